@@ -1,0 +1,54 @@
+import { type Column, TABLE_KINDS } from "./facts.ts";
+
+export const ASSET_KINDS = [...TABLE_KINDS, "family", "dataset"] as const;
+export type AssetKind = (typeof ASSET_KINDS)[number];
+
+export type AssetStatus = "present" | "missing" | "unreachable" | "out-of-scope" | "declared";
+
+/** An asset's identity, and the few crawled facts that lists show and sort by. */
+export interface Asset {
+  id: number;
+  namespace: string;
+  name: string;
+  kind: AssetKind;
+  project: string;
+  dataset: string;
+  /** The last part of the name: `orders`, `events_*`, or a dataset's own name. */
+  shortName: string;
+  /** The dataset that holds this asset. A dataset's is its own id. */
+  datasetId: number;
+  status: AssetStatus;
+  statusSince: number;
+  firstSeenAt: number;
+  modifiedAt: number | null;
+  rowCount: number | null;
+  sizeBytes: number | null;
+  columnCount: number;
+  shardCount: number;
+}
+
+export interface Owner {
+  /** An e-mail address, or a team's name. */
+  name: string;
+  type: "person" | "team";
+}
+
+/** What the sources and people say about an asset, merged. People's words win. */
+export interface AssetProfile extends Asset {
+  title: string | null;
+  description: string | null;
+  labels: Record<string, string>;
+  layer: string | null;
+  owners: Owner[];
+  tags: string[];
+  /** Names and synonyms of the glossary terms that point at this asset. */
+  terms: string[];
+  certified: boolean;
+  deprecation: { note: string; replacement: string | null; date: string | null } | null;
+  /** Reads and distinct readers in the last 30 days; null where no job log covers the asset. */
+  usage: { reads: number; readers: number } | null;
+}
+
+export interface ColumnProfile extends Column {
+  tags?: string[];
+}

@@ -1,0 +1,91 @@
+// What a source can say about a dataset or table. Any fact may be absent.
+
+export const TABLE_KINDS = ["table", "view", "materialized-view", "external", "snapshot"] as const;
+export type TableKind = (typeof TABLE_KINDS)[number];
+
+export const isView = (kind: string): boolean => kind === "view" || kind === "materialized-view";
+
+/** A schema is a flat list, each parent just before its children. */
+export interface Column {
+  /** Dotted for nested fields: `items.sku`. */
+  path: string;
+  /** As SQL spells it, without fields or `ARRAY<>`: `INT64`, `STRUCT`, `NUMERIC(10, 2)`. */
+  type: string;
+  /** Absent when nullable. */
+  mode?: "required" | "repeated";
+  description?: string;
+  policyTags?: string[];
+}
+
+export interface Partitioning {
+  /** Absent when partitioned by ingestion time. */
+  column?: string;
+  by: "hour" | "day" | "month" | "year" | "range";
+  range?: { start: string; end: string; interval: string };
+  filterRequired?: boolean;
+  expiresAfterMs?: number;
+}
+
+export interface ForeignKey {
+  /** Full name, in the same namespace. */
+  table: string;
+  columns: { from: string; to: string }[];
+}
+
+export interface Storage {
+  activeLogicalBytes?: number;
+  longTermLogicalBytes?: number;
+  /** Includes time travel, but not fail-safe. */
+  activePhysicalBytes?: number;
+  longTermPhysicalBytes?: number;
+  timeTravelPhysicalBytes?: number;
+}
+
+export interface Grant {
+  /** Absent for an authorized view, routine or dataset. */
+  role?: string;
+  type: "user" | "group" | "domain" | "special" | "member" | "view" | "routine" | "dataset";
+  principal: string;
+  condition?: string;
+}
+
+interface CommonFacts {
+  title?: string;
+  description?: string;
+  labels?: Record<string, string>;
+  location?: string;
+  createdAt?: number;
+  modifiedAt?: number;
+}
+
+export interface DatasetFacts extends CommonFacts {
+  grants?: Grant[];
+  defaultTableExpirationMs?: number;
+  defaultPartitionExpirationMs?: number;
+  billingModel?: "logical" | "physical";
+  timeTravelHours?: number;
+  caseInsensitive?: boolean;
+  /** Full name of the dataset that this read-only one mirrors. */
+  linkedFrom?: string;
+}
+
+export interface TableFacts extends CommonFacts {
+  kind: TableKind;
+  expiresAt?: number;
+  rowCount?: number;
+  /** Logical bytes. */
+  sizeBytes?: number;
+  partitionCount?: number;
+  storage?: Storage;
+  /** Rows are arriving by streaming, which the job log does not show. */
+  streaming?: boolean;
+  partitioning?: Partitioning;
+  clustering?: string[];
+  primaryKey?: string[];
+  foreignKeys?: ForeignKey[];
+  view?: { sql: string; legacy?: boolean };
+  /** Where the files of an external or managed Iceberg table are. */
+  external?: { format?: string; uris: string[]; managed?: boolean };
+  /** The table that this snapshot or clone was taken from, by full name. */
+  copyOf?: { table: string; at?: number };
+}

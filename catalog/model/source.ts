@@ -1,0 +1,72 @@
+import type { z } from "zod";
+import type { Column, DatasetFacts, TableFacts } from "./facts.ts";
+import type { DatasetRef, Ref, TableRef } from "./names.ts";
+
+/** A part of a source, from all of it (`{}`) down to one table. */
+export interface Scope {
+  project?: string;
+  dataset?: string;
+  table?: string;
+}
+
+export interface Problem {
+  /** What could not be read, such as a dataset's name or a file and line. */
+  subject: string;
+  /** The cause, and what to do about it. */
+  message: string;
+  /** A notice leaves the result whole, like a slower fallback. Anything else makes the crawl partial. */
+  notice?: boolean;
+}
+
+/**
+ * Records may come in any order. Something known that a crawl does not report takes the outcome of the
+ * narrowest scope around it: `missing` if that was listed completely, and otherwise `unreachable`.
+ * A dataset counts as inside its own scope, so a deleted one is a complete scope with nothing reported.
+ */
+export type InventoryRecord =
+  | { type: "dataset"; ref: DatasetRef; facts: DatasetFacts }
+  | { type: "table"; ref: TableRef; facts: TableFacts; columns: Column[]; version?: string }
+  | { type: "unchanged"; ref: TableRef }
+  | { type: "scope"; scope: Scope; outcome: "complete" | "failed" }
+  | { type: "problem"; problem: Problem };
+
+/** Counters that a source adds to as it works. They are stored with the run. */
+export interface Meter {
+  apiCalls: number;
+  retries: number;
+  bytesBilled: number;
+}
+
+export interface CrawlContext {
+  /** Fetch every table, whatever its version says. */
+  fullSweep: boolean;
+  /** Datasets that earlier crawls of this source found and that are not missing. */
+  knownDatasets(): DatasetRef[];
+  /** The `version` that this source last reported for a table that is not missing. */
+  knownVersion(ref: TableRef): string | undefined;
+  meter: Meter;
+  signal: AbortSignal;
+}
+
+export interface Diagnosis {
+  subject: string;
+  outcome: "ok" | "warning" | "failed";
+  message: string;
+}
+
+export interface Source {
+  /** False for what the settings leave out, which makes it `out-of-scope` and never `missing`. */
+  covers(ref: Ref): boolean;
+  /** Throws a `HeliosError` when nothing at all can be read. Lesser failures are `problem` records. */
+  inventory(context: CrawlContext): AsyncIterable<InventoryRecord>;
+  /** Tests credentials and permissions, and changes nothing. */
+  diagnose(): Promise<Diagnosis[]>;
+}
+
+export interface SourceType<Shape extends z.ZodRawShape = z.ZodRawShape> {
+  type: string;
+  /** This type's keys in the configuration, beside `name`, `type`, `schedule` and `fullSweepHours`. */
+  settings: Shape;
+  /** Loads heavy client libraries here, so that commands which do not crawl start quickly. */
+  open(settings: z.output<z.ZodObject<Shape>>, configFolder: string): Promise<Source>;
+}
