@@ -1,0 +1,36 @@
+import { HeliosError } from "#catalog/model/errors.ts";
+import { flag, type JsonObject, object, text } from "../bigquery/json.ts";
+import type { Reading } from "../bigquery/records.ts";
+import { datasetRefOf, tableRefOf } from "../bigquery/references.ts";
+
+export const DATASETS_FILE = "datasets.ndjson";
+export const TABLES_FILE = "tables.ndjson";
+
+// What an export could not read is noted among its tables, so that no copy of them looks complete.
+export const UNREAD_LINE = "helios#unread";
+export const PROBLEM_LINE = "helios#problem";
+
+export function parseDatasetLine(line: JsonObject): Reading {
+  const ref = datasetRefOf(line.datasetReference);
+  if (ref) return { type: "dataset", ref, resource: line };
+  throw new HeliosError("invalid", "The line has no datasetReference with a projectId and a datasetId.");
+}
+
+export function parseTableLine(line: JsonObject): Reading {
+  if (line.kind === UNREAD_LINE) {
+    const { project, dataset, table } = object(line.scope);
+    const scope = { project: text(project), dataset: text(dataset), table: text(table) };
+    return { type: "scope", scope, outcome: "failed" };
+  }
+  if (line.kind === PROBLEM_LINE) {
+    const subject = text(line.subject) ?? TABLES_FILE;
+    const message = `When the export was made: ${text(line.message) ?? "it could not be read."}`;
+    return { type: "problem", problem: { subject, message, notice: flag(line.notice) } };
+  }
+  const ref = tableRefOf(line.tableReference);
+  if (ref) return { type: "table", ref, resource: line };
+  throw new HeliosError(
+    "invalid",
+    "The line has no tableReference with a projectId, a datasetId and a tableId.",
+  );
+}

@@ -1,0 +1,21 @@
+import { resolve } from "node:path";
+import { z } from "zod";
+import type { SourceType } from "#catalog/model/source.ts";
+import { coverageOf, selectionSettings } from "../bigquery/selection.ts";
+import { diagnoseExport, readExport } from "./read.ts";
+
+const settings = { path: z.string().min(1), ...selectionSettings };
+
+export const bigqueryExport: SourceType<typeof settings> = {
+  type: "bigquery-export",
+  settings,
+  async open({ path, include, exclude }, configFolder) {
+    const folder = resolve(configFolder, path);
+    const covers = coverageOf({ include, exclude });
+    return {
+      covers,
+      inventory: ({ signal }) => readExport(folder, covers, signal),
+      diagnose: () => diagnoseExport(folder, covers),
+    };
+  },
+};

@@ -1,0 +1,121 @@
+import { createReadStream, existsSync } from "node:fs";
+import { join } from "node:path";
+import { pipeline, type Readable } from "node:stream";
+import { createGunzip } from "node:zlib";
+import { HeliosError, messageOf } from "#catalog/model/errors.ts";
+import type { Problem } from "#catalog/model/source.ts";
+import { isObject, type JsonObject } from "../bigquery/json.ts";
+
+/** Above 10,000 columns that each have the longest description allowed. */
+const MAX_LINE_MIB = 64;
+const NEWLINE = 0x0a;
+
+const utf8 = new TextDecoder("utf-8", { fatal: true });
+
+/** One `.ndjson` file of an export, gzipped or not. */
+export class NdjsonFile {
+  /** Set once reading has ended, unless every line was read. */
+  problem: Problem | undefined;
+  private readonly plainPath: string;
+
+  constructor(folder: string, name: string) {
+    this.plainPath = join(folder, name);
+  }
+
+  /** The plain file and the gzipped one, as far as they exist. */
+  paths(): string[] {
+    return [this.plainPath, `${this.plainPath}.gz`].filter((path) => existsSync(path));
+  }
+
+  /** Skips and counts damaged lines, which include those for which `parse` throws a `HeliosError`. */
+  async *read<Item>(parse: (line: JsonObject) => Item, signal?: AbortSignal): AsyncGenerator<Item> {
+    const [path, rival] = this.paths();
+    if (!path || rival) {
+      const message = rival
+        ? "The file exists both plain and gzipped. Remove the one that is out of date."
+        : "The file does not exist, plain or gzipped.";
+      this.problem = { subject: this.plainPath, message };
+      return;
+    }
+
+    let lineNumber = 0;
+    let faults = 0;
+    const fault = (message: string) => {
+      faults++;
+      this.problem ??= { subject: `${path}, line ${lineNumber}`, message };
+    };
+    const lines = linesOf(open(path));
+    try {
+      for (;;) {
+        signal?.throwIfAborted();
+        lineNumber++;
+        const next = await lines.next().catch((error) => fault(whyUnreadable(error)));
+        if (!next || next.done) break;
+        try {
+          const line = objectIn(next.value);
+          if (line) yield parse(line);
+        } catch (error) {
+          if (!(error instanceof HeliosError)) throw error;
+          fault(error.message);
+        }
+      }
+    } finally {
+      await lines.return();
+    }
+    if (this.problem && faults > 1) this.problem.message += ` In all, ${faults} lines could not be read.`;
+  }
+}
+
+function open(path: string): Readable {
+  const file = createReadStream(path);
+  // Whoever iterates the last stream of a pipeline gets its errors.
+  return path.endsWith(".gz") ? pipeline(file, createGunzip({ chunkSize: 65_536 }), () => {}) : file;
+}
+
+/** Splits at line feeds. Unlike `readline`, it refuses a line that would fill the memory. */
+async function* linesOf(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer, void> {
+  let parts: Buffer[] = [];
+  let length = 0;
+  for await (const chunk of chunks) {
+    for (let start = 0; start < chunk.length; ) {
+      const newline = chunk.indexOf(NEWLINE, start);
+      const end = newline < 0 ? chunk.length : newline;
+      parts.push(chunk.subarray(start, end));
+      length += end - start;
+      if (length > MAX_LINE_MIB * 2 ** 20) throw new Error(`this line is longer than ${MAX_LINE_MIB} MiB`);
+      if (newline >= 0) {
+        yield Buffer.concat(parts);
+        parts = [];
+        length = 0;
+      }
+      start = end + 1;
+    }
+  }
+  if (length > 0) yield Buffer.concat(parts);
+}
+
+function whyUnreadable(error: NodeJS.ErrnoException): string {
+  if (error.code === "Z_BUF_ERROR") return "The gzip file is cut short here. Copy or export it again.";
+  if (error.code === "Z_DATA_ERROR")
+    return `The gzip file is damaged (${error.message}). Copy or export it again.`;
+  return `Reading stopped: ${messageOf(error)}.`;
+}
+
+/** Undefined for a blank line. */
+function objectIn(bytes: Buffer): JsonObject | undefined {
+  let value: unknown;
+  try {
+    const line = utf8.decode(bytes);
+    if (line.trim() === "") return undefined;
+    value = JSON.parse(line);
+  } catch (error) {
+    throw new HeliosError(
+      "invalid",
+      error instanceof SyntaxError
+        ? "The line is not valid JSON. Each line must hold one whole object."
+        : "The line is not UTF-8 text. Save the file as UTF-8, or name it .gz if it is gzipped.",
+    );
+  }
+  if (isObject(value)) return value;
+  throw new HeliosError("invalid", "The line is not a JSON object. Each line must hold one whole object.");
+}

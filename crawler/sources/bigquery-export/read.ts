@@ -1,0 +1,77 @@
+import { statSync } from "node:fs";
+import { HeliosError } from "#catalog/model/errors.ts";
+import { fullName, type Ref } from "#catalog/model/names.ts";
+import type { Diagnosis, InventoryRecord } from "#catalog/model/source.ts";
+import { recordOf } from "../bigquery/records.ts";
+import { DATASETS_FILE, parseDatasetLine, parseTableLine, TABLES_FILE } from "./format.ts";
+import { NdjsonFile } from "./ndjson.ts";
+
+type Covers = (ref: Ref) => boolean;
+
+export async function* readExport(
+  folder: string,
+  covers: Covers,
+  signal?: AbortSignal,
+): AsyncGenerator<InventoryRecord> {
+  const datasets = new NdjsonFile(folder, DATASETS_FILE);
+  const tables = new NdjsonFile(folder, TABLES_FILE);
+  if (datasets.paths().length + tables.paths().length === 0) throw notAnExport(folder);
+
+  const reported = new Set<string>();
+  for await (const record of datasets.read((line) => recordOf(parseDatasetLine(line)), signal)) {
+    if (record.type !== "dataset" || !covers(record.ref)) continue;
+    reported.add(fullName(record.ref));
+    yield record;
+  }
+
+  let isWhole = true;
+  for await (const record of tables.read((line) => recordOf(parseTableLine(line)), signal)) {
+    if (record.type === "scope" && !record.scope.project) isWhole = false;
+    if (record.type === "table") {
+      if (!covers(record.ref)) continue;
+      const { table: _, ...dataset } = record.ref;
+      // A table proves that its dataset exists. If the dataset's line may be damaged, its stored facts stay.
+      if (!datasets.problem && !reported.has(fullName(dataset))) {
+        reported.add(fullName(dataset));
+        yield { type: "dataset", ref: dataset, facts: {} };
+      }
+    }
+    yield record;
+  }
+
+  for (const { problem } of [datasets, tables]) {
+    if (!problem) continue;
+    isWhole = false;
+    const message = `${problem.message} The listing is incomplete, so nothing is marked missing.`;
+    yield { type: "problem", problem: { ...problem, message } };
+  }
+  yield { type: "scope", scope: {}, outcome: isWhole ? "complete" : "failed" };
+}
+
+function notAnExport(folder: string): HeliosError {
+  const found = statSync(folder, { throwIfNoEntry: false });
+  const fault = !found ? "does not exist" : found.isDirectory() ? "holds no export" : "is a file";
+  return new HeliosError(
+    "not-found",
+    `${folder} ${fault}. Set "path" to a folder with ${DATASETS_FILE} and ${TABLES_FILE}, plain or gzipped.`,
+  );
+}
+
+/** Reads the whole export, since damage can be anywhere in it. */
+export async function diagnoseExport(folder: string, covers: Covers): Promise<Diagnosis[]> {
+  const diagnoses: Diagnosis[] = [];
+  const counts = { dataset: 0, table: 0 };
+  try {
+    for await (const record of readExport(folder, covers)) {
+      if (record.type === "dataset" || record.type === "table") counts[record.type]++;
+      if (record.type !== "problem") continue;
+      const { subject, message, notice } = record.problem;
+      diagnoses.push({ subject, outcome: notice ? "warning" : "failed", message });
+    }
+  } catch (error) {
+    if (!(error instanceof HeliosError)) throw error;
+    return [{ subject: "Export", outcome: "failed", message: error.message }];
+  }
+  const message = `Datasets: ${counts.dataset}. Tables: ${counts.table}.`;
+  return [{ subject: folder, outcome: counts.table > 0 ? "ok" : "warning", message }, ...diagnoses];
+}
