@@ -1,0 +1,37 @@
+import { HeliosError } from "../model/errors.ts";
+
+/** In rising order: each role may do all that the ones before it may. */
+export const ROLES = ["guest", "viewer", "steward", "admin"] as const;
+export type Role = (typeof ROLES)[number];
+
+export interface Caller {
+  /** A lower-case e-mail address for people. It is what the edit log records. */
+  id: string;
+  name: string;
+  role: Role;
+  teams: string[];
+}
+
+/** Anyone who reaches a portal that has no sign-in. Guests only read. */
+export const GUEST: Caller = { id: "guest", name: "Guest", role: "guest", teams: [] };
+
+/** The holder of the local token, and any command that opens the data folder. */
+export const ADMINISTRATOR: Caller = { id: "administrator", name: "Administrator", role: "admin", teams: [] };
+
+export function hasRole(caller: Caller, role: Role): boolean {
+  return ROLES.indexOf(caller.role) >= ROLES.indexOf(role);
+}
+
+const HOLDERS: Record<Role, string> = {
+  guest: "guests",
+  viewer: "people who are signed in",
+  steward: "stewards",
+  admin: "administrators",
+};
+
+/** `action` completes the sentence "Only stewards can …". */
+export function requireRole(caller: Caller, role: Role, action: string): void {
+  if (hasRole(caller, role)) return;
+  if (caller.role === "guest") throw new HeliosError("unauthenticated", `Sign in to ${action}.`);
+  throw new HeliosError("forbidden", `Only ${HOLDERS[role]} can ${action}.`);
+}

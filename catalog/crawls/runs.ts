@@ -1,0 +1,99 @@
+import { and, desc, eq, inArray, lt } from "drizzle-orm";
+import { acquireLock, tryLock, type Waiting } from "#db/lock.ts";
+import { crawlRuns } from "#db/schema/crawls.ts";
+import { write } from "#db/write.ts";
+import { type Caller, hasRole } from "../access/caller.ts";
+import { hiddenDatasets } from "../access/visibility.ts";
+import type { Catalog } from "../catalog.ts";
+import { HeliosError } from "../model/errors.ts";
+import { DAY } from "../model/time.ts";
+
+export type CrawlRun = typeof crawlRuns.$inferSelect;
+
+const CRAWL_LOCK = "crawl";
+const RUNS_KEPT_DAYS = 90;
+
+/** Call while holding the crawl lock, which proves that any run still marked as running has died. */
+export function startRun(catalog: Catalog, run: Pick<CrawlRun, "source" | "trigger" | "fullSweep">) {
+  const { db } = catalog;
+  return write(db, (): CrawlRun => {
+    const startedAt = catalog.now();
+    db.update(crawlRuns)
+      .set({ outcome: "interrupted", activity: null })
+      .where(eq(crawlRuns.outcome, "running"))
+      .run();
+    db.delete(crawlRuns)
+      .where(and(eq(crawlRuns.source, run.source), lt(crawlRuns.startedAt, startedAt - RUNS_KEPT_DAYS * DAY)))
+      .run();
+    return db
+      .insert(crawlRuns)
+      .values({ ...run, startedAt, outcome: "running" })
+      .returning()
+      .get();
+  });
+}
+
+export async function saveRun({ db }: Catalog, run: CrawlRun): Promise<void> {
+  await write(db, () => db.update(crawlRuns).set(run).where(eq(crawlRuns.id, run.id)).run());
+}
+
+/** The newest run that read the source to its end, even if parts were unreadable. */
+export function lastFinishedRun({ db }: Catalog, source: string, { fullSweep = false } = {}) {
+  return db
+    .select()
+    .from(crawlRuns)
+    .where(
+      and(
+        eq(crawlRuns.source, source),
+        inArray(crawlRuns.outcome, ["complete", "partial", "held"]),
+        fullSweep ? eq(crawlRuns.fullSweep, true) : undefined,
+      ),
+    )
+    .orderBy(desc(crawlRuns.id))
+    .limit(1)
+    .get();
+}
+
+export function listRuns(
+  catalog: Catalog,
+  caller: Caller,
+  { source, before, limit }: { source?: string; before?: number; limit: number },
+): CrawlRun[] {
+  return catalog.db
+    .select()
+    .from(crawlRuns)
+    .where(
+      and(source ? eq(crawlRuns.source, source) : undefined, before ? lt(crawlRuns.id, before) : undefined),
+    )
+    .orderBy(desc(crawlRuns.id))
+    .limit(limit)
+    .all()
+    .map((run) => presentRun(catalog, caller, run));
+}
+
+export function readRun(catalog: Catalog, caller: Caller, id: number): CrawlRun {
+  const run = catalog.db.select().from(crawlRuns).where(eq(crawlRuns.id, id)).get();
+  if (!run) throw new HeliosError("not-found", `There is no crawl number ${id}.`);
+  return presentRun(catalog, caller, run);
+}
+
+function presentRun(catalog: Catalog, caller: Caller, run: CrawlRun): CrawlRun {
+  // Problems are free text that may name any dataset, including one that the caller must not know of.
+  const maySeeProblems = hasRole(caller, "admin") || hiddenDatasets(catalog, caller).size === 0;
+  return {
+    ...run,
+    outcome: run.outcome === "running" && !isCrawling(catalog) ? "interrupted" : run.outcome,
+    problems: maySeeProblems ? run.problems : [],
+  };
+}
+
+function isCrawling(catalog: Catalog): boolean {
+  const release = tryLock(catalog.dataFolder, CRAWL_LOCK);
+  release?.();
+  return !release;
+}
+
+/** Crawls of one data folder run one at a time. Returns the function that ends this one's turn. */
+export function awaitTurnToCrawl(catalog: Catalog, waiting: Waiting) {
+  return acquireLock(catalog.dataFolder, CRAWL_LOCK, waiting);
+}

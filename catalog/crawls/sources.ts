@@ -1,0 +1,54 @@
+import { type Caller, requireRole } from "../access/caller.ts";
+import type { Catalog } from "../catalog.ts";
+import { HeliosError } from "../model/errors.ts";
+import { listRuns } from "./runs.ts";
+
+export interface CrawlRequest {
+  fullSweep?: boolean;
+  confirmedMissing?: number;
+}
+
+export interface ScheduledSource {
+  name: string;
+  type: string;
+  schedule: string | null;
+  nextRunAt: number | null;
+  /** A crawl is queued or under way. */
+  busy: boolean;
+}
+
+/** What the portal may ask of the sources. The command line supplies it, so the portal imports no crawler. */
+export interface SourceControls {
+  list(): ScheduledSource[];
+  crawlNow(name: string, request: CrawlRequest): void;
+}
+
+export function listSources(catalog: Catalog, caller: Caller, controls: SourceControls) {
+  return controls.list().map((source) => {
+    const lastRun = listRuns(catalog, caller, { source: source.name, limit: 1 })[0] ?? null;
+    return { ...source, busy: source.busy || lastRun?.outcome === "running", lastRun };
+  });
+}
+
+export type SourceStatus = ReturnType<typeof listSources>[number];
+
+/** `confirmMissing` agrees to the loss that the last crawl held back, and to no larger one. */
+export function requestCrawl(
+  catalog: Catalog,
+  caller: Caller,
+  controls: SourceControls,
+  request: { source?: string; fullSweep?: boolean; confirmMissing?: boolean },
+): string[] {
+  requireRole(caller, "admin", "start a crawl");
+  const chosen = listSources(catalog, caller, controls).filter(
+    ({ name }) => request.source === undefined || name === request.source,
+  );
+  if (chosen.length === 0) throw new HeliosError("not-found", `No source is named "${request.source}".`);
+  for (const { name, lastRun } of chosen) {
+    controls.crawlNow(name, {
+      fullSweep: request.fullSweep,
+      confirmedMissing: request.confirmMissing ? lastRun?.held : undefined,
+    });
+  }
+  return chosen.map(({ name }) => name);
+}

@@ -1,0 +1,72 @@
+import { and, eq, getTableColumns } from "drizzle-orm";
+import { inList, param, preparedFor } from "#db/queries.ts";
+import { assets, records, schemas } from "#db/schema/inventory.ts";
+import type { Catalog } from "../catalog.ts";
+import type { Asset } from "../model/asset.ts";
+import type { Column, DatasetFacts, TableFacts } from "../model/facts.ts";
+
+// Plain reads with no visibility check, for functions that have already made theirs.
+
+const { familyName, recordId, schemaHash, ...publicFields } = getTableColumns(assets);
+
+/** Selects an `Asset`. */
+export const assetFields = publicFields;
+
+/** A dataset's facts or a table's, whichever the asset is. */
+export type Facts = DatasetFacts & Partial<TableFacts>;
+
+const statements = preparedFor((db) => ({
+  byId: db
+    .select(assetFields)
+    .from(assets)
+    .where(eq(assets.id, param("id")))
+    .prepare(),
+  byName: db
+    .select(assetFields)
+    .from(assets)
+    .where(and(eq(assets.name, param("name")), eq(assets.namespace, param("namespace"))))
+    .prepare(),
+  facts: db
+    .select({ facts: records.facts })
+    .from(assets)
+    .innerJoin(records, eq(records.id, assets.recordId))
+    .where(eq(assets.id, param("id")))
+    .prepare(),
+  columns: db
+    .select({ columns: schemas.columns })
+    .from(assets)
+    .innerJoin(schemas, eq(schemas.hash, assets.schemaHash))
+    .where(eq(assets.id, param("id")))
+    .prepare(),
+  schema: db
+    .select({ columns: schemas.columns })
+    .from(schemas)
+    .where(eq(schemas.hash, param("hash")))
+    .prepare(),
+}));
+
+export function assetById({ db }: Catalog, id: number): Asset | undefined {
+  return statements(db).byId.get({ id });
+}
+
+export function assetByName({ db }: Catalog, namespace: string, name: string): Asset | undefined {
+  return statements(db).byName.get({ namespace, name });
+}
+
+export function assetsById({ db }: Catalog, ids: Iterable<number>): Map<number, Asset> {
+  const rows = db.select(assetFields).from(assets).where(inList(assets.id, ids)).all();
+  return new Map(rows.map((asset) => [asset.id, asset]));
+}
+
+/** As crawled, without people's edits. A family gives its newest shard's. */
+export function crawledFacts({ db }: Catalog, id: number): Facts {
+  return (statements(db).facts.get({ id })?.facts ?? {}) as Facts;
+}
+
+export function crawledColumns({ db }: Catalog, id: number): Column[] {
+  return (statements(db).columns.get({ id })?.columns ?? []) as Column[];
+}
+
+export function columnsOfSchema({ db }: Catalog, hash: string | null): Column[] {
+  return (statements(db).schema.get({ hash })?.columns ?? []) as Column[];
+}

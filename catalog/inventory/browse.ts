@@ -1,0 +1,174 @@
+import { and, asc, count, desc, eq, gt, inArray, ne, type SQL, sql } from "drizzle-orm";
+import { containsText } from "#db/queries.ts";
+import { assets, datasetTotals, records } from "#db/schema/inventory.ts";
+import type { Caller } from "../access/caller.ts";
+import { visibleTo } from "../access/visibility.ts";
+import type { Catalog } from "../catalog.ts";
+import type { AssetStatus } from "../model/asset.ts";
+import { layerOf } from "./layers.ts";
+import { readProfiles } from "./profiles.ts";
+import { resolveAsset } from "./resolve.ts";
+
+/** What lists show by default: everything that may still be there. */
+export const LISTED: AssetStatus[] = ["present", "unreachable", "declared"];
+const GONE: AssetStatus[] = ["missing", "out-of-scope"];
+
+export const ROWS_PER_PAGE = 100;
+
+function totalOf(field: "asset_count" | "size_bytes", statuses: AssetStatus[], datasetId: SQL | number) {
+  return sql<number>`(select total(${sql.raw(field)}) from ${datasetTotals} totals
+    where totals.dataset_id = ${datasetId} and totals.status in ${statuses})`;
+}
+
+/** Every dataset that the caller may see, by name, without descriptions. */
+export function listDatasets(catalog: Catalog, caller: Caller) {
+  return catalog.db
+    .select({
+      id: assets.id,
+      name: assets.name,
+      project: assets.project,
+      dataset: assets.dataset,
+      source: records.source,
+      assetCount: totalOf("asset_count", LISTED, sql`assets.id`),
+      sizeBytes: totalOf("size_bytes", LISTED, sql`assets.id`),
+    })
+    .from(assets)
+    .innerJoin(records, eq(records.id, assets.recordId))
+    .where(and(sql`${assets.kind} = 'dataset'`, inArray(assets.status, LISTED), visibleTo(catalog, caller)))
+    .orderBy(assets.name)
+    .all()
+    .map((row) => ({ ...row, layer: layerOf(catalog, { ...row, kind: "dataset", shortName: row.dataset }) }));
+}
+
+export type DatasetSummary = ReturnType<typeof listDatasets>[number];
+
+export interface DatasetFilter {
+  source?: string;
+  project?: string;
+  layer?: string;
+  filter?: string;
+  page?: number;
+}
+
+/** The sources and their projects, and one page of the datasets that the filter selects. */
+export function browseDatasets(
+  catalog: Catalog,
+  caller: Caller,
+  { source, project, layer, filter = "", page = 1 }: DatasetFilter,
+) {
+  const all = listDatasets(catalog, caller);
+  const projects = new Map<string, { source: string; project: string; datasetCount: number }>();
+  for (const { source, project } of all) {
+    const key = JSON.stringify([source, project]);
+    projects.set(key, { source, project, datasetCount: (projects.get(key)?.datasetCount ?? 0) + 1 });
+  }
+
+  const selected = all.filter(
+    (it) =>
+      (!source || it.source === source) &&
+      (!project || it.project === project) &&
+      (!layer || it.layer === layer) &&
+      it.name.toLowerCase().includes(filter.trim().toLowerCase()),
+  );
+  const shown = selected.slice((page - 1) * ROWS_PER_PAGE, page * ROWS_PER_PAGE);
+  const profiles = readProfiles(
+    catalog,
+    shown.map(({ id }) => id),
+  );
+  return {
+    projects: [...projects.values()],
+    total: selected.length,
+    datasets: shown.map((row, index) => ({
+      ...row,
+      description: profiles[index]?.description ?? null,
+      owners: profiles[index]?.owners ?? [],
+    })),
+  };
+}
+
+export const ASSET_ORDERS = ["name", "kind", "rows", "size", "modified"] as const;
+
+const SORT_COLUMNS = {
+  name: assets.shortName,
+  kind: assets.kind,
+  rows: assets.rowCount,
+  size: assets.sizeBytes,
+  modified: assets.modifiedAt,
+};
+
+export interface ContentsQuery {
+  filter?: string;
+  sort?: (typeof ASSET_ORDERS)[number];
+  descending?: boolean;
+  /** List what has gone from the dataset instead. */
+  gone?: boolean;
+  page?: number;
+}
+
+export function listDatasetContents(catalog: Catalog, caller: Caller, name: string, query: ContentsQuery) {
+  const { db } = catalog;
+  const { filter = "", sort = "name", descending = false, gone = false, page = 1 } = query;
+  const { datasetId } = resolveAsset(catalog, caller, name);
+  const where = and(
+    eq(assets.datasetId, datasetId),
+    ne(assets.id, datasetId),
+    filter.trim() ? containsText(assets.shortName, filter.trim()) : undefined,
+    inArray(assets.status, gone ? GONE : LISTED),
+  );
+  const order = (descending ? desc : asc)(SORT_COLUMNS[sort]);
+  const ids = db
+    .select({ id: assets.id })
+    .from(assets)
+    .where(where)
+    .orderBy(...(sort === "name" ? [order] : [sql`${order} nulls last`, assets.shortName]))
+    .limit(ROWS_PER_PAGE)
+    .offset((page - 1) * ROWS_PER_PAGE)
+    .all();
+
+  const totals = db.get<{ listed: number; gone: number; sizeBytes: number }>(
+    sql`select ${totalOf("asset_count", LISTED, datasetId)} listed, ${totalOf("asset_count", GONE, datasetId)} gone,
+      ${totalOf("size_bytes", LISTED, datasetId)} sizeBytes`,
+  );
+  const unfiltered = gone ? totals.gone : totals.listed;
+  const matching = filter.trim()
+    ? (db.select({ n: count() }).from(assets).where(where).get()?.n ?? 0)
+    : unfiltered;
+  return {
+    totals,
+    matching,
+    assets: readProfiles(
+      catalog,
+      ids.map(({ id }) => id),
+    ),
+  };
+}
+
+/** Every present table, view and family, a page at a time, in an order that later crawls do not disturb. */
+export function listAssets(
+  catalog: Catalog,
+  caller: Caller,
+  { limit, after = 0 }: { limit: number; after?: number },
+) {
+  const { db } = catalog;
+  const rows = db
+    .select({ id: assets.id, name: assets.name, kind: assets.kind, status: assets.status })
+    .from(assets)
+    .where(
+      and(
+        gt(assets.id, after),
+        eq(assets.status, "present"),
+        ne(assets.kind, "dataset"),
+        visibleTo(catalog, caller),
+      ),
+    )
+    .orderBy(assets.id)
+    .limit(limit + 1)
+    .all();
+  const totals = db
+    .select({ total: sql<number>`total(${datasetTotals.assetCount})` })
+    .from(datasetTotals)
+    .where(and(eq(datasetTotals.status, "present"), visibleTo(catalog, caller, datasetTotals.datasetId)))
+    .get();
+  const items = rows.slice(0, limit);
+  return { total: totals?.total ?? 0, items, next: rows.length > limit ? String(items.at(-1)?.id) : null };
+}

@@ -1,0 +1,56 @@
+import type { Caller } from "../access/caller.ts";
+import { hiddenDatasets } from "../access/visibility.ts";
+import type { Catalog } from "../catalog.ts";
+import type { Asset, AssetProfile } from "../model/asset.ts";
+import { BIGQUERY, fullName } from "../model/names.ts";
+import { assetByName, crawledColumns, crawledFacts, type Facts } from "./assets.ts";
+import { readColumns, readProfiles } from "./profiles.ts";
+import { resolveAsset } from "./resolve.ts";
+import { summariseShards } from "./shards.ts";
+import { starterQuery } from "./starter-query.ts";
+
+/** Everything about an asset except its columns, of which there may be ten thousand. */
+export function describeAsset(catalog: Catalog, caller: Caller, name: string) {
+  const asset = resolveAsset(catalog, caller, name);
+  const [profile] = readProfiles(catalog, [asset.id]) as [AssetProfile];
+  const { description, labels, title, grants, ...facts } = visibleFacts(catalog, caller, asset);
+  const shards = summariseShards(catalog, asset);
+  const canBeQueried = asset.namespace === BIGQUERY && asset.kind !== "dataset" && asset.status !== "missing";
+  return {
+    ...profile,
+    datasetName: fullName({ project: asset.project, dataset: asset.dataset }),
+    facts: { ...facts, location: facts.location ?? crawledFacts(catalog, asset.datasetId).location },
+    shards,
+    starterQuery: canBeQueried ? starterQuery(asset, facts, crawledColumns(catalog, asset.id), shards) : null,
+  };
+}
+
+export type AssetDetail = ReturnType<typeof describeAsset>;
+
+export function describeAssetInFull(catalog: Catalog, caller: Caller, name: string) {
+  const detail = describeAsset(catalog, caller, name);
+  const columns = readColumns(catalog, detail.id).map((column) => ({
+    ...column,
+    description: column.description ?? null,
+  }));
+  return { ...detail, columns };
+}
+
+/** Crawled facts can name other assets, and those that the caller may not see must not show through. */
+export function visibleFacts(catalog: Catalog, caller: Caller, asset: Asset): Facts {
+  const facts = crawledFacts(catalog, asset.id);
+  const hidden = hiddenDatasets(catalog, caller);
+  if (hidden.size === 0) return facts;
+
+  const isShown = (name: string) =>
+    [name, name.slice(0, name.lastIndexOf("."))].every(
+      (dataset) => !hidden.has(assetByName(catalog, asset.namespace, dataset)?.datasetId ?? 0),
+    );
+  return {
+    ...facts,
+    foreignKeys: facts.foreignKeys?.filter(({ table }) => isShown(table)),
+    grants: facts.grants?.filter(({ principal }) => isShown(principal)),
+    copyOf: facts.copyOf && isShown(facts.copyOf.table) ? facts.copyOf : undefined,
+    linkedFrom: facts.linkedFrom && isShown(facts.linkedFrom) ? facts.linkedFrom : undefined,
+  };
+}

@@ -1,0 +1,47 @@
+import type { Partitioning } from "../model/facts.ts";
+import { formatBytes, formatDuration, formatInstant, formatNumber } from "../model/format.ts";
+import type { AssetDetail } from "./describe.ts";
+
+function describePartitioning({ column, by, range, filterRequired, expiresAfterMs }: Partitioning): string {
+  return [
+    `${column ?? "ingestion time"}, ${range ? `from ${range.start} to ${range.end} in steps of ${range.interval}` : `by ${by}`}`,
+    filterRequired && "queries must filter on it",
+    expiresAfterMs && `kept for ${formatDuration(expiresAfterMs)}`,
+  ]
+    .filter(Boolean)
+    .join("; ");
+}
+
+const known = <T>(value: T | null | undefined, format: (value: T) => string) =>
+  value === null || value === undefined ? undefined : format(value);
+
+/** The crawled facts in words, as pairs of label and value, for the asset page and `helios show`. */
+export function summaryOfFacts({ facts, shards, kind, ...asset }: AssetDetail): [string, string][] {
+  const list = (items?: string[]) => items?.join(", ");
+  const rows: [string, string | undefined][] = [
+    ["Rows", known(asset.rowCount, formatNumber)],
+    ["Size", known(asset.sizeBytes, formatBytes)],
+    [
+      "Shards",
+      known(shards, (it) => `${formatNumber(it.count)}, from ${it.oldest.suffix} to ${it.newest.suffix}`),
+    ],
+    ["Location", facts.location],
+    ["Partitioned by", known(facts.partitioning, describePartitioning)],
+    ["Partitions", known(facts.partitionCount, formatNumber)],
+    ["Clustered by", list(facts.clustering)],
+    ["Primary key", list(facts.primaryKey)],
+    ["File format", facts.external?.format],
+    ["Files", list(facts.external?.uris)],
+    ["Streaming", facts.streaming ? "rows are arriving now" : undefined],
+    ["Linked from", facts.linkedFrom],
+    ["Storage billing", known(facts.billingModel, (model) => `${model} bytes`)],
+    ["New tables expire after", known(facts.defaultTableExpirationMs, formatDuration)],
+    ["New partitions expire after", known(facts.defaultPartitionExpirationMs, formatDuration)],
+    ["Time travel", known(facts.timeTravelHours, (hours) => formatDuration(hours * 3_600_000))],
+    ["Created", kind === "family" ? undefined : known(facts.createdAt, formatInstant)],
+    ["Modified", known(asset.modifiedAt, formatInstant)],
+    [kind === "family" ? "Newest shard expires" : "Expires", known(facts.expiresAt, formatInstant)],
+    ["Labels", list(Object.entries(asset.labels).map(([key, value]) => (value ? `${key}: ${value}` : key)))],
+  ];
+  return rows.filter((row): row is [string, string] => Boolean(row[1]));
+}

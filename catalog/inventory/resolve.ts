@@ -1,0 +1,93 @@
+import { and, desc, eq, sql } from "drizzle-orm";
+import { param, preparedFor } from "#db/queries.ts";
+import { assets, formerNames } from "#db/schema/inventory.ts";
+import type { Caller } from "../access/caller.ts";
+import { hiddenDatasets } from "../access/visibility.ts";
+import type { Catalog } from "../catalog.ts";
+import type { Asset } from "../model/asset.ts";
+import { HeliosError } from "../model/errors.ts";
+import { fullName, spellingsOf, type TableRef } from "../model/names.ts";
+import { familyNameOf } from "../model/shards.ts";
+import { assetByName, assetFields } from "./assets.ts";
+
+const statements = preparedFor((db) => ({
+  named: db
+    .select(assetFields)
+    .from(assets)
+    .where(eq(assets.name, param("name")))
+    .prepare(),
+  formerlyNamed: db
+    .select(assetFields)
+    .from(formerNames)
+    .innerJoin(assets, eq(assets.id, formerNames.assetId))
+    .where(eq(formerNames.name, param("name")))
+    .orderBy(desc(formerNames.until))
+    .limit(1)
+    .prepare(),
+  endingIn: db
+    .select(assetFields)
+    .from(assets)
+    .where(
+      and(
+        sql`${assets.shortName} = ${param("last")} collate nocase`,
+        sql`substr('.' || ${assets.name}, -length(${param("name")}) - 1) = '.' || ${param("name")} collate nocase`,
+      ),
+    )
+    .prepare(),
+}));
+
+/** The asset that a physical table is, or is a shard of, or was before a rename. No visibility check. */
+export function assetOfTable(catalog: Catalog, ref: TableRef): Asset | undefined {
+  const name = fullName(ref);
+  const family = familyNameOf(name);
+  return (
+    assetByName(catalog, ref.namespace, name) ??
+    (family ? assetByName(catalog, ref.namespace, family) : undefined) ??
+    statements(catalog.db)
+      .formerlyNamed.all({ name })
+      .find((asset) => asset.namespace === ref.namespace)
+  );
+}
+
+/** Everything that a typed or pasted name may mean, by the most exact reading that finds anything. */
+export function matchAssets(catalog: Catalog, caller: Caller, typed: string): Asset[] {
+  const { named, formerlyNamed, endingIn } = statements(catalog.db);
+  const hidden = hiddenDatasets(catalog, caller);
+  const spellings = spellingsOf(typed);
+  const names = [...spellings, ...spellings.flatMap((name) => familyNameOf(name) ?? [])];
+
+  for (const lookUp of [named, formerlyNamed, endingIn]) {
+    for (const name of names) {
+      const found = lookUp
+        .all({ name, last: name.slice(name.lastIndexOf(".") + 1) })
+        .filter((asset) => !hidden.has(asset.datasetId));
+      if (found.length > 0) return likeliest(found, name);
+    }
+  }
+  return [];
+}
+
+function likeliest(found: Asset[], name: string): Asset[] {
+  const preferences = [
+    (asset: Asset) => asset.name.endsWith(name),
+    (asset: Asset) => asset.status !== "missing" && asset.status !== "out-of-scope",
+    (asset: Asset) => asset.kind !== "dataset",
+  ];
+  return preferences.reduce((left, prefers) => (left.some(prefers) ? left.filter(prefers) : left), found);
+}
+
+const NAMES_TO_OFFER = 5;
+
+/** A hidden asset gives the same error as one that does not exist. */
+export function resolveAsset(catalog: Catalog, caller: Caller, typed: string): Asset {
+  const [asset, ...others] = matchAssets(catalog, caller, typed);
+  if (!asset) throw new HeliosError("not-found", "Nothing in the catalog has that name.");
+  if (others.length === 0) return asset;
+
+  const names = [asset, ...others].map(({ name }) => name).sort();
+  const more = names.length > NAMES_TO_OFFER ? ` and ${names.length - NAMES_TO_OFFER} more` : "";
+  throw new HeliosError(
+    "ambiguous",
+    `"${typed}" could mean ${names.slice(0, NAMES_TO_OFFER).join(", ")}${more}. Give the full name.`,
+  );
+}

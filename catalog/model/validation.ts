@@ -1,0 +1,54 @@
+import type { z } from "zod";
+import { HeliosError } from "./errors.ts";
+
+const TYPE_NAMES: Record<string, string> = {
+  string: "text",
+  number: "a number",
+  int: "a whole number",
+  boolean: "true or false",
+  array: "a list",
+  object: "a set of keys and values",
+  record: "a set of keys and values",
+};
+
+/** Messages that read well after the key's name: "port must be a number". */
+export const plainMessages: z.core.$ZodErrorMap = (issue) => {
+  switch (issue.code) {
+    case "invalid_type":
+      return issue.input === undefined
+        ? "is required"
+        : `must be ${TYPE_NAMES[issue.expected] ?? issue.expected}`;
+    case "invalid_value":
+      return `must be one of ${issue.values.join(", ")}`;
+    case "too_small":
+      if (issue.origin === "number")
+        return `must be ${issue.inclusive ? "at least" : "more than"} ${issue.minimum}`;
+      return issue.minimum === 1 ? "must not be empty" : undefined;
+    case "too_big": {
+      const unit = issue.origin === "string" ? " characters" : issue.origin === "array" ? " items" : "";
+      return `must be at most ${issue.maximum.toLocaleString("en")}${unit}`;
+    }
+    case "unrecognized_keys":
+      return `has no key named ${issue.keys.join(" or ")}`;
+    default:
+      return undefined;
+  }
+};
+
+/** `sources[0].path` */
+export function keyPath(path: PropertyKey[]): string {
+  return path
+    .map((key) => (typeof key === "number" ? `[${key}]` : `.${String(key)}`))
+    .join("")
+    .replace(/^\./, "");
+}
+
+/** Checks what a person or program sent, and names the first field at fault. */
+export function parseInput<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {
+  const result = schema.safeParse(input, { error: plainMessages });
+  if (result.success) return result.data;
+  const faults = result.error.issues
+    .slice(0, 5)
+    .map(({ path, message }) => `${keyPath(path) || "The input"} ${message}.`);
+  throw new HeliosError("invalid", faults.join(" "));
+}

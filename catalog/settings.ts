@@ -1,0 +1,36 @@
+import { z } from "zod";
+import { layerSettings } from "./inventory/layers.ts";
+
+/** Only these schemes, so that a configured link can never run script. */
+export const linkAddress = z.url({
+  protocol: /^(https?|mailto|slack|msteams)$/,
+  error: "must be an address that starts with https://, http://, mailto:, slack: or msteams:",
+});
+
+const link = z.strictObject({
+  title: z.string().min(1),
+  url: linkAddress,
+  description: z.string().optional(),
+});
+
+const platformSettings = z.strictObject({
+  name: z.string().min(1).default("Helios"),
+  tagline: z.string().default("Find, understand and trust your company's data."),
+  logo: z.string().optional(),
+  links: z.array(link).default([]),
+  /** `{name}` in the address becomes the asset's name. */
+  requestAccess: linkAddress.optional(),
+  /** How to reach the data team, offered wherever the catalog has no answer. */
+  ask: link.optional(),
+});
+
+/** The parts of the configuration that the catalog's own functions read. */
+export const catalogSettings = z.strictObject({
+  platform: platformSettings.prefault({}),
+  /** Marks every page as showing made-up data. */
+  demo: z.boolean().default(false),
+  layers: layerSettings,
+  search: z.looseObject({ semantic: z.boolean().default(true) }).prefault({}),
+});
+
+export type CatalogSettings = z.output<typeof catalogSettings>;

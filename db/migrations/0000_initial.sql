@@ -1,0 +1,123 @@
+CREATE TABLE `crawl_runs` (
+	`id` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
+	`source` text NOT NULL,
+	`trigger` text NOT NULL,
+	`full_sweep` integer NOT NULL,
+	`outcome` text NOT NULL,
+	`activity` text,
+	`started_at` integer NOT NULL,
+	`ended_at` integer,
+	`tables` integer DEFAULT 0 NOT NULL,
+	`added` integer DEFAULT 0 NOT NULL,
+	`changed` integer DEFAULT 0 NOT NULL,
+	`missing` integer DEFAULT 0 NOT NULL,
+	`unreachable` integer DEFAULT 0 NOT NULL,
+	`held` integer DEFAULT 0 NOT NULL,
+	`api_calls` integer DEFAULT 0 NOT NULL,
+	`retries` integer DEFAULT 0 NOT NULL,
+	`bytes_billed` integer DEFAULT 0 NOT NULL,
+	`problem_count` integer DEFAULT 0 NOT NULL,
+	`problems` text DEFAULT '[]' NOT NULL
+);
+--> statement-breakpoint
+CREATE INDEX `crawl_runs_source` ON `crawl_runs` (`source`,`id`);--> statement-breakpoint
+CREATE TABLE `asset_changes` (
+	`position` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
+	`asset_id` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `asset_changes_assetId_unique` ON `asset_changes` (`asset_id`);--> statement-breakpoint
+CREATE TABLE `asset_events` (
+	`id` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
+	`asset_id` integer NOT NULL,
+	`at` integer NOT NULL,
+	`event` text NOT NULL
+);
+--> statement-breakpoint
+CREATE INDEX `asset_events_asset` ON `asset_events` (`asset_id`);--> statement-breakpoint
+CREATE INDEX `asset_events_at` ON `asset_events` (`at`);--> statement-breakpoint
+CREATE TABLE `assets` (
+	`id` integer PRIMARY KEY NOT NULL,
+	`namespace` text NOT NULL,
+	`name` text NOT NULL,
+	`project` text NOT NULL,
+	`dataset` text NOT NULL,
+	`short_name` text NOT NULL,
+	`dataset_id` integer NOT NULL,
+	`family_name` text,
+	`first_seen_at` integer NOT NULL,
+	`kind` text NOT NULL,
+	`status` text NOT NULL,
+	`status_since` integer NOT NULL,
+	`record_id` integer,
+	`schema_hash` text,
+	`modified_at` integer,
+	`row_count` integer,
+	`size_bytes` integer,
+	`column_count` integer DEFAULT 0 NOT NULL,
+	`shard_count` integer DEFAULT 0 NOT NULL
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `assets_name` ON `assets` (`name`,`namespace`);--> statement-breakpoint
+CREATE INDEX `assets_short_name` ON `assets` ("short_name" collate nocase);--> statement-breakpoint
+CREATE INDEX `assets_dataset` ON `assets` (`dataset_id`,`short_name`);--> statement-breakpoint
+CREATE INDEX `assets_family` ON `assets` (`dataset_id`,`family_name`) WHERE family_name is not null;--> statement-breakpoint
+CREATE INDEX `assets_datasets` ON `assets` (`kind`,`name`) WHERE kind = 'dataset';--> statement-breakpoint
+CREATE TABLE `change_cursors` (
+	`consumer` text PRIMARY KEY NOT NULL,
+	`position` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `dataset_totals` (
+	`dataset_id` integer NOT NULL,
+	`status` text NOT NULL,
+	`asset_count` integer NOT NULL,
+	`size_bytes` integer NOT NULL,
+	PRIMARY KEY(`dataset_id`, `status`)
+);
+--> statement-breakpoint
+CREATE TABLE `former_names` (
+	`name` text NOT NULL,
+	`asset_id` integer NOT NULL,
+	`until` integer NOT NULL,
+	PRIMARY KEY(`name`, `asset_id`)
+);
+--> statement-breakpoint
+CREATE INDEX `former_names_asset` ON `former_names` (`asset_id`);--> statement-breakpoint
+CREATE TABLE `records` (
+	`id` integer PRIMARY KEY NOT NULL,
+	`source` text NOT NULL,
+	`dataset_id` integer NOT NULL,
+	`table_name` text NOT NULL,
+	`asset_id` integer NOT NULL,
+	`kind` text NOT NULL,
+	`status` text NOT NULL,
+	`hash` text NOT NULL,
+	`version` text,
+	`schema_hash` text,
+	`column_count` integer NOT NULL,
+	`created_at` integer,
+	`modified_at` integer,
+	`row_count` integer,
+	`size_bytes` integer,
+	`facts` text NOT NULL
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `records_name` ON `records` (`source`,`dataset_id`,`table_name`);--> statement-breakpoint
+CREATE INDEX `records_asset` ON `records` (`asset_id`,`table_name`);--> statement-breakpoint
+CREATE INDEX `records_created` ON `records` (`dataset_id`,`created_at`);--> statement-breakpoint
+CREATE INDEX `records_schema` ON `records` (`schema_hash`);--> statement-breakpoint
+CREATE TABLE `schemas` (
+	`hash` text PRIMARY KEY NOT NULL,
+	`columns` text NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `size_history` (
+	`asset_id` integer NOT NULL,
+	`day` text NOT NULL,
+	`row_count` integer,
+	`size_bytes` integer,
+	PRIMARY KEY(`asset_id`, `day`)
+);
+--> statement-breakpoint
+CREATE INDEX `size_history_day` ON `size_history` (`day`);

@@ -1,0 +1,34 @@
+import { index, integer, sqliteTable, text } from "drizzle-orm/sqlite-core";
+
+const count = () => integer().notNull().default(0);
+
+export const crawlRuns = sqliteTable(
+  "crawl_runs",
+  {
+    id: integer().primaryKey({ autoIncrement: true }),
+    source: text().notNull(),
+    trigger: text({ enum: ["command", "schedule", "first-start", "request"] }).notNull(),
+    fullSweep: integer({ mode: "boolean" }).notNull(),
+    /** `held` means that a mass disappearance waits for an administrator. */
+    outcome: text({ enum: ["running", "complete", "partial", "held", "failed", "interrupted"] }).notNull(),
+    /** What a running crawl is doing, in words for people. */
+    activity: text(),
+    startedAt: integer().notNull(),
+    endedAt: integer(),
+    tables: count(),
+    added: count(),
+    changed: count(),
+    missing: count(),
+    unreachable: count(),
+    held: count(),
+    apiCalls: count(),
+    retries: count(),
+    bytesBilled: count(),
+    problemCount: count(),
+    problems: text({ mode: "json" })
+      .$type<{ subject: string; message: string; notice?: boolean }[]>()
+      .notNull()
+      .default([]),
+  },
+  (table) => [index("crawl_runs_source").on(table.source, table.id)],
+);

@@ -1,0 +1,137 @@
+import { sql } from "drizzle-orm";
+import { index, integer, primaryKey, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
+
+const kind = () =>
+  text({ enum: ["table", "view", "materialized-view", "external", "snapshot", "family", "dataset"] });
+const status = () => text({ enum: ["present", "missing", "unreachable", "out-of-scope", "declared"] });
+
+/** Permanent identities. Rows are never deleted; the columns after `firstSeenAt` summarise `records`. */
+export const assets = sqliteTable(
+  "assets",
+  {
+    id: integer().primaryKey(),
+    namespace: text().notNull(),
+    name: text().notNull(),
+    project: text().notNull(),
+    dataset: text().notNull(),
+    shortName: text().notNull(),
+    datasetId: integer().notNull(),
+    /** `events_*` for that family, and for a lone `events_2026` that may become it. */
+    familyName: text(),
+    firstSeenAt: integer().notNull(),
+    kind: kind().notNull(),
+    status: status().notNull(),
+    statusSince: integer().notNull(),
+    /** The record whose facts the asset shows: for a family, its newest shard. */
+    recordId: integer(),
+    schemaHash: text(),
+    modifiedAt: integer(),
+    rowCount: integer(),
+    sizeBytes: integer(),
+    columnCount: integer().notNull().default(0),
+    shardCount: integer().notNull().default(0),
+  },
+  (table) => [
+    uniqueIndex("assets_name").on(table.name, table.namespace),
+    index("assets_short_name").on(sql`${table.shortName} collate nocase`),
+    index("assets_dataset").on(table.datasetId, table.shortName),
+    index("assets_family").on(table.datasetId, table.familyName).where(sql`family_name is not null`),
+    index("assets_datasets").on(table.kind, table.name).where(sql`kind = 'dataset'`),
+  ],
+);
+
+export const formerNames = sqliteTable(
+  "former_names",
+  {
+    name: text().notNull(),
+    assetId: integer().notNull(),
+    until: integer().notNull(),
+  },
+  (table) => [
+    primaryKey({ columns: [table.name, table.assetId] }),
+    index("former_names_asset").on(table.assetId),
+  ],
+);
+
+/** What one source last said about one dataset or physical table. */
+export const records = sqliteTable(
+  "records",
+  {
+    id: integer().primaryKey(),
+    source: text().notNull(),
+    datasetId: integer().notNull(),
+    /** Empty for the dataset's own record. */
+    tableName: text().notNull(),
+    assetId: integer().notNull(),
+    kind: kind().notNull(),
+    status: status().notNull(),
+    hash: text().notNull(),
+    version: text(),
+    schemaHash: text(),
+    columnCount: integer().notNull(),
+    createdAt: integer(),
+    modifiedAt: integer(),
+    rowCount: integer(),
+    sizeBytes: integer(),
+    facts: text({ mode: "json" }).notNull(),
+  },
+  (table) => [
+    uniqueIndex("records_name").on(table.source, table.datasetId, table.tableName),
+    index("records_asset").on(table.assetId, table.tableName),
+    index("records_created").on(table.datasetId, table.createdAt),
+    index("records_schema").on(table.schemaHash),
+  ],
+);
+
+/** Column lists by content, so that a thousand shards store theirs once. */
+export const schemas = sqliteTable("schemas", {
+  hash: text().primaryKey(),
+  columns: text({ mode: "json" }).notNull(),
+});
+
+/** Running totals, so that no page has to count the assets. */
+export const datasetTotals = sqliteTable(
+  "dataset_totals",
+  {
+    datasetId: integer().notNull(),
+    status: status().notNull(),
+    assetCount: integer().notNull(),
+    sizeBytes: integer().notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.datasetId, table.status] })],
+);
+
+/** Schema changes, renames and changes of status that crawls noticed. */
+export const assetEvents = sqliteTable(
+  "asset_events",
+  {
+    id: integer().primaryKey({ autoIncrement: true }),
+    assetId: integer().notNull(),
+    at: integer().notNull(),
+    event: text({ mode: "json" }).notNull(),
+  },
+  (table) => [index("asset_events_asset").on(table.assetId), index("asset_events_at").on(table.at)],
+);
+
+/** One row for each day on which an asset's size differed from before. */
+export const sizeHistory = sqliteTable(
+  "size_history",
+  {
+    assetId: integer().notNull(),
+    day: text().notNull(),
+    rowCount: integer(),
+    sizeBytes: integer(),
+  },
+  (table) => [primaryKey({ columns: [table.assetId, table.day] }), index("size_history_day").on(table.day)],
+);
+
+/** The outbox: an asset moves to the end whenever anything about it changes. */
+export const assetChanges = sqliteTable("asset_changes", {
+  position: integer().primaryKey({ autoIncrement: true }),
+  assetId: integer().notNull().unique(),
+});
+
+export const changeCursors = sqliteTable("change_cursors", {
+  consumer: text().primaryKey(),
+  position: integer().notNull(),
+});

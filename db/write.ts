@@ -1,0 +1,41 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Database } from "./open.ts";
+
+const PATIENCE_MS = 60_000;
+const READ_PATIENCE_MS = 5_000;
+
+export const isBusy = (error: unknown): boolean =>
+  error instanceof Error && "code" in error && String(error.code).startsWith("SQLITE_BUSY");
+
+/** Runs `change` as one transaction. While another process writes, it waits without blocking the event loop. */
+export async function write<T>(db: Database, change: () => T): Promise<T> {
+  const deadline = Date.now() + PATIENCE_MS;
+  for (;;) {
+    db.$client.pragma("busy_timeout = 0");
+    try {
+      return db.$client.transaction(change).immediate();
+    } catch (error) {
+      if (!isBusy(error) || Date.now() > deadline) throw error;
+    } finally {
+      db.$client.pragma(`busy_timeout = ${READ_PATIENCE_MS}`);
+    }
+    await sleep(1);
+  }
+}
+
+const BATCH_MS = 50;
+
+/** Applies `change` to every item in short transactions, with a pause between them for other writers. */
+export async function writeInBatches<T>(db: Database, items: readonly T[], change: (item: T) => void) {
+  let done = 0;
+  while (done < items.length) {
+    if (done > 0) await sleep(2);
+    done = await write(db, () => {
+      const deadline = performance.now() + BATCH_MS;
+      let next = done;
+      do change(items[next++] as T);
+      while (next < items.length && performance.now() < deadline);
+      return next;
+    });
+  }
+}

@@ -1,0 +1,42 @@
+import { openCatalog } from "#catalog/catalog.ts";
+import { InventoryWriter } from "#catalog/inventory/writer/inventory-writer.ts";
+import { catalogSettings } from "#catalog/settings.ts";
+import { scratchFolder } from "./scratch.ts";
+
+/** A real, empty catalog in a scratch folder. Set `catalog.now` to move its clock. */
+export function emptyCatalog(settings = {}) {
+  return openCatalog(scratchFolder(), catalogSettings.parse({ search: { semantic: false }, ...settings }));
+}
+
+function refOf(name) {
+  const [project, dataset, table] = name.split(".");
+  return { namespace: "bigquery", project, dataset, ...(table === undefined ? {} : { table }) };
+}
+
+/** `table("acme.shop.orders", { columns: ["id", { path: "total", type: "NUMERIC" }], rowCount: 3 })` */
+export function table(name, { columns = ["id"], version = undefined, ...facts } = {}) {
+  return {
+    type: "table",
+    ref: refOf(name),
+    facts: { kind: facts.view ? "view" : "table", ...facts },
+    columns: columns.map((column) =>
+      typeof column === "string" ? { path: column, type: "STRING" } : column,
+    ),
+    version,
+  };
+}
+
+export const dataset = (name, facts = {}) => ({ type: "dataset", ref: refOf(name), facts });
+
+/** Stores records as a source's complete listing, unless `scopes` says otherwise. Returns the counts. */
+export async function storeListing(
+  catalog,
+  records,
+  { source = "warehouse", scopes = [[{}, "complete"]], covers = () => true, confirmedMissing = 0 } = {},
+) {
+  const writer = new InventoryWriter(catalog, source, covers);
+  for (const record of records) await writer.add(record);
+  for (const [scope, outcome] of scopes) await writer.add({ type: "scope", scope, outcome });
+  await writer.finish(confirmedMissing);
+  return writer.counts;
+}
