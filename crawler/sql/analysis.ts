@@ -1,0 +1,140 @@
+// What `analyseSql` takes and gives. Nothing in a result holds a literal unless it is marked `fromLiteral`.
+import type { Column } from "#catalog/model/facts.ts";
+
+/**
+ * A part that neither the text nor the defaults give is empty. Wildcards keep their `*`; decorators are
+ * stripped. Within one analysis each table is one object, so identity can stand for equality.
+ */
+export interface TableName {
+  project: string;
+  dataset: string;
+  table: string;
+}
+
+export interface AnalysisOptions {
+  defaultProject?: string;
+  defaultDataset?: string;
+  /** Asked once for each table or wildcard. Returning the same array each time saves indexing it again. */
+  columnsOf?(table: TableName): Column[] | undefined;
+  /** The text is legacy SQL, which is read at table level only. A `#legacySQL` line says the same. */
+  legacy?: boolean;
+}
+
+export interface ColumnName {
+  table: TableName;
+  /** Dotted, and spelled as in the schema where that is known. A struct stands for all its fields. */
+  path: string;
+}
+
+/**
+ * - `copied`: the value passes unchanged (selected, renamed, united, unnested, put in a struct's field).
+ * - `picked`: some of the source's very values pass (`COALESCE`, a `CASE` result, `MAX`, `LAG`, `ARRAY_AGG`).
+ * - `computed`: anything else, including conditions and window keys.
+ */
+export type Flow = "copied" | "picked" | "computed";
+
+export interface ColumnSource extends ColumnName {
+  flow: Flow;
+}
+
+export interface OutputColumn {
+  path: string;
+  /** As in `Column`; absent where it is not known. */
+  type?: string;
+  mode?: "repeated";
+  sources: ColumnSource[];
+  /** The name was made from a literal, such as a PIVOT value. From a logged query it must not be stored. */
+  fromLiteral?: true;
+}
+
+/** Two columns compared for equality across the items of a FROM clause, or by `IN (SELECT …)`. */
+export interface JoinKey {
+  left: ColumnName;
+  right: ColumnName;
+}
+
+export interface Filter extends ColumnName {
+  /** `equality` is `=` or `IN` and `range` is `<`, `>` or `BETWEEN`, against values from outside the row. */
+  comparison: "equality" | "range" | "other";
+}
+
+export type StatementKind =
+  | "query"
+  | "export"
+  | "create-table"
+  | "create-view"
+  /** `CREATE … CLONE`, `COPY` or `AS REPLICA OF`. */
+  | "copy"
+  | "insert"
+  | "update"
+  | "delete"
+  | "merge"
+  | "truncate"
+  | "load"
+  /** The target is the new name, and `tables` holds the old one. */
+  | "rename"
+  | "alter"
+  | "drop"
+  /** Anything else that reads a table: DECLARE, SET, IF, ASSERT, CREATE MODEL, a function's body. */
+  | "other";
+
+export interface StatementAnalysis {
+  kind: StatementKind;
+  /** Absent when nothing is written, or only a temporary table. */
+  target?: TableName;
+  /** It writes a temporary table. Later statements that read that table repeat what it stands on. */
+  temporary?: true;
+  /** It is in the body of a procedure that the text defines, so it may not have run. */
+  inProcedure?: true;
+  /** What it stands on, also through temporary tables, variables and functions of the same script. */
+  tables: TableName[];
+  /** The result's columns, or the target's assigned ones, each struct just before its fields. */
+  columns: OutputColumn[];
+  /** False when `columns` may lack a column or a source, or guesses a name, for want of a schema. */
+  columnsComplete: boolean;
+  /** Every column that it names or uses. One that a `*` brings in and nothing then takes is left out. */
+  references: ColumnName[];
+  /** The references that feed no output column: keys to join, filter, group or order by. */
+  indirect: ColumnName[];
+  /** Tables whose columns may be used beyond `references`, as by `*` over an unknown schema. */
+  opaqueTables: TableName[];
+  joins: JoinKey[];
+  filters: Filter[];
+  /** Why it was read at table level only. Then every table in `tables` is opaque. */
+  error?: AnalysisError;
+}
+
+export interface AnalysisError {
+  /** Quotes nothing from the text but keywords and punctuation. */
+  message: string;
+  line: number;
+  column: number;
+}
+
+/** A reason why the text may read tables that `reads` does not name in full. */
+export interface Gap {
+  reason:
+    | "unparsed"
+    /** EXECUTE IMMEDIATE of a text that is only known at run time. */
+    | "dynamic-sql"
+    | "procedure"
+    | "table-function"
+    /** A persistent scalar function, whose body may hold a query. */
+    | "function"
+    | "graph"
+    /** A one-part name with no default dataset. It is in `reads`, with an empty `dataset`. */
+    | "unresolved-table";
+  /** The routine or table, as written. */
+  name?: string;
+}
+
+export interface SqlAnalysis {
+  /** Never a temporary table or an INFORMATION_SCHEMA view; a DML target only if it is also a source. */
+  reads: TableName[];
+  /** Tables and views that are created or whose rows change. ALTER and DROP show only in `statements`. */
+  writes: TableName[];
+  /** In order, each statement that queries or writes. */
+  statements: StatementAnalysis[];
+  gaps: Gap[];
+  errors: AnalysisError[];
+}
