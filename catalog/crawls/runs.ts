@@ -5,7 +5,6 @@ import { write } from "#db/write.ts";
 import { type Caller, hasRole } from "../access/caller.ts";
 import { hiddenDatasets } from "../access/visibility.ts";
 import type { Catalog } from "../catalog.ts";
-import { HeliosError } from "../model/errors.ts";
 import { DAY } from "../model/time.ts";
 
 export type CrawlRun = typeof crawlRuns.$inferSelect;
@@ -69,12 +68,6 @@ export function listRuns(
     .limit(limit)
     .all()
     .map((run) => presentRun(catalog, caller, run));
-}
-
-export function readRun(catalog: Catalog, caller: Caller, id: number): CrawlRun {
-  const run = catalog.db.select().from(crawlRuns).where(eq(crawlRuns.id, id)).get();
-  if (!run) throw new HeliosError("not-found", `There is no crawl number ${id}.`);
-  return presentRun(catalog, caller, run);
 }
 
 function presentRun(catalog: Catalog, caller: Caller, run: CrawlRun): CrawlRun {

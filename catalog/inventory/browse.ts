@@ -1,10 +1,12 @@
 import { and, asc, count, desc, eq, gt, inArray, ne, type SQL, sql } from "drizzle-orm";
+import { z } from "zod";
 import { containsText } from "#db/queries.ts";
 import { assets, datasetTotals, records } from "#db/schema/inventory.ts";
 import type { Caller } from "../access/caller.ts";
 import { visibleTo } from "../access/visibility.ts";
 import type { Catalog } from "../catalog.ts";
 import type { AssetStatus } from "../model/asset.ts";
+import { filterParam, flagParam, pageParam } from "../model/validation.ts";
 import { layerOf } from "./layers.ts";
 import { readProfiles } from "./profiles.ts";
 import { resolveAsset } from "./resolve.ts";
@@ -13,7 +15,7 @@ import { resolveAsset } from "./resolve.ts";
 export const LISTED: AssetStatus[] = ["present", "unreachable", "declared"];
 const GONE: AssetStatus[] = ["missing", "out-of-scope"];
 
-export const ROWS_PER_PAGE = 100;
+const ROWS_PER_PAGE = 100;
 
 function totalOf(field: "asset_count" | "size_bytes", statuses: AssetStatus[], datasetId: SQL | number) {
   return sql<number>`(select total(${sql.raw(field)}) from ${datasetTotals} totals
@@ -42,19 +44,19 @@ export function listDatasets(catalog: Catalog, caller: Caller) {
 
 export type DatasetSummary = ReturnType<typeof listDatasets>[number];
 
-export interface DatasetFilter {
-  source?: string;
-  project?: string;
-  layer?: string;
-  filter?: string;
-  page?: number;
-}
+export const datasetFilter = z.object({
+  source: filterParam,
+  project: filterParam,
+  layer: filterParam,
+  filter: filterParam,
+  page: pageParam,
+});
 
 /** The sources and their projects, and one page of the datasets that the filter selects. */
 export function browseDatasets(
   catalog: Catalog,
   caller: Caller,
-  { source, project, layer, filter = "", page = 1 }: DatasetFilter,
+  { source, project, layer, filter, page }: z.output<typeof datasetFilter>,
 ) {
   const all = listDatasets(catalog, caller);
   const projects = new Map<string, { source: string; project: string; datasetCount: number }>();
@@ -68,7 +70,7 @@ export function browseDatasets(
       (!source || it.source === source) &&
       (!project || it.project === project) &&
       (!layer || it.layer === layer) &&
-      it.name.toLowerCase().includes(filter.trim().toLowerCase()),
+      it.name.toLowerCase().includes(filter.toLowerCase()),
   );
   const shown = selected.slice((page - 1) * ROWS_PER_PAGE, page * ROWS_PER_PAGE);
   const profiles = readProfiles(
@@ -78,6 +80,7 @@ export function browseDatasets(
   return {
     projects: [...projects.values()],
     total: selected.length,
+    pageCount: Math.ceil(selected.length / ROWS_PER_PAGE),
     datasets: shown.map((row, index) => ({
       ...row,
       description: profiles[index]?.description ?? null,
@@ -85,8 +88,6 @@ export function browseDatasets(
     })),
   };
 }
-
-export const ASSET_ORDERS = ["name", "kind", "rows", "size", "modified"] as const;
 
 const SORT_COLUMNS = {
   name: assets.shortName,
@@ -96,23 +97,27 @@ const SORT_COLUMNS = {
   modified: assets.modifiedAt,
 };
 
-export interface ContentsQuery {
-  filter?: string;
-  sort?: (typeof ASSET_ORDERS)[number];
-  descending?: boolean;
-  /** List what has gone from the dataset instead. */
-  gone?: boolean;
-  page?: number;
-}
+export const contentsQuery = z.object({
+  filter: filterParam,
+  sort: z.enum(["name", "kind", "rows", "size", "modified"]).default("name"),
+  descending: flagParam,
+  gone: flagParam.describe("List what has gone from the dataset instead"),
+  page: pageParam,
+});
 
-export function listDatasetContents(catalog: Catalog, caller: Caller, name: string, query: ContentsQuery) {
+export function listDatasetContents(
+  catalog: Catalog,
+  caller: Caller,
+  name: string,
+  query: z.output<typeof contentsQuery>,
+) {
   const { db } = catalog;
-  const { filter = "", sort = "name", descending = false, gone = false, page = 1 } = query;
+  const { filter, sort, descending, gone, page } = query;
   const { datasetId } = resolveAsset(catalog, caller, name);
   const where = and(
     eq(assets.datasetId, datasetId),
     ne(assets.id, datasetId),
-    filter.trim() ? containsText(assets.shortName, filter.trim()) : undefined,
+    filter ? containsText(assets.shortName, filter) : undefined,
     inArray(assets.status, gone ? GONE : LISTED),
   );
   const order = (descending ? desc : asc)(SORT_COLUMNS[sort]);
@@ -130,12 +135,11 @@ export function listDatasetContents(catalog: Catalog, caller: Caller, name: stri
       ${totalOf("size_bytes", LISTED, datasetId)} sizeBytes`,
   );
   const unfiltered = gone ? totals.gone : totals.listed;
-  const matching = filter.trim()
-    ? (db.select({ n: count() }).from(assets).where(where).get()?.n ?? 0)
-    : unfiltered;
+  const matching = filter ? (db.select({ n: count() }).from(assets).where(where).get()?.n ?? 0) : unfiltered;
   return {
     totals,
     matching,
+    pageCount: Math.ceil(matching / ROWS_PER_PAGE),
     assets: readProfiles(
       catalog,
       ids.map(({ id }) => id),

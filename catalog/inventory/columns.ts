@@ -1,10 +1,14 @@
+import { z } from "zod";
 import type { Caller } from "../access/caller.ts";
 import type { Catalog } from "../catalog.ts";
 import type { ColumnProfile } from "../model/asset.ts";
+import { filterParam, pageParam } from "../model/validation.ts";
 import { readColumns } from "./profiles.ts";
 import { resolveAsset } from "./resolve.ts";
 
-export const COLUMNS_PER_PAGE = 200;
+const COLUMNS_PER_PAGE = 200;
+
+export const columnsQuery = z.object({ filter: filterParam, page: pageParam });
 
 /** The paths above a nested column: `a` and `a.b` for `a.b.c`. */
 export function ancestorsOf(path: string): string[] {
@@ -12,7 +16,12 @@ export function ancestorsOf(path: string): string[] {
 }
 
 /** One page of the column tree. A filter keeps the parents of what it matches, so the tree stays a tree. */
-export function listColumns(catalog: Catalog, caller: Caller, name: string, { filter = "", page = 1 }) {
+export function listColumns(
+  catalog: Catalog,
+  caller: Caller,
+  name: string,
+  { filter, page }: z.output<typeof columnsQuery>,
+) {
   const all = readColumns(catalog, resolveAsset(catalog, caller, name).id);
   const words = filter.toLowerCase().split(/\s+/).filter(Boolean);
   const matches = ({ path, type, description = "", tags = [] }: ColumnProfile) => {

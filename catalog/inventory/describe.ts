@@ -19,7 +19,10 @@ export function describeAsset(catalog: Catalog, caller: Caller, name: string) {
   return {
     ...profile,
     datasetName: fullName({ project: asset.project, dataset: asset.dataset }),
-    facts: { ...facts, location: facts.location ?? crawledFacts(catalog, asset.datasetId).location },
+    facts: {
+      ...facts,
+      location: facts.location ?? crawledFacts(catalog, asset.datasetId).location,
+    } as typeof facts,
     shards,
     starterQuery: canBeQueried ? starterQuery(asset, facts, crawledColumns(catalog, asset.id), shards) : null,
   };

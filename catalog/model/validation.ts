@@ -1,4 +1,4 @@
-import type { z } from "zod";
+import { z } from "zod";
 import { HeliosError } from "./errors.ts";
 
 const TYPE_NAMES: Record<string, string> = {
@@ -52,3 +52,8 @@ export function parseInput<Schema extends z.ZodType>(schema: Schema, input: unkn
     .map(({ path, message }) => `${keyPath(path) || "The input"} ${message}.`);
   throw new HeliosError("invalid", faults.join(" "));
 }
+
+// Fields of a query string, shared by the pages and the API.
+export const pageParam = z.coerce.number().int().min(1).max(1_000_000).default(1);
+export const filterParam = z.string().trim().max(1_024).default("");
+export const flagParam = z.stringbool().default(false);

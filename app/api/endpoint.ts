@@ -1,0 +1,46 @@
+import type { Request, Response } from "express";
+import { z } from "zod";
+import type { RequestContext } from "../server/context.ts";
+
+type ParamsOf<Path> = Path extends `${string}{${infer Name}}${infer Rest}` ? Name | ParamsOf<Rest> : never;
+
+export interface Call<Path = string, Query = unknown, Body = unknown> extends RequestContext {
+  params: Record<ParamsOf<Path>, string>;
+  query: Query;
+  body: Body;
+  request: Request;
+  response: Response;
+}
+
+/** One call of the JSON API. The same schemas validate requests and describe them in OpenAPI. */
+export interface Endpoint<
+  Path = string,
+  Query extends z.ZodObject = z.ZodObject,
+  Body extends z.ZodType = z.ZodType,
+> {
+  method: "get" | "post" | "put" | "patch" | "delete";
+  /** Under `/api/v1`, with parameters in braces. */
+  path: Path;
+  summary: string;
+  query?: Query;
+  body?: Body;
+  /** 200 unless given. */
+  status?: number;
+  /** Returns what is sent as JSON, unless it has answered through `response` itself. */
+  handle(call: Call<Path, z.output<Query>, z.output<Body>>): unknown;
+}
+
+export function endpoint<const Path extends string, Query extends z.ZodObject, Body extends z.ZodType>(
+  definition: Endpoint<Path, Query, Body>,
+): Endpoint {
+  return definition as Endpoint;
+}
+
+export const limitParam = (usual: number, most: number) =>
+  z.coerce.number().int().min(1).max(most).default(usual);
+
+export const cursorParam = z
+  .string()
+  .regex(/^\d{0,15}$/, "must be the `next` value of an earlier answer")
+  .transform((cursor) => Number(cursor) || undefined)
+  .optional();

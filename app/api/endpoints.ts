@@ -1,0 +1,5 @@
+import { assetEndpoints } from "./assets.ts";
+import { crawlEndpoints } from "./crawls.ts";
+import type { Endpoint } from "./endpoint.ts";
+
+export const endpoints: Endpoint[] = [...assetEndpoints, ...crawlEndpoints];

@@ -1,0 +1,43 @@
+import express, { type RequestHandler, Router } from "express";
+import { HeliosError } from "#catalog/model/errors.ts";
+import { parseInput } from "#catalog/model/validation.ts";
+import type { Endpoint } from "./endpoint.ts";
+import { endpoints } from "./endpoints.ts";
+import { describeApi } from "./openapi.ts";
+
+// Whatever the content type says: `curl -d` calls JSON a form.
+const readJson = express.json({ limit: "1mb", type: () => true });
+
+function handlerOf({ query, body, status = 200, handle }: Endpoint): RequestHandler {
+  return async (request, response, next) => {
+    try {
+      const result = await handle({
+        ...response.locals.context,
+        params: request.params,
+        query: query ? parseInput(query, request.query) : {},
+        body: body && parseInput(body, request.body),
+        request,
+        response,
+      });
+      if (!response.headersSent) response.status(status).json(result ?? {});
+    } catch (error) {
+      next(error);
+    }
+  };
+}
+
+export function apiRouter(): Router {
+  const router = Router();
+  for (const endpoint of endpoints) {
+    const path = endpoint.path.replace(/\{(\w+)\}/g, ":$1");
+    router[endpoint.method](path, endpoint.body ? [readJson] : [], handlerOf(endpoint));
+  }
+  return router
+    .get("/openapi.json", (request, response) => void response.json(describeApi(endpoints, request.baseUrl)))
+    .use((request) => {
+      throw new HeliosError(
+        "not-found",
+        `The API has no such ${request.method} call. See ${request.baseUrl}/openapi.json.`,
+      );
+    });
+}

@@ -1,0 +1,93 @@
+import { Link } from "@remix-run/react";
+import { ChevronRight, ExternalLink, KeyRound } from "lucide-react";
+import { assetPath, withParams } from "#app/paths.ts";
+import { Badge } from "#app/ui/badge.tsx";
+import { type ButtonLook, buttonClass } from "#app/ui/button.tsx";
+import { CopyButton } from "#app/ui/copy.tsx";
+import { BIGQUERY } from "#catalog/model/names.ts";
+import { useShell } from "../shell/shell-data.ts";
+import { useAssetPage } from "./asset-data.ts";
+import { LayerBadge, TrustBadges } from "./badges.tsx";
+import { KINDS, KindIcon } from "./kinds.tsx";
+
+export function AssetHeader() {
+  const { asset } = useAssetPage();
+  const crumbs = [
+    { label: "Browse", to: "/browse" },
+    { label: asset.project, to: `/browse${withParams("", { project: asset.project })}` },
+    ...(asset.kind === "dataset" ? [] : [{ label: asset.dataset, to: assetPath(asset.datasetName) }]),
+  ].filter(({ label }) => label);
+
+  return (
+    <header className="flex flex-wrap items-end justify-between gap-3">
+      <div className="min-w-0">
+        <nav
+          aria-label="Breadcrumb"
+          className="mb-1 flex flex-wrap items-center gap-1 text-[13px] text-muted"
+        >
+          {crumbs.map(({ label, to }) => (
+            <span key={to} className="flex items-center gap-1">
+              <Link to={to} className="wrap-anywhere hover:text-accent">
+                {label}
+              </Link>
+              <ChevronRight aria-hidden className="size-3" />
+            </span>
+          ))}
+        </nav>
+        <div className="flex flex-wrap items-center gap-2">
+          <span className="flex min-w-0 items-center gap-2">
+            <KindIcon kind={asset.kind} className="size-5 text-accent" />
+            <h1 className="wrap-anywhere font-mono font-semibold text-xl tracking-tight">
+              {asset.shortName}
+            </h1>
+            <CopyButton iconOnly text={asset.name} label="Copy the full name" />
+          </span>
+          <Badge>{KINDS[asset.kind].label}</Badge>
+          <LayerBadge layer={asset.layer} />
+          <TrustBadges asset={asset} />
+        </div>
+      </div>
+      <div className="flex flex-wrap gap-2">
+        <RequestAccess />
+        <ConsoleLink />
+      </div>
+    </header>
+  );
+}
+
+export function RequestAccess(look: ButtonLook) {
+  const { asset } = useAssetPage();
+  const { requestAccess } = useShell().platform;
+  if (!requestAccess || asset.status === "missing") return null;
+  return (
+    <a
+      href={requestAccess.replaceAll("{name}", encodeURIComponent(asset.name))}
+      className={buttonClass(look)}
+    >
+      <KeyRound aria-hidden /> Request access
+    </a>
+  );
+}
+
+function ConsoleLink() {
+  const { asset } = useAssetPage();
+  const { isDemo } = useShell();
+  if (isDemo || asset.namespace !== BIGQUERY || asset.status === "missing") return null;
+  const table = asset.kind === "dataset" ? undefined : (asset.shards?.newest.table ?? asset.shortName);
+  const query = withParams("", {
+    p: asset.project,
+    d: asset.dataset,
+    t: table,
+    page: table ? "table" : "dataset",
+  });
+  return (
+    <a
+      href={`https://console.cloud.google.com/bigquery${query}`}
+      target="_blank"
+      rel="noreferrer"
+      className={buttonClass({})}
+    >
+      <ExternalLink aria-hidden /> Open in BigQuery
+    </a>
+  );
+}

@@ -1,0 +1,32 @@
+import { Link } from "@remix-run/react";
+import { assetPath } from "#app/paths.ts";
+import type { Asset } from "#catalog/model/asset.ts";
+import { KindIcon } from "./kinds.tsx";
+
+interface AssetLinkProps {
+  asset: Pick<Asset, "name" | "kind" | "dataset" | "shortName">;
+  /** Leave out the dataset, where the page has already named it. */
+  short?: boolean;
+  tab?: string;
+}
+
+export function AssetLink({ asset, short, tab }: AssetLinkProps) {
+  return (
+    <Link
+      to={assetPath(asset.name, tab)}
+      title={asset.name}
+      prefetch="intent"
+      className="inline-flex max-w-full gap-2 font-mono text-[13px] hover:text-accent"
+    >
+      <KindIcon kind={asset.kind} className="mt-0.5 size-3.5 text-muted" />
+      <span className="wrap-anywhere min-w-0">
+        {!short && asset.kind !== "dataset" && (
+          <span className="text-muted">
+            {asset.dataset}.<wbr />
+          </span>
+        )}
+        <span className="font-medium">{asset.shortName}</span>
+      </span>
+    </Link>
+  );
+}

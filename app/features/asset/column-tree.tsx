@@ -1,0 +1,107 @@
+import type { SerializeFrom } from "@remix-run/node";
+import { Link, useSearchParams } from "@remix-run/react";
+import { Columns3, CornerDownRight, KeyRound, Lock } from "lucide-react";
+import { assetPath } from "#app/paths.ts";
+import { Badge } from "#app/ui/badge.tsx";
+import { EmptyState } from "#app/ui/empty-state.tsx";
+import { FilterBox } from "#app/ui/filter-box.tsx";
+import { Card } from "#app/ui/layout.tsx";
+import { Pagination } from "#app/ui/pagination.tsx";
+import { Table } from "#app/ui/table.tsx";
+import type { listColumns } from "#catalog/inventory/columns.ts";
+import type { ColumnProfile } from "#catalog/model/asset.ts";
+import { countOf, formatNumber } from "#catalog/model/format.ts";
+import { useAssetPage } from "./asset-data.ts";
+
+export function ColumnTree({
+  columns,
+  total,
+  matching,
+  pageCount,
+}: SerializeFrom<ReturnType<typeof listColumns>>) {
+  const filter = useSearchParams()[0].get("filter");
+  return (
+    <Card
+      flush
+      title={
+        matching === total
+          ? countOf(total, "column")
+          : `${formatNumber(matching)} of ${countOf(total, "column")}`
+      }
+      actions={total > 0 && <FilterBox label="Filter columns" />}
+    >
+      {columns.length > 0 ? (
+        <Table
+          label="Columns"
+          rows={columns}
+          rowKey={({ path }) => path}
+          columns={[
+            { header: "Name", cell: (column) => <ColumnName column={column} />, className: "w-2/5" },
+            { header: "Type", cell: (column) => <ColumnType column={column} />, wideOnly: true },
+            {
+              header: "Description",
+              cell: ({ description }) => <span className="wrap-anywhere">{description}</span>,
+              className: "w-1/2",
+            },
+          ]}
+        />
+      ) : (
+        <EmptyState icon={Columns3} title={filter ? "No column matches" : "No columns to show"}>
+          {filter
+            ? "The filter looks at names, types and descriptions. Try fewer words."
+            : "The source reported no schema for this asset."}
+        </EmptyState>
+      )}
+      <Pagination pageCount={pageCount} />
+    </Card>
+  );
+}
+
+function ColumnName({ column: { path, policyTags, ...column } }: { column: ColumnProfile }) {
+  const { facts } = useAssetPage().asset;
+  const parts = path.split(".");
+  const references = facts.foreignKeys?.find(({ columns }) => columns.some(({ from }) => from === path));
+  return (
+    <div style={{ paddingLeft: `${Math.max(0, parts.length - 2)}rem` }} className="flex gap-1">
+      {parts.length > 1 && <CornerDownRight aria-hidden className="mt-0.5 size-3 shrink-0 text-muted" />}
+      <div className="flex min-w-0 flex-wrap items-center gap-x-1.5 gap-y-1">
+        <span title={path} className="wrap-anywhere font-medium font-mono">
+          {parts.at(-1)}
+        </span>
+        {facts.primaryKey?.includes(path) && (
+          <Badge tone="accent">
+            <KeyRound aria-hidden /> Key
+          </Badge>
+        )}
+        {references && (
+          <Link
+            to={assetPath(references.table)}
+            title={`References ${references.table}`}
+            className="flex max-w-full"
+          >
+            <Badge tone="info">→ {references.table.split(".").at(-1)}</Badge>
+          </Link>
+        )}
+        {facts.partitioning?.column === path && <Badge>Partition</Badge>}
+        {facts.clustering?.includes(path) && <Badge>Cluster</Badge>}
+        {Boolean(policyTags?.length) && (
+          <Badge tone="warn" title="Reading this column needs a separate permission">
+            <Lock aria-hidden /> Protected
+          </Badge>
+        )}
+        <span className="w-full md:hidden">
+          <ColumnType column={column} />
+        </span>
+      </div>
+    </div>
+  );
+}
+
+function ColumnType({ column: { type, mode } }: { column: Pick<ColumnProfile, "type" | "mode"> }) {
+  return (
+    <span className="whitespace-nowrap font-mono text-muted text-xs">
+      {mode === "repeated" ? `ARRAY<${type}>` : type}
+      {mode === "required" && <span className="font-sans"> · required</span>}
+    </span>
+  );
+}

@@ -1,0 +1,51 @@
+import { Link } from "@remix-run/react";
+import type { ReactNode } from "react";
+import { assetPath } from "#app/paths.ts";
+import { Card, DetailList } from "#app/ui/layout.tsx";
+import { summaryOfFacts } from "#catalog/inventory/fact-labels.ts";
+import { countOf } from "#catalog/model/format.ts";
+import { useAssetPage } from "./asset-data.ts";
+import { ColumnChanges } from "./column-changes.tsx";
+
+export function DetailsCard() {
+  const { asset } = useAssetPage();
+  const rows: [string, ReactNode][] = summaryOfFacts(asset);
+  const { copyOf } = asset.facts;
+  if (copyOf) {
+    rows.push([
+      asset.kind === "snapshot" ? "Snapshot of" : "Clone of",
+      <Link key="origin" to={assetPath(copyOf.table)} className="link">
+        {copyOf.table}
+      </Link>,
+    ]);
+  }
+  return (
+    <Card title="Details">
+      {rows.length > 0 ? (
+        <DetailList rows={rows} />
+      ) : (
+        <p className="text-[13px] text-muted">The source reported no sizes, dates or settings.</p>
+      )}
+    </Card>
+  );
+}
+
+export function OlderShardsCard() {
+  const olderSchemas = useAssetPage().asset.shards?.olderSchemas ?? [];
+  if (olderSchemas.length === 0) return null;
+  return (
+    <Card title="Older shards differ" description="The columns shown are the newest shard's.">
+      <div className="space-y-2">
+        {olderSchemas.map(({ from, to, count, changes }, index) => (
+          <details key={from} open={index === 0} className="text-[13px]">
+            <summary className="mb-1">
+              Changes since {from === to ? from : `${from}–${to}`}{" "}
+              <span className="text-muted">({countOf(count, "shard")})</span>
+            </summary>
+            <ColumnChanges changes={changes} />
+          </details>
+        ))}
+      </div>
+    </Card>
+  );
+}

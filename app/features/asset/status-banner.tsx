@@ -1,0 +1,51 @@
+import { Link } from "@remix-run/react";
+import { Banner } from "#app/ui/banner.tsx";
+import { Time } from "#app/ui/time.tsx";
+import { DAY } from "#catalog/model/time.ts";
+import { useAssetPage } from "./asset-data.ts";
+
+const EXPIRY_WARNING_MS = 14 * DAY;
+
+/** Says so when the page does not describe something that is simply there. */
+export function StatusBanner() {
+  const { asset } = useAssetPage();
+  const since = <Time at={asset.statusSince} />;
+  const { expiresAt } = asset.facts;
+  switch (asset.status) {
+    case "missing":
+      return (
+        <Banner tone="bad" title="This is no longer in the warehouse">
+          A complete listing first lacked it {since}. The page shows what was last known.
+        </Banner>
+      );
+    case "unreachable":
+      return (
+        <Banner tone="warn" title="The last crawl could not read this">
+          It became unreachable {since} and may well still exist, but these facts could be out of date.{" "}
+          <Link to="/crawls" className="link">
+            See why
+          </Link>
+        </Banner>
+      );
+    case "out-of-scope":
+      return (
+        <Banner tone="neutral" title="This is no longer crawled">
+          The configuration stopped covering it {since}. The page shows what was last known.
+        </Banner>
+      );
+    default:
+      if (!expiresAt || asset.kind === "family" || expiresAt - Date.now() > EXPIRY_WARNING_MS) return null;
+      return (
+        <Banner
+          tone="warn"
+          title={
+            <>
+              This expires <Time at={expiresAt} />
+            </>
+          }
+        >
+          The warehouse deletes it then, unless its expiration is changed.
+        </Banner>
+      );
+  }
+}

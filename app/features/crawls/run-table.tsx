@@ -1,0 +1,57 @@
+import { Table, type TableColumn } from "#app/ui/table.tsx";
+import { Time, Unknown } from "#app/ui/time.tsx";
+import type { CrawlRun } from "#catalog/crawls/runs.ts";
+import { formatBytes, formatDuration, formatNumber } from "#catalog/model/format.ts";
+import { OutcomeBadge } from "./outcome-badge.tsx";
+import { ProblemList } from "./problem-list.tsx";
+
+const TRIGGERS: Record<CrawlRun["trigger"], string> = {
+  command: "command line",
+  schedule: "schedule",
+  "first-start": "start-up",
+  request: "on request",
+};
+
+function counter(
+  header: string,
+  read: (run: CrawlRun) => number,
+  format = formatNumber,
+): TableColumn<CrawlRun> {
+  return {
+    header,
+    numeric: true,
+    wideOnly: true,
+    cell: (run) => (read(run) ? format(read(run)) : <Unknown />),
+  };
+}
+
+const COLUMNS: TableColumn<CrawlRun>[] = [
+  { header: "Started", cell: ({ startedAt }) => <Time at={startedAt} /> },
+  {
+    header: "Source",
+    className: "w-full",
+    cell: (run) => (
+      <>
+        {run.source}{" "}
+        <span className="text-muted max-md:hidden">
+          · {TRIGGERS[run.trigger]}
+          {run.fullSweep && ", full sweep"}
+        </span>
+        <ProblemList run={run} />
+      </>
+    ),
+  },
+  { header: "Outcome", cell: ({ outcome }) => <OutcomeBadge outcome={outcome} /> },
+  counter("Took", ({ startedAt, endedAt }) => (endedAt ?? startedAt) - startedAt, formatDuration),
+  counter("Tables", (run) => run.tables),
+  counter("New", (run) => run.added),
+  counter("Changed", (run) => run.changed),
+  counter("Missing", (run) => run.missing),
+  counter("API calls", (run) => run.apiCalls),
+  counter("Retries", (run) => run.retries),
+  counter("Billed", (run) => run.bytesBilled, formatBytes),
+];
+
+export function RunTable({ runs }: { runs: CrawlRun[] }) {
+  return <Table label="Crawls" columns={COLUMNS} rows={runs} rowKey={({ id }) => id} />;
+}

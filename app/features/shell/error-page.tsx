@@ -1,0 +1,45 @@
+import { isRouteErrorResponse, useParams, useRouteError } from "@remix-run/react";
+import { CircleAlert, Lock, SearchX } from "lucide-react";
+import { withParams } from "#app/paths.ts";
+import { ButtonLink } from "#app/ui/button.tsx";
+import { EmptyState } from "#app/ui/empty-state.tsx";
+
+const LOOKS: Record<number, { icon: typeof Lock; title: string }> = {
+  400: { icon: CircleAlert, title: "That address is not quite right" },
+  401: { icon: Lock, title: "You are not signed in" },
+  403: { icon: Lock, title: "This page is not open to you" },
+  404: { icon: SearchX, title: "Not found" },
+  409: { icon: SearchX, title: "That name is not unique" },
+};
+
+export function ErrorPage() {
+  const error = useRouteError();
+  const { name } = useParams();
+  const response = isRouteErrorResponse(error) ? error : undefined;
+  const look = LOOKS[response?.status ?? 500] ?? { icon: CircleAlert, title: "Something went wrong" };
+  return (
+    <div className="py-12">
+      <h1 className="sr-only">{look.title}</h1>
+      <EmptyState
+        {...look}
+        action={
+          <>
+            {response?.status === 401 && (
+              <ButtonLink variant="primary" to="/sign-in">
+                Sign in
+              </ButtonLink>
+            )}
+            {name && (
+              <ButtonLink to={`/search${withParams("", { q: name })}`}>Search for that name</ButtonLink>
+            )}
+            <ButtonLink to="/">Go to the start page</ButtonLink>
+          </>
+        }
+      >
+        {response
+          ? String(response.data)
+          : "Try again in a moment. If it keeps happening, an administrator will find the cause in the log."}
+      </EmptyState>
+    </div>
+  );
+}

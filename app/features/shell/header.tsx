@@ -1,0 +1,58 @@
+import { Link, NavLink } from "@remix-run/react";
+import clsx from "clsx";
+import { AccountMenu } from "./account-menu.tsx";
+import { Logo } from "./logo.tsx";
+import { useShell } from "./shell-data.ts";
+
+const SECTIONS = [
+  { to: "/browse", label: "Browse" },
+  { to: "/crawls", label: "Crawls" },
+];
+
+export function Header() {
+  const { platform, isDemo } = useShell();
+  return (
+    <header className="z-20 border-b bg-surface lg:sticky lg:top-0">
+      <div className="mx-auto flex max-w-7xl flex-wrap items-center gap-x-4 px-4 sm:px-6">
+        <Link
+          to="/"
+          className="flex h-13 min-w-0 items-center gap-2 font-semibold text-[15px] tracking-tight"
+        >
+          <Logo className="h-6" />
+          <span className="truncate">{platform.name}</span>
+          {isDemo && (
+            <span
+              title="Everything here is made up"
+              className="rounded bg-accent-soft px-1.5 py-0.5 font-medium text-accent text-xs tracking-normal"
+            >
+              Demo
+            </span>
+          )}
+        </Link>
+        <nav
+          aria-label="Main"
+          className="flex gap-0.5 overflow-x-auto max-lg:order-last max-lg:-mx-2 max-lg:w-full max-lg:pb-2"
+        >
+          {SECTIONS.map(({ to, label }) => (
+            <NavLink
+              key={to}
+              to={to}
+              prefetch="intent"
+              className={({ isActive }) =>
+                clsx(
+                  "whitespace-nowrap rounded-md px-2.5 py-1.5 font-medium text-[13px] -outline-offset-2",
+                  isActive ? "bg-sunken" : "text-muted hover:text-ink",
+                )
+              }
+            >
+              {label}
+            </NavLink>
+          ))}
+        </nav>
+        <div className="ml-auto flex items-center gap-2">
+          <AccountMenu />
+        </div>
+      </div>
+    </header>
+  );
+}

@@ -1,0 +1,22 @@
+import type { MetaDescriptor } from "@remix-run/node";
+import { useRouteLoaderData } from "@remix-run/react";
+import type { Caller } from "#catalog/access/caller.ts";
+import type { CatalogSettings } from "#catalog/settings.ts";
+
+/** What the root route loads for every page. */
+export interface ShellData {
+  platform: Omit<CatalogSettings["platform"], "logo"> & { hasLogo: boolean };
+  layers: string[];
+  isDemo: boolean;
+  caller: Caller;
+}
+
+export function useShell(): ShellData {
+  return useRouteLoaderData("root") as ShellData;
+}
+
+/** For a route's `meta`: "orders · Helios". */
+export function pageTitle(matches: { id: string; data: unknown }[], title?: string): MetaDescriptor[] {
+  const shell = matches.find(({ id }) => id === "root")?.data as ShellData | undefined;
+  return [{ title: [title, shell?.platform.name ?? "Helios"].filter(Boolean).join(" · ") }];
+}

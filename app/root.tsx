@@ -1,0 +1,68 @@
+import type { MetaFunction } from "@remix-run/node";
+import {
+  Links,
+  Meta,
+  Outlet,
+  Scripts,
+  ScrollRestoration,
+  useHref,
+  useRouteLoaderData,
+} from "@remix-run/react";
+import { type ReactNode, useContext, useEffect } from "react";
+import { ErrorPage } from "./features/shell/error-page.tsx";
+import { Header } from "./features/shell/header.tsx";
+import { NonceContext } from "./features/shell/nonce.ts";
+import { ProgressBar } from "./features/shell/progress-bar.tsx";
+import { pageTitle, type ShellData } from "./features/shell/shell-data.ts";
+import { pageLoader } from "./route.server.ts";
+import "./styles.css";
+
+export const meta: MetaFunction = ({ matches }) => pageTitle(matches);
+
+export const loader = pageLoader(({ catalog: { settings }, caller }): ShellData => {
+  const { logo, ...platform } = settings.platform;
+  return {
+    platform: { ...platform, hasLogo: logo !== undefined },
+    layers: settings.layers.map(({ name }) => name),
+    isDemo: settings.demo,
+    caller,
+  };
+});
+
+export function Layout({ children }: { children: ReactNode }) {
+  const nonce = useContext(NonceContext);
+  const shell = useRouteLoaderData<ShellData>("root");
+  const icon = useHref(shell?.platform.hasLogo ? "/logo" : "/sun.svg");
+  // Lets browser tests wait until controls respond.
+  useEffect(() => document.documentElement.setAttribute("data-ready", ""), []);
+  return (
+    <html lang="en">
+      <head>
+        <meta charSet="utf-8" />
+        <meta name="viewport" content="width=device-width, initial-scale=1" />
+        <link rel="icon" href={icon} />
+        <Meta />
+        <Links />
+      </head>
+      <body>
+        <a
+          href="#content"
+          className="fixed -top-20 left-2 z-50 rounded-md border bg-surface px-3 py-2 focus:top-2"
+        >
+          Skip to content
+        </a>
+        <ProgressBar />
+        {shell && <Header />}
+        <main id="content">{children}</main>
+        <ScrollRestoration nonce={nonce} />
+        <Scripts nonce={nonce} />
+      </body>
+    </html>
+  );
+}
+
+export default function Root() {
+  return <Outlet />;
+}
+
+export const ErrorBoundary = ErrorPage;

@@ -1,0 +1,67 @@
+import { type ActionFunctionArgs, json, type LoaderFunctionArgs } from "@remix-run/node";
+import type { z } from "zod";
+import { HeliosError } from "#catalog/model/errors.ts";
+import { parseInput } from "#catalog/model/validation.ts";
+import type { RequestContext } from "./server/context.ts";
+import { STATUS_OF } from "./server/problems.ts";
+
+export interface PageRequest extends RequestContext {
+  request: Request;
+  /** The value of one of the route's `$` segments. */
+  param(name: string): string;
+  /** The query string, checked. Empty values count as absent, as an unfilled form field is. */
+  query<Schema extends z.ZodType>(schema: Schema): z.output<Schema>;
+}
+
+export interface FormRequest extends PageRequest {
+  /** The submitted fields, checked. A name that ends in `[]` gives a list. */
+  form<Schema extends z.ZodType>(schema: Schema): z.output<Schema>;
+}
+
+function pageRequest({ request, params, context }: LoaderFunctionArgs): PageRequest {
+  const filled = [...new URL(request.url).searchParams].filter(([, value]) => value !== "");
+  return {
+    ...context,
+    request,
+    param: (name) => params[name] ?? "",
+    query: (schema) => parseInput(schema, fieldsOf(filled)),
+  };
+}
+
+function fieldsOf(entries: Iterable<[string, FormDataEntryValue]>): Record<string, unknown> {
+  const single = new Map<string, FormDataEntryValue>();
+  const lists = new Map<string, FormDataEntryValue[]>();
+  for (const [name, value] of entries) {
+    if (!name.endsWith("[]")) single.set(name, value);
+    else if (!lists.get(name.slice(0, -2))?.push(value)) lists.set(name.slice(0, -2), [value]);
+  }
+  return Object.fromEntries([...single, ...lists]);
+}
+
+/** A loader whose expected failures reach the error boundary with their message and status. */
+export function pageLoader<Data>(load: (request: PageRequest) => Data | Promise<Data>) {
+  return async (args: LoaderFunctionArgs): Promise<Data> => {
+    try {
+      return await load(pageRequest(args));
+    } catch (error) {
+      throw error instanceof HeliosError
+        ? new Response(error.message, { status: STATUS_OF[error.code] })
+        : error;
+    }
+  };
+}
+
+/** An action whose expected failures come back as `{error}`, so that the form keeps what was typed. */
+export function formAction<Data>(act: (request: FormRequest) => Data | Promise<Data>) {
+  return async (args: ActionFunctionArgs) => {
+    try {
+      const fields = await args.request.formData().catch(() => {
+        throw new HeliosError("invalid", "The form could not be read.");
+      });
+      return await act({ ...pageRequest(args), form: (schema) => parseInput(schema, fieldsOf(fields)) });
+    } catch (error) {
+      if (!(error instanceof HeliosError)) throw error;
+      return json({ error: error.message, code: error.code }, STATUS_OF[error.code]);
+    }
+  };
+}

@@ -1,0 +1,52 @@
+import { useLoaderData } from "@remix-run/react";
+import { listSources } from "#catalog/crawls/sources.ts";
+import { readOverview } from "#catalog/inventory/overview.ts";
+import { ProblemList } from "../features/crawls/problem-list.tsx";
+import { HealthLine } from "../features/landing/health-line.tsx";
+import { LayerColumns } from "../features/landing/layer-columns.tsx";
+import { LinkCards } from "../features/landing/link-cards.tsx";
+import { Logo } from "../features/shell/logo.tsx";
+import { useShell } from "../features/shell/shell-data.ts";
+import { pageLoader } from "../route.server.ts";
+import { Banner } from "../ui/banner.tsx";
+import { usePolling } from "../ui/use-polling.ts";
+
+export const loader = pageLoader(({ catalog, caller, sources }) => ({
+  overview: readOverview(catalog, caller),
+  sources: listSources(catalog, caller, sources),
+}));
+
+export default function Landing() {
+  const { overview, sources } = useLoaderData<typeof loader>();
+  const { platform } = useShell();
+  usePolling(sources.some(({ busy }) => busy));
+  const failedRun = sources.find(({ lastRun, busy }) => !busy && lastRun?.problemCount)?.lastRun;
+
+  return (
+    <div className="bg-[radial-gradient(60rem_22rem_at_50%_0,var(--color-accent-soft),transparent)] bg-no-repeat">
+      <div className="mx-auto max-w-5xl space-y-8 px-4 pb-16 sm:px-6">
+        <section className="mx-auto flex max-w-2xl flex-col items-center gap-5 pt-10 text-center sm:pt-14">
+          <div>
+            <h1 className="flex items-center justify-center gap-3 font-semibold text-4xl tracking-tight">
+              <Logo className="h-11" /> {platform.name}
+            </h1>
+            <p className="mt-2 text-base text-muted">{platform.tagline}</p>
+          </div>
+          <HealthLine sources={sources} {...overview} />
+        </section>
+        {overview.assetCount === 0 && failedRun && (
+          <Banner tone="warn" title="The catalog is empty because the crawl ran into trouble">
+            <ProblemList open run={failedRun} />
+          </Banner>
+        )}
+        <LinkCards />
+        {overview.layers.length > 0 && (
+          <section>
+            <h2 className="mb-3 font-semibold">Datasets by layer</h2>
+            <LayerColumns layers={overview.layers} />
+          </section>
+        )}
+      </div>
+    </div>
+  );
+}

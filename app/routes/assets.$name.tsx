@@ -1,0 +1,73 @@
+import { type MetaFunction, redirect } from "@remix-run/node";
+import { Outlet, type ShouldRevalidateFunction, useLoaderData } from "@remix-run/react";
+import { describeAsset } from "#catalog/inventory/describe.ts";
+import { AboutCard } from "../features/asset/about-card.tsx";
+import { AssetHeader } from "../features/asset/asset-header.tsx";
+import { DetailsCard } from "../features/asset/details-cards.tsx";
+import { SqlCard } from "../features/asset/sql-card.tsx";
+import { StatusBanner } from "../features/asset/status-banner.tsx";
+import { pageTitle } from "../features/shell/shell-data.ts";
+import { assetPath } from "../paths.ts";
+import { pageLoader } from "../route.server.ts";
+import { Page } from "../ui/layout.tsx";
+import { renderMarkdown } from "../ui/markdown.server.ts";
+import { Tabs } from "../ui/tabs.tsx";
+
+export const loader = pageLoader(({ catalog, caller, server, request, param }) => {
+  const asset = describeAsset(catalog, caller, param("name"));
+  // A shard's name, a former name and a bare one all lead to the asset's own address.
+  if (asset.name !== param("name")) {
+    const { pathname, search } = new URL(request.url);
+    const tab = pathname.slice(server.basePath.length).split("/").slice(3).join("/");
+    throw redirect(assetPath(asset.name, tab) + search);
+  }
+  return { asset, description: asset.description ? renderMarkdown(asset.description) : null };
+});
+
+// Filtering and paging change only the tab.
+export const shouldRevalidate: ShouldRevalidateFunction = ({
+  currentUrl,
+  nextUrl,
+  formMethod,
+  defaultShouldRevalidate,
+}) =>
+  currentUrl.pathname === nextUrl.pathname &&
+  currentUrl.search !== nextUrl.search &&
+  (formMethod ?? "GET") === "GET"
+    ? false
+    : defaultShouldRevalidate;
+
+export const meta: MetaFunction<typeof loader> = ({ data, matches }) =>
+  pageTitle(matches, data?.asset.shortName);
+
+const TABS = [
+  { tab: "access", label: "Access", forDatasets: true },
+  { tab: "history", label: "History", forDatasets: true },
+];
+
+export default function AssetPage() {
+  const { asset } = useLoaderData<typeof loader>();
+  const isDataset = asset.kind === "dataset";
+  const tabs = TABS.filter(({ forDatasets }) => forDatasets || !isDataset).map(({ tab, label }) => ({
+    to: assetPath(asset.name, tab),
+    label,
+  }));
+  return (
+    <Page key={asset.id}>
+      <StatusBanner />
+      <AssetHeader />
+      <div className="grid gap-4 lg:grid-cols-[minmax(0,3fr)_minmax(0,2fr)]">
+        <AboutCard />
+        {asset.starterQuery && (
+          <SqlCard title="Starter query" sql={asset.starterQuery} copyLabel="Copy query" />
+        )}
+        {isDataset && <DetailsCard />}
+      </div>
+      <Tabs
+        label="About this asset"
+        tabs={[{ to: assetPath(asset.name), label: isDataset ? "Contents" : "Columns" }, ...tabs]}
+      />
+      <Outlet />
+    </Page>
+  );
+}

@@ -1,0 +1,100 @@
+import type { MetaFunction } from "@remix-run/node";
+import { useLoaderData } from "@remix-run/react";
+import { Database } from "lucide-react";
+import { browseDatasets, datasetFilter } from "#catalog/inventory/browse.ts";
+import { countOf, formatBytes, formatNumber } from "#catalog/model/format.ts";
+import { AssetLink } from "../features/asset/asset-link.tsx";
+import { LayerBadge } from "../features/asset/badges.tsx";
+import { ProjectList } from "../features/browse/project-list.tsx";
+import { pageTitle } from "../features/shell/shell-data.ts";
+import { pageLoader } from "../route.server.ts";
+import { ButtonLink } from "../ui/button.tsx";
+import { EmptyState } from "../ui/empty-state.tsx";
+import { FilterBox } from "../ui/filter-box.tsx";
+import { Card, Page, PageHeader } from "../ui/layout.tsx";
+import { Pagination } from "../ui/pagination.tsx";
+import { Table } from "../ui/table.tsx";
+import { Unknown } from "../ui/time.tsx";
+
+export const loader = pageLoader(({ catalog, caller, query }) =>
+  browseDatasets(catalog, caller, query(datasetFilter)),
+);
+
+export const meta: MetaFunction = ({ matches }) => pageTitle(matches, "Browse");
+
+export default function Browse() {
+  const { projects, datasets, total, pageCount } = useLoaderData<typeof loader>();
+  return (
+    <Page>
+      <PageHeader
+        title="Browse"
+        description="Every dataset that the crawls have found, and what it is for."
+      />
+      <div className="grid items-start gap-5 lg:grid-cols-[14rem_minmax(0,1fr)]">
+        <div className="min-w-0 max-lg:order-last">
+          <ProjectList projects={projects} />
+        </div>
+        <Card flush title={countOf(total, "dataset")} actions={<FilterBox label="Filter by name" />}>
+          {datasets.length > 0 ? (
+            <Table
+              label="Datasets"
+              rows={datasets}
+              rowKey={({ id }) => id}
+              columns={[
+                {
+                  header: "Dataset",
+                  className: "w-full",
+                  cell: (row) => (
+                    <>
+                      <div className="flex flex-wrap items-center gap-x-2">
+                        <AssetLink asset={{ ...row, kind: "dataset", shortName: row.dataset }} />
+                        <LayerBadge layer={row.layer} />
+                      </div>
+                      <p className="wrap-anywhere line-clamp-2 pl-5.5 text-muted">{row.description}</p>
+                    </>
+                  ),
+                },
+                {
+                  header: "Project",
+                  wideOnly: true,
+                  className: "whitespace-nowrap text-muted",
+                  cell: ({ project }) => project,
+                },
+                {
+                  header: "Owner",
+                  wideOnly: true,
+                  className: "max-w-40 truncate",
+                  cell: ({ owners }) => owners[0]?.name ?? <Unknown />,
+                },
+                { header: "Assets", numeric: true, cell: ({ assetCount }) => formatNumber(assetCount) },
+                {
+                  header: "Size",
+                  numeric: true,
+                  wideOnly: true,
+                  cell: ({ sizeBytes }) => (sizeBytes ? formatBytes(sizeBytes) : <Unknown />),
+                },
+              ]}
+            />
+          ) : projects.length > 0 ? (
+            <EmptyState
+              icon={Database}
+              title="No dataset matches"
+              action={<ButtonLink to="/browse">Show all datasets</ButtonLink>}
+            >
+              Nothing fits this choice of name, project and layer.
+            </EmptyState>
+          ) : (
+            <EmptyState
+              icon={Database}
+              title="The catalog is empty"
+              action={<ButtonLink to="/crawls">See the crawls</ButtonLink>}
+            >
+              Datasets appear here as soon as a crawl finds them.
+            </EmptyState>
+          )}
+          <Pagination pageCount={pageCount} />
+        </Card>
+      </div>
+    </Page>
+  );
+}

@@ -1,0 +1,63 @@
+import type { MetaFunction } from "@remix-run/node";
+import { useLoaderData } from "@remix-run/react";
+import { History } from "lucide-react";
+import { z } from "zod";
+import { listRuns } from "#catalog/crawls/runs.ts";
+import { listSources, requestCrawl } from "#catalog/crawls/sources.ts";
+import { flagParam } from "#catalog/model/validation.ts";
+import { RunTable } from "../features/crawls/run-table.tsx";
+import { SourceCard } from "../features/crawls/source-card.tsx";
+import { pageTitle } from "../features/shell/shell-data.ts";
+import { formAction, pageLoader } from "../route.server.ts";
+import { ButtonLink } from "../ui/button.tsx";
+import { EmptyState } from "../ui/empty-state.tsx";
+import { Card, Page, PageHeader } from "../ui/layout.tsx";
+import { usePolling } from "../ui/use-polling.ts";
+
+export const loader = pageLoader(({ catalog, caller, sources, query }) => {
+  const limit = 50;
+  const { before } = query(z.object({ before: z.coerce.number().int().optional() }));
+  const runs = listRuns(catalog, caller, { before, limit });
+  return { sources: listSources(catalog, caller, sources), runs, next: runs[limit - 1]?.id };
+});
+
+export const action = formAction(({ catalog, caller, sources, form }) => {
+  const request = form(z.object({ source: z.string(), fullSweep: flagParam, confirmMissing: flagParam }));
+  return { queued: requestCrawl(catalog, caller, sources, request) };
+});
+
+export const meta: MetaFunction = ({ matches }) => pageTitle(matches, "Crawls");
+
+export default function Crawls() {
+  const { sources, runs, next } = useLoaderData<typeof loader>();
+  usePolling(sources.some(({ busy }) => busy));
+  return (
+    <Page>
+      <PageHeader title="Crawls" description="Where the catalog's facts come from, and how fresh they are." />
+      {sources.map((source) => (
+        <SourceCard key={source.name} source={source} />
+      ))}
+      <Card
+        flush
+        title="History"
+        actions={
+          next && (
+            <ButtonLink small to={`?before=${next}`}>
+              Older crawls
+            </ButtonLink>
+          )
+        }
+      >
+        {runs.length > 0 ? (
+          <RunTable runs={runs} />
+        ) : (
+          <EmptyState icon={History} title="No crawls to show">
+            {sources.length > 0
+              ? "Each crawl is listed here as soon as it starts."
+              : "Add a source to the configuration, then start Helios again."}
+          </EmptyState>
+        )}
+      </Card>
+    </Page>
+  );
+}

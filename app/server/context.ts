@@ -1,0 +1,32 @@
+import type { Logger } from "pino";
+import type { Caller } from "#catalog/access/caller.ts";
+import type { Catalog } from "#catalog/catalog.ts";
+import type { SourceControls } from "#catalog/crawls/sources.ts";
+import type { ServerSettings } from "./settings.ts";
+
+/** What the command line hands the portal. */
+export interface PortalParts {
+  catalog: Catalog;
+  sources: SourceControls;
+  server: ServerSettings;
+  logger: Logger;
+}
+
+/** What every page and API call is given. */
+export interface RequestContext extends PortalParts {
+  caller: Caller;
+  /** Lets this response's inline scripts pass the content security policy. */
+  nonce: string;
+}
+
+declare module "@remix-run/node" {
+  interface AppLoadContext extends RequestContext {}
+}
+
+declare global {
+  namespace Express {
+    interface Locals {
+      context: RequestContext;
+    }
+  }
+}

@@ -1,0 +1,47 @@
+import { STATUS_CODES } from "node:http";
+import type { ErrorRequestHandler } from "express";
+import type { Logger } from "pino";
+import { type ErrorCode, HeliosError } from "#catalog/model/errors.ts";
+
+export const STATUS_OF: Record<ErrorCode, number> = {
+  invalid: 400,
+  unauthenticated: 401,
+  forbidden: 403,
+  "not-found": 404,
+  ambiguous: 409,
+  conflict: 409,
+  stale: 412,
+  "too-large": 413,
+  "rate-limited": 429,
+  configuration: 500,
+  unavailable: 503,
+};
+
+/** Express and its body parser put a 4xx `status` on errors that are the request's fault. */
+function statusOf(error: unknown): number | undefined {
+  if (error instanceof HeliosError) return STATUS_OF[error.code];
+  const status = error instanceof Error && "status" in error ? Number(error.status) : 500;
+  return status >= 400 && status < 500 ? status : undefined;
+}
+
+/** Answers any error as `application/problem+json`. An unexpected one is logged and not shown. */
+export function answerWithProblem(logger: Logger): ErrorRequestHandler {
+  return (error, request, response, _next) => {
+    const expected = statusOf(error);
+    if (!expected) logger.error({ err: error, method: request.method, path: request.path }, "request failed");
+    if (response.headersSent) return void response.destroy();
+
+    const status = expected ?? 500;
+    if (status === 401) response.set("WWW-Authenticate", "Bearer");
+    response
+      .status(status)
+      .type("application/problem+json")
+      .json({
+        type: "about:blank",
+        title: STATUS_CODES[status],
+        status,
+        code: error instanceof HeliosError ? error.code : undefined,
+        detail: expected ? error.message : "Something went wrong in Helios. The cause is in its log.",
+      });
+  };
+}

@@ -1,0 +1,30 @@
+import type { Caller } from "../access/caller.ts";
+import type { Catalog } from "../catalog.ts";
+import { type DatasetSummary, listDatasets } from "./browse.ts";
+
+const DATASETS_PER_LAYER = 6;
+
+const sum = (datasets: DatasetSummary[], field: "assetCount" | "sizeBytes") =>
+  datasets.reduce((total, dataset) => total + dataset[field], 0);
+
+/** The size of the catalog, and each layer's largest datasets. Datasets in no layer come last, under `null`. */
+export function readOverview(catalog: Catalog, caller: Caller) {
+  const datasets = listDatasets(catalog, caller).sort((a, b) => b.assetCount - a.assetCount);
+  const layers = [...catalog.settings.layers, { name: null, description: undefined }]
+    .map(({ name, description }) => {
+      const members = datasets.filter(({ layer }) => layer === name);
+      return {
+        name,
+        description,
+        datasetCount: members.length,
+        datasets: members.slice(0, DATASETS_PER_LAYER),
+      };
+    })
+    .filter(({ datasetCount }) => datasetCount > 0);
+  return {
+    datasetCount: datasets.length,
+    assetCount: sum(datasets, "assetCount"),
+    sizeBytes: sum(datasets, "sizeBytes"),
+    layers,
+  };
+}

@@ -1,0 +1,53 @@
+import { type Command, Option } from "commander";
+import type { CrawlRun } from "#catalog/crawls/runs.ts";
+import { EXIT, type GlobalOptions, wholeNumber } from "../options.ts";
+import { printable, printResult } from "../output.ts";
+import { stopSignal } from "../stop-signal.ts";
+
+interface Options extends GlobalOptions {
+  full?: boolean;
+  confirmMissing?: boolean;
+  confirmUpTo?: number;
+  trigger: CrawlRun["trigger"];
+}
+
+export function register(program: Command): void {
+  program
+    .command("crawl")
+    .description("crawl every source, or those named, now")
+    .argument("[source...]")
+    .option("--full", "fetch every table, even those that seem unchanged")
+    .option("--confirm-missing", "go ahead even if over half of a source has disappeared")
+    // The portal passes these two when it runs a crawl as its child.
+    .addOption(new Option("--confirm-up-to <count>").argParser(wholeNumber).hideHelp())
+    .addOption(new Option("--trigger <cause>").default("command").hideHelp())
+    .action((sources: string[], _, command: Command) => run(sources, command.optsWithGlobals()));
+}
+
+async function run(only: string[], options: Options): Promise<void> {
+  const { withCatalog } = await import("../workspace.ts");
+  const { crawl } = await import("#crawler/crawl.ts");
+  const { describeProblems, describeRun, progressPrinter } = await import("../crawl-report.ts");
+
+  const runs = await withCatalog(
+    options,
+    (catalog, { sources, redact }) =>
+      crawl(catalog, sources, {
+        only,
+        trigger: options.trigger,
+        fullSweep: options.full,
+        confirmedMissing: options.confirmMissing ? Number.POSITIVE_INFINITY : options.confirmUpTo,
+        signal: stopSignal(),
+        redact,
+        onProgress: progressPrinter(),
+        onWait: () => console.error("Waiting for another crawl to end…"),
+      }),
+    { create: true },
+  );
+
+  printResult(options, { runs }, () => runs.flatMap(describeRun));
+  for (const line of runs.flatMap(describeProblems)) console.error(printable(line));
+  if (runs.every(({ outcome }) => outcome === "complete")) return;
+  const nothingDone = runs.every(({ outcome }) => outcome === "failed" || outcome === "interrupted");
+  process.exitCode = nothingDone ? EXIT.failed : EXIT.partial;
+}

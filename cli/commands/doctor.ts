@@ -1,0 +1,41 @@
+import type { Command } from "commander";
+import { messageOf } from "#catalog/model/errors.ts";
+import type { Diagnosis } from "#catalog/model/source.ts";
+import { EXIT, type GlobalOptions } from "../options.ts";
+import { printResult } from "../output.ts";
+
+export function register(program: Command): void {
+  program
+    .command("doctor")
+    .description("test the settings, and each source's credentials and permissions")
+    .argument("[source...]")
+    .action((sources: string[], _, command: Command) => run(sources, command.optsWithGlobals()));
+}
+
+const MARKS = { ok: "ok     ", warning: "warning", failed: "FAILED " };
+
+async function run(only: string[], options: GlobalOptions): Promise<void> {
+  const { findWorkspace, requireConfig } = await import("../workspace.ts");
+  const { chooseSources } = await import("#crawler/configured-source.ts");
+  const workspace = findWorkspace(options);
+  const { sources, redact } = requireConfig(workspace);
+
+  const checks: Diagnosis[] = [
+    { subject: "Configuration", outcome: "ok", message: `${workspace.configFile} is valid.` },
+  ];
+  for (const { name, open } of chooseSources(sources, only)) {
+    const found = await open()
+      .then((source) => source.diagnose())
+      .catch((error): Diagnosis[] => [
+        { subject: "connection", outcome: "failed", message: messageOf(error) },
+      ]);
+    for (const { subject, outcome, message } of found) {
+      checks.push({ subject: redact(`${name}, ${subject}`), outcome, message: redact(message) });
+    }
+  }
+
+  printResult(options, { checks }, () =>
+    checks.map(({ subject, outcome, message }) => `${MARKS[outcome]}  ${subject}: ${message}`),
+  );
+  if (checks.some(({ outcome }) => outcome === "failed")) process.exitCode = EXIT.failed;
+}

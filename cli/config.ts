@@ -1,0 +1,126 @@
+import { readFileSync } from "node:fs";
+import { dirname, resolve } from "node:path";
+import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument, visit } from "yaml";
+import { z } from "zod";
+import { serverSettings } from "#app/server/settings.ts";
+import { HeliosError, messageOf } from "#catalog/model/errors.ts";
+import { keyPath, plainMessages } from "#catalog/model/validation.ts";
+import { catalogSettings } from "#catalog/settings.ts";
+import { sourceSettings } from "#crawler/configured-source.ts";
+
+const MAX_BYTES = 1_000_000;
+
+export function configSchema(folder: string) {
+  return catalogSettings.extend({
+    server: serverSettings.prefault({}),
+    sources: z.array(sourceSettings(folder)).superRefine((sources, context) => {
+      sources.forEach(({ name }, index) => {
+        if (sources.findIndex((other) => other.name === name) === index) return;
+        context.addIssue({ code: "custom", path: [index, "name"], message: "repeats another source's name" });
+      });
+    }),
+  });
+}
+
+export type Config = z.output<ReturnType<typeof configSchema>> & {
+  /** Replaces every value that came from the environment, for text that may be stored or shown. */
+  redact(text: string): string;
+};
+
+/** For commands that only read a data folder, when there is no configuration file. */
+export function defaultConfig(): Config {
+  return { ...configSchema(".").parse({ sources: [] }), redact: (text) => text };
+}
+
+export function loadConfig(file: string, env: NodeJS.ProcessEnv = process.env): Config {
+  const lines = new LineCounter();
+  const document = parseDocument(readText(file), { lineCounter: lines, prettyErrors: false, merge: true });
+  const fault = (offset: number, message: string) =>
+    new HeliosError("configuration", `${file}, line ${lines.linePos(offset).line}: ${message}`);
+
+  const [syntaxError] = document.errors;
+  if (syntaxError) throw fault(syntaxError.pos[0], `this is not valid YAML. ${syntaxError.message}.`);
+
+  const secrets = new Map<string, string>();
+  visit(document, {
+    // A key with nothing after it, such as a list whose entries are all commented out, counts as absent.
+    Pair: (_, { value }) => (isScalar(value) && value.value === null ? visit.REMOVE : undefined),
+    Scalar(_, node) {
+      if (typeof node.value !== "string") return;
+      node.value = node.value.replace(/\$\{(\w+)\}/g, (_, name: string) => {
+        const value = env[name];
+        if (!value) throw fault(node.range?.[0] ?? 0, `the environment variable ${name} is not set.`);
+        secrets.set(value, name);
+        return value;
+      });
+    },
+  });
+  const redact = redactor(secrets);
+
+  const folder = dirname(resolve(file));
+  const result = configSchema(folder).safeParse(plainValueOf(document, file) ?? {}, { error: plainMessages });
+  if (result.success) return { ...withPathsFrom(folder, result.data), redact };
+
+  // A misspelt key also makes a required one absent, and the spelling is the cause.
+  const { issues } = result.error;
+  const issue = issues.find(({ code }) => code === "unrecognized_keys") ?? (issues[0] as z.core.$ZodIssue);
+  const path = issue.code === "unrecognized_keys" ? [...issue.path, ...issue.keys.slice(0, 1)] : issue.path;
+  const message = issue.code === "unrecognized_keys" ? "is not a known setting" : issue.message;
+  throw fault(offsetOf(document, path), redact(`${keyPath(path) || "the configuration"} ${message}.`));
+}
+
+function readText(file: string): string {
+  let bytes: Buffer;
+  try {
+    bytes = readFileSync(file);
+  } catch (error) {
+    throw new HeliosError("configuration", `Cannot read the configuration: ${messageOf(error)}`);
+  }
+  if (bytes.length > MAX_BYTES) throw new HeliosError("configuration", `${file} is over the limit of 1 MB.`);
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch {
+    throw new HeliosError("configuration", `${file} is not UTF-8 text. Save it again with that encoding.`);
+  }
+}
+
+function plainValueOf(document: Document, file: string): unknown {
+  try {
+    return document.toJS();
+  } catch (error) {
+    throw new HeliosError("configuration", `${file}: ${messageOf(error)}`);
+  }
+}
+
+/** Where the key stands or, if it is absent, the nearest thing around it. */
+function offsetOf(document: Document, path: PropertyKey[]): number {
+  if (path.length === 0) return 0;
+  const parent = document.getIn(path.slice(0, -1), true);
+  const node = isMap(parent)
+    ? parent.items.find(({ key }) => String(key) === path.at(-1))?.key
+    : document.getIn(path, true);
+  return isNode(node) && node.range ? node.range[0] : offsetOf(document, path.slice(0, -1));
+}
+
+// Shorter values, such as a port, would garble every message that happens to hold them.
+const SHORTEST_SECRET = 4;
+
+function redactor(secrets: Map<string, string>) {
+  const longestFirst = [...secrets]
+    .filter(([value]) => value.length >= SHORTEST_SECRET)
+    .sort(([a], [b]) => b.length - a.length);
+  return (text: string) =>
+    longestFirst.reduce(
+      (rest, [value, name]) =>
+        rest.replaceAll(value, `\${${name}}`).replaceAll(encodeURIComponent(value), `\${${name}}`),
+      text,
+    );
+}
+
+function withPathsFrom<Settings extends z.output<typeof catalogSettings>>(
+  folder: string,
+  settings: Settings,
+): Settings {
+  const { logo } = settings.platform;
+  return { ...settings, platform: { ...settings.platform, logo: logo && resolve(folder, logo) } };
+}

@@ -1,0 +1,37 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from "commander";
+import { HeliosError, messageOf } from "#catalog/model/errors.ts";
+import { version } from "../package.json";
+import * as crawl from "./commands/crawl.ts";
+import * as doctor from "./commands/doctor.ts";
+import * as show from "./commands/show.ts";
+import * as start from "./commands/start.ts";
+import { DEFAULT_CONFIG, EXIT } from "./options.ts";
+import { printable } from "./output.ts";
+
+const program = new Command("helios")
+  .description("A data catalog that shows what really is in your warehouse.")
+  .version(version)
+  .option("--config <file>", `the configuration (default: "${DEFAULT_CONFIG}")`)
+  .option("--data <dir>", "the data folder", ".helios")
+  .option("--json", "print results as JSON")
+  .configureHelp({ showGlobalOptions: true })
+  .exitOverride();
+
+// Each command loads its own code only when it runs, which keeps the others quick to start.
+for (const command of [start, crawl, show, doctor]) command.register(program);
+
+// A reader that has seen enough, such as `head`, closes the pipe.
+process.stdout.on("error", (error) => process.exit(error.code === "EPIPE" ? 0 : EXIT.failed));
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? 0 : EXIT.usage;
+  } else {
+    console.error(process.env.HELIOS_DEBUG ? error : printable(`helios: ${messageOf(error)}`));
+    const isUsage = error instanceof HeliosError && error.code === "configuration";
+    process.exitCode = isUsage ? EXIT.usage : EXIT.failed;
+  }
+}

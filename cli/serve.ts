@@ -1,0 +1,83 @@
+import { once } from "node:events";
+import { startPortal } from "#app/server/portal.ts";
+import { serverSettings } from "#app/server/settings.ts";
+import { closeCatalog, openCatalog } from "#catalog/catalog.ts";
+import { lastFinishedRun } from "#catalog/crawls/runs.ts";
+import { HeliosError, messageOf } from "#catalog/model/errors.ts";
+import { parseInput } from "#catalog/model/validation.ts";
+import { Scheduler } from "#crawler/scheduler.ts";
+import { packageFile } from "#db/package-file.ts";
+import { type Config, loadConfig } from "./config.ts";
+import { crawlInChildProcess } from "./crawl-process.ts";
+import { prepareWorkspace, refreshDemoExport } from "./first-start.ts";
+import { createLogger } from "./logger.ts";
+import type { GlobalOptions } from "./options.ts";
+import { stopSignal } from "./stop-signal.ts";
+import { ownConfigFile } from "./workspace.ts";
+
+interface Options extends GlobalOptions {
+  port?: number;
+  host?: string;
+  basePath?: string;
+  project?: string[];
+  open: boolean;
+}
+
+/** Wires the portal, the catalog and the scheduler together, and runs them until told to stop. */
+export async function serve(options: Options): Promise<void> {
+  const workspace = prepareWorkspace(options);
+  const config = loadConfig(workspace.configFile);
+  const server = serverSettingsFrom(config, options);
+  const catalog = await openCatalog(workspace.dataFolder, config);
+  const scheduler = new Scheduler(config.sources, crawlInChildProcess(workspace));
+  const stopped = once(stopSignal(), "abort");
+
+  const portal = await startPortal({
+    catalog,
+    sources: scheduler,
+    server,
+    buildFolder: packageFile("build/portal"),
+    adminToken: process.env.HELIOS_ADMIN_TOKEN,
+    logger: createLogger(config.redact),
+  });
+  try {
+    const addresses = [`  Portal:         ${portal.url}`];
+    if (portal.adminUrl) addresses.push(`  Administrator:  ${portal.adminUrl}`);
+    console.log(`${config.platform.name} is running.\n${addresses.join("\n")}`);
+
+    const isDemo = !ownConfigFile(options) && !options.project;
+    const hasNewInput = isDemo
+      ? await refreshDemoExport(workspace.dataFolder)
+      : options.project !== undefined;
+    const due = config.sources.filter(({ name }) => hasNewInput || !lastFinishedRun(catalog, name));
+    for (const { name } of due) scheduler.enqueue({ source: name, trigger: "first-start" });
+    scheduler.startSchedules();
+
+    if (options.open && process.stdout.isTTY) await openInBrowser(portal.adminUrl ?? portal.url);
+    if (due.length > 0) void scheduler.idle().then(() => console.log(`Open ${portal.url}`));
+    await stopped;
+  } finally {
+    await Promise.all([portal.close(), scheduler.stop()]);
+    closeCatalog(catalog);
+  }
+}
+
+function serverSettingsFrom(
+  { server }: Config,
+  { host = server.host, port = server.port, basePath = server.basePath }: Options,
+) {
+  try {
+    return parseInput(serverSettings, { ...server, host, port, basePath });
+  } catch (error) {
+    throw new HeliosError("configuration", messageOf(error));
+  }
+}
+
+async function openInBrowser(url: string): Promise<void> {
+  const { default: open } = await import("open");
+  // The address is on the screen already, so a machine with no browser loses nothing.
+  await open(url).then(
+    (browser) => browser.on("error", () => {}),
+    () => {},
+  );
+}

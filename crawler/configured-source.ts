@@ -1,0 +1,59 @@
+import { Cron } from "croner";
+import { z } from "zod";
+import { HeliosError, messageOf } from "#catalog/model/errors.ts";
+import type { Source, SourceType } from "#catalog/model/source.ts";
+import { sourceTypes } from "./sources/registry.ts";
+
+const schedule = z.string().superRefine((pattern, context) => {
+  try {
+    if (!new Cron(pattern).nextRun()) context.addIssue("is a schedule that never comes due");
+  } catch (error) {
+    context.addIssue(`must be a cron schedule such as "0 * * * *" (${messageOf(error)})`);
+  }
+});
+
+const commonSettings = z.strictObject({
+  name: z
+    .string()
+    .regex(/^[\p{L}\p{N}_][\p{L}\p{N}_. -]*$/u, "may hold only letters, digits, spaces and _ . -"),
+  schedule: schedule.optional(),
+  fullSweepHours: z.number().nonnegative().default(24),
+});
+
+export interface ConfiguredSource extends z.output<typeof commonSettings> {
+  type: string;
+  open(): Promise<Source>;
+}
+
+/** One entry under `sources`. Its paths are relative to `configFolder`. */
+export function sourceSettings(configFolder: string): z.ZodType<ConfiguredSource> {
+  const variants = sourceTypes.map((sourceType: SourceType) =>
+    commonSettings
+      .extend({ type: z.literal(sourceType.type) })
+      .extend(sourceType.settings as Record<never, never>)
+      .transform(({ name, type, schedule, fullSweepHours, ...own }) => ({
+        name,
+        type,
+        schedule,
+        fullSweepHours,
+        open: () => sourceType.open(own, configFolder),
+      })),
+  );
+  type Variant = (typeof variants)[number];
+  return z.discriminatedUnion("type", variants as [Variant, ...Variant[]], {
+    error: `must be one of ${sourceTypes.map(({ type }) => type).join(", ")}`,
+  });
+}
+
+/** No names means every source. */
+export function chooseSources(sources: ConfiguredSource[], names: string[]): ConfiguredSource[] {
+  const known = sources.map(({ name }) => name);
+  const unknown = names.find((name) => !known.includes(name));
+  if (unknown !== undefined) {
+    throw new HeliosError(
+      "configuration",
+      `No source is named "${unknown}". The sources are: ${known.join(", ")}.`,
+    );
+  }
+  return sources.filter(({ name }) => names.length === 0 || names.includes(name));
+}

@@ -1,0 +1,72 @@
+import type { Catalog } from "#catalog/catalog.ts";
+import { awaitTurnToCrawl, type CrawlRun, lastFinishedRun, startRun } from "#catalog/crawls/runs.ts";
+import { retireOtherSources } from "#catalog/inventory/writer/inventory-writer.ts";
+import { messageOf } from "#catalog/model/errors.ts";
+import { HOUR } from "#catalog/model/time.ts";
+import { type ConfiguredSource, chooseSources } from "./configured-source.ts";
+import { derive } from "./derive.ts";
+import { readInventory } from "./read-inventory.ts";
+import { type RunListener, RunLog } from "./run-log.ts";
+
+export interface CrawlOptions extends RunListener {
+  /** Names of the sources to crawl. Empty means all. */
+  only: string[];
+  trigger: CrawlRun["trigger"];
+  fullSweep?: boolean;
+  /** How many assets an administrator has agreed to see go missing. */
+  confirmedMissing?: number;
+  signal: AbortSignal;
+  onWait?(): void;
+}
+
+export async function crawl(
+  catalog: Catalog,
+  sources: ConfiguredSource[],
+  options: CrawlOptions,
+): Promise<CrawlRun[]> {
+  const chosen = chooseSources(sources, options.only);
+  const endTurn = await awaitTurnToCrawl(catalog, options);
+  try {
+    await retireOtherSources(
+      catalog,
+      sources.map(({ name }) => name),
+    );
+    const runs = [];
+    for (const source of chosen) {
+      if (!options.signal.aborted) runs.push(await crawlSource(catalog, source, options));
+    }
+    return runs;
+  } finally {
+    endTurn();
+  }
+}
+
+async function crawlSource(catalog: Catalog, configured: ConfiguredSource, options: CrawlOptions) {
+  const fullSweep = options.fullSweep || isSweepDue(catalog, configured);
+  const run = await startRun(catalog, { source: configured.name, trigger: options.trigger, fullSweep });
+  const log = new RunLog(catalog, run, options);
+
+  const attempt = async (step: () => Promise<void>) => {
+    try {
+      if (!options.signal.aborted) await step();
+      return true;
+    } catch (error) {
+      if (!options.signal.aborted) log.addProblem({ subject: configured.name, message: messageOf(error) });
+      return false;
+    }
+  };
+  const wasRead = await attempt(async () => {
+    const source = await configured.open();
+    await readInventory(catalog, source, log, options);
+  });
+  // Also after a failure, so that whatever was stored can be found.
+  await attempt(() => derive(catalog, log, options.signal));
+
+  await log.end(options.signal.aborted ? "interrupted" : wasRead ? undefined : "failed");
+  return run;
+}
+
+function isSweepDue(catalog: Catalog, { name, fullSweepHours }: ConfiguredSource): boolean {
+  const lastSweep = lastFinishedRun(catalog, name, { fullSweep: true });
+  return !lastSweep || catalog.now() - lastSweep.startedAt >= fullSweepHours * HOUR;
+}

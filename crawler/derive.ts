@@ -1,0 +1,8 @@
+import type { Catalog } from "#catalog/catalog.ts";
+import { pruneHistory } from "#catalog/inventory/history.ts";
+import type { RunLog } from "./run-log.ts";
+
+/** Brings everything that is worked out from the stored facts up to date. Each step resumes after a crash. */
+export async function derive(catalog: Catalog, _log: RunLog, _signal: AbortSignal): Promise<void> {
+  await pruneHistory(catalog);
+}

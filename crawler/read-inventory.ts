@@ -1,0 +1,38 @@
+import type { Catalog } from "#catalog/catalog.ts";
+import { InventoryWriter } from "#catalog/inventory/writer/inventory-writer.ts";
+import type { Source } from "#catalog/model/source.ts";
+import type { RunLog } from "./run-log.ts";
+
+/** Streams a source's datasets and tables into the catalog. */
+export async function readInventory(
+  catalog: Catalog,
+  source: Source,
+  log: RunLog,
+  { signal, confirmedMissing }: { signal: AbortSignal; confirmedMissing?: number },
+): Promise<void> {
+  const writer = new InventoryWriter(catalog, log.run.source, (ref) => source.covers(ref));
+  await log.update({ activity: "Reading tables" });
+  try {
+    const records = source.inventory({
+      fullSweep: log.run.fullSweep,
+      knownDatasets: () => writer.knownDatasets(),
+      knownVersion: (ref) => writer.knownVersion(ref),
+      meter: log.run,
+      signal,
+    });
+    for await (const record of records) {
+      signal.throwIfAborted();
+      if (record.type === "problem") log.addProblem(record.problem);
+      else await writer.add(record);
+      if (!log.isDue) continue;
+      await writer.flush();
+      await log.update(writer.counts);
+    }
+    signal.throwIfAborted();
+    await writer.finish(confirmedMissing);
+  } finally {
+    // What was read before a failure is still true. Nothing is concluded from what was not.
+    await writer.flush();
+    await log.update(writer.counts);
+  }
+}

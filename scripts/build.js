@@ -1,0 +1,62 @@
+// Builds whichever of the command line and the portal is out of date. `node scripts/build.js cli` builds one.
+import { execFileSync } from "node:child_process";
+import { readdirSync, readFileSync, rmSync, statSync, utimesSync } from "node:fs";
+import { join } from "node:path";
+import { build } from "esbuild";
+
+process.chdir(join(import.meta.dirname, ".."));
+const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
+const shared = ["package-lock.json", "catalog", "db", "app"];
+
+const targets = {
+  cli: { output: "build/cli/main.js", inputs: [...shared, "cli", "crawler"], run: buildCommandLine },
+  portal: {
+    output: "build/portal/server/index.js",
+    inputs: [...shared, "public", "vite.config.ts"],
+    run: buildPortal,
+  },
+};
+
+async function buildCommandLine() {
+  rmSync("build/cli", { recursive: true, force: true });
+  await build({
+    entryPoints: ["cli/main.ts"],
+    outdir: "build/cli",
+    bundle: true,
+    splitting: true,
+    platform: "node",
+    target: "node20",
+    format: "esm",
+    external: Object.keys(dependencies),
+    // Bundled CommonJS packages still call `require` for Node's own modules.
+    banner: { js: 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);' },
+  });
+}
+
+function buildPortal() {
+  const remix = "node_modules/@remix-run/dev/dist/cli.js";
+  execFileSync(process.execPath, [remix, "vite:build", "--logLevel", "warn"], {
+    stdio: ["ignore", process.stderr, process.stderr],
+    env: { ...process.env, NODE_ENV: "production" },
+  });
+}
+
+function changedSince(time, path) {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats) return false;
+  return (
+    stats.mtimeMs > time ||
+    (stats.isDirectory() && readdirSync(path).some((name) => changedSince(time, join(path, name))))
+  );
+}
+
+for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(targets)) {
+  const { output, inputs, run } = targets[name];
+  const builtAt = statSync(output, { throwIfNoEntry: false })?.mtimeMs ?? -1;
+  if (!inputs.some((path) => changedSince(builtAt, path))) continue;
+  console.error(`Building the ${name === "cli" ? "command line" : name}…`);
+  const startedAt = new Date();
+  await run();
+  // A file saved while the build ran must count as newer than it.
+  utimesSync(output, startedAt, startedAt);
+}

@@ -1,0 +1,138 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { stringify } from "yaml";
+import { scratchFolder } from "./scratch.ts";
+
+const builtCommand = resolve(import.meta.dirname, "../../build/cli/main.js");
+
+export const ADMIN_TOKEN = "token-for-tests";
+
+/** Starts the built command. `done` resolves to `{code, stdout, stderr}`; `output` fills as it runs. */
+export function spawnHelios(
+  args,
+  { cwd = scratchFolder(), env = {}, input = "", command = builtCommand } = {},
+) {
+  const child = spawn(process.execPath, [command, ...args], {
+    cwd,
+    env: { ...process.env, METADATA_SERVER_DETECTION: "none", ...env },
+  });
+  const output = { stdout: "", stderr: "" };
+  for (const stream of ["stdout", "stderr"]) {
+    child[stream].setEncoding("utf8").on("data", (text) => {
+      output[stream] += text;
+    });
+  }
+  child.stdin.end(input);
+  return { child, output, done: once(child, "close").then(([code]) => ({ code, ...output })) };
+}
+
+export const runHelios = (args, options) => spawnHelios(args, options).done;
+
+export async function waitFor(check, what, patienceMs = 300_000) {
+  for (const deadline = Date.now() + patienceMs; Date.now() < deadline; await sleep(50)) {
+    const result = await check();
+    if (result) return result;
+  }
+  throw new Error(`Gave up waiting for ${what}`);
+}
+
+/** A folder with a helios.yaml, for use as a command's `cwd`. Semantic search is off unless asked for. */
+export function projectWith(config, folder = scratchFolder()) {
+  writeFileSync(join(folder, "helios.yaml"), stringify({ search: { semantic: false }, ...config }));
+  return folder;
+}
+
+/** Writes an export folder from REST resources; see `tableResource`. */
+export function writeExport(
+  folder,
+  { tables, datasets = datasetsOf(tables), jobs = undefined, coverage = undefined },
+) {
+  mkdirSync(folder, { recursive: true });
+  const writeLines = (name, rows) =>
+    writeFileSync(join(folder, name), rows.map((row) => `${JSON.stringify(row)}\n`).join(""));
+  writeLines("datasets.ndjson", datasets);
+  writeLines("tables.ndjson", tables);
+  if (jobs) writeLines("jobs.ndjson", jobs);
+  if (coverage) writeFileSync(join(folder, "coverage.json"), JSON.stringify(coverage));
+  return folder;
+}
+
+function datasetsOf(tables) {
+  const references = tables.map(({ tableReference: { projectId, datasetId } }) =>
+    JSON.stringify({ projectId, datasetId }),
+  );
+  return [...new Set(references)].map((reference) => ({
+    datasetReference: JSON.parse(reference),
+    location: "US",
+  }));
+}
+
+/** `tableResource("acme.shop.orders", ["id", { name: "total", type: "NUMERIC" }], { numRows: "3" })` */
+export function tableResource(name, fields = ["id"], facts = {}) {
+  const [projectId, datasetId, tableId] = name.split(".");
+  return {
+    tableReference: { projectId, datasetId, tableId },
+    type: facts.view ? "VIEW" : "TABLE",
+    schema: {
+      fields: fields.map((field) => (typeof field === "string" ? { name: field, type: "STRING" } : field)),
+    },
+    ...facts,
+  };
+}
+
+/** A project whose one source, `warehouse`, is an export of these resources in its `export` folder. */
+export function projectWithExport(contents, config = {}) {
+  const folder = projectWith({
+    sources: [{ name: "warehouse", type: "bigquery-export", path: "export" }],
+    ...config,
+  });
+  writeExport(join(folder, "export"), contents);
+  return folder;
+}
+
+/** Starts the portal on a free port and, unless `waitForCrawl` is false, waits until its first crawl has ended. */
+export async function startHelios({ args = [], env = {}, waitForCrawl = true, ...options } = {}) {
+  const running = spawnHelios(["start", "--port", "0", ...args], {
+    ...options,
+    env: { HELIOS_ADMIN_TOKEN: ADMIN_TOKEN, ...env },
+  });
+  const url = await waitFor(() => {
+    if (running.child.exitCode !== null) throw new Error(`helios start failed: ${running.output.stderr}`);
+    return /Portal: +(\S+)\n/.exec(running.output.stdout)?.[1];
+  }, "the portal's address");
+
+  /** Calls the API as administrator, or with another `token`; `null` sends none. */
+  async function api(path, { method = "GET", body = undefined, token = ADMIN_TOKEN, headers = {} } = {}) {
+    const response = await fetch(`${url}api/v1/${path}`, {
+      method,
+      headers: {
+        ...(token && { authorization: `Bearer ${token}` }),
+        "content-type": "application/json",
+        ...headers,
+      },
+      body: body && JSON.stringify(body),
+    });
+    const isJson = response.headers.get("content-type")?.includes("json");
+    return {
+      status: response.status,
+      headers: response.headers,
+      body: await (isJson ? response.json() : response.text()),
+    };
+  }
+
+  const crawled = () =>
+    waitFor(
+      async () => (await api("sources")).body.items.every(({ busy, lastRun }) => lastRun && !busy),
+      "the crawl",
+    );
+  if (waitForCrawl) await crawled();
+
+  function stop(signal = "SIGTERM") {
+    running.child.kill(signal);
+    return running.done;
+  }
+  return { url, api, crawled, stop, output: running.output, pid: running.child.pid };
+}

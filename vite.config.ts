@@ -1,0 +1,21 @@
+import { vitePlugin as remix } from "@remix-run/dev";
+import tailwindcss from "@tailwindcss/vite";
+import { defineConfig } from "vite";
+import { dependencies } from "./package.json";
+import remixConfig from "./remix.config.js";
+
+export default defineConfig({
+  cacheDir: ".cache/vite",
+  plugins: [tailwindcss(), remix(remixConfig)],
+  // `/assets/{name}` is an asset's page. Nothing is inlined, so that the content security policy can be strict.
+  build: {
+    assetsDir: "static",
+    assetsInlineLimit: 0,
+    reportCompressedSize: false,
+    rollupOptions: { onwarn: (warning, warn) => warning.id?.includes("node_modules") || warn(warning) },
+  },
+  // Bundling starts faster, and carries the package's version overrides to those who install it.
+  ssr: { noExternal: true, external: Object.keys(dependencies) },
+  // One build serves any sub-path: its files find each other by relative addresses.
+  experimental: { renderBuiltUrl: () => ({ relative: true }) },
+});
