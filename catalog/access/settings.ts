@@ -1,0 +1,57 @@
+import { z } from "zod";
+
+const lowerCase = z.string().trim().toLowerCase();
+
+export const emailAddress = lowerCase
+  .max(254)
+  .regex(/^[^\s\p{C}@<>()[\],;:"\\]+@[\p{L}\p{N}.-]+$/u, "must be an e-mail address");
+
+/** Never holds an `@`, so that a name alone tells a team from a person. */
+export const teamName = lowerCase
+  .max(100)
+  .regex(/^[^\p{C}@,;]+$/u, "must be a team's name, without @, commas or semicolons");
+
+const personOrTeam = z.union([emailAddress, teamName], {
+  error: "must be an e-mail address or a team's name",
+});
+
+/** `dataset` or `project.dataset`, with `*` for any run of characters. */
+export const datasetPattern = z
+  .string()
+  .trim()
+  .max(1_024)
+  .regex(/^[\p{L}\p{N}_*.:-]+$/u, "must be a dataset's name, such as hr, acme.hr or acme.hr_*");
+
+const team = z.strictObject({
+  name: teamName,
+  title: z.string().min(1).optional(),
+  description: z.string().optional(),
+  members: z.array(emailAddress).default([]),
+  /** Values of the sign-in provider's group claim whose holders are members too. */
+  groups: z.array(lowerCase.min(1)).default([]),
+  serviceAccounts: z.array(emailAddress).default([]),
+  email: emailAddress.optional(),
+  /** A link to where the team can be asked. */
+  chat: z.url({ protocol: /^(https?|slack|msteams)$/, error: "must be a link to a chat channel" }).optional(),
+});
+
+/** For a list whose entries are told apart by name. */
+export function refuseRepeatedNames(entries: { name: string }[], context: z.RefinementCtx): void {
+  const seen = new Set<string>();
+  entries.forEach(({ name }, index) => {
+    if (seen.has(name)) context.addIssue({ code: "custom", path: [index, "name"], message: "is used twice" });
+    seen.add(name);
+  });
+}
+
+export const teamSettings = z.array(team).superRefine(refuseRepeatedNames).default([]);
+
+export const accessSettings = z.strictObject({
+  admins: z.array(personOrTeam).default([]),
+  stewards: z.array(personOrTeam).default([]),
+  /** Which of the provider's groups become teams without being listed under `teams`. */
+  teamGroups: z.array(z.string().min(1)).default(["*"]),
+  restricted: z
+    .array(z.strictObject({ datasets: z.array(datasetPattern).min(1), teams: z.array(teamName).default([]) }))
+    .default([]),
+});

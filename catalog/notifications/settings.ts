@@ -1,0 +1,31 @@
+import { z } from "zod";
+import { emailAddress, refuseRepeatedNames, teamName } from "../access/settings.ts";
+
+const email = z
+  .strictObject({
+    host: z.string().min(1),
+    port: z.coerce.number().int().min(1).max(65_535).optional(),
+    security: z.enum(["starttls", "tls", "none"]).default("starttls"),
+    from: emailAddress,
+    user: z.string().min(1).optional(),
+    password: z.string().min(1).optional(),
+  })
+  .refine(({ user, password }) => (user === undefined) === (password === undefined), {
+    error: "needs both user and password, or neither",
+  });
+
+const channel = z.strictObject({
+  name: z.string().min(1).max(100),
+  type: z.enum(["slack", "teams", "webhook"]),
+  url: z.url({ protocol: /^https?$/, error: "must be an address that starts with https://" }),
+  /** The channel hears what is sent to these teams. Without the key it hears everything. */
+  teams: z.array(teamName).min(1).optional(),
+});
+
+export const notificationSettings = z.strictObject({
+  email: email.optional(),
+  channels: z.array(channel).superRefine(refuseRepeatedNames).default([]),
+});
+
+export type EmailSettings = z.output<typeof email>;
+export type Channel = z.output<typeof channel>;
