@@ -58,29 +58,18 @@ export function parseSelect(text: string, find: (path: string[]) => Field): { sq
   return linesOf(text).map((line) => {
     const [, expression = line, alias, type, policyTag, description] = SELECTED.exec(line) ?? [];
     const path = expression.split(".");
-    const source: Pick<Field, "type" | "mode" | "fields"> = type ? { type, fields: [] } : find(path);
+    const value = type ? { type, fields: [] } : bare(find(path));
     return {
       sql: alias ? `${expression} AS ${alias}` : expression,
-      field: {
-        name: alias ?? path.at(-1) ?? expression,
-        type: source.type,
-        mode: source.mode === "REPEATED" ? source.mode : undefined,
-        description,
-        policyTag,
-        fields: source.fields,
-      },
+      field: { ...value, name: alias ?? path.at(-1) ?? expression, description, policyTag },
     };
   });
 }
 
-/** What a query's result keeps of the columns that it selects with `*`. */
-export const bareFields = (fields: Field[]): Field[] =>
-  fields.map(({ name, type, mode, fields }) => ({
-    name,
-    type,
-    mode: mode === "REPEATED" ? mode : undefined,
-    fields: bareFields(fields),
-  }));
+/** What a query's result keeps of a column: no description, no policy tag and no NOT NULL. */
+export function bare({ name, type, mode, fields }: Field): Field {
+  return { name, type, mode: mode === "REPEATED" ? mode : undefined, fields: fields.map(bare) };
+}
 
 const TYPICAL_BYTES: Record<string, number> = { STRING: 22, JSON: 900, NUMERIC: 16, BOOL: 1, STRUCT: 0 };
 const TYPICAL_REPEATS = 5;

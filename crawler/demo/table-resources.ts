@@ -1,7 +1,7 @@
 import { DAY } from "#catalog/model/time.ts";
 import { daysBetween, suffixOf } from "./calendar.ts";
 import { PROJECTS } from "./company.ts";
-import { bareFields, type Field } from "./fields.ts";
+import type { Field } from "./fields.ts";
 import { digestOf, Random } from "./random.ts";
 import { isSharded, rowsAt, type Table, type Warehouse } from "./warehouse.ts";
 import { lastWriteTime, writeTime } from "./write-schedule.ts";
@@ -77,10 +77,7 @@ function shardsOf(table: Table, today: number, seed: number): Stored[] {
 
 function identity(table: Table, { tableId, createdAt, modifiedAt }: Stored) {
   const { project, name, location, team } = table.dataset;
-  // Policy tags guard stored columns; a view shows none of its own.
-  const fields = table.fields.map((field) =>
-    table.query && field.fields.length > 0 ? { ...field, fields: bareFields(field.fields) } : field,
-  );
+  // Nobody labels what they put in a sandbox or a scratch dataset.
   const owners = table.owner && team && { owner: table.owner.handle, team: table.owner.team };
   return {
     kind: "bigquery#table",
@@ -93,7 +90,7 @@ function identity(table: Table, { tableId, createdAt, modifiedAt }: Stored) {
     creationTime: String(createdAt),
     lastModifiedTime: String(modifiedAt),
     expirationTime: expiryOf(table)?.toString(),
-    schema: { fields: restFields(fields, location, createdAt) },
+    schema: { fields: restFields(table.fields, location, createdAt) },
   };
 }
 

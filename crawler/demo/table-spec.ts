@@ -2,17 +2,8 @@ import type { Cadence } from "./calendar.ts";
 import type { Person } from "./company.ts";
 
 export type Writer =
-  /** Rows arrive, or lie in outside files, with no job in the log. */
-  | "stream"
-  | "none"
-  | "load"
-  | "copy"
-  | "dbt"
-  | "dbt-incremental"
-  | "script"
-  | "scheduled-query"
-  | "refresh"
-  | "hand";
+  /** Streaming leaves no job in the log. */
+  "stream" | "load" | "copy" | "dbt" | "dbt-incremental" | "script" | "scheduled-query" | "refresh" | "hand";
 
 /**
  * How a demo table is declared. It has `columns`, or `select` and `from`, or `copyOf`; `fields.ts`

@@ -1,7 +1,9 @@
 import { DAY, startOfDay } from "#catalog/model/time.ts";
 import { dataGrowth, FOUNDED } from "./calendar.ts";
+import type { Location } from "./company.ts";
 import { DATASETS, type Dataset } from "./datasets.ts";
-import { bareFields, type Field, fieldAt, parseColumns, parseSelect, rowBytes } from "./fields.ts";
+import { bare, type Field, fieldAt, parseColumns, parseSelect, rowBytes } from "./fields.ts";
+import { cycle } from "./random.ts";
 import type { TableSpec } from "./table-spec.ts";
 
 export interface Table extends TableSpec {
@@ -21,9 +23,8 @@ export interface Table extends TableSpec {
 export interface Query {
   /** With every table's name written out. */
   sql: string;
-  /** The tables and views that the text names. */
-  named: Table[];
-  /** The same with views replaced by what they read, as `referenced_tables` has it. */
+  location: Location;
+  /** The tables that it names, with views replaced by what they read, as `referenced_tables` has it. */
   bases: Table[];
   /** The first day on which all of them can be read. */
   validFrom: number;
@@ -65,7 +66,7 @@ export class Warehouse {
       sql: dedent(template).replace(REFERENCE, (text, name) =>
         text.replace(`{${name}}`, quoted(this.table(name))),
       ),
-      named,
+      location: cycle(named, 0).dataset.location,
       bases: [...new Set(bases)],
       validFrom: Math.max(...named.map((table) => table.createdOn)) + DAY,
     };
@@ -118,7 +119,7 @@ export class Warehouse {
     ];
     return {
       query: this.query(lines.join("\n")),
-      fields: selected?.map(({ field }) => field) ?? bareFields(unqualified),
+      fields: selected?.map(({ field }) => field) ?? unqualified.map(bare),
     };
   }
 }

@@ -1,8 +1,10 @@
 import { mkdir, rename, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { dayOf, startOfDay } from "#catalog/model/time.ts";
+import { DAY, dayOf, HISTORY_DAYS, startOfDay } from "#catalog/model/time.ts";
+import { daysBetween } from "./calendar.ts";
 import { datasetResource } from "./dataset-resource.ts";
 import { DATASETS } from "./datasets.ts";
+import { coverage, jobLog } from "./jobs/job-log.ts";
 import { tableResources } from "./table-resources.ts";
 import { tableSpecs } from "./tables/all.ts";
 import { Warehouse } from "./warehouse.ts";
@@ -15,10 +17,17 @@ export async function writeDemoExport(
   const today = startOfDay(dayOf(now));
   const warehouse = new Warehouse(tableSpecs(today));
   const datasets = DATASETS.map((dataset) => datasetResource(dataset, warehouse));
+  const firstDay = today - HISTORY_DAYS * DAY;
+  const jobsOn = jobLog(warehouse, seed);
+  function* logByDay() {
+    for (const day of daysBetween(firstDay, today)) yield ndjson(jobsOn(day));
+  }
 
   await mkdir(folder, { recursive: true });
   await replaceFile(join(folder, "datasets.ndjson"), ndjson(datasets));
   await replaceFile(join(folder, "tables.ndjson"), ndjson(tableResources(warehouse, today, seed)));
+  await replaceFile(join(folder, "jobs.ndjson"), logByDay());
+  await replaceFile(join(folder, "coverage.json"), JSON.stringify(coverage(firstDay, today), null, 2));
 }
 
 const ndjson = (records: object[]) => records.map((record) => `${JSON.stringify(record)}\n`).join("");

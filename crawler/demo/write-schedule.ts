@@ -7,7 +7,6 @@ import type { Table } from "./warehouse.ts";
 
 // The log ends at midnight UTC, so pipelines run late in the day to leave their tables fresh.
 const STARTING_HOUR: Record<Writer, number> = {
-  none: 0,
   stream: 0,
   hand: 14,
   copy: 17,
@@ -18,12 +17,13 @@ const STARTING_HOUR: Record<Writer, number> = {
   "scheduled-query": 22.5,
   refresh: 22.5,
 };
+// Tables take turns in the order of their declaration, which builds parents first.
 const TURN = 30_000;
 const TURNS = 170;
 const FAILURE_RATE = 0.004;
 
 export const writeTime = (table: Table, day: number): number =>
-  day + STARTING_HOUR[table.writer ?? "none"] * HOUR + (table.position % TURNS) * TURN;
+  day + STARTING_HOUR[table.writer ?? "hand"] * HOUR + (table.position % TURNS) * TURN;
 
 export function isWrittenOn(table: Table, day: number): boolean {
   if (day <= table.createdOn) return day === table.createdOn;

@@ -76,6 +76,7 @@ const WORKFORCE = withDefaults({ writer: "load", every: "week", since: "2024-04-
       base_pay * bonus_percent / 100 AS target_bonus :: NUMERIC @financial -- Paid when goals are met.`,
     from: `
       {raw_hris.compensation}
+      WHERE effective_on <= CURRENT_DATE()
       QUALIFY ROW_NUMBER() OVER (PARTITION BY worker_id ORDER BY effective_on DESC) = 1`,
   },
   {

@@ -216,7 +216,7 @@ const ANALYSES = [
       "scratch.tmp_duplicate_customers",
       "2026-03-17",
       5_600,
-      `${CUSTOMERS} QUALIFY COUNT(*) OVER (PARTITION BY email) > 1`,
+      `${CUSTOMERS} WHERE email IS NOT NULL QUALIFY COUNT(*) OVER (PARTITION BY email) > 1`,
     ],
     [
       "scratch.ticket_topics_lookup",

@@ -230,6 +230,7 @@ const MODELS = withDefaults({ writer: "scheduled-query", every: "day", owner: PE
     rows: 18_500,
     from: `
       {ml_features.product_affinity}
+      WHERE affinity > 100
       QUALIFY ROW_NUMBER() OVER (PARTITION BY sku ORDER BY affinity DESC) <= 10`,
   },
   {

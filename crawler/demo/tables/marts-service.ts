@@ -70,6 +70,7 @@ const OPERATIONS = withDefaults({ writer: "dbt", every: "week", owner: PEOPLE.pe
     from: `
       {core.fct_inventory} AS i
       JOIN {core.dim_products} AS p USING (product_id)
+      WHERE p.is_active
       QUALIFY ROW_NUMBER() OVER (PARTITION BY product_id, i.warehouse ORDER BY i.counted_on DESC) = 1`,
   },
   {
