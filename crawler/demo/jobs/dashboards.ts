@@ -95,7 +95,7 @@ export const DASHBOARDS: Dashboard[] = [
   },
 ];
 
-const CACHE_HIT_RATE = 0.45;
+const CACHE_HIT_RATE = 0.8;
 
 /** The id by which a dashboard's own tool knows it. */
 export const dashboardId = (title: string, part = "dashboard"): string => new Random(title, part).uuid();
@@ -115,12 +115,12 @@ export function dashboardQueries(warehouse: Warehouse): Activity {
     tiles.flatMap(({ dashboard, queries }) => {
       const visits = Math.floor(dashboard.visits * busyness(day) + random.fraction());
       const times = Array.from({ length: visits }, () => workingTime(day, random)).sort((a, b) => a - b);
-      // All of a day's visits send the same text, which is what lets later ones come from the cache.
       const selects = queries
         .filter(({ validFrom }) => validFrom <= day)
         .map((query) => selectOf(query, day, random));
       return times.flatMap((at, visit) => {
-        const cached = visit > 0 && random.chance(CACHE_HIT_RATE);
+        // The cache needs the very same text, and Looker's comment differs each time.
+        const cached = visit > 0 && dashboard.tool !== "looker" && random.chance(CACHE_HIT_RATE);
         return selects.map((select) => ({
           ...select,
           ...signature(dashboard, select.sql, random),
