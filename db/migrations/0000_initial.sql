@@ -120,4 +120,72 @@ CREATE TABLE `size_history` (
 	PRIMARY KEY(`asset_id`, `day`)
 );
 --> statement-breakpoint
-CREATE INDEX `size_history_day` ON `size_history` (`day`);
+CREATE INDEX `size_history_day` ON `size_history` (`day`);--> statement-breakpoint
+CREATE TABLE `dataset_flows` (
+	`from_dataset_id` integer NOT NULL,
+	`to_dataset_id` integer NOT NULL,
+	`edge_count` integer NOT NULL,
+	PRIMARY KEY(`from_dataset_id`, `to_dataset_id`)
+);
+--> statement-breakpoint
+CREATE TABLE `derivation_parents` (
+	`id` integer PRIMARY KEY NOT NULL,
+	`derivation_id` integer NOT NULL,
+	`name_id` integer NOT NULL,
+	`column_use` text NOT NULL
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `derivation_parents_up` ON `derivation_parents` (`derivation_id`,`name_id`);--> statement-breakpoint
+CREATE INDEX `derivation_parents_down` ON `derivation_parents` (`name_id`,`derivation_id`);--> statement-breakpoint
+CREATE TABLE `derivation_texts` (
+	`derivation_id` integer PRIMARY KEY NOT NULL,
+	`sql` text NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `derivations` (
+	`id` integer PRIMARY KEY NOT NULL,
+	`source` text NOT NULL,
+	`origin` text NOT NULL,
+	`key` text NOT NULL,
+	`target_id` integer NOT NULL,
+	`replaces` integer NOT NULL,
+	`superseded` integer DEFAULT false NOT NULL,
+	`first_seen_at` integer NOT NULL,
+	`last_seen_at` integer NOT NULL,
+	`hash` text NOT NULL,
+	`actor` text
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `derivations_key` ON `derivations` (`source`,`origin`,`key`,`target_id`);--> statement-breakpoint
+CREATE INDEX `derivations_target` ON `derivations` (`target_id`);--> statement-breakpoint
+CREATE INDEX `derivations_age` ON `derivations` (`last_seen_at`) WHERE origin = 'job';--> statement-breakpoint
+CREATE TABLE `lineage_names` (
+	`id` integer PRIMARY KEY NOT NULL,
+	`namespace` text NOT NULL,
+	`project` text NOT NULL,
+	`dataset` text NOT NULL,
+	`table_name` text NOT NULL,
+	`place` text NOT NULL,
+	`stem` text NOT NULL
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `lineage_names_name` ON `lineage_names` (`table_name`,`dataset`,`project`,`namespace`);--> statement-breakpoint
+CREATE INDEX `lineage_names_stem` ON `lineage_names` (`place`,`stem`);--> statement-breakpoint
+CREATE TABLE `lineage_nodes` (
+	`name_id` integer NOT NULL,
+	`node` integer NOT NULL,
+	`schema_hash` text,
+	PRIMARY KEY(`name_id`, `node`)
+);
+--> statement-breakpoint
+CREATE INDEX `lineage_nodes_node` ON `lineage_nodes` (`node`,`name_id`);--> statement-breakpoint
+CREATE TABLE `traces` (
+	`asset_id` integer PRIMARY KEY NOT NULL,
+	`hash` text NOT NULL,
+	`pending` integer NOT NULL,
+	`gap` text,
+	`detail` text
+);
+--> statement-breakpoint
+CREATE INDEX `traces_pending` ON `traces` (`asset_id`) WHERE pending;--> statement-breakpoint
+CREATE INDEX `traces_gap` ON `traces` (`gap`) WHERE gap is not null;
