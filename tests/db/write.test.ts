@@ -1,0 +1,35 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { expect, test } from "vitest";
+import { tryLock } from "#db/lock.ts";
+import { openDatabase } from "#db/open.ts";
+import { changeCursors } from "#db/schema/inventory.ts";
+import { write } from "#db/write.ts";
+import { scratchFolder } from "#tests/support/scratch.ts";
+
+const addRow = (db) => db.insert(changeCursors).values({ consumer: "test", position: 1 }).run();
+
+test("a write waits for another connection without blocking the event loop", async () => {
+  const folder = scratchFolder();
+  const [portal, crawler] = [await openDatabase(folder), await openDatabase(folder)];
+  crawler.$client.exec("begin immediate");
+  const written = write(portal, () => addRow(portal));
+  await sleep(20);
+  expect(portal.select().from(changeCursors).all()).toEqual([]);
+  crawler.$client.exec("commit");
+  await written;
+  expect(crawler.select().from(changeCursors).all()).toHaveLength(1);
+});
+
+test("a write that throws leaves nothing behind", async () => {
+  const db = await openDatabase(scratchFolder());
+  await expect(write(db, () => [addRow(db), addRow(db)])).rejects.toThrow("UNIQUE");
+  expect(db.select().from(changeCursors).all()).toEqual([]);
+});
+
+test("a lock has one holder at a time", () => {
+  const folder = scratchFolder();
+  const release = tryLock(folder, "crawl");
+  expect(tryLock(folder, "crawl")).toBeUndefined();
+  release();
+  expect(tryLock(folder, "crawl")).toBeTypeOf("function");
+});
