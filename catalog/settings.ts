@@ -1,5 +1,7 @@
 import { z } from "zod";
+import { accessSettings, teamSettings } from "./access/settings.ts";
 import { layerSettings } from "./inventory/layers.ts";
+import { notificationSettings } from "./notifications/settings.ts";
 
 /** Only these schemes, so that a configured link can never run script. */
 export const linkAddress = z.url({
@@ -29,6 +31,9 @@ export const catalogSettings = z.strictObject({
   platform: platformSettings.prefault({}),
   /** Marks every page as showing made-up data. */
   demo: z.boolean().default(false),
+  teams: teamSettings,
+  access: accessSettings.prefault({}),
+  notifications: notificationSettings.prefault({}),
   layers: layerSettings,
   search: z.looseObject({ semantic: z.boolean().default(true) }).prefault({}),
 });
