@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { accessSettings, teamSettings } from "./access/settings.ts";
 import { layerSettings } from "./inventory/layers.ts";
+import { lineageSettings } from "./lineage/settings.ts";
 import { notificationSettings } from "./notifications/settings.ts";
 
 /** Only these schemes, so that a configured link can never run script. */
@@ -35,6 +36,7 @@ export const catalogSettings = z.strictObject({
   access: accessSettings.prefault({}),
   notifications: notificationSettings.prefault({}),
   layers: layerSettings,
+  lineage: lineageSettings,
   search: z.looseObject({ semantic: z.boolean().default(true) }).prefault({}),
 });
 
