@@ -1,10 +1,12 @@
 import type { Caller } from "../access/caller.ts";
 import { hiddenDatasets } from "../access/visibility.ts";
 import type { Catalog } from "../catalog.ts";
-import type { Asset, AssetProfile } from "../model/asset.ts";
+import { revisionOf } from "../curation/log.ts";
+import { canEdit } from "../curation/permissions.ts";
+import type { Asset, Owner } from "../model/asset.ts";
 import { BIGQUERY, fullName } from "../model/names.ts";
 import { assetByName, crawledColumns, crawledFacts, type Facts } from "./assets.ts";
-import { readColumns, readProfiles } from "./profiles.ts";
+import { readColumns, readProfile } from "./profiles.ts";
 import { resolveAsset } from "./resolve.ts";
 import { summariseShards } from "./shards.ts";
 import { starterQuery } from "./starter-query.ts";
@@ -12,12 +14,14 @@ import { starterQuery } from "./starter-query.ts";
 /** Everything about an asset except its columns, of which there may be ten thousand. */
 export function describeAsset(catalog: Catalog, caller: Caller, name: string) {
   const asset = resolveAsset(catalog, caller, name);
-  const [profile] = readProfiles(catalog, [asset.id]) as [AssetProfile];
+  const profile = readProfile(catalog, asset.id, caller);
   const { description, labels, title, grants, ...facts } = visibleFacts(catalog, caller, asset);
   const shards = summariseShards(catalog, asset);
   const canBeQueried = asset.namespace === BIGQUERY && asset.kind !== "dataset" && asset.status !== "missing";
   return {
     ...profile,
+    revision: revisionOf(catalog, asset.id),
+    canEdit: canEdit(caller, profile),
     datasetName: fullName({ project: asset.project, dataset: asset.dataset }),
     facts: {
       ...facts,
@@ -37,6 +41,11 @@ export function describeAssetInFull(catalog: Catalog, caller: Caller, name: stri
     description: column.description ?? null,
   }));
   return { ...detail, columns };
+}
+
+/** Programs get owners as plain names. */
+export function withOwnerNames<T extends { owners: Owner[] }>(asset: T) {
+  return { ...asset, owners: asset.owners.map(({ name }) => name), ownerDetails: asset.owners };
 }
 
 /** Crawled facts can name other assets, and those that the caller may not see must not show through. */

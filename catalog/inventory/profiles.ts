@@ -1,31 +1,70 @@
+import type { Caller } from "../access/caller.ts";
 import type { Catalog } from "../catalog.ts";
+import { deprecationFor } from "../curation/deprecation.ts";
+import { directOwnership, type Ownership } from "../curation/owners.ts";
+import { columnKey, curatedAssets, curatedColumns, type Stored } from "../curation/values.ts";
 import type { AssetProfile, ColumnProfile } from "../model/asset.ts";
 import { assetsById, crawledColumns, crawledFacts } from "./assets.ts";
 import { layerOf } from "./layers.ts";
 
-/** In the order of `ids`. The caller has checked that it may show them. */
-export function readProfiles(catalog: Catalog, ids: readonly number[]): AssetProfile[] {
+/**
+ * In the order of `ids`, which the caller has checked that it may show. Without a `reader` the profiles are
+ * fit for anyone who may see those assets, and so do not name a deprecated asset's replacement.
+ */
+export function readProfiles(catalog: Catalog, ids: readonly number[], reader?: Caller): AssetProfile[] {
   const found = assetsById(catalog, ids);
+  const datasetIds = new Set([...found.values()].map(({ datasetId }) => datasetId));
+  const curated = curatedAssets(catalog, [...ids, ...datasetIds]);
+  const inherited = new Map<number, Ownership>();
+  for (const id of datasetIds) {
+    const { owners } = directOwnership(catalog, curated.get(id), crawledFacts(catalog, id));
+    if (owners.length > 0) inherited.set(id, { owners, ownersFrom: "dataset" });
+  }
+
   return ids.flatMap((id) => {
     const asset = found.get(id);
     if (!asset) return [];
     const facts = crawledFacts(catalog, id);
+    const edited = curated.get(id);
+    const direct = directOwnership(catalog, edited, facts);
     return {
       ...asset,
       title: facts.title ?? null,
       description: facts.description ?? null,
+      ...overriding(facts.description, edited?.description),
       labels: facts.labels ?? {},
       layer: layerOf(catalog, asset),
-      owners: [],
-      tags: [],
+      ...(direct.ownersFrom ? direct : (inherited.get(asset.datasetId) ?? direct)),
+      tags: edited?.tags?.value ?? [],
       terms: [],
-      certified: false,
-      deprecation: null,
+      certified: edited?.certified?.value ?? false,
+      deprecation: deprecationFor(catalog, reader, edited?.deprecation?.value),
       usage: null,
     };
   });
 }
 
+/** For an asset that is known to exist. */
+export function readProfile(catalog: Catalog, id: number, reader?: Caller): AssetProfile {
+  return readProfiles(catalog, [id], reader)[0] as AssetProfile;
+}
+
 export function readColumns(catalog: Catalog, id: number): ColumnProfile[] {
-  return crawledColumns(catalog, id);
+  const columns = crawledColumns(catalog, id);
+  const curated = curatedColumns(catalog, id);
+  if (curated.size === 0) return columns;
+  return columns.map((column) => {
+    const edited = curated.get(columnKey(column.path));
+    if (!edited) return column;
+    const tags = edited.tags?.value;
+    return { ...column, ...overriding(column.description, edited.description), ...(tags && { tags }) };
+  });
+}
+
+/** A source that has merely lost its text, as `CREATE OR REPLACE` makes it, has said nothing new. */
+function overriding(sourceText: string | undefined, edited: Stored<"description"> | undefined) {
+  if (!edited?.value) return undefined;
+  const sourceChanged =
+    Boolean(sourceText) && sourceText !== edited.sourceText && sourceText !== edited.value;
+  return { description: edited.value, override: { sourceText: sourceText ?? null, sourceChanged } };
 }

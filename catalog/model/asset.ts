@@ -31,24 +31,45 @@ export interface Owner {
   /** An e-mail address, or a team's name. */
   name: string;
   type: "person" | "team";
+  /** What to show: the person's full name where the directory has it. */
+  title: string;
+}
+
+export interface Deprecation {
+  note: string;
+  /** Full name. Null too where the reader may not see it. */
+  replacement: string | null;
+  /** The day on which the asset may go, as `YYYY-MM-DD`. */
+  date: string | null;
+}
+
+/** Present where a person's description stands in for the source's. */
+export interface Override {
+  sourceText: string | null;
+  /** The source has said something new since the description was written. */
+  sourceChanged: boolean;
 }
 
 /** What the sources and people say about an asset, merged. People's words win. */
 export interface AssetProfile extends Asset {
   title: string | null;
   description: string | null;
+  override?: Override;
   labels: Record<string, string>;
   layer: string | null;
   owners: Owner[];
+  /** Named in Helios, named by the asset's own source, or inherited. */
+  ownersFrom: "edit" | "source" | "dataset" | null;
   tags: string[];
   /** Names and synonyms of the glossary terms that point at this asset. */
   terms: string[];
   certified: boolean;
-  deprecation: { note: string; replacement: string | null; date: string | null } | null;
+  deprecation: Deprecation | null;
   /** Reads and distinct readers in the last 30 days; null where no job log covers the asset. */
   usage: { reads: number; readers: number } | null;
 }
 
 export interface ColumnProfile extends Column {
+  override?: Override;
   tags?: string[];
 }

@@ -21,6 +21,30 @@ CREATE TABLE `crawl_runs` (
 );
 --> statement-breakpoint
 CREATE INDEX `crawl_runs_source` ON `crawl_runs` (`source`,`id`);--> statement-breakpoint
+CREATE TABLE `curated_values` (
+	`asset_id` integer NOT NULL,
+	`column_key` text NOT NULL,
+	`field` text NOT NULL,
+	`value` text NOT NULL,
+	`source_text` text,
+	`edit_id` integer NOT NULL,
+	PRIMARY KEY(`asset_id`, `column_key`, `field`)
+);
+--> statement-breakpoint
+CREATE TABLE `edits` (
+	`id` integer PRIMARY KEY NOT NULL,
+	`asset_id` integer NOT NULL,
+	`column_path` text NOT NULL,
+	`field` text NOT NULL,
+	`before` text NOT NULL,
+	`after` text NOT NULL,
+	`author` text NOT NULL,
+	`at` integer NOT NULL,
+	`reason` text,
+	`undoes` integer
+);
+--> statement-breakpoint
+CREATE INDEX `edits_asset` ON `edits` (`asset_id`);--> statement-breakpoint
 CREATE TABLE `asset_changes` (
 	`position` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
 	`asset_id` integer NOT NULL

@@ -1,0 +1,22 @@
+import { hash } from "node:crypto";
+import { describeAssetInFull, withOwnerNames } from "#catalog/inventory/describe.ts";
+import type { Call } from "./endpoint.ts";
+
+/**
+ * Describes the asset under an ETag of two parts. The digest keeps caches right, and only the revision counts
+ * for `If-Match`, so that a crawl which updates a row count does not fail someone's edit.
+ */
+export function answerWithAsset({ catalog, caller, params, response }: Call<"{name}">) {
+  const asset = withOwnerNames(describeAssetInFull(catalog, caller, params.name));
+  const json = JSON.stringify(asset);
+  response
+    .set("ETag", `"${asset.revision}-${hash("sha1", json, "base64url")}"`)
+    .type("json")
+    .send(json);
+}
+
+/** The revisions that an `If-Match` header accepts; undefined if it accepts any. */
+export function revisionsIn(ifMatch: string | undefined): number[] | undefined {
+  if (ifMatch === undefined || ifMatch.trim() === "*") return undefined;
+  return [...ifMatch.matchAll(/(?:^|[",\s])(\d+)-[\w-]{27}/g)].map(([, revision]) => Number(revision));
+}

@@ -1,0 +1,88 @@
+import { isDeepStrictEqual } from "node:util";
+import type { Caller } from "../access/caller.ts";
+import type { Catalog } from "../catalog.ts";
+import { readProfile } from "../inventory/profiles.ts";
+import { resolveAsset } from "../inventory/resolve.ts";
+import type { Asset } from "../model/asset.ts";
+import { HeliosError } from "../model/errors.ts";
+import { parseInput } from "../model/validation.ts";
+import { type Changes, changesInput } from "./changes.ts";
+import { editsOf } from "./edits-of.ts";
+import { commitEdits } from "./follow-up.ts";
+import { type Authorship, type Edit, recordEdit, revisionOf } from "./log.ts";
+import { requireEditor } from "./permissions.ts";
+import { storedValue } from "./values.ts";
+
+export interface EditOptions extends Omit<Authorship, "author"> {
+  /** The revision that the editor was looking at. A field that has changed since is not overwritten. */
+  seen?: number;
+  /** Refuses the edit unless the asset is still at one of these revisions. */
+  onlyAt?: number[];
+}
+
+/** Changes any of an asset's curated fields, wholly or not at all. */
+export function editAsset(
+  catalog: Catalog,
+  caller: Caller,
+  name: string,
+  changes: Changes,
+  options: EditOptions = {},
+): Promise<{ revision: number }> {
+  return commitEdits(catalog, () => {
+    const asset = resolveAsset(catalog, caller, name);
+    changeAsset(catalog, caller, asset, changes, options);
+    return { revision: revisionOf(catalog, asset.id) };
+  });
+}
+
+/** Null lifts the deprecation. */
+export function deprecateAsset(
+  catalog: Catalog,
+  caller: Caller,
+  name: string,
+  deprecation: NonNullable<Changes["deprecation"]> | null,
+  options?: EditOptions,
+) {
+  return editAsset(catalog, caller, name, { deprecation }, options);
+}
+
+/** `editAsset` for use inside `commitEdits`, beside other writes. The caller may see the asset. */
+export function changeAsset(
+  catalog: Catalog,
+  caller: Caller,
+  asset: Asset,
+  changes: Changes,
+  options: EditOptions = {},
+): void {
+  const edits = editsOf(catalog, caller, asset, parseInput(changesInput, changes));
+  applyEdits(catalog, caller, asset.id, edits, options);
+}
+
+/** Checks permission and conflicts, then records the edits of one asset. */
+export function applyEdits(
+  catalog: Catalog,
+  caller: Caller,
+  assetId: number,
+  edits: Edit[],
+  { seen, onlyAt, ...authorship }: EditOptions = {},
+): void {
+  const profile = readProfile(catalog, assetId);
+  requireEditor(caller, profile, edits.find(({ field }) => field === "certified")?.field);
+  if (onlyAt && !onlyAt.includes(revisionOf(catalog, assetId))) {
+    throw new HeliosError(
+      "stale",
+      `${profile.name} was edited after you read it. Read it again, then retry.`,
+    );
+  }
+  for (const edit of edits) {
+    if (seen !== undefined) requireUnchanged(catalog, edit, seen);
+    recordEdit(catalog, edit, { ...authorship, author: caller.id });
+  }
+}
+
+function requireUnchanged(catalog: Catalog, edit: Edit, seen: number): void {
+  const stored = storedValue(catalog, edit);
+  if (!stored || stored.editId <= seen || isDeepStrictEqual(stored.value, edit.value)) return;
+  const subject = edit.column ? `${edit.field} of ${edit.column}` : edit.field;
+  throw new HeliosError("stale", `Someone else changed the ${subject} while you were editing.`);
+}

@@ -1,0 +1,86 @@
+import { and, desc, eq, lt } from "drizzle-orm";
+import { edits } from "#db/schema/curation.ts";
+import { type Caller, hasRole } from "../access/caller.ts";
+import { hiddenDatasets } from "../access/visibility.ts";
+import type { Catalog } from "../catalog.ts";
+import { assetById, crawledColumns, crawledFacts } from "../inventory/assets.ts";
+import { readProfile } from "../inventory/profiles.ts";
+import { resolveAsset } from "../inventory/resolve.ts";
+import { HeliosError } from "../model/errors.ts";
+import { deprecationFor } from "./deprecation.ts";
+import { applyEdits } from "./edit.ts";
+import { byColumnKey } from "./edits-of.ts";
+import { commitEdits } from "./follow-up.ts";
+import { ownerNamed } from "./owners.ts";
+import { canEdit } from "./permissions.ts";
+import { columnKey, type Field, storedValue, type Target } from "./values.ts";
+
+type Entry = typeof edits.$inferSelect;
+
+const targetOf = ({ assetId, columnPath, field }: Entry): Target => ({
+  assetId,
+  column: columnPath,
+  field: field as Field,
+});
+
+/** An edit can be undone while its value stands, so undoing never discards a later one. */
+function stillStands(catalog: Catalog, entry: Entry): boolean {
+  const current = JSON.stringify(storedValue(catalog, targetOf(entry))?.value ?? null);
+  return entry.before !== entry.after && current === entry.after;
+}
+
+/** An asset's edits, newest first. `cursor` is the `next` of the page before. */
+export function listEdits(
+  catalog: Catalog,
+  caller: Caller,
+  name: string,
+  { limit = 50, cursor }: { limit?: number; cursor?: number } = {},
+) {
+  const profile = readProfile(catalog, resolveAsset(catalog, caller, name).id);
+  const entries = catalog.db
+    .select()
+    .from(edits)
+    .where(and(eq(edits.assetId, profile.id), cursor ? lt(edits.id, cursor) : undefined))
+    .orderBy(desc(edits.id))
+    .limit(limit + 1)
+    .all();
+
+  const offered = new Set<string>();
+  const items = entries.slice(0, limit).map((entry) => {
+    const { column, field } = targetOf(entry);
+    const shown = (json: string): unknown =>
+      field === "deprecation" ? deprecationFor(catalog, caller, JSON.parse(json)) : JSON.parse(json);
+    const key = `${field} ${columnKey(column)}`;
+    const mayEdit = field === "certified" ? hasRole(caller, "steward") : canEdit(caller, profile);
+    const canUndo = mayEdit && !offered.has(key) && stillStands(catalog, entry);
+    if (canUndo) offered.add(key);
+    const { id, at, author, reason, undoes, before, after } = entry;
+    return {
+      ...{ id, at, author, authorName: ownerNamed(catalog, author).title, reason, undoes, canUndo },
+      ...{ column: column || null, field, before: shown(before), after: shown(after) },
+    };
+  });
+  return { items, next: entries.length > limit ? String(items.at(-1)?.id) : null };
+}
+
+export function undoEdit(catalog: Catalog, caller: Caller, id: number): Promise<void> {
+  return commitEdits(catalog, () => {
+    const entry = catalog.db.select().from(edits).where(eq(edits.id, id)).get();
+    const asset = entry && assetById(catalog, entry.assetId);
+    if (!entry || !asset || hiddenDatasets(catalog, caller).has(asset.datasetId)) {
+      throw new HeliosError("not-found", "There is no such edit.");
+    }
+    const target = targetOf(entry);
+    const stands = stillStands(catalog, entry);
+    const edit = { ...target, value: JSON.parse(entry.before), sourceText: sourceTextOf(catalog, target) };
+    applyEdits(catalog, caller, asset.id, stands ? [edit] : [], { undoes: id });
+    if (!stands)
+      throw new HeliosError("conflict", "That has been changed again since. Undo the later edit first.");
+  });
+}
+
+function sourceTextOf(catalog: Catalog, { assetId, column, field }: Target): string | undefined {
+  if (field !== "description") return undefined;
+  if (!column) return crawledFacts(catalog, assetId).description;
+  return byColumnKey(crawledColumns(catalog, assetId)).get(columnKey(column))?.description;
+}

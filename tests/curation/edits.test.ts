@@ -1,0 +1,162 @@
+import { beforeEach, describe, expect, test } from "vitest";
+import { ADMINISTRATOR, GUEST } from "#catalog/access/caller.ts";
+import { deprecateAsset, editAsset } from "#catalog/curation/edit.ts";
+import { listEdits, undoEdit } from "#catalog/curation/history.ts";
+import { changesAfter, latestChange } from "#catalog/inventory/changes.ts";
+import { describeAssetInFull } from "#catalog/inventory/describe.ts";
+import { readProfile } from "#catalog/inventory/profiles.ts";
+import { dataset, emptyCatalog, storeListing, table } from "#tests/support/catalog.ts";
+
+const ORDERS = "acme.shop.orders";
+const ana = { id: "ana@acme.test", name: "Ana", role: "viewer", teams: ["finance"] };
+const others = [dataset("acme.shop"), table("acme.shop.customers"), table("acme.shop.refunds")];
+const orders = (facts = {}, name = ORDERS) =>
+  table(name, { description: "From the shop", columns: ["id", "total"], createdAt: 1234, ...facts });
+
+let catalog;
+const show = (name = ORDERS, caller = GUEST) => describeAssetInFull(catalog, caller, name);
+const edit = (changes, options = {}) => editAsset(catalog, ADMINISTRATOR, ORDERS, changes, options);
+const crawl = (...records) => storeListing(catalog, [...others, ...records]);
+
+beforeEach(async () => {
+  catalog = await emptyCatalog();
+  await crawl(orders());
+});
+
+describe("an edit survives", () => {
+  const changes = {
+    description: "One row per order",
+    owners: ["finance"],
+    tags: ["sales"],
+    certified: true,
+    columns: [{ path: "TOTAL", description: "With tax", tags: ["money"] }],
+  };
+  const kept = {
+    description: "One row per order",
+    owners: [{ name: "finance" }],
+    tags: ["sales"],
+    certified: true,
+    columns: [{ path: "id" }, { description: "With tax", tags: ["money"] }],
+  };
+  beforeEach(() => edit(changes));
+
+  test("a crawl that changes the table and the case of its columns", async () => {
+    await crawl(orders({ rowCount: 9, columns: ["id", "Total"] }));
+    expect(show()).toMatchObject(kept);
+  });
+
+  test("denied access", async () => {
+    await storeListing(catalog, others, { scopes: [] });
+    expect(show()).toMatchObject({ ...kept, status: "unreachable" });
+  });
+
+  test("a drop and re-creation", async () => {
+    await crawl();
+    expect(show()).toMatchObject({ ...kept, status: "missing" });
+    await crawl(orders({ createdAt: 9999, columns: ["id"] }));
+    await crawl(orders({ createdAt: 9999 }));
+    expect(show()).toMatchObject({ ...kept, status: "present" });
+  });
+
+  test("a rename, and is still found by the old name", async () => {
+    await crawl(orders({}, "acme.shop.purchases"));
+    expect(show()).toMatchObject({ ...kept, name: "acme.shop.purchases" });
+  });
+});
+
+test("an edit follows a lone dated table into its family", async () => {
+  await crawl(orders(), table("acme.shop.events_20260101"));
+  await editAsset(catalog, ADMINISTRATOR, "events_20260101", { description: "Clicks" });
+  await crawl(orders(), table("acme.shop.events_20260101"), table("acme.shop.events_20260102"));
+  expect(show("acme.shop.events_*").description).toBe("Clicks");
+});
+
+test("the source's text stays, is flagged when it changes under an edit, and can be restored", async () => {
+  await edit({ description: "Ours" });
+  expect(show().override).toEqual({ sourceText: "From the shop", sourceChanged: false });
+
+  await crawl(orders({ description: "Now with returns" }));
+  expect(show()).toMatchObject({
+    description: "Ours",
+    override: { sourceText: "Now with returns", sourceChanged: true },
+  });
+
+  await edit({ description: "Ours" });
+  expect(show().override.sourceChanged).toBe(false);
+
+  await edit({ description: null });
+  expect(show().description).toBe("Now with returns");
+  expect(show().override).toBeUndefined();
+});
+
+test("saving the source's own text does not freeze it", async () => {
+  await edit({ description: "From the shop" });
+  await crawl(orders({ description: "Newer" }));
+  expect(show()).toMatchObject({ description: "Newer", revision: 0 });
+});
+
+test("of two people editing one field the second is stopped, while other fields stay free", async () => {
+  const seen = show().revision;
+  await edit({ description: "First" }, { seen });
+  await expect(edit({ tags: ["x"], description: "Second" }, { seen })).rejects.toMatchObject({
+    code: "stale",
+  });
+  expect(show()).toMatchObject({ description: "First", tags: [] });
+  await edit({ columns: [{ path: "id", description: "Key" }] }, { seen });
+  await expect(edit({ tags: ["x"] }, { onlyAt: [seen] })).rejects.toMatchObject({ code: "stale" });
+});
+
+test("every change has an author, a time and an undo that never discards a later edit", async () => {
+  catalog.now = () => 5000;
+  await edit({ description: "One" });
+  await edit({ description: "Two" });
+  const [second, first] = listEdits(catalog, ADMINISTRATOR, ORDERS).items;
+  expect(second).toMatchObject({
+    author: "administrator",
+    at: 5000,
+    before: "One",
+    after: "Two",
+    canUndo: true,
+  });
+  expect(first.canUndo).toBe(false);
+
+  await expect(undoEdit(catalog, ADMINISTRATOR, first.id)).rejects.toMatchObject({ code: "conflict" });
+  await expect(undoEdit(catalog, ana, second.id)).rejects.toMatchObject({ code: "forbidden" });
+  await undoEdit(catalog, ADMINISTRATOR, second.id);
+  await undoEdit(catalog, ADMINISTRATOR, first.id);
+  expect(show().description).toBe("From the shop");
+  expect(listEdits(catalog, GUEST, ORDERS).items).toHaveLength(4);
+});
+
+test("tables inherit their dataset's owners, who may then edit but not certify them", async () => {
+  const asAna = (changes) => editAsset(catalog, ana, ORDERS, changes);
+  await expect(editAsset(catalog, GUEST, ORDERS, {})).rejects.toMatchObject({ code: "unauthenticated" });
+  await expect(asAna({ description: "Mine" })).rejects.toMatchObject({ code: "forbidden" });
+
+  const position = latestChange(catalog);
+  await editAsset(catalog, ADMINISTRATOR, "acme.shop", { owners: ["finance"] });
+  expect(changesAfter(catalog, position, 10)).toHaveLength(4);
+  await asAna({ description: "Mine" });
+  expect(show(ORDERS, ana)).toMatchObject({ description: "Mine", ownersFrom: "dataset", canEdit: true });
+  await expect(asAna({ certified: true })).rejects.toMatchObject({ code: "forbidden" });
+});
+
+test("a deprecation names its replacement only to a known reader", async () => {
+  const deprecation = { note: "Too slow", replacement: "refunds", date: "2031-03-01" };
+  await deprecateAsset(catalog, ADMINISTRATOR, ORDERS, deprecation);
+  expect(show().deprecation).toEqual({ ...deprecation, replacement: "acme.shop.refunds" });
+  expect(readProfile(catalog, show().id).deprecation.replacement).toBeNull();
+});
+
+test.each([
+  [{ columns: [{ path: "nope", description: "x" }] }, /no column named "nope"/],
+  [{ deprecation: { replacement: "nowhere" } }, /replacement's name/],
+  [{ deprecation: { replacement: ORDERS } }, /cannot replace itself/],
+  [{ deprecation: { date: "2027-02-30" } }, /must be a date/],
+  [{ description: "x".repeat(20_001) }, /at most 20,000 characters/],
+  [{ tags: ["a,b"] }, /must not hold a comma/],
+  [{ descripton: "x" }, /no key named descripton/],
+])("bad input is refused with its cause (%#)", async (changes, message) => {
+  await expect(edit(changes)).rejects.toThrow(message);
+  expect(show().revision).toBe(0);
+});
