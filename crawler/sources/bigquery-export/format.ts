@@ -5,6 +5,7 @@ import { datasetRefOf, tableRefOf } from "../bigquery/references.ts";
 
 export const DATASETS_FILE = "datasets.ndjson";
 export const TABLES_FILE = "tables.ndjson";
+export const SELECTION_FILE = "selection.json";
 
 // What an export could not read is noted among its tables, so that no copy of them looks complete.
 export const UNREAD_LINE = "helios#unread";

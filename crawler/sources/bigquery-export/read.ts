@@ -1,5 +1,6 @@
 import { statSync } from "node:fs";
 import { HeliosError } from "#catalog/model/errors.ts";
+import { countOf } from "#catalog/model/format.ts";
 import { fullName, type Ref } from "#catalog/model/names.ts";
 import type { Diagnosis, InventoryRecord } from "#catalog/model/source.ts";
 import { recordOf } from "../bigquery/records.ts";
@@ -72,6 +73,6 @@ export async function diagnoseExport(folder: string, covers: Covers): Promise<Di
     if (!(error instanceof HeliosError)) throw error;
     return [{ subject: "Export", outcome: "failed", message: error.message }];
   }
-  const message = `Datasets: ${counts.dataset}. Tables: ${counts.table}.`;
+  const message = `Holds ${countOf(counts.table, "table")} in ${countOf(counts.dataset, "dataset")}.`;
   return [{ subject: folder, outcome: counts.table > 0 ? "ok" : "warning", message }, ...diagnoses];
 }

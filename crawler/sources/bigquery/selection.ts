@@ -9,7 +9,7 @@ const pattern = z
   .string()
   .max(1024)
   .refine((value) => partsOf(value).length <= 3 && !partsOf(value).includes(""), {
-    error: "expected a pattern such as dataset, dataset.table or project.dataset.table",
+    error: "must be a pattern such as dataset, dataset.table or project.dataset.table",
   });
 
 export const selectionSettings = {
@@ -17,7 +17,7 @@ export const selectionSettings = {
   exclude: z.array(pattern).default([]),
 };
 
-interface Selection {
+export interface Selection {
   projects?: string[];
   include: string[];
   exclude: string[];

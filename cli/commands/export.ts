@@ -1,0 +1,83 @@
+import { type Command, Option } from "commander";
+import { HeliosError, messageOf } from "#catalog/model/errors.ts";
+import { countOf } from "#catalog/model/format.ts";
+import { EXIT, type GlobalOptions } from "../options.ts";
+import { printable, printResult } from "../output.ts";
+import { stopSignal } from "../stop-signal.ts";
+
+const TABLES_PER_PROGRESS_LINE = 1_000;
+
+interface Options extends GlobalOptions {
+  source?: string;
+  project?: string[];
+}
+
+export function register(program: Command): void {
+  program
+    .command("export")
+    .description("write a BigQuery warehouse's metadata to a folder, for a bigquery-export source")
+    .argument("<folder>")
+    .option("--source <name>", "the bigquery source to read, if the configuration has several")
+    .addOption(
+      new Option("--project <id...>", "read these projects, with no configuration").conflicts("source"),
+    )
+    .action((folder: string, _, command: Command) => run(folder, command.optsWithGlobals()));
+}
+
+async function run(folder: string, options: Options): Promise<void> {
+  const { writeExport } = await import("#crawler/sources/bigquery-export/write.ts");
+  const { source, redact } = await openSource(options);
+  const signal = stopSignal();
+
+  const summary = await writeExport(source, folder, {
+    signal,
+    redact,
+    onProgress({ tables }) {
+      if (tables % TABLES_PER_PROGRESS_LINE === 0) console.error(`${countOf(tables, "table")}…`);
+    },
+  }).catch((error) => {
+    const cause = signal.aborted ? "Interrupted." : redact(messageOf(error));
+    throw new HeliosError(
+      error instanceof HeliosError ? error.code : "unavailable",
+      `Nothing was exported. ${cause}`,
+    );
+  });
+
+  const { tables, datasets, problems } = summary;
+  printResult(options, summary, () => [
+    `Exported ${countOf(tables, "table")} in ${countOf(datasets, "dataset")} to ${folder}.`,
+  ]);
+  for (const { subject, message, notice } of problems) {
+    console.error(printable(`  ${notice ? "Note" : "Problem"}: ${subject}: ${message}`));
+  }
+  if (problems.some(({ notice }) => !notice)) process.exitCode = EXIT.partial;
+}
+
+async function openSource(options: Options) {
+  const { BigQuerySource } = await import("#crawler/sources/bigquery/source.ts");
+  const { sources, redact } = options.project ? await configFor(options.project) : await configIn(options);
+  const live = sources.filter(({ name, type }) => type === "bigquery" && name === (options.source ?? name));
+  const source = live.length === 1 ? await live[0]?.open() : undefined;
+  if (source instanceof BigQuerySource) return { source, redact };
+
+  const names = sources.filter(({ type }) => type === "bigquery").map(({ name }) => name);
+  throw new HeliosError(
+    "configuration",
+    names.length > 0
+      ? `Say which source to export, with --source: ${names.join(", ")}.`
+      : "The configuration has no source of type bigquery. Add one, or give --project.",
+  );
+}
+
+async function configIn(options: GlobalOptions) {
+  const { findWorkspace, requireConfig } = await import("../workspace.ts");
+  return requireConfig(findWorkspace(options));
+}
+
+async function configFor(projects: string[]) {
+  const { sourceSettings } = await import("#crawler/configured-source.ts");
+  const parsed = sourceSettings(".").safeParse({ name: "bigquery", type: "bigquery", projects });
+  if (!parsed.success)
+    throw new HeliosError("configuration", `--project ${parsed.error.issues[0]?.message}.`);
+  return { sources: [parsed.data], redact: (text: string) => text };
+}

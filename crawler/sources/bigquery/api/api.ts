@@ -1,0 +1,135 @@
+import { setMaxListeners } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
+import pLimit, { type LimitFunction } from "p-limit";
+import { HeliosError } from "#catalog/model/errors.ts";
+import type { Meter } from "#catalog/model/source.ts";
+import type { JsonObject } from "../json.ts";
+import type { Settings } from "../settings.ts";
+import { type Client, openClient } from "./client.ts";
+import { asFailure, BigQueryFailure } from "./errors.ts";
+import { Pacer } from "./pacer.ts";
+import { type HttpRequest, send } from "./transport.ts";
+
+const FIRST_BACKOFF_MS = 250;
+const LONGEST_BACKOFF_MS = 16_000;
+/** Failing for this many deadlines on end is an outage, which retrying table by table would sit out for hours. */
+const DEADLINES_PER_OUTAGE = 10;
+
+export interface Call extends Omit<HttpRequest, "url"> {
+  /** As Google names it, such as `tables.get`. Each method has a rate limit of its own. */
+  method: string;
+  /** The segments after `projects/`, unescaped. */
+  path: string[];
+  /** False for an answer that is JSON but not what was asked for, which is then retried. */
+  accepts?(body: JsonObject): boolean;
+}
+
+/** BigQuery's REST API with pacing, deadlines, back-off and metering. Close it when done. */
+export class BigQueryApi {
+  private readonly pacers = new Map<string, Pacer>();
+  private readonly limit: LimitFunction;
+  private readonly closing = new AbortController();
+  private readonly signal: AbortSignal;
+  private failingSince: number | undefined;
+
+  static async connect(
+    settings: Settings,
+    {
+      meter = { apiCalls: 0, retries: 0, bytesBilled: 0 },
+      signal,
+    }: { meter?: Meter; signal?: AbortSignal } = {},
+  ): Promise<BigQueryApi> {
+    return new BigQueryApi(await openClient(settings), settings, meter, signal);
+  }
+
+  private constructor(
+    readonly client: Client,
+    readonly settings: Settings,
+    readonly meter: Meter,
+    signal: AbortSignal | undefined,
+  ) {
+    this.limit = pLimit(settings.concurrency);
+    this.signal = signal ? AbortSignal.any([signal, this.closing.signal]) : this.closing.signal;
+    setMaxListeners(0, this.signal);
+  }
+
+  /**
+   * Throws a `BigQueryFailure` when this call fails, and a plain `HeliosError` when all further calls would.
+   * Calls are repeated, so one that writes must be safe to repeat: give it an etag or a job id.
+   */
+  async call(call: Call): Promise<JsonObject> {
+    try {
+      for (let attempt = 0; ; attempt++) {
+        const answer = await this.attempt(call).catch(asFailure);
+        const mayPass = answer instanceof BigQueryFailure && ["passing", "rate-limit"].includes(answer.kind);
+        this.failingSince = mayPass ? (this.failingSince ?? performance.now()) : undefined;
+        if (!(answer instanceof BigQueryFailure)) return answer;
+        this.stopIfHopeless(call, answer);
+        if (!mayPass || attempt === this.settings.retries) throw answer;
+        if (answer.kind === "rate-limit") this.pacerFor(call).slowDown();
+        await this.backOff(attempt);
+      }
+    } catch (error) {
+      throw this.signal.aborted ? this.signal.reason : error;
+    }
+  }
+
+  /** Waits before a retry, and counts it. */
+  async backOff(attempt: number): Promise<void> {
+    this.meter.retries++;
+    const longest = Math.min(FIRST_BACKOFF_MS * 2 ** attempt, LONGEST_BACKOFF_MS);
+    await sleep(longest * (0.5 + Math.random() / 2), undefined, { signal: this.signal });
+  }
+
+  /** Cancels every call that is waiting or under way. */
+  close(): void {
+    this.closing.abort();
+  }
+
+  private async attempt(call: Call): Promise<JsonObject> {
+    const url = `${this.client.baseUrl}/projects/${call.path.map(escapeSegment).join("/")}`;
+    await this.pacerFor(call).waitForTurn(this.signal);
+    const body = await this.limit(() => this.sendInTime({ ...call, url }));
+    if (call.accepts?.(body) === false) {
+      throw new BigQueryFailure("passing", `BigQuery's answer to ${call.method} was malformed`);
+    }
+    return body;
+  }
+
+  private async sendInTime(request: HttpRequest): Promise<JsonObject> {
+    this.signal.throwIfAborted();
+    this.meter.apiCalls++;
+    const { timeoutSeconds } = this.settings;
+    const deadline = new AbortController();
+    const giveUp = () =>
+      deadline.abort(new BigQueryFailure("passing", `BigQuery did not answer within ${timeoutSeconds} s`));
+    const timer = setTimeout(giveUp, timeoutSeconds * 1000);
+    this.signal.addEventListener("abort", giveUp);
+    try {
+      return await send(this.client.bigquery, request, deadline.signal);
+    } finally {
+      clearTimeout(timer);
+      this.signal.removeEventListener("abort", giveUp);
+    }
+  }
+
+  private stopIfHopeless(call: Call, failure: BigQueryFailure): void {
+    const failingFor = this.failingSince === undefined ? 0 : performance.now() - this.failingSince;
+    const isOutage = failingFor > DEADLINES_PER_OUTAGE * this.settings.timeoutSeconds * 1000;
+    // A project that is out of query quota still answers for its metadata.
+    const isOutOfQuota = failure.kind === "quota" && !call.method.startsWith("jobs.");
+    if (!isOutage && !isOutOfQuota && failure.kind !== "unauthenticated") return;
+    const outage = isOutage ? `No call has succeeded for ${Math.round(failingFor / 1000)} s. ` : "";
+    this.closing.abort(new HeliosError(failure.code, outage + failure.message));
+    this.signal.throwIfAborted();
+  }
+
+  private pacerFor({ method }: Call): Pacer {
+    const pacer = this.pacers.get(method) ?? new Pacer(this.settings.requestsPerSecond);
+    this.pacers.set(method, pacer);
+    return pacer;
+  }
+}
+
+/** Google's client puts ids into URLs as they are. A colon, as in `example.com:name`, is fine in a path. */
+const escapeSegment = (segment: string) => encodeURIComponent(segment).replaceAll("%3A", ":");

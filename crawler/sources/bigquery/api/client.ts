@@ -1,0 +1,66 @@
+import { readFile } from "node:fs/promises";
+import { BigQuery, type BigQueryOptions } from "@google-cloud/bigquery";
+import { PassThroughClient } from "google-auth-library";
+import { HeliosError, messageOf } from "#catalog/model/errors.ts";
+import { object, text } from "../json.ts";
+import type { Settings } from "../settings.ts";
+import { untilAborted } from "./transport.ts";
+
+const GOOGLE = "https://bigquery.googleapis.com";
+const API_PATH = "/bigquery/v2";
+
+export interface Client {
+  bigquery: BigQuery;
+  baseUrl: string;
+  /** Whose credentials these are, for people to read. */
+  identity: string;
+}
+
+/** Throws a `HeliosError` unless the credentials yield an access token. */
+export async function openClient(settings: Settings): Promise<Client> {
+  const baseUrl = baseUrlOf(settings);
+  // Without a project id, the client asks the cloud's metadata address for one.
+  const options = { projectId: settings.billingProject ?? settings.projects[0], autoRetry: false };
+  const { protocol, hostname, origin } = new URL(baseUrl);
+  if (protocol !== "https:" || !hostname.endsWith(".googleapis.com")) {
+    const bigquery = new BigQuery({ ...options, authClient: new PassThroughClient() });
+    return { bigquery, baseUrl, identity: `no credentials, since ${origin} is not Google's` };
+  }
+
+  const keyFile = settings.keyFile ?? process.env.GOOGLE_APPLICATION_CREDENTIALS;
+  const credentials = keyFile ? await readKeyFile(keyFile) : undefined;
+  const bigquery = new BigQuery({ ...options, credentials });
+  const kind = keyFile ? `the key in ${keyFile}` : "Google's default credentials";
+  try {
+    const deadline = AbortSignal.timeout(Math.ceil(settings.timeoutSeconds * 1000));
+    await untilAborted(bigquery.authClient.getAccessToken(), deadline);
+  } catch (error) {
+    const fault = messageOf(error).includes("Could not load the default credentials")
+      ? "No Google credentials were found."
+      : `Signing in with ${kind} failed (${messageOf(error)}).`;
+    throw new HeliosError(
+      "unauthenticated",
+      `${fault} Run "gcloud auth application-default login", or set keyFile to a service account's key.`,
+    );
+  }
+  return { bigquery, baseUrl, identity: text(object(credentials).client_email) ?? kind };
+}
+
+function baseUrlOf({ endpoint }: Settings): string {
+  const emulator = process.env.BIGQUERY_EMULATOR_HOST?.replace(/\/+$/, "");
+  if (endpoint || !emulator) return (endpoint ?? GOOGLE).replace(/(\/bigquery\/v2)?\/*$/, "") + API_PATH;
+  // Like Google's client, take the variable as the API's whole address.
+  const url = /^https?:\/\//.test(emulator) ? emulator : `http://${emulator}`;
+  if (URL.canParse(url)) return url;
+  throw new HeliosError("configuration", `BIGQUERY_EMULATOR_HOST is not an address: ${emulator}`);
+}
+
+/** Read here because the parser's own message would quote a part of the secret. */
+async function readKeyFile(path: string): Promise<BigQueryOptions["credentials"]> {
+  try {
+    return object(JSON.parse(new TextDecoder().decode(await readFile(path))));
+  } catch (error) {
+    const fault = error instanceof SyntaxError ? "is not JSON" : `cannot be read (${object(error).code})`;
+    throw new HeliosError("configuration", `The key file ${path} ${fault}.`);
+  }
+}

@@ -1,0 +1,83 @@
+import { type ErrorCode, HeliosError, messageOf } from "#catalog/model/errors.ts";
+import { count, object, objects, text } from "../json.ts";
+
+const MAX_MESSAGE_LENGTH = 500;
+const RATE_LIMIT_REASONS = new Set(["rateLimitExceeded", "userRateLimitExceeded"]);
+const PASSING_REASONS = new Set(["backendError", "internalError", "tableUnavailable"]);
+
+export type FailureKind =
+  /** Too many requests for now. */
+  | "rate-limit"
+  /** No answer, a garbled one or a server's fault: the same request may work later. */
+  | "passing"
+  | "quota"
+  | "unauthenticated"
+  | "denied"
+  /** BigQuery itself says that there is no such thing. */
+  | "not-found"
+  | "other";
+
+const CODES: Record<FailureKind, ErrorCode> = {
+  "rate-limit": "rate-limited",
+  passing: "unavailable",
+  quota: "rate-limited",
+  unauthenticated: "unauthenticated",
+  denied: "forbidden",
+  "not-found": "not-found",
+  other: "invalid",
+};
+
+/** One call to BigQuery failed. */
+export class BigQueryFailure extends HeliosError {
+  constructor(
+    readonly kind: FailureKind,
+    message: string,
+    readonly answer: { status?: number; reason?: string } = {},
+  ) {
+    super(CODES[kind], /[.?]$/.test(message) ? message : `${message}.`);
+  }
+
+  // HeliosError's own test accepts every HeliosError.
+  static override [Symbol.hasInstance](value: unknown): value is BigQueryFailure {
+    return Object.prototype.isPrototypeOf.call(BigQueryFailure.prototype, object(value));
+  }
+}
+
+/** For `.catch()`: hands back a failed call as a value, and lets cancellation and faults of ours through. */
+export function asFailure(error: unknown): BigQueryFailure {
+  if (error instanceof BigQueryFailure) return error;
+  throw error;
+}
+
+/** Classifies what Google's client passes to its callback. */
+export function failureFrom(error: unknown): BigQueryFailure {
+  const response = object(object(error).response);
+  const status = count(response.statusCode);
+  if (status === undefined || status < 300) {
+    return new BigQueryFailure("passing", `The connection to BigQuery failed: ${messageOf(error)}`);
+  }
+  const details = errorIn(response.body);
+  const reason = text(objects(details.errors)[0]?.reason);
+  const said = text(details.message)?.slice(0, MAX_MESSAGE_LENGTH);
+  const message = said ? `BigQuery answered ${status}: ${said}` : `The server answered with status ${status}`;
+  return new BigQueryFailure(kindOf(status, reason ?? "", said), message, { status, reason });
+}
+
+/** The client hands over the body parsed or not, depending on how its Content-Type is spelled. */
+function errorIn(body: unknown) {
+  try {
+    return object(object(typeof body === "string" ? JSON.parse(body) : body).error);
+  } catch {
+    return {};
+  }
+}
+
+function kindOf(status: number, reason: string, said: string | undefined): FailureKind {
+  if (status === 429 || RATE_LIMIT_REASONS.has(reason)) return "rate-limit";
+  if (reason === "quotaExceeded") return /concurren/i.test(said ?? "") ? "rate-limit" : "quota";
+  if (status === 408 || (status >= 500 && status !== 501) || PASSING_REASONS.has(reason)) return "passing";
+  if (status === 401) return "unauthenticated";
+  if (status === 403 && (reason === "accessDenied" || reason === "")) return "denied";
+  // A proxy's or a wrong endpoint's 404 page says nothing about the warehouse.
+  return status === 404 && said ? "not-found" : "other";
+}

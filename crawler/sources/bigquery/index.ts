@@ -1,0 +1,12 @@
+import { resolve } from "node:path";
+import type { SourceType } from "#catalog/model/source.ts";
+import { settings } from "./settings.ts";
+
+export const bigquery = {
+  type: "bigquery",
+  settings,
+  async open(given, configFolder) {
+    const { BigQuerySource } = await import("./source.ts");
+    return new BigQuerySource({ ...given, keyFile: given.keyFile && resolve(configFolder, given.keyFile) });
+  },
+} satisfies SourceType<typeof settings>;

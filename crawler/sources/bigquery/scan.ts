@@ -1,0 +1,155 @@
+import { HeliosError } from "#catalog/model/errors.ts";
+import { BIGQUERY, type DatasetRef, type Ref, type TableRef } from "#catalog/model/names.ts";
+import type { CrawlContext, Problem, Scope } from "#catalog/model/source.ts";
+import type { BigQueryApi } from "./api/api.ts";
+import { asFailure, BigQueryFailure } from "./api/errors.ts";
+import { getDataset, getTable, listDatasets, listTables } from "./api/metadata.ts";
+import { text } from "./json.ts";
+import { flatMapConcurrently } from "./merge.ts";
+import { explain, NO_DATASETS, problemWith, TableProblems, WHOLE_WAREHOUSE } from "./problems.ts";
+import type { Reading } from "./records.ts";
+import { adviceOnVersions, type RegionVersions, readVersions } from "./versions.ts";
+
+const PROJECTS_AT_ONCE = 8;
+
+interface DatasetToRead {
+  ref: DatasetRef;
+  /** False for one that only an earlier crawl knows of. */
+  isListed: boolean;
+  /** Its project's version queries by location, which are forgotten with the project's last dataset. */
+  regions: Map<string, Promise<RegionVersions>>;
+}
+
+type TableToFetch = { type: "fetch"; ref: TableRef; version: string | undefined };
+
+/** One pass over the warehouse, as a pipeline: projects give datasets, which give tables to fetch. */
+export class Scan {
+  private readonly outcomes: { scope: Scope; outcome: "complete" | "failed" }[] = [];
+  private readonly problems: Problem[] = [];
+  private readonly tableProblems = new TableProblems();
+  private readonly projectFailures: HeliosError[] = [];
+
+  constructor(
+    private readonly api: BigQueryApi,
+    private readonly covers: (ref: Ref) => boolean,
+    private readonly context: CrawlContext,
+  ) {}
+
+  async *read(): AsyncGenerator<Reading> {
+    const { concurrency } = this.api.settings;
+    const projects = new Set(this.api.settings.projects);
+    const known = this.context.knownDatasets();
+    const datasets = flatMapConcurrently(projects, PROJECTS_AT_ONCE, (id) => this.readProject(id, known));
+    const steps = flatMapConcurrently(datasets, concurrency, (dataset) => this.readDataset(dataset));
+
+    let hasRead = false;
+    try {
+      for await (const reading of flatMapConcurrently(steps, concurrency, (step) => this.fetch(step))) {
+        hasRead = true;
+        yield reading;
+      }
+    } catch (error) {
+      if (!hasRead || !(error instanceof HeliosError)) throw error;
+      // Tables that were listed but never fetched would pass for missing, so no listing counts.
+      this.outcomes.length = 0;
+      this.fail({}, { subject: WHOLE_WAREHOUSE, message: `Reading stopped early. ${error.message}` });
+    }
+    const [firstFailure] = this.projectFailures;
+    if (firstFailure && !hasRead && this.projectFailures.length === projects.size) throw firstFailure;
+
+    for (const problem of [...this.problems, ...this.tableProblems.all()]) yield { type: "problem", problem };
+    for (const outcome of this.outcomes) yield { type: "scope", ...outcome };
+  }
+
+  private async *readProject(project: string, known: DatasetRef[]): AsyncGenerator<DatasetToRead> {
+    const { ids, unreachable, failure } = await listDatasets(this.api, project);
+    if (failure) {
+      const message = `The datasets of ${project} could not be listed. ${explain(failure)}`;
+      this.projectFailures.push(new HeliosError(failure.code, message));
+      this.fail({ project }, { subject: project, message });
+    } else if (unreachable.size > 0) {
+      const message = `BigQuery could not reach its datasets in ${[...unreachable].join(", ")}.`;
+      this.fail({ project }, { subject: project, message });
+    } else {
+      this.outcomes.push({ scope: { project }, outcome: "complete" });
+      if (ids.size === 0) this.notify(project, NO_DATASETS);
+    }
+
+    // BigQuery leaves forbidden datasets out of the listing, so each one that we know of is asked for.
+    // A 404 for a dataset proves nothing, though, while its project or location does not answer.
+    const isWhole = !failure && unreachable.size === 0;
+    const unlisted = isWhole ? known.filter((ref) => ref.project === project).map((ref) => ref.dataset) : [];
+    const regions = new Map<string, Promise<RegionVersions>>();
+    for (const dataset of new Set([...ids, ...unlisted])) {
+      const ref = { namespace: BIGQUERY, project, dataset };
+      if (this.covers(ref)) yield { ref, isListed: ids.has(dataset), regions };
+    }
+  }
+
+  private async *readDataset({
+    ref,
+    isListed,
+    regions,
+  }: DatasetToRead): AsyncGenerator<Reading | TableToFetch> {
+    const scope = { project: ref.project, dataset: ref.dataset };
+    const resource = await getDataset(this.api, ref).catch(asFailure);
+    if (resource instanceof BigQueryFailure) {
+      if (resource.kind === "not-found" && !isListed) this.outcomes.push({ scope, outcome: "complete" });
+      else this.fail(scope, problemWith(ref, resource));
+      return;
+    }
+    yield { type: "dataset", ref, resource };
+
+    const [{ ids, failure }, versions] = await Promise.all([
+      listTables(this.api, ref),
+      this.versionsIn(ref.project, text(resource.location), regions),
+    ]);
+    if (failure) this.fail(scope, problemWith(ref, failure));
+    else this.outcomes.push({ scope, outcome: "complete" });
+
+    for (const table of ids) {
+      const tableRef = { ...ref, table };
+      if (!this.covers(tableRef)) continue;
+      // Read before the table is fetched, so a change in between shows as a new version next time.
+      const version = versions?.get(ref.dataset)?.get(table);
+      const isUnchanged =
+        version && !this.context.fullSweep && version === this.context.knownVersion(tableRef);
+      yield isUnchanged ? { type: "unchanged", ref: tableRef } : { type: "fetch", ref: tableRef, version };
+    }
+  }
+
+  private async *fetch(step: Reading | TableToFetch): AsyncGenerator<Reading> {
+    if (step.type !== "fetch") return yield step;
+    const { ref, version } = step;
+    const resource = await getTable(this.api, ref).catch(asFailure);
+    if (!(resource instanceof BigQueryFailure)) return yield { type: "table", ref, resource, version };
+    this.tableProblems.add(ref, resource);
+    const { project, dataset, table } = ref;
+    yield { type: "scope", scope: { project, dataset, table }, outcome: "failed" };
+  }
+
+  private versionsIn(project: string, location: string | undefined, regions: DatasetToRead["regions"]) {
+    if (!location || !this.api.settings.changeDetection) return undefined;
+    const region = location.toLowerCase();
+    if (!regions.has(region)) regions.set(region, this.readVersionsOrNone(project, location));
+    return regions.get(region);
+  }
+
+  private async readVersionsOrNone(project: string, location: string): Promise<RegionVersions> {
+    const versions = await readVersions(this.api, project, location).catch(asFailure);
+    if (!(versions instanceof BigQueryFailure)) return versions;
+    const advice = adviceOnVersions(versions, this.api.settings, project);
+    const message = `Changes could not be detected, so every table was fetched. ${versions.message} ${advice}`;
+    this.notify(`${project} in ${location}`, message);
+    return new Map();
+  }
+
+  private fail(scope: Scope, problem: Problem): void {
+    this.outcomes.push({ scope, outcome: "failed" });
+    this.problems.push(problem);
+  }
+
+  private notify(subject: string, message: string): void {
+    this.problems.push({ subject, message, notice: true });
+  }
+}

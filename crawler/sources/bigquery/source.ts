@@ -1,0 +1,39 @@
+import type { Ref } from "#catalog/model/names.ts";
+import type { CrawlContext, Diagnosis, InventoryRecord, Source } from "#catalog/model/source.ts";
+import { BigQueryApi } from "./api/api.ts";
+import { diagnose } from "./diagnose.ts";
+import { type Reading, recordOf } from "./records.ts";
+import { Scan } from "./scan.ts";
+import { coverageOf } from "./selection.ts";
+import type { Settings } from "./settings.ts";
+
+export class BigQuerySource implements Source {
+  readonly covers: (ref: Ref) => boolean;
+
+  constructor(readonly settings: Settings) {
+    this.covers = coverageOf(settings);
+  }
+
+  async *inventory(context: CrawlContext): AsyncGenerator<InventoryRecord> {
+    for await (const reading of this.scan(this.settings, context)) yield recordOf(reading);
+  }
+
+  /** Every REST resource as it came, for an export. It runs no query. */
+  resources(context: Pick<CrawlContext, "knownDatasets" | "meter" | "signal">): AsyncGenerator<Reading> {
+    const settings = { ...this.settings, changeDetection: false };
+    return this.scan(settings, { ...context, fullSweep: true, knownVersion: () => undefined });
+  }
+
+  private async *scan(settings: Settings, context: CrawlContext): AsyncGenerator<Reading> {
+    const api = await BigQueryApi.connect(settings, context);
+    try {
+      yield* new Scan(api, this.covers, context).read();
+    } finally {
+      api.close();
+    }
+  }
+
+  diagnose(): Promise<Diagnosis[]> {
+    return diagnose(this.settings, this.covers);
+  }
+}

@@ -1,0 +1,90 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { startFakeBigQuery } from "#tests/support/fake-bigquery/server.ts";
+import { generateWarehouse, writeGeneratedExport } from "#tests/support/generated-warehouse.ts";
+import { projectWith, runHelios } from "#tests/support/helios.ts";
+import { scratchFolder } from "#tests/support/scratch.ts";
+
+const RATE_LIMIT = 100;
+const LIVE_TABLES = 4_000;
+/** One request at a time has a steady rate, which a sample shows. */
+const SERIAL_TABLES = 200;
+
+const usageHook = join(scratchFolder(), "usage.mjs");
+writeFileSync(
+  usageHook,
+  'process.on("exit", () => console.error("usage", JSON.stringify(process.resourceUsage())));',
+);
+
+/** Times the whole command, from the start of its process to the end. */
+async function timeCrawl(cwd) {
+  const startedAt = performance.now();
+  const env = { NODE_OPTIONS: `--import=${pathToFileURL(usageHook)}`, NO_PROXY: "127.0.0.1" };
+  const { code, stdout, stderr } = await runHelios(["crawl", "--json"], { cwd, env });
+  const seconds = (performance.now() - startedAt) / 1000;
+  if (code !== 0) throw new Error(`The crawl ended with status ${code}: ${stderr}`);
+  const usage = JSON.parse(/^usage (.*)$/m.exec(stderr)[1]);
+  const { tables, retries } = JSON.parse(stdout).runs[0];
+  const cpuSeconds = (usage.userCPUTime + usage.systemCPUTime) / 1e6;
+  return {
+    tables,
+    seconds,
+    cpuSeconds,
+    perSecond: tables / seconds,
+    megabytes: (usage.maxRSS * 1024) / 1e6,
+    retries,
+  };
+}
+
+async function crawlLive(tables, settings, times) {
+  const fake = await startFakeBigQuery({ latencyMs: 100, rateLimit: RATE_LIMIT });
+  fake.warehouse.put(...generateWarehouse({ tables }));
+  const projects = [...fake.warehouse.projects.keys()];
+  const cwd = projectWith({
+    sources: [{ name: "live", type: "bigquery", projects, endpoint: fake.url, ...settings }],
+  });
+  const runs = [];
+  try {
+    while (runs.length < times) {
+      fake.reset();
+      runs.push({ ...(await timeCrawl(cwd)), gets: fake.callsTo("tables.get").length });
+    }
+  } finally {
+    await fake.stop();
+  }
+  return runs;
+}
+
+async function crawlExport(tables) {
+  const path = await writeGeneratedExport(scratchFolder(), { tables });
+  const cwd = projectWith({ sources: [{ name: "export", type: "bigquery-export", path }] });
+  return [await timeCrawl(cwd), await timeCrawl(cwd)];
+}
+
+const [first, again] = await crawlLive(LIVE_TABLES, {}, 2);
+const [serial] = await crawlLive(SERIAL_TABLES, { concurrency: 1 }, 1);
+const [small] = await crawlExport(10_000);
+const [large, largeAgain] = await crawlExport(100_000);
+
+const rounded = (value) => Number(value.toFixed(1));
+const rows = {
+  "live, first crawl": first,
+  "live, unchanged": again,
+  "live, one request at a time": serial,
+  "export, 10,000": small,
+  "export, 100,000": large,
+  "export, 100,000, unchanged": largeAgain,
+};
+for (const row of Object.values(rows)) for (const key in row) row[key] = rounded(row[key]);
+console.table(rows);
+
+const atLeast = (value, goal) => ({ measured: rounded(value), goal: `≥ ${goal}`, met: value >= goal });
+const atMost = (value, goal) => ({ measured: rounded(value), goal: `≤ ${goal}`, met: value <= goal });
+console.table({
+  "first crawl, % of the rate limit": atLeast((100 * first.perSecond) / RATE_LIMIT, 90),
+  "first crawl, × one request at a time": atLeast(first.perSecond / serial.perSecond, 8),
+  "unchanged re-crawl, % of tables.get calls": atMost((100 * again.gets) / first.gets, 5),
+  "100,000 tables, peak MB": atMost(large.megabytes, 500),
+  "100,000 tables, × the time of 10,000": atMost(large.seconds / small.seconds, 12),
+});

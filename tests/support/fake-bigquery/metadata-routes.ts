@@ -1,0 +1,74 @@
+import { ApiError, denied } from "./errors.ts";
+import { hashOf } from "./warehouse.ts";
+
+/** One page of `items`. Tokens are opaque and need escaping, as Google's do. */
+export function pageOf(items, { pageToken, maxResults }, pageSize) {
+  const start = pageToken === undefined ? 0 : Number(/^at\+(\d+)=$/.exec(pageToken)?.[1]);
+  if (Number.isNaN(start)) throw new ApiError(400, "invalid", "Invalid page token");
+  const end = start + Math.min(Number(maxResults ?? 50), pageSize);
+  const page = items.slice(start, end);
+  return { items: page.length > 0 ? page : undefined, token: end < items.length ? `at+${end}=` : undefined };
+}
+
+function readableDataset(fake, { projectId, datasetId }, permission) {
+  const dataset = fake.warehouse.dataset({ projectId, datasetId });
+  if (fake.forbidden.has(`${projectId}.${datasetId}`))
+    throw denied(`Dataset ${projectId}:${datasetId}`, permission);
+  return dataset;
+}
+
+function listDatasets(fake, { params, query }) {
+  const visible = [...fake.warehouse.project(params)]
+    .filter(
+      ([id]) => !fake.forbidden.has(`${params.projectId}.${id}`) && (query.all === "true" || id[0] !== "_"),
+    )
+    .map(([, { resource }]) => resource);
+  const reachable = visible.filter(({ location }) => !fake.unreachableLocations.has(location));
+  const { items, token } = pageOf(reachable, query, fake.pageSize);
+  return {
+    kind: "bigquery#datasetList",
+    datasets: items?.map(({ datasetReference, location, labels }) => ({
+      datasetReference,
+      location,
+      labels,
+    })),
+    nextPageToken: token,
+    unreachable:
+      reachable.length < visible.length && !query.pageToken ? [...fake.unreachableLocations] : undefined,
+  };
+}
+
+function listTables(fake, { params, query }) {
+  const tables = [...readableDataset(fake, params, "tables.list").tables.values()];
+  const { items, token } = pageOf(tables, query, fake.pageSize);
+  return {
+    kind: "bigquery#tableList",
+    tables: items?.map(({ tableReference, type, labels, creationTime }) => ({
+      tableReference,
+      type,
+      labels,
+      creationTime,
+    })),
+    nextPageToken: token,
+    totalItems: tables.length,
+  };
+}
+
+const withEtag = (resource) => ({ ...resource, etag: hashOf(resource) });
+
+function getTable(fake, { params }) {
+  readableDataset(fake, params, "tables.get");
+  return withEtag(fake.warehouse.table(params));
+}
+
+export const metadataRoutes = [
+  { method: "datasets.list", verb: "GET", path: "datasets", handle: listDatasets },
+  {
+    method: "datasets.get",
+    verb: "GET",
+    path: "datasets/:datasetId",
+    handle: (fake, { params }) => withEtag(readableDataset(fake, params, "datasets.get").resource),
+  },
+  { method: "tables.list", verb: "GET", path: "datasets/:datasetId/tables", handle: listTables },
+  { method: "tables.get", verb: "GET", path: "datasets/:datasetId/tables/:tableId", handle: getTable },
+];
