@@ -4,6 +4,7 @@ import { HeliosError, messageOf } from "#catalog/model/errors.ts";
 import { version } from "../package.json";
 import * as crawl from "./commands/crawl.ts";
 import * as doctor from "./commands/doctor.ts";
+import * as exportCommand from "./commands/export.ts";
 import * as show from "./commands/show.ts";
 import * as start from "./commands/start.ts";
 import { DEFAULT_CONFIG, EXIT } from "./options.ts";
@@ -19,7 +20,7 @@ const program = new Command("helios")
   .exitOverride();
 
 // Each command loads its own code only when it runs, which keeps the others quick to start.
-for (const command of [start, crawl, show, doctor]) command.register(program);
+for (const command of [start, crawl, show, doctor, exportCommand]) command.register(program);
 
 // A reader that has seen enough, such as `head`, closes the pipe.
 process.stdout.on("error", (error) => process.exit(error.code === "EPIPE" ? 0 : EXIT.failed));

@@ -6,9 +6,10 @@ import {
   listAssets,
   listDatasetContents,
 } from "#catalog/inventory/browse.ts";
-import { describeAssetInFull } from "#catalog/inventory/describe.ts";
+import { withOwnerNames } from "#catalog/inventory/describe.ts";
 import { readWarehouseAccess } from "#catalog/inventory/grants.ts";
 import { readHistory } from "#catalog/inventory/history.ts";
+import { answerWithAsset } from "./asset-answer.ts";
 import { cursorParam, endpoint, limitParam } from "./endpoint.ts";
 
 export const assetEndpoints = [
@@ -24,7 +25,7 @@ export const assetEndpoints = [
     method: "get",
     path: "/assets/{name}",
     summary: "Describe an asset or dataset, with all its columns",
-    handle: ({ catalog, caller, params }) => describeAssetInFull(catalog, caller, params.name),
+    handle: answerWithAsset,
   }),
   endpoint({
     method: "get",
@@ -43,13 +44,19 @@ export const assetEndpoints = [
     path: "/datasets",
     summary: "List projects and datasets",
     query: datasetFilter,
-    handle: ({ catalog, caller, query }) => browseDatasets(catalog, caller, query),
+    handle({ catalog, caller, query }) {
+      const page = browseDatasets(catalog, caller, query);
+      return { ...page, datasets: page.datasets.map(withOwnerNames) };
+    },
   }),
   endpoint({
     method: "get",
     path: "/datasets/{name}/assets",
     summary: "List a dataset's assets",
     query: contentsQuery,
-    handle: ({ catalog, caller, params, query }) => listDatasetContents(catalog, caller, params.name, query),
+    handle({ catalog, caller, params, query }) {
+      const page = listDatasetContents(catalog, caller, params.name, query);
+      return { ...page, assets: page.assets.map(withOwnerNames) };
+    },
   }),
 ];

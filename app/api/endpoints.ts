@@ -1,5 +1,6 @@
 import { assetEndpoints } from "./assets.ts";
 import { crawlEndpoints } from "./crawls.ts";
+import { curationEndpoints } from "./curation.ts";
 import type { Endpoint } from "./endpoint.ts";
 
-export const endpoints: Endpoint[] = [...assetEndpoints, ...crawlEndpoints];
+export const endpoints: Endpoint[] = [...assetEndpoints, ...crawlEndpoints, ...curationEndpoints];
