@@ -2,6 +2,8 @@ import { hash, timingSafeEqual } from "node:crypto";
 import { parse as parseCookies } from "cookie";
 import { type Request, Router } from "express";
 import { ADMINISTRATOR, type Caller, GUEST } from "#catalog/access/caller.ts";
+import { callerOfToken } from "#catalog/access/tokens.ts";
+import type { Catalog } from "#catalog/catalog.ts";
 import { HeliosError } from "#catalog/model/errors.ts";
 
 const sameSecret = (a: string, b: string) =>
@@ -12,8 +14,10 @@ const cookieName = (request: Request) => `helios-admin-${request.socket.localPor
 
 /** Without sign-in, whoever holds the token is the administrator and everyone else is a guest. */
 export function localAdministrator(token: string, basePath: string) {
-  function identify(request: Request): Caller {
+  async function identify(catalog: Catalog, request: Request): Promise<Caller> {
     const bearer = /^Bearer (.+)$/i.exec(request.headers.authorization ?? "")?.[1];
+    const named = bearer && (await callerOfToken(catalog, bearer));
+    if (named) return named;
     if (bearer && !sameSecret(bearer, token))
       throw new HeliosError("unauthenticated", "That token is not valid.");
     const offered = bearer ?? parseCookies(request.headers.cookie ?? "")[cookieName(request)];

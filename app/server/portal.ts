@@ -56,12 +56,10 @@ export async function startPortal({ buildFolder, adminToken, ...parts }: PortalO
     .use(requireLoopbackHost, refuseForeignOrigin)
     .get(["/healthz", `${basePath}/healthz`], (_, response) => void response.json({ status: "ok" }))
     .use((request, response, next) => {
-      response.locals.context = {
-        ...parts,
-        caller: admin.identify(request),
-        nonce: randomBytes(16).toString("base64"),
-      };
-      next();
+      admin.identify(parts.catalog, request).then((caller) => {
+        response.locals.context = { ...parts, caller, nonce: randomBytes(16).toString("base64") };
+        next();
+      }, next);
     })
     .use(securityHeaders, compression())
     .use(basePath || "/", portal)

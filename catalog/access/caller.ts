@@ -1,7 +1,11 @@
 import { HeliosError } from "../model/errors.ts";
 
+/** The roles that a person or a token can be given. */
+export const GRANTED_ROLES = ["viewer", "steward", "admin"] as const;
+export type GrantedRole = (typeof GRANTED_ROLES)[number];
+
 /** In rising order: each role may do all that the ones before it may. */
-export const ROLES = ["guest", "viewer", "steward", "admin"] as const;
+export const ROLES = ["guest", ...GRANTED_ROLES] as const;
 export type Role = (typeof ROLES)[number];
 
 export interface Caller {

@@ -1,12 +1,118 @@
-import { not, type SQL, type SQLWrapper } from "drizzle-orm";
-import { inList } from "#db/queries.ts";
+import { and, eq, gt, lte, max, not, type SQL, type SQLWrapper, sql } from "drizzle-orm";
+import { inList, param, preparedFor, unindexed } from "#db/queries.ts";
+import { restrictions } from "#db/schema/access.ts";
 import { assets } from "#db/schema/inventory.ts";
-import type { Catalog } from "../catalog.ts";
-import type { Caller } from "./caller.ts";
+import { type Catalog, stateOf } from "../catalog.ts";
+import { type DatasetRef, fullName } from "../model/names.ts";
+import { matchesAny } from "../model/patterns.ts";
+import { type Caller, hasRole } from "./caller.ts";
+
+type DatasetName = Pick<DatasetRef, "project" | "dataset">;
+
+interface Rule {
+  /** Null for a rule from the configuration. */
+  id: number | null;
+  pattern: string;
+  teams: string[];
+  covers(name: DatasetName): boolean;
+  /** The crawled datasets that it covers: their names by id. */
+  datasets: Map<number, string>;
+}
+
+/** A crawl may store a restricted dataset while a request is under way, so any newer one counts as hidden. */
+class HiddenDatasets extends Set<number> {
+  constructor(
+    ids: number[],
+    readonly judgedUpTo: number,
+  ) {
+    super(ids);
+  }
+
+  override has(id: number): boolean {
+    return id > this.judgedUpTo || super.has(id);
+  }
+}
+
+const NOTHING: ReadonlySet<number> = new Set();
+
+const statements = preparedFor((db) => ({
+  stamp: db
+    .select({
+      lastAsset: max(assets.id),
+      ruleIds: sql<string>`(select coalesce(group_concat(id), '') from ${restrictions})`,
+    })
+    .from(assets)
+    .prepare(),
+  datasetsAfter: db
+    .select({ id: assets.id, project: assets.project, dataset: assets.dataset })
+    .from(assets)
+    .where(and(eq(assets.kind, sql`'dataset'`), gt(unindexed(assets.id), param("after"))))
+    .prepare(),
+}));
+
+const cache = stateOf("visibility", () => ({
+  ruleIds: undefined as string | undefined,
+  rules: [] as Rule[],
+  judgedUpTo: 0,
+  /** By the patterns that shut a caller out, which few callers differ in. */
+  hidden: new Map<string, HiddenDatasets>(),
+}));
+
+function readRules({ db, settings }: Catalog): Rule[] {
+  const configured = settings.access.restricted.flatMap(({ datasets, teams }) =>
+    datasets.map((pattern) => ({ id: null, pattern, teams })),
+  );
+  return [...configured, ...db.select().from(restrictions).orderBy(restrictions.pattern).all()].map(
+    (rule) => {
+      // BigQuery's console and `bq` write `project:dataset`.
+      const matches = matchesAny([rule.pattern, rule.pattern.replace(/:([^.:]*)$/, ".$1")], {
+        ignoreCase: true,
+      });
+      const covers = (name: DatasetName) =>
+        matches(name.dataset) || matches(`${name.project}.${name.dataset}`);
+      return { ...rule, covers, datasets: new Map() };
+    },
+  );
+}
+
+/** Costs one small query while nothing changed. Datasets are never renamed, so only new ones need judging. */
+export function currentRules(catalog: Catalog): readonly Rule[] {
+  const known = cache(catalog);
+  const { stamp, datasetsAfter } = statements(catalog.db);
+  const { lastAsset, ruleIds } = stamp.get() ?? {};
+  if (ruleIds !== known.ruleIds) {
+    Object.assign(known, { ruleIds, rules: readRules(catalog), judgedUpTo: 0 });
+    known.hidden.clear();
+  }
+  if (known.rules.length > 0 && lastAsset && lastAsset > known.judgedUpTo) {
+    for (const { id, ...name } of datasetsAfter.all({ after: known.judgedUpTo }))
+      for (const rule of known.rules) if (rule.covers(name)) rule.datasets.set(id, fullName(name));
+    known.judgedUpTo = lastAsset;
+    known.hidden.clear();
+  }
+  return known.rules;
+}
+
+/** Administrators see everything. Everyone else, stewards included, must pass every rule that applies. */
+function rulesAgainst(catalog: Catalog, caller: Caller): Rule[] {
+  if (hasRole(caller, "admin")) return [];
+  return currentRules(catalog).filter(({ teams }) => !teams.some((team) => caller.teams.includes(team)));
+}
 
 /** Ids of the datasets that, with all their assets, must appear nowhere for this caller. */
-export function hiddenDatasets(_catalog: Catalog, _caller: Caller): ReadonlySet<number> {
-  return new Set();
+export function hiddenDatasets(catalog: Catalog, caller: Caller): ReadonlySet<number> {
+  const rules = rulesAgainst(catalog, caller);
+  if (rules.length === 0) return NOTHING;
+  const { hidden, judgedUpTo } = cache(catalog);
+  const key = rules.map(({ pattern }) => pattern).join();
+  const ids =
+    hidden.get(key) ??
+    new HiddenDatasets(
+      rules.flatMap(({ datasets }) => [...datasets.keys()]),
+      judgedUpTo,
+    );
+  hidden.set(key, ids);
+  return ids;
 }
 
 /** The same rule as a query condition on a column that holds a dataset's id. */
@@ -16,5 +122,12 @@ export function visibleTo(
   datasetId: SQLWrapper = assets.datasetId,
 ): SQL | undefined {
   const hidden = hiddenDatasets(catalog, caller);
-  return hidden.size === 0 ? undefined : not(inList(datasetId, hidden));
+  if (!(hidden instanceof HiddenDatasets)) return undefined;
+  return and(not(inList(datasetId, hidden)), lte(unindexed(datasetId), hidden.judgedUpTo));
+}
+
+/** The same rule by name, for a dataset that SQL or a log mentions and that no crawl may have seen. */
+export function hiddenByName(catalog: Catalog, caller: Caller): (name: DatasetName) => boolean {
+  const rules = rulesAgainst(catalog, caller);
+  return (name) => rules.some((rule) => rule.covers(name));
 }

@@ -1,5 +1,6 @@
 import { createRequire } from "node:module";
 import { chromium } from "playwright-core";
+import { tokenFor } from "./callers.ts";
 import { ADMIN_TOKEN } from "./helios.ts";
 import { findOnPath } from "./tools.ts";
 
@@ -19,9 +20,18 @@ export function launchBrowser() {
 /**
  * A fresh browser session on the portal. `visit` waits until the page's controls respond, and `errors`
  * collects script errors and policy violations, which a test should end by expecting to be empty.
+ * `as` makes it someone's session; it takes what `callerWith` takes.
  */
-export async function openSession(browser, portal, { admin = false, ...contextOptions } = {}) {
-  const context = await browser.newContext({ viewport: { width: 1360, height: 900 }, ...contextOptions });
+export async function openSession(
+  browser,
+  portal,
+  { admin = false, as = undefined, ...contextOptions } = {},
+) {
+  const context = await browser.newContext({
+    viewport: { width: 1360, height: 900 },
+    extraHTTPHeaders: as && { authorization: `Bearer ${await tokenFor(portal, as)}` },
+    ...contextOptions,
+  });
   const page = await context.newPage();
   const errors = [];
   page.on("pageerror", (error) => errors.push(error.message));

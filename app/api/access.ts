@@ -1,0 +1,114 @@
+import { z } from "zod";
+import {
+  addTeamMember,
+  listPeople,
+  mapServiceAccount,
+  personChange,
+  removeTeamMember,
+  updatePerson,
+} from "#catalog/access/administration.ts";
+import { listAccessChanges } from "#catalog/access/changes.ts";
+import {
+  liftRestriction,
+  listRestrictions,
+  newRestriction,
+  restrictDatasets,
+} from "#catalog/access/restrictions.ts";
+import { createToken, listTokens, newToken, revokeToken } from "#catalog/access/tokens.ts";
+import { filterParam } from "#catalog/model/validation.ts";
+import { cursorParam, endpoint, limitParam } from "./endpoint.ts";
+
+export const accessEndpoints = [
+  endpoint({
+    method: "get",
+    path: "/me",
+    summary: "The caller's name, role and teams",
+    handle: ({ caller }) => caller,
+  }),
+  endpoint({
+    method: "get",
+    path: "/admin/people",
+    summary: "People with their roles and teams",
+    query: z.object({ q: filterParam, limit: limitParam(100, 1_000), cursor: cursorParam }),
+    handle({ catalog, caller, query: { q, limit, cursor: offset = 0 } }) {
+      const found = listPeople(catalog, caller, { filter: q, offset, limit });
+      return { ...found, next: offset + limit < found.total ? String(offset + limit) : null };
+    },
+  }),
+  endpoint({
+    method: "patch",
+    path: "/admin/people/{email}",
+    summary: "Give a person a role, or deactivate them",
+    body: personChange,
+    handle: ({ catalog, caller, params, body }) => updatePerson(catalog, caller, params.email, body),
+  }),
+  endpoint({
+    method: "put",
+    path: "/admin/teams/{team}/members/{email}",
+    summary: "Add a person to a team",
+    handle: ({ catalog, caller, params }) => addTeamMember(catalog, caller, params),
+  }),
+  endpoint({
+    method: "delete",
+    path: "/admin/teams/{team}/members/{email}",
+    summary: "Remove a person from a team",
+    handle: ({ catalog, caller, params }) => removeTeamMember(catalog, caller, params),
+  }),
+  endpoint({
+    method: "put",
+    path: "/service-accounts/{email}",
+    summary: "Map a service account to its team, or to none",
+    body: z.strictObject({ team: z.string().nullable() }),
+    handle: ({ catalog, caller, params, body }) => mapServiceAccount(catalog, caller, { ...params, ...body }),
+  }),
+  endpoint({
+    method: "get",
+    path: "/admin/tokens",
+    summary: "The API tokens, without their secrets",
+    handle: ({ catalog, caller }) => ({ items: listTokens(catalog, caller) }),
+  }),
+  endpoint({
+    method: "post",
+    path: "/admin/tokens",
+    summary: "Create an API token, which only this answer shows",
+    body: newToken,
+    status: 201,
+    handle: ({ catalog, caller, body }) => createToken(catalog, caller, body),
+  }),
+  endpoint({
+    method: "delete",
+    path: "/admin/tokens/{name}",
+    summary: "Revoke an API token",
+    handle: ({ catalog, caller, params }) => revokeToken(catalog, caller, params.name),
+  }),
+  endpoint({
+    method: "get",
+    path: "/admin/restrictions",
+    summary: "Which datasets are restricted to which teams",
+    handle: ({ catalog, caller }) => ({ items: listRestrictions(catalog, caller) }),
+  }),
+  endpoint({
+    method: "post",
+    path: "/admin/restrictions",
+    summary: "Restrict the datasets that match a pattern to some teams",
+    body: newRestriction,
+    status: 201,
+    handle: ({ catalog, caller, body }) => restrictDatasets(catalog, caller, body),
+  }),
+  endpoint({
+    method: "delete",
+    path: "/admin/restrictions/{pattern}",
+    summary: "Lift a restriction that was made in the portal",
+    handle: ({ catalog, caller, params }) => liftRestriction(catalog, caller, params.pattern),
+  }),
+  endpoint({
+    method: "get",
+    path: "/admin/changes",
+    summary: "Who changed roles, teams, tokens and restrictions, newest first",
+    query: z.object({ limit: limitParam(100, 1_000), cursor: cursorParam }),
+    handle({ catalog, caller, query: { limit, cursor } }) {
+      const items = listAccessChanges(catalog, caller, { before: cursor, limit });
+      return { items, next: items.length === limit ? String(items.at(-1)?.id) : null };
+    },
+  }),
+];

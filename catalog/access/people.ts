@@ -1,0 +1,74 @@
+import { eq } from "drizzle-orm";
+import { param, preparedFor } from "#db/queries.ts";
+import { people } from "#db/schema/access.ts";
+import { type Catalog, stateOf } from "../catalog.ts";
+import type { Caller, GrantedRole } from "./caller.ts";
+import { teamsOf } from "./teams.ts";
+
+export interface Person extends Caller {
+  role: GrantedRole;
+  /** Whether they have signed in, or the configuration or an administrator names them. */
+  known: boolean;
+  deactivated: boolean;
+  signedInAt: number | null;
+}
+
+const statements = preparedFor((db) => ({
+  person: db
+    .select()
+    .from(people)
+    .where(eq(people.email, param("email")))
+    .prepare(),
+}));
+
+const configuredPeople = stateOf("configured people", ({ settings: { teams, access } }) => {
+  const names = [...teams.flatMap(({ members }) => members), ...access.admins, ...access.stewards];
+  return new Set(names.filter((name) => name.includes("@")));
+});
+
+/** The role that the configuration gives, which the portal can raise but not lower. */
+export function configuredRole(
+  { settings }: Catalog,
+  { id, teams }: Pick<Caller, "id" | "teams">,
+): GrantedRole {
+  const isAmong = (holders: string[]) => holders.some((name) => name === id || teams.includes(name));
+  if (isAmong(settings.access.admins)) return "admin";
+  return isAmong(settings.access.stewards) ? "steward" : "viewer";
+}
+
+/** Any address gives a person: one whom nobody has named is a viewer with no team. */
+export function describePerson(catalog: Catalog, address: string): Person {
+  const id = address.trim().toLowerCase();
+  const stored = statements(catalog.db).person.get({ email: id });
+  const teams = teamsOf(catalog, id);
+  const roles = [stored?.role, configuredRole(catalog, { id, teams })];
+  return {
+    id,
+    name: stored?.name ?? id,
+    role: (["admin", "steward"] as const).find((role) => roles.includes(role)) ?? "viewer",
+    teams,
+    known: stored !== undefined || configuredPeople(catalog).has(id),
+    deactivated: stored?.deactivated ?? false,
+    signedInAt: stored?.signedInAt ?? null,
+  };
+}
+
+/** What this person may do and see at this moment. Someone deactivated is a guest. */
+export function callerFor(catalog: Catalog, email: string): Caller {
+  const { id, name, role, teams, deactivated } = describePerson(catalog, email);
+  return deactivated ? { id, name, role: "guest", teams: [] } : { id, name, role, teams };
+}
+
+/** The known people whose address or name holds `filter`, by address. */
+export function findPeople(catalog: Catalog, { filter = "", offset = 0, limit = 50 } = {}) {
+  const stored = catalog.db.select({ email: people.email, name: people.name }).from(people).all();
+  const names = new Map(stored.map(({ email, name }) => [email, name ?? ""]));
+  const wanted = filter.toLowerCase();
+  const found = [...new Set([...names.keys(), ...configuredPeople(catalog)])]
+    .filter((email) => email.includes(wanted) || names.get(email)?.toLowerCase().includes(wanted))
+    .sort();
+  return {
+    total: found.length,
+    items: found.slice(offset, offset + limit).map((email) => describePerson(catalog, email)),
+  };
+}

@@ -1,0 +1,6 @@
+import { hash, randomBytes } from "node:crypto";
+
+export const newSecret = (): string => randomBytes(32).toString("base64url");
+
+/** What is stored in a secret's place. With 256 random bits there is nothing for a slow hash to protect. */
+export const hashOf = (secret: string): string => hash("sha256", secret, "base64url");

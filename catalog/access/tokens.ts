@@ -1,0 +1,85 @@
+import { eq, getTableColumns } from "drizzle-orm";
+import { z } from "zod";
+import { param, preparedFor } from "#db/queries.ts";
+import { apiTokens } from "#db/schema/access.ts";
+import { write } from "#db/write.ts";
+import type { Catalog } from "../catalog.ts";
+import { HeliosError } from "../model/errors.ts";
+import { DAY, HOUR } from "../model/time.ts";
+import { type Caller, GRANTED_ROLES, requireRole } from "./caller.ts";
+import { changeAccess } from "./changes.ts";
+import { callerFor } from "./people.ts";
+import { hashOf, newSecret } from "./secrets.ts";
+import { emailAddress, teamName } from "./settings.ts";
+
+export const newToken = z
+  .strictObject({
+    name: z
+      .string()
+      .trim()
+      .regex(/^\w[\w .-]{0,59}$/, "must be 1 to 60 letters, digits, spaces, dots or dashes"),
+    role: z.enum(GRANTED_ROLES).optional(),
+    teams: z.array(teamName).max(100).default([]),
+    actsAs: emailAddress.optional(),
+    expiresInDays: z.coerce.number().int().min(1).max(3_650).optional(),
+  })
+  .refine(({ actsAs, role, teams }) => !actsAs || (!role && teams.length === 0), {
+    path: ["actsAs"],
+    error: "takes the person's own role and teams, so leave those out",
+  });
+
+const { hash, ...tokenFields } = getTableColumns(apiTokens);
+
+const statements = preparedFor((db) => ({
+  byHash: db
+    .select(tokenFields)
+    .from(apiTokens)
+    .where(eq(hash, param("hash")))
+    .prepare(),
+}));
+
+/** The answer holds the only copy of the token. Its prefix lets secret scanners find a leaked one. */
+export async function createToken(catalog: Catalog, caller: Caller, input: z.output<typeof newToken>) {
+  requireRole(caller, "admin", "create tokens");
+  const { name, role = "viewer", teams, actsAs, expiresInDays } = input;
+  const token = `helios_${newSecret()}`;
+  const createdAt = catalog.now();
+  const expiresAt = expiresInDays ? createdAt + expiresInDays * DAY : null;
+  await changeAccess(catalog, caller, `Created the token "${name}", acting as ${actsAs ?? role}`, () => {
+    const { changes } = catalog.db
+      .insert(apiTokens)
+      .values({ name, hash: hashOf(token), actsAs, role, teams, createdBy: caller.id, createdAt, expiresAt })
+      .onConflictDoNothing()
+      .run();
+    if (changes === 0) throw new HeliosError("conflict", `There is a token named "${name}" already.`);
+  });
+  return { name, token, expiresAt };
+}
+
+export function listTokens({ db }: Catalog, caller: Caller) {
+  requireRole(caller, "admin", "list tokens");
+  return db.select(tokenFields).from(apiTokens).orderBy(apiTokens.name).all();
+}
+
+export async function revokeToken(catalog: Catalog, caller: Caller, name: string): Promise<void> {
+  requireRole(caller, "admin", "revoke tokens");
+  await changeAccess(catalog, caller, `Revoked the token "${name}"`, () => {
+    const { changes } = catalog.db.delete(apiTokens).where(eq(apiTokens.name, name)).run();
+    if (changes === 0) throw new HeliosError("not-found", `No token is named "${name}".`);
+  });
+}
+
+/** Nobody, for a token that is unknown, revoked or expired, or whose person is deactivated. */
+export async function callerOfToken(catalog: Catalog, token: string): Promise<Caller | undefined> {
+  const { db } = catalog;
+  const now = catalog.now();
+  const found = statements(db).byHash.get({ hash: hashOf(token) });
+  if (!found || (found.expiresAt ?? Infinity) <= now) return undefined;
+  const { name, role, teams, actsAs, usedAt } = found;
+  const caller = actsAs ? callerFor(catalog, actsAs) : { id: `token:${name}`, name, role, teams };
+  if (caller.role === "guest") return undefined;
+  // To the hour, so that reading does not mean writing.
+  if (now - (usedAt ?? 0) >= HOUR)
+    await write(db, () => db.update(apiTokens).set({ usedAt: now }).where(eq(apiTokens.name, name)).run());
+  return caller;
+}

@@ -1,0 +1,70 @@
+import { index, integer, primaryKey, sqliteTable, text } from "drizzle-orm/sqlite-core";
+
+const role = () => text({ enum: ["viewer", "steward", "admin"] });
+
+/** Everyone who has signed in, or whom an administrator has named. */
+export const people = sqliteTable("people", {
+  email: text().primaryKey(),
+  name: text(),
+  /** As given in the portal. The configuration may give a higher one. */
+  role: role().notNull().default("viewer"),
+  deactivated: integer({ mode: "boolean" }).notNull().default(false),
+  signedInAt: integer(),
+});
+
+/** The provider's group claim, as of each person's last sign-in. */
+export const groupClaims = sqliteTable(
+  "group_claims",
+  { email: text().notNull(), groupName: text().notNull() },
+  (table) => [
+    primaryKey({ columns: [table.email, table.groupName] }),
+    index("group_claims_group").on(table.groupName, table.email),
+  ],
+);
+
+/** Members added in the portal. */
+export const teamMembers = sqliteTable(
+  "team_members",
+  { email: text().notNull(), team: text().notNull() },
+  (table) => [primaryKey({ columns: [table.email, table.team] }), index("team_members_team").on(table.team)],
+);
+
+/** Service accounts mapped in the portal. */
+export const serviceAccounts = sqliteTable("service_accounts", {
+  email: text().primaryKey(),
+  team: text().notNull(),
+});
+
+/** Rows are added and removed but never changed, so the ids alone tell whether a copy is current. */
+export const restrictions = sqliteTable("restrictions", {
+  id: integer().primaryKey({ autoIncrement: true }),
+  pattern: text().notNull().unique(),
+  teams: text({ mode: "json" }).$type<string[]>().notNull(),
+});
+
+export const apiTokens = sqliteTable("api_tokens", {
+  name: text().primaryKey(),
+  hash: text().notNull().unique(),
+  /** The person whose role and teams the token has. Without one, it has its own. */
+  actsAs: text(),
+  role: role().notNull(),
+  teams: text({ mode: "json" }).$type<string[]>().notNull(),
+  createdBy: text().notNull(),
+  createdAt: integer().notNull(),
+  expiresAt: integer(),
+  usedAt: integer(),
+});
+
+export const sessions = sqliteTable(
+  "sessions",
+  { hash: text().primaryKey(), email: text().notNull(), expiresAt: integer().notNull() },
+  (table) => [index("sessions_email").on(table.email), index("sessions_expiry").on(table.expiresAt)],
+);
+
+/** Who changed roles, teams, tokens and restrictions. Append-only. */
+export const accessChanges = sqliteTable("access_changes", {
+  id: integer().primaryKey({ autoIncrement: true }),
+  at: integer().notNull(),
+  author: text().notNull(),
+  summary: text().notNull(),
+});
