@@ -7,6 +7,8 @@ const email = z
     port: z.coerce.number().int().min(1).max(65_535).optional(),
     security: z.enum(["starttls", "tls", "none"]).default("starttls"),
     from: emailAddress,
+    /** Besides that of `from`, the domains in which people whom Helios does not know may be written to. */
+    domains: z.array(z.string().trim().toLowerCase().min(1)).default([]),
     user: z.string().min(1).optional(),
     password: z.string().min(1).optional(),
   })

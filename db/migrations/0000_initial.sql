@@ -1,3 +1,65 @@
+CREATE TABLE `access_changes` (
+	`id` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
+	`at` integer NOT NULL,
+	`author` text NOT NULL,
+	`summary` text NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `api_tokens` (
+	`name` text PRIMARY KEY NOT NULL,
+	`hash` text NOT NULL,
+	`acts_as` text,
+	`role` text NOT NULL,
+	`teams` text NOT NULL,
+	`created_by` text NOT NULL,
+	`created_at` integer NOT NULL,
+	`expires_at` integer,
+	`used_at` integer
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `api_tokens_hash_unique` ON `api_tokens` (`hash`);--> statement-breakpoint
+CREATE TABLE `group_claims` (
+	`email` text NOT NULL,
+	`group_name` text NOT NULL,
+	PRIMARY KEY(`email`, `group_name`)
+);
+--> statement-breakpoint
+CREATE INDEX `group_claims_group` ON `group_claims` (`group_name`,`email`);--> statement-breakpoint
+CREATE TABLE `people` (
+	`email` text PRIMARY KEY NOT NULL,
+	`name` text,
+	`role` text DEFAULT 'viewer' NOT NULL,
+	`deactivated` integer DEFAULT false NOT NULL,
+	`signed_in_at` integer
+);
+--> statement-breakpoint
+CREATE TABLE `restrictions` (
+	`id` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
+	`pattern` text NOT NULL,
+	`teams` text NOT NULL
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `restrictions_pattern_unique` ON `restrictions` (`pattern`);--> statement-breakpoint
+CREATE TABLE `service_accounts` (
+	`email` text PRIMARY KEY NOT NULL,
+	`team` text NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `sessions` (
+	`hash` text PRIMARY KEY NOT NULL,
+	`email` text NOT NULL,
+	`expires_at` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE INDEX `sessions_email` ON `sessions` (`email`);--> statement-breakpoint
+CREATE INDEX `sessions_expiry` ON `sessions` (`expires_at`);--> statement-breakpoint
+CREATE TABLE `team_members` (
+	`email` text NOT NULL,
+	`team` text NOT NULL,
+	PRIMARY KEY(`email`, `team`)
+);
+--> statement-breakpoint
+CREATE INDEX `team_members_team` ON `team_members` (`team`);--> statement-breakpoint
 CREATE TABLE `crawl_runs` (
 	`id` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
 	`source` text NOT NULL,

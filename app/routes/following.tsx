@@ -1,0 +1,42 @@
+import type { MetaFunction } from "@remix-run/node";
+import { useActionData, useLoaderData } from "@remix-run/react";
+import { z } from "zod";
+import { flagParam, pageParam } from "#catalog/model/validation.ts";
+import { listFollowed, setFollowing } from "#catalog/notifications/follows.ts";
+import { FollowedList } from "../features/notifications/followed-list.tsx";
+import { pageTitle } from "../features/shell/shell-data.ts";
+import { formAction, pageLoader } from "../route.server.ts";
+import { FormError } from "../ui/banner.tsx";
+import { Card, Page, PageHeader } from "../ui/layout.tsx";
+import { Pagination } from "../ui/pagination.tsx";
+
+export const loader = pageLoader(({ catalog, caller, query }) => {
+  const limit = 100;
+  const { page } = query(z.object({ page: pageParam }));
+  const { total, items } = listFollowed(catalog, caller, { offset: (page - 1) * limit, limit });
+  return { items, pageCount: Math.ceil(total / limit) };
+});
+
+export const action = formAction(({ catalog, caller, form }) => {
+  const { name, follow } = form(z.object({ name: z.string(), follow: flagParam }));
+  return setFollowing(catalog, caller, name, follow);
+});
+
+export const meta: MetaFunction = ({ matches }) => pageTitle(matches, "Following");
+
+export default function Following() {
+  const { items, pageCount } = useLoaderData<typeof loader>();
+  return (
+    <Page>
+      <PageHeader
+        title="Following"
+        description="You hear of changes to these, and to whatever you or your teams own."
+      />
+      <FormError result={useActionData()} />
+      <Card flush>
+        <FollowedList items={items} />
+        <Pagination pageCount={pageCount} />
+      </Card>
+    </Page>
+  );
+}

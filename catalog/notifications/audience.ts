@@ -1,0 +1,108 @@
+import { type Caller, GUEST } from "../access/caller.ts";
+import { describeTeam, membersOf, teamOfServiceAccount } from "../access/teams.ts";
+import { hiddenDatasets } from "../access/visibility.ts";
+import type { Catalog } from "../catalog.ts";
+import type { Owner } from "../model/asset.ts";
+import { type Route, readerOf } from "./reach.ts";
+
+export interface Destination<Item> {
+  route: Route | "inbox";
+  recipient: string;
+  items: Set<Item>;
+  datasetIds: Set<number>;
+  /** Nothing may be sent. It is noted all the same, so that stewards see who was not told. */
+  withheld: boolean;
+}
+
+interface Entry<Item> {
+  item: Item;
+  datasetIds: number[];
+}
+
+function remembering<T>(find: (name: string) => T): (name: string) => T {
+  const found = new Map<string, T>();
+  return (name) => {
+    if (!found.has(name)) found.set(name, find(name));
+    return found.get(name) as T;
+  };
+}
+
+/** Works out which inboxes, mailboxes and channels get which items of one notice. */
+export class Audience<Item> {
+  private readonly found = new Map<string, Destination<Item>>();
+  private readonly hiddenFromGuests: ReadonlySet<number>;
+  private readonly members = remembering((team) => membersOf(this.catalog, team));
+  private readonly person = remembering((email) => {
+    const reader: Caller = readerOf(this.catalog, "person", email);
+    return { hidden: hiddenDatasets(this.catalog, reader), team: teamOfServiceAccount(this.catalog, email) };
+  });
+
+  constructor(
+    private readonly catalog: Catalog,
+    private readonly notice: { personal?: boolean; except?: string },
+  ) {
+    this.hiddenFromGuests = hiddenDatasets(catalog, GUEST);
+  }
+
+  add(item: Item, datasetIds: number[], recipients: Owner[]): void {
+    const entry = { item, datasetIds };
+    const isShareable = !this.notice.personal && !datasetIds.some((id) => this.hiddenFromGuests.has(id));
+    for (const { name, teams } of this.catalog.settings.notifications.channels)
+      if (isShareable && !teams) this.put("channel", name, entry);
+
+    for (const recipient of recipients) {
+      const name = recipient.name.toLowerCase();
+      const team = recipient.type === "team" ? name : this.person(name).team;
+      if (team) this.addTeam(team, entry, isShareable);
+      else this.addPerson(name, entry, true);
+    }
+  }
+
+  /** Someone who gets part of a digest was reached, whatever else was withheld from them. */
+  destinations(): Destination<Item>[] {
+    return [...this.found.values()].filter(
+      ({ withheld, route, recipient }) => !withheld || !this.found.has(keyOf(route, recipient, false)),
+    );
+  }
+
+  /** Members are spared their own e-mail where the team's mailbox gets it. */
+  private addTeam(team: string, entry: Entry<Item>, isShareable: boolean): void {
+    const { email, channels } = this.catalog.settings.notifications;
+    const members = this.members(team);
+    const ownChannels = isShareable ? channels.filter(({ teams }) => teams?.includes(team)) : [];
+    const hasMailbox = describeTeam(this.catalog, team).email !== null;
+    const isChatOnly = ownChannels.length > 0 && !email;
+    const usesMailbox = isShareable && hasMailbox && !isChatOnly;
+
+    for (const { name } of ownChannels) this.put("channel", name, entry);
+    for (const member of members) this.addPerson(member.email, entry, !usesMailbox && !isChatOnly);
+    if (usesMailbox) this.put("team", team, entry);
+    else if (members.length + ownChannels.length === 0) this.put("team", team, entry, hasMailbox);
+  }
+
+  private addPerson(email: string, entry: Entry<Item>, byMail: boolean): void {
+    if (email === this.notice.except) return;
+    const { hidden } = this.person(email);
+    const withheld = entry.datasetIds.some((id) => hidden.has(id));
+    if (!withheld) this.put("inbox", email, entry);
+    // The local administrator and tokens have an inbox but no address.
+    const hasAddress = !/^(administrator$|token:)/.test(email);
+    if (byMail && hasAddress) this.put("person", email, entry, withheld);
+  }
+
+  private put(route: Route | "inbox", recipient: string, entry: Entry<Item>, withheld = false): void {
+    const key = keyOf(route, recipient, withheld);
+    const destination = this.found.get(key) ?? {
+      route,
+      recipient,
+      withheld,
+      items: new Set(),
+      datasetIds: new Set(),
+    };
+    destination.items.add(entry.item);
+    for (const id of entry.datasetIds) destination.datasetIds.add(id);
+    this.found.set(key, destination);
+  }
+}
+
+const keyOf = (route: string, recipient: string, withheld: boolean) => `${route} ${withheld} ${recipient}`;

@@ -1,0 +1,87 @@
+import { and, count, desc, eq } from "drizzle-orm";
+import { inList } from "#db/queries.ts";
+import { assets } from "#db/schema/inventory.ts";
+import { follows } from "#db/schema/notifications.ts";
+import { write } from "#db/write.ts";
+import { type Caller, requireRole } from "../access/caller.ts";
+import { visibleTo } from "../access/visibility.ts";
+import type { Catalog } from "../catalog.ts";
+import { assetFields } from "../inventory/assets.ts";
+import { resolveAsset } from "../inventory/resolve.ts";
+import type { Asset, AssetProfile } from "../model/asset.ts";
+import type { Recipient } from "./notify.ts";
+
+/** Following a dataset covers everything in it. */
+export async function setFollowing(catalog: Catalog, caller: Caller, name: string, isFollowing: boolean) {
+  requireRole(caller, "viewer", "follow data");
+  const { db } = catalog;
+  const asset = resolveAsset(catalog, caller, name);
+  const row = { assetId: asset.id, follower: caller.id, since: catalog.now() };
+  const isRow = and(eq(follows.assetId, asset.id), eq(follows.follower, caller.id));
+  await write(db, () =>
+    (isFollowing
+      ? db.insert(follows).values(row).onConflictDoNothing()
+      : db.delete(follows).where(isRow)
+    ).run(),
+  );
+  return followState(catalog, caller, asset);
+}
+
+export interface FollowState {
+  following: boolean;
+  /** The caller follows the dataset that holds this asset. */
+  throughDataset: boolean;
+  followers: number;
+}
+
+/** For an asset that the caller has resolved. */
+export function followState(
+  { db }: Catalog,
+  caller: Caller,
+  asset: Pick<Asset, "id" | "datasetId">,
+): FollowState {
+  const isMine = and(inList(follows.assetId, [asset.id, asset.datasetId]), eq(follows.follower, caller.id));
+  const mine = db.select({ id: follows.assetId }).from(follows).where(isMine).all();
+  return {
+    following: mine.some(({ id }) => id === asset.id),
+    throughDataset: mine.some(({ id }) => id !== asset.id),
+    followers: db.select({ all: count() }).from(follows).where(eq(follows.assetId, asset.id)).get()?.all ?? 0,
+  };
+}
+
+/** What the caller follows, latest first. */
+export function listFollowed(catalog: Catalog, caller: Caller, { offset = 0, limit = 200 } = {}) {
+  requireRole(caller, "viewer", "see what you follow");
+  const { db } = catalog;
+  const isAsset = eq(assets.id, follows.assetId);
+  const isMine = and(eq(follows.follower, caller.id), visibleTo(catalog, caller));
+  return {
+    total: db.select({ all: count() }).from(follows).innerJoin(assets, isAsset).where(isMine).get()?.all ?? 0,
+    items: db
+      .select({ ...assetFields, since: follows.since })
+      .from(follows)
+      .innerJoin(assets, isAsset)
+      .where(isMine)
+      .orderBy(desc(follows.since), desc(follows.assetId))
+      .limit(limit)
+      .offset(offset)
+      .all(),
+  };
+}
+
+/** For each asset's id: its owners, and those who follow it or its dataset. */
+export function ownersAndFollowers(
+  { db }: Catalog,
+  profiles: Pick<AssetProfile, "id" | "datasetId" | "owners">[],
+): Map<number, Recipient[]> {
+  const ids = new Set(profiles.flatMap(({ id, datasetId }) => [id, datasetId]));
+  const followers = new Map([...ids].map((id): [number, Recipient[]] => [id, []]));
+  for (const { assetId, follower } of db.select().from(follows).where(inList(follows.assetId, ids)).all())
+    followers.get(assetId)?.push({ name: follower, type: "person" });
+  return new Map(
+    profiles.map(({ id, datasetId, owners }) => [
+      id,
+      [...owners, ...[...new Set([id, datasetId])].flatMap((followed) => followers.get(followed) ?? [])],
+    ]),
+  );
+}

@@ -1,0 +1,82 @@
+import { params, preparedFor } from "#db/queries.ts";
+import { inbox, outbox } from "#db/schema/notifications.ts";
+import type { Catalog } from "../catalog.ts";
+import { assetsById } from "../inventory/assets.ts";
+import type { Owner } from "../model/asset.ts";
+import { Audience, type Destination } from "./audience.ts";
+import { type Line, type Message, MOST_ITEMS, tidyLine } from "./message.ts";
+import { MAY_NOT_SEE, obstacleTo } from "./reach.ts";
+
+export type Recipient = Owner;
+
+export interface NoticeItem extends Line {
+  /** Every asset that the words name. Only those who may see them all are told. */
+  assetIds?: number[];
+  /** Instead of the notice's own recipients. */
+  to?: Recipient[];
+}
+
+export interface Notice extends Omit<NoticeItem, "title"> {
+  /** Names the occasion, such as `deprecation:17`. A recipient gets one message for each key. */
+  key: string;
+  /** A digest's title can be worded for the items that each recipient gets. */
+  title: string | ((items: Line[]) => string);
+  /** Makes it a digest, in which each recipient gets only the items that are for them and that they may see. */
+  items?: NoticeItem[];
+  /** Goes to no shared mailbox or channel, as when its links answer in someone's name. */
+  personal?: boolean;
+  /** The person who caused it, and need not be told. */
+  except?: string;
+}
+
+const FIELDS = ["key", "recipient", "at", "datasetIds", "message"] as const;
+
+const statements = preparedFor((db) => ({
+  toInbox: db
+    .insert(inbox)
+    .values(params(...FIELDS))
+    .onConflictDoNothing()
+    .prepare(),
+  toOutbox: db
+    .insert(outbox)
+    .values(params(...FIELDS, "route", "status", "dueAt", "problem"))
+    .onConflictDoNothing()
+    .prepare(),
+}));
+
+/**
+ * Puts a notice in its recipients' inboxes and queues its e-mails and chat messages, which the portal sends.
+ * Call it inside `write`, with the change that it tells of. It works in any process.
+ */
+export function notify(catalog: Catalog, notice: Notice): void {
+  const items = notice.items ?? [{ title: "" }];
+  const assets = assetsById(catalog, new Set([notice, ...items].flatMap(({ assetIds }) => assetIds ?? [])));
+  const audience = new Audience<NoticeItem>(catalog, notice);
+  for (const item of items) {
+    const named = [...(notice.assetIds ?? []), ...(item.assetIds ?? [])];
+    const datasetIds = named.flatMap((id) => assets.get(id)?.datasetId ?? []);
+    audience.add(item, datasetIds, item.to ?? notice.to ?? []);
+  }
+  for (const destination of audience.destinations()) store(catalog, notice, destination);
+}
+
+function store(catalog: Catalog, notice: Notice, destination: Destination<NoticeItem>): void {
+  const { route, recipient, items, datasetIds, withheld } = destination;
+  const { toInbox, toOutbox } = statements(catalog.db);
+  const at = catalog.now();
+  const message = compose(notice, [...items]);
+  const row = { key: notice.key, recipient, at, datasetIds: [...datasetIds], message };
+  if (route === "inbox") return void toInbox.run(row);
+  const problem = withheld ? MAY_NOT_SEE : (obstacleTo(catalog, route, recipient) ?? null);
+  toOutbox.run({ ...row, route, status: problem ? "unreachable" : "waiting", dueAt: at, problem });
+}
+
+function compose(notice: Notice, chosen: Line[]): Message {
+  const items = notice.items ? chosen : [];
+  const title = typeof notice.title === "string" ? notice.title : notice.title(items);
+  return {
+    ...tidyLine({ ...notice, title }, 2_500),
+    items: items.slice(0, MOST_ITEMS).map((item) => tidyLine(item, 400)),
+    more: Math.max(0, items.length - MOST_ITEMS),
+  };
+}

@@ -1,0 +1,48 @@
+import { ADMINISTRATOR, type Caller, GUEST } from "../access/caller.ts";
+import { callerFor, describePerson } from "../access/people.ts";
+import { emailAddress } from "../access/settings.ts";
+import { describeTeam, isServiceAccount } from "../access/teams.ts";
+import { hiddenDatasets } from "../access/visibility.ts";
+import type { Catalog } from "../catalog.ts";
+
+/** A person's own mailbox, a team's shared one, or a chat channel or webhook. */
+export type Route = "person" | "team" | "channel";
+
+/** Anyone may be reading a shared mailbox or channel, so it sees no more than a guest. */
+export function readerOf(catalog: Catalog, route: Route, recipient: string): Caller {
+  if (route !== "person") return GUEST;
+  return recipient === ADMINISTRATOR.id ? ADMINISTRATOR : callerFor(catalog, recipient);
+}
+
+export function maySeeAll(catalog: Catalog, reader: Caller, datasetIds: number[]): boolean {
+  const hidden = hiddenDatasets(catalog, reader);
+  return !datasetIds.some((id) => hidden.has(id));
+}
+
+export const MAY_NOT_SEE = "It is about data that they may not see.";
+
+/** Why nothing can be sent this way, if so. It is asked on queueing, and again before each attempt. */
+export function obstacleTo(catalog: Catalog, route: Route, recipient: string): string | undefined {
+  const { demo, notifications } = catalog.settings;
+  if (demo) return "The demo sends nothing.";
+  if (route === "channel") {
+    const isConfigured = notifications.channels.some(({ name }) => name === recipient);
+    return isConfigured ? undefined : "The channel is no longer configured.";
+  }
+  if (route === "team" && !describeTeam(catalog, recipient).email)
+    return "The team has no members, address or channel to send it to.";
+  if (route === "person" && isServiceAccount(catalog, recipient))
+    return "This service account is not mapped to a team.";
+  if (!notifications.email) return "E-mail is not configured.";
+  return route === "person" ? obstacleToPerson(catalog, recipient, notifications.email) : undefined;
+}
+
+/** Addresses also come from labels and job logs, and may be those of people outside the company. */
+function obstacleToPerson(catalog: Catalog, address: string, email: { from: string; domains: string[] }) {
+  if (!emailAddress.safeParse(address).success) return "This is not an e-mail address.";
+  const { known, deactivated } = describePerson(catalog, address);
+  if (deactivated) return "They are deactivated.";
+  const domainOf = (of: string) => of.slice(of.indexOf("@") + 1);
+  const isInside = [domainOf(email.from), ...email.domains].includes(domainOf(address));
+  return known || isInside ? undefined : "Their domain is not among notifications.email.domains.";
+}
