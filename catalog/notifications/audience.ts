@@ -44,7 +44,7 @@ export class Audience<Item> {
     this.hiddenFromGuests = hiddenDatasets(catalog, GUEST);
   }
 
-  add(item: Item, datasetIds: number[], recipients: Owner[]): void {
+  add(item: Item, datasetIds: number[], recipients: Pick<Owner, "name" | "type">[]): void {
     const entry = { item, datasetIds };
     const isShareable = !this.notice.personal && !datasetIds.some((id) => this.hiddenFromGuests.has(id));
     for (const { name, teams } of this.catalog.settings.notifications.channels)

@@ -7,7 +7,7 @@ import { Audience, type Destination } from "./audience.ts";
 import { type Line, type Message, MOST_ITEMS, tidyLine } from "./message.ts";
 import { MAY_NOT_SEE, obstacleTo } from "./reach.ts";
 
-export type Recipient = Owner;
+export type Recipient = Pick<Owner, "name" | "type">;
 
 export interface NoticeItem extends Line {
   /** Every asset that the words name. Only those who may see them all are told. */

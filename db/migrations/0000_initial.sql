@@ -274,4 +274,44 @@ CREATE TABLE `traces` (
 );
 --> statement-breakpoint
 CREATE INDEX `traces_pending` ON `traces` (`asset_id`) WHERE pending;--> statement-breakpoint
-CREATE INDEX `traces_gap` ON `traces` (`gap`) WHERE gap is not null;
+CREATE INDEX `traces_gap` ON `traces` (`gap`) WHERE gap is not null;--> statement-breakpoint
+CREATE TABLE `follows` (
+	`asset_id` integer NOT NULL,
+	`follower` text NOT NULL,
+	`since` integer NOT NULL,
+	PRIMARY KEY(`asset_id`, `follower`)
+);
+--> statement-breakpoint
+CREATE INDEX `follows_follower` ON `follows` (`follower`,`since`);--> statement-breakpoint
+CREATE TABLE `inbox` (
+	`id` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
+	`key` text NOT NULL,
+	`recipient` text NOT NULL,
+	`at` integer NOT NULL,
+	`dataset_ids` text NOT NULL,
+	`message` text NOT NULL,
+	`read_at` integer
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `inbox_key` ON `inbox` (`key`,`recipient`);--> statement-breakpoint
+CREATE INDEX `inbox_recipient` ON `inbox` (`recipient`,`id`);--> statement-breakpoint
+CREATE INDEX `inbox_unread` ON `inbox` (`recipient`) WHERE read_at is null;--> statement-breakpoint
+CREATE INDEX `inbox_at` ON `inbox` (`at`);--> statement-breakpoint
+CREATE TABLE `outbox` (
+	`id` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
+	`key` text NOT NULL,
+	`recipient` text NOT NULL,
+	`at` integer NOT NULL,
+	`dataset_ids` text NOT NULL,
+	`message` text NOT NULL,
+	`route` text NOT NULL,
+	`status` text NOT NULL,
+	`attempts` integer DEFAULT 0 NOT NULL,
+	`due_at` integer NOT NULL,
+	`sent_at` integer,
+	`problem` text
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `outbox_key` ON `outbox` (`key`,`route`,`recipient`);--> statement-breakpoint
+CREATE INDEX `outbox_status` ON `outbox` (`status`,`due_at`);--> statement-breakpoint
+CREATE INDEX `outbox_at` ON `outbox` (`at`);

@@ -2,7 +2,7 @@ import { Bell } from "lucide-react";
 import { EmptyState } from "#app/ui/empty-state.tsx";
 import type { Asset } from "#catalog/model/asset.ts";
 import { AssetLink } from "../asset/asset-link.tsx";
-import { StatusBadge } from "../asset/badges.tsx";
+import { TrustBadges } from "../asset/badges.tsx";
 import { FollowButton } from "./follow-button.tsx";
 
 /** For a flush card. */
@@ -20,7 +20,7 @@ export function FollowedList({ items }: { items: Asset[] }) {
         <li key={asset.id} className="flex items-center gap-2 px-4 py-2">
           <div className="flex min-w-0 flex-1 flex-wrap items-center gap-2">
             <AssetLink asset={asset} />
-            <StatusBadge status={asset.status} />
+            <TrustBadges asset={{ ...asset, certified: false, deprecation: null }} />
           </div>
           <FollowButton small name={asset.name} state={{ following: true }} />
         </li>
