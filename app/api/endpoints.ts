@@ -1,6 +1,12 @@
+import { accessEndpoints } from "./access.ts";
 import { assetEndpoints } from "./assets.ts";
 import { crawlEndpoints } from "./crawls.ts";
 import { curationEndpoints } from "./curation.ts";
 import type { Endpoint } from "./endpoint.ts";
 
-export const endpoints: Endpoint[] = [...assetEndpoints, ...crawlEndpoints, ...curationEndpoints];
+export const endpoints: Endpoint[] = [
+  ...assetEndpoints,
+  ...crawlEndpoints,
+  ...accessEndpoints,
+  ...curationEndpoints,
+];
