@@ -1,0 +1,79 @@
+import { HeliosError } from "#catalog/model/errors.ts";
+import { fullName } from "#catalog/model/names.ts";
+import { columnsOf } from "#crawler/sources/bigquery/columns.ts";
+import { isObject, type JsonObject, text } from "#crawler/sources/bigquery/json.ts";
+import { type AnalysisOptions, analyseSql, type Gap, type StatementAnalysis } from "#crawler/sql/analyse.ts";
+import { columnName, describeError } from "./describe.ts";
+
+export interface Answer {
+  id: unknown;
+  reads?: string[];
+  writes?: string[];
+  columns?: Record<string, string[]>;
+  gaps?: Gap[];
+  error?: string;
+}
+
+const WITHOUT_COLUMNS = ["other", "alter", "drop"];
+
+export function answerLine(line: string, lineNumber: number, defaults: AnalysisOptions): Answer {
+  let id: unknown = null;
+  try {
+    const request = parseRequest(line);
+    id = request.id ?? null;
+    return { id, ...answer(request, defaults) };
+  } catch (error) {
+    if (!(error instanceof HeliosError)) throw error;
+    return { id, error: `Input line ${lineNumber}: ${error.message}` };
+  }
+}
+
+function parseRequest(line: string): JsonObject {
+  try {
+    const request: unknown = JSON.parse(line);
+    if (isObject(request)) return request;
+  } catch {
+    // Reported below, as is JSON of another kind.
+  }
+  throw new HeliosError("invalid", "Each line must hold one whole JSON object, in UTF-8.");
+}
+
+function answer(request: JsonObject, defaults: AnalysisOptions): Omit<Answer, "id"> {
+  if (typeof request.sql !== "string") throw new HeliosError("invalid", "sql must be text.");
+  const schemas = schemasOf(request.schemas ?? {});
+  const { reads, writes, statements, gaps, errors } = analyseSql(request.sql, {
+    defaultProject: optionalText(request, "defaultProject") ?? defaults.defaultProject,
+    defaultDataset: optionalText(request, "defaultDataset") ?? defaults.defaultDataset,
+    columnsOf: (table) => schemas.get(fullName(table)),
+  });
+  return {
+    reads: reads.map(fullName).sort(),
+    writes: writes.map(fullName).sort(),
+    columns: sourcesByColumn(statements.findLast(({ kind }) => !WITHOUT_COLUMNS.includes(kind))),
+    gaps: gaps.length > 0 ? gaps : undefined,
+    error: errors[0] && describeError(errors[0]),
+  };
+}
+
+function optionalText(request: JsonObject, key: string): string | undefined {
+  if (typeof (request[key] ?? "") !== "string") throw new HeliosError("invalid", `${key} must be text.`);
+  return text(request[key]);
+}
+
+function schemasOf(schemas: unknown) {
+  if (!isObject(schemas) || !Object.values(schemas).every(Array.isArray)) {
+    throw new HeliosError("invalid", "schemas must map each table's full name to a list of its fields.");
+  }
+  return new Map(Object.entries(schemas).map(([name, fields]) => [name, columnsOf({ fields })]));
+}
+
+/** A struct's sources include those of its fields, so the fields are left out. */
+function sourcesByColumn(statement: StatementAnalysis | undefined): Record<string, string[]> {
+  const entries: [string, string[]][] = [];
+  for (const { path, sources } of statement?.columns ?? []) {
+    const outermost = entries.at(-1)?.[0];
+    if (outermost === undefined || !path.startsWith(`${outermost}.`))
+      entries.push([path, sources.map(columnName).sort()]);
+  }
+  return Object.fromEntries(entries);
+}

@@ -1,0 +1,146 @@
+// Runs the stages: tokenise → parse → resolve names into a graph of values → trace that to table columns.
+import type {
+  AnalysisError,
+  AnalysisOptions,
+  SqlAnalysis,
+  StatementAnalysis,
+  StatementKind,
+} from "./analysis.ts";
+import { LIMITS, overLimit, SqlError } from "./limits.ts";
+import { isLegacyMark, LEGACY_SQL } from "./parse/legacy.ts";
+import { parseScript } from "./parse/script.ts";
+import type { Statement } from "./parse/statement-ast.ts";
+import { scanTables } from "./parse/table-scan.ts";
+import { type Effect, type PartialText, Script } from "./resolve/script.ts";
+import { resolveScan, resolveStatement } from "./resolve/statements.ts";
+import { unsettled, type Value } from "./resolve/values.ts";
+import { setVariables, textOf } from "./resolve/variables.ts";
+import { LineCounter } from "./tokenise/lines.ts";
+import { type Token, tokenise } from "./tokenise/tokenise.ts";
+import { Reporter, tableLevelReport } from "./trace/report.ts";
+
+export type * from "./analysis.ts";
+
+const LEAVE_ROWS_ALONE: StatementKind[] = ["alter", "drop"];
+
+/** The tables and columns that a GoogleSQL statement or script reads and writes. Never throws. */
+export function analyseSql(sql: string, options: AnalysisOptions = {}): SqlAnalysis {
+  return new Analyser(sql, options).run();
+}
+
+class Analyser {
+  private readonly script: Script;
+  private readonly reporter: Reporter;
+  private readonly lines: LineCounter;
+  private readonly statements: StatementAnalysis[] = [];
+  private readonly errors: AnalysisError[] = [];
+  /** Where the current statement of the outermost text begins. */
+  private offset = 0;
+  private lastRow: Value | undefined;
+  private dynamicTextLength = 0;
+
+  constructor(
+    private readonly sql: string,
+    private readonly options: AnalysisOptions,
+  ) {
+    this.script = new Script(options);
+    this.reporter = new Reporter(this.script.budget);
+    this.lines = new LineCounter(sql);
+  }
+
+  run(): SqlAnalysis {
+    if (this.sql.length <= LIMITS.textLength) this.analyseText(this.sql);
+    else this.noteError(new SqlError(overLimit("The text", LIMITS.textLength, "characters")));
+    const { statements, errors, script } = this;
+    const writes = statements.flatMap(({ kind, target }) =>
+      target && !LEAVE_ROWS_ALONE.includes(kind) ? [target] : [],
+    );
+    return {
+      reads: [...script.reads],
+      writes: [...new Set(writes)],
+      statements,
+      gaps: [...script.gaps.values()],
+      errors,
+    };
+  }
+
+  private analyseText(text: string): void {
+    const { tokens, comments } = tokenise(text);
+    const isLegacy = this.options.legacy || comments.some((comment) => isLegacyMark(comment, tokens));
+    for (const { syntax, from, to } of parseScript(tokens).statements) {
+      if (!this.script.isDynamic) this.offset = tokens[from]?.start ?? 0;
+      this.script.startStatement();
+      const error = isLegacy
+        ? new SqlError(LEGACY_SQL)
+        : syntax instanceof SqlError
+          ? syntax
+          : this.analyse(syntax);
+      if (error) this.fallBack(tokens.slice(from, to), error);
+    }
+  }
+
+  private analyse(statement: Statement): SqlError | undefined {
+    const { script } = this;
+    try {
+      const effect = resolveStatement(script, statement);
+      this.lastRow = effect.row;
+      if (this.isWorthReporting(effect)) this.add(this.reporter.report(effect, script.usage));
+      if (statement.kind === "execute") this.execute(textOf(script, statement.text), statement.into);
+      return undefined;
+    } catch (error) {
+      return SqlError.from(error);
+    }
+  }
+
+  private isWorthReporting({ kind }: Effect): boolean {
+    return kind !== "other" || this.script.usage.tables.size > 0;
+  }
+
+  /** EXECUTE IMMEDIATE. Of a text with unknown parts, the tables that can still be told count as read. */
+  private execute({ text, isWhole }: PartialText, into: string[]): void {
+    const { script } = this;
+    this.lastRow = undefined;
+    this.dynamicTextLength += text.length;
+    const isReadable = !script.isDynamic && this.dynamicTextLength <= LIMITS.textLength;
+    if (!isWhole || !isReadable) script.noteGap("dynamic-sql");
+    if (isReadable && isWhole) {
+      script.isDynamic = true;
+      this.analyseText(text);
+      script.isDynamic = false;
+    } else if (isReadable) this.scanPartialText(text);
+    setVariables(script, into, this.lastRow ?? unsettled());
+  }
+
+  private scanPartialText(text: string): void {
+    const { script } = this;
+    const scan = scanTables(tokenise(text).tokens.slice(0, -1));
+    // An unknown end of a table's own name reads as a wildcard. Anywhere else it leaves no name.
+    const reads = scan.reads.filter(({ parts }) => /^[^*]*[^*.]\*?$/.test(parts.join(".")));
+    const target = scan.target?.parts.some((part) => part.includes("*")) ? undefined : scan.target;
+    script.startStatement();
+    const effect = resolveScan(script, { ...scan, reads, target });
+    if (reads.length > 0 || target) this.add(tableLevelReport(effect, script.usage));
+  }
+
+  private fallBack(tokens: Token[], error: SqlError): void {
+    const { script } = this;
+    const effect = resolveScan(script, scanTables(tokens));
+    this.lastRow = undefined;
+    this.add({ ...tableLevelReport(effect, script.usage), error: this.noteError(error) });
+  }
+
+  private add(statement: StatementAnalysis): void {
+    if (this.script.isInside("procedure")) statement.inProcedure = true;
+    this.statements.push(statement);
+  }
+
+  private noteError({ message, offset }: SqlError): AnalysisError {
+    const error = {
+      message,
+      ...this.lines.positionOf(this.script.isDynamic ? this.offset : (offset ?? this.offset)),
+    };
+    this.errors.push(error);
+    this.script.noteGap("unparsed");
+    return error;
+  }
+}

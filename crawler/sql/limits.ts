@@ -1,0 +1,66 @@
+export const LIMITS = {
+  /** BigQuery takes 1,024,000 characters in all. */
+  textLength: 16_000_000,
+  statementLength: 4_000_000,
+  /** Levels of brackets, calls and operators. A subquery counts as `QUERY_NESTING` levels. */
+  nesting: 1_000,
+  /** Under WITH RECURSIVE, CTEs in a chain that each read a later one. */
+  forwardReferences: 200,
+  /** BigQuery allows 50 levels of IF, LOOP, BEGIN and the like. */
+  blockNesting: 200,
+  /** Nested ones included. BigQuery allows 10,000. */
+  outputColumns: 50_000,
+  /** Past this depth a field is traced as its parent. BigQuery nests 15 deep. */
+  fieldDepth: 32,
+  stepsPerStatement: 5_000_000,
+  stepsPerText: 20_000_000,
+};
+
+export const QUERY_NESTING = 3;
+
+/** Ends the analysis of one statement. The message must not quote a name or a literal from the text. */
+export class SqlError extends Error {
+  constructor(
+    message: string,
+    readonly offset?: number,
+  ) {
+    super(message);
+  }
+
+  /** Any other error, such as a caller's nearly full stack, also costs only the statement. */
+  static from(error: unknown): SqlError {
+    if (error instanceof SqlError) return error;
+    return new SqlError(
+      `The statement could not be analysed (${error instanceof Error ? error.name : "error"})`,
+    );
+  }
+}
+
+export const overLimit = (what: string, limit: number, unit: string): string =>
+  `${what} is past the limit of ${limit.toLocaleString("en-US")} ${unit}`;
+
+/** Bounds the work that can outgrow the text, such as `*` over wide tables in a long chain of CTEs. */
+export class Budget {
+  private spent = 0;
+  private allowed = 0;
+
+  startStatement(): void {
+    this.allowed = Math.min(this.spent + LIMITS.stepsPerStatement, LIMITS.stepsPerText);
+  }
+
+  /** Spends without failing, and says whether the text is still within its limit. */
+  affords(steps: number): boolean {
+    this.spent += steps;
+    return this.spent <= LIMITS.stepsPerText;
+  }
+
+  spend(steps: number): void {
+    this.spent += steps;
+    if (this.spent <= this.allowed) return;
+    throw new SqlError(
+      this.allowed === LIMITS.stepsPerText
+        ? overLimit("Tracing the script", LIMITS.stepsPerText, "steps")
+        : overLimit("Tracing the statement", LIMITS.stepsPerStatement, "steps"),
+    );
+  }
+}

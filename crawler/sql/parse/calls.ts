@@ -1,0 +1,129 @@
+import { wordSet } from "../tokenise/keywords.ts";
+import type { Call, Expression, Window } from "./ast.ts";
+import { type Cursor, isName } from "./cursor.ts";
+import { parseExpression, parseOperand } from "./expressions.ts";
+import { parseNameList, parseTablePath } from "./names.ts";
+import { literal } from "./primaries.ts";
+import { parseQuery, startsQuery } from "./queries.ts";
+
+const DIRECTIONS = wordSet("ASC DESC");
+const FRAME_UNITS = wordSet("ROWS RANGE");
+const FRAME_SIDES = wordSet("PRECEDING FOLLOWING");
+const MODIFIERS = wordSet("IGNORE RESPECT WHERE HAVING GROUP ORDER LIMIT");
+const NAMED_OBJECTS = wordSet("TABLE MODEL CONNECTION");
+
+/** `receiver` is what stands before the dot of a chained call. */
+export function parseCall(cursor: Cursor, name: string[], receiver?: Expression): Call {
+  const call: Call = {
+    kind: "call",
+    name,
+    args: receiver ? [receiver] : [],
+    modifiers: [],
+    window: undefined,
+  };
+  cursor.expect("(");
+  cursor.accept("DISTINCT");
+  if (!cursor.at(")") && !MODIFIERS.has(cursor.token.key)) {
+    do {
+      call.args.push(parseArgument(cursor));
+      if (cursor.accept("AS")) cursor.name();
+    } while (cursor.accept(","));
+  }
+  if (!cursor.at(")")) call.modifiers = parseModifiers(cursor);
+  cursor.expect(")");
+  if (cursor.accept("OVER")) call.window = parseWindow(cursor);
+  return call;
+}
+
+export function parseArgument(cursor: Cursor): Expression {
+  const following = cursor.peek().key;
+  if (following === "=>") cursor.moveTo(cursor.index + 2);
+  if (cursor.accept("*")) return literal();
+  if (following === "->" || (cursor.at("(") && startsLambda(cursor))) return parseLambda(cursor);
+  if (startsQuery(cursor)) return { kind: "subquery", use: "scalar", query: parseQuery(cursor) };
+  if (cursor.accept("CONNECTION", "DEFAULT")) return literal();
+  if (NAMED_OBJECTS.has(cursor.token.key) && isName(cursor.peek())) {
+    const { key } = cursor.next();
+    const name = parseTablePath(cursor);
+    return key === "TABLE" ? { kind: "table", name } : literal();
+  }
+  return parseExpression(cursor);
+}
+
+function startsLambda(cursor: Cursor): boolean {
+  let ahead = 1;
+  while (isName(cursor.peek(ahead)) || cursor.peek(ahead).key === ",") ahead++;
+  return cursor.peek(ahead).key === ")" && cursor.peek(ahead + 1).key === "->";
+}
+
+function parseLambda(cursor: Cursor): Expression {
+  const parameters = cursor.at("(") ? parseNameList(cursor) : [cursor.name()];
+  cursor.expect("->");
+  return { kind: "lambda", parameters, body: parseExpression(cursor) };
+}
+
+function parseModifiers(cursor: Cursor): Expression[] {
+  const groups: Expression[][] = [];
+  for (;;) {
+    if (cursor.accept("IGNORE") || cursor.accept("RESPECT")) cursor.expect("NULLS");
+    else if (cursor.at("ORDER")) groups.push(parseOrderBy(cursor));
+    else if (cursor.accept("GROUP", "BY")) groups.push(cursor.list(parseExpression));
+    else if (cursor.accept("CLAMPED", "BETWEEN")) groups.push([parseExpression(cursor)]);
+    else if (
+      cursor.accept("HAVING", "MAX") ||
+      cursor.accept("HAVING", "MIN") ||
+      cursor.acceptAny(MODIFIERS)
+    ) {
+      groups.push([parseExpression(cursor)]);
+    } else return groups.flat();
+  }
+}
+
+export function parseWindow(cursor: Cursor): Window {
+  if (!cursor.accept("(")) return { base: cursor.name(), keys: [] };
+  const base = isName(cursor.token) ? cursor.name() : undefined;
+  const keys = [...parsePartitionBy(cursor), ...parseOrderBy(cursor)];
+  if (cursor.acceptAny(FRAME_UNITS)) {
+    const isSpan = cursor.accept("BETWEEN");
+    skipFrameBound(cursor);
+    if (isSpan) {
+      cursor.expect("AND");
+      skipFrameBound(cursor);
+    }
+  }
+  cursor.expect(")");
+  return { base, keys };
+}
+
+function skipFrameBound(cursor: Cursor): void {
+  if (cursor.accept("CURRENT", "ROW")) return;
+  if (!cursor.accept("UNBOUNDED")) parseOperand(cursor);
+  if (!cursor.acceptAny(FRAME_SIDES)) cursor.fail("PRECEDING or FOLLOWING");
+}
+
+export function parsePartitionBy(cursor: Cursor): Expression[] {
+  return acceptBy(cursor, "PARTITION") ? cursor.list(parseExpression) : [];
+}
+
+export function parseOrderBy(cursor: Cursor): Expression[] {
+  if (!acceptBy(cursor, "ORDER")) return [];
+  return cursor.list(() => {
+    const key = parseExpression(cursor);
+    skipSortOrder(cursor);
+    return key;
+  });
+}
+
+export function acceptBy(cursor: Cursor, keyword: string): boolean {
+  if (!cursor.accept(keyword)) return false;
+  cursor.skipHint();
+  if (keyword === "GROUP") cursor.accept("AND", "ORDER");
+  cursor.expect("BY");
+  return true;
+}
+
+export function skipSortOrder(cursor: Cursor): void {
+  if (cursor.accept("COLLATE")) parseExpression(cursor);
+  cursor.acceptAny(DIRECTIONS);
+  if (cursor.accept("NULLS") && !cursor.accept("FIRST")) cursor.expect("LAST");
+}

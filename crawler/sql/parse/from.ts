@@ -1,0 +1,148 @@
+import { QUERY_NESTING, SqlError } from "../limits.ts";
+import { wordSet } from "../tokenise/keywords.ts";
+import type { Expression, From, FromItem, Join, TableCall, TableSource } from "./ast.ts";
+import { parseArgument } from "./calls.ts";
+import type { Cursor } from "./cursor.ts";
+import { parseExpression } from "./expressions.ts";
+import { LEGACY_FUNCTIONS, LEGACY_SQL } from "./legacy.ts";
+import { parseAlias, parseNameList, parseTablePath } from "./names.ts";
+import { continuesQuery, parseQuery, startsQuery, startsSetOperator } from "./queries.ts";
+import { parseTableOperator, skipTableSample } from "./table-operators.ts";
+
+const JOIN_TYPES = wordSet("INNER CROSS LEFT RIGHT FULL");
+const JOIN_METHODS = wordSet("HASH LOOKUP");
+
+export function parseFrom(cursor: Cursor): From {
+  const from: From = { first: parseFromItem(cursor), joins: [] };
+  for (;;) {
+    if (cursor.accept(",")) from.joins.push({ side: "left", item: parseFromItem(cursor) });
+    else if (startsJoin(cursor)) from.joins.push(parseJoin(cursor));
+    else if (!nestLastJoins(cursor, from)) return from;
+  }
+}
+
+/** In `a JOIN b JOIN c ON … ON …`, the second condition joins `a` to `(b JOIN c)`. */
+function nestLastJoins(cursor: Cursor, { joins }: From): boolean {
+  if (!cursor.at("ON") && !cursor.at("USING")) return false;
+  const index = joins.findLastIndex((join) => !join.on && !join.using);
+  const outer = joins[index];
+  if (!outer) return false;
+  cursor.descend();
+  outer.item = {
+    source: { kind: "joins", from: { first: outer.item, joins: joins.splice(index + 1) } },
+    operators: [],
+  };
+  parseJoinCondition(cursor, outer);
+  return true;
+}
+
+export function startsJoin(cursor: Cursor): boolean {
+  const { key } = cursor.token;
+  return (
+    key === "JOIN" ||
+    key === "NATURAL" ||
+    JOIN_METHODS.has(key) ||
+    (JOIN_TYPES.has(key) && !startsSetOperator(cursor))
+  );
+}
+
+export function parseJoin(cursor: Cursor): Join {
+  const isNatural = cursor.accept("NATURAL");
+  const type = cursor.acceptAny(JOIN_TYPES);
+  cursor.accept("OUTER");
+  cursor.acceptAny(JOIN_METHODS);
+  cursor.expect("JOIN");
+  cursor.skipHint();
+  const side = type === "RIGHT" ? "right" : type === "FULL" ? "full" : "left";
+  const join: Join = { side, item: parseFromItem(cursor) };
+  if (isNatural) join.using = "natural";
+  else parseJoinCondition(cursor, join);
+  return join;
+}
+
+function parseJoinCondition(cursor: Cursor, join: Join): void {
+  if (cursor.accept("ON")) join.on = parseExpression(cursor);
+  else if (cursor.accept("USING")) join.using = parseNameList(cursor);
+}
+
+export function parseFromItem(cursor: Cursor): FromItem {
+  const source = parseTableSource(cursor);
+  cursor.skipHint();
+  const item: FromItem = { source, alias: parseAlias(cursor), operators: [] };
+  if (cursor.accept("WITH", "OFFSET")) item.offsetAlias = parseAlias(cursor) ?? "offset";
+  item.asOf = parseSystemTime(cursor);
+  if (item.asOf) item.alias ??= parseAlias(cursor);
+  for (;;) {
+    const operator = parseTableOperator(cursor);
+    if (operator) item.operators.push(operator);
+    else if (cursor.at("TABLESAMPLE")) skipTableSample(cursor);
+    else return item;
+  }
+}
+
+export function parseSystemTime(cursor: Cursor): Expression | undefined {
+  if (cursor.accept("FOR", "SYSTEM")) cursor.expect("TIME");
+  else if (!cursor.accept("FOR", "SYSTEM_TIME")) return undefined;
+  cursor.expect("AS", "OF");
+  return parseExpression(cursor);
+}
+
+function parseTableSource(cursor: Cursor): TableSource {
+  const isLateral = cursor.accept("LATERAL");
+  if (cursor.at("(")) {
+    const source = parseBracketedSource(cursor);
+    return isLateral && source.kind === "subquery" ? { ...source, isLateral } : source;
+  }
+  if (cursor.accept("UNNEST"))
+    return { kind: "unnest", arrays: cursor.bracketedList(parseUnnestArgument).flat() };
+  if (cursor.at("[") || (LEGACY_FUNCTIONS.has(cursor.token.key) && cursor.peek().key === "(")) {
+    throw new SqlError(LEGACY_SQL, cursor.token.start);
+  }
+  if (cursor.at("GRAPH_TABLE", "(")) return parseGraphTable(cursor);
+  const name = parseTablePath(cursor);
+  return cursor.at("(") ? parseTableCall(cursor, name.parts) : { kind: "table", name };
+}
+
+function parseUnnestArgument(cursor: Cursor) {
+  const isOption = cursor.peek().key === "=>";
+  const expression = parseArgument(cursor);
+  return isOption ? [] : [{ expression, alias: parseAlias(cursor) }];
+}
+
+export function parseTableCall(cursor: Cursor, name: string[]): TableCall {
+  cursor.descend();
+  const args = cursor.bracketedList(parseArgument);
+  cursor.depth--;
+  return { kind: "table-function", name, args };
+}
+
+function parseGraphTable(cursor: Cursor): TableSource {
+  const opening = cursor.index + 1;
+  cursor.expect("GRAPH_TABLE", "(");
+  const name = parseTablePath(cursor).parts;
+  cursor.moveTo(opening);
+  cursor.skipBrackets();
+  return { kind: "graph", name };
+}
+
+/** A subquery, or joins in brackets. */
+function parseBracketedSource(cursor: Cursor): TableSource {
+  cursor.expect("(");
+  const { depth } = cursor;
+  const isQuery = startsQuery(cursor);
+  cursor.descend(isQuery ? 1 : QUERY_NESTING);
+  const source: TableSource = isQuery
+    ? { kind: "subquery", query: parseQuery(cursor) }
+    : parseInnerJoins(cursor);
+  cursor.depth = depth;
+  cursor.expect(")");
+  return source;
+}
+
+function parseInnerJoins(cursor: Cursor): TableSource {
+  const from = parseFrom(cursor);
+  const { source, alias, operators } = from.first;
+  if (source.kind !== "subquery" || alias || operators.length + from.joins.length > 0)
+    return { kind: "joins", from };
+  return continuesQuery(cursor) ? { kind: "subquery", query: parseQuery(cursor, source.query) } : source;
+}

@@ -1,0 +1,42 @@
+import { LIMITS, overLimit, SqlError } from "../limits.ts";
+import type { Token } from "../tokenise/tokenise.ts";
+import { Cursor } from "./cursor.ts";
+import type { Statement } from "./statement-ast.ts";
+import { parseStatement } from "./statements.ts";
+
+export interface ParsedStatement {
+  syntax: Statement | SqlError;
+  /** The span of its tokens, without the one at `to`. */
+  from: number;
+  to: number;
+}
+
+export interface ParsedScript {
+  statements: ParsedStatement[];
+  numbersInNames: ReadonlySet<Token>;
+}
+
+/** A statement that does not parse becomes an error, and parsing goes on after its semicolon. */
+export function parseScript(tokens: Token[]): ParsedScript {
+  const cursor = new Cursor(tokens);
+  const statements: ParsedStatement[] = [];
+  while (cursor.token.kind !== "end") {
+    if (cursor.accept(";")) continue;
+    const from = cursor.index;
+    statements.push({ syntax: parseOrSkip(cursor), from, to: cursor.index });
+  }
+  return { statements, numbersInNames: cursor.numbersInNames };
+}
+
+function parseOrSkip(cursor: Cursor): Statement | SqlError {
+  const { start } = cursor.token;
+  cursor.depth = 0;
+  try {
+    const statement = parseStatement(cursor);
+    if (cursor.peek(-1).end - start <= LIMITS.statementLength) return statement;
+    return new SqlError(overLimit("The statement", LIMITS.statementLength, "characters"));
+  } catch (error) {
+    while (!cursor.atStatementEnd()) cursor.next();
+    return SqlError.from(error);
+  }
+}

@@ -1,0 +1,59 @@
+import type { Call, Window } from "../parse/ast.ts";
+import { resolveAll, resolveExpression, resolveLambda } from "./expressions.ts";
+import { isBuiltIn, PICKING, type Picking, RESULT_SHAPES, WORD_ARGUMENTS } from "./functions.ts";
+import type { Scope } from "./scope.ts";
+import { arrayShape, itemShape, keyOf, SCALAR, UNKNOWN } from "./shapes.ts";
+import { choice, computed, NULL, sharedShape, type Value } from "./values.ts";
+
+export function resolveCall(scope: Scope, call: Call): Value {
+  const name = call.name.length > 1 && keyOf(call.name[0] ?? "") === "SAFE" ? call.name.slice(1) : call.name;
+  const key = keyOf(name.join("."));
+  const wordAt = WORD_ARGUMENTS.get(key);
+  const args: Value[] = [];
+  for (const argument of call.args) {
+    if (args.length === wordAt) args.push(NULL);
+    else if (argument.kind === "lambda") args.push(resolveLambda(scope, argument, args[0] ?? NULL));
+    else args.push(resolveExpression(scope, argument));
+  }
+  const influences = resolveAll(scope, call.modifiers);
+  if (call.window) influences.push(resolveWindow(scope, call.window));
+  return applyFunction(scope, name, key, args, influences);
+}
+
+function applyFunction(
+  { script }: Scope,
+  name: string[],
+  key: string,
+  args: Value[],
+  influences: Value[],
+): Value {
+  const body = script.recall(script.functions.get(key));
+  if (body) return computed([body, ...args, ...influences], body.shape);
+  const picking = PICKING.get(key);
+  if (picking) return pick(picking, args, influences);
+  if (!isBuiltIn(name)) script.noteGap("function", name.join("."));
+  return computed(args.concat(influences), RESULT_SHAPES.get(key) ?? (name.length > 1 ? UNKNOWN : SCALAR));
+}
+
+function pick({ takes, gives }: Picking, args: Value[], influences: Value[]): Value {
+  const options: Value[] = [];
+  args.forEach((argument, position) => {
+    (takes(position) ? options : influences).push(argument);
+  });
+  const shape = sharedShape(options);
+  return choice(
+    "picked",
+    options,
+    influences,
+    gives === "array" ? arrayShape(shape) : gives ? itemShape(shape) : shape,
+  );
+}
+
+export function resolveWindow(scope: Scope, { base, keys }: Window): Value {
+  const inherited = base === undefined ? NULL : (namedWindow(scope, keyOf(base)) ?? NULL);
+  return computed([inherited, ...resolveAll(scope, keys)]);
+}
+
+function namedWindow(scope: Scope | undefined, key: string): Value | undefined {
+  return scope && (scope.windows?.get(key) ?? namedWindow(scope.parent, key));
+}

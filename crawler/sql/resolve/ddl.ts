@@ -1,0 +1,101 @@
+import type { TablePath } from "../parse/ast.ts";
+import type { CreateFunction, CreateTable, TableCommand } from "../parse/statement-ast.ts";
+import { resolveExpression } from "./expressions.ts";
+import { resolveQuery } from "./queries.ts";
+import { columnsOf, renamed } from "./rows.ts";
+import type { Scope } from "./scope.ts";
+import type { Effect, Script } from "./script.ts";
+import { keyOf, shapeOfDefinitions, shapeOfType, structShape, UNKNOWN } from "./shapes.ts";
+import { replaceTemporary, targetRow } from "./targets.ts";
+import { computed, constant, reshaped, type Value } from "./values.ts";
+
+export function resolveCreateTable(scope: Scope, statement: CreateTable): Effect {
+  const { script } = scope;
+  const { row, isGuessed } = createdRow(scope, statement);
+  const kind = statement.copyOf ? "copy" : statement.kind;
+  // Without TEMP, CREATE makes a real table even where a temporary one has the name.
+  const mayBeTemporary = statement.isTemporary || statement.name.parts.length > 1;
+  const temporary = mayBeTemporary ? script.temporaryName(statement.name, statement.isTemporary) : undefined;
+  if (temporary !== undefined) {
+    if (statement.ifNotExists && script.temporaryTables.has(temporary)) return { kind, temporary: true };
+    replaceTemporary(script, temporary, row);
+    return { kind, temporary: true, row, isGuessed };
+  }
+  const target = script.tables.nameOf(statement.name);
+  const mayStayAsItIs = statement.ifNotExists || script.isConditional;
+  if (!mayStayAsItIs || script.tables.rowOf(target).shape === UNKNOWN)
+    script.tables.redefine(target, row.shape);
+  return { kind, target, row, isGuessed };
+}
+
+function createdRow(
+  scope: Scope,
+  { columns, like, copyOf, query }: CreateTable,
+): { row: Value; isGuessed?: boolean } {
+  if (copyOf) return { row: scope.script.read(copyOf) };
+  const declared = like ? scope.script.read(like).shape : columns ? shapeOfDefinitions(columns) : UNKNOWN;
+  if (!query) return { row: constant(declared) };
+  const result = columnsOf(resolveQuery(scope, query));
+  if (declared.open) return { row: result };
+  if (result.shape.open) scope.script.usage.consumed.push(result);
+  const row = renamed(
+    result,
+    declared.fields.map(({ name }) => name),
+  );
+  const isTyped = declared.fields.every(({ shape }) => shape !== UNKNOWN);
+  return { row: isTyped ? reshaped(row, declared) : row, isGuessed: result.shape.open };
+}
+
+/** The body is resolved once, with constants for parameters. A call adds its arguments to that. */
+export function resolveCreateFunction(
+  scope: Scope,
+  { name, parameters, returns, body, isTableFunction }: CreateFunction,
+): void {
+  const { script } = scope;
+  const inner = scope.child();
+  inner.ctes = new Map();
+  for (const parameter of parameters) {
+    const row = constant(shapeOfType(parameter.type));
+    const isTable = parameter.type?.name === "TABLE" || (isTableFunction && !parameter.type);
+    if (isTable) inner.ctes.set(keyOf(parameter.name), () => ({ row, isValueTable: false }));
+    inner.bind(parameter.name, row);
+  }
+  let value: Value = constant(UNKNOWN);
+  if (body)
+    value =
+      isTableFunction && body.kind === "subquery"
+        ? columnsOf(resolveQuery(inner, body.query))
+        : resolveExpression(inner, body);
+  script.usage.consumed.push(value);
+  if (returns && !isTableFunction) value = computed([value], shapeOfType(returns));
+  script.functions.set(keyOf(name.join(".")), script.stored(value));
+}
+
+export function resolveTableCommand(script: Script, { kind, name, isTemporary }: TableCommand): Effect {
+  const temporary = script.temporaryName(name, isTemporary);
+  if (temporary === undefined) {
+    const target = script.tables.nameOf(name);
+    // ALTER and LOAD may add columns.
+    if (kind === "alter" || kind === "load")
+      script.tables.redefine(target, structShape(targetRow(script, name).shape.fields, true));
+    return { kind, target };
+  }
+  if (kind === "truncate") replaceTemporary(script, temporary, constant(targetRow(script, name).shape));
+  else if (kind === "load" && !script.temporaryTables.has(temporary))
+    replaceTemporary(script, temporary, constant(UNKNOWN));
+  else if (kind === "drop" && !script.isConditional) script.temporaryTables.delete(temporary);
+  return { kind, temporary: true };
+}
+
+/** The new name is in the table's own dataset. */
+export function resolveRename(script: Script, name: TablePath, to: TablePath): Effect {
+  const row = script.read(name);
+  const newName = to.parts.at(-1) ?? "";
+  if (script.temporaryName(name) !== undefined) {
+    replaceTemporary(script, newName, row);
+    return { kind: "rename", temporary: true, row };
+  }
+  const target = script.tables.nameOf({ ...name, parts: name.parts.with(-1, newName) });
+  script.tables.redefine(target, row.shape);
+  return { kind: "rename", target, row };
+}

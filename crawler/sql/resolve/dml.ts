@@ -1,0 +1,123 @@
+import type { Expression } from "../parse/ast.ts";
+import type { Assignment, Change, Insertion, Merge, Target } from "../parse/statement-ast.ts";
+import { resolveCondition } from "./conditions.ts";
+import { resolveAll, resolveExpression } from "./expressions.ts";
+import { fieldAt } from "./fields.ts";
+import { resolveFrom } from "./from.ts";
+import { resolveQuery } from "./queries.ts";
+import { columnsOf, renamed, structOf, table } from "./rows.ts";
+import type { Scope } from "./scope.ts";
+import type { Effect } from "./script.ts";
+import { unite } from "./set-operations.ts";
+import { type Field, itemShape, keyOf, positionOf, type Shape, UNKNOWN } from "./shapes.ts";
+import { change, targetRow } from "./targets.ts";
+import { choice, sharedShape, type Value } from "./values.ts";
+
+/** The values given to a target's columns, over all the clauses of a statement. */
+class Assigned {
+  isGuessed = false;
+  private readonly columns = new Map<string, { path: string; shape: Shape; values: Value[] }>();
+
+  constructor(
+    private readonly outer: Scope,
+    private readonly target: Target,
+    readonly row = targetRow(outer.script, target.name),
+  ) {}
+
+  /** The target's columns under its alias. */
+  scope(): Scope {
+    return this.outer.over(table(this.row), this.alias());
+  }
+
+  private alias(): string {
+    return this.target.alias ?? this.target.name.parts.at(-1) ?? "";
+  }
+
+  set(scope: Scope, assignments: Assignment[]): void {
+    for (const { column, value } of assignments) {
+      const names = pathOf(column);
+      const isQualified = names.length > 1 && keyOf(names[0] ?? "") === keyOf(this.alias());
+      this.add(isQualified ? names.slice(1) : names, resolveExpression(scope, value));
+    }
+  }
+
+  insert(scope: Scope, { columns, rows }: Insertion): void {
+    const source = insertedRow(scope, rows);
+    const { fields, open } = this.row.shape;
+    const names = columns ?? (open ? undefined : fields.map(({ name }) => name));
+    this.isGuessed ||= !names || source.shape.open;
+    if (source.shape.open) scope.script.usage.consumed.push(source);
+    const row = names ? renamed(source, names) : source;
+    row.shape.fields.forEach(({ name, fromLiteral }, position) => {
+      if (name && !fromLiteral) this.add([name], fieldAt(row, position));
+      else scope.script.usage.consumed.push(fieldAt(row, position));
+    });
+  }
+
+  private add(names: string[], value: Value): void {
+    let { shape } = this.row;
+    const path = names
+      .map((name) => {
+        const listed: Field | undefined = itemShape(shape).fields[positionOf(itemShape(shape), keyOf(name))];
+        shape = listed?.shape ?? UNKNOWN;
+        return listed && !listed.fromLiteral ? listed.name : name;
+      })
+      .join(".");
+    const column = this.columns.get(keyOf(path)) ?? { path, shape, values: [] };
+    column.values.push(value);
+    this.columns.set(keyOf(path), column);
+  }
+
+  effect(kind: Effect["kind"]): Effect {
+    const columns = [...this.columns.values()].map(({ path, shape, values }) => ({
+      name: path,
+      value: choice("copied", values, [], shape === UNKNOWN ? sharedShape(values) : shape),
+    }));
+    return {
+      ...change(this.outer.script, kind, this.target.name, structOf(columns)),
+      isGuessed: this.isGuessed,
+    };
+  }
+}
+
+function pathOf(column: Expression): string[] {
+  if (column.kind === "path") return column.parts;
+  if (column.kind === "field") return [...pathOf(column.base), column.name];
+  return column.kind === "subscript" ? pathOf(column.base) : [];
+}
+
+function insertedRow(scope: Scope, rows: Insertion["rows"]): Value {
+  if (rows === "row") return scope.star().row;
+  if (!Array.isArray(rows)) return columnsOf(resolveQuery(scope, rows));
+  const tuples = rows.map((row) => structOf(resolveAll(scope, row).map((value) => ({ name: "", value }))));
+  return unite(scope.script, tuples);
+}
+
+export function resolveInsert(outer: Scope, target: Target, insertion: Insertion): Effect {
+  const assigned = new Assigned(outer, target);
+  assigned.insert(outer, insertion);
+  return assigned.effect("insert");
+}
+
+export function resolveChange(outer: Scope, { kind, target, assignments, from, where }: Change): Effect {
+  const assigned = new Assigned(outer, target);
+  const scope = assigned.scope();
+  if (from) scope.absorb(resolveFrom(outer, from, scope));
+  resolveCondition(scope, where);
+  assigned.set(scope, assignments);
+  return assigned.effect(kind);
+}
+
+export function resolveMerge(outer: Scope, { target, source, on, clauses }: Merge): Effect {
+  const assigned = new Assigned(outer, target);
+  const scopes = { target: assigned.scope(), source: resolveFrom(outer, source), both: assigned.scope() };
+  scopes.both.absorb(scopes.source);
+  resolveCondition(scopes.both, on);
+  for (const { sees, condition, assignments, insertion } of clauses) {
+    const scope = scopes[sees];
+    resolveCondition(scope, condition);
+    assigned.set(scope, assignments);
+    if (insertion) assigned.insert(scope, insertion);
+  }
+  return assigned.effect("merge");
+}

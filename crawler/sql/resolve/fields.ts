@@ -1,0 +1,131 @@
+// Taking a field of a value, which is also how a column is taken from a row.
+import { LIMITS } from "../limits.ts";
+import { wordSet } from "../tokenise/keywords.ts";
+import { itemShape, keyOf, positionOf, SCALAR, type Shape, UNKNOWN } from "./shapes.ts";
+import {
+  type Choice,
+  choice,
+  computed,
+  constant,
+  NULL,
+  type Part,
+  type Struct,
+  type TableColumn,
+  unsettled,
+  type Value,
+} from "./values.ts";
+
+export const PSEUDO_COLUMNS = wordSet(`
+  _TABLE_SUFFIX _PARTITIONTIME _PARTITIONDATE _FILE_NAME _CHANGE_TYPE _CHANGE_TIMESTAMP _CHANGE_IS_FOR_UPDATE
+`);
+
+/** Stands for all the columns of an open row that its shape does not list. */
+export const UNLISTED = "*";
+
+export function fieldNamed(value: Value, name: string): Value {
+  return takeField(value, name, positionOf(itemShape(value.shape), keyOf(name)));
+}
+
+export function fieldAt(value: Value, position: number): Value {
+  return takeField(value, itemShape(value.shape).fields[position]?.name ?? "", position);
+}
+
+/** `position` is -1 for a name that the value's shape does not list. */
+function takeField(value: Value, name: string, position: number): Value {
+  const listed = itemShape(value.shape).fields[position]?.shape;
+  switch (value.kind) {
+    case "unsettled":
+      return value;
+    case "computed":
+      return listed ? computed([value], listed) : value;
+    case "struct":
+      return value.values[position] ?? unlistedField(value, name);
+  }
+  if (value.depth >= LIMITS.fieldDepth) return computed([value], UNKNOWN);
+  const id = listed ? position : keyOf(name);
+  value.children ??= new Map();
+  let child = value.children.get(id);
+  if (!child) {
+    child =
+      value.kind === "column"
+        ? columnField(value, name, position)
+        : choiceField(value, name, position, listed ?? UNKNOWN);
+    value.children.set(id, child);
+  }
+  return child;
+}
+
+function columnField(parent: TableColumn, name: string, position: number): Value {
+  const { fields, open } = itemShape(parent.shape);
+  const listed = fields[position];
+  if (name === UNLISTED) return open ? parent : NULL;
+  if (!listed && parent.depth === 0 && PSEUDO_COLUMNS.has(keyOf(name))) return constant(SCALAR);
+  // Inside JSON, a path goes on past the schema.
+  if (!listed && !open) return parent.depth === 0 ? unsettled() : computed([parent]);
+  const spelling = listed?.name ?? name;
+  return {
+    kind: "column",
+    shape: listed?.shape ?? UNKNOWN,
+    table: parent.table,
+    path: parent.depth === 0 ? spelling : `${parent.path}.${spelling}`,
+    parent,
+    depth: parent.depth + 1,
+    children: undefined,
+  };
+}
+
+function choiceField(of: Choice, name: string, position: number, shape: Shape): Choice {
+  const { flow, influences, depth } = of;
+  return {
+    kind: "choice",
+    shape,
+    flow,
+    options: { of, name, position },
+    influences,
+    depth: depth + 1,
+    children: undefined,
+  };
+}
+
+function unlistedField({ rest }: Struct, name: string): Value {
+  if (name !== UNLISTED) return guessField(likeliestHolders(rest, keyOf(name)), name);
+  return choice(
+    "copied",
+    rest.map(({ row }) => fieldNamed(row, UNLISTED)),
+    [],
+    UNKNOWN,
+  );
+}
+
+/**
+ * Put off until tracing: a long chain of unions is then walked without recursion, only for the columns
+ * that are wanted, and after a recursive CTE has been tied into its cycle.
+ */
+export function optionsOf(value: Choice): Value[] {
+  if (Array.isArray(value.options)) return value.options;
+  const { of, name, position } = value.options;
+  const width = itemShape(of.shape).fields.length;
+  value.options = optionsOf(of).map((option) =>
+    position >= 0 && itemShape(option.shape).fields.length === width
+      ? fieldAt(option, position)
+      : fieldNamed(option, name),
+  );
+  return value.options;
+}
+
+/** The open rows that an unlisted column could be in, narrowed by what the text has shown so far. */
+export function likeliestHolders(parts: Part[], key: string): Part[] {
+  const open = parts.filter(
+    ({ row, hidden, origin }) => row.shape.open && origin !== "select-list" && !hidden?.has(key),
+  );
+  if (open.length < 2) return open;
+  const seenWithIt = open.filter(({ row }) => "children" in row && row.children?.has(key));
+  if (seenWithIt.length > 0) return seenWithIt;
+  const unaliased = open.filter(({ origin }) => origin !== "aliased-element");
+  return unaliased.length > 0 ? unaliased : open;
+}
+
+export function guessField(holders: Part[], name: string): Value {
+  const candidates = [...new Set(holders.map(({ row }) => fieldNamed(row, name)))];
+  return candidates.length === 1 && candidates[0] ? candidates[0] : unsettled(candidates);
+}

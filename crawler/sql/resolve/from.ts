@@ -1,0 +1,122 @@
+import type { Aliased, From, FromItem, Join, TablePath } from "../parse/ast.ts";
+import { resolveCondition } from "./conditions.ts";
+import { consumeAll, nameOf, resolveExpression, resolvePath } from "./expressions.ts";
+import { resolveQuery } from "./queries.ts";
+import { type Relation, structOf, table } from "./rows.ts";
+import type { Scope } from "./scope.ts";
+import { INT64, itemShape, keyOf, positionOf } from "./shapes.ts";
+import { resolveTableCall } from "./table-functions.ts";
+import { applyTableOperator } from "./table-operators.ts";
+import { choice, computed, elementOf, part, unsettled, type Value } from "./values.ts";
+
+/** `left` holds the FROM items before this clause, where it is itself a bracketed item. */
+export function resolveFrom(outer: Scope, { first, joins }: From, left?: Scope): Scope {
+  const scope = (left ?? outer).child();
+  scope.absorb(resolveItem(outer, scope, first));
+  for (const join of joins) resolveJoin(outer, scope, join);
+  return scope;
+}
+
+/** Adds the joined item to `left`. */
+export function resolveJoin(outer: Scope, left: Scope, { side, item, on, using }: Join): void {
+  const right = resolveItem(outer, left, item);
+  if (using) shareKeys(left, right, side, using === "natural" ? commonNames(left, right) : using);
+  left.absorb(right);
+  resolveCondition(left, on);
+}
+
+/** Each USING key becomes one column, ahead of all the others. */
+function shareKeys(left: Scope, right: Scope, side: Join["side"], names: string[]): void {
+  const { usage, budget } = left.script;
+  const keys = names.map((name) => {
+    const pair: [Value, Value] = [left.column(name), right.column(name)];
+    usage.joins.push(pair);
+    usage.consumed.push(...pair);
+    return { name, value: side === "full" ? choice("copied", pair) : pair[side === "left" ? 0 : 1] };
+  });
+  for (const { parts } of [left, right]) {
+    budget.spend(parts.length * names.length);
+    for (const each of parts) each.hidden = new Set([...(each.hidden ?? []), ...names.map(keyOf)]);
+  }
+  left.parts.unshift(part(structOf(keys)));
+}
+
+function commonNames(left: Scope, right: Scope): string[] {
+  const { shape } = right.star().row;
+  return left
+    .star()
+    .row.shape.fields.filter(({ key }) => positionOf(shape, key) >= 0)
+    .map(({ name }) => name);
+}
+
+/** A scope that holds only this item. Arrays and function arguments may name the items to its `left`. */
+function resolveItem(outer: Scope, left: Scope, item: FromItem): Scope {
+  if (item.asOf) consumeAll(outer, [item.asOf]);
+  let scope = resolveSource(outer, left, item);
+  for (const operator of item.operators)
+    scope = outer.over(applyTableOperator(scope, operator), operator.alias);
+  return scope;
+}
+
+function resolveSource(outer: Scope, left: Scope, item: FromItem): Scope {
+  const { source, alias } = item;
+  switch (source.kind) {
+    case "table": {
+      const name = alias ?? source.name.parts.at(-1);
+      if (!isArrayPath(left, source.name)) return outer.over(resolveNamedTable(outer, source.name), name);
+      return unnest(outer, resolvePath(left, source.name.parts), name, item.offsetAlias);
+    }
+    case "subquery":
+      return outer.over(resolveQuery(source.isLateral ? left : outer, source.query), alias);
+    case "unnest":
+      return unnest(
+        outer,
+        resolveArrays(left, source.arrays),
+        alias ?? source.arrays[0]?.alias,
+        item.offsetAlias,
+      );
+    case "joins": {
+      const joined = resolveFrom(outer, source.from, left);
+      return alias ? outer.over(joined.star(), alias) : joined;
+    }
+    case "table-function":
+      return outer.over(resolveTableCall(left, source), alias);
+    case "graph":
+      outer.script.noteGap("graph", source.name.join("."));
+      return outer.over(table(unsettled()), alias);
+  }
+}
+
+export function resolveNamedTable(scope: Scope, path: TablePath): Relation {
+  const cte = path.isDotted ? undefined : scope.cte(path.parts.join("."));
+  return cte ?? table(scope.script.read(path));
+}
+
+/** `o.items` is an array where `o` is in scope, and otherwise a table in the dataset `o`. */
+function isArrayPath(scope: Scope, { parts: [first = "", second = ""], isDotted }: TablePath): boolean {
+  const base = isDotted ? scope.findListed(first) : undefined;
+  if (!base) return false;
+  const shape = itemShape(base.value.shape);
+  return shape.open || positionOf(shape, keyOf(second)) >= 0;
+}
+
+/** Several arrays are zipped into one of structs. */
+function resolveArrays(scope: Scope, arrays: Aliased[]): Value {
+  const members = arrays.map((array) => ({
+    name: nameOf(array),
+    value: resolveExpression(scope, array.expression),
+  }));
+  if (members.length === 1 && members[0]) return members[0].value;
+  return structOf(members.map(({ name, value }) => ({ name, value: elementOf(value) })));
+}
+
+function unnest(
+  outer: Scope,
+  array: Value,
+  alias: string | undefined,
+  offsetAlias: string | undefined,
+): Scope {
+  const scope = outer.over({ row: elementOf(array), isValueTable: true }, alias);
+  if (offsetAlias) scope.parts.push(part(structOf([{ name: offsetAlias, value: computed([array], INT64) }])));
+  return scope;
+}

@@ -1,0 +1,97 @@
+// What lineage needs to know of BigQuery's built-in functions. Any other is computed from all its arguments.
+import { wordSet } from "../tokenise/keywords.ts";
+import {
+  arrayShape,
+  BOOL,
+  field,
+  INT64,
+  SCALAR,
+  type Shape,
+  scalarShape,
+  structShape,
+  UNKNOWN,
+} from "./shapes.ts";
+
+function byName<Fact>(groups: [names: string, fact: Fact][]): ReadonlyMap<string, Fact> {
+  return new Map(groups.flatMap(([names, fact]) => [...wordSet(names)].map((name) => [name, fact] as const)));
+}
+
+const BUILT_IN_NAMESPACES = wordSet("NET HLL_COUNT KLL_QUANTILES AEAD KEYS ML AI OBJ BQ VECTOR_INDEX");
+
+export const isBuiltIn = (name: string[]): boolean =>
+  name.length === 1 || (name.length === 2 && BUILT_IN_NAMESPACES.has(name[0]?.toUpperCase() ?? ""));
+
+/** The position of an argument that is a bare word, such as `MONTH` or `NFKC`, and no column. */
+export const WORD_ARGUMENTS = byName([
+  ["DATE_TRUNC DATETIME_TRUNC TIME_TRUNC TIMESTAMP_TRUNC LAST_DAY NORMALIZE NORMALIZE_AND_CASEFOLD", 1],
+  ["DATE_DIFF DATETIME_DIFF TIME_DIFF TIMESTAMP_DIFF", 2],
+]);
+
+export interface Picking {
+  /** Whether the result may be this argument's value. The others only decide. */
+  takes(position: number): boolean;
+  /** The result is an array of such values, or an element of one. */
+  gives?: "array" | "element";
+}
+
+const isFirst = (position: number): boolean => position === 0;
+
+/** Functions that return some of their arguments' values, so that a struct's fields can be followed through. */
+export const PICKING = byName<Picking>([
+  ["COALESCE IFNULL IFERROR GREATEST LEAST ARRAY_CONCAT", { takes: () => true }],
+  ["IF", { takes: (position) => position > 0 }],
+  ["LAG LEAD", { takes: (position) => position !== 1 }],
+  [
+    `ANY_VALUE MIN MAX MIN_BY MAX_BY FIRST LAST FIRST_VALUE LAST_VALUE NTH_VALUE PERCENTILE_DISC PREV NEXT
+     NULLIF NULLIFERROR ARRAY_CONCAT_AGG ARRAY_REVERSE ARRAY_SLICE ARRAY_FILTER`,
+    { takes: isFirst },
+  ],
+  ["ARRAY_AGG APPROX_QUANTILES", { takes: isFirst, gives: "array" }],
+  ["ARRAY_FIRST ARRAY_LAST", { takes: isFirst, gives: "element" }],
+  ["ARRAY_TRANSFORM", { takes: (position) => position === 1, gives: "array" }],
+]);
+
+const topValues = (measure: string): Shape =>
+  arrayShape(structShape([field("value", UNKNOWN), field(measure, SCALAR)]));
+
+export const RESULT_SHAPES = byName<Shape>([
+  [
+    `COUNT COUNTIF APPROX_COUNT_DISTINCT ROW_NUMBER RANK DENSE_RANK NTILE LENGTH ARRAY_LENGTH FARM_FINGERPRINT
+     DATE_DIFF DATETIME_DIFF TIME_DIFF TIMESTAMP_DIFF UNIX_DATE UNIX_SECONDS UNIX_MILLIS UNIX_MICROS INT64`,
+    INT64,
+  ],
+  ["LOGICAL_AND LOGICAL_OR REGEXP_CONTAINS STARTS_WITH ENDS_WITH CONTAINS_SUBSTR BOOL", BOOL],
+  [
+    `FORMAT FORMAT_DATE FORMAT_DATETIME FORMAT_TIMESTAMP GENERATE_UUID JSON_VALUE JSON_EXTRACT_SCALAR TO_HEX
+     TO_JSON_STRING STRING`,
+    scalarShape("STRING"),
+  ],
+  ["DATE CURRENT_DATE PARSE_DATE LAST_DAY", scalarShape("DATE")],
+  ["DATETIME CURRENT_DATETIME PARSE_DATETIME", scalarShape("DATETIME")],
+  [
+    "TIMESTAMP CURRENT_TIMESTAMP PARSE_TIMESTAMP TIMESTAMP_SECONDS TIMESTAMP_MILLIS TIMESTAMP_MICROS",
+    scalarShape("TIMESTAMP"),
+  ],
+  ["PARSE_JSON TO_JSON JSON_OBJECT JSON_ARRAY", scalarShape("JSON")],
+  [
+    `SPLIT REGEXP_EXTRACT_ALL GENERATE_ARRAY GENERATE_DATE_ARRAY GENERATE_TIMESTAMP_ARRAY JSON_VALUE_ARRAY
+     JSON_QUERY_ARRAY JSON_EXTRACT_ARRAY JSON_EXTRACT_STRING_ARRAY JSON_KEYS TO_CODE_POINTS`,
+    arrayShape(SCALAR),
+  ],
+  ["APPROX_TOP_COUNT", topValues("count")],
+  ["APPROX_TOP_SUM", topValues("sum")],
+  ["ARRAY_ZIP BAG_OF_WORDS TF_IDF ST_BOUNDINGBOX ST_EXTENT ST_REGIONSTATS", UNKNOWN],
+]);
+
+/** Table functions whose result begins with their input's columns, and what they add to them. */
+export const EXTENDING = byName<string[] | "unknown">([
+  ["APPENDS CHANGES", ["_CHANGE_TYPE", "_CHANGE_TIMESTAMP"]],
+  ["GAP_FILL EXTERNAL_OBJECT_TRANSFORM", []],
+  ["RANGE_SESSIONIZE", ["session_range"]],
+  [
+    `ML.PREDICT ML.EXPLAIN_PREDICT ML.DETECT_ANOMALIES ML.GENERATE_TEXT ML.GENERATE_EMBEDDING ML.TRANSLATE
+     ML.GENERATE_TEXT_EMBEDDING ML.UNDERSTAND_TEXT ML.ANNOTATE_IMAGE ML.TRANSCRIBE ML.PROCESS_DOCUMENT
+     AI.GENERATE_TABLE AI.GENERATE_TEXT AI.GENERATE_EMBEDDING`,
+    "unknown",
+  ],
+]);

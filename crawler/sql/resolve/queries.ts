@@ -1,0 +1,87 @@
+import { LIMITS, overLimit, SqlError } from "../limits.ts";
+import type { Query, QueryBody, With } from "../parse/ast.ts";
+import { consumeAll } from "./expressions.ts";
+import { resolveFrom } from "./from.ts";
+import { resolvePipe } from "./pipes.ts";
+import { type Relation, renamed, table } from "./rows.ts";
+import type { Scope } from "./scope.ts";
+import { consumeKeys, resolveSelect } from "./select.ts";
+import { combineRelations } from "./set-operations.ts";
+import { keyOf } from "./shapes.ts";
+import { choice, type Value } from "./values.ts";
+
+/** Told of a union's first operand before the others are resolved, since in a recursive CTE they read it. */
+type BaseListener = (base: Relation) => void;
+
+export function resolveQuery(outer: Scope, query: Query, onBase?: BaseListener): Relation {
+  const { body, orderBy, pipes } = query;
+  const scope = query.with || pipes.length > 0 ? outer.child() : outer;
+  if (query.with) defineCtes(scope, query.with);
+  consumeAll(scope, query.limits);
+  if (body.kind === "select" && pipes.length === 0) return resolveSelect(scope, body, orderBy);
+
+  let current: Scope;
+  if (body.kind === "from") current = resolveFrom(scope, body.from);
+  else {
+    const relation =
+      body.kind === "select" ? resolveSelect(scope, body, orderBy) : resolveBody(scope, body, onBase);
+    current = scope.over(relation);
+  }
+  if (body.kind !== "select") consumeKeys(current, orderBy);
+  for (const pipe of pipes) current = resolvePipe(scope, current, pipe);
+  return current.result();
+}
+
+function resolveBody(scope: Scope, body: QueryBody, onBase?: BaseListener): Relation {
+  if (body.kind === "select") return resolveSelect(scope, body, []);
+  if (body.kind === "query") return resolveQuery(scope, body, onBase);
+  if (body.kind === "from") return resolveFrom(scope, body.from).star();
+  const relations: Relation[] = [];
+  for (const operand of body.operands) {
+    const relation = resolveBody(scope, operand);
+    if (relations.push(relation) === 1) onBase?.(relation);
+  }
+  return combineRelations(scope.script, body.operator, relations);
+}
+
+/** Every CTE is resolved, used or not, so that no table that the text names goes unreported. */
+export function defineCtes(scope: Scope, { recursive, tables }: With): void {
+  scope.ctes ??= new Map();
+  const { ctes } = scope;
+  for (const cte of tables) {
+    if (recursive) ctes.set(keyOf(cte.name), recursiveCte(scope, cte));
+    else {
+      const relation = withColumnNames(resolveQuery(scope, cte.query), cte.columns);
+      ctes.set(keyOf(cte.name), () => relation);
+    }
+  }
+  if (recursive) for (const { name } of tables) scope.cte(name);
+}
+
+/** Resolved when first read, since under RECURSIVE a CTE may also read those that follow it. */
+function recursiveCte(scope: Scope, { query, columns }: With["tables"][number]): () => Relation | undefined {
+  const { script } = scope;
+  let relation: Relation | undefined;
+  let isStarted = false;
+  return () => {
+    if (isStarted) return relation;
+    isStarted = true;
+    if (++script.forwardReferences > LIMITS.forwardReferences) {
+      throw new SqlError(
+        overLimit("A chain of CTEs that each read a later one", LIMITS.forwardReferences, "CTEs"),
+      );
+    }
+    const rowsSoFar: Value[] = [];
+    const result = resolveQuery(scope, query, ({ row, isValueTable }) => {
+      relation = withColumnNames({ row: choice("copied", rowsSoFar, [], row.shape), isValueTable }, columns);
+    });
+    rowsSoFar.push(result.row);
+    script.forwardReferences--;
+    relation = withColumnNames(result, columns);
+    return relation;
+  };
+}
+
+function withColumnNames(relation: Relation, names: string[] | undefined): Relation {
+  return names ? table(renamed(relation.row, names)) : relation;
+}

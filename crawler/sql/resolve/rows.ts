@@ -1,0 +1,99 @@
+import type { Budget } from "../limits.ts";
+import { fieldAt, fieldNamed } from "./fields.ts";
+import { type Field, field, keyOf, structShape } from "./shapes.ts";
+import type { Part, Struct, Value } from "./values.ts";
+
+/** What a query gives. A value table's row is the value itself, as after SELECT AS VALUE. */
+export interface Relation {
+  row: Value;
+  isValueTable: boolean;
+}
+
+export const table = (row: Value): Relation => ({ row, isValueTable: false });
+
+export interface NamedValue {
+  name: string;
+  value: Value;
+}
+
+/** A change to one of the columns of a `*`. */
+export interface Edit {
+  column: string;
+  /** Absent when the column is left out. */
+  becomes?: NamedValue;
+}
+
+export function structOf(members: NamedValue[]): Struct {
+  const shape = structShape(members.map(({ name, value }) => field(name, value.shape)));
+  return { kind: "struct", shape, values: members.map(({ value }) => value), rest: [] };
+}
+
+export const without = (names: string[]): Edit[] => names.map((column) => ({ column }));
+
+export class RowBuilder {
+  private readonly fields: Field[] = [];
+  private readonly values: Value[] = [];
+  private readonly rest: Part[] = [];
+
+  constructor(private readonly budget: Budget) {}
+
+  add(name: string, value: Value, fromLiteral = false): this {
+    this.fields.push(field(name, value.shape, fromLiteral));
+    this.values.push(value);
+    return this;
+  }
+
+  /** Expands `*`. */
+  addAll(parts: Part[], edits: Edit[] = []): this {
+    const edited = new Map(edits.map((edit) => [keyOf(edit.column), edit]));
+    const unplaced = new Set(edited.values());
+    for (const { row, hidden, origin } of parts) {
+      this.budget.spend(row.shape.fields.length + 1);
+      row.shape.fields.forEach((column, position) => {
+        if (hidden?.has(column.key)) return;
+        const edit = edited.get(column.key);
+        if (edit === undefined) {
+          this.fields.push(column);
+          this.values.push(fieldAt(row, position));
+        } else if (unplaced.delete(edit) && edit.becomes) this.add(edit.becomes.name, edit.becomes.value);
+      });
+      if (row.shape.open) this.addUnlisted({ row, hidden, origin }, [...(hidden ?? []), ...edited.keys()]);
+    }
+    // These replace columns of an unknown schema.
+    for (const { becomes } of unplaced) if (becomes) this.add(becomes.name, becomes.value);
+    return this;
+  }
+
+  private addUnlisted(outer: Part, alsoHidden: string[]): void {
+    for (const inner of outer.row.kind === "struct" ? outer.row.rest : [outer]) {
+      const hidden = alsoHidden.length > 0 ? new Set([...(inner.hidden ?? []), ...alsoHidden]) : inner.hidden;
+      this.budget.spend(1 + (alsoHidden.length > 0 ? (hidden?.size ?? 0) : 0));
+      this.rest.push({ ...inner, hidden });
+    }
+  }
+
+  build(): Struct {
+    return {
+      kind: "struct",
+      shape: structShape(this.fields, this.rest.length > 0),
+      values: this.values,
+      rest: this.rest,
+    };
+  }
+}
+
+/** A relation's columns, where a value table of scalars has one with no name. */
+export function columnsOf({ row, isValueTable }: Relation): Value {
+  return isValueTable && row.shape.type !== "STRUCT" ? structOf([{ name: "", value: row }]) : row;
+}
+
+/** The row under other names, by position. Where the schema is unknown, names are taken to stay the same. */
+export function renamed(row: Value, names: string[]): Struct {
+  const isPositional = row.shape.fields.length === names.length || !row.shape.open;
+  return structOf(
+    names.map((name, position) => ({
+      name,
+      value: isPositional ? fieldAt(row, position) : fieldNamed(row, name),
+    })),
+  );
+}

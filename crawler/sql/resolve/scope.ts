@@ -1,0 +1,140 @@
+import { wordSet } from "../tokenise/keywords.ts";
+import { fieldAt, guessField, likeliestHolders, PSEUDO_COLUMNS } from "./fields.ts";
+import { type Edit, type Relation, RowBuilder, structOf, table } from "./rows.ts";
+import type { Script } from "./script.ts";
+import { keyOf, positionOf, SCALAR } from "./shapes.ts";
+import { constant, type Part, part, type Value } from "./values.ts";
+
+const FUNCTIONS_WITHOUT_BRACKETS = wordSet("CURRENT_DATE CURRENT_DATETIME CURRENT_TIME CURRENT_TIMESTAMP");
+
+/** A name's value and, unless it is a variable or the like, the FROM item that it came from. */
+export interface Binding {
+  value: Value;
+  owner?: Part;
+}
+
+export interface Mention extends Required<Binding> {
+  /** The owner's column that the value is, or is a field of. */
+  column: string;
+}
+
+/** The names that an expression can see: those of one FROM clause, then those of the scopes around it. */
+export class Scope {
+  /** In the order that `*` lists them. */
+  parts: Part[] = [];
+  /** Range variables, by key. */
+  aliases = new Map<string, Part>();
+  ctes: Map<string, () => Relation | undefined> | undefined;
+  windows: Map<string, Value> | undefined;
+  /** Set while a pipe's rows are those of a value table. */
+  valueTable: Relation | undefined;
+  /** The columns that expressions of this very scope have named, in order. */
+  readonly mentions: Mention[] = [];
+
+  constructor(
+    readonly script: Script,
+    readonly parent?: Scope,
+  ) {}
+
+  child(): Scope {
+    return new Scope(this.script, this);
+  }
+
+  /** A scope within this one, over nothing but a relation. */
+  over(relation: Relation, alias?: string): Scope {
+    const scope = this.child().add(relation, alias);
+    if (relation.isValueTable) scope.valueTable = relation;
+    return scope;
+  }
+
+  /** Brings a FROM item's columns into scope. */
+  add({ row, isValueTable }: Relation, alias: string | undefined): this {
+    const whole = part(row, !isValueTable ? "table" : alias ? "aliased-element" : "element");
+    if (alias) this.aliases.set(keyOf(alias), whole);
+    const isStruct = !isValueTable || row.shape.type === "STRUCT";
+    if (!isStruct && (alias || !row.shape.open))
+      this.parts.push(part(structOf([{ name: alias ?? "", value: row }])));
+    if (isStruct || row.shape.open) this.parts.push(whole);
+    return this;
+  }
+
+  /** Gives a name a value, as for a parameter. */
+  bind(name: string, value: Value): void {
+    this.aliases.set(keyOf(name), part(value));
+  }
+
+  /** Takes over the FROM items of another scope. */
+  absorb(other: Scope): void {
+    for (const each of other.parts) this.parts.push(each);
+    for (const [key, each] of other.aliases) this.aliases.set(key, each);
+  }
+
+  /** The row of `SELECT *`. */
+  star(edits?: Edit[]): Relation {
+    const [only] = this.parts;
+    if (only && this.parts.length === 1 && !only.hidden && !edits) return table(only.row);
+    return table(new RowBuilder(this.script.budget).addAll(this.parts, edits).build());
+  }
+
+  /** What a pipe that ends here gives. */
+  result(): Relation {
+    return this.valueTable ?? this.star();
+  }
+
+  cte(name: string): Relation | undefined {
+    const key = keyOf(name);
+    for (let scope: Scope | undefined = this; scope; scope = scope.parent) {
+      const relation = scope.ctes?.get(key)?.();
+      if (relation) return relation;
+    }
+    return undefined;
+  }
+
+  /** Only what is certainly in scope: a range variable, or a column that a schema lists. */
+  findListed(name: string): Binding | undefined {
+    const key = keyOf(name);
+    for (let scope: Scope | undefined = this; scope; scope = scope.parent) {
+      const found = scope.ownAlias(key) ?? scope.ownColumn(key);
+      if (found) return found;
+    }
+    return undefined;
+  }
+
+  /** Where no schema lists the name, it is taken to be in whichever open row could hold it. */
+  find(name: string): Binding {
+    const key = keyOf(name);
+    let holders: Part[] = [];
+    for (let scope: Scope | undefined = this; scope; scope = scope.parent) {
+      const alias = scope.ownAlias(key);
+      if (alias) return alias;
+      const column = scope.ownColumn(key);
+      if (column && !holders.some(({ origin }) => origin === "table")) return column;
+      if (holders.every(({ origin }) => origin === "aliased-element"))
+        holders = holders.concat(likeliestHolders(scope.parts, key));
+    }
+    const variable = this.script.recall(this.script.variables.get(key));
+    if (variable) return { value: variable };
+    if (PSEUDO_COLUMNS.has(key) || FUNCTIONS_WITHOUT_BRACKETS.has(key)) return { value: constant(SCALAR) };
+    return { value: guessField(holders, name), owner: holders[0] };
+  }
+
+  /** A column of this scope's own FROM items, as USING and EXCEPT name them. */
+  column(name: string): Value {
+    const key = keyOf(name);
+    return this.ownColumn(key)?.value ?? guessField(likeliestHolders(this.parts, key), name);
+  }
+
+  private ownAlias(key: string): Binding | undefined {
+    const owner = this.aliases.get(key);
+    return owner && { value: owner.row, owner };
+  }
+
+  private ownColumn(key: string): Binding | undefined {
+    this.script.budget.spend(this.parts.length);
+    for (const owner of this.parts) {
+      const position = positionOf(owner.row.shape, key);
+      if (position >= 0 && !owner.hidden?.has(key)) return { value: fieldAt(owner.row, position), owner };
+    }
+    return undefined;
+  }
+}

@@ -1,0 +1,128 @@
+import type { AnalysisOptions, Gap, StatementKind, TableName } from "../analysis.ts";
+import { Budget } from "../limits.ts";
+import type { TablePath } from "../parse/ast.ts";
+import type { BlockKind } from "../parse/statement-ast.ts";
+import { UNKNOWN } from "./shapes.ts";
+import { isMetadataView, Tables } from "./tables.ts";
+import { Usage } from "./usage.ts";
+import { constant, unsettled, type Value } from "./values.ts";
+
+/** What a statement leaves for later ones: a temporary table's row, a variable or a function's result. */
+export interface Stored {
+  value: Value;
+  usage: Usage;
+  /** A variable's text, as far as it is known. */
+  text?: PartialText;
+}
+
+export interface PartialText {
+  /** With `*` in the place of whatever is only known at run time. */
+  text: string;
+  isWhole: boolean;
+}
+
+/** What a statement does, for the report. */
+export interface Effect {
+  kind: StatementKind;
+  target?: TableName;
+  temporary?: true;
+  row?: Value;
+  /** The row's names may not be the target's. */
+  isGuessed?: boolean;
+}
+
+export interface Block {
+  kind?: BlockKind;
+  isConditional: boolean;
+  /** Puts back what a procedure's body changed. */
+  restore?: () => void;
+}
+
+/** The state that runs from one statement of a text to the next. */
+export class Script {
+  readonly budget = new Budget();
+  readonly tables: Tables;
+  readonly reads = new Set<TableName>();
+  readonly gaps = new Map<string, Gap>();
+  readonly functions = new Map<string, Stored>();
+  readonly blocks: Block[] = [];
+  temporaryTables = new Map<string, Stored>();
+  variables = new Map<string, Stored>();
+  /** The current statement's. */
+  usage = new Usage();
+  /** The current statement came out of a string. */
+  isDynamic = false;
+  /** How many CTEs are being resolved ahead of their turn, one within another. */
+  forwardReferences = 0;
+
+  constructor(options: AnalysisOptions) {
+    this.tables = new Tables(options);
+  }
+
+  startStatement(): void {
+    this.usage = new Usage();
+    this.forwardReferences = 0;
+    this.budget.startStatement();
+  }
+
+  /** The current statement may run any number of times, so what it stores adds to what was there. */
+  get isConditional(): boolean {
+    return this.blocks.some((block) => block.isConditional);
+  }
+
+  isInside(kind: BlockKind): boolean {
+    return this.blocks.some((block) => block.kind === kind);
+  }
+
+  noteGap(reason: Gap["reason"], name?: string): void {
+    this.gaps.set(`${reason} ${name}`, name === undefined ? { reason } : { reason, name });
+  }
+
+  /** The name under which `temporaryTables` holds this table, if it is a temporary one. */
+  temporaryName({ parts }: TablePath, isDeclared = false): string | undefined {
+    const name = parts.at(-1) ?? "";
+    if (isDeclared || (parts.length === 2 && parts[0]?.toUpperCase() === "_SESSION")) return name;
+    return parts.length === 1 && this.temporaryTables.has(name) ? name : undefined;
+  }
+
+  /** Records a read, and gives the table's row. */
+  read(path: TablePath): Value {
+    const found = this.noteRead(path);
+    return "kind" in found ? found : this.tables.rowOf(found);
+  }
+
+  /** Gives a real table's name without asking for its schema, and otherwise the row. */
+  noteRead(path: TablePath): TableName | Value {
+    if (isMetadataView(path)) return constant(UNKNOWN);
+    const temporary = this.temporaryName(path);
+    if (temporary !== undefined) return this.recall(this.temporaryTables.get(temporary)) ?? unsettled();
+    const name = this.tables.nameOf(path);
+    if (!name.dataset) this.noteGap("unresolved-table", name.table);
+    this.reads.add(name);
+    this.usage.tables.add(name);
+    return name;
+  }
+
+  /** Makes the current statement stand on whatever the stored thing stands on. */
+  recall(stored: Stored | undefined): Value | undefined {
+    if (stored) this.inherit(this.usage, stored.usage);
+    return stored?.value;
+  }
+
+  /** Stores a value that comes from the current statement and, if given, from an earlier one. */
+  stored(value: Value, earlier?: Stored): Stored {
+    if (!earlier) return { value, usage: this.usage };
+    const usage = new Usage();
+    this.inherit(usage, earlier.usage);
+    this.inherit(usage, this.usage);
+    return { value, usage };
+  }
+
+  private inherit(heir: Usage, usage: Usage): void {
+    if (heir === usage || heir.inherited.has(usage)) return;
+    heir.inherited.add(usage);
+    // This must not throw, since the fallback passes here too. `reads` is whole either way.
+    if (!this.budget.affords(usage.tables.size)) return;
+    for (const table of usage.tables) heir.tables.add(table);
+  }
+}

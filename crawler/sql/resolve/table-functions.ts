@@ -1,0 +1,54 @@
+import type { Expression, TableCall } from "../parse/ast.ts";
+import { resolveExpression } from "./expressions.ts";
+import { PSEUDO_COLUMNS } from "./fields.ts";
+import { EXTENDING, isBuiltIn } from "./functions.ts";
+import { resolveQuery } from "./queries.ts";
+import { type Relation, RowBuilder, structOf, table } from "./rows.ts";
+import type { Scope } from "./scope.ts";
+import { keyOf, SCALAR, UNKNOWN } from "./shapes.ts";
+import { computed, constant, NULL, part, unsettled, type Value } from "./values.ts";
+
+/** `piped` is the table before `|> CALL`. */
+export function resolveTableCall(scope: Scope, { name, args }: TableCall, piped?: Value): Relation {
+  const { script } = scope;
+  const key = keyOf(name.join("."));
+  const inputs = piped ? [piped] : [];
+  for (const argument of args) {
+    const value = resolveArgument(scope, argument);
+    if (argument.kind === "table" || argument.kind === "subquery") inputs.push(value);
+    else script.usage.consumed.push(value);
+  }
+  // The others name the columns that they use in strings or in a model, so any may be used.
+  if (key !== "APPENDS" && key !== "CHANGES") for (const input of inputs) script.usage.consumed.push(input);
+
+  const defined = script.recall(script.functions.get(key));
+  if (defined) return table(defined);
+  if (isBuiltIn(name) && (name.length > 1 || inputs.length > 0 || key === "EXTERNAL_QUERY"))
+    return table(builtInRow(scope, key, inputs));
+  script.noteGap("table-function", name.join("."));
+  return table(unsettled());
+}
+
+function resolveArgument(scope: Scope, argument: Expression): Value {
+  return argument.kind === "subquery"
+    ? resolveQuery(scope, argument.query).row
+    : resolveExpression(scope, argument);
+}
+
+function builtInRow(scope: Scope, key: string, inputs: Value[]): Value {
+  const [first = NULL, second = NULL] = inputs;
+  if (key === "VECTOR_SEARCH") {
+    return structOf([
+      { name: "query", value: second },
+      { name: "base", value: first },
+      { name: "distance", value: computed(inputs) },
+    ]);
+  }
+  const generated = computed(inputs, UNKNOWN);
+  const added = EXTENDING.get(key);
+  if (!added) return generated;
+  const row = new RowBuilder(scope.script.budget).addAll([part(first)]);
+  if (added === "unknown") return row.addAll([part(generated)]).build();
+  for (const name of added) row.add(name, PSEUDO_COLUMNS.has(name) ? constant(SCALAR) : computed(inputs));
+  return row.build();
+}

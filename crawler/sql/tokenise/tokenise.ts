@@ -1,0 +1,149 @@
+import { RESERVED } from "./keywords.ts";
+import { unescaped } from "./strings.ts";
+
+export type TokenKind =
+  | "keyword"
+  /** An unquoted name, or a keyword that is not reserved. */
+  | "word"
+  | "quoted"
+  | "string"
+  | "bytes"
+  | "integer"
+  | "float"
+  | "symbol"
+  | "comment"
+  /** An unclosed quote or comment. */
+  | "unclosed"
+  | "end";
+
+export interface Token {
+  kind: TokenKind;
+  /** As written, but a quoted name is without its backticks. */
+  text: string;
+  /** What the parser matches on: a word in upper case, or a symbol. Empty for the rest. */
+  key: string;
+  start: number;
+  end: number;
+}
+
+export interface Tokenised {
+  /** The last is of kind `end`. */
+  tokens: Token[];
+  comments: Token[];
+}
+
+const SPACE = /\s+/y;
+const WORD = /[\w\p{L}\p{M}\p{N}]+/uy;
+const NUMBER =
+  /0[xX][\da-fA-F]+|(?:\d+(?:\.(?![a-df-zA-DF-Z_`]|[eE](?![+-]?\d))\d*)?|\.\d+)(?:[eE][+-]?\d+)?/y;
+const REST_OF_LINE = /[^\r\n]*/y;
+// `>>` is left as two symbols, since it also closes nested types.
+const TWO_CHARACTER_SYMBOL = /<[=><]|[>!]=|\|[|>]|[=-]>|@@/y;
+const STRING_PREFIX = /^(?:r|b|rb|br)$/i;
+
+const code = (character: string): number => character.charCodeAt(0);
+const [LINE_FEED, RETURN, BLANK] = [code("\n"), code("\r"), code(" ")];
+const [QUOTE, DOUBLE_QUOTE, BACKTICK, BACKSLASH] = [code("'"), code('"'), code("`"), code("\\")];
+const [HASH, DASH, SLASH, STAR, DOT] = [code("#"), code("-"), code("/"), code("*"), code(".")];
+
+const isDigit = (char: number): boolean => char >= 48 && char <= 57;
+const isLetter = (char: number): boolean =>
+  (char >= 97 && char <= 122) || (char >= 65 && char <= 90) || char === 95;
+const isQuote = (char: number): boolean => char === QUOTE || char === DOUBLE_QUOTE;
+
+export const isLiteral = ({ kind }: Token): boolean =>
+  kind === "string" || kind === "bytes" || kind === "integer" || kind === "float";
+
+/** Never fails: what is not GoogleSQL becomes a symbol or an `unclosed` token, which the parser refuses. */
+export function tokenise(sql: string): Tokenised {
+  const tokens: Token[] = [];
+  const comments: Token[] = [];
+  for (let at = matchEnd(SPACE, sql, 0); at < sql.length; ) {
+    const token = readToken(sql, at, tokens);
+    (token.kind === "comment" ? comments : tokens).push(token);
+    at = token.end;
+    const next = sql.charCodeAt(at);
+    if (next <= BLANK || next > 127) at = matchEnd(SPACE, sql, at);
+  }
+  tokens.push(slice("end", sql, sql.length, sql.length));
+  return { tokens, comments };
+}
+
+function readToken(sql: string, start: number, earlier: Token[]): Token {
+  const char = sql.charCodeAt(start);
+  if (isLetter(char) || char > 127) return readWord(sql, start, earlier);
+  if (isDigit(char))
+    return earlier.at(-1)?.key === "." ? readWord(sql, start, earlier) : readNumber(sql, start);
+  if (isQuote(char)) return readQuoted("string", sql, start, start);
+  if (char === BACKTICK) return readQuoted("quoted", sql, start, start);
+
+  const next = sql.charCodeAt(start + 1);
+  if (char === HASH || (char === DASH && next === DASH)) {
+    return slice("comment", sql, start, matchEnd(REST_OF_LINE, sql, start));
+  }
+  if (char === SLASH && next === STAR) {
+    const close = sql.indexOf("*/", start + 2);
+    return close < 0 ? slice("unclosed", sql, start, sql.length) : slice("comment", sql, start, close + 2);
+  }
+  if (char === DOT && isDigit(next) && !continuesPath(earlier.at(-1), start)) return readNumber(sql, start);
+  return readSymbol(sql, start);
+}
+
+/** In `dataset.2024_sales` the dot does not begin a number. */
+function continuesPath(previous: Token | undefined, at: number): boolean {
+  if (previous?.end !== at) return false;
+  return (
+    previous.kind === "word" || previous.kind === "quoted" || previous.key === ")" || previous.key === "]"
+  );
+}
+
+function readWord(sql: string, start: number, earlier: Token[]): Token {
+  const end = matchEnd(WORD, sql, start);
+  if (end === start) return readSymbol(sql, start);
+  const text = sql.slice(start, end);
+  if (isQuote(sql.charCodeAt(end)) && STRING_PREFIX.test(text)) {
+    return readQuoted(/b/i.test(text) ? "bytes" : "string", sql, start, end);
+  }
+  const key = text.toUpperCase();
+  const isReserved = RESERVED.has(key) && earlier.at(-1)?.key !== ".";
+  return { kind: isReserved ? "keyword" : "word", text, key, start, end };
+}
+
+function readNumber(sql: string, start: number): Token {
+  const end = matchEnd(NUMBER, sql, start);
+  const text = sql.slice(start, end);
+  return { kind: /^(?:\d+$|0x)/i.test(text) ? "integer" : "float", text, key: "", start, end };
+}
+
+function readSymbol(sql: string, start: number): Token {
+  const end = Math.max(matchEnd(TWO_CHARACTER_SYMBOL, sql, start), start + 1);
+  const text = sql.slice(start, end);
+  return { kind: "symbol", text, key: text, start, end };
+}
+
+/** A backslash keeps the next character from closing the literal, even in a raw one. */
+function readQuoted(kind: "string" | "bytes" | "quoted", sql: string, start: number, opening: number): Token {
+  const quote = sql.charCodeAt(opening);
+  const triple = sql.charAt(opening).repeat(3);
+  const width = kind !== "quoted" && sql.startsWith(triple, opening) ? 3 : 1;
+  for (let at = opening + width; at < sql.length; at++) {
+    const char = sql.charCodeAt(at);
+    if (char === BACKSLASH) at++;
+    else if (char === quote && (width === 1 || sql.startsWith(triple, at))) {
+      const token = slice(kind, sql, start, at + width);
+      if (kind === "quoted") token.text = unescaped(token.text.slice(1, -1));
+      return token;
+    } else if (width === 1 && (char === LINE_FEED || char === RETURN))
+      return slice("unclosed", sql, start, at);
+  }
+  return slice("unclosed", sql, start, sql.length);
+}
+
+function slice(kind: TokenKind, sql: string, start: number, end: number): Token {
+  return { kind, text: sql.slice(start, end), key: "", start, end };
+}
+
+function matchEnd(pattern: RegExp, sql: string, start: number): number {
+  pattern.lastIndex = start;
+  return pattern.test(sql) ? pattern.lastIndex : start;
+}

@@ -1,0 +1,123 @@
+import type { ColumnName, Filter, JoinKey, StatementAnalysis } from "../analysis.ts";
+import type { Budget } from "../limits.ts";
+import type { Effect } from "../resolve/script.ts";
+import type { Usage } from "../resolve/usage.ts";
+import type { TableColumn, Value } from "../resolve/values.ts";
+import { traceOutputs } from "./outputs.ts";
+import { Tracer } from "./tracer.ts";
+
+/** A join of two wide unions would otherwise pair every table of one with every table of the other. */
+const MOST_KEYS_A_SIDE = 100;
+
+const nameOf = ({ table, path }: TableColumn): ColumnName => ({ table, path });
+
+export function tableLevelReport({ kind, target, temporary }: Effect, usage: Usage): StatementAnalysis {
+  const tables = [...usage.tables];
+  const report: StatementAnalysis = {
+    kind,
+    tables,
+    columns: [],
+    columnsComplete: false,
+    references: [],
+    indirect: [],
+    opaqueTables: tables,
+    joins: [],
+    filters: [],
+  };
+  if (target) report.target = target;
+  if (temporary) report.temporary = true;
+  return report;
+}
+
+/** Traces the statements of one text, reusing for each what it found for those before. */
+export class Reporter {
+  private readonly sources: Tracer;
+  private readonly keys: Tracer;
+  private readonly references: Tracer;
+
+  constructor(private readonly budget: Budget) {
+    this.sources = new Tracer("sources", budget);
+    this.keys = new Tracer("keys", budget);
+    this.references = new Tracer("references", budget);
+  }
+
+  report(effect: Effect, usage: Usage): StatementAnalysis {
+    const outputs = traceOutputs(this.sources, effect.row);
+    const isFinal = effect.kind !== "other" && !effect.temporary;
+    const used = this.usedColumns(isFinal ? this.withInherited(usage) : [usage], effect.row);
+    const references = used.filter(({ depth }) => depth > 0);
+    const report = tableLevelReport(effect, usage);
+    report.columns = outputs.columns;
+    report.columnsComplete = outputs.isComplete && !effect.isGuessed;
+    report.references = references.map(nameOf);
+    report.indirect = references.filter((column) => !outputs.sources.has(column)).map(nameOf);
+    report.opaqueTables = used.filter(({ depth }) => depth === 0).map(({ table }) => table);
+    report.joins = this.joinKeys(usage);
+    report.filters = this.filters(usage);
+    return report;
+  }
+
+  private withInherited(usage: Usage): Usage[] {
+    const all = new Set([usage]);
+    for (const { inherited } of all) {
+      this.budget.spend(inherited.size);
+      for (const earlier of inherited) all.add(earlier);
+    }
+    return [...all];
+  }
+
+  /** A struct that is named only on the way to its fields, as by UNNEST, gives way to those fields. */
+  private usedColumns(usages: Usage[], row: Value | undefined): TableColumn[] {
+    const whole = this.references.traceAll(
+      usages.flatMap(({ consumed }) => consumed).concat(row ?? []),
+    ).columns;
+    const named = this.references.traceAll(usages.flatMap((usage) => usage.named)).columns;
+    const all = new Set([...whole.keys(), ...named.keys()]);
+    for (const column of [...all]) {
+      for (let { parent } = column; parent?.parent; parent = parent.parent)
+        if (!whole.has(parent)) all.delete(parent);
+    }
+    return [...all];
+  }
+
+  private keyColumns(value: Value): TableColumn[] {
+    const { columns } = this.keys.trace(value);
+    this.budget.spend(columns.size);
+    return [...columns.keys()].filter(({ depth }) => depth > 0);
+  }
+
+  private joinKeys({ joins }: Usage): JoinKey[] {
+    const keys: JoinKey[] = [];
+    const isNew = pairTracker<TableColumn>();
+    for (const [first, second] of joins) {
+      const rights = this.keyColumns(second).slice(0, MOST_KEYS_A_SIDE);
+      for (const left of this.keyColumns(first).slice(0, MOST_KEYS_A_SIDE)) {
+        this.budget.spend(rights.length);
+        for (const right of rights)
+          if (isNew(left, right)) keys.push({ left: nameOf(left), right: nameOf(right) });
+      }
+    }
+    return keys;
+  }
+
+  private filters(usage: Usage): Filter[] {
+    const filters: Filter[] = [];
+    const isNew = pairTracker<Filter["comparison"]>();
+    for (const { value, comparison } of usage.filters) {
+      for (const column of this.keyColumns(value)) {
+        if (isNew(column, comparison)) filters.push({ table: column.table, path: column.path, comparison });
+      }
+    }
+    return filters;
+  }
+}
+
+/** Says whether a pair is being seen for the first time. */
+function pairTracker<Partner>(): (column: TableColumn, partner: Partner) => boolean {
+  const seen = new Map<TableColumn, Set<Partner>>();
+  return (column, partner) => {
+    const partners = seen.get(column) ?? new Set();
+    seen.set(column, partners);
+    return partners.size < partners.add(partner).size;
+  };
+}

@@ -1,0 +1,84 @@
+import type { Flow } from "../analysis.ts";
+import type { Budget } from "../limits.ts";
+import { fieldAt, fieldNamed, optionsOf, UNLISTED } from "../resolve/fields.ts";
+import type { TableColumn, Value } from "../resolve/values.ts";
+
+/** The table columns behind a value. The row of a table stands for those that no schema lists. */
+export interface Trace {
+  columns: Map<TableColumn, Flow>;
+  /** No name on the way was left unsettled. */
+  isCertain: boolean;
+}
+
+/**
+ * - `sources`: whatever the value is made from.
+ * - `keys`: only the columns whose own values it holds.
+ * - `references`: like `sources`, but with every candidate for an unsettled name.
+ */
+type Goal = "sources" | "keys" | "references";
+
+const RANK: Record<Flow, number> = { copied: 0, picked: 1, computed: 2 };
+const looser = (first: Flow, second: Flow): Flow => (RANK[first] > RANK[second] ? first : second);
+
+/** Walks the graph of values down to table columns, without recursion and through each node at most thrice. */
+export class Tracer {
+  private readonly traced = new Map<Value, Trace>();
+
+  constructor(
+    private readonly goal: Goal,
+    private readonly budget: Budget,
+  ) {}
+
+  trace(value: Value): Trace {
+    const trace = this.traced.get(value) ?? this.traceAll([value]);
+    this.traced.set(value, trace);
+    return trace;
+  }
+
+  /** A column that is reached in several ways gets the most direct flow. */
+  traceAll(roots: Value[]): Trace {
+    const trace: Trace = { columns: new Map(), isCertain: true };
+    const reached = new Map<Value, Flow>();
+    const pending: Value[] = [];
+    const visit = (value: Value, flow: Flow): void => {
+      this.budget.spend(1);
+      const best = reached.get(value);
+      if ((best && RANK[best] <= RANK[flow]) || (this.goal === "keys" && flow === "computed")) return;
+      reached.set(value, flow);
+      pending.push(value);
+    };
+
+    for (const root of roots) visit(root, "copied");
+    for (let value = pending.pop(); value; value = pending.pop()) {
+      const flow = reached.get(value) ?? "computed";
+      if (value.kind === "column" && (value.depth > 0 || value.shape.open)) trace.columns.set(value, flow);
+      const earlier = value.kind === "column" ? undefined : this.traced.get(value);
+      if (earlier) for (const [column, onward] of earlier.columns) visit(column, looser(flow, onward));
+      else this.visitInputs(value, flow, visit);
+      if (value.kind === "unsettled" || earlier?.isCertain === false) trace.isCertain = false;
+    }
+    return trace;
+  }
+
+  private visitInputs(value: Value, flow: Flow, visit: (input: Value, flow: Flow) => void): void {
+    switch (value.kind) {
+      case "column":
+        if (value.depth === 0)
+          for (const position of value.shape.fields.keys()) visit(fieldAt(value, position), "computed");
+        break;
+      case "computed":
+        for (const input of value.inputs) visit(input, "computed");
+        break;
+      case "struct":
+        for (const member of value.values) visit(member, "computed");
+        for (const { row } of value.rest) visit(fieldNamed(row, UNLISTED), "computed");
+        break;
+      case "choice":
+        for (const option of optionsOf(value)) visit(option, looser(flow, value.flow));
+        for (const influence of value.influences) visit(influence, "computed");
+        break;
+      case "unsettled":
+        if (this.goal === "references") for (const candidate of value.candidates) visit(candidate, flow);
+    }
+  }
+}
