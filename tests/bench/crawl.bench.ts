@@ -76,8 +76,9 @@ const rows = {
   "export, 100,000": large,
   "export, 100,000, unchanged": largeAgain,
 };
-for (const row of Object.values(rows)) for (const key in row) row[key] = rounded(row[key]);
-console.table(rows);
+const mapValues = (object, change) =>
+  Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value)]));
+console.table(mapValues(rows, (row) => mapValues(row, rounded)));
 
 const atLeast = (value, goal) => ({ measured: rounded(value), goal: `≥ ${goal}`, met: value >= goal });
 const atMost = (value, goal) => ({ measured: rounded(value), goal: `≤ ${goal}`, met: value <= goal });
