@@ -74,10 +74,16 @@ const statements = preparedFor((db) => {
   };
 });
 
-export const placeOf = ({ project, dataset }: Pick<TableRef, "project" | "dataset">): string =>
+const placeOf = ({ project, dataset }: Pick<TableRef, "project" | "dataset">): string =>
   fullName({ project, dataset }).toLowerCase();
 
 const stemOf = (table: string) => (familyNameOf(table) ?? table).toLowerCase();
+
+/** Whether one begins with the other, up to any `*`. It spares most wildcards a closer look. */
+function beginAlike(wildcard: string, shortName: string): boolean {
+  const [a, b] = [wildcard.slice(0, -1).toLowerCase(), shortName.replace(/\*$/, "").toLowerCase()];
+  return a.startsWith(b) || b.startsWith(a);
+}
 
 export function nodesOfName({ db }: Catalog, nameId: number): number[] {
   return statements(db)
@@ -129,7 +135,7 @@ export function reattachNames(catalog: Catalog, asset: Asset): number[] {
   }
   const candidates = [
     ...withStem.all({ ...place, stem: stemOf(asset.shortName) }),
-    ...withStem.all({ ...place, stem: "*" }),
+    ...withStem.all({ ...place, stem: "*" }).filter(({ table }) => beginAlike(table, asset.shortName)),
     ...attachedTo.all({ node: asset.id }),
   ];
   return [...new Map(candidates.map((name) => [name.id, name])).values()]

@@ -1,12 +1,13 @@
 import { hash as digest } from "node:crypto";
 import { and, eq } from "drizzle-orm";
-import { param, params, preparedFor, unindexed } from "#db/queries.ts";
+import { param, params, preparedFor } from "#db/queries.ts";
 import { derivationParents, derivations, derivationTexts } from "#db/schema/lineage.ts";
 import type { Catalog } from "../catalog.ts";
 import { markChanged } from "../inventory/changes.ts";
-import { DAY } from "../model/time.ts";
 import type { ColumnUse, Derivation, Evidence } from "./derivation.ts";
+import { jobsSince } from "./edges.ts";
 import { identifyName, nodesOfName } from "./names.ts";
+import { settleRebuilds } from "./rebuilds.ts";
 
 type Stored = typeof derivations.$inferSelect;
 type Key = Pick<Evidence, "source" | "origin" | "key">;
@@ -18,26 +19,23 @@ const statements = preparedFor((db) => {
   const keyed = and(...KEY.map((name) => eq(derivations[name], param(name))));
   const ofTarget = eq(derivations.targetId, param("targetId"));
   const byId = eq(derivations.id, param("id"));
-  const update = (names: readonly string[]) =>
-    db
-      .update(derivations)
-      .set(Object.fromEntries(names.map((name) => [name, param(name)])))
-      .where(byId)
-      .prepare();
   return {
     find: db.select().from(derivations).where(and(keyed, ofTarget)).prepare(),
-    keyed: db.select().from(derivations).where(keyed).prepare(),
-    jobsInto: db
-      .select()
+    keyed: db
+      .select({ id: derivations.id, targetId: derivations.targetId, sql: derivationTexts.sql })
       .from(derivations)
-      .where(and(ofTarget, eq(unindexed(derivations.origin), "job")))
+      .leftJoin(derivationTexts, eq(derivationTexts.derivationId, derivations.id))
+      .where(keyed)
       .prepare(),
     create: db
       .insert(derivations)
       .values(params(...KEY, "targetId", ...VALUES))
       .prepare(),
-    update: update(VALUES),
-    setSuperseded: update(["superseded"]),
+    update: db
+      .update(derivations)
+      .set(Object.fromEntries(VALUES.map((name) => [name, param(name)])))
+      .where(byId)
+      .prepare(),
     remove: db.delete(derivations).where(byId).prepare(),
     addParent: db
       .insert(derivationParents)
@@ -79,9 +77,9 @@ function parentsByName(catalog: Catalog, { parents }: Derivation): Map<number, C
 
 /**
  * The one way in for lineage; call it inside a transaction. Sightings may repeat and come in any order:
- * the span of time grows, and the latest one's content stays. Returns the derivation's id.
+ * the span of time grows, and the latest one's content stays.
  */
-export function storeDerivation(catalog: Catalog, derivation: Derivation): number {
+export function storeDerivation(catalog: Catalog, derivation: Derivation): void {
   const run = statements(catalog.db);
   const { source, origin, key, sql, firstSeenAt, lastSeenAt } = derivation;
   const targetId = identifyName(catalog, derivation.target);
@@ -112,27 +110,14 @@ export function storeDerivation(catalog: Catalog, derivation: Derivation): numbe
     for (const [nameId, columnUse] of parents) run.addParent.run({ id, nameId, columnUse });
     if (sql !== undefined) run.addText.run({ id, sql });
   }
-  const hasSettled = origin === "job" && settleRebuilds(catalog, targetId);
-  if (isNew || hasSettled) markTargetChanged(catalog, targetId);
-  return id;
-}
-
-/** A crawl may fall between a rebuild and the inserts that always follow it. */
-const FOLLOW_UP_GRACE = 2 * DAY;
-
-function isSupersededBy(job: Stored, rebuild: Stored): boolean {
-  const ranAlongside = !job.replaces && rebuild.firstSeenAt <= job.lastSeenAt;
-  return rebuild.lastSeenAt > job.lastSeenAt + (ranAlongside ? FOLLOW_UP_GRACE : 0);
-}
-
-/** Says whether any job's edges came or went. */
-function settleRebuilds({ db }: Catalog, targetId: number): boolean {
-  const { jobsInto, setSuperseded } = statements(db);
-  const jobs = jobsInto.all({ targetId });
-  const [rebuild] = jobs.filter(({ replaces }) => replaces).sort((a, b) => b.lastSeenAt - a.lastSeenAt);
-  const changed = jobs.filter((job) => job.superseded !== (rebuild ? isSupersededBy(job, rebuild) : false));
-  for (const { id, superseded } of changed) setSuperseded.run({ id, superseded: !superseded });
-  return changed.length > 0;
+  const hasSettled =
+    origin === "job" && settleRebuilds(catalog, { ...row, id, superseded: stored?.superseded ?? false });
+  const isBack =
+    origin === "job" &&
+    stored !== undefined &&
+    stored.lastSeenAt < jobsSince(catalog) &&
+    row.lastSeenAt > stored.lastSeenAt;
+  if (isNew || hasSettled || isBack) markTargetChanged(catalog, targetId);
 }
 
 function removeContent({ db }: Catalog, id: number): void {
@@ -148,8 +133,10 @@ export function removeDerivation(catalog: Catalog, { id, targetId }: Pick<Stored
 
 /** Makes `current` all that is stored under the key, for an origin that states the present in full. */
 export function replaceDerivations(catalog: Catalog, key: Key, current: Omit<Derivation, keyof Key>[]): void {
-  const kept = new Set(current.map((derivation) => storeDerivation(catalog, { ...derivation, ...key })));
+  const texts = new Map(current.map(({ target, sql = null }) => [identifyName(catalog, target), sql]));
+  // Other SQL is other evidence, with a first sighting of its own.
   for (const stored of statements(catalog.db).keyed.all(key)) {
-    if (!kept.has(stored.id)) removeDerivation(catalog, stored);
+    if (texts.get(stored.targetId) !== stored.sql) removeDerivation(catalog, stored);
   }
+  for (const derivation of current) storeDerivation(catalog, { ...derivation, ...key });
 }

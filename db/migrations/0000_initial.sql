@@ -243,7 +243,8 @@ CREATE TABLE `derivations` (
 );
 --> statement-breakpoint
 CREATE UNIQUE INDEX `derivations_key` ON `derivations` (`source`,`origin`,`key`,`target_id`);--> statement-breakpoint
-CREATE INDEX `derivations_target` ON `derivations` (`target_id`);--> statement-breakpoint
+CREATE INDEX `derivations_target` ON `derivations` (`target_id`,`superseded`,`last_seen_at`);--> statement-breakpoint
+CREATE INDEX `derivations_rebuilds` ON `derivations` (`target_id`,`last_seen_at`) WHERE replaces;--> statement-breakpoint
 CREATE INDEX `derivations_age` ON `derivations` (`last_seen_at`) WHERE origin = 'job';--> statement-breakpoint
 CREATE TABLE `lineage_names` (
 	`id` integer PRIMARY KEY NOT NULL,
@@ -265,6 +266,12 @@ CREATE TABLE `lineage_nodes` (
 );
 --> statement-breakpoint
 CREATE INDEX `lineage_nodes_node` ON `lineage_nodes` (`node`,`name_id`);--> statement-breakpoint
+CREATE TABLE `lineage_upkeep` (
+	`id` integer PRIMARY KEY NOT NULL,
+	`ran_at` integer NOT NULL,
+	`jobs_since` integer NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE `traces` (
 	`asset_id` integer PRIMARY KEY NOT NULL,
 	`hash` text NOT NULL,

@@ -1,7 +1,10 @@
 import { sql } from "drizzle-orm";
 import { index, integer, primaryKey, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
 
-/** Tables as SQL and jobs spell them, whether or not the catalog holds them. A wildcard keeps its `*`. */
+/**
+ * Tables as SQL and jobs spell them, whether or not the catalog holds them. A wildcard keeps its `*`.
+ * Rows are never deleted, as usage points at them too.
+ */
 export const lineageNames = sqliteTable(
   "lineage_names",
   {
@@ -55,7 +58,8 @@ export const derivations = sqliteTable(
   },
   (table) => [
     uniqueIndex("derivations_key").on(table.source, table.origin, table.key, table.targetId),
-    index("derivations_target").on(table.targetId),
+    index("derivations_target").on(table.targetId, table.superseded, table.lastSeenAt),
+    index("derivations_rebuilds").on(table.targetId, table.lastSeenAt).where(sql`replaces`),
     index("derivations_age").on(table.lastSeenAt).where(sql`origin = 'job'`),
   ],
 );
@@ -109,3 +113,10 @@ export const datasetFlows = sqliteTable(
   },
   (table) => [primaryKey({ columns: [table.fromDatasetId, table.toDatasetId] })],
 );
+
+/** One row: when lineage was last brought up to date, and the oldest job edge that counted then. */
+export const lineageUpkeep = sqliteTable("lineage_upkeep", {
+  id: integer().primaryKey(),
+  ranAt: integer().notNull(),
+  jobsSince: integer().notNull(),
+});

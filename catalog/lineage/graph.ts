@@ -1,0 +1,95 @@
+import type { Caller } from "../access/caller.ts";
+import { hiddenByName } from "../access/visibility.ts";
+import type { Catalog } from "../catalog.ts";
+import type { Origin } from "./derivation.ts";
+import {
+  type Direction,
+  type Edge,
+  farEnd,
+  nearEnd,
+  type Sighting,
+  sightingsOf,
+  type UseSighting,
+  usesOf,
+} from "./edges.ts";
+import { type Walk, walk } from "./walk.ts";
+
+/** All that the sources say about one edge, merged. */
+export interface TableEdge extends Edge {
+  origins: Origin[];
+  lastSeenAt: number;
+}
+
+export interface WalkLimits {
+  depth?: number;
+  limit?: number;
+}
+
+/**
+ * Lineage as one caller may see it, read as far as it is asked for and kept for one request. Hidden assets
+ * are left out here, so that no walk passes through them and nothing built on one can name or count them.
+ */
+export class LineageGraph {
+  private readonly edges = { up: new Map<number, TableEdge[]>(), down: new Map<number, TableEdge[]>() };
+  private readonly verdicts = new Map<string, boolean>();
+  private readonly isHidden: ReturnType<typeof hiddenByName>;
+
+  constructor(
+    readonly catalog: Catalog,
+    readonly caller: Caller,
+  ) {
+    this.isHidden = hiddenByName(catalog, caller);
+  }
+
+  canSee(name: Pick<Sighting, "project" | "dataset">): boolean {
+    const key = `${name.project}.${name.dataset}`;
+    const verdict = this.verdicts.get(key) ?? !this.isHidden(name);
+    this.verdicts.set(key, verdict);
+    return verdict;
+  }
+
+  /** The edges that leave these nodes in one direction. A table's edge to itself is none of them. */
+  edgesOf(nodes: readonly number[], direction: Direction): TableEdge[] {
+    const known = this.edges[direction];
+    const unread = nodes.filter((node) => !known.has(node));
+    if (unread.length > 0) {
+      for (const node of unread) known.set(node, []);
+      const sightings = sightingsOf(this.catalog, unread, direction);
+      const visible = sightings.filter((it) => it.from !== it.to && this.canSee(it));
+      for (const edge of merge(visible)) known.get(nearEnd(edge, direction))?.push(edge);
+    }
+    return nodes.flatMap((node) => known.get(node) ?? []);
+  }
+
+  neighboursOf(node: number, direction: Direction): number[] {
+    return this.edgesOf([node], direction).map((edge) => farEnd(edge, direction));
+  }
+
+  usesOf(nodes: Iterable<number>, direction: Direction): UseSighting[] {
+    return usesOf(this.catalog, nodes, direction).filter((sighting) => this.canSee(sighting));
+  }
+
+  walk(starts: number[], direction: Direction, limits: WalkLimits): Walk<number, TableEdge> {
+    return walk({
+      starts,
+      keyOf: (node) => node,
+      stepsFrom: (frontier) => this.edgesOf(frontier, direction),
+      endOf: (edge) => farEnd(edge, direction),
+      ...limits,
+    });
+  }
+}
+
+function merge(sightings: Sighting[]): TableEdge[] {
+  const edges: TableEdge[] = [];
+  for (const { from, to, origin, lastSeenAt } of sightings.sort((a, b) => a.from - b.from || a.to - b.to)) {
+    const last = edges.at(-1);
+    if (last?.from !== from || last.to !== to) {
+      edges.push({ from, to, origins: [origin], lastSeenAt });
+      continue;
+    }
+    last.lastSeenAt = Math.max(last.lastSeenAt, lastSeenAt);
+    if (!last.origins.includes(origin)) last.origins.push(origin);
+  }
+  return edges;
+}

@@ -1,0 +1,62 @@
+import { inList } from "#db/queries.ts";
+import { lineageNames } from "#db/schema/lineage.ts";
+import { assetsById } from "../inventory/assets.ts";
+import { layerOf } from "../inventory/layers.ts";
+import { resolveAsset } from "../inventory/resolve.ts";
+import type { Asset, AssetKind, AssetStatus } from "../model/asset.ts";
+import { HeliosError } from "../model/errors.ts";
+import { fullName } from "../model/names.ts";
+import type { LineageGraph } from "./graph.ts";
+import { nameFields } from "./names.ts";
+
+/** An asset, or a table that SQL names and the catalog does not hold. That has no kind, status or layer. */
+export interface LineageNode {
+  id: number;
+  name: string;
+  project: string;
+  dataset: string;
+  shortName: string;
+  kind: AssetKind | null;
+  status: AssetStatus | null;
+  layer: string | null;
+}
+
+/** By id. Those that do not exist or that the caller may not see are left out. */
+export function describeNodes(graph: LineageGraph, ids: Iterable<number>): Map<number, LineageNode> {
+  const { catalog } = graph;
+  const wanted = [...ids];
+  const inside = [...assetsById(catalog, wanted).values()].map((asset): LineageNode => {
+    const { id, name, project, dataset, shortName, kind, status } = asset;
+    return { id, name, project, dataset, shortName, kind, status, layer: layerOf(catalog, asset) };
+  });
+  const nameIds = wanted.filter((id) => id < 0).map((id) => -id);
+  const outside = catalog.db
+    .select(nameFields)
+    .from(lineageNames)
+    .where(inList(lineageNames.id, nameIds))
+    .all()
+    .map((name): LineageNode => {
+      const { id, project, dataset, table: shortName } = name;
+      return {
+        id: -id,
+        name: fullName(name),
+        project,
+        dataset,
+        shortName,
+        kind: null,
+        status: null,
+        layer: null,
+      };
+    });
+  return new Map([...inside, ...outside].filter((node) => graph.canSee(node)).map((node) => [node.id, node]));
+}
+
+/** The table or view at which a walk starts. */
+export function resolveStart({ catalog, caller }: LineageGraph, name: string): Asset {
+  const asset = resolveAsset(catalog, caller, name);
+  if (asset.kind !== "dataset") return asset;
+  throw new HeliosError(
+    "invalid",
+    `${asset.name} is a dataset. Name one of its tables, or see the lineage map for datasets.`,
+  );
+}

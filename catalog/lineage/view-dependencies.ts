@@ -1,0 +1,46 @@
+// What views stand on, for usage and cleanup. Nothing here checks visibility.
+import { and, eq, inArray, isNotNull, isNull, ne, or } from "drizzle-orm";
+import { assets } from "#db/schema/inventory.ts";
+import { traces } from "#db/schema/lineage.ts";
+import type { Catalog } from "../catalog.ts";
+import { type Edge, IS_CURRENT, JOINS, jobsSince, sightingsOf } from "./edges.ts";
+import type { TraceGap } from "./traces.ts";
+import { walk } from "./walk.ts";
+
+/** Every edge from an asset to a view or materialized view that reads it and is not missing. */
+export function viewDependencies(catalog: Catalog): Edge[] {
+  return catalog.db.$client
+    .prepare<{ jobsSince: number }, Edge>(`
+      select distinct parent.node as "from", child.node as "to" from ${JOINS.up}
+      where d.origin = 'view' and parent.node > 0 and parent.node <> child.node and ${IS_CURRENT}`)
+    .all({ jobsSince: jobsSince(catalog) });
+}
+
+/** The ids of all that a query of this view reads: its parents and, through those that are views, theirs. */
+export function baseAssetsOf(catalog: Catalog, viewId: number): number[] {
+  const { reached } = walk({
+    starts: [viewId],
+    keyOf: (id) => id,
+    stepsFrom: (ids) =>
+      sightingsOf(catalog, ids, "up").filter(({ origin, from }) => origin === "view" && from > 0),
+    endOf: ({ from }) => from,
+  });
+  return reached.slice(1).map(({ vertex }) => vertex);
+}
+
+/** Views that may read more than `viewDependencies` says, by id. One that awaits tracing is `untraced`. */
+export function viewsWithIncompleteParents({ db }: Catalog): Map<number, TraceGap | "untraced"> {
+  const rows = db
+    .select({ id: assets.id, gap: traces.gap })
+    .from(assets)
+    .leftJoin(traces, eq(traces.assetId, assets.id))
+    .where(
+      and(
+        inArray(assets.kind, ["view", "materialized-view"]),
+        ne(assets.status, "missing"),
+        or(isNull(traces.assetId), eq(traces.pending, true), isNotNull(traces.gap)),
+      ),
+    )
+    .all();
+  return new Map(rows.map(({ id, gap }) => [id, gap ?? "untraced"]));
+}

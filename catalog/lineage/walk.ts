@@ -1,0 +1,58 @@
+export interface WalkPlan<Vertex, Step> {
+  starts: Vertex[];
+  keyOf(vertex: Vertex): string | number;
+  /** Every step out of these vertices. It is asked once for each level. */
+  stepsFrom(frontier: Vertex[]): Step[];
+  endOf(step: Step): Vertex;
+  depth?: number;
+  /** How many vertices may be reached, beside the starts. */
+  limit?: number;
+}
+
+export interface Reached<Vertex, Step> {
+  vertex: Vertex;
+  distance: number;
+  /** The last step of a shortest way there. A start has none. */
+  via?: Step;
+}
+
+export interface Walk<Vertex, Step> {
+  /** Nearest first, beginning with the starts. */
+  reached: Reached<Vertex, Step>[];
+  /** Both ends of each are reached. */
+  steps: Step[];
+  /** The limit left out vertices that are within the depth. */
+  truncated: boolean;
+  /** More lies beyond the depth. */
+  continues: boolean;
+}
+
+/** Breadth first, so that whatever a limit cuts off is the farthest. Each vertex is left once, cycle or not. */
+export function walk<Vertex, Step>(plan: WalkPlan<Vertex, Step>): Walk<Vertex, Step> {
+  const { starts, keyOf, stepsFrom, endOf, depth = Infinity, limit = Infinity } = plan;
+  const reached = new Map<string | number, Reached<Vertex, Step>>(
+    starts.map((vertex) => [keyOf(vertex), { vertex, distance: 0 }]),
+  );
+  const room = reached.size + limit;
+  const steps: Step[] = [];
+  let frontier = [...reached.values()].map(({ vertex }) => vertex);
+  let truncated = false;
+
+  for (let distance = 1; distance <= depth && frontier.length > 0 && !truncated; distance++) {
+    const level = stepsFrom(frontier);
+    frontier = [];
+    for (const via of level) {
+      const vertex = endOf(via);
+      if (!reached.has(keyOf(vertex))) {
+        truncated ||= reached.size >= room;
+        if (truncated) continue;
+        reached.set(keyOf(vertex), { vertex, distance, via });
+        frontier.push(vertex);
+      }
+      steps.push(via);
+    }
+  }
+  const continues =
+    !truncated && frontier.length > 0 && stepsFrom(frontier).some((step) => !reached.has(keyOf(endOf(step))));
+  return { reached: [...reached.values()], steps, truncated, continues };
+}
