@@ -9,23 +9,37 @@ import {
   useRouteLoaderData,
 } from "@remix-run/react";
 import { type ReactNode, useContext, useEffect } from "react";
+import { countUnread } from "#catalog/notifications/inbox.ts";
+import { PreviewBanner } from "./features/access/preview-banner.tsx";
 import { ErrorPage } from "./features/shell/error-page.tsx";
 import { Header } from "./features/shell/header.tsx";
 import { NonceContext } from "./features/shell/nonce.ts";
 import { ProgressBar } from "./features/shell/progress-bar.tsx";
 import { pageTitle, type ShellData } from "./features/shell/shell-data.ts";
 import { pageLoader } from "./route.server.ts";
+import { mustSignIn } from "./server/context.ts";
 import "./styles.css";
 
 export const meta: MetaFunction = ({ matches }) => pageTitle(matches);
 
-export const loader = pageLoader(({ catalog: { settings }, caller }): ShellData => {
+export const loader = pageLoader((request): ShellData => {
+  const { catalog, caller, server, isPreview } = request;
+  const { settings } = catalog;
   const { logo, ...platform } = settings.platform;
+  const isOutside = mustSignIn(request);
   return {
-    platform: { ...platform, hasLogo: logo !== undefined },
-    layers: settings.layers.map(({ name }) => name),
+    // The sign-in page is open to anyone, and the company's links are not.
+    platform: {
+      ...(isOutside ? { name: platform.name, tagline: "", links: [] } : platform),
+      hasLogo: logo !== undefined,
+    },
+    layers: isOutside ? [] : settings.layers.map(({ name }) => name),
     isDemo: settings.demo,
     caller,
+    signIn: server.signIn?.type ?? "local",
+    isOutside,
+    isPreview,
+    unread: countUnread(catalog, caller),
   };
 });
 
@@ -52,7 +66,8 @@ export function Layout({ children }: { children: ReactNode }) {
           Skip to content
         </a>
         <ProgressBar />
-        {shell && <Header />}
+        {shell?.isPreview && <PreviewBanner />}
+        {shell && !shell.isOutside && <Header />}
         <main id="content">{children}</main>
         <ScrollRestoration nonce={nonce} />
         <Scripts nonce={nonce} />

@@ -1,8 +1,10 @@
 import { type ActionFunctionArgs, json, type LoaderFunctionArgs } from "@remix-run/node";
 import type { z } from "zod";
+import { requireRole } from "#catalog/access/caller.ts";
 import { HeliosError } from "#catalog/model/errors.ts";
 import { parseInput } from "#catalog/model/validation.ts";
 import type { RequestContext } from "./server/context.ts";
+import { type BodyLimits, MEGABYTE, readForm } from "./server/limits.ts";
 import { STATUS_OF } from "./server/problems.ts";
 
 export interface PageRequest extends RequestContext {
@@ -52,12 +54,14 @@ export function pageLoader<Data>(load: (request: PageRequest) => Data | Promise<
 }
 
 /** An action whose expected failures come back as `{error}`, so that the form keeps what was typed. */
-export function formAction<Data>(act: (request: FormRequest) => Data | Promise<Data>) {
+export function formAction<Data>(
+  act: (request: FormRequest) => Data | Promise<Data>,
+  { maxBytes = MEGABYTE, role = "guest" }: BodyLimits = {},
+) {
   return async (args: ActionFunctionArgs) => {
     try {
-      const fields = await args.request.formData().catch(() => {
-        throw new HeliosError("invalid", "The form could not be read.");
-      });
+      requireRole(args.context.caller, role, "send this form");
+      const fields = await readForm(args.request, maxBytes);
       return await act({ ...pageRequest(args), form: (schema) => parseInput(schema, fieldsOf(fields)) });
     } catch (error) {
       if (!(error instanceof HeliosError)) throw error;

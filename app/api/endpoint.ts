@@ -1,6 +1,7 @@
 import type { Request, Response } from "express";
 import { z } from "zod";
 import type { RequestContext } from "../server/context.ts";
+import type { BodyLimits } from "../server/limits.ts";
 
 type ParamsOf<Path> = Path extends `${string}{${infer Name}}${infer Rest}` ? Name | ParamsOf<Rest> : never;
 
@@ -17,13 +18,15 @@ export interface Endpoint<
   Path = string,
   Query extends z.ZodObject = z.ZodObject,
   Body extends z.ZodType = z.ZodType,
-> {
+> extends BodyLimits {
   method: "get" | "post" | "put" | "patch" | "delete";
   /** Under `/api/v1`, with parameters in braces. */
   path: Path;
   summary: string;
   query?: Query;
   body?: Body;
+  /** The body is a file of this media type, such as `text/csv`, and `request.body` holds its bytes. */
+  upload?: string;
   /** 200 unless given. */
   status?: number;
   /** Returns what is sent as JSON, unless it has answered through `response` itself. */

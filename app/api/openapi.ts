@@ -6,7 +6,7 @@ const jsonSchemaOf = (schema: z.ZodType) => z.toJSONSchema(schema, { io: "input"
 
 const problem = z.object({ type: z.string(), title: z.string(), status: z.int(), detail: z.string() });
 
-function describeCall({ path, summary, query, body, status = 200 }: Endpoint) {
+function describeCall({ path, summary, query, body, upload, status = 200 }: Endpoint) {
   const inPath = [...path.matchAll(/\{(\w+)\}/g)].map(([, name]) => ({
     name,
     in: "path",
@@ -20,10 +20,11 @@ function describeCall({ path, summary, query, body, status = 200 }: Endpoint) {
     required: required.includes(name),
     schema,
   }));
+  const content = upload ? { [upload]: {} } : body && { "application/json": { schema: jsonSchemaOf(body) } };
   return {
     summary,
     parameters: [...inPath, ...inQuery],
-    requestBody: body && { required: true, content: { "application/json": { schema: jsonSchemaOf(body) } } },
+    requestBody: content && { required: true, content },
     responses: {
       [status]: { description: "Done" },
       default: {

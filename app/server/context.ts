@@ -15,8 +15,15 @@ export interface PortalParts {
 /** What every page and API call is given. */
 export interface RequestContext extends PortalParts {
   caller: Caller;
+  /** An administrator is viewing the portal as an employee, and `caller` is that employee. */
+  isPreview: boolean;
   /** Lets this response's inline scripts pass the content security policy. */
   nonce: string;
+}
+
+/** Once sign-in is configured, a guest may see nothing but the way in. */
+export function mustSignIn({ server, caller }: Pick<RequestContext, "server" | "caller">): boolean {
+  return server.signIn !== undefined && caller.role === "guest";
 }
 
 declare module "@remix-run/node" {

@@ -1,82 +1,87 @@
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
-import { existsSync } from "node:fs";
-import type { Server } from "node:http";
+import { createServer, type Server } from "node:http";
 import { type AddressInfo, isIPv6 } from "node:net";
 import compression from "compression";
 import express, { Router } from "express";
+import { GUEST } from "#catalog/access/caller.ts";
+import { newSecret } from "#catalog/access/secrets.ts";
 import { HeliosError, messageOf } from "#catalog/model/errors.ts";
 import { apiRouter } from "../api/router.ts";
 import type { PortalParts } from "./context.ts";
-import { isLoopback, refuseForeignOrigin, requireLoopbackHost, securityHeaders } from "./guards.ts";
-import { localAdministrator } from "./local-admin.ts";
+import { checkHost, discardUnreadBody, refuseForeignOrigin, securityHeaders } from "./guards.ts";
 import { loadPages } from "./pages.ts";
 import { answerWithProblem } from "./problems.ts";
 import type { ServerSettings } from "./settings.ts";
+import { entryGate, loadSignInMethod } from "./sign-in/gate.ts";
+import { Site } from "./site.ts";
+import { checkBeforeStart } from "./start-checks.ts";
 
 interface PortalOptions extends PortalParts {
   buildFolder: string;
-  /** Made up, and returned as a link, when absent. */
+  /** Without sign-in it is made up, and returned as a link, when absent. */
   adminToken?: string;
 }
 
 const DRAIN_MS = 10_000;
 
 export async function startPortal({ buildFolder, adminToken, ...parts }: PortalOptions) {
-  const { host, basePath } = parts.server;
-  if (!isLoopback(host)) {
-    throw new HeliosError(
-      "configuration",
-      `Until sign-in is configured, Helios listens on loopback only, not on ${host}.`,
-    );
-  }
-  const { logo } = parts.catalog.settings.platform;
-  if (logo && !existsSync(logo))
-    throw new HeliosError("configuration", `platform.logo names ${logo}, which does not exist.`);
-
-  const token = adminToken || randomBytes(24).toString("base64url");
-  const admin = localAdministrator(token, basePath);
+  checkBeforeStart(parts, adminToken);
+  const { host, basePath, publicUrl, signIn } = parts.server;
+  const token = adminToken || newSecret();
   const pages = await loadPages(buildFolder, basePath);
+  const createMethod = await loadSignInMethod(signIn, token);
+
+  // The port may be chosen by the system, and cookies and links need it.
+  const server = await listen(parts.server);
+  const url = `http://${isIPv6(host) ? `[${host}]` : host}:${(server.address() as AddressInfo).port}${basePath}/`;
+  const site = new Site(publicUrl ? `${new URL(publicUrl).origin}${basePath}/` : url);
+  server.on("request", createApp(parts, pages, entryGate({ ...parts, site }, createMethod, token)));
+  return {
+    url,
+    publicUrl: site.url,
+    adminUrl: adminToken || signIn ? undefined : `${site.url}sign-in?token=${token}`,
+    close: () => drain(server),
+  };
+}
+
+function createApp(parts: PortalParts, pages: Awaited<ReturnType<typeof loadPages>>, gate: Router) {
+  const { server } = parts;
+  const { basePath } = server;
+  const { logo } = parts.catalog.settings.platform;
 
   const portal = Router()
-    .use(admin.routes, pages.files)
+    .use(pages.files)
     .get("/logo", (_, response, next) => (logo ? response.sendFile(logo, { dotfiles: "allow" }) : next()))
     .use((_, response, next) => {
       // What follows depends on who asks.
       response.set("Cache-Control", "private, no-cache");
       next();
     })
+    .use(gate)
     .use("/api/v1", apiRouter())
     .use(pages.render);
 
-  const app = express()
+  return express()
     .disable("x-powered-by")
     .disable("etag")
     .set("query parser", "simple")
-    .use(requireLoopbackHost, refuseForeignOrigin)
-    .get(["/healthz", `${basePath}/healthz`], (_, response) => void response.json({ status: "ok" }))
-    .use((request, response, next) => {
-      admin.identify(parts.catalog, request).then((caller) => {
-        response.locals.context = { ...parts, caller, nonce: randomBytes(16).toString("base64") };
-        next();
-      }, next);
+    .set("trust proxy", server.proxies)
+    .use((_, response, next) => {
+      const nonce = randomBytes(16).toString("base64");
+      response.locals.context = { ...parts, caller: GUEST, isPreview: false, nonce };
+      next();
     })
-    .use(securityHeaders, compression())
+    .use(securityHeaders(server), discardUnreadBody, checkHost(server), refuseForeignOrigin(server))
+    .get(["/healthz", `${basePath}/healthz`], (_, response) => void response.json({ status: "ok" }))
+    .use(compression())
     .use(basePath || "/", portal)
     .get("/", (_, response) => response.redirect(`${basePath}/`))
     .use(answerWithProblem(parts.logger));
-
-  const server = await listen(app, parts.server);
-  const url = `http://${isIPv6(host) ? `[${host}]` : host}:${(server.address() as AddressInfo).port}${basePath}/`;
-  return {
-    url,
-    adminUrl: adminToken ? undefined : `${url}sign-in?token=${token}`,
-    close: () => drain(server),
-  };
 }
 
-async function listen(app: express.Express, { host, port }: ServerSettings): Promise<Server> {
-  const server = app.listen(port, host);
+async function listen({ host, port }: ServerSettings): Promise<Server> {
+  const server = createServer().listen(port, host);
   try {
     await once(server, "listening");
     return server;

@@ -1,5 +1,5 @@
 import { STATUS_CODES } from "node:http";
-import type { ErrorRequestHandler } from "express";
+import type { ErrorRequestHandler, Request, Response } from "express";
 import type { Logger } from "pino";
 import { type ErrorCode, HeliosError } from "#catalog/model/errors.ts";
 
@@ -44,4 +44,15 @@ export function answerWithProblem(logger: Logger): ErrorRequestHandler {
         detail: expected ? error.message : "Something went wrong in Helios. The cause is in its log.",
       });
   };
+}
+
+/**
+ * Refuses a request before it reaches its page. One from the portal's own scripts is answered as `formAction`
+ * or `pageLoader` would, so that the message shows in its usual place.
+ */
+export function refuse(request: Request, response: Response, error: HeliosError): void {
+  if (request.query._data === undefined || request.path.startsWith("/api/")) throw error;
+  response.status(STATUS_OF[error.code]);
+  if (request.method === "GET") response.set("X-Remix-Catch", "yes").type("text").send(error.message);
+  else response.set("X-Remix-Response", "yes").json({ error: error.message, code: error.code });
 }

@@ -42,7 +42,7 @@ export async function updatePerson(
     () => {
       const set = { email, role, deactivated };
       db.insert(people).values(set).onConflictDoUpdate({ target: people.email, set }).run();
-      if (deactivated) db.delete(sessions).where(eq(sessions.email, email)).run();
+      if (deactivated) db.delete(sessions).where(eq(sessions.holder, email)).run();
       const held = describePerson(catalog, email).role;
       if (role && held !== role)
         throw new HeliosError("conflict", `The configuration makes ${email} ${held}. Change it there.`);

@@ -8,6 +8,13 @@ export type GrantedRole = (typeof GRANTED_ROLES)[number];
 export const ROLES = ["guest", ...GRANTED_ROLES] as const;
 export type Role = (typeof ROLES)[number];
 
+export const ROLE_TITLES: Record<Role, string> = {
+  guest: "Guest",
+  viewer: "Viewer",
+  steward: "Steward",
+  admin: "Administrator",
+};
+
 export interface Caller {
   /** A lower-case e-mail address for people. It is what the edit log records. */
   id: string;

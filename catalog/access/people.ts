@@ -1,6 +1,7 @@
 import { eq } from "drizzle-orm";
 import { param, preparedFor } from "#db/queries.ts";
-import { people } from "#db/schema/access.ts";
+import { groupClaims, people } from "#db/schema/access.ts";
+import { write } from "#db/write.ts";
 import { type Catalog, stateOf } from "../catalog.ts";
 import type { Caller, GrantedRole } from "./caller.ts";
 import { teamsOf } from "./teams.ts";
@@ -71,4 +72,23 @@ export function findPeople(catalog: Catalog, { filter = "", offset = 0, limit = 
     total: found.length,
     items: found.slice(offset, offset + limit).map((email) => describePerson(catalog, email)),
   };
+}
+
+/** What the sign-in provider vouches for. */
+export interface Identity {
+  email: string;
+  name?: string;
+  groups: string[];
+}
+
+/** The groups replace those of the last sign-in, for all of the person's sessions and tokens. */
+export function recordSignIn(catalog: Catalog, { email, name, groups }: Identity): Promise<void> {
+  const { db } = catalog;
+  return write(db, () => {
+    const set = { email, name, signedInAt: catalog.now() };
+    db.insert(people).values(set).onConflictDoUpdate({ target: people.email, set }).run();
+    db.delete(groupClaims).where(eq(groupClaims.email, email)).run();
+    for (const groupName of new Set(groups.map((group) => group.trim().toLowerCase())))
+      db.insert(groupClaims).values({ email, groupName }).run();
+  });
 }

@@ -6,6 +6,13 @@ export const emailAddress = lowerCase
   .max(254)
   .regex(/^[^\s\p{C}@<>()[\],;:"\\]+@[\p{L}\p{N}.-]+$/u, "must be an e-mail address");
 
+export const domainName = lowerCase.regex(
+  /^[\p{L}\p{N}-]+(\.[\p{L}\p{N}-]+)+$/u,
+  "must be a domain such as example.com",
+);
+
+export const domainOf = (email: string): string => email.slice(email.lastIndexOf("@") + 1);
+
 /** Never holds an `@`, so that a name alone tells a team from a person. */
 export const teamName = lowerCase
   .max(100)

@@ -38,11 +38,14 @@ const statements = preparedFor((db) => ({
     .prepare(),
 }));
 
-/** The answer holds the only copy of the token. Its prefix lets secret scanners find a leaked one. */
+/** Lets secret scanners find a leaked token. */
+export const TOKEN_PREFIX = "helios_";
+
+/** The answer holds the only copy of the token. */
 export async function createToken(catalog: Catalog, caller: Caller, input: z.output<typeof newToken>) {
   requireRole(caller, "admin", "create tokens");
   const { name, role = "viewer", teams, actsAs, expiresInDays } = input;
-  const token = `helios_${newSecret()}`;
+  const token = `${TOKEN_PREFIX}${newSecret()}`;
   const createdAt = catalog.now();
   const expiresAt = expiresInDays ? createdAt + expiresInDays * DAY : null;
   await changeAccess(catalog, caller, `Created the token "${name}", acting as ${actsAs ?? role}`, () => {

@@ -99,6 +99,11 @@ function rulesAgainst(catalog: Catalog, caller: Caller): Rule[] {
   return currentRules(catalog).filter(({ teams }) => !teams.some((team) => caller.teams.includes(team)));
 }
 
+/** Whether any restriction applies to the caller, even one that covers no crawled dataset. */
+export function isShutOut(catalog: Catalog, caller: Caller): boolean {
+  return rulesAgainst(catalog, caller).length > 0;
+}
+
 /** Ids of the datasets that, with all their assets, must appear nowhere for this caller. */
 export function hiddenDatasets(catalog: Catalog, caller: Caller): ReadonlySet<number> {
   const rules = rulesAgainst(catalog, caller);

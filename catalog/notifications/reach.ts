@@ -1,6 +1,6 @@
 import { ADMINISTRATOR, type Caller, GUEST } from "../access/caller.ts";
 import { callerFor, describePerson } from "../access/people.ts";
-import { emailAddress } from "../access/settings.ts";
+import { domainOf, emailAddress } from "../access/settings.ts";
 import { describeTeam, isServiceAccount } from "../access/teams.ts";
 import { hiddenDatasets } from "../access/visibility.ts";
 import type { Catalog } from "../catalog.ts";
@@ -42,7 +42,6 @@ function obstacleToPerson(catalog: Catalog, address: string, email: { from: stri
   if (!emailAddress.safeParse(address).success) return "This is not an e-mail address.";
   const { known, deactivated } = describePerson(catalog, address);
   if (deactivated) return "They are deactivated.";
-  const domainOf = (of: string) => of.slice(of.indexOf("@") + 1);
   const isInside = [domainOf(email.from), ...email.domains].includes(domainOf(address));
   return known || isInside ? undefined : "Their domain is not among notifications.email.domains.";
 }

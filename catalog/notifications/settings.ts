@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { emailAddress, refuseRepeatedNames, teamName } from "../access/settings.ts";
+import { domainName, emailAddress, refuseRepeatedNames, teamName } from "../access/settings.ts";
 
 const email = z
   .strictObject({
@@ -8,7 +8,7 @@ const email = z
     security: z.enum(["starttls", "tls", "none"]).default("starttls"),
     from: emailAddress,
     /** Besides that of `from`, the domains in which people whom Helios does not know may be written to. */
-    domains: z.array(z.string().trim().toLowerCase().min(1)).default([]),
+    domains: z.array(domainName).default([]),
     user: z.string().min(1).optional(),
     password: z.string().min(1).optional(),
   })

@@ -55,10 +55,11 @@ export const apiTokens = sqliteTable("api_tokens", {
   usedAt: integer(),
 });
 
+/** `holder` is a person's address, or the local administrator's id. */
 export const sessions = sqliteTable(
   "sessions",
-  { hash: text().primaryKey(), email: text().notNull(), expiresAt: integer().notNull() },
-  (table) => [index("sessions_email").on(table.email), index("sessions_expiry").on(table.expiresAt)],
+  { hash: text().primaryKey(), holder: text().notNull(), expiresAt: integer().notNull() },
+  (table) => [index("sessions_holder").on(table.holder), index("sessions_expiry").on(table.expiresAt)],
 );
 
 /** Who changed roles, teams, tokens and restrictions. Append-only. */

@@ -3,12 +3,14 @@ import { CircleAlert, Lock, SearchX } from "lucide-react";
 import { withParams } from "#app/paths.ts";
 import { ButtonLink } from "#app/ui/button.tsx";
 import { EmptyState } from "#app/ui/empty-state.tsx";
+import { SignInLink } from "../access/sign-in-link.tsx";
 
 const LOOKS: Record<number, { icon: typeof Lock; title: string }> = {
   400: { icon: CircleAlert, title: "That address is not quite right" },
   401: { icon: Lock, title: "You are not signed in" },
   403: { icon: Lock, title: "This page is not open to you" },
   404: { icon: SearchX, title: "Not found" },
+  429: { icon: CircleAlert, title: "Too many requests" },
   409: { icon: SearchX, title: "That name is not unique" },
 };
 
@@ -24,12 +26,8 @@ export function ErrorPage() {
         {...look}
         action={
           <>
-            {response?.status === 401 && (
-              <ButtonLink variant="primary" to="/sign-in">
-                Sign in
-              </ButtonLink>
-            )}
-            {name && (
+            {response?.status === 401 && <SignInLink variant="primary" />}
+            {name && response?.status !== 401 && (
               <ButtonLink to={`/search${withParams("", { q: name })}`}>Search for that name</ButtonLink>
             )}
             <ButtonLink to="/">Go to the start page</ButtonLink>

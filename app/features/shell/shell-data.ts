@@ -9,6 +9,12 @@ export interface ShellData {
   layers: string[];
   isDemo: boolean;
   caller: Caller;
+  signIn: "local" | "oidc" | "iap";
+  /** Sign-in is required, and the caller has not signed in. */
+  isOutside: boolean;
+  /** An administrator is viewing the portal as an employee. */
+  isPreview: boolean;
+  unread: number;
 }
 
 export function useShell(): ShellData {

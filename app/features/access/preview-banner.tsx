@@ -1,0 +1,30 @@
+import { Eye } from "lucide-react";
+import { withParams } from "#app/paths.ts";
+import { Button } from "#app/ui/button.tsx";
+import { useShell } from "../shell/shell-data.ts";
+import { ServerForm } from "./server-form.tsx";
+import { useCurrentPath } from "./sign-in-link.tsx";
+
+/** At the foot of the window, where it stays in sight without moving the page. */
+export function PreviewBanner() {
+  const [team] = useShell().caller.teams;
+  return (
+    <aside
+      aria-label="Viewing as an employee"
+      className="fixed inset-x-0 bottom-0 z-40 flex items-center justify-center gap-3 border-warn border-t-2 bg-warn-soft px-4 py-2 text-[13px]"
+    >
+      <Eye aria-hidden className="size-4 shrink-0 text-warn" />
+      <p className="wrap-anywhere">
+        <strong className="font-semibold">
+          You are viewing as an employee {team ? `in ${team}` : "in no team"}.
+        </strong>{" "}
+        Nothing can be changed.
+      </p>
+      <ServerForm action={`/view-as/stop${withParams("", { next: useCurrentPath() })}`}>
+        <Button type="submit" small>
+          Stop viewing
+        </Button>
+      </ServerForm>
+    </aside>
+  );
+}

@@ -1,0 +1,141 @@
+import { type Request, type Response, Router } from "express";
+import * as client from "openid-client";
+import { callerFor, recordSignIn } from "#catalog/access/people.ts";
+import { domainOf } from "#catalog/access/settings.ts";
+import { messageOf } from "#catalog/model/errors.ts";
+import { HOUR, MINUTE } from "#catalog/model/time.ts";
+import type { SignInNotice } from "../../features/access/sign-in-notices.ts";
+import { withParams } from "../../paths.ts";
+import { handler } from "../guards.ts";
+import type { OidcSettings } from "../settings.ts";
+import { GOOGLE, identityFrom } from "./claims.ts";
+import { isPageLoad, type MethodParts, type SignInMethod, sessionCookies } from "./method.ts";
+
+/** What the browser keeps while it is at the provider. Each attempt has its own cookie, as tabs may race. */
+interface Attempt {
+  verifier: string;
+  nonce: string;
+  next: string;
+}
+
+const ATTEMPT_MS = 15 * MINUTE;
+const attemptCookie = (state: string) => `sign-in-${state}`;
+
+/** Asks on first use, and again after a failure, so that the portal starts while the provider is down. */
+function discovery({ issuer, clientId, clientSecret }: OidcSettings): () => Promise<client.Configuration> {
+  const url = new URL(issuer);
+  const execute = [client.enableNonRepudiationChecks];
+  if (url.protocol === "http:") execute.push(client.allowInsecureRequests);
+  let found: Promise<client.Configuration> | undefined;
+  return () => {
+    found ??= client
+      .discovery(url, clientId, clientSecret, undefined, { execute, timeout: 10 })
+      .catch((error) => {
+        found = undefined;
+        throw error;
+      });
+    return found;
+  };
+}
+
+/** Okta gives groups only for that scope, and Google refuses a scope that it does not know. */
+function scopeFor(provider: client.Configuration, { scopes }: OidcSettings): string {
+  const offered = provider.serverMetadata().scopes_supported?.includes("groups") ? ["groups"] : [];
+  return [...new Set(["openid", "email", "profile", ...(scopes ?? offered)])].join(" ");
+}
+
+/** The authorization code flow with PKCE, state and nonce. The provider's tokens are not kept. */
+export function openIdConnect(parts: MethodParts, settings: OidcSettings): SignInMethod {
+  const { catalog, site, logger, checkCredential } = parts;
+  const sessions = sessionCookies(parts, `oidc ${settings.issuer} ${settings.clientId}`);
+  const sessionMs = settings.sessionHours * HOUR;
+  const callbackUrl = `${site.url}sign-in/callback`;
+  const provider = discovery(settings);
+
+  function refuse(response: Response, notice: SignInNotice, next: string, error?: unknown): void {
+    const answer = error instanceof Error && "error" in error ? error.error : undefined;
+    const cause = error instanceof Error && error.cause instanceof Error ? error.cause.message : undefined;
+    // Never the error itself, which may hold the provider's tokens.
+    logger.warn({ notice, reason: error && messageOf(error), cause, answer }, "sign-in refused");
+    response.redirect(site.ownPath(`/sign-in${withParams("", { notice, next })}`));
+  }
+
+  async function start(request: Request, response: Response): Promise<void> {
+    const state = client.randomState();
+    const next = site.ownPath(request.query.next).slice(site.basePath.length);
+    const attempt: Attempt = { verifier: client.randomPKCECodeVerifier(), nonce: client.randomNonce(), next };
+    try {
+      const configuration = await provider();
+      const url = client.buildAuthorizationUrl(configuration, {
+        redirect_uri: callbackUrl,
+        scope: scopeFor(configuration, settings),
+        state,
+        nonce: attempt.nonce,
+        code_challenge: await client.calculatePKCECodeChallenge(attempt.verifier),
+        code_challenge_method: "S256",
+        ...(request.query.afresh && { prompt: GOOGLE.test(settings.issuer) ? "select_account" : "login" }),
+      });
+      const packed = Buffer.from(`${attempt.verifier} ${attempt.nonce} ${next}`).toString("base64url");
+      site.setCookie(response, attemptCookie(state), packed, ATTEMPT_MS);
+      response.redirect(url.href);
+    } catch (error) {
+      refuse(response, "unreachable", next, error);
+    }
+  }
+
+  function takeAttempt(request: Request, response: Response, state: string): Attempt | undefined {
+    const packed = /^[\w-]+$/.test(state) ? site.cookie(request, attemptCookie(state)) : undefined;
+    if (!packed) return undefined;
+    site.clearCookie(response, attemptCookie(state));
+    const [verifier, nonce, next] = Buffer.from(packed, "base64url").toString().split(" ");
+    return verifier && nonce && next ? { verifier, nonce, next } : undefined;
+  }
+
+  async function redeem(request: Request, state: string, { verifier, nonce }: Attempt) {
+    const configuration = await provider();
+    const answer = new URL(callbackUrl + new URL(request.url, callbackUrl).search);
+    const checks = { pkceCodeVerifier: verifier, expectedState: state, expectedNonce: nonce };
+    const tokens = await client.authorizationCodeGrant(configuration, answer, checks);
+    const idToken = tokens.claims() as client.IDToken;
+    const userInfo = configuration.serverMetadata().userinfo_endpoint
+      ? await client.fetchUserInfo(configuration, tokens.access_token, idToken.sub)
+      : {};
+    if (idToken._claim_names)
+      logger.warn(
+        { email: idToken.email },
+        "the provider left out this person's groups, as they are too many",
+      );
+    return identityFrom(idToken, userInfo, settings);
+  }
+
+  async function finish(request: Request, response: Response): Promise<void> {
+    const state = String(request.query.state ?? "");
+    const attempt = takeAttempt(request, response, state);
+    if (!attempt) return refuse(response, "expired", "/");
+    const outcome = await redeem(request, state, attempt).catch((error: unknown) => ({ error }));
+    if (typeof outcome === "string") return refuse(response, outcome, attempt.next);
+    if ("error" in outcome) {
+      await checkCredential(request, false);
+      return refuse(response, "failed", attempt.next, outcome.error);
+    }
+    if (callerFor(catalog, outcome.email).role === "guest")
+      return refuse(response, "deactivated", attempt.next);
+    await recordSignIn(catalog, outcome);
+    await sessions.start(request, response, outcome.email, sessionMs);
+    response.redirect(site.ownPath(attempt.next));
+  }
+
+  return {
+    routes: Router().get("/sign-in/start", handler(start)).get("/sign-in/callback", handler(finish)),
+    async identify(request) {
+      const session = sessions.find(request);
+      if (!session || !settings.domains.includes(domainOf(session.holder))) return undefined;
+      // Better to pass through the provider while opening a page than to be stopped in the middle of an edit.
+      const isDueForRenewal = isPageLoad(request) && session.expiresAt - catalog.now() < sessionMs / 3;
+      return isDueForRenewal ? undefined : callerFor(catalog, session.holder);
+    },
+    // In full, because the attempt's cookie must be set for the host that the provider will return to.
+    entrance: (path) => `${site.url}sign-in/start${withParams("", { next: path })}`,
+    signOut: sessions.signOut,
+  };
+}

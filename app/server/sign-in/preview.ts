@@ -1,0 +1,50 @@
+import express, { type RequestHandler, Router } from "express";
+import { z } from "zod";
+import { hasRole, requireRole } from "#catalog/access/caller.ts";
+import { teamName } from "#catalog/access/settings.ts";
+import { HeliosError } from "#catalog/model/errors.ts";
+import { parseInput } from "#catalog/model/validation.ts";
+import { isSafeMethod } from "../guards.ts";
+import { refuse } from "../problems.ts";
+import type { Site } from "../site.ts";
+
+export const PREVIEW_COOKIE = "view-as";
+
+// No team's name can be this.
+const NO_TEAM = "@";
+
+const choice = z.object({ team: teamName.or(z.literal("")).default("") });
+
+/** "View as an employee". The cookie counts only for administrators and only takes rights away. */
+export function previewRoutes(site: Site): Router {
+  const becomeEmployee: RequestHandler = (request, response, next) => {
+    const { context } = response.locals;
+    const team = site.cookie(request, PREVIEW_COOKIE);
+    if (!team || !hasRole(context.caller, "admin")) return next();
+    context.caller = {
+      id: "employee",
+      name: "An employee",
+      role: "viewer",
+      teams: team === NO_TEAM ? [] : [team],
+    };
+    context.isPreview = true;
+    if (isSafeMethod(request)) return next();
+    refuse(
+      request,
+      response,
+      new HeliosError("forbidden", "Nothing can be changed while you view as an employee."),
+    );
+  };
+
+  return Router()
+    .post("/view-as", express.urlencoded({ extended: false, limit: "4kb" }), (request, response) => {
+      requireRole(response.locals.context.caller, "admin", "view the portal as an employee");
+      site.setCookie(response, PREVIEW_COOKIE, parseInput(choice, request.body).team || NO_TEAM);
+      response.redirect(303, site.ownPath("/"));
+    })
+    .post("/view-as/stop", (request, response) => {
+      site.clearCookie(response, PREVIEW_COOKIE);
+      response.redirect(303, site.ownPath(request.query.next));
+    })
+    .use(becomeEmployee);
+}

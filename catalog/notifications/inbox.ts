@@ -1,0 +1,72 @@
+import { and, count, desc, eq, isNull, lt, lte, type SQL, type SQLWrapper, sql } from "drizzle-orm";
+import { inList, param, preparedFor } from "#db/queries.ts";
+import { inbox } from "#db/schema/notifications.ts";
+import { write } from "#db/write.ts";
+import { type Caller, requireRole } from "../access/caller.ts";
+import { hiddenDatasets } from "../access/visibility.ts";
+import type { Catalog } from "../catalog.ts";
+import type { Message } from "./message.ts";
+
+const tellsOfNone = (datasetIds: SQLWrapper, isHidden: SQL) =>
+  sql`not exists (select 1 from json_each(${datasetIds}) as told where ${isHidden})`;
+
+/** A restriction that came after a message hides it too. */
+export function messageVisibleTo(catalog: Catalog, caller: Caller, datasetIds: SQLWrapper): SQL | undefined {
+  const hidden = hiddenDatasets(catalog, caller);
+  return hidden.size === 0 ? undefined : tellsOfNone(datasetIds, inList(sql`told.value`, hidden));
+}
+
+const statements = preparedFor((db) => ({
+  unread: db
+    .select({ all: count() })
+    .from(inbox)
+    .where(
+      and(
+        eq(inbox.recipient, param("recipient")),
+        isNull(inbox.readAt),
+        tellsOfNone(inbox.datasetIds, sql`told.value in (select value from json_each(${param("hidden")}))`),
+      ),
+    )
+    .prepare(),
+}));
+
+export function countUnread(catalog: Catalog, caller: Caller): number {
+  if (caller.role === "guest") return 0;
+  const hidden = JSON.stringify([...hiddenDatasets(catalog, caller)]);
+  return statements(catalog.db).unread.get({ recipient: caller.id, hidden })?.all ?? 0;
+}
+
+/** Newest first. */
+export function readInbox(
+  catalog: Catalog,
+  caller: Caller,
+  { before, limit }: { before?: number; limit: number },
+) {
+  requireRole(caller, "viewer", "read your inbox");
+  return catalog.db
+    .select()
+    .from(inbox)
+    .where(
+      and(
+        eq(inbox.recipient, caller.id),
+        before ? lt(inbox.id, before) : undefined,
+        messageVisibleTo(catalog, caller, inbox.datasetIds),
+      ),
+    )
+    .orderBy(desc(inbox.id))
+    .limit(limit)
+    .all()
+    .map(({ id, at, readAt, message }) => ({ id, at, read: readAt !== null, ...(message as Message) }));
+}
+
+export type InboxEntry = ReturnType<typeof readInbox>[number];
+
+/** One message, or all up to the newest that the caller has seen, so that none arriving meanwhile is missed. */
+export async function markRead(catalog: Catalog, caller: Caller, which: { id: number } | { upTo: number }) {
+  requireRole(caller, "viewer", "read your inbox");
+  const { db } = catalog;
+  const isChosen = "id" in which ? eq(inbox.id, which.id) : lte(inbox.id, which.upTo);
+  const isUnread = and(eq(inbox.recipient, caller.id), isNull(inbox.readAt), isChosen);
+  await write(db, () => db.update(inbox).set({ readAt: catalog.now() }).where(isUnread).run());
+  return { unread: countUnread(catalog, caller) };
+}
