@@ -47,11 +47,11 @@ CREATE TABLE `service_accounts` (
 --> statement-breakpoint
 CREATE TABLE `sessions` (
 	`hash` text PRIMARY KEY NOT NULL,
-	`email` text NOT NULL,
+	`holder` text NOT NULL,
 	`expires_at` integer NOT NULL
 );
 --> statement-breakpoint
-CREATE INDEX `sessions_email` ON `sessions` (`email`);--> statement-breakpoint
+CREATE INDEX `sessions_holder` ON `sessions` (`holder`);--> statement-breakpoint
 CREATE INDEX `sessions_expiry` ON `sessions` (`expires_at`);--> statement-breakpoint
 CREATE TABLE `team_members` (
 	`email` text NOT NULL,

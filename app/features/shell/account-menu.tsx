@@ -17,6 +17,7 @@ const ITEM = "block w-full rounded-md px-2.5 py-1.5 text-left text-[13px] -outli
 
 export function AccountMenu() {
   const { caller, unread } = useShell();
+  const { key } = useLocation();
   if (caller.role === "guest") return <SignInLink variant="quiet" />;
   return (
     <div className="flex items-center">
@@ -28,7 +29,7 @@ export function AccountMenu() {
           </span>
         )}
       </ButtonLink>
-      <Menu key={useLocation().key} />
+      <Menu key={key} />
     </div>
   );
 }
