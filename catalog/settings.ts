@@ -3,6 +3,7 @@ import { accessSettings, teamSettings } from "./access/settings.ts";
 import { layerSettings } from "./inventory/layers.ts";
 import { lineageSettings } from "./lineage/settings.ts";
 import { notificationSettings } from "./notifications/settings.ts";
+import { usageSettings } from "./usage/settings.ts";
 
 /** Only these schemes, so that a configured link can never run script. */
 export const linkAddress = z.url({
@@ -37,6 +38,7 @@ export const catalogSettings = z.strictObject({
   notifications: notificationSettings.prefault({}),
   layers: layerSettings,
   lineage: lineageSettings,
+  usage: usageSettings,
   search: z.looseObject({ semantic: z.boolean().default(true) }).prefault({}),
 });
 

@@ -5,6 +5,7 @@ import { version } from "../package.json";
 import * as crawl from "./commands/crawl.ts";
 import * as doctor from "./commands/doctor.ts";
 import * as exportCommand from "./commands/export.ts";
+import * as lineage from "./commands/lineage.ts";
 import * as show from "./commands/show.ts";
 import * as sqlLineage from "./commands/sql-lineage.ts";
 import * as start from "./commands/start.ts";
@@ -21,7 +22,8 @@ const program = new Command("helios")
   .exitOverride();
 
 // Each command loads its own code only when it runs, which keeps the others quick to start.
-for (const command of [start, crawl, show, sqlLineage, exportCommand, doctor]) command.register(program);
+for (const command of [start, crawl, show, lineage, sqlLineage, exportCommand, doctor])
+  command.register(program);
 
 // A reader that has seen enough, such as `head`, closes the pipe.
 process.stdout.on("error", (error) => process.exit(error.code === "EPIPE" ? 0 : EXIT.failed));

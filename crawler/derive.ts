@@ -1,8 +1,10 @@
 import type { Catalog } from "#catalog/catalog.ts";
 import { pruneHistory } from "#catalog/inventory/history.ts";
+import { traceLineage } from "./lineage/trace-lineage.ts";
 import type { RunLog } from "./run-log.ts";
 
 /** Brings everything that is worked out from the stored facts up to date. Each step resumes after a crash. */
-export async function derive(catalog: Catalog, _log: RunLog, _signal: AbortSignal): Promise<void> {
+export async function derive(catalog: Catalog, log: RunLog, signal: AbortSignal): Promise<void> {
+  await traceLineage(catalog, log, signal);
   await pruneHistory(catalog);
 }

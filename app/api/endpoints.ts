@@ -3,9 +3,11 @@ import { assetEndpoints } from "./assets.ts";
 import { crawlEndpoints } from "./crawls.ts";
 import { curationEndpoints } from "./curation.ts";
 import type { Endpoint } from "./endpoint.ts";
+import { lineageEndpoints } from "./lineage.ts";
 
 export const endpoints: Endpoint[] = [
   ...assetEndpoints,
+  ...lineageEndpoints,
   ...crawlEndpoints,
   ...accessEndpoints,
   ...curationEndpoints,

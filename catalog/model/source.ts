@@ -42,7 +42,7 @@ export interface CrawlContext {
   fullSweep: boolean;
   /** Datasets that earlier crawls of this source found and that are not missing. */
   knownDatasets(): DatasetRef[];
-  /** The `version` that this source last reported for a table that is not missing. */
+  /** The `version` that this source last reported for a present table. Any other may have missed a sweep. */
   knownVersion(ref: TableRef): string | undefined;
   meter: Meter;
   signal: AbortSignal;

@@ -167,6 +167,15 @@ test("a table that vanishes in mid-crawl is only a notice, and the next listing 
   expect(absent()).toEqual({ "acme.shop.items": "missing" });
 });
 
+test("a table that a full sweep could not read is fetched by the next crawl", async () => {
+  const { fake, recrawl } = await crawledWarehouse();
+  fake.inject(status(500), { name: "acme.shop.orders" });
+  await recrawl({ retries: 0 }, sweep);
+  fake.reset();
+  await recrawl();
+  expect(fake.callsTo("tables.get")).toMatchObject([{ name: "acme.shop.orders" }]);
+});
+
 test("many tables that fail alike make one problem", async () => {
   const { fake, recrawl } = await crawledWarehouse();
   fake.inject(status(403, "accessDenied"), { method: "tables.get" });

@@ -73,7 +73,7 @@ export class InventoryWriter {
 
   knownVersion(ref: TableRef): string | undefined {
     const record = this.stored(ref);
-    return record?.status === "missing" ? undefined : (record?.version ?? undefined);
+    return record?.status === "present" ? (record.version ?? undefined) : undefined;
   }
 
   async add(record: Exclude<InventoryRecord, { type: "problem" }>): Promise<void> {
