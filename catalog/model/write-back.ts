@@ -1,0 +1,39 @@
+// What the catalog asks of a source that may have descriptions written to it.
+import type { Ref } from "./names.ts";
+
+export interface DescriptionChange {
+  /** Null for the table or dataset itself. */
+  column: string | null;
+  /** What the source is believed to say. */
+  before: string | null;
+  after: string;
+}
+
+export interface WriteResult {
+  /** `unchanged`: the source already said `after`. `conflict`: it says neither that nor `before`. */
+  outcome: "written" | "unchanged" | "conflict" | "failed";
+  /** With a conflict, what the source says. With a failure, why. */
+  detail?: string;
+}
+
+export interface WriteReport {
+  /** In the order of the changes. */
+  results: WriteResult[];
+  /** How the write moved the source's own modification time. */
+  modified?: { from: number; to: number };
+}
+
+export interface DescriptionSession {
+  /** Changes nothing but these descriptions. Throws a `HeliosError` if it could write none. */
+  write(ref: Ref, changes: DescriptionChange[]): Promise<WriteReport>;
+  close(): void;
+}
+
+export interface DescriptionWriter {
+  /** Why the source cannot take this change, if it cannot. `kind` is the physical table's, or `dataset`. */
+  objection(change: DescriptionChange, target: { kind: string; isLinked: boolean }): string | undefined;
+  connect(): Promise<DescriptionSession>;
+}
+
+/** By source name: the sources whose settings allow writing. */
+export type DescriptionWriters = ReadonlyMap<string, DescriptionWriter>;
