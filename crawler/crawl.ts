@@ -3,8 +3,10 @@ import { awaitTurnToCrawl, type CrawlRun, lastFinishedRun, startRun } from "#cat
 import { retireOtherSources } from "#catalog/inventory/writer/inventory-writer.ts";
 import { messageOf } from "#catalog/model/errors.ts";
 import { HOUR } from "#catalog/model/time.ts";
+import { observeProjects, stopObservingOthers } from "#catalog/usage/coverage.ts";
 import { type ConfiguredSource, chooseSources } from "./configured-source.ts";
 import { derive } from "./derive.ts";
+import { readJobLog } from "./jobs/read-job-log.ts";
 import { readInventory } from "./read-inventory.ts";
 import { type RunListener, RunLog } from "./run-log.ts";
 
@@ -27,10 +29,9 @@ export async function crawl(
   const chosen = chooseSources(sources, options.only);
   const endTurn = await awaitTurnToCrawl(catalog, options);
   try {
-    await retireOtherSources(
-      catalog,
-      sources.map(({ name }) => name),
-    );
+    const names = sources.map(({ name }) => name);
+    await retireOtherSources(catalog, names);
+    await stopObservingOthers(catalog, names);
     const runs = [];
     for (const source of chosen) {
       if (!options.signal.aborted) runs.push(await crawlSource(catalog, source, options));
@@ -57,7 +58,11 @@ async function crawlSource(catalog: Catalog, configured: ConfiguredSource, optio
   };
   const wasRead = await attempt(async () => {
     const source = await configured.open();
+    const { jobLog } = source;
+    // Noted first, so that a project which can never be read leaves its tables unknown and not unused.
+    const knownVersion = jobLog && (await observeProjects(catalog, configured.name, await jobLog.projects()));
     await readInventory(catalog, source, log, options);
+    if (jobLog) await readJobLog(catalog, jobLog, log, { signal: options.signal, knownVersion });
   });
   // Also after a failure, so that whatever was stored can be found.
   await attempt(() => derive(catalog, log, options.signal));

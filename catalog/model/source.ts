@@ -1,5 +1,6 @@
 import type { z } from "zod";
 import type { Column, DatasetFacts, TableFacts } from "./facts.ts";
+import type { JobLog } from "./jobs.ts";
 import type { DatasetRef, Ref, TableRef } from "./names.ts";
 
 /** A part of a source, from all of it (`{}`) down to one table. */
@@ -59,6 +60,8 @@ export interface Source {
   covers(ref: Ref): boolean;
   /** Throws a `HeliosError` when nothing at all can be read. Lesser failures are `problem` records. */
   inventory(context: CrawlContext): AsyncIterable<InventoryRecord>;
+  /** Read after the inventory, where the system keeps one. */
+  jobLog?: JobLog;
   /** Tests credentials and permissions, and changes nothing. */
   diagnose(): Promise<Diagnosis[]>;
 }

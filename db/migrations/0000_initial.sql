@@ -321,4 +321,104 @@ CREATE TABLE `outbox` (
 --> statement-breakpoint
 CREATE UNIQUE INDEX `outbox_key` ON `outbox` (`key`,`route`,`recipient`);--> statement-breakpoint
 CREATE INDEX `outbox_status` ON `outbox` (`status`,`due_at`);--> statement-breakpoint
-CREATE INDEX `outbox_at` ON `outbox` (`at`);
+CREATE INDEX `outbox_at` ON `outbox` (`at`);--> statement-breakpoint
+CREATE TABLE `usage_activity` (
+	`day_id` integer NOT NULL,
+	`pattern_id` integer NOT NULL,
+	`reader_id` integer NOT NULL,
+	`runs` integer NOT NULL,
+	`last_at` integer NOT NULL,
+	`bytes_billed` integer,
+	`slot_ms` integer,
+	PRIMARY KEY(`day_id`, `pattern_id`, `reader_id`)
+);
+--> statement-breakpoint
+CREATE INDEX `usage_activity_pattern` ON `usage_activity` (`pattern_id`,`last_at`,`reader_id`,`runs`);--> statement-breakpoint
+CREATE TABLE `usage_coverage` (
+	`log` text NOT NULL,
+	`project` text NOT NULL,
+	`location` text NOT NULL,
+	`from` integer NOT NULL,
+	`to` integer NOT NULL,
+	PRIMARY KEY(`log`, `project`, `location`, `from`)
+);
+--> statement-breakpoint
+CREATE TABLE `usage_days` (
+	`id` integer PRIMARY KEY NOT NULL,
+	`day` text NOT NULL,
+	`project` text NOT NULL,
+	`location` text NOT NULL,
+	`log` text NOT NULL,
+	`job_count` integer NOT NULL,
+	`first_at` integer NOT NULL,
+	`last_at` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `usage_days_key` ON `usage_days` (`day`,`project`,`location`,`log`);--> statement-breakpoint
+CREATE TABLE `usage_first_seen` (
+	`name_id` integer PRIMARY KEY NOT NULL,
+	`at` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `usage_joins` (
+	`pattern_id` integer NOT NULL,
+	`name_id` integer NOT NULL,
+	`other_name_id` integer NOT NULL,
+	`keys` text NOT NULL,
+	PRIMARY KEY(`pattern_id`, `name_id`, `other_name_id`)
+);
+--> statement-breakpoint
+CREATE TABLE `usage_patterns` (
+	`id` integer PRIMARY KEY NOT NULL,
+	`hash` text NOT NULL,
+	`kind` text NOT NULL,
+	`outcome` text NOT NULL,
+	`query_id` integer,
+	`target_id` integer,
+	`incomplete` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `usage_patterns_hash_unique` ON `usage_patterns` (`hash`);--> statement-breakpoint
+CREATE INDEX `usage_patterns_target` ON `usage_patterns` (`target_id`);--> statement-breakpoint
+CREATE INDEX `usage_patterns_query` ON `usage_patterns` (`query_id`);--> statement-breakpoint
+CREATE TABLE `usage_queries` (
+	`id` integer PRIMARY KEY NOT NULL,
+	`shape` text NOT NULL,
+	`sql` text NOT NULL
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `usage_queries_shape_unique` ON `usage_queries` (`shape`);--> statement-breakpoint
+CREATE TABLE `usage_readers` (
+	`id` integer PRIMARY KEY NOT NULL,
+	`account` text NOT NULL,
+	`kind` text NOT NULL,
+	`tool` text NOT NULL,
+	`origin` text NOT NULL,
+	`trigger` text NOT NULL,
+	`last_seen_at` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `usage_readers_identity` ON `usage_readers` (`account`,`kind`,`tool`,`origin`,`trigger`);--> statement-breakpoint
+CREATE TABLE `usage_reads` (
+	`pattern_id` integer NOT NULL,
+	`name_id` integer NOT NULL,
+	`route` integer NOT NULL,
+	`unexplained` integer NOT NULL,
+	`columns` text NOT NULL,
+	PRIMARY KEY(`pattern_id`, `name_id`)
+);
+--> statement-breakpoint
+CREATE INDEX `usage_reads_name` ON `usage_reads` (`name_id`,`pattern_id`);--> statement-breakpoint
+CREATE TABLE `usage_sources` (
+	`source` text PRIMARY KEY NOT NULL,
+	`projects` text NOT NULL,
+	`version` text
+);
+--> statement-breakpoint
+CREATE TABLE `usage_totals` (
+	`asset_id` integer PRIMARY KEY NOT NULL,
+	`reads` integer NOT NULL,
+	`readers` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE INDEX `usage_totals_rank` ON `usage_totals` (`readers`,`reads`);

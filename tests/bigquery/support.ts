@@ -11,13 +11,14 @@ export const configured = (settings) => sourceSettings(".").parse({ name: "wareh
 
 export const exportSource = (path, settings = {}) => ({ type: "bigquery-export", path, ...settings });
 
-/** Settings that read all of a fake server's projects, unpaced and with little patience. */
+/** Settings that read the inventory of all a fake server's projects, unpaced and with little patience. */
 export const liveSource = (fake, settings = {}) => ({
   type: "bigquery",
   projects: [...fake.warehouse.projects.keys()],
   endpoint: fake.url,
   requestsPerSecond: 100_000,
   retries: 1,
+  jobLog: { enabled: false },
   ...settings,
 });
 

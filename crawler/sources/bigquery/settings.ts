@@ -17,6 +17,19 @@ export const settings = {
     .url({ protocol: /^https?$/, error: "must be an address such as http://127.0.0.1:9050" })
     .optional(),
   changeDetection: z.boolean().default(true),
+  jobLog: z
+    .strictObject({
+      enabled: z.boolean().default(true),
+      /** Projects that hold no data of this source, but run queries on it. */
+      projects: z.array(projectId).default([]),
+      /** When absent, the organization's log is read wherever that is permitted. */
+      organization: z.boolean().optional(),
+      auditTable: z
+        .string()
+        .regex(/^\S+\.\w+\.\w+\*?$/, { error: "must be a table's full name: project.dataset.table" })
+        .optional(),
+    })
+    .prefault({}),
   maxBytesBilled: z
     .int()
     .min(MIN_BYTES_BILLED)

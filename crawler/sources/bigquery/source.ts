@@ -1,7 +1,9 @@
+import type { JobLog } from "#catalog/model/jobs.ts";
 import type { Ref } from "#catalog/model/names.ts";
 import type { CrawlContext, Diagnosis, InventoryRecord, Source } from "#catalog/model/source.ts";
 import { BigQueryApi } from "./api/api.ts";
 import { diagnose } from "./diagnose.ts";
+import { liveJobLog } from "./job-log/index.ts";
 import { type Reading, recordOf } from "./records.ts";
 import { Scan } from "./scan.ts";
 import { coverageOf } from "./selection.ts";
@@ -9,9 +11,11 @@ import type { Settings } from "./settings.ts";
 
 export class BigQuerySource implements Source {
   readonly covers: (ref: Ref) => boolean;
+  readonly jobLog: JobLog;
 
   constructor(readonly settings: Settings) {
     this.covers = coverageOf(settings);
+    this.jobLog = liveJobLog(settings);
   }
 
   async *inventory(context: CrawlContext): AsyncGenerator<InventoryRecord> {

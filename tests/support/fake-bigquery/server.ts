@@ -3,6 +3,7 @@ import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ApiError } from "./errors.ts";
+import { jobLogQueries } from "./job-log.ts";
 import { metadataRoutes } from "./metadata-routes.ts";
 import { queryRoutes } from "./query-routes.ts";
 import { regionQueries } from "./region-queries.ts";
@@ -20,7 +21,7 @@ class FakeBigQuery {
   /** Each is `{method, verb, path, handle(fake, call)}`, with `path` under `projects/:projectId/`. */
   routes = [...metadataRoutes, ...queryRoutes];
   /** Each is `{matches(sql), answer(fake, request)}`, which returns `{fields, rows, bytesBilled}`. */
-  queryAnswerers = [...regionQueries];
+  queryAnswerers = [...regionQueries, ...jobLogQueries];
 
   latencyMs = 0;
   /** For each method, within any one second. BigQuery's is 100. */
@@ -36,6 +37,13 @@ class FakeBigQuery {
   /** `project.dataset` names, which are left out of listings and answer 403. */
   forbidden = new Set();
   unreachableLocations = new Set();
+
+  /** The job logs of all projects; see job-log.ts. */
+  jobRows = [];
+  logBytesPerDay = 0;
+  showsOrganization = false;
+  /** Each is `{creation_time, resource_name, user_email, reason, project_id}`. Without any there is no sink. */
+  auditRows = undefined;
 
   /** Every call so far, as `{method, name, params, query, body, headers, at, refused}`. */
   calls = [];

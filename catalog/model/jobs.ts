@@ -1,0 +1,85 @@
+// What a source can say about the jobs that ran in a warehouse.
+import type { DatasetRef, TableRef } from "./names.ts";
+import type { Meter, Problem } from "./source.ts";
+
+/** Fullest first: only a project's own log has the text, and an audit log has no destinations. */
+export const LOG_KINDS = ["jobs", "organization", "audit"] as const;
+export type LogKind = (typeof LOG_KINDS)[number];
+
+/** In place of a project or location: all of them, or one that the log does not name. */
+export const ANY = "*";
+
+/** Epoch milliseconds; `to` is just past the end. */
+export interface Span {
+  from: number;
+  to: number;
+}
+
+/** A time for which a log is complete. An audit log's project is that of the tables, whoever read them. */
+export interface CoveredSpan extends Span {
+  log: LogKind;
+  project: string;
+  /** In lower case. */
+  location: string;
+}
+
+export type JobOutcome = "done" | "cached" | "failed" | "running";
+
+/** One job, or several of one day that differ in nothing but their times and costs. */
+export interface Job {
+  log: LogKind;
+  /** Where it ran. Empty for a read that needs no job. */
+  project: string;
+  /** In lower case. */
+  location: string;
+  id?: string;
+  /** The script that it is a statement of. */
+  parentId?: string;
+  sessionId?: string;
+  /** `api-read` is the Storage Read API or a listing of rows. */
+  type: "query" | "load" | "copy" | "extract" | "api-read";
+  /** As BigQuery spells it: `SELECT`, `MERGE`, `SCRIPT`. */
+  statementType?: string;
+  outcome: JobOutcome;
+  /** In lower case; empty where the log names none. */
+  account: string;
+  /** Like `sql`, these may hold personal data and must never be stored as they are. */
+  labels: Record<string, string>;
+  sql?: string;
+  /** The tables that the log lists, without decorators. */
+  reads: TableRef[];
+  destination?: TableRef;
+  runs: number;
+  firstAt: number;
+  lastAt: number;
+  /** Null is not zero: row-level security blanks the figures. */
+  bytesBilled: number | null;
+  slotMs: number | null;
+}
+
+/** Jobs may come in any order and more than once, but all of a day's before the same checkpoint. */
+export type JobLogRecord =
+  | { type: "job"; job: Job }
+  /** Stores the jobs since the last checkpoint. `covered` is where they are known to be all there were. */
+  | { type: "checkpoint"; covered: CoveredSpan[]; version?: string }
+  | { type: "problem"; problem: Problem };
+
+export interface JobLogContext {
+  /** The `version` of this source's last checkpoint. */
+  knownVersion: string | undefined;
+  /** What is stored already. */
+  coverage: CoveredSpan[];
+  /** The source's datasets whose location is known, with that location in lower case. */
+  datasets: (DatasetRef & { location: string })[];
+  /** The only labels, and the only words in a job's id, that tell anything about who ran it. */
+  telling: { labels: string[]; idWords: string[] };
+  now: number;
+  meter: Meter;
+  signal: AbortSignal;
+}
+
+export interface JobLog {
+  /** The projects whose jobs the source sets out to read, whether or not it can. Undefined if it cannot tell. */
+  projects(): Promise<string[] | undefined>;
+  read(context: JobLogContext): AsyncIterable<JobLogRecord>;
+}

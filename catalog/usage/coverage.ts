@@ -1,0 +1,90 @@
+// Which times the stored logs are complete for, and which projects the sources set out to observe.
+import { and, eq, gte, lte, not } from "drizzle-orm";
+import { inList } from "#db/queries.ts";
+import { usageCoverage, usageSources } from "#db/schema/usage.ts";
+import { write } from "#db/write.ts";
+import type { Catalog } from "../catalog.ts";
+import { ANY, type CoveredSpan, type Span } from "../model/jobs.ts";
+
+export function readCoverage({ db }: Catalog): CoveredSpan[] {
+  return db.select().from(usageCoverage).all();
+}
+
+/** The parts of `whole` that none of `spans` reaches, in order. */
+export function gapsIn(whole: Span, spans: readonly Span[]): Span[] {
+  const gaps: Span[] = [];
+  let reached = whole.from;
+  for (const { from, to } of spans.toSorted((a, b) => a.from - b.from)) {
+    if (from >= whole.to) break;
+    if (from > reached) gaps.push({ from: reached, to: from });
+    reached = Math.max(reached, to);
+  }
+  return reached < whole.to ? [...gaps, { from: reached, to: whole.to }] : gaps;
+}
+
+export const isSamePlace = (a: string, b: string): boolean => a === b || a === ANY || b === ANY;
+
+/** Whether a span's log shows reads of a dataset. A job runs where its tables are, but in any project. */
+export function covers(span: CoveredSpan, dataset: { project: string; location: string | null }): boolean {
+  if (span.log === "audit") return span.project === dataset.project;
+  return isSamePlace(span.location, dataset.location ?? ANY);
+}
+
+/** Call inside a transaction. */
+export function addCoverage({ db }: Catalog, span: CoveredSpan): void {
+  const touched = db
+    .delete(usageCoverage)
+    .where(
+      and(
+        eq(usageCoverage.log, span.log),
+        eq(usageCoverage.project, span.project),
+        eq(usageCoverage.location, span.location),
+        lte(usageCoverage.from, span.to),
+        gte(usageCoverage.to, span.from),
+      ),
+    )
+    .returning()
+    .all();
+  const from = Math.min(span.from, ...touched.map((other) => other.from));
+  const to = Math.max(span.to, ...touched.map((other) => other.to));
+  db.insert(usageCoverage)
+    .values({ ...span, from, to })
+    .run();
+}
+
+/** Every project whose jobs a configured source sets out to read, also where that has never worked. */
+export function observedProjects({ db }: Catalog): string[] {
+  const sources = db.select().from(usageSources).all();
+  return [...new Set(sources.flatMap(({ projects }) => projects))].sort();
+}
+
+/** Without `projects`, those from before stay. Returns the version of the source's last checkpoint. */
+export function observeProjects({ db }: Catalog, source: string, projects: string[] | undefined) {
+  return write(db, (): string | undefined => {
+    const stored = db
+      .insert(usageSources)
+      .values({ source, projects: projects ?? [] })
+      .onConflictDoUpdate({ target: usageSources.source, set: { source, projects } })
+      .returning()
+      .get();
+    return stored.version ?? undefined;
+  });
+}
+
+/** Call inside a transaction. */
+export function saveLogVersion({ db }: Catalog, source: string, version: string | undefined): void {
+  db.update(usageSources)
+    .set({ version: version ?? null })
+    .where(eq(usageSources.source, source))
+    .run();
+}
+
+/** What a source that left the configuration has stored stays, but its projects are no longer expected. */
+export async function stopObservingOthers({ db }: Catalog, sources: string[]): Promise<void> {
+  await write(db, () =>
+    db
+      .delete(usageSources)
+      .where(not(inList(usageSources.source, sources)))
+      .run(),
+  );
+}

@@ -1,0 +1,156 @@
+// The whole stored history in bulk, for judging every asset at once. There is no visibility check here.
+// The generators hold a query open: the catalog can be read, but not written, until they end.
+import { max, ne } from "drizzle-orm";
+import { usageReaders } from "#db/schema/usage.ts";
+import type { Catalog } from "../catalog.ts";
+import type { JobOutcome, LogKind } from "../model/jobs.ts";
+import { fullName } from "../model/names.ts";
+import { type PatternKind, type Reader, ROUTES, type Route } from "./pattern.ts";
+import { OF_ASSETS, throughLinks, withReads, withWrites } from "./touches.ts";
+
+export interface Selection {
+  /** All assets when absent. */
+  ids?: readonly number[];
+  since?: number;
+}
+
+interface Activity {
+  /** When the last of these jobs began. All of them began on that day (UTC). */
+  at: number;
+  count: number;
+  /** One object for each reader, so it can serve as a key. */
+  reader: Reader;
+  kind: PatternKind;
+}
+
+export interface Destination {
+  name: string;
+  /** Null for a table outside the catalog. */
+  assetId: number | null;
+}
+
+export interface AssetRead extends Activity {
+  assetId: number;
+  route: Route;
+  outcome: JobOutcome;
+  /** The lasting table or view that the job built, or set out to. A read that built several comes once for each. */
+  destination: Destination | null;
+  /** The destination is the asset itself. */
+  isSelf: boolean;
+  /** No usable text accounts for the read, so it may have passed through any view over this asset. */
+  unexplained: boolean;
+}
+
+export interface AssetWrite extends Activity {
+  assetId: number;
+  /** Null where the log gives no figure. These include the temporary tables that led up to the write. */
+  bytesBilled: number | null;
+  slotMs: number | null;
+}
+
+/** Jobs that may have read tables which neither the log nor their text names. */
+export interface UntoldRead extends Activity {
+  log: LogKind;
+  project: string;
+  location: string;
+  outcome: JobOutcome;
+}
+
+function readersById({ db }: Catalog): Map<number, Reader> {
+  const readers = db.select().from(usageReaders).all();
+  return new Map(readers.map(({ id, lastSeenAt: _, ...reader }) => [id, reader]));
+}
+
+function destinationFinder({ db }: Catalog): (nameId: number) => Destination {
+  const select = db.$client.prepare<
+    [number],
+    { project: string; dataset: string; table: string; node: number }
+  >(`
+    select project, dataset, table_name as "table", (select max(node) from lineage_nodes where name_id = id) as node
+    from lineage_names where id = ?`);
+  const found = new Map<number, Destination>();
+  return (nameId) => {
+    const name = found.has(nameId) ? undefined : select.get(nameId);
+    if (name) found.set(nameId, { name: fullName(name), assetId: name.node > 0 ? name.node : null });
+    return found.get(nameId) as Destination;
+  };
+}
+
+function rowsOf<Row>({ db }: Catalog, query: (condition: string) => string, { ids, since = 0 }: Selection) {
+  const select = db.$client.prepare<[object], Row>(query(ids ? OF_ASSETS : "true")).raw();
+  return select.iterate({ since, ids: JSON.stringify(ids) });
+}
+
+/** Every read, whoever made it and however it ended, in the order of the assets' ids. */
+export function* everyRead(catalog: Catalog, selection: Selection = {}): Generator<AssetRead> {
+  const readers = readersById(catalog);
+  const destinationOf = destinationFinder(catalog);
+  const rows = rowsOf<
+    [number, number, number, number, PatternKind, number, JobOutcome, number | null, number, number]
+  >(
+    catalog,
+    (condition) => `${withReads(condition)}
+      select asset_id, last_at, runs, reader_id, kind, route, outcome, target_id, is_self, unexplained from reads`,
+    selection,
+  );
+  for (const [assetId, at, count, readerId, kind, route, outcome, targetId, isSelf, unexplained] of rows) {
+    yield {
+      assetId,
+      at,
+      count,
+      reader: readers.get(readerId) as Reader,
+      kind,
+      route: ROUTES[route] as Route,
+      outcome,
+      destination: targetId === null ? null : destinationOf(targetId),
+      isSelf: isSelf === 1,
+      unexplained: unexplained === 1,
+    };
+  }
+}
+
+/** Every successful write, in the order of the assets' ids. */
+export function* everyWrite(catalog: Catalog, selection: Selection = {}): Generator<AssetWrite> {
+  const readers = readersById(catalog);
+  const rows = rowsOf<[number, number, number, number, PatternKind, number | null, number | null]>(
+    catalog,
+    (condition) => `${withWrites(condition)}
+      select asset_id, last_at, runs, reader_id, kind, bytes_billed, slot_ms from writes`,
+    selection,
+  );
+  for (const [assetId, at, count, readerId, kind, bytesBilled, slotMs] of rows) {
+    yield { assetId, at, count, reader: readers.get(readerId) as Reader, kind, bytesBilled, slotMs };
+  }
+}
+
+export function* everyUntoldRead(catalog: Catalog, { since = 0 } = {}): Generator<UntoldRead> {
+  const readers = readersById(catalog);
+  const select = catalog.db.$client.prepare<[number], Omit<UntoldRead, "reader"> & { readerId: number }>(`
+    select activity.last_at as at, runs as count, reader_id as readerId, kind, outcome, log, project, location
+    from usage_patterns as patterns
+    cross join usage_activity as activity on pattern_id = patterns.id
+    cross join usage_days as days on days.id = day_id
+    where incomplete and activity.last_at >= ?`);
+  for (const { readerId, ...row } of select.iterate(since))
+    yield { ...row, reader: readers.get(readerId) as Reader };
+}
+
+/** By asset, the first job that shows a table of its name to exist. It is kept beyond the 25 months. */
+export function firstEvidence({ db }: Catalog): Map<number, number> {
+  const named = throughLinks("asset_id, at", "usage_first_seen using (name_id)", "at < until");
+  const select = db.$client.prepare<[], [number, number]>(
+    `select asset_id, min(at) from (${named}) group by 1`,
+  );
+  return new Map(select.raw().all());
+}
+
+/** Every account that ran any job in the stored history, even one that read no table, and when it last did. */
+export function accountsSeen({ db }: Catalog): Map<string, number> {
+  const rows = db
+    .select({ account: usageReaders.account, at: max(usageReaders.lastSeenAt).mapWith(Number) })
+    .from(usageReaders)
+    .where(ne(usageReaders.account, ""))
+    .groupBy(usageReaders.account)
+    .all();
+  return new Map(rows.map(({ account, at }) => [account, at]));
+}

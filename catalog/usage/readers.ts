@@ -1,0 +1,109 @@
+// Who reads and writes an asset. Only `mayNameReaders` and `recentReaders` look at the caller.
+import type { Caller } from "../access/caller.ts";
+import type { Catalog } from "../catalog.ts";
+import { canEdit } from "../curation/permissions.ts";
+import { crawledFacts } from "../inventory/assets.ts";
+import { readProfiles } from "../inventory/profiles.ts";
+import { overlap } from "../lineage/column-paths.ts";
+import type { AssetProfile } from "../model/asset.ts";
+import { DAY } from "../model/time.ts";
+import { type AssetWrite, everyWrite } from "./history.ts";
+import type { ColumnsRead, Reader } from "./pattern.ts";
+import { daysAgo, RECENT_DAYS } from "./totals.ts";
+import { OF_ASSETS, throughLinks, withUses } from "./touches.ts";
+
+export function mayNameReaders(
+  catalog: Catalog,
+  caller: Caller,
+  asset: Pick<AssetProfile, "owners">,
+): boolean {
+  return catalog.settings.usage.showReadersTo === "everyone" || canEdit(caller, asset);
+}
+
+export interface AccountUse {
+  account: string;
+  reads: number;
+  lastReadAt: number;
+}
+
+/** By asset, the accounts that used it in so many days, most reads first. */
+export function topReaders(
+  catalog: Catalog,
+  ids: readonly number[],
+  days: number,
+): Map<number, AccountUse[]> {
+  const rows = catalog.db.$client
+    .prepare<[object], AccountUse & { id: number }>(`${withUses(OF_ASSETS)}
+      select asset_id as id, account, sum(runs) as reads, max(last_at) as lastReadAt
+      from uses where account <> '' group by asset_id, account order by reads desc, account`)
+    .all({ ids: JSON.stringify(ids), since: daysAgo(catalog, days) });
+  const byAsset = new Map(ids.map((id): [number, AccountUse[]] => [id, []]));
+  for (const { id, ...use } of rows) byAsset.get(id)?.push(use);
+  return byAsset;
+}
+
+/** The last 30 days' readers of assets that the caller may see. `names` is null where it may not know them. */
+export function recentReaders(catalog: Catalog, caller: Caller, ids: readonly number[]) {
+  const readers = topReaders(catalog, ids, RECENT_DAYS);
+  return new Map(
+    readProfiles(catalog, ids).map((asset) => {
+      const names = readers.get(asset.id)?.map(({ account }) => account) ?? [];
+      return [
+        asset.id,
+        { count: names.length, names: mayNameReaders(catalog, caller, asset) ? names : null },
+      ];
+    }),
+  );
+}
+
+/** Selects each pattern that reads `:ids`, with its `columns` as a JSON list of `ColumnsRead`. */
+export const COLUMNS_BY_PATTERN = `
+  select pattern_id, json_group_array(json(columns)) as columns
+  from (${throughLinks("pattern_id, columns", "usage_reads using (name_id)", OF_ASSETS)}) group by pattern_id`;
+
+/** The accounts whose queries of the last 30 days used a column, or may have. */
+export function recentReadersOfColumn(catalog: Catalog, id: number, path: string): string[] {
+  const rows = catalog.db.$client
+    .prepare<[object], { account: string; columns: string }>(`${withUses(OF_ASSETS)}
+      select distinct account, columns from (select distinct account, pattern_id from uses where account <> '')
+      join (${COLUMNS_BY_PATTERN}) using (pattern_id)`)
+    .all({ ids: `[${id}]`, since: daysAgo(catalog, RECENT_DAYS) });
+  const mayUse = ({ used, complete }: ColumnsRead) => !complete || used.some((other) => overlap(other, path));
+  return [
+    ...new Set(rows.filter(({ columns }) => JSON.parse(columns).some(mayUse)).map(({ account }) => account)),
+  ];
+}
+
+const WRITER_DAYS = 90;
+
+export interface Authors {
+  /** Who wrote it most often in the 90 days up to its last write. */
+  mainWriter: Reader;
+  /** Who first wrote it; null if the table is older than that write. */
+  creator: Reader | null;
+}
+
+/** Assets that no logged job wrote are left out. */
+export function authorsOf(catalog: Catalog, ids: readonly number[]): Map<number, Authors> {
+  const byAsset = new Map<number, AssetWrite[]>();
+  for (const write of everyWrite(catalog, { ids })) {
+    if (write.reader.kind === "helios" || write.reader.kind === "refresh") continue;
+    const writes = byAsset.get(write.assetId) ?? [];
+    byAsset.set(write.assetId, writes);
+    writes.push(write);
+  }
+  return new Map(
+    [...byAsset].map(([id, writes]) => [id, authorsIn(writes, crawledFacts(catalog, id).createdAt)]),
+  );
+}
+
+function authorsIn(writes: AssetWrite[], createdAt = 0): Authors {
+  const first = writes.reduce((a, b) => (b.at < a.at ? b : a));
+  const last = writes.reduce((a, b) => (b.at > a.at ? b : a));
+  const counts = new Map<Reader, number>();
+  for (const { reader, at, count } of writes) {
+    if (at > last.at - WRITER_DAYS * DAY) counts.set(reader, count + (counts.get(reader) ?? 0));
+  }
+  const [mainWriter] = [...counts].reduce((a, b) => (b[1] > a[1] ? b : a));
+  return { mainWriter, creator: first.at < createdAt + DAY ? first.reader : null };
+}

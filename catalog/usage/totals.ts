@@ -1,0 +1,120 @@
+// How much each asset was read lately, worked out once after each crawl for search and for lists.
+import { and, desc, eq, ne, type SQL, sql } from "drizzle-orm";
+import { inList } from "#db/queries.ts";
+import { assets } from "#db/schema/inventory.ts";
+import { usageTotals } from "#db/schema/usage.ts";
+import { writeInBatches } from "#db/write.ts";
+import type { Caller } from "../access/caller.ts";
+import { visibleTo } from "../access/visibility.ts";
+import type { Catalog } from "../catalog.ts";
+import { assetFields } from "../inventory/assets.ts";
+import { markChanged } from "../inventory/changes.ts";
+import type { Asset } from "../model/asset.ts";
+import { DAY, dayOf, startOfDay } from "../model/time.ts";
+import { covers, readCoverage } from "./coverage.ts";
+import { datasetPlaces } from "./places.ts";
+import { pruneUsage } from "./prune.ts";
+import { withUses } from "./touches.ts";
+
+export const RECENT_DAYS = 30;
+
+export interface Totals {
+  reads: number;
+  readers: number;
+}
+
+const NONE: Totals = { reads: 0, readers: 0 };
+
+/** The start of a window of so many whole days and today. */
+export const daysAgo = (catalog: Catalog, days: number): number =>
+  startOfDay(dayOf(catalog.now() - days * DAY));
+
+const RECENT_PATTERNS = `pattern_id in (
+  select pattern_id from usage_days cross join usage_activity on day_id = usage_days.id where day >= :day)`;
+
+const TOTALS = `${withUses(RECENT_PATTERNS)},
+  by_account as materialized (select asset_id, account, sum(runs) as runs from uses group by asset_id, account)
+  select asset_id as id, sum(runs) as reads, count(*) as readers from by_account group by asset_id
+  union all
+  select dataset_id, sum(runs), count(distinct account) from by_account cross join assets on id = asset_id group by dataset_id`;
+
+/** Call after a crawl, once lineage has attached its names to the assets. */
+export async function refreshUsage(catalog: Catalog): Promise<void> {
+  await pruneUsage(catalog);
+  const { db } = catalog;
+  const since = daysAgo(catalog, RECENT_DAYS);
+  const spans = readCoverage(catalog).filter(({ to }) => to > since);
+  const covered = datasetPlaces(catalog).filter((place) => spans.some((span) => covers(span, place)));
+  const counted = db.$client
+    .prepare<[object], Totals & { id: number }>(TOTALS)
+    .all({ since, day: dayOf(since) });
+
+  const stored = new Map(
+    db
+      .select()
+      .from(usageTotals)
+      .all()
+      .map(({ assetId, ...totals }) => [assetId, totals]),
+  );
+  const fresh = new Map(
+    [...covered.map(({ id }) => ({ id, ...NONE })), ...counted].map(({ id, ...totals }) => [id, totals]),
+  );
+  const changed = [...new Set([...stored.keys(), ...fresh.keys()])].filter(
+    (id) =>
+      stored.get(id)?.reads !== fresh.get(id)?.reads || stored.get(id)?.readers !== fresh.get(id)?.readers,
+  );
+
+  const save = db.$client.prepare(
+    "insert or replace into usage_totals (asset_id, reads, readers) values (?, ?, ?)",
+  );
+  const remove = db.$client.prepare("delete from usage_totals where asset_id = ?");
+  await writeInBatches(db, changed, (id) => {
+    const totals = fresh.get(id);
+    if (totals) save.run(id, totals.reads, totals.readers);
+    else remove.run(id);
+    if (magnitudeOf(totals) !== magnitudeOf(stored.get(id))) markChanged(catalog, id);
+  });
+}
+
+/** Ranking feels only a doubling or halving, and indexing every busy table after every crawl would be slow. */
+function magnitudeOf({ reads, readers } = NONE): string {
+  return [reads, readers].map((count) => Math.floor(Math.log2(count + 1))).join();
+}
+
+/** Reads and distinct readers in the last 30 days. An asset that no log covers is left out. */
+export function recentUsage({ db }: Catalog, ids: readonly number[]): Map<number, Totals> {
+  const rows = db.all<Totals & { id: number }>(sql`
+    select id, coalesce(own.reads, 0) as reads, coalesce(own.readers, 0) as readers
+    from ${assets}
+    cross join ${usageTotals} as dataset on dataset.asset_id = ${assets.datasetId}
+    left join ${usageTotals} as own on own.asset_id = id
+    where ${inList(assets.id, ids)}`);
+  return new Map(rows.map(({ id, ...totals }) => [id, totals]));
+}
+
+export type UsedAsset = Asset & { usage: Totals };
+
+/** The present tables and views that were read lately, most readers first. `where` may test `assets`. */
+export function mostUsedAssets(
+  catalog: Catalog,
+  caller: Caller,
+  { limit, offset = 0, where }: { limit: number; offset?: number; where?: SQL },
+): UsedAsset[] {
+  return catalog.db
+    .select({ ...assetFields, usage: { reads: usageTotals.reads, readers: usageTotals.readers } })
+    .from(usageTotals)
+    .crossJoin(assets)
+    .where(
+      and(
+        eq(assets.id, usageTotals.assetId),
+        ne(assets.kind, "dataset"),
+        eq(assets.status, "present"),
+        visibleTo(catalog, caller),
+        where,
+      ),
+    )
+    .orderBy(desc(usageTotals.readers), desc(usageTotals.reads), desc(usageTotals.assetId))
+    .limit(limit)
+    .offset(offset)
+    .all();
+}

@@ -1,0 +1,114 @@
+import { LRUCache } from "lru-cache";
+import { openScratch } from "#db/scratch.ts";
+import type { Job } from "../../model/jobs.ts";
+import { DAY, dayOf } from "../../model/time.ts";
+import type { Reader } from "../pattern.ts";
+import { StagedValues } from "./staged-values.ts";
+import type { Plan } from "./step.ts";
+
+const SCHEMA = `
+  create table jobs (
+    day_id integer, id text, parent_id text, is_script integer, is_running integer,
+    reader_id integer, plan_id integer,
+    runs integer, first_at integer, last_at integer, bytes_billed integer, slot_ms integer,
+    consumes text, produces text, is_accounted_for integer default 0
+  );
+  create table stored_readers (reader_id integer primary key, stored_id integer);
+  create table stored_patterns (plan_id integer, stored_id integer, bears_cost integer, primary key (plan_id, stored_id));
+`;
+
+export interface DayKey extends Pick<Job, "log" | "project" | "location"> {
+  day: string;
+}
+
+/** Keys for the temporary tables that a job reads and fills. */
+export interface Temporaries {
+  consumes: string[];
+  produces?: string;
+}
+
+/**
+ * Holds a log's jobs on disk, already cleaned, until all of each day is there. A log comes in any order and
+ * may be far larger than memory.
+ */
+export class Stage {
+  readonly scratch = openScratch(SCHEMA);
+  readonly plans = new StagedValues<Plan>(this.scratch, "plans");
+  /** The plan that a plan becomes, given those that filled its temporary tables. */
+  readonly traced = new StagedValues<number>(this.scratch, "traced");
+  readonly readers = new StagedValues<Reader>(this.scratch, "readers");
+  readonly days = new StagedValues<DayKey>(this.scratch, "days");
+  private readonly dayNames = new LRUCache<number, string>({
+    max: 1000,
+    memoMethod: (day) => dayOf(day * DAY),
+  });
+  private readonly insert = this.scratch.prepare(
+    "insert into jobs values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0)",
+  );
+
+  add(job: Job, reader: Reader, planId: number, { consumes, produces }: Temporaries): void {
+    const { log, project, location } = job;
+    const day = this.dayNames.memo(Math.floor(job.lastAt / DAY));
+    this.insert.run(
+      this.days.idOf(`${day} ${log} ${location} ${project}`, () => ({ day, log, project, location })),
+      job.id ?? null,
+      job.parentId ?? null,
+      Number(job.statementType === "SCRIPT"),
+      Number(job.outcome === "running"),
+      this.readers.idOf(Object.values(reader).join("\n"), () => reader),
+      planId,
+      job.runs,
+      job.firstAt,
+      job.lastAt,
+      job.bytesBilled,
+      job.slotMs,
+      consumes.length > 0 ? JSON.stringify(consumes) : null,
+      produces ?? null,
+    );
+  }
+
+  /** Call once the jobs are in. Drops repeated rows, and lets each script be told by its statements. */
+  settle(): void {
+    this.scratch.exec(`
+      create index jobs_day on jobs (day_id, id);
+      create index jobs_script on jobs (id) where is_script;
+
+      delete from jobs where rowid in (
+        select job from (
+          select jobs.rowid as job, row_number() over (partition by day_id, id order by is_running, jobs.rowid desc) as rank
+          from (select day_id, id from jobs where id is not null group by day_id, id having count(*) > 1)
+          join jobs using (day_id, id)
+        ) where rank > 1
+      );
+
+      -- A tool signs the whole script, and its statements lack the signature.
+      update jobs set reader_id = coalesce(
+        (select reader_id from jobs as script where script.is_script and script.id = jobs.parent_id), reader_id
+      ) where parent_id is not null;
+
+      -- A script repeats its statements' totals. It counts only where the log has none of them.
+      update jobs set is_accounted_for = 1
+      where is_script and id in (select parent_id from jobs where parent_id is not null);
+    `);
+  }
+
+  /** Of the jobs that did not fail, those whose text was read at table level only, by the reason. */
+  fallbacks(): { error: string; runs: number }[] {
+    return this.scratch
+      .prepare<[], { error: string; runs: number }>(`
+        select value ->> 'error' as error, sum(runs) as runs
+        from (select plan_id, sum(runs) as runs from jobs where not is_accounted_for group by plan_id)
+        join plans on plans.id = plan_id
+        where error is not null group by error order by runs desc`)
+      .all();
+  }
+
+  /** Forgets the jobs. Plans stay, so that no shape is analysed again. */
+  clear(): void {
+    this.scratch.exec("drop index jobs_day; drop index jobs_script; delete from jobs");
+  }
+
+  close(): void {
+    this.scratch.close();
+  }
+}

@@ -1,0 +1,24 @@
+import type { Parent } from "../../lineage/derivation.ts";
+import type { Column } from "../../model/facts.ts";
+import type { Pattern } from "../pattern.ts";
+
+/** A statement's pattern, with what lineage needs to know about it. */
+export interface Step extends Pattern {
+  /** What the text names, so a view and not its base tables. */
+  parents: Parent[];
+  /** The parents that are, or may be, temporary tables. */
+  temporaries: Parent[];
+  /** It discards all that its destination held. */
+  replaces: boolean;
+  /** The result's columns, where all are known. */
+  columns?: Column[];
+}
+
+/** What all jobs do that have the same shape of query, tables and outcome. */
+export interface Plan {
+  project: string;
+  /** Several only for a script. */
+  steps: Step[];
+  /** Why the text was read at table level only. */
+  error?: string;
+}

@@ -1,0 +1,154 @@
+import { and, eq } from "drizzle-orm";
+import { param, params, preparedFor } from "#db/queries.ts";
+import { usageActivity, usageDays } from "#db/schema/usage.ts";
+import type { Catalog } from "../../catalog.ts";
+import { type CoveredSpan, LOG_KINDS, type Span } from "../../model/jobs.ts";
+import { DAY, startOfDay } from "../../model/time.ts";
+import { gapsIn, isSamePlace } from "../coverage.ts";
+import type { DayKey } from "./stage.ts";
+
+type StoredDay = typeof usageDays.$inferSelect;
+
+export type Activity = [
+  patternId: number,
+  readerId: number,
+  runs: number,
+  lastAt: number,
+  bytesBilled: number | null,
+  slotMs: number | null,
+];
+
+/** One reading of the jobs of a project, location and day. */
+export interface DayReading extends DayKey {
+  jobCount: number;
+  firstAt: number;
+  lastAt: number;
+  /** The jobs between two times (both included), or else all the others. */
+  activity(part: "between" | "outside", firstAt: number, lastAt: number): Iterable<Activity>;
+  jobsOutside(firstAt: number, lastAt: number): number;
+}
+
+export interface Coverage {
+  stored: CoveredSpan[];
+  /** What this reading is complete for. */
+  read: CoveredSpan[];
+}
+
+const statements = preparedFor((db) => {
+  const upsert = (combine: (column: string) => string) =>
+    db.$client.prepare<[number, ...Activity]>(`
+      insert into usage_activity (day_id, pattern_id, reader_id, runs, last_at, bytes_billed, slot_ms)
+      values (?, ?, ?, ?, ?, ?, ?)
+      on conflict do update set last_at = max(last_at, excluded.last_at), ${[
+        "runs",
+        "bytes_billed",
+        "slot_ms",
+      ]
+        .map((column) => `${column} = coalesce(${combine(column)}, ${column}, excluded.${column})`)
+        .join(", ")}`);
+  const byId = eq(usageDays.id, param("id"));
+  return {
+    ofProject: db
+      .select()
+      .from(usageDays)
+      .where(and(eq(usageDays.day, param("day")), eq(usageDays.project, param("project"))))
+      .prepare(),
+    create: db
+      .insert(usageDays)
+      .values(params("day", "project", "location", "log", "jobCount", "firstAt", "lastAt"))
+      .prepare(),
+    widen: db
+      .update(usageDays)
+      .set(Object.fromEntries(["jobCount", "firstAt", "lastAt"].map((name) => [name, param(name)])))
+      .where(byId)
+      .prepare(),
+    remove: db.delete(usageDays).where(byId).prepare(),
+    removeActivity: db
+      .delete(usageActivity)
+      .where(eq(usageActivity.dayId, param("id")))
+      .prepare(),
+    add: upsert((column) => `${column} + excluded.${column}`),
+    raise: upsert((column) => `max(${column}, excluded.${column})`),
+  };
+});
+
+/** The parts of a day that a log is complete for. */
+function coveredParts(key: DayKey, spans: CoveredSpan[]): Span[] {
+  const from = startOfDay(key.day);
+  const day = { from, to: from + DAY };
+  const own = spans.filter(
+    ({ log, project, location }) =>
+      log === key.log &&
+      (log === "audit" || (isSamePlace(project, key.project) && isSamePlace(location, key.location))),
+  );
+  return gapsIn(day, gapsIn(day, own));
+}
+
+/** Whether one reading of a day is complete for some of it, and for all that another is. */
+function coversAsMuch(parts: Span[], others: Span[]): boolean {
+  return parts.length > 0 && others.every((other) => gapsIn(other, parts).length === 0);
+}
+
+const rankOf = ({ log }: DayKey) => LOG_KINDS.indexOf(log);
+
+/**
+ * Call inside a transaction. A reading replaces what is stored if it is at least as full. Otherwise it only
+ * adds what is missing, so an expiring log or a narrower export takes nothing away. A job that several kinds
+ * of log show is counted from the best.
+ */
+export function storeDay(catalog: Catalog, reading: DayReading, coverage: Coverage): void {
+  const run = statements(catalog.db);
+  const read = coveredParts(reading, coverage.read);
+  const rivals = run.ofProject
+    .all({ day: reading.day, project: reading.project })
+    .filter(({ location }) => isSamePlace(location, reading.location));
+
+  const partsOf = (rival: StoredDay) => coveredParts(rival, coverage.stored);
+  if (rivals.some((rival) => rankOf(rival) < rankOf(reading) && reachesOver(partsOf(rival), reading))) return;
+
+  for (const rival of rivals) {
+    if (rankOf(reading) < rankOf(rival) && reachesOver(read, rival)) removeDay(catalog, rival.id);
+  }
+
+  const stored = rivals.find(({ log, location }) => log === reading.log && location === reading.location);
+  if (stored && !(coversAsMuch(read, partsOf(stored)) && hasAsManyJobs(reading, stored))) {
+    complete(catalog, stored, reading);
+    return;
+  }
+  if (stored) removeDay(catalog, stored.id);
+  const id = Number(run.create.run({ ...reading }).lastInsertRowid);
+  for (const row of reading.activity("between", reading.firstAt, reading.lastAt)) run.add.run(id, ...row);
+}
+
+function reachesOver(parts: Span[], { firstAt, lastAt }: Pick<StoredDay, "firstAt" | "lastAt">): boolean {
+  return gapsIn({ from: firstAt, to: lastAt + 1 }, parts).length === 0;
+}
+
+function hasAsManyJobs(reading: DayReading, stored: StoredDay): boolean {
+  return (
+    reading.jobCount >= stored.jobCount &&
+    reading.firstAt <= stored.firstAt &&
+    reading.lastAt >= stored.lastAt
+  );
+}
+
+/** Jobs outside the stored ones' times are new. Those in between may be the same, so the higher count stands. */
+function complete({ db }: Catalog, stored: StoredDay, reading: DayReading): void {
+  const run = statements(db);
+  const { id, firstAt, lastAt } = stored;
+  for (const row of reading.activity("between", firstAt, lastAt)) run.raise.run(id, ...row);
+  for (const row of reading.activity("outside", firstAt, lastAt)) run.add.run(id, ...row);
+  const added = reading.jobsOutside(firstAt, lastAt);
+  run.widen.run({
+    id,
+    jobCount: Math.max(stored.jobCount, reading.jobCount - added) + added,
+    firstAt: Math.min(firstAt, reading.firstAt),
+    lastAt: Math.max(lastAt, reading.lastAt),
+  });
+}
+
+/** Call inside a transaction. */
+export function removeDay({ db }: Catalog, id: number): void {
+  statements(db).removeActivity.run({ id });
+  statements(db).remove.run({ id });
+}

@@ -1,0 +1,147 @@
+import { hash as digest } from "node:crypto";
+import { write, writeInBatches } from "#db/write.ts";
+import type { Catalog } from "../../catalog.ts";
+import { storeDerivation } from "../../lineage/store.ts";
+import type { CoveredSpan } from "../../model/jobs.ts";
+import { fullName } from "../../model/names.ts";
+import { addCoverage, readCoverage, saveLogVersion } from "../coverage.ts";
+import { KINDS_THAT_WRITE_NOTHING } from "../pattern.ts";
+import type { Stage } from "./stage.ts";
+import type { Step } from "./step.ts";
+import { type Activity, storeDay } from "./store-day.ts";
+import { noteExistence, storePattern, storeReader } from "./store-pattern.ts";
+
+const PAGE = 5000;
+
+interface Sighting {
+  id: number;
+  readerId: number;
+  firstAt: number;
+  lastAt: number;
+}
+
+export interface Checkpoint {
+  source: string;
+  covered: CoveredSpan[];
+  version?: string;
+  signal: AbortSignal;
+}
+
+/**
+ * Moves a settled stage into the catalog. Each day changes in one transaction, and coverage is claimed last,
+ * so a crash at any point leaves no day half stored and none claimed without its reads.
+ */
+export async function storeStage(catalog: Catalog, stage: Stage, checkpoint: Checkpoint): Promise<void> {
+  const { source, covered, version, signal } = checkpoint;
+  const storeEach = async <Row>(query: string, store: (row: Row) => void) => {
+    for (const page of pagesOf<Row>(stage, query)) {
+      await writeInBatches(catalog.db, page, (row) => {
+        signal.throwIfAborted();
+        store(row);
+      });
+    }
+  };
+
+  const keepReader = stage.scratch.prepare("insert or replace into stored_readers values (?, ?)");
+  await storeEach<Sighting>(
+    "select reader_id as id, max(last_at) as lastAt from jobs group by reader_id",
+    (seen) => keepReader.run(seen.id, storeReader(catalog, stage.readers.get(seen.id), seen.lastAt)),
+  );
+
+  const keepPattern = stage.scratch.prepare("insert or replace into stored_patterns values (?, ?, ?)");
+  await storeEach<Sighting>(PLANS, (seen) => {
+    const steps = stage.plans.get(seen.id).steps.filter(isWorthKeeping);
+    // A script has one bill, which goes to the last table that it builds.
+    const billed = steps.findLast(({ target }) => target) ?? steps[0];
+    for (const step of steps) {
+      const patternId = storePattern(catalog, step);
+      keepPattern.run(seen.id, patternId, Number(step === billed));
+      if (step.outcome === "done") noteExistence(catalog, patternId, seen.firstAt);
+      handToLineage(catalog, step, { ...seen, source, actor: stage.readers.get(seen.readerId).account });
+    }
+  });
+
+  const coverage = { stored: readCoverage(catalog), read: covered };
+  const activity = stage.scratch.prepare<[object], Activity>(ACTIVITY).raw();
+  const outside = stage.scratch.prepare<[object], number>(JOBS_OUTSIDE).pluck();
+  await storeEach<Sighting & { jobCount: number }>(DAYS, ({ id, ...totals }) =>
+    storeDay(
+      catalog,
+      {
+        ...stage.days.get(id),
+        ...totals,
+        activity: (part, from, to) =>
+          activity.iterate({ id, from, to, isBetween: Number(part === "between") }),
+        jobsOutside: (from, to) => outside.get({ id, from, to }) ?? 0,
+      },
+      coverage,
+    ),
+  );
+
+  await write(catalog.db, () => {
+    for (const span of covered) addCoverage(catalog, span);
+    saveLogVersion(catalog, source, version);
+  });
+}
+
+/** Beside a single `max`, SQLite takes a bare column from the row that has it: here the latest reader. */
+const PLANS = `
+  select id, firstAt, max(lastAt) as lastAt, readerId from (
+    select plan_id as id, reader_id as readerId, max(last_at) as lastAt,
+      min(min(first_at)) over (partition by plan_id) as firstAt
+    from jobs where not is_accounted_for group by plan_id, reader_id
+  ) group by id`;
+
+const DAYS = `
+  select day_id as id, sum(runs) as jobCount, min(first_at) as firstAt, max(last_at) as lastAt
+  from jobs group by day_id`;
+
+const ACTIVITY = `
+  select patterns.stored_id, readers.stored_id, sum(runs), max(last_at),
+    sum(iif(bears_cost, bytes_billed, null)), sum(iif(bears_cost, slot_ms, null))
+  from jobs
+  cross join stored_patterns as patterns using (plan_id)
+  cross join stored_readers as readers using (reader_id)
+  where day_id = :id and not is_accounted_for and (last_at between :from and :to) = :isBetween
+  group by 1, 2`;
+
+const JOBS_OUTSIDE = "select sum(runs) from jobs where day_id = :id and last_at not between :from and :to";
+
+/** The scratch database cannot be written while one of its queries is open, so the rows are set aside first. */
+function* pagesOf<Row>({ scratch }: Stage, query: string): Generator<Row[]> {
+  scratch.exec(`drop table if exists pending; create table pending as ${query}`);
+  const select = scratch.prepare<[number, number], Row>("select * from pending where rowid > ? limit ?");
+  for (let done = 0; ; done += PAGE) {
+    const page = select.all(done, PAGE);
+    if (page.length === 0) return;
+    yield page;
+  }
+}
+
+const isWorthKeeping = ({ reads, target, incomplete }: Step) => reads.length > 0 || target || incomplete;
+
+function handToLineage(
+  catalog: Catalog,
+  step: Step,
+  seen: Sighting & { source: string; actor: string },
+): void {
+  const { kind, outcome, target, parents, replaces, query } = step;
+  // A view's parents come from its present definition.
+  if (!target || outcome !== "done" || kind === "create-view" || KINDS_THAT_WRITE_NOTHING.includes(kind))
+    return;
+  if (parents.length === 0 && !replaces) return;
+  // Without a text, or through temporary tables, jobs of one shape may stand on different parents.
+  const identity = [query?.shape ?? kind, ...parents.map(({ table }) => fullName(table))];
+  storeDerivation(catalog, {
+    origin: "job",
+    source: seen.source,
+    key: digest("sha1", identity.join("\n"), "base64url"),
+    sql: query?.sql,
+    actor: seen.actor || undefined,
+    firstSeenAt: seen.firstAt,
+    lastSeenAt: seen.lastAt,
+    target,
+    parents,
+    replaces,
+  });
+}

@@ -1,0 +1,89 @@
+import type { Stage } from "./stage.ts";
+
+const PAGE = 1000;
+
+export interface TemporaryJob {
+  job: number;
+  dayId: number;
+  planId: number;
+  consumes: string[];
+  produces: string | null;
+}
+
+/** The staged jobs that pass rows on through temporary tables, and which of them filled each such table. */
+export class TemporaryJobs {
+  private readonly run;
+
+  constructor(private readonly stage: Stage) {
+    const { scratch } = stage;
+    scratch.exec(`
+      drop table if exists involved;
+      drop table if exists fillers;
+      create table involved as
+        select rowid as job from jobs
+        where not is_accounted_for and (
+          consumes is not null
+          or produces in (select value from jobs, json_each(consumes) where consumes is not null)
+        )
+        order by first_at, rowid;
+      create table fillers (key text, job integer, day_id integer, plan_id integer, may_vanish integer);
+      create index fillers_key on fillers (key);
+    `);
+    this.run = {
+      page: scratch.prepare<[number, number], Omit<TemporaryJob, "consumes"> & { consumes: string | null }>(`
+        select job, day_id as dayId, plan_id as planId, consumes, produces
+        from involved join jobs on jobs.rowid = job where involved.rowid > ? order by involved.rowid limit ?`),
+      empty: scratch.prepare("delete from fillers where key = ?"),
+      fill: scratch.prepare("insert into fillers values (?, ?, ?, ?, ?)"),
+      plans: scratch.prepare<[string], number>("select distinct plan_id from fillers where key = ?").pluck(),
+      setPlan: scratch.prepare("update jobs set plan_id = ? where rowid = ?"),
+      takeOverCost: scratch.prepare(`
+        update jobs set
+          bytes_billed = coalesce(jobs.bytes_billed + earlier.bytes_billed, jobs.bytes_billed, earlier.bytes_billed),
+          slot_ms = coalesce(jobs.slot_ms + earlier.slot_ms, jobs.slot_ms, earlier.slot_ms)
+        from (
+          select sum(bytes_billed) as bytes_billed, sum(slot_ms) as slot_ms from fillers join jobs on jobs.rowid = job
+          where key = :key and may_vanish and fillers.day_id = :dayId and not is_accounted_for
+        ) as earlier
+        where jobs.rowid = :job`),
+      accountFor: scratch.prepare(`
+        update jobs set is_accounted_for = fillers.day_id = :dayId
+        from fillers where key = :key and may_vanish and jobs.rowid = job`),
+    };
+  }
+
+  /** In the order in which they ran. */
+  *all(): Generator<TemporaryJob> {
+    for (let done = 0; ; done += PAGE) {
+      const page = this.run.page.all(done, PAGE);
+      if (page.length === 0) return;
+      for (const row of page) yield { ...row, consumes: JSON.parse(row.consumes ?? "[]") };
+    }
+  }
+
+  /** `mayVanish` says that nobody sees the job's result but the jobs that go on to read it. */
+  fill(
+    key: string,
+    { job, dayId, planId }: TemporaryJob,
+    how: { replaces: boolean; mayVanish: boolean },
+  ): void {
+    if (how.replaces) this.run.empty.run(key);
+    this.run.fill.run(key, job, dayId, planId, Number(how.mayVanish));
+  }
+
+  plansThatFilled(key: string) {
+    return this.run.plans.all(key).map((id) => ({ id, plan: this.stage.plans.get(id) }));
+  }
+
+  /**
+   * Saves a job's new plan, which includes its fillers' reads, and gives it their cost. A filler from another day
+   * keeps its own reads too, since either day may later be read without the other.
+   */
+  absorbFillers({ job, dayId, planId, consumes }: TemporaryJob): void {
+    this.run.setPlan.run(planId, job);
+    for (const key of consumes) {
+      this.run.takeOverCost.run({ key, dayId, job });
+      this.run.accountFor.run({ key, dayId });
+    }
+  }
+}

@@ -1,0 +1,56 @@
+import type { Job } from "#catalog/model/jobs.ts";
+import { fullName, type TableRef } from "#catalog/model/names.ts";
+import type { TableName } from "../sql/analysis.ts";
+import { type KnownTables, refOf } from "./known-tables.ts";
+import { ReadSet, UNKNOWN_COLUMNS } from "./read-set.ts";
+
+/**
+ * Returns a function that gives the tables which a name in a job's text may mean. The log does not say what
+ * the job's default dataset was, so the tables that it lists have to tell. Several answers are guesses.
+ */
+export function nameResolver(
+  job: Pick<Job, "project" | "reads" | "destination">,
+  known: KnownTables,
+): (name: TableName) => TableRef[] {
+  const listed = new Map(
+    [...job.reads, ...(job.destination ? [job.destination] : [])].map((table) => [fullName(table), table]),
+  );
+  const isRead = new Set(job.reads.map(fullName));
+
+  function standsOnListed(view: TableRef): boolean {
+    const reads = new ReadSet(known);
+    reads.add({ table: view, route: "direct", unexplained: false, columns: UNKNOWN_COLUMNS });
+    return (
+      reads.hasGap || reads.all().some(({ table, route }) => route === "view" && isRead.has(fullName(table)))
+    );
+  }
+
+  function withoutDataset(table: string): TableRef[] {
+    const found = [...listed.values()].filter((other) => other.table.toLowerCase() === table.toLowerCase());
+    // A script's temporary table hides all others of its name.
+    const temporary = found.find((other) => known.isAnonymous(other));
+    if (temporary) return [temporary];
+    const unlisted = known.namesakes(table).filter((other) => !listed.has(fullName(other)));
+    // The log lists no view, and for a cache hit nothing at all.
+    return [...found, ...(isRead.size === 0 ? unlisted : unlisted.filter(standsOnListed))];
+  }
+
+  function resolve(name: TableName): TableRef[] {
+    if (name.dataset === "") return withoutDataset(name.table);
+    if (name.project !== job.project || listed.has(fullName(name)) || known.assetOf(name))
+      return [refOf(name)];
+    // The default project need not be the one in which the job ran.
+    const elsewhere = [...listed.values()].find(
+      ({ dataset, table }) => dataset === name.dataset && table === name.table,
+    );
+    return [elsewhere ?? refOf(name)];
+  }
+
+  const answers = new Map<string, TableRef[]>();
+  return (name) => {
+    const key = fullName(name);
+    const answer = answers.get(key) ?? resolve(name);
+    answers.set(key, answer);
+    return answer;
+  };
+}

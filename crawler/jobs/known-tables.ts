@@ -1,0 +1,104 @@
+import { LRUCache } from "lru-cache";
+import type { Catalog } from "#catalog/catalog.ts";
+import type { Parent } from "#catalog/lineage/derivation.ts";
+import { assetsNamed, isWildcard } from "#catalog/lineage/name-matching.ts";
+import { definitionOf } from "#catalog/lineage/traces.ts";
+import type { Asset } from "#catalog/model/asset.ts";
+import { isView } from "#catalog/model/facts.ts";
+import { BIGQUERY, fullName, type TableRef } from "#catalog/model/names.ts";
+import { familyNameOf } from "#catalog/model/shards.ts";
+import { assetsWithShortName, datasetPlaces } from "#catalog/usage/places.ts";
+import { schemaLookup } from "../lineage/schemas.ts";
+import { traceView } from "../lineage/trace-view.ts";
+import type { TableName } from "../sql/analysis.ts";
+
+const NAMES_IN_MEMORY = 10_000;
+const EDGES_IN_MEMORY = 200_000;
+
+/** dbt builds an incremental model's new rows in a table of this name, and drops it afterwards. */
+const DBT_TEMPORARY = /__dbt_tmp\d*$/;
+const BIGQUERYS_OWN_DATASET = /^_(script|session|[0-9a-f]{6,}$)/i;
+
+export const refOf = ({ project, dataset, table }: TableName): TableRef => ({
+  namespace: BIGQUERY,
+  project,
+  dataset,
+  table,
+});
+
+export const isDbtTemporary = ({ table }: TableName): boolean => DBT_TEMPORARY.test(table);
+
+/** A query's result, which BigQuery keeps for a day. */
+export const isResult = ({ dataset, table }: TableName): boolean =>
+  dataset[0] === "_" && table.startsWith("anon");
+
+export interface ViewDefinition {
+  parents: Parent[];
+  isWhole: boolean;
+}
+
+/** What the catalog knows about the tables that jobs name. It is good for one crawl. */
+export class KnownTables {
+  readonly columnsOf: ReturnType<typeof schemaLookup>;
+  private readonly datasets: Set<string>;
+  private readonly assets = new LRUCache<string, { asset?: Asset }>({ max: NAMES_IN_MEMORY });
+  private readonly views = new LRUCache<number, ViewDefinition>({
+    maxSize: EDGES_IN_MEMORY,
+    sizeCalculation: ({ parents }) => parents.reduce((size, { edges }) => size + edges.length, 10),
+  });
+
+  constructor(private readonly catalog: Catalog) {
+    this.columnsOf = schemaLookup(catalog);
+    this.datasets = new Set(datasetPlaces(catalog).map(fullName));
+  }
+
+  /** For a wildcard, any of its assets. */
+  assetOf(name: TableName): Asset | undefined {
+    const key = fullName(name);
+    const known = this.assets.get(key);
+    if (known) return known.asset;
+    const [asset] = name.dataset === "" ? [] : assetsNamed(this.catalog, refOf(name));
+    this.assets.set(key, { asset });
+    return asset;
+  }
+
+  /** Every table that a name without a dataset could mean. */
+  namesakes(table: string): TableRef[] {
+    const family = familyNameOf(table);
+    return [table, ...(family ? [family] : [])]
+      .flatMap((shortName) => assetsWithShortName(this.catalog, shortName))
+      .map(({ project, dataset }) => refOf({ project, dataset, table }));
+  }
+
+  /** Reads are followed through these tables to what they went on to build. */
+  isTemporary(name: TableName): boolean {
+    return this.isHidden(name) || isDbtTemporary(name);
+  }
+
+  /** No crawl will ever find these, so their names are not worth keeping. */
+  isAnonymous(name: TableName): boolean {
+    return this.isHidden(name) && (BIGQUERYS_OWN_DATASET.test(name.dataset) || isResult(name));
+  }
+
+  private isHidden({ project, dataset }: TableName): boolean {
+    return dataset[0] === "_" && !this.datasets.has(fullName({ project, dataset }));
+  }
+
+  /** Undefined for anything but a view. */
+  viewDefinition(name: TableName): ViewDefinition | undefined {
+    const asset = isWildcard(name.table) ? undefined : this.assetOf(name);
+    if (!asset || !isView(asset.kind)) return undefined;
+    const definition = this.views.get(asset.id) ?? this.analyseView(asset);
+    this.views.set(asset.id, definition);
+    return definition;
+  }
+
+  private analyseView(asset: Asset): ViewDefinition {
+    const { view } = definitionOf(this.catalog, asset);
+    const trace = view && traceView(refOf({ ...asset, table: asset.shortName }), view, this.columnsOf);
+    return {
+      parents: trace?.view.flatMap(({ parents }) => parents) ?? [],
+      isWhole: trace !== undefined && !trace.gap,
+    };
+  }
+}

@@ -1,0 +1,81 @@
+import { passagesThrough } from "#catalog/lineage/column-paths.ts";
+import type { Parent } from "#catalog/lineage/derivation.ts";
+import { fullName, type TableRef } from "#catalog/model/names.ts";
+import { type ColumnsRead, type Read, ROUTES } from "#catalog/usage/pattern.ts";
+import type { KnownTables } from "./known-tables.ts";
+
+export const UNKNOWN_COLUMNS: ColumnsRead = { used: [], filtered: [], complete: false };
+
+const union = (a: string[], b: string[]) => [...new Set([...a, ...b])].sort();
+
+/** A statement's reads, each table once. Adding a view adds all that it stands on. */
+export class ReadSet {
+  /** Some view's definition does not tell all that it reads. */
+  hasGap = false;
+  private readonly byName = new Map<string, Read>();
+
+  constructor(private readonly known: KnownTables) {}
+
+  add(first: Read): void {
+    const pending = [first];
+    for (let read = pending.pop(); read; read = pending.pop()) {
+      if (this.known.isAnonymous(read.table) || !this.merge(read)) continue;
+      const view = this.known.viewDefinition(read.table);
+      if (view && !view.isWhole) this.hasGap = true;
+      for (const parent of view?.parents ?? []) {
+        pending.push({
+          table: parent.table,
+          route: read.route === "guess" ? "guess" : "view",
+          unexplained: read.unexplained,
+          columns: columnsBeneath(read.columns, parent),
+        });
+      }
+    }
+  }
+
+  /** Says whether the read tells anything new, which is what ends the walk through views. */
+  merge(read: Read): boolean {
+    const key = fullName(read.table);
+    const before = this.byName.get(key);
+    const { used, filtered, complete } = before?.columns ?? { ...UNKNOWN_COLUMNS, complete: true };
+    const merged: Read = {
+      table: read.table,
+      route: before && ROUTES.indexOf(before.route) < ROUTES.indexOf(read.route) ? before.route : read.route,
+      unexplained: read.unexplained || Boolean(before?.unexplained),
+      columns: {
+        used: union(used, read.columns.used),
+        filtered: union(filtered, read.columns.filtered),
+        complete: complete && read.columns.complete,
+      },
+    };
+    this.byName.set(key, merged);
+    return !before || JSON.stringify(before) !== JSON.stringify(merged);
+  }
+
+  all(): Read[] {
+    return [...this.byName.values()];
+  }
+}
+
+/** The parent's columns that stand behind those read from a view. */
+function columnsBeneath({ used, filtered, complete }: ColumnsRead, parent: Parent): ColumnsRead {
+  const passagesOf = passagesThrough(parent.edges, "up");
+  const behind = (paths: string[]) => paths.flatMap(passagesOf).map(({ far }) => far);
+  return {
+    used: [...behind(used), ...parent.conditions],
+    filtered: behind(filtered),
+    complete: complete && parent.complete,
+  };
+}
+
+/** Returns a test for whether the reads account for a table that the log lists, and if so how. */
+export function accountOf(reads: Read[]): (table: TableRef) => "named" | "other-case" | undefined {
+  const names = reads.map(({ table }) => fullName(table));
+  const [exact, folded] = [new Set(names), new Set(names.map((name) => name.toLowerCase()))];
+  const prefixes = names.filter((name) => name.endsWith("*")).map((name) => name.slice(0, -1));
+  return (table) => {
+    const name = fullName(table);
+    if (exact.has(name) || prefixes.some((prefix) => name.startsWith(prefix))) return "named";
+    return folded.has(name.toLowerCase()) ? "other-case" : undefined;
+  };
+}

@@ -1,0 +1,100 @@
+import { existsSync, statSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { z } from "zod";
+import { HeliosError, messageOf } from "#catalog/model/errors.ts";
+import {
+  ANY,
+  type CoveredSpan,
+  type JobLog,
+  type JobLogContext,
+  type JobLogRecord,
+} from "#catalog/model/jobs.ts";
+import type { Problem } from "#catalog/model/source.ts";
+import { parseInput } from "#catalog/model/validation.ts";
+import { jobOf, locationOf, timeOf } from "../bigquery/job-log/rows.ts";
+import { type JsonObject, text } from "../bigquery/json.ts";
+import { NdjsonFile } from "./ndjson.ts";
+
+export const JOBS_FILE = "jobs.ndjson";
+export const COVERAGE_FILE = "coverage.json";
+
+const NOT_COVERED = "The jobs that were read count, but no day is taken as fully covered by this export.";
+
+const time = z
+  .string()
+  .transform(timeOf)
+  .pipe(z.number({ error: "must be a time such as 2026-01-31T00:00:00Z" }));
+const coverageFormat = z.array(
+  z
+    .object({
+      project: z.string().min(1),
+      location: z.string().transform(locationOf).pipe(z.string()),
+      from: time,
+      to: time,
+    })
+    .refine(({ from, to }) => from <= to, { error: "ends before it starts" }),
+);
+
+/** An export's job log, if it has one. */
+export function exportedJobLog(folder: string): JobLog {
+  return {
+    async projects() {
+      const { spans, problem } = await readSpans(folder);
+      return problem ? undefined : [...new Set(spans.map(({ project }) => project))];
+    },
+    read: (context) => readJobs(folder, context),
+  };
+}
+
+async function readSpans(folder: string): Promise<{ spans: CoveredSpan[]; problem?: Problem }> {
+  const path = join(folder, COVERAGE_FILE);
+  try {
+    const spans = parseInput(coverageFormat, JSON.parse(new TextDecoder().decode(await readFile(path))));
+    return { spans: spans.map((span) => ({ ...span, log: "jobs" })) };
+  } catch (error) {
+    const message = existsSync(path)
+      ? `It is not a list of {"project", "location", "from", "to"}: ${messageOf(error).replace(/\.?$/, ".")}`
+      : "The file does not exist.";
+    return { spans: [], problem: { subject: path, message } };
+  }
+}
+
+async function* readJobs(folder: string, context: JobLogContext): AsyncGenerator<JobLogRecord> {
+  const jobs = new NdjsonFile(folder, JOBS_FILE);
+  const stamp = () => stampOf([...jobs.paths(), join(folder, COVERAGE_FILE)]);
+  const before = stamp();
+  // Other labels may tell other readers apart.
+  const version = `${before} ${context.telling.labels}`;
+  if (before === "" || version === context.knownVersion) return;
+
+  const { spans, problem } = await readSpans(folder);
+  yield* jobs.read((row) => ({ type: "job" as const, job: jobOf(row, placeOf(row)) }), context.signal);
+
+  // Nothing tells which day a damaged line was of.
+  const changed = stamp() !== before && {
+    subject: folder,
+    message: "The job log changed while it was read.",
+  };
+  const problems = [problem, jobs.problem, changed].filter((each) => !!each);
+  for (const each of problems)
+    yield { type: "problem", problem: { ...each, message: `${each.message} ${NOT_COVERED}` } };
+  yield problems.length > 0
+    ? { type: "checkpoint", covered: [] }
+    : { type: "checkpoint", covered: spans, version };
+}
+
+/** Differs whenever one of the files is written or replaced. Empty if none exists. */
+function stampOf(paths: string[]): string {
+  return paths
+    .flatMap((path) => statSync(path, { throwIfNoEntry: false }) ?? [])
+    .map(({ size, mtimeMs, ctimeMs }) => `${size} ${mtimeMs} ${ctimeMs}`)
+    .join(" ");
+}
+
+function placeOf(row: JsonObject) {
+  const project = text(row.project_id);
+  if (!project) throw new HeliosError("invalid", "The job has no project_id.");
+  // The JOBS view has no column for its location, so a row may lack one.
+  return { log: "jobs" as const, project, location: locationOf(row.location) ?? ANY };
+}

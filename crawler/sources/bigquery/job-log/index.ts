@@ -1,0 +1,93 @@
+import type { JobLog, JobLogContext, JobLogRecord } from "#catalog/model/jobs.ts";
+import { BigQueryApi } from "../api/api.ts";
+import { asFailure, type BigQueryFailure } from "../api/errors.ts";
+import { billingProjectOf, type Settings } from "../settings.ts";
+import { readProjectLog } from "./project-log.ts";
+import { organizationCoverage, readAuditLog, readOrganizationLog } from "./wider-logs.ts";
+import { isOverCap, spellingOf } from "./windows.ts";
+
+export function liveJobLog(settings: Settings): JobLog {
+  const projects = [...new Set([...settings.projects, ...settings.jobLog.projects])];
+  return {
+    projects: async () => projects,
+    async *read(context) {
+      if (!settings.jobLog.enabled) return;
+      const api = await BigQueryApi.connect(settings, context);
+      try {
+        yield* readLogs(api, projects, context);
+      } finally {
+        api.close();
+      }
+    },
+  };
+}
+
+async function* readLogs(
+  api: BigQueryApi,
+  projects: string[],
+  context: JobLogContext,
+): AsyncGenerator<JobLogRecord> {
+  const { settings } = api;
+  const { organization, auditTable } = settings.jobLog;
+  const firstProject = projects[0] as string;
+  let readEverywhere = projects;
+
+  // A job runs where its tables are, so these are all the places from which ours can be read.
+  for (const location of new Set(context.datasets.map((dataset) => dataset.location))) {
+    const readHere: string[] = [];
+    for (const project of projects) {
+      const subject = `Job log of ${project} in ${spellingOf(location)}`;
+      const explain = explainer(settings, project, `roles/bigquery.resourceViewer on ${project}`);
+      if (yield* attempt(subject, readProjectLog(api, { project, location }, context), explain))
+        readHere.push(project);
+    }
+    readEverywhere = readEverywhere.filter((project) => readHere.includes(project));
+
+    if (organization === false) continue;
+    // Few crawlers are allowed this view. Unless it was asked for or has worked, a refusal is no news.
+    const isExpected = organization || organizationCoverage(context, location).length > 0;
+    const explain = explainer(settings, firstProject, "roles/bigquery.resourceViewer on the organization");
+    const reading = readOrganizationLog(api, location, context, readHere);
+    yield* attempt(
+      `The organization's job log in ${spellingOf(location)}`,
+      reading,
+      isExpected ? explain : undefined,
+    );
+  }
+
+  if (!auditTable) return;
+  const explain = explainer(settings, firstProject, `roles/bigquery.dataViewer on ${auditTable}`);
+  yield* attempt("Audit log", readAuditLog(api, auditTable, context, readEverywhere), explain);
+}
+
+/** A log that cannot be read is a notice: the inventory is whole, and the days stay uncovered. */
+async function* attempt(
+  subject: string,
+  reading: AsyncGenerator<JobLogRecord, boolean>,
+  explain: ((failure: BigQueryFailure) => string) | undefined,
+): AsyncGenerator<JobLogRecord, boolean> {
+  let message: string | undefined;
+  try {
+    if (yield* reading) return true;
+    message = "Reading it has cost as much as maxBytesBilled allows. The next crawl goes on from there.";
+  } catch (error) {
+    const failure = asFailure(error);
+    message = explain?.(failure);
+  }
+  if (message) yield { type: "problem", problem: { subject, message, notice: true } };
+  return false;
+}
+
+function explainer(settings: Settings, project: string, role: string) {
+  return (failure: BigQueryFailure): string => {
+    const lacking = failure.message.includes("jobs.create")
+      ? `roles/bigquery.jobUser on ${billingProjectOf(settings, project)}`
+      : role;
+    const advice = isOverCap(failure)
+      ? " Raise maxBytesBilled."
+      : failure.kind === "denied"
+        ? ` Grant ${lacking}.`
+        : "";
+    return `${failure.message}${advice} The days that were not read stay uncovered.`;
+  };
+}

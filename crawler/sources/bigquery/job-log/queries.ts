@@ -1,0 +1,146 @@
+// Each query gives one JSON column, shaped like a row of an export, so that both are read by the same code.
+import type { JobLogContext, Span } from "#catalog/model/jobs.ts";
+import { quoteName, quoteString } from "#catalog/model/quoting.ts";
+import { dayOf } from "#catalog/model/time.ts";
+import { regionView } from "../api/query.ts";
+
+export interface Place {
+  project: string;
+  location: string;
+}
+
+type Telling = JobLogContext["telling"];
+
+const arrayOf = (words: string[]) => `ARRAY<STRING>[${words.map(quoteString).join(", ")}]`;
+const timestamp = (time: number) => `TIMESTAMP ${quoteString(new Date(time).toISOString())}`;
+
+/** Always on the column by which the log is partitioned, so that only these days are billed. */
+const within = (column: string, { from, to }: Span) =>
+  `${column} >= ${timestamp(from)} AND ${column} < ${timestamp(to)}`;
+
+interface Grouping {
+  view: string;
+  condition: string;
+  /** Columns that only a project's own log has, or only it can make use of. */
+  own: Record<string, string>;
+  /** True for a job that has to come by itself. */
+  isSingle: string;
+}
+
+/** Jobs of one day that differ only in their times, costs and anonymous results cross the wire once. */
+function grouped({ view, condition, own, isSingle }: Grouping, telling: Telling): string {
+  const keys = [
+    "project_id",
+    "user_email",
+    "job_type",
+    "statement_type",
+    "state",
+    "cache_hit",
+    ...Object.keys(own),
+  ];
+  return `WITH jobs AS (
+  SELECT creation_time, job_id, project_id, user_email, job_type, statement_type, state, cache_hit,
+    ${Object.entries(own)
+      .map(([name, value]) => `${value} AS ${name}, `)
+      .join("")}
+    error_result.reason AS error_reason, referenced_tables, destination_table, total_bytes_billed, total_slot_ms,
+    ARRAY(
+      SELECT AS STRUCT label.key, label.value FROM UNNEST(labels) AS label
+      WHERE label.key IN UNNEST(${arrayOf(telling.labels)}) ORDER BY label.key
+    ) AS labels,
+    IF(${isSingle}, job_id, REGEXP_EXTRACT(job_id, ${quoteString(telling.idWords.join("|"))})) AS id_key,
+    IF(STARTS_WITH(destination_table.dataset_id, '_') AND STARTS_WITH(destination_table.table_id, 'anon'),
+      NULL, TO_JSON_STRING(destination_table)) AS destination_key
+  FROM ${view}
+  WHERE ${condition}
+)
+SELECT TO_JSON_STRING(STRUCT(
+  ${keys.join(", ")},
+  STRUCT(error_reason AS reason) AS error_result,
+  COUNT(*) AS job_count, MIN(creation_time) AS first_creation_time, MAX(creation_time) AS creation_time,
+  MAX(job_id) AS job_id, ANY_VALUE(labels) AS labels, ANY_VALUE(referenced_tables) AS referenced_tables,
+  ANY_VALUE(destination_table HAVING MAX creation_time) AS destination_table,
+  SUM(total_bytes_billed) AS total_bytes_billed, SUM(total_slot_ms) AS total_slot_ms
+)) AS json
+FROM jobs
+GROUP BY DATE(creation_time), ${keys.join(", ")},
+  error_reason, id_key, destination_key, TO_JSON_STRING(labels), TO_JSON_STRING(referenced_tables)`;
+}
+
+export function jobsQuery({ project, location }: Place, span: Span, telling: Telling): string {
+  return grouped(
+    {
+      view: regionView(project, location, "JOBS"),
+      condition: within("creation_time", span),
+      own: { query: "query", parent_job_id: "parent_job_id", session_id: "session_info.session_id" },
+      // Scripts are followed statement by statement, and the sources of the others are asked for by id.
+      isSingle: `job_type IN ('COPY', 'EXTRACT') OR statement_type = 'SCRIPT'
+      OR parent_job_id IS NOT NULL OR session_info.session_id IS NOT NULL`,
+    },
+    telling,
+  );
+}
+
+/** Jobs of other projects that touch `ours`, or may have: this view gives no sources for a copy or extract. */
+export function organizationQuery(
+  { project, location }: Place,
+  span: Span,
+  telling: Telling,
+  { ours, alreadyRead }: { ours: string[]; alreadyRead: string[] },
+): string {
+  const isOurs = `IN UNNEST(${arrayOf(ours)})`;
+  const condition = `${within("creation_time", span)}
+    AND project_id NOT IN UNNEST(${arrayOf(alreadyRead)}) AND statement_type IS DISTINCT FROM 'SCRIPT'
+    AND (job_type IN ('COPY', 'EXTRACT') OR destination_table.project_id ${isOurs}
+      OR EXISTS (SELECT 1 FROM UNNEST(referenced_tables) AS listed WHERE listed.project_id ${isOurs}))`;
+  const view = regionView(project, location, "JOBS_BY_ORGANIZATION");
+  return grouped({ view, condition, own: {}, isSingle: "FALSE" }, telling);
+}
+
+/** When jobs other than Helios's own begin, and how steadily they come. */
+export function beginningQuery({ project, location }: Place, span: Span): string {
+  return `SELECT TO_JSON_STRING(STRUCT(
+  MIN(creation_time) AS first_time, COUNT(*) AS job_count, COUNT(DISTINCT DATE(creation_time)) AS day_count
+)) AS json
+FROM ${regionView(project, location, "JOBS")}
+WHERE ${within("creation_time", span)}
+  AND NOT EXISTS (SELECT 1 FROM UNNEST(labels) AS label WHERE label.key = 'helios')`;
+}
+
+function sinkWithin(table: string, span: Span): string {
+  const [first, last] = [span.from, span.to].map((time) => quoteString(dayOf(time).replaceAll("-", "")));
+  const shards = table.endsWith("*") ? ` AND _TABLE_SUFFIX BETWEEN ${first} AND ${last}` : "";
+  return `FROM ${quoteName(table)} WHERE ${within("timestamp", span)}${shards}`;
+}
+
+/** For each project, the first and last time at which the sink received anything from it. */
+export function auditExtentQuery(table: string, span: Span): string {
+  return `SELECT TO_JSON_STRING(STRUCT(
+  resource.labels.project_id AS project_id, MIN(timestamp) AS first_time, MAX(timestamp) AS last_time
+)) AS json
+${sinkWithin(table, span)}
+GROUP BY resource.labels.project_id`;
+}
+
+/** Reads of tables' data, but for those by the jobs of projects whose own log shows them better. */
+export function auditQuery(table: string, span: Span, alreadyRead: string[]): string {
+  return `WITH entries AS (
+  SELECT timestamp, protopayload_auditlog.resourceName AS resource_name,
+    protopayload_auditlog.authenticationInfo.principalEmail AS user_email,
+    JSON_QUERY(protopayload_auditlog.metadataJson, '$.tableDataRead') AS data_read
+  ${sinkWithin(table, span)}
+),
+table_reads AS (
+  SELECT timestamp, resource_name, user_email, IFNULL(JSON_VALUE(data_read, '$.reason'), '') AS reason,
+    IFNULL(REGEXP_EXTRACT(JSON_VALUE(data_read, '$.jobName'), '^projects/([^/]+)/'), '') AS project_id
+  FROM entries
+  WHERE data_read IS NOT NULL AND NOT REGEXP_CONTAINS(resource_name, '/datasets/_[^/]*/tables/anon')
+)
+SELECT TO_JSON_STRING(STRUCT(
+  project_id, user_email, resource_name, reason,
+  COUNT(*) AS job_count, MIN(timestamp) AS first_creation_time, MAX(timestamp) AS creation_time
+)) AS json
+FROM table_reads
+WHERE reason != 'MATERIALIZED_VIEW_REFRESH' AND project_id NOT IN UNNEST(${arrayOf(alreadyRead)})
+GROUP BY DATE(timestamp), project_id, user_email, resource_name, reason`;
+}

@@ -1,0 +1,98 @@
+// Reads rows of INFORMATION_SCHEMA.JOBS, from an export or from Helios's own grouping queries.
+import { HeliosError } from "#catalog/model/errors.ts";
+import type { Job, JobOutcome } from "#catalog/model/jobs.ts";
+import { BIGQUERY, type TableRef } from "#catalog/model/names.ts";
+import { count, isObject, type JsonObject, object, text } from "../json.ts";
+
+const TYPES: Record<string, Job["type"]> = {
+  LOAD: "load",
+  COPY: "copy",
+  EXTRACT: "extract",
+};
+
+/** ISO 8601, and BigQuery's own `2026-01-31 09:30:00.123456 UTC`. Without a zone it is UTC. */
+const TIME = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(?:Z|UTC|([+-]\d\d):?(\d\d)?)?)?$/i;
+
+export function timeOf(value: unknown): number | undefined {
+  if (typeof value !== "string") return undefined;
+  const [, day, time = "00:00", hours, minutes = "00"] = TIME.exec(value) ?? [];
+  const parsed = Date.parse(`${day}T${time}${hours ? `${hours}:${minutes}` : "Z"}`);
+  return Number.isNaN(parsed) ? undefined : parsed;
+}
+
+/** `US`, `us` and `region-us` are one location. */
+export const locationOf = (value: unknown): string | undefined =>
+  text(value)
+    ?.toLowerCase()
+    .replace(/^region-/, "");
+
+const damaged = (message: string) => new HeliosError("invalid", message);
+
+/** Throws a `HeliosError` for a row that may stand for a read which cannot be told from it. */
+export function jobOf(row: JsonObject, place: Pick<Job, "log" | "project" | "location">): Job {
+  const lastAt = timeOf(row.creation_time);
+  if (lastAt === undefined) throw damaged("The job has no creation_time such as 2026-01-31T09:30:00Z.");
+  const isAbsent = row.query === undefined || row.query === null;
+  if (!isAbsent && typeof row.query !== "string") throw damaged("The job's query is not text.");
+  return {
+    log: place.log,
+    project: place.project,
+    location: place.location,
+    id: text(row.job_id),
+    parentId: text(row.parent_job_id),
+    sessionId: text(row.session_id ?? object(row.session_info).session_id),
+    // Background work has no type, and reads like a query.
+    type: TYPES[text(row.job_type)?.toUpperCase() ?? ""] ?? "query",
+    statementType: text(row.statement_type),
+    outcome: outcomeOf(row),
+    account: text(row.user_email)?.toLowerCase() ?? "",
+    labels: labelsOf(row.labels),
+    sql: text(row.query),
+    reads: [...tablesIn(row, "referenced_tables"), ...tablesIn(row, "source_tables")],
+    destination: tableOf(row.destination_table),
+    runs: count(row.job_count) ?? 1,
+    firstAt: timeOf(row.first_creation_time) ?? lastAt,
+    lastAt,
+    bytesBilled: count(row.total_bytes_billed) ?? null,
+    slotMs: count(row.total_slot_ms) ?? null,
+  };
+}
+
+function outcomeOf(row: JsonObject): JobOutcome {
+  // Some tools write a null record as a record of nulls.
+  const { reason, message } = object(row.error_result);
+  if (text(reason) ?? text(message)) return "failed";
+  if (row.state === "RUNNING" || row.state === "PENDING") return "running";
+  return row.cache_hit === true || row.cache_hit === "true" ? "cached" : "done";
+}
+
+function labelsOf(value: unknown): Record<string, string> {
+  const labels: Record<string, string> = Object.create(null);
+  for (const label of Array.isArray(value) ? value : []) {
+    const key = text(object(label).key);
+    if (key) labels[key] = text(label.value) ?? "";
+  }
+  return labels;
+}
+
+/** A partition (`$20260131`) or a point in time (`@1769851800000`) is no part of the name. */
+const DECORATOR = /[$@].*$/s;
+
+function tableOf(value: unknown): TableRef | undefined {
+  if (!isObject(value)) return undefined;
+  const project = text(value.project_id ?? value.projectId);
+  const dataset = text(value.dataset_id ?? value.datasetId);
+  const table = text(value.table_id ?? value.tableId)?.replace(DECORATOR, "");
+  return project && dataset && table ? { namespace: BIGQUERY, project, dataset, table } : undefined;
+}
+
+function tablesIn(row: JsonObject, column: string): TableRef[] {
+  const value = row[column] ?? [];
+  const tables = Array.isArray(value) ? value.map(tableOf) : [undefined];
+  if (!tables.every((table) => table !== undefined)) {
+    throw damaged(`The job's ${column} is not a list of {project_id, dataset_id, table_id}.`);
+  }
+  return tables.filter(({ dataset, table }) => !isMetadata(dataset) && !isMetadata(table));
+}
+
+const isMetadata = (name: string) => name.includes("INFORMATION_SCHEMA") || name === "__TABLES__";

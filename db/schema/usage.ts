@@ -1,0 +1,155 @@
+import { index, integer, primaryKey, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
+
+// Tables are known by name (`lineage_names`), so a read is kept whether or not the catalog holds its table.
+
+const log = () => text({ enum: ["jobs", "organization", "audit"] }).notNull();
+const flag = () => integer({ mode: "boolean" }).notNull();
+
+/** An account, and the dashboard or pipeline for which it acted. Empty text means none or unknown. */
+export const usageReaders = sqliteTable(
+  "usage_readers",
+  {
+    id: integer().primaryKey(),
+    account: text().notNull(),
+    kind: text({ enum: ["person", "dashboard", "pipeline", "test", "refresh", "helios"] }).notNull(),
+    tool: text().notNull(),
+    origin: text().notNull(),
+    trigger: text({ enum: ["schedule", "person", "unknown"] }).notNull(),
+    lastSeenAt: integer().notNull(),
+  },
+  (table) => [
+    uniqueIndex("usage_readers_identity").on(
+      table.account,
+      table.kind,
+      table.tool,
+      table.origin,
+      table.trigger,
+    ),
+  ],
+);
+
+/** One row for each shape of query, without its literals and comments. */
+export const usageQueries = sqliteTable("usage_queries", {
+  id: integer().primaryKey(),
+  shape: text().notNull().unique(),
+  sql: text().notNull(),
+});
+
+/** What a statement did to which tables, stored once however often it ran. */
+export const usagePatterns = sqliteTable(
+  "usage_patterns",
+  {
+    id: integer().primaryKey(),
+    hash: text().notNull().unique(),
+    kind: text().notNull(),
+    outcome: text({ enum: ["done", "cached", "failed", "running"] }).notNull(),
+    queryId: integer(),
+    /** The name of the lasting table that it built, or set out to. */
+    targetId: integer(),
+    /** It may have read tables that neither the log nor its text names. */
+    incomplete: flag(),
+  },
+  (table) => [
+    index("usage_patterns_target").on(table.targetId),
+    index("usage_patterns_query").on(table.queryId),
+  ],
+);
+
+export const usageReads = sqliteTable(
+  "usage_reads",
+  {
+    patternId: integer().notNull(),
+    nameId: integer().notNull(),
+    /** An index into `ROUTES`, so that the most direct of several is the least. */
+    route: integer().notNull(),
+    /** No usable text accounts for it, so it may have passed through any view over the table. */
+    unexplained: flag(),
+    columns: text({ mode: "json" }).notNull(),
+  },
+  (table) => [
+    primaryKey({ columns: [table.patternId, table.nameId] }),
+    index("usage_reads_name").on(table.nameId, table.patternId),
+  ],
+);
+
+/** Each join is stored from both sides. */
+export const usageJoins = sqliteTable(
+  "usage_joins",
+  {
+    patternId: integer().notNull(),
+    nameId: integer().notNull(),
+    otherNameId: integer().notNull(),
+    /** Pairs of this table's column and the other's. */
+    keys: text({ mode: "json" }).notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.patternId, table.nameId, table.otherNameId] })],
+);
+
+/** The unit that is replaced whole, with what tells whether another reading of it is as full. */
+export const usageDays = sqliteTable(
+  "usage_days",
+  {
+    id: integer().primaryKey(),
+    day: text().notNull(),
+    project: text().notNull(),
+    location: text().notNull(),
+    log: log(),
+    jobCount: integer().notNull(),
+    firstAt: integer().notNull(),
+    lastAt: integer().notNull(),
+  },
+  (table) => [uniqueIndex("usage_days_key").on(table.day, table.project, table.location, table.log)],
+);
+
+export const usageActivity = sqliteTable(
+  "usage_activity",
+  {
+    dayId: integer().notNull(),
+    patternId: integer().notNull(),
+    readerId: integer().notNull(),
+    runs: integer().notNull(),
+    lastAt: integer().notNull(),
+    bytesBilled: integer(),
+    slotMs: integer(),
+  },
+  (table) => [
+    primaryKey({ columns: [table.dayId, table.patternId, table.readerId] }),
+    index("usage_activity_pattern").on(table.patternId, table.lastAt, table.readerId, table.runs),
+  ],
+);
+
+/** The first job that proves that a table of this name existed. It outlives the day that held the job. */
+export const usageFirstSeen = sqliteTable("usage_first_seen", {
+  nameId: integer().primaryKey(),
+  at: integer().notNull(),
+});
+
+/** Spans of one log, project and location never touch: they are joined as they are stored. */
+export const usageCoverage = sqliteTable(
+  "usage_coverage",
+  {
+    log: log(),
+    project: text().notNull(),
+    location: text().notNull(),
+    from: integer().notNull(),
+    to: integer().notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.log, table.project, table.location, table.from] })],
+);
+
+export const usageSources = sqliteTable("usage_sources", {
+  source: text().primaryKey(),
+  projects: text({ mode: "json" }).$type<string[]>().notNull(),
+  version: text(),
+});
+
+/** The last 30 days, worked out after each crawl. A dataset has a row when it was read or a log covers it. */
+export const usageTotals = sqliteTable(
+  "usage_totals",
+  {
+    assetId: integer().primaryKey(),
+    reads: integer().notNull(),
+    readers: integer().notNull(),
+  },
+  (table) => [index("usage_totals_rank").on(table.readers, table.reads)],
+);

@@ -1,0 +1,135 @@
+// Answers the job-log queries from `fake.jobRows` and `fake.auditRows`, which are shaped like an export's rows.
+// The interop suite runs the same queries through Google's own SQL engine.
+import { DAY } from "#catalog/model/time.ts";
+import { denied, notFound } from "./errors.ts";
+import { MIN_BYTES_BILLED, projectOfRegionView } from "./region-queries.ts";
+
+const timeOf = (row) => Date.parse(row.creation_time);
+const iso = (time) => new Date(time).toISOString();
+
+function rowsWithin(rows, { query }) {
+  const [from, to] = [...query.matchAll(/TIMESTAMP '([^']+)'/g)].map(([, time]) => Date.parse(time));
+  return { days: (to - from) / DAY, rows: rows.filter((row) => timeOf(row) >= from && timeOf(row) < to) };
+}
+
+const listAfter = (words, { query }) =>
+  [
+    ...query
+      .split(`${words} UNNEST(ARRAY<STRING>[`)[1]
+      .split("]")[0]
+      .matchAll(/'([^']*)'/g),
+  ].map(([, item]) => item);
+
+const answerWith = (rows, bytesBilled = 0) => ({
+  fields: [{ name: "json", type: "STRING" }],
+  rows: rows.map((row) => ({ json: JSON.stringify(row) })),
+  bytesBilled: Math.max(MIN_BYTES_BILLED, Math.ceil(bytesBilled)),
+});
+
+function grouped(rows) {
+  const groups = new Map();
+  for (const row of rows.toSorted((a, b) => timeOf(a) - timeOf(b))) {
+    const { job_id, creation_time, total_bytes_billed, ...rest } = row;
+    const isSingle =
+      ["COPY", "EXTRACT"].includes(row.job_type) || row.statement_type === "SCRIPT" || row.parent_job_id;
+    const key = JSON.stringify([creation_time.slice(0, 10), isSingle && job_id, rest]);
+    const before = groups.get(key);
+    groups.set(key, {
+      ...row,
+      job_count: (before?.job_count ?? 0) + 1,
+      first_creation_time: before?.first_creation_time ?? creation_time,
+      total_bytes_billed: (before?.total_bytes_billed ?? 0) + (total_bytes_billed ?? 0),
+    });
+  }
+  return [...groups.values()].map(({ source_tables, location, ...row }) => row);
+}
+
+function projectsJobs(fake, request) {
+  const projectId = projectOfRegionView(request);
+  if (fake.missingRoles.has("resourceViewer") || fake.missingRoles.has(`resourceViewer ${projectId}`)) {
+    throw denied(`Table ${projectId}:INFORMATION_SCHEMA.JOBS`, "jobs.listAll");
+  }
+  return rowsWithin(
+    jobsIn(fake, request).filter((row) => row.project_id === projectId),
+    request,
+  );
+}
+
+const jobsIn = (fake, { location }) =>
+  fake.jobRows.filter((row) => row.location.toLowerCase() === location.toLowerCase());
+
+/** Lets `jobs.get` find a copy or extract, with its sources. */
+function register(fake, { project_id: projectId, job_id: jobId, job_type, source_tables }, location) {
+  if (!source_tables) return;
+  const tables = source_tables.map((table) => ({
+    projectId: table.project_id,
+    datasetId: table.dataset_id,
+    tableId: table.table_id,
+  }));
+  const configuration =
+    job_type === "COPY" ? { copy: { sourceTables: tables } } : { extract: { sourceTable: tables[0] } };
+  const jobReference = { projectId, jobId, location };
+  fake.jobs.set(jobId, { jobReference, resource: { jobReference, configuration } });
+}
+
+const beginning = {
+  matches: (sql) => sql.includes("AS day_count"),
+  answer(fake, request) {
+    const times = projectsJobs(fake, request).rows.map(timeOf);
+    const first_time = times.length > 0 ? iso(Math.min(...times)) : null;
+    const day_count = new Set(times.map((time) => Math.floor(time / DAY))).size;
+    return answerWith([{ first_time, job_count: times.length, day_count }]);
+  },
+};
+
+const ownJobs = {
+  matches: (sql) => sql.startsWith("WITH jobs") && sql.includes("INFORMATION_SCHEMA.JOBS\n"),
+  answer(fake, request) {
+    const { rows, days } = projectsJobs(fake, request);
+    for (const row of rows) register(fake, row, request.location);
+    return answerWith(grouped(rows), days * fake.logBytesPerDay);
+  },
+};
+
+const organizationsJobs = {
+  matches: (sql) => sql.includes("JOBS_BY_ORGANIZATION"),
+  answer(fake, request) {
+    if (!fake.showsOrganization)
+      throw denied("Table INFORMATION_SCHEMA.JOBS_BY_ORGANIZATION", "jobs.listAll");
+    const alreadyRead = listAfter("project_id NOT IN", request);
+    const { rows } = rowsWithin(jobsIn(fake, request), request);
+    const others = rows.filter((row) => !alreadyRead.includes(row.project_id));
+    return answerWith(grouped(others.map(({ query, ...row }) => row)));
+  },
+};
+
+function auditEntries(fake, request) {
+  if (!fake.auditRows) throw notFound("Table cloudaudit_googleapis_com_data_access");
+  return rowsWithin(fake.auditRows, request).rows;
+}
+
+const auditExtent = {
+  matches: (sql) => sql.includes("resource.labels.project_id"),
+  answer(fake, request) {
+    const entries = auditEntries(fake, request);
+    const projectOf = (row) => row.resource_name.split("/")[1];
+    return answerWith(
+      [...new Set(entries.map(projectOf))].map((project_id) => {
+        const times = entries.filter((row) => projectOf(row) === project_id).map(timeOf);
+        return { project_id, first_time: iso(Math.min(...times)), last_time: iso(Math.max(...times)) };
+      }),
+    );
+  },
+};
+
+const auditReads = {
+  matches: (sql) => sql.includes("tableDataRead"),
+  answer(fake, request) {
+    const alreadyRead = listAfter("project_id NOT IN", request);
+    return answerWith(
+      grouped(auditEntries(fake, request).filter((row) => !alreadyRead.includes(row.project_id))),
+    );
+  },
+};
+
+export const jobLogQueries = [beginning, ownJobs, organizationsJobs, auditExtent, auditReads];
