@@ -1,0 +1,19 @@
+import { z } from "zod";
+
+const meilisearchSettings = z.strictObject({
+  url: z.url({ protocol: /^https?$/, error: "must be an address that starts with http:// or https://" }),
+  key: z.string().min(1).optional(),
+  index: z
+    .string()
+    .regex(/^[\w-]{1,100}$/, "may hold only letters, digits, - and _")
+    .default("helios"),
+});
+
+export const searchSettings = z
+  .strictObject({
+    semantic: z.boolean().default(true),
+    /** A folder that holds the model, for a machine that cannot reach a model hub. */
+    modelFolder: z.string().min(1).optional(),
+    meilisearch: meilisearchSettings.optional(),
+  })
+  .prefault({});
