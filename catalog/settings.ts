@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { accessSettings, teamSettings } from "./access/settings.ts";
+import { sensitivitySettings } from "./curation/propagation/settings.ts";
 import { layerSettings } from "./inventory/layers.ts";
 import { lineageSettings } from "./lineage/settings.ts";
 import { notificationSettings } from "./notifications/settings.ts";
@@ -38,6 +39,7 @@ export const catalogSettings = z.strictObject({
   notifications: notificationSettings.prefault({}),
   layers: layerSettings,
   lineage: lineageSettings,
+  sensitivity: sensitivitySettings,
   usage: usageSettings,
   search: z.looseObject({ semantic: z.boolean().default(true) }).prefault({}),
 });
