@@ -4,6 +4,7 @@ import { sensitivitySettings } from "./curation/propagation/settings.ts";
 import { layerSettings } from "./inventory/layers.ts";
 import { lineageSettings } from "./lineage/settings.ts";
 import { notificationSettings } from "./notifications/settings.ts";
+import { searchSettings } from "./search/settings.ts";
 import { usageSettings } from "./usage/settings.ts";
 
 /** Only these schemes, so that a configured link can never run script. */
@@ -41,7 +42,7 @@ export const catalogSettings = z.strictObject({
   lineage: lineageSettings,
   sensitivity: sensitivitySettings,
   usage: usageSettings,
-  search: z.looseObject({ semantic: z.boolean().default(true) }).prefault({}),
+  search: searchSettings,
 });
 
 export type CatalogSettings = z.output<typeof catalogSettings>;

@@ -122,5 +122,10 @@ function withPathsFrom<Settings extends z.output<typeof catalogSettings>>(
   settings: Settings,
 ): Settings {
   const { logo } = settings.platform;
-  return { ...settings, platform: { ...settings.platform, logo: logo && resolve(folder, logo) } };
+  const { modelFolder } = settings.search;
+  return {
+    ...settings,
+    platform: { ...settings.platform, logo: logo && resolve(folder, logo) },
+    search: { ...settings.search, modelFolder: modelFolder && resolve(folder, modelFolder) },
+  };
 }

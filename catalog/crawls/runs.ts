@@ -80,7 +80,7 @@ function presentRun(catalog: Catalog, caller: Caller, run: CrawlRun): CrawlRun {
   };
 }
 
-function isCrawling(catalog: Catalog): boolean {
+export function isCrawling(catalog: Catalog): boolean {
   const release = tryLock(catalog.dataFolder, CRAWL_LOCK);
   release?.();
   return !release;
