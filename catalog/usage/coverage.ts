@@ -3,6 +3,7 @@ import { and, eq, gte, lte, not } from "drizzle-orm";
 import { inList } from "#db/queries.ts";
 import { usageCoverage, usageSources } from "#db/schema/usage.ts";
 import { write } from "#db/write.ts";
+import { type Caller, requireRole } from "../access/caller.ts";
 import type { Catalog } from "../catalog.ts";
 import { ANY, type CoveredSpan, type Span } from "../model/jobs.ts";
 
@@ -87,4 +88,10 @@ export async function stopObservingOthers({ db }: Catalog, sources: string[]): P
       .where(not(inList(usageSources.source, sources)))
       .run(),
   );
+}
+
+/** For stewards, since a project's id may tell of a dataset that others cannot see. */
+export function readObservation(catalog: Catalog, caller: Caller) {
+  requireRole(caller, "steward", "see which job logs are read");
+  return { projects: observedProjects(catalog), spans: readCoverage(catalog) };
 }

@@ -5,7 +5,7 @@ import { usageReaders } from "#db/schema/usage.ts";
 import type { Catalog } from "../catalog.ts";
 import type { JobOutcome, LogKind } from "../model/jobs.ts";
 import { fullName } from "../model/names.ts";
-import { type PatternKind, type Reader, ROUTES, type Route } from "./pattern.ts";
+import { KINDS_OF_USE, type PatternKind, type Reader, ROUTES, type Route } from "./pattern.ts";
 import { OF_ASSETS, throughLinks, withReads, withWrites } from "./touches.ts";
 
 export interface Selection {
@@ -31,6 +31,7 @@ export interface Destination {
 
 export interface AssetRead extends Activity {
   assetId: number;
+  patternId: number;
   route: Route;
   outcome: JobOutcome;
   /** The lasting table or view that the job built, or set out to. A read that built several comes once for each. */
@@ -43,6 +44,7 @@ export interface AssetRead extends Activity {
 
 export interface AssetWrite extends Activity {
   assetId: number;
+  patternId: number;
   /** Null where the log gives no figure. These include the temporary tables that led up to the write. */
   bytesBilled: number | null;
   slotMs: number | null;
@@ -56,9 +58,23 @@ export interface UntoldRead extends Activity {
   outcome: JobOutcome;
 }
 
-function readersById({ db }: Catalog): Map<number, Reader> {
-  const readers = db.select().from(usageReaders).all();
-  return new Map(readers.map(({ id, lastSeenAt: _, ...reader }) => [id, reader]));
+type Counts = [assetId: number, patternId: number, at: number, count: number, readerId: number];
+
+/** Whether people would count the read. `withUses` says the same in SQL. */
+export function isUse({ isSelf, kind, reader }: AssetRead): boolean {
+  return !isSelf && kind !== "create-view" && KINDS_OF_USE.includes(reader.kind);
+}
+
+/** Returns a function that gives one object for each reader. */
+function readerFinder({ db }: Catalog): (id: number) => Reader {
+  const select = db.$client.prepare<[number], Reader>(
+    "select account, kind, tool, origin, trigger from usage_readers where id = ?",
+  );
+  const found = new Map<number, Reader>();
+  return (id) => {
+    if (!found.has(id)) found.set(id, select.get(id) as Reader);
+    return found.get(id) as Reader;
+  };
 }
 
 function destinationFinder({ db }: Catalog): (nameId: number) => Destination {
@@ -83,22 +99,33 @@ function rowsOf<Row>({ db }: Catalog, query: (condition: string) => string, { id
 
 /** Every read, whoever made it and however it ended, in the order of the assets' ids. */
 export function* everyRead(catalog: Catalog, selection: Selection = {}): Generator<AssetRead> {
-  const readers = readersById(catalog);
+  const readerOf = readerFinder(catalog);
   const destinationOf = destinationFinder(catalog);
-  const rows = rowsOf<
-    [number, number, number, number, PatternKind, number, JobOutcome, number | null, number, number]
-  >(
+  const rows = rowsOf<[...Counts, PatternKind, number, JobOutcome, number | null, number, number]>(
     catalog,
     (condition) => `${withReads(condition)}
-      select asset_id, last_at, runs, reader_id, kind, route, outcome, target_id, is_self, unexplained from reads`,
+      select asset_id, pattern_id, last_at, runs, reader_id, kind, route, outcome, target_id, is_self, unexplained from reads`,
     selection,
   );
-  for (const [assetId, at, count, readerId, kind, route, outcome, targetId, isSelf, unexplained] of rows) {
+  for (const [
+    assetId,
+    patternId,
+    at,
+    count,
+    readerId,
+    kind,
+    route,
+    outcome,
+    targetId,
+    isSelf,
+    unexplained,
+  ] of rows) {
     yield {
       assetId,
+      patternId,
       at,
       count,
-      reader: readers.get(readerId) as Reader,
+      reader: readerOf(readerId),
       kind,
       route: ROUTES[route] as Route,
       outcome,
@@ -111,28 +138,27 @@ export function* everyRead(catalog: Catalog, selection: Selection = {}): Generat
 
 /** Every successful write, in the order of the assets' ids. */
 export function* everyWrite(catalog: Catalog, selection: Selection = {}): Generator<AssetWrite> {
-  const readers = readersById(catalog);
-  const rows = rowsOf<[number, number, number, number, PatternKind, number | null, number | null]>(
+  const readerOf = readerFinder(catalog);
+  const rows = rowsOf<[...Counts, PatternKind, number | null, number | null]>(
     catalog,
     (condition) => `${withWrites(condition)}
-      select asset_id, last_at, runs, reader_id, kind, bytes_billed, slot_ms from writes`,
+      select asset_id, pattern_id, last_at, runs, reader_id, kind, bytes_billed, slot_ms from writes`,
     selection,
   );
-  for (const [assetId, at, count, readerId, kind, bytesBilled, slotMs] of rows) {
-    yield { assetId, at, count, reader: readers.get(readerId) as Reader, kind, bytesBilled, slotMs };
+  for (const [assetId, patternId, at, count, readerId, kind, bytesBilled, slotMs] of rows) {
+    yield { assetId, patternId, at, count, reader: readerOf(readerId), kind, bytesBilled, slotMs };
   }
 }
 
 export function* everyUntoldRead(catalog: Catalog, { since = 0 } = {}): Generator<UntoldRead> {
-  const readers = readersById(catalog);
+  const readerOf = readerFinder(catalog);
   const select = catalog.db.$client.prepare<[number], Omit<UntoldRead, "reader"> & { readerId: number }>(`
     select activity.last_at as at, runs as count, reader_id as readerId, kind, outcome, log, project, location
     from usage_patterns as patterns
     cross join usage_activity as activity on pattern_id = patterns.id
     cross join usage_days as days on days.id = day_id
     where incomplete and activity.last_at >= ?`);
-  for (const { readerId, ...row } of select.iterate(since))
-    yield { ...row, reader: readers.get(readerId) as Reader };
+  for (const { readerId, ...row } of select.iterate(since)) yield { ...row, reader: readerOf(readerId) };
 }
 
 /** By asset, the first job that shows a table of its name to exist. It is kept beyond the 25 months. */

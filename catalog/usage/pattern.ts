@@ -5,7 +5,7 @@ import type { TableRef } from "../model/names.ts";
 export type ReaderKind = "person" | "dashboard" | "pipeline" | "test" | "refresh" | "helios";
 
 /** Data tests, materialized-view refreshes and Helios's own queries do not show that anyone needs a table. */
-export const KINDS_OF_USE = ["person", "dashboard", "pipeline"] as const satisfies ReaderKind[];
+export const KINDS_OF_USE: readonly ReaderKind[] = ["person", "dashboard", "pipeline"];
 
 export interface Reader {
   account: string;

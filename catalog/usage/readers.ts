@@ -7,10 +7,11 @@ import { readProfiles } from "../inventory/profiles.ts";
 import { overlap } from "../lineage/column-paths.ts";
 import type { AssetProfile } from "../model/asset.ts";
 import { DAY } from "../model/time.ts";
+import { COLUMNS_BY_PATTERN } from "./column-usage.ts";
 import { type AssetWrite, everyWrite } from "./history.ts";
 import type { ColumnsRead, Reader } from "./pattern.ts";
 import { daysAgo, RECENT_DAYS } from "./totals.ts";
-import { OF_ASSETS, throughLinks, withUses } from "./touches.ts";
+import { OF_ASSETS, withUses } from "./touches.ts";
 
 export function mayNameReaders(
   catalog: Catalog,
@@ -55,11 +56,6 @@ export function recentReaders(catalog: Catalog, caller: Caller, ids: readonly nu
     }),
   );
 }
-
-/** Selects each pattern that reads `:ids`, with its `columns` as a JSON list of `ColumnsRead`. */
-export const COLUMNS_BY_PATTERN = `
-  select pattern_id, json_group_array(json(columns)) as columns
-  from (${throughLinks("pattern_id, columns", "usage_reads using (name_id)", OF_ASSETS)}) group by pattern_id`;
 
 /** The accounts whose queries of the last 30 days used a column, or may have. */
 export function recentReadersOfColumn(catalog: Catalog, id: number, path: string): string[] {

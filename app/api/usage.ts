@@ -1,0 +1,28 @@
+import { z } from "zod";
+import { readAssetUsage, usageQuery } from "#catalog/usage/asset-usage.ts";
+import { readObservation } from "#catalog/usage/coverage.ts";
+import { mostUsedAssets } from "#catalog/usage/totals.ts";
+import { endpoint, limitParam } from "./endpoint.ts";
+
+export const usageEndpoints = [
+  endpoint({
+    method: "get",
+    path: "/assets/{name}/usage",
+    summary: "An asset's reads, readers, used columns, joins, common queries and writers",
+    query: usageQuery,
+    handle: ({ catalog, caller, params, query }) => readAssetUsage(catalog, caller, params.name, query),
+  }),
+  endpoint({
+    method: "get",
+    path: "/usage/most-used",
+    summary: "List the assets with the most readers in the last 30 days",
+    query: z.object({ limit: limitParam(20, 1000) }),
+    handle: ({ catalog, caller, query }) => ({ items: mostUsedAssets(catalog, caller, query) }),
+  }),
+  endpoint({
+    method: "get",
+    path: "/usage/coverage",
+    summary: "The projects whose job logs are observed, and the times for which each log is complete",
+    handle: ({ catalog, caller }) => readObservation(catalog, caller),
+  }),
+];

@@ -1,0 +1,132 @@
+import { Link } from "@remix-run/react";
+import clsx from "clsx";
+import { EyeOff, Moon } from "lucide-react";
+import { buttonClass } from "#app/ui/button.tsx";
+import { DayChart } from "#app/ui/day-chart.tsx";
+import { EmptyState } from "#app/ui/empty-state.tsx";
+import { Card, Stat, StatRow } from "#app/ui/layout.tsx";
+import { Time } from "#app/ui/time.tsx";
+import { countOf, formatNumber } from "#catalog/model/format.ts";
+import { HISTORY_DAYS } from "#catalog/model/time.ts";
+import type { AssetUsage } from "#catalog/usage/asset-usage.ts";
+
+const PERIODS = [
+  { days: 30, label: "30 days" },
+  { days: 90, label: "90 days" },
+  { days: 365, label: "1 year" },
+  { days: HISTORY_DAYS, label: "25 months" },
+];
+
+const KINDS: Partial<Record<AssetUsage["kinds"][number]["kind"], string>> = {
+  person: "By people",
+  dashboard: "By dashboards",
+  pipeline: "By pipelines",
+};
+
+const WAYS: Partial<Record<AssetUsage["ways"][number]["way"], string>> = {
+  view: "through views",
+  wildcard: "by wildcard",
+  cached: "from the cache",
+  export: "to export it",
+  copy: "to copy it",
+  "api-read": "through the storage API",
+  guess: "under a name that fits several tables",
+  failed: "by jobs that failed",
+};
+
+export function ReadsCard({ usage }: { usage: AssetUsage }) {
+  return (
+    <Card title="Reads" description={<Observed {...usage} />} actions={<Periods days={usage.days} />}>
+      {usage.reads > 0 ? <Figures {...usage} /> : <NoReads {...usage} />}
+    </Card>
+  );
+}
+
+function Periods({ days: chosen }: { days: number }) {
+  return (
+    <nav aria-label="Period" className="flex gap-1">
+      {PERIODS.map(({ days, label }) => (
+        <Link
+          key={days}
+          to={`?days=${days}`}
+          preventScrollReset
+          aria-current={days === chosen ? "true" : undefined}
+          className={buttonClass({ small: true, variant: days === chosen ? "secondary" : "quiet" })}
+        >
+          {label}
+        </Link>
+      ))}
+    </nav>
+  );
+}
+
+function Observed({ observed: { days: covered, projectCount, until }, days, reads }: AssetUsage) {
+  if (until === null)
+    return reads > 0 ? "No job log is complete for these days, so there may be more." : null;
+  return (
+    <span className={clsx(covered < days && "text-warn")}>
+      From the job {projectCount === 1 ? "log" : "logs"} of {countOf(projectCount, "project")}, complete for{" "}
+      {covered < days ? `only ${formatNumber(covered)} of these` : "all"} {countOf(days, "day")}, up to{" "}
+      <Time at={until} />.
+    </span>
+  );
+}
+
+function Figures({ reads, readerCount, lastReadAt, kinds, ways, daily, uncounted }: AssetUsage) {
+  const indirect = ways.flatMap(({ way, count }) => (WAYS[way] ? `${formatNumber(count)} ${WAYS[way]}` : []));
+  return (
+    <div className="space-y-4">
+      <StatRow>
+        <Stat label="Reads">{formatNumber(reads)}</Stat>
+        <Stat label="Readers">{formatNumber(readerCount)}</Stat>
+        <Stat label="Last read">
+          <Time at={lastReadAt} />
+        </Stat>
+        {kinds.map(({ kind, count }) => (
+          <Stat key={kind} label={KINDS[kind] ?? kind}>
+            {formatNumber(count)}
+          </Stat>
+        ))}
+      </StatRow>
+      <DayChart
+        label="Reads on each day"
+        shape="bars"
+        points={daily.map(({ day, reads }) => ({ day, value: reads }))}
+        until={daily.at(-1)?.day ?? ""}
+        format={(value) => countOf(value, "read")}
+      />
+      {(indirect.length > 0 || uncounted > 0) && (
+        <p className="text-muted text-xs">
+          {indirect.length > 0 && `Among them: ${indirect.join(", ")}. `}
+          <Uncounted count={uncounted} />
+        </p>
+      )}
+    </div>
+  );
+}
+
+function Uncounted({ count }: { count: number }) {
+  if (count === 0) return null;
+  return `Not counted: ${countOf(count, "read")} by data tests, view definitions and refreshes, Helios, or to update the table itself.`;
+}
+
+function NoReads({ observed, days, uncounted }: AssetUsage) {
+  if (observed.until === null) {
+    return (
+      <EmptyState icon={EyeOff} title="Usage is not known">
+        No job log covers these days, so this says nothing about whether anyone reads it.{" "}
+        <Link to="/crawls" className="link">
+          The last crawl
+        </Link>{" "}
+        says if a log could not be read.
+      </EmptyState>
+    );
+  }
+  return (
+    <EmptyState icon={Moon} title={`No logged job read it in ${countOf(days, "day")}`}>
+      {days < HISTORY_DAYS && "A longer period may show a monthly or yearly reader. "}
+      Jobs in other projects, and programs that read without a job, may not be in the log.{" "}
+      <Uncounted count={uncounted} />
+    </EmptyState>
+  );
+}

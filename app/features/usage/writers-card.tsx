@@ -1,0 +1,80 @@
+import { Card } from "#app/ui/layout.tsx";
+import { Sql } from "#app/ui/sql.tsx";
+import { Table } from "#app/ui/table.tsx";
+import { Time, Unknown } from "#app/ui/time.tsx";
+import { formatBytes, formatDuration, formatNumber } from "#catalog/model/format.ts";
+import type { AssetUsage } from "#catalog/usage/asset-usage.ts";
+import { Tool } from "./reader-cards.tsx";
+
+type Writer = AssetUsage["writers"][number];
+
+const ACTIONS: Partial<Record<Writer["kind"], string>> = {
+  query: "Saves a query's result",
+  "create-table": "Creates or rebuilds",
+  "create-view": "Defines the view",
+  copy: "Copies into it",
+  insert: "Inserts",
+  update: "Updates",
+  delete: "Deletes rows",
+  merge: "Merges",
+  truncate: "Empties",
+  load: "Loads files",
+  rename: "Renames a table to it",
+};
+
+export function WritersCard({ writers }: Pick<AssetUsage, "writers">) {
+  if (writers.length === 0) {
+    return (
+      <Card title="What writes it">
+        <p className="text-[13px] text-muted">
+          No logged job wrote it in this period. Streamed rows need no job, and so do not show.
+        </p>
+      </Card>
+    );
+  }
+  return (
+    <Card
+      flush
+      title="What writes it"
+      description="Costs are for the whole period, and include temporary tables on the way."
+    >
+      <Table
+        label="What writes it"
+        rows={writers}
+        rowKey={({ account, tool, origin, kind }) => JSON.stringify([account, tool, origin, kind])}
+        columns={[
+          { header: "Writer", cell: (writer) => <Who {...writer} />, className: "w-1/2 min-w-48" },
+          { header: "Does", cell: ({ kind }) => ACTIONS[kind] ?? "Changes it", wideOnly: true },
+          { header: "Runs", numeric: true, cell: ({ count }) => formatNumber(count) },
+          { header: "Last run", numeric: true, cell: ({ lastAt }) => <Time at={lastAt} />, wideOnly: true },
+          {
+            header: "Billed",
+            numeric: true,
+            cell: ({ bytesBilled }) => (bytesBilled === null ? <Unknown /> : formatBytes(bytesBilled)),
+          },
+          {
+            header: "Slot time",
+            numeric: true,
+            cell: ({ slotMs }) => (slotMs === null ? <Unknown /> : formatDuration(slotMs)),
+            wideOnly: true,
+          },
+        ]}
+      />
+    </Card>
+  );
+}
+
+function Who({ account, tool, origin, sql }: Writer) {
+  return (
+    <div className="space-y-1">
+      {tool && <Tool tool={tool} origin={origin} />}
+      <p className="wrap-anywhere">{account ?? "A person"}</p>
+      {sql && (
+        <details>
+          <summary className="w-fit cursor-pointer text-muted text-xs hover:text-ink">Latest SQL</summary>
+          <Sql text={sql} />
+        </details>
+      )}
+    </div>
+  );
+}

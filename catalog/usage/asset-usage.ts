@@ -1,0 +1,164 @@
+// What the usage tab shows about one asset.
+import { z } from "zod";
+import type { Caller } from "../access/caller.ts";
+import { isShutOut } from "../access/visibility.ts";
+import type { Catalog } from "../catalog.ts";
+import { crawledFacts } from "../inventory/assets.ts";
+import { readProfile } from "../inventory/profiles.ts";
+import { resolveAsset } from "../inventory/resolve.ts";
+import type { Asset } from "../model/asset.ts";
+import { HeliosError } from "../model/errors.ts";
+import type { Span } from "../model/jobs.ts";
+import { BIGQUERY } from "../model/names.ts";
+import { DAY, dayOf, HISTORY_DAYS } from "../model/time.ts";
+import { columnUsage } from "./column-usage.ts";
+import { covers, gapsIn, isSamePlace, observedProjects, readCoverage } from "./coverage.ts";
+import { type AssetRead, everyRead, everyWrite, isUse } from "./history.ts";
+import { isServiceAccount, type Reader } from "./pattern.ts";
+import { commonQueries, frequentJoins, queryShower } from "./queries.ts";
+import { mayNameReaders } from "./readers.ts";
+import { Tally } from "./tally.ts";
+import { daysAgo } from "./totals.ts";
+
+const ROWS_SHOWN = 10;
+
+export const usageQuery = z.object({ days: z.coerce.number().int().min(1).max(HISTORY_DAYS).default(90) });
+
+export type AssetUsage = ReturnType<typeof readAssetUsage>;
+
+export function readAssetUsage(
+  catalog: Catalog,
+  caller: Caller,
+  name: string,
+  { days }: z.output<typeof usageQuery>,
+) {
+  const asset = readProfile(catalog, resolveAsset(catalog, caller, name).id);
+  if (asset.kind === "dataset") {
+    throw new HeliosError("invalid", `${asset.name} is a dataset. Usage is shown for each of its tables.`);
+  }
+  const since = daysAgo(catalog, days);
+  const mayName = mayNameReaders(catalog, caller, asset);
+  // A dbt model or a DAG is often named after a table, which may be one that the caller must not know of.
+  const hidesOrigins = isShutOut(catalog, caller);
+  const originOf = ({ origin }: Reader) => (hidesOrigins ? "" : origin);
+
+  const byDay = new Tally<number>();
+  const byAccount = new Tally<string>();
+  const byKind = new Tally<Reader["kind"]>();
+  const byTool = new Tally<string>();
+  const byPattern = new Tally<number>();
+  const byWay = new Tally<ReturnType<typeof wayOf>>();
+  let uncounted = 0;
+  for (const read of everyRead(catalog, { ids: [asset.id], since })) {
+    if (!isUse(read)) {
+      uncounted += read.count;
+      continue;
+    }
+    const { reader } = read;
+    byDay.add(Math.floor(read.at / DAY), read);
+    byAccount.add(reader.account, read);
+    byKind.add(reader.kind, read);
+    byPattern.add(read.patternId, read);
+    byWay.add(wayOf(read), read);
+    if (reader.tool)
+      byTool.add(JSON.stringify({ kind: reader.kind, tool: reader.tool, origin: originOf(reader) }), read);
+  }
+
+  const accounts = byAccount.ranked().map(({ key, ...use }) => ({ account: key, ...use }));
+  return {
+    days,
+    observed: observedFor(catalog, asset, { from: since, to: catalog.now() }),
+    reads: accounts.reduce((sum, { count }) => sum + count, 0),
+    /** Data tests, refreshes, Helios's own queries, view definitions and the table's reads of itself. */
+    uncounted,
+    readerCount: accounts.length,
+    lastReadAt: accounts.length > 0 ? accounts.reduce((last, { lastAt }) => Math.max(last, lastAt), 0) : null,
+    daily: Array.from({ length: days + 1 }, (_, index) => {
+      const start = since + index * DAY;
+      return { day: dayOf(start), reads: byDay.countOf(start / DAY) };
+    }),
+    kinds: byKind.ranked().map(({ key, count }) => ({ kind: key, count })),
+    ways: byWay.ranked().map(({ key, count }) => ({ way: key, count })),
+    /** Null where the caller may not know them. */
+    readers: mayName ? accounts.slice(0, ROWS_SHOWN) : null,
+    tools: byTool
+      .ranked()
+      .slice(0, ROWS_SHOWN)
+      .map(({ key, ...use }) => ({
+        ...(JSON.parse(key) as Pick<Reader, "kind" | "tool" | "origin">),
+        ...use,
+      })),
+    columns: columnUsage(catalog, asset.id, byPattern),
+    joins: frequentJoins(catalog, caller, asset.id, byPattern),
+    queries: commonQueries(catalog, caller, asset.id, byPattern),
+    writers: writersOf(catalog, caller, asset.id, since, (reader) => ({
+      account: mayName || isServiceAccount(reader.account) ? reader.account : null,
+      tool: reader.tool,
+      origin: originOf(reader),
+    })),
+  };
+}
+
+function wayOf({ kind, route, outcome }: AssetRead) {
+  if (kind === "extract" || kind === "export") return "export";
+  if (kind === "copy" || kind === "api-read") return kind;
+  return outcome === "cached" || outcome === "failed" ? outcome : route;
+}
+
+function writersOf<Writer>(
+  catalog: Catalog,
+  caller: Caller,
+  id: number,
+  since: number,
+  shown: (reader: Reader) => Writer,
+) {
+  const writers = new Map<string, ReturnType<typeof totalsFor>>();
+  const totalsFor = (reader: Reader, kind: AssetRead["kind"]) => ({
+    ...shown(reader),
+    kind,
+    count: 0,
+    lastAt: 0,
+    patternId: 0,
+    bytesBilled: null as number | null,
+    slotMs: null as number | null,
+  });
+  for (const { reader, kind, count, at, patternId, bytesBilled, slotMs } of everyWrite(catalog, {
+    ids: [id],
+    since,
+  })) {
+    const key = JSON.stringify([shown(reader), kind]);
+    const totals = writers.get(key) ?? totalsFor(reader, kind);
+    writers.set(key, totals);
+    totals.count += count;
+    if (at > totals.lastAt) Object.assign(totals, { lastAt: at, patternId });
+    if (bytesBilled !== null) totals.bytesBilled = bytesBilled + (totals.bytesBilled ?? 0);
+    if (slotMs !== null) totals.slotMs = slotMs + (totals.slotMs ?? 0);
+  }
+  const sqlOf = queryShower(catalog, caller);
+  return [...writers.values()]
+    .sort((a, b) => b.lastAt - a.lastAt)
+    .slice(0, ROWS_SHOWN)
+    .map(({ patternId, ...writer }) => ({ ...writer, sql: sqlOf(patternId) }));
+}
+
+/** How much of the window the logs are complete for. */
+function observedFor(catalog: Catalog, asset: Asset, window: Span) {
+  const location = crawledFacts(catalog, asset.datasetId).location?.toLowerCase() ?? null;
+  const spans = readCoverage(catalog).filter(
+    (span) => span.log !== "audit" && covers(span, { ...asset, location }),
+  );
+  const projects = asset.namespace === BIGQUERY ? observedProjects(catalog) : [];
+  const gaps = projects.flatMap((project) =>
+    gapsIn(
+      window,
+      spans.filter((span) => isSamePlace(span.project, project)),
+    ),
+  );
+  const complete = projects.length > 0 ? gapsIn(window, gaps) : [];
+  return {
+    projectCount: projects.length,
+    /** Days' worth of time for which every observed project's log is complete. */
+    days: Math.floor(complete.reduce((sum, { from, to }) => sum + to - from, 0) / DAY),
+    until: complete.at(-1)?.to ?? null,
+  };
+}

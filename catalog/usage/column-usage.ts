@@ -1,0 +1,70 @@
+import type { Catalog } from "../catalog.ts";
+import { crawledColumns } from "../inventory/assets.ts";
+import { ancestorsOf } from "../inventory/columns.ts";
+import type { ColumnsRead } from "./pattern.ts";
+import { Tally } from "./tally.ts";
+import { OF_ASSETS, throughLinks } from "./touches.ts";
+
+const MOST_USED_SHOWN = 15;
+const UNUSED_SHOWN = 200;
+
+/** Selects each pattern that reads the assets `:ids`, with its `columns` as a JSON list of `ColumnsRead`. */
+export const COLUMNS_BY_PATTERN = `
+  select pattern_id, json_group_array(json(columns)) as columns
+  from (${throughLinks("pattern_id, columns", "usage_reads using (name_id)", OF_ASSETS)}) group by pattern_id`;
+
+/** Which of an asset's present columns were used, given how often each pattern read it. */
+export function columnUsage(catalog: Catalog, id: number, patterns: Tally<number>) {
+  const select = catalog.db.$client.prepare<[object], [number, string]>(COLUMNS_BY_PATTERN).raw();
+  const alike = new Tally<string>();
+  for (const [patternId, columns] of select.iterate({ ids: `[${id}]` })) {
+    const count = patterns.countOf(patternId);
+    if (count > 0) alike.add(columns, { count });
+  }
+
+  const paths = crawledColumns(catalog, id).map(({ path }) => path);
+  const reachedBy = reachOf(paths);
+  const [used, filtered] = [new Tally<string>(), new Tally<string>()];
+  let unknownReads = 0;
+  for (const { key, count } of alike.ranked()) {
+    const reads: ColumnsRead[] = JSON.parse(key);
+    for (const path of reachedBy(reads.flatMap((read) => read.used))) used.add(path, { count });
+    for (const path of reachedBy(reads.flatMap((read) => read.filtered))) filtered.add(path, { count });
+    if (reads.some(({ complete }) => !complete)) unknownReads += count;
+  }
+
+  const unused = new Set(paths.filter((path) => used.countOf(path) === 0));
+  // An unused struct stands for its fields.
+  const outermost = [...unused].filter((path) => !ancestorsOf(path).some((above) => unused.has(above)));
+  return {
+    total: paths.length,
+    mostUsed: used
+      .ranked()
+      .slice(0, MOST_USED_SHOWN)
+      .map(({ key, count }) => ({ path: key, count, filters: filtered.countOf(key) })),
+    unusedCount: outermost.length,
+    unused: outermost.slice(0, UNUSED_SHOWN),
+    /** Reads that may have used any column, such as extracts and queries without text. */
+    unknownReads,
+  };
+}
+
+/** Returns a function that gives the columns which some paths use: themselves, their fields and their structs. */
+function reachOf(paths: string[]): (named: string[]) => Set<string> {
+  const spellings = new Map(paths.map((path) => [path.toLowerCase(), path]));
+  const within = new Map<string, string[]>();
+  for (const path of paths) {
+    for (const outer of ["", ...ancestorsOf(path), path].map((each) => each.toLowerCase())) {
+      if (!within.get(outer)?.push(path)) within.set(outer, [path]);
+    }
+  }
+  return (named) =>
+    new Set(
+      named
+        .map((path) => path.toLowerCase())
+        .flatMap((path) => [
+          ...(within.get(path) ?? []),
+          ...ancestorsOf(path).flatMap((above) => spellings.get(above) ?? []),
+        ]),
+    );
+}

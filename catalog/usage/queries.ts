@@ -1,0 +1,105 @@
+// The logged queries and joins of one asset, as far as the caller may see them.
+import type { Caller } from "../access/caller.ts";
+import { textGuard } from "../access/mentions.ts";
+import { hiddenByName } from "../access/visibility.ts";
+import type { Catalog } from "../catalog.ts";
+import { assetById } from "../inventory/assets.ts";
+import { fullName } from "../model/names.ts";
+import { type Join, ROUTES } from "./pattern.ts";
+import { Tally } from "./tally.ts";
+import { OF_ASSETS, throughLinks } from "./touches.ts";
+
+const QUERIES_SHOWN = 5;
+/** So many are looked at for those that the caller may see. */
+const QUERIES_TRIED = 200;
+const JOINS_SHOWN = 10;
+const LONGEST_SHOWN = 20_000;
+
+const NAMED_IN_TEXT = `route <> ${ROUTES.indexOf("view")}`;
+
+/** Returns a function that gives a pattern's cleaned SQL, or null if it has none or names something hidden. */
+export function queryShower(catalog: Catalog, caller: Caller): (patternId: number) => string | null {
+  const [namesHidden, isHidden] = [textGuard(catalog, caller), hiddenByName(catalog, caller)];
+  const client = catalog.db.$client;
+  const text = client
+    .prepare<[number], string>(
+      "select sql from usage_patterns as p join usage_queries as q on q.id = query_id where p.id = ?",
+    )
+    .pluck();
+  // A text need not spell out the dataset of a table that it names.
+  const names = client.prepare<[{ id: number }], { project: string; dataset: string }>(`
+    select project, dataset from lineage_names where id in (
+      select name_id from usage_reads where pattern_id = :id and ${NAMED_IN_TEXT}
+      union select target_id from usage_patterns where id = :id)`);
+  return (id) => {
+    const sql = text.get(id);
+    if (sql === undefined || names.all({ id }).some(isHidden) || namesHidden(sql)) return null;
+    return sql.length > LONGEST_SHOWN ? `${sql.slice(0, LONGEST_SHOWN)}\n…` : sql;
+  };
+}
+
+/** The queries that name the asset, most often run first. */
+export function commonQueries(catalog: Catalog, caller: Caller, id: number, patterns: Tally<number>) {
+  const naming = throughLinks(
+    "pattern_id",
+    "usage_reads using (name_id)",
+    `${OF_ASSETS} and ${NAMED_IN_TEXT}`,
+  );
+  const select = catalog.db.$client.prepare<[object], [number, number]>(
+    `select id, query_id from usage_patterns where id in (${naming}) and query_id is not null`,
+  );
+  const runs = new Tally<number>();
+  const patternsOf = new Map<number, number[]>();
+  for (const [patternId, queryId] of select.raw().iterate({ ids: `[${id}]` })) {
+    const count = patterns.countOf(patternId);
+    if (count === 0) continue;
+    runs.add(queryId, { count });
+    if (!patternsOf.get(queryId)?.push(patternId)) patternsOf.set(queryId, [patternId]);
+  }
+
+  const sqlOf = queryShower(catalog, caller);
+  const shown: { sql: string; count: number }[] = [];
+  for (const { key, count } of runs.ranked().slice(0, QUERIES_TRIED)) {
+    const sql = sqlOf(patternsOf.get(key)?.[0] as number);
+    if (sql !== null && shown.push({ sql, count }) === QUERIES_SHOWN) break;
+  }
+  return shown;
+}
+
+interface JoinRow {
+  patternId: number;
+  keys: string;
+  project: string;
+  dataset: string;
+  table: string;
+  node: number;
+}
+
+/** The tables that the asset is most often joined to, each with one set of keys. */
+export function frequentJoins(catalog: Catalog, caller: Caller, id: number, patterns: Tally<number>) {
+  const select = catalog.db.$client.prepare<[object], JoinRow>(`
+    select distinct pattern_id as patternId, keys, project, dataset, table_name as "table",
+      (select iif(count(*) = 1, node, 0) from lineage_nodes where name_id = other_name_id) as node
+    from (${throughLinks("joins.*", "usage_reads as reads using (name_id) join usage_joins as joins using (pattern_id, name_id)", OF_ASSETS)})
+    join lineage_names on id = other_name_id`);
+  const isHidden = hiddenByName(catalog, caller);
+  const joins = new Tally<string>();
+  for (const row of select.iterate({ ids: `[${id}]` })) {
+    const count = patterns.countOf(row.patternId);
+    if (count > 0 && !isHidden(row))
+      joins.add(`[${JSON.stringify(row.node > 0 ? row.node : fullName(row))},${row.keys}]`, { count });
+  }
+  return joins
+    .ranked()
+    .slice(0, JOINS_SHOWN)
+    .map(({ key, count }) => {
+      const [other, keys]: [number | string, Join["keys"]] = JSON.parse(key);
+      const asset = typeof other === "number" ? (assetById(catalog, other) ?? null) : null;
+      return {
+        name: asset?.name ?? String(other),
+        asset,
+        keys: keys.map(([own, other]) => ({ own, other })),
+        count,
+      };
+    });
+}
