@@ -4,10 +4,12 @@ import { crawlEndpoints } from "./crawls.ts";
 import { curationEndpoints } from "./curation.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { lineageEndpoints } from "./lineage.ts";
+import { usageEndpoints } from "./usage.ts";
 
 export const endpoints: Endpoint[] = [
   ...assetEndpoints,
   ...lineageEndpoints,
+  ...usageEndpoints,
   ...crawlEndpoints,
   ...accessEndpoints,
   ...curationEndpoints,

@@ -1,23 +1,26 @@
 import { useLoaderData } from "@remix-run/react";
 import { listSources } from "#catalog/crawls/sources.ts";
 import { readOverview } from "#catalog/inventory/overview.ts";
+import { mostUsedAssets } from "#catalog/usage/totals.ts";
 import { ProblemList } from "../features/crawls/problem-list.tsx";
 import { HealthLine } from "../features/landing/health-line.tsx";
 import { LayerColumns } from "../features/landing/layer-columns.tsx";
 import { LinkCards } from "../features/landing/link-cards.tsx";
 import { Logo } from "../features/shell/logo.tsx";
 import { useShell } from "../features/shell/shell-data.ts";
+import { MostUsed } from "../features/usage/most-used.tsx";
 import { pageLoader } from "../route.server.ts";
 import { Banner } from "../ui/banner.tsx";
 import { usePolling } from "../ui/use-polling.ts";
 
 export const loader = pageLoader(({ catalog, caller, sources }) => ({
   overview: readOverview(catalog, caller),
+  mostUsed: mostUsedAssets(catalog, caller, { limit: 8 }),
   sources: listSources(catalog, caller, sources),
 }));
 
 export default function Landing() {
-  const { overview, sources } = useLoaderData<typeof loader>();
+  const { overview, mostUsed, sources } = useLoaderData<typeof loader>();
   const { platform } = useShell();
   usePolling(sources.some(({ busy }) => busy));
   const failedRun = sources.find(({ lastRun, busy }) => !busy && lastRun?.problemCount)?.lastRun;
@@ -40,6 +43,7 @@ export default function Landing() {
           </Banner>
         )}
         <LinkCards />
+        <MostUsed assets={mostUsed} />
         {overview.layers.length > 0 && (
           <section>
             <h2 className="mb-3 font-semibold">Datasets by layer</h2>

@@ -41,6 +41,7 @@ export const meta: MetaFunction<typeof loader> = ({ data, matches }) =>
   pageTitle(matches, data?.asset.shortName);
 
 const TABS = [
+  { tab: "usage", label: "Usage", forDatasets: false },
   { tab: "access", label: "Access", forDatasets: true },
   { tab: "history", label: "History", forDatasets: true },
 ];
