@@ -1,8 +1,8 @@
 import { type ActionFunctionArgs, json, type LoaderFunctionArgs } from "@remix-run/node";
-import type { z } from "zod";
+import { z } from "zod";
 import { requireRole } from "#catalog/access/caller.ts";
 import { HeliosError } from "#catalog/model/errors.ts";
-import { parseInput } from "#catalog/model/validation.ts";
+import { filterParam, pageParam, parseInput } from "#catalog/model/validation.ts";
 import type { RequestContext } from "./server/context.ts";
 import { type BodyLimits, MEGABYTE, readForm } from "./server/limits.ts";
 import { STATUS_OF } from "./server/problems.ts";
@@ -13,12 +13,19 @@ export interface PageRequest extends RequestContext {
   param(name: string): string;
   /** The query string, checked. Empty values count as absent, as an unfilled form field is. */
   query<Schema extends z.ZodType>(schema: Schema): z.output<Schema>;
+  /** Reads the part of a list that `page` and `filter` in the query string ask for. */
+  paged<Item>(
+    limit: number,
+    read: (range: { offset: number; limit: number; filter: string }) => { total: number; items: Item[] },
+  ): { total: number; items: Item[]; pageCount: number };
 }
 
 export interface FormRequest extends PageRequest {
   /** The submitted fields, checked. A name that ends in `[]` gives a list. */
   form<Schema extends z.ZodType>(schema: Schema): z.output<Schema>;
 }
+
+const listQuery = z.object({ page: pageParam, filter: filterParam });
 
 function pageRequest({ request, params, context }: LoaderFunctionArgs): PageRequest {
   const filled = [...new URL(request.url).searchParams].filter(([, value]) => value !== "");
@@ -27,6 +34,11 @@ function pageRequest({ request, params, context }: LoaderFunctionArgs): PageRequ
     request,
     param: (name) => params[name] ?? "",
     query: (schema) => parseInput(schema, fieldsOf(filled)),
+    paged(limit, read) {
+      const { page, filter } = parseInput(listQuery, fieldsOf(filled));
+      const found = read({ offset: (page - 1) * limit, limit, filter });
+      return { ...found, pageCount: Math.ceil(found.total / limit) };
+    },
   };
 }
 

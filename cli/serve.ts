@@ -5,6 +5,7 @@ import { closeCatalog, openCatalog } from "#catalog/catalog.ts";
 import { lastFinishedRun } from "#catalog/crawls/runs.ts";
 import { HeliosError, messageOf } from "#catalog/model/errors.ts";
 import { parseInput } from "#catalog/model/validation.ts";
+import { startSending } from "#catalog/notifications/sending/sender.ts";
 import { Scheduler } from "#crawler/scheduler.ts";
 import { packageFile } from "#db/package-file.ts";
 import { type Config, loadConfig } from "./config.ts";
@@ -31,6 +32,7 @@ export async function serve(options: Options): Promise<void> {
   const catalog = await openCatalog(workspace.dataFolder, config);
   const scheduler = new Scheduler(config.sources, crawlInChildProcess(workspace));
   const stopped = once(stopSignal(), "abort");
+  const logger = createLogger(config.redact);
 
   const portal = await startPortal({
     catalog,
@@ -38,10 +40,12 @@ export async function serve(options: Options): Promise<void> {
     server,
     buildFolder: packageFile("build/portal"),
     adminToken: process.env.HELIOS_ADMIN_TOKEN,
-    logger: createLogger(config.redact),
+    logger,
   });
+  const outbox = startSending(catalog, { portalUrl: portal.publicUrl, logger });
   try {
     const addresses = [`  Portal:         ${portal.url}`];
+    if (portal.publicUrl !== portal.url) addresses.push(`  Public address: ${portal.publicUrl}`);
     if (portal.adminUrl) addresses.push(`  Administrator:  ${portal.adminUrl}`);
     console.log(`${config.platform.name} is running.\n${addresses.join("\n")}`);
 
@@ -53,11 +57,11 @@ export async function serve(options: Options): Promise<void> {
     for (const { name } of due) scheduler.enqueue({ source: name, trigger: "first-start" });
     scheduler.startSchedules();
 
-    if (options.open && process.stdout.isTTY) await openInBrowser(portal.adminUrl ?? portal.url);
-    if (due.length > 0) void scheduler.idle().then(() => console.log(`Open ${portal.url}`));
+    if (options.open && process.stdout.isTTY) await openInBrowser(portal.adminUrl ?? portal.publicUrl);
+    if (due.length > 0) void scheduler.idle().then(() => console.log(`Open ${portal.publicUrl}`));
     await stopped;
   } finally {
-    await Promise.all([portal.close(), scheduler.stop()]);
+    await Promise.all([portal.close(), scheduler.stop(), outbox.stop()]);
     closeCatalog(catalog);
   }
 }

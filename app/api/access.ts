@@ -2,6 +2,7 @@ import { z } from "zod";
 import {
   addTeamMember,
   listPeople,
+  listTeamsInFull,
   mapServiceAccount,
   personChange,
   removeTeamMember,
@@ -16,7 +17,9 @@ import {
 } from "#catalog/access/restrictions.ts";
 import { createToken, listTokens, newToken, revokeToken } from "#catalog/access/tokens.ts";
 import { filterParam } from "#catalog/model/validation.ts";
-import { cursorParam, endpoint, limitParam } from "./endpoint.ts";
+import { cursorParam, endpoint, limitParam, nextCursor, pageOf } from "./endpoint.ts";
+
+const listQuery = z.object({ q: filterParam, limit: limitParam(100, 1_000), cursor: cursorParam });
 
 export const accessEndpoints = [
   endpoint({
@@ -29,11 +32,17 @@ export const accessEndpoints = [
     method: "get",
     path: "/admin/people",
     summary: "People with their roles and teams",
-    query: z.object({ q: filterParam, limit: limitParam(100, 1_000), cursor: cursorParam }),
-    handle({ catalog, caller, query: { q, limit, cursor: offset = 0 } }) {
-      const found = listPeople(catalog, caller, { filter: q, offset, limit });
-      return { ...found, next: offset + limit < found.total ? String(offset + limit) : null };
-    },
+    query: listQuery,
+    handle: ({ catalog, caller, query }) =>
+      pageOf(query, (range) => listPeople(catalog, caller, { ...range, filter: query.q })),
+  }),
+  endpoint({
+    method: "get",
+    path: "/admin/teams",
+    summary: "Teams with their members and service accounts",
+    query: listQuery,
+    handle: ({ catalog, caller, query }) =>
+      pageOf(query, (range) => listTeamsInFull(catalog, caller, { ...range, filter: query.q })),
   }),
   endpoint({
     method: "patch",
@@ -108,7 +117,7 @@ export const accessEndpoints = [
     query: z.object({ limit: limitParam(100, 1_000), cursor: cursorParam }),
     handle({ catalog, caller, query: { limit, cursor } }) {
       const items = listAccessChanges(catalog, caller, { before: cursor, limit });
-      return { items, next: items.length === limit ? String(items.at(-1)?.id) : null };
+      return { items, next: nextCursor(items, limit) };
     },
   }),
 ];

@@ -47,3 +47,17 @@ export const cursorParam = z
   .regex(/^\d{0,15}$/, "must be the `next` value of an earlier answer")
   .transform((cursor) => Number(cursor) || undefined)
   .optional();
+
+/** A page of a list whose cursor is an offset. */
+export function pageOf<Item>(
+  { limit, cursor: offset = 0 }: { limit: number; cursor?: number },
+  read: (range: { offset: number; limit: number }) => { total: number; items: Item[] },
+) {
+  const found = read({ offset, limit });
+  return { ...found, next: offset + limit < found.total ? String(offset + limit) : null };
+}
+
+/** For a list that is read by falling id. */
+export function nextCursor(items: { id: number }[], limit: number): string | null {
+  return items.length === limit ? String(items.at(-1)?.id) : null;
+}

@@ -1,7 +1,7 @@
 import type { MetaFunction } from "@remix-run/node";
 import { useActionData, useLoaderData } from "@remix-run/react";
 import { z } from "zod";
-import { flagParam, pageParam } from "#catalog/model/validation.ts";
+import { flagParam } from "#catalog/model/validation.ts";
 import { listFollowed, setFollowing } from "#catalog/notifications/follows.ts";
 import { FollowedList } from "../features/notifications/followed-list.tsx";
 import { pageTitle } from "../features/shell/shell-data.ts";
@@ -10,12 +10,9 @@ import { FormError } from "../ui/banner.tsx";
 import { Card, Page, PageHeader } from "../ui/layout.tsx";
 import { Pagination } from "../ui/pagination.tsx";
 
-export const loader = pageLoader(({ catalog, caller, query }) => {
-  const limit = 100;
-  const { page } = query(z.object({ page: pageParam }));
-  const { total, items } = listFollowed(catalog, caller, { offset: (page - 1) * limit, limit });
-  return { items, pageCount: Math.ceil(total / limit) };
-});
+export const loader = pageLoader(({ catalog, caller, paged }) =>
+  paged(100, (range) => listFollowed(catalog, caller, range)),
+);
 
 export const action = formAction(({ catalog, caller, form }) => {
   const { name, follow } = form(z.object({ name: z.string(), follow: flagParam }));

@@ -8,7 +8,7 @@ import { type Caller, GRANTED_ROLES, hasRole, requireRole } from "./caller.ts";
 import { changeAccess } from "./changes.ts";
 import { callerFor, configuredRole, describePerson, findPeople, type Person } from "./people.ts";
 import { emailAddress, teamName } from "./settings.ts";
-import { teamOfServiceAccount, teamsOf } from "./teams.ts";
+import { listTeams, membersOf, serviceAccountsOf, teamOfServiceAccount, teamsOf } from "./teams.ts";
 
 export const personChange = z.strictObject({
   role: z.enum(GRANTED_ROLES).optional(),
@@ -56,6 +56,22 @@ export async function updatePerson(
 function refuseLockOut(catalog: Catalog, caller: Caller, changed: string): void {
   if (changed !== caller.id || hasRole(callerFor(catalog, changed), "admin")) return;
   throw new HeliosError("conflict", "That would end your own administration. Ask another administrator.");
+}
+
+export function listTeamsInFull(catalog: Catalog, caller: Caller, { filter = "", offset = 0, limit = 50 }) {
+  requireRole(caller, "admin", "manage teams");
+  const wanted = filter.toLowerCase();
+  const found = listTeams(catalog).filter(({ name, title }) =>
+    `${name} ${title.toLowerCase()}`.includes(wanted),
+  );
+  return {
+    total: found.length,
+    items: found.slice(offset, offset + limit).map((team) => ({
+      ...team,
+      members: membersOf(catalog, team.name),
+      serviceAccounts: serviceAccountsOf(catalog, team.name),
+    })),
+  };
 }
 
 /** A team that does not exist yet begins with its first member. */

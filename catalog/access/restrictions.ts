@@ -6,6 +6,7 @@ import { HeliosError } from "../model/errors.ts";
 import { type Caller, requireRole } from "./caller.ts";
 import { changeAccess } from "./changes.ts";
 import { datasetPattern, teamName } from "./settings.ts";
+import { findTeam } from "./teams.ts";
 import { currentRules } from "./visibility.ts";
 
 export const newRestriction = z.strictObject({
@@ -21,6 +22,7 @@ export function listRestrictions(catalog: Catalog, caller: Caller) {
     id,
     pattern,
     teams,
+    unknownTeams: teams.filter((team) => !findTeam(catalog, team)),
     origin: id === null ? ("configuration" as const) : ("portal" as const),
     datasetCount: datasets.size,
     examples: [...datasets.values()].sort().slice(0, EXAMPLES),

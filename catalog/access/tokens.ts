@@ -38,6 +38,9 @@ const statements = preparedFor((db) => ({
     .prepare(),
 }));
 
+const hasExpired = (catalog: Catalog, { expiresAt }: { expiresAt: number | null }) =>
+  expiresAt !== null && expiresAt <= catalog.now();
+
 /** Lets secret scanners find a leaked token. */
 export const TOKEN_PREFIX = "helios_";
 
@@ -59,9 +62,10 @@ export async function createToken(catalog: Catalog, caller: Caller, input: z.out
   return { name, token, expiresAt };
 }
 
-export function listTokens({ db }: Catalog, caller: Caller) {
+export function listTokens(catalog: Catalog, caller: Caller) {
   requireRole(caller, "admin", "list tokens");
-  return db.select(tokenFields).from(apiTokens).orderBy(apiTokens.name).all();
+  const tokens = catalog.db.select(tokenFields).from(apiTokens).orderBy(apiTokens.name).all();
+  return tokens.map((token) => ({ ...token, expired: hasExpired(catalog, token) }));
 }
 
 export async function revokeToken(catalog: Catalog, caller: Caller, name: string): Promise<void> {
@@ -77,7 +81,7 @@ export async function callerOfToken(catalog: Catalog, token: string): Promise<Ca
   const { db } = catalog;
   const now = catalog.now();
   const found = statements(db).byHash.get({ hash: hashOf(token) });
-  if (!found || (found.expiresAt ?? Infinity) <= now) return undefined;
+  if (!found || hasExpired(catalog, found)) return undefined;
   const { name, role, teams, actsAs, usedAt } = found;
   const caller = actsAs ? callerFor(catalog, actsAs) : { id: `token:${name}`, name, role, teams };
   if (caller.role === "guest") return undefined;

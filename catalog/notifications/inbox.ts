@@ -1,4 +1,5 @@
 import { and, count, desc, eq, isNull, lt, lte, type SQL, type SQLWrapper, sql } from "drizzle-orm";
+import { z } from "zod";
 import { inList, param, preparedFor } from "#db/queries.ts";
 import { inbox } from "#db/schema/notifications.ts";
 import { write } from "#db/write.ts";
@@ -61,8 +62,14 @@ export function readInbox(
 
 export type InboxEntry = ReturnType<typeof readInbox>[number];
 
+const messageId = z.coerce.number().int().min(1);
+
+export const readChoice = z.union([z.strictObject({ id: messageId }), z.strictObject({ upTo: messageId })], {
+  error: "must give either id or upTo",
+});
+
 /** One message, or all up to the newest that the caller has seen, so that none arriving meanwhile is missed. */
-export async function markRead(catalog: Catalog, caller: Caller, which: { id: number } | { upTo: number }) {
+export async function markRead(catalog: Catalog, caller: Caller, which: z.output<typeof readChoice>) {
   requireRole(caller, "viewer", "read your inbox");
   const { db } = catalog;
   const isChosen = "id" in which ? eq(inbox.id, which.id) : lte(inbox.id, which.upTo);

@@ -5,7 +5,7 @@ import { assetsById } from "../inventory/assets.ts";
 import type { Owner } from "../model/asset.ts";
 import { Audience, type Destination } from "./audience.ts";
 import { type Line, type Message, MOST_ITEMS, tidyLine } from "./message.ts";
-import { MAY_NOT_SEE, obstacleTo } from "./reach.ts";
+import { obstacleTo, withheldFrom } from "./reach.ts";
 
 export type Recipient = Pick<Owner, "name" | "type">;
 
@@ -49,6 +49,11 @@ const statements = preparedFor((db) => ({
  * Call it inside `write`, with the change that it tells of. It works in any process.
  */
 export function notify(catalog: Catalog, notice: Notice): void {
+  prepareNotice(catalog, notice)();
+}
+
+/** For a notice so large that other writers should not wait for it: only the returned function writes. */
+export function prepareNotice(catalog: Catalog, notice: Notice): () => void {
   const items = notice.items ?? [{ title: "" }];
   const assets = assetsById(catalog, new Set([notice, ...items].flatMap(({ assetIds }) => assetIds ?? [])));
   const audience = new Audience<NoticeItem>(catalog, notice);
@@ -57,22 +62,28 @@ export function notify(catalog: Catalog, notice: Notice): void {
     const datasetIds = named.flatMap((id) => assets.get(id)?.datasetId ?? []);
     audience.add(item, datasetIds, item.to ?? notice.to ?? []);
   }
-  for (const destination of audience.destinations()) store(catalog, notice, destination);
+  const addressed = audience.destinations().map((to) => ({ to, message: compose(notice, [...to.items]) }));
+  return () => {
+    for (const { to, message } of addressed) store(catalog, notice.key, to, message);
+  };
 }
 
-function store(catalog: Catalog, notice: Notice, destination: Destination<NoticeItem>): void {
-  const { route, recipient, items, datasetIds, withheld } = destination;
+function store(catalog: Catalog, key: string, destination: Destination<NoticeItem>, message: Message): void {
+  const { route, recipient, datasetIds, withheld } = destination;
   const { toInbox, toOutbox } = statements(catalog.db);
   const at = catalog.now();
-  const message = compose(notice, [...items]);
-  const row = { key: notice.key, recipient, at, datasetIds: [...datasetIds], message };
+  const row = { key, recipient, at, datasetIds: [...datasetIds], message };
   if (route === "inbox") return void toInbox.run(row);
-  const problem = withheld ? MAY_NOT_SEE : (obstacleTo(catalog, route, recipient) ?? null);
+  const problem = withheld ? withheldFrom(route) : (obstacleTo(catalog, route, recipient) ?? null);
   toOutbox.run({ ...row, route, status: problem ? "unreachable" : "waiting", dueAt: at, problem });
 }
 
 function compose(notice: Notice, chosen: Line[]): Message {
   const items = notice.items ? chosen : [];
+  const [sole] = items;
+  // A counted digest of one reads better as that item, above all in a subject line.
+  if (sole && items.length === 1 && typeof notice.title !== "string" && !notice.text && !notice.actions)
+    return { ...tidyLine(sole, 2_500), items: [], more: 0 };
   const title = typeof notice.title === "string" ? notice.title : notice.title(items);
   return {
     ...tidyLine({ ...notice, title }, 2_500),

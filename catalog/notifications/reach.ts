@@ -19,7 +19,11 @@ export function maySeeAll(catalog: Catalog, reader: Caller, datasetIds: number[]
   return !datasetIds.some((id) => hidden.has(id));
 }
 
-export const MAY_NOT_SEE = "It is about data that they may not see.";
+export function withheldFrom(route: Route): string {
+  return route === "person"
+    ? "It is about data that they may not see."
+    : "It is personal or about restricted data, and others may read this mailbox or channel.";
+}
 
 /** Why nothing can be sent this way, if so. It is asked on queueing, and again before each attempt. */
 export function obstacleTo(catalog: Catalog, route: Route, recipient: string): string | undefined {

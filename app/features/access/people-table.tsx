@@ -1,0 +1,76 @@
+import { useFetcher } from "@remix-run/react";
+import { Badge } from "#app/ui/badge.tsx";
+import { Button } from "#app/ui/button.tsx";
+import { Table, type TableColumn } from "#app/ui/table.tsx";
+import { Time } from "#app/ui/time.tsx";
+import type { listPeople } from "#catalog/access/administration.ts";
+import { Refusal, RoleOptions, RowAction } from "./forms.tsx";
+
+type Row = ReturnType<typeof listPeople>["items"][number];
+
+const TEAMS_NAMED = 6;
+
+/** Saved by a button, because arrow keys change a select's value on the way to the one that is meant. */
+function RoleChoice({ person }: { person: Row }) {
+  const fetcher = useFetcher<{ error?: string }>();
+  if (person.lowestRole === "admin") return <span title="Set in the configuration">Administrator</span>;
+  return (
+    <fetcher.Form method="post" key={person.role}>
+      <input type="hidden" name="email" value={person.id} />
+      <div className="group/role flex items-center gap-2">
+        <select name="role" aria-label={`Role of ${person.id}`} defaultValue={person.role} className="field">
+          <RoleOptions lowest={person.lowestRole} saved={person.role} />
+        </select>
+        <Button
+          small
+          type="submit"
+          className="invisible group-has-[option:checked:not([data-saved])]/role:visible"
+        >
+          Save
+        </Button>
+      </div>
+      <Refusal message={fetcher.data?.error} />
+    </fetcher.Form>
+  );
+}
+
+const COLUMNS: TableColumn<Row>[] = [
+  {
+    header: "Person",
+    className: "wrap-anywhere min-w-40",
+    cell: ({ id, name, deactivated }) => (
+      <>
+        <span className="font-medium">{name}</span> {deactivated && <Badge tone="bad">Deactivated</Badge>}
+        {name !== id && <span className="block text-muted text-xs">{id}</span>}
+      </>
+    ),
+  },
+  { header: "Role", cell: (person) => <RoleChoice person={person} /> },
+  {
+    header: "Teams",
+    wideOnly: true,
+    className: "wrap-anywhere",
+    cell: ({ teams }) => teams.slice(0, TEAMS_NAMED).join(", ") + (teams.length > TEAMS_NAMED ? ", …" : ""),
+  },
+  { header: "Last sign-in", wideOnly: true, cell: ({ signedInAt }) => <Time at={signedInAt} /> },
+  {
+    header: "Access",
+    numeric: true,
+    cell({ id, deactivated }) {
+      const verb = deactivated ? "Reactivate" : "Deactivate";
+      return (
+        <RowAction
+          variant="quiet"
+          label={`${verb} ${id}`}
+          fields={{ email: id, deactivated: String(!deactivated) }}
+        >
+          {verb}
+        </RowAction>
+      );
+    },
+  },
+];
+
+export function PeopleTable({ people }: { people: Row[] }) {
+  return <Table label="People" columns={COLUMNS} rows={people} rowKey={({ id }) => id} />;
+}

@@ -1,0 +1,69 @@
+import { Eye } from "lucide-react";
+import { Badge } from "#app/ui/badge.tsx";
+import { Button } from "#app/ui/button.tsx";
+import type { listTeamsInFull } from "#catalog/access/administration.ts";
+import type { Member } from "#catalog/access/teams.ts";
+import { countOf, formatNumber } from "#catalog/model/format.ts";
+import { RowAction } from "./forms.tsx";
+import { ServerForm } from "./server-form.tsx";
+
+export const MEMBERS_SHOWN = 100;
+
+export type TeamSummary = ReturnType<typeof listTeamsInFull>["items"][number] & { memberCount: number };
+
+const ORIGINS = { configuration: "In the configuration", group: "By a sign-in group" };
+
+export function TeamRow({ team }: { team: TeamSummary }) {
+  const { name, title, email, members, memberCount, serviceAccounts } = team;
+  const facts = [
+    countOf(memberCount, "member"),
+    serviceAccounts.length > 0 && countOf(serviceAccounts.length, "service account"),
+    email,
+  ];
+  const rowOf = ({ email, origin }: Member, intent: "remove" | "unmap") => (
+    <li key={`${intent} ${email}`} className="flex min-h-8 flex-wrap items-center gap-2">
+      <span className="wrap-anywhere">{email}</span>
+      {intent === "unmap" && <Badge>Service account</Badge>}
+      {origin === "portal" ? (
+        <RowAction
+          variant="quiet"
+          label={`Remove ${email} from ${name}`}
+          fields={{ intent, email, team: name }}
+        >
+          Remove
+        </RowAction>
+      ) : (
+        <span className="text-muted text-xs">{ORIGINS[origin]}</span>
+      )}
+    </li>
+  );
+  return (
+    <li className="flex items-start gap-3 px-4 py-2 text-[13px]">
+      <details className="min-w-0 flex-1">
+        <summary className="wrap-anywhere cursor-pointer py-1">
+          <span className="mr-2 font-medium">{title}</span>
+          <span className="text-muted">{facts.filter(Boolean).join(" · ")}</span>
+        </summary>
+        <ul className="pl-4">
+          {members.map((member) => rowOf(member, "remove"))}
+          {memberCount > members.length && (
+            <li className="py-1 text-muted">And {formatNumber(memberCount - members.length)} more.</li>
+          )}
+          {serviceAccounts.map((account) => rowOf(account, "unmap"))}
+        </ul>
+      </details>
+      <ServerForm action="/view-as">
+        <Button
+          small
+          variant="quiet"
+          type="submit"
+          name="team"
+          value={name}
+          aria-label={`View as a member of ${name}`}
+        >
+          <Eye aria-hidden /> <span className="max-sm:hidden">View as a member</span>
+        </Button>
+      </ServerForm>
+    </li>
+  );
+}

@@ -1,0 +1,57 @@
+import { Badge } from "#app/ui/badge.tsx";
+import { Table, type TableColumn } from "#app/ui/table.tsx";
+import { Time } from "#app/ui/time.tsx";
+import { ROLE_TITLES } from "#catalog/access/caller.ts";
+import type { listTokens } from "#catalog/access/tokens.ts";
+import { RowAction } from "./forms.tsx";
+
+type Row = ReturnType<typeof listTokens>[number];
+
+const timeOrNever = (at: number | null) =>
+  at ? <Time at={at} /> : <span className="text-muted">Never</span>;
+
+const COLUMNS: TableColumn<Row>[] = [
+  {
+    header: "Name",
+    className: "wrap-anywhere",
+    cell: ({ name, expired }) => (
+      <>
+        <span className="font-medium">{name}</span> {expired && <Badge tone="bad">Expired</Badge>}
+      </>
+    ),
+  },
+  {
+    header: "Acts as",
+    className: "wrap-anywhere",
+    cell: ({ actsAs, role, teams }) => actsAs ?? [ROLE_TITLES[role], ...teams].join(" · "),
+  },
+  {
+    header: "Created",
+    wideOnly: true,
+    cell: ({ createdAt, createdBy }) => (
+      <>
+        <Time at={createdAt} /> <span className="text-muted">by {createdBy}</span>
+      </>
+    ),
+  },
+  { header: "Last used", wideOnly: true, cell: ({ usedAt }) => timeOrNever(usedAt) },
+  { header: "Expires", wideOnly: true, cell: ({ expiresAt }) => timeOrNever(expiresAt) },
+  {
+    header: "Change",
+    numeric: true,
+    cell: ({ name }) => (
+      <RowAction
+        variant="danger"
+        label={`Revoke ${name}`}
+        question={`Revoke "${name}"? Programs that use it are refused at once.`}
+        fields={{ intent: "revoke", name }}
+      >
+        Revoke
+      </RowAction>
+    ),
+  },
+];
+
+export function TokenTable({ tokens }: { tokens: Row[] }) {
+  return <Table label="API tokens" columns={COLUMNS} rows={tokens} rowKey={({ name }) => name} />;
+}

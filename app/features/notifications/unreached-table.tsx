@@ -1,0 +1,55 @@
+import { Form } from "@remix-run/react";
+import { Badge } from "#app/ui/badge.tsx";
+import { Button } from "#app/ui/button.tsx";
+import { Table, type TableColumn } from "#app/ui/table.tsx";
+import { Time } from "#app/ui/time.tsx";
+import { formatNumber } from "#catalog/model/format.ts";
+import type { Unreached } from "#catalog/notifications/deliveries.ts";
+
+const COLUMNS: TableColumn<Unreached>[] = [
+  {
+    header: "Recipient",
+    className: "wrap-anywhere min-w-36",
+    cell: ({ recipient, route }) => (
+      <>
+        <span className="font-medium">{recipient}</span> {route !== "person" && <Badge>{route}</Badge>}
+      </>
+    ),
+  },
+  {
+    header: "Why",
+    className: "wrap-anywhere min-w-36",
+    cell: ({ problem, status, recipient }) => (
+      <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
+        {problem}
+        {status === "waiting" && <Badge tone="warn">Still trying</Badge>}
+        {status === "failed" && (
+          <Form method="post">
+            <Button small type="submit" name="recipient" value={recipient}>
+              Try again
+            </Button>
+          </Form>
+        )}
+      </div>
+    ),
+  },
+  {
+    header: "Latest message",
+    wideOnly: true,
+    className: "wrap-anywhere text-muted",
+    cell: (row) => row.lastTitle,
+  },
+  { header: "When", wideOnly: true, cell: ({ lastAt }) => <Time at={lastAt} /> },
+  { header: "Missed", numeric: true, cell: ({ count }) => formatNumber(count) },
+];
+
+export function UnreachedTable({ rows }: { rows: Unreached[] }) {
+  return (
+    <Table
+      label="Who could not be reached"
+      columns={COLUMNS}
+      rows={rows}
+      rowKey={({ route, recipient, status, problem }) => `${route} ${recipient} ${status} ${problem}`}
+    />
+  );
+}

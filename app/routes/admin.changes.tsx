@@ -1,0 +1,43 @@
+import { useLoaderData } from "@remix-run/react";
+import { History } from "lucide-react";
+import { z } from "zod";
+import { listAccessChanges } from "#catalog/access/changes.ts";
+import { pageLoader } from "../route.server.ts";
+import { ButtonLink } from "../ui/button.tsx";
+import { EmptyState } from "../ui/empty-state.tsx";
+import { Card } from "../ui/layout.tsx";
+import { Table, type TableColumn } from "../ui/table.tsx";
+import { Time } from "../ui/time.tsx";
+
+export const loader = pageLoader(({ catalog, caller, query }) => {
+  const limit = 100;
+  const { before } = query(z.object({ before: z.coerce.number().int().optional() }));
+  const changes = listAccessChanges(catalog, caller, { before, limit });
+  return { changes, next: changes[limit - 1]?.id };
+});
+
+const COLUMNS: TableColumn<ReturnType<typeof listAccessChanges>[number]>[] = [
+  { header: "Change", className: "wrap-anywhere", cell: ({ summary }) => summary },
+  { header: "By", className: "wrap-anywhere", cell: ({ author }) => author },
+  { header: "When", cell: ({ at }) => <Time at={at} /> },
+];
+
+export default function AccessChanges() {
+  const { changes, next } = useLoaderData<typeof loader>();
+  const older = next && (
+    <ButtonLink small to={`?before=${next}`}>
+      Older changes
+    </ButtonLink>
+  );
+  return (
+    <Card flush title="Changes made in the portal or through the API" actions={older}>
+      {changes.length > 0 ? (
+        <Table label="Changes to access" columns={COLUMNS} rows={changes} rowKey={({ id }) => id} />
+      ) : (
+        <EmptyState icon={History} title="No changes to show">
+          Every change to a role, team, token or restriction is listed here with its author.
+        </EmptyState>
+      )}
+    </Card>
+  );
+}

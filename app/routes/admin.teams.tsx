@@ -1,0 +1,81 @@
+import { useLoaderData } from "@remix-run/react";
+import { Users } from "lucide-react";
+import { z } from "zod";
+import {
+  addTeamMember,
+  listTeamsInFull,
+  mapServiceAccount,
+  removeTeamMember,
+} from "#catalog/access/administration.ts";
+import { isServiceAccount } from "#catalog/access/teams.ts";
+import { countOf } from "#catalog/model/format.ts";
+import { AddCard, Field } from "../features/access/forms.tsx";
+import { MEMBERS_SHOWN, TeamRow } from "../features/access/team-row.tsx";
+import { formAction, pageLoader } from "../route.server.ts";
+import { EmptyState } from "../ui/empty-state.tsx";
+import { FilterBox } from "../ui/filter-box.tsx";
+import { Card } from "../ui/layout.tsx";
+import { Pagination } from "../ui/pagination.tsx";
+
+export const loader = pageLoader(({ catalog, caller, paged }) => {
+  const { items, ...page } = paged(25, (range) => listTeamsInFull(catalog, caller, range));
+  const shortened = items.map(({ members, ...team }) => ({
+    ...team,
+    members: members.slice(0, MEMBERS_SHOWN),
+    memberCount: members.length,
+  }));
+  return { ...page, items: shortened };
+});
+
+export const action = formAction(
+  async ({ catalog, caller, form }) => {
+    const { intent, email, team } = form(
+      z.object({
+        intent: z.enum(["add", "remove", "unmap"]),
+        email: z.string().trim().toLowerCase(),
+        team: z.string(),
+      }),
+    );
+    if (intent === "remove") await removeTeamMember(catalog, caller, { email, team });
+    else if (intent === "unmap") await mapServiceAccount(catalog, caller, { email, team: null });
+    else if (isServiceAccount(catalog, email)) await mapServiceAccount(catalog, caller, { email, team });
+    else await addTeamMember(catalog, caller, { email, team });
+    return {};
+  },
+  { role: "admin" },
+);
+
+export default function Teams() {
+  const { items, total, pageCount } = useLoaderData<typeof loader>();
+  return (
+    <>
+      <AddCard
+        title="Add a person or service account to a team"
+        description="A new name starts a new team. Teams also come from the configuration and from the sign-in provider's groups."
+        submit="Add to team"
+      >
+        <Field label="E-mail address" name="email" type="email" required />
+        <Field label="Team" name="team" list="teams" required />
+        <datalist id="teams">
+          {items.map(({ name }) => (
+            <option key={name} value={name} />
+          ))}
+        </datalist>
+      </AddCard>
+      <Card flush title={countOf(total, "team")} actions={<FilterBox label="Filter teams" />}>
+        {items.length > 0 ? (
+          <ul className="divide-y">
+            {items.map((team) => (
+              <TeamRow key={team.name} team={team} />
+            ))}
+          </ul>
+        ) : (
+          <EmptyState icon={Users} title="No teams to show">
+            Teams own data and may see what is restricted to them. Start one above.
+          </EmptyState>
+        )}
+        <Pagination pageCount={pageCount} />
+      </Card>
+    </>
+  );
+}

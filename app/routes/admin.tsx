@@ -1,0 +1,50 @@
+import type { MetaFunction } from "@remix-run/node";
+import { Outlet } from "@remix-run/react";
+import { Eye } from "lucide-react";
+import { requireRole } from "#catalog/access/caller.ts";
+import { ServerForm } from "../features/access/server-form.tsx";
+import { pageTitle, useShell } from "../features/shell/shell-data.ts";
+import { pageLoader } from "../route.server.ts";
+import { Banner } from "../ui/banner.tsx";
+import { Button } from "../ui/button.tsx";
+import { Page, PageHeader } from "../ui/layout.tsx";
+import { Tabs } from "../ui/tabs.tsx";
+
+export const loader = pageLoader(({ caller }) => {
+  requireRole(caller, "admin", "open the administration");
+  return null;
+});
+
+export const meta: MetaFunction = ({ matches }) => pageTitle(matches, "Administration");
+
+const TABS = [
+  { to: "/admin", label: "People" },
+  { to: "/admin/teams", label: "Teams" },
+  { to: "/admin/restrictions", label: "Restrictions" },
+  { to: "/admin/tokens", label: "API tokens" },
+  { to: "/admin/changes", label: "Log" },
+];
+
+export default function Administration() {
+  const { signIn } = useShell();
+  const preview = (
+    <ServerForm action="/view-as">
+      <Button type="submit">
+        <Eye aria-hidden /> View as an employee
+      </Button>
+    </ServerForm>
+  );
+  return (
+    <Page>
+      <PageHeader title="Administration" description="Who may see and change what." actions={preview} />
+      {signIn === "local" && (
+        <Banner title="Only this machine can reach the portal">
+          Set up roles and restrictions here, then add <code>server.signIn</code> to the configuration to open
+          it to your company.
+        </Banner>
+      )}
+      <Tabs label="Administration" tabs={TABS} />
+      <Outlet />
+    </Page>
+  );
+}

@@ -1,0 +1,60 @@
+import type { MetaFunction } from "@remix-run/node";
+import { useActionData, useLoaderData } from "@remix-run/react";
+import { MailCheck } from "lucide-react";
+import { z } from "zod";
+import {
+  describeRoutes,
+  listUnreached,
+  retryFailed,
+  UNREACHED_DAYS,
+} from "#catalog/notifications/deliveries.ts";
+import { UnreachedTable } from "../features/notifications/unreached-table.tsx";
+import { pageTitle, useShell } from "../features/shell/shell-data.ts";
+import { formAction, pageLoader } from "../route.server.ts";
+import { Banner, FormError } from "../ui/banner.tsx";
+import { EmptyState } from "../ui/empty-state.tsx";
+import { Card, Page, PageHeader } from "../ui/layout.tsx";
+import { Pagination } from "../ui/pagination.tsx";
+
+export const loader = pageLoader(({ catalog, caller, paged }) => ({
+  ...paged(100, (range) => listUnreached(catalog, caller, range)),
+  routes: describeRoutes(catalog, caller),
+  days: UNREACHED_DAYS,
+}));
+
+export const action = formAction(({ catalog, caller, form }) =>
+  retryFailed(catalog, caller, form(z.object({ recipient: z.string().optional() })).recipient),
+);
+
+export const meta: MetaFunction = ({ matches }) => pageTitle(matches, "Undelivered notifications");
+
+export default function Deliveries() {
+  const { items, pageCount, routes, days } = useLoaderData<typeof loader>();
+  const { isDemo } = useShell();
+  const ways = ["the inbox", ...(routes.email ? ["e-mail"] : []), ...routes.channels.map(({ name }) => name)];
+  return (
+    <Page>
+      <PageHeader
+        title="Undelivered notifications"
+        description={`Who missed a message in the last ${days} days, and has not read it in the portal either.`}
+      />
+      <FormError result={useActionData()} />
+      {!routes.email && (
+        <Banner tone="warn" title={isDemo ? "The demo sends nothing" : "E-mail is not configured"}>
+          Most people never open the portal. To reach them, an administrator adds{" "}
+          <code>notifications.email</code> to the configuration.
+        </Banner>
+      )}
+      <Card flush title="Not reached" description={`Messages go to: ${ways.join(", ")}.`}>
+        {items.length > 0 ? (
+          <UnreachedTable rows={items} />
+        ) : (
+          <EmptyState icon={MailCheck} title="Nobody has missed a message">
+            Anyone who cannot be told of a change is listed here, with the reason.
+          </EmptyState>
+        )}
+        <Pagination pageCount={pageCount} />
+      </Card>
+    </Page>
+  );
+}

@@ -1,0 +1,61 @@
+import type { MetaFunction } from "@remix-run/node";
+import { Form, useActionData, useLoaderData } from "@remix-run/react";
+import { Inbox as InboxIcon } from "lucide-react";
+import { z } from "zod";
+import { markRead, readChoice, readInbox } from "#catalog/notifications/inbox.ts";
+import { InboxEntryRow } from "../features/notifications/inbox-entry.tsx";
+import { pageTitle, useShell } from "../features/shell/shell-data.ts";
+import { formAction, pageLoader } from "../route.server.ts";
+import { FormError } from "../ui/banner.tsx";
+import { Button, ButtonLink } from "../ui/button.tsx";
+import { EmptyState } from "../ui/empty-state.tsx";
+import { Card, Page, PageHeader } from "../ui/layout.tsx";
+
+export const loader = pageLoader(({ catalog, caller, query }) => {
+  const limit = 25;
+  const { before } = query(z.object({ before: z.coerce.number().int().optional() }));
+  const entries = readInbox(catalog, caller, { before, limit });
+  return { entries, next: entries[limit - 1]?.id };
+});
+
+export const action = formAction(({ catalog, caller, form }) => markRead(catalog, caller, form(readChoice)));
+
+export const meta: MetaFunction = ({ matches }) => pageTitle(matches, "Inbox");
+
+export default function Inbox() {
+  const { entries, next } = useLoaderData<typeof loader>();
+  const { unread } = useShell();
+  const actions = (
+    <>
+      <ButtonLink to="/following">What you follow</ButtonLink>
+      {entries[0] && (unread > 0 || entries.some(({ read }) => !read)) && (
+        <Form method="post">
+          <Button type="submit" name="upTo" value={entries[0].id}>
+            Mark all as read
+          </Button>
+        </Form>
+      )}
+    </>
+  );
+  return (
+    <Page>
+      <PageHeader title="Inbox" description="News of the data that you own or follow." actions={actions} />
+      <FormError result={useActionData()} />
+      <Card flush>
+        {entries.length > 0 ? (
+          <ul className="divide-y">
+            {entries.map((entry) => (
+              <InboxEntryRow key={entry.id} entry={entry} />
+            ))}
+          </ul>
+        ) : (
+          <EmptyState icon={InboxIcon} title="No news">
+            Follow a table or dataset, and you will hear here when its columns change, or it is deprecated or
+            removed.
+          </EmptyState>
+        )}
+      </Card>
+      {next && <ButtonLink to={`?before=${next}`}>Older</ButtonLink>}
+    </Page>
+  );
+}

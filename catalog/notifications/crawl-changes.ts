@@ -1,0 +1,113 @@
+import { gt, max, sql } from "drizzle-orm";
+import { assetEvents } from "#db/schema/inventory.ts";
+import { write } from "#db/write.ts";
+import type { Catalog } from "../catalog.ts";
+import { crawledFacts } from "../inventory/assets.ts";
+import { readCursor, saveCursor } from "../inventory/changes.ts";
+import type { AssetEvent } from "../inventory/history.ts";
+import { readProfiles } from "../inventory/profiles.ts";
+import type { ColumnChange } from "../inventory/schema-diff.ts";
+import type { AssetProfile } from "../model/asset.ts";
+import { countOf, formatNumber } from "../model/format.ts";
+import { pruneNotifications } from "./deliveries.ts";
+import { ownersAndFollowers } from "./follows.ts";
+import { type NoticeItem, prepareNotice } from "./notify.ts";
+
+const CURSOR = "notifications";
+const PAGE = 2_000;
+const COLUMNS_NAMED = 5;
+
+/** Lower comes first in a digest, of which only the beginning is shown. */
+const URGENCY = { datasetGone: 0, gone: 1, breaking: 2, harmless: 3 };
+
+interface Change extends NoticeItem {
+  urgency: number;
+}
+
+/**
+ * Tells owners and followers what crawls have noticed since the last call, in one message each. The messages
+ * and the place in the events are stored together, so a crash loses nothing and repeats nothing.
+ */
+export async function announceCrawlChanges(catalog: Catalog): Promise<void> {
+  const { db } = catalog;
+  await pruneNotifications(catalog);
+  const after = readCursor(catalog, CURSOR);
+  const byAsset = db
+    .select({
+      assetId: assetEvents.assetId,
+      last: max(assetEvents.id),
+      events: sql<string>`json_group_array(json(${assetEvents.event}) order by ${assetEvents.id})`,
+    })
+    .from(assetEvents)
+    .where(gt(assetEvents.id, after))
+    .groupBy(sql`+${assetEvents.assetId}`)
+    .all();
+  if (byAsset.length === 0) return;
+
+  const changes: Change[] = [];
+  for (let from = 0; from < byAsset.length; from += PAGE) {
+    const page = byAsset.slice(from, from + PAGE);
+    changes.push(
+      ...changesIn(catalog, new Map(page.map(({ assetId, events }) => [assetId, JSON.parse(events)]))),
+    );
+  }
+  const upTo = byAsset.reduce((highest, { last }) => Math.max(highest, last ?? 0), after);
+  const store = prepareNotice(catalog, {
+    key: `crawl-changes:${upTo}`,
+    title: (items) => `${countOf(items.length, "change")} in the warehouse`,
+    items: changes.sort((a, b) => a.urgency - b.urgency),
+  });
+  await write(db, () => {
+    store();
+    saveCursor(catalog, CURSOR, upTo);
+  });
+}
+
+function changesIn(catalog: Catalog, events: Map<number, AssetEvent[]>): Change[] {
+  const profiles = readProfiles(catalog, [...events.keys()]).map((asset) =>
+    hasExpired(catalog, asset) ? { ...asset, owners: [] } : asset,
+  );
+  const recipients = ownersAndFollowers(catalog, profiles);
+  return profiles.flatMap((asset) => {
+    const change = describeChange(asset, events.get(asset.id) ?? []);
+    const link = `/assets/${encodeURIComponent(asset.name)}/history`;
+    return change ? { ...change, link, assetIds: [asset.id], to: recipients.get(asset.id) } : [];
+  });
+}
+
+/** Its owners meant it to go, so only its followers are told. */
+function hasExpired(catalog: Catalog, { id, status }: AssetProfile): boolean {
+  return status === "missing" && (crawledFacts(catalog, id).expiresAt ?? Infinity) <= catalog.now();
+}
+
+/** That a table could not be read, or is no longer crawled, is news for administrators and not for its users. */
+function describeChange({ name, kind, status }: AssetProfile, events: AssetEvent[]) {
+  const wasMissing = events.find((event) => event.type === "status")?.from === "missing";
+  if (status === "missing") {
+    const urgency = kind === "dataset" ? URGENCY.datasetGone : URGENCY.gone;
+    return wasMissing ? undefined : { title: `${name} is gone from the warehouse`, urgency };
+  }
+  const formerName = events.find((event) => event.type === "renamed")?.from;
+  const columns = events.flatMap((event) => (event.type === "schema" ? event.changes : []));
+  const text = describeColumns(columns);
+  const urgency = formerName || columns.some(({ from }) => from) ? URGENCY.breaking : URGENCY.harmless;
+  if (formerName) return { title: `${formerName} was renamed to ${name}`, text, urgency };
+  if (wasMissing && status === "present") return { title: `${name} is back`, text, urgency };
+  return text ? { title: `The columns of ${name} changed`, text, urgency } : undefined;
+}
+
+function describeColumns(changes: ColumnChange[]): string {
+  const sentence = (verb: string, names: string[]) => {
+    const rest =
+      names.length > COLUMNS_NAMED ? ` and ${formatNumber(names.length - COLUMNS_NAMED)} more` : "";
+    return names.length > 0 ? [`${verb}: ${names.slice(0, COLUMNS_NAMED).join(", ")}${rest}.`] : [];
+  };
+  const removed = changes.filter(({ to }) => !to).map(({ path }) => path);
+  const retyped = changes
+    .filter(({ from, to }) => from && to)
+    .map((it) => `${it.path} (${it.from} to ${it.to})`);
+  const added = changes.filter(({ from }) => !from).map(({ path }) => path);
+  return [...sentence("Removed", removed), ...sentence("Changed", retyped), ...sentence("Added", added)].join(
+    " ",
+  );
+}

@@ -1,0 +1,101 @@
+import { and, count, desc, eq, gte, inArray, isNotNull, lt, max, notExists, sql } from "drizzle-orm";
+import { inbox, outbox } from "#db/schema/notifications.ts";
+import { write } from "#db/write.ts";
+import { type Caller, requireRole } from "../access/caller.ts";
+import type { Catalog } from "../catalog.ts";
+import { DAY } from "../model/time.ts";
+import { messageVisibleTo } from "./inbox.ts";
+
+export const UNREACHED_DAYS = 30;
+const KEPT_DAYS = 180;
+
+/** Someone who read a message in the portal was reached after all. */
+const wasReadInPortal = ({ db }: Catalog) =>
+  db
+    .select({ id: inbox.id })
+    .from(inbox)
+    .where(and(eq(inbox.key, outbox.key), eq(inbox.recipient, outbox.recipient), isNotNull(inbox.readAt)));
+
+/** Who lately missed messages, and why: a row for each recipient and reason, latest first. */
+export function listUnreached(catalog: Catalog, caller: Caller, { offset = 0, limit = 100 } = {}) {
+  requireRole(caller, "steward", "see who could not be reached");
+  const { route, recipient, status, problem } = outbox;
+  const rows = catalog.db
+    .select({
+      route,
+      recipient,
+      status,
+      problem,
+      count: count(),
+      // SQLite takes the other columns from the row that has the maximum.
+      lastAt: max(outbox.at),
+      lastTitle: sql<string>`${outbox.message} ->> 'title'`,
+      total: sql<number>`count(*) over ()`,
+    })
+    .from(outbox)
+    .where(
+      and(
+        inArray(status, ["waiting", "failed", "unreachable"]),
+        gte(outbox.dueAt, catalog.now() - UNREACHED_DAYS * DAY),
+        isNotNull(problem),
+        notExists(wasReadInPortal(catalog)),
+        messageVisibleTo(catalog, caller, outbox.datasetIds),
+      ),
+    )
+    .groupBy(route, recipient, status, problem)
+    .orderBy(desc(max(outbox.at)), recipient)
+    .limit(limit)
+    .offset(offset)
+    .all();
+  return { total: rows[0]?.total ?? 0, items: rows.map(({ total, ...row }) => row) };
+}
+
+export type Unreached = ReturnType<typeof listUnreached>["items"][number];
+
+/** What became of one notice, for a feature that must show whom it reached. The caller checks who may ask. */
+export function deliveriesOf(catalog: Catalog, key: string) {
+  const { route, recipient, status, problem, sentAt } = outbox;
+  const readInPortal = sql`exists ${wasReadInPortal(catalog)}`.mapWith(Boolean);
+  return catalog.db
+    .select({ route, recipient, status, problem, sentAt, readInPortal })
+    .from(outbox)
+    .where(eq(outbox.key, key))
+    .orderBy(outbox.id)
+    .all();
+}
+
+/** Queues the failed messages again, for one recipient or all. Those that never had a way to go stay. */
+export async function retryFailed(catalog: Catalog, caller: Caller, recipient?: string) {
+  requireRole(caller, "steward", "send notifications again");
+  const { db } = catalog;
+  const now = catalog.now();
+  const isChosen = and(
+    eq(outbox.status, "failed"),
+    gte(outbox.dueAt, now - UNREACHED_DAYS * DAY),
+    recipient ? eq(outbox.recipient, recipient) : undefined,
+    messageVisibleTo(catalog, caller, outbox.datasetIds),
+  );
+  const { changes } = await write(db, () =>
+    db.update(outbox).set({ status: "waiting", attempts: 0, dueAt: now }).where(isChosen).run(),
+  );
+  return { queued: changes };
+}
+
+/** The ways out of the portal that are configured, without their addresses. */
+export function describeRoutes({ settings }: Catalog, caller: Caller) {
+  requireRole(caller, "steward", "see how notifications are sent");
+  const { email, channels } = settings.notifications;
+  return {
+    email: email !== undefined,
+    channels: channels.map(({ name, type, teams }) => ({ name, type, teams: teams ?? null })),
+  };
+}
+
+export async function pruneNotifications(catalog: Catalog): Promise<void> {
+  const { db } = catalog;
+  const cutOff = catalog.now() - KEPT_DAYS * DAY;
+  await write(db, () => {
+    db.delete(inbox).where(lt(inbox.at, cutOff)).run();
+    db.delete(outbox).where(lt(outbox.at, cutOff)).run();
+  });
+}

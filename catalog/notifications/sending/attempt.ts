@@ -1,0 +1,63 @@
+import { and, eq, lte, ne, not, or, type SQL } from "drizzle-orm";
+import { inList } from "#db/queries.ts";
+import { outbox } from "#db/schema/notifications.ts";
+import { write } from "#db/write.ts";
+import { hashOf } from "../../access/secrets.ts";
+import { describeTeam } from "../../access/teams.ts";
+import type { Catalog } from "../../catalog.ts";
+import { HOUR } from "../../model/time.ts";
+import type { Message } from "../message.ts";
+import { maySeeAll, obstacleTo, readerOf, withheldFrom } from "../reach.ts";
+import type { Failure, Transport } from "./transport.ts";
+
+type Delivery = typeof outbox.$inferSelect;
+
+const MOST_ATTEMPTS = 12;
+const LONGEST_WAIT_MS = 6 * HOUR;
+
+/** 5 seconds, then four times as long each time. Twelve attempts span about 31 hours. */
+export function waitAfter(attempts: number, { waitMs = 0 }: Failure): number {
+  return Math.min(Math.max(5_000 * 4 ** (attempts - 1), waitMs), LONGEST_WAIT_MS);
+}
+
+/** A channel's own deliveries or, without one, e-mail and whatever was meant for a channel that is gone. */
+function isInLane({ settings }: Catalog, channel: string | undefined): SQL | undefined {
+  if (channel !== undefined) return and(eq(outbox.route, "channel"), eq(outbox.recipient, channel));
+  const channels = settings.notifications.channels.map(({ name }) => name);
+  return or(ne(outbox.route, "channel"), not(inList(outbox.recipient, channels)));
+}
+
+export function nextDue(catalog: Catalog, channel?: string): Delivery | undefined {
+  return catalog.db
+    .select()
+    .from(outbox)
+    .where(and(eq(outbox.status, "waiting"), lte(outbox.dueAt, catalog.now()), isInLane(catalog, channel)))
+    .orderBy(outbox.dueAt, outbox.id)
+    .limit(1)
+    .get();
+}
+
+/** The outcome is stored after the sending, so a crash between the two repeats a message but loses none. */
+export async function attempt(catalog: Catalog, delivery: Delivery, transport: Transport | undefined) {
+  const { db } = catalog;
+  const { id, key, route, recipient, datasetIds } = delivery;
+  const settle = (outcome: Partial<Delivery>) =>
+    write(db, () => db.update(outbox).set(outcome).where(eq(outbox.id, id)).run());
+
+  const isAllowed = maySeeAll(catalog, readerOf(catalog, route, recipient), datasetIds);
+  const obstacle = isAllowed ? obstacleTo(catalog, route, recipient) : withheldFrom(route);
+  if (obstacle || !transport) return void (await settle({ status: "unreachable", problem: obstacle }));
+
+  const failure = await transport.send({
+    id: hashOf(`${delivery.at} ${key} ${route} ${recipient}`),
+    address: (route === "team" && describeTeam(catalog, recipient).email) || recipient,
+    message: delivery.message as Message,
+  });
+  const attempts = delivery.attempts + 1;
+  const now = catalog.now();
+  if (!failure) await settle({ status: "sent", attempts, sentAt: now, problem: null });
+  else if (failure.isFinal || attempts >= MOST_ATTEMPTS)
+    await settle({ status: "failed", attempts, problem: failure.problem });
+  else await settle({ attempts, dueAt: now + waitAfter(attempts, failure), problem: failure.problem });
+  return failure;
+}
