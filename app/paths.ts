@@ -1,7 +1,5 @@
-/** Addresses within the portal. Remix's links add the sub-path; give anything else to `useHref`. */
-export function assetPath(name: string, tab?: string): string {
-  return `/assets/${encodeURIComponent(name)}${tab ? `/${tab}` : ""}`;
-}
+// Addresses within the portal. Remix's links add the sub-path; give anything else to `useHref`.
+export { assetPath } from "#catalog/model/asset-path.ts";
 
 type Changes = Record<string, string | number | boolean | null | undefined>;
 

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { accessSettings, teamSettings } from "./access/settings.ts";
+import { cleanupSettings } from "./cleanup/settings.ts";
 import { sensitivitySettings } from "./curation/propagation/settings.ts";
 import { layerSettings } from "./inventory/layers.ts";
 import { lineageSettings } from "./lineage/settings.ts";
@@ -39,6 +40,7 @@ export const catalogSettings = z.strictObject({
   access: accessSettings.prefault({}),
   notifications: notificationSettings.prefault({}),
   layers: layerSettings,
+  cleanup: cleanupSettings,
   lineage: lineageSettings,
   sensitivity: sensitivitySettings,
   usage: usageSettings,

@@ -2,6 +2,7 @@
 import { Command, CommanderError } from "commander";
 import { HeliosError, messageOf } from "#catalog/model/errors.ts";
 import { version } from "../package.json";
+import * as cleanup from "./commands/cleanup.ts";
 import * as crawl from "./commands/crawl.ts";
 import * as doctor from "./commands/doctor.ts";
 import * as exportCommand from "./commands/export.ts";
@@ -22,7 +23,7 @@ const program = new Command("helios")
   .exitOverride();
 
 // Each command loads its own code only when it runs, which keeps the others quick to start.
-for (const command of [start, crawl, show, lineage, sqlLineage, exportCommand, doctor])
+for (const command of [start, crawl, show, lineage, sqlLineage, cleanup, exportCommand, doctor])
   command.register(program);
 
 // A reader that has seen enough, such as `head`, closes the pipe.

@@ -1,6 +1,7 @@
 import { Cron } from "croner";
 import { z } from "zod";
 import { HeliosError, messageOf } from "#catalog/model/errors.ts";
+import type { Remover } from "#catalog/model/removal.ts";
 import type { Source, SourceType } from "#catalog/model/source.ts";
 import { sourceTypes } from "./sources/registry.ts";
 
@@ -23,6 +24,8 @@ const commonSettings = z.strictObject({
 export interface ConfiguredSource extends z.output<typeof commonSettings> {
   type: string;
   open(): Promise<Source>;
+  /** Absent where tables cannot be dropped through this source. */
+  openRemover?(keyFile: string | undefined): Promise<Remover>;
 }
 
 /** One entry under `sources`. Its paths are relative to `configFolder`. */
@@ -37,6 +40,7 @@ export function sourceSettings(configFolder: string): z.ZodType<ConfiguredSource
         schedule,
         fullSweepHours,
         open: () => sourceType.open(own, configFolder),
+        openRemover: sourceType.openRemover?.bind(sourceType, own),
       })),
   );
   type Variant = (typeof variants)[number];

@@ -1,4 +1,5 @@
 import type { Catalog } from "#catalog/catalog.ts";
+import { updateCleanup } from "#catalog/cleanup/update.ts";
 import { pruneHistory } from "#catalog/inventory/history.ts";
 import { refreshUsage } from "#catalog/usage/totals.ts";
 import { traceLineage } from "./lineage/trace-lineage.ts";
@@ -8,5 +9,7 @@ import type { RunLog } from "./run-log.ts";
 export async function derive(catalog: Catalog, log: RunLog, signal: AbortSignal): Promise<void> {
   await traceLineage(catalog, log, signal);
   await refreshUsage(catalog);
+  await log.update({ activity: "Judging what is unused" });
+  await updateCleanup(catalog);
   await pruneHistory(catalog);
 }

@@ -1,5 +1,6 @@
 import type { Catalog } from "#catalog/catalog.ts";
 import { InventoryWriter } from "#catalog/inventory/writer/inventory-writer.ts";
+import { isArchiveDataset } from "#catalog/model/removal.ts";
 import type { Source } from "#catalog/model/source.ts";
 import type { RunLog } from "./run-log.ts";
 
@@ -10,7 +11,11 @@ export async function readInventory(
   log: RunLog,
   { signal, confirmedMissing }: { signal: AbortSignal; confirmedMissing?: number },
 ): Promise<void> {
-  const writer = new InventoryWriter(catalog, log.run.source, (ref) => source.covers(ref));
+  const writer = new InventoryWriter(
+    catalog,
+    log.run.source,
+    (ref) => source.covers(ref) && !isArchiveDataset(ref.dataset),
+  );
   await log.update({ activity: "Reading tables" });
   try {
     const records = source.inventory({

@@ -1,5 +1,6 @@
 import { accessEndpoints } from "./access.ts";
 import { assetEndpoints } from "./assets.ts";
+import { cleanupEndpoints } from "./cleanup.ts";
 import { crawlEndpoints } from "./crawls.ts";
 import { curationEndpoints } from "./curation.ts";
 import type { Endpoint } from "./endpoint.ts";
@@ -10,6 +11,7 @@ export const endpoints: Endpoint[] = [
   ...assetEndpoints,
   ...lineageEndpoints,
   ...usageEndpoints,
+  ...cleanupEndpoints,
   ...crawlEndpoints,
   ...accessEndpoints,
   ...curationEndpoints,

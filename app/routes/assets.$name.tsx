@@ -43,6 +43,7 @@ export const meta: MetaFunction<typeof loader> = ({ data, matches }) =>
 const TABS = [
   { tab: "usage", label: "Usage", forDatasets: false },
   { tab: "access", label: "Access", forDatasets: true },
+  { tab: "cleanup", label: "Cleanup", forDatasets: true },
   { tab: "history", label: "History", forDatasets: true },
 ];
 

@@ -2,6 +2,7 @@ import type { z } from "zod";
 import type { Column, DatasetFacts, TableFacts } from "./facts.ts";
 import type { JobLog } from "./jobs.ts";
 import type { DatasetRef, Ref, TableRef } from "./names.ts";
+import type { Remover } from "./removal.ts";
 
 /** A part of a source, from all of it (`{}`) down to one table. */
 export interface Scope {
@@ -72,4 +73,6 @@ export interface SourceType<Shape extends z.ZodRawShape = z.ZodRawShape> {
   settings: Shape;
   /** Loads heavy client libraries here, so that commands which do not crawl start quickly. */
   open(settings: z.output<z.ZodObject<Shape>>, configFolder: string): Promise<Source>;
+  /** Connects with the operator's key file or default credentials, and never with the source's own. */
+  openRemover?(settings: z.output<z.ZodObject<Shape>>, keyFile: string | undefined): Promise<Remover>;
 }

@@ -60,6 +60,122 @@ CREATE TABLE `team_members` (
 );
 --> statement-breakpoint
 CREATE INDEX `team_members_team` ON `team_members` (`team`);--> statement-breakpoint
+CREATE TABLE `agenda_items` (
+	`session_id` integer NOT NULL,
+	`position` integer NOT NULL,
+	`asset_id` integer NOT NULL,
+	`group_number` integer NOT NULL,
+	`cost` real NOT NULL,
+	`outcome` text,
+	PRIMARY KEY(`session_id`, `position`)
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `agenda_items_asset` ON `agenda_items` (`asset_id`,`session_id`);--> statement-breakpoint
+CREATE TABLE `backups` (
+	`asset_id` integer NOT NULL,
+	`table_name` text NOT NULL,
+	`source` text NOT NULL,
+	`step` text NOT NULL,
+	`definition` text,
+	`snapshot_dataset` text,
+	`snapshot_table` text,
+	`expires_at` integer,
+	PRIMARY KEY(`asset_id`, `table_name`)
+);
+--> statement-breakpoint
+CREATE TABLE `candidate_links` (
+	`child_id` integer NOT NULL,
+	`parent_id` integer NOT NULL,
+	`ground` text NOT NULL,
+	PRIMARY KEY(`child_id`, `parent_id`)
+);
+--> statement-breakpoint
+CREATE INDEX `candidate_links_parent` ON `candidate_links` (`parent_id`);--> statement-breakpoint
+CREATE TABLE `cleanup_cases` (
+	`asset_id` integer PRIMARY KEY NOT NULL,
+	`revision` integer NOT NULL,
+	`state` text NOT NULL,
+	`reason` text NOT NULL,
+	`decided_by` text NOT NULL,
+	`decided_at` integer NOT NULL,
+	`until` integer,
+	`replacement_id` integer,
+	`announced_at` integer,
+	`asked` text NOT NULL,
+	`deprecation_edit` integer,
+	`acknowledged` text NOT NULL,
+	`estimated_saving` real NOT NULL,
+	`storage_cost` real NOT NULL,
+	`removed_at` integer,
+	`confirmed_at` integer
+);
+--> statement-breakpoint
+CREATE INDEX `cleanup_cases_state` ON `cleanup_cases` (`state`);--> statement-breakpoint
+CREATE TABLE `cleanup_log` (
+	`id` integer PRIMARY KEY NOT NULL,
+	`asset_id` integer NOT NULL,
+	`session_id` integer,
+	`batch` integer NOT NULL,
+	`action` text NOT NULL,
+	`actor` text NOT NULL,
+	`at` integer NOT NULL,
+	`note` text NOT NULL,
+	`before` text
+);
+--> statement-breakpoint
+CREATE INDEX `cleanup_log_asset` ON `cleanup_log` (`asset_id`);--> statement-breakpoint
+CREATE INDEX `cleanup_log_batch` ON `cleanup_log` (`batch`);--> statement-breakpoint
+CREATE INDEX `cleanup_log_session` ON `cleanup_log` (`session_id`);--> statement-breakpoint
+CREATE TABLE `expiry_warnings` (
+	`asset_id` integer PRIMARY KEY NOT NULL,
+	`expires_at` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `legal_holds` (
+	`asset_id` integer PRIMARY KEY NOT NULL,
+	`reason` text NOT NULL,
+	`placed_by` text NOT NULL,
+	`placed_at` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `review_sessions` (
+	`id` integer PRIMARY KEY NOT NULL,
+	`title` text NOT NULL,
+	`created_by` text NOT NULL,
+	`created_at` integer NOT NULL,
+	`closed_at` integer
+);
+--> statement-breakpoint
+CREATE TABLE `verdict_totals` (
+	`dataset_id` integer NOT NULL,
+	`verdict` text NOT NULL,
+	`asset_count` integer NOT NULL,
+	`cost` real NOT NULL,
+	PRIMARY KEY(`dataset_id`, `verdict`)
+);
+--> statement-breakpoint
+CREATE TABLE `verdicts` (
+	`asset_id` integer PRIMARY KEY NOT NULL,
+	`dataset_id` integer NOT NULL,
+	`verdict` text NOT NULL,
+	`ground` text NOT NULL,
+	`removable` integer NOT NULL,
+	`only_refreshed` integer NOT NULL,
+	`known_since` integer NOT NULL,
+	`last_use_day` text,
+	`expires_at` integer,
+	`storage_cost` real NOT NULL,
+	`cost` real NOT NULL,
+	`group_kind` text,
+	`group_id` integer,
+	`hash` text NOT NULL
+);
+--> statement-breakpoint
+CREATE INDEX `verdicts_queue` ON `verdicts` (`cost`,`dataset_id`) WHERE removable;--> statement-breakpoint
+CREATE INDEX `verdicts_dataset` ON `verdicts` (`dataset_id`,`cost`);--> statement-breakpoint
+CREATE INDEX `verdicts_group` ON `verdicts` (`group_kind`,`group_id`) WHERE group_kind is not null;--> statement-breakpoint
+CREATE INDEX `verdicts_refreshed` ON `verdicts` (`cost`) WHERE only_refreshed;--> statement-breakpoint
+CREATE INDEX `verdicts_expiring` ON `verdicts` (`expires_at`) WHERE expires_at is not null;--> statement-breakpoint
 CREATE TABLE `crawl_runs` (
 	`id` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
 	`source` text NOT NULL,

@@ -6,6 +6,7 @@ import { useShell } from "./shell-data.ts";
 
 const SECTIONS = [
   { to: "/browse", label: "Browse" },
+  { to: "/cleanup", label: "Cleanup" },
   { to: "/crawls", label: "Crawls" },
 ];
 

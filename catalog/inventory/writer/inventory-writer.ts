@@ -4,6 +4,7 @@ import { write, writeInBatches } from "#db/write.ts";
 import type { Catalog } from "../../catalog.ts";
 import type { AssetStatus } from "../../model/asset.ts";
 import type { TableKind } from "../../model/facts.ts";
+import { groupBy } from "../../model/group-by.ts";
 import { type DatasetRef, fullName, type Ref, type TableRef } from "../../model/names.ts";
 import type { InventoryRecord, Source } from "../../model/source.ts";
 import { assetById, assetByName } from "../assets.ts";
@@ -122,11 +123,8 @@ export class InventoryWriter {
     this.counts[isHeld ? "held" : "missing"] = vanished.size;
     this.counts.unreachable = unreachable.size;
 
-    const byAsset = new Map<number, typeof changes>();
-    for (const change of changes) {
-      if (isHeld && change.status === "missing") continue;
-      if (!byAsset.get(change.assetId)?.push(change)) byAsset.set(change.assetId, [change]);
-    }
+    const allowed = changes.filter(({ status }) => !isHeld || status !== "missing");
+    const byAsset = groupBy(allowed.map((change) => [change.assetId, change] as const));
     await this.inBatches([...byAsset], ([assetId, ofAsset]) => {
       for (const { recordId, status } of ofAsset) setRecordStatus(this.catalog, recordId, status);
       this.touchedAssets.add(assetId);

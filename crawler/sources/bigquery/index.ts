@@ -9,4 +9,8 @@ export const bigquery = {
     const { BigQuerySource } = await import("./source.ts");
     return new BigQuerySource({ ...given, keyFile: given.keyFile && resolve(configFolder, given.keyFile) });
   },
+  async openRemover(given, keyFile) {
+    const { openRemover } = await import("./removal/remover.ts");
+    return openRemover({ ...given, keyFile });
+  },
 } satisfies SourceType<typeof settings>;

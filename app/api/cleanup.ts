@@ -1,0 +1,143 @@
+import { z } from "zod";
+import { readAdvice } from "#catalog/cleanup/advice.ts";
+import { evidenceAsJson, readEvidence } from "#catalog/cleanup/evidence.ts";
+import { holdInput, placeHold, releaseHold } from "#catalog/cleanup/holds.ts";
+import { listCandidates, queueQuery } from "#catalog/cleanup/queue.ts";
+import { readRemovals } from "#catalog/cleanup/removal/savings.ts";
+import {
+  acknowledge,
+  acknowledgementInput,
+  decide,
+  decisionInput,
+  undoDecision,
+} from "#catalog/cleanup/review/decide.ts";
+import { minutesAsCsv, minutesAsMarkdown } from "#catalog/cleanup/review/minutes.ts";
+import { answerInput, answerQuestion, listQuestions } from "#catalog/cleanup/review/questions.ts";
+import {
+  createSession,
+  finishSession,
+  listSessions,
+  readSession,
+  sessionInput,
+} from "#catalog/cleanup/review/sessions.ts";
+import { readCostSummary } from "#catalog/cleanup/summary.ts";
+import { endpoint } from "./endpoint.ts";
+
+export const cleanupEndpoints = [
+  endpoint({
+    method: "get",
+    path: "/cleanup",
+    summary: "Monthly cost by verdict and dataset, and the saving on offer",
+    handle: ({ catalog, caller }) => readCostSummary(catalog, caller),
+  }),
+  endpoint({
+    method: "get",
+    path: "/cleanup/candidates",
+    summary: "The queue of candidates, dearest first",
+    query: queueQuery,
+    handle: ({ catalog, caller, query }) => listCandidates(catalog, caller, query),
+  }),
+  endpoint({
+    method: "get",
+    path: "/cleanup/advice",
+    summary:
+      "Assets that only dashboards' refreshes keep alive, scratch datasets with no expiration, and tables about to expire",
+    handle: ({ catalog, caller }) => readAdvice(catalog, caller),
+  }),
+  endpoint({
+    method: "get",
+    path: "/cleanup/removals",
+    summary: "Removals under way and done, with estimated and confirmed savings",
+    handle: ({ catalog, caller }) => readRemovals(catalog, caller),
+  }),
+  endpoint({
+    method: "post",
+    path: "/cleanup/decisions",
+    summary: "Keep, drop, ask about or defer one or more assets",
+    body: decisionInput,
+    handle: ({ catalog, caller, body }) => decide(catalog, caller, body),
+  }),
+  endpoint({
+    method: "delete",
+    path: "/cleanup/decisions/{batch}",
+    summary: "Undo a decision",
+    handle: ({ catalog, caller, params }) => undoDecision(catalog, caller, Number(params.batch)),
+  }),
+  endpoint({
+    method: "get",
+    path: "/cleanup/questions",
+    summary: "Open questions to owners",
+    handle: ({ catalog, caller }) => ({ items: listQuestions(catalog, caller) }),
+  }),
+  endpoint({
+    method: "get",
+    path: "/cleanup/reviews",
+    summary: "List review sessions",
+    handle: ({ catalog, caller }) => ({ items: listSessions(catalog, caller) }),
+  }),
+  endpoint({
+    method: "post",
+    path: "/cleanup/reviews",
+    summary: "Build an agenda from the queue",
+    body: sessionInput,
+    status: 201,
+    handle: ({ catalog, caller, body }) => createSession(catalog, caller, body),
+  }),
+  endpoint({
+    method: "get",
+    path: "/cleanup/reviews/{id}",
+    summary: "A session's agenda and decisions",
+    handle: ({ catalog, caller, params }) => readSession(catalog, caller, Number(params.id)),
+  }),
+  endpoint({
+    method: "post",
+    path: "/cleanup/reviews/{id}/finish",
+    summary: "Finish a session: announce its drops and send its questions",
+    handle: ({ catalog, caller, params }) => finishSession(catalog, caller, Number(params.id)),
+  }),
+  endpoint({
+    method: "get",
+    path: "/cleanup/reviews/{id}/minutes",
+    summary: "A session's minutes, as Markdown or CSV",
+    query: z.object({ format: z.enum(["md", "csv"]).default("md") }),
+    handle({ catalog, caller, params, query: { format }, response }) {
+      const session = readSession(catalog, caller, Number(params.id));
+      response
+        .attachment(`review-${session.id}.${format}`)
+        .send(format === "csv" ? minutesAsCsv(session) : minutesAsMarkdown(session));
+    },
+  }),
+  endpoint({
+    method: "get",
+    path: "/assets/{name}/cleanup",
+    summary: "An asset's verdict, evidence and decisions",
+    handle: ({ catalog, caller, params }) => evidenceAsJson(readEvidence(catalog, caller, params.name)),
+  }),
+  endpoint({
+    method: "post",
+    path: "/assets/{name}/cleanup/answer",
+    summary: "Answer the question whether an asset is still needed",
+    body: answerInput,
+    handle: ({ catalog, caller, params, body }) => answerQuestion(catalog, caller, params.name, body),
+  }),
+  endpoint({
+    method: "post",
+    path: "/assets/{name}/cleanup/acknowledge",
+    summary: "Acknowledge accounts that have access but never show in the log",
+    body: acknowledgementInput,
+    handle: ({ catalog, caller, params, body }) => acknowledge(catalog, caller, params.name, body),
+  }),
+  endpoint({
+    method: "put",
+    path: "/assets/{name}/hold",
+    summary: "Place a legal hold on an asset or dataset",
+    body: holdInput,
+    handle: ({ catalog, caller, params, body }) => placeHold(catalog, caller, params.name, body),
+  }),
+  endpoint({
+    method: "delete",
+    path: "/assets/{name}/hold",
+    summary: "Release a legal hold",
+    handle: ({ catalog, caller, params }) => releaseHold(catalog, caller, params.name),
+  }),
+];

@@ -1,0 +1,127 @@
+import { Link, useHref } from "@remix-run/react";
+import clsx from "clsx";
+import { Download } from "lucide-react";
+import { useEffect, useRef } from "react";
+import { assetPath } from "#app/paths.ts";
+import { buttonClass } from "#app/ui/button.tsx";
+import { Card, Stat, StatRow } from "#app/ui/layout.tsx";
+import { Table } from "#app/ui/table.tsx";
+import { Unknown } from "#app/ui/time.tsx";
+import { DECISIONS } from "#catalog/cleanup/review/decisions.ts";
+import { formatMoney } from "#catalog/model/format.ts";
+import type { SessionData } from "./session-card.tsx";
+import { StateBadge } from "./verdicts.tsx";
+
+export function Agenda({ agenda, current, currency }: SessionData) {
+  const list = useRef<HTMLOListElement>(null);
+  const position = current?.position;
+  useEffect(() => {
+    const row = list.current?.querySelector<HTMLElement>(`[data-position="${position}"]`);
+    if (row) list.current?.scrollTo({ top: row.offsetTop - 160 });
+  }, [position]);
+
+  return (
+    <Card flush title="Agenda">
+      <ol ref={list} className="relative max-h-[32rem] overflow-y-auto text-xs">
+        {agenda.map((item, index) => (
+          <li
+            key={item.position}
+            data-position={item.position}
+            className={clsx(index > 0 && agenda[index - 1]?.groupNumber !== item.groupNumber && "border-t")}
+          >
+            <Link
+              replace
+              to={`?at=${item.position}`}
+              title={item.name}
+              aria-current={item.position === position ? "step" : undefined}
+              className={clsx(
+                "flex h-8 items-center justify-between gap-2 px-4 -outline-offset-2",
+                item.position === position ? "bg-accent-soft" : "hover:bg-sunken",
+              )}
+            >
+              <span className="truncate font-mono">{item.shortName}</span>
+              {item.outcome ? (
+                <StateBadge state={item.outcome.decision} />
+              ) : (
+                <span className="text-muted tabular-nums">{formatMoney(item.cost, currency)}</span>
+              )}
+            </Link>
+          </li>
+        ))}
+      </ol>
+    </Card>
+  );
+}
+
+const TALLY_LABELS = { keep: "Kept", drop: "To drop", ask: "Asked", defer: "Deferred" };
+
+export function Minutes({ id, agenda, currency, closedAt }: SessionData) {
+  const address = useHref(`/api/v1/cleanup/reviews/${id}/minutes`);
+  const download = (format: string, label: string) => (
+    <a download href={`${address}?format=${format}`} className={buttonClass({ small: true })}>
+      <Download aria-hidden /> {label}
+    </a>
+  );
+  return (
+    <Card
+      flush
+      title="Minutes"
+      actions={
+        <>
+          {download("md", "Markdown")}
+          {download("csv", "CSV")}
+        </>
+      }
+    >
+      <div className="border-b px-4 py-3">
+        <StatRow>
+          {DECISIONS.map((decision) => {
+            const items = agenda.filter(({ outcome }) => outcome?.decision === decision);
+            return (
+              <Stat
+                key={decision}
+                label={TALLY_LABELS[decision]}
+                note={`${formatMoney(
+                  items.reduce((sum, { cost }) => sum + cost, 0),
+                  currency,
+                )} a month`}
+              >
+                {items.length}
+              </Stat>
+            );
+          })}
+        </StatRow>
+      </div>
+      <Table
+        label="Decisions"
+        rows={agenda}
+        rowKey={({ position }) => position}
+        columns={[
+          {
+            header: "Asset",
+            cell: ({ name, dataset, shortName, position }) => (
+              <Link
+                to={closedAt ? assetPath(name, "cleanup") : `?at=${position}`}
+                className="wrap-anywhere font-mono hover:text-accent"
+              >
+                {dataset}.{shortName}
+              </Link>
+            ),
+          },
+          {
+            header: "Decision",
+            cell: ({ outcome }) => (outcome ? <StateBadge state={outcome.decision} /> : <Unknown />),
+          },
+          {
+            header: "Reason",
+            wideOnly: true,
+            className: "wrap-anywhere text-muted",
+            cell: ({ outcome }) => outcome?.reason,
+          },
+          { header: "By", wideOnly: true, cell: ({ outcome }) => outcome?.by },
+          { header: "A month", numeric: true, cell: ({ cost }) => formatMoney(cost, currency) },
+        ]}
+      />
+    </Card>
+  );
+}

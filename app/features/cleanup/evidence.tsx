@@ -1,0 +1,120 @@
+import type { SerializeFrom } from "@remix-run/node";
+import clsx from "clsx";
+import type { ReactNode } from "react";
+import { Banner } from "#app/ui/banner.tsx";
+import { Time } from "#app/ui/time.tsx";
+import type { Evidence } from "#catalog/cleanup/evidence.ts";
+import { PROTECTIONS } from "#catalog/cleanup/verdicts/verdict.ts";
+import { formatBytes, formatMoney } from "#catalog/model/format.ts";
+import { startOfDay } from "#catalog/model/time.ts";
+import { AssetLink } from "../asset/asset-link.tsx";
+import { VerdictBadge } from "./verdicts.tsx";
+
+interface Props {
+  evidence: SerializeFrom<Evidence>;
+  currency: string;
+  /** Readable from the back of a meeting room. */
+  large?: boolean;
+}
+
+export function EvidenceView({ evidence, currency, large }: Props) {
+  const {
+    asset,
+    verdict,
+    reason,
+    protection,
+    monthlyCost,
+    storageCost,
+    lastRead,
+    stillWrittenBy,
+    silentAccounts,
+  } = evidence;
+  const computeCost = monthlyCost - storageCost;
+  const figure = (label: string, value: ReactNode, note?: ReactNode) => (
+    <div className="min-w-0">
+      <dt className="text-muted text-xs">{label}</dt>
+      <dd>
+        <span className={clsx("font-semibold tabular-nums", large ? "text-2xl" : "text-lg")}>{value}</span>
+        <span className="wrap-anywhere block text-muted text-xs">{note}</span>
+      </dd>
+    </div>
+  );
+  const links = (assets: Props["evidence"]["feeds"]) =>
+    assets.length > 0 && (
+      <span className="flex flex-wrap gap-x-4">
+        {assets.map((it) => (
+          <AssetLink key={it.id} asset={it} tab="cleanup" />
+        ))}
+      </span>
+    );
+
+  const rows: [string, ReactNode][] = [
+    [
+      "Still written by",
+      stillWrittenBy.length > 0 && <span className="text-warn">{stillWrittenBy.join("; ")}</span>,
+    ],
+    [
+      "Can be rebuilt",
+      evidence.canBeRebuilt ? "Yes, from data that is staying." : "No: once its backup expires, it is gone.",
+    ],
+    ["Made from", links(evidence.madeFrom)],
+    ["Feeds", links(evidence.feeds)],
+    ["Whom to ask", evidence.whomToAsk.join(", ") || "Nobody is known."],
+    ["Observed", evidence.observed],
+    ["Not observed", evidence.blindSpots.join(" ")],
+  ];
+
+  return (
+    <div className={clsx("space-y-5", large && "text-base")}>
+      <p className="flex flex-wrap items-center gap-2">
+        <VerdictBadge verdict={verdict} /> {reason}
+        {protection && <span className="font-medium">It is not a candidate. {PROTECTIONS[protection]}</span>}
+        {evidence.onlyRefreshed && (
+          <span className="text-warn">Only scheduled dashboard refreshes keep it in use.</span>
+        )}
+      </p>
+      <dl className="grid grid-cols-2 gap-4 md:grid-cols-4">
+        {figure(
+          "Costs a month",
+          formatMoney(monthlyCost, currency),
+          computeCost > 0 &&
+            `${formatMoney(storageCost, currency)} to store, ${formatMoney(computeCost, currency)} to write`,
+        )}
+        {figure(
+          "Last read",
+          lastRead ? <Time at={startOfDay(lastRead.day)} /> : "Not in the log",
+          lastRead && [lastRead.by, lastRead.toBuild && "to build a table"].filter(Boolean).join(", "),
+        )}
+        {figure("Last written", <Time at={evidence.lastWriteAt} />)}
+        {figure(
+          "Size",
+          asset.sizeBytes ? formatBytes(asset.sizeBytes) : "No data",
+          <>
+            first seen <Time at={evidence.knownSince} />
+          </>,
+        )}
+      </dl>
+      <dl
+        className={clsx(
+          "grid gap-x-4 gap-y-2 border-t pt-4 sm:grid-cols-[9rem_minmax(0,1fr)]",
+          !large && "text-[13px]",
+        )}
+      >
+        {rows
+          .filter(([, value]) => value)
+          .map(([label, value]) => (
+            <div key={label} className="sm:contents">
+              <dt className="text-muted">{label}</dt>
+              <dd className="wrap-anywhere">{value}</dd>
+            </div>
+          ))}
+      </dl>
+      {evidence.candidate && silentAccounts.length > 0 && (
+        <Banner tone="warn" title="Granted access, but never seen in the log">
+          {silentAccounts.join(", ")} may read this in a way that the log does not show. A steward must
+          acknowledge that before it is removed.
+        </Banner>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,114 @@
+import type { SerializeFrom } from "@remix-run/node";
+import { Form } from "@remix-run/react";
+import { Badge } from "#app/ui/badge.tsx";
+import { Button } from "#app/ui/button.tsx";
+import { Table } from "#app/ui/table.tsx";
+import { Time, Unknown } from "#app/ui/time.tsx";
+import { hasRole } from "#catalog/access/caller.ts";
+import type { readRemovals } from "#catalog/cleanup/removal/savings.ts";
+import { formatMoney } from "#catalog/model/format.ts";
+import { dayOf } from "#catalog/model/time.ts";
+import { AssetLink } from "../asset/asset-link.tsx";
+import { useShell } from "../shell/shell-data.ts";
+import { StateBadge } from "./verdicts.tsx";
+
+type Removals = SerializeFrom<ReturnType<typeof readRemovals>>;
+
+export function PendingTable({ pending, currency }: Removals) {
+  const isSteward = hasRole(useShell().caller, "steward");
+  return (
+    <Table
+      label="Removals under way"
+      rows={pending}
+      rowKey={({ asset }) => asset.id}
+      columns={[
+        {
+          header: "Asset",
+          className: "w-2/5",
+          cell: ({ asset, decidedBy, decidedAt }) => (
+            <>
+              <AssetLink asset={asset} tab="cleanup" />
+              <p className="wrap-anywhere pl-5.5 text-muted text-xs">
+                {decidedBy}, <Time at={decidedAt} />
+              </p>
+            </>
+          ),
+        },
+        {
+          header: "Waiting for",
+          cell: ({ asset, blockers, unacknowledged }) => (
+            <Form method="post" preventScrollReset className="wrap-anywhere space-y-1">
+              {blockers.length === 0 && <Badge tone="good">Ready to remove</Badge>}
+              {blockers.map((blocker) => (
+                <p key={blocker}>{blocker}</p>
+              ))}
+              <input type="hidden" name="name" value={asset.name} />
+              {isSteward && unacknowledged.length > 0 && (
+                <Button small type="submit" name="accounts" value={unacknowledged.join(" ")}>
+                  Acknowledge
+                </Button>
+              )}
+            </Form>
+          ),
+        },
+        {
+          header: "A month",
+          numeric: true,
+          wideOnly: true,
+          cell: ({ estimatedSaving }) => formatMoney(estimatedSaving, currency),
+        },
+      ]}
+    />
+  );
+}
+
+export function DoneTable({ done, currency }: Removals) {
+  return (
+    <Table
+      label="Removed"
+      rows={done}
+      rowKey={({ asset }) => asset.name}
+      columns={[
+        {
+          header: "Asset",
+          className: "w-full",
+          cell: ({ asset }) => <AssetLink asset={asset} tab="cleanup" />,
+        },
+        {
+          header: "State",
+          cell: ({ state, confirmedAt }) =>
+            state === "returned" ? (
+              <StateBadge state={state} />
+            ) : confirmedAt ? (
+              <Badge tone="good">Confirmed</Badge>
+            ) : (
+              <Badge>Awaits a crawl</Badge>
+            ),
+        },
+        {
+          header: "Removed",
+          numeric: true,
+          wideOnly: true,
+          cell: ({ removedAt }) => <Time at={removedAt} />,
+        },
+        {
+          header: "Snapshot until",
+          numeric: true,
+          wideOnly: true,
+          cell: ({ restorableUntil }) => (restorableUntil ? dayOf(restorableUntil) : <Unknown />),
+        },
+        {
+          header: "Estimated",
+          numeric: true,
+          wideOnly: true,
+          cell: ({ estimatedSaving }) => formatMoney(estimatedSaving, currency),
+        },
+        {
+          header: "Saved now",
+          numeric: true,
+          cell: (row) => formatMoney(row.confirmedSaving - row.snapshotCost, currency),
+        },
+      ]}
+    />
+  );
+}

@@ -1,0 +1,94 @@
+import { redirect } from "@remix-run/node";
+import { Form, Link, useActionData, useLoaderData } from "@remix-run/react";
+import { Play } from "lucide-react";
+import { hasRole } from "#catalog/access/caller.ts";
+import { listTeams } from "#catalog/access/teams.ts";
+import { listCandidates, queueQuery } from "#catalog/cleanup/queue.ts";
+import { createSession, sessionInput } from "#catalog/cleanup/review/sessions.ts";
+import { readCostSummary } from "#catalog/cleanup/summary.ts";
+import { countOf, formatMoney } from "#catalog/model/format.ts";
+import { CostMap } from "../features/cleanup/cost-map.tsx";
+import { CandidateTable, Groups, QueueFilters } from "../features/cleanup/queue.tsx";
+import { layOutTreemap } from "../features/cleanup/treemap.server.ts";
+import { useShell } from "../features/shell/shell-data.ts";
+import { formAction, pageLoader } from "../route.server.ts";
+import { Banner, FormError } from "../ui/banner.tsx";
+import { Button } from "../ui/button.tsx";
+import { Card } from "../ui/layout.tsx";
+import { Pagination } from "../ui/pagination.tsx";
+
+export const loader = pageLoader(({ catalog, caller, query }) => {
+  const { datasets, ...summary } = readCostSummary(catalog, caller);
+  return {
+    summary,
+    tiles: layOutTreemap(datasets),
+    queue: listCandidates(catalog, caller, query(queueQuery)),
+    teams: listTeams(catalog).map(({ name }) => name),
+  };
+});
+
+export const action = formAction(
+  async ({ catalog, caller, query }) => {
+    const { id } = await createSession(catalog, caller, query(sessionInput));
+    return redirect(`/cleanup/reviews/${id}`);
+  },
+  { role: "steward" },
+);
+
+export default function Queue() {
+  const { summary, tiles, queue, teams } = useLoaderData<typeof loader>();
+  const { currency, saving, cost, candidateCount, windowDays, totals } = summary;
+  const mayReview = hasRole(useShell().caller, "steward") && queue.total > 0;
+  return (
+    <>
+      <Card>
+        <p className="mb-4 flex flex-wrap items-baseline gap-x-3">
+          <span className="font-semibold text-3xl tabular-nums tracking-tight">
+            {formatMoney(saving, currency)}
+          </span>
+          <span className="text-muted">
+            a month could be saved, of {formatMoney(cost, currency)}, by removing{" "}
+            {countOf(candidateCount, "asset")} that nothing has used for {windowDays} days.
+          </span>
+        </p>
+        <CostMap tiles={tiles} totals={totals} currency={currency} />
+      </Card>
+      {totals.unknown.assetCount > 0 && candidateCount === 0 && (
+        <Banner
+          title={`There is not enough evidence to judge ${countOf(totals.unknown.assetCount, "asset")}`}
+        >
+          A verdict needs {windowDays} days of job log from every project. Each asset's Cleanup tab says what
+          it lacks, and the{" "}
+          <Link to="/crawls" className="link">
+            crawls
+          </Link>{" "}
+          say whether the log could be read.
+        </Banner>
+      )}
+      <Groups groups={queue.groups} currency={currency} />
+      <FormError result={useActionData()} />
+      <div id="queue" className="scroll-mt-16">
+        <Card
+          flush
+          title={`${countOf(queue.total, "candidate")}, ${formatMoney(queue.saving, currency)} a month`}
+          actions={mayReview && <StartReview count={queue.total} />}
+        >
+          <QueueFilters teams={teams} />
+          <CandidateTable items={queue.items} currency={currency} />
+          <Pagination pageCount={queue.pageCount} />
+        </Card>
+      </div>
+    </>
+  );
+}
+
+function StartReview({ count }: { count: number }) {
+  // The action reads the same filters from the address.
+  return (
+    <Form method="post">
+      <Button type="submit" variant="primary">
+        <Play aria-hidden /> Review {count > 100 ? "the dearest 100" : count === 1 ? "this" : "these"}
+      </Button>
+    </Form>
+  );
+}

@@ -1,0 +1,85 @@
+import { useActionData, useLoaderData } from "@remix-run/react";
+import { Archive } from "lucide-react";
+import { z } from "zod";
+import { readRemovals } from "#catalog/cleanup/removal/savings.ts";
+import { acknowledge } from "#catalog/cleanup/review/decide.ts";
+import { countOf, formatMoney, formatNumber } from "#catalog/model/format.ts";
+import { accountsField } from "../features/cleanup/decision-form.server.ts";
+import { DoneTable, PendingTable } from "../features/cleanup/removal-tables.tsx";
+import { formAction, pageLoader } from "../route.server.ts";
+import { Banner, FormError } from "../ui/banner.tsx";
+import { EmptyState } from "../ui/empty-state.tsx";
+import { Card, Stat, StatRow } from "../ui/layout.tsx";
+
+export const loader = pageLoader(({ catalog, caller }) => readRemovals(catalog, caller));
+
+export const action = formAction(
+  async ({ catalog, caller, form }) => {
+    const { name, accounts } = form(z.object({ name: z.string(), accounts: accountsField }));
+    await acknowledge(catalog, caller, name, { accounts });
+    return null;
+  },
+  { role: "steward" },
+);
+
+export default function Removals() {
+  const removals = useLoaderData<typeof loader>();
+  const { savings, currency, pending, pendingCount, done, doneCount } = removals;
+  const readyCount = pending.filter(({ blockers }) => blockers.length === 0).length;
+  const money = (amount: number) => formatMoney(amount, currency);
+  const firstOf = (shown: number, all: number) =>
+    shown < all && `The first ${formatNumber(shown)} are shown.`;
+  return (
+    <>
+      <Card title="Monthly savings">
+        <StatRow>
+          <Stat label="Estimated" note="for all that was decided">
+            {money(savings.estimated)}
+          </Stat>
+          <Stat label="Confirmed" note="found gone by a crawl">
+            {money(savings.confirmed)}
+          </Stat>
+          <Stat label="Snapshots" note="billed until they expire">
+            {money(savings.snapshots)}
+          </Stat>
+          <Stat label="Saved now" note="confirmed, less snapshots">
+            {money(savings.net)}
+          </Stat>
+        </StatRow>
+      </Card>
+      <FormError result={useActionData()} />
+      {readyCount > 0 && (
+        <Banner tone="good" title={`${countOf(readyCount, "asset is", "assets are")} ready to remove`}>
+          The portal drops nothing. An operator runs <code>helios cleanup apply</code>, or{" "}
+          <code>helios cleanup plan</code> for scripts.
+        </Banner>
+      )}
+      <Card
+        flush
+        title={`${formatNumber(pendingCount)} under way`}
+        description={firstOf(pending.length, pendingCount)}
+      >
+        {pending.length > 0 ? (
+          <PendingTable {...removals} />
+        ) : (
+          <EmptyState icon={Archive} title="No removal is under way">
+            What a review decides to drop waits here until it is safe to remove.
+          </EmptyState>
+        )}
+      </Card>
+      {done.length > 0 && (
+        <Card
+          flush
+          title={`${formatNumber(doneCount)} removed`}
+          description={
+            <>
+              To put one back: <code>helios cleanup restore NAME</code> {firstOf(done.length, doneCount)}
+            </>
+          }
+        >
+          <DoneTable {...removals} />
+        </Card>
+      )}
+    </>
+  );
+}

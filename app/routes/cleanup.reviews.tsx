@@ -1,0 +1,72 @@
+import { Link, useLoaderData } from "@remix-run/react";
+import { Users } from "lucide-react";
+import { listSessions } from "#catalog/cleanup/review/sessions.ts";
+import { formatMoney } from "#catalog/model/format.ts";
+import { pageLoader } from "../route.server.ts";
+import { Badge } from "../ui/badge.tsx";
+import { ButtonLink } from "../ui/button.tsx";
+import { EmptyState } from "../ui/empty-state.tsx";
+import { Card } from "../ui/layout.tsx";
+import { Table } from "../ui/table.tsx";
+import { Time } from "../ui/time.tsx";
+
+export const loader = pageLoader(({ catalog, caller }) => ({
+  sessions: listSessions(catalog, caller),
+  currency: catalog.settings.cleanup.prices.currency,
+}));
+
+export default function Reviews() {
+  const { sessions, currency } = useLoaderData<typeof loader>();
+  return (
+    <Card flush>
+      {sessions.length > 0 ? (
+        <Table
+          label="Reviews"
+          rows={sessions}
+          rowKey={({ id }) => id}
+          columns={[
+            {
+              header: "Review",
+              className: "w-full",
+              cell: ({ id, title }) => (
+                <Link to={`/cleanup/reviews/${id}`} className="link wrap-anywhere font-medium">
+                  {title}
+                </Link>
+              ),
+            },
+            {
+              header: "State",
+              cell: ({ closedAt }) => (closedAt ? <Badge>Finished</Badge> : <Badge tone="info">Open</Badge>),
+            },
+            {
+              header: "Started",
+              wideOnly: true,
+              className: "whitespace-nowrap",
+              cell: ({ createdAt, createdBy }) => (
+                <>
+                  <Time at={createdAt} /> by {createdBy}
+                </>
+              ),
+            },
+            { header: "Decided", numeric: true, cell: ({ decided, size }) => `${decided} of ${size}` },
+            {
+              header: "To drop, a month",
+              numeric: true,
+              wideOnly: true,
+              cell: ({ saving }) => formatMoney(saving, currency),
+            },
+          ]}
+        />
+      ) : (
+        <EmptyState
+          icon={Users}
+          title="No reviews yet"
+          action={<ButtonLink to="/cleanup#queue">Go to the queue</ButtonLink>}
+        >
+          Filter the queue by team, name or saving, and start a review of what is left. It shows one asset at
+          a time, for a team to decide together.
+        </EmptyState>
+      )}
+    </Card>
+  );
+}

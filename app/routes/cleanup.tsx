@@ -1,0 +1,30 @@
+import type { MetaFunction } from "@remix-run/node";
+import { Outlet } from "@remix-run/react";
+import { hasRole } from "#catalog/access/caller.ts";
+import { pageTitle, useShell } from "../features/shell/shell-data.ts";
+import { Page, PageHeader } from "../ui/layout.tsx";
+import { Tabs } from "../ui/tabs.tsx";
+
+export const meta: MetaFunction = ({ matches }) => pageTitle(matches, "Cleanup");
+
+const TABS = [
+  { to: "/cleanup", label: "Queue", role: "guest" },
+  { to: "/cleanup/reviews", label: "Reviews", role: "steward" },
+  { to: "/cleanup/questions", label: "Questions", role: "viewer" },
+  { to: "/cleanup/removals", label: "Removals", role: "guest" },
+  { to: "/cleanup/advice", label: "More savings", role: "guest" },
+] as const;
+
+export default function Cleanup() {
+  const { caller } = useShell();
+  return (
+    <Page>
+      <PageHeader
+        title="Cleanup"
+        description="What can go, and what it saves. Nothing is dropped without a decision, a quarantine and a backup."
+      />
+      <Tabs label="Cleanup" tabs={TABS.filter(({ role }) => hasRole(caller, role))} />
+      <Outlet />
+    </Page>
+  );
+}

@@ -1,0 +1,136 @@
+// Savings that are not candidates, because each needs a choice that Helios cannot make.
+import { and, asc, between, desc, eq, lt, type SQL, sql } from "drizzle-orm";
+import { expiryWarnings, verdicts } from "#db/schema/cleanup.ts";
+import { assets, records } from "#db/schema/inventory.ts";
+import { ADMINISTRATOR, type Caller } from "../access/caller.ts";
+import { visibleTo } from "../access/visibility.ts";
+import type { Catalog } from "../catalog.ts";
+import { assetFields, crawledFacts } from "../inventory/assets.ts";
+import { listDatasets } from "../inventory/browse.ts";
+import { readProfiles } from "../inventory/profiles.ts";
+import { assetPath } from "../model/asset-path.ts";
+import { countOf } from "../model/format.ts";
+import { quoteName } from "../model/quoting.ts";
+import { DAY, dayOf, startOfDay } from "../model/time.ts";
+import { notify } from "../notifications/notify.ts";
+import { whomToAsk } from "./concerned.ts";
+import { readExemptions, standingOf } from "./standing.ts";
+
+const ROWS_SHOWN = 100;
+const EXPIRY_WARNING_MS = 14 * DAY;
+
+function judgedAssets(
+  catalog: Catalog,
+  caller: Caller,
+  where: SQL | undefined,
+  order: SQL,
+  limit = ROWS_SHOWN,
+) {
+  return catalog.db
+    .select({
+      ...assetFields,
+      monthlyCost: verdicts.cost,
+      expiresAt: verdicts.expiresAt,
+      verdict: verdicts.verdict,
+    })
+    .from(verdicts)
+    .innerJoin(assets, eq(assets.id, verdicts.assetId))
+    .where(and(where, visibleTo(catalog, caller)))
+    .orderBy(order)
+    .limit(limit)
+    .all();
+}
+
+const expiringSoon = (catalog: Catalog) =>
+  between(verdicts.expiresAt, catalog.now(), catalog.now() + EXPIRY_WARNING_MS);
+
+export function readAdvice(catalog: Catalog, caller: Caller) {
+  return {
+    currency: catalog.settings.cleanup.prices.currency,
+    onlyRefreshed: judgedAssets(catalog, caller, sql`${verdicts.onlyRefreshed}`, desc(verdicts.cost)),
+    expiring: judgedAssets(catalog, caller, expiringSoon(catalog), asc(verdicts.expiresAt)),
+    scratch: proposeLifetimes(catalog, caller),
+  };
+}
+
+const LIFETIMES_DAYS = [30, 60, 90, 180, 365];
+const DATASETS_SHOWN = 20;
+const TABLES_SHOWN = 50;
+
+/** For each scratch dataset that keeps tables for ever, the shortest lifetime that would have cost no one a read. */
+function proposeLifetimes(catalog: Catalog, caller: Caller) {
+  const { db } = catalog;
+  const exemptions = readExemptions(catalog);
+  const scratch = listDatasets(catalog, caller)
+    .filter(
+      ({ id, layer, assetCount }) =>
+        assetCount > 0 &&
+        catalog.settings.cleanup.scratchLayers.includes(layer ?? "") &&
+        !crawledFacts(catalog, id).defaultTableExpirationMs,
+    )
+    .sort((a, b) => b.sizeBytes - a.sizeBytes)
+    .slice(0, DATASETS_SHOWN);
+
+  return scratch.map(({ id, name, dataset }) => {
+    const ofDataset = db
+      .select({ ...assetFields, createdAt: records.createdAt, lastUseDay: verdicts.lastUseDay })
+      .from(verdicts)
+      .innerJoin(assets, eq(assets.id, verdicts.assetId))
+      .innerJoin(records, eq(records.id, assets.recordId))
+      .where(eq(verdicts.datasetId, id))
+      .orderBy(desc(verdicts.cost))
+      .all();
+    const ageOf = (createdAt: number | null, at: number) => (at - (createdAt ?? at)) / DAY;
+    const oldestWhenRead = ofDataset.reduce(
+      (oldest, { createdAt, lastUseDay }) =>
+        Math.max(oldest, lastUseDay ? ageOf(createdAt, startOfDay(lastUseDay)) : 0),
+      0,
+    );
+    const days = LIFETIMES_DAYS.find((lifetime) => lifetime > oldestWhenRead) ?? Math.max(...LIFETIMES_DAYS);
+    const outlived = ofDataset
+      .filter(({ createdAt }) => ageOf(createdAt, catalog.now()) > days)
+      .map((asset) => ({ ...asset, ...standingOf(catalog, asset.id, exemptions) }));
+    return {
+      name,
+      dataset,
+      days,
+      sql: `ALTER SCHEMA ${quoteName(name)} SET OPTIONS (default_table_expiration_days = ${days});`,
+      outlivedCount: outlived.length,
+      outlivedCost: outlived.reduce((sum, { monthlyCost }) => sum + monthlyCost, 0),
+      outlived: outlived.slice(0, TABLES_SHOWN),
+    };
+  });
+}
+
+/** Tells owners, once for each expiration time. Call inside a transaction. */
+export function warnOfExpiries(catalog: Catalog): void {
+  const { db } = catalog;
+  const unwarned = and(
+    expiringSoon(catalog),
+    sql`${verdicts.expiresAt} is not (select expires_at from ${expiryWarnings} where asset_id = ${verdicts.assetId})`,
+  );
+  const expiring = judgedAssets(catalog, ADMINISTRATOR, unwarned, asc(verdicts.expiresAt), -1);
+  db.delete(expiryWarnings).where(lt(expiryWarnings.expiresAt, catalog.now())).run();
+  if (expiring.length === 0) return;
+
+  const profiles = readProfiles(
+    catalog,
+    expiring.map(({ id }) => id),
+  );
+  const items = expiring.flatMap(({ id, name, expiresAt, verdict }, index) => {
+    const profile = profiles[index];
+    if (!profile || !expiresAt) return [];
+    db.insert(expiryWarnings)
+      .values({ assetId: id, expiresAt })
+      .onConflictDoUpdate({ target: expiryWarnings.assetId, set: { expiresAt } })
+      .run();
+    const text = `It expires on ${dayOf(expiresAt)}${verdict === "used" ? ", and is still being read" : ""}.`;
+    return { title: name, text, link: assetPath(name), assetIds: [id], to: whomToAsk(catalog, profile) };
+  });
+  notify(catalog, {
+    key: `expiry:${catalog.now()}`,
+    title: (lines) => `${countOf(lines.length, "table")} of yours will expire within two weeks`,
+    text: "The warehouse deletes a table when it expires. To keep one, change its expiration there.",
+    items,
+  });
+}

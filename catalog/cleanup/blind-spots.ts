@@ -1,0 +1,54 @@
+// What a verdict rests on, and what it could not take into account, in words.
+import type { Catalog } from "../catalog.ts";
+import { viewsWithIncompleteParents } from "../lineage/view-dependencies.ts";
+import { countOf } from "../model/format.ts";
+import { DAY, dayOf } from "../model/time.ts";
+import { isSamePlace } from "../usage/coverage.ts";
+import { everyUntoldRead } from "../usage/history.ts";
+import type { Observation } from "./observation.ts";
+
+export function describeObserved({ covered, projects, location }: Observation): string {
+  if (!location) return "Nothing: the source did not say which region holds it.";
+  const where = `${projects.join(", ")} in ${location.toUpperCase()}`;
+  if (!covered) return `No day is covered by the job logs of all of ${where}.`;
+  const days = countOf(Math.floor((covered.to - covered.from) / DAY), "day");
+  return `The job logs of ${where}, for ${days} from ${dayOf(covered.from)} to ${dayOf(covered.to)}.`;
+}
+
+export function blindSpotsOf({
+  uncovered,
+  hasOrganizationLog,
+  hasAuditLog,
+  showsYearlyReaders,
+}: Observation): string[] {
+  return [
+    uncovered.length > 0 && `Part of the window in ${uncovered.join(", ")}.`,
+    !hasAuditLog &&
+      (hasOrganizationLog
+        ? "Queries billed to other organizations."
+        : "Queries billed to any other project."),
+    !hasAuditLog && "Reads through the Storage Read API or table preview, which only audit logs show.",
+    !showsYearlyReaders && "A yearly reader, because the log does not yet hold two whole years.",
+  ].filter((spot) => spot !== false);
+}
+
+/** Use that is known to exist but cannot be tied to any table, by location. */
+export function unseenUse(catalog: Catalog): (location: string | null) => string[] {
+  const jobsIn = new Map<string, number>();
+  const since = catalog.now() - catalog.settings.cleanup.windowDays * DAY;
+  for (const { location, count, reader } of everyUntoldRead(catalog, { since })) {
+    if (reader.kind !== "helios") jobsIn.set(location, (jobsIn.get(location) ?? 0) + count);
+  }
+  const views = viewsWithIncompleteParents(catalog).size;
+  return (location) => {
+    const jobs = [...jobsIn].reduce(
+      (sum, [place, count]) => sum + (isSamePlace(place, location ?? "") ? count : 0),
+      0,
+    );
+    return [
+      jobs > 0 &&
+        `What ${countOf(jobs, "job")} in the window read, since the log does not name all their tables.`,
+      views > 0 && `What ${countOf(views, "view")} depend on, since their SQL could not be traced in full.`,
+    ].filter((spot) => spot !== false);
+  };
+}

@@ -1,0 +1,98 @@
+import { desc, eq, max } from "drizzle-orm";
+import { param, preparedFor } from "#db/queries.ts";
+import { cleanupCases, cleanupLog } from "#db/schema/cleanup.ts";
+import type { Catalog } from "../catalog.ts";
+
+export type Case = typeof cleanupCases.$inferSelect;
+export type LogEntry = typeof cleanupLog.$inferSelect;
+
+/** Who the log names for what a crawl concluded. */
+export const CRAWL_ACTOR = "Helios";
+
+const statements = preparedFor((db) => ({
+  find: db
+    .select()
+    .from(cleanupCases)
+    .where(eq(cleanupCases.assetId, param("assetId")))
+    .prepare(),
+}));
+
+export function openCase(assetId: number): Case {
+  return {
+    assetId,
+    revision: 0,
+    state: "open",
+    reason: "",
+    decidedBy: "",
+    decidedAt: 0,
+    until: null,
+    replacementId: null,
+    announcedAt: null,
+    asked: [],
+    deprecationEdit: null,
+    acknowledged: [],
+    estimatedSaving: 0,
+    storageCost: 0,
+    removedAt: null,
+    confirmedAt: null,
+  };
+}
+
+/** An asset that nobody has decided on has an open case at revision 0. */
+export function caseOf({ db }: Catalog, assetId: number): Case {
+  return statements(db).find.get({ assetId }) ?? openCase(assetId);
+}
+
+export function casesIn({ db }: Catalog, state: Case["state"]): Case[] {
+  return db.select().from(cleanupCases).where(eq(cleanupCases.state, state)).all();
+}
+
+export function saveCase({ db }: Catalog, current: Case): void {
+  db.insert(cleanupCases)
+    .values(current)
+    .onConflictDoUpdate({ target: cleanupCases.assetId, set: current })
+    .run();
+}
+
+export function nextBatch({ db }: Catalog): number {
+  return (
+    (db
+      .select({ id: max(cleanupLog.id) })
+      .from(cleanupLog)
+      .get()?.id ?? 0) + 1
+  );
+}
+
+export type NewEntry = Pick<LogEntry, "action" | "actor"> &
+  Partial<Pick<LogEntry, "note" | "batch" | "sessionId" | "before">>;
+
+export function addToLog(
+  catalog: Catalog,
+  assetId: number,
+  { note = "", batch = nextBatch(catalog), ...entry }: NewEntry,
+): number {
+  return catalog.db
+    .insert(cleanupLog)
+    .values({ ...entry, assetId, note, batch, at: catalog.now() })
+    .returning({ id: cleanupLog.id })
+    .get().id;
+}
+
+/** Logs a change of state, which makes any decision on the earlier state stale. Call inside a transaction. */
+export function moveCase(catalog: Catalog, next: Case, entry: NewEntry): void {
+  const revision = addToLog(catalog, next.assetId, { ...entry, before: caseOf(catalog, next.assetId) });
+  saveCase(catalog, { ...next, revision });
+}
+
+const ENTRIES_SHOWN = 50;
+
+export function logOf({ db }: Catalog, assetId: number) {
+  const { id, action, actor, at, note, batch } = cleanupLog;
+  return db
+    .select({ id, action, actor, at, note, batch })
+    .from(cleanupLog)
+    .where(eq(cleanupLog.assetId, assetId))
+    .orderBy(desc(id))
+    .limit(ENTRIES_SHOWN)
+    .all();
+}

@@ -1,0 +1,85 @@
+// The people and jobs that a removal concerns.
+import { isServiceAccount, teamOfServiceAccount } from "../access/teams.ts";
+import type { Catalog } from "../catalog.ts";
+import { crawledFacts } from "../inventory/assets.ts";
+import type { Asset, AssetProfile } from "../model/asset.ts";
+import { DAY } from "../model/time.ts";
+import type { Recipient } from "../notifications/notify.ts";
+import type { Reader } from "../usage/pattern.ts";
+import { dayNumber, type History, historyOf } from "./log-history.ts";
+
+function recipientsAmong(catalog: Catalog, accounts: string[]): Recipient[] {
+  const found = accounts.flatMap((account): Recipient[] => {
+    const team = teamOfServiceAccount(catalog, account);
+    if (team) return [{ name: team, type: "team" }];
+    return account.includes("@") && !isServiceAccount(catalog, account)
+      ? [{ name: account, type: "person" }]
+      : [];
+  });
+  return [...new Map(found.map((recipient) => [recipient.name, recipient])).values()];
+}
+
+/** Everyone who wrote or read it in the last 25 months: writers first, then readers, the most recent first. */
+export function pastUsers(catalog: Catalog, { writes, reads }: History): Recipient[] {
+  return recipientsAmong(
+    catalog,
+    [...writes, ...reads].map(({ account }) => account),
+  );
+}
+
+const STAND_INS = 3;
+
+/** The owners or, where there are none, those who last worked with it. */
+export function whomToAsk(catalog: Catalog, { id, owners }: AssetProfile, history?: History): Recipient[] {
+  if (owners.length > 0) return owners.map(({ name, type }) => ({ name, type }));
+  return pastUsers(catalog, history ?? historyOf(catalog, id)).slice(0, STAND_INS);
+}
+
+export const QUIET_DAYS = 3;
+const RUNS_WEIGHED = 6;
+
+/**
+ * The jobs that still write it, in words. One has stopped once it has been quiet for twice its longest
+ * recent pause, and for three days at least.
+ */
+export function activeWriters(catalog: Catalog, { writes }: History): string[] {
+  const active = writes.filter(({ days, lastDay, kind }) => {
+    const recent = days.slice(-RUNS_WEIGHED);
+    const pauses = recent.slice(1).map((day, index) => day - (recent[index] ?? day));
+    // People keep no schedule, so two runs by hand predict no third.
+    const patience =
+      kind === "person" ? QUIET_DAYS : Math.max(QUIET_DAYS, ...pauses.map((pause) => 2 * pause));
+    // Materialized views refresh themselves for as long as they exist.
+    return kind !== "refresh" && dayNumber(catalog.now()) - lastDay <= patience;
+  });
+  return [...new Set(active.map(describeWriter))];
+}
+
+function describeWriter({ account, tool, origin }: Reader): string {
+  const job = [tool, origin].filter(Boolean).join(" ");
+  return job ? `${job} (${account})` : account || "an unnamed account";
+}
+
+/** Rows can also arrive by streaming or from a project that is not observed, which only the table itself shows. */
+export function changedLately(catalog: Catalog, asset: Asset): boolean {
+  if (asset.kind === "materialized-view") return false;
+  return (
+    crawledFacts(catalog, asset.id).streaming === true ||
+    catalog.now() - (asset.modifiedAt ?? 0) < QUIET_DAYS * DAY
+  );
+}
+
+/** Accounts that are granted the dataset and never show in the log, and so may read it from elsewhere. */
+export function silentAccounts(
+  catalog: Catalog,
+  asset: Asset,
+  logged: ReadonlyMap<string, unknown>,
+): string[] {
+  const accounts = (crawledFacts(catalog, asset.datasetId).grants ?? []).flatMap(({ type, principal }) => {
+    if (type === "user") return principal;
+    return (type === "member" && /^(?:user|serviceAccount):(.+)$/.exec(principal)?.[1]) || [];
+  });
+  return [...new Set(accounts.map((account) => account.toLowerCase()))]
+    .filter((account) => !logged.has(account))
+    .sort();
+}

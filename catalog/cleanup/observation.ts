@@ -1,0 +1,74 @@
+import type { Catalog } from "../catalog.ts";
+import type { Span } from "../model/jobs.ts";
+import { DAY, HISTORY_DAYS } from "../model/time.ts";
+import { gapsIn, isSamePlace, observedProjects, readCoverage } from "../usage/coverage.ts";
+
+/** The log may end this long ago and still count as reaching the present. */
+const RECENT_MS = 3 * DAY;
+/** A yearly reader shows only once the log holds two of its visits. */
+const YEARLY_READER_MS = 730 * DAY;
+
+/** What the job log can and cannot show about the tables of one project in one location. */
+export interface Observation {
+  location: string | null;
+  projects: string[];
+  /** Projects whose log does not cover the whole window. */
+  uncovered: string[];
+  /** Times in the last 25 months that some project's log lacks. */
+  gaps: Span[];
+  /** The stretch up to the present that every project's log covers. */
+  covered: Span | null;
+  showsYearlyReaders: boolean;
+  hasOrganizationLog: boolean;
+  hasAuditLog: boolean;
+}
+
+export type Observe = (project: string, location: string | undefined) => Observation;
+
+/** Reads the coverage once, for any number of questions. */
+export function observer(catalog: Catalog): Observe {
+  const now = catalog.now();
+  const spans = readCoverage(catalog);
+  const observed = observedProjects(catalog);
+  const lastDays = (ms: number) => ({ from: now - ms, to: now - RECENT_MS });
+  const window = lastDays(catalog.settings.cleanup.windowDays * DAY);
+  const overlap = (gap: Span, span: Span) => gap.from < span.to && gap.to > span.from;
+
+  function observe(ownProject: string, location: string | null): Observation {
+    const projects = [...new Set([...observed, ownProject])].sort();
+    const spansOf = (project: string) =>
+      spans.filter(
+        (span) => location && isSamePlace(span.location, location) && isSamePlace(span.project, project),
+      );
+    // Audit logs add reads, but miss cache hits, so they cannot stand in for the job log.
+    const gapsOf = (project: string) =>
+      gapsIn(
+        { from: now - HISTORY_DAYS * DAY, to: now },
+        spansOf(project).filter(({ log }) => log !== "audit"),
+      );
+    const gaps = projects.flatMap(gapsOf);
+    const hasLog = (wanted: string) =>
+      gapsIn(
+        window,
+        spansOf(ownProject).filter(({ log }) => log === wanted),
+      ).length === 0;
+    return {
+      location,
+      projects,
+      uncovered: projects.filter((project) => gapsOf(project).some((gap) => overlap(gap, window))),
+      gaps,
+      covered: gapsIn({ from: now - HISTORY_DAYS * DAY, to: now }, gaps).at(-1) ?? null,
+      showsYearlyReaders: !gaps.some((gap) => overlap(gap, lastDays(YEARLY_READER_MS))),
+      hasOrganizationLog: hasLog("organization"),
+      hasAuditLog: hasLog("audit"),
+    };
+  }
+
+  const known = new Map<string, Observation>();
+  return (project, location) => {
+    const key = `${project} ${location}`;
+    const observation = known.get(key) ?? observe(project, location?.toLowerCase() ?? null);
+    known.set(key, observation);
+    return observation;
+  };
+}

@@ -1,0 +1,163 @@
+import { and, count, desc, eq, gte, isNotNull, not, type SQL, sql } from "drizzle-orm";
+import { z } from "zod";
+import { containsText, inList } from "#db/queries.ts";
+import { cleanupCases, verdicts } from "#db/schema/cleanup.ts";
+import { assets } from "#db/schema/inventory.ts";
+import type { Caller } from "../access/caller.ts";
+import { visibleTo } from "../access/visibility.ts";
+import type { Catalog } from "../catalog.ts";
+import { assetsById } from "../inventory/assets.ts";
+import { readProfiles } from "../inventory/profiles.ts";
+import { resolveAsset } from "../inventory/resolve.ts";
+import type { AssetProfile } from "../model/asset.ts";
+import { filterParam, pageParam } from "../model/validation.ts";
+import { caseOf } from "./cases.ts";
+import { readExemptions } from "./standing.ts";
+
+export const queueFilter = z.object({
+  filter: filterParam.describe("Part of the name"),
+  dataset: filterParam,
+  owner: filterParam.describe("A team's name or a person's address"),
+  minSaving: z.coerce.number().nonnegative().default(0),
+  verdict: z.enum(["dead-end", "unused"]).optional(),
+  group: z
+    .string()
+    .regex(/^(chain|backups|leftovers)-\d{1,15}$/, "must be a group's key")
+    .optional(),
+  show: z.enum(["undecided", "all"]).default("undecided"),
+});
+
+export type QueueFilter = z.output<typeof queueFilter>;
+export const queueQuery = queueFilter.extend({ page: pageParam });
+
+const ROWS_PER_PAGE = 50;
+
+/** The condition on `verdicts` that selects the caller's candidates. */
+export function candidatesWhere(catalog: Catalog, caller: Caller, chosen: QueueFilter): SQL | undefined {
+  const { filter, dataset, owner, minSaving, verdict, group, show } = chosen;
+  const [groupKind, groupId] = group?.split("-") ?? [];
+  const decided = catalog.db
+    .select({ id: cleanupCases.assetId })
+    .from(cleanupCases)
+    .where(sql`state in ('drop', 'ask') or (state = 'defer' and until > ${catalog.now()})`);
+  const where = and(
+    sql`${verdicts.removable}`,
+    not(inList(verdicts.assetId, readExemptions(catalog).keys())),
+    visibleTo(catalog, caller, verdicts.datasetId),
+    show === "undecided" ? sql`${verdicts.assetId} not in ${decided}` : undefined,
+    minSaving > 0 ? gte(verdicts.cost, minSaving) : undefined,
+    verdict && eq(verdicts.verdict, verdict),
+    dataset ? eq(verdicts.datasetId, resolveAsset(catalog, caller, dataset).datasetId) : undefined,
+    group
+      ? sql`${verdicts.groupKind} = ${groupKind} and ${verdicts.groupId} = ${Number(groupId)}`
+      : undefined,
+    filter
+      ? sql`exists (select 1 from ${assets} where ${assets.id} = ${verdicts.assetId} and ${containsText(assets.name, filter)})`
+      : undefined,
+  );
+  return owner ? and(where, inList(verdicts.assetId, ownedAmong(catalog, where, owner))) : where;
+}
+
+function ownedAmong(catalog: Catalog, where: SQL | undefined, owner: string): number[] {
+  const ids = catalog.db
+    .select({ id: verdicts.assetId })
+    .from(verdicts)
+    .where(where)
+    .all()
+    .map(({ id }) => id);
+  return readProfiles(catalog, ids)
+    .filter(({ owners }) => owners.some(({ name }) => name === owner.toLowerCase()))
+    .map(({ id }) => id);
+}
+
+/** Dearest first. */
+export function candidateRows({ db }: Catalog, where: SQL | undefined, limit: number, offset = 0) {
+  return db
+    .select()
+    .from(verdicts)
+    .where(where)
+    .orderBy(desc(verdicts.cost), desc(verdicts.datasetId), desc(verdicts.assetId))
+    .limit(limit)
+    .offset(offset)
+    .all();
+}
+
+export function groupKeyOf({
+  groupKind,
+  groupId,
+}: Pick<typeof verdicts.$inferSelect, "groupKind" | "groupId">): string | null {
+  return groupKind && `${groupKind}-${groupId}`;
+}
+
+export function listCandidates(catalog: Catalog, caller: Caller, query: z.output<typeof queueQuery>) {
+  const where = candidatesWhere(catalog, caller, query);
+  const rows = candidateRows(catalog, where, ROWS_PER_PAGE, (query.page - 1) * ROWS_PER_PAGE);
+  const profiles = readProfiles(
+    catalog,
+    rows.map(({ assetId }) => assetId),
+    caller,
+  );
+  const { total = 0, saving = 0 } =
+    catalog.db
+      .select({ total: count(), saving: sql<number>`total(${verdicts.cost})` })
+      .from(verdicts)
+      .where(where)
+      .get() ?? {};
+  return {
+    total,
+    saving,
+    pageCount: Math.ceil(total / ROWS_PER_PAGE),
+    items: rows.map((row, index) => {
+      const { name, kind, dataset, shortName, sizeBytes, owners } = profiles[index] as AssetProfile;
+      const { state, revision } = caseOf(catalog, row.assetId);
+      const { verdict, cost: monthlyCost, lastUseDay, groupKind } = row;
+      const asset = { name, kind, dataset, shortName, sizeBytes, owners: owners.map((owner) => owner.name) };
+      return {
+        ...asset,
+        verdict,
+        monthlyCost,
+        lastUseDay,
+        groupKind,
+        group: groupKeyOf(row),
+        state,
+        revision,
+      };
+    }),
+    groups: dearestGroups(catalog, where),
+  };
+}
+
+const GROUPS_SHOWN = 6;
+
+function dearestGroups(catalog: Catalog, where: SQL | undefined) {
+  const saving = sql<number>`total(${verdicts.cost})`;
+  const groups = catalog.db
+    .select({
+      groupKind: verdicts.groupKind,
+      groupId: verdicts.groupId,
+      size: count(),
+      saving,
+      memberId: sql<number>`max(${verdicts.assetId})`,
+    })
+    .from(verdicts)
+    .where(and(isNotNull(verdicts.groupKind), where))
+    .groupBy(verdicts.groupKind, verdicts.groupId)
+    .having(sql`count(*) > 1`)
+    .orderBy(desc(saving))
+    .limit(GROUPS_SHOWN)
+    .all();
+  const members = assetsById(
+    catalog,
+    groups.map(({ memberId }) => memberId),
+  );
+  return groups.map(({ size, saving, memberId, ...group }) => {
+    const member = members.get(memberId);
+    return {
+      key: groupKeyOf(group),
+      kind: group.groupKind,
+      size,
+      saving,
+      around: group.groupKind === "chain" ? member?.shortName : member?.dataset,
+    };
+  });
+}

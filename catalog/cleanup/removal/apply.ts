@@ -1,0 +1,106 @@
+import { write } from "#db/write.ts";
+import { type Caller, requireRole } from "../../access/caller.ts";
+import type { Catalog } from "../../catalog.ts";
+import { commitEdits } from "../../curation/follow-up.ts";
+import { HeliosError, messageOf } from "../../model/errors.ts";
+import { fullName } from "../../model/names.ts";
+import { holdsRows, type Remover, snapshotRefFor } from "../../model/removal.ts";
+import { caseOf } from "../cases.ts";
+import { locationOf } from "../evidence.ts";
+import { standingOf } from "../standing.ts";
+import { backupExpiry, backupRow, saveBackup } from "./backups.ts";
+import { markRemoved } from "./follow-up.ts";
+import { forEachTable, type Outcome, type Removers, withRemovalLock } from "./operation.ts";
+import type { PendingRemoval } from "./readiness.ts";
+import { type PhysicalTable, presentTables } from "./tables.ts";
+
+/** Removes what is ready, in the given order. One that fails holds back only what it depends on. */
+export function applyRemovals(
+  catalog: Catalog,
+  caller: Caller,
+  ready: PendingRemoval[],
+  removers: Removers,
+  onOutcome?: (outcome: Outcome) => void,
+): Promise<Outcome[]> {
+  requireRole(caller, "admin", "remove tables");
+  return withRemovalLock(catalog, async () => {
+    const failed = new Set<number>();
+    const outcomes: Outcome[] = [];
+    for (const removal of ready) {
+      const outcome: Outcome = { name: removal.asset.name };
+      try {
+        if (removal.dependants.some((id) => failed.has(id)))
+          throw new HeliosError("conflict", "Something that depends on it could not be removed.");
+        await remove(catalog, caller, removal, removers);
+      } catch (error) {
+        failed.add(removal.asset.id);
+        outcome.problem = messageOf(error);
+      }
+      outcomes.push(outcome);
+      onOutcome?.(outcome);
+    }
+    return outcomes;
+  });
+}
+
+/** A family goes whole: no shard is dropped until every one is backed up. */
+async function remove(
+  catalog: Catalog,
+  caller: Caller,
+  { asset, decision }: PendingRemoval,
+  removers: Removers,
+): Promise<void> {
+  const requireStillWanted = () => {
+    if (caseOf(catalog, asset.id).revision === decision.revision && standingOf(catalog, asset.id).candidate)
+      return;
+    throw new HeliosError("stale", "Its decision or its verdict changed while this command ran.");
+  };
+  const place = {
+    assetId: asset.id,
+    location: locationOf(catalog, asset) ?? "",
+    expiresAt: backupExpiry(catalog, asset),
+  };
+
+  requireStillWanted();
+  const backedUp = await forEachTable(presentTables(catalog, asset, removers.has), async (table) => {
+    const remover = await removers.open(table.source);
+    return { table, remover, backup: await backUp(catalog, remover, table, place) };
+  });
+  await forEachTable(backedUp, async ({ table, remover, backup }) => {
+    if (!backup) return;
+    requireStillWanted();
+    await remover.drop(table.ref, backup.definition);
+    await write(catalog.db, () => saveBackup(catalog, { ...backup, step: "dropped" }));
+  });
+  await commitEdits(catalog, () => {
+    // A crawl may have noticed first.
+    if (caseOf(catalog, asset.id).state !== "removed") markRemoved(catalog, decision, caller.id);
+  });
+}
+
+/** Returns nothing for a table that is gone already, whose earlier backup then stays as it is. */
+async function backUp(
+  catalog: Catalog,
+  remover: Remover,
+  table: PhysicalTable,
+  { assetId, location, expiresAt }: { assetId: number; location: string; expiresAt: number },
+) {
+  const live = await remover.inspect(table.ref);
+  if (!live) return undefined;
+  const { facts, definition } = live;
+  const isSame =
+    facts.createdAt === table.facts.createdAt &&
+    (facts.modifiedAt === table.facts.modifiedAt || facts.kind === "materialized-view");
+  if (facts.streaming || !isSame)
+    throw new HeliosError("conflict", `${fullName(table.ref)} has changed since it was crawled.`);
+
+  const snapshot = holdsRows(facts.kind) ? snapshotRefFor(table.ref, location, facts.modifiedAt) : undefined;
+  if (snapshot) await remover.backUp(table.ref, definition, { ref: snapshot, location, expiresAt });
+  const backup = {
+    ...backupRow(assetId, table, snapshot, expiresAt),
+    definition,
+    step: "backed-up",
+  } as const;
+  await write(catalog.db, () => saveBackup(catalog, backup));
+  return backup;
+}

@@ -1,0 +1,69 @@
+import { and, eq, inArray } from "drizzle-orm";
+import { backups } from "#db/schema/cleanup.ts";
+import type { Catalog } from "../../catalog.ts";
+import { layerOf } from "../../inventory/layers.ts";
+import type { Asset } from "../../model/asset.ts";
+import type { TableRef } from "../../model/names.ts";
+import { DAY } from "../../model/time.ts";
+import { locationOf } from "../evidence.ts";
+import { observer } from "../observation.ts";
+import { canBeRebuilt } from "../rebuild.ts";
+import { type PhysicalTable, tableRefOf } from "./tables.ts";
+
+export type Backup = typeof backups.$inferSelect;
+
+export function backupsOf({ db }: Catalog, assetId: number): Backup[] {
+  return db.select().from(backups).where(eq(backups.assetId, assetId)).orderBy(backups.tableName).all();
+}
+
+export function saveBackup({ db }: Catalog, backup: Backup): void {
+  db.insert(backups)
+    .values(backup)
+    .onConflictDoUpdate({ target: [backups.assetId, backups.tableName], set: backup })
+    .run();
+}
+
+export function backupRow(
+  assetId: number,
+  { ref, source }: PhysicalTable,
+  snapshot: TableRef | undefined,
+  expiresAt: number,
+) {
+  return {
+    assetId,
+    source,
+    tableName: ref.table,
+    snapshotDataset: snapshot?.dataset ?? null,
+    snapshotTable: snapshot?.table ?? null,
+    expiresAt: snapshot ? expiresAt : null,
+  };
+}
+
+/** For an asset that is found gone: each table whose backup was ready, or was up to a script, has been dropped. */
+export function markBackupsDropped({ db }: Catalog, assetId: number): void {
+  db.update(backups)
+    .set({ step: "dropped" })
+    .where(and(eq(backups.assetId, assetId), inArray(backups.step, ["scripted", "backed-up"])))
+    .run();
+}
+
+export function snapshotOf(asset: Asset, { snapshotDataset, snapshotTable }: Backup): TableRef | undefined {
+  return snapshotDataset && snapshotTable
+    ? { ...tableRefOf(asset, snapshotTable), dataset: snapshotDataset }
+    : undefined;
+}
+
+/** While a yearly reader could not have shown, what cannot be made again is kept until after its next visit. */
+export function backupExpiry(catalog: Catalog, asset: Asset): number {
+  const { backupDays, longBackupDays, scratchLayers } = catalog.settings.cleanup;
+  const isSafeToForget =
+    scratchLayers.includes(layerOf(catalog, asset) ?? "") ||
+    canBeRebuilt(catalog, asset) ||
+    observer(catalog)(asset.project, locationOf(catalog, asset)).showsYearlyReaders;
+  return catalog.now() + (isSafeToForget ? backupDays : Math.max(backupDays, longBackupDays)) * DAY;
+}
+
+/** The snapshots themselves stay until they expire. */
+export function forgetBackups({ db }: Catalog, assetId: number): void {
+  db.delete(backups).where(eq(backups.assetId, assetId)).run();
+}

@@ -1,0 +1,53 @@
+import { write } from "#db/write.ts";
+import { type Caller, requireRole } from "../../access/caller.ts";
+import type { Catalog } from "../../catalog.ts";
+import { holdsRows, type PlannedDrop, snapshotRefFor } from "../../model/removal.ts";
+import { locationOf } from "../evidence.ts";
+import { backupExpiry, backupRow, backupsOf, saveBackup } from "./backups.ts";
+import type { Outcome } from "./operation.ts";
+import type { PendingRemoval } from "./readiness.ts";
+import { presentTables } from "./tables.ts";
+
+/** What scripts can drop and put back. Their snapshots are noted, so that Helios can restore from them too. */
+export async function planScripts(catalog: Catalog, caller: Caller, ready: PendingRemoval[]) {
+  requireRole(caller, "admin", "plan removals");
+  const drops: PlannedDrop[] = [];
+  const leftOut = new Map<number, Outcome>();
+
+  await write(catalog.db, () => {
+    for (const { asset, dependants } of ready) {
+      const tables = presentTables(catalog, asset);
+      // SQL can put back a table from its snapshot and a view from its text, but not the rest.
+      const isScriptable = tables.every(
+        ({ facts }) => facts.kind === "table" || (facts.kind === "view" && facts.view && !facts.view.legacy),
+      );
+      if (!isScriptable || dependants.some((id) => leftOut.has(id))) {
+        leftOut.set(asset.id, {
+          name: asset.name,
+          problem: `A script could not restore ${isScriptable ? "what depends on it" : "it"}. Use "helios cleanup apply".`,
+        });
+        continue;
+      }
+      const location = locationOf(catalog, asset) ?? "";
+      const expiresAt = backupExpiry(catalog, asset);
+      // A backup that `apply` made holds more than a script's, and its table may be gone by now.
+      const confirmed = new Set(
+        backupsOf(catalog, asset.id).flatMap(({ step, tableName }) =>
+          step === "backed-up" ? tableName : [],
+        ),
+      );
+      for (const table of tables) {
+        const { ref, facts } = table;
+        const snapshot = holdsRows(facts.kind) ? snapshotRefFor(ref, location, facts.modifiedAt) : undefined;
+        drops.push({ asset: asset.name, ref, facts, location, snapshot, expiresAt });
+        if (confirmed.has(ref.table)) continue;
+        saveBackup(catalog, {
+          ...backupRow(asset.id, table, snapshot, expiresAt),
+          step: "scripted",
+          definition: null,
+        });
+      }
+    }
+  });
+  return { drops, leftOut: [...leftOut.values()] };
+}

@@ -1,0 +1,131 @@
+import { inList } from "#db/queries.ts";
+import { candidateLinks } from "#db/schema/cleanup.ts";
+import type { Caller } from "../../access/caller.ts";
+import { hiddenDatasets } from "../../access/visibility.ts";
+import type { Catalog } from "../../catalog.ts";
+import { assetById, crawledFacts } from "../../inventory/assets.ts";
+import type { Asset } from "../../model/asset.ts";
+import { isView } from "../../model/facts.ts";
+import { groupBy } from "../../model/group-by.ts";
+import { dayOf } from "../../model/time.ts";
+import { accountsSeen } from "../../usage/history.ts";
+import { type Case, caseOf, casesIn } from "../cases.ts";
+import { activeWriters, changedLately, QUIET_DAYS, silentAccounts } from "../concerned.ts";
+import { locationOf } from "../evidence.ts";
+import { withHistories } from "../log-history.ts";
+import { observer } from "../observation.ts";
+import { type Exemptions, readExemptions, standingOf } from "../standing.ts";
+
+export interface PendingRemoval {
+  asset: Asset;
+  decision: Case;
+  /** What it still waits for. Empty when it can be removed now. */
+  blockers: string[];
+  unacknowledged: string[];
+  /** Assets that would break, and so must go first. */
+  dependants: number[];
+}
+
+/** Every decided drop that the caller may see, each after its dependants. */
+export function pendingRemovals(catalog: Catalog, caller: Caller, { logReaches = 0 } = {}): PendingRemoval[] {
+  const observe = observer(catalog);
+  const exemptions = readExemptions(catalog);
+  const logged = accountsSeen(catalog);
+  const hidden = hiddenDatasets(catalog, caller);
+  const pending = new Map<number, PendingRemoval>();
+  const ids = casesIn(catalog, "drop").map(({ assetId }) => assetId);
+  const dependants = dependantsOf(catalog, ids);
+  for (const [id, history] of withHistories(catalog, ids)) {
+    const decision = caseOf(catalog, id);
+    const asset = assetById(catalog, id) as Asset;
+    const unacknowledged = silentAccounts(catalog, asset, logged).filter(
+      (account) => !decision.acknowledged.includes(account),
+    );
+    const blockers = ownBlockers(catalog, asset, decision, exemptions, activeWriters(catalog, history));
+    if ((observe(asset.project, locationOf(catalog, asset)).covered?.to ?? 0) < logReaches)
+      blockers.push("The crawl could not read the latest of the job log.");
+    if (unacknowledged.length > 0)
+      blockers.push(
+        `A steward must acknowledge ${unacknowledged.join(", ")}: granted access, but never seen in the log.`,
+      );
+    pending.set(asset.id, {
+      asset,
+      decision,
+      blockers,
+      unacknowledged,
+      dependants: dependants.get(id) ?? [],
+    });
+  }
+
+  // Whatever must stay holds back what it depends on, and so on upstream.
+  const parentsOf = groupBy(
+    [...pending.values()].flatMap((removal) => removal.dependants.map((id) => [id, removal] as const)),
+  );
+  const staying = new Set([...parentsOf.keys()].filter((id) => pending.get(id)?.blockers.length !== 0));
+  for (const id of staying) {
+    const dependant = assetById(catalog, id) as Asset;
+    for (const parent of parentsOf.get(id) ?? []) {
+      parent.blockers.push(
+        `${hidden.has(dependant.datasetId) ? "A restricted asset" : dependant.name} depends on it and must go first.`,
+      );
+      staying.add(parent.asset.id);
+    }
+  }
+  return dependantsFirst(pending, parentsOf).filter(({ asset }) => !hidden.has(asset.datasetId));
+}
+
+function ownBlockers(
+  catalog: Catalog,
+  asset: Asset,
+  { announcedAt, until }: Case,
+  exemptions: Exemptions,
+  writers: string[],
+): string[] {
+  const { candidate, reason } = standingOf(catalog, asset.id, exemptions);
+  const hasNoSnapshots =
+    crawledFacts(catalog, asset.id).external?.managed || crawledFacts(catalog, asset.datasetId).linkedFrom;
+  return [
+    announcedAt === null && "Its review is not finished, so nobody has been told yet.",
+    until !== null && until > catalog.now() && `It is in quarantine until ${dayOf(until)}.`,
+    !candidate && `It is not a candidate at present. ${reason}`,
+    writers.length > 0 && `It is still written. Switch off ${writers.join(" and ")}.`,
+    writers.length === 0 &&
+      changedLately(catalog, asset) &&
+      `It changed within the last ${QUIET_DAYS} days, or rows are streaming in.`,
+    hasNoSnapshots && "It cannot be backed up: managed Iceberg tables and linked datasets have no snapshots.",
+  ].flatMap((blocker) => blocker || []);
+}
+
+/** A table that was built from it needs it only for as long as that build still runs. */
+function dependantsOf(catalog: Catalog, ids: number[]): Map<number, number[]> {
+  const links = catalog.db.select().from(candidateLinks).where(inList(candidateLinks.parentId, ids)).all();
+  const wouldBreak = new Set<number>();
+  for (const [id, history] of withHistories(catalog, [...new Set(links.map(({ childId }) => childId))])) {
+    const isLive = isView(assetById(catalog, id)?.kind ?? "") || activeWriters(catalog, history).length > 0;
+    if (isLive && caseOf(catalog, id).state !== "removed") wouldBreak.add(id);
+  }
+  return groupBy(
+    links
+      .filter(({ childId }) => wouldBreak.has(childId))
+      .map(({ parentId, childId }) => [parentId, childId]),
+  );
+}
+
+function dependantsFirst(
+  pending: Map<number, PendingRemoval>,
+  parentsOf: Map<number, PendingRemoval[]>,
+): PendingRemoval[] {
+  const waiting = new Map(
+    [...pending].map(([id, { dependants }]) => [id, dependants.filter((other) => pending.has(other)).length]),
+  );
+  const ordered = new Set([...pending.values()].filter(({ asset }) => waiting.get(asset.id) === 0));
+  for (const { asset } of ordered) {
+    for (const parent of parentsOf.get(asset.id) ?? []) {
+      const left = (waiting.get(parent.asset.id) ?? 0) - 1;
+      waiting.set(parent.asset.id, left);
+      if (left === 0) ordered.add(parent);
+    }
+  }
+  // What is left depends on itself in a cycle, which has no first.
+  return [...new Set([...ordered, ...pending.values()])];
+}

@@ -1,0 +1,99 @@
+import { write } from "#db/write.ts";
+import { type Caller, requireRole } from "../../access/caller.ts";
+import type { Catalog } from "../../catalog.ts";
+import { commitEdits } from "../../curation/follow-up.ts";
+import { resolveAsset } from "../../inventory/resolve.ts";
+import type { Asset } from "../../model/asset.ts";
+import { HeliosError, messageOf } from "../../model/errors.ts";
+import { fullName } from "../../model/names.ts";
+import type { Definition } from "../../model/removal.ts";
+import { DAY, dayOf } from "../../model/time.ts";
+import { caseOf, moveCase, openCase } from "../cases.ts";
+import { liftDeprecation } from "../review/announce.ts";
+import { KEEP_DAYS } from "../review/decisions.ts";
+import { type Backup, backupsOf, forgetBackups, saveBackup, snapshotOf } from "./backups.ts";
+import { reopenWhatIsNeeded } from "./follow-up.ts";
+import { forEachTable, type Outcome, type Removers, withRemovalLock } from "./operation.ts";
+import { tableRefOf } from "./tables.ts";
+
+/** Restores in the reverse of the order of removal, so that a view finds its tables. */
+export function restoreAssets(
+  catalog: Catalog,
+  caller: Caller,
+  names: string[],
+  removers: Removers,
+): Promise<Outcome[]> {
+  requireRole(caller, "admin", "restore tables");
+  const revisionOf = ({ id }: Asset) => caseOf(catalog, id).revision;
+  const assets = names
+    .map((name) => resolveAsset(catalog, caller, name))
+    .sort((a, b) => revisionOf(b) - revisionOf(a));
+  return withRemovalLock(catalog, async () => {
+    const outcomes: Outcome[] = [];
+    for (const asset of assets) {
+      const problem = await restore(catalog, caller, asset, removers).catch(messageOf);
+      outcomes.push({ name: asset.name, ...(problem && { problem }) });
+    }
+    return outcomes;
+  });
+}
+
+async function restore(
+  catalog: Catalog,
+  caller: Caller,
+  asset: Asset,
+  removers: Removers,
+): Promise<undefined> {
+  const restored = await forEachTable(backupsOf(catalog, asset.id), (backup) =>
+    restoreTable(catalog, asset, backup, removers),
+  );
+  if (!restored.includes(true))
+    throw new HeliosError("not-found", "Helios holds no backup of a dropped table by this name.");
+
+  await commitEdits(catalog, () => {
+    const now = catalog.now();
+    const kept = {
+      state: "keep",
+      reason: "Restored after its removal.",
+      decidedBy: caller.id,
+      decidedAt: now,
+      until: now + KEEP_DAYS * DAY,
+    } as const;
+    liftDeprecation(catalog, caseOf(catalog, asset.id), caller.id);
+    moveCase(catalog, { ...openCase(asset.id), ...kept }, { action: "restore", actor: caller.id });
+    forgetBackups(catalog, asset.id);
+    reopenWhatIsNeeded(catalog);
+  });
+}
+
+/** Returns false for a table that was never dropped. */
+async function restoreTable(
+  catalog: Catalog,
+  asset: Asset,
+  backup: Backup,
+  removers: Removers,
+): Promise<boolean> {
+  const ref = tableRefOf(asset, backup.tableName);
+  const remover = await removers.open(backup.source);
+  const snapshot = snapshotOf(asset, backup);
+
+  // Once a restore has begun, the table in its place is that restore's own.
+  if (backup.step !== "restoring" && (await remover.inspect(ref))) {
+    if (backup.step !== "dropped") return false;
+    throw new HeliosError(
+      "conflict",
+      `${fullName(ref)} exists again, and would be overwritten.${snapshot ? ` Its backup is ${fullName(snapshot)}.` : ""}`,
+    );
+  }
+  if (!snapshot && !backup.definition)
+    throw new HeliosError("conflict", "A script dropped it. Use the restore script that came with that one.");
+  if (snapshot && !(await remover.inspect(snapshot))) {
+    throw new HeliosError(
+      "not-found",
+      `Its snapshot ${fullName(snapshot)}, which was to be kept until ${dayOf(backup.expiresAt ?? 0)}, is not there.`,
+    );
+  }
+  await write(catalog.db, () => saveBackup(catalog, { ...backup, step: "restoring" }));
+  await remover.restore(ref, (backup.definition as Definition | null) ?? undefined, snapshot);
+  return true;
+}

@@ -1,0 +1,67 @@
+import { and, eq, inArray, sql } from "drizzle-orm";
+import { backups, cleanupCases } from "#db/schema/cleanup.ts";
+import { assets } from "#db/schema/inventory.ts";
+import type { Caller } from "../../access/caller.ts";
+import { visibleTo } from "../../access/visibility.ts";
+import type { Catalog } from "../../catalog.ts";
+import { pendingRemovals } from "./readiness.ts";
+
+const ROWS_SHOWN = 500;
+
+/**
+ * Drops under way, and the savings of those done. A saving is confirmed once a crawl has found the asset gone.
+ * A snapshot is billed for the dropped table's data, so until it expires only the compute is saved.
+ */
+export function readRemovals(catalog: Catalog, caller: Caller) {
+  const now = catalog.now();
+  const pending = pendingRemovals(catalog, caller).map(({ asset, decision, blockers, unacknowledged }) => {
+    const { decidedBy, decidedAt, reason, estimatedSaving } = decision;
+    return { asset, decidedBy, decidedAt, reason, estimatedSaving, blockers, unacknowledged };
+  });
+
+  const { state, decidedBy, removedAt, confirmedAt, estimatedSaving, storageCost } = cleanupCases;
+  const done = catalog.db
+    .select({
+      asset: { name: assets.name, kind: assets.kind, dataset: assets.dataset, shortName: assets.shortName },
+      state,
+      decidedBy,
+      removedAt,
+      confirmedAt,
+      estimatedSaving,
+      storageCost,
+      restorableUntil: sql<
+        number | null
+      >`(select min(expires_at) from ${backups} where asset_id = ${assets.id} and step = 'dropped')`,
+    })
+    .from(cleanupCases)
+    .innerJoin(assets, eq(assets.id, cleanupCases.assetId))
+    .where(and(inArray(state, ["removed", "returned"]), visibleTo(catalog, caller)))
+    .orderBy(sql`${state} = 'removed'`, sql`${removedAt} desc`)
+    .all()
+    .map(({ storageCost, ...row }) => {
+      const isConfirmed = row.confirmedAt !== null;
+      return {
+        ...row,
+        confirmedSaving: isConfirmed && row.state === "removed" ? row.estimatedSaving : 0,
+        snapshotCost: isConfirmed && (row.restorableUntil ?? 0) > now ? storageCost : 0,
+      };
+    });
+
+  const total = <Row>(rows: Row[], field: (row: Row) => number) =>
+    rows.reduce((sum, row) => sum + field(row), 0);
+  const confirmed = total(done, (row) => row.confirmedSaving);
+  const snapshots = total(done, (row) => row.snapshotCost);
+  return {
+    currency: catalog.settings.cleanup.prices.currency,
+    savings: {
+      estimated: total([...pending, ...done], (row) => row.estimatedSaving),
+      confirmed,
+      snapshots,
+      net: confirmed - snapshots,
+    },
+    pendingCount: pending.length,
+    pending: pending.slice(0, ROWS_SHOWN),
+    doneCount: done.length,
+    done: done.slice(0, ROWS_SHOWN),
+  };
+}

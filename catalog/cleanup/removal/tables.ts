@@ -1,0 +1,39 @@
+import { and, eq } from "drizzle-orm";
+import { records } from "#db/schema/inventory.ts";
+import type { Catalog } from "../../catalog.ts";
+import type { Asset } from "../../model/asset.ts";
+import type { TableFacts } from "../../model/facts.ts";
+import type { TableRef } from "../../model/names.ts";
+
+export interface PhysicalTable {
+  ref: TableRef;
+  facts: TableFacts;
+  source: string;
+}
+
+export const tableRefOf = ({ namespace, project, dataset }: Asset, table: string): TableRef => ({
+  namespace,
+  project,
+  dataset,
+  table,
+});
+
+/** The asset's tables as last crawled: each shard by its own name. `prefers` picks among sources that report one. */
+export function presentTables(
+  { db }: Catalog,
+  asset: Asset,
+  prefers: (source: string) => boolean = () => true,
+): PhysicalTable[] {
+  const rows = db
+    .select()
+    .from(records)
+    .where(and(eq(records.assetId, asset.id), eq(records.status, "present")))
+    .orderBy(records.tableName)
+    .all();
+  const tables = new Map<string, PhysicalTable>();
+  for (const { tableName, facts, source } of rows) {
+    if (!tables.has(tableName) || prefers(source))
+      tables.set(tableName, { ref: tableRefOf(asset, tableName), facts: facts as TableFacts, source });
+  }
+  return [...tables.values()];
+}

@@ -1,0 +1,85 @@
+import { BYTE_ORDER_MARK, toCsv } from "../../model/csv.ts";
+import { countOf, formatMoney } from "../../model/format.ts";
+import { dayOf } from "../../model/time.ts";
+import type { Session } from "./sessions.ts";
+
+const dayOrBlank = (time: number | null | undefined) => (time ? dayOf(time) : "");
+
+export function minutesAsCsv({ agenda, currency }: Session): string {
+  const header = [
+    "name",
+    "decision",
+    "reason",
+    "decided_by",
+    "decided_on",
+    "review_on",
+    `monthly_cost_${currency.toLowerCase()}`,
+  ];
+  const rows = agenda.map(({ name, cost, outcome }) => [
+    name,
+    outcome?.decision ?? "undecided",
+    outcome?.reason,
+    outcome?.by,
+    dayOrBlank(outcome?.at),
+    dayOrBlank(outcome?.until),
+    Number(cost.toFixed(2)),
+  ]);
+  return BYTE_ORDER_MARK + toCsv([header, ...rows]);
+}
+
+/** Keeps people's words from becoming markup, links or new table cells. */
+const plain = (text: string) => text.replace(/\s+/g, " ").replace(/[\\`*_[\]<>|~#&!]/g, "\\$&");
+
+const SECTIONS = [
+  ["drop", "Drop"],
+  ["keep", "Keep"],
+  ["ask", "Ask the owner"],
+  ["defer", "Deferred"],
+  [undefined, "Undecided"],
+] as const;
+
+export function minutesAsMarkdown({
+  title,
+  createdAt,
+  createdBy,
+  closedAt,
+  currency,
+  agenda,
+}: Session): string {
+  const sections = SECTIONS.flatMap(([decision, heading]) => {
+    const items = agenda.filter(({ outcome }) => outcome?.decision === decision);
+    if (items.length === 0) return [];
+    const total = formatMoney(
+      items.reduce((sum, { cost }) => sum + cost, 0),
+      currency,
+    );
+    const rows = items.map(({ name, cost, outcome }) =>
+      [
+        name,
+        formatMoney(cost, currency),
+        outcome?.reason ?? "",
+        outcome?.by ?? "",
+        dayOrBlank(outcome?.until),
+      ].map(plain),
+    );
+    const table = [
+      ["Asset", "Monthly cost", "Reason", "By", "Review on"],
+      ["---", "---:", "---", "---", "---"],
+      ...rows,
+    ];
+    return [
+      "",
+      `## ${heading}: ${countOf(items.length, "asset")}, ${total} a month`,
+      "",
+      ...table.map((cells) => `| ${cells.join(" | ")} |`),
+    ];
+  });
+  const state = closedAt ? `finished on ${dayOf(closedAt)}` : "not finished yet";
+  return [
+    `# ${plain(title)}`,
+    "",
+    `Started on ${dayOf(createdAt)} by ${plain(createdBy)}, and ${state}.`,
+    ...sections,
+    "",
+  ].join("\n");
+}

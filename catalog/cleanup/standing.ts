@@ -1,0 +1,97 @@
+import { and, eq, gt, or, sql } from "drizzle-orm";
+import { inList, param, preparedFor } from "#db/queries.ts";
+import { candidateLinks, cleanupCases, legalHolds, verdicts } from "#db/schema/cleanup.ts";
+import { curatedValues } from "#db/schema/curation.ts";
+import type { Catalog } from "../catalog.ts";
+import { spreadNeed } from "./verdicts/judge.ts";
+import { GROUNDS, type Ground, type Protection, type Verdict, verdictOn } from "./verdicts/verdict.ts";
+
+/** An asset's verdict at this moment, with what people have said applied to what the last crawl found. */
+export interface Standing {
+  verdict: Verdict;
+  candidate: boolean;
+  /** Why it has that verdict, in a sentence. */
+  reason: string;
+  /** Why it is no candidate although nothing uses it. */
+  protection: Protection | null;
+  monthlyCost: number;
+}
+
+export type Exemptions = Map<number, { ground?: Ground; protection?: Protection }>;
+
+const statements = preparedFor((db) => ({
+  verdict: db
+    .select()
+    .from(verdicts)
+    .where(eq(verdicts.assetId, param("id")))
+    .prepare(),
+  needs: db
+    .select({ parent: candidateLinks.parentId, ground: candidateLinks.ground })
+    .from(candidateLinks)
+    .where(eq(candidateLinks.childId, param("id")))
+    .prepare(),
+}));
+
+/**
+ * The removable assets that are no candidates: those that are protected, and those that these need.
+ * It is worked out on reading, so that certifying or keeping an asset takes effect at once.
+ */
+export function readExemptions(catalog: Catalog): Exemptions {
+  const { db } = catalog;
+  const protectors: [Protection, { id: number }[]][] = [
+    [
+      "keep",
+      db
+        .select({ id: cleanupCases.assetId })
+        .from(cleanupCases)
+        .where(and(eq(cleanupCases.state, "keep"), gt(cleanupCases.until, catalog.now())))
+        .all(),
+    ],
+    [
+      "certified",
+      db
+        .select({ id: curatedValues.assetId })
+        .from(curatedValues)
+        .where(sql`field = 'certified' and value = 'true'`)
+        .all(),
+    ],
+    ["hold", db.select({ id: legalHolds.assetId }).from(legalHolds).all()],
+  ];
+
+  const exemptions: Exemptions = new Map();
+  for (const [protection, rows] of protectors) {
+    const ids = rows.map(({ id }) => id);
+    const covered = db
+      .select({ id: verdicts.assetId })
+      .from(verdicts)
+      .where(
+        and(or(inList(verdicts.assetId, ids), inList(verdicts.datasetId, ids)), sql`+${verdicts.removable}`),
+      )
+      .all();
+    for (const { id } of covered) exemptions.set(id, { protection });
+  }
+
+  const roots = new Map([...exemptions.keys()].map((id): [number, Ground] => [id, "unread"]));
+  for (const [id, ground] of spreadNeed(roots, (id) => statements(db).needs.all({ id }))) {
+    if (ground !== "unread") exemptions.set(id, { ...exemptions.get(id), ground });
+  }
+  return exemptions;
+}
+
+export function storedVerdict({ db }: Catalog, id: number) {
+  return statements(db).verdict.get({ id });
+}
+
+/** Pass `exemptions` when asking about many assets. */
+export function standingOf(catalog: Catalog, assetId: number, exemptions?: Exemptions): Standing {
+  const stored = storedVerdict(catalog, assetId);
+  const exemption = stored?.removable ? (exemptions ?? readExemptions(catalog)).get(assetId) : undefined;
+  const ground = exemption?.ground ?? (stored?.ground as Ground | undefined) ?? "not-seen";
+  return {
+    verdict: verdictOn(ground),
+    candidate: Boolean(stored?.removable) && !exemption,
+    reason: GROUNDS[ground][1],
+    protection: exemption?.protection ?? null,
+    monthlyCost: stored?.cost ?? 0,
+  };
+}

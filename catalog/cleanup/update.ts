@@ -1,0 +1,23 @@
+import type { Catalog } from "../catalog.ts";
+import { commitEdits } from "../curation/follow-up.ts";
+import { readCursor, saveCursor } from "../inventory/changes.ts";
+import { warnOfExpiries } from "./advice.ts";
+import { checkRemovals, reopenWhatIsNeeded } from "./removal/follow-up.ts";
+import { updateVerdicts } from "./verdicts/update.ts";
+
+const JUDGED_AT = "cleanup: judged at";
+
+/** The cleanup's part of a crawl, once usage and lineage are up to date. */
+export async function updateCleanup(catalog: Catalog): Promise<void> {
+  // First, because a read that built something now removed no longer counts.
+  await commitEdits(catalog, () => checkRemovals(catalog));
+  await updateVerdicts(catalog);
+  await commitEdits(catalog, () => {
+    reopenWhatIsNeeded(catalog);
+    warnOfExpiries(catalog);
+    saveCursor(catalog, JUDGED_AT, catalog.now());
+  });
+}
+
+/** When the verdicts were last brought up to date to the end. */
+export const lastJudgedAt = (catalog: Catalog): number => readCursor(catalog, JUDGED_AT);

@@ -1,0 +1,153 @@
+import { and, eq, ne } from "drizzle-orm";
+import { param, preparedFor } from "#db/queries.ts";
+import { cleanupCases, verdicts } from "#db/schema/cleanup.ts";
+import { assets, records } from "#db/schema/inventory.ts";
+import type { Catalog } from "../../catalog.ts";
+import { assetById, crawledFacts } from "../../inventory/assets.ts";
+import { viewDependencies } from "../../lineage/view-dependencies.ts";
+import type { Asset } from "../../model/asset.ts";
+import type { DatasetFacts, TableFacts } from "../../model/facts.ts";
+import { DAY } from "../../model/time.ts";
+import { firstEvidence } from "../../usage/history.ts";
+import { dayNumber, withHistories } from "../log-history.ts";
+import { type Observation, observer } from "../observation.ts";
+import { ratesIn, scanCost, storageCost } from "./cost.ts";
+import type { Subject } from "./judge.ts";
+import { weighReads } from "./weigh-reads.ts";
+
+/** A subject, with the figures that are stored beside its verdict. */
+export interface Dossier extends Subject {
+  datasetId: number;
+  shortName: string;
+  knownSince: number;
+  lastUseDay: number | null;
+  expiresAt: number | null;
+  storageCost: number;
+  cost: number;
+}
+
+const statements = preparedFor((db) => ({
+  tables: db
+    .select({ name: records.tableName, status: records.status, facts: records.facts })
+    .from(records)
+    .where(eq(records.assetId, param("id")))
+    .prepare(),
+  knownSince: db
+    .select({ at: verdicts.knownSince })
+    .from(verdicts)
+    .where(eq(verdicts.assetId, param("id")))
+    .prepare(),
+}));
+
+/** Everything that may still exist is judged, since a view that could not be read still needs its parents. */
+export function gatherDossiers(catalog: Catalog): Map<number, Dossier> {
+  const { db } = catalog;
+  const ids = db
+    .select({ id: assets.id })
+    .from(assets)
+    .where(and(ne(assets.kind, "dataset"), ne(assets.status, "missing")))
+    .all()
+    .map(({ id }) => id);
+  const judged = new Set(ids);
+  const removed = new Set(
+    db
+      .select({ id: cleanupCases.assetId })
+      .from(cleanupCases)
+      .where(eq(cleanupCases.state, "removed"))
+      .all()
+      .map(({ id }) => id),
+  );
+  const standingOf = (node: number) =>
+    judged.has(node) ? "judged" : removed.has(node) ? "removed" : "outside";
+
+  const now = catalog.now();
+  const windowStart = now - catalog.settings.cleanup.windowDays * DAY;
+  const observe = observer(catalog);
+  const datasets = new Map<number, DatasetFacts>();
+  const dossiers = new Map<number, Dossier>();
+  const links: { child: number; parent: number; ground: Subject["needs"][number]["ground"] }[] = [];
+
+  const firstLogged = firstEvidence(catalog);
+  for (const [id, history] of withHistories(catalog, ids)) {
+    const asset = assetById(catalog, id) as Asset;
+    const dataset = datasets.get(asset.datasetId) ?? crawledFacts(catalog, asset.datasetId);
+    datasets.set(asset.datasetId, dataset);
+    const { location, isDated, ...figures } = figuresOf(catalog, asset, dataset, {
+      ...history,
+      firstAt: firstLogged.get(id),
+    });
+    const observation = observe(asset.project, location);
+    const { builds, ...weighed } = weighReads(history, {
+      today: dayNumber(now),
+      firstDayOfWindow: dayNumber(windowStart),
+      hasGap: (from, to) => observation.gaps.some((gap) => gap.from < to * DAY && gap.to > from * DAY),
+      standingOf,
+    });
+    for (const build of builds) links.push({ ...build, parent: id });
+    const age = figures.knownSince <= windowStart ? "old" : isDated ? "young" : "no-age";
+    const { project, datasetId, shortName } = asset;
+    dossiers.set(id, {
+      project,
+      datasetId,
+      shortName,
+      ...figures,
+      ...weighed,
+      doubt: doubtAbout(asset, age, observation),
+      needs: [],
+    });
+  }
+
+  for (const { from, to } of viewDependencies(catalog))
+    links.push({ child: to, parent: from, ground: "has-view" });
+  for (const { child, parent, ground } of links) {
+    if (child !== parent && judged.has(parent)) dossiers.get(child)?.needs.push({ parent, ground });
+  }
+  return dossiers;
+}
+
+function doubtAbout(
+  asset: Asset,
+  age: "old" | "young" | "no-age",
+  observation: Observation,
+): Subject["doubt"] {
+  if (age === "young") return age;
+  if (asset.status !== "present") return "not-seen";
+  if (observation.uncovered.length > 0) return "no-log";
+  return age === "no-age" ? age : undefined;
+}
+
+function figuresOf(
+  catalog: Catalog,
+  asset: Asset,
+  dataset: DatasetFacts,
+  logged: { firstAt?: number; bytesBilled: number },
+) {
+  const { id } = asset;
+  const { tables, knownSince } = statements(catalog.db);
+  const all = tables.all({ id }).map((table) => ({ ...table, facts: table.facts as TableFacts }));
+  // Two sources may report the same table.
+  const current = [
+    ...new Map(all.filter(({ status }) => status === asset.status).map((it) => [it.name, it.facts])).values(),
+  ];
+  const location = current[0]?.location ?? dataset.location;
+  const rates = ratesIn(catalog.settings.cleanup, location);
+
+  const evidence = [
+    asset.firstSeenAt,
+    knownSince.get({ id })?.at,
+    logged.firstAt,
+    ...all.map(({ facts }) => facts.createdAt),
+  ];
+  const storage = current.reduce((sum, table) => sum + storageCost(table, dataset, rates, catalog.now()), 0);
+  return {
+    location,
+    isDated: all.some(({ facts }) => facts.createdAt !== undefined),
+    knownSince: evidence.reduce(
+      (earliest: number, time) => Math.min(earliest, time ?? earliest),
+      catalog.now(),
+    ),
+    expiresAt: asset.kind === "family" ? null : (current[0]?.expiresAt ?? null),
+    storageCost: storage,
+    cost: storage + scanCost(logged.bytesBilled, rates),
+  };
+}

@@ -1,0 +1,91 @@
+import { groupBy } from "../../model/group-by.ts";
+import type { Rhythm } from "./rhythm.ts";
+import { type Ground, strongerGround } from "./verdict.ts";
+
+/** An asset that another one needs, and the ground that it gains if that other is no candidate. */
+export interface Support {
+  parent: number;
+  ground: "builds" | "has-view" | Rhythm;
+}
+
+/** What the evidence says about one asset, before anything is known about the others. */
+export interface Subject {
+  project: string;
+  /** Use that stands by itself: a read that builds nothing in the catalog, or a periodic reader's. */
+  use?: "read" | Rhythm;
+  /** The only such use is a dashboard that refreshes on a schedule. */
+  onlyRefreshed?: boolean;
+  /** Why it cannot be called unused, whatever its reads. */
+  doubt?: "young" | "not-seen" | "no-log" | "no-age";
+  /** A query with no usable text read it. */
+  readBlindly?: boolean;
+  needs: Support[];
+}
+
+export interface Judgement {
+  ground: Ground;
+  /** It would be a candidate but for dashboards that refresh on a schedule. */
+  onlyRefreshed: boolean;
+}
+
+/** Everything that the roots need, directly or not. Cycles need nothing unless a root needs them. */
+export function spreadNeed(
+  roots: Map<number, Ground>,
+  needsOf: (id: number) => Support[],
+): Map<number, Ground> {
+  const needed = new Map(roots);
+  // Iterating a Map also visits what is added meanwhile.
+  for (const id of needed.keys()) {
+    for (const { parent, ground } of needsOf(id))
+      needed.set(parent, strongerGround(needed.get(parent), ground));
+  }
+  return needed;
+}
+
+export function judge(subjects: Map<number, Subject>): Map<number, Judgement> {
+  const spreadFrom = (groundOf: (subject: Subject, id: number) => Ground | undefined) => {
+    const roots = new Map<number, Ground>();
+    for (const [id, subject] of subjects) {
+      const ground = groundOf(subject, id);
+      if (ground) roots.set(id, ground);
+    }
+    return spreadNeed(roots, (id) => subjects.get(id)?.needs ?? []);
+  };
+
+  // Pipelines alone do not show that a project's readers are in the log, so only real use counts here.
+  const projectsWithReaders = new Set(
+    [...spreadFrom(({ use }) => use).keys()].map((id) => subjects.get(id)?.project),
+  );
+  const maybeReadBlindly = viewsOverBlindReads(subjects);
+  const doubtOf = ({ doubt, project }: Subject, id: number): Ground | undefined =>
+    doubt ??
+    (projectsWithReaders.has(project) ? (maybeReadBlindly.has(id) ? "no-text" : undefined) : "no-readers");
+
+  const needed = spreadFrom((subject, id) => subject.use ?? doubtOf(subject, id));
+  const neededAnyway = spreadFrom(
+    (subject, id) => (subject.onlyRefreshed ? undefined : subject.use) ?? doubtOf(subject, id),
+  );
+
+  const readToBuild = new Set<number>();
+  for (const { needs } of subjects.values()) {
+    for (const { parent, ground } of needs) if (ground === "builds") readToBuild.add(parent);
+  }
+  const judgements = new Map<number, Judgement>();
+  for (const id of subjects.keys()) {
+    const ground = needed.get(id) ?? (readToBuild.has(id) ? "builds-dead" : "unread");
+    judgements.set(id, { ground, onlyRefreshed: needed.has(id) && !neededAnyway.has(id) });
+  }
+  return judgements;
+}
+
+/** The log lists only base tables, so any view above one that was read blindly may be what was queried. */
+function viewsOverBlindReads(subjects: Map<number, Subject>): Set<number> {
+  const viewsOn = groupBy(
+    [...subjects].flatMap(([id, { needs }]) =>
+      needs.filter(({ ground }) => ground === "has-view").map(({ parent }) => [parent, id] as const),
+    ),
+  );
+  const views = new Set([...viewsOn].flatMap(([id, above]) => (subjects.get(id)?.readBlindly ? above : [])));
+  for (const id of views) for (const view of viewsOn.get(id) ?? []) views.add(view);
+  return views;
+}

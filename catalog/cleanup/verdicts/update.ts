@@ -1,0 +1,107 @@
+import { hash as digest } from "node:crypto";
+import { eq, getTableColumns, sql } from "drizzle-orm";
+import { param, params, preparedFor } from "#db/queries.ts";
+import { candidateLinks, verdicts, verdictTotals } from "#db/schema/cleanup.ts";
+import { writeInBatches } from "#db/write.ts";
+import type { Catalog } from "../../catalog.ts";
+import { DAY, dayOf } from "../../model/time.ts";
+import { type Dossier, gatherDossiers } from "./gather.ts";
+import { groupCandidates } from "./groups.ts";
+import { judge, type Support } from "./judge.ts";
+import { isRemovable, verdictOn } from "./verdict.ts";
+
+type Row = typeof verdicts.$inferSelect;
+
+const statements = preparedFor((db) => {
+  const assetId = param("assetId");
+  const columns = Object.keys(getTableColumns(verdicts)) as (keyof Row)[];
+  return {
+    storedHash: db
+      .select({ hash: verdicts.hash })
+      .from(verdicts)
+      .where(eq(verdicts.assetId, assetId))
+      .prepare(),
+    remove: db.delete(verdicts).where(eq(verdicts.assetId, assetId)).returning().prepare(),
+    add: db
+      .insert(verdicts)
+      .values(params(...columns))
+      .prepare(),
+    unlink: db.delete(candidateLinks).where(eq(candidateLinks.childId, assetId)).prepare(),
+    link: db
+      .insert(candidateLinks)
+      .values({ childId: assetId, parentId: param("parent"), ground: param("ground") })
+      .onConflictDoNothing()
+      .prepare(),
+    addToTotals: db
+      .insert(verdictTotals)
+      .values(params("datasetId", "verdict", "assetCount", "cost"))
+      .onConflictDoUpdate({
+        target: [verdictTotals.datasetId, verdictTotals.verdict],
+        set: { assetCount: sql`asset_count + excluded.asset_count`, cost: sql`cost + excluded.cost` },
+      })
+      .prepare(),
+  };
+});
+
+/** Judges every asset anew and stores what changed. */
+export async function updateVerdicts(catalog: Catalog): Promise<void> {
+  const dossiers = gatherDossiers(catalog);
+  const judgements = judge(dossiers);
+  const removable = new Map(
+    [...dossiers].filter(([id]) => isRemovable(verdictOn(judgements.get(id)?.ground ?? "not-seen"))),
+  );
+  const linksOf = (id: number) =>
+    (removable.get(id)?.needs ?? []).filter(({ parent }) => removable.has(parent));
+  const groups = groupCandidates(removable, linksOf);
+
+  function rowOf(assetId: number, dossier: Dossier): Row {
+    const { ground = "not-seen", onlyRefreshed = false } = judgements.get(assetId) ?? {};
+    const { datasetId, knownSince, lastUseDay, expiresAt, storageCost, cost } = dossier;
+    const group = groups.get(assetId);
+    const row = {
+      assetId,
+      datasetId,
+      ground,
+      onlyRefreshed,
+      knownSince,
+      expiresAt,
+      storageCost,
+      cost,
+      verdict: verdictOn(ground),
+      removable: removable.has(assetId),
+      lastUseDay: lastUseDay === null ? null : dayOf(lastUseDay * DAY),
+      groupKind: group?.kind ?? null,
+      groupId: group?.id ?? null,
+    };
+    return { ...row, hash: digest("sha1", JSON.stringify([row, linksOf(assetId)]), "base64url") };
+  }
+
+  const { db } = catalog;
+  const gone = db
+    .select({ id: verdicts.assetId })
+    .from(verdicts)
+    .all()
+    .filter(({ id }) => !dossiers.has(id));
+  await writeInBatches(db, gone, ({ id }) => forget(catalog, id));
+  // Assets that have ceased to be candidates come first, in case the process dies half way.
+  const ids = [...dossiers.keys()].sort((a, b) => Number(removable.has(a)) - Number(removable.has(b)));
+  await writeInBatches(db, ids, (id) => store(catalog, rowOf(id, dossiers.get(id) as Dossier), linksOf(id)));
+}
+
+function store(catalog: Catalog, row: Row, links: Support[]): void {
+  const { storedHash, add, link, addToTotals } = statements(catalog.db);
+  const { assetId } = row;
+  if (storedHash.get({ assetId })?.hash === row.hash) return;
+  forget(catalog, assetId);
+  add.run(row);
+  addToTotals.run({ ...row, assetCount: 1 });
+  for (const support of links) link.run({ assetId, ...support });
+}
+
+function forget({ db }: Catalog, assetId: number): void {
+  const { remove, unlink, addToTotals } = statements(db);
+  const row = remove.get({ assetId });
+  if (!row) return;
+  addToTotals.run({ ...row, assetCount: -1, cost: -row.cost });
+  unlink.run({ assetId });
+}

@@ -1,0 +1,47 @@
+/** In order of precedence: an asset gets the first that fits. */
+export const VERDICTS = ["used", "periodic", "new", "unknown", "dead-end", "unused"] as const;
+export type Verdict = (typeof VERDICTS)[number];
+
+export const isRemovable = (verdict: Verdict): boolean => verdict === "dead-end" || verdict === "unused";
+
+/** The grounds for a verdict, each of which implies one. */
+export const GROUNDS = {
+  read: ["used", "It was read within the window."],
+  builds: ["used", "It was read within the window to build something that is needed."],
+  "has-view": ["used", "A view that is needed depends on it."],
+  monthly: ["periodic", "It has a monthly reader whose next visit is not overdue."],
+  quarterly: ["periodic", "It has a quarterly reader whose next visit is not overdue."],
+  yearly: ["periodic", "It has a yearly reader whose next visit is not overdue."],
+  young: ["new", "It first appeared within the window."],
+  "not-seen": ["unknown", "The last crawl did not see it."],
+  "no-log": ["unknown", "The job log does not cover the whole window for every project in its region."],
+  "no-age": ["unknown", "The source gave no creation time, so it may be new."],
+  "no-readers": [
+    "unknown",
+    "Nothing in its project has a reader, which suggests that readers are billed to another project.",
+  ],
+  "no-text": [
+    "unknown",
+    "Its base tables were read by a query whose text is not available, perhaps through this view.",
+  ],
+  "builds-dead": ["dead-end", "It was read only to build other candidates."],
+  unread: ["unused", "Nothing read it within the window."],
+} as const satisfies Record<string, [Verdict, string]>;
+
+export type Ground = keyof typeof GROUNDS;
+
+export const verdictOn = (ground: Ground): Verdict => GROUNDS[ground][0];
+
+/** Of two grounds, the one whose verdict takes precedence; the first if they are level. */
+export function strongerGround(first: Ground | undefined, second: Ground): Ground {
+  return first && VERDICTS.indexOf(verdictOn(first)) <= VERDICTS.indexOf(verdictOn(second)) ? first : second;
+}
+
+/** Why an asset that nothing uses is no candidate. */
+export const PROTECTIONS = {
+  hold: "It is under a legal hold.",
+  certified: "It is certified.",
+  keep: "Someone decided to keep it.",
+};
+
+export type Protection = keyof typeof PROTECTIONS;

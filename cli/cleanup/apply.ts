@@ -1,0 +1,56 @@
+import { createInterface } from "node:readline";
+import { ADMINISTRATOR } from "#catalog/access/caller.ts";
+import { applyRemovals } from "#catalog/cleanup/removal/apply.ts";
+import type { PendingRemoval } from "#catalog/cleanup/removal/readiness.ts";
+import { HeliosError } from "#catalog/model/errors.ts";
+import { countOf, formatBytes } from "#catalog/model/format.ts";
+import type { GlobalOptions } from "../options.ts";
+import { columns, printable, printResult } from "../output.ts";
+import { withCatalog } from "../workspace.ts";
+import { crawlNow, describeOutcome, describeWaiting, exitCodeFor, freshRemovals } from "./fresh-removals.ts";
+import { withRemovers } from "./removers.ts";
+
+export function apply(options: GlobalOptions & { confirm?: string; keyFile?: string }): Promise<void> {
+  return withCatalog(options, async (catalog, config) => {
+    const { ready, waiting } = await freshRemovals(catalog, config);
+    if (ready.length > 0) await requireConfirmation(ready, options.confirm);
+    const outcomes = await withRemovers(config, options.keyFile, (removers) =>
+      applyRemovals(catalog, ADMINISTRATOR, ready, removers, (outcome) =>
+        console.error(printable(describeOutcome("Removed")(outcome))),
+      ),
+    );
+    const removed = outcomes.filter(({ problem }) => !problem);
+    // So that the portal shows them gone at once.
+    if (removed.length > 0) await crawlNow(catalog, config);
+
+    printResult(options, { outcomes, waiting }, () => [
+      ...describeWaiting(waiting),
+      ready.length === 0
+        ? "Nothing is ready to be removed."
+        : `Removed ${removed.length} of ${countOf(ready.length, "asset")}. To undo: helios cleanup restore NAME`,
+    ]);
+    process.exitCode = exitCodeFor(outcomes);
+  });
+}
+
+async function requireConfirmation(ready: PendingRemoval[], given: string | undefined): Promise<void> {
+  const phrase = `drop ${ready.length}`;
+  const rows = ready.map(({ asset, decision }) => [
+    asset.name,
+    asset.kind === "family" ? countOf(asset.shardCount, "shard") : asset.kind,
+    formatBytes(asset.sizeBytes ?? 0),
+    `decided by ${decision.decidedBy}`,
+  ]);
+  console.error(printable(["These will be backed up and then dropped:", ...columns(rows, "  ")].join("\n")));
+  const typed = given ?? (await ask(`Type "${phrase}" to go ahead: `));
+  if (typed.trim() !== phrase)
+    throw new HeliosError("invalid", `Nothing was removed: the confirmation is "${phrase}".`);
+}
+
+async function ask(question: string): Promise<string> {
+  process.stderr.write(question);
+  const lines = createInterface({ input: process.stdin });
+  const { value = "" } = await lines[Symbol.asyncIterator]().next();
+  lines.close();
+  return value;
+}

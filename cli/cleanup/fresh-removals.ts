@@ -1,0 +1,60 @@
+import { ADMINISTRATOR } from "#catalog/access/caller.ts";
+import type { Catalog } from "#catalog/catalog.ts";
+import type { Outcome } from "#catalog/cleanup/removal/operation.ts";
+import { pendingRemovals } from "#catalog/cleanup/removal/readiness.ts";
+import { lastJudgedAt } from "#catalog/cleanup/update.ts";
+import { HeliosError } from "#catalog/model/errors.ts";
+import { HOUR } from "#catalog/model/time.ts";
+import { crawl } from "#crawler/crawl.ts";
+import type { Config } from "../config.ts";
+import { describeProblems, progressPrinter } from "../crawl-report.ts";
+import { EXIT } from "../options.ts";
+import { printable } from "../output.ts";
+
+/** Not stopped gently on a signal: a crawl survives being killed, and Ctrl-C should end these commands at once. */
+export async function crawlNow(catalog: Catalog, { sources, redact }: Config) {
+  const signal = new AbortController().signal;
+  const runs = await crawl(catalog, sources, {
+    only: [],
+    trigger: "command",
+    signal,
+    redact,
+    onProgress: progressPrinter(),
+  });
+  for (const line of runs.flatMap(describeProblems)) console.error(printable(line));
+  return runs;
+}
+
+/** Nothing is removed on old evidence. A crawl that was only partial must still have read the log up to now. */
+export async function freshRemovals(catalog: Catalog, config: Config) {
+  const startedAt = catalog.now();
+  const runs = await crawlNow(catalog, config);
+  if (runs.some(({ outcome }) => outcome === "failed") || lastJudgedAt(catalog) < startedAt) {
+    throw new HeliosError("unavailable", "Nothing was removed, because the crawl failed.");
+  }
+  const isWhole = runs.every(({ outcome }) => outcome === "complete");
+  const pending = pendingRemovals(catalog, ADMINISTRATOR, { logReaches: isWhole ? 0 : startedAt - HOUR });
+  return {
+    ready: pending.filter(({ blockers }) => blockers.length === 0),
+    waiting: pending
+      .filter(({ blockers }) => blockers.length > 0)
+      .map(({ asset, blockers }) => ({ name: asset.name, blockers })),
+  };
+}
+
+export function describeWaiting(waiting: { name: string; blockers: string[] }[]): string[] {
+  return waiting.flatMap(({ name, blockers }) => [
+    `Waiting: ${name}`,
+    ...blockers.map((blocker) => `  ${blocker}`),
+  ]);
+}
+
+export const describeOutcome =
+  (done: string) =>
+  ({ name, problem }: Outcome) =>
+    problem ? `Not ${done.toLowerCase()}: ${name}. ${problem}` : `${done}: ${name}`;
+
+export function exitCodeFor(outcomes: Outcome[]): number {
+  const failures = outcomes.filter(({ problem }) => problem).length;
+  return failures === 0 ? 0 : failures === outcomes.length ? EXIT.failed : EXIT.partial;
+}

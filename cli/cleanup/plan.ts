@@ -1,0 +1,35 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { ADMINISTRATOR } from "#catalog/access/caller.ts";
+import { planScripts } from "#catalog/cleanup/removal/plan.ts";
+import { scriptsFor } from "#crawler/sources/bigquery/removal/scripts.ts";
+import type { GlobalOptions } from "../options.ts";
+import { printResult } from "../output.ts";
+import { withCatalog } from "../workspace.ts";
+import { describeOutcome, describeWaiting, freshRemovals } from "./fresh-removals.ts";
+
+export function plan(options: GlobalOptions & { out: string }): Promise<void> {
+  return withCatalog(options, async (catalog, config) => {
+    const { ready, waiting } = await freshRemovals(catalog, config);
+    const { drops, leftOut } = await planScripts(catalog, ADMINISTRATOR, ready);
+    const now = catalog.now();
+    // Dated, so that a new plan never overwrites the restore script of one that has run.
+    const stamp = new Date(now).toISOString().replace(/\W/g, "").slice(0, 15);
+
+    const scripts = scriptsFor(drops, now).flatMap(({ location, ...pair }) =>
+      Object.entries(pair).map(([kind, sql]) => {
+        const file = join(options.out, `${kind}-${location.toLowerCase().replace(/\W/g, "-")}-${stamp}.sql`);
+        mkdirSync(options.out, { recursive: true });
+        writeFileSync(file, sql, { flag: "wx" });
+        return { kind, location, file, sql };
+      }),
+    );
+    printResult(options, { scripts, leftOut, waiting }, () => [
+      ...describeWaiting(waiting),
+      ...leftOut.map(describeOutcome("Planned")),
+      ...(scripts.length > 0
+        ? scripts.map(({ file }) => `Wrote ${file}`)
+        : ["Nothing is ready to be removed by a script."]),
+    ]);
+  });
+}

@@ -1,0 +1,18 @@
+import { ADMINISTRATOR } from "#catalog/access/caller.ts";
+import { restoreAssets } from "#catalog/cleanup/removal/restore.ts";
+import type { GlobalOptions } from "../options.ts";
+import { printResult } from "../output.ts";
+import { withCatalog } from "../workspace.ts";
+import { crawlNow, describeOutcome, exitCodeFor } from "./fresh-removals.ts";
+import { withRemovers } from "./removers.ts";
+
+export function restore(names: string[], options: GlobalOptions & { keyFile?: string }): Promise<void> {
+  return withCatalog(options, async (catalog, config) => {
+    const outcomes = await withRemovers(config, options.keyFile, (removers) =>
+      restoreAssets(catalog, ADMINISTRATOR, names, removers),
+    );
+    printResult(options, { outcomes }, () => outcomes.map(describeOutcome("Restored")));
+    if (outcomes.some(({ problem }) => !problem)) await crawlNow(catalog, config);
+    process.exitCode = exitCodeFor(outcomes);
+  });
+}
