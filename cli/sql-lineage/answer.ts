@@ -2,7 +2,13 @@ import { HeliosError } from "#catalog/model/errors.ts";
 import { fullName } from "#catalog/model/names.ts";
 import { columnsOf } from "#crawler/sources/bigquery/columns.ts";
 import { isObject, type JsonObject, text } from "#crawler/sources/bigquery/json.ts";
-import { type AnalysisOptions, analyseSql, type Gap, type StatementAnalysis } from "#crawler/sql/analyse.ts";
+import {
+  type AnalysisOptions,
+  analyseSql,
+  type Gap,
+  type OutputColumn,
+  type SqlAnalysis,
+} from "#crawler/sql/analyse.ts";
 import { columnName, describeError } from "./describe.ts";
 
 export interface Answer {
@@ -41,15 +47,18 @@ function parseRequest(line: string): JsonObject {
 function answer(request: JsonObject, defaults: AnalysisOptions): Omit<Answer, "id"> {
   if (typeof request.sql !== "string") throw new HeliosError("invalid", "sql must be text.");
   const schemas = schemasOf(request.schemas ?? {});
-  const { reads, writes, statements, gaps, errors } = analyseSql(request.sql, {
+  const analysis = analyseSql(request.sql, {
     defaultProject: optionalText(request, "defaultProject") ?? defaults.defaultProject,
     defaultDataset: optionalText(request, "defaultDataset") ?? defaults.defaultDataset,
     columnsOf: (table) => schemas.get(fullName(table)),
   });
+  const { reads, writes, gaps, errors } = analysis;
   return {
     reads: reads.map(fullName).sort(),
     writes: writes.map(fullName).sort(),
-    columns: sourcesByColumn(statements.findLast(({ kind }) => !WITHOUT_COLUMNS.includes(kind))),
+    columns: Object.fromEntries(
+      finalColumns(analysis).map(({ path, sources }) => [path, sources.map(columnName).sort()]),
+    ),
     gaps: gaps.length > 0 ? gaps : undefined,
     error: errors[0] && describeError(errors[0]),
   };
@@ -67,13 +76,12 @@ function schemasOf(schemas: unknown) {
   return new Map(Object.entries(schemas).map(([name, fields]) => [name, columnsOf({ fields })]));
 }
 
-/** A struct's sources include those of its fields, so the fields are left out. */
-function sourcesByColumn(statement: StatementAnalysis | undefined): Record<string, string[]> {
-  const entries: [string, string[]][] = [];
-  for (const { path, sources } of statement?.columns ?? []) {
-    const outermost = entries.at(-1)?.[0];
-    if (outermost === undefined || !path.startsWith(`${outermost}.`))
-      entries.push([path, sources.map(columnName).sort()]);
+/** Those of the last query or write. A struct's sources include those of its fields, which are left out. */
+export function finalColumns({ statements }: SqlAnalysis): OutputColumn[] {
+  const outermost: OutputColumn[] = [];
+  for (const column of statements.findLast(({ kind }) => !WITHOUT_COLUMNS.includes(kind))?.columns ?? []) {
+    const previous = outermost.at(-1);
+    if (!previous || !column.path.startsWith(`${previous.path}.`)) outermost.push(column);
   }
-  return Object.fromEntries(entries);
+  return outermost;
 }

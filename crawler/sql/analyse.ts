@@ -30,7 +30,7 @@ export function analyseSql(sql: string, options: AnalysisOptions = {}): SqlAnaly
 
 class Analyser {
   private readonly script: Script;
-  private readonly reporter: Reporter;
+  private reporter: Reporter;
   private readonly lines: LineCounter;
   private readonly statements: StatementAnalysis[] = [];
   private readonly errors: AnalysisError[] = [];
@@ -88,6 +88,8 @@ class Analyser {
       if (statement.kind === "execute") this.execute(textOf(script, statement.text), statement.into);
       return undefined;
     } catch (error) {
+      // What it remembers of a statement that ran out of steps may be large.
+      this.reporter = new Reporter(script.budget);
       return SqlError.from(error);
     }
   }

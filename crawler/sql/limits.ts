@@ -1,15 +1,16 @@
 export const LIMITS = {
   /** BigQuery takes 1,024,000 characters in all. */
-  textLength: 16_000_000,
-  statementLength: 4_000_000,
-  /** Levels of brackets, calls and operators. A subquery counts as `QUERY_NESTING` levels. */
+  textLength: 5_000_000,
+  statementLength: 2_000_000,
+  statements: 100_000,
+  /** Levels of brackets, calls and operators. A subquery or window counts as `QUERY_NESTING` levels. */
   nesting: 1_000,
   /** Under WITH RECURSIVE, CTEs in a chain that each read a later one. */
   forwardReferences: 200,
   /** BigQuery allows 50 levels of IF, LOOP, BEGIN and the like. */
   blockNesting: 200,
   /** Nested ones included. BigQuery allows 10,000. */
-  outputColumns: 50_000,
+  columns: 50_000,
   /** Past this depth a field is traced as its parent. BigQuery nests 15 deep. */
   fieldDepth: 32,
   stepsPerStatement: 5_000_000,
@@ -17,6 +18,9 @@ export const LIMITS = {
 };
 
 export const QUERY_NESTING = 3;
+
+/** What it costs to follow a field into a union or the like, which takes memory as well as time. */
+export const STEPS_PER_CHOICE = 12;
 
 /** Ends the analysis of one statement. The message must not quote a name or a literal from the text. */
 export class SqlError extends Error {

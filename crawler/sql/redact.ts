@@ -20,12 +20,21 @@ export function redactSql(sql: string): string | undefined {
   let redacted = "";
   let previous: Token | undefined;
   for (const token of tokens.slice(0, -1)) {
+    if (previous && suggestsStrayQuote(previous, token)) return undefined;
     if (previous) redacted += spacing(sql.slice(previous.end, token.start));
     const isRemoved = isLiteral(token) && !numbersInNames.has(token);
     redacted += isRemoved ? "?" : sql.slice(token.start, token.end);
     previous = token;
   }
   return redacted;
+}
+
+/** As in `'it's Ann's'`, which would pass in a part that the parser skips, such as OPTIONS. */
+function suggestsStrayQuote(first: Token, second: Token): boolean {
+  if (first.end !== second.start) return false;
+  return (
+    (first.kind === "string" && second.kind === "word") || (first.kind === "word" && second.kind === "string")
+  );
 }
 
 /** Keeps a line break and the indent after it, out of a gap that may hold comments. */
@@ -58,16 +67,16 @@ export function shapeOf(sql: string): string {
 function withoutLiterals(sql: string): string {
   const { tokens, comments } = tokenise(sql);
   let shape = comments.some((comment) => isLegacyMark(comment, tokens)) ? "legacy " : "";
-  const keepsAll = tokens.some(takesTextFromStrings);
+  const keepsAll = sql.length > LIMITS.statementLength || tokens.some(takesTextFromStrings);
   let depth = 0;
   let pivotDepth = Number.POSITIVE_INFINITY;
-  for (let index = 0; index < tokens.length; index++) {
+  for (let index = 0; index < tokens.length - 1; index++) {
     const token = tokens[index] as Token;
     if (token.key === "(") depth++;
     else if (token.key === ")" && --depth <= pivotDepth) pivotDepth = Number.POSITIVE_INFINITY;
     else if (token.key === "PIVOT") pivotDepth = Math.min(pivotDepth, depth);
 
-    if (token.start !== tokens[index - 1]?.end) shape += " ";
+    if (index > 0 && token.start !== tokens[index - 1]?.end) shape += " ";
     if (!isLiteral(token) || keepsAll || depth > pivotDepth || isMeaningfulNumber(tokens, index))
       shape += sql.slice(token.start, token.end);
     else {
@@ -82,9 +91,7 @@ function withoutLiterals(sql: string): string {
 function takesTextFromStrings({ key }: Token, index: number, tokens: Token[]): boolean {
   return (
     key === "IMMEDIATE" ||
-    (key === "@@" &&
-      tokens[index - 1]?.key === "SET" &&
-      tokens[index + 1]?.key.startsWith("DATASET_") === true)
+    (key === "@@" && tokens[index - 1]?.key === "SET" && /^dataset_/i.test(tokens[index + 1]?.text ?? ""))
   );
 }
 
@@ -95,10 +102,9 @@ function isMeaningfulNumber(tokens: Token[], index: number): boolean {
   if (before.end === token.start && (before.kind !== "symbol" || NAME_PUNCTUATION.has(before.key)))
     return true;
   if (after.start === token.end && after.kind !== "symbol" && after.kind !== "end") return true;
-  return (
-    (before.key === "[" || before.key === "(") &&
-    (after.key === "]" || (after.key === ")" && tokens[index + 2]?.key === "]"))
-  );
+  let closing = index + 1;
+  while (tokens[closing]?.key === ")") closing++;
+  return before.key === "[" || (before.key === "(" && tokens[closing]?.key === "]");
 }
 
 /** `IN (1, 2, 3)` has the shape of `IN (1)`. */

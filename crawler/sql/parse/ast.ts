@@ -2,7 +2,7 @@
 // Chains (`a OR b OR c`, joins, unions, pipes) are lists, so that length never becomes depth.
 
 export interface TypeSyntax {
-  /** In upper case, with any parameters: `NUMERIC(10, 2)`, `ARRAY`, `STRUCT`. */
+  /** In upper case, and without parameters: `NUMERIC`, `ARRAY`, `STRUCT`. */
   name: string;
   element?: TypeSyntax;
   fields?: TypedName[];

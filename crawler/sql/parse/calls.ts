@@ -1,10 +1,12 @@
+import { QUERY_NESTING } from "../limits.ts";
 import { wordSet } from "../tokenise/keywords.ts";
 import type { Call, Expression, Window } from "./ast.ts";
 import { type Cursor, isName } from "./cursor.ts";
 import { parseExpression, parseOperand } from "./expressions.ts";
-import { parseNameList, parseTablePath } from "./names.ts";
+import { parseTableCall } from "./from.ts";
+import { parseNameList, parseTablePath, startsTablePath } from "./names.ts";
 import { literal } from "./primaries.ts";
-import { parseQuery, startsQuery } from "./queries.ts";
+import { fromOnly, parseQuery, startsQuery } from "./queries.ts";
 
 const DIRECTIONS = wordSet("ASC DESC");
 const FRAME_UNITS = wordSet("ROWS RANGE");
@@ -29,25 +31,37 @@ export function parseCall(cursor: Cursor, name: string[], receiver?: Expression)
       if (cursor.accept("AS")) cursor.name();
     } while (cursor.accept(","));
   }
+  cursor.descend(QUERY_NESTING - 1);
   if (!cursor.at(")")) call.modifiers = parseModifiers(cursor);
   cursor.expect(")");
   if (cursor.accept("OVER")) call.window = parseWindow(cursor);
+  cursor.depth -= QUERY_NESTING - 1;
   return call;
 }
 
 export function parseArgument(cursor: Cursor): Expression {
-  const following = cursor.peek().key;
-  if (following === "=>") cursor.moveTo(cursor.index + 2);
+  if (cursor.peek().key === "=>") cursor.moveTo(cursor.index + 2);
   if (cursor.accept("*")) return literal();
-  if (following === "->" || (cursor.at("(") && startsLambda(cursor))) return parseLambda(cursor);
+  if (cursor.peek().key === "->" || (cursor.at("(") && startsLambda(cursor))) return parseLambda(cursor);
   if (startsQuery(cursor)) return { kind: "subquery", use: "scalar", query: parseQuery(cursor) };
   if (cursor.accept("CONNECTION", "DEFAULT")) return literal();
-  if (NAMED_OBJECTS.has(cursor.token.key) && isName(cursor.peek())) {
-    const { key } = cursor.next();
-    const name = parseTablePath(cursor);
-    return key === "TABLE" ? { kind: "table", name } : literal();
-  }
-  return parseExpression(cursor);
+  const namesObject =
+    NAMED_OBJECTS.has(cursor.token.key) &&
+    (cursor.at("TABLE") ? startsTablePath(cursor, 1) : isName(cursor.peek()));
+  return namesObject ? parseNamedObject(cursor) : parseExpression(cursor);
+}
+
+function parseNamedObject(cursor: Cursor): Expression {
+  const { key } = cursor.next();
+  const name = parseTablePath(cursor);
+  if (key !== "TABLE") return literal();
+  if (!cursor.at("(")) return { kind: "table", name };
+  const body = fromOnly(parseTableCall(cursor, name.parts));
+  return {
+    kind: "subquery",
+    use: "scalar",
+    query: { kind: "query", body, orderBy: [], limits: [], pipes: [] },
+  };
 }
 
 function startsLambda(cursor: Cursor): boolean {

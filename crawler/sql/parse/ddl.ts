@@ -156,7 +156,8 @@ export function parseAlterOrDrop(cursor: Cursor, kind: "alter" | "drop"): Statem
 
 export function parseLoad(cursor: Cursor): Statement {
   cursor.expect("DATA");
-  if (!cursor.accept("INTO")) cursor.expect("OVERWRITE");
+  if (cursor.accept("OVERWRITE")) cursor.accept("INTO");
+  else cursor.expect("INTO");
   const isTemporary = cursor.peek().key === "TABLE" && cursor.acceptAny(TEMPORARY) !== undefined;
   if (isTemporary) cursor.next();
   const name = parseTablePath(cursor);

@@ -103,7 +103,7 @@ function parseCandidates(cursor: Cursor): Expression[] {
   return inner.kind === "struct" ? inner.fields.map((field) => field.expression) : [inner];
 }
 
-function parsePostfixes(cursor: Cursor, primary: Expression): Expression {
+export function parsePostfixes(cursor: Cursor, primary: Expression): Expression {
   for (let base = primary; ; cursor.descend()) {
     if (cursor.accept("[")) base = parseSubscript(cursor, base);
     else if (cursor.at(".") && cursor.peek().key !== "*") base = parseMember(cursor, base);

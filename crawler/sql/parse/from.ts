@@ -1,9 +1,9 @@
 import { QUERY_NESTING, SqlError } from "../limits.ts";
 import { wordSet } from "../tokenise/keywords.ts";
-import type { Expression, From, FromItem, Join, TableCall, TableSource } from "./ast.ts";
+import type { Aliased, Expression, From, FromItem, Join, TableCall, TableSource } from "./ast.ts";
 import { parseArgument } from "./calls.ts";
 import type { Cursor } from "./cursor.ts";
-import { parseExpression } from "./expressions.ts";
+import { parseExpression, parsePostfixes } from "./expressions.ts";
 import { LEGACY_FUNCTIONS, LEGACY_SQL } from "./legacy.ts";
 import { parseAlias, parseNameList, parseTablePath } from "./names.ts";
 import { continuesQuery, parseQuery, startsQuery, startsSetOperator } from "./queries.ts";
@@ -27,7 +27,7 @@ function nestLastJoins(cursor: Cursor, { joins }: From): boolean {
   const index = joins.findLastIndex((join) => !join.on && !join.using);
   const outer = joins[index];
   if (!outer) return false;
-  cursor.descend();
+  cursor.descend(QUERY_NESTING);
   outer.item = {
     source: { kind: "joins", from: { first: outer.item, joins: joins.splice(index + 1) } },
     operators: [],
@@ -100,19 +100,23 @@ function parseTableSource(cursor: Cursor): TableSource {
   }
   if (cursor.at("GRAPH_TABLE", "(")) return parseGraphTable(cursor);
   const name = parseTablePath(cursor);
+  if (name.isDotted && cursor.at("[")) {
+    const expression = parsePostfixes(cursor, { kind: "path", parts: name.parts });
+    return { kind: "unnest", arrays: [{ expression }] };
+  }
   return cursor.at("(") ? parseTableCall(cursor, name.parts) : { kind: "table", name };
 }
 
-function parseUnnestArgument(cursor: Cursor) {
+function parseUnnestArgument(cursor: Cursor): Aliased[] {
   const isOption = cursor.peek().key === "=>";
   const expression = parseArgument(cursor);
   return isOption ? [] : [{ expression, alias: parseAlias(cursor) }];
 }
 
 export function parseTableCall(cursor: Cursor, name: string[]): TableCall {
-  cursor.descend();
+  cursor.descend(QUERY_NESTING);
   const args = cursor.bracketedList(parseArgument);
-  cursor.depth--;
+  cursor.depth -= QUERY_NESTING;
   return { kind: "table-function", name, args };
 }
 

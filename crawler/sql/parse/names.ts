@@ -38,11 +38,15 @@ export function parseTablePath(cursor: Cursor): TablePath {
   return { parts: text.split("."), isDotted };
 }
 
-export function startsTablePath(cursor: Cursor): boolean {
-  if (isName(cursor.token)) return true;
+export function startsTablePath(cursor: Cursor, ahead = 0): boolean {
+  const first = cursor.peek(ahead);
+  if (isName(first)) return true;
   // A project's name may begin with a keyword: `all-data.shop.orders`.
   return (
-    cursor.token.kind === "keyword" && cursor.peek().key === "-" && cursor.touches(1) && cursor.touches(2)
+    first.kind === "keyword" &&
+    cursor.peek(ahead + 1).key === "-" &&
+    cursor.touches(ahead + 1) &&
+    cursor.touches(ahead + 2)
   );
 }
 

@@ -1,6 +1,6 @@
 import { QUERY_NESTING } from "../limits.ts";
 import { wordSet } from "../tokenise/keywords.ts";
-import type { Expression, Query, QueryBody, SetOperation, SetOperator, With } from "./ast.ts";
+import type { Expression, Query, QueryBody, SetOperation, SetOperator, TableSource, With } from "./ast.ts";
 import { parseOrderBy } from "./calls.ts";
 import type { Cursor } from "./cursor.ts";
 import { parseExpression } from "./expressions.ts";
@@ -30,7 +30,7 @@ export function continuesQuery(cursor: Cursor): boolean {
 export function parseQuery(cursor: Cursor, first?: Query): Query {
   cursor.descend(QUERY_NESTING - 1);
   const tables = !first && cursor.at("WITH") ? parseWith(cursor) : undefined;
-  const body = parseSetOperation(cursor, first ?? parseQueryOperand(cursor));
+  const body = parseSetOperation(cursor, withAlias(cursor, first ?? parseQueryOperand(cursor)));
   const orderBy = parseOrderBy(cursor);
   const query: Query = { kind: "query", with: tables, body, orderBy, limits: parseLimits(cursor), pipes: [] };
   while (cursor.accept("|>")) query.pipes.push(parsePipe(cursor));
@@ -70,6 +70,16 @@ function parseQueryOperand(cursor: Cursor): QueryBody {
   if (cursor.at("SELECT")) return parseSelect(cursor);
   if (cursor.accept("FROM")) return { kind: "from", from: parseFrom(cursor) };
   return cursor.at("(") ? parseBracketedQuery(cursor) : cursor.fail("a query");
+}
+
+/** `(SELECT …) AS t |> …` is short for `FROM (SELECT …) AS t |> …`. */
+function withAlias(cursor: Cursor, body: QueryBody): QueryBody {
+  if (body.kind !== "query" || !cursor.accept("AS")) return body;
+  return fromOnly({ kind: "subquery", query: body }, cursor.name());
+}
+
+export function fromOnly(source: TableSource, alias?: string): QueryBody {
+  return { kind: "from", from: { first: { source, alias, operators: [] }, joins: [] } };
 }
 
 function parseSetOperation(cursor: Cursor, first: QueryBody): QueryBody {

@@ -23,9 +23,15 @@ export function parseScript(tokens: Token[]): ParsedScript {
   while (cursor.token.kind !== "end") {
     if (cursor.accept(";")) continue;
     const from = cursor.index;
-    statements.push({ syntax: parseOrSkip(cursor), from, to: cursor.index });
+    const syntax = statements.length < LIMITS.statements ? parseOrSkip(cursor) : skipRest(cursor);
+    statements.push({ syntax, from, to: cursor.index });
   }
   return { statements, numbersInNames: cursor.numbersInNames };
+}
+
+function skipRest(cursor: Cursor): SqlError {
+  cursor.moveTo(cursor.tokens.length);
+  return new SqlError(overLimit("The text", LIMITS.statements, "statements"));
 }
 
 function parseOrSkip(cursor: Cursor): Statement | SqlError {

@@ -26,12 +26,17 @@ const AFTER_FROM = wordSet(
   "SELECT WHERE GROUP HAVING QUALIFY WINDOW ORDER LIMIT UNION INTERSECT EXCEPT SET OMIT |>",
 );
 
+const BEFORE_A_STATEMENT = ["", ";", "THEN", "DO"];
+const LEGACY_NAME_PIECE = /^[\p{L}\p{N}_.:$@*-]+$/u;
+
 interface Bracket {
   /** The word before the bracket. */
   opener: string;
   inFrom: boolean;
   /** The CTE whose body it holds. */
   cte?: string;
+  /** The CTEs that were defined directly inside it. */
+  defined?: string[];
   /** Of its FROM clause so far, since `o.items` after `orders AS o` is no table. */
   aliases?: Set<string>;
 }
@@ -68,18 +73,13 @@ class TableScanner {
     else if (key === "FROM" || key === "JOIN" || (key === "," && this.bracket.inFrom)) {
       this.bracket.inFrom = true;
       this.readSource();
-    } else if (AFTER_FROM.has(key)) {
+    } else if (AFTER_FROM.has(key) || (key === "WITH" && !cursor.at("OFFSET"))) {
       this.bracket.inFrom = false;
       this.bracket.aliases = undefined;
       if (key === "SELECT" && scan.kind === "other") scan.kind = "query";
     } else if (BEFORE_A_SOURCE.has(key) || (key === "LIKE" && scan.kind === "create-table")) {
       if (!cursor.at("(")) this.readSource();
-    } else if (
-      !scan.target &&
-      this.outerBrackets.length === 0 &&
-      WRITES.has(key) &&
-      (previous === "" || previous === "THEN" || previous === "DO")
-    ) {
+    } else if (!scan.target && WRITES.has(key) && BEFORE_A_STATEMENT.includes(previous)) {
       this.readTarget(WRITES.get(key) ?? "other");
     }
   }
@@ -95,8 +95,13 @@ class TableScanner {
 
   /** A CTE hides a table only after its own body, which may read the table of the same name. */
   private close(): void {
-    if (this.bracket.cte) this.cteNames.add(this.bracket.cte);
-    this.bracket = this.outerBrackets.pop() ?? this.bracket;
+    const { cte, defined = [] } = this.bracket;
+    for (const name of defined) this.cteNames.delete(name);
+    this.bracket = this.outerBrackets.pop() ?? { opener: "", inFrom: false };
+    if (!cte || this.cteNames.has(cte)) return;
+    this.cteNames.add(cte);
+    this.bracket.defined ??= [];
+    this.bracket.defined.push(cte);
   }
 
   private readTarget(kind: StatementKind): void {
@@ -158,7 +163,7 @@ class TableScanner {
     const { cursor } = this;
     let text = "";
     cursor.next();
-    while (!cursor.accept("]") && /^[\p{L}\p{N}_.:$@*-]+$/u.test(cursor.token.text))
+    while (!cursor.accept("]") && LEGACY_NAME_PIECE.test(cursor.token.text) && (!text || cursor.touches()))
       text += cursor.next().text;
     return { parts: text.split("."), isDotted: false };
   }

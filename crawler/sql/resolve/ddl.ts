@@ -2,12 +2,12 @@ import type { TablePath } from "../parse/ast.ts";
 import type { CreateFunction, CreateTable, TableCommand } from "../parse/statement-ast.ts";
 import { resolveExpression } from "./expressions.ts";
 import { resolveQuery } from "./queries.ts";
-import { columnsOf, renamed } from "./rows.ts";
+import { columnsOf, renamed, table } from "./rows.ts";
 import type { Scope } from "./scope.ts";
 import type { Effect, Script } from "./script.ts";
 import { keyOf, shapeOfDefinitions, shapeOfType, structShape, UNKNOWN } from "./shapes.ts";
 import { replaceTemporary, targetRow } from "./targets.ts";
-import { computed, constant, reshaped, type Value } from "./values.ts";
+import { computed, constant, reshaped, unsettled, type Value } from "./values.ts";
 
 export function resolveCreateTable(scope: Scope, statement: CreateTable): Effect {
   const { script } = scope;
@@ -38,10 +38,7 @@ function createdRow(
   const result = columnsOf(resolveQuery(scope, query));
   if (declared.open) return { row: result };
   if (result.shape.open) scope.script.usage.consumed.push(result);
-  const row = renamed(
-    result,
-    declared.fields.map(({ name }) => name),
-  );
+  const row = renamed(result, declared.fields);
   const isTyped = declared.fields.every(({ shape }) => shape !== UNKNOWN);
   return { row: isTyped ? reshaped(row, declared) : row, isGuessed: result.shape.open };
 }
@@ -55,10 +52,9 @@ export function resolveCreateFunction(
   const inner = scope.child();
   inner.ctes = new Map();
   for (const parameter of parameters) {
-    const row = constant(shapeOfType(parameter.type));
-    const isTable = parameter.type?.name === "TABLE" || (isTableFunction && !parameter.type);
-    if (isTable) inner.ctes.set(keyOf(parameter.name), () => ({ row, isValueTable: false }));
-    inner.bind(parameter.name, row);
+    const mayBeTable = isTableFunction && (parameter.type?.name ?? "TABLE") === "TABLE";
+    if (mayBeTable) inner.ctes.set(keyOf(parameter.name), () => table(unsettled()));
+    inner.bind(parameter.name, constant(shapeOfType(parameter.type)));
   }
   let value: Value = constant(UNKNOWN);
   if (body)

@@ -9,14 +9,14 @@ import { columnsOf, renamed, structOf, table } from "./rows.ts";
 import type { Scope } from "./scope.ts";
 import type { Effect } from "./script.ts";
 import { unite } from "./set-operations.ts";
-import { type Field, itemShape, keyOf, positionOf, type Shape, UNKNOWN } from "./shapes.ts";
+import { type Field, itemShape, keyOf, type Name, positionOf, type Shape, UNKNOWN } from "./shapes.ts";
 import { change, targetRow } from "./targets.ts";
 import { choice, sharedShape, type Value } from "./values.ts";
 
 /** The values given to a target's columns, over all the clauses of a statement. */
 class Assigned {
   isGuessed = false;
-  private readonly columns = new Map<string, { path: string; shape: Shape; values: Value[] }>();
+  private readonly columns = new Map<string, Name & { shape: Shape; values: Value[] }>();
 
   constructor(
     private readonly outer: Scope,
@@ -44,37 +44,39 @@ class Assigned {
   insert(scope: Scope, { columns, rows }: Insertion): void {
     const source = insertedRow(scope, rows);
     const { fields, open } = this.row.shape;
-    const names = columns ?? (open ? undefined : fields.map(({ name }) => name));
+    const names = columns?.map((name) => ({ name })) ?? (open ? undefined : fields);
+    // Where one side's schema is unknown, the other's names stand in for it.
     this.isGuessed ||= !names || source.shape.open;
-    if (source.shape.open) scope.script.usage.consumed.push(source);
+    scope.script.usage.consumed.push(source);
     const row = names ? renamed(source, names) : source;
     row.shape.fields.forEach(({ name, fromLiteral }, position) => {
-      if (name && !fromLiteral) this.add([name], fieldAt(row, position));
-      else scope.script.usage.consumed.push(fieldAt(row, position));
+      if (name) this.add([name], fieldAt(row, position), fromLiteral);
     });
   }
 
-  private add(names: string[], value: Value): void {
+  /** The column takes its spelling and type from the target's schema. */
+  private add(names: string[], value: Value, fromLiteral = false): void {
     let { shape } = this.row;
-    const path = names
-      .map((name) => {
-        const listed: Field | undefined = itemShape(shape).fields[positionOf(itemShape(shape), keyOf(name))];
-        shape = listed?.shape ?? UNKNOWN;
-        return listed && !listed.fromLiteral ? listed.name : name;
-      })
-      .join(".");
-    const column = this.columns.get(keyOf(path)) ?? { path, shape, values: [] };
+    const spellings: string[] = [];
+    for (const name of names) {
+      const struct = itemShape(shape);
+      const listed: Field | undefined = struct.fields[positionOf(struct, keyOf(name))];
+      shape = listed?.shape ?? UNKNOWN;
+      spellings.push(listed?.name ?? name);
+    }
+    const name = spellings.join(".");
+    const column = this.columns.get(keyOf(name)) ?? { name, fromLiteral, shape, values: [] };
     column.values.push(value);
-    this.columns.set(keyOf(path), column);
+    this.columns.set(keyOf(name), column);
   }
 
-  effect(kind: Effect["kind"]): Effect {
-    const columns = [...this.columns.values()].map(({ path, shape, values }) => ({
-      name: path,
+  effect(kind: Effect["kind"], isOfEveryRow = false): Effect {
+    const columns = [...this.columns.values()].map(({ shape, values, ...name }) => ({
+      ...name,
       value: choice("copied", values, [], shape === UNKNOWN ? sharedShape(values) : shape),
     }));
     return {
-      ...change(this.outer.script, kind, this.target.name, structOf(columns)),
+      ...change(this.outer.script, kind, this.target.name, structOf(columns), isOfEveryRow),
       isGuessed: this.isGuessed,
     };
   }
@@ -105,7 +107,7 @@ export function resolveChange(outer: Scope, { kind, target, assignments, from, w
   if (from) scope.absorb(resolveFrom(outer, from, scope));
   resolveCondition(scope, where);
   assigned.set(scope, assignments);
-  return assigned.effect(kind);
+  return assigned.effect(kind, !from && where?.kind === "literal" && where.text === "TRUE");
 }
 
 export function resolveMerge(outer: Scope, { target, source, on, clauses }: Merge): Effect {

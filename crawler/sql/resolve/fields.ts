@@ -1,7 +1,7 @@
 // Taking a field of a value, which is also how a column is taken from a row.
-import { LIMITS } from "../limits.ts";
+import { type Budget, LIMITS, STEPS_PER_CHOICE } from "../limits.ts";
 import { wordSet } from "../tokenise/keywords.ts";
-import { itemShape, keyOf, positionOf, SCALAR, type Shape, UNKNOWN } from "./shapes.ts";
+import { itemShape, keyOf, type Name, positionOf, SCALAR, type Shape, UNKNOWN } from "./shapes.ts";
 import {
   type Choice,
   choice,
@@ -28,6 +28,12 @@ export function fieldNamed(value: Value, name: string): Value {
 
 export function fieldAt(value: Value, position: number): Value {
   return takeField(value, itemShape(value.shape).fields[position]?.name ?? "", position);
+}
+
+/** The field that matches one of another row. A name from a literal is never guessed into a table's schema. */
+export function counterpart(value: Value, { name, fromLiteral }: Name): Value {
+  const isListed = positionOf(itemShape(value.shape), keyOf(name)) >= 0;
+  return fieldNamed(value, fromLiteral && !isListed ? UNLISTED : name);
 }
 
 /** `position` is -1 for a name that the value's shape does not list. */
@@ -101,14 +107,16 @@ function unlistedField({ rest }: Struct, name: string): Value {
  * Put off until tracing: a long chain of unions is then walked without recursion, only for the columns
  * that are wanted, and after a recursive CTE has been tied into its cycle.
  */
-export function optionsOf(value: Choice): Value[] {
+export function optionsOf(value: Choice, budget: Budget): Value[] {
   if (Array.isArray(value.options)) return value.options;
   const { of, name, position } = value.options;
-  const width = itemShape(of.shape).fields.length;
-  value.options = optionsOf(of).map((option) =>
-    position >= 0 && itemShape(option.shape).fields.length === width
+  const { fields } = itemShape(of.shape);
+  const wholes = optionsOf(of, budget);
+  for (const whole of wholes) budget.spend(whole.kind === "choice" ? STEPS_PER_CHOICE : 1);
+  value.options = wholes.map((option) =>
+    position >= 0 && itemShape(option.shape).fields.length === fields.length
       ? fieldAt(option, position)
-      : fieldNamed(option, name),
+      : counterpart(option, fields[position] ?? { name }),
   );
   return value.options;
 }
@@ -125,7 +133,11 @@ export function likeliestHolders(parts: Part[], key: string): Part[] {
   return unaliased.length > 0 ? unaliased : open;
 }
 
+/** Among more open rows than this, a name could be any column of any of them. */
+export const MOST_CANDIDATES = 32;
+
 export function guessField(holders: Part[], name: string): Value {
+  if (holders.length > MOST_CANDIDATES) return unsettled(holders.map(({ row }) => row));
   const candidates = [...new Set(holders.map(({ row }) => fieldNamed(row, name)))];
   return candidates.length === 1 && candidates[0] ? candidates[0] : unsettled(candidates);
 }

@@ -97,7 +97,8 @@ function isArrayPath(scope: Scope, { parts: [first = "", second = ""], isDotted 
   const base = isDotted ? scope.findListed(first) : undefined;
   if (!base) return false;
   const shape = itemShape(base.value.shape);
-  return shape.open || positionOf(shape, keyOf(second)) >= 0;
+  const isRangeVariable = base.value === base.owner?.row;
+  return (shape.open && isRangeVariable) || positionOf(shape, keyOf(second)) >= 0;
 }
 
 /** Several arrays are zipped into one of structs. */
@@ -116,7 +117,11 @@ function unnest(
   alias: string | undefined,
   offsetAlias: string | undefined,
 ): Scope {
-  const scope = outer.over({ row: elementOf(array), isValueTable: true }, alias);
+  const scope = outer.over(
+    { row: elementOf(array), isValueTable: true },
+    alias,
+    alias ? "aliased-element" : "element",
+  );
   if (offsetAlias) scope.parts.push(part(structOf([{ name: offsetAlias, value: computed([array], INT64) }])));
   return scope;
 }

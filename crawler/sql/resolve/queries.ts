@@ -83,5 +83,6 @@ function recursiveCte(scope: Scope, { query, columns }: With["tables"][number]):
 }
 
 function withColumnNames(relation: Relation, names: string[] | undefined): Relation {
-  return names ? table(renamed(relation.row, names)) : relation;
+  const columns = names?.map((name) => ({ name }));
+  return columns ? table(renamed(relation.row, columns)) : relation;
 }

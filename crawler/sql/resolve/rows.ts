@@ -1,7 +1,7 @@
-import type { Budget } from "../limits.ts";
-import { fieldAt, fieldNamed } from "./fields.ts";
-import { type Field, field, keyOf, structShape } from "./shapes.ts";
-import type { Part, Struct, Value } from "./values.ts";
+import { type Budget, LIMITS, overLimit, SqlError, STEPS_PER_CHOICE } from "../limits.ts";
+import { counterpart, fieldAt, guessField, MOST_CANDIDATES, UNLISTED } from "./fields.ts";
+import { type Field, field, keyOf, mayBeStruct, type Name, structShape } from "./shapes.ts";
+import { type Part, part, type Struct, type Value } from "./values.ts";
 
 /** What a query gives. A value table's row is the value itself, as after SELECT AS VALUE. */
 export interface Relation {
@@ -11,8 +11,7 @@ export interface Relation {
 
 export const table = (row: Value): Relation => ({ row, isValueTable: false });
 
-export interface NamedValue {
-  name: string;
+export interface NamedValue extends Name {
   value: Value;
 }
 
@@ -24,7 +23,9 @@ export interface Edit {
 }
 
 export function structOf(members: NamedValue[]): Struct {
-  const shape = structShape(members.map(({ name, value }) => field(name, value.shape)));
+  const shape = structShape(
+    members.map(({ name, value, fromLiteral }) => field(name, value.shape, fromLiteral)),
+  );
   return { kind: "struct", shape, values: members.map(({ value }) => value), rest: [] };
 }
 
@@ -37,7 +38,7 @@ export class RowBuilder {
 
   constructor(private readonly budget: Budget) {}
 
-  add(name: string, value: Value, fromLiteral = false): this {
+  add({ name, value, fromLiteral }: NamedValue): this {
     this.fields.push(field(name, value.shape, fromLiteral));
     this.values.push(value);
     return this;
@@ -48,19 +49,19 @@ export class RowBuilder {
     const edited = new Map(edits.map((edit) => [keyOf(edit.column), edit]));
     const unplaced = new Set(edited.values());
     for (const { row, hidden, origin } of parts) {
-      this.budget.spend(row.shape.fields.length + 1);
+      this.budget.spend(1 + row.shape.fields.length * (row.kind === "choice" ? STEPS_PER_CHOICE : 1));
       row.shape.fields.forEach((column, position) => {
         if (hidden?.has(column.key)) return;
         const edit = edited.get(column.key);
         if (edit === undefined) {
           this.fields.push(column);
           this.values.push(fieldAt(row, position));
-        } else if (unplaced.delete(edit) && edit.becomes) this.add(edit.becomes.name, edit.becomes.value);
+        } else if (unplaced.delete(edit) && edit.becomes) this.add(edit.becomes);
       });
       if (row.shape.open) this.addUnlisted({ row, hidden, origin }, [...(hidden ?? []), ...edited.keys()]);
     }
     // These replace columns of an unknown schema.
-    for (const { becomes } of unplaced) if (becomes) this.add(becomes.name, becomes.value);
+    for (const { becomes } of unplaced) if (becomes) this.add(becomes);
     return this;
   }
 
@@ -73,27 +74,25 @@ export class RowBuilder {
   }
 
   build(): Struct {
-    return {
-      kind: "struct",
-      shape: structShape(this.fields, this.rest.length > 0),
-      values: this.values,
-      rest: this.rest,
-    };
+    const { fields, values } = this;
+    if (fields.length > LIMITS.columns) throw new SqlError(overLimit("A row", LIMITS.columns, "columns"));
+    const rest = this.rest.length > MOST_CANDIDATES ? [part(guessField(this.rest, UNLISTED))] : this.rest;
+    return { kind: "struct", shape: structShape(fields, rest.length > 0), values, rest };
   }
 }
 
 /** A relation's columns, where a value table of scalars has one with no name. */
 export function columnsOf({ row, isValueTable }: Relation): Value {
-  return isValueTable && row.shape.type !== "STRUCT" ? structOf([{ name: "", value: row }]) : row;
+  return isValueTable && !mayBeStruct(row.shape) ? structOf([{ name: "", value: row }]) : row;
 }
 
 /** The row under other names, by position. Where the schema is unknown, names are taken to stay the same. */
-export function renamed(row: Value, names: string[]): Struct {
+export function renamed(row: Value, names: Name[]): Struct {
   const isPositional = row.shape.fields.length === names.length || !row.shape.open;
   return structOf(
     names.map((name, position) => ({
-      name,
-      value: isPositional ? fieldAt(row, position) : fieldNamed(row, name),
+      ...name,
+      value: isPositional ? fieldAt(row, position) : counterpart(row, name),
     })),
   );
 }

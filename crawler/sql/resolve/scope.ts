@@ -2,7 +2,7 @@ import { wordSet } from "../tokenise/keywords.ts";
 import { fieldAt, guessField, likeliestHolders, PSEUDO_COLUMNS } from "./fields.ts";
 import { type Edit, type Relation, RowBuilder, structOf, table } from "./rows.ts";
 import type { Script } from "./script.ts";
-import { keyOf, positionOf, SCALAR } from "./shapes.ts";
+import { keyOf, mayBeStruct, positionOf, SCALAR } from "./shapes.ts";
 import { constant, type Part, part, type Value } from "./values.ts";
 
 const FUNCTIONS_WITHOUT_BRACKETS = wordSet("CURRENT_DATE CURRENT_DATETIME CURRENT_TIME CURRENT_TIMESTAMP");
@@ -41,21 +41,17 @@ export class Scope {
   }
 
   /** A scope within this one, over nothing but a relation. */
-  over(relation: Relation, alias?: string): Scope {
-    const scope = this.child().add(relation, alias);
-    if (relation.isValueTable) scope.valueTable = relation;
+  over(relation: Relation, alias?: string, origin: Part["origin"] = "table"): Scope {
+    const { row, isValueTable } = relation;
+    const scope = this.child();
+    const whole = part(row, origin);
+    if (alias) scope.aliases.set(keyOf(alias), whole);
+    if (isValueTable) scope.valueTable = relation;
+    // An element of unknown type may be a scalar as well as a struct.
+    const mayBeScalar = !mayBeStruct(row.shape) || (origin === "aliased-element" && !row.shape.type);
+    if (isValueTable && mayBeScalar) scope.parts.push(part(structOf([{ name: alias ?? "", value: row }])));
+    if (!isValueTable || mayBeStruct(row.shape)) scope.parts.push(whole);
     return scope;
-  }
-
-  /** Brings a FROM item's columns into scope. */
-  add({ row, isValueTable }: Relation, alias: string | undefined): this {
-    const whole = part(row, !isValueTable ? "table" : alias ? "aliased-element" : "element");
-    if (alias) this.aliases.set(keyOf(alias), whole);
-    const isStruct = !isValueTable || row.shape.type === "STRUCT";
-    if (!isStruct && (alias || !row.shape.open))
-      this.parts.push(part(structOf([{ name: alias ?? "", value: row }])));
-    if (isStruct || row.shape.open) this.parts.push(whole);
-    return this;
   }
 
   /** Gives a name a value, as for a parameter. */
@@ -130,8 +126,9 @@ export class Scope {
   }
 
   private ownColumn(key: string): Binding | undefined {
-    this.script.budget.spend(this.parts.length);
-    for (const owner of this.parts) {
+    for (let index = this.parts.length - 1; index >= 0; index--) {
+      this.script.budget.spend(1);
+      const owner = this.parts[index] as Part;
       const position = positionOf(owner.row.shape, key);
       if (position >= 0 && !owner.hidden?.has(key)) return { value: fieldAt(owner.row, position), owner };
     }

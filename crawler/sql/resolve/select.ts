@@ -56,7 +56,11 @@ function isPlainStar([first, second]: SelectItem[]): boolean {
 export function addItems(scope: Scope, row: RowBuilder, items: SelectItem[]): RowBuilder {
   for (const item of items) {
     if ("expression" in item)
-      row.add(nameOf(item), resolveExpression(scope, item.expression), scope.script.isDynamic);
+      row.add({
+        name: nameOf(item),
+        value: resolveExpression(scope, item.expression),
+        fromLiteral: scope.script.isDynamic,
+      });
     else addStar(scope, row, item);
   }
   return row;

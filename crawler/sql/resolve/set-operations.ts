@@ -1,5 +1,5 @@
 import type { SetOperator } from "../parse/ast.ts";
-import { fieldNamed } from "./fields.ts";
+import { counterpart } from "./fields.ts";
 import { type Relation, RowBuilder } from "./rows.ts";
 import type { Script } from "./script.ts";
 import { commonShape, type Field, field, positionOf, type Shape, structShape, UNKNOWN } from "./shapes.ts";
@@ -18,7 +18,8 @@ export function combineRelations(
 }
 
 /** Rows matched by position, under the names of the first. */
-export function unite(script: Script, rows: Value[]): Value {
+export function unite(script: Script, operands: Value[]): Value {
+  const rows = [...new Set(operands)];
   const shape = rows.map((row) => row.shape).reduce((first, other) => commonRowShape(script, first, other));
   return choice("copied", rows, [], shape);
 }
@@ -43,11 +44,7 @@ function alignByName(script: Script, rows: Value[], byName: NonNullable<SetOpera
     script.budget.spend(columns.length);
     const aligned = new RowBuilder(script.budget);
     for (const column of columns)
-      aligned.add(
-        column.name,
-        mayHold(row, column) ? fieldNamed(row, column.name) : NULL,
-        column.fromLiteral,
-      );
+      aligned.add({ ...column, value: mayHold(row, column) ? counterpart(row, column) : NULL });
     if (staysOpen)
       aligned.addAll([{ ...part(row), hidden: new Set(row.shape.fields.map(({ key }) => key)) }]);
     return aligned.build();

@@ -11,11 +11,15 @@ export interface Shape {
   positions: Map<string, number> | undefined;
 }
 
-export interface Field {
+export interface Name {
   name: string;
+  /** Made from a literal, as PIVOT's names are. The mark must go wherever the name goes. */
+  fromLiteral?: boolean;
+}
+
+export interface Field extends Name {
   key: string;
   shape: Shape;
-  fromLiteral: boolean;
 }
 
 /** Names of columns, fields and aliases ignore case. */
@@ -51,6 +55,8 @@ export const INT64 = scalarShape("INT64");
 /** A path passes through arrays, so an array's fields are those of its elements. */
 export const itemShape = (shape: Shape): Shape => shape.element ?? shape;
 
+export const mayBeStruct = ({ type, open }: Shape): boolean => open || type === "STRUCT";
+
 const WORTH_INDEXING = 12;
 
 /** The position of the first field of that name, or -1. */
@@ -66,6 +72,7 @@ export function commonShape(first: Shape, second: Shape): Shape {
   if (first === second || second === UNTYPED || second.element === UNTYPED)
     return first === UNTYPED ? second : first;
   if (first === UNTYPED || first.element === UNTYPED) return second;
+  if (first === SCALAR && (second.element || second.type === "STRUCT")) return second;
   if (first.type === second.type || first.element || first.type === "STRUCT" || first === UNKNOWN)
     return first;
   return SCALAR;

@@ -49,6 +49,7 @@ function builtInRow(scope: Scope, key: string, inputs: Value[]): Value {
   if (!added) return generated;
   const row = new RowBuilder(scope.script.budget).addAll([part(first)]);
   if (added === "unknown") return row.addAll([part(generated)]).build();
-  for (const name of added) row.add(name, PSEUDO_COLUMNS.has(name) ? constant(SCALAR) : computed(inputs));
+  for (const name of added)
+    row.add({ name, value: PSEUDO_COLUMNS.has(name) ? constant(SCALAR) : computed(inputs) });
   return row.build();
 }

@@ -32,7 +32,11 @@ function pivot(input: Scope, { aggregates, key, values }: Pivot): Relation {
   for (const pivotValue of values) {
     budget.spend(cells.length);
     for (const { alias, value } of cells)
-      row.add(pivotColumnName(alias, pivotValue), value, isDynamic || !pivotValue.alias);
+      row.add({
+        name: pivotColumnName(alias, pivotValue),
+        value,
+        fromLiteral: isDynamic || !pivotValue.alias,
+      });
   }
   return table(row.build());
 }
@@ -67,15 +71,10 @@ function unpivot(input: Scope, { valueNames, labelName, groups }: Unpivot): Rela
   const row = remainingColumns(input, firstMention);
   valueNames.forEach((name, position) => {
     input.script.budget.spend(columns.length);
-    row.add(
-      name,
-      choice(
-        "copied",
-        columns.map((group) => group[position] ?? NULL),
-      ),
-    );
+    const options = columns.map((group) => group[position] ?? NULL);
+    row.add({ name, value: choice("copied", options) });
   });
-  return table(row.add(labelName, constant(SCALAR)).build());
+  return table(row.add({ name: labelName, value: constant(SCALAR) }).build());
 }
 
 function matchRecognize(

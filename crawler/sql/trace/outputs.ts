@@ -35,8 +35,8 @@ function addFields(
     if (type) column.type = type;
     if (value.shape.element) column.mode = "repeated";
     if (fromLiteral || parent?.fromLiteral) column.fromLiteral = true;
-    if (outputs.columns.push(column) > LIMITS.outputColumns)
-      throw new SqlError(overLimit("The result", LIMITS.outputColumns, "columns"));
+    if (outputs.columns.push(column) > LIMITS.columns)
+      throw new SqlError(overLimit("The result", LIMITS.columns, "columns"));
     if (fields.length > 0 && depth < LIMITS.fieldDepth) addFields(tracer, outputs, value, column, depth + 1);
   });
 }

@@ -9,6 +9,8 @@ import { Tracer } from "./tracer.ts";
 /** A join of two wide unions would otherwise pair every table of one with every table of the other. */
 const MOST_KEYS_A_SIDE = 100;
 
+const READ_THEIR_TARGET = ["update", "delete", "merge"];
+
 const nameOf = ({ table, path }: TableColumn): ColumnName => ({ table, path });
 
 export function tableLevelReport({ kind, target, temporary }: Effect, usage: Usage): StatementAnalysis {
@@ -20,7 +22,7 @@ export function tableLevelReport({ kind, target, temporary }: Effect, usage: Usa
     columnsComplete: false,
     references: [],
     indirect: [],
-    opaqueTables: tables,
+    opaqueTables: target && READ_THEIR_TARGET.includes(kind) ? [...new Set([...tables, target])] : tables,
     joins: [],
     filters: [],
   };
@@ -80,10 +82,12 @@ export class Reporter {
     return [...all];
   }
 
-  private keyColumns(value: Value): TableColumn[] {
+  private keyColumns(value: Value, copiedOnly = false): TableColumn[] {
     const { columns } = this.keys.trace(value);
     this.budget.spend(columns.size);
-    return [...columns.keys()].filter(({ depth }) => depth > 0);
+    return [...columns.keys()].filter(
+      (column) => column.depth > 0 && (!copiedOnly || columns.get(column) === "copied"),
+    );
   }
 
   private joinKeys({ joins }: Usage): JoinKey[] {
@@ -104,7 +108,8 @@ export class Reporter {
     const filters: Filter[] = [];
     const isNew = pairTracker<Filter["comparison"]>();
     for (const { value, comparison } of usage.filters) {
-      for (const column of this.keyColumns(value)) {
+      // A filter on the result of MAX or COALESCE is none on the column.
+      for (const column of this.keyColumns(value, true)) {
         if (isNew(column, comparison)) filters.push({ table: column.table, path: column.path, comparison });
       }
     }

@@ -17,12 +17,16 @@ export interface Trace {
  */
 type Goal = "sources" | "keys" | "references";
 
+const LONG_WALK = 100;
+const FEW_SOURCES = 32;
+
 const RANK: Record<Flow, number> = { copied: 0, picked: 1, computed: 2 };
 const looser = (first: Flow, second: Flow): Flow => (RANK[first] > RANK[second] ? first : second);
 
-/** Walks the graph of values down to table columns, without recursion and through each node at most thrice. */
+/** Walks the graph of values down to table columns, without recursion. */
 export class Tracer {
   private readonly traced = new Map<Value, Trace>();
+  private readonly examined = new Set<Value>();
 
   constructor(
     private readonly goal: Goal,
@@ -35,15 +39,55 @@ export class Tracer {
     return trace;
   }
 
-  /** A column that is reached in several ways gets the most direct flow. */
   traceAll(roots: Value[]): Trace {
+    const { trace, length } = this.walk(roots);
+    if (length - roots.length - trace.columns.size > LONG_WALK) this.rememberBelow(roots);
+    return trace;
+  }
+
+  /** Traces, from the bottom up, every value with few sources, so that no later walk goes down a long chain again. */
+  private rememberBelow(roots: Value[]): void {
+    const stack = [...roots];
+    for (let value = stack.at(-1); value; value = stack.at(-1)) {
+      const inputs = this.traced.has(value) ? [] : this.inputsOf(value);
+      if (this.examined.has(value)) {
+        stack.pop();
+        const isCheap = inputs.every(
+          (input) =>
+            input.kind === "column" ||
+            (this.traced.get(input)?.columns.size ?? Number.POSITIVE_INFINITY) <= FEW_SOURCES,
+        );
+        if (isCheap && !this.traced.has(value)) this.traced.set(value, this.walk([value]).trace);
+      } else {
+        this.examined.add(value);
+        for (const input of inputs)
+          if (input.kind !== "column" && !this.examined.has(input)) stack.push(input);
+      }
+    }
+  }
+
+  private inputsOf(value: Value): Value[] {
+    const inputs: Value[] = [];
+    this.visitInputs(value, "copied", (input, flow) => {
+      if (this.follows(flow)) inputs.push(input);
+    });
+    this.budget.spend(inputs.length);
+    return inputs;
+  }
+
+  private follows(flow: Flow): boolean {
+    return this.goal !== "keys" || flow !== "computed";
+  }
+
+  /** A column that is reached in several ways gets the most direct flow. */
+  private walk(roots: Value[]): { trace: Trace; length: number } {
     const trace: Trace = { columns: new Map(), isCertain: true };
     const reached = new Map<Value, Flow>();
     const pending: Value[] = [];
     const visit = (value: Value, flow: Flow): void => {
       this.budget.spend(1);
       const best = reached.get(value);
-      if ((best && RANK[best] <= RANK[flow]) || (this.goal === "keys" && flow === "computed")) return;
+      if ((best && RANK[best] <= RANK[flow]) || !this.follows(flow)) return;
       reached.set(value, flow);
       pending.push(value);
     };
@@ -57,7 +101,7 @@ export class Tracer {
       else this.visitInputs(value, flow, visit);
       if (value.kind === "unsettled" || earlier?.isCertain === false) trace.isCertain = false;
     }
-    return trace;
+    return { trace, length: reached.size };
   }
 
   private visitInputs(value: Value, flow: Flow, visit: (input: Value, flow: Flow) => void): void {
@@ -74,7 +118,7 @@ export class Tracer {
         for (const { row } of value.rest) visit(fieldNamed(row, UNLISTED), "computed");
         break;
       case "choice":
-        for (const option of optionsOf(value)) visit(option, looser(flow, value.flow));
+        for (const option of optionsOf(value, this.budget)) visit(option, looser(flow, value.flow));
         for (const influence of value.influences) visit(influence, "computed");
         break;
       case "unsettled":
