@@ -438,6 +438,29 @@ CREATE TABLE `outbox` (
 CREATE UNIQUE INDEX `outbox_key` ON `outbox` (`key`,`route`,`recipient`);--> statement-breakpoint
 CREATE INDEX `outbox_status` ON `outbox` (`status`,`due_at`);--> statement-breakpoint
 CREATE INDEX `outbox_at` ON `outbox` (`at`);--> statement-breakpoint
+CREATE TABLE `search_indexes` (
+	`id` text PRIMARY KEY NOT NULL,
+	`format` text NOT NULL,
+	`ready` integer DEFAULT false NOT NULL,
+	`revision` integer DEFAULT 0 NOT NULL,
+	`position` integer DEFAULT 0 NOT NULL,
+	`meilisearch_position` integer,
+	`last_learned_word` integer DEFAULT 0 NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `unanswered_searches` (
+	`query` text PRIMARY KEY NOT NULL,
+	`count` integer NOT NULL,
+	`last_day` text NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `word_vectors` (
+	`id` integer PRIMARY KEY NOT NULL,
+	`word` text NOT NULL,
+	`vector` blob NOT NULL
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `word_vectors_word_unique` ON `word_vectors` (`word`);--> statement-breakpoint
 CREATE TABLE `usage_activity` (
 	`day_id` integer NOT NULL,
 	`pattern_id` integer NOT NULL,

@@ -1,0 +1,32 @@
+import { z } from "zod";
+import { search, searchInput } from "#catalog/search/search.ts";
+import { dismissUnansweredSearch, listUnansweredSearches, noteSearch } from "#catalog/search/unanswered.ts";
+import { endpoint } from "./endpoint.ts";
+
+export const searchEndpoints = [
+  endpoint({
+    method: "get",
+    path: "/search",
+    summary: "Search by words, names, meaning and filters, with facet counts and why each result matched",
+    query: searchInput,
+    async handle({ catalog, caller, query }) {
+      const result = await search(catalog, caller, query);
+      noteSearch(catalog, caller, query.q, result);
+      return result;
+    },
+  }),
+  endpoint({
+    method: "get",
+    path: "/search/unanswered",
+    summary: "List the searches that found nothing, without who typed them",
+    handle: async ({ catalog, caller }) => ({ items: await listUnansweredSearches(catalog, caller) }),
+  }),
+  endpoint({
+    method: "delete",
+    path: "/search/unanswered",
+    summary: "Take a search off that list",
+    query: z.object({ q: z.string() }),
+    status: 204,
+    handle: ({ catalog, caller, query }) => dismissUnansweredSearch(catalog, caller, query.q),
+  }),
+];

@@ -1,0 +1,84 @@
+import { randomBytes } from "node:crypto";
+import { eq } from "drizzle-orm";
+import { preparedFor } from "#db/queries.ts";
+import { searchIndexes } from "#db/schema/search.ts";
+import type { Catalog } from "../../catalog.ts";
+
+export type SearchIndex = typeof searchIndexes.$inferSelect;
+
+const CONTENTLESS = "content = '', contentless_delete = 1";
+
+/** In the order of creation. `$` stands for the index's own prefix. */
+const TABLES = {
+  // Assets with the same facets share a group, so filters and counts are worked out once for all of them.
+  groups: "table $groups (id integer primary key, facets text not null unique)",
+  // An asset that has left search keeps its row, in group 0, so that readers learn of it.
+  documents: `table $documents (
+    id integer primary key, revision integer not null, group_id integer not null, prior real not null,
+    dataset text not null, name text not null, sort_name text not null,
+    reads integer not null, modified_at integer not null,
+    text_hash text not null, context_hash text not null, passage_id integer)`,
+  // Each token is a term and its level: `order:c`.
+  terms: `virtual table $terms using fts5 (
+    text, ${CONTENTLESS}, detail = none, tokenize = "ascii tokenchars ':@=^'")`,
+  tokens: "virtual table $tokens using fts5vocab ($terms, row)",
+  // Words in their order, for phrases. Tables with the same columns share one passage for them.
+  passages: "table $passages (id integer primary key, hash text not null unique)",
+  asset_phrases: `virtual table $asset_phrases using fts5 (text, ${CONTENTLESS}, tokenize = ascii)`,
+  column_phrases: `virtual table $column_phrases using fts5 (text, ${CONTENTLESS}, tokenize = ascii)`,
+  // Words as people spell them, for completions, corrections and fragments. None is ever removed.
+  words: `table $words (
+    id integer primary key, word text not null unique, uses integer not null, in_name integer not null)`,
+  fragments: "virtual table $fragments using fts5 (text, detail = none, tokenize = trigram)",
+};
+
+const INDEXED_COLUMNS = ["revision", "sort_name", "reads", "modified_at", "passage_id"];
+
+const prefixOf = (id: string) => `search_${id}_`;
+
+/** Prepares SQL in which `$terms` and the like name the tables of one index. */
+export function sqlFor({ db }: Catalog, id: string) {
+  return <Row = unknown>(sql: string) =>
+    db.$client.prepare<unknown[], Row>(sql.replaceAll("$", prefixOf(id)));
+}
+
+const statements = preparedFor((db) => ({
+  all: db.select().from(searchIndexes).prepare(),
+  tableCount: db.$client
+    .prepare<[string], number>(
+      "select count(*) from sqlite_schema where name in (select value from json_each(?))",
+    )
+    .pluck(),
+}));
+
+export const listIndexes = ({ db }: Catalog): SearchIndex[] => statements(db).all.all();
+
+/** The index that serves, unless there is none yet or its tables have been lost. */
+export function servingIndex(catalog: Catalog): SearchIndex | undefined {
+  return listIndexes(catalog).find((index) => index.ready && isIntact(catalog, index));
+}
+
+export function isIntact({ db }: Catalog, { id }: SearchIndex): boolean {
+  const names = Object.keys(TABLES).map((table) => prefixOf(id) + table);
+  return statements(db).tableCount.get(JSON.stringify(names)) === names.length;
+}
+
+// Call the rest inside a transaction.
+
+export function createIndex(catalog: Catalog, format: string): SearchIndex {
+  const id = randomBytes(6).toString("hex");
+  const sql = sqlFor(catalog, id);
+  for (const definition of Object.values(TABLES)) sql(`create ${definition}`).run();
+  for (const column of INDEXED_COLUMNS) sql(`create index $by_${column} on $documents (${column})`).run();
+  return catalog.db.insert(searchIndexes).values({ id, format }).returning().get();
+}
+
+export function saveIndex({ db }: Catalog, id: string, change: Partial<SearchIndex>): void {
+  db.update(searchIndexes).set(change).where(eq(searchIndexes.id, id)).run();
+}
+
+export function dropIndex(catalog: Catalog, id: string): void {
+  const sql = sqlFor(catalog, id);
+  for (const table of Object.keys(TABLES).reverse()) sql(`drop table if exists $${table}`).run();
+  catalog.db.delete(searchIndexes).where(eq(searchIndexes.id, id)).run();
+}

@@ -1,0 +1,74 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { write } from "#db/write.ts";
+import type { Catalog } from "../../catalog.ts";
+import { changesAfter, latestChange } from "../../inventory/changes.ts";
+import { LEVELS } from "../terms.ts";
+import { FIELDS, NAME_SHARE, SATURATION } from "../weights.ts";
+import { createIndex, dropIndex, isIntact, listIndexes, saveIndex, servingIndex } from "./tables.ts";
+import { IndexWriter } from "./writer.ts";
+
+/** Raise it when a change to words, terms, documents or priors makes stored indexes wrong. */
+const VERSION = 1;
+
+/** Reading and analysing; writing what that gives takes about as long again. */
+const BATCH_MS = 30;
+const ASSETS_PER_READ = 25;
+const NEWEST_CHANGES = 100;
+
+const formatOf = ({ settings }: Catalog) =>
+  JSON.stringify([VERSION, LEVELS, FIELDS, SATURATION, NAME_SHARE, settings.layers]);
+
+function wantedIndex(catalog: Catalog) {
+  const format = formatOf(catalog);
+  return listIndexes(catalog).find((index) => index.format === format && isIntact(catalog, index));
+}
+
+export function isIndexCurrent(catalog: Catalog): boolean {
+  const index = wantedIndex(catalog);
+  return index?.ready === true && index.position >= latestChange(catalog);
+}
+
+/**
+ * Follows the feed of changes to its end, in a new index if the one that serves is lost or outdated.
+ * Every batch starts from the stored position, so several processes can share the work.
+ */
+export async function updateEmbeddedIndex(catalog: Catalog, signal?: AbortSignal): Promise<void> {
+  while (!isIndexCurrent(catalog) && !signal?.aborted) {
+    await write(catalog.db, () => indexNextBatch(catalog));
+    await sleep(2);
+  }
+}
+
+function indexNextBatch(catalog: Catalog): void {
+  const index = wantedIndex(catalog) ?? createIndex(catalog, formatOf(catalog));
+  const writer = new IndexWriter(catalog, index);
+  const deadline = performance.now() + BATCH_MS;
+  let { position } = index;
+  do {
+    const changes = changesAfter(catalog, position, ASSETS_PER_READ);
+    writer.add(changes.map(({ assetId }) => assetId));
+    position = changes.at(-1)?.position ?? position;
+  } while (position < latestChange(catalog) && performance.now() < deadline);
+  writer.finish();
+
+  const ready = index.ready || position >= latestChange(catalog);
+  saveIndex(catalog, index.id, { position, ready, revision: index.revision + 1 });
+  if (ready === index.ready) return;
+  for (const { id } of listIndexes(catalog)) if (id !== index.id) dropIndex(catalog, id);
+}
+
+/** Indexes the latest changes ahead of their turn, so that an edit need not queue behind a crawl. */
+export async function indexNewestChanges(catalog: Catalog): Promise<void> {
+  if (isIndexCurrent(catalog)) return;
+  await write(catalog.db, () => {
+    const index = servingIndex(catalog);
+    if (!index) return;
+    const from = Math.max(index.position, latestChange(catalog) - NEWEST_CHANGES);
+    const changes = changesAfter(catalog, from, NEWEST_CHANGES);
+    const writer = new IndexWriter(catalog, index);
+    writer.add(changes.map(({ assetId }) => assetId));
+    writer.finish();
+    const position = from === index.position ? changes.at(-1)?.position : undefined;
+    saveIndex(catalog, index.id, { position, revision: index.revision + 1 });
+  });
+}

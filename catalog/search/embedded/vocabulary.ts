@@ -1,0 +1,50 @@
+import type { Catalog } from "../../catalog.ts";
+import { editDistance, singleEdits } from "../text/edits.ts";
+import { sqlFor } from "./tables.ts";
+
+const MOST_WORDS = 40;
+const LETTERS_FOR_TWO_SLIPS = 8;
+const LETTERS_FOR_A_WRONG_START = 6;
+
+/** Finds the catalog's words by their spelling, commonest first. Some may be hidden, or no longer in use. */
+export class Vocabulary {
+  private readonly statements;
+
+  constructor(catalog: Catalog, indexId: string) {
+    const sql = sqlFor(catalog, indexId);
+    const words = (condition: string, limit = MOST_WORDS) =>
+      sql<string>(
+        `select word from $words where ${condition} order by in_name desc, uses desc limit ${limit}`,
+      ).pluck();
+    const startsWith = "word > @start and word < @start || char(0x10FFFF)";
+    this.statements = {
+      among: words("word in (select value from json_each(?))"),
+      startingWith: words(startsWith),
+      ofSimilarLength: words(`${startsWith} and abs(length(word) - @length) <= 2`, 1_000),
+      containing: words("id in (select rowid from $fragments where text glob '*' || ? || '*')"),
+    };
+  }
+
+  among(words: string[]): string[] {
+    return this.statements.among.all(JSON.stringify(words));
+  }
+
+  startingWith(start: string): string[] {
+    return this.statements.startingWith.all({ start });
+  }
+
+  /** Only words from names, which is where people run words together. */
+  containing(fragment: string): string[] {
+    return this.statements.containing.all(fragment);
+  }
+
+  /** What a mistyped word may have been, likeliest first. */
+  *correctionsOf(typed: string): Generator<string> {
+    const close = this.among(singleEdits(typed));
+    yield* close.filter((word) => word[0] === typed[0]);
+    if (typed.length >= LETTERS_FOR_A_WRONG_START) yield* close;
+    if (typed.length < LETTERS_FOR_TWO_SLIPS) return;
+    const similar = this.statements.ofSimilarLength.all({ start: typed.slice(0, 2), length: typed.length });
+    yield* similar.filter((word) => editDistance(typed, word) === 2);
+  }
+}

@@ -1,0 +1,169 @@
+import { hash } from "node:crypto";
+import type { Catalog } from "../../catalog.ts";
+import { markChanged } from "../../inventory/changes.ts";
+import type { AssetProfile } from "../../model/asset.ts";
+import { contextOf, documentOf, profilesWithDatasets, type SearchDocument } from "../documents.ts";
+import { isProse, LEVELS, termsOf } from "../terms.ts";
+import { analyse, isNumber } from "../text/words.ts";
+import type { Field } from "../weights.ts";
+import { type SearchIndex, sqlFor } from "./tables.ts";
+
+interface StoredText {
+  textHash: string;
+  passageId: number | null;
+}
+
+const FULL_TEXT_TABLES = ["terms", "asset_phrases", "column_phrases", "fragments"] as const;
+type FullTextTable = (typeof FULL_TEXT_TABLES)[number];
+
+const NO_TEXT: StoredText = { textHash: "", passageId: null };
+
+const digest = (value: unknown) => hash("sha1", JSON.stringify(value), "base64url").slice(0, 16);
+
+/** The pilcrow is a token that no query holds, so a phrase cannot run from one text into the next. */
+const inOrder = (texts: string[]) => texts.map((text) => analyse(text).terms.join(" ")).join(" ¶ ");
+
+function statementsFor(catalog: Catalog, id: string) {
+  const sql = sqlFor(catalog, id);
+  return {
+    stored: sql<StoredText>("select text_hash textHash, passage_id passageId from $documents where id = ?"),
+    save: sql("insert or replace into $documents values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"),
+    outdatedTables: sql<number>(`
+      select assets.id from assets join $documents stored using (id)
+      where dataset_id = @id and assets.id != @id and context_hash != @contextHash`).pluck(),
+    group: sql<number>("select id from $groups where facets = ?").pluck(),
+    addGroup: sql("insert into $groups (facets) values (?)"),
+    passage: sql<number>("select id from $passages where hash = ?").pluck(),
+    addPassage: sql("insert into $passages (hash) values (?)"),
+    dropPassage: sql(
+      "delete from $passages where id = @id and not exists (select 1 from $documents where passage_id = @id)",
+    ),
+    countWord: sql(
+      "insert into $words (word, uses, in_name) values (?, ?, 0) on conflict do update set uses = uses + excluded.uses",
+    ),
+    markNameWord: sql<number>(
+      "update $words set in_name = 1 where word = ? and not in_name returning id",
+    ).pluck(),
+  };
+}
+
+/** Brings some assets up to date in one index. It lives for one transaction, which must end with `finish`. */
+export class IndexWriter {
+  private readonly statements;
+  private readonly uses = new Map<string, number>();
+  private readonly nameWords = new Set<string>();
+  private readonly leftPassages = new Set<number>();
+  /** New text by row, or null to remove the row. */
+  private readonly pending: Record<FullTextTable, Map<number, string | null>> = {
+    terms: new Map(),
+    asset_phrases: new Map(),
+    column_phrases: new Map(),
+    fragments: new Map(),
+  };
+
+  constructor(
+    private readonly catalog: Catalog,
+    private readonly index: SearchIndex,
+  ) {
+    this.statements = statementsFor(catalog, index.id);
+  }
+
+  add(ids: number[]): void {
+    for (const { asset, dataset } of profilesWithDatasets(this.catalog, ids)) {
+      const document = documentOf(this.catalog, asset, dataset);
+      const stored = this.statements.stored.get(asset.id) ?? NO_TEXT;
+      const { textHash, passageId } = this.storeText(asset, document, stored);
+      if (stored.passageId && stored.passageId !== passageId) this.leftPassages.add(stored.passageId);
+
+      const contextHash = digest(contextOf(dataset));
+      this.statements.save.run(
+        asset.id,
+        this.index.revision + 1,
+        document ? this.groupOf(document) : 0,
+        document?.prior ?? 0,
+        asset.dataset.toLowerCase(),
+        asset.shortName,
+        asset.shortName.toLowerCase(),
+        asset.usage?.reads ?? 0,
+        asset.modifiedAt ?? 0,
+        textHash,
+        contextHash,
+        passageId,
+      );
+      if (asset.kind !== "dataset") continue;
+      for (const id of this.statements.outdatedTables.all({ id: asset.id, contextHash })) {
+        markChanged(this.catalog, id);
+      }
+    }
+  }
+
+  finish(): void {
+    const { countWord, markNameWord, dropPassage } = this.statements;
+    for (const [word, uses] of this.uses) countWord.run(word, uses);
+    for (const word of this.nameWords) {
+      const id = markNameWord.get(word);
+      if (id) this.pending.fragments.set(id, word);
+    }
+    for (const id of this.leftPassages) {
+      if (dropPassage.run({ id }).changes > 0) this.pending.column_phrases.set(id, null);
+    }
+
+    // FTS5 starts a new segment whenever another statement or a lower row id comes between two rows.
+    const sql = sqlFor(this.catalog, this.index.id);
+    for (const table of FULL_TEXT_TABLES) {
+      const put = sql(`insert or replace into $${table} (rowid, text) values (?, ?)`);
+      const remove = sql(`delete from $${table} where rowid = ?`);
+      for (const [id, text] of [...this.pending[table]].sort(([a], [b]) => a - b)) {
+        if (text === null) remove.run(id);
+        else put.run(id, text);
+      }
+    }
+  }
+
+  private groupOf({ asset, facets }: SearchDocument): number {
+    const json = JSON.stringify([asset.datasetId, facets]);
+    return this.statements.group.get(json) ?? Number(this.statements.addGroup.run(json).lastInsertRowid);
+  }
+
+  private storeText(
+    asset: AssetProfile,
+    document: SearchDocument | undefined,
+    stored: StoredText,
+  ): StoredText {
+    const { terms, asset_phrases } = this.pending;
+    if (!document) {
+      if (stored.textHash) for (const rows of [terms, asset_phrases]) rows.set(asset.id, null);
+      return NO_TEXT;
+    }
+    const { columns, columnDescriptions, ...ownTexts } = document.texts;
+    const columnTexts = [...columns, ...columnDescriptions];
+    const columnsHash = digest(columnTexts);
+    const textHash = digest([asset.name, ownTexts, columnsHash]);
+    if (textHash === stored.textHash) return stored;
+
+    let tokens = "";
+    for (const [term, level] of termsOf(document)) tokens += `${term}:${level.toString(LEVELS)} `;
+    terms.set(asset.id, tokens);
+    asset_phrases.set(asset.id, inOrder([asset.name, ...Object.values(ownTexts).flat()]));
+    this.countWords(ownTexts);
+
+    let passageId = this.statements.passage.get(columnsHash);
+    if (!passageId) {
+      passageId = Number(this.statements.addPassage.run(columnsHash).lastInsertRowid);
+      this.pending.column_phrases.set(passageId, inOrder(columnTexts));
+      this.countWords({ columns, columnDescriptions });
+    }
+    return { textHash, passageId };
+  }
+
+  private countWords(fields: Partial<Record<Field, string[]>>): void {
+    for (const [field, texts] of Object.entries(fields)) {
+      const isName = !isProse(field as Field);
+      for (const word of texts.flatMap((text) => analyse(text).words)) {
+        if (isNumber(word)) continue;
+        this.uses.set(word, (this.uses.get(word) ?? 0) + 1);
+        if (isName) this.nameWords.add(word);
+      }
+    }
+  }
+}

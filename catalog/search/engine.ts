@@ -1,0 +1,28 @@
+import type { Order } from "./embedded/reader.ts";
+import type { FacetFilter } from "./query/facets.ts";
+import type { Plan } from "./query/plan.ts";
+import type { Scores } from "./ranking.ts";
+
+export const SORTS = ["relevance", "popular", "updated", "name"] as const satisfies ("relevance" | Order)[];
+export type Sort = (typeof SORTS)[number];
+
+/** How far one can page. */
+export const DEEPEST_RESULT = 10_000;
+
+/** What either engine is asked. */
+export interface Retrieval {
+  plan: Plan;
+  scores: Scores;
+  filter: FacetFilter;
+  /** The sets of words that make a result, as bit masks. Without them, any word does. */
+  sufficient: number[] | undefined;
+  sort: Sort;
+  wanted: number;
+}
+
+export interface Retrieved {
+  /** The number of assets that match in each facet group, whether or not it passes the filter. */
+  byGroup: Int32Array;
+  /** Results that pass the filter, best first. Asking for more must not change the order of the first. */
+  candidates: number[];
+}

@@ -1,0 +1,96 @@
+// The entry point of the process that runs the model. It answers each list of words in turn.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { setFlagsFromString } from "node:v8";
+import { Tokenizer } from "@huggingface/tokenizers";
+import { env, InferenceSession, Tensor } from "onnxruntime-web";
+import { messageOf } from "../../model/errors.ts";
+import { TOKENIZER_FILE, WEIGHTS_FILE } from "./model-files.ts";
+import { DIMENSIONS, type Embedding, type Reply, SCALE } from "./protocol.ts";
+
+// Left to itself, V8 spends 150 MB optimising parts of the runtime that run only while the model loads.
+setFlagsFromString("--wasm-tiering-budget=200000000");
+env.wasm.numThreads = 1;
+
+/** Unrelated words. Their mean is what all single words share, which would otherwise pass for likeness. */
+const ASSORTED_WORDS = `
+  anchor basket candle desert engine feather garden hammer island jacket kitchen ladder mirror needle ocean
+  pencil rabbit shadow tunnel valley window arrive borrow divide explain follow gather imagine measure notice
+  prepare repeat ancient bitter careful distant equal formal gentle narrow method region status system theory
+  volume period source`
+  .trim()
+  .split(/\s+/);
+
+const LETTERS_PER_PIECE = 2.5;
+
+const folder = process.argv[2] as string;
+
+async function load() {
+  const tokenizer = new Tokenizer(JSON.parse(readFileSync(join(folder, TOKENIZER_FILE), "utf8")), {});
+  const session = await InferenceSession.create(readFileSync(join(folder, WEIGHTS_FILE)));
+
+  /** The words must have the same number of tokens, so that none needs padding. */
+  async function run(tokens: number[][]): Promise<number[][]> {
+    const length = tokens[0]?.length ?? 0;
+    const tensor = (value: (id: number) => number) =>
+      new Tensor(
+        "int64",
+        BigInt64Array.from(tokens.flat(), (id) => BigInt(value(id))),
+        [tokens.length, length],
+      );
+    const inputs = {
+      input_ids: tensor((id) => id),
+      attention_mask: tensor(() => 1),
+      token_type_ids: tensor(() => 0),
+    };
+    const states = (await session.run(inputs)).last_hidden_state?.data as Float32Array;
+    const state = (row: number) => states.subarray(row * DIMENSIONS, (row + 1) * DIMENSIONS);
+    return tokens.map((ids, word) => unit(mean(ids.map((_, at) => state(word * length + at)))));
+  }
+
+  async function embed(words: string[], centre: number[]): Promise<Embedding[]> {
+    const entries = words.map((word) => ({ word, ids: tokenizer.encode(word).ids }));
+    const piecesOf = ({ ids }: { ids: number[] }) => ids.length - 2;
+    // What falls into scraps of a letter or two is a code or a slip, and would seem close to other such.
+    const readable = entries.filter((entry) => entry.word.length / piecesOf(entry) >= LETTERS_PER_PIECE);
+    const vectors = new Map<string, Int8Array>();
+    for (const pieces of new Set(readable.map(piecesOf))) {
+      const batch = readable.filter((entry) => piecesOf(entry) === pieces);
+      for (const [at, vector] of (await run(batch.map(({ ids }) => ids))).entries()) {
+        const centred = unit(vector.map((value, index) => value - (centre[index] as number)));
+        const bytes = Int8Array.from(centred, (value) =>
+          Math.max(-127, Math.min(127, Math.round(value * SCALE))),
+        );
+        vectors.set(batch[at]?.word as string, bytes);
+      }
+    }
+    return entries.map((entry) => ({
+      vector: vectors.get(entry.word) ?? null,
+      isRealWord: piecesOf(entry) === 1,
+    }));
+  }
+
+  const centre = mean(await run(ASSORTED_WORDS.map((word) => tokenizer.encode(word).ids)));
+  return (words: string[]) => embed(words, centre);
+}
+
+function mean(vectors: ArrayLike<number>[]): number[] {
+  return Array.from({ length: DIMENSIONS }, (_, at) =>
+    vectors.reduce((sum, vector) => sum + (vector[at] as number) / vectors.length, 0),
+  );
+}
+
+function unit(vector: number[]): number[] {
+  const length = Math.hypot(...vector);
+  return vector.map((value) => value / length);
+}
+
+let loaded: ReturnType<typeof load> | undefined;
+
+process.on("message", async (words: string[]) => {
+  loaded ??= load();
+  const reply: Reply = await loaded
+    .then(async (embed) => ({ embeddings: await embed(words) }))
+    .catch((error) => ({ error: messageOf(error) }));
+  process.send?.(reply, () => {});
+});

@@ -1,0 +1,15 @@
+// What passes between Helios and the process that runs the model.
+
+export const DIMENSIONS = 384;
+
+/** Vectors are of unit length, multiplied by this to fill a byte: hardly any coordinate is beyond ±0.3. */
+export const SCALE = 400;
+
+export interface Embedding {
+  /** Null for what the model cannot read as a word. */
+  vector: Int8Array | null;
+  /** The model's own vocabulary has it whole, so it is no slip of the keyboard. */
+  isRealWord: boolean;
+}
+
+export type Reply = { embeddings: Embedding[] } | { error: string };

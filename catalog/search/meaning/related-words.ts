@@ -1,0 +1,96 @@
+import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
+import { gt } from "drizzle-orm";
+import { LRUCache } from "lru-cache";
+import { param } from "#db/queries.ts";
+import { wordVectors } from "#db/schema/search.ts";
+import { type Catalog, stateOf } from "../../catalog.ts";
+import type { Wording } from "../query/wording.ts";
+import { mayHaveMeaning } from "./learn-words.ts";
+import { modelOf } from "./model.ts";
+import { DIMENSIONS, type Embedding, SCALE } from "./protocol.ts";
+
+export interface Meaning {
+  isRealWord: boolean;
+  /** The catalog's closest words, closest first, with their cosine similarity. */
+  related: Map<string, number>;
+}
+
+const LEAST_SIMILARITY = 0.3;
+const MOST_RELATED = 80;
+
+/** Long enough for the model to load from disk. Past it, a search goes ahead on words alone. */
+const MODEL_PATIENCE_MS = 5_000;
+
+/** The vectors of the catalog's words, and what has been found close to typed ones. */
+class WordSpace {
+  readonly vectors = new Map<string, Int8Array>();
+  readonly meanings = new LRUCache<string, Meaning>({ max: 2_000 });
+  private readonly after;
+  private lastId = 0;
+
+  constructor({ db }: Catalog) {
+    this.after = db
+      .select()
+      .from(wordVectors)
+      .where(gt(wordVectors.id, param("id")))
+      .prepare();
+  }
+
+  catchUp(): void {
+    const rows = this.after.all({ id: this.lastId });
+    for (const { id, word, vector } of rows) {
+      this.vectors.set(word, new Int8Array(vector.buffer, vector.byteOffset, DIMENSIONS));
+      this.lastId = id;
+    }
+    if (rows.length > 0) this.meanings.clear();
+  }
+
+  meaningOf({ vector, isRealWord }: Embedding): Meaning {
+    if (!vector) return { isRealWord, related: new Map() };
+    const close: [string, number][] = [];
+    for (const [word, other] of this.vectors) {
+      const similarity = Math.min(1, dot(vector, other) / SCALE ** 2);
+      if (similarity >= LEAST_SIMILARITY) close.push([word, similarity]);
+    }
+    return { isRealWord, related: new Map(close.sort(([, a], [, b]) => b - a).slice(0, MOST_RELATED)) };
+  }
+}
+
+function dot(a: Int8Array, b: Int8Array): number {
+  let sum = 0;
+  for (let at = 0; at < DIMENSIONS; at++) sum = (sum + (a[at] as number) * (b[at] as number)) | 0;
+  return sum;
+}
+
+const spaceOf = stateOf("search.words", (catalog) => new WordSpace(catalog));
+
+/** By typed word. A long question gets none: its own words say enough, and their relatives only blur it. */
+export async function meaningsOf(catalog: Catalog, wording: Wording): Promise<Map<string, Meaning>> {
+  const meanings = new Map<string, Meaning>();
+  const model = modelOf(catalog);
+  if (!model || wording.isLong) return meanings;
+  const space = spaceOf(catalog);
+  space.catchUp();
+
+  const embed = async (word: string): Promise<Embedding | undefined> => {
+    const vector = space.vectors.get(word);
+    if (vector) return { vector, isRealWord: false };
+    if (space.vectors.size === 0 || !model.isUsable) return undefined;
+    const late = sleep(MODEL_PATIENCE_MS, undefined, { ref: false });
+    return (await Promise.race([model.embed([word]), late]))?.[0];
+  };
+  await Promise.all(
+    wording.words
+      .filter(({ text, isLiteral }) => !isLiteral && mayHaveMeaning(text))
+      .map(async ({ text }) => {
+        if (!space.meanings.has(text)) {
+          const embedding = await embed(text);
+          await nextTurn();
+          if (embedding) space.meanings.set(text, space.meaningOf(embedding));
+        }
+        const meaning = space.meanings.get(text);
+        if (meaning) meanings.set(text, meaning);
+      }),
+  );
+  return meanings;
+}

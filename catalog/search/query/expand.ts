@@ -1,0 +1,96 @@
+import type { IndexReader } from "../embedded/reader.ts";
+import type { Meaning } from "../meaning/related-words.ts";
+import { columnTerm, initialsTerm, isNumber, isUnspaced, termOf } from "../text/words.ts";
+import { WEIGHTS } from "../weights.ts";
+
+/** One of the catalog's terms that can stand for a typed word. */
+export interface Reading {
+  term: string;
+  /** As the catalog spells it. */
+  word: string;
+  how: "same" | "completion" | "fragment" | "correction" | "meaning";
+  weight: number;
+  /** Enough to make an asset a result. A distant relative only lifts one that matches anyway. */
+  matches: boolean;
+}
+
+export interface TypedWord {
+  text: string;
+  /** Last in the box, and so perhaps unfinished. */
+  isOpen: boolean;
+  /** In quotes, and so meant as it is. */
+  isLiteral: boolean;
+  /** Run together with each of its neighbours. */
+  compounds: string[];
+}
+
+export interface Expansion {
+  reader: IndexReader;
+  hidden: ReadonlySet<number>;
+  meanings: Map<string, Meaning>;
+  /** A long question has words enough without guessing at more. */
+  isLong: boolean;
+}
+
+const MOST_COMPLETIONS = 20;
+const MOST_FRAGMENTS = 10;
+const MOST_RELATIVES = 30;
+const SHORTEST_FRAGMENT = 4;
+const SHORTEST_CORRECTED = 4;
+const SIMILARITY_TO_MATCH = 0.4;
+
+/** The readings that some asset which the caller may see holds, the most direct first. */
+export function readingsOf(typed: TypedWord, { reader, hidden, meanings, isLong }: Expansion): Reading[] {
+  const { text } = typed;
+  const { vocabulary } = reader;
+  const readings = new Map<string, Reading>();
+  function offer(how: Reading["how"], weight: number, word: string, term = termOf(word), matches = true) {
+    const isBetter = weight > (readings.get(term)?.weight ?? 0);
+    if (isBetter && reader.isHeld(term, hidden)) readings.set(term, { term, word, how, weight, matches });
+  }
+  function offerUpTo(most: number, words: Iterable<string>, each: (word: string) => void) {
+    const limit = readings.size + most;
+    for (const word of words) {
+      each(word);
+      if (readings.size >= limit) return;
+    }
+  }
+
+  offer("same", 1, text);
+  if (typed.isLiteral || isNumber(text)) return [...readings.values()];
+  if (readings.size === 0) offer("same", 1, text, columnTerm([text]));
+
+  if (!isLong) {
+    const completion = readings.size > 0 ? WEIGHTS.fragment : WEIGHTS.completion;
+    if (typed.isOpen && text.length <= 2) offer("completion", completion, text, initialsTerm(text));
+    if (isUnspaced(text) ? text.length === 1 : typed.isOpen && text.length > 2) {
+      offerUpTo(MOST_COMPLETIONS, vocabulary.startingWith(text), (word) =>
+        offer("completion", completion, word),
+      );
+    }
+    for (const word of vocabulary.among(typed.compounds)) offer("fragment", WEIGHTS.completion, word);
+    if (isUnspaced(text) ? text.length === 1 : text.length >= SHORTEST_FRAGMENT) {
+      offerUpTo(MOST_FRAGMENTS, vocabulary.containing(rootOf(text)), (word) =>
+        offer("fragment", WEIGHTS.fragment, word),
+      );
+    }
+  }
+
+  const meaning = meanings.get(text);
+  if (readings.size === 0 && text.length >= SHORTEST_CORRECTED && !meaning?.isRealWord) {
+    offerUpTo(1, vocabulary.correctionsOf(text), (word) => offer("correction", WEIGHTS.correction, word));
+  }
+  const related = meaning?.related ?? new Map<string, number>();
+  offerUpTo(MOST_RELATIVES, related.keys(), (word) => {
+    const similarity = related.get(word) as number;
+    offer("meaning", WEIGHTS.meaning * similarity, word, termOf(word), similarity >= SIMILARITY_TO_MATCH);
+  });
+  return [...readings.values()];
+}
+
+/** A word without its ending, as far as that leaves enough to look for inside other words. */
+function rootOf(word: string): string {
+  const term = termOf(word);
+  const root = word.startsWith(term) ? term : term.slice(0, -1);
+  return root.length >= SHORTEST_FRAGMENT ? root : word;
+}

@@ -1,0 +1,110 @@
+import type { IndexReader } from "../embedded/reader.ts";
+import { isArithmetic, isStopWord } from "../text/common-words.ts";
+import { analyse, columnTerm, isNumber, pairTermsOf, termOf, wholeNameTerm } from "../text/words.ts";
+import { WEIGHTS } from "../weights.ts";
+import { type Expansion, type Reading, readingsOf } from "./expand.ts";
+import type { Clause } from "./syntax.ts";
+import type { Wording } from "./wording.ts";
+
+export interface PlannedWord {
+  text: string;
+  readings: Reading[];
+  /** No reading counts as rarer than the word itself. */
+  rarity: number;
+  emphasis: number;
+}
+
+/** A term, or the assets that a phrase or wildcard came to. */
+export type Condition = string | Int32Array;
+
+/** What an engine is asked to find. */
+export interface Plan {
+  /** Only those that something in the catalog answers to. */
+  words: PlannedWord[];
+  unknownWords: string[];
+  /** The query has filters at most, so every asset that passes them is a result. */
+  matchesAll: boolean;
+  isLong: boolean;
+  pairs: string[];
+  wholeColumns: string[];
+  wholeName: string;
+  /** The assets that the query is the name of. They are results whatever their words. */
+  named: number[];
+  required: Condition[];
+  excluded: Condition[];
+}
+
+const MOST_PAIRS = 128;
+
+export function planOf(clauses: Clause[], wording: Wording, named: number[], expansion: Expansion): Plan {
+  const { reader } = expansion;
+  const words: PlannedWord[] = [];
+  const unknownWords: string[] = [];
+  for (const word of wording.words) {
+    const readings = readingsOf(word, expansion);
+    const best = readings.find(({ matches }) => matches);
+    if (!best) unknownWords.push(word.text);
+    else {
+      const { rarity } = reader.postings(best.term);
+      words.push({ text: word.text, readings, rarity, emphasis: emphasisOf(word, wording.isLong) });
+    }
+  }
+
+  const corrected = new Map(
+    words.flatMap(({ text, readings: [best] }) => (best?.how === "correction" ? [[text, best.word]] : [])),
+  );
+  const all = wording.all.map((word) => corrected.get(word) ?? word);
+  const single = new Set(all.map(termOf));
+  const conditions = (negated: boolean) =>
+    clauses.flatMap((clause) => (clause.negated === negated ? (conditionOf(reader, clause) ?? []) : []));
+  return {
+    words,
+    unknownWords,
+    matchesAll: /^\*?$/.test(wording.text.trim()),
+    isLong: wording.isLong,
+    pairs: [...new Set(pairTermsOf(all))].filter((term) => !single.has(term)).slice(0, MOST_PAIRS),
+    wholeColumns: [...new Set(withoutQuestion(all).map(columnTerm))],
+    wholeName: wholeNameTerm(all),
+    named,
+    required: conditions(false),
+    excluded: conditions(true),
+  };
+}
+
+function emphasisOf({ text, count }: Wording["words"][number], isLong: boolean): number {
+  const repeated = 1 + WEIGHTS.repetition * Math.log(count);
+  const isYear = /^(1[7-9]|20)\d\d$/.test(text);
+  if (isNumber(text) && !isYear) return repeated * WEIGHTS.number;
+  return isLong && isArithmetic(termOf(text)) ? repeated * WEIGHTS.arithmetic : repeated;
+}
+
+/** "Which table has is_active" may name `active` or `is_active`. */
+function withoutQuestion(words: string[]): string[][] {
+  const first = words.findIndex((word) => !isStopWord(word));
+  const end = words.findLastIndex((word) => !isStopWord(word)) + 1;
+  if (first < 0) return [words];
+  return [first, Math.max(first - 1, 0)].flatMap((start) => [words.slice(start, end), words.slice(start)]);
+}
+
+function conditionOf(reader: IndexReader, { field, value, quoted, negated }: Clause): Condition | undefined {
+  const { words, terms } = analyse(value);
+  const isPrefix = !quoted && value.endsWith("*");
+  if (field === "column") {
+    return isPrefix ? reader.holdingTermThatStarts(columnTerm(words)) : columnTerm(words);
+  }
+  if (field || !(quoted || negated)) return undefined;
+  if (isPrefix) return reader.withNameThatStarts(value.slice(0, -1).toLowerCase());
+  if (terms.length === 0) return undefined;
+  return terms.length === 1 && negated ? terms[0] : reader.saying(terms);
+}
+
+/**
+ * The sets of words, as bit masks, that make an asset a result: those that carry half the query's weight.
+ * So "customer id" needs `customer`, and three words of equal weight need two.
+ */
+export function sufficientSets({ words }: Plan): number[] {
+  const weightOf = (set: number) =>
+    words.reduce((sum, { rarity, emphasis }, at) => (set & (1 << at) ? sum + rarity * emphasis : sum), 0);
+  const all = 2 ** words.length - 1;
+  return Array.from({ length: all }, (_, at) => at + 1).filter((set) => weightOf(set) >= weightOf(all) / 2);
+}

@@ -1,0 +1,55 @@
+import { isStopWord } from "../text/common-words.ts";
+import { findWords, isNumber, termOf, wordsOf } from "../text/words.ts";
+import type { TypedWord } from "./expand.ts";
+import { type Clause, isFilter, plainText } from "./syntax.ts";
+
+/** The part of a query that is no filter. */
+export interface Wording {
+  text: string;
+  /** In order, stop words included. */
+  all: string[];
+  /** One for each term that is searched for, with how often it was typed. */
+  words: (TypedWord & { count: number })[];
+  isLong: boolean;
+}
+
+/** Up to this many words, an asset must match enough of them. Beyond it the query is a question, and any will do. */
+const SHORT_QUERY_WORDS = 6;
+const MOST_WORDS = 64;
+
+export function wordingOf(clauses: Clause[]): Wording {
+  const plain = clauses.filter((clause) => !isFilter(clause));
+  const text = plain.map(({ value }) => value).join(" ");
+  const all = wordsOf(text);
+  const literal = new Set(plain.flatMap(({ quoted, value }) => (quoted ? wordsOf(value) : [])));
+  // Wherever the filters stand, so that clicking one does not change what the words match.
+  const endsOpen = /^\*?$/.test(text.slice(findWords(text).at(-1)?.end));
+  const keepsStopWords = all.every(isStopWord);
+
+  const byTerm = new Map<string, Wording["words"][number]>();
+  for (const [at, word] of all.entries()) {
+    if (!keepsStopWords && isStopWord(word)) continue;
+    byTerm.set(termOf(word), {
+      text: word,
+      count: (byTerm.get(termOf(word))?.count ?? 0) + 1,
+      isOpen: endsOpen && at === all.length - 1,
+      isLiteral: literal.has(word),
+      compounds: [all.slice(Math.max(at - 1, 0), at + 1), all.slice(at, at + 2)]
+        .filter((pair) => pair.length === 2)
+        .map((pair) => pair.join("")),
+    });
+  }
+  const words = [...byTerm.values()].slice(0, MOST_WORDS);
+  return { text, all, words, isLong: words.length > SHORT_QUERY_WORDS };
+}
+
+/**
+ * A long question quotes values that are in the rows, holds negative numbers, and says "the rule is: …".
+ * None of these is meant as search syntax.
+ */
+export function readAsQuestion(clauses: Clause[]): Clause[] {
+  if (!wordingOf(clauses.filter(({ quoted }) => !quoted)).isLong) return clauses;
+  const isProse = ({ field, quoted, negated, value, source }: Clause) =>
+    field ? source.includes(`${field}: `) : negated ? isNumber(value) : quoted;
+  return clauses.map((clause) => (isProse(clause) ? plainText(clause.source) : clause));
+}

@@ -1,0 +1,107 @@
+import type { IndexReader } from "./embedded/reader.ts";
+import type { Plan } from "./query/plan.ts";
+import { analyse } from "./text/words.ts";
+import { WEIGHTS } from "./weights.ts";
+
+/** Both by asset id. */
+export interface Scores {
+  /** About 1 for an asset that holds every word at full strength. */
+  score: Float32Array;
+  /** A bit for each word that the asset matches. A long question's words share the first. */
+  held: Uint8Array;
+}
+
+// Beyond anything that words and priors can add up to.
+const SAME_NAME = 100;
+const NAMED = 200;
+
+/** How many of an engine's best candidates get the second, closer look. */
+export const SHORTLIST = 100;
+const COPIES_THAT_COUNT = 3;
+
+/** BM25F over the words, each counting through its best reading, times the prior. */
+export function scoreWords(reader: IndexReader, plan: Plan): Scores {
+  const { priorOf } = reader;
+  const score = new Float32Array(priorOf.length).fill(plan.words.length === 0 ? 1 : 0);
+  const held = new Uint8Array(priorOf.length);
+  const best = new Float32Array(priorOf.length);
+  const ideal = plan.words.reduce((sum, { rarity, emphasis }) => sum + rarity * emphasis, 0) || 1;
+  // No table holds every word of a long question.
+  const unit = ideal / Math.max(1, Math.sqrt(plan.words.length / 3));
+
+  for (const [at, { readings, rarity, emphasis }] of plan.words.entries()) {
+    best.fill(0);
+    for (const { term, weight, matches } of readings) {
+      const postings = reader.postings(term);
+      const worth = (weight * emphasis * Math.min(rarity, postings.rarity)) / unit;
+      const bit = matches ? 1 << (plan.isLong ? 0 : at) : 0;
+      for (const { strength, ids } of postings.levels)
+        raise({ score, held }, best, ids, worth * strength, bit);
+    }
+  }
+  for (const term of plan.pairs) {
+    const { levels, rarity } = reader.postings(term);
+    for (const { strength, ids } of levels) add(score, ids, (WEIGHTS.pair * rarity * strength) / unit);
+  }
+  for (const term of plan.wholeColumns) {
+    for (const { ids } of reader.postings(term).levels) add(score, ids, WEIGHTS.wholeColumn);
+  }
+  for (let id = 0; id < score.length; id++) score[id] = (score[id] as number) * (priorOf[id] as number);
+
+  for (const { ids } of reader.postings(plan.wholeName).levels)
+    add(score, ids, plan.matchesAll ? 0 : SAME_NAME);
+  add(score, Int32Array.from(plan.named), NAMED);
+  return { score, held };
+}
+
+function raise({ score, held }: Scores, best: Float32Array, ids: Int32Array, worth: number, bit: number) {
+  for (let at = 0; at < ids.length; at++) {
+    const id = ids[at] as number;
+    const gain = worth - (best[id] as number);
+    held[id] = (held[id] as number) | bit;
+    if (gain <= 0) continue;
+    best[id] = worth;
+    score[id] = (score[id] as number) + gain;
+  }
+}
+
+function add(score: Float32Array, ids: Int32Array, worth: number): void {
+  for (let at = 0; at < ids.length; at++) {
+    const id = ids[at] as number;
+    score[id] = (score[id] as number) + worth;
+  }
+}
+
+export const byScore =
+  ({ score }: Scores) =>
+  (a: number, b: number) =>
+    (score[b] as number) - (score[a] as number) || a - b;
+
+/** The final order of an engine's candidates, which come best first. */
+export function rank(reader: IndexReader, plan: Plan, { score }: Scores, candidates: number[]): number[] {
+  if (plan.words.length === 0) return candidates;
+  const shortlist = candidates.slice(0, SHORTLIST);
+  const names = reader.namesOf(shortlist);
+  const asked = new Map<string, number>();
+  for (const { term, weight } of plan.words.flatMap(({ readings }) => readings)) {
+    asked.set(term, Math.max(weight, asked.get(term) ?? 0));
+  }
+
+  const bestFirst = (a: { score: number }, b: { score: number }) => b.score - a.score;
+  const ranked = shortlist.map((id) => {
+    const name = names.get(id) ?? "";
+    const { terms } = analyse(name);
+    const coverage = terms.reduce((sum, term) => sum + (asked.get(term) ?? 0) / terms.length, 0);
+    const bonus = WEIGHTS.nameCoverage * coverage * (reader.priorOf[id] as number);
+    return { id, name, score: (score[id] as number) + bonus };
+  });
+
+  const copies = new Map<string, number>();
+  for (const each of ranked.sort(bestFirst)) {
+    const key = `${reader.datasetOf(each.id)} ${each.name.replace(/[\d_*]+/g, "")}`;
+    const better = copies.get(key) ?? 0;
+    copies.set(key, better + 1);
+    each.score *= (1 - WEIGHTS.nearCopy) ** Math.min(better, COPIES_THAT_COUNT);
+  }
+  return [...ranked.sort(bestFirst).map(({ id }) => id), ...candidates.slice(SHORTLIST)];
+}

@@ -1,0 +1,107 @@
+import { LRUCache } from "lru-cache";
+import { stem } from "porter2";
+
+/** A word in lower case and without accents, and where it stands in its text. */
+export interface Word {
+  text: string;
+  start: number;
+  end: number;
+}
+
+const LONGEST_WORD = 48;
+
+const UNSPACED_SCRIPTS = ["Han", "Katakana", "Hiragana", "Hangul", "Thai", "Lao", "Khmer", "Myanmar"];
+const unspaced = UNSPACED_SCRIPTS.map((script) => String.raw`\p{sc=${script}}`);
+const capital = String.raw`(?:\p{Lu}\p{M}*)`;
+const small = String.raw`(?:\p{Ll}\p{M}*)`;
+
+const WORD = new RegExp(
+  [
+    `(${unspaced.map((script) => String.raw`${script}[${script}\p{M}ーｰﾞﾟ]*`).join("|")})`,
+    String.raw`(['’](?<=\p{L}.)(?:s|t|re|ve|ll)(?!\p{L}))`,
+    `${capital}?${small}+`,
+    // `userIDs` ends in one word, but `HTTPServer` is two.
+    String.raw`${capital}{2,${LONGEST_WORD}}s(?!\p{Ll})`,
+    String.raw`${capital}+(?![\p{Ll}\p{M}])`,
+    String.raw`\p{N}+`,
+    String.raw`(?:(?![${unspaced.join("")}])[\p{Lo}\p{Lt}]\p{M}*)+`,
+  ].join("|"),
+  "gu",
+);
+const UNSPACED = new RegExp(`^[${unspaced.join("")}ー]`, "u");
+const CHARACTER = /.[\p{M}ﾞﾟ]*/gu;
+
+/** Letters whose accent or ligature Unicode does not take apart. */
+const PLAIN_LETTERS: Record<string, string> = { ß: "ss", æ: "ae", œ: "oe", ø: "o", ł: "l", đ: "d", ı: "i" };
+
+function fold(word: string): string {
+  if (/^\w+$/.test(word)) return word.slice(0, LONGEST_WORD).toLowerCase();
+  return [...word.normalize("NFKD").toLowerCase()]
+    .slice(0, LONGEST_WORD)
+    .map((letter) => PLAIN_LETTERS[letter] ?? letter)
+    .join("")
+    .replace(/[\u0300-\u036f]|[^\p{L}\p{N}\p{M}]/gu, "")
+    .normalize("NFC");
+}
+
+/** Splits prose and names in any spelling alike: `orderItems`, `order_items` and "Order items". */
+export function findWords(text: string): Word[] {
+  const words: Word[] = [];
+  for (const { 0: found, 1: unspacedRun, 2: contraction, index } of text.matchAll(WORD)) {
+    if (unspacedRun) addCharacterPairs(words, unspacedRun, index);
+    else if (!contraction) words.push({ text: fold(found), start: index, end: index + found.length });
+  }
+  return words.filter((word) => word.text !== "");
+}
+
+/** Where nothing marks the ends of words, every two neighbouring characters count as one. */
+function addCharacterPairs(words: Word[], run: string, offset: number): void {
+  const characters = [...run.matchAll(CHARACTER)];
+  for (const [at, { 0: character, index }] of characters.entries()) {
+    const next = characters[at + 1]?.[0] ?? "";
+    if (!next && at > 0) return;
+    const pair = character + next;
+    words.push({ text: fold(pair), start: offset + index, end: offset + index + pair.length });
+  }
+}
+
+export const wordsOf = (text: string): string[] => findWords(text).map((word) => word.text);
+
+export const isUnspaced = (word: string): boolean => UNSPACED.test(word);
+export const isNumber = (word: string): boolean => /^\p{N}/u.test(word);
+
+const stems = new LRUCache<string, string>({ max: 50_000, memoMethod: (word) => stem(word) });
+
+/** The form under which a word is indexed, shared by its plural and other endings. */
+export const termOf = (word: string): string => stems.memo(word);
+
+/** Neighbours run together, so that `bike_share`, "bike share" and `bikeshare` meet in one term. */
+export function pairTermsOf(words: string[]): string[] {
+  return words.slice(1).flatMap((word, at) => {
+    const before = words[at] as string;
+    const isPair = !(isNumber(before) && isNumber(word)) && !isUnspaced(word);
+    return isPair ? termOf(before + word) : [];
+  });
+}
+
+// Marks keep these terms apart from those of plain words.
+export const wholeNameTerm = (words: string[]): string => `@${words.join("")}`;
+export const columnTerm = (words: string[]): string => `=${words.join("")}`;
+export const initialsTerm = (letters: string): string => `^${letters}`;
+
+export interface Analysed {
+  words: string[];
+  terms: string[];
+}
+
+const analyses = new LRUCache<string, Analysed>({
+  maxSize: 2_000_000,
+  sizeCalculation: (_, text) => text.length + 40,
+  memoMethod(text) {
+    const words = wordsOf(text);
+    return { words, terms: words.map(termOf) };
+  },
+});
+
+/** Remembered, because a warehouse repeats the same column names and descriptions endlessly. */
+export const analyse = (text: string): Analysed => analyses.memo(text);

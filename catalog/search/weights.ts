@@ -1,0 +1,44 @@
+/**
+ * How much each part of an asset says about it (BM25F). A word counts for `weight` in a field of `usualLength`
+ * words, and `dilution` is how fully a longer field waters it down. The lengths are fixed rather than averaged
+ * over the catalog, so that indexing one asset never changes another.
+ */
+export const FIELDS = {
+  name: { weight: 3, usualLength: 4, dilution: 0.5 },
+  dataset: { weight: 3, usualLength: 2, dilution: 0.5 },
+  shardYears: { weight: 6, usualLength: 1, dilution: 0 },
+  /** Titles, glossary terms and tags: what people have chosen to call it. */
+  aliases: { weight: 4, usualLength: 4, dilution: 0.25 },
+  description: { weight: 0.7, usualLength: 30, dilution: 0.5 },
+  /** Owners, labels, the project, and what is said of the dataset. */
+  context: { weight: 0.3, usualLength: 20, dilution: 0.5 },
+  columns: { weight: 1, usualLength: 300, dilution: 1 },
+  columnDescriptions: { weight: 0.15, usualLength: 1200, dilution: 1 },
+};
+
+export type Field = keyof typeof FIELDS;
+
+/** BM25's k1. */
+export const SATURATION = 2;
+
+/** The part of a term's strength that only a name or alias can give, however often the columns repeat it. */
+export const NAME_SHARE = 0.1;
+
+/** Applied when searching. The relevance benchmark varies them to cross-validate. */
+export const WEIGHTS = {
+  /** Two neighbouring words of the query that are neighbours in the asset too. */
+  pair: 0.6,
+  /** The query is a column's whole name. */
+  wholeColumn: 0.5,
+  /** The query holds all of the words in the asset's name. */
+  nameCoverage: 0.15,
+  /** What an asset loses for each better one in its dataset whose name differs only in numbers. */
+  nearCopy: 0.1,
+  correction: 0.8,
+  meaning: 0.8,
+  completion: 0.7,
+  fragment: 0.3,
+  number: 0.4,
+  arithmetic: 0.3,
+  repetition: 0.5,
+};

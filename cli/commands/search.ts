@@ -1,0 +1,70 @@
+import { type Command, Option } from "commander";
+import { countOf } from "#catalog/model/format.ts";
+import { SORTS, type Sort } from "#catalog/search/engine.ts";
+import type { Hit } from "#catalog/search/hits.ts";
+import type { SearchResult } from "#catalog/search/search.ts";
+import { type GlobalOptions, wholeNumber } from "../options.ts";
+import { printResult } from "../output.ts";
+
+interface Options extends GlobalOptions {
+  limit: number;
+  page: number;
+  sort: Sort;
+}
+
+export function register(program: Command): void {
+  program
+    .command("search")
+    .description("find tables by name, column, description or meaning")
+    .argument("<words...>", 'words, a name or filters; quote the query to exclude a word: "orders -test"')
+    .option("--limit <n>", "results on a page", wholeNumber, 10)
+    .option("--page <n>", "which page to show", wholeNumber, 1)
+    .addOption(new Option("--sort <order>", "the order of results").choices(SORTS).default("relevance"))
+    .action((words: string[], _, command: Command) => run(words.join(" "), command.optsWithGlobals()));
+}
+
+async function run(q: string, { limit, page, sort, ...options }: Options): Promise<void> {
+  const { withCatalog } = await import("../workspace.ts");
+  const { ADMINISTRATOR } = await import("#catalog/access/caller.ts");
+  const { servingIndex } = await import("#catalog/search/embedded/tables.ts");
+  const { updateEmbeddedIndex } = await import("#catalog/search/embedded/update.ts");
+  const { search } = await import("#catalog/search/search.ts");
+
+  const result = await withCatalog(options, async (catalog) => {
+    if (!servingIndex(catalog)) {
+      console.error("Building the search index…");
+      await updateEmbeddedIndex(catalog);
+    }
+    return search(catalog, ADMINISTRATOR, { q, limit, page, sort });
+  });
+  for (const notice of result.notices) console.error(notice);
+  printResult(options, result, describe);
+}
+
+function describe({ total, results, corrections, unknownWords }: SearchResult): string[] {
+  if (total === 0) return ["Nothing matches. Try fewer words or filters."];
+  return [
+    ...corrections.map(({ typed, used }) => `Read "${typed}" as "${used}".`),
+    ...unknownWords.map((word) => `Nothing matches "${word}", so it was left out.`),
+    ...results.flatMap(describeHit),
+    results.length < total ? `${results.length} of ${countOf(total, "result")}` : countOf(total, "result"),
+  ];
+}
+
+function describeHit({ name, kind, layer, certified, deprecation, owners, why }: Hit): string[] {
+  const signals = [kind, layer, certified && "certified", deprecation && "deprecated", owners[0]?.name];
+  const columns = why.columns.map(({ path, description }) =>
+    description ? `${path.text} (${description.text})` : path.text,
+  );
+  if (why.moreColumns > 0) columns.push(`${why.moreColumns} more`);
+  const details = [
+    why.description?.text,
+    columns.length > 0 && `columns: ${columns.join(", ")}`,
+    ...why.others.map(({ field, value }) => `${field}: ${value.text}`),
+  ];
+  return [
+    `${name} (${signals.filter(Boolean).join(", ")})`,
+    ...details.filter(Boolean).map((line) => `  ${line}`),
+    "",
+  ];
+}
