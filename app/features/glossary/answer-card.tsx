@@ -1,0 +1,32 @@
+import { Link } from "@remix-run/react";
+import { BookOpen } from "lucide-react";
+import { Markdown } from "#app/ui/markdown.tsx";
+import { termPath } from "./paths.ts";
+import type { RenderedTerm } from "./present.server.ts";
+import { TermFacts } from "./term-facts.tsx";
+
+export function AnswerCards({ answers }: { answers: RenderedTerm[] }) {
+  return answers.map((term) => (
+    <section
+      key={term.id}
+      aria-label={`Glossary: ${term.name}`}
+      className="space-y-3 rounded-lg border border-l-4 border-l-sun bg-surface p-4"
+    >
+      <header>
+        <p className="flex items-center gap-1.5 text-muted text-xs">
+          <BookOpen aria-hidden className="size-3.5" /> From the glossary
+        </p>
+        <h2 className="wrap-anywhere mt-1 font-semibold text-base">
+          <Link to={termPath(term.id)} prefetch="intent" className="hover:text-accent">
+            {term.name}
+          </Link>{" "}
+          <span className="ml-1 font-normal text-[13px] text-muted">{term.synonyms.join(" · ")}</span>
+        </h2>
+      </header>
+      <div className="line-clamp-6 max-w-3xl">
+        <Markdown {...term.rendered} />
+      </div>
+      <TermFacts term={term} />
+    </section>
+  ));
+}

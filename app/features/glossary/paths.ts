@@ -1,0 +1,1 @@
+export const termPath = (id: number): string => `/glossary/${id}`;

@@ -1,0 +1,111 @@
+import { Form, useNavigation } from "@remix-run/react";
+import { type ComponentProps, type ReactNode, useId } from "react";
+import { Button, ButtonLink } from "#app/ui/button.tsx";
+import { Card } from "#app/ui/layout.tsx";
+import { FIELD_TEXT } from "#catalog/curation/glossary/field-text.ts";
+import type { Term } from "#catalog/curation/glossary/terms.ts";
+import { termPath } from "./paths.ts";
+
+interface TermFormProps {
+  /** As it was when editing began. Absent for a new term. */
+  term?: Term;
+  submitLabel: string;
+  /** Shown above the buttons: errors, and any hidden fields. */
+  children: ReactNode;
+}
+
+export function TermForm({ term, submitLabel, children }: TermFormProps) {
+  const isSaving = useNavigation().state === "submitting";
+  const current = (field: keyof typeof FIELD_TEXT) => term && FIELD_TEXT[field].of(term);
+  return (
+    <Card className="max-w-3xl">
+      <Form method="post" className="space-y-4">
+        <div className="grid gap-4 sm:grid-cols-2">
+          <Field label="Name" name="name" defaultValue={term?.name} required maxLength={100} />
+          <Field
+            label="Synonyms"
+            name="synonyms"
+            defaultValue={current("synonyms")}
+            hint="Separated by commas. Search knows them all."
+          />
+        </div>
+        <Field
+          label="Definition"
+          name="definition"
+          defaultValue={term?.definition}
+          required
+          rows={7}
+          hint="In Markdown. Say what counts, what does not, and over which period."
+        />
+        <Field
+          label="Owner"
+          name="owner"
+          defaultValue={current("owner")}
+          hint="An e-mail address or a team's name. The owner can edit the term."
+        />
+        <Field
+          label="Official columns and tables"
+          name="links"
+          defaultValue={current("links")}
+          rows={3}
+          spellCheck={false}
+          placeholder="dataset.table.column"
+          hint="One on each line, the most important first."
+        />
+        <div className="grid gap-4 sm:grid-cols-2">
+          <Field
+            label="Dashboard title"
+            name="dashboardTitle"
+            defaultValue={term?.dashboard?.title}
+            maxLength={200}
+          />
+          <Field
+            label="Dashboard address"
+            name="dashboardUrl"
+            type="url"
+            defaultValue={term?.dashboard?.url}
+            placeholder="https://"
+          />
+        </div>
+        {children}
+        <div className="flex gap-2">
+          <Button type="submit" variant="primary" disabled={isSaving}>
+            {submitLabel}
+          </Button>
+          <ButtonLink variant="quiet" to={term ? termPath(term.id) : "/glossary"}>
+            Cancel
+          </ButtonLink>
+        </div>
+      </Form>
+    </Card>
+  );
+}
+
+type FieldProps = { label: string; hint?: string; rows?: number } & Pick<
+  ComponentProps<"input">,
+  "name" | "type" | "defaultValue" | "required" | "maxLength" | "placeholder" | "spellCheck"
+>;
+
+function Field({ label, hint, ...props }: FieldProps) {
+  const id = useId();
+  const Control = props.rows ? "textarea" : "input";
+  return (
+    <div>
+      <label htmlFor={id} className="font-medium text-[13px]">
+        {label}
+      </label>
+      <Control
+        {...props}
+        id={id}
+        aria-describedby={hint && `${id}-hint`}
+        autoComplete="off"
+        className="field mt-1 block w-full"
+      />
+      {hint && (
+        <p id={`${id}-hint`} className="mt-1 text-muted text-xs">
+          {hint}
+        </p>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,81 @@
+import type { MetaFunction } from "@remix-run/node";
+import { Form, Link, useActionData, useLoaderData } from "@remix-run/react";
+import { Pencil } from "lucide-react";
+import { z } from "zod";
+import { editTerm, undoTermEdit } from "#catalog/curation/glossary/edit.ts";
+import { listTermEdits, readTerm } from "#catalog/curation/glossary/terms.ts";
+import { flagParam } from "#catalog/model/validation.ts";
+import { cursorParam } from "../api/endpoint.ts";
+import { withRenderedDefinition } from "../features/glossary/present.server.ts";
+import { TermFacts } from "../features/glossary/term-facts.tsx";
+import { TermHistory } from "../features/glossary/term-history.tsx";
+import { pageTitle } from "../features/shell/shell-data.ts";
+import { formAction, pageLoader } from "../route.server.ts";
+import { Banner, FormError } from "../ui/banner.tsx";
+import { Button, ButtonLink } from "../ui/button.tsx";
+import { Card, Page, PageHeader } from "../ui/layout.tsx";
+import { Markdown } from "../ui/markdown.tsx";
+
+export const loader = pageLoader(({ catalog, caller, param, query }) => {
+  const id = Number(param("id"));
+  const { cursor } = query(z.object({ cursor: cursorParam }));
+  return {
+    term: withRenderedDefinition(readTerm(catalog, caller, id)),
+    history: listTermEdits(catalog, caller, id, cursor),
+  };
+});
+
+export const action = formAction(async ({ catalog, caller, param, form }) => {
+  const id = Number(param("id"));
+  const { undo, removed } = form(z.object({ undo: z.coerce.number().int().optional(), removed: flagParam }));
+  await (undo === undefined
+    ? editTerm(catalog, caller, id, { removed })
+    : undoTermEdit(catalog, caller, id, undo));
+  return null;
+});
+
+export const meta: MetaFunction<typeof loader> = ({ data, matches }) => pageTitle(matches, data?.term.name);
+
+export default function TermPage() {
+  const { term, history } = useLoaderData<typeof loader>();
+  return (
+    <Page>
+      {term.removed && (
+        <Banner tone="warn" title="This term was removed">
+          It is not in the glossary, and search does not know it.
+        </Banner>
+      )}
+      <div className="space-y-1">
+        <Link to="/glossary" className="text-[13px] text-muted hover:text-ink">
+          Glossary
+        </Link>
+        <PageHeader
+          title={term.name}
+          description={term.synonyms.length > 0 && `Also called ${term.synonyms.join(", ")}`}
+          actions={
+            term.canEdit && (
+              <>
+                <Form method="post">
+                  <Button type="submit" variant="quiet" name="removed" value={String(!term.removed)}>
+                    {term.removed ? "Bring back" : "Remove"}
+                  </Button>
+                </Form>
+                <ButtonLink to="edit">
+                  <Pencil aria-hidden /> Edit
+                </ButtonLink>
+              </>
+            )
+          }
+        />
+      </div>
+      <FormError result={useActionData()} />
+      <Card>
+        <div className="mb-4 max-w-3xl">
+          <Markdown {...term.rendered} />
+        </div>
+        <TermFacts term={term} />
+      </Card>
+      <TermHistory {...history} />
+    </Page>
+  );
+}

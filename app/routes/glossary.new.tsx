@@ -1,0 +1,34 @@
+import { type MetaFunction, redirect } from "@remix-run/node";
+import { useActionData } from "@remix-run/react";
+import { requireRole } from "#catalog/access/caller.ts";
+import { addTerm } from "#catalog/curation/glossary/edit.ts";
+import { termForm } from "../features/glossary/form.server.ts";
+import { termPath } from "../features/glossary/paths.ts";
+import { TermForm } from "../features/glossary/term-form.tsx";
+import { pageTitle } from "../features/shell/shell-data.ts";
+import { formAction, pageLoader } from "../route.server.ts";
+import { FormError } from "../ui/banner.tsx";
+import { Page, PageHeader } from "../ui/layout.tsx";
+
+export const loader = pageLoader(({ caller }) => {
+  requireRole(caller, "steward", "add terms");
+  return null;
+});
+
+export const action = formAction(async ({ catalog, caller, form }) => {
+  const { id } = await addTerm(catalog, caller, form(termForm));
+  return redirect(termPath(id));
+});
+
+export const meta: MetaFunction = ({ matches }) => pageTitle(matches, "Add a term");
+
+export default function NewTerm() {
+  return (
+    <Page>
+      <PageHeader title="Add a term" />
+      <TermForm submitLabel="Add term">
+        <FormError result={useActionData()} />
+      </TermForm>
+    </Page>
+  );
+}
