@@ -1,0 +1,194 @@
+import { useNavigation, useSearchParams, useSubmit } from "@remix-run/react";
+import { ShieldCheck } from "lucide-react";
+import { useState } from "react";
+import { withParams } from "#app/paths.ts";
+import { Button, ButtonLink } from "#app/ui/button.tsx";
+import { EmptyState } from "#app/ui/empty-state.tsx";
+import { FilterBox } from "#app/ui/filter-box.tsx";
+import { Card } from "#app/ui/layout.tsx";
+import { Pagination } from "#app/ui/pagination.tsx";
+import { Table } from "#app/ui/table.tsx";
+import { Time } from "#app/ui/time.tsx";
+import type { FindingsQuery, listFindings } from "#catalog/curation/propagation/findings.ts";
+import { countOf, formatNumber } from "#catalog/model/format.ts";
+import { AssetLink } from "../asset/asset-link.tsx";
+import { OriginLink } from "./column-notes.tsx";
+
+type List = ReturnType<typeof listFindings>;
+type Finding = List["items"][number];
+
+const keyOf = ({ asset, column }: Finding) => `${asset.name}\n${column}`;
+
+export function FindingList({
+  items,
+  total,
+  pageCount,
+  personalTag,
+  categories,
+  query,
+}: List & { query: FindingsQuery }) {
+  const [params] = useSearchParams();
+  const submit = useSubmit();
+  const isBusy = useNavigation().formMethod === "POST";
+  const [ticked, setTicked] = useState<string[]>([]);
+  const selected = items.filter((item) => ticked.includes(keyOf(item)));
+
+  const decisions = query.dismissed
+    ? [{ decision: "reopen", label: "Reopen" }]
+    : [
+        ...(query.kind === "personal" ? [{ decision: "accept", label: `Tag as ${personalTag}` }] : []),
+        { decision: "dismiss", label: "Dismiss" },
+      ];
+
+  /** With no findings named, it decides all that match the filter, on every page. */
+  function decide(decision: string, label: string, named: Finding[]) {
+    if (named.length === 0 && !confirm(`${label}: all ${countOf(total, "column")} in this list?`)) return;
+    const fields = new URLSearchParams({ decision, scope: named.length > 0 ? "named" : "matching" });
+    for (const { asset, column } of named) {
+      fields.append("assets[]", asset.name);
+      fields.append("columns[]", column);
+    }
+    submit(fields, { method: "post", preventScrollReset: true });
+    setTicked([]);
+  }
+
+  const buttons = (named: Finding[]) =>
+    decisions.map(({ decision, label }) => (
+      <Button
+        key={decision}
+        small
+        variant={decision === "dismiss" ? "quiet" : "secondary"}
+        disabled={isBusy}
+        onClick={() => decide(decision, label, named)}
+      >
+        {label}
+      </Button>
+    ));
+
+  return (
+    <Card
+      flush
+      title={countOf(total, query.dismissed ? "dismissed column" : "column")}
+      actions={
+        <>
+          <ButtonLink
+            small
+            variant="quiet"
+            to={withParams(params, { dismissed: !query.dismissed, page: null })}
+          >
+            {query.dismissed ? "Show open" : "Show dismissed"}
+          </ButtonLink>
+          <FilterBox label="Filter by name" />
+        </>
+      }
+    >
+      {(categories.length > 1 || query.category) && (
+        <nav aria-label="Sorts of data" className="flex flex-wrap gap-1 border-b px-3 py-2">
+          {categories.map(({ category, label, count }) => (
+            <ButtonLink
+              key={category}
+              small
+              variant={category === query.category ? "primary" : "quiet"}
+              aria-current={category === query.category}
+              to={withParams(params, { category: category === query.category ? null : category, page: null })}
+            >
+              {label} <span className="tabular-nums">{formatNumber(count)}</span>
+            </ButtonLink>
+          ))}
+        </nav>
+      )}
+      {items.length > 0 ? (
+        <>
+          <fieldset
+            aria-label="Several at once"
+            className="flex flex-wrap items-center gap-2 border-b bg-sunken/60 px-4 py-2 text-[13px]"
+          >
+            <span className="mr-auto text-muted">
+              {selected.length > 0
+                ? `${formatNumber(selected.length)} selected`
+                : `All ${formatNumber(total)} in this list`}
+            </span>
+            {buttons(selected)}
+          </fieldset>
+          <Table
+            label="Findings"
+            rows={items}
+            rowKey={keyOf}
+            columns={[
+              {
+                header: "Column",
+                cell: (item) => (
+                  <div className="flex gap-3">
+                    <input
+                      type="checkbox"
+                      aria-label={`Select ${item.asset.name}.${item.column}`}
+                      checked={selected.includes(item)}
+                      onChange={({ target }) =>
+                        setTicked(
+                          target.checked
+                            ? [...ticked, keyOf(item)]
+                            : ticked.filter((key) => key !== keyOf(item)),
+                        )
+                      }
+                      className="mt-0.5 size-4 shrink-0"
+                    />
+                    <div className="min-w-0">
+                      <p className="wrap-anywhere font-medium font-mono">{item.column}</p>
+                      <AssetLink asset={item.asset} />
+                      <div className="md:hidden">
+                        <Reason finding={item} />
+                      </div>
+                    </div>
+                  </div>
+                ),
+              },
+              {
+                header: "Why",
+                wideOnly: true,
+                className: "w-1/3",
+                cell: (item) => <Reason finding={item} />,
+              },
+              {
+                header: "Owner",
+                wideOnly: true,
+                cell: ({ owners }) => owners.map(({ title }) => title).join(", "),
+              },
+              {
+                header: "Decision",
+                numeric: true,
+                cell: (item) => (
+                  <div className="flex justify-end gap-1 max-sm:flex-col">{buttons([item])}</div>
+                ),
+              },
+            ]}
+          />
+        </>
+      ) : (
+        <EmptyState icon={ShieldCheck} title={query.filter ? "No column matches" : "Nothing to review"}>
+          {query.filter
+            ? "The filter looks at the full name of each column. Try fewer words."
+            : "Columns are checked again after every crawl and edit."}
+        </EmptyState>
+      )}
+      <Pagination pageCount={pageCount} />
+    </Card>
+  );
+}
+
+function Reason({ finding: { looksLike, from, description, dismissed } }: { finding: Finding }) {
+  return (
+    <>
+      <p>
+        {looksLike ?? (
+          <>Copies {from ? <OriginLink origin={from} /> : "a protected column that you cannot see"}</>
+        )}
+      </p>
+      <p className="wrap-anywhere line-clamp-2 text-muted text-xs">{description}</p>
+      {dismissed && (
+        <p className="text-muted text-xs">
+          Dismissed by {dismissed.by} <Time at={dismissed.at} />
+        </p>
+      )}
+    </>
+  );
+}

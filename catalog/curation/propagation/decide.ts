@@ -1,0 +1,105 @@
+import { and, eq } from "drizzle-orm";
+import { z } from "zod";
+import { param, params, preparedFor } from "#db/queries.ts";
+import { columnFindings, dismissals } from "#db/schema/propagation.ts";
+import { writeInBatches } from "#db/write.ts";
+import { type Caller, requireRole } from "../../access/caller.ts";
+import type { Catalog } from "../../catalog.ts";
+import { crawledColumns } from "../../inventory/assets.ts";
+import { resolveAsset } from "../../inventory/resolve.ts";
+import { HeliosError } from "../../model/errors.ts";
+import { parseInput } from "../../model/validation.ts";
+import { byColumnKey, tagsEdit } from "../edits-of.ts";
+import { commitEdits } from "../follow-up.ts";
+import { recordEdit } from "../log.ts";
+import { columnKey, storedValue } from "../values.ts";
+import { findingFilter, findingKind, findingsWhere } from "./findings.ts";
+
+const MOST_NAMED = 1_000;
+
+export const decisionInput = z
+  .strictObject({
+    kind: findingKind,
+    decision: z.enum(["accept", "dismiss", "reopen"]).describe("`accept` tags a column as personal data"),
+    columns: z
+      .array(z.strictObject({ asset: z.string(), column: z.string() }))
+      .min(1)
+      .max(MOST_NAMED)
+      .optional(),
+    matching: findingFilter
+      .optional()
+      .describe("Instead of `columns`: all that the list shows with this filter"),
+  })
+  .refine(({ columns, matching }) => !columns !== !matching, "must have either columns or matching");
+
+type Decision = z.output<typeof decisionInput>;
+type Row = typeof columnFindings.$inferSelect;
+
+const KEY = ["assetId", "columnKey", "kind"] as const;
+
+const statements = preparedFor((db) => {
+  const keyed = (table: typeof columnFindings | typeof dismissals) =>
+    and(...KEY.map((key) => eq(table[key], param(key))));
+  const setDismissed = (dismissed: boolean) =>
+    db.update(columnFindings).set({ dismissed }).where(keyed(columnFindings)).prepare();
+  return {
+    find: db.select().from(columnFindings).where(keyed(columnFindings)).prepare(),
+    dismiss: db
+      .insert(dismissals)
+      .values(params(...KEY, "author", "at"))
+      .onConflictDoNothing()
+      .prepare(),
+    reopen: db.delete(dismissals).where(keyed(dismissals)).prepare(),
+    markDismissed: setDismissed(true),
+    markOpen: setDismissed(false),
+  };
+});
+
+/** A finding that has gone meanwhile is passed over. Returns how many were decided. */
+export async function decideFindings(catalog: Catalog, caller: Caller, input: z.input<typeof decisionInput>) {
+  requireRole(caller, "steward", "review sensitive data");
+  const request = parseInput(decisionInput, input);
+  if (request.decision === "accept" && request.kind === "exposed") {
+    throw new HeliosError(
+      "invalid",
+      "An unprotected copy is put right in the warehouse. Here it can only be dismissed.",
+    );
+  }
+  const run = statements(catalog.db);
+  const chosen = chosenFindings(catalog, caller, request);
+  await writeInBatches(catalog.db, chosen, (finding) => {
+    if (request.decision === "accept") tagAsPersonal(catalog, caller, finding);
+    else if (request.decision === "dismiss") {
+      run.dismiss.run({ ...finding, author: caller.id, at: catalog.now() });
+      run.markDismissed.run(finding);
+    } else {
+      run.reopen.run(finding);
+      run.markOpen.run(finding);
+    }
+  });
+  // The tags were written in batches, and what follows from them is worked out once.
+  if (request.decision === "accept") await commitEdits(catalog, () => {});
+  return { decided: chosen.length };
+}
+
+function chosenFindings(
+  catalog: Catalog,
+  caller: Caller,
+  { kind, decision, columns = [], matching }: Decision,
+): Row[] {
+  if (matching) {
+    const where = findingsWhere(catalog, caller, { ...matching, kind, dismissed: decision === "reopen" });
+    return catalog.db.select().from(columnFindings).where(where).all();
+  }
+  return columns.flatMap(({ asset, column }) => {
+    const assetId = resolveAsset(catalog, caller, asset).id;
+    return statements(catalog.db).find.get({ assetId, columnKey: columnKey(column), kind }) ?? [];
+  });
+}
+
+function tagAsPersonal(catalog: Catalog, caller: Caller, { assetId, columnKey: key }: Row): void {
+  const column = byColumnKey(crawledColumns(catalog, assetId)).get(key)?.path ?? key;
+  const tags = storedValue(catalog, { assetId, column, field: "tags" })?.value ?? [];
+  const edit = tagsEdit({ assetId, column }, [...tags, catalog.settings.sensitivity.personalTag]);
+  recordEdit(catalog, edit, { author: caller.id, reason: "Suggested as personal data" });
+}

@@ -1,0 +1,103 @@
+import { type Catalog, stateOf } from "../../catalog.ts";
+import { assetById } from "../../inventory/assets.ts";
+import { readColumns } from "../../inventory/profiles.ts";
+import { linksOver, Schemas } from "../../lineage/column-links.ts";
+import type { UseSighting } from "../../lineage/edges.ts";
+import type { Asset, ColumnProfile } from "../../model/asset.ts";
+import { isView } from "../../model/facts.ts";
+import { matchesAny } from "../../model/patterns.ts";
+import { columnKey } from "../values.ts";
+import {
+  type Claim,
+  type Claims,
+  descriptionsIn,
+  ENFORCED,
+  exposureIn,
+  type Inflow,
+  inherit,
+} from "./claims.ts";
+import { personalDataIn } from "./personal-data.ts";
+import { type Finding, inheritedClaims, type Outcome } from "./store.ts";
+
+const sensitiveTagTest = stateOf("sensitive tags", ({ settings: { sensitivity } }) => {
+  const matches = matchesAny(sensitivity.tags, { ignoreCase: true });
+  return (tag: string) => tag.toLowerCase() === sensitivity.personalTag.toLowerCase() || matches(tag);
+});
+
+/** Works out assets from their parents' stored results. It caches, so it lasts for one transaction. */
+export class Evaluator {
+  private readonly offers = new Map<number, Claims>();
+  private readonly schemas: Schemas;
+
+  constructor(private readonly catalog: Catalog) {
+    this.schemas = new Schemas(catalog);
+  }
+
+  /** `uses` are the edges into the asset. */
+  evaluate(asset: Asset, uses: UseSighting[]): Outcome {
+    const columns = readColumns(this.catalog, asset.id);
+    const inflows = this.inflowsOf(asset, columns, uses);
+    const categoryOf = personalDataIn(asset.shortName);
+    const outcome: Outcome = { inherited: new Map(), offered: new Map(), findings: [] };
+    for (const column of columns) {
+      const key = columnKey(column.path);
+      const own = this.ownClaims(asset, column);
+      const arriving = inflows.get(key);
+      const inherited = arriving ? inherit(arriving, { isView: isView(asset.kind), own }) : [];
+      const all = [...own, ...inherited];
+      if (inherited.length > 0) outcome.inherited.set(key, inherited);
+      if (all.length > 0) outcome.offered.set(key, all);
+      if (asset.status === "missing" || asset.status === "out-of-scope") continue;
+
+      const found = (kind: Finding["kind"], category: Finding["category"]) =>
+        outcome.findings.push({ columnKey: key, kind, category });
+      // A view is put right by protecting the table beneath it, which has a finding of its own.
+      if (exposureIn(inherited) && !isView(asset.kind)) found("exposed", null);
+      const isUnclassified = descriptionsIn(all).length === all.length;
+      const category = isUnclassified && categoryOf(column);
+      if (category) found("personal", category);
+    }
+    this.offers.set(asset.id, outcome.offered);
+    return outcome;
+  }
+
+  private inflowsOf(asset: Asset, columns: ColumnProfile[], uses: UseSighting[]): Map<string, Inflow[]> {
+    const inflows = new Map<string, Inflow[]>();
+    if (uses.every(({ from }) => this.offerOf(from).size === 0)) return inflows;
+    const paths = new Map([[asset.id, columns.map(({ path }) => path)]]);
+    for (const { from, to, flow } of linksOver(uses, paths, "up", this.schemas)) {
+      const inflow = { flow, claims: this.offerOf(from.node).get(columnKey(from.path)) ?? [] };
+      if (!inflows.get(columnKey(to.path))?.push(inflow)) inflows.set(columnKey(to.path), [inflow]);
+    }
+    return inflows;
+  }
+
+  private offerOf(node: number): Claims {
+    const offer = this.offers.get(node) ?? this.storedOffer(node);
+    this.offers.set(node, offer);
+    return offer;
+  }
+
+  private storedOffer(node: number): Claims {
+    const offer = inheritedClaims(this.catalog, node);
+    const asset = assetById(this.catalog, node);
+    if (!asset) return offer;
+    for (const column of readColumns(this.catalog, node)) {
+      const own = this.ownClaims(asset, column);
+      const key = columnKey(column.path);
+      if (own.length > 0) offer.set(key, [...own, ...(offer.get(key) ?? [])]);
+    }
+    return offer;
+  }
+
+  /** A missing table is no origin, though values may still pass through it, as through a job's scratch table. */
+  private ownClaims(asset: Asset, { path, description, tags = [], policyTags }: ColumnProfile): Claim[] {
+    if (asset.status === "missing") return [];
+    const claim = (kind: Claim["kind"], value: string) => ({ kind, value, assetId: asset.id, path, hops: 0 });
+    return [
+      ...(description?.trim() ? [claim("description", description)] : []),
+      ...tags.filter(sensitiveTagTest(this.catalog)).map((tag) => claim("tag", tag)),
+      ...(policyTags?.length ? [claim("policy", ENFORCED)] : []),
+    ];
+  }
+}

@@ -1,0 +1,125 @@
+// The stewards' lists: columns that look like personal data, and unprotected copies of protected ones.
+import { and, count, eq, type SQL, sql } from "drizzle-orm";
+import { z } from "zod";
+import { columnFindings, dismissals } from "#db/schema/propagation.ts";
+import { type Caller, requireRole } from "../../access/caller.ts";
+import { visibleTo } from "../../access/visibility.ts";
+import type { Catalog } from "../../catalog.ts";
+import { readProfiles } from "../../inventory/profiles.ts";
+import { filterParam, flagParam, pageParam } from "../../model/validation.ts";
+import { byColumnKey } from "../edits-of.ts";
+import { ownerNamed } from "../owners.ts";
+import { exposureIn } from "./claims.ts";
+import { describedColumns, originsFor } from "./columns.ts";
+import { CATEGORIES, type Category } from "./personal-data.ts";
+import { inheritedClaims } from "./store.ts";
+
+const FINDINGS_PER_PAGE = 100;
+
+export const findingKind = z.enum(columnFindings.kind.enumValues);
+
+export const findingFilter = z.object({
+  filter: filterParam.describe("Words that the column's full name must hold"),
+  category: z.enum(Object.keys(CATEGORIES) as Category[]).optional(),
+});
+
+export const findingsQuery = findingFilter.extend({
+  kind: findingKind.default("exposed"),
+  dismissed: flagParam,
+  page: pageParam,
+});
+
+export type FindingsQuery = z.output<typeof findingsQuery>;
+type Selection = Omit<FindingsQuery, "page">;
+
+/** Those that match and that the caller may see. */
+export function findingsWhere(
+  catalog: Catalog,
+  caller: Caller,
+  { kind, dismissed, filter, category }: Selection,
+): SQL | undefined {
+  const words = filter.toLowerCase().split(/\s+/).filter(Boolean);
+  return and(
+    eq(columnFindings.kind, kind),
+    eq(columnFindings.dismissed, dismissed),
+    category && eq(columnFindings.category, category),
+    ...words.map((word) => sql`instr(${columnFindings.name}, ${word})`),
+    visibleTo(catalog, caller, columnFindings.datasetId),
+  );
+}
+
+/** In order of name, so that a table's columns stay together. */
+export function listFindings(catalog: Catalog, caller: Caller, query: FindingsQuery) {
+  requireRole(caller, "steward", "review sensitive data");
+  const { db } = catalog;
+  const countWhere = (selection: Selection) =>
+    db
+      .select({ total: count() })
+      .from(columnFindings)
+      .where(findingsWhere(catalog, caller, selection))
+      .get()?.total ?? 0;
+  const rows = db
+    .select({ finding: columnFindings, dismissal: dismissals })
+    .from(columnFindings)
+    .leftJoin(
+      dismissals,
+      and(
+        ...(["assetId", "columnKey", "kind"] as const).map((key) => eq(dismissals[key], columnFindings[key])),
+      ),
+    )
+    .where(findingsWhere(catalog, caller, query))
+    .orderBy(columnFindings.name)
+    .limit(FINDINGS_PER_PAGE)
+    .offset((query.page - 1) * FINDINGS_PER_PAGE)
+    .all();
+
+  const profiles = readProfiles(catalog, [...new Set(rows.map(({ finding }) => finding.assetId))]);
+  const items = profiles.flatMap(({ id, name, kind, dataset, shortName, owners }) => {
+    const columns = byColumnKey(describedColumns(catalog, id));
+    const inherited = inheritedClaims(catalog, id);
+    const originOf = originsFor(catalog, caller, id);
+    return rows.flatMap(({ finding, dismissal }) => {
+      const column = finding.assetId === id && columns.get(finding.columnKey);
+      if (!column) return [];
+      const exposure = exposureIn(inherited.get(finding.columnKey) ?? []);
+      return {
+        asset: { name, kind, dataset, shortName },
+        owners,
+        column: column.path,
+        type: column.type,
+        description: column.description ?? null,
+        category: finding.category,
+        looksLike: finding.category ? CATEGORIES[finding.category as Category] : null,
+        from: exposure ? originOf(exposure) : null,
+        dismissed: dismissal && { by: ownerNamed(catalog, dismissal.author).title, at: dismissal.at },
+      };
+    });
+  });
+
+  const total = countWhere(query);
+  const open = { filter: "", dismissed: false };
+  return {
+    total,
+    pageCount: Math.ceil(total / FINDINGS_PER_PAGE),
+    open: {
+      exposed: countWhere({ ...open, kind: "exposed" }),
+      personal: countWhere({ ...open, kind: "personal" }),
+    },
+    categories: categoriesIn(catalog, caller, query),
+    personalTag: catalog.settings.sensitivity.personalTag,
+    items,
+  };
+}
+
+/** The sorts of personal data in the list, whichever of them is chosen. */
+function categoriesIn(catalog: Catalog, caller: Caller, selection: Selection) {
+  return catalog.db
+    .select({ category: columnFindings.category, count: count() })
+    .from(columnFindings)
+    .where(findingsWhere(catalog, caller, { ...selection, category: undefined }))
+    .groupBy(columnFindings.category)
+    .all()
+    .flatMap(({ category, count }) =>
+      category ? { category, label: CATEGORIES[category as Category], count } : [],
+    );
+}

@@ -1,0 +1,38 @@
+// Stored results also depend on things that the change feed does not tell of.
+import { eq } from "drizzle-orm";
+import { inList } from "#db/queries.ts";
+import { descriptionHeirs, propagationPremises } from "#db/schema/propagation.ts";
+import { write, writeInBatches } from "#db/write.ts";
+import { currentRules } from "../../access/visibility.ts";
+import type { Catalog } from "../../catalog.ts";
+import { markChanged } from "../../inventory/changes.ts";
+
+export function readPremise({ db }: Catalog, name: string): string | undefined {
+  return db.select().from(propagationPremises).where(eq(propagationPremises.name, name)).get()?.value;
+}
+
+export function savePremise({ db }: Catalog, name: string, value: string): void {
+  db.insert(propagationPremises)
+    .values({ name, value })
+    .onConflictDoUpdate({ target: propagationPremises.name, set: { value } })
+    .run();
+}
+
+/**
+ * Everyone shares one search index, so it holds no text inherited from a restricted dataset. This announces
+ * the heirs of datasets that were restricted or opened since the last time; update the index after it.
+ */
+export async function followRestrictions(catalog: Catalog): Promise<void> {
+  const { db } = catalog;
+  const before = new Set<number>(JSON.parse(readPremise(catalog, "restricted") ?? "[]"));
+  const now = new Set(currentRules(catalog).flatMap(({ datasets }) => [...datasets.keys()]));
+  const changed = [...before, ...now].filter((id) => before.has(id) !== now.has(id));
+  if (changed.length === 0) return;
+  const heirs = db
+    .selectDistinct({ assetId: descriptionHeirs.assetId })
+    .from(descriptionHeirs)
+    .where(inList(descriptionHeirs.originDatasetId, changed))
+    .all();
+  await writeInBatches(db, heirs, ({ assetId }) => markChanged(catalog, assetId));
+  await write(db, () => savePremise(catalog, "restricted", JSON.stringify([...now])));
+}
