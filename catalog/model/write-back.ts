@@ -9,7 +9,7 @@ export interface DescriptionChange {
   after: string;
 }
 
-export interface WriteResult {
+export interface WriteResult extends DescriptionChange {
   /** `unchanged`: the source already said `after`. `conflict`: it says neither that nor `before`. */
   outcome: "written" | "unchanged" | "conflict" | "failed";
   /** With a conflict, what the source says. With a failure, why. */
@@ -17,7 +17,7 @@ export interface WriteResult {
 }
 
 export interface WriteReport {
-  /** In the order of the changes. */
+  /** One for each change. */
   results: WriteResult[];
   /** How the write moved the source's own modification time. */
   modified?: { from: number; to: number };

@@ -223,6 +223,40 @@ CREATE TABLE `edits` (
 );
 --> statement-breakpoint
 CREATE INDEX `edits_asset` ON `edits` (`asset_id`);--> statement-breakpoint
+CREATE TABLE `term_assets` (
+	`asset_id` integer NOT NULL,
+	`term_id` integer NOT NULL,
+	PRIMARY KEY(`asset_id`, `term_id`)
+);
+--> statement-breakpoint
+CREATE INDEX `term_assets_term` ON `term_assets` (`term_id`);--> statement-breakpoint
+CREATE TABLE `term_names` (
+	`key` text NOT NULL,
+	`term_id` integer NOT NULL,
+	`is_synonym` integer NOT NULL,
+	PRIMARY KEY(`key`, `term_id`)
+);
+--> statement-breakpoint
+CREATE INDEX `term_names_term` ON `term_names` (`term_id`);--> statement-breakpoint
+CREATE TABLE `term_versions` (
+	`revision` integer PRIMARY KEY NOT NULL,
+	`term_id` integer NOT NULL,
+	`content` text NOT NULL,
+	`author` text NOT NULL,
+	`at` integer NOT NULL,
+	`undoes` integer
+);
+--> statement-breakpoint
+CREATE INDEX `term_versions_term` ON `term_versions` (`term_id`);--> statement-breakpoint
+CREATE TABLE `terms` (
+	`id` integer PRIMARY KEY NOT NULL,
+	`revision` integer NOT NULL,
+	`sort_key` text NOT NULL,
+	`words` text NOT NULL,
+	`removed` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE INDEX `terms_order` ON `terms` (`removed`,`sort_key`);--> statement-breakpoint
 CREATE TABLE `asset_changes` (
 	`position` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
 	`asset_id` integer NOT NULL
@@ -438,6 +472,54 @@ CREATE TABLE `outbox` (
 CREATE UNIQUE INDEX `outbox_key` ON `outbox` (`key`,`route`,`recipient`);--> statement-breakpoint
 CREATE INDEX `outbox_status` ON `outbox` (`status`,`due_at`);--> statement-breakpoint
 CREATE INDEX `outbox_at` ON `outbox` (`at`);--> statement-breakpoint
+CREATE TABLE `column_findings` (
+	`asset_id` integer NOT NULL,
+	`column_key` text NOT NULL,
+	`kind` text NOT NULL,
+	`dataset_id` integer NOT NULL,
+	`name` text NOT NULL,
+	`category` text,
+	`dismissed` integer NOT NULL,
+	PRIMARY KEY(`asset_id`, `column_key`, `kind`)
+);
+--> statement-breakpoint
+CREATE INDEX `column_findings_list` ON `column_findings` (`kind`,`dismissed`,`name`,`category`,`dataset_id`);--> statement-breakpoint
+CREATE TABLE `description_heirs` (
+	`asset_id` integer NOT NULL,
+	`origin_dataset_id` integer NOT NULL,
+	PRIMARY KEY(`asset_id`, `origin_dataset_id`)
+);
+--> statement-breakpoint
+CREATE INDEX `description_heirs_origin` ON `description_heirs` (`origin_dataset_id`);--> statement-breakpoint
+CREATE TABLE `dismissals` (
+	`asset_id` integer NOT NULL,
+	`column_key` text NOT NULL,
+	`kind` text NOT NULL,
+	`author` text NOT NULL,
+	`at` integer NOT NULL,
+	PRIMARY KEY(`asset_id`, `column_key`, `kind`)
+);
+--> statement-breakpoint
+CREATE TABLE `inheritances` (
+	`asset_id` integer PRIMARY KEY NOT NULL,
+	`offer_hash` text NOT NULL,
+	`findings_hash` text NOT NULL,
+	`claims` text NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `propagation_premises` (
+	`name` text PRIMARY KEY NOT NULL,
+	`value` text NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `propagation_queue` (
+	`position` integer PRIMARY KEY NOT NULL,
+	`asset_id` integer NOT NULL,
+	`urgent` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `propagation_queue_assetId_unique` ON `propagation_queue` (`asset_id`);--> statement-breakpoint
+CREATE INDEX `propagation_queue_urgent` ON `propagation_queue` (`urgent`);--> statement-breakpoint
 CREATE TABLE `search_indexes` (
 	`id` text PRIMARY KEY NOT NULL,
 	`format` text NOT NULL,
@@ -560,4 +642,25 @@ CREATE TABLE `usage_totals` (
 	`readers` integer NOT NULL
 );
 --> statement-breakpoint
-CREATE INDEX `usage_totals_rank` ON `usage_totals` (`readers`,`reads`);
+CREATE INDEX `usage_totals_rank` ON `usage_totals` (`readers`,`reads`);--> statement-breakpoint
+CREATE TABLE `description_writes` (
+	`id` integer PRIMARY KEY NOT NULL,
+	`asset_id` integer NOT NULL,
+	`source` text NOT NULL,
+	`target` text NOT NULL,
+	`column` text,
+	`before` text,
+	`after` text NOT NULL,
+	`outcome` text NOT NULL,
+	`detail` text,
+	`author` text NOT NULL,
+	`at` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE INDEX `description_writes_asset` ON `description_writes` (`asset_id`);--> statement-breakpoint
+CREATE TABLE `own_modifications` (
+	`target` text NOT NULL,
+	`stamped_at` integer NOT NULL,
+	`modified_at` integer NOT NULL,
+	PRIMARY KEY(`target`, `stamped_at`)
+);
