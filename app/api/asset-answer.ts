@@ -1,4 +1,5 @@
 import { hash } from "node:crypto";
+import { standingOf } from "#catalog/cleanup/standing.ts";
 import { describeAssetInFull, withOwnerNames } from "#catalog/inventory/describe.ts";
 import type { Call } from "./endpoint.ts";
 
@@ -8,7 +9,7 @@ import type { Call } from "./endpoint.ts";
  */
 export function answerWithAsset({ catalog, caller, params, response }: Call<"{name}">) {
   const asset = withOwnerNames(describeAssetInFull(catalog, caller, params.name));
-  const json = JSON.stringify(asset);
+  const json = JSON.stringify({ ...asset, cleanup: standingOf(catalog, asset.id) });
   response
     .set("ETag", `"${asset.revision}-${hash("sha1", json, "base64url")}"`)
     .type("json")

@@ -1,20 +1,54 @@
+import { pipeline } from "node:stream/promises";
 import { z } from "zod";
+import {
+  announce,
+  announcementInput,
+  listAnnouncements,
+  setWithdrawn,
+} from "#catalog/curation/announcements.ts";
+import { exportCuration, exportQuery } from "#catalog/curation/bulk/export.ts";
+import { importCuration } from "#catalog/curation/bulk/import.ts";
+import { LARGEST_IMPORT_MB } from "#catalog/curation/bulk/read-sheet.ts";
+import { problemsIn } from "#catalog/curation/bulk/wording.ts";
 import { changesInput } from "#catalog/curation/changes.ts";
 import { editAsset } from "#catalog/curation/edit.ts";
 import { listEdits, undoEdit } from "#catalog/curation/history.ts";
+import { listSuggestions } from "#catalog/curation/suggestions/list.ts";
+import {
+  decideSuggestion,
+  decisionInput,
+  suggestEdit,
+  suggestionInput,
+} from "#catalog/curation/suggestions/suggest.ts";
+import { suggestTags } from "#catalog/curation/tags.ts";
+import { BYTE_ORDER_MARK } from "#catalog/model/csv.ts";
+import { filterParam, flagParam } from "#catalog/model/validation.ts";
+import { MEGABYTE } from "../server/limits.ts";
 import { answerWithAsset, revisionsIn } from "./asset-answer.ts";
 import { cursorParam, endpoint, limitParam } from "./endpoint.ts";
+import { stewardshipEndpoints } from "./stewardship.ts";
+
+const PROBLEMS_IN_DETAIL = 20;
 
 export const curationEndpoints = [
   endpoint({
     method: "patch",
     path: "/assets/{name}",
     summary: "Edit an asset or its columns. Absent fields stay, and null withdraws an edit. Honours If-Match",
+    query: z.object({
+      seen: z.coerce
+        .number()
+        .int()
+        .optional()
+        .describe("Refuse if these fields have changed since this revision"),
+      brief: flagParam.describe("Answer with the new revision alone"),
+    }),
     body: changesInput,
     async handle(call) {
-      const { catalog, caller, params, body, request } = call;
-      await editAsset(catalog, caller, params.name, body, { onlyAt: revisionsIn(request.get("If-Match")) });
-      answerWithAsset(call);
+      const { catalog, caller, params, query, body, request } = call;
+      const conditions = { seen: query.seen, onlyAt: revisionsIn(request.get("If-Match")) };
+      const edited = await editAsset(catalog, caller, params.name, body, conditions);
+      return query.brief ? edited : answerWithAsset(call);
     },
   }),
   endpoint({
@@ -30,4 +64,89 @@ export const curationEndpoints = [
     summary: "Undo an edit whose value still stands",
     handle: ({ catalog, caller, params }) => undoEdit(catalog, caller, Number(params.id)),
   }),
+  endpoint({
+    method: "get",
+    path: "/assets/{name}/suggestions",
+    summary: "An asset's open suggestions: all for those who can decide, and otherwise your own",
+    handle: ({ catalog, caller, params }) => listSuggestions(catalog, caller, params.name),
+  }),
+  endpoint({
+    method: "post",
+    path: "/assets/{name}/suggestions",
+    summary: "Suggest a description, owners or tags",
+    body: suggestionInput,
+    status: 201,
+    handle: ({ catalog, caller, params, body }) => suggestEdit(catalog, caller, params.name, body),
+  }),
+  endpoint({
+    method: "post",
+    path: "/suggestions/{id}",
+    summary: "Accept, decline or withdraw a suggestion",
+    body: decisionInput,
+    handle: ({ catalog, caller, params, body }) => decideSuggestion(catalog, caller, Number(params.id), body),
+  }),
+  endpoint({
+    method: "get",
+    path: "/tags",
+    summary: "Tags in use, the commonest first",
+    query: z.object({ q: filterParam, limit: limitParam(20, 200) }),
+    handle: ({ catalog, caller, query }) => ({ items: suggestTags(catalog, caller, query.q, query.limit) }),
+  }),
+  endpoint({
+    method: "get",
+    path: "/announcements",
+    summary: "The announcements on the landing page",
+    query: z.object({ past: flagParam.describe("For stewards: also those that expired or were withdrawn") }),
+    handle: ({ catalog, caller, query }) => ({ items: listAnnouncements(catalog, caller, query) }),
+  }),
+  endpoint({
+    method: "post",
+    path: "/announcements",
+    summary: "Make an announcement",
+    body: announcementInput,
+    status: 201,
+    handle: ({ catalog, caller, body }) => announce(catalog, caller, body),
+  }),
+  endpoint({
+    method: "patch",
+    path: "/announcements/{id}",
+    summary: "Withdraw an announcement, or put it back",
+    body: z.strictObject({ withdrawn: z.boolean() }),
+    handle: ({ catalog, caller, params, body }) =>
+      setWithdrawn(catalog, caller, Number(params.id), body.withdrawn),
+  }),
+  endpoint({
+    method: "get",
+    path: "/curation/export",
+    summary: "Descriptions, owners and tags as CSV",
+    query: exportQuery,
+    async handle({ catalog, caller, query, response }) {
+      const chunks = exportCuration(catalog, caller, query);
+      response.attachment("curation.csv").write(BYTE_ORDER_MARK);
+      await pipeline(chunks, response).catch((error) => {
+        // A download that its reader cancels is no fault.
+        if (error.code !== "ERR_STREAM_PREMATURE_CLOSE") throw error;
+      });
+    },
+  }),
+  endpoint({
+    method: "post",
+    path: "/curation/import",
+    summary: "Apply a CSV file, wholly or not at all",
+    query: z.object({ dryRun: flagParam.describe("Report what would change, and change nothing") }),
+    upload: "text/csv",
+    role: "viewer",
+    maxBytes: LARGEST_IMPORT_MB * MEGABYTE,
+    async handle({ catalog, caller, query, request, response }) {
+      const report = await importCuration(catalog, caller, [request.body], query);
+      if (report.problemCount === 0) return report;
+      const detail = problemsIn(report, PROBLEMS_IN_DETAIL).join("\n");
+      const problem = { type: "about:blank", title: "Bad Request", status: 400, code: "invalid", detail };
+      return void response
+        .status(400)
+        .type("application/problem+json")
+        .json({ ...problem, ...report });
+    },
+  }),
+  ...stewardshipEndpoints,
 ];

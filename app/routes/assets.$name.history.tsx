@@ -1,19 +1,26 @@
 import { useLoaderData } from "@remix-run/react";
+import { z } from "zod";
+import { listEdits } from "#catalog/curation/history.ts";
 import { readHistory } from "#catalog/inventory/history.ts";
 import { dayOf } from "#catalog/model/time.ts";
 import { SizeCharts, WarehouseEvents } from "../features/asset/crawl-history.tsx";
+import { EditHistory } from "../features/curation/edit-history.tsx";
 import { pageLoader } from "../route.server.ts";
 
-export const loader = pageLoader(({ catalog, caller, param }) => ({
+const olderEdits = z.object({ before: z.coerce.number().int().optional() });
+
+export const loader = pageLoader(({ catalog, caller, param, query }) => ({
   ...readHistory(catalog, caller, param("name")),
+  edits: listEdits(catalog, caller, param("name"), { cursor: query(olderEdits).before }),
   today: dayOf(catalog.now()),
 }));
 
 export default function HistoryTab() {
-  const { sizes, today, events, firstSeenAt } = useLoaderData<typeof loader>();
+  const { sizes, today, events, firstSeenAt, edits } = useLoaderData<typeof loader>();
   return (
     <div className="space-y-4">
       <SizeCharts sizes={sizes} today={today} />
+      <EditHistory {...edits} />
       <WarehouseEvents events={events} firstSeenAt={firstSeenAt} />
     </div>
   );

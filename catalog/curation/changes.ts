@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { emailAddress } from "../access/settings.ts";
 
 // What people may enter, whether by form, API or CSV. An absent field stays; an empty one is withdrawn.
 
@@ -6,28 +7,21 @@ export const LONGEST_DESCRIPTION = 20_000;
 
 export const descriptionInput = z.string().max(LONGEST_DESCRIPTION);
 
-/** Commas and semicolons separate the items wherever a list is typed. */
-const listOf = (longest: number) =>
+const item = (longest: number) =>
   z
-    .array(
-      z
-        .string()
-        .trim()
-        .min(1)
-        .max(longest)
-        .regex(/^[^,;\p{Cc}]*$/u, "must not hold a comma, a semicolon or a line break"),
-    )
-    .max(50);
+    .string()
+    .trim()
+    .min(1)
+    .max(longest)
+    .regex(/^[^,;\p{Cc}]*$/u, "must not hold a comma, a semicolon or a line break");
 
-export const ownersInput = listOf(254);
-export const tagsInput = listOf(100);
+export const ownerInput = item(254).refine(
+  (name) => !name.includes("@") || emailAddress.safeParse(name).success,
+  "must be one e-mail address or a team's name",
+);
 
-export function splitList(typed: string): string[] {
-  return typed
-    .split(/[,;\r\n]/)
-    .map((item) => item.trim())
-    .filter(Boolean);
-}
+export const ownersInput = z.array(ownerInput).max(50);
+export const tagsInput = z.array(item(100)).max(50);
 
 export const dayInput = z.iso.date("must be a date such as 2027-03-31");
 

@@ -1,19 +1,60 @@
-import type { Caller } from "../access/caller.ts";
+import type { z } from "zod";
+import { type Caller, GUEST } from "../access/caller.ts";
 import { hiddenDatasets } from "../access/visibility.ts";
 import type { Catalog } from "../catalog.ts";
 import { assetById } from "../inventory/assets.ts";
-import type { Deprecation } from "../model/asset.ts";
-import type { Values } from "./values.ts";
+import { matchAssets, resolveAsset } from "../inventory/resolve.ts";
+import type { Asset, Deprecation } from "../model/asset.ts";
+import { HeliosError } from "../model/errors.ts";
+import type { deprecationInput } from "./changes.ts";
+import { shownText, WITHHELD } from "./shown-text.ts";
+import { storedValue, type Values } from "./values.ts";
 
-/** A stored deprecation as this reader may see it. With no reader, the replacement is left out. */
+type StoredDeprecation = Values["deprecation"];
+
+/** A stored deprecation as this reader may see it; by default, as anyone may. */
 export function deprecationFor(
   catalog: Catalog,
-  reader: Caller | undefined,
-  stored: Values["deprecation"] | null | undefined,
+  stored: StoredDeprecation | null | undefined,
+  reader: Caller = GUEST,
 ): Deprecation | null {
   if (!stored) return null;
-  const { note, date, replacementId } = stored;
-  const replacement = reader && replacementId ? assetById(catalog, replacementId) : undefined;
-  const isShown = reader && replacement && !hiddenDatasets(catalog, reader).has(replacement.datasetId);
-  return { note, date, replacement: isShown ? replacement.name : null };
+  const replacement = stored.replacementId ? assetById(catalog, stored.replacementId) : undefined;
+  const isShown = replacement && !hiddenDatasets(catalog, reader).has(replacement.datasetId);
+  return {
+    note: shownText(catalog, reader, stored.note),
+    replacement: isShown ? replacement.name : null,
+    date: stored.date,
+  };
+}
+
+export function adviceOn({ date, replacement, note }: Deprecation): string {
+  return [date && `It may be removed from ${date}.`, replacement && `Use ${replacement} instead.`, note]
+    .filter(Boolean)
+    .join(" ");
+}
+
+/** What the editor was not shown stays as it was, unless they put something in its place. */
+export function deprecationToStore(
+  catalog: Catalog,
+  caller: Caller,
+  asset: Asset,
+  { note, replacement, date }: z.output<typeof deprecationInput>,
+): StoredDeprecation {
+  const stored = storedValue(catalog, { assetId: asset.id, column: "", field: "deprecation" })?.value;
+  const unseenId = deprecationFor(catalog, stored, caller)?.replacement ? null : stored?.replacementId;
+  return {
+    note: stored && note === WITHHELD ? stored.note : note,
+    replacementId: replacement ? replacementFor(catalog, caller, asset, replacement) : (unseenId ?? null),
+    date: date ?? null,
+  };
+}
+
+function replacementFor(catalog: Catalog, caller: Caller, asset: Asset, name: string): number {
+  if (matchAssets(catalog, caller, name).length === 0) {
+    throw new HeliosError("invalid", "Nothing in the catalog has the replacement's name.");
+  }
+  const { id } = resolveAsset(catalog, caller, name);
+  if (id === asset.id) throw new HeliosError("invalid", "An asset cannot replace itself.");
+  return id;
 }

@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from "node:util";
 import type { Caller } from "../access/caller.ts";
 import type { Catalog } from "../catalog.ts";
 import { readProfile } from "../inventory/profiles.ts";
@@ -9,9 +8,8 @@ import { parseInput } from "../model/validation.ts";
 import { type Changes, changesInput } from "./changes.ts";
 import { editsOf } from "./edits-of.ts";
 import { commitEdits } from "./follow-up.ts";
-import { type Authorship, type Edit, recordEdit, revisionOf } from "./log.ts";
+import { type Authorship, type Edit, recordEdit, requireUnchanged, revisionOf } from "./log.ts";
 import { requireEditor } from "./permissions.ts";
-import { storedValue } from "./values.ts";
 
 export interface EditOptions extends Omit<Authorship, "author"> {
   /** The revision that the editor was looking at. A field that has changed since is not overwritten. */
@@ -78,11 +76,4 @@ export function applyEdits(
     if (seen !== undefined) requireUnchanged(catalog, edit, seen);
     recordEdit(catalog, edit, { ...authorship, author: caller.id });
   }
-}
-
-function requireUnchanged(catalog: Catalog, edit: Edit, seen: number): void {
-  const stored = storedValue(catalog, edit);
-  if (!stored || stored.editId <= seen || isDeepStrictEqual(stored.value, edit.value)) return;
-  const subject = edit.column ? `${edit.field} of ${edit.column}` : edit.field;
-  throw new HeliosError("stale", `Someone else changed the ${subject} while you were editing.`);
 }

@@ -2,13 +2,13 @@ import type { z } from "zod";
 import type { Caller } from "../access/caller.ts";
 import type { Catalog } from "../catalog.ts";
 import { crawledColumns, crawledFacts } from "../inventory/assets.ts";
-import { matchAssets, resolveAsset } from "../inventory/resolve.ts";
 import type { Asset } from "../model/asset.ts";
 import { HeliosError } from "../model/errors.ts";
-import type { changesInput, deprecationInput } from "./changes.ts";
+import type { changesInput } from "./changes.ts";
+import { deprecationToStore } from "./deprecation.ts";
+import { directoryOf } from "./directory.ts";
 import type { Edit } from "./log.ts";
-import { ownerNamed } from "./owners.ts";
-import { columnKey, type Values } from "./values.ts";
+import { columnKey } from "./values.ts";
 
 type Place = Pick<Edit, "assetId" | "column">;
 
@@ -29,7 +29,8 @@ export function tagsEdit(place: Place, tags: string[] | null): Edit<"tags"> {
 }
 
 export function ownersEdit(catalog: Catalog, assetId: number, typed: string[] | null): Edit<"owners"> {
-  const names = typed?.map((name) => ownerNamed(catalog, name).name) ?? null;
+  const directory = directoryOf(catalog);
+  const names = typed?.map((name) => directory.match(name, "person").name) ?? null;
   return { assetId, column: "", field: "owners", value: distinct(names) };
 }
 
@@ -72,22 +73,8 @@ export function editsOf(
   if (owners !== undefined) edits.push(ownersEdit(catalog, asset.id, owners));
   if (certified !== undefined) edits.push({ ...place, field: "certified", value: certified || null });
   if (deprecation !== undefined) {
-    const value = deprecation && storedDeprecation(catalog, caller, asset, deprecation);
+    const value = deprecation && deprecationToStore(catalog, caller, asset, deprecation);
     edits.push({ ...place, field: "deprecation", value });
   }
   return edits;
-}
-
-function storedDeprecation(
-  catalog: Catalog,
-  caller: Caller,
-  asset: Asset,
-  { note, replacement, date }: z.output<typeof deprecationInput>,
-): Values["deprecation"] {
-  if (replacement && matchAssets(catalog, caller, replacement).length === 0) {
-    throw new HeliosError("invalid", "Nothing in the catalog has the replacement's name.");
-  }
-  const replacementId = replacement ? resolveAsset(catalog, caller, replacement).id : null;
-  if (replacementId === asset.id) throw new HeliosError("invalid", "An asset cannot replace itself.");
-  return { note, replacementId, date: date ?? null };
 }

@@ -7,7 +7,7 @@ import { assetById, crawledColumns, crawledFacts } from "../inventory/assets.ts"
 import { readProfile } from "../inventory/profiles.ts";
 import { resolveAsset } from "../inventory/resolve.ts";
 import { HeliosError } from "../model/errors.ts";
-import { deprecationFor } from "./deprecation.ts";
+import { adviceOn, deprecationFor } from "./deprecation.ts";
 import { applyEdits } from "./edit.ts";
 import { byColumnKey } from "./edits-of.ts";
 import { commitEdits } from "./follow-up.ts";
@@ -29,6 +29,13 @@ function stillStands(catalog: Catalog, entry: Entry): boolean {
   return entry.before !== entry.after && current === entry.after;
 }
 
+function inWords(catalog: Catalog, caller: Caller, field: Field, json: string): string | null {
+  const value = JSON.parse(json);
+  if (value === null) return null;
+  const deprecation = field === "deprecation" && deprecationFor(catalog, value, caller);
+  return deprecation ? adviceOn(deprecation) || "Deprecated." : [value].flat().join(", ");
+}
+
 /** An asset's edits, newest first. `cursor` is the `next` of the page before. */
 export function listEdits(
   catalog: Catalog,
@@ -48,16 +55,26 @@ export function listEdits(
   const offered = new Set<string>();
   const items = entries.slice(0, limit).map((entry) => {
     const { column, field } = targetOf(entry);
-    const shown = (json: string): unknown =>
-      field === "deprecation" ? deprecationFor(catalog, caller, JSON.parse(json)) : JSON.parse(json);
+    const shown = (json: string) => inWords(catalog, caller, field, json);
     const key = `${field} ${columnKey(column)}`;
     const mayEdit = field === "certified" ? hasRole(caller, "steward") : canEdit(caller, profile);
     const canUndo = mayEdit && !offered.has(key) && stillStands(catalog, entry);
     if (canUndo) offered.add(key);
-    const { id, at, author, reason, undoes, before, after } = entry;
+    const { id, at, author, reason, undoes } = entry;
+    const authorName = ownerNamed(catalog, author).title;
+    const [before, after] = [shown(entry.before), shown(entry.after)];
     return {
-      ...{ id, at, author, authorName: ownerNamed(catalog, author).title, reason, undoes, canUndo },
-      ...{ column: column || null, field, before: shown(before), after: shown(after) },
+      id,
+      at,
+      author,
+      authorName,
+      reason,
+      undoes,
+      column: column || null,
+      field,
+      before,
+      after,
+      canUndo,
     };
   });
   return { items, next: entries.length > limit ? String(items.at(-1)?.id) : null };

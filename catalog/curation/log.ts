@@ -1,8 +1,11 @@
+import { isDeepStrictEqual } from "node:util";
 import { eq, max } from "drizzle-orm";
 import { param, preparedFor } from "#db/queries.ts";
 import { edits } from "#db/schema/curation.ts";
 import type { Catalog } from "../catalog.ts";
+import { assetById } from "../inventory/assets.ts";
 import { markChanged } from "../inventory/changes.ts";
+import { HeliosError } from "../model/errors.ts";
 import { columnKey, type Field, storedValue, type Target, type Values } from "./values.ts";
 
 export interface Edit<F extends Field = Field> extends Target<F> {
@@ -66,4 +69,22 @@ export function markTablesChanged({ db }: Catalog, datasetId: number): void {
 /** Rises with every edit of the asset or its columns. An editor sends back the one that it saw. */
 export function revisionOf({ db }: Catalog, assetId: number): number {
   return statements(db).revision.get({ assetId })?.id ?? 0;
+}
+
+/** The revision of the catalog as a whole. */
+export function latestEdit({ db }: Catalog): number {
+  return (
+    db
+      .select({ id: max(edits.id) })
+      .from(edits)
+      .get()?.id ?? 0
+  );
+}
+
+/** Refuses an edit that would overwrite one made after the revision that its author saw. */
+export function requireUnchanged(catalog: Catalog, edit: Edit, seen: number): void {
+  const stored = storedValue(catalog, edit);
+  if (!stored || stored.editId <= seen || isDeepStrictEqual(stored.value, edit.value)) return;
+  const subject = edit.column || assetById(catalog, edit.assetId)?.shortName;
+  throw new HeliosError("stale", `Someone else has changed the ${edit.field} of ${subject} in the meantime.`);
 }

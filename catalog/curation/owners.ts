@@ -1,17 +1,35 @@
 import type { Catalog } from "../catalog.ts";
 import type { Facts } from "../inventory/assets.ts";
 import type { AssetProfile, Owner } from "../model/asset.ts";
+import { type Directory, directoryOf } from "./directory.ts";
 import type { Curated } from "./values.ts";
 
 export type Ownership = Pick<AssetProfile, "owners" | "ownersFrom">;
 
-export function ownerNamed(_catalog: Catalog, name: string): Owner {
-  return { name, type: name.includes("@") ? "person" : "team", title: name };
+const OWNER_LABEL = /^((data|business|technical)[_-]?)?owners?([_-](email|\d))?$/i;
+const TEAM_LABEL = /^((owner|owning)[_-]?)?team$/i;
+
+export function ownerNamed(catalog: Catalog, name: string): Owner {
+  return directoryOf(catalog).owner(name);
 }
 
-/** The owners of the asset itself, before any inheritance. */
-export function directOwnership(catalog: Catalog, curated: Curated | undefined, _facts: Facts): Ownership {
+/** The keys and values of the labels that name an owner. */
+export function ownerLabelsIn(labels: Record<string, string> = {}): [key: string, value: string][] {
+  return Object.entries(labels).filter(
+    ([key, value]) => value && (OWNER_LABEL.test(key) || TEAM_LABEL.test(key)),
+  );
+}
+
+export function ownerOfLabel(directory: Directory, key: string, value: string): Owner {
+  return directory.match(value, TEAM_LABEL.test(key) ? "team" : "person");
+}
+
+/** The owners of the asset itself, before any inheritance. Those named in Helios replace the source's. */
+export function directOwnership(directory: Directory, curated: Curated | undefined, facts: Facts): Ownership {
   const edited = curated?.owners?.value;
-  if (edited) return { owners: edited.map((name) => ownerNamed(catalog, name)), ownersFrom: "edit" };
-  return { owners: [], ownersFrom: null };
+  if (edited) return { owners: edited.map((name) => directory.owner(name)), ownersFrom: "edit" };
+
+  const labelled = ownerLabelsIn(facts.labels).map(([key, value]) => ownerOfLabel(directory, key, value));
+  const owners = [...new Map(labelled.map((owner) => [owner.name, owner])).values()];
+  return { owners, ownersFrom: owners.length > 0 ? "source" : null };
 }

@@ -63,7 +63,7 @@ type Row = typeof curatedValues.$inferSelect;
 
 const storedOf = ({ value, sourceText, editId }: Row) => ({ value: JSON.parse(value), sourceText, editId });
 
-function groupBy<Key>(rows: Row[], keyOf: (row: Row) => Key): Map<Key, Curated> {
+function collect<Key>(rows: Row[], keyOf: (row: Row) => Key): Map<Key, Curated> {
   const groups = new Map<Key, Curated>();
   for (const row of rows) groups.set(keyOf(row), { ...groups.get(keyOf(row)), [row.field]: storedOf(row) });
   return groups;
@@ -81,10 +81,10 @@ export function curatedAssets({ db }: Catalog, ids: Iterable<number>): Map<numbe
     .from(curatedValues)
     .where(and(inList(curatedValues.assetId, ids), eq(curatedValues.columnKey, "")))
     .all();
-  return groupBy(rows, (row) => row.assetId);
+  return collect(rows, (row) => row.assetId);
 }
 
 /** By `columnKey`. It includes columns that the asset has lost, which may come back. */
 export function curatedColumns({ db }: Catalog, assetId: number): Map<string, Curated> {
-  return groupBy(statements(db).ofColumns.all({ assetId }), (row) => row.columnKey);
+  return collect(statements(db).ofColumns.all({ assetId }), (row) => row.columnKey);
 }

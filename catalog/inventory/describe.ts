@@ -1,12 +1,14 @@
 import type { Caller } from "../access/caller.ts";
-import { hiddenDatasets } from "../access/visibility.ts";
+import { textGuard } from "../access/mentions.ts";
+import { isShutOut } from "../access/visibility.ts";
 import type { Catalog } from "../catalog.ts";
-import { revisionOf } from "../curation/log.ts";
-import { canEdit } from "../curation/permissions.ts";
+import { type EditableProfile, forEditing, lastEditsOf } from "../curation/editable.ts";
+import { WITHHELD } from "../curation/shown-text.ts";
 import type { Asset, Owner } from "../model/asset.ts";
 import { BIGQUERY, fullName } from "../model/names.ts";
-import { assetByName, crawledColumns, crawledFacts, type Facts } from "./assets.ts";
-import { readColumns, readProfile } from "./profiles.ts";
+import { followState } from "../notifications/follows.ts";
+import { crawledColumns, crawledFacts, type Facts } from "./assets.ts";
+import { readColumns } from "./profiles.ts";
 import { resolveAsset } from "./resolve.ts";
 import { summariseShards } from "./shards.ts";
 import { starterQuery } from "./starter-query.ts";
@@ -14,14 +16,14 @@ import { starterQuery } from "./starter-query.ts";
 /** Everything about an asset except its columns, of which there may be ten thousand. */
 export function describeAsset(catalog: Catalog, caller: Caller, name: string) {
   const asset = resolveAsset(catalog, caller, name);
-  const profile = readProfile(catalog, asset.id, caller);
+  const [profile] = forEditing(catalog, caller, [asset.id]) as [EditableProfile];
   const { description, labels, title, grants, ...facts } = visibleFacts(catalog, caller, asset);
   const shards = summariseShards(catalog, asset);
   const canBeQueried = asset.namespace === BIGQUERY && asset.kind !== "dataset" && asset.status !== "missing";
   return {
     ...profile,
-    revision: revisionOf(catalog, asset.id),
-    canEdit: canEdit(caller, profile),
+    lastEdited: lastEditsOf(catalog, asset.id),
+    follow: followState(catalog, caller, asset),
     datasetName: fullName({ project: asset.project, dataset: asset.dataset }),
     facts: {
       ...facts,
@@ -51,17 +53,15 @@ export function withOwnerNames<T extends { owners: Owner[] }>(asset: T) {
 /** Crawled facts can name other assets, and those that the caller may not see must not show through. */
 export function visibleFacts(catalog: Catalog, caller: Caller, asset: Asset): Facts {
   const facts = crawledFacts(catalog, asset.id);
-  const hidden = hiddenDatasets(catalog, caller);
-  if (hidden.size === 0) return facts;
+  if (!isShutOut(catalog, caller)) return facts;
 
-  const isShown = (name: string) =>
-    [name, name.slice(0, name.lastIndexOf("."))].every(
-      (dataset) => !hidden.has(assetByName(catalog, asset.namespace, dataset)?.datasetId ?? 0),
-    );
+  const namesHidden = textGuard(catalog, caller);
+  const isShown = (text: string) => !namesHidden(text);
   return {
     ...facts,
+    view: facts.view && (isShown(facts.view.sql) ? facts.view : { sql: `-- ${WITHHELD}` }),
     foreignKeys: facts.foreignKeys?.filter(({ table }) => isShown(table)),
-    grants: facts.grants?.filter(({ principal }) => isShown(principal)),
+    grants: facts.grants?.filter(({ principal }) => principal.includes("@") || isShown(principal)),
     copyOf: facts.copyOf && isShown(facts.copyOf.table) ? facts.copyOf : undefined,
     linkedFrom: facts.linkedFrom && isShown(facts.linkedFrom) ? facts.linkedFrom : undefined,
   };

@@ -1,23 +1,27 @@
 import type { Caller } from "../access/caller.ts";
 import type { Catalog } from "../catalog.ts";
 import { deprecationFor } from "../curation/deprecation.ts";
+import { directoryOf } from "../curation/directory.ts";
 import { directOwnership, type Ownership } from "../curation/owners.ts";
 import { columnKey, curatedAssets, curatedColumns, type Stored } from "../curation/values.ts";
 import type { AssetProfile, ColumnProfile } from "../model/asset.ts";
+import { recentUsage } from "../usage/totals.ts";
 import { assetsById, crawledColumns, crawledFacts } from "./assets.ts";
 import { layerOf } from "./layers.ts";
 
 /**
  * In the order of `ids`, which the caller has checked that it may show. Without a `reader` the profiles are
- * fit for anyone who may see those assets, and so do not name a deprecated asset's replacement.
+ * fit for anyone who may see those assets, so a deprecation names nothing that is restricted.
  */
 export function readProfiles(catalog: Catalog, ids: readonly number[], reader?: Caller): AssetProfile[] {
   const found = assetsById(catalog, ids);
   const datasetIds = new Set([...found.values()].map(({ datasetId }) => datasetId));
   const curated = curatedAssets(catalog, [...ids, ...datasetIds]);
+  const usage = recentUsage(catalog, ids);
+  const directory = directoryOf(catalog);
   const inherited = new Map<number, Ownership>();
   for (const id of datasetIds) {
-    const { owners } = directOwnership(catalog, curated.get(id), crawledFacts(catalog, id));
+    const { owners } = directOwnership(directory, curated.get(id), crawledFacts(catalog, id));
     if (owners.length > 0) inherited.set(id, { owners, ownersFrom: "dataset" });
   }
 
@@ -26,7 +30,7 @@ export function readProfiles(catalog: Catalog, ids: readonly number[], reader?: 
     if (!asset) return [];
     const facts = crawledFacts(catalog, id);
     const edited = curated.get(id);
-    const direct = directOwnership(catalog, edited, facts);
+    const direct = directOwnership(directory, edited, facts);
     return {
       ...asset,
       title: facts.title ?? null,
@@ -38,8 +42,8 @@ export function readProfiles(catalog: Catalog, ids: readonly number[], reader?: 
       tags: edited?.tags?.value ?? [],
       terms: [],
       certified: edited?.certified?.value ?? false,
-      deprecation: deprecationFor(catalog, reader, edited?.deprecation?.value),
-      usage: null,
+      deprecation: deprecationFor(catalog, edited?.deprecation?.value, reader),
+      usage: usage.get(id) ?? null,
     };
   });
 }

@@ -199,6 +199,18 @@ CREATE TABLE `crawl_runs` (
 );
 --> statement-breakpoint
 CREATE INDEX `crawl_runs_source` ON `crawl_runs` (`source`,`id`);--> statement-breakpoint
+CREATE TABLE `announcements` (
+	`id` integer PRIMARY KEY NOT NULL,
+	`title` text NOT NULL,
+	`body` text NOT NULL,
+	`important` integer NOT NULL,
+	`until` text NOT NULL,
+	`author` text NOT NULL,
+	`at` integer NOT NULL,
+	`withdrawn_by` text,
+	`withdrawn_at` integer
+);
+--> statement-breakpoint
 CREATE TABLE `curated_values` (
 	`asset_id` integer NOT NULL,
 	`column_key` text NOT NULL,
@@ -207,6 +219,13 @@ CREATE TABLE `curated_values` (
 	`source_text` text,
 	`edit_id` integer NOT NULL,
 	PRIMARY KEY(`asset_id`, `column_key`, `field`)
+);
+--> statement-breakpoint
+CREATE INDEX `curated_values_certified` ON `curated_values` (`asset_id`) WHERE field = 'certified' and value = 'true';--> statement-breakpoint
+CREATE INDEX `curated_values_tags` ON `curated_values` (`edit_id`) WHERE field = 'tags';--> statement-breakpoint
+CREATE INDEX `curated_values_deprecations` ON `curated_values` (`edit_id`) WHERE field = 'deprecation';--> statement-breakpoint
+CREATE TABLE `deprecation_reminders` (
+	`edit_id` integer PRIMARY KEY NOT NULL
 );
 --> statement-breakpoint
 CREATE TABLE `edits` (
@@ -223,6 +242,24 @@ CREATE TABLE `edits` (
 );
 --> statement-breakpoint
 CREATE INDEX `edits_asset` ON `edits` (`asset_id`);--> statement-breakpoint
+CREATE TABLE `suggestions` (
+	`id` integer PRIMARY KEY NOT NULL,
+	`asset_id` integer NOT NULL,
+	`column_path` text NOT NULL,
+	`field` text NOT NULL,
+	`value` text NOT NULL,
+	`note` text NOT NULL,
+	`author` text NOT NULL,
+	`at` integer NOT NULL,
+	`revision` integer NOT NULL,
+	`status` text NOT NULL,
+	`decided_by` text,
+	`decided_at` integer,
+	`reply` text
+);
+--> statement-breakpoint
+CREATE INDEX `suggestions_open` ON `suggestions` (`asset_id`) WHERE status = 'open';--> statement-breakpoint
+CREATE INDEX `suggestions_author` ON `suggestions` (`author`);--> statement-breakpoint
 CREATE TABLE `term_assets` (
 	`asset_id` integer NOT NULL,
 	`term_id` integer NOT NULL,
@@ -543,6 +580,54 @@ CREATE TABLE `word_vectors` (
 );
 --> statement-breakpoint
 CREATE UNIQUE INDEX `word_vectors_word_unique` ON `word_vectors` (`word`);--> statement-breakpoint
+CREATE TABLE `coverage_history` (
+	`day` text PRIMARY KEY NOT NULL,
+	`described` real NOT NULL,
+	`owned` real NOT NULL,
+	`columns` real NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `holding_totals` (
+	`holder` text NOT NULL,
+	`dataset_id` integer NOT NULL,
+	`assets` integer NOT NULL,
+	`reads` integer NOT NULL,
+	`undescribed` integer NOT NULL,
+	`undescribed_reads` integer NOT NULL,
+	`unowned` integer NOT NULL,
+	`unowned_reads` integer NOT NULL,
+	`columns` integer NOT NULL,
+	`undescribed_columns` integer NOT NULL,
+	`with_column_gaps` integer NOT NULL,
+	`with_source_changes` integer NOT NULL,
+	PRIMARY KEY(`holder`, `dataset_id`)
+);
+--> statement-breakpoint
+CREATE TABLE `holdings` (
+	`asset_id` integer NOT NULL,
+	`holder` text NOT NULL,
+	`dataset_id` integer NOT NULL,
+	`assets` integer NOT NULL,
+	`reads` integer NOT NULL,
+	`undescribed` integer NOT NULL,
+	`unowned` integer NOT NULL,
+	`columns` integer NOT NULL,
+	`undescribed_columns` integer NOT NULL,
+	`source_changes` integer NOT NULL,
+	PRIMARY KEY(`asset_id`, `holder`)
+);
+--> statement-breakpoint
+CREATE INDEX `holdings_all` ON `holdings` (`holder`,`reads`,`asset_id`);--> statement-breakpoint
+CREATE INDEX `holdings_undescribed` ON `holdings` (`holder`,`reads`,`asset_id`) WHERE undescribed > 0;--> statement-breakpoint
+CREATE INDEX `holdings_columns` ON `holdings` (`holder`,`reads`,`asset_id`) WHERE undescribed_columns > 0;--> statement-breakpoint
+CREATE INDEX `holdings_changed` ON `holdings` (`holder`,`reads`,`asset_id`) WHERE source_changes > 0;--> statement-breakpoint
+CREATE TABLE `owner_labels` (
+	`key` text NOT NULL,
+	`value` text NOT NULL,
+	`owner` text NOT NULL,
+	PRIMARY KEY(`key`, `value`)
+);
+--> statement-breakpoint
 CREATE TABLE `usage_activity` (
 	`day_id` integer NOT NULL,
 	`pattern_id` integer NOT NULL,

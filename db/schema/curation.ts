@@ -1,3 +1,4 @@
+import { sql } from "drizzle-orm";
 import { index, integer, primaryKey, sqliteTable, text } from "drizzle-orm/sqlite-core";
 
 /** What people currently say, one row for each field of an asset or column. No crawl touches it. */
@@ -14,7 +15,12 @@ export const curatedValues = sqliteTable(
     sourceText: text(),
     editId: integer().notNull(),
   },
-  (table) => [primaryKey({ columns: [table.assetId, table.columnKey, table.field] })],
+  (table) => [
+    primaryKey({ columns: [table.assetId, table.columnKey, table.field] }),
+    index("curated_values_certified").on(table.assetId).where(sql`field = 'certified' and value = 'true'`),
+    index("curated_values_tags").on(table.editId).where(sql`field = 'tags'`),
+    index("curated_values_deprecations").on(table.editId).where(sql`field = 'deprecation'`),
+  ],
 );
 
 /** Every change to `curatedValues`. Rows are only ever added; an undo is one more. */
@@ -36,3 +42,44 @@ export const edits = sqliteTable(
   },
   (table) => [index("edits_asset").on(table.assetId)],
 );
+
+/** An edit that someone proposed, for the asset's owners to accept or decline. */
+export const suggestions = sqliteTable(
+  "suggestions",
+  {
+    id: integer().primaryKey(),
+    assetId: integer().notNull(),
+    columnPath: text().notNull(),
+    field: text({ enum: ["description", "owners", "tags"] }).notNull(),
+    value: text({ mode: "json" }).$type<string | string[]>().notNull(),
+    note: text().notNull(),
+    author: text().notNull(),
+    at: integer().notNull(),
+    /** The asset's revision when it was made. */
+    revision: integer().notNull(),
+    status: text({ enum: ["open", "accepted", "declined", "withdrawn"] }).notNull(),
+    decidedBy: text(),
+    decidedAt: integer(),
+    reply: text(),
+  },
+  (table) => [
+    index("suggestions_open").on(table.assetId).where(sql`status = 'open'`),
+    index("suggestions_author").on(table.author),
+  ],
+);
+
+export const announcements = sqliteTable("announcements", {
+  id: integer().primaryKey(),
+  title: text().notNull(),
+  body: text().notNull(),
+  important: integer({ mode: "boolean" }).notNull(),
+  /** The last day on which it shows. */
+  until: text().notNull(),
+  author: text().notNull(),
+  at: integer().notNull(),
+  withdrawnBy: text(),
+  withdrawnAt: integer(),
+});
+
+/** The deprecations, by their edit, whose date people have been reminded of. */
+export const deprecationReminders = sqliteTable("deprecation_reminders", { editId: integer().primaryKey() });

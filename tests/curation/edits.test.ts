@@ -4,7 +4,6 @@ import { deprecateAsset, editAsset } from "#catalog/curation/edit.ts";
 import { listEdits, undoEdit } from "#catalog/curation/history.ts";
 import { changesAfter, latestChange } from "#catalog/inventory/changes.ts";
 import { describeAssetInFull } from "#catalog/inventory/describe.ts";
-import { readProfile } from "#catalog/inventory/profiles.ts";
 import { dataset, emptyCatalog, storeListing, table } from "#tests/support/catalog.ts";
 
 const ORDERS = "acme.shop.orders";
@@ -141,11 +140,10 @@ test("tables inherit their dataset's owners, who may then edit but not certify t
   await expect(asAna({ certified: true })).rejects.toMatchObject({ code: "forbidden" });
 });
 
-test("a deprecation names its replacement only to a known reader", async () => {
+test("a deprecation names its replacement in full", async () => {
   const deprecation = { note: "Too slow", replacement: "refunds", date: "2031-03-01" };
   await deprecateAsset(catalog, ADMINISTRATOR, ORDERS, deprecation);
   expect(show().deprecation).toEqual({ ...deprecation, replacement: "acme.shop.refunds" });
-  expect(readProfile(catalog, show().id).deprecation.replacement).toBeNull();
 });
 
 test.each([

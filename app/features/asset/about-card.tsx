@@ -1,29 +1,66 @@
+import type { ReactNode } from "react";
 import { Card } from "#app/ui/layout.tsx";
-import { Markdown } from "#app/ui/markdown.tsx";
+import { Time } from "#app/ui/time.tsx";
+import { Description } from "../curation/description.tsx";
+import { ListField } from "../curation/list-field.tsx";
+import { Owners } from "../curation/owners.tsx";
+import { TagLinks } from "../curation/tags.tsx";
 import { AskLink } from "../shell/ask-link.tsx";
 import { useAssetPage } from "./asset-data.ts";
 import { KeyFigures } from "./key-figures.tsx";
 
 export function AboutCard() {
   const { asset, description } = useAssetPage();
+  const { description: written, certified } = asset.lastEdited;
+  const byline = written && (
+    <span className="text-muted text-xs">
+      Written by {written.by}, <Time at={written.at} />
+    </span>
+  );
   return (
-    <Card title={asset.title ?? "About"}>
+    <Card title={asset.title ?? "About"} actions={byline}>
       <div className="space-y-3">
-        {description ? (
-          <Markdown {...description} />
-        ) : (
-          <p className="text-muted">Nobody has described this yet.</p>
-        )}
-        <div className="flex flex-wrap items-center gap-2 text-[13px]">
-          <span className="text-muted">Owner</span>
-          {asset.owners.map(({ name }) => name).join(", ") || (
-            <>
-              None yet <AskLink small />
-            </>
+        <Description
+          asset={asset}
+          text={asset.description}
+          rendered={description}
+          override={asset.override}
+        />
+        <dl className="space-y-1.5 text-[13px]">
+          <Line label={asset.owners.length > 1 ? "Owners" : "Owner"}>
+            <Owners
+              asset={asset}
+              none={
+                <>
+                  None yet <AskLink small />
+                </>
+              }
+            />
+          </Line>
+          {(asset.tags.length > 0 || asset.canEdit) && (
+            <Line label="Tags">
+              <ListField asset={asset} kind="tags" values={asset.tags}>
+                <TagLinks tags={asset.tags} />
+              </ListField>
+            </Line>
           )}
-        </div>
+          {certified && (
+            <Line label="Certified">
+              by {certified.by}, <Time at={certified.at} />
+            </Line>
+          )}
+        </dl>
         <KeyFigures />
       </div>
     </Card>
+  );
+}
+
+function Line({ label, children }: { label: string; children: ReactNode }) {
+  return (
+    <div className="flex items-baseline gap-2">
+      <dt className="w-14 shrink-0 text-muted">{label}</dt>
+      <dd className="min-w-0 flex-1">{children}</dd>
+    </div>
   );
 }

@@ -5,6 +5,8 @@ import { Badge } from "#app/ui/badge.tsx";
 import { type ButtonLook, buttonClass } from "#app/ui/button.tsx";
 import { CopyButton } from "#app/ui/copy.tsx";
 import { BIGQUERY } from "#catalog/model/names.ts";
+import { TrustActions } from "../curation/trust-actions.tsx";
+import { FollowButton } from "../notifications/follow-button.tsx";
 import { useShell } from "../shell/shell-data.ts";
 import { useAssetPage } from "./asset-data.ts";
 import { LayerBadge, TrustBadges } from "./badges.tsx";
@@ -47,7 +49,9 @@ export function AssetHeader() {
           <TrustBadges asset={asset} />
         </div>
       </div>
-      <div className="flex flex-wrap gap-2">
+      <div className="flex flex-wrap items-center gap-2">
+        <TrustActions />
+        <FollowButton name={asset.name} state={asset.follow} />
         <RequestAccess />
         <ConsoleLink />
       </div>

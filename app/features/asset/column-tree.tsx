@@ -8,9 +8,11 @@ import { FilterBox } from "#app/ui/filter-box.tsx";
 import { Card } from "#app/ui/layout.tsx";
 import { Pagination } from "#app/ui/pagination.tsx";
 import { Table } from "#app/ui/table.tsx";
-import type { listColumns } from "#catalog/inventory/columns.ts";
 import type { ColumnProfile } from "#catalog/model/asset.ts";
 import { countOf, formatNumber } from "#catalog/model/format.ts";
+import type { loadColumnTree } from "../curation/column-tree.server.ts";
+import { Description } from "../curation/description.tsx";
+import { TagLinks } from "../curation/tags.tsx";
 import { useAssetPage } from "./asset-data.ts";
 
 export function ColumnTree({
@@ -18,7 +20,8 @@ export function ColumnTree({
   total,
   matching,
   pageCount,
-}: SerializeFrom<ReturnType<typeof listColumns>>) {
+}: SerializeFrom<ReturnType<typeof loadColumnTree>>) {
+  const { asset } = useAssetPage();
   const filter = useSearchParams()[0].get("filter");
   return (
     <Card
@@ -36,19 +39,28 @@ export function ColumnTree({
           rows={columns}
           rowKey={({ path }) => path}
           columns={[
-            { header: "Name", cell: (column) => <ColumnName column={column} />, className: "w-2/5" },
+            { header: "Name", cell: (column) => <ColumnName column={column} />, className: "w-1/3" },
             { header: "Type", cell: (column) => <ColumnType column={column} />, wideOnly: true },
             {
               header: "Description",
-              cell: ({ description }) => <span className="wrap-anywhere">{description}</span>,
-              className: "w-1/2",
+              cell: (column) => (
+                <Description
+                  inList
+                  asset={asset}
+                  column={column}
+                  text={column.description}
+                  rendered={column.rendered}
+                  override={column.override}
+                />
+              ),
+              className: "w-3/5",
             },
           ]}
         />
       ) : (
         <EmptyState icon={Columns3} title={filter ? "No column matches" : "No columns to show"}>
           {filter
-            ? "The filter looks at names, types and descriptions. Try fewer words."
+            ? "The filter looks at names, types, descriptions and tags. Try fewer words."
             : "The source reported no schema for this asset."}
         </EmptyState>
       )}
@@ -89,6 +101,7 @@ function ColumnName({ column: { path, policyTags, ...column } }: { column: Colum
             <Lock aria-hidden /> Protected
           </Badge>
         )}
+        <TagLinks tags={column.tags} />
         <span className="w-full md:hidden">
           <ColumnType column={column} />
         </span>

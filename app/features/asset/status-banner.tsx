@@ -2,12 +2,23 @@ import { Link } from "@remix-run/react";
 import { Banner } from "#app/ui/banner.tsx";
 import { Time } from "#app/ui/time.tsx";
 import { DAY } from "#catalog/model/time.ts";
+import { DeprecationBanner } from "../curation/deprecation.tsx";
 import { useAssetPage } from "./asset-data.ts";
 
 const EXPIRY_WARNING_MS = 14 * DAY;
 
-/** Says so when the page does not describe something that is simply there. */
+/** What a reader must know before anything else on the page. */
 export function StatusBanner() {
+  return (
+    <>
+      <DeprecationBanner />
+      <WarehouseStatus />
+    </>
+  );
+}
+
+/** Says so when the page does not describe something that is simply there. */
+function WarehouseStatus() {
   const { asset } = useAssetPage();
   const since = <Time at={asset.statusSince} />;
   const { expiresAt } = asset.facts;

@@ -1,0 +1,9 @@
+import { renderMarkdown } from "#app/ui/markdown.server.ts";
+import { listAnnouncements } from "#catalog/curation/announcements.ts";
+
+export function loadAnnouncements(...request: Parameters<typeof listAnnouncements>) {
+  return listAnnouncements(...request).map(({ body, ...item }) => ({
+    ...item,
+    rendered: renderMarkdown(body),
+  }));
+}

@@ -1,0 +1,131 @@
+import { Link } from "@remix-run/react";
+import { useId, useState } from "react";
+import { assetPath } from "#app/paths.ts";
+import { Banner } from "#app/ui/banner.tsx";
+import { Button } from "#app/ui/button.tsx";
+import { Time } from "#app/ui/time.tsx";
+import { dayOf } from "#catalog/model/time.ts";
+import { useAssetPage } from "../asset/asset-data.ts";
+import { ErrorLine, InlineForm, Labelled, Modal } from "./controls.tsx";
+import { useLookUp } from "./use-api.ts";
+import { useEdit } from "./use-edit.ts";
+
+const longDay = new Intl.DateTimeFormat("en-GB", { dateStyle: "long", timeZone: "UTC" });
+
+export const formatDay = (day: string) => longDay.format(new Date(day));
+
+export function DeprecationBanner() {
+  const { asset } = useAssetPage();
+  const { edit, busy, error } = useEdit(asset);
+  const [isEditing, setEditing] = useState(false);
+  if (!asset.deprecation) return null;
+  const { note, replacement, date } = asset.deprecation;
+  const { by, at } = asset.lastEdited.deprecation ?? {};
+  const isPending = date && asset.status !== "missing";
+  const when =
+    isPending &&
+    (date < dayOf(Date.now())
+      ? ": it may be removed at any time"
+      : `: it may be removed from ${formatDay(date)}`);
+
+  return (
+    <Banner
+      tone="warn"
+      title={`Deprecated${when || ""}`}
+      action={
+        asset.canEdit && (
+          <div className="flex gap-2 text-ink">
+            <Button small onClick={() => setEditing(true)}>
+              Change
+            </Button>
+            <Button small disabled={busy} onClick={() => edit({ deprecation: null })}>
+              Lift deprecation
+            </Button>
+          </div>
+        )
+      }
+    >
+      {replacement && (
+        <p>
+          Use{" "}
+          <Link to={assetPath(replacement)} className="link font-mono text-[13px]">
+            {replacement}
+          </Link>{" "}
+          instead.
+        </p>
+      )}
+      {note && <p className="whitespace-pre-line">{note}</p>}
+      <p className="mt-1 text-muted text-xs">
+        {by}, <Time at={at} />
+      </p>
+      <ErrorLine error={error} />
+      {isEditing && <DeprecationDialog onClose={() => setEditing(false)} />}
+    </Banner>
+  );
+}
+
+export function DeprecationDialog({ onClose }: { onClose(): void }) {
+  const { asset } = useAssetPage();
+  const { edit, busy, error } = useEdit(asset);
+  const [replacement, setReplacement] = useState(asset.deprecation?.replacement ?? "");
+  const found = useLookUp<{ results: { name: string }[] }>(
+    replacement && `/search?limit=8&q=${encodeURIComponent(replacement)}`,
+  );
+  const listId = useId();
+
+  async function save(form: FormData) {
+    const deprecation = {
+      replacement,
+      note: String(form.get("note")),
+      date: String(form.get("date")) || null,
+    };
+    if ((await edit({ deprecation })).ok) onClose();
+  }
+
+  return (
+    <Modal title={`Deprecate ${asset.shortName}`} onClose={onClose}>
+      <p className="text-[13px] text-muted">
+        Its owners, followers and recent readers are told now, and reminded before the date. Nothing is
+        deleted.
+      </p>
+      <InlineForm
+        label="Deprecation"
+        submit={asset.deprecation ? "Save" : "Deprecate"}
+        {...{ busy, error }}
+        onSubmit={save}
+        onCancel={onClose}
+      >
+        <Labelled label="Why">
+          <textarea
+            name="note"
+            rows={3}
+            maxLength={2000}
+            defaultValue={asset.deprecation?.note}
+            className="field"
+          />
+        </Labelled>
+        <Labelled label="Use instead" note="(optional)">
+          <input
+            value={replacement}
+            list={listId}
+            autoComplete="off"
+            placeholder="A table's name"
+            onChange={(event) => setReplacement(event.target.value)}
+            className="field font-mono text-[13px]"
+          />
+        </Labelled>
+        <datalist id={listId}>
+          {found?.results.map(({ name }) => name !== asset.name && <option key={name} value={name} />)}
+        </datalist>
+        <Labelled label="May be removed from" note="(optional)">
+          <input
+            name="date"
+            type="date"
+            defaultValue={asset.deprecation?.date ?? ""}
+            className="field w-fit"
+          />
+        </Labelled>
+      </InlineForm>
+    </Modal>
+  );
+}

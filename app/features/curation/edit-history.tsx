@@ -1,0 +1,76 @@
+import type { SerializeFrom } from "@remix-run/node";
+import { Undo2 } from "lucide-react";
+import { Button, ButtonLink } from "#app/ui/button.tsx";
+import { Card } from "#app/ui/layout.tsx";
+import { Time } from "#app/ui/time.tsx";
+import type { listEdits } from "#catalog/curation/history.ts";
+import { BeforeAfter } from "./before-after.tsx";
+import { ErrorLine } from "./controls.tsx";
+import { useApi } from "./use-api.ts";
+
+type Edits = SerializeFrom<ReturnType<typeof listEdits>>;
+type Entry = Edits["items"][number];
+
+export function EditHistory({ items, next }: Edits) {
+  const older = next && (
+    <ButtonLink small preventScrollReset to={`?before=${next}`}>
+      Older edits
+    </ButtonLink>
+  );
+  return (
+    <Card flush title="Edits in Helios" actions={older}>
+      {items.length === 0 && <p className="px-4 py-3 text-[13px] text-muted">Nobody has edited this yet.</p>}
+      <ol className="divide-y">
+        {items.map((entry) => (
+          <EditRow key={entry.id} entry={entry} />
+        ))}
+      </ol>
+    </Card>
+  );
+}
+
+function deedOf({ field, before, after }: Entry): string {
+  if (field === "certified") return after ? "certified it" : "withdrew the certification";
+  if (field === "deprecation" && !(before && after))
+    return after ? "deprecated it" : "lifted the deprecation";
+  if (before === after) return `kept the ${field}`;
+  return `${after ? (before ? "changed" : "set") : "withdrew"} the ${field}`;
+}
+
+function EditRow({ entry }: { entry: Entry }) {
+  const { send, busy, error } = useApi();
+  const { id, at, authorName, column, field, before, after, reason, undoes, canUndo } = entry;
+  const remark = undoes ? "Undo" : before === after ? "The source's text had changed" : reason;
+  return (
+    <li className="grid gap-x-4 gap-y-1 px-4 py-2.5 text-[13px] sm:grid-cols-[7rem_minmax(0,1fr)_4.5rem]">
+      <span className="text-muted">
+        <Time at={at} />
+      </span>
+      <div className="space-y-1.5">
+        <p className="wrap-anywhere">
+          <span className="font-medium">{authorName}</span> {deedOf(entry)}
+          {column && (
+            <>
+              {" "}
+              of <span className="font-mono">{column}</span>
+            </>
+          )}
+          {remark && <span className="text-muted"> · {remark}</span>}
+        </p>
+        {field !== "certified" && before !== after && <BeforeAfter before={before} after={after} />}
+        <ErrorLine error={error} />
+      </div>
+      {canUndo && (
+        <Button
+          small
+          variant="quiet"
+          className="-my-1 w-fit"
+          disabled={busy}
+          onClick={() => send("POST", `/edits/${id}/undo`)}
+        >
+          <Undo2 aria-hidden /> Undo
+        </Button>
+      )}
+    </li>
+  );
+}

@@ -1,0 +1,83 @@
+import { X } from "lucide-react";
+import { type KeyboardEvent, useId, useState } from "react";
+import { splitList } from "#catalog/curation/split-list.ts";
+import type { Owner } from "#catalog/model/asset.ts";
+import { useLookUp } from "./use-api.ts";
+
+interface ListInputProps {
+  /** Also the field's name in the form, whose value `listIn` reads. */
+  kind: "owners" | "tags";
+  label: string;
+  initial: string[];
+  autoFocus?: boolean;
+}
+
+const PLACEHOLDERS = { owners: "Add a person or team", tags: "Add a tag" };
+
+/** The items, including one that was typed and not yet closed with a comma. */
+export function listIn(form: FormData, kind: ListInputProps["kind"]): string[] {
+  return [...new Set(splitList(form.getAll(kind).join()))];
+}
+
+export function ListInput({ kind, label, initial, autoFocus }: ListInputProps) {
+  const [items, setItems] = useState(initial);
+  const [typed, setTyped] = useState("");
+  const [isFocused, setFocused] = useState(false);
+  const listId = useId();
+  const found = useLookUp<{ items: (string | Owner)[] }>(
+    isFocused ? `/${kind}?q=${encodeURIComponent(typed.trim())}` : undefined,
+  );
+  const options = (found?.items ?? []).map((item) =>
+    typeof item === "string" ? { name: item, title: item } : item,
+  );
+
+  function type(text: string) {
+    const isClosed = /[,;]/.test(text);
+    if (isClosed) setItems([...new Set([...items, ...splitList(text)])]);
+    setTyped(isClosed ? "" : text);
+  }
+
+  function removeLastOnBackspace({ key, repeat }: KeyboardEvent) {
+    if (key === "Backspace" && !typed && !repeat) setItems(items.slice(0, -1));
+  }
+
+  return (
+    <div className="field flex flex-wrap items-center gap-1 px-1.5 outline-accent has-[input:focus-visible]:outline-2">
+      {items.map((item) => (
+        <span key={item} className="wrap-anywhere flex items-center rounded bg-sunken pl-1.5 text-xs">
+          <input type="hidden" name={kind} value={item} />
+          {item}
+          <button
+            type="button"
+            aria-label={`Remove ${item}`}
+            onClick={() => setItems(items.filter((other) => other !== item))}
+            className="p-1.5 text-muted hover:text-ink"
+          >
+            <X aria-hidden className="size-3" />
+          </button>
+        </span>
+      ))}
+      <input
+        name={kind}
+        aria-label={label}
+        placeholder={PLACEHOLDERS[kind]}
+        value={typed}
+        list={listId}
+        autoComplete="off"
+        // biome-ignore lint/a11y/noAutofocus: it appears because its edit button was pressed
+        autoFocus={autoFocus}
+        onFocus={() => setFocused(true)}
+        onChange={(event) => type(event.target.value)}
+        onKeyDown={removeLastOnBackspace}
+        className="min-w-32 flex-1 px-1 text-[13px] outline-none"
+      />
+      <datalist id={listId}>
+        {options
+          .filter(({ name }) => !items.includes(name))
+          .map(({ name, title }) => (
+            <option key={name} value={name} label={title === name ? undefined : title} />
+          ))}
+      </datalist>
+    </div>
+  );
+}

@@ -1,0 +1,96 @@
+import type { SerializeFrom } from "@remix-run/node";
+import { Link } from "@remix-run/react";
+import { User, Users } from "lucide-react";
+import type { ReactNode } from "react";
+import { Button } from "#app/ui/button.tsx";
+import type { EditableProfile } from "#catalog/curation/editable.ts";
+import type { Owner } from "#catalog/model/asset.ts";
+import { ErrorLine } from "./controls.tsx";
+import { ListField } from "./list-field.tsx";
+import { useApi } from "./use-api.ts";
+
+export type OwnedAsset = Pick<
+  SerializeFrom<EditableProfile>,
+  "name" | "revision" | "canEdit" | "owners" | "ownersFrom" | "suggestedOwner"
+>;
+
+export const ownerPath = (name: string) => `/owners/${encodeURIComponent(name)}`;
+
+export function OwnerLink({ owner: { name, type, title } }: { owner: Owner }) {
+  const Icon = type === "team" ? Users : User;
+  return (
+    <Link
+      to={ownerPath(name)}
+      title={name}
+      className="inline-flex min-w-0 items-center gap-1 hover:text-accent"
+    >
+      <Icon aria-hidden className="size-3.5 shrink-0 text-muted" />
+      <span className="wrap-anywhere">{title}</span>
+    </Link>
+  );
+}
+
+const HINTS = {
+  edit: "Leave empty to use the labels' or the dataset's",
+  source: "Yours replace those from the labels",
+  dataset: "Yours replace the dataset's",
+};
+
+/** `none` is what stands in the place of the owners while there are none. */
+export function Owners({ asset, none }: { asset: OwnedAsset; none?: ReactNode }) {
+  const { owners, ownersFrom } = asset;
+  return (
+    <div className="min-w-0 flex-1 space-y-1">
+      <ListField
+        asset={asset}
+        kind="owners"
+        values={owners.map(({ name }) => name)}
+        hint={ownersFrom ? HINTS[ownersFrom] : undefined}
+      >
+        {owners.map((owner) => (
+          <OwnerLink key={owner.name} owner={owner} />
+        ))}
+        {ownersFrom === "dataset" && <span className="text-muted text-xs">from the dataset</span>}
+        {owners.length === 0 && none}
+      </ListField>
+      <SuggestedOwner asset={asset} />
+    </div>
+  );
+}
+
+export function useAcceptOwners() {
+  const { send, ...state } = useApi();
+  function accept(assets: OwnedAsset[]) {
+    const picks = assets.map(({ name, suggestedOwner }) => ({ name, owner: suggestedOwner?.name }));
+    return send<{ accepted: string[] }>("POST", "/suggested-owners", { assets: picks });
+  }
+  return { ...state, accept };
+}
+
+function SuggestedOwner({ asset }: { asset: OwnedAsset }) {
+  const { accept, busy, error } = useAcceptOwners();
+  const suggested = asset.suggestedOwner;
+  if (!suggested) return null;
+  return (
+    <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
+      <p className="wrap-anywhere text-muted">
+        Perhaps{" "}
+        <Link to={ownerPath(suggested.name)} className="font-medium text-ink hover:text-accent">
+          {suggested.title}
+        </Link>
+        , {suggested.type === "team" ? "which" : "who"} {suggested.reason}.
+      </p>
+      {asset.canEdit && (
+        <Button
+          small
+          disabled={busy}
+          aria-label={`Accept ${suggested.title} as owner of ${asset.name}`}
+          onClick={() => accept([asset])}
+        >
+          Accept
+        </Button>
+      )}
+      <ErrorLine error={error} />
+    </div>
+  );
+}

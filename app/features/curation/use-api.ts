@@ -1,0 +1,64 @@
+import { useHref, useRevalidator } from "@remix-run/react";
+import { useEffect, useState } from "react";
+
+export type Answer<T> = { ok: true; body: T } | { ok: false; status: number; error: string; body?: unknown };
+
+export const assetCall = (name: string, rest = "") => `/assets/${encodeURIComponent(name)}${rest}`;
+
+async function request<T>(url: string, method: string, body?: object): Promise<Answer<T>> {
+  try {
+    const isFile = body instanceof Blob;
+    const headers = { "Content-Type": isFile ? "text/csv" : "application/json" };
+    const response = await fetch(url, { method, headers, body: isFile ? body : JSON.stringify(body) });
+    const json = await response.json();
+    return response.ok
+      ? { ok: true, body: json }
+      : { ok: false, status: response.status, error: json.detail, body: json };
+  } catch {
+    return { ok: false, status: 0, error: "Helios did not answer. Check your connection, then try again." };
+  }
+}
+
+/**
+ * Edits call the JSON API and not a route's action, whose failure to connect would replace the page with an
+ * error and take with it whatever was typed.
+ */
+export function useApi() {
+  const base = useHref("/api/v1");
+  const { revalidate } = useRevalidator();
+  const [busy, setBusy] = useState(false);
+  const [error, setError] = useState<string>();
+
+  async function send<T>(method: string, path: string, body?: object): Promise<Answer<T>> {
+    setBusy(true);
+    setError(undefined);
+    const answer = await request<T>(base + path, method, body);
+    setBusy(false);
+    if (!answer.ok) setError(answer.error);
+    if (answer.ok || answer.status === 409 || answer.status === 412) revalidate();
+    return answer;
+  }
+
+  return { send, read: <T>(path: string) => request<T>(base + path, "GET"), busy, error };
+}
+
+const TYPING_PAUSE_MS = 150;
+
+/** What the API answers at a path that changes as someone types. */
+export function useLookUp<T>(path: string | undefined): T | undefined {
+  const base = useHref("/api/v1");
+  const [found, setFound] = useState<T>();
+  useEffect(() => {
+    if (!path) return;
+    let isCurrent = true;
+    const timer = setTimeout(async () => {
+      const answer = await request<T>(base + path, "GET");
+      if (isCurrent && answer.ok) setFound(answer.body);
+    }, TYPING_PAUSE_MS);
+    return () => {
+      isCurrent = false;
+      clearTimeout(timer);
+    };
+  }, [base, path]);
+  return found;
+}

@@ -1,0 +1,70 @@
+import { useState } from "react";
+import { changesAt } from "#catalog/curation/changes-at.ts";
+import type { describeAssetInFull } from "#catalog/inventory/describe.ts";
+import { assetCall } from "./use-api.ts";
+import { type Draft, useDraft } from "./use-draft.ts";
+import { type Editable, useEdit } from "./use-edit.ts";
+
+/** Editing one description. The draft is given up only once the server has taken it. */
+export function useDescription(asset: Editable, column: string | undefined, text: string) {
+  const { mode, edit, suggest, read, busy, error } = useEdit(asset);
+  const [draft, setDraft] = useDraft(`${asset.name} ${column ?? ""}`);
+  const [saved, setSaved] = useState<{ text: string; revision: number }>();
+  const [wasJustOpened, setJustOpened] = useState(false);
+  const [isErrorShown, setErrorShown] = useState(false);
+  // Until the page has loaded the save, what was saved is newer than what it shows.
+  const ahead = saved && saved.revision > asset.revision ? saved : undefined;
+
+  function open() {
+    if (busy) return;
+    const base = ahead?.text ?? text;
+    setDraft({ text: base, base, seen: ahead?.revision ?? asset.revision });
+    setJustOpened(true);
+    setErrorShown(false);
+  }
+
+  async function showConflict(mine: Draft) {
+    const answer = await read<ReturnType<typeof describeAssetInFull>>(assetCall(asset.name));
+    if (!answer.ok) return;
+    const { revision, columns } = answer.body;
+    const theirs = (column ? columns.find(({ path }) => path === column) : answer.body)?.description ?? "";
+    setDraft((latest = mine) => ({ ...latest, base: theirs, seen: revision, theirs }));
+    setErrorShown(false);
+  }
+
+  /** Resolves to whether anything was sent and taken. */
+  async function save({ tags, note }: { tags?: string[]; note?: string }): Promise<boolean> {
+    if (!draft) return false;
+    const description = draft.text === draft.base ? undefined : draft.text.trim();
+    setJustOpened(false);
+    setErrorShown(true);
+    if (description === undefined && !tags) {
+      setDraft(undefined);
+      return false;
+    }
+    if (mode === "suggest") {
+      const { ok } = await suggest({ column, description, note });
+      if (ok) setDraft(undefined);
+      return ok;
+    }
+    const answer = await edit(changesAt(column, { description, tags }), draft.seen);
+    if (answer.ok) {
+      setSaved({ text: description ?? draft.base, revision: answer.body.revision });
+      setDraft(undefined);
+    } else if (answer.status === 412) await showConflict(draft);
+    return answer.ok;
+  }
+
+  return {
+    mode,
+    draft,
+    wasJustOpened,
+    isSaving: busy,
+    error: isErrorShown ? error : undefined,
+    pendingText: busy && mode === "edit" ? draft?.text : ahead?.text,
+    open,
+    save,
+    type: (typed: string) => setDraft(draft && { ...draft, text: typed }),
+    cancel: () => setDraft(undefined),
+  };
+}

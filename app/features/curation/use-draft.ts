@@ -1,0 +1,27 @@
+import { useEffect, useState } from "react";
+
+export interface Draft {
+  text: string;
+  /** The text and the revision that the editor started from. */
+  base: string;
+  seen: number;
+  /** What someone else saved meanwhile. */
+  theirs?: string;
+}
+
+// Only ever filled in the browser, where it outlives a visit to another tab or page of the portal.
+const unsaved = new Map<string, Draft>();
+
+const warnOfLoss = (event: Event) => event.preventDefault();
+
+/** Text that is being edited, which is neither lost by following a link nor, unasked, by closing the window. */
+export function useDraft(key: string) {
+  const [draft, setDraft] = useState(() => unsaved.get(key));
+  useEffect(() => {
+    if (draft && draft.text !== draft.base) unsaved.set(key, draft);
+    else unsaved.delete(key);
+    if (unsaved.size > 0) window.addEventListener("beforeunload", warnOfLoss);
+    else window.removeEventListener("beforeunload", warnOfLoss);
+  }, [key, draft]);
+  return [draft, setDraft] as const;
+}

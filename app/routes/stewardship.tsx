@@ -1,0 +1,114 @@
+import type { MetaFunction } from "@remix-run/node";
+import { Link, useLoaderData, useLocation, useSearchParams } from "@remix-run/react";
+import clsx from "clsx";
+import { FileSpreadsheet, Megaphone, X } from "lucide-react";
+import { readStewardship, stewardshipQuery } from "#catalog/curation/stewardship/screens.ts";
+import { formatCompact } from "#catalog/model/format.ts";
+import { CoverageTiles } from "../features/curation/coverage.tsx";
+import {
+  DatasetsView,
+  OwnersView,
+  QueueView,
+  type Stewardship,
+  SuggestionsView,
+} from "../features/curation/stewardship-views.tsx";
+import { useIsSteward } from "../features/curation/use-edit.ts";
+import { pageTitle, useShell } from "../features/shell/shell-data.ts";
+import { withParams } from "../paths.ts";
+import { pageLoader } from "../route.server.ts";
+import { ButtonLink } from "../ui/button.tsx";
+import { Page, PageHeader } from "../ui/layout.tsx";
+
+export const loader = pageLoader(({ catalog, caller, query }) =>
+  readStewardship(catalog, caller, query(stewardshipQuery)),
+);
+
+export const meta: MetaFunction = ({ matches }) => pageTitle(matches, "Stewardship");
+
+export default function StewardshipPage() {
+  const data = useLoaderData<typeof loader>();
+  const { view, queue, datasets, owners, suggestions } = data;
+  const [params] = useSearchParams();
+  const { key } = useLocation();
+  const isSteward = useIsSteward();
+  const filters = Object.entries({ dataset: data.dataset, owner: data.owner?.title }).filter(
+    ([, value]) => value,
+  );
+
+  return (
+    <Page>
+      <PageHeader
+        title="Stewardship"
+        description="What to document next. Assets count by how often they were read in the last 30 days."
+        actions={
+          <>
+            {filters.map(([name, value]) => (
+              <ButtonLink
+                key={name}
+                title="Remove this filter"
+                to={withParams(params, { [name]: null, page: null })}
+              >
+                Only {value} <X aria-hidden />
+              </ButtonLink>
+            ))}
+            {isSteward && (
+              <ButtonLink to="/announcements">
+                <Megaphone aria-hidden /> Announcements
+              </ButtonLink>
+            )}
+            <ButtonLink to={`/bulk-edit${withParams("", { name: params.get("dataset") })}`}>
+              <FileSpreadsheet aria-hidden /> Edit in a spreadsheet
+            </ButtonLink>
+          </>
+        }
+      />
+      {data.coverage.assets > 0 && <CoverageTiles coverage={data.coverage} trend={data.trend} />}
+      <Views {...data} />
+      {queue && <QueueView key={key} {...queue} />}
+      {datasets && <DatasetsView {...datasets} />}
+      {owners && (
+        <OwnersView {...owners} title={view === "teams" ? "Coverage by team" : "Coverage by person"} />
+      )}
+      {view === "suggestions" && <SuggestionsView {...suggestions} />}
+    </Page>
+  );
+}
+
+function Views({ view: current, lengths, suggestions }: Stewardship) {
+  const [params] = useSearchParams();
+  const isGuest = useShell().caller.role === "guest";
+  const everything = { dataset: null, owner: null };
+  const views = [
+    { view: "undescribed", label: "Undescribed", count: lengths.undescribed },
+    { view: "unowned", label: "Unowned", count: lengths.unowned },
+    { view: "columns", label: "Columns", count: lengths.columns },
+    { view: "changed", label: "Source changed", count: lengths.changed },
+    ...(isGuest
+      ? []
+      : [{ view: "suggestions", label: "Suggestions", count: suggestions.total, ...everything }]),
+    { view: "datasets", label: "By dataset", dataset: null },
+    { view: "teams", label: "By team", ...everything },
+    { view: "people", label: "By person", ...everything },
+  ];
+  return (
+    <nav aria-label="Views" className="flex gap-1 overflow-x-auto shadow-[inset_0_-1px_0_var(--color-line)]">
+      {views.map(({ label, count, ...changes }) => (
+        <Link
+          key={label}
+          to={withParams(params, { ...changes, page: null })}
+          preventScrollReset
+          aria-current={changes.view === current ? "page" : undefined}
+          className={clsx(
+            "whitespace-nowrap border-b-2 px-3 py-2 font-medium -outline-offset-2",
+            changes.view === current ? "border-accent" : "border-transparent text-muted hover:text-ink",
+          )}
+        >
+          {label}{" "}
+          {count !== undefined && (
+            <span className="ml-0.5 font-normal text-muted text-xs">{formatCompact(count)}</span>
+          )}
+        </Link>
+      ))}
+    </nav>
+  );
+}

@@ -1,0 +1,66 @@
+import { and, desc, eq, gte, isNull } from "drizzle-orm";
+import { z } from "zod";
+import { announcements } from "#db/schema/curation.ts";
+import { write } from "#db/write.ts";
+import { type Caller, hasRole, requireRole } from "../access/caller.ts";
+import { textGuard } from "../access/mentions.ts";
+import type { Catalog } from "../catalog.ts";
+import { HeliosError } from "../model/errors.ts";
+import { DAY, dayOf } from "../model/time.ts";
+import { parseInput } from "../model/validation.ts";
+import { dayInput } from "./changes.ts";
+import { ownerNamed } from "./owners.ts";
+
+const USUAL_DAYS = 14;
+const MOST_LISTED = 100;
+
+export const announcementInput = z.strictObject({
+  title: z.string().trim().min(1).max(200),
+  body: z.string().trim().max(5_000).default("").describe("Markdown"),
+  important: z.boolean().default(false),
+  until: dayInput.optional().describe(`The last day on which it shows; by default in ${USUAL_DAYS} days`),
+});
+
+export function announce(catalog: Catalog, caller: Caller, input: z.input<typeof announcementInput>) {
+  requireRole(caller, "steward", "make announcements");
+  const at = catalog.now();
+  const { until = dayOf(at + USUAL_DAYS * DAY), ...words } = parseInput(announcementInput, input);
+  if (until < dayOf(at)) throw new HeliosError("invalid", `${until} has passed, so nobody would see it.`);
+  const row = { ...words, until, at, author: caller.id };
+  return write(catalog.db, () =>
+    catalog.db.insert(announcements).values(row).returning({ id: announcements.id }).get(),
+  );
+}
+
+/** Takes an announcement down, or puts it back. */
+export async function setWithdrawn(catalog: Catalog, caller: Caller, id: number, withdrawn: boolean) {
+  requireRole(caller, "steward", "withdraw announcements");
+  const { db } = catalog;
+  const set = { withdrawnBy: withdrawn ? caller.id : null, withdrawnAt: withdrawn ? catalog.now() : null };
+  const { changes } = await write(db, () =>
+    db.update(announcements).set(set).where(eq(announcements.id, id)).run(),
+  );
+  if (changes === 0) throw new HeliosError("not-found", "There is no such announcement.");
+}
+
+/** The important ones first. Stewards can ask for past ones too. One that names hidden data is left out. */
+export function listAnnouncements(catalog: Catalog, caller: Caller, { past = false } = {}) {
+  const today = dayOf(catalog.now());
+  const withPast = past && hasRole(caller, "steward");
+  const namesHiddenData = textGuard(catalog, caller);
+  return catalog.db
+    .select()
+    .from(announcements)
+    .where(withPast ? undefined : and(gte(announcements.until, today), isNull(announcements.withdrawnAt)))
+    .orderBy(...(withPast ? [] : [desc(announcements.important)]), desc(announcements.id))
+    .limit(MOST_LISTED)
+    .all()
+    .filter(({ title, body }) => !namesHiddenData(`${title}\n${body}`))
+    .map((row) => ({
+      ...row,
+      authorName: ownerNamed(catalog, row.author).title,
+      expired: row.until < today,
+    }));
+}
+
+export type Announcement = ReturnType<typeof listAnnouncements>[number];

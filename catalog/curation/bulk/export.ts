@@ -1,0 +1,91 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { and, eq, exists, inArray, or, type SQL, sql } from "drizzle-orm";
+import { z } from "zod";
+import { curatedValues } from "#db/schema/curation.ts";
+import { assets } from "#db/schema/inventory.ts";
+import type { Caller } from "../../access/caller.ts";
+import { visibleTo } from "../../access/visibility.ts";
+import type { Catalog } from "../../catalog.ts";
+import { LISTED } from "../../inventory/browse.ts";
+import { readColumns, readProfiles } from "../../inventory/profiles.ts";
+import { resolveAsset } from "../../inventory/resolve.ts";
+import type { AssetProfile, ColumnProfile } from "../../model/asset.ts";
+import { toCsv } from "../../model/csv.ts";
+import { inGroups } from "../pacing.ts";
+import { type Curated, columnKey, curatedAssets, curatedColumns } from "../values.ts";
+import { CSV_FIELDS, cellsOf, fingerprintOf } from "./cells.ts";
+
+export const exportQuery = z.object({
+  name: z.string().optional().describe("Only this asset, or this dataset with its assets"),
+  columns: z.stringbool().default(true).describe("Whether each column gets a row"),
+});
+
+const HEADER = ["name", "column", "type", ...CSV_FIELDS, "namespace", "fingerprint"];
+const ASSETS_PER_BATCH = 500;
+const ROWS_PER_CHUNK = 2_000;
+
+/** The file in chunks, with the event loop free between them. An unknown name fails before the first. */
+export function exportCuration(
+  catalog: Catalog,
+  caller: Caller,
+  { name, columns = true }: Partial<z.output<typeof exportQuery>> = {},
+): AsyncGenerator<string> {
+  const only = name ? resolveAsset(catalog, caller, name) : undefined;
+  const scope = only && eq(only.kind === "dataset" ? assets.datasetId : assets.id, only.id);
+  return inChunks(rowsOf(catalog, caller, scope, columns));
+}
+
+async function* inChunks(rows: Iterable<string[]>): AsyncGenerator<string> {
+  let chunk = [HEADER];
+  for (const row of rows) {
+    if (chunk.push(row) < ROWS_PER_CHUNK) continue;
+    yield toCsv(chunk);
+    chunk = [];
+    await nextTurn();
+  }
+  yield toCsv(chunk);
+}
+
+function* rowsOf(catalog: Catalog, caller: Caller, scope: SQL | undefined, withColumns: boolean) {
+  for (const ids of batchesOf(catalog, caller, scope)) {
+    const curated = curatedAssets(catalog, ids);
+    for (const asset of readProfiles(catalog, ids)) {
+      yield rowOf(asset, undefined, curated.get(asset.id));
+      if (!withColumns) continue;
+      const edited = curatedColumns(catalog, asset.id);
+      for (const column of readColumns(catalog, asset.id))
+        yield rowOf(asset, column, edited.get(columnKey(column.path)));
+    }
+  }
+}
+
+function rowOf(asset: AssetProfile, column: ColumnProfile | undefined, curated: Curated | undefined) {
+  const cells = cellsOf(column ?? asset);
+  return [
+    asset.name,
+    column?.path ?? "",
+    column?.type ?? asset.kind,
+    ...CSV_FIELDS.map((field) => cells[field]),
+    asset.namespace,
+    fingerprintOf(cells, curated),
+  ];
+}
+
+/** Dataset by dataset, each before its tables. What has gone from the warehouse stays if people wrote on it. */
+function* batchesOf(catalog: Catalog, caller: Caller, scope: SQL | undefined): Generator<number[]> {
+  const { db } = catalog;
+  const isCurated = exists(db.select().from(curatedValues).where(eq(curatedValues.assetId, assets.id)));
+  const idsWhere = (condition: SQL | undefined) =>
+    db
+      .select({ id: assets.id })
+      .from(assets)
+      .where(and(condition, or(inArray(assets.status, LISTED), isCurated), visibleTo(catalog, caller)))
+      .orderBy(assets.name)
+      .values()
+      .flat() as number[];
+
+  const scopes = scope
+    ? [scope]
+    : idsWhere(sql`${assets.kind} = 'dataset'`).map((id) => eq(assets.datasetId, id));
+  for (const condition of scopes) yield* inGroups(idsWhere(condition), ASSETS_PER_BATCH);
+}

@@ -1,0 +1,187 @@
+import { z } from "zod";
+import type { Caller } from "../../access/caller.ts";
+import type { Catalog } from "../../catalog.ts";
+import { assetByName, crawledColumns, crawledFacts } from "../../inventory/assets.ts";
+import { readColumns, readProfiles } from "../../inventory/profiles.ts";
+import { matchAssets, resolveAsset } from "../../inventory/resolve.ts";
+import type { AssetProfile, ColumnProfile } from "../../model/asset.ts";
+import { HeliosError } from "../../model/errors.ts";
+import { parseInput } from "../../model/validation.ts";
+import { descriptionInput, ownersInput, tagsInput } from "../changes.ts";
+import { byColumnKey, descriptionEdit, findColumn, ownersEdit, tagsEdit } from "../edits-of.ts";
+import type { Edit } from "../log.ts";
+import { forEachPaced, inGroups } from "../pacing.ts";
+import { requireEditor } from "../permissions.ts";
+import { splitList } from "../split-list.ts";
+import { type Curated, columnKey, curatedAssets, curatedColumns, type Stored } from "../values.ts";
+import { CSV_FIELDS, type CsvField, cellsOf, digestOf, exportedAs, FINGERPRINT, plainForm } from "./cells.ts";
+import type { Problem, Sheet, SheetRow } from "./read-sheet.ts";
+
+export interface PlannedChange {
+  row: number;
+  name: string;
+  /** What readers see now. */
+  before: string;
+  edit: Edit;
+}
+
+export interface Plan {
+  changes: PlannedChange[];
+  problems: Problem[];
+  /** Cells that nobody touched in the file, and that have changed in the catalog since its export. */
+  outdatedCells: number;
+}
+
+/** The asset or column that a row is about. */
+interface Subject {
+  asset: AssetProfile;
+  column?: ColumnProfile;
+  curated: Curated | undefined;
+  sourceText: string | undefined;
+}
+
+const ASSETS_PER_BATCH = 100;
+
+/** Works out what a sheet would change, and every reason why it cannot. It writes nothing. */
+export async function planImport(catalog: Catalog, caller: Caller, sheet: Sheet): Promise<Plan> {
+  const plan: Plan = { changes: [], problems: [...sheet.problems], outdatedCells: 0 };
+  const rowsByAsset = await groupByAsset(catalog, caller, sheet.rows, plan);
+  await forEachPaced(withSubjects(catalog, rowsByAsset), ({ row, subjectOf }) =>
+    noting(plan, row, () => planRow(catalog, caller, plan, row, subjectOf(row))),
+  );
+  plan.changes.sort((a, b) => a.row - b.row);
+  plan.problems.sort((a, b) => a.row - b.row);
+  return plan;
+}
+
+function noting(plan: Plan, { row }: SheetRow, work: () => void): void {
+  try {
+    work();
+  } catch (error) {
+    if (!(error instanceof HeliosError)) throw error;
+    plan.problems.push({ row, message: error.message });
+  }
+}
+
+async function groupByAsset(catalog: Catalog, caller: Caller, rows: SheetRow[], plan: Plan) {
+  const idsByName = new Map<string, number>();
+  const rowsByAsset = new Map<number, SheetRow[]>();
+  await forEachPaced(rows, (row) =>
+    noting(plan, row, () => {
+      const key = `${row.namespace} ${row.name}`;
+      const id = idsByName.get(key) ?? assetIdOf(catalog, caller, row);
+      idsByName.set(key, id);
+      if (!rowsByAsset.get(id)?.push(row)) rowsByAsset.set(id, [row]);
+    }),
+  );
+  return rowsByAsset;
+}
+
+function assetIdOf(catalog: Catalog, caller: Caller, { name, namespace = "" }: SheetRow): number {
+  if (!name?.trim()) throw new HeliosError("invalid", "The name is empty.");
+  const [first, ...others] = matchAssets(catalog, caller, name);
+  if (!first) throw new HeliosError("not-found", `Nothing in the catalog is named "${name.slice(0, 200)}".`);
+  if (others.length === 0) return first.id;
+  const exact = assetByName(catalog, namespace, name);
+  return ([first, ...others].find(({ id }) => id === exact?.id) ?? resolveAsset(catalog, caller, name)).id;
+}
+
+/** Reads each asset once, however its rows are scattered through the file. */
+function* withSubjects(catalog: Catalog, rowsByAsset: Map<number, SheetRow[]>) {
+  for (const ids of inGroups([...rowsByAsset.keys()], ASSETS_PER_BATCH)) {
+    const curated = curatedAssets(catalog, ids);
+    for (const asset of readProfiles(catalog, ids)) {
+      const rows = rowsByAsset.get(asset.id) ?? [];
+      const subjectOf = subjectFinder(catalog, asset, curated.get(asset.id), rows);
+      for (const row of rows) yield { row, subjectOf };
+    }
+  }
+}
+
+function subjectFinder(
+  catalog: Catalog,
+  asset: AssetProfile,
+  curated: Curated | undefined,
+  rows: SheetRow[],
+) {
+  const columns = rows.some(({ column }) => column?.trim()) && {
+    shown: byColumnKey(readColumns(catalog, asset.id)),
+    crawled: byColumnKey(crawledColumns(catalog, asset.id)),
+    curated: curatedColumns(catalog, asset.id),
+  };
+  const firstRows = new Map<string, SheetRow>();
+
+  return (row: SheetRow): Subject => {
+    const path = row.column?.trim() ?? "";
+    const key = columnKey(path);
+    const first = firstRows.get(key) ?? row;
+    firstRows.set(key, first);
+    if (first !== row) requireAgreement(first, row);
+    if (!path || !columns) return { asset, curated, sourceText: crawledFacts(catalog, asset.id).description };
+    return {
+      asset,
+      column: findColumn(asset, columns.shown, path),
+      curated: columns.curated.get(key),
+      sourceText: columns.crawled.get(key)?.description,
+    };
+  };
+}
+
+function requireAgreement(first: SheetRow, again: SheetRow): void {
+  const differs = (field: CsvField) =>
+    plainForm(field, first[field] ?? "") !== plainForm(field, again[field] ?? "");
+  const field = CSV_FIELDS.find(differs);
+  if (field) throw new HeliosError("invalid", `Row ${first.row} gives the same thing different ${field}.`);
+}
+
+function planRow(catalog: Catalog, caller: Caller, plan: Plan, row: SheetRow, subject: Subject): void {
+  const { asset, column, curated } = subject;
+  const fingerprint = row.fingerprint?.trim().toLowerCase();
+  if (fingerprint && !FINGERPRINT.test(fingerprint)) {
+    throw new HeliosError("invalid", "The fingerprint is not one that an export wrote. Clear that cell.");
+  }
+  if (column && row.owners?.trim()) {
+    throw new HeliosError("invalid", "Columns have no owners. Name them in the row of the asset itself.");
+  }
+
+  const current = cellsOf(column ?? asset);
+  for (const field of CSV_FIELDS) {
+    const cell = row[field];
+    if (cell === undefined || plainForm(field, cell) === plainForm(field, current[field])) continue;
+    if (fingerprint && isOutdated(fingerprint, field, cell, current[field], curated?.[field])) {
+      plan.outdatedCells++;
+      continue;
+    }
+    const edit = editOf(catalog, subject, field, cell);
+    if (JSON.stringify(edit.value) === JSON.stringify(curated?.[field]?.value ?? null)) continue;
+    requireEditor(caller, asset);
+    plan.changes.push({ row: row.row, name: asset.name, before: current[field], edit });
+  }
+}
+
+/** For a cell that differs from the catalog: was it the file that changed, or the catalog, or both? */
+function isOutdated(fingerprint: string, field: CsvField, cell: string, current: string, stored?: Stored) {
+  const { digest, wasEdit } = exportedAs(fingerprint, field);
+  // An edit that this catalog never had comes from another catalog, or from before a restore.
+  if (digest === digestOf(field, cell)) return stored !== undefined || !wasEdit;
+  if (!stored || digest === digestOf(field, current)) return false;
+  throw new HeliosError(
+    "conflict",
+    `Someone changed the ${field} to "${current.slice(0, 200)}" after this file was exported. To replace that, clear the row's fingerprint.`,
+  );
+}
+
+const cellInput = z.object({ description: descriptionInput, owners: ownersInput, tags: tagsInput }).partial();
+
+function editOf(
+  catalog: Catalog,
+  { asset, column, sourceText }: Subject,
+  field: CsvField,
+  cell: string,
+): Edit {
+  const place = { assetId: asset.id, column: column?.path ?? "" };
+  const typed = field === "description" ? cell.replace(/\r\n?/g, "\n") : splitList(cell);
+  const { description, owners, tags = null } = parseInput(cellInput, { [field]: typed });
+  if (description !== undefined) return descriptionEdit(place, description, sourceText);
+  return owners ? ownersEdit(catalog, asset.id, owners) : tagsEdit(place, tags);
+}

@@ -1,0 +1,127 @@
+import { and, eq, gt, notExists, sql } from "drizzle-orm";
+import { curatedValues, deprecationReminders, edits } from "#db/schema/curation.ts";
+import { write } from "#db/write.ts";
+import { isServiceAccount, teamOfServiceAccount } from "../access/teams.ts";
+import type { Catalog } from "../catalog.ts";
+import { LISTED } from "../inventory/browse.ts";
+import { readProfiles } from "../inventory/profiles.ts";
+import type { AssetProfile } from "../model/asset.ts";
+import { assetPath } from "../model/asset-path.ts";
+import { countOf } from "../model/format.ts";
+import { DAY, HOUR, startOfDay } from "../model/time.ts";
+import { ownersAndFollowers } from "../notifications/follows.ts";
+import { type Notice, type NoticeItem, notify } from "../notifications/notify.ts";
+import { topReaders } from "../usage/readers.ts";
+import { adviceOn } from "./deprecation.ts";
+import type { Values } from "./values.ts";
+
+const READER_DAYS = 90;
+
+/** Cleanup sends a digest of its own for the deprecations that it makes. */
+const TOLD_ELSEWHERE = "Cleanup";
+
+/** One message for each owner, follower and recent reader, however many of the assets concern them. */
+function tell(
+  catalog: Catalog,
+  assets: AssetProfile[],
+  titleOf: (asset: AssetProfile) => string,
+  notice: Pick<Notice, "key" | "except"> & { summary: string },
+): void {
+  const interested = ownersAndFollowers(catalog, assets);
+  const ids = assets.map(({ id }) => id);
+  const readers = topReaders(catalog, ids, READER_DAYS);
+  const canBeTold = (account: string) =>
+    !isServiceAccount(catalog, account) || teamOfServiceAccount(catalog, account);
+  const items = assets.map((asset): NoticeItem => {
+    const accounts = (readers.get(asset.id) ?? []).map(({ account }) => account).filter(canBeTold);
+    return {
+      title: titleOf(asset),
+      text: asset.deprecation ? adviceOn(asset.deprecation) : undefined,
+      link: assetPath(asset.name),
+      assetIds: [asset.id],
+      to: [
+        ...(interested.get(asset.id) ?? []),
+        ...accounts.map((name) => ({ name, type: "person" as const })),
+      ],
+    };
+  });
+  const [first] = items;
+  if (first && items.length === 1) notify(catalog, { ...notice, ...first });
+  else
+    notify(catalog, {
+      ...notice,
+      items,
+      title: ({ length }) => `${notice.summary}: ${countOf(length, "asset")}`,
+    });
+}
+
+/** Tells of every deprecation that was set, changed or lifted after this revision. Call it inside `write`. */
+export function tellOfDeprecations(catalog: Catalog, revision: number): void {
+  const entries = catalog.db
+    .select()
+    .from(edits)
+    .where(and(gt(edits.id, revision), eq(edits.field, "deprecation")))
+    .all()
+    .filter((entry) => entry.reason !== TOLD_ELSEWHERE && isNews(entry));
+  const [first] = entries;
+  if (!first) return;
+  const assets = readProfiles(catalog, [...new Set(entries.map(({ assetId }) => assetId))]);
+  const titleOf = ({ name, deprecation }: AssetProfile) =>
+    `${name} is ${deprecation ? "" : "no longer "}deprecated`;
+  const summary = assets.every(({ deprecation }) => deprecation) ? "Deprecated" : "Deprecation changed";
+  tell(catalog, assets, titleOf, { key: `deprecation:${first.id}`, except: first.author, summary });
+}
+
+/** A reworded note is not worth a message. */
+function isNews({ before, after }: { before: string; after: string }): boolean {
+  const [old, now] = [before, after].map((json): Values["deprecation"] | null => JSON.parse(json));
+  return !old || !now || old.date !== now.date || old.replacementId !== now.replacementId;
+}
+
+/** A week before the date or, where the notice was shorter than ten days, on its eve. */
+function isReminderDue(date: string, announcedAt: number, now: number): boolean {
+  const removal = startOfDay(date);
+  const due = removal - (removal - announcedAt >= 10 * DAY ? 7 : 1) * DAY;
+  return due > announcedAt && now >= due && now < removal + DAY;
+}
+
+/** Sends each deprecation's reminder once. */
+export async function remindOfDeprecations(catalog: Catalog): Promise<void> {
+  const { db } = catalog;
+  const reminder = db.select().from(deprecationReminders).where(eq(deprecationReminders.editId, edits.id));
+  const findDue = () =>
+    db
+      .select({
+        editId: edits.id,
+        assetId: edits.assetId,
+        at: edits.at,
+        date: sql<string | null>`value ->> 'date'`,
+      })
+      .from(curatedValues)
+      .crossJoin(edits)
+      .where(
+        and(
+          sql`${curatedValues.field} = 'deprecation'`,
+          eq(edits.id, curatedValues.editId),
+          notExists(reminder),
+        ),
+      )
+      .all()
+      .filter(({ date, at }) => date && isReminderDue(date, at, catalog.now()));
+
+  if (findDue().length === 0) return;
+  await write(db, () => {
+    const due = findDue();
+    for (const { editId } of due) db.insert(deprecationReminders).values({ editId }).run();
+    const ids = due.map(({ assetId }) => assetId);
+    const assets = readProfiles(catalog, ids).filter(({ status }) => LISTED.includes(status));
+    const notice = { key: `deprecation-reminder:${due[0]?.editId}`, summary: "Reminder, going soon" };
+    tell(catalog, assets, ({ name }) => `Reminder: ${name} is going soon`, notice);
+  });
+}
+
+/** For a portal, whose sources may go days without a crawl. Returns the function that stops it. */
+export function startReminding(catalog: Catalog, warn: (error: unknown) => void): () => void {
+  const timer = setInterval(() => remindOfDeprecations(catalog).catch(warn), HOUR);
+  return () => clearInterval(timer);
+}

@@ -1,0 +1,46 @@
+import { and, eq, ne } from "drizzle-orm";
+import { curatedValues, edits } from "#db/schema/curation.ts";
+import type { Caller } from "../access/caller.ts";
+import type { Catalog } from "../catalog.ts";
+import { readProfiles } from "../inventory/profiles.ts";
+import { revisionOf } from "./log.ts";
+import { ownerNamed } from "./owners.ts";
+import { canEdit } from "./permissions.ts";
+import { suggestOwners } from "./suggested-owners.ts";
+import type { Field } from "./values.ts";
+
+/** Profiles with what a list needs in order to edit them in place. The caller may see the assets. */
+export function forEditing(catalog: Catalog, caller: Caller, ids: readonly number[]) {
+  const profiles = readProfiles(catalog, ids, caller);
+  const suggested = suggestOwners(catalog, caller, profiles);
+  return profiles.map((asset) => ({
+    ...asset,
+    revision: revisionOf(catalog, asset.id),
+    canEdit: canEdit(caller, asset),
+    suggestedOwner: suggested.get(asset.id) ?? null,
+  }));
+}
+
+export type EditableProfile = ReturnType<typeof forEditing>[number];
+
+/** Who set each of the asset's own fields, and when. */
+export function lastEditsOf(
+  catalog: Catalog,
+  assetId: number,
+): Partial<Record<Field, { by: string; at: number }>> {
+  const entries = catalog.db
+    .select({ field: edits.field, author: edits.author, at: edits.at })
+    .from(curatedValues)
+    .innerJoin(edits, eq(edits.id, curatedValues.editId))
+    .where(
+      and(
+        eq(curatedValues.assetId, assetId),
+        eq(curatedValues.columnKey, ""),
+        ne(curatedValues.value, "null"),
+      ),
+    )
+    .all();
+  return Object.fromEntries(
+    entries.map(({ field, author, at }) => [field, { by: ownerNamed(catalog, author).title, at }]),
+  );
+}

@@ -1,0 +1,123 @@
+import { and, desc, eq, gt, notInArray, type SQL, sql } from "drizzle-orm";
+import { coverageHistory, holdingTotals } from "#db/schema/stewardship.ts";
+import { type Caller, GUEST } from "../../access/caller.ts";
+import { visibleTo } from "../../access/visibility.ts";
+import type { Catalog } from "../../catalog.ts";
+import { DAY, dayOf } from "../../model/time.ts";
+import { directoryOf } from "../directory.ts";
+import { forEditing } from "../editable.ts";
+import { EVERYONE, NOBODY, noTotals, TOTAL_COLUMNS, type Totals } from "./holdings.ts";
+
+const SUMS = Object.fromEntries(
+  Object.entries(TOTAL_COLUMNS).map(([name, column]) => [name, sql`total(${column})`]),
+) as Record<keyof Totals, SQL<number>>;
+
+/** Shares of reads where any are known, and otherwise of assets. */
+function coverageOf<T extends Totals>(totals: T) {
+  const { assets, reads, columns } = totals;
+  const share = (lacking: number, whole: number) => (whole > 0 ? 1 - lacking / whole : 1);
+  const byUse = reads > 0;
+  return {
+    ...totals,
+    byUse,
+    shares: {
+      described: byUse ? share(totals.undescribedReads, reads) : share(totals.undescribed, assets),
+      owned: byUse ? share(totals.unownedReads, reads) : share(totals.unowned, assets),
+      columns: share(totals.undescribedColumns, columns),
+    },
+  };
+}
+
+export type Coverage = ReturnType<typeof coverageOf<Totals>>;
+
+export interface Scope {
+  /** An owner's name. Absent for the whole catalog. */
+  holder?: string;
+  datasetId?: number;
+}
+
+export function readCoverage(catalog: Catalog, caller: Caller, scope: Scope = {}): Coverage {
+  const totals = catalog.db
+    .select(SUMS)
+    .from(holdingTotals)
+    .where(
+      and(
+        eq(holdingTotals.holder, scope.holder ?? EVERYONE),
+        scope.datasetId ? eq(holdingTotals.datasetId, scope.datasetId) : undefined,
+        visibleTo(catalog, caller, holdingTotals.datasetId),
+      ),
+    )
+    .get();
+  return coverageOf(totals ?? noTotals());
+}
+
+export const GROUPS_PER_PAGE = 50;
+
+/** Those with the most reads of undescribed assets first. */
+function coverageBy(catalog: Catalog, caller: Caller, by: "holder" | "datasetId", where: SQL, page: number) {
+  const rows = catalog.db
+    .select({
+      ...SUMS,
+      holder: holdingTotals.holder,
+      datasetId: holdingTotals.datasetId,
+      groups: sql<number>`count(*) over ()`,
+    })
+    .from(holdingTotals)
+    .where(and(where, gt(holdingTotals.assets, 0), visibleTo(catalog, caller, holdingTotals.datasetId)))
+    .groupBy(holdingTotals[by])
+    .orderBy(desc(SUMS.undescribedReads), desc(SUMS.undescribed), desc(SUMS.reads), holdingTotals[by])
+    .limit(GROUPS_PER_PAGE)
+    .offset((page - 1) * GROUPS_PER_PAGE)
+    .all();
+  return { rows, pageCount: Math.ceil((rows[0]?.groups ?? 0) / GROUPS_PER_PAGE) };
+}
+
+export function coverageByDataset(catalog: Catalog, caller: Caller, { holder = EVERYONE }: Scope, page = 1) {
+  const { rows, pageCount } = coverageBy(
+    catalog,
+    caller,
+    "datasetId",
+    eq(holdingTotals.holder, holder),
+    page,
+  );
+  const ids = rows.map(({ datasetId }) => datasetId);
+  const datasets = new Map(forEditing(catalog, caller, ids).map((dataset) => [dataset.id, dataset]));
+  const items = rows.flatMap(({ holder, datasetId, groups, ...totals }) => {
+    const dataset = datasets.get(datasetId);
+    return dataset ? { ...coverageOf(totals), dataset } : [];
+  });
+  return { items, pageCount };
+}
+
+export function coverageByOwner(catalog: Catalog, caller: Caller, type: "team" | "person", page = 1) {
+  const isOfType = sql`(instr(${holdingTotals.holder}, '@') > 0) = ${Number(type === "person")}`;
+  const where = sql`${notInArray(holdingTotals.holder, [EVERYONE, NOBODY])} and ${isOfType}`;
+  const { rows, pageCount } = coverageBy(catalog, caller, "holder", where, page);
+  const directory = directoryOf(catalog);
+  const items = rows.map(({ holder, datasetId, groups, ...totals }) => ({
+    ...coverageOf(totals),
+    owner: directory.owner(holder),
+  }));
+  return { items, pageCount };
+}
+
+/** Call it inside `write`. The trend is the same for everyone, so restricted datasets have no part in it. */
+export function recordCoverage(catalog: Catalog): void {
+  const { assets, shares } = readCoverage(catalog, GUEST);
+  if (assets === 0) return;
+  catalog.db
+    .insert(coverageHistory)
+    .values({ day: dayOf(catalog.now()), ...shares })
+    .onConflictDoUpdate({ target: coverageHistory.day, set: shares })
+    .run();
+}
+
+export function coverageTrend(catalog: Catalog) {
+  const since = dayOf(catalog.now() - 365 * DAY);
+  return catalog.db
+    .select()
+    .from(coverageHistory)
+    .where(gt(coverageHistory.day, since))
+    .orderBy(coverageHistory.day)
+    .all();
+}

@@ -1,0 +1,140 @@
+import { eq, getTableColumns, sql } from "drizzle-orm";
+import { inList, params, preparedFor } from "#db/queries.ts";
+import { holdings, holdingTotals, ownerLabels } from "#db/schema/stewardship.ts";
+import type { Catalog } from "../../catalog.ts";
+import { LISTED } from "../../inventory/browse.ts";
+import { markChanged } from "../../inventory/changes.ts";
+import { readColumns, readProfiles } from "../../inventory/profiles.ts";
+import type { AssetProfile } from "../../model/asset.ts";
+import { directoryOf } from "../directory.ts";
+import { markTablesChanged } from "../log.ts";
+import { ownerLabelsIn, ownerOfLabel } from "../owners.ts";
+
+export const EVERYONE = "*";
+export const NOBODY = "";
+
+type Holding = typeof holdings.$inferSelect;
+export type Totals = Omit<typeof holdingTotals.$inferSelect, "holder" | "datasetId">;
+
+const { holder, datasetId, ...summed } = getTableColumns(holdingTotals);
+export const TOTAL_COLUMNS = summed;
+const TOTALS = Object.keys(summed) as (keyof Totals)[];
+const FIELDS = Object.keys(getTableColumns(holdings)) as (keyof Holding)[];
+
+const statements = preparedFor((db) => ({
+  save: db.$client.prepare(`insert or replace into holdings values (${FIELDS.map((name) => `@${name}`)})`),
+  remove: db.$client.prepare("delete from holdings where asset_id = @assetId and holder = @holder"),
+  addToTotals: db
+    .insert(holdingTotals)
+    .values(params("holder", "datasetId", ...TOTALS))
+    .onConflictDoUpdate({
+      target: [holder, datasetId],
+      set: Object.fromEntries(TOTALS.map((name) => [name, sql`${summed[name]} + ${sql.placeholder(name)}`])),
+    })
+    .prepare(),
+  noteLabel: db.$client.prepare("insert or ignore into owner_labels (key, value, owner) values (?, ?, ?)"),
+}));
+
+function holdingsOf(catalog: Catalog, asset: AssetProfile): Holding[] {
+  const isListed = LISTED.includes(asset.status);
+  const counts = isListed && asset.kind !== "dataset";
+  const columns = counts ? readColumns(catalog, asset.id) : [];
+  const figures = {
+    assetId: asset.id,
+    datasetId: asset.datasetId,
+    assets: Number(counts),
+    reads: counts ? (asset.usage?.reads ?? 0) : 0,
+    undescribed: Number(counts && !asset.description),
+    unowned: Number(counts && asset.owners.length === 0),
+    columns: columns.length,
+    undescribedColumns: columns.filter(({ description }) => !description).length,
+    sourceChanges: isListed
+      ? [asset, ...columns].filter(({ override }) => override?.sourceChanged).length
+      : 0,
+  };
+  const owners = figures.unowned ? [NOBODY] : asset.owners.map(({ name }) => name);
+  return [...new Set([EVERYONE, ...owners])].map((holder) => ({ ...figures, holder }));
+}
+
+function totalsOf(holding: Holding): Totals {
+  return {
+    ...holding,
+    undescribedReads: holding.undescribed * holding.reads,
+    unownedReads: holding.unowned * holding.reads,
+    withColumnGaps: Math.sign(holding.undescribedColumns),
+    withSourceChanges: Math.sign(holding.sourceChanges),
+  };
+}
+
+/** Brings these assets' holdings, and the totals, in line with their profiles. Call it inside `write`. */
+export function updateHoldings(catalog: Catalog, ids: readonly number[]): void {
+  const { db } = catalog;
+  const { save, remove, addToTotals } = statements(db);
+  const keyOf = ({ assetId, holder }: Holding) => `${assetId} ${holder}`;
+  const stored = db.select().from(holdings).where(inList(holdings.assetId, ids)).all();
+  const leftOver = new Map(stored.map((holding) => [keyOf(holding), holding]));
+  const differences = new Differences();
+  const profiles = readProfiles(catalog, ids);
+  const datasetIds = new Set(profiles.map(({ datasetId }) => datasetId));
+  const handedOn = new Set<number>();
+
+  for (const holding of profiles.flatMap((asset) => holdingsOf(catalog, asset))) {
+    const before = leftOver.get(keyOf(holding));
+    leftOver.delete(keyOf(holding));
+    if (before && FIELDS.every((name) => before[name] === holding[name])) continue;
+    save.run(holding);
+    differences.add(holding, 1);
+    if (before) differences.add(before, -1);
+    else if (holding.holder !== EVERYONE) handedOn.add(holding.assetId);
+  }
+  for (const holding of leftOver.values()) {
+    remove.run(holding);
+    differences.add(holding, -1);
+    handedOn.add(holding.assetId);
+  }
+  for (const difference of differences.all()) addToTotals.run(difference);
+  for (const id of datasetIds) if (handedOn.has(id)) markTablesChanged(catalog, id);
+  noteLabels(catalog, profiles);
+}
+
+/** Sums a batch's effect on the totals, most of which falls on a few rows. */
+class Differences {
+  private readonly rows = new Map<string, typeof holdingTotals.$inferSelect>();
+
+  add(holding: Holding, sign: 1 | -1): void {
+    const key = `${holding.datasetId} ${holding.holder}`;
+    const row = this.rows.get(key) ?? { ...noTotals(), holder: holding.holder, datasetId: holding.datasetId };
+    const totals = totalsOf(holding);
+    for (const name of TOTALS) row[name] += sign * totals[name];
+    this.rows.set(key, row);
+  }
+
+  all() {
+    return this.rows.values();
+  }
+}
+
+export const noTotals = () => Object.fromEntries(TOTALS.map((name) => [name, 0])) as Totals;
+
+function noteLabels(catalog: Catalog, profiles: AssetProfile[]): void {
+  const directory = directoryOf(catalog);
+  for (const [key, value] of profiles.flatMap(({ labels }) => ownerLabelsIn(labels)))
+    statements(catalog.db).noteLabel.run(key, value, ownerOfLabel(directory, key, value).name);
+}
+
+/** Owners whose label now stands for someone else, as when the person it names has first signed in. */
+export function outdatedLabelOwners(catalog: Catalog): Set<string> {
+  const directory = directoryOf(catalog);
+  const labels = catalog.db.select().from(ownerLabels).all();
+  const outdated = labels.filter(
+    ({ key, value, owner }) => ownerOfLabel(directory, key, value).name !== owner,
+  );
+  return new Set(outdated.map(({ owner }) => owner));
+}
+
+export function markHoldingsChanged(catalog: Catalog, owner: string): void {
+  const { db } = catalog;
+  const held = db.select({ id: holdings.assetId }).from(holdings).where(eq(holdings.holder, owner)).all();
+  for (const { id } of held) markChanged(catalog, id);
+  db.delete(ownerLabels).where(eq(ownerLabels.owner, owner)).run();
+}

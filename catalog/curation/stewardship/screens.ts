@@ -1,0 +1,93 @@
+import { z } from "zod";
+import { type Caller, hasRole, requireRole } from "../../access/caller.ts";
+import { describePerson } from "../../access/people.ts";
+import { describeTeam, membersOf, serviceAccountsOf } from "../../access/teams.ts";
+import type { Catalog } from "../../catalog.ts";
+import { listQuestions } from "../../cleanup/review/questions.ts";
+import { resolveAsset } from "../../inventory/resolve.ts";
+import { pageParam, parseInput } from "../../model/validation.ts";
+import { ownerInput } from "../changes.ts";
+import { directoryOf } from "../directory.ts";
+import { canHandOver } from "../hand-over.ts";
+import { listOwnSuggestions, suggestionsToReview } from "../suggestions/list.ts";
+import { coverageByDataset, coverageByOwner, coverageTrend, readCoverage } from "./coverage.ts";
+import { datasetsHeldBy, headOfQueue, listQueue, QUEUES, queueLengths } from "./queues.ts";
+import { freshenStewardship } from "./refresh.ts";
+
+// What the stewardship, owner and My data pages show, and their calls in the API answer.
+
+export const stewardshipQuery = z.object({
+  view: z.enum([...QUEUES, "datasets", "teams", "people", "suggestions"]).default("undescribed"),
+  dataset: z.string().optional().describe("Only this dataset"),
+  owner: ownerInput.optional().describe("Only what this person or team owns"),
+  page: pageParam,
+});
+
+export async function readStewardship(
+  catalog: Catalog,
+  caller: Caller,
+  { view, page, ...filter }: z.output<typeof stewardshipQuery>,
+) {
+  await freshenStewardship(catalog);
+  const dataset = filter.dataset ? resolveAsset(catalog, caller, filter.dataset) : undefined;
+  const owner = filter.owner ? directoryOf(catalog).owner(filter.owner) : undefined;
+  const scope = { holder: owner?.name, datasetId: dataset?.datasetId };
+  const coverage = readCoverage(catalog, caller, scope);
+  const queue = QUEUES.find((name) => name === view);
+  const ownerType = view === "teams" ? "team" : view === "people" ? "person" : undefined;
+  const everyones = hasRole(caller, "steward");
+  return {
+    view,
+    dataset: dataset?.dataset ?? null,
+    owner: owner ?? null,
+    coverage,
+    lengths: queueLengths(coverage),
+    trend: dataset || owner ? [] : coverageTrend(catalog),
+    queue: queue ? listQueue(catalog, caller, queue, scope, page) : null,
+    datasets: view === "datasets" ? coverageByDataset(catalog, caller, scope, page) : null,
+    owners: ownerType ? coverageByOwner(catalog, caller, ownerType, page) : null,
+    suggestions: suggestionsToReview(catalog, caller, { everyones, limit: view === "suggestions" ? 50 : 0 }),
+  };
+}
+
+/** Any name has a page, since labels and imports can name owners whom the directory does not know. */
+export async function readOwner(catalog: Catalog, caller: Caller, name: string, page = 1) {
+  await freshenStewardship(catalog);
+  const directory = directoryOf(catalog);
+  const owner = directory.owner(parseInput(ownerInput, name));
+  const person = owner.type === "person" ? describePerson(catalog, owner.name) : undefined;
+  const scope = { holder: owner.name };
+  return {
+    ...owner,
+    known: directory.knows(owner.name),
+    deactivated: person?.deactivated ?? false,
+    teams: person?.teams.map((team) => directory.owner(team)) ?? [],
+    team: person ? null : describeTeam(catalog, owner.name),
+    members: membersOf(catalog, owner.name).map(({ email }) => directory.owner(email)),
+    serviceAccounts: serviceAccountsOf(catalog, owner.name).map(({ email }) => email),
+    canHandOver: canHandOver(caller, owner),
+    coverage: readCoverage(catalog, caller, scope),
+    datasets: datasetsHeldBy(catalog, caller, [owner.name]),
+    assets: listQueue(catalog, caller, "all", scope, page),
+  };
+}
+
+const ROWS_PER_CARD = 10;
+
+export async function readMyData(catalog: Catalog, caller: Caller) {
+  requireRole(caller, "viewer", "see your data");
+  await freshenStewardship(catalog);
+  const holders = [caller.id, ...caller.teams];
+  const directory = directoryOf(catalog);
+  return {
+    suggestions: suggestionsToReview(catalog, caller, { limit: 50 }),
+    questions: listQuestions(catalog, caller).filter(({ isMine }) => isMine),
+    ownSuggestions: listOwnSuggestions(catalog, caller, ROWS_PER_CARD),
+    changed: headOfQueue(catalog, caller, "changed", holders, ROWS_PER_CARD),
+    undescribed: headOfQueue(catalog, caller, "undescribed", holders, ROWS_PER_CARD),
+    owned: headOfQueue(catalog, caller, "all", holders, ROWS_PER_CARD),
+    holders: holders
+      .map((holder) => ({ ...readCoverage(catalog, caller, { holder }), owner: directory.owner(holder) }))
+      .filter(({ assets }) => assets > 0),
+  };
+}

@@ -1,0 +1,89 @@
+import { and, count, desc, eq, exists, ne, type SQL } from "drizzle-orm";
+import { inList, unindexed } from "#db/queries.ts";
+import { suggestions } from "#db/schema/curation.ts";
+import { assets } from "#db/schema/inventory.ts";
+import { holdings } from "#db/schema/stewardship.ts";
+import { type Caller, hasRole } from "../../access/caller.ts";
+import { visibleTo } from "../../access/visibility.ts";
+import type { Catalog } from "../../catalog.ts";
+import { readColumns, readProfile } from "../../inventory/profiles.ts";
+import { resolveAsset } from "../../inventory/resolve.ts";
+import { cellsOf } from "../bulk/cells.ts";
+import { revisionOf } from "../log.ts";
+import { ownerNamed } from "../owners.ts";
+import { canEdit } from "../permissions.ts";
+import { shownText } from "../shown-text.ts";
+import { NOBODY } from "../stewardship/holdings.ts";
+import { columnKey } from "../values.ts";
+import { IS_OPEN, type Suggestion } from "./suggest.ts";
+
+function listWhere(catalog: Catalog, caller: Caller, condition: SQL | undefined, limit: number) {
+  const { db } = catalog;
+  const isShown = exists(
+    db
+      .select()
+      .from(assets)
+      .where(and(eq(assets.id, suggestions.assetId), visibleTo(catalog, caller))),
+  );
+  const where = and(condition, isShown);
+  const rows = db.select().from(suggestions).where(where).orderBy(desc(suggestions.id)).limit(limit).all();
+  return {
+    total: db.select({ all: count() }).from(suggestions).where(where).get()?.all ?? 0,
+    items: rows.map((row) => describeSuggestion(catalog, caller, row)),
+  };
+}
+
+function describeSuggestion(catalog: Catalog, caller: Caller, suggestion: Suggestion) {
+  const { id, at, status, field, columnPath, author, decidedBy } = suggestion;
+  const asset = readProfile(catalog, suggestion.assetId);
+  const { name, kind, dataset, shortName } = asset;
+  const subject = columnPath
+    ? readColumns(catalog, asset.id).find(({ path }) => columnKey(path) === columnKey(columnPath))
+    : asset;
+  const shown = (text: string) => shownText(catalog, caller, text);
+  return {
+    id,
+    at,
+    status,
+    field,
+    column: columnPath || null,
+    asset: { name, kind, dataset, shortName },
+    author: ownerNamed(catalog, author),
+    decidedBy: decidedBy ? ownerNamed(catalog, decidedBy) : null,
+    current: subject ? cellsOf(subject)[field] : "",
+    suggested: shown([suggestion.value].flat().join(", ")),
+    note: shown(suggestion.note),
+    reply: shown(suggestion.reply ?? ""),
+    revision: revisionOf(catalog, asset.id),
+    canDecide: status === "open" && canEdit(caller, asset),
+    canWithdraw: status === "open" && author === caller.id,
+  };
+}
+
+export type ShownSuggestion = ReturnType<typeof describeSuggestion>;
+
+/** Open ones for what the caller and their teams own. Stewards also get what nobody owns, or can ask for all. */
+export function suggestionsToReview(catalog: Catalog, caller: Caller, { everyones = false, limit = 50 }) {
+  const holders = hasRole(caller, "viewer") ? [caller.id, ...caller.teams] : [];
+  if (hasRole(caller, "steward")) holders.push(NOBODY);
+  const isHeld = and(eq(holdings.assetId, suggestions.assetId), inList(unindexed(holdings.holder), holders));
+  const isMine = exists(catalog.db.select().from(holdings).where(isHeld));
+  return listWhere(
+    catalog,
+    caller,
+    and(IS_OPEN, everyones && hasRole(caller, "steward") ? undefined : isMine),
+    limit,
+  );
+}
+
+/** An asset's open ones: all of them for those who can decide, and otherwise the caller's own. */
+export function listSuggestions(catalog: Catalog, caller: Caller, name: string) {
+  const asset = readProfile(catalog, resolveAsset(catalog, caller, name).id);
+  const whose = canEdit(caller, asset) ? undefined : eq(suggestions.author, caller.id);
+  return listWhere(catalog, caller, and(IS_OPEN, eq(suggestions.assetId, asset.id), whose), 50);
+}
+
+export function listOwnSuggestions(catalog: Catalog, caller: Caller, limit: number) {
+  const isMine = and(eq(suggestions.author, caller.id), ne(suggestions.status, "withdrawn"));
+  return listWhere(catalog, caller, isMine, limit);
+}

@@ -1,0 +1,174 @@
+import { and, count, eq, sql } from "drizzle-orm";
+import { z } from "zod";
+import { suggestions } from "#db/schema/curation.ts";
+import { write } from "#db/write.ts";
+import { type Caller, requireRole } from "../../access/caller.ts";
+import { hiddenDatasets } from "../../access/visibility.ts";
+import type { Catalog } from "../../catalog.ts";
+import { assetById } from "../../inventory/assets.ts";
+import { readProfile } from "../../inventory/profiles.ts";
+import { resolveAsset } from "../../inventory/resolve.ts";
+import type { Asset } from "../../model/asset.ts";
+import { assetPath } from "../../model/asset-path.ts";
+import { HeliosError } from "../../model/errors.ts";
+import { dayOf } from "../../model/time.ts";
+import { parseInput } from "../../model/validation.ts";
+import { notify } from "../../notifications/notify.ts";
+import { changesInput, descriptionInput, ownersInput, tagsInput } from "../changes.ts";
+import { changesAt } from "../changes-at.ts";
+import { changeAsset } from "../edit.ts";
+import { editsOf } from "../edits-of.ts";
+import { commitEdits } from "../follow-up.ts";
+import { revisionOf } from "../log.ts";
+import { ownerNamed } from "../owners.ts";
+import { requireEditor } from "../permissions.ts";
+
+export type Suggestion = typeof suggestions.$inferSelect;
+
+/** Spelled as the partial index is. */
+export const IS_OPEN = sql`${suggestions.status} = 'open'`;
+const MOST_OPEN_PER_PERSON = 500;
+
+const remark = z.string().trim().max(2_000).default("");
+
+export const suggestionInput = z
+  .strictObject({
+    column: z.string().optional(),
+    description: descriptionInput.optional(),
+    owners: ownersInput.optional(),
+    tags: tagsInput.optional(),
+    note: remark.describe("Why, for those who decide"),
+  })
+  .refine(
+    ({ description, owners, tags }) =>
+      [description, owners, tags].filter((it) => it !== undefined).length === 1,
+    "must hold exactly one of description, owners and tags",
+  )
+  .refine(({ column, owners }) => !(column && owners), "must not give a column owners");
+
+/** A person's later suggestion for the same field replaces their earlier one. */
+export function suggestEdit(
+  catalog: Catalog,
+  caller: Caller,
+  name: string,
+  input: z.input<typeof suggestionInput>,
+) {
+  requireRole(caller, "viewer", "suggest an edit");
+  const { db } = catalog;
+  const { column, note, ...fields } = parseInput(suggestionInput, input);
+  const asset = resolveAsset(catalog, caller, name);
+  const [edit] = editsOf(catalog, caller, asset, parseInput(changesInput, changesAt(column, fields)));
+  const field = (["description", "owners", "tags"] as const).find((it) => it === edit?.field);
+  const value = field && fields[field];
+  if (!edit || !field || !value || !String(value).trim()) {
+    throw new HeliosError("invalid", "The suggestion is empty.");
+  }
+
+  const mine = and(eq(suggestions.author, caller.id), IS_OPEN);
+  const target = { assetId: asset.id, columnPath: edit.column, field };
+  return write(db, () => {
+    const isSame = and(
+      eq(suggestions.assetId, asset.id),
+      eq(suggestions.columnPath, edit.column),
+      eq(suggestions.field, field),
+    );
+    db.update(suggestions).set({ status: "withdrawn" }).where(and(mine, isSame)).run();
+    const open = db.select({ all: count() }).from(suggestions).where(mine).get()?.all ?? 0;
+    if (open >= MOST_OPEN_PER_PERSON) {
+      throw new HeliosError(
+        "rate-limited",
+        `You have ${open} suggestions waiting. Let owners answer some first.`,
+      );
+    }
+    const made = { author: caller.id, at: catalog.now(), revision: revisionOf(catalog, asset.id) };
+    const { id } = db
+      .insert(suggestions)
+      .values({ ...target, ...made, value, note, status: "open" })
+      .returning({ id: suggestions.id })
+      .get();
+    tellOwners(catalog, caller, asset);
+    return { id };
+  });
+}
+
+/** One message a day for each person and asset, however many columns they go through. */
+function tellOwners(catalog: Catalog, caller: Caller, asset: Asset): void {
+  notify(catalog, {
+    key: `suggestion:${asset.id}:${caller.id}:${dayOf(catalog.now())}`,
+    to: readProfile(catalog, asset.id).owners,
+    except: caller.id,
+    assetIds: [asset.id],
+    title: `${caller.name} suggests an edit to ${asset.name}`,
+    link: assetPath(asset.name),
+  });
+}
+
+export const decisionInput = z.strictObject({
+  decision: z.enum(["accept", "decline", "withdraw"]),
+  reply: remark.describe("For the person who suggested it"),
+  seen: z.coerce
+    .number()
+    .int()
+    .optional()
+    .describe(
+      "The asset's revision that you compared it with. By default, the one at which it was suggested",
+    ),
+});
+
+const OUTCOMES = { accept: "accepted", decline: "declined", withdraw: "withdrawn" } as const;
+
+export function decideSuggestion(
+  catalog: Catalog,
+  caller: Caller,
+  id: number,
+  input: z.input<typeof decisionInput>,
+) {
+  requireRole(caller, "viewer", "answer a suggestion");
+  const { decision, reply, seen } = parseInput(decisionInput, input);
+  return commitEdits(catalog, () => {
+    const { suggestion, asset } = findOpen(catalog, caller, id);
+    const { author, columnPath, field, value, revision } = suggestion;
+    if (decision !== "withdraw") requireEditor(caller, readProfile(catalog, asset.id));
+    else if (author !== caller.id)
+      throw new HeliosError("forbidden", "Only its author can withdraw a suggestion.");
+
+    if (decision === "accept") {
+      const reason = `Suggested by ${ownerNamed(catalog, author).title}`;
+      changeAsset(catalog, caller, asset, changesAt(columnPath, { [field]: value }), {
+        reason,
+        seen: seen ?? revision,
+      });
+    }
+    const outcome = { status: OUTCOMES[decision], decidedBy: caller.id, decidedAt: catalog.now(), reply };
+    catalog.db.update(suggestions).set(outcome).where(eq(suggestions.id, id)).run();
+    if (author !== caller.id) tellAuthor(catalog, caller, { ...suggestion, ...outcome }, asset);
+    return { status: outcome.status };
+  });
+}
+
+function findOpen(catalog: Catalog, caller: Caller, id: number) {
+  const suggestion = catalog.db.select().from(suggestions).where(eq(suggestions.id, id)).get();
+  const asset = suggestion && assetById(catalog, suggestion.assetId);
+  if (!suggestion || !asset || hiddenDatasets(catalog, caller).has(asset.datasetId)) {
+    throw new HeliosError("not-found", "There is no such suggestion.");
+  }
+  if (suggestion.status !== "open")
+    throw new HeliosError("conflict", `It has been ${suggestion.status} already.`);
+  return { suggestion, asset };
+}
+
+function tellAuthor(
+  catalog: Catalog,
+  caller: Caller,
+  { id, author, status }: Suggestion,
+  asset: Asset,
+): void {
+  notify(catalog, {
+    key: `suggestion-answer:${id}`,
+    to: [{ name: author, type: "person" }],
+    personal: true,
+    assetIds: [asset.id],
+    title: `${caller.name} ${status} your suggestion for ${asset.name}`,
+    link: status === "accepted" ? assetPath(asset.name) : "/my-data",
+  });
+}

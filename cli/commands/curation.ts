@@ -1,0 +1,84 @@
+import type { Command } from "commander";
+import type { ImportReport } from "#catalog/curation/bulk/import.ts";
+import { HeliosError, messageOf } from "#catalog/model/errors.ts";
+import { countOf, formatNumber } from "#catalog/model/format.ts";
+import { EXIT, type GlobalOptions } from "../options.ts";
+import { columns, printable, printResult } from "../output.ts";
+
+export function register(program: Command): void {
+  const curation = program.command("curation").description("edit descriptions, owners and tags in bulk");
+  curation
+    .command("export")
+    .description("write descriptions, owners and tags to standard output as CSV")
+    .argument("[name]", "only this dataset or asset")
+    .option("--no-columns", "leave out the rows of columns")
+    .action((name: string | undefined, _, command: Command) => runExport(name, command.optsWithGlobals()));
+  curation
+    .command("import")
+    .description("apply a CSV file, wholly or not at all")
+    .argument("<file>", 'the file, or "-" for standard input')
+    .option("--dry-run", "show what would change, and change nothing")
+    .action((file: string, _, command: Command) => runImport(file, command.optsWithGlobals()));
+}
+
+async function runExport(name: string | undefined, options: GlobalOptions & { columns: boolean }) {
+  const { pipeline } = await import("node:stream/promises");
+  const { withCatalog } = await import("../workspace.ts");
+  const { ADMINISTRATOR } = await import("#catalog/access/caller.ts");
+  const { exportCuration } = await import("#catalog/curation/bulk/export.ts");
+  await withCatalog(options, (catalog) =>
+    pipeline(exportCuration(catalog, ADMINISTRATOR, { name, columns: options.columns }), process.stdout, {
+      end: false,
+    }),
+  );
+}
+
+async function* bytesOf(file: string): AsyncGenerator<Uint8Array> {
+  const { createReadStream } = await import("node:fs");
+  try {
+    yield* file === "-" ? process.stdin : createReadStream(file);
+  } catch (cause) {
+    throw new HeliosError("invalid", `Cannot read ${file}: ${messageOf(cause)}`, { cause });
+  }
+}
+
+async function runImport(file: string, options: GlobalOptions & { dryRun?: boolean }): Promise<void> {
+  const { withCatalog } = await import("../workspace.ts");
+  const { ADMINISTRATOR } = await import("#catalog/access/caller.ts");
+  const { importCuration } = await import("#catalog/curation/bulk/import.ts");
+  const { notesOn, problemsIn } = await import("#catalog/curation/bulk/wording.ts");
+  const report = await withCatalog(options, (catalog) =>
+    importCuration(catalog, ADMINISTRATOR, bytesOf(file), options),
+  );
+
+  if (report.problemCount > 0) {
+    console.error(printable(problemsIn(report).join("\n")));
+    process.exitCode = EXIT.failed;
+    if (!options.json) return;
+  }
+  printResult(options, report, () => [
+    ...(report.applied ? [] : preview(report)),
+    ...notesOn(report),
+    outcome(report),
+  ]);
+}
+
+const LONGEST_SHOWN = 60;
+
+function preview({ changes, changeCount }: ImportReport): string[] {
+  const quoted = (text: string) =>
+    `"${text.length > LONGEST_SHOWN ? `${text.slice(0, LONGEST_SHOWN)}…` : text}"`;
+  const rows = changes.map(({ row, name, column, field, before, after }) => [
+    `Row ${row}`,
+    column ? `${name} ${column}` : name,
+    field,
+    `${quoted(before)} → ${after === null ? "withdrawn" : quoted(after)}`,
+  ]);
+  const more = changeCount - changes.length;
+  return [...columns(rows), ...(more > 0 ? [`…and ${formatNumber(more)} more.`] : [])];
+}
+
+function outcome({ applied, changeCount, rows }: ImportReport): string {
+  const changes = `${countOf(changeCount, "change")} from ${countOf(rows, "row")}`;
+  return applied ? `Applied ${changes}.` : `Would apply ${changes}. Nothing was changed.`;
+}
