@@ -5,6 +5,7 @@ import { linksOver, Schemas } from "../../lineage/column-links.ts";
 import type { UseSighting } from "../../lineage/edges.ts";
 import type { Asset, ColumnProfile } from "../../model/asset.ts";
 import { isView } from "../../model/facts.ts";
+import { groupBy } from "../../model/group-by.ts";
 import { matchesAny } from "../../model/patterns.ts";
 import { columnKey } from "../values.ts";
 import {
@@ -62,14 +63,14 @@ export class Evaluator {
   }
 
   private inflowsOf(asset: Asset, columns: ColumnProfile[], uses: UseSighting[]): Map<string, Inflow[]> {
-    const inflows = new Map<string, Inflow[]>();
-    if (uses.every(({ from }) => this.offerOf(from).size === 0)) return inflows;
+    if (uses.every(({ from }) => this.offerOf(from).size === 0)) return new Map();
     const paths = new Map([[asset.id, columns.map(({ path }) => path)]]);
-    for (const { from, to, flow } of linksOver(uses, paths, "up", this.schemas)) {
-      const inflow = { flow, claims: this.offerOf(from.node).get(columnKey(from.path)) ?? [] };
-      if (!inflows.get(columnKey(to.path))?.push(inflow)) inflows.set(columnKey(to.path), [inflow]);
-    }
-    return inflows;
+    return groupBy(
+      linksOver(uses, paths, "up", this.schemas).map(({ from, to, flow }) => {
+        const claims = this.offerOf(from.node).get(columnKey(from.path)) ?? [];
+        return [columnKey(to.path), { flow, claims }] as const;
+      }),
+    );
   }
 
   private offerOf(node: number): Claims {

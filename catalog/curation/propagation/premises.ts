@@ -6,6 +6,7 @@ import { write, writeInBatches } from "#db/write.ts";
 import { currentRules } from "../../access/visibility.ts";
 import type { Catalog } from "../../catalog.ts";
 import { markChanged } from "../../inventory/changes.ts";
+import { updateEmbeddedIndex } from "../../search/embedded/update.ts";
 
 export function readPremise({ db }: Catalog, name: string): string | undefined {
   return db.select().from(propagationPremises).where(eq(propagationPremises.name, name)).get()?.value;
@@ -19,15 +20,20 @@ export function savePremise({ db }: Catalog, name: string, value: string): void 
 }
 
 /**
- * Everyone shares one search index, so it holds no text inherited from a restricted dataset. This announces
- * the heirs of datasets that were restricted or opened since the last time; update the index after it.
+ * Everyone shares one search index, so it holds no text inherited from a restricted dataset.
+ * Call this before serving, and whenever a restriction is added or lifted.
  */
 export async function followRestrictions(catalog: Catalog): Promise<void> {
+  if (await announceHeirsOfRestricted(catalog)) await updateEmbeddedIndex(catalog);
+}
+
+/** For the datasets that were restricted or opened since the last time. Says whether they have any heirs. */
+export async function announceHeirsOfRestricted(catalog: Catalog): Promise<boolean> {
   const { db } = catalog;
   const before = new Set<number>(JSON.parse(readPremise(catalog, "restricted") ?? "[]"));
   const now = new Set(currentRules(catalog).flatMap(({ datasets }) => [...datasets.keys()]));
   const changed = [...before, ...now].filter((id) => before.has(id) !== now.has(id));
-  if (changed.length === 0) return;
+  if (changed.length === 0) return false;
   const heirs = db
     .selectDistinct({ assetId: descriptionHeirs.assetId })
     .from(descriptionHeirs)
@@ -35,4 +41,5 @@ export async function followRestrictions(catalog: Catalog): Promise<void> {
     .all();
   await writeInBatches(db, heirs, ({ assetId }) => markChanged(catalog, assetId));
   await write(db, () => savePremise(catalog, "restricted", JSON.stringify([...now])));
+  return heirs.length > 0;
 }

@@ -9,7 +9,7 @@ import { assetById } from "../../inventory/assets.ts";
 import { changesAfter, latestChange, readCursor, saveCursor } from "../../inventory/changes.ts";
 import { sightingsOf, usesOf } from "../../lineage/edges.ts";
 import { Evaluator } from "./evaluate.ts";
-import { followRestrictions, readPremise, savePremise } from "./premises.ts";
+import { announceHeirsOfRestricted, readPremise, savePremise } from "./premises.ts";
 import { type Queue, queueOf } from "./queue.ts";
 import { saveOutcome } from "./store.ts";
 
@@ -67,7 +67,7 @@ export async function updatePropagation(catalog: Catalog, signal?: AbortSignal):
   await drain(catalog, queue, STEP_MS.backlog, signal);
   // A process that died may have left some.
   await drain(catalog, queueOf(catalog, "urgent"), STEP_MS.backlog, signal);
-  await followRestrictions(catalog);
+  await announceHeirsOfRestricted(catalog);
 }
 
 /** Takes waiting parents before their children, so that without cycles a crawl works out each asset once. */
