@@ -38,14 +38,13 @@ const PLAIN_INTERVAL_MS = 5_000;
 
 /** One line that updates in a terminal; elsewhere a line for each step, and now and then within it. */
 export function progressPrinter(): (run: CrawlRun) => void {
-  let last = { activity: "", at: 0 };
-  return ({ source, activity, tables }) => {
-    const line = activity
-      ? `${source}: ${activity}…${tables > 0 ? ` (${countOf(tables, "table")})` : ""}`
-      : "";
+  let last = { step: "", at: 0 };
+  return (run) => {
+    const line = run.activity ? `${run.source}: ${run.activity}…` : "";
     if (process.stderr.isTTY) return void process.stderr.write(`\r\x1b[K${line}`);
-    if (!activity || (activity === last.activity && Date.now() - last.at < PLAIN_INTERVAL_MS)) return;
-    last = { activity, at: Date.now() };
+    const step = run.activity?.split(":")[0];
+    if (!step || (step === last.step && Date.now() - last.at < PLAIN_INTERVAL_MS)) return;
+    last = { step, at: Date.now() };
     console.error(line);
   };
 }

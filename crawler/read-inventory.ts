@@ -1,5 +1,6 @@
 import type { Catalog } from "#catalog/catalog.ts";
 import { InventoryWriter } from "#catalog/inventory/writer/inventory-writer.ts";
+import { formatNumber } from "#catalog/model/format.ts";
 import { isArchiveDataset } from "#catalog/model/removal.ts";
 import type { Source } from "#catalog/model/source.ts";
 import type { RunLog } from "./run-log.ts";
@@ -31,7 +32,10 @@ export async function readInventory(
       else await writer.add(record);
       if (!log.isDue) continue;
       await writer.flush();
-      await log.update(writer.counts);
+      await log.update({
+        ...writer.counts,
+        activity: `Reading tables: ${formatNumber(writer.counts.tables)}`,
+      });
     }
     signal.throwIfAborted();
     await writer.finish(confirmedMissing);

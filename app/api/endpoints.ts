@@ -5,6 +5,7 @@ import { crawlEndpoints } from "./crawls.ts";
 import { curationEndpoints } from "./curation.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { lineageEndpoints } from "./lineage.ts";
+import { notificationEndpoints } from "./notifications.ts";
 import { usageEndpoints } from "./usage.ts";
 
 export const endpoints: Endpoint[] = [
@@ -14,5 +15,6 @@ export const endpoints: Endpoint[] = [
   ...cleanupEndpoints,
   ...crawlEndpoints,
   ...accessEndpoints,
+  ...notificationEndpoints,
   ...curationEndpoints,
 ];

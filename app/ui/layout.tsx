@@ -38,6 +38,7 @@ export function Card({ title, description, actions, flush, className, children }
           className={clsx(
             "flex min-h-11 flex-wrap items-center justify-between gap-x-3 gap-y-2 px-4 py-2",
             flush && "border-b",
+            description && "py-3",
           )}
         >
           <div className="min-w-0">

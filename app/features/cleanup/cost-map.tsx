@@ -17,7 +17,7 @@ export function CostMap({ tiles, totals, currency }: Props) {
   return (
     <div className="space-y-3">
       {tiles.length > 0 && (
-        <div aria-hidden className="relative -m-px h-56">
+        <div aria-hidden className="relative -mx-px h-56">
           {tiles.map(({ name, dataset, share, cost, box: { left, top, width, height } }) => {
             const { label, colour } = SHARE_LOOKS[share];
             const isCandidate = share === "unused" || share === "dead-end";

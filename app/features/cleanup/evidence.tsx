@@ -109,7 +109,7 @@ export function EvidenceView({ evidence, currency, large }: Props) {
             </div>
           ))}
       </dl>
-      {evidence.candidate && silentAccounts.length > 0 && (
+      {!large && evidence.candidate && silentAccounts.length > 0 && (
         <Banner tone="warn" title="Granted access, but never seen in the log">
           {silentAccounts.join(", ")} may read this in a way that the log does not show. A steward must
           acknowledge that before it is removed.

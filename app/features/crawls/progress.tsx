@@ -1,6 +1,5 @@
 import { LoaderCircle } from "lucide-react";
 import type { SourceStatus } from "#catalog/crawls/sources.ts";
-import { countOf } from "#catalog/model/format.ts";
 
 export function CrawlProgress({ source: { lastRun } }: { source: SourceStatus }) {
   const run = lastRun?.outcome === "running" ? lastRun : undefined;
@@ -8,7 +7,6 @@ export function CrawlProgress({ source: { lastRun } }: { source: SourceStatus })
     <span role="status" className="inline-flex items-center gap-2">
       <LoaderCircle aria-hidden className="size-3.5 shrink-0 text-accent motion-safe:animate-spin" />
       {run?.activity ?? "Starting a crawl"}…
-      {run && run.tables > 0 && ` ${countOf(run.tables, "table")} so far`}
     </span>
   );
 }
