@@ -1,3 +1,5 @@
+import { demoTeams } from "./demo/teams.ts";
+
 export const demoConfig = {
   demo: true,
   platform: {
@@ -22,5 +24,6 @@ export const demoConfig = {
       description: "Questions are welcome in #data-help",
     },
   },
+  teams: demoTeams,
   sources: [{ name: "demo", type: "bigquery-export", path: "./export" }],
 };

@@ -4,9 +4,11 @@ import { HeliosError, messageOf } from "#catalog/model/errors.ts";
 import { version } from "../package.json";
 import * as cleanup from "./commands/cleanup.ts";
 import * as crawl from "./commands/crawl.ts";
+import * as curation from "./commands/curation.ts";
 import * as doctor from "./commands/doctor.ts";
 import * as exportCommand from "./commands/export.ts";
 import * as lineage from "./commands/lineage.ts";
+import * as search from "./commands/search.ts";
 import * as show from "./commands/show.ts";
 import * as sqlLineage from "./commands/sql-lineage.ts";
 import * as start from "./commands/start.ts";
@@ -23,8 +25,8 @@ const program = new Command("helios")
   .exitOverride();
 
 // Each command loads its own code only when it runs, which keeps the others quick to start.
-for (const command of [start, crawl, show, lineage, sqlLineage, cleanup, exportCommand, doctor])
-  command.register(program);
+const commands = [start, crawl, search, show, lineage, sqlLineage, curation, cleanup, exportCommand, doctor];
+for (const command of commands) command.register(program);
 
 // A reader that has seen enough, such as `head`, closes the pipe.
 process.stdout.on("error", (error) => process.exit(error.code === "EPIPE" ? 0 : EXIT.failed));

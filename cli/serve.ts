@@ -3,9 +3,11 @@ import { startPortal } from "#app/server/portal.ts";
 import { serverSettings } from "#app/server/settings.ts";
 import { closeCatalog, openCatalog } from "#catalog/catalog.ts";
 import { lastFinishedRun } from "#catalog/crawls/runs.ts";
+import { startReminding } from "#catalog/curation/deprecation-notices.ts";
 import { HeliosError, messageOf } from "#catalog/model/errors.ts";
 import { parseInput } from "#catalog/model/validation.ts";
 import { startSending } from "#catalog/notifications/sending/sender.ts";
+import { startSearchUpkeep } from "#catalog/search/update-index.ts";
 import { Scheduler } from "#crawler/scheduler.ts";
 import { packageFile } from "#db/package-file.ts";
 import { type Config, loadConfig } from "./config.ts";
@@ -43,6 +45,8 @@ export async function serve(options: Options): Promise<void> {
     logger,
   });
   const outbox = startSending(catalog, { portalUrl: portal.publicUrl, logger });
+  const stopReminding = startReminding(catalog, (err) => logger.warn({ err }, "reminders failed"));
+  const stopSearchUpkeep = startSearchUpkeep(catalog, (message) => logger.warn(message));
   try {
     const addresses = [`  Portal:         ${portal.url}`];
     if (portal.publicUrl !== portal.url) addresses.push(`  Public address: ${portal.publicUrl}`);
@@ -61,7 +65,8 @@ export async function serve(options: Options): Promise<void> {
     if (due.length > 0) void scheduler.idle().then(() => console.log(`Open ${portal.publicUrl}`));
     await stopped;
   } finally {
-    await Promise.all([portal.close(), scheduler.stop(), outbox.stop()]);
+    stopReminding();
+    await Promise.all([portal.close(), scheduler.stop(), stopSearchUpkeep(), outbox.stop()]);
     closeCatalog(catalog);
   }
 }

@@ -1,17 +1,29 @@
 import type { Catalog } from "#catalog/catalog.ts";
 import { updateCleanup } from "#catalog/cleanup/update.ts";
+import { remindOfDeprecations } from "#catalog/curation/deprecation-notices.ts";
+import { updatePropagation } from "#catalog/curation/propagation/update.ts";
+import { reweighStewardship } from "#catalog/curation/stewardship/refresh.ts";
 import { pruneHistory } from "#catalog/inventory/history.ts";
 import { announceCrawlChanges } from "#catalog/notifications/crawl-changes.ts";
+import { updateSearchIndex } from "#catalog/search/update-index.ts";
 import { refreshUsage } from "#catalog/usage/totals.ts";
 import { traceLineage } from "./lineage/trace-lineage.ts";
 import type { RunLog } from "./run-log.ts";
 
-/** Brings everything that is worked out from the stored facts up to date. Each step resumes after a crash. */
+/**
+ * Brings everything that is worked out from the stored facts up to date. Each step reads what the earlier
+ * ones wrote, and resumes after a crash.
+ */
 export async function derive(catalog: Catalog, log: RunLog, signal: AbortSignal): Promise<void> {
   await traceLineage(catalog, log, signal);
+  await updatePropagation(catalog, signal);
   await refreshUsage(catalog);
+  await reweighStewardship(catalog, signal);
   await log.update({ activity: "Judging what is unused" });
   await updateCleanup(catalog);
   await announceCrawlChanges(catalog);
+  await remindOfDeprecations(catalog);
+  await log.update({ activity: "Updating search" });
+  for (const problem of await updateSearchIndex(catalog, signal)) log.addProblem(problem);
   await pruneHistory(catalog);
 }

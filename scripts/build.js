@@ -1,6 +1,6 @@
 // Builds whichever of the command line and the portal is out of date. `node scripts/build.js cli` builds one.
 import { execFileSync } from "node:child_process";
-import { readdirSync, readFileSync, rmSync, statSync, utimesSync } from "node:fs";
+import { copyFileSync, readdirSync, readFileSync, rmSync, statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
 
@@ -20,7 +20,7 @@ const targets = {
 async function buildCommandLine() {
   rmSync("build/cli", { recursive: true, force: true });
   await build({
-    entryPoints: ["cli/main.ts"],
+    entryPoints: { main: "cli/main.ts", "model-process": "catalog/search/meaning/model-process.ts" },
     outdir: "build/cli",
     bundle: true,
     splitting: true,
@@ -31,6 +31,10 @@ async function buildCommandLine() {
     // Bundled CommonJS packages still call `require` for Node's own modules.
     banner: { js: 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);' },
   });
+  // The model's runtime loads these from beside its own code. They are a tenth of its package.
+  for (const file of ["ort-wasm-simd-threaded.mjs", "ort-wasm-simd-threaded.wasm"]) {
+    copyFileSync(join("node_modules/onnxruntime-web/dist", file), join("build/cli", file));
+  }
 }
 
 function buildPortal() {

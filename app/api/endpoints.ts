@@ -4,11 +4,15 @@ import { cleanupEndpoints } from "./cleanup.ts";
 import { crawlEndpoints } from "./crawls.ts";
 import { curationEndpoints } from "./curation.ts";
 import type { Endpoint } from "./endpoint.ts";
+import { glossaryEndpoints } from "./glossary.ts";
 import { lineageEndpoints } from "./lineage.ts";
 import { notificationEndpoints } from "./notifications.ts";
+import { searchEndpoints } from "./search.ts";
+import { sensitivityEndpoints } from "./sensitivity.ts";
 import { usageEndpoints } from "./usage.ts";
 
 export const endpoints: Endpoint[] = [
+  ...searchEndpoints,
   ...assetEndpoints,
   ...lineageEndpoints,
   ...usageEndpoints,
@@ -17,4 +21,6 @@ export const endpoints: Endpoint[] = [
   ...accessEndpoints,
   ...notificationEndpoints,
   ...curationEndpoints,
+  ...glossaryEndpoints,
+  ...sensitivityEndpoints,
 ];

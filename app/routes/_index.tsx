@@ -3,8 +3,10 @@ import { listSources } from "#catalog/crawls/sources.ts";
 import { readOverview } from "#catalog/inventory/overview.ts";
 import { mostUsedAssets } from "#catalog/usage/totals.ts";
 import { ProblemList } from "../features/crawls/problem-list.tsx";
+import { loadAnnouncements } from "../features/curation/announcements.server.ts";
+import { Announcements } from "../features/curation/announcements.tsx";
 import { HealthLine } from "../features/landing/health-line.tsx";
-import { LayerColumns } from "../features/landing/layer-columns.tsx";
+import { LayerRows } from "../features/landing/layer-rows.tsx";
 import { LinkCards } from "../features/landing/link-cards.tsx";
 import { Logo } from "../features/shell/logo.tsx";
 import { useShell } from "../features/shell/shell-data.ts";
@@ -14,21 +16,22 @@ import { Banner } from "../ui/banner.tsx";
 import { usePolling } from "../ui/use-polling.ts";
 
 export const loader = pageLoader(({ catalog, caller, sources }) => ({
+  announcements: loadAnnouncements(catalog, caller),
   overview: readOverview(catalog, caller),
   mostUsed: mostUsedAssets(catalog, caller, { limit: 8 }),
   sources: listSources(catalog, caller, sources),
 }));
 
 export default function Landing() {
-  const { overview, mostUsed, sources } = useLoaderData<typeof loader>();
+  const { announcements, overview, mostUsed, sources } = useLoaderData<typeof loader>();
   const { platform } = useShell();
   usePolling(sources.some(({ busy }) => busy));
   const failedRun = sources.find(({ lastRun, busy }) => !busy && lastRun?.problemCount)?.lastRun;
 
   return (
     <div className="bg-[radial-gradient(60rem_22rem_at_50%_0,var(--color-accent-soft),transparent)] bg-no-repeat">
-      <div className="mx-auto max-w-5xl space-y-8 px-4 pb-16 sm:px-6">
-        <section className="mx-auto flex max-w-2xl flex-col items-center gap-5 pt-10 text-center sm:pt-14">
+      <div className="mx-auto max-w-5xl space-y-5 px-4 pb-16 sm:px-6">
+        <section className="mx-auto flex max-w-2xl flex-col items-center gap-5 pt-10 pb-3 text-center sm:pt-14">
           <div>
             <h1 className="flex items-center justify-center gap-3 font-semibold text-4xl tracking-tight">
               <Logo className="h-11" /> {platform.name}
@@ -43,13 +46,9 @@ export default function Landing() {
           </Banner>
         )}
         <LinkCards />
+        <Announcements items={announcements} />
         <MostUsed assets={mostUsed} />
-        {overview.layers.length > 0 && (
-          <section>
-            <h2 className="mb-3 font-semibold">Datasets by layer</h2>
-            <LayerColumns layers={overview.layers} />
-          </section>
-        )}
+        <LayerRows layers={overview.layers} />
       </div>
     </div>
   );

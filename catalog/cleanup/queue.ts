@@ -3,6 +3,7 @@ import { z } from "zod";
 import { containsText, inList } from "#db/queries.ts";
 import { cleanupCases, verdicts } from "#db/schema/cleanup.ts";
 import { assets } from "#db/schema/inventory.ts";
+import { holdings } from "#db/schema/stewardship.ts";
 import type { Caller } from "../access/caller.ts";
 import { visibleTo } from "../access/visibility.ts";
 import type { Catalog } from "../catalog.ts";
@@ -40,7 +41,7 @@ export function candidatesWhere(catalog: Catalog, caller: Caller, chosen: QueueF
     .select({ id: cleanupCases.assetId })
     .from(cleanupCases)
     .where(sql`state in ('drop', 'ask') or (state = 'defer' and until > ${catalog.now()})`);
-  const where = and(
+  return and(
     sql`${verdicts.removable}`,
     not(inList(verdicts.assetId, readExemptions(catalog).keys())),
     visibleTo(catalog, caller, verdicts.datasetId),
@@ -54,20 +55,10 @@ export function candidatesWhere(catalog: Catalog, caller: Caller, chosen: QueueF
     filter
       ? sql`exists (select 1 from ${assets} where ${assets.id} = ${verdicts.assetId} and ${containsText(assets.name, filter)})`
       : undefined,
+    owner
+      ? sql`${verdicts.assetId} in (select asset_id from ${holdings} where holder = ${owner.toLowerCase()})`
+      : undefined,
   );
-  return owner ? and(where, inList(verdicts.assetId, ownedAmong(catalog, where, owner))) : where;
-}
-
-function ownedAmong(catalog: Catalog, where: SQL | undefined, owner: string): number[] {
-  const ids = catalog.db
-    .select({ id: verdicts.assetId })
-    .from(verdicts)
-    .where(where)
-    .all()
-    .map(({ id }) => id);
-  return readProfiles(catalog, ids)
-    .filter(({ owners }) => owners.some(({ name }) => name === owner.toLowerCase()))
-    .map(({ id }) => id);
 }
 
 /** Dearest first. */

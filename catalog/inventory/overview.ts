@@ -2,7 +2,7 @@ import type { Caller } from "../access/caller.ts";
 import type { Catalog } from "../catalog.ts";
 import { type DatasetSummary, listDatasets } from "./browse.ts";
 
-const DATASETS_PER_LAYER = 6;
+const DATASETS_SHOWN = 40;
 
 const sum = (datasets: DatasetSummary[], field: "assetCount" | "sizeBytes") =>
   datasets.reduce((total, dataset) => total + dataset[field], 0);
@@ -10,6 +10,7 @@ const sum = (datasets: DatasetSummary[], field: "assetCount" | "sizeBytes") =>
 /** The size of the catalog, and each layer's largest datasets. Datasets in no layer come last, under `null`. */
 export function readOverview(catalog: Catalog, caller: Caller) {
   const datasets = listDatasets(catalog, caller).sort((a, b) => b.assetCount - a.assetCount);
+  const perLayer = Math.ceil(DATASETS_SHOWN / new Set(datasets.map(({ layer }) => layer)).size);
   const layers = [...catalog.settings.layers, { name: null, description: undefined }]
     .map(({ name, description }) => {
       const members = datasets.filter(({ layer }) => layer === name);
@@ -17,7 +18,7 @@ export function readOverview(catalog: Catalog, caller: Caller) {
         name,
         description,
         datasetCount: members.length,
-        datasets: members.slice(0, DATASETS_PER_LAYER),
+        datasets: members.slice(0, perLayer),
       };
     })
     .filter(({ datasetCount }) => datasetCount > 0);

@@ -31,8 +31,8 @@ async function run(only: string[], options: Options): Promise<void> {
 
   const runs = await withCatalog(
     options,
-    (catalog, { sources, redact }) =>
-      crawl(catalog, sources, {
+    async (catalog, { sources, redact, demo }) => {
+      const finished = await crawl(catalog, sources, {
         only,
         trigger: options.trigger,
         fullSweep: options.full,
@@ -41,7 +41,10 @@ async function run(only: string[], options: Options): Promise<void> {
         redact,
         onProgress: progressPrinter(),
         onWait: () => console.error("Waiting for another crawl to end…"),
-      }),
+      });
+      if (demo) await (await import("../demo/curation.ts")).seedCuration(catalog);
+      return finished;
+    },
     { create: true },
   );
 

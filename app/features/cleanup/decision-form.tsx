@@ -66,9 +66,11 @@ export function DecisionForm({ target, group = [], silentAccounts, isCandidate, 
         )}
         {isCandidate && silentAccounts.length > 0 && (
           <label className="flex w-fit items-center gap-2">
-            <input type="checkbox" {...keyed("c")} name="acknowledged" value={silentAccounts.join(" ")} />I
-            have checked that {silentAccounts.length === 1 ? "that account does" : "those accounts do"} not
-            need it {hint("C")}
+            <input type="checkbox" {...keyed("c")} name="acknowledged" value={silentAccounts.join(" ")} />
+            <span className="wrap-anywhere">
+              <span className="font-medium text-warn">{silentAccounts.join(", ")}</span> has access, but never
+              shows in the log. I have checked that it does not need this. {hint("C")}
+            </span>
           </label>
         )}
         {details ? (

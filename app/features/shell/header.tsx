@@ -6,12 +6,15 @@ import { useShell } from "./shell-data.ts";
 
 const SECTIONS = [
   { to: "/browse", label: "Browse" },
+  { to: "/glossary", label: "Glossary" },
+  { to: "/my-data", label: "My data" },
+  { to: "/stewardship", label: "Stewardship" },
   { to: "/cleanup", label: "Cleanup" },
   { to: "/crawls", label: "Crawls" },
 ];
 
 export function Header() {
-  const { platform, isDemo } = useShell();
+  const { platform, isDemo, caller } = useShell();
   return (
     <header className="z-20 border-b bg-surface lg:sticky lg:top-0">
       <div className="mx-auto flex max-w-7xl flex-wrap items-center gap-x-4 px-4 sm:px-6">
@@ -34,7 +37,7 @@ export function Header() {
           aria-label="Main"
           className="flex gap-0.5 overflow-x-auto max-lg:order-last max-lg:-mx-2 max-lg:w-full max-lg:pb-2"
         >
-          {SECTIONS.map(({ to, label }) => (
+          {SECTIONS.filter(({ to }) => to !== "/my-data" || caller.role !== "guest").map(({ to, label }) => (
             <NavLink
               key={to}
               to={to}

@@ -2,6 +2,7 @@ import { and, eq, max, ne } from "drizzle-orm";
 import { assets, records } from "#db/schema/inventory.ts";
 import { write, writeInBatches } from "#db/write.ts";
 import type { Catalog } from "../../catalog.ts";
+import { withoutOwnModification } from "../../curation/write-back/own-modifications.ts";
 import type { AssetStatus } from "../../model/asset.ts";
 import type { TableKind } from "../../model/facts.ts";
 import { groupBy } from "../../model/group-by.ts";
@@ -84,9 +85,13 @@ export class InventoryWriter {
 
     const content =
       record.type === "table"
-        ? contentOf(record.facts, record.columns, record.version)
+        ? contentOf(
+            withoutOwnModification(this.catalog, record.ref, record.facts),
+            record.columns,
+            record.version,
+          )
         : record.type === "dataset"
-          ? contentOf(record.facts)
+          ? contentOf(withoutOwnModification(this.catalog, record.ref, record.facts))
           : undefined;
     this.pending.push({ ref: record.ref, content });
     this.pendingBytes += content?.columnsJson.length ?? 0;
