@@ -3,6 +3,7 @@ import { Link, useLoaderData } from "@remix-run/react";
 import { BookOpen, Plus } from "lucide-react";
 import { listTerms, termsQuery } from "#catalog/curation/glossary/terms.ts";
 import { countOf } from "#catalog/model/format.ts";
+import { OwnerLink } from "../features/curation/owners.tsx";
 import { termPath } from "../features/glossary/paths.ts";
 import { OfficialLinks } from "../features/glossary/term-facts.tsx";
 import { AskLink } from "../features/shell/ask-link.tsx";
@@ -87,7 +88,7 @@ export default function Glossary() {
                 className: "w-1/4",
                 cell: (term) => <OfficialLinks {...term} />,
               },
-              { header: "Owner", wideOnly: true, cell: ({ owner }) => owner?.title },
+              { header: "Owner", wideOnly: true, cell: ({ owner }) => owner && <OwnerLink owner={owner} /> },
             ]}
           />
         ) : (

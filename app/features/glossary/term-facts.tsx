@@ -5,12 +5,15 @@ import { assetPath, withParams } from "#app/paths.ts";
 import { Badge } from "#app/ui/badge.tsx";
 import type { Term } from "#catalog/curation/glossary/terms.ts";
 import { KindIcon } from "../asset/kinds.tsx";
+import { OwnerLink } from "../curation/owners.tsx";
 
 /** Whom to ask about a term, and where its official figures are. */
 export function TermFacts({ term: { owner, links, dashboard } }: { term: Term }) {
   return (
     <dl className="flex flex-wrap gap-x-8 gap-y-3 text-[13px]">
-      <Fact label="Owner">{owner?.title ?? <span className="text-muted">None yet</span>}</Fact>
+      <Fact label="Owner">
+        {owner ? <OwnerLink owner={owner} /> : <span className="text-muted">None yet</span>}
+      </Fact>
       {links.length > 0 && (
         <Fact
           label={

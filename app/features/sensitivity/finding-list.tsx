@@ -12,6 +12,7 @@ import { Time } from "#app/ui/time.tsx";
 import type { FindingsQuery, listFindings } from "#catalog/curation/propagation/findings.ts";
 import { countOf, formatNumber } from "#catalog/model/format.ts";
 import { AssetLink } from "../asset/asset-link.tsx";
+import { OwnerLink } from "../curation/owners.tsx";
 import { OriginLink } from "./column-notes.tsx";
 
 type List = ReturnType<typeof listFindings>;
@@ -151,7 +152,13 @@ export function FindingList({
               {
                 header: "Owner",
                 wideOnly: true,
-                cell: ({ owners }) => owners.map(({ title }) => title).join(", "),
+                cell: ({ owners }) => (
+                  <div className="flex flex-wrap gap-x-3">
+                    {owners.map((owner) => (
+                      <OwnerLink key={owner.name} owner={owner} />
+                    ))}
+                  </div>
+                ),
               },
               {
                 header: "Decision",
