@@ -50,7 +50,8 @@ function answer(request: JsonObject, defaults: AnalysisOptions): Omit<Answer, "i
   const analysis = analyseSql(request.sql, {
     defaultProject: optionalText(request, "defaultProject") ?? defaults.defaultProject,
     defaultDataset: optionalText(request, "defaultDataset") ?? defaults.defaultDataset,
-    columnsOf: (table) => schemas.get(fullName(table)),
+    columnsOf: schemas.size > 0 ? (table) => schemas.get(fullName(table)) : undefined,
+    lineageOnly: true,
   });
   const { reads, writes, gaps, errors } = analysis;
   return {

@@ -1,8 +1,8 @@
 import { once } from "node:events";
 import { createReadStream } from "node:fs";
-import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
 import { text } from "node:stream/consumers";
+import { setFlagsFromString } from "node:v8";
 import { HeliosError, messageOf } from "#catalog/model/errors.ts";
 import { type AnalysisOptions, analyseSql } from "#crawler/sql/analyse.ts";
 import { EXIT, type GlobalOptions } from "../options.ts";
@@ -29,16 +29,25 @@ export async function run(file: string | undefined, options: SqlLineageOptions):
   }
 }
 
-/** Answers as lines arrive, so that another program can hold a conversation with it. */
+/** Answers all the lines that have arrived in one write, so that another program can also converse with it. */
 async function answerLines(input: Readable, defaults: AnalysisOptions): Promise<void> {
+  // For a few thousand texts, inlining costs the optimising compiler more time than it saves.
+  setFlagsFromString("--no-turbo-inlining");
   let lineNumber = 0;
-  for await (const untrimmed of createInterface({ input, crlfDelay: Number.POSITIVE_INFINITY })) {
+  const answer = (line: string): string => {
     lineNumber++;
-    const line = untrimmed.trim();
-    if (line === "") continue;
-    const hasRoom = process.stdout.write(`${JSON.stringify(answerLine(line, lineNumber, defaults))}\n`);
-    if (!hasRoom) await once(process.stdout, "drain");
+    const request = line.trim();
+    return request && `${JSON.stringify(answerLine(request, lineNumber, defaults))}\n`;
+  };
+
+  let unfinished = "";
+  for await (const chunk of input.setEncoding("utf8")) {
+    const lines: string[] = chunk.split("\n");
+    lines[0] = unfinished + lines[0];
+    unfinished = lines.pop() ?? "";
+    if (!process.stdout.write(lines.map(answer).join(""))) await once(process.stdout, "drain");
   }
+  process.stdout.write(answer(unfinished));
 }
 
 function printAnalysis(sql: string, defaults: AnalysisOptions, options: GlobalOptions): void {

@@ -84,7 +84,7 @@ class Analyser {
     try {
       const effect = resolveStatement(script, statement);
       this.lastRow = effect.row;
-      if (this.isWorthReporting(effect)) this.add(this.reporter.report(effect, script.usage));
+      if (this.isWorthReporting(effect)) this.add(this.reporter.report(effect, script));
       if (statement.kind === "execute") this.execute(textOf(script, statement.text), statement.into);
       return undefined;
     } catch (error) {

@@ -18,6 +18,8 @@ export interface AnalysisOptions {
   columnsOf?(table: TableName): Column[] | undefined;
   /** The text is legacy SQL, which is read at table level only. A `#legacySQL` line says the same. */
   legacy?: boolean;
+  /** Saves time by leaving `references`, `indirect`, `joins` and `filters` empty, and every table opaque. */
+  lineageOnly?: boolean;
 }
 
 export interface ColumnName {

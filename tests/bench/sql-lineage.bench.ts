@@ -9,7 +9,7 @@ import { hasTestData, testData } from "#tests/support/test-data.ts";
 import { installTool } from "#tests/support/tools.ts";
 
 const SQLGLOT = "30.35.0";
-const RUNS = 3;
+const RUNS = 2;
 
 const helios = [
   process.execPath,
@@ -23,40 +23,49 @@ function sqlglot(name, requirement) {
   return bin && [join(bin, "python"), join(import.meta.dirname, "sqlglot-lineage.py")];
 }
 
-/** The best of a few runs, each a new process timed from its start to its end. */
-function timeFromCold([command, ...args], lines) {
-  const input = lines.join("\n");
-  let best = { seconds: Number.POSITIVE_INFINITY };
-  for (let run = 0; run < RUNS; run++) {
-    const startedAt = performance.now();
-    const { status, stdout, stderr } = spawnSync(command, args, {
-      input,
-      encoding: "utf8",
-      maxBuffer: 2 ** 30,
-    });
-    const seconds = (performance.now() - startedAt) / 1000;
-    if (status !== 0) throw new Error(`${command} ended with status ${status}: ${stderr}`);
-    const answered = stdout
-      .trim()
-      .split("\n")
-      .filter((line) => !JSON.parse(line).error).length;
-    if (seconds < best.seconds) best = { seconds, answered };
-  }
-  return best;
+/** A new process, from its start to its end. The shell's `times` gives the CPU time of all its threads. */
+function timeFromCold(command, input) {
+  const startedAt = performance.now();
+  const { status, stdout, stderr } = spawnSync("sh", ["-c", '"$@" && times >&2', "sh", ...command], {
+    input,
+    encoding: "utf8",
+    maxBuffer: 2 ** 30,
+  });
+  const wall = (performance.now() - startedAt) / 1000;
+  if (status !== 0) throw new Error(`${command[0]} ended with status ${status}: ${stderr}`);
+  const [user, system] = [...stderr.matchAll(/(\d+)m([\d.]+)s/g)]
+    .slice(-2)
+    .map(([, minutes, seconds]) => minutes * 60 + Number(seconds));
+  const answered = stdout
+    .trim()
+    .split("\n")
+    .filter((line) => !JSON.parse(line).error).length;
+  return { wall, cpu: user + system, answered };
 }
 
 function compare(title, lines, peers) {
-  console.log(`\n${title}: ${lines.length} texts, from cold`);
-  const ours = timeFromCold(helios, lines);
-  const row = ({ seconds, answered }) => ({
-    seconds: Number(seconds.toFixed(2)),
-    "texts a second": Math.round(lines.length / seconds),
-    answered,
-    "Helios is faster by": Number((seconds / ours.seconds).toFixed(1)),
-  });
-  const rows = peers.map(([name, command]) => [name, row(timeFromCold(command, lines))]);
-  console.table(Object.fromEntries([["Helios", row(ours)], ...rows]));
+  console.log(`\n${title}: ${lines.length} texts, from cold, best of ${RUNS}`);
+  const contenders = [["Helios", helios], ...peers].map(([name, command]) => ({ name, command, runs: [] }));
+  for (let run = 0; run < RUNS; run++) {
+    for (const { command, runs } of contenders) runs.push(timeFromCold(command, lines.join("\n")));
+  }
+  const best = ({ runs }, measure) => Math.min(...runs.map((run) => run[measure]));
+  const ratio = (contender, measure) =>
+    Number((best(contender, measure) / best(contenders[0], measure)).toFixed(1));
+  const rows = contenders.map((contender) => [
+    contender.name,
+    {
+      answered: contender.runs[0].answered,
+      "wall s": Number(best(contender, "wall").toFixed(2)),
+      "× Helios, wall": ratio(contender, "wall"),
+      "CPU s": Number(best(contender, "cpu").toFixed(2)),
+      "× Helios, CPU": ratio(contender, "cpu"),
+    },
+  ]);
+  console.table(Object.fromEntries(rows));
 }
+
+const linesOf = (path) => readFileSync(path, "utf8").trim().split("\n");
 
 function milliseconds(work) {
   const startedAt = performance.now();
@@ -90,12 +99,16 @@ const peers = [
 ].filter(([, command]) => command);
 if (peers.length === 0) console.log("Skipped sqlglot: micromamba is not installed.");
 
+// Any other SQL, as lines for `helios sql-lineage --ndjson`.
+if (process.env.HELIOS_BENCH_SQL) compare("HELIOS_BENCH_SQL", linesOf(process.env.HELIOS_BENCH_SQL), peers);
 if (hasTestData) {
-  const lines = ["cases.ndjson", "spider2.ndjson"].flatMap((file) =>
-    readFileSync(testData("sql-lineage", file), "utf8").trim().split("\n"),
-  );
+  const lines = ["cases.ndjson", "spider2.ndjson"].flatMap((file) => linesOf(testData("sql-lineage", file)));
   compare("The lineage cases and Spider 2.0", lines, peers);
-  compare("The same, five times over", Array.from({ length: 5 }, () => lines).flat(), peers);
+  compare(
+    "The same ten times over, the size of a large code base",
+    Array.from({ length: 10 }, () => lines).flat(),
+    peers,
+  );
   timeEachFunction(lines.map((line) => JSON.parse(line).sql));
 } else {
   console.log("Skipped the comparison: HELIOS_TEST_DATA is not there.");

@@ -237,6 +237,17 @@ describe("statements", () => {
     ]);
   });
 
+  test("lineageOnly gives the same lineage, and claims to know no column's use", () => {
+    const sql = "SELECT name FROM crew WHERE pay > (SELECT MAX(fare) FROM trips)";
+    const { tables, columns } = last(sql);
+    expect(last(sql, { lineageOnly: true })).toMatchObject({
+      tables,
+      columns,
+      references: [],
+      opaqueTables: tables,
+    });
+  });
+
   test("a project's parts are kept apart", () => {
     expect(analyse("SELECT 1 FROM `example.com:fleet.a.b`, `example.com:fleet:a.c`").reads).toEqual([
       { project: "example.com:fleet", dataset: "a", table: "b" },

@@ -68,10 +68,10 @@ test.each([
   ]);
 });
 
-test("the fallback misses no read of any case that it is not told to leave open", () => {
+test("the fallback misses no read that the parser finds", () => {
   for (const { sql } of lineageCases) {
     const byTokens = analyse(sql, { legacy: true });
-    // These read tables that only the parser can find: inside strings, or under changed defaults.
+    // These take more than tokens: strings, changed defaults, or the life of a temporary table.
     if (/IMMEDIATE|@@dataset|GRAPH|RENAME TO|DROP TABLE crew|PROCEDURE/.test(sql)) continue;
     expect(byTokens.reads, sql).toEqual(expect.arrayContaining(analyse(sql).reads));
   }

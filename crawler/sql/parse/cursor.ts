@@ -60,7 +60,7 @@ export class Cursor {
   }
 
   accept(key: string, then?: string): boolean {
-    if (!this.at(key, then)) return false;
+    if (this.token.key !== key || (then !== undefined && this.peek().key !== then)) return false;
     this.next();
     if (then !== undefined) this.next();
     return true;

@@ -1,4 +1,4 @@
-import { wordSet } from "../tokenise/keywords.ts";
+import { byWord, wordSet } from "../tokenise/keywords.ts";
 import type { Aliased, Expression, Operator } from "./ast.ts";
 import { parseCall } from "./calls.ts";
 import type { Cursor } from "./cursor.ts";
@@ -7,16 +7,21 @@ import { parseBracketed, parsePrimary } from "./primaries.ts";
 
 const [OR, AND, NOT, COMPARISON, ARITHMETIC, SIGN] = [1, 2, 3, 4, 5, 6];
 
+interface Infix {
+  precedence: number;
+  operator: Operator;
+}
+
 // Arithmetic and bit operators share one level: how they group changes no lineage.
-const INFIX = new Map<string, [precedence: number, operator: Operator]>([
-  ["OR", [OR, "or"]],
-  ["AND", [AND, "and"]],
-  ["||", [ARITHMETIC, "concat"]],
+const INFIX = byWord<Infix>([
+  ["OR", { precedence: OR, operator: "or" }],
+  ["AND", { precedence: AND, operator: "and" }],
+  ["= IN", { precedence: COMPARISON, operator: "equality" }],
+  ["< <= > >= BETWEEN", { precedence: COMPARISON, operator: "range" }],
+  ["!= <> LIKE IS NOT", { precedence: COMPARISON, operator: "test" }],
+  ["||", { precedence: ARITHMETIC, operator: "concat" }],
+  ["+ - * / & | ^ <<", { precedence: ARITHMETIC, operator: "arithmetic" }],
 ]);
-for (const key of wordSet("= IN")) INFIX.set(key, [COMPARISON, "equality"]);
-for (const key of wordSet("< <= > >= BETWEEN")) INFIX.set(key, [COMPARISON, "range"]);
-for (const key of wordSet("!= <> LIKE IS NOT")) INFIX.set(key, [COMPARISON, "test"]);
-for (const key of wordSet("+ - * / & | ^ <<")) INFIX.set(key, [ARITHMETIC, "arithmetic"]);
 
 const NEGATABLE = wordSet("IN LIKE BETWEEN");
 const QUANTIFIERS = wordSet("ANY SOME ALL");
@@ -35,8 +40,8 @@ export function parseExpression(cursor: Cursor, floor = 0): Expression {
   cursor.descend();
   let left = parsePrefixed(cursor) ?? parsePostfixes(cursor, parsePrimary(cursor));
   let chain: Expression[] | undefined;
-  for (let infix = infixAt(cursor); infix && infix[0] > floor; infix = infixAt(cursor)) {
-    const [precedence, operator] = infix;
+  for (let infix = infixAt(cursor); infix && infix.precedence > floor; infix = infixAt(cursor)) {
+    const { precedence, operator } = infix;
     if (precedence === COMPARISON) {
       if (left.kind === "operation") cursor.descend();
       left = parseComparison(cursor, left, operator);
@@ -62,7 +67,7 @@ export function parseAliased(cursor: Cursor): Aliased {
   return { expression: parseExpression(cursor), alias: parseAlias(cursor) };
 }
 
-function infixAt(cursor: Cursor): [number, Operator] | undefined {
+function infixAt(cursor: Cursor): Infix | undefined {
   const { key } = cursor.token;
   if (key === "NOT" && !NEGATABLE.has(cursor.peek().key)) return undefined;
   return INFIX.get(key === ">" && cursor.peek().key === ">" ? "<<" : key);

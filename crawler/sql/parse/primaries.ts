@@ -55,7 +55,8 @@ function parseNamed(cursor: Cursor): Expression {
     cursor.next();
     parts.push(cursor.next().text);
   }
-  return cursor.at("(") ? parseCall(cursor, parts.join(".").split(".")) : { kind: "path", parts };
+  if (!cursor.at("(")) return { kind: "path", parts };
+  return parseCall(cursor, text.includes(".") ? parts.join(".").split(".") : parts);
 }
 
 function parseNumber(cursor: Cursor): Expression {
@@ -68,7 +69,8 @@ function parseNumber(cursor: Cursor): Expression {
 function parseStrings(cursor: Cursor): Expression {
   const { kind } = cursor.token;
   const pieces: Expression[] = [];
-  while (cursor.token.kind === kind) pieces.push(literal(kind.toUpperCase(), cursor.next().text));
+  while (cursor.token.kind === kind)
+    pieces.push(literal(kind === "string" ? "STRING" : "BYTES", cursor.next().text));
   return pieces.length === 1 && pieces[0] ? pieces[0] : operation("concat", pieces);
 }
 

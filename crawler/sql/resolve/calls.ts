@@ -1,13 +1,14 @@
 import type { Call, Window } from "../parse/ast.ts";
+import { keyOf } from "../tokenise/keywords.ts";
 import { resolveAll, resolveExpression, resolveLambda } from "./expressions.ts";
 import { isBuiltIn, PICKING, type Picking, RESULT_SHAPES, WORD_ARGUMENTS } from "./functions.ts";
 import type { Scope } from "./scope.ts";
-import { arrayShape, itemShape, keyOf, SCALAR, UNKNOWN } from "./shapes.ts";
+import { arrayShape, itemShape, SCALAR, UNKNOWN } from "./shapes.ts";
 import { choice, computed, NULL, sharedShape, type Value } from "./values.ts";
 
 export function resolveCall(scope: Scope, call: Call): Value {
   const name = call.name.length > 1 && keyOf(call.name[0] ?? "") === "SAFE" ? call.name.slice(1) : call.name;
-  const key = keyOf(name.join("."));
+  const key = keyOf(name.length > 1 ? name.join(".") : (name[0] ?? ""));
   const wordAt = WORD_ARGUMENTS.get(key);
   const args: Value[] = [];
   for (const argument of call.args) {

@@ -1,6 +1,6 @@
 import type { Filter } from "../analysis.ts";
 import type { Expression } from "../parse/ast.ts";
-import { resolveExpression } from "./expressions.ts";
+import { resolveAll, resolveExpression } from "./expressions.ts";
 import type { Mention, Scope } from "./scope.ts";
 import type { Value } from "./values.ts";
 
@@ -16,6 +16,10 @@ export function resolveCondition(scope: Scope, condition: Expression | undefined
     condition.kind === "operation" ? condition : { operator: "test", operands: [condition] };
   if (operator === "and" || operator === "or") {
     for (const operand of operands) resolveCondition(scope, operand);
+    return;
+  }
+  if (scope.script.isLineageOnly) {
+    resolveAll(scope, operands);
     return;
   }
   const sides = operands.map((operand) => resolveSide(scope, operand));

@@ -1,11 +1,12 @@
 import type { TablePath } from "../parse/ast.ts";
 import type { CreateFunction, CreateTable, TableCommand } from "../parse/statement-ast.ts";
+import { keyOf } from "../tokenise/keywords.ts";
 import { resolveExpression } from "./expressions.ts";
 import { resolveQuery } from "./queries.ts";
 import { columnsOf, renamed, table } from "./rows.ts";
 import type { Scope } from "./scope.ts";
 import type { Effect, Script } from "./script.ts";
-import { keyOf, shapeOfDefinitions, shapeOfType, structShape, UNKNOWN } from "./shapes.ts";
+import { shapeOfDefinitions, shapeOfType, structShape, UNKNOWN } from "./shapes.ts";
 import { replaceTemporary, targetRow } from "./targets.ts";
 import { computed, constant, reshaped, unsettled, type Value } from "./values.ts";
 

@@ -1,5 +1,6 @@
 import type { Expression } from "../parse/ast.ts";
 import type { Assignment, Change, Insertion, Merge, Target } from "../parse/statement-ast.ts";
+import { keyOf } from "../tokenise/keywords.ts";
 import { resolveCondition } from "./conditions.ts";
 import { resolveAll, resolveExpression } from "./expressions.ts";
 import { fieldAt } from "./fields.ts";
@@ -9,7 +10,7 @@ import { columnsOf, renamed, structOf, table } from "./rows.ts";
 import type { Scope } from "./scope.ts";
 import type { Effect } from "./script.ts";
 import { unite } from "./set-operations.ts";
-import { type Field, itemShape, keyOf, type Name, positionOf, type Shape, UNKNOWN } from "./shapes.ts";
+import { type Field, itemShape, type Name, positionOf, type Shape, UNKNOWN } from "./shapes.ts";
 import { change, targetRow } from "./targets.ts";
 import { choice, sharedShape, type Value } from "./values.ts";
 

@@ -1,7 +1,7 @@
 // Taking a field of a value, which is also how a column is taken from a row.
 import { type Budget, LIMITS, STEPS_PER_CHOICE } from "../limits.ts";
-import { wordSet } from "../tokenise/keywords.ts";
-import { itemShape, keyOf, type Name, positionOf, SCALAR, type Shape, UNKNOWN } from "./shapes.ts";
+import { keyOf, wordSet } from "../tokenise/keywords.ts";
+import { itemShape, type Name, positionOf, SCALAR, type Shape, UNKNOWN } from "./shapes.ts";
 import {
   type Choice,
   choice,
@@ -38,14 +38,14 @@ export function counterpart(value: Value, { name, fromLiteral }: Name): Value {
 
 /** `position` is -1 for a name that the value's shape does not list. */
 function takeField(value: Value, name: string, position: number): Value {
-  const listed = itemShape(value.shape).fields[position]?.shape;
+  const listed = position < 0 ? undefined : itemShape(value.shape).fields[position]?.shape;
   switch (value.kind) {
     case "unsettled":
       return value;
     case "computed":
       return listed ? computed([value], listed) : value;
     case "struct":
-      return value.values[position] ?? unlistedField(value, name);
+      return (listed && value.values[position]) ?? unlistedField(value, name);
   }
   if (value.depth >= LIMITS.fieldDepth) return computed([value], UNKNOWN);
   const id = listed ? position : keyOf(name);
@@ -63,7 +63,7 @@ function takeField(value: Value, name: string, position: number): Value {
 
 function columnField(parent: TableColumn, name: string, position: number): Value {
   const { fields, open } = itemShape(parent.shape);
-  const listed = fields[position];
+  const listed = position < 0 ? undefined : fields[position];
   if (name === UNLISTED) return open ? parent : NULL;
   if (!listed && parent.depth === 0 && PSEUDO_COLUMNS.has(keyOf(name))) return constant(SCALAR);
   // Inside JSON, a path goes on past the schema.
@@ -138,6 +138,7 @@ export const MOST_CANDIDATES = 32;
 
 export function guessField(holders: Part[], name: string): Value {
   if (holders.length > MOST_CANDIDATES) return unsettled(holders.map(({ row }) => row));
+  if (holders.length === 1 && holders[0]) return fieldNamed(holders[0].row, name);
   const candidates = [...new Set(holders.map(({ row }) => fieldNamed(row, name)))];
   return candidates.length === 1 && candidates[0] ? candidates[0] : unsettled(candidates);
 }

@@ -1,16 +1,18 @@
 import type { Aliased, From, FromItem, Join, TablePath } from "../parse/ast.ts";
+import { keyOf } from "../tokenise/keywords.ts";
 import { resolveCondition } from "./conditions.ts";
 import { consumeAll, nameOf, resolveExpression, resolvePath } from "./expressions.ts";
 import { resolveQuery } from "./queries.ts";
 import { type Relation, structOf, table } from "./rows.ts";
 import type { Scope } from "./scope.ts";
-import { INT64, itemShape, keyOf, positionOf } from "./shapes.ts";
+import { INT64, itemShape, positionOf } from "./shapes.ts";
 import { resolveTableCall } from "./table-functions.ts";
 import { applyTableOperator } from "./table-operators.ts";
 import { choice, computed, elementOf, part, unsettled, type Value } from "./values.ts";
 
 /** `left` holds the FROM items before this clause, where it is itself a bracketed item. */
 export function resolveFrom(outer: Scope, { first, joins }: From, left?: Scope): Scope {
+  if (joins.length === 0 && !left) return resolveItem(outer, outer, first);
   const scope = (left ?? outer).child();
   scope.absorb(resolveItem(outer, scope, first));
   for (const join of joins) resolveJoin(outer, scope, join);

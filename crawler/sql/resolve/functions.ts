@@ -1,5 +1,5 @@
 // What lineage needs to know of BigQuery's built-in functions. Any other is computed from all its arguments.
-import { wordSet } from "../tokenise/keywords.ts";
+import { byWord, wordSet } from "../tokenise/keywords.ts";
 import {
   arrayShape,
   BOOL,
@@ -12,17 +12,13 @@ import {
   UNKNOWN,
 } from "./shapes.ts";
 
-function byName<Fact>(groups: [names: string, fact: Fact][]): ReadonlyMap<string, Fact> {
-  return new Map(groups.flatMap(([names, fact]) => [...wordSet(names)].map((name) => [name, fact] as const)));
-}
-
 const BUILT_IN_NAMESPACES = wordSet("NET HLL_COUNT KLL_QUANTILES AEAD KEYS ML AI OBJ BQ VECTOR_INDEX");
 
 export const isBuiltIn = (name: string[]): boolean =>
   name.length === 1 || (name.length === 2 && BUILT_IN_NAMESPACES.has(name[0]?.toUpperCase() ?? ""));
 
 /** The position of an argument that is a bare word, such as `MONTH` or `NFKC`, and no column. */
-export const WORD_ARGUMENTS = byName([
+export const WORD_ARGUMENTS = byWord([
   ["DATE_TRUNC DATETIME_TRUNC TIME_TRUNC TIMESTAMP_TRUNC LAST_DAY NORMALIZE NORMALIZE_AND_CASEFOLD", 1],
   ["DATE_DIFF DATETIME_DIFF TIME_DIFF TIMESTAMP_DIFF", 2],
 ]);
@@ -37,7 +33,7 @@ export interface Picking {
 const isFirst = (position: number): boolean => position === 0;
 
 /** Functions that return some of their arguments' values, so that a struct's fields can be followed through. */
-export const PICKING = byName<Picking>([
+export const PICKING = byWord<Picking>([
   ["COALESCE IFNULL IFERROR GREATEST LEAST ARRAY_CONCAT", { takes: () => true }],
   ["IF", { takes: (position) => position > 0 }],
   ["LAG LEAD", { takes: (position) => position !== 1 }],
@@ -54,7 +50,7 @@ export const PICKING = byName<Picking>([
 const topValues = (measure: string): Shape =>
   arrayShape(structShape([field("value", UNKNOWN), field(measure, SCALAR)]));
 
-export const RESULT_SHAPES = byName<Shape>([
+export const RESULT_SHAPES = byWord<Shape>([
   [
     `COUNT COUNTIF APPROX_COUNT_DISTINCT ROW_NUMBER RANK DENSE_RANK NTILE LENGTH ARRAY_LENGTH FARM_FINGERPRINT
      DATE_DIFF DATETIME_DIFF TIME_DIFF TIMESTAMP_DIFF UNIX_DATE UNIX_SECONDS UNIX_MILLIS UNIX_MICROS INT64`,
@@ -84,7 +80,7 @@ export const RESULT_SHAPES = byName<Shape>([
 ]);
 
 /** Table functions whose result begins with their input's columns, and what they add to them. */
-export const EXTENDING = byName<string[] | "unknown">([
+export const EXTENDING = byWord<string[] | "unknown">([
   ["APPENDS CHANGES", ["_CHANGE_TYPE", "_CHANGE_TIMESTAMP"]],
   ["GAP_FILL EXTERNAL_OBJECT_TRANSFORM", []],
   ["RANGE_SESSIONIZE", ["session_range"]],

@@ -1,4 +1,5 @@
 import type { Pipe } from "../parse/ast.ts";
+import { keyOf } from "../tokenise/keywords.ts";
 import { resolveCondition } from "./conditions.ts";
 import { named } from "./expressions.ts";
 import { resolveJoin } from "./from.ts";
@@ -7,7 +8,6 @@ import { type Edit, RowBuilder, table, without } from "./rows.ts";
 import type { Scope } from "./scope.ts";
 import { addItems, consumeKeys, replacing, resolveSelectList } from "./select.ts";
 import { combineRelations } from "./set-operations.ts";
-import { keyOf } from "./shapes.ts";
 import { resolveTableCall } from "./table-functions.ts";
 import { applyTableOperator } from "./table-operators.ts";
 import { part } from "./values.ts";

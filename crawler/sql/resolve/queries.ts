@@ -1,5 +1,6 @@
 import { LIMITS, overLimit, SqlError } from "../limits.ts";
 import type { Query, QueryBody, With } from "../parse/ast.ts";
+import { keyOf } from "../tokenise/keywords.ts";
 import { consumeAll } from "./expressions.ts";
 import { resolveFrom } from "./from.ts";
 import { resolvePipe } from "./pipes.ts";
@@ -7,7 +8,6 @@ import { type Relation, renamed, table } from "./rows.ts";
 import type { Scope } from "./scope.ts";
 import { consumeKeys, resolveSelect } from "./select.ts";
 import { combineRelations } from "./set-operations.ts";
-import { keyOf } from "./shapes.ts";
 import { choice, type Value } from "./values.ts";
 
 /** Told of a union's first operand before the others are resolved, since in a recursive CTE they read it. */

@@ -1,6 +1,7 @@
 import { type Budget, LIMITS, overLimit, SqlError, STEPS_PER_CHOICE } from "../limits.ts";
+import { keyOf } from "../tokenise/keywords.ts";
 import { counterpart, fieldAt, guessField, MOST_CANDIDATES, UNLISTED } from "./fields.ts";
-import { type Field, field, keyOf, mayBeStruct, type Name, structShape } from "./shapes.ts";
+import { type Field, field, mayBeStruct, type Name, structShape } from "./shapes.ts";
 import { type Part, part, type Struct, type Value } from "./values.ts";
 
 /** What a query gives. A value table's row is the value itself, as after SELECT AS VALUE. */

@@ -1,8 +1,8 @@
-import { wordSet } from "../tokenise/keywords.ts";
+import { keyOf, wordSet } from "../tokenise/keywords.ts";
 import { fieldAt, guessField, likeliestHolders, PSEUDO_COLUMNS } from "./fields.ts";
 import { type Edit, type Relation, RowBuilder, structOf, table } from "./rows.ts";
 import type { Script } from "./script.ts";
-import { keyOf, mayBeStruct, positionOf, SCALAR } from "./shapes.ts";
+import { mayBeStruct, positionOf, SCALAR } from "./shapes.ts";
 import { constant, type Part, part, type Value } from "./values.ts";
 
 const FUNCTIONS_WITHOUT_BRACKETS = wordSet("CURRENT_DATE CURRENT_DATETIME CURRENT_TIME CURRENT_TIMESTAMP");
@@ -67,7 +67,7 @@ export class Scope {
 
   /** The row of `SELECT *`. */
   star(edits?: Edit[]): Relation {
-    const [only] = this.parts;
+    const only = this.parts[0];
     if (only && this.parts.length === 1 && !only.hidden && !edits) return table(only.row);
     return table(new RowBuilder(this.script.budget).addAll(this.parts, edits).build());
   }
@@ -105,8 +105,10 @@ export class Scope {
       if (alias) return alias;
       const column = scope.ownColumn(key);
       if (column && !holders.some(({ origin }) => origin === "table")) return column;
-      if (holders.every(({ origin }) => origin === "aliased-element"))
-        holders = holders.concat(likeliestHolders(scope.parts, key));
+      if (scope.parts.length > 0 && holders.every(({ origin }) => origin === "aliased-element")) {
+        const likeliest = likeliestHolders(scope.parts, key);
+        holders = holders.length > 0 ? holders.concat(likeliest) : likeliest;
+      }
     }
     const variable = this.script.recall(this.script.variables.get(key));
     if (variable) return { value: variable };

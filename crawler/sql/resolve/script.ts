@@ -42,6 +42,7 @@ export interface Block {
 export class Script {
   readonly budget = new Budget();
   readonly tables: Tables;
+  readonly isLineageOnly: boolean;
   readonly reads = new Set<TableName>();
   readonly gaps = new Map<string, Gap>();
   readonly functions = new Map<string, Stored>();
@@ -57,6 +58,7 @@ export class Script {
 
   constructor(options: AnalysisOptions) {
     this.tables = new Tables(options);
+    this.isLineageOnly = options.lineageOnly === true;
   }
 
   startStatement(): void {

@@ -1,4 +1,5 @@
 import type { Aliased, Expression, Select, SelectItem, SelectList, Star } from "../parse/ast.ts";
+import { keyOf } from "../tokenise/keywords.ts";
 import { resolveWindow } from "./calls.ts";
 import { resolveCondition } from "./conditions.ts";
 import { consumeAll, named, nameOf, resolveExpression } from "./expressions.ts";
@@ -6,7 +7,6 @@ import { fieldAt } from "./fields.ts";
 import { resolveFrom } from "./from.ts";
 import { type Edit, type Relation, RowBuilder, table, without } from "./rows.ts";
 import type { Scope } from "./scope.ts";
-import { keyOf } from "./shapes.ts";
 import { part, type Value } from "./values.ts";
 
 export function resolveSelect(outer: Scope, select: Select, orderBy: Expression[]): Relation {
@@ -47,10 +47,9 @@ export function resolveSelectList(scope: Scope, { items, distinct, as, windows }
 /** The value of a row that should have one column. One of unknown schema stands for itself. */
 export const onlyColumn = (row: Value): Value => (row.shape.fields.length === 1 ? fieldAt(row, 0) : row);
 
-function isPlainStar([first, second]: SelectItem[]): boolean {
-  return (
-    !second && !!first && "except" in first && !first.base && first.except.length + first.replace.length === 0
-  );
+function isPlainStar(items: SelectItem[]): boolean {
+  const first = items.length === 1 ? items[0] : undefined;
+  return !!first && "except" in first && !first.base && first.except.length + first.replace.length === 0;
 }
 
 export function addItems(scope: Scope, row: RowBuilder, items: SelectItem[]): RowBuilder {

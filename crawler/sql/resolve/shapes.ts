@@ -1,5 +1,6 @@
 import type { Column } from "#catalog/model/facts.ts";
 import type { TypedName, TypeSyntax } from "../parse/ast.ts";
+import { keyOf } from "../tokenise/keywords.ts";
 
 /** As much of a type as is known. A row has the shape of a struct. */
 export interface Shape {
@@ -21,9 +22,6 @@ export interface Field extends Name {
   key: string;
   shape: Shape;
 }
-
-/** Names of columns, fields and aliases ignore case. */
-export const keyOf = (name: string): string => name.toUpperCase();
 
 export const field = (name: string, shape: Shape, fromLiteral = false): Field => ({
   name,
@@ -62,9 +60,21 @@ const WORTH_INDEXING = 12;
 /** The position of the first field of that name, or -1. */
 export function positionOf(shape: Shape, key: string): number {
   const { fields } = shape;
-  if (fields.length < WORTH_INDEXING) return fields.findIndex((candidate) => candidate.key === key);
-  shape.positions ??= new Map(fields.map((each, position) => [each.key, position] as const).reverse());
+  if (fields.length < WORTH_INDEXING) {
+    for (let position = 0; position < fields.length; position++)
+      if (fields[position]?.key === key) return position;
+    return -1;
+  }
+  shape.positions ??= positionsOf(fields);
   return shape.positions.get(key) ?? -1;
+}
+
+function positionsOf(fields: Field[]): Map<string, number> {
+  const positions = new Map<string, number>();
+  fields.forEach(({ key }, position) => {
+    if (!positions.has(key)) positions.set(key, position);
+  });
+  return positions;
 }
 
 /** The shape of a value that may come from either. */

@@ -1,6 +1,7 @@
 import { LIMITS, overLimit, SqlError } from "../limits.ts";
 import type { Expression } from "../parse/ast.ts";
 import type { OpenBlock, Statement, TableScan } from "../parse/statement-ast.ts";
+import { keyOf } from "../tokenise/keywords.ts";
 import { resolveCreateFunction, resolveCreateTable, resolveRename, resolveTableCommand } from "./ddl.ts";
 import { resolveChange, resolveInsert, resolveMerge } from "./dml.ts";
 import { consumeAll, resolveExpression } from "./expressions.ts";
@@ -9,7 +10,7 @@ import { resolveQuery } from "./queries.ts";
 import { columnsOf } from "./rows.ts";
 import { Scope } from "./scope.ts";
 import type { Block, Effect, Script } from "./script.ts";
-import { keyOf, shapeOfType } from "./shapes.ts";
+import { shapeOfType } from "./shapes.ts";
 import { constant, NULL, reshaped, unsettled, type Value } from "./values.ts";
 import { declareVariable, setVariable, setVariables, textOf } from "./variables.ts";
 

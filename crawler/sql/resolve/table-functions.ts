@@ -1,11 +1,12 @@
 import type { Expression, TableCall } from "../parse/ast.ts";
+import { keyOf } from "../tokenise/keywords.ts";
 import { resolveExpression } from "./expressions.ts";
 import { PSEUDO_COLUMNS } from "./fields.ts";
 import { EXTENDING, isBuiltIn } from "./functions.ts";
 import { resolveQuery } from "./queries.ts";
 import { type Relation, RowBuilder, structOf, table } from "./rows.ts";
 import type { Scope } from "./scope.ts";
-import { keyOf, SCALAR, UNKNOWN } from "./shapes.ts";
+import { SCALAR, UNKNOWN } from "./shapes.ts";
 import { computed, constant, NULL, part, unsettled, type Value } from "./values.ts";
 
 /** `piped` is the table before `|> CALL`. */

@@ -25,8 +25,9 @@ export class Tables {
 
   nameOf({ parts }: TablePath): TableName {
     const table = (parts.at(-1) ?? "").replace(/[$@].*/s, "");
-    const name = { ...this.datasetOf(parts.slice(0, -1).join(".")), table };
-    const key = `${name.project}\n${name.dataset}\n${table}`;
+    const { project, dataset } = this.datasetOf(parts.slice(0, -1).join("."));
+    const name = { project, dataset, table };
+    const key = `${project}\n${dataset}\n${table}`;
     if (!this.names.has(key)) this.names.set(key, name);
     return this.names.get(key) ?? name;
   }

@@ -1,9 +1,10 @@
 import type { StatementKind } from "../analysis.ts";
 import type { TablePath } from "../parse/ast.ts";
+import { keyOf } from "../tokenise/keywords.ts";
 import { counterpart, fieldAt } from "./fields.ts";
 import { type NamedValue, RowBuilder } from "./rows.ts";
 import type { Effect, Script } from "./script.ts";
-import { keyOf, positionOf } from "./shapes.ts";
+import { positionOf } from "./shapes.ts";
 import { choice, constant, part, unsettled, type Value } from "./values.ts";
 
 /** The row of the table that a statement changes. Naming it as the target is not reading it. */

@@ -1,9 +1,9 @@
 import { LIMITS } from "../limits.ts";
 import type { Expression } from "../parse/ast.ts";
+import { keyOf } from "../tokenise/keywords.ts";
 import { contentOf } from "../tokenise/strings.ts";
 import { fieldAt } from "./fields.ts";
 import type { PartialText, Script } from "./script.ts";
-import { keyOf } from "./shapes.ts";
 import { choice, type Value } from "./values.ts";
 
 const UNKNOWN_TEXT: PartialText = { text: "*", isWhole: false };

@@ -1,4 +1,4 @@
-import { RESERVED } from "./keywords.ts";
+import { keyOf, RESERVED } from "./keywords.ts";
 import { unescaped } from "./strings.ts";
 
 export type TokenKind =
@@ -32,7 +32,8 @@ export interface Tokenised {
   comments: Token[];
 }
 
-const SPACE = /\s+/y;
+const SPACE = /\s/;
+const ASCII_WORD = /\w+/y;
 const WORD = /[\w\p{L}\p{M}\p{N}]+/uy;
 const NUMBER =
   /0[xX][\da-fA-F]+|(?:\d+(?:\.(?![a-df-zA-DF-Z_`]|[eE](?![+-]?\d))\d*)?|\.\d+)(?:[eE][+-]?\d+)?/y;
@@ -58,26 +59,37 @@ export const isLiteral = ({ kind }: Token): boolean =>
 export function tokenise(sql: string): Tokenised {
   const tokens: Token[] = [];
   const comments: Token[] = [];
-  for (let at = matchEnd(SPACE, sql, 0); at < sql.length; ) {
-    const token = readToken(sql, at, tokens);
-    (token.kind === "comment" ? comments : tokens).push(token);
+  let previous = slice("end", sql, 0, 0);
+  for (let at = 0; at < sql.length; ) {
+    const char = sql.charCodeAt(at);
+    if (
+      char === BLANK ||
+      char === LINE_FEED ||
+      ((char < BLANK || char > 127) && SPACE.test(sql.charAt(at)))
+    ) {
+      at++;
+      continue;
+    }
+    const token = readToken(sql, at, previous);
     at = token.end;
-    const next = sql.charCodeAt(at);
-    if (next <= BLANK || next > 127) at = matchEnd(SPACE, sql, at);
+    if (token.kind === "comment") comments.push(token);
+    else {
+      tokens.push(token);
+      previous = token;
+    }
   }
   tokens.push(slice("end", sql, sql.length, sql.length));
   return { tokens, comments };
 }
 
-function readToken(sql: string, start: number, earlier: Token[]): Token {
+function readToken(sql: string, start: number, previous: Token): Token {
   const char = sql.charCodeAt(start);
-  if (isLetter(char) || char > 127) return readWord(sql, start, earlier);
-  if (isDigit(char))
-    return earlier.at(-1)?.key === "." ? readWord(sql, start, earlier) : readNumber(sql, start);
+  if (isLetter(char) || char > 127) return readWord(sql, start, previous);
+  if (isDigit(char)) return previous.key === "." ? readWord(sql, start, previous) : readNumber(sql, start);
   if (isQuote(char)) return readQuoted("string", sql, start, start);
   if (char === BACKTICK) return readQuoted("quoted", sql, start, start);
 
-  const next = sql.charCodeAt(start + 1);
+  const next = start + 1 < sql.length ? sql.charCodeAt(start + 1) : BLANK;
   if (char === HASH || (char === DASH && next === DASH)) {
     return slice("comment", sql, start, matchEnd(REST_OF_LINE, sql, start));
   }
@@ -85,27 +97,28 @@ function readToken(sql: string, start: number, earlier: Token[]): Token {
     const close = sql.indexOf("*/", start + 2);
     return close < 0 ? slice("unclosed", sql, start, sql.length) : slice("comment", sql, start, close + 2);
   }
-  if (char === DOT && isDigit(next) && !continuesPath(earlier.at(-1), start)) return readNumber(sql, start);
+  if (char === DOT && isDigit(next) && !continuesPath(previous, start)) return readNumber(sql, start);
   return readSymbol(sql, start);
 }
 
 /** In `dataset.2024_sales` the dot does not begin a number. */
-function continuesPath(previous: Token | undefined, at: number): boolean {
-  if (previous?.end !== at) return false;
+function continuesPath(previous: Token, at: number): boolean {
+  if (previous.end !== at) return false;
   return (
     previous.kind === "word" || previous.kind === "quoted" || previous.key === ")" || previous.key === "]"
   );
 }
 
-function readWord(sql: string, start: number, earlier: Token[]): Token {
-  const end = matchEnd(WORD, sql, start);
+function readWord(sql: string, start: number, previous: Token): Token {
+  let end = matchEnd(ASCII_WORD, sql, start);
+  if (end < sql.length && sql.charCodeAt(end) > 127) end = matchEnd(WORD, sql, start);
   if (end === start) return readSymbol(sql, start);
   const text = sql.slice(start, end);
-  if (isQuote(sql.charCodeAt(end)) && STRING_PREFIX.test(text)) {
+  if (end < sql.length && isQuote(sql.charCodeAt(end)) && STRING_PREFIX.test(text)) {
     return readQuoted(/b/i.test(text) ? "bytes" : "string", sql, start, end);
   }
-  const key = text.toUpperCase();
-  const isReserved = RESERVED.has(key) && earlier.at(-1)?.key !== ".";
+  const key = keyOf(text);
+  const isReserved = RESERVED.has(key) && previous.key !== ".";
   return { kind: isReserved ? "keyword" : "word", text, key, start, end };
 }
 

@@ -1,6 +1,6 @@
 import type { ColumnName, Filter, JoinKey, StatementAnalysis } from "../analysis.ts";
 import type { Budget } from "../limits.ts";
-import type { Effect } from "../resolve/script.ts";
+import type { Effect, Script } from "../resolve/script.ts";
 import type { Usage } from "../resolve/usage.ts";
 import type { TableColumn, Value } from "../resolve/values.ts";
 import { traceOutputs } from "./outputs.ts";
@@ -43,14 +43,16 @@ export class Reporter {
     this.references = new Tracer("references", budget);
   }
 
-  report(effect: Effect, usage: Usage): StatementAnalysis {
+  report(effect: Effect, { usage, isLineageOnly }: Script): StatementAnalysis {
     const outputs = traceOutputs(this.sources, effect.row);
-    const isFinal = effect.kind !== "other" && !effect.temporary;
-    const used = this.usedColumns(isFinal ? this.withInherited(usage) : [usage], effect.row);
-    const references = used.filter(({ depth }) => depth > 0);
     const report = tableLevelReport(effect, usage);
     report.columns = outputs.columns;
     report.columnsComplete = outputs.isComplete && !effect.isGuessed;
+    if (isLineageOnly) return report;
+
+    const isFinal = effect.kind !== "other" && !effect.temporary;
+    const used = this.usedColumns(isFinal ? this.withInherited(usage) : [usage], effect.row);
+    const references = used.filter(({ depth }) => depth > 0);
     report.references = references.map(nameOf);
     report.indirect = references.filter((column) => !outputs.sources.has(column)).map(nameOf);
     report.opaqueTables = used.filter(({ depth }) => depth === 0).map(({ table }) => table);

@@ -17,11 +17,11 @@ export interface Trace {
  */
 type Goal = "sources" | "keys" | "references";
 
-const LONG_WALK = 100;
+const LONG_WALK = 200;
 const FEW_SOURCES = 32;
 
-const RANK: Record<Flow, number> = { copied: 0, picked: 1, computed: 2 };
-const looser = (first: Flow, second: Flow): Flow => (RANK[first] > RANK[second] ? first : second);
+const looser = (first: Flow, second: Flow): Flow =>
+  first === "computed" || second === "copied" ? first : second;
 
 /** Walks the graph of values down to table columns, without recursion. */
 export class Tracer {
@@ -34,6 +34,8 @@ export class Tracer {
   ) {}
 
   trace(value: Value): Trace {
+    if (value.kind === "column" && value.depth > 0)
+      return { columns: new Map<TableColumn, Flow>().set(value, "copied"), isCertain: true };
     const trace = this.traced.get(value) ?? this.traceAll([value]);
     this.traced.set(value, trace);
     return trace;
@@ -45,7 +47,7 @@ export class Tracer {
     return trace;
   }
 
-  /** Traces, from the bottom up, every value with few sources, so that no later walk goes down a long chain again. */
+  /** Traces every value with few sources from the bottom up, so that a long chain is walked only once. */
   private rememberBelow(roots: Value[]): void {
     const stack = [...roots];
     for (let value = stack.at(-1); value; value = stack.at(-1)) {
@@ -87,7 +89,7 @@ export class Tracer {
     const visit = (value: Value, flow: Flow): void => {
       this.budget.spend(1);
       const best = reached.get(value);
-      if ((best && RANK[best] <= RANK[flow]) || !this.follows(flow)) return;
+      if ((best && looser(best, flow) === flow) || !this.follows(flow)) return;
       reached.set(value, flow);
       pending.push(value);
     };
