@@ -33,10 +33,10 @@ const COLUMNS_SHOWN = 4;
 const OTHERS_SHOWN = 4;
 
 function summaryOf(asset: AssetProfile) {
-  const { name, kind, status, project, dataset, shortName, layer, owners, tags, certified } = asset;
+  const { id, name, kind, status, project, dataset, shortName, layer, owners, tags, certified } = asset;
   const { deprecation, modifiedAt, usage, rowCount, shardCount } = asset;
   return {
-    ...{ name, kind, status, project, dataset, shortName, layer, owners, tags, certified },
+    ...{ id, name, kind, status, project, dataset, shortName, layer, owners, tags, certified },
     ...{ deprecation, modifiedAt, usage, rowCount, shardCount },
   };
 }

@@ -1,5 +1,7 @@
 import type { IndexReader } from "./embedded/reader.ts";
 import type { Plan } from "./query/plan.ts";
+import { SHORT_QUERY_WORDS } from "./query/wording.ts";
+import type { Grade } from "./terms.ts";
 import { analyse } from "./text/words.ts";
 import { WEIGHTS } from "./weights.ts";
 
@@ -29,24 +31,33 @@ export function scoreWords(reader: IndexReader, plan: Plan): Scores {
   // No table holds every word of a long question.
   const unit = ideal / Math.max(1, Math.sqrt(plan.words.length / 3));
 
+  const share = plan.isLong ? WEIGHTS.namingInQuestion : WEIGHTS.naming;
+  const worthOf = ({ strength, naming }: Grade) => ((1 - share) * strength + share * naming) / unit;
+
   for (const [at, { readings, rarity, emphasis }] of plan.words.entries()) {
     best.fill(0);
     for (const { term, weight, matches } of readings) {
       const postings = reader.postings(term);
-      const worth = (weight * emphasis * Math.min(rarity, postings.rarity)) / unit;
+      const worth = weight * emphasis * Math.min(rarity, postings.rarity);
       const bit = matches ? 1 << (plan.isLong ? 0 : at) : 0;
-      for (const { strength, ids } of postings.levels)
-        raise({ score, held }, best, ids, worth * strength, bit);
+      for (const { grade, ids } of postings.levels)
+        raise({ score, held }, best, ids, worth * worthOf(grade), bit);
     }
   }
   for (const term of plan.pairs) {
     const { levels, rarity } = reader.postings(term);
-    for (const { strength, ids } of levels) add(score, ids, (WEIGHTS.pair * rarity * strength) / unit);
+    for (const { grade, ids } of levels) add(score, ids, WEIGHTS.pair * rarity * worthOf(grade));
   }
+  const wholeColumn = WEIGHTS.wholeColumn * (plan.words.length > 1 ? 1 : 0.2);
   for (const term of plan.wholeColumns) {
-    for (const { ids } of reader.postings(term).levels) add(score, ids, WEIGHTS.wholeColumn);
+    for (const { ids } of reader.postings(term).levels) add(score, ids, wholeColumn);
   }
-  for (let id = 0; id < score.length; id++) score[id] = (score[id] as number) * (priorOf[id] as number);
+  const kept = Float32Array.from({ length: 2 ** SHORT_QUERY_WORDS }, (_, set) =>
+    plan.isLong ? 1 : (1 - WEIGHTS.missingWord) ** plan.words.filter((_, at) => !(set & (1 << at))).length,
+  );
+  for (let id = 0; id < score.length; id++) {
+    score[id] = (score[id] as number) * (priorOf[id] as number) * (kept[held[id] as number] as number);
+  }
 
   for (const { ids } of reader.postings(plan.wholeName).levels)
     add(score, ids, plan.matchesAll ? 0 : SAME_NAME);

@@ -15,12 +15,13 @@ import { connectionOf } from "./meilisearch/connection.ts";
 import { retrieveFromMeilisearch } from "./meilisearch/retrieve.ts";
 import { FacetFilter, type Facets, noFacets } from "./query/facets.ts";
 import { type Plan, planOf, sufficientSets } from "./query/plan.ts";
-import { type Clause, isFilter, LONGEST_QUERY, parseQuery, plainText } from "./query/syntax.ts";
+import { type Clause, isFilter, LONGEST_QUERY, parseQuery, plainText, withFilter } from "./query/syntax.ts";
 import { readAsQuestion, wordingOf } from "./query/wording.ts";
 import { rank, SHORTLIST, scoreWords } from "./ranking.ts";
 import { isUnspaced } from "./text/words.ts";
 
 const MOST_FILTERS = 50;
+const DATASETS_OFFERED = 4;
 
 export const searchInput = z.object({
   q: z.string().max(LONGEST_QUERY).default(""),
@@ -36,6 +37,8 @@ export interface SearchResult {
   pageCount: number;
   results: Hit[];
   facets: Facets;
+  /** The filters and exclusions that were applied, as they were typed. */
+  filters: string[];
   /** Typed words that were taken for slips. */
   corrections: { typed: string; used: string }[];
   /** Typed words that nothing answers to, and which were left out. */
@@ -112,10 +115,25 @@ export async function search(catalog: Catalog, caller: Caller, input: SearchInpu
   const notices = [answer ? undefined : INDEX_NOTICE, meilisearch?.notice, modelOf(catalog)?.notice];
   return {
     ...(answer ?? nothing()),
+    filters: [...new Set(clauses.filter(isFilter).map(({ source }) => source))],
     engine: remote ? "meilisearch" : "embedded",
     isIndexReady: answer !== undefined,
     notices: notices.filter((notice) => notice !== undefined),
   };
+}
+
+/** The datasets whose own names match, to offer beside a search's tables. */
+export async function searchDatasets(
+  catalog: Catalog,
+  caller: Caller,
+  q: string,
+  tables: SearchResult,
+): Promise<Hit[]> {
+  const hasDatasets = tables.facets.kind.some(({ value }) => value === "dataset");
+  const query = withFilter(q, "kind", "dataset");
+  if (!hasDatasets || tables.filters.length > 0 || query.length > LONGEST_QUERY) return [];
+  const { results } = await search(catalog, caller, { q: query, limit: DATASETS_OFFERED });
+  return results.filter(({ why }) => why.isNamed || why.name.marks.length > 0);
 }
 
 function clausesOf(catalog: Catalog, caller: Caller, query: string): Clause[] {
@@ -141,6 +159,7 @@ const relaxed = (retrieval: Retrieval): Retrieval => ({ ...retrieval, sufficient
 function interpretationOf({ words, unknownWords, isLong, named }: Plan, results: Hit[]) {
   const readings = words.flatMap(({ text, readings }) => readings.map((reading) => ({ text, ...reading })));
   const marked = new Set(results.flatMap(markedTerms));
+  for (const { how, term } of readings) if (how !== "meaning") marked.delete(term);
   const isWorthSaying = !isLong && named.length === 0;
   return {
     corrections: readings

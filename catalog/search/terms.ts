@@ -1,37 +1,54 @@
 import type { SearchDocument } from "./documents.ts";
 import { isStopWord } from "./text/common-words.ts";
 import { analyse, columnTerm, initialsTerm, pairTermsOf, wholeNameTerm } from "./text/words.ts";
-import { FIELDS, type Field, NAME_SHARE, SATURATION } from "./weights.ts";
+import { FIELDS, type Field, SATURATION } from "./weights.ts";
 
-/** A term's strength in a document, from 0 to 1, is stored as one of this many levels. */
-export const LEVELS = 32;
+/** How well a document holds a term. */
+export interface Grade {
+  /** From 0 to 1, by how often and in which fields. */
+  strength: number;
+  /** 1 in its name or an alias, a half in its dataset's name, and otherwise 0. */
+  naming: number;
+}
 
-// The steps are finer among weak terms, which are the many.
-const levelOf = (strength: number) => Math.min(LEVELS - 1, Math.floor(Math.sqrt(strength) * LEVELS));
-export const strengthOf = (level: number): number => ((level + 0.5) / LEVELS) ** 2;
+// A grade is stored as two digits of this base. The steps are finer among weak terms, which are the many.
+const LEVELS = 32;
 
-const NAMING_FIELDS: Field[] = ["name", "dataset", "aliases"];
+const codeOf = ({ strength, naming }: Grade) =>
+  2 * naming + Math.floor(Math.sqrt(strength) * LEVELS).toString(LEVELS);
+
+export const gradeOf = (code: string): Grade => ({
+  naming: Number(code[0]) / 2,
+  strength: ((Number.parseInt(code.slice(1), LEVELS) + 0.5) / LEVELS) ** 2,
+});
+
+const NAMING: Partial<Record<Field, number>> = { name: 1, aliases: 1, dataset: 0.5 };
 const PROSE_FIELDS: Field[] = ["description", "context", "columnDescriptions"];
 
 export const isProse = (field: Field): boolean => PROSE_FIELDS.includes(field);
 export const leafOf = (path: string): string => path.slice(path.lastIndexOf(".") + 1);
 
-/** Every term under which a document is found, with its level. */
-export function termsOf({ texts }: SearchDocument): Map<string, number> {
-  const frequencies = new Map<string, number>();
-  const naming = new Set<string>();
+/** Every term under which a document is found, with the code of its grade. */
+export function termsOf({ texts }: SearchDocument): [term: string, code: string][] {
+  const found = new Map<string, { frequency: number; naming: number }>();
   for (const field of Object.keys(FIELDS) as Field[]) {
     const { terms, length } = readField(field, texts[field]);
     const { weight, usualLength, dilution } = FIELDS[field];
-    const worth = weight / (1 - dilution + (dilution * Math.max(length, 1)) / usualLength);
-    for (const term of terms) frequencies.set(term, (frequencies.get(term) ?? 0) + worth);
-    if (NAMING_FIELDS.includes(field)) for (const term of terms) naming.add(term);
+    const frequency = weight / (1 - dilution + (dilution * Math.max(length, 1)) / usualLength);
+    const naming = NAMING[field] ?? 0;
+    for (const term of terms) {
+      const known = found.get(term);
+      if (!known) found.set(term, { frequency, naming });
+      else {
+        known.frequency += frequency;
+        known.naming = Math.max(known.naming, naming);
+      }
+    }
   }
-  for (const [term, frequency] of frequencies) {
-    const saturated = frequency / (frequency + SATURATION);
-    frequencies.set(term, levelOf((1 - NAME_SHARE) * saturated + (naming.has(term) ? NAME_SHARE : 0)));
-  }
-  return frequencies;
+  return Array.from(found, ([term, { frequency, naming }]) => [
+    term,
+    codeOf({ strength: frequency / (frequency + SATURATION), naming }),
+  ]);
 }
 
 function readField(field: Field, texts: string[]): { terms: string[]; length: number } {

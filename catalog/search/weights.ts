@@ -21,14 +21,17 @@ export type Field = keyof typeof FIELDS;
 /** BM25's k1. */
 export const SATURATION = 2;
 
-/** The part of a term's strength that only a name or alias can give, however often the columns repeat it. */
-export const NAME_SHARE = 0.1;
-
 /** Applied when searching. The relevance benchmark varies them to cross-validate. */
 export const WEIGHTS = {
+  /** The part of a word's worth that only a name can give, however often the columns repeat it. */
+  naming: 0.3,
+  /** A question is more about columns. */
+  namingInQuestion: 0.1,
+  /** What an asset loses for each word of a short query that it lacks. */
+  missingWord: 0.15,
   /** Two neighbouring words of the query that are neighbours in the asset too. */
   pair: 0.6,
-  /** The query is a column's whole name. */
+  /** The query is a column's whole name. Of a single word that says little, and counts for a fifth. */
   wholeColumn: 0.5,
   /** The query holds all of the words in the asset's name. */
   nameCoverage: 0.15,
@@ -36,6 +39,9 @@ export const WEIGHTS = {
   nearCopy: 0.1,
   correction: 0.8,
   meaning: 0.8,
+  /** How similar a related word must be to make a result, where the catalog has the typed word and where not. */
+  likenessBesideWord: 0.5,
+  likeness: 0.4,
   completion: 0.7,
   fragment: 0.3,
   number: 0.4,

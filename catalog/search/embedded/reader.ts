@@ -1,13 +1,13 @@
 import { LRUCache } from "lru-cache";
 import { type Catalog, stateOf } from "../../catalog.ts";
-import { LEVELS, strengthOf } from "../terms.ts";
+import { type Grade, gradeOf } from "../terms.ts";
 import { FacetGroups } from "./groups.ts";
 import { type SearchIndex, servingIndex, sqlFor } from "./tables.ts";
 import { Vocabulary } from "./vocabulary.ts";
 
-/** The assets that hold a term, by its strength in them. */
+/** The assets that hold a term, by how well they hold it. */
 export interface Postings {
-  levels: { strength: number; ids: Int32Array }[];
+  levels: { grade: Grade; ids: Int32Array }[];
   count: number;
   /** Inverse frequency, among assets and among datasets. */
   rarity: number;
@@ -142,7 +142,7 @@ export class IndexReader {
 
   private readPostings(term: string): Postings {
     const levels = this.statements.tokens.all(`${term}:0`, `${term}:z`).map((token) => ({
-      strength: strengthOf(Number.parseInt(token.slice(-1), LEVELS)),
+      grade: gradeOf(token.slice(-2)),
       ids: idsFrom(this.statements.holding.get(`"${token}"`)),
     }));
     let count = 0;

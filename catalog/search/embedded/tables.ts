@@ -18,7 +18,7 @@ const TABLES = {
     dataset text not null, name text not null, sort_name text not null,
     reads integer not null, modified_at integer not null,
     text_hash text not null, context_hash text not null, passage_id integer)`,
-  // Each token is a term and its level: `order:c`.
+  // Each token is a term and its grade: `order:2c`.
   terms: `virtual table $terms using fts5 (
     text, ${CONTENTLESS}, detail = none, tokenize = "ascii tokenchars ':@=^'")`,
   tokens: "virtual table $tokens using fts5vocab ($terms, row)",

@@ -2,8 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { write } from "#db/write.ts";
 import type { Catalog } from "../../catalog.ts";
 import { changesAfter, latestChange } from "../../inventory/changes.ts";
-import { LEVELS } from "../terms.ts";
-import { FIELDS, NAME_SHARE, SATURATION } from "../weights.ts";
+import { FIELDS, SATURATION } from "../weights.ts";
 import { createIndex, dropIndex, isIntact, listIndexes, saveIndex, servingIndex } from "./tables.ts";
 import { IndexWriter } from "./writer.ts";
 
@@ -15,8 +14,7 @@ const BATCH_MS = 30;
 const ASSETS_PER_READ = 25;
 const NEWEST_CHANGES = 100;
 
-const formatOf = ({ settings }: Catalog) =>
-  JSON.stringify([VERSION, LEVELS, FIELDS, SATURATION, NAME_SHARE, settings.layers]);
+const formatOf = ({ settings }: Catalog) => JSON.stringify([VERSION, FIELDS, SATURATION, settings.layers]);
 
 function wantedIndex(catalog: Catalog) {
   const format = formatOf(catalog);

@@ -3,7 +3,7 @@ import type { Catalog } from "../../catalog.ts";
 import { markChanged } from "../../inventory/changes.ts";
 import type { AssetProfile } from "../../model/asset.ts";
 import { contextOf, documentOf, profilesWithDatasets, type SearchDocument } from "../documents.ts";
-import { isProse, LEVELS, termsOf } from "../terms.ts";
+import { isProse, termsOf } from "../terms.ts";
 import { analyse, isNumber } from "../text/words.ts";
 import type { Field } from "../weights.ts";
 import { type SearchIndex, sqlFor } from "./tables.ts";
@@ -142,7 +142,7 @@ export class IndexWriter {
     if (textHash === stored.textHash) return stored;
 
     let tokens = "";
-    for (const [term, level] of termsOf(document)) tokens += `${term}:${level.toString(LEVELS)} `;
+    for (const [term, code] of termsOf(document)) tokens += `${term}:${code} `;
     terms.set(asset.id, tokens);
     asset_phrases.set(asset.id, inOrder([asset.name, ...Object.values(ownTexts).flat()]));
     this.countWords(ownTexts);

@@ -8,7 +8,7 @@ import { documentOf, profilesWithDatasets, type SearchDocument } from "../docume
 import { readIndex } from "../embedded/reader.ts";
 import { type SearchIndex, saveIndex, servingIndex } from "../embedded/tables.ts";
 import { DEEPEST_RESULT } from "../engine.ts";
-import { strengthOf, termsOf } from "../terms.ts";
+import { gradeOf, termsOf } from "../terms.ts";
 import { analyse } from "../text/words.ts";
 import { isNotFound, type MeilisearchConnection } from "./connection.ts";
 
@@ -153,9 +153,9 @@ class Sync {
 
 function fieldsOf(document: SearchDocument) {
   const { asset, texts, prior } = document;
-  const levels = termsOf(document);
-  const terms = [...levels.keys()];
-  const isProminent = (term: string) => strengthOf(levels.get(term) ?? 0) >= PROMINENT_STRENGTH;
+  const codes = new Map(termsOf(document));
+  const terms = [...codes.keys()];
+  const isProminent = (term: string) => gradeOf(codes.get(term) ?? "00").strength >= PROMINENT_STRENGTH;
   const wordTerms = (list: string[]) => [...new Set(list.flatMap((text) => analyse(text).terms))];
   const allWords = wordTerms(Object.values(texts).flat());
   return {

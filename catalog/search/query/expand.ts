@@ -37,7 +37,6 @@ const MOST_FRAGMENTS = 10;
 const MOST_RELATIVES = 30;
 const SHORTEST_FRAGMENT = 4;
 const SHORTEST_CORRECTED = 4;
-const SIMILARITY_TO_MATCH = 0.4;
 
 /** The readings that some asset which the caller may see holds, the most direct first. */
 export function readingsOf(typed: TypedWord, { reader, hidden, meanings, isLong }: Expansion): Reading[] {
@@ -81,9 +80,10 @@ export function readingsOf(typed: TypedWord, { reader, hidden, meanings, isLong 
     offerUpTo(1, vocabulary.correctionsOf(text), (word) => offer("correction", WEIGHTS.correction, word));
   }
   const related = meaning?.related ?? new Map<string, number>();
+  const enough = readings.size > 0 ? WEIGHTS.likenessBesideWord : WEIGHTS.likeness;
   offerUpTo(MOST_RELATIVES, related.keys(), (word) => {
     const similarity = related.get(word) as number;
-    offer("meaning", WEIGHTS.meaning * similarity, word, termOf(word), similarity >= SIMILARITY_TO_MATCH);
+    offer("meaning", WEIGHTS.meaning * similarity, word, termOf(word), similarity >= enough);
   });
   return [...readings.values()];
 }

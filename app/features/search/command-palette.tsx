@@ -1,0 +1,71 @@
+import { Link } from "@remix-run/react";
+import { Search } from "lucide-react";
+import { useEffect, useRef, useState } from "react";
+import { buttonClass } from "#app/ui/button.tsx";
+import { type Destination, SearchCombobox } from "./search-combobox.tsx";
+import { useRecentAssets } from "./use-recent-assets.ts";
+
+function isShortcut({ key, ctrlKey, metaKey, altKey, target }: KeyboardEvent): boolean {
+  if (ctrlKey || metaKey) return key === "k" && !altKey;
+  const isTyping = target instanceof Element && target.closest("input, textarea, select, [contenteditable]");
+  return key === "/" && !isTyping;
+}
+
+/** The header's search button, and the dialog that it, `/` and Ctrl-K open. Without JavaScript it is a link. */
+export function CommandPalette({ pages }: { pages: Destination[] }) {
+  const dialog = useRef<HTMLDialogElement>(null);
+  const [isOpen, setOpen] = useState(false);
+  const recent = useRecentAssets();
+  const close = () => dialog.current?.close();
+
+  useEffect(() => {
+    function onKeyDown(event: KeyboardEvent) {
+      if (!isShortcut(event)) return;
+      event.preventDefault();
+      setOpen(true);
+    }
+    document.addEventListener("keydown", onKeyDown);
+    return () => document.removeEventListener("keydown", onKeyDown);
+  }, []);
+
+  useEffect(() => {
+    if (isOpen) dialog.current?.showModal();
+  }, [isOpen]);
+
+  return (
+    <>
+      <Link
+        to="/search"
+        aria-label="Search"
+        aria-keyshortcuts="/ Control+K Meta+K"
+        onClick={(event) => {
+          event.preventDefault();
+          setOpen(true);
+        }}
+        className={buttonClass({ className: "font-normal text-muted xl:w-48" })}
+      >
+        <Search aria-hidden />
+        <span className="mr-auto max-sm:hidden">Search</span>
+        <kbd className="rounded border px-1.5 font-mono text-xs max-sm:hidden">/</kbd>
+      </Link>
+      {/* biome-ignore lint/a11y/useKeyWithClickEvents: a click on the backdrop does what Escape already does */}
+      <dialog
+        ref={dialog}
+        aria-label="Search"
+        onClose={() => setOpen(false)}
+        onClick={(event) => event.target === event.currentTarget && close()}
+        className="mx-auto mt-[12dvh] w-[min(40rem,calc(100%-1.5rem))] max-w-none rounded-xl border bg-surface text-ink shadow-2xl backdrop:bg-[#0007]"
+      >
+        {isOpen && (
+          <SearchCombobox
+            recent={recent}
+            pages={pages}
+            fieldClass="h-13 outline-none"
+            listClass="border-t"
+            onLeave={close}
+          />
+        )}
+      </dialog>
+    </>
+  );
+}

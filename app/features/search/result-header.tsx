@@ -1,0 +1,99 @@
+import { Link, useSearchParams } from "@remix-run/react";
+import clsx from "clsx";
+import { X } from "lucide-react";
+import { withParams } from "#app/paths.ts";
+import { ButtonLink } from "#app/ui/button.tsx";
+import { countOf } from "#catalog/model/format.ts";
+import { SORTS, type Sort } from "#catalog/search/engine.ts";
+import type { Hit } from "#catalog/search/hits.ts";
+import { withoutClauses } from "#catalog/search/query/syntax.ts";
+import type { SearchResult } from "#catalog/search/search.ts";
+import { AssetLink } from "../asset/asset-link.tsx";
+import { searchPath } from "./search-path.ts";
+
+const SORT_LABELS: Record<Sort, string> = {
+  relevance: "Best match",
+  popular: "Most used",
+  updated: "Last updated",
+  name: "Name",
+};
+
+const RELATED_WORDS_SHOWN = 6;
+
+export function SortLinks({ total, sort }: { total: number; sort: Sort }) {
+  const [params] = useSearchParams();
+  return (
+    <div className="flex flex-wrap items-center justify-between gap-x-3 gap-y-1 border-b px-4 py-2">
+      <h2 aria-live="polite" className="font-semibold text-[13px]">
+        {countOf(total, "result")}
+      </h2>
+      <nav aria-label="Order" className="-mx-2 flex text-xs">
+        {SORTS.map((each) => (
+          <Link
+            key={each}
+            to={withParams(params, { sort: each === "relevance" ? null : each, page: null })}
+            preventScrollReset
+            aria-current={each === sort || undefined}
+            className={clsx(
+              "rounded-md px-2 py-1",
+              each === sort ? "bg-sunken font-medium" : "text-muted hover:text-ink",
+            )}
+          >
+            {SORT_LABELS[each]}
+          </Link>
+        ))}
+      </nav>
+    </div>
+  );
+}
+
+export function FilterChips({ query, filters }: { query: string; filters: string[] }) {
+  const [params] = useSearchParams();
+  if (filters.length === 0) return null;
+  return (
+    <div className="flex flex-wrap gap-1.5">
+      {filters.map((filter) => (
+        <ButtonLink
+          key={filter}
+          small
+          aria-label={`Remove the filter ${filter}`}
+          to={searchPath(
+            withoutClauses(query, ({ source }) => source === filter),
+            params,
+          )}
+          className="max-w-full font-mono"
+        >
+          <span className="truncate">{filter}</span> <X aria-hidden />
+        </ButtonLink>
+      ))}
+    </div>
+  );
+}
+
+/** Says wherever search did something other than look for the typed words. */
+export function Interpretation({
+  corrections,
+  unknownWords,
+  relatedWords,
+}: Pick<SearchResult, "corrections" | "unknownWords" | "relatedWords">) {
+  const sentences = [
+    ...corrections.map(({ typed, used }) => `Read “${typed}” as “${used}”.`),
+    ...unknownWords.map((word) => `Nothing matches “${word}”, so it is left out.`),
+    relatedWords.length > 0 &&
+      `Includes related words: ${relatedWords.slice(0, RELATED_WORDS_SHOWN).join(", ")}.`,
+  ].filter(Boolean);
+  if (sentences.length === 0) return null;
+  return <p className="wrap-anywhere border-b px-4 py-2 text-[13px] text-muted">{sentences.join(" ")}</p>;
+}
+
+export function MatchingDatasets({ datasets }: { datasets: Hit[] }) {
+  if (datasets.length === 0) return null;
+  return (
+    <div className="flex flex-wrap items-baseline gap-x-4 gap-y-1 rounded-lg border bg-surface px-4 py-2.5">
+      <h2 className="font-semibold text-[13px]">Datasets</h2>
+      {datasets.map((dataset) => (
+        <AssetLink key={dataset.name} asset={dataset} />
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,116 @@
+import { Link } from "@remix-run/react";
+import { Clock, Folder, type LucideIcon, Rows3, TrendingUp, UserRound } from "lucide-react";
+import type { ReactNode } from "react";
+import { assetPath } from "#app/paths.ts";
+import { Badge } from "#app/ui/badge.tsx";
+import { Time } from "#app/ui/time.tsx";
+import { countOf, formatCompact, formatNumber } from "#catalog/model/format.ts";
+import type { Hit, Why } from "#catalog/search/hits.ts";
+import { LayerBadge, TrustBadges } from "../asset/badges.tsx";
+import { KindIcon } from "../asset/kinds.tsx";
+import { Marked, MarkedName } from "./marked.tsx";
+
+export function ResultRow({ hit }: { hit: Hit }) {
+  const { why } = hit;
+  return (
+    <li className="flex gap-2.5 px-4 py-3 focus-within:bg-sunken/60 hover:bg-sunken/60">
+      <KindIcon kind={hit.kind} className="mt-0.5 size-4 text-muted" />
+      <div className="min-w-0 flex-1 space-y-1.5 text-[13px]">
+        <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
+          <Link
+            to={assetPath(hit.name)}
+            title={hit.name}
+            prefetch="intent"
+            className="min-w-0 hover:text-accent"
+          >
+            <MarkedName hit={hit} />
+          </Link>
+          {why.isNamed && <Badge tone="accent">Exact name</Badge>}
+          <TrustBadges asset={hit} />
+          <LayerBadge layer={hit.layer} />
+        </div>
+        {why.description && (
+          <p className="wrap-anywhere">
+            <Marked value={why.description} />
+          </p>
+        )}
+        <Reasons why={why} />
+        <Facts hit={hit} />
+      </div>
+    </li>
+  );
+}
+
+function Reasons({ why: { columns, moreColumns, others } }: { why: Why }) {
+  if (columns.length === 0 && others.length === 0) return null;
+  return (
+    <dl className="grid grid-cols-[auto_minmax(0,1fr)] items-baseline gap-x-2 gap-y-1 text-xs">
+      {columns.length > 0 && (
+        <Reason field="columns">
+          {columns.map(({ path, description }) => (
+            <span key={path.text}>
+              <code className="rounded bg-sunken px-1 py-0.5 font-mono">
+                <Marked value={path} />
+              </code>{" "}
+              {description && <Marked value={description} />}
+            </span>
+          ))}
+          {moreColumns > 0 && <span className="text-muted">and {formatNumber(moreColumns)} more</span>}
+        </Reason>
+      )}
+      {others.map(({ field, value }) => (
+        <Reason key={field + value.text} field={field}>
+          <span>
+            <Marked value={value} />
+          </span>
+        </Reason>
+      ))}
+    </dl>
+  );
+}
+
+function Reason({ field, children }: { field: string; children: ReactNode }) {
+  return (
+    <>
+      <dt className="text-muted capitalize">{field}</dt>
+      <dd className="wrap-anywhere flex flex-wrap items-baseline gap-1.5">{children}</dd>
+    </>
+  );
+}
+
+/** Enough to choose between two tables of the same name without opening them. */
+function Facts({ hit: { project, owners, modifiedAt, usage, rowCount, shardCount } }: { hit: Hit }) {
+  return (
+    <p className="flex flex-wrap gap-x-4 gap-y-0.5 text-muted text-xs">
+      {project && <Fact icon={Folder}>{project}</Fact>}
+      <Fact icon={UserRound}>{owners.map(({ title }) => title).join(", ") || "No owner"}</Fact>
+      {modifiedAt !== null && (
+        <Fact icon={Clock}>
+          Updated <Time at={modifiedAt} />
+        </Fact>
+      )}
+      {usage && (
+        <Fact icon={TrendingUp}>
+          {usage.reads > 0
+            ? `${countOf(usage.reads, "read")} by ${countOf(usage.readers, "reader")} in 30 days`
+            : "Not read in 30 days"}
+        </Fact>
+      )}
+      {rowCount !== null && (
+        <Fact icon={Rows3}>
+          {formatCompact(rowCount)} {rowCount === 1 ? "row" : "rows"}
+          {shardCount > 0 && ` in ${countOf(shardCount, "shard")}`}
+        </Fact>
+      )}
+    </p>
+  );
+}
+
+function Fact({ icon: Icon, children }: { icon: LucideIcon; children: ReactNode }) {
+  return (
+    <span className="wrap-anywhere inline-flex min-w-0 items-center gap-1">
+      <Icon aria-hidden className="size-3 shrink-0" />
+      {children}
+    </span>
+  );
+}

@@ -1,0 +1,95 @@
+import type { MetaFunction } from "@remix-run/node";
+import { Link, useLoaderData } from "@remix-run/react";
+import { hasRole } from "#catalog/access/caller.ts";
+import { search, searchDatasets, searchInput } from "#catalog/search/search.ts";
+import { noteSearch } from "#catalog/search/unanswered.ts";
+import { FacetPanel } from "../features/search/facet-panel.tsx";
+import { NoResults, SearchTips } from "../features/search/help.tsx";
+import { LiveSearchForm } from "../features/search/live-search-form.tsx";
+import {
+  FilterChips,
+  Interpretation,
+  MatchingDatasets,
+  SortLinks,
+} from "../features/search/result-header.tsx";
+import { ResultRow } from "../features/search/result-row.tsx";
+import { pageTitle } from "../features/shell/shell-data.ts";
+import { pageLoader } from "../route.server.ts";
+import { Banner } from "../ui/banner.tsx";
+import { Card, Page } from "../ui/layout.tsx";
+import { Pagination } from "../ui/pagination.tsx";
+import { usePolling } from "../ui/use-polling.ts";
+
+export const loader = pageLoader(async ({ catalog, caller, query }) => {
+  const { q, sort, page } = query(searchInput);
+  const result = await search(catalog, caller, { q, sort, page });
+  noteSearch(catalog, caller, q, result);
+  return {
+    q,
+    sort,
+    result,
+    datasets: page === 1 ? await searchDatasets(catalog, caller, q, result) : [],
+    isSteward: hasRole(caller, "steward"),
+  };
+});
+
+export const meta: MetaFunction<typeof loader> = ({ matches, data }) =>
+  pageTitle(matches, data?.q ? `${data.q} · Search` : "Search");
+
+export default function Search() {
+  const { q, sort, result, datasets, isSteward } = useLoaderData<typeof loader>();
+  const { total, results, facets, filters, notices } = result;
+  const hasFacets = Object.values(facets).some((values) => values.length > 0);
+  usePolling(!result.isIndexReady);
+
+  return (
+    <Page>
+      <h1 className="sr-only">Search</h1>
+      <div className="grid items-start gap-5 lg:grid-cols-[14rem_minmax(0,1fr)]">
+        <div className="min-w-0 max-w-4xl space-y-3 lg:order-last">
+          <LiveSearchForm query={q} />
+          <FilterChips query={q} filters={filters} />
+          {hasFacets && (
+            <details className="rounded-lg border bg-surface px-2 lg:hidden">
+              <summary className="p-2 font-medium text-[13px]">Filters</summary>
+              <FacetPanel query={q} facets={facets} />
+            </details>
+          )}
+          {notices.map((notice) => (
+            <Banner key={notice} tone="warn" title={notice} />
+          ))}
+          <MatchingDatasets datasets={datasets} />
+          <Card flush>
+            {total > 0 ? (
+              <>
+                <SortLinks total={total} sort={sort} />
+                <Interpretation {...result} />
+                <ol aria-label="Results" className="divide-y">
+                  {results.map((hit) => (
+                    <ResultRow key={hit.id} hit={hit} />
+                  ))}
+                </ol>
+                <Pagination pageCount={result.pageCount} />
+              </>
+            ) : (
+              <div role="status">
+                <NoResults query={result.isIndexReady ? q : ""} hasFilters={filters.length > 0} />
+              </div>
+            )}
+          </Card>
+          <div className="flex flex-wrap items-start justify-between gap-3">
+            <SearchTips open={total === 0} />
+            {isSteward && (
+              <Link to="/search/unanswered" className="link text-[13px]">
+                Searches that found nothing
+              </Link>
+            )}
+          </div>
+        </div>
+        <aside aria-label="Filters" className="min-w-0 pt-3 max-lg:hidden">
+          <FacetPanel query={q} facets={facets} />
+        </aside>
+      </div>
+    </Page>
+  );
+}

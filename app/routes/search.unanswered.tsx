@@ -1,0 +1,87 @@
+import type { MetaFunction } from "@remix-run/node";
+import { Form, Link, useActionData, useLoaderData } from "@remix-run/react";
+import { SearchCheck } from "lucide-react";
+import { z } from "zod";
+import { formatNumber } from "#catalog/model/format.ts";
+import { DAYS_KEPT, dismissUnansweredSearch, listUnansweredSearches } from "#catalog/search/unanswered.ts";
+import { searchPath } from "../features/search/search-path.ts";
+import { pageTitle } from "../features/shell/shell-data.ts";
+import { formAction, pageLoader } from "../route.server.ts";
+import { FormError } from "../ui/banner.tsx";
+import { Button } from "../ui/button.tsx";
+import { EmptyState } from "../ui/empty-state.tsx";
+import { Card, Page, PageHeader } from "../ui/layout.tsx";
+import { Table } from "../ui/table.tsx";
+
+const TITLE = "Searches that found nothing";
+
+export const loader = pageLoader(async ({ catalog, caller }) => ({
+  searches: await listUnansweredSearches(catalog, caller),
+  days: DAYS_KEPT,
+}));
+
+export const action = formAction(async ({ catalog, caller, form }) => {
+  await dismissUnansweredSearch(catalog, caller, form(z.object({ q: z.string() })).q);
+  return {};
+});
+
+export const meta: MetaFunction = ({ matches }) => pageTitle(matches, TITLE);
+
+export default function UnansweredSearches() {
+  const { searches, days } = useLoaderData<typeof loader>();
+  return (
+    <Page>
+      <PageHeader
+        title={TITLE}
+        description={`What people looked for in vain in the last ${days} days. Who searched is not recorded. Put their words in the right table's description, tags or glossary terms, and the next person will find it.`}
+      />
+      <FormError result={useActionData()} />
+      <Card flush>
+        {searches.length > 0 ? (
+          <Table
+            label={TITLE}
+            rows={searches}
+            rowKey={({ query }) => query}
+            columns={[
+              {
+                header: "Search",
+                className: "w-full align-middle",
+                cell: ({ query }) => (
+                  <Link to={searchPath(query)} className="link wrap-anywhere">
+                    {query}
+                  </Link>
+                ),
+              },
+              {
+                header: "Times",
+                numeric: true,
+                className: "align-middle",
+                cell: ({ count }) => formatNumber(count),
+              },
+              {
+                header: "Last searched",
+                wideOnly: true,
+                className: "whitespace-nowrap align-middle text-muted",
+                cell: ({ lastDay }) => lastDay,
+              },
+              {
+                header: "Action",
+                cell: ({ query }) => (
+                  <Form method="post" preventScrollReset>
+                    <Button small type="submit" name="q" value={query} aria-label={`Dismiss ${query}`}>
+                      Dismiss
+                    </Button>
+                  </Form>
+                ),
+              },
+            ]}
+          />
+        ) : (
+          <EmptyState icon={SearchCheck} title="Every search has found something">
+            A search that finds nothing appears here, with how often it was tried.
+          </EmptyState>
+        )}
+      </Card>
+    </Page>
+  );
+}
