@@ -8,6 +8,7 @@ import { Announcements } from "../features/curation/announcements.tsx";
 import { HealthLine } from "../features/landing/health-line.tsx";
 import { LayerRows } from "../features/landing/layer-rows.tsx";
 import { LinkCards } from "../features/landing/link-cards.tsx";
+import { SearchBox } from "../features/search/search-box.tsx";
 import { Logo } from "../features/shell/logo.tsx";
 import { useShell } from "../features/shell/shell-data.ts";
 import { MostUsed } from "../features/usage/most-used.tsx";
@@ -38,6 +39,7 @@ export default function Landing() {
             </h1>
             <p className="mt-2 text-base text-muted">{platform.tagline}</p>
           </div>
+          <SearchBox />
           <HealthLine sources={sources} {...overview} />
         </section>
         {overview.assetCount === 0 && failedRun && (

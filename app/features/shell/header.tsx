@@ -1,5 +1,6 @@
 import { Link, NavLink } from "@remix-run/react";
 import clsx from "clsx";
+import { CommandPalette } from "../search/command-palette.tsx";
 import { AccountMenu } from "./account-menu.tsx";
 import { Logo } from "./logo.tsx";
 import { useShell } from "./shell-data.ts";
@@ -54,6 +55,7 @@ export function Header() {
           ))}
         </nav>
         <div className="ml-auto flex items-center gap-2">
+          <CommandPalette pages={SECTIONS} />
           <AccountMenu />
         </div>
       </div>
