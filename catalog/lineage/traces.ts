@@ -2,7 +2,7 @@
 import { hash as digest } from "node:crypto";
 import { and, eq, inArray, ne, sql } from "drizzle-orm";
 import { param, params, preparedFor, unindexed } from "#db/queries.ts";
-import { assets, records } from "#db/schema/inventory.ts";
+import { records } from "#db/schema/inventory.ts";
 import { derivationParents, derivations, lineageNodes, traces } from "#db/schema/lineage.ts";
 import type { Catalog } from "../catalog.ts";
 import { crawledColumns, crawledFacts } from "../inventory/assets.ts";
@@ -120,9 +120,4 @@ export function saveTrace(catalog: Catalog, assetId: number, trace: Trace): void
   }
   const { reason = null, detail = null } = trace.gap ?? {};
   statements(catalog.db).settle.run({ assetId, gap: reason, detail });
-}
-
-export function countUnparsedViews({ db }: Catalog): Promise<number> {
-  const isLive = sql`(select ${assets.status} from ${assets} where ${assets.id} = ${traces.assetId}) <> 'missing'`;
-  return db.$count(traces, and(eq(traces.gap, "unparsed"), isLive));
 }

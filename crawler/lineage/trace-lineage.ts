@@ -3,13 +3,8 @@ import type { Catalog } from "#catalog/catalog.ts";
 import { assetsById } from "#catalog/inventory/assets.ts";
 import { countDatasetFlows } from "#catalog/lineage/dataset-flows.ts";
 import { copiedParent } from "#catalog/lineage/derivation.ts";
-import {
-  countUnparsedViews,
-  definitionOf,
-  pendingTraces,
-  saveTrace,
-  type Trace,
-} from "#catalog/lineage/traces.ts";
+import { countGaps } from "#catalog/lineage/gaps.ts";
+import { definitionOf, pendingTraces, saveTrace, type Trace } from "#catalog/lineage/traces.ts";
 import { ageJobEdges, followChanges, writeLineage } from "#catalog/lineage/upkeep.ts";
 import type { Asset } from "#catalog/model/asset.ts";
 import { countOf } from "#catalog/model/format.ts";
@@ -45,7 +40,7 @@ export async function traceLineage(
 
   await ageJobEdges(catalog);
   await countDatasetFlows(catalog);
-  const unparsed = await countUnparsedViews(catalog);
+  const { unparsed = 0 } = countGaps(catalog);
   if (unparsed > 0) {
     const message = `The SQL of ${countOf(unparsed, "view")} could not be parsed, so only the tables that it names are traced. The Lineage page says which.`;
     log.addProblem({ subject: "Lineage", message, notice: true });

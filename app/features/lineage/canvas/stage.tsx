@@ -1,0 +1,86 @@
+import { Link } from "@remix-run/react";
+import clsx from "clsx";
+import { lazy, type ReactNode, Suspense, useEffect, useRef, useSyncExternalStore } from "react";
+import { useAddress } from "../use-address.ts";
+import type { CanvasProps } from "./canvas.tsx";
+
+const Canvas = lazy(() => import("./canvas.tsx"));
+
+const never = () => () => {};
+
+interface StageProps extends CanvasProps {
+  toolbar: ReactNode;
+  legend: ReactNode;
+  /** Shown over the graph, so that opening it moves nothing. */
+  panel: ReactNode;
+  /** Where the same facts are as a list. */
+  listAddress: string;
+}
+
+/** The frame around a graph. The graph's own code loads only once this is in a browser. */
+export function Stage({ toolbar, legend, panel, listAddress, ...canvas }: StageProps) {
+  const inBrowser = useSyncExternalStore(
+    never,
+    () => true,
+    () => false,
+  );
+  const { params, change } = useAddress();
+  const fillsWindow = params.has("full");
+
+  // On an asset's page the graph would otherwise open below the fold.
+  const frame = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    const afterScrollRestoration = requestAnimationFrame(() =>
+      frame.current?.scrollIntoView({ block: "nearest" }),
+    );
+    return () => cancelAnimationFrame(afterScrollRestoration);
+  }, []);
+
+  useEffect(() => {
+    function stepBack({ key }: KeyboardEvent) {
+      if (key !== "Escape") return;
+      if (panel) canvas.onPick();
+      else if (fillsWindow) change({ full: null }, { replace: true });
+    }
+    addEventListener("keydown", stepBack);
+    return () => removeEventListener("keydown", stepBack);
+  });
+
+  const waiting = (
+    <p className="absolute inset-0 content-center text-center text-muted">
+      Drawing the graph. It is also there{" "}
+      <Link preventScrollReset to={listAddress} className="link">
+        as a list
+      </Link>
+      .
+    </p>
+  );
+  return (
+    <div
+      ref={frame}
+      className={clsx(
+        "flex scroll-mb-4 flex-col overflow-clip bg-surface",
+        fillsWindow ? "fixed inset-0 z-30 m-0" : "h-[max(30rem,min(46rem,100dvh-9rem))] rounded-lg border",
+      )}
+    >
+      <div className="border-b">{toolbar}</div>
+      <div className="relative min-h-0 flex-1 bg-[radial-gradient(var(--color-line)_1px,transparent_1px)] bg-page bg-size-[18px_18px]">
+        {inBrowser ? (
+          <Suspense fallback={waiting}>
+            <Canvas {...canvas} />
+          </Suspense>
+        ) : (
+          waiting
+        )}
+        {panel && (
+          <div className="pointer-events-none absolute inset-3 flex items-end justify-end *:pointer-events-auto *:max-h-[70%] *:w-full *:overflow-y-auto *:shadow-lg sm:items-start sm:*:max-h-full sm:*:w-96">
+            {panel}
+          </div>
+        )}
+      </div>
+      <div className="flex flex-wrap items-center gap-x-4 gap-y-1 border-t px-4 py-2 text-muted text-xs">
+        {legend}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,96 @@
+import { Link } from "@remix-run/react";
+import { assetPath, withParams } from "#app/paths.ts";
+import { ButtonLink } from "#app/ui/button.tsx";
+import { DetailList } from "#app/ui/layout.tsx";
+import { Time } from "#app/ui/time.tsx";
+import type { Card, Exploration } from "#catalog/lineage/explorer/explore.ts";
+import { formatEdge } from "#catalog/lineage/explorer/state.ts";
+import { countOf } from "#catalog/model/format.ts";
+import { LayerBadge, TrustBadges } from "../asset/badges.tsx";
+import { NodeName } from "./node-name.tsx";
+import { Panel } from "./panel.tsx";
+import { useAddress } from "./use-address.ts";
+import { describeCounts, GAPS, ORIGINS } from "./words.ts";
+
+export function CardPanel({ card, exploration }: { card: Card; exploration: Exploration }) {
+  const { params } = useAddress();
+  const { profile, summary, gap } = card;
+  const inbound = exploration.edges.filter(({ to }) => to === card.id);
+  const counts: [string, string][] = [
+    ["Upstream", describeCounts(card.up)],
+    ["Downstream", describeCounts(card.down)],
+  ];
+  return (
+    <Panel label="Selected table" heading={<NodeName node={card} />}>
+      {profile ? (
+        <>
+          <p className="flex flex-wrap gap-1 empty:hidden">
+            <LayerBadge layer={card.layer} />
+            <TrustBadges asset={profile} />
+          </p>
+          {summary && <p className="wrap-anywhere line-clamp-3 text-[13px]">{summary}</p>}
+          <DetailList
+            rows={[
+              ["Owners", profile.owners.map(({ title }) => title).join(", ") || "None yet"],
+              [
+                "Last 30 days",
+                profile.usage
+                  ? `${countOf(profile.usage.reads, "read")} by ${countOf(profile.usage.readers, "reader")}`
+                  : "No job log covers it",
+              ],
+              ["Changed", <Time key="changed" at={profile.modifiedAt} />],
+              ...counts,
+            ]}
+          />
+        </>
+      ) : (
+        <>
+          <p className="text-[13px] text-muted">
+            SQL or a job names this table, but no crawl has found it. It may be temporary, or in a project
+            that Helios does not crawl.
+          </p>
+          <DetailList rows={counts} />
+        </>
+      )}
+      {gap && <p className="rounded-md bg-warn-soft px-2.5 py-1.5 text-warn text-xs">{GAPS[gap]}</p>}
+      {inbound.length > 0 && (
+        <ul aria-label="Evidence for its parents" className="space-y-1 border-t pt-3 text-xs">
+          {inbound.map((edge) => (
+            <li key={edge.from} className="flex justify-between gap-3">
+              <span className="truncate">
+                <span className="text-muted">from </span>
+                <span className="font-mono">
+                  {exploration.cards.find(({ id }) => id === edge.from)?.shortName}
+                </span>
+              </span>
+              <Link
+                replace
+                preventScrollReset
+                className="link shrink-0"
+                to={withParams(params, { edge: formatEdge(edge), node: null })}
+              >
+                {edge.origins.map((origin) => ORIGINS[origin]).join(", ")}
+              </Link>
+            </li>
+          ))}
+        </ul>
+      )}
+      {profile && (
+        <div className="flex flex-wrap gap-2">
+          {card.id !== exploration.root && (
+            <ButtonLink
+              small
+              preventScrollReset
+              to={assetPath(card.name, "lineage") + withParams("", { full: params.has("full") })}
+            >
+              Start from here
+            </ButtonLink>
+          )}
+          <ButtonLink small preventScrollReset to={assetPath(card.name, "impact")}>
+            Impact of a change
+          </ButtonLink>
+        </div>
+      )}
+    </Panel>
+  );
+}

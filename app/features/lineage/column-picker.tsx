@@ -1,0 +1,47 @@
+import { Form, useSubmit } from "@remix-run/react";
+import { Columns3 } from "lucide-react";
+import { Button } from "#app/ui/button.tsx";
+import { useAddress } from "./use-address.ts";
+
+const RESET = ["column", "of", "page", "edge"];
+
+/** Chooses one of the asset's own columns. `none` is what the page is about while none is chosen. */
+export function ColumnPicker({ columns, none }: { columns: string[]; none: string }) {
+  const { params } = useAddress();
+  const submit = useSubmit();
+  const wanted = params.has("of") ? undefined : params.get("column")?.toLowerCase();
+  const chosen = columns.find((path) => path.toLowerCase() === wanted) ?? "";
+  if (columns.length === 0) return null;
+  return (
+    <Form
+      preventScrollReset
+      className="relative flex gap-2"
+      onChange={(event) => submit(event.currentTarget, { preventScrollReset: true })}
+    >
+      {[...params]
+        .filter(([name]) => !RESET.includes(name))
+        .map(([name, value]) => (
+          <input key={name} type="hidden" name={name} value={value} />
+        ))}
+      <Columns3 aria-hidden className="pointer-events-none absolute top-2.25 left-2.5 size-3.5 text-muted" />
+      <select
+        name="column"
+        aria-label="Column"
+        defaultValue={chosen}
+        // The address also changes by other means, and a new key would take the focus away.
+        ref={(select) => {
+          if (select && select !== document.activeElement) select.value = chosen;
+        }}
+        className="field w-52 truncate pl-7 text-[13px]"
+      >
+        <option value="">{none}</option>
+        {columns.map((path) => (
+          <option key={path}>{path}</option>
+        ))}
+      </select>
+      <noscript>
+        <Button type="submit">Show</Button>
+      </noscript>
+    </Form>
+  );
+}

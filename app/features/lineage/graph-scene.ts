@@ -1,0 +1,70 @@
+// The boxes and wires for an exploration. The cards are drawn to these same heights.
+import type { Edge } from "#catalog/lineage/edges.ts";
+import type { Card, Exploration } from "#catalog/lineage/explorer/explore.ts";
+import type { RowLink } from "#catalog/lineage/explorer/rows.ts";
+import { formatEdge, formatOpenings } from "#catalog/lineage/explorer/state.ts";
+import type { Group } from "#catalog/lineage/explorer/unfold.ts";
+import type { Scene, SceneWire } from "./canvas/scene.ts";
+
+export const HEIGHTS = { header: 48, row: 22, footer: 26, group: 48 };
+
+export const groupBox = (group: Group): string => formatOpenings([group]);
+
+export const isOnPath = ({ rows }: Card): boolean => rows.some(({ onPath }) => onPath);
+
+/** Whether the card ends with a row that offers more of its columns. */
+export const offersMore = (card: Card, opened: number[]): boolean =>
+  opened.includes(card.id) && card.rows.length < card.columnCount;
+
+export interface GraphScene extends Scene {
+  /** What each wire stands for, by its id. A group's stands for nothing. */
+  meanings: Map<string, { edge: Edge; link?: RowLink }>;
+}
+
+export function sceneOf({ cards, groups, edges, links }: Exploration, opened: number[]): GraphScene {
+  const rowsOf = new Map(
+    cards.map(({ id, rows }) => [id, new Map(rows.map(({ path }, index) => [path, index]))]),
+  );
+  const header = (box: string | number) => ({ box: String(box), y: HEIGHTS.header / 2 });
+  const row = ({ node, path }: RowLink["from"]) => ({
+    box: String(node),
+    y: HEIGHTS.header + ((rowsOf.get(node)?.get(path) ?? 0) + 0.5) * HEIGHTS.row,
+  });
+
+  const meanings: GraphScene["meanings"] = new Map();
+  const wires: SceneWire[] = [];
+  for (const [index, link] of links.entries()) {
+    const id = `link ${index}`;
+    meanings.set(id, { edge: { from: link.from.node, to: link.to.node }, link });
+    wires.push({
+      id,
+      from: row(link.from),
+      to: row(link.to),
+      width: link.onPath ? 2 : 1,
+      dashed: link.flow !== "copied",
+    });
+  }
+  // Links between columns take the place of the one between their tables.
+  const replaced = new Set([...meanings.values()].map(({ edge }) => formatEdge(edge)));
+  for (const edge of edges.filter((edge) => !replaced.has(formatEdge(edge)))) {
+    meanings.set(formatEdge(edge), { edge });
+    wires.push({ id: formatEdge(edge), from: header(edge.from), to: header(edge.to) });
+  }
+  for (const group of groups) {
+    const [near, far] = [header(group.node), header(groupBox(group))];
+    const [from, to] = group.direction === "up" ? [far, near] : [near, far];
+    wires.push({ id: `group ${far.box}`, from, to, width: 3 });
+  }
+
+  const heightOf = (card: Card) =>
+    HEIGHTS.header + (card.rows.length + Number(offersMore(card, opened))) * HEIGHTS.row + HEIGHTS.footer;
+  const path = cards.filter(isOnPath);
+  const boxes = [
+    ...[...path, ...cards.filter((card) => !isOnPath(card))].map((card) => ({
+      id: String(card.id),
+      height: heightOf(card),
+    })),
+    ...groups.map((group) => ({ id: groupBox(group), height: HEIGHTS.group })),
+  ];
+  return { boxes, wires, meanings };
+}

@@ -1,0 +1,176 @@
+import { Link, useHref } from "@remix-run/react";
+import { Download, SearchX } from "lucide-react";
+import { assetPath, withParams } from "#app/paths.ts";
+import { Badge, type Tone } from "#app/ui/badge.tsx";
+import { ButtonLink, buttonClass } from "#app/ui/button.tsx";
+import { EmptyState } from "#app/ui/empty-state.tsx";
+import { FilterBox } from "#app/ui/filter-box.tsx";
+import { Card, Stat, StatRow } from "#app/ui/layout.tsx";
+import { Pagination } from "#app/ui/pagination.tsx";
+import { Table, type TableColumn } from "#app/ui/table.tsx";
+import { Unknown } from "#app/ui/time.tsx";
+import type { Effect } from "#catalog/lineage/affected.ts";
+import type { Impact } from "#catalog/lineage/impact.ts";
+import { countOf, formatNumber } from "#catalog/model/format.ts";
+import { ColumnPicker } from "./column-picker.tsx";
+import { NodeName } from "./node-name.tsx";
+import { Notice } from "./toolbar.tsx";
+import { useAddress } from "./use-address.ts";
+
+type Row = Impact["items"][number];
+
+const EFFECTS: Record<Effect, { label: string; tone: Tone; meaning: string }> = {
+  values: { label: "Values", tone: "accent", meaning: "These columns are made from it" },
+  rows: {
+    label: "Rows",
+    tone: "info",
+    meaning: "A join, filter or grouping on it decides which rows there are",
+  },
+  possible: {
+    label: "Possibly",
+    tone: "neutral",
+    meaning: "The columns that are used could not all be traced",
+  },
+};
+
+const NAMES_SHOWN = 3;
+
+function someOf(names: string[]): string {
+  const rest = names.length - NAMES_SHOWN;
+  return names.slice(0, NAMES_SHOWN).join(", ") + (rest > 0 ? ` and ${formatNumber(rest)} more` : "");
+}
+
+const TABLE: TableColumn<Row> = {
+  header: "Table",
+  className: "min-w-44",
+  cell: (row) => <NodeName node={row} />,
+};
+
+const EFFECT: TableColumn<Row> = {
+  header: "What changes",
+  cell: ({ effect, columns }) => (
+    <span className="flex flex-wrap items-center gap-x-2">
+      <Badge tone={EFFECTS[effect].tone} title={EFFECTS[effect].meaning}>
+        {EFFECTS[effect].label}
+      </Badge>
+      {effect === "values" ? (
+        <span className="wrap-anywhere font-mono text-xs">{someOf(columns)}</span>
+      ) : (
+        <span className="text-muted text-xs">
+          {effect === "rows" ? "through a join or filter" : "columns not traced"}
+        </span>
+      )}
+    </span>
+  ),
+};
+
+const OTHERS: TableColumn<Row>[] = [
+  {
+    header: "Distance",
+    wideOnly: true,
+    className: "text-muted",
+    cell: ({ distance, via }) => (
+      <span className="wrap-anywhere">
+        {via ? (distance === 1 ? "Direct" : `${distance} hops, via ${via.shortName}`) : "This table"}
+      </span>
+    ),
+  },
+  { header: "Owners", cell: ({ owners }) => owners.map(({ title }) => title).join(", ") || <Unknown /> },
+  {
+    header: "Readers in 30 days",
+    className: "md:w-1/4",
+    cell: ({ readers }) =>
+      readers ? (
+        <>
+          {readers.count === 0 ? <span className="text-muted">None</span> : formatNumber(readers.count)}
+          {readers.names && (
+            <span
+              title={readers.names.join("\n")}
+              className="wrap-anywhere ml-2 text-muted text-xs max-md:hidden"
+            >
+              {someOf(readers.names.map((account) => account.replace(/@.*/, "")))}
+            </span>
+          )}
+        </>
+      ) : (
+        <Unknown />
+      ),
+  },
+];
+
+export function ImpactReport({ name, impact, columns }: { name: string; impact: Impact; columns: string[] }) {
+  const { params } = useAddress();
+  const { column, total, owners } = impact;
+  const ofColumn = withParams("", { column });
+  const csv = useHref(`/api/v1${assetPath(name, "impact.csv")}${ofColumn}`);
+  return (
+    <div className="space-y-4">
+      <Card
+        title={`What a change to ${column ? `the column ${column}` : "this table"} would reach`}
+        actions={
+          <>
+            <ColumnPicker columns={columns} none="The whole table" />
+            <ButtonLink preventScrollReset to={assetPath(name, "lineage") + ofColumn}>
+              Show as a graph
+            </ButtonLink>
+            <a download href={csv} className={buttonClass({})}>
+              <Download aria-hidden /> Export CSV
+            </a>
+          </>
+        }
+      >
+        {total === 0 ? (
+          <p className="text-muted">
+            No view or logged job builds anything from it. Only its own readers would notice.
+          </p>
+        ) : (
+          <StatRow>
+            <Stat label="Tables and views" note={`${formatNumber(impact.direct)} directly`}>
+              {formatNumber(total)}
+            </Stat>
+            <Stat label="Read in 30 days">
+              {impact.inUse === null ? <Unknown /> : formatNumber(impact.inUse)}
+            </Stat>
+            <Stat
+              label="Owners to tell"
+              note={impact.unowned > 0 && `${countOf(impact.unowned, "table")} with none`}
+            >
+              {formatNumber(impact.ownerCount)}
+            </Stat>
+          </StatRow>
+        )}
+        {owners.length > 0 && (
+          <ul aria-label="Owners to tell" className="mt-3 flex flex-wrap gap-1.5">
+            {owners.map(({ name, title, count }) => (
+              <li key={name}>
+                <Link
+                  preventScrollReset
+                  to={withParams(params, { filter: name, page: null })}
+                  className={buttonClass({ small: true })}
+                >
+                  {title} <span className="text-muted tabular-nums">{formatNumber(count)}</span>
+                </Link>
+              </li>
+            ))}
+          </ul>
+        )}
+      </Card>
+      <Card flush title="Nearest first" actions={total > 0 && <FilterBox label="Filter by table or owner" />}>
+        {impact.truncated && <Notice>More lies downstream than can be listed. These are the nearest.</Notice>}
+        {impact.items.length > 0 ? (
+          <Table
+            label="Impact"
+            columns={[TABLE, ...(column ? [EFFECT] : []), ...OTHERS]}
+            rows={impact.items}
+            rowKey={({ id }) => id}
+          />
+        ) : (
+          <EmptyState icon={SearchX} title="Nothing matches">
+            No table or owner downstream fits this filter. Try a shorter one.
+          </EmptyState>
+        )}
+        <Pagination pageCount={impact.pageCount} />
+      </Card>
+    </div>
+  );
+}

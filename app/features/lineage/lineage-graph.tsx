@@ -1,0 +1,169 @@
+import { X } from "lucide-react";
+import { useMemo, useState } from "react";
+import { Button } from "#app/ui/button.tsx";
+import type { NodeColumn } from "#catalog/lineage/column-links.ts";
+import type { EdgeEvidence } from "#catalog/lineage/evidence.ts";
+import type { Exploration } from "#catalog/lineage/explorer/explore.ts";
+import type { RowLink } from "#catalog/lineage/explorer/rows.ts";
+import { formatEdge } from "#catalog/lineage/explorer/state.ts";
+import { walk } from "#catalog/lineage/walk.ts";
+import { countOf, formatNumber } from "#catalog/model/format.ts";
+import type { Emphasis } from "./canvas/scene.ts";
+import { Stage } from "./canvas/stage.tsx";
+import { CardPanel } from "./card-panel.tsx";
+import { ColumnPicker } from "./column-picker.tsx";
+import { EvidencePanel } from "./evidence-panel.tsx";
+import { groupBox, isOnPath, sceneOf } from "./graph-scene.ts";
+import { Hint, LayerLegend, WireLegend } from "./legend.tsx";
+import { GroupCard, TableCard } from "./table-card.tsx";
+import { Notice, Toolbar, useViews } from "./toolbar.tsx";
+import { useAddress } from "./use-address.ts";
+import { useExplorer } from "./use-explorer.ts";
+import { GAPS } from "./words.ts";
+
+interface LineageGraphProps {
+  exploration: Exploration;
+  evidence: EdgeEvidence | null;
+  columns: string[];
+}
+
+const keyOf = ({ node, path }: NodeColumn) => `${node}:${path}`;
+
+/** The drawn links that lead to or from a row, however far. */
+function linksThrough(links: RowLink[], row: NodeColumn): RowLink[] {
+  const follow = (near: "from" | "to", far: "from" | "to") =>
+    walk({
+      starts: [keyOf(row)],
+      keyOf: (key) => key,
+      stepsFrom: (keys) => links.filter((link) => keys.includes(keyOf(link[near]))),
+      endOf: (link: RowLink) => keyOf(link[far]),
+    }).steps;
+  return [...follow("to", "from"), ...follow("from", "to")];
+}
+
+export function LineageGraph({ exploration, evidence, columns }: LineageGraphProps) {
+  const { root, cards, groups, links, traced } = exploration;
+  const { params, change } = useAddress();
+  const explorer = useExplorer(root);
+  const { meanings, ...scene } = sceneOf(exploration, explorer.withColumns);
+  const cardWith = (id: number | undefined) => cards.find((card) => card.id === id);
+  const selected = cardWith(explorer.selected);
+
+  const [pointed, setPointed] = useState<NodeColumn | null>(null);
+  const litLinks = useMemo(() => new Set(pointed ? linksThrough(links, pointed) : []), [links, pointed]);
+  const litRows = new Set(
+    [...[...litLinks].flatMap(({ from, to }) => [from, to]), ...(pointed ? [pointed] : [])].map(keyOf),
+  );
+
+  function emphasisOf(wireId: string): Emphasis {
+    const { edge, link } = meanings.get(wireId) ?? {};
+    if (link && (link.onPath || litLinks.has(link))) return "strong";
+    if (edge && formatEdge(edge) === params.get("edge")) return "strong";
+    if (traced || litLinks.size > 0) return "faded";
+    if (link) return "quiet";
+    return selected && (edge?.from === selected.id || edge?.to === selected.id) ? "strong" : "plain";
+  }
+
+  function renderCard(boxId: string) {
+    const card = cardWith(Number(boxId));
+    const group = groups.find((it) => groupBox(it) === boxId);
+    if (!card) return group && <GroupCard group={group} explorer={explorer} />;
+    return (
+      <TableCard
+        card={card}
+        exploration={exploration}
+        explorer={explorer}
+        isLit={(path) => litRows.has(keyOf({ node: card.id, path }))}
+        onPoint={(path) => setPointed(path === null ? null : { node: card.id, path })}
+      />
+    );
+  }
+
+  function pick(wireId = "") {
+    const edge = meanings.get(wireId)?.edge;
+    change({ edge: edge && formatEdge(edge), node: null }, { replace: true });
+  }
+
+  const name = cardWith(root)?.shortName ?? "";
+  return (
+    <Stage
+      key={root}
+      label={`Lineage graph of ${name}`}
+      fileName={`lineage-${name.replace(/[^\w-]/g, "")}.png`}
+      scene={scene}
+      focus={String(traced && cardWith(traced.node) ? traced.node : root)}
+      essentials={cards.filter(isOnPath).map(({ id }) => String(id))}
+      subject={`${traced && keyOf(traced)} ${params.get("hideUnused")}`}
+      renderCard={renderCard}
+      emphasisOf={emphasisOf}
+      onPick={pick}
+      listAddress={useViews().list}
+      toolbar={<GraphToolbar exploration={exploration} columns={columns} />}
+      panel={
+        evidence ? (
+          <EvidencePanel evidence={evidence} />
+        ) : (
+          selected && <CardPanel card={selected} exploration={exploration} />
+        )
+      }
+      legend={
+        <>
+          <LayerLegend drawn={cards} />
+          {links.length > 0 ? <WireLegend /> : <span>Counts are direct/all</span>}
+          <Hint>Click a line for its SQL.</Hint>
+        </>
+      }
+    />
+  );
+}
+
+function GraphToolbar({ exploration, columns }: Omit<LineageGraphProps, "evidence">) {
+  const { root, cards, links, traced, truncated, unusedCount } = exploration;
+  const { params, change } = useAddress();
+  const hidesUnused = params.has("hideUnused");
+  const main = cards.find(({ id }) => id === root);
+  const tablesOnPath = cards.filter(isOnPath).length;
+  return (
+    <>
+      <Toolbar>
+        <ColumnPicker columns={columns} none="Follow a column…" />
+        {traced && (
+          <Button
+            small
+            className="max-w-full"
+            title="Stop following this column"
+            onClick={() => change({ column: null, of: null })}
+          >
+            <span className="truncate font-mono text-accent">{traced.path}</span>
+            <span className="font-normal text-muted">
+              {links.some(({ onPath }) => onPath)
+                ? `in ${countOf(tablesOnPath, "table")}`
+                : "has no known lineage"}
+            </span>
+            <X aria-label="Stop following" />
+          </Button>
+        )}
+        {main?.profile?.usage && main.down.total > 0 && (
+          <label
+            title="Branches downstream that nobody has read in 30 days"
+            className="ml-auto flex items-center gap-2 text-[13px]"
+          >
+            <input
+              type="checkbox"
+              checked={hidesUnused}
+              onChange={() => change({ hideUnused: !hidesUnused })}
+            />
+            Hide unused branches
+            {hidesUnused && <span className="text-muted">({formatNumber(unusedCount)} hidden)</span>}
+          </label>
+        )}
+      </Toolbar>
+      {main?.gap && <Notice>This view may have more parents. {GAPS[main.gap]}</Notice>}
+      {params.get("column") && !traced && <Notice>That column does not exist any more.</Notice>}
+      {truncated && <Notice>The graph is full at {cards.length} tables. The list has them all.</Notice>}
+      {traced?.truncated && (
+        <Notice>Only the nearest part of this column's path is drawn. The list has all of it.</Notice>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,30 @@
+import { redirect } from "@remix-run/node";
+import { z } from "zod";
+import { withParams } from "#app/paths.ts";
+import type { PageRequest } from "#app/route.server.ts";
+import { crawledColumns } from "#catalog/inventory/assets.ts";
+import { resolveAsset } from "#catalog/inventory/resolve.ts";
+import type { Edge } from "#catalog/lineage/edges.ts";
+import { parseEdge } from "#catalog/lineage/explorer/state.ts";
+import { HeliosError } from "#catalog/model/errors.ts";
+
+/** What `read` gives for the edge in the address. A saved link outlives its edge, and then selects nothing. */
+export function readSelectedEdge<Detail>(
+  { query }: PageRequest,
+  read: (edge: Edge) => Detail,
+): Detail | null {
+  const edge = parseEdge(query(z.object({ edge: z.string().optional() })).edge);
+  try {
+    return edge ? read(edge) : null;
+  } catch (error) {
+    if (error instanceof HeliosError && error.code === "not-found") return null;
+    throw error;
+  }
+}
+
+/** The table that a tab is about, and the columns to choose from. A dataset's lineage is on the map. */
+export function readSubject({ catalog, caller, param }: PageRequest) {
+  const { id, name, kind } = resolveAsset(catalog, caller, param("name"));
+  if (kind === "dataset") throw redirect(`/lineage${withParams("", { filter: name })}`);
+  return { name, columns: crawledColumns(catalog, id).map(({ path }) => path) };
+}

@@ -1,0 +1,234 @@
+import clsx from "clsx";
+import {
+  ArrowLeft,
+  ArrowRight,
+  BadgeCheck,
+  ChevronDown,
+  ChevronUp,
+  Minus,
+  TriangleAlert,
+} from "lucide-react";
+import type { Direction } from "#catalog/lineage/edges.ts";
+import type { Card, Exploration } from "#catalog/lineage/explorer/explore.ts";
+import type { Row } from "#catalog/lineage/explorer/rows.ts";
+import type { Group } from "#catalog/lineage/explorer/unfold.ts";
+import { countOf, formatCompact, formatNumber } from "#catalog/model/format.ts";
+import { STATUSES } from "../asset/badges.tsx";
+import { CardFrame, CardHeader, DETAIL } from "./card-frame.tsx";
+import { HEIGHTS, isOnPath, offersMore } from "./graph-scene.ts";
+import { NodeIcon, OUTSIDE } from "./node-name.tsx";
+import type { Explorer } from "./use-explorer.ts";
+import { describeCounts, GAPS, SIDES, totalOf } from "./words.ts";
+
+interface TableCardProps {
+  card: Card;
+  exploration: Pick<Exploration, "root" | "traced">;
+  explorer: Explorer;
+  /** Whether a row is linked to the one under the pointer. */
+  isLit(path: string): boolean;
+  onPoint(path: string | null): void;
+}
+
+export function TableCard({ card, exploration: { root, traced }, explorer, isLit, onPoint }: TableCardProps) {
+  const { id, rows } = card;
+  return (
+    <fieldset aria-label={card.name} className="size-full min-w-0">
+      <CardFrame
+        layer={card.layer}
+        look={id === root ? "main" : card.kind ? "plain" : "outside"}
+        selected={explorer.selected === id}
+        faded={traced !== null && !isOnPath(card)}
+      >
+        <CardHeader
+          title={card.name}
+          aria-pressed={explorer.selected === id}
+          above={card.kind ? card.dataset : `${card.project}.${card.dataset}`}
+          icon={<NodeIcon kind={card.kind} />}
+          name={card.shortName}
+          marks={<Marks card={card} />}
+          onClick={() => explorer.select(id)}
+        />
+        {rows.map((row, index) => {
+          const isTraced = traced?.node === id && traced.path === row.path;
+          return (
+            <button
+              key={row.path}
+              type="button"
+              title={row.path}
+              aria-label={`Column ${row.path}`}
+              aria-pressed={isTraced}
+              data-on-path={row.onPath || undefined}
+              style={{ height: HEIGHTS.row }}
+              className={clsx(
+                "flex w-full items-center justify-between gap-2 pr-3 pl-4 font-mono text-xs -outline-offset-2",
+                isTraced
+                  ? "bg-accent font-semibold text-on-accent"
+                  : row.onPath
+                    ? "bg-accent-soft text-accent"
+                    : isLit(row.path) && "bg-sunken text-accent",
+              )}
+              onClick={() => explorer.trace(id, isTraced ? null : row.path)}
+              onPointerEnter={() => onPoint(row.path)}
+              onPointerLeave={() => onPoint(null)}
+              onFocus={() => onPoint(row.path)}
+              onBlur={() => onPoint(null)}
+            >
+              <RowName row={row} earlier={rows.slice(0, index)} />
+              <span
+                className={clsx(
+                  "max-w-16 shrink-0 truncate text-[10px]",
+                  !row.onPath && "text-muted",
+                  DETAIL,
+                )}
+              >
+                {row.type.replace(/\(.*\)/, "").toLowerCase()}
+              </span>
+            </button>
+          );
+        })}
+        {offersMore(card, explorer.withColumns) && (
+          <button
+            type="button"
+            style={{ height: HEIGHTS.row }}
+            className={clsx(
+              "block w-full px-4 text-left text-accent text-xs -outline-offset-2 hover:bg-sunken",
+              DETAIL,
+            )}
+            onClick={() => explorer.showColumns(id)}
+          >
+            {formatNumber(card.columnCount - rows.length)} more
+          </button>
+        )}
+        <Footer card={card} explorer={explorer} />
+      </CardFrame>
+      {id !== root && <Handle card={card} direction="up" explorer={explorer} />}
+      {id !== root && <Handle card={card} direction="down" explorer={explorer} />}
+    </fieldset>
+  );
+}
+
+/** A field is indented under its struct where that is shown, and otherwise has its whole path. */
+function RowName({ row: { path }, earlier }: { row: Row; earlier: Row[] }) {
+  const structs = earlier.filter((row) => path.startsWith(`${row.path}.`));
+  const shown = structs.at(-1);
+  return (
+    <span className={clsx("truncate", DETAIL)} style={{ paddingLeft: structs.length * 10 }}>
+      {shown ? path.slice(shown.path.length + 1) : path}
+    </span>
+  );
+}
+
+function Marks({ card: { profile, gap } }: { card: Card }) {
+  if (!profile) return null;
+  const { status, deprecation, certified, usage } = profile;
+  const word = status !== "present" ? STATUSES[status].label : deprecation ? "Deprecated" : undefined;
+  return (
+    <>
+      {word ? (
+        <span className={clsx("shrink-0 font-medium", status === "missing" ? "text-bad" : "text-warn")}>
+          {word}
+        </span>
+      ) : (
+        usage && (
+          <span className="shrink-0">
+            {usage.reads === 0
+              ? "unread"
+              : `${formatCompact(usage.reads)} ${usage.reads === 1 ? "read" : "reads"}`}
+          </span>
+        )
+      )}
+      {certified && <BadgeCheck role="img" aria-label="Certified" className="text-good" />}
+      {gap && <TriangleAlert role="img" aria-label={GAPS[gap]} className="text-warn" />}
+    </>
+  );
+}
+
+function Footer({ card, explorer }: { card: Card; explorer: Explorer }) {
+  const isOpen = explorer.withColumns.includes(card.id);
+  const Chevron = isOpen ? ChevronUp : ChevronDown;
+  return (
+    <div
+      style={{ height: HEIGHTS.footer }}
+      className={clsx(
+        "flex items-center gap-2 whitespace-nowrap border-t pr-4 pl-1 text-[11px] text-muted",
+        DETAIL,
+      )}
+    >
+      {card.columnCount > 0 ? (
+        <button
+          type="button"
+          aria-expanded={isOpen}
+          className="mr-auto flex h-full items-center gap-0.5 pr-1 pl-3 -outline-offset-2 hover:text-ink"
+          onClick={() => (isOpen ? explorer.hideColumns(card.id) : explorer.showColumns(card.id))}
+        >
+          {countOf(card.columnCount, "column")}
+          <Chevron aria-hidden className="size-3" />
+        </button>
+      ) : (
+        <span className="mr-auto pl-3">{card.kind ? "No columns" : OUTSIDE}</span>
+      )}
+      {(["up", "down"] as const).map((direction) => {
+        const side = card[direction];
+        const label = `${describeCounts(side)} ${SIDES[direction]}`;
+        const Arrow = direction === "up" ? ArrowLeft : ArrowRight;
+        return (
+          side.total > 0 && (
+            <span
+              key={direction}
+              role="img"
+              aria-label={label}
+              title={label}
+              className="pointer-events-auto flex items-center gap-0.5 tabular-nums"
+            >
+              <Arrow className="size-3" />
+              {formatNumber(side.direct)}
+              {side.total > side.direct && `/${totalOf(side)}`}
+            </span>
+          )
+        );
+      })}
+    </div>
+  );
+}
+
+function Handle({ card, direction, explorer }: { card: Card; direction: Direction; explorer: Explorer }) {
+  const { isOpen, unshown } = card[direction];
+  if (!isOpen && unshown === 0) return null;
+  const label = isOpen
+    ? `Hide what is ${SIDES[direction]}`
+    : `Show ${formatNumber(unshown)} more ${SIDES[direction]}`;
+  return (
+    <button
+      type="button"
+      title={label}
+      aria-label={label}
+      aria-expanded={isOpen}
+      className={clsx(
+        "absolute bottom-px flex h-6 min-w-6 items-center justify-center rounded-full border bg-surface px-1 font-semibold text-[11px] tabular-nums shadow-xs hover:border-accent hover:bg-accent hover:text-on-accent",
+        isOpen ? "border-line-strong text-muted" : "border-accent/60 text-accent",
+        direction === "up" ? "right-full -mr-2" : "left-full -ml-2",
+      )}
+      onClick={() =>
+        isOpen ? explorer.close(card.id, direction) : explorer.open({ node: card.id, direction })
+      }
+    >
+      {isOpen ? <Minus aria-hidden className="size-3" /> : `+${formatCompact(unshown)}`}
+    </button>
+  );
+}
+
+export function GroupCard({ group, explorer }: { group: Group; explorer: Explorer }) {
+  return (
+    <button
+      type="button"
+      title="Show the most read of them"
+      className="size-full rounded-lg border border-line-strong bg-surface px-4 text-left shadow-[3px_3px_0_-1px_var(--color-surface),3px_3px_0_var(--color-line-strong),6px_6px_0_-1px_var(--color-surface),6px_6px_0_var(--color-line-strong)] hover:border-accent"
+      onClick={() => explorer.open(group)}
+    >
+      <span className="block font-semibold text-[13px] text-accent">{formatNumber(group.count)} more</span>{" "}
+      <span className="block truncate text-[11px] text-muted leading-4">
+        in {group.dataset ?? countOf(group.datasetCount, "dataset")}
+      </span>
+    </button>
+  );
+}

@@ -1,0 +1,27 @@
+import { type ShouldRevalidateFunction, useNavigate, useSearchParams } from "@remix-run/react";
+import { withParams } from "#app/paths.ts";
+
+type Changes = Parameters<typeof withParams>[1];
+
+/** The graph's state is its address. */
+export function useAddress() {
+  const [params] = useSearchParams();
+  const navigate = useNavigate();
+  return {
+    params,
+    change: (changes: Changes, { replace = false } = {}) =>
+      navigate(withParams(params, changes), { replace, preventScrollReset: true }),
+  };
+}
+
+/** Selecting a card and filling the window need nothing from the server. */
+export const unlessOnlyTheViewChanged: ShouldRevalidateFunction = ({
+  currentUrl,
+  nextUrl,
+  formMethod,
+  defaultShouldRevalidate,
+}) => {
+  const asked = ({ pathname, searchParams }: URL) =>
+    pathname + withParams(searchParams, { node: null, full: null });
+  return !formMethod && asked(currentUrl) === asked(nextUrl) ? false : defaultShouldRevalidate;
+};

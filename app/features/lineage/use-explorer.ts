@@ -1,0 +1,34 @@
+import type { Direction } from "#catalog/lineage/edges.ts";
+import {
+  formatIds,
+  formatOpenings,
+  type Opening,
+  parseIds,
+  parseOpenings,
+} from "#catalog/lineage/explorer/state.ts";
+import { useAddress } from "./use-address.ts";
+
+/** What a person can do to the graph, each as a change of its address. */
+export function useExplorer(root: number) {
+  const { params, change } = useAddress();
+  const openings = parseOpenings(params.get("open"));
+  const withColumns = parseIds(params.get("columns"));
+  const [selected] = parseIds(params.get("node"));
+  return {
+    selected,
+    withColumns,
+    select: (node: number) =>
+      change({ node: node === selected ? null : node, edge: null }, { replace: true }),
+    open: (opening: Opening) => change({ open: formatOpenings([...openings, opening]) }),
+    close: (node: number, direction: Direction) =>
+      change({
+        open: formatOpenings(openings.filter((it) => it.node !== node || it.direction !== direction)),
+      }),
+    showColumns: (node: number) => change({ columns: formatIds([...withColumns, node]) }),
+    hideColumns: (node: number) => change({ columns: formatIds(withColumns.filter((id) => id !== node)) }),
+    trace: (node: number, path: string | null) =>
+      change({ column: path, of: path !== null && node !== root && node }),
+  };
+}
+
+export type Explorer = ReturnType<typeof useExplorer>;

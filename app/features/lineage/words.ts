@@ -1,0 +1,35 @@
+import type { Counts } from "#catalog/lineage/counts.ts";
+import type { Flow, Origin } from "#catalog/lineage/derivation.ts";
+import type { Direction } from "#catalog/lineage/edges.ts";
+import type { TraceGap } from "#catalog/lineage/traces.ts";
+import { formatNumber } from "#catalog/model/format.ts";
+
+export const SIDES: Record<Direction, string> = { up: "upstream", down: "downstream" };
+
+export const ORIGINS: Record<Origin, string> = {
+  view: "View definition",
+  copy: "Snapshot or clone",
+  job: "Logged job",
+  dbt: "dbt",
+  dagster: "Dagster",
+  tableau: "Tableau",
+  openlineage: "OpenLineage",
+};
+
+export const FLOWS: Record<Flow, string> = { copied: "Unchanged", picked: "Picked", computed: "Computed" };
+
+/** Each says why a view may have parents that are not shown. */
+export const GAPS: Record<TraceGap, string> = {
+  unparsed: "Its SQL could not be parsed, so only the tables that it names are traced.",
+  "no-sql": "Its source did not give its SQL, so its parents are unknown.",
+  routine: "It calls a stored function, which may read other tables.",
+  "unresolved-table": "It names a table without a dataset, which is taken to be its own.",
+};
+
+export const totalOf = ({ total, exact }: Counts): string => formatNumber(total) + (exact ? "" : "+");
+
+export function describeCounts(counts: Counts): string {
+  if (counts.total === 0) return "None";
+  const direct = `${formatNumber(counts.direct)} direct`;
+  return counts.total === counts.direct && counts.exact ? direct : `${direct}, ${totalOf(counts)} in all`;
+}

@@ -1,0 +1,51 @@
+import { useLoaderData } from "@remix-run/react";
+import { Waypoints } from "lucide-react";
+import { z } from "zod";
+import { edgeListQuery, listEdges } from "#catalog/lineage/edge-list.ts";
+import { readEvidence } from "#catalog/lineage/evidence.ts";
+import { explore, exploreQuery } from "#catalog/lineage/explorer/explore.ts";
+import { LineageGraph } from "../features/lineage/lineage-graph.tsx";
+import { LineageList } from "../features/lineage/lineage-list.tsx";
+import { readSelectedEdge, readSubject } from "../features/lineage/selection.server.ts";
+import { unlessOnlyTheViewChanged } from "../features/lineage/use-address.ts";
+import { GAPS } from "../features/lineage/words.ts";
+import { pageLoader } from "../route.server.ts";
+import { ButtonLink } from "../ui/button.tsx";
+import { EmptyState } from "../ui/empty-state.tsx";
+import { Card } from "../ui/layout.tsx";
+
+export const loader = pageLoader((request) => {
+  const { catalog, caller, query } = request;
+  const { name, columns } = readSubject(request);
+  const isList = query(z.object({ view: z.string().optional() })).view === "list";
+  return {
+    columns,
+    evidence: readSelectedEdge(request, (edge) => readEvidence(catalog, caller, edge)),
+    list: isList ? listEdges(catalog, caller, name, query(edgeListQuery)) : null,
+    exploration: isList ? null : explore(catalog, caller, name, query(exploreQuery)),
+  };
+});
+
+export const shouldRevalidate = unlessOnlyTheViewChanged;
+
+export default function LineageTab() {
+  const { list, exploration, ...shared } = useLoaderData<typeof loader>();
+  if (list) return <LineageList list={list} {...shared} />;
+  const [root] = exploration?.cards ?? [];
+  if (exploration && root && root.up.total + root.down.total > 0) {
+    return <LineageGraph exploration={exploration} {...shared} />;
+  }
+  return (
+    <Card>
+      <EmptyState
+        icon={Waypoints}
+        title="No known lineage"
+        action={<ButtonLink to="/lineage">See the map of the warehouse</ButtonLink>}
+      >
+        {root?.gap
+          ? GAPS[root.gap]
+          : "No view reads this table, and no recent job in the log builds it from another or another from it. It may be loaded from outside the warehouse."}
+      </EmptyState>
+    </Card>
+  );
+}

@@ -1,0 +1,40 @@
+import type { MetaFunction } from "@remix-run/node";
+import { useLoaderData } from "@remix-run/react";
+import { hasRole } from "#catalog/access/caller.ts";
+import { listGaps } from "#catalog/lineage/gaps.ts";
+import { mapQuery, readFlow, readMap } from "#catalog/lineage/map.ts";
+import { WarehouseMap } from "../features/lineage/dataset-map.tsx";
+import { GapList, UnconnectedDatasets } from "../features/lineage/map-notes.tsx";
+import { readSelectedEdge } from "../features/lineage/selection.server.ts";
+import { unlessOnlyTheViewChanged } from "../features/lineage/use-address.ts";
+import { pageTitle } from "../features/shell/shell-data.ts";
+import { pageLoader } from "../route.server.ts";
+import { Page, PageHeader } from "../ui/layout.tsx";
+
+export const loader = pageLoader((request) => {
+  const { catalog, caller, query } = request;
+  return {
+    map: readMap(catalog, caller, query(mapQuery)),
+    flow: readSelectedEdge(request, (edge) => readFlow(catalog, caller, edge)),
+    gaps: hasRole(caller, "admin") ? listGaps(catalog, caller) : null,
+  };
+});
+
+export const shouldRevalidate = unlessOnlyTheViewChanged;
+
+export const meta: MetaFunction = ({ matches }) => pageTitle(matches, "Lineage");
+
+export default function Lineage() {
+  const { map, flow, gaps } = useLoaderData<typeof loader>();
+  return (
+    <Page>
+      <PageHeader
+        title="Lineage"
+        description="How data moves between datasets. Each table has its own lineage on its page."
+      />
+      <WarehouseMap map={map} flow={flow} />
+      <UnconnectedDatasets map={map} />
+      {gaps && <GapList gaps={gaps} />}
+    </Page>
+  );
+}

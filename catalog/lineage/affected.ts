@@ -1,0 +1,76 @@
+// What a change to a table or column reaches, and how.
+import { type NodeColumn, pathsByNode, type Schemas } from "./column-links.ts";
+import { overlap } from "./column-paths.ts";
+import { walkColumn } from "./column-walk.ts";
+import type { UseSighting } from "./edges.ts";
+import type { LineageGraph } from "./graph.ts";
+import { MOST_NODES } from "./read-lineage.ts";
+
+/**
+ * - `values`: it is built from the table, or has columns that are made from the column.
+ * - `rows`: it joins, filters, groups or orders by the column, or is built from something that does.
+ * - `possible`: which columns it uses is not known in full, or it is built from such a thing.
+ */
+export type Effect = "values" | "rows" | "possible";
+
+export interface Affected {
+  node: number;
+  distance: number;
+  /** The parent through which the change arrives first. */
+  via?: number;
+  effect: Effect;
+  /** Its own columns that carry the value. */
+  columns: string[];
+}
+
+export interface Reach {
+  /** Beginning with the table itself. */
+  affected: Affected[];
+  truncated: boolean;
+}
+
+export function affectedByTable(graph: LineageGraph, id: number): Reach {
+  const { reached, truncated } = graph.walk([id], "down", { limit: MOST_NODES });
+  const affected = reached.map(
+    ({ vertex, distance, via }): Affected => ({
+      node: vertex,
+      distance,
+      via: via?.from,
+      effect: "values",
+      columns: [],
+    }),
+  );
+  return { affected, truncated };
+}
+
+export function affectedByColumn(graph: LineageGraph, schemas: Schemas, start: NodeColumn): Reach {
+  const values = walkColumn(graph, schemas, start, "down", { limit: MOST_NODES });
+  const paths = pathsByNode(values.reached.map(({ vertex }) => vertex));
+  const affected = new Map<number, Affected>();
+  const add = (next: Omit<Affected, "columns">) => {
+    if (!affected.has(next.node)) affected.set(next.node, { ...next, columns: paths.get(next.node) ?? [] });
+  };
+  for (const { vertex, distance, via } of values.reached) {
+    add({ node: vertex.node, distance, via: via?.from.node, effect: "values" });
+  }
+
+  const uses = graph.usesOf(paths.keys(), "down");
+  const decidesRows = ({ from, use }: UseSighting) =>
+    use.conditions.some((condition) => paths.get(from)?.some((path) => overlap(path, condition)));
+  const consumers: [Effect, UseSighting[]][] = [
+    ["rows", uses.filter(decidesRows)],
+    ["possible", uses.filter(({ use }) => !use.complete)],
+  ];
+
+  let { truncated } = values;
+  for (const [effect, edges] of consumers) {
+    const follow = (from: number, node: number) =>
+      add({ node, distance: (affected.get(from)?.distance ?? 0) + 1, via: from, effect });
+    for (const { from, to } of edges) follow(from, to);
+    // Other rows in a table change all that is made from it, whichever columns that takes.
+    const onward = graph.walk([...new Set(edges.map(({ to }) => to))], "down", { limit: MOST_NODES });
+    for (const { vertex, via } of onward.reached) if (via) follow(via.from, vertex);
+    truncated ||= onward.truncated;
+  }
+  return { affected: [...affected.values()], truncated };
+}

@@ -1,0 +1,72 @@
+import { z } from "zod";
+import type { Caller } from "../access/caller.ts";
+import type { Catalog } from "../catalog.ts";
+import { filterParam, pageParam } from "../model/validation.ts";
+import { type Counts, countSide } from "./counts.ts";
+import { type Direction, farEnd, nearEnd } from "./edges.ts";
+import { LineageGraph } from "./graph.ts";
+import { describeNodes, type LineageNode } from "./nodes.ts";
+import { lineageQuery, MOST_NODES, sideReader } from "./read-lineage.ts";
+
+const ROWS_PER_PAGE = 50;
+
+export const edgeListQuery = z.object({
+  direction: lineageQuery.shape.direction,
+  column: lineageQuery.shape.column,
+  filter: filterParam,
+  page: pageParam,
+});
+
+/** The graph as a list, nearest first and upstream before downstream. It goes to the end of every branch. */
+export function listEdges(
+  catalog: Catalog,
+  caller: Caller,
+  name: string,
+  { direction, column, filter, page }: z.output<typeof edgeListQuery>,
+) {
+  const graph = new LineageGraph(catalog, caller);
+  const readSide = sideReader(graph, name, column);
+  const directions: Direction[] = direction === "both" ? ["up", "down"] : [direction];
+  const sides = directions.map((side) => readSide(side, { limit: MOST_NODES }));
+  const nodes = describeNodes(
+    graph,
+    sides.flatMap(({ reached }) => reached.map(({ node }) => node)),
+  );
+
+  const all = sides.flatMap(({ direction, reached, edges }) => {
+    const distances = new Map(reached.toReversed().map(({ node, distance }) => [node, distance]));
+    return edges.map((edge) => ({
+      ...edge,
+      direction,
+      hops: (distances.get(nearEnd(edge, direction)) ?? 0) + 1,
+      near: nodes.get(nearEnd(edge, direction)) as LineageNode,
+      far: nodes.get(farEnd(edge, direction)) as LineageNode,
+    }));
+  });
+  const wanted = filter.toLowerCase();
+  const matching = all
+    .filter(({ far }) => far.name.toLowerCase().includes(wanted))
+    .sort(
+      (a, b) =>
+        directions.indexOf(a.direction) - directions.indexOf(b.direction) ||
+        a.hops - b.hops ||
+        Number(a.far.name > b.far.name) - Number(a.far.name < b.far.name),
+    );
+
+  const shown = matching.slice((page - 1) * ROWS_PER_PAGE, page * ROWS_PER_PAGE);
+  const countsOn = (side: Direction) =>
+    countSide(
+      graph,
+      shown.filter((row) => row.direction === side).map(({ far }) => far.id),
+      side,
+    );
+  const counts = { up: countsOn("up"), down: countsOn("down") };
+  return {
+    rows: shown.map((row) => ({ ...row, beyond: counts[row.direction].get(row.far.id) as Counts })),
+    total: matching.length,
+    pageCount: Math.ceil(matching.length / ROWS_PER_PAGE),
+    truncated: sides.some(({ truncated }) => truncated),
+  };
+}
+
+export type EdgeList = ReturnType<typeof listEdges>;

@@ -1,0 +1,95 @@
+import { eq } from "drizzle-orm";
+import { z } from "zod";
+import { assets } from "#db/schema/inventory.ts";
+import { datasetFlows } from "#db/schema/lineage.ts";
+import type { Caller } from "../access/caller.ts";
+import type { Catalog } from "../catalog.ts";
+import { listDatasets } from "../inventory/browse.ts";
+import { HeliosError } from "../model/errors.ts";
+import { filterParam } from "../model/validation.ts";
+import type { Edge } from "./edges.ts";
+import { LineageGraph } from "./graph.ts";
+import { describeNodes, type LineageNode } from "./nodes.ts";
+
+const MOST_DATASETS = 80;
+const MOST_FLOWS = 240;
+const UNCONNECTED_SHOWN = 60;
+const PAIRS_SHOWN = 50;
+
+export const mapQuery = z.object({
+  filter: filterParam.describe("Keep the datasets whose names hold this, and their neighbours"),
+});
+
+/** How data moves between datasets. Of a warehouse too large to draw it keeps the busiest flows. */
+export function readMap(catalog: Catalog, caller: Caller, { filter }: z.output<typeof mapQuery>) {
+  const visible = listDatasets(catalog, caller);
+  const wanted = filter.toLowerCase();
+  const matches = new Map(visible.map(({ id, name }) => [id, name.toLowerCase().includes(wanted)]));
+  const counted = catalog.db
+    .select({ from: datasetFlows.fromDatasetId, to: datasetFlows.toDatasetId, count: datasetFlows.edgeCount })
+    .from(datasetFlows)
+    .all()
+    .filter(({ from, to }) => matches.has(from) && matches.has(to));
+  const between = counted
+    .filter(({ from, to }) => from !== to && (matches.get(from) || matches.get(to)))
+    .sort((a, b) => b.count - a.count);
+
+  const drawn = new Set<number>();
+  const flows: typeof between = [];
+  for (const flow of between) {
+    const added = [flow.from, flow.to].filter((id) => !drawn.has(id));
+    if (drawn.size + added.length > MOST_DATASETS || flows.length >= MOST_FLOWS) continue;
+    for (const id of added) drawn.add(id);
+    flows.push(flow);
+  }
+
+  const within = new Map(
+    counted.filter(({ from, to }) => from === to).map(({ from, count }) => [from, count]),
+  );
+  const datasets = visible.map(({ id, name, project, dataset, layer, assetCount }) => {
+    return { id, name, project, dataset, layer, assetCount, edgesWithin: within.get(id) ?? 0 };
+  });
+  const connected = new Set(between.flatMap(({ from, to }) => [from, to]));
+  const unconnected = datasets.filter(({ id }) => matches.get(id) && !connected.has(id));
+  return {
+    datasets: datasets.filter(({ id }) => drawn.has(id)),
+    flows,
+    flowCount: between.length,
+    truncated: flows.length < between.length,
+    unconnected: unconnected.slice(0, UNCONNECTED_SHOWN),
+    unconnectedCount: unconnected.length,
+  };
+}
+
+export type DatasetMap = ReturnType<typeof readMap>;
+
+/** The edges between tables that make up one flow of the map. */
+export function readFlow(catalog: Catalog, caller: Caller, flow: Edge) {
+  const graph = new LineageGraph(catalog, caller);
+  const ends = describeNodes(graph, [flow.from, flow.to]);
+  const [from, to] = [ends.get(flow.from), ends.get(flow.to)];
+  if (from?.kind !== "dataset" || to?.kind !== "dataset")
+    throw new HeliosError("not-found", "The map has no such flow.");
+
+  const idsIn = (datasetId: number) =>
+    catalog.db
+      .select({ id: assets.id })
+      .from(assets)
+      .where(eq(assets.datasetId, datasetId))
+      .all()
+      .map(({ id }) => id);
+  const sources = new Set(idsIn(from.id));
+  const edges = graph.edgesOf(idsIn(to.id), "up").filter((edge) => sources.has(edge.from));
+  const shown = edges.slice(0, PAIRS_SHOWN);
+  const nodes = describeNodes(
+    graph,
+    shown.flatMap(({ from, to }) => [from, to]),
+  );
+  const pairs = shown.map((edge) => ({
+    from: nodes.get(edge.from) as LineageNode,
+    to: nodes.get(edge.to) as LineageNode,
+  }));
+  return { from, to, pairs, total: edges.length };
+}
+
+export type FlowDetail = ReturnType<typeof readFlow>;
