@@ -2,6 +2,7 @@ import type { Catalog } from "../catalog.ts";
 import { crawledColumns } from "../inventory/assets.ts";
 import { ancestorsOf } from "../inventory/columns.ts";
 import type { Column } from "../model/facts.ts";
+import { groupBy } from "../model/group-by.ts";
 import { passagesThrough } from "./column-paths.ts";
 import type { Flow } from "./derivation.ts";
 import { type Direction, farEnd, nearEnd, type UseSighting } from "./edges.ts";
@@ -55,11 +56,8 @@ export class Schemas {
   }
 }
 
-export function pathsByNode(columns: readonly NodeColumn[]): Map<number, string[]> {
-  const paths = new Map<number, string[]>();
-  for (const { node, path } of columns) if (!paths.get(node)?.push(path)) paths.set(node, [path]);
-  return paths;
-}
+export const pathsByNode = (columns: readonly NodeColumn[]): Map<number, string[]> =>
+  groupBy(columns.map(({ node, path }) => [node, path]));
 
 /** One hop from these columns, over `uses` of their nodes. Where origins disagree, the closest flow stays. */
 export function linksOver(

@@ -1,17 +1,11 @@
 // How a column passes along one edge. A struct stands for its fields, and names match in any case.
+import { ancestorsOf } from "../inventory/columns.ts";
+import { groupBy } from "../model/group-by.ts";
 import type { ColumnEdge, Flow } from "./derivation.ts";
 import type { Direction } from "./edges.ts";
 
 /** BigQuery's own limit. It also ends a cycle that wraps a struct in itself. */
 const DEEPEST_NESTING = 15;
-
-/** The path and those above it, nearest first, ending with the whole row: `a.b`, `a`, ``. */
-function pathsUpFrom(path: string): string[] {
-  const paths = [path];
-  for (let rest = path; rest !== ""; paths.push(rest))
-    rest = rest.slice(0, Math.max(rest.lastIndexOf("."), 0));
-  return paths;
-}
 
 export function isWithin(path: string, outer: string): boolean {
   return outer === "" || `${path}.`.toLowerCase().startsWith(`${outer}.`.toLowerCase());
@@ -28,21 +22,21 @@ export interface Passage {
 
 /** Gives the passages that concern a column: its own, its fields', and those of the structs around it. */
 export function passagesThrough(edges: ColumnEdge[], direction: Direction): (path: string) => Passage[] {
-  const at = new Map<string, Passage[]>();
-  const below = new Map<string, Passage[]>();
-  const add = (index: typeof at, key: string, passage: Passage) => {
-    if (!index.get(key)?.push(passage)) index.set(key, [passage]);
-  };
-  for (const [from, to, flow] of edges) {
-    const passage = direction === "up" ? { near: to, far: from, flow } : { near: from, far: to, flow };
-    for (const [level, key] of pathsUpFrom(passage.near.toLowerCase()).entries()) {
-      add(level === 0 ? at : below, key, passage);
-    }
-  }
+  const passages = edges.map(
+    ([from, to, flow]): Passage =>
+      direction === "up" ? { near: to, far: from, flow } : { near: from, far: to, flow },
+  );
+  const at = groupBy(passages.map((passage) => [passage.near.toLowerCase(), passage]));
+  const below = groupBy(
+    passages.flatMap((passage) =>
+      ancestorsOf(passage.near.toLowerCase()).map((struct) => [struct, passage] as const),
+    ),
+  );
 
   return (path) => {
     const found: Passage[] = [];
-    for (const key of pathsUpFrom(path.toLowerCase())) {
+    const own = path.toLowerCase();
+    for (const key of [own, ...ancestorsOf(own).reverse(), ""]) {
       // A field's own edge knows better than its struct's: a union matches fields by position.
       const unexplained = (at.get(key) ?? []).filter(
         (outer) => !found.some(({ far }) => isWithin(far, outer.far)),
@@ -53,6 +47,6 @@ export function passagesThrough(edges: ColumnEdge[], direction: Direction): (pat
         if (parts.length <= DEEPEST_NESTING) found.push({ near: path, far: parts.join("."), flow });
       }
     }
-    return [...found, ...(below.get(path.toLowerCase()) ?? [])];
+    return [...found, ...(below.get(own) ?? [])];
   };
 }

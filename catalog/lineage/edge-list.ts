@@ -6,7 +6,7 @@ import { type Counts, countSide } from "./counts.ts";
 import { type Direction, farEnd, nearEnd } from "./edges.ts";
 import { LineageGraph } from "./graph.ts";
 import { describeNodes, type LineageNode } from "./nodes.ts";
-import { lineageQuery, MOST_NODES, sideReader } from "./read-lineage.ts";
+import { lineageQuery, MOST_NODES, sideReader, sidesOf } from "./read-lineage.ts";
 
 const ROWS_PER_PAGE = 50;
 
@@ -26,7 +26,7 @@ export function listEdges(
 ) {
   const graph = new LineageGraph(catalog, caller);
   const readSide = sideReader(graph, name, column);
-  const directions: Direction[] = direction === "both" ? ["up", "down"] : [direction];
+  const directions = sidesOf(direction);
   const sides = directions.map((side) => readSide(side, { limit: MOST_NODES }));
   const nodes = describeNodes(
     graph,

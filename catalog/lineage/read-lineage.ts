@@ -20,6 +20,9 @@ export const lineageQuery = z.object({
   column: columnParam,
 });
 
+export const sidesOf = (direction: Direction | "both"): Direction[] =>
+  direction === "both" ? ["up", "down"] : [direction];
+
 interface EdgeFacts {
   /** For an edge between tables. */
   origins?: Origin[];
@@ -81,8 +84,7 @@ export function readLineage(
 ): Lineage {
   const graph = new LineageGraph(catalog, caller);
   const readSide = sideReader(graph, name, column);
-  const directions: Direction[] = direction === "both" ? ["up", "down"] : [direction];
-  const sides = directions.map((side) => readSide(side, limits));
+  const sides = sidesOf(direction).map((side) => readSide(side, limits));
 
   const distances = new Map<number, number>();
   const nearestFirst = sides

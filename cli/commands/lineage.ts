@@ -1,14 +1,11 @@
 import { type Command, Option } from "commander";
 import type { Lineage } from "#catalog/lineage/read-lineage.ts";
+import { groupBy } from "#catalog/model/group-by.ts";
 import { type GlobalOptions, wholeNumber } from "../options.ts";
 import { printResult } from "../output.ts";
 
-interface Options extends GlobalOptions {
-  direction: "up" | "down" | "both";
-  depth?: number;
-  limit?: number;
-  column?: string;
-}
+const TITLES = { up: "Upstream", down: "Downstream" };
+type Side = keyof typeof TITLES;
 
 export function register(program: Command): void {
   program
@@ -24,61 +21,64 @@ export function register(program: Command): void {
     .action((name: string, _, command: Command) => run(name, command.optsWithGlobals()));
 }
 
-async function run(name: string, options: Options): Promise<void> {
+async function run(name: string, options: GlobalOptions): Promise<void> {
   const { withCatalog } = await import("../workspace.ts");
+  const { parseOptions } = await import("../parse-options.ts");
   const { ADMINISTRATOR } = await import("#catalog/access/caller.ts");
-  const { lineageQuery, readLineage } = await import("#catalog/lineage/read-lineage.ts");
-  const { parseInput } = await import("#catalog/model/validation.ts");
+  const { lineageQuery, readLineage, sidesOf } = await import("#catalog/lineage/read-lineage.ts");
 
-  const query = parseInput(lineageQuery, options);
-  const lineage = await withCatalog(options, (catalog) => readLineage(catalog, ADMINISTRATOR, name, query));
-  printResult(options, lineage, () => [
-    [lineage.nodes[0]?.name, options.column].filter(Boolean).join(" "),
-    ...(query.direction === "down" ? [] : ["", "Upstream", ...tree(lineage, "up", options.column)]),
-    ...(query.direction === "up" ? [] : ["", "Downstream", ...tree(lineage, "down", options.column)]),
-    ...(lineage.truncated
-      ? ["", `Only the nearest ${query.limit} on a side are shown. Raise --limit for more.`]
-      : []),
-    ...(lineage.continues ? ["", "More lies beyond this depth."] : []),
-  ]);
+  const query = parseOptions(lineageQuery, options);
+  await withCatalog(options, (catalog) => {
+    const read = (direction = query.direction) =>
+      readLineage(catalog, ADMINISTRATOR, name, { ...query, direction });
+    printResult(options, read(), ({ nodes, truncated, continues }) => {
+      const start = labelOf(nodes[0]?.name, query.column);
+      return [
+        start,
+        ...sidesOf(query.direction).flatMap((side) => ["", TITLES[side], ...tree(read(side), side, start)]),
+        ...(truncated
+          ? ["", `Only the nearest ${query.limit} on a side are shown. Raise --limit for more.`]
+          : []),
+        ...(continues ? ["", "More lies beyond this depth."] : []),
+      ];
+    });
+  });
 }
+
+const labelOf = (name = "", column = "") => `${name} ${column}`.trim();
 
 const DEEPEST_INDENT = 20;
 
 /** Each table or column is opened once, however many ways lead to it. */
-function tree({ nodes, edges }: Lineage, side: "up" | "down", column = ""): string[] {
-  const remarks = new Map(nodes.map(({ name, status }) => [name, status ?? "not in the catalog"]));
-  const labelOf = (name = "", path = "") => `${name} ${path}`.trim();
-  const start = labelOf(nodes[0]?.name, column).toLowerCase();
-  const branches = new Map<string, { label: string; note: string }[]>();
-  for (const { from, to, fromColumn, toColumn, flow, origins = [] } of edges) {
-    const [source, target] = [labelOf(from, fromColumn), labelOf(to, toColumn)];
-    const [near, label, name] = side === "up" ? [target, source, from] : [source, target, to];
-    const note = [flow, ...origins, remarks.get(name)]
-      .filter((word) => word && word !== "present")
-      .join(", ");
-    if (!branches.get(near)?.push({ label, note })) branches.set(near, [{ label, note }]);
-  }
-
-  // A struct's fields start branches of their own.
-  const fieldsOf = (label: string, outer: string) =>
-    column !== "" && label.toLowerCase().startsWith(`${outer}.`);
-  const roots = [...branches.keys()].filter(
-    (label) => label.toLowerCase() === start || fieldsOf(label, start),
+function tree({ nodes, edges }: Lineage, side: Side, start: string): string[] {
+  const statuses = new Map(nodes.map(({ name, status }) => [name, status ?? "not in the catalog"]));
+  const branches = groupBy(
+    edges.map(({ from, to, fromColumn, toColumn, flow, origins = [] }) => {
+      const [source, target] = [labelOf(from, fromColumn), labelOf(to, toColumn)];
+      const [near, label, name] = side === "up" ? [target, source, from] : [source, target, to];
+      const notes = [flow, ...origins, statuses.get(name)].filter((word) => word && word !== "present");
+      return [near, { label, note: notes.join(", ") }];
+    }),
   );
-  const opened = new Set(roots);
-  const below = (label: string, depth: number) =>
-    (branches.get(label) ?? []).map((branch) => ({ ...branch, depth })).reverse();
-  const stack = roots.toReversed().flatMap((label) => below(label, 1));
-  const lines = [];
-  for (let next = stack.pop(); next; next = stack.pop()) {
-    const { label, note, depth } = next;
-    const isRepeat = opened.has(label) && branches.has(label);
-    lines.push(
-      `${"  ".repeat(Math.min(depth, DEEPEST_INDENT))}${label} (${note})${isRepeat ? ", as above" : ""}`,
-    );
-    if (!opened.has(label)) stack.push(...below(label, depth + 1));
+
+  const lines: string[] = [];
+  const opened = new Set<string>();
+  const open = (label: string, depth: number) => {
     opened.add(label);
+    return (branches.get(label) ?? []).map((branch) => ({ ...branch, depth })).reverse();
+  };
+  // Beside the start, a field of a struct that was reached whole may begin a tree of its own.
+  for (const root of branches.keys()) {
+    if (opened.has(root)) continue;
+    const isStart = root.toLowerCase() === start.toLowerCase();
+    if (!isStart) lines.push(`  ${root}`);
+    const stack = open(root, isStart ? 1 : 2);
+    for (let next = stack.pop(); next; next = stack.pop()) {
+      const { label, note, depth } = next;
+      const remark = opened.has(label) && branches.has(label) ? ", as above" : "";
+      lines.push(`${"  ".repeat(Math.min(depth, DEEPEST_INDENT))}${label} (${note})${remark}`);
+      if (!opened.has(label)) stack.push(...open(label, depth + 1));
+    }
   }
   return lines.length > 0 ? lines : ["  Nothing known."];
 }

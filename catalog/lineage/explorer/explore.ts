@@ -18,7 +18,7 @@ import { parseIds, parseOpenings } from "./state.ts";
 import { type Group, Unfolding } from "./unfold.ts";
 import { unusedBranches } from "./unused.ts";
 
-const listParam = z.string().max(4_096).optional();
+const listParam = z.string().max(2_048).optional();
 
 export const exploreQuery = z.object({
   open: listParam.describe("The sides that were opened, in order, such as 12u.15d"),

@@ -1,4 +1,5 @@
 // Which nodes the graph shows, given the order in which they were opened.
+import { groupBy } from "../../model/group-by.ts";
 import { recentUsage } from "../../usage/totals.ts";
 import type { Direction } from "../edges.ts";
 import type { LineageGraph } from "../graph.ts";
@@ -40,6 +41,7 @@ export class Unfolding {
   open({ node, direction, member }: Opening): void {
     if (!this.shown.has(node)) return;
     const wasOpen = this.isOpen(node, direction);
+    if (wasOpen && (member === undefined || this.isFull)) return;
     const waiting = this.waiting(node, direction);
     const ids = (nodes: LineageNode[], count: number) => nodes.slice(0, count).map(({ id }) => id);
     if (!wasOpen) {
@@ -98,15 +100,11 @@ const datasetOf = ({ project, dataset }: LineageNode) => `${project}.${dataset}`
 
 /** A group for each of the largest datasets, and one for all the others. Each keeps the nodes' order. */
 function byDataset(nodes: LineageNode[]): LineageNode[][] {
-  const sizes = new Map<string, number>();
-  for (const dataset of nodes.map(datasetOf)) sizes.set(dataset, (sizes.get(dataset) ?? 0) + 1);
-  const largest = [...sizes]
-    .filter(([, size]) => size > 1)
-    .sort((a, b) => b[1] - a[1])
-    .slice(0, MOST_GROUPS)
-    .map(([dataset]) => dataset);
-  return [
-    ...largest.map((dataset) => nodes.filter((node) => datasetOf(node) === dataset)),
-    nodes.filter((node) => !largest.includes(datasetOf(node))),
-  ].filter((group) => group.length > 0);
+  const largest = [...groupBy(nodes.map((node) => [datasetOf(node), node])).values()]
+    .filter((group) => group.length > 1)
+    .sort((a, b) => b.length - a.length)
+    .slice(0, MOST_GROUPS);
+  const grouped = new Set(largest.flat());
+  const others = nodes.filter((node) => !grouped.has(node));
+  return others.length > 0 ? [...largest, others] : largest;
 }

@@ -1,3 +1,4 @@
+import { groupBy } from "../../model/group-by.ts";
 import { recentUsage } from "../../usage/totals.ts";
 import type { LineageGraph } from "../graph.ts";
 import { MOST_NODES } from "../read-lineage.ts";
@@ -16,8 +17,7 @@ export function unusedBranches(graph: LineageGraph, root: number): Set<number> {
     .filter(({ vertex, distance }) => usage.get(vertex)?.reads !== 0 || distance >= unfinishedFrom)
     .map(({ vertex }) => vertex);
 
-  const parents = new Map(ids.map((id): [number, number[]] => [id, []]));
-  for (const { from, to } of steps) parents.get(to)?.push(from);
+  const parents = groupBy(steps.map(({ from, to }) => [to, from]));
   const needed = walk({
     starts: [root, ...mayBeUsed],
     keyOf: (id) => id,

@@ -1,0 +1,100 @@
+import { parse } from "csv-parse/sync";
+import { expect, test } from "vitest";
+import { ADMINISTRATOR, GUEST } from "#catalog/access/caller.ts";
+import { readEvidence } from "#catalog/lineage/evidence.ts";
+import { impactCsv, impactQuery, readImpact } from "#catalog/lineage/impact.ts";
+import { tableResource } from "#tests/support/helios.ts";
+import { job, select, shop, usageUnderTest } from "#tests/usage/support.ts";
+import { base, crawled, view } from "./support.ts";
+
+const impactOf = (catalog, name, query = {}, caller = ADMINISTRATOR) =>
+  readImpact(catalog, caller, name, impactQuery.parse(query));
+
+test("a column's impact takes in what joins or filters on it, and all that is built from those", async () => {
+  const catalog = await crawled([
+    base("orders", ["id", "buyer", "buyer.id", "total"]),
+    base("people", ["id", "name"]),
+    view("carries", "select id, buyer.id as who from d.orders", ["id", "who"]),
+    view("filters_later", "select id from d.carries where who is not null"),
+    view("ignores_later", "select id from d.carries"),
+    view("joins", "select p.name from d.orders o join d.people p on p.id = o.buyer.id", ["name"]),
+    view("after_join", "select name from d.joins", ["name"]),
+    view("unparsed", "select ((( from d.orders"),
+    view("unrelated", "select total from d.orders", ["total"]),
+  ]);
+  const { items, total, direct } = impactOf(catalog, "orders", { column: "buyer.id" });
+  expect(
+    items.map(({ shortName, distance, effect, columns }) => [shortName, distance, effect, ...columns]),
+  ).toEqual([
+    ["orders", 0, "values", "buyer.id"],
+    ["carries", 1, "values", "who"],
+    ["joins", 1, "rows"],
+    ["unparsed", 1, "possible"],
+    ["filters_later", 2, "rows"],
+    ["after_join", 2, "rows"],
+  ]);
+  expect([total, direct]).toEqual([5, 3]);
+  expect(impactOf(catalog, "orders", { column: "buyer" }).total).toBe(5);
+  expect(impactOf(catalog, "orders").total).toBe(7);
+});
+
+async function loggedShop() {
+  const warehouse = await usageUnderTest();
+  const owned = tableResource("acme.mart.sales", ["id", "total"], { labels: { owner: "finance" } });
+  const build =
+    "CREATE OR REPLACE TABLE mart.sales AS SELECT id, total FROM shop.orders WHERE note = 'private'";
+  const jobs = [
+    job(build, {
+      reads: ["shop.orders"],
+      into: "mart.sales",
+      statement_type: "CREATE_TABLE_AS_SELECT",
+      user_email: "builder@example.com",
+    }),
+    select("mart.sales", { user_email: "=ben@example.com" }),
+    select("shop.orders"),
+  ];
+  await warehouse.crawlLog(jobs, {
+    tables: [...shop().filter((it) => it.tableReference.tableId !== "sales"), owned],
+  });
+  return warehouse;
+}
+
+test("impact gives owners and recent readers, who are named only to those who may know", async () => {
+  const { catalog } = await loggedShop();
+  const salesFor = (caller) => impactOf(catalog, "orders", { filter: "finance" }, caller).items;
+  expect(salesFor(ADMINISTRATOR)).toMatchObject([
+    { shortName: "sales", owners: [{ name: "finance" }], readers: { count: 1, names: ["=ben@example.com"] } },
+  ]);
+  expect(salesFor(GUEST)[0].readers).toEqual({ count: 1, names: null });
+  expect(impactOf(catalog, "orders", { column: "total" }).items[0].readers.names).toEqual([
+    "builder@example.com",
+  ]);
+  expect(impactCsv(catalog, GUEST, "orders", "total")).not.toContain("@");
+});
+
+test("the CSV has every row, and no cell that runs as a formula", async () => {
+  const { catalog } = await loggedShop();
+  const rows = parse(impactCsv(catalog, ADMINISTRATOR, "orders", undefined), { columns: true });
+  expect(rows.map(({ name, hops }) => `${hops} ${name}`)).toEqual([
+    "0 acme.shop.orders",
+    "1 acme.mart.sales",
+    "1 acme.shop.open_orders",
+    "2 acme.mart.big_orders",
+  ]);
+  expect(rows[1]).toMatchObject({ owners: "finance", readers_30d: "1", readers: "'=ben@example.com" });
+});
+
+test("a job's evidence has its SQL without literals, and its account only for those who may know", async () => {
+  const { catalog, idOf } = await loggedShop();
+  const edge = { from: idOf("shop.orders"), to: idOf("mart.sales") };
+  const [account] = readEvidence(catalog, ADMINISTRATOR, edge).accounts;
+  expect(account).toMatchObject({
+    origin: "job",
+    actor: "builder@example.com",
+    conditions: ["note"],
+    columnCount: 2,
+  });
+  expect(account.sql).toMatch(/FROM shop\.orders/);
+  expect(account.sql).not.toContain("private");
+  expect(readEvidence(catalog, GUEST, edge).accounts[0].actor).toBeNull();
+});

@@ -1,0 +1,98 @@
+import { beforeAll, expect, test } from "vitest";
+import { ADMINISTRATOR } from "#catalog/access/caller.ts";
+import { edgeListQuery, listEdges } from "#catalog/lineage/edge-list.ts";
+import { readEvidence } from "#catalog/lineage/evidence.ts";
+import { explore, exploreQuery } from "#catalog/lineage/explorer/explore.ts";
+import { listGaps } from "#catalog/lineage/gaps.ts";
+import { impactCsv, impactQuery, readImpact } from "#catalog/lineage/impact.ts";
+import { readFlow, readMap } from "#catalog/lineage/map.ts";
+import { callerWith } from "#tests/support/callers.ts";
+import { base, crawled, job, lineage, view } from "./support.ts";
+
+const outsider = callerWith("steward");
+const insider = callerWith({ teams: ["people"] });
+const SECRETS = /vault|salar/;
+
+let catalog;
+let idOf;
+beforeAll(async () => {
+  const warehouse = [
+    base("staff", ["id", "name"]),
+    base("p.vault.salaries", ["id", "salary"]),
+    view("p.vault.salary_bands", "select id from d.staff"),
+    view("pay", "select s.id, salary as amount from d.staff s join vault.salaries using (id)", [
+      "id",
+      "amount",
+    ]),
+    view("uncrawled", "select id from d.staff join vault.salary_history using (id)"),
+    view("commented", "select id from d.staff -- like vault.salaries"),
+    view("calls", "select vault.salary_of(id) as id from d.staff"),
+    view("beyond", "select id from vault.salary_bands"),
+    view("plain", "select id from d.staff"),
+    base("built"),
+  ];
+  const access = { restricted: [{ datasets: ["vault"], teams: ["people"] }] };
+  catalog = await crawled(warehouse, { teams: [{ name: "people" }], access });
+  // Under a default dataset, the text need not name the hidden one.
+  job(catalog, "built", ["staff", "p.vault.salaries"], {
+    sql: "insert d.built select id from d.staff, salaries",
+  });
+  const ids = catalog.db.$client.prepare("select short_name, id from assets").raw().all();
+  idOf = Object.fromEntries(ids);
+});
+
+function everythingFor(caller) {
+  const everyId = [...Array(40).keys()].map((n) => n - 20);
+  const open = everyId.flatMap((id) => [`${id}u`, `${id}d`]).join(".");
+  return [
+    readMap(catalog, caller, { filter: "" }),
+    ...["staff", "pay", "uncrawled", "calls", "beyond", "built"].flatMap((name) =>
+      [undefined, "id"].flatMap((column) => [
+        lineage(catalog, name, { column }, caller),
+        explore(catalog, caller, name, exploreQuery.parse({ column, open, columns: everyId.join(".") })),
+        listEdges(catalog, caller, name, edgeListQuery.parse({ column })),
+        readImpact(catalog, caller, name, impactQuery.parse({ column })),
+        impactCsv(catalog, caller, name, column),
+      ]),
+    ),
+    ...everyId.map(
+      (of) => explore(catalog, caller, "staff", exploreQuery.parse({ of, column: "salary" })).cards,
+    ),
+    ...["pay", "uncrawled", "commented", "calls", "built"].map((name) =>
+      readEvidence(catalog, caller, { from: idOf.staff, to: idOf[name] }),
+    ),
+  ];
+}
+
+test("a hidden dataset's names appear in no answer, though they do for its team", () => {
+  expect(JSON.stringify(everythingFor(outsider))).not.toMatch(SECRETS);
+  expect(JSON.stringify(everythingFor(insider))).toMatch(SECRETS);
+});
+
+test("its assets are not counted, and nothing is reached through them", () => {
+  const countsFor = (caller) => lineage(catalog, "staff", {}, caller).nodes[0].downstream;
+  expect(countsFor(insider)).toMatchObject({ direct: 7, total: 8 });
+  expect(countsFor(outsider)).toMatchObject({ direct: 6, total: 6 });
+});
+
+test("SQL that names nothing hidden is still shown", () => {
+  const { accounts } = readEvidence(catalog, outsider, { from: idOf.staff, to: idOf.plain });
+  expect(accounts).toMatchObject([{ origin: "view", sql: "select id from d.staff" }]);
+});
+
+test("its edges and flows are refused like those that do not exist", () => {
+  expect(() => readEvidence(catalog, outsider, { from: idOf.salaries, to: idOf.pay })).toThrow(
+    "no such edge",
+  );
+  expect(() => readEvidence(catalog, outsider, { from: idOf.plain, to: idOf.pay })).toThrow("no such edge");
+  expect(() => readFlow(catalog, outsider, { from: idOf.vault, to: idOf.d })).toThrow("no such flow");
+  expect(readFlow(catalog, insider, { from: idOf.vault, to: idOf.d }).total).toBe(3);
+});
+
+test("only administrators see the list of views that may have more parents", () => {
+  expect(listGaps(catalog, ADMINISTRATOR)).toMatchObject({
+    counts: { routine: 1 },
+    items: [{ shortName: "calls" }],
+  });
+  expect(() => listGaps(catalog, outsider)).toThrow("Only administrators");
+});
