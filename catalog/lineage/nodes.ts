@@ -1,5 +1,6 @@
+import { eq } from "drizzle-orm";
 import { inList } from "#db/queries.ts";
-import { lineageNames } from "#db/schema/lineage.ts";
+import { lineageNames, lineageNodes } from "#db/schema/lineage.ts";
 import { assetsById } from "../inventory/assets.ts";
 import { layerOf } from "../inventory/layers.ts";
 import { resolveAsset } from "../inventory/resolve.ts";
@@ -29,11 +30,16 @@ export function describeNodes(graph: LineageGraph, ids: Iterable<number>): Map<n
     const { id, name, project, dataset, shortName, kind, status } = asset;
     return { id, name, project, dataset, shortName, kind, status, layer: layerOf(catalog, asset) };
   });
-  const nameIds = wanted.filter((id) => id < 0).map((id) => -id);
   const outside = catalog.db
     .select(nameFields)
-    .from(lineageNames)
-    .where(inList(lineageNames.id, nameIds))
+    .from(lineageNodes)
+    .innerJoin(lineageNames, eq(lineageNames.id, lineageNodes.nameId))
+    .where(
+      inList(
+        lineageNodes.node,
+        wanted.filter((id) => id < 0),
+      ),
+    )
     .all()
     .map((name): LineageNode => {
       const { id, project, dataset, table: shortName } = name;

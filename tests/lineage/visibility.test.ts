@@ -11,7 +11,7 @@ import { base, crawled, job, lineage, view } from "./support.ts";
 
 const outsider = callerWith("steward");
 const insider = callerWith({ teams: ["people"] });
-const SECRETS = /vault|salar/;
+const secretsIn = (answers) => JSON.stringify(answers).match(/.{0,40}(vault|salar).{0,20}/g) ?? [];
 
 let catalog;
 let idOf;
@@ -65,8 +65,8 @@ function everythingFor(caller) {
 }
 
 test("a hidden dataset's names appear in no answer, though they do for its team", () => {
-  expect(JSON.stringify(everythingFor(outsider))).not.toMatch(SECRETS);
-  expect(JSON.stringify(everythingFor(insider))).toMatch(SECRETS);
+  expect(secretsIn(everythingFor(outsider))).toEqual([]);
+  expect(secretsIn(everythingFor(insider))).not.toEqual([]);
 });
 
 test("its assets are not counted, and nothing is reached through them", () => {

@@ -32,7 +32,7 @@ const tables = [
   ...Array.from({ length: 5_000 }, (_, n) => view(`copies.child_${n}x`, "SELECT id FROM raw.hub")),
 ];
 
-const cwd = projectWithExport({ tables }, { server: { basePath: "/catalog" } });
+const cwd = projectWithExport({ tables }, { server: { basePath: "/catalog/" } });
 let portal;
 beforeAll(async () => {
   portal = await startHelios({ cwd });
