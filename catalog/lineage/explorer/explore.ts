@@ -80,7 +80,8 @@ export function explore(
   for (const opening of openings) unfolding.open(opening);
 
   const { column, of = root } = query;
-  const start = column && describeNodes(graph, [of]).has(of) ? schemas.find(of, column) : undefined;
+  const holder = describeNodes(graph, [of]).get(of);
+  const start = column && holder && holder.kind !== "dataset" ? schemas.find(of, column) : undefined;
   const path = start && traceColumn(graph, schemas, start);
   const onPath = pathsByNode(path?.columns ?? []);
   // What was opened from a card that only the path brought in.
