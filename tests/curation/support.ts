@@ -1,0 +1,30 @@
+import { ADMINISTRATOR } from "#catalog/access/caller.ts";
+import { exportCuration } from "#catalog/curation/bulk/export.ts";
+import { importCuration } from "#catalog/curation/bulk/import.ts";
+import { editAsset } from "#catalog/curation/edit.ts";
+import { readStewardship, stewardshipQuery } from "#catalog/curation/stewardship/screens.ts";
+import { describeAssetInFull } from "#catalog/inventory/describe.ts";
+import { readInbox } from "#catalog/notifications/inbox.ts";
+import { callerWith } from "#tests/support/callers.ts";
+
+export const steward = callerWith("steward");
+export const person = (name, ...teams) => callerWith({ email: `${name}@example.com`, teams });
+
+/** Short ways to curate a catalog and look at the result, as administrator unless a caller is given. */
+export function curating(catalog) {
+  return {
+    catalog,
+    show: (name, caller = ADMINISTRATOR) => describeAssetInFull(catalog, caller, name),
+    ownersOf: (name) => describeAssetInFull(catalog, ADMINISTRATOR, name).owners.map((owner) => owner.name),
+    edit: (name, changes, caller = ADMINISTRATOR) => editAsset(catalog, caller, name, changes),
+    stewardship: (query = {}, caller = ADMINISTRATOR) => readStewardship(catalog, caller, stewardshipQuery.parse(query)),
+    inboxOf: (caller) => readInbox(catalog, caller, { limit: 100 }),
+    importCsv: (text, { caller = ADMINISTRATOR, dryRun = false } = {}) =>
+      importCuration(catalog, caller, [Buffer.from(text)], { dryRun }),
+    async exportCsv(query = {}, caller = ADMINISTRATOR) {
+      let text = "";
+      for await (const chunk of exportCuration(catalog, caller, query)) text += chunk;
+      return text;
+    },
+  };
+}

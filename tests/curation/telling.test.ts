@@ -1,0 +1,109 @@
+import { describe, expect, test } from "vitest";
+import { ADMINISTRATOR, GUEST } from "#catalog/access/caller.ts";
+import { announce, listAnnouncements, setWithdrawn } from "#catalog/curation/announcements.ts";
+import { remindOfDeprecations } from "#catalog/curation/deprecation-notices.ts";
+import { listEdits } from "#catalog/curation/history.ts";
+import { readMyData } from "#catalog/curation/stewardship/screens.ts";
+import { listSuggestions } from "#catalog/curation/suggestions/list.ts";
+import { decideSuggestion, suggestEdit } from "#catalog/curation/suggestions/suggest.ts";
+import { DAY, dayOf } from "#catalog/model/time.ts";
+import { setFollowing } from "#catalog/notifications/follows.ts";
+import { NOW, select, usageUnderTest } from "#tests/usage/support.ts";
+import { curating, person, steward } from "./support.ts";
+
+const ORDERS = "acme.shop.orders";
+const [owner, reader, follower] = ["olga", "rui", "fay"].map((name) => person(name));
+
+async function shop() {
+  const { catalog, crawlLog } = await usageUnderTest();
+  await crawlLog([select("shop.orders", { user_email: reader.id })]);
+  const helpers = curating(catalog);
+  await helpers.edit("acme.shop", { owners: [owner.id] });
+  const passDays = (days) => Object.assign(catalog, { now: () => NOW + days * DAY });
+  return { ...helpers, passDays };
+}
+
+describe("a deprecation", () => {
+  const deprecation = { note: "Too slow.", replacement: "acme.mart.sales", date: dayOf(NOW + 30 * DAY) };
+
+  test("gives owners, followers and readers the replacement and the date, and one reminder", async () => {
+    const { catalog, edit, inboxOf, passDays } = await shop();
+    await setFollowing(catalog, follower, ORDERS, true);
+    await edit(ORDERS, { deprecation });
+    for (const day of [1, 22, 23, 24, 29]) {
+      await remindOfDeprecations(passDays(day));
+      expect(inboxOf(reader)).toHaveLength(day < 23 ? 1 : 2);
+    }
+    const text = "It may be removed from 2026-07-30. Use acme.mart.sales instead. Too slow.";
+    for (const told of [owner, follower, reader]) {
+      expect(inboxOf(told)).toMatchObject([
+        { title: `Reminder: ${ORDERS} is going soon`, text },
+        { title: `${ORDERS} is deprecated`, text, link: `/assets/${ORDERS}` },
+      ]);
+    }
+  });
+
+  test("is not told again for a new note, and once lifted brings no reminder", async () => {
+    const { edit, inboxOf, passDays } = await shop();
+    await edit(ORDERS, { deprecation });
+    await edit(ORDERS, { deprecation: { ...deprecation, note: "Reworded." } });
+    await edit(ORDERS, { deprecation: null });
+    await remindOfDeprecations(passDays(25));
+    expect(inboxOf(reader).map(({ title }) => title)).toEqual([`${ORDERS} is no longer deprecated`, `${ORDERS} is deprecated`]);
+  });
+});
+
+describe("a suggestion", () => {
+  test("reaches the owners, and once accepted is an edit that credits its author", async () => {
+    const { catalog, show, inboxOf } = await shop();
+    expect(() => suggestEdit(catalog, GUEST, ORDERS, { description: "x" })).toThrow(/Sign in/);
+    await suggestEdit(catalog, reader, ORDERS, { column: "total", description: "First try" });
+    const { id } = await suggestEdit(catalog, reader, ORDERS, { column: "TOTAL", description: "With tax" });
+    expect(inboxOf(owner)).toHaveLength(1);
+    expect((await readMyData(catalog, owner)).suggestions.items).toMatchObject([{ id, suggested: "With tax" }]);
+    expect(listSuggestions(catalog, follower, ORDERS).total).toBe(0);
+
+    const accept = (caller) => decideSuggestion(catalog, caller, id, { decision: "accept" });
+    await expect(accept(reader)).rejects.toMatchObject({ code: "forbidden" });
+    await accept(owner);
+    await expect(accept(steward)).rejects.toThrow("It has been accepted already.");
+    expect(show(ORDERS).columns[2].description).toBe("With tax");
+    expect(listEdits(catalog, owner, ORDERS).items).toMatchObject([{ author: owner.id, reason: `Suggested by ${reader.id}` }]);
+    expect(inboxOf(reader)[0].title).toContain("accepted your suggestion");
+  });
+
+  test("does not overwrite a later edit unseen, and can be declined with a reply", async () => {
+    const { catalog, edit, show } = await shop();
+    const { id } = await suggestEdit(catalog, reader, ORDERS, { tags: ["old"] });
+    await edit(ORDERS, { tags: ["new"] });
+    await expect(decideSuggestion(catalog, owner, id, { decision: "accept" })).rejects.toMatchObject({ code: "stale" });
+    await expect(decideSuggestion(catalog, owner, id, { decision: "withdraw" })).rejects.toMatchObject({ code: "forbidden" });
+    await decideSuggestion(catalog, owner, id, { decision: "decline", reply: "It has a tag now" });
+    expect(show(ORDERS).tags).toEqual(["new"]);
+    expect((await readMyData(catalog, reader)).ownSuggestions.items).toMatchObject([{ status: "declined", reply: "It has a tag now" }]);
+  });
+
+  test.each([[{}], [{ description: " " }], [{ tags: [] }], [{ description: "x", tags: ["y"] }], [{ column: "id", owners: ["a"] }]])(
+    "%j is refused",
+    async (input) => {
+      const { catalog } = await shop();
+      expect(() => suggestEdit(catalog, reader, ORDERS, input)).toThrow(/empty|must/);
+    },
+  );
+});
+
+test("announcements are made by stewards, and show until they end or are withdrawn", async () => {
+  const { catalog, passDays } = await shop();
+  const titles = () => listAnnouncements(catalog, GUEST, { past: true }).map(({ title }) => title);
+  expect(() => announce(catalog, owner, { title: "Mine" })).toThrow(/Only stewards/);
+  expect(() => announce(catalog, steward, { title: "Late", until: "2020-01-01" })).toThrow(/has passed/);
+  await announce(catalog, steward, { title: "Outage", important: true, until: dayOf(NOW) });
+  const { id } = await announce(catalog, steward, { title: "News" });
+  expect(titles()).toEqual(["Outage", "News"]);
+  passDays(1);
+  await setWithdrawn(catalog, steward, id, true);
+  expect(titles()).toEqual([]);
+  expect(listAnnouncements(catalog, ADMINISTRATOR, { past: true })).toHaveLength(2);
+  await setWithdrawn(catalog, steward, id, false);
+  expect(titles()).toEqual(["News"]);
+});
