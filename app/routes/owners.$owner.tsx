@@ -78,7 +78,7 @@ export default function OwnerPage() {
           over.
         </Banner>
       )}
-      {assets.total > 0 && <CoverageTiles coverage={coverage} />}
+      {assets.total > 0 && <CoverageTiles ofOwner coverage={coverage} />}
       <div className="grid items-start gap-4 lg:grid-cols-[minmax(0,1fr)_18rem]">
         <Card
           flush

@@ -1,7 +1,7 @@
 import type { MetaFunction } from "@remix-run/node";
 import { Link, useLoaderData, useLocation, useSearchParams } from "@remix-run/react";
 import clsx from "clsx";
-import { FileSpreadsheet, Megaphone, X } from "lucide-react";
+import { FileSpreadsheet, Megaphone, ShieldAlert, Upload, X } from "lucide-react";
 import { readStewardship, stewardshipQuery } from "#catalog/curation/stewardship/screens.ts";
 import { formatCompact } from "#catalog/model/format.ts";
 import { CoverageTiles } from "../features/curation/coverage.tsx";
@@ -52,9 +52,17 @@ export default function StewardshipPage() {
               </ButtonLink>
             ))}
             {isSteward && (
-              <ButtonLink to="/announcements">
-                <Megaphone aria-hidden /> Announcements
-              </ButtonLink>
+              <>
+                <ButtonLink to="/sensitivity">
+                  <ShieldAlert aria-hidden /> Sensitive data
+                </ButtonLink>
+                <ButtonLink to="/write-back">
+                  <Upload aria-hidden /> Write back
+                </ButtonLink>
+                <ButtonLink to="/announcements">
+                  <Megaphone aria-hidden /> Announcements
+                </ButtonLink>
+              </>
             )}
             <ButtonLink to={`/bulk-edit${withParams("", { name: params.get("dataset") })}`}>
               <FileSpreadsheet aria-hidden /> Edit in a spreadsheet
@@ -62,7 +70,9 @@ export default function StewardshipPage() {
           </>
         }
       />
-      {data.coverage.assets > 0 && <CoverageTiles coverage={data.coverage} trend={data.trend} />}
+      {data.coverage.assets > 0 && (
+        <CoverageTiles coverage={data.coverage} trend={data.trend} ofOwner={data.owner !== null} />
+      )}
       <Views {...data} />
       {queue && <QueueView key={key} {...queue} />}
       {datasets && <DatasetsView {...datasets} />}

@@ -2,9 +2,11 @@ import { writeAtLength } from "#db/long-write.ts";
 import { write } from "#db/write.ts";
 import { type Catalog, closeCatalog, openCatalog } from "../catalog.ts";
 import { changesAfter, latestChange } from "../inventory/changes.ts";
+import { updateSearchIndex } from "../search/update-index.ts";
 import { tellOfDeprecations } from "./deprecation-notices.ts";
 import { type Authorship, type Edit, latestEdit, recordEdit, requireUnchanged } from "./log.ts";
 import { forEachPaced } from "./pacing.ts";
+import { propagateEdits } from "./propagation/update.ts";
 import { recordCoverage } from "./stewardship/coverage.ts";
 import { updateHoldings } from "./stewardship/holdings.ts";
 import { refreshStewardship } from "./stewardship/refresh.ts";
@@ -27,7 +29,7 @@ export async function commitEdits<T>(catalog: Catalog, change: () => T): Promise
     }
     return { result, changed };
   });
-  if (changed.length > FEW_ASSETS) await catchUp(catalog);
+  if (changed.length > 0) await followUp(catalog, changed.length > FEW_ASSETS);
   return result;
 }
 
@@ -49,9 +51,11 @@ export async function commitManyEdits(catalog: Catalog, edits: Edit[], by: Autho
   } finally {
     closeCatalog(apart);
   }
-  await catchUp(catalog);
+  await followUp(catalog, true);
 }
 
-async function catchUp(catalog: Catalog): Promise<void> {
-  await refreshStewardship(catalog);
+async function followUp(catalog: Catalog, wereMany: boolean): Promise<void> {
+  await propagateEdits(catalog);
+  if (wereMany) await refreshStewardship(catalog);
+  await updateSearchIndex(catalog);
 }

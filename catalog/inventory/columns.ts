@@ -1,9 +1,9 @@
 import { z } from "zod";
 import type { Caller } from "../access/caller.ts";
 import type { Catalog } from "../catalog.ts";
+import { annotatedColumns } from "../curation/propagation/columns.ts";
 import type { ColumnProfile } from "../model/asset.ts";
 import { filterParam, pageParam } from "../model/validation.ts";
-import { readColumns } from "./profiles.ts";
 import { resolveAsset } from "./resolve.ts";
 
 const COLUMNS_PER_PAGE = 200;
@@ -22,7 +22,7 @@ export function listColumns(
   name: string,
   { filter, page }: z.output<typeof columnsQuery>,
 ) {
-  const all = readColumns(catalog, resolveAsset(catalog, caller, name).id);
+  const all = annotatedColumns(catalog, caller, resolveAsset(catalog, caller, name).id);
   const words = filter.toLowerCase().split(/\s+/).filter(Boolean);
   const matches = ({ path, type, description = "", tags = [] }: ColumnProfile) => {
     const text = `${path} ${type} ${description} ${tags.join(" ")}`.toLowerCase();

@@ -3,12 +3,13 @@ import { textGuard } from "../access/mentions.ts";
 import { isShutOut } from "../access/visibility.ts";
 import type { Catalog } from "../catalog.ts";
 import { type EditableProfile, forEditing, lastEditsOf } from "../curation/editable.ts";
+import { termsOfAsset } from "../curation/glossary/links.ts";
+import { annotatedColumns } from "../curation/propagation/columns.ts";
 import { WITHHELD } from "../curation/shown-text.ts";
 import type { Asset, Owner } from "../model/asset.ts";
 import { BIGQUERY, fullName } from "../model/names.ts";
 import { followState } from "../notifications/follows.ts";
 import { crawledColumns, crawledFacts, type Facts } from "./assets.ts";
-import { readColumns } from "./profiles.ts";
 import { resolveAsset } from "./resolve.ts";
 import { summariseShards } from "./shards.ts";
 import { starterQuery } from "./starter-query.ts";
@@ -23,6 +24,7 @@ export function describeAsset(catalog: Catalog, caller: Caller, name: string) {
   return {
     ...profile,
     lastEdited: lastEditsOf(catalog, asset.id),
+    glossary: termsOfAsset(catalog, asset.id),
     follow: followState(catalog, caller, asset),
     datasetName: fullName({ project: asset.project, dataset: asset.dataset }),
     facts: {
@@ -38,7 +40,7 @@ export type AssetDetail = ReturnType<typeof describeAsset>;
 
 export function describeAssetInFull(catalog: Catalog, caller: Caller, name: string) {
   const detail = describeAsset(catalog, caller, name);
-  const columns = readColumns(catalog, detail.id).map((column) => ({
+  const columns = annotatedColumns(catalog, caller, detail.id).map((column) => ({
     ...column,
     description: column.description ?? null,
   }));

@@ -2,6 +2,7 @@ import type { Caller } from "../access/caller.ts";
 import type { Catalog } from "../catalog.ts";
 import { deprecationFor } from "../curation/deprecation.ts";
 import { directoryOf } from "../curation/directory.ts";
+import { termNamesOf } from "../curation/glossary/links.ts";
 import { directOwnership, type Ownership } from "../curation/owners.ts";
 import { columnKey, curatedAssets, curatedColumns, type Stored } from "../curation/values.ts";
 import type { AssetProfile, ColumnProfile } from "../model/asset.ts";
@@ -17,6 +18,7 @@ export function readProfiles(catalog: Catalog, ids: readonly number[], reader?: 
   const found = assetsById(catalog, ids);
   const datasetIds = new Set([...found.values()].map(({ datasetId }) => datasetId));
   const curated = curatedAssets(catalog, [...ids, ...datasetIds]);
+  const terms = termNamesOf(catalog, ids);
   const usage = recentUsage(catalog, ids);
   const directory = directoryOf(catalog);
   const inherited = new Map<number, Ownership>();
@@ -40,7 +42,7 @@ export function readProfiles(catalog: Catalog, ids: readonly number[], reader?: 
       layer: layerOf(catalog, asset),
       ...(direct.ownersFrom ? direct : (inherited.get(asset.datasetId) ?? direct)),
       tags: edited?.tags?.value ?? [],
-      terms: [],
+      terms: terms.get(id) ?? [],
       certified: edited?.certified?.value ?? false,
       deprecation: deprecationFor(catalog, edited?.deprecation?.value, reader),
       usage: usage.get(id) ?? null,

@@ -13,6 +13,7 @@ import { DAY, dayOf } from "#catalog/model/time.ts";
 import { setFollowing } from "#catalog/notifications/follows.ts";
 import { PEOPLE, type Person, PROJECTS, SHOWCASE } from "#crawler/demo/company.ts";
 import { DEMO_EDITS } from "./edits.ts";
+import { seedGlossary } from "./glossary.ts";
 
 const modelled = (name: string) => `${PROJECTS.analytics}.${name}`;
 
@@ -43,6 +44,7 @@ export async function seedCuration(catalog: Catalog): Promise<void> {
   await suggest(earlier(catalog, 1));
   for (const name of [SHOWCASE.orders, SHOWCASE.revenue])
     await setFollowing(catalog, ADMINISTRATOR, name, true);
+  await seedGlossary(catalog);
   await reweighStewardship(catalog);
   await announceNews(catalog);
 }

@@ -40,10 +40,16 @@ describe("export then import", () => {
   });
 
   test("changes nothing, whatever the text, and carries edits into another catalog unchanged", async () => {
-    const text = fc.string({ unit: fc.constantFrom(..."'\"=+-@,; \t\na1é😀"), minLength: 1 }).filter((t) => t.trim());
+    const text = fc
+      .string({ unit: fc.constantFrom(..."'\"=+-@,; \t\na1é😀"), minLength: 1 })
+      .filter((t) => t.trim());
     await fc.assert(
       fc.asyncProperty(text, text, async (description, ofColumn) => {
-        await shop.edit("orders", { description, tags: ["=x", "PII"], columns: [{ path: "id", description: ofColumn }] });
+        await shop.edit("orders", {
+          description,
+          tags: ["=x", "PII"],
+          columns: [{ path: "id", description: ofColumn }],
+        });
         const csv = await shop.exportCsv();
         expect(await shop.importCsv(csv)).toMatchObject({ changeCount: 0, problems: [] });
         const other = await fresh();
@@ -79,7 +85,9 @@ describe("an export that has grown old", () => {
     await shop.edit("customers", { description: "New words" });
     const { applied, problems } = await shop.importCsv(csv.replace("Old words", "My words"));
     expect(applied).toBe(false);
-    expect(problems).toEqual([{ row: 3, message: expect.stringContaining('to "New words" after this file') }]);
+    expect(problems).toEqual([
+      { row: 3, message: expect.stringContaining('to "New words" after this file') },
+    ]);
   });
 
   test("can be imported twice", async () => {
@@ -140,17 +148,22 @@ test("one bad row stops the import, and each is named", async () => {
 
 const FORMS = {
   "nothing odd": 'name,column,description,tags\norders,total,"Café; net,\nof tax","a, b"\n',
-  "byte-order mark and CRLF": '\uFEFFname,column,description,tags\r\norders,total,"Café; net,\r\nof tax","a, b"\r\n',
+  "byte-order mark and CRLF":
+    '\uFEFFname,column,description,tags\r\norders,total,"Café; net,\r\nof tax","a, b"\r\n',
   semicolons: 'name;column;description;tags\norders;total;"Café; net,\nof tax";a, b',
   tabs: 'name\tcolumn\tdescription\ttags\norders\ttotal\t"Café; net,\nof tax"\ta, b',
-  "header case, order and spaces": '"Tags", Description ,NAME,Column\n"a, b", "Café; net,\nof tax" , orders ,TOTAL\n',
+  "header case, order and spaces":
+    '"Tags", Description ,NAME,Column\n"a, b", "Café; net,\nof tax" , orders ,TOTAL\n',
   "title, blank rows and columns":
     'sep=;\nOur "tables", by name;;;;\n;;;;\nname;column;description;tags;\n\n;;;;\norders;total;"Café; net,\nof tax";a, b;\n;;;;\n',
 };
 
 test.each(Object.entries(FORMS))("a file with %s", async (_, csv) => {
   expect(await shop.importCsv(csv)).toMatchObject({ problems: [], changeCount: 2 });
-  expect(shop.show("orders").columns[1]).toMatchObject({ description: "Café; net,\nof tax", tags: ["a", "b"] });
+  expect(shop.show("orders").columns[1]).toMatchObject({
+    description: "Café; net,\nof tax",
+    tags: ["a", "b"],
+  });
 });
 
 test.each([
@@ -174,12 +187,22 @@ test("owners import changes to what they own, and to nothing else", async () => 
 
 describe("many edits at once", () => {
   const editsOf = (assetId) =>
-    Array.from({ length: 20_000 }, (_, n) => ({ assetId, column: `c${n}`, field: "description", value: "x" }));
+    Array.from({ length: 20_000 }, (_, n) => ({
+      assetId,
+      column: `c${n}`,
+      field: "description",
+      value: "x",
+    }));
 
   test("leave the event loop free, and are invisible until all are stored", async () => {
     const seenMeanwhile = new Set();
     let isDone = false;
-    const importing = commitManyEdits(shop.catalog, editsOf(shop.show("visits").id), { author: "a" }, 0).finally(() => {
+    const importing = commitManyEdits(
+      shop.catalog,
+      editsOf(shop.show("visits").id),
+      { author: "a" },
+      0,
+    ).finally(() => {
       isDone = true;
     });
     let turns = 0;
@@ -193,7 +216,9 @@ describe("many edits at once", () => {
     const { id } = shop.show("visits");
     await shop.edit("visits", { description: "Theirs" });
     const edits = [...editsOf(id), { assetId: id, column: "", field: "description", value: "Mine" }];
-    await expect(commitManyEdits(shop.catalog, edits, { author: "a" }, 0)).rejects.toMatchObject({ code: "stale" });
+    await expect(commitManyEdits(shop.catalog, edits, { author: "a" }, 0)).rejects.toMatchObject({
+      code: "stale",
+    });
     expect(latestEdit(shop.catalog)).toBe(1);
   });
 });

@@ -15,12 +15,20 @@ let shop;
 let hiddenSuggestion;
 
 beforeEach(async () => {
-  const catalog = await emptyCatalog({ access: { restricted: [{ datasets: ["payroll"], teams: ["people"] }] } });
-  await storeListing(catalog, [table(SALARIES), table("acme.shop.staff", { view: { sql: `SELECT id FROM ${SALARIES}` } })]);
+  const catalog = await emptyCatalog({
+    access: { restricted: [{ datasets: ["payroll"], teams: ["people"] }] },
+  });
+  await storeListing(catalog, [
+    table(SALARIES),
+    table("acme.shop.staff", { view: { sql: `SELECT id FROM ${SALARIES}` } }),
+  ]);
   shop = curating(catalog);
   await shop.edit("acme.payroll", { owners: [steward.id] });
   await shop.edit(SALARIES, { tags: ["payroll-only"] });
-  await shop.edit("staff", { owners: [steward.id], deprecation: { note: "See payroll.salaries", replacement: SALARIES } });
+  await shop.edit("staff", {
+    owners: [steward.id],
+    deprecation: { note: "See payroll.salaries", replacement: SALARIES },
+  });
   await announce(catalog, ADMINISTRATOR, { title: "Moved", body: `To \`${SALARIES}\`` });
   await suggestEdit(catalog, ADMINISTRATOR, "staff", { description: `From ${SALARIES}`, note: SALARIES });
   hiddenSuggestion = await suggestEdit(catalog, ADMINISTRATOR, SALARIES, { description: "Pay" });
@@ -52,15 +60,29 @@ test("a hidden asset cannot be changed or probed by name, edit or suggestion", a
   const [{ id }] = listEdits(catalog, ADMINISTRATOR, SALARIES).items;
   const notFound = { code: "not-found" };
   await expect(undoEdit(catalog, steward, id)).rejects.toMatchObject(notFound);
-  await expect(decideSuggestion(catalog, steward, hiddenSuggestion.id, { decision: "accept" })).rejects.toMatchObject(notFound);
-  await expect(edit("staff", { deprecation: { replacement: SALARIES } }, steward)).rejects.toThrow(/Nothing in the catalog/);
-  expect((await importCsv("name,tags\nsalaries,x", { caller: steward })).problems[0].message).toMatch(/^Nothing/);
+  await expect(
+    decideSuggestion(catalog, steward, hiddenSuggestion.id, { decision: "accept" }),
+  ).rejects.toMatchObject(notFound);
+  await expect(edit("staff", { deprecation: { replacement: SALARIES } }, steward)).rejects.toThrow(
+    /Nothing in the catalog/,
+  );
+  expect((await importCsv("name,tags\nsalaries,x", { caller: steward })).problems[0].message).toMatch(
+    /^Nothing/,
+  );
   await handOver(catalog, steward, steward.id, ["finance"]);
   expect(ownersOf(SALARIES)).toEqual([steward.id]);
 });
 
 test("changing a deprecation's date keeps the parts that the editor could not see", async () => {
   const { edit, show } = shop;
-  await edit("staff", { deprecation: { ...show("staff", steward).deprecation, date: "2031-01-01" } }, steward);
-  expect(show("staff").deprecation).toEqual({ note: "See payroll.salaries", replacement: SALARIES, date: "2031-01-01" });
+  await edit(
+    "staff",
+    { deprecation: { ...show("staff", steward).deprecation, date: "2031-01-01" } },
+    steward,
+  );
+  expect(show("staff").deprecation).toEqual({
+    note: "See payroll.salaries",
+    replacement: SALARIES,
+    date: "2031-01-01",
+  });
 });

@@ -45,14 +45,23 @@ describe("owners from labels", () => {
       table("acme.shop.refunds"),
     );
     await edit("orders", { owners: ["Platform", "Bo@Example.com"] });
-    expect([ownersOf("orders"), ownersOf("refunds")]).toEqual([["data-platform", "bo@example.com"], ["finance"]]);
+    expect([ownersOf("orders"), ownersOf("refunds")]).toEqual([
+      ["data-platform", "bo@example.com"],
+      ["finance"],
+    ]);
     await edit("orders", { owners: [] });
     expect(ownersOf("orders")).toEqual(["ana.lopez@example.com"]);
   });
 
   test("someone's data becomes theirs when they first sign in", async () => {
-    const { catalog } = await withTables(dataset("acme.shop", { labels: { owner: "bo-yang" } }), table("acme.shop.orders"));
-    expect(await readOwner(catalog, steward, "bo-yang")).toMatchObject({ known: false, assets: { total: 1 } });
+    const { catalog } = await withTables(
+      dataset("acme.shop", { labels: { owner: "bo-yang" } }),
+      table("acme.shop.orders"),
+    );
+    expect(await readOwner(catalog, steward, "bo-yang")).toMatchObject({
+      known: false,
+      assets: { total: 1 },
+    });
     await recordSignIn(catalog, { email: "byang@example.com", name: "Bo Yáng", groups: [] });
     expect((await readMyData(catalog, person("byang"))).owned).toMatchObject([{ name: "acme.shop.orders" }]);
     expect((await readOwner(catalog, steward, "bo-yang")).assets.total).toBe(0);
@@ -74,13 +83,18 @@ describe("handing over", () => {
     expect(ownersOf("visits")).toEqual(["bo@example.com", "finance"]);
     expect(show("orders")).toMatchObject({ owners: [{ name: "bo@example.com" }], ownersFrom: "dataset" });
     expect(await readOwner(catalog, ana, ana.id)).toMatchObject({ assets: { total: 0 }, datasets: [] });
-    expect(await readOwner(catalog, ana, "bo@example.com")).toMatchObject({ assets: { total: 2 }, datasets: [{ name: "acme.shop" }] });
+    expect(await readOwner(catalog, ana, "bo@example.com")).toMatchObject({
+      assets: { total: 2 },
+      datasets: [{ name: "acme.shop" }],
+    });
     expect(inboxOf(person("bo"))).toHaveLength(1);
   });
 
   test("is for the owner and for stewards, and needs a successor", async () => {
     const { catalog } = await owned();
-    await expect(handOver(catalog, person("bo"), ana.id, ["bo@example.com"])).rejects.toMatchObject({ code: "forbidden" });
+    await expect(handOver(catalog, person("bo"), ana.id, ["bo@example.com"])).rejects.toMatchObject({
+      code: "forbidden",
+    });
     await expect(handOver(catalog, steward, ana.id, [])).rejects.toThrow(/who takes over/);
   });
 });
@@ -88,17 +102,26 @@ describe("handing over", () => {
 describe("suggested owners", () => {
   const LOADER = "loader@acme.iam.gserviceaccount.com";
   const build = (name, user_email, days = 1) =>
-    job(`INSERT INTO acme.${name} (id) SELECT 'x'`, { into: name, statement_type: "INSERT", user_email, creation_time: ago(days) });
+    job(`INSERT INTO acme.${name} (id) SELECT 'x'`, {
+      into: name,
+      statement_type: "INSERT",
+      user_email,
+      creation_time: ago(days),
+    });
 
   async function logged() {
     const { catalog, crawlLog } = await usageUnderTest({ teams });
-    const tables = ["modelled", "loaded", "by_hand", "silent"].map((name) => tableResource(`acme.shop.${name}`));
+    const tables = ["modelled", "loaded", "by_hand", "silent"].map((name) =>
+      tableResource(`acme.shop.${name}`),
+    );
     await crawlLog(
       [
         build("shop.modelled", DBT),
         build("shop.loaded", LOADER),
         build("shop.by_hand", "bo@example.com"),
-        ...[LOADER, LOADER, LOADER, "cy@example.com"].map((user_email) => select("shop.loaded", { user_email })),
+        ...[LOADER, LOADER, LOADER, "cy@example.com"].map((user_email) =>
+          select("shop.loaded", { user_email }),
+        ),
       ],
       { tables },
     );
@@ -107,9 +130,18 @@ describe("suggested owners", () => {
 
   test("come with a reason, and are never a service account or someone who has left", async () => {
     const { catalog, show } = await logged();
-    expect(show("by_hand").suggestedOwner).toMatchObject({ name: "bo@example.com", reason: "is its main writer" });
-    expect(show("modelled").suggestedOwner).toMatchObject({ name: "data-platform", reason: expect.stringContaining("account dbt") });
-    expect(show("loaded").suggestedOwner).toMatchObject({ name: "cy@example.com", reason: expect.stringContaining("top reader") });
+    expect(show("by_hand").suggestedOwner).toMatchObject({
+      name: "bo@example.com",
+      reason: "is its main writer",
+    });
+    expect(show("modelled").suggestedOwner).toMatchObject({
+      name: "data-platform",
+      reason: expect.stringContaining("account dbt"),
+    });
+    expect(show("loaded").suggestedOwner).toMatchObject({
+      name: "cy@example.com",
+      reason: expect.stringContaining("top reader"),
+    });
     expect(show("silent").suggestedOwner).toBeNull();
 
     await mapServiceAccount(catalog, steward, { email: LOADER, team: "finance" });
@@ -119,7 +151,12 @@ describe("suggested owners", () => {
 
   test("are accepted in bulk by stewards, except where things have moved on", async () => {
     const { catalog, edit, ownersOf } = await logged();
-    const picks = [{ name: "modelled" }, { name: "by_hand" }, { name: "loaded", owner: "other" }, { name: "silent" }];
+    const picks = [
+      { name: "modelled" },
+      { name: "by_hand" },
+      { name: "loaded", owner: "other" },
+      { name: "silent" },
+    ];
     await edit("by_hand", { owners: ["finance"] });
     expect(() => acceptSuggestedOwners(catalog, person("bo"), picks)).toThrow(/Only stewards/);
     expect((await acceptSuggestedOwners(catalog, steward, picks)).accepted).toEqual(["acme.shop.modelled"]);

@@ -28,18 +28,27 @@ test("coverage is weighted by use, queues follow use exactly, and each day adds 
   expect(lengths).toMatchObject({ undescribed: 4, unowned: 2, all: 5 });
   expect(namesIn(await stewardship({ dataset: "acme.mart" }))).toEqual(["sales", "big_orders"]);
   expect(namesIn(await stewardship({ owner: "sales" }))).toEqual(["customers", "open_orders"]);
-  expect((await stewardship({ view: "teams" })).owners.items).toMatchObject([{ owner: { name: "sales" }, assets: 3 }]);
-  expect((await stewardship({ view: "datasets" })).datasets.items.map(({ dataset }) => dataset.shortName)).toEqual(["shop", "mart"]);
+  expect((await stewardship({ view: "teams" })).owners.items).toMatchObject([
+    { owner: { name: "sales" }, assets: 3 },
+  ]);
+  expect(
+    (await stewardship({ view: "datasets" })).datasets.items.map(({ dataset }) => dataset.shortName),
+  ).toEqual(["shop", "mart"]);
 });
 
 test("a description whose source has changed is queued until someone decides", async () => {
   const { catalog, edit, stewardship } = curating(await emptyCatalog());
-  const saying = (description) => [table("acme.shop.orders", { columns: [{ path: "id", type: "INT64", description }] })];
+  const saying = (description) => [
+    table("acme.shop.orders", { columns: [{ path: "id", type: "INT64", description }] }),
+  ];
   const ours = { columns: [{ path: "id", description: "Ours" }] };
   await storeListing(catalog, saying("One"));
   await edit("orders", ours);
   await storeListing(catalog, saying("Two"));
-  expect((await stewardship({ view: "changed" })).queue).toMatchObject({ total: 1, items: [{ sourceChanges: 1 }] });
+  expect((await stewardship({ view: "changed" })).queue).toMatchObject({
+    total: 1,
+    items: [{ sourceChanges: 1 }],
+  });
   await edit("orders", ours);
   expect((await stewardship({ view: "changed" })).queue.total).toBe(0);
 });
@@ -58,7 +67,10 @@ test("after any crawls and edits, the running totals equal a count of the assets
       const { catalog, edit, show, stewardship } = curating(await emptyCatalog());
       for (const { present, team, name, ...changes } of [{ present: TABLES }, ...steps]) {
         const datasets = [dataset("acme.a", { labels: team && { team } }), dataset("acme.b")];
-        if (present) await storeListing(catalog, [...datasets, ...present.map((it) => table(it))], { confirmedMissing: 9 });
+        if (present)
+          await storeListing(catalog, [...datasets, ...present.map((it) => table(it))], {
+            confirmedMissing: 9,
+          });
         else await edit(name, changes);
 
         const assets = TABLES.map((it) => show(it)).filter(({ status }) => status === "present");

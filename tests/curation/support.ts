@@ -17,7 +17,8 @@ export function curating(catalog) {
     show: (name, caller = ADMINISTRATOR) => describeAssetInFull(catalog, caller, name),
     ownersOf: (name) => describeAssetInFull(catalog, ADMINISTRATOR, name).owners.map((owner) => owner.name),
     edit: (name, changes, caller = ADMINISTRATOR) => editAsset(catalog, caller, name, changes),
-    stewardship: (query = {}, caller = ADMINISTRATOR) => readStewardship(catalog, caller, stewardshipQuery.parse(query)),
+    stewardship: (query = {}, caller = ADMINISTRATOR) =>
+      readStewardship(catalog, caller, stewardshipQuery.parse(query)),
     inboxOf: (caller) => readInbox(catalog, caller, { limit: 100 }),
     importCsv: (text, { caller = ADMINISTRATOR, dryRun = false } = {}) =>
       importCuration(catalog, caller, [Buffer.from(text)], { dryRun }),

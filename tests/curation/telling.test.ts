@@ -49,7 +49,10 @@ describe("a deprecation", () => {
     await edit(ORDERS, { deprecation: { ...deprecation, note: "Reworded." } });
     await edit(ORDERS, { deprecation: null });
     await remindOfDeprecations(passDays(25));
-    expect(inboxOf(reader).map(({ title }) => title)).toEqual([`${ORDERS} is no longer deprecated`, `${ORDERS} is deprecated`]);
+    expect(inboxOf(reader).map(({ title }) => title)).toEqual([
+      `${ORDERS} is no longer deprecated`,
+      `${ORDERS} is deprecated`,
+    ]);
   });
 });
 
@@ -60,7 +63,9 @@ describe("a suggestion", () => {
     await suggestEdit(catalog, reader, ORDERS, { column: "total", description: "First try" });
     const { id } = await suggestEdit(catalog, reader, ORDERS, { column: "TOTAL", description: "With tax" });
     expect(inboxOf(owner)).toHaveLength(1);
-    expect((await readMyData(catalog, owner)).suggestions.items).toMatchObject([{ id, suggested: "With tax" }]);
+    expect((await readMyData(catalog, owner)).suggestions.items).toMatchObject([
+      { id, suggested: "With tax" },
+    ]);
     expect(listSuggestions(catalog, follower, ORDERS).total).toBe(0);
 
     const accept = (caller) => decideSuggestion(catalog, caller, id, { decision: "accept" });
@@ -68,7 +73,9 @@ describe("a suggestion", () => {
     await accept(owner);
     await expect(accept(steward)).rejects.toThrow("It has been accepted already.");
     expect(show(ORDERS).columns[2].description).toBe("With tax");
-    expect(listEdits(catalog, owner, ORDERS).items).toMatchObject([{ author: owner.id, reason: `Suggested by ${reader.id}` }]);
+    expect(listEdits(catalog, owner, ORDERS).items).toMatchObject([
+      { author: owner.id, reason: `Suggested by ${reader.id}` },
+    ]);
     expect(inboxOf(reader)[0].title).toContain("accepted your suggestion");
   });
 
@@ -76,20 +83,29 @@ describe("a suggestion", () => {
     const { catalog, edit, show } = await shop();
     const { id } = await suggestEdit(catalog, reader, ORDERS, { tags: ["old"] });
     await edit(ORDERS, { tags: ["new"] });
-    await expect(decideSuggestion(catalog, owner, id, { decision: "accept" })).rejects.toMatchObject({ code: "stale" });
-    await expect(decideSuggestion(catalog, owner, id, { decision: "withdraw" })).rejects.toMatchObject({ code: "forbidden" });
+    await expect(decideSuggestion(catalog, owner, id, { decision: "accept" })).rejects.toMatchObject({
+      code: "stale",
+    });
+    await expect(decideSuggestion(catalog, owner, id, { decision: "withdraw" })).rejects.toMatchObject({
+      code: "forbidden",
+    });
     await decideSuggestion(catalog, owner, id, { decision: "decline", reply: "It has a tag now" });
     expect(show(ORDERS).tags).toEqual(["new"]);
-    expect((await readMyData(catalog, reader)).ownSuggestions.items).toMatchObject([{ status: "declined", reply: "It has a tag now" }]);
+    expect((await readMyData(catalog, reader)).ownSuggestions.items).toMatchObject([
+      { status: "declined", reply: "It has a tag now" },
+    ]);
   });
 
-  test.each([[{}], [{ description: " " }], [{ tags: [] }], [{ description: "x", tags: ["y"] }], [{ column: "id", owners: ["a"] }]])(
-    "%j is refused",
-    async (input) => {
-      const { catalog } = await shop();
-      expect(() => suggestEdit(catalog, reader, ORDERS, input)).toThrow(/empty|must/);
-    },
-  );
+  test.each([
+    [{}],
+    [{ description: " " }],
+    [{ tags: [] }],
+    [{ description: "x", tags: ["y"] }],
+    [{ column: "id", owners: ["a"] }],
+  ])("%j is refused", async (input) => {
+    const { catalog } = await shop();
+    expect(() => suggestEdit(catalog, reader, ORDERS, input)).toThrow(/empty|must/);
+  });
 });
 
 test("announcements are made by stewards, and show until they end or are withdrawn", async () => {

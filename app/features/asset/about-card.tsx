@@ -5,6 +5,7 @@ import { Description } from "../curation/description.tsx";
 import { ListField } from "../curation/list-field.tsx";
 import { Owners } from "../curation/owners.tsx";
 import { TagLinks } from "../curation/tags.tsx";
+import { AssetTerms } from "../glossary/asset-terms.tsx";
 import { AskLink } from "../shell/ask-link.tsx";
 import { useAssetPage } from "./asset-data.ts";
 import { KeyFigures } from "./key-figures.tsx";
@@ -26,7 +27,7 @@ export function AboutCard() {
           rendered={description}
           override={asset.override}
         />
-        <dl className="space-y-1.5 text-[13px]">
+        <dl className="space-y-1 text-[13px]">
           <Line label={asset.owners.length > 1 ? "Owners" : "Owner"}>
             <Owners
               asset={asset}
@@ -50,6 +51,7 @@ export function AboutCard() {
             </Line>
           )}
         </dl>
+        <AssetTerms terms={asset.glossary} />
         <KeyFigures />
       </div>
     </Card>
@@ -58,7 +60,7 @@ export function AboutCard() {
 
 function Line({ label, children }: { label: string; children: ReactNode }) {
   return (
-    <div className="flex items-baseline gap-2">
+    <div className="flex items-start gap-2 leading-6">
       <dt className="w-14 shrink-0 text-muted">{label}</dt>
       <dd className="min-w-0 flex-1">{children}</dd>
     </div>

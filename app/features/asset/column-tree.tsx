@@ -8,11 +8,12 @@ import { FilterBox } from "#app/ui/filter-box.tsx";
 import { Card } from "#app/ui/layout.tsx";
 import { Pagination } from "#app/ui/pagination.tsx";
 import { Table } from "#app/ui/table.tsx";
-import type { ColumnProfile } from "#catalog/model/asset.ts";
+import type { AnnotatedColumn } from "#catalog/curation/propagation/columns.ts";
 import { countOf, formatNumber } from "#catalog/model/format.ts";
 import type { loadColumnTree } from "../curation/column-tree.server.ts";
 import { Description } from "../curation/description.tsx";
 import { TagLinks } from "../curation/tags.tsx";
+import { DescriptionOrigin, SensitivityBadges } from "../sensitivity/column-notes.tsx";
 import { useAssetPage } from "./asset-data.ts";
 
 export function ColumnTree({
@@ -44,14 +45,17 @@ export function ColumnTree({
             {
               header: "Description",
               cell: (column) => (
-                <Description
-                  inList
-                  asset={asset}
-                  column={column}
-                  text={column.description}
-                  rendered={column.rendered}
-                  override={column.override}
-                />
+                <>
+                  <Description
+                    inList
+                    asset={asset}
+                    column={column}
+                    text={column.description}
+                    rendered={column.rendered}
+                    override={column.override}
+                  />
+                  <DescriptionOrigin column={column} />
+                </>
               ),
               className: "w-3/5",
             },
@@ -69,7 +73,7 @@ export function ColumnTree({
   );
 }
 
-function ColumnName({ column: { path, policyTags, ...column } }: { column: ColumnProfile }) {
+function ColumnName({ column: { path, policyTags, ...column } }: { column: AnnotatedColumn }) {
   const { facts } = useAssetPage().asset;
   const parts = path.split(".");
   const references = facts.foreignKeys?.find(({ columns }) => columns.some(({ from }) => from === path));
@@ -101,6 +105,7 @@ function ColumnName({ column: { path, policyTags, ...column } }: { column: Colum
             <Lock aria-hidden /> Protected
           </Badge>
         )}
+        <SensitivityBadges column={{ path, ...column }} />
         <TagLinks tags={column.tags} />
         <span className="w-full md:hidden">
           <ColumnType column={column} />
@@ -110,7 +115,7 @@ function ColumnName({ column: { path, policyTags, ...column } }: { column: Colum
   );
 }
 
-function ColumnType({ column: { type, mode } }: { column: Pick<ColumnProfile, "type" | "mode"> }) {
+function ColumnType({ column: { type, mode } }: { column: Pick<AnnotatedColumn, "type" | "mode"> }) {
   return (
     <span className="whitespace-nowrap font-mono text-muted text-xs">
       {mode === "repeated" ? `ARRAY<${type}>` : type}

@@ -29,9 +29,8 @@ export const EditButton = forwardRef<HTMLButtonElement, ComponentProps<"button">
       aria-label={label}
       title={children ? undefined : label}
       className={clsx(
-        "inline-flex min-h-6 min-w-6 shrink-0 items-center justify-center gap-1 rounded px-1 text-muted text-xs hover:bg-sunken hover:text-ink",
-        !children &&
-          "-my-0.5 pointer-fine:opacity-0 group-focus-within/row:opacity-100 group-hover/row:opacity-100",
+        "-my-0.5 inline-flex min-h-6 min-w-6 shrink-0 items-center justify-center gap-1 rounded px-1 text-muted text-xs hover:bg-sunken hover:text-ink",
+        !children && "pointer-fine:opacity-0 group-focus-within/row:opacity-100 group-hover/row:opacity-100",
       )}
     >
       <Pencil aria-hidden className="size-3" /> {children}

@@ -12,35 +12,44 @@ type Measure = keyof Coverage["shares"];
 /** Rounded down, so that 100% means that nothing is left. */
 const percent = (share: number) => `${Math.floor(share * 100 + 1e-9)}%`;
 
-export function CoverageTiles({ coverage, trend = [] }: { coverage: Coverage; trend?: Trend }) {
+interface CoverageTilesProps {
+  coverage: Coverage;
+  trend?: Trend;
+  /** All that an owner has is owned, so that tile would say nothing. */
+  ofOwner?: boolean;
+}
+
+export function CoverageTiles({ coverage, trend = [], ofOwner }: CoverageTilesProps) {
   const { assets, columns, byUse } = coverage;
   const of = (lacking: number, whole: number, noun: string) =>
     `${formatNumber(whole - lacking)} of ${countOf(whole, noun)}`;
   const tiles: [Measure, string, string][] = [
     [
       "described",
-      byUse ? "Reads of described assets" : "Assets described",
+      byUse ? "Described, weighted by use" : "Described",
       of(coverage.undescribed, assets, "asset"),
     ],
-    ["owned", byUse ? "Reads of owned assets" : "Assets owned", of(coverage.unowned, assets, "asset")],
+    ["owned", byUse ? "Owned, weighted by use" : "Owned", of(coverage.unowned, assets, "asset")],
     ["columns", "Columns described", of(coverage.undescribedColumns, columns, "column")],
   ];
   return (
-    <div className="grid gap-3 sm:grid-cols-3">
-      {tiles.map(([measure, title, count]) => (
-        <Card key={measure}>
-          <div className="flex items-end justify-between gap-3">
-            <div className="shrink-0">
-              <h2 className="text-muted text-xs">{title}</h2>
-              <p className="font-semibold text-2xl tabular-nums tracking-tight">
-                {percent(coverage.shares[measure])}
-              </p>
-              <p className="text-muted text-xs">{count}</p>
+    <div className="grid auto-cols-fr gap-3 md:grid-flow-col">
+      {tiles
+        .filter(([measure]) => !ofOwner || measure !== "owned")
+        .map(([measure, title, count]) => (
+          <Card key={measure}>
+            <div className="flex items-end justify-between gap-3">
+              <div className="shrink-0">
+                <h2 className="text-muted text-xs">{title}</h2>
+                <p className="font-semibold text-2xl tabular-nums tracking-tight">
+                  {percent(coverage.shares[measure])}
+                </p>
+                <p className="text-muted text-xs">{count}</p>
+              </div>
+              <TrendLine trend={trend} measure={measure} />
             </div>
-            <TrendLine trend={trend} measure={measure} />
-          </div>
-        </Card>
-      ))}
+          </Card>
+        ))}
     </div>
   );
 }
@@ -52,8 +61,8 @@ function TrendLine({ trend, measure }: { trend: Trend; measure: Measure }) {
 
   const values = trend.map((point) => point[measure]);
   const lowest = Math.min(...values);
-  // At least ten points tall, so that a flat line stays flat.
-  const range = Math.max(0.1, Math.max(...values) - lowest);
+  // At least five points tall, so that a flat line stays flat.
+  const range = Math.max(0.05, Math.max(...values) - lowest);
   const x = (day: string) =>
     (100 * (startOfDay(day) - startOfDay(first.day))) / (startOfDay(last.day) - startOfDay(first.day));
   const points = trend.map((point) => `${x(point.day)},${38 - (36 * (point[measure] - lowest)) / range}`);

@@ -1,6 +1,7 @@
 import { type KeyboardEvent, useRef, useState } from "react";
 import { flushSync } from "react-dom";
 import { Markdown } from "#app/ui/markdown.tsx";
+import type { DescribedColumn } from "#catalog/curation/propagation/columns.ts";
 import type { Override } from "#catalog/model/asset.ts";
 import { EditButton, InlineForm } from "./controls.tsx";
 import { ListInput, listIn } from "./list-input.tsx";
@@ -11,7 +12,7 @@ import type { Editable } from "./use-edit.ts";
 interface DescriptionProps {
   asset: Editable;
   /** Absent for the asset's own description. */
-  column?: { path: string; tags?: string[] };
+  column?: Pick<DescribedColumn, "path" | "tags" | "inheritedFrom">;
   text: string | null | undefined;
   rendered?: { safeHtml: string } | null;
   override?: Override;
@@ -19,9 +20,15 @@ interface DescriptionProps {
   inList?: boolean;
 }
 
+const PROMPTS = {
+  asset: "What it holds, where it comes from, and what to watch for",
+  column: "What it means, and its unit",
+};
+
 /** A description, and for those who may the means to change it in place. */
 export function Description({ asset, column, text, rendered, override, inList }: DescriptionProps) {
-  const editing = useDescription(asset, column?.path, text ?? "");
+  const inherited = column?.inheritedFrom && text;
+  const editing = useDescription(asset, column?.path, inherited ? "" : (text ?? ""));
   const { mode, draft, pendingText } = editing;
   const frame = useRef<HTMLDivElement>(null);
   const opener = useRef<HTMLButtonElement>(null);
@@ -80,11 +87,7 @@ export function Description({ asset, column, text, rendered, override, inList }:
             onFocus={({ target }) => target.setSelectionRange(target.value.length, target.value.length)}
             onChange={(event) => editing.type(event.target.value)}
             onKeyDown={saveOnEnter}
-            placeholder={
-              column
-                ? "What it means, and its unit"
-                : "What one row is, where it comes from, and what to watch for"
-            }
+            placeholder={inherited || PROMPTS[column ? "column" : "asset"]}
             className={`field field-sizing-content block w-full ${inList ? "min-h-12 text-[13px]" : "min-h-32"}`}
           />
           {mode === "edit" && column && (

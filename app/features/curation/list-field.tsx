@@ -56,7 +56,7 @@ export function ListField({ asset, kind, values, hint, children }: ListFieldProp
       {children}
       {mode !== "read" && (
         <EditButton ref={opener} label={label} onClick={() => setOpened({ seen: asset.revision })}>
-          {values.length === 0 && (mode === "edit" ? "Add" : "Suggest")}
+          {values.length === 0 && (mode === "edit" ? (kind === "owners" ? "Choose" : "Add") : "Suggest")}
         </EditButton>
       )}
       {wasSuggested && (

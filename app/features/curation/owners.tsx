@@ -40,21 +40,19 @@ const HINTS = {
 export function Owners({ asset, none }: { asset: OwnedAsset; none?: ReactNode }) {
   const { owners, ownersFrom } = asset;
   return (
-    <div className="min-w-0 flex-1 space-y-1">
-      <ListField
-        asset={asset}
-        kind="owners"
-        values={owners.map(({ name }) => name)}
-        hint={ownersFrom ? HINTS[ownersFrom] : undefined}
-      >
-        {owners.map((owner) => (
-          <OwnerLink key={owner.name} owner={owner} />
-        ))}
-        {ownersFrom === "dataset" && <span className="text-muted text-xs">from the dataset</span>}
-        {owners.length === 0 && none}
-      </ListField>
+    <ListField
+      asset={asset}
+      kind="owners"
+      values={owners.map(({ name }) => name)}
+      hint={ownersFrom ? HINTS[ownersFrom] : undefined}
+    >
+      {owners.map((owner) => (
+        <OwnerLink key={owner.name} owner={owner} />
+      ))}
+      {ownersFrom === "dataset" && <span className="text-muted text-xs">from the dataset</span>}
+      {owners.length === 0 && none}
       <SuggestedOwner asset={asset} />
-    </div>
+    </ListField>
   );
 }
 
@@ -72,7 +70,7 @@ function SuggestedOwner({ asset }: { asset: OwnedAsset }) {
   const suggested = asset.suggestedOwner;
   if (!suggested) return null;
   return (
-    <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
+    <>
       <p className="wrap-anywhere text-muted">
         Perhaps{" "}
         <Link to={ownerPath(suggested.name)} className="font-medium text-ink hover:text-accent">
@@ -83,6 +81,7 @@ function SuggestedOwner({ asset }: { asset: OwnedAsset }) {
       {asset.canEdit && (
         <Button
           small
+          className="-my-1"
           disabled={busy}
           aria-label={`Accept ${suggested.title} as owner of ${asset.name}`}
           onClick={() => accept([asset])}
@@ -91,6 +90,6 @@ function SuggestedOwner({ asset }: { asset: OwnedAsset }) {
         </Button>
       )}
       <ErrorLine error={error} />
-    </div>
+    </>
   );
 }

@@ -16,7 +16,7 @@ type Column = TableColumn<QueueRow>;
 
 const asset: Column = {
   header: "Asset",
-  className: "w-2/5 md:w-1/3",
+  className: "w-2/5",
   cell: (row) => (
     <div className="flex flex-wrap items-center gap-1.5">
       <AssetLink asset={row} />

@@ -4,11 +4,12 @@ import { holdings, holdingTotals, ownerLabels } from "#db/schema/stewardship.ts"
 import type { Catalog } from "../../catalog.ts";
 import { LISTED } from "../../inventory/browse.ts";
 import { markChanged } from "../../inventory/changes.ts";
-import { readColumns, readProfiles } from "../../inventory/profiles.ts";
+import { readProfiles } from "../../inventory/profiles.ts";
 import type { AssetProfile } from "../../model/asset.ts";
 import { directoryOf } from "../directory.ts";
 import { markTablesChanged } from "../log.ts";
 import { ownerLabelsIn, ownerOfLabel } from "../owners.ts";
+import { describedColumns } from "../propagation/columns.ts";
 
 export const EVERYONE = "*";
 export const NOBODY = "";
@@ -38,7 +39,7 @@ const statements = preparedFor((db) => ({
 function holdingsOf(catalog: Catalog, asset: AssetProfile): Holding[] {
   const isListed = LISTED.includes(asset.status);
   const counts = isListed && asset.kind !== "dataset";
-  const columns = counts ? readColumns(catalog, asset.id) : [];
+  const columns = counts ? describedColumns(catalog, asset.id) : [];
   const figures = {
     assetId: asset.id,
     datasetId: asset.datasetId,
