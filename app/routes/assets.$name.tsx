@@ -41,6 +41,8 @@ export const meta: MetaFunction<typeof loader> = ({ data, matches }) =>
   pageTitle(matches, data?.asset.shortName);
 
 const TABS = [
+  { tab: "lineage", label: "Lineage", forDatasets: false },
+  { tab: "impact", label: "Impact", forDatasets: false },
   { tab: "usage", label: "Usage", forDatasets: false },
   { tab: "access", label: "Access", forDatasets: true },
   { tab: "cleanup", label: "Cleanup", forDatasets: true },

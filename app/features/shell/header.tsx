@@ -7,6 +7,7 @@ import { useShell } from "./shell-data.ts";
 
 const SECTIONS = [
   { to: "/browse", label: "Browse" },
+  { to: "/lineage", label: "Lineage" },
   { to: "/glossary", label: "Glossary" },
   { to: "/my-data", label: "My data" },
   { to: "/stewardship", label: "Stewardship" },
