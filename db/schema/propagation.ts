@@ -49,6 +49,7 @@ export const columnFindings = sqliteTable(
   "column_findings",
   {
     ...findingKey(),
+    path: text().notNull(),
     datasetId: integer().notNull(),
     /** `project.dataset.table.column` in lower case, to sort and filter by. */
     name: text().notNull(),

@@ -5,11 +5,10 @@ import { columnFindings, dismissals } from "#db/schema/propagation.ts";
 import { writeInBatches } from "#db/write.ts";
 import { type Caller, requireRole } from "../../access/caller.ts";
 import type { Catalog } from "../../catalog.ts";
-import { crawledColumns } from "../../inventory/assets.ts";
 import { resolveAsset } from "../../inventory/resolve.ts";
 import { HeliosError } from "../../model/errors.ts";
 import { parseInput } from "../../model/validation.ts";
-import { byColumnKey, tagsEdit } from "../edits-of.ts";
+import { tagsEdit } from "../edits-of.ts";
 import { commitEdits } from "../follow-up.ts";
 import { recordEdit } from "../log.ts";
 import { columnKey, storedValue } from "../values.ts";
@@ -97,8 +96,7 @@ function chosenFindings(
   });
 }
 
-function tagAsPersonal(catalog: Catalog, caller: Caller, { assetId, columnKey: key }: Row): void {
-  const column = byColumnKey(crawledColumns(catalog, assetId)).get(key)?.path ?? key;
+function tagAsPersonal(catalog: Catalog, caller: Caller, { assetId, path: column }: Row): void {
   const tags = storedValue(catalog, { assetId, column, field: "tags" })?.value ?? [];
   const edit = tagsEdit({ assetId, column }, [...tags, catalog.settings.sensitivity.personalTag]);
   recordEdit(catalog, edit, { author: caller.id, reason: "Suggested as personal data" });

@@ -51,7 +51,7 @@ export class Evaluator {
       if (asset.status === "missing" || asset.status === "out-of-scope") continue;
 
       const found = (kind: Finding["kind"], category: Finding["category"]) =>
-        outcome.findings.push({ columnKey: key, kind, category });
+        outcome.findings.push({ path: column.path, kind, category });
       // A view is put right by protecting the table beneath it, which has a finding of its own.
       if (exposureIn(inherited) && !isView(asset.kind)) found("exposed", null);
       const isUnclassified = descriptionsIn(all).length === all.length;

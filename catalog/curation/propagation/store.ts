@@ -5,13 +5,14 @@ import { columnFindings, descriptionHeirs, inheritances } from "#db/schema/propa
 import type { Catalog } from "../../catalog.ts";
 import { markChanged } from "../../inventory/changes.ts";
 import type { Asset } from "../../model/asset.ts";
+import { columnKey } from "../values.ts";
 import { type Claims, descriptionsIn } from "./claims.ts";
 import type { Category } from "./personal-data.ts";
 
 export type FindingKind = (typeof columnFindings.$inferSelect)["kind"];
 
 export interface Finding {
-  columnKey: string;
+  path: string;
   kind: FindingKind;
   category: Category | null;
 }
@@ -45,8 +46,8 @@ const statements = preparedFor((db) => ({
     .where(eq(columnFindings.assetId, param("id")))
     .prepare(),
   addFinding: db.$client.prepare(
-    `insert into column_findings (asset_id, column_key, kind, dataset_id, name, category, dismissed)
-     values (:id, :columnKey, :kind, :datasetId, :name, :category,
+    `insert into column_findings (asset_id, column_key, kind, path, dataset_id, name, category, dismissed)
+     values (:id, :columnKey, :kind, :path, :datasetId, :name, :category,
        exists (select 1 from dismissals where asset_id = :id and column_key = :columnKey and kind = :kind))`,
   ),
 }));
@@ -85,7 +86,8 @@ export function saveOutcome(
   if (isNew.findings) {
     run.forgetFindings.run({ id });
     for (const finding of findings) {
-      run.addFinding.run({ ...finding, id, datasetId, name: `${name.toLowerCase()}.${finding.columnKey}` });
+      const key = columnKey(finding.path);
+      run.addFinding.run({ ...finding, id, datasetId, columnKey: key, name: `${name.toLowerCase()}.${key}` });
     }
   }
   return isNew.offer;
