@@ -513,6 +513,7 @@ CREATE TABLE `column_findings` (
 	`asset_id` integer NOT NULL,
 	`column_key` text NOT NULL,
 	`kind` text NOT NULL,
+	`path` text NOT NULL,
 	`dataset_id` integer NOT NULL,
 	`name` text NOT NULL,
 	`category` text,
