@@ -1,0 +1,176 @@
+// Generates a warehouse from stories whose ending is known. It knows nothing of how verdicts are reached.
+import { seededRandom } from "#tests/support/generated-warehouse.ts";
+
+const DAY = 86_400_000;
+const PROJECTS = ["data", "reports"];
+const ACCOUNTS = ["ana@example.com", "bo@example.com", "app@data.iam.gserviceaccount.com"];
+const ETL = "etl@data.iam.gserviceaccount.com";
+
+class World {
+  tables = [];
+  jobs = [];
+  /** Full name to whether anyone needs it. */
+  needed = new Map();
+
+  constructor(random, now, prefix) {
+    Object.assign(this, { random, now, prefix, count: 0 });
+  }
+
+  at = (daysAgo) => this.now - daysAgo * DAY - this.random.between(1, 3_600_000);
+  recently = () => this.random.between(1, 85);
+
+  add(
+    isNeeded,
+    { age = this.random.between(780, 1500), over = undefined, dataset = "main", suffix = "_t" } = {},
+  ) {
+    const tableId = `${this.prefix}n${++this.count}${suffix}`;
+    const datasetId = `${dataset}${this.prefix}`;
+    const name = `data.${datasetId}.${tableId}`;
+    this.tables.push({
+      tableReference: { projectId: "data", datasetId, tableId },
+      type: over ? "VIEW" : "TABLE",
+      view: over && { query: `SELECT id FROM \`${over.name}\``, useLegacySql: false },
+      schema: { fields: [{ name: "id", type: "STRING" }] },
+      location: dataset === "europe" ? "EU" : "US",
+      creationTime: String(this.at(age)),
+      numBytes: String(this.random.between(1, 1e12)),
+    });
+    this.needed.set(name, isNeeded);
+    return { name, base: over?.base ?? { project_id: "data", dataset_id: datasetId, table_id: tableId } };
+  }
+
+  run(daysAgo, row) {
+    const defaults = {
+      project_id: "data",
+      location: "US",
+      user_email: this.random.pick(ACCOUNTS),
+      job_type: "QUERY",
+      state: "DONE",
+    };
+    this.jobs.push({
+      ...defaults,
+      job_id: `${this.prefix}j${this.jobs.length}`,
+      creation_time: new Date(this.at(daysAgo)).toISOString(),
+      ...row,
+    });
+  }
+
+  read(table, daysAgo, row = {}) {
+    const query = `SELECT id FROM \`${table.name}\` WHERE id = '${this.random.between(1, 1e6)}'`;
+    this.run(daysAgo, { statement_type: "SELECT", query, referenced_tables: [table.base], ...row });
+  }
+
+  build(target, source, daysAgo) {
+    const query = `CREATE OR REPLACE TABLE \`${target.name}\` AS SELECT id FROM \`${source.name}\``;
+    this.run(daysAgo, {
+      user_email: ETL,
+      statement_type: "CREATE_TABLE_AS_SELECT",
+      query,
+      referenced_tables: [source.base],
+      destination_table: target.base,
+    });
+  }
+
+  /** Tables each rebuilt from the one before. Returns them all. */
+  chain(isNeeded) {
+    const links = Array.from({ length: this.random.between(2, 4) }, () => this.add(isNeeded));
+    for (const [index, link] of links.slice(1).entries())
+      for (const day of [1, 8, 100]) this.build(link, links[index], day);
+    return links;
+  }
+
+  /** One reader who comes every `period` days, give or take, and last came `last` days ago. */
+  visits(table, period, last, jitter) {
+    const user_email = this.random.pick(ACCOUNTS);
+    for (let day = last; day < 750; day += period)
+      this.read(table, day === last ? day : day + this.random.between(-jitter, jitter), { user_email });
+  }
+}
+
+const NEEDED = {
+  direct: (w) => w.read(w.add(true), w.recently()),
+  viewOnly: (w) => w.read(w.add(true, { over: w.add(true, { over: w.add(true) }) }), w.recently()),
+  cached: (w) =>
+    w.read(w.add(true, { over: w.add(true) }), w.recently(), { cache_hit: true, referenced_tables: [] }),
+  textless: (w) => w.read(w.add(true, { over: w.add(true) }), w.recently(), { query: null }),
+  crossProject: (w) => w.read(w.add(true), w.recently(), { project_id: "reports" }),
+  extractOnly: (w) => w.run(w.recently(), { job_type: "EXTRACT", source_tables: [w.add(true).base] }),
+  wildcard(w) {
+    const { name, base } = w.add(true, { suffix: "_part" });
+    const star = (text) => text.replace(/part$/, "*");
+    w.read({ name: star(name), base: { ...base, table_id: star(base.table_id) } }, w.recently());
+  },
+  quarterly: (w) => w.visits(w.add(true), 91, w.random.between(1, 104), 5),
+  yearly: (w) => w.visits(w.add(true), 365, w.random.between(1, 365), 10),
+  chainWithReader: (w) => w.read(w.chain(true).at(-1), w.recently()),
+  chainWithYearlyReader: (w) => w.visits(w.chain(true).at(-1), 365, w.random.between(100, 360), 10),
+  feedsElsewhere: (w) =>
+    w.build(
+      { name: "partner.inbox.t", base: { project_id: "partner", dataset_id: "inbox", table_id: "t" } },
+      w.add(true),
+      w.recently(),
+    ),
+  brandNew: (w) => w.add(true, { age: w.recently() }),
+  // Its reader came while the log of its region was down.
+  readDuringGap: (w) => w.add(true, { dataset: "europe" }),
+};
+
+const DEAD = {
+  neverRead: (w) => w.add(false),
+  readOnceLongAgo: (w) => w.read(w.add(false), w.random.between(95, 750)),
+  weeklyReaderLeft: (w) => w.visits(w.add(false), 7, w.random.between(400, 700), 0),
+  monthlyReaderLeft: (w) => w.visits(w.add(false), 30, w.random.between(100, 500), 1),
+  quarterlyReaderLeft: (w) => w.visits(w.add(false), 91, w.random.between(180, 500), 3),
+  unreadView: (w) => w.add(false, { over: w.add(false) }),
+  deadChain: (w) => w.chain(false),
+  cycle(w) {
+    const links = w.chain(false);
+    w.build(links[0], links.at(-1), 2);
+  },
+  replacedNightly(w) {
+    const table = w.add(false, { age: 1 });
+    for (const day of [1, 2, 200]) w.build(table, table, day);
+  },
+  onlyTested(w) {
+    const table = w.add(false);
+    w.read(table, w.recently(), {
+      user_email: ETL,
+      query: `/* {"app": "dbt", "node_id": "test.data.unique"} */ SELECT id FROM \`${table.name}\``,
+    });
+  },
+};
+
+/** One self-contained slice of a warehouse. Slices with different prefixes can be joined into a large one. */
+export function knownTruth({ seed, now, assets, prefix = "" }) {
+  const random = seededRandom(seed);
+  const world = new World(random, now, prefix);
+  const stories = [...Object.values(NEEDED), ...Object.values(DEAD)];
+  for (let index = 0; world.tables.length < assets; index++) (stories[index] ?? random.pick(stories))(world);
+
+  const iso = (daysAgo) => new Date(now - daysAgo * DAY).toISOString();
+  const gapAt = random.between(10, 80);
+  const oldGapAt = random.between(752, 758);
+  const spans = {
+    US: [
+      [760, oldGapAt + 1],
+      [oldGapAt, 0],
+    ],
+    EU: [
+      [760, gapAt + 1],
+      [gapAt, 0],
+    ],
+  };
+  const coverage = PROJECTS.flatMap((project) =>
+    Object.entries(spans).flatMap(([location, pairs]) =>
+      pairs.map(([from, to]) => ({ project, location, from: iso(from), to: iso(to) })),
+    ),
+  );
+  const datasets = [
+    ["main", "US"],
+    ["europe", "EU"],
+  ].map(([name, location]) => ({
+    datasetReference: { projectId: "data", datasetId: name + prefix },
+    location,
+  }));
+  return { tables: world.tables, jobs: world.jobs, needed: world.needed, coverage, datasets };
+}

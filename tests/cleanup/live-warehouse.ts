@@ -1,0 +1,66 @@
+import { join } from "node:path";
+import { closeCatalog, openCatalog } from "#catalog/catalog.ts";
+import { decide, decisionInput } from "#catalog/cleanup/review/decide.ts";
+import { DAY } from "#catalog/model/time.ts";
+import { loadConfig } from "#cli/config.ts";
+import { fakeWith, liveSource } from "#tests/bigquery/support.ts";
+import { allowRemovals } from "#tests/support/fake-bigquery/removal-routes.ts";
+import { projectWith, runHelios, tableResource } from "#tests/support/helios.ts";
+import { select } from "#tests/usage/support.ts";
+import { steward } from "./support.ts";
+
+const longAgo = String(Date.now() - 500 * DAY);
+
+export const stale = (name, facts = {}) =>
+  tableResource(name.includes(".") ? `acme.${name}` : `acme.shop.${name}`, ["id"], {
+    location: "US",
+    creationTime: longAgo,
+    lastModifiedTime: longAgo,
+    numRows: "7",
+    numBytes: String(100 * 2 ** 30),
+    ...facts,
+  });
+
+export const staleView = (name, from) =>
+  stale(name, {
+    type: "VIEW",
+    numRows: "0",
+    numBytes: "0",
+    view: { query: `SELECT id FROM acme.shop.${from}`, useLegacySql: false },
+  });
+
+export const readNow = (name) =>
+  select(`acme.shop.${name}`, { creation_time: new Date(Date.now() - 2 * 3_600_000).toISOString() });
+
+/** A fake BigQuery with these resources and one table in use, and a project that crawls it with no quarantine. */
+export async function liveWarehouse(resources) {
+  const fake = allowRemovals(await fakeWith([stale("busy"), ...resources], { jobRows: [readNow("busy")] }));
+  const cwd = projectWith({
+    sources: [{ name: "warehouse", ...liveSource(fake, { jobLog: {} }) }],
+    cleanup: { quarantineDays: 0 },
+  });
+  const tablesIn = (datasetId) => [
+    ...(fake.warehouse.projects.get("acme").get(datasetId)?.tables.values() ?? []),
+  ];
+  return {
+    fake,
+    cwd,
+    helios: (...args) => runHelios(args, { cwd }),
+    namesInShop: () =>
+      tablesIn("shop")
+        .map(({ tableReference }) => tableReference.tableId)
+        .sort(),
+    snapshots: () => tablesIn("helios_archive_us"),
+  };
+}
+
+export async function decideToDrop(cwd, names) {
+  await runHelios(["crawl"], { cwd });
+  const catalog = await openCatalog(join(cwd, ".helios"), loadConfig(join(cwd, "helios.yaml")));
+  await decide(
+    catalog,
+    steward,
+    decisionInput.parse({ decision: "drop", assets: names.map((name) => ({ name, revision: 0 })) }),
+  );
+  closeCatalog(catalog);
+}

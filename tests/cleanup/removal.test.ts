@@ -1,0 +1,262 @@
+import { cpSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { DAY } from "#catalog/model/time.ts";
+import { scriptsFor } from "#crawler/sources/bigquery/removal/scripts.ts";
+import { analyseSql } from "#crawler/sql/analyse.ts";
+import { datasetResource } from "#tests/bigquery/support.ts";
+import { altered, status } from "#tests/support/fake-bigquery/faults.ts";
+import { runHelios, spawnHelios } from "#tests/support/helios.ts";
+import { decideToDrop, liveWarehouse, readNow, stale, staleView } from "./live-warehouse.ts";
+
+async function decided(resources, names) {
+  const warehouse = await liveWarehouse(resources);
+  await decideToDrop(warehouse.cwd, names);
+  return {
+    ...warehouse,
+    apply: (count = names.length) => warehouse.helios("cleanup", "apply", "--confirm", `drop ${count}`),
+  };
+}
+
+const daysKept = ({ expirationTime }) => Math.round((Number(expirationTime) - Date.now()) / DAY);
+
+test("apply drops dependants first behind confirmed snapshots, and restore puts back settings and grants", async () => {
+  const settings = {
+    description: "Old orders",
+    labels: { team: "shop" },
+    timePartitioning: { type: "DAY", expirationMs: "86400000" },
+  };
+  const policy = { bindings: [{ role: "roles/bigquery.dataViewer", members: ["user:ana@example.com"] }] };
+  const resources = [
+    datasetResource("acme.shop", { defaultTableExpirationMs: "3600000" }),
+    stale("orders", settings),
+    staleView("recent", "orders"),
+    stale("scratch.notes"),
+  ];
+  const { fake, cwd, helios, namesInShop, snapshots } = await decided(resources, [
+    "orders",
+    "recent",
+    "notes",
+  ]);
+  fake.policies.set("acme.shop.orders", policy);
+
+  expect(await runHelios(["cleanup", "apply"], { cwd, input: "yes\n" })).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("Nothing was removed"),
+  });
+  expect(namesInShop()).toHaveLength(3);
+  expect((await runHelios(["cleanup", "apply"], { cwd, input: "drop 3\n" })).code).toBe(0);
+  expect(
+    fake
+      .callsTo("tables.delete")
+      .map(({ name }) => name)
+      .filter((name) => name.includes("shop")),
+  ).toEqual(["acme.shop.recent", "acme.shop.orders"]);
+  expect(snapshots().map(daysKept).sort()).toEqual([30, 400]);
+  expect(
+    fake.warehouse.dataset({ projectId: "acme", datasetId: "helios_archive_us" }).resource.access,
+  ).toEqual([{ role: "OWNER", specialGroup: "projectOwners" }]);
+  expect((await helios("show", "helios_archive_us")).code).toBe(1);
+
+  expect((await helios("cleanup", "restore", "recent", "orders")).code).toBe(0);
+  expect(fake.warehouse.table({ projectId: "acme", datasetId: "shop", tableId: "orders" })).toMatchObject({
+    ...settings,
+    numRows: "7",
+    expirationTime: null,
+  });
+  expect([fake.policies.get("acme.shop.orders"), namesInShop()]).toEqual([
+    policy,
+    ["busy", "orders", "recent"],
+  ]);
+  expect(JSON.parse((await helios("show", "orders", "--json")).stdout)).toMatchObject({
+    status: "present",
+    deprecation: null,
+  });
+});
+
+describe("nothing is dropped when", () => {
+  const shards = [stale("log_2020"), stale("log_2021")];
+  const isSnapshot = (name) => name.includes("helios_archive");
+  test.each([
+    [
+      "one shard's snapshot is refused",
+      (fake) => fake.inject(status(403, "accessDenied"), { method: "jobs.insert", after: 1 }),
+      "403",
+    ],
+    [
+      "a job fails inside a success",
+      (fake) =>
+        fake.inject(
+          (call) => ({ ...call.body, status: { state: "DONE", errorResult: { message: "Too deep" } } }),
+          { method: "jobs.insert" },
+        ),
+      "Too deep",
+    ],
+    [
+      "a snapshot lacks rows",
+      (fake) =>
+        fake.inject(
+          altered((_, { name }) => (isSnapshot(name) ? { numRows: "6" } : {})),
+          { method: "tables.get" },
+        ),
+      "has 6 rows",
+    ],
+    [
+      "the archive would expire backups",
+      (fake) =>
+        fake.warehouse.put(
+          datasetResource("acme.helios_archive_us", { defaultPartitionExpirationMs: "1000" }),
+        ),
+      "default expiration",
+    ],
+    [
+      "the grants cannot be saved",
+      (fake) => fake.inject(status(403, "accessDenied"), { method: "tables.iam" }),
+      "403",
+    ],
+    ["the crawl fails", (fake) => fake.inject(status(401)), "crawl failed"],
+  ])("%s", async (_, sabotage, message) => {
+    const { fake, apply, namesInShop } = await decided(shards, ["log_*"]);
+    sabotage(fake);
+    expect(await apply()).toMatchObject({ code: 1, stderr: expect.stringContaining(message) });
+    expect(namesInShop()).toEqual(["busy", "log_2020", "log_2021"]);
+  });
+
+  test("the table is written between its snapshot and its drop", async () => {
+    const { fake, apply, namesInShop } = await decided([stale("t")], ["t"]);
+    const writeAfterwards = (_, answer) => {
+      const job = answer();
+      fake.warehouse.change("acme.shop.t", { numRows: "8", lastModifiedTime: String(Date.now()) });
+      return job;
+    };
+    fake.inject(writeAfterwards, { method: "jobs.insert" });
+    expect((await apply()).stderr).toContain("changed after it was backed up");
+    expect(namesInShop()).toContain("t");
+  });
+
+  test("the fresh crawl finds a read", async () => {
+    const { fake, apply, namesInShop } = await decided([stale("t")], ["t"]);
+    fake.jobRows.push(readNow("t"));
+    expect((await apply()).stdout).toContain("Nothing is ready");
+    expect(namesInShop()).toContain("t");
+  });
+});
+
+test("restore never overwrites, and says when the snapshot has gone", async () => {
+  const { fake, apply, helios, snapshots } = await decided(
+    [stale("a"), stale("b"), stale("c"), stale("d")],
+    ["a", "b"],
+  );
+  await apply();
+  fake.warehouse.put(stale("a", { numRows: "99" }));
+  fake.warehouse.drop(
+    `acme.helios_archive_us.${snapshots().find((it) => it.snapshotDefinition.baseTableReference.tableId === "b").tableReference.tableId}`,
+  );
+  const { code, stdout } = await helios("cleanup", "restore", "a", "b", "c");
+  expect(code).toBe(1);
+  for (const message of ["exists again", "is not there", "holds no backup"])
+    expect(stdout).toContain(message);
+});
+
+test("killed at each step of a removal, nothing is dropped without its backup, and the next run finishes", {
+  timeout: 600_000,
+}, async () => {
+  const resources = () => [
+    stale("log_2020", { description: "First" }),
+    stale("log_2021"),
+    stale("other"),
+    stale("another"),
+  ];
+  const { fake, cwd, apply, helios, namesInShop, snapshots } = await decided(resources(), ["log_*"]);
+  const data = join(cwd, ".helios");
+  cpSync(data, join(cwd, "decided"), { recursive: true });
+
+  const steps = [
+    ["tables.iam", 0],
+    ["datasets.insert", 0],
+    ["datasets.patch", 0],
+    ["jobs.insert", 0],
+    ["jobs.insert", 1],
+    ["tables.delete", 0],
+    ["tables.delete", 1],
+  ];
+  for (const [method, after] of steps) {
+    rmSync(data, { recursive: true });
+    cpSync(join(cwd, "decided"), data, { recursive: true });
+    fake.warehouse.put(...resources()).drop("acme.helios_archive_us");
+
+    // The call takes effect, and the process dies before it hears so.
+    const running = spawnHelios(["cleanup", "apply", "--confirm", "drop 1"], { cwd });
+    fake.inject((_, answer) => void [running.child.kill("SIGKILL"), answer()], { method, after, times: 1 });
+    expect((await running.done).code, method).toBe(null);
+    fake.reset();
+    const backedUp = snapshots().map(
+      ({ snapshotDefinition }) => snapshotDefinition.baseTableReference.tableId,
+    );
+    expect([...namesInShop(), ...backedUp], method).toEqual(expect.arrayContaining(["log_2020", "log_2021"]));
+
+    expect((await apply()).code, method).toBe(0);
+    expect([namesInShop(), snapshots().length], method).toEqual([["another", "busy", "other"], 2]);
+    expect((await helios("cleanup", "restore", "log_*")).code, method).toBe(0);
+    expect(
+      fake.warehouse.table({ projectId: "acme", datasetId: "shop", tableId: "log_2020" }).description,
+      method,
+    ).toBe("First");
+  }
+});
+
+describe("scripts", () => {
+  test("refuse to run late, assert each snapshot before its drop, and leave out what they could not restore", async () => {
+    const external = stale("sheet", {
+      type: "EXTERNAL",
+      externalDataConfiguration: { sourceUris: ["gs://b/f"] },
+    });
+    const { cwd, helios, fake } = await decided(
+      [stale("log_2020"), stale("log_2021"), staleView("v", "log_2020"), external],
+      ["log_*", "v", "sheet"],
+    );
+    const { scripts, leftOut } = JSON.parse(
+      (await helios("cleanup", "plan", "--json", "--out", "sql")).stdout,
+    );
+    const [drop, restore] = scripts.map(({ file }) => readFileSync(join(cwd, file), "utf8"));
+    const verbs = (script) =>
+      script.match(/^(ASSERT|CREATE SNAPSHOT|CREATE TABLE|DROP \w+|EXECUTE)/gm).join(", ");
+
+    expect(verbs(drop)).toBe(
+      "ASSERT, ASSERT, ASSERT, DROP VIEW, CREATE SNAPSHOT, ASSERT, CREATE SNAPSHOT, ASSERT, DROP TABLE, DROP TABLE",
+    );
+    expect(
+      Date.parse(/CURRENT_TIMESTAMP\(\) < TIMESTAMP '(.*)'/.exec(drop)[1]) - Date.now(),
+    ).toBeLessThanOrEqual(DAY);
+    expect(verbs(restore)).toBe("CREATE TABLE, CREATE TABLE, EXECUTE");
+    expect(leftOut).toMatchObject([{ name: "acme.shop.sheet" }]);
+    expect(fake.callsTo("tables.delete")).toEqual([]);
+  });
+
+  test.each([
+    "with space-and-dash",
+    "注文",
+    "a`; DROP TABLE b; --",
+    "x\nDROP TABLE b;",
+    "it's \\",
+    "*/ select",
+  ])("keep the name %j a name", (table) => {
+    const ref = { namespace: "bigquery", project: "example.com:acme", dataset: "shop", table };
+    const snapshot = { ...ref, dataset: "helios_archive_us", table: "s" };
+    const facts = { kind: "table", description: `'; DROP TABLE c; --\n`, labels: { "k'": "v'" } };
+    const [{ drop, restore }] = scriptsFor(
+      [{ asset: table, ref, facts, location: "US", snapshot, expiresAt: 0 }],
+      0,
+    );
+    const targets = (sql, kind) =>
+      analyseSql(sql).statements.flatMap((statement) =>
+        statement.kind === kind ? statement.target.table : [],
+      );
+    expect([analyseSql(drop).errors, analyseSql(restore).errors]).toEqual([[], []]);
+    expect([targets(drop, "drop"), targets(restore, "copy"), targets(restore, "drop")]).toEqual([
+      [table],
+      [table],
+      [],
+    ]);
+  });
+});
