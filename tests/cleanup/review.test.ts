@@ -129,7 +129,7 @@ test("a read in quarantine reopens the decision and puts back the earlier deprec
 
   await later(helios, 5, tables, [read("a", -3)]);
   expect([caseOf("a").state, deprecationOf(catalog, "a").note]).toEqual(["open", "Old"]);
-  expect(inboxOf(steward.id)).toMatchObject([{ title: "1 removal stopped" }]);
+  expect(inboxOf(steward.id)).toMatchObject([{ title: "acme.shop.a will not be removed" }]);
 
   catalog.now = () => NOW + 20 * DAY;
   await crawlWith(tables, []);

@@ -272,10 +272,7 @@ test("advice lists what only refreshes keep alive, a lifetime for scratch data, 
     old("acme.scratch.kept", created(200)),
     old("acme.scratch.young", created(10)),
   ];
-  const refresh = {
-    labels: { "looker-context-source": "scheduled_task", "looker-context-history_id": "1" },
-    user_email: "looker@acme.iam.gserviceaccount.com",
-  };
+  const refresh = { labels: { sheets_trigger: "schedule" } };
   const jobs = [
     build("tile", "feed", 1),
     read("tile", 1, refresh),

@@ -2,6 +2,7 @@ import { write } from "#db/write.ts";
 import { type Caller, requireRole } from "../../access/caller.ts";
 import type { Catalog } from "../../catalog.ts";
 import { commitEdits } from "../../curation/follow-up.ts";
+import { withoutOwnModification } from "../../curation/write-back/own-modifications.ts";
 import { HeliosError, messageOf } from "../../model/errors.ts";
 import { fullName } from "../../model/names.ts";
 import { holdsRows, type Remover, snapshotRefFor } from "../../model/removal.ts";
@@ -87,7 +88,8 @@ async function backUp(
 ) {
   const live = await remover.inspect(table.ref);
   if (!live) return undefined;
-  const { facts, definition } = live;
+  const { definition } = live;
+  const facts = withoutOwnModification(catalog, table.ref, live.facts);
   const isSame =
     facts.createdAt === table.facts.createdAt &&
     (facts.modifiedAt === table.facts.modifiedAt || facts.kind === "materialized-view");

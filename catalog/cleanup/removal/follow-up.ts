@@ -23,10 +23,15 @@ import { readExemptions, standingOf, storedVerdict } from "../standing.ts";
 import { PROTECTIONS } from "../verdicts/verdict.ts";
 import { markBackupsDropped } from "./backups.ts";
 
-function itemForDecider(catalog: Catalog, { assetId, decidedBy }: Case, text: string): NoticeItem {
+function itemForDecider(
+  catalog: Catalog,
+  { assetId, decidedBy }: Case,
+  news: string,
+  text: string,
+): NoticeItem {
   const { name, owners } = readProfile(catalog, assetId);
   return {
-    title: name,
+    title: `${name} ${news}`,
     text,
     link: assetPath(name, "cleanup"),
     assetIds: [assetId],
@@ -49,7 +54,9 @@ export function reopenWhatIsNeeded(catalog: Catalog): void {
     const note = protection ? PROTECTIONS[protection] : reason;
     liftDeprecation(catalog, current, CRAWL_ACTOR);
     moveCase(catalog, openCase(asset.id), { action: "reopen", actor: CRAWL_ACTOR, note, batch });
-    return current.state === "drop" && current.announcedAt ? itemForDecider(catalog, current, note) : [];
+    return current.state === "drop" && current.announcedAt
+      ? itemForDecider(catalog, current, "will not be removed", note)
+      : [];
   });
   notify(catalog, {
     key: `cleanup-reopened:${batch}`,
@@ -92,7 +99,7 @@ export function checkRemovals(catalog: Catalog): void {
       { ...current, state: "returned", deprecationEdit: null },
       { action: "return", actor: CRAWL_ACTOR, batch },
     );
-    return itemForDecider(catalog, current, "Something has created it again.");
+    return itemForDecider(catalog, current, "came back after its removal", "Something has created it again.");
   });
   notify(catalog, {
     key: `cleanup-returned:${batch}`,

@@ -1,4 +1,4 @@
-// Names enter these scripts only through quoteName and quoteString, in comments too, where a line break would end them.
+// Names and text enter these scripts only through quoteName and quoteString.
 
 import type { TableFacts } from "#catalog/model/facts.ts";
 import { groupBy } from "#catalog/model/group-by.ts";
@@ -38,8 +38,7 @@ function dropScript(drops: PlannedDrop[], location: string, now: number): string
     ),
     ...[...archives.values()].flatMap((snapshot) => archiveChecks(snapshot, location)),
     // A family goes whole: no shard is dropped until every one is backed up.
-    ...[...assets].flatMap(([asset, tables]) => [
-      `-- ${quoteName(asset)}`,
+    ...[...assets.values()].flatMap((tables) => [
       ...tables.flatMap(backUp),
       ...tables.map(({ ref, snapshot }) => `DROP ${snapshot ? "TABLE" : "VIEW"} ${name(ref)};`),
     ]),
