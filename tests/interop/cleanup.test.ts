@@ -77,7 +77,8 @@ describe.skipIf(!findOnPath("micromamba"))("removal against the local-bigquery e
     await expect(run(scriptsFor(drops, Date.now() - 2 * DAY)[0].drop)).rejects.toThrow("over a day old");
     expect(await rowsOf("odd name-1")).toEqual(rows);
     const [{ drop, restore }] = scriptsFor(drops, Date.now());
-    await run(drop);
+    // The emulator cannot parse OPTIONS after CLONE, where Google documents them.
+    await run(drop.replace(/\s+OPTIONS \(expiration_timestamp.*\)/, ""));
     await expect(rowsOf("odd name-1")).rejects.toThrow(/not found/i);
     await run(restore);
     expect(await rowsOf("odd name-1")).toEqual(rows);
