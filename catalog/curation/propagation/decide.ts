@@ -9,12 +9,14 @@ import { resolveAsset } from "../../inventory/resolve.ts";
 import { HeliosError } from "../../model/errors.ts";
 import { parseInput } from "../../model/validation.ts";
 import { tagsEdit } from "../edits-of.ts";
-import { commitEdits } from "../follow-up.ts";
-import { recordEdit } from "../log.ts";
+import { commitEdits, commitManyEdits } from "../follow-up.ts";
+import { type Edit, latestEdit, recordEdit } from "../log.ts";
+import { forEachPaced } from "../pacing.ts";
 import { columnKey, storedValue } from "../values.ts";
 import { findingFilter, findingKind, findingsWhere } from "./findings.ts";
 
 const MOST_NAMED = 1_000;
+const MOST_IN_ONE_STEP = 200;
 
 export const decisionInput = z
   .strictObject({
@@ -39,7 +41,7 @@ const KEY = ["assetId", "columnKey", "kind"] as const;
 const statements = preparedFor((db) => {
   const keyed = (table: typeof columnFindings | typeof dismissals) =>
     and(...KEY.map((key) => eq(table[key], param(key))));
-  const setDismissed = (dismissed: boolean) =>
+  const marking = (dismissed: boolean) =>
     db.update(columnFindings).set({ dismissed }).where(keyed(columnFindings)).prepare();
   return {
     find: db.select().from(columnFindings).where(keyed(columnFindings)).prepare(),
@@ -49,8 +51,8 @@ const statements = preparedFor((db) => {
       .onConflictDoNothing()
       .prepare(),
     reopen: db.delete(dismissals).where(keyed(dismissals)).prepare(),
-    markDismissed: setDismissed(true),
-    markOpen: setDismissed(false),
+    markDismissed: marking(true),
+    markOpen: marking(false),
   };
 });
 
@@ -64,20 +66,9 @@ export async function decideFindings(catalog: Catalog, caller: Caller, input: z.
       "An unprotected copy is put right in the warehouse. Here it can only be dismissed.",
     );
   }
-  const run = statements(catalog.db);
   const chosen = chosenFindings(catalog, caller, request);
-  await writeInBatches(catalog.db, chosen, (finding) => {
-    if (request.decision === "accept") tagAsPersonal(catalog, caller, finding);
-    else if (request.decision === "dismiss") {
-      run.dismiss.run({ ...finding, author: caller.id, at: catalog.now() });
-      run.markDismissed.run(finding);
-    } else {
-      run.reopen.run(finding);
-      run.markOpen.run(finding);
-    }
-  });
-  // The tags were written in batches, and what follows from them is worked out once.
-  if (request.decision === "accept") await commitEdits(catalog, () => {});
+  if (request.decision === "accept") await tagAsPersonal(catalog, caller, chosen);
+  else await setDismissed(catalog, caller, chosen, request.decision === "dismiss");
   return { decided: chosen.length };
 }
 
@@ -96,8 +87,27 @@ function chosenFindings(
   });
 }
 
-function tagAsPersonal(catalog: Catalog, caller: Caller, { assetId, path: column }: Row): void {
-  const tags = storedValue(catalog, { assetId, column, field: "tags" })?.value ?? [];
-  const edit = tagsEdit({ assetId, column }, [...tags, catalog.settings.sensitivity.personalTag]);
-  recordEdit(catalog, edit, { author: caller.id, reason: "Suggested as personal data" });
+function setDismissed(catalog: Catalog, caller: Caller, findings: Row[], dismissed: boolean): Promise<void> {
+  const run = statements(catalog.db);
+  return writeInBatches(catalog.db, findings, (finding) => {
+    (dismissed ? run.dismiss : run.reopen).run({ ...finding, author: caller.id, at: catalog.now() });
+    (dismissed ? run.markDismissed : run.markOpen).run(finding);
+  });
+}
+
+async function tagAsPersonal(catalog: Catalog, caller: Caller, findings: Row[]): Promise<void> {
+  const by = { author: caller.id, reason: "Suggested as personal data" };
+  const editOf = ({ assetId, path: column }: Row) => {
+    const tags = storedValue(catalog, { assetId, column, field: "tags" })?.value ?? [];
+    return tagsEdit({ assetId, column }, [...tags, catalog.settings.sensitivity.personalTag]);
+  };
+  if (findings.length <= MOST_IN_ONE_STEP) {
+    return commitEdits(catalog, () => {
+      for (const finding of findings) recordEdit(catalog, editOf(finding), by);
+    });
+  }
+  const seen = latestEdit(catalog);
+  const edits: Edit[] = [];
+  await forEachPaced(findings, (finding) => edits.push(editOf(finding)));
+  await commitManyEdits(catalog, edits, by, seen);
 }
