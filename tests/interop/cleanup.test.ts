@@ -80,7 +80,8 @@ describe.skipIf(!findOnPath("micromamba"))("removal against the local-bigquery e
     // The emulator cannot parse OPTIONS after CLONE, where Google documents them.
     await run(drop.replace(/\s+OPTIONS \(expiration_timestamp.*\)/, ""));
     await expect(rowsOf("odd name-1")).rejects.toThrow(/not found/i);
-    await run(restore);
+    // Nor can it set an option to NULL.
+    await run(restore.replace("expiration_timestamp = NULL, ", ""));
     expect(await rowsOf("odd name-1")).toEqual(rows);
   });
 });
