@@ -3,6 +3,7 @@ import type { Column, DatasetFacts, TableFacts } from "./facts.ts";
 import type { JobLog } from "./jobs.ts";
 import type { DatasetRef, Ref, TableRef } from "./names.ts";
 import type { Remover } from "./removal.ts";
+import type { DescriptionWriter } from "./write-back.ts";
 
 /** A part of a source, from all of it (`{}`) down to one table. */
 export interface Scope {
@@ -63,6 +64,8 @@ export interface Source {
   inventory(context: CrawlContext): AsyncIterable<InventoryRecord>;
   /** Read after the inventory, where the system keeps one. */
   jobLog?: JobLog;
+  /** Present only where the source's settings allow descriptions to be written to it. */
+  descriptionWriter?: DescriptionWriter;
   /** Tests credentials and permissions, and changes nothing. */
   diagnose(): Promise<Diagnosis[]>;
 }

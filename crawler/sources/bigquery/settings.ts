@@ -30,6 +30,7 @@ export const settings = {
         .optional(),
     })
     .prefault({}),
+  writeBack: z.boolean().default(false),
   maxBytesBilled: z
     .int()
     .min(MIN_BYTES_BILLED)
