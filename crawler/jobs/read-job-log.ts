@@ -1,8 +1,6 @@
-import { hash as digest } from "node:crypto";
 import type { Catalog } from "#catalog/catalog.ts";
 import { countOf } from "#catalog/model/format.ts";
-import type { Job, JobLog, JobLogContext } from "#catalog/model/jobs.ts";
-import { fullName, type TableRef } from "#catalog/model/names.ts";
+import type { JobLog, JobLogContext } from "#catalog/model/jobs.ts";
 import type { Problem } from "#catalog/model/source.ts";
 import { readCoverage } from "#catalog/usage/coverage.ts";
 import { datasetPlaces } from "#catalog/usage/places.ts";
@@ -10,11 +8,10 @@ import { oldestKept } from "#catalog/usage/prune.ts";
 import { Stage } from "#catalog/usage/writer/stage.ts";
 import { storeStage } from "#catalog/usage/writer/store-stage.ts";
 import type { RunLog } from "../run-log.ts";
-import { shapeOf } from "../sql/redact.ts";
 import { KnownTables } from "./known-tables.ts";
-import { planOf } from "./plan.ts";
-import { readerOf, tellingParts } from "./readers.ts";
-import { temporariesOf, traceTemporaryTables } from "./temporary-tables.ts";
+import { tellingParts } from "./readers.ts";
+import { jobStager } from "./stage-job.ts";
+import { traceTemporaryTables } from "./temporary-tables.ts";
 
 /** Streams a source's jobs into the catalog: their reads and writes, and the lineage that they show. */
 export async function readJobLog(
@@ -39,6 +36,7 @@ export async function readJobLog(
 
   const known = new KnownTables(catalog);
   const stage = new Stage();
+  const stageJob = jobStager(stage, known, catalog.settings.usage);
   const fallbacks = new Map<string, number>();
   let jobCount = 0;
   try {
@@ -47,7 +45,7 @@ export async function readJobLog(
       signal.throwIfAborted();
       if (record.type === "problem") log.addProblem(record.problem);
       else if (record.type === "job") {
-        if (record.job.lastAt >= kept.from) stageJob(catalog, stage, known, record.job);
+        if (record.job.lastAt >= kept.from) stageJob(record.job);
         jobCount += record.job.runs;
         if (log.isDue) await log.update({ activity: `Reading the job log: ${countOf(jobCount, "job")}` });
       } else {
@@ -66,28 +64,6 @@ export async function readJobLog(
     stage.close();
   }
   if (fallbacks.size > 0) log.addProblem(noticeOfFallbacks(fallbacks, jobCount));
-}
-
-function stageJob(catalog: Catalog, stage: Stage, known: KnownTables, job: Job): void {
-  const shape = job.sql === undefined ? undefined : shapeOf(job.sql);
-  // Each run of a script has a dataset of its own for its temporary tables, and each query a result of its own.
-  const nameOf = (table: TableRef) => (known.isAnonymous(table) ? table.table : fullName(table));
-  const destination =
-    job.destination && (known.isAnonymous(job.destination) ? "_" : fullName(job.destination));
-  const identity = [
-    shape,
-    job.project,
-    job.type,
-    job.statementType,
-    job.outcome,
-    destination,
-    job.reads.map(nameOf).sort(),
-  ];
-  const planId = stage.plans.idOf(digest("sha1", identity.join("\n"), "base64url"), () =>
-    planOf(job, known, { shape }),
-  );
-  const temporaries = temporariesOf(job, known, () => stage.plans.get(planId));
-  stage.add(job, readerOf(job, catalog.settings.usage), planId, temporaries);
 }
 
 function noticeOfFallbacks(fallbacks: Map<string, number>, jobCount: number): Problem {

@@ -1,41 +1,13 @@
-import { writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { pathToFileURL } from "node:url";
 import { startFakeBigQuery } from "#tests/support/fake-bigquery/server.ts";
 import { generateWarehouse, writeGeneratedExport } from "#tests/support/generated-warehouse.ts";
-import { projectWith, runHelios } from "#tests/support/helios.ts";
+import { projectWith } from "#tests/support/helios.ts";
 import { scratchFolder } from "#tests/support/scratch.ts";
+import { timeCrawl } from "./time-crawl.ts";
 
 const RATE_LIMIT = 100;
 const LIVE_TABLES = 4_000;
 /** One request at a time has a steady rate, which a sample shows. */
 const SERIAL_TABLES = 200;
-
-const usageHook = join(scratchFolder(), "usage.mjs");
-writeFileSync(
-  usageHook,
-  'process.on("exit", () => console.error("usage", JSON.stringify(process.resourceUsage())));',
-);
-
-/** Times the whole command, from the start of its process to the end. */
-async function timeCrawl(cwd) {
-  const startedAt = performance.now();
-  const env = { NODE_OPTIONS: `--import=${pathToFileURL(usageHook)}`, NO_PROXY: "127.0.0.1" };
-  const { code, stdout, stderr } = await runHelios(["crawl", "--json"], { cwd, env });
-  const seconds = (performance.now() - startedAt) / 1000;
-  if (code !== 0) throw new Error(`The crawl ended with status ${code}: ${stderr}`);
-  const usage = JSON.parse(/^usage (.*)$/m.exec(stderr)[1]);
-  const { tables, retries } = JSON.parse(stdout).runs[0];
-  const cpuSeconds = (usage.userCPUTime + usage.systemCPUTime) / 1e6;
-  return {
-    tables,
-    seconds,
-    cpuSeconds,
-    perSecond: tables / seconds,
-    megabytes: (usage.maxRSS * 1024) / 1e6,
-    retries,
-  };
-}
 
 async function crawlLive(tables, settings, times) {
   const fake = await startFakeBigQuery({ latencyMs: 100, rateLimit: RATE_LIMIT });

@@ -1,0 +1,162 @@
+// Runs the job-log queries in ZetaSQL, Google's own engine, with each log's name replaced by its rows.
+import { execFileSync } from "node:child_process";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { quoteString } from "#catalog/model/quoting.ts";
+import { readCoverage } from "#catalog/usage/coverage.ts";
+import { fakeWith, liveSource } from "#tests/bigquery/support.ts";
+import { findOnPath, installTool } from "#tests/support/tools.ts";
+import { ago, job, select, shop, usageUnderTest } from "#tests/usage/support.ts";
+
+const TABLE = { project_id: "STRING", dataset_id: "STRING", table_id: "STRING" };
+const strings = (...names) => Object.fromEntries(names.map((name) => [name, "STRING"]));
+
+/** The columns that Helios reads, with the types that Google documents for them. */
+const ORGANIZATION_JOB = {
+  ...strings("job_id", "project_id", "user_email", "job_type", "statement_type", "state"),
+  creation_time: "TIMESTAMP",
+  cache_hit: "BOOL",
+  error_result: strings("reason", "message"),
+  labels: [strings("key", "value")],
+  referenced_tables: [TABLE],
+  destination_table: TABLE,
+  total_bytes_billed: "INT64",
+  total_slot_ms: "INT64",
+};
+const JOB = {
+  ...ORGANIZATION_JOB,
+  ...strings("query", "parent_job_id"),
+  session_info: strings("session_id"),
+};
+const AUDIT_ENTRY = {
+  timestamp: "TIMESTAMP",
+  _TABLE_SUFFIX: "STRING",
+  resource: { labels: strings("project_id") },
+  protopayload_auditlog: {
+    ...strings("resourceName", "metadataJson"),
+    authenticationInfo: strings("principalEmail"),
+  },
+};
+
+function typeOf(type) {
+  if (typeof type === "string") return type;
+  if (Array.isArray(type)) return `ARRAY<${typeOf(type[0])}>`;
+  return `STRUCT<${Object.entries(type).map(([name, field]) => `${name} ${typeOf(field)}`)}>`;
+}
+
+function literalOf(type, value) {
+  if (value === undefined || value === null) return `CAST(NULL AS ${typeOf(type)})`;
+  if (typeof type === "string") return `CAST(${quoteString(String(value))} AS ${type})`;
+  if (Array.isArray(type)) return `${typeOf(type)}[${value.map((item) => literalOf(type[0], item))}]`;
+  return `${typeOf(type)}(${Object.entries(type).map(([name, field]) => literalOf(field, value[name]))})`;
+}
+
+const visit = (hour) =>
+  select("shop.orders", {
+    creation_time: ago(2, hour),
+    into: `_abc123.anon${hour}`,
+    labels: { customer: `c${hour}` },
+    total_bytes_billed: 10,
+  });
+const step = (hour, query, columns) =>
+  job(query, { parent_job_id: "s", creation_time: ago(3, hour), ...columns });
+const ours = [
+  ...[8, 9, 10].map(visit),
+  select("shop.orders", { creation_time: ago(1, 23.99) }),
+  select("shop.orders", { job_id: "scheduled_query_1", into: "mart.sales", total_bytes_billed: 7 }),
+  select("shop.orders", { job_id: "scheduled_query_2", into: "mart.sales", total_bytes_billed: 8 }),
+  select("shop.orders", { job_id: "by_hand", into: "mart.sales" }),
+  select("shop.orders", { labels: { helios: "crawler" } }),
+  job("SELECT id FROM mart.big_orders", { cache_hit: true }),
+  select("shop.customers", { error_result: { reason: "stopped", message: "Cancelled" } }),
+  job("…", { job_id: "s", statement_type: "SCRIPT", creation_time: ago(3, 1) }),
+  step(2, "CREATE TEMP TABLE t AS SELECT id FROM shop.customers", {
+    reads: ["shop.customers"],
+    into: "_script1.t",
+  }),
+  step(3, "INSERT mart.sales (id) SELECT id FROM t", { reads: ["_script1.t"], into: "mart.sales" }),
+];
+const others = [select("shop.orders", { project_id: "bi" }), select("bi.own.table", { project_id: "bi" })];
+
+const entry = (days, metadata) => ({
+  timestamp: ago(days),
+  _TABLE_SUFFIX: ago(days).slice(0, 10).replaceAll("-", ""),
+  resource: { labels: { project_id: "acme" } },
+  protopayload_auditlog: {
+    resourceName: "projects/acme/datasets/mart/tables/sales",
+    authenticationInfo: { principalEmail: "spark@example.com" },
+    metadataJson: JSON.stringify(metadata),
+  },
+});
+const audit = [
+  entry(9, { jobChange: {} }),
+  entry(2, { tableDataRead: { reason: "CREATE_READ_SESSION" } }),
+  entry(2, { tableDataRead: { reason: "CREATE_READ_SESSION" } }),
+  entry(1, { tableDataRead: { reason: "JOB", jobName: "projects/acme/jobs/1" } }),
+  entry(1, { tableDataRead: { reason: "JOB", jobName: "projects/partner/jobs/1" } }),
+  entry(1, { tableDataRead: { reason: "MATERIALIZED_VIEW_REFRESH" } }),
+];
+
+const LOGS = [
+  [/\S+JOBS_BY_ORGANIZATION/, ORGANIZATION_JOB, [...ours, ...others]],
+  [/\S+INFORMATION_SCHEMA\.JOBS/, JOB, ours],
+  [/`logs\.audit\S+/, AUDIT_ENTRY, audit],
+] as const;
+
+function withRows(query) {
+  const [name, type, rows] = LOGS.find(([name]) => name.test(query));
+  return query.replace(name, () => `UNNEST(${literalOf([type], rows)})`);
+}
+
+test.skipIf(!findOnPath("micromamba"))(
+  "the live queries group repeated jobs, and store what an export of the same log does",
+  async () => {
+    const bin = installTool("zetasql", { conda: ["python=3.13", "pip"], pip: ["zetasql==0.1.5"] });
+    const jobLog = { organization: true, auditTable: "logs.audit.data_access_*" };
+    const crawlFrom = (fake, usage) =>
+      usage.crawlSources(liveSource(fake, { changeDetection: false, jobLog }));
+
+    // The engine is slow to start, so a rehearsal gathers the queries and it answers them all at once.
+    const auditRows = [{ creation_time: ago(9), resource_name: "projects/acme/datasets/mart/tables/sales" }];
+    const rehearsal = await fakeWith(shop(), { showsOrganization: true, auditRows });
+    await crawlFrom(rehearsal, await usageUnderTest());
+    const queries = rehearsal.callsTo("jobs.query").map(({ body }) => body.query);
+    const input = JSON.stringify(queries.map(withRows));
+    const sent = JSON.parse(
+      String(execFileSync(join(bin, "python"), [join(import.meta.dirname, "run-googlesql.py")], { input })),
+    );
+
+    const answer = (_, { query }) => ({
+      fields: [{ name: "json", type: "STRING" }],
+      rows: sent[queries.indexOf(query)].map((json) => ({ json })),
+      bytesBilled: 0,
+    });
+    const [live, exported] = [await usageUnderTest(), await usageUnderTest()];
+    const run = await crawlFrom(
+      await fakeWith(shop(), { queryAnswerers: [{ matches: () => true, answer }] }),
+      live,
+    );
+    await exported.crawlLog(ours);
+
+    expect(run.problems).toEqual([]);
+    const [, ownJobs, organizationsJobs] = sent;
+    expect([ownJobs.length, organizationsJobs.length]).toEqual([ours.length - 3, 1]);
+    expect(sent.join()).not.toContain('customer"');
+
+    const described = (rows) =>
+      rows.map(({ assetId, patternId, destination, ...row }) => JSON.stringify(row)).sort();
+    const isOwn = ({ reader, unexplained }) => reader.account !== "spark@example.com" && !unexplained;
+    expect(described(live.reads().filter(isOwn))).toEqual(described(exported.reads()));
+    expect(described(live.writes())).toEqual(described(exported.writes()));
+    expect(live.edges()).toEqual(exported.edges());
+
+    const added = live.reads().filter((read) => !isOwn(read));
+    expect(added.map(({ asset, kind, count }) => `${asset} ${kind} ${count}`).sort()).toEqual([
+      "mart.sales api-read 2",
+      "mart.sales query 1",
+      "shop.orders query 1",
+    ]);
+    expect(readCoverage(live.catalog).find(({ log }) => log === "audit").from).toBe(Date.parse(ago(9)));
+  },
+  600_000,
+);
