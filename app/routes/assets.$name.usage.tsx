@@ -27,7 +27,9 @@ export default function UsageTab() {
           {usage.columns.total > 0 && <ColumnsCard columns={usage.columns} reads={usage.reads} />}
         </div>
       )}
-      {(isObserved || usage.writers.length > 0) && <WritersCard writers={usage.writers} />}
+      {(isObserved || usage.writers.length > 0) && (
+        <WritersCard writers={usage.writers} currency={usage.currency} />
+      )}
       {usage.queries.length > 0 && <QueriesCard queries={usage.queries} />}
     </div>
   );

@@ -13,12 +13,13 @@ import { BIGQUERY } from "../model/names.ts";
 import { DAY, dayOf, HISTORY_DAYS } from "../model/time.ts";
 import { columnUsage } from "./column-usage.ts";
 import { covers, gapsIn, isSamePlace, observedProjects, readCoverage } from "./coverage.ts";
-import { type AssetRead, everyRead, everyWrite, isUse } from "./history.ts";
+import { type AssetRead, everyRead, isUse } from "./history.ts";
 import { isServiceAccount, type Reader } from "./pattern.ts";
-import { commonQueries, frequentJoins, queryShower } from "./queries.ts";
+import { commonQueries, frequentJoins } from "./queries.ts";
 import { mayNameReaders } from "./readers.ts";
 import { Tally } from "./tally.ts";
 import { daysAgo } from "./totals.ts";
+import { writersOf } from "./writers.ts";
 
 const ROWS_SHOWN = 10;
 
@@ -91,11 +92,12 @@ export function readAssetUsage(
     columns: columnUsage(catalog, asset.id, byPattern),
     joins: frequentJoins(catalog, caller, asset.id, byPattern),
     queries: commonQueries(catalog, caller, asset.id, byPattern),
-    writers: writersOf(catalog, caller, asset.id, since, (reader) => ({
+    writers: writersOf(catalog, caller, asset, since, (reader) => ({
       account: mayName || isServiceAccount(reader.account) ? reader.account : null,
       tool: reader.tool,
       origin: originOf(reader),
     })),
+    currency: catalog.settings.cleanup.prices.currency,
   };
 }
 
@@ -103,42 +105,6 @@ function wayOf({ kind, route, outcome }: AssetRead) {
   if (kind === "extract" || kind === "export") return "export";
   if (kind === "copy" || kind === "api-read") return kind;
   return outcome === "cached" || outcome === "failed" ? outcome : route;
-}
-
-function writersOf<Writer>(
-  catalog: Catalog,
-  caller: Caller,
-  id: number,
-  since: number,
-  shown: (reader: Reader) => Writer,
-) {
-  const writers = new Map<string, ReturnType<typeof totalsFor>>();
-  const totalsFor = (reader: Reader, kind: AssetRead["kind"]) => ({
-    ...shown(reader),
-    kind,
-    count: 0,
-    lastAt: 0,
-    patternId: 0,
-    bytesBilled: null as number | null,
-    slotMs: null as number | null,
-  });
-  for (const { reader, kind, count, at, patternId, bytesBilled, slotMs } of everyWrite(catalog, {
-    ids: [id],
-    since,
-  })) {
-    const key = JSON.stringify([shown(reader), kind]);
-    const totals = writers.get(key) ?? totalsFor(reader, kind);
-    writers.set(key, totals);
-    totals.count += count;
-    if (at > totals.lastAt) Object.assign(totals, { lastAt: at, patternId });
-    if (bytesBilled !== null) totals.bytesBilled = bytesBilled + (totals.bytesBilled ?? 0);
-    if (slotMs !== null) totals.slotMs = slotMs + (totals.slotMs ?? 0);
-  }
-  const sqlOf = queryShower(catalog, caller);
-  return [...writers.values()]
-    .sort((a, b) => b.lastAt - a.lastAt)
-    .slice(0, ROWS_SHOWN)
-    .map(({ patternId, ...writer }) => ({ ...writer, sql: sqlOf(patternId) }));
 }
 
 /** How much of the window the logs are complete for. */

@@ -1,6 +1,7 @@
 import type { Catalog } from "../catalog.ts";
 import { crawledColumns } from "../inventory/assets.ts";
 import { ancestorsOf } from "../inventory/columns.ts";
+import { groupBy } from "../model/group-by.ts";
 import type { ColumnsRead } from "./pattern.ts";
 import { Tally } from "./tally.ts";
 import { OF_ASSETS, throughLinks } from "./touches.ts";
@@ -52,12 +53,11 @@ export function columnUsage(catalog: Catalog, id: number, patterns: Tally<number
 /** Returns a function that gives the columns which some paths use: themselves, their fields and their structs. */
 function reachOf(paths: string[]): (named: string[]) => Set<string> {
   const spellings = new Map(paths.map((path) => [path.toLowerCase(), path]));
-  const within = new Map<string, string[]>();
-  for (const path of paths) {
-    for (const outer of ["", ...ancestorsOf(path), path].map((each) => each.toLowerCase())) {
-      if (!within.get(outer)?.push(path)) within.set(outer, [path]);
-    }
-  }
+  const within = groupBy(
+    paths.flatMap((path) =>
+      ["", ...ancestorsOf(path), path].map((outer) => [outer.toLowerCase(), path] as const),
+    ),
+  );
   return (named) =>
     new Set(
       named

@@ -49,18 +49,18 @@ export function commonQueries(catalog: Catalog, caller: Caller, id: number, patt
     `select id, query_id from usage_patterns where id in (${naming}) and query_id is not null`,
   );
   const runs = new Tally<number>();
-  const patternsOf = new Map<number, number[]>();
+  const somePatternOf = new Map<number, number>();
   for (const [patternId, queryId] of select.raw().iterate({ ids: `[${id}]` })) {
     const count = patterns.countOf(patternId);
     if (count === 0) continue;
     runs.add(queryId, { count });
-    if (!patternsOf.get(queryId)?.push(patternId)) patternsOf.set(queryId, [patternId]);
+    somePatternOf.set(queryId, patternId);
   }
 
   const sqlOf = queryShower(catalog, caller);
   const shown: { sql: string; count: number }[] = [];
   for (const { key, count } of runs.ranked().slice(0, QUERIES_TRIED)) {
-    const sql = sqlOf(patternsOf.get(key)?.[0] as number);
+    const sql = sqlOf(somePatternOf.get(key) as number);
     if (sql !== null && shown.push({ sql, count }) === QUERIES_SHOWN) break;
   }
   return shown;

@@ -6,10 +6,12 @@ import { crawledFacts } from "../inventory/assets.ts";
 import { readProfiles } from "../inventory/profiles.ts";
 import { overlap } from "../lineage/column-paths.ts";
 import type { AssetProfile } from "../model/asset.ts";
+import { groupBy } from "../model/group-by.ts";
 import { DAY } from "../model/time.ts";
 import { COLUMNS_BY_PATTERN } from "./column-usage.ts";
 import { type AssetWrite, everyWrite } from "./history.ts";
-import type { ColumnsRead, Reader } from "./pattern.ts";
+import { type ColumnsRead, KINDS_OF_USE, type Reader } from "./pattern.ts";
+import { Tally } from "./tally.ts";
 import { daysAgo, RECENT_DAYS } from "./totals.ts";
 import { OF_ASSETS, withUses } from "./touches.ts";
 
@@ -27,7 +29,7 @@ export interface AccountUse {
   lastReadAt: number;
 }
 
-/** By asset, the accounts that used it in so many days, most reads first. */
+/** By asset, the accounts that used it in so many days, most reads first. Unread assets are left out. */
 export function topReaders(
   catalog: Catalog,
   ids: readonly number[],
@@ -38,9 +40,7 @@ export function topReaders(
       select asset_id as id, account, sum(runs) as reads, max(last_at) as lastReadAt
       from uses where account <> '' group by asset_id, account order by reads desc, account`)
     .all({ ids: JSON.stringify(ids), since: daysAgo(catalog, days) });
-  const byAsset = new Map(ids.map((id): [number, AccountUse[]] => [id, []]));
-  for (const { id, ...use } of rows) byAsset.get(id)?.push(use);
-  return byAsset;
+  return groupBy(rows.map(({ id, ...use }) => [id, use]));
 }
 
 /** The last 30 days' readers of assets that the caller may see. `names` is null where it may not know them. */
@@ -81,13 +81,10 @@ export interface Authors {
 
 /** Assets that no logged job wrote are left out. */
 export function authorsOf(catalog: Catalog, ids: readonly number[]): Map<number, Authors> {
-  const byAsset = new Map<number, AssetWrite[]>();
-  for (const write of everyWrite(catalog, { ids })) {
-    if (write.reader.kind === "helios" || write.reader.kind === "refresh") continue;
-    const writes = byAsset.get(write.assetId) ?? [];
-    byAsset.set(write.assetId, writes);
-    writes.push(write);
-  }
+  const authored = [...everyWrite(catalog, { ids })].filter(({ reader }) =>
+    KINDS_OF_USE.includes(reader.kind),
+  );
+  const byAsset = groupBy(authored.map((write) => [write.assetId, write]));
   return new Map(
     [...byAsset].map(([id, writes]) => [id, authorsIn(writes, crawledFacts(catalog, id).createdAt)]),
   );
@@ -96,10 +93,8 @@ export function authorsOf(catalog: Catalog, ids: readonly number[]): Map<number,
 function authorsIn(writes: AssetWrite[], createdAt = 0): Authors {
   const first = writes.reduce((a, b) => (b.at < a.at ? b : a));
   const last = writes.reduce((a, b) => (b.at > a.at ? b : a));
-  const counts = new Map<Reader, number>();
-  for (const { reader, at, count } of writes) {
-    if (at > last.at - WRITER_DAYS * DAY) counts.set(reader, count + (counts.get(reader) ?? 0));
-  }
-  const [mainWriter] = [...counts].reduce((a, b) => (b[1] > a[1] ? b : a));
+  const recent = new Tally<Reader>();
+  for (const write of writes) if (write.at > last.at - WRITER_DAYS * DAY) recent.add(write.reader, write);
+  const mainWriter = recent.ranked()[0]?.key ?? last.reader;
   return { mainWriter, creator: first.at < createdAt + DAY ? first.reader : null };
 }

@@ -187,7 +187,7 @@ function targetOf(
 const routeTo = ({ table }: TableRef) => (isWildcard(table) ? "wildcard" : "direct");
 
 function* namedReads(
-  { resolve }: Reading,
+  { job, resolve }: Reading,
   statement: StatementAnalysis,
   unexplained: boolean,
 ): Generator<Read> {
@@ -197,7 +197,8 @@ function* namedReads(
     const columns = {
       used: pathsIn(statement.references, name),
       filtered: pathsIn(statement.filters, name),
-      complete: !statement.opaqueTables.includes(name),
+      // A failed job used no column.
+      complete: job.outcome === "failed" || !statement.opaqueTables.includes(name),
     };
     const tables = resolve(name);
     for (const table of tables) {
@@ -229,8 +230,9 @@ function joinsOf({ known, resolve }: Reading, statement: StatementAnalysis): Joi
   return [...joins.values()].map((join) => ({ ...join, keys: join.keys.sort() }));
 }
 
-function replacesAll(kind: PatternKind, sql = ""): boolean {
-  return kind === "truncate" || (kind === "create-table" && !/\bIF\s+NOT\s+EXISTS\b/i.test(sql));
+function replacesAll(kind: PatternKind, sql: string | undefined): boolean {
+  if (kind === "truncate") return true;
+  return kind === "create-table" && sql !== undefined && !/\bIF\s+NOT\s+EXISTS\b/i.test(sql);
 }
 
 function columnsOfResult({ columns, columnsComplete }: StatementAnalysis): Column[] | undefined {

@@ -6,7 +6,7 @@ import { describe, expect, test } from "vitest";
 import { DAY, HISTORY_DAYS } from "#catalog/model/time.ts";
 import { observedProjects, readCoverage } from "#catalog/usage/coverage.ts";
 import { accountsSeen, firstEvidence } from "#catalog/usage/history.ts";
-import { exportSource } from "#tests/bigquery/support.ts";
+import { configured, exportSource } from "#tests/bigquery/support.ts";
 import { writeExport } from "#tests/support/helios.ts";
 import { ago, covering, NOW, select, shop, usageUnderTest } from "./support.ts";
 
@@ -174,6 +174,8 @@ describe("an export", () => {
       expect(`${run.problems[0].subject} ${run.problems[0].message}`).toContain(cause);
     }
     expect(readCoverage(usage.catalog)).toEqual([]);
+    const diagnoses = await (await configured(exportSource(usage.folder)).open()).diagnose();
+    expect(diagnoses.at(-1).outcome).toBe("failed");
     expect(usage.counts()["shop.orders"] ?? 0).toBeLessThanOrEqual(2);
 
     rmSync(`${usage.jobsFile}.gz`, { force: true });

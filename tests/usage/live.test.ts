@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { DAY, HOUR } from "#catalog/model/time.ts";
 import { observedProjects, readCoverage } from "#catalog/usage/coverage.ts";
 import { everyUntoldRead } from "#catalog/usage/history.ts";
-import { datasetResource, fakeWith, liveSource } from "#tests/bigquery/support.ts";
+import { configured, datasetResource, fakeWith, liveSource } from "#tests/bigquery/support.ts";
 import { status } from "#tests/support/fake-bigquery/faults.ts";
 import { tableResource } from "#tests/support/helios.ts";
 import { ago, job, NOW, select, shop, usageUnderTest } from "./support.ts";
@@ -135,6 +135,28 @@ describe("a project's own log", () => {
 
     expect((await usage.crawl()).problems).toEqual([]);
     expect([usage.covered(), usage.counts()]).toEqual([["jobs acme us 179 to 0"], { "shop.orders": 3 }]);
+  });
+
+  test("that breaks off midway repeats none of a day's jobs", async () => {
+    const usage = await live({ jobRows: [at(0, { creation_time: ago(0, 1) })], rowsPerPage: 1 });
+    await usage.crawl();
+    usage.fake.jobRows.push(
+      at(0, { creation_time: ago(0, 2) }),
+      select("shop.customers", { creation_time: ago(0, 3) }),
+    );
+    usage.fake.inject(status(403, "accessDenied"), { method: "jobs.getQueryResults", times: 1 });
+    await usage.crawl();
+    await usage.crawl();
+    expect(usage.counts()).toEqual({ "shop.orders": 2, "shop.customers": 1 });
+  });
+
+  test("of a project that only runs queries is tried by the doctor", async () => {
+    const { fake } = await live({ missingRoles: new Set(["resourceViewer"]) });
+    const source = await configured(liveSource(fake, { jobLog: { projects: ["bi"] } })).open();
+    expect((await source.diagnose()).at(-1)).toMatchObject({
+      subject: "Job log of bi in US",
+      outcome: "warning",
+    });
   });
 
   test("whose single days are above the cap says so", async () => {

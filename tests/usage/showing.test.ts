@@ -35,7 +35,7 @@ describe("an asset's usage", () => {
     job(dbt("model.shop.orders", "INSERT shop.orders (id) SELECT id FROM shop.orders"), {
       ...etl,
       into: "shop.orders",
-      total_bytes_billed: 30,
+      total_bytes_billed: 2 ** 41,
     }),
     job(null, { ...bo, job_type: "LOAD", into: "shop.orders", creation_time: ago(3) }),
   ];
@@ -52,7 +52,7 @@ describe("an asset's usage", () => {
       joins: [{ name: "acme.shop.customers", keys: [{ own: "customer_id", other: "id" }], count: 2 }],
       queries: [{ sql: joined("?"), count: 2 }],
       writers: [
-        { tool: "dbt", origin: "model.shop.orders", kind: "insert", bytesBilled: 30 },
+        { tool: "dbt", origin: "model.shop.orders", kind: "insert", cost: 12.5 },
         { account: "bo@example.com", kind: "load", bytesBilled: null, sql: null },
       ],
     });

@@ -24,7 +24,10 @@ export function ColumnsCard({ columns, reads }: Pick<AssetUsage, "columns" | "re
             rows={mostUsed}
             rowKey={({ path }) => path}
             columns={[
-              { header: "Column", cell: ({ path }) => path, className: "wrap-anywhere font-mono" },
+              {
+                header: "Column",
+                cell: ({ path }) => <span className="wrap-anywhere font-mono">{path}</span>,
+              },
               {
                 header: "Share of reads",
                 cell: ({ count }) => <Share of={count / reads} />,

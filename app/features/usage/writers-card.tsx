@@ -2,7 +2,7 @@ import { Card } from "#app/ui/layout.tsx";
 import { Sql } from "#app/ui/sql.tsx";
 import { Table } from "#app/ui/table.tsx";
 import { Time, Unknown } from "#app/ui/time.tsx";
-import { formatBytes, formatDuration, formatNumber } from "#catalog/model/format.ts";
+import { formatBytes, formatDuration, formatMoney, formatNumber } from "#catalog/model/format.ts";
 import type { AssetUsage } from "#catalog/usage/asset-usage.ts";
 import { Tool } from "./reader-cards.tsx";
 
@@ -22,7 +22,7 @@ const ACTIONS: Partial<Record<Writer["kind"], string>> = {
   rename: "Renames a table to it",
 };
 
-export function WritersCard({ writers }: Pick<AssetUsage, "writers">) {
+export function WritersCard({ writers, currency }: Pick<AssetUsage, "writers" | "currency">) {
   if (writers.length === 0) {
     return (
       <Card title="What writes it">
@@ -36,19 +36,25 @@ export function WritersCard({ writers }: Pick<AssetUsage, "writers">) {
     <Card
       flush
       title="What writes it"
-      description="Costs are for the whole period, and include temporary tables on the way."
+      description="Costs are for the whole period, at the on-demand price, and include temporary tables on the way."
     >
       <Table
         label="What writes it"
         rows={writers}
         rowKey={({ account, tool, origin, kind }) => JSON.stringify([account, tool, origin, kind])}
         columns={[
-          { header: "Writer", cell: (writer) => <Who {...writer} />, className: "w-1/2 min-w-48" },
+          { header: "Writer", cell: (writer) => <Who {...writer} />, className: "w-1/2 min-w-40" },
           { header: "Does", cell: ({ kind }) => ACTIONS[kind] ?? "Changes it", wideOnly: true },
           { header: "Runs", numeric: true, cell: ({ count }) => formatNumber(count) },
           { header: "Last run", numeric: true, cell: ({ lastAt }) => <Time at={lastAt} />, wideOnly: true },
           {
+            header: "Cost",
+            numeric: true,
+            cell: ({ cost }) => (cost === null ? <Unknown /> : formatMoney(cost, currency)),
+          },
+          {
             header: "Billed",
+            wideOnly: true,
             numeric: true,
             cell: ({ bytesBilled }) => (bytesBilled === null ? <Unknown /> : formatBytes(bytesBilled)),
           },

@@ -23,7 +23,7 @@ export interface DayReading extends DayKey {
   jobCount: number;
   firstAt: number;
   lastAt: number;
-  /** The jobs between two times (both included), or else all the others. */
+  /** The jobs that reach between two times (both included), or else all the others. */
   activity(part: "between" | "outside", firstAt: number, lastAt: number): Iterable<Activity>;
   jobsOutside(firstAt: number, lastAt: number): number;
 }

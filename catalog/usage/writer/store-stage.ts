@@ -102,10 +102,10 @@ const ACTIVITY = `
   from jobs
   cross join stored_patterns as patterns using (plan_id)
   cross join stored_readers as readers using (reader_id)
-  where day_id = :id and not is_accounted_for and (last_at between :from and :to) = :isBetween
+  where day_id = :id and not is_accounted_for and (last_at >= :from and first_at <= :to) = :isBetween
   group by 1, 2`;
 
-const JOBS_OUTSIDE = "select sum(runs) from jobs where day_id = :id and last_at not between :from and :to";
+const JOBS_OUTSIDE = "select sum(runs) from jobs where day_id = :id and (last_at < :from or first_at > :to)";
 
 /** The scratch database cannot be written while one of its queries is open, so the rows are set aside first. */
 function* pagesOf<Row>({ scratch }: Stage, query: string): Generator<Row[]> {

@@ -4,7 +4,7 @@ import type { Ref } from "#catalog/model/names.ts";
 import type { SourceType } from "#catalog/model/source.ts";
 import { coverageOf, selectionSettings } from "../bigquery/selection.ts";
 import { exportedCoverage } from "./exported-coverage.ts";
-import { exportedJobLog } from "./job-log.ts";
+import { diagnoseJobLog, exportedJobLog } from "./job-log.ts";
 import { diagnoseExport, readExport } from "./read.ts";
 
 const settings = { path: z.string().min(1), ...selectionSettings };
@@ -21,7 +21,7 @@ export const bigqueryExport: SourceType<typeof settings> = {
       covers,
       inventory: ({ signal }) => readExport(folder, covers, signal),
       jobLog: exportedJobLog(folder),
-      diagnose: () => diagnoseExport(folder, covers),
+      diagnose: async () => [...(await diagnoseExport(folder, covers)), ...(await diagnoseJobLog(folder))],
     };
   },
 };

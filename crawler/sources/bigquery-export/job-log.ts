@@ -10,14 +10,14 @@ import {
   type JobLogContext,
   type JobLogRecord,
 } from "#catalog/model/jobs.ts";
-import type { Problem } from "#catalog/model/source.ts";
+import type { Diagnosis, Problem } from "#catalog/model/source.ts";
 import { parseInput } from "#catalog/model/validation.ts";
 import { jobOf, locationOf, timeOf } from "../bigquery/job-log/rows.ts";
 import { type JsonObject, text } from "../bigquery/json.ts";
 import { NdjsonFile } from "./ndjson.ts";
 
-export const JOBS_FILE = "jobs.ndjson";
-export const COVERAGE_FILE = "coverage.json";
+const JOBS_FILE = "jobs.ndjson";
+const COVERAGE_FILE = "coverage.json";
 
 const NOT_COVERED = "The jobs that were read count, but no day is taken as fully covered by this export.";
 
@@ -60,7 +60,10 @@ async function readSpans(folder: string): Promise<{ spans: CoveredSpan[]; proble
   }
 }
 
-async function* readJobs(folder: string, context: JobLogContext): AsyncGenerator<JobLogRecord> {
+async function* readJobs(
+  folder: string,
+  context: Pick<JobLogContext, "knownVersion" | "telling"> & { signal?: AbortSignal },
+): AsyncGenerator<JobLogRecord> {
   const jobs = new NdjsonFile(folder, JOBS_FILE);
   const stamp = () => stampOf([...jobs.paths(), join(folder, COVERAGE_FILE)]);
   const before = stamp();
@@ -84,10 +87,26 @@ async function* readJobs(folder: string, context: JobLogContext): AsyncGenerator
     : { type: "checkpoint", covered: spans, version };
 }
 
+/** Reads the whole log, since damage can be anywhere in it. */
+export async function diagnoseJobLog(folder: string): Promise<Diagnosis[]> {
+  const faults: Diagnosis[] = [];
+  let jobCount: number | undefined;
+  for await (const record of readJobs(folder, {
+    knownVersion: undefined,
+    telling: { labels: [], idWords: [] },
+  })) {
+    jobCount = (jobCount ?? 0) + (record.type === "job" ? record.job.runs : 0);
+    if (record.type === "problem") faults.push({ ...record.problem, outcome: "failed" });
+  }
+  if (jobCount === undefined || faults.length > 0) return faults;
+  return [{ subject: join(folder, JOBS_FILE), outcome: "ok", message: `Jobs: ${jobCount}.` }];
+}
+
 /** Differs whenever one of the files is written or replaced. Empty if none exists. */
 function stampOf(paths: string[]): string {
   return paths
-    .flatMap((path) => statSync(path, { throwIfNoEntry: false }) ?? [])
+    .filter(existsSync)
+    .map((path) => statSync(path))
     .map(({ size, mtimeMs, ctimeMs }) => `${size} ${mtimeMs} ${ctimeMs}`)
     .join(" ");
 }

@@ -22,7 +22,14 @@ export async function diagnose(settings: Settings, covers: Covers): Promise<Diag
     // Someone is waiting, and would rather hear of a fault than have it sat out.
     const connected = await BigQueryApi.connect({ ...settings, retries: Math.min(settings.retries, 1) });
     api = connected;
-    const projects = await Promise.all(settings.projects.map((id) => diagnoseProject(connected, covers, id)));
+    const locations = new Set<string>();
+    const projects = await Promise.all(
+      settings.projects.map((id) => diagnoseProject(connected, covers, id, locations)),
+    );
+    const onlyQuerying = settings.jobLog.projects.filter((id) => !settings.projects.includes(id));
+    projects.push(
+      ...(await Promise.all(onlyQuerying.map((id) => diagnoseQueries(connected, id, [...locations])))),
+    );
     return [
       { subject: "Credentials", outcome: "ok", message: `Using ${api.client.identity}.` },
       ...projects.flat(),
@@ -36,7 +43,13 @@ export async function diagnose(settings: Settings, covers: Covers): Promise<Diag
   }
 }
 
-async function diagnoseProject(api: BigQueryApi, covers: Covers, project: string): Promise<Diagnosis[]> {
+/** Adds the locations of the project's datasets to `allLocations`. */
+async function diagnoseProject(
+  api: BigQueryApi,
+  covers: Covers,
+  project: string,
+  allLocations: Set<string>,
+): Promise<Diagnosis[]> {
   const subject = `Metadata of ${project}`;
   const { ids, failure } = await listDatasets(api, project);
   if (failure && failure.kind !== "denied") return [{ subject, outcome: "failed", message: failure.message }];
@@ -66,6 +79,7 @@ async function diagnoseProject(api: BigQueryApi, covers: Covers, project: string
   }
 
   const locations = new Set(samples.flatMap(({ location }) => location ?? []));
+  for (const location of locations) allLocations.add(location);
   return [metadata, ...(await diagnoseQueries(api, project, locations.size > 0 ? [...locations] : ["US"]))];
 }
 
@@ -105,7 +119,7 @@ WHERE creation_time > TIMESTAMP_SUB(CURRENT_TIMESTAMP(), INTERVAL 1 MINUTE)`;
     const jobLog = tryQuery(api, `Job log of ${place}`, { sql, billingProject, location }, (failure) =>
       failure.kind === "denied" ? `Grant roles/bigquery.resourceViewer on ${project}.` : "",
     );
-    if (!api.settings.changeDetection) return [jobLog];
+    if (!api.settings.changeDetection || !api.settings.projects.includes(project)) return [jobLog];
     const versions = tryQuery(
       api,
       `Change detection for ${place}`,

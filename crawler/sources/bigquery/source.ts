@@ -1,6 +1,7 @@
 import type { JobLog } from "#catalog/model/jobs.ts";
 import type { Ref } from "#catalog/model/names.ts";
 import type { CrawlContext, Diagnosis, InventoryRecord, Source } from "#catalog/model/source.ts";
+import type { DescriptionWriter } from "#catalog/model/write-back.ts";
 import { BigQueryApi } from "./api/api.ts";
 import { diagnose } from "./diagnose.ts";
 import { liveJobLog } from "./job-log/index.ts";
@@ -8,14 +9,17 @@ import { type Reading, recordOf } from "./records.ts";
 import { Scan } from "./scan.ts";
 import { coverageOf } from "./selection.ts";
 import type { Settings } from "./settings.ts";
+import { descriptionWriterFor } from "./write-back/writer.ts";
 
 export class BigQuerySource implements Source {
   readonly covers: (ref: Ref) => boolean;
   readonly jobLog: JobLog;
+  readonly descriptionWriter: DescriptionWriter | undefined;
 
   constructor(readonly settings: Settings) {
     this.covers = coverageOf(settings);
     this.jobLog = liveJobLog(settings);
+    this.descriptionWriter = settings.writeBack ? descriptionWriterFor(settings) : undefined;
   }
 
   async *inventory(context: CrawlContext): AsyncGenerator<InventoryRecord> {
