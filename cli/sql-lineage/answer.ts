@@ -11,7 +11,7 @@ import {
 } from "#crawler/sql/analyse.ts";
 import { columnName, describeError } from "./describe.ts";
 
-export interface Answer {
+interface Answer {
   id: unknown;
   reads?: string[];
   writes?: string[];
@@ -26,6 +26,7 @@ export function answerLine(line: string, lineNumber: number, defaults: AnalysisO
   let id: unknown = null;
   try {
     const request = parseRequest(line);
+    if (request.id instanceof Object) throw new HeliosError("invalid", "id must be text or a number.");
     id = request.id ?? null;
     return { id, ...answer(request, defaults) };
   } catch (error) {

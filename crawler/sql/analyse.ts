@@ -22,6 +22,7 @@ import { Reporter, tableLevelReport } from "./trace/report.ts";
 export type * from "./analysis.ts";
 
 const LEAVE_ROWS_ALONE: StatementKind[] = ["alter", "drop"];
+const STAR_AT_MOST_AT_THE_END = /^[^*]*[^*.]\*?$/;
 
 /** The tables and columns that a GoogleSQL statement or script reads and writes. Never throws. */
 export function analyseSql(sql: string, options: AnalysisOptions = {}): SqlAnalysis {
@@ -70,16 +71,13 @@ class Analyser {
     for (const { syntax, from, to } of parseScript(tokens).statements) {
       if (!this.script.isDynamic) this.offset = tokens[from]?.start ?? 0;
       this.script.startStatement();
-      const error = isLegacy
-        ? new SqlError(LEGACY_SQL)
-        : syntax instanceof SqlError
-          ? syntax
-          : this.analyse(syntax);
+      const error = isLegacy ? new SqlError(LEGACY_SQL) : this.analyse(syntax);
       if (error) this.fallBack(tokens.slice(from, to), error);
     }
   }
 
-  private analyse(statement: Statement): SqlError | undefined {
+  private analyse(statement: Statement | SqlError): SqlError | undefined {
+    if (statement instanceof SqlError) return statement;
     const { script } = this;
     try {
       const effect = resolveStatement(script, statement);
@@ -117,7 +115,7 @@ class Analyser {
     const { script } = this;
     const scan = scanTables(tokenise(text).tokens.slice(0, -1));
     // An unknown end of a table's own name reads as a wildcard. Anywhere else it leaves no name.
-    const reads = scan.reads.filter(({ parts }) => /^[^*]*[^*.]\*?$/.test(parts.join(".")));
+    const reads = scan.reads.filter(({ parts }) => STAR_AT_MOST_AT_THE_END.test(parts.join(".")));
     const target = scan.target?.parts.some((part) => part.includes("*")) ? undefined : scan.target;
     script.startStatement();
     const effect = resolveScan(script, { ...scan, reads, target });

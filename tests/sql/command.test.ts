@@ -20,6 +20,7 @@ test("--ndjson answers every line, whatever is wrong with some", async () => {
     "{ cut short",
     JSON.stringify({ id: "no-sql" }),
     JSON.stringify({ id: "bad-schemas", sql: "SELECT 1", schemas: { t: "a" } }),
+    JSON.stringify({ id: [], sql: "SELECT 1" }),
     JSON.stringify({ id: "fallback", sql: "SELECT a FROM [p:d.t]" }),
   ];
   const { code, stdout } = await sqlLineage(["--ndjson"], `\uFEFF${lines.join("\r\n")}`);
@@ -34,6 +35,7 @@ test("--ndjson answers every line, whatever is wrong with some", async () => {
     { id: null, error: "Input line 3: Each line must hold one whole JSON object, in UTF-8." },
     { id: "no-sql", error: "Input line 4: sql must be text." },
     { id: "bad-schemas", error: expect.stringContaining("schemas must map") },
+    { id: null, error: "Input line 6: id must be text or a number." },
     {
       id: "fallback",
       reads: ["p.d.t"],

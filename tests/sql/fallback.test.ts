@@ -58,6 +58,7 @@ test.each([
     "mart.fleet",
   ],
   ["CREATE OR REPLACE TABLE mart.t CLONE ops.crew !", "crew", "mart.t"],
+  ["SELECT !, 'a' delete FROM crew", "crew", ""],
   ["SELECT 'never closed\nFROM crew", "crew", ""],
 ])("tables of %s", (sql, reads, writes) => {
   const analysis = analyse(sql);

@@ -26,7 +26,7 @@ const AFTER_FROM = wordSet(
   "SELECT WHERE GROUP HAVING QUALIFY WINDOW ORDER LIMIT UNION INTERSECT EXCEPT SET OMIT |>",
 );
 
-const BEFORE_A_STATEMENT = ["", ";", "THEN", "DO"];
+const BEFORE_A_STATEMENT = [";", "THEN", "DO"];
 const LEGACY_NAME_PIECE = /^[\p{L}\p{N}_.:$@*-]+$/u;
 
 interface Bracket {
@@ -63,7 +63,7 @@ class TableScanner {
 
   private step(): void {
     const { cursor, scan } = this;
-    const previous = cursor.index > 0 ? cursor.peek(-1).key : "";
+    const previous = cursor.index > 0 ? cursor.peek(-1).key : ";";
     const token = cursor.next();
     const { key } = token;
     if (previous === "." && token.kind === "word") return;
@@ -159,12 +159,12 @@ class TableScanner {
   }
 
   /** `[project:dataset.table@decorator]` */
-  private readLegacyPath(): TablePath {
+  private readLegacyPath(): TablePath | undefined {
     const { cursor } = this;
     let text = "";
     cursor.next();
     while (!cursor.accept("]") && LEGACY_NAME_PIECE.test(cursor.token.text) && (!text || cursor.touches()))
       text += cursor.next().text;
-    return { parts: text.split("."), isDotted: false };
+    return text ? { parts: text.split("."), isDotted: false } : undefined;
   }
 }
