@@ -85,10 +85,15 @@ export default function Glossary() {
               {
                 header: "Official data",
                 wideOnly: true,
-                className: "w-1/4",
+                className: "w-[30%]",
                 cell: (term) => <OfficialLinks {...term} />,
               },
-              { header: "Owner", wideOnly: true, cell: ({ owner }) => owner && <OwnerLink owner={owner} /> },
+              {
+                header: "Owner",
+                className: "w-40",
+                wideOnly: true,
+                cell: ({ owner }) => owner && <OwnerLink owner={owner} />,
+              },
             ]}
           />
         ) : (

@@ -101,6 +101,7 @@ export function FindingList({
       {items.length > 0 ? (
         <>
           <fieldset
+            hidden={total === 1}
             aria-label="Several at once"
             className="flex flex-wrap items-center gap-2 border-b bg-sunken/60 px-4 py-2 text-[13px]"
           >
