@@ -1,0 +1,62 @@
+import { ADMINISTRATOR } from "#catalog/access/caller.ts";
+import { requireWriters, writeBack } from "#catalog/curation/write-back/apply.ts";
+import { summarise } from "#catalog/curation/write-back/outcomes.ts";
+import { fingerprintOf } from "#catalog/curation/write-back/plan.ts";
+import { type PendingAsset, previewWriteBack } from "#catalog/curation/write-back/preview.ts";
+import { HeliosError } from "#catalog/model/errors.ts";
+import { countOf } from "#catalog/model/format.ts";
+import { descriptionWritersOf } from "#crawler/description-writers.ts";
+import { EXIT, type GlobalOptions } from "./options.ts";
+import { printResult } from "./output.ts";
+import { withCatalog } from "./workspace.ts";
+
+interface Options extends GlobalOptions {
+  apply?: boolean;
+  expect?: string;
+}
+
+export function runWriteBack(name: string | undefined, options: Options): Promise<void> {
+  return withCatalog(options, async (catalog, config) => {
+    const writers = await descriptionWritersOf(config.sources);
+    requireWriters(writers);
+    const { items } = await previewWriteBack(catalog, ADMINISTRATOR, writers, {
+      name,
+      limit: Number.POSITIVE_INFINITY,
+    });
+    const code = fingerprintOf(items.map(({ fingerprint }) => fingerprint));
+    if (!options.apply) return printResult(options, { code, items }, () => describePreview(items, code));
+    if (options.expect !== undefined && options.expect !== code) {
+      throw new HeliosError(
+        "stale",
+        "The changes are no longer those of that preview, so nothing was written.",
+      );
+    }
+
+    const results = await writeBack(catalog, ADMINISTRATOR, writers, items);
+    const { written, faults, headline } = summarise(results);
+    printResult(options, { results }, () => [...faults, headline]);
+    if (faults.length > 0) process.exitCode = written > 0 ? EXIT.partial : EXIT.failed;
+  });
+}
+
+function describePreview(items: PendingAsset[], code: string): string[] {
+  if (items.length === 0) return ["The warehouse has every description that was written in Helios."];
+  const marked = (mark: string, text: string | null) =>
+    text?.split("\n").map((line) => `    ${mark} ${line}`) ?? [];
+  const ready = items.flatMap(({ changes }) => changes).filter(({ held }) => !held).length;
+  return [
+    ...items.flatMap(({ target, changes }) => [
+      target,
+      ...changes.flatMap(({ column, before, after, held }) => [
+        `  ${column ?? "(its own description)"}`,
+        ...marked("-", before),
+        ...marked("+", after),
+        ...marked("Held:", held),
+      ]),
+      "",
+    ]),
+    ready > 0
+      ? `To write ${countOf(ready, "description")}, add: --apply --expect ${code}`
+      : "Nothing can be written.",
+  ];
+}
