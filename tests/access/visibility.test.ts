@@ -1,0 +1,151 @@
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { ADMINISTRATOR, GUEST } from "#catalog/access/caller.ts";
+import { textGuard } from "#catalog/access/mentions.ts";
+import { liftRestriction, listRestrictions, restrictDatasets } from "#catalog/access/restrictions.ts";
+import { hiddenDatasets, visibleTo } from "#catalog/access/visibility.ts";
+import { openCatalog } from "#catalog/catalog.ts";
+import { resolveAsset } from "#catalog/inventory/resolve.ts";
+import { assets } from "#db/schema/inventory.ts";
+import { callerWith } from "#tests/support/callers.ts";
+import { emptyCatalog, storeListing, table } from "#tests/support/catalog.ts";
+
+const TABLES = ["acme.shop.orders", "acme.hr.salaries", "acme.hr_eu.salaries", "other.hr.staff"];
+
+async function catalogWith(restricted, tables = TABLES) {
+  const catalog = await emptyCatalog({ access: { restricted } });
+  await storeListing(
+    catalog,
+    tables.map((name) => table(name)),
+  );
+  return catalog;
+}
+
+const seen = (catalog, condition) =>
+  catalog.db
+    .select()
+    .from(assets)
+    .where(condition)
+    .all()
+    .filter(({ kind }) => kind !== "dataset")
+    .map(({ name }) => name);
+const seenBy = (catalog, caller) => seen(catalog, visibleTo(catalog, caller));
+
+describe("restrictions", () => {
+  test.each([
+    ["hr", ["acme.shop.orders", "acme.hr_eu.salaries"]],
+    ["HR*", ["acme.shop.orders"]],
+    ["acme.hr", ["acme.shop.orders", "acme.hr_eu.salaries", "other.hr.staff"]],
+    ["acme:hr", ["acme.shop.orders", "acme.hr_eu.salaries", "other.hr.staff"]],
+    ["acme.*", ["other.hr.staff"]],
+    ["*", []],
+  ])("the pattern %s", async (pattern, left) => {
+    expect(seenBy(await catalogWith([{ datasets: [pattern] }]), GUEST)).toEqual(left);
+  });
+
+  test("only the named teams and administrators see the data, and stewards do not", async () => {
+    const catalog = await catalogWith([{ datasets: ["hr*"], teams: ["People"] }]);
+    for (const outsider of [GUEST, callerWith("viewer"), callerWith({ role: "steward", teams: ["finance"] })])
+      expect(seenBy(catalog, outsider)).toEqual(["acme.shop.orders"]);
+    for (const insider of [ADMINISTRATOR, callerWith({ teams: ["people"] })])
+      expect(seenBy(catalog, insider)).toEqual(TABLES);
+  });
+
+  test("a hidden table cannot be told from one that does not exist", async () => {
+    const catalog = await catalogWith([{ datasets: ["hr*"] }]);
+    for (const name of ["acme.hr.salaries", "salaries", "acme.hr", "acme.hr.nothing"])
+      expect(() => resolveAsset(catalog, GUEST, name)).toThrow("Nothing in the catalog has that name.");
+  });
+
+  test("a dataset is hidden from its first crawl, even from a request that was under way", async () => {
+    const catalog = await catalogWith([{ datasets: ["hr"] }], ["acme.shop.orders"]);
+    const [hiddenBefore, conditionBefore] = [hiddenDatasets(catalog, GUEST), visibleTo(catalog, GUEST)];
+    const crawler = await openCatalog(catalog.dataFolder, catalog.settings);
+    await storeListing(
+      crawler,
+      ["acme.shop.orders", "acme.hr.salaries", "acme.web.visits"].map((name) => table(name)),
+    );
+
+    expect(hiddenBefore.has(resolveAsset(catalog, ADMINISTRATOR, "acme.hr").id)).toBe(true);
+    expect(seen(catalog, conditionBefore)).toEqual(["acme.shop.orders"]);
+    expect(seenBy(catalog, GUEST)).toEqual(["acme.shop.orders", "acme.web.visits"]);
+  });
+
+  test("changes made in another process count at once", async () => {
+    const catalog = await catalogWith([]);
+    const other = await openCatalog(catalog.dataFolder, catalog.settings);
+    const analyst = callerWith({ teams: ["finance"] });
+    expect(seenBy(catalog, analyst)).toEqual(TABLES);
+    await restrictDatasets(other, ADMINISTRATOR, { pattern: "hr*", teams: ["people"] });
+    expect(seenBy(catalog, analyst)).toEqual(["acme.shop.orders"]);
+    await restrictDatasets(other, ADMINISTRATOR, { pattern: "hr*", teams: ["finance"] });
+    expect(seenBy(catalog, analyst)).toEqual(TABLES);
+    await liftRestriction(other, ADMINISTRATOR, "hr*");
+    expect(seenBy(catalog, GUEST)).toEqual(TABLES);
+  });
+
+  test("the portal cannot lift or widen what the configuration restricts", async () => {
+    const catalog = await catalogWith([{ datasets: ["hr*"], teams: ["people"] }]);
+    await expect(liftRestriction(catalog, ADMINISTRATOR, "hr*")).rejects.toThrow("no restriction");
+    await restrictDatasets(catalog, ADMINISTRATOR, { pattern: "hr*", teams: ["finance"] });
+    expect(seenBy(catalog, callerWith({ teams: ["finance"] }))).toEqual(["acme.shop.orders"]);
+  });
+
+  test("the list shows a pattern that hides nothing and a team that nobody is in", async () => {
+    const catalog = await catalogWith([{ datasets: ["hr", "rh"], teams: ["peple"] }]);
+    expect(listRestrictions(catalog, ADMINISTRATOR)).toMatchObject([
+      { examples: ["acme.hr", "other.hr"], unknownTeams: ["peple"] },
+      { datasetCount: 0 },
+    ]);
+  });
+
+  test("a caller sees a dataset exactly when they pass every rule that covers it", async () => {
+    const catalog = await catalogWith([]);
+    const covered = { hr: /\.hr\./, "hr*": /\.hr/, "acme.*": /^acme/, shop: /shop/ };
+    const teams = fc.subarray(["a", "b", "c"]);
+    const rules = fc.dictionary(fc.constantFrom(...Object.keys(covered)), teams);
+    const property = fc.asyncProperty(rules, teams, async (chosen, own) => {
+      for (const [pattern, teams] of Object.entries(chosen))
+        await restrictDatasets(catalog, ADMINISTRATOR, { pattern, teams });
+      const passes = (name) =>
+        Object.entries(chosen).every(
+          ([pattern, open]) => !covered[pattern].test(name) || open.some((it) => own.includes(it)),
+        );
+      expect(seenBy(catalog, callerWith({ teams: own }))).toEqual(TABLES.filter(passes));
+      for (const pattern of Object.keys(chosen)) await liftRestriction(catalog, ADMINISTRATOR, pattern);
+    });
+    await fc.assert(property, { seed: 5, numRuns: 40 });
+  });
+});
+
+describe("SQL that names restricted data", async () => {
+  const catalog = await catalogWith([
+    { datasets: ["acme.hr", "never_crawled", "example.com:big-co.legal", "my-co.pay"] },
+  ]);
+  const namesHidden = textGuard(catalog, GUEST);
+
+  test.each([
+    "select * from acme.hr.salaries",
+    "select * from`acme.hr.salaries`",
+    "select * from `acme`.`hr`.`salaries`",
+    "select * from acme\n  . HR . salaries",
+    "select * from [acme:hr.salaries]",
+    "select * from hr.salaries",
+    "select * from`hr.salaries`",
+    "select 1 --hr.salaries",
+    "drop schema acme.hr",
+    "select * from never_crawled.x",
+    "select * from `example.com:big-co.legal.cases`",
+    "select * from my-co.pay.slips",
+  ])("is found in %j", (sql) => expect(namesHidden(sql)).toBe(true));
+
+  test.each([
+    "select hr from acme.shop.orders",
+    "select * from other.hr.staff",
+    "select * from acme.hr_eu.salaries",
+  ])("is not found in %j", (sql) => expect(namesHidden(sql)).toBe(false));
+
+  test("is shown to those who may see it", () => {
+    expect(textGuard(catalog, ADMINISTRATOR)("select * from acme.hr.salaries")).toBe(false);
+  });
+});

@@ -1,0 +1,37 @@
+import { ADMINISTRATOR } from "#catalog/access/caller.ts";
+import { callerFor } from "#catalog/access/people.ts";
+import { resolveAsset } from "#catalog/inventory/resolve.ts";
+import { readInbox } from "#catalog/notifications/inbox.ts";
+import { notify } from "#catalog/notifications/notify.ts";
+import { write } from "#db/write.ts";
+import { emptyCatalog, storeListing, table } from "#tests/support/catalog.ts";
+
+export const [ANA, BO, CY] = ["ana@example.com", "bo@example.com", "cy@example.com"];
+export const person = (name) => ({ name, type: "person" });
+export const team = (name) => ({ name, type: "team" });
+
+/** Ana and Bo are in finance, which has a mailbox. Only Ana is in people, which may see `acme.hr`. */
+export async function company(settings = {}) {
+  const catalog = await emptyCatalog({
+    teams: [
+      {
+        name: "finance",
+        members: [ANA, BO],
+        email: "finance@example.com",
+        serviceAccounts: ["etl@example.com"],
+      },
+      { name: "people", members: [ANA] },
+    ],
+    access: { restricted: [{ datasets: ["hr"], teams: ["people"] }] },
+    ...settings,
+  });
+  await storeListing(catalog, [table("acme.shop.orders"), table("acme.hr.salaries")], { source: "first" });
+  const idOf = (name) => resolveAsset(catalog, ADMINISTRATOR, name).id;
+  return {
+    catalog,
+    orders: idOf("orders"),
+    salaries: idOf("salaries"),
+    send: (notice) => write(catalog.db, () => notify(catalog, { key: "news", title: "News", ...notice })),
+    inboxOf: (email) => readInbox(catalog, callerFor(catalog, email), { limit: 100 }),
+  };
+}
