@@ -8,6 +8,7 @@ import type { AssetEvent } from "../inventory/history.ts";
 import { readProfiles } from "../inventory/profiles.ts";
 import type { ColumnChange } from "../inventory/schema-diff.ts";
 import type { AssetProfile } from "../model/asset.ts";
+import { assetPath } from "../model/asset-path.ts";
 import { countOf, formatNumber } from "../model/format.ts";
 import { pruneNotifications } from "./deliveries.ts";
 import { ownersAndFollowers } from "./follows.ts";
@@ -70,7 +71,7 @@ function changesIn(catalog: Catalog, events: Map<number, AssetEvent[]>): Change[
   const recipients = ownersAndFollowers(catalog, profiles);
   return profiles.flatMap((asset) => {
     const change = describeChange(asset, events.get(asset.id) ?? []);
-    const link = `/assets/${encodeURIComponent(asset.name)}/history`;
+    const link = assetPath(asset.name, "history");
     return change ? { ...change, link, assetIds: [asset.id], to: recipients.get(asset.id) } : [];
   });
 }

@@ -83,10 +83,9 @@ describe("e-mail", () => {
     await send({ to: [ANA, BO, CY].map(person) });
     const { until } = sending(catalog);
     await until("retrying", "failed", "sent");
-    expect(listUnreached(catalog, ADMINISTRATOR).items[1]).toMatchObject({
-      recipient: BO,
-      problem: expect.stringContaining("550"),
-    });
+    expect(listUnreached(catalog, ADMINISTRATOR).items).toContainEqual(
+      expect.objectContaining({ recipient: BO, problem: expect.stringContaining("550") }),
+    );
 
     Object.assign(codes, { [ANA]: undefined, [BO]: undefined });
     skipAhead(catalog, 5_000);

@@ -15,6 +15,7 @@ const PROBLEMS: Record<string, string> = {
 };
 
 interface SmtpError {
+  message: string;
   code?: string;
   command?: string;
   response?: string;
@@ -22,7 +23,8 @@ interface SmtpError {
 }
 
 /** Only a refusal of this very recipient or message is final. The rest passes, or is mended in the settings. */
-function failureOf({ code = "", command, response, responseCode = 0 }: SmtpError): Failure {
+function failureOf({ message, command, response, responseCode = 0, ...error }: SmtpError): Failure {
+  const code = error.code === "ESOCKET" && /certificate|ssl/i.test(message) ? "ETLS" : (error.code ?? "");
   if (!response || code in PROBLEMS)
     return { problem: PROBLEMS[code] ?? `No connection to the mail server could be made (${code}).` };
   return {

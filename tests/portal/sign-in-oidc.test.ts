@@ -1,0 +1,199 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import Sqlite from "better-sqlite3";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { accessibilityFaults, hasBrowser, launchBrowser, openSession } from "#tests/support/browser.ts";
+import { projectWithExport, tableResource } from "#tests/support/helios.ts";
+import { startProvider, startProxy, startWithSignIn } from "#tests/support/sign-in.ts";
+
+const verified = (email, more = {}) => ({ email, email_verified: true, ...more });
+const accounts = {
+  ana: verified("Ana@example.com", { name: "Ana <b>Example</b>", groups: ["People"] }),
+  bo: verified("bo@example.com"),
+  cy: verified("cy@example.com"),
+  outsider: verified("eve@elsewhere.test"),
+  unverified: { email: "boss@example.com", email_verified: false },
+};
+
+describe.skipIf(!hasBrowser)("OpenID Connect, behind a proxy and under a sub-path", () => {
+  let browser;
+  let proxy;
+  let provider;
+  let cwd;
+  let portal;
+  let site;
+
+  async function start() {
+    portal = await startWithSignIn({ cwd, env: { CLIENT_SECRET: provider.settings.clientSecret } });
+    proxy.target.url = portal.url;
+  }
+
+  beforeAll(async () => {
+    proxy = await startProxy();
+    site = { url: `${proxy.url}/catalog/` };
+    provider = await startProvider({ accounts, redirectUri: `${site.url}sign-in/callback` });
+    cwd = projectWithExport(
+      { tables: [tableResource("acme.shop.orders", ["id", "total"]), tableResource("acme.hr.salaries")] },
+      {
+        platform: { links: [{ title: "Wiki", url: "https://wiki.example.com/internal" }] },
+        server: {
+          publicUrl: site.url,
+          signIn: { ...provider.settings, clientSecret: `\${CLIENT_SECRET}`, domains: ["example.com"] },
+        },
+        access: { admins: ["boss@example.com"], restricted: [{ datasets: ["hr"], teams: ["people"] }] },
+      },
+    );
+    [browser] = await Promise.all([launchBrowser(), start()]);
+  });
+  afterAll(() => Promise.all([browser, proxy, provider].map((it) => it?.close()).concat(portal?.stop())));
+
+  async function logIn(page, account) {
+    await page.getByLabel("Account").fill(account);
+    await page.keyboard.press("Enter");
+    await page.waitForSelector("html[data-ready]", { state: "attached" });
+  }
+
+  async function arrive(account, path = "") {
+    const session = await openSession(browser, site);
+    onTestFinished(session.close);
+    await session.page.goto(`${site.url}${path}`);
+    if (account) await logIn(session.page, account);
+    const me = async () => (await session.page.request.get(`${site.url}api/v1/me`)).json();
+    return { ...session, me };
+  }
+
+  const sessionsTable = (sql) => {
+    const db = new Sqlite(join(cwd, ".helios", "helios.db"));
+    db.exec(sql);
+    db.close();
+  };
+
+  test("a deep link survives sign-in, and sign-in survives a restart", async () => {
+    const link = "assets/acme.shop.orders?filter=tot%20al";
+    const { page, visit, me, errors } = await arrive("ana", link);
+    expect(page.url()).toBe(`${site.url}${link}`);
+    expect(await me()).toEqual({
+      id: "ana@example.com",
+      name: "Ana <b>Example</b>",
+      role: "viewer",
+      teams: ["people"],
+    });
+
+    const cookies = (await page.context().cookies()).filter(({ name }) => name.startsWith("helios"));
+    expect(cookies).toMatchObject([{ httpOnly: true, sameSite: "Lax", path: "/catalog" }]);
+    await page.goto("about:blank");
+    const { stdout, stderr } = await portal.stop();
+    const kept = stdout + stderr + readFileSync(join(cwd, ".helios", "helios.db"), "latin1");
+    for (const secret of [cookies[0].value, provider.settings.clientSecret, "token="])
+      expect(kept).not.toContain(secret);
+
+    await start();
+    const response = await visit("assets/acme.hr.salaries");
+    expect([response.status(), response.request().redirectedFrom()]).toEqual([200, null]);
+    await page.getByRole("link", { name: "Inbox" }).click();
+    await page.getByText("No news").waitFor();
+    expect(errors).toEqual([]);
+  });
+
+  test.each([
+    ["outsider", "not one of this company's"],
+    ["unverified", "address is verified"],
+    ["one who cancels", "cancelled"],
+  ])("%s is told why not, and can use another account", async (account, reason) => {
+    const { page, me } = await arrive(account, "browse");
+    await page.getByText(reason).waitFor();
+    expect((await me()).status).toBe(401);
+    expect(await page.content()).not.toContain("wiki.example.com");
+    await page.getByRole("link", { name: "Sign in with your work account" }).click();
+    await logIn(page, "bo");
+    expect(page.url()).toBe(`${site.url}browse`);
+  });
+
+  test.each(["//evil.test/", "https://evil.test/", "/../other-app"])(
+    "a link to %s stays in the portal",
+    async (next) => {
+      const response = await fetch(`${site.url}sign-in/start?next=${encodeURIComponent(next)}`, {
+        redirect: "manual",
+      });
+      const attempt = Buffer.from(
+        /=([^;]+)/.exec(response.headers.get("set-cookie"))[1],
+        "base64url",
+      ).toString();
+      expect(new URL(`/catalog${attempt.split(" ")[2]}`, site.url).href.startsWith(site.url)).toBe(true);
+    },
+  );
+
+  test("an answer counts only in the browser that asked, and with its own nonce", async () => {
+    const { page, me } = await arrive();
+    const [attempt] = (await page.context().cookies()).filter(({ name }) => name.includes("sign-in"));
+    const [verifier, , next] = Buffer.from(attempt.value, "base64url").toString().split(" ");
+    await page
+      .context()
+      .addCookies([{ ...attempt, value: Buffer.from(`${verifier} other ${next}`).toString("base64url") }]);
+    const answer = page.waitForRequest(/sign-in\/callback/);
+    await logIn(page, "bo");
+    expect(page.url()).toContain("notice=failed");
+    expect((await me()).status).toBe(401);
+
+    const elsewhere = await fetch((await answer).url(), { redirect: "manual" });
+    expect(elsewhere.headers.get("location")).toContain("notice=expired");
+    expect(elsewhere.headers.get("set-cookie")).toBeNull();
+  });
+
+  test("signing out ends the session on the server, and the provider asks again", async () => {
+    const { page } = await arrive("bo");
+    const cookie = (await page.context().cookies()).map(({ name, value }) => `${name}=${value}`).join("; ");
+    const withOldCookie = async () => (await fetch(`${site.url}api/v1/me`, { headers: { cookie } })).status;
+    expect(await withOldCookie()).toBe(200);
+    await page.locator("header summary").click();
+    await page.getByRole("button", { name: "Sign out" }).click();
+    await page.getByText("You are signed out.").waitFor();
+    expect(await withOldCookie()).toBe(401);
+    expect(await accessibilityFaults(page)).toEqual([]);
+    await page.getByRole("link", { name: "Sign in with your work account" }).click();
+    await page.getByLabel("Account").waitFor();
+  });
+
+  test("a new role, and deactivation, count from the next request", async () => {
+    const { page, me } = await arrive("cy");
+    const change = (body) => portal.api("admin/people/cy@example.com", { method: "PATCH", body });
+    await change({ role: "steward" });
+    expect((await me()).role).toBe("steward");
+    await change({ deactivated: true });
+    expect((await me()).status).toBe(401);
+    await page.reload();
+    await page.getByText("has deactivated your account").waitFor();
+  });
+
+  test("a session that ends in an open tab leads back to the page that was asked for", async () => {
+    const { page } = await arrive("bo");
+    sessionsTable("update sessions set expires_at = 0");
+    await page.getByRole("link", { name: "Inbox" }).click();
+    await page.getByRole("main").getByRole("link", { name: "Sign in" }).click();
+    await page.getByText("No news").waitFor();
+    expect(page.url()).toBe(`${site.url}inbox`);
+  });
+
+  test("a session near its end is renewed when a page is opened, with the groups of that day", async () => {
+    const { visit, me } = await arrive("bo");
+    accounts.bo.groups = ["people"];
+    sessionsTable(`update sessions set expires_at = ${Date.now() + 600_000}`);
+    expect((await me()).teams).toEqual([]);
+    await visit("browse");
+    expect((await me()).teams).toEqual(["people"]);
+  });
+
+  test("the local administrator's link is dead", async () => {
+    const { page, me } = await arrive(undefined, `sign-in?token=${portal.adminToken}`);
+    await page.getByLabel("Account").waitFor();
+    expect((await me()).status).toBe(401);
+  });
+
+  test("the portal starts while the provider is down, and says so", async () => {
+    await Promise.all([provider.close(), portal.stop()]);
+    provider.close = () => {};
+    await start();
+    const { page } = await arrive();
+    await page.getByText("cannot reach the sign-in provider").waitFor();
+  });
+});
