@@ -4,8 +4,7 @@ import { serverSettings } from "#app/server/settings.ts";
 import { closeCatalog, openCatalog } from "#catalog/catalog.ts";
 import { lastFinishedRun } from "#catalog/crawls/runs.ts";
 import { startReminding } from "#catalog/curation/deprecation-notices.ts";
-import { HeliosError, messageOf } from "#catalog/model/errors.ts";
-import { parseInput } from "#catalog/model/validation.ts";
+import { followRestrictions } from "#catalog/curation/propagation/premises.ts";
 import { startSending } from "#catalog/notifications/sending/sender.ts";
 import { startSearchUpkeep } from "#catalog/search/update-index.ts";
 import { Scheduler } from "#crawler/scheduler.ts";
@@ -15,6 +14,7 @@ import { crawlInChildProcess } from "./crawl-process.ts";
 import { prepareWorkspace, refreshDemoExport } from "./first-start.ts";
 import { createLogger } from "./logger.ts";
 import type { GlobalOptions } from "./options.ts";
+import { parseOptions } from "./parse-options.ts";
 import { stopSignal } from "./stop-signal.ts";
 import { ownConfigFile } from "./workspace.ts";
 
@@ -32,6 +32,7 @@ export async function serve(options: Options): Promise<void> {
   const config = loadConfig(workspace.configFile);
   const server = serverSettingsFrom(config, options);
   const catalog = await openCatalog(workspace.dataFolder, config);
+  await followRestrictions(catalog);
   const scheduler = new Scheduler(config.sources, crawlInChildProcess(workspace));
   const stopped = once(stopSignal(), "abort");
   const logger = createLogger(config.redact);
@@ -75,11 +76,7 @@ function serverSettingsFrom(
   { server }: Config,
   { host = server.host, port = server.port, basePath = server.basePath }: Options,
 ) {
-  try {
-    return parseInput(serverSettings, { ...server, host, port, basePath });
-  } catch (error) {
-    throw new HeliosError("configuration", messageOf(error));
-  }
+  return parseOptions(serverSettings, { ...server, host, port, basePath });
 }
 
 async function openInBrowser(url: string): Promise<void> {

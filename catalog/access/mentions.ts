@@ -6,7 +6,7 @@ import { hiddenByName, hiddenDatasets, isShutOut } from "./visibility.ts";
 const NAMES = /[\p{L}\p{N}_-]+(?:[.:][\p{L}\p{N}_-]+)*/gu;
 
 /**
- * Tells whether SQL names a dataset that the caller may not see, and so must be withheld whole. In doubt it
+ * Tells whether SQL or a note names a dataset that the caller may not see, and so must be withheld whole. In doubt it
  * says yes: `hr.x` counts even where `hr` is only an alias.
  */
 export function textGuard(catalog: Catalog, caller: Caller): (text: string) => boolean {

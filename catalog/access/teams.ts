@@ -2,6 +2,7 @@ import { and, eq } from "drizzle-orm";
 import { inList, param, preparedFor } from "#db/queries.ts";
 import { groupClaims, people, serviceAccounts, teamMembers } from "#db/schema/access.ts";
 import { type Catalog, stateOf } from "../catalog.ts";
+import { groupBy } from "../model/group-by.ts";
 import { matchesAny } from "../model/patterns.ts";
 import { teamName } from "./settings.ts";
 
@@ -53,12 +54,8 @@ const configured = stateOf("configured teams", ({ settings }) => {
     ...team,
     groups: team.members.length + team.groups.length === 0 ? [team.name] : team.groups,
   }));
-  const teamsBy = (key: "members" | "groups" | "serviceAccounts") => {
-    const index = new Map<string, string[]>();
-    for (const team of teams)
-      for (const value of team[key]) index.set(value, [...(index.get(value) ?? []), team.name]);
-    return index;
-  };
+  const teamsBy = (key: "members" | "groups" | "serviceAccounts") =>
+    groupBy(teams.flatMap((team) => team[key].map((value) => [value, team.name] as const)));
   return {
     byName: new Map(teams.map((team) => [team.name, team])),
     byMember: teamsBy("members"),

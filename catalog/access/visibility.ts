@@ -104,20 +104,22 @@ export function isShutOut(catalog: Catalog, caller: Caller): boolean {
   return rulesAgainst(catalog, caller).length > 0;
 }
 
-/** Ids of the datasets that, with all their assets, must appear nowhere for this caller. */
-export function hiddenDatasets(catalog: Catalog, caller: Caller): ReadonlySet<number> {
+/** Undefined where no restriction applies to the caller. */
+function hiddenFrom(catalog: Catalog, caller: Caller): HiddenDatasets | undefined {
   const rules = rulesAgainst(catalog, caller);
-  if (rules.length === 0) return NOTHING;
+  if (rules.length === 0) return undefined;
   const { hidden, judgedUpTo } = cache(catalog);
   const key = rules.map(({ pattern }) => pattern).join();
-  const ids =
-    hidden.get(key) ??
-    new HiddenDatasets(
-      rules.flatMap(({ datasets }) => [...datasets.keys()]),
-      judgedUpTo,
-    );
-  hidden.set(key, ids);
-  return ids;
+  if (!hidden.has(key)) {
+    const ids = rules.flatMap(({ datasets }) => [...datasets.keys()]);
+    hidden.set(key, new HiddenDatasets(ids, judgedUpTo));
+  }
+  return hidden.get(key);
+}
+
+/** Ids of the datasets that, with all their assets, must appear nowhere for this caller. */
+export function hiddenDatasets(catalog: Catalog, caller: Caller): ReadonlySet<number> {
+  return hiddenFrom(catalog, caller) ?? NOTHING;
 }
 
 /** The same rule as a query condition on a column that holds a dataset's id. */
@@ -126,9 +128,8 @@ export function visibleTo(
   caller: Caller,
   datasetId: SQLWrapper = assets.datasetId,
 ): SQL | undefined {
-  const hidden = hiddenDatasets(catalog, caller);
-  if (!(hidden instanceof HiddenDatasets)) return undefined;
-  return and(not(inList(datasetId, hidden)), lte(unindexed(datasetId), hidden.judgedUpTo));
+  const hidden = hiddenFrom(catalog, caller);
+  return hidden && and(not(inList(datasetId, hidden)), lte(unindexed(datasetId), hidden.judgedUpTo));
 }
 
 /** The same rule by name, for a dataset that SQL or a log mentions and that no crawl may have seen. */

@@ -9,6 +9,7 @@ import type { Catalog } from "../catalog.ts";
 import { assetFields } from "../inventory/assets.ts";
 import { resolveAsset } from "../inventory/resolve.ts";
 import type { Asset, AssetProfile } from "../model/asset.ts";
+import { groupBy } from "../model/group-by.ts";
 import type { Recipient } from "./notify.ts";
 
 /** Following a dataset covers everything in it. */
@@ -75,9 +76,10 @@ export function ownersAndFollowers(
   profiles: Pick<AssetProfile, "id" | "datasetId" | "owners">[],
 ): Map<number, Recipient[]> {
   const ids = new Set(profiles.flatMap(({ id, datasetId }) => [id, datasetId]));
-  const followers = new Map([...ids].map((id): [number, Recipient[]] => [id, []]));
-  for (const { assetId, follower } of db.select().from(follows).where(inList(follows.assetId, ids)).all())
-    followers.get(assetId)?.push({ name: follower, type: "person" });
+  const rows = db.select().from(follows).where(inList(follows.assetId, ids)).all();
+  const followers = groupBy<number, Recipient>(
+    rows.map((row) => [row.assetId, { name: row.follower, type: "person" }]),
+  );
   return new Map(
     profiles.map(({ id, datasetId, owners }) => [
       id,

@@ -7,6 +7,7 @@ import { type Caller, requireRole } from "../access/caller.ts";
 import { hiddenDatasets } from "../access/visibility.ts";
 import type { Catalog } from "../catalog.ts";
 import type { Message } from "./message.ts";
+import { censorFor } from "./reach.ts";
 
 const tellsOfNone = (datasetIds: SQLWrapper, isHidden: SQL) =>
   sql`not exists (select 1 from json_each(${datasetIds}) as told where ${isHidden})`;
@@ -44,6 +45,7 @@ export function readInbox(
   { before, limit }: { before?: number; limit: number },
 ) {
   requireRole(caller, "viewer", "read your inbox");
+  const censor = censorFor(catalog, caller);
   return catalog.db
     .select()
     .from(inbox)
@@ -57,7 +59,7 @@ export function readInbox(
     .orderBy(desc(inbox.id))
     .limit(limit)
     .all()
-    .map(({ id, at, readAt, message }) => ({ id, at, read: readAt !== null, ...(message as Message) }));
+    .map(({ id, at, readAt, message }) => ({ id, at, read: readAt !== null, ...censor(message as Message) }));
 }
 
 export type InboxEntry = ReturnType<typeof readInbox>[number];

@@ -1,9 +1,11 @@
 import { ADMINISTRATOR, type Caller, GUEST } from "../access/caller.ts";
+import { textGuard } from "../access/mentions.ts";
 import { callerFor, describePerson } from "../access/people.ts";
 import { domainOf, emailAddress } from "../access/settings.ts";
 import { describeTeam, isServiceAccount } from "../access/teams.ts";
 import { hiddenDatasets } from "../access/visibility.ts";
 import type { Catalog } from "../catalog.ts";
+import type { Line, Message } from "./message.ts";
 
 /** A person's own mailbox, a team's shared one, or a chat channel or webhook. */
 export type Route = "person" | "team" | "channel";
@@ -17,6 +19,14 @@ export function readerOf(catalog: Catalog, route: Route, recipient: string): Cal
 export function maySeeAll(catalog: Catalog, reader: Caller, datasetIds: number[]): boolean {
   const hidden = hiddenDatasets(catalog, reader);
   return !datasetIds.some((id) => hidden.has(id));
+}
+
+/** People's own words, such as the note on a deprecation, may name more than the message is about. */
+export function censorFor(catalog: Catalog, reader: Caller): (message: Message) => Message {
+  const namesHidden = textGuard(catalog, reader);
+  const censor = <Words extends Line>(line: Words): Words =>
+    line.text && namesHidden(line.text) ? { ...line, text: "The details name restricted data." } : line;
+  return (message) => ({ ...censor(message), items: message.items.map(censor) });
 }
 
 export function withheldFrom(route: Route): string {

@@ -241,6 +241,15 @@ describe("channels", () => {
     expect(webhook.posts).toEqual([]);
   });
 
+  test("a note that names restricted data is left out", async () => {
+    const webhook = await closingAfterTest(startWebhook());
+    const { catalog, send, orders, inboxOf } = await withChannel("webhook", webhook);
+    await send({ to: [team("finance")], assetIds: [orders], text: "Use hr.salaries instead." });
+    await sending(catalog).until("sent", "unreachable");
+    const texts = [webhook.posts[0].body, ...inboxOf(BO), ...inboxOf(ANA)].map(({ text }) => text);
+    expect(texts.map((text) => text.includes("salaries"))).toEqual([false, false, true]);
+  });
+
   test("two portals on one data folder send a message once", async () => {
     const webhook = await closingAfterTest(startWebhook((response) => setTimeout(() => response.end(), 100)));
     const { catalog, send } = await withChannel("webhook", webhook);

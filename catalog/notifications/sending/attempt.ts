@@ -7,7 +7,7 @@ import { describeTeam } from "../../access/teams.ts";
 import type { Catalog } from "../../catalog.ts";
 import { HOUR } from "../../model/time.ts";
 import type { Message } from "../message.ts";
-import { maySeeAll, obstacleTo, readerOf, withheldFrom } from "../reach.ts";
+import { censorFor, maySeeAll, obstacleTo, readerOf, withheldFrom } from "../reach.ts";
 import type { Failure, Transport } from "./transport.ts";
 
 type Delivery = typeof outbox.$inferSelect;
@@ -44,14 +44,15 @@ export async function attempt(catalog: Catalog, delivery: Delivery, transport: T
   const settle = (outcome: Partial<Delivery>) =>
     write(db, () => db.update(outbox).set(outcome).where(eq(outbox.id, id)).run());
 
-  const isAllowed = maySeeAll(catalog, readerOf(catalog, route, recipient), datasetIds);
+  const reader = readerOf(catalog, route, recipient);
+  const isAllowed = maySeeAll(catalog, reader, datasetIds);
   const obstacle = isAllowed ? obstacleTo(catalog, route, recipient) : withheldFrom(route);
   if (obstacle || !transport) return void (await settle({ status: "unreachable", problem: obstacle }));
 
   const failure = await transport.send({
     id: hashOf(`${delivery.at} ${key} ${route} ${recipient}`),
     address: (route === "team" && describeTeam(catalog, recipient).email) || recipient,
-    message: delivery.message as Message,
+    message: censorFor(catalog, reader)(delivery.message as Message),
   });
   const attempts = delivery.attempts + 1;
   const now = catalog.now();

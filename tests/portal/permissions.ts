@@ -1,0 +1,169 @@
+// Who may use each way into the portal. `permissions.test.ts` fails for any that is not listed here.
+//
+// open     anyone at all, even when sign-in is required
+// reader   anyone who is signed in, and guests of a portal without sign-in
+// viewer   anyone who is signed in
+// owner    owners of the asset or term, stewards and administrators
+//
+// After the role come valid requests, since input may be checked before the role: a body, or `?query`.
+
+const TABLE = "acme.shop.orders";
+const TERM = { name: "Churn", definition: "Leaving." };
+const TERM_FORM = {
+  ...TERM,
+  synonyms: "",
+  owner: "owner@example.com",
+  links: "",
+  dashboardTitle: "",
+  dashboardUrl: "",
+};
+const email = "someone@example.com";
+
+const each = (role, ...keys) => Object.fromEntries(keys.map((key) => [key, [role]]));
+
+export const PERMISSIONS = {
+  ...each("open", "server GET /healthz", "server GET /static", "server GET /logo", "server GET /sign-in"),
+  ...each("open", "server GET /sign-in/start", "server GET /sign-in/callback", "server POST /sign-out"),
+  "page sign-in": ["open"],
+  ...each("reader", "server GET /", "server GET /api/v1", "server POST /view-as/stop"),
+  ...each("reader", "GET /openapi.json", "GET /me", "page root", "page _index", "page $"),
+
+  // Inventory and crawls
+  ...each("reader", "page browse", "page assets.$name", "page assets.$name._index"),
+  ...each("reader", "page assets.$name.access", "page assets.$name.history", "page crawls"),
+  ...each(
+    "reader",
+    "GET /assets",
+    "GET /assets/{name}",
+    "GET /assets/{name}/access",
+    "GET /assets/{name}/history",
+  ),
+  ...each("reader", "GET /datasets", "GET /datasets/{name}/assets", "GET /sources", "GET /crawls"),
+  "POST /crawls": ["admin", {}],
+  "form crawls": ["admin", { source: "warehouse" }],
+
+  // Search, lineage and usage
+  "GET /search": ["reader", "?q=orders"],
+  "GET /search/unanswered": ["steward"],
+  "DELETE /search/unanswered": ["steward", "?q=orders"],
+  ...each("reader", "GET /assets/{name}/lineage"),
+  ...each("reader", "page assets.$name.usage", "GET /assets/{name}/usage", "GET /usage/most-used"),
+  "GET /usage/coverage": ["steward"],
+
+  // Curation
+  ...each("reader", "page announcements", "page bulk-edit", "page stewardship", "page owners.$owner"),
+  ...each(
+    "reader",
+    "GET /assets/{name}/edits",
+    "GET /assets/{name}/suggestions",
+    "GET /tags",
+    "GET /announcements",
+  ),
+  ...each("reader", "GET /curation/export", "GET /stewardship", "GET /owners", "GET /owners/{owner}"),
+  ...each("viewer", "page my-data", "GET /my-data"),
+  "POST /assets/{name}/suggestions": ["viewer", { description: "Better words" }],
+  "POST /suggestions/{id}": ["owner", { decision: "decline" }],
+  "PATCH /assets/{name}": [
+    "owner",
+    { tags: ["core"] },
+    { columns: [{ path: "id", description: "The key" }] },
+  ],
+  "POST /edits/{id}/undo": ["owner"],
+  // Each row then needs the right to edit its asset.
+  "POST /curation/import": ["viewer", `name,description\n`],
+  "POST /announcements": ["steward", { title: "News" }],
+  "PATCH /announcements/{id}": ["steward", { withdrawn: true }],
+  // People may also hand over what they own themselves.
+  "POST /owners/{owner}/hand-over": ["steward", { to: ["finance"] }],
+  "POST /suggested-owners": ["steward", { assets: [{ name: TABLE, owner: "owner@example.com" }] }],
+  "PUT /service-accounts/{email}": ["steward", { team: null }],
+
+  // Glossary and sensitive data
+  ...each("reader", "page glossary._index", "page glossary.$id._index"),
+  ...each("reader", "GET /terms", "GET /terms/{id}", "GET /terms/{id}/edits"),
+  "page glossary.$id.edit": ["owner"],
+  "form glossary.$id.edit": ["owner", { ...TERM_FORM, seen: 1 }],
+  "form glossary.$id._index": ["owner", { removed: false }],
+  "PATCH /terms/{id}": ["owner", { definition: "Going away." }],
+  "POST /terms/{id}/edits/{revision}/undo": ["owner"],
+  "page glossary.new": ["steward"],
+  "form glossary.new": ["steward", TERM_FORM],
+  "POST /terms": ["steward", TERM],
+  ...each("steward", "page sensitivity", "GET /sensitivity/findings"),
+  "form sensitivity": ["steward", { decision: "dismiss", scope: "matching" }],
+  "POST /sensitivity/decisions": ["steward", { kind: "personal", decision: "dismiss", matching: {} }],
+
+  // Cleanup
+  ...each(
+    "reader",
+    "page cleanup._index",
+    "page cleanup.advice",
+    "page cleanup.removals",
+    "page assets.$name.cleanup",
+  ),
+  ...each(
+    "reader",
+    "GET /cleanup",
+    "GET /cleanup/candidates",
+    "GET /cleanup/advice",
+    "GET /cleanup/removals",
+  ),
+  "GET /assets/{name}/cleanup": ["reader"],
+  ...each("viewer", "page cleanup.questions", "GET /cleanup/questions"),
+  "form cleanup.questions": ["owner", { name: TABLE, answer: "keep", revision: 0 }],
+  "POST /assets/{name}/cleanup/answer": ["owner", { answer: "keep", revision: 0 }],
+  ...each("steward", "page cleanup.reviews", "page cleanup_.reviews.$id", "form cleanup._index"),
+  ...each("steward", "form cleanup_.reviews.$id", "form cleanup.removals", "form assets.$name.cleanup"),
+  ...each(
+    "steward",
+    "GET /cleanup/reviews",
+    "GET /cleanup/reviews/{id}",
+    "GET /cleanup/reviews/{id}/minutes",
+  ),
+  ...each("steward", "POST /cleanup/reviews/{id}/finish", "DELETE /cleanup/decisions/{batch}"),
+  "POST /cleanup/reviews": ["steward", {}],
+  "POST /cleanup/decisions": ["steward", { decision: "defer", assets: [{ name: TABLE, revision: 0 }] }],
+  "POST /assets/{name}/cleanup/acknowledge": ["steward", { accounts: [email] }],
+  "PUT /assets/{name}/hold": ["steward", { reason: "Audit" }],
+  "DELETE /assets/{name}/hold": ["steward"],
+
+  // Following and notifications
+  "GET /assets/{name}/follow": ["reader"],
+  ...each(
+    "viewer",
+    "page following",
+    "GET /following",
+    "PUT /assets/{name}/follow",
+    "DELETE /assets/{name}/follow",
+  ),
+  "form following": ["viewer", { name: TABLE, follow: true }],
+  ...each("viewer", "page inbox", "GET /inbox"),
+  "form inbox": ["viewer", { id: 1 }],
+  "POST /inbox/read": ["viewer", { id: 1 }],
+  ...each("steward", "page deliveries", "form deliveries", "GET /deliveries"),
+  "POST /deliveries/retry": ["steward", {}],
+
+  // Administration
+  ...each("admin", "page admin", "page admin._index", "page admin.teams", "page admin.tokens"),
+  ...each(
+    "admin",
+    "page admin.restrictions",
+    "page admin.changes",
+    "form admin.teams",
+    "server POST /view-as",
+  ),
+  "form admin._index": ["admin", { email, role: "admin" }],
+  "form admin.tokens": ["admin", { intent: "add", name: "a" }, { intent: "revoke", name: "a" }],
+  "form admin.restrictions": ["admin", { intent: "add", pattern: "a" }, { intent: "lift", pattern: "a" }],
+  ...each("admin", "GET /admin/people", "GET /admin/teams", "GET /admin/tokens", "GET /admin/restrictions"),
+  ...each("admin", "PUT /admin/teams/{team}/members/{email}", "DELETE /admin/teams/{team}/members/{email}"),
+  ...each(
+    "admin",
+    "GET /admin/changes",
+    "DELETE /admin/tokens/{name}",
+    "DELETE /admin/restrictions/{pattern}",
+  ),
+  "PATCH /admin/people/{email}": ["admin", { role: "admin" }],
+  "POST /admin/tokens": ["admin", { name: "b" }],
+  "POST /admin/restrictions": ["admin", { pattern: "b" }],
+};

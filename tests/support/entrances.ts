@@ -1,0 +1,59 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { pathToFileURL } from "node:url";
+import { endpoints } from "#app/api/endpoints.ts";
+
+const root = resolve(import.meta.dirname, "../..");
+
+/**
+ * Every way into the portal, as `{key, method, path}` with `{parameters}` in the path: the API's calls, each
+ * built route's loader (`page`) and action (`form`), and the paths that the server answers itself.
+ */
+export async function listEntrances() {
+  const calls = [...endpoints, { method: "get", path: "/openapi.json" }].map(({ method, path, upload }) => ({
+    key: `${method.toUpperCase()} ${path}`,
+    method: method.toUpperCase(),
+    path: `api/v1${path}`,
+    upload,
+  }));
+  return [...calls, ...(await remixRoutes()), ...serverRoutes()];
+}
+
+async function remixRoutes() {
+  const { routes } = await import(pathToFileURL(join(root, "build/portal/server/index.js")).href);
+  const segmentsOf = (route) => (route ? [...segmentsOf(routes[route.parentId]), route.path] : []);
+  return Object.values(routes).flatMap((route) => {
+    const path = segmentsOf(route)
+      .filter(Boolean)
+      .join("/")
+      .replace(/:(\w+)/g, "{$1}")
+      .replace("*", "nowhere");
+    const name = route.id.replace("routes/", "");
+    const data = `_data=${encodeURIComponent(route.id)}${route.index ? "&index" : ""}`;
+    return [
+      ...(route.module.loader ? [{ key: `page ${name}`, method: "GET", path, data }] : []),
+      ...(route.module.action ? [{ key: `form ${name}`, method: "POST", path, data }] : []),
+    ];
+  });
+}
+
+/** A running Express app cannot be asked from another process, so these are read from its source. */
+function serverRoutes() {
+  const folder = join(root, "app/server");
+  const source = readdirSync(folder, { recursive: true })
+    .filter((file) => file.endsWith(".ts"))
+    .map((file) => readFileSync(join(folder, file), "utf8"))
+    .join("");
+  const routes = [...source.matchAll(/\.(get|post|put|patch|delete|all|use)\(\s*\[?"\/([^"]*)"/g)];
+  return routes.map(([, verb, path]) => {
+    const method = ["all", "use"].includes(verb) ? "GET" : verb.toUpperCase();
+    return { key: `server ${method} /${path}`, method, path };
+  });
+}
+
+/** The address of an entrance, relative to the portal. A parameter without a value gets `1`. */
+export function addressOf({ path, data }, values, query = "") {
+  const filled = path.replace(/\{(\w+)\}/g, (_, name) => encodeURIComponent(values[name] ?? 1));
+  const search = [query, data].filter(Boolean).join("&");
+  return search ? `${filled}?${search}` : filled;
+}
