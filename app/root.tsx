@@ -16,6 +16,7 @@ import { Header } from "./features/shell/header.tsx";
 import { NonceContext } from "./features/shell/nonce.ts";
 import { ProgressBar } from "./features/shell/progress-bar.tsx";
 import { pageTitle, type ShellData } from "./features/shell/shell-data.ts";
+import { unlessOnlyQueryChanged } from "./revalidation.ts";
 import { pageLoader } from "./route.server.ts";
 import { mustSignIn } from "./server/context.ts";
 import "./styles.css";
@@ -42,6 +43,8 @@ export const loader = pageLoader((request): ShellData => {
     unread: countUnread(catalog, caller),
   };
 });
+
+export const shouldRevalidate = unlessOnlyQueryChanged;
 
 export function Layout({ children }: { children: ReactNode }) {
   const nonce = useContext(NonceContext);

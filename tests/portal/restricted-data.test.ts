@@ -9,7 +9,7 @@ const RESTRICTED = ["hr", "raw_hris", "raw_shop"];
 
 /** Their own names in any spelling, and names of tables and columns that nothing open shares. */
 const NAMES =
-  /raw_hris|raw_shop|\bhr\.[a-z`]|[.:]hr\b|\\?"hr\\?"|>hr<|salaries|performance_reviews|annual_salary|national_id/gi;
+  /raw_hris|raw_shop|\bhr\.[a-z`]|[.:]hr\b|\\?"hr\\?"|>hr<|salaries|performance_reviews|annual_salary|national_id/i;
 
 /** An open table's own description is shown as its author wrote it. */
 const OWN_WORDS = /Renamed and typed from raw_shop\./g;
@@ -146,6 +146,18 @@ describe("a restricted dataset of the demo", () => {
         "api/v1/curation/export",
       ]),
     );
+  });
+
+  test("is not reached through its id", async () => {
+    const idOf = async (name) => (await change("GET", `assets/${name}`)).id;
+    for (const [call, from, to] of [
+      ["evidence", "hr.employees", "mart_people.headcount"],
+      ["flow", "orrery-analytics.hr", "orrery-analytics.mart_people"],
+    ]) {
+      const address = `api/v1/lineage/${call}?from=${await idOf(from)}&to=${await idOf(to)}`;
+      expect((await read(address, ADMIN_TOKEN)).text).toMatch(NAMES);
+      expect((await read(address, tokens.steward)).text).not.toMatch(NAMES);
+    }
   });
 
   test("answers at its own addresses exactly as something that does not exist", async () => {
