@@ -12,6 +12,7 @@ import * as search from "./commands/search.ts";
 import * as show from "./commands/show.ts";
 import * as sqlLineage from "./commands/sql-lineage.ts";
 import * as start from "./commands/start.ts";
+import * as writeBack from "./commands/write-back.ts";
 import { DEFAULT_CONFIG, EXIT } from "./options.ts";
 import { printable } from "./output.ts";
 
@@ -25,7 +26,19 @@ const program = new Command("helios")
   .exitOverride();
 
 // Each command loads its own code only when it runs, which keeps the others quick to start.
-const commands = [start, crawl, search, show, lineage, sqlLineage, curation, cleanup, exportCommand, doctor];
+const commands = [
+  start,
+  crawl,
+  search,
+  show,
+  lineage,
+  sqlLineage,
+  curation,
+  cleanup,
+  writeBack,
+  exportCommand,
+  doctor,
+];
 for (const command of commands) command.register(program);
 
 // A reader that has seen enough, such as `head`, closes the pipe.

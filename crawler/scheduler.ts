@@ -1,7 +1,9 @@
 import { Cron } from "croner";
 import type { CrawlRun } from "#catalog/crawls/runs.ts";
 import type { CrawlRequest, ScheduledSource, SourceControls } from "#catalog/crawls/sources.ts";
+import type { DescriptionWriters } from "#catalog/model/write-back.ts";
 import type { ConfiguredSource } from "./configured-source.ts";
+import { descriptionWritersOf } from "./description-writers.ts";
 
 export interface QueuedCrawl extends CrawlRequest {
   source: string;
@@ -43,6 +45,10 @@ export class Scheduler implements SourceControls {
 
   crawlNow(source: string, request: CrawlRequest): void {
     this.enqueue({ ...request, source, trigger: "request" });
+  }
+
+  descriptionWriters(): Promise<DescriptionWriters> {
+    return descriptionWritersOf(this.sources);
   }
 
   enqueue(crawl: QueuedCrawl): void {

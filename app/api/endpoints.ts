@@ -10,6 +10,7 @@ import { notificationEndpoints } from "./notifications.ts";
 import { searchEndpoints } from "./search.ts";
 import { sensitivityEndpoints } from "./sensitivity.ts";
 import { usageEndpoints } from "./usage.ts";
+import { writeBackEndpoints } from "./write-back.ts";
 
 export const endpoints: Endpoint[] = [
   ...searchEndpoints,
@@ -23,4 +24,5 @@ export const endpoints: Endpoint[] = [
   ...curationEndpoints,
   ...glossaryEndpoints,
   ...sensitivityEndpoints,
+  ...writeBackEndpoints,
 ];

@@ -1,6 +1,7 @@
 import { type Caller, requireRole } from "../access/caller.ts";
 import type { Catalog } from "../catalog.ts";
 import { HeliosError } from "../model/errors.ts";
+import type { DescriptionWriters } from "../model/write-back.ts";
 import { listRuns } from "./runs.ts";
 
 export interface CrawlRequest {
@@ -21,6 +22,7 @@ export interface ScheduledSource {
 export interface SourceControls {
   list(): ScheduledSource[];
   crawlNow(name: string, request: CrawlRequest): void;
+  descriptionWriters(): Promise<DescriptionWriters>;
 }
 
 export function listSources(catalog: Catalog, caller: Caller, controls: SourceControls) {

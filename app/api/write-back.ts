@@ -1,0 +1,36 @@
+import { z } from "zod";
+import { approvalsInput, MOST_ASSETS_PER_WRITE, writeBack } from "#catalog/curation/write-back/apply.ts";
+import { previewWriteBack } from "#catalog/curation/write-back/preview.ts";
+import { listWrites } from "#catalog/curation/write-back/record.ts";
+import { cursorParam, endpoint, limitParam } from "./endpoint.ts";
+
+export const writeBackEndpoints = [
+  endpoint({
+    method: "get",
+    path: "/write-back",
+    summary: "Preview the descriptions that would be written to the warehouse",
+    query: z.object({
+      name: z.string().optional(),
+      limit: limitParam(100, MOST_ASSETS_PER_WRITE),
+      cursor: cursorParam,
+    }),
+    handle: async ({ catalog, caller, sources, query }) =>
+      previewWriteBack(catalog, caller, await sources.descriptionWriters(), query),
+  }),
+  endpoint({
+    method: "post",
+    path: "/write-back",
+    summary: "Write what a preview showed for these assets",
+    body: z.strictObject({ assets: approvalsInput }),
+    handle: async ({ catalog, caller, sources, body }) => ({
+      results: await writeBack(catalog, caller, await sources.descriptionWriters(), body.assets),
+    }),
+  }),
+  endpoint({
+    method: "get",
+    path: "/write-back/writes",
+    summary: "What was written to the warehouse and what it replaced, newest first",
+    query: z.object({ limit: limitParam(100, 1_000), cursor: cursorParam }),
+    handle: ({ catalog, caller, query }) => listWrites(catalog, caller, query),
+  }),
+];
