@@ -260,6 +260,45 @@ CREATE TABLE `suggestions` (
 --> statement-breakpoint
 CREATE INDEX `suggestions_open` ON `suggestions` (`asset_id`) WHERE status = 'open';--> statement-breakpoint
 CREATE INDEX `suggestions_author` ON `suggestions` (`author`);--> statement-breakpoint
+CREATE TABLE `declared_code` (
+	`node_id` integer PRIMARY KEY NOT NULL,
+	`raw` text,
+	`compiled` text
+);
+--> statement-breakpoint
+CREATE TABLE `declared_nodes` (
+	`id` integer PRIMARY KEY NOT NULL,
+	`source` text NOT NULL,
+	`key` text NOT NULL,
+	`resource_type` text NOT NULL,
+	`asset_id` integer,
+	`hash` text NOT NULL,
+	`traced_hash` text,
+	`unlisted_at` integer,
+	`node` text NOT NULL
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `declared_nodes_key` ON `declared_nodes` (`key`,`source`);--> statement-breakpoint
+CREATE INDEX `declared_nodes_source` ON `declared_nodes` (`source`);--> statement-breakpoint
+CREATE INDEX `declared_nodes_asset` ON `declared_nodes` (`asset_id`);--> statement-breakpoint
+CREATE INDEX `declared_nodes_type` ON `declared_nodes` (`resource_type`);--> statement-breakpoint
+CREATE TABLE `drift` (
+	`asset_id` integer NOT NULL,
+	`kind` text NOT NULL,
+	`source` text NOT NULL,
+	`severity` text NOT NULL,
+	`file` text,
+	`since` integer NOT NULL,
+	`detail` text NOT NULL,
+	PRIMARY KEY(`asset_id`, `kind`)
+);
+--> statement-breakpoint
+CREATE TABLE `listings` (
+	`source` text PRIMARY KEY NOT NULL,
+	`listed_at` integer NOT NULL,
+	`outcomes` text NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE `term_assets` (
 	`asset_id` integer NOT NULL,
 	`term_id` integer NOT NULL,

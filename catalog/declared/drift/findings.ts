@@ -1,0 +1,52 @@
+import { and, count, eq } from "drizzle-orm";
+import { drift } from "#db/schema/declared.ts";
+import { assets } from "#db/schema/inventory.ts";
+import type { Caller } from "../../access/caller.ts";
+import { hiddenByName, visibleTo } from "../../access/visibility.ts";
+import type { Catalog } from "../../catalog.ts";
+import type { DriftFinding, DriftKind } from "../../model/declared.ts";
+import { type DriftDetail, wordDrift } from "./wording.ts";
+
+interface Selection {
+  assetId?: number;
+  kind?: DriftKind;
+  limit?: number;
+  offset?: number;
+}
+
+/** What the caller may see, errors first. */
+export function listDrift(catalog: Catalog, caller: Caller, only: Selection = {}): DriftFinding[] {
+  const { id, name, kind, dataset, shortName } = assets;
+  const isHidden = hiddenByName(catalog, caller);
+  return catalog.db
+    .select({ found: drift, asset: { id, name, kind, dataset, shortName } })
+    .from(drift)
+    .crossJoin(assets)
+    .where(
+      and(
+        eq(assets.id, drift.assetId),
+        visibleTo(catalog, caller),
+        only.assetId === undefined ? undefined : eq(drift.assetId, only.assetId),
+        only.kind && eq(drift.kind, only.kind),
+      ),
+    )
+    .orderBy(drift.severity, assets.name, drift.kind)
+    .limit(only.limit ?? Number.MAX_SAFE_INTEGER)
+    .offset(only.offset ?? 0)
+    .all()
+    .map(({ found: { assetId, detail, ...found }, asset }) => ({
+      ...found,
+      asset: asset as DriftFinding["asset"],
+      ...wordDrift(detail as DriftDetail, isHidden),
+    }));
+}
+
+export function countDrift(catalog: Catalog, caller: Caller) {
+  return catalog.db
+    .select({ kind: drift.kind, severity: drift.severity, count: count() })
+    .from(drift)
+    .crossJoin(assets)
+    .where(and(eq(assets.id, drift.assetId), visibleTo(catalog, caller)))
+    .groupBy(drift.kind, drift.severity)
+    .all();
+}

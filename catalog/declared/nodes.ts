@@ -1,0 +1,89 @@
+import { eq, type SQL } from "drizzle-orm";
+import { inList, param, preparedFor } from "#db/queries.ts";
+import { declaredNodes } from "#db/schema/declared.ts";
+import type { Catalog } from "../catalog.ts";
+import { type DeclaredNode, RESOURCE_TYPES, type ResourceType, type StoredNode } from "../model/declared.ts";
+import { groupBy } from "../model/group-by.ts";
+
+// Plain reads with no visibility check, for functions that make their own.
+
+const fields = { source: declaredNodes.source, assetId: declaredNodes.assetId, node: declaredNodes.node };
+type Row = Pick<typeof declaredNodes.$inferSelect, keyof typeof fields>;
+
+const statements = preparedFor((db) => ({
+  ofAsset: db
+    .select(fields)
+    .from(declaredNodes)
+    .where(eq(declaredNodes.assetId, param("assetId")))
+    .prepare(),
+}));
+
+const toNode = ({ node, ...place }: Row): StoredNode => ({ ...(node as DeclaredNode), ...place });
+
+function nodesWhere({ db }: Catalog, condition?: SQL): StoredNode[] {
+  return db.select(fields).from(declaredNodes).where(condition).all().map(toNode);
+}
+
+/** The table's maker first, and its own project before one that only refers to it. */
+function byAuthority(a: StoredNode, b: StoredNode): number {
+  const rank = (node: StoredNode) =>
+    RESOURCE_TYPES.indexOf(node.resourceType) * 2 + Number(isFromPackage(node));
+  return rank(a) - rank(b) || a.source.localeCompare(b.source) || a.key.localeCompare(b.key);
+}
+
+/** It comes from an installed package or another project, so it cannot be changed where it was read. */
+export const isFromPackage = (node: DeclaredNode): boolean =>
+  node.package !== undefined && node.package !== node.project;
+
+export function allNodes(catalog: Catalog): StoredNode[] {
+  return nodesWhere(catalog);
+}
+
+export function nodesOfType(catalog: Catalog, type: ResourceType): StoredNode[] {
+  return nodesWhere(catalog, eq(declaredNodes.resourceType, type));
+}
+
+export function nodesWithKeys(catalog: Catalog, keys: Iterable<string>): StoredNode[] {
+  return nodesWhere(catalog, inList(declaredNodes.key, keys));
+}
+
+/** The one that speaks for the asset comes first. */
+export function nodesOfAsset({ db }: Catalog, assetId: number): StoredNode[] {
+  return statements(db).ofAsset.all({ assetId }).map(toNode).sort(byAuthority);
+}
+
+/** By asset id, for those that have any. The one that speaks for each asset comes first. */
+export function nodesOfAssets(catalog: Catalog, ids: Iterable<number>): Map<number, StoredNode[]> {
+  return byAsset(nodesWhere(catalog, inList(declaredNodes.assetId, ids)));
+}
+
+export function byAsset(nodes: StoredNode[]): Map<number, StoredNode[]> {
+  const placed = nodes.filter(({ assetId }) => assetId !== null).sort(byAuthority);
+  return groupBy(placed.map((node) => [node.assetId as number, node] as const));
+}
+
+/** Finds parents among `nodes`. A key means the node of the same source, or else another project's. */
+export class DeclaredGraph {
+  private readonly byKey: Map<string, StoredNode[]>;
+
+  constructor(readonly nodes: StoredNode[]) {
+    this.byKey = groupBy(nodes.map((node) => [node.key, node] as const));
+  }
+
+  /** As declared, ephemeral models included. */
+  parentsOf({ parents, source }: StoredNode): StoredNode[] {
+    return parents.flatMap((key) => {
+      const found = this.byKey.get(key) ?? [];
+      return found.find((node) => node.source === source) ?? found.find(({ tool }) => tool === "dbt") ?? [];
+    });
+  }
+
+  /** The nearest ancestors that stand for an asset. */
+  builtParentsOf(node: StoredNode): StoredNode[] {
+    const reached = new Set(this.parentsOf(node));
+    for (const parent of reached) {
+      if (!parent.relation) for (const further of this.parentsOf(parent)) reached.add(further);
+    }
+    return [...reached].filter((parent) => parent.relation && parent !== node);
+  }
+}
