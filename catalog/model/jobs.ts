@@ -23,6 +23,26 @@ export interface CoveredSpan extends Span {
   location: string;
 }
 
+export type StatementKind =
+  | "query"
+  | "export"
+  | "create-table"
+  | "create-view"
+  /** `CREATE … CLONE`, `COPY` or `AS REPLICA OF`. */
+  | "copy"
+  | "insert"
+  | "update"
+  | "delete"
+  | "merge"
+  | "truncate"
+  | "load"
+  /** Its target is the new name, and it reads the old one. */
+  | "rename"
+  | "alter"
+  | "drop"
+  /** Anything else that reads a table: DECLARE, SET, IF, ASSERT, CREATE MODEL, a function's body. */
+  | "other";
+
 export type JobOutcome = "done" | "cached" | "failed" | "running";
 
 /** One job, or several of one day that differ in nothing but their times and costs. */

@@ -1,5 +1,5 @@
 // What is kept of a job. Nothing here holds a literal or a comment.
-import type { JobOutcome } from "../model/jobs.ts";
+import type { JobOutcome, StatementKind } from "../model/jobs.ts";
 import type { TableRef } from "../model/names.ts";
 
 export type ReaderKind = "person" | "dashboard" | "pipeline" | "test" | "refresh" | "helios";
@@ -45,24 +45,7 @@ export interface Join {
   keys: [left: string, right: string][];
 }
 
-export type PatternKind =
-  | "query"
-  | "export"
-  | "create-table"
-  | "create-view"
-  | "copy"
-  | "insert"
-  | "update"
-  | "delete"
-  | "merge"
-  | "truncate"
-  | "load"
-  | "rename"
-  | "alter"
-  | "drop"
-  | "other"
-  | "extract"
-  | "api-read";
+export type PatternKind = StatementKind | "extract" | "api-read";
 
 /** These name a target without putting anything in it. */
 export const KINDS_THAT_WRITE_NOTHING: readonly PatternKind[] = ["alter", "drop"];

@@ -1,5 +1,6 @@
 // What `analyseSql` takes and gives. Nothing in a result holds a literal unless it is marked `fromLiteral`.
 import type { Column } from "#catalog/model/facts.ts";
+import type { StatementKind } from "#catalog/model/jobs.ts";
 
 /**
  * A part that neither the text nor the defaults give is empty. Wildcards keep their `*`; decorators are
@@ -60,25 +61,7 @@ export interface Filter extends ColumnName {
   comparison: "equality" | "range" | "other";
 }
 
-export type StatementKind =
-  | "query"
-  | "export"
-  | "create-table"
-  | "create-view"
-  /** `CREATE … CLONE`, `COPY` or `AS REPLICA OF`. */
-  | "copy"
-  | "insert"
-  | "update"
-  | "delete"
-  | "merge"
-  | "truncate"
-  | "load"
-  /** The target is the new name, and `tables` holds the old one. */
-  | "rename"
-  | "alter"
-  | "drop"
-  /** Anything else that reads a table: DECLARE, SET, IF, ASSERT, CREATE MODEL, a function's body. */
-  | "other";
+export type { StatementKind };
 
 export interface StatementAnalysis {
   kind: StatementKind;

@@ -8,7 +8,7 @@ import { observedProjects, readCoverage } from "#catalog/usage/coverage.ts";
 import { accountsSeen, firstEvidence } from "#catalog/usage/history.ts";
 import { configured, exportSource } from "#tests/bigquery/support.ts";
 import { writeExport } from "#tests/support/helios.ts";
-import { ago, covering, NOW, select, shop, usageUnderTest } from "./support.ts";
+import { ago, covering, job, NOW, select, shop, usageUnderTest } from "./support.ts";
 
 const at = (days, hour = 10, name = "shop.orders") => select(name, { creation_time: ago(days, hour) });
 const spansOf = ({ catalog }) =>
@@ -63,7 +63,9 @@ describe("reading a day again", () => {
             const [from, to] = [ago(4, Math.max(0, end - overlap)), ago(4, Math.min(72, end + length))];
             end = Math.min(72, end + length);
             const inside = jobs.filter(({ creation_time }) => from <= creation_time && creation_time < to);
-            await usage.crawlLog(inside, { coverage: covering(from, to) });
+            await usage.crawlLog([...inside, job("SELECT 1", { creation_time: from })], {
+              coverage: covering(from, to),
+            });
           }
           const expected = {};
           for (const [hour, isOrders] of times) {
@@ -199,9 +201,15 @@ describe("an export", () => {
     expect(usage.reads()).toEqual([]);
   });
 
+  test("without any job covers no day", async () => {
+    const usage = await usageUnderTest();
+    expect((await usage.crawlLog([])).problems).toMatchObject([{ notice: true }]);
+    expect(readCoverage(usage.catalog)).toEqual([]);
+  });
+
   test("cannot cover the future", async () => {
     const usage = await usageUnderTest();
-    await usage.crawlLog([], { coverage: covering(ago(3), "2030-01-01") });
+    await usage.crawlLog([at(1)], { coverage: covering(ago(3), "2030-01-01") });
     expect(readCoverage(usage.catalog)).toMatchObject([{ to: NOW }]);
   });
 

@@ -86,7 +86,7 @@ describe("an asset's usage", () => {
   test("tells an unobserved region, and a project with a shorter log, from no use", async () => {
     const datasets = [datasetResource("acme.shop"), datasetResource("acme.mart", { location: "EU" })];
     const coverage = [...covering(), ...covering(ago(10, 0), ago(0, 0), "bi")];
-    const { tab, catalog, idOf } = await crawled([], { datasets, coverage });
+    const { tab, catalog, idOf } = await crawled([job("SELECT 1")], { datasets, coverage });
     expect(tab("shop.orders").observed).toMatchObject({ projectCount: 2, days: 10 });
     expect(tab("mart.sales").observed).toMatchObject({ days: 0, until: null });
     expect([...recentUsage(catalog, [idOf("shop.orders"), idOf("mart.sales")])]).toEqual([

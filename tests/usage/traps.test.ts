@@ -54,6 +54,12 @@ describe("views", () => {
     expect(untold(usage)).toMatchObject([{ project: "acme", location: "us", outcome: "cached", count: 1 }]);
   });
 
+  test("so is a query of which the log has neither the text nor any table", async () => {
+    expect(untold(await crawled([job(null), job("SELECT 1")]))).toMatchObject([
+      { outcome: "done", count: 1 },
+    ]);
+  });
+
   test("lineage runs through the view that the text names, and skips it for no base table", async () => {
     const query = "CREATE OR REPLACE TABLE mart.sales AS SELECT id, total FROM shop.open_orders";
     const usage = await crawled([job(query, { reads: ["shop.orders"], into: "mart.sales" })]);

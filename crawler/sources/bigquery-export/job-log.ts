@@ -20,6 +20,7 @@ const JOBS_FILE = "jobs.ndjson";
 const COVERAGE_FILE = "coverage.json";
 
 const NOT_COVERED = "The jobs that were read count, but no day is taken as fully covered by this export.";
+const EMPTY = "The file holds no job, which is what a failed export leaves.";
 
 const time = z
   .string()
@@ -72,14 +73,20 @@ async function* readJobs(
   if (before === "" || version === context.knownVersion) return;
 
   const { spans, problem } = await readSpans(folder);
-  yield* jobs.read((row) => ({ type: "job" as const, job: jobOf(row, placeOf(row)) }), context.signal);
+  let isEmpty = true;
+  for await (const job of jobs.read((row) => jobOf(row, placeOf(row)), context.signal)) {
+    isEmpty = false;
+    yield { type: "job", job };
+  }
 
   // Nothing tells which day a damaged line was of.
   const changed = stamp() !== before && {
     subject: folder,
     message: "The job log changed while it was read.",
   };
-  const problems = [problem, jobs.problem, changed].filter((each) => !!each);
+  const empty = isEmpty &&
+    spans.length > 0 && { subject: join(folder, JOBS_FILE), message: EMPTY, notice: true };
+  const problems = [problem, jobs.problem ?? empty, changed].filter((each) => !!each);
   for (const each of problems)
     yield { type: "problem", problem: { ...each, message: `${each.message} ${NOT_COVERED}` } };
   yield problems.length > 0
@@ -96,7 +103,10 @@ export async function diagnoseJobLog(folder: string): Promise<Diagnosis[]> {
     telling: { labels: [], idWords: [] },
   })) {
     jobCount = (jobCount ?? 0) + (record.type === "job" ? record.job.runs : 0);
-    if (record.type === "problem") faults.push({ ...record.problem, outcome: "failed" });
+    if (record.type === "problem") {
+      const { notice, ...fault } = record.problem;
+      faults.push({ ...fault, outcome: notice ? "warning" : "failed" });
+    }
   }
   if (jobCount === undefined || faults.length > 0) return faults;
   return [{ subject: join(folder, JOBS_FILE), outcome: "ok", message: `Jobs: ${jobCount}.` }];

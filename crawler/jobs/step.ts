@@ -1,0 +1,188 @@
+import { copiedParent, opaqueParent, type Parent } from "#catalog/lineage/derivation.ts";
+import { isWildcard } from "#catalog/lineage/name-matching.ts";
+import type { Column } from "#catalog/model/facts.ts";
+import type { Job } from "#catalog/model/jobs.ts";
+import { fullName, type TableRef } from "#catalog/model/names.ts";
+import type { Join, PatternKind, Read } from "#catalog/usage/pattern.ts";
+import type { Step } from "#catalog/usage/writer/step.ts";
+import { parentsOf } from "../lineage/from-analysis.ts";
+import type { ColumnName, StatementAnalysis, TableName } from "../sql/analysis.ts";
+import type { KnownTables } from "./known-tables.ts";
+import { accountOf, ReadSet, UNKNOWN_COLUMNS } from "./read-set.ts";
+
+/** Older references cap the tables that the log lists for one job. */
+const LISTED_TABLES_CAP = 50;
+
+const KINDS_BY_STATEMENT_TYPE: [RegExp, PatternKind][] = [
+  [/^(ALTER|GRANT|REVOKE)|POLIC|INDEX/, "alter"],
+  [/^DROP/, "drop"],
+  [/^CREATE.*VIEW$/, "create-view"],
+  [/^CREATE_SNAPSHOT/, "copy"],
+  [/^CREATE_(EXTERNAL_)?TABLE(_AS_SELECT)?$/, "create-table"],
+  [/^SELECT$/, "query"],
+  [/^INSERT$/, "insert"],
+  [/^UPDATE$/, "update"],
+  [/^DELETE$/, "delete"],
+  [/^MERGE$/, "merge"],
+  [/^TRUNCATE/, "truncate"],
+  [/^LOAD/, "load"],
+  [/^EXPORT/, "export"],
+];
+
+/** The parts of a job that decide what it did. */
+export type Deed = Pick<
+  Job,
+  "project" | "type" | "statementType" | "outcome" | "sql" | "reads" | "destination"
+>;
+
+export interface Reading {
+  job: Deed;
+  known: KnownTables;
+  resolve(name: TableName): TableRef[];
+  /** There is a text, and it hides no view that the job may have read. */
+  isTextWhole: boolean;
+  /** The text calls something whose reads only the log can tell. */
+  hasGap: boolean;
+  query: Step["query"];
+}
+
+/** What one statement did. `listed` and `destination` are what the log says of it. */
+export function stepOf(
+  reading: Reading,
+  statement: StatementAnalysis | undefined,
+  listed: TableRef[],
+  destination: TableRef | undefined,
+): Step {
+  const { job, known } = reading;
+  const kind = kindOf(job, statement);
+  const target = targetOf(reading, statement, destination);
+  const unexplained = job.type === "query" && !reading.isTextWhole && job.outcome !== "failed";
+  const reads = new ReadSet(known);
+  if (statement) for (const read of namedReads(reading, statement, unexplained)) reads.add(read);
+  const parents = statement ? namedParents(reading, statement) : [];
+
+  const accountFor = accountOf(reads.all());
+  const named = new Set(parents.map(({ table }) => fullName(table)));
+  for (const table of listed) {
+    const account = accountFor(table);
+    if (account === "named" || named.has(fullName(table))) continue;
+    // The log lists the table that DML changes among those that it reads.
+    const isTarget = destination !== undefined && fullName(table) === fullName(destination);
+    const isExplained = job.type !== "query" || account !== undefined || (isTarget && !unexplained);
+    reads.add({ table, route: routeTo(table), unexplained: !isExplained, columns: UNKNOWN_COLUMNS });
+    if (isCopy(job)) parents.push(copiedParent(table));
+    else if (known.isTemporary(table) || (reading.hasGap && !account && !isTarget))
+      parents.push(opaqueParent(table));
+  }
+
+  const isTemporary = ({ table }: Parent) => table.dataset === "" || known.isTemporary(table);
+  const isUntold = reading.hasGap || reads.hasGap || parents.some(({ table }) => table.dataset === "");
+  return {
+    kind,
+    outcome: job.outcome,
+    query: reading.query,
+    reads: reads.all(),
+    joins: statement ? joinsOf(reading, statement) : [],
+    target,
+    incomplete: isUntold && mayListTooFew(job, kind),
+    parents: parents.filter((parent) => !isTemporary(parent)),
+    temporaries: parents.filter(isTemporary),
+    replaces: replacesAll(kind, reading.query?.sql),
+    columns: statement && !target ? columnsOfResult(statement) : undefined,
+  };
+}
+
+const isCopy = ({ type }: Deed) => type === "copy" || type === "extract";
+
+function mayListTooFew(job: Deed, kind: PatternKind): boolean {
+  const { type, outcome, reads, sql } = job;
+  if (type !== "query") return isCopy(job) && reads.length === 0;
+  if (outcome === "failed") return false;
+  const saysNothing = kind === "query" && sql === undefined && reads.length === 0;
+  return outcome !== "done" || saysNothing || reads.length >= LISTED_TABLES_CAP;
+}
+
+function namedParents({ job, resolve }: Reading, statement: StatementAnalysis): Parent[] {
+  return parentsOf(statement).flatMap((parent) => {
+    const tables = resolve(parent.table);
+    // It may be a script's temporary table.
+    if (tables.length === 0) return parent.table.dataset === "" ? parent : [];
+    if (tables.length > 1) return tables.filter((guess) => job.reads.includes(guess)).map(opaqueParent);
+    return tables.map((table) => ({ ...parent, table }));
+  });
+}
+
+function kindOf(
+  { type, statementType = "SELECT" }: Deed,
+  statement: StatementAnalysis | undefined,
+): PatternKind {
+  if (type !== "query") return type;
+  if (statement && statement.kind !== "other") return statement.kind;
+  return KINDS_BY_STATEMENT_TYPE.find(([pattern]) => pattern.test(statementType))?.[1] ?? "other";
+}
+
+function targetOf(
+  { job, known, resolve }: Reading,
+  statement: StatementAnalysis | undefined,
+  destination: TableRef | undefined,
+): TableRef | undefined {
+  if (job.type === "extract" || statement?.inProcedure) return undefined;
+  const written = statement?.target;
+  // A script's destination is that of its last result, and a rename's is the old name.
+  const goesByText = !destination || job.statementType === "SCRIPT" || statement?.kind === "rename";
+  const target =
+    goesByText && written ? (written.dataset === "" ? undefined : resolve(written)[0]) : destination;
+  return target && !known.isTemporary(target) ? target : undefined;
+}
+
+const routeTo = ({ table }: TableRef) => (isWildcard(table) ? "wildcard" : "direct");
+
+function* namedReads(
+  { job, resolve }: Reading,
+  statement: StatementAnalysis,
+  unexplained: boolean,
+): Generator<Read> {
+  const pathsIn = (columns: ColumnName[], name: TableName) =>
+    columns.filter(({ table }) => table === name).map(({ path }) => path);
+  for (const name of statement.tables) {
+    const columns = {
+      used: pathsIn(statement.references, name),
+      filtered: pathsIn(statement.filters, name),
+      // A failed job used no column.
+      complete: job.outcome === "failed" || !statement.opaqueTables.includes(name),
+    };
+    const tables = resolve(name);
+    for (const table of tables) {
+      yield { table, route: tables.length > 1 ? "guess" : routeTo(table), unexplained, columns };
+    }
+  }
+}
+
+function joinsOf({ known, resolve }: Reading, statement: StatementAnalysis): Join[] {
+  const lasting = (name: TableName) => {
+    const [table, rival] = resolve(name);
+    return table && !rival && !known.isTemporary(table) ? table : undefined;
+  };
+  const joins = new Map<string, Join>();
+  for (const key of statement.joins) {
+    const [a, b] =
+      fullName(key.left.table) < fullName(key.right.table) ? [key.left, key.right] : [key.right, key.left];
+    const [left, right] = [lasting(a.table), lasting(b.table)];
+    if (!left || !right || a.table === b.table) continue;
+    const pair = `${fullName(left)} ${fullName(right)}`;
+    const join = joins.get(pair) ?? { left, right, keys: [] };
+    joins.set(pair, join);
+    if (!join.keys.some(([from, to]) => from === a.path && to === b.path)) join.keys.push([a.path, b.path]);
+  }
+  return [...joins.values()].map((join) => ({ ...join, keys: join.keys.sort() }));
+}
+
+function replacesAll(kind: PatternKind, sql: string | undefined): boolean {
+  if (kind === "truncate") return true;
+  return kind === "create-table" && sql !== undefined && !/\bIF\s+NOT\s+EXISTS\b/i.test(sql);
+}
+
+function columnsOfResult({ columns, columnsComplete }: StatementAnalysis): Column[] | undefined {
+  if (!columnsComplete || columns.some(({ fromLiteral }) => fromLiteral)) return undefined;
+  return columns.map(({ path, type = "UNKNOWN", mode }) => ({ path, type, mode }));
+}
