@@ -117,7 +117,9 @@ const FLOWS: Flow[] = ["copied", "picked", "computed"];
 
 /** A parent of a temporary table, as a parent of the statement that makes `use` of that table. */
 function through(parent: Parent, use: Parent): Parent {
-  const passagesOf = passagesThrough(parent.edges, "up");
+  const passagesOfColumn = passagesThrough(parent.edges, "up");
+  const passagesOf = (path: string) =>
+    path === "" ? parent.edges.map(([far, near, flow]) => ({ near, far, flow })) : passagesOfColumn(path);
   const edges = use.edges.flatMap(([taken, to, second]) =>
     passagesOf(taken).map(({ near, far, flow: first }): ColumnEdge => {
       // Where a whole struct or row is taken, each of its fields goes on under its own name.
