@@ -333,6 +333,80 @@ CREATE TABLE `terms` (
 );
 --> statement-breakpoint
 CREATE INDEX `terms_order` ON `terms` (`removed`,`sort_key`);--> statement-breakpoint
+CREATE TABLE `freshness_limits` (
+	`name_id` integer NOT NULL,
+	`source` text NOT NULL,
+	`warn_after` integer,
+	`error_after` integer,
+	PRIMARY KEY(`name_id`, `source`)
+);
+--> statement-breakpoint
+CREATE TABLE `freshness_results` (
+	`name_id` integer NOT NULL,
+	`at` integer NOT NULL,
+	`source` text NOT NULL,
+	`loaded_at` integer,
+	`outcome` text NOT NULL,
+	PRIMARY KEY(`name_id`, `at`, `source`)
+);
+--> statement-breakpoint
+CREATE TABLE `pipeline_jobs` (
+	`id` integer PRIMARY KEY NOT NULL,
+	`source` text NOT NULL,
+	`namespace` text NOT NULL,
+	`name` text NOT NULL,
+	`tool` text NOT NULL,
+	`heard_at` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `pipeline_jobs_name` ON `pipeline_jobs` (`source`,`namespace`,`name`);--> statement-breakpoint
+CREATE TABLE `pipeline_runs` (
+	`id` integer PRIMARY KEY NOT NULL,
+	`source` text NOT NULL,
+	`key` text NOT NULL,
+	`job_id` integer NOT NULL,
+	`parent_key` text,
+	`started_at` integer,
+	`restarted_at` integer,
+	`attempt` integer NOT NULL,
+	`reported` text NOT NULL,
+	`outcome` text NOT NULL,
+	`at` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `pipeline_runs_key` ON `pipeline_runs` (`source`,`key`);--> statement-breakpoint
+CREATE INDEX `pipeline_runs_job` ON `pipeline_runs` (`job_id`,`at`,`key`);--> statement-breakpoint
+CREATE INDEX `pipeline_runs_parent` ON `pipeline_runs` (`source`,`parent_key`) WHERE parent_key is not null;--> statement-breakpoint
+CREATE TABLE `run_tables` (
+	`run_id` integer NOT NULL,
+	`role` text NOT NULL,
+	`name_id` integer NOT NULL,
+	PRIMARY KEY(`run_id`, `role`, `name_id`)
+);
+--> statement-breakpoint
+CREATE INDEX `run_tables_name` ON `run_tables` (`name_id`,`role`,`run_id`);--> statement-breakpoint
+CREATE TABLE `test_results` (
+	`test_id` integer NOT NULL,
+	`at` integer NOT NULL,
+	`outcome` text NOT NULL,
+	`failing_rows` integer,
+	PRIMARY KEY(`test_id`, `at`)
+);
+--> statement-breakpoint
+CREATE TABLE `tests` (
+	`id` integer PRIMARY KEY NOT NULL,
+	`name_id` integer NOT NULL,
+	`source` text NOT NULL,
+	`key` text NOT NULL,
+	`tool` text NOT NULL,
+	`name` text NOT NULL,
+	`column` text,
+	`at` integer NOT NULL,
+	`outcome` text NOT NULL,
+	`heard_at` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `tests_key` ON `tests` (`name_id`,`source`,`key`);--> statement-breakpoint
 CREATE TABLE `asset_changes` (
 	`position` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
 	`asset_id` integer NOT NULL

@@ -1,0 +1,110 @@
+// A `nameId` is a row of `lineage_names`, so that a report reaches a table which is crawled later.
+import { sql } from "drizzle-orm";
+import { index, integer, primaryKey, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
+
+const tool = () => text({ enum: ["dbt", "dagster", "openlineage", "great-expectations"] });
+const testOutcome = () => text({ enum: ["skipped", "passed", "warned", "errored", "failed"] });
+
+/** A test on one table, with its latest result that was not skipped. */
+export const tests = sqliteTable(
+  "tests",
+  {
+    id: integer().primaryKey(),
+    nameId: integer().notNull(),
+    source: text().notNull(),
+    key: text().notNull(),
+    tool: tool().notNull(),
+    name: text().notNull(),
+    column: text(),
+    at: integer().notNull(),
+    outcome: testOutcome().notNull(),
+    /** When Helios learned of that result. */
+    heardAt: integer().notNull(),
+  },
+  (table) => [uniqueIndex("tests_key").on(table.nameId, table.source, table.key)],
+);
+
+export const testResults = sqliteTable(
+  "test_results",
+  {
+    testId: integer().notNull(),
+    at: integer().notNull(),
+    outcome: testOutcome().notNull(),
+    failingRows: integer(),
+  },
+  (table) => [primaryKey({ columns: [table.testId, table.at] })],
+);
+
+export const pipelineJobs = sqliteTable(
+  "pipeline_jobs",
+  {
+    id: integer().primaryKey(),
+    source: text().notNull(),
+    namespace: text().notNull(),
+    name: text().notNull(),
+    tool: tool().notNull(),
+    /** When Helios last learned anything new of it. */
+    heardAt: integer().notNull(),
+  },
+  (table) => [uniqueIndex("pipeline_jobs_name").on(table.source, table.namespace, table.name)],
+);
+
+export const pipelineRuns = sqliteTable(
+  "pipeline_runs",
+  {
+    id: integer().primaryKey(),
+    source: text().notNull(),
+    key: text().notNull(),
+    jobId: integer().notNull(),
+    parentKey: text(),
+    startedAt: integer(),
+    /** The latest start, which is a retry's where it differs from the first. */
+    restartedAt: integer(),
+    attempt: integer().notNull(),
+    /** The latest time at which each outcome was reported. `outcome` and `at` follow from them. */
+    reported: text({ mode: "json" }).$type<Record<string, number>>().notNull(),
+    outcome: text({ enum: ["running", "succeeded", "aborted", "failed"] }).notNull(),
+    at: integer().notNull(),
+  },
+  (table) => [
+    uniqueIndex("pipeline_runs_key").on(table.source, table.key),
+    index("pipeline_runs_job").on(table.jobId, table.at, table.key),
+    index("pipeline_runs_parent").on(table.source, table.parentKey).where(sql`parent_key is not null`),
+  ],
+);
+
+export const runTables = sqliteTable(
+  "run_tables",
+  {
+    runId: integer().notNull(),
+    role: text({ enum: ["input", "output"] }).notNull(),
+    nameId: integer().notNull(),
+  },
+  (table) => [
+    primaryKey({ columns: [table.runId, table.role, table.nameId] }),
+    index("run_tables_name").on(table.nameId, table.role, table.runId),
+  ],
+);
+
+export const freshnessResults = sqliteTable(
+  "freshness_results",
+  {
+    nameId: integer().notNull(),
+    at: integer().notNull(),
+    source: text().notNull(),
+    loadedAt: integer(),
+    outcome: testOutcome().notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.nameId, table.at, table.source] })],
+);
+
+export const freshnessLimits = sqliteTable(
+  "freshness_limits",
+  {
+    nameId: integer().notNull(),
+    source: text().notNull(),
+    warnAfter: integer(),
+    errorAfter: integer(),
+  },
+  (table) => [primaryKey({ columns: [table.nameId, table.source] })],
+);
