@@ -42,7 +42,10 @@ async function run(only: string[], options: Options): Promise<void> {
         onProgress: progressPrinter(),
         onWait: () => console.error("Waiting for another crawl to end…"),
       });
-      if (demo) await (await import("../demo/curation.ts")).seedCuration(catalog);
+      if (demo) {
+        await (await import("../demo/curation.ts")).seedCuration(catalog);
+        await (await import("../demo/cleanup.ts")).seedCleanup(catalog);
+      }
       return finished;
     },
     { create: true },

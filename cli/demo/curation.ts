@@ -1,5 +1,5 @@
 import { updatePerson } from "#catalog/access/administration.ts";
-import { ADMINISTRATOR, type Caller } from "#catalog/access/caller.ts";
+import { ADMINISTRATOR } from "#catalog/access/caller.ts";
 import { recordSignIn } from "#catalog/access/people.ts";
 import type { Catalog } from "#catalog/catalog.ts";
 import { announce, listAnnouncements } from "#catalog/curation/announcements.ts";
@@ -11,21 +11,12 @@ import { suggestEdit } from "#catalog/curation/suggestions/suggest.ts";
 import { matchAssets, resolveAsset } from "#catalog/inventory/resolve.ts";
 import { DAY, dayOf } from "#catalog/model/time.ts";
 import { setFollowing } from "#catalog/notifications/follows.ts";
-import { PEOPLE, type Person, PROJECTS, SHOWCASE } from "#crawler/demo/company.ts";
+import { PEOPLE, PROJECTS, SHOWCASE } from "#crawler/demo/company.ts";
 import { DEMO_EDITS } from "./edits.ts";
 import { seedGlossary } from "./glossary.ts";
+import { as, earlier } from "./past.ts";
 
 const modelled = (name: string) => `${PROJECTS.analytics}.${name}`;
-
-/** The catalog as it was some days ago, so that edits and the trend have a past. */
-const earlier = (catalog: Catalog, days: number): Catalog => ({
-  ...catalog,
-  now: () => catalog.now() - days * DAY,
-});
-
-function as({ email, name, team }: Person, role: Caller["role"] = "steward"): Caller {
-  return { id: email, name, role, teams: [team] };
-}
 
 /** Gives the demo its people's work, once, after the crawl that first finds its tables. */
 export async function seedCuration(catalog: Catalog): Promise<void> {
