@@ -33,20 +33,23 @@ export function readProfiles(catalog: Catalog, ids: readonly number[], reader?: 
     const facts = crawledFacts(catalog, id);
     const edited = curated.get(id);
     const direct = directOwnership(directory, edited, facts);
-    return {
-      ...asset,
+    const { owners, ownersFrom } = direct.ownersFrom ? direct : (inherited.get(asset.datasetId) ?? direct);
+    const written = overriding(facts.description, edited?.description);
+    // Spreading the asset into a new object would take a third of the time of a bulk read.
+    return Object.assign(asset, {
       title: facts.title ?? null,
-      description: facts.description ?? null,
-      ...overriding(facts.description, edited?.description),
+      description: written?.description ?? facts.description ?? null,
+      override: written?.override,
       labels: facts.labels ?? {},
       layer: layerOf(catalog, asset),
-      ...(direct.ownersFrom ? direct : (inherited.get(asset.datasetId) ?? direct)),
+      owners,
+      ownersFrom,
       tags: edited?.tags?.value ?? [],
       terms: terms.get(id) ?? [],
       certified: edited?.certified?.value ?? false,
       deprecation: deprecationFor(catalog, edited?.deprecation?.value, reader),
       usage: usage.get(id) ?? null,
-    };
+    });
   });
 }
 

@@ -48,7 +48,7 @@ describe.skipIf(!hasBrowser)("curating in the browser", () => {
   test("someone signs in, documents ten columns by keyboard, and finds them by search straight away", async () => {
     const { page, visit, errors, button, see } = await sessionAs({ admin: true });
     await visit("assets/acme.shop.wide");
-    const first = button("Edit the description of c0");
+    const first = button("Describe c0");
     while (!(await first.evaluate((it) => it === document.activeElement))) await page.keyboard.press("Tab");
     const answered = [];
     page.on(
@@ -75,7 +75,7 @@ describe.skipIf(!hasBrowser)("curating in the browser", () => {
   test("of two concurrent edits neither is lost, and the history undoes the later", async () => {
     const { page, visit, button, see, errors } = await sessionAs({ as: OWNER });
     await visit("assets/acme.shop.contested");
-    await button("Edit the description of acme.shop.contested").click();
+    await button("Describe acme.shop.contested").click();
     await page.keyboard.type("Mine");
     await patch("contested", { description: "Their words" });
     await page.keyboard.press("Control+Enter");
@@ -95,7 +95,7 @@ describe.skipIf(!hasBrowser)("curating in the browser", () => {
   test("what was typed survives a lost connection and a visit to another page", async () => {
     const { page, visit, button, see } = await sessionAs({ as: OWNER });
     await visit("assets/acme.shop.offline");
-    await button("Edit the description of id").click();
+    await button("Describe id").click();
     await page.keyboard.type("Worth keeping");
     await page.context().setOffline(true);
     await page.keyboard.press("Enter");
@@ -125,7 +125,11 @@ describe.skipIf(!hasBrowser)("curating in the browser", () => {
   test("a guest only reads, a viewer suggests, and an owner accepts from My data", async () => {
     const guest = await sessionAs({});
     await guest.visit("assets/acme.shop.suggested");
-    expect(await guest.page.getByRole("button", { name: /Edit|Suggest|Deprecate|Certify/ }).count()).toBe(0);
+    expect(
+      await guest.page
+        .getByRole("button", { name: /Edit|Describe|Choose|Suggest|Deprecate|Certify/ })
+        .count(),
+    ).toBe(0);
 
     const viewer = await sessionAs({ as: "viewer" });
     await viewer.visit("assets/acme.shop.suggested");
@@ -165,14 +169,14 @@ describe.skipIf(!hasBrowser)("curating in the browser", () => {
   test("a steward works down the queue in place, names an owner and hands over", async () => {
     const { page, visit, button, see, errors } = await sessionAs({ as: "steward" });
     await visit("stewardship?dataset=acme.queue");
-    await button("Edit the description of acme.queue.two").click();
+    await button("Describe acme.queue.two").click();
     await page.keyboard.type("Second\nFirst\n");
     await see("2 of 2 assets");
     await see("Second");
     expect(await accessibilityFaults(page)).toEqual([]);
 
     await page.getByRole("link", { name: /^Unowned/ }).click();
-    await button("Edit the owners of acme.queue.one").click();
+    await button("Choose owners for acme.queue.one").click();
     await page.keyboard.type("leaver@example.com\n");
     await untilStored("one", ({ owners }) => owners.length === 1);
     await visit("owners/leaver%40example.com");

@@ -1,13 +1,6 @@
 import clsx from "clsx";
 import { Pencil } from "lucide-react";
-import {
-  type ComponentProps,
-  forwardRef,
-  type KeyboardEvent,
-  type ReactNode,
-  useEffect,
-  useRef,
-} from "react";
+import { forwardRef, type KeyboardEvent, type ReactNode, useEffect, useRef } from "react";
 import { Button } from "#app/ui/button.tsx";
 
 export function ErrorLine({ error }: { error: string | undefined }) {
@@ -19,21 +12,28 @@ export function ErrorLine({ error }: { error: string | undefined }) {
   );
 }
 
-/** A pencil that stays out of sight until its `group/row` is pointed at or has the focus. */
-export const EditButton = forwardRef<HTMLButtonElement, ComponentProps<"button"> & { label: string }>(
-  ({ label, children, ...props }, ref) => (
+interface EditButtonProps {
+  /** Starts with a verb. */
+  label: string;
+  /** Shows the verb. Otherwise it is a pencil, out of sight until its `group/row` is pointed at or has the focus. */
+  worded: boolean;
+  onClick(): void;
+}
+
+export const EditButton = forwardRef<HTMLButtonElement, EditButtonProps>(
+  ({ label, worded, onClick }, ref) => (
     <button
       type="button"
-      {...props}
       ref={ref}
       aria-label={label}
-      title={children ? undefined : label}
+      title={worded ? undefined : label}
+      onClick={onClick}
       className={clsx(
         "-my-0.5 inline-flex min-h-6 min-w-6 shrink-0 items-center justify-center gap-1 rounded px-1 text-muted text-xs hover:bg-sunken hover:text-ink",
-        !children && "pointer-fine:opacity-0 group-focus-within/row:opacity-100 group-hover/row:opacity-100",
+        !worded && "pointer-fine:opacity-0 group-focus-within/row:opacity-100 group-hover/row:opacity-100",
       )}
     >
-      <Pencil aria-hidden className="size-3" /> {children}
+      <Pencil aria-hidden className="size-3" /> {worded && label.split(" ")[0]}
     </button>
   ),
 );

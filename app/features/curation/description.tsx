@@ -35,7 +35,10 @@ export function Description({ asset, column, text, rendered, override, inList }:
   const step = useRef(0);
   const [wasSuggested, setSuggested] = useState(false);
   const subject = column?.path ?? asset.name;
-  const action = mode === "edit" ? "Edit the description of" : "Suggest a description for";
+  const shown = pendingText ?? text;
+  const action =
+    mode === "suggest" ? "Suggest a description for" : shown ? "Edit the description of" : "Describe";
+  const label = `${action} ${subject}`;
 
   /** The next editor opens before the save is answered, so that no keystroke of a quick typist is lost. */
   function finish(change: () => void) {
@@ -69,7 +72,7 @@ export function Description({ asset, column, text, rendered, override, inList }:
     return (
       <div ref={frame} data-description>
         <InlineForm
-          label={`${action} ${subject}`}
+          label={label}
           submit={mode === "suggest" ? "Send suggestion" : isConflict ? "Save mine over theirs" : "Save"}
           busy={false}
           error={editing.error}
@@ -91,7 +94,7 @@ export function Description({ asset, column, text, rendered, override, inList }:
             className={`field field-sizing-content block w-full ${inList ? "min-h-12 text-[13px]" : "min-h-32"}`}
           />
           {mode === "edit" && column && (
-            <ListInput kind="tags" label={`Tags of ${subject}`} initial={column.tags ?? []} />
+            <ListInput kind="tags" label={`Tags of ${subject}`} initial={draft.tags ?? column.tags ?? []} />
           )}
           {mode === "suggest" && (
             <input
@@ -106,8 +109,6 @@ export function Description({ asset, column, text, rendered, override, inList }:
     );
   }
 
-  const shown = pendingText ?? text;
-  const invitation = mode === "edit" ? "Describe" : "Suggest";
   return (
     <div ref={frame} data-description className="group/row space-y-1">
       <div className="flex items-start justify-between gap-1">
@@ -121,13 +122,12 @@ export function Description({ asset, column, text, rendered, override, inList }:
           )}
         </div>
         {mode !== "read" && (
-          <EditButton ref={opener} label={`${action} ${subject}`} onClick={editing.open}>
-            {inList
-              ? !shown && mode === "edit" && invitation
-              : shown && mode === "edit"
-                ? "Edit"
-                : invitation}
-          </EditButton>
+          <EditButton
+            ref={opener}
+            label={label}
+            worded={!inList || (!shown && mode === "edit")}
+            onClick={editing.open}
+          />
         )}
       </div>
       {wasSuggested && (

@@ -19,7 +19,8 @@ export function ListField({ asset, kind, values, hint, children }: ListFieldProp
   const [opened, setOpened] = useState<{ seen: number; isConflict?: boolean }>();
   const [wasSuggested, setSuggested] = useState(false);
   const opener = useRef<HTMLButtonElement>(null);
-  const label = `${mode === "edit" ? "Edit the" : "Suggest"} ${kind} of ${asset.name}`;
+  const verb = mode === "suggest" ? "Suggest" : values.length > 0 ? "Edit" : "Choose";
+  const label = `${verb} ${kind} for ${asset.name}`;
 
   function close() {
     flushSync(() => setOpened(undefined));
@@ -55,9 +56,12 @@ export function ListField({ asset, kind, values, hint, children }: ListFieldProp
     <div className="group/row flex min-w-0 flex-wrap items-center gap-x-2 gap-y-1">
       {children}
       {mode !== "read" && (
-        <EditButton ref={opener} label={label} onClick={() => setOpened({ seen: asset.revision })}>
-          {values.length === 0 && (mode === "edit" ? (kind === "owners" ? "Choose" : "Add") : "Suggest")}
-        </EditButton>
+        <EditButton
+          ref={opener}
+          label={label}
+          worded={values.length === 0}
+          onClick={() => setOpened({ seen: asset.revision })}
+        />
       )}
       {wasSuggested && (
         <span role="status" className="text-good text-xs">

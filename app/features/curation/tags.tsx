@@ -1,16 +1,12 @@
 import { Link } from "@remix-run/react";
 import { Tag } from "lucide-react";
-import { withParams } from "#app/paths.ts";
 import { Badge } from "#app/ui/badge.tsx";
 import { withFilter } from "#catalog/search/query/syntax.ts";
+import { searchPath } from "../search/search-path.ts";
 
 export function TagLinks({ tags }: { tags: string[] | undefined }) {
   return tags?.map((tag) => (
-    <Link
-      key={tag}
-      to={`/search${withParams("", { q: withFilter("", "tag", tag) })}`}
-      className="flex max-w-full"
-    >
+    <Link key={tag} to={searchPath(withFilter("", "tag", tag))} className="flex max-w-full">
       <Badge>
         <Tag aria-hidden /> {tag}
       </Badge>

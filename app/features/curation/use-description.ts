@@ -47,6 +47,7 @@ export function useDescription(asset: Editable, column: string | undefined, text
       if (ok) setDraft(undefined);
       return ok;
     }
+    setDraft({ ...draft, tags });
     const answer = await edit(changesAt(column, { description, tags }), draft.seen);
     if (answer.ok) {
       setSaved({ text: description ?? draft.base, revision: answer.body.revision });

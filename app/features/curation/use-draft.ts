@@ -5,6 +5,8 @@ export interface Draft {
   /** The text and the revision that the editor started from. */
   base: string;
   seen: number;
+  /** Those of a save that failed. */
+  tags?: string[];
   /** What someone else saved meanwhile. */
   theirs?: string;
 }

@@ -6,6 +6,7 @@ import { LISTED } from "../../inventory/browse.ts";
 import { markChanged } from "../../inventory/changes.ts";
 import { readProfiles } from "../../inventory/profiles.ts";
 import type { AssetProfile } from "../../model/asset.ts";
+import { groupBy } from "../../model/group-by.ts";
 import { directoryOf } from "../directory.ts";
 import { markTablesChanged } from "../log.ts";
 import { ownerLabelsIn, ownerOfLabel } from "../owners.ts";
@@ -23,8 +24,11 @@ const TOTALS = Object.keys(summed) as (keyof Totals)[];
 const FIELDS = Object.keys(getTableColumns(holdings)) as (keyof Holding)[];
 
 const statements = preparedFor((db) => ({
-  save: db.$client.prepare(`insert or replace into holdings values (${FIELDS.map((name) => `@${name}`)})`),
-  remove: db.$client.prepare("delete from holdings where asset_id = @assetId and holder = @holder"),
+  add: db
+    .insert(holdings)
+    .values(params(...FIELDS))
+    .prepare(),
+  remove: db.$client.prepare("delete from holdings where asset_id = ?"),
   addToTotals: db
     .insert(holdingTotals)
     .values(params("holder", "datasetId", ...TOTALS))
@@ -57,45 +61,60 @@ function holdingsOf(catalog: Catalog, asset: AssetProfile): Holding[] {
   return [...new Set([EVERYONE, ...owners])].map((holder) => ({ ...figures, holder }));
 }
 
-function totalsOf(holding: Holding): Totals {
+function totalsOf({
+  assets,
+  reads,
+  undescribed,
+  unowned,
+  columns,
+  undescribedColumns,
+  sourceChanges,
+}: Holding): Totals {
   return {
-    ...holding,
-    undescribedReads: holding.undescribed * holding.reads,
-    unownedReads: holding.unowned * holding.reads,
-    withColumnGaps: Math.sign(holding.undescribedColumns),
-    withSourceChanges: Math.sign(holding.sourceChanges),
+    assets,
+    reads,
+    undescribed,
+    undescribedReads: undescribed * reads,
+    unowned,
+    unownedReads: unowned * reads,
+    columns,
+    undescribedColumns,
+    withColumnGaps: Math.sign(undescribedColumns),
+    withSourceChanges: Math.sign(sourceChanges),
   };
 }
 
 /** Brings these assets' holdings, and the totals, in line with their profiles. Call it inside `write`. */
 export function updateHoldings(catalog: Catalog, ids: readonly number[]): void {
   const { db } = catalog;
-  const { save, remove, addToTotals } = statements(db);
-  const keyOf = ({ assetId, holder }: Holding) => `${assetId} ${holder}`;
-  const stored = db.select().from(holdings).where(inList(holdings.assetId, ids)).all();
-  const leftOver = new Map(stored.map((holding) => [keyOf(holding), holding]));
+  const { add, remove, addToTotals } = statements(db);
+  const rows = db.select().from(holdings).where(inList(holdings.assetId, ids)).all();
+  const stored = groupBy(rows.map((row) => [row.assetId, row] as const));
   const differences = new Differences();
   const profiles = readProfiles(catalog, ids);
-  const datasetIds = new Set(profiles.map(({ datasetId }) => datasetId));
-  const handedOn = new Set<number>();
 
-  for (const holding of profiles.flatMap((asset) => holdingsOf(catalog, asset))) {
-    const before = leftOver.get(keyOf(holding));
-    leftOver.delete(keyOf(holding));
-    if (before && FIELDS.every((name) => before[name] === holding[name])) continue;
-    save.run(holding);
-    differences.add(holding, 1);
-    if (before) differences.add(before, -1);
-    else if (holding.holder !== EVERYONE) handedOn.add(holding.assetId);
-  }
-  for (const holding of leftOver.values()) {
-    remove.run(holding);
-    differences.add(holding, -1);
-    handedOn.add(holding.assetId);
+  for (const asset of profiles) {
+    const [before = [], after] = [stored.get(asset.id), holdingsOf(catalog, asset)];
+    if (summaryOf(before, FIELDS) === summaryOf(after, FIELDS)) continue;
+    if (before.length > 0) remove.run(asset.id);
+    for (const holding of before) differences.add(holding, -1);
+    for (const holding of after) {
+      add.run(holding);
+      differences.add(holding, 1);
+    }
+    const hasChangedHands =
+      before.length > 0 && summaryOf(before, ["holder"]) !== summaryOf(after, ["holder"]);
+    if (asset.kind === "dataset" && hasChangedHands) markTablesChanged(catalog, asset.id);
   }
   for (const difference of differences.all()) addToTotals.run(difference);
-  for (const id of datasetIds) if (handedOn.has(id)) markTablesChanged(catalog, id);
   noteLabels(catalog, profiles);
+}
+
+function summaryOf(rows: Holding[], fields: (keyof Holding)[]): string {
+  return rows
+    .map((row) => fields.map((name) => row[name]).join())
+    .sort()
+    .join(";");
 }
 
 /** Sums a batch's effect on the totals, most of which falls on a few rows. */
