@@ -12,6 +12,8 @@ export default defineConfig({
     assetsDir: "static",
     assetsInlineLimit: 0,
     reportCompressedSize: false,
+    // Cytoscape is this large, and loads only with a graph.
+    chunkSizeWarningLimit: 600,
     rollupOptions: { onwarn: (warning, warn) => warning.id?.includes("node_modules") || warn(warning) },
   },
   // Bundling starts faster, and carries the package's version overrides to those who install it.

@@ -7,6 +7,7 @@ import { HeliosError, messageOf } from "#catalog/model/errors.ts";
 import { keyPath, plainMessages } from "#catalog/model/validation.ts";
 import { catalogSettings } from "#catalog/settings.ts";
 import { sourceSettings } from "#crawler/configured-source.ts";
+import { mendTypes } from "./mend-types.ts";
 
 const MAX_BYTES = 1_000_000;
 
@@ -33,8 +34,10 @@ export function defaultConfig(): Config {
 }
 
 export function loadConfig(file: string, env: NodeJS.ProcessEnv = process.env): Config {
+  // Text copied from a web page brings no-break spaces, which look like spaces and which YAML refuses.
+  const text = readText(file).replaceAll("\u00a0", " ");
   const lines = new LineCounter();
-  const document = parseDocument(readText(file), { lineCounter: lines, prettyErrors: false, merge: true });
+  const document = parseDocument(text, { lineCounter: lines, prettyErrors: false, merge: true });
   const fault = (offset: number, message: string) =>
     new HeliosError("configuration", `${file}, line ${lines.linePos(offset).line}: ${message}`);
 
@@ -58,7 +61,13 @@ export function loadConfig(file: string, env: NodeJS.ProcessEnv = process.env): 
   const redact = redactor(secrets);
 
   const folder = dirname(resolve(file));
-  const result = configSchema(folder).safeParse(plainValueOf(document, file) ?? {}, { error: plainMessages });
+  const schema = configSchema(folder);
+  const settings = plainValueOf(document, file) ?? {};
+  let result = schema.safeParse(settings, { error: plainMessages });
+  if (result.error) {
+    mendTypes(settings, result.error.issues);
+    result = schema.safeParse(settings, { error: plainMessages });
+  }
   if (result.success) return { ...withPathsFrom(folder, result.data), redact };
 
   // A misspelt key also makes a required one absent, and the spelling is the cause.

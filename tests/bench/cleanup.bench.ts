@@ -1,4 +1,5 @@
 // Verdicts and the queue page, on warehouses in which about half of the assets are dead.
+
 import { appendFileSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { closeCatalog, openCatalog } from "#catalog/catalog.ts";
@@ -6,6 +7,7 @@ import { updateVerdicts } from "#catalog/cleanup/verdicts/update.ts";
 import { loadConfig } from "#cli/config.ts";
 import { knownTruth } from "#tests/cleanup/known-truth.ts";
 import { projectWith, startHelios } from "#tests/support/helios.ts";
+import { medianMs } from "./timing.ts";
 
 const ASSETS_PER_SLICE = 200;
 const sizes = (process.env.HELIOS_BENCH_SIZES ?? "10000,100000").split(",").map(Number);
@@ -30,16 +32,6 @@ function projectOf(assets) {
     jobCount += jobs.length;
   }
   return { cwd, jobCount };
-}
-
-async function medianMs(runs, work) {
-  const times = [];
-  for (let run = 0; run < runs; run++) {
-    const start = performance.now();
-    await work();
-    times.push(performance.now() - start);
-  }
-  return Math.round(times.sort((a, b) => a - b)[Math.floor(runs / 2)]);
 }
 
 const rows = {};

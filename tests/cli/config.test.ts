@@ -25,6 +25,7 @@ test("only sources are required", () => {
 test.each([
   ["a byte-order mark and CRLF", `\uFEFF${SOURCE.replaceAll("\n", "\r\n")}`],
   ["keys with nothing under them", `platform:\n  links:\n  # - none yet\nsearch:\n${SOURCE}`],
+  ["no-break spaces", SOURCE.replaceAll(" ", "\u00a0")],
   ["a document marker", `---\n${SOURCE}`],
 ])("a file with %s reads as a clean one", (_, contents) => {
   expect(load(contents)).toMatchObject({ sources: [{ name: "offline" }], platform: { links: [] } });
@@ -32,6 +33,10 @@ test.each([
 
 test.each([
   ["", "line 1: sources is required."],
+  [
+    "sources:\n  - name: a\n    type: bigquery\n    projects: a, b\n",
+    "line 4: sources[0].projects must be a list.",
+  ],
   [`${SOURCE}platfrom:\n  name: x\n`, "line 3: platfrom is not a known setting."],
   [
     "sources:\n  - name: a\n    type: bigquery-export\n    pth: x\n",
@@ -51,6 +56,14 @@ test.each([
   [Buffer.from(`\uFEFF${SOURCE}`, "utf16le"), "is not UTF-8 text"],
 ])("a fault is named with its key and line (%#)", (contents, message) => {
   expect(() => load(contents)).toThrow(message);
+});
+
+test("a value that can mean only one thing is taken as meant", () => {
+  const text = `sources:\n  - { name: a, type: bigquery, projects: acme }\nsearch:\n  semantic: no\ncleanup:\n  windowDays: ${variable("DAYS")}\n`;
+  expect(load(text, { DAYS: "60" })).toMatchObject({
+    search: { semantic: false },
+    cleanup: { windowDays: 60 },
+  });
 });
 
 test("values from the environment are filled in, and can be taken out of any text again", () => {
