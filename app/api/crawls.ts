@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { listRuns } from "#catalog/crawls/runs.ts";
 import { listSources, requestCrawl } from "#catalog/crawls/sources.ts";
-import { cursorParam, endpoint, limitParam } from "./endpoint.ts";
+import { cursorParam, endpoint, limitParam, nextCursor } from "./endpoint.ts";
 
 export const crawlEndpoints = [
   endpoint({
@@ -17,7 +17,7 @@ export const crawlEndpoints = [
     query: z.object({ source: z.string().optional(), limit: limitParam(50, 500), cursor: cursorParam }),
     handle({ catalog, caller, query: { source, limit, cursor } }) {
       const items = listRuns(catalog, caller, { source, limit, before: cursor });
-      return { items, next: items.length === limit ? String(items.at(-1)?.id) : null };
+      return { items, next: nextCursor(items, limit) };
     },
   }),
   endpoint({

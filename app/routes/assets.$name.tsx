@@ -1,5 +1,5 @@
 import { type MetaFunction, redirect } from "@remix-run/node";
-import { Outlet, type ShouldRevalidateFunction, useLoaderData } from "@remix-run/react";
+import { Outlet, useLoaderData } from "@remix-run/react";
 import { describeAsset } from "#catalog/inventory/describe.ts";
 import { AboutCard } from "../features/asset/about-card.tsx";
 import { AssetHeader } from "../features/asset/asset-header.tsx";
@@ -8,6 +8,7 @@ import { SqlCard } from "../features/asset/sql-card.tsx";
 import { StatusBanner } from "../features/asset/status-banner.tsx";
 import { pageTitle } from "../features/shell/shell-data.ts";
 import { assetPath } from "../paths.ts";
+import { unlessOnlyQueryChanged } from "../revalidation.ts";
 import { pageLoader } from "../route.server.ts";
 import { Page } from "../ui/layout.tsx";
 import { renderMarkdown } from "../ui/markdown.server.ts";
@@ -25,17 +26,7 @@ export const loader = pageLoader(({ catalog, caller, server, request, param }) =
 });
 
 // Filtering and paging change only the tab.
-export const shouldRevalidate: ShouldRevalidateFunction = ({
-  currentUrl,
-  nextUrl,
-  formMethod,
-  defaultShouldRevalidate,
-}) =>
-  currentUrl.pathname === nextUrl.pathname &&
-  currentUrl.search !== nextUrl.search &&
-  (formMethod ?? "GET") === "GET"
-    ? false
-    : defaultShouldRevalidate;
+export const shouldRevalidate = unlessOnlyQueryChanged;
 
 export const meta: MetaFunction<typeof loader> = ({ data, matches }) =>
   pageTitle(matches, data?.asset.shortName);

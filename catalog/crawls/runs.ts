@@ -2,8 +2,8 @@ import { and, desc, eq, inArray, lt } from "drizzle-orm";
 import { acquireLock, tryLock, type Waiting } from "#db/lock.ts";
 import { crawlRuns } from "#db/schema/crawls.ts";
 import { write } from "#db/write.ts";
-import { type Caller, hasRole } from "../access/caller.ts";
-import { hiddenDatasets } from "../access/visibility.ts";
+import type { Caller } from "../access/caller.ts";
+import { isShutOut } from "../access/visibility.ts";
 import type { Catalog } from "../catalog.ts";
 import { DAY } from "../model/time.ts";
 
@@ -72,7 +72,7 @@ export function listRuns(
 
 function presentRun(catalog: Catalog, caller: Caller, run: CrawlRun): CrawlRun {
   // Problems are free text that may name any dataset, including one that the caller must not know of.
-  const maySeeProblems = hasRole(caller, "admin") || hiddenDatasets(catalog, caller).size === 0;
+  const maySeeProblems = !isShutOut(catalog, caller);
   return {
     ...run,
     outcome: run.outcome === "running" && !isCrawling(catalog) ? "interrupted" : run.outcome,
