@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { answersTo } from "#catalog/curation/glossary/answers.ts";
 import { search, searchInput } from "#catalog/search/search.ts";
 import { dismissUnansweredSearch, listUnansweredSearches, noteSearch } from "#catalog/search/unanswered.ts";
 import { endpoint } from "./endpoint.ts";
@@ -12,7 +13,7 @@ export const searchEndpoints = [
     async handle({ catalog, caller, query }) {
       const result = await search(catalog, caller, query);
       noteSearch(catalog, caller, query.q, result);
-      return result;
+      return { ...result, answers: answersTo(catalog, caller, query.q) };
     },
   }),
   endpoint({

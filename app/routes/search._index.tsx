@@ -1,8 +1,11 @@
 import type { MetaFunction } from "@remix-run/node";
 import { Link, useLoaderData } from "@remix-run/react";
 import { hasRole } from "#catalog/access/caller.ts";
+import { answersTo } from "#catalog/curation/glossary/answers.ts";
 import { search, searchDatasets, searchInput } from "#catalog/search/search.ts";
 import { noteSearch } from "#catalog/search/unanswered.ts";
+import { AnswerCards } from "../features/glossary/answer-card.tsx";
+import { withRenderedDefinition } from "../features/glossary/present.server.ts";
 import { FacetPanel } from "../features/search/facet-panel.tsx";
 import { NoResults, SearchTips } from "../features/search/help.tsx";
 import { LiveSearchForm } from "../features/search/live-search-form.tsx";
@@ -28,6 +31,7 @@ export const loader = pageLoader(async ({ catalog, caller, query }) => {
     q,
     sort,
     result,
+    answers: page === 1 ? answersTo(catalog, caller, q).map(withRenderedDefinition) : [],
     datasets: page === 1 ? await searchDatasets(catalog, caller, q, result) : [],
     isSteward: hasRole(caller, "steward"),
   };
@@ -37,7 +41,7 @@ export const meta: MetaFunction<typeof loader> = ({ matches, data }) =>
   pageTitle(matches, data?.q ? `${data.q} · Search` : "Search");
 
 export default function Search() {
-  const { q, sort, result, datasets, isSteward } = useLoaderData<typeof loader>();
+  const { q, sort, result, answers, datasets, isSteward } = useLoaderData<typeof loader>();
   const { total, results, facets, filters, notices } = result;
   const hasFacets = Object.values(facets).some((values) => values.length > 0);
   usePolling(!result.isIndexReady);
@@ -58,6 +62,7 @@ export default function Search() {
           {notices.map((notice) => (
             <Banner key={notice} tone="warn" title={notice} />
           ))}
+          <AnswerCards answers={answers} />
           <MatchingDatasets datasets={datasets} />
           <Card flush>
             {total > 0 ? (

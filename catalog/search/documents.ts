@@ -1,5 +1,6 @@
 import type { Catalog } from "../catalog.ts";
-import { readColumns, readProfiles } from "../inventory/profiles.ts";
+import { describedColumns } from "../curation/propagation/columns.ts";
+import { readProfiles } from "../inventory/profiles.ts";
 import { physicalTablesOf } from "../inventory/shards.ts";
 import type { AssetProfile, AssetStatus } from "../model/asset.ts";
 import { priorOf } from "./prior.ts";
@@ -38,7 +39,7 @@ export function documentOf(
   dataset: AssetProfile | undefined,
 ): SearchDocument | undefined {
   if (!SEARCHABLE.includes(asset.status)) return undefined;
-  const columns = readColumns(catalog, asset.id);
+  const columns = describedColumns(catalog, asset.id);
   const isDataset = asset.kind === "dataset";
   return {
     asset,

@@ -13,6 +13,7 @@ const LEAD_IN = 60;
 /** Finds a plan's words again in the texts of its results. */
 export class Highlighter {
   private readonly weights = new Map<string, number>();
+  private readonly nameTerms = new Set<string>();
   private readonly initials: string | undefined;
   /** Typed words that may be two in the text: `bikeshare` for `bike_share`. */
   private readonly compounds: Set<string>;
@@ -21,8 +22,9 @@ export class Highlighter {
     for (const { readings, rarity, emphasis } of words) {
       for (const { term, word, weight, matches } of readings) {
         if (term === initialsTerm(word)) this.initials = word;
-        if (matches)
-          this.weights.set(term, Math.max(weight * rarity * emphasis, this.weights.get(term) ?? 0));
+        if (matches === "in names") this.nameTerms.add(term);
+        if (matches !== "anywhere") continue;
+        this.weights.set(term, Math.max(weight * rarity * emphasis, this.weights.get(term) ?? 0));
       }
     }
     this.compounds = new Set(words.map(({ text }) => termOf(text)));
@@ -55,7 +57,8 @@ export class Highlighter {
     for (const [at, { text: word, start, end }] of words.entries()) {
       const next = words[at + 1];
       if (next && this.compounds.has(termOf(word + next.text))) add(start, next.end);
-      else if (this.weights.has(termOf(word))) add(start, end);
+      else if (this.weights.has(termOf(word)) || (isName && this.nameTerms.has(termOf(word))))
+        add(start, end);
       else if (isName && this.initials && word.startsWith(this.initials)) {
         add(start, Math.min(end, start + this.initials.length));
       }
@@ -64,9 +67,9 @@ export class Highlighter {
   }
 
   /** A line's worth of a long text, from just before its first match. */
-  snippet(prose: string): Highlighted {
+  snippet(prose: string, { isName = false } = {}): Highlighted {
     const text = prose.replace(/\s+/g, " ").trim();
-    if (text.length <= SNIPPET_LENGTH) return this.mark(text);
+    if (text.length <= SNIPPET_LENGTH) return this.mark(text, { isName });
     const isAbsent = this.weigh(prose) === 0;
     const [first = 0, firstEnd = 0] = isAbsent ? [] : (this.mark(text).marks[0] ?? []);
     const start =

@@ -1,5 +1,5 @@
 import type { Catalog } from "../catalog.ts";
-import { readColumns } from "../inventory/profiles.ts";
+import { describedColumns } from "../curation/propagation/columns.ts";
 import type { AssetProfile, ColumnProfile } from "../model/asset.ts";
 import { contextOf, labelTexts, ownerTexts, profilesWithDatasets, shardYearsOf } from "./documents.ts";
 import { type Highlighted, Highlighter } from "./highlight.ts";
@@ -31,6 +31,7 @@ export type Hit = ReturnType<typeof summaryOf> & { why: Why };
 
 const COLUMNS_SHOWN = 4;
 const OTHERS_SHOWN = 4;
+const ALIASES = ["title", "term", "tag"];
 
 function summaryOf(asset: AssetProfile) {
   const { id, name, kind, status, project, dataset, shortName, layer, owners, tags, certified } = asset;
@@ -48,7 +49,7 @@ export function hitsOf(catalog: Catalog, plan: Plan, clauses: Clause[], ids: num
 
   return profilesWithDatasets(catalog, ids).map(({ asset, dataset }) => {
     const hasColumnMatch = plan.words.length > 0 || columnFilters.length > 0;
-    const columns = hasColumnMatch ? readColumns(catalog, asset.id) : [];
+    const columns = hasColumnMatch ? describedColumns(catalog, asset.id) : [];
     const others = {
       title: asset.title ? [asset.title] : [],
       term: asset.terms,
@@ -66,10 +67,14 @@ export function hitsOf(catalog: Catalog, plan: Plan, clauses: Clause[], ids: num
       description: asset.description ? highlighter.snippet(asset.description) : null,
       ...matchedColumns(highlighter, columns, isAskedFor),
       others: Object.entries(others)
-        .flatMap(([field, texts]) => texts.map((text) => ({ field, text })))
-        .filter(({ text }) => highlighter.weigh(text) > 0 || highlighter.hasCompound(text))
-        .slice(0, OTHERS_SHOWN)
-        .map(({ field, text }) => ({ field, value: highlighter.snippet(text) })),
+        .flatMap(([field, texts]) =>
+          texts.map((text) => ({
+            field,
+            value: highlighter.snippet(text, { isName: ALIASES.includes(field) }),
+          })),
+        )
+        .filter(({ value }) => value.marks.length > 0)
+        .slice(0, OTHERS_SHOWN),
     };
     return { ...summaryOf(asset), why };
   });

@@ -2,7 +2,7 @@ import type { IndexReader } from "./embedded/reader.ts";
 import type { Plan } from "./query/plan.ts";
 import { SHORT_QUERY_WORDS } from "./query/wording.ts";
 import type { Grade } from "./terms.ts";
-import { analyse } from "./text/words.ts";
+import { analyse, wholeNameTerm } from "./text/words.ts";
 import { WEIGHTS } from "./weights.ts";
 
 /** Both by asset id. */
@@ -39,9 +39,11 @@ export function scoreWords(reader: IndexReader, plan: Plan): Scores {
     for (const { term, weight, matches } of readings) {
       const postings = reader.postings(term);
       const worth = weight * emphasis * Math.min(rarity, postings.rarity);
-      const bit = matches ? 1 << (plan.isLong ? 0 : at) : 0;
-      for (const { grade, ids } of postings.levels)
+      for (const { grade, ids } of postings.levels) {
+        const isMatch = matches === "anywhere" || (matches === "in names" && grade.naming > 0);
+        const bit = isMatch ? 1 << (plan.isLong ? 0 : at) : 0;
         raise({ score, held }, best, ids, worth * worthOf(grade), bit);
+      }
     }
   }
   for (const term of plan.pairs) {
@@ -101,9 +103,11 @@ export function rank(reader: IndexReader, plan: Plan, { score }: Scores, candida
   const bestFirst = (a: { score: number }, b: { score: number }) => b.score - a.score;
   const ranked = shortlist.map((id) => {
     const name = names.get(id) ?? "";
-    const { terms } = analyse(name);
+    const { words, terms } = analyse(name);
     const coverage = terms.reduce((sum, term) => sum + (asked.get(term) ?? 0) / terms.length, 0);
-    const bonus = WEIGHTS.nameCoverage * coverage * (reader.priorOf[id] as number);
+    const isBegun = plan.words.length > 1 && wholeNameTerm(words).startsWith(plan.wholeName);
+    const bonus =
+      (WEIGHTS.nameCoverage * coverage + (isBegun ? WEIGHTS.nameBegun : 0)) * (reader.priorOf[id] as number);
     return { id, name, score: (score[id] as number) + bonus };
   });
 

@@ -35,13 +35,15 @@ export const WEIGHTS = {
   wholeColumn: 0.5,
   /** The query holds all of the words in the asset's name. */
   nameCoverage: 0.15,
+  /** The name starts with the query, as it does while it is being typed. */
+  nameBegun: 0.3,
   /** What an asset loses for each better one in its dataset whose name differs only in numbers. */
   nearCopy: 0.1,
   correction: 0.8,
   meaning: 0.8,
-  /** How similar a related word must be to make a result, where the catalog has the typed word and where not. */
-  likenessBesideWord: 0.5,
-  likeness: 0.4,
+  /** How similar a related word must be to make a result. */
+  likeness: 0.55,
+  likenessInNames: 0.4,
   completion: 0.7,
   fragment: 0.3,
   number: 0.4,

@@ -23,22 +23,29 @@ export function register(program: Command): void {
     .action((words: string[], _, command: Command) => run(words.join(" "), command.optsWithGlobals()));
 }
 
-async function run(q: string, { limit, page, sort, ...options }: Options): Promise<void> {
+async function run(q: string, options: Options): Promise<void> {
   const { withCatalog } = await import("../workspace.ts");
   const { ADMINISTRATOR } = await import("#catalog/access/caller.ts");
   const { servingIndex } = await import("#catalog/search/embedded/tables.ts");
   const { updateEmbeddedIndex } = await import("#catalog/search/embedded/update.ts");
-  const { search } = await import("#catalog/search/search.ts");
+  const { search, searchInput } = await import("#catalog/search/search.ts");
+  const { answersTo } = await import("#catalog/curation/glossary/answers.ts");
+  const { describeTerm } = await import("../glossary-text.ts");
+  const { parseOptions } = await import("../parse-options.ts");
 
+  const input = parseOptions(searchInput, { ...options, q });
   const result = await withCatalog(options, async (catalog) => {
     if (!servingIndex(catalog)) {
       console.error("Building the search index…");
       await updateEmbeddedIndex(catalog);
     }
-    return search(catalog, ADMINISTRATOR, { q, limit, page, sort });
+    return {
+      ...(await search(catalog, ADMINISTRATOR, input)),
+      answers: answersTo(catalog, ADMINISTRATOR, q),
+    };
   });
   for (const notice of result.notices) console.error(notice);
-  printResult(options, result, describe);
+  printResult(options, result, () => [...result.answers.flatMap(describeTerm), ...describe(result)]);
 }
 
 function describe({ total, results, corrections, unknownWords }: SearchResult): string[] {

@@ -1,6 +1,7 @@
 import type { SearchParams } from "meilisearch";
 import type { Order } from "../embedded/reader.ts";
 import type { Retrieval, Retrieved } from "../engine.ts";
+import type { Reading } from "../query/expand.ts";
 import type { Condition, Plan, PlannedWord } from "../query/plan.ts";
 import { byScore } from "../ranking.ts";
 import type { MeilisearchConnection } from "./connection.ts";
@@ -20,8 +21,13 @@ const oneOf = (field: string, values: Iterable<string | number>) =>
   `${field} IN ${JSON.stringify([...values])}`;
 const allOf = (conditions: string[]) => conditions.map((condition) => `(${condition})`).join(" AND ");
 const anyOf = (conditions: string[]) => conditions.map((condition) => `(${condition})`).join(" OR ");
-const termsOf = ({ readings }: PlannedWord) =>
-  readings.filter(({ matches }) => matches).map(({ term }) => term);
+
+function termsOf({ readings }: PlannedWord, ...reaches: Reading["matches"][]): string[] {
+  return readings.filter(({ matches }) => reaches.includes(matches)).map(({ term }) => term);
+}
+
+const holdsWord = (word: PlannedWord, field = "terms") =>
+  anyOf([oneOf(field, termsOf(word, "anywhere")), oneOf("naming", termsOf(word, "in names"))]);
 
 /** Undefined when the server fails, which the connection then remembers. */
 export async function retrieveFromMeilisearch(
@@ -66,9 +72,10 @@ function matchFilter({ plan, sufficient }: Retrieval): string[] {
   const smallest = sufficient?.filter(
     (set) => !sufficient.some((other) => other !== set && (other & set) === other),
   );
-  const enoughWords = smallest?.map((set) =>
-    allOf(plan.words.filter((_, at) => set & (1 << at)).map((word) => oneOf("terms", termsOf(word)))),
-  ) ?? [oneOf("terms", plan.words.flatMap(termsOf))];
+  const enoughWords =
+    smallest?.map((set) =>
+      allOf(plan.words.filter((_, at) => set & (1 << at)).map((word) => holdsWord(word))),
+    ) ?? plan.words.map((word) => holdsWord(word));
   return [
     plan.matchesAll ? "group > 0" : anyOf([...enoughWords, oneOf("id", plan.named)]),
     ...plan.required.map(holds),
@@ -89,10 +96,10 @@ function groupFilter(misses: Uint8Array): string {
  */
 function probesOf(plan: Plan): { q?: string; only?: string }[] {
   const rarestFirst = plan.words.toSorted((a, b) => b.rarity * b.emphasis - a.rarity * a.emphasis);
-  const terms = rarestFirst.map((word) => termsOf(word)[0]);
+  const terms = rarestFirst.map((word) => termsOf(word, "anywhere", "in names")[0]);
   // The closing space keeps the last word from being read as a prefix.
   const startingAt = (at: number) => ({ q: `${terms.slice(at, at + WORDS_READ).join(" ")} ` });
-  const prominent = (word: PlannedWord) => oneOf("prominent", termsOf(word));
+  const prominent = (word: PlannedWord) => holdsWord(word, "prominent");
   const exact = [
     { only: oneOf("id", plan.named) },
     { only: oneOf("terms", [plan.wholeName]) },
@@ -106,7 +113,7 @@ function probesOf(plan: Plan): { q?: string; only?: string }[] {
     ...exact,
     ...byWords,
     { only: allOf(plan.words.map(prominent)) },
-    { only: allOf(plan.words.map((word) => oneOf("terms", termsOf(word)))) },
+    { only: allOf(plan.words.map((word) => holdsWord(word))) },
     ...plan.words.map((word) => ({ only: prominent(word) })),
   ];
 }

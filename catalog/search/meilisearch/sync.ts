@@ -14,7 +14,7 @@ import { isNotFound, type MeilisearchConnection } from "./connection.ts";
 
 const SETTINGS: Settings = {
   searchableAttributes: ["name", "dataset", "prominentText", "otherText"],
-  filterableAttributes: ["id", "group", "terms", "prominent"],
+  filterableAttributes: ["id", "group", "terms", "prominent", "naming"],
   sortableAttributes: ["id", "prior", "reads", "modifiedAt", "sortName"],
   rankingRules: ["sort", "words", "attribute", "prior:desc"],
   // The pipeline has corrected the words already, with regard to what the caller may see.
@@ -166,6 +166,7 @@ function fieldsOf(document: SearchDocument) {
     otherText: allWords.filter((term) => !isProminent(term)),
     terms,
     prominent: terms.filter(isProminent),
+    naming: terms.filter((term) => gradeOf(codes.get(term) ?? "00").naming > 0),
     prior,
     reads: asset.usage?.reads ?? 0,
     modifiedAt: asset.modifiedAt ?? 0,

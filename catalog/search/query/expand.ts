@@ -10,8 +10,8 @@ export interface Reading {
   word: string;
   how: "same" | "completion" | "fragment" | "correction" | "meaning";
   weight: number;
-  /** Enough to make an asset a result. A distant relative only lifts one that matches anyway. */
-  matches: boolean;
+  /** Where it makes an asset a result. Elsewhere, a distant relative only lifts one that matches anyway. */
+  matches: "anywhere" | "in names" | "nowhere";
 }
 
 export interface TypedWord {
@@ -43,7 +43,13 @@ export function readingsOf(typed: TypedWord, { reader, hidden, meanings, isLong 
   const { text } = typed;
   const { vocabulary } = reader;
   const readings = new Map<string, Reading>();
-  function offer(how: Reading["how"], weight: number, word: string, term = termOf(word), matches = true) {
+  function offer(
+    how: Reading["how"],
+    weight: number,
+    word: string,
+    term = termOf(word),
+    matches: Reading["matches"] = "anywhere",
+  ) {
     const isBetter = weight > (readings.get(term)?.weight ?? 0);
     if (isBetter && reader.isHeld(term, hidden)) readings.set(term, { term, word, how, weight, matches });
   }
@@ -80,12 +86,16 @@ export function readingsOf(typed: TypedWord, { reader, hidden, meanings, isLong 
     offerUpTo(1, vocabulary.correctionsOf(text), (word) => offer("correction", WEIGHTS.correction, word));
   }
   const related = meaning?.related ?? new Map<string, number>();
-  const enough = readings.size > 0 ? WEIGHTS.likenessBesideWord : WEIGHTS.likeness;
   offerUpTo(MOST_RELATIVES, related.keys(), (word) => {
     const similarity = related.get(word) as number;
-    offer("meaning", WEIGHTS.meaning * similarity, word, termOf(word), similarity >= enough);
+    offer("meaning", WEIGHTS.meaning * similarity, word, termOf(word), reachOf(similarity));
   });
   return [...readings.values()];
+}
+
+function reachOf(similarity: number): Reading["matches"] {
+  if (similarity >= WEIGHTS.likeness) return "anywhere";
+  return similarity >= WEIGHTS.likenessInNames ? "in names" : "nowhere";
 }
 
 /** A word without its ending, as far as that leaves enough to look for inside other words. */

@@ -42,7 +42,7 @@ export function planOf(clauses: Clause[], wording: Wording, named: number[], exp
   const unknownWords: string[] = [];
   for (const word of wording.words) {
     const readings = readingsOf(word, expansion);
-    const best = readings.find(({ matches }) => matches);
+    const best = readings.find(({ matches }) => matches !== "nowhere");
     if (!best) unknownWords.push(word.text);
     else {
       const { rarity } = reader.postings(best.term);
