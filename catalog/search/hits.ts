@@ -1,11 +1,12 @@
 import type { Catalog } from "../catalog.ts";
 import { describedColumns } from "../curation/propagation/columns.ts";
+import { readProfile, readProfiles } from "../inventory/profiles.ts";
 import type { AssetProfile, ColumnProfile } from "../model/asset.ts";
-import { contextOf, labelTexts, ownerTexts, profilesWithDatasets, shardYearsOf } from "./documents.ts";
+import { contextOf, labelTexts, ownerTexts, shardYearsOf } from "./documents.ts";
 import { type Highlighted, Highlighter } from "./highlight.ts";
 import type { Plan } from "./query/plan.ts";
 import type { Clause } from "./query/syntax.ts";
-import { leafOf } from "./terms.ts";
+import { columnPart } from "./terms.ts";
 import { analyse, columnTerm } from "./text/words.ts";
 
 interface MatchedColumn {
@@ -47,7 +48,7 @@ export function hitsOf(catalog: Catalog, plan: Plan, clauses: Clause[], ids: num
   const highlighter = new Highlighter(plan);
   const isAskedFor = columnMatcher(plan, columnFilters);
 
-  return profilesWithDatasets(catalog, ids).map(({ asset, dataset }) => {
+  return readProfiles(catalog, ids).map((asset) => {
     const hasColumnMatch = plan.words.length > 0 || columnFilters.length > 0;
     const columns = hasColumnMatch ? describedColumns(catalog, asset.id) : [];
     const others = {
@@ -58,7 +59,6 @@ export function hitsOf(catalog: Catalog, plan: Plan, clauses: Clause[], ids: num
       owner: ownerTexts(asset),
       label: labelTexts(asset),
       project: [asset.project],
-      dataset: asset.kind === "dataset" ? [] : contextOf(dataset),
     };
     const why: Why = {
       isNamed: plan.named.includes(asset.id),
@@ -66,38 +66,37 @@ export function hitsOf(catalog: Catalog, plan: Plan, clauses: Clause[], ids: num
       dataset: highlighter.mark(asset.dataset, { isName: true }),
       description: asset.description ? highlighter.snippet(asset.description) : null,
       ...matchedColumns(highlighter, columns, isAskedFor),
-      others: Object.entries(others)
-        .flatMap(([field, texts]) =>
-          texts.map((text) => ({
-            field,
-            value: highlighter.snippet(text, { isName: ALIASES.includes(field) }),
-          })),
-        )
-        .filter(({ value }) => value.marks.length > 0)
-        .slice(0, OTHERS_SHOWN),
+      others: matchedTexts(highlighter, others),
     };
+    if (plan.words.length > 0 && marksOf(why).length === 0) {
+      why.others = matchedTexts(highlighter, { dataset: contextOf(readProfile(catalog, asset.datasetId)) });
+    }
     return { ...summaryOf(asset), why };
   });
 }
 
-/** Whether a column is the one that the query, or a `column:` filter, names whole. */
-function columnMatcher(plan: Plan, filters: Clause[]): (path: string) => boolean {
-  const termOfName = (name: string) => columnTerm(analyse(name).words);
-  const typedWhole = plan.words.flatMap(({ readings }) => readings.map(({ term }) => term));
-  const whole = new Set([
-    ...plan.wholeColumns,
-    ...typedWhole,
-    ...filters.map(({ value }) => termOfName(value)),
-  ]);
-  const starts = filters.filter(({ value }) => value.endsWith("*")).map(({ value }) => termOfName(value));
-  const fits = (term: string) => whole.has(term) || starts.some((start) => term.startsWith(start));
-  return (path) => fits(termOfName(path)) || (path.includes(".") && fits(termOfName(leafOf(path))));
+function matchedTexts(highlighter: Highlighter, byField: Record<string, string[]>): Why["others"] {
+  return Object.entries(byField)
+    .flatMap(([field, texts]) =>
+      texts.map((text) => ({ field, value: highlighter.snippet(text, { isName: ALIASES.includes(field) }) })),
+    )
+    .filter(({ value }) => value.marks.length > 0)
+    .slice(0, OTHERS_SHOWN);
+}
+
+/** Whether a term is the whole name of a column that the query or a `column:` filter asks for. */
+function columnMatcher(plan: Plan, filters: Clause[]): (term: string) => boolean {
+  const termOf = ({ value }: Clause) => analyse(value).asColumn;
+  const runTogether = plan.words.map(({ text }) => columnTerm([text]));
+  const whole = new Set([...plan.wholeColumns, ...runTogether, ...filters.map(termOf)]);
+  const starts = filters.filter(({ value }) => value.endsWith("*")).map(termOf);
+  return (term) => whole.has(term) || starts.some((start) => term.startsWith(start));
 }
 
 function matchedColumns(
   highlighter: Highlighter,
   columns: ColumnProfile[],
-  isAskedFor: (path: string) => boolean,
+  isAskedFor: (term: string) => boolean,
 ): Pick<Why, "columns" | "moreColumns"> {
   const heaviest = (weigh: (column: ColumnProfile) => number) =>
     columns
@@ -107,28 +106,29 @@ function matchedColumns(
       .map(({ column }) => column);
 
   const byName = heaviest(({ path }) => {
-    if (isAskedFor(path)) return Number.MAX_VALUE;
-    return highlighter.weigh(leafOf(path)) || Number(highlighter.hasCompound(path));
+    const { terms } = columnPart(path);
+    return highlighter.weigh(terms) + (terms.some(isAskedFor) ? 1 : 0);
   });
   const shown: MatchedColumn[] = byName.slice(0, COLUMNS_SHOWN).map(({ path }) => ({
-    path: isAskedFor(path) ? { text: path, marks: [[0, path.length]] } : highlighter.mark(path),
+    path: columnPart(path).terms.some(isAskedFor)
+      ? { text: path, marks: [[0, path.length]] }
+      : highlighter.mark(path),
   }));
   if (byName.length > 0) return { columns: shown, moreColumns: byName.length - shown.length };
 
   const textOf = ({ description = "", tags = [] }: ColumnProfile) => [description, ...tags].join(" ");
-  const [best, ...rest] = heaviest((column) => highlighter.weigh(textOf(column)));
+  const [best, ...rest] = heaviest((column) => highlighter.weigh(analyse(textOf(column)).terms));
   if (best)
     shown.push({ path: { text: best.path, marks: [] }, description: highlighter.snippet(textOf(best)) });
   return { columns: shown, moreColumns: rest.length };
 }
 
-export function markedTerms({ why }: Hit): string[] {
+/** The pieces of text that are marked. */
+export function marksOf(why: Why): string[] {
   const texts = [
     ...[why.name, why.dataset, why.description],
     ...why.columns.flatMap(({ path, description }) => [path, description]),
     ...why.others.map(({ value }) => value),
   ];
-  return texts.flatMap(
-    (each) => each?.marks.flatMap((span) => analyse(each.text.slice(...span)).terms) ?? [],
-  );
+  return texts.flatMap((each) => each?.marks.map((span) => each.text.slice(...span)) ?? []);
 }

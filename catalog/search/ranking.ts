@@ -1,6 +1,5 @@
 import type { IndexReader } from "./embedded/reader.ts";
 import type { Plan } from "./query/plan.ts";
-import { SHORT_QUERY_WORDS } from "./query/wording.ts";
 import type { Grade } from "./terms.ts";
 import { analyse, wholeNameTerm } from "./text/words.ts";
 import { WEIGHTS } from "./weights.ts";
@@ -24,9 +23,10 @@ const COPIES_THAT_COUNT = 3;
 /** BM25F over the words, each counting through its best reading, times the prior. */
 export function scoreWords(reader: IndexReader, plan: Plan): Scores {
   const { priorOf } = reader;
-  const score = new Float32Array(priorOf.length).fill(plan.words.length === 0 ? 1 : 0);
   const held = new Uint8Array(priorOf.length);
-  const best = new Float32Array(priorOf.length);
+  const score = new Float32Array(priorOf.length);
+  if (plan.words.length === 0) score.fill(1);
+  const best = reader.scratch;
   const ideal = plan.words.reduce((sum, { rarity, emphasis }) => sum + rarity * emphasis, 0) || 1;
   // No table holds every word of a long question.
   const unit = ideal / Math.max(1, Math.sqrt(plan.words.length / 3));
@@ -54,17 +54,22 @@ export function scoreWords(reader: IndexReader, plan: Plan): Scores {
   for (const term of plan.wholeColumns) {
     for (const { ids } of reader.postings(term).levels) add(score, ids, wholeColumn);
   }
-  const kept = Float32Array.from({ length: 2 ** SHORT_QUERY_WORDS }, (_, set) =>
-    plan.isLong ? 1 : (1 - WEIGHTS.missingWord) ** plan.words.filter((_, at) => !(set & (1 << at))).length,
-  );
-  for (let id = 0; id < score.length; id++) {
-    score[id] = (score[id] as number) * (priorOf[id] as number) * (kept[held[id] as number] as number);
-  }
+  applyPriors({ score, held }, priorOf, plan);
 
   for (const { ids } of reader.postings(plan.wholeName).levels)
     add(score, ids, plan.matchesAll ? 0 : SAME_NAME);
   add(score, Int32Array.from(plan.named), NAMED);
   return { score, held };
+}
+
+/** Along with the cost of each word that an asset lacks. */
+function applyPriors({ score, held }: Scores, priorOf: Float32Array, { words, isLong }: Plan): void {
+  const kept = Float32Array.from({ length: isLong ? 2 : 2 ** words.length }, (_, set) =>
+    isLong ? 1 : (1 - WEIGHTS.missingWord) ** words.filter((_, at) => !(set & (1 << at))).length,
+  );
+  for (let id = 0; id < score.length; id++) {
+    score[id] = (score[id] as number) * (priorOf[id] as number) * (kept[held[id] as number] as number);
+  }
 }
 
 function raise({ score, held }: Scores, best: Float32Array, ids: Int32Array, worth: number, bit: number) {
@@ -105,7 +110,7 @@ export function rank(reader: IndexReader, plan: Plan, { score }: Scores, candida
     const name = names.get(id) ?? "";
     const { words, terms } = analyse(name);
     const coverage = terms.reduce((sum, term) => sum + (asked.get(term) ?? 0) / terms.length, 0);
-    const isBegun = plan.words.length > 1 && wholeNameTerm(words).startsWith(plan.wholeName);
+    const isBegun = plan.pairs.length > 0 && wholeNameTerm(words).startsWith(plan.wholeName);
     const bonus =
       (WEIGHTS.nameCoverage * coverage + (isBegun ? WEIGHTS.nameBegun : 0)) * (reader.priorOf[id] as number);
     return { id, name, score: (score[id] as number) + bonus };

@@ -8,7 +8,7 @@ import { pageParam, parseInput } from "../model/validation.ts";
 import { type IndexReader, readIndex } from "./embedded/reader.ts";
 import { retrieveEmbedded } from "./embedded/retrieve.ts";
 import { DEEPEST_RESULT, type Retrieval, type Retrieved, SORTS } from "./engine.ts";
-import { type Hit, hitsOf, markedTerms } from "./hits.ts";
+import { type Hit, hitsOf, marksOf } from "./hits.ts";
 import { modelOf } from "./meaning/model.ts";
 import { meaningsOf } from "./meaning/related-words.ts";
 import { connectionOf } from "./meilisearch/connection.ts";
@@ -18,7 +18,7 @@ import { type Plan, planOf, sufficientSets } from "./query/plan.ts";
 import { type Clause, isFilter, LONGEST_QUERY, parseQuery, plainText, withFilter } from "./query/syntax.ts";
 import { readAsQuestion, wordingOf } from "./query/wording.ts";
 import { rank, SHORTLIST, scoreWords } from "./ranking.ts";
-import { isUnspaced } from "./text/words.ts";
+import { analyse, isUnspaced } from "./text/words.ts";
 
 const MOST_FILTERS = 50;
 const DATASETS_OFFERED = 4;
@@ -158,7 +158,7 @@ const relaxed = (retrieval: Retrieval): Retrieval => ({ ...retrieval, sufficient
 
 function interpretationOf({ words, unknownWords, isLong, named }: Plan, results: Hit[]) {
   const readings = words.flatMap(({ text, readings }) => readings.map((reading) => ({ text, ...reading })));
-  const marked = new Set(results.flatMap(markedTerms));
+  const marked = new Set(results.flatMap(({ why }) => marksOf(why)).flatMap((text) => analyse(text).terms));
   for (const { how, term } of readings) if (how !== "meaning") marked.delete(term);
   const isWorthSaying = !isLong && named.length === 0;
   return {

@@ -1,6 +1,7 @@
 import type { SearchDocument } from "./documents.ts";
 import { isStopWord } from "./text/common-words.ts";
-import { analyse, columnTerm, initialsTerm, pairTermsOf, wholeNameTerm } from "./text/words.ts";
+import { remember } from "./text/remember.ts";
+import { analyse, initialsTerm, pairTermsOf, termOf, wholeNameTerm } from "./text/words.ts";
 import { FIELDS, type Field, SATURATION } from "./weights.ts";
 
 /** How well a document holds a term. */
@@ -26,22 +27,24 @@ const NAMING: Partial<Record<Field, number>> = { name: 1, aliases: 1, dataset: 0
 const PROSE_FIELDS: Field[] = ["description", "context", "columnDescriptions"];
 
 export const isProse = (field: Field): boolean => PROSE_FIELDS.includes(field);
-export const leafOf = (path: string): string => path.slice(path.lastIndexOf(".") + 1);
 
 /** Every term under which a document is found, with the code of its grade. */
 export function termsOf({ texts }: SearchDocument): [term: string, code: string][] {
   const found = new Map<string, { frequency: number; naming: number }>();
   for (const field of Object.keys(FIELDS) as Field[]) {
-    const { terms, length } = readField(field, texts[field]);
+    const parts = texts[field].map(PART_OF[field]);
+    const length = parts.reduce((sum, part) => sum + part.length, 0);
     const { weight, usualLength, dilution } = FIELDS[field];
     const frequency = weight / (1 - dilution + (dilution * Math.max(length, 1)) / usualLength);
     const naming = NAMING[field] ?? 0;
-    for (const term of terms) {
-      const known = found.get(term);
-      if (!known) found.set(term, { frequency, naming });
-      else {
-        known.frequency += frequency;
-        known.naming = Math.max(known.naming, naming);
+    for (const { terms } of parts) {
+      for (const term of terms) {
+        const known = found.get(term);
+        if (!known) found.set(term, { frequency, naming });
+        else {
+          known.frequency += frequency;
+          known.naming = Math.max(known.naming, naming);
+        }
       }
     }
   }
@@ -51,38 +54,39 @@ export function termsOf({ texts }: SearchDocument): [term: string, code: string]
   ]);
 }
 
-function readField(field: Field, texts: string[]): { terms: string[]; length: number } {
-  const found: string[] = [];
-  const keepsStopWords = !isProse(field);
-  let length = 0;
-  for (const text of texts) {
-    // A nested column's parents are columns too, and have had their turn.
-    const { words, terms } = analyse(field === "columns" ? leafOf(text) : text);
-    for (const [at, word] of words.entries()) {
-      if (!keepsStopWords && isStopWord(word)) continue;
-      found.push(terms[at] as string);
-      length++;
-    }
-    for (const term of extraTerms(field, text, words)) found.push(term);
-  }
-  return { terms: found, length };
+/** What a text adds to its field: its terms, and the number of words that they stand for. */
+function partOf(words: string[], ...extraTerms: string[][]) {
+  return { terms: words.map(termOf).concat(...extraTerms), length: words.length };
 }
 
-function extraTerms(field: Field, text: string, words: string[]): string[] {
-  switch (field) {
-    case "name":
-      return [...pairTermsOf(words), ...initialsOf(words), wholeNameTerm(words)];
-    case "dataset":
-      return [...pairTermsOf(words), ...initialsOf(words)];
-    case "columns":
-      return [...pairTermsOf(words), ...new Set([columnTerm(words), columnTerm(analyse(text).words)])];
-    case "aliases":
-    case "description":
-      return pairTermsOf(words);
-    default:
-      return [];
-  }
+function namePart(text: string) {
+  const { words } = analyse(text);
+  return partOf(words, pairTermsOf(words), initialsOf(words));
 }
+
+const prosePart = remember((text) => partOf(analyse(text).words.filter((word) => !isStopWord(word))));
+
+export const columnPart = remember((path) => {
+  // A nested column's parents are columns too, and have had their turn.
+  const { words, asColumn } = analyse(path.slice(path.lastIndexOf(".") + 1));
+  return partOf(words, pairTermsOf(words), [...new Set([asColumn, analyse(path).asColumn])]);
+});
+
+const PART_OF: Record<Field, (text: string) => ReturnType<typeof partOf>> = {
+  name: (text) => withTerms(namePart(text), [wholeNameTerm(analyse(text).words)]),
+  dataset: namePart,
+  shardYears: prosePart,
+  aliases: (text) => partOf(analyse(text).words, pairTermsOf(analyse(text).words)),
+  description: (text) => withTerms(prosePart(text), pairTermsOf(analyse(text).words)),
+  context: prosePart,
+  columns: columnPart,
+  columnDescriptions: prosePart,
+};
+
+const withTerms = ({ terms, length }: ReturnType<typeof partOf>, more: string[]) => ({
+  terms: terms.concat(more),
+  length,
+});
 
 /** One or two letters begin too many words to look each one up, so names are indexed under them. */
 const initialsOf = (words: string[]) =>

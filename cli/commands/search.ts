@@ -16,11 +16,16 @@ export function register(program: Command): void {
   program
     .command("search")
     .description("find tables by name, column, description or meaning")
-    .argument("<words...>", 'words, a name or filters; quote the query to exclude a word: "orders -test"')
+    .argument("<words...>", "words, a name or filters, as in the search box; -word excludes")
+    .allowUnknownOption()
     .option("--limit <n>", "results on a page", wholeNumber, 10)
     .option("--page <n>", "which page to show", wholeNumber, 1)
     .addOption(new Option("--sort <order>", "the order of results").choices(SORTS).default("relevance"))
-    .action((words: string[], _, command: Command) => run(words.join(" "), command.optsWithGlobals()));
+    .action((words: string[], _, command: Command) => {
+      const mistyped = words.find((word) => /^--[a-z]/.test(word));
+      if (mistyped) command.error(`error: unknown option '${mistyped}'`);
+      return run(words.join(" "), command.optsWithGlobals());
+    });
 }
 
 async function run(q: string, options: Options): Promise<void> {

@@ -52,8 +52,8 @@ async function crossValidate(catalog) {
   const datasets = [...new Set(questions.map(({ dataset }) => dataset))].sort();
   return Array.from({ length: FOLDS }, (_, fold) => {
     const isHeldOut = ({ dataset }) => datasets.indexOf(dataset) % FOLDS === fold;
-    const fit = (ranked) => meanReciprocalRank(ranked.filter((each) => !isHeldOut(each)));
-    return variations.reduce((best, next) => (fit(next) > fit(best) ? next : best)).filter(isHeldOut);
+    const quality = (ranked) => meanReciprocalRank(ranked.filter((each) => !isHeldOut(each)));
+    return variations.reduce((best, next) => (quality(next) > quality(best) ? next : best)).filter(isHeldOut);
   }).flat();
 }
 

@@ -15,6 +15,7 @@ export class FacetGroups {
   readonly datasetIds = [0];
 
   private readonly positions = new Map<string, number>();
+  private readonly byField = new Map<FacetField, number[]>();
   private readonly datasets = new Set<number>();
 
   get count(): number {
@@ -25,6 +26,18 @@ export class FacetGroups {
     return this.datasets.size;
   }
 
+  /** Positions in `values`, in alphabetical order. */
+  valuesIn(field: FacetField): readonly number[] {
+    const labelAt = (at: number) => `${this.values[at]?.label} ${this.values[at]?.value}`;
+    const positions =
+      this.byField.get(field) ??
+      [...this.values.keys()]
+        .filter((at) => this.values[at]?.field === field)
+        .sort((a, b) => (labelAt(a) < labelAt(b) ? -1 : 1));
+    this.byField.set(field, positions);
+    return positions;
+  }
+
   add(json: string): void {
     const [datasetId, facets] = JSON.parse(json) as [number, FacetValue[]];
     this.datasetIds.push(datasetId);
@@ -33,6 +46,7 @@ export class FacetGroups {
       facets.map(([field, value, label = value]) => {
         const key = `${field}:${value}`;
         const position = this.positions.get(key) ?? this.values.length;
+        if (position === this.values.length) this.byField.delete(field);
         this.positions.set(key, position);
         this.values[position] = { field, value, label };
         return position;

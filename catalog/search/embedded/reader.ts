@@ -58,6 +58,8 @@ export class IndexReader {
   /** By asset id. Group 0 holds what is not searchable. */
   groupOf = new Int32Array(0);
   priorOf = new Float32Array(0);
+  /** Room for one more number for each asset, which saves every search from allocating it. */
+  scratch = new Float32Array(0);
 
   private readonly statements;
   private readonly orders = new Map<Order, Int32Array>();
@@ -86,6 +88,7 @@ export class IndexReader {
       const { groupOf, priorOf } = this;
       this.groupOf = new Int32Array(size);
       this.priorOf = new Float32Array(size);
+      this.scratch = new Float32Array(size);
       this.groupOf.set(groupOf);
       this.priorOf.set(priorOf);
     }

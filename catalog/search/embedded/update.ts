@@ -9,8 +9,8 @@ import { IndexWriter } from "./writer.ts";
 /** Raise it when a change to words, terms, documents or priors makes stored indexes wrong. */
 const VERSION = 1;
 
-/** Reading and analysing; writing what that gives takes about as long again. */
-const BATCH_MS = 30;
+/** Reading and analysing; writing what that gives takes about half as long again. */
+const BATCH_MS = 35;
 const ASSETS_PER_READ = 25;
 const NEWEST_CHANGES = 100;
 

@@ -33,7 +33,7 @@ export class Vocabulary {
     return this.statements.startingWith.all({ start });
   }
 
-  /** Only words from names, which is where people run words together. */
+  /** Only where words run together: in names, and in scripts without spaces. */
   containing(fragment: string): string[] {
     return this.statements.containing.all(fragment);
   }

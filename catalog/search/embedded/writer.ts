@@ -4,7 +4,7 @@ import { markChanged } from "../../inventory/changes.ts";
 import type { AssetProfile } from "../../model/asset.ts";
 import { contextOf, documentOf, profilesWithDatasets, type SearchDocument } from "../documents.ts";
 import { isProse, termsOf } from "../terms.ts";
-import { analyse, isNumber } from "../text/words.ts";
+import { analyse, isNumber, isUnspaced } from "../text/words.ts";
 import type { Field } from "../weights.ts";
 import { type SearchIndex, sqlFor } from "./tables.ts";
 
@@ -21,7 +21,7 @@ const NO_TEXT: StoredText = { textHash: "", passageId: null };
 const digest = (value: unknown) => hash("sha1", JSON.stringify(value), "base64url").slice(0, 16);
 
 /** The pilcrow is a token that no query holds, so a phrase cannot run from one text into the next. */
-const inOrder = (texts: string[]) => texts.map((text) => analyse(text).terms.join(" ")).join(" ¶ ");
+const inOrder = (texts: string[]) => texts.map((text) => analyse(text).phrase).join(" ¶ ");
 
 function statementsFor(catalog: Catalog, id: string) {
   const sql = sqlFor(catalog, id);
@@ -50,8 +50,8 @@ function statementsFor(catalog: Catalog, id: string) {
 /** Brings some assets up to date in one index. It lives for one transaction, which must end with `finish`. */
 export class IndexWriter {
   private readonly statements;
-  private readonly uses = new Map<string, number>();
-  private readonly nameWords = new Set<string>();
+  /** How often each text was met in this transaction. */
+  private readonly texts = { names: new Map<string, number>(), prose: new Map<string, number>() };
   private readonly leftPassages = new Set<number>();
   /** New text by row, or null to remove the row. */
   private readonly pending: Record<FullTextTable, Map<number, string | null>> = {
@@ -98,14 +98,9 @@ export class IndexWriter {
   }
 
   finish(): void {
-    const { countWord, markNameWord, dropPassage } = this.statements;
-    for (const [word, uses] of this.uses) countWord.run(word, uses);
-    for (const word of this.nameWords) {
-      const id = markNameWord.get(word);
-      if (id) this.pending.fragments.set(id, word);
-    }
+    this.storeWords();
     for (const id of this.leftPassages) {
-      if (dropPassage.run({ id }).changes > 0) this.pending.column_phrases.set(id, null);
+      if (this.statements.dropPassage.run({ id }).changes > 0) this.pending.column_phrases.set(id, null);
     }
 
     // FTS5 starts a new segment whenever another statement or a lower row id comes between two rows.
@@ -145,24 +140,38 @@ export class IndexWriter {
     for (const [term, code] of termsOf(document)) tokens += `${term}:${code} `;
     terms.set(asset.id, tokens);
     asset_phrases.set(asset.id, inOrder([asset.name, ...Object.values(ownTexts).flat()]));
-    this.countWords(ownTexts);
+    this.countTexts(ownTexts);
 
     let passageId = this.statements.passage.get(columnsHash);
     if (!passageId) {
       passageId = Number(this.statements.addPassage.run(columnsHash).lastInsertRowid);
       this.pending.column_phrases.set(passageId, inOrder(columnTexts));
-      this.countWords({ columns, columnDescriptions });
+      this.countTexts({ columns, columnDescriptions });
     }
     return { textHash, passageId };
   }
 
-  private countWords(fields: Partial<Record<Field, string[]>>): void {
+  private countTexts(fields: Partial<Record<Field, string[]>>): void {
     for (const [field, texts] of Object.entries(fields)) {
-      const isName = !isProse(field as Field);
-      for (const word of texts.flatMap((text) => analyse(text).words)) {
-        if (isNumber(word)) continue;
-        this.uses.set(word, (this.uses.get(word) ?? 0) + 1);
-        if (isName) this.nameWords.add(word);
+      const counts = isProse(field as Field) ? this.texts.prose : this.texts.names;
+      for (const text of texts) counts.set(text, (counts.get(text) ?? 0) + 1);
+    }
+  }
+
+  private storeWords(): void {
+    const wordsIn = (texts: Map<string, number>) => {
+      const uses = new Map<string, number>();
+      for (const [text, count] of texts) {
+        for (const word of analyse(text).words) uses.set(word, (uses.get(word) ?? 0) + count);
+      }
+      return [...uses].filter(([word]) => !isNumber(word));
+    };
+    for (const texts of [this.texts.names, this.texts.prose]) {
+      for (const [word, uses] of wordsIn(texts)) {
+        this.statements.countWord.run(word, uses);
+        const isName = texts === this.texts.names || isUnspaced(word);
+        const id = isName && this.statements.markNameWord.get(word);
+        if (id) this.pending.fragments.set(id, word);
       }
     }
   }

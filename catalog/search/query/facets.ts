@@ -47,18 +47,18 @@ export class FacetFilter {
       if (!field || field === "column") continue;
       if (!negated) filtered |= bitOf(field);
       const accepts = matcherOf(clause, caller);
-      groups.values.forEach((known, at) => {
-        if (known.field !== field || !accepts(known)) return;
+      for (const at of groups.valuesIn(field)) {
+        if (!accepts(groups.values[at] as KnownValue)) continue;
         effects[at] = (effects[at] as number) | (negated ? BARRED : bitOf(field));
         if (!negated) this.chosenBy.set(at, [...(this.chosenBy.get(at) ?? []), source]);
-      });
+      }
     }
     // Datasets take no ranks from tables unless a kind is asked for.
     if (!(filtered & bitOf("kind"))) {
       filtered |= bitOf("kind");
-      groups.values.forEach(({ field, value }, at) => {
-        if (field === "kind" && value !== "dataset") effects[at] = (effects[at] as number) | bitOf("kind");
-      });
+      for (const at of groups.valuesIn("kind")) {
+        if (groups.values[at]?.value !== "dataset") effects[at] = (effects[at] as number) | bitOf("kind");
+      }
     }
 
     this.misses = new Uint8Array(groups.count).fill(BARRED);
@@ -73,26 +73,28 @@ export class FacetFilter {
   /** From the number of matching assets in each group. A field's own filter does not narrow its counts. */
   count(byGroup: Int32Array): { total: number; facets: Facets } {
     const { values, valuesOf } = this.groups;
-    const bits = values.map(({ field }) => bitOf(field));
     const counts = new Int32Array(values.length);
     let total = 0;
-    this.misses.forEach((missed, group) => {
+    for (let group = 0; group < byGroup.length; group++) {
+      const missed = this.misses[group];
       const count = byGroup[group];
-      if (!count || missed === BARRED) return;
+      if (!count || missed === BARRED) continue;
       if (missed === 0) total += count;
       for (const value of valuesOf[group] as number[]) {
-        if (missed === 0 || missed === bits[value]) counts[value] = (counts[value] as number) + count;
+        if (missed === 0 || missed === bitOf((values[value] as KnownValue).field))
+          counts[value] = (counts[value] as number) + count;
       }
-    });
+    }
 
     const facets = noFacets();
-    const countAt = (at: number) => counts[at] as number;
-    const found = [...values.keys()].filter(countAt).sort((a, b) => countAt(b) - countAt(a));
-    for (const at of found) {
-      const { field, value, label } = values[at] as KnownValue;
-      const chosenBy = this.chosenBy.get(at) ?? [];
-      const room = chosenBy.length > 0 ? 2 * VALUES_SHOWN : VALUES_SHOWN;
-      if (facets[field].length < room) facets[field].push({ value, label, count: countAt(at), chosenBy });
+    for (const field of FACET_FIELDS) {
+      const found = this.groups.valuesIn(field).filter((at) => counts[at]);
+      const commonest = found.sort((a, b) => (counts[b] as number) - (counts[a] as number));
+      const chosen = commonest.slice(VALUES_SHOWN).filter((at) => this.chosenBy.has(at));
+      facets[field] = [...commonest.slice(0, VALUES_SHOWN), ...chosen.slice(0, VALUES_SHOWN)].map((at) => {
+        const { value, label } = values[at] as KnownValue;
+        return { value, label, count: counts[at] as number, chosenBy: this.chosenBy.get(at) ?? [] };
+      });
     }
     return { total, facets };
   }

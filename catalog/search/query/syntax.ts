@@ -19,19 +19,21 @@ export interface Clause {
 }
 
 const CLAUSE = new RegExp(
-  String.raw`(-(?=[^\s-]))?(?:(${FILTER_FIELDS.join("|")}): ?)?(?:["“„]((?:""|[^"“”])*)["“”]|(\S+)|(?<=: ?)$)`,
+  String.raw`(-(?=[^\s-]))?(?:(${FILTER_FIELDS.join("|")}): ?)?(?:"((?:""|[^"])*)"|[“„]([^“”]*)[“”]|(\S+)|(?<=: ?)$)`,
   "giu",
 );
 
 /** Any text parses: what is no filter or closed phrase is words. */
 export function parseQuery(query: string): Clause[] {
-  return [...query.matchAll(CLAUSE)].map(([source, minus, field, phrase, bare = ""]) => ({
-    field: field?.toLowerCase() as FilterField | undefined,
-    value: phrase?.replaceAll('""', '"') ?? bare,
-    quoted: phrase !== undefined,
-    negated: minus !== undefined,
-    source,
-  }));
+  return [...query.matchAll(CLAUSE)]
+    .filter(([source]) => source !== "")
+    .map(([source, minus, field, straight, curly, bare = ""]) => ({
+      field: field?.toLowerCase() as FilterField | undefined,
+      value: straight?.replaceAll('""', '"') ?? curly ?? bare,
+      quoted: (straight ?? curly) !== undefined,
+      negated: minus !== undefined,
+      source,
+    }));
 }
 
 export const plainText = (text: string): Clause => ({
@@ -45,7 +47,11 @@ export const isFilter = ({ field, negated }: Clause): boolean => field !== undef
 
 export function withFilter(query: string, field: FilterField, value: string): string {
   const typed = /^[^\s"“„*]+$/.test(value) ? value : `"${value.replaceAll('"', '""')}"`;
-  return `${query.trim()} ${field}:${typed}`.trim();
+  // An open quote or a filter without its value would swallow what follows.
+  const finished = parseQuery(query)
+    .filter(({ value }) => value !== "")
+    .map(({ source, quoted }) => (quoted ? source : source.replace(/["“„]/g, "")));
+  return [...finished, `${field}:${typed}`].join(" ");
 }
 
 export function withoutClauses(query: string, unwanted: (clause: Clause) => boolean): string {

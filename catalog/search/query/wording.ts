@@ -14,7 +14,7 @@ export interface Wording {
 }
 
 /** Up to this many words, an asset must match enough of them. Beyond it the query is a question, and any will do. */
-export const SHORT_QUERY_WORDS = 6;
+const SHORT_QUERY_WORDS = 6;
 const MOST_WORDS = 64;
 
 export function wordingOf(clauses: Clause[]): Wording {

@@ -1,5 +1,5 @@
-import { LRUCache } from "lru-cache";
 import { stem } from "porter2";
+import { remember } from "./remember.ts";
 
 /** A word in lower case and without accents, and where it stands in its text. */
 export interface Word {
@@ -70,10 +70,8 @@ export const wordsOf = (text: string): string[] => findWords(text).map((word) =>
 export const isUnspaced = (word: string): boolean => UNSPACED.test(word);
 export const isNumber = (word: string): boolean => /^\p{N}/u.test(word);
 
-const stems = new LRUCache<string, string>({ max: 50_000, memoMethod: (word) => stem(word) });
-
 /** The form under which a word is indexed, shared by its plural and other endings. */
-export const termOf = (word: string): string => stems.memo(word);
+export const termOf = remember(stem);
 
 /** Neighbours run together, so that `bike_share`, "bike share" and `bikeshare` meet in one term. */
 export function pairTermsOf(words: string[]): string[] {
@@ -89,19 +87,8 @@ export const wholeNameTerm = (words: string[]): string => `@${words.join("")}`;
 export const columnTerm = (words: string[]): string => `=${words.join("")}`;
 export const initialsTerm = (letters: string): string => `^${letters}`;
 
-export interface Analysed {
-  words: string[];
-  terms: string[];
-}
-
-const analyses = new LRUCache<string, Analysed>({
-  maxSize: 2_000_000,
-  sizeCalculation: (_, text) => text.length + 40,
-  memoMethod(text) {
-    const words = wordsOf(text);
-    return { words, terms: words.map(termOf) };
-  },
+export const analyse = remember((text) => {
+  const words = wordsOf(text);
+  const terms = words.map(termOf);
+  return { words, terms, phrase: terms.join(" "), asColumn: columnTerm(words) };
 });
-
-/** Remembered, because a warehouse repeats the same column names and descriptions endlessly. */
-export const analyse = (text: string): Analysed => analyses.memo(text);
