@@ -114,6 +114,22 @@ test("sources that disagree give no description, and are named", async () => {
   expect(columnOf("both", "x")).toEqual({ path: "x", type: "STRING" });
 });
 
+test("rewording one of two sources that said the same flows, but not past a source that says something else", async () => {
+  const listing = (second) => [
+    table("acme.raw.a", { columns: [column("x", "Device")] }),
+    table("acme.raw.b", { columns: [column("x", second)] }),
+    view("acme.mart.both", "SELECT x FROM raw.a UNION ALL SELECT x FROM raw.b", ["x"]),
+  ];
+  const { columnOf, edit, crawl } = await warehouseWith(listing("Device"));
+  await edit("a", "x", { description: "Phone or desktop" });
+  expect(columnOf("both", "x")).toMatchObject({
+    description: "Phone or desktop",
+    inheritedFrom: { shortName: "a" },
+  });
+  await crawl(listing("Browser"));
+  expect(columnOf("both", "x").description).toBeUndefined();
+});
+
 test("a cycle does not keep a description alive", async () => {
   const { columnOf, feed } = await warehouseWith([
     table("acme.d.origin", { columns: [column("x", "Said once")] }),

@@ -9,6 +9,8 @@ export interface Claim {
   assetId: number;
   path: string;
   hops: number;
+  /** For an edited description, the source's text that it stands in for. */
+  rewords?: string;
 }
 
 /** By `columnKey`. */
@@ -20,8 +22,8 @@ export const LAPSED = "lapsed";
 /** Columns in a cycle would hand a withdrawn claim round for ever. It ages with each hop, and so dies out. */
 export const MOST_HOPS = 64;
 
-/** Two descriptions are enough to tell that the sources disagree. */
-const MOST_KEPT: Record<Claim["kind"], number> = { description: 2, tag: 20, policy: 2 };
+/** Three descriptions always disagree, so a fourth would add nothing. */
+const MOST_KEPT: Record<Claim["kind"], number> = { description: 3, tag: 20, policy: 2 };
 
 export interface Inflow {
   flow: Flow;
@@ -80,6 +82,15 @@ function isSame(a: Claim, b: Claim): boolean {
 }
 
 export const descriptionsIn = (claims: Claim[]) => claims.filter(({ kind }) => kind === "description");
+
+/** The descriptions that compete. Rewording one of two sources that said the same is no disagreement. */
+export function rivalDescriptions(claims: Claim[]): Claim[] {
+  const all = descriptionsIn(claims);
+  const rewordings = all.filter((claim) =>
+    all.some((other) => other !== claim && gist(other.value) === gist(claim.rewords ?? "")),
+  );
+  return all.length === 2 && rewordings.length === 1 ? rewordings : all;
+}
 
 /** The protected column whose values can be read here without its policy tag. */
 export const exposureIn = (claims: Claim[]) =>

@@ -8,7 +8,7 @@ import { assetById } from "../../inventory/assets.ts";
 import { readColumns } from "../../inventory/profiles.ts";
 import type { ColumnProfile } from "../../model/asset.ts";
 import { columnKey } from "../values.ts";
-import { type Claim, descriptionsIn, ENFORCED, exposureIn } from "./claims.ts";
+import { type Claim, ENFORCED, exposureIn, rivalDescriptions } from "./claims.ts";
 import { CATEGORIES, type Category } from "./personal-data.ts";
 import { inheritedClaims } from "./store.ts";
 
@@ -26,7 +26,7 @@ export interface DescribedColumn extends ColumnProfile {
 
 /** A `from` is null where the reader may not see the origin: that a value is sensitive is no secret. */
 export interface AnnotatedColumn extends DescribedColumn {
-  /** Upstream columns whose descriptions differ, so that none is inherited. */
+  /** Two upstream columns whose descriptions differ, so that none is inherited. */
   disagreeing?: Origin[];
   inheritedTags?: { tag: string; from: Origin | null }[];
   /** A view's column, to which the policy tag of the table beneath applies. */
@@ -53,7 +53,7 @@ export function originsFor(catalog: Catalog, reader: Caller, heirId: number): Or
 }
 
 function withDescription(column: ColumnProfile, claims: Claim[], originOf: OriginOf): DescribedColumn {
-  const [only, rival] = descriptionsIn(claims);
+  const [only, rival] = rivalDescriptions(claims);
   const inheritedFrom = only && !rival && !column.description?.trim() && originOf(only);
   return inheritedFrom ? { ...column, description: only.value, inheritedFrom } : column;
 }
@@ -81,8 +81,8 @@ export function annotatedColumns(catalog: Catalog, reader: Caller, assetId: numb
     const claims = inherited.get(key) ?? [];
     const annotated: AnnotatedColumn = { ...withDescription(column, claims, originOf) };
 
-    const described = descriptionsIn(claims).flatMap((claim) => originOf(claim) ?? []);
-    if (described.length > 1) annotated.disagreeing = described;
+    const described = rivalDescriptions(claims).flatMap((claim) => originOf(claim) ?? []);
+    if (described.length > 1) annotated.disagreeing = described.slice(0, 2);
     const tags = claims.filter(({ kind }) => kind === "tag");
     if (tags.length > 0)
       annotated.inheritedTags = tags.map((tag) => ({ tag: tag.value, from: originOf(tag) }));

@@ -92,11 +92,15 @@ export class Evaluator {
   }
 
   /** A missing table is no origin, though values may still pass through it, as through a job's scratch table. */
-  private ownClaims(asset: Asset, { path, description, tags = [], policyTags }: ColumnProfile): Claim[] {
+  private ownClaims(
+    asset: Asset,
+    { path, description, tags = [], policyTags, override }: ColumnProfile,
+  ): Claim[] {
     if (asset.status === "missing") return [];
     const claim = (kind: Claim["kind"], value: string) => ({ kind, value, assetId: asset.id, path, hops: 0 });
+    const rewords = override?.sourceText ?? undefined;
     return [
-      ...(description?.trim() ? [claim("description", description)] : []),
+      ...(description?.trim() ? [{ ...claim("description", description), rewords }] : []),
       ...tags.filter(sensitiveTagTest(this.catalog)).map((tag) => claim("tag", tag)),
       ...(policyTags?.length ? [claim("policy", ENFORCED)] : []),
     ];
