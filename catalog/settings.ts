@@ -2,6 +2,7 @@ import { z } from "zod";
 import { accessSettings, teamSettings } from "./access/settings.ts";
 import { cleanupSettings } from "./cleanup/settings.ts";
 import { sensitivitySettings } from "./curation/propagation/settings.ts";
+import { healthSettings } from "./health/settings.ts";
 import { layerSettings } from "./inventory/layers.ts";
 import { lineageSettings } from "./lineage/settings.ts";
 import { notificationSettings } from "./notifications/settings.ts";
@@ -41,6 +42,7 @@ export const catalogSettings = z.strictObject({
   notifications: notificationSettings.prefault({}),
   layers: layerSettings,
   cleanup: cleanupSettings,
+  health: healthSettings,
   lineage: lineageSettings,
   sensitivity: sensitivitySettings,
   usage: usageSettings,
