@@ -40,7 +40,7 @@ export function ColumnTree({
           rows={columns}
           rowKey={({ path }) => path}
           columns={[
-            { header: "Name", cell: (column) => <ColumnName column={column} />, className: "w-1/3" },
+            { header: "Name", cell: (column) => <ColumnName column={column} />, className: "w-2/5 md:w-1/3" },
             { header: "Type", cell: (column) => <ColumnType column={column} />, wideOnly: true },
             {
               header: "Description",

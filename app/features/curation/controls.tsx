@@ -81,7 +81,7 @@ export function InlineForm({
         <Button small variant="quiet" onClick={onCancel}>
           Cancel
         </Button>
-        {hint && <span className="ml-auto text-muted text-xs">{hint}</span>}
+        {hint && <span className="ml-auto text-muted text-xs max-md:hidden">{hint}</span>}
       </div>
     </form>
   );

@@ -97,7 +97,7 @@ function TrendLine({ trend, measure }: { trend: Trend; measure: Measure }) {
 
 function Meter({ share }: { share: number }) {
   return (
-    <span className="inline-flex items-center gap-2">
+    <span className="inline-flex items-center gap-2 align-top">
       <span aria-hidden className="h-1.5 w-14 overflow-clip rounded-full bg-line max-sm:hidden">
         <span className="block h-full bg-sun" style={{ width: percent(share) }} />
       </span>
@@ -108,7 +108,7 @@ function Meter({ share }: { share: number }) {
 
 /** The figures of a table whose rows are datasets or owners. */
 export const COVERAGE_COLUMNS: TableColumn<Coverage>[] = [
-  { header: "Assets", numeric: true, cell: ({ assets }) => formatNumber(assets) },
+  { header: "Assets", numeric: true, wideOnly: true, cell: ({ assets }) => formatNumber(assets) },
   { header: "Reads, 30 days", numeric: true, wideOnly: true, cell: ({ reads }) => formatCompact(reads) },
   { header: "Described", numeric: true, cell: ({ shares }) => <Meter share={shares.described} /> },
   {

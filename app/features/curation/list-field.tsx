@@ -53,7 +53,7 @@ export function ListField({ asset, kind, values, hint, children }: ListFieldProp
     );
   }
   return (
-    <div className="group/row flex min-w-0 flex-wrap items-center gap-x-2 gap-y-1">
+    <div className="group/row flex min-h-6 min-w-0 flex-wrap items-center gap-x-2 gap-y-1">
       {children}
       {mode !== "read" && (
         <EditButton

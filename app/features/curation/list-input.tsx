@@ -69,7 +69,7 @@ export function ListInput({ kind, label, initial, autoFocus }: ListInputProps) {
         onFocus={() => setFocused(true)}
         onChange={(event) => type(event.target.value)}
         onKeyDown={removeLastOnBackspace}
-        className="min-w-32 flex-1 px-1 text-[13px] outline-none"
+        className="w-24 grow px-1 text-[13px] outline-none"
       />
       <datalist id={listId}>
         {options

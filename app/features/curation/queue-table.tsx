@@ -16,7 +16,7 @@ type Column = TableColumn<QueueRow>;
 
 const asset: Column = {
   header: "Asset",
-  className: "w-2/5",
+  className: "w-3/5 md:w-2/5",
   cell: (row) => (
     <div className="flex flex-wrap items-center gap-1.5">
       <AssetLink asset={row} />

@@ -105,7 +105,7 @@ export function DatasetsView({ items, pageCount }: Part<"datasets">) {
           },
           ...COVERAGE_COLUMNS,
           {
-            header: "To describe",
+            header: "To do",
             numeric: true,
             cell: (row) => <ToDo coverage={row} filter={{ dataset: row.dataset.name }} />,
           },
@@ -126,7 +126,7 @@ export function OwnerCoverageTable({ items }: Pick<Part<"owners">, "items">) {
         { header: "Owner", cell: ({ owner }) => <OwnerLink owner={owner} /> },
         ...COVERAGE_COLUMNS,
         {
-          header: "To describe",
+          header: "To do",
           numeric: true,
           cell: (row) => <ToDo coverage={row} filter={{ owner: row.owner.name }} />,
         },
