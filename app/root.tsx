@@ -71,7 +71,9 @@ export function Layout({ children }: { children: ReactNode }) {
         <ProgressBar />
         {shell?.isPreview && <PreviewBanner />}
         {shell && !shell.isOutside && <Header />}
-        <main id="content">{children}</main>
+        <main id="content" className={shell?.isPreview ? "pb-16" : undefined}>
+          {children}
+        </main>
         <ScrollRestoration nonce={nonce} />
         <Scripts nonce={nonce} />
       </body>

@@ -1,7 +1,8 @@
 import { once } from "node:events";
 import { startPortal } from "#app/server/portal.ts";
 import { serverSettings } from "#app/server/settings.ts";
-import { closeCatalog, openCatalog } from "#catalog/catalog.ts";
+import { currentRules } from "#catalog/access/visibility.ts";
+import { type Catalog, closeCatalog, openCatalog } from "#catalog/catalog.ts";
 import { lastFinishedRun } from "#catalog/crawls/runs.ts";
 import { startReminding } from "#catalog/curation/deprecation-notices.ts";
 import { followRestrictions } from "#catalog/curation/propagation/premises.ts";
@@ -64,6 +65,7 @@ export async function serve(options: Options): Promise<void> {
 
     if (options.open && process.stdout.isTTY) await openInBrowser(portal.adminUrl ?? portal.publicUrl);
     if (due.length > 0) void scheduler.idle().then(() => console.log(`Open ${portal.publicUrl}`));
+    void scheduler.idle().then(() => warnOfIdleRestrictions(catalog));
     await stopped;
   } finally {
     stopReminding();
@@ -77,6 +79,13 @@ function serverSettingsFrom(
   { host = server.host, port = server.port, basePath = server.basePath }: Options,
 ) {
   return parseOptions(serverSettings, { ...server, host, port, basePath });
+}
+
+/** A misspelt pattern would otherwise leave its data open without a word. */
+function warnOfIdleRestrictions(catalog: Catalog): void {
+  if (!catalog.db.$client.open) return;
+  for (const { pattern, datasets } of currentRules(catalog))
+    if (datasets.size === 0) console.error(`The restriction of "${pattern}" matches no dataset so far.`);
 }
 
 async function openInBrowser(url: string): Promise<void> {

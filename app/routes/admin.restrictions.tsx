@@ -49,7 +49,8 @@ const COLUMNS: TableColumn<ReturnType<typeof listRestrictions>[number]>[] = [
   },
   {
     header: "Hides",
-    className: "wrap-anywhere min-w-40",
+    wideOnly: true,
+    className: "wrap-anywhere",
     cell({ examples, datasetCount }) {
       if (datasetCount === 0) return <Badge tone="warn">No dataset so far</Badge>;
       const more = datasetCount - examples.length;

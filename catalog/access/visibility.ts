@@ -58,16 +58,19 @@ const cache = stateOf("visibility", () => ({
   hidden: new Map<string, HiddenDatasets>(),
 }));
 
+/** `bq` writes `project:dataset`, and people write `hr.*` for everything in `hr`. */
+function readingsOf(pattern: string): string[] {
+  const spellings = [pattern, pattern.replace(/\.\*$/, "")].filter(Boolean);
+  return spellings.flatMap((spelling) => [spelling, spelling.replace(/:([^.:]*)$/, ".$1")]);
+}
+
 function readRules({ db, settings }: Catalog): Rule[] {
   const configured = settings.access.restricted.flatMap(({ datasets, teams }) =>
     datasets.map((pattern) => ({ id: null, pattern, teams })),
   );
   return [...configured, ...db.select().from(restrictions).orderBy(restrictions.pattern).all()].map(
     (rule) => {
-      // BigQuery's console and `bq` write `project:dataset`.
-      const matches = matchesAny([rule.pattern, rule.pattern.replace(/:([^.:]*)$/, ".$1")], {
-        ignoreCase: true,
-      });
+      const matches = matchesAny(readingsOf(rule.pattern), { ignoreCase: true });
       const covers = (name: DatasetName) =>
         matches(name.dataset) || matches(`${name.project}.${name.dataset}`);
       return { ...rule, covers, datasets: new Map() };

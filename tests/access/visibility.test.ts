@@ -37,6 +37,8 @@ describe("restrictions", () => {
     ["HR*", ["acme.shop.orders"]],
     ["acme.hr", ["acme.shop.orders", "acme.hr_eu.salaries", "other.hr.staff"]],
     ["acme:hr", ["acme.shop.orders", "acme.hr_eu.salaries", "other.hr.staff"]],
+    ["acme.hr.*", ["acme.shop.orders", "acme.hr_eu.salaries", "other.hr.staff"]],
+    ["hr.*", ["acme.shop.orders", "acme.hr_eu.salaries"]],
     ["acme.*", ["other.hr.staff"]],
     ["*", []],
   ])("the pattern %s", async (pattern, left) => {

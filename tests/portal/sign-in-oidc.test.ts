@@ -40,7 +40,10 @@ describe.skipIf(!hasBrowser)("OpenID Connect, behind a proxy and under a sub-pat
           publicUrl: site.url,
           signIn: { ...provider.settings, clientSecret: `\${CLIENT_SECRET}`, domains: ["example.com"] },
         },
-        access: { admins: ["boss@example.com"], restricted: [{ datasets: ["hr"], teams: ["people"] }] },
+        access: {
+          admins: ["boss@example.com"],
+          restricted: [{ datasets: ["hr", "legl"], teams: ["people"] }],
+        },
       },
     );
     [browser] = await Promise.all([launchBrowser(), start()]);
@@ -109,19 +112,17 @@ describe.skipIf(!hasBrowser)("OpenID Connect, behind a proxy and under a sub-pat
     expect(page.url()).toBe(`${site.url}browse`);
   });
 
-  test.each(["//evil.test/", "https://evil.test/", "/../other-app"])(
-    "a link to %s stays in the portal",
-    async (next) => {
-      const response = await fetch(`${site.url}sign-in/start?next=${encodeURIComponent(next)}`, {
-        redirect: "manual",
-      });
-      const attempt = Buffer.from(
-        /=([^;]+)/.exec(response.headers.get("set-cookie"))[1],
-        "base64url",
-      ).toString();
-      expect(new URL(`/catalog${attempt.split(" ")[2]}`, site.url).href.startsWith(site.url)).toBe(true);
-    },
-  );
+  test("a link cannot make sign-in end on another site, or outside the sub-path", async () => {
+    const { page, visit } = await arrive("bo");
+    for (const next of [provider.url, provider.url.replace("http:", ""), "/../other-app"]) {
+      await visit(`sign-in/start?next=${encodeURIComponent(next)}`);
+      expect(page.url().slice(0, site.url.length)).toBe(site.url);
+    }
+  });
+
+  test("a misspelt restriction is pointed out at the start", () => {
+    expect(portal.output.stderr).toContain('The restriction of "legl" matches no dataset');
+  });
 
   test("an answer counts only in the browser that asked, and with its own nonce", async () => {
     const { page, me } = await arrive();

@@ -40,7 +40,7 @@ const COLUMNS: TableColumn<Unreached>[] = [
     cell: (row) => row.lastTitle,
   },
   { header: "When", wideOnly: true, cell: ({ lastAt }) => <Time at={lastAt} /> },
-  { header: "Missed", numeric: true, cell: ({ count }) => formatNumber(count) },
+  { header: "Missed", wideOnly: true, numeric: true, cell: ({ count }) => formatNumber(count) },
 ];
 
 export function UnreachedTable({ rows }: { rows: Unreached[] }) {
