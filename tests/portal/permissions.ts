@@ -86,7 +86,7 @@ export const PERMISSIONS = {
   "POST /suggested-owners": ["steward", { assets: [{ name: TABLE, owner: "owner@example.com" }] }],
   "PUT /service-accounts/{email}": ["steward", { team: null }],
 
-  // Glossary and sensitive data
+  // Glossary, sensitive data and write-back
   ...each("reader", "page glossary._index", "page glossary.$id._index"),
   ...each("reader", "GET /terms", "GET /terms/{id}", "GET /terms/{id}/edits"),
   "page glossary.$id.edit": ["owner"],
@@ -100,6 +100,9 @@ export const PERMISSIONS = {
   ...each("steward", "page sensitivity", "GET /sensitivity/findings"),
   "form sensitivity": ["steward", { decision: "dismiss", scope: "matching" }],
   "POST /sensitivity/decisions": ["steward", { kind: "personal", decision: "dismiss", matching: {} }],
+  ...each("steward", "page write-back", "GET /write-back", "GET /write-back/writes"),
+  "form write-back": ["steward", { "assets[]": `0 ${TABLE}` }],
+  "POST /write-back": ["steward", { assets: [{ name: TABLE, fingerprint: "0" }] }],
 
   // Cleanup
   ...each(
