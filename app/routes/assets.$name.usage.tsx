@@ -22,9 +22,11 @@ export default function UsageTab() {
           <div className="min-w-0 space-y-4">
             <ReadersCard usage={usage} />
             {usage.tools.length > 0 && <ToolsCard tools={usage.tools} />}
+          </div>
+          <div className="min-w-0 space-y-4">
+            {usage.columns.total > 0 && <ColumnsCard columns={usage.columns} reads={usage.reads} />}
             {usage.joins.length > 0 && <JoinsCard joins={usage.joins} />}
           </div>
-          {usage.columns.total > 0 && <ColumnsCard columns={usage.columns} reads={usage.reads} />}
         </div>
       )}
       {(isObserved || usage.writers.length > 0) && (

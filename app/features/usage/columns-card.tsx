@@ -16,7 +16,7 @@ export function ColumnsCard({ columns, reads }: Pick<AssetUsage, "columns" | "re
     );
   }
   return (
-    <div className="min-w-0 space-y-4">
+    <>
       {mostUsed.length > 0 && (
         <Card flush title="Most used columns" description="Including use through views">
           <Table
@@ -64,7 +64,7 @@ export function ColumnsCard({ columns, reads }: Pick<AssetUsage, "columns" | "re
           </ul>
         </Card>
       )}
-    </div>
+    </>
   );
 }
 
