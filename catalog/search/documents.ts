@@ -51,9 +51,8 @@ export function documentOf(
       shardYears: shardYearsOf(catalog, asset),
       aliases: given(asset.title, ...asset.terms, ...asset.tags),
       description: given(asset.description),
-      context: given(asset.project, ...ownerTexts(asset), ...labelTexts(asset)).concat(
-        isDataset ? [] : contextOf(dataset),
-      ),
+      owners: ownerTexts(asset),
+      context: given(asset.project, ...labelTexts(asset)).concat(isDataset ? [] : contextOf(dataset)),
       columns: columns.map(({ path }) => path),
       columnDescriptions: [
         ...new Set(columns.flatMap(({ description, tags = [] }) => given(description, ...tags))),

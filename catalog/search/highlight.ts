@@ -67,9 +67,9 @@ export class Highlighter {
     return { text, marks };
   }
 
-  /** A line's worth of a long text, from just before its first match. */
+  /** A line's worth of a long text that has no line breaks, from just before its first match. */
   snippet(prose: string, { isName = false } = {}): Highlighted {
-    const { text, marks } = this.mark(prose.replace(/\s{2,}|[^\S ]/g, " ").trim(), { isName });
+    const { text, marks } = this.mark(prose, { isName });
     if (text.length <= SNIPPET_LENGTH) return { text, marks };
     const [first = 0, firstEnd = 0] = marks[0] ?? [];
     const wordStart = text.indexOf(" ", first - LEAD_IN) + 1 || first;

@@ -2,11 +2,13 @@ import type { Catalog } from "../catalog.ts";
 import { describedColumns } from "../curation/propagation/columns.ts";
 import { readProfile, readProfiles } from "../inventory/profiles.ts";
 import type { AssetProfile, ColumnProfile } from "../model/asset.ts";
+import { textOfMarkdown } from "../model/markdown-text.ts";
 import { contextOf, labelTexts, ownerTexts, shardYearsOf } from "./documents.ts";
 import { type Highlighted, Highlighter } from "./highlight.ts";
 import type { Plan } from "./query/plan.ts";
 import type { Clause } from "./query/syntax.ts";
 import { columnPart } from "./terms.ts";
+import { remember } from "./text/remember.ts";
 import { analyse, columnTerm } from "./text/words.ts";
 
 interface MatchedColumn {
@@ -33,6 +35,8 @@ export type Hit = ReturnType<typeof summaryOf> & { why: Why };
 const COLUMNS_SHOWN = 4;
 const OTHERS_SHOWN = 4;
 const ALIASES = ["title", "term", "tag"];
+
+const plain = remember(textOfMarkdown);
 
 function summaryOf(asset: AssetProfile) {
   const { id, name, kind, status, project, dataset, shortName, layer, owners, tags, certified } = asset;
@@ -64,12 +68,14 @@ export function hitsOf(catalog: Catalog, plan: Plan, clauses: Clause[], ids: num
       isNamed: plan.named.includes(asset.id),
       name: highlighter.mark(asset.shortName, { isName: true }),
       dataset: highlighter.mark(asset.dataset, { isName: true }),
-      description: asset.description ? highlighter.snippet(asset.description) : null,
+      description: asset.description ? highlighter.snippet(plain(asset.description)) : null,
       ...matchedColumns(highlighter, columns, isAskedFor),
       others: matchedTexts(highlighter, others),
     };
     if (plan.words.length > 0 && marksOf(why).length === 0) {
-      why.others = matchedTexts(highlighter, { dataset: contextOf(readProfile(catalog, asset.datasetId)) });
+      why.others = matchedTexts(highlighter, {
+        dataset: contextOf(readProfile(catalog, asset.datasetId)).map(plain),
+      });
     }
     return { ...summaryOf(asset), why };
   });
@@ -119,7 +125,10 @@ function matchedColumns(
   const textOf = ({ description = "", tags = [] }: ColumnProfile) => [description, ...tags].join(" ");
   const [best, ...rest] = heaviest((column) => highlighter.weigh(analyse(textOf(column)).terms));
   if (best)
-    shown.push({ path: { text: best.path, marks: [] }, description: highlighter.snippet(textOf(best)) });
+    shown.push({
+      path: { text: best.path, marks: [] },
+      description: highlighter.snippet(plain(textOf(best))),
+    });
   return { columns: shown, moreColumns: rest.length };
 }
 

@@ -78,6 +78,7 @@ const PART_OF: Record<Field, (text: string) => ReturnType<typeof partOf>> = {
   shardYears: prosePart,
   aliases: (text) => partOf(analyse(text).words, pairTermsOf(analyse(text).words)),
   description: (text) => withTerms(prosePart(text), pairTermsOf(analyse(text).words)),
+  owners: prosePart,
   context: prosePart,
   columns: columnPart,
   columnDescriptions: prosePart,

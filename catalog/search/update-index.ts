@@ -81,8 +81,13 @@ export function startSearchUpkeep(catalog: Catalog, warn: (message: string) => v
     readIndex(catalog, () => {});
   }
 
+  async function keepModelLoaded() {
+    await updateMeanings(catalog, signal);
+    if (!signal.aborted) await modelOf(catalog)?.warmUp();
+  }
+
   upkeep(catalog).isRunning = true;
-  const loops = [keepIndexLoaded, updateMeanings, updateMeilisearch].map(repeat);
+  const loops = [keepIndexLoaded, keepModelLoaded, updateMeilisearch].map(repeat);
   return async () => {
     stopping.abort();
     await Promise.all(loops);

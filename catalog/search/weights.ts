@@ -10,7 +10,8 @@ export const FIELDS = {
   /** Titles, glossary terms and tags: what people have chosen to call it. */
   aliases: { weight: 4, usualLength: 4, dilution: 0.25 },
   description: { weight: 0.7, usualLength: 30, dilution: 0.5 },
-  /** Owners, labels, the project, and what is said of the dataset. */
+  owners: { weight: 2, usualLength: 4, dilution: 0.25 },
+  /** Labels, the project, and what is said of the dataset. */
   context: { weight: 0.3, usualLength: 20, dilution: 0.5 },
   columns: { weight: 1, usualLength: 300, dilution: 1 },
   columnDescriptions: { weight: 0.15, usualLength: 1200, dilution: 1 },

@@ -12,7 +12,7 @@ export const COMPANY = [
   table("acme.shop.orders", { columns: ["id", "customer_id", "net_revenue"], modifiedAt: 3 }),
   table("acme.shop.order_items", { columns: ["id", "order_id", "sku"], modifiedAt: 9 }),
   table("acme.shop.customers", {
-    description: "Everyone who has bought at the café",
+    description: "**Everyone** who has `bought` at the [café](https://example.com):\n\n- see events_*",
     columns: ["id", "is_active", "address", column("address.postalCode", "Where parcels are delivered")],
     labels: { source: "salesforce" },
   }),

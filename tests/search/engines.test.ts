@@ -208,6 +208,7 @@ describe.for(["embedded", "meilisearch"])("search on %s", (engine) => {
 
     test("marks the words as the table spells them", async () => {
       const [{ why }] = (await ask("cafe postal")).results;
+      expect(why.description.text).toBe("Everyone who has bought at the café: see events_*");
       expect(markedIn(why.description)).toEqual(["café"]);
       expect(why.columns.map(({ path }) => [path.text, ...markedIn(path)])).toEqual([
         ["address.postalCode", "postal"],
@@ -254,6 +255,7 @@ describe.for(["embedded", "meilisearch"])("search on %s", (engine) => {
       expect((await ask("ab ".repeat(LONGEST_QUERY).slice(0, LONGEST_QUERY))).total).toBe(0);
       await expect(ask("a".repeat(LONGEST_QUERY + 1))).rejects.toThrow("q must be at most 2,000 characters");
       await expect(ask("-a ".repeat(51))).rejects.toThrow("at most 50 filters");
+      await expect(ask('"a b" '.repeat(11))).rejects.toThrow("10 phrases");
     });
   });
 });

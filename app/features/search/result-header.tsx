@@ -89,7 +89,7 @@ export function Interpretation({
 export function MatchingDatasets({ datasets }: { datasets: Hit[] }) {
   if (datasets.length === 0) return null;
   return (
-    <div className="flex flex-wrap items-baseline gap-x-4 gap-y-1 rounded-lg border bg-surface px-4 py-2.5">
+    <div className="flex flex-wrap items-center gap-x-4 gap-y-1 rounded-lg border bg-surface px-4 py-2.5">
       <h2 className="font-semibold text-[13px]">Datasets</h2>
       {datasets.map((dataset) => (
         <AssetLink key={dataset.name} asset={dataset} />

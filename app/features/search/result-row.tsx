@@ -5,6 +5,7 @@ import { assetPath } from "#app/paths.ts";
 import { Badge } from "#app/ui/badge.tsx";
 import { Time } from "#app/ui/time.tsx";
 import { countOf, formatCompact, formatNumber } from "#catalog/model/format.ts";
+import { groupBy } from "#catalog/model/group-by.ts";
 import type { Hit, Why } from "#catalog/search/hits.ts";
 import { LayerBadge, TrustBadges } from "../asset/badges.tsx";
 import { KindIcon } from "../asset/kinds.tsx";
@@ -58,11 +59,14 @@ function Reasons({ why: { columns, moreColumns, others } }: { why: Why }) {
           {moreColumns > 0 && <span className="text-muted">and {formatNumber(moreColumns)} more</span>}
         </Reason>
       )}
-      {others.map(({ field, value }) => (
-        <Reason key={field + value.text} field={field}>
-          <span>
-            <Marked value={value} />
-          </span>
+      {[...groupBy(others.map(({ field, value }) => [field, value]))].map(([field, values]) => (
+        <Reason key={field} field={field}>
+          {values.map((value, at) => (
+            <span key={value.text}>
+              <Marked value={value} />
+              {at < values.length - 1 && ","}
+            </span>
+          ))}
         </Reason>
       ))}
     </dl>

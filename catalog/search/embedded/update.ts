@@ -23,7 +23,9 @@ function wantedIndex(catalog: Catalog) {
 
 export function isIndexCurrent(catalog: Catalog): boolean {
   const index = wantedIndex(catalog);
-  return index?.ready === true && index.position >= latestChange(catalog);
+  // An empty catalog gets no index, which would pass for whole during the first crawl.
+  const latest = latestChange(catalog);
+  return latest === 0 || (index?.ready === true && index.position >= latest);
 }
 
 /**

@@ -55,6 +55,11 @@ export class Model {
     });
   }
 
+  /** Loads it ahead of the first search that needs it. */
+  async warmUp(): Promise<void> {
+    if (this.isUsable && !this.child) await this.embed([]);
+  }
+
   stop(): void {
     this.child?.kill();
     this.child = undefined;

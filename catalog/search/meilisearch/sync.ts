@@ -31,7 +31,7 @@ interface Marker {
 }
 
 const ASSETS_PER_READ = 25;
-const ASSETS_PER_TASK = 2_000;
+const ASSETS_PER_TASK = 1_000;
 const TASK_PATIENCE_MS = 600_000;
 const PROMINENT_STRENGTH = 0.3;
 

@@ -90,12 +90,13 @@ function conditionOf(reader: IndexReader, { field, value, quoted, negated }: Cla
   const { words, terms } = analyse(value);
   const isPrefix = !quoted && value.endsWith("*");
   if (field === "column") {
+    if (isPrefix && words.length === 0) return undefined;
     return isPrefix ? reader.holdingTermThatStarts(columnTerm(words)) : columnTerm(words);
   }
   if (field || !(quoted || negated)) return undefined;
   if (isPrefix) return reader.withNameThatStarts(value.slice(0, -1).toLowerCase());
   if (terms.length === 0) return undefined;
-  return terms.length === 1 && negated ? terms[0] : reader.saying(terms);
+  return words.length === 1 && !words.some(isStopWord) ? terms[0] : reader.saying(terms);
 }
 
 /**

@@ -36,13 +36,6 @@ export function parseQuery(query: string): Clause[] {
     }));
 }
 
-export const plainText = (text: string): Clause => ({
-  value: text,
-  source: text,
-  quoted: false,
-  negated: false,
-});
-
 export const isFilter = ({ field, negated }: Clause): boolean => field !== undefined || negated;
 
 export function withFilter(query: string, field: FilterField, value: string): string {

@@ -1,7 +1,7 @@
 import { isStopWord } from "../text/common-words.ts";
-import { findWords, isNumber, termOf, wordsOf } from "../text/words.ts";
+import { findWords, termOf, wordsOf } from "../text/words.ts";
 import type { TypedWord } from "./expand.ts";
-import { type Clause, isFilter, plainText } from "./syntax.ts";
+import { type Clause, isFilter } from "./syntax.ts";
 
 /** The part of a query that is no filter. */
 export interface Wording {
@@ -41,15 +41,4 @@ export function wordingOf(clauses: Clause[]): Wording {
   }
   const words = [...byTerm.values()].slice(0, MOST_WORDS);
   return { text, all, words, isLong: words.length > SHORT_QUERY_WORDS };
-}
-
-/**
- * A long question quotes values that are in the rows, holds negative numbers, and says "the rule is: …".
- * None of these is meant as search syntax.
- */
-export function readAsQuestion(clauses: Clause[]): Clause[] {
-  if (!wordingOf(clauses.filter(({ quoted }) => !quoted)).isLong) return clauses;
-  const isProse = ({ field, quoted, negated, value, source }: Clause) =>
-    field ? source.includes(`${field}: `) : negated ? isNumber(value) : quoted;
-  return clauses.map((clause) => (isProse(clause) ? plainText(clause.source) : clause));
 }

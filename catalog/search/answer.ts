@@ -1,0 +1,131 @@
+import type { Caller } from "../access/caller.ts";
+import { hiddenDatasets } from "../access/visibility.ts";
+import type { Catalog } from "../catalog.ts";
+import { type IndexReader, readIndex } from "./embedded/reader.ts";
+import { retrieveEmbedded } from "./embedded/retrieve.ts";
+import { DEEPEST_RESULT, type Retrieval, type Retrieved, type Sort } from "./engine.ts";
+import { type Hit, hitsOf, marksOf } from "./hits.ts";
+import type { Meaning } from "./meaning/related-words.ts";
+import type { MeilisearchConnection } from "./meilisearch/connection.ts";
+import { retrieveFromMeilisearch } from "./meilisearch/retrieve.ts";
+import { FacetFilter, type Facets, noFacets } from "./query/facets.ts";
+import { type Plan, planOf, sufficientSets } from "./query/plan.ts";
+import type { Clause } from "./query/syntax.ts";
+import type { Wording } from "./query/wording.ts";
+import { rank, SHORTLIST, scoreWords } from "./ranking.ts";
+import { analyse, isUnspaced } from "./text/words.ts";
+
+interface Question {
+  catalog: Catalog;
+  caller: Caller;
+  clauses: Clause[];
+  wording: Wording;
+  meanings: Map<string, Meaning>;
+  named: number[];
+  sort: Sort;
+  page: number;
+  limit: number;
+}
+
+export interface Answer {
+  total: number;
+  pageCount: number;
+  results: Hit[];
+  facets: Facets;
+  /** Typed words that were taken for slips. */
+  corrections: { typed: string; used: string }[];
+  /** Typed words that nothing answers to, and which were left out. */
+  unknownWords: string[];
+  /** Words found for their meaning, among those that these results are marked for. */
+  relatedWords: string[];
+}
+
+export const noAnswer = (): Answer => ({
+  total: 0,
+  pageCount: 0,
+  results: [],
+  facets: noFacets(),
+  corrections: [],
+  unknownWords: [],
+  relatedWords: [],
+});
+
+/** Undefined while there is no index. */
+export function askEmbedded(question: Question): Answer | undefined {
+  return readIndex(question.catalog, (reader) => {
+    const retrieval = prepare(reader, question);
+    let found = retrieveEmbedded(reader, retrieval);
+    if (needsRelaxing(retrieval, found)) found = retrieveEmbedded(reader, relaxed(retrieval));
+    return present(reader, question, retrieval, found);
+  });
+}
+
+/** Undefined while the server is behind or down. */
+export async function askMeilisearch(
+  server: MeilisearchConnection,
+  question: Question,
+): Promise<Answer | undefined> {
+  const asked = readIndex(question.catalog, (reader) =>
+    server.canServe(reader.index) ? { reader, retrieval: prepare(reader, question) } : undefined,
+  );
+  if (!asked) return undefined;
+  const { retrieval } = asked;
+  let found = await retrieveFromMeilisearch(server, retrieval);
+  if (found && needsRelaxing(retrieval, found))
+    found = await retrieveFromMeilisearch(server, relaxed(retrieval));
+  return readIndex(question.catalog, (reader) =>
+    found && reader === asked.reader ? present(reader, question, retrieval, found) : undefined,
+  );
+}
+
+const endOfPage = ({ page, limit }: Question) => Math.min(page * limit, DEEPEST_RESULT);
+
+function prepare(reader: IndexReader, question: Question): Retrieval {
+  const { catalog, caller, clauses, wording, meanings, named, sort } = question;
+  const hidden = hiddenDatasets(catalog, caller);
+  const plan = planOf(clauses, wording, named, { reader, hidden, meanings, isLong: wording.isLong });
+  return {
+    plan,
+    scores: scoreWords(reader, plan),
+    filter: new FacetFilter(reader.groups, clauses, caller, hidden),
+    sufficient: plan.isLong ? undefined : sufficientSets(plan),
+    sort,
+    wanted: Math.max(endOfPage(question), SHORTLIST),
+  };
+}
+
+function present(reader: IndexReader, question: Question, retrieval: Retrieval, found: Retrieved): Answer {
+  const { catalog, clauses, sort, page, limit } = question;
+  const { plan, scores, filter } = retrieval;
+  const ranked = sort === "relevance" ? rank(reader, plan, scores, found.candidates) : found.candidates;
+  const results = hitsOf(catalog, plan, clauses, ranked.slice((page - 1) * limit, endOfPage(question)));
+  const { total, facets } = filter.count(found.byGroup);
+  const pageCount = Math.ceil(Math.min(total, DEEPEST_RESULT) / limit);
+  return { total, pageCount, results, facets, ...interpretationOf(plan, results) };
+}
+
+/** Where no asset has enough of the words, those that have some are better than nothing. */
+function needsRelaxing({ plan, sufficient, filter }: Retrieval, { byGroup, candidates }: Retrieved): boolean {
+  if (!sufficient || plan.words.length < 2 || candidates.length > 0) return false;
+  return Object.values(filter.count(byGroup).facets).every((values) => values.length === 0);
+}
+
+const relaxed = (retrieval: Retrieval): Retrieval => ({ ...retrieval, sufficient: undefined });
+
+function interpretationOf({ words, unknownWords, isLong, named }: Plan, results: Hit[]) {
+  const readings = words.flatMap(({ text, readings }) => readings.map((reading) => ({ text, ...reading })));
+  const marked = new Set(results.flatMap(({ why }) => marksOf(why)).flatMap((text) => analyse(text).terms));
+  for (const { how, term } of readings) if (how !== "meaning") marked.delete(term);
+  const isWorthSaying = !isLong && named.length === 0;
+  return {
+    corrections: readings
+      .filter(({ how }) => isWorthSaying && how === "correction")
+      .map(({ text, word }) => ({ typed: text, used: word })),
+    unknownWords: unknownWords.filter((word) => isWorthSaying && !isUnspaced(word)),
+    relatedWords: [
+      ...new Set(
+        readings.filter(({ how, term }) => how === "meaning" && marked.has(term)).map(({ word }) => word),
+      ),
+    ],
+  };
+}
