@@ -8,6 +8,7 @@ import * as curation from "./commands/curation.ts";
 import * as doctor from "./commands/doctor.ts";
 import * as exportCommand from "./commands/export.ts";
 import * as lineage from "./commands/lineage.ts";
+import * as receive from "./commands/receive.ts";
 import * as search from "./commands/search.ts";
 import * as show from "./commands/show.ts";
 import * as sqlLineage from "./commands/sql-lineage.ts";
@@ -33,6 +34,7 @@ const commands = [
   show,
   lineage,
   sqlLineage,
+  receive,
   curation,
   cleanup,
   writeBack,

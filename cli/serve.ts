@@ -17,6 +17,7 @@ import { createLogger } from "./logger.ts";
 import type { GlobalOptions } from "./options.ts";
 import { parseOptions } from "./parse-options.ts";
 import { stopSignal } from "./stop-signal.ts";
+import { receiveInChildProcess } from "./upload-process.ts";
 import { ownConfigFile } from "./workspace.ts";
 
 interface Options extends GlobalOptions {
@@ -34,7 +35,11 @@ export async function serve(options: Options): Promise<void> {
   const server = serverSettingsFrom(config, options);
   const catalog = await openCatalog(workspace.dataFolder, config);
   await followRestrictions(catalog);
-  const scheduler = new Scheduler(config.sources, crawlInChildProcess(workspace));
+  const scheduler = new Scheduler(
+    config.sources,
+    crawlInChildProcess(workspace),
+    receiveInChildProcess(workspace),
+  );
   const stopped = once(stopSignal(), "abort");
   const logger = createLogger(config.redact);
 

@@ -1,5 +1,6 @@
 import type { Catalog } from "#catalog/catalog.ts";
 import { awaitTurnToCrawl, type CrawlRun, lastFinishedRun, startRun } from "#catalog/crawls/runs.ts";
+import { withdrawOtherDeclarations } from "#catalog/declared/store.ts";
 import { retireOtherSources } from "#catalog/inventory/writer/inventory-writer.ts";
 import { messageOf } from "#catalog/model/errors.ts";
 import { HOUR } from "#catalog/model/time.ts";
@@ -31,10 +32,11 @@ export async function crawl(
   try {
     const names = sources.map(({ name }) => name);
     await retireOtherSources(catalog, names);
+    await withdrawOtherDeclarations(catalog, names);
     await stopObservingOthers(catalog, names);
     const runs = [];
     for (const source of chosen) {
-      if (!options.signal.aborted) runs.push(await crawlSource(catalog, source, options));
+      if (!options.signal.aborted) runs.push(await crawlSource(catalog, source, sources, options));
     }
     return runs;
   } finally {
@@ -42,7 +44,12 @@ export async function crawl(
   }
 }
 
-async function crawlSource(catalog: Catalog, configured: ConfiguredSource, options: CrawlOptions) {
+async function crawlSource(
+  catalog: Catalog,
+  configured: ConfiguredSource,
+  all: ConfiguredSource[],
+  options: CrawlOptions,
+) {
   const fullSweep = options.fullSweep || isSweepDue(catalog, configured);
   const run = await startRun(catalog, { source: configured.name, trigger: options.trigger, fullSweep });
   const log = new RunLog(catalog, run, options);
@@ -65,7 +72,7 @@ async function crawlSource(catalog: Catalog, configured: ConfiguredSource, optio
     if (jobLog) await readJobLog(catalog, jobLog, log, { signal: options.signal, knownVersion });
   });
   // Also after a failure, so that whatever was stored can be found.
-  await attempt(() => derive(catalog, log, options.signal));
+  await attempt(() => derive(catalog, log, options.signal, all));
 
   await log.end(options.signal.aborted ? "interrupted" : wasRead ? undefined : "failed");
   return run;

@@ -3,10 +3,14 @@ import { updateCleanup } from "#catalog/cleanup/update.ts";
 import { remindOfDeprecations } from "#catalog/curation/deprecation-notices.ts";
 import { updatePropagation } from "#catalog/curation/propagation/update.ts";
 import { reweighStewardship } from "#catalog/curation/stewardship/refresh.ts";
+import { updateDrift } from "#catalog/declared/drift/update.ts";
 import { pruneHistory } from "#catalog/inventory/history.ts";
 import { announceCrawlChanges } from "#catalog/notifications/crawl-changes.ts";
 import { updateSearchIndex } from "#catalog/search/update-index.ts";
 import { refreshUsage } from "#catalog/usage/totals.ts";
+import type { ConfiguredSource } from "./configured-source.ts";
+import { coverageIn } from "./declared/coverage.ts";
+import { traceDeclared } from "./declared/trace-declared.ts";
 import { traceLineage } from "./lineage/trace-lineage.ts";
 import type { RunLog } from "./run-log.ts";
 
@@ -14,8 +18,15 @@ import type { RunLog } from "./run-log.ts";
  * Brings everything that is worked out from the stored facts up to date. Each step reads what the earlier
  * ones wrote, and resumes after a crash.
  */
-export async function derive(catalog: Catalog, log: RunLog, signal: AbortSignal): Promise<void> {
+export async function derive(
+  catalog: Catalog,
+  log: RunLog,
+  signal: AbortSignal,
+  sources: ConfiguredSource[] = [],
+): Promise<void> {
+  await traceDeclared(catalog, signal);
   await traceLineage(catalog, log, signal);
+  await updateDrift(catalog, coverageIn(sources));
   await updatePropagation(catalog, signal);
   await refreshUsage(catalog);
   await reweighStewardship(catalog, signal);

@@ -1,11 +1,13 @@
 import type { Catalog } from "#catalog/catalog.ts";
+import { uploadFolderOf } from "#catalog/declared/uploads.ts";
 import { InventoryWriter } from "#catalog/inventory/writer/inventory-writer.ts";
 import { formatNumber } from "#catalog/model/format.ts";
 import { isArchiveDataset } from "#catalog/model/removal.ts";
 import type { Source } from "#catalog/model/source.ts";
+import { isToolRecord, ToolReports } from "./declared/tool-reports.ts";
 import type { RunLog } from "./run-log.ts";
 
-/** Streams a source's datasets and tables into the catalog. */
+/** Streams a source's datasets and tables into the catalog, and then stores what a tool declares and reports. */
 export async function readInventory(
   catalog: Catalog,
   source: Source,
@@ -17,18 +19,22 @@ export async function readInventory(
     log.run.source,
     (ref) => source.covers(ref) && !isArchiveDataset(ref.dataset),
   );
+  const reports = new ToolReports(catalog, log.run.source);
+  let declaredCounts = {};
   await log.update({ activity: "Reading tables" });
   try {
     const records = source.inventory({
       fullSweep: log.run.fullSweep,
       knownDatasets: () => writer.knownDatasets(),
       knownVersion: (ref) => writer.knownVersion(ref),
+      uploadFolder: uploadFolderOf(catalog.dataFolder, log.run.source),
       meter: log.run,
       signal,
     });
     for await (const record of records) {
       signal.throwIfAborted();
       if (record.type === "problem") log.addProblem(record.problem);
+      else if (isToolRecord(record)) reports.add(record);
       else await writer.add(record);
       if (!log.isDue) continue;
       await writer.flush();
@@ -39,9 +45,10 @@ export async function readInventory(
     }
     signal.throwIfAborted();
     await writer.finish(confirmedMissing);
+    declaredCounts = await reports.store();
   } finally {
     // What was read before a failure is still true. Nothing is concluded from what was not.
     await writer.flush();
-    await log.update(writer.counts);
+    await log.update({ ...writer.counts, ...declaredCounts });
   }
 }

@@ -24,6 +24,7 @@ export class Scheduler implements SourceControls {
   constructor(
     private readonly sources: ConfiguredSource[],
     private readonly runCrawl: RunCrawl,
+    readonly receive: SourceControls["receive"],
   ) {}
 
   startSchedules(): void {

@@ -3,6 +3,7 @@ import { assetEndpoints } from "./assets.ts";
 import { cleanupEndpoints } from "./cleanup.ts";
 import { crawlEndpoints } from "./crawls.ts";
 import { curationEndpoints } from "./curation.ts";
+import { declaredEndpoints } from "./declared.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { glossaryEndpoints } from "./glossary.ts";
 import { lineageEndpoints } from "./lineage.ts";
@@ -19,6 +20,7 @@ export const endpoints: Endpoint[] = [
   ...usageEndpoints,
   ...cleanupEndpoints,
   ...crawlEndpoints,
+  ...declaredEndpoints,
   ...accessEndpoints,
   ...notificationEndpoints,
   ...curationEndpoints,

@@ -22,6 +22,8 @@ export interface ScheduledSource {
 export interface SourceControls {
   list(): ScheduledSource[];
   crawlNow(name: string, request: CrawlRequest): void;
+  /** Has the source check an uploaded file and keep it. Throws a `HeliosError` for a bad one. */
+  receive(name: string, file: string, bytes: Buffer): Promise<void>;
   descriptionWriters(): Promise<DescriptionWriters>;
 }
 

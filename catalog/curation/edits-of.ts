@@ -1,7 +1,7 @@
 import type { z } from "zod";
 import type { Caller } from "../access/caller.ts";
 import type { Catalog } from "../catalog.ts";
-import { crawledColumns, crawledFacts } from "../inventory/assets.ts";
+import { sourceColumns, sourceDescription } from "../declared/source-text.ts";
 import type { Asset } from "../model/asset.ts";
 import { HeliosError } from "../model/errors.ts";
 import type { changesInput } from "./changes.ts";
@@ -62,8 +62,8 @@ export function editsOf(
     if (tags !== undefined) edits.push(tagsEdit(place, tags));
   };
 
-  describe("", own, crawledFacts(catalog, asset.id).description);
-  const crawled = byColumnKey(columns.length > 0 ? crawledColumns(catalog, asset.id) : []);
+  describe("", own, sourceDescription(catalog, asset.id));
+  const crawled = byColumnKey(columns.length > 0 ? sourceColumns(catalog, asset.id) : []);
   for (const changes of columns) {
     const { path, description } = findColumn(asset, crawled, changes.path);
     describe(path, changes, description);

@@ -3,7 +3,8 @@ import { edits } from "#db/schema/curation.ts";
 import { type Caller, hasRole } from "../access/caller.ts";
 import { hiddenDatasets } from "../access/visibility.ts";
 import type { Catalog } from "../catalog.ts";
-import { assetById, crawledColumns, crawledFacts } from "../inventory/assets.ts";
+import { sourceColumns, sourceDescription } from "../declared/source-text.ts";
+import { assetById } from "../inventory/assets.ts";
 import { readProfile } from "../inventory/profiles.ts";
 import { resolveAsset } from "../inventory/resolve.ts";
 import { HeliosError } from "../model/errors.ts";
@@ -98,6 +99,6 @@ export function undoEdit(catalog: Catalog, caller: Caller, id: number): Promise<
 
 function sourceTextOf(catalog: Catalog, { assetId, column, field }: Target): string | undefined {
   if (field !== "description") return undefined;
-  if (!column) return crawledFacts(catalog, assetId).description;
-  return byColumnKey(crawledColumns(catalog, assetId)).get(columnKey(column))?.description;
+  if (!column) return sourceDescription(catalog, assetId);
+  return byColumnKey(sourceColumns(catalog, assetId)).get(columnKey(column))?.description;
 }

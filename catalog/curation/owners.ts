@@ -1,10 +1,11 @@
 import type { Catalog } from "../catalog.ts";
+import type { DeclaredWords } from "../declared/merge.ts";
 import type { Facts } from "../inventory/assets.ts";
 import type { AssetProfile, Owner } from "../model/asset.ts";
 import { type Directory, directoryOf } from "./directory.ts";
 import type { Curated } from "./values.ts";
 
-export type Ownership = Pick<AssetProfile, "owners" | "ownersFrom">;
+export type Ownership = Pick<AssetProfile, "owners" | "ownersFrom" | "ownersIn">;
 
 const OWNER_LABEL = /^((data|business|technical)[_-]?)?owners?([_-](email|\d))?$/i;
 const TEAM_LABEL = /^((owner|owning)[_-]?)?team$/i;
@@ -24,12 +25,23 @@ export function ownerOfLabel(directory: Directory, key: string, value: string): 
   return directory.match(value, TEAM_LABEL.test(key) ? "team" : "person");
 }
 
-/** The owners of the asset itself, before any inheritance. Those named in Helios replace the source's. */
-export function directOwnership(directory: Directory, curated: Curated | undefined, facts: Facts): Ownership {
+/** The owners of the asset itself, before any inheritance. Those named in Helios come first, then declared ones, then labels. */
+export function directOwnership(
+  directory: Directory,
+  curated: Curated | undefined,
+  facts: Facts,
+  declared?: DeclaredWords["owned"],
+): Ownership {
   const edited = curated?.owners?.value;
   if (edited) return { owners: edited.map((name) => directory.owner(name)), ownersFrom: "edit" };
 
-  const labelled = ownerLabelsIn(facts.labels).map(([key, value]) => ownerOfLabel(directory, key, value));
-  const owners = [...new Map(labelled.map((owner) => [owner.name, owner])).values()];
-  return { owners, ownersFrom: owners.length > 0 ? "source" : null };
+  const named =
+    declared?.names.map((name) => directory.match(name, "person")) ??
+    ownerLabelsIn(facts.labels).map(([key, value]) => ownerOfLabel(directory, key, value));
+  const owners = [...new Map(named.map((owner) => [owner.name, owner])).values()];
+  return {
+    owners,
+    ownersFrom: owners.length > 0 ? "source" : null,
+    ...(declared && { ownersIn: declared.ownersIn }),
+  };
 }

@@ -4,10 +4,16 @@ import { declaredNodes } from "#db/schema/declared.ts";
 import type { Catalog } from "../catalog.ts";
 import { type DeclaredNode, RESOURCE_TYPES, type ResourceType, type StoredNode } from "../model/declared.ts";
 import { groupBy } from "../model/group-by.ts";
+import { fullName, type TableRef } from "../model/names.ts";
 
 // Plain reads with no visibility check, for functions that make their own.
 
-const fields = { source: declaredNodes.source, assetId: declaredNodes.assetId, node: declaredNodes.node };
+const fields = {
+  source: declaredNodes.source,
+  assetId: declaredNodes.assetId,
+  builtAt: declaredNodes.builtAt,
+  node: declaredNodes.node,
+};
 type Row = Pick<typeof declaredNodes.$inferSelect, keyof typeof fields>;
 
 const statements = preparedFor((db) => ({
@@ -18,7 +24,8 @@ const statements = preparedFor((db) => ({
     .prepare(),
 }));
 
-const toNode = ({ node, ...place }: Row): StoredNode => ({ ...(node as DeclaredNode), ...place });
+const toNode = ({ node, source, assetId, builtAt }: Row): StoredNode =>
+  Object.assign(node as DeclaredNode, { source, assetId, builtAt: builtAt ?? undefined });
 
 function nodesWhere({ db }: Catalog, condition?: SQL): StoredNode[] {
   return db.select(fields).from(declaredNodes).where(condition).all().map(toNode);
@@ -74,7 +81,7 @@ export class DeclaredGraph {
   parentsOf({ parents, source }: StoredNode): StoredNode[] {
     return parents.flatMap((key) => {
       const found = this.byKey.get(key) ?? [];
-      return found.find((node) => node.source === source) ?? found.find(({ tool }) => tool === "dbt") ?? [];
+      return found.find((node) => node.source === source) ?? found.find((node) => node.tool === "dbt") ?? [];
     });
   }
 
@@ -85,5 +92,12 @@ export class DeclaredGraph {
       if (!parent.relation) for (const further of this.parentsOf(parent)) reached.add(further);
     }
     return [...reached].filter((parent) => parent.relation && parent !== node);
+  }
+
+  /** The tables and dashboards that it is declared to stand on, each once. */
+  parentTablesOf(node: StoredNode): TableRef[] {
+    const built = this.builtParentsOf(node).flatMap(({ relation }) => relation?.ref ?? []);
+    const tables = [...built, ...(node.parentTables ?? [])];
+    return [...new Map(tables.map((table) => [`${table.namespace} ${fullName(table)}`, table])).values()];
   }
 }

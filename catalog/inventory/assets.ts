@@ -32,6 +32,12 @@ const statements = preparedFor((db) => ({
     .innerJoin(records, eq(records.id, assets.recordId))
     .where(eq(assets.id, param("id")))
     .prepare(),
+  isDeclaration: db
+    .select({ is: records.isDeclaration })
+    .from(assets)
+    .innerJoin(records, eq(records.id, assets.recordId))
+    .where(eq(assets.id, param("id")))
+    .prepare(),
   columns: db
     .select({ columns: schemas.columns })
     .from(assets)
@@ -61,6 +67,11 @@ export function assetsById({ db }: Catalog, ids: Iterable<number>): Map<number, 
 /** As crawled, without people's edits. A family gives its newest shard's. */
 export function crawledFacts({ db }: Catalog, id: number): Facts {
   return (statements(db).facts.get({ id })?.facts ?? {}) as Facts;
+}
+
+/** No crawl has seen it, so its facts and columns are those that a tool declares. */
+export function isOnlyDeclared({ db }: Catalog, id: number): boolean {
+  return statements(db).isDeclaration.get({ id })?.is ?? false;
 }
 
 export function crawledColumns({ db }: Catalog, id: number): Column[] {

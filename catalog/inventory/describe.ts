@@ -6,6 +6,7 @@ import { type EditableProfile, forEditing, lastEditsOf } from "../curation/edita
 import { termsOfAsset } from "../curation/glossary/links.ts";
 import { annotatedColumns } from "../curation/propagation/columns.ts";
 import { WITHHELD } from "../curation/shown-text.ts";
+import { declaredSummary } from "../declared/describe.ts";
 import type { Asset, Owner } from "../model/asset.ts";
 import { BIGQUERY, fullName } from "../model/names.ts";
 import { followState } from "../notifications/follows.ts";
@@ -19,13 +20,18 @@ export function describeAsset(catalog: Catalog, caller: Caller, name: string) {
   const asset = resolveAsset(catalog, caller, name);
   const [profile] = forEditing(catalog, caller, [asset.id]) as [EditableProfile];
   const { description, labels, title, grants, ...facts } = visibleFacts(catalog, caller, asset);
-  const shards = summariseShards(catalog, asset);
-  const canBeQueried = asset.namespace === BIGQUERY && asset.kind !== "dataset" && asset.status !== "missing";
+  const shards = asset.shardCount > 0 ? summariseShards(catalog, asset) : null;
+  const canBeQueried =
+    asset.namespace === BIGQUERY &&
+    asset.kind !== "dataset" &&
+    asset.status !== "missing" &&
+    (asset.kind !== "family" || shards !== null);
   return {
     ...profile,
     lastEdited: lastEditsOf(catalog, asset.id),
     glossary: termsOfAsset(catalog, asset.id),
     follow: followState(catalog, caller, asset),
+    declared: declaredSummary(catalog, asset.id),
     datasetName: fullName({ project: asset.project, dataset: asset.dataset }),
     facts: {
       ...facts,

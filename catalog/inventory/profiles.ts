@@ -5,9 +5,12 @@ import { directoryOf } from "../curation/directory.ts";
 import { termNamesOf } from "../curation/glossary/links.ts";
 import { directOwnership, type Ownership } from "../curation/owners.ts";
 import { columnKey, curatedAssets, curatedColumns, type Stored } from "../curation/values.ts";
+import { mergeWords } from "../declared/merge.ts";
+import { nodesOfAssets } from "../declared/nodes.ts";
+import { sourceColumns } from "../declared/source-text.ts";
 import type { AssetProfile, ColumnProfile } from "../model/asset.ts";
 import { recentUsage } from "../usage/totals.ts";
-import { assetsById, crawledColumns, crawledFacts } from "./assets.ts";
+import { assetsById, crawledFacts } from "./assets.ts";
 import { layerOf } from "./layers.ts";
 
 /**
@@ -19,6 +22,7 @@ export function readProfiles(catalog: Catalog, ids: readonly number[], reader?: 
   const datasetIds = new Set([...found.values()].map(({ datasetId }) => datasetId));
   const curated = curatedAssets(catalog, [...ids, ...datasetIds]);
   const terms = termNamesOf(catalog, ids);
+  const nodes = nodesOfAssets(catalog, ids);
   const usage = recentUsage(catalog, ids);
   const directory = directoryOf(catalog);
   const inherited = new Map<number, Ownership>();
@@ -32,19 +36,26 @@ export function readProfiles(catalog: Catalog, ids: readonly number[], reader?: 
     if (!asset) return [];
     const facts = crawledFacts(catalog, id);
     const edited = curated.get(id);
-    const direct = directOwnership(directory, edited, facts);
-    const { owners, ownersFrom } = direct.ownersFrom ? direct : (inherited.get(asset.datasetId) ?? direct);
-    const written = overriding(facts.description, edited?.description);
+    const { title, described, owned, tagged } = mergeWords(nodes.get(id) ?? []);
+    const direct = directOwnership(directory, edited, facts, owned);
+    const { owners, ownersFrom, ownersIn } = direct.ownersFrom
+      ? direct
+      : (inherited.get(asset.datasetId) ?? direct);
+    const sourceText = described?.description ?? facts.description;
+    const written = overriding(sourceText, edited?.description);
     // Spreading the asset into a new object would take a third of the time of a bulk read.
     return Object.assign(asset, {
-      title: facts.title ?? null,
-      description: written?.description ?? facts.description ?? null,
+      title: facts.title ?? title ?? null,
+      description: written?.description ?? sourceText ?? null,
+      describedIn: described?.describedIn,
       override: written?.override,
       labels: facts.labels ?? {},
       layer: layerOf(catalog, asset),
       owners,
       ownersFrom,
-      tags: edited?.tags?.value ?? [],
+      ownersIn,
+      tags: edited?.tags?.value ?? tagged?.tags ?? [],
+      tagsIn: edited?.tags?.value ? undefined : tagged?.tagsIn,
       terms: terms.get(id) ?? [],
       certified: edited?.certified?.value ?? false,
       deprecation: deprecationFor(catalog, edited?.deprecation?.value, reader),
@@ -59,7 +70,7 @@ export function readProfile(catalog: Catalog, id: number, reader?: Caller): Asse
 }
 
 export function readColumns(catalog: Catalog, id: number): ColumnProfile[] {
-  const columns = crawledColumns(catalog, id);
+  const columns = sourceColumns(catalog, id);
   const curated = curatedColumns(catalog, id);
   if (curated.size === 0) return columns;
   return columns.map((column) => {

@@ -5,7 +5,7 @@ import { param, params, preparedFor, unindexed } from "#db/queries.ts";
 import { records } from "#db/schema/inventory.ts";
 import { derivationParents, derivations, lineageNodes, traces } from "#db/schema/lineage.ts";
 import type { Catalog } from "../catalog.ts";
-import { crawledColumns, crawledFacts } from "../inventory/assets.ts";
+import { crawledColumns, crawledFacts, isOnlyDeclared } from "../inventory/assets.ts";
 import type { Asset } from "../model/asset.ts";
 import { type Column, isView } from "../model/facts.ts";
 import type { Derivation } from "./derivation.ts";
@@ -81,7 +81,7 @@ const statements = preparedFor((db) => {
 });
 
 export function definitionOf(catalog: Catalog, { id, kind }: Asset): Definition {
-  if (isView(kind)) {
+  if (isView(kind) && !isOnlyDeclared(catalog, id)) {
     return { view: { ...crawledFacts(catalog, id).view, columns: crawledColumns(catalog, id) }, copies: [] };
   }
   return { copies: statements(catalog.db).copies.all({ assetId: id }) };

@@ -1,6 +1,7 @@
+import type { DeclaringTool } from "./declared.ts";
 import { type Column, TABLE_KINDS } from "./facts.ts";
 
-export const ASSET_KINDS = [...TABLE_KINDS, "family", "dataset"] as const;
+export const ASSET_KINDS = [...TABLE_KINDS, "family", "dataset", "dashboard"] as const;
 export type AssetKind = (typeof ASSET_KINDS)[number];
 
 export type AssetStatus = "present" | "missing" | "unreachable" | "out-of-scope" | "declared";
@@ -55,11 +56,16 @@ export interface AssetProfile extends Asset {
   title: string | null;
   description: string | null;
   override?: Override;
+  /** Present where the text beneath any edit is a tool's and not the warehouse's. */
+  describedIn?: DeclaringTool;
   labels: Record<string, string>;
   layer: string | null;
   owners: Owner[];
   /** Named in Helios, named by the asset's own source, or inherited. */
   ownersFrom: "edit" | "source" | "dataset" | null;
+  /** Present where `owners` or `tags` are those that a tool declares. */
+  ownersIn?: DeclaringTool;
+  tagsIn?: DeclaringTool;
   tags: string[];
   /** Names and synonyms of the glossary terms that point at this asset. */
   terms: string[];
@@ -71,5 +77,6 @@ export interface AssetProfile extends Asset {
 
 export interface ColumnProfile extends Column {
   override?: Override;
+  describedIn?: DeclaringTool;
   tags?: string[];
 }

@@ -2,9 +2,13 @@
 import type { Column, Partitioning, TableKind } from "./facts.ts";
 import type { TableRef } from "./names.ts";
 
-export type Tool = "dbt" | "dagster" | "tableau";
+export type DeclaringTool = "dbt" | "dagster" | "tableau";
 
-export const TOOL_TITLES: Record<Tool, string> = { dbt: "dbt", dagster: "Dagster", tableau: "Tableau" };
+export const TOOL_TITLES: Record<DeclaringTool, string> = {
+  dbt: "dbt",
+  dagster: "Dagster",
+  tableau: "Tableau",
+};
 
 /** In the order in which they speak for a table that several of them name: its maker first. */
 export const RESOURCE_TYPES = [
@@ -49,7 +53,7 @@ export interface FreshnessLimits {
 export interface DeclaredNode {
   /** Unique within its source, such as dbt's `unique_id`. */
   key: string;
-  tool: Tool;
+  tool: DeclaringTool;
   resourceType: ResourceType;
   /** As the code calls it, which need not be the table's name. */
   name: string;
@@ -75,6 +79,8 @@ export interface DeclaredNode {
   parents: string[];
   /** Parents that have no node. */
   parentTables?: TableRef[];
+  /** What a dashboard is made of, such as its sheets. */
+  parts?: string[];
   /** Those that the code lists, which need not be all. */
   columns: DeclaredColumn[];
   /** A contract makes `columns` the whole schema. */
@@ -88,8 +94,8 @@ export interface DeclaredNode {
   url?: string;
   /** How a metric is worked out. */
   formula?: string;
-  /** When the tool last built it. */
-  builtAt?: number;
+  /** Every table of its dataset is expected to be declared. */
+  managesDataset?: boolean;
 }
 
 export interface DeclaredCode {
@@ -102,9 +108,16 @@ export interface DeclaredCode {
 export interface Declaration {
   node: DeclaredNode;
   code?: DeclaredCode;
+  /** Parts of it may be lacking, so it never replaces what was stored before. */
+  isPartial?: boolean;
+  /** When the tool last built it. */
+  builtAt?: number;
   /** What the tool itself saw in the warehouse. It stands in until a crawl finds the table. */
   observed?: { columns: Column[]; description?: string; rowCount?: number; sizeBytes?: number };
 }
+
+/** Nodes that a source does not report stay as they were, unless it says `all-declared`. */
+export type DeclaredRecord = ({ type: "declaration" } & Declaration) | { type: "all-declared" };
 
 /** A node as the catalog holds it. */
 export interface StoredNode extends DeclaredNode {
@@ -112,6 +125,7 @@ export interface StoredNode extends DeclaredNode {
   source: string;
   /** The table, family or dashboard that it stands for. Several nodes may share one. */
   assetId: number | null;
+  builtAt?: number;
 }
 
 export const DRIFT_KINDS = ["absent", "undeclared", "columns", "types", "parents"] as const;

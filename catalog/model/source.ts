@@ -1,5 +1,7 @@
 import type { z } from "zod";
+import type { DeclaredRecord } from "./declared.ts";
 import type { Column, DatasetFacts, TableFacts } from "./facts.ts";
+import type { HealthRecord } from "./health.ts";
 import type { JobLog } from "./jobs.ts";
 import type { DatasetRef, Ref, TableRef } from "./names.ts";
 import type { Remover } from "./removal.ts";
@@ -33,6 +35,8 @@ export type InventoryRecord =
   | { type: "scope"; scope: Scope; outcome: "complete" | "failed" }
   | { type: "problem"; problem: Problem };
 
+export type SourceRecord = InventoryRecord | DeclaredRecord | HealthRecord;
+
 /** Counters that a source adds to as it works. They are stored with the run. */
 export interface Meter {
   apiCalls: number;
@@ -58,14 +62,16 @@ export interface Diagnosis {
 }
 
 export interface Source {
-  /** False for what the settings leave out, which makes it `out-of-scope` and never `missing`. */
+  /** False for what the settings leave out, which makes it `out-of-scope` and never `missing`. It says nothing of declarations. */
   covers(ref: Ref): boolean;
   /** Throws a `HeliosError` when nothing at all can be read. Lesser failures are `problem` records. */
-  inventory(context: CrawlContext): AsyncIterable<InventoryRecord>;
+  inventory(context: CrawlContext & { uploadFolder: string }): AsyncIterable<SourceRecord>;
   /** Read after the inventory, where the system keeps one. */
   jobLog?: JobLog;
   /** Present only where the source's settings allow descriptions to be written to it. */
   descriptionWriter?: DescriptionWriter;
+  /** Checks an uploaded file, and keeps it in `uploadFolder` for the next crawl. A bad one changes nothing. */
+  receive?(file: string, bytes: Buffer, uploadFolder: string): Promise<void>;
   /** Tests credentials and permissions, and changes nothing. */
   diagnose(): Promise<Diagnosis[]>;
 }

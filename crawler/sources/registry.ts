@@ -1,5 +1,8 @@
 import type { SourceType } from "#catalog/model/source.ts";
 import { bigquery } from "./bigquery/index.ts";
 import { bigqueryExport } from "./bigquery-export/index.ts";
+import { dagster } from "./dagster/index.ts";
+import { dbt } from "./dbt/index.ts";
+import { tableau } from "./tableau/index.ts";
 
-export const sourceTypes: SourceType[] = [bigquery, bigqueryExport];
+export const sourceTypes: SourceType[] = [bigquery, bigqueryExport, dbt, dagster, tableau];

@@ -272,16 +272,18 @@ CREATE TABLE `declared_nodes` (
 	`key` text NOT NULL,
 	`resource_type` text NOT NULL,
 	`asset_id` integer,
+	`name_key` text,
+	`title_key` text,
 	`hash` text NOT NULL,
 	`traced_hash` text,
-	`unlisted_at` integer,
+	`built_at` integer,
 	`node` text NOT NULL
 );
 --> statement-breakpoint
 CREATE UNIQUE INDEX `declared_nodes_key` ON `declared_nodes` (`key`,`source`);--> statement-breakpoint
 CREATE INDEX `declared_nodes_source` ON `declared_nodes` (`source`);--> statement-breakpoint
 CREATE INDEX `declared_nodes_asset` ON `declared_nodes` (`asset_id`);--> statement-breakpoint
-CREATE INDEX `declared_nodes_type` ON `declared_nodes` (`resource_type`);--> statement-breakpoint
+CREATE INDEX `declared_nodes_type` ON `declared_nodes` (`resource_type`,`name_key`,`title_key`);--> statement-breakpoint
 CREATE TABLE `drift` (
 	`asset_id` integer NOT NULL,
 	`kind` text NOT NULL,
@@ -476,6 +478,7 @@ CREATE TABLE `records` (
 	`dataset_id` integer NOT NULL,
 	`table_name` text NOT NULL,
 	`asset_id` integer NOT NULL,
+	`is_declaration` integer DEFAULT false NOT NULL,
 	`kind` text NOT NULL,
 	`status` text NOT NULL,
 	`hash` text NOT NULL,

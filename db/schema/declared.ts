@@ -9,18 +9,21 @@ export const declaredNodes = sqliteTable(
     key: text().notNull(),
     resourceType: text().notNull(),
     assetId: integer(),
+    /** For a metric: its name and label, as the glossary spells keys. */
+    nameKey: text(),
+    titleKey: text(),
     hash: text().notNull(),
     /** Of everything that its lineage was last worked out from. */
     tracedHash: text(),
-    /** When a complete listing that should have held its table last lacked it. */
-    unlistedAt: integer(),
+    /** Apart from `node`, since a run changes nothing that is derived from that. */
+    builtAt: integer(),
     node: text({ mode: "json" }).notNull(),
   },
   (table) => [
     uniqueIndex("declared_nodes_key").on(table.key, table.source),
     index("declared_nodes_source").on(table.source),
     index("declared_nodes_asset").on(table.assetId),
-    index("declared_nodes_type").on(table.resourceType),
+    index("declared_nodes_type").on(table.resourceType, table.nameKey, table.titleKey),
   ],
 );
 
@@ -35,7 +38,7 @@ export const declaredCode = sqliteTable("declared_code", {
 export const listings = sqliteTable("listings", {
   source: text().primaryKey(),
   listedAt: integer().notNull(),
-  outcomes: text({ mode: "json" }).notNull(),
+  outcomes: text({ mode: "json" }).$type<[scope: string, outcome: "complete" | "failed"][]>().notNull(),
 });
 
 /** Where declarations and the warehouse disagree. Worked out again after each crawl. */

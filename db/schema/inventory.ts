@@ -2,7 +2,9 @@ import { sql } from "drizzle-orm";
 import { index, integer, primaryKey, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
 
 const kind = () =>
-  text({ enum: ["table", "view", "materialized-view", "external", "snapshot", "family", "dataset"] });
+  text({
+    enum: ["table", "view", "materialized-view", "external", "snapshot", "family", "dataset", "dashboard"],
+  });
 const status = () => text({ enum: ["present", "missing", "unreachable", "out-of-scope", "declared"] });
 
 /** Permanent identities. Rows are never deleted; the columns after `firstSeenAt` summarise `records`. */
@@ -63,6 +65,8 @@ export const records = sqliteTable(
     /** Empty for the dataset's own record. */
     tableName: text().notNull(),
     assetId: integer().notNull(),
+    /** It comes from code or a tool, and not from the warehouse. Any crawl's record outranks it. */
+    isDeclaration: integer({ mode: "boolean" }).notNull().default(false),
     kind: kind().notNull(),
     status: status().notNull(),
     hash: text().notNull(),

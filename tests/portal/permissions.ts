@@ -42,6 +42,10 @@ export const PERMISSIONS = {
   "POST /crawls": ["admin", {}],
   "form crawls": ["admin", { source: "warehouse" }],
 
+  // Declared state
+  ...each("reader", "GET /drift", "GET /assets/{name}/declarations"),
+  "PUT /sources/{source}/artifacts/{file}": ["steward", {}],
+
   // Search, lineage and usage
   "GET /search": ["reader", "?q=orders"],
   "GET /search/unanswered": ["steward"],

@@ -1,4 +1,14 @@
-import { Camera, CloudDownload, Database, Eye, Layers, type LucideIcon, ScanEye, Table2 } from "lucide-react";
+import {
+  Camera,
+  ChartColumn,
+  CloudDownload,
+  Database,
+  Eye,
+  Layers,
+  type LucideIcon,
+  ScanEye,
+  Table2,
+} from "lucide-react";
 import type { AssetKind } from "#catalog/model/asset.ts";
 
 export const KINDS: Record<AssetKind, { label: string; icon: LucideIcon }> = {
@@ -9,6 +19,7 @@ export const KINDS: Record<AssetKind, { label: string; icon: LucideIcon }> = {
   snapshot: { label: "Snapshot", icon: Camera },
   family: { label: "Sharded table", icon: Layers },
   dataset: { label: "Dataset", icon: Database },
+  dashboard: { label: "Dashboard", icon: ChartColumn },
 };
 
 export function KindIcon({ kind, className = "size-4 text-muted" }: { kind: AssetKind; className?: string }) {

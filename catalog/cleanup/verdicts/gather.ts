@@ -1,8 +1,9 @@
-import { and, eq, ne } from "drizzle-orm";
+import { and, eq, ne, not } from "drizzle-orm";
 import { param, preparedFor } from "#db/queries.ts";
 import { cleanupCases, verdicts } from "#db/schema/cleanup.ts";
 import { assets, records } from "#db/schema/inventory.ts";
 import type { Catalog } from "../../catalog.ts";
+import { behindDashboards } from "../../declared/dashboards.ts";
 import { assetById, crawledFacts } from "../../inventory/assets.ts";
 import { viewDependencies } from "../../lineage/view-dependencies.ts";
 import type { Asset } from "../../model/asset.ts";
@@ -30,7 +31,7 @@ const statements = preparedFor((db) => ({
   tables: db
     .select({ name: records.tableName, status: records.status, facts: records.facts })
     .from(records)
-    .where(eq(records.assetId, param("id")))
+    .where(and(eq(records.assetId, param("id")), not(records.isDeclaration)))
     .prepare(),
   knownSince: db
     .select({ at: verdicts.knownSince })
@@ -39,13 +40,21 @@ const statements = preparedFor((db) => ({
     .prepare(),
 }));
 
-/** Everything that may still exist is judged, since a view that could not be read still needs its parents. */
+/** Everything crawled that may still exist is judged, since a view that could not be read still needs its parents. */
 export function gatherDossiers(catalog: Catalog): Map<number, Dossier> {
   const { db } = catalog;
   const ids = db
     .select({ id: assets.id })
     .from(assets)
-    .where(and(ne(assets.kind, "dataset"), ne(assets.status, "missing")))
+    .crossJoin(records)
+    .where(
+      and(
+        ne(assets.kind, "dataset"),
+        ne(assets.status, "missing"),
+        eq(records.id, assets.recordId),
+        not(records.isDeclaration),
+      ),
+    )
     .all()
     .map(({ id }) => id);
   const judged = new Set(ids);
@@ -67,6 +76,7 @@ export function gatherDossiers(catalog: Catalog): Map<number, Dossier> {
   const dossiers = new Map<number, Dossier>();
   const links: { child: number; parent: number; ground: Subject["needs"][number]["ground"] }[] = [];
 
+  const exposed = behindDashboards(catalog);
   const firstLogged = firstEvidence(catalog);
   for (const [id, history] of withHistories(catalog, ids)) {
     const asset = assetById(catalog, id) as Asset;
@@ -93,6 +103,7 @@ export function gatherDossiers(catalog: Catalog): Map<number, Dossier> {
       ...figures,
       ...weighed,
       doubt: doubtAbout(asset, age, observation),
+      isExposed: exposed.has(id),
       needs: [],
     });
   }

@@ -15,6 +15,8 @@ export interface Subject {
   use?: "read" | Rhythm;
   /** The only such use is a dashboard that refreshes on a schedule. */
   onlyRefreshed?: boolean;
+  /** A declared dashboard stands on it, whether or not the log shows that. */
+  isExposed?: boolean;
   /** Why it cannot be called unused, whatever its reads. */
   doubt?: "young" | "not-seen" | "no-log" | "no-age";
   /** A query with no usable text read it. */
@@ -61,9 +63,15 @@ export function judge(subjects: Map<number, Subject>): Map<number, Judgement> {
     doubt ??
     (projectsWithReaders.has(project) ? (maybeReadBlindly.has(id) ? "no-text" : undefined) : "no-readers");
 
-  const needed = spreadFrom((subject, id) => subject.use ?? doubtOf(subject, id));
-  const neededAnyway = spreadFrom(
-    (subject, id) => (subject.onlyRefreshed ? undefined : subject.use) ?? doubtOf(subject, id),
+  const refreshedOnly = spreadFrom(({ use, onlyRefreshed }) => (onlyRefreshed ? use : undefined));
+  const needed = spreadFrom((subject, id) =>
+    subject.isExposed ? strongerGround(subject.use, "dashboard") : (subject.use ?? doubtOf(subject, id)),
+  );
+  // That a dashboard is declared does not show that anyone looks at it.
+  const neededAnyway = spreadFrom((subject, id) =>
+    subject.isExposed && !subject.use && !refreshedOnly.has(id)
+      ? "dashboard"
+      : ((subject.onlyRefreshed ? undefined : subject.use) ?? doubtOf(subject, id)),
   );
 
   const readToBuild = new Set<number>();

@@ -7,6 +7,7 @@ export const isRemovable = (verdict: Verdict): boolean => verdict === "dead-end"
 /** The grounds for a verdict, each of which implies one. */
 export const GROUNDS = {
   read: ["used", "It was read within the window."],
+  dashboard: ["used", "A dashboard or other exposure is declared to depend on it."],
   builds: ["used", "It was read within the window to build something that is needed."],
   "has-view": ["used", "A view that is needed depends on it."],
   monthly: ["periodic", "It has a monthly reader whose next visit is not overdue."],

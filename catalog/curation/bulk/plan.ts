@@ -1,7 +1,8 @@
 import { z } from "zod";
 import type { Caller } from "../../access/caller.ts";
 import type { Catalog } from "../../catalog.ts";
-import { assetByName, crawledColumns, crawledFacts } from "../../inventory/assets.ts";
+import { sourceColumns, sourceDescription } from "../../declared/source-text.ts";
+import { assetByName } from "../../inventory/assets.ts";
 import { readColumns, readProfiles } from "../../inventory/profiles.ts";
 import { matchAssets, resolveAsset } from "../../inventory/resolve.ts";
 import type { AssetProfile, ColumnProfile } from "../../model/asset.ts";
@@ -106,7 +107,7 @@ function subjectFinder(
 ) {
   const columns = rows.some(({ column }) => column?.trim()) && {
     shown: byColumnKey(readColumns(catalog, asset.id)),
-    crawled: byColumnKey(crawledColumns(catalog, asset.id)),
+    crawled: byColumnKey(sourceColumns(catalog, asset.id)),
     curated: curatedColumns(catalog, asset.id),
   };
   const firstRows = new Map<string, SheetRow>();
@@ -117,7 +118,7 @@ function subjectFinder(
     const first = firstRows.get(key) ?? row;
     firstRows.set(key, first);
     if (first !== row) requireAgreement(first, row);
-    if (!path || !columns) return { asset, curated, sourceText: crawledFacts(catalog, asset.id).description };
+    if (!path || !columns) return { asset, curated, sourceText: sourceDescription(catalog, asset.id) };
     return {
       asset,
       column: findColumn(asset, columns.shown, path),

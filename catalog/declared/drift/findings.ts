@@ -50,3 +50,22 @@ export function countDrift(catalog: Catalog, caller: Caller) {
     .groupBy(drift.kind, drift.severity)
     .all();
 }
+
+/** No visibility check. */
+export function countDriftByDataset({ db }: Catalog) {
+  return db
+    .select({ datasetId: assets.datasetId, count: count() })
+    .from(drift)
+    .crossJoin(assets)
+    .where(eq(assets.id, drift.assetId))
+    .groupBy(assets.datasetId)
+    .all();
+}
+
+export function pageOfDrift(catalog: Catalog, caller: Caller, only: Omit<Selection, "assetId">) {
+  const counted = countDrift(catalog, caller).filter(({ kind }) => !only.kind || kind === only.kind);
+  return {
+    total: counted.reduce((sum, { count }) => sum + count, 0),
+    items: listDrift(catalog, caller, only),
+  };
+}

@@ -1,5 +1,6 @@
-import { and, eq, gt, ne } from "drizzle-orm";
+import { and, eq, gt, ne, not } from "drizzle-orm";
 import { unindexed } from "#db/queries.ts";
+import { listings } from "#db/schema/declared.ts";
 import { assets, records } from "#db/schema/inventory.ts";
 import type { Catalog } from "../../catalog.ts";
 import type { AssetStatus } from "../../model/asset.ts";
@@ -8,7 +9,25 @@ import type { Scope } from "../../model/source.ts";
 
 /** What a crawl said about how completely it listed each part of its source. */
 export class Listings {
-  private readonly outcomes = new Map<string, "complete" | "failed">();
+  constructor(private readonly outcomes = new Map<string, "complete" | "failed">()) {}
+
+  /** What each source's last finished crawl listed. */
+  static stored({ db }: Catalog) {
+    return db
+      .select()
+      .from(listings)
+      .all()
+      .map(({ outcomes, ...row }) => ({ ...row, listings: new Listings(new Map(outcomes)) }));
+  }
+
+  /** Call inside a transaction. */
+  store({ db }: Catalog, source: string, listedAt: number): void {
+    db.delete(listings).where(eq(listings.source, source)).run();
+    if (this.outcomes.size === 0) return;
+    db.insert(listings)
+      .values({ source, listedAt, outcomes: [...this.outcomes] })
+      .run();
+  }
 
   add({ project, dataset, table }: Scope, outcome: "complete" | "failed"): void {
     const key = JSON.stringify([project, dataset, table].filter((part) => part !== undefined));
@@ -81,7 +100,14 @@ function* liveRecords({ db }: Catalog, source: string) {
       })
       .from(records)
       .innerJoin(assets, eq(assets.id, records.datasetId))
-      .where(and(gt(records.id, after), eq(unindexed(records.source), source), ne(records.status, "missing")))
+      .where(
+        and(
+          gt(records.id, after),
+          eq(unindexed(records.source), source),
+          ne(records.status, "missing"),
+          not(records.isDeclaration),
+        ),
+      )
       .orderBy(records.id)
       .limit(PAGE)
       .all();

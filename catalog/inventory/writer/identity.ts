@@ -3,7 +3,7 @@ import { param, params, preparedFor } from "#db/queries.ts";
 import { assets, formerNames } from "#db/schema/inventory.ts";
 import type { Catalog } from "../../catalog.ts";
 import type { Asset, AssetKind } from "../../model/asset.ts";
-import { isView, type TableKind } from "../../model/facts.ts";
+import { isView } from "../../model/facts.ts";
 import { type DatasetRef, fullName, type Ref, type TableRef } from "../../model/names.ts";
 import { familyNameOf } from "../../model/shards.ts";
 import { assetByName, assetFields } from "../assets.ts";
@@ -29,12 +29,12 @@ const statements = preparedFor((db) => ({
 
 /** Views never fold into families: each has its own SQL, and a wildcard cannot read them. */
 export function familyNameFor(table: string, kind: AssetKind): string | null {
-  return kind === "dataset" || isView(kind) ? null : (familyNameOf(table) ?? null);
+  return kind === "dataset" || kind === "dashboard" || isView(kind) ? null : (familyNameOf(table) ?? null);
 }
 
-function createAsset(catalog: Catalog, ref: Ref, kind: AssetKind, datasetId: number): number {
+export function createAsset(catalog: Catalog, ref: Ref, kind: AssetKind, datasetId: number): number {
   const shortName = ref.table ?? ref.dataset;
-  const familyName = familyNameFor(shortName, kind);
+  const familyName = kind === "family" ? shortName : familyNameFor(shortName, kind);
   const row = { ...ref, name: fullName(ref), shortName, datasetId, familyName, kind, now: catalog.now() };
   return Number(statements(catalog.db).create.run(row).lastInsertRowid);
 }
@@ -47,14 +47,19 @@ export function identifyDataset(catalog: Catalog, { namespace, project, dataset 
   return id;
 }
 
+/** The family of this name, or the lone dated table that would become it. */
+export function familyNamed(catalog: Catalog, datasetId: number, familyName: string) {
+  return statements(catalog.db).sibling.get({ datasetId, familyName });
+}
+
 /** The family that a dated table belongs to, or the lone table with which it would form one. */
-export function siblingOf(catalog: Catalog, datasetId: number, table: string, kind: TableKind) {
+export function siblingOf(catalog: Catalog, datasetId: number, table: string, kind: AssetKind) {
   const familyName = familyNameFor(table, kind);
-  return familyName ? statements(catalog.db).sibling.get({ datasetId, familyName }) : undefined;
+  return familyName ? familyNamed(catalog, datasetId, familyName) : undefined;
 }
 
 /** A lone table becomes its family in place, so that everything tied to its id follows it. */
-export function identifyTable(catalog: Catalog, datasetId: number, ref: TableRef, kind: TableKind): number {
+export function identifyTable(catalog: Catalog, datasetId: number, ref: TableRef, kind: AssetKind): number {
   const known = assetByName(catalog, ref.namespace, fullName(ref));
   if (known) return known.id;
   const sibling = siblingOf(catalog, datasetId, ref.table, kind);

@@ -4,7 +4,6 @@ import { write, writeInBatches } from "#db/write.ts";
 import type { Catalog } from "../../catalog.ts";
 import { withoutOwnModification } from "../../curation/write-back/own-modifications.ts";
 import type { AssetStatus } from "../../model/asset.ts";
-import type { TableKind } from "../../model/facts.ts";
 import { groupBy } from "../../model/group-by.ts";
 import { type DatasetRef, fullName, type Ref, type TableRef } from "../../model/names.ts";
 import type { InventoryRecord, Source } from "../../model/source.ts";
@@ -134,6 +133,8 @@ export class InventoryWriter {
       for (const { recordId, status } of ofAsset) setRecordStatus(this.catalog, recordId, status);
       this.touchedAssets.add(assetId);
     });
+    if (!isHeld)
+      await write(this.catalog.db, () => this.listings.store(this.catalog, this.source, this.startedAt));
   }
 
   private statusIfUnreported(ref: Ref): AssetStatus {
@@ -184,7 +185,7 @@ export class InventoryWriter {
     const assetId =
       table === undefined
         ? key.datasetId
-        : identifyTable(this.catalog, key.datasetId, { ...ref, table }, content.kind as TableKind);
+        : identifyTable(this.catalog, key.datasetId, { ...ref, table }, content.kind);
     const newId = saveRecord(this.catalog, key, assetId, content);
     this.seen.add(stored?.id ?? newId);
     this.touchedAssets.add(assetId).add(stored?.assetId ?? assetId);
@@ -205,7 +206,7 @@ export class InventoryWriter {
     const { catalog } = this;
     const key = this.keyOf(ref);
     const asset = assetById(catalog, former.assetId);
-    const sibling = siblingOf(catalog, key.datasetId, ref.table, content.kind as TableKind);
+    const sibling = siblingOf(catalog, key.datasetId, ref.table, content.kind);
     const isRename =
       asset !== undefined &&
       asset.kind !== "family" &&

@@ -43,6 +43,7 @@ export function contentOf(facts: Facts, columns: Column[] = [], version?: string
 const KEY = ["source", "datasetId", "tableName"] as const;
 const VALUES = [
   "assetId",
+  "isDeclaration",
   "kind",
   "status",
   "hash",
@@ -120,12 +121,18 @@ export function soleRecordCreatedAt({ db }: Catalog, key: RecordKey, createdAt: 
 }
 
 /** Returns the id of the record if it is new. */
-export function saveRecord({ db }: Catalog, key: RecordKey, assetId: number, content: Content): number {
+export function saveRecord(
+  { db }: Catalog,
+  key: RecordKey,
+  assetId: number,
+  content: Content,
+  status: "present" | "declared" = "present",
+): number {
   const { save, addSchema } = statements(db);
   const { createdAt = null, modifiedAt = null, rowCount = null, sizeBytes = null } = content.facts;
   if (content.schemaHash) addSchema.run(content.schemaHash, content.columnsJson);
-  const row = { ...key, ...content, assetId, status: "present", createdAt, modifiedAt, rowCount, sizeBytes };
-  return Number(save.run(row).lastInsertRowid);
+  const row = { ...key, ...content, assetId, status, createdAt, modifiedAt, rowCount, sizeBytes };
+  return Number(save.run({ ...row, isDeclaration: status === "declared" }).lastInsertRowid);
 }
 
 export function setRecordStatus({ db }: Catalog, id: number, status: AssetStatus): void {

@@ -67,7 +67,9 @@ function firstBy(order: AssetStatus[], candidates: RecordSummary[]): RecordSumma
   );
 }
 
-function leadingRecord(newestFirst: RecordSummary[]): RecordSummary {
+function leadingRecord(all: RecordSummary[]): RecordSummary {
+  const crawled = all.filter(({ isDeclaration }) => !isDeclaration);
+  const newestFirst = crawled.length > 0 ? crawled : all;
   const sources = [...new Set(newestFirst.map(({ source }) => source))];
   const leaders = sources.map((source) =>
     firstBy(
@@ -110,7 +112,7 @@ export function summariseAsset(catalog: Catalog, id: number, newSince: number): 
     recordId: leader.id,
     schemaHash: leader.schemaHash,
     columnCount: leader.columnCount,
-    shardCount: isFamily ? shards.length : 0,
+    shardCount: isFamily && !leader.isDeclaration ? shards.length : 0,
     modifiedAt: combine(
       shards.map((shard) => shard.modifiedAt),
       Math.max,
@@ -137,7 +139,9 @@ export function summariseAsset(catalog: Catalog, id: number, newSince: number): 
   if (after.status !== before.status) {
     recordEvent(catalog, id, { type: "status", from: before.status, to: after.status });
   }
-  if (after.schemaHash !== before.schemaHash) {
+  // Declared columns are those that someone listed, so a difference from them is no change to the table.
+  const wasCrawled = all.some(({ id, isDeclaration }) => id === before.recordId && !isDeclaration);
+  if (wasCrawled && after.schemaHash !== before.schemaHash) {
     const changes = diffSchemas(
       columnsOfSchema(catalog, before.schemaHash),
       columnsOfSchema(catalog, after.schemaHash),

@@ -1,0 +1,41 @@
+import { z } from "zod";
+import { describeDeclarations } from "#catalog/declared/describe.ts";
+import { pageOfDrift } from "#catalog/declared/drift/findings.ts";
+import { MAX_UPLOAD_BYTES, uploadArtifact } from "#catalog/declared/uploads.ts";
+import { DRIFT_KINDS } from "#catalog/model/declared.ts";
+import { cursorParam, endpoint, limitParam, pageOf } from "./endpoint.ts";
+
+export const declaredEndpoints = [
+  endpoint({
+    method: "get",
+    path: "/assets/{name}/declarations",
+    summary: "What dbt, Dagster and Tableau declare about an asset, with its code and drift",
+    handle: ({ catalog, caller, params }) => describeDeclarations(catalog, caller, params.name),
+  }),
+  endpoint({
+    method: "get",
+    path: "/drift",
+    summary: "List where declarations and the warehouse disagree, errors first",
+    query: z.object({
+      kind: z.enum(DRIFT_KINDS).optional(),
+      limit: limitParam(100, 1_000),
+      cursor: cursorParam,
+    }),
+    handle: ({ catalog, caller, query }) =>
+      pageOf(query, (range) => pageOfDrift(catalog, caller, { kind: query.kind, ...range })),
+  }),
+  endpoint({
+    method: "put",
+    path: "/sources/{source}/artifacts/{file}",
+    summary:
+      "Upload manifest.json, catalog.json, run_results.json or sources.json, plain or gzipped, to a dbt source",
+    upload: "application/octet-stream",
+    maxBytes: MAX_UPLOAD_BYTES,
+    role: "steward",
+    status: 202,
+    async handle({ caller, sources, params, request }) {
+      await uploadArtifact(caller, sources, { ...params, bytes: request.body });
+      return { queued: [params.source] };
+    },
+  }),
+];

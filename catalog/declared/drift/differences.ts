@@ -1,0 +1,84 @@
+// How a table that exists differs from what is declared of it.
+import type { Catalog } from "../../catalog.ts";
+import { assetById, crawledColumns } from "../../inventory/assets.ts";
+import { type Sighting, sightingsOf } from "../../lineage/edges.ts";
+import { assetsNamed } from "../../lineage/name-matching.ts";
+import type { Asset } from "../../model/asset.ts";
+import { fitsType, spellType } from "../../model/column-types.ts";
+import type { StoredNode } from "../../model/declared.ts";
+import { isView } from "../../model/facts.ts";
+import type { TableRef } from "../../model/names.ts";
+import { DAY } from "../../model/time.ts";
+import type { DriftDetail } from "./wording.ts";
+
+export function columnDifferences(catalog: Catalog, asset: Asset, node: StoredNode): DriftDetail[] {
+  if (node.columns.length === 0 || asset.columnCount === 0) return [];
+  const actual = new Map(crawledColumns(catalog, asset.id).map((it) => [it.path.toLowerCase(), it]));
+  const declared = new Set(node.columns.map(({ path }) => path.toLowerCase().split(".")[0]));
+
+  // Pseudo-columns such as `_PARTITIONTIME` are in no schema, and neither are the fields of JSON.
+  const couldBeListed = (path: string) =>
+    !/^_(partition|table_suffix$|file_name$)/i.test(path) &&
+    actual.get(path.split(".")[0] ?? "")?.type !== "JSON";
+  const lacking = node.columns
+    .map(({ path }) => path)
+    .filter((path) => !actual.has(path.toLowerCase()) && couldBeListed(path.toLowerCase()));
+  const extra = node.hasContract
+    ? [...actual].flatMap(([key, { path }]) => (key.includes(".") || declared.has(key) ? [] : path))
+    : [];
+  const columns = node.columns.flatMap(({ path, type }) => {
+    const column = actual.get(path.toLowerCase());
+    return type && column && !fitsType(type, column)
+      ? { path, declared: type, actual: spellType(column) }
+      : [];
+  });
+
+  const found: DriftDetail[] = [];
+  if (lacking.length + extra.length > 0) found.push({ kind: "columns", lacking, extra });
+  if (columns.length > 0) found.push({ kind: "types", columns });
+  return found;
+}
+
+/** Older jobs may have run older code. */
+const RECENT_JOBS_MS = DAY;
+
+/** What a view's definition, or the latest jobs that wrote a table, show it to read. */
+function actualParents(catalog: Catalog, asset: Asset): Sighting[] {
+  const sightings = sightingsOf(catalog, [asset.id], "up").filter(
+    ({ origin, from }) => origin === (isView(asset.kind) ? "view" : "job") && from !== asset.id,
+  );
+  const latest = sightings.reduce((time, { lastSeenAt }) => Math.max(time, lastSeenAt), 0);
+  return sightings.filter(({ lastSeenAt }) => lastSeenAt > latest - RECENT_JOBS_MS);
+}
+
+/** Only tables in the catalog are compared: any other name may be a temporary table's. */
+export function parentDifferences(
+  catalog: Catalog,
+  asset: Asset,
+  node: StoredNode,
+  declared: TableRef[],
+): DriftDetail[] {
+  const actual = new Set(actualParents(catalog, asset).map(({ from }) => from));
+  if (actual.size === 0) return [];
+  const meanings = declared.map((table) => ({ table, ids: assetsNamed(catalog, table).map(({ id }) => id) }));
+  const declaredIds = new Set(meanings.flatMap(({ ids }) => ids));
+
+  const undeclared = [...actual].flatMap((id) => {
+    const parent = declaredIds.has(id) ? undefined : assetById(catalog, id);
+    if (!parent || isDbtScratch(parent.shortName)) return [];
+    return {
+      namespace: parent.namespace,
+      project: parent.project,
+      dataset: parent.dataset,
+      table: parent.shortName,
+    };
+  });
+  // One run of an incremental model need not read all that a full one does.
+  const readsAll = node.materialization === "view" || node.materialization === "table";
+  const unread = meanings.flatMap(({ table, ids }) =>
+    readsAll && !ids.some((id) => actual.has(id)) ? table : [],
+  );
+  return undeclared.length + unread.length > 0 ? [{ kind: "parents", undeclared, unread }] : [];
+}
+
+export const isDbtScratch = (table: string): boolean => /__dbt_(tmp|backup)[\d_]*$/.test(table);

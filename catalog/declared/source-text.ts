@@ -1,0 +1,16 @@
+// What the sources say beneath any edit: declared text, or else the warehouse's. No visibility check.
+import type { Catalog } from "../catalog.ts";
+import { crawledColumns, crawledFacts } from "../inventory/assets.ts";
+import type { ColumnProfile } from "../model/asset.ts";
+import { mergeWords, withDeclaredText } from "./merge.ts";
+import { nodesOfAsset } from "./nodes.ts";
+
+export function sourceDescription(catalog: Catalog, id: number): string | undefined {
+  return (
+    mergeWords(nodesOfAsset(catalog, id)).described?.description ?? crawledFacts(catalog, id).description
+  );
+}
+
+export function sourceColumns(catalog: Catalog, id: number): ColumnProfile[] {
+  return withDeclaredText(crawledColumns(catalog, id), nodesOfAsset(catalog, id));
+}

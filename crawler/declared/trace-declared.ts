@@ -1,0 +1,68 @@
+import { hash as digest } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Catalog } from "#catalog/catalog.ts";
+import { codeOf, saveTraces, tracedHashOf } from "#catalog/declared/code.ts";
+import { allNodes, DeclaredGraph } from "#catalog/declared/nodes.ts";
+import { opaqueParent, type Parent } from "#catalog/lineage/derivation.ts";
+import type { StoredNode } from "#catalog/model/declared.ts";
+import { BIGQUERY, fullName, type TableRef } from "#catalog/model/names.ts";
+import { parentsOf } from "../lineage/from-analysis.ts";
+import { schemaLookup } from "../lineage/schemas.ts";
+import { analyseSql } from "../sql/analyse.ts";
+import type { AnalysisOptions } from "../sql/analysis.ts";
+
+// About 50 ms of writing. Their SQL is analysed before the write lock is taken.
+const NODES_PER_BATCH = 150;
+
+/** Stores the lineage of the nodes that have changed, or whose parents or parents' columns have. */
+export async function traceDeclared(catalog: Catalog, signal: AbortSignal): Promise<void> {
+  const graph = new DeclaredGraph(allNodes(catalog));
+  const columnsOf = schemaLookup(catalog);
+  const outdated = graph.nodes.flatMap((node) => {
+    const tables = graph.parentTablesOf(node);
+    const schemas = hasGoogleSql(node) && tables.map((table) => columnsOf(table)?.map(({ path }) => path));
+    const hash = digest("sha1", JSON.stringify([tables, schemas]), "base64url");
+    return hash === tracedHashOf(catalog, node) ? [] : { node, tables, hash };
+  });
+
+  for (let start = 0; start < outdated.length && !signal.aborted; start += NODES_PER_BATCH) {
+    const traced = outdated
+      .slice(start, start + NODES_PER_BATCH)
+      .map(({ node, tables, hash }) => ({ node, hash, found: trace(catalog, node, tables, columnsOf) }));
+    await saveTraces(catalog, traced);
+    await sleep(1);
+  }
+}
+
+const hasGoogleSql = ({ relation, resourceType }: StoredNode) =>
+  relation?.ref.namespace === BIGQUERY && (resourceType === "model" || resourceType === "snapshot");
+
+function trace(
+  catalog: Catalog,
+  node: StoredNode,
+  tables: TableRef[],
+  columnsOf: AnalysisOptions["columnsOf"],
+) {
+  const target = node.relation?.ref;
+  if (!target) return [];
+  const sql = codeOf(catalog, node).compiled;
+  const read = sql && hasGoogleSql(node) ? parentsInSql(target, sql, columnsOf) : [];
+  const named = new Set(read.map(({ table }) => fullName(table)));
+  const parents = [
+    ...read,
+    ...tables.filter((table) => !named.has(fullName(table))).map(opaqueParent),
+  ].filter(
+    // An incremental model reads itself.
+    ({ table }) => table.namespace !== target.namespace || fullName(table) !== fullName(target),
+  );
+  const now = catalog.now();
+  return parents.length === 0 ? [] : [{ target, parents, sql, firstSeenAt: now, lastSeenAt: now }];
+}
+
+/** Text that cannot be parsed, such as a Python model's, leaves the declared parents to speak alone. */
+function parentsInSql(target: TableRef, sql: string, columnsOf: AnalysisOptions["columnsOf"]): Parent[] {
+  const { statements, errors } = analyseSql(sql, { defaultProject: target.project, columnsOf });
+  const query = statements.at(-1);
+  if (!query || errors.length > 0) return [];
+  return parentsOf(query, { keepLiteralNames: true }).filter(({ table }) => table.dataset !== "");
+}

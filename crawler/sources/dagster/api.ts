@@ -1,0 +1,96 @@
+import { HeliosError } from "#catalog/model/errors.ts";
+import { isObject, type JsonObject, object, objects, text } from "../bigquery/json.ts";
+import { below, type Calling, postJson, shownUrl } from "../http.ts";
+import type { DagsterSettings } from "./index.ts";
+
+const ASSETS_PER_CALL = 100;
+const MATERIALIZATIONS_PER_ASSET = 10;
+const FAILED_RUNS = 200;
+
+const METADATA = `metadataEntries { label
+  ... on TextMetadataEntry { text }
+  ... on TableSchemaMetadataEntry { schema { columns { name type description } } } }`;
+
+const LOCATIONS = `{ version workspaceOrError { __typename ... on PythonError { message }
+  ... on Workspace { locationEntries { name locationOrLoadError { __typename } } } } }`;
+
+const KEYS = "{ assetNodes { assetKey { path } } }";
+
+const ASSETS = `query ($keys: [AssetKeyInput!]) { assetNodes(assetKeys: $keys) {
+  assetKey { path } groupName description opNames
+  repository { location { name } }
+  dependencyKeys { path }
+  owners { ... on UserAssetOwner { email } ... on TeamAssetOwner { team } }
+  tags { key value }
+  ${METADATA}
+  latest: assetMaterializations(limit: 1) { ${METADATA} }
+  assetMaterializations(limit: ${MATERIALIZATIONS_PER_ASSET}) { runId timestamp } } }`;
+
+const RUNS = `{ runsOrError(filter: { statuses: [FAILURE] }, limit: ${FAILED_RUNS}) { __typename
+  ... on PythonError { message } ... on InvalidPipelineRunsFilterError { message }
+  ... on Runs { results { runId startTime endTime assets { key { path } }
+    stepStats { stepKey status } } } } }`;
+
+export class DagsterApi {
+  private readonly url: URL;
+  private readonly headers: Record<string, string>;
+
+  constructor(
+    { url, token }: DagsterSettings,
+    private readonly calling: Calling,
+  ) {
+    this.url = below(webAddress(url), "graphql");
+    this.headers = token ? { "Dagster-Cloud-Api-Token": token, authorization: `Bearer ${token}` } : {};
+  }
+
+  /** The assets of a code location that has not loaded are simply absent from every answer. */
+  async workspace() {
+    const { version, workspaceOrError } = await this.query(LOCATIONS);
+    const unloaded = objects(this.expect("Workspace", workspaceOrError).locationEntries)
+      .filter(({ locationOrLoadError }) => object(locationOrLoadError).__typename !== "RepositoryLocation")
+      .map(({ name }) => String(name));
+    return { version: text(version), unloaded };
+  }
+
+  async assetKeys(): Promise<unknown[]> {
+    return objects((await this.query(KEYS)).assetNodes).map(({ assetKey }) => assetKey);
+  }
+
+  async assets(): Promise<JsonObject[]> {
+    const all = await this.assetKeys();
+    const assets: JsonObject[] = [];
+    for (let start = 0; start < all.length; start += ASSETS_PER_CALL) {
+      const keys = all.slice(start, start + ASSETS_PER_CALL);
+      assets.push(...objects((await this.query(ASSETS, { keys })).assetNodes));
+    }
+    return assets;
+  }
+
+  async failedRuns(): Promise<JsonObject[]> {
+    return objects(this.expect("Runs", (await this.query(RUNS)).runsOrError).results);
+  }
+
+  /** `…OrError` fields return their errors as data. */
+  private expect(type: string, answer: unknown): JsonObject {
+    const { __typename, message } = object(answer);
+    if (__typename !== type) throw this.failure(`reported an error: ${text(message) ?? __typename}`);
+    return object(answer);
+  }
+
+  private async query(query: string, variables = {}): Promise<JsonObject> {
+    const { status, body } = await postJson(this.url, { query, variables }, this.headers, this.calling);
+    const { data, errors } = object(body);
+    if (status === 401 || status === 403) throw this.failure(`answered ${status}. Check the token.`);
+    const [error] = objects(errors);
+    if (error) throw this.failure(`refused the query: ${error.message}`);
+    if (!isObject(data)) throw this.failure(`answered ${status} with no GraphQL data. Check the address.`);
+    return data;
+  }
+
+  private failure(cause: string) {
+    return new HeliosError("unavailable", `Dagster at ${shownUrl(this.url)} ${cause}`);
+  }
+}
+
+/** The webserver's own address, also where that of its API was given. */
+export const webAddress = (url: string): string => url.replace(/\/graphql\/?$/, "");

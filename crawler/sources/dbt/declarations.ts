@@ -1,0 +1,135 @@
+import type { Declaration, DeclaredNode, FreshnessLimits, ResourceType } from "#catalog/model/declared.ts";
+import { BIGQUERY, type TableRef } from "#catalog/model/names.ts";
+import { DAY, HOUR, MINUTE } from "#catalog/model/time.ts";
+import { flag, type JsonObject, nonEmpty, object, text } from "../bigquery/json.ts";
+import { declaredColumnsOf, kindOf, observedIn, unquoted } from "./columns.ts";
+import { type Entry, listOf, type Manifest, prose, settingOf, tagsOf } from "./manifest.ts";
+import { formulaOf } from "./metrics.ts";
+import { ownersOf } from "./owners.ts";
+import { testsOf } from "./tests.ts";
+
+export interface Naming {
+  /** The adapter's name unless given. */
+  namespace?: string;
+  isUnmanaged(dataset: string): boolean;
+}
+
+const BUILT = ["model", "seed", "snapshot"];
+
+export function declarationsOf(manifest: Manifest, catalog: JsonObject, naming: Naming): Declaration[] {
+  const tests = testsOf(manifest);
+  const tableOf = tableNamer(manifest, naming.namespace ?? manifest.adapter);
+  const found = { ...object(catalog.nodes), ...object(catalog.sources) };
+
+  return [...manifest.ofType(...BUILT), ...manifest.ofType("source", "exposure", "metric")].map((entry) => {
+    const node = { ...commonFields(manifest, entry), tests: tests.get(entry.key) ?? [] };
+    if (node.resourceType === "metric") return { node: { ...node, formula: formulaOf(manifest, entry) } };
+    if (node.resourceType === "exposure") return { node: { ...node, ...exposureFields(node, entry) } };
+
+    const table = object(found[entry.key]);
+    const materialization = text(settingOf(entry, "materialized"));
+    const ref = materialization === "ephemeral" ? undefined : tableOf(entry);
+    const isBuiltHere = BUILT.includes(node.resourceType) && node.file !== undefined;
+    const raw = prose(entry.raw_code ?? entry.raw_sql);
+    const compiled = prose(entry.compiled_code ?? entry.compiled_sql);
+    return {
+      node: {
+        ...node,
+        materialization,
+        relation: ref && { ref, kind: kindOf(materialization ?? text(object(table.metadata).type)) },
+        managesDataset: flag(ref && isBuiltHere && !naming.isUnmanaged(ref.dataset)),
+        hasContract: flag(object(settingOf(entry, "contract")).enforced),
+        freshness: node.resourceType === "source" ? freshnessOf(entry) : undefined,
+        partitioning: partitioningOf(entry),
+        clustering: nonEmpty(listOf(settingOf(entry, "cluster_by"))),
+      },
+      code: raw || compiled ? { raw, compiled } : undefined,
+      observed: observedIn(table),
+    };
+  });
+}
+
+function commonFields(manifest: Manifest, entry: Entry): Omit<DeclaredNode, "tests"> {
+  const file = text(entry.original_file_path)?.replaceAll("\\", "/");
+  return {
+    key: entry.key,
+    tool: "dbt",
+    resourceType: entry.resource_type as ResourceType,
+    name: text(entry.name) ?? entry.key,
+    title: prose(entry.label),
+    project: manifest.project,
+    package: text(entry.package_name),
+    file,
+    folder: file?.split("/").slice(1, -1).join("/"),
+    group: text(settingOf(entry, "group")),
+    description: prose(entry.description),
+    owners: ownersOf(manifest, entry),
+    tags: tagsOf(entry),
+    parents: manifest.parentsOf(entry),
+    columns: declaredColumnsOf(entry),
+  };
+}
+
+/** Outside BigQuery names ignore case, so every spelling of a table or schema becomes its first. */
+function tableNamer({ adapter }: Manifest, namespace: string) {
+  const spellings = new Map<string, string>();
+  function spelled(parent: string, value: unknown): string {
+    const name = unquoted(text(value) ?? "");
+    if (adapter === BIGQUERY) return name;
+    const key = `${parent}.${name}`.toLowerCase();
+    if (!spellings.has(key)) spellings.set(key, name);
+    return spellings.get(key) ?? name;
+  }
+  return (entry: Entry): TableRef | undefined => {
+    const project = spelled("", entry.database);
+    const dataset = spelled(`.${project}`, entry.schema);
+    const table = spelled(
+      `.${project}.${dataset}`,
+      text(entry.identifier) ?? text(entry.alias) ?? entry.name,
+    );
+    return dataset && table ? { namespace, project, dataset, table } : undefined;
+  };
+}
+
+function exposureFields(node: DeclaredNode, entry: Entry): Partial<DeclaredNode> {
+  const ref = {
+    namespace: "dbt",
+    project: node.package ?? node.project,
+    dataset: "exposures",
+    table: node.name,
+  };
+  const url = prose(entry.url);
+  return {
+    relation: { ref, kind: "dashboard" },
+    materialization: text(entry.type),
+    url: url && /^https?:\/\//i.test(url) ? url : undefined,
+  };
+}
+
+const PERIODS = new Map<unknown, number>([
+  ["minute", MINUTE],
+  ["hour", HOUR],
+  ["day", DAY],
+]);
+
+function freshnessOf(source: Entry): FreshnessLimits | undefined {
+  const limits = object(source.freshness ?? settingOf(source, "freshness"));
+  const [warnAfterMs, errorAfterMs] = [limits.warn_after, limits.error_after]
+    .map(object)
+    .map(({ count, period }) => {
+      const length = PERIODS.get(period);
+      return typeof count === "number" && length ? count * length : undefined;
+    });
+  if (warnAfterMs === undefined && errorAfterMs === undefined) return undefined;
+  return { warnAfterMs, errorAfterMs, loadedAtField: text(settingOf(source, "loaded_at_field")) };
+}
+
+const GRANULARITIES = ["hour", "day", "month", "year"] as const;
+
+function partitioningOf(entry: Entry): DeclaredNode["partitioning"] {
+  const setting = settingOf(entry, "partition_by");
+  const { field = listOf(setting)[0], granularity, range } = object(setting);
+  if (!text(field)) return undefined;
+  const by = GRANULARITIES.find((known) => known === String(granularity).toLowerCase()) ?? "day";
+  return { column: text(field), by: range ? "range" : by };
+}

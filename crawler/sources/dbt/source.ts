@@ -1,0 +1,54 @@
+import { resolve } from "node:path";
+import { HeliosError } from "#catalog/model/errors.ts";
+import { countOf } from "#catalog/model/format.ts";
+import { matchesAny } from "#catalog/model/patterns.ts";
+import type { Source } from "#catalog/model/source.ts";
+import { type Calling, shownUrl } from "../http.ts";
+import type { DbtSettings } from "./index.ts";
+import { Manifest } from "./manifest.ts";
+import { atUrl, inFolder, keepUpload, readArtifacts } from "./places.ts";
+import { recordsOf } from "./read.ts";
+
+const AWAITING_UPLOAD = "No manifest.json has been uploaded yet.";
+
+/** People name the manifest itself as often as its folder. */
+const folderOf = (place: string) => place.replace(/(?<=^|[\\/])manifest\.json(\.gz)?(?=$|\?)/, "");
+
+export function openDbt(
+  { path, url, token, namespace, unmanaged }: DbtSettings,
+  configFolder: string,
+): Source {
+  if (path && url)
+    throw new HeliosError("configuration", "A dbt source takes a path or a url, and not both.");
+  const folder = path && resolve(configFolder, folderOf(path));
+  const place = url ? shownUrl(new URL(folderOf(url))) : folder;
+  const naming = { namespace, isUnmanaged: matchesAny(unmanaged, { ignoreCase: true }) };
+
+  async function read(uploadFolder: string, calling: Calling) {
+    const artifacts = await readArtifacts(
+      url ? atUrl(folderOf(url), token, calling) : inFolder(folder ?? uploadFolder),
+    );
+    const manifest = artifacts["manifest.json"];
+    if (manifest || !place) return { manifest, artifacts };
+    const hint = url ? "Check the address and the token." : "It is in dbt's target folder, after any run.";
+    throw new HeliosError("not-found", `There is no manifest.json, plain or gzipped, in ${place}. ${hint}`);
+  }
+
+  return {
+    covers: () => false,
+    async *inventory(context) {
+      const { manifest, artifacts } = await read(context.uploadFolder, context);
+      if (manifest) yield* recordsOf(manifest, artifacts, naming);
+      else yield { type: "problem", problem: { subject: "Uploads", message: AWAITING_UPLOAD, notice: true } };
+    },
+    receive: place ? undefined : keepUpload,
+    async diagnose() {
+      if (!place) return [{ subject: "artifacts", outcome: "ok", message: "They are taken by upload." }];
+      const { manifest = {}, artifacts } = await read("", {});
+      const project = new Manifest(manifest);
+      const [models, sources] = ["model", "source"].map((type) => countOf(project.ofType(type).length, type));
+      const message = `${project.project} (${project.adapter}) has ${models} and ${sources}. Found ${Object.keys(artifacts).join(", ")}.`;
+      return [{ subject: "artifacts", outcome: "ok", message }];
+    },
+  };
+}

@@ -1,0 +1,37 @@
+import { BIGQUERY, type TableRef } from "#catalog/model/names.ts";
+import { splitName } from "#catalog/model/split-name.ts";
+import { analyseSql } from "../../sql/analyse.ts";
+import { type JsonObject, object, text } from "../bigquery/json.ts";
+
+/** Files have no place in a warehouse. */
+const FILES =
+  /^(excel|textscan|hyper|dataengine|cloudfile|google-sheets|webdata|ogr|semistructpassivestore|pdf)/;
+
+type Namespaces = Record<string, string>;
+
+/** Tableau spells a full name `[project.dataset].[table]` for BigQuery, and `[schema].[table]` for most others. */
+export function tableOf(table: JsonObject, namespaces: Namespaces): TableRef | undefined {
+  const database = object(table.database);
+  const type = text(table.connectionType) ?? text(database.connectionType);
+  if (!type || FILES.test(type)) return undefined;
+  const namespace = namespaces[type] ?? type;
+  const ref = splitName(namespace, (text(table.fullName) ?? text(table.name) ?? "").replace(/[[\]`"]/g, ""));
+  if (!ref.table) return undefined;
+  const dataset = ref.dataset || text(table.schema);
+  const project = ref.project || (text(database.name) ?? "");
+  // MySQL has no level between the database and its tables.
+  return dataset ? { ...ref, project, dataset } : { ...ref, project: "", dataset: project };
+}
+
+/** Tableau's own reading of custom SQL often misses tables, so BigQuery's is analysed here as well. */
+export function tablesInCustomSql({ query, connectionType, database }: JsonObject): TableRef[] {
+  if ((connectionType ?? object(database).connectionType) !== BIGQUERY) return [];
+  // Tableau doubles the signs of comparison, to tell them from a parameter's brackets.
+  const sql = (text(query) ?? "")
+    .replace(/<\[?Parameters\]?\.[^<>]*>/g, "NULL")
+    .replaceAll("<<", "<")
+    .replaceAll(">>", ">");
+  return analyseSql(sql, { defaultProject: text(object(database).name), lineageOnly: true })
+    .reads.filter(({ dataset }) => dataset !== "")
+    .map(({ project, dataset, table }) => ({ namespace: BIGQUERY, project, dataset, table }));
+}

@@ -1,0 +1,127 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { onTestFinished } from "vitest";
+import { ADMINISTRATOR } from "#catalog/access/caller.ts";
+import { closeCatalog } from "#catalog/catalog.ts";
+import { listDrift } from "#catalog/declared/drift/findings.ts";
+import { storeDeclarations } from "#catalog/declared/store.ts";
+import { assetsById } from "#catalog/inventory/assets.ts";
+import { describeAssetInFull } from "#catalog/inventory/describe.ts";
+import { resolveAsset } from "#catalog/inventory/resolve.ts";
+import { sightingsOf } from "#catalog/lineage/edges.ts";
+import { splitName } from "#catalog/model/split-name.ts";
+import { sourceSettings } from "#crawler/configured-source.ts";
+import { crawl } from "#crawler/crawl.ts";
+import { traceDeclared } from "#crawler/declared/trace-declared.ts";
+import { emptyCatalog } from "#tests/support/catalog.ts";
+import { scratchFolder } from "#tests/support/scratch.ts";
+
+/** A node whose key is its table's name: `model("acme.core.orders", { parents: ["acme.raw.orders"] })`. */
+export function model(name, fields = {}) {
+  const ref = splitName("bigquery", name);
+  const lists = { owners: [], tags: [], parents: [], columns: [], tests: [] };
+  const where = { tool: "dbt", project: "shop", package: "shop", relation: { ref, kind: "table" } };
+  return { key: name, name: ref.table, resourceType: "model", ...where, ...lists, ...fields };
+}
+
+/** Stores nodes as all that a source declares, with their lineage. */
+export async function declare(catalog, nodes, source = "dbt") {
+  await storeDeclarations(
+    catalog,
+    source,
+    nodes.map((node) => ({ node })),
+    { isAll: true },
+  );
+  await traceDeclared(catalog, new AbortController().signal);
+}
+
+/** A real catalog for the length of one test, fed by crawls of these sources. */
+export async function catalogOf(sources, settings = {}) {
+  const catalog = await emptyCatalog(settings);
+  onTestFinished(() => closeCatalog(catalog));
+  return {
+    catalog,
+    sources,
+    /** Crawls the named sources, or all, and gives the last run. */
+    async crawl(...only) {
+      const configured = sources.map((source) => sourceSettings(".").parse(source));
+      const signal = new AbortController().signal;
+      return (
+        await crawl(catalog, configured, { only, trigger: "command", signal, redact: (text) => text })
+      ).at(-1);
+    },
+    show: (name, caller = ADMINISTRATOR) => describeAssetInFull(catalog, caller, name),
+    parentsOf(name) {
+      const ids = sightingsOf(catalog, [resolveAsset(catalog, ADMINISTRATOR, name).id], "up").map(
+        ({ from }) => from,
+      );
+      return [...assetsById(catalog, ids).values()].map((asset) => asset.name).sort();
+    },
+    drift: (caller = ADMINISTRATOR) =>
+      listDrift(catalog, caller).map(({ kind, asset }) => `${kind} ${asset.name}`),
+  };
+}
+
+const metadataOf = (kind, more = {}) => ({
+  dbt_schema_version: `https://schemas.getdbt.com/dbt/${kind}.json`,
+  generated_at: "2026-11-20T06:00:00.000000Z",
+  invocation_id: "first",
+  ...more,
+});
+
+/** A manifest's entry: `entry("model.shop.orders", { schema: "core", parents: ["source.shop.raw.orders"] })`. */
+export function entry(unique_id, { parents = [], columns = {}, config = {}, ...fields } = {}) {
+  const [resource_type, package_name, ...rest] = unique_id.split(".");
+  const isSource = resource_type === "source";
+  const name = isSource ? rest[1] : rest[0];
+  return {
+    unique_id,
+    resource_type,
+    package_name,
+    name,
+    database: "acme",
+    ...(isSource
+      ? { schema: rest[0], source_name: rest[0], identifier: name }
+      : { schema: "core", alias: name }),
+    original_file_path: `models/core/${name}.sql`,
+    depends_on: { nodes: parents },
+    config: { enabled: true, ...(resource_type === "model" && { materialized: "table" }), ...config },
+    columns: Object.fromEntries(Object.entries(columns).map(([name, column]) => [name, { name, ...column }])),
+    ...fields,
+  };
+}
+
+const COLLECTIONS = {
+  source: "sources",
+  exposure: "exposures",
+  metric: "metrics",
+  semantic_model: "semantic_models",
+  group: "groups",
+};
+
+export function manifestOf(entries, metadata = {}) {
+  const manifest = {
+    metadata: metadataOf("manifest/v12", { adapter_type: "bigquery", project_name: "shop", ...metadata }),
+    nodes: {},
+  };
+  for (const it of entries) {
+    const collection = COLLECTIONS[it.resource_type] ?? "nodes";
+    manifest[collection] ??= {};
+    manifest[collection][it.unique_id] = it;
+  }
+  return manifest;
+}
+
+export const runResultsOf = (statuses, which = "build") => ({
+  metadata: metadataOf("run-results/v6"),
+  args: { which },
+  results: Object.entries(statuses).map(([unique_id, status]) => ({ unique_id, status, timing: [] })),
+});
+
+export function writeManifest(entries, folder = scratchFolder(), metadata = {}) {
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(join(folder, "manifest.json"), JSON.stringify(manifestOf(entries, metadata)));
+  return folder;
+}
+
+export const dbtSource = (path, settings = {}) => ({ name: "analytics", type: "dbt", path, ...settings });
