@@ -5,6 +5,7 @@ import { FormError } from "#app/ui/banner.tsx";
 import { Button, type ButtonLook } from "#app/ui/button.tsx";
 import { Card } from "#app/ui/layout.tsx";
 import { GRANTED_ROLES, type GrantedRole, ROLE_TITLES } from "#catalog/access/caller.ts";
+import { ErrorLine } from "../curation/controls.tsx";
 
 interface AddCardProps<Result> {
   title: string;
@@ -90,6 +91,7 @@ export function RowAction({ fields, label, question, children, ...look }: RowAct
   return (
     <fetcher.Form
       method="post"
+      className="whitespace-normal"
       onSubmit={(event) => {
         if (question && !window.confirm(question)) event.preventDefault();
       }}
@@ -100,16 +102,7 @@ export function RowAction({ fields, label, question, children, ...look }: RowAct
       <Button small type="submit" aria-label={label} {...look}>
         {children}
       </Button>
-      <Refusal message={fetcher.data?.error} />
+      <ErrorLine error={fetcher.data?.error} />
     </fetcher.Form>
-  );
-}
-
-export function Refusal({ message }: { message: string | undefined }) {
-  if (!message) return null;
-  return (
-    <p role="alert" className="mt-1 max-w-56 whitespace-normal text-left text-bad text-xs">
-      {message}
-    </p>
   );
 }

@@ -4,7 +4,8 @@ import { Button } from "#app/ui/button.tsx";
 import { Table, type TableColumn } from "#app/ui/table.tsx";
 import { Time } from "#app/ui/time.tsx";
 import type { listPeople } from "#catalog/access/administration.ts";
-import { Refusal, RoleOptions, RowAction } from "./forms.tsx";
+import { ErrorLine } from "../curation/controls.tsx";
+import { RoleOptions, RowAction } from "./forms.tsx";
 
 type Row = ReturnType<typeof listPeople>["items"][number];
 
@@ -29,7 +30,7 @@ function RoleChoice({ person }: { person: Row }) {
           Save
         </Button>
       </div>
-      <Refusal message={fetcher.data?.error} />
+      <ErrorLine error={fetcher.data?.error} />
     </fetcher.Form>
   );
 }
