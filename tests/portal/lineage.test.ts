@@ -142,7 +142,7 @@ describe.skipIf(!hasBrowser)("in a browser", () => {
   test("a nested column is followed over three hops", async () => {
     await openGraph("raw.events");
     await card("raw.events").getByRole("button", { name: "4 columns" }).click();
-    await card("raw.events").getByRole("button", { name: "Column device.category" }).click();
+    await card("raw.events").getByTitle("device.category").click();
     await card("mart.funnel").waitFor();
     const onPath = await page.$$eval("[data-on-path]", (rows) =>
       rows.map((row) => `${row.closest("fieldset").ariaLabel} ${row.title}`),

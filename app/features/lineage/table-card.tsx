@@ -10,27 +10,24 @@ import {
 } from "lucide-react";
 import type { Direction } from "#catalog/lineage/edges.ts";
 import type { Card, Exploration } from "#catalog/lineage/explorer/explore.ts";
-import type { Row } from "#catalog/lineage/explorer/rows.ts";
 import type { Group } from "#catalog/lineage/explorer/unfold.ts";
 import { countOf, formatCompact, formatNumber } from "#catalog/model/format.ts";
 import { STATUSES } from "../asset/badges.tsx";
 import { CardFrame, CardHeader, DETAIL } from "./card-frame.tsx";
-import { HEIGHTS, isOnPath, offersMore } from "./graph-scene.ts";
+import { CardRows, type Pointing } from "./card-rows.tsx";
+import { HEIGHTS, isOnPath } from "./graph-scene.ts";
 import { NodeIcon, OUTSIDE } from "./node-name.tsx";
 import type { Explorer } from "./use-explorer.ts";
 import { describeCounts, GAPS, SIDES, totalOf } from "./words.ts";
 
-interface TableCardProps {
+interface TableCardProps extends Pointing {
   card: Card;
   exploration: Pick<Exploration, "root" | "traced">;
   explorer: Explorer;
-  /** Whether a row is linked to the one under the pointer. */
-  isLit(path: string): boolean;
-  onPoint(path: string | null): void;
 }
 
-export function TableCard({ card, exploration: { root, traced }, explorer, isLit, onPoint }: TableCardProps) {
-  const { id, rows } = card;
+export function TableCard({ card, exploration: { root, traced }, explorer, ...pointing }: TableCardProps) {
+  const { id } = card;
   return (
     <fieldset aria-label={card.name} className="size-full min-w-0">
       <CardFrame
@@ -48,73 +45,12 @@ export function TableCard({ card, exploration: { root, traced }, explorer, isLit
           marks={<Marks card={card} />}
           onClick={() => explorer.select(id)}
         />
-        {rows.map((row, index) => {
-          const isTraced = traced?.node === id && traced.path === row.path;
-          return (
-            <button
-              key={row.path}
-              type="button"
-              title={row.path}
-              aria-label={`Column ${row.path}`}
-              aria-pressed={isTraced}
-              data-on-path={row.onPath || undefined}
-              style={{ height: HEIGHTS.row }}
-              className={clsx(
-                "flex w-full items-center justify-between gap-2 pr-3 pl-4 font-mono text-xs -outline-offset-2",
-                isTraced
-                  ? "bg-accent font-semibold text-on-accent"
-                  : row.onPath
-                    ? "bg-accent-soft text-accent"
-                    : isLit(row.path) && "bg-sunken text-accent",
-              )}
-              onClick={() => explorer.trace(id, isTraced ? null : row.path)}
-              onPointerEnter={() => onPoint(row.path)}
-              onPointerLeave={() => onPoint(null)}
-              onFocus={() => onPoint(row.path)}
-              onBlur={() => onPoint(null)}
-            >
-              <RowName row={row} earlier={rows.slice(0, index)} />
-              <span
-                className={clsx(
-                  "max-w-16 shrink-0 truncate text-[10px]",
-                  !row.onPath && "text-muted",
-                  DETAIL,
-                )}
-              >
-                {row.type.replace(/\(.*\)/, "").toLowerCase()}
-              </span>
-            </button>
-          );
-        })}
-        {offersMore(card, explorer.withColumns) && (
-          <button
-            type="button"
-            style={{ height: HEIGHTS.row }}
-            className={clsx(
-              "block w-full px-4 text-left text-accent text-xs -outline-offset-2 hover:bg-sunken",
-              DETAIL,
-            )}
-            onClick={() => explorer.showColumns(id)}
-          >
-            {formatNumber(card.columnCount - rows.length)} more
-          </button>
-        )}
+        <CardRows card={card} traced={traced} explorer={explorer} {...pointing} />
         <Footer card={card} explorer={explorer} />
       </CardFrame>
       {id !== root && <Handle card={card} direction="up" explorer={explorer} />}
       {id !== root && <Handle card={card} direction="down" explorer={explorer} />}
     </fieldset>
-  );
-}
-
-/** A field is indented under its struct where that is shown, and otherwise has its whole path. */
-function RowName({ row: { path }, earlier }: { row: Row; earlier: Row[] }) {
-  const structs = earlier.filter((row) => path.startsWith(`${row.path}.`));
-  const shown = structs.at(-1);
-  return (
-    <span className={clsx("truncate", DETAIL)} style={{ paddingLeft: structs.length * 10 }}>
-      {shown ? path.slice(shown.path.length + 1) : path}
-    </span>
   );
 }
 
@@ -132,7 +68,7 @@ function Marks({ card: { profile, gap } }: { card: Card }) {
         usage && (
           <span className="shrink-0">
             {usage.reads === 0
-              ? "unread"
+              ? "no reads"
               : `${formatCompact(usage.reads)} ${usage.reads === 1 ? "read" : "reads"}`}
           </span>
         )

@@ -5,7 +5,7 @@ import { draw } from "./drawing.ts";
 import { BOX_WIDTH, type Layout, layOut } from "./layout.ts";
 import type { Emphasis, Scene } from "./scene.ts";
 import { useCytoscape } from "./use-cytoscape.ts";
-import { boxTowards, fitToView, followWheel, panToReveal } from "./viewport.ts";
+import { boxTowards, fitToView, followWheel, reveal, settle } from "./viewport.ts";
 
 export interface CanvasProps {
   label: string;
@@ -60,16 +60,13 @@ export default function Canvas({
     cy.stop().resize();
     draw(cy, scene, layout);
 
-    const anchor = [lastUsedBox.current, focus].find(
-      (id = "") => before?.layout.corners.has(id) && layout.corners.has(id),
-    );
-    const [was, is] = [before?.layout.corners.get(anchor ?? ""), layout.corners.get(anchor ?? "")];
+    const anchor = [lastUsedBox.current, focus].find((id = "") => layout.corners.has(id)) ?? "";
+    const [was, is] = [before?.layout.corners.get(anchor), layout.corners.get(anchor)];
     if (!before || before.view !== view || !was || !is) return fitToView(cy, scene.essentials, focus);
     // The card that was just used stays under the pointer, and then what it opened slides into view.
     cy.panBy({ x: (was.x - is.x) * cy.zoom(), y: (was.y - is.y) * cy.zoom() });
     const added = [...layout.corners.keys()].filter((id) => !before.layout.corners.has(id));
-    const duration = matchMedia("(prefers-reduced-motion)").matches ? 0 : 250;
-    cy.animate({ panBy: panToReveal(cy, added), duration, easing: "ease-out" });
+    settle(cy, [...added, anchor]);
   }, [cy, scene, layout, view, focus]);
 
   useLayoutEffect(() => {
@@ -123,7 +120,7 @@ export default function Canvas({
             onClick={() => {
               lastUsedBox.current = id;
             }}
-            onFocus={({ target }) => target.matches(":focus-visible") && cy?.panBy(panToReveal(cy, [id]))}
+            onFocus={({ target }) => target.matches(":focus-visible") && cy && reveal(cy, id)}
           >
             {renderCard(id)}
           </div>

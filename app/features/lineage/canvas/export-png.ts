@@ -6,6 +6,21 @@ const MARGIN = 32;
 const MOST_PIXELS = 16_000_000;
 const LONGEST_SIDE = 16_000;
 
+/** An image cannot load fonts, and the library's own way of inlining them breaks the content security policy. */
+async function inlinedFonts(): Promise<string> {
+  const faces = [...document.styleSheets]
+    .flatMap((sheet) => [...sheet.cssRules])
+    .filter((rule) => rule instanceof CSSFontFaceRule);
+  const inlined = faces.map(async ({ cssText, parentStyleSheet }) => {
+    const [, address = ""] = /url\("(.*?)"\)/.exec(cssText) ?? [];
+    const response = await fetch(new URL(address, parentStyleSheet?.href ?? location.href));
+    const bytes = new Uint8Array(await response.arrayBuffer());
+    const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+    return cssText.replace(address, `data:font/woff2;base64,${base64}`);
+  });
+  return (await Promise.all(inlined)).join("\n");
+}
+
 /** Cytoscape's own export has only the wires, so the cards are painted over it from their HTML. */
 export async function downloadPng(cy: Core, cards: HTMLElement, fileName: string): Promise<void> {
   const { domToCanvas } = await import("modern-screenshot");
@@ -22,6 +37,7 @@ export async function downloadPng(cy: Core, cards: HTMLElement, fileName: string
     width,
     height,
     scale,
+    font: { cssText: await inlinedFonts() },
     style: { transform: `translate(${MARGIN - x1}px, ${MARGIN - y1}px)` },
   });
   const context = canvas.getContext("2d") as CanvasRenderingContext2D;

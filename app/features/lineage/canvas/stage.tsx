@@ -1,6 +1,15 @@
 import { Link } from "@remix-run/react";
 import clsx from "clsx";
-import { lazy, type ReactNode, Suspense, useEffect, useRef, useSyncExternalStore } from "react";
+import {
+  lazy,
+  type PointerEvent,
+  type ReactNode,
+  Suspense,
+  useEffect,
+  useRef,
+  useState,
+  useSyncExternalStore,
+} from "react";
 import { useAddress } from "../use-address.ts";
 import type { CanvasProps } from "./canvas.tsx";
 
@@ -46,6 +55,10 @@ export function Stage({ toolbar, legend, panel, listAddress, ...canvas }: StageP
     return () => removeEventListener("keydown", stepBack);
   });
 
+  // The panel opens on the side away from what was picked.
+  const [panelIsLeft, setPanelIsLeft] = useState(false);
+  const notePlace = ({ clientX }: PointerEvent) => setPanelIsLeft(clientX > innerWidth / 2);
+
   const waiting = (
     <p className="absolute inset-0 content-center text-center text-muted">
       Drawing the graph. It is also there{" "}
@@ -67,13 +80,20 @@ export function Stage({ toolbar, legend, panel, listAddress, ...canvas }: StageP
       <div className="relative min-h-0 flex-1 bg-[radial-gradient(var(--color-line)_1px,transparent_1px)] bg-page bg-size-[18px_18px]">
         {inBrowser ? (
           <Suspense fallback={waiting}>
-            <Canvas {...canvas} />
+            <div onPointerDownCapture={notePlace}>
+              <Canvas {...canvas} />
+            </div>
           </Suspense>
         ) : (
           waiting
         )}
         {panel && (
-          <div className="pointer-events-none absolute inset-3 flex items-end justify-end *:pointer-events-auto *:max-h-[70%] *:w-full *:overflow-y-auto *:shadow-lg sm:items-start sm:*:max-h-full sm:*:w-96">
+          <div
+            className={clsx(
+              "pointer-events-none absolute inset-3 flex items-end *:pointer-events-auto *:max-h-[70%] *:w-full *:overflow-y-auto *:shadow-lg sm:items-start sm:*:max-h-full sm:*:w-96",
+              panelIsLeft ? "top-14" : "justify-end",
+            )}
+          >
             {panel}
           </div>
         )}

@@ -1,0 +1,85 @@
+import clsx from "clsx";
+import type { Card, Exploration } from "#catalog/lineage/explorer/explore.ts";
+import type { Row } from "#catalog/lineage/explorer/rows.ts";
+import { formatNumber } from "#catalog/model/format.ts";
+import { DETAIL } from "./card-frame.tsx";
+import { HEIGHTS, offersMore } from "./graph-scene.ts";
+import type { Explorer } from "./use-explorer.ts";
+
+export interface Pointing {
+  /** Whether a row is linked to the one under the pointer. */
+  isLit(path: string): boolean;
+  onPoint(path: string | null): void;
+}
+
+interface CardRowsProps extends Pointing {
+  card: Card;
+  traced: Exploration["traced"];
+  explorer: Explorer;
+}
+
+export function CardRows({ card, traced, explorer, isLit, onPoint }: CardRowsProps) {
+  const { id, rows } = card;
+  return (
+    <>
+      {rows.map((row, index) => {
+        const isTraced = traced?.node === id && traced.path === row.path;
+        return (
+          <button
+            key={row.path}
+            type="button"
+            title={row.path}
+            aria-pressed={isTraced}
+            data-on-path={row.onPath || undefined}
+            style={{ height: HEIGHTS.row }}
+            className={clsx(
+              "flex w-full items-center justify-between gap-2 pr-3 pl-4 font-mono text-xs -outline-offset-2",
+              isTraced
+                ? "bg-accent font-semibold text-on-accent"
+                : row.onPath
+                  ? "bg-accent-soft text-accent"
+                  : isLit(row.path) && "bg-sunken text-accent",
+            )}
+            onClick={() => explorer.trace(id, isTraced ? null : row.path)}
+            onPointerEnter={() => onPoint(row.path)}
+            onPointerLeave={() => onPoint(null)}
+            onFocus={() => onPoint(row.path)}
+            onBlur={() => onPoint(null)}
+          >
+            <RowName row={row} earlier={rows.slice(0, index)} />
+            <span
+              className={clsx("max-w-16 shrink-0 truncate text-[10px]", !row.onPath && "text-muted", DETAIL)}
+            >
+              {row.type.replace(/\(.*\)/, "").toLowerCase()}
+            </span>
+          </button>
+        );
+      })}
+      {offersMore(card, explorer.withColumns) && (
+        <button
+          type="button"
+          style={{ height: HEIGHTS.row }}
+          className={clsx(
+            "block w-full px-4 text-left text-accent text-xs -outline-offset-2 hover:bg-sunken",
+            DETAIL,
+          )}
+          onClick={() => explorer.showColumns(id)}
+        >
+          {formatNumber(card.columnCount - rows.length)} more
+        </button>
+      )}
+    </>
+  );
+}
+
+/** A field is indented under its struct where that is shown, and otherwise has its whole path. */
+function RowName({ row: { path }, earlier }: { row: Row; earlier: Row[] }) {
+  const structs = earlier.filter((row) => path.startsWith(`${row.path}.`));
+  const shown = structs.at(-1);
+  return (
+    <span className={clsx("truncate", DETAIL)} style={{ paddingLeft: structs.length * 10 }}>
+      {shown && <span className="sr-only">{shown.path}.</span>}
+      {shown ? path.slice(shown.path.length + 1) : path}
+    </span>
+  );
+}
