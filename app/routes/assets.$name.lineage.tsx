@@ -13,27 +13,30 @@ import { pageLoader } from "../route.server.ts";
 import { ButtonLink } from "../ui/button.tsx";
 import { EmptyState } from "../ui/empty-state.tsx";
 import { Card } from "../ui/layout.tsx";
+import { renderMarkdown } from "../ui/markdown.server.ts";
 
 export const loader = pageLoader((request) => {
   const { catalog, caller, query } = request;
   const { name, columns } = readSubject(request);
   const isList = query(z.object({ view: z.string().optional() })).view === "list";
+  const exploration = isList ? null : explore(catalog, caller, name, query(exploreQuery));
   return {
     columns,
     evidence: readSelectedEdge(request, (edge) => readEvidence(catalog, caller, edge)),
     list: isList ? listEdges(catalog, caller, name, query(edgeListQuery)) : null,
-    exploration: isList ? null : explore(catalog, caller, name, query(exploreQuery)),
+    exploration,
+    summaries: exploration?.cards.map(({ summary }) => renderMarkdown(summary ?? "")) ?? [],
   };
 });
 
 export const shouldRevalidate = unlessOnlyTheViewChanged;
 
 export default function LineageTab() {
-  const { list, exploration, ...shared } = useLoaderData<typeof loader>();
+  const { list, exploration, summaries, ...shared } = useLoaderData<typeof loader>();
   if (list) return <LineageList list={list} {...shared} />;
   const [root] = exploration?.cards ?? [];
   if (exploration && root && root.up.total + root.down.total > 0) {
-    return <LineageGraph exploration={exploration} {...shared} />;
+    return <LineageGraph exploration={exploration} summaries={summaries} {...shared} />;
   }
   return (
     <Card>

@@ -27,6 +27,7 @@ const tables = [
   ),
   view("mart.phones", "SELECT id FROM core.sessions WHERE client.category = 'phone'"),
   view("mart.broken", "SELECT ((( FROM core.sessions"),
+  ...["a", "b", "c"].map((name, n) => view(`loop.${name}`, `SELECT id FROM loop.${"cab"[n]}`)),
   tableResource("acme.raw.lonely"),
   tableResource("acme.raw.hub"),
   ...Array.from({ length: 5_000 }, (_, n) => view(`copies.child_${n}x`, "SELECT id FROM raw.hub")),
@@ -182,6 +183,12 @@ describe.skipIf(!hasBrowser)("in a browser", () => {
     expect(await page.locator("[data-box]").count()).toBe(8);
     await page.getByRole("button", { name: "4,994 more in copies" }).click();
     await page.getByRole("button", { name: "4,984 more in copies" }).waitFor();
+  });
+
+  test("a cycle is drawn with each table once", async () => {
+    await openGraph("loop.a", "?column=id");
+    expect(await page.locator("[data-on-path]").count()).toBe(3);
+    expect(new Set((await places()).map(({ x }) => x)).size).toBe(3);
   });
 
   test("zooming and fitting change the cards' size", async () => {

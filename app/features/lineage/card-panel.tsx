@@ -2,6 +2,7 @@ import { Link } from "@remix-run/react";
 import { assetPath, withParams } from "#app/paths.ts";
 import { ButtonLink } from "#app/ui/button.tsx";
 import { DetailList } from "#app/ui/layout.tsx";
+import { Markdown } from "#app/ui/markdown.tsx";
 import { Time } from "#app/ui/time.tsx";
 import type { Card, Exploration } from "#catalog/lineage/explorer/explore.ts";
 import { formatEdge } from "#catalog/lineage/explorer/state.ts";
@@ -12,9 +13,15 @@ import { Panel } from "./panel.tsx";
 import { useAddress } from "./use-address.ts";
 import { describeCounts, GAPS, ORIGINS } from "./words.ts";
 
-export function CardPanel({ card, exploration }: { card: Card; exploration: Exploration }) {
+interface CardPanelProps {
+  card: Card;
+  summary?: { safeHtml: string };
+  exploration: Exploration;
+}
+
+export function CardPanel({ card, summary, exploration }: CardPanelProps) {
   const { params } = useAddress();
-  const { profile, summary, gap } = card;
+  const { profile, gap } = card;
   const inbound = exploration.edges.filter(({ to }) => to === card.id);
   const counts: [string, string][] = [
     ["Upstream", describeCounts(card.up)],
@@ -28,7 +35,11 @@ export function CardPanel({ card, exploration }: { card: Card; exploration: Expl
             <LayerBadge layer={card.layer} />
             <TrustBadges asset={profile} />
           </p>
-          {summary && <p className="wrap-anywhere line-clamp-3 text-[13px]">{summary}</p>}
+          {summary?.safeHtml && (
+            <div className="line-clamp-3 text-[13px]">
+              <Markdown {...summary} />
+            </div>
+          )}
           <DetailList
             rows={[
               ["Owners", profile.owners.map(({ title }) => title).join(", ") || "None yet"],

@@ -1,30 +1,28 @@
-import { X } from "lucide-react";
 import { useMemo, useState } from "react";
-import { Button } from "#app/ui/button.tsx";
 import type { NodeColumn } from "#catalog/lineage/column-links.ts";
 import type { EdgeEvidence } from "#catalog/lineage/evidence.ts";
 import type { Exploration } from "#catalog/lineage/explorer/explore.ts";
 import type { RowLink } from "#catalog/lineage/explorer/rows.ts";
 import { formatEdge } from "#catalog/lineage/explorer/state.ts";
 import { walk } from "#catalog/lineage/walk.ts";
-import { countOf, formatNumber } from "#catalog/model/format.ts";
 import type { Emphasis } from "./canvas/scene.ts";
 import { Stage } from "./canvas/stage.tsx";
 import { CardPanel } from "./card-panel.tsx";
-import { ColumnPicker } from "./column-picker.tsx";
 import { EvidencePanel } from "./evidence-panel.tsx";
 import { groupBox, isOnPath, sceneOf } from "./graph-scene.ts";
+import { GraphToolbar } from "./graph-toolbar.tsx";
 import { Hint, LayerLegend, WireLegend } from "./legend.tsx";
 import { GroupCard, TableCard } from "./table-card.tsx";
-import { Notice, Toolbar, useViews } from "./toolbar.tsx";
+import { useViews } from "./toolbar.tsx";
 import { useAddress } from "./use-address.ts";
 import { useExplorer } from "./use-explorer.ts";
-import { GAPS } from "./words.ts";
 
 interface LineageGraphProps {
   exploration: Exploration;
   evidence: EdgeEvidence | null;
   columns: string[];
+  /** Rendered, in the order of the cards. */
+  summaries: { safeHtml: string }[];
 }
 
 const keyOf = ({ node, path }: NodeColumn) => `${node}:${path}`;
@@ -41,7 +39,7 @@ function linksThrough(links: RowLink[], row: NodeColumn): RowLink[] {
   return [...follow("to", "from"), ...follow("from", "to")];
 }
 
-export function LineageGraph({ exploration, evidence, columns }: LineageGraphProps) {
+export function LineageGraph({ exploration, evidence, columns, summaries }: LineageGraphProps) {
   const { root, cards, groups, links, traced } = exploration;
   const { params, change } = useAddress();
   const explorer = useExplorer(root);
@@ -103,7 +101,13 @@ export function LineageGraph({ exploration, evidence, columns }: LineageGraphPro
         evidence ? (
           <EvidencePanel evidence={evidence} />
         ) : (
-          selected && <CardPanel card={selected} exploration={exploration} />
+          selected && (
+            <CardPanel
+              summary={summaries[cards.indexOf(selected)]}
+              card={selected}
+              exploration={exploration}
+            />
+          )
         )
       }
       legend={
@@ -114,56 +118,5 @@ export function LineageGraph({ exploration, evidence, columns }: LineageGraphPro
         </>
       }
     />
-  );
-}
-
-function GraphToolbar({ exploration, columns }: Omit<LineageGraphProps, "evidence">) {
-  const { root, cards, links, traced, truncated, unusedCount } = exploration;
-  const { params, change } = useAddress();
-  const hidesUnused = params.has("hideUnused");
-  const main = cards.find(({ id }) => id === root);
-  const tablesOnPath = cards.filter(isOnPath).length;
-  return (
-    <>
-      <Toolbar>
-        <ColumnPicker columns={columns} none="Follow a column…" />
-        {traced && (
-          <Button
-            small
-            className="max-w-full"
-            title="Stop following this column"
-            onClick={() => change({ column: null, of: null })}
-          >
-            <span className="truncate font-mono text-accent">{traced.path}</span>
-            <span className="font-normal text-muted">
-              {links.some(({ onPath }) => onPath)
-                ? `in ${countOf(tablesOnPath, "table")}`
-                : "has no known lineage"}
-            </span>
-            <X aria-label="Stop following" />
-          </Button>
-        )}
-        {main?.profile?.usage && main.down.total > 0 && (
-          <label
-            title="Branches downstream that nobody has read in 30 days"
-            className="ml-auto flex items-center gap-2 text-[13px]"
-          >
-            <input
-              type="checkbox"
-              checked={hidesUnused}
-              onChange={() => change({ hideUnused: !hidesUnused })}
-            />
-            Hide unused branches
-            {hidesUnused && <span className="text-muted">({formatNumber(unusedCount)} hidden)</span>}
-          </label>
-        )}
-      </Toolbar>
-      {main?.gap && <Notice>This view may have more parents. {GAPS[main.gap]}</Notice>}
-      {params.get("column") && !traced && <Notice>That column does not exist any more.</Notice>}
-      {truncated && <Notice>The graph is full at {cards.length} tables. The list has them all.</Notice>}
-      {traced?.truncated && (
-        <Notice>Only the nearest part of this column's path is drawn. The list has all of it.</Notice>
-      )}
-    </>
   );
 }

@@ -59,7 +59,7 @@ function columnsFor(params: URLSearchParams): TableColumn<Row>[] {
     },
     {
       header: "Through",
-      className: "min-w-44",
+      wideOnly: true,
       cell: (row) => <End node={row.near} column={row.direction === "up" ? row.toColumn : row.fromColumn} />,
     },
     {

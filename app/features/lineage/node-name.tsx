@@ -15,9 +15,9 @@ export function NodeIcon({ kind }: Pick<LineageNode, "kind">) {
 }
 
 /** A link to the asset, or the bare name of a table outside the catalog. */
-export function NodeName({ node, tab, short }: { node: LineageNode; tab?: string; short?: boolean }) {
+export function NodeName({ node, tab }: { node: LineageNode; tab?: string }) {
   const { kind } = node;
-  if (kind) return <AssetLink asset={{ ...node, kind }} tab={tab} short={short} />;
+  if (kind) return <AssetLink asset={{ ...node, kind }} tab={tab} />;
   return (
     <span title={OUTSIDE} className="inline-flex gap-2 font-mono text-[13px] text-muted *:first:mt-0.5">
       <NodeIcon kind={null} />

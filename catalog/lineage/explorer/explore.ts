@@ -40,6 +40,7 @@ export interface Card extends LineageNode, Record<Direction, Side> {
     AssetProfile,
     "owners" | "usage" | "status" | "certified" | "deprecation" | "modifiedAt"
   > | null;
+  /** The start of its description, in Markdown. */
   summary: string | null;
   gap: TraceGap | null;
   columnCount: number;
@@ -59,7 +60,7 @@ export interface Exploration {
   truncated: boolean;
 }
 
-const SUMMARY_LENGTH = 240;
+const SUMMARY_LENGTH = 400;
 
 /** All that the graph draws for one address, so that each step of exploring is one request. */
 export function explore(
@@ -128,7 +129,7 @@ function cardsOf(graph: LineageGraph, unfolding: Unfolding, rows: Map<number, Ro
       up: sideOf(id, "up"),
       down: sideOf(id, "down"),
       profile: profile ? brief(profile) : null,
-      summary: profile?.description?.slice(0, SUMMARY_LENGTH) ?? null,
+      summary: profile?.description?.slice(0, SUMMARY_LENGTH).split(/\n\s*\n/)[0] ?? null,
       gap: gaps.get(id) ?? null,
       columnCount: profile?.columnCount ?? 0,
       rows: rows.get(id) ?? [],

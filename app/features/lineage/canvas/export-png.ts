@@ -33,13 +33,16 @@ export async function downloadPng(cy: Core, cards: HTMLElement, fileName: string
   );
 
   const wires = await createImageBitmap(await cy.png({ full: true, scale, output: "blob-promise" }));
+  // The image has the small print, however far out the view is zoomed.
+  const wasFar = cards.hasAttribute("data-far");
+  cards.removeAttribute("data-far");
   const canvas = await domToCanvas(cards, {
     width,
     height,
     scale,
     font: { cssText: await inlinedFonts() },
     style: { transform: `translate(${MARGIN - x1}px, ${MARGIN - y1}px)` },
-  });
+  }).finally(() => cards.toggleAttribute("data-far", wasFar));
   const context = canvas.getContext("2d") as CanvasRenderingContext2D;
   context.globalCompositeOperation = "destination-over";
   context.drawImage(wires, MARGIN * scale, MARGIN * scale, w * scale, h * scale);

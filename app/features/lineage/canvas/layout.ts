@@ -47,7 +47,13 @@ export function layOut(boxes: Box[], wires: Wire[]): Layout {
     }),
   );
   const columns = new Set([...corners.values()].map(({ x }) => Math.round(x + BOX_WIDTH / 2)));
-  const bottomOf = (id: string) => graph.node(id).y + graph.node(id).height / 2;
+  const bottomBetween = (left: number, right: number) =>
+    Math.max(
+      ...boxes
+        .map(({ id }) => graph.node(id))
+        .filter(({ x }) => x > left && x < right)
+        .map(({ y, height }) => y + height / 2),
+    );
 
   const curveOf = ({ from, to }: Wire): Point[] => {
     const [source, target] = [corners.get(from.box) as Point, corners.get(to.box) as Point];
@@ -58,8 +64,8 @@ export function layOut(boxes: Box[], wires: Wire[]): Layout {
       { ...end, x: end.x - BEND },
     ];
     if (end.x < start.x) {
-      // A cycle's last wire runs back beneath both boxes.
-      const y = Math.max(bottomOf(from.box), bottomOf(to.box)) + 14;
+      // A cycle's last wire runs back beneath the boxes that it passes.
+      const y = bottomBetween(end.x, start.x) + 14;
       return [out, { ...out, y }, { ...start, y }, { ...end, y }, { ...back, y }, back];
     }
     // Dagre keeps a lane free in each column of boxes that a wire has to cross.

@@ -1,0 +1,60 @@
+import { X } from "lucide-react";
+import { Button } from "#app/ui/button.tsx";
+import type { Exploration } from "#catalog/lineage/explorer/explore.ts";
+import { countOf, formatNumber } from "#catalog/model/format.ts";
+import { ColumnPicker } from "./column-picker.tsx";
+import { isOnPath } from "./graph-scene.ts";
+import { Notice, Toolbar } from "./toolbar.tsx";
+import { useAddress } from "./use-address.ts";
+import { GAPS } from "./words.ts";
+
+export function GraphToolbar({ exploration, columns }: { exploration: Exploration; columns: string[] }) {
+  const { root, cards, links, traced, truncated, unusedCount } = exploration;
+  const { params, change } = useAddress();
+  const hidesUnused = params.get("hideUnused") === "true";
+  const main = cards.find(({ id }) => id === root);
+  const tablesOnPath = cards.filter(isOnPath).length;
+  return (
+    <>
+      <Toolbar>
+        <ColumnPicker columns={columns} none="Follow a column…" />
+        {traced && (
+          <Button
+            small
+            className="max-w-full"
+            title="Stop following this column"
+            onClick={() => change({ column: null, of: null })}
+          >
+            <span className="truncate font-mono text-accent">{traced.path}</span>
+            <span className="font-normal text-muted">
+              {links.some(({ onPath }) => onPath)
+                ? `in ${countOf(tablesOnPath, "table")}`
+                : "has no known lineage"}
+            </span>
+            <X aria-label="Stop following" />
+          </Button>
+        )}
+        {main?.profile?.usage && main.down.total > 0 && (
+          <label
+            title="Branches downstream that nobody has read in 30 days"
+            className="ml-auto flex items-center gap-2 text-[13px]"
+          >
+            <input
+              type="checkbox"
+              checked={hidesUnused}
+              onChange={() => change({ hideUnused: !hidesUnused })}
+            />
+            Hide unused branches
+            {hidesUnused && <span className="text-muted">({formatNumber(unusedCount)} hidden)</span>}
+          </label>
+        )}
+      </Toolbar>
+      {main?.gap && <Notice>This view may have more parents. {GAPS[main.gap]}</Notice>}
+      {params.get("column") && !traced && <Notice>That column does not exist any more.</Notice>}
+      {truncated && <Notice>The graph is full at {cards.length} tables. The list has them all.</Notice>}
+      {traced?.truncated && (
+        <Notice>Only the nearest part of this column's path is drawn. The list has all of it.</Notice>
+      )}
+    </>
+  );
+}
