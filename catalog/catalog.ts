@@ -1,10 +1,11 @@
 import { type Database, openDatabase } from "#db/open.ts";
+import { chooseLayers, type Layer } from "./inventory/layer-presets.ts";
 import { HeliosError, messageOf } from "./model/errors.ts";
 import type { CatalogSettings } from "./settings.ts";
 
 export interface Catalog {
   db: Database;
-  settings: CatalogSettings;
+  settings: CatalogSettings & { layers: Layer[] };
   dataFolder: string;
   /** The clock, which tests move. */
   now(): number;
@@ -18,7 +19,8 @@ export async function openCatalog(dataFolder: string, settings: CatalogSettings)
       cause,
     });
   });
-  return { db, settings, dataFolder, now: Date.now, state: new Map() };
+  const layers = chooseLayers(settings.layers, settings.conventions.preset);
+  return { db, settings: { ...settings, layers }, dataFolder, now: Date.now, state: new Map() };
 }
 
 export function closeCatalog(catalog: Catalog): void {

@@ -2,8 +2,10 @@ import { z } from "zod";
 import { accessSettings, teamSettings } from "./access/settings.ts";
 import { cleanupSettings } from "./cleanup/settings.ts";
 import { sensitivitySettings } from "./curation/propagation/settings.ts";
+import { conventionSettings } from "./health/conventions/settings.ts";
+import { costSettings } from "./health/cost/settings.ts";
 import { healthSettings } from "./health/settings.ts";
-import { layerSettings } from "./inventory/layers.ts";
+import { layerSettings } from "./inventory/layer-presets.ts";
 import { lineageSettings } from "./lineage/settings.ts";
 import { notificationSettings } from "./notifications/settings.ts";
 import { searchSettings } from "./search/settings.ts";
@@ -40,7 +42,9 @@ export const catalogSettings = z.strictObject({
   teams: teamSettings,
   access: accessSettings.prefault({}),
   notifications: notificationSettings.prefault({}),
-  layers: layerSettings,
+  layers: z.array(layerSettings).optional(),
+  conventions: conventionSettings,
+  cost: costSettings,
   cleanup: cleanupSettings,
   health: healthSettings,
   lineage: lineageSettings,

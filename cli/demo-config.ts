@@ -25,5 +25,7 @@ export const demoConfig = {
     },
   },
   teams: demoTeams,
+  conventions: { preset: "staging-core-marts" },
+  cost: { dailyLimitGiB: 4096 },
   sources: [{ name: "demo", type: "bigquery-export", path: "./export" }],
 };

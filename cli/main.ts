@@ -2,6 +2,7 @@
 import { Command, CommanderError } from "commander";
 import { HeliosError, messageOf } from "#catalog/model/errors.ts";
 import { version } from "../package.json";
+import * as check from "./commands/check.ts";
 import * as cleanup from "./commands/cleanup.ts";
 import * as crawl from "./commands/crawl.ts";
 import * as curation from "./commands/curation.ts";
@@ -37,6 +38,7 @@ const commands = [
   receive,
   curation,
   cleanup,
+  check,
   writeBack,
   exportCommand,
   doctor,

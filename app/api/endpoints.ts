@@ -1,6 +1,8 @@
 import { accessEndpoints } from "./access.ts";
 import { assetEndpoints } from "./assets.ts";
 import { cleanupEndpoints } from "./cleanup.ts";
+import { conventionEndpoints } from "./conventions.ts";
+import { costEndpoints } from "./cost.ts";
 import { crawlEndpoints } from "./crawls.ts";
 import { curationEndpoints } from "./curation.ts";
 import { declaredEndpoints } from "./declared.ts";
@@ -19,6 +21,8 @@ export const endpoints: Endpoint[] = [
   ...lineageEndpoints,
   ...usageEndpoints,
   ...cleanupEndpoints,
+  ...conventionEndpoints,
+  ...costEndpoints,
   ...crawlEndpoints,
   ...declaredEndpoints,
   ...accessEndpoints,

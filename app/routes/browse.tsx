@@ -50,7 +50,7 @@ export default function Browse() {
                         <AssetLink asset={{ ...row, kind: "dataset", shortName: row.dataset }} />
                         <LayerBadge layer={row.layer} />
                       </div>
-                      <p className="wrap-anywhere line-clamp-2 pl-5.5 text-muted">{row.description}</p>
+                      <p className="wrap-anywhere line-clamp-2 pl-5.5 text-muted">{row.summary}</p>
                     </>
                   ),
                 },

@@ -9,16 +9,18 @@ interface DayChartProps {
   format(value: number): string;
   /** Bars count what happened on each day; steps show a level that holds until it changes. */
   shape: "bars" | "steps";
+  /** Drawn as a line. Bars that pass it stand out. */
+  limit?: number;
 }
 
 const HEIGHT = 100;
 
 /** Plain SVG, so that it needs no script and follows the theme. */
-export function DayChart({ label, points, until, format, shape }: DayChartProps) {
+export function DayChart({ label, points, until, format, shape, limit }: DayChartProps) {
   const from = points[0]?.day ?? until;
   const x = (day: string) => (startOfDay(day) - startOfDay(from)) / DAY;
   const width = x(until) + 1;
-  const highest = Math.max(0, ...points.map(({ value }) => value));
+  const highest = Math.max(limit ?? 0, ...points.map(({ value }) => value));
   const y = (value: number) => HEIGHT - (value / (highest || 1)) * (HEIGHT - 2);
   const spans = points.map((point, index) => {
     const next = points[index + 1];
@@ -48,7 +50,13 @@ export function DayChart({ label, points, until, format, shape }: DayChartProps)
             width={end - start}
             height={HEIGHT - y(value)}
             shapeRendering={shape === "steps" ? "crispEdges" : undefined}
-            className={shape === "bars" ? "fill-sun hover:fill-accent" : "fill-sun/15 hover:fill-sun/40"}
+            className={
+              shape === "bars"
+                ? value > (limit ?? value)
+                  ? "fill-bad"
+                  : "fill-sun hover:fill-accent"
+                : "fill-sun/15 hover:fill-sun/40"
+            }
           >
             <title>{`${day}: ${format(value)}`}</title>
           </rect>
@@ -59,6 +67,14 @@ export function DayChart({ label, points, until, format, shape }: DayChartProps)
             vectorEffect="non-scaling-stroke"
             strokeWidth={2}
             className="pointer-events-none fill-none stroke-sun"
+          />
+        )}
+        {limit !== undefined && (
+          <path
+            d={`M0,${y(limit)}H${width}`}
+            vectorEffect="non-scaling-stroke"
+            strokeDasharray="4 3"
+            className="stroke-bad"
           />
         )}
       </svg>

@@ -6,6 +6,7 @@ import type { Caller } from "../access/caller.ts";
 import { visibleTo } from "../access/visibility.ts";
 import type { Catalog } from "../catalog.ts";
 import type { AssetStatus } from "../model/asset.ts";
+import { textOfMarkdown } from "../model/markdown-text.ts";
 import { filterParam, flagParam, pageParam } from "../model/validation.ts";
 import { layerOf } from "./layers.ts";
 import { readProfiles } from "./profiles.ts";
@@ -16,6 +17,9 @@ export const LISTED: AssetStatus[] = ["present", "unreachable", "declared"];
 const GONE: AssetStatus[] = ["missing", "out-of-scope"];
 
 const ROWS_PER_PAGE = 100;
+
+/** As much of a description as a row can show, as plain text. */
+const summaryOf = (description?: string | null) => textOfMarkdown(description?.slice(0, 400) ?? "");
 
 function totalOf(field: "asset_count" | "size_bytes", statuses: AssetStatus[], datasetId: SQL | number) {
   return sql<number>`(select total(${sql.raw(field)}) from ${datasetTotals} totals
@@ -84,6 +88,7 @@ export function browseDatasets(
     datasets: shown.map((row, index) => ({
       ...row,
       description: profiles[index]?.description ?? null,
+      summary: summaryOf(profiles[index]?.description),
       owners: profiles[index]?.owners ?? [],
     })),
   };
@@ -143,7 +148,7 @@ export function listDatasetContents(
     assets: readProfiles(
       catalog,
       ids.map(({ id }) => id),
-    ),
+    ).map((asset) => ({ ...asset, summary: summaryOf(asset.description) })),
   };
 }
 

@@ -1,51 +1,36 @@
-import { z } from "zod";
 import { type Catalog, stateOf } from "../catalog.ts";
+import { nodesOfAsset } from "../declared/nodes.ts";
 import type { Asset } from "../model/asset.ts";
 import { matchesAny } from "../model/patterns.ts";
+import type { Layer } from "./layer-presets.ts";
 
-const patterns = z.array(z.string().min(1)).default([]);
-
-const layer = z.strictObject({
-  name: z.string().min(1),
-  description: z.string().optional(),
-  datasets: patterns,
-  tables: patterns,
-});
-
-const named = (...words: string[]) => words.flatMap((word) => [word, `${word}_*`, `*_${word}`]);
-
-/** In the order that data flows. The default recognises the names that most warehouses use. */
-export const layerSettings = z.array(layer).prefault([
-  {
-    name: "raw",
-    description: "Data as it arrives",
-    datasets: named("raw", "src", "source", "landing", "bronze"),
-  },
-  { name: "staging", description: "Cleaned and renamed", datasets: named("staging", "stg", "silver") },
-  { name: "core", description: "The shared model of the business", datasets: named("core", "dwh") },
-  { name: "mart", description: "Ready for reports", datasets: named("mart", "marts", "gold", "reporting") },
-  {
-    name: "sandbox",
-    description: "Personal and temporary work",
-    datasets: named("sandbox", "scratch", "tmp", "temp", "playground"),
-  },
-]);
-
-const matchers = stateOf("layers", ({ settings }) =>
-  settings.layers.map(({ name, datasets, tables }) => ({
-    name,
-    hasDataset: matchesAny(datasets, { ignoreCase: true }),
-    hasTable: matchesAny(tables, { ignoreCase: true }),
+const matchers = stateOf("layer matchers", ({ settings }) =>
+  settings.layers.map((layer) => ({
+    layer,
+    hasDataset: matchesAny(layer.datasets, { ignoreCase: true }),
+    hasTable: matchesAny(layer.tables, { ignoreCase: true }),
+    hasFolder: matchesAny(
+      layer.folders.flatMap((folder) => [folder, `${folder}/*`]),
+      { ignoreCase: true },
+    ),
   })),
 );
 
-/** A table's own name decides before its dataset's, and the last match wins: `sandbox_core` is a sandbox. */
+/** The last layer that matches wins, so that `sandbox_core.stg_orders` is in the sandbox. */
+export function findLayer(catalog: Catalog, { dataset = "", table = "", folder = "" }): Layer | undefined {
+  return matchers(catalog).findLast(
+    (it) => it.hasDataset(dataset) || it.hasTable(table) || it.hasFolder(folder),
+  )?.layer;
+}
+
 export function layerOf(
   catalog: Catalog,
-  asset: Pick<Asset, "kind" | "dataset" | "shortName">,
+  { id, kind, dataset, shortName }: Pick<Asset, "id" | "kind" | "dataset" | "shortName">,
 ): string | null {
-  const layers = matchers(catalog);
-  const byTable =
-    asset.kind === "dataset" ? undefined : layers.findLast((it) => it.hasTable(asset.shortName));
-  return (byTable ?? layers.findLast((it) => it.hasDataset(asset.dataset)))?.name ?? null;
+  if (kind === "dashboard") return null;
+  const place =
+    kind === "dataset"
+      ? { dataset }
+      : { dataset, table: shortName, folder: nodesOfAsset(catalog, id)[0]?.folder };
+  return findLayer(catalog, place)?.name ?? null;
 }

@@ -176,6 +176,46 @@ CREATE INDEX `verdicts_dataset` ON `verdicts` (`dataset_id`,`cost`);--> statemen
 CREATE INDEX `verdicts_group` ON `verdicts` (`group_kind`,`group_id`) WHERE group_kind is not null;--> statement-breakpoint
 CREATE INDEX `verdicts_refreshed` ON `verdicts` (`cost`) WHERE only_refreshed;--> statement-breakpoint
 CREATE INDEX `verdicts_expiring` ON `verdicts` (`expires_at`) WHERE expires_at is not null;--> statement-breakpoint
+CREATE TABLE `convention_findings` (
+	`key` text PRIMARY KEY NOT NULL,
+	`rule` text NOT NULL,
+	`severity` text NOT NULL,
+	`subject` text NOT NULL,
+	`asset_id` integer,
+	`dataset_id` integer,
+	`other_dataset_id` integer,
+	`file` text,
+	`message` text NOT NULL,
+	`since` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE INDEX `convention_findings_rule` ON `convention_findings` (`rule`,`subject`);--> statement-breakpoint
+CREATE TABLE `waivers` (
+	`key` text PRIMARY KEY NOT NULL,
+	`reason` text NOT NULL,
+	`by` text NOT NULL,
+	`at` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `cost_advice` (
+	`asset_id` integer NOT NULL,
+	`kind` text NOT NULL,
+	`column` text,
+	`runs` integer NOT NULL,
+	`cost` real NOT NULL,
+	`saving` real NOT NULL,
+	`ddl` text NOT NULL,
+	`query_ids` text NOT NULL,
+	PRIMARY KEY(`asset_id`, `kind`)
+);
+--> statement-breakpoint
+CREATE TABLE `spend` (
+	`day` text NOT NULL,
+	`account` text NOT NULL,
+	`bytes` integer NOT NULL,
+	PRIMARY KEY(`day`, `account`)
+);
+--> statement-breakpoint
 CREATE TABLE `crawl_runs` (
 	`id` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
 	`source` text NOT NULL,

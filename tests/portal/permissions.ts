@@ -46,6 +46,19 @@ export const PERMISSIONS = {
   ...each("reader", "GET /drift", "GET /assets/{name}/declarations"),
   "PUT /sources/{source}/artifacts/{file}": ["steward", {}],
 
+  // Conventions and cost
+  ...each(
+    "reader",
+    "page health.conventions",
+    "page health.cost",
+    "GET /conventions",
+    "GET /cost",
+    "GET /cost/advice",
+  ),
+  "PUT /conventions/{key}/waiver": ["steward", { reason: "Agreed" }],
+  "DELETE /conventions/{key}/waiver": ["steward"],
+  "form health.conventions": ["steward", { key: "none" }],
+
   // Search, lineage and usage
   "GET /search": ["reader", "?q=orders"],
   "GET /search/unanswered": ["steward"],

@@ -20,7 +20,7 @@ import { KINDS } from "../asset/kinds.tsx";
 const stored = (asset: AssetProfile, value: number | null, format: (value: number) => string) =>
   value === null || asset.kind === "view" ? <Unknown /> : format(value);
 
-const COLUMNS: TableColumn<AssetProfile>[] = [
+const COLUMNS: TableColumn<AssetProfile & { summary: string }>[] = [
   {
     header: "Name",
     sort: "name",
@@ -31,7 +31,7 @@ const COLUMNS: TableColumn<AssetProfile>[] = [
           <AssetLink short asset={asset} />
           <TrustBadges asset={asset} />
         </div>
-        <p className="wrap-anywhere line-clamp-1 pl-5.5 text-muted">{asset.description}</p>
+        <p className="wrap-anywhere line-clamp-1 pl-5.5 text-muted">{asset.summary}</p>
       </>
     ),
   },

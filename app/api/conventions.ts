@@ -1,0 +1,30 @@
+import {
+  findingsQuery,
+  listFindings,
+  waiveFinding,
+  waiverInput,
+} from "#catalog/health/conventions/findings.ts";
+import { endpoint } from "./endpoint.ts";
+
+export const conventionEndpoints = [
+  endpoint({
+    method: "get",
+    path: "/conventions",
+    summary: "Where the warehouse or its code breaks the chosen conventions",
+    query: findingsQuery,
+    handle: ({ catalog, caller, query }) => listFindings(catalog, caller, query),
+  }),
+  endpoint({
+    method: "put",
+    path: "/conventions/{key}/waiver",
+    summary: "Waive a finding, with a reason",
+    body: waiverInput,
+    handle: ({ catalog, caller, params, body }) => waiveFinding(catalog, caller, params.key, body.reason),
+  }),
+  endpoint({
+    method: "delete",
+    path: "/conventions/{key}/waiver",
+    summary: "Withdraw a waiver",
+    handle: ({ catalog, caller, params }) => waiveFinding(catalog, caller, params.key, null),
+  }),
+];

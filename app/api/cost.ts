@@ -1,0 +1,18 @@
+import { listCostAdvice } from "#catalog/health/cost/advice.ts";
+import { readSpend } from "#catalog/health/cost/spend.ts";
+import { endpoint } from "./endpoint.ts";
+
+export const costEndpoints = [
+  endpoint({
+    method: "get",
+    path: "/cost",
+    summary: "Bytes billed each day against the limit, and the caller's own share",
+    handle: ({ catalog, caller }) => readSpend(catalog, caller),
+  }),
+  endpoint({
+    method: "get",
+    path: "/cost/advice",
+    summary: "Tables that would be cheaper to query if partitioned, clustered, filtered or merged",
+    handle: ({ catalog, caller }) => ({ items: listCostAdvice(catalog, caller) }),
+  }),
+];

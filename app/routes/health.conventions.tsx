@@ -1,0 +1,101 @@
+import { Link, useLoaderData, useSearchParams } from "@remix-run/react";
+import clsx from "clsx";
+import { CircleCheck, Ruler } from "lucide-react";
+import { z } from "zod";
+import {
+  findingsQuery,
+  listFindings,
+  waiveFinding,
+  waiverInput,
+} from "#catalog/health/conventions/findings.ts";
+import { RULES } from "#catalog/health/conventions/rule-book.ts";
+import { countOf, formatNumber } from "#catalog/model/format.ts";
+import { FindingRow } from "../features/conventions/finding-row.tsx";
+import { withParams } from "../paths.ts";
+import { formAction, pageLoader } from "../route.server.ts";
+import { ButtonLink } from "../ui/button.tsx";
+import { EmptyState } from "../ui/empty-state.tsx";
+import { Card } from "../ui/layout.tsx";
+import { Pagination } from "../ui/pagination.tsx";
+
+export const loader = pageLoader(({ catalog, caller, query }) =>
+  listFindings(catalog, caller, query(findingsQuery)),
+);
+
+export const action = formAction(async ({ catalog, caller, form }) => {
+  const { key, reason = null } = form(waiverInput.partial().extend({ key: z.string() }));
+  await waiveFinding(catalog, caller, key, reason);
+  return null;
+});
+
+export default function Conventions() {
+  const { preset, rules, items, total, pageCount } = useLoaderData<typeof loader>();
+  const [params] = useSearchParams();
+  const showsWaived = params.get("waived") === "true";
+  const waivedCount = rules.reduce((sum, { waived }) => sum + waived, 0);
+  if (!preset) {
+    return (
+      <Card>
+        <EmptyState icon={Ruler} title="No conventions are chosen">
+          Set <code>conventions.preset</code> in the configuration, and each crawl will check layers, names,
+          documentation and tests against it.
+        </EmptyState>
+      </Card>
+    );
+  }
+
+  const choice = (rule: string | null, label: string, count: number) => (
+    <Link
+      key={rule}
+      to={withParams(params, { rule, page: null })}
+      aria-current={params.get("rule") === rule ? "page" : undefined}
+      className={clsx(
+        "flex justify-between gap-3 rounded-md px-2 py-1.5",
+        params.get("rule") === rule ? "bg-accent-soft font-medium text-accent" : "hover:bg-sunken",
+      )}
+    >
+      {label} <span className="text-muted text-xs tabular-nums">{formatNumber(count)}</span>
+    </Link>
+  );
+  const counts = rules
+    .map(({ rule, open, waived }) => ({ rule, count: showsWaived ? waived : open }))
+    .filter(({ count }) => count > 0);
+
+  return (
+    <div className="grid items-start gap-5 lg:grid-cols-[17rem_minmax(0,1fr)]">
+      <nav aria-label="Rules" className="text-[13px] max-lg:order-last">
+        {choice(
+          null,
+          "All rules",
+          counts.reduce((sum, { count }) => sum + count, 0),
+        )}
+        {counts.map(({ rule, count }) => choice(rule, RULES[rule][1], count))}
+      </nav>
+      <Card
+        flush
+        title={countOf(total, showsWaived ? "waived finding" : "finding")}
+        description={`Against the ${preset} preset, by what really reads what as well as by what is declared.`}
+        actions={
+          (showsWaived || waivedCount > 0) && (
+            <ButtonLink variant="quiet" to={withParams("", { waived: !showsWaived })}>
+              {showsWaived ? "Show open findings" : `Show ${formatNumber(waivedCount)} waived`}
+            </ButtonLink>
+          )
+        }
+      >
+        {items.length > 0 ? (
+          <ul className="divide-y">
+            {items.map((finding) => (
+              <FindingRow key={finding.key} finding={finding} />
+            ))}
+          </ul>
+        ) : (
+          <EmptyState icon={CircleCheck} title="Nothing to show">
+            The rules run again after each crawl.
+          </EmptyState>
+        )}
+        <Pagination pageCount={pageCount} />
+      </Card>
+    </div>
+  );
+}

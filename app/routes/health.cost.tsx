@@ -1,0 +1,108 @@
+import { useLoaderData } from "@remix-run/react";
+import { Coins } from "lucide-react";
+import { listCostAdvice } from "#catalog/health/cost/advice.ts";
+import { readSpend } from "#catalog/health/cost/spend.ts";
+import { countOf, formatBytes, formatMoney } from "#catalog/model/format.ts";
+import { AdviceRow } from "../features/cost/advice-row.tsx";
+import { pageLoader } from "../route.server.ts";
+import { DayChart } from "../ui/day-chart.tsx";
+import { EmptyState } from "../ui/empty-state.tsx";
+import { Card, Stat, StatRow } from "../ui/layout.tsx";
+import { Table } from "../ui/table.tsx";
+
+export const loader = pageLoader(({ catalog, caller }) => ({
+  ...readSpend(catalog, caller),
+  advice: listCostAdvice(catalog, caller),
+}));
+
+export default function Cost() {
+  const { currency, days, limitBytes, total, own, spenders, advice } = useLoaderData<typeof loader>();
+  const lastDay = days.at(-1);
+  const shareOf = (bytes: number) => `${(total.bytes ? (100 * bytes) / total.bytes : 0).toFixed(1)}%`;
+  if (!lastDay) {
+    return (
+      <Card>
+        <EmptyState icon={Coins} title="No job log has been read">
+          Spend and advice come from the job log. <code>helios doctor</code> says which role the crawler
+          lacks.
+        </EmptyState>
+      </Card>
+    );
+  }
+  return (
+    <div className="grid items-start gap-4 lg:grid-cols-[minmax(0,1fr)_24rem]">
+      <div className="min-w-0 space-y-4">
+        <Card title="Bytes billed each day">
+          <div className="space-y-4">
+            <StatRow>
+              <Stat label="Last 30 days" note={`${formatMoney(total.cost, currency)} on demand`}>
+                {formatBytes(total.bytes)}
+              </Stat>
+              {own && (
+                <Stat
+                  label="Your share"
+                  note={`${formatBytes(own.bytes)}, ${formatMoney(own.cost, currency)}`}
+                >
+                  {shareOf(own.bytes)}
+                </Stat>
+              )}
+              <Stat
+                label="Daily limit"
+                note={
+                  limitBytes &&
+                  `passed on ${countOf(days.filter(({ bytes }) => bytes > limitBytes).length, "day")} of ${days.length}`
+                }
+              >
+                {limitBytes ? formatBytes(limitBytes) : "None set"}
+              </Stat>
+            </StatRow>
+            <DayChart
+              shape="bars"
+              label="Bytes billed each day"
+              points={days.map(({ day, bytes }) => ({ day, value: bytes }))}
+              until={lastDay.day}
+              format={formatBytes}
+              limit={limitBytes ?? undefined}
+            />
+          </div>
+        </Card>
+        <Card
+          flush
+          title="Advice"
+          description="From the last 30 days' queries. Savings are estimates: the log does not show how much a filter leaves out."
+        >
+          {advice.length > 0 ? (
+            <ul className="divide-y">
+              {advice.map((it) => (
+                <AdviceRow key={it.asset.name + it.kind} advice={it} currency={currency} />
+              ))}
+            </ul>
+          ) : (
+            <EmptyState icon={Coins} title="No advice">
+              No large table is queried in a way that partitioning or clustering would make noticeably
+              cheaper.
+            </EmptyState>
+          )}
+        </Card>
+      </div>
+      {spenders && (
+        <Card flush title="Who scans the most" description="In the last 30 days. Only stewards see this.">
+          <Table
+            label="Spenders"
+            rows={spenders}
+            rowKey={({ account }) => account}
+            columns={[
+              {
+                header: "Account",
+                className: "wrap-anywhere",
+                cell: ({ account }) => account || "BigQuery itself",
+              },
+              { header: "Share", numeric: true, cell: ({ bytes }) => shareOf(bytes) },
+              { header: "Cost", numeric: true, cell: ({ cost }) => formatMoney(cost, currency) },
+            ]}
+          />
+        </Card>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,97 @@
+import { and, desc, eq, gt, gte, inArray } from "drizzle-orm";
+import { inList } from "#db/queries.ts";
+import { costAdvice } from "#db/schema/cost.ts";
+import { assets } from "#db/schema/inventory.ts";
+import { usageQueries, usageTotals } from "#db/schema/usage.ts";
+import { write } from "#db/write.ts";
+import type { Caller } from "../../access/caller.ts";
+import { isShutOut, visibleTo } from "../../access/visibility.ts";
+import type { Catalog } from "../../catalog.ts";
+import { locationOf } from "../../cleanup/evidence.ts";
+import { ratesIn, scanCost } from "../../cleanup/verdicts/cost.ts";
+import { assetFields, crawledColumns, crawledFacts } from "../../inventory/assets.ts";
+import { summariseShards } from "../../inventory/shards.ts";
+import type { Asset } from "../../model/asset.ts";
+import { adviseOnFamily, adviseOnTable, bytesOf, SHARE_SAVED } from "./advise.ts";
+import { scansOf } from "./scans.ts";
+
+const TABLES_WEIGHED = 1_000;
+const ADVICE_SHOWN = 100;
+const QUERIES_SHOWN = 3;
+/** A month, in the configured currency. */
+const LEAST_SAVING = 0.5;
+
+function adviceOn(catalog: Catalog, asset: Asset): (typeof costAdvice.$inferInsert)[] {
+  const [columns, scans] = [crawledColumns(catalog, asset.id), scansOf(catalog, asset.id)];
+  const shards = summariseShards(catalog, asset);
+  const found = shards
+    ? adviseOnFamily(asset, shards.wildcardWorks ? shards.newest.suffix : "", columns, scans)
+    : adviseOnTable(asset, crawledFacts(catalog, asset.id), columns, scans);
+  const rates = ratesIn(catalog.settings.cleanup, locationOf(catalog, asset));
+
+  return found.flatMap(({ scans, ...advice }) => {
+    const cost = scanCost(bytesOf(scans), rates);
+    const saving = cost * SHARE_SAVED[advice.kind];
+    if (saving < LEAST_SAVING && advice.kind !== "merge-shards") return [];
+    const dearest = scans.toSorted((a, b) => b.bytes - a.bytes).map(({ queryId }) => queryId);
+    const runs = scans.reduce((sum, scan) => sum + scan.runs, 0);
+    return {
+      ...advice,
+      assetId: asset.id,
+      runs,
+      cost,
+      saving,
+      queryIds: [...new Set(dearest)].slice(0, QUERIES_SHOWN),
+    };
+  });
+}
+
+/** Looks at the largest tables that were read lately. Call it once usage is up to date. */
+export async function updateCostAdvice(catalog: Catalog): Promise<void> {
+  const { db } = catalog;
+  const large = db
+    .select(assetFields)
+    .from(usageTotals)
+    .innerJoin(assets, eq(assets.id, usageTotals.assetId))
+    .where(
+      and(
+        gt(usageTotals.reads, 0),
+        eq(assets.status, "present"),
+        inArray(assets.kind, ["table", "family"]),
+        gte(assets.sizeBytes, catalog.settings.cost.largeTableGiB * 2 ** 30),
+      ),
+    )
+    .orderBy(desc(assets.sizeBytes))
+    .limit(TABLES_WEIGHED)
+    .all();
+  const rows = large.flatMap((asset) => adviceOn(catalog, asset));
+  await write(db, () => {
+    db.delete(costAdvice).run();
+    for (const row of rows) db.insert(costAdvice).values(row).run();
+  });
+}
+
+/** The largest saving first. */
+export function listCostAdvice(catalog: Catalog, caller: Caller) {
+  const { db } = catalog;
+  const { name, kind, dataset, shortName, sizeBytes, shardCount } = assets;
+  // A query may name any table, so its text is only for those from whom none is hidden.
+  const showsQueries = !isShutOut(catalog, caller);
+  const textsOf = (ids: number[]) =>
+    db.select({ sql: usageQueries.sql }).from(usageQueries).where(inList(usageQueries.id, ids)).all();
+  return db
+    .select({ advice: costAdvice, asset: { name, kind, dataset, shortName, sizeBytes, shardCount } })
+    .from(costAdvice)
+    .innerJoin(assets, eq(assets.id, costAdvice.assetId))
+    .where(visibleTo(catalog, caller))
+    .orderBy(desc(costAdvice.saving), desc(costAdvice.cost))
+    .limit(ADVICE_SHOWN)
+    .all()
+    .map(({ advice: { assetId, queryIds, saving, ...advice }, asset }) => ({
+      ...advice,
+      asset,
+      estimatedSaving: saving,
+      assumedShare: SHARE_SAVED[advice.kind],
+      queries: showsQueries ? textsOf(queryIds).map(({ sql }) => sql) : [],
+    }));
+}

@@ -1,0 +1,82 @@
+import { and, desc, eq, gte, sql } from "drizzle-orm";
+import { params } from "#db/queries.ts";
+import { spend } from "#db/schema/cost.ts";
+import { write } from "#db/write.ts";
+import { type Caller, hasRole } from "../../access/caller.ts";
+import type { Catalog } from "../../catalog.ts";
+import { ratesIn, scanCost } from "../../cleanup/verdicts/cost.ts";
+import { DAY, dayOf, startOfDay } from "../../model/time.ts";
+import { readCoverage } from "../../usage/coverage.ts";
+import { daysAgo, RECENT_DAYS } from "../../usage/totals.ts";
+
+const DAYS_KEPT = 90;
+const SPENDERS_SHOWN = 10;
+
+const firstOfLast = (catalog: Catalog, days: number) => dayOf(daysAgo(catalog, days - 1));
+
+/** Audit logs are left out: they repeat the jobs of the other logs, or are jobs that others pay for. */
+export async function updateSpend(catalog: Catalog): Promise<void> {
+  const { db } = catalog;
+  const rows = db.all<typeof spend.$inferSelect>(sql`
+    select day, account, sum(bytes_billed) as bytes
+    from usage_days
+    cross join usage_activity on day_id = usage_days.id
+    cross join usage_readers on usage_readers.id = reader_id
+    where day >= ${firstOfLast(catalog, DAYS_KEPT)} and log <> 'audit' and bytes_billed > 0
+    group by day, account`);
+  const add = db
+    .insert(spend)
+    .values(params("day", "account", "bytes"))
+    .prepare();
+  await write(db, () => {
+    db.delete(spend).run();
+    for (const row of rows) add.run(row);
+  });
+}
+
+/** Bytes billed on each day that the log reaches, oldest first: everyone's, or one account's. */
+export function dailySpend(catalog: Catalog, dayCount: number, account?: string) {
+  const from = firstOfLast(catalog, Math.min(dayCount, DAYS_KEPT));
+  const totals = catalog.db
+    .select({ day: spend.day, bytes: sql<number>`sum(${spend.bytes})` })
+    .from(spend)
+    .where(and(gte(spend.day, from), account === undefined ? undefined : eq(spend.account, account)))
+    .groupBy(spend.day)
+    .all();
+  const bytesOn = new Map(totals.map(({ day, bytes }) => [day, bytes]));
+  const spans = readCoverage(catalog);
+
+  const days = [];
+  for (let start = startOfDay(from); start <= catalog.now(); start += DAY) {
+    const day = dayOf(start);
+    if (spans.some((span) => span.from < start + DAY && span.to > start))
+      days.push({ day, bytes: bytesOn.get(day) ?? 0 });
+  }
+  const { dailyLimitGiB } = catalog.settings.cost;
+  return { limitBytes: dailyLimitGiB === undefined ? null : dailyLimitGiB * 2 ** 30, days };
+}
+
+/** Everyone sees the total and their own share. Only stewards see other people's. */
+export function readSpend(catalog: Catalog, caller: Caller) {
+  const rates = ratesIn(catalog.settings.cleanup);
+  const recent = (account?: string) =>
+    dailySpend(catalog, RECENT_DAYS, account).days.reduce((sum, { bytes }) => sum + bytes, 0);
+  const priced = (bytes: number) => ({ bytes, cost: scanCost(bytes, rates) });
+  const bytes = sql<number>`sum(${spend.bytes})`;
+  const spenders = catalog.db
+    .select({ account: spend.account, bytes })
+    .from(spend)
+    .where(gte(spend.day, firstOfLast(catalog, RECENT_DAYS)))
+    .groupBy(spend.account)
+    .orderBy(desc(bytes))
+    .limit(SPENDERS_SHOWN);
+  return {
+    currency: catalog.settings.cleanup.prices.currency,
+    ...dailySpend(catalog, DAYS_KEPT),
+    total: priced(recent()),
+    own: caller.id.includes("@") ? priced(recent(caller.id)) : null,
+    spenders: hasRole(caller, "steward")
+      ? spenders.all().map(({ account, bytes }) => ({ account, ...priced(bytes) }))
+      : null,
+  };
+}

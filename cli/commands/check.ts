@@ -1,0 +1,51 @@
+import type { Command } from "commander";
+import { EXIT, type GlobalOptions } from "../options.ts";
+import { printResult } from "../output.ts";
+
+export function register(program: Command): void {
+  program
+    .command("check")
+    .description("list convention and drift findings as of the last crawl; exit 1 if any is an error")
+    .action((_, command: Command) => run(command.optsWithGlobals()));
+}
+
+async function run(options: GlobalOptions): Promise<void> {
+  const { withCatalog } = await import("../workspace.ts");
+  const { ADMINISTRATOR } = await import("#catalog/access/caller.ts");
+  const { listDrift } = await import("#catalog/declared/drift/findings.ts");
+  const { listFindings } = await import("#catalog/health/conventions/findings.ts");
+  const { updateConventions } = await import("#catalog/health/conventions/update.ts");
+  const { countOf } = await import("#catalog/model/format.ts");
+
+  const findings = await withCatalog(options, async (catalog) => {
+    // The settings and descriptions may have changed since the crawl.
+    await updateConventions(catalog);
+    const conventions = listFindings(catalog, ADMINISTRATOR, { waived: false, page: 1 }, -1).items;
+    const drift = listDrift(catalog, ADMINISTRATOR).map((it) => ({
+      ...it,
+      rule: `drift-${it.kind}`,
+      subject: it.asset.name,
+    }));
+    return [...conventions, ...drift]
+      .map(({ severity, rule, subject, file, message, advice }) => ({
+        severity,
+        rule,
+        subject,
+        file,
+        message,
+        advice,
+      }))
+      .sort((a, b) => b.severity.localeCompare(a.severity));
+  });
+
+  const errors = findings.filter(({ severity }) => severity === "error").length;
+  const warnings = findings.length - errors;
+  printResult(options, { errors, warnings, findings }, () => [
+    ...findings.flatMap(({ severity, rule, subject, file, message, advice }) => [
+      `${severity} ${rule}: ${subject}${file ? ` (${file})` : ""}`,
+      `  ${message} ${advice}`,
+    ]),
+    `${countOf(errors, "error")}, ${countOf(warnings, "warning")}.`,
+  ]);
+  if (errors > 0) process.exitCode = EXIT.failed;
+}
