@@ -114,6 +114,14 @@ describe("need spreads upstream", () => {
     ]);
   });
 
+  test("a table that is read through a linked dataset is used", async () => {
+    const linkedDatasetSource = { sourceDataset: { projectId: "123456", datasetId: "shop" } };
+    const datasets = [datasetResource("acme.shop"), datasetResource("acme.mirror", { linkedDatasetSource })];
+    const jobs = [job("SELECT id FROM acme.mirror.a", { reads: ["mirror.a"] })];
+    const { verdicts } = await cleanupUnderTest([...chain, old("acme.mirror.a")], jobs, { datasets });
+    expect(verdicts("shop.a", "shop.b")).toEqual(["used", "unused"]);
+  });
+
   test("certifying, holding or keeping protects an asset and its sources at once", async () => {
     const { catalog, standing, decide } = await cleanupUnderTest(chain, builds);
     const expectProtected = (protection) => {

@@ -14,6 +14,7 @@ import { dayNumber, withHistories } from "../log-history.ts";
 import { type Observation, observer } from "../observation.ts";
 import { ratesIn, scanCost, storageCost } from "./cost.ts";
 import type { Subject } from "./judge.ts";
+import { linkedTables } from "./linked-tables.ts";
 import { weighReads } from "./weigh-reads.ts";
 
 /** A subject, with the figures that are stored beside its verdict. */
@@ -110,6 +111,7 @@ export function gatherDossiers(catalog: Catalog): Map<number, Dossier> {
 
   for (const { from, to } of viewDependencies(catalog))
     links.push({ child: to, parent: from, ground: "has-view" });
+  for (const link of linkedTables(catalog, datasets)) links.push({ ...link, ground: "has-view" });
   for (const { child, parent, ground } of links) {
     if (child !== parent && judged.has(parent)) dossiers.get(child)?.needs.push({ parent, ground });
   }
