@@ -6,8 +6,10 @@ import { type Catalog, closeCatalog, openCatalog } from "#catalog/catalog.ts";
 import { lastFinishedRun } from "#catalog/crawls/runs.ts";
 import { startReminding } from "#catalog/curation/deprecation-notices.ts";
 import { followRestrictions } from "#catalog/curation/propagation/premises.ts";
+import { watchHealth } from "#catalog/health/watch.ts";
 import { startSending } from "#catalog/notifications/sending/sender.ts";
 import { startSearchUpkeep } from "#catalog/search/update-index.ts";
+import { reportReaders } from "#crawler/report-readers.ts";
 import { Scheduler } from "#crawler/scheduler.ts";
 import { packageFile } from "#db/package-file.ts";
 import { type Config, loadConfig } from "./config.ts";
@@ -46,6 +48,7 @@ export async function serve(options: Options): Promise<void> {
   const portal = await startPortal({
     catalog,
     sources: scheduler,
+    readers: reportReaders,
     server,
     buildFolder: packageFile("build/portal"),
     adminToken: process.env.HELIOS_ADMIN_TOKEN,
@@ -54,6 +57,7 @@ export async function serve(options: Options): Promise<void> {
   const outbox = startSending(catalog, { portalUrl: portal.publicUrl, logger });
   const stopReminding = startReminding(catalog, (err) => logger.warn({ err }, "reminders failed"));
   const stopSearchUpkeep = startSearchUpkeep(catalog, (message) => logger.warn(message));
+  const stopWatching = watchHealth(catalog, config.sources, (err) => logger.warn({ err }, "alerts failed"));
   try {
     const addresses = [`  Portal:         ${portal.url}`];
     if (portal.publicUrl !== portal.url) addresses.push(`  Public address: ${portal.publicUrl}`);
@@ -74,7 +78,7 @@ export async function serve(options: Options): Promise<void> {
     await stopped;
   } finally {
     stopReminding();
-    await Promise.all([portal.close(), scheduler.stop(), stopSearchUpkeep(), outbox.stop()]);
+    await Promise.all([portal.close(), scheduler.stop(), stopSearchUpkeep(), stopWatching(), outbox.stop()]);
     closeCatalog(catalog);
   }
 }

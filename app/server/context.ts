@@ -2,12 +2,14 @@ import type { Logger } from "pino";
 import type { Caller } from "#catalog/access/caller.ts";
 import type { Catalog } from "#catalog/catalog.ts";
 import type { SourceControls } from "#catalog/crawls/sources.ts";
+import type { ReportReaders } from "#catalog/model/lineage-event.ts";
 import type { ServerSettings } from "./settings.ts";
 
 /** What the command line hands the portal. */
 export interface PortalParts {
   catalog: Catalog;
   sources: SourceControls;
+  readers: ReportReaders;
   server: ServerSettings;
   logger: Logger;
 }

@@ -3,6 +3,7 @@ import { bigquery } from "./bigquery/index.ts";
 import { bigqueryExport } from "./bigquery-export/index.ts";
 import { dagster } from "./dagster/index.ts";
 import { dbt } from "./dbt/index.ts";
+import { greatExpectations } from "./great-expectations/index.ts";
 import { tableau } from "./tableau/index.ts";
 
-export const sourceTypes: SourceType[] = [bigquery, bigqueryExport, dbt, dagster, tableau];
+export const sourceTypes: SourceType[] = [bigquery, bigqueryExport, dbt, dagster, tableau, greatExpectations];

@@ -375,6 +375,26 @@ CREATE TABLE `terms` (
 );
 --> statement-breakpoint
 CREATE INDEX `terms_order` ON `terms` (`removed`,`sort_key`);--> statement-breakpoint
+CREATE TABLE `alerts` (
+	`id` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
+	`signal` text NOT NULL,
+	`key` text NOT NULL,
+	`severity` text NOT NULL,
+	`node` integer,
+	`places` text NOT NULL,
+	`title` text NOT NULL,
+	`detail` text NOT NULL,
+	`since` integer NOT NULL,
+	`resolved_at` integer,
+	`told` text NOT NULL,
+	`told_at` integer
+);
+--> statement-breakpoint
+CREATE INDEX `alerts_key` ON `alerts` (`signal`,`key`,`id`);--> statement-breakpoint
+CREATE INDEX `alerts_state` ON `alerts` (`resolved_at`,`signal`,`severity`,`places`);--> statement-breakpoint
+CREATE INDEX `alerts_node` ON `alerts` (`node`,`resolved_at`);--> statement-breakpoint
+CREATE INDEX `alerts_told` ON `alerts` (`told`,`resolved_at`);--> statement-breakpoint
+CREATE INDEX `alerts_told_at` ON `alerts` (`told_at`);--> statement-breakpoint
 CREATE TABLE `freshness_limits` (
 	`name_id` integer NOT NULL,
 	`source` text NOT NULL,
@@ -408,17 +428,25 @@ CREATE TABLE `pipeline_runs` (
 	`key` text NOT NULL,
 	`job_id` integer NOT NULL,
 	`parent_key` text,
+	`first_at` integer NOT NULL,
 	`started_at` integer,
 	`restarted_at` integer,
 	`attempt` integer NOT NULL,
 	`reported` text NOT NULL,
 	`outcome` text NOT NULL,
-	`at` integer NOT NULL
+	`at` integer NOT NULL,
+	`details_hash` text
 );
 --> statement-breakpoint
+CREATE INDEX `pipeline_runs_failed` ON `pipeline_runs` (`job_id`) WHERE outcome = 'failed';--> statement-breakpoint
 CREATE UNIQUE INDEX `pipeline_runs_key` ON `pipeline_runs` (`source`,`key`);--> statement-breakpoint
 CREATE INDEX `pipeline_runs_job` ON `pipeline_runs` (`job_id`,`at`,`key`);--> statement-breakpoint
 CREATE INDEX `pipeline_runs_parent` ON `pipeline_runs` (`source`,`parent_key`) WHERE parent_key is not null;--> statement-breakpoint
+CREATE TABLE `run_details` (
+	`hash` text PRIMARY KEY NOT NULL,
+	`details` text NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE `run_tables` (
 	`run_id` integer NOT NULL,
 	`role` text NOT NULL,

@@ -57,6 +57,8 @@ export const pipelineRuns = sqliteTable(
     key: text().notNull(),
     jobId: integer().notNull(),
     parentKey: text(),
+    /** Of the earliest report, which need not be the start. */
+    firstAt: integer().notNull(),
     startedAt: integer(),
     /** The latest start, which is a retry's where it differs from the first. */
     restartedAt: integer(),
@@ -65,13 +67,21 @@ export const pipelineRuns = sqliteTable(
     reported: text({ mode: "json" }).$type<Record<string, number>>().notNull(),
     outcome: text({ enum: ["running", "succeeded", "aborted", "failed"] }).notNull(),
     at: integer().notNull(),
+    detailsHash: text(),
   },
   (table) => [
+    index("pipeline_runs_failed").on(table.jobId).where(sql`outcome = 'failed'`),
     uniqueIndex("pipeline_runs_key").on(table.source, table.key),
     index("pipeline_runs_job").on(table.jobId, table.at, table.key),
     index("pipeline_runs_parent").on(table.source, table.parentKey).where(sql`parent_key is not null`),
   ],
 );
+
+/** Column lineage and SQL by content, so that a job's runs store theirs once. */
+export const runDetails = sqliteTable("run_details", {
+  hash: text().primaryKey(),
+  details: text({ mode: "json" }).notNull(),
+});
 
 export const runTables = sqliteTable(
   "run_tables",
@@ -107,4 +117,34 @@ export const freshnessLimits = sqliteTable(
     errorAfter: integer(),
   },
   (table) => [primaryKey({ columns: [table.nameId, table.source] })],
+);
+
+export const alerts = sqliteTable(
+  "alerts",
+  {
+    id: integer().primaryKey({ autoIncrement: true }),
+    signal: text({ enum: ["crawls", "freshness", "volume", "tests", "runs", "drift", "spend"] }).notNull(),
+    /** The same for as long as it is the same trouble. */
+    key: text().notNull(),
+    severity: text({ enum: ["amber", "red"] }).notNull(),
+    /** The asset, or the name outside the catalog, that it is about; see `lineage_nodes`. */
+    node: integer(),
+    /** JSON: the datasets that its words tell of, or `null` where they may tell of any. */
+    places: text().notNull(),
+    title: text().notNull(),
+    detail: text().notNull(),
+    /** When the trouble began, which may be before Helios noticed. */
+    since: integer().notNull(),
+    resolvedAt: integer(),
+    /** What its owners have last been told, and when. */
+    told: text({ enum: ["nothing", "opened", "resolved"] }).notNull(),
+    toldAt: integer(),
+  },
+  (table) => [
+    index("alerts_key").on(table.signal, table.key, table.id),
+    index("alerts_state").on(table.resolvedAt, table.signal, table.severity, table.places),
+    index("alerts_node").on(table.node, table.resolvedAt),
+    index("alerts_told").on(table.told, table.resolvedAt),
+    index("alerts_told_at").on(table.toldAt),
+  ],
 );

@@ -75,6 +75,15 @@ export const PERMISSIONS = {
   ...each("reader", "page assets.$name.usage", "GET /assets/{name}/usage", "GET /usage/most-used"),
   "GET /usage/coverage": ["steward"],
 
+  // Health
+  ...each(
+    "reader",
+    "page health",
+    "page health._index",
+    "page health.pipelines",
+    "page assets.$name.quality",
+  ),
+
   // Curation
   ...each("reader", "page announcements", "page bulk-edit", "page stewardship", "page owners.$owner"),
   ...each(

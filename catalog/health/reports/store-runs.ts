@@ -6,9 +6,18 @@ import { identifyName } from "../../lineage/names.ts";
 import type { RunOutcome, RunReport } from "../../model/health.ts";
 
 type Stored = typeof pipelineRuns.$inferSelect;
-type Progress = Omit<Stored, "id" | "source" | "key" | "jobId">;
+type Progress = Omit<Stored, "id" | "source" | "key" | "jobId" | "detailsHash">;
 
-const PROGRESS = ["parentKey", "startedAt", "restartedAt", "attempt", "reported", "outcome", "at"] as const;
+const PROGRESS = [
+  "parentKey",
+  "firstAt",
+  "startedAt",
+  "restartedAt",
+  "attempt",
+  "reported",
+  "outcome",
+  "at",
+] as const;
 
 const statements = preparedFor((db) => ({
   hearOfJob: db
@@ -61,6 +70,7 @@ function merge(stored: Progress | undefined, report: RunReport): Progress {
   const parents = [stored?.parentKey, report.parentRunId].filter((key) => typeof key === "string");
   return {
     parentKey: parents.sort()[0] ?? null,
+    firstAt: Math.min(report.startedAt ?? report.at, stored?.firstAt ?? report.at),
     startedAt,
     restartedAt,
     attempt: Math.max(stored?.attempt ?? 1, report.attempt ?? 1, isRetried ? 2 : 1),
@@ -68,6 +78,15 @@ function merge(stored: Progress | undefined, report: RunReport): Progress {
     outcome: ending ?? "running",
     at: (ending && reported[ending]) ?? Math.max(...Object.values(reported)),
   };
+}
+
+/** Returns the job's id. */
+export function hearOfJob(
+  catalog: Catalog,
+  source: string,
+  { job, tool }: Pick<RunReport, "job" | "tool">,
+): number {
+  return statements(catalog.db).hearOfJob.get({ source, ...job, tool, heardAt: catalog.now() }).id;
 }
 
 /** Adds a report to its run, and returns the run's id. */
@@ -80,8 +99,7 @@ export function storeRunReport(catalog: Catalog, source: string, report: RunRepo
 
   let runId = stored?.id;
   if (runId === undefined || isNews) {
-    const job = run.hearOfJob.get({ source, ...report.job, tool: report.tool, heardAt: catalog.now() });
-    runId = run.save.get({ source, key, jobId: job.id, ...progress }).id;
+    runId = run.save.get({ source, key, jobId: hearOfJob(catalog, source, report), ...progress }).id;
   }
   for (const [role, tables] of [
     ["input", report.inputs],

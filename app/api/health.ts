@@ -1,0 +1,40 @@
+import { z } from "zod";
+import { alertQuery, listAlerts } from "#catalog/health/alerts/list.ts";
+import { readHealth } from "#catalog/health/centre.ts";
+import { listPipelines } from "#catalog/health/pipelines.ts";
+import { readQuality } from "#catalog/health/quality.ts";
+import { filterParam } from "#catalog/model/validation.ts";
+import { cursorParam, endpoint, limitParam, pageOf } from "./endpoint.ts";
+
+const paging = { limit: limitParam(50, 200), cursor: cursorParam };
+
+export const healthEndpoints = [
+  endpoint({
+    method: "get",
+    path: "/health",
+    summary: "Green, amber or red for each signal of the platform's health, with 30 days' trend",
+    handle: ({ catalog, caller }) => readHealth(catalog, caller),
+  }),
+  endpoint({
+    method: "get",
+    path: "/alerts",
+    summary: "List open or resolved alerts, with their owners and affected dashboards",
+    query: alertQuery.extend(paging),
+    handle: ({ catalog, caller, query }) =>
+      pageOf(query, (range) => listAlerts(catalog, caller, { ...query, ...range })),
+  }),
+  endpoint({
+    method: "get",
+    path: "/pipelines",
+    summary: "List pipeline jobs with their latest runs, failing ones first",
+    query: z.object({ filter: filterParam, ...paging }),
+    handle: ({ catalog, caller, query }) =>
+      pageOf(query, (range) => listPipelines(catalog, caller, { ...query, ...range })),
+  }),
+  endpoint({
+    method: "get",
+    path: "/assets/{name}/quality",
+    summary: "An asset's alerts, freshness, test history and the runs that write it",
+    handle: ({ catalog, caller, params }) => readQuality(catalog, caller, params.name),
+  }),
+];

@@ -1,0 +1,59 @@
+import { z } from "zod";
+import {
+  receiveEvent,
+  receiveEvents,
+  receiveValidation,
+  SENDER_ROLE,
+} from "#catalog/health/events/receive.ts";
+import { BIGQUERY } from "#catalog/model/names.ts";
+import { MEGABYTE } from "../server/limits.ts";
+import { endpoint } from "./endpoint.ts";
+
+// The limit is on the unpacked size of a gzipped body.
+const sent = { method: "post", role: SENDER_ROLE, maxBytes: 16 * MEGABYTE } as const;
+const namePart = z.string().min(1).max(2_048);
+
+export const openLineageEndpoints = [
+  endpoint({
+    ...sent,
+    path: "/lineage",
+    summary: "Take an OpenLineage run, job or dataset event",
+    body: z.unknown(),
+    handle: ({ catalog, caller, readers, body }) => receiveEvent(catalog, caller, readers, body),
+  }),
+  endpoint({
+    ...sent,
+    path: "/lineage/batch",
+    summary: "Take a list of OpenLineage events, and say which were refused",
+    body: z.array(z.unknown()).max(10_000),
+    async handle({ catalog, caller, readers, body }) {
+      const refused = await receiveEvents(catalog, caller, readers, body);
+      const failed = refused.length;
+      return {
+        status: failed === 0 ? "success" : "partial_success",
+        summary: {
+          received: body.length,
+          successful: body.length - failed,
+          failed,
+          retriable: 0,
+          non_retriable: failed,
+        },
+        failed_events: refused.map((refusal) => ({ ...refusal, retriable: false })),
+      };
+    },
+  }),
+  endpoint({
+    ...sent,
+    path: "/great-expectations",
+    summary: "Take a Great Expectations validation result, without its sample values",
+    query: z.object({
+      table: namePart.optional().describe("The table's full name, where the batch does not give it"),
+      namespace: namePart.default(BIGQUERY),
+      project: namePart.optional(),
+      dataset: namePart.optional(),
+    }),
+    body: z.unknown(),
+    handle: ({ catalog, caller, readers, body, query }) =>
+      receiveValidation(catalog, caller, readers, body, query),
+  }),
+];

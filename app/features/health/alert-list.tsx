@@ -1,0 +1,60 @@
+import { Link } from "@remix-run/react";
+import { Badge } from "#app/ui/badge.tsx";
+import { Time } from "#app/ui/time.tsx";
+import type { ListedAlert } from "#catalog/health/alerts/list.ts";
+import { SIGNAL_TITLES } from "#catalog/health/signals.ts";
+import { formatNumber } from "#catalog/model/format.ts";
+import { AssetLink } from "../asset/asset-link.tsx";
+import { OwnerLink } from "../curation/owners.tsx";
+import { LightIcon } from "./lights.tsx";
+
+export function AlertList({ alerts }: { alerts: ListedAlert[] }) {
+  return (
+    <ul aria-label="Alerts" className="divide-y">
+      {alerts.map((alert) => (
+        <AlertRow key={alert.id} alert={alert} />
+      ))}
+    </ul>
+  );
+}
+
+function AlertRow({ alert }: { alert: ListedAlert }) {
+  const { subject, owners, dashboards, dashboardCount, resolvedAt } = alert;
+  const isOpen = resolvedAt === null;
+  return (
+    <li className="flex gap-3 px-4 py-3 text-[13px]">
+      <LightIcon
+        light={isOpen ? alert.severity : "green"}
+        label={isOpen ? undefined : "Resolved"}
+        className="mt-0.5 size-4"
+      />
+      <div className="min-w-0 flex-1 space-y-1">
+        <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
+          <Link to={alert.link} className="wrap-anywhere font-medium text-sm hover:text-accent">
+            {alert.title}
+          </Link>
+          <Badge>{SIGNAL_TITLES[alert.signal]}</Badge>
+          <span className="text-muted text-xs sm:ml-auto">
+            {isOpen ? "Began" : "Resolved"} <Time at={resolvedAt ?? alert.since} />
+          </span>
+        </div>
+        <p className="wrap-anywhere text-muted">{alert.detail}</p>
+        {subject && isOpen && (
+          <div className="flex flex-wrap items-center gap-x-3 gap-y-1">
+            {owners.map((owner) => (
+              <OwnerLink key={owner.name} owner={owner} />
+            ))}
+            {owners.length === 0 && <span className="text-muted">No owner</span>}
+            {dashboardCount > 0 && <span className="text-muted">Affects</span>}
+            {dashboards.map((dashboard) => (
+              <AssetLink key={dashboard.id} asset={{ ...dashboard, kind: "dashboard" }} short />
+            ))}
+            {dashboardCount > dashboards.length && (
+              <span className="text-muted">and {formatNumber(dashboardCount - dashboards.length)} more</span>
+            )}
+          </div>
+        )}
+      </div>
+    </li>
+  );
+}

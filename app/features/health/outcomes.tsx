@@ -1,0 +1,53 @@
+import clsx from "clsx";
+import { Badge, type Tone } from "#app/ui/badge.tsx";
+import { formatInstant } from "#catalog/model/format.ts";
+import type { RunOutcome, TestOutcome, Tool } from "#catalog/model/health.ts";
+
+type Outcome = TestOutcome | RunOutcome;
+
+export const TOOL_TITLES: Record<Tool, string> = {
+  dbt: "dbt",
+  dagster: "Dagster",
+  openlineage: "OpenLineage",
+  "great-expectations": "Great Expectations",
+};
+
+// Failures stand taller, so that they show without their colour.
+const GOOD = { tone: "good", mark: "h-2.5 bg-good" } as const;
+const BAD = { tone: "bad", mark: "h-4 bg-bad" } as const;
+const NEUTRAL = { tone: "neutral", mark: "h-1.5 bg-line-strong" } as const;
+
+const OUTCOMES: Record<Outcome, { label: string; tone: Tone; mark: string }> = {
+  passed: { label: "Passed", ...GOOD },
+  succeeded: { label: "Succeeded", ...GOOD },
+  warned: { label: "Warned", tone: "warn", mark: "h-3.5 bg-sun" },
+  failed: { label: "Failed", ...BAD },
+  errored: { label: "Could not run", ...BAD },
+  skipped: { label: "Skipped", ...NEUTRAL },
+  aborted: { label: "Aborted", ...NEUTRAL },
+  running: { label: "Running", tone: "info", mark: "h-2.5 bg-info" },
+};
+
+export function OutcomeBadge({ outcome }: { outcome: Outcome }) {
+  return <Badge tone={OUTCOMES[outcome].tone}>{OUTCOMES[outcome].label}</Badge>;
+}
+
+/** Takes the newest first, and draws it last. */
+export function HistoryStrip({ entries }: { entries: { at: number; outcome: Outcome; runId?: string }[] }) {
+  const failures = entries.filter(({ outcome }) => OUTCOMES[outcome].tone === "bad").length;
+  return (
+    <span
+      role="img"
+      aria-label={`${failures} of the last ${entries.length} failed`}
+      className="flex h-5 w-fit items-end gap-0.5 pb-0.5"
+    >
+      {entries.toReversed().map(({ at, outcome, runId }) => (
+        <span
+          key={runId ?? `${at} ${outcome}`}
+          title={`${formatInstant(at)}: ${OUTCOMES[outcome].label}`}
+          className={clsx("w-1 shrink-0 rounded-[1px] sm:w-1.5", OUTCOMES[outcome].mark)}
+        />
+      ))}
+    </span>
+  );
+}

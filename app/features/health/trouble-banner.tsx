@@ -1,0 +1,45 @@
+import { Link } from "@remix-run/react";
+import { assetPath } from "#app/paths.ts";
+import { Banner } from "#app/ui/banner.tsx";
+import { Time } from "#app/ui/time.tsx";
+import type { AssetTrouble } from "#catalog/health/alerts/trouble.ts";
+import { formatNumber } from "#catalog/model/format.ts";
+import { LIGHTS } from "./lights.tsx";
+
+/** What is wrong with an asset, and with what it is made from. */
+export function TroubleBanner({ name, trouble: { own, upstream } }: { name: string; trouble: AssetTrouble }) {
+  const [worst] = own.items;
+  const alerts = [...own.items, ...upstream.items];
+  if (alerts.length === 0) return null;
+  const more = own.total + upstream.total - alerts.length;
+  return (
+    <Banner
+      tone={LIGHTS[worst?.severity ?? "amber"].tone}
+      title={
+        worst ? "This may be wrong or out of date" : "Something upstream is failing, so this may be affected"
+      }
+    >
+      <ul>
+        {alerts.map(({ id, title, link, since }, index) => (
+          <li key={id}>
+            {worst && index >= own.items.length && "Upstream: "}
+            <Link to={link} className="underline decoration-line-strong underline-offset-2 hover:text-accent">
+              {title}
+            </Link>{" "}
+            (began <Time at={since} />)
+          </li>
+        ))}
+        {more > 0 && (
+          <li>
+            <Link
+              to={assetPath(name, "lineage")}
+              className="underline decoration-line-strong underline-offset-2 hover:text-accent"
+            >
+              and {formatNumber(more)} more
+            </Link>
+          </li>
+        )}
+      </ul>
+    </Banner>
+  );
+}

@@ -1,0 +1,29 @@
+import { useLoaderData } from "@remix-run/react";
+import { readQuality } from "#catalog/health/quality.ts";
+import { AlertList } from "../features/health/alert-list.tsx";
+import { JobTable } from "../features/health/job-table.tsx";
+import { FreshnessCard, TestsCard } from "../features/health/quality-cards.tsx";
+import { pageLoader } from "../route.server.ts";
+import { Card } from "../ui/layout.tsx";
+
+export const loader = pageLoader(({ catalog, caller, param }) => readQuality(catalog, caller, param("name")));
+
+export default function QualityTab() {
+  const { alerts, freshness, tests, testCount, jobs } = useLoaderData<typeof loader>();
+  return (
+    <div className="space-y-4">
+      {alerts.length > 0 && (
+        <Card flush title="Alerts">
+          <AlertList alerts={alerts} />
+        </Card>
+      )}
+      <FreshnessCard freshness={freshness} />
+      <TestsCard tests={tests} testCount={testCount} />
+      {jobs.length > 0 && (
+        <Card flush title="Jobs that write it">
+          <JobTable jobs={jobs} />
+        </Card>
+      )}
+    </div>
+  );
+}

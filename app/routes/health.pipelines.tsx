@@ -1,0 +1,35 @@
+import { useLoaderData, useSearchParams } from "@remix-run/react";
+import { Workflow } from "lucide-react";
+import { listPipelines } from "#catalog/health/pipelines.ts";
+import { countOf } from "#catalog/model/format.ts";
+import { JobTable } from "../features/health/job-table.tsx";
+import { pageLoader } from "../route.server.ts";
+import { EmptyState } from "../ui/empty-state.tsx";
+import { FilterBox } from "../ui/filter-box.tsx";
+import { Card } from "../ui/layout.tsx";
+import { Pagination } from "../ui/pagination.tsx";
+
+export const loader = pageLoader(({ catalog, caller, paged }) =>
+  paged(50, (range) => listPipelines(catalog, caller, range)),
+);
+
+export default function Pipelines() {
+  const { total, items, pageCount } = useLoaderData<typeof loader>();
+  const [params] = useSearchParams();
+  return (
+    <Card flush title={countOf(total, "job")} actions={<FilterBox label="Filter jobs" />}>
+      {total > 0 ? (
+        <JobTable jobs={items} />
+      ) : params.get("filter") ? (
+        <EmptyState icon={Workflow} title="No job has that in its name">
+          Try fewer letters.
+        </EmptyState>
+      ) : (
+        <EmptyState icon={Workflow} title="No pipeline has reported a run">
+          Add a dbt or Dagster source, or point the OpenLineage client of Airflow or Spark at this portal.
+        </EmptyState>
+      )}
+      <Pagination pageCount={pageCount} />
+    </Card>
+  );
+}

@@ -1,0 +1,71 @@
+import { and, desc, eq, isNull, lte, max, or } from "drizzle-orm";
+import { inList } from "#db/queries.ts";
+import { alerts } from "#db/schema/health.ts";
+import { write } from "#db/write.ts";
+import type { Catalog } from "../../catalog.ts";
+import { forEachPaced, inGroups } from "../../curation/pacing.ts";
+import { countOf } from "../../model/format.ts";
+import { MINUTE } from "../../model/time.ts";
+import type { Line } from "../../notifications/message.ts";
+import { type NoticeItem, prepareNotice } from "../../notifications/notify.ts";
+import { itemWriter, RESOLVED } from "./notice-items.ts";
+import { settledBefore } from "./reconcile.ts";
+
+/** Digests show only their first items, so the dashboards behind the rest are not looked for. */
+const MOST_TRACED = 1_000;
+
+/** Tells people of new and resolved alerts, in one message each, and at most once in `digestMinutes`. */
+export async function announceAlerts(catalog: Catalog): Promise<void> {
+  const { db } = catalog;
+  const lastTold = () =>
+    db
+      .select({ at: max(alerts.toldAt) })
+      .from(alerts)
+      .get()?.at ?? 0;
+  const before = lastTold();
+  if (catalog.now() - before < catalog.settings.health.digestMinutes * MINUTE) return;
+  const isNew = and(eq(alerts.told, "nothing"), isNull(alerts.resolvedAt));
+  const isOver = and(eq(alerts.told, "opened"), lte(alerts.resolvedAt, settledBefore(catalog)));
+  const due = db
+    .select()
+    .from(alerts)
+    .where(or(isNew, isOver))
+    .orderBy(alerts.resolvedAt, desc(alerts.severity), alerts.id)
+    .all();
+  const [first] = due;
+  if (!first) return;
+
+  const items: NoticeItem[] = [];
+  const itemsFor = itemWriter(catalog);
+  await forEachPaced(inGroups(due, 50), (group) =>
+    items.push(...itemsFor(group, items.length < MOST_TRACED)),
+  );
+  const store = prepareNotice(catalog, {
+    key: `alerts:${first.id}:${first.told}`,
+    title: titleOf,
+    link: "/health",
+    items,
+  });
+  await write(db, () => {
+    // The portal and a crawl may both have got this far.
+    if (lastTold() !== before) return;
+    store();
+    for (const [was, told] of [
+      ["opened", "resolved"],
+      ["nothing", "opened"],
+    ] as const) {
+      const ids = due.filter((alert) => alert.told === was).map(({ id }) => id);
+      db.update(alerts).set({ told, toldAt: catalog.now() }).where(inList(alerts.id, ids)).run();
+    }
+  });
+}
+
+function titleOf(lines: Line[]): string {
+  const resolved = lines.filter(({ title }) => title.startsWith(RESOLVED)).length;
+  const opened = lines.length - resolved;
+  const parts = [
+    opened > 0 && countOf(opened, "new alert"),
+    resolved > 0 && `${countOf(resolved, "alert")} resolved`,
+  ];
+  return parts.filter(Boolean).join(", ");
+}

@@ -1,0 +1,60 @@
+import { and, count, desc, eq, isNotNull, isNull } from "drizzle-orm";
+import { z } from "zod";
+import { alerts } from "#db/schema/health.ts";
+import type { Caller } from "../../access/caller.ts";
+import type { Catalog } from "../../catalog.ts";
+import { LineageGraph } from "../../lineage/graph.ts";
+import { SIGNALS } from "../signals.ts";
+import { affectedDashboards, describeAlerts } from "./describe.ts";
+import { alertsVisibleTo } from "./places.ts";
+
+const DASHBOARDS_SHOWN = 3;
+
+export const alertQuery = z.object({
+  signal: z.enum(SIGNALS).optional(),
+  state: z.enum(["open", "resolved"]).default("open"),
+});
+
+interface Selection extends z.output<typeof alertQuery> {
+  node?: number;
+  offset: number;
+  limit: number;
+}
+
+/** Open alerts come red first and then newest first; resolved ones, last resolved first. */
+export function listAlerts(
+  catalog: Catalog,
+  caller: Caller,
+  { signal, state, node, offset, limit }: Selection,
+) {
+  const { db } = catalog;
+  const wanted = and(
+    (state === "open" ? isNull : isNotNull)(alerts.resolvedAt),
+    signal && eq(alerts.signal, signal),
+    node === undefined ? undefined : eq(alerts.node, node),
+    alertsVisibleTo(catalog, caller),
+  );
+  const order = state === "open" ? [desc(alerts.severity), desc(alerts.since)] : [desc(alerts.resolvedAt)];
+  const rows = db
+    .select()
+    .from(alerts)
+    .where(wanted)
+    .orderBy(...order, alerts.id)
+    .limit(limit)
+    .offset(offset)
+    .all();
+  const graph = new LineageGraph(catalog, caller);
+  return {
+    total: db.select({ all: count() }).from(alerts).where(wanted).get()?.all ?? 0,
+    items: describeAlerts(graph, rows).map((alert) => {
+      const dashboards = state === "open" ? affectedDashboards(graph, alert) : [];
+      return {
+        ...alert,
+        dashboards: dashboards.slice(0, DASHBOARDS_SHOWN),
+        dashboardCount: dashboards.length,
+      };
+    }),
+  };
+}
+
+export type ListedAlert = ReturnType<typeof listAlerts>["items"][number];

@@ -1,0 +1,77 @@
+import { and, desc, eq, isNull } from "drizzle-orm";
+import { param, params, preparedFor } from "#db/queries.ts";
+import { alerts } from "#db/schema/health.ts";
+import { assets } from "#db/schema/inventory.ts";
+import { writeInBatches } from "#db/write.ts";
+import type { Catalog } from "../../catalog.ts";
+import { matchesAny } from "../../model/patterns.ts";
+import { MINUTE } from "../../model/time.ts";
+import { type Finding, nameOf } from "../checks/finding.ts";
+import type { Signal } from "../signals.ts";
+import { encodePlaces } from "./places.ts";
+
+const WORDS = ["severity", "node", "places", "title", "detail"] as const;
+
+/** Judged from what crawls read, so of a table that could not be read there is no news either way. */
+const FROM_CRAWLS: Signal[] = ["freshness", "volume"];
+
+const statements = preparedFor((db) => ({
+  latest: db
+    .select()
+    .from(alerts)
+    .where(and(eq(alerts.signal, param("signal")), eq(alerts.key, param("key"))))
+    .orderBy(desc(alerts.id))
+    .limit(1)
+    .prepare(),
+  open: db
+    .select({ id: alerts.id, key: alerts.key, status: assets.status })
+    .from(alerts)
+    .leftJoin(assets, eq(assets.id, alerts.node))
+    .where(and(isNull(alerts.resolvedAt), eq(alerts.signal, param("signal"))))
+    .prepare(),
+  create: db
+    .insert(alerts)
+    .values({ ...params("signal", "key", "since", ...WORDS), told: "nothing" })
+    .prepare(),
+  update: db
+    .update(alerts)
+    .set({ ...Object.fromEntries(WORDS.map((name) => [name, param(name)])), resolvedAt: null })
+    .where(eq(alerts.id, param("id")))
+    .prepare(),
+  resolve: db.$client.prepare<[at: number, id: number]>(
+    "update alerts set resolved_at = ? where id = ? and resolved_at is null",
+  ),
+}));
+
+/** Trouble that was resolved after this and returns is the same trouble, of which nobody is told twice. */
+export const settledBefore = (catalog: Catalog): number =>
+  catalog.now() - catalog.settings.health.settleMinutes * MINUTE;
+
+/** Makes `findings` all of the signal's open alerts. */
+export async function reconcile(catalog: Catalog, signal: Signal, findings: Finding[]): Promise<void> {
+  const { db } = catalog;
+  const isIgnored = matchesAny(catalog.settings.health.ignore);
+  const kept = new Set<string>();
+  await writeInBatches(db, findings, (finding) => {
+    const { subject } = finding;
+    if (subject && (isIgnored(nameOf(subject)) || isIgnored(`${subject.project}.${nameOf(subject)}`))) return;
+    kept.add(finding.key);
+    raise(catalog, signal, finding);
+  });
+
+  const over = statements(db)
+    .open.all({ signal })
+    .filter(
+      ({ key, status }) => !kept.has(key) && !(status === "unreachable" && FROM_CRAWLS.includes(signal)),
+    );
+  await writeInBatches(db, over, ({ id }) => statements(db).resolve.run(catalog.now(), id));
+}
+
+function raise(catalog: Catalog, signal: Signal, finding: Finding): void {
+  const { latest, create, update } = statements(catalog.db);
+  const row = { ...finding, signal, node: finding.subject?.node ?? null, places: encodePlaces(finding) };
+  const known = latest.get(row);
+  const isOpen = known?.resolvedAt === null;
+  if (!known || (known.resolvedAt !== null && known.resolvedAt <= settledBefore(catalog))) create.run(row);
+  else if (!isOpen || WORDS.some((name) => known[name] !== row[name])) update.run({ ...row, id: known.id });
+}

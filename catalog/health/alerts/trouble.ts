@@ -1,0 +1,84 @@
+// What is wrong with a table, or with anything that it is made from.
+import { and, desc, inArray, isNull } from "drizzle-orm";
+import { inList } from "#db/queries.ts";
+import { alerts } from "#db/schema/health.ts";
+import type { Caller } from "../../access/caller.ts";
+import type { Catalog } from "../../catalog.ts";
+import { LineageGraph } from "../../lineage/graph.ts";
+import { walk } from "../../lineage/walk.ts";
+import { groupBy } from "../../model/group-by.ts";
+import type { Severity } from "../signals.ts";
+import { describeAlerts, MOST_WALKED, type StoredAlert } from "./describe.ts";
+import { decodePlaces, placeGuard } from "./places.ts";
+
+const ALERTS_SHOWN = 3;
+
+const isAboutData = and(
+  isNull(alerts.resolvedAt),
+  inArray(alerts.signal, ["freshness", "volume", "tests", "runs"]),
+);
+
+/** The open alerts on these nodes and upstream of them, red first, and the edges that lead there. */
+function alertsAbove(graph: LineageGraph, nodes: number[]) {
+  const { catalog, caller } = graph;
+  const hasAny = catalog.db.select({ id: alerts.id }).from(alerts).where(isAboutData).limit(1).get();
+  if (!hasAny) return { found: [], steps: [] };
+  const { reached, steps } = graph.walk(nodes, "up", { limit: MOST_WALKED });
+  const maySee = placeGuard(catalog, caller);
+  const found = catalog.db
+    .select()
+    .from(alerts)
+    .where(
+      and(
+        inList(
+          alerts.node,
+          reached.map(({ vertex }) => vertex),
+        ),
+        isAboutData,
+      ),
+    )
+    .orderBy(desc(alerts.severity), alerts.since)
+    .all()
+    .filter(({ places }) => maySee(decodePlaces(places)));
+  return { found, steps };
+}
+
+/** For an asset that the caller has resolved. */
+export function troubleOfAsset(catalog: Catalog, caller: Caller, id: number) {
+  const graph = new LineageGraph(catalog, caller);
+  const { found } = alertsAbove(graph, [id]);
+  const summarise = (stored: StoredAlert[]) => ({
+    total: stored.length,
+    items: describeAlerts(graph, stored.slice(0, ALERTS_SHOWN)),
+  });
+  return {
+    own: summarise(found.filter(({ node }) => node === id)),
+    upstream: summarise(found.filter(({ node }) => node !== id)),
+  };
+}
+
+export type AssetTrouble = ReturnType<typeof troubleOfAsset>;
+
+export interface NodeTrouble {
+  severity: Severity;
+  /** The title of its own worst alert; null where the trouble is only upstream. */
+  own: string | null;
+}
+
+/** For all the nodes of one picture, in one walk up and one down. */
+export function troubleOfNodes(graph: LineageGraph, nodes: number[]): Map<number, NodeTrouble> {
+  const { found, steps } = alertsAbove(graph, nodes);
+  const children = groupBy(steps.map(({ from, to }) => [from, to]));
+  const { reached } = walk({
+    starts: found.flatMap(({ node }) => node ?? []),
+    keyOf: (node) => node,
+    stepsFrom: (frontier) => frontier.flatMap((node) => children.get(node) ?? []),
+    endOf: (child) => child,
+  });
+  const troubles = new Map<number, NodeTrouble>(
+    reached.map(({ vertex }) => [vertex, { severity: "amber", own: null }]),
+  );
+  for (const { node, severity, title } of found.toReversed())
+    troubles.set(node ?? 0, { severity, own: title });
+  return troubles;
+}

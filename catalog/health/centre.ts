@@ -1,0 +1,91 @@
+import { and, count, gt, isNull, or, sql } from "drizzle-orm";
+import type { SQLiteTable } from "drizzle-orm/sqlite-core";
+import { crawlRuns } from "#db/schema/crawls.ts";
+import { declaredNodes } from "#db/schema/declared.ts";
+import { alerts, freshnessLimits, pipelineRuns, tests } from "#db/schema/health.ts";
+import { sizeHistory } from "#db/schema/inventory.ts";
+import { usageDays } from "#db/schema/usage.ts";
+import type { Caller } from "../access/caller.ts";
+import type { Catalog } from "../catalog.ts";
+import { DAY, dayOf } from "../model/time.ts";
+import { alertsVisibleTo } from "./alerts/places.ts";
+import { dailySpend } from "./cost/spend.ts";
+import { type Light, type Severity, SIGNALS, type Signal, worstOf } from "./signals.ts";
+
+const TREND_DAYS = 30;
+
+/** A signal is green only where one of these tables gives it something to judge by. */
+const EVIDENCE: Record<Exclude<Signal, "spend">, SQLiteTable[]> = {
+  crawls: [crawlRuns],
+  freshness: [freshnessLimits, usageDays, sizeHistory],
+  volume: [sizeHistory],
+  tests: [tests],
+  runs: [pipelineRuns, usageDays],
+  drift: [declaredNodes],
+};
+
+export interface SignalState extends Record<Severity, number> {
+  signal: Signal;
+  light: Light;
+  /** The alerts that were open at some time on each day, oldest first. */
+  trend: ({ day: string } & Record<Severity, number>)[];
+}
+
+/** Alerts that were open since the day `from`, counted by when they began and ended, in days since 1970. */
+function alertSpans(catalog: Catalog, caller: Caller, from: number) {
+  const firstDay = sql<number>`max(${alerts.since} / ${sql.raw(`${DAY}`)}, ${from})`.as("first_day");
+  const lastDay = sql<number | null>`${alerts.resolvedAt} / ${sql.raw(`${DAY}`)}`.as("last_day");
+  return catalog.db
+    .select({ signal: alerts.signal, severity: alerts.severity, firstDay, lastDay, total: count() })
+    .from(alerts)
+    .where(
+      and(or(isNull(alerts.resolvedAt), gt(alerts.resolvedAt, from * DAY)), alertsVisibleTo(catalog, caller)),
+    )
+    .groupBy(alerts.signal, alerts.severity, sql`first_day`, sql`last_day`)
+    .all();
+}
+
+function tally(spans: { severity: Severity; total: number }[]): Record<Severity, number> {
+  const totals = { red: 0, amber: 0 };
+  for (const { severity, total } of spans) totals[severity] += total;
+  return totals;
+}
+
+/** Each signal's light and trend, from the alerts that the caller may see. */
+export function readHealth(catalog: Catalog, caller: Caller) {
+  const today = Math.floor(catalog.now() / DAY);
+  const days = Array.from({ length: TREND_DAYS }, (_, index) => today - TREND_DAYS + 1 + index);
+  const spans = alertSpans(catalog, caller, today - TREND_DAYS + 1);
+  const spend = dailySpend(catalog, TREND_DAYS);
+  const hasRows = (table: SQLiteTable) =>
+    catalog.db.select({ any: sql`1` }).from(table).limit(1).get() !== undefined;
+  const isJudged = (signal: Signal) =>
+    signal === "spend" ? spend.limitBytes !== null && spend.days.length > 0 : EVIDENCE[signal].some(hasRows);
+
+  const signals = SIGNALS.map((signal): SignalState => {
+    const own = spans.filter((span) => span.signal === signal);
+    const open = tally(own.filter(({ lastDay }) => lastDay === null));
+    const openOn = (day: number) =>
+      own.filter(({ firstDay, lastDay }) => firstDay <= day && day <= (lastDay ?? day));
+    return {
+      signal,
+      light: open.red > 0 ? "red" : open.amber > 0 ? "amber" : isJudged(signal) ? "green" : "none",
+      ...open,
+      trend: days.map((day) => ({ day: dayOf(day * DAY), ...tally(openOn(day)) })),
+    };
+  });
+  return {
+    light: worstOf(signals.map(({ light }) => light)),
+    openAlerts: signals.reduce((sum, { red, amber }) => sum + red + amber, 0),
+    signals,
+    spend,
+  };
+}
+
+export type Health = ReturnType<typeof readHealth>;
+
+/** The centre in one line. */
+export function summariseHealth(catalog: Catalog, caller: Caller) {
+  const { light, openAlerts } = readHealth(catalog, caller);
+  return { light, openAlerts };
+}

@@ -1,0 +1,66 @@
+import { Cron } from "croner";
+import { and, desc, eq, notInArray } from "drizzle-orm";
+import { crawlRuns } from "#db/schema/crawls.ts";
+import type { Catalog } from "../../catalog.ts";
+import { type CrawlRun, lastFinishedRun } from "../../crawls/runs.ts";
+import { formatInstant } from "../../model/format.ts";
+import { HOUR } from "../../model/time.ts";
+import type { Finding } from "./finding.ts";
+
+export interface WatchedSource {
+  name: string;
+  schedule?: string | null;
+}
+
+// A crawl's own problems may name any dataset, so the alert leaves them to the Crawls page.
+const TROUBLES: Partial<
+  Record<CrawlRun["outcome"], Pick<Finding, "severity" | "detail"> & { words: string }>
+> = {
+  failed: { severity: "red", words: "failed", detail: "The catalog shows what was last known." },
+  held: {
+    severity: "red",
+    words: "waits for an administrator",
+    detail: "Much of the source seems to have gone. Nothing is marked missing until that is confirmed.",
+  },
+  partial: {
+    severity: "amber",
+    words: "could not read everything",
+    detail: "Some facts may be out of date.",
+  },
+};
+
+export function checkCrawls(catalog: Catalog, sources: WatchedSource[]): Finding[] {
+  return sources.flatMap((source) => lastTrouble(catalog, source.name) ?? lateness(catalog, source) ?? []);
+}
+
+function lastTrouble({ db }: Catalog, source: string): Finding | undefined {
+  const last = db
+    .select({ outcome: crawlRuns.outcome, startedAt: crawlRuns.startedAt })
+    .from(crawlRuns)
+    .where(and(eq(crawlRuns.source, source), notInArray(crawlRuns.outcome, ["running", "interrupted"])))
+    .orderBy(desc(crawlRuns.id))
+    .limit(1)
+    .get();
+  const trouble = last && TROUBLES[last.outcome];
+  if (!trouble) return undefined;
+  const { severity, words, detail } = trouble;
+  const title = `The last crawl of ${source} ${words}`;
+  return { key: `${last.outcome} ${source}`, severity, title, detail, since: last.startedAt };
+}
+
+function lateness(catalog: Catalog, { name, schedule }: WatchedSource): Finding | undefined {
+  const { graceHours, unscheduledHours } = catalog.settings.health.crawls;
+  const last = lastFinishedRun(catalog, name);
+  if (!last) return undefined;
+  const endedAt = last.endedAt ?? last.startedAt;
+  const due = schedule ? new Cron(schedule).nextRun(new Date(endedAt))?.getTime() : undefined;
+  const since = due ? due + graceHours * HOUR : endedAt + unscheduledHours * HOUR;
+  if (catalog.now() <= since) return undefined;
+  return {
+    key: `late ${name}`,
+    severity: "amber",
+    title: `A crawl of ${name} is overdue`,
+    detail: `The last one ended at ${formatInstant(endedAt)}. Its tables are judged as they were then.`,
+    since,
+  };
+}

@@ -1,0 +1,90 @@
+import { preparedFor } from "#db/queries.ts";
+import type { Catalog } from "../../catalog.ts";
+import { formatDuration, formatInstant } from "../../model/format.ts";
+import type { TestOutcome } from "../../model/health.ts";
+import { type Finding, nameOf, type Subject, silentSince, subjectsOfName } from "./finding.ts";
+
+export interface Limit {
+  warnAfter: number | null;
+  errorAfter: number | null;
+}
+
+export interface ToolCheck {
+  at: number;
+  loadedAt: number | null;
+  outcome: TestOutcome;
+}
+
+const statements = preparedFor((db) => ({
+  limit: db.$client.prepare<[node: number], Limit>(`
+    select min(warn_after) as warnAfter, min(error_after) as errorAfter
+    from lineage_nodes cross join freshness_limits using (name_id) where node = ? group by node`),
+  latestChecks: db.$client.prepare<[since: number], ToolCheck & { nameId: number }>(`
+    select name_id as nameId, max(at) as at, loaded_at as loadedAt, outcome from freshness_results
+    where at >= ? and outcome <> 'skipped' group by name_id order by 2`),
+}));
+
+export const limitOf = ({ db }: Catalog, node: number): Limit | undefined => statements(db).limit.get(node);
+
+/** By node, what a tool last found on looking at the rows themselves. */
+export function latestToolChecks(catalog: Catalog): Map<number, ToolCheck & { subject: Subject }> {
+  const { db } = catalog;
+  const checks = statements(db).latestChecks.all(silentSince(catalog));
+  return new Map(
+    checks.flatMap(({ nameId, ...check }) =>
+      subjectsOfName(db)
+        .all(nameId)
+        .map((subject) => [subject.node, { ...check, subject }]),
+    ),
+  );
+}
+
+export const stale = (subject: Subject) => ({
+  key: `${subject.node}`,
+  subject,
+  title: `${nameOf(subject)} is stale`,
+});
+
+export function judgeToolCheck({
+  subject,
+  outcome,
+  at,
+  loadedAt,
+}: ToolCheck & { subject: Subject }): Finding | undefined {
+  if (outcome === "passed") return undefined;
+  if (outcome === "errored") {
+    const title = `The freshness of ${nameOf(subject)} could not be checked`;
+    return {
+      ...stale(subject),
+      title,
+      severity: "amber",
+      detail: `The check of ${formatInstant(at)} ended in an error.`,
+      since: at,
+    };
+  }
+  const age = loadedAt === null ? "too old" : `${formatDuration(at - loadedAt)} old`;
+  return {
+    ...stale(subject),
+    severity: outcome === "failed" ? "red" : "amber",
+    detail: `Its newest row was ${age} when it was checked at ${formatInstant(at)}.`,
+    since: at,
+  };
+}
+
+export function judgeLimit(
+  subject: Subject,
+  limit: Limit,
+  lastWrite: number,
+  asOf: number,
+): Finding | undefined {
+  const passed = [limit.warnAfter, limit.errorAfter].filter(
+    (age): age is number => age !== null && asOf - lastWrite > age,
+  );
+  if (passed.length === 0) return undefined;
+  return {
+    ...stale(subject),
+    severity: limit.errorAfter !== null && passed.includes(limit.errorAfter) ? "red" : "amber",
+    detail: `It last changed at ${formatInstant(lastWrite)}, and its declared limit is ${formatDuration(Math.max(...passed))}.`,
+    since: lastWrite + Math.min(...passed),
+  };
+}

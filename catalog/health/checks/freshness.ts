@@ -1,0 +1,87 @@
+import { preparedFor } from "#db/queries.ts";
+import type { Catalog } from "../../catalog.ts";
+import { forEachPaced } from "../../curation/pacing.ts";
+import { formatInstant } from "../../model/format.ts";
+import { DAY } from "../../model/time.ts";
+import { judgeLimit, judgeToolCheck, latestToolChecks, limitOf, stale } from "./declared-freshness.ts";
+import type { Finding, Subject } from "./finding.ts";
+import { idRanges } from "./id-ranges.ts";
+import { aboutKeptTables } from "./kept-tables.ts";
+import { observedUntil } from "./observed-until.ts";
+import { describeRhythm, missedWrites } from "./rhythm.ts";
+import { type LearnedRhythm, rhythmsOf } from "./write-history.ts";
+
+/** Beyond this, even a monthly table has finished. */
+const LONGEST_SILENCE = 130 * DAY;
+
+interface Table {
+  subject: Subject;
+  modifiedAt: number;
+  asOf: number;
+}
+
+// A view's time is that of its definition, and streamed rows move a table's only when they settle.
+const tablesIn = preparedFor((db) =>
+  db.$client.prepare<{ from: number; to: number }, Subject & { modifiedAt: number; source: string }>(`
+    select assets.id as node, project, dataset, short_name as shortName, assets.modified_at as modifiedAt, source
+    from assets cross join records on records.id = record_id
+    where assets.id between :from and :to and assets.status = 'present' and assets.kind in ('table', 'family')
+      and assets.modified_at is not null and facts ->> 'streaming' is not true`),
+);
+
+/** A tool's own check comes first, then a declared limit, and only then the learned rhythm. */
+export async function checkFreshness(catalog: Catalog): Promise<Finding[]> {
+  const checks = latestToolChecks(catalog);
+  const failedChecks = new Map([...checks].map(([node, check]) => [node, judgeToolCheck(check)]));
+  const findings = [...failedChecks.values()];
+  const observed = new Map<string, number>();
+
+  await forEachPaced(idRanges(catalog, "assets"), (range) => {
+    const undeclared: Table[] = [];
+    for (const { modifiedAt, source, ...subject } of tablesIn(catalog.db).all(range)) {
+      if (failedChecks.get(subject.node)) continue;
+      const asOf = observed.get(source) ?? observedUntil(catalog, source);
+      observed.set(source, asOf);
+      const limit = limitOf(catalog, subject.node);
+      const lastWrite = Math.max(modifiedAt, checks.get(subject.node)?.loadedAt ?? 0);
+      if (limit) findings.push(judgeLimit(subject, limit, lastWrite, asOf));
+      else undeclared.push({ subject, modifiedAt: lastWrite, asOf });
+    }
+    if (catalog.settings.health.freshness.learn) findings.push(...judgeRhythms(catalog, undeclared));
+  });
+  return findings.filter((finding) => finding !== undefined);
+}
+
+/** Only tables that could be late have their history read. */
+function judgeRhythms(catalog: Catalog, tables: Table[]): Finding[] {
+  const silent = tables.filter(
+    ({ modifiedAt, asOf }) => asOf - modifiedAt > DAY && asOf - modifiedAt < LONGEST_SILENCE,
+  );
+  const rhythms = rhythmsOf(
+    catalog,
+    silent.map(({ subject }) => subject.node),
+  );
+  const late = silent.flatMap((table) => {
+    const rhythm = rhythms.get(table.subject.node);
+    return (rhythm && judgeRhythm(catalog, table, rhythm)) ?? [];
+  });
+  return aboutKeptTables(catalog, late);
+}
+
+function judgeRhythm(
+  catalog: Catalog,
+  { subject, modifiedAt, asOf }: Table,
+  rhythm: LearnedRhythm,
+): Finding | undefined {
+  const { redAfterMissed, finishedAfterDays } = catalog.settings.health.freshness;
+  const lastWrite = Math.max(modifiedAt, rhythm.lastLoggedAt);
+  const missed = missedWrites(rhythm, lastWrite, asOf, rhythm.grace);
+  const hasFinished = missed > redAfterMissed && asOf - lastWrite > finishedAfterDays * DAY;
+  if (missed === 0 || hasFinished) return undefined;
+  return {
+    ...stale(subject),
+    severity: missed >= redAfterMissed ? "red" : "amber",
+    detail: `It is usually written ${describeRhythm(rhythm)}, and last changed at ${formatInstant(lastWrite)}.`,
+    since: lastWrite + rhythm.longest,
+  };
+}

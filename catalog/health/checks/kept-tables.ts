@@ -1,0 +1,14 @@
+import type { Catalog } from "../../catalog.ts";
+import { readProfiles } from "../../inventory/profiles.ts";
+import type { Finding } from "./finding.ts";
+
+/** Helios's own guesses spare scratch work and deprecated tables, which are expected to stop or shrink. */
+export function aboutKeptTables(catalog: Catalog, guesses: Finding[]): Finding[] {
+  const { scratchLayers } = catalog.settings.cleanup;
+  const ids = guesses.flatMap(({ subject }) => subject?.node ?? []);
+  const kept = readProfiles(catalog, ids).filter(
+    (asset) => !asset.deprecation && !scratchLayers.includes(asset.layer ?? ""),
+  );
+  const keptIds = new Set<number | undefined>(kept.map(({ id }) => id));
+  return guesses.filter(({ subject }) => keptIds.has(subject?.node));
+}

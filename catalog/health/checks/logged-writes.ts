@@ -1,0 +1,60 @@
+import { preparedFor } from "#db/queries.ts";
+import type { Catalog } from "../../catalog.ts";
+import { forEachPaced } from "../../curation/pacing.ts";
+import { countOf, formatInstant } from "../../model/format.ts";
+import { DAY } from "../../model/time.ts";
+import { type Finding, nameOf, type Subject } from "./finding.ts";
+import { idRanges } from "./id-ranges.ts";
+
+/** A single failure is usually followed by a retry that the next crawl will see. */
+const FEWEST_FAILURES = 2;
+
+const statements = preparedFor((db) => ({
+  targets: db.$client
+    .prepare<{ from: number; to: number }, number>(`
+      select distinct node from usage_patterns cross join lineage_nodes on name_id = target_id
+      where id between :from and :to and outcome = 'failed' and +node > 0`)
+    .pluck(),
+  failures: db.$client.prepare<
+    { node: number },
+    Subject & { count: number | null; since: number; lastAt: number }
+  >(`
+    with attempts as materialized (
+      select outcome, runs, last_at, reader_id
+      from lineage_nodes cross join usage_patterns as patterns on target_id = name_id
+      cross join usage_activity on pattern_id = patterns.id
+      where node = :node and kind not in ('alter', 'drop')
+        and last_at > (select coalesce(modified_at, 0) from assets where id = :node))
+    select assets.id as node, project, dataset, short_name as shortName,
+      sum(runs) as count, min(last_at) as since, max(last_at) as lastAt
+    from assets cross join attempts cross join usage_readers as writers on writers.id = reader_id
+    where assets.id = :node and status in ('present', 'unreachable')
+      and outcome = 'failed' and writers.kind = 'pipeline'
+      and last_at > (select coalesce(max(last_at), 0) from attempts where outcome = 'done')`),
+}));
+
+/** Tables that pipelines have tried and failed to write since they last changed, as the job log shows. */
+export async function checkLoggedWrites(catalog: Catalog): Promise<Finding[]> {
+  const { targets, failures } = statements(catalog.db);
+  const nodes = new Set<number>();
+  await forEachPaced(idRanges(catalog, "usage_patterns"), (range) => {
+    for (const node of targets.all(range)) nodes.add(node);
+  });
+
+  const givenUpBefore = catalog.now() - catalog.settings.health.freshness.finishedAfterDays * DAY;
+  const findings: Finding[] = [];
+  await forEachPaced(nodes, (node) => {
+    const found = failures.get({ node });
+    if (!found?.count || found.count < FEWEST_FAILURES || found.lastAt < givenUpBefore) return;
+    const { count, since, lastAt, ...subject } = found;
+    findings.push({
+      key: `table ${node}`,
+      subject,
+      severity: "red",
+      title: `Writing ${nameOf(subject)} fails`,
+      detail: `The job log shows ${countOf(count, "failed write")} since it last changed, the latest at ${formatInstant(lastAt)}.`,
+      since,
+    });
+  });
+  return findings;
+}

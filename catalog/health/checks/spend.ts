@@ -1,0 +1,23 @@
+import type { Catalog } from "../../catalog.ts";
+import { formatBytes } from "../../model/format.ts";
+import { startOfDay } from "../../model/time.ts";
+import { dailySpend } from "../cost/spend.ts";
+import type { Finding } from "./finding.ts";
+
+/** Yesterday counts too, as today's total starts again from nothing. Passing the limit is news of its own. */
+export function checkSpend(catalog: Catalog): Finding[] {
+  const { limitBytes, days } = dailySpend(catalog, 2);
+  const [highest] = days.toSorted((a, b) => b.bytes - a.bytes);
+  if (limitBytes === null || !highest) return [];
+  if (highest.bytes < (limitBytes * catalog.settings.health.spendWarningPercent) / 100) return [];
+  const isOver = highest.bytes > limitBytes;
+  return [
+    {
+      key: isOver ? "over" : "near",
+      severity: isOver ? "red" : "amber",
+      title: `Queries ${isOver ? "passed" : "came near"} the daily limit`,
+      detail: `They scanned ${formatBytes(highest.bytes)} on ${highest.day}, against a limit of ${formatBytes(limitBytes)}.`,
+      since: startOfDay(highest.day),
+    },
+  ];
+}

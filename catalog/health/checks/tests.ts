@@ -1,0 +1,52 @@
+import { preparedFor } from "#db/queries.ts";
+import type { Catalog } from "../../catalog.ts";
+import { forEachPaced } from "../../curation/pacing.ts";
+import { countOf } from "../../model/format.ts";
+import { type Finding, nameOf, type Subject, silentSince, someOf, subjectsOfName } from "./finding.ts";
+import { idRanges } from "./id-ranges.ts";
+
+interface Failure {
+  nameId: number;
+  name: string;
+  column: string | null;
+  at: number;
+  outcome: string;
+}
+
+const failuresIn = preparedFor((db) =>
+  db.$client.prepare<{ from: number; to: number; heardSince: number }, Failure>(`
+    select name_id as nameId, name, "column", at, outcome from tests
+    where id between :from and :to and outcome in ('warned', 'errored', 'failed') and heard_at >= :heardSince`),
+);
+
+/** One finding for a table's failures, and another for its warnings, which must not hide a later failure. */
+export async function checkTests(catalog: Catalog): Promise<Finding[]> {
+  const { db } = catalog;
+  const groups = new Map<string, { subject: Subject; warns: boolean; names: string[]; since: number }>();
+  const add = ({ nameId, name, column, at, outcome }: Failure) => {
+    for (const subject of subjectsOfName(db).all(nameId)) {
+      const warns = outcome === "warned";
+      const key = `${warns ? "warned" : "failed"} ${subject.node}`;
+      const group = groups.get(key) ?? { subject, warns, names: [], since: at };
+      group.names.push(column && !name.includes(`_${column}`) ? `${name} (${column})` : name);
+      groups.set(key, { ...group, since: Math.min(group.since, at) });
+    }
+  };
+  await forEachPaced(idRanges(catalog, "tests"), (range) => {
+    for (const failure of failuresIn(db).all({ ...range, heardSince: silentSince(catalog) })) add(failure);
+  });
+
+  const findings: Finding[] = [];
+  await forEachPaced(groups, ([key, { subject, warns, names, since }]) => {
+    const verb = warns ? "warn" : "fail";
+    findings.push({
+      key,
+      subject,
+      severity: warns ? "amber" : "red",
+      title: `${countOf(names.length, `test ${verb}s`, `tests ${verb}`)} on ${nameOf(subject)}`,
+      detail: `${someOf(names.sort())}.`,
+      since,
+    });
+  });
+  return findings;
+}

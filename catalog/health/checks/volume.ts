@@ -1,0 +1,90 @@
+import { preparedFor } from "#db/queries.ts";
+import type { Catalog } from "../../catalog.ts";
+import { forEachPaced } from "../../curation/pacing.ts";
+import { formatNumber } from "../../model/format.ts";
+import { DAY, dayOf, startOfDay } from "../../model/time.ts";
+import type { HealthSettings } from "../settings.ts";
+import { type Finding, nameOf, type Subject } from "./finding.ts";
+import { idRanges } from "./id-ranges.ts";
+import { aboutKeptTables } from "./kept-tables.ts";
+
+/** Enough to hold a month's cycle of a table that is written daily. */
+const COUNTS_WEIGHED = 40;
+/** A new table is expected to grow fast. */
+const FEWEST_COUNTS_FOR_GROWTH = 5;
+
+type Thresholds = HealthSettings["rowCounts"];
+
+interface Count {
+  day: string;
+  rows: number;
+}
+
+const statements = preparedFor((db) => ({
+  resized: db.$client.prepare<{ from: number; to: number; firstDay: string }, Subject>(`
+    select id as node, project, dataset, short_name as shortName from assets
+    where id between :from and :to and status = 'present' and kind in ('table', 'family')
+      and exists (select 1 from size_history where asset_id = assets.id and day >= :firstDay)`),
+  counts: db.$client.prepare<[node: number], Count>(`
+    select day, row_count as rows from size_history where asset_id = ? and row_count is not null
+    order by day desc limit ${COUNTS_WEIGHED}`),
+}));
+
+/** Sudden changes in row count. After `holdDays` the new count is taken as normal. */
+export async function checkVolume(catalog: Catalog): Promise<Finding[]> {
+  const { resized, counts } = statements(catalog.db);
+  const thresholds = catalog.settings.health.rowCounts;
+  const firstDay = dayOf(catalog.now() - thresholds.holdDays * DAY);
+  const findings: Finding[] = [];
+  await forEachPaced(idRanges(catalog, "assets"), (range) => {
+    const sudden = resized
+      .all({ ...range, firstDay })
+      .flatMap((subject) => judgeCounts(subject, counts.all(subject.node), firstDay, thresholds) ?? []);
+    findings.push(...aboutKeptTables(catalog, sudden));
+  });
+  return findings;
+}
+
+function judgeCounts(
+  subject: Subject,
+  newestFirst: Count[],
+  firstDay: string,
+  thresholds: Thresholds,
+): Finding | undefined {
+  const now = newestFirst[0]?.rows ?? 0;
+  for (const [index, { day, rows }] of newestFirst.entries()) {
+    if (day < firstDay) break;
+    const earlier = newestFirst.slice(index + 1).map(({ rows }) => rows);
+    const direction = departure(rows, earlier, thresholds);
+    if (!direction || departure(now, earlier, thresholds) !== direction) continue;
+    const before = earlier[0] ?? 0;
+    const loss =
+      now === 0 ? "is suddenly empty" : `lost ${Math.floor((100 * (before - now)) / before)}% of its rows`;
+    const growth = `grew to ${(now / before).toFixed(1)} times its rows`;
+    return {
+      key: `${subject.node}`,
+      subject,
+      severity: now === 0 ? "red" : "amber",
+      title: `${nameOf(subject)} ${direction === "down" ? loss : growth}`,
+      detail: `It went from ${formatNumber(before)} rows to ${formatNumber(now)}, far outside its recent range.`,
+      since: startOfDay(day),
+    };
+  }
+  return undefined;
+}
+
+/** Measured from the ends of the recent range, so a table that is often emptied and refilled stays quiet. */
+function departure(rows: number, earlier: number[], { dropPercent, growthPercent, minRows }: Thresholds) {
+  const [last = 0] = earlier;
+  if (last < minRows) return undefined;
+  const fall = 1 - dropPercent / 100;
+  const hasSwung = earlier.some((count, index) => {
+    const previous = earlier[index + 1] ?? count;
+    return count <= previous * fall || count >= previous * (1 + growthPercent / 100);
+  });
+  // The low counts of a table that has grown steadily are long past.
+  const floor = hasSwung ? Math.min(...earlier) : last;
+  if (rows < floor && rows <= floor * fall) return "down";
+  const isEstablished = earlier.length >= FEWEST_COUNTS_FOR_GROWTH;
+  return isEstablished && rows >= Math.max(...earlier) * (1 + growthPercent / 100) ? "up" : undefined;
+}

@@ -1,0 +1,46 @@
+import { and, gt } from "drizzle-orm";
+import { inList } from "#db/queries.ts";
+import { sizeHistory } from "#db/schema/inventory.ts";
+import type { Catalog } from "../../catalog.ts";
+import { groupBy } from "../../model/group-by.ts";
+import { DAY, dayOf, HOUR, startOfDay } from "../../model/time.ts";
+import { everyWrite } from "../../usage/history.ts";
+import { learnRhythm, type Rhythm } from "./rhythm.ts";
+
+/** Enough for a monthly table to show its rhythm. */
+const LEARNED_FROM = 240 * DAY;
+
+export interface LearnedRhythm extends Rhythm {
+  lastLoggedAt: number;
+  grace: number;
+}
+
+/** By asset: from the job log where that shows writes, and else from the days on which crawls saw a new size. */
+export function rhythmsOf(catalog: Catalog, ids: number[]): Map<number, LearnedRhythm> {
+  const since = catalog.now() - LEARNED_FROM;
+  const logged = groupBy([...everyWrite(catalog, { ids, since })].map((write) => [write.assetId, write]));
+  const unlogged = ids.filter((id) => !logged.has(id));
+  const resized = groupBy(
+    catalog.db
+      .select({ assetId: sizeHistory.assetId, day: sizeHistory.day })
+      .from(sizeHistory)
+      .where(and(inList(sizeHistory.assetId, unlogged), gt(sizeHistory.day, dayOf(since))))
+      .all()
+      .map(({ assetId, day }) => [assetId, startOfDay(day)]),
+  );
+
+  const grace = catalog.settings.health.freshness.graceHours * HOUR;
+  const rhythms = new Map<number, LearnedRhythm>();
+  for (const [id, writes] of logged) {
+    // What a person does by hand stops for their holidays.
+    const rhythm = learnRhythm(writes.filter(({ reader }) => reader.kind !== "person").map(({ at }) => at));
+    const lastLoggedAt = writes.reduce((latest, { at }) => Math.max(latest, at), 0);
+    if (rhythm) rhythms.set(id, { ...rhythm, lastLoggedAt, grace });
+  }
+  for (const [id, days] of resized) {
+    const rhythm = learnRhythm(days);
+    // A crawl may see a write only on the next day.
+    if (rhythm) rhythms.set(id, { ...rhythm, lastLoggedAt: 0, grace: grace + DAY });
+  }
+  return rhythms;
+}

@@ -1,0 +1,83 @@
+// What pipelines send to the portal.
+import { write, writeInBatches } from "#db/write.ts";
+import { type Caller, requireRole } from "../../access/caller.ts";
+import type { Catalog } from "../../catalog.ts";
+import { HeliosError } from "../../model/errors.ts";
+import { formatInstant } from "../../model/format.ts";
+import type { ReportReaders, TableMapping } from "../../model/lineage-event.ts";
+import { fullName } from "../../model/names.ts";
+import { DAY } from "../../model/time.ts";
+import { storeTestResult } from "../reports/store-tests.ts";
+import { noteNews } from "../watch.ts";
+import { storeLineageEvent } from "./store-event.ts";
+
+export const SENDER_ROLE = "steward";
+
+/** It would stand as the latest result until that time came. */
+function refuseFuture(catalog: Catalog, at: number): void {
+  if (at <= catalog.now() + DAY) return;
+  throw new HeliosError(
+    "invalid",
+    `Its time, ${formatInstant(at)}, is in the future. Check the sender's clock.`,
+  );
+}
+
+function readEvent(catalog: Catalog, readers: ReportReaders, json: unknown) {
+  const event = readers.lineageEvent(json);
+  refuseFuture(catalog, event.at);
+  return event;
+}
+
+export async function receiveEvent(catalog: Catalog, caller: Caller, readers: ReportReaders, json: unknown) {
+  requireRole(caller, SENDER_ROLE, "send lineage events");
+  const event = readEvent(catalog, readers, json);
+  await write(catalog.db, () => storeLineageEvent(catalog, event));
+  noteNews(catalog);
+}
+
+/** Each event is stored or refused on its own. Returns the refusals. */
+export async function receiveEvents(
+  catalog: Catalog,
+  caller: Caller,
+  readers: ReportReaders,
+  list: unknown[],
+) {
+  requireRole(caller, SENDER_ROLE, "send lineage events");
+  const refused: { index: number; reason: string }[] = [];
+  // Inside the batch's transaction this is a savepoint, so a refused event leaves nothing behind.
+  const storeOne = catalog.db.$client.transaction((json: unknown) =>
+    storeLineageEvent(catalog, readEvent(catalog, readers, json)),
+  );
+  await writeInBatches(catalog.db, [...list.entries()], ([index, json]) => {
+    try {
+      storeOne(json);
+    } catch (error) {
+      if (!(error instanceof HeliosError)) throw error;
+      refused.push({ index, reason: error.message });
+    }
+  });
+  noteNews(catalog);
+  return refused;
+}
+
+export async function receiveValidation(
+  catalog: Catalog,
+  caller: Caller,
+  readers: ReportReaders,
+  json: unknown,
+  mapping: TableMapping,
+) {
+  requireRole(caller, SENDER_ROLE, "send validation results");
+  const results = readers.validation(json, mapping);
+  const [first] = results;
+  if (first) refuseFuture(catalog, first.at);
+  await writeInBatches(catalog.db, results, (result) =>
+    storeTestResult(catalog, "great-expectations", result),
+  );
+  noteNews(catalog);
+  return {
+    table: first ? fullName(first.table) : null,
+    results: results.length,
+    failed: results.filter(({ outcome }) => outcome === "failed" || outcome === "errored").length,
+  };
+}

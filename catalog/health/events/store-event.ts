@@ -1,0 +1,115 @@
+import { preparedFor } from "#db/queries.ts";
+import type { Catalog } from "../../catalog.ts";
+import { removeDerivation, storeDerivation } from "../../lineage/store.ts";
+import { HeliosError } from "../../model/errors.ts";
+import { formatNumber } from "../../model/format.ts";
+import type { JobName } from "../../model/health.ts";
+import type { LineageEvent } from "../../model/lineage-event.ts";
+import type { TableRef } from "../../model/names.ts";
+import { tablesOfRun } from "../reports/run-tables.ts";
+import { hearOfJob, storeRunReport } from "../reports/store-runs.ts";
+import { storeTestResult } from "../reports/store-tests.ts";
+import { addRunDetails, detailsOfRun, mergeDetails } from "./details.ts";
+import { parentFinder } from "./parents.ts";
+
+/** Events belong to no configured source. */
+export const EVENTS = { source: "openlineage", origin: "openlineage" } as const;
+
+const MOST_EDGES = 20_000;
+
+/** A job has one account of each table from its runs, and one from its job events. */
+export const derivationKeys = ({ namespace, name }: JobName) => ({
+  ran: JSON.stringify([namespace, name]),
+  stated: JSON.stringify([namespace, name, "stated"]),
+});
+
+const statements = preparedFor((db) => ({
+  speakingRun: db.$client.prepare<
+    { runId: number; nameId: number },
+    { id: number; at: number; firstAt: number }
+  >(`
+    select runs.id, at, min(first_at) over () as firstAt
+    from pipeline_runs as runs
+    cross join run_tables on run_id = runs.id and role = 'output' and name_id = :nameId
+    where job_id = (select job_id from pipeline_runs where id = :runId)
+    order by outcome = 'succeeded' desc, at desc, key desc limit 1`),
+  seenAfter: db.$client.prepare<[string, string, string, number, number], { id: number; targetId: number }>(`
+    select id, target_id as targetId from derivations
+    where source = ? and origin = ? and key = ? and target_id = ? and last_seen_at > ?`),
+}));
+
+/** Call inside a transaction. */
+export function storeLineageEvent(catalog: Catalog, event: LineageEvent): void {
+  const { at, job, run, inputs, outputs } = event;
+  for (const test of event.tests) storeTestResult(catalog, EVENTS.source, test);
+  if (job && !run) storeStatedLineage(catalog, job, event);
+  if (!job || !run) return;
+
+  const report = { type: "run", tool: "openlineage", ...run, job, at, inputs, outputs } as const;
+  const runId = storeRunReport(catalog, EVENTS.source, report);
+  addRunDetails(catalog, runId, event);
+  deriveFromRuns(catalog, job, runId);
+}
+
+function checkSize({ inputs, outputs }: { inputs: TableRef[]; outputs: TableRef[] }): void {
+  if (inputs.length * outputs.length <= MOST_EDGES) return;
+  throw new HeliosError(
+    "too-large",
+    `A run's inputs times its outputs may be at most ${formatNumber(MOST_EDGES)}.`,
+  );
+}
+
+function storeStatedLineage(catalog: Catalog, job: JobName, event: LineageEvent): void {
+  checkSize(event);
+  hearOfJob(catalog, EVENTS.source, { job, tool: "openlineage" });
+  const { links, sql } = mergeDetails(event);
+  const parentsOf = parentFinder(event.inputs, links);
+  const evidence = {
+    ...EVENTS,
+    key: derivationKeys(job).stated,
+    sql,
+    firstSeenAt: event.at,
+    lastSeenAt: event.at,
+  };
+  for (const target of event.outputs)
+    storeDerivation(catalog, { ...evidence, target, parents: parentsOf(target) });
+}
+
+/** For each output, the job's latest successful run speaks, or its latest run where none has succeeded. */
+function deriveFromRuns(catalog: Catalog, job: JobName, runId: number): void {
+  const { speakingRun, seenAfter } = statements(catalog.db);
+  const key = derivationKeys(job).ran;
+  const tables = tablesOfRun(catalog, runId);
+  checkSize(tables);
+  const accountOf = (id: number) => {
+    const { links, sql } = detailsOfRun(catalog, id);
+    return { sql, parentsOf: parentFinder(tablesOfRun(catalog, id).inputs.map(withoutId), links) };
+  };
+  const accounts = new Map<number, ReturnType<typeof accountOf>>();
+
+  for (const output of tables.outputs) {
+    const run = speakingRun.get({ runId, nameId: output.id });
+    if (!run) continue;
+    const account = accounts.get(run.id) ?? accountOf(run.id);
+    accounts.set(run.id, account);
+    // The later sighting was of a run that has since turned out not to speak for the table.
+    const outdated = seenAfter.get(EVENTS.source, EVENTS.origin, key, output.id, run.at);
+    if (outdated) removeDerivation(catalog, outdated);
+    storeDerivation(catalog, {
+      ...EVENTS,
+      key,
+      sql: account.sql,
+      target: withoutId(output),
+      parents: account.parentsOf(output),
+      firstSeenAt: run.firstAt,
+      lastSeenAt: run.at,
+    });
+  }
+}
+
+const withoutId = ({ namespace, project, dataset, table }: TableRef): TableRef => ({
+  namespace,
+  project,
+  dataset,
+  table,
+});

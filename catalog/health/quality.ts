@@ -1,0 +1,84 @@
+import { desc, eq, sql } from "drizzle-orm";
+import { param, preparedFor } from "#db/queries.ts";
+import { freshnessResults, testResults, tests } from "#db/schema/health.ts";
+import { lineageNodes } from "#db/schema/lineage.ts";
+import type { Caller } from "../access/caller.ts";
+import type { Catalog } from "../catalog.ts";
+import { resolveAsset } from "../inventory/resolve.ts";
+import { listAlerts } from "./alerts/list.ts";
+import { limitOf } from "./checks/declared-freshness.ts";
+import { describeRhythm } from "./checks/rhythm.ts";
+import { rhythmsOf } from "./checks/write-history.ts";
+import { describeJobs, HISTORY_SHOWN, visibleJobs } from "./pipelines.ts";
+
+const TESTS_SHOWN = 500;
+const JOBS_SHOWN = 20;
+
+const statements = preparedFor((db) => {
+  const ofAsset = eq(lineageNodes.node, param("id"));
+  const { id, tool, name, column, at, outcome } = tests;
+  return {
+    tests: db
+      .select({ id, tool, name, column, at, outcome })
+      .from(lineageNodes)
+      .innerJoin(tests, eq(tests.nameId, lineageNodes.nameId))
+      .where(ofAsset)
+      .orderBy(sql`instr('failed errored warned passed skipped', ${outcome})`, column, name)
+      .prepare(),
+    results: db
+      .select({ at: testResults.at, outcome: testResults.outcome, failingRows: testResults.failingRows })
+      .from(testResults)
+      .where(eq(testResults.testId, param("id")))
+      .orderBy(desc(testResults.at))
+      .limit(HISTORY_SHOWN)
+      .prepare(),
+    checks: db
+      .select({
+        at: freshnessResults.at,
+        loadedAt: freshnessResults.loadedAt,
+        outcome: freshnessResults.outcome,
+      })
+      .from(lineageNodes)
+      .innerJoin(freshnessResults, eq(freshnessResults.nameId, lineageNodes.nameId))
+      .where(ofAsset)
+      .orderBy(desc(freshnessResults.at))
+      .limit(HISTORY_SHOWN)
+      .prepare(),
+    writers: db.$client
+      .prepare<[id: number], number>(`
+        select job_id from lineage_nodes cross join run_tables using (name_id)
+        cross join pipeline_runs as runs on runs.id = run_id
+        where node = ? and role = 'output' group by job_id order by max(at) desc`)
+      .pluck(),
+  };
+});
+
+/** An asset's alerts and freshness, its tests (worst first) and the jobs that write it, each with its history. */
+export function readQuality(catalog: Catalog, caller: Caller, name: string) {
+  const read = statements(catalog.db);
+  const { id, modifiedAt } = resolveAsset(catalog, caller, name);
+  const alertsIn = (state: "open" | "resolved") =>
+    listAlerts(catalog, caller, { state, node: id, offset: 0, limit: 10 }).items;
+  const rhythm = rhythmsOf(catalog, [id]).get(id);
+  const allTests = read.tests.all({ id });
+  return {
+    alerts: [...alertsIn("open"), ...alertsIn("resolved")],
+    freshness: {
+      modifiedAt,
+      limit: limitOf(catalog, id) ?? null,
+      rhythm: rhythm ? describeRhythm(rhythm) : null,
+      checks: read.checks.all({ id }),
+    },
+    testCount: allTests.length,
+    tests: allTests
+      .slice(0, TESTS_SHOWN)
+      .map((test) => ({ ...test, results: read.results.all({ id: test.id }) })),
+    jobs: describeJobs(
+      catalog,
+      caller,
+      visibleJobs(catalog, caller, read.writers.all(id)).slice(0, JOBS_SHOWN),
+    ),
+  };
+}
+
+export type Quality = ReturnType<typeof readQuality>;

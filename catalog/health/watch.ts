@@ -1,0 +1,40 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { type Catalog, stateOf } from "../catalog.ts";
+import { MINUTE } from "../model/time.ts";
+import type { WatchedSource } from "./checks/crawls.ts";
+import { reviewReports } from "./evaluate.ts";
+
+const LOOK_EVERY_MS = 500;
+/** Under a stream of events, reviews take at most a tenth of the time. */
+const REST_FACTOR = 10;
+
+const news = stateOf("health-news", () => ({ isWaiting: true }));
+
+/** Call after storing an event, so that alerts follow within moments. */
+export function noteNews(catalog: Catalog): void {
+  news(catalog).isWaiting = true;
+}
+
+/** Keeps alerts up to date between crawls. Returns the function that stops it. */
+export function watchHealth(catalog: Catalog, sources: WatchedSource[], warn: (error: unknown) => void) {
+  const stopping = new AbortController();
+  const rest = (ms: number) => sleep(ms, true, { signal: stopping.signal }).catch(() => false);
+
+  async function watch(): Promise<void> {
+    let reviewedAt = 0;
+    let took = 0;
+    while (await rest(Math.max(LOOK_EVERY_MS, took * REST_FACTOR))) {
+      took = 0;
+      if (!news(catalog).isWaiting && Date.now() - reviewedAt < MINUTE) continue;
+      news(catalog).isWaiting = false;
+      reviewedAt = Date.now();
+      await reviewReports(catalog, sources).catch(warn);
+      took = Math.min(Date.now() - reviewedAt, MINUTE / REST_FACTOR);
+    }
+  }
+  const watching = watch();
+  return () => {
+    stopping.abort();
+    return watching;
+  };
+}

@@ -1,0 +1,5 @@
+import type { ReportReaders } from "#catalog/model/lineage-event.ts";
+import { readValidation } from "./sources/great-expectations/read-validation.ts";
+import { readLineageEvent } from "./sources/openlineage/read-event.ts";
+
+export const reportReaders: ReportReaders = { lineageEvent: readLineageEvent, validation: readValidation };

@@ -1,0 +1,107 @@
+import { HeliosError } from "#catalog/model/errors.ts";
+import type { JobName, RunOutcome, TestResult } from "#catalog/model/health.ts";
+import type { ColumnLink, LineageEvent } from "#catalog/model/lineage-event.ts";
+import { BIGQUERY, type TableRef } from "#catalog/model/names.ts";
+import { parseInput } from "#catalog/model/validation.ts";
+import { redactSql } from "#crawler/sql/redact.ts";
+import { linkedTableOf, tableOf } from "./names.ts";
+import { type Dataset, type DatasetName, eventSchema, type InputField } from "./schema.ts";
+
+const LONGEST_SQL = 100_000;
+
+const ENDINGS = new Map<string | undefined, RunOutcome>([
+  ["COMPLETE", "succeeded"],
+  ["FAIL", "failed"],
+  ["ABORT", "aborted"],
+]);
+
+/** Reads a run, job or dataset event. */
+export function readLineageEvent(json: unknown): LineageEvent {
+  if (Array.isArray(json)) {
+    throw new HeliosError("invalid", "That is a list. Send one event, or send the list to /lineage/batch.");
+  }
+  const { eventTime: at, run, ...event } = parseInput(eventSchema, json);
+  if (!event.job && (run || !event.dataset)) {
+    throw new HeliosError("invalid", "An OpenLineage event needs a job, or else a dataset and no run.");
+  }
+  const [inputs, outputs] = [event.inputs ?? [], event.outputs ?? []];
+  const datasets = [...inputs, ...outputs, ...(event.dataset ? [event.dataset] : [])];
+  const job = event.job ? { namespace: event.job.namespace, name: event.job.name } : undefined;
+  const type = event.eventType?.toUpperCase();
+  return {
+    at,
+    job,
+    run: run
+      ? {
+          runId: run.runId,
+          parentRunId: run.facets?.parent?.run.runId,
+          startedAt: type === "START" ? at : undefined,
+          outcome: ENDINGS.get(type) ?? "running",
+          attempt: run.facets?.airflow?.taskInstance.try_number,
+        }
+      : undefined,
+    inputs: inputs.map(linkedTableOf),
+    outputs: outputs.map(linkedTableOf),
+    links: columnLinks(inputs, outputs),
+    sql: redacted(event.job?.facets?.sql?.query, datasets),
+    tests: datasets.flatMap((dataset) => testsOn(dataset, job, at)),
+  };
+}
+
+/** Literals are found as GoogleSQL spells them. Other dialects end strings elsewhere around `\` and `$`. */
+function redacted(sql: string | undefined, datasets: Dataset[]): string | undefined {
+  if (!sql || sql.length > LONGEST_SQL) return undefined;
+  const isGoogleSql = datasets.every(({ namespace }) => namespace === BIGQUERY);
+  return isGoogleSql || !/[\\$]/.test(sql) ? redactSql(sql) : undefined;
+}
+
+function testsOn(dataset: Dataset, job: JobName | undefined, at: number): TestResult[] {
+  const facet = dataset.inputFacets?.dataQualityAssertions ?? dataset.facets?.dataQualityAssertions;
+  return (facet?.assertions ?? [])
+    .filter((assertion) => assertion !== undefined)
+    .map(({ assertion, name = assertion, column, success, severity }) => ({
+      type: "test-result",
+      tool: "openlineage",
+      table: linkedTableOf(dataset),
+      key: JSON.stringify([job?.namespace, job?.name, name, column]),
+      name,
+      column,
+      at,
+      outcome: success ? "passed" : severity?.toLowerCase().startsWith("warn") ? "warned" : "failed",
+    }));
+}
+
+function columnLinks(inputs: Dataset[], outputs: Dataset[]): ColumnLink[] {
+  const keyOf = ({ namespace, name }: DatasetName) => `${namespace} ${name}`;
+  const linked = new Map(inputs.map((input) => [keyOf(input), linkedTableOf(input)]));
+  const link = (input: InputField, to: TableRef, column: string, flow: ColumnLink["flow"]): ColumnLink => ({
+    from: linked.get(keyOf(input)) ?? tableOf(input),
+    fromColumn: input.field,
+    to,
+    toColumn: flow === "condition" ? "" : column,
+    flow,
+  });
+
+  return outputs.flatMap((output) => {
+    const to = linkedTableOf(output);
+    const { fields, dataset: conditions } = output.facets?.columnLineage ?? {};
+    return [
+      ...Object.entries(fields ?? {}).flatMap(([column, { inputFields, transformationType }]) =>
+        inputFields.flatMap((input) =>
+          flowsOf(input, transformationType).map((flow) => link(input, to, column, flow)),
+        ),
+      ),
+      ...(conditions ?? []).map((input) => link(input, to, "", "condition")),
+    ];
+  });
+}
+
+/** Older producers give one type for the whole output column. */
+function flowsOf({ transformations }: InputField, olderType?: string | null): ColumnLink["flow"][] {
+  if (!transformations?.length) return [olderType === "IDENTITY" ? "copied" : "unstated"];
+  return transformations.map(({ type, subtype, masking }) => {
+    // The test of a CASE, and the keys of a window, shape one column's values and no rows.
+    if (type === "INDIRECT" && subtype !== "CONDITIONAL" && subtype !== "WINDOW") return "condition";
+    return subtype === "IDENTITY" && !masking ? "copied" : "computed";
+  });
+}

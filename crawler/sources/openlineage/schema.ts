@@ -1,0 +1,89 @@
+// The parts of https://openlineage.io/spec/2-0-2/OpenLineage.json that Helios reads. Other keys are dropped.
+import { z } from "zod";
+
+const MOST_DATASETS = 5_000;
+
+const name = z.string().min(1).max(2_048);
+
+/** Producers make up and change facets freely, so one that is not as expected counts as absent. */
+const facet = <Schema extends z.ZodType>(schema: Schema) => schema.optional().catch(undefined);
+
+const ISO_TIME = /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(Z|[+-]\d\d:?\d\d)?$/i;
+
+/** A time without a zone is in UTC. */
+const time = z
+  .string()
+  .transform((text) => {
+    const match = ISO_TIME.exec(text);
+    return match ? Date.parse(match[1] ? text : `${text}Z`) : Number.NaN;
+  })
+  .refine(Number.isFinite, "must be a time such as 2026-01-31T09:00:00Z");
+
+const datasetName = z.object({ namespace: name, name });
+
+const inputField = datasetName.extend({
+  field: name,
+  transformations: z
+    .array(z.object({ type: z.string(), subtype: z.string().nullish(), masking: z.boolean().nullish() }))
+    .nullish(),
+});
+
+const columnLineage = z.object({
+  fields: z
+    .record(name, z.object({ inputFields: z.array(inputField), transformationType: z.string().nullish() }))
+    .nullish(),
+  dataset: z.array(inputField).nullish(),
+});
+
+const assertion = z.object({
+  assertion: name,
+  success: z.boolean(),
+  name: facet(name),
+  column: facet(name),
+  severity: facet(z.string()),
+});
+
+const dataQualityAssertions = facet(z.object({ assertions: z.array(facet(assertion)) }));
+
+const dataset = datasetName.extend({
+  facets: facet(
+    z.object({
+      symlinks: facet(z.object({ identifiers: z.array(datasetName.extend({ type: facet(z.string()) })) })),
+      columnLineage: facet(columnLineage),
+      dataQualityAssertions,
+    }),
+  ),
+  inputFacets: facet(z.object({ dataQualityAssertions })),
+});
+
+const datasets = z.array(dataset).max(MOST_DATASETS).nullish();
+
+export const eventSchema = z.object({
+  eventTime: time,
+  eventType: z.string().nullish(),
+  run: z
+    .object({
+      runId: name,
+      facets: facet(
+        z.object({
+          parent: facet(z.object({ run: z.object({ runId: name }) })),
+          airflow: facet(z.object({ taskInstance: z.object({ try_number: z.int().positive() }) })),
+        }),
+      ),
+    })
+    .nullish(),
+  job: z
+    .object({
+      namespace: name,
+      name,
+      facets: facet(z.object({ sql: facet(z.object({ query: z.string() })) })),
+    })
+    .nullish(),
+  inputs: datasets,
+  outputs: datasets,
+  dataset: dataset.nullish(),
+});
+
+export type DatasetName = z.output<typeof datasetName>;
+export type Dataset = z.output<typeof dataset>;
+export type InputField = z.output<typeof inputField>;
