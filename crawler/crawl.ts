@@ -1,6 +1,7 @@
 import type { Catalog } from "#catalog/catalog.ts";
 import { awaitTurnToCrawl, type CrawlRun, lastFinishedRun, startRun } from "#catalog/crawls/runs.ts";
 import { withdrawOtherDeclarations } from "#catalog/declared/store.ts";
+import { evaluateHealth } from "#catalog/health/evaluate.ts";
 import { retireOtherSources } from "#catalog/inventory/writer/inventory-writer.ts";
 import { messageOf } from "#catalog/model/errors.ts";
 import { HOUR } from "#catalog/model/time.ts";
@@ -38,6 +39,7 @@ export async function crawl(
     for (const source of chosen) {
       if (!options.signal.aborted) runs.push(await crawlSource(catalog, source, sources, options));
     }
+    if (!options.signal.aborted) await evaluateHealth(catalog, sources);
     return runs;
   } finally {
     endTurn();

@@ -8,8 +8,10 @@ import { curationEndpoints } from "./curation.ts";
 import { declaredEndpoints } from "./declared.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { glossaryEndpoints } from "./glossary.ts";
+import { healthEndpoints } from "./health.ts";
 import { lineageEndpoints } from "./lineage.ts";
 import { notificationEndpoints } from "./notifications.ts";
+import { openLineageEndpoints } from "./openlineage.ts";
 import { searchEndpoints } from "./search.ts";
 import { sensitivityEndpoints } from "./sensitivity.ts";
 import { usageEndpoints } from "./usage.ts";
@@ -23,6 +25,8 @@ export const endpoints: Endpoint[] = [
   ...cleanupEndpoints,
   ...conventionEndpoints,
   ...costEndpoints,
+  ...healthEndpoints,
+  ...openLineageEndpoints,
   ...crawlEndpoints,
   ...declaredEndpoints,
   ...accessEndpoints,

@@ -1,5 +1,6 @@
 import { useLoaderData } from "@remix-run/react";
 import { listSources } from "#catalog/crawls/sources.ts";
+import { summariseHealth } from "#catalog/health/centre.ts";
 import { readOverview } from "#catalog/inventory/overview.ts";
 import { mostUsedAssets } from "#catalog/usage/totals.ts";
 import { ProblemList } from "../features/crawls/problem-list.tsx";
@@ -19,12 +20,13 @@ import { usePolling } from "../ui/use-polling.ts";
 export const loader = pageLoader(({ catalog, caller, sources }) => ({
   announcements: loadAnnouncements(catalog, caller),
   overview: readOverview(catalog, caller),
+  health: summariseHealth(catalog, caller),
   mostUsed: mostUsedAssets(catalog, caller, { limit: 8 }),
   sources: listSources(catalog, caller, sources),
 }));
 
 export default function Landing() {
-  const { announcements, overview, mostUsed, sources } = useLoaderData<typeof loader>();
+  const { announcements, overview, health, mostUsed, sources } = useLoaderData<typeof loader>();
   const { platform } = useShell();
   usePolling(sources.some(({ busy }) => busy));
   const failedRun = sources.find(({ lastRun, busy }) => !busy && lastRun?.problemCount)?.lastRun;
@@ -40,7 +42,7 @@ export default function Landing() {
             <p className="mt-2 text-base text-muted">{platform.tagline}</p>
           </div>
           <SearchBox />
-          <HealthLine sources={sources} {...overview} />
+          <HealthLine health={health} sources={sources} {...overview} />
         </section>
         {overview.assetCount === 0 && failedRun && (
           <Banner tone="warn" title="The catalog is empty because the crawl ran into trouble">

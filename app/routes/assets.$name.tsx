@@ -1,11 +1,13 @@
 import { type MetaFunction, redirect } from "@remix-run/node";
 import { Outlet, useLoaderData } from "@remix-run/react";
+import { troubleOfAsset } from "#catalog/health/alerts/trouble.ts";
 import { describeAsset } from "#catalog/inventory/describe.ts";
 import { AboutCard } from "../features/asset/about-card.tsx";
 import { AssetHeader } from "../features/asset/asset-header.tsx";
 import { DetailsCard } from "../features/asset/details-cards.tsx";
 import { SqlCard } from "../features/asset/sql-card.tsx";
 import { StatusBanner } from "../features/asset/status-banner.tsx";
+import { TroubleBanner } from "../features/health/trouble-banner.tsx";
 import { pageTitle } from "../features/shell/shell-data.ts";
 import { assetPath } from "../paths.ts";
 import { unlessOnlyQueryChanged } from "../revalidation.ts";
@@ -22,7 +24,11 @@ export const loader = pageLoader(({ catalog, caller, server, request, param }) =
     const tab = pathname.slice(server.basePath.length).split("/").slice(3).join("/");
     throw redirect(assetPath(asset.name, tab) + search);
   }
-  return { asset, description: asset.description ? renderMarkdown(asset.description) : null };
+  return {
+    asset,
+    trouble: troubleOfAsset(catalog, caller, asset.id),
+    description: asset.description ? renderMarkdown(asset.description) : null,
+  };
 });
 
 // Filtering and paging change only the tab.
@@ -35,13 +41,14 @@ const TABS = [
   { tab: "lineage", label: "Lineage", forDatasets: false },
   { tab: "impact", label: "Impact", forDatasets: false },
   { tab: "usage", label: "Usage", forDatasets: false },
+  { tab: "quality", label: "Quality", forDatasets: false },
   { tab: "access", label: "Access", forDatasets: true },
   { tab: "cleanup", label: "Cleanup", forDatasets: true },
   { tab: "history", label: "History", forDatasets: true },
 ];
 
 export default function AssetPage() {
-  const { asset } = useLoaderData<typeof loader>();
+  const { asset, trouble } = useLoaderData<typeof loader>();
   const isDataset = asset.kind === "dataset";
   const tabs = TABS.filter(({ forDatasets }) => forDatasets || !isDataset).map(({ tab, label }) => ({
     to: assetPath(asset.name, tab),
@@ -50,6 +57,7 @@ export default function AssetPage() {
   return (
     <Page key={asset.id}>
       <StatusBanner />
+      <TroubleBanner name={asset.name} trouble={trouble} />
       <AssetHeader />
       <div className="grid gap-4 lg:grid-cols-[minmax(0,3fr)_minmax(0,2fr)]">
         <AboutCard />

@@ -46,6 +46,7 @@ async function run(only: string[], options: Options): Promise<void> {
         await (await import("../demo/curation.ts")).seedCuration(catalog);
         await (await import("../demo/cleanup.ts")).seedCleanup(catalog);
       }
+      if (demo) await (await import("../demo/health.ts")).seedHealth(catalog, sources);
       return finished;
     },
     { create: true },

@@ -9,6 +9,7 @@ import { ageJobEdges, followChanges, writeLineage } from "#catalog/lineage/upkee
 import type { Asset } from "#catalog/model/asset.ts";
 import { countOf } from "#catalog/model/format.ts";
 import type { TableRef } from "#catalog/model/names.ts";
+import { splitName } from "#catalog/model/split-name.ts";
 import type { RunLog } from "../run-log.ts";
 import type { AnalysisOptions } from "../sql/analysis.ts";
 import { schemaLookup } from "./schemas.ts";
@@ -58,11 +59,4 @@ function trace(catalog: Catalog, asset: Asset, columnsOf: AnalysisOptions["colum
       parents: [copiedParent(splitName(namespace, of))],
     })),
   };
-}
-
-/** From the right, as only a project's id may hold dots. */
-function splitName(namespace: string, name: string): TableRef {
-  const parts = name.split(".");
-  const [table = "", dataset = ""] = [parts.pop(), parts.pop()];
-  return { namespace, project: parts.join("."), dataset, table };
 }

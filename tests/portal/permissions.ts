@@ -83,6 +83,10 @@ export const PERMISSIONS = {
     "page health.pipelines",
     "page assets.$name.quality",
   ),
+  ...each("reader", "GET /health", "GET /alerts", "GET /pipelines", "GET /assets/{name}/quality"),
+  "POST /lineage": ["steward", { eventTime: "2026-01-01T00:00:00Z", job: { namespace: "a", name: "b" } }],
+  "POST /lineage/batch": ["steward", []],
+  "POST /great-expectations": ["steward", {}],
 
   // Curation
   ...each("reader", "page announcements", "page bulk-edit", "page stewardship", "page owners.$owner"),

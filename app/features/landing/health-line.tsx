@@ -1,20 +1,21 @@
 import { Link } from "@remix-run/react";
-import clsx from "clsx";
 import { Time } from "#app/ui/time.tsx";
 import type { SourceStatus } from "#catalog/crawls/sources.ts";
+import type { Light } from "#catalog/health/signals.ts";
 import { countOf, formatBytes } from "#catalog/model/format.ts";
 import { CrawlProgress } from "../crawls/progress.tsx";
+import { LightIcon } from "../health/lights.tsx";
 
 interface Props {
+  health: { light: Light; openAlerts: number };
   sources: SourceStatus[];
   assetCount: number;
   datasetCount: number;
   sizeBytes: number;
 }
 
-export function HealthLine({ sources, assetCount, datasetCount, sizeBytes }: Props) {
+export function HealthLine({ health, sources, assetCount, datasetCount, sizeBytes }: Props) {
   const busy = sources.find((source) => source.busy);
-  const troubled = sources.filter(({ lastRun }) => lastRun?.outcome !== "complete");
   const lastCrawl = Math.max(0, ...sources.map(({ lastRun }) => lastRun?.endedAt ?? 0));
   return (
     <p className="flex flex-wrap items-center justify-center gap-x-4 gap-y-1 text-[13px] text-muted">
@@ -25,29 +26,20 @@ export function HealthLine({ sources, assetCount, datasetCount, sizeBytes }: Pro
       <Link to="/crawls" className="inline-flex items-center gap-2 hover:text-ink">
         {busy ? (
           <CrawlProgress source={busy} />
+        ) : lastCrawl ? (
+          <span>
+            Crawled <Time at={lastCrawl} />
+          </span>
         ) : (
-          <>
-            <span
-              aria-hidden
-              className={clsx(
-                "size-2 rounded-full",
-                troubled.length > 0 || !lastCrawl ? "bg-sun" : "bg-good",
-              )}
-            />
-            <span>
-              {lastCrawl ? (
-                <>
-                  Crawled <Time at={lastCrawl} />
-                </>
-              ) : (
-                "Not crawled yet"
-              )}
-              {troubled.length > 0 &&
-                `; ${countOf(troubled.length, "source needs", "sources need")} attention`}
-            </span>
-          </>
+          "Not crawled yet"
         )}
       </Link>
+      {health.light !== "none" && (
+        <Link to="/health" className="inline-flex items-center gap-1.5 hover:text-ink">
+          <LightIcon light={health.light} className="size-3.5" />
+          {health.openAlerts > 0 ? countOf(health.openAlerts, "open alert") : "All is well"}
+        </Link>
+      )}
     </p>
   );
 }

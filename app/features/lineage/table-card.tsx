@@ -12,7 +12,9 @@ import type { Direction } from "#catalog/lineage/edges.ts";
 import type { Card, Exploration } from "#catalog/lineage/explorer/explore.ts";
 import type { Group } from "#catalog/lineage/explorer/unfold.ts";
 import { countOf, formatCompact, formatNumber } from "#catalog/model/format.ts";
+import { fullName } from "#catalog/model/names.ts";
 import { STATUSES } from "../asset/badges.tsx";
+import { TroubleMark } from "../health/trouble-mark.tsx";
 import { CardFrame, CardHeader, DETAIL } from "./card-frame.tsx";
 import { CardRows, type Pointing } from "./card-rows.tsx";
 import { HEIGHTS, isOnPath } from "./graph-scene.ts";
@@ -39,10 +41,15 @@ export function TableCard({ card, exploration: { root, traced }, explorer, ...po
         <CardHeader
           title={card.name}
           aria-pressed={explorer.selected === id}
-          above={card.kind ? card.dataset : `${card.project}.${card.dataset}`}
+          above={card.kind ? card.dataset : fullName(card)}
           icon={<NodeIcon kind={card.kind} />}
           name={card.shortName}
-          marks={<Marks card={card} />}
+          marks={
+            <>
+              <Marks card={card} />
+              <TroubleMark trouble={card.trouble} />
+            </>
+          }
           onClick={() => explorer.select(id)}
         />
         <CardRows card={card} traced={traced} explorer={explorer} {...pointing} />

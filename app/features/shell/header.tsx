@@ -12,6 +12,7 @@ const SECTIONS = [
   { to: "/my-data", label: "My data" },
   { to: "/stewardship", label: "Stewardship" },
   { to: "/cleanup", label: "Cleanup" },
+  { to: "/health", label: "Health" },
   { to: "/crawls", label: "Crawls" },
 ];
 

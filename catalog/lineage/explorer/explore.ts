@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Caller } from "../../access/caller.ts";
 import type { Catalog } from "../../catalog.ts";
+import { type NodeTrouble, troubleOfNodes } from "../../health/alerts/trouble.ts";
 import { readProfiles } from "../../inventory/profiles.ts";
 import type { AssetProfile } from "../../model/asset.ts";
 import { flagParam } from "../../model/validation.ts";
@@ -43,6 +44,7 @@ export interface Card extends LineageNode, Record<Direction, Side> {
   /** The start of its description, in Markdown. */
   summary: string | null;
   gap: TraceGap | null;
+  trouble: NodeTrouble | null;
   columnCount: number;
   rows: Row[];
 }
@@ -112,6 +114,7 @@ function cardsOf(graph: LineageGraph, unfolding: Unfolding, rows: Map<number, Ro
   const nodes = describeNodes(graph, ids);
   const profiles = new Map(readProfiles(graph.catalog, ids).map((profile) => [profile.id, profile]));
   const gaps = gapsOf(graph.catalog, ids);
+  const troubles = troubleOfNodes(graph, ids);
   const counts = { up: countSide(graph, ids, "up"), down: countSide(graph, ids, "down") };
   const sideOf = (id: number, direction: Direction): Side => ({
     ...(counts[direction].get(id) as Counts),
@@ -131,6 +134,7 @@ function cardsOf(graph: LineageGraph, unfolding: Unfolding, rows: Map<number, Ro
       profile: profile ? brief(profile) : null,
       summary: profile?.description?.slice(0, SUMMARY_LENGTH).split(/\n\s*\n/)[0] ?? null,
       gap: gaps.get(id) ?? null,
+      trouble: troubles.get(id) ?? null,
       columnCount: profile?.columnCount ?? 0,
       rows: rows.get(id) ?? [],
     };
