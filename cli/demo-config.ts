@@ -27,5 +27,8 @@ export const demoConfig = {
   teams: demoTeams,
   conventions: { preset: "staging-core-marts" },
   cost: { dailyLimitGiB: 4096 },
-  sources: [{ name: "demo", type: "bigquery-export", path: "./export" }],
+  sources: [
+    { name: "demo", type: "bigquery-export", path: "./export" },
+    { name: "analytics", type: "dbt", path: "./export/dbt" },
+  ],
 };

@@ -64,7 +64,7 @@ export interface DeclaredNode {
   package?: string;
   /** From the package's root: `models/staging/shop/stg_orders.sql`. */
   file?: string;
-  /** Below the folder of its resource type: `staging/shop`. Empty at the top. */
+  /** Below the folder of its resource type: `staging/shop`. Empty at the top, and absent for what is not built. */
   folder?: string;
   /** `table`, `view`, `incremental`, `ephemeral` and so on; for an exposure, its type. */
   materialization?: string;

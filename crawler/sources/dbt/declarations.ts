@@ -60,7 +60,8 @@ function commonFields(manifest: Manifest, entry: Entry): Omit<DeclaredNode, "tes
     project: manifest.project,
     package: text(entry.package_name),
     file,
-    folder: file?.split("/").slice(1, -1).join("/"),
+    // A source is declared beside the staging models that read it, and is not one of them.
+    folder: BUILT.includes(String(entry.resource_type)) ? file?.split("/").slice(1, -1).join("/") : undefined,
     group: text(settingOf(entry, "group")),
     description: prose(entry.description),
     owners: ownersOf(manifest, entry),
@@ -102,7 +103,7 @@ function exposureFields(node: DeclaredNode, entry: Entry): Partial<DeclaredNode>
   return {
     relation: { ref, kind: "dashboard" },
     materialization: text(entry.type),
-    url: url && /^https?:\/\//i.test(url) ? url : undefined,
+    url: url && /^https?:\/\//i.test(url) && URL.canParse(url) ? url : undefined,
   };
 }
 

@@ -1,0 +1,86 @@
+// Helios's time is that of the whole `helios crawl`: reading, storing, column lineage, drift and the search
+// index. DataHub's is that of `datahub ingest` into a file, with its defaults, which trace columns too.
+import { execFileSync } from "node:child_process";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { installDataHubForDbt } from "#tests/support/declaring-tools.ts";
+import { projectWith } from "#tests/support/helios.ts";
+import { writeProject } from "./generated-dbt.ts";
+import { timeCrawl } from "./time-crawl.ts";
+
+const [COMPARED, LARGE] = [1_000, 5_000];
+
+const TIMED = `
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
+usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(usage.ru_utime + usage.ru_stime, usage.ru_maxrss)`;
+
+async function load(models) {
+  const cwd = projectWith({ sources: [{ name: "analytics", type: "dbt", path: "target" }] });
+  const size = { models, bytes: writeProject(join(cwd, "target"), models) };
+  const first = await timeCrawl(cwd);
+  if (first.tables !== models * 1.2) throw new Error(`Only ${first.tables} tables were read`);
+  return { cwd, size, first, again: await timeCrawl(cwd) };
+}
+
+function runDataHub(cwd) {
+  const bin = installDataHubForDbt();
+  if (!bin) return undefined;
+  const config = {
+    manifest_path: "target/manifest.json",
+    catalog_path: "target/catalog.json",
+    target_platform: "bigquery",
+  };
+  const recipe = {
+    source: { type: "dbt", config },
+    sink: { type: "file", config: { filename: "out.json" } },
+  };
+  writeFileSync(join(cwd, "recipe.yaml"), JSON.stringify(recipe));
+  const startedAt = performance.now();
+  const output = execFileSync(
+    join(bin, "python"),
+    ["-c", TIMED, join(bin, "datahub"), "ingest", "-c", "recipe.yaml", "--no-spinner", "--no-progress"],
+    {
+      cwd,
+      env: {
+        ...process.env,
+        DATAHUB_TELEMETRY_ENABLED: "false",
+        DATAHUB_DISABLE_VERSION_CHECK: "true",
+        DO_NOT_TRACK: "1",
+      },
+      stdio: "pipe",
+      maxBuffer: 2 ** 28,
+    },
+  );
+  const seconds = (performance.now() - startedAt) / 1000;
+  if (!readFileSync(join(cwd, "out.json")).includes(`model_${COMPARED - 1}_of_sales`))
+    throw new Error("DataHub wrote no models");
+  const [cpuSeconds, kibibytes] = String(output).split(" ").map(Number);
+  return { seconds, cpuSeconds, megabytes: (kibibytes * 1024) / 1e6 };
+}
+
+const compared = await load(COMPARED);
+const dataHub = runDataHub(compared.cwd);
+const large = await load(LARGE);
+
+const row = ({ models, bytes }, { seconds, cpuSeconds, megabytes }) => ({
+  models,
+  "manifest MB": Math.round(bytes / 1e6),
+  seconds: Number(seconds.toFixed(1)),
+  "CPU seconds": Number(cpuSeconds.toFixed(1)),
+  "peak MB": Math.round(megabytes),
+});
+console.table({
+  ...(dataHub && { "datahub ingest, to a file": row(compared.size, dataHub) }),
+  "Helios, the same project": row(compared.size, compared.first),
+  "Helios, that one unchanged": row(compared.size, compared.again),
+  "Helios, a larger project": row(large.size, large.first),
+  "Helios, the larger unchanged": row(large.size, large.again),
+});
+const speedBy = (measure) => `${(dataHub[measure] / compared.first[measure]).toFixed(1)} times`;
+console.log(
+  dataHub
+    ? `Helios has ${speedBy("cpuSeconds")} DataHub's speed by CPU time, and ${speedBy("seconds")} by the clock.`
+    : "DataHub was skipped: installing it takes micromamba.",
+);

@@ -1,0 +1,149 @@
+import { expect, onTestFinished, test } from "vitest";
+import { ADMINISTRATOR } from "#catalog/access/caller.ts";
+import { describeDeclarations } from "#catalog/declared/describe.ts";
+import { tableOf } from "#crawler/sources/tableau/tables.ts";
+import { configured } from "#tests/bigquery/support.ts";
+import { catalogOf } from "#tests/declared/support.ts";
+import { tableResource, writeExport } from "#tests/support/helios.ts";
+import { scratchFolder } from "#tests/support/scratch.ts";
+import { startFakeTableau, TOKEN } from "./fake-tableau.ts";
+
+const table = (name) => ({
+  name,
+  schema: "shop",
+  fullName: `[acme.shop].[${name}]`,
+  connectionType: "bigquery",
+});
+const workbook = (number, fields = {}) => ({
+  id: `workbook-${number}`,
+  name: `Report ${number}`,
+  projectName: "Finance",
+  vizportalUrlId: String(number),
+  owner: { username: "ana", email: "ana@example.com" },
+  upstreamTables: [table("orders")],
+  ...fields,
+});
+
+async function site(content, settings = {}) {
+  const tableau = await startFakeTableau(content);
+  onTestFinished(tableau.close);
+  const path = writeExport(scratchFolder(), {
+    tables: ["orders", "items", "refunds"].map((name) => tableResource(`acme.shop.${name}`)),
+  });
+  const source = {
+    name: "bi",
+    type: "tableau",
+    url: `${tableau.url}/#/site/acme/home`,
+    site: "acme",
+    ...TOKEN,
+    ...settings,
+  };
+  return {
+    tableau,
+    source,
+    ...(await catalogOf([{ name: "warehouse", type: "bigquery-export", path }, source])),
+  };
+}
+
+test("workbooks, data sources and custom SQL end the lineage", async () => {
+  const query = "SELECT id FROM shop.refunds WHERE id >>= <[Parameters].[Least]> AND id <<>> 7";
+  const { tableau, source, catalog, crawl, show, parentsOf } = await site({
+    workbooksConnection: [
+      workbook(2, {
+        name: "Close v1.2",
+        upstreamDatasources: [{ id: "source-1" }],
+        tags: [{ name: "monthly" }],
+      }),
+      workbook(9, { name: "Close v1.2" }),
+    ],
+    publishedDatasourcesConnection: [
+      workbook(1, { id: "source-1", name: "Items", upstreamTables: [table("items")] }),
+    ],
+    customSQLTablesConnection: [
+      {
+        query,
+        connectionType: "bigquery",
+        database: { name: "acme" },
+        downstreamWorkbooks: [{ id: "workbook-2" }],
+      },
+    ],
+  });
+  expect(await crawl()).toMatchObject({ outcome: "complete", added: 3 });
+  expect(show("Close v1 2")).toMatchObject({
+    name: "acme.Finance.Close v1 2",
+    kind: "dashboard",
+    owners: [{ name: "ana@example.com" }],
+    tags: ["monthly"],
+    declared: { url: `${tableau.url}/#/site/acme/workbooks/2` },
+  });
+  expect(parentsOf("Close v1 2")).toEqual([
+    "acme.Finance.Items (data source)",
+    "acme.shop.orders",
+    "acme.shop.refunds",
+  ]);
+  expect(parentsOf("Close v1 2 (9)")).toEqual(["acme.shop.orders"]);
+  expect(describeDeclarations(catalog, ADMINISTRATOR, "Close v1 2").nodes[0].code.raw).toBe(query);
+  expect(await (await configured(source).open()).diagnose()).toMatchObject([
+    { message: "The token sees 2 workbooks." },
+  ]);
+  expect(tableau.sessions.size).toBe(0);
+});
+
+test("paging survives the node limit and an expired session", async () => {
+  const { tableau, crawl, parentsOf } = await site({
+    workbooksConnection: Array.from({ length: 130 }, (_, at) => workbook(at)),
+  });
+  Object.assign(tableau, { nodeLimit: 30, expireAfter: 4 });
+  expect(await crawl()).toMatchObject({ outcome: "complete", added: 130 });
+  expect([tableau.signIns, parentsOf("Report 0"), parentsOf("Report 129")]).toEqual([
+    2,
+    ["acme.shop.orders"],
+    ["acme.shop.orders"],
+  ]);
+});
+
+test("partial results add what is new and take nothing away, and whole ones do", async () => {
+  const { tableau, crawl, show, parentsOf } = await site({ workbooksConnection: [workbook(1), workbook(2)] });
+  await crawl();
+  Object.assign(tableau, {
+    warnings: ["BACKFILL_RUNNING"],
+    content: { workbooksConnection: [workbook(1), workbook(3)] },
+  });
+  expect(await crawl("bi")).toMatchObject({
+    outcome: "partial",
+    added: 1,
+    problems: [{ message: expect.stringContaining("BACKFILL_RUNNING") }],
+  });
+  expect([parentsOf("Report 1"), show("Report 2").status]).toEqual([["acme.shop.orders"], "declared"]);
+
+  tableau.warnings = [];
+  await crawl("bi");
+  expect([parentsOf("Report 2"), show("Report 2").status, parentsOf("Report 3")]).toEqual([
+    [],
+    "out-of-scope",
+    ["acme.shop.orders"],
+  ]);
+});
+
+test("a wrong token is named as the cause", async () => {
+  const { crawl } = await site({}, { tokenSecret: "wrong" });
+  expect(await crawl("bi")).toMatchObject({
+    outcome: "failed",
+    problems: [{ message: expect.stringContaining("token you provided is invalid") }],
+  });
+});
+
+test.each([
+  [
+    { fullName: "[example.com:acme.shop].[orders]", connectionType: "bigquery" },
+    "bigquery example.com:acme shop orders",
+  ],
+  [
+    { fullName: "[public].[orders]", database: { name: "shop", connectionType: "postgres" } },
+    "postgres://db:5432 shop public orders",
+  ],
+  [{ name: "orders", connectionType: "mysql", database: { name: "shop" } }, "mysql  shop orders"],
+  [{ name: "Sheet1", connectionType: "excel-direct" }, ""],
+])("%j is the table %s", (given, name) => {
+  expect(Object.values(tableOf(given, { postgres: "postgres://db:5432" }) ?? {}).join(" ")).toBe(name);
+});
