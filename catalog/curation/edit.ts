@@ -1,4 +1,4 @@
-import type { Caller } from "../access/caller.ts";
+import { type Caller, requireRole } from "../access/caller.ts";
 import type { Catalog } from "../catalog.ts";
 import { readProfile } from "../inventory/profiles.ts";
 import { resolveAsset } from "../inventory/resolve.ts";
@@ -19,14 +19,15 @@ export interface EditOptions extends Omit<Authorship, "author"> {
 }
 
 /** Changes any of an asset's curated fields, wholly or not at all. */
-export function editAsset(
+export async function editAsset(
   catalog: Catalog,
   caller: Caller,
   name: string,
   changes: Changes,
   options: EditOptions = {},
 ): Promise<{ revision: number }> {
-  return commitEdits(catalog, () => {
+  requireRole(caller, "viewer", "edit");
+  return await commitEdits(catalog, () => {
     const asset = resolveAsset(catalog, caller, name);
     changeAsset(catalog, caller, asset, changes, options);
     return { revision: revisionOf(catalog, asset.id) };

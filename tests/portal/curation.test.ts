@@ -112,6 +112,21 @@ describe.skipIf(!hasBrowser)("curating in the browser", () => {
     );
   });
 
+  test("a save that is answered after its page was left does not come back as a draft", async () => {
+    const { page, visit, button, see } = await sessionAs({ as: OWNER });
+    await visit("assets/acme.shop.successor");
+    const held = new Promise((resolve) => page.route(/brief=true/, resolve));
+    await button("Describe id").click();
+    await page.keyboard.type("Slow to save\n");
+    await page.getByRole("link", { name: "History" }).click();
+    await see("Nobody has edited this yet");
+    await (await held).continue();
+    await see("Slow to save");
+    await page.getByRole("link", { name: "Columns" }).click();
+    await button("Edit the description of id").waitFor();
+    expect(await page.getByRole("textbox", { name: "Description of id" }).count()).toBe(0);
+  });
+
   test("the source's text stays visible under an edit, and can be restored", async () => {
     await patch("sourced", { description: "Ours" });
     const { page, visit, button, see } = await sessionAs({ as: OWNER });

@@ -8,7 +8,7 @@ import { type Editable, useEdit } from "./use-edit.ts";
 /** Editing one description. The draft is given up only once the server has taken it. */
 export function useDescription(asset: Editable, column: string | undefined, text: string) {
   const { mode, edit, suggest, read, busy, error } = useEdit(asset);
-  const [draft, setDraft] = useDraft(`${asset.name} ${column ?? ""}`);
+  const { draft, setDraft, latestDraft } = useDraft(`${asset.name} ${column ?? ""}`);
   const [saved, setSaved] = useState<{ text: string; revision: number }>();
   const [wasJustOpened, setJustOpened] = useState(false);
   const [isErrorShown, setErrorShown] = useState(false);
@@ -28,7 +28,7 @@ export function useDescription(asset: Editable, column: string | undefined, text
     if (!answer.ok) return;
     const { revision, columns } = answer.body;
     const theirs = (column ? columns.find(({ path }) => path === column) : answer.body)?.description ?? "";
-    setDraft((latest = mine) => ({ ...latest, base: theirs, seen: revision, theirs }));
+    setDraft({ ...(latestDraft() ?? mine), base: theirs, seen: revision, theirs });
     setErrorShown(false);
   }
 
@@ -52,7 +52,7 @@ export function useDescription(asset: Editable, column: string | undefined, text
     if (answer.ok) {
       setSaved({ text: description ?? draft.base, revision: answer.body.revision });
       setDraft(undefined);
-    } else if (answer.status === 412) await showConflict(draft);
+    } else if (answer.status === 412) await showConflict({ ...draft, tags });
     return answer.ok;
   }
 

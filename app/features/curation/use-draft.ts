@@ -1,4 +1,4 @@
-import { useEffect, useState } from "react";
+import { useState } from "react";
 
 export interface Draft {
   text: string;
@@ -18,12 +18,15 @@ const warnOfLoss = (event: Event) => event.preventDefault();
 
 /** Text that is being edited, which is neither lost by following a link nor, unasked, by closing the window. */
 export function useDraft(key: string) {
-  const [draft, setDraft] = useState(() => unsaved.get(key));
-  useEffect(() => {
-    if (draft && draft.text !== draft.base) unsaved.set(key, draft);
+  const [draft, show] = useState(() => unsaved.get(key));
+
+  // Not an effect, because a save may be answered after its editor has left the page.
+  function setDraft(next: Draft | undefined) {
+    show(next);
+    if (next && next.text !== next.base) unsaved.set(key, next);
     else unsaved.delete(key);
     if (unsaved.size > 0) window.addEventListener("beforeunload", warnOfLoss);
     else window.removeEventListener("beforeunload", warnOfLoss);
-  }, [key, draft]);
-  return [draft, setDraft] as const;
+  }
+  return { draft, setDraft, latestDraft: () => unsaved.get(key) };
 }
