@@ -9,7 +9,7 @@ import { Card } from "../ui/layout.tsx";
 export const loader = pageLoader(({ catalog, caller, param }) => readQuality(catalog, caller, param("name")));
 
 export default function QualityTab() {
-  const { alerts, freshness, tests, testCount, jobs } = useLoaderData<typeof loader>();
+  const { alerts, resolvedAlerts, freshness, tests, testCount, jobs } = useLoaderData<typeof loader>();
   return (
     <div className="space-y-4">
       {alerts.length > 0 && (
@@ -22,6 +22,11 @@ export default function QualityTab() {
       {jobs.length > 0 && (
         <Card flush title="Jobs that write it">
           <JobTable jobs={jobs} />
+        </Card>
+      )}
+      {resolvedAlerts.length > 0 && (
+        <Card flush title="Resolved alerts">
+          <AlertList alerts={resolvedAlerts} />
         </Card>
       )}
     </div>

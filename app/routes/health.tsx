@@ -12,6 +12,7 @@ const TABS = [
   { to: "/health/drift", label: "Drift" },
   { to: "/health/conventions", label: "Conventions" },
   { to: "/health/cost", label: "Cost" },
+  { to: "/crawls", label: "Crawls" },
 ];
 
 export default function HealthCentre() {

@@ -20,10 +20,7 @@ export async function reviewReports(catalog: Catalog, sources: WatchedSource[]):
 
 /** Everything. Call it when crawls have ended, so that their own outcome counts. */
 export async function evaluateHealth(catalog: Catalog, sources: WatchedSource[]): Promise<void> {
-  await pruneHealth(
-    catalog,
-    sources.map(({ name }) => name),
-  );
+  await pruneHealth(catalog, sources);
   await reconcile(catalog, "freshness", await checkFreshness(catalog));
   await reconcile(catalog, "volume", await checkVolume(catalog));
   await reconcile(catalog, "drift", checkDrift(catalog));

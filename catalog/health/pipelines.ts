@@ -1,86 +1,93 @@
 // Jobs and their runs. A job shows only to those who may see every table that it has touched.
-import { desc, eq } from "drizzle-orm";
-import { inList, param, preparedFor } from "#db/queries.ts";
+import { and, desc, eq, inArray, sql } from "drizzle-orm";
+import { containsText, param, preparedFor } from "#db/queries.ts";
 import { pipelineJobs, pipelineRuns } from "#db/schema/health.ts";
 import type { Caller } from "../access/caller.ts";
-import { isShutOut } from "../access/visibility.ts";
 import type { Catalog } from "../catalog.ts";
 import { LineageGraph } from "../lineage/graph.ts";
 import { type Name, nodesOfName } from "../lineage/names.ts";
 import { describeNodes } from "../lineage/nodes.ts";
-import { placeGuard } from "./alerts/places.ts";
-import { placesOfJob } from "./reports/job-places.ts";
+import { jobsVisibleTo } from "./reports/job-places.ts";
 import { tablesOfRun } from "./reports/run-tables.ts";
 
 export const HISTORY_SHOWN = 20;
 const TABLES_SHOWN = 3;
 
-const statements = preparedFor((db) => ({
-  failedFirst: db.$client
-    .prepare<[filter: string], number>(`
-      select jobs.id from pipeline_jobs as jobs
-      cross join pipeline_runs as last on last.id =
-        (select id from pipeline_runs where job_id = jobs.id order by at desc, key desc limit 1)
-      where instr(lower(namespace || ' ' || name), lower(?)) > 0
-      order by last.outcome = 'failed' desc, last.at desc, jobs.id`)
-    .pluck(),
-  runs: db
+const latestRuns = preparedFor((db) =>
+  db
     .select()
     .from(pipelineRuns)
     .where(eq(pipelineRuns.jobId, param("jobId")))
     .orderBy(desc(pipelineRuns.at), desc(pipelineRuns.key))
     .limit(HISTORY_SHOWN)
     .prepare(),
-}));
-
-export function visibleJobs(catalog: Catalog, caller: Caller, ids: number[]): number[] {
-  if (!isShutOut(catalog, caller)) return ids;
-  const maySee = placeGuard(catalog, caller);
-  return ids.filter((id) => maySee(placesOfJob(catalog, id)));
-}
+);
 
 function describeTables(graph: LineageGraph, names: Name[]) {
   const nodes = names.slice(0, TABLES_SHOWN).flatMap(({ id }) => nodesOfName(graph.catalog, id).slice(0, 1));
   return { total: names.length, items: [...describeNodes(graph, nodes).values()] };
 }
 
-/** For visible jobs, in the order given. Runs are newest first, and the tables are the last that a run named. */
-export function describeJobs(catalog: Catalog, caller: Caller, ids: number[]) {
-  const { db } = catalog;
-  const graph = new LineageGraph(catalog, caller);
-  const jobs = db.select().from(pipelineJobs).where(inList(pipelineJobs.id, ids)).all();
-  return jobs
-    .sort((a, b) => ids.indexOf(a.id) - ids.indexOf(b.id))
-    .map(({ id, namespace, name, tool }) => {
-      const runs = statements(db).runs.all({ jobId: id });
-      const naming = runs.find((run) => Object.values(tablesOfRun(catalog, run.id)).flat().length > 0);
-      const { inputs, outputs } = tablesOfRun(catalog, naming?.id ?? 0);
-      return {
-        id,
-        namespace,
-        name,
-        tool,
-        inputs: describeTables(graph, inputs),
-        outputs: describeTables(graph, outputs),
-        runs: runs.map(({ key, outcome, attempt, startedAt, at }) => ({
-          runId: key,
-          outcome,
-          attempt,
-          startedAt,
-          at,
-        })),
-      };
-    });
+/** Runs are newest first, and the tables are the last that a run named. */
+function describeJob(graph: LineageGraph, { id, namespace, name, tool }: typeof pipelineJobs.$inferSelect) {
+  const runs = latestRuns(graph.catalog.db).all({ jobId: id });
+  const tables = runs.map((run) => tablesOfRun(graph.catalog, run.id));
+  const { inputs = [], outputs = [] } = tables.find((it) => it.inputs.length + it.outputs.length > 0) ?? {};
+  return {
+    id,
+    namespace,
+    name,
+    tool,
+    inputs: describeTables(graph, inputs),
+    outputs: describeTables(graph, outputs),
+    runs: runs.map(({ key, outcome, attempt, startedAt, at }) => ({
+      runId: key,
+      outcome,
+      attempt,
+      startedAt,
+      at,
+    })),
+  };
 }
 
-export type PipelineJob = ReturnType<typeof describeJobs>[number];
+export type PipelineJob = ReturnType<typeof describeJob>;
+
+interface Selection {
+  filter?: string;
+  /** Only the jobs that write this asset. */
+  assetId?: number;
+  offset: number;
+  limit: number;
+}
 
 /** Those whose last run failed come first, and then the latest. */
 export function listPipelines(
   catalog: Catalog,
   caller: Caller,
-  { filter = "", offset, limit }: { filter?: string; offset: number; limit: number },
+  { filter, assetId, offset, limit }: Selection,
 ) {
-  const ids = visibleJobs(catalog, caller, statements(catalog.db).failedFirst.all(filter));
-  return { total: ids.length, items: describeJobs(catalog, caller, ids.slice(offset, offset + limit)) };
+  const lastRun = sql`(select id from pipeline_runs where job_id = ${pipelineJobs.id} order by at desc, key desc limit 1)`;
+  const writers = sql`(
+    select job_id from lineage_nodes cross join run_tables using (name_id)
+    cross join pipeline_runs as runs on runs.id = run_id where node = ${assetId} and role = 'output')`;
+  const rows = catalog.db
+    .select({ job: pipelineJobs, total: sql<number>`count(*) over ()` })
+    .from(pipelineJobs)
+    .crossJoin(pipelineRuns)
+    .where(
+      and(
+        eq(pipelineRuns.id, lastRun),
+        assetId === undefined ? undefined : inArray(pipelineJobs.id, writers),
+        filter
+          ? containsText(sql`${pipelineJobs.namespace} || ' ' || ${pipelineJobs.name}`, filter)
+          : undefined,
+        jobsVisibleTo(catalog, caller),
+      ),
+    )
+    .orderBy(desc(eq(pipelineRuns.outcome, "failed")), desc(pipelineRuns.at), pipelineJobs.id)
+    .limit(limit)
+    .offset(offset)
+    .all();
+  const graph = new LineageGraph(catalog, caller);
+  return { total: rows[0]?.total ?? 0, items: rows.map(({ job }) => describeJob(graph, job)) };
 }

@@ -1,10 +1,11 @@
 import { eq, lt, not } from "drizzle-orm";
 import { inList } from "#db/queries.ts";
-import { alerts, freshnessLimits, pipelineJobs, tests } from "#db/schema/health.ts";
+import { alerts, freshnessLimits, jobPlaces, pipelineJobs, tests } from "#db/schema/health.ts";
 import { write, writeInBatches } from "#db/write.ts";
 import type { Catalog } from "../catalog.ts";
 import { replaceDerivations } from "../lineage/store.ts";
 import { DAY } from "../model/time.ts";
+import type { WatchedSource } from "./checks/crawls.ts";
 import { derivationKeys, EVENTS } from "./events/store-event.ts";
 import { removeTests } from "./reports/retire.ts";
 
@@ -16,7 +17,7 @@ const HISTORIES = [
 ] as const;
 
 /** Keeps the latest entries of each test and job, and forgets those that have long been silent. */
-export async function pruneHealth(catalog: Catalog, sources: string[]): Promise<void> {
+export async function pruneHealth(catalog: Catalog, sources: WatchedSource[]): Promise<void> {
   const { db } = catalog;
   const { entries, days } = catalog.settings.health.history;
   const cutOff = catalog.now() - days * DAY;
@@ -47,6 +48,7 @@ export async function pruneHealth(catalog: Catalog, sources: string[]): Promise<
     (job) => {
       removeRunTables.run(job.id, Number.MAX_SAFE_INTEGER);
       removeRuns.run(job.id);
+      db.delete(jobPlaces).where(eq(jobPlaces.jobId, job.id)).run();
       db.delete(pipelineJobs).where(eq(pipelineJobs.id, job.id)).run();
       if (job.source !== EVENTS.source) return;
       for (const key of Object.values(derivationKeys(job)))
@@ -57,7 +59,14 @@ export async function pruneHealth(catalog: Catalog, sources: string[]): Promise<
     removeTests(catalog, lt(tests.heardAt, cutOff));
     db.delete(alerts).where(lt(alerts.resolvedAt, cutOff)).run();
     db.delete(freshnessLimits)
-      .where(not(inList(freshnessLimits.source, sources)))
+      .where(
+        not(
+          inList(
+            freshnessLimits.source,
+            sources.map(({ name }) => name),
+          ),
+        ),
+      )
       .run();
     prepare(
       "delete from run_details where hash not in (select details_hash from pipeline_runs where details_hash is not null)",

@@ -9,7 +9,7 @@ import { listAlerts } from "./alerts/list.ts";
 import { limitOf } from "./checks/declared-freshness.ts";
 import { describeRhythm } from "./checks/rhythm.ts";
 import { rhythmsOf } from "./checks/write-history.ts";
-import { describeJobs, HISTORY_SHOWN, visibleJobs } from "./pipelines.ts";
+import { HISTORY_SHOWN, listPipelines } from "./pipelines.ts";
 
 const TESTS_SHOWN = 500;
 const JOBS_SHOWN = 20;
@@ -44,12 +44,6 @@ const statements = preparedFor((db) => {
       .orderBy(desc(freshnessResults.at))
       .limit(HISTORY_SHOWN)
       .prepare(),
-    writers: db.$client
-      .prepare<[id: number], number>(`
-        select job_id from lineage_nodes cross join run_tables using (name_id)
-        cross join pipeline_runs as runs on runs.id = run_id
-        where node = ? and role = 'output' group by job_id order by max(at) desc`)
-      .pluck(),
   };
 });
 
@@ -62,7 +56,8 @@ export function readQuality(catalog: Catalog, caller: Caller, name: string) {
   const rhythm = rhythmsOf(catalog, [id]).get(id);
   const allTests = read.tests.all({ id });
   return {
-    alerts: [...alertsIn("open"), ...alertsIn("resolved")],
+    alerts: alertsIn("open"),
+    resolvedAlerts: alertsIn("resolved"),
     freshness: {
       modifiedAt,
       limit: limitOf(catalog, id) ?? null,
@@ -73,11 +68,7 @@ export function readQuality(catalog: Catalog, caller: Caller, name: string) {
     tests: allTests
       .slice(0, TESTS_SHOWN)
       .map((test) => ({ ...test, results: read.results.all({ id: test.id }) })),
-    jobs: describeJobs(
-      catalog,
-      caller,
-      visibleJobs(catalog, caller, read.writers.all(id)).slice(0, JOBS_SHOWN),
-    ),
+    jobs: listPipelines(catalog, caller, { assetId: id, offset: 0, limit: JOBS_SHOWN }).items,
   };
 }
 

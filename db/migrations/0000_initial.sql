@@ -412,6 +412,13 @@ CREATE TABLE `freshness_results` (
 	PRIMARY KEY(`name_id`, `at`, `source`)
 );
 --> statement-breakpoint
+CREATE TABLE `job_places` (
+	`job_id` integer NOT NULL,
+	`project` text NOT NULL,
+	`dataset` text NOT NULL,
+	PRIMARY KEY(`job_id`, `project`, `dataset`)
+);
+--> statement-breakpoint
 CREATE TABLE `pipeline_jobs` (
 	`id` integer PRIMARY KEY NOT NULL,
 	`source` text NOT NULL,

@@ -49,6 +49,13 @@ export const pipelineJobs = sqliteTable(
   (table) => [uniqueIndex("pipeline_jobs_name").on(table.source, table.namespace, table.name)],
 );
 
+/** Every dataset that a job has touched, which decides who may see it. */
+export const jobPlaces = sqliteTable(
+  "job_places",
+  { jobId: integer().notNull(), project: text().notNull(), dataset: text().notNull() },
+  (table) => [primaryKey({ columns: [table.jobId, table.project, table.dataset] })],
+);
+
 export const pipelineRuns = sqliteTable(
   "pipeline_runs",
   {

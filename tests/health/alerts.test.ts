@@ -7,7 +7,7 @@ import { listPipelines } from "#catalog/health/pipelines.ts";
 import { readQuality } from "#catalog/health/quality.ts";
 import { resolveAsset } from "#catalog/inventory/resolve.ts";
 import { explore, exploreQuery } from "#catalog/lineage/explorer/explore.ts";
-import { HOUR } from "#catalog/model/time.ts";
+import { DAY, HOUR } from "#catalog/model/time.ts";
 import { base, job, view } from "#tests/lineage/support.ts";
 import { healthUnderTest, NOW, openAlerts, rowsOf, runEvent, send, storedEdges } from "./support.ts";
 
@@ -93,6 +93,14 @@ describe("an alert", () => {
     expect(await evaluate()).toEqual([]);
   });
 
+  test("never opens for a test that its suite dropped long ago", async () => {
+    const { report, evaluate } = await chain();
+    report("a", "failed", { key: "dropped", at: NOW - 100 * DAY });
+    expect(await evaluate()).toHaveLength(1);
+    report("a", "passed");
+    expect(await evaluate()).toEqual([]);
+  });
+
   test("shows in the centre's lights and trend, and on everything downstream", async () => {
     const { catalog, report, pass, evaluate } = await chain();
     pass(2);
@@ -135,6 +143,7 @@ test("nothing of a hidden dataset shows, or is sent to those who may not see it"
     catalog,
     runEvent("FAIL", { job: "pay_to_open", inputs: ["p.hr.pay"], outputs: ["open"] }),
     runEvent("FAIL", { job: "pay_day", run: "2" }),
+    runEvent("COMPLETE", { job: "harmless", run: "3", outputs: ["open"] }),
   );
   expect(await evaluate()).toHaveLength(4);
 
@@ -147,8 +156,9 @@ test("nothing of a hidden dataset shows, or is sent to those who may not see it"
     ]);
   expect(shownTo(ADMINISTRATOR)).toContain("pay");
   expect(shownTo(GUEST)).not.toContain("pay");
+  expect(shownTo(GUEST)).toContain("harmless");
   expect(readHealth(catalog, GUEST)).toMatchObject({ light: "green", openAlerts: 0 });
-  expect(messages().map(({ to }) => to)).toEqual(["administrator"]);
+  expect(messages().map(({ to }) => to)).toEqual(["administrator", "administrator"]);
   expect(rowsOf(catalog, "select 1 from outbox where route = 'channel' and key like 'alerts:%'")).toEqual([]);
 });
 

@@ -89,6 +89,7 @@ describe("from the job log", () => {
         loads("finished", 60, 30),
       ].flat(),
       ...loads("by_hand", 30, 5, { user_email: "ana@example.com" }),
+      ...loads("failing", 60, 30),
       ...loads("failing", 29, 0, { error_result: { reason: "invalid" } }),
       ...loads("fresh", 9, 5, { error_result: { reason: "invalid" } }),
     ];
@@ -96,6 +97,7 @@ describe("from the job log", () => {
     expect(titles(usage.catalog)).toEqual([
       "amber shop.late is stale",
       "red Writing shop.failing fails",
+      "red shop.failing is stale",
       "red shop.later is stale",
     ]);
   });

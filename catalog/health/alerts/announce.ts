@@ -7,8 +7,8 @@ import { forEachPaced, inGroups } from "../../curation/pacing.ts";
 import { countOf } from "../../model/format.ts";
 import { MINUTE } from "../../model/time.ts";
 import type { Line } from "../../notifications/message.ts";
-import { type NoticeItem, prepareNotice } from "../../notifications/notify.ts";
-import { itemWriter, RESOLVED } from "./notice-items.ts";
+import { prepareNotice } from "../../notifications/notify.ts";
+import { type AlertItem, itemWriter, RESOLVED } from "./notice-items.ts";
 import { settledBefore } from "./reconcile.ts";
 
 /** Digests show only their first items, so the dashboards behind the rest are not looked for. */
@@ -35,21 +35,24 @@ export async function announceAlerts(catalog: Catalog): Promise<void> {
   const [first] = due;
   if (!first) return;
 
-  const items: NoticeItem[] = [];
+  const items: AlertItem[] = [];
   const itemsFor = itemWriter(catalog);
   await forEachPaced(inGroups(due, 50), (group) =>
     items.push(...itemsFor(group, items.length < MOST_TRACED)),
   );
-  const store = prepareNotice(catalog, {
-    key: `alerts:${first.id}:${first.told}`,
-    title: titleOf,
-    link: "/health",
-    items,
-  });
+  const stores = [false, true].map((personal) =>
+    prepareNotice(catalog, {
+      key: `alerts:${first.id}:${first.told}:${personal ? "secret" : "shared"}`,
+      title: titleOf,
+      link: "/health",
+      items: items.filter(({ isSecret }) => isSecret === personal),
+      personal,
+    }),
+  );
   await write(db, () => {
     // The portal and a crawl may both have got this far.
     if (lastTold() !== before) return;
-    store();
+    for (const store of stores) store();
     for (const [was, told] of [
       ["opened", "resolved"],
       ["nothing", "opened"],

@@ -2,15 +2,25 @@ import { ADMINISTRATOR, GUEST } from "../../access/caller.ts";
 import { findPeople } from "../../access/people.ts";
 import { hiddenDatasets } from "../../access/visibility.ts";
 import type { Catalog } from "../../catalog.ts";
+import { assetsById } from "../../inventory/assets.ts";
 import { readProfiles } from "../../inventory/profiles.ts";
 import { LineageGraph } from "../../lineage/graph.ts";
+import type { LineageNode } from "../../lineage/nodes.ts";
+import { groupBy } from "../../model/group-by.ts";
+import { fullName } from "../../model/names.ts";
 import { ownersAndFollowers } from "../../notifications/follows.ts";
+import type { Line } from "../../notifications/message.ts";
 import type { NoticeItem, Recipient } from "../../notifications/notify.ts";
 import { someOf } from "../checks/finding.ts";
-import { affectedDashboards, describeAlerts, type StoredAlert } from "./describe.ts";
-import { decodePlaces, placeGuard } from "./places.ts";
+import { type Alert, affectedDashboards, describeAlerts, type StoredAlert } from "./describe.ts";
+import { decodePlaces, type Places, placeGuard } from "./places.ts";
 
 export const RESOLVED = "Resolved: ";
+
+export interface AlertItem extends NoticeItem {
+  /** Notifications cannot tell who may see it, so it is for administrators alone. */
+  isSecret: boolean;
+}
 
 function administrators(catalog: Catalog): Recipient[] {
   const people = findPeople(catalog, { limit: Number.POSITIVE_INFINITY }).items;
@@ -18,52 +28,68 @@ function administrators(catalog: Catalog): Recipient[] {
   return [ADMINISTRATOR, ...admins].map(({ id }) => ({ name: id, type: "person" }));
 }
 
+/** Finds the ids of the restricted datasets among some places; undefined where one of them has no id. */
+function restrictionFinder(catalog: Catalog): (places: Places) => number[] | undefined {
+  const isOpenToAll = placeGuard(catalog, GUEST);
+  const restricted = [...assetsById(catalog, hiddenDatasets(catalog, GUEST)).values()];
+  const idsByName = groupBy(restricted.map(({ name, id }) => [name, id]));
+  return (places) => {
+    if (places === "any") return isOpenToAll(places) ? [] : undefined;
+    const ids = places
+      .filter((place) => !isOpenToAll([place]))
+      .map((place) => idsByName.get(fullName(place)));
+    return ids.every((found) => found !== undefined) ? ids.flat() : undefined;
+  };
+}
+
+function wordAlert(
+  { subject, owners, title, detail, link, resolvedAt }: Alert,
+  dashboards: LineageNode[],
+): Line {
+  if (resolvedAt !== null) return { title: RESOLVED + title, link };
+  const ownerNames = owners.map(({ title }) => title);
+  const dashboardNames = dashboards.map(({ shortName }) => shortName);
+  const sentences = [
+    detail,
+    owners.length > 0 ? `Owner: ${someOf(ownerNames)}.` : subject && "It has no owner.",
+    dashboards.length > 0 && `Affected dashboards: ${someOf(dashboardNames, 5)}.`,
+  ];
+  return { title, link, text: sentences.filter(Boolean).join(" ") };
+}
+
 /** Words alerts for those who own or follow the table and its dashboards, or else for administrators. */
 export function itemWriter(catalog: Catalog) {
   const everything = new LineageGraph(catalog, ADMINISTRATOR);
   // Dashboards are named only as far as anyone may follow lineage.
   const open = new LineageGraph(catalog, GUEST);
-  const isOpenToAll = placeGuard(catalog, GUEST);
-  const fallback = administrators(catalog);
+  const restrictionsOn = restrictionFinder(catalog);
+  const admins = administrators(catalog);
 
-  return (stored: StoredAlert[], isTraced: boolean): NoticeItem[] => {
-    const alerts = describeAlerts(everything, stored).map((alert, index) => ({
-      ...alert,
-      places: decodePlaces(stored[index]?.places ?? "null"),
-      dashboards: isTraced ? affectedDashboards(open, alert) : [],
-    }));
-    const ids = alerts.flatMap(({ subject, dashboards }) =>
-      [subject ?? [], dashboards].flat().map(({ id }) => id),
-    );
-    const profiles = readProfiles(catalog, [...new Set(ids)]);
+  return (stored: StoredAlert[], isTraced: boolean): AlertItem[] => {
+    const alerts = describeAlerts(everything, stored).map((alert, index) => {
+      const dashboards = isTraced ? affectedDashboards(open, alert) : [];
+      const named = [...(alert.subject?.kind ? [alert.subject] : []), ...dashboards].map(({ id }) => id);
+      return {
+        alert,
+        dashboards,
+        named,
+        restricted: restrictionsOn(decodePlaces(stored[index]?.places ?? "null")),
+      };
+    });
+    const profiles = readProfiles(catalog, [...new Set(alerts.flatMap(({ named }) => named))]);
     const concerned = ownersAndFollowers(catalog, profiles);
 
-    return alerts.flatMap(({ subject, owners, dashboards, places, title, detail, link, resolvedAt }) => {
-      const own = subject?.kind ? [subject.id] : [];
-      // Words that tell of more than their own table's dataset are for those who may see everything.
-      const isGuarded =
-        !isOpenToAll(places) && !(own.length === 1 && places !== "any" && places.length === 1);
-      const guards = isGuarded ? [...hiddenDatasets(catalog, GUEST)] : [];
-      const isUncrawledSecret = isGuarded && guards.length === 0 && places !== "any";
-      if (isUncrawledSecret) return [];
-      const sentences = [
-        detail,
-        owners.length > 0
-          ? `Owner: ${someOf(owners.map(({ title }) => title))}.`
-          : subject && "It has no owner.",
-        dashboards.length > 0 &&
-          `Affected dashboards: ${someOf(
-            dashboards.map(({ shortName }) => shortName),
-            5,
-          )}.`,
-      ];
-      const told = [...own, ...dashboards.map(({ id }) => id)].flatMap((id) => concerned.get(id) ?? []);
+    return alerts.map(({ alert, dashboards, named, restricted }) => {
+      const line = wordAlert(alert, dashboards);
+      if (!restricted) return { ...line, isSecret: true, to: admins };
+      const told = named.flatMap((id) => concerned.get(id) ?? []);
+      // An owner may be shut out of another dataset that the alert tells of.
+      const needsAdmins = alert.owners.length === 0 || restricted.length > 0;
       return {
-        title: resolvedAt === null ? title : RESOLVED + title,
-        text: resolvedAt === null ? sentences.filter(Boolean).join(" ") : undefined,
-        link,
-        assetIds: [...own, ...guards],
-        to: owners.length > 0 && !isGuarded ? told : [...told, ...fallback],
+        ...line,
+        isSecret: false,
+        assetIds: [...named, ...restricted],
+        to: needsAdmins ? [...told, ...admins] : told,
       };
     });
   };

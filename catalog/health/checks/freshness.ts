@@ -7,6 +7,7 @@ import { judgeLimit, judgeToolCheck, latestToolChecks, limitOf, stale } from "./
 import type { Finding, Subject } from "./finding.ts";
 import { idRanges } from "./id-ranges.ts";
 import { aboutKeptTables } from "./kept-tables.ts";
+import { checkLoggedWrites } from "./logged-writes.ts";
 import { observedUntil } from "./observed-until.ts";
 import { describeRhythm, missedWrites } from "./rhythm.ts";
 import { type LearnedRhythm, rhythmsOf } from "./write-history.ts";
@@ -18,6 +19,8 @@ interface Table {
   subject: Subject;
   modifiedAt: number;
   asOf: number;
+  /** Pipelines still try to write it, so it has not finished. */
+  isFailing: boolean;
 }
 
 // A view's time is that of its definition, and streamed rows move a table's only when they settle.
@@ -34,6 +37,7 @@ export async function checkFreshness(catalog: Catalog): Promise<Finding[]> {
   const checks = latestToolChecks(catalog);
   const failedChecks = new Map([...checks].map(([node, check]) => [node, judgeToolCheck(check)]));
   const findings = [...failedChecks.values()];
+  const failing = new Set((await checkLoggedWrites(catalog)).map(({ subject }) => subject?.node));
   const observed = new Map<string, number>();
 
   await forEachPaced(idRanges(catalog, "assets"), (range) => {
@@ -45,7 +49,7 @@ export async function checkFreshness(catalog: Catalog): Promise<Finding[]> {
       const limit = limitOf(catalog, subject.node);
       const lastWrite = Math.max(modifiedAt, checks.get(subject.node)?.loadedAt ?? 0);
       if (limit) findings.push(judgeLimit(subject, limit, lastWrite, asOf));
-      else undeclared.push({ subject, modifiedAt: lastWrite, asOf });
+      else undeclared.push({ subject, modifiedAt: lastWrite, asOf, isFailing: failing.has(subject.node) });
     }
     if (catalog.settings.health.freshness.learn) findings.push(...judgeRhythms(catalog, undeclared));
   });
@@ -55,7 +59,8 @@ export async function checkFreshness(catalog: Catalog): Promise<Finding[]> {
 /** Only tables that could be late have their history read. */
 function judgeRhythms(catalog: Catalog, tables: Table[]): Finding[] {
   const silent = tables.filter(
-    ({ modifiedAt, asOf }) => asOf - modifiedAt > DAY && asOf - modifiedAt < LONGEST_SILENCE,
+    ({ modifiedAt, asOf, isFailing }) =>
+      asOf - modifiedAt > DAY && (isFailing || asOf - modifiedAt < LONGEST_SILENCE),
   );
   const rhythms = rhythmsOf(
     catalog,
@@ -70,13 +75,13 @@ function judgeRhythms(catalog: Catalog, tables: Table[]): Finding[] {
 
 function judgeRhythm(
   catalog: Catalog,
-  { subject, modifiedAt, asOf }: Table,
+  { subject, modifiedAt, asOf, isFailing }: Table,
   rhythm: LearnedRhythm,
 ): Finding | undefined {
   const { redAfterMissed, finishedAfterDays } = catalog.settings.health.freshness;
   const lastWrite = Math.max(modifiedAt, rhythm.lastLoggedAt);
   const missed = missedWrites(rhythm, lastWrite, asOf, rhythm.grace);
-  const hasFinished = missed > redAfterMissed && asOf - lastWrite > finishedAfterDays * DAY;
+  const hasFinished = !isFailing && missed > redAfterMissed && asOf - lastWrite > finishedAfterDays * DAY;
   if (missed === 0 || hasFinished) return undefined;
   return {
     ...stale(subject),

@@ -13,15 +13,20 @@ interface Failure {
   outcome: string;
 }
 
+// A test that its source has long run the table's other tests without was removed from its suite.
 const failuresIn = preparedFor((db) =>
-  db.$client.prepare<{ from: number; to: number; heardSince: number }, Failure>(`
+  db.$client.prepare<{ from: number; to: number; heardSince: number; silence: number }, Failure>(`
     select name_id as nameId, name, "column", at, outcome from tests
-    where id between :from and :to and outcome in ('warned', 'errored', 'failed') and heard_at >= :heardSince`),
+    where id between :from and :to and outcome in ('warned', 'errored', 'failed') and heard_at >= :heardSince
+      and not exists (
+        select 1 from tests as other
+        where other.name_id = tests.name_id and other.source = tests.source and other.at > tests.at + :silence)`),
 );
 
 /** One finding for a table's failures, and another for its warnings, which must not hide a later failure. */
 export async function checkTests(catalog: Catalog): Promise<Finding[]> {
   const { db } = catalog;
+  const heardSince = silentSince(catalog);
   const groups = new Map<string, { subject: Subject; warns: boolean; names: string[]; since: number }>();
   const add = ({ nameId, name, column, at, outcome }: Failure) => {
     for (const subject of subjectsOfName(db).all(nameId)) {
@@ -33,7 +38,8 @@ export async function checkTests(catalog: Catalog): Promise<Finding[]> {
     }
   };
   await forEachPaced(idRanges(catalog, "tests"), (range) => {
-    for (const failure of failuresIn(db).all({ ...range, heardSince: silentSince(catalog) })) add(failure);
+    for (const failure of failuresIn(db).all({ ...range, heardSince, silence: catalog.now() - heardSince }))
+      add(failure);
   });
 
   const findings: Finding[] = [];

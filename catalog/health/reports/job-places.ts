@@ -1,15 +1,47 @@
-import { preparedFor } from "#db/queries.ts";
+// A job's name may tell of any dataset that it has touched. One that never named a table could be about any.
+import { eq, type SQL, sql } from "drizzle-orm";
+import { inList, param, params, preparedFor } from "#db/queries.ts";
+import { jobPlaces, pipelineJobs } from "#db/schema/health.ts";
+import type { Caller } from "../../access/caller.ts";
+import { hiddenByName, isShutOut } from "../../access/visibility.ts";
 import type { Catalog } from "../../catalog.ts";
 import type { Place } from "../checks/finding.ts";
 
-const touchedBy = preparedFor((db) =>
-  db.$client.prepare<[jobId: number], Place>(`
-    select distinct project, dataset from lineage_names where id in (
-      select name_id from pipeline_runs as runs cross join run_tables on run_id = runs.id where job_id = ?)`),
-);
+const placeFields = { project: jobPlaces.project, dataset: jobPlaces.dataset };
 
-/** A job's name may tell of any dataset that it touches. One that never named a table could be about any. */
+const statements = preparedFor((db) => ({
+  add: db
+    .insert(jobPlaces)
+    .values(params("jobId", "project", "dataset"))
+    .onConflictDoNothing()
+    .prepare(),
+  ofJob: db
+    .select(placeFields)
+    .from(jobPlaces)
+    .where(eq(jobPlaces.jobId, param("jobId")))
+    .prepare(),
+  all: db.selectDistinct(placeFields).from(jobPlaces).prepare(),
+}));
+
+export function addPlaceOfJob({ db }: Catalog, jobId: number, { project, dataset }: Place): void {
+  statements(db).add.run({ jobId, project, dataset });
+}
+
 export function placesOfJob({ db }: Catalog, jobId: number): Place[] | "any" {
-  const places = touchedBy(db).all(jobId);
+  const places = statements(db).ofJob.all({ jobId });
   return places.length > 0 ? places : "any";
+}
+
+/** A condition on `pipeline_jobs`. */
+export function jobsVisibleTo(catalog: Catalog, caller: Caller): SQL | undefined {
+  if (!isShutOut(catalog, caller)) return undefined;
+  const isHidden = hiddenByName(catalog, caller);
+  const visible = statements(catalog.db)
+    .all.all()
+    .filter((place) => !isHidden(place));
+  const isVisible = inList(
+    sql`project || ' ' || dataset`,
+    visible.map(({ project, dataset }) => `${project} ${dataset}`),
+  );
+  return sql`(select min(${isVisible}) from ${jobPlaces} where job_id = ${pipelineJobs.id})`;
 }

@@ -4,6 +4,7 @@ import { pipelineJobs, pipelineRuns, runTables } from "#db/schema/health.ts";
 import type { Catalog } from "../../catalog.ts";
 import { identifyName } from "../../lineage/names.ts";
 import type { RunOutcome, RunReport } from "../../model/health.ts";
+import { addPlaceOfJob } from "./job-places.ts";
 
 type Stored = typeof pipelineRuns.$inferSelect;
 type Progress = Omit<Stored, "id" | "source" | "key" | "jobId" | "detailsHash">;
@@ -41,7 +42,7 @@ const statements = preparedFor((db) => ({
       target: [pipelineRuns.source, pipelineRuns.key],
       set: Object.fromEntries(["jobId", ...PROGRESS].map((name) => [name, param(name)])),
     })
-    .returning({ id: pipelineRuns.id })
+    .returning({ id: pipelineRuns.id, jobId: pipelineRuns.jobId })
     .prepare(),
   addTable: db
     .insert(runTables)
@@ -97,15 +98,18 @@ export function storeRunReport(catalog: Catalog, source: string, report: RunRepo
   const progress = merge(stored, report);
   const isNews = PROGRESS.some((name) => JSON.stringify(stored?.[name]) !== JSON.stringify(progress[name]));
 
-  let runId = stored?.id;
-  if (runId === undefined || isNews) {
-    runId = run.save.get({ source, key, jobId: hearOfJob(catalog, source, report), ...progress }).id;
-  }
+  const { id: runId, jobId } =
+    stored && !isNews
+      ? stored
+      : run.save.get({ source, key, jobId: hearOfJob(catalog, source, report), ...progress });
   for (const [role, tables] of [
     ["input", report.inputs],
     ["output", report.outputs],
   ] as const) {
-    for (const table of tables) run.addTable.run({ runId, role, nameId: identifyName(catalog, table) });
+    for (const table of tables) {
+      run.addTable.run({ runId, role, nameId: identifyName(catalog, table) });
+      addPlaceOfJob(catalog, jobId, table);
+    }
   }
   return runId;
 }
