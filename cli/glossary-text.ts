@@ -1,11 +1,13 @@
-import type { Term } from "#catalog/curation/glossary/terms.ts";
+import type { Answer } from "#catalog/curation/glossary/answers.ts";
 import { columns } from "./output.ts";
 
 /** A term's answer card, for the terminal. */
-export function describeTerm({ name, synonyms, definition, owner, links, dashboard }: Term): string[] {
+export function describeTerm(term: Answer): string[] {
+  const { name, synonyms, definition, owner, links, dashboard } = term;
   const rows = [
     ...(owner ? [["Owner", owner.title]] : []),
     ...links.map(({ name, column, gone }) => [column ? "Column" : "Data", gone ? `${name} (gone)` : name]),
+    ...("metric" in term && term.metric.formula ? [["Formula", term.metric.formula]] : []),
     ...(dashboard ? [["Dashboard", `${dashboard.title} <${dashboard.url}>`]] : []),
   ];
   return [

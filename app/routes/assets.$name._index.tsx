@@ -1,5 +1,6 @@
 import { useLoaderData } from "@remix-run/react";
 import { listSuggestions } from "#catalog/curation/suggestions/list.ts";
+import { describeDeclarations } from "#catalog/declared/describe.ts";
 import { contentsQuery, listDatasetContents } from "#catalog/inventory/browse.ts";
 import { columnsQuery } from "#catalog/inventory/columns.ts";
 import { resolveAsset } from "#catalog/inventory/resolve.ts";
@@ -11,24 +12,34 @@ import { SqlCard } from "../features/asset/sql-card.tsx";
 import { DatasetContents } from "../features/browse/dataset-contents.tsx";
 import { loadColumnTree } from "../features/curation/column-tree.server.ts";
 import { SuggestionList } from "../features/curation/suggestion-list.tsx";
+import {
+  CodeCards,
+  DeclarationCards,
+  DriftBanners,
+  ReadsCard,
+} from "../features/declared/declaration-cards.tsx";
 import { pageLoader } from "../route.server.ts";
 import { Card } from "../ui/layout.tsx";
 
 export const loader = pageLoader(({ catalog, caller, param, query }) => {
   const name = param("name");
   const suggestions = listSuggestions(catalog, caller, name);
-  if (resolveAsset(catalog, caller, name).kind !== "dataset") {
-    return { suggestions, tree: loadColumnTree(catalog, caller, name, query(columnsQuery)), contents: null };
+  const declared = describeDeclarations(catalog, caller, name);
+  const { kind } = resolveAsset(catalog, caller, name);
+  if (kind !== "dataset") {
+    const tree = kind === "dashboard" ? null : loadColumnTree(catalog, caller, name, query(columnsQuery));
+    return { suggestions, declared, tree, contents: null };
   }
   const chosen = query(contentsQuery);
   const contents = { ...listDatasetContents(catalog, caller, name, chosen), query: chosen };
-  return { suggestions, tree: null, contents };
+  return { suggestions, declared, tree: null, contents };
 });
 
 export default function FirstTab() {
-  const { suggestions } = useLoaderData<typeof loader>();
+  const { suggestions, declared } = useLoaderData<typeof loader>();
   return (
     <>
+      <DriftBanners drift={declared.drift} />
       {suggestions.total > 0 && (
         <Card flush title={countOf(suggestions.total, "suggested edit")}>
           <SuggestionList items={suggestions.items} />
@@ -40,13 +51,14 @@ export default function FirstTab() {
 }
 
 function ColumnsOrContents() {
-  const { tree, contents } = useLoaderData<typeof loader>();
+  const { tree, contents, declared } = useLoaderData<typeof loader>();
   const { view } = useAssetPage().asset.facts;
   if (contents) return <DatasetContents {...contents} />;
   return (
     <div className="grid items-start gap-4 lg:grid-cols-[minmax(0,1fr)_20rem]">
       <div className="min-w-0 space-y-4">
-        {tree && <ColumnTree {...tree} />}
+        {tree ? <ColumnTree {...tree} /> : <ReadsCard reads={declared.reads} />}
+        <CodeCards nodes={declared.nodes} />
         {view && (
           <SqlCard
             title={view.legacy ? "Definition (legacy SQL)" : "Definition"}
@@ -56,7 +68,8 @@ function ColumnsOrContents() {
         )}
       </div>
       <div className="min-w-0 space-y-4">
-        <DetailsCard />
+        <DeclarationCards nodes={declared.nodes} />
+        {tree && <DetailsCard />}
         <OlderShardsCard />
       </div>
     </div>

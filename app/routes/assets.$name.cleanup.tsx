@@ -51,9 +51,13 @@ export default function CleanupTab() {
               See this dataset's candidates
             </ButtonLink>
           </Card>
-        ) : status === "missing" ? (
+        ) : status === "missing" || status === "declared" ? (
           <Card title="No verdict">
-            <p className="text-muted">It is no longer in the warehouse.</p>
+            <p className="text-muted">
+              {status === "missing"
+                ? "It is no longer in the warehouse."
+                : "No crawl has seen it in the warehouse."}
+            </p>
           </Card>
         ) : (
           <Card>

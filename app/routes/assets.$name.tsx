@@ -1,6 +1,7 @@
 import { type MetaFunction, redirect } from "@remix-run/node";
 import { Outlet, useLoaderData } from "@remix-run/react";
 import { troubleOfAsset } from "#catalog/health/alerts/trouble.ts";
+import clsx from "clsx";
 import { describeAsset } from "#catalog/inventory/describe.ts";
 import { AboutCard } from "../features/asset/about-card.tsx";
 import { AssetHeader } from "../features/asset/asset-header.tsx";
@@ -47,10 +48,16 @@ const TABS = [
   { tab: "history", label: "History", forDatasets: true },
 ];
 
+/** A dashboard has no rows, so nothing to grant, judge or test. */
+const DASHBOARD_TABS = ["lineage", "history"];
+
 export default function AssetPage() {
   const { asset, trouble } = useLoaderData<typeof loader>();
   const isDataset = asset.kind === "dataset";
-  const tabs = TABS.filter(({ forDatasets }) => forDatasets || !isDataset).map(({ tab, label }) => ({
+  const isDashboard = asset.kind === "dashboard";
+  const tabs = TABS.filter(({ tab, forDatasets }) =>
+    isDashboard ? DASHBOARD_TABS.includes(tab) : forDatasets || !isDataset,
+  ).map(({ tab, label }) => ({
     to: assetPath(asset.name, tab),
     label,
   }));
@@ -59,7 +66,12 @@ export default function AssetPage() {
       <StatusBanner />
       <TroubleBanner name={asset.name} trouble={trouble} />
       <AssetHeader />
-      <div className="grid gap-4 lg:grid-cols-[minmax(0,3fr)_minmax(0,2fr)]">
+      <div
+        className={clsx(
+          "grid gap-4",
+          (asset.starterQuery || isDataset) && "lg:grid-cols-[minmax(0,3fr)_minmax(0,2fr)]",
+        )}
+      >
         <AboutCard />
         {asset.starterQuery && (
           <SqlCard title="Starter query" sql={asset.starterQuery} copyLabel="Copy query" />
@@ -68,7 +80,10 @@ export default function AssetPage() {
       </div>
       <Tabs
         label="About this asset"
-        tabs={[{ to: assetPath(asset.name), label: isDataset ? "Contents" : "Columns" }, ...tabs]}
+        tabs={[
+          { to: assetPath(asset.name), label: isDataset ? "Contents" : isDashboard ? "Overview" : "Columns" },
+          ...tabs,
+        ]}
       />
       <Outlet />
     </Page>

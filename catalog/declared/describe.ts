@@ -1,23 +1,27 @@
 import type { Caller } from "../access/caller.ts";
 import { textGuard } from "../access/mentions.ts";
-import { hiddenByName, isShutOut } from "../access/visibility.ts";
+import { hiddenByName, hiddenDatasets, isShutOut } from "../access/visibility.ts";
 import type { Catalog } from "../catalog.ts";
 import { WITHHELD } from "../curation/shown-text.ts";
+import { assetsById } from "../inventory/assets.ts";
 import { resolveAsset } from "../inventory/resolve.ts";
+import { sightingsOf } from "../lineage/edges.ts";
 import type { StoredNode } from "../model/declared.ts";
 import { codeOf } from "./code.ts";
 import { listDrift } from "./drift/findings.ts";
-import { nodesOfAsset, nodesWithKeys } from "./nodes.ts";
+import { graphAbove, nodesOfAsset } from "./nodes.ts";
 
 /** What an asset's header needs, from the node that speaks for it. The caller may see the asset. */
 export function declaredSummary(catalog: Catalog, assetId: number) {
   const [node] = nodesOfAsset(catalog, assetId);
-  return node ? { tool: node.tool, resourceType: node.resourceType, url: node.url ?? null } : null;
+  if (!node) return null;
+  const { tool, url = null } = node;
+  return { tool, url, host: url && new URL(url).host };
 }
 
 /** Each node that names the asset, with its code, and how the warehouse differs from them. */
 export function describeDeclarations(catalog: Catalog, caller: Caller, name: string) {
-  const { id } = resolveAsset(catalog, caller, name);
+  const { id, kind } = resolveAsset(catalog, caller, name);
   const namesHidden = textGuard(catalog, caller);
   const nodes = nodesOfAsset(catalog, id).map((node) => {
     // Parents, and the names of tests, can name restricted tables. Lineage and quality show those that may be seen.
@@ -32,14 +36,27 @@ export function describeDeclarations(catalog: Catalog, caller: Caller, name: str
       code: isWithheld ? { raw: `-- ${WITHHELD}`, compiled: null } : { raw, compiled },
     };
   });
-  return { nodes, drift: listDrift(catalog, caller, { assetId: id }) };
+  return {
+    nodes,
+    reads: kind === "dashboard" ? readsOf(catalog, caller, id) : [],
+    drift: listDrift(catalog, caller, { assetId: id }),
+  };
 }
 
 export type Declarations = ReturnType<typeof describeDeclarations>;
 
 /** Code as written names its parents by `ref()`, which no look at the text would catch. */
-function hasHiddenParent(catalog: Catalog, caller: Caller, { parents }: StoredNode): boolean {
+function hasHiddenParent(catalog: Catalog, caller: Caller, node: StoredNode): boolean {
   if (!isShutOut(catalog, caller)) return false;
-  const isHidden = hiddenByName(catalog, caller);
-  return nodesWithKeys(catalog, parents).some(({ relation }) => relation && isHidden(relation.ref));
+  return graphAbove(catalog, node).parentTablesOf(node).some(hiddenByName(catalog, caller));
+}
+
+/** The assets that a dashboard reads directly. */
+function readsOf(catalog: Catalog, caller: Caller, id: number) {
+  const hidden = hiddenDatasets(catalog, caller);
+  const ids = sightingsOf(catalog, [id], "up").map(({ from }) => from);
+  return [...assetsById(catalog, ids).values()]
+    .filter(({ datasetId }) => !hidden.has(datasetId))
+    .map(({ name, kind, dataset, shortName }) => ({ name, kind, dataset, shortName }))
+    .sort((a, b) => a.name.localeCompare(b.name));
 }

@@ -27,7 +27,7 @@ const statements = preparedFor((db) => ({
 const toNode = ({ node, source, assetId, builtAt }: Row): StoredNode =>
   Object.assign(node as DeclaredNode, { source, assetId, builtAt: builtAt ?? undefined });
 
-function nodesWhere({ db }: Catalog, condition?: SQL): StoredNode[] {
+export function nodesWhere({ db }: Catalog, condition?: SQL): StoredNode[] {
   return db.select(fields).from(declaredNodes).where(condition).all().map(toNode);
 }
 
@@ -44,6 +44,10 @@ export const isFromPackage = (node: DeclaredNode): boolean =>
 
 export function allNodes(catalog: Catalog): StoredNode[] {
   return nodesWhere(catalog);
+}
+
+export function hasDeclarations({ db }: Catalog): boolean {
+  return db.select({ id: declaredNodes.id }).from(declaredNodes).limit(1).get() !== undefined;
 }
 
 export function nodesOfType(catalog: Catalog, type: ResourceType): StoredNode[] {
@@ -100,4 +104,19 @@ export class DeclaredGraph {
     const tables = [...built, ...(node.parentTables ?? [])];
     return [...new Map(tables.map((table) => [`${table.namespace} ${fullName(table)}`, table])).values()];
   }
+}
+
+/** Just enough of the graph to find one node's built parents. */
+export function graphAbove(catalog: Catalog, node: StoredNode): DeclaredGraph {
+  const nodes = [node];
+  const asked = new Set([node.key]);
+  for (let keys = node.parents; keys.length > 0; ) {
+    for (const key of keys) asked.add(key);
+    const found = nodesWithKeys(catalog, keys);
+    nodes.push(...found);
+    keys = found
+      .flatMap(({ relation, parents }) => (relation ? [] : parents))
+      .filter((key) => !asked.has(key));
+  }
+  return new DeclaredGraph(nodes);
 }

@@ -10,7 +10,7 @@ import { declaredSummary } from "../declared/describe.ts";
 import type { Asset, Owner } from "../model/asset.ts";
 import { BIGQUERY, fullName } from "../model/names.ts";
 import { followState } from "../notifications/follows.ts";
-import { crawledColumns, crawledFacts, type Facts } from "./assets.ts";
+import { crawledColumns, crawledFacts, type Facts, isOnlyDeclared } from "./assets.ts";
 import { resolveAsset } from "./resolve.ts";
 import { summariseShards } from "./shards.ts";
 import { starterQuery } from "./starter-query.ts";
@@ -32,6 +32,7 @@ export function describeAsset(catalog: Catalog, caller: Caller, name: string) {
     glossary: termsOfAsset(catalog, asset.id),
     follow: followState(catalog, caller, asset),
     declared: declaredSummary(catalog, asset.id),
+    isOnlyDeclared: isOnlyDeclared(catalog, asset.id),
     datasetName: fullName({ project: asset.project, dataset: asset.dataset }),
     facts: {
       ...facts,

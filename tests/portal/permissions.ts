@@ -43,7 +43,7 @@ export const PERMISSIONS = {
   "form crawls": ["admin", { source: "warehouse" }],
 
   // Declared state
-  ...each("reader", "GET /drift", "GET /assets/{name}/declarations"),
+  ...each("reader", "page health.drift", "GET /drift", "GET /assets/{name}/declarations"),
   "PUT /sources/{source}/artifacts/{file}": ["steward", {}],
 
   // Conventions and cost

@@ -5,6 +5,7 @@ import { Description } from "../curation/description.tsx";
 import { ListField } from "../curation/list-field.tsx";
 import { Owners } from "../curation/owners.tsx";
 import { TagLinks } from "../curation/tags.tsx";
+import { FromTool } from "../declared/origin.tsx";
 import { AssetTerms } from "../glossary/asset-terms.tsx";
 import { AskLink } from "../shell/ask-link.tsx";
 import { useAssetPage } from "./asset-data.ts";
@@ -13,10 +14,12 @@ import { KeyFigures } from "./key-figures.tsx";
 export function AboutCard() {
   const { asset, description } = useAssetPage();
   const { description: written, certified } = asset.lastEdited;
-  const byline = written && (
+  const byline = written ? (
     <span className="text-muted text-xs">
       Written by {written.by}, <Time at={written.at} />
     </span>
+  ) : (
+    <FromTool tool={asset.describedIn} />
   );
   return (
     <Card title={asset.title ?? "About"} actions={byline}>
@@ -42,6 +45,7 @@ export function AboutCard() {
             <Line label="Tags">
               <ListField asset={asset} kind="tags" values={asset.tags}>
                 <TagLinks tags={asset.tags} />
+                <FromTool tool={asset.tagsIn} />
               </ListField>
             </Line>
           )}

@@ -6,6 +6,7 @@ import { type ButtonLook, buttonClass } from "#app/ui/button.tsx";
 import { CopyButton } from "#app/ui/copy.tsx";
 import { BIGQUERY } from "#catalog/model/names.ts";
 import { TrustActions } from "../curation/trust-actions.tsx";
+import { OpenInTool } from "../declared/open-link.tsx";
 import { FollowButton } from "../notifications/follow-button.tsx";
 import { useShell } from "../shell/shell-data.ts";
 import { useAssetPage } from "./asset-data.ts";
@@ -53,6 +54,7 @@ export function AssetHeader() {
         <TrustActions />
         <FollowButton name={asset.name} state={asset.follow} />
         <RequestAccess />
+        <OpenInTool />
         <ConsoleLink />
       </div>
     </header>
@@ -62,7 +64,7 @@ export function AssetHeader() {
 export function RequestAccess(look: ButtonLook) {
   const { asset } = useAssetPage();
   const { requestAccess } = useShell().platform;
-  if (!requestAccess || asset.status === "missing") return null;
+  if (!requestAccess || asset.status === "missing" || asset.kind === "dashboard") return null;
   return (
     <a
       href={requestAccess.replaceAll("{name}", encodeURIComponent(asset.name))}

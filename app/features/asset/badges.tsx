@@ -42,16 +42,22 @@ export const STATUSES: Record<AssetStatus, { label: string; tone: Tone }> = {
   declared: { label: "Declared only", tone: "info" },
 };
 
+/** A dashboard is only ever declared, so that is nothing to remark on. */
+export function statusMarkOf({ status, kind }: Pick<AssetProfile, "status" | "kind">) {
+  if (status === "present" || (kind === "dashboard" && status === "declared")) return undefined;
+  return STATUSES[status];
+}
+
 /** The signals that should be seen before anyone relies on an asset. Most assets have none. */
 export function TrustBadges({
   asset,
 }: {
-  asset: Pick<AssetProfile, "status" | "certified" | "deprecation">;
+  asset: Pick<AssetProfile, "status" | "kind" | "certified" | "deprecation">;
 }) {
-  const { label, tone } = STATUSES[asset.status];
+  const mark = statusMarkOf(asset);
   return (
     <>
-      {asset.status !== "present" && <Badge tone={tone}>{label}</Badge>}
+      {mark && <Badge tone={mark.tone}>{mark.label}</Badge>}
       {asset.deprecation && <Badge tone="warn">Deprecated</Badge>}
       {asset.certified && (
         <Badge tone="good">

@@ -6,7 +6,7 @@ import { useAssetPage } from "./asset-data.ts";
 /** Is it fresh, how large is it, and do others rely on it? */
 export function KeyFigures() {
   const { asset } = useAssetPage();
-  if (asset.kind === "dataset") return null;
+  if (asset.kind === "dataset" || asset.kind === "dashboard") return null;
   const holdsRows = asset.kind !== "view" && asset.kind !== "external";
   return (
     <div className="border-t pt-3">

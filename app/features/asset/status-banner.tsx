@@ -1,6 +1,7 @@
 import { Link } from "@remix-run/react";
 import { Banner } from "#app/ui/banner.tsx";
 import { Time } from "#app/ui/time.tsx";
+import { TOOL_TITLES } from "#catalog/model/declared.ts";
 import { DAY } from "#catalog/model/time.ts";
 import { DeprecationBanner } from "../curation/deprecation.tsx";
 import { useAssetPage } from "./asset-data.ts";
@@ -38,7 +39,24 @@ function WarehouseStatus() {
           </Link>
         </Banner>
       );
+    case "declared":
+      if (!asset.declared || asset.kind === "dashboard") return null;
+      return (
+        <Banner
+          tone="info"
+          title={`This is declared in ${TOOL_TITLES[asset.declared.tool]}, and no crawl has seen it`}
+        >
+          Its columns and sizes are those that {TOOL_TITLES[asset.declared.tool]} reports.
+        </Banner>
+      );
     case "out-of-scope":
+      if (asset.isOnlyDeclared) {
+        return (
+          <Banner tone="neutral" title="This is no longer declared">
+            It left its project {since}.
+          </Banner>
+        );
+      }
       return (
         <Banner tone="neutral" title="This is no longer crawled">
           The configuration stopped covering it {since}. The page shows what was last known.

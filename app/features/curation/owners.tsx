@@ -5,13 +5,14 @@ import type { ReactNode } from "react";
 import { Button } from "#app/ui/button.tsx";
 import type { EditableProfile } from "#catalog/curation/editable.ts";
 import type { Owner } from "#catalog/model/asset.ts";
+import { FromTool } from "../declared/origin.tsx";
 import { ErrorLine } from "./controls.tsx";
 import { ListField } from "./list-field.tsx";
 import { useApi } from "./use-api.ts";
 
 export type OwnedAsset = Pick<
   SerializeFrom<EditableProfile>,
-  "name" | "revision" | "canEdit" | "owners" | "ownersFrom" | "suggestedOwner"
+  "name" | "revision" | "canEdit" | "owners" | "ownersFrom" | "ownersIn" | "suggestedOwner"
 >;
 
 export const ownerPath = (name: string) => `/owners/${encodeURIComponent(name)}`;
@@ -31,8 +32,8 @@ export function OwnerLink({ owner: { name, type, title } }: { owner: Owner }) {
 }
 
 const HINTS = {
-  edit: "Leave empty to use the labels' or the dataset's",
-  source: "Yours replace those from the labels",
+  edit: "Leave empty to use the source's or the dataset's",
+  source: "Yours replace the source's",
   dataset: "Yours replace the dataset's",
 };
 
@@ -50,6 +51,7 @@ export function Owners({ asset, none }: { asset: OwnedAsset; none?: ReactNode })
         <OwnerLink key={owner.name} owner={owner} />
       ))}
       {ownersFrom === "dataset" && <span className="text-muted text-xs">from the dataset</span>}
+      <FromTool tool={asset.ownersIn} />
       {owners.length === 0 && none}
       <SuggestedOwner asset={asset} />
     </ListField>

@@ -1,25 +1,33 @@
 import { Link } from "@remix-run/react";
 import { BookOpen } from "lucide-react";
 import { Markdown } from "#app/ui/markdown.tsx";
+import { TOOL_TITLES } from "#catalog/model/declared.ts";
 import { termPath } from "./paths.ts";
-import type { RenderedTerm } from "./present.server.ts";
+import type { RenderedAnswer } from "./present.server.ts";
 import { TermFacts } from "./term-facts.tsx";
 
-export function AnswerCards({ answers }: { answers: RenderedTerm[] }) {
+export function AnswerCards({ answers }: { answers: RenderedAnswer[] }) {
   return answers.map((term) => (
     <section
-      key={term.id}
-      aria-label={`Glossary: ${term.name}`}
+      key={"id" in term ? term.id : term.metric.key}
+      aria-label={`${"id" in term ? "Glossary" : "Metric"}: ${term.name}`}
       className="space-y-3 rounded-lg border border-l-4 border-l-sun bg-surface p-4"
     >
       <header>
         <p className="flex items-center gap-1.5 text-muted text-xs">
-          <BookOpen aria-hidden className="size-3.5" /> From the glossary
+          <BookOpen aria-hidden className="size-3.5" />
+          {"id" in term
+            ? "From the glossary"
+            : `A metric of the ${TOOL_TITLES[term.metric.tool]} project ${term.metric.project}`}
         </p>
         <h2 className="wrap-anywhere mt-1 font-semibold text-base">
-          <Link to={termPath(term.id)} prefetch="intent" className="hover:text-accent">
-            {term.name}
-          </Link>{" "}
+          {"id" in term ? (
+            <Link to={termPath(term.id)} prefetch="intent" className="hover:text-accent">
+              {term.name}
+            </Link>
+          ) : (
+            term.name
+          )}{" "}
           <span className="ml-1 font-normal text-[13px] text-muted">{term.synonyms.join(" · ")}</span>
         </h2>
       </header>

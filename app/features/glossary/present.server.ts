@@ -1,8 +1,8 @@
 import { renderMarkdown } from "#app/ui/markdown.server.ts";
-import type { Term } from "#catalog/curation/glossary/terms.ts";
+import type { Answer } from "#catalog/curation/glossary/answers.ts";
 
-export function withRenderedDefinition(term: Term) {
+export function withRenderedDefinition<Defined extends Answer>(term: Defined) {
   return { ...term, rendered: renderMarkdown(term.definition) };
 }
 
-export type RenderedTerm = ReturnType<typeof withRenderedDefinition>;
+export type RenderedAnswer = ReturnType<typeof withRenderedDefinition<Answer>>;

@@ -3,12 +3,14 @@ import { ChartColumn } from "lucide-react";
 import type { ReactNode } from "react";
 import { assetPath, withParams } from "#app/paths.ts";
 import { Badge } from "#app/ui/badge.tsx";
+import type { Answer } from "#catalog/curation/glossary/answers.ts";
 import type { Term } from "#catalog/curation/glossary/terms.ts";
 import { KindIcon } from "../asset/kinds.tsx";
 import { OwnerLink } from "../curation/owners.tsx";
 
 /** Whom to ask about a term, and where its official figures are. */
-export function TermFacts({ term: { owner, links, dashboard } }: { term: Term }) {
+export function TermFacts({ term }: { term: Answer }) {
+  const { owner, links, dashboard } = term;
   return (
     <dl className="flex flex-wrap gap-x-8 gap-y-3 text-[13px]">
       <Fact label="Owner">
@@ -23,6 +25,11 @@ export function TermFacts({ term: { owner, links, dashboard } }: { term: Term })
           }
         >
           <OfficialLinks links={links} />
+        </Fact>
+      )}
+      {"metric" in term && term.metric.formula && (
+        <Fact label="Worked out as">
+          <code className="font-mono">{term.metric.formula}</code>
         </Fact>
       )}
       {dashboard && (

@@ -13,7 +13,7 @@ import type { Card, Exploration } from "#catalog/lineage/explorer/explore.ts";
 import type { Group } from "#catalog/lineage/explorer/unfold.ts";
 import { countOf, formatCompact, formatNumber } from "#catalog/model/format.ts";
 import { fullName } from "#catalog/model/names.ts";
-import { STATUSES } from "../asset/badges.tsx";
+import { statusMarkOf } from "../asset/badges.tsx";
 import { TroubleMark } from "../health/trouble-mark.tsx";
 import { CardFrame, CardHeader, DETAIL } from "./card-frame.tsx";
 import { CardRows, type Pointing } from "./card-rows.tsx";
@@ -64,7 +64,7 @@ export function TableCard({ card, exploration: { root, traced }, explorer, ...po
 function Marks({ card: { profile, gap } }: { card: Card }) {
   if (!profile) return null;
   const { status, deprecation, certified, usage } = profile;
-  const word = status !== "present" ? STATUSES[status].label : deprecation ? "Deprecated" : undefined;
+  const word = statusMarkOf(profile)?.label ?? (deprecation ? "Deprecated" : undefined);
   return (
     <>
       {word ? (

@@ -1,10 +1,12 @@
 // What the column tree shows of inheritance and sensitivity.
+
 import { Link } from "@remix-run/react";
 import { CornerLeftUp, Lock, ScanEye, ShieldAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { assetPath, withParams } from "#app/paths.ts";
 import { Badge } from "#app/ui/badge.tsx";
 import type { AnnotatedColumn, Origin } from "#catalog/curation/propagation/columns.ts";
+import { FromTool } from "../declared/origin.tsx";
 
 const pathOf = ({ asset, column }: Origin) => assetPath(asset) + withParams("", { filter: column });
 
@@ -23,7 +25,9 @@ export function OriginLink({ origin }: { origin: Origin }) {
   );
 }
 
-export function DescriptionOrigin({ column: { inheritedFrom, disagreeing } }: { column: AnnotatedColumn }) {
+export function DescriptionOrigin({ column }: { column: AnnotatedColumn }) {
+  const { inheritedFrom, disagreeing, describedIn, override } = column;
+  if (describedIn && !override) return <FromTool tool={describedIn} />;
   const [first, second] = disagreeing ?? [];
   const note = inheritedFrom ? (
     <>

@@ -2,13 +2,16 @@ import { inList } from "#db/queries.ts";
 import { termNames } from "#db/schema/glossary.ts";
 import type { Caller } from "../../access/caller.ts";
 import type { Catalog } from "../../catalog.ts";
+import { type MetricAnswer, metricsNamed } from "../../declared/metrics.ts";
 import { keysNamedBy } from "./names.ts";
 import { readTerm, type Term } from "./terms.ts";
 
 const MOST_ANSWERS = 3;
 
-/** The terms that a search names or asks about. Several can share a synonym; one so named comes first. */
-export function answersTo(catalog: Catalog, caller: Caller, query: string): Term[] {
+export type Answer = Term | MetricAnswer;
+
+/** The terms, then the metrics, that a search names or asks about. Of terms that share a synonym, one so named comes first. */
+export function answersTo(catalog: Catalog, caller: Caller, query: string): Answer[] {
   const keys = keysNamedBy(query);
   const found = catalog.db
     .select()
@@ -16,9 +19,13 @@ export function answersTo(catalog: Catalog, caller: Caller, query: string): Term
     .where(inList(termNames.key, keys))
     .orderBy(termNames.isSynonym, termNames.termId)
     .all();
-  const longest = keys.find((key) => found.some((name) => name.key === key));
-  return found
-    .filter(({ key }) => key === longest)
-    .slice(0, MOST_ANSWERS)
-    .map(({ termId }) => readTerm(catalog, caller, termId));
+  for (const key of keys) {
+    const terms = found.filter((name) => name.key === key).slice(0, MOST_ANSWERS);
+    const answers = [
+      ...terms.map(({ termId }) => readTerm(catalog, caller, termId)),
+      ...metricsNamed(catalog, caller, key),
+    ];
+    if (answers.length > 0) return answers.slice(0, MOST_ANSWERS);
+  }
+  return [];
 }

@@ -14,7 +14,7 @@ interface Selection {
   offset?: number;
 }
 
-/** What the caller may see, errors first. */
+/** What the caller may see, errors first and undeclared tables, which can be many, last. */
 export function listDrift(catalog: Catalog, caller: Caller, only: Selection = {}): DriftFinding[] {
   const { id, name, kind, dataset, shortName } = assets;
   const isHidden = hiddenByName(catalog, caller);
@@ -30,7 +30,7 @@ export function listDrift(catalog: Catalog, caller: Caller, only: Selection = {}
         only.kind && eq(drift.kind, only.kind),
       ),
     )
-    .orderBy(drift.severity, assets.name, drift.kind)
+    .orderBy(drift.severity, eq(drift.kind, "undeclared"), assets.name, drift.kind)
     .limit(only.limit ?? Number.MAX_SAFE_INTEGER)
     .offset(only.offset ?? 0)
     .all()

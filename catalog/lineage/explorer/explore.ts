@@ -39,7 +39,7 @@ export interface Card extends LineageNode, Record<Direction, Side> {
   /** Null outside the catalog. */
   profile: Pick<
     AssetProfile,
-    "owners" | "usage" | "status" | "certified" | "deprecation" | "modifiedAt"
+    "owners" | "usage" | "kind" | "status" | "certified" | "deprecation" | "modifiedAt"
   > | null;
   /** The start of its description, in Markdown. */
   summary: string | null;
@@ -121,8 +121,8 @@ function cardsOf(graph: LineageGraph, unfolding: Unfolding, rows: Map<number, Ro
     unshown: unfolding.countUnshown(id, direction),
     isOpen: unfolding.isOpen(id, direction),
   });
-  const brief = ({ owners, usage, status, certified, deprecation, modifiedAt }: AssetProfile) => {
-    return { owners, usage, status, certified, deprecation, modifiedAt };
+  const brief = ({ owners, usage, kind, status, certified, deprecation, modifiedAt }: AssetProfile) => {
+    return { owners, usage, kind, status, certified, deprecation, modifiedAt };
   };
 
   return ids.map((id) => {

@@ -1,0 +1,100 @@
+import type { ReactNode } from "react";
+import { Banner } from "#app/ui/banner.tsx";
+import { Card, DetailList } from "#app/ui/layout.tsx";
+import { Time } from "#app/ui/time.tsx";
+import type { Declarations } from "#catalog/declared/describe.ts";
+import { DRIFT_TITLES } from "#catalog/declared/drift/wording.ts";
+import { TOOL_TITLES } from "#catalog/model/declared.ts";
+import { formatDuration, formatNumber } from "#catalog/model/format.ts";
+import { AssetLink } from "../asset/asset-link.tsx";
+import { SqlCard } from "../asset/sql-card.tsx";
+
+type Node = Declarations["nodes"][number];
+
+const titleOf = ({ tool, resourceType }: Node) =>
+  `${TOOL_TITLES[tool]} ${resourceType === "datasource" ? "data source" : resourceType}`;
+
+function rowsOf(node: Node): [string, ReactNode][] {
+  const { warnAfterMs, errorAfterMs } = node.freshness ?? {};
+  const rows: [string, ReactNode][] = [
+    ["Name", node.name],
+    [node.tool === "dagster" ? "Code location" : "Project", node.project],
+    ["Package", node.package !== node.project && node.package],
+    [
+      "File",
+      node.file && (
+        <span key="file" className="font-mono text-xs">
+          {node.file}
+        </span>
+      ),
+    ],
+    [node.resourceType === "exposure" ? "Type" : "Materialized as", node.materialization],
+    ["Group", node.group],
+    ["Contract", node.hasContract && "enforced"],
+    ["Tests", node.testCount > 0 && formatNumber(node.testCount)],
+    ["Late after", warnAfterMs && formatDuration(warnAfterMs)],
+    ["Stale after", errorAfterMs && formatDuration(errorAfterMs)],
+    ["Last built", node.builtAt && <Time key="built" at={node.builtAt} />],
+    ["Sheets", node.parts?.join(", ")],
+  ];
+  return rows.filter(([, value]) => value);
+}
+
+export function DeclarationCards({ nodes }: Pick<Declarations, "nodes">) {
+  return nodes.map((node) => (
+    <Card key={`${node.source} ${node.key}`} title={titleOf(node)}>
+      <DetailList rows={rowsOf(node)} />
+    </Card>
+  ));
+}
+
+/** From the first node that has any. */
+export function CodeCards({ nodes }: Pick<Declarations, "nodes">) {
+  const node = nodes.find(({ code }) => code.raw ?? code.compiled);
+  if (!node) return null;
+  const { raw, compiled } = node.code;
+  const title = node.tool === "tableau" ? "Custom SQL" : `Code in ${TOOL_TITLES[node.tool]}`;
+  return (
+    <>
+      {raw && <SqlCard title={title} sql={raw} copyLabel="Copy code" />}
+      {compiled && compiled !== raw && (
+        <details open={!raw} className="space-y-2">
+          <summary className="w-fit text-[13px] text-muted hover:text-ink">As compiled</summary>
+          <SqlCard title="Compiled SQL" sql={compiled} copyLabel="Copy SQL" />
+        </details>
+      )}
+    </>
+  );
+}
+
+export function DriftBanners({ drift }: Pick<Declarations, "drift">) {
+  return drift.map(({ kind, severity, message, advice }) => (
+    <Banner
+      key={kind}
+      tone={severity === "error" ? "bad" : "warn"}
+      title={`Drift: ${DRIFT_TITLES[kind].toLowerCase()}`}
+    >
+      {message} {advice}
+    </Banner>
+  ));
+}
+
+export function ReadsCard({ reads }: Pick<Declarations, "reads">) {
+  return (
+    <Card title="Reads from">
+      {reads.length === 0 ? (
+        <p className="text-[13px] text-muted">
+          It is not known to read anything that you can see in the catalog.
+        </p>
+      ) : (
+        <ul className="space-y-1.5">
+          {reads.map((asset) => (
+            <li key={asset.name}>
+              <AssetLink asset={asset} />
+            </li>
+          ))}
+        </ul>
+      )}
+    </Card>
+  );
+}

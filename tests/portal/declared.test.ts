@@ -1,0 +1,105 @@
+import { gzipSync } from "node:zlib";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { entry, manifestOf, runResultsOf } from "#tests/declared/support.ts";
+import { accessibilityFaults, hasBrowser, launchBrowser, openSession } from "#tests/support/browser.ts";
+import { ADMIN_TOKEN, projectWithExport, startHelios, tableResource } from "#tests/support/helios.ts";
+
+const orders = "model.shop.orders";
+const manifest = JSON.stringify(
+  manifestOf([
+    entry(orders, {
+      description: "Every purchase.",
+      raw_code: "select 1 as id",
+      columns: { id: { description: "Receipt number" }, sku: {} },
+    }),
+    entry("exposure.shop.takings", {
+      label: "Till takings",
+      parents: [orders],
+      url: "https://dashboards.example.com/1",
+    }),
+    entry("metric.shop.gmv", { parents: [orders], calculation_method: "sum", expression: "total" }),
+  ]),
+);
+
+let portal;
+async function upload(file, body, source = "analytics") {
+  const headers = { authorization: `Bearer ${ADMIN_TOKEN}` };
+  const response = await fetch(`${portal.url}api/v1/sources/${source}/artifacts/${file}`, {
+    method: "PUT",
+    headers,
+    body,
+  });
+  return { status: response.status, detail: (await response.json()).detail };
+}
+
+beforeAll(async () => {
+  const sources = [
+    { name: "warehouse", type: "bigquery-export", path: "export" },
+    { name: "analytics", type: "dbt" },
+  ];
+  portal = await startHelios({
+    cwd: projectWithExport({ tables: [tableResource("acme.core.orders")] }, { sources }),
+  });
+  expect((await upload("manifest.json", gzipSync(manifest))).status).toBe(202);
+  await portal.crawled();
+});
+afterAll(() => portal?.stop());
+
+test("an uploaded manifest reaches the asset, search and drift", async () => {
+  const found = async (q) => (await portal.api(`search?q=${q}`)).body.results.map(({ name }) => name);
+  expect((await portal.api("assets/orders")).body).toMatchObject({
+    status: "present",
+    description: "Every purchase.",
+  });
+  expect([await found("receipt"), await found("till")]).toEqual([
+    ["acme.core.orders"],
+    ["shop.exposures.takings"],
+  ]);
+  expect((await portal.api("assets")).body.total).toBe(1);
+  expect((await portal.api("drift")).body).toMatchObject({ total: 1, items: [{ kind: "columns" }] });
+});
+
+test("a bad upload is refused with its cause, and the good one stays", async () => {
+  expect([
+    await upload("manifest.json", manifest.slice(0, 99)),
+    await upload("manifest.json", JSON.stringify(runResultsOf({}))),
+    await upload("notes.txt", manifest),
+    await upload("manifest.json", manifest, "warehouse"),
+  ]).toMatchObject([
+    { status: 400, detail: "manifest.json is cut short or damaged: it is not valid JSON." },
+    { status: 400, detail: expect.stringContaining("run-results artifact") },
+    { status: 400, detail: expect.stringContaining("must be one of") },
+    { status: 409, detail: expect.stringContaining("takes no uploads") },
+  ]);
+  await portal.api("crawls", { method: "POST", body: { source: "analytics" } });
+  await portal.crawled();
+  expect((await portal.api("crawls?limit=1")).body.items).toMatchObject([
+    { outcome: "complete", tables: 2, changed: 0 },
+  ]);
+});
+
+test.skipIf(!hasBrowser)(
+  "a reader goes from drift to the model, and from a search to a dashboard and a metric",
+  async ({ onTestFinished }) => {
+    const browser = await launchBrowser();
+    onTestFinished(() => browser.close());
+    const { page, visit, errors } = await openSession(browser, portal);
+    await visit("health/drift");
+    expect(await accessibilityFaults(page)).toEqual([]);
+    await page.getByRole("link", { name: "core.orders" }).click();
+    await page.getByRole("heading", { name: "Code in dbt" }).waitFor();
+    expect(await page.getByRole("main").innerText()).toMatch(
+      /from dbt.*The table lacks the declared sku.*select 1 as id/s,
+    );
+
+    await visit("assets/takings");
+    expect(
+      await page.getByRole("link", { name: "Open at dashboards.example.com" }).getAttribute("href"),
+    ).toBe("https://dashboards.example.com/1");
+    expect(await accessibilityFaults(page)).toEqual([]);
+
+    await visit("search?q=what+is+gmv");
+    expect(await page.getByRole("region", { name: "Metric: gmv" }).innerText()).toContain("sum(total)");
+    expect(errors).toEqual([]);
+  },
+);
