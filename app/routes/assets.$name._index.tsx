@@ -8,6 +8,7 @@ import { countOf } from "#catalog/model/format.ts";
 import { useAssetPage } from "../features/asset/asset-data.ts";
 import { ColumnTree } from "../features/asset/column-tree.tsx";
 import { DetailsCard, OlderShardsCard } from "../features/asset/details-cards.tsx";
+import { OverviewCards } from "../features/asset/overview-cards.tsx";
 import { SqlCard } from "../features/asset/sql-card.tsx";
 import { DatasetContents } from "../features/browse/dataset-contents.tsx";
 import { loadColumnTree } from "../features/curation/column-tree.server.ts";

@@ -1,12 +1,8 @@
 import { type MetaFunction, redirect } from "@remix-run/node";
 import { Outlet, useLoaderData } from "@remix-run/react";
 import { troubleOfAsset } from "#catalog/health/alerts/trouble.ts";
-import clsx from "clsx";
 import { describeAsset } from "#catalog/inventory/describe.ts";
-import { AboutCard } from "../features/asset/about-card.tsx";
 import { AssetHeader } from "../features/asset/asset-header.tsx";
-import { DetailsCard } from "../features/asset/details-cards.tsx";
-import { SqlCard } from "../features/asset/sql-card.tsx";
 import { StatusBanner } from "../features/asset/status-banner.tsx";
 import { TroubleBanner } from "../features/health/trouble-banner.tsx";
 import { pageTitle } from "../features/shell/shell-data.ts";
@@ -66,25 +62,7 @@ export default function AssetPage() {
       <StatusBanner />
       <TroubleBanner name={asset.name} trouble={trouble} />
       <AssetHeader />
-      <div
-        className={clsx(
-          "grid gap-4",
-          (asset.starterQuery || isDataset) && "lg:grid-cols-[minmax(0,3fr)_minmax(0,2fr)]",
-        )}
-      >
-        <AboutCard />
-        {asset.starterQuery && (
-          <SqlCard title="Starter query" sql={asset.starterQuery} copyLabel="Copy query" />
-        )}
-        {isDataset && <DetailsCard />}
-      </div>
-      <Tabs
-        label="About this asset"
-        tabs={[
-          { to: assetPath(asset.name), label: isDataset ? "Contents" : isDashboard ? "Overview" : "Columns" },
-          ...tabs,
-        ]}
-      />
+      <Tabs label="About this asset" tabs={[{ to: assetPath(asset.name), label: "Overview" }, ...tabs]} />
       <Outlet />
     </Page>
   );

@@ -103,7 +103,7 @@ describe.skipIf(!hasBrowser)("curating in the browser", () => {
     await page.context().setOffline(false);
     await page.getByRole("link", { name: "History" }).click();
     await see("Edits in Helios");
-    await page.getByRole("link", { name: "Columns" }).click();
+    await page.getByRole("link", { name: "Overview" }).click();
     await page.getByLabel("Tags of id").fill("key");
     await button("Save").click();
     await untilStored(
@@ -122,7 +122,7 @@ describe.skipIf(!hasBrowser)("curating in the browser", () => {
     await see("Nobody has edited this yet");
     await (await held).continue();
     await see("Slow to save");
-    await page.getByRole("link", { name: "Columns" }).click();
+    await page.getByRole("link", { name: "Overview" }).click();
     await button("Edit the description of id").waitFor();
     expect(await page.getByRole("textbox", { name: "Description of id" }).count()).toBe(0);
   });

@@ -1,0 +1,23 @@
+import clsx from "clsx";
+import { AboutCard } from "./about-card.tsx";
+import { useAssetPage } from "./asset-data.ts";
+import { DetailsCard } from "./details-cards.tsx";
+import { SqlCard } from "./sql-card.tsx";
+
+/** What is it, can I trust it, whom do I ask, and how do I query it? */
+export function OverviewCards() {
+  const { starterQuery, kind } = useAssetPage().asset;
+  const isDataset = kind === "dataset";
+  return (
+    <div
+      className={clsx(
+        "grid gap-4",
+        (starterQuery || isDataset) && "lg:grid-cols-[minmax(0,3fr)_minmax(0,2fr)]",
+      )}
+    >
+      <AboutCard />
+      {starterQuery && <SqlCard title="Starter query" sql={starterQuery} copyLabel="Copy query" />}
+      {isDataset && <DetailsCard />}
+    </div>
+  );
+}
