@@ -7,19 +7,35 @@ const READ_PATIENCE_MS = 5_000;
 export const isBusy = (error: unknown): boolean =>
   error instanceof Error && "code" in error && String(error.code).startsWith("SQLITE_BUSY");
 
-/** Runs `change` as one transaction. While another process writes, it waits without blocking the event loop. */
-export async function write<T>(db: Database, change: () => T): Promise<T> {
+/** Tries `attempt` until no other process is writing, without blocking the event loop meanwhile. */
+async function whenFree<T>({ $client: connection }: Database, attempt: () => T): Promise<T> {
   const deadline = Date.now() + PATIENCE_MS;
   for (;;) {
-    db.$client.pragma("busy_timeout = 0");
+    connection.pragma("busy_timeout = 0");
     try {
-      return db.$client.transaction(change).immediate();
+      return attempt();
     } catch (error) {
       if (!isBusy(error) || Date.now() > deadline) throw error;
     } finally {
-      db.$client.pragma(`busy_timeout = ${READ_PATIENCE_MS}`);
+      connection.pragma(`busy_timeout = ${READ_PATIENCE_MS}`);
     }
     await sleep(1);
+  }
+}
+
+/** Runs `change` as one transaction. */
+export function write<T>(db: Database, change: () => T): Promise<T> {
+  return whenFree(db, () => db.$client.transaction(change).immediate());
+}
+
+/** One transaction that spans many turns of the event loop. Nothing else may use this connection meanwhile. */
+export async function writeAtLength(db: Database, change: () => Promise<void>): Promise<void> {
+  const connection = await whenFree(db, () => db.$client.exec("begin immediate"));
+  try {
+    await change();
+    connection.exec("commit");
+  } finally {
+    if (connection.inTransaction) connection.exec("rollback");
   }
 }
 

@@ -9,7 +9,10 @@ import type { Call } from "./endpoint.ts";
  */
 export function answerWithAsset({ catalog, caller, params, response }: Call<"{name}">) {
   const asset = withOwnerNames(describeAssetInFull(catalog, caller, params.name));
-  const json = JSON.stringify({ ...asset, cleanup: standingOf(catalog, asset.id) });
+  const json = JSON.stringify({
+    ...asset,
+    cleanup: asset.kind === "dashboard" ? null : standingOf(catalog, asset.id),
+  });
   response
     .set("ETag", `"${asset.revision}-${hash("sha1", json, "base64url")}"`)
     .type("json")

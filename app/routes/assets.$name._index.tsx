@@ -40,6 +40,7 @@ export default function FirstTab() {
   const { suggestions, declared } = useLoaderData<typeof loader>();
   return (
     <>
+      <OverviewCards />
       <DriftBanners drift={declared.drift} />
       {suggestions.total > 0 && (
         <Card flush title={countOf(suggestions.total, "suggested edit")}>

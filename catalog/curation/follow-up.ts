@@ -1,5 +1,4 @@
-import { writeAtLength } from "#db/long-write.ts";
-import { write } from "#db/write.ts";
+import { write, writeAtLength } from "#db/write.ts";
 import { type Catalog, closeCatalog, openCatalog } from "../catalog.ts";
 import { changesAfter, latestChange } from "../inventory/changes.ts";
 import { updateSearchIndex } from "../search/update-index.ts";

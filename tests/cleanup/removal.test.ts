@@ -223,7 +223,7 @@ describe("scripts", () => {
       script.match(/^(ASSERT|CREATE SNAPSHOT|CREATE TABLE|DROP \w+|EXECUTE)/gm).join(", ");
 
     expect(verbs(drop)).toBe(
-      "ASSERT, ASSERT, ASSERT, DROP VIEW, CREATE SNAPSHOT, ASSERT, CREATE SNAPSHOT, ASSERT, DROP TABLE, DROP TABLE",
+      "ASSERT, ASSERT, ASSERT, ASSERT, DROP VIEW, CREATE SNAPSHOT, ASSERT, CREATE SNAPSHOT, ASSERT, DROP TABLE, DROP TABLE",
     );
     expect(
       Date.parse(/CURRENT_TIMESTAMP\(\) < TIMESTAMP '(.*)'/.exec(drop)[1]) - Date.now(),

@@ -62,7 +62,17 @@ function archiveChecks({ project, dataset }: TableRef, location: string): string
 }
 
 function backUp({ ref, facts, snapshot, expiresAt }: PlannedDrop): string[] {
-  if (!snapshot) return [];
+  if (!snapshot) {
+    // The restore script holds a view's only backup.
+    const views = `${name({ ...ref, table: undefined })}.INFORMATION_SCHEMA.VIEWS`;
+    const isSame = `table_name = ${quoteString(ref.table)} AND TRIM(view_definition) = TRIM(${quoteString(facts.view?.sql ?? "")})`;
+    return [
+      assert(
+        `EXISTS (SELECT 1 FROM ${views} WHERE ${isSame})`,
+        `${fullName(ref)} has changed since this script was made.`,
+      ),
+    ];
+  }
   const isSnapshot = `EXISTS (SELECT 1 FROM ${name({ ...snapshot, table: undefined })}.INFORMATION_SCHEMA.TABLES WHERE table_name = ${quoteString(snapshot.table)} AND table_type = 'SNAPSHOT')`;
   const rowsIn = (table: TableRef) => `(SELECT COUNT(*) FROM ${name(table)})`;
   // BigQuery refuses to count the rows of a table that requires a partition filter.
