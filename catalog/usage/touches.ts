@@ -6,7 +6,7 @@ const listOf = (words: readonly string[]) => words.map((word) => `'${word}'`).jo
 
 /**
  * Selects `name_id`, `asset_id` and `until`. A name means what it does today and, up to a rename, also the
- * asset that had it then, even if another has taken it since.
+ * asset that had it then, even if another has taken it since. A rename that no crawl saw is known from its job.
  */
 const LINKS = [
   `select name_id, node as asset_id, ${FOREVER} as until from lineage_nodes where node > 0`,
@@ -15,6 +15,13 @@ const LINKS = [
    cross join lineage_names as names
      on table_name = substr(former_names.name, length(assets.project) + length(assets.dataset) + 3)
      and (names.dataset, names.project, names.namespace) = (assets.dataset, assets.project, assets.namespace)`,
+  `select former.name_id, renamed.node as asset_id,
+     (select max(last_at) from usage_activity where pattern_id = renames.id) as until
+   from lineage_nodes as renamed
+   cross join usage_patterns as renames on renames.target_id = renamed.name_id
+   cross join usage_reads as former on former.pattern_id = renames.id
+   where renamed.node > 0 and renames.kind = 'rename' and renames.outcome = 'done'
+     and not exists (select 1 from lineage_nodes where name_id = former.name_id and node > 0)`,
 ];
 
 /** Joins the links between names and assets to something that has a name. */

@@ -28,6 +28,9 @@ export const refOf = ({ project, dataset, table }: TableName): TableRef => ({
 
 export const isDbtTemporary = ({ table }: TableName): boolean => DBT_TEMPORARY.test(table);
 
+/** dbt renames a table to this while it moves the new one into its place. */
+export const isDbtBackup = ({ table }: TableName): boolean => table.endsWith("__dbt_backup");
+
 /** A query's result, which BigQuery keeps for a day. */
 export const isResult = ({ dataset, table }: TableName): boolean =>
   dataset[0] === "_" && table.startsWith("anon");

@@ -4,7 +4,7 @@ import { analyseSql } from "../sql/analyse.ts";
 import type { SqlAnalysis, StatementAnalysis, TableName } from "../sql/analysis.ts";
 import { redactSql } from "../sql/redact.ts";
 import { nameResolver } from "./job-names.ts";
-import type { KnownTables } from "./known-tables.ts";
+import { isDbtBackup, type KnownTables } from "./known-tables.ts";
 import { accountOf } from "./read-set.ts";
 import { type Deed, type Reading, stepOf } from "./step.ts";
 
@@ -51,10 +51,11 @@ export function planOf(job: Deed, known: KnownTables, { shape, temporaryColumns 
   return { project: job.project, steps, error: job.outcome === "failed" ? undefined : error };
 }
 
-/** Leaves out statements that only fill a temporary table or a variable for a later one. */
+/** Leaves out statements that only fill a temporary table or a variable for a later one, or only set a table aside. */
 function lastingStatements({ statements }: SqlAnalysis): StatementAnalysis[] {
   const readLater = new Set<TableName>();
-  const lasting = statements.toReversed().filter(({ kind, temporary, tables }, index) => {
+  const lasting = statements.toReversed().filter(({ kind, temporary, tables, target }, index) => {
+    if (kind === "rename" && target && isDbtBackup(target)) return false;
     const isPreparation = index > 0 && (temporary || kind === "other");
     if (isPreparation && tables.every((table) => readLater.has(table))) return false;
     for (const table of tables) readLater.add(table);

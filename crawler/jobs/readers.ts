@@ -7,6 +7,7 @@ type Signature = Pick<Reader, "kind" | "tool"> & Partial<Pick<Reader, "origin" |
 
 const LABELS = [
   "helios",
+  "app",
   "dbt_invocation_id",
   "node_id",
   "airflow-dag",
@@ -44,6 +45,7 @@ const OTHER_COMMENTS: [RegExp, string][] = [
   [/^\s*-- Metabase/, "Metabase"],
   [/^\s*\/\* Username: .*Query ID: /, "Redash"],
 ];
+const REFRESH_CALL = /^\s*CALL\s+BQ\.REFRESH_MATERIALIZED_VIEW\s*\([^;]*\)[\s;]*$/i;
 const UUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
 
 const DASHBOARD_ACCOUNT = /^[^@]*(looker|tableau|metabase|power-?bi|superset|redash|lightdash|grafana)/;
@@ -65,6 +67,7 @@ function unsigned(account: string): Signature {
 
 function signatureOf({ id = "", labels, sql = "" }: Job, settings: UsageSettings): Signature | undefined {
   if (labels.helios !== undefined) return { kind: "helios", tool: "Helios" };
+  if (sql.length <= SIGNATURE_LENGTH && REFRESH_CALL.test(sql)) return { kind: "refresh", tool: "BigQuery" };
   const own = Object.entries(settings.labels).find(([key]) => labels[key] !== undefined);
   if (own) return { kind: own[1], tool: own[0], origin: labels[own[0]] };
 
@@ -82,7 +85,7 @@ function signatureOf({ id = "", labels, sql = "" }: Job, settings: UsageSettings
 
 function dbt(labels: Labels, text: string): Signature | undefined {
   const comment = text.includes('"dbt"') ? DBT_COMMENT.exec(text)?.[0] : undefined;
-  if (!comment && labels.dbt_invocation_id === undefined) return undefined;
+  if (!comment && labels.app !== "dbt" && labels.dbt_invocation_id === undefined) return undefined;
   const [, origin = labels.node_id, type = labels.node_id?.split("_", 1)[0]] =
     DBT_NODE.exec(comment ?? "") ?? [];
   // A test's name holds its arguments, such as the accepted values. A source is queried only for its freshness.

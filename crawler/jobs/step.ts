@@ -122,17 +122,21 @@ function kindOf(
 }
 
 function targetOf(
-  { job, known, resolve }: Reading,
+  { job, known, resolve, query }: Reading,
   statement: StatementAnalysis | undefined,
   destination: TableRef | undefined,
 ): TableRef | undefined {
   if (job.type === "extract" || statement?.inProcedure) return undefined;
   const written = statement?.target;
-  // A script's destination is that of its last result, and a rename's is the old name.
-  const goesByText = !destination || job.statementType === "SCRIPT" || statement?.kind === "rename";
-  const target =
-    goesByText && written ? (written.dataset === "" ? undefined : resolve(written)[0]) : destination;
-  return target && !known.isTemporary(target) ? target : undefined;
+  const lasting = (target?: TableRef) => (target && !known.isTemporary(target) ? target : undefined);
+  // A script's destination is that of its last result.
+  if (destination && job.statementType !== "SCRIPT") {
+    // A rename's is the old name. The new one is taken only from a text that is safe to store.
+    const isRename = query && written && statement.kind === "rename";
+    return lasting(isRename ? { ...destination, table: written.table } : destination);
+  }
+  if (!written) return lasting(destination);
+  return written.dataset === "" ? undefined : lasting(resolve(written)[0]);
 }
 
 const routeTo = ({ table }: TableRef) => (isWildcard(table) ? "wildcard" : "direct");

@@ -29,15 +29,16 @@ function keyOf(job: Job, name: TableName, known: KnownTables): string {
 
 const tableIn = (key: string) => key.slice(key.lastIndexOf("/") + 1);
 
-/** `plan` is only called for a statement of a script, whose text may name what the log does not list. */
+/** `plan` is only called for a rename or a statement of a script, whose text may name what the log does not list. */
 export function temporariesOf(job: Job, known: KnownTables, plan: () => Plan): Temporaries {
   const read: TableName[] = job.reads.filter((table) => known.isTemporary(table));
-  if (job.sessionId ?? job.parentId) {
+  const alters = job.statementType === "ALTER_TABLE";
+  if (alters || (job.sessionId ?? job.parentId)) {
     for (const step of plan().steps) read.push(...step.temporaries.map(({ table }) => table));
   }
   const { destination, outcome } = job;
   const isFilled =
-    destination && known.isTemporary(destination) && (outcome === "done" || outcome === "cached");
+    !alters && destination && known.isTemporary(destination) && (outcome === "done" || outcome === "cached");
   return {
     consumes: [...new Set(read.map((name) => keyOf(job, name, known)))],
     produces: isFilled ? keyOf(job, destination, known) : undefined,
@@ -93,6 +94,8 @@ function traceStep(plan: Plan, step: Step, fillers: Map<string, Step[]>, known: 
   const joins = steps.flatMap((each) => each.joins);
   return {
     ...step,
+    // A temporary table that takes a lasting name replaces the table of that name.
+    ...(step.kind === "rename" && { kind: "create-table", replaces: true }),
     reads: reads.all(),
     joins: [...new Map(joins.map((join) => [JSON.stringify(join), join])).values()],
     incomplete: steps.some(({ incomplete }) => incomplete),

@@ -16,6 +16,13 @@ import { build, cleanupUnderTest, created, ETL, old, oldView, read, steward } fr
 const GIB = 2 ** 30;
 const queue = (catalog, query = {}) => listCandidates(catalog, steward, queueQuery.parse(query));
 const dbtTest = '/* {"app": "dbt", "node_id": "test.shop.not_null_t_id"} */ SELECT id FROM acme.shop.t';
+const refresh = "CALL BQ.REFRESH_MATERIALIZED_VIEW('acme.shop.summary');";
+const rename = (from, to, days) =>
+  job(`ALTER TABLE shop.${from} RENAME TO ${to}`, {
+    into: `shop.${from}`,
+    statement_type: "ALTER_TABLE",
+    creation_time: ago(days, 11),
+  });
 
 test.each([
   ["nothing", "unused", []],
@@ -29,6 +36,22 @@ test.each([
   ["being written", "unused", [build("t", "busy", 1)]],
   ["reading itself", "unused", [build("t", "t", 1)]],
   ["a data test", "unused", [job(dbtTest, { reads: ["shop.t"], user_email: ETL })]],
+  [
+    "a data test known by its labels",
+    "unused",
+    [read("t", 1, { labels: { app: "dbt", node_id: "test_a" } })],
+  ],
+  ["a refresh by hand", "unused", [job(refresh, { reads: ["shop.t"] })]],
+  ["a refresh and then a query", "used", [job(`${refresh} SELECT COUNT(*) FROM shop.t; SELECT ABS(1)`)]],
+  ["a read under its former name", "used", [read("was", 9), rename("was", "t", 5)]],
+  [
+    "a rename without a dataset",
+    "used",
+    [read("was", 9), { ...rename("was", "t", 5), query: "ALTER TABLE was RENAME TO t" }],
+  ],
+  ["a rename alone", "unused", [rename("was", "t", 5)]],
+  ["a read of its former name after the rename", "unused", [rename("was", "t", 5), read("was", 2)]],
+  ["being set aside by dbt", "unused", [rename("t", "t__dbt_backup", 1)]],
   ["Helios's own query", "unused", [read("t", 1, { labels: { helios: "crawler" } })]],
   ["two visits a quarter apart", "periodic", [read("t", 95), read("t", 186)]],
   ["two visits a year apart", "periodic", [read("t", 200), read("t", 565)]],
@@ -67,6 +90,19 @@ describe("need spreads upstream", () => {
     expect(queue(catalog).groups).toMatchObject([{ kind: "chain", size: 3 }]);
     await crawlWith(chain, [...builds, read("c", 2)]);
     expect(verdicts("a", "b", "c")).toEqual(["used", "used", "used"]);
+  });
+
+  test.each([
+    ["dbt's temporary table", "b__dbt_tmp", [], "dead-end"],
+    ["a table that is crawled too", "next", [old("next")], "dead-end"],
+    ["a table that no crawl saw", "next", [], "used"],
+  ])("need passes through a rename of %s", async (_, interim, more, whileUnread) => {
+    const tables = [old("a"), old("b"), ...more];
+    const jobs = [build(interim, "a", 1), rename("b", "b__dbt_backup", 1), rename(interim, "b", 1)];
+    const { verdicts, crawlWith } = await cleanupUnderTest(tables, jobs);
+    expect(verdicts("a", "b")).toEqual([whileUnread, "unused"]);
+    await crawlWith(tables, [...jobs, read("b", 2)]);
+    expect(verdicts("a", "b")).toEqual(["used", "used"]);
   });
 
   test("a cycle does not keep itself alive", async () => {

@@ -140,6 +140,25 @@ test("dbt's temporary table for an incremental model is seen through", async () 
   expect(usage.edges()).toEqual({ "shop.orders → mart.sales": ["id → id"] });
 });
 
+test("dbt's swap by renaming gives the model its parents, and no backup as a child", async () => {
+  const rename = (from, to) =>
+    job(`ALTER TABLE mart.${from} RENAME TO ${to}`, {
+      into: `mart.${from}`,
+      statement_type: "ALTER_TABLE",
+      creation_time: ago(1, 11),
+    });
+  const usage = await crawled([
+    job("CREATE TABLE mart.sales__dbt_tmp AS SELECT id FROM shop.orders", {
+      reads: ["shop.orders"],
+      into: "mart.sales__dbt_tmp",
+    }),
+    rename("sales", "sales__dbt_backup"),
+    rename("sales__dbt_tmp", "sales"),
+  ]);
+  expect(usage.flows()).toEqual(["shop.orders → mart.sales"]);
+  expect(usage.edges()).toEqual({ "shop.orders → mart.sales": ["id → id"] });
+});
+
 test("a script's statements take its signature", async () => {
   const comment = '/* {"app": "dbt", "node_id": "model.shop.sales"} */\n';
   const usage = await crawled(script("s", [fill, build], { comment }));
