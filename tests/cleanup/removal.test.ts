@@ -1,6 +1,11 @@
 import { cpSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { ADMINISTRATOR } from "#catalog/access/caller.ts";
+import { applyRemovals } from "#catalog/cleanup/removal/apply.ts";
+import { backupsOf, saveBackup } from "#catalog/cleanup/removal/backups.ts";
+import { planScripts } from "#catalog/cleanup/removal/plan.ts";
+import { pendingRemovals } from "#catalog/cleanup/removal/readiness.ts";
 import { DAY } from "#catalog/model/time.ts";
 import { scriptsFor } from "#crawler/sources/bigquery/removal/scripts.ts";
 import { analyseSql } from "#crawler/sql/analyse.ts";
@@ -8,6 +13,7 @@ import { datasetResource } from "#tests/bigquery/support.ts";
 import { altered, status } from "#tests/support/fake-bigquery/faults.ts";
 import { runHelios, spawnHelios } from "#tests/support/helios.ts";
 import { decideToDrop, liveWarehouse, readNow, stale, staleView } from "./live-warehouse.ts";
+import { cleanupUnderTest, created, old } from "./support.ts";
 
 async function decided(resources, names) {
   const warehouse = await liveWarehouse(resources);
@@ -156,6 +162,56 @@ test("restore never overwrites, and says when the snapshot has gone", async () =
   expect(code).toBe(1);
   for (const message of ["exists again", "is not there", "holds no backup"])
     expect(stdout).toContain(message);
+});
+
+test("a table that appears after a failed restore is not taken for the restored one", async () => {
+  const { fake, apply, helios } = await decided([stale("t")], ["t"]);
+  await apply();
+  fake.inject(status(403, "accessDenied"), { method: "jobs.insert", times: 1 });
+  expect((await helios("cleanup", "restore", "t")).code).toBe(1);
+  fake.warehouse.put(stale("t", { numRows: "0" }));
+  expect(await helios("cleanup", "restore", "t")).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining("exists again"),
+  });
+  fake.warehouse.drop("acme.shop.t");
+  expect((await helios("cleanup", "restore", "t")).code).toBe(0);
+});
+
+test("restore names the snapshot of a table that a script may have dropped and a job created again", async () => {
+  const { helios } = await decided([stale("t")], ["t"]);
+  await helios("cleanup", "plan");
+  expect((await helios("cleanup", "restore", "t")).stdout).toContain("its backup is acme.helios_archive_us.");
+});
+
+async function decidedInExport() {
+  const helios = await cleanupUnderTest([old("t")], [], { settings: { cleanup: { quarantineDays: 0 } } });
+  await helios.decide("drop", "t");
+  return { ...helios, ready: () => pendingRemovals(helios.catalog, ADMINISTRATOR) };
+}
+
+test("a confirmation that is typed days after its crawl drops nothing", async () => {
+  const { catalog, ready } = await decidedInExport();
+  const [listed, later] = [ready(), catalog.now() + 3 * DAY];
+  catalog.now = () => later;
+  expect(await applyRemovals(catalog, ADMINISTRATOR, listed, {})).toMatchObject([
+    { problem: expect.stringContaining("over a day old") },
+  ]);
+});
+
+test("a plan keeps the backup of an unfinished apply only while the table has not changed", async () => {
+  const { catalog, ready, crawlWith, caseOf } = await decidedInExport();
+  const plan = async () => (await planScripts(catalog, ADMINISTRATOR, ready())).drops[0].snapshot.table;
+  const backup = () => backupsOf(catalog, caseOf("t").assetId)[0];
+  const first = await plan();
+  saveBackup(catalog, { ...backup(), step: "backed-up", definition: { policy: {} } });
+  await plan();
+  expect(backup()).toMatchObject({ snapshotTable: first, definition: { policy: {} } });
+
+  await crawlWith([old("t", { lastModifiedTime: created(10).lastModifiedTime })], []);
+  const second = await plan();
+  expect(second).not.toBe(first);
+  expect(backup()).toMatchObject({ snapshotTable: second, step: "scripted" });
 });
 
 test("killed at each step of a removal, nothing is dropped without its backup, and the next run finishes", {

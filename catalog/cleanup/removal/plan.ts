@@ -30,17 +30,15 @@ export async function planScripts(catalog: Catalog, caller: Caller, ready: Pendi
       }
       const location = locationOf(catalog, asset) ?? "";
       const expiresAt = backupExpiry(catalog, asset);
-      // A backup that `apply` made holds more than a script's, and its table may be gone by now.
-      const confirmed = new Set(
-        backupsOf(catalog, asset.id).flatMap(({ step, tableName }) =>
-          step === "backed-up" ? tableName : [],
-        ),
-      );
+      const earlier = new Map(backupsOf(catalog, asset.id).map((backup) => [backup.tableName, backup]));
       for (const table of tables) {
         const { ref, facts } = table;
         const snapshot = holdsRows(facts.kind) ? snapshotRefFor(ref, location, facts.modifiedAt) : undefined;
         drops.push({ asset: asset.name, ref, facts, location, snapshot, expiresAt });
-        if (confirmed.has(ref.table)) continue;
+        // A backup that `apply` made holds more than a script's, unless the table has changed since.
+        const backup = earlier.get(ref.table);
+        const isCurrent = snapshot ? backup?.snapshotTable === snapshot.table : backup?.step === "backed-up";
+        if (backup?.definition && isCurrent) continue;
         saveBackup(catalog, {
           ...backupRow(asset.id, table, snapshot, expiresAt),
           step: "scripted",

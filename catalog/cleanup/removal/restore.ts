@@ -44,11 +44,18 @@ async function restore(
   asset: Asset,
   removers: Removers,
 ): Promise<undefined> {
-  const restored = await forEachTable(backupsOf(catalog, asset.id), (backup) =>
-    restoreTable(catalog, asset, backup, removers),
-  );
-  if (!restored.includes(true))
-    throw new HeliosError("not-found", "Helios holds no backup of a dropped table by this name.");
+  const backups = backupsOf(catalog, asset.id);
+  const restored = await forEachTable(backups, (backup) => restoreTable(catalog, asset, backup, removers));
+  if (!restored.includes(true)) {
+    // A table that was created again before any crawl looks as if it had never been dropped.
+    const [snapshot] = backups.flatMap((backup) => snapshotOf(asset, backup) ?? []);
+    if (!snapshot)
+      throw new HeliosError("not-found", "Helios holds no backup of a dropped table by this name.");
+    throw new HeliosError(
+      "conflict",
+      `It exists, and would be overwritten. If it was dropped and created again, its backup is ${fullName(snapshot)}.`,
+    );
+  }
 
   await commitEdits(catalog, () => {
     const now = catalog.now();
@@ -77,9 +84,12 @@ async function restoreTable(
   const remover = await removers.open(backup.source);
   const snapshot = snapshotOf(asset, backup);
 
-  // Once a restore has begun, the table in its place is that restore's own.
-  if (backup.step !== "restoring" && (await remover.inspect(ref))) {
-    if (backup.step !== "dropped") return false;
+  const present = await remover.inspect(ref);
+  if (present && (backup.step === "scripted" || backup.step === "backed-up")) return false;
+  const saved = snapshot && (await remover.inspect(snapshot));
+  // After a restore that was cut short, the table in its place may be that restore's own, or someone else's.
+  const isOwn = backup.step === "restoring" && (!saved || saved.facts.rowCount === present?.facts.rowCount);
+  if (present && !isOwn) {
     throw new HeliosError(
       "conflict",
       `${fullName(ref)} exists again, and would be overwritten.${snapshot ? ` Its backup is ${fullName(snapshot)}.` : ""}`,
@@ -87,7 +97,7 @@ async function restoreTable(
   }
   if (!snapshot && !backup.definition)
     throw new HeliosError("conflict", "A script dropped it. Use the restore script that came with that one.");
-  if (snapshot && !(await remover.inspect(snapshot))) {
+  if (snapshot && !saved) {
     throw new HeliosError(
       "not-found",
       `Its snapshot ${fullName(snapshot)}, which was to be kept until ${dayOf(backup.expiresAt ?? 0)}, is not there.`,
