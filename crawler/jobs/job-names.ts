@@ -43,7 +43,11 @@ export function nameResolver(
     const elsewhere = [...listed.values()].find(
       ({ dataset, table }) => dataset === name.dataset && table === name.table,
     );
-    return [elsewhere ?? refOf(name)];
+    if (elsewhere) return [elsewhere];
+    const views = known
+      .namesakes(name.table)
+      .filter((other) => other.dataset === name.dataset && standsOnListed(other));
+    return views.length > 0 ? views : [refOf(name)];
   }
 
   const answers = new Map<string, TableRef[]>();

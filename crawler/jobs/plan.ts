@@ -1,5 +1,6 @@
 import type { Column } from "#catalog/model/facts.ts";
-import type { Plan } from "#catalog/usage/writer/step.ts";
+import { fullName, type TableRef } from "#catalog/model/names.ts";
+import type { Plan, Step } from "#catalog/usage/writer/step.ts";
 import { analyseSql } from "../sql/analyse.ts";
 import type { SqlAnalysis, StatementAnalysis, TableName } from "../sql/analysis.ts";
 import { redactSql } from "../sql/redact.ts";
@@ -44,19 +45,39 @@ export function planOf(job: Deed, known: KnownTables, { shape, temporaryColumns 
   const statements = (analysis ? lastingStatements(analysis) : []).map((each) =>
     isSuspect ? atTableLevel(each) : each,
   );
-  const steps = statements.slice(0, -1).map((statement) => stepOf(reading, statement, [], undefined));
-  const isAccountedFor = accountOf(steps.flatMap(({ reads }) => reads));
-  const listed = job.reads.filter((table) => isAccountedFor(table) !== "named");
-  steps.push(stepOf(reading, statements.at(-1), listed, job.destination));
+  const isScript = job.statementType === "SCRIPT" || statements.length > 1;
+  const steps = isScript
+    ? stepsOfScript(reading, statements)
+    : [stepOf(reading, statements[0], job.reads, job.destination)];
   return { project: job.project, steps, error: job.outcome === "failed" ? undefined : error };
+}
+
+/** Nothing tells which statement read a table that only the log lists, so that read is taken to build nothing. */
+function stepsOfScript(reading: Reading, statements: StatementAnalysis[]): Step[] {
+  // A script's destination is that of its last result.
+  const result = statements.at(-1)?.kind === "query" ? statements.at(-1) : undefined;
+  const steps = statements.map((statement) =>
+    stepOf(reading, statement, [], statement === result ? reading.job.destination : undefined),
+  );
+  const isAccountedFor = accountOf(steps.flatMap(({ reads }) => reads));
+  const targets = new Set(steps.flatMap(({ target }) => (target ? fullName(target) : [])));
+  // The log lists the tables that DML changes, which an unread part of the text may also have queried.
+  const isOnlyWritten = (table: TableRef) => reading.isTextWhole && targets.has(fullName(table));
+  const listed = reading.job.reads.filter(
+    (table) => isAccountedFor(table) !== "named" && !isOnlyWritten(table),
+  );
+  if (listed.length > 0 || steps.length === 0) steps.unshift(stepOf(reading, undefined, listed, undefined));
+  return steps;
 }
 
 /** Leaves out statements that only fill a temporary table or a variable for a later one, or only set a table aside. */
 function lastingStatements({ statements }: SqlAnalysis): StatementAnalysis[] {
   const readLater = new Set<TableName>();
+  // A condition, which looks like a variable here, may decide whether another table is written.
+  const hasOneTarget = new Set(statements.flatMap(({ target }) => target ?? [])).size <= 1;
   const lasting = statements.toReversed().filter(({ kind, temporary, tables, target }, index) => {
     if (kind === "rename" && target && isDbtBackup(target)) return false;
-    const isPreparation = index > 0 && (temporary || kind === "other");
+    const isPreparation = index > 0 && (temporary || (kind === "other" && hasOneTarget));
     if (isPreparation && tables.every((table) => readLater.has(table))) return false;
     for (const table of tables) readLater.add(table);
     return true;

@@ -129,14 +129,12 @@ function targetOf(
   if (job.type === "extract" || statement?.inProcedure) return undefined;
   const written = statement?.target;
   const lasting = (target?: TableRef) => (target && !known.isTemporary(target) ? target : undefined);
-  // A script's destination is that of its last result.
-  if (destination && job.statementType !== "SCRIPT") {
+  if (destination) {
     // A rename's is the old name. The new one is taken only from a text that is safe to store.
     const isRename = query && written && statement.kind === "rename";
     return lasting(isRename ? { ...destination, table: written.table } : destination);
   }
-  if (!written) return lasting(destination);
-  return written.dataset === "" ? undefined : lasting(resolve(written)[0]);
+  return written?.dataset ? lasting(resolve(written)[0]) : undefined;
 }
 
 const routeTo = ({ table }: TableRef) => (isWildcard(table) ? "wildcard" : "direct");

@@ -8,14 +8,11 @@ import { fullName } from "#catalog/model/names.ts";
 import { DAY } from "#catalog/model/time.ts";
 import type { Stage, Temporaries } from "#catalog/usage/writer/stage.ts";
 import type { Plan, Step } from "#catalog/usage/writer/step.ts";
-import { TemporaryJobs } from "#catalog/usage/writer/temporary-jobs.ts";
+import { PRIVATE, TemporaryJobs, VARIABLES } from "#catalog/usage/writer/temporary-jobs.ts";
 import type { TableName } from "../sql/analysis.ts";
 import { isDbtTemporary, isResult, type KnownTables } from "./known-tables.ts";
 import { planOf } from "./plan.ts";
 import { ReadSet } from "./read-set.ts";
-
-/** Starts the key of a table that only the jobs of one script, session or dbt model ever read. */
-const PRIVATE = "private";
 
 function keyOf(job: Job, name: TableName, known: KnownTables): string {
   const table = name.table.toLowerCase();
@@ -72,7 +69,8 @@ export function traceTemporaryTables(stage: Stage, known: KnownTables): void {
       const replaces = kind === "create-table" || kind === "truncate" || job.produces.includes("/anon");
       jobs.fill(job.produces, job, {
         replaces,
-        mayVanish: job.produces.startsWith(PRIVATE) && kind !== "query",
+        mayVanish:
+          job.produces.startsWith(PRIVATE) && (kind !== "query" || tableIn(job.produces) === VARIABLES),
       });
     }
   }
@@ -86,6 +84,7 @@ function traceStep(plan: Plan, step: Step, fillers: Map<string, Step[]>, known: 
   for (const read of steps.flatMap((each) => each.reads)) reads.merge(read);
 
   for (const [table, filling] of fillers) {
+    if (table === VARIABLES) continue;
     const use = informed.temporaries.find((parent) => parent.table.table.toLowerCase() === table);
     for (const parent of filling.flatMap((filler) => filler.parents)) {
       parents.push(use ? through(parent, use) : opaqueParent(parent.table));

@@ -90,3 +90,10 @@ test("a hidden dataset that is catalogued is no temporary one", async () => {
   await usage.crawlSources({ type: "bigquery-export", path: usage.folder, include: ["_raw"] });
   expect(usage.counts()).toEqual({ "_raw.orders": 1 });
 });
+
+test("a view is found in the default project, which need not be the job's", async () => {
+  const usage = await usageUnderTest();
+  const text = "SELECT id FROM shop.open_orders JOIN shop.orders USING (id)";
+  await usage.crawlLog([job(text, { reads: ["shop.orders"], project_id: "billing" })]);
+  expect(usage.counts()).toEqual({ "shop.open_orders": 1, "shop.orders": 1 });
+});

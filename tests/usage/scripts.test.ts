@@ -173,3 +173,37 @@ test("a branch that did not run is neither a read nor a write", async () => {
   const usage = await crawled([parent, child]);
   expect([usage.counts(), usage.writes()]).toEqual([{ "shop.orders": 1 }, []]);
 });
+
+test("the queries that set a dbt script's variables only build its model", async () => {
+  const temporary = "mart.sales__dbt_tmp";
+  const statements = [
+    ["SELECT MAX(id) FROM mart.sales", { reads: ["mart.sales"], into: "_abc123.anon1" }],
+    [`CREATE TABLE ${temporary} AS SELECT id FROM shop.orders`, { reads: ["shop.orders"], into: temporary }],
+    [`SELECT ARRAY_AGG(id) FROM ${temporary}`, { reads: [temporary], into: "_abc123.anon2" }],
+    [`INSERT mart.sales (id) SELECT id FROM ${temporary}`, { reads: [temporary], into: "mart.sales" }],
+    ["SELECT id FROM shop.customers", { reads: ["shop.customers"] }],
+  ];
+  const comment = '/* {"app": "dbt", "node_id": "model.shop.sales"} */\n';
+  const usage = await crawled(script("s", statements, { comment }));
+  expect(usage.flows()).toEqual([
+    "mart.sales → mart.sales",
+    "shop.customers → null",
+    "shop.orders → mart.sales",
+  ]);
+  expect(usage.edges()).toEqual({ "shop.orders → mart.sales": ["id → id"] });
+  expect((await crawled(script("s", statements))).flows()).toContain("shop.orders → null");
+});
+
+test.each([
+  "CALL shop.report(); INSERT mart.sales (id) VALUES (1)",
+  "EXECUTE IMMEDIATE @report; DROP TABLE mart.sales",
+  "INSERT shop.customers (id) SELECT id FROM far.away.a_view; INSERT mart.sales (id) VALUES (1)",
+  `DECLARE n DEFAULT (SELECT MAX(id) FROM shop.orders);
+   IF n > 0 THEN INSERT shop.customers (id) VALUES (1); END IF; INSERT mart.sales (id) VALUES (n)`,
+  null,
+])("without its statements' rows, not all that a script reads goes to its last write: %s", async (text) => {
+  const usage = await crawled([
+    job(text, { statement_type: "SCRIPT", reads: ["shop.orders"], into: "mart.sales" }),
+  ]);
+  expect(usage.flows()).toContain("shop.orders → null");
+});

@@ -2,6 +2,24 @@ import type { Stage } from "./stage.ts";
 
 const PAGE = 1000;
 
+/** Starts the key of a table that only the jobs of one script, session or dbt model ever read. */
+export const PRIVATE = "private";
+/** Stands for a script's variables in a key, as if they were one more temporary table. */
+export const VARIABLES = "@variables";
+
+const KEY_OF_VARIABLES = `'${PRIVATE} ' || parent_id || '/${VARIABLES}'`;
+
+/** dbt's scripts query only to set variables, such as the partitions to replace, for the writes that follow. */
+const PASS_ON_DBTS_VARIABLES = `
+  update jobs set produces = ${KEY_OF_VARIABLES}
+  where parent_id is not null
+    and reader_id in (select id from readers where value ->> 'tool' = 'dbt')
+    and (select value ->> '$.steps[0].kind' = 'query' and value ->> '$.steps[0].target' is null
+         from plans where id = plan_id);
+  update jobs set consumes = json_insert(coalesce(consumes, '[]'), '$[#]', ${KEY_OF_VARIABLES})
+  where produces is null
+    and parent_id in (select parent_id from jobs where produces = ${KEY_OF_VARIABLES});`;
+
 export interface TemporaryJob {
   job: number;
   dayId: number;
@@ -17,6 +35,7 @@ export class TemporaryJobs {
   constructor(private readonly stage: Stage) {
     const { scratch } = stage;
     scratch.exec(`
+      ${PASS_ON_DBTS_VARIABLES}
       drop table if exists involved;
       drop table if exists fillers;
       create table involved as
