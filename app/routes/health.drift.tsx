@@ -16,7 +16,6 @@ import { ButtonLink } from "../ui/button.tsx";
 import { EmptyState } from "../ui/empty-state.tsx";
 import { Card } from "../ui/layout.tsx";
 import { Pagination } from "../ui/pagination.tsx";
-import { Table, type TableColumn } from "../ui/table.tsx";
 import { Time } from "../ui/time.tsx";
 
 const PER_PAGE = 50;
@@ -37,35 +36,24 @@ export const loader = pageLoader(({ catalog, caller, query }) => {
 
 export const meta: MetaFunction = ({ matches }) => pageTitle(matches, "Drift");
 
-const COLUMNS: TableColumn<DriftFinding>[] = [
-  {
-    header: "Table",
-    className: "min-w-40 md:w-1/3",
-    cell: ({ asset, kind, severity }) => (
-      <div className="flex flex-col items-start gap-1">
+function Finding({ asset, kind, severity, message, advice, file, since }: DriftFinding) {
+  return (
+    <li className="grid gap-x-4 gap-y-1 px-4 py-3 text-[13px] md:grid-cols-[minmax(0,1fr)_minmax(0,2fr)_auto]">
+      <div className="flex flex-wrap content-start items-start gap-x-2 gap-y-1 md:flex-col">
         <AssetLink asset={asset} />
         <Badge tone={severity === "error" ? "bad" : "warn"}>{DRIFT_TITLES[kind]}</Badge>
       </div>
-    ),
-  },
-  {
-    header: "What differs, and what to do",
-    className: "wrap-anywhere",
-    cell: ({ message, advice, file }) => (
-      <>
+      <div className="wrap-anywhere">
         <p>{message}</p>
         <p className="text-muted">{advice}</p>
         {file && <p className="mt-0.5 font-mono text-muted text-xs">{file}</p>}
-      </>
-    ),
-  },
-  {
-    header: "Found",
-    wideOnly: true,
-    className: "whitespace-nowrap",
-    cell: ({ since }) => <Time at={since} />,
-  },
-];
+      </div>
+      <p className="text-muted text-xs md:w-36 md:text-right">
+        Found <Time at={since} />
+      </p>
+    </li>
+  );
+}
 
 export default function Drift() {
   const { total, items, kind, kinds, isDeclared } = useLoaderData<typeof loader>();
@@ -88,12 +76,11 @@ export default function Drift() {
       actions={filters}
     >
       {total > 0 ? (
-        <Table
-          label="Drift"
-          columns={COLUMNS}
-          rows={items}
-          rowKey={({ asset, kind }) => `${asset.id} ${kind}`}
-        />
+        <ul className="divide-y">
+          {items.map((finding) => (
+            <Finding key={`${finding.asset.id} ${finding.kind}`} {...finding} />
+          ))}
+        </ul>
       ) : isDeclared ? (
         <EmptyState icon={CircleCheck} title={kind ? "No drift of this kind" : "No drift"}>
           As far as the crawls have seen, the warehouse is as declared.

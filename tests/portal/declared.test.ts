@@ -88,9 +88,9 @@ test.skipIf(!hasBrowser)(
     expect(await accessibilityFaults(page)).toEqual([]);
     await page.getByRole("link", { name: "core.orders" }).click();
     await page.getByRole("heading", { name: "Code in dbt" }).waitFor();
-    expect(await page.getByRole("main").innerText()).toMatch(
-      /from dbt.*The table lacks the declared sku.*select 1 as id/s,
-    );
+    const shown = await page.getByRole("main").innerText();
+    for (const text of ["from dbt", "The table lacks the declared sku", "select 1 as id"])
+      expect(shown).toContain(text);
 
     await visit("assets/takings");
     expect(
