@@ -12,6 +12,8 @@ const env = Object.fromEntries(
     ([name]) => !/^(npm_(package|lifecycle|config_local)|NODE_ENV)/.test(name),
   ),
 );
+// Where no prebuilt SQLite can be fetched it is compiled, which takes a minute longer if optimised.
+Object.assign(env, { CFLAGS: "-O0", CXXFLAGS: "-O0" });
 const npm = (args, cwd) =>
   execFileSync("npm", args, { cwd, env, encoding: "utf8", stdio: ["ignore", "pipe", "pipe"] });
 
