@@ -45,7 +45,7 @@ function loadEvents(table: string, turn: number, day: number) {
   });
 }
 
-function orderChecks(day: number) {
+function orderChecks(day: number, hasNulls: boolean) {
   const expectation = (type: string, column: string, unexpected_count = 0) => ({
     success: unexpected_count === 0,
     expectation_config: { type, kwargs: { column } },
@@ -56,7 +56,7 @@ function orderChecks(day: number) {
     meta: { run_id: { run_time: new Date(day + 23 * HOUR).toISOString() } },
     results: [
       expectation("expect_column_values_to_be_unique", "order_id"),
-      expectation("expect_column_values_to_not_be_null", "customer_id", isEvery(13, day) ? 41 : 0),
+      expectation("expect_column_values_to_not_be_null", "customer_id", hasNulls ? 41 : 0),
     ],
   };
 }
@@ -71,7 +71,8 @@ export async function seedHealth(catalog: Catalog, sources: WatchedSource[]): Pr
     const events = LOADS.flatMap((table, turn) => loadEvents(table, turn, day));
     await receiveEvents(morningAfter, ADMINISTRATOR, reportReaders, events);
     const mapping = { namespace: BIGQUERY, table: SHOWCASE.orders };
-    await receiveValidation(morningAfter, ADMINISTRATOR, reportReaders, orderChecks(day), mapping);
+    const checks = orderChecks(day, nightsAgo > 1 && isEvery(13, day));
+    await receiveValidation(morningAfter, ADMINISTRATOR, reportReaders, checks, mapping);
     await reconcile(morningAfter, "tests", await checkTests(morningAfter));
 
     const before = (size: number | null) => size && Math.round(size * (1.8 - nightsAgo / 500));

@@ -32,7 +32,7 @@ describe("an alert", () => {
       report("a", "failed");
       expect(await evaluate()).toEqual(["red 1 test fails on d.a"]);
     }
-    const text = "unique. Owner: ana@example.com. Affected dashboards: Sales.";
+    const text = "Failing: unique. Owner: ana@example.com. Affected dashboards: Sales.";
     expect(messages()).toMatchObject([
       { to: "ana@example.com", title: "1 test fails on d.a", text, link: "/assets/p.d.a/quality" },
       { to: "bo@example.com", text },

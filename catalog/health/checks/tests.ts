@@ -50,7 +50,7 @@ export async function checkTests(catalog: Catalog): Promise<Finding[]> {
       subject,
       severity: warns ? "amber" : "red",
       title: `${countOf(names.length, `test ${verb}s`, `tests ${verb}`)} on ${nameOf(subject)}`,
-      detail: `${someOf(names.sort())}.`,
+      detail: `${warns ? "Warning" : "Failing"}: ${someOf(names.sort())}.`,
       since,
     });
   });
