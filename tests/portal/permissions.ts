@@ -76,13 +76,7 @@ export const PERMISSIONS = {
   "GET /usage/coverage": ["steward"],
 
   // Health
-  ...each(
-    "reader",
-    "page health",
-    "page health._index",
-    "page health.pipelines",
-    "page assets.$name.quality",
-  ),
+  ...each("reader", "page health._index", "page health.pipelines", "page assets.$name.quality"),
   ...each("reader", "GET /health", "GET /alerts", "GET /pipelines", "GET /assets/{name}/quality"),
   "POST /lineage": ["steward", { eventTime: "2026-01-01T00:00:00Z", job: { namespace: "a", name: "b" } }],
   "POST /lineage/batch": ["steward", []],
