@@ -18,6 +18,7 @@ import { editAsset } from "#catalog/curation/edit.ts";
 import { describeAsset } from "#catalog/inventory/describe.ts";
 import { DAY } from "#catalog/model/time.ts";
 import { datasetResource } from "#tests/bigquery/support.ts";
+import { declare, model } from "#tests/declared/support.ts";
 import { callerWith } from "#tests/support/callers.ts";
 import { ago, covering, NOW } from "#tests/usage/support.ts";
 import { build, cleanupUnderTest, created, ETL, old, oldView, read, steward } from "./support.ts";
@@ -188,4 +189,13 @@ test("a crawl confirms a removal, whoever made it, and flags a table that comes 
 
   await later(helios, 21, [old("a", created(-21)), ...tables.slice(1)]);
   expect([caseOf("a").state, readRemovals(catalog, steward).savings.confirmed]).toEqual(["returned", 0]);
+});
+
+test("a dashboard takes no decision", async () => {
+  const { catalog, decide } = await cleanupUnderTest([]);
+  const ref = { namespace: "dbt", project: "shop", dataset: "exposures", table: "board" };
+  await declare(catalog, [
+    model("board", { resourceType: "exposure", relation: { ref, kind: "dashboard" } }),
+  ]);
+  await expect(decide("keep", "board", { reason: "Watched" })).rejects.toThrow("is a dashboard");
 });

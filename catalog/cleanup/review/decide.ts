@@ -106,6 +106,8 @@ function decidedCase(
   };
   if (asset.kind === "dataset")
     throw new HeliosError("invalid", `${asset.name} is a dataset. Decide on its tables.`);
+  if (asset.kind === "dashboard")
+    throw new HeliosError("invalid", `${asset.name} is a dashboard. Decide on the tables behind it.`);
   if (decision === "keep") {
     if (!reason) throw new HeliosError("invalid", "Say why it should be kept.");
     return { ...decided, until: until(KEEP_DAYS) };
