@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { columnsOf, largeWarehouse, realTables, writeLargeExport } from "#tests/search/large-warehouse.ts";
 import { fillOpenSearch } from "#tests/search/opensearch-peer.ts";
@@ -13,7 +14,9 @@ if (!hasTestData || !canInstallServers) {
   process.exit();
 }
 
-const SIZE = Number(process.env.HELIOS_BENCH_TABLES ?? 100_000);
+/** OpenSearch takes part up to this size. HELIOS_BENCH_TABLES=500000 times Helios alone. */
+const COMPARED_SIZE = 100_000;
+const SIZE = Number(process.env.HELIOS_BENCH_TABLES ?? COMPARED_SIZE);
 const COMMON_WORDS = `id date name type code value year state count number description status time total
   source created updated key level data_type customer_id start_date`.split(/\s+/);
 
@@ -58,8 +61,9 @@ const portals = [
   await startHelios({ cwd: projectWith({ sources }), args: data }),
   await startHelios({ cwd: withMeaning }),
 ];
-const peer = await startOpenSearch();
+let peer;
 try {
+  if (SIZE <= COMPARED_SIZE) peer = await startOpenSearch();
   const helios = (portal) => async (query) => {
     const { status, body } = await portal.api(`search?q=${encodeURIComponent(query)}`, { token: null });
     if (status !== 200 || body.notices.length > 0) throw new Error(JSON.stringify(body.notices ?? body));
@@ -67,7 +71,7 @@ try {
   const engines = {
     words: helios(portals[0]),
     meaning: helios(portals[1]),
-    OpenSearch: await fillOpenSearch(peer.url, largeWarehouse(originals, SIZE)),
+    ...(peer && { OpenSearch: await fillOpenSearch(peer.url, largeWarehouse(originals, SIZE)) }),
   };
   for (const query of warmUp) for (const ask of Object.values(engines)) await ask(query);
 
@@ -85,8 +89,11 @@ try {
     }
   }
   report(samples);
+  const megabytes = ({ pid }) =>
+    Math.round((Number(execFileSync("ps", ["-o", "rss=", "-p", String(pid)])) * 1024) / 1e6);
+  console.log(`The portal then held ${portals.map(megabytes).join(" MB, and with meaning ")} MB.`);
 } finally {
-  await Promise.all([peer.stop(), ...portals.map((portal) => portal.stop())]);
+  await Promise.all([peer?.stop(), ...portals.map((portal) => portal.stop())]);
 }
 
 function report(samples) {
@@ -97,15 +104,17 @@ function report(samples) {
     return {
       queries: some.length,
       "words p50": ms(0.5, "words"),
-      "OpenSearch p50": ms(0.5, "OpenSearch"),
       "words p95": ms(0.95, "words"),
       "meaning p95": ms(0.95, "meaning"),
-      "OpenSearch p95": ms(0.95, "OpenSearch"),
-      "p95 ratio": Number((at(0.95, "words") / at(0.95, "OpenSearch")).toFixed(2)),
+      ...(peer && {
+        "OpenSearch p50": ms(0.5, "OpenSearch"),
+        "OpenSearch p95": ms(0.95, "OpenSearch"),
+        "p95 ratio": Number((at(0.95, "words") / at(0.95, "OpenSearch")).toFixed(2)),
+      }),
     };
   }
   console.log(
-    `${SIZE.toLocaleString("en")} tables; milliseconds over HTTP, with facets. The goal is a ratio of at most 0.5.`,
+    `${SIZE.toLocaleString("en")} tables; milliseconds over HTTP, with facets. The goal for all queries is a p95 ratio of at most 0.5.`,
   );
   console.table({
     ...Object.fromEntries(
