@@ -66,7 +66,9 @@ export async function askMeilisearch(
   question: Question,
 ): Promise<Answer | undefined> {
   const asked = readIndex(question.catalog, (reader) =>
-    server.canServe(reader.index) ? { reader, retrieval: prepare(reader, question) } : undefined,
+    server.canServe(reader.index)
+      ? { reader, retrieval: withOwnScores(prepare(reader, question)) }
+      : undefined,
   );
   if (!asked) return undefined;
   const { retrieval } = asked;
@@ -77,6 +79,12 @@ export async function askMeilisearch(
     found && reader === asked.reader ? present(reader, question, retrieval, found) : undefined,
   );
 }
+
+/** Other searches reuse the reader's arrays while this one waits for the server. */
+const withOwnScores = (retrieval: Retrieval): Retrieval => ({
+  ...retrieval,
+  scores: structuredClone(retrieval.scores),
+});
 
 const endOfPage = ({ page, limit }: Question) => Math.min(page * limit, DEEPEST_RESULT);
 
@@ -98,7 +106,13 @@ function present(reader: IndexReader, question: Question, retrieval: Retrieval, 
   const { catalog, clauses, sort, page, limit } = question;
   const { plan, scores, filter } = retrieval;
   const ranked = sort === "relevance" ? rank(reader, plan, scores, found.candidates) : found.candidates;
-  const results = hitsOf(catalog, plan, clauses, ranked.slice((page - 1) * limit, endOfPage(question)));
+  const results = hitsOf(
+    catalog,
+    reader,
+    plan,
+    clauses,
+    ranked.slice((page - 1) * limit, endOfPage(question)),
+  );
   const { total, facets } = filter.count(found.byGroup);
   const pageCount = Math.ceil(Math.min(total, DEEPEST_RESULT) / limit);
   return { total, pageCount, results, facets, ...interpretationOf(plan, results) };
@@ -114,7 +128,10 @@ const relaxed = (retrieval: Retrieval): Retrieval => ({ ...retrieval, sufficient
 
 function interpretationOf({ words, unknownWords, isLong, named }: Plan, results: Hit[]) {
   const readings = words.flatMap(({ text, readings }) => readings.map((reading) => ({ text, ...reading })));
-  const marked = new Set(results.flatMap(({ why }) => marksOf(why)).flatMap((text) => analyse(text).terms));
+  const hasRelatives = readings.some(({ how }) => how === "meaning");
+  const marked = new Set(
+    (hasRelatives ? results : []).flatMap(({ why }) => marksOf(why)).flatMap((text) => analyse(text).terms),
+  );
   for (const { how, term } of readings) if (how !== "meaning") marked.delete(term);
   const isWorthSaying = !isLong && named.length === 0;
   return {

@@ -61,13 +61,13 @@ export function documentOf(
   };
 }
 
-export const ownerTexts = ({ owners }: AssetProfile): string[] =>
+export const ownerTexts = ({ owners }: Pick<AssetProfile, "owners">): string[] =>
   owners.map(({ name, title }) => (title === name ? name : `${title} (${name})`));
 
 export const labelTexts = ({ labels }: AssetProfile): string[] =>
   Object.entries(labels).map(([key, value]) => (value ? `${key}: ${value}` : key));
 
-export function shardYearsOf(catalog: Catalog, asset: AssetProfile): string[] {
+function shardYearsOf(catalog: Catalog, asset: AssetProfile): string[] {
   if (asset.kind !== "family") return [];
   const start = asset.shortName.length - 1;
   return [...new Set(physicalTablesOf(catalog, asset).map(({ table }) => table.slice(start, start + 4)))];

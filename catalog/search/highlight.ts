@@ -1,4 +1,6 @@
 import type { Plan } from "./query/plan.ts";
+import type { Clause } from "./query/syntax.ts";
+import { columnPart } from "./terms.ts";
 import { remember } from "./text/remember.ts";
 import { analyse, findWords, initialsTerm, termOf } from "./text/words.ts";
 
@@ -16,36 +18,56 @@ const pairsIn = remember((text) =>
 
 const SNIPPET_LENGTH = 220;
 const LEAD_IN = 60;
+const LETTERS_SOUGHT = 5;
+const NOT_ASCII = String.raw`[^\0-\x7f]`;
 
 /** Finds a plan's words again in the texts of its results. */
 export class Highlighter {
   private readonly weights = new Map<string, number>();
   private readonly nameTerms = new Set<string>();
   private readonly initials: string | undefined;
+  /** The terms of columns that the query or a `column:` filter names whole, and those that a pattern starts. */
+  private readonly wholeColumns: Set<string>;
+  private readonly columnStarts: string[];
+  /** Passes over most texts without splitting them into words. */
+  private readonly mayMatch: RegExp;
 
-  constructor({ words }: Plan) {
+  constructor({ words, wholeColumns }: Plan, clauses: Clause[]) {
     for (const { readings, rarity, emphasis } of words) {
       for (const { term, word, weight, matches } of readings) {
         if (term === initialsTerm(word)) this.initials = word;
-        if (matches === "in names") this.nameTerms.add(term);
-        if (matches !== "anywhere") continue;
-        this.weights.set(term, Math.max(weight * rarity * emphasis, this.weights.get(term) ?? 0));
+        else if (matches === "in names") this.nameTerms.add(term);
+        else if (matches === "anywhere") {
+          this.weights.set(term, Math.max(weight * rarity * emphasis, this.weights.get(term) ?? 0));
+        }
       }
     }
+    const filters = clauses.filter(({ field, negated }) => field === "column" && !negated);
+    const termOfFilter = ({ value }: Clause) => analyse(value).asColumn;
+    this.wholeColumns = new Set([...(words.length > 0 ? wholeColumns : []), ...filters.map(termOfFilter)]);
+    this.columnStarts = filters.filter(({ value }) => value.endsWith("*")).map(termOfFilter);
+    const sought = [...this.weights.keys(), ...this.nameTerms, ...this.wholeColumns];
+    this.mayMatch = new RegExp([NOT_ASCII, ...new Set(sought.map(startPatternOf))].join("|"), "i");
   }
 
-  /** How much of the query these terms hold; 0 for none. */
-  weigh(terms: string[]): number {
-    let sum = 0;
-    for (const [at, term] of terms.entries()) {
-      const weight = this.weights.get(term);
-      if (weight && terms.indexOf(term) === at) sum += weight;
-    }
-    return sum;
+  /** How much of the query a column's name holds; 0 for none. */
+  weighColumn(path: string): number {
+    if (!this.mayMatch.test(path)) return 0;
+    return this.weigh(columnPart(path).terms) + (this.isWholeColumn(path) ? 1 : 0);
+  }
+
+  weighProse(text: string): number {
+    return this.mayMatch.test(text) ? this.weigh(analyse(text).terms) : 0;
+  }
+
+  markColumn(path: string): Highlighted {
+    const { marks } = this.mark(path);
+    return { text: path, marks: marks.length === 0 || this.isWholeColumn(path) ? [[0, path.length]] : marks };
   }
 
   mark(text: string, { isName = false } = {}): Highlighted {
     const marks: Highlighted["marks"] = [];
+    if (!(isName && this.initials) && !this.mayMatch.test(text)) return { text, marks };
     const { words, terms } = analyse(text);
     const pairs = pairsIn(text);
     let places: ReturnType<typeof findWords> | undefined;
@@ -86,4 +108,25 @@ export class Highlighter {
         .map(([from, to]) => [from + shift, Math.min(to, end) + shift]),
     };
   }
+
+  private weigh(terms: string[]): number {
+    let sum = 0;
+    for (let at = 0; at < terms.length; at++) {
+      const weight = this.weights.get(terms[at] as string);
+      if (weight && terms.indexOf(terms[at] as string) === at) sum += weight;
+    }
+    return sum;
+  }
+
+  private isWholeColumn(path: string): boolean {
+    return columnPart(path).wholeTerms.some(
+      (term) => this.wholeColumns.has(term) || this.columnStarts.some((start) => term.startsWith(start)),
+    );
+  }
+}
+
+/** A term's first letters, with or without a separator between them. Stemming may have changed a last i or e. */
+function startPatternOf(term: string): string {
+  const letters = term.replace(/\W|(?<=..)[ie]$/g, "").slice(0, LETTERS_SOUGHT);
+  return [...letters].join("[^a-z0-9]*");
 }

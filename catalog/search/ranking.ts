@@ -1,6 +1,7 @@
 import type { IndexReader } from "./embedded/reader.ts";
 import type { Plan } from "./query/plan.ts";
 import type { Grade } from "./terms.ts";
+import { remember } from "./text/remember.ts";
 import { analyse, wholeNameTerm } from "./text/words.ts";
 import { WEIGHTS } from "./weights.ts";
 
@@ -20,13 +21,14 @@ const NAMED = 200;
 export const SHORTLIST = 100;
 const COPIES_THAT_COUNT = 3;
 
-/** BM25F over the words, each counting through its best reading, times the prior. */
+const withoutNumbers = remember((name) => name.replace(/[\d_*]+/g, ""));
+
+/** BM25F over the words, each counting through its best reading, times the prior. Valid until the next search. */
 export function scoreWords(reader: IndexReader, plan: Plan): Scores {
   const { priorOf } = reader;
-  const held = new Uint8Array(priorOf.length);
-  const score = new Float32Array(priorOf.length);
-  if (plan.words.length === 0) score.fill(1);
-  const best = reader.scratch;
+  const { score, held, best } = reader.scratch;
+  score.fill(plan.words.length === 0 ? 1 : 0);
+  held.fill(0);
   const ideal = plan.words.reduce((sum, { rarity, emphasis }) => sum + rarity * emphasis, 0) || 1;
   // No table holds every word of a long question.
   const unit = ideal / Math.max(1, Math.sqrt(plan.words.length / 3));
@@ -106,8 +108,8 @@ export function rank(reader: IndexReader, plan: Plan, { score }: Scores, candida
   }
 
   const bestFirst = (a: { score: number }, b: { score: number }) => b.score - a.score;
-  const ranked = shortlist.map((id) => {
-    const name = names.get(id) ?? "";
+  const ranked = shortlist.map((id, at) => {
+    const name = names[at] ?? "";
     const { words, terms } = analyse(name);
     const coverage = terms.reduce((sum, term) => sum + (asked.get(term) ?? 0) / terms.length, 0);
     const isBegun = plan.pairs.length > 0 && wholeNameTerm(words).startsWith(plan.wholeName);
@@ -118,7 +120,7 @@ export function rank(reader: IndexReader, plan: Plan, { score }: Scores, candida
 
   const copies = new Map<string, number>();
   for (const each of ranked.sort(bestFirst)) {
-    const key = `${reader.datasetOf(each.id)} ${each.name.replace(/[\d_*]+/g, "")}`;
+    const key = `${reader.datasetOf(each.id)} ${withoutNumbers(each.name)}`;
     const better = copies.get(key) ?? 0;
     copies.set(key, better + 1);
     each.score *= (1 - WEIGHTS.nearCopy) ** Math.min(better, COPIES_THAT_COUNT);

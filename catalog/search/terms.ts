@@ -69,7 +69,8 @@ const prosePart = remember((text) => partOf(analyse(text).words.filter((word) =>
 export const columnPart = remember((path) => {
   // A nested column's parents are columns too, and have had their turn.
   const { words, asColumn } = analyse(path.slice(path.lastIndexOf(".") + 1));
-  return partOf(words, pairTermsOf(words), [...new Set([asColumn, analyse(path).asColumn])]);
+  const wholeTerms = [...new Set([asColumn, analyse(path).asColumn])];
+  return { ...partOf(words, pairTermsOf(words), wholeTerms), wholeTerms };
 });
 
 const PART_OF: Record<Field, (text: string) => ReturnType<typeof partOf>> = {

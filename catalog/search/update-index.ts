@@ -3,14 +3,17 @@ import { type Catalog, stateOf } from "../catalog.ts";
 import { isCrawling } from "../crawls/runs.ts";
 import { messageOf } from "../model/errors.ts";
 import type { Problem } from "../model/source.ts";
-import { readIndex } from "./embedded/reader.ts";
 import { indexNewestChanges, updateEmbeddedIndex } from "./embedded/update.ts";
+import { warmUp } from "./embedded/warm-up.ts";
 import { learnNewWords } from "./meaning/learn-words.ts";
 import { modelOf } from "./meaning/model.ts";
 import { connectionOf } from "./meilisearch/connection.ts";
 import { syncMeilisearch } from "./meilisearch/sync.ts";
 
 const UPKEEP_INTERVAL_MS = 1_000;
+
+/** Every edit empties the cache, and a steward at work makes many. */
+const WARM_UP_INTERVAL_MS = 15_000;
 
 const upkeep = stateOf("search.upkeep", () => ({ isRunning: false }));
 
@@ -63,7 +66,10 @@ export function startSearchUpkeep(catalog: Catalog, warn: (message: string) => v
   };
 
   // Each job has a loop of its own, so that a slow download or server holds up no other.
-  async function repeat(job: (catalog: Catalog, signal: AbortSignal) => Promise<void>) {
+  async function repeat(
+    job: (catalog: Catalog, signal: AbortSignal) => Promise<void>,
+    intervalMs = UPKEEP_INTERVAL_MS,
+  ) {
     while (!signal.aborted) {
       // A crawl ends by doing all of this itself.
       if (!isCrawling(catalog)) {
@@ -72,13 +78,8 @@ export function startSearchUpkeep(catalog: Catalog, warn: (message: string) => v
         );
         for (const { message } of problemsOf(catalog)) warnOnce(message);
       }
-      await sleep(UPKEEP_INTERVAL_MS, undefined, { signal }).catch(() => {});
+      await sleep(intervalMs, undefined, { signal }).catch(() => {});
     }
-  }
-
-  async function keepIndexLoaded() {
-    await updateEmbeddedIndex(catalog, signal);
-    readIndex(catalog, () => {});
   }
 
   async function keepModelLoaded() {
@@ -87,7 +88,12 @@ export function startSearchUpkeep(catalog: Catalog, warn: (message: string) => v
   }
 
   upkeep(catalog).isRunning = true;
-  const loops = [keepIndexLoaded, keepModelLoaded, updateMeilisearch].map(repeat);
+  const loops = [
+    repeat(updateEmbeddedIndex),
+    repeat(keepModelLoaded),
+    repeat(updateMeilisearch),
+    repeat(warmUp, WARM_UP_INTERVAL_MS),
+  ];
   return async () => {
     stopping.abort();
     await Promise.all(loops);

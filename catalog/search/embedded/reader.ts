@@ -1,5 +1,6 @@
 import { LRUCache } from "lru-cache";
 import { type Catalog, stateOf } from "../../catalog.ts";
+import type { Card } from "../cards.ts";
 import { type Grade, gradeOf } from "../terms.ts";
 import { FacetGroups } from "./groups.ts";
 import { type SearchIndex, servingIndex, sqlFor } from "./tables.ts";
@@ -21,11 +22,18 @@ const ORDERS = {
 };
 export type Order = keyof typeof ORDERS;
 
-const CACHED_POSTINGS_BYTES = 48_000_000;
+const CACHED_POSTINGS_BYTES = 96_000_000;
 
 const idsFrom = (json: string | undefined) => new Int32Array(JSON.parse(json ?? "[]"));
 const inverseFrequency = (count: number, all: number) =>
   Math.log(1 + Math.max(all - count + 0.5, 0.5) / (count + 0.5));
+
+const scratchFor = (size: number) => ({
+  score: new Float32Array(size),
+  best: new Float32Array(size),
+  held: new Uint8Array(size),
+  matches: new Uint8Array(size),
+});
 
 function statementsFor(catalog: Catalog, id: string) {
   const sql = sqlFor(catalog, id);
@@ -45,9 +53,11 @@ function statementsFor(catalog: Catalog, id: string) {
       select id from $documents
       where passage_id in (select rowid from $column_phrases where $column_phrases match @phrase)`),
     named: ids("select id from $documents where sort_name >= ? and sort_name < ?"),
-    names: sql<[number, string]>(
-      "select id, name from $documents where id in (select value from json_each(?))",
-    ).raw(),
+    card: sql<[string, string]>(`
+      select card, column_paths from $cards join $documents using (id)
+      join $passages passage on passage.id = passage_id where $cards.id = ?`).raw(),
+    names: sql<string>(`
+      select json_group_array(name order by key) from json_each(?) left join $documents stored on stored.id = value`).pluck(),
   };
 }
 
@@ -58,14 +68,16 @@ export class IndexReader {
   /** By asset id. Group 0 holds what is not searchable. */
   groupOf = new Int32Array(0);
   priorOf = new Float32Array(0);
-  /** Room for one more number for each asset, which saves every search from allocating it. */
-  scratch = new Float32Array(0);
+  /** Working space by asset id. Allocating it for each search would keep the garbage collector busy. */
+  scratch = scratchFor(0);
+  /** The commonest postings have been read, or are being, since the last change. */
+  isWarm = false;
 
   private readonly statements;
   private readonly orders = new Map<Order, Int32Array>();
   private readonly cache = new LRUCache<string, Postings>({
     maxSize: CACHED_POSTINGS_BYTES,
-    sizeCalculation: ({ count, levels }) => 4 * count + 300 * (levels.length + 1),
+    sizeCalculation: ({ count, levels }) => 4 * count + 250 * (levels.length + 1),
     memoMethod: (term) => this.readPostings(term),
   });
   private revision = 0;
@@ -88,7 +100,7 @@ export class IndexReader {
       const { groupOf, priorOf } = this;
       this.groupOf = new Int32Array(size);
       this.priorOf = new Float32Array(size);
-      this.scratch = new Float32Array(size);
+      this.scratch = scratchFor(size);
       this.groupOf.set(groupOf);
       this.priorOf.set(priorOf);
     }
@@ -104,6 +116,12 @@ export class IndexReader {
     this.revision = index.revision;
     this.cache.clear();
     this.orders.clear();
+    this.isWarm = false;
+  }
+
+  /** Leaves a third of the cache for what people do search for. */
+  get hasRoom(): boolean {
+    return this.cache.calculatedSize < (CACHED_POSTINGS_BYTES * 2) / 3;
   }
 
   postings(term: string): Postings {
@@ -131,8 +149,15 @@ export class IndexReader {
     return idsFrom(this.statements.named.get(prefix, `${prefix}\u{10FFFF}`));
   }
 
-  namesOf(ids: number[]): Map<number, string> {
-    return new Map(this.statements.names.all(JSON.stringify(ids)));
+  namesOf(ids: number[]): (string | null)[] {
+    return JSON.parse(this.statements.names.get(JSON.stringify(ids)) ?? "[]");
+  }
+
+  cardsOf(ids: number[]): { card: Card; columnPaths: string[] }[] {
+    return ids.flatMap((id) => {
+      const row = this.statements.card.get(id);
+      return row ? { card: JSON.parse(row[0]), columnPaths: JSON.parse(row[1]) } : [];
+    });
   }
 
   inOrder(order: Order): Int32Array {
@@ -150,13 +175,15 @@ export class IndexReader {
     }));
     let count = 0;
     const datasets = new Set<number>();
+    const { groupOf } = this;
+    const { datasetIds } = this.groups;
     for (const { ids } of levels) {
       count += ids.length;
       let previous = -1;
-      for (const id of ids) {
-        const dataset = this.datasetOf(id);
-        if (dataset !== previous) datasets.add(dataset);
-        previous = dataset;
+      for (let at = 0; at < ids.length; at++) {
+        const group = groupOf[ids[at] as number] as number;
+        if (group !== previous) datasets.add(datasetIds[group] as number);
+        previous = group;
       }
     }
     // A word that fills one dataset's thousand tables still says which dataset is meant.

@@ -7,6 +7,7 @@ export function retrieveEmbedded(reader: IndexReader, retrieval: Retrieval): Ret
   const { scores, filter, sort, wanted } = retrieval;
   const { groupOf } = reader;
   const { misses } = filter;
+  const { score } = scores;
   const matches = matchesOf(reader, retrieval);
   const byGroup = new Int32Array(misses.length);
   let candidates: number[] = [];
@@ -16,10 +17,10 @@ export function retrieveEmbedded(reader: IndexReader, retrieval: Retrieval): Ret
     if (matches[id] === 0) continue;
     const group = groupOf[id] as number;
     byGroup[group] = (byGroup[group] as number) + 1;
-    if ((scores.score[id] as number) <= floor || misses[group] !== 0) continue;
+    if ((score[id] as number) <= floor || misses[group] !== 0) continue;
     if (candidates.push(id) < 2 * wanted) continue;
     candidates = candidates.sort(byScore(scores)).slice(0, wanted);
-    floor = scores.score[candidates.at(-1) as number] as number;
+    floor = score[candidates.at(-1) as number] as number;
   }
   if (sort === "relevance") return { byGroup, candidates: candidates.sort(byScore(scores)).slice(0, wanted) };
 
@@ -34,7 +35,7 @@ function matchesOf(reader: IndexReader, { plan, scores: { held }, sufficient }: 
   const isEnough = new Uint8Array(256).fill(sufficient ? 0 : 1, 1);
   for (const set of sufficient ?? []) isEnough[set] = 1;
   if (plan.matchesAll) isEnough[0] = 1;
-  let matches = new Uint8Array(held.length);
+  let { matches } = reader.scratch;
   for (let id = 0; id < held.length; id++) matches[id] = isEnough[held[id] as number] as number;
 
   const listsOf = (condition: Condition) =>

@@ -18,12 +18,13 @@ const TABLES = {
     dataset text not null, name text not null, sort_name text not null,
     reads integer not null, modified_at integer not null,
     text_hash text not null, context_hash text not null, passage_id integer)`,
+  cards: "table $cards (id integer primary key, card text not null)",
   // Each token is a term and its grade: `order:2c`.
   terms: `virtual table $terms using fts5 (
     text, ${CONTENTLESS}, detail = none, tokenize = "ascii tokenchars ':@=^'")`,
   tokens: "virtual table $tokens using fts5vocab ($terms, row)",
   // Words in their order, for phrases. Tables with the same columns share one passage for them.
-  passages: "table $passages (id integer primary key, hash text not null unique)",
+  passages: "table $passages (id integer primary key, hash text not null unique, column_paths text not null)",
   asset_phrases: `virtual table $asset_phrases using fts5 (text, ${CONTENTLESS}, tokenize = ascii)`,
   column_phrases: `virtual table $column_phrases using fts5 (text, ${CONTENTLESS}, tokenize = ascii)`,
   // Words as people spell them, for completions, corrections and fragments. None is ever removed.

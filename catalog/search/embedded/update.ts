@@ -3,15 +3,17 @@ import { write } from "#db/write.ts";
 import type { Catalog } from "../../catalog.ts";
 import { changesAfter, latestChange } from "../../inventory/changes.ts";
 import { FIELDS, SATURATION } from "../weights.ts";
-import { createIndex, dropIndex, isIntact, listIndexes, saveIndex, servingIndex } from "./tables.ts";
+import { createIndex, dropIndex, isIntact, listIndexes, saveIndex, servingIndex, sqlFor } from "./tables.ts";
 import { IndexWriter } from "./writer.ts";
 
 /** Raise it when a change to words, terms, documents or priors makes stored indexes wrong. */
-const VERSION = 1;
+const VERSION = 2;
 
 /** Reading and analysing; writing what that gives takes about half as long again. */
 const BATCH_MS = 35;
 const ASSETS_PER_READ = 25;
+const BATCHES_WORTH_MERGING = 20;
+const PAGES_PER_MERGE = 200;
 const NEWEST_CHANGES = 100;
 
 const formatOf = ({ settings }: Catalog) => JSON.stringify([VERSION, FIELDS, SATURATION, settings.layers]);
@@ -33,10 +35,26 @@ export function isIndexCurrent(catalog: Catalog): boolean {
  * Every batch starts from the stored position, so several processes can share the work.
  */
 export async function updateEmbeddedIndex(catalog: Catalog, signal?: AbortSignal): Promise<void> {
-  while (!isIndexCurrent(catalog) && !signal?.aborted) {
+  let batches = 0;
+  for (; !isIndexCurrent(catalog) && !signal?.aborted; batches++) {
     await write(catalog.db, () => indexNextBatch(catalog));
     await sleep(2);
   }
+  if (batches < BATCHES_WORTH_MERGING) return;
+  for (const table of ["terms", "fragments"]) {
+    while (!signal?.aborted && (await write(catalog.db, () => mergeSegments(catalog, table)))) await sleep(2);
+  }
+}
+
+/** Every look-up visits every segment, so after a large update they are merged into one. False once they are. */
+function mergeSegments(catalog: Catalog, table: string): boolean {
+  const index = servingIndex(catalog);
+  if (!index) return false;
+  const sql = sqlFor(catalog, index.id);
+  const changes = sql<number>("select total_changes()").pluck();
+  const before = changes.get() ?? 0;
+  sql(`insert into $${table} ($${table}, rank) values ('merge', -${PAGES_PER_MERGE})`).run();
+  return (changes.get() ?? 0) - before >= 2;
 }
 
 function indexNextBatch(catalog: Catalog): void {

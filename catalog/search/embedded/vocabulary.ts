@@ -3,6 +3,7 @@ import { editDistance, singleEdits } from "../text/edits.ts";
 import { sqlFor } from "./tables.ts";
 
 const MOST_WORDS = 40;
+const COMMON_WORDS = 3_000;
 const LETTERS_FOR_TWO_SLIPS = 8;
 const LETTERS_FOR_A_WRONG_START = 6;
 
@@ -18,11 +19,16 @@ export class Vocabulary {
       ).pluck();
     const startsWith = "word > @start and word < @start || char(0x10FFFF)";
     this.statements = {
+      commonest: words("in_name", COMMON_WORDS),
       among: words("word in (select value from json_each(?))"),
       startingWith: words(startsWith),
       ofSimilarLength: words(`${startsWith} and abs(length(word) - @length) <= 2`, 1_000),
       containing: words("id in (select rowid from $fragments where text glob '*' || ? || '*')"),
     };
+  }
+
+  commonest(): string[] {
+    return this.statements.commonest.all();
   }
 
   among(words: string[]): string[] {

@@ -2,6 +2,7 @@ import { hash } from "node:crypto";
 import type { Catalog } from "../../catalog.ts";
 import { markChanged } from "../../inventory/changes.ts";
 import type { AssetProfile } from "../../model/asset.ts";
+import { cardOf } from "../cards.ts";
 import { contextOf, documentOf, profilesWithDatasets, type SearchDocument } from "../documents.ts";
 import { isProse, termsOf } from "../terms.ts";
 import { analyse, isNumber, isUnspaced } from "../text/words.ts";
@@ -28,13 +29,15 @@ function statementsFor(catalog: Catalog, id: string) {
   return {
     stored: sql<StoredText>("select text_hash textHash, passage_id passageId from $documents where id = ?"),
     save: sql("insert or replace into $documents values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"),
+    saveCard: sql("insert or replace into $cards values (?, ?)"),
+    dropCard: sql("delete from $cards where id = ?"),
     outdatedTables: sql<number>(`
       select assets.id from assets join $documents stored using (id)
       where dataset_id = @id and assets.id != @id and context_hash != @contextHash`).pluck(),
     group: sql<number>("select id from $groups where facets = ?").pluck(),
     addGroup: sql("insert into $groups (facets) values (?)"),
     passage: sql<number>("select id from $passages where hash = ?").pluck(),
-    addPassage: sql("insert into $passages (hash) values (?)"),
+    addPassage: sql("insert into $passages (hash, column_paths) values (?, ?)"),
     dropPassage: sql(
       "delete from $passages where id = @id and not exists (select 1 from $documents where passage_id = @id)",
     ),
@@ -74,6 +77,9 @@ export class IndexWriter {
       const stored = this.statements.stored.get(asset.id) ?? NO_TEXT;
       const { textHash, passageId } = this.storeText(asset, document, stored);
       if (stored.passageId && stored.passageId !== passageId) this.leftPassages.add(stored.passageId);
+
+      if (document) this.statements.saveCard.run(asset.id, JSON.stringify(cardOf(document)));
+      else this.statements.dropCard.run(asset.id);
 
       const contextHash = digest(contextOf(dataset));
       this.statements.save.run(
@@ -144,7 +150,9 @@ export class IndexWriter {
 
     let passageId = this.statements.passage.get(columnsHash);
     if (!passageId) {
-      passageId = Number(this.statements.addPassage.run(columnsHash).lastInsertRowid);
+      passageId = Number(
+        this.statements.addPassage.run(columnsHash, JSON.stringify(columns)).lastInsertRowid,
+      );
       this.pending.column_phrases.set(passageId, inOrder(columnTexts));
       this.countTexts({ columns, columnDescriptions });
     }

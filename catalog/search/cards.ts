@@ -1,0 +1,26 @@
+import { textOfMarkdown } from "../model/markdown-text.ts";
+import { labelTexts, type SearchDocument } from "./documents.ts";
+import { remember } from "./text/remember.ts";
+
+export const plainTextOf = remember(textOfMarkdown);
+
+/** What a result shows. The index stores it, which is several times quicker than assembling profiles. */
+export function cardOf({ asset, texts }: SearchDocument) {
+  const { id, name, kind, status, project, dataset, shortName, layer, owners, tags, certified } = asset;
+  const { modifiedAt, usage, rowCount, shardCount } = asset;
+  return {
+    summary: {
+      ...{ id, name, kind, status, project, dataset, shortName, layer, owners, tags, certified },
+      ...{ modifiedAt, usage, rowCount, shardCount },
+    },
+    datasetId: asset.datasetId,
+    isDeprecated: asset.deprecation !== null,
+    description: asset.description && plainTextOf(asset.description),
+    title: asset.title,
+    terms: asset.terms,
+    shardYears: texts.shardYears,
+    labels: labelTexts(asset),
+  };
+}
+
+export type Card = ReturnType<typeof cardOf>;

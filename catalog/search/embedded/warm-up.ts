@@ -1,0 +1,31 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import type { Catalog } from "../../catalog.ts";
+import { columnTerm, initialsTerm, termOf } from "../text/words.ts";
+import { readIndex } from "./reader.ts";
+
+const SLICE_MS = 5;
+
+/** Reads the postings of the commonest words ahead of the searches for them, since those are the long ones. */
+export async function warmUp(catalog: Catalog, signal: AbortSignal): Promise<void> {
+  const words = readIndex(catalog, (reader) => {
+    const wasWarm = reader.isWarm;
+    reader.isWarm = true;
+    return wasWarm ? [] : reader.vocabulary.commonest();
+  });
+  const terms = (words ?? []).flatMap((word) => [
+    termOf(word),
+    columnTerm([word]),
+    initialsTerm(word.slice(0, 1)),
+    initialsTerm(word.slice(0, 2)),
+  ]);
+  const waiting = [...new Set(terms)].reverse();
+  while (waiting.length > 0 && !signal.aborted) {
+    const mayGoOn = readIndex(catalog, (reader) => {
+      const deadline = performance.now() + SLICE_MS;
+      while (waiting.length > 0 && performance.now() < deadline) reader.postings(waiting.pop() as string);
+      return reader.isWarm && reader.hasRoom;
+    });
+    if (!mayGoOn) return;
+    await nextTurn();
+  }
+}
