@@ -8,12 +8,12 @@ import { type Hit, hitsOf, marksOf } from "./hits.ts";
 import type { Meaning } from "./meaning/related-words.ts";
 import type { MeilisearchConnection } from "./meilisearch/connection.ts";
 import { retrieveFromMeilisearch } from "./meilisearch/retrieve.ts";
-import { FacetFilter, type Facets, noFacets } from "./query/facets.ts";
+import { type Facets, facetFilterFor, noFacets } from "./query/facets.ts";
 import { type Plan, planOf, sufficientSets } from "./query/plan.ts";
 import type { Clause } from "./query/syntax.ts";
 import type { Wording } from "./query/wording.ts";
 import { rank, SHORTLIST, scoreWords } from "./ranking.ts";
-import { analyse, isUnspaced } from "./text/words.ts";
+import { analyse, isUnspaced, termOf } from "./text/words.ts";
 
 interface Question {
   catalog: Catalog;
@@ -95,7 +95,7 @@ function prepare(reader: IndexReader, question: Question): Retrieval {
   return {
     plan,
     scores: scoreWords(reader, plan),
-    filter: new FacetFilter(reader.groups, clauses, caller, hidden),
+    filter: facetFilterFor(reader.groups, clauses, caller, hidden),
     sufficient: plan.isLong ? undefined : sufficientSets(plan),
     sort,
     wanted: Math.max(endOfPage(question), SHORTLIST),
@@ -126,23 +126,30 @@ function needsRelaxing({ plan, sufficient, filter }: Retrieval, { byGroup, candi
 
 const relaxed = (retrieval: Retrieval): Retrieval => ({ ...retrieval, sufficient: undefined });
 
+/** Words are given as the results spell them: the vocabulary's spelling may be that of a hidden table. */
 function interpretationOf({ words, unknownWords, isLong, named }: Plan, results: Hit[]) {
-  const readings = words.flatMap(({ text, readings }) => readings.map((reading) => ({ text, ...reading })));
-  const hasRelatives = readings.some(({ how }) => how === "meaning");
-  const marked = new Set(
-    (hasRelatives ? results : []).flatMap(({ why }) => marksOf(why)).flatMap((text) => analyse(text).terms),
+  const readings = words.flatMap(({ text, readings }) =>
+    readings.map(({ how, term }) => ({ text, how, term })),
   );
-  for (const { how, term } of readings) if (how !== "meaning") marked.delete(term);
+  const guesses = readings.filter(({ how }) => how === "correction" || how === "meaning");
+  const marked = guesses.length > 0 ? results.flatMap(({ why }) => marksOf(why)) : [];
+  const spellings = new Map(
+    marked
+      .flatMap((text) => analyse(text).words)
+      .map((word) => [termOf(word), word] as const)
+      .reverse(),
+  );
+  const isDirect = (term: string) =>
+    readings.some((reading) => reading.term === term && reading.how !== "meaning");
   const isWorthSaying = !isLong && named.length === 0;
   return {
-    corrections: readings
-      .filter(({ how }) => isWorthSaying && how === "correction")
-      .map(({ text, word }) => ({ typed: text, used: word })),
+    corrections: guesses.flatMap(({ text, how, term }) => {
+      const used = isWorthSaying && how === "correction" && spellings.get(term);
+      return used ? { typed: text, used } : [];
+    }),
     unknownWords: unknownWords.filter((word) => isWorthSaying && !isUnspaced(word)),
     relatedWords: [
-      ...new Set(
-        readings.filter(({ how, term }) => how === "meaning" && marked.has(term)).map(({ word }) => word),
-      ),
+      ...new Set(guesses.flatMap(({ term }) => (isDirect(term) ? [] : (spellings.get(term) ?? [])))),
     ],
   };
 }

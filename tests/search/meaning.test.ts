@@ -60,6 +60,15 @@ describe.skipIf(!hasModel)("with the model", () => {
     expect(await find("wages")).toContain("hr.earnings");
   });
 
+  test("spells related words and corrections as the caller's results do, not as a hidden table does", async () => {
+    const { ask, crawl } = await withMeaning({}, { access: { restricted: [{ datasets: ["hr"] }] } });
+    await crawl([...records, table("acme.open.salary")]);
+    expect((await ask("wages", { caller: GUEST })).relatedWords).toEqual(["salary"]);
+    expect((await ask("salaires", { caller: GUEST })).corrections).toEqual([
+      { typed: "salaires", used: "salary" },
+    ]);
+  });
+
   test("reads it from a folder without asking the hub", async () => {
     const asked = await useHub((response) => response.end());
     const { find } = await withMeaning({ modelFolder });

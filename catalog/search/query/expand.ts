@@ -6,7 +6,7 @@ import { WEIGHTS } from "../weights.ts";
 /** One of the catalog's terms that can stand for a typed word. */
 export interface Reading {
   term: string;
-  /** As the catalog spells it. */
+  /** As some asset spells it, perhaps a hidden one, so never for showing. */
   word: string;
   how: "same" | "completion" | "fragment" | "correction" | "meaning";
   weight: number;

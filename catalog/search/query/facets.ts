@@ -88,16 +88,47 @@ export class FacetFilter {
 
     const facets = noFacets();
     for (const field of FACET_FIELDS) {
-      const found = this.groups.valuesIn(field).filter((at) => counts[at]);
-      const commonest = found.sort((a, b) => (counts[b] as number) - (counts[a] as number));
-      const chosen = commonest.slice(VALUES_SHOWN).filter((at) => this.chosenBy.has(at));
-      facets[field] = [...commonest.slice(0, VALUES_SHOWN), ...chosen.slice(0, VALUES_SHOWN)].map((at) => {
+      const commonest = commonestOf(this.groups.valuesIn(field), counts);
+      const chosen = [...this.chosenBy.keys()].filter(
+        (at) => counts[at] && values[at]?.field === field && !commonest.includes(at),
+      );
+      facets[field] = [...commonest, ...chosen.slice(0, VALUES_SHOWN)].map((at) => {
         const { value, label } = values[at] as KnownValue;
         return { value, label, count: counts[at] as number, chosenBy: this.chosenBy.get(at) ?? [] };
       });
     }
     return { total, facets };
   }
+}
+
+const unfiltered = new WeakMap<FacetGroups, WeakMap<ReadonlySet<number>, FacetFilter>>();
+
+/** Most queries have no facet filter, and callers with the same view share the one that those come to. */
+export function facetFilterFor(
+  groups: FacetGroups,
+  clauses: Clause[],
+  caller: Caller,
+  hidden: ReadonlySet<number>,
+): FacetFilter {
+  if (clauses.some(({ field }) => field)) return new FacetFilter(groups, clauses, caller, hidden);
+  const byView = unfiltered.get(groups) ?? new WeakMap();
+  if (byView.get(hidden)?.misses.length !== groups.count) {
+    unfiltered.set(groups, byView.set(hidden, new FacetFilter(groups, [], caller, hidden)));
+  }
+  return byView.get(hidden) as FacetFilter;
+}
+
+/** The positions with the highest counts, without sorting the thousands that a field may have. */
+function commonestOf(positions: readonly number[], counts: Int32Array): number[] {
+  const best: number[] = [];
+  let floor = 0;
+  for (const at of positions) {
+    const count = counts[at] as number;
+    if (count <= floor) continue;
+    best.splice(best.findLastIndex((other) => (counts[other] as number) >= count) + 1, 0, at);
+    if (best.length > VALUES_SHOWN) floor = counts[best.pop() as number] as number;
+  }
+  return best;
 }
 
 /** A value answers to its full form, its label, or an address without its domain, in any case. */
