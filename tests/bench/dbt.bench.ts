@@ -10,11 +10,17 @@ import { timeCrawl } from "./time-crawl.ts";
 
 const [COMPARED, LARGE] = [1_000, 5_000];
 
-const TIMED = `
-import resource, subprocess, sys
-subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
-usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-print(usage.ru_utime + usage.ru_stime, usage.ru_maxrss)`;
+// The command ends by asking PyPI for a newer version, and has no setting against that.
+const DATAHUB = `
+import atexit, resource
+from datahub.upgrade import upgrade
+upgrade.check_upgrade_post = lambda **_: None
+def report():
+    usage = resource.getrusage(resource.RUSAGE_SELF)
+    print(f"\\nusage {usage.ru_utime + usage.ru_stime} {usage.ru_maxrss}")
+atexit.register(report)
+from datahub.entrypoints import main
+main()`;
 
 async function load(models) {
   const cwd = projectWith({ sources: [{ name: "analytics", type: "dbt", path: "target" }] });
@@ -31,6 +37,7 @@ function runDataHub(cwd) {
     manifest_path: "target/manifest.json",
     catalog_path: "target/catalog.json",
     target_platform: "bigquery",
+    write_semantics: "OVERRIDE",
   };
   const recipe = {
     source: { type: "dbt", config },
@@ -40,23 +47,23 @@ function runDataHub(cwd) {
   const startedAt = performance.now();
   const output = execFileSync(
     join(bin, "python"),
-    ["-c", TIMED, join(bin, "datahub"), "ingest", "-c", "recipe.yaml", "--no-spinner", "--no-progress"],
+    ["-c", DATAHUB, "ingest", "-c", "recipe.yaml", "--no-spinner", "--no-progress"],
     {
       cwd,
       env: {
         ...process.env,
         DATAHUB_TELEMETRY_ENABLED: "false",
-        DATAHUB_DISABLE_VERSION_CHECK: "true",
         DO_NOT_TRACK: "1",
       },
       stdio: "pipe",
+      encoding: "utf8",
       maxBuffer: 2 ** 28,
     },
   );
   const seconds = (performance.now() - startedAt) / 1000;
   if (!readFileSync(join(cwd, "out.json")).includes(`model_${COMPARED - 1}_of_sales`))
     throw new Error("DataHub wrote no models");
-  const [cpuSeconds, kibibytes] = String(output).split(" ").map(Number);
+  const [cpuSeconds, kibibytes] = /^usage (.*)$/m.exec(output)[1].split(" ").map(Number);
   return { seconds, cpuSeconds, megabytes: (kibibytes * 1024) / 1e6 };
 }
 
