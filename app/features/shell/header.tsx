@@ -13,7 +13,6 @@ const SECTIONS = [
   { to: "/stewardship", label: "Stewardship" },
   { to: "/cleanup", label: "Cleanup" },
   { to: "/health", label: "Health" },
-  { to: "/crawls", label: "Crawls" },
 ];
 
 export function Header() {
