@@ -29,6 +29,7 @@ export function scoreWords(reader: IndexReader, plan: Plan): Scores {
   const { score, held, best } = reader.scratch;
   score.fill(plan.words.length === 0 ? 1 : 0);
   held.fill(0);
+  const scores = { score, held };
   const ideal = plan.words.reduce((sum, { rarity, emphasis }) => sum + rarity * emphasis, 0) || 1;
   // No table holds every word of a long question.
   const unit = ideal / Math.max(1, Math.sqrt(plan.words.length / 3));
@@ -37,31 +38,32 @@ export function scoreWords(reader: IndexReader, plan: Plan): Scores {
   const worthOf = ({ strength, naming }: Grade) => ((1 - share) * strength + share * naming) / unit;
 
   for (const [at, { readings, rarity, emphasis }] of plan.words.entries()) {
-    best.fill(0);
+    if (readings.length > 1) best.fill(0);
     for (const { term, weight, matches } of readings) {
       const postings = reader.postings(term);
       const worth = weight * emphasis * Math.min(rarity, postings.rarity);
       for (const { grade, ids } of postings.levels) {
         const isMatch = matches === "anywhere" || (matches === "in names" && grade.naming > 0);
         const bit = isMatch ? 1 << (plan.isLong ? 0 : at) : 0;
-        raise({ score, held }, best, ids, worth * worthOf(grade), bit);
+        if (readings.length > 1) raise(scores, best, ids, worth * worthOf(grade), bit);
+        else credit(scores, ids, worth * worthOf(grade), bit);
       }
     }
   }
   for (const term of plan.pairs) {
     const { levels, rarity } = reader.postings(term);
-    for (const { grade, ids } of levels) add(score, ids, WEIGHTS.pair * rarity * worthOf(grade));
+    for (const { grade, ids } of levels) credit(scores, ids, WEIGHTS.pair * rarity * worthOf(grade));
   }
   const wholeColumn = WEIGHTS.wholeColumn * (plan.words.length > 1 ? 1 : 0.2);
   for (const term of plan.wholeColumns) {
-    for (const { ids } of reader.postings(term).levels) add(score, ids, wholeColumn);
+    for (const { ids } of reader.postings(term).levels) credit(scores, ids, wholeColumn);
   }
-  applyPriors({ score, held }, priorOf, plan);
+  applyPriors(scores, priorOf, plan);
 
   for (const { ids } of reader.postings(plan.wholeName).levels)
-    add(score, ids, plan.matchesAll ? 0 : SAME_NAME);
-  add(score, Int32Array.from(plan.named), NAMED);
-  return { score, held };
+    credit(scores, ids, plan.matchesAll ? 0 : SAME_NAME);
+  credit(scores, Int32Array.from(plan.named), NAMED);
+  return scores;
 }
 
 /** Along with the cost of each word that an asset lacks. */
@@ -70,10 +72,20 @@ function applyPriors({ score, held }: Scores, priorOf: Float32Array, { words, is
     isLong ? 1 : (1 - WEIGHTS.missingWord) ** words.filter((_, at) => !(set & (1 << at))).length,
   );
   for (let id = 0; id < score.length; id++) {
+    if (score[id] === 0) continue;
     score[id] = (score[id] as number) * (priorOf[id] as number) * (kept[held[id] as number] as number);
   }
 }
 
+function credit({ score, held }: Scores, ids: Int32Array, worth: number, bit = 0): void {
+  for (let at = 0; at < ids.length; at++) {
+    const id = ids[at] as number;
+    held[id] = (held[id] as number) | bit;
+    score[id] = (score[id] as number) + worth;
+  }
+}
+
+/** Credits only what this reading of a word adds to its best one so far. */
 function raise({ score, held }: Scores, best: Float32Array, ids: Int32Array, worth: number, bit: number) {
   for (let at = 0; at < ids.length; at++) {
     const id = ids[at] as number;
@@ -82,13 +94,6 @@ function raise({ score, held }: Scores, best: Float32Array, ids: Int32Array, wor
     if (gain <= 0) continue;
     best[id] = worth;
     score[id] = (score[id] as number) + gain;
-  }
-}
-
-function add(score: Float32Array, ids: Int32Array, worth: number): void {
-  for (let at = 0; at < ids.length; at++) {
-    const id = ids[at] as number;
-    score[id] = (score[id] as number) + worth;
   }
 }
 

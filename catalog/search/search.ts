@@ -41,7 +41,9 @@ export async function search(catalog: Catalog, caller: Caller, input: SearchInpu
   const clauses = clausesOf(catalog, caller, q);
   const wording = wordingOf(clauses);
   const meanings = await meaningsOf(catalog, wording);
-  const named = wording.text ? matchAssets(catalog, caller, wording.text).map(({ id }) => id) : [];
+  const isSentence = wording.isLong && wording.text.includes(" ");
+  const named =
+    wording.text && !isSentence ? matchAssets(catalog, caller, wording.text).map(({ id }) => id) : [];
   const question = { catalog, caller, clauses, wording, meanings, named, sort, page, limit };
 
   const meilisearch = connectionOf(catalog);
