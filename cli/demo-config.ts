@@ -25,7 +25,10 @@ export const demoConfig = {
     },
   },
   teams: demoTeams,
-  conventions: { preset: "staging-core-marts" },
+  conventions: {
+    preset: "staging-core-marts",
+    rules: { "mart-without-core": "off", "source-freshness": "off" },
+  },
   cost: { dailyLimitGiB: 4096 },
   sources: [
     { name: "demo", type: "bigquery-export", path: "./export" },

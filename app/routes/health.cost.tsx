@@ -95,7 +95,11 @@ export default function Cost() {
               {
                 header: "Account",
                 className: "wrap-anywhere",
-                cell: ({ account }) => account || "BigQuery itself",
+                cell: ({ account }) => (
+                  <span title={account}>
+                    {account.replace(/\.iam\.gserviceaccount\.com$/, "") || "BigQuery itself"}
+                  </span>
+                ),
               },
               { header: "Share", numeric: true, cell: ({ bytes }) => shareOf(bytes) },
               { header: "Cost", numeric: true, cell: ({ cost }) => formatMoney(cost, currency) },

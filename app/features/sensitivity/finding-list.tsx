@@ -125,6 +125,7 @@ export function FindingList({
                       type="checkbox"
                       aria-label={`Select ${item.asset.name}.${item.column}`}
                       checked={selected.includes(item)}
+                      disabled={isBusy}
                       onChange={({ target }) =>
                         setTicked(
                           target.checked
