@@ -108,7 +108,14 @@ describe.skipIf(!findOnPath("micromamba"))("the local-bigquery emulator", () => 
       await emulator.client.query(sql);
     }
     const helios = await catalogUnderTest();
-    expect(await helios.crawl(source)).toMatchObject({ outcome: "complete", problems: [{ notice: true }] });
+    // The emulator's TABLES view lacks `ddl`, and its JOBS view lacks `labels`.
+    expect(await helios.crawl(source)).toMatchObject({
+      outcome: "complete",
+      problems: [
+        { notice: true, subject: "acme-test in US" },
+        { notice: true, subject: "Job log of acme-test in US" },
+      ],
+    });
 
     await emulator.client.query("INSERT lab.a VALUES (1)");
     await emulator.client.query("ALTER TABLE lab.b ADD COLUMN y STRING");

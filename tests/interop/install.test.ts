@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
-import { writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { readFileSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, onTestFinished, test } from "vitest";
 import { projectWithExport, startHelios, tableResource } from "#tests/support/helios.ts";
@@ -12,8 +13,22 @@ const env = Object.fromEntries(
     ([name]) => !/^(npm_(package|lifecycle|config_local)|NODE_ENV)/.test(name),
   ),
 );
-// Where no prebuilt SQLite can be fetched it is compiled, which takes a minute longer if optimised.
-Object.assign(env, { CFLAGS: "-O0", CXXFLAGS: "-O0" });
+
+/** Users download SQLite prebuilt. This checkout's binary stands in, to spare three compilations offline. */
+function prebuiltSqlite() {
+  const manifest = createRequire(import.meta.url).resolve("better-sqlite3/package.json");
+  const { version } = JSON.parse(readFileSync(manifest, "utf8"));
+  const { platform, arch, versions } = process;
+  const folder = scratchFolder();
+  const archive = join(
+    folder,
+    `better-sqlite3-v${version}-node-v${versions.modules}-${platform}-${arch}.tar.gz`,
+  );
+  execFileSync("tar", ["-czhf", archive, "build/Release/better_sqlite3.node"], { cwd: dirname(manifest) });
+  return folder;
+}
+env.npm_config_better_sqlite3_local_prebuilds = prebuiltSqlite();
+
 const npm = (args, cwd) =>
   execFileSync("npm", args, { cwd, env, encoding: "utf8", stdio: ["ignore", "pipe", "pipe"] });
 
