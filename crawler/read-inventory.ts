@@ -4,8 +4,12 @@ import { InventoryWriter } from "#catalog/inventory/writer/inventory-writer.ts";
 import { formatNumber } from "#catalog/model/format.ts";
 import { isArchiveDataset } from "#catalog/model/removal.ts";
 import type { Source } from "#catalog/model/source.ts";
+import { buildIndexAhead } from "#catalog/search/embedded/update.ts";
 import { isToolRecord, ToolReports } from "./declared/tool-reports.ts";
 import type { RunLog } from "./run-log.ts";
+
+/** A crawl over an API mostly waits. It indexes meanwhile, in steps too short to bunch its requests. */
+const RECORDS_BETWEEN_INDEXING = 20;
 
 /** Streams a source's datasets and tables into the catalog, and then stores what a tool declares and reports. */
 export async function readInventory(
@@ -21,6 +25,7 @@ export async function readInventory(
   );
   const reports = new ToolReports(catalog, log.run.source);
   let declaredCounts = {};
+  let recordCount = 0;
   await log.update({ activity: "Reading tables" });
   try {
     const records = source.inventory({
@@ -36,6 +41,8 @@ export async function readInventory(
       if (record.type === "problem") log.addProblem(record.problem);
       else if (isToolRecord(record)) reports.add(record);
       else await writer.add(record);
+      if (log.run.apiCalls > 0 && ++recordCount % RECORDS_BETWEEN_INDEXING === 0)
+        await buildIndexAhead(catalog);
       if (!log.isDue) continue;
       await writer.flush();
       await log.update({

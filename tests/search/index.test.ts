@@ -4,7 +4,9 @@ import { ADMINISTRATOR } from "#catalog/access/caller.ts";
 import { closeCatalog, openCatalog } from "#catalog/catalog.ts";
 import { awaitTurnToCrawl } from "#catalog/crawls/runs.ts";
 import { editAsset } from "#catalog/curation/edit.ts";
+import { latestChange } from "#catalog/inventory/changes.ts";
 import { listIndexes, servingIndex } from "#catalog/search/embedded/tables.ts";
+import { buildIndexAhead } from "#catalog/search/embedded/update.ts";
 import { search } from "#catalog/search/search.ts";
 import { startSearchUpkeep, updateSearchIndex } from "#catalog/search/update-index.ts";
 import { catalogSettings } from "#catalog/settings.ts";
@@ -45,6 +47,20 @@ describe("the embedded index", () => {
     expect(await find("gross")).toEqual(["shop.orders"]);
     expect(await find("parcels")).toEqual(["shop.parcels"]);
     for (const gone of ["refunds", "net", '"net total"']) expect(await find(gone)).toEqual([]);
+  });
+
+  test("built ahead of a crawl's end, serves only once it is whole, and follows later changes", async () => {
+    const { catalog, crawl, find } = await searchableForTest([]);
+    await storeListing(catalog, [orders, refunds]);
+    await buildIndexAhead(catalog);
+    expect(listIndexes(catalog)).toMatchObject([{ ready: false, position: latestChange(catalog) }]);
+
+    await crawl([table("acme.shop.orders", { columns: ["gross_total"] }), refunds]);
+    expect([await find("gross"), await find("refunds"), await find("net")]).toEqual([
+      ["shop.orders"],
+      ["shop.refunds"],
+      [],
+    ]);
   });
 
   test("gives tables their dataset's new description", async () => {

@@ -35,15 +35,22 @@ export function isIndexCurrent(catalog: Catalog): boolean {
  * Every batch starts from the stored position, so several processes can share the work.
  */
 export async function updateEmbeddedIndex(catalog: Catalog, signal?: AbortSignal): Promise<void> {
+  const wasUnfinished = wantedIndex(catalog)?.ready === false;
   let batches = 0;
   for (; !isIndexCurrent(catalog) && !signal?.aborted; batches++) {
     await write(catalog.db, () => indexNextBatch(catalog));
     await sleep(2);
   }
-  if (batches < BATCHES_WORTH_MERGING) return;
+  if (batches < BATCHES_WORTH_MERGING && !wasUnfinished) return;
   for (const table of ["terms", "fragments"]) {
     while (!signal?.aborted && (await write(catalog.db, () => mergeSegments(catalog, table)))) await sleep(2);
   }
+}
+
+/** A few assets towards the first index, for a crawl that has time to spare. The index does not serve yet. */
+export async function buildIndexAhead(catalog: Catalog): Promise<void> {
+  if (servingIndex(catalog) || (wantedIndex(catalog)?.position ?? 0) >= latestChange(catalog)) return;
+  await write(catalog.db, () => indexNextBatch(catalog, { isAhead: true }));
 }
 
 /** Every look-up visits every segment, so after a large update they are merged into one. False once they are. */
@@ -57,10 +64,10 @@ function mergeSegments(catalog: Catalog, table: string): boolean {
   return (changes.get() ?? 0) - before >= 2;
 }
 
-function indexNextBatch(catalog: Catalog): void {
+function indexNextBatch(catalog: Catalog, { isAhead = false } = {}): void {
   const index = wantedIndex(catalog) ?? createIndex(catalog, formatOf(catalog));
   const writer = new IndexWriter(catalog, index);
-  const deadline = performance.now() + BATCH_MS;
+  const deadline = performance.now() + (isAhead ? 0 : BATCH_MS);
   let { position } = index;
   do {
     const changes = changesAfter(catalog, position, ASSETS_PER_READ);
@@ -69,7 +76,7 @@ function indexNextBatch(catalog: Catalog): void {
   } while (position < latestChange(catalog) && performance.now() < deadline);
   writer.finish();
 
-  const ready = index.ready || position >= latestChange(catalog);
+  const ready = index.ready || (!isAhead && position >= latestChange(catalog));
   saveIndex(catalog, index.id, { position, ready, revision: index.revision + 1 });
   if (ready === index.ready) return;
   for (const { id } of listIndexes(catalog)) if (id !== index.id) dropIndex(catalog, id);
