@@ -6,7 +6,7 @@ import { knownTruth } from "./known-truth.ts";
 
 const seeds = Array.from({ length: Number(process.env.HELIOS_TEST_SEEDS ?? 12) }, (_, index) => index + 1);
 
-test.each(seeds)("no needed asset is a candidate, and 99%% of the dead ones are (seed %i)", async (seed) => {
+test.each(seeds)("no needed asset is a candidate, and 99 in 100 dead ones are (seed %i)", async (seed) => {
   const { jobs, needed, ...warehouse } = knownTruth({ seed, now: NOW, assets: 200 });
   const { catalog, crawlLog } = await usageUnderTest();
   expect(await crawlLog(jobs, warehouse)).toMatchObject({ outcome: "complete" });
