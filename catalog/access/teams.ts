@@ -2,6 +2,7 @@ import { and, eq } from "drizzle-orm";
 import { inList, param, preparedFor } from "#db/queries.ts";
 import { groupClaims, people, serviceAccounts, teamMembers } from "#db/schema/access.ts";
 import { type Catalog, stateOf } from "../catalog.ts";
+import { isGoogleServiceAccount } from "../model/accounts.ts";
 import { groupBy } from "../model/group-by.ts";
 import { matchesAny } from "../model/patterns.ts";
 import { teamName } from "./settings.ts";
@@ -138,7 +139,7 @@ export function teamOfServiceAccount(catalog: Catalog, email: string): string | 
 }
 
 export function isServiceAccount(catalog: Catalog, email: string): boolean {
-  return email.endsWith(".gserviceaccount.com") || teamOfServiceAccount(catalog, email) !== undefined;
+  return isGoogleServiceAccount(email) || teamOfServiceAccount(catalog, email) !== undefined;
 }
 
 export function serviceAccountsOf(catalog: Catalog, name: string): Member[] {

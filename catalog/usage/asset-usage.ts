@@ -6,6 +6,7 @@ import type { Catalog } from "../catalog.ts";
 import { crawledFacts } from "../inventory/assets.ts";
 import { readProfile } from "../inventory/profiles.ts";
 import { resolveAsset } from "../inventory/resolve.ts";
+import { isGoogleServiceAccount } from "../model/accounts.ts";
 import type { Asset } from "../model/asset.ts";
 import { HeliosError } from "../model/errors.ts";
 import type { Span } from "../model/jobs.ts";
@@ -14,7 +15,7 @@ import { DAY, dayOf, HISTORY_DAYS } from "../model/time.ts";
 import { columnUsage } from "./column-usage.ts";
 import { covers, gapsIn, isSamePlace, observedProjects, readCoverage } from "./coverage.ts";
 import { type AssetRead, everyRead, isUse } from "./history.ts";
-import { isServiceAccount, type Reader } from "./pattern.ts";
+import type { Reader } from "./pattern.ts";
 import { commonQueries, frequentJoins } from "./queries.ts";
 import { mayNameReaders } from "./readers.ts";
 import { Tally } from "./tally.ts";
@@ -93,7 +94,7 @@ export function readAssetUsage(
     joins: frequentJoins(catalog, caller, asset.id, byPattern),
     queries: commonQueries(catalog, caller, asset.id, byPattern),
     writers: writersOf(catalog, caller, asset, since, (reader) => ({
-      account: mayName || isServiceAccount(reader.account) ? reader.account : null,
+      account: mayName || isGoogleServiceAccount(reader.account) ? reader.account : null,
       tool: reader.tool,
       origin: originOf(reader),
     })),

@@ -17,8 +17,6 @@ export interface Reader {
   trigger: "schedule" | "person" | "unknown";
 }
 
-export const isServiceAccount = (account: string): boolean => account.endsWith(".gserviceaccount.com");
-
 /** Most direct first. A `guess` is one of several tables that a name without a dataset could mean. */
 export const ROUTES = ["direct", "wildcard", "view", "guess"] as const;
 export type Route = (typeof ROUTES)[number];

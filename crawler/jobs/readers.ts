@@ -1,6 +1,8 @@
 // Tells who is behind a job. Labels and comments are free text, so only ids of a known form are taken from them.
+
+import { isGoogleServiceAccount } from "#catalog/model/accounts.ts";
 import type { Job } from "#catalog/model/jobs.ts";
-import { isServiceAccount, type Reader } from "#catalog/usage/pattern.ts";
+import type { Reader } from "#catalog/usage/pattern.ts";
 import type { UsageSettings } from "#catalog/usage/settings.ts";
 
 type Signature = Pick<Reader, "kind" | "tool"> & Partial<Pick<Reader, "origin" | "trigger">>;
@@ -61,7 +63,7 @@ export function readerOf(job: Job, settings: UsageSettings): Reader {
 }
 
 function unsigned(account: string): Signature {
-  if (account !== "" && !isServiceAccount(account)) return { kind: "person", tool: "" };
+  if (account !== "" && !isGoogleServiceAccount(account)) return { kind: "person", tool: "" };
   return { kind: DASHBOARD_ACCOUNT.test(account) ? "dashboard" : "pipeline", tool: "" };
 }
 

@@ -1,0 +1,1 @@
+export const isGoogleServiceAccount = (account: string): boolean => account.endsWith(".gserviceaccount.com");
