@@ -1,6 +1,14 @@
 // What a source can say about a dataset or table. Any fact may be absent.
 
-export const TABLE_KINDS = ["table", "view", "materialized-view", "external", "snapshot"] as const;
+export const TABLE_KINDS = [
+  "table",
+  "view",
+  "materialized-view",
+  "external",
+  "snapshot",
+  "collection",
+  "event",
+] as const;
 export type TableKind = (typeof TABLE_KINDS)[number];
 
 export const isView = (kind: string): boolean => kind === "view" || kind === "materialized-view";
@@ -9,7 +17,10 @@ export const isView = (kind: string): boolean => kind === "view" || kind === "ma
 export interface Column {
   /** Dotted for nested fields: `items.sku`. */
   path: string;
-  /** As SQL spells it, without fields or `ARRAY<>`: `INT64`, `STRUCT`, `NUMERIC(10, 2)`. */
+  /**
+   * As its system spells it, without fields or `ARRAY<>`: `STRUCT`, `character varying(20)`, `objectId`,
+   * `timestamp-millis`. A field of several types has them all: `int | string`.
+   */
   type: string;
   /** Absent when nullable. */
   mode?: "required" | "repeated";
@@ -47,6 +58,16 @@ export interface Grant {
   type: "user" | "group" | "domain" | "special" | "member" | "view" | "routine" | "dataset";
   principal: string;
   condition?: string;
+}
+
+export interface EventSchema {
+  format: "avro" | "json-schema";
+  /** Stands alone: what it refers to is written into it. */
+  text: string;
+  subject: string;
+  version: number;
+  /** The registry's level, such as `BACKWARD`. */
+  compatibility?: string;
 }
 
 interface CommonFacts {
@@ -88,4 +109,5 @@ export interface TableFacts extends CommonFacts {
   external?: { format?: string; uris: string[]; managed?: boolean };
   /** The table that this snapshot or clone was taken from, by full name. */
   copyOf?: { table: string; at?: number };
+  eventSchema?: EventSchema;
 }

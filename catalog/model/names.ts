@@ -1,5 +1,13 @@
 export const BIGQUERY = "bigquery";
 
+const SYSTEMS = [BIGQUERY, "postgres", "mysql", "mongodb", "kafka"] as const;
+export type System = (typeof SYSTEMS)[number];
+
+export function systemOf(namespace: string): System | undefined {
+  const [scheme] = namespace.split(":");
+  return SYSTEMS.find((system) => system === scheme);
+}
+
 /** The parts are kept apart because a project id may hold dots (`example.com:name`). */
 export interface DatasetRef {
   /** As OpenLineage spells it: `bigquery`, `postgres://host:port`. */

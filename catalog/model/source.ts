@@ -61,6 +61,12 @@ export interface Diagnosis {
   message: string;
 }
 
+export interface Measurement {
+  rowCount: number;
+  /** Present where a timestamp column was named, and null where it holds no value. */
+  newestAt?: number | null;
+}
+
 export interface Source {
   /** False for what the settings leave out, which makes it `out-of-scope` and never `missing`. It says nothing of declarations. */
   covers(ref: Ref): boolean;
@@ -72,12 +78,29 @@ export interface Source {
   descriptionWriter?: DescriptionWriter;
   /** Checks an uploaded file, and keeps it in `uploadFolder` for the next crawl. A bad one changes nothing. */
   receive?(file: string, bytes: Buffer, uploadFolder: string): Promise<void>;
+  /** Counts a table's rows exactly, under a deadline. Throws a `HeliosError` where it cannot. */
+  measure?(ref: TableRef, wanted: { timestampColumn?: string }, signal: AbortSignal): Promise<Measurement>;
   /** Tests credentials and permissions, and changes nothing. */
   diagnose(): Promise<Diagnosis[]>;
 }
 
+/** What each setting says of itself through zod's `meta`, from which the portal makes a form. */
+export type SettingMeta = {
+  title: string;
+  description: string;
+  secret?: true;
+  /** Names a file or folder on the server. */
+  path?: true;
+  advanced?: true;
+};
+
 export interface SourceType<Shape extends z.ZodRawShape = z.ZodRawShape> {
   type: string;
+  title: string;
+  /** One line on what it brings. */
+  summary: string;
+  /** An application's database or event stream, from which data is brought to the warehouse. */
+  upstream?: true;
   /** This type's keys in the configuration, beside `name`, `type`, `schedule` and `fullSweepHours`. */
   settings: Shape;
   /** Loads heavy client libraries here, so that commands which do not crawl start quickly. */

@@ -3,7 +3,18 @@ import { index, integer, primaryKey, sqliteTable, text, uniqueIndex } from "driz
 
 const kind = () =>
   text({
-    enum: ["table", "view", "materialized-view", "external", "snapshot", "family", "dataset", "dashboard"],
+    enum: [
+      "table",
+      "view",
+      "materialized-view",
+      "external",
+      "snapshot",
+      "collection",
+      "event",
+      "family",
+      "dataset",
+      "dashboard",
+    ],
   });
 const status = () => text({ enum: ["present", "missing", "unreachable", "out-of-scope", "declared"] });
 

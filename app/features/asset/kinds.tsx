@@ -1,4 +1,5 @@
 import {
+  Braces,
   Camera,
   ChartColumn,
   CloudDownload,
@@ -6,6 +7,7 @@ import {
   Eye,
   Layers,
   type LucideIcon,
+  Radio,
   ScanEye,
   Table2,
 } from "lucide-react";
@@ -17,6 +19,8 @@ export const KINDS: Record<AssetKind, { label: string; icon: LucideIcon }> = {
   "materialized-view": { label: "Materialized view", icon: ScanEye },
   external: { label: "External table", icon: CloudDownload },
   snapshot: { label: "Snapshot", icon: Camera },
+  collection: { label: "Collection", icon: Braces },
+  event: { label: "Event", icon: Radio },
   family: { label: "Sharded table", icon: Layers },
   dataset: { label: "Dataset", icon: Database },
   dashboard: { label: "Dashboard", icon: ChartColumn },

@@ -7,10 +7,18 @@ import { exportedCoverage } from "./exported-coverage.ts";
 import { diagnoseJobLog, exportedJobLog } from "./job-log.ts";
 import { diagnoseExport, readExport } from "./read.ts";
 
-const settings = { path: z.string().min(1), ...selectionSettings };
+const settings = {
+  path: z
+    .string()
+    .min(1)
+    .meta({ title: "Folder", description: "Where helios export wrote its files.", path: true }),
+  ...selectionSettings,
+};
 
 export const bigqueryExport: SourceType<typeof settings> = {
   type: "bigquery-export",
+  title: "BigQuery export",
+  summary: "A folder of metadata that was exported from BigQuery.",
   settings,
   async open({ path, include, exclude }, configFolder) {
     const folder = resolve(configFolder, path);

@@ -4,6 +4,8 @@ import { settings } from "./settings.ts";
 
 export const bigquery = {
   type: "bigquery",
+  title: "BigQuery",
+  summary: "Datasets, tables and the job log of Google Cloud projects.",
   settings,
   async open(given, configFolder) {
     const { BigQuerySource } = await import("./source.ts");

@@ -13,8 +13,17 @@ const pattern = z
   });
 
 export const selectionSettings = {
-  include: z.array(pattern).default([]),
-  exclude: z.array(pattern).default([]),
+  include: z
+    .array(pattern)
+    .default([])
+    .meta({
+      title: "Include",
+      description: "Patterns such as shop or shop.orders_*. By default, everything.",
+    }),
+  exclude: z
+    .array(pattern)
+    .default([])
+    .meta({ title: "Exclude", description: "Patterns such as tmp_* or *.*_backup." }),
 };
 
 export interface Selection {

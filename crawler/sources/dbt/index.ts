@@ -3,17 +3,48 @@ import type { SourceType } from "#catalog/model/source.ts";
 import { httpUrl } from "../http.ts";
 
 const settings = {
-  path: z.string().min(1).optional(),
-  url: httpUrl.optional(),
-  token: z.string().min(1).optional(),
-  namespace: z.string().min(1).optional(),
-  unmanaged: z.array(z.string().min(1)).default([]),
+  path: z
+    .string()
+    .min(1)
+    .optional()
+    .meta({
+      title: "Folder",
+      description: "The folder that holds manifest.json. Give this or an address.",
+      path: true,
+    }),
+  url: httpUrl
+    .optional()
+    .meta({ title: "Address", description: "The address of the folder that holds manifest.json." }),
+  token: z
+    .string()
+    .min(1)
+    .optional()
+    .meta({ title: "Token", description: "Sent to the address as a bearer token.", secret: true }),
+  namespace: z
+    .string()
+    .min(1)
+    .optional()
+    .meta({
+      title: "Namespace",
+      description: "The warehouse, such as postgres://db.example.com:5432. BigQuery needs none.",
+      advanced: true,
+    }),
+  unmanaged: z
+    .array(z.string().min(1))
+    .default([])
+    .meta({
+      title: "Shared datasets",
+      description: "Patterns of datasets in which an undeclared table is no drift.",
+      advanced: true,
+    }),
 };
 
 export type DbtSettings = z.output<z.ZodObject<typeof settings>>;
 
 export const dbt: SourceType<typeof settings> = {
   type: "dbt",
+  title: "dbt",
+  summary: "Models, tests, owners and lineage from a project's artifacts.",
   settings,
   open: async (given, configFolder) => (await import("./source.ts")).openDbt(given, configFolder),
 };

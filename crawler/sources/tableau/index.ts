@@ -3,17 +3,35 @@ import type { SourceType } from "#catalog/model/source.ts";
 import { httpUrl } from "../http.ts";
 
 const settings = {
-  url: httpUrl,
-  site: z.string().default(""),
-  tokenName: z.string().min(1),
-  tokenSecret: z.string().min(1),
-  namespaces: z.record(z.string(), z.string().min(1)).default({}),
+  url: httpUrl.meta({ title: "Address", description: "The server. Its Metadata API must be enabled." }),
+  site: z
+    .string()
+    .default("")
+    .meta({ title: "Site", description: "As it appears in addresses. Leave it empty for the default site." }),
+  tokenName: z
+    .string()
+    .min(1)
+    .meta({ title: "Token name", description: "The name of a personal access token." }),
+  tokenSecret: z
+    .string()
+    .min(1)
+    .meta({ title: "Token secret", description: "That token's secret.", secret: true }),
+  namespaces: z
+    .record(z.string(), z.string().min(1))
+    .default({})
+    .meta({
+      title: "Namespaces",
+      description: "From a connection type, such as postgres, to its namespace.",
+      advanced: true,
+    }),
 };
 
 export type TableauSettings = z.output<z.ZodObject<typeof settings>>;
 
 export const tableau: SourceType<typeof settings> = {
   type: "tableau",
+  title: "Tableau",
+  summary: "Dashboards, and the tables that they read.",
   settings,
   open: async (given) => (await import("./source.ts")).openTableau(given),
 };
