@@ -6,6 +6,7 @@ import { serverSettings } from "#app/server/settings.ts";
 import { HeliosError, messageOf } from "#catalog/model/errors.ts";
 import { keyPath, plainMessages } from "#catalog/model/validation.ts";
 import { catalogSettings } from "#catalog/settings.ts";
+import { sourceVariables } from "#crawler/added/variables.ts";
 import { sourceSettings } from "#crawler/configured-source.ts";
 import { mendTypes } from "./mend-types.ts";
 
@@ -30,7 +31,12 @@ export type Config = z.output<ReturnType<typeof configSchema>> & {
 
 /** For commands that only read a data folder, when there is no configuration file. */
 export function defaultConfig(): Config {
-  return { ...configSchema(".").parse({ sources: [] }), redact: (text) => text };
+  return { ...configSchema(".").parse({ sources: [] }), redact: redactor(sourceSecrets(process.env)) };
+}
+
+/** Each value with its variable's name. A source that is added later may name any of them. */
+function sourceSecrets(env: NodeJS.ProcessEnv): Map<string, string> {
+  return new Map([...sourceVariables(env)].map(([name, value]) => [value, name]));
 }
 
 export function loadConfig(file: string, env: NodeJS.ProcessEnv = process.env): Config {
@@ -44,7 +50,7 @@ export function loadConfig(file: string, env: NodeJS.ProcessEnv = process.env): 
   const [syntaxError] = document.errors;
   if (syntaxError) throw fault(syntaxError.pos[0], `this is not valid YAML. ${syntaxError.message}.`);
 
-  const secrets = new Map<string, string>();
+  const secrets = sourceSecrets(env);
   visit(document, {
     // A key with nothing after it, such as a list whose entries are all commented out, counts as absent.
     Pair: (_, { value }) => (isScalar(value) && value.value === null ? visit.REMOVE : undefined),

@@ -5,25 +5,52 @@ import { HeliosError } from "#catalog/model/errors.ts";
 import { dayOf } from "#catalog/model/time.ts";
 import { demoConfig } from "./demo-config.ts";
 import type { GlobalOptions } from "./options.ts";
-import { demoFolderIn, generatedConfigIn, ownConfigFile, type Workspace } from "./workspace.ts";
+import { demoFolderIn, generatedConfigIn, hasCatalog, ownConfigFile, type Workspace } from "./workspace.ts";
+
+/** Says that an administrator set this data folder up in the portal, which counts as its configuration. */
+const ownCatalogMarkIn = (dataFolder: string) => join(dataFolder, "set-up-in-portal");
+
+export type StartedWorkspace = Workspace & { configFile: string; isDemo: boolean };
 
 /** Without a configuration, writes one into the data folder, where later commands and crawls find it. */
 export function prepareWorkspace(
-  options: GlobalOptions & { project?: string[] },
-): Workspace & { configFile: string } {
+  options: GlobalOptions & { project?: string[]; demo?: boolean },
+): StartedWorkspace {
   const data = resolve(options.data);
   const configFile = ownConfigFile(options);
-  if (configFile && options.project) {
+  const { project, demo } = options;
+  if (configFile && project) {
     throw new HeliosError(
       "configuration",
       `--project is for starting with no configuration. Add the project to ${configFile} instead.`,
     );
   }
-  if (configFile) return { configFile, dataFolder: data };
-  if (!options.project) return generate(demoFolderIn(data), demoConfig);
-  return generate(data, {
-    sources: [{ name: "warehouse", type: "bigquery", projects: options.project, schedule: "0 */6 * * *" }],
-  });
+  if (demo && (configFile || project))
+    throw new HeliosError("configuration", `--demo cannot be combined with ${configFile ?? "--project"}.`);
+  if (configFile) return { configFile, dataFolder: data, isDemo: false };
+  if (project) {
+    const sources = [{ name: "warehouse", type: "bigquery", projects: project, schedule: "0 */6 * * *" }];
+    return { ...generate(data, { sources }), isDemo: false };
+  }
+  if (!demo && existsSync(ownCatalogMarkIn(data)))
+    return { configFile: generatedConfigIn(data), dataFolder: data, isDemo: false };
+  return { ...generate(demoFolderIn(data), demoConfig), isDemo: true };
+}
+
+/** From now on, `start` with no option serves this data folder and not the demo. */
+export function keepOwnCatalog(options: GlobalOptions): void {
+  const data = resolve(options.data);
+  if (!existsSync(generatedConfigIn(data))) {
+    // Served without its file, the catalog would lose that file's sources and restrictions.
+    if (hasCatalog(data)) {
+      throw new HeliosError(
+        "conflict",
+        `${data} holds a catalog that was made from a configuration file. Start Helios with that --config, or with another --data.`,
+      );
+    }
+    generate(data, { sources: [] });
+  }
+  writeFileSync(ownCatalogMarkIn(data), "");
 }
 
 function generate(dataFolder: string, config: object) {
@@ -31,7 +58,7 @@ function generate(dataFolder: string, config: object) {
   mkdirSync(dataFolder, { recursive: true, mode: 0o700 });
   writeFileSync(
     configFile,
-    `# Rewritten by every "helios start". To change it, copy it to helios.yaml.\n${stringify(config)}`,
+    `# Written by "helios start". To change it, copy it to helios.yaml.\n${stringify(config)}`,
   );
   return { configFile, dataFolder };
 }

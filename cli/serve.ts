@@ -9,17 +9,20 @@ import { followRestrictions } from "#catalog/curation/propagation/premises.ts";
 import { watchHealth } from "#catalog/health/watch.ts";
 import { startSending } from "#catalog/notifications/sending/sender.ts";
 import { startSearchUpkeep } from "#catalog/search/update-index.ts";
+import { withAddedSources } from "#crawler/added/join.ts";
 import { reportReaders } from "#crawler/report-readers.ts";
 import { Scheduler } from "#crawler/scheduler.ts";
 import { packageFile } from "#db/package-file.ts";
+import { sessions } from "#db/schema/access.ts";
+import { writeInBatches } from "#db/write.ts";
 import { type Config, loadConfig } from "./config.ts";
 import { crawlInChildProcess } from "./crawl-process.ts";
-import { prepareWorkspace, refreshDemoExport } from "./first-start.ts";
+import { keepOwnCatalog, prepareWorkspace, refreshDemoExport } from "./first-start.ts";
 import { createLogger } from "./logger.ts";
 import type { GlobalOptions } from "./options.ts";
 import { parseOptions } from "./parse-options.ts";
+import { sourceControls } from "./source-controls.ts";
 import { stopSignal } from "./stop-signal.ts";
-import { receiveInChildProcess } from "./upload-process.ts";
 import { ownConfigFile } from "./workspace.ts";
 
 interface Options extends GlobalOptions {
@@ -27,60 +30,103 @@ interface Options extends GlobalOptions {
   host?: string;
   basePath?: string;
   project?: string[];
+  demo?: boolean;
   open: boolean;
 }
 
-/** Wires the portal, the catalog and the scheduler together, and runs them until told to stop. */
+/** What keeps the administrator signed in when the demo gives way to a catalog of real data. */
+interface Handover {
+  port: number;
+  adminToken: string | undefined;
+  sessions: (typeof sessions.$inferSelect)[];
+}
+
 export async function serve(options: Options): Promise<void> {
+  const stopping = stopSignal();
+  const handover = await serveWorkspace(options, stopping);
+  if (!handover || stopping.aborted) return;
+  await serveWorkspace({ ...options, port: handover.port, demo: false, open: false }, stopping, handover);
+}
+
+/** Wires the portal, the catalog and the scheduler together, and runs them until told to stop or to leave the demo. */
+async function serveWorkspace(options: Options, stopping: AbortSignal, handover?: Handover) {
   const workspace = prepareWorkspace(options);
   const config = loadConfig(workspace.configFile);
   const server = serverSettingsFrom(config, options);
   const catalog = await openCatalog(workspace.dataFolder, config);
   await followRestrictions(catalog);
-  const scheduler = new Scheduler(
-    config.sources,
-    crawlInChildProcess(workspace),
-    receiveInChildProcess(workspace),
+  await writeInBatches(catalog.db, handover?.sessions ?? [], (session) =>
+    catalog.db.insert(sessions).values(session).onConflictDoNothing().run(),
   );
-  const stopped = once(stopSignal(), "abort");
+  const scheduler = new Scheduler(withAddedSources(catalog, config.sources), crawlInChildProcess(workspace));
+  const leaving = new AbortController();
+  const ending = AbortSignal.any([stopping, leaving.signal]);
   const logger = createLogger(config.redact);
+  const adminToken = handover?.adminToken ?? process.env.HELIOS_ADMIN_TOKEN;
 
   const portal = await startPortal({
     catalog,
-    sources: scheduler,
+    sources: sourceControls({
+      catalog,
+      scheduler,
+      workspace,
+      stopping: ending,
+      onChange() {
+        if (!ownConfigFile(options)) keepOwnCatalog(options);
+      },
+      leaveDemo: workspace.isDemo
+        ? () => {
+            keepOwnCatalog(options);
+            leaving.abort();
+          }
+        : undefined,
+    }),
     readers: reportReaders,
     server,
     buildFolder: packageFile("build/portal"),
-    adminToken: process.env.HELIOS_ADMIN_TOKEN,
+    adminToken,
     logger,
   });
   const outbox = startSending(catalog, { portalUrl: portal.publicUrl, logger });
   const stopReminding = startReminding(catalog, (err) => logger.warn({ err }, "reminders failed"));
   const stopSearchUpkeep = startSearchUpkeep(catalog, (message) => logger.warn(message));
-  const stopWatching = watchHealth(catalog, config.sources, (err) => logger.warn({ err }, "alerts failed"));
+  const stopWatching = watchHealth(catalog, scheduler.sources, (err) =>
+    logger.warn({ err }, "alerts failed"),
+  );
   try {
     const addresses = [`  Portal:         ${portal.url}`];
     if (portal.publicUrl !== portal.url) addresses.push(`  Public address: ${portal.publicUrl}`);
     if (portal.adminUrl) addresses.push(`  Administrator:  ${portal.adminUrl}`);
-    console.log(`${config.platform.name} is running.\n${addresses.join("\n")}`);
+    if (handover) console.log(`Left the demo. Your own catalog is in ${workspace.dataFolder}.`);
+    else console.log(`${config.platform.name} is running.\n${addresses.join("\n")}`);
 
-    const isDemo = !ownConfigFile(options) && !options.project;
-    const hasNewInput = isDemo
+    const hasNewInput = workspace.isDemo
       ? await refreshDemoExport(workspace.dataFolder)
       : options.project !== undefined;
-    const due = config.sources.filter(({ name }) => hasNewInput || !lastFinishedRun(catalog, name));
+    const due = scheduler.sources.filter(
+      ({ name, added }) => (hasNewInput && !added) || !lastFinishedRun(catalog, name),
+    );
     for (const { name } of due) scheduler.enqueue({ source: name, trigger: "first-start" });
     scheduler.startSchedules();
 
     if (options.open && process.stdout.isTTY) await openInBrowser(portal.adminUrl ?? portal.publicUrl);
     if (due.length > 0) void scheduler.idle().then(() => console.log(`Open ${portal.publicUrl}`));
     void scheduler.idle().then(() => warnOfIdleRestrictions(catalog));
-    await stopped;
+    if (!ending.aborted) await once(ending, "abort");
+    return leaving.signal.aborted ? handoverFrom(catalog, portal) : undefined;
   } finally {
     stopReminding();
     await Promise.all([portal.close(), scheduler.stop(), stopSearchUpkeep(), stopWatching(), outbox.stop()]);
     closeCatalog(catalog);
   }
+}
+
+function handoverFrom({ db }: Catalog, { url, adminUrl }: { url: string; adminUrl?: string }): Handover {
+  return {
+    port: Number(new URL(url).port || 80),
+    adminToken: URL.parse(adminUrl ?? "")?.searchParams.get("token") ?? undefined,
+    sessions: db.select().from(sessions).all(),
+  };
 }
 
 function serverSettingsFrom(

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { type Catalog, closeCatalog, openCatalog } from "#catalog/catalog.ts";
 import { HeliosError } from "#catalog/model/errors.ts";
+import { withAddedSources } from "#crawler/added/join.ts";
 import { type Config, defaultConfig, loadConfig } from "./config.ts";
 import { DEFAULT_CONFIG, type GlobalOptions } from "./options.ts";
 
@@ -11,17 +12,17 @@ export interface Workspace {
   dataFolder: string;
 }
 
-/** Where `start` keeps the configuration that it makes up for `--project` or the demo. */
+/** Where `start` keeps the configuration that it makes up when there is none. */
 export const generatedConfigIn = (dataFolder: string) => join(dataFolder, "generated.yaml");
 export const demoFolderIn = (dataFolder: string) => join(dataFolder, "demo");
 
-const hasCatalog = (dataFolder: string) => existsSync(join(dataFolder, "helios.db"));
+export const hasCatalog = (dataFolder: string) => existsSync(join(dataFolder, "helios.db"));
 
 export function ownConfigFile({ config }: GlobalOptions): string | undefined {
   return config ?? (existsSync(DEFAULT_CONFIG) ? DEFAULT_CONFIG : undefined);
 }
 
-/** Without a configuration file, commands carry on with whatever `start` set up: a project, or the demo. */
+/** Without a configuration file, commands carry on with whatever `start` set up: real data, or the demo. */
 export function findWorkspace(options: GlobalOptions): Workspace {
   const data = resolve(options.data);
   const configFile = ownConfigFile(options);
@@ -31,7 +32,13 @@ export function findWorkspace(options: GlobalOptions): Workspace {
   return { configFile: existsSync(generated) ? generated : undefined, dataFolder };
 }
 
-export function requireConfig({ configFile }: Workspace): Config {
+/** The configuration, joined by the sources that were added in the portal. */
+export async function requireConfig(workspace: Workspace): Promise<Config> {
+  const config = requireConfigFile(workspace);
+  return hasCatalog(workspace.dataFolder) ? inCatalog(workspace, config, (_, joined) => joined) : config;
+}
+
+function requireConfigFile({ configFile }: Workspace): Config {
   if (configFile) return loadConfig(configFile);
   throw new HeliosError(
     "configuration",
@@ -39,23 +46,29 @@ export function requireConfig({ configFile }: Workspace): Config {
   );
 }
 
+type Work<T> = (catalog: Catalog, config: Config) => T | Promise<T>;
+
 /** Opens the catalog for the length of one command. `create` is for commands that fill it from its sources. */
 export async function withCatalog<T>(
   options: GlobalOptions,
-  work: (catalog: Catalog, config: Config) => T | Promise<T>,
+  work: Work<T>,
   { create = false } = {},
 ): Promise<T> {
   const workspace = findWorkspace(options);
-  const config = create || workspace.configFile ? requireConfig(workspace) : defaultConfig();
+  const config = create || workspace.configFile ? requireConfigFile(workspace) : defaultConfig();
   if (!create && !hasCatalog(workspace.dataFolder)) {
     throw new HeliosError(
       "not-found",
       `There is no catalog in ${workspace.dataFolder} yet. Run "helios crawl" first.`,
     );
   }
-  const catalog = await openCatalog(workspace.dataFolder, config);
+  return inCatalog(workspace, config, work);
+}
+
+async function inCatalog<T>({ dataFolder }: Workspace, config: Config, work: Work<T>): Promise<T> {
+  const catalog = await openCatalog(dataFolder, config);
   try {
-    return await work(catalog, config);
+    return await work(catalog, { ...config, sources: withAddedSources(catalog, config.sources) });
   } finally {
     closeCatalog(catalog);
   }

@@ -13,16 +13,28 @@ const schedule = z.string().superRefine((pattern, context) => {
   }
 });
 
+export const fullSweepHours = z.number().nonnegative().default(24).meta({
+  title: "Hours between full sweeps",
+  description: "How often a crawl fetches every table, even those that seem unchanged.",
+  advanced: true,
+});
+
 const commonSettings = z.strictObject({
   name: z
     .string()
     .regex(/^[\p{L}\p{N}_][\p{L}\p{N}_. -]*$/u, "may hold only letters, digits, spaces and _ . -"),
   schedule: schedule.optional(),
-  fullSweepHours: z.number().nonnegative().default(24),
+  fullSweepHours,
 });
 
 export interface ConfiguredSource extends z.output<typeof commonSettings> {
   type: string;
+  /** An application's database or event stream. */
+  upstream: boolean;
+  /** Its settings allow descriptions to be written to it. */
+  writesBack: boolean;
+  /** It was added in the portal, and is not from the configuration file. */
+  added: boolean;
   open(): Promise<Source>;
   /** Absent where tables cannot be dropped through this source. */
   openRemover?(keyFile: string | undefined): Promise<Remover>;
@@ -39,6 +51,9 @@ export function sourceSettings(configFolder: string): z.ZodType<ConfiguredSource
         type,
         schedule,
         fullSweepHours,
+        upstream: sourceType.upstream ?? false,
+        writesBack: "writeBack" in own && own.writeBack === true,
+        added: false,
         open: () => sourceType.open(own, configFolder),
         openRemover: sourceType.openRemover?.bind(sourceType, own),
       })),
@@ -56,7 +71,7 @@ export function chooseSources(sources: ConfiguredSource[], names: string[]): Con
   if (unknown !== undefined) {
     throw new HeliosError(
       "configuration",
-      `No source is named "${unknown}". The sources are: ${known.join(", ")}.`,
+      `No source is named "${unknown}". The sources are: ${known.join(", ") || "none so far"}.`,
     );
   }
   return sources.filter(({ name }) => names.length === 0 || names.includes(name));

@@ -6,6 +6,7 @@ import { retireOtherSources } from "#catalog/inventory/writer/inventory-writer.t
 import { messageOf } from "#catalog/model/errors.ts";
 import { HOUR } from "#catalog/model/time.ts";
 import { observeProjects, stopObservingOthers } from "#catalog/usage/coverage.ts";
+import { withAddedSources } from "./added/join.ts";
 import { type ConfiguredSource, chooseSources } from "./configured-source.ts";
 import { derive } from "./derive.ts";
 import { readJobLog } from "./jobs/read-job-log.ts";
@@ -25,12 +26,15 @@ export interface CrawlOptions extends RunListener {
 
 export async function crawl(
   catalog: Catalog,
-  sources: ConfiguredSource[],
+  configured: ConfiguredSource[],
   options: CrawlOptions,
 ): Promise<CrawlRun[]> {
-  const chosen = chooseSources(sources, options.only);
   const endTurn = await awaitTurnToCrawl(catalog, options);
   try {
+    // Read only now: a source that was added and crawled during the wait must not be retired.
+    const sources = withAddedSources(catalog, configured);
+    const chosen =
+      options.trigger === "removal" ? options.only.map(removedSource) : chooseSources(sources, options.only);
     const names = sources.map(({ name }) => name);
     await retireOtherSources(catalog, names);
     await withdrawOtherDeclarations(catalog, names);
@@ -46,9 +50,14 @@ export async function crawl(
   }
 }
 
+type Crawled = Pick<ConfiguredSource, "name"> & Partial<ConfiguredSource>;
+
+/** There is nothing to read. Its run brings search and lineage up to date with its retirement. */
+const removedSource = (name: string): Crawled => ({ name });
+
 async function crawlSource(
   catalog: Catalog,
-  configured: ConfiguredSource,
+  configured: Crawled,
   all: ConfiguredSource[],
   options: CrawlOptions,
 ) {
@@ -66,7 +75,8 @@ async function crawlSource(
     }
   };
   const wasRead = await attempt(async () => {
-    const source = await configured.open();
+    const source = await configured.open?.();
+    if (!source) return;
     const { jobLog } = source;
     // Noted first, so that a project which can never be read leaves its tables unknown and not unused.
     const knownVersion = jobLog && (await observeProjects(catalog, configured.name, await jobLog.projects()));
@@ -80,7 +90,8 @@ async function crawlSource(
   return run;
 }
 
-function isSweepDue(catalog: Catalog, { name, fullSweepHours }: ConfiguredSource): boolean {
+function isSweepDue(catalog: Catalog, { name, fullSweepHours }: Crawled): boolean {
+  if (fullSweepHours === undefined) return false;
   const lastSweep = lastFinishedRun(catalog, name, { fullSweep: true });
   return !lastSweep || catalog.now() - lastSweep.startedAt >= fullSweepHours * HOUR;
 }

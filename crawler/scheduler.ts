@@ -1,9 +1,7 @@
 import { Cron } from "croner";
 import type { CrawlRun } from "#catalog/crawls/runs.ts";
-import type { CrawlRequest, ScheduledSource, SourceControls } from "#catalog/crawls/sources.ts";
-import type { DescriptionWriters } from "#catalog/model/write-back.ts";
+import type { CrawlRequest, ScheduledSource } from "#catalog/crawls/sources.ts";
 import type { ConfiguredSource } from "./configured-source.ts";
-import { descriptionWritersOf } from "./description-writers.ts";
 
 export interface QueuedCrawl extends CrawlRequest {
   source: string;
@@ -14,33 +12,49 @@ export interface QueuedCrawl extends CrawlRequest {
 export type RunCrawl = (crawl: QueuedCrawl, signal: AbortSignal) => Promise<void>;
 
 /** Runs crawls one after another. A source waits in the queue at most once, so slow crawls never pile up. */
-export class Scheduler implements SourceControls {
+export class Scheduler {
   private readonly queue = new Map<string, QueuedCrawl>();
   private readonly timers = new Map<string, Cron>();
-  private readonly stopping = new AbortController();
-  private current: string | undefined;
+  private isStopped = false;
+  private current: { source: string; cancel: AbortController } | undefined;
   private working: Promise<void> = Promise.resolve();
 
   constructor(
-    private readonly sources: ConfiguredSource[],
+    /** Changed in place, so that whoever holds it sees what the portal adds and removes. */
+    readonly sources: ConfiguredSource[],
     private readonly runCrawl: RunCrawl,
-    readonly receive: SourceControls["receive"],
   ) {}
 
   startSchedules(): void {
+    this.stopSchedules();
+    if (this.isStopped) return;
     for (const { name, schedule } of this.sources) {
       if (schedule)
         this.timers.set(name, new Cron(schedule, () => this.enqueue({ source: name, trigger: "schedule" })));
     }
   }
 
+  /** A source that is gone has its crawl ended, and then what it reported is retired. */
+  replaceSources(sources: ConfiguredSource[]): void {
+    const gone = this.sources.filter(({ name }) => !sources.some((source) => source.name === name));
+    this.sources.splice(0, this.sources.length, ...sources);
+    this.startSchedules();
+    for (const { name } of gone) {
+      if (this.current?.source === name) this.current.cancel.abort();
+      this.queue.delete(name);
+      this.enqueue({ source: name, trigger: "removal" });
+    }
+  }
+
   list(): ScheduledSource[] {
-    return this.sources.map(({ name, type, schedule }) => ({
+    return this.sources.map(({ name, type, upstream, added, schedule }) => ({
       name,
       type,
+      upstream,
+      added,
       schedule: schedule ?? null,
       nextRunAt: this.timers.get(name)?.nextRun()?.getTime() ?? null,
-      busy: this.current === name || this.queue.has(name),
+      busy: this.current?.source === name || this.queue.has(name),
     }));
   }
 
@@ -48,11 +62,9 @@ export class Scheduler implements SourceControls {
     this.enqueue({ ...request, source, trigger: "request" });
   }
 
-  descriptionWriters(): Promise<DescriptionWriters> {
-    return descriptionWritersOf(this.sources);
-  }
-
   enqueue(crawl: QueuedCrawl): void {
+    // A source that is added again needs a crawl, and no longer its removal.
+    if (this.queue.get(crawl.source)?.trigger === "removal") this.queue.delete(crawl.source);
     const waiting = this.queue.get(crawl.source);
     this.queue.set(crawl.source, {
       ...(waiting ?? crawl),
@@ -68,18 +80,24 @@ export class Scheduler implements SourceControls {
   }
 
   stop(): Promise<void> {
-    for (const timer of this.timers.values()) timer.stop();
-    this.stopping.abort();
+    this.stopSchedules();
+    this.isStopped = true;
+    this.current?.cancel.abort();
     return this.working;
+  }
+
+  private stopSchedules(): void {
+    for (const timer of this.timers.values()) timer.stop();
+    this.timers.clear();
   }
 
   private async work(): Promise<void> {
     // Iterating a Map also visits what is added meanwhile.
     for (const [name, crawl] of this.queue) {
-      if (this.stopping.signal.aborted) break;
+      if (this.isStopped) break;
       this.queue.delete(name);
-      this.current = name;
-      await this.runCrawl(crawl, this.stopping.signal);
+      this.current = { source: name, cancel: new AbortController() };
+      await this.runCrawl(crawl, this.current.cancel.signal);
     }
     this.current = undefined;
   }

@@ -3,6 +3,7 @@ import type { Catalog } from "../catalog.ts";
 import { HeliosError } from "../model/errors.ts";
 import type { DescriptionWriters } from "../model/write-back.ts";
 import { listRuns } from "./runs.ts";
+import type { SourceSetup } from "./source-setup.ts";
 
 export interface CrawlRequest {
   fullSweep?: boolean;
@@ -12,6 +13,10 @@ export interface CrawlRequest {
 export interface ScheduledSource {
   name: string;
   type: string;
+  /** An application's database or event stream. */
+  upstream: boolean;
+  /** It was added in the portal, and is not from the configuration file. */
+  added: boolean;
   schedule: string | null;
   nextRunAt: number | null;
   /** A crawl is queued or under way. */
@@ -25,6 +30,7 @@ export interface SourceControls {
   /** Has the source check an uploaded file and keep it. Throws a `HeliosError` for a bad one. */
   receive(name: string, file: string, bytes: Buffer): Promise<void>;
   descriptionWriters(): Promise<DescriptionWriters>;
+  setup: SourceSetup;
 }
 
 export function listSources(catalog: Catalog, caller: Caller, controls: SourceControls) {

@@ -1,5 +1,4 @@
 import type { Command } from "commander";
-import { messageOf } from "#catalog/model/errors.ts";
 import type { Diagnosis } from "#catalog/model/source.ts";
 import { EXIT, type GlobalOptions } from "../options.ts";
 import { printResult } from "../output.ts";
@@ -17,21 +16,16 @@ const MARKS = { ok: "ok     ", warning: "warning", failed: "FAILED " };
 async function run(only: string[], options: GlobalOptions): Promise<void> {
   const { findWorkspace, requireConfig } = await import("../workspace.ts");
   const { chooseSources } = await import("#crawler/configured-source.ts");
+  const { diagnoseSource } = await import("#crawler/probe.ts");
   const workspace = findWorkspace(options);
-  const { sources, redact } = requireConfig(workspace);
+  const { sources, redact } = await requireConfig(workspace);
 
   const checks: Diagnosis[] = [
     { subject: "Configuration", outcome: "ok", message: `${workspace.configFile} is valid.` },
   ];
-  for (const { name, open } of chooseSources(sources, only)) {
-    const found = await open()
-      .then((source) => source.diagnose())
-      .catch((error): Diagnosis[] => [
-        { subject: "connection", outcome: "failed", message: messageOf(error) },
-      ]);
-    for (const { subject, outcome, message } of found) {
-      checks.push({ subject: redact(`${name}, ${subject}`), outcome, message: redact(message) });
-    }
+  for (const source of chooseSources(sources, only)) {
+    for (const found of await diagnoseSource(source, redact))
+      checks.push({ ...found, subject: `${source.name}, ${found.subject}` });
   }
 
   printResult(options, { checks }, () =>

@@ -18,7 +18,8 @@ async function run(name: string, file: string, options: GlobalOptions): Promise<
   const { chooseSources } = await import("#crawler/configured-source.ts");
   const { uploadFolderOf } = await import("#catalog/declared/uploads.ts");
   const workspace = findWorkspace(options);
-  const source = await chooseSources(requireConfig(workspace).sources, [name])[0]?.open();
+  const { sources } = await requireConfig(workspace);
+  const source = await chooseSources(sources, [name])[0]?.open();
   try {
     if (!source?.receive) {
       throw new HeliosError(

@@ -9,6 +9,7 @@ export function register(program: Command): void {
     .option("--host <host>", "the address to listen on (default: 127.0.0.1)")
     .option("--base-path <path>", "serve under a sub-path, such as /catalog")
     .option("--project <id...>", "crawl these BigQuery projects, with no configuration")
+    .option("--demo", "start the demo, even if a catalog of real data was set up from it")
     .option("--no-open", "do not open the portal in a browser")
     .action(async (_, command: Command) => {
       // React and Express read this as they load.

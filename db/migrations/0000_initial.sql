@@ -216,6 +216,13 @@ CREATE TABLE `spend` (
 	PRIMARY KEY(`day`, `account`)
 );
 --> statement-breakpoint
+CREATE TABLE `added_sources` (
+	`name` text PRIMARY KEY NOT NULL,
+	`type` text NOT NULL,
+	`schedule` text,
+	`settings` text NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE `crawl_runs` (
 	`id` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
 	`source` text NOT NULL,

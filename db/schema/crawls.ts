@@ -7,7 +7,7 @@ export const crawlRuns = sqliteTable(
   {
     id: integer().primaryKey({ autoIncrement: true }),
     source: text().notNull(),
-    trigger: text({ enum: ["command", "schedule", "first-start", "request"] }).notNull(),
+    trigger: text({ enum: ["command", "schedule", "first-start", "request", "removal"] }).notNull(),
     fullSweep: integer({ mode: "boolean" }).notNull(),
     /** `held` means that a mass disappearance waits for an administrator. */
     outcome: text({ enum: ["running", "complete", "partial", "held", "failed", "interrupted"] }).notNull(),
@@ -32,3 +32,11 @@ export const crawlRuns = sqliteTable(
   },
   (table) => [index("crawl_runs_source").on(table.source, table.id)],
 );
+
+/** Sources that were added in the portal. Their settings name variables, and hold no secret. */
+export const addedSources = sqliteTable("added_sources", {
+  name: text().primaryKey(),
+  type: text().notNull(),
+  schedule: text(),
+  settings: text({ mode: "json" }).$type<Record<string, unknown>>().notNull(),
+});

@@ -10,6 +10,7 @@ const TRIGGERS: Record<CrawlRun["trigger"], string> = {
   schedule: "schedule",
   "first-start": "start-up",
   request: "on request",
+  removal: "removal",
 };
 
 function counter(

@@ -1,0 +1,84 @@
+import { z } from "zod";
+import {
+  addSource,
+  changeSource,
+  exportSources,
+  leaveDemo,
+  previewSource,
+  readAddedSource,
+  readSourceChoices,
+  removeSource,
+  testSource,
+} from "#catalog/crawls/added-sources.ts";
+import { sourceDraft } from "#catalog/crawls/source-setup.ts";
+import { endpoint } from "./endpoint.ts";
+
+const { schedule, settings } = sourceDraft.shape;
+
+export const sourceEndpoints = [
+  endpoint({
+    method: "get",
+    path: "/source-types",
+    summary: "List the types of source with their settings, and the variables that can be named",
+    handle: ({ catalog, caller, sources }) => readSourceChoices(catalog, caller, sources),
+  }),
+  endpoint({
+    method: "post",
+    path: "/source-tests",
+    summary: "Check a source's settings, credentials and permissions, and store nothing",
+    body: sourceDraft,
+    handle: ({ caller, sources, body }) => testSource(caller, sources, body),
+  }),
+  endpoint({
+    method: "post",
+    path: "/source-previews",
+    summary: "List the first of what a crawl with these settings would find, and store nothing",
+    body: sourceDraft,
+    handle: ({ caller, sources, body }) => previewSource(caller, sources, body),
+  }),
+  endpoint({
+    method: "post",
+    path: "/sources",
+    summary: "Add a source if its connection works, and crawl it",
+    body: sourceDraft,
+    status: 201,
+    handle: ({ catalog, caller, sources, body }) => addSource(catalog, caller, sources, body),
+  }),
+  endpoint({
+    method: "get",
+    path: "/sources/{source}",
+    summary: "Read the settings of a source that was added in the portal or through the API",
+    handle: ({ catalog, caller, sources, params }) =>
+      readAddedSource(catalog, caller, sources, params.source),
+  }),
+  endpoint({
+    method: "patch",
+    path: "/sources/{source}",
+    summary: "Replace an added source's schedule, its settings, or both",
+    body: z.strictObject({ schedule: schedule.unwrap().optional(), settings: settings.unwrap().optional() }),
+    handle: ({ catalog, caller, sources, params, body }) =>
+      changeSource(catalog, caller, sources, params.source, body),
+  }),
+  endpoint({
+    method: "delete",
+    path: "/sources/{source}",
+    summary: "Remove an added source. Its assets become out-of-scope and keep their curation",
+    handle: ({ catalog, caller, sources, params }) => removeSource(catalog, caller, sources, params.source),
+  }),
+  endpoint({
+    method: "get",
+    path: "/source-export",
+    summary: "Export the added sources as YAML, for a configuration file",
+    handle({ catalog, caller, response }) {
+      const { yaml } = exportSources(catalog, caller);
+      response.attachment("sources.yaml").type("application/yaml").send(yaml);
+    },
+  }),
+  endpoint({
+    method: "post",
+    path: "/own-catalog",
+    summary: "Leave the demo. The portal starts again at this address, on a catalog for real data",
+    status: 202,
+    handle: ({ caller, sources }) => leaveDemo(caller, sources),
+  }),
+];

@@ -1,0 +1,72 @@
+// Looks at a source without storing anything.
+import type { SourcePreview } from "#catalog/crawls/source-setup.ts";
+import { messageOf } from "#catalog/model/errors.ts";
+import { fullName } from "#catalog/model/names.ts";
+import type { Diagnosis, Problem, SourceRecord } from "#catalog/model/source.ts";
+import type { ConfiguredSource } from "./configured-source.ts";
+
+const PREVIEW_ITEMS = 100;
+const PREVIEW_PROBLEMS = 10;
+
+type Redact = (text: string) => string;
+
+const redacted = <Found extends Problem>(found: Found, redact: Redact): Found => ({
+  ...found,
+  subject: redact(found.subject),
+  message: redact(found.message),
+});
+
+export async function diagnoseSource({ open }: ConfiguredSource, redact: Redact): Promise<Diagnosis[]> {
+  const found = await open()
+    .then((source) => source.diagnose())
+    .catch((error): Diagnosis[] => [{ subject: "connection", outcome: "failed", message: messageOf(error) }]);
+  return found.map((diagnosis) => redacted(diagnosis, redact));
+}
+
+/** The first of what a crawl would find. At the signal it gives what it has, even if the source is stuck. */
+export async function previewOf(
+  { name, open }: ConfiguredSource,
+  { uploadFolder, redact, signal }: { uploadFolder: string; redact: Redact; signal: AbortSignal },
+): Promise<SourcePreview> {
+  const items: SourcePreview["items"] = [];
+  const problems: Problem[] = [];
+
+  async function readsToTheEnd(): Promise<boolean> {
+    const records = (await open()).inventory({
+      fullSweep: true,
+      knownDatasets: () => [],
+      knownVersion: () => undefined,
+      meter: { apiCalls: 0, retries: 0, bytesBilled: 0 },
+      uploadFolder,
+      signal,
+    });
+    for await (const record of records) {
+      if (record.type === "problem") problems.push(record.problem);
+      const item = itemOf(record);
+      if (item && items.length === PREVIEW_ITEMS) return false;
+      if (item) items.push(item);
+    }
+    return true;
+  }
+
+  const isWhole = await Promise.race([
+    new Promise<false>((resolve) => signal.addEventListener("abort", () => resolve(false))),
+    readsToTheEnd().catch((error) => {
+      problems.unshift({ subject: name, message: messageOf(error) });
+      return true;
+    }),
+  ]);
+  return {
+    items,
+    truncated: !isWhole,
+    problems: problems.slice(0, PREVIEW_PROBLEMS).map((problem) => redacted(problem, redact)),
+  };
+}
+
+function itemOf(record: SourceRecord): SourcePreview["items"][number] | undefined {
+  if (record.type === "table")
+    return { name: fullName(record.ref), kind: record.facts.kind, columnCount: record.columns.length };
+  if (record.type !== "declaration") return undefined;
+  const { title, name, resourceType, columns } = record.node;
+  return { name: title ?? name, kind: resourceType, columnCount: columns.length };
+}
