@@ -12,6 +12,7 @@ import * as lineage from "./commands/lineage.ts";
 import * as receive from "./commands/receive.ts";
 import * as search from "./commands/search.ts";
 import * as show from "./commands/show.ts";
+import * as sources from "./commands/sources.ts";
 import * as sqlLineage from "./commands/sql-lineage.ts";
 import * as start from "./commands/start.ts";
 import * as writeBack from "./commands/write-back.ts";
@@ -31,6 +32,7 @@ const program = new Command("helios")
 const commands = [
   start,
   crawl,
+  sources,
   search,
   show,
   lineage,

@@ -14,6 +14,7 @@ import { notificationEndpoints } from "./notifications.ts";
 import { openLineageEndpoints } from "./openlineage.ts";
 import { searchEndpoints } from "./search.ts";
 import { sensitivityEndpoints } from "./sensitivity.ts";
+import { sourceEndpoints } from "./sources.ts";
 import { usageEndpoints } from "./usage.ts";
 import { writeBackEndpoints } from "./write-back.ts";
 
@@ -28,6 +29,7 @@ export const endpoints: Endpoint[] = [
   ...healthEndpoints,
   ...openLineageEndpoints,
   ...crawlEndpoints,
+  ...sourceEndpoints,
   ...declaredEndpoints,
   ...accessEndpoints,
   ...notificationEndpoints,

@@ -20,7 +20,8 @@ async function run(options: GlobalOptions): Promise<void> {
   const findings = await withCatalog(options, async (catalog) => {
     // The settings and descriptions may have changed since the crawl.
     await updateConventions(catalog);
-    const conventions = listFindings(catalog, ADMINISTRATOR, { waived: false, page: 1 }, -1).items;
+    const range = { offset: 0, limit: Number.MAX_SAFE_INTEGER };
+    const conventions = listFindings(catalog, ADMINISTRATOR, { waived: false, range }).items;
     const drift = listDrift(catalog, ADMINISTRATOR).map((it) => ({
       ...it,
       rule: `drift-${it.kind}`,

@@ -42,6 +42,13 @@ export const PERMISSIONS = {
   "POST /crawls": ["admin", {}],
   "form crawls": ["admin", { source: "warehouse" }],
 
+  // Sources that are added in the portal
+  ...each("admin", "GET /source-types", "GET /source-export", "POST /own-catalog"),
+  ...each("admin", "GET /sources/{source}", "PATCH /sources/{source}", "DELETE /sources/{source}"),
+  "POST /source-tests": ["admin", { name: "shop", type: "none" }],
+  "POST /source-previews": ["admin", { name: "shop", type: "none" }],
+  "POST /sources": ["admin", { name: "shop", type: "none" }],
+
   // Declared state
   ...each("reader", "page health.drift", "GET /drift", "GET /assets/{name}/declarations"),
   "PUT /sources/{source}/artifacts/{file}": ["steward", {}],

@@ -8,6 +8,7 @@ import type { Catalog } from "../../catalog.ts";
 import { canEdit } from "../../curation/permissions.ts";
 import { readProfiles } from "../../inventory/profiles.ts";
 import { HeliosError } from "../../model/errors.ts";
+import { type Paged, rangeOf } from "../../model/paging.ts";
 import { flagParam, pageParam } from "../../model/validation.ts";
 import { RULE_NAMES, RULES, type RuleName } from "./rule-book.ts";
 
@@ -50,13 +51,13 @@ export function summariseConventions(
   return { errors: total("error"), warnings: total("warning") };
 }
 
-/** Errors first. A `limit` of -1 gives them all. */
+/** Errors first. */
 export function listFindings(
   catalog: Catalog,
   caller: Caller,
-  { rule, waived, page }: z.output<typeof findingsQuery>,
-  limit = ROWS_PER_PAGE,
+  { rule, waived, ...paging }: Paged<z.output<typeof findingsQuery>>,
 ) {
+  const { offset, limit } = rangeOf(paging, ROWS_PER_PAGE);
   const rows = catalog.db
     .select({ finding: findings, waiver: { reason: waivers.reason, by: waivers.by, at: waivers.at } })
     .from(findings)
@@ -69,8 +70,8 @@ export function listFindings(
       ),
     )
     .orderBy(findings.severity, findings.rule, findings.subject, findings.key)
-    .limit(limit < 0 ? Number.MAX_SAFE_INTEGER : limit)
-    .offset(limit < 0 ? 0 : (page - 1) * limit)
+    .limit(limit)
+    .offset(offset)
     .all();
   const profiles = new Map(
     readProfiles(

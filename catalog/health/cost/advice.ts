@@ -12,6 +12,7 @@ import { ratesIn, scanCost } from "../../cleanup/verdicts/cost.ts";
 import { assetFields, crawledColumns, crawledFacts } from "../../inventory/assets.ts";
 import { summariseShards } from "../../inventory/shards.ts";
 import type { Asset } from "../../model/asset.ts";
+import { firstOf } from "../../model/paging.ts";
 import { adviseOnFamily, adviseOnTable, bytesOf, SHARE_SAVED } from "./advise.ts";
 import { scansOf } from "./scans.ts";
 
@@ -72,7 +73,7 @@ export async function updateCostAdvice(catalog: Catalog): Promise<void> {
 }
 
 /** The largest saving first. */
-export function listCostAdvice(catalog: Catalog, caller: Caller) {
+export function listCostAdvice(catalog: Catalog, caller: Caller, range = firstOf(ADVICE_SHOWN)) {
   const { db } = catalog;
   const { name, kind, dataset, shortName, sizeBytes, shardCount } = assets;
   // A query may name any table, so its text is only for those from whom none is hidden.
@@ -85,7 +86,8 @@ export function listCostAdvice(catalog: Catalog, caller: Caller) {
     .innerJoin(assets, eq(assets.id, costAdvice.assetId))
     .where(visibleTo(catalog, caller))
     .orderBy(desc(costAdvice.saving), desc(costAdvice.cost))
-    .limit(ADVICE_SHOWN)
+    .limit(range.limit)
+    .offset(range.offset)
     .all()
     .map(({ advice: { assetId, queryIds, saving, ...advice }, asset }) => ({
       ...advice,
