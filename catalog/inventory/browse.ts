@@ -7,6 +7,7 @@ import { visibleTo } from "../access/visibility.ts";
 import type { Catalog } from "../catalog.ts";
 import type { AssetStatus } from "../model/asset.ts";
 import { textOfMarkdown } from "../model/markdown-text.ts";
+import { type Paged, rangeOf, within } from "../model/paging.ts";
 import { filterParam, flagParam, pageParam } from "../model/validation.ts";
 import { layerOf } from "./layers.ts";
 import { readProfiles } from "./profiles.ts";
@@ -60,7 +61,7 @@ export const datasetFilter = z.object({
 export function browseDatasets(
   catalog: Catalog,
   caller: Caller,
-  { source, project, layer, filter, page }: z.output<typeof datasetFilter>,
+  { source, project, layer, filter, ...paging }: Paged<z.output<typeof datasetFilter>>,
 ) {
   const all = listDatasets(catalog, caller);
   const projects = new Map<string, { source: string; project: string; datasetCount: number }>();
@@ -76,7 +77,7 @@ export function browseDatasets(
       (!layer || it.layer === layer) &&
       it.name.toLowerCase().includes(filter.toLowerCase()),
   );
-  const shown = selected.slice((page - 1) * ROWS_PER_PAGE, page * ROWS_PER_PAGE);
+  const shown = within(selected, rangeOf(paging, ROWS_PER_PAGE));
   const profiles = readProfiles(
     catalog,
     shown.map(({ id }) => id),
@@ -114,10 +115,11 @@ export function listDatasetContents(
   catalog: Catalog,
   caller: Caller,
   name: string,
-  query: z.output<typeof contentsQuery>,
+  query: Paged<z.output<typeof contentsQuery>>,
 ) {
   const { db } = catalog;
-  const { filter, sort, descending, gone, page } = query;
+  const { filter, sort, descending, gone } = query;
+  const { offset, limit } = rangeOf(query, ROWS_PER_PAGE);
   const { datasetId } = resolveAsset(catalog, caller, name);
   const where = and(
     eq(assets.datasetId, datasetId),
@@ -131,8 +133,8 @@ export function listDatasetContents(
     .from(assets)
     .where(where)
     .orderBy(...(sort === "name" ? [order] : [sql`${order} nulls last`, assets.shortName]))
-    .limit(ROWS_PER_PAGE)
-    .offset((page - 1) * ROWS_PER_PAGE)
+    .limit(limit)
+    .offset(offset)
     .all();
 
   const totals = db.get<{ listed: number; gone: number; sizeBytes: number }>(

@@ -3,6 +3,7 @@ import type { Caller } from "../access/caller.ts";
 import type { Catalog } from "../catalog.ts";
 import { annotatedColumns } from "../curation/propagation/columns.ts";
 import type { ColumnProfile } from "../model/asset.ts";
+import { type Paged, rangeOf, within } from "../model/paging.ts";
 import { filterParam, pageParam } from "../model/validation.ts";
 import { resolveAsset } from "./resolve.ts";
 
@@ -20,7 +21,7 @@ export function listColumns(
   catalog: Catalog,
   caller: Caller,
   name: string,
-  { filter, page }: z.output<typeof columnsQuery>,
+  { filter, ...paging }: Paged<z.output<typeof columnsQuery>>,
 ) {
   const all = annotatedColumns(catalog, caller, resolveAsset(catalog, caller, name).id);
   const words = filter.toLowerCase().split(/\s+/).filter(Boolean);
@@ -36,6 +37,6 @@ export function listColumns(
     total: all.length,
     matching: matching.length,
     pageCount: Math.ceil(tree.length / COLUMNS_PER_PAGE),
-    columns: tree.slice((page - 1) * COLUMNS_PER_PAGE, page * COLUMNS_PER_PAGE),
+    columns: within(tree, rangeOf(paging, COLUMNS_PER_PAGE)),
   };
 }

@@ -6,6 +6,7 @@ import { write } from "#db/write.ts";
 import type { Caller } from "../access/caller.ts";
 import type { Catalog } from "../catalog.ts";
 import type { Asset, AssetStatus } from "../model/asset.ts";
+import { firstOf } from "../model/paging.ts";
 import { DAY, dayOf, HISTORY_DAYS } from "../model/time.ts";
 import { resolveAsset } from "./resolve.ts";
 import type { ColumnChange } from "./schema-diff.ts";
@@ -40,7 +41,7 @@ export function recordSize(catalog: Catalog, assetId: number, size: Pick<Asset, 
 
 const EVENTS_SHOWN = 200;
 
-export function readHistory(catalog: Catalog, caller: Caller, name: string) {
+export function readHistory(catalog: Catalog, caller: Caller, name: string, range = firstOf(EVENTS_SHOWN)) {
   const { db } = catalog;
   const { id, firstSeenAt } = resolveAsset(catalog, caller, name);
   const events = db
@@ -48,7 +49,8 @@ export function readHistory(catalog: Catalog, caller: Caller, name: string) {
     .from(assetEvents)
     .where(eq(assetEvents.assetId, id))
     .orderBy(desc(assetEvents.id))
-    .limit(EVENTS_SHOWN)
+    .limit(range.limit)
+    .offset(range.offset)
     .all()
     .map(({ id, at, event }) => ({ id, at, ...(event as AssetEvent) }));
   const sizes = db

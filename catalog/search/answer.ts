@@ -23,7 +23,7 @@ interface Question {
   meanings: Map<string, Meaning>;
   named: number[];
   sort: Sort;
-  page: number;
+  offset: number;
   limit: number;
 }
 
@@ -86,7 +86,7 @@ const withOwnScores = (retrieval: Retrieval): Retrieval => ({
   scores: structuredClone(retrieval.scores),
 });
 
-const endOfPage = ({ page, limit }: Question) => Math.min(page * limit, DEEPEST_RESULT);
+const endOfPage = ({ offset, limit }: Question) => Math.min(offset + limit, DEEPEST_RESULT);
 
 function prepare(reader: IndexReader, question: Question): Retrieval {
   const { catalog, caller, clauses, wording, meanings, named, sort } = question;
@@ -103,16 +103,10 @@ function prepare(reader: IndexReader, question: Question): Retrieval {
 }
 
 function present(reader: IndexReader, question: Question, retrieval: Retrieval, found: Retrieved): Answer {
-  const { catalog, clauses, sort, page, limit } = question;
+  const { catalog, clauses, sort, offset, limit } = question;
   const { plan, scores, filter } = retrieval;
   const ranked = sort === "relevance" ? rank(reader, plan, scores, found.candidates) : found.candidates;
-  const results = hitsOf(
-    catalog,
-    reader,
-    plan,
-    clauses,
-    ranked.slice((page - 1) * limit, endOfPage(question)),
-  );
+  const results = hitsOf(catalog, reader, plan, clauses, ranked.slice(offset, endOfPage(question)));
   const { total, facets } = filter.count(found.byGroup);
   const pageCount = Math.ceil(Math.min(total, DEEPEST_RESULT) / limit);
   return { total, pageCount, results, facets, ...interpretationOf(plan, results) };

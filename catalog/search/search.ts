@@ -3,6 +3,7 @@ import type { Caller } from "../access/caller.ts";
 import type { Catalog } from "../catalog.ts";
 import { latestChange } from "../inventory/changes.ts";
 import { matchAssets } from "../inventory/resolve.ts";
+import { type Paged, rangeOf } from "../model/paging.ts";
 import { pageParam, parseInput } from "../model/validation.ts";
 import { type Answer, askEmbedded, askMeilisearch, noAnswer } from "./answer.ts";
 import { SORTS } from "./engine.ts";
@@ -23,7 +24,7 @@ export const searchInput = z.object({
   limit: z.coerce.number().int().min(1).max(1_000).default(20),
 });
 
-export type SearchInput = Partial<z.output<typeof searchInput>>;
+export type SearchInput = Paged<Partial<z.output<typeof searchInput>>>;
 
 export interface SearchResult extends Answer {
   /** The filters and exclusions that were applied, as they were typed. */
@@ -44,7 +45,8 @@ export async function search(catalog: Catalog, caller: Caller, input: SearchInpu
   const isSentence = wording.isLong && wording.text.includes(" ");
   const named =
     wording.text && !isSentence ? matchAssets(catalog, caller, wording.text).map(({ id }) => id) : [];
-  const question = { catalog, caller, clauses, wording, meanings, named, sort, page, limit };
+  const range = rangeOf({ page, range: input.range }, limit);
+  const question = { catalog, caller, clauses, wording, meanings, named, sort, ...range };
 
   const meilisearch = connectionOf(catalog);
   const remote = meilisearch && (await askMeilisearch(meilisearch, question));

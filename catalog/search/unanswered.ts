@@ -4,6 +4,7 @@ import { unansweredSearches } from "#db/schema/search.ts";
 import { write } from "#db/write.ts";
 import { type Caller, requireRole } from "../access/caller.ts";
 import { type Catalog, stateOf } from "../catalog.ts";
+import { firstOf } from "../model/paging.ts";
 import { DAY, dayOf } from "../model/time.ts";
 import { isFilter, parseQuery } from "./query/syntax.ts";
 import type { SearchResult } from "./search.ts";
@@ -79,7 +80,7 @@ function uncount({ db }: Catalog, query: string): void {
 }
 
 /** The commonest first. */
-export async function listUnansweredSearches(catalog: Catalog, caller: Caller) {
+export async function listUnansweredSearches(catalog: Catalog, caller: Caller, range = firstOf(MOST_LISTED)) {
   requireRole(caller, "steward", "see which searches found nothing");
   await notes(catalog).written;
   const table = unansweredSearches;
@@ -88,7 +89,8 @@ export async function listUnansweredSearches(catalog: Catalog, caller: Caller) {
     .from(table)
     .where(gte(table.lastDay, firstDayKept(catalog)))
     .orderBy(desc(table.count), desc(table.lastDay), table.query)
-    .limit(MOST_LISTED)
+    .limit(range.limit)
+    .offset(range.offset)
     .all();
 }
 
