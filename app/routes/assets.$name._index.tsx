@@ -3,12 +3,15 @@ import { listSuggestions } from "#catalog/curation/suggestions/list.ts";
 import { describeDeclarations } from "#catalog/declared/describe.ts";
 import { contentsQuery, listDatasetContents } from "#catalog/inventory/browse.ts";
 import { columnsQuery } from "#catalog/inventory/columns.ts";
+import { readRelationships } from "#catalog/inventory/relationships.ts";
 import { resolveAsset } from "#catalog/inventory/resolve.ts";
 import { countOf } from "#catalog/model/format.ts";
+import { systemOf } from "#catalog/model/names.ts";
 import { useAssetPage } from "../features/asset/asset-data.ts";
 import { ColumnTree } from "../features/asset/column-tree.tsx";
-import { DetailsCard, OlderShardsCard } from "../features/asset/details-cards.tsx";
+import { DetailsCard, EventSchemaCard, OlderShardsCard } from "../features/asset/details-cards.tsx";
 import { OverviewCards } from "../features/asset/overview-cards.tsx";
+import { RelationshipsCard } from "../features/asset/relationships-card.tsx";
 import { SqlCard } from "../features/asset/sql-card.tsx";
 import { DatasetContents } from "../features/browse/dataset-contents.tsx";
 import { loadColumnTree } from "../features/curation/column-tree.server.ts";
@@ -29,11 +32,12 @@ export const loader = pageLoader(({ catalog, caller, param, query }) => {
   const { kind } = resolveAsset(catalog, caller, name);
   if (kind !== "dataset") {
     const tree = kind === "dashboard" ? null : loadColumnTree(catalog, caller, name, query(columnsQuery));
-    return { suggestions, declared, tree, contents: null };
+    const relationships = readRelationships(catalog, caller, name);
+    return { suggestions, declared, tree, relationships, contents: null };
   }
   const chosen = query(contentsQuery);
   const contents = { ...listDatasetContents(catalog, caller, name, chosen), query: chosen };
-  return { suggestions, declared, tree: null, contents };
+  return { suggestions, declared, tree: null, relationships: null, contents };
 });
 
 export default function FirstTab() {
@@ -53,25 +57,32 @@ export default function FirstTab() {
 }
 
 function ColumnsOrContents() {
-  const { tree, contents, declared } = useLoaderData<typeof loader>();
-  const { view } = useAssetPage().asset.facts;
+  const { tree, contents, declared, relationships } = useLoaderData<typeof loader>();
+  const { facts, namespace } = useAssetPage().asset;
+  const { view, eventSchema } = facts;
   if (contents) return <DatasetContents {...contents} />;
   return (
     <div className="grid items-start gap-4 lg:grid-cols-[minmax(0,1fr)_20rem]">
       <div className="min-w-0 space-y-4">
-        {tree ? <ColumnTree {...tree} /> : <ReadsCard reads={declared.reads} />}
+        {tree ? (
+          <ColumnTree {...tree} references={relationships.references} />
+        ) : (
+          <ReadsCard reads={declared.reads} />
+        )}
         <CodeCards nodes={declared.nodes} />
         {view && (
           <SqlCard
             title={view.legacy ? "Definition (legacy SQL)" : "Definition"}
             sql={view.sql}
-            copyLabel="Copy SQL"
+            copyLabel={systemOf(namespace) === "mongodb" ? "Copy pipeline" : "Copy SQL"}
           />
         )}
+        {eventSchema && <EventSchemaCard {...eventSchema} />}
       </div>
       <div className="min-w-0 space-y-4">
         <DeclarationCards nodes={declared.nodes} />
         {tree && <DetailsCard />}
+        {relationships && <RelationshipsCard {...relationships} />}
         <OlderShardsCard />
       </div>
     </div>

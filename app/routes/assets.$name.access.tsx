@@ -2,6 +2,7 @@ import { useLoaderData } from "@remix-run/react";
 import { KeyRound, LockOpen } from "lucide-react";
 import { readWarehouseAccess } from "#catalog/inventory/grants.ts";
 import type { Grant } from "#catalog/model/facts.ts";
+import { isUpstream } from "#catalog/model/names.ts";
 import { useAssetPage } from "../features/asset/asset-data.ts";
 import { RequestAccess } from "../features/asset/asset-header.tsx";
 import { pageLoader } from "../route.server.ts";
@@ -29,6 +30,15 @@ const GRANTEES: Record<Grant["type"], string> = {
 export default function AccessTab() {
   const { grants, protectedColumns } = useLoaderData<typeof loader>();
   const { asset } = useAssetPage();
+  if (isUpstream(asset.namespace)) {
+    return (
+      <Card flush title="Who has access" actions={<RequestAccess small />}>
+        <EmptyState icon={KeyRound} title="Ask its owner">
+          Access to an application's data is granted on its own server, whose accounts Helios does not read.
+        </EmptyState>
+      </Card>
+    );
+  }
   return (
     <div className="grid items-start gap-4 lg:grid-cols-[minmax(0,3fr)_minmax(0,2fr)]">
       <Card

@@ -1,9 +1,10 @@
-import { and, eq, getTableColumns } from "drizzle-orm";
+import { and, eq, getTableColumns, inArray } from "drizzle-orm";
 import { inList, param, preparedFor } from "#db/queries.ts";
 import { assets, records, schemas } from "#db/schema/inventory.ts";
 import type { Catalog } from "../catalog.ts";
 import type { Asset } from "../model/asset.ts";
 import type { Column, DatasetFacts, TableFacts } from "../model/facts.ts";
+import { qualifiedName } from "../model/names.ts";
 
 // Plain reads with no visibility check, for functions that have already made theirs.
 
@@ -24,7 +25,12 @@ const statements = preparedFor((db) => ({
   byName: db
     .select(assetFields)
     .from(assets)
-    .where(and(eq(assets.name, param("name")), eq(assets.namespace, param("namespace"))))
+    .where(
+      and(
+        inArray(assets.name, [param("name"), param("qualified")]),
+        eq(assets.namespace, param("namespace")),
+      ),
+    )
     .prepare(),
   facts: db
     .select({ facts: records.facts })
@@ -56,7 +62,7 @@ export function assetById({ db }: Catalog, id: number): Asset | undefined {
 }
 
 export function assetByName({ db }: Catalog, namespace: string, name: string): Asset | undefined {
-  return statements(db).byName.get({ namespace, name });
+  return statements(db).byName.get({ namespace, name, qualified: qualifiedName(namespace, name) });
 }
 
 export function assetsById({ db }: Catalog, ids: Iterable<number>): Map<number, Asset> {

@@ -1,6 +1,6 @@
 import type { Caller } from "../access/caller.ts";
 import { textGuard } from "../access/mentions.ts";
-import { isShutOut } from "../access/visibility.ts";
+import { hiddenByName, isShutOut } from "../access/visibility.ts";
 import type { Catalog } from "../catalog.ts";
 import { type EditableProfile, forEditing, lastEditsOf } from "../curation/editable.ts";
 import { termsOfAsset } from "../curation/glossary/links.ts";
@@ -8,9 +8,9 @@ import { annotatedColumns } from "../curation/propagation/columns.ts";
 import { WITHHELD } from "../curation/shown-text.ts";
 import { declaredSummary } from "../declared/describe.ts";
 import type { Asset, Owner } from "../model/asset.ts";
-import { BIGQUERY, fullName } from "../model/names.ts";
 import { followState } from "../notifications/follows.ts";
-import { crawledColumns, crawledFacts, type Facts, isOnlyDeclared } from "./assets.ts";
+import { assetById, crawledColumns, crawledFacts, type Facts, isOnlyDeclared } from "./assets.ts";
+import { readRelationships, visibleForeignKeys } from "./relationships.ts";
 import { resolveAsset } from "./resolve.ts";
 import { summariseShards } from "./shards.ts";
 import { starterQuery } from "./starter-query.ts";
@@ -19,13 +19,10 @@ import { starterQuery } from "./starter-query.ts";
 export function describeAsset(catalog: Catalog, caller: Caller, name: string) {
   const asset = resolveAsset(catalog, caller, name);
   const [profile] = forEditing(catalog, caller, [asset.id]) as [EditableProfile];
-  const { description, labels, title, grants, ...facts } = visibleFacts(catalog, caller, asset);
+  const { description, labels, title, grants, nativeId, ...facts } = visibleFacts(catalog, caller, asset);
   const shards = asset.shardCount > 0 ? summariseShards(catalog, asset) : null;
   const canBeQueried =
-    asset.namespace === BIGQUERY &&
-    asset.kind !== "dataset" &&
-    asset.status !== "missing" &&
-    (asset.kind !== "family" || shards !== null);
+    asset.kind !== "dataset" && asset.status !== "missing" && (asset.kind !== "family" || shards !== null);
   return {
     ...profile,
     lastEdited: lastEditsOf(catalog, asset.id),
@@ -33,7 +30,7 @@ export function describeAsset(catalog: Catalog, caller: Caller, name: string) {
     follow: followState(catalog, caller, asset),
     declared: declaredSummary(catalog, asset.id),
     isOnlyDeclared: isOnlyDeclared(catalog, asset.id),
-    datasetName: fullName({ project: asset.project, dataset: asset.dataset }),
+    datasetName: (assetById(catalog, asset.datasetId) ?? asset).name,
     facts: {
       ...facts,
       location: facts.location ?? crawledFacts(catalog, asset.datasetId).location,
@@ -51,7 +48,7 @@ export function describeAssetInFull(catalog: Catalog, caller: Caller, name: stri
     ...column,
     description: column.description ?? null,
   }));
-  return { ...detail, columns };
+  return { ...detail, columns, relationships: readRelationships(catalog, caller, name) };
 }
 
 /** Programs get owners as plain names. */
@@ -66,10 +63,12 @@ export function visibleFacts(catalog: Catalog, caller: Caller, asset: Asset): Fa
 
   const namesHidden = textGuard(catalog, caller);
   const isShown = (text: string) => !namesHidden(text);
+  const isHidden = hiddenByName(catalog, caller);
+  const readsHidden = facts.view?.reads?.some(({ dataset }) => isHidden({ project: asset.project, dataset }));
   return {
     ...facts,
-    view: facts.view && (isShown(facts.view.sql) ? facts.view : { sql: `-- ${WITHHELD}` }),
-    foreignKeys: facts.foreignKeys?.filter(({ table }) => isShown(table)),
+    view: facts.view && (isShown(facts.view.sql) && !readsHidden ? facts.view : { sql: `-- ${WITHHELD}` }),
+    foreignKeys: facts.foreignKeys && visibleForeignKeys(catalog, caller, asset),
     grants: facts.grants?.filter(({ principal }) => principal.includes("@") || isShown(principal)),
     copyOf: facts.copyOf && isShown(facts.copyOf.table) ? facts.copyOf : undefined,
     linkedFrom: facts.linkedFrom && isShown(facts.linkedFrom) ? facts.linkedFrom : undefined,

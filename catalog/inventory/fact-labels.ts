@@ -1,5 +1,6 @@
 import type { Partitioning } from "../model/facts.ts";
 import { formatBytes, formatDuration, formatInstant, formatNumber } from "../model/format.ts";
+import { isUpstream } from "../model/names.ts";
 import type { AssetDetail } from "./describe.ts";
 
 function describePartitioning({ column, by, range, filterRequired, expiresAfterMs }: Partitioning): string {
@@ -19,14 +20,17 @@ const known = <T>(value: T | null | undefined, format: (value: T) => string) =>
 export function summaryOfFacts({ facts, shards, kind, ...asset }: AssetDetail): [string, string][] {
   const list = (items?: string[]) => items?.join(", ");
   const rows: [string, string | undefined][] = [
-    ["Rows", known(asset.rowCount, formatNumber)],
+    ["Server", isUpstream(asset.namespace) ? asset.namespace : undefined],
+    ["Subject", known(facts.eventSchema, ({ subject, version }) => `${subject}, version ${version}`)],
+    ["Compatibility", facts.eventSchema?.compatibility],
+    ["Rows", known(asset.rowCount, (rows) => `${facts.rowsEstimated ? "about " : ""}${formatNumber(rows)}`)],
     ["Size", known(asset.sizeBytes, formatBytes)],
     [
       "Shards",
       known(shards, (it) => `${formatNumber(it.count)}, from ${it.oldest.suffix} to ${it.newest.suffix}`),
     ],
     ["Location", facts.location],
-    ["Partitioned by", known(facts.partitioning, describePartitioning)],
+    ["Partitioned by", facts.partitionKey ?? known(facts.partitioning, describePartitioning)],
     ["Partitions", known(facts.partitionCount, formatNumber)],
     ["Clustered by", list(facts.clustering)],
     ["Primary key", list(facts.primaryKey)],

@@ -56,15 +56,27 @@ export function matchAssets(catalog: Catalog, caller: Caller, typed: string): As
   const spellings = spellingsOf(typed);
   const names = [...spellings, ...spellings.flatMap((name) => familyNameOf(name) ?? [])];
 
-  for (const lookUp of [named, formerlyNamed, endingIn]) {
+  const readings = [
+    (name: string) => named.all({ name }),
+    (name: string) => inNamespace(catalog, name),
+    (name: string) => formerlyNamed.all({ name }),
+    (name: string) => endingIn.all({ name, last: name.slice(name.lastIndexOf(".") + 1) }),
+    // The own name of a topic or collection may hold dots.
+    (name: string) => endingIn.all({ name, last: name }),
+  ];
+  for (const lookUp of readings) {
     for (const name of names) {
-      const found = lookUp
-        .all({ name, last: name.slice(name.lastIndexOf(".") + 1) })
-        .filter((asset) => !hidden.has(asset.datasetId));
+      const found = lookUp(name).filter((asset) => !hidden.has(asset.datasetId));
       if (found.length > 0) return likeliest(found, name);
     }
   }
   return [];
+}
+
+function inNamespace(catalog: Catalog, qualified: string): Asset[] {
+  const [, namespace, name] = /^(\w+:\/\/[^/]+)\/(.+)$/s.exec(qualified) ?? [];
+  const asset = namespace && name && assetByName(catalog, namespace, name);
+  return asset ? [asset] : [];
 }
 
 function likeliest(found: Asset[], name: string): Asset[] {

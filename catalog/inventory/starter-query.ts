@@ -1,7 +1,7 @@
 import type { Asset } from "../model/asset.ts";
 import type { Column, Partitioning } from "../model/facts.ts";
-import { fullName } from "../model/names.ts";
-import { quoteIdentifier, quoteName, quoteString } from "../model/quoting.ts";
+import { fullName, systemOf } from "../model/names.ts";
+import { quoteIdentifier, quoteMysql, quoteName, quotePostgres, quoteString } from "../model/quoting.ts";
 import { dayOf } from "../model/time.ts";
 import type { Facts } from "./assets.ts";
 import type { ShardSummary } from "./shards.ts";
@@ -14,7 +14,30 @@ export function starterQuery(
   facts: Facts,
   columns: Column[],
   shards: ShardSummary | null,
-): string {
+): string | null {
+  switch (systemOf(asset.namespace)) {
+    case "bigquery":
+      return googleSql(asset, facts, columns, shards);
+    case "postgres":
+      return plainSql(asset, columns, quotePostgres);
+    case "mysql":
+      return plainSql(asset, columns, quoteMysql);
+    case "mongodb":
+      return mongoShell(asset);
+    default:
+      return null;
+  }
+}
+
+function plainSql({ dataset, shortName }: Asset, columns: Column[], quote: (name: string) => string): string {
+  const names = columns.slice(0, COLUMNS_NAMED).map(({ path }) => quote(path));
+  return `SELECT ${names.join(", ") || "*"}\nFROM ${quote(dataset)}.${quote(shortName)}\nLIMIT 100`;
+}
+
+const mongoShell = ({ dataset, shortName }: Asset) =>
+  `db.getSiblingDB(${JSON.stringify(dataset)})\n  .getCollection(${JSON.stringify(shortName)})\n  .find()\n  .limit(100)`;
+
+function googleSql(asset: Asset, facts: Facts, columns: Column[], shards: ShardSummary | null): string {
   const filters = facts.partitioning ? [partitionFilter(facts.partitioning, columns, facts.modifiedAt)] : [];
   let table = asset.name;
   if (shards?.wildcardWorks) filters.unshift(`_TABLE_SUFFIX = ${quoteString(shards.newest.suffix)}`);

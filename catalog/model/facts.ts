@@ -92,8 +92,12 @@ export interface DatasetFacts extends CommonFacts {
 
 export interface TableFacts extends CommonFacts {
   kind: TableKind;
+  /** The server's own id for it, which a rename keeps. */
+  nativeId?: string;
   expiresAt?: number;
   rowCount?: number;
+  /** `rowCount` comes from the server's statistics, and may be far off. */
+  rowsEstimated?: boolean;
   /** Logical bytes. */
   sizeBytes?: number;
   partitionCount?: number;
@@ -101,10 +105,13 @@ export interface TableFacts extends CommonFacts {
   /** Rows are arriving by streaming, which the job log does not show. */
   streaming?: boolean;
   partitioning?: Partitioning;
+  /** How a database server partitions it, in its own words: `RANGE (created_at)`. */
+  partitionKey?: string;
   clustering?: string[];
   primaryKey?: string[];
   foreignKeys?: ForeignKey[];
-  view?: { sql: string; legacy?: boolean };
+  /** `reads` is present where the server tells which of its tables the view reads. */
+  view?: { sql: string; legacy?: boolean; reads?: { dataset: string; table: string }[] };
   /** Where the files of an external or managed Iceberg table are. */
   external?: { format?: string; uris: string[]; managed?: boolean };
   /** The table that this snapshot or clone was taken from, by full name. */

@@ -8,6 +8,16 @@ export function systemOf(namespace: string): System | undefined {
   return SYSTEMS.find((system) => system === scheme);
 }
 
+/** An application's database or event stream, to which BigQuery's habits and bills do not apply. */
+export const isUpstream = (namespace: string): boolean => (systemOf(namespace) ?? BIGQUERY) !== BIGQUERY;
+
+/** There a dot in a column's path is part of its name. */
+export const hasFlatColumns = (namespace: string): boolean =>
+  ["postgres", "mysql"].includes(systemOf(namespace) ?? "");
+
+/** Kafka has no level above its topics, so all of a cluster's events are in this one dataset. */
+export const EVENTS_DATASET = "events";
+
 /** The parts are kept apart because a project id may hold dots (`example.com:name`). */
 export interface DatasetRef {
   /** As OpenLineage spells it: `bigquery`, `postgres://host:port`. */
@@ -27,9 +37,12 @@ export function fullName({ project, dataset, table }: Omit<Ref, "namespace">): s
   return [project, dataset, table].filter(Boolean).join(".");
 }
 
-/** Undoes the ways in which people paste a name: backticks, a closing semicolon, `project:dataset.table`. */
+/** `mysql://db.example.com:3306/shop.orders` */
+export const qualifiedName = (namespace: string, name: string): string => `${namespace}/${name}`;
+
+/** Undoes the ways in which people paste a name: quotes, a closing semicolon, `project:dataset.table`. */
 export function spellingsOf(pasted: string): string[] {
-  const bare = pasted.trim().replaceAll("`", "").replace(/;$/, "");
+  const bare = pasted.trim().replace(/[`"]/g, "").replace(/;$/, "");
   const dotted = bare.replace(/^\[(.*)\]$/, "$1").replace(/:(?=[^:]*$)/, ".");
   return [...new Set([pasted, bare, dotted])];
 }

@@ -1,4 +1,4 @@
-// Names and text as GoogleSQL wants them, so that they can never be read as code.
+// Names and text as each dialect wants them, GoogleSQL unless another is named, so that they can never be read as code.
 
 export const RESERVED_WORDS: ReadonlySet<string> = new Set(
   `ALL AND ANY ARRAY AS ASC ASSERT_ROWS_MODIFIED AT BETWEEN BY CASE CAST COLLATE CONTAINS CREATE CROSS CUBE
@@ -26,3 +26,7 @@ export function quoteIdentifier(name: string): string {
 }
 
 export const quoteString = (text: string): string => quoted(text, "'");
+
+export const quotePostgres = (name: string): string => `"${name.replaceAll('"', '""')}"`;
+
+export const quoteMysql = (name: string): string => `\`${name.replaceAll("`", "``")}\``;

@@ -51,6 +51,10 @@ export interface CrawlContext {
   knownDatasets(): DatasetRef[];
   /** The `version` that this source last reported for a present table. Any other may have missed a sweep. */
   knownVersion(ref: TableRef): string | undefined;
+  /** A dataset's tables that are not missing, for a source that must ask whether an unlisted one is gone or hidden. */
+  knownTables?(dataset: DatasetRef): string[];
+  /** The columns that this source last reported. */
+  knownColumns?(ref: TableRef): Column[];
   meter: Meter;
   signal: AbortSignal;
 }

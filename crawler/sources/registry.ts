@@ -4,6 +4,15 @@ import { bigqueryExport } from "./bigquery-export/index.ts";
 import { dagster } from "./dagster/index.ts";
 import { dbt } from "./dbt/index.ts";
 import { greatExpectations } from "./great-expectations/index.ts";
+import { postgres } from "./postgres/index.ts";
 import { tableau } from "./tableau/index.ts";
 
-export const sourceTypes: SourceType[] = [bigquery, bigqueryExport, dbt, dagster, tableau, greatExpectations];
+export const sourceTypes: SourceType[] = [
+  bigquery,
+  bigqueryExport,
+  postgres,
+  dbt,
+  dagster,
+  tableau,
+  greatExpectations,
+];

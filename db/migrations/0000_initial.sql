@@ -546,6 +546,14 @@ CREATE TABLE `dataset_totals` (
 	PRIMARY KEY(`dataset_id`, `status`)
 );
 --> statement-breakpoint
+CREATE TABLE `foreign_key_targets` (
+	`record_id` integer NOT NULL,
+	`target` text NOT NULL,
+	`asset_id` integer NOT NULL,
+	PRIMARY KEY(`record_id`, `target`)
+);
+--> statement-breakpoint
+CREATE INDEX `foreign_key_targets_target` ON `foreign_key_targets` (`target`);--> statement-breakpoint
 CREATE TABLE `former_names` (
 	`name` text NOT NULL,
 	`asset_id` integer NOT NULL,
@@ -568,6 +576,7 @@ CREATE TABLE `records` (
 	`schema_hash` text,
 	`column_count` integer NOT NULL,
 	`created_at` integer,
+	`native_id` text,
 	`modified_at` integer,
 	`row_count` integer,
 	`size_bytes` integer,
@@ -577,6 +586,7 @@ CREATE TABLE `records` (
 CREATE UNIQUE INDEX `records_name` ON `records` (`source`,`dataset_id`,`table_name`);--> statement-breakpoint
 CREATE INDEX `records_asset` ON `records` (`asset_id`,`table_name`);--> statement-breakpoint
 CREATE INDEX `records_created` ON `records` (`dataset_id`,`created_at`);--> statement-breakpoint
+CREATE INDEX `records_native` ON `records` (`dataset_id`,`native_id`) WHERE native_id is not null;--> statement-breakpoint
 CREATE INDEX `records_schema` ON `records` (`schema_hash`);--> statement-breakpoint
 CREATE TABLE `schemas` (
 	`hash` text PRIMARY KEY NOT NULL,

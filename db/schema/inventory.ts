@@ -85,6 +85,7 @@ export const records = sqliteTable(
     schemaHash: text(),
     columnCount: integer().notNull(),
     createdAt: integer(),
+    nativeId: text(),
     modifiedAt: integer(),
     rowCount: integer(),
     sizeBytes: integer(),
@@ -94,7 +95,18 @@ export const records = sqliteTable(
     uniqueIndex("records_name").on(table.source, table.datasetId, table.tableName),
     index("records_asset").on(table.assetId, table.tableName),
     index("records_created").on(table.datasetId, table.createdAt),
+    index("records_native").on(table.datasetId, table.nativeId).where(sql`native_id is not null`),
     index("records_schema").on(table.schemaHash),
+  ],
+);
+
+/** The tables to which a record's foreign keys lead, by full name, so that each can find who refers to it. */
+export const foreignKeyTargets = sqliteTable(
+  "foreign_key_targets",
+  { recordId: integer().notNull(), target: text().notNull(), assetId: integer().notNull() },
+  (table) => [
+    primaryKey({ columns: [table.recordId, table.target] }),
+    index("foreign_key_targets_target").on(table.target),
   ],
 );
 

@@ -14,8 +14,8 @@ export function findOnPath(...names) {
  * Installs a peer or server once per user, from conda-forge and then PyPI, and returns its `bin` folder.
  * Returns undefined where micromamba is absent, so that the suite can report itself as skipped.
  */
-export function installTool(name, { conda, pip = [] }) {
-  const prefix = join(toolsFolder, name);
+export function installTool(name, { conda, pip = [], folder = toolsFolder }) {
+  const prefix = join(folder, name);
   const stamp = join(prefix, "installed.json");
   const wanted = JSON.stringify({ conda, pip });
   if (existsSync(stamp) && readFileSync(stamp, "utf8") === wanted) return join(prefix, "bin");
@@ -23,7 +23,7 @@ export function installTool(name, { conda, pip = [] }) {
   if (!micromamba) return undefined;
 
   rmSync(prefix, { recursive: true, force: true });
-  mkdirSync(toolsFolder, { recursive: true });
+  mkdirSync(folder, { recursive: true });
   const run = (command, args) => execFileSync(command, args, { stdio: ["ignore", "ignore", "inherit"] });
   run(micromamba, ["create", "-y", "-q", "-p", prefix, "-c", "conda-forge", ...conda]);
   if (pip.length > 0) run(join(prefix, "bin", "python"), ["-m", "pip", "install", "-q", ...pip]);

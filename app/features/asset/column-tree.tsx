@@ -1,5 +1,6 @@
 import type { SerializeFrom } from "@remix-run/node";
 import { Link, useSearchParams } from "@remix-run/react";
+import clsx from "clsx";
 import { Columns3, CornerDownRight, KeyRound, Lock } from "lucide-react";
 import { assetPath } from "#app/paths.ts";
 import { Badge } from "#app/ui/badge.tsx";
@@ -9,7 +10,10 @@ import { Card } from "#app/ui/layout.tsx";
 import { Pagination } from "#app/ui/pagination.tsx";
 import { Table } from "#app/ui/table.tsx";
 import type { AnnotatedColumn } from "#catalog/curation/propagation/columns.ts";
+import type { Relationship } from "#catalog/inventory/relationships.ts";
+import { spellType } from "#catalog/model/column-types.ts";
 import { countOf, formatNumber } from "#catalog/model/format.ts";
+import { hasFlatColumns } from "#catalog/model/names.ts";
 import type { loadColumnTree } from "../curation/column-tree.server.ts";
 import { Description } from "../curation/description.tsx";
 import { TagLinks } from "../curation/tags.tsx";
@@ -21,7 +25,8 @@ export function ColumnTree({
   total,
   matching,
   pageCount,
-}: SerializeFrom<ReturnType<typeof loadColumnTree>>) {
+  references,
+}: SerializeFrom<ReturnType<typeof loadColumnTree>> & { references: Relationship[] }) {
   const { asset } = useAssetPage();
   const filter = useSearchParams()[0].get("filter");
   return (
@@ -40,7 +45,11 @@ export function ColumnTree({
           rows={columns}
           rowKey={({ path }) => path}
           columns={[
-            { header: "Name", cell: (column) => <ColumnName column={column} />, className: "w-2/5 md:w-1/3" },
+            {
+              header: "Name",
+              cell: (column) => <ColumnName column={column} references={references} />,
+              className: "w-2/5 md:w-1/3",
+            },
             { header: "Type", cell: (column) => <ColumnType column={column} />, wideOnly: true },
             {
               header: "Description",
@@ -73,10 +82,15 @@ export function ColumnTree({
   );
 }
 
-function ColumnName({ column: { path, policyTags, ...column } }: { column: AnnotatedColumn }) {
-  const { facts } = useAssetPage().asset;
-  const parts = path.split(".");
-  const references = facts.foreignKeys?.find(({ columns }) => columns.some(({ from }) => from === path));
+interface ColumnNameProps {
+  column: AnnotatedColumn;
+  references: Relationship[];
+}
+
+function ColumnName({ column: { path, policyTags, ...column }, references }: ColumnNameProps) {
+  const { facts, namespace } = useAssetPage().asset;
+  const parts = hasFlatColumns(namespace) ? [path] : path.split(".");
+  const target = references.find(({ columns }) => columns.some(({ from }) => from === path))?.asset;
   return (
     <div style={{ paddingLeft: `${Math.max(0, parts.length - 2)}rem` }} className="flex gap-1">
       {parts.length > 1 && <CornerDownRight aria-hidden className="mt-0.5 size-3 shrink-0 text-muted" />}
@@ -89,13 +103,9 @@ function ColumnName({ column: { path, policyTags, ...column } }: { column: Annot
             <KeyRound aria-hidden /> Key
           </Badge>
         )}
-        {references && (
-          <Link
-            to={assetPath(references.table)}
-            title={`References ${references.table}`}
-            className="flex max-w-full"
-          >
-            <Badge tone="info">→ {references.table.split(".").at(-1)}</Badge>
+        {target && (
+          <Link to={assetPath(target.name)} title={`References ${target.name}`} className="flex max-w-full">
+            <Badge tone="info">→ {target.shortName}</Badge>
           </Link>
         )}
         {facts.partitioning?.column === path && <Badge>Partition</Badge>}
@@ -115,10 +125,18 @@ function ColumnName({ column: { path, policyTags, ...column } }: { column: Annot
   );
 }
 
+// MySQL's enum lists all its values.
+const LONGEST_UNBROKEN_TYPE = 30;
+
 function ColumnType({ column: { type, mode } }: { column: Pick<AnnotatedColumn, "type" | "mode"> }) {
   return (
-    <span className="whitespace-nowrap font-mono text-muted text-xs">
-      {mode === "repeated" ? `ARRAY<${type}>` : type}
+    <span
+      className={clsx(
+        "font-mono text-muted text-xs",
+        type.length > LONGEST_UNBROKEN_TYPE ? "wrap-anywhere block md:w-56" : "whitespace-nowrap",
+      )}
+    >
+      {spellType({ type, mode })}
       {mode === "required" && <span className="font-sans"> · required</span>}
     </span>
   );

@@ -16,7 +16,12 @@ export function KeyFigures() {
             <Time at={asset.modifiedAt} />
           </Stat>
         )}
-        {holdsRows && asset.rowCount !== null && <Stat label="Rows">{formatCompact(asset.rowCount)}</Stat>}
+        {holdsRows && asset.rowCount !== null && (
+          <Stat label={asset.kind === "collection" ? "Documents" : "Rows"}>
+            {asset.facts.rowsEstimated && <span className="font-normal text-muted text-xs">about </span>}
+            {formatCompact(asset.rowCount)}
+          </Stat>
+        )}
         {holdsRows && asset.sizeBytes !== null && <Stat label="Size">{formatBytes(asset.sizeBytes)}</Stat>}
         {asset.shards && <Stat label="Shards">{formatNumber(asset.shards.count)}</Stat>}
         <Stat label="Columns">{formatNumber(asset.columnCount)}</Stat>

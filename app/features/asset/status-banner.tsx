@@ -2,6 +2,7 @@ import { Link } from "@remix-run/react";
 import { Banner } from "#app/ui/banner.tsx";
 import { Time } from "#app/ui/time.tsx";
 import { TOOL_TITLES } from "#catalog/model/declared.ts";
+import { isUpstream } from "#catalog/model/names.ts";
 import { DAY } from "#catalog/model/time.ts";
 import { DeprecationBanner } from "../curation/deprecation.tsx";
 import { useAssetPage } from "./asset-data.ts";
@@ -26,7 +27,10 @@ function WarehouseStatus() {
   switch (asset.status) {
     case "missing":
       return (
-        <Banner tone="bad" title="This is no longer in the warehouse">
+        <Banner
+          tone="bad"
+          title={`This is no longer in ${isUpstream(asset.namespace) ? "its source" : "the warehouse"}`}
+        >
           A complete listing first lacked it {since}. The page shows what was last known.
         </Banner>
       );

@@ -1,12 +1,21 @@
-import { and, eq, sql } from "drizzle-orm";
+import { and, eq, ne, sql } from "drizzle-orm";
 import { param, params, preparedFor } from "#db/queries.ts";
 import { assets, formerNames } from "#db/schema/inventory.ts";
 import type { Catalog } from "../../catalog.ts";
 import type { Asset, AssetKind } from "../../model/asset.ts";
 import { isView } from "../../model/facts.ts";
-import { type DatasetRef, fullName, type Ref, type TableRef } from "../../model/names.ts";
+import {
+  BIGQUERY,
+  type DatasetRef,
+  fullName,
+  isUpstream,
+  qualifiedName,
+  type Ref,
+  type TableRef,
+} from "../../model/names.ts";
 import { familyNameOf } from "../../model/shards.ts";
 import { assetByName, assetFields } from "../assets.ts";
+import { markChanged } from "../changes.ts";
 import { recordEvent } from "../history.ts";
 
 const statements = preparedFor((db) => ({
@@ -19,6 +28,11 @@ const statements = preparedFor((db) => ({
       firstSeenAt: param("now"),
     })
     .prepare(),
+  namesake: db
+    .select({ id: assets.id, namespace: assets.namespace })
+    .from(assets)
+    .where(and(eq(assets.name, param("name")), ne(assets.namespace, param("namespace"))))
+    .prepare(),
   sibling: db
     .select(assetFields)
     .from(assets)
@@ -27,15 +41,38 @@ const statements = preparedFor((db) => ({
     .prepare(),
 }));
 
-/** Views never fold into families: each has its own SQL, and a wildcard cannot read them. */
-export function familyNameFor(table: string, kind: AssetKind): string | null {
-  return kind === "dataset" || kind === "dashboard" || isView(kind) ? null : (familyNameOf(table) ?? null);
+/**
+ * Views never fold into families: each has its own SQL, and a wildcard cannot read them. Nor do an
+ * application's tables, as its database has no wildcards.
+ */
+export function familyNameFor(namespace: string, table: string, kind: AssetKind): string | null {
+  const standsAlone = kind === "dataset" || kind === "dashboard" || isView(kind) || isUpstream(namespace);
+  return standsAlone ? null : (familyNameOf(table) ?? null);
+}
+
+/**
+ * Pages and calls name an asset without its namespace, so two servers' `shop.orders` must differ. The later
+ * one gets its namespace in front, unless it is BigQuery's, whose names go into SQL.
+ */
+function claimName(catalog: Catalog, ref: Ref): string {
+  const name = fullName(ref);
+  const holder = statements(catalog.db).namesake.get({ name, namespace: ref.namespace });
+  if (!holder) return name;
+  if (ref.namespace !== BIGQUERY) return qualifiedName(ref.namespace, name);
+  catalog.db
+    .update(assets)
+    .set({ name: qualifiedName(holder.namespace, name) })
+    .where(eq(assets.id, holder.id))
+    .run();
+  markChanged(catalog, holder.id);
+  return name;
 }
 
 export function createAsset(catalog: Catalog, ref: Ref, kind: AssetKind, datasetId: number): number {
   const shortName = ref.table ?? ref.dataset;
-  const familyName = kind === "family" ? shortName : familyNameFor(shortName, kind);
-  const row = { ...ref, name: fullName(ref), shortName, datasetId, familyName, kind, now: catalog.now() };
+  const familyName = kind === "family" ? shortName : familyNameFor(ref.namespace, shortName, kind);
+  const name = claimName(catalog, ref);
+  const row = { ...ref, name, shortName, datasetId, familyName, kind, now: catalog.now() };
   return Number(statements(catalog.db).create.run(row).lastInsertRowid);
 }
 
@@ -53,8 +90,8 @@ export function familyNamed(catalog: Catalog, datasetId: number, familyName: str
 }
 
 /** The family that a dated table belongs to, or the lone table with which it would form one. */
-export function siblingOf(catalog: Catalog, datasetId: number, table: string, kind: AssetKind) {
-  const familyName = familyNameFor(table, kind);
+export function siblingOf(catalog: Catalog, datasetId: number, ref: TableRef, kind: AssetKind) {
+  const familyName = familyNameFor(ref.namespace, ref.table, kind);
   return familyName ? familyNamed(catalog, datasetId, familyName) : undefined;
 }
 
@@ -62,7 +99,7 @@ export function siblingOf(catalog: Catalog, datasetId: number, table: string, ki
 export function identifyTable(catalog: Catalog, datasetId: number, ref: TableRef, kind: AssetKind): number {
   const known = assetByName(catalog, ref.namespace, fullName(ref));
   if (known) return known.id;
-  const sibling = siblingOf(catalog, datasetId, ref.table, kind);
+  const sibling = siblingOf(catalog, datasetId, ref, kind);
   if (!sibling) return createAsset(catalog, ref, kind, datasetId);
   if (sibling.kind !== "family") {
     renameAsset(catalog, sibling, familyNameOf(ref.table) ?? ref.table, "family");
@@ -74,7 +111,7 @@ export function renameAsset(catalog: Catalog, asset: Asset, shortName: string, k
   const { db } = catalog;
   const until = catalog.now();
   db.update(assets)
-    .set({ name: fullName({ ...asset, table: shortName }), shortName, kind })
+    .set({ name: claimName(catalog, { ...asset, table: shortName }), shortName, kind })
     .where(eq(assets.id, asset.id))
     .run();
   db.insert(formerNames)

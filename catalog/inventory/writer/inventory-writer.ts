@@ -4,10 +4,11 @@ import { write, writeInBatches } from "#db/write.ts";
 import type { Catalog } from "../../catalog.ts";
 import { withoutOwnModification } from "../../curation/write-back/own-modifications.ts";
 import type { AssetStatus } from "../../model/asset.ts";
+import type { Column } from "../../model/facts.ts";
 import { groupBy } from "../../model/group-by.ts";
 import { type DatasetRef, fullName, type Ref, type TableRef } from "../../model/names.ts";
 import type { InventoryRecord, Source } from "../../model/source.ts";
-import { assetById, assetByName } from "../assets.ts";
+import { assetById, assetByName, columnsOfSchema } from "../assets.ts";
 import { findAbsences, Listings } from "./absences.ts";
 import { identifyDataset, identifyTable, renameAsset, siblingOf } from "./identity.ts";
 import {
@@ -15,13 +16,15 @@ import {
   contentOf,
   dropSchemaIfUnused,
   findRecord,
+  liveTableNames,
   type RecordKey,
   renameRecord,
   type StoredRecord,
+  saveForeignKeys,
   saveRecord,
   setRecordStatus,
   setRecordVersion,
-  soleRecordCreatedAt,
+  soleRecordLike,
 } from "./records.ts";
 import { summariseAsset } from "./summarise.ts";
 
@@ -75,6 +78,15 @@ export class InventoryWriter {
   knownVersion(ref: TableRef): string | undefined {
     const record = this.stored(ref);
     return record?.status === "present" ? (record.version ?? undefined) : undefined;
+  }
+
+  knownTables(dataset: DatasetRef): string[] {
+    const datasetId = this.stored(dataset)?.datasetId;
+    return datasetId === undefined ? [] : liveTableNames(this.catalog, this.source, datasetId);
+  }
+
+  knownColumns(ref: TableRef): Column[] {
+    return columnsOfSchema(this.catalog, this.stored(ref)?.schemaHash ?? null);
   }
 
   async add(record: Exclude<InventoryRecord, { type: "problem" }>): Promise<void> {
@@ -187,17 +199,18 @@ export class InventoryWriter {
         ? key.datasetId
         : identifyTable(this.catalog, key.datasetId, { ...ref, table }, content.kind);
     const newId = saveRecord(this.catalog, key, assetId, content);
-    this.seen.add(stored?.id ?? newId);
+    const recordId = stored?.id ?? newId;
+    if (stored || content.facts.foreignKeys) saveForeignKeys(this.catalog, recordId, assetId, content.facts);
+    this.seen.add(recordId);
     this.touchedAssets.add(assetId).add(stored?.assetId ?? assetId);
     if (stored?.schemaHash && stored.schemaHash !== content.schemaHash)
       this.replacedSchemas.add(stored.schemaHash);
     if (table !== undefined) this.counts[stored ? "changed" : "added"]++;
   }
 
-  /** A rename keeps the creation time and the schema. Whether the old name is gone shows only at the end. */
+  /** A rename keeps the id or creation time, and the schema. Whether the old name is gone shows at the end. */
   private formerRecordOf(key: RecordKey, { facts, schemaHash }: Content): StoredRecord | undefined {
-    if (facts.createdAt === undefined) return undefined;
-    const twin = soleRecordCreatedAt(this.catalog, key, facts.createdAt);
+    const twin = soleRecordLike(this.catalog, key, facts);
     const isLikely = twin?.tableName && twin.id <= this.lastOldRecord && twin.schemaHash === schemaHash;
     return isLikely && !this.seen.has(twin.id) ? twin : undefined;
   }
@@ -206,7 +219,7 @@ export class InventoryWriter {
     const { catalog } = this;
     const key = this.keyOf(ref);
     const asset = assetById(catalog, former.assetId);
-    const sibling = siblingOf(catalog, key.datasetId, ref.table, content.kind);
+    const sibling = siblingOf(catalog, key.datasetId, ref, content.kind);
     const isRename =
       asset !== undefined &&
       asset.kind !== "family" &&

@@ -1,7 +1,7 @@
 import { hash as digest } from "node:crypto";
-import { and, eq, getTableColumns, notExists, type SQL, sql } from "drizzle-orm";
+import { and, eq, getTableColumns, ne, notExists, type SQL, sql } from "drizzle-orm";
 import { param, params, preparedFor, unindexed } from "#db/queries.ts";
-import { records, schemas } from "#db/schema/inventory.ts";
+import { foreignKeyTargets, records, schemas } from "#db/schema/inventory.ts";
 import type { Catalog } from "../../catalog.ts";
 import type { AssetKind, AssetStatus } from "../../model/asset.ts";
 import type { Column } from "../../model/facts.ts";
@@ -51,6 +51,7 @@ const VALUES = [
   "schemaHash",
   "columnCount",
   "createdAt",
+  "nativeId",
   "modifiedAt",
   "rowCount",
   "sizeBytes",
@@ -73,15 +74,18 @@ const statements = preparedFor((db) => {
       .select(withoutFacts)
       .from(records)
       .where(and(...conditions));
-  return {
-    find: matching(...KEY.map((name) => eq(records[name], param(name)))).prepare(),
-    createdAt: matching(
+  const sharing = (mark: "createdAt" | "nativeId") =>
+    matching(
       eq(records.datasetId, param("datasetId")),
-      eq(records.createdAt, param("createdAt")),
+      eq(records[mark], param(mark)),
       eq(unindexed(records.source), param("source")),
     )
       .limit(2)
-      .prepare(),
+      .prepare();
+  return {
+    find: matching(...KEY.map((name) => eq(records[name], param(name)))).prepare(),
+    createdAt: sharing("createdAt"),
+    nativeId: sharing("nativeId"),
     save: db
       .insert(records)
       .values(params(...KEY, ...VALUES))
@@ -92,6 +96,15 @@ const statements = preparedFor((db) => {
       .prepare(),
     setStatus: setById("status"),
     setVersion: setById("version"),
+    dropTargets: db
+      .delete(foreignKeyTargets)
+      .where(eq(foreignKeyTargets.recordId, param("recordId")))
+      .prepare(),
+    addTarget: db
+      .insert(foreignKeyTargets)
+      .values(params("recordId", "target", "assetId"))
+      .onConflictDoNothing()
+      .prepare(),
     addSchema: db.$client.prepare("insert or ignore into schemas (hash, columns) values (?, ?)"),
     dropSchema: db
       .delete(schemas)
@@ -114,10 +127,31 @@ export function findRecord({ db }: Catalog, key: RecordKey): StoredRecord | unde
   return statements(db).find.get({ ...key });
 }
 
-/** The one table of the dataset that was created at this very millisecond, if there is just one. */
-export function soleRecordCreatedAt({ db }: Catalog, key: RecordKey, createdAt: number) {
-  const found = statements(db).createdAt.all({ ...key, createdAt });
+export function liveTableNames({ db }: Catalog, source: string, datasetId: number): string[] {
+  return db
+    .select({ name: records.tableName })
+    .from(records)
+    .where(and(eq(records.source, source), eq(records.datasetId, datasetId), ne(records.status, "missing")))
+    .all()
+    .flatMap(({ name }) => name || []);
+}
+
+/** The one table of the dataset with this id on its server, or else created at this very millisecond. */
+export function soleRecordLike({ db }: Catalog, key: RecordKey, { nativeId, createdAt }: Facts) {
+  if ((nativeId ?? createdAt) === undefined) return undefined;
+  const found = statements(db)[nativeId ? "nativeId" : "createdAt"].all({ ...key, nativeId, createdAt });
   return found.length === 1 ? found[0] : undefined;
+}
+
+export function saveForeignKeys(
+  { db }: Catalog,
+  recordId: number,
+  assetId: number,
+  { foreignKeys = [] }: Facts,
+): void {
+  const { dropTargets, addTarget } = statements(db);
+  dropTargets.run({ recordId });
+  for (const { table } of foreignKeys) addTarget.run({ recordId, assetId, target: table });
 }
 
 /** Returns the id of the record if it is new. */
@@ -129,9 +163,15 @@ export function saveRecord(
   status: "present" | "declared" = "present",
 ): number {
   const { save, addSchema } = statements(db);
-  const { createdAt = null, modifiedAt = null, rowCount = null, sizeBytes = null } = content.facts;
+  const {
+    createdAt = null,
+    nativeId = null,
+    modifiedAt = null,
+    rowCount = null,
+    sizeBytes = null,
+  } = content.facts;
   if (content.schemaHash) addSchema.run(content.schemaHash, content.columnsJson);
-  const row = { ...key, ...content, assetId, status, createdAt, modifiedAt, rowCount, sizeBytes };
+  const row = { ...key, ...content, assetId, status, createdAt, nativeId, modifiedAt, rowCount, sizeBytes };
   return Number(save.run({ ...row, isDeclaration: status === "declared" }).lastInsertRowid);
 }
 

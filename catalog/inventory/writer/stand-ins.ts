@@ -70,7 +70,9 @@ export class StandIns {
   /** A dataset that ignores case may hold the table under another spelling. */
   private asCrawled(ref: TableRef): TableRef {
     const name = fullName(ref).toLowerCase();
-    const found = assetsNamed(this.catalog, ref).find((asset) => asset.name.toLowerCase() === name);
+    const found = assetsNamed(this.catalog, ref).find(
+      (asset) => fullName({ ...asset, table: asset.shortName }).toLowerCase() === name,
+    );
     return found ? { ...ref, project: found.project, dataset: found.dataset, table: found.shortName } : ref;
   }
 

@@ -13,13 +13,10 @@ const pattern = z
   });
 
 export const selectionSettings = {
-  include: z
-    .array(pattern)
-    .default([])
-    .meta({
-      title: "Include",
-      description: "Patterns such as shop or shop.orders_*. By default, everything.",
-    }),
+  include: z.array(pattern).default([]).meta({
+    title: "Include",
+    description: "Patterns such as shop or shop.orders_*. By default, everything.",
+  }),
   exclude: z
     .array(pattern)
     .default([])

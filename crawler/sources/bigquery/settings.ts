@@ -14,53 +14,38 @@ export const settings = {
     .min(1)
     .meta({ title: "Projects", description: "Project ids. Their regions are found from their datasets." }),
   ...selectionSettings,
-  billingProject: projectId
-    .optional()
-    .meta({
-      title: "Billing project",
-      description: "Where queries run and are paid for. By default, each project itself.",
-    }),
-  keyFile: z
-    .string()
-    .min(1)
-    .optional()
-    .meta({
-      title: "Key file",
-      description: "A service account's JSON key. Without it, Google's default credentials are used.",
-      path: true,
-    }),
+  billingProject: projectId.optional().meta({
+    title: "Billing project",
+    description: "Where queries run and are paid for. By default, each project itself.",
+  }),
+  keyFile: z.string().min(1).optional().meta({
+    title: "Key file",
+    description: "A service account's JSON key. Without it, Google's default credentials are used.",
+    path: true,
+  }),
   endpoint: z
     .url({ protocol: /^https?$/, error: "must be an address such as http://127.0.0.1:9050" })
     .optional()
     .meta({ title: "Endpoint", description: "An emulator or private endpoint.", advanced: true }),
-  changeDetection: z
-    .boolean()
-    .default(true)
-    .meta({
-      title: "Detect changes",
-      description: "Fetch only the tables that changed, at the cost of one query for each region.",
-      advanced: true,
-    }),
+  changeDetection: z.boolean().default(true).meta({
+    title: "Detect changes",
+    description: "Fetch only the tables that changed, at the cost of one query for each region.",
+    advanced: true,
+  }),
   jobLog: z
     .strictObject({
       enabled: z
         .boolean()
         .default(true)
         .meta({ title: "Read the job log", description: "Usage and lineage come from it." }),
-      projects: z
-        .array(projectId)
-        .default([])
-        .meta({
-          title: "Other projects",
-          description: "Projects that hold no data of this source, but run queries on it.",
-        }),
-      organization: z
-        .boolean()
-        .optional()
-        .meta({
-          title: "Organization's log",
-          description: "When unset, it is read wherever that is permitted.",
-        }),
+      projects: z.array(projectId).default([]).meta({
+        title: "Other projects",
+        description: "Projects that hold no data of this source, but run queries on it.",
+      }),
+      organization: z.boolean().optional().meta({
+        title: "Organization's log",
+        description: "When unset, it is read wherever that is permitted.",
+      }),
       auditTable: z
         .string()
         .regex(/^\S+\.\w+\.\w+\*?$/, { error: "must be a table's full name: project.dataset.table" })
@@ -69,23 +54,17 @@ export const settings = {
     })
     .prefault({})
     .meta({ title: "Job log", description: "Which job logs are read.", advanced: true }),
-  writeBack: z
-    .boolean()
-    .default(false)
-    .meta({
-      title: "Write descriptions back",
-      description: "Lets stewards write descriptions to BigQuery.",
-      advanced: true,
-    }),
-  measureRows: z
-    .boolean()
-    .default(false)
-    .meta({
-      title: "Measure rows",
-      description:
-        "Lets Helios count rows and find the newest timestamp, to compare a table with its source. These queries are billed.",
-      advanced: true,
-    }),
+  writeBack: z.boolean().default(false).meta({
+    title: "Write descriptions back",
+    description: "Lets stewards write descriptions to BigQuery.",
+    advanced: true,
+  }),
+  measureRows: z.boolean().default(false).meta({
+    title: "Measure rows",
+    description:
+      "Lets Helios count rows and find the newest timestamp, to compare a table with its source. These queries are billed.",
+    advanced: true,
+  }),
   maxBytesBilled: z
     .int()
     .min(MIN_BYTES_BILLED)

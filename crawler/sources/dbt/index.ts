@@ -3,15 +3,11 @@ import type { SourceType } from "#catalog/model/source.ts";
 import { httpUrl } from "../http.ts";
 
 const settings = {
-  path: z
-    .string()
-    .min(1)
-    .optional()
-    .meta({
-      title: "Folder",
-      description: "The folder that holds manifest.json. Give this or an address.",
-      path: true,
-    }),
+  path: z.string().min(1).optional().meta({
+    title: "Folder",
+    description: "The folder that holds manifest.json. Give this or an address.",
+    path: true,
+  }),
   url: httpUrl
     .optional()
     .meta({ title: "Address", description: "The address of the folder that holds manifest.json." }),
@@ -20,23 +16,16 @@ const settings = {
     .min(1)
     .optional()
     .meta({ title: "Token", description: "Sent to the address as a bearer token.", secret: true }),
-  namespace: z
-    .string()
-    .min(1)
-    .optional()
-    .meta({
-      title: "Namespace",
-      description: "The warehouse, such as postgres://db.example.com:5432. BigQuery needs none.",
-      advanced: true,
-    }),
-  unmanaged: z
-    .array(z.string().min(1))
-    .default([])
-    .meta({
-      title: "Shared datasets",
-      description: "Patterns of datasets in which an undeclared table is no drift.",
-      advanced: true,
-    }),
+  namespace: z.string().min(1).optional().meta({
+    title: "Namespace",
+    description: "The warehouse, such as postgres://db.example.com:5432. BigQuery needs none.",
+    advanced: true,
+  }),
+  unmanaged: z.array(z.string().min(1)).default([]).meta({
+    title: "Shared datasets",
+    description: "Patterns of datasets in which an undeclared table is no drift.",
+    advanced: true,
+  }),
 };
 
 export type DbtSettings = z.output<z.ZodObject<typeof settings>>;

@@ -12,23 +12,18 @@ const settings = {
     description: "The folder that holds the validation results.",
     path: true,
   }),
-  namespace: name
-    .default(BIGQUERY)
-    .meta({
-      title: "Namespace",
-      description: "Where the tables are, as OpenLineage spells it.",
-      advanced: true,
-    }),
+  namespace: name.default(BIGQUERY).meta({
+    title: "Namespace",
+    description: "Where the tables are, as OpenLineage spells it.",
+    advanced: true,
+  }),
   project: name.optional().meta({ title: "Project", description: "For results that name none." }),
   dataset: name.optional().meta({ title: "Dataset", description: "For results that name none." }),
-  tables: z
-    .record(z.string(), name)
-    .default({})
-    .meta({
-      title: "Tables",
-      description: "From a suite's or data asset's name to the full name of its table.",
-      advanced: true,
-    }),
+  tables: z.record(z.string(), name).default({}).meta({
+    title: "Tables",
+    description: "From a suite's or data asset's name to the full name of its table.",
+    advanced: true,
+  }),
 };
 
 export const greatExpectations: SourceType<typeof settings> = {

@@ -1,5 +1,5 @@
 // https://openlineage.io/docs/spec/naming
-import { BIGQUERY, spellingsOf, type TableRef } from "#catalog/model/names.ts";
+import { BIGQUERY, EVENTS_DATASET, spellingsOf, systemOf, type TableRef } from "#catalog/model/names.ts";
 import { splitName } from "#catalog/model/split-name.ts";
 import type { Dataset, DatasetName } from "./schema.ts";
 
@@ -15,6 +15,13 @@ export function tableOf(dataset: DatasetName): TableRef {
     const store = namespace.includes(":") ? namespace.replace(/\/$/, "") : `${namespace}:`;
     const path = dataset.name.replace(/^\//, "").replace(/\?.*=.*/s, "");
     return { namespace, project: "", dataset: "", table: `${store}/${path}` };
+  }
+  // The own name of a topic or collection may hold dots.
+  if (systemOf(namespace) === "kafka")
+    return { namespace, project: "", dataset: EVENTS_DATASET, table: dataset.name };
+  if (systemOf(namespace) === "mongodb" && dataset.name.includes(".")) {
+    const [database = "", ...collection] = dataset.name.split(".");
+    return { namespace, project: "", dataset: database, table: collection.join(".") };
   }
   if (namespace !== BIGQUERY) return splitName(namespace, dataset.name);
   const withoutPartition = dataset.name.replace(/\$\w+$/, "");

@@ -16,14 +16,11 @@ const settings = {
     .string()
     .min(1)
     .meta({ title: "Token secret", description: "That token's secret.", secret: true }),
-  namespaces: z
-    .record(z.string(), z.string().min(1))
-    .default({})
-    .meta({
-      title: "Namespaces",
-      description: "From a connection type, such as postgres, to its namespace.",
-      advanced: true,
-    }),
+  namespaces: z.record(z.string(), z.string().min(1)).default({}).meta({
+    title: "Namespaces",
+    description: "From a connection type, such as postgres, to its namespace.",
+    advanced: true,
+  }),
 };
 
 export type TableauSettings = z.output<z.ZodObject<typeof settings>>;

@@ -1,0 +1,76 @@
+import { and, count, eq, inArray } from "drizzle-orm";
+import { unindexed } from "#db/queries.ts";
+import { assets, foreignKeyTargets } from "#db/schema/inventory.ts";
+import type { Caller } from "../access/caller.ts";
+import { hiddenByName, hiddenDatasets, visibleTo } from "../access/visibility.ts";
+import type { Catalog } from "../catalog.ts";
+import type { Asset } from "../model/asset.ts";
+import type { ForeignKey } from "../model/facts.ts";
+import { fullName } from "../model/names.ts";
+import { splitName } from "../model/split-name.ts";
+import { assetByName, assetFields, crawledFacts } from "./assets.ts";
+import { LISTED } from "./browse.ts";
+import { resolveAsset } from "./resolve.ts";
+
+const REFERRERS_SHOWN = 100;
+
+/** A foreign key seen from one of its ends. `from` is always the column that holds the reference. */
+export interface Relationship extends ForeignKey {
+  /** The other end, or null where it is not in the catalog. */
+  asset: Pick<Asset, "name" | "kind" | "dataset" | "shortName"> | null;
+}
+
+const linkTo = ({ name, kind, dataset, shortName }: Asset) => ({ name, kind, dataset, shortName });
+
+/** The asset's own foreign keys, without those that lead to a table which the caller may not see. */
+export function visibleForeignKeys(catalog: Catalog, caller: Caller, { id, namespace }: Asset): ForeignKey[] {
+  const [hidden, isHidden] = [hiddenDatasets(catalog, caller), hiddenByName(catalog, caller)];
+  return (crawledFacts(catalog, id).foreignKeys ?? []).filter(({ table }) => {
+    const target = assetByName(catalog, namespace, table);
+    return target ? !hidden.has(target.datasetId) : !isHidden(splitName(namespace, table));
+  });
+}
+
+/** The tables to which an asset's foreign keys lead, and the first of those whose keys lead to it. */
+export function readRelationships(catalog: Catalog, caller: Caller, name: string) {
+  const { db } = catalog;
+  const asset = resolveAsset(catalog, caller, name);
+  const references = visibleForeignKeys(catalog, caller, asset).map((key): Relationship => {
+    const target = assetByName(catalog, asset.namespace, key.table);
+    return { ...key, asset: target ? linkTo(target) : null };
+  });
+
+  const nameOf = (it: Asset) => fullName({ ...it, table: it.shortName });
+  const isShownRecord = and(
+    eq(assets.id, foreignKeyTargets.assetId),
+    eq(assets.recordId, foreignKeyTargets.recordId),
+  );
+  const leadsHere = and(
+    eq(foreignKeyTargets.target, nameOf(asset)),
+    eq(unindexed(assets.namespace), asset.namespace),
+    inArray(assets.status, LISTED),
+    visibleTo(catalog, caller),
+  );
+  const referrers = db
+    .select(assetFields)
+    .from(foreignKeyTargets)
+    .innerJoin(assets, isShownRecord)
+    .where(leadsHere)
+    .orderBy(unindexed(assets.name))
+    .limit(REFERRERS_SHOWN)
+    .all();
+  const referencedBy = referrers.flatMap((referrer) =>
+    (crawledFacts(catalog, referrer.id).foreignKeys ?? [])
+      .filter(({ table }) => table === nameOf(asset))
+      .map(({ columns }): Relationship => ({ table: nameOf(referrer), columns, asset: linkTo(referrer) })),
+  );
+  const all = db
+    .select({ n: count() })
+    .from(foreignKeyTargets)
+    .innerJoin(assets, isShownRecord)
+    .where(leadsHere)
+    .get();
+  return { references, referencedBy, moreReferrers: (all?.n ?? 0) - referrers.length };
+}
+
+export type Relationships = ReturnType<typeof readRelationships>;

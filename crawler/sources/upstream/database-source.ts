@@ -1,0 +1,102 @@
+// What all database servers share: safe connecting, deadlines, clear failures and the selection.
+import { resolve } from "node:path";
+import type { DatasetRef, Ref, System, TableRef } from "#catalog/model/names.ts";
+import type { CrawlContext, InventoryRecord, Measurement, Source } from "#catalog/model/source.ts";
+import { withDeadline } from "./deadline.ts";
+import { diagnoseByReading } from "./diagnose.ts";
+import { addressOf, type Endpoint, hostAndPort, tlsFor } from "./endpoint.ts";
+import { explain, noAnswer, type Server } from "./failures.ts";
+import { selectionOf } from "./selection.ts";
+import type { ServerSettings } from "./settings.ts";
+
+/** The server ends a slow query itself, and says so. Only one that has fallen silent needs our deadline. */
+const GRACE_SECONDS = 2;
+
+/** Runs one request under the deadline. Every failure is a `HeliosError`, unless the caller gave up. */
+export type Ask<Client> = <Result>(request: (client: Client) => Promise<Result>) => Promise<Result>;
+
+export interface Reading extends CrawlContext {
+  datasetRef(dataset: string): DatasetRef;
+  covers(ref: Ref): boolean;
+}
+
+export interface Connection<Client> {
+  /** Resolves once signed in and unable to write. */
+  ready: Promise<Client>;
+  close(): Promise<void>;
+}
+
+export interface Driver<Client> {
+  system: System;
+  title: string;
+  /** What it mostly holds. */
+  noun: string;
+  /** Empty where the server has no level above its datasets. */
+  project: string;
+  refusals: Server["refusals"];
+  holds(dataset: string): boolean;
+  connect(endpoint: Endpoint): Connection<Client>;
+  read(ask: Ask<Client>, reading: Reading): AsyncIterable<InventoryRecord>;
+  measure(ask: Ask<Client>, ref: TableRef, timestampColumn: string | undefined): Promise<Measurement>;
+}
+
+export function databaseSource<Client>(
+  driver: Driver<Client>,
+  settings: ServerSettings,
+  configFolder: string,
+): Source {
+  const { project } = driver;
+  const place = hostAndPort(settings.host, settings.port);
+  const namespace = settings.namespace ?? `${driver.system}://${place}`;
+  const server = { ...settings, label: `${driver.title} at ${place}`, refusals: driver.refusals };
+  const isSelected = selectionOf(settings, project);
+  const covers = (ref: Ref) =>
+    ref.namespace === namespace && ref.project === project && driver.holds(ref.dataset) && isSelected(ref);
+
+  async function open({ signal, meter }: Pick<CrawlContext, "signal"> & Partial<CrawlContext>) {
+    const attempt = <Result>(seconds: number, work: () => Promise<Result>) =>
+      withDeadline(work, { seconds, signal, late: () => noAnswer(server, seconds) }).catch((error) => {
+        throw signal.aborted ? error : explain(error, server);
+      });
+    const address = await attempt(settings.connectTimeoutSeconds, () => addressOf(settings.host));
+    const caFile = settings.caFile && resolve(configFolder, settings.caFile);
+    const tls = await tlsFor(address, { ...settings, caFile });
+    signal.throwIfAborted();
+    const { ready, close } = driver.connect({ address, tls });
+    try {
+      const client = await attempt(settings.connectTimeoutSeconds, () => ready);
+      const ask: Ask<Client> = (request) => {
+        if (meter) meter.apiCalls++;
+        return attempt(settings.timeoutSeconds + GRACE_SECONDS, () => request(client));
+      };
+      return { ask, close };
+    } catch (error) {
+      await close();
+      throw error;
+    }
+  }
+
+  async function* inventory(context: CrawlContext) {
+    const { ask, close } = await open(context);
+    try {
+      yield* driver.read(ask, {
+        ...context,
+        covers,
+        datasetRef: (dataset) => ({ namespace, project, dataset }),
+        knownDatasets: () => context.knownDatasets().filter(covers),
+      });
+    } finally {
+      await close();
+    }
+  }
+
+  return {
+    covers,
+    inventory,
+    diagnose: () => diagnoseByReading(inventory, { label: server.label, noun: driver.noun }),
+    async measure(ref, { timestampColumn }, signal) {
+      const { ask, close } = await open({ signal });
+      return driver.measure(ask, ref, timestampColumn).finally(close);
+    },
+  };
+}

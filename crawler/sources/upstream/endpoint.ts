@@ -1,0 +1,53 @@
+import { lookup } from "node:dns/promises";
+import { readFile } from "node:fs/promises";
+import { isIP, isIPv6 } from "node:net";
+import { HeliosError, messageOf } from "#catalog/model/errors.ts";
+import { isLoopbackAddress, isMetadataAddress } from "./addresses.ts";
+import type { ServerSettings } from "./settings.ts";
+
+export interface Tls {
+  rejectUnauthorized: boolean;
+  /** The name that the certificate must bear, where the host is not an IP address. */
+  servername?: string;
+  ca?: string;
+}
+
+export interface Endpoint {
+  address: string;
+  tls: Tls | undefined;
+}
+
+export const hostAndPort = (host: string, port: number): string =>
+  `${isIPv6(host) ? `[${host}]` : host}:${port}`;
+
+/** Connect to the address and not to the name, whose next lookup could give one that was never checked. */
+export async function addressOf(host: string): Promise<string> {
+  const found = await lookup(host.replace(/^\[|\]$/g, ""), { all: true });
+  if (found.some(({ address }) => isMetadataAddress(address))) {
+    throw new HeliosError(
+      "forbidden",
+      `${host} is an address at which clouds hand out credentials, so Helios does not connect to it.`,
+    );
+  }
+  // Many servers listen on IPv4 alone although their name has both kinds of address.
+  return found.reduce((best, next) => (next.family < best.family ? next : best)).address;
+}
+
+export async function tlsFor(
+  address: string,
+  { host, ssl, caFile }: Pick<ServerSettings, "host" | "ssl" | "caFile">,
+): Promise<Tls | undefined> {
+  const mode = ssl ?? (isLoopbackAddress(address) && !caFile ? "off" : "verify");
+  if (mode === "off") return undefined;
+  return {
+    rejectUnauthorized: mode === "verify",
+    ...(!isIP(host) && { servername: host }),
+    ...(caFile && { ca: await readAuthority(caFile) }),
+  };
+}
+
+export function readAuthority(caFile: string): Promise<string> {
+  return readFile(caFile, "utf8").catch((error) => {
+    throw new HeliosError("configuration", `The caFile cannot be read: ${messageOf(error)}.`);
+  });
+}

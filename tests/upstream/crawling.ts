@@ -1,0 +1,55 @@
+import { once } from "node:events";
+import { createServer } from "node:net";
+import { onTestFinished } from "vitest";
+import { assetByName, crawledColumns, crawledFacts } from "#catalog/inventory/assets.ts";
+import { sourceSettings } from "#crawler/configured-source.ts";
+import { crawl } from "#crawler/crawl.ts";
+import { emptyCatalog } from "#tests/support/catalog.ts";
+
+export const configured = (settings) => sourceSettings(".").parse({ name: "app", ...settings });
+export const opened = (settings) => configured(settings).open();
+export const never = new AbortController().signal;
+
+/** A new catalog with one source. `crawl(changes)` runs a whole crawl, and hides no secret itself. */
+export async function catalogOf(
+  settings,
+  namespace = `${settings.type}://${settings.host}:${settings.port}`,
+) {
+  const catalog = await emptyCatalog();
+  return {
+    catalog,
+    namespace,
+    async crawl(changes = {}) {
+      const options = { only: [], trigger: "command", signal: never, redact: (text) => text };
+      return (await crawl(catalog, [configured({ ...settings, ...changes })], options))[0];
+    },
+    names: () =>
+      catalog.db.$client.prepare("select name from assets where kind <> 'dataset' order by 1").pluck().all(),
+    asset(name) {
+      const asset = assetByName(catalog, namespace, name);
+      return (
+        asset && {
+          ...asset,
+          facts: crawledFacts(catalog, asset.id),
+          columns: crawledColumns(catalog, asset.id),
+        }
+      );
+    },
+  };
+}
+
+/** `path type mode`, for short expectations. */
+export const spelled = (columns) =>
+  columns.map(({ path, type, mode }) => [path, type, mode].filter(Boolean).join(" "));
+
+/** A loopback socket that accepts connections and never answers. */
+export async function silentServer() {
+  const sockets = [];
+  const server = createServer((socket) => sockets.push(socket.on("error", () => {}).resume()));
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => {
+    for (const socket of sockets) socket.destroy();
+    server.close();
+  });
+  return { port: server.address().port, sockets };
+}
