@@ -52,8 +52,8 @@ export function describeAssetInFull(catalog: Catalog, caller: Caller, name: stri
 }
 
 /** Programs get owners as plain names. */
-export function withOwnerNames<T extends { owners: Owner[] }>(asset: T) {
-  return { ...asset, owners: asset.owners.map(({ name }) => name), ownerDetails: asset.owners };
+export function withOwnerNames<T extends { owners: Owner[] }>({ owners, ...asset }: T) {
+  return { ...asset, owners: owners.map(({ name }) => name), ownerDetails: owners };
 }
 
 /** Crawled facts can name other assets, and those that the caller may not see must not show through. */
