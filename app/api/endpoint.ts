@@ -1,60 +1,102 @@
 import type { Request, Response } from "express";
 import { z } from "zod";
+import { type ListRange, within } from "#catalog/model/paging.ts";
 import type { RequestContext } from "../server/context.ts";
 import type { BodyLimits } from "../server/limits.ts";
 
 type ParamsOf<Path> = Path extends `${string}{${infer Name}}${infer Rest}` ? Name | ParamsOf<Rest> : never;
 
-export interface Call<Path = string, Query = unknown, Body = unknown> extends RequestContext {
-  params: Record<ParamsOf<Path>, string>;
+export interface Call<Path = string, Query = unknown, Body = unknown, Params = unknown>
+  extends RequestContext {
+  params: Record<Exclude<ParamsOf<Path>, keyof Params>, string> & Params;
   query: Query;
   body: Body;
   request: Request;
   response: Response;
 }
 
-/** One call of the JSON API. The same schemas validate requests and describe them in OpenAPI. */
+/**
+ * One call of the JSON API. The same schemas validate requests and describe them in OpenAPI. The answer is
+ * described from the type that `handle` returns, by `npm run api:generate`.
+ */
 export interface Endpoint<
   Path = string,
   Query extends z.ZodObject = z.ZodObject,
   Body extends z.ZodType = z.ZodType,
+  Params = unknown,
 > extends BodyLimits {
   method: "get" | "post" | "put" | "patch" | "delete";
   /** Under `/api/v1`, with parameters in braces. */
   path: Path;
   summary: string;
+  /** Those parameters of the path that are more than text. */
+  params?: { [Name in keyof Params]: z.ZodType<Params[Name]> };
   query?: Query;
   body?: Body;
   /** The body is a file of this media type, such as `text/csv`, and `request.body` holds its bytes. */
   upload?: string;
+  /** The answer is a file of one of these media types, which `handle` sends through `response`. */
+  download?: string[];
+  /** The answer has an ETag. A read honours `If-None-Match`, and an edit `If-Match`. */
+  versioned?: boolean;
   /** 200 unless given. */
   status?: number;
   /** Returns what is sent as JSON, unless it has answered through `response` itself. */
-  handle(call: Call<Path, z.output<Query>, z.output<Body>>): unknown;
+  handle(call: Call<Path, z.output<Query>, z.output<Body>, Params>): unknown;
 }
 
-export function endpoint<const Path extends string, Query extends z.ZodObject, Body extends z.ZodType>(
-  definition: Endpoint<Path, Query, Body>,
-): Endpoint {
+export function endpoint<
+  const Path extends string,
+  Query extends z.ZodObject,
+  Body extends z.ZodType,
+  Params,
+>(definition: Endpoint<Path, Query, Body, Params>): Endpoint {
   return definition as Endpoint;
 }
 
+export const idParam = z.coerce.number().int();
+
 export const limitParam = (usual: number, most: number) =>
-  z.coerce.number().int().min(1).max(most).default(usual);
+  z.coerce.number().int().min(1).max(most).default(usual).describe("The most items to answer with");
 
 export const cursorParam = z
   .string()
-  .regex(/^\d{0,15}$/, "must be the `next` value of an earlier answer")
+  .regex(/^[0-9]{0,15}$/, "must be the `next` value of an earlier answer")
   .transform((cursor) => Number(cursor) || undefined)
-  .optional();
+  .optional()
+  .describe("The `next` value of the answer before");
+
+/** What every list takes. */
+export const paging = z.object({ limit: limitParam(100, 1_000), cursor: cursorParam });
+type Paging = z.output<typeof paging>;
+
+/** The query of one of the portal's lists, with the API's paging in place of its page number. */
+export function paged<Shape extends z.ZodRawShape>({ shape }: z.ZodObject<Shape>) {
+  const { page, ...filters } = shape;
+  return z.object({ ...filters, ...paging.shape });
+}
 
 /** A page of a list whose cursor is an offset. */
-export function pageOf<Item>(
-  { limit, cursor: offset = 0 }: { limit: number; cursor?: number },
-  read: (range: { offset: number; limit: number }) => { total: number; items: Item[] },
+export function pageOf<Found extends { total: number; items: unknown[]; pageCount?: number }>(
+  { limit, cursor: offset = 0 }: Paging,
+  read: (range: ListRange) => Found,
 ) {
-  const found = read({ offset, limit });
+  const { pageCount, ...found } = read({ offset, limit });
   return { ...found, next: offset + limit < found.total ? String(offset + limit) : null };
+}
+
+/** For a list that is at hand in full. */
+export function pageOfAll<Item>(query: Paging, all: Item[]) {
+  return pageOf(query, (range) => ({ total: all.length, items: within(all, range) }));
+}
+
+/** For a list that is not counted: one item more is read, to see whether it goes on. */
+export async function pageOfUncounted<Item>(
+  { limit, cursor: offset = 0 }: Paging,
+  read: (range: ListRange) => Item[] | Promise<Item[]>,
+) {
+  const items = await read({ offset, limit: limit + 1 });
+  return { items: items.slice(0, limit), next: items.length > limit ? String(offset + limit) : null };
 }
 
 /** For a list that is read by falling id. */

@@ -6,6 +6,7 @@ import { type Caller, hasRole, requireRole } from "../access/caller.ts";
 import { textGuard } from "../access/mentions.ts";
 import type { Catalog } from "../catalog.ts";
 import { HeliosError } from "../model/errors.ts";
+import { firstOf, within } from "../model/paging.ts";
 import { DAY, dayOf } from "../model/time.ts";
 import { parseInput } from "../model/validation.ts";
 import { dayInput } from "./changes.ts";
@@ -44,23 +45,26 @@ export async function setWithdrawn(catalog: Catalog, caller: Caller, id: number,
 }
 
 /** The important ones first. Stewards can ask for past ones too. One that names hidden data is left out. */
-export function listAnnouncements(catalog: Catalog, caller: Caller, { past = false } = {}) {
+export function listAnnouncements(
+  catalog: Catalog,
+  caller: Caller,
+  { past = false, range = firstOf(MOST_LISTED) } = {},
+) {
   const today = dayOf(catalog.now());
   const withPast = past && hasRole(caller, "steward");
   const namesHiddenData = textGuard(catalog, caller);
-  return catalog.db
+  const shown = catalog.db
     .select()
     .from(announcements)
     .where(withPast ? undefined : and(gte(announcements.until, today), isNull(announcements.withdrawnAt)))
     .orderBy(...(withPast ? [] : [desc(announcements.important)]), desc(announcements.id))
-    .limit(MOST_LISTED)
     .all()
-    .filter(({ title, body }) => !namesHiddenData(`${title}\n${body}`))
-    .map((row) => ({
-      ...row,
-      authorName: ownerNamed(catalog, row.author).title,
-      expired: row.until < today,
-    }));
+    .filter(({ title, body }) => !namesHiddenData(`${title}\n${body}`));
+  return within(shown, range).map((row) => ({
+    ...row,
+    authorName: ownerNamed(catalog, row.author).title,
+    expired: row.until < today,
+  }));
 }
 
 export type Announcement = ReturnType<typeof listAnnouncements>[number];

@@ -13,6 +13,8 @@ export function rangeOf({ page = 1, range }: Paged, pageSize: number): ListRange
 
 export const firstOf = (limit: number): ListRange => ({ offset: 0, limit });
 
+export const WHOLE = firstOf(Number.MAX_SAFE_INTEGER);
+
 export function within<Item>(items: Item[], { offset, limit }: ListRange): Item[] {
   return items.slice(offset, offset + limit);
 }

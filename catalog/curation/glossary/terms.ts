@@ -4,6 +4,7 @@ import { z } from "zod";
 import { terms, termVersions } from "#db/schema/glossary.ts";
 import { type Caller, hasRole } from "../../access/caller.ts";
 import type { Catalog } from "../../catalog.ts";
+import { type Paged, rangeOf } from "../../model/paging.ts";
 import { filterParam, flagParam, pageParam } from "../../model/validation.ts";
 import { ownerNamed } from "../owners.ts";
 import { canEdit } from "../permissions.ts";
@@ -52,8 +53,9 @@ export const termsQuery = z.object({ filter: filterParam, page: pageParam, remov
 export function listTerms(
   catalog: Catalog,
   caller: Caller,
-  { filter, page, removed }: z.output<typeof termsQuery>,
+  { filter, removed, ...paging }: Paged<z.output<typeof termsQuery>>,
 ) {
+  const { offset, limit } = rangeOf(paging, TERMS_PER_PAGE);
   const words = filter.toLowerCase().split(/\s+/).filter(Boolean);
   const chosen = and(eq(terms.removed, removed), ...words.map((word) => sql`instr(${terms.words}, ${word})`));
   const total = catalog.db.select({ total: count() }).from(terms).where(chosen).get()?.total ?? 0;
@@ -63,8 +65,8 @@ export function listTerms(
     .innerJoin(termVersions, eq(termVersions.revision, terms.revision))
     .where(chosen)
     .orderBy(terms.sortKey)
-    .limit(TERMS_PER_PAGE)
-    .offset((page - 1) * TERMS_PER_PAGE)
+    .limit(limit)
+    .offset(offset)
     .all();
   return {
     total,
@@ -75,12 +77,18 @@ export function listTerms(
 }
 
 /** Who changed what, newest first. `cursor` is the `next` of the page before. */
-export function listTermEdits(catalog: Catalog, caller: Caller, id: number, cursor?: number) {
+export function listTermEdits(
+  catalog: Catalog,
+  caller: Caller,
+  id: number,
+  cursor?: number,
+  limit = EDITS_SHOWN,
+) {
   const current = currentVersion(catalog, id);
   const mayEdit = canEditTerm(catalog, caller, current.content);
-  const versions = versionsOf(catalog, id, EDITS_SHOWN + 1, cursor);
+  const versions = versionsOf(catalog, id, limit + 1, cursor);
   const shown = ({ content }: TermVersion) => shownContent(catalog, caller, content);
-  const items = versions.slice(0, EDITS_SHOWN).map((version, index) => {
+  const items = versions.slice(0, limit).map((version, index) => {
     const { revision, at, author, undoes, content } = version;
     const previous = versions[index + 1];
     const changes = previous ? changesBetween(shown(previous), shown(version)) : [];
@@ -92,6 +100,6 @@ export function listTermEdits(catalog: Catalog, caller: Caller, id: number, curs
       canUndo: mayEdit && changes.length > 0 && stands,
     };
   });
-  const next = versions[EDITS_SHOWN]?.revision;
+  const next = versions[limit]?.revision;
   return { items, next: next === undefined ? null : String(next) };
 }

@@ -1,4 +1,5 @@
 // The stewards' lists: columns that look like personal data, and unprotected copies of protected ones.
+
 import { and, count, eq, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
 import { columnFindings, dismissals } from "#db/schema/propagation.ts";
@@ -6,6 +7,7 @@ import { type Caller, requireRole } from "../../access/caller.ts";
 import { visibleTo } from "../../access/visibility.ts";
 import type { Catalog } from "../../catalog.ts";
 import { readProfiles } from "../../inventory/profiles.ts";
+import { type Paged, rangeOf } from "../../model/paging.ts";
 import { filterParam, flagParam, pageParam } from "../../model/validation.ts";
 import { byColumnKey } from "../edits-of.ts";
 import { ownerNamed } from "../owners.ts";
@@ -49,9 +51,10 @@ export function findingsWhere(
 }
 
 /** In order of name, so that a table's columns stay together. */
-export function listFindings(catalog: Catalog, caller: Caller, query: FindingsQuery) {
+export function listFindings(catalog: Catalog, caller: Caller, query: Paged<FindingsQuery>) {
   requireRole(caller, "steward", "review sensitive data");
   const { db } = catalog;
+  const { offset, limit } = rangeOf(query, FINDINGS_PER_PAGE);
   const countWhere = (selection: Selection) =>
     db
       .select({ total: count() })
@@ -69,8 +72,8 @@ export function listFindings(catalog: Catalog, caller: Caller, query: FindingsQu
     )
     .where(findingsWhere(catalog, caller, query))
     .orderBy(columnFindings.name)
-    .limit(FINDINGS_PER_PAGE)
-    .offset((query.page - 1) * FINDINGS_PER_PAGE)
+    .limit(limit)
+    .offset(offset)
     .all();
 
   const profiles = readProfiles(catalog, [...new Set(rows.map(({ finding }) => finding.assetId))]);

@@ -3,6 +3,7 @@ import { coverageHistory, holdingTotals } from "#db/schema/stewardship.ts";
 import { type Caller, GUEST } from "../../access/caller.ts";
 import { visibleTo } from "../../access/visibility.ts";
 import type { Catalog } from "../../catalog.ts";
+import { type Paged, rangeOf } from "../../model/paging.ts";
 import { DAY, dayOf } from "../../model/time.ts";
 import { directoryOf } from "../directory.ts";
 import { forEditing } from "../editable.ts";
@@ -54,7 +55,8 @@ export function readCoverage(catalog: Catalog, caller: Caller, scope: Scope = {}
 export const GROUPS_PER_PAGE = 50;
 
 /** Those with the most reads of undescribed assets first. */
-function coverageBy(catalog: Catalog, caller: Caller, by: "holder" | "datasetId", where: SQL, page: number) {
+function coverageBy(catalog: Catalog, caller: Caller, by: "holder" | "datasetId", where: SQL, paging: Paged) {
+  const { offset, limit } = rangeOf(paging, GROUPS_PER_PAGE);
   const rows = catalog.db
     .select({
       ...SUMS,
@@ -66,19 +68,24 @@ function coverageBy(catalog: Catalog, caller: Caller, by: "holder" | "datasetId"
     .where(and(where, gt(holdingTotals.assets, 0), visibleTo(catalog, caller, holdingTotals.datasetId)))
     .groupBy(holdingTotals[by])
     .orderBy(desc(SUMS.undescribedReads), desc(SUMS.undescribed), desc(SUMS.reads), holdingTotals[by])
-    .limit(GROUPS_PER_PAGE)
-    .offset((page - 1) * GROUPS_PER_PAGE)
+    .limit(limit)
+    .offset(offset)
     .all();
   return { rows, pageCount: Math.ceil((rows[0]?.groups ?? 0) / GROUPS_PER_PAGE) };
 }
 
-export function coverageByDataset(catalog: Catalog, caller: Caller, { holder = EVERYONE }: Scope, page = 1) {
+export function coverageByDataset(
+  catalog: Catalog,
+  caller: Caller,
+  { holder = EVERYONE }: Scope,
+  paging: Paged,
+) {
   const { rows, pageCount } = coverageBy(
     catalog,
     caller,
     "datasetId",
     eq(holdingTotals.holder, holder),
-    page,
+    paging,
   );
   const ids = rows.map(({ datasetId }) => datasetId);
   const datasets = new Map(forEditing(catalog, caller, ids).map((dataset) => [dataset.id, dataset]));
@@ -89,10 +96,10 @@ export function coverageByDataset(catalog: Catalog, caller: Caller, { holder = E
   return { items, pageCount };
 }
 
-export function coverageByOwner(catalog: Catalog, caller: Caller, type: "team" | "person", page = 1) {
+export function coverageByOwner(catalog: Catalog, caller: Caller, type: "team" | "person", paging: Paged) {
   const isOfType = sql`(instr(${holdingTotals.holder}, '@') > 0) = ${Number(type === "person")}`;
   const where = sql`${notInArray(holdingTotals.holder, [EVERYONE, NOBODY])} and ${isOfType}`;
-  const { rows, pageCount } = coverageBy(catalog, caller, "holder", where, page);
+  const { rows, pageCount } = coverageBy(catalog, caller, "holder", where, paging);
   const directory = directoryOf(catalog);
   const items = rows.map(({ holder, datasetId, groups, ...totals }) => ({
     ...coverageOf(totals),

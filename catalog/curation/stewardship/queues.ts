@@ -6,6 +6,7 @@ import type { Caller } from "../../access/caller.ts";
 import { visibleTo } from "../../access/visibility.ts";
 import type { Catalog } from "../../catalog.ts";
 import { LISTED } from "../../inventory/browse.ts";
+import { type Paged, rangeOf } from "../../model/paging.ts";
 import { forEditing } from "../editable.ts";
 import { type Coverage, readCoverage, type Scope } from "./coverage.ts";
 import { EVERYONE, NOBODY } from "./holdings.ts";
@@ -67,10 +68,10 @@ function withProfiles(catalog: Catalog, caller: Caller, rows: (typeof holdings.$
 export type QueueItem = ReturnType<typeof withProfiles>[number];
 
 /** One page of the assets that lack something, the most read first. */
-export function listQueue(catalog: Catalog, caller: Caller, queue: Queue, scope: Scope, page = 1) {
+export function listQueue(catalog: Catalog, caller: Caller, queue: Queue, scope: Scope, paging: Paged) {
   const total = queueLengths(readCoverage(catalog, caller, scope))[queue];
-  const offset = (page - 1) * ROWS_PER_PAGE;
-  const rows = offset < total ? mostUsed(catalog, caller, queue, scope, ROWS_PER_PAGE, offset) : [];
+  const { offset, limit } = rangeOf(paging, ROWS_PER_PAGE);
+  const rows = offset < total ? mostUsed(catalog, caller, queue, scope, limit, offset) : [];
   return {
     queue,
     total,

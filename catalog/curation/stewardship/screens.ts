@@ -5,6 +5,7 @@ import { describeTeam, membersOf, serviceAccountsOf } from "../../access/teams.t
 import type { Catalog } from "../../catalog.ts";
 import { listQuestions } from "../../cleanup/review/questions.ts";
 import { resolveAsset } from "../../inventory/resolve.ts";
+import { firstOf } from "../../model/paging.ts";
 import { pageParam, parseInput } from "../../model/validation.ts";
 import { ownerInput } from "../changes.ts";
 import { directoryOf } from "../directory.ts";
@@ -16,42 +17,66 @@ import { freshenStewardship } from "./refresh.ts";
 
 // What the stewardship, owner and My data pages show, and their calls in the API answer.
 
-export const stewardshipQuery = z.object({
-  view: z.enum([...QUEUES, "datasets", "teams", "people", "suggestions"]).default("undescribed"),
+export const stewardshipFilter = z.object({
   dataset: z.string().optional().describe("Only this dataset"),
   owner: ownerInput.optional().describe("Only what this person or team owns"),
+});
+
+export const stewardshipQuery = stewardshipFilter.extend({
+  view: z.enum([...QUEUES, "datasets", "teams", "people", "suggestions"]).default("undescribed"),
   page: pageParam,
 });
+
+type Filter = z.output<typeof stewardshipFilter>;
+
+/** What a filter selects, once the figures are up to date. */
+export async function resolveFilter(catalog: Catalog, caller: Caller, filter: Filter) {
+  await freshenStewardship(catalog);
+  const dataset = filter.dataset ? resolveAsset(catalog, caller, filter.dataset) : undefined;
+  const owner = filter.owner ? directoryOf(catalog).owner(filter.owner) : undefined;
+  return { dataset, owner, scope: { holder: owner?.name, datasetId: dataset?.datasetId } };
+}
+
+export function summariseStewardship(
+  catalog: Catalog,
+  caller: Caller,
+  { dataset, owner, scope }: Awaited<ReturnType<typeof resolveFilter>>,
+) {
+  const coverage = readCoverage(catalog, caller, scope);
+  return {
+    dataset: dataset?.dataset ?? null,
+    owner: owner ?? null,
+    coverage,
+    lengths: queueLengths(coverage),
+    trend: dataset || owner ? [] : coverageTrend(catalog),
+  };
+}
 
 export async function readStewardship(
   catalog: Catalog,
   caller: Caller,
   { view, page, ...filter }: z.output<typeof stewardshipQuery>,
 ) {
-  await freshenStewardship(catalog);
-  const dataset = filter.dataset ? resolveAsset(catalog, caller, filter.dataset) : undefined;
-  const owner = filter.owner ? directoryOf(catalog).owner(filter.owner) : undefined;
-  const scope = { holder: owner?.name, datasetId: dataset?.datasetId };
-  const coverage = readCoverage(catalog, caller, scope);
+  const selected = await resolveFilter(catalog, caller, filter);
+  const { scope } = selected;
   const queue = QUEUES.find((name) => name === view);
   const ownerType = view === "teams" ? "team" : view === "people" ? "person" : undefined;
   const everyones = hasRole(caller, "steward");
   return {
     view,
-    dataset: dataset?.dataset ?? null,
-    owner: owner ?? null,
-    coverage,
-    lengths: queueLengths(coverage),
-    trend: dataset || owner ? [] : coverageTrend(catalog),
-    queue: queue ? listQueue(catalog, caller, queue, scope, page) : null,
-    datasets: view === "datasets" ? coverageByDataset(catalog, caller, scope, page) : null,
-    owners: ownerType ? coverageByOwner(catalog, caller, ownerType, page) : null,
-    suggestions: suggestionsToReview(catalog, caller, { everyones, limit: view === "suggestions" ? 50 : 0 }),
+    ...summariseStewardship(catalog, caller, selected),
+    queue: queue ? listQueue(catalog, caller, queue, scope, { page }) : null,
+    datasets: view === "datasets" ? coverageByDataset(catalog, caller, scope, { page }) : null,
+    owners: ownerType ? coverageByOwner(catalog, caller, ownerType, { page }) : null,
+    suggestions: suggestionsToReview(catalog, caller, {
+      everyones,
+      range: firstOf(view === "suggestions" ? 50 : 0),
+    }),
   };
 }
 
 /** Any name has a page, since labels and imports can name owners whom the directory does not know. */
-export async function readOwner(catalog: Catalog, caller: Caller, name: string, page = 1) {
+export async function describeOwner(catalog: Catalog, caller: Caller, name: string) {
   await freshenStewardship(catalog);
   const directory = directoryOf(catalog);
   const owner = directory.owner(parseInput(ownerInput, name));
@@ -68,8 +93,12 @@ export async function readOwner(catalog: Catalog, caller: Caller, name: string, 
     canHandOver: canHandOver(caller, owner),
     coverage: readCoverage(catalog, caller, scope),
     datasets: datasetsHeldBy(catalog, caller, [owner.name]),
-    assets: listQueue(catalog, caller, "all", scope, page),
   };
+}
+
+export async function readOwner(catalog: Catalog, caller: Caller, name: string, page = 1) {
+  const owner = await describeOwner(catalog, caller, name);
+  return { ...owner, assets: listQueue(catalog, caller, "all", { holder: owner.name }, { page }) };
 }
 
 const ROWS_PER_CARD = 10;
@@ -80,9 +109,9 @@ export async function readMyData(catalog: Catalog, caller: Caller) {
   const holders = [caller.id, ...caller.teams];
   const directory = directoryOf(catalog);
   return {
-    suggestions: suggestionsToReview(catalog, caller, { limit: 50 }),
+    suggestions: suggestionsToReview(catalog, caller, {}),
     questions: listQuestions(catalog, caller).filter(({ isMine }) => isMine),
-    ownSuggestions: listOwnSuggestions(catalog, caller, ROWS_PER_CARD),
+    ownSuggestions: listOwnSuggestions(catalog, caller, firstOf(ROWS_PER_CARD)),
     changed: headOfQueue(catalog, caller, "changed", holders, ROWS_PER_CARD),
     undescribed: headOfQueue(catalog, caller, "undescribed", holders, ROWS_PER_CARD),
     owned: headOfQueue(catalog, caller, "all", holders, ROWS_PER_CARD),

@@ -8,6 +8,7 @@ import { visibleTo } from "../../access/visibility.ts";
 import type { Catalog } from "../../catalog.ts";
 import { readColumns, readProfile } from "../../inventory/profiles.ts";
 import { resolveAsset } from "../../inventory/resolve.ts";
+import { firstOf, type ListRange } from "../../model/paging.ts";
 import { cellsOf } from "../bulk/cells.ts";
 import { revisionOf } from "../log.ts";
 import { ownerNamed } from "../owners.ts";
@@ -17,7 +18,14 @@ import { NOBODY } from "../stewardship/holdings.ts";
 import { columnKey } from "../values.ts";
 import { IS_OPEN, type Suggestion } from "./suggest.ts";
 
-function listWhere(catalog: Catalog, caller: Caller, condition: SQL | undefined, limit: number) {
+const SHOWN = firstOf(50);
+
+function listWhere(
+  catalog: Catalog,
+  caller: Caller,
+  condition: SQL | undefined,
+  { offset, limit }: ListRange,
+) {
   const { db } = catalog;
   const isShown = exists(
     db
@@ -26,7 +34,14 @@ function listWhere(catalog: Catalog, caller: Caller, condition: SQL | undefined,
       .where(and(eq(assets.id, suggestions.assetId), visibleTo(catalog, caller))),
   );
   const where = and(condition, isShown);
-  const rows = db.select().from(suggestions).where(where).orderBy(desc(suggestions.id)).limit(limit).all();
+  const rows = db
+    .select()
+    .from(suggestions)
+    .where(where)
+    .orderBy(desc(suggestions.id))
+    .limit(limit)
+    .offset(offset)
+    .all();
   return {
     total: db.select({ all: count() }).from(suggestions).where(where).get()?.all ?? 0,
     items: rows.map((row) => describeSuggestion(catalog, caller, row)),
@@ -63,7 +78,7 @@ function describeSuggestion(catalog: Catalog, caller: Caller, suggestion: Sugges
 export type ShownSuggestion = ReturnType<typeof describeSuggestion>;
 
 /** Open ones for what the caller and their teams own. Stewards also get what nobody owns, or can ask for all. */
-export function suggestionsToReview(catalog: Catalog, caller: Caller, { everyones = false, limit = 50 }) {
+export function suggestionsToReview(catalog: Catalog, caller: Caller, { everyones = false, range = SHOWN }) {
   const holders = hasRole(caller, "viewer") ? [caller.id, ...caller.teams] : [];
   if (hasRole(caller, "steward")) holders.push(NOBODY);
   const isHeld = and(eq(holdings.assetId, suggestions.assetId), inList(unindexed(holdings.holder), holders));
@@ -72,18 +87,18 @@ export function suggestionsToReview(catalog: Catalog, caller: Caller, { everyone
     catalog,
     caller,
     and(IS_OPEN, everyones && hasRole(caller, "steward") ? undefined : isMine),
-    limit,
+    range,
   );
 }
 
 /** An asset's open ones: all of them for those who can decide, and otherwise the caller's own. */
-export function listSuggestions(catalog: Catalog, caller: Caller, name: string) {
+export function listSuggestions(catalog: Catalog, caller: Caller, name: string, range = SHOWN) {
   const asset = readProfile(catalog, resolveAsset(catalog, caller, name).id);
   const whose = canEdit(caller, asset) ? undefined : eq(suggestions.author, caller.id);
-  return listWhere(catalog, caller, and(IS_OPEN, eq(suggestions.assetId, asset.id), whose), 50);
+  return listWhere(catalog, caller, and(IS_OPEN, eq(suggestions.assetId, asset.id), whose), range);
 }
 
-export function listOwnSuggestions(catalog: Catalog, caller: Caller, limit: number) {
+export function listOwnSuggestions(catalog: Catalog, caller: Caller, range: ListRange) {
   const isMine = and(eq(suggestions.author, caller.id), ne(suggestions.status, "withdrawn"));
-  return listWhere(catalog, caller, isMine, limit);
+  return listWhere(catalog, caller, isMine, range);
 }
