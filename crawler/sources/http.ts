@@ -1,4 +1,5 @@
-// Calls to the tools that declare: bounded in time and size, and retried while the other side is busy.
+// Calls to tools over HTTP: bounded in time and size, and retried while the other side is busy.
+
 import { Readable } from "node:stream";
 import type { ReadableStream } from "node:stream/web";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -7,6 +8,7 @@ import { HeliosError, messageOf } from "#catalog/model/errors.ts";
 import { formatBytes } from "#catalog/model/format.ts";
 import type { CrawlContext } from "#catalog/model/source.ts";
 import { MINUTE } from "#catalog/model/time.ts";
+import { addressOf } from "./upstream/endpoint.ts";
 
 /** Node's strings stop near 512 MiB. */
 export const MAX_JSON_BYTES = 500 * 1024 * 1024;
@@ -31,12 +33,24 @@ export function below(address: string, path: string): URL {
   return url;
 }
 
-export async function call(url: URL, init: RequestInit, { signal, meter }: Calling) {
+/** A name that does not resolve here is left to `fetch`, which says so or has a proxy. */
+async function checkedFetch(url: URL, init: RequestInit): Promise<Response> {
+  await addressOf(url.hostname).catch((error) => {
+    if (error instanceof HeliosError) throw error;
+  });
+  return fetch(url, init);
+}
+
+export async function call(
+  url: URL,
+  init: RequestInit,
+  { signal, meter, send = checkedFetch }: Calling & { send?: typeof checkedFetch },
+) {
   try {
     for (let attempt = 1; ; attempt++) {
       if (meter) meter.apiCalls++;
       const timeout = AbortSignal.timeout(PATIENCE_MS);
-      const response = await fetch(url, {
+      const response = await send(url, {
         ...init,
         signal: signal ? AbortSignal.any([signal, timeout]) : timeout,
       });
@@ -82,9 +96,13 @@ export async function postJson(url: URL, json: unknown, headers: Record<string, 
     },
     calling,
   );
+  return { status, body: jsonOf(bytes) };
+}
+
+export function jsonOf(bytes: Buffer): unknown {
   try {
-    return { status, body: JSON.parse(bytes.toString()) as unknown };
+    return JSON.parse(bytes.toString());
   } catch {
-    return { status, body: undefined };
+    return undefined;
   }
 }

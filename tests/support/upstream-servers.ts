@@ -18,7 +18,7 @@ const isRoot = process.getuid?.() === 0;
 
 export const READER = { user: "helios_reader", password: "reader's p@ss/word" };
 
-// conda-forge has MySQL's server but not MariaDB's, which comes from Debian's mariadb-server-core.
+// conda-forge has MySQL's server but not MariaDB's, which is Debian's mariadb-server-core and mariadb-client-core.
 const mariadbd = findOnPath("mariadbd") ?? ["/usr/sbin/mariadbd"].find(existsSync);
 export const hasMariaDb = mariadbd !== undefined;
 

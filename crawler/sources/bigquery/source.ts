@@ -5,6 +5,7 @@ import type { DescriptionWriter } from "#catalog/model/write-back.ts";
 import { BigQueryApi } from "./api/api.ts";
 import { diagnose } from "./diagnose.ts";
 import { liveJobLog } from "./job-log/index.ts";
+import { measure } from "./measure.ts";
 import { type Reading, recordOf } from "./records.ts";
 import { Scan } from "./scan.ts";
 import { coverageOf } from "./selection.ts";
@@ -15,11 +16,14 @@ export class BigQuerySource implements Source {
   readonly covers: (ref: Ref) => boolean;
   readonly jobLog: JobLog;
   readonly descriptionWriter: DescriptionWriter | undefined;
+  readonly measure: Source["measure"];
 
   constructor(readonly settings: Settings) {
     this.covers = coverageOf(settings);
     this.jobLog = liveJobLog(settings);
     this.descriptionWriter = settings.writeBack ? descriptionWriterFor(settings) : undefined;
+    if (settings.measureRows)
+      this.measure = (ref, { timestampColumn }, signal) => measure(settings, ref, timestampColumn, signal);
   }
 
   async *inventory(context: CrawlContext): AsyncGenerator<InventoryRecord> {

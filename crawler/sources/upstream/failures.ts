@@ -18,7 +18,7 @@ export interface Server {
   label: string;
   user?: string;
   password?: string;
-  /** By the `code` of the driver's errors. */
+  /** By the `code` or `errno` of the driver's errors. */
   refusals: Record<string, Refusal>;
 }
 
@@ -27,8 +27,8 @@ export function explain(error: unknown, { label, user, password, refusals }: Ser
   if (error instanceof HeliosError) return error;
   const text = password ? messageOf(error).replaceAll(password, "…") : messageOf(error);
   const said = text.slice(0, LONGEST_QUOTE).replace(/[.\s]+$/, "");
-  const code = String(object(error).code);
-  const refusal = refusals[code];
+  const { code, errno } = object(error);
+  const refusal = refusals[String(code)] ?? refusals[String(errno)];
   if (!refusal)
     return new HeliosError("unavailable", `Cannot read ${label}: ${causeOf(`${code} ${text}`, said)}.`);
 

@@ -1,0 +1,136 @@
+// https://docs.confluent.io/platform/current/schema-registry/develop/api.html
+import { once } from "node:events";
+import http, { type IncomingMessage } from "node:http";
+import https from "node:https";
+import { isIP } from "node:net";
+import { Readable } from "node:stream";
+import { z } from "zod";
+import { HeliosError } from "#catalog/model/errors.ts";
+import type { CrawlContext } from "#catalog/model/source.ts";
+import { object, text } from "../bigquery/json.ts";
+import { below, call, jsonOf, shownUrl } from "../http.ts";
+import { addressOf } from "../upstream/endpoint.ts";
+import { explain, isAbsent, isDenied, noAnswer, type Server } from "../upstream/failures.ts";
+import type { RegistrySettings } from "./index.ts";
+
+const version = z.object({
+  subject: z.string(),
+  version: z.number(),
+  schema: z.string(),
+  schemaType: z.string().default("AVRO"),
+  references: z.array(z.object({ name: z.string(), subject: z.string(), version: z.number() })).nullish(),
+});
+
+export type Version = z.output<typeof version>;
+
+/** No such subject or version, or none that is not deleted. A proxy's 404 has no code, and proves nothing. */
+const NOT_FOUND = new Set([40401, 40402, 40404, 40406, 40408]);
+
+export const labelOf = (url: string) => `Schema Registry at ${shownUrl(new URL(url)).replace(/\/$/, "")}`;
+
+export class RegistryApi {
+  private readonly server: Server;
+  private readonly pinned = new Map<string, Promise<Version>>();
+
+  constructor(
+    private readonly settings: RegistrySettings & { ca?: string },
+    private readonly context: Pick<CrawlContext, "signal" | "meter">,
+  ) {
+    const { url, user, password, token } = settings;
+    const refusals = { 401: "sign-in", 403: "denied", 404: "absent" } as const;
+    this.server = { label: labelOf(url), user, password: token ?? password, refusals };
+  }
+
+  /** Newer registries cap the list and take an offset, which older ones ignore. */
+  async subjects(): Promise<string[]> {
+    const subjects = new Set<string>();
+    for (let before = -1; subjects.size > before; ) {
+      before = subjects.size;
+      const query: Record<string, string> = before > 0 ? { offset: String(before) } : {};
+      for (const subject of await this.get(z.array(z.string()), ["subjects"], query)) subjects.add(subject);
+    }
+    return [...subjects];
+  }
+
+  latest(subject: string): Promise<Version> {
+    return this.get(version, ["subjects", subject, "versions", "latest"]);
+  }
+
+  /** A version never changes, so it is fetched once for all who refer to it. */
+  version(subject: string, number: number): Promise<Version> {
+    const key = `${number} ${subject}`;
+    const found =
+      this.pinned.get(key) ??
+      this.get(version, ["subjects", subject, "versions", String(number)], { deleted: "true" });
+    this.pinned.set(key, found);
+    return found;
+  }
+
+  /** Undefined where the account may not know. */
+  async compatibility(subject: string): Promise<string | undefined> {
+    const config = z.object({ compatibilityLevel: z.string().optional() });
+    try {
+      return (await this.get(config, ["config", subject], { defaultToGlobal: "true" })).compatibilityLevel;
+    } catch (error) {
+      if (isDenied(error) || isAbsent(error)) return undefined;
+      throw error;
+    }
+  }
+
+  private async get<Body>(
+    shape: z.ZodType<Body>,
+    path: string[],
+    query: Record<string, string> = {},
+  ): Promise<Body> {
+    const url = below(this.settings.url, path.map(encodeURIComponent).join("/"));
+    for (const [key, value] of Object.entries(query)) url.searchParams.set(key, value);
+    const { status, bytes } = await this.request(url);
+    const body = jsonOf(bytes);
+    const { error_code: code, message } = object(body);
+    if (status === 401 || status === 403 || (status === 404 && NOT_FOUND.has(Number(code)))) {
+      const said = text(message) ?? `status ${status}`;
+      throw explain(Object.assign(new Error(said), { code: status }), this.server);
+    }
+    const parsed = shape.safeParse(body);
+    if (status === 200 && parsed.success) return parsed.data;
+    const advice = status >= 429 ? "Try again later." : "Check that the address is the registry's own.";
+    throw new HeliosError(
+      "invalid",
+      `${this.server.label} gave an unexpected answer to ${url.pathname}, with status ${status}. ${advice}`,
+    );
+  }
+
+  private async request(url: URL) {
+    const { timeoutSeconds } = this.settings;
+    const deadline = AbortSignal.timeout(Math.ceil(timeoutSeconds * 1000));
+    const signal = AbortSignal.any([this.context.signal, deadline]);
+    try {
+      return await call(url, {}, { signal, meter: this.context.meter, send: () => this.send(url, signal) });
+    } catch (error) {
+      this.context.signal.throwIfAborted();
+      throw deadline.aborted
+        ? noAnswer(this.server, timeoutSeconds)
+        : explain(object(error).cause ?? error, this.server);
+    }
+  }
+
+  /** Unlike `fetch`, this connects to the address that was checked. It follows no redirect. */
+  private async send(url: URL, signal: AbortSignal): Promise<Response> {
+    const { user, password = "", token, ca } = this.settings;
+    const request = (url.protocol === "https:" ? https : http).get(url, {
+      hostname: await addressOf(url.hostname),
+      servername: isIP(url.hostname.replace(/^\[|\]$/g, "")) ? "" : url.hostname,
+      headers: {
+        host: url.host,
+        accept: "application/json",
+        ...(token && { authorization: `Bearer ${token}` }),
+      },
+      auth: user && `${user}:${password}`,
+      ca,
+      signal,
+    });
+    const [answer] = (await once(request, "response")) as [IncomingMessage];
+    const headers = { "retry-after": answer.headers["retry-after"] ?? "unknown" };
+    return new Response(Readable.toWeb(answer) as ReadableStream, { status: answer.statusCode, headers });
+  }
+}

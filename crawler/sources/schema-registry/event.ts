@@ -1,0 +1,71 @@
+import { HeliosError, messageOf } from "#catalog/model/errors.ts";
+import type { Column, TableFacts } from "#catalog/model/facts.ts";
+import { formatBytes, formatNumber } from "#catalog/model/format.ts";
+import type { RegistryApi, Version } from "./api.ts";
+import { readAvro } from "./avro.ts";
+import { type Document, readJsonSchema } from "./json-schema.ts";
+
+const MOST_REFERENCES = 1_000;
+const MOST_CHARACTERS = 8 * 2 ** 20;
+
+/** An event in another format, such as Protobuf, has no schema here. */
+export async function eventOf(
+  api: RegistryApi,
+  latest: Version,
+): Promise<{ facts: TableFacts; columns: Column[] }> {
+  const { subject, version, schemaType } = latest;
+  if (schemaType !== "AVRO" && schemaType !== "JSON") return { facts: { kind: "event" }, columns: [] };
+
+  const { root, referenced } = await withReferences(api, latest);
+  const { schema, description, columns } = readable(() =>
+    schemaType === "AVRO"
+      ? readAvro(
+          root.schema,
+          referenced.map(({ schema }) => schema),
+        )
+      : readJsonSchema(root, referenced),
+  );
+  const format = schemaType === "AVRO" ? "avro" : "json-schema";
+  const compatibility = await api.compatibility(subject);
+  const text = readable(() => JSON.stringify(schema));
+  return {
+    facts: { kind: "event", description, eventSchema: { format, text, subject, version, compatibility } },
+    columns,
+  };
+}
+
+/** `referenced` has each document after those that it refers to. */
+async function withReferences(api: RegistryApi, latest: Version) {
+  const documents = new Map<string, Document>();
+  const finished: Document[] = [];
+  let characters = 0;
+
+  async function follow({ subject, version, schema, references }: Version): Promise<Document> {
+    characters += schema.length;
+    if (documents.size > MOST_REFERENCES || characters > MOST_CHARACTERS) {
+      const limits = `${formatBytes(MOST_CHARACTERS)} or ${formatNumber(MOST_REFERENCES)} references`;
+      throw new HeliosError("too-large", `Its schema has more than ${limits}.`);
+    }
+    const document: Document = { schema: readable(() => JSON.parse(schema)), references: new Map() };
+    documents.set(`${version} ${subject}`, document);
+    for (const { name, subject, version } of references ?? []) {
+      const target =
+        documents.get(`${version} ${subject}`) ?? (await follow(await api.version(subject, version)));
+      document.references.set(name, target);
+    }
+    finished.push(document);
+    return document;
+  }
+  return { root: await follow(latest), referenced: finished.slice(0, -1) };
+}
+
+/** One subject that is no JSON, or is nested beyond the stack, must not end the crawl. */
+function readable<Result>(read: () => Result): Result {
+  try {
+    return read();
+  } catch (error) {
+    throw error instanceof HeliosError
+      ? error
+      : new HeliosError("invalid", `Its schema cannot be read: ${messageOf(error)}.`);
+  }
+}
