@@ -1,26 +1,14 @@
 // Helios's time is that of the whole `helios crawl`: reading, storing, column lineage, drift and the search
 // index. DataHub's is that of `datahub ingest` into a file, with its defaults, which trace columns too.
-import { execFileSync } from "node:child_process";
-import { readFileSync, writeFileSync } from "node:fs";
+
 import { join } from "node:path";
 import { installDataHubForDbt } from "#tests/support/declaring-tools.ts";
 import { projectWith } from "#tests/support/helios.ts";
+import { timeDataHub } from "./datahub-ingest.ts";
 import { writeProject } from "./generated-dbt.ts";
 import { timeCrawl } from "./time-crawl.ts";
 
 const [COMPARED, LARGE] = [1_000, 5_000];
-
-// The command ends by asking PyPI for a newer version, and has no setting against that.
-const DATAHUB = `
-import atexit, resource
-from datahub.upgrade import upgrade
-upgrade.check_upgrade_post = lambda **_: None
-def report():
-    usage = resource.getrusage(resource.RUSAGE_SELF)
-    print(f"\\nusage {usage.ru_utime + usage.ru_stime} {usage.ru_maxrss}")
-atexit.register(report)
-from datahub.entrypoints import main
-main()`;
 
 async function load(models) {
   const cwd = projectWith({ sources: [{ name: "analytics", type: "dbt", path: "target" }] });
@@ -39,32 +27,7 @@ function runDataHub(cwd) {
     target_platform: "bigquery",
     write_semantics: "OVERRIDE",
   };
-  const recipe = {
-    source: { type: "dbt", config },
-    sink: { type: "file", config: { filename: "out.json" } },
-  };
-  writeFileSync(join(cwd, "recipe.yaml"), JSON.stringify(recipe));
-  const startedAt = performance.now();
-  const output = execFileSync(
-    join(bin, "python"),
-    ["-c", DATAHUB, "ingest", "-c", "recipe.yaml", "--no-spinner", "--no-progress"],
-    {
-      cwd,
-      env: {
-        ...process.env,
-        DATAHUB_TELEMETRY_ENABLED: "false",
-        DO_NOT_TRACK: "1",
-      },
-      stdio: "pipe",
-      encoding: "utf8",
-      maxBuffer: 2 ** 28,
-    },
-  );
-  const seconds = (performance.now() - startedAt) / 1000;
-  if (!readFileSync(join(cwd, "out.json")).includes(`model_${COMPARED - 1}_of_sales`))
-    throw new Error("DataHub wrote no models");
-  const [cpuSeconds, kibibytes] = /^usage (.*)$/m.exec(output)[1].split(" ").map(Number);
-  return { seconds, cpuSeconds, megabytes: (kibibytes * 1024) / 1e6 };
+  return timeDataHub(bin, cwd, { type: "dbt", config }, `model_${COMPARED - 1}_of_sales`);
 }
 
 const compared = await load(COMPARED);

@@ -1,6 +1,8 @@
 import { chmodSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, afterEach, beforeAll, describe, expect, it, vi } from "vitest";
+import { ADMINISTRATOR } from "#catalog/access/caller.ts";
+import { describeAsset } from "#catalog/inventory/describe.ts";
 import { canInstallServers } from "#tests/search/servers.ts";
 import { scratchFolder } from "#tests/support/scratch.ts";
 import { READER, startPostgres } from "#tests/support/upstream-servers.ts";
@@ -88,6 +90,11 @@ describe.skipIf(!canInstallServers)("a real PostgreSQL", () => {
       { dataset: "public", table: "customers" },
       { dataset: "public", table: "orders" },
     ]);
+  });
+
+  it("gives starter queries that run as they are", async () => {
+    const { starterQuery } = describeAsset(shop.catalog, ADMINISTRATOR, 'Order "Lines"');
+    expect(Object.keys((await server.sql(starterQuery))[0])).toEqual(["Line No", "orderId", "a.b", "select"]);
   });
 
   it("loses nothing to an account that may read no table", async () => {

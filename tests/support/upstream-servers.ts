@@ -61,7 +61,7 @@ function certify(folder, user = {}) {
 }
 
 /** `sql(text)` runs statements in the database `shop`, and returns the rows of a single one. */
-export async function startPostgres() {
+export async function startPostgres(moreParameters = []) {
   const folder = dataFolder();
   // It refuses to run as root, and no other user can enter root's home.
   const user = isRoot ? { uid: NOBODY, gid: NOBODY } : {};
@@ -86,6 +86,7 @@ export async function startPostgres() {
   const parameters = [
     ...[`listen_addresses=${HOST}`, `port=${port}`, `unix_socket_directories=${folder}`],
     ...["fsync=off", "autovacuum=off", "ssl=on", `ssl_cert_file=${cert}`, `ssl_key_file=${key}`],
+    ...moreParameters,
   ];
   async function connect(database = "shop") {
     const client = new pg.Client({ host: folder, port, user: "admin", database, ssl: false });
