@@ -1,4 +1,5 @@
 // Savings that are not candidates, because each needs a choice that Helios cannot make.
+
 import { and, asc, between, desc, eq, lt, type SQL, sql } from "drizzle-orm";
 import { expiryWarnings, verdicts } from "#db/schema/cleanup.ts";
 import { assets, records } from "#db/schema/inventory.ts";
@@ -10,6 +11,7 @@ import { listDatasets } from "../inventory/browse.ts";
 import { readProfiles } from "../inventory/profiles.ts";
 import { assetPath } from "../model/asset-path.ts";
 import { countOf } from "../model/format.ts";
+import { firstOf, type ListRange } from "../model/paging.ts";
 import { quoteName } from "../model/quoting.ts";
 import { DAY, dayOf, startOfDay } from "../model/time.ts";
 import { notify } from "../notifications/notify.ts";
@@ -24,7 +26,7 @@ function judgedAssets(
   caller: Caller,
   where: SQL | undefined,
   order: SQL,
-  limit = ROWS_SHOWN,
+  { offset, limit }: ListRange,
 ) {
   return catalog.db
     .select({
@@ -38,17 +40,27 @@ function judgedAssets(
     .where(and(where, visibleTo(catalog, caller)))
     .orderBy(order)
     .limit(limit)
+    .offset(offset)
     .all();
 }
 
 const expiringSoon = (catalog: Catalog) =>
   between(verdicts.expiresAt, catalog.now(), catalog.now() + EXPIRY_WARNING_MS);
 
+/** What only dashboards' refreshes keep alive, the dearest first. */
+export function listOnlyRefreshed(catalog: Catalog, caller: Caller, range = firstOf(ROWS_SHOWN)) {
+  return judgedAssets(catalog, caller, sql`${verdicts.onlyRefreshed}`, desc(verdicts.cost), range);
+}
+
+export function listExpiring(catalog: Catalog, caller: Caller, range = firstOf(ROWS_SHOWN)) {
+  return judgedAssets(catalog, caller, expiringSoon(catalog), asc(verdicts.expiresAt), range);
+}
+
 export function readAdvice(catalog: Catalog, caller: Caller) {
   return {
     currency: catalog.settings.cleanup.prices.currency,
-    onlyRefreshed: judgedAssets(catalog, caller, sql`${verdicts.onlyRefreshed}`, desc(verdicts.cost)),
-    expiring: judgedAssets(catalog, caller, expiringSoon(catalog), asc(verdicts.expiresAt)),
+    onlyRefreshed: listOnlyRefreshed(catalog, caller),
+    expiring: listExpiring(catalog, caller),
     scratch: proposeLifetimes(catalog, caller),
   };
 }
@@ -109,7 +121,13 @@ export function warnOfExpiries(catalog: Catalog): void {
     expiringSoon(catalog),
     sql`${verdicts.expiresAt} is not (select expires_at from ${expiryWarnings} where asset_id = ${verdicts.assetId})`,
   );
-  const expiring = judgedAssets(catalog, ADMINISTRATOR, unwarned, asc(verdicts.expiresAt), -1);
+  const expiring = judgedAssets(
+    catalog,
+    ADMINISTRATOR,
+    unwarned,
+    asc(verdicts.expiresAt),
+    firstOf(Number.MAX_SAFE_INTEGER),
+  );
   db.delete(expiryWarnings).where(lt(expiryWarnings.expiresAt, catalog.now())).run();
   if (expiring.length === 0) return;
 

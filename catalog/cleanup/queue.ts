@@ -11,6 +11,7 @@ import { assetsById } from "../inventory/assets.ts";
 import { readProfiles } from "../inventory/profiles.ts";
 import { resolveAsset } from "../inventory/resolve.ts";
 import type { AssetProfile } from "../model/asset.ts";
+import { type Paged, rangeOf } from "../model/paging.ts";
 import { filterParam, pageParam } from "../model/validation.ts";
 import { caseOf } from "./cases.ts";
 import { readExemptions } from "./standing.ts";
@@ -80,9 +81,10 @@ export function groupKeyOf({
   return groupKind && `${groupKind}-${groupId}`;
 }
 
-export function listCandidates(catalog: Catalog, caller: Caller, query: z.output<typeof queueQuery>) {
+export function listCandidates(catalog: Catalog, caller: Caller, query: Paged<z.output<typeof queueQuery>>) {
   const where = candidatesWhere(catalog, caller, query);
-  const rows = candidateRows(catalog, where, ROWS_PER_PAGE, (query.page - 1) * ROWS_PER_PAGE);
+  const { offset, limit } = rangeOf(query, ROWS_PER_PAGE);
+  const rows = candidateRows(catalog, where, limit, offset);
   const profiles = readProfiles(
     catalog,
     rows.map(({ assetId }) => assetId),

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Caller } from "../access/caller.ts";
 import type { Catalog } from "../catalog.ts";
+import { type Paged, rangeOf, within } from "../model/paging.ts";
 import { filterParam, pageParam } from "../model/validation.ts";
 import { type Counts, countSide } from "./counts.ts";
 import { type Direction, farEnd, nearEnd } from "./edges.ts";
@@ -22,7 +23,7 @@ export function listEdges(
   catalog: Catalog,
   caller: Caller,
   name: string,
-  { direction, column, filter, page }: z.output<typeof edgeListQuery>,
+  { direction, column, filter, ...paging }: Paged<z.output<typeof edgeListQuery>>,
 ) {
   const graph = new LineageGraph(catalog, caller);
   const readSide = sideReader(graph, name, column);
@@ -53,7 +54,7 @@ export function listEdges(
         Number(a.far.name > b.far.name) - Number(a.far.name < b.far.name),
     );
 
-  const shown = matching.slice((page - 1) * ROWS_PER_PAGE, page * ROWS_PER_PAGE);
+  const shown = within(matching, rangeOf(paging, ROWS_PER_PAGE));
   const countsOn = (side: Direction) =>
     countSide(
       graph,

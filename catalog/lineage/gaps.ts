@@ -4,6 +4,7 @@ import { assets } from "#db/schema/inventory.ts";
 import { traces } from "#db/schema/lineage.ts";
 import { type Caller, requireRole } from "../access/caller.ts";
 import type { Catalog } from "../catalog.ts";
+import { firstOf } from "../model/paging.ts";
 import type { TraceGap } from "./traces.ts";
 
 const VIEWS_SHOWN = 100;
@@ -24,7 +25,7 @@ export function countGaps({ db }: Catalog): Partial<Record<TraceGap, number>> {
 }
 
 /** The views whose parents may be incomplete, those that did not parse first. */
-export function listGaps(catalog: Catalog, caller: Caller) {
+export function listGaps(catalog: Catalog, caller: Caller, range = firstOf(VIEWS_SHOWN)) {
   requireRole(caller, "admin", "list the views that could not be traced");
   const { name, kind, dataset, shortName } = assets;
   const items = catalog.db
@@ -33,7 +34,8 @@ export function listGaps(catalog: Catalog, caller: Caller) {
     .crossJoin(assets)
     .where(isLive)
     .orderBy(sql`${traces.gap} <> 'unparsed'`, name)
-    .limit(VIEWS_SHOWN)
+    .limit(range.limit)
+    .offset(range.offset)
     .all();
   return { counts: countGaps(catalog), items };
 }

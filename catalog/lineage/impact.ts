@@ -4,6 +4,7 @@ import type { Catalog } from "../catalog.ts";
 import { readProfiles } from "../inventory/profiles.ts";
 import type { Owner } from "../model/asset.ts";
 import { toCsv } from "../model/csv.ts";
+import { type Paged, rangeOf, within } from "../model/paging.ts";
 import { filterParam, pageParam } from "../model/validation.ts";
 import { recentReaders, recentReadersOfColumn } from "../usage/readers.ts";
 import { affectedByColumn, affectedByTable } from "./affected.ts";
@@ -72,7 +73,7 @@ export function readImpact(
   catalog: Catalog,
   caller: Caller,
   name: string,
-  query: z.output<typeof impactQuery>,
+  query: Paged<z.output<typeof impactQuery>>,
 ) {
   const { column, rows, truncated, withReaders } = findImpact(catalog, caller, name, query.column);
   const downstream = rows.slice(1);
@@ -93,8 +94,9 @@ export function readImpact(
     owners: owners.slice(0, OWNERS_SHOWN),
     ownerCount: owners.length,
     truncated,
+    matching: matching.length,
     pageCount: Math.ceil(matching.length / ROWS_PER_PAGE),
-    items: withReaders(matching.slice((query.page - 1) * ROWS_PER_PAGE, query.page * ROWS_PER_PAGE)),
+    items: withReaders(within(matching, rangeOf(query, ROWS_PER_PAGE))),
   };
 }
 

@@ -6,6 +6,7 @@ import type { Caller } from "../access/caller.ts";
 import type { Catalog } from "../catalog.ts";
 import { listDatasets } from "../inventory/browse.ts";
 import { HeliosError } from "../model/errors.ts";
+import { firstOf, within } from "../model/paging.ts";
 import { filterParam } from "../model/validation.ts";
 import type { Edge } from "./edges.ts";
 import { LineageGraph } from "./graph.ts";
@@ -43,11 +44,11 @@ export function readMap(catalog: Catalog, caller: Caller, { filter }: z.output<t
     flows.push(flow);
   }
 
-  const within = new Map(
+  const edgesWithin = new Map(
     counted.filter(({ from, to }) => from === to).map(({ from, count }) => [from, count]),
   );
   const datasets = visible.map(({ id, name, project, dataset, layer, assetCount }) => {
-    return { id, name, project, dataset, layer, assetCount, edgesWithin: within.get(id) ?? 0 };
+    return { id, name, project, dataset, layer, assetCount, edgesWithin: edgesWithin.get(id) ?? 0 };
   });
   const connected = new Set(between.flatMap(({ from, to }) => [from, to]));
   const unconnected = datasets.filter(({ id }) => matches.get(id) && !connected.has(id));
@@ -64,7 +65,7 @@ export function readMap(catalog: Catalog, caller: Caller, { filter }: z.output<t
 export type DatasetMap = ReturnType<typeof readMap>;
 
 /** The edges between tables that make up one flow of the map. */
-export function readFlow(catalog: Catalog, caller: Caller, flow: Edge) {
+export function readFlow(catalog: Catalog, caller: Caller, flow: Edge, range = firstOf(PAIRS_SHOWN)) {
   const graph = new LineageGraph(catalog, caller);
   const ends = describeNodes(graph, [flow.from, flow.to]);
   const [from, to] = [ends.get(flow.from), ends.get(flow.to)];
@@ -80,7 +81,7 @@ export function readFlow(catalog: Catalog, caller: Caller, flow: Edge) {
       .map(({ id }) => id);
   const sources = new Set(idsIn(from.id));
   const edges = graph.edgesOf(idsIn(to.id), "up").filter((edge) => sources.has(edge.from));
-  const shown = edges.slice(0, PAIRS_SHOWN);
+  const shown = within(edges, range);
   const nodes = describeNodes(
     graph,
     shown.flatMap(({ from, to }) => [from, to]),

@@ -7,7 +7,7 @@ import { derivationParents, derivations, lineageNodes, traces } from "#db/schema
 import type { Catalog } from "../catalog.ts";
 import { crawledColumns, crawledFacts, isOnlyDeclared } from "../inventory/assets.ts";
 import type { Asset } from "../model/asset.ts";
-import { type Column, isView } from "../model/facts.ts";
+import { type Column, isView, type TableFacts } from "../model/facts.ts";
 import type { Derivation } from "./derivation.ts";
 import { replaceDerivations } from "./store.ts";
 
@@ -15,7 +15,7 @@ export type TraceGap = NonNullable<typeof traces.$inferSelect.gap>;
 
 /** All that an asset's own facts say about where it comes from. */
 export interface Definition {
-  view?: { sql?: string; legacy?: boolean; columns: Column[] };
+  view?: Partial<TableFacts["view"]> & { columns: Column[] };
   /** More than one for a family of snapshots. */
   copies: { table: string; of: string }[];
 }

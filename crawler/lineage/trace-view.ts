@@ -8,9 +8,12 @@ import { parentsOf } from "./from-analysis.ts";
 
 export function traceView(
   target: TableRef,
-  { sql, legacy, columns }: NonNullable<Definition["view"]>,
+  { sql, legacy, reads, columns }: NonNullable<Definition["view"]>,
   columnsOf: AnalysisOptions["columnsOf"],
 ): Omit<Trace, "copy"> {
+  // The server has named the tables. Its SQL stays out of the evidence, as only GoogleSQL's names can be guarded.
+  if (reads)
+    return { view: [{ target, parents: reads.map((table) => opaqueParent({ ...target, ...table })) }] };
   if (!sql?.trim()) return { view: [], gap: { reason: "no-sql" } };
   if (target.namespace !== BIGQUERY) return { view: [], gap: { reason: "unparsed" } };
 

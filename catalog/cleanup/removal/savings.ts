@@ -4,6 +4,7 @@ import { assets } from "#db/schema/inventory.ts";
 import type { Caller } from "../../access/caller.ts";
 import { visibleTo } from "../../access/visibility.ts";
 import type { Catalog } from "../../catalog.ts";
+import { firstOf, within } from "../../model/paging.ts";
 import { pendingRemovals } from "./readiness.ts";
 
 const ROWS_SHOWN = 500;
@@ -12,7 +13,7 @@ const ROWS_SHOWN = 500;
  * Drops under way, and the savings of those done. A saving is confirmed once a crawl has found the asset gone.
  * A snapshot is billed for the dropped table's data, so until it expires only the compute is saved.
  */
-export function readRemovals(catalog: Catalog, caller: Caller) {
+export function readRemovals(catalog: Catalog, caller: Caller, range = firstOf(ROWS_SHOWN)) {
   const now = catalog.now();
   const pending = pendingRemovals(catalog, caller).map(({ asset, decision, blockers, unacknowledged }) => {
     const { decidedBy, decidedAt, reason, estimatedSaving } = decision;
@@ -60,8 +61,8 @@ export function readRemovals(catalog: Catalog, caller: Caller) {
       net: confirmed - snapshots,
     },
     pendingCount: pending.length,
-    pending: pending.slice(0, ROWS_SHOWN),
+    pending: within(pending, range),
     doneCount: done.length,
-    done: done.slice(0, ROWS_SHOWN),
+    done: within(done, range),
   };
 }

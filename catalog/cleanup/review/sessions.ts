@@ -9,6 +9,7 @@ import type { Catalog } from "../../catalog.ts";
 import { commitEdits } from "../../curation/follow-up.ts";
 import { HeliosError } from "../../model/errors.ts";
 import { groupBy } from "../../model/group-by.ts";
+import { firstOf } from "../../model/paging.ts";
 import { dayOf } from "../../model/time.ts";
 import { type Evidence, evidenceOn } from "../evidence.ts";
 import { candidateRows, candidatesWhere, groupKeyOf, queueFilter } from "../queue.ts";
@@ -65,7 +66,7 @@ export function requireOpenSession(catalog: Catalog, id: number): void {
     throw new HeliosError("conflict", "This review is finished.");
 }
 
-export function listSessions(catalog: Catalog, caller: Caller) {
+export function listSessions(catalog: Catalog, caller: Caller, range = firstOf(100)) {
   requireRole(caller, "steward", "see reviews");
   return catalog.db
     .select({
@@ -84,7 +85,8 @@ export function listSessions(catalog: Catalog, caller: Caller) {
     .where(visibleTo(catalog, caller))
     .groupBy(reviewSessions.id)
     .orderBy(desc(reviewSessions.id))
-    .limit(100)
+    .limit(range.limit)
+    .offset(range.offset)
     .all();
 }
 
