@@ -25,15 +25,14 @@ export async function crawlNow(catalog: Catalog, { sources, redact }: Config) {
   return runs;
 }
 
-/** Nothing is removed on old evidence. A crawl that was only partial must still have read the log up to now. */
+/** Nothing is removed on old evidence. Even a complete crawl may have read an old export, or no log. */
 export async function freshRemovals(catalog: Catalog, config: Config) {
   const startedAt = catalog.now();
   const runs = await crawlNow(catalog, config);
   if (runs.some(({ outcome }) => outcome === "failed") || lastJudgedAt(catalog) < startedAt) {
     throw new HeliosError("unavailable", "Nothing was removed, because the crawl failed.");
   }
-  const isWhole = runs.every(({ outcome }) => outcome === "complete");
-  const pending = pendingRemovals(catalog, ADMINISTRATOR, { logReaches: isWhole ? 0 : startedAt - HOUR });
+  const pending = pendingRemovals(catalog, ADMINISTRATOR, { logReaches: startedAt - HOUR });
   return {
     ready: pending.filter(({ blockers }) => blockers.length === 0),
     waiting: pending

@@ -6,12 +6,20 @@ import { withCatalog } from "../workspace.ts";
 import { crawlNow, describeOutcome, exitCodeFor } from "./fresh-removals.ts";
 import { withRemovers } from "./removers.ts";
 
-export function restore(names: string[], options: GlobalOptions & { keyFile?: string }): Promise<void> {
+export function restore(
+  names: string[],
+  options: GlobalOptions & { keyFile?: string; snapshot?: string },
+): Promise<void> {
   return withCatalog(options, async (catalog, config) => {
     const outcomes = await withRemovers(config, options.keyFile, (removers) =>
-      restoreAssets(catalog, ADMINISTRATOR, names, removers),
+      restoreAssets(catalog, ADMINISTRATOR, names, removers, options.snapshot),
     );
-    printResult(options, { outcomes }, () => outcomes.map(describeOutcome("Restored")));
+    printResult(options, { outcomes }, () =>
+      outcomes.flatMap((outcome) => [
+        describeOutcome("Restored")(outcome),
+        ...outcome.otherSnapshots.map((name) => `  Another backup of it: --snapshot ${name}`),
+      ]),
+    );
     if (outcomes.some(({ problem }) => !problem)) await crawlNow(catalog, config);
     process.exitCode = exitCodeFor(outcomes);
   });

@@ -43,6 +43,7 @@ export function register(program: Command): void {
     .command("restore")
     .description("put removed assets back from their backups")
     .argument("<name...>")
+    .option("--snapshot <name>", "the snapshot of an earlier removal, instead of the latest")
     .option(...KEY_FILE)
     .action(async (names: string[], _, command: Command) =>
       (await import("../cleanup/restore.ts")).restore(names, command.optsWithGlobals()),

@@ -50,7 +50,9 @@ export const candidateLinks = sqliteTable(
   {
     childId: integer().notNull(),
     parentId: integer().notNull(),
-    ground: text({ enum: ["builds", "has-view", "monthly", "quarterly", "yearly"] }).notNull(),
+    ground: text({
+      enum: ["builds", "has-view", "monthly", "quarterly", "half-yearly", "yearly", "regular"],
+    }).notNull(),
   },
   (table) => [
     primaryKey({ columns: [table.childId, table.parentId] }),
@@ -185,6 +187,17 @@ export const backups = sqliteTable(
     expiresAt: integer(),
   },
   (table) => [primaryKey({ columns: [table.assetId, table.tableName] })],
+);
+
+/** The records of snapshots that a restore or a later removal has moved out of `backups`. */
+export const earlierBackups = sqliteTable(
+  "earlier_backups",
+  {
+    assetId: integer().notNull(),
+    snapshotTable: text().notNull(),
+    backup: text({ mode: "json" }).$type<typeof backups.$inferSelect>().notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.assetId, table.snapshotTable] })],
 );
 
 /** The expirations that owners have been told of. */

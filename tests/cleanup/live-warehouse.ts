@@ -1,6 +1,8 @@
 import { join } from "node:path";
 import { closeCatalog, openCatalog } from "#catalog/catalog.ts";
+import { caseOf } from "#catalog/cleanup/cases.ts";
 import { decide, decisionInput } from "#catalog/cleanup/review/decide.ts";
+import { resolveAsset } from "#catalog/inventory/resolve.ts";
 import { DAY } from "#catalog/model/time.ts";
 import { loadConfig } from "#cli/config.ts";
 import { fakeWith, liveSource } from "#tests/bigquery/support.ts";
@@ -60,7 +62,13 @@ export async function decideToDrop(cwd, names) {
   await decide(
     catalog,
     steward,
-    decisionInput.parse({ decision: "drop", assets: names.map((name) => ({ name, revision: 0 })) }),
+    decisionInput.parse({
+      decision: "drop",
+      assets: names.map((name) => ({
+        name,
+        revision: caseOf(catalog, resolveAsset(catalog, steward, name).id).revision,
+      })),
+    }),
   );
   closeCatalog(catalog);
 }

@@ -6,12 +6,13 @@ import { applyRemovals } from "#catalog/cleanup/removal/apply.ts";
 import { backupsOf, saveBackup } from "#catalog/cleanup/removal/backups.ts";
 import { planScripts } from "#catalog/cleanup/removal/plan.ts";
 import { pendingRemovals } from "#catalog/cleanup/removal/readiness.ts";
-import { DAY } from "#catalog/model/time.ts";
+import { DAY, HOUR } from "#catalog/model/time.ts";
 import { scriptsFor } from "#crawler/sources/bigquery/removal/scripts.ts";
 import { analyseSql } from "#crawler/sql/analyse.ts";
 import { datasetResource } from "#tests/bigquery/support.ts";
 import { altered, status } from "#tests/support/fake-bigquery/faults.ts";
-import { runHelios, spawnHelios } from "#tests/support/helios.ts";
+import { projectWith, runHelios, spawnHelios, writeExport } from "#tests/support/helios.ts";
+import { covering } from "#tests/usage/support.ts";
 import { decideToDrop, liveWarehouse, readNow, stale, staleView } from "./live-warehouse.ts";
 import { cleanupUnderTest, created, old } from "./support.ts";
 
@@ -184,6 +185,53 @@ test("restore names the snapshot of a table that a script may have dropped and a
   expect((await helios("cleanup", "restore", "t")).stdout).toContain("its backup is acme.helios_archive_us.");
 });
 
+test.each(["restored", "created again"])(
+  "a table that is %s and removed again can still be restored from its first snapshot",
+  async (how) => {
+    const { fake, cwd, apply, helios, snapshots } = await decided(
+      [stale("t", { description: "First" })],
+      ["t"],
+    );
+    await apply();
+    const first = `acme.helios_archive_us.${snapshots()[0].tableReference.tableId}`;
+    if (how === "restored") await helios("cleanup", "restore", "t");
+    fake.warehouse.put(stale("t", { numRows: "2", lastModifiedTime: String(Date.now() - 10 * DAY) }));
+    await decideToDrop(cwd, ["t"]);
+    expect((await apply()).stdout).toContain("Removed 1 of 1");
+
+    const table = () => fake.warehouse.table({ projectId: "acme", datasetId: "shop", tableId: "t" });
+    expect((await helios("cleanup", "restore", "t")).stdout).toContain(`--snapshot ${first}`);
+    expect(table().numRows).toBe("2");
+    expect((await helios("cleanup", "restore", "t", "--snapshot", first)).stdout).toContain("exists again");
+    fake.warehouse.drop("acme.shop.t");
+    expect((await helios("cleanup", "restore", "t", "--snapshot", first)).code).toBe(0);
+    expect(table()).toMatchObject({ numRows: "7", description: "First" });
+  },
+);
+
+test("nothing is planned on an export whose job log ended hours ago", async () => {
+  const hoursAgo = (hours) => new Date(Date.now() - hours * HOUR).toISOString();
+  const cwd = projectWith({
+    sources: [{ name: "warehouse", type: "bigquery-export", path: "export" }],
+    cleanup: { quarantineDays: 0 },
+  });
+  const exportUpTo = (to) =>
+    writeExport(join(cwd, "export"), {
+      tables: [stale("busy"), stale("t")],
+      jobs: [readNow("busy")],
+      coverage: covering(hoursAgo(24 * 170), to),
+    });
+  const plan = async () => JSON.parse((await runHelios(["cleanup", "plan", "--json"], { cwd })).stdout);
+  exportUpTo(hoursAgo(1.5));
+  await decideToDrop(cwd, ["t"]);
+  expect(await plan()).toMatchObject({
+    scripts: [],
+    waiting: [{ blockers: [expect.stringContaining("over an hour")] }],
+  });
+  exportUpTo(hoursAgo(0.5));
+  expect((await plan()).scripts).toHaveLength(2);
+});
+
 async function decidedInExport() {
   const helios = await cleanupUnderTest([old("t")], [], { settings: { cleanup: { quarantineDays: 0 } } });
   await helios.decide("drop", "t");
@@ -267,25 +315,45 @@ describe("scripts", () => {
       type: "EXTERNAL",
       externalDataConfiguration: { sourceUris: ["gs://b/f"] },
     });
+    const tagged = { fields: [{ name: "id", type: "STRING", policyTags: { names: ["tag"] } }] };
+    const secret = {
+      ...stale("secret"),
+      ...external,
+      tableReference: stale("secret").tableReference,
+      schema: tagged,
+    };
+    const summary = stale("summary", {
+      type: "MATERIALIZED_VIEW",
+      materializedView: { query: "SELECT id FROM acme.shop.busy" },
+    });
     const { cwd, helios, fake } = await decided(
-      [stale("log_2020"), stale("log_2021"), staleView("v", "log_2020"), external],
-      ["log_*", "v", "sheet"],
+      [stale("log_2020"), stale("log_2021"), staleView("v", "log_2020"), external, secret, summary],
+      ["log_*", "v", "sheet", "secret", "summary"],
     );
     const { scripts, leftOut } = JSON.parse(
       (await helios("cleanup", "plan", "--json", "--out", "sql")).stdout,
     );
     const [drop, restore] = scripts.map(({ file }) => readFileSync(join(cwd, file), "utf8"));
     const verbs = (script) =>
-      script.match(/^(ASSERT|CREATE SNAPSHOT|CREATE TABLE|DROP \w+|EXECUTE)/gm).join(", ");
+      script.match(/(?<=^ *)(ASSERT|CREATE \w+|REVOKE|DROP \w+|EXECUTE|IF NOT)/gm).join(", ");
 
-    expect(verbs(drop)).toBe(
-      "ASSERT, ASSERT, ASSERT, ASSERT, DROP VIEW, CREATE SNAPSHOT, ASSERT, CREATE SNAPSHOT, ASSERT, DROP TABLE, DROP TABLE",
-    );
+    expect([analyseSql(drop).errors, analyseSql(restore).errors]).toEqual([[], []]);
+    for (const steps of [
+      "ASSERT, IF NOT, CREATE SCHEMA, REVOKE, REVOKE, ASSERT, ASSERT",
+      "CREATE TABLE, ASSERT, DROP EXTERNAL",
+      "CREATE TABLE, ASSERT, DROP MATERIALIZED",
+      "ASSERT, DROP VIEW",
+      "CREATE SNAPSHOT, ASSERT, CREATE SNAPSHOT, ASSERT, DROP TABLE, DROP TABLE",
+    ])
+      expect(verbs(drop)).toContain(steps);
+    expect(drop).not.toContain("secret");
     expect(
       Date.parse(/CURRENT_TIMESTAMP\(\) < TIMESTAMP '(.*)'/.exec(drop)[1]) - Date.now(),
     ).toBeLessThanOrEqual(DAY);
-    expect(verbs(restore)).toBe("CREATE TABLE, CREATE TABLE, EXECUTE");
-    expect(leftOut).toMatchObject([{ name: "acme.shop.sheet" }]);
+    expect(verbs(restore)).toBe(
+      `${"IF NOT, CREATE TABLE, ".repeat(2)}IF NOT, EXECUTE, IF NOT, EXECUTE, IF NOT, EXECUTE`,
+    );
+    expect(leftOut).toMatchObject([{ name: "acme.shop.secret" }]);
     expect(fake.callsTo("tables.delete")).toEqual([]);
   });
 

@@ -72,16 +72,20 @@ describe.skipIf(!findOnPath("micromamba"))("removal against the local-bigquery e
         expiresAt: Date.now() + 30 * DAY,
       },
     ];
-    await run("CREATE SCHEMA IF NOT EXISTS acme.helios_archive_us OPTIONS (location = 'US')");
+    await run("DROP SCHEMA IF EXISTS acme.helios_archive_us CASCADE");
 
     await expect(run(scriptsFor(drops, Date.now() - 2 * DAY)[0].drop)).rejects.toThrow("over a day old");
     expect(await rowsOf("odd name-1")).toEqual(rows);
     const [{ drop, restore }] = scriptsFor(drops, Date.now());
     // The emulator cannot parse OPTIONS after CLONE, where Google documents them.
-    await run(drop.replace(/\s+OPTIONS \(expiration_timestamp.*\)/, ""));
+    const runnable = drop.replace(/\s+OPTIONS \(expiration_timestamp.*\)/, "");
+    // It has no grants on datasets, to revoke or to list.
+    await run(runnable.replace(/^ *REVOKE .*|^ASSERT .*OBJECT_PRIVILEGES.*\n.*/gm, ""));
     await expect(rowsOf("odd name-1")).rejects.toThrow(/not found/i);
     // Nor can it set an option to NULL.
-    await run(restore.replace("expiration_timestamp = NULL, ", ""));
+    const undo = () => run(restore.replace("expiration_timestamp = NULL, ", ""));
+    await undo();
+    await undo();
     expect(await rowsOf("odd name-1")).toEqual(rows);
   });
 });

@@ -1,5 +1,5 @@
 import { and, eq, inArray } from "drizzle-orm";
-import { backups } from "#db/schema/cleanup.ts";
+import { backups, earlierBackups } from "#db/schema/cleanup.ts";
 import type { Catalog } from "../../catalog.ts";
 import { layerOf } from "../../inventory/layers.ts";
 import type { Asset } from "../../model/asset.ts";
@@ -16,7 +16,38 @@ export function backupsOf({ db }: Catalog, assetId: number): Backup[] {
   return db.select().from(backups).where(eq(backups.assetId, assetId)).orderBy(backups.tableName).all();
 }
 
-export function saveBackup({ db }: Catalog, backup: Backup): void {
+/** Those whose snapshots have not expired, and are not the present backup. */
+export function earlierBackupsOf(catalog: Catalog, assetId: number): Backup[] {
+  const present = new Set(backupsOf(catalog, assetId).map(({ snapshotTable }) => snapshotTable));
+  return catalog.db
+    .select()
+    .from(earlierBackups)
+    .where(eq(earlierBackups.assetId, assetId))
+    .all()
+    .map(({ backup }) => backup)
+    .filter(
+      ({ snapshotTable, expiresAt }) => !present.has(snapshotTable) && (expiresAt ?? 0) > catalog.now(),
+    );
+}
+
+function setAside({ db }: Catalog, backup: Backup): void {
+  const { assetId, snapshotTable } = backup;
+  if (!snapshotTable) return;
+  db.insert(earlierBackups)
+    .values({ assetId, snapshotTable, backup })
+    .onConflictDoUpdate({ target: [earlierBackups.assetId, earlierBackups.snapshotTable], set: { backup } })
+    .run();
+}
+
+/** Call inside a transaction. The record of another snapshot of the table is kept, as it may hold other rows. */
+export function saveBackup(catalog: Catalog, backup: Backup): void {
+  const { db } = catalog;
+  const before = db
+    .select()
+    .from(backups)
+    .where(and(eq(backups.assetId, backup.assetId), eq(backups.tableName, backup.tableName)))
+    .get();
+  if (before && before.snapshotTable !== backup.snapshotTable) setAside(catalog, before);
   db.insert(backups)
     .values(backup)
     .onConflictDoUpdate({ target: [backups.assetId, backups.tableName], set: backup })
@@ -63,7 +94,8 @@ export function backupExpiry(catalog: Catalog, asset: Asset): number {
   return catalog.now() + (isSafeToForget ? backupDays : Math.max(backupDays, longBackupDays)) * DAY;
 }
 
-/** The snapshots themselves stay until they expire. */
-export function forgetBackups({ db }: Catalog, assetId: number): void {
-  db.delete(backups).where(eq(backups.assetId, assetId)).run();
+/** For an asset that is back. Its snapshots stay until they expire, and so do their records. */
+export function setBackupsAside(catalog: Catalog, assetId: number): void {
+  for (const backup of backupsOf(catalog, assetId)) setAside(catalog, backup);
+  catalog.db.delete(backups).where(eq(backups.assetId, assetId)).run();
 }

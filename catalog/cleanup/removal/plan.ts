@@ -1,12 +1,22 @@
 import { write } from "#db/write.ts";
 import { type Caller, requireRole } from "../../access/caller.ts";
 import type { Catalog } from "../../catalog.ts";
+import { crawledColumns } from "../../inventory/assets.ts";
+import type { Asset } from "../../model/asset.ts";
+import type { TableFacts } from "../../model/facts.ts";
 import { holdsRows, type PlannedDrop, snapshotRefFor } from "../../model/removal.ts";
 import { locationOf } from "../evidence.ts";
 import { backupExpiry, backupRow, backupsOf, saveBackup } from "./backups.ts";
 import type { Outcome } from "./operation.ts";
 import type { PendingRemoval } from "./readiness.ts";
 import { presentTables } from "./tables.ts";
+
+function canSqlRestore(catalog: Catalog, { id }: Asset, { kind, view }: TableFacts): boolean {
+  if (kind === "view") return view !== undefined && !view.legacy;
+  // The DDL that BigQuery gives may lack policy tags, which would bring the columns back unprotected.
+  if (kind === "external") return !crawledColumns(catalog, id).some(({ policyTags }) => policyTags?.length);
+  return kind !== "snapshot";
+}
 
 /** What scripts can drop and put back. Their snapshots are noted, so that Helios can restore from them too. */
 export async function planScripts(catalog: Catalog, caller: Caller, ready: PendingRemoval[]) {
@@ -17,10 +27,7 @@ export async function planScripts(catalog: Catalog, caller: Caller, ready: Pendi
   await write(catalog.db, () => {
     for (const { asset, dependants } of ready) {
       const tables = presentTables(catalog, asset);
-      // SQL can put back a table from its snapshot and a view from its text, but not the rest.
-      const isScriptable = tables.every(
-        ({ facts }) => facts.kind === "table" || (facts.kind === "view" && facts.view && !facts.view.legacy),
-      );
+      const isScriptable = tables.every(({ facts }) => canSqlRestore(catalog, asset, facts));
       if (!isScriptable || dependants.some((id) => leftOut.has(id))) {
         leftOut.set(asset.id, {
           name: asset.name,

@@ -43,7 +43,9 @@ export function pendingRemovals(catalog: Catalog, caller: Caller, { logReaches =
     );
     const blockers = ownBlockers(catalog, asset, decision, exemptions, activeWriters(catalog, history));
     if ((observe(asset.project, locationOf(catalog, asset)).covered?.to ?? 0) < logReaches)
-      blockers.push("The crawl could not read the latest of the job log.");
+      blockers.push(
+        "The job log ends over an hour ago, so it may have been read since. If the source is an export, make a new one.",
+      );
     if (unacknowledged.length > 0)
       blockers.push(
         `A steward must acknowledge ${unacknowledged.join(", ")}: granted access, but never seen in the log.`,

@@ -11,10 +11,22 @@ import { DAY, dayOf } from "../../model/time.ts";
 import { caseOf, moveCase, openCase } from "../cases.ts";
 import { liftDeprecation } from "../review/announce.ts";
 import { KEEP_DAYS } from "../review/decisions.ts";
-import { type Backup, backupsOf, forgetBackups, saveBackup, snapshotOf } from "./backups.ts";
+import {
+  type Backup,
+  backupsOf,
+  earlierBackupsOf,
+  saveBackup,
+  setBackupsAside,
+  snapshotOf,
+} from "./backups.ts";
 import { reopenWhatIsNeeded } from "./follow-up.ts";
 import { forEachTable, type Outcome, type Removers, withRemovalLock } from "./operation.ts";
 import { tableRefOf } from "./tables.ts";
+
+export interface Restoration extends Outcome {
+  /** Snapshots from the asset's other removals, any of which can be asked for by name. */
+  otherSnapshots: string[];
+}
 
 /** Restores in the reverse of the order of removal, so that a view finds its tables. */
 export function restoreAssets(
@@ -22,20 +34,40 @@ export function restoreAssets(
   caller: Caller,
   names: string[],
   removers: Removers,
-): Promise<Outcome[]> {
+  snapshot?: string,
+): Promise<Restoration[]> {
   requireRole(caller, "admin", "restore tables");
   const revisionOf = ({ id }: Asset) => caseOf(catalog, id).revision;
   const assets = names
     .map((name) => resolveAsset(catalog, caller, name))
     .sort((a, b) => revisionOf(b) - revisionOf(a));
   return withRemovalLock(catalog, async () => {
-    const outcomes: Outcome[] = [];
+    const outcomes: Restoration[] = [];
     for (const asset of assets) {
-      const problem = await restore(catalog, caller, asset, removers).catch(messageOf);
-      outcomes.push({ name: asset.name, ...(problem && { problem }) });
+      const otherSnapshots = earlierBackupsOf(catalog, asset.id)
+        .map((backup) => snapshotNameOf(asset, backup))
+        .filter((name) => name !== snapshot);
+      const problem = await restore(catalog, caller, asset, removers, snapshot).catch(messageOf);
+      outcomes.push({ name: asset.name, otherSnapshots, ...(problem && { problem }) });
     }
     return outcomes;
   });
+}
+
+const snapshotNameOf = ({ project }: Asset, { snapshotDataset, snapshotTable }: Backup) =>
+  `${project}.${snapshotDataset}.${snapshotTable}`;
+
+/** The latest backups, with the snapshot that was asked for in the place of its table's. */
+function backupsToRestore(catalog: Catalog, asset: Asset, snapshot: string | undefined): Backup[] {
+  const latest = backupsOf(catalog, asset.id);
+  const isWanted = (backup: Backup) => snapshotNameOf(asset, backup) === snapshot;
+  if (snapshot === undefined || latest.some(isWanted)) return latest;
+  const wanted = earlierBackupsOf(catalog, asset.id).find(isWanted);
+  if (!wanted) throw new HeliosError("not-found", `Helios knows no snapshot of it named ${snapshot}.`);
+  return [
+    ...latest.filter(({ tableName }) => tableName !== wanted.tableName),
+    { ...wanted, step: "dropped" },
+  ];
 }
 
 async function restore(
@@ -43,8 +75,9 @@ async function restore(
   caller: Caller,
   asset: Asset,
   removers: Removers,
+  wanted: string | undefined,
 ): Promise<undefined> {
-  const backups = backupsOf(catalog, asset.id);
+  const backups = backupsToRestore(catalog, asset, wanted);
   const restored = await forEachTable(backups, (backup) => restoreTable(catalog, asset, backup, removers));
   if (!restored.includes(true)) {
     // A table that was created again before any crawl looks as if it had never been dropped.
@@ -68,7 +101,7 @@ async function restore(
     } as const;
     liftDeprecation(catalog, caseOf(catalog, asset.id), caller.id);
     moveCase(catalog, { ...openCase(asset.id), ...kept }, { action: "restore", actor: caller.id });
-    forgetBackups(catalog, asset.id);
+    setBackupsAside(catalog, asset.id);
     reopenWhatIsNeeded(catalog);
   });
 }

@@ -4,7 +4,7 @@ import type { TableFacts } from "#catalog/model/facts.ts";
 import { groupBy } from "#catalog/model/group-by.ts";
 import { fullName, type TableRef } from "#catalog/model/names.ts";
 import { quoteName, quoteString } from "#catalog/model/quoting.ts";
-import type { PlannedDrop } from "#catalog/model/removal.ts";
+import { type PlannedDrop, snapshotRefFor } from "#catalog/model/removal.ts";
 import { DAY } from "#catalog/model/time.ts";
 import { regionView } from "../api/query.ts";
 
@@ -14,6 +14,16 @@ const LABEL = "SET @@query_label = 'helios:cleanup';";
 const name = (ref: Omit<TableRef, "table"> & { table?: string }) => quoteName(fullName(ref));
 const timestamp = (time: number) => `TIMESTAMP ${quoteString(new Date(time).toISOString())}`;
 const assert = (condition: string, message: string) => `ASSERT ${condition}\n  AS ${quoteString(message)};`;
+const listing = (ref: TableRef, condition = "") =>
+  `FROM ${name({ ...ref, table: undefined })}.INFORMATION_SCHEMA.TABLES WHERE table_name = ${quoteString(ref.table)}${condition}`;
+
+/** The kind in SQL's words. */
+const keywordOf = ({ kind }: TableFacts) =>
+  kind === "external" ? "EXTERNAL TABLE" : kind.replace("-", " ").toUpperCase();
+
+/** A table's snapshot, or the table that keeps the DDL of a materialized view or external table. A view needs neither. */
+const archivedAs = ({ ref, facts, location, snapshot }: PlannedDrop): TableRef | undefined =>
+  snapshot ?? (facts.kind === "view" ? undefined : snapshotRefFor(ref, location, facts.modifiedAt));
 
 /** A pair of scripts for each location, since one script cannot span regions. `drops` are dependants first. */
 export function scriptsFor(drops: PlannedDrop[], now: number) {
@@ -25,7 +35,7 @@ export function scriptsFor(drops: PlannedDrop[], now: number) {
 
 function dropScript(drops: PlannedDrop[], location: string, now: number): string {
   const archives = new Map(
-    drops.flatMap(({ snapshot }) => (snapshot ? [[snapshot.project, snapshot] as const] : [])),
+    drops.flatMap((drop) => archivedAs(drop) ?? []).map((backup) => [backup.project, backup]),
   );
   const assets = groupBy(drops.map((drop) => [drop.asset, drop] as const));
 
@@ -36,33 +46,49 @@ function dropScript(drops: PlannedDrop[], location: string, now: number): string
       `CURRENT_TIMESTAMP() < ${timestamp(now + DAY)}`,
       "This script is over a day old. Make a new one with: helios cleanup plan",
     ),
-    ...[...archives.values()].flatMap((snapshot) => archiveChecks(snapshot, location)),
+    ...[...archives.values()].flatMap((backup) => prepareArchive(backup, location)),
     // A family goes whole: no shard is dropped until every one is backed up.
     ...[...assets.values()].flatMap((tables) => [
       ...tables.flatMap(backUp),
-      ...tables.map(({ ref, snapshot }) => `DROP ${snapshot ? "TABLE" : "VIEW"} ${name(ref)};`),
+      ...tables.map(({ ref, facts }) => `DROP ${keywordOf(facts)} ${name(ref)};`),
     ]),
   ]);
 }
 
-/** The script does not create the archive, because SQL would open it to all the project's viewers. */
-function archiveChecks({ project, dataset }: TableRef, location: string): string[] {
-  const exists = (view: string, condition = "") =>
-    `EXISTS (SELECT 1 FROM ${regionView(project, location, view)} WHERE schema_name = ${quoteString(dataset)}${condition})`;
+/** BigQuery opens a new dataset to the project's viewers and editors, who may have had no access to the table. */
+function prepareArchive({ namespace, project, dataset }: TableRef, location: string): string[] {
+  const archive = name({ namespace, project, dataset });
+  const lacks = (view: string, condition: string) =>
+    `NOT EXISTS (SELECT 1 FROM ${regionView(project, location, view)} WHERE ${condition})`;
+  const isOpen = `object_name = ${quoteString(dataset)} AND REGEXP_CONTAINS(grantee, 'project(Viewer|Editor|Reader|Writer)')`;
+  const revoke = (role: string, group: string) =>
+    `  REVOKE ${quoteName(`roles/bigquery.${role}`)} ON SCHEMA ${archive} FROM ${quoteString(`${group}:${project}`)};`;
   return [
+    [
+      `IF ${lacks("SCHEMATA", `schema_name = ${quoteString(dataset)}`)} THEN`,
+      `  CREATE SCHEMA ${archive} OPTIONS (location = ${quoteString(location)});`,
+      revoke("dataViewer", "projectViewer"),
+      revoke("dataEditor", "projectEditor"),
+      "END IF;",
+    ].join("\n"),
     assert(
-      exists("SCHEMATA"),
-      `Create the dataset ${project}.${dataset} in ${location} first, with no default expiration, and take the project's viewers and editors off its access list.`,
+      lacks("OBJECT_PRIVILEGES", isOpen),
+      `Take the project's viewers and editors off the access list of ${project}.${dataset}, and run this again.`,
     ),
     assert(
-      `NOT ${exists("SCHEMATA_OPTIONS", " AND option_name IN ('default_table_expiration_days', 'default_partition_expiration_days')")}`,
+      lacks(
+        "SCHEMATA_OPTIONS",
+        `schema_name = ${quoteString(dataset)} AND option_name IN ('default_table_expiration_days', 'default_partition_expiration_days')`,
+      ),
       `${project}.${dataset} has a default expiration, which would delete backups early.`,
     ),
   ];
 }
 
-function backUp({ ref, facts, snapshot, expiresAt }: PlannedDrop): string[] {
-  if (!snapshot) {
+function backUp(drop: PlannedDrop): string[] {
+  const { ref, facts, snapshot, expiresAt } = drop;
+  const archived = archivedAs(drop);
+  if (!archived) {
     // The restore script holds a view's only backup.
     const views = `${name({ ...ref, table: undefined })}.INFORMATION_SCHEMA.VIEWS`;
     const isSame = `table_name = ${quoteString(ref.table)} AND TRIM(view_definition) = TRIM(${quoteString(facts.view?.sql ?? "")})`;
@@ -73,7 +99,16 @@ function backUp({ ref, facts, snapshot, expiresAt }: PlannedDrop): string[] {
       ),
     ];
   }
-  const isSnapshot = `EXISTS (SELECT 1 FROM ${name({ ...snapshot, table: undefined })}.INFORMATION_SCHEMA.TABLES WHERE table_name = ${quoteString(snapshot.table)} AND table_type = 'SNAPSHOT')`;
+  if (!snapshot) {
+    return [
+      `CREATE TABLE IF NOT EXISTS ${name(archived)} AS\n  SELECT ddl ${listing(ref)};`,
+      assert(
+        `(SELECT ddl FROM ${name(archived)}) = (SELECT ddl ${listing(ref)})`,
+        `The definition of ${fullName(ref)} could not be saved.`,
+      ),
+    ];
+  }
+  const isSnapshot = `EXISTS (SELECT 1 ${listing(snapshot, " AND table_type = 'SNAPSHOT'")})`;
   const rowsIn = (table: TableRef) => `(SELECT COUNT(*) FROM ${name(table)})`;
   // BigQuery refuses to count the rows of a table that requires a partition filter.
   const sameRows = facts.partitioning?.filterRequired ? "" : `\n  AND ${rowsIn(snapshot)} = ${rowsIn(ref)}`;
@@ -85,16 +120,27 @@ function backUp({ ref, facts, snapshot, expiresAt }: PlannedDrop): string[] {
 
 function restoreScript(drops: PlannedDrop[], location: string, now: number): string {
   return paragraphs([
-    `-- Run all of this in ${quoteString(location)}, or only the statements for what you want back.\n-- Grants on single tables are not put back.`,
+    `-- Run all of this in ${quoteString(location)}, or only the statements for what you want back.\n-- It skips any name that exists. Grants on single tables are not put back.`,
     LABEL,
-    ...drops.toReversed().map(({ ref, facts, snapshot }) => {
-      const options = `OPTIONS (${optionsOf(facts, now).join(", ")})`;
-      if (snapshot)
-        return `CREATE TABLE ${name(ref)} CLONE ${name(snapshot)};\nALTER TABLE ${name(ref)} SET ${options};`;
-      // As a string, so that nothing in the view's text can end the statement.
-      return `EXECUTE IMMEDIATE ${quoteString(`CREATE VIEW ${name(ref)} ${options} AS\n${facts.view?.sql}`)};`;
-    }),
+    // A drop script that stopped half way has left some tables in place.
+    ...drops
+      .toReversed()
+      .map(
+        (drop) =>
+          `IF NOT EXISTS (SELECT 1 ${listing(drop.ref)}) THEN\n  ${putBack(drop, now).join("\n  ")}\nEND IF;`,
+      ),
   ]);
+}
+
+function putBack(drop: PlannedDrop, now: number): string[] {
+  const { ref, facts, snapshot } = drop;
+  const options = `OPTIONS (${optionsOf(facts, now).join(", ")})`;
+  if (snapshot)
+    return [`CREATE TABLE ${name(ref)} CLONE ${name(snapshot)};`, `ALTER TABLE ${name(ref)} SET ${options};`];
+  const archived = archivedAs(drop);
+  if (archived) return [`EXECUTE IMMEDIATE (SELECT ddl FROM ${name(archived)});`];
+  // As a string, so that nothing in the view's text can end the statement.
+  return [`EXECUTE IMMEDIATE ${quoteString(`CREATE VIEW ${name(ref)} ${options} AS\n${facts.view?.sql}`)};`];
 }
 
 function optionsOf(
