@@ -33,6 +33,7 @@ export function parentsOf(statement: StatementAnalysis, { keepLiteralNames = fal
 
   const conditions = [
     ...statement.indirect,
+    ...statement.keys,
     ...statement.filters,
     ...statement.joins.flatMap(({ left, right }) => [left, right]),
   ];

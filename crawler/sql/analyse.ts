@@ -60,6 +60,7 @@ class Analyser {
       reads: [...script.reads],
       writes: [...new Set(writes)],
       statements,
+      temporaryTables: [...script.temporaryTables.keys()].map((name) => name.toLowerCase()),
       gaps: [...script.gaps.values()],
       errors,
     };

@@ -19,7 +19,7 @@ export interface AnalysisOptions {
   columnsOf?(table: TableName): Column[] | undefined;
   /** The text is legacy SQL, which is read at table level only. A `#legacySQL` line says the same. */
   legacy?: boolean;
-  /** Saves time by leaving `references`, `indirect`, `joins` and `filters` empty, and every table opaque. */
+  /** Saves time by leaving `references`, `indirect`, `keys`, `joins` and `filters` empty, and every table opaque. */
   lineageOnly?: boolean;
 }
 
@@ -81,6 +81,8 @@ export interface StatementAnalysis {
   references: ColumnName[];
   /** The references that feed no output column: keys to join, filter, group or order by. */
   indirect: ColumnName[];
+  /** The references that decide which rows there are, or their order, also where they feed an output column. */
+  keys: ColumnName[];
   /** Tables whose columns may be used beyond `references`, as by `*` over an unknown schema. */
   opaqueTables: TableName[];
   joins: JoinKey[];
@@ -120,6 +122,8 @@ export interface SqlAnalysis {
   writes: TableName[];
   /** In order, each statement that queries or writes. */
   statements: StatementAnalysis[];
+  /** Those that it leaves behind, in lower case. */
+  temporaryTables: string[];
   gaps: Gap[];
   errors: AnalysisError[];
 }

@@ -98,3 +98,41 @@ test("a job's evidence has its SQL without literals, and its account only for th
   expect(account.sql).not.toContain("private");
   expect(readEvidence(catalog, GUEST, edge).accounts[0].actor).toBeNull();
 });
+
+test.each([
+  "select count(*) as n from d.orders group by buyer",
+  "select id as n from d.orders order by buyer limit 5",
+  "select id as n from d.orders qualify row_number() over (partition by buyer) = 1",
+  "select count(*) over (partition by buyer) as n from d.orders",
+  "select count(*) over w as n from d.orders window w as (order by buyer)",
+  "select buyer, count(*) as n from d.orders group by buyer",
+  "select lower(buyer) as who, count(*) as n from d.orders group by who",
+  "select lower(buyer) as who, count(*) as n from d.orders group by 1",
+  "select buyer, count(*) as n from d.orders group by all",
+  "select buyer, count(*) as n from d.orders group by ?",
+  "select buyer, count(*) as n from d.orders group by rollup (buyer)",
+  "select max(buyer) as who, count(*) as n from d.orders having who > 'a'",
+  "select distinct buyer, id as n from d.orders",
+  "select buyer, id as n from d.orders order by 1 limit 5",
+  "select buyer, id as n from d.orders qualify row_number() over (partition by id order by buyer) = 1",
+  "select buyer, id as n from d.orders where id = 1 or lower(buyer) = 'a'",
+  "select buyer, id as n from d.orders union distinct select 'a', 1",
+  "from d.orders |> aggregate count(*) as n group by buyer",
+])("a key's impact reaches what takes only another column of: %s", async (query) => {
+  const catalog = await crawled([
+    base("orders", ["id", "buyer"]),
+    view("keyed", query, []),
+    view("later", "select n from d.keyed", ["n"]),
+  ]);
+  const { items } = impactOf(catalog, "orders", { column: "buyer" });
+  expect(items.map(({ shortName }) => shortName)).toEqual(["orders", "keyed", "later"]);
+});
+
+test("a column that is only summed decides no rows, though the query groups by position", async () => {
+  const catalog = await crawled([
+    base("orders", ["buyer", "total"]),
+    view("keyed", "select buyer, round(sum(total)) as spent from d.orders group by 1", ["buyer", "spent"]),
+    view("later", "select buyer from d.keyed", ["buyer"]),
+  ]);
+  expect(impactOf(catalog, "orders", { column: "total" }).total).toBe(1);
+});

@@ -1,7 +1,7 @@
 import type { Call, Window } from "../parse/ast.ts";
 import { keyOf } from "../tokenise/keywords.ts";
 import { resolveAll, resolveExpression, resolveLambda } from "./expressions.ts";
-import { isBuiltIn, PICKING, type Picking, RESULT_SHAPES, WORD_ARGUMENTS } from "./functions.ts";
+import { AGGREGATES, isBuiltIn, PICKING, type Picking, RESULT_SHAPES, WORD_ARGUMENTS } from "./functions.ts";
 import type { Scope } from "./scope.ts";
 import { arrayShape, itemShape, SCALAR, UNKNOWN } from "./shapes.ts";
 import { choice, computed, NULL, sharedShape, type Value } from "./values.ts";
@@ -16,6 +16,7 @@ export function resolveCall(scope: Scope, call: Call): Value {
     else if (argument.kind === "lambda") args.push(resolveLambda(scope, argument, args[0] ?? NULL));
     else args.push(resolveExpression(scope, argument));
   }
+  if (AGGREGATES.has(key)) scope.aggregateCalls++;
   const influences = resolveAll(scope, call.modifiers);
   if (call.window) influences.push(resolveWindow(scope, call.window));
   return applyFunction(scope, name, key, args, influences);

@@ -17,6 +17,11 @@ const BUILT_IN_NAMESPACES = wordSet("NET HLL_COUNT KLL_QUANTILES AEAD KEYS ML AI
 export const isBuiltIn = (name: string[]): boolean =>
   name.length === 1 || (name.length === 2 && BUILT_IN_NAMESPACES.has(name[0]?.toUpperCase() ?? ""));
 
+/** The common ones. Any other is taken for a key where a query groups by position. */
+export const AGGREGATES = wordSet(
+  "ANY_VALUE APPROX_COUNT_DISTINCT APPROX_QUANTILES ARRAY_AGG ARRAY_CONCAT_AGG AVG COUNT COUNTIF LOGICAL_AND LOGICAL_OR MAX MAX_BY MIN MIN_BY STDDEV STRING_AGG SUM VARIANCE",
+);
+
 /** The position of an argument that is a bare word, such as `MONTH` or `NFKC`, and no column. */
 export const WORD_ARGUMENTS = byWord([
   ["DATE_TRUNC DATETIME_TRUNC TIME_TRUNC TIMESTAMP_TRUNC LAST_DAY NORMALIZE NORMALIZE_AND_CASEFOLD", 1],

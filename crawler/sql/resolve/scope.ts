@@ -20,6 +20,9 @@ export interface Mention extends Required<Binding> {
 
 /** The names that an expression can see: those of one FROM clause, then those of the scopes around it. */
 export class Scope {
+  aggregateCalls = 0;
+  /** The values of the SELECT list that aggregate nothing. */
+  readonly plainItems: Value[] = [];
   /** In the order that `*` lists them. */
   parts: Part[] = [];
   /** Range variables, by key. */

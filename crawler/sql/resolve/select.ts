@@ -17,10 +17,22 @@ export function resolveSelect(outer: Scope, select: Select, orderBy: Expression[
   if (keys.length > 0) {
     const withAliases = scope.child();
     withAliases.parts.push(part(relation.row, "select-list"));
-    consumeKeys(withAliases, keys);
+    // The items that aggregate nothing are the ones that a position in GROUP BY can mean.
+    const groupsByItems =
+      select.groupBy.some(isOrdinal) && select.list.items.every((item) => "expression" in item);
+    if (groupsByItems) for (const item of scope.plainItems) scope.script.usage.consumed.push(item);
+    const isConsumed = (key: Expression, index: number) =>
+      groupsByItems && index < select.groupBy.length && isOrdinal(key);
+    consumeKeys(
+      withAliases,
+      keys.filter((key, index) => !isConsumed(key, index)),
+    );
   }
   return relation;
 }
+
+/** In a cleaned text an ordinal is a `?`, which has no type. */
+const isOrdinal = (key: Expression): boolean => key.kind === "literal" && (key.type ?? "INT64") === "INT64";
 
 /**
  * GROUP BY and ORDER BY keys. An ordinal is taken to use the whole row, so that the analysis does not
@@ -28,8 +40,7 @@ export function resolveSelect(outer: Scope, select: Select, orderBy: Expression[
  */
 export function consumeKeys(scope: Scope, keys: Expression[]): void {
   consumeAll(scope, keys);
-  if (keys.some((key) => key.kind === "literal" && key.type === "INT64"))
-    scope.script.usage.consumed.push(scope.star().row);
+  if (keys.some(isOrdinal)) scope.script.usage.consumed.push(scope.star().row);
 }
 
 export function resolveSelectList(scope: Scope, { items, distinct, as, windows }: SelectList): Relation {
@@ -54,13 +65,12 @@ function isPlainStar(items: SelectItem[]): boolean {
 
 export function addItems(scope: Scope, row: RowBuilder, items: SelectItem[]): RowBuilder {
   for (const item of items) {
-    if ("expression" in item)
-      row.add({
-        name: nameOf(item),
-        value: resolveExpression(scope, item.expression),
-        fromLiteral: scope.script.isDynamic,
-      });
-    else addStar(scope, row, item);
+    if ("expression" in item) {
+      const { aggregateCalls } = scope;
+      const value = resolveExpression(scope, item.expression);
+      if (scope.aggregateCalls === aggregateCalls) scope.plainItems.push(value);
+      row.add({ name: nameOf(item), value, fromLiteral: scope.script.isDynamic });
+    } else addStar(scope, row, item);
   }
   return row;
 }

@@ -22,6 +22,7 @@ export function tableLevelReport({ kind, target, temporary }: Effect, usage: Usa
     columnsComplete: false,
     references: [],
     indirect: [],
+    keys: [],
     opaqueTables: target && READ_THEIR_TARGET.includes(kind) ? [...new Set([...tables, target])] : tables,
     joins: [],
     filters: [],
@@ -51,10 +52,13 @@ export class Reporter {
     if (isLineageOnly) return report;
 
     const isFinal = effect.kind !== "other" && !effect.temporary;
-    const used = this.usedColumns(isFinal ? this.withInherited(usage) : [usage], effect.row);
+    const usages = isFinal ? this.withInherited(usage) : [usage];
+    const used = this.usedColumns(usages, effect.row);
     const references = used.filter(({ depth }) => depth > 0);
     report.references = references.map(nameOf);
     report.indirect = references.filter((column) => !outputs.sources.has(column)).map(nameOf);
+    const keys = this.references.traceAll(usages.flatMap(({ consumed }) => consumed)).columns;
+    report.keys = references.filter((column) => keys.has(column)).map(nameOf);
     report.opaqueTables = used.filter(({ depth }) => depth === 0).map(({ table }) => table);
     report.joins = this.joinKeys(usage);
     report.filters = this.filters(usage);
