@@ -1,8 +1,9 @@
 // What the job log holds on each asset, over all 25 months. Days are whole days since 1970.
 import type { Catalog } from "../catalog.ts";
 import { DAY } from "../model/time.ts";
-import { everyRead, everyWrite } from "../usage/history.ts";
+import { type AssetRead, everyRead, everyWrite, strayReads } from "../usage/history.ts";
 import { KINDS_OF_USE, type Reader } from "../usage/pattern.ts";
+import { reportedReads } from "./reported-reads.ts";
 
 export const dayNumber = (time: number): number => Math.floor(time / DAY);
 
@@ -18,6 +19,8 @@ interface Series extends Reader {
 export interface ReadSeries extends Series {
   /** The asset that they built. Null if they built nothing, or something outside the catalog. */
   built: number | null;
+  /** The shape and day of each read whose text is known. */
+  queries: [queryId: number, day: number][];
 }
 
 export interface History {
@@ -25,8 +28,8 @@ export interface History {
   reads: ReadSeries[];
   /** Newest first. */
   writes: Series[];
-  /** The last day on which no usable text accounted for a read. */
-  lastBlindDay: number;
+  /** The reads that no usable text accounts for, its own among them. */
+  blindReads: ReadSeries[];
   /** For the writes of the last 30 days. */
   bytesBilled: number;
 }
@@ -36,22 +39,37 @@ function addDay<Own extends object>(
   all: (Series & Own)[],
   index: Map<string, Series & Own>,
   key: string,
-  start: Reader & Own,
+  start: () => Reader & Own,
   at: number,
 ) {
   let series = index.get(key);
   if (!series) {
-    series = { ...start, days: [], lastDay: 0 };
+    series = { ...start(), days: [], lastDay: 0 };
     index.set(key, series);
     all.push(series);
   }
   series.days.push(dayNumber(at));
+  return series;
 }
 
-function historiesOf(catalog: Catalog, ids: readonly number[]): (id: number) => History {
+/** A session keeps its temporary tables for a week at most. */
+const TEMPORARY_LIFE = 8 * DAY;
+
+/** Returns a test for whether a read's rows were also taken, from a temporary table, by some other job. */
+function escapeTest(catalog: Catalog): (read: AssetRead) => boolean {
+  const strays = strayReads(catalog);
+  return ({ through, at }) =>
+    through.some((table) => strays.get(table)?.some((time) => Math.abs(time - at) < TEMPORARY_LIFE));
+}
+
+function historiesOf(
+  catalog: Catalog,
+  ids: readonly number[],
+  hasEscaped = escapeTest(catalog),
+): (id: number) => History {
   const histories = new Map<number, History>();
   const historyOf = (id: number): History => {
-    const history = histories.get(id) ?? { reads: [], writes: [], lastBlindDay: 0, bytesBilled: 0 };
+    const history = histories.get(id) ?? { reads: [], writes: [], blindReads: [], bytesBilled: 0 };
     histories.set(id, history);
     return history;
   };
@@ -60,31 +78,38 @@ function historiesOf(catalog: Catalog, ids: readonly number[]): (id: number) => 
     readerNumbers.get(reader) ?? readerNumbers.set(reader, readerNumbers.size).size - 1;
 
   const readSeries = new Map<string, ReadSeries>();
-  for (const { assetId, at, reader, kind, destination, isSelf, unexplained } of everyRead(catalog, { ids })) {
-    const built = destination?.assetId ?? null;
-    // Defining a view reads nothing, and what a crawled view needs is known from its SQL.
-    if (
-      isSelf ||
-      !KINDS_OF_USE.some((use) => use === reader.kind) ||
-      (kind === "create-view" && built !== null)
-    )
-      continue;
-    const history = historyOf(assetId);
-    addDay<Pick<ReadSeries, "built">>(
-      history.reads,
+  function addRead(
+    list: "reads" | "blindReads",
+    read: Pick<AssetRead, "assetId" | "at" | "reader" | "queryId">,
+    built: number | null,
+  ) {
+    const { assetId, at, reader, queryId } = read;
+    const key = `${list} ${assetId} ${numberOf(reader)} ${built}`;
+    const start = () => ({ ...reader, built, queries: [] });
+    const series = addDay<Pick<ReadSeries, "built" | "queries">>(
+      historyOf(assetId)[list],
       readSeries,
-      `${assetId} ${numberOf(reader)} ${built}`,
-      { ...reader, built },
+      key,
+      start,
       at,
     );
-    if (unexplained) history.lastBlindDay = Math.max(history.lastBlindDay, dayNumber(at));
+    if (queryId !== null) series.queries.push([queryId, dayNumber(at)]);
   }
+  for (const read of everyRead(catalog, { ids })) {
+    const built = read.destination?.assetId ?? null;
+    // Defining a view reads nothing, and what a crawled view needs is known from its SQL.
+    if (!KINDS_OF_USE.includes(read.reader.kind) || (read.kind === "create-view" && built !== null)) continue;
+    if (read.unexplained) addRead("blindReads", read, built);
+    if (hasEscaped(read)) addRead("reads", read, null);
+    else if (!read.isSelf) addRead("reads", read, built);
+  }
+  for (const read of reportedReads(catalog, ids)) addRead("reads", read, read.built);
 
   const writeSeries = new Map<string, Series>();
   for (const { assetId, at, reader, bytesBilled } of everyWrite(catalog, { ids })) {
     if (reader.kind === "helios") continue;
     const history = historyOf(assetId);
-    addDay(history.writes, writeSeries, `${assetId} ${numberOf(reader)}`, reader, at);
+    addDay(history.writes, writeSeries, `${assetId} ${numberOf(reader)}`, () => reader, at);
     if (at >= catalog.now() - 30 * DAY) history.bytesBilled += bytesBilled ?? 0;
   }
 
@@ -105,9 +130,10 @@ export function* withHistories(
   catalog: Catalog,
   ids: readonly number[],
 ): Generator<[id: number, history: History]> {
+  const hasEscaped = escapeTest(catalog);
   for (let start = 0; start < ids.length; start += ASSETS_AT_ONCE) {
     const some = ids.slice(start, start + ASSETS_AT_ONCE);
-    const historyOf = historiesOf(catalog, some);
+    const historyOf = historiesOf(catalog, some, hasEscaped);
     for (const id of some) yield [id, historyOf(id)];
   }
 }

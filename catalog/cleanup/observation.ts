@@ -40,11 +40,11 @@ export function observer(catalog: Catalog): Observe {
       spans.filter(
         (span) => location && isSamePlace(span.location, location) && isSamePlace(span.project, project),
       );
-    // Audit logs add reads, but miss cache hits, so they cannot stand in for the job log.
+    // The wider logs add reads, but miss cache hits and more, so they cannot stand in for a project's own.
     const gapsOf = (project: string) =>
       gapsIn(
         { from: now - HISTORY_DAYS * DAY, to: now },
-        spansOf(project).filter(({ log }) => log !== "audit"),
+        spansOf(project).filter(({ log }) => log === "jobs"),
       );
     const gaps = projects.flatMap(gapsOf);
     const hasLog = (wanted: string) =>

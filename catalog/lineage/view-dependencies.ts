@@ -16,6 +16,18 @@ export function viewDependencies(catalog: Catalog): Edge[] {
     .all({ jobsSince: jobsSince(catalog) });
 }
 
+/** The views that read from a dataset which the catalog does not hold. */
+export function viewsOnUncrawled(catalog: Catalog): number[] {
+  return catalog.db.$client
+    .prepare<{ jobsSince: number }, number>(`
+      select distinct child.node from ${JOINS.up}
+      cross join lineage_names far on far.id = parent.name_id
+      where d.origin = 'view' and parent.node < 0 and ${IS_CURRENT}
+        and (far.project, far.dataset) not in (select project, dataset from assets where kind = 'dataset')`)
+    .pluck()
+    .all({ jobsSince: jobsSince(catalog) });
+}
+
 /** The ids of all that a query of this view reads: its parents and, through those that are views, theirs. */
 export function baseAssetsOf(catalog: Catalog, viewId: number): number[] {
   const { reached } = walk({

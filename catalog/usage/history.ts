@@ -3,6 +3,7 @@
 import { max, ne } from "drizzle-orm";
 import { usageReaders } from "#db/schema/usage.ts";
 import type { Catalog } from "../catalog.ts";
+import { groupBy } from "../model/group-by.ts";
 import type { JobOutcome, LogKind } from "../model/jobs.ts";
 import { fullName } from "../model/names.ts";
 import { KINDS_OF_USE, type PatternKind, type Reader, ROUTES, type Route } from "./pattern.ts";
@@ -32,6 +33,10 @@ export interface Destination {
 export interface AssetRead extends Activity {
   assetId: number;
   patternId: number;
+  /** Shared by the jobs whose texts differ only in literals and comments. */
+  queryId: number | null;
+  /** The temporary tables that the rows passed through. */
+  through: string[];
   route: Route;
   outcome: JobOutcome;
   /** The lasting table or view that the job built, or set out to. A read that built several comes once for each. */
@@ -101,10 +106,13 @@ function rowsOf<Row>({ db }: Catalog, query: (condition: string) => string, { id
 export function* everyRead(catalog: Catalog, selection: Selection = {}): Generator<AssetRead> {
   const readerOf = readerFinder(catalog);
   const destinationOf = destinationFinder(catalog);
-  const rows = rowsOf<[...Counts, PatternKind, number, JobOutcome, number | null, number, number]>(
+  const rows = rowsOf<
+    [...Counts, PatternKind, number, JobOutcome, number | null, number, number, number | null, string | null]
+  >(
     catalog,
     (condition) => `${withReads(condition)}
-      select asset_id, pattern_id, last_at, runs, reader_id, kind, route, outcome, target_id, is_self, unexplained from reads`,
+      select asset_id, pattern_id, last_at, runs, reader_id, kind, route, outcome, target_id, is_self, unexplained,
+        query_id, through from reads`,
     selection,
   );
   for (const [
@@ -119,6 +127,8 @@ export function* everyRead(catalog: Catalog, selection: Selection = {}): Generat
     targetId,
     isSelf,
     unexplained,
+    queryId,
+    through,
   ] of rows) {
     yield {
       assetId,
@@ -127,6 +137,8 @@ export function* everyRead(catalog: Catalog, selection: Selection = {}): Generat
       count,
       reader: readerOf(readerId),
       kind,
+      queryId,
+      through: through === null ? [] : JSON.parse(through),
       route: ROUTES[route] as Route,
       outcome,
       destination: targetId === null ? null : destinationOf(targetId),
@@ -159,6 +171,24 @@ export function* everyUntoldRead(catalog: Catalog, { since = 0 } = {}): Generato
     cross join usage_days as days on days.id = day_id
     where incomplete and activity.last_at >= ?`);
   for (const { readerId, ...row } of select.iterate(since)) yield { ...row, reader: readerOf(readerId) };
+}
+
+/** By a temporary table's name, the times at which it was read from outside the script or crawl that filled it. */
+export function strayReads({ db }: Catalog): Map<string, number[]> {
+  const select = db.$client.prepare<[], [string, number]>(`
+    select value, last_at from usage_patterns as patterns
+    cross join json_each(strays) cross join usage_activity on pattern_id = patterns.id
+    where strays is not null`);
+  return groupBy(select.raw().all());
+}
+
+/** Whether any table, in the catalog or not, has had a read since then that no usable text accounts for. */
+export function hasUnexplainedRead({ db }: Catalog, since: number): boolean {
+  const select = db.$client.prepare<[number, string]>(`
+    select 1 from usage_reads
+    cross join usage_activity using (pattern_id) cross join usage_readers as readers on readers.id = reader_id
+    where unexplained and last_at >= ? and kind in (select value from json_each(?)) limit 1`);
+  return select.get(since, JSON.stringify(KINDS_OF_USE)) !== undefined;
 }
 
 /** By asset, the first job that shows a table of its name to exist. It is kept beyond the 25 months. */

@@ -2,7 +2,10 @@
 import type { JobOutcome, StatementKind } from "../model/jobs.ts";
 import type { TableRef } from "../model/names.ts";
 
-export type ReaderKind = "person" | "dashboard" | "pipeline" | "test" | "refresh" | "helios";
+export const READER_KINDS = ["person", "dashboard", "pipeline", "test", "refresh", "helios"] as const;
+export type ReaderKind = (typeof READER_KINDS)[number];
+
+export const TRIGGERS = ["schedule", "person", "unknown"] as const;
 
 /** Data tests, materialized-view refreshes and Helios's own queries do not show that anyone needs a table. */
 export const KINDS_OF_USE: readonly ReaderKind[] = ["person", "dashboard", "pipeline"];
@@ -14,7 +17,7 @@ export interface Reader {
   tool: string;
   /** The tool's own id for the dbt node, DAG, report or workbook; empty if it gives none. */
   origin: string;
-  trigger: "schedule" | "person" | "unknown";
+  trigger: (typeof TRIGGERS)[number];
 }
 
 /** Most direct first. A `guess` is one of several tables that a name without a dataset could mean. */
@@ -60,4 +63,8 @@ export interface Pattern {
   target?: TableRef;
   /** It may have read tables that `reads` lacks. */
   incomplete: boolean;
+  /** The temporary tables that its reads came through, by their bare names in lower case. */
+  through?: string[];
+  /** Likewise, those that it read while the job that filled them was in another script or another crawl. */
+  strays?: string[];
 }

@@ -50,7 +50,7 @@ export function withReads(condition: string): string {
       from (${named}) group by asset_id, pattern_id
     ),
     reads as (
-      select asset_id, pattern_id, route, unexplained, patterns.kind, outcome, query_id, target_id,
+      select asset_id, pattern_id, route, unexplained, patterns.kind, outcome, query_id, target_id, through,
         exists (select 1 from lineage_nodes where name_id = target_id and node = asset_id) as is_self,
         reader_id, runs, last_at
       from touches

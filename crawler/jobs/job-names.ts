@@ -1,15 +1,16 @@
 import type { Job } from "#catalog/model/jobs.ts";
 import { fullName, type TableRef } from "#catalog/model/names.ts";
+import { analyseSql } from "../sql/analyse.ts";
 import type { TableName } from "../sql/analysis.ts";
 import { type KnownTables, refOf } from "./known-tables.ts";
 import { ReadSet, UNKNOWN_COLUMNS } from "./read-set.ts";
 
 /**
  * Returns a function that gives the tables which a name in a job's text may mean. The log does not say what
- * the job's default dataset was, so the tables that it lists have to tell. Several answers are guesses.
+ * the job's default project and dataset were, so the tables that it lists have to tell. Several answers are guesses.
  */
 export function nameResolver(
-  job: Pick<Job, "project" | "reads" | "destination">,
+  job: Pick<Job, "project" | "reads" | "destination" | "sql" | "outcome">,
   known: KnownTables,
 ): (name: TableName) => TableRef[] {
   const listed = new Map(
@@ -35,19 +36,27 @@ export function nameResolver(
     return [...found, ...(isRead.size === 0 ? unlisted : unlisted.filter(standsOnListed))];
   }
 
+  let withoutProject: Set<string> | undefined;
+  /** Takes a second analysis, so it is asked only about a name that several projects have. */
+  function lacksProject(name: TableName): boolean {
+    withoutProject ??= new Set(analyseSql(job.sql ?? "", { lineageOnly: true }).reads.map(fullName));
+    return withoutProject.has(fullName({ ...name, project: "" }));
+  }
+
   function resolve(name: TableName): TableRef[] {
     if (name.dataset === "") return withoutDataset(name.table);
-    if (name.project !== job.project || listed.has(fullName(name)) || known.assetOf(name))
-      return [refOf(name)];
+    const own = refOf(name);
+    if (name.project !== job.project || listed.has(fullName(name))) return [own];
     // The default project need not be the one in which the job ran.
+    const exists = known.assetOf(name) !== undefined;
     const elsewhere = [...listed.values()].find(
       ({ dataset, table }) => dataset === name.dataset && table === name.table,
     );
-    if (elsewhere) return [elsewhere];
-    const views = known
-      .namesakes(name.table)
-      .filter((other) => other.dataset === name.dataset && standsOnListed(other));
-    return views.length > 0 ? views : [refOf(name)];
+    if (elsewhere && !exists) return [elsewhere];
+    const isUnlisted = isRead.size === 0 && (job.outcome !== "done" || !exists);
+    const rivals = known.inOtherProjects(name).filter((other) => isUnlisted || standsOnListed(other));
+    if (rivals.length === 0 || !lacksProject(name)) return [own];
+    return exists || isUnlisted ? [own, ...rivals] : rivals;
   }
 
   const answers = new Map<string, TableRef[]>();

@@ -5,6 +5,7 @@ import { assetsNamed, isWildcard } from "#catalog/lineage/name-matching.ts";
 import { definitionOf } from "#catalog/lineage/traces.ts";
 import type { Asset } from "#catalog/model/asset.ts";
 import { isView } from "#catalog/model/facts.ts";
+import { groupBy } from "#catalog/model/group-by.ts";
 import { BIGQUERY, fullName, type TableRef } from "#catalog/model/names.ts";
 import { familyNameOf } from "#catalog/model/shards.ts";
 import { assetsWithShortName, datasetPlaces } from "#catalog/usage/places.ts";
@@ -44,6 +45,8 @@ export interface ViewDefinition {
 export class KnownTables {
   readonly columnsOf: ReturnType<typeof schemaLookup>;
   private readonly datasets: Set<string>;
+  /** By a dataset's name in lower case. */
+  private readonly projects: Map<string, string[]>;
   private readonly assets = new LRUCache<string, { asset?: Asset }>({ max: NAMES_IN_MEMORY });
   private readonly views = new LRUCache<number, ViewDefinition>({
     maxSize: EDGES_IN_MEMORY,
@@ -52,7 +55,9 @@ export class KnownTables {
 
   constructor(private readonly catalog: Catalog) {
     this.columnsOf = schemaLookup(catalog);
-    this.datasets = new Set(datasetPlaces(catalog).map(fullName));
+    const places = datasetPlaces(catalog);
+    this.datasets = new Set(places.map(fullName));
+    this.projects = groupBy(places.map(({ dataset, project }) => [dataset.toLowerCase(), project]));
   }
 
   /** For a wildcard, any of its assets. */
@@ -71,6 +76,13 @@ export class KnownTables {
     return [table, ...(family ? [family] : [])]
       .flatMap((shortName) => assetsWithShortName(this.catalog, shortName))
       .map(({ project, dataset }) => refOf({ project, dataset, table }));
+  }
+
+  /** The tables that this name would mean under another default project. */
+  inOtherProjects(name: TableName): TableRef[] {
+    return [...new Set(this.projects.get(name.dataset.toLowerCase()))]
+      .map((project) => refOf({ ...name, project }))
+      .filter((other) => other.project !== name.project && this.assetOf(other));
   }
 
   /** Reads are followed through these tables to what they went on to build. */

@@ -1,5 +1,7 @@
+import { isWildcard } from "#catalog/lineage/name-matching.ts";
 import type { Column } from "#catalog/model/facts.ts";
 import { fullName, type TableRef } from "#catalog/model/names.ts";
+import type { Read } from "#catalog/usage/pattern.ts";
 import type { Plan, Step } from "#catalog/usage/writer/step.ts";
 import { analyseSql } from "../sql/analyse.ts";
 import type { SqlAnalysis, StatementAnalysis, TableName } from "../sql/analysis.ts";
@@ -49,7 +51,24 @@ export function planOf(job: Deed, known: KnownTables, { shape, temporaryColumns 
   const steps = isScript
     ? stepsOfScript(reading, statements)
     : [stepOf(reading, statements[0], job.reads, job.destination)];
+  const isBlind = passesUnknownView(reading, steps);
+  for (const step of steps) {
+    if (isBlind) step.reads = step.reads.map((read) => ({ ...read, unexplained: true }));
+    if (sql !== undefined) step.through = analysis?.temporaryTables;
+  }
   return { project: job.project, steps, error: job.outcome === "failed" ? undefined : error };
+}
+
+/** The log lists tables and no views, so a name that neither it nor the catalog has is a view that is not crawled. */
+function passesUnknownView({ job, known }: Reading, steps: Step[]): boolean {
+  if (job.outcome !== "done" || job.reads.length === 0) return false;
+  const listed = new Set(job.reads.map((table) => fullName(table).toLowerCase()));
+  const isUnknown = ({ table }: Read) =>
+    !listed.has(fullName(table).toLowerCase()) &&
+    !isWildcard(table.table) &&
+    !known.isTemporary(table) &&
+    !known.assetOf(table);
+  return steps.some(({ reads }) => reads.some(isUnknown));
 }
 
 /** Nothing tells which statement read a table that only the log lists, so that read is taken to build nothing. */
@@ -86,6 +105,6 @@ function lastingStatements({ statements }: SqlAnalysis): StatementAnalysis[] {
 }
 
 function atTableLevel(statement: StatementAnalysis): StatementAnalysis {
-  const nothing = { columns: [], references: [], indirect: [], joins: [], filters: [] };
+  const nothing = { columns: [], references: [], indirect: [], keys: [], joins: [], filters: [] };
   return { ...statement, ...nothing, columnsComplete: false, opaqueTables: statement.tables };
 }

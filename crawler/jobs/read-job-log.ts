@@ -7,6 +7,7 @@ import { datasetPlaces } from "#catalog/usage/places.ts";
 import { oldestKept } from "#catalog/usage/prune.ts";
 import { Stage } from "#catalog/usage/writer/stage.ts";
 import { storeStage } from "#catalog/usage/writer/store-stage.ts";
+import { countUnloggedStatements } from "#catalog/usage/writer/unlogged-statements.ts";
 import type { RunLog } from "../run-log.ts";
 import { KnownTables } from "./known-tables.ts";
 import { tellingParts } from "./readers.ts";
@@ -51,6 +52,7 @@ export async function readJobLog(
       } else {
         stage.settle();
         traceTemporaryTables(stage, known);
+        countUnloggedStatements(stage);
         for (const { error, runs } of stage.fallbacks())
           fallbacks.set(error, runs + (fallbacks.get(error) ?? 0));
         const covered = record.covered

@@ -2,7 +2,7 @@
 
 import { isGoogleServiceAccount } from "#catalog/model/accounts.ts";
 import type { Job } from "#catalog/model/jobs.ts";
-import type { Reader } from "#catalog/usage/pattern.ts";
+import { READER_KINDS, type Reader, TRIGGERS } from "#catalog/usage/pattern.ts";
 import type { UsageSettings } from "#catalog/usage/settings.ts";
 
 type Signature = Pick<Reader, "kind" | "tool"> & Partial<Pick<Reader, "origin" | "trigger">>;
@@ -23,11 +23,15 @@ const LABELS = [
 ] as const;
 type Labels = Partial<Record<(typeof LABELS)[number], string>>;
 
+/** A team may have a label of the same name. */
+const HELIOS_PARTS = new Set<string | undefined>(["crawler", "cleanup"]);
+
+/** The first that an id holds counts, so that a pipeline's name cannot make its reads a refresh. */
 const ID_WORDS = {
-  materialized_view_refresh: { kind: "refresh", tool: "BigQuery", trigger: "schedule" },
   scheduled_query_: { kind: "pipeline", tool: "Scheduled query", trigger: "schedule" },
   airflow_: { kind: "pipeline", tool: "Airflow" },
   "dataform-": { kind: "pipeline", tool: "Dataform" },
+  materialized_view_refresh: { kind: "refresh", tool: "BigQuery", trigger: "schedule" },
 } satisfies Record<string, Signature>;
 
 /** All that `readerOf` looks at besides the account and the text. */
@@ -62,13 +66,37 @@ export function readerOf(job: Job, settings: UsageSettings): Reader {
   return { account: job.account, kind, tool, origin, trigger };
 }
 
+/** These carry a signature in an export, whose texts have lost their comments. BigQuery allows no label a colon. */
+const SIGNED = {
+  kind: "helios:kind",
+  tool: "helios:tool",
+  origin: "helios:origin",
+  trigger: "helios:trigger",
+};
+
+/** Labels that give the same reader as a job's own labels and comments do, and say nothing else. */
+export function cleanLabels(job: Job, settings: UsageSettings): Record<string, string> {
+  const signature = signatureOf(job, settings);
+  if (!signature) return {};
+  const { kind, tool, origin = "", trigger = "unknown" } = signature;
+  return { [SIGNED.kind]: kind, [SIGNED.tool]: tool, [SIGNED.origin]: origin, [SIGNED.trigger]: trigger };
+}
+
+function exported(labels: Job["labels"]): Signature | undefined {
+  const kind = READER_KINDS.find((each) => each === labels[SIGNED.kind]);
+  if (!kind) return undefined;
+  const trigger = TRIGGERS.find((each) => each === labels[SIGNED.trigger]);
+  return { kind, tool: labels[SIGNED.tool] ?? "", origin: labels[SIGNED.origin], trigger };
+}
+
 function unsigned(account: string): Signature {
   if (account !== "" && !isGoogleServiceAccount(account)) return { kind: "person", tool: "" };
   return { kind: DASHBOARD_ACCOUNT.test(account) ? "dashboard" : "pipeline", tool: "" };
 }
 
 function signatureOf({ id = "", labels, sql = "" }: Job, settings: UsageSettings): Signature | undefined {
-  if (labels.helios !== undefined) return { kind: "helios", tool: "Helios" };
+  if (SIGNED.kind in labels) return exported(labels);
+  if (HELIOS_PARTS.has(labels.helios)) return { kind: "helios", tool: "Helios" };
   if (sql.length <= SIGNATURE_LENGTH && REFRESH_CALL.test(sql)) return { kind: "refresh", tool: "BigQuery" };
   const own = Object.entries(settings.labels).find(([key]) => labels[key] !== undefined);
   if (own) return { kind: own[1], tool: own[0], origin: labels[own[0]] };

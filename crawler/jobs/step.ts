@@ -3,11 +3,11 @@ import { isWildcard } from "#catalog/lineage/name-matching.ts";
 import type { Column } from "#catalog/model/facts.ts";
 import type { Job } from "#catalog/model/jobs.ts";
 import { fullName, type TableRef } from "#catalog/model/names.ts";
-import type { Join, PatternKind, Read } from "#catalog/usage/pattern.ts";
+import { type Join, KINDS_THAT_WRITE_NOTHING, type PatternKind, type Read } from "#catalog/usage/pattern.ts";
 import type { Step } from "#catalog/usage/writer/step.ts";
 import { parentsOf } from "../lineage/from-analysis.ts";
 import type { ColumnName, StatementAnalysis, TableName } from "../sql/analysis.ts";
-import type { KnownTables } from "./known-tables.ts";
+import { isResult, type KnownTables } from "./known-tables.ts";
 import { accountOf, ReadSet, UNKNOWN_COLUMNS } from "./read-set.ts";
 
 /** Older references cap the tables that the log lists for one job. */
@@ -77,6 +77,7 @@ export function stepOf(
 
   const isTemporary = ({ table }: Parent) => table.dataset === "" || known.isTemporary(table);
   const isUntold = reading.hasGap || reads.hasGap || parents.some(({ table }) => table.dataset === "");
+  const temporaries = parents.filter(isTemporary);
   return {
     kind,
     outcome: job.outcome,
@@ -86,10 +87,18 @@ export function stepOf(
     target,
     incomplete: isUntold && mayListTooFew(job, kind),
     parents: parents.filter((parent) => !isTemporary(parent)),
-    temporaries: parents.filter(isTemporary),
+    temporaries,
+    strays: KINDS_THAT_WRITE_NOTHING.includes(kind) ? [] : straysAmong(reading, temporaries),
     replaces: replacesAll(kind, reading.query?.sql),
     columns: statement && !target ? columnsOfResult(statement) : undefined,
   };
+}
+
+/** A query's result is a read in any case. A bare name is taken only from a text that is safe to store. */
+function straysAmong({ query }: Reading, temporaries: Parent[]): string[] {
+  return temporaries.flatMap(({ table }) =>
+    isResult(table) || (table.dataset === "" && !query) ? [] : table.table.toLowerCase(),
+  );
 }
 
 const isCopy = ({ type }: Deed) => type === "copy" || type === "extract";

@@ -91,6 +91,7 @@ function traceStep(plan: Plan, step: Step, fillers: Map<string, Step[]>, known: 
     }
   }
   const joins = steps.flatMap((each) => each.joins);
+  const isFilled = (table: string) => Boolean(fillers.get(table)?.length);
   return {
     ...step,
     // A temporary table that takes a lasting name replaces the table of that name.
@@ -98,6 +99,12 @@ function traceStep(plan: Plan, step: Step, fillers: Map<string, Step[]>, known: 
     reads: reads.all(),
     joins: [...new Map(joins.map((join) => [JSON.stringify(join), join])).values()],
     incomplete: steps.some(({ incomplete }) => incomplete),
+    through: [
+      ...new Set([...(step.strays ?? []).filter(isFilled), ...steps.flatMap((each) => each.through ?? [])]),
+    ].sort(),
+    strays: [...new Set(steps.flatMap((each) => each.strays ?? []))]
+      .filter((table) => !isFilled(table))
+      .sort(),
     parents: mergeParents(parents),
     columns: informed.columns,
   };

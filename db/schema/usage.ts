@@ -1,3 +1,4 @@
+import { sql } from "drizzle-orm";
 import { index, integer, primaryKey, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
 
 // Tables are known by name (`lineage_names`), so a read is kept whether or not the catalog holds its table.
@@ -48,10 +49,14 @@ export const usagePatterns = sqliteTable(
     targetId: integer(),
     /** It may have read tables that neither the log nor its text names. */
     incomplete: flag(),
+    /** JSON lists of temporary tables: those that its reads came through, and those whose filler is not known. */
+    through: text(),
+    strays: text(),
   },
   (table) => [
     index("usage_patterns_target").on(table.targetId),
     index("usage_patterns_query").on(table.queryId),
+    index("usage_patterns_strays").on(table.id).where(sql`strays is not null`),
   ],
 );
 

@@ -80,10 +80,35 @@ class World {
   }
 
   /** One reader who comes every `period` days, give or take, and last came `last` days ago. */
-  visits(table, period, last, jitter) {
+  visits(table, period, last, jitter, rowOn = (_day) => ({})) {
     const user_email = this.random.pick(ACCOUNTS);
-    for (let day = last; day < 750; day += period)
-      this.read(table, day === last ? day : day + this.random.between(-jitter, jitter), { user_email });
+    for (let day = last; day < 750; day += period) {
+      const late = day === last ? 0 : this.random.between(-jitter, jitter);
+      this.read(table, day + late, { user_email, ...rowOn(day) });
+    }
+  }
+
+  /** A script that fills a dead table from `source` through a temporary one, which it returns. */
+  script(source, daysAgo, unlogged = "") {
+    const target = this.add(false);
+    const id = `${this.prefix}s${this.count}`;
+    const base = { project_id: "data", dataset_id: `_script${id}`, table_id: `rows_${id}` };
+    const statements = [
+      [`CREATE TEMP TABLE ${base.table_id} AS SELECT id FROM \`${source.name}\``, source.base, base],
+      [`INSERT \`${target.name}\` (id) SELECT id FROM ${base.table_id}`, base, target.base],
+    ];
+    const creation_time = new Date(this.at(daysAgo)).toISOString();
+    const text = [...statements.map(([query]) => query), unlogged].join(";\n");
+    this.run(daysAgo, { job_id: id, statement_type: "SCRIPT", query: text, creation_time });
+    for (const [query, from, destination_table] of statements)
+      this.run(daysAgo, {
+        parent_job_id: id,
+        query,
+        referenced_tables: [from],
+        destination_table,
+        creation_time,
+      });
+    return { name: Object.values(base).join("."), base };
   }
 }
 
@@ -102,6 +127,33 @@ const NEEDED = {
   },
   quarterly: (w) => w.visits(w.add(true), 91, w.random.between(1, 104), 5),
   yearly: (w) => w.visits(w.add(true), 365, w.random.between(1, 365), 10),
+  yearlyUnderNewAccounts: (w) =>
+    w.visits(w.add(true), 365, w.random.between(100, 365), 10, (day) => ({
+      user_email: `owner${day}@example.com`,
+    })),
+  everyFewMonths: (w) => w.visits(w.add(true), w.random.pick([122, 152, 182]), w.random.between(95, 120), 3),
+  unloggedStatement(w) {
+    const table = w.add(true);
+    w.script(table, w.recently(), `SELECT id FROM \`${table.name}\``);
+  },
+  temporaryReadOutside(w) {
+    const day = w.recently() + 1;
+    w.read(w.script(w.add(true), day), day - 0.5);
+  },
+  cachedUnderAnotherProject(w) {
+    const name = w.add(true).name.replace("data.", "");
+    w.read({ name }, w.recently(), { project_id: "reports", cache_hit: true, referenced_tables: [] });
+  },
+  underUncrawledView(w) {
+    const table = w.add(true);
+    w.add(true, { over: table });
+    const query = `SELECT id FROM partner.reports.v JOIN \`${table.name}\` USING (id)`;
+    w.read(table, w.recently(), { query });
+  },
+  yearlyUnderUncrawledView(w) {
+    const { base } = w.add(true, { over: w.add(true) });
+    w.visits({ name: "partner.reports.v", base }, 365, w.random.between(100, 365), 10);
+  },
   chainWithReader: (w) => w.read(w.chain(true).at(-1), w.recently()),
   chainWithYearlyReader: (w) => w.visits(w.chain(true).at(-1), 365, w.random.between(100, 360), 10),
   feedsElsewhere: (w) =>
@@ -123,6 +175,7 @@ const DEAD = {
   quarterlyReaderLeft: (w) => w.visits(w.add(false), 91, w.random.between(180, 500), 3),
   unreadView: (w) => w.add(false, { over: w.add(false) }),
   deadChain: (w) => w.chain(false),
+  deadScript: (w) => w.script(w.add(false), w.recently()),
   cycle(w) {
     const links = w.chain(false);
     w.build(links[0], links.at(-1), 2);

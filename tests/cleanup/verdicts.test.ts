@@ -56,7 +56,11 @@ test.each([
   ["two visits a quarter apart", "periodic", [read("t", 95), read("t", 186)]],
   ["two visits a year apart", "periodic", [read("t", 200), read("t", 565)]],
   ["one visit", "unused", [read("t", 200)]],
-  ["two people a year apart", "unused", [read("t", 200), read("t", 565, { user_email: "bo@example.com" })]],
+  [
+    "two people nine months apart",
+    "unused",
+    [read("t", 200), read("t", 474, { user_email: "bo@example.com" })],
+  ],
 ])("after %s a table is %s", async (_, verdict, jobs) => {
   const { standing } = await cleanupUnderTest([old("t")], jobs);
   expect(standing("t")).toMatchObject({ verdict, candidate: verdict === "unused" });

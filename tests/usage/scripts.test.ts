@@ -1,25 +1,8 @@
 import { expect, test } from "vitest";
-import { ago, job, select, usageUnderTest } from "./support.ts";
+import { ago, job, script, select, usageUnderTest } from "./support.ts";
 
 const FILL = "CREATE TEMP TABLE t AS SELECT id AS key, total FROM shop.orders";
 const BUILD = "CREATE OR REPLACE TABLE mart.sales AS SELECT * FROM t";
-
-/** A script's own row and its statements', a minute apart. Each statement is the arguments of `job`. */
-function script(id, statements, { comment = "", start = ago(1) } = {}) {
-  const text = comment + statements.map(([query]) => query).join(";\n");
-  const at = (minutes) => new Date(Date.parse(start) + minutes * 60_000).toISOString();
-  return [
-    job(text, {
-      job_id: id,
-      statement_type: "SCRIPT",
-      creation_time: start,
-      total_bytes_billed: 10 * statements.length,
-    }),
-    ...statements.map(([query, columns], index) =>
-      job(query, { parent_job_id: id, creation_time: at(index + 1), total_bytes_billed: 10, ...columns }),
-    ),
-  ];
-}
 
 const fill = [FILL, { reads: ["shop.orders"], into: "_script1.t" }];
 const build = [BUILD, { reads: ["_script1.t"], into: "mart.sales" }];
@@ -167,11 +150,11 @@ test("a script's statements take its signature", async () => {
   ]);
 });
 
-test("a branch that did not run is neither a read nor a write", async () => {
+test("a branch that the log does not show is a read, but no write", async () => {
   const [parent, child] = script("s", [["SELECT id FROM shop.orders", { reads: ["shop.orders"] }]]);
   parent.query += "; IF FALSE THEN INSERT mart.sales (id) SELECT id FROM shop.customers; END IF";
   const usage = await crawled([parent, child]);
-  expect([usage.counts(), usage.writes()]).toEqual([{ "shop.orders": 1 }, []]);
+  expect([usage.counts(), usage.writes()]).toEqual([{ "shop.orders": 1, "shop.customers": 1 }, []]);
 });
 
 test("the queries that set a dbt script's variables only build its model", async () => {

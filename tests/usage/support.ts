@@ -49,6 +49,23 @@ export function job(
 
 export const select = (name, columns = {}) => job(`SELECT id FROM ${name}`, { reads: [name], ...columns });
 
+/** A script's own row and its statements', a minute apart. Each statement is the arguments of `job`. */
+export function script(id, statements, { comment = "", start = ago(1) } = {}) {
+  const text = comment + statements.map(([query]) => query).join(";\n");
+  const at = (minutes) => new Date(Date.parse(start) + minutes * 60_000).toISOString();
+  return [
+    job(text, {
+      job_id: id,
+      statement_type: "SCRIPT",
+      creation_time: start,
+      total_bytes_billed: 10 * statements.length,
+    }),
+    ...statements.map(([query, columns], index) =>
+      job(query, { parent_job_id: id, creation_time: at(index + 1), total_bytes_billed: 10, ...columns }),
+    ),
+  ];
+}
+
 export const covering = (from = ago(100, 0), to = ago(0, 0), project = "acme") => [
   { project, location: "US", from, to },
 ];

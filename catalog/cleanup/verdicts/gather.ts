@@ -8,6 +8,7 @@ import { assetById, crawledFacts } from "../../inventory/assets.ts";
 import { viewDependencies } from "../../lineage/view-dependencies.ts";
 import type { Asset } from "../../model/asset.ts";
 import type { DatasetFacts, TableFacts } from "../../model/facts.ts";
+import { BIGQUERY } from "../../model/names.ts";
 import { DAY } from "../../model/time.ts";
 import { firstEvidence } from "../../usage/history.ts";
 import { dayNumber, withHistories } from "../log-history.ts";
@@ -15,6 +16,7 @@ import { type Observation, observer } from "../observation.ts";
 import { ratesIn, scanCost, storageCost } from "./cost.ts";
 import type { Subject } from "./judge.ts";
 import { linkedTables } from "./linked-tables.ts";
+import { viewsOpenToAnyBlindRead } from "./unseen-views.ts";
 import { weighReads } from "./weigh-reads.ts";
 
 /** A subject, with the figures that are stored beside its verdict. */
@@ -115,6 +117,10 @@ export function gatherDossiers(catalog: Catalog): Map<number, Dossier> {
   for (const { child, parent, ground } of links) {
     if (child !== parent && judged.has(parent)) dossiers.get(child)?.needs.push({ parent, ground });
   }
+  for (const id of viewsOpenToAnyBlindRead(catalog, dossiers, windowStart)) {
+    const view = dossiers.get(id);
+    if (view) view.doubt ??= "no-text";
+  }
   return dossiers;
 }
 
@@ -125,7 +131,7 @@ function doubtAbout(
 ): Subject["doubt"] {
   if (age === "young") return age;
   if (asset.status !== "present") return "not-seen";
-  if (observation.uncovered.length > 0) return "no-log";
+  if (asset.namespace !== BIGQUERY || observation.uncovered.length > 0) return "no-log";
   return age === "no-age" ? age : undefined;
 }
 

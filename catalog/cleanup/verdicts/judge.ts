@@ -18,7 +18,7 @@ export interface Subject {
   /** A declared dashboard stands on it, whether or not the log shows that. */
   isExposed?: boolean;
   /** Why it cannot be called unused, whatever its reads. */
-  doubt?: "young" | "not-seen" | "no-log" | "no-age";
+  doubt?: "young" | "not-seen" | "no-log" | "no-age" | "no-text";
   /** A query with no usable text read it. */
   readBlindly?: boolean;
   needs: Support[];
@@ -93,7 +93,8 @@ function viewsOverBlindReads(subjects: Map<number, Subject>): Set<number> {
       needs.filter(({ ground }) => ground === "has-view").map(({ parent }) => [parent, id] as const),
     ),
   );
-  const views = new Set([...viewsOn].flatMap(([id, above]) => (subjects.get(id)?.readBlindly ? above : [])));
+  const isBlind = (subject?: Subject) => subject?.readBlindly || subject?.doubt === "no-text";
+  const views = new Set([...viewsOn].flatMap(([id, above]) => (isBlind(subjects.get(id)) ? above : [])));
   for (const id of views) for (const view of viewsOn.get(id) ?? []) views.add(view);
   return views;
 }

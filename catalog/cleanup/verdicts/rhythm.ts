@@ -4,14 +4,19 @@
  * - `pause`: reads closer together than this are one visit, as an audit that takes three weeks is.
  * - `slack`: how far from a whole period apart two visits may be.
  * - `grace`: how late the next visit may be before it is overdue.
+ * - `strays`: how many other visits may lie between the two.
  */
 const RHYTHMS = [
-  { name: "monthly", period: 30, pause: 10, slack: 5, grace: 15 },
-  { name: "quarterly", period: 91, pause: 25, slack: 14, grace: 30 },
-  { name: "yearly", period: 365, pause: 60, slack: 31, grace: 60 },
+  { name: "monthly", period: 30, pause: 10, slack: 5, grace: 15, strays: 1 },
+  { name: "quarterly", period: 91, pause: 25, slack: 14, grace: 30, strays: 1 },
+  { name: "yearly", period: 365, pause: 60, slack: 31, grace: 60, strays: 1 },
+  { name: "half-yearly", period: 182, pause: 40, slack: 14, grace: 45, strays: 0 },
 ] as const;
 
-export type Rhythm = (typeof RHYTHMS)[number]["name"];
+export type Rhythm = (typeof RHYTHMS)[number]["name"] | "regular";
+
+/** For any other period: the pause in days, the slack and grace as shares of that period. */
+const REGULAR = { pause: 25, slack: 0.1, grace: 0.25 };
 
 interface Visit {
   first: number;
@@ -30,7 +35,7 @@ function visitsIn(days: number[], pause: number): Visit[] {
 
 /**
  * The rhythm of one reader's days (in order), if it is due to come again. Two visits a period apart suffice,
- * with at most one stray visit between them: a quarterly reader who left also has visits a year apart.
+ * with few stray visits between them: a quarterly reader who left also has visits a year apart.
  * A visit that the log could not have shown, because `hasGap` around its day, is taken to have happened.
  */
 export function rhythmOf(
@@ -39,23 +44,36 @@ export function rhythmOf(
   hasGap: (from: number, to: number) => boolean,
 ): Rhythm | undefined {
   if (days.length < 2) return undefined;
-  return RHYTHMS.find(({ period, pause, slack, grace }) => {
+  const named = RHYTHMS.find(({ period, pause, slack, grace, strays }) => {
     const isBrief = ({ first, last }: Visit) => last - first <= period / 3;
     const areApart = (earlier: Visit, later: Visit, by: number) =>
       earlier.first + by - slack <= later.last && later.first <= earlier.last + by + slack;
+    const hidesNext = ({ first, last }: Visit) => hasGap(first + period - slack, last + period + slack);
     const followsFrom = (earlier: Visit, later: Visit) =>
-      areApart(earlier, later, period) ||
-      (areApart(earlier, later, 2 * period) &&
-        hasGap(earlier.first + period - slack, earlier.last + period + slack));
+      areApart(earlier, later, period) || (areApart(earlier, later, 2 * period) && hidesNext(earlier));
+    const isDue = (visit: Visit) =>
+      today <= visit.last + period + grace || (today <= visit.last + 2 * period + grace && hidesNext(visit));
 
     const visits = visitsIn(days, pause);
     return visits.some(
       (later, index) =>
         isBrief(later) &&
-        today <= later.last + period + grace &&
+        isDue(later) &&
         visits
-          .slice(Math.max(0, index - 2), index)
+          .slice(Math.max(0, index - 1 - strays), index)
           .some((earlier) => isBrief(earlier) && followsFrom(earlier, later)),
     );
-  })?.name;
+  });
+  return named?.name ?? (isRegular(days, today) ? "regular" : undefined);
+}
+
+/** Any two visits are some period apart, so this takes three. */
+function isRegular(days: number[], today: number): boolean {
+  const [first, second, third] = visitsIn(days, REGULAR.pause).slice(-3);
+  if (!first || !second || !third) return false;
+  const period = third.first - second.first;
+  return (
+    Math.abs(second.first - first.first - period) <= REGULAR.slack * period &&
+    today <= third.last + (1 + REGULAR.grace) * period
+  );
 }

@@ -12,6 +12,8 @@ export const GROUNDS = {
   "has-view": ["used", "A view that is needed depends on it."],
   monthly: ["periodic", "It has a monthly reader whose next visit is not overdue."],
   quarterly: ["periodic", "It has a quarterly reader whose next visit is not overdue."],
+  "half-yearly": ["periodic", "It has a half-yearly reader whose next visit is not overdue."],
+  regular: ["periodic", "It has a reader at even intervals whose next visit is not overdue."],
   yearly: ["periodic", "It has a yearly reader whose next visit is not overdue."],
   young: ["new", "It first appeared within the window."],
   "not-seen": ["unknown", "The last crawl did not see it."],
@@ -23,7 +25,7 @@ export const GROUNDS = {
   ],
   "no-text": [
     "unknown",
-    "Its base tables were read by a query whose text is not available, perhaps through this view.",
+    "A query whose text does not account for all its tables may have read them through this view.",
   ],
   "builds-dead": ["dead-end", "It was read only to build other candidates."],
   unread: ["unused", "Nothing read it within the window."],

@@ -18,7 +18,7 @@ export type Weighed = Pick<Subject, "use" | "onlyRefreshed" | "readBlindly"> & {
 };
 
 /** Sorts an asset's reads into use that stands by itself, and use that counts only if what it builds is needed. */
-export function weighReads({ reads, lastBlindDay }: History, scales: Scales): Weighed {
+export function weighReads({ reads, blindReads }: History, scales: Scales): Weighed {
   const standing = ({ built }: ReadSeries) => (built === null ? "outside" : scales.standingOf(built));
   const isRecent = ({ lastDay }: ReadSeries) => lastDay >= scales.firstDayOfWindow;
   const isRefresh = ({ kind, trigger }: ReadSeries) => kind === "dashboard" && trigger === "schedule";
@@ -34,7 +34,7 @@ export function weighReads({ reads, lastBlindDay }: History, scales: Scales): We
   return {
     use: recent.length > 0 ? "read" : rhythm,
     onlyRefreshed: recent.length > 0 && !inDemand && !rhythm,
-    readBlindly: lastBlindDay >= scales.firstDayOfWindow,
+    readBlindly: blindReads.some(isRecent) || rhythmsOf(blindReads, scales).size > 0,
     lastUseDay: final[0]?.lastDay ?? null,
     builds: building.flatMap((series) => {
       const ground = isRecent(series) ? "builds" : rhythms?.get(series);
@@ -44,22 +44,32 @@ export function weighReads({ reads, lastBlindDay }: History, scales: Scales): We
 }
 
 /**
- * A reader is an account. One account may run many jobs, and one job may build a new table each time, so a
- * rhythm is sought in the account's reads as a whole, in each of its jobs' and in each table's that it builds.
+ * One account may run many jobs, and a job may change its account, its text or the table that it builds. A rhythm
+ * is therefore sought in all the reads together, and in each set of them that has one of these in common.
  */
 function rhythmsOf(all: ReadSeries[], { today, hasGap }: Scales): Map<ReadSeries, Rhythm> {
   const readers = groupBy(
     all.flatMap((series) => {
-      const { account, tool, origin, built } = series;
-      return [[account], [account, tool, origin], [account, built]].map(
-        (key) => [JSON.stringify(key), series] as const,
-      );
+      const { account, kind, tool, origin, built, days, queries } = series;
+      const keys = [
+        {},
+        { account },
+        { kind },
+        { built },
+        { tool, origin },
+        { account, tool, origin },
+        { account, built },
+      ];
+      return [
+        ...keys.map((key) => [JSON.stringify(key), { series, days }] as const),
+        ...[...groupBy(queries)].map(([queryId, days]) => [String(queryId), { series, days }] as const),
+      ];
     }),
   );
   const rhythms = new Map<ReadSeries, Rhythm>();
   for (const members of readers.values()) {
     const rhythm = rhythmOf(inOrder(members.flatMap(({ days }) => days)), today, hasGap);
-    if (rhythm) for (const series of members) rhythms.set(series, rhythm);
+    if (rhythm) for (const { series } of members) rhythms.set(series, rhythm);
   }
   return rhythms;
 }

@@ -9,7 +9,7 @@ import type { Plan } from "./step.ts";
 const SCHEMA = `
   create table jobs (
     day_id integer, id text, parent_id text, is_script integer, is_running integer,
-    reader_id integer, plan_id integer,
+    reader_id integer, own_plan_id integer, plan_id integer,
     runs integer, first_at integer, last_at integer, bytes_billed integer, slot_ms integer,
     consumes text, produces text, is_accounted_for integer default 0
   );
@@ -34,7 +34,7 @@ export interface Temporaries {
 export class Stage {
   readonly scratch = openScratch(SCHEMA);
   readonly plans = new StagedValues<Plan>(this.scratch, "plans");
-  /** The plan that a plan becomes, given those that filled its temporary tables. */
+  /** The plan that a plan becomes, given those that filled its temporary tables or are its script's statements. */
   readonly traced = new StagedValues<number>(this.scratch, "traced");
   readonly readers = new StagedValues<Reader>(this.scratch, "readers");
   readonly days = new StagedValues<DayKey>(this.scratch, "days");
@@ -43,7 +43,7 @@ export class Stage {
     memoMethod: (day) => dayOf(day * DAY),
   });
   private readonly insert = this.scratch.prepare(
-    "insert into jobs values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0)",
+    "insert into jobs values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0)",
   );
 
   add(job: Job, reader: Reader, planId: number, { consumes, produces }: Temporaries): void {
@@ -56,6 +56,7 @@ export class Stage {
       Number(job.statementType === "SCRIPT"),
       Number(job.outcome === "running"),
       this.readers.idOf(Object.values(reader).join("\n"), () => reader),
+      planId,
       planId,
       job.runs,
       job.firstAt,
@@ -72,6 +73,7 @@ export class Stage {
     this.scratch.exec(`
       create index jobs_day on jobs (day_id, id);
       create index jobs_script on jobs (id) where is_script;
+      create index jobs_parent on jobs (parent_id) where parent_id is not null;
 
       delete from jobs where rowid in (
         select job from (
@@ -86,9 +88,13 @@ export class Stage {
         (select reader_id from jobs as script where script.is_script and script.id = jobs.parent_id), reader_id
       ) where parent_id is not null;
 
-      -- A script repeats its statements' totals. It counts only where the log has none of them.
-      update jobs set is_accounted_for = 1
-      where is_script and id in (select parent_id from jobs where parent_id is not null);
+      -- A script repeats its statements' totals. It counts whole only where the log has none of them.
+      create table scripts (job integer primary key, id text, plan_id integer, is_short integer);
+      insert into scripts
+        select rowid, id, plan_id,
+          coalesce(bytes_billed > (select total(bytes_billed) from jobs where parent_id = script.id), 0)
+        from jobs as script where is_script and exists (select 1 from jobs where parent_id = script.id);
+      update jobs set is_accounted_for = 1 where rowid in (select job from scripts);
     `);
   }
 
@@ -105,7 +111,9 @@ export class Stage {
 
   /** Forgets the jobs. Plans stay, so that no shape is analysed again. */
   clear(): void {
-    this.scratch.exec("drop index jobs_day; drop index jobs_script; delete from jobs");
+    this.scratch.exec(
+      "drop index jobs_day; drop index jobs_script; drop index jobs_parent; drop table scripts; delete from jobs",
+    );
   }
 
   close(): void {

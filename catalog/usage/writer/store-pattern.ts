@@ -33,7 +33,7 @@ const statements = preparedFor((db) => ({
     .prepare(),
   addPattern: db
     .insert(usagePatterns)
-    .values(params("hash", "kind", "outcome", "queryId", "targetId", "incomplete"))
+    .values(params("hash", "kind", "outcome", "queryId", "targetId", "incomplete", "through", "strays"))
     .prepare(),
   addRead: db
     .insert(usageReads)
@@ -59,14 +59,27 @@ export function storeReader({ db }: Catalog, reader: Reader, lastSeenAt: number)
 export function storePattern(catalog: Catalog, pattern: Pattern): number {
   const run = statements(catalog.db);
   const { kind, outcome, query, reads, joins, target, incomplete } = pattern;
-  const content = JSON.stringify([kind, outcome, query?.shape, reads, joins, target, incomplete]);
+  const [through, strays] = [pattern.through, pattern.strays].map((names) =>
+    names?.length ? JSON.stringify([...new Set(names)].sort()) : null,
+  );
+  const content = JSON.stringify([
+    kind,
+    outcome,
+    query?.shape,
+    reads,
+    joins,
+    target,
+    incomplete,
+    through,
+    strays,
+  ]);
   const hash = digest("sha1", content, "base64url");
   const known = run.findPattern.get({ hash });
   if (known) return known.id;
 
   const queryId = query ? (run.findQuery.get(query)?.id ?? run.addQuery.run(query).lastInsertRowid) : null;
   const targetId = target ? identifyName(catalog, target) : null;
-  const row = { hash, kind, outcome, queryId, targetId, incomplete };
+  const row = { hash, kind, outcome, queryId, targetId, incomplete, through, strays };
   const patternId = Number(run.addPattern.run(row).lastInsertRowid);
   for (const read of reads) {
     const nameId = identifyName(catalog, read.table);

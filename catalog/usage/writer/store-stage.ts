@@ -118,7 +118,8 @@ function* pagesOf<Row>({ scratch }: Stage, query: string): Generator<Row[]> {
   }
 }
 
-const isWorthKeeping = ({ reads, target, incomplete }: Step) => reads.length > 0 || target || incomplete;
+const isWorthKeeping = ({ reads, target, incomplete, strays }: Step) =>
+  reads.length > 0 || target || incomplete || strays?.length;
 
 function handToLineage(
   catalog: Catalog,

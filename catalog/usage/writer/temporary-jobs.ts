@@ -14,6 +14,7 @@ const PASS_ON_DBTS_VARIABLES = `
   update jobs set produces = ${KEY_OF_VARIABLES}
   where parent_id is not null
     and reader_id in (select id from readers where value ->> 'tool' = 'dbt')
+    and coalesce(produces, '') not in (select value from jobs, json_each(consumes) where consumes is not null)
     and (select value ->> '$.steps[0].kind' = 'query' and value ->> '$.steps[0].target' is null
          from plans where id = plan_id);
   update jobs set consumes = json_insert(coalesce(consumes, '[]'), '$[#]', ${KEY_OF_VARIABLES})
