@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
 import { HeliosError, messageOf } from "#catalog/model/errors.ts";
-import { countOf } from "#catalog/model/format.ts";
+import { countOf, formatBytes } from "#catalog/model/format.ts";
 import { EXIT, type GlobalOptions } from "../options.ts";
 import { printable, printResult } from "../output.ts";
 import { stopSignal } from "../stop-signal.ts";
@@ -15,7 +15,9 @@ interface Options extends GlobalOptions {
 export function register(program: Command): void {
   program
     .command("export")
-    .description("write a BigQuery warehouse's metadata to a folder, for a bigquery-export source")
+    .description(
+      "write a BigQuery warehouse's metadata and job log to a folder, for a bigquery-export source",
+    )
     .argument("<folder>")
     .option("--source <name>", "the bigquery source to read, if the configuration has several")
     .addOption(
@@ -26,12 +28,15 @@ export function register(program: Command): void {
 
 async function run(folder: string, options: Options): Promise<void> {
   const { writeExport } = await import("#crawler/sources/bigquery-export/write.ts");
-  const { source, redact } = await openSource(options);
+  const { jobCleaner } = await import("#crawler/jobs/portable-job.ts");
+  const { tellingParts } = await import("#crawler/jobs/readers.ts");
+  const { source, redact, usage } = await openSource(options);
   const signal = stopSignal();
 
   const summary = await writeExport(source, folder, {
     signal,
     redact,
+    privacy: { telling: tellingParts(usage), cleanerFor: (datasets) => jobCleaner(datasets, usage) },
     onProgress({ tables }) {
       if (tables % TABLES_PER_PROGRESS_LINE === 0) console.error(`${countOf(tables, "table")}…`);
     },
@@ -43,9 +48,12 @@ async function run(folder: string, options: Options): Promise<void> {
     );
   });
 
-  const { tables, datasets, problems } = summary;
+  const { tables, datasets, jobs, bytesBilled, problems } = summary;
   printResult(options, summary, () => [
     `Exported ${countOf(tables, "table")} in ${countOf(datasets, "dataset")} to ${folder}.`,
+    ...(jobs === null
+      ? []
+      : [`Its job log holds ${countOf(jobs, "job")}. Reading it billed ${formatBytes(bytesBilled)}.`]),
   ]);
   for (const { subject, message, notice } of problems) {
     console.error(printable(`  ${notice ? "Note" : "Problem"}: ${subject}: ${message}`));
@@ -55,10 +63,12 @@ async function run(folder: string, options: Options): Promise<void> {
 
 async function openSource(options: Options) {
   const { BigQuerySource } = await import("#crawler/sources/bigquery/source.ts");
-  const { sources, redact } = options.project ? await configFor(options.project) : await configIn(options);
+  const { sources, redact, usage } = options.project
+    ? await configFor(options.project)
+    : await configIn(options);
   const live = sources.filter(({ name, type }) => type === "bigquery" && name === (options.source ?? name));
   const source = live.length === 1 ? await live[0]?.open() : undefined;
-  if (source instanceof BigQuerySource) return { source, redact };
+  if (source instanceof BigQuerySource) return { source, redact, usage };
 
   const names = sources.filter(({ type }) => type === "bigquery").map(({ name }) => name);
   throw new HeliosError(
@@ -79,5 +89,6 @@ async function configFor(projects: string[]) {
   const parsed = sourceSettings(".").safeParse({ name: "bigquery", type: "bigquery", projects });
   if (!parsed.success)
     throw new HeliosError("configuration", `--project ${parsed.error.issues[0]?.message}.`);
-  return { sources: [parsed.data], redact: (text: string) => text };
+  const { usageSettings } = await import("#catalog/usage/settings.ts");
+  return { sources: [parsed.data], redact: (text: string) => text, usage: usageSettings.parse({}) };
 }

@@ -126,6 +126,13 @@ CREATE TABLE `cleanup_log` (
 CREATE INDEX `cleanup_log_asset` ON `cleanup_log` (`asset_id`);--> statement-breakpoint
 CREATE INDEX `cleanup_log_batch` ON `cleanup_log` (`batch`);--> statement-breakpoint
 CREATE INDEX `cleanup_log_session` ON `cleanup_log` (`session_id`);--> statement-breakpoint
+CREATE TABLE `earlier_backups` (
+	`asset_id` integer NOT NULL,
+	`snapshot_table` text NOT NULL,
+	`backup` text NOT NULL,
+	PRIMARY KEY(`asset_id`, `snapshot_table`)
+);
+--> statement-breakpoint
 CREATE TABLE `expiry_warnings` (
 	`asset_id` integer PRIMARY KEY NOT NULL,
 	`expires_at` integer NOT NULL
@@ -890,12 +897,15 @@ CREATE TABLE `usage_patterns` (
 	`outcome` text NOT NULL,
 	`query_id` integer,
 	`target_id` integer,
-	`incomplete` integer NOT NULL
+	`incomplete` integer NOT NULL,
+	`through` text,
+	`strays` text
 );
 --> statement-breakpoint
 CREATE UNIQUE INDEX `usage_patterns_hash_unique` ON `usage_patterns` (`hash`);--> statement-breakpoint
 CREATE INDEX `usage_patterns_target` ON `usage_patterns` (`target_id`);--> statement-breakpoint
 CREATE INDEX `usage_patterns_query` ON `usage_patterns` (`query_id`);--> statement-breakpoint
+CREATE INDEX `usage_patterns_strays` ON `usage_patterns` (`id`) WHERE strays is not null;--> statement-breakpoint
 CREATE TABLE `usage_queries` (
 	`id` integer PRIMARY KEY NOT NULL,
 	`shape` text NOT NULL,

@@ -6,6 +6,8 @@ import { datasetRefOf, tableRefOf } from "../bigquery/references.ts";
 export const DATASETS_FILE = "datasets.ndjson";
 export const TABLES_FILE = "tables.ndjson";
 export const SELECTION_FILE = "selection.json";
+export const JOBS_FILE = "jobs.ndjson";
+export const COVERAGE_FILE = "coverage.json";
 
 // What an export could not read is noted among its tables, so that no copy of them looks complete.
 export const UNREAD_LINE = "helios#unread";

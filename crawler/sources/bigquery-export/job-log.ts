@@ -9,15 +9,14 @@ import {
   type JobLog,
   type JobLogContext,
   type JobLogRecord,
+  LOG_KINDS,
 } from "#catalog/model/jobs.ts";
 import type { Diagnosis, Problem } from "#catalog/model/source.ts";
 import { parseInput } from "#catalog/model/validation.ts";
 import { jobOf, locationOf, timeOf } from "../bigquery/job-log/rows.ts";
 import { type JsonObject, text } from "../bigquery/json.ts";
+import { COVERAGE_FILE, JOBS_FILE } from "./format.ts";
 import { NdjsonFile } from "./ndjson.ts";
-
-const JOBS_FILE = "jobs.ndjson";
-const COVERAGE_FILE = "coverage.json";
 
 const NOT_COVERED = "The jobs that were read count, but no day is taken as fully covered by this export.";
 const EMPTY = "The file holds no job, which is what a failed export leaves.";
@@ -29,6 +28,7 @@ const time = z
 const coverageFormat = z.array(
   z
     .object({
+      log: z.enum(LOG_KINDS).default("jobs"),
       project: z.string().min(1),
       location: z.string().transform(locationOf).pipe(z.string()),
       from: time,
@@ -42,7 +42,9 @@ export function exportedJobLog(folder: string): JobLog {
   return {
     async projects() {
       const { spans, problem } = await readSpans(folder);
-      return problem ? undefined : [...new Set(spans.map(({ project }) => project))];
+      return problem
+        ? undefined
+        : [...new Set(spans.flatMap(({ log, project }) => (log === "jobs" ? project : [])))];
     },
     read: (context) => readJobs(folder, context),
   };
@@ -52,7 +54,7 @@ async function readSpans(folder: string): Promise<{ spans: CoveredSpan[]; proble
   const path = join(folder, COVERAGE_FILE);
   try {
     const spans = parseInput(coverageFormat, JSON.parse(new TextDecoder().decode(await readFile(path))));
-    return { spans: spans.map((span) => ({ ...span, log: "jobs" })) };
+    return { spans };
   } catch (error) {
     const message = existsSync(path)
       ? `It is not a list of {"project", "location", "from", "to"}: ${messageOf(error).replace(/\.?$/, ".")}`
@@ -61,7 +63,7 @@ async function readSpans(folder: string): Promise<{ spans: CoveredSpan[]; proble
   }
 }
 
-async function* readJobs(
+export async function* readJobs(
   folder: string,
   context: Pick<JobLogContext, "knownVersion" | "telling"> & { signal?: AbortSignal },
 ): AsyncGenerator<JobLogRecord> {
@@ -122,8 +124,9 @@ function stampOf(paths: string[]): string {
 }
 
 function placeOf(row: JsonObject) {
-  const project = text(row.project_id);
-  if (!project) throw new HeliosError("invalid", "The job has no project_id.");
+  const log = LOG_KINDS.find((kind) => kind === row.log) ?? "jobs";
+  const project = text(row.project_id) ?? "";
+  if (!project && log !== "audit") throw new HeliosError("invalid", "The job has no project_id.");
   // The JOBS view has no column for its location, so a row may lack one.
-  return { log: "jobs" as const, project, location: locationOf(row.location) ?? ANY };
+  return { log, project, location: locationOf(row.location) ?? ANY };
 }

@@ -1,7 +1,7 @@
-import { createReadStream, existsSync } from "node:fs";
+import { createReadStream, createWriteStream, existsSync } from "node:fs";
 import { join } from "node:path";
-import { pipeline, type Readable } from "node:stream";
-import { createGunzip } from "node:zlib";
+import { pipeline, promises, type Readable } from "node:stream";
+import { createGunzip, createGzip } from "node:zlib";
 import { HeliosError, messageOf } from "#catalog/model/errors.ts";
 import type { Problem } from "#catalog/model/source.ts";
 import { isObject, type JsonObject } from "../bigquery/json.ts";
@@ -118,4 +118,15 @@ function objectIn(bytes: Buffer): JsonObject | undefined {
   }
   if (isObject(value)) return value;
   throw new HeliosError("invalid", "The line is not a JSON object. Each line must hold one whole object.");
+}
+
+/** Always gzipped, because a plain file that is cut between two lines looks whole. */
+export function writeLines(
+  path: string,
+  lines: Iterable<JsonObject> | AsyncIterable<JsonObject>,
+): Promise<void> {
+  async function* text() {
+    for await (const line of lines) yield `${JSON.stringify(line)}\n`;
+  }
+  return promises.pipeline(text, createGzip(), createWriteStream(path, { flush: true }));
 }

@@ -1,32 +1,45 @@
-import { createWriteStream, existsSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { mkdir, mkdtemp, rename, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { pipeline } from "node:stream/promises";
-import { createGzip } from "node:zlib";
 import { HeliosError } from "#catalog/model/errors.ts";
 import { BIGQUERY, type DatasetRef, fullName } from "#catalog/model/names.ts";
 import type { Meter, Problem } from "#catalog/model/source.ts";
+import { locationOf } from "../bigquery/job-log/rows.ts";
 import type { JsonObject } from "../bigquery/json.ts";
 import { WHOLE_WAREHOUSE } from "../bigquery/problems.ts";
+import { datasetRefOf } from "../bigquery/references.ts";
 import type { BigQuerySource } from "../bigquery/source.ts";
-import { DATASETS_FILE, PROBLEM_LINE, SELECTION_FILE, TABLES_FILE, UNREAD_LINE } from "./format.ts";
+import {
+  COVERAGE_FILE,
+  DATASETS_FILE,
+  JOBS_FILE,
+  PROBLEM_LINE,
+  SELECTION_FILE,
+  TABLES_FILE,
+  UNREAD_LINE,
+} from "./format.ts";
+import { writeLines } from "./ndjson.ts";
 import { readExport } from "./read.ts";
+import { type JobPrivacy, writeJobLog } from "./write-job-log.ts";
 
 export interface ExportSummary extends Meter {
   folder: string;
   datasets: number;
   tables: number;
+  /** Null if the job log was not exported. */
+  jobs: number | null;
   problems: Problem[];
 }
 
 interface Options {
   signal: AbortSignal;
+  privacy: JobPrivacy;
   /** Takes secrets out of a message before it is written down. */
   redact(text: string): string;
   onProgress?(summary: ExportSummary): void;
 }
 
-/** Replaces the inventory in `folder`, and only once the new one is written to its end. */
+/** Replaces the export in `folder`, and only once the new one is written to its end. */
 export async function writeExport(
   source: BigQuerySource,
   folder: string,
@@ -44,9 +57,10 @@ export async function writeExport(
   try {
     const summary = await writeFiles(source, folder, staging, options);
     // New tables beside old datasets make nothing look deleted, as the reverse could.
-    for (const name of [`${TABLES_FILE}.gz`, SELECTION_FILE, `${DATASETS_FILE}.gz`]) {
-      await rename(join(staging, name), join(folder, name));
-    }
+    const names = [`${TABLES_FILE}.gz`, SELECTION_FILE, `${DATASETS_FILE}.gz`];
+    // Likewise, no day is claimed before its jobs are there.
+    if (summary.jobs !== null) names.push(`${JOBS_FILE}.gz`, COVERAGE_FILE);
+    for (const name of names) await rename(join(staging, name), join(folder, name));
     return summary;
   } finally {
     await rm(staging, { recursive: true, force: true });
@@ -57,12 +71,13 @@ async function writeFiles(
   source: BigQuerySource,
   folder: string,
   staging: string,
-  { signal, redact, onProgress }: Options,
+  { signal, privacy, redact, onProgress }: Options,
 ) {
   const summary: ExportSummary = {
     folder,
     datasets: 0,
     tables: 0,
+    jobs: null,
     apiCalls: 0,
     retries: 0,
     bytesBilled: 0,
@@ -101,6 +116,18 @@ async function writeFiles(
   const { projects, include, exclude } = source.settings;
   const selection = `${JSON.stringify({ projects, include, exclude })}\n`;
   await writeFile(join(staging, SELECTION_FILE), selection, { flush: true });
+  summary.jobs = await writeJobLog(source, {
+    folder,
+    staging,
+    privacy,
+    signal,
+    meter: summary,
+    datasets: datasets.flatMap((resource) => {
+      const [ref, location] = [datasetRefOf(resource.datasetReference), locationOf(resource.location)];
+      return ref && location ? { ...ref, location } : [];
+    }),
+    onProblem: (problem) => summary.problems.push({ ...problem, message: redact(problem.message) }),
+  });
   return summary;
 }
 
@@ -120,12 +147,4 @@ async function datasetsExportedBefore(folder: string, { covers }: BigQuerySource
     if (ref && covers(ref)) found.set(fullName(ref), ref);
   }
   return found;
-}
-
-/** Always gzipped, because a plain file that is cut between two lines looks whole. */
-function writeLines(path: string, lines: Iterable<JsonObject> | AsyncIterable<JsonObject>): Promise<void> {
-  async function* text() {
-    for await (const line of lines) yield `${JSON.stringify(line)}\n`;
-  }
-  return pipeline(text, createGzip(), createWriteStream(path, { flush: true }));
 }

@@ -8,6 +8,7 @@ const TYPES: Record<string, Job["type"]> = {
   LOAD: "load",
   COPY: "copy",
   EXTRACT: "extract",
+  "API-READ": "api-read",
 };
 
 /** ISO 8601, and BigQuery's own `2026-01-31 09:30:00.123456 UTC`. Without a zone it is UTC. */
@@ -55,6 +56,39 @@ export function jobOf(row: JsonObject, place: Pick<Job, "log" | "project" | "loc
     lastAt,
     bytesBilled: count(row.total_bytes_billed) ?? null,
     slotMs: count(row.total_slot_ms) ?? null,
+  };
+}
+
+/** The row from which `jobOf` reads this job again. */
+export function rowOf(job: Job): JsonObject {
+  const idOf = ({ project, dataset, table }: TableRef) => ({
+    project_id: project,
+    dataset_id: dataset,
+    table_id: table,
+  });
+  return {
+    log: job.log,
+    project_id: job.project,
+    location: job.location,
+    job_id: job.id,
+    parent_job_id: job.parentId,
+    session_info: job.sessionId && { session_id: job.sessionId },
+    job_type: job.type.toUpperCase(),
+    statement_type: job.statementType,
+    state: job.outcome === "running" ? "RUNNING" : "DONE",
+    cache_hit: job.outcome === "cached",
+    error_result: job.outcome === "failed" ? { reason: "failed" } : undefined,
+    user_email: job.account,
+    labels: Object.entries(job.labels).map(([key, value]) => ({ key, value })),
+    query: job.sql,
+    [job.type === "copy" || job.type === "extract" ? "source_tables" : "referenced_tables"]:
+      job.reads.map(idOf),
+    destination_table: job.destination && idOf(job.destination),
+    job_count: job.runs,
+    first_creation_time: new Date(job.firstAt).toISOString(),
+    creation_time: new Date(job.lastAt).toISOString(),
+    total_bytes_billed: job.bytesBilled,
+    total_slot_ms: job.slotMs,
   };
 }
 

@@ -1,0 +1,107 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { gunzipSync } from "node:zlib";
+import { expect, test } from "vitest";
+import { standingOf } from "#catalog/cleanup/standing.ts";
+import { DAY } from "#catalog/model/time.ts";
+import { exportSource, fakeWith, liveSource } from "#tests/bigquery/support.ts";
+import { stale, staleView } from "#tests/cleanup/live-warehouse.ts";
+import { projectWith, runHelios } from "#tests/support/helios.ts";
+import { job, script, select, usageUnderTest } from "./support.ts";
+
+const MIB = 2 ** 20;
+const daysAgo = (days) => new Date(Date.now() - days * DAY).toISOString();
+const at = (days, rows) => rows.map((row) => ({ ...row, creation_time: daysAgo(days) }));
+
+async function warehouseWith(jobRows, settings = {}) {
+  const tables = [...["a", "b", "c", "d", "idle"].map((name) => stale(name)), staleView("v", "a")];
+  const fake = await fakeWith(tables, { jobRows });
+  const source = liveSource(fake, { jobLog: {}, ...settings });
+  const cwd = projectWith({ sources: [{ name: "warehouse", ...source }] });
+  const folder = join(cwd, "out");
+  async function crawled(from) {
+    const usage = await usageUnderTest();
+    usage.catalog.now = Date.now;
+    await usage.crawlSources(from);
+    return { ...usage, verdict: (name) => standingOf(usage.catalog, usage.idOf(`shop.${name}`)).verdict };
+  }
+  return {
+    fake,
+    folder,
+    exportNow: () => runHelios(["export", "out"], { cwd }),
+    live: () => crawled(source),
+    offline: () => crawled(exportSource(folder)),
+  };
+}
+
+const evidenceIn = (usage) =>
+  usage
+    .reads()
+    .map(({ asset, day, count, into, outcome, reader }) =>
+      JSON.stringify([asset, day, count, into, outcome, reader]),
+    )
+    .sort();
+
+test("an export gives the reads and verdicts of a live crawl, and holds no literal or comment", async () => {
+  const { fake, folder, exportNow, live, offline } = await warehouseWith([
+    ...at(3, [
+      job("SELECT id FROM shop.v WHERE id = 'secret' -- secret", {
+        reads: ["shop.a"],
+        labels: { note: "secret" },
+      }),
+      job('/* {"app": "dbt", "node_id": "test.shop.secret"} */ SELECT id FROM shop.idle', {
+        reads: ["shop.idle"],
+      }),
+      job("SELECT id FROM shop.b WHERE id = secret", {
+        error_result: { reason: "invalid", message: "secret" },
+      }),
+      job("SELECT id FROM shop.c WHERE ( 'secret'", { cache_hit: true }),
+      job(null, { job_id: "extract", job_type: "EXTRACT", sources: ["shop.c"] }),
+      select("shop.a"),
+      select("shop.a"),
+      select("shop.d", { project_id: "elsewhere" }),
+    ]),
+    ...script("s", [["INSERT shop.b (id) SELECT id FROM shop.d", { reads: ["shop.d"], into: "shop.b" }]], {
+      start: daysAgo(2),
+    }),
+    ...at(4, [job(`EXECUTE IMMEDIATE "SELECT 'secret' FROM shop.d"`, { statement_type: "SCRIPT" })]),
+  ]);
+  fake.showsOrganization = true;
+  expect(await exportNow()).toMatchObject({ code: 0, stdout: expect.stringContaining("holds 11 jobs") });
+  expect(gunzipSync(readFileSync(join(folder, "jobs.ndjson.gz"))).toString()).not.toContain("secret");
+
+  const [direct, exported] = [await live(), await offline()];
+  expect(evidenceIn(exported)).toEqual(evidenceIn(direct));
+  expect(["v", "b", "idle"].map(exported.verdict)).toEqual(["used", "used", "unused"]);
+});
+
+test("each export goes on from the last, under the cap, and counts no job twice", async () => {
+  const rows = [170, 100, 40, 0.01].flatMap((days) => at(days, [select("shop.a")]));
+  const { fake, exportNow, offline } = await warehouseWith(rows, { maxBytesBilled: 60 * MIB });
+  fake.logBytesPerDay = MIB;
+  expect((await exportNow()).stderr).toContain("maxBytesBilled");
+  expect((await offline()).verdict("idle")).toBe("unknown");
+  await exportNow();
+  expect((await exportNow()).stdout).toMatch(/holds 4 jobs. Reading it billed 10(\.0)? Mi?B/);
+  const { counts, verdict } = await offline();
+  expect([counts(), verdict("idle")]).toEqual([{ "shop.a": 4 }, "unused"]);
+});
+
+test("a project whose log cannot be read leaves the export's tables unknown", async () => {
+  const { fake, exportNow, offline } = await warehouseWith(at(1, [select("shop.a")]), {
+    jobLog: { projects: ["reports"] },
+  });
+  fake.missingRoles.add("resourceViewer reports");
+  // The organization's log lacks cache hits and the sources of extracts.
+  fake.showsOrganization = true;
+  expect((await exportNow()).stderr).toContain("Grant roles/bigquery.resourceViewer on reports");
+  expect(["a", "idle"].map((await offline()).verdict)).toEqual(["used", "unknown"]);
+});
+
+test("a job log that another tool wrote stays as it is", async () => {
+  const { folder, exportNow } = await warehouseWith([]);
+  await exportNow();
+  writeFileSync(join(folder, "coverage.json"), "[]");
+  expect((await exportNow()).stderr).toContain("not written by this command");
+  expect(readFileSync(join(folder, "coverage.json"), "utf8")).toBe("[]");
+});
