@@ -24,7 +24,7 @@ import "./styles.css";
 export const meta: MetaFunction = ({ matches }) => pageTitle(matches);
 
 export const loader = pageLoader((request): ShellData => {
-  const { catalog, caller, server, isPreview } = request;
+  const { catalog, caller, server, sources, isPreview } = request;
   const { settings } = catalog;
   const { logo, ...platform } = settings.platform;
   const isOutside = mustSignIn(request);
@@ -36,6 +36,7 @@ export const loader = pageLoader((request): ShellData => {
     },
     layers: isOutside ? [] : settings.layers.map(({ name }) => name),
     isDemo: settings.demo,
+    hasUpstream: !isOutside && sources.list().some(({ upstream }) => upstream),
     caller,
     signIn: server.signIn?.type ?? "local",
     isOutside,

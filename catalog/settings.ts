@@ -8,6 +8,7 @@ import { healthSettings } from "./health/settings.ts";
 import { layerSettings } from "./inventory/layer-presets.ts";
 import { lineageSettings } from "./lineage/settings.ts";
 import { notificationSettings } from "./notifications/settings.ts";
+import { onboardingSettings } from "./onboarding/settings.ts";
 import { searchSettings } from "./search/settings.ts";
 import { usageSettings } from "./usage/settings.ts";
 
@@ -48,6 +49,7 @@ export const catalogSettings = z.strictObject({
   cleanup: cleanupSettings,
   health: healthSettings,
   lineage: lineageSettings,
+  onboarding: onboardingSettings,
   sensitivity: sensitivitySettings,
   usage: usageSettings,
   search: searchSettings,

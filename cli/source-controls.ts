@@ -32,7 +32,7 @@ export function sourceControls({
     list: () => scheduler.list(),
     crawlNow: (name, request) => scheduler.crawlNow(name, request),
     receive: receiveInChildProcess(workspace),
-    descriptionWriters: () => descriptionWritersOf(scheduler.sources.filter(({ writesBack }) => writesBack)),
+    descriptionWriters: () => descriptionWritersOf(scheduler.sources),
     setup: {
       ...probeInChildProcess(workspace.dataFolder, stopping),
       forms: sourceForms,

@@ -9,6 +9,7 @@ import { updateCostAdvice } from "#catalog/health/cost/advice.ts";
 import { updateSpend } from "#catalog/health/cost/spend.ts";
 import { pruneHistory } from "#catalog/inventory/history.ts";
 import { announceCrawlChanges } from "#catalog/notifications/crawl-changes.ts";
+import { redrawLineage } from "#catalog/onboarding/lineage.ts";
 import { updateSearchIndex } from "#catalog/search/update-index.ts";
 import { refreshUsage } from "#catalog/usage/totals.ts";
 import type { ConfiguredSource } from "./configured-source.ts";
@@ -28,6 +29,7 @@ export async function derive(
   sources: ConfiguredSource[] = [],
 ): Promise<void> {
   await traceDeclared(catalog, signal);
+  await redrawLineage(catalog);
   await traceLineage(catalog, log, signal);
   await updateDrift(catalog, coverageIn(sources));
   await updatePropagation(catalog, signal);

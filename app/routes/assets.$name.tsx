@@ -2,9 +2,11 @@ import { type MetaFunction, redirect } from "@remix-run/node";
 import { Outlet, useLoaderData } from "@remix-run/react";
 import { troubleOfAsset } from "#catalog/health/alerts/trouble.ts";
 import { describeAsset } from "#catalog/inventory/describe.ts";
+import { definitionsOfAsset } from "#catalog/onboarding/read.ts";
 import { AssetHeader } from "../features/asset/asset-header.tsx";
 import { StatusBanner } from "../features/asset/status-banner.tsx";
 import { TroubleBanner } from "../features/health/trouble-banner.tsx";
+import { AssetFlows } from "../features/onboarding/asset-flows.tsx";
 import { pageTitle } from "../features/shell/shell-data.ts";
 import { assetPath } from "../paths.ts";
 import { unlessOnlyQueryChanged } from "../revalidation.ts";
@@ -24,6 +26,7 @@ export const loader = pageLoader(({ catalog, caller, server, request, param }) =
   return {
     asset,
     trouble: troubleOfAsset(catalog, caller, asset.id),
+    definitions: definitionsOfAsset(catalog, caller, asset.id),
     description: asset.description ? renderMarkdown(asset.description) : null,
   };
 });
@@ -48,7 +51,7 @@ const TABS = [
 const DASHBOARD_TABS = ["lineage", "history"];
 
 export default function AssetPage() {
-  const { asset, trouble } = useLoaderData<typeof loader>();
+  const { asset, trouble, definitions } = useLoaderData<typeof loader>();
   const isDataset = asset.kind === "dataset";
   const isDashboard = asset.kind === "dashboard";
   const tabs = TABS.filter(({ tab, forDatasets }) =>
@@ -62,6 +65,7 @@ export default function AssetPage() {
       <StatusBanner />
       <TroubleBanner name={asset.name} trouble={trouble} />
       <AssetHeader />
+      <AssetFlows asset={asset} definitions={definitions} />
       <Tabs label="About this asset" tabs={[{ to: assetPath(asset.name), label: "Overview" }, ...tabs]} />
       <Outlet />
     </Page>

@@ -4,6 +4,7 @@ import { crawlRuns } from "#db/schema/crawls.ts";
 import { declaredNodes } from "#db/schema/declared.ts";
 import { alerts, freshnessLimits, pipelineRuns, tests } from "#db/schema/health.ts";
 import { sizeHistory } from "#db/schema/inventory.ts";
+import { definitions } from "#db/schema/onboarding.ts";
 import { usageDays } from "#db/schema/usage.ts";
 import type { Caller } from "../access/caller.ts";
 import type { Catalog } from "../catalog.ts";
@@ -22,6 +23,7 @@ const EVIDENCE: Record<Exclude<Signal, "spend">, SQLiteTable[]> = {
   tests: [tests],
   runs: [pipelineRuns, usageDays],
   drift: [declaredNodes],
+  upstream: [definitions],
 };
 
 export interface SignalState extends Record<Severity, number> {
@@ -62,7 +64,9 @@ export function readHealth(catalog: Catalog, caller: Caller) {
   const isJudged = (signal: Signal) =>
     signal === "spend" ? spend.limitBytes !== null && spend.days.length > 0 : EVIDENCE[signal].some(hasRows);
 
-  const signals = SIGNALS.map((signal): SignalState => {
+  // Onboarding stays out of sight until it is used.
+  const shown = SIGNALS.filter((signal) => signal !== "upstream" || isJudged(signal));
+  const signals = shown.map((signal): SignalState => {
     const own = spans.filter((span) => span.signal === signal);
     const open = tally(own.filter(({ lastDay }) => lastDay === null));
     const openOn = (day: number) =>

@@ -2,6 +2,7 @@ import type { Catalog } from "../catalog.ts";
 import { announceAlerts } from "./alerts/announce.ts";
 import { reconcile } from "./alerts/reconcile.ts";
 import { checkCrawls, type WatchedSource } from "./checks/crawls.ts";
+import { checkDefinitions } from "./checks/definitions.ts";
 import { checkDrift } from "./checks/drift.ts";
 import { checkFreshness } from "./checks/freshness.ts";
 import { checkRuns } from "./checks/runs.ts";
@@ -15,6 +16,7 @@ export async function reviewReports(catalog: Catalog, sources: WatchedSource[]):
   await reconcile(catalog, "crawls", checkCrawls(catalog, sources));
   await reconcile(catalog, "tests", await checkTests(catalog));
   await reconcile(catalog, "runs", await checkRuns(catalog));
+  await reconcile(catalog, "upstream", await checkDefinitions(catalog));
   await announceAlerts(catalog);
 }
 

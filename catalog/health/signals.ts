@@ -1,6 +1,15 @@
 // Shared with the browser, so it imports nothing.
 
-export const SIGNALS = ["crawls", "freshness", "volume", "tests", "runs", "drift", "spend"] as const;
+export const SIGNALS = [
+  "crawls",
+  "freshness",
+  "volume",
+  "tests",
+  "runs",
+  "drift",
+  "upstream",
+  "spend",
+] as const;
 export type Signal = (typeof SIGNALS)[number];
 
 export const SIGNAL_TITLES: Record<Signal, string> = {
@@ -10,6 +19,7 @@ export const SIGNAL_TITLES: Record<Signal, string> = {
   tests: "Tests",
   runs: "Pipeline runs",
   drift: "Drift",
+  upstream: "Upstream",
   spend: "Spend",
 };
 

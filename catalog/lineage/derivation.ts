@@ -2,7 +2,7 @@
 import type { TableRef } from "../model/names.ts";
 
 /** `view` and `copy` (snapshots and clones) come from the inventory. Only `job` edges grow old. */
-export type Origin = "view" | "copy" | "job" | "dbt" | "dagster" | "tableau" | "openlineage";
+export type Origin = "view" | "copy" | "job" | "dbt" | "dagster" | "tableau" | "openlineage" | "definition";
 
 /** The value passes unchanged, some of its very values pass (`COALESCE`, `MAX`), or anything else. */
 export type Flow = "copied" | "picked" | "computed";

@@ -1,4 +1,5 @@
 // What Helios keeps of an OpenLineage event. Everything else in it, which may be personal data, is dropped.
+import type { Column, EventSchema } from "./facts.ts";
 import type { JobName, RunReport, TestResult } from "./health.ts";
 import type { TableRef } from "./names.ts";
 
@@ -43,5 +44,7 @@ export interface TableMapping {
 /** Readers of what is sent to the portal. The command line supplies them, so the portal imports no crawler. */
 export interface ReportReaders {
   lineageEvent(json: unknown): LineageEvent;
+  /** The fields of an event schema that refers to no other. */
+  eventColumns(format: EventSchema["format"], text: string): Column[];
   validation(json: unknown, mapping: TableMapping): TestResult[];
 }

@@ -16,12 +16,14 @@ const email = z
     error: "needs both user and password, or neither",
   });
 
+export const webhookAddress = z
+  .url({ protocol: /^https?$/, error: "must be an address that starts with https://" })
+  .refine((url) => !URL.parse(url)?.username, "must not hold a user and password");
+
 const channel = z.strictObject({
   name: z.string().min(1).max(100),
   type: z.enum(["slack", "teams", "webhook"]),
-  url: z
-    .url({ protocol: /^https?$/, error: "must be an address that starts with https://" })
-    .refine((url) => !URL.parse(url)?.username, "must not hold a user and password"),
+  url: webhookAddress,
   /** The channel hears what is sent to these teams. Without the key it hears everything. */
   teams: z.array(teamName).min(1).optional(),
 });

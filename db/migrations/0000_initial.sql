@@ -724,6 +724,50 @@ CREATE TABLE `outbox` (
 CREATE UNIQUE INDEX `outbox_key` ON `outbox` (`key`,`route`,`recipient`);--> statement-breakpoint
 CREATE INDEX `outbox_status` ON `outbox` (`status`,`due_at`);--> statement-breakpoint
 CREATE INDEX `outbox_at` ON `outbox` (`at`);--> statement-breakpoint
+CREATE TABLE `definition_calls` (
+	`id` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
+	`definition_id` integer NOT NULL,
+	`event` text NOT NULL,
+	`version` integer NOT NULL,
+	`at` integer NOT NULL,
+	`status` text NOT NULL,
+	`attempts` integer DEFAULT 0 NOT NULL,
+	`due_at` integer NOT NULL,
+	`problem` text
+);
+--> statement-breakpoint
+CREATE INDEX `definition_calls_definition` ON `definition_calls` (`definition_id`);--> statement-breakpoint
+CREATE INDEX `definition_calls_waiting` ON `definition_calls` (`due_at`) WHERE status = 'waiting';--> statement-breakpoint
+CREATE TABLE `definition_measures` (
+	`definition_id` integer PRIMARY KEY NOT NULL,
+	`at` integer NOT NULL,
+	`result` text NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `definition_versions` (
+	`definition_id` integer NOT NULL,
+	`version` integer NOT NULL,
+	`author` text NOT NULL,
+	`at` integer NOT NULL,
+	`note` text NOT NULL,
+	`content` text NOT NULL,
+	`baseline` text NOT NULL,
+	PRIMARY KEY(`definition_id`, `version`)
+);
+--> statement-breakpoint
+CREATE TABLE `definitions` (
+	`id` integer PRIMARY KEY NOT NULL,
+	`source_id` integer NOT NULL,
+	`destination_id` integer NOT NULL,
+	`version` integer NOT NULL,
+	`created_by` text NOT NULL,
+	`created_at` integer NOT NULL,
+	`retirement` text
+);
+--> statement-breakpoint
+CREATE INDEX `definitions_source` ON `definitions` (`source_id`);--> statement-breakpoint
+CREATE INDEX `definitions_destination` ON `definitions` (`destination_id`);--> statement-breakpoint
+CREATE UNIQUE INDEX `definitions_active` ON `definitions` (`destination_id`) WHERE retirement is null;--> statement-breakpoint
 CREATE TABLE `column_findings` (
 	`asset_id` integer NOT NULL,
 	`column_key` text NOT NULL,

@@ -130,7 +130,9 @@ export const alerts = sqliteTable(
   "alerts",
   {
     id: integer().primaryKey({ autoIncrement: true }),
-    signal: text({ enum: ["crawls", "freshness", "volume", "tests", "runs", "drift", "spend"] }).notNull(),
+    signal: text({
+      enum: ["crawls", "freshness", "volume", "tests", "runs", "drift", "upstream", "spend"],
+    }).notNull(),
     /** The same for as long as it is the same trouble. */
     key: text().notNull(),
     severity: text({ enum: ["amber", "red"] }).notNull(),

@@ -45,7 +45,9 @@ export const derivations = sqliteTable(
   {
     id: integer().primaryKey(),
     source: text().notNull(),
-    origin: text({ enum: ["view", "copy", "job", "dbt", "dagster", "tableau", "openlineage"] }).notNull(),
+    origin: text({
+      enum: ["view", "copy", "job", "dbt", "dagster", "tableau", "openlineage", "definition"],
+    }).notNull(),
     key: text().notNull(),
     targetId: integer().notNull(),
     replaces: integer({ mode: "boolean" }).notNull(),

@@ -169,6 +169,21 @@ export const PERMISSIONS = {
   "PUT /assets/{name}/hold": ["steward", { reason: "Audit" }],
   "DELETE /assets/{name}/hold": ["steward"],
 
+  // Onboarding. Who may copy which source is tested with a source, in tests/onboarding.
+  ...each("reader", "page onboarding._index", "page onboarding.new", "page onboarding.$id._index"),
+  ...each(
+    "reader",
+    "GET /upstream",
+    "GET /definitions",
+    "GET /definitions/{id}",
+    "GET /definitions/{id}/versions",
+  ),
+  ...each("viewer", "page onboarding.$id.edit", "GET /upstream/{name}/draft", "GET /definitions/{id}/draft"),
+  ...each("viewer", "POST /definitions", "POST /definitions/preview", "POST /definitions/{id}/calls"),
+  ...each("viewer", "POST /definitions/{id}/versions", "POST /definitions/{id}/versions/preview"),
+  "POST /definitions/{id}/event-schema/preview": ["viewer", { schema: "{}" }],
+  "POST /definitions/{id}/retirement": ["viewer", { reason: "Closed" }],
+
   // Following and notifications
   "GET /assets/{name}/follow": ["reader"],
   ...each(

@@ -12,6 +12,7 @@ const WORDS: Record<Signal, { green: string; none: string }> = {
   tests: { green: "No test fails", none: "Add dbt or Great Expectations" },
   runs: { green: "No job fails", none: "Add dbt, Dagster or OpenLineage" },
   drift: { green: "As declared", none: "Add a dbt source" },
+  upstream: { green: "Sources and warehouse agree", none: "Onboard a table" },
   spend: { green: "Within the daily limit", none: "Set a daily limit" },
 };
 
@@ -82,7 +83,10 @@ const spendBars = ({ days, limitBytes }: Health["spend"]): Bar[] =>
 export function SignalTiles({ health, chosen }: { health: Health; chosen?: Signal }) {
   const { spend } = health;
   return (
-    <ul aria-label="Signals" className="grid grid-cols-2 gap-3 md:grid-cols-4 xl:grid-cols-7">
+    <ul
+      aria-label="Signals"
+      className="grid grid-cols-2 gap-3 md:grid-cols-4 xl:auto-cols-fr xl:grid-flow-col xl:grid-cols-none"
+    >
       {health.signals.map((state) => {
         const { signal, light, red, amber } = state;
         const isTroubled = light === "red" || light === "amber";

@@ -14,6 +14,7 @@ export const ORIGINS: Record<Origin, string> = {
   dagster: "Dagster",
   tableau: "Tableau",
   openlineage: "OpenLineage",
+  definition: "Onboarding definition",
 };
 
 export const FLOWS: Record<Flow, string> = { copied: "Unchanged", picked: "Picked", computed: "Computed" };

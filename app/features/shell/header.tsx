@@ -11,12 +11,18 @@ const SECTIONS = [
   { to: "/glossary", label: "Glossary" },
   { to: "/my-data", label: "My data" },
   { to: "/stewardship", label: "Stewardship" },
+  { to: "/onboarding", label: "Onboarding" },
   { to: "/cleanup", label: "Cleanup" },
   { to: "/health", label: "Health" },
 ];
 
 export function Header() {
-  const { platform, isDemo, caller } = useShell();
+  const { platform, isDemo, hasUpstream, caller } = useShell();
+  const isHidden: Record<string, boolean> = {
+    "/my-data": caller.role === "guest",
+    "/onboarding": !hasUpstream,
+  };
+  const sections = SECTIONS.filter(({ to }) => !isHidden[to]);
   return (
     <header className="z-20 border-b bg-surface lg:sticky lg:top-0">
       <div className="mx-auto flex max-w-7xl flex-wrap items-center gap-x-4 px-4 sm:px-6">
@@ -39,7 +45,7 @@ export function Header() {
           aria-label="Main"
           className="flex gap-0.5 overflow-x-auto max-lg:order-last max-lg:-mx-2 max-lg:w-full max-lg:pb-2"
         >
-          {SECTIONS.filter(({ to }) => to !== "/my-data" || caller.role !== "guest").map(({ to, label }) => (
+          {sections.map(({ to, label }) => (
             <NavLink
               key={to}
               to={to}
@@ -56,7 +62,7 @@ export function Header() {
           ))}
         </nav>
         <div className="ml-auto flex items-center gap-2">
-          <CommandPalette pages={SECTIONS} />
+          <CommandPalette pages={sections} />
           <AccountMenu />
         </div>
       </div>

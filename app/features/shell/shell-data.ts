@@ -8,6 +8,8 @@ export interface ShellData {
   platform: Omit<CatalogSettings["platform"], "logo"> & { hasLogo: boolean };
   layers: string[];
   isDemo: boolean;
+  /** A source of application data exists, so there is something to onboard. */
+  hasUpstream: boolean;
   caller: Caller;
   signIn: "local" | "oidc" | "iap";
   /** Sign-in is required, and the caller has not signed in. */

@@ -42,17 +42,27 @@ export function createSession(
       .sort((a, b) => costOf(b) - costOf(a))
       .flatMap((group, groupNumber) => group.map(({ assetId, cost }) => ({ assetId, cost, groupNumber })));
 
-    const createdAt = catalog.now();
-    const { id } = db
-      .insert(reviewSessions)
-      .values({ title: title || `Review of ${dayOf(createdAt)}`, createdBy: caller.id, createdAt })
-      .returning()
-      .get();
-    db.insert(agendaItems)
-      .values(agenda.map((item, index) => ({ ...item, sessionId: id, position: index + 1 })))
-      .run();
-    return { id };
+    return openSession(catalog, caller, title || `Review of ${dayOf(catalog.now())}`, agenda);
   });
+}
+
+/** Call inside a transaction, with permission checked. */
+export function openSession(
+  catalog: Catalog,
+  caller: Caller,
+  title: string,
+  agenda: { assetId: number; cost: number; groupNumber: number }[],
+) {
+  const { db } = catalog;
+  const { id } = db
+    .insert(reviewSessions)
+    .values({ title, createdBy: caller.id, createdAt: catalog.now() })
+    .returning()
+    .get();
+  db.insert(agendaItems)
+    .values(agenda.map((item, index) => ({ ...item, sessionId: id, position: index + 1 })))
+    .run();
+  return { id };
 }
 
 function findSession({ db }: Catalog, id: number) {

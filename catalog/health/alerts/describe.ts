@@ -5,6 +5,7 @@ import type { LineageGraph } from "../../lineage/graph.ts";
 import { describeNodes, type LineageNode } from "../../lineage/nodes.ts";
 import type { Owner } from "../../model/asset.ts";
 import { assetPath } from "../../model/asset-path.ts";
+import { definitionPath } from "../../onboarding/paths.ts";
 import type { Signal } from "../signals.ts";
 
 export type StoredAlert = typeof alerts.$inferSelect;
@@ -45,7 +46,8 @@ export function describeAlerts(graph: LineageGraph, stored: StoredAlert[]): Aler
   return stored.map(({ key, node, places, told, toldAt, ...alert }) => {
     const subject = nodes.get(node ?? 0) ?? null;
     const elsewhere = alert.signal === "runs" ? "/health/pipelines" : `/health?signal=${alert.signal}`;
-    const link = PAGES[alert.signal] ?? (subject?.kind ? assetPath(subject.name, "quality") : elsewhere);
+    const page = alert.signal === "upstream" ? definitionPath(Number.parseInt(key, 10)) : PAGES[alert.signal];
+    const link = page ?? (subject?.kind ? assetPath(subject.name, "quality") : elsewhere);
     return { ...alert, subject, owners: owners.get(node ?? 0) ?? [], link };
   });
 }

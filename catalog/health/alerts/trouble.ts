@@ -15,7 +15,7 @@ const ALERTS_SHOWN = 3;
 
 const isAboutData = and(
   isNull(alerts.resolvedAt),
-  inArray(alerts.signal, ["freshness", "volume", "tests", "runs"]),
+  inArray(alerts.signal, ["freshness", "volume", "tests", "runs", "upstream"]),
 );
 
 /** The open alerts on these nodes and upstream of them, red first, and the edges that lead there. */

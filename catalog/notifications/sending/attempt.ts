@@ -20,6 +20,14 @@ export function waitAfter(attempts: number, { waitMs = 0 }: Failure): number {
   return Math.min(Math.max(5_000 * 4 ** (attempts - 1), waitMs), LONGEST_WAIT_MS);
 }
 
+/** How a delivery stands after this many attempts, of which the last has just ended. */
+export function outcomeOf(attempts: number, failure: Failure | undefined, now: number) {
+  if (!failure) return { status: "sent", attempts, problem: null } as const;
+  const { problem } = failure;
+  if (failure.isFinal || attempts >= MOST_ATTEMPTS) return { status: "failed", attempts, problem } as const;
+  return { status: "waiting", attempts, problem, dueAt: now + waitAfter(attempts, failure) } as const;
+}
+
 /** A channel's own deliveries or, without one, e-mail and whatever was meant for a channel that is gone. */
 function isInLane({ settings }: Catalog, channel: string | undefined): SQL | undefined {
   if (channel !== undefined) return and(eq(outbox.route, "channel"), eq(outbox.recipient, channel));
@@ -54,11 +62,7 @@ export async function attempt(catalog: Catalog, delivery: Delivery, transport: T
     address: (route === "team" && describeTeam(catalog, recipient).email) || recipient,
     message: censorFor(catalog, reader)(delivery.message as Message),
   });
-  const attempts = delivery.attempts + 1;
   const now = catalog.now();
-  if (!failure) await settle({ status: "sent", attempts, sentAt: now, problem: null });
-  else if (failure.isFinal || attempts >= MOST_ATTEMPTS)
-    await settle({ status: "failed", attempts, problem: failure.problem });
-  else await settle({ attempts, dueAt: now + waitAfter(attempts, failure), problem: failure.problem });
+  await settle({ ...outcomeOf(delivery.attempts + 1, failure, now), sentAt: failure ? null : now });
   return failure;
 }

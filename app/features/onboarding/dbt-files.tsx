@@ -1,0 +1,16 @@
+import { CopyButton } from "#app/ui/copy.tsx";
+import { Card } from "#app/ui/layout.tsx";
+import { Code } from "#app/ui/sql.tsx";
+import type { dbtModel } from "#catalog/onboarding/dbt-model.ts";
+import { SqlCard } from "../asset/sql-card.tsx";
+
+export function DbtFiles({ dbt: { name, sql, yaml } }: { dbt: ReturnType<typeof dbtModel> }) {
+  return (
+    <div className="grid items-start gap-4 lg:grid-cols-2">
+      <SqlCard title={`dbt model: ${name}.sql`} sql={sql} copyLabel="Copy SQL" />
+      <Card title={`Its properties: ${name}.yml`} actions={<CopyButton text={yaml} label="Copy YAML" />}>
+        <Code>{yaml}</Code>
+      </Card>
+    </div>
+  );
+}

@@ -1,0 +1,15 @@
+import { Badge, type Tone } from "#app/ui/badge.tsx";
+import type { DefinitionState } from "#catalog/onboarding/read.ts";
+
+const STATES: Record<DefinitionState, [Tone, string]> = {
+  broken: ["bad", "Incompatible change"],
+  differs: ["warn", "Warehouse differs"],
+  waiting: ["info", "Waiting for first load"],
+  flowing: ["good", "In the warehouse"],
+  retired: ["neutral", "Retired"],
+};
+
+export function StateBadge({ state }: { state: DefinitionState }) {
+  const [tone, title] = STATES[state];
+  return <Badge tone={tone}>{title}</Badge>;
+}

@@ -1,0 +1,94 @@
+import type { SerializeFrom } from "@remix-run/node";
+import { Badge } from "#app/ui/badge.tsx";
+import { Banner } from "#app/ui/banner.tsx";
+import { Card } from "#app/ui/layout.tsx";
+import { Table } from "#app/ui/table.tsx";
+import { countOf } from "#catalog/model/format.ts";
+import type { SchemaChange } from "#catalog/onboarding/evolution/change.ts";
+import type { Verdict } from "#catalog/onboarding/proposal.ts";
+import { OwnerLink } from "../curation/owners.tsx";
+import { NodeName } from "../lineage/node-name.tsx";
+
+const CHANGES_SHOWN = 30;
+
+export function ChangeList({ changes }: { changes: SchemaChange[] }) {
+  return (
+    <ul className="space-y-1 text-[13px]">
+      {changes.slice(0, CHANGES_SHOWN).map(({ field, message }) => (
+        <li key={field} className="wrap-anywhere">
+          {field && <code className="font-medium font-mono">{field} </code>}
+          {message}
+        </li>
+      ))}
+      {changes.length > CHANGES_SHOWN && (
+        <li className="text-muted">And {changes.length - CHANGES_SHOWN} more.</li>
+      )}
+    </ul>
+  );
+}
+
+const EFFECTS = { values: "Reads it", rows: "Its rows depend on it", possible: "May use it" };
+
+interface Props {
+  verdict: SerializeFrom<Verdict>;
+  titles: { incompatible: string; compatible: string };
+  /** What to do about an incompatible change. */
+  advice: string;
+}
+
+/** Whether a change is backward compatible, the fields at fault, and what lies downstream of them. */
+export function VerdictView({ verdict: { compatible, changes, affected }, titles, advice }: Props) {
+  const harmless = changes.filter(({ breaks }) => !breaks);
+  const counts = `${countOf(affected.columnCount, "column")} and ${countOf(affected.dashboardCount, "dashboard")}`;
+  return (
+    <>
+      {!compatible && (
+        <Banner tone="bad" title={titles.incompatible}>
+          <ChangeList changes={changes.filter(({ breaks }) => breaks)} />
+          <p className="mt-2 text-[13px]">{advice}</p>
+        </Banner>
+      )}
+      {harmless.length > 0 && (
+        <Banner tone="info" title={compatible ? titles.compatible : "Other changes"}>
+          <ChangeList changes={harmless} />
+        </Banner>
+      )}
+      {affected.total > 0 && (
+        <Card
+          flush
+          title={`Affected: ${counts}`}
+          description={
+            (affected.truncated || affected.total > affected.items.length) &&
+            "These are the nearest. More lie downstream."
+          }
+        >
+          <Table
+            label="Affected assets"
+            rows={affected.items}
+            rowKey={({ id }) => id}
+            columns={[
+              { header: "Asset", cell: (node) => <NodeName node={node} /> },
+              {
+                header: "Columns",
+                className: "wrap-anywhere",
+                cell: ({ kind, columns, effect }) =>
+                  columns.length > 0 ? (
+                    <span className="font-mono">{columns.join(", ")}</span>
+                  ) : kind === "dashboard" ? (
+                    <Badge tone="accent">Dashboard</Badge>
+                  ) : (
+                    <span className="text-muted">{EFFECTS[effect]}</span>
+                  ),
+              },
+              {
+                header: "Owner",
+                wideOnly: true,
+                cell: ({ owners: [owner] }) => owner && <OwnerLink owner={owner} />,
+              },
+            ]}
+          />
+        </Card>
+      )}
+    </>
+  );
+}

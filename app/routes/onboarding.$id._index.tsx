@@ -1,0 +1,82 @@
+import type { MetaFunction } from "@remix-run/node";
+import { useLoaderData } from "@remix-run/react";
+import { firstOf } from "#catalog/model/paging.ts";
+import { describeDefinition, listVersions } from "#catalog/onboarding/read.ts";
+import { DbtFiles } from "../features/onboarding/dbt-files.tsx";
+import {
+  ColumnsCard,
+  FlowCard,
+  StandingBanners,
+  VersionsCard,
+  WebhookCard,
+} from "../features/onboarding/definition-cards.tsx";
+import { EventSchemaCheck } from "../features/onboarding/event-schema-check.tsx";
+import { RetireButton } from "../features/onboarding/retire-button.tsx";
+import { StateBadge } from "../features/onboarding/state-badge.tsx";
+import { VerdictView } from "../features/onboarding/verdict.tsx";
+import { pageTitle } from "../features/shell/shell-data.ts";
+import { pageLoader } from "../route.server.ts";
+import { ButtonLink } from "../ui/button.tsx";
+import { Page, PageHeader } from "../ui/layout.tsx";
+import { usePolling } from "../ui/use-polling.ts";
+
+export const loader = pageLoader(({ catalog, caller, param }) => {
+  const id = Number(param("id"));
+  return {
+    definition: describeDefinition(catalog, caller, id),
+    versions: listVersions(catalog, caller, id, firstOf(10)),
+  };
+});
+
+export const meta: MetaFunction<typeof loader> = ({ data, matches }) =>
+  pageTitle(matches, data?.definition.destination.shortName);
+
+const TITLES = {
+  incompatible: "The source has changed incompatibly",
+  compatible: "The source has changed, and breaks nothing",
+};
+
+export default function DefinitionPage() {
+  const { definition, versions } = useLoaderData<typeof loader>();
+  const { id, source, destination, state, version, canChange, lastCall } = definition;
+  usePolling(lastCall?.status === "waiting" && !lastCall.problem);
+  return (
+    <Page>
+      <PageHeader
+        title={destination.shortName}
+        description={
+          <>
+            Version {version} of the flow from {source.name} <StateBadge state={state} />
+          </>
+        }
+        actions={
+          canChange &&
+          state !== "retired" && (
+            <>
+              <RetireButton id={id} name={destination.shortName} />
+              <ButtonLink variant="primary" to="edit">
+                Propose a new version
+              </ButtonLink>
+            </>
+          )
+        }
+      />
+      <VerdictView
+        verdict={definition.sourceChanges}
+        titles={TITLES}
+        advice="Have the change undone in the source or, once those affected are ready, submit a new version that follows it."
+      />
+      <StandingBanners definition={definition} />
+      <div className="grid items-start gap-4 lg:grid-cols-[minmax(0,1fr)_24rem]">
+        <ColumnsCard definition={definition} />
+        <div className="min-w-0 space-y-4">
+          <FlowCard definition={definition} />
+          <WebhookCard definition={definition} />
+          <VersionsCard {...versions} />
+        </div>
+      </div>
+      <DbtFiles dbt={definition.dbt} />
+      {source.kind === "event" && state !== "retired" && <EventSchemaCheck id={id} />}
+    </Page>
+  );
+}

@@ -1,0 +1,26 @@
+import type { MetaFunction } from "@remix-run/node";
+import { useLoaderData } from "@remix-run/react";
+import { draftVersion } from "#catalog/onboarding/draft.ts";
+import { Wizard } from "../features/onboarding/wizard/wizard.tsx";
+import { pageTitle } from "../features/shell/shell-data.ts";
+import { pageLoader } from "../route.server.ts";
+import { Page, PageHeader } from "../ui/layout.tsx";
+
+export const loader = pageLoader(({ catalog, caller, param }) =>
+  draftVersion(catalog, caller, Number(param("id"))),
+);
+
+export const meta: MetaFunction = ({ matches }) => pageTitle(matches, "New version");
+
+export default function NewVersion() {
+  const draft = useLoaderData<typeof loader>();
+  return (
+    <Page>
+      <PageHeader
+        title={`A new version of ${draft.destination}`}
+        description={`From ${draft.source.name}, as the last crawl found it.`}
+      />
+      <Wizard key={draft.destination} draft={draft} />
+    </Page>
+  );
+}

@@ -1,0 +1,93 @@
+import type { MetaFunction } from "@remix-run/node";
+import { Link, useLoaderData } from "@remix-run/react";
+import { Plus, Waypoints } from "lucide-react";
+import { countOf } from "#catalog/model/format.ts";
+import { definitionPath } from "#catalog/onboarding/paths.ts";
+import { definitionFilter, listDefinitions } from "#catalog/onboarding/read.ts";
+import { AssetLink } from "../features/asset/asset-link.tsx";
+import { OwnerLink } from "../features/curation/owners.tsx";
+import { StateBadge } from "../features/onboarding/state-badge.tsx";
+import { pageTitle } from "../features/shell/shell-data.ts";
+import { pageLoader } from "../route.server.ts";
+import { ButtonLink } from "../ui/button.tsx";
+import { EmptyState } from "../ui/empty-state.tsx";
+import { FilterBox } from "../ui/filter-box.tsx";
+import { Card, Page, PageHeader } from "../ui/layout.tsx";
+import { Pagination } from "../ui/pagination.tsx";
+import { Table } from "../ui/table.tsx";
+
+export const loader = pageLoader(({ catalog, caller, query, paged }) => {
+  const chosen = query(definitionFilter);
+  return { ...chosen, ...paged(50, (range) => listDefinitions(catalog, caller, { ...chosen, ...range })) };
+});
+
+export const meta: MetaFunction = ({ matches }) => pageTitle(matches, "Onboarding");
+
+export default function Definitions() {
+  const { items, total, pageCount, retired, filter } = useLoaderData<typeof loader>();
+  return (
+    <Page>
+      <PageHeader
+        title="Onboarding"
+        description="Which application tables and events come to the warehouse, in what shape, and whether the two still agree."
+        actions={
+          <>
+            <ButtonLink variant="quiet" to={retired ? "/onboarding" : "?retired=true"}>
+              {retired ? "Current definitions" : "Retired definitions"}
+            </ButtonLink>
+            <ButtonLink variant="primary" to="/onboarding/new">
+              <Plus aria-hidden /> Onboard a table or event
+            </ButtonLink>
+          </>
+        }
+      />
+      <Card
+        flush
+        title={countOf(total, retired ? "retired definition" : "definition")}
+        actions={<FilterBox label="Filter by name" />}
+      >
+        {total > 0 ? (
+          <Table
+            label="Definitions"
+            rows={items}
+            rowKey={({ id }) => id}
+            columns={[
+              {
+                header: "Definition",
+                cell: ({ id, destination }) => (
+                  <Link
+                    to={definitionPath(id)}
+                    prefetch="intent"
+                    className="link wrap-anywhere font-medium font-mono"
+                  >
+                    {destination.shortName}
+                  </Link>
+                ),
+              },
+              { header: "Source", wideOnly: true, cell: ({ source }) => <AssetLink asset={source} /> },
+              {
+                header: "Owner",
+                wideOnly: true,
+                cell: ({ owners: [owner] }) => owner && <OwnerLink owner={owner} />,
+              },
+              { header: "State", cell: ({ state }) => <StateBadge state={state} /> },
+              { header: "Version", numeric: true, wideOnly: true, cell: ({ version }) => version },
+            ]}
+          />
+        ) : (
+          <EmptyState
+            icon={Waypoints}
+            title={
+              filter ? "No definition matches" : retired ? "None is retired" : "Nothing is onboarded yet"
+            }
+          >
+            {filter
+              ? "The filter looks at the names of sources and destinations."
+              : "A definition says which fields of a table or event go to the warehouse. It gives you a dbt model, starts the flow, and tells you when the source changes under it."}
+          </EmptyState>
+        )}
+        <Pagination pageCount={pageCount} />
+      </Card>
+    </Page>
+  );
+}

@@ -1,0 +1,34 @@
+import type { MetaFunction } from "@remix-run/node";
+import { useLoaderData } from "@remix-run/react";
+import { z } from "zod";
+import { draftDefinition, listUpstream } from "#catalog/onboarding/draft.ts";
+import { SourcePicker } from "../features/onboarding/source-picker.tsx";
+import { STEPS, Wizard } from "../features/onboarding/wizard/wizard.tsx";
+import { pageTitle } from "../features/shell/shell-data.ts";
+import { pageLoader } from "../route.server.ts";
+import { Page, PageHeader } from "../ui/layout.tsx";
+import { Steps } from "../ui/steps.tsx";
+
+export const loader = pageLoader(({ catalog, caller, query, paged }) => {
+  const { source } = query(z.object({ source: z.string().optional() }));
+  if (source) return { draft: draftDefinition(catalog, caller, source), upstream: null };
+  return { draft: null, upstream: paged(50, (range) => listUpstream(catalog, caller, range)) };
+});
+
+export const meta: MetaFunction = ({ matches }) => pageTitle(matches, "Onboard a table or event");
+
+export default function NewDefinition() {
+  const { draft, upstream } = useLoaderData<typeof loader>();
+  return (
+    <Page>
+      <PageHeader title={`Onboard ${draft?.source.name ?? "a table or event"}`} />
+      {draft && <Wizard key={draft.source.id} draft={draft} />}
+      {upstream && (
+        <>
+          <Steps steps={STEPS} current={0} />
+          <SourcePicker {...upstream} />
+        </>
+      )}
+    </Page>
+  );
+}

@@ -1,0 +1,69 @@
+import { definitions } from "#db/schema/onboarding.ts";
+import type { Catalog } from "../../catalog.ts";
+import { forEachPaced } from "../../curation/pacing.ts";
+import { breaking, sentenceOf } from "../../onboarding/evolution/change.ts";
+import { crawledChanges } from "../../onboarding/evolution/source-changes.ts";
+import { compareWithWarehouse } from "../../onboarding/gaps.ts";
+import { type Definition, definitionById, endsOf } from "../../onboarding/store.ts";
+import { latestCall } from "../../onboarding/webhook/calls.ts";
+import { type Finding, nameOf } from "./finding.ts";
+
+const SENTENCES_TOLD = 3;
+
+function told(sentences: string[]): string {
+  const rest = sentences.length - SENTENCES_TOLD;
+  return [...sentences.slice(0, SENTENCES_TOLD), ...(rest > 0 ? [`And ${rest} more.`] : [])].join(" ");
+}
+
+function findingsOn(catalog: Catalog, definition: Definition): Finding[] {
+  const { source, destination } = endsOf(catalog, definition);
+  const subject = { ...destination, node: destination.id };
+  const findings: Finding[] = [];
+  // The key begins with the id, from which the alert's link is made.
+  const add = (kind: string, severity: Finding["severity"], title: string, sentences: string[]) => {
+    if (sentences.length === 0) return;
+    const alsoTellsOf = [source, definition.content.rawTable];
+    const key = `${definition.id} ${kind}`;
+    findings.push({
+      key,
+      subject,
+      alsoTellsOf,
+      severity,
+      title,
+      detail: told(sentences),
+      since: catalog.now(),
+    });
+  };
+
+  const call = latestCall(catalog, definition.id);
+  // One failed attempt is no news.
+  const isUnheard = call?.problem && (call.status === "failed" || call.attempts > 2);
+  add(
+    "call",
+    "amber",
+    `The ingestion tool has not heard of ${nameOf(subject)}`,
+    isUnheard ? [call.problem ?? ""] : [],
+  );
+  if (definition.retirement) return findings;
+
+  const faults = breaking(crawledChanges(catalog, definition)).map(sentenceOf);
+  add("schema", "red", `An incompatible change to ${source.name} breaks ${nameOf(subject)}`, faults);
+  const { hasArrived, gaps } = compareWithWarehouse(catalog, definition);
+  const isGone = hasArrived && gaps.some(({ kind }) => kind === "absent");
+  const messages = gaps.map(({ message }) => message);
+  add(
+    "gaps",
+    isGone ? "red" : "amber",
+    `${nameOf(subject)} differs from its source, ${source.name}`,
+    messages,
+  );
+  return findings;
+}
+
+export async function checkDefinitions(catalog: Catalog): Promise<Finding[]> {
+  const findings: Finding[] = [];
+  await forEachPaced(catalog.db.select({ id: definitions.id }).from(definitions).all(), ({ id }) =>
+    findings.push(...findingsOn(catalog, definitionById(catalog, id) as Definition)),
+  );
+  return findings;
+}

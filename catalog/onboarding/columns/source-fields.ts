@@ -1,0 +1,29 @@
+import { ancestorsOf } from "../../inventory/columns.ts";
+import { spellType } from "../../model/column-types.ts";
+import type { Column } from "../../model/facts.ts";
+import { hasFlatColumns, type System } from "../../model/names.ts";
+import { arrivalType } from "./arrival-type.ts";
+import type { SourceField } from "./mapping.ts";
+
+/** What a definition can take. Objects are flattened into their fields, and a list or a map is taken whole. */
+export function sourceFields(system: System, columns: Column[]): SourceField[] {
+  const byPath = new Map(columns.map((column) => [column.path, column]));
+  const parentsOf = (path: string) =>
+    hasFlatColumns(system) ? [] : ancestorsOf(path).flatMap((above) => byPath.get(above) ?? []);
+  const isWhole = ({ path, mode }: Column) => mode === "repeated" || byPath.has(`${path}.*`);
+  const objects = new Set(columns.flatMap(({ path }) => parentsOf(path)));
+
+  return columns.flatMap((column) => {
+    const parents = parentsOf(column.path);
+    if (parents.some(isWhole) || (objects.has(column) && !isWhole(column))) return [];
+    const line = [...parents, column];
+    return {
+      path: column.path,
+      steps: line.map(({ path }, depth) => path.slice((line[depth - 1]?.path.length ?? -1) + 1)),
+      type: spellType(column),
+      arrivesAs: arrivalType(system, column),
+      required: line.every(({ mode }) => mode === "required"),
+      description: column.description ?? "",
+    };
+  });
+}

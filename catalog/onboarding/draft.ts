@@ -1,0 +1,118 @@
+// What the wizard starts from: the things to pick, and a first suggestion for one of them.
+
+import { and, count, eq, sql } from "drizzle-orm";
+import { containsText, inList } from "#db/queries.ts";
+import { assets } from "#db/schema/inventory.ts";
+import { definitions } from "#db/schema/onboarding.ts";
+import { type Caller, requireRole } from "../access/caller.ts";
+import { hiddenByName, visibleTo } from "../access/visibility.ts";
+import type { Catalog } from "../catalog.ts";
+import { annotatedColumns } from "../curation/propagation/columns.ts";
+import { assetFields } from "../inventory/assets.ts";
+import { readProfile } from "../inventory/profiles.ts";
+import type { Asset } from "../model/asset.ts";
+import { BIGQUERY, fullName, isUpstream } from "../model/names.ts";
+import type { ListRange } from "../model/paging.ts";
+import { snakeCase, suggestMapping } from "./columns/mapping.ts";
+import { noComparison } from "./input.ts";
+import { requireOnboarder, resolveForChange } from "./permissions.ts";
+import { resolveUpstream, usualRawTable } from "./proposal.ts";
+import { definitionsWhere, endsOf, IS_ACTIVE, shapeOf } from "./store.ts";
+
+function datasetsSeenBy(catalog: Catalog, caller: Caller): Asset[] {
+  return catalog.db
+    .select(assetFields)
+    .from(assets)
+    .where(and(sql`kind = 'dataset'`, eq(assets.status, "present"), visibleTo(catalog, caller)))
+    .all();
+}
+
+export function listUpstream(
+  catalog: Catalog,
+  caller: Caller,
+  { filter, offset, limit }: ListRange & { filter: string },
+) {
+  const upstream = datasetsSeenBy(catalog, caller).filter(({ namespace }) => isUpstream(namespace));
+  const wanted = and(
+    inList(
+      assets.datasetId,
+      upstream.map(({ id }) => id),
+    ),
+    sql`${assets.kind} <> 'dataset'`,
+    eq(assets.status, "present"),
+    containsText(assets.name, filter),
+  );
+  const isOnboarded = sql`exists (select 1 from ${definitions} where source_id = assets.id and ${IS_ACTIVE})`;
+  const items = catalog.db
+    .select({ ...assetFields, isOnboarded: isOnboarded.mapWith(Boolean) })
+    .from(assets)
+    .where(wanted)
+    .orderBy(assets.name)
+    .limit(limit)
+    .offset(offset)
+    .all();
+  return { total: catalog.db.select({ all: count() }).from(assets).where(wanted).get()?.all ?? 0, items };
+}
+
+/** Where the last definition went or, failing that, a dataset that is named for staging. */
+function usualPlace(catalog: Catalog, caller: Caller) {
+  const latest = sql`${definitions.id} = (select max(id) from ${definitions})`;
+  const last = definitionsWhere(catalog, latest)[0]?.content.destination;
+  if (last && !hiddenByName(catalog, caller)(last)) return last;
+  const datasets = datasetsSeenBy(catalog, caller).filter(({ namespace }) => namespace === BIGQUERY);
+  const staging = datasets.find(({ dataset }) => /^(stg|staging)/i.test(dataset));
+  return staging ?? (datasets[0] && { project: datasets[0].project, dataset: "staging" });
+}
+
+function sourceOffer(catalog: Catalog, caller: Caller, source: Asset) {
+  const { fields, primaryKey } = shapeOf(catalog, source);
+  const notes = new Map(annotatedColumns(catalog, caller, source.id).map((column) => [column.path, column]));
+  return {
+    source,
+    primaryKey,
+    fields: fields.map((field) => ({ ...field, tags: notes.get(field.path)?.tags ?? [] })),
+  };
+}
+
+export function draftDefinition(catalog: Catalog, caller: Caller, name: string) {
+  requireRole(caller, "viewer", "onboard data");
+  const source = resolveUpstream(catalog, caller, name);
+  requireOnboarder(catalog, caller, source);
+  const offer = sourceOffer(catalog, caller, source);
+  const { owners, description } = readProfile(catalog, source.id);
+  const place = usualPlace(catalog, caller);
+  const table = `stg_${snakeCase(source.project || source.dataset)}__${snakeCase(source.shortName)}`;
+  return {
+    ...offer,
+    destination: place ? fullName({ ...place, table }) : "",
+    rawTable: place ? fullName(usualRawTable(source, place.project)) : "",
+    content: {
+      owner: owners[0]?.name ?? (caller.id.includes("@") ? caller.id : ""),
+      description: description ?? "",
+      columns: suggestMapping(offer.fields),
+      compare: noComparison,
+    },
+    existing: null as { id: number; version: number } | null,
+  };
+}
+
+export type Draft = ReturnType<typeof draftDefinition>;
+
+/** The current version, without the columns whose fields the source has lost. */
+export function draftVersion(catalog: Catalog, caller: Caller, id: number): Draft {
+  const definition = resolveForChange(catalog, caller, id);
+  const offer = sourceOffer(
+    catalog,
+    caller,
+    resolveUpstream(catalog, caller, endsOf(catalog, definition).source.name),
+  );
+  const { destination, rawTable, ...content } = definition.content;
+  const paths = new Set(offer.fields.map(({ path }) => path));
+  return {
+    ...offer,
+    destination: fullName(destination),
+    rawTable: fullName(rawTable),
+    content: { ...content, columns: content.columns.filter(({ source }) => paths.has(source)) },
+    existing: { id, version: definition.version },
+  };
+}

@@ -1,0 +1,38 @@
+import { z } from "zod";
+import { type Caller, requireRole } from "../access/caller.ts";
+import type { Catalog } from "../catalog.ts";
+import { HeliosError } from "../model/errors.ts";
+import type { ReportReaders } from "../model/lineage-event.ts";
+import { sourceFields } from "./columns/source-fields.ts";
+import { sourceChanges } from "./evolution/source-changes.ts";
+import { resolveDefinition } from "./permissions.ts";
+import { verdictOn } from "./proposal.ts";
+
+export const eventSchemaInput = z.strictObject({
+  schema: z
+    .string()
+    .min(1)
+    .max(250_000)
+    .describe("As the registry takes it, with what it refers to written in"),
+});
+
+/** What a crawl would conclude if the producer registered this schema. */
+export function previewEventSchema(
+  catalog: Catalog,
+  caller: Caller,
+  readers: ReportReaders,
+  id: number,
+  { schema: text }: z.output<typeof eventSchemaInput>,
+) {
+  requireRole(caller, "viewer", "check a schema");
+  const definition = resolveDefinition(catalog, caller, id);
+  const { eventSchema } = definition.baseline;
+  if (!eventSchema) throw new HeliosError("conflict", "This definition's source is not an event.");
+  const fields = sourceFields("kafka", readers.eventColumns(eventSchema.format, text));
+  const changes = sourceChanges(definition, {
+    fields,
+    primaryKey: [],
+    eventSchema: { ...eventSchema, text },
+  });
+  return verdictOn(catalog, caller, definition.destinationId, changes);
+}

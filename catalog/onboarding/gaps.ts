@@ -1,0 +1,114 @@
+// Source against warehouse: where a destination is not what its definition says.
+import { eq } from "drizzle-orm";
+import { definitionMeasures } from "#db/schema/onboarding.ts";
+import { write } from "#db/write.ts";
+import type { Catalog } from "../catalog.ts";
+import { crawledColumns, isOnlyDeclared } from "../inventory/assets.ts";
+import { fitsType, spellType } from "../model/column-types.ts";
+import { formatDuration, formatNumber } from "../model/format.ts";
+import type { Measurement } from "../model/source.ts";
+import { HOUR, MINUTE } from "../model/time.ts";
+import { type Definition, definitionById, endsOf } from "./store.ts";
+
+export type Measured =
+  | { problem: string }
+  | {
+      source: Measurement;
+      destination: Partial<Measurement>;
+      /** The warehouse's rows were not read, so its `newestAt` is the time of the last write. */
+      fromMetadata: boolean;
+    };
+
+export interface Gap {
+  kind: "absent" | "columns" | "rows" | "newest" | "unmeasured";
+  message: string;
+}
+
+/** Drops the result if the definition has changed while it was being measured. */
+export function storeMeasure(catalog: Catalog, { id, version }: Definition, result: Measured): Promise<void> {
+  const row = { definitionId: id, at: catalog.now(), result };
+  return write(catalog.db, () => {
+    if (definitionById(catalog, id)?.version !== version) return;
+    catalog.db
+      .insert(definitionMeasures)
+      .values(row)
+      .onConflictDoUpdate({ target: definitionMeasures.definitionId, set: row })
+      .run();
+  });
+}
+
+export function lastMeasure({ db }: Catalog, id: number) {
+  const row = db.select().from(definitionMeasures).where(eq(definitionMeasures.definitionId, id)).get();
+  return row ? { at: row.at, ...(row.result as Measured) } : null;
+}
+
+function columnGaps(catalog: Catalog, { content, destinationId }: Definition): string[] {
+  const left = new Map(
+    crawledColumns(catalog, destinationId)
+      .filter(({ path }) => !path.includes("."))
+      .map((column) => [column.path.toLowerCase(), column]),
+  );
+  // An export may leave a schema out, which says nothing against it.
+  if (left.size === 0) return [];
+  const unmet = content.columns.flatMap(({ name, type }) => {
+    const actual = left.get(name.toLowerCase());
+    left.delete(name.toLowerCase());
+    if (!actual) return `${name} is not in the warehouse.`;
+    const fits = fitsType(type, actual) && actual.mode !== "repeated";
+    return fits ? [] : `${name} is ${spellType(actual)} in the warehouse, and defined as ${type}.`;
+  });
+  // Loaders add columns of their own, such as `_fivetran_synced`.
+  const extra = [...left.values()].filter(({ path }) => !path.startsWith("_"));
+  return [...unmet, ...extra.map(({ path }) => `${path} is in the warehouse, and not defined.`)];
+}
+
+function measuredGaps({ compare }: Definition["content"], measured: Measured): Gap[] {
+  if ("problem" in measured) return [{ kind: "unmeasured", message: measured.problem }];
+  const { source, destination, fromMetadata } = measured;
+  const gaps: Gap[] = [];
+  const { rowCount = source.rowCount } = destination;
+  if (
+    compare.rowCount &&
+    Math.abs(source.rowCount - rowCount) * 100 > source.rowCount * compare.tolerancePercent
+  ) {
+    const counts = `${formatNumber(source.rowCount)} in the source and ${formatNumber(rowCount)} in the warehouse`;
+    gaps.push({
+      kind: "rows",
+      message: `The rows number ${counts}, more than ${compare.tolerancePercent}% apart.`,
+    });
+  }
+  if (!source.newestAt || destination.newestAt === undefined) return gaps;
+  const lag = source.newestAt - (destination.newestAt ?? 0);
+  if (lag <= compare.toleranceMinutes * MINUTE) return gaps;
+  const what = fromMetadata ? "last write" : `newest ${compare.timestampColumn}`;
+  const message =
+    destination.newestAt === null
+      ? `The warehouse has no ${compare.timestampColumn} yet.`
+      : `The warehouse's ${what} is ${formatDuration(lag)} behind the source's newest row.`;
+  return [...gaps, { kind: "newest", message }];
+}
+
+/** As of the last crawl of the warehouse. */
+export function compareWithWarehouse(catalog: Catalog, definition: Definition) {
+  const { destination } = endsOf(catalog, definition);
+  const hasArrived = !isOnlyDeclared(catalog, destination.id) && destination.status !== "out-of-scope";
+  // A table that was gone before the definition was made has yet to arrive.
+  const isGone = destination.status === "missing";
+  if (!hasArrived || (isGone && destination.statusSince <= definition.createdAt)) {
+    const { arrivalHours } = catalog.settings.onboarding;
+    const isLate = catalog.now() - definition.createdAt > arrivalHours * HOUR;
+    const message =
+      "No crawl has found the destination. Check that the flow runs, and that a source covers it.";
+    return { hasArrived: false, gaps: isLate ? [{ kind: "absent", message } as Gap] : [] };
+  }
+  if (isGone) {
+    const gap: Gap = { kind: "absent", message: "The destination is no longer in the warehouse." };
+    return { hasArrived, gaps: [gap] };
+  }
+  const measured = lastMeasure(catalog, definition.id);
+  const inColumns = columnGaps(catalog, definition).map((message): Gap => ({ kind: "columns", message }));
+  return {
+    hasArrived,
+    gaps: [...inColumns, ...(measured ? measuredGaps(definition.content, measured) : [])],
+  };
+}

@@ -1,0 +1,89 @@
+// A definition's place in the catalog: a page for its destination before any crawl finds it, and its edges.
+import { writeInBatches } from "#db/write.ts";
+import type { Catalog } from "../catalog.ts";
+import { assetOfTable } from "../inventory/resolve.ts";
+import { findRecord, setRecordStatus } from "../inventory/writer/records.ts";
+import { StandIns } from "../inventory/writer/stand-ins.ts";
+import { summariseAsset } from "../inventory/writer/summarise.ts";
+import type { ColumnEdge } from "../lineage/derivation.ts";
+import { replaceDerivations } from "../lineage/store.ts";
+import type { Asset } from "../model/asset.ts";
+import type { TableRef } from "../model/names.ts";
+import {
+  activeDefinitions,
+  type Definition,
+  definitionById,
+  endsOf,
+  refOf,
+  takenFields,
+  type Version,
+} from "./store.ts";
+
+/** The source of destinations that no crawl has found. No configured source can have this name. */
+const PLANNED = "Onboarding (planned)";
+
+/** Call inside a transaction. Returns the destination's id. */
+export function declareDestination(catalog: Catalog, version: Pick<Version, "content" | "baseline">) {
+  const { destination: ref, description } = version.content;
+  const columns = takenFields(version).map(({ column, field }) => ({
+    path: column.name,
+    type: column.type,
+    description: field.description || undefined,
+  }));
+  const facts = { description: description || undefined };
+  return new StandIns(catalog, PLANNED).store({ ref, kind: "table", facts, columns });
+}
+
+/** Call inside a transaction, once the definition is retired. A table that a crawl knows keeps its status. */
+export function withdrawDestination(catalog: Catalog, definition: Definition): void {
+  const { datasetId, shortName } = endsOf(catalog, definition).destination;
+  const isLastInDataset = activeDefinitions(catalog).every(
+    (other) => endsOf(catalog, other).destination.datasetId !== datasetId,
+  );
+  for (const tableName of isLastInDataset ? [shortName, ""] : [shortName]) {
+    const record = findRecord(catalog, { source: PLANNED, datasetId, tableName });
+    if (!record) continue;
+    setRecordStatus(catalog, record.id, "out-of-scope");
+    summariseAsset(catalog, record.assetId, Number.POSITIVE_INFINITY);
+  }
+}
+
+/** The table, if a crawl has found it and it may still be there. */
+export function arrived(catalog: Catalog, ref: TableRef): Asset | undefined {
+  const asset = assetOfTable(catalog, ref);
+  return asset?.status === "present" || asset?.status === "unreachable" ? asset : undefined;
+}
+
+/** Call inside a transaction. A retired definition has no edges. */
+export function drawLineage(catalog: Catalog, definition: Definition): void {
+  const { id, content, createdAt, retirement } = definition;
+  const table = refOf(endsOf(catalog, definition).source);
+  const taken = takenFields(definition);
+  const into = (target: TableRef, edges: ColumnEdge[]) => ({
+    target,
+    parents: [{ table, edges, conditions: [], complete: true }],
+    firstSeenAt: createdAt,
+    lastSeenAt: catalog.now(),
+  });
+  const staged = taken.map(
+    ({ field, column, isUnchanged }): ColumnEdge => [
+      field.path,
+      column.name,
+      isUnchanged ? "copied" : "computed",
+    ],
+  );
+  const copied = taken.map(({ field }): ColumnEdge => [field.path, field.path, "copied"]);
+  const current = [
+    into(content.destination, staged),
+    ...(arrived(catalog, content.rawTable) ? [into(content.rawTable, copied)] : []),
+  ];
+  const key = { source: "onboarding", origin: "definition", key: `${id}` } as const;
+  replaceDerivations(catalog, key, retirement ? [] : current);
+}
+
+/** After a crawl, for the raw tables that it found. The portal may change a definition meanwhile. */
+export function redrawLineage(catalog: Catalog): Promise<void> {
+  return writeInBatches(catalog.db, activeDefinitions(catalog), ({ id }) =>
+    drawLineage(catalog, definitionById(catalog, id) as Definition),
+  );
+}

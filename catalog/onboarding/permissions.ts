@@ -1,0 +1,71 @@
+import { type Caller, hasRole, requireRole } from "../access/caller.ts";
+import { currentRules, hiddenByName } from "../access/visibility.ts";
+import type { Catalog } from "../catalog.ts";
+import { canEdit } from "../curation/permissions.ts";
+import { readProfile } from "../inventory/profiles.ts";
+import type { Asset } from "../model/asset.ts";
+import { HeliosError } from "../model/errors.ts";
+import { fullName, type TableRef } from "../model/names.ts";
+import { type Definition, definitionById, endsOf } from "./store.ts";
+
+/** A definition has rows copied, so seeing the source is not enough. */
+export function mayOnboard(catalog: Catalog, caller: Caller, source: Asset): boolean {
+  const isInTeam = catalog.settings.onboarding.teams.some((team) => caller.teams.includes(team));
+  return (hasRole(caller, "viewer") && isInTeam) || canEdit(caller, readProfile(catalog, source.id));
+}
+
+export function requireOnboarder(catalog: Catalog, caller: Caller, source: Asset): void {
+  requireRole(caller, "viewer", "onboard data");
+  if (mayOnboard(catalog, caller, source)) return;
+  throw new HeliosError(
+    "forbidden",
+    `Only stewards, the owners of ${source.name} and the onboarding teams can have its data copied.`,
+  );
+}
+
+export function isKeeper(catalog: Catalog, caller: Caller, definition: Definition): boolean {
+  const owns = (id: number) => canEdit(caller, readProfile(catalog, id));
+  const isAuthor = hasRole(caller, "viewer") && caller.id === definition.createdBy;
+  return isAuthor || owns(definition.destinationId) || owns(definition.sourceId);
+}
+
+/** A definition names three tables, and is hidden with any of them. */
+export function maySee(catalog: Catalog, caller: Caller, definition: Definition): boolean {
+  const { destination, rawTable } = definition.content;
+  return ![endsOf(catalog, definition).source, destination, rawTable].some(hiddenByName(catalog, caller));
+}
+
+export function resolveDefinition(catalog: Catalog, caller: Caller, id: number): Definition {
+  const definition = definitionById(catalog, id);
+  if (definition && maySee(catalog, caller, definition)) return definition;
+  throw new HeliosError("not-found", "There is no such definition.");
+}
+
+export function resolveAsKeeper(catalog: Catalog, caller: Caller, id: number): Definition {
+  requireRole(caller, "viewer", "change a definition");
+  const definition = resolveDefinition(catalog, caller, id);
+  if (isKeeper(catalog, caller, definition)) return definition;
+  throw new HeliosError(
+    "forbidden",
+    "Only stewards, its author and the owners of its source or destination can change a definition.",
+  );
+}
+
+export function resolveForChange(catalog: Catalog, caller: Caller, id: number): Definition {
+  const definition = resolveAsKeeper(catalog, caller, id);
+  if (definition.retirement) throw new HeliosError("conflict", "This definition is retired.");
+  return definition;
+}
+
+/** Restricted data must not reach a place that more people can see. */
+export function requireEquallyRestricted(catalog: Catalog, source: Asset, target: TableRef): void {
+  const rules = currentRules(catalog);
+  const onTarget = rules.filter((rule) => rule.covers(target));
+  const isKept = ({ teams }: { teams: string[] }) =>
+    onTarget.some((rule) => rule.teams.every((team) => teams.includes(team)));
+  if (rules.filter((rule) => rule.covers(source)).every(isKept)) return;
+  throw new HeliosError(
+    "invalid",
+    `${source.name} is restricted, and ${fullName(target)} is open to more people. Choose a dataset that is restricted alike.`,
+  );
+}

@@ -1,0 +1,153 @@
+import { and, desc, eq, not, or } from "drizzle-orm";
+import { alias } from "drizzle-orm/sqlite-core";
+import { z } from "zod";
+import { containsText, inList } from "#db/queries.ts";
+import { assets } from "#db/schema/inventory.ts";
+import { definitions, definitionVersions } from "#db/schema/onboarding.ts";
+import type { Caller } from "../access/caller.ts";
+import { isShutOut } from "../access/visibility.ts";
+import type { Catalog } from "../catalog.ts";
+import { ownerNamed } from "../curation/owners.ts";
+import { shownText } from "../curation/shown-text.ts";
+import { readProfile } from "../inventory/profiles.ts";
+import { fullName } from "../model/names.ts";
+import { type ListRange, within } from "../model/paging.ts";
+import { filterParam, flagParam } from "../model/validation.ts";
+import { dbtModel } from "./dbt-model.ts";
+import { breaking } from "./evolution/change.ts";
+import { crawledChanges } from "./evolution/source-changes.ts";
+import { versionChanges } from "./evolution/version-changes.ts";
+import { compareWithWarehouse, lastMeasure } from "./gaps.ts";
+import { isKeeper, maySee, resolveDefinition } from "./permissions.ts";
+import { verdictOn } from "./proposal.ts";
+import {
+  type Definition,
+  definitionById,
+  definitionsWhere,
+  endsOf,
+  IS_ACTIVE,
+  takenFields,
+  type Version,
+} from "./store.ts";
+import { latestCall } from "./webhook/calls.ts";
+
+export type DefinitionState = "broken" | "differs" | "waiting" | "flowing" | "retired";
+
+function stateOf(catalog: Catalog, definition: Definition): DefinitionState {
+  if (definition.retirement) return "retired";
+  if (breaking(crawledChanges(catalog, definition)).length > 0) return "broken";
+  const { hasArrived, gaps } = compareWithWarehouse(catalog, definition);
+  return gaps.length > 0 ? "differs" : hasArrived ? "flowing" : "waiting";
+}
+
+function summarise(catalog: Catalog, definition: Definition) {
+  const { id, version, createdAt, destinationId } = definition;
+  const { owners } = readProfile(catalog, destinationId);
+  return {
+    id,
+    version,
+    createdAt,
+    owners,
+    state: stateOf(catalog, definition),
+    ...endsOf(catalog, definition),
+  };
+}
+
+export type DefinitionSummary = ReturnType<typeof summarise>;
+
+export const definitionFilter = z.object({
+  retired: flagParam,
+  filter: filterParam.describe("Part of either name"),
+});
+
+/** Newest first. */
+export function listDefinitions(
+  catalog: Catalog,
+  caller: Caller,
+  { retired, filter, ...range }: ListRange & z.output<typeof definitionFilter>,
+) {
+  const [source, destination] = [alias(assets, "source"), alias(assets, "destination")];
+  const isOpen = !isShutOut(catalog, caller);
+  const ids = catalog.db
+    .select({ id: definitions.id })
+    .from(definitions)
+    .innerJoin(source, eq(source.id, definitions.sourceId))
+    .innerJoin(destination, eq(destination.id, definitions.destinationId))
+    .where(
+      and(
+        retired ? not(IS_ACTIVE) : IS_ACTIVE,
+        or(containsText(source.name, filter), containsText(destination.name, filter)),
+      ),
+    )
+    .orderBy(desc(definitions.id))
+    .all()
+    .map(({ id }) => id)
+    .filter((id) => isOpen || maySee(catalog, caller, definitionById(catalog, id) as Definition));
+  const page = definitionsWhere(catalog, inList(definitions.id, within(ids, range))).reverse();
+  return { total: ids.length, items: page.map((definition) => summarise(catalog, definition)) };
+}
+
+/** Those that an asset, which the caller may see, is the source or the destination of. */
+export function definitionsOfAsset(catalog: Catalog, caller: Caller, assetId: number): DefinitionSummary[] {
+  const isEnd = or(eq(definitions.sourceId, assetId), eq(definitions.destinationId, assetId));
+  return definitionsWhere(catalog, and(isEnd, IS_ACTIVE))
+    .filter((definition) => maySee(catalog, caller, definition))
+    .map((definition) => summarise(catalog, definition));
+}
+
+export function describeDefinition(catalog: Catalog, caller: Caller, id: number) {
+  const definition = resolveDefinition(catalog, caller, id);
+  const { content, baseline, retirement, destinationId } = definition;
+  const taken = new Set(content.columns.map(({ source }) => source));
+  const call = latestCall(catalog, id);
+  return {
+    ...summarise(catalog, definition),
+    rawTable: fullName(content.rawTable),
+    owner: content.owner,
+    description: content.description,
+    columns: takenFields(definition).map(({ column, field }) => ({ ...column, sourceType: field.type })),
+    omitted: baseline.fields.filter(({ path }) => !taken.has(path)).map(({ path }) => path),
+    compare: content.compare,
+    retirement: retirement && { ...retirement, reason: shownText(catalog, caller, retirement.reason) },
+    sourceChanges: verdictOn(
+      catalog,
+      caller,
+      destinationId,
+      retirement ? [] : crawledChanges(catalog, definition),
+    ),
+    gaps: retirement ? [] : compareWithWarehouse(catalog, definition).gaps,
+    measured: lastMeasure(catalog, id),
+    dbt: dbtModel(definition),
+    hasWebhook: catalog.settings.onboarding.webhook !== undefined,
+    lastCall: call ? { event: call.event, at: call.at, status: call.status, problem: call.problem } : null,
+    canChange: isKeeper(catalog, caller, definition),
+  };
+}
+
+export type DefinitionDetail = ReturnType<typeof describeDefinition>;
+
+/** Newest first, each with what it changed. */
+export function listVersions(catalog: Catalog, caller: Caller, id: number, { offset, limit }: ListRange) {
+  const total = resolveDefinition(catalog, caller, id).version;
+  const rows = catalog.db
+    .select()
+    .from(definitionVersions)
+    .where(eq(definitionVersions.definitionId, id))
+    .orderBy(desc(definitionVersions.version))
+    .limit(limit + 1)
+    .offset(offset)
+    .all() as Version[];
+  const items = rows.slice(0, limit).map(({ version, author, at, note, content }, index) => {
+    const before = rows[index + 1]?.content.columns ?? content.columns;
+    const { owner, description, columns, compare } = content;
+    return {
+      version,
+      author: ownerNamed(catalog, author).title,
+      at,
+      note: shownText(catalog, caller, note),
+      changes: versionChanges(before, columns),
+      content: { owner, description, columns, compare },
+    };
+  });
+  return { total, items };
+}

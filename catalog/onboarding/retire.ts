@@ -1,0 +1,86 @@
+import { eq } from "drizzle-orm";
+import type { z } from "zod";
+import { edits } from "#db/schema/curation.ts";
+import { definitions } from "#db/schema/onboarding.ts";
+import type { Caller } from "../access/caller.ts";
+import { findPeople } from "../access/people.ts";
+import type { Catalog } from "../catalog.ts";
+import { openSession } from "../cleanup/review/sessions.ts";
+import { storedVerdict } from "../cleanup/standing.ts";
+import { commitEdits } from "../curation/follow-up.ts";
+import { recordEdit } from "../curation/log.ts";
+import { storedValue } from "../curation/values.ts";
+import { noteNews } from "../health/watch.ts";
+import { dayOf } from "../model/time.ts";
+import { notify } from "../notifications/notify.ts";
+import type { retirementInput } from "./input.ts";
+import { arrived, drawLineage, withdrawDestination } from "./lineage.ts";
+import { resolveForChange } from "./permissions.ts";
+import type { Definition } from "./store.ts";
+import { queueCall } from "./webhook/calls.ts";
+
+export const EDIT_REASON = "Onboarding";
+
+const deprecationOf = (assetId: number) => ({ assetId, column: "", field: "deprecation" }) as const;
+
+/** Stops the flow, warns the destination's readers, and puts what has arrived before a cleanup review. */
+export async function retireDefinition(
+  catalog: Catalog,
+  caller: Caller,
+  id: number,
+  { reason }: z.output<typeof retirementInput>,
+) {
+  const retirement = await commitEdits(catalog, () => {
+    const definition = resolveForChange(catalog, caller, id);
+    const reviewId = sendToReview(catalog, caller, definition, reason);
+    const retirement = { by: caller.id, at: catalog.now(), reason, reviewId };
+    catalog.db.update(definitions).set({ retirement }).where(eq(definitions.id, id)).run();
+    drawLineage(catalog, { ...definition, retirement });
+    withdrawDestination(catalog, definition);
+    queueCall(catalog, definition, "retired");
+
+    const target = deprecationOf(definition.destinationId);
+    if (!storedValue(catalog, target)?.value) {
+      const value = { note: `It is no longer loaded. ${reason}`, replacementId: null, date: null };
+      recordEdit(catalog, { ...target, value }, { author: caller.id, reason: EDIT_REASON });
+    }
+    return retirement;
+  });
+  noteNews(catalog);
+  return retirement;
+}
+
+/** Being retired makes no table a candidate: the review still goes by the evidence of use. */
+function sendToReview(catalog: Catalog, caller: Caller, { id, content }: Definition, reason: string) {
+  const tables = [content.destination, content.rawTable].flatMap((ref) => arrived(catalog, ref) ?? []);
+  const [first] = tables;
+  if (!first) return null;
+  const agenda = tables.map(({ id }) => ({
+    assetId: id,
+    cost: storedVerdict(catalog, id)?.cost ?? 0,
+    groupNumber: 0,
+  }));
+  // Any steward may read a review's title, so it names no table.
+  const review = openSession(catalog, caller, `Definition ${id}, retired on ${dayOf(catalog.now())}`, agenda);
+  const stewards = findPeople(catalog, { limit: Number.POSITIVE_INFINITY }).items.filter(
+    ({ role, deactivated }) => (role === "steward" || role === "admin") && !deactivated,
+  );
+  notify(catalog, {
+    key: `definition-retired:${id}`,
+    title: `${first.name} is no longer loaded, and waits for a cleanup review`,
+    text: reason,
+    link: `/cleanup/reviews/${review.id}`,
+    assetIds: tables.map((table) => table.id),
+    to: stewards.map((steward) => ({ name: steward.id, type: "person" })),
+    except: caller.id,
+  });
+  return review.id;
+}
+
+/** For a destination that is filled again. A deprecation that someone else wrote stays. */
+export function liftRetirement(catalog: Catalog, caller: Caller, destinationId: number): void {
+  const target = deprecationOf(destinationId);
+  const editId = storedValue(catalog, target)?.editId ?? 0;
+  if (catalog.db.select().from(edits).where(eq(edits.id, editId)).get()?.reason !== EDIT_REASON) return;
+  recordEdit(catalog, { ...target, value: null }, { author: caller.id, reason: EDIT_REASON });
+}

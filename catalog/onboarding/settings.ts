@@ -1,0 +1,21 @@
+import { z } from "zod";
+import { teamName } from "../access/settings.ts";
+import { webhookAddress } from "../notifications/settings.ts";
+
+export const onboardingSettings = z
+  .strictObject({
+    /** Besides stewards and a source's owners, who may have its rows copied to the warehouse. */
+    teams: z.array(teamName).default([]),
+    webhook: z
+      .strictObject({
+        url: webhookAddress,
+        token: z
+          .string()
+          .regex(/^[!-~]+$/, "must be printable ASCII without spaces")
+          .optional(),
+      })
+      .optional(),
+    /** How long a new destination may take to appear before that is a gap. */
+    arrivalHours: z.number().nonnegative().default(24),
+  })
+  .prefault({});

@@ -1,0 +1,97 @@
+import { and, eq, isNull, type SQL } from "drizzle-orm";
+import type { z } from "zod";
+import { assets, records } from "#db/schema/inventory.ts";
+import { definitions, definitionVersions } from "#db/schema/onboarding.ts";
+import type { Catalog } from "../catalog.ts";
+import { assetById, crawledColumns, crawledFacts } from "../inventory/assets.ts";
+import type { Asset } from "../model/asset.ts";
+import type { EventSchema } from "../model/facts.ts";
+import { type System, systemOf, type TableRef } from "../model/names.ts";
+import type { SourceField } from "./columns/mapping.ts";
+import { sourceFields } from "./columns/source-fields.ts";
+import type { contentInput } from "./input.ts";
+
+/** The ingestion tool fills `rawTable`, from which the staging model builds `destination`. */
+export type Content = z.output<typeof contentInput> & { destination: TableRef; rawTable: TableRef };
+
+/** What a source offers at one moment. */
+export interface SourceShape {
+  fields: SourceField[];
+  primaryKey: string[];
+  eventSchema?: EventSchema;
+}
+
+export interface Version extends Omit<typeof definitionVersions.$inferSelect, "content" | "baseline"> {
+  content: Content;
+  baseline: SourceShape;
+}
+
+/** With its current version. */
+export type Definition = typeof definitions.$inferSelect & Pick<Version, "content" | "baseline">;
+
+export const refOf = ({ namespace, project, dataset, shortName }: Asset): TableRef => ({
+  namespace,
+  project,
+  dataset,
+  table: shortName,
+});
+
+export function shapeOf(catalog: Catalog, source: Asset): SourceShape {
+  const { primaryKey = [], eventSchema } = crawledFacts(catalog, source.id);
+  const fields = sourceFields(systemOf(source.namespace) as System, crawledColumns(catalog, source.id));
+  return { fields, primaryKey, eventSchema };
+}
+
+export function endsOf(catalog: Catalog, { sourceId, destinationId }: Definition) {
+  return {
+    source: assetById(catalog, sourceId) as Asset,
+    destination: assetById(catalog, destinationId) as Asset,
+  };
+}
+
+/** No visibility check. */
+export function definitionsWhere({ db }: Catalog, condition: SQL | undefined): Definition[] {
+  const { content, baseline, definitionId, version } = definitionVersions;
+  return db
+    .select({ row: definitions, content, baseline })
+    .from(definitions)
+    .innerJoin(definitionVersions, and(eq(definitionId, definitions.id), eq(version, definitions.version)))
+    .where(condition)
+    .orderBy(definitions.id)
+    .all()
+    .map(({ row, ...current }) => ({ ...row, ...current }) as Definition);
+}
+
+export const IS_ACTIVE = isNull(definitions.retirement);
+
+export const activeDefinitions = (catalog: Catalog): Definition[] => definitionsWhere(catalog, IS_ACTIVE);
+
+export const definitionById = (catalog: Catalog, id: number): Definition | undefined =>
+  definitionsWhere(catalog, eq(definitions.id, id))[0];
+
+export function versionOf({ db }: Catalog, id: number, version: number): Version | undefined {
+  return db
+    .select()
+    .from(definitionVersions)
+    .where(and(eq(definitionVersions.definitionId, id), eq(definitionVersions.version, version)))
+    .get() as Version | undefined;
+}
+
+/** Each column with the field that it takes. */
+export function takenFields({ content, baseline }: Pick<Version, "content" | "baseline">) {
+  const byPath = new Map(baseline.fields.map((field) => [field.path, field]));
+  return content.columns.map((column) => {
+    const field = byPath.get(column.source) as SourceField;
+    return { column, field, isUnchanged: !column.reformat && column.type === field.arrivesAs };
+  });
+}
+
+/** The configured source whose facts the asset shows. */
+export function sourceOfAsset({ db }: Catalog, id: number): string | undefined {
+  return db
+    .select({ source: records.source })
+    .from(assets)
+    .innerJoin(records, eq(records.id, assets.recordId))
+    .where(eq(assets.id, id))
+    .get()?.source;
+}

@@ -1,0 +1,104 @@
+import { isDeepStrictEqual } from "node:util";
+import { eq } from "drizzle-orm";
+import type { z } from "zod";
+import { definitionMeasures, definitions, definitionVersions } from "#db/schema/onboarding.ts";
+import type { Caller } from "../access/caller.ts";
+import type { Catalog } from "../catalog.ts";
+import { ownersEdit } from "../curation/edits-of.ts";
+import { commitEdits } from "../curation/follow-up.ts";
+import { recordEdit } from "../curation/log.ts";
+import { someOf } from "../health/checks/finding.ts";
+import { noteNews } from "../health/watch.ts";
+import { HeliosError } from "../model/errors.ts";
+import { dbtModel } from "./dbt-model.ts";
+import { breaking, sentenceOf } from "./evolution/change.ts";
+import type { definitionInput, versionInput } from "./input.ts";
+import { declareDestination, drawLineage } from "./lineage.ts";
+import { prepareDefinition, prepareVersion, refusal, verdictOn } from "./proposal.ts";
+import { EDIT_REASON, liftRetirement } from "./retire.ts";
+import { type Definition, definitionById, type Version } from "./store.ts";
+import { queueCall } from "./webhook/calls.ts";
+
+type DefinitionInput = z.output<typeof definitionInput>;
+type VersionInput = z.output<typeof versionInput>;
+
+/** Refuses whatever submitting would, and stores nothing. */
+export function previewDefinition(catalog: Catalog, caller: Caller, input: DefinitionInput) {
+  return { dbt: dbtModel(prepareDefinition(catalog, caller, input)) };
+}
+
+export async function addDefinition(catalog: Catalog, caller: Caller, input: DefinitionInput) {
+  const { db } = catalog;
+  const id = await commitEdits(catalog, () => {
+    const { source, ...version } = prepareDefinition(catalog, caller, input);
+    const destinationId = declareDestination(catalog, version);
+    const { id } = db
+      .insert(definitions)
+      .values({
+        sourceId: source.id,
+        destinationId,
+        version: 1,
+        createdBy: caller.id,
+        createdAt: catalog.now(),
+      })
+      .returning()
+      .get();
+    liftRetirement(catalog, caller, destinationId);
+    giveOwner(catalog, caller, destinationId, input.owner);
+    storeVersion(catalog, caller, { ...version, definitionId: id, version: 1, note: "" });
+    return id;
+  });
+  noteNews(catalog);
+  return { id, version: 1 };
+}
+
+/** Says whether the version is backward compatible and what it reaches, and stores nothing. */
+export function previewVersion(catalog: Catalog, caller: Caller, id: number, input: VersionInput) {
+  const { definition, changes, ...version } = prepareVersion(catalog, caller, id, input);
+  return { ...verdictOn(catalog, caller, definition.destinationId, changes), dbt: dbtModel(version) };
+}
+
+export async function addVersion(catalog: Catalog, caller: Caller, id: number, input: VersionInput) {
+  const added = await commitEdits(catalog, () => {
+    const { definition, changes, content, baseline } = prepareVersion(catalog, caller, id, input);
+    const verdict = verdictOn(catalog, caller, definition.destinationId, changes);
+    if (!verdict.compatible) {
+      const reached = verdict.affected.items.slice(1).map(({ name }) => name);
+      const faults = breaking(changes).map(sentenceOf);
+      if (reached.length > 0) faults.push(`It would reach ${someOf(reached, 10)}.`);
+      throw refusal("conflict", "This version is not backward compatible.", faults);
+    }
+    const asStored = (value: unknown) => JSON.parse(JSON.stringify(value));
+    if (isDeepStrictEqual(asStored([content, baseline]), [definition.content, definition.baseline]))
+      throw new HeliosError("conflict", `Nothing differs from version ${definition.version}.`);
+
+    const version = definition.version + 1;
+    catalog.db.update(definitions).set({ version }).where(eq(definitions.id, id)).run();
+    if (!isDeepStrictEqual(content.compare, definition.content.compare))
+      catalog.db.delete(definitionMeasures).where(eq(definitionMeasures.definitionId, id)).run();
+    declareDestination(catalog, { content, baseline });
+    if (content.owner !== definition.content.owner)
+      giveOwner(catalog, caller, definition.destinationId, content.owner);
+    storeVersion(catalog, caller, { definitionId: id, version, note: input.note, content, baseline });
+    return { id, version, ...verdict };
+  });
+  noteNews(catalog);
+  return added;
+}
+
+function giveOwner(catalog: Catalog, caller: Caller, destinationId: number, owner: string): void {
+  recordEdit(catalog, ownersEdit(catalog, destinationId, [owner]), {
+    author: caller.id,
+    reason: EDIT_REASON,
+  });
+}
+
+function storeVersion(catalog: Catalog, caller: Caller, version: Omit<Version, "author" | "at">): void {
+  catalog.db
+    .insert(definitionVersions)
+    .values({ ...version, author: caller.id, at: catalog.now() })
+    .run();
+  const definition = definitionById(catalog, version.definitionId) as Definition;
+  drawLineage(catalog, definition);
+  queueCall(catalog, definition, version.version === 1 ? "created" : "changed");
+}

@@ -1,0 +1,52 @@
+import type { Catalog } from "../../catalog.ts";
+import { fullName, systemOf, type TableRef } from "../../model/names.ts";
+import { dbtModel } from "../dbt-model.ts";
+import { definitionPath } from "../paths.ts";
+import {
+  type Definition,
+  definitionById,
+  endsOf,
+  refOf,
+  takenFields,
+  type Version,
+  versionOf,
+} from "../store.ts";
+import type { Call } from "./calls.ts";
+
+const named = (ref: TableRef) => ({ name: fullName(ref), ...ref });
+
+/** The whole definition at the call's version, so that a receiver needs no earlier call. */
+export function payloadOf(catalog: Catalog, call: Call, portalUrl: string) {
+  const definition = definitionById(catalog, call.definitionId) as Definition;
+  const version = versionOf(catalog, definition.id, call.version) as Version;
+  const { source } = endsOf(catalog, definition);
+  const { owner, description, destination, rawTable } = version.content;
+  const taken = takenFields(version);
+  return {
+    type: `definition.${call.event}`,
+    timestamp: new Date(call.at).toISOString(),
+    definition: {
+      id: definition.id,
+      version: call.version,
+      url: new URL(`.${definitionPath(definition.id)}`, portalUrl).href,
+      author: call.event === "retired" ? definition.retirement?.by : version.author,
+      owner,
+      description,
+      source: {
+        ...named(refOf(source)),
+        system: systemOf(source.namespace),
+        kind: source.kind,
+        primaryKey: version.baseline.primaryKey,
+        fields: [...new Set(taken.map(({ field }) => field.path))],
+      },
+      rawTable: named(rawTable),
+      destination: named(destination),
+      columns: taken.map(({ column, field }) => ({
+        ...column,
+        sourceType: field.type,
+        arrivesAs: field.arrivesAs,
+      })),
+      dbt: dbtModel(version),
+    },
+  };
+}
