@@ -32,6 +32,8 @@ export async function readInventory(
       fullSweep: log.run.fullSweep,
       knownDatasets: () => writer.knownDatasets(),
       knownVersion: (ref) => writer.knownVersion(ref),
+      knownTables: (ref) => writer.knownTables(ref),
+      knownColumns: (ref) => writer.knownColumns(ref),
       uploadFolder: uploadFolderOf(catalog.dataFolder, log.run.source),
       meter: log.run,
       signal,
