@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { stringify } from "yaml";
 import { HeliosError } from "#catalog/model/errors.ts";
@@ -27,7 +27,11 @@ export function prepareWorkspace(
   }
   if (demo && (configFile || project))
     throw new HeliosError("configuration", `--demo cannot be combined with ${configFile ?? "--project"}.`);
-  if (configFile) return { configFile, dataFolder: data, isDemo: false };
+  if (configFile) {
+    // The file now governs this catalog, which a later start must not serve without its restrictions.
+    rmSync(ownCatalogMarkIn(data), { force: true });
+    return { configFile, dataFolder: data, isDemo: false };
+  }
   if (project) {
     const sources = [{ name: "warehouse", type: "bigquery", projects: project, schedule: "0 */6 * * *" }];
     return { ...generate(data, { sources }), isDemo: false };

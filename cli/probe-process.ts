@@ -58,7 +58,7 @@ export function probeInChildProcess(
     async preview(draft) {
       const answer = await ask<SourcePreview>({ task: "preview", draft });
       if (typeof answer !== "string") return answer;
-      return { items: [], truncated: false, problems: [{ subject: draft.name, message: answer }] };
+      return { found: [], truncated: false, problems: [{ subject: draft.name, message: answer }] };
     },
   };
 }

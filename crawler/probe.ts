@@ -28,7 +28,7 @@ export async function previewOf(
   { name, open }: ConfiguredSource,
   { uploadFolder, redact, signal }: { uploadFolder: string; redact: Redact; signal: AbortSignal },
 ): Promise<SourcePreview> {
-  const items: SourcePreview["items"] = [];
+  const found: SourcePreview["found"] = [];
   const problems: Problem[] = [];
 
   async function readsToTheEnd(): Promise<boolean> {
@@ -43,8 +43,8 @@ export async function previewOf(
     for await (const record of records) {
       if (record.type === "problem") problems.push(record.problem);
       const item = itemOf(record);
-      if (item && items.length === PREVIEW_ITEMS) return false;
-      if (item) items.push(item);
+      if (item && found.length === PREVIEW_ITEMS) return false;
+      if (item) found.push(item);
     }
     return true;
   }
@@ -57,13 +57,13 @@ export async function previewOf(
     }),
   ]);
   return {
-    items,
+    found,
     truncated: !isWhole,
     problems: problems.slice(0, PREVIEW_PROBLEMS).map((problem) => redacted(problem, redact)),
   };
 }
 
-function itemOf(record: SourceRecord): SourcePreview["items"][number] | undefined {
+function itemOf(record: SourceRecord): SourcePreview["found"][number] | undefined {
   if (record.type === "table")
     return { name: fullName(record.ref), kind: record.facts.kind, columnCount: record.columns.length };
   if (record.type !== "declaration") return undefined;

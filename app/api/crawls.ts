@@ -1,20 +1,21 @@
 import { z } from "zod";
 import { listRuns } from "#catalog/crawls/runs.ts";
 import { listSources, requestCrawl } from "#catalog/crawls/sources.ts";
-import { cursorParam, endpoint, limitParam, nextCursor } from "./endpoint.ts";
+import { endpoint, nextCursor, pageOfAll, paging } from "./endpoint.ts";
 
 export const crawlEndpoints = [
   endpoint({
     method: "get",
     path: "/sources",
     summary: "List the sources, with their schedules and last crawls",
-    handle: ({ catalog, caller, sources }) => ({ items: listSources(catalog, caller, sources) }),
+    query: paging,
+    handle: ({ catalog, caller, sources, query }) => pageOfAll(query, listSources(catalog, caller, sources)),
   }),
   endpoint({
     method: "get",
     path: "/crawls",
     summary: "List crawls, newest first",
-    query: z.object({ source: z.string().optional(), limit: limitParam(50, 500), cursor: cursorParam }),
+    query: paging.extend({ source: z.string().optional() }),
     handle({ catalog, caller, query: { source, limit, cursor } }) {
       const items = listRuns(catalog, caller, { source, limit, before: cursor });
       return { items, next: nextCursor(items, limit) };

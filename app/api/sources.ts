@@ -4,6 +4,7 @@ import {
   changeSource,
   exportSources,
   leaveDemo,
+  listAddedSources,
   previewSource,
   readAddedSource,
   readSourceChoices,
@@ -11,7 +12,7 @@ import {
   testSource,
 } from "#catalog/crawls/added-sources.ts";
 import { sourceDraft } from "#catalog/crawls/source-setup.ts";
-import { endpoint } from "./endpoint.ts";
+import { endpoint, pageOfAll, paging } from "./endpoint.ts";
 
 const { schedule, settings } = sourceDraft.shape;
 
@@ -46,6 +47,14 @@ export const sourceEndpoints = [
   }),
   endpoint({
     method: "get",
+    path: "/added-sources",
+    summary: "List the sources that were added in the portal or through the API, with their settings",
+    query: paging,
+    handle: ({ catalog, caller, sources, query }) =>
+      pageOfAll(query, listAddedSources(catalog, caller, sources)),
+  }),
+  endpoint({
+    method: "get",
     path: "/sources/{source}",
     summary: "Read the settings of a source that was added in the portal or through the API",
     handle: ({ catalog, caller, sources, params }) =>
@@ -69,6 +78,7 @@ export const sourceEndpoints = [
     method: "get",
     path: "/source-export",
     summary: "Export the added sources as YAML, for a configuration file",
+    download: ["application/yaml"],
     handle({ catalog, caller, response }) {
       const { yaml } = exportSources(catalog, caller);
       response.attachment("sources.yaml").type("application/yaml").send(yaml);

@@ -6,6 +6,7 @@ import { mostUsedAssets } from "#catalog/usage/totals.ts";
 import { ProblemList } from "../features/crawls/problem-list.tsx";
 import { loadAnnouncements } from "../features/curation/announcements.server.ts";
 import { Announcements } from "../features/curation/announcements.tsx";
+import { ConnectPrompt } from "../features/landing/connect-prompt.tsx";
 import { HealthLine } from "../features/landing/health-line.tsx";
 import { LayerRows } from "../features/landing/layer-rows.tsx";
 import { LinkCards } from "../features/landing/link-cards.tsx";
@@ -49,6 +50,7 @@ export default function Landing() {
             <ProblemList open run={failedRun} />
           </Banner>
         )}
+        <ConnectPrompt hasSources={sources.length > 0} />
         <LinkCards />
         <Announcements items={announcements} />
         <MostUsed assets={mostUsed} />

@@ -22,6 +22,7 @@ const TABS = [
   { to: "/admin/teams", label: "Teams" },
   { to: "/admin/restrictions", label: "Restrictions" },
   { to: "/admin/tokens", label: "API tokens" },
+  { to: "/admin/sources", label: "Sources" },
   { to: "/admin/changes", label: "Log" },
 ];
 
@@ -36,7 +37,11 @@ export default function Administration() {
   );
   return (
     <Page>
-      <PageHeader title="Administration" description="Who may see and change what." actions={preview} />
+      <PageHeader
+        title="Administration"
+        description="What Helios reads, and who may see and change it."
+        actions={preview}
+      />
       {signIn === "local" && (
         <Banner title="Only this machine can reach the portal">
           Set up roles and restrictions here, then add <code>server.signIn</code> to the configuration to open

@@ -2,12 +2,13 @@ import type { MetaFunction } from "@remix-run/node";
 import { useLoaderData } from "@remix-run/react";
 import { History } from "lucide-react";
 import { z } from "zod";
+import { hasRole } from "#catalog/access/caller.ts";
 import { listRuns } from "#catalog/crawls/runs.ts";
 import { listSources, requestCrawl } from "#catalog/crawls/sources.ts";
 import { flagParam } from "#catalog/model/validation.ts";
 import { RunTable } from "../features/crawls/run-table.tsx";
 import { SourceCard } from "../features/crawls/source-card.tsx";
-import { pageTitle } from "../features/shell/shell-data.ts";
+import { pageTitle, useShell } from "../features/shell/shell-data.ts";
 import { formAction, pageLoader } from "../route.server.ts";
 import { ButtonLink } from "../ui/button.tsx";
 import { EmptyState } from "../ui/empty-state.tsx";
@@ -31,9 +32,16 @@ export const meta: MetaFunction = ({ matches }) => pageTitle(matches, "Crawls");
 export default function Crawls() {
   const { sources, runs, next } = useLoaderData<typeof loader>();
   usePolling(sources.some(({ busy }) => busy));
+  const manage = hasRole(useShell().caller, "admin") && (
+    <ButtonLink to="/admin/sources">Manage sources</ButtonLink>
+  );
   return (
     <Page>
-      <PageHeader title="Crawls" description="Where the catalog's facts come from, and how fresh they are." />
+      <PageHeader
+        title="Crawls"
+        description="Where the catalog's facts come from, and how fresh they are."
+        actions={manage}
+      />
       {sources.map((source) => (
         <SourceCard key={source.name} source={source} />
       ))}
@@ -54,7 +62,7 @@ export default function Crawls() {
           <EmptyState icon={History} title="No crawls to show">
             {sources.length > 0
               ? "Each crawl is listed here as soon as it starts."
-              : "Add a source to the configuration, then start Helios again."}
+              : "An administrator can add a source, which is then crawled at once."}
           </EmptyState>
         )}
       </Card>

@@ -43,7 +43,13 @@ const setInFile = (name: string) =>
 
 export function readSourceChoices(catalog: Catalog, caller: Caller, { setup }: SourceControls) {
   requireRole(caller, "admin", "add a source");
-  return { types: setup.forms(), variables: setup.variables(), isDemo: catalog.settings.demo };
+  return {
+    types: setup.forms(),
+    variables: setup.variables(),
+    /** Schedules are read in it. */
+    timeZone: Intl.DateTimeFormat().resolvedOptions().timeZone,
+    isDemo: catalog.settings.demo,
+  };
 }
 
 /** A fault in the settings is a result, as a failed connection is. */
@@ -142,7 +148,7 @@ export async function removeSource(catalog: Catalog, caller: Caller, controls: S
 export function exportSources(catalog: Catalog, caller: Caller) {
   requireRole(caller, "admin", "export sources");
   const sources = storedSources(catalog).map(entryOf);
-  return { sources, yaml: stringify({ sources }, { lineWidth: 0, merge: true }) };
+  return { sources, yaml: stringify({ sources }, { lineWidth: 0, compat: "yaml-1.1" }) };
 }
 
 export function entryOf({ name, type, schedule, settings }: SourceDraft): Record<string, unknown> {

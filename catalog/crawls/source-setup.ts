@@ -44,7 +44,7 @@ export interface Fault {
 }
 
 export interface SourcePreview {
-  items: { name: string; kind: string; columnCount: number }[];
+  found: { name: string; kind: string; columnCount: number }[];
   /** The source holds more, or was too slow to list in full. */
   truncated: boolean;
   problems: Problem[];

@@ -7,12 +7,9 @@ export function faultOfText(key: string, text: string): string | undefined {
   if (text.length > LONGEST_TEXT) return `must be at most ${LONGEST_TEXT} characters`;
   if (text.includes("${")) return "is stored and shown, so it takes no variable. Only secrets and paths do";
   if (/\p{Cc}/u.test(text)) return "must not hold line breaks or control characters";
-  if (/:\/\/.*@/.test(text) || (key === "host" && text.includes("@")))
-    return "must not hold a user name or password";
+  if (/:\/\/.*@/.test(text)) return "must not hold a user name or password";
   if (/^[a-z][\w+.-]*:\/\/.*[?#]/i.test(text))
     return "must not have a query, which may hold a secret. Such an address belongs in the configuration file";
-  // A local socket would admit Helios as the system's user, with no password.
-  if (key === "host" && /^[/\\]|%/.test(text)) return "must be a host's name or address, and not a socket";
   // Google's credentials go to any host of this domain, and customers control some of them.
   if (key === "endpoint" && /\.googleapis\.com\.?$/.test(URL.parse(text)?.hostname ?? ""))
     return "must be left empty for Google's own service. A private endpoint belongs in the configuration file";

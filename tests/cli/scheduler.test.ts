@@ -36,3 +36,18 @@ test("stopping ends the running crawl and starts no other", async () => {
   await scheduler.stop();
   expect(started).toEqual(["a"]);
 });
+
+test("a removed source has its crawl ended and is retired, unless it is added again first", async () => {
+  const started = [];
+  const scheduler = new Scheduler([{ name: "a" }, { name: "b" }], async ({ source, trigger }, signal) => {
+    started.push(`${trigger} ${source}`);
+    if (started.length === 1) await once(signal, "abort");
+  });
+  scheduler.crawlNow("a", {});
+  scheduler.crawlNow("b", {});
+  scheduler.replaceSources([]);
+  scheduler.replaceSources([{ name: "b" }]);
+  scheduler.crawlNow("b", {});
+  await scheduler.idle();
+  expect(started).toEqual(["request a", "removal a", "request b"]);
+});

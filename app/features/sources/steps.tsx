@@ -1,0 +1,82 @@
+import clsx from "clsx";
+import { Check } from "lucide-react";
+import { type ReactNode, useEffect, useRef } from "react";
+import { TypeIcon } from "./type-picker.tsx";
+
+const STEPS = ["Type", "Connection", "Preview", "Schedule"] as const;
+
+/** Without `current`, every step is done. */
+export function Steps({ current }: { current?: (typeof STEPS)[number] }) {
+  const reached = current ? STEPS.indexOf(current) : STEPS.length;
+  return (
+    <ol aria-label="Steps" className="flex items-center gap-3 text-[13px]">
+      {STEPS.map((step, index) => (
+        <li
+          key={step}
+          aria-current={step === current ? "step" : undefined}
+          className="flex not-last:grow items-center gap-2 not-last:after:ml-1 not-last:after:h-px not-last:after:grow not-last:after:bg-line-strong"
+        >
+          <span
+            className={clsx(
+              "flex size-6 shrink-0 items-center justify-center rounded-full font-medium text-xs",
+              index < reached && "bg-accent-soft text-accent",
+              index === reached && "bg-accent text-on-accent",
+              index > reached && "border border-line-strong text-muted",
+            )}
+          >
+            {index < reached ? <Check role="img" aria-label="Done" className="size-3.5" /> : index + 1}
+          </span>
+          <span className={step === current ? "font-medium" : "text-muted max-sm:sr-only"}>{step}</span>
+        </li>
+      ))}
+    </ol>
+  );
+}
+
+interface StepFormProps {
+  type: string;
+  title: string;
+  description: string;
+  /** The way back, and then the ways on. */
+  buttons: ReactNode;
+  onSubmit(): void;
+  children: ReactNode;
+}
+
+/** Takes the focus as it appears, so that a keyboard or screen reader starts at the new step. */
+export function StepForm({ type, title, description, buttons, onSubmit, children }: StepFormProps) {
+  const heading = useRef<HTMLHeadingElement>(null);
+  useEffect(() => heading.current?.focus(), []);
+  return (
+    <form
+      aria-label={title}
+      className="rounded-lg border bg-surface"
+      onSubmit={(event) => {
+        event.preventDefault();
+        onSubmit();
+      }}
+    >
+      <header className="flex items-center gap-3 border-b px-5 py-4">
+        <TypeIcon type={type} />
+        <div className="min-w-0">
+          <h2
+            ref={heading}
+            tabIndex={-1}
+            className="wrap-anywhere scroll-mt-64 font-semibold text-base outline-none"
+          >
+            {title}
+          </h2>
+          <p className="text-[13px] text-muted">{description}</p>
+        </div>
+      </header>
+      <div className="space-y-5 p-5">{children}</div>
+      <footer className="flex flex-wrap justify-end gap-2 border-t px-5 py-3 *:first:mr-auto">
+        {buttons}
+      </footer>
+    </form>
+  );
+}
+
+export function NarrowPage({ children }: { children: ReactNode }) {
+  return <div className="mx-auto w-full max-w-3xl space-y-6 px-4 py-8 sm:px-6">{children}</div>;
+}

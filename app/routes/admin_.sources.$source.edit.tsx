@@ -1,0 +1,65 @@
+import type { MetaFunction } from "@remix-run/node";
+import { useLoaderData, useNavigate } from "@remix-run/react";
+import { PlugZap } from "lucide-react";
+import { readAddedSource, readSourceChoices } from "#catalog/crawls/added-sources.ts";
+import { HeliosError } from "#catalog/model/errors.ts";
+import { pageTitle } from "../features/shell/shell-data.ts";
+import { SchedulePicker } from "../features/sources/schedule-picker.tsx";
+import { SettingsFields } from "../features/sources/settings-fields.tsx";
+import { NarrowPage, StepForm } from "../features/sources/steps.tsx";
+import { TestResult } from "../features/sources/test-result.tsx";
+import { sourceCall, useSourceDraft } from "../features/sources/use-draft.ts";
+import { pageLoader } from "../route.server.ts";
+import { Button, ButtonLink } from "../ui/button.tsx";
+import { PageHeader } from "../ui/layout.tsx";
+
+export const loader = pageLoader(({ catalog, caller, sources, param }) => {
+  const source = readAddedSource(catalog, caller, sources, param("source"));
+  const { types, variables, timeZone } = readSourceChoices(catalog, caller, sources);
+  const form = types.find(({ type }) => type === source.type);
+  if (!form)
+    throw new HeliosError("not-found", `This version of Helios has no source of type ${source.type}.`);
+  return { source, form, variables, timeZone };
+});
+
+export const meta: MetaFunction = ({ matches, params }) => pageTitle(matches, `Edit ${params.source}`);
+
+export default function EditSource() {
+  const { source, form, variables, timeZone } = useLoaderData<typeof loader>();
+  const state = useSourceDraft(form, source);
+  const { api, draft, schedule } = state;
+  const navigate = useNavigate();
+  async function save() {
+    const answer = await api.send("PATCH", sourceCall(source.name), { schedule, settings: draft.settings });
+    if (answer.ok) navigate("/admin/sources");
+  }
+  return (
+    <NarrowPage>
+      <PageHeader title={`Edit ${source.name}`} />
+      <StepForm
+        type={form.type}
+        title={form.title}
+        description="New settings are tested before they are saved, and then crawled. What they no longer cover becomes out of scope."
+        onSubmit={save}
+        buttons={
+          <>
+            <ButtonLink variant="quiet" to="/admin/sources">
+              Cancel
+            </ButtonLink>
+            <Button disabled={api.busy} onClick={state.runTest}>
+              <PlugZap aria-hidden /> Test connection
+            </Button>
+            <Button type="submit" variant="primary" disabled={api.busy}>
+              Save
+            </Button>
+          </>
+        }
+      >
+        <SettingsFields state={state} variables={variables} />
+        <h3 className="border-t pt-5 font-semibold text-[13px]">Schedule</h3>
+        <SchedulePicker schedule={schedule} timeZone={timeZone} onChange={state.setSchedule} />
+        <TestResult state={state} />
+      </StepForm>
+    </NarrowPage>
+  );
+}

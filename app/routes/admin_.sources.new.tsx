@@ -1,0 +1,46 @@
+import type { MetaFunction } from "@remix-run/node";
+import { useLoaderData, useSearchParams } from "@remix-run/react";
+import { readSourceChoices } from "#catalog/crawls/added-sources.ts";
+import { listSources } from "#catalog/crawls/sources.ts";
+import { pageTitle } from "../features/shell/shell-data.ts";
+import { FirstCrawl } from "../features/sources/first-crawl.tsx";
+import { LeaveDemo } from "../features/sources/leave-demo.tsx";
+import { NarrowPage, Steps } from "../features/sources/steps.tsx";
+import { TypePicker } from "../features/sources/type-picker.tsx";
+import { Wizard } from "../features/sources/wizard.tsx";
+import { pageLoader } from "../route.server.ts";
+import { PageHeader } from "../ui/layout.tsx";
+
+export const loader = pageLoader(({ catalog, caller, sources }) => ({
+  ...readSourceChoices(catalog, caller, sources),
+  sources: listSources(catalog, caller, sources),
+}));
+
+export const meta: MetaFunction = ({ matches }) => pageTitle(matches, "Add a source");
+
+export default function AddSource() {
+  return (
+    <NarrowPage>
+      <PageHeader title="Add a source" description="Helios needs only an account that can read." />
+      <Stage />
+    </NarrowPage>
+  );
+}
+
+function Stage() {
+  const { types, sources, isDemo, variables, timeZone } = useLoaderData<typeof loader>();
+  const [params] = useSearchParams();
+  const form = types.find(({ type }) => type === params.get("type"));
+  const added = sources.find(({ name }) => name === params.get("added"));
+  if (isDemo) return <LeaveDemo />;
+  if (form) {
+    const takenNames = sources.map(({ name }) => name);
+    return <Wizard key={form.type} {...{ form, variables, takenNames, timeZone }} />;
+  }
+  return (
+    <>
+      <Steps current={added ? undefined : "Type"} />
+      {added ? <FirstCrawl source={added} /> : <TypePicker types={types} />}
+    </>
+  );
+}
