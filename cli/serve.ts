@@ -8,6 +8,7 @@ import { startReminding } from "#catalog/curation/deprecation-notices.ts";
 import { followRestrictions } from "#catalog/curation/propagation/premises.ts";
 import { watchHealth } from "#catalog/health/watch.ts";
 import { startSending } from "#catalog/notifications/sending/sender.ts";
+import { startCalling } from "#catalog/onboarding/webhook/sender.ts";
 import { startSearchUpkeep } from "#catalog/search/update-index.ts";
 import { withAddedSources } from "#crawler/added/join.ts";
 import { reportReaders } from "#crawler/report-readers.ts";
@@ -88,6 +89,7 @@ async function serveWorkspace(options: Options, stopping: AbortSignal, handover?
     logger,
   });
   const outbox = startSending(catalog, { portalUrl: portal.publicUrl, logger });
+  const stopCalling = startCalling(catalog, { portalUrl: portal.publicUrl, logger });
   const stopReminding = startReminding(catalog, (err) => logger.warn({ err }, "reminders failed"));
   const stopSearchUpkeep = startSearchUpkeep(catalog, (message) => logger.warn(message));
   const stopWatching = watchHealth(catalog, scheduler.sources, (err) =>
@@ -116,7 +118,14 @@ async function serveWorkspace(options: Options, stopping: AbortSignal, handover?
     return leaving.signal.aborted ? handoverFrom(catalog, portal) : undefined;
   } finally {
     stopReminding();
-    await Promise.all([portal.close(), scheduler.stop(), stopSearchUpkeep(), stopWatching(), outbox.stop()]);
+    await Promise.all([
+      portal.close(),
+      scheduler.stop(),
+      stopSearchUpkeep(),
+      stopWatching(),
+      outbox.stop(),
+      stopCalling(),
+    ]);
     closeCatalog(catalog);
   }
 }

@@ -10,6 +10,7 @@ import { withAddedSources } from "./added/join.ts";
 import { type ConfiguredSource, chooseSources } from "./configured-source.ts";
 import { derive } from "./derive.ts";
 import { readJobLog } from "./jobs/read-job-log.ts";
+import { measureDefinitions } from "./measure-definitions.ts";
 import { readInventory } from "./read-inventory.ts";
 import { type RunListener, RunLog } from "./run-log.ts";
 
@@ -43,7 +44,10 @@ export async function crawl(
     for (const source of chosen) {
       if (!options.signal.aborted) runs.push(await crawlSource(catalog, source, sources, options));
     }
-    if (!options.signal.aborted) await evaluateHealth(catalog, sources);
+    const { signal, redact } = options;
+    const crawled = runs.filter(({ outcome }) => outcome !== "failed").map(({ source }) => source);
+    if (!signal.aborted) await measureDefinitions(catalog, sources, { crawled, signal, redact });
+    if (!signal.aborted) await evaluateHealth(catalog, sources);
     return runs;
   } finally {
     endTurn();

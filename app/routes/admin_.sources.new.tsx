@@ -5,7 +5,7 @@ import { listSources } from "#catalog/crawls/sources.ts";
 import { pageTitle } from "../features/shell/shell-data.ts";
 import { FirstCrawl } from "../features/sources/first-crawl.tsx";
 import { LeaveDemo } from "../features/sources/leave-demo.tsx";
-import { NarrowPage, Steps } from "../features/sources/steps.tsx";
+import { NarrowPage, SourceSteps } from "../features/sources/steps.tsx";
 import { TypePicker } from "../features/sources/type-picker.tsx";
 import { Wizard } from "../features/sources/wizard.tsx";
 import { pageLoader } from "../route.server.ts";
@@ -39,7 +39,7 @@ function Stage() {
   }
   return (
     <>
-      <Steps current={added ? undefined : "Type"} />
+      <SourceSteps current={added ? undefined : "Type"} />
       {added ? <FirstCrawl source={added} /> : <TypePicker types={types} />}
     </>
   );

@@ -1,36 +1,12 @@
-import clsx from "clsx";
-import { Check } from "lucide-react";
 import { type ReactNode, useEffect, useRef } from "react";
+import { Steps } from "#app/ui/steps.tsx";
 import { TypeIcon } from "./type-picker.tsx";
 
 const STEPS = ["Type", "Connection", "Preview", "Schedule"] as const;
 
 /** Without `current`, every step is done. */
-export function Steps({ current }: { current?: (typeof STEPS)[number] }) {
-  const reached = current ? STEPS.indexOf(current) : STEPS.length;
-  return (
-    <ol aria-label="Steps" className="flex items-center gap-3 text-[13px]">
-      {STEPS.map((step, index) => (
-        <li
-          key={step}
-          aria-current={step === current ? "step" : undefined}
-          className="flex not-last:grow items-center gap-2 not-last:after:ml-1 not-last:after:h-px not-last:after:grow not-last:after:bg-line-strong"
-        >
-          <span
-            className={clsx(
-              "flex size-6 shrink-0 items-center justify-center rounded-full font-medium text-xs",
-              index < reached && "bg-accent-soft text-accent",
-              index === reached && "bg-accent text-on-accent",
-              index > reached && "border border-line-strong text-muted",
-            )}
-          >
-            {index < reached ? <Check role="img" aria-label="Done" className="size-3.5" /> : index + 1}
-          </span>
-          <span className={step === current ? "font-medium" : "text-muted max-sm:sr-only"}>{step}</span>
-        </li>
-      ))}
-    </ol>
-  );
+export function SourceSteps({ current }: { current?: (typeof STEPS)[number] }) {
+  return <Steps steps={STEPS} current={current ? STEPS.indexOf(current) : STEPS.length} />;
 }
 
 interface StepFormProps {

@@ -9,7 +9,7 @@ import { useApi } from "../curation/use-api.ts";
 import { Preview } from "./preview.tsx";
 import { SchedulePicker, USUAL_SCHEDULE } from "./schedule-picker.tsx";
 import { isNameTaken, SettingsFields } from "./settings-fields.tsx";
-import { StepForm, Steps } from "./steps.tsx";
+import { SourceSteps, StepForm } from "./steps.tsx";
 import { TestResult, Working } from "./test-result.tsx";
 import { type DraftState, useSourceDraft } from "./use-draft.ts";
 
@@ -34,7 +34,7 @@ export function Wizard({ form, ...surroundings }: Surroundings & { form: SourceF
   const Step = STEPS[step];
   return (
     <>
-      <Steps current={step} />
+      <SourceSteps current={step} />
       <Step {...surroundings} state={state} goTo={goTo} />
     </>
   );
