@@ -68,14 +68,16 @@ export default function DefinitionPage() {
       />
       <StandingBanners definition={definition} />
       <div className="grid items-start gap-4 lg:grid-cols-[minmax(0,1fr)_24rem]">
-        <ColumnsCard definition={definition} />
+        <div className="min-w-0 space-y-4">
+          <ColumnsCard definition={definition} />
+          <DbtFiles dbt={definition.dbt} />
+        </div>
         <div className="min-w-0 space-y-4">
           <FlowCard definition={definition} />
           <WebhookCard definition={definition} />
           <VersionsCard {...versions} />
         </div>
       </div>
-      <DbtFiles dbt={definition.dbt} />
       {source.kind === "event" && state !== "retired" && <EventSchemaCheck id={id} />}
     </Page>
   );

@@ -72,7 +72,7 @@ function HeaderCell<Row>({ column, order }: { column: TableColumn<Row>; order: T
     <th
       scope="col"
       aria-sort={current && (current.descending ? "descending" : "ascending")}
-      className={clsx(cellClass(column), "whitespace-nowrap font-medium")}
+      className={clsx(cellClass(column), "whitespace-nowrap font-medium font-sans!")}
     >
       {sort ? (
         <Link

@@ -26,13 +26,16 @@ function cast(value: string, from: WarehouseType, to: WarehouseType): string {
   return to === "JSON" ? `parse_json(${value})` : `cast(${value} as ${to.toLowerCase()})`;
 }
 
-function selectItem(field: SourceField, column: MappedColumn): string {
-  const { name, type, reformat, pattern = "" } = column;
-  // Tools differ in the type that they load, so the expected one is made sure of.
-  const isCastAlready = field.steps.length > 1 || field.arrivesAs === "JSON";
-  const arrived = isCastAlready ? read(field) : `cast(${read(field)} as ${field.arrivesAs.toLowerCase()})`;
+function expressionOf(field: SourceField, column: MappedColumn): string {
+  const { type, reformat, pattern = "" } = column;
+  // Tools differ in the type that they load a plain column as, so it is always cast.
+  const isPlain = field.steps.length === 1 && field.arrivesAs !== "JSON";
+  const readAs = (wanted: WarehouseType) =>
+    isPlain ? `cast(${read(field)} as ${wanted.toLowerCase()})` : read(field);
+  if (isPlain && !reformat && type !== "JSON") return readAs(type);
+  const arrived = readAs(field.arrivesAs);
   const value = reformat ? REFORMATS[reformat].sql(arrived, inSql(quoteString(pattern))) : arrived;
-  return `${cast(value, typeBeforeCast(field, column), type)} as ${quoteIdentifier(name)}`;
+  return cast(value, typeBeforeCast(field, column), type);
 }
 
 export function dbtModel(version: Pick<Version, "content" | "baseline">) {
@@ -45,7 +48,9 @@ export function dbtModel(version: Pick<Version, "content" | "baseline">) {
     `{{ config(database='${destination.project}', schema='${destination.dataset}') }}`,
     "",
     "select",
-    taken.map(({ field, column }) => `    ${selectItem(field, column)}`).join(",\n"),
+    taken
+      .map(({ field, column }) => `    ${expressionOf(field, column)} as ${quoteIdentifier(column.name)}`)
+      .join(",\n"),
     `from {{ source('${rawTable.dataset}', '${rawTable.table}') }}`,
     "",
   ].join("\n");

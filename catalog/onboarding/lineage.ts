@@ -24,14 +24,13 @@ const PLANNED = "Onboarding (planned)";
 
 /** Call inside a transaction. Returns the destination's id. */
 export function declareDestination(catalog: Catalog, version: Pick<Version, "content" | "baseline">) {
-  const { destination: ref, description } = version.content;
+  const ref = version.content.destination;
   const columns = takenFields(version).map(({ column, field }) => ({
     path: column.name,
     type: column.type,
     description: field.description || undefined,
   }));
-  const facts = { description: description || undefined };
-  return new StandIns(catalog, PLANNED).store({ ref, kind: "table", facts, columns });
+  return new StandIns(catalog, PLANNED).store({ ref, kind: "table", facts: {}, columns });
 }
 
 /** Call inside a transaction, once the definition is retired. A table that a crawl knows keeps its status. */

@@ -4,11 +4,13 @@ import type { z } from "zod";
 import { definitionMeasures, definitions, definitionVersions } from "#db/schema/onboarding.ts";
 import type { Caller } from "../access/caller.ts";
 import type { Catalog } from "../catalog.ts";
-import { ownersEdit } from "../curation/edits-of.ts";
+import { editsOf } from "../curation/edits-of.ts";
 import { commitEdits } from "../curation/follow-up.ts";
 import { recordEdit } from "../curation/log.ts";
 import { someOf } from "../health/checks/finding.ts";
 import { noteNews } from "../health/watch.ts";
+import { assetById } from "../inventory/assets.ts";
+import type { Asset } from "../model/asset.ts";
 import { HeliosError } from "../model/errors.ts";
 import { dbtModel } from "./dbt-model.ts";
 import { breaking, sentenceOf } from "./evolution/change.ts";
@@ -16,7 +18,7 @@ import type { definitionInput, versionInput } from "./input.ts";
 import { declareDestination, drawLineage } from "./lineage.ts";
 import { prepareDefinition, prepareVersion, refusal, verdictOn } from "./proposal.ts";
 import { EDIT_REASON, liftRetirement } from "./retire.ts";
-import { type Definition, definitionById, type Version } from "./store.ts";
+import { type Content, type Definition, definitionById, type Version } from "./store.ts";
 import { queueCall } from "./webhook/calls.ts";
 
 type DefinitionInput = z.output<typeof definitionInput>;
@@ -44,7 +46,7 @@ export async function addDefinition(catalog: Catalog, caller: Caller, input: Def
       .returning()
       .get();
     liftRetirement(catalog, caller, destinationId);
-    giveOwner(catalog, caller, destinationId, input.owner);
+    curateDestination(catalog, caller, destinationId, version.content);
     storeVersion(catalog, caller, { ...version, definitionId: id, version: 1, note: "" });
     return id;
   });
@@ -77,8 +79,7 @@ export async function addVersion(catalog: Catalog, caller: Caller, id: number, i
     if (!isDeepStrictEqual(content.compare, definition.content.compare))
       catalog.db.delete(definitionMeasures).where(eq(definitionMeasures.definitionId, id)).run();
     declareDestination(catalog, { content, baseline });
-    if (content.owner !== definition.content.owner)
-      giveOwner(catalog, caller, definition.destinationId, content.owner);
+    curateDestination(catalog, caller, definition.destinationId, content, definition.content);
     storeVersion(catalog, caller, { definitionId: id, version, note: input.note, content, baseline });
     return { id, version, ...verdict };
   });
@@ -86,11 +87,20 @@ export async function addVersion(catalog: Catalog, caller: Caller, id: number, i
   return added;
 }
 
-function giveOwner(catalog: Catalog, caller: Caller, destinationId: number, owner: string): void {
-  recordEdit(catalog, ownersEdit(catalog, destinationId, [owner]), {
-    author: caller.id,
-    reason: EDIT_REASON,
-  });
+/** As edits, which outlive the crawl that finds the table. What a version leaves alone stays as people have made it. */
+function curateDestination(
+  catalog: Catalog,
+  caller: Caller,
+  id: number,
+  now: Content,
+  before?: Content,
+): void {
+  const changes = {
+    owners: now.owner === before?.owner ? undefined : [now.owner],
+    description: now.description === (before?.description ?? "") ? undefined : now.description,
+  };
+  for (const edit of editsOf(catalog, caller, assetById(catalog, id) as Asset, changes))
+    recordEdit(catalog, edit, { author: caller.id, reason: EDIT_REASON });
 }
 
 function storeVersion(catalog: Catalog, caller: Caller, version: Omit<Version, "author" | "at">): void {

@@ -1,6 +1,7 @@
-import { spawnSync } from "node:child_process";
+import { execFile } from "node:child_process";
 import { cpSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { promisify } from "node:util";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { accessibilityFaults, hasBrowser, launchBrowser, openSession } from "#tests/support/browser.ts";
 import { installDbt } from "#tests/support/declaring-tools.ts";
@@ -62,11 +63,7 @@ describe.skipIf(!hasBrowser || !dbtBin)("a PostgreSQL table, from the wizard to 
   }
   const press = (name) => page.getByRole("button", { name, exact: true }).click();
   const navigation = () => page.getByRole("navigation", { name: "Main" });
-  async function look(name) {
-    expect(await accessibilityFaults(page)).toEqual([]);
-    if (process.env.SHOTS)
-      await page.screenshot({ path: `${process.env.SHOTS}-${name}.png`, fullPage: true });
-  }
+  const expectAccessible = async () => expect(await accessibilityFaults(page)).toEqual([]);
 
   test("onboarding joins the navigation with the first upstream source", async () => {
     await session.visit("");
@@ -82,7 +79,7 @@ describe.skipIf(!hasBrowser || !dbtBin)("a PostgreSQL table, from the wizard to 
   test("an engineer picks it, shapes its columns and submits", async () => {
     await page.getByRole("link", { name: "Onboard a table or event" }).click();
     await page.getByRole("link", { name: "Onboard shop.public.orders" }).waitFor();
-    await look("pick");
+    await expectAccessible();
     await page.getByRole("link", { name: "Onboard shop.public.orders" }).click();
     await page.getByRole("cell", { name: "timestamp with time zone" }).waitFor();
     expect(await page.getByLabel("Destination").inputValue()).toBe(DESTINATION);
@@ -90,7 +87,7 @@ describe.skipIf(!hasBrowser || !dbtBin)("a PostgreSQL table, from the wizard to 
     await page.getByLabel("Raw table").fill("orders");
     await press("Next");
     await page.getByRole("alert").getByText("must be named as project.dataset.table").waitFor();
-    await look("destination");
+    await expectAccessible();
     await page.getByLabel("Raw table").fill("acme.raw_shop.orders");
     await press("Next");
 
@@ -99,7 +96,7 @@ describe.skipIf(!hasBrowser || !dbtBin)("a PostgreSQL table, from the wizard to 
     expect(await page.getByRole("button", { name: "Next" }).isDisabled()).toBe(true);
     await page.getByLabel("Take Customer Email").uncheck();
     await page.getByLabel("Reformat of total_cents").selectOption("Cents to units");
-    await look("columns");
+    await expectAccessible();
     await page.getByLabel("Name of id").fill("order_id");
     await page.getByLabel("Type of id").selectOption("STRING");
     await page.getByLabel("Name of total_cents").fill("total");
@@ -107,10 +104,10 @@ describe.skipIf(!hasBrowser || !dbtBin)("a PostgreSQL table, from the wizard to 
 
     await page.getByLabel("Compare row counts").check();
     await page.getByLabel("Compare the newest").selectOption("placed_at");
-    await look("review");
+    await expectAccessible();
     await press("Submit");
     await page.getByText("It was told that this was created").waitFor();
-    await look("submitted");
+    await expectAccessible();
     expect(webhook.posts[0].body.definition).toMatchObject({
       owner: "ana@example.com",
       source: { name: "shop.public.orders", fields: ["id", "total_cents", "placedAt"] },
@@ -129,12 +126,7 @@ describe.skipIf(!hasBrowser || !dbtBin)("a PostgreSQL table, from the wizard to 
     writeFileSync(join(project, "models/stg_shop__orders.sql"), sql);
     writeFileSync(join(project, "models/stg_shop__orders.yml"), yaml);
     const env = { ...process.env, DO_NOT_TRACK: "1" };
-    const { status, stdout } = spawnSync(join(dbtBin, "dbt"), ["parse", "--warn-error"], {
-      cwd: project,
-      env,
-      encoding: "utf8",
-    });
-    expect(status, stdout).toBe(0);
+    await promisify(execFile)(join(dbtBin, "dbt"), ["parse", "--warn-error"], { cwd: project, env });
 
     const nodes = Object.values(
       JSON.parse(readFileSync(join(project, "target/manifest.json"), "utf8")).nodes,
@@ -167,7 +159,7 @@ describe.skipIf(!hasBrowser || !dbtBin)("a PostgreSQL table, from the wizard to 
       /revenue\s+amount/,
     );
     expect(await page.getByRole("button", { name: "Submit version 2" }).isDisabled()).toBe(true);
-    await look("refused");
+    await expectAccessible();
     page.once("dialog", (dialog) => dialog.accept());
     await navigation().getByRole("link", { name: "Onboarding" }).click();
     await page.getByRole("table", { name: "Definitions" }).waitFor();
@@ -177,15 +169,15 @@ describe.skipIf(!hasBrowser || !dbtBin)("a PostgreSQL table, from the wizard to 
     await postgres.sql("alter table orders drop column total_cents");
     await crawl("shop");
     await session.visit("health");
-    await look("health");
+    await expectAccessible();
     await page.getByRole("link", { name: "An incompatible change to shop.public.orders" }).click();
     await page.getByRole("alert").getByText("total_cents is gone from the source.").waitFor();
     expect(await page.getByRole("table", { name: "Affected assets" }).innerText()).toMatch(
       /stg_shop__orders\s+total.*revenue\s+amount/s,
     );
-    await look("broken");
+    await expectAccessible();
     await session.visit(`assets/${DESTINATION}`);
-    await look("asset");
+    await expectAccessible();
 
     const owner = await openSession(browser, portal, { as: { email: "ana@example.com" } });
     await owner.visit("inbox");
@@ -200,7 +192,7 @@ describe.skipIf(!hasBrowser || !dbtBin)("a PostgreSQL table, from the wizard to 
     await page.getByRole("link", { name: "Open the cleanup review" }).click();
     await page.getByRole("button", { name: /Keep/ }).waitFor();
     expect(await page.locator("main").innerText()).toContain("stg_shop__orders");
-    await look("review-session");
+    await expectAccessible();
     await waitFor(() => webhook.posts.length === 2, "the second call");
     expect(webhook.posts[1].body.type).toBe("definition.retired");
     expect(session.errors).toEqual([]);

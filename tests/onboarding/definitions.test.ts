@@ -21,7 +21,10 @@ const retire = (catalog, caller = ADMINISTRATOR) =>
 
 test("submitting gives the destination a page, an owner and lineage, which outlive crawls", async () => {
   const { catalog, submit, read, crawlWarehouse } = await shop();
-  await submit({ columns: [{ source: "Email", name: "email_hash", type: "STRING", reformat: "sha256" }] });
+  await submit({
+    description: "Hashed.",
+    columns: [{ source: "Email", name: "email_hash", type: "STRING", reformat: "sha256" }],
+  });
   expect(show(catalog)).toMatchObject({
     status: "declared",
     owners: [{ name: "sales" }],
@@ -32,7 +35,11 @@ test("submitting gives the destination a page, an owner and lineage, which outli
   expect(edges(catalog, "shop.public.orders", { direction: "down", column: "Email" })).toHaveLength(1);
 
   await crawlWarehouse([inWarehouse(DESTINATION, ["email_hash STRING"]), inWarehouse(RAW, ["Email STRING"])]);
-  expect(show(catalog)).toMatchObject({ status: "present", owners: [{ name: "sales" }] });
+  expect(show(catalog)).toMatchObject({
+    status: "present",
+    description: "Hashed.",
+    owners: [{ name: "sales" }],
+  });
   expect(read().state).toBe("flowing");
   expect(edges(catalog, "shop.public.orders", { direction: "down", column: "Email" })).toHaveLength(2);
 });

@@ -6,11 +6,11 @@ import { SqlCard } from "../asset/sql-card.tsx";
 
 export function DbtFiles({ dbt: { name, sql, yaml } }: { dbt: ReturnType<typeof dbtModel> }) {
   return (
-    <div className="grid items-start gap-4 lg:grid-cols-2">
+    <>
       <SqlCard title={`dbt model: ${name}.sql`} sql={sql} copyLabel="Copy SQL" />
       <Card title={`Its properties: ${name}.yml`} actions={<CopyButton text={yaml} label="Copy YAML" />}>
         <Code>{yaml}</Code>
       </Card>
-    </div>
+    </>
   );
 }

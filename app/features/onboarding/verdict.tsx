@@ -39,7 +39,9 @@ interface Props {
 /** Whether a change is backward compatible, the fields at fault, and what lies downstream of them. */
 export function VerdictView({ verdict: { compatible, changes, affected }, titles, advice }: Props) {
   const harmless = changes.filter(({ breaks }) => !breaks);
-  const counts = `${countOf(affected.columnCount, "column")} and ${countOf(affected.dashboardCount, "dashboard")}`;
+  const { columnCount, dashboardCount } = affected;
+  const counts =
+    countOf(columnCount, "column") + (dashboardCount ? ` and ${countOf(dashboardCount, "dashboard")}` : "");
   return (
     <>
       {!compatible && (

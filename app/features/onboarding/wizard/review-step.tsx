@@ -24,7 +24,9 @@ export function ReviewStep({ preview, ...props }: StepProps & { preview: Preview
           advice="Go back and keep these columns as they were. For a change that must break its readers, retire the definition and make a new one."
         />
       )}
-      <DbtFiles dbt={preview.dbt} />
+      <div className="grid items-start gap-4 lg:grid-cols-2">
+        <DbtFiles dbt={preview.dbt} />
+      </div>
       {draft.source.kind !== "event" && <ComparisonCard {...props} />}
       {draft.existing && (
         <Labelled label="Why this version?" note="Optional">
