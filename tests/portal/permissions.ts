@@ -45,6 +45,8 @@ export const PERMISSIONS = {
   // Sources that are added in the portal
   ...each("admin", "GET /source-types", "GET /source-export", "POST /own-catalog"),
   ...each("admin", "GET /sources/{source}", "PATCH /sources/{source}", "DELETE /sources/{source}"),
+  ...each("admin", "GET /added-sources", "page admin.sources", "page admin_.sources.new"),
+  "page admin_.sources.$source.edit": ["admin"],
   "POST /source-tests": ["admin", { name: "shop", type: "none" }],
   "POST /source-previews": ["admin", { name: "shop", type: "none" }],
   "POST /sources": ["admin", { name: "shop", type: "none" }],
