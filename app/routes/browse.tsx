@@ -58,7 +58,7 @@ export default function Browse() {
                   header: "Project",
                   wideOnly: true,
                   className: "whitespace-nowrap text-muted",
-                  cell: ({ project }) => project,
+                  cell: ({ project, source }) => project || source,
                 },
                 {
                   header: "Owner",

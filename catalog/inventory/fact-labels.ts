@@ -23,7 +23,10 @@ export function summaryOfFacts({ facts, shards, kind, ...asset }: AssetDetail): 
     ["Server", isUpstream(asset.namespace) ? asset.namespace : undefined],
     ["Subject", known(facts.eventSchema, ({ subject, version }) => `${subject}, version ${version}`)],
     ["Compatibility", facts.eventSchema?.compatibility],
-    ["Rows", known(asset.rowCount, (rows) => `${facts.rowsEstimated ? "about " : ""}${formatNumber(rows)}`)],
+    [
+      kind === "collection" ? "Documents" : "Rows",
+      known(asset.rowCount, (rows) => `${facts.rowsEstimated ? "about " : ""}${formatNumber(rows)}`),
+    ],
     ["Size", known(asset.sizeBytes, formatBytes)],
     [
       "Shards",

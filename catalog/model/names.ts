@@ -11,6 +11,17 @@ export function systemOf(namespace: string): System | undefined {
 /** An application's database or event stream, to which BigQuery's habits and bills do not apply. */
 export const isUpstream = (namespace: string): boolean => (systemOf(namespace) ?? BIGQUERY) !== BIGQUERY;
 
+const UPSTREAM_TITLES: Partial<Record<System, string>> = {
+  postgres: "PostgreSQL",
+  mysql: "MySQL",
+  mongodb: "MongoDB",
+  kafka: "Kafka",
+};
+
+/** Undefined for the warehouse, which goes without saying. */
+export const upstreamTitleOf = (namespace: string): string | undefined =>
+  UPSTREAM_TITLES[systemOf(namespace) ?? BIGQUERY];
+
 /** There a dot in a column's path is part of its name. */
 export const hasFlatColumns = (namespace: string): boolean =>
   ["postgres", "mysql"].includes(systemOf(namespace) ?? "");

@@ -50,6 +50,15 @@ test("names that change from one document to the next are keys of a map", () => 
   ]);
 });
 
+test("odd names that most documents share are fields", () => {
+  const documents = Array.from({ length: 10 }, (_, n) => ({
+    "Tax 2026 (%)": n,
+    "2fa": true,
+    [`Ann Lee ${n}`]: 1,
+  }));
+  expect(spelled(columnsOf(documents))).toEqual(["Tax 2026 (%) int", "2fa bool", "* int"]);
+});
+
 test("a partial sample drops a field only where the server finds it nowhere", async () => {
   const known = columnsOf([
     { code: 1, rare: { deep: 1 }, dropped: { deep: 1 }, tags: ["a"] },

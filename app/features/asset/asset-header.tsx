@@ -4,7 +4,7 @@ import { assetPath, withParams } from "#app/paths.ts";
 import { Badge } from "#app/ui/badge.tsx";
 import { type ButtonLook, buttonClass } from "#app/ui/button.tsx";
 import { CopyButton } from "#app/ui/copy.tsx";
-import { BIGQUERY } from "#catalog/model/names.ts";
+import { BIGQUERY, upstreamTitleOf } from "#catalog/model/names.ts";
 import { TrustActions } from "../curation/trust-actions.tsx";
 import { OpenInTool } from "../declared/open-link.tsx";
 import { FollowButton } from "../notifications/follow-button.tsx";
@@ -15,6 +15,7 @@ import { KINDS, KindIcon } from "./kinds.tsx";
 
 export function AssetHeader() {
   const { asset } = useAssetPage();
+  const system = upstreamTitleOf(asset.namespace);
   const crumbs = [
     { label: "Browse", to: "/browse" },
     { label: asset.project, to: `/browse${withParams("", { project: asset.project })}` },
@@ -46,6 +47,7 @@ export function AssetHeader() {
             <CopyButton iconOnly text={asset.name} label="Copy the full name" />
           </span>
           <Badge>{KINDS[asset.kind].label}</Badge>
+          {system && <Badge title={asset.namespace}>{system}</Badge>}
           <LayerBadge layer={asset.layer} />
           <TrustBadges asset={asset} />
         </div>

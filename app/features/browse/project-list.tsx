@@ -65,7 +65,8 @@ function Choice({
 }) {
   const [params] = useSearchParams();
   const is = (name: keyof typeof choice) => (params.get(name) ?? "") === (choice[name] ?? "");
-  const isCurrent = is("project") && is("layer") && (is("source") || !params.has("source"));
+  const isCurrent =
+    is("project") && is("layer") && (is("source") || (Boolean(choice.project) && !params.has("source")));
   return (
     <Link
       to={withParams("", choice)}

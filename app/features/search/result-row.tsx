@@ -1,11 +1,12 @@
 import { Link } from "@remix-run/react";
-import { Clock, Folder, type LucideIcon, Rows3, TrendingUp, UserRound } from "lucide-react";
+import { Clock, Folder, type LucideIcon, Rows3, Server, TrendingUp, UserRound } from "lucide-react";
 import type { ReactNode } from "react";
 import { assetPath } from "#app/paths.ts";
 import { Badge } from "#app/ui/badge.tsx";
 import { Time } from "#app/ui/time.tsx";
 import { countOf, formatCompact, formatNumber } from "#catalog/model/format.ts";
 import { groupBy } from "#catalog/model/group-by.ts";
+import { upstreamTitleOf } from "#catalog/model/names.ts";
 import type { Hit, Why } from "#catalog/search/hits.ts";
 import { LayerBadge, TrustBadges } from "../asset/badges.tsx";
 import { KindIcon } from "../asset/kinds.tsx";
@@ -83,9 +84,12 @@ function Reason({ field, children }: { field: string; children: ReactNode }) {
 }
 
 /** Enough to choose between two tables of the same name without opening them. */
-function Facts({ hit: { project, owners, modifiedAt, usage, rowCount, shardCount } }: { hit: Hit }) {
+function Facts({ hit }: { hit: Hit }) {
+  const { namespace, project, owners, modifiedAt, usage, rowCount, shardCount } = hit;
+  const system = upstreamTitleOf(namespace);
   return (
     <p className="flex flex-wrap gap-x-4 gap-y-0.5 text-muted text-xs">
+      {system && <Fact icon={Server}>{system}</Fact>}
       {project && <Fact icon={Folder}>{project}</Fact>}
       <Fact icon={UserRound}>{owners.map(({ title }) => title).join(", ") || "No owner"}</Fact>
       {modifiedAt !== null && (

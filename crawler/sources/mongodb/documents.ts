@@ -5,6 +5,7 @@ import { groupBy } from "#catalog/model/group-by.ts";
 import { ANY_KEY, nestedColumns, type Variant } from "../upstream/nested-columns.ts";
 
 const MOST_FIELDS = 200;
+const ENOUGH_TO_TELL = 10;
 
 /** The aliases that `$type` and validators use, where they are not the class's name. */
 const ALIASES: Record<string, string> = {
@@ -55,11 +56,14 @@ function keysOf(objects: object[]): Key[] {
   return [...groupBy(filled.flat())].map(([name, node]) => ({ name, node, isRare: node.length <= rare }));
 }
 
-/** Addresses, ids, dates and paths are no names of fields. Nor are several words, unless many objects have them. */
+/** Addresses, ids, dates and paths are no names of fields. Odd names such as `Tax 2026 (%)` must be common. */
 function seemsValue({ name, node, isRare }: Key): boolean {
+  const digits = name.replace(/\D/g, "").length;
+  const isCommon = !isRare && node.length >= ENOUGH_TO_TELL;
+  if (isCommon && digits <= 4 && /\p{L}{2}/u.test(name) && /^[^@./:]{1,64}$/.test(name)) return false;
   return (
     !/^[\p{L}_][\p{L}\p{N}_ -]{0,63}$/u.test(name) ||
-    name.replace(/\D/g, "").length > 3 ||
+    digits > 3 ||
     /[a-z]\d+[a-z]+\d/i.test(name) ||
     /^[\da-f-]{16,}$/i.test(name) ||
     (name.includes(" ") && (isRare || node.length === 1))

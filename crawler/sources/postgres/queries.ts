@@ -16,7 +16,7 @@ export interface SchemaRow {
 }
 
 export const SCHEMAS = `
-  select n.nspname as name, d.description as comment
+  select n.nspname as name, nullif(d.description, 'standard public schema') as comment
   from pg_namespace n ${commentOn("pg_namespace", "n.oid")}
   where ${IN_USER_SCHEMA}`;
 
