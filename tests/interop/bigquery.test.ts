@@ -35,6 +35,16 @@ describe.skipIf(!findOnPath("micromamba"))("the local-bigquery emulator", () => 
   });
   afterAll(() => emulator?.stop());
 
+  test("measures a table", async () => {
+    await emulator.client.query("CREATE TABLE local.days AS SELECT DATE '2026-03-04' AS day");
+    const measuring = await configured({ ...source, measureRows: true }).open();
+    const ref = { project: "acme-test", dataset: "local", table: "days" };
+    expect(await measuring.measure(ref, { timestampColumn: "day" }, new AbortController().signal)).toEqual({
+      rowCount: 1,
+      newestAt: Date.parse("2026-03-04"),
+    });
+  });
+
   test("gives the facts that its DDL declared", async () => {
     const records = await inventoryOf(source);
     const named = (name) => records.find(({ ref }) => (ref?.table ?? ref?.dataset) === name);
