@@ -17,9 +17,9 @@ import {
 } from "#catalog/access/restrictions.ts";
 import { createToken, listTokens, newToken, revokeToken } from "#catalog/access/tokens.ts";
 import { filterParam } from "#catalog/model/validation.ts";
-import { cursorParam, endpoint, limitParam, nextCursor, pageOf } from "./endpoint.ts";
+import { endpoint, nextCursor, pageOf, pageOfAll, paging } from "./endpoint.ts";
 
-const listQuery = z.object({ q: filterParam, limit: limitParam(100, 1_000), cursor: cursorParam });
+const listQuery = paging.extend({ filter: filterParam });
 
 export const accessEndpoints = [
   endpoint({
@@ -34,7 +34,7 @@ export const accessEndpoints = [
     summary: "People with their roles and teams",
     query: listQuery,
     handle: ({ catalog, caller, query }) =>
-      pageOf(query, (range) => listPeople(catalog, caller, { ...range, filter: query.q })),
+      pageOf(query, (range) => listPeople(catalog, caller, { ...range, filter: query.filter })),
   }),
   endpoint({
     method: "get",
@@ -42,7 +42,7 @@ export const accessEndpoints = [
     summary: "Teams with their members and service accounts",
     query: listQuery,
     handle: ({ catalog, caller, query }) =>
-      pageOf(query, (range) => listTeamsInFull(catalog, caller, { ...range, filter: query.q })),
+      pageOf(query, (range) => listTeamsInFull(catalog, caller, { ...range, filter: query.filter })),
   }),
   endpoint({
     method: "patch",
@@ -74,7 +74,8 @@ export const accessEndpoints = [
     method: "get",
     path: "/admin/tokens",
     summary: "The API tokens, without their secrets",
-    handle: ({ catalog, caller }) => ({ items: listTokens(catalog, caller) }),
+    query: paging,
+    handle: ({ catalog, caller, query }) => pageOfAll(query, listTokens(catalog, caller)),
   }),
   endpoint({
     method: "post",
@@ -94,7 +95,8 @@ export const accessEndpoints = [
     method: "get",
     path: "/admin/restrictions",
     summary: "Which datasets are restricted to which teams",
-    handle: ({ catalog, caller }) => ({ items: listRestrictions(catalog, caller) }),
+    query: paging,
+    handle: ({ catalog, caller, query }) => pageOfAll(query, listRestrictions(catalog, caller)),
   }),
   endpoint({
     method: "post",
@@ -114,7 +116,7 @@ export const accessEndpoints = [
     method: "get",
     path: "/admin/changes",
     summary: "Who changed roles, teams, tokens and restrictions, newest first",
-    query: z.object({ limit: limitParam(100, 1_000), cursor: cursorParam }),
+    query: paging,
     handle({ catalog, caller, query: { limit, cursor } }) {
       const items = listAccessChanges(catalog, caller, { before: cursor, limit });
       return { items, next: nextCursor(items, limit) };

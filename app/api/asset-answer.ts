@@ -3,20 +3,22 @@ import { standingOf } from "#catalog/cleanup/standing.ts";
 import { describeAssetInFull, withOwnerNames } from "#catalog/inventory/describe.ts";
 import type { Call } from "./endpoint.ts";
 
+function readAsset({ catalog, caller, params }: Call<"{name}">) {
+  const asset = withOwnerNames(describeAssetInFull(catalog, caller, params.name));
+  return { ...asset, cleanup: asset.kind === "dashboard" ? null : standingOf(catalog, asset.id) };
+}
+
+/** An interface, so that generated clients know it by this name. */
+export interface AssetInFull extends ReturnType<typeof readAsset> {}
+
 /**
  * Describes the asset under an ETag of two parts. The digest keeps caches right, and only the revision counts
  * for `If-Match`, so that a crawl which updates a row count does not fail someone's edit.
  */
-export function answerWithAsset({ catalog, caller, params, response }: Call<"{name}">) {
-  const asset = withOwnerNames(describeAssetInFull(catalog, caller, params.name));
-  const json = JSON.stringify({
-    ...asset,
-    cleanup: asset.kind === "dashboard" ? null : standingOf(catalog, asset.id),
-  });
-  response
-    .set("ETag", `"${asset.revision}-${hash("sha1", json, "base64url")}"`)
-    .type("json")
-    .send(json);
+export function answerWithAsset(call: Call<"{name}">): AssetInFull {
+  const asset = readAsset(call);
+  call.response.set("ETag", `"${asset.revision}-${hash("sha1", JSON.stringify(asset), "base64url")}"`);
+  return asset;
 }
 
 /** The revisions that an `If-Match` header accepts; undefined if it accepts any. */

@@ -1,4 +1,3 @@
-import { z } from "zod";
 import {
   browseDatasets,
   contentsQuery,
@@ -6,18 +5,30 @@ import {
   listAssets,
   listDatasetContents,
 } from "#catalog/inventory/browse.ts";
+import { columnsQuery, listColumns } from "#catalog/inventory/columns.ts";
 import { withOwnerNames } from "#catalog/inventory/describe.ts";
 import { readWarehouseAccess } from "#catalog/inventory/grants.ts";
 import { readHistory } from "#catalog/inventory/history.ts";
+import { readOverview } from "#catalog/inventory/overview.ts";
+import { readRelationships } from "#catalog/inventory/relationships.ts";
+import { resolveAsset } from "#catalog/inventory/resolve.ts";
+import { WHOLE } from "#catalog/model/paging.ts";
+import { definitionsOfAsset } from "#catalog/onboarding/read.ts";
 import { answerWithAsset } from "./asset-answer.ts";
-import { cursorParam, endpoint, limitParam } from "./endpoint.ts";
+import { endpoint, limitParam, paged, pageOf, pageOfAll, pageOfUncounted, paging } from "./endpoint.ts";
 
 export const assetEndpoints = [
   endpoint({
     method: "get",
+    path: "/overview",
+    summary: "The size of the catalog, and each layer's largest datasets",
+    handle: ({ catalog, caller }) => readOverview(catalog, caller),
+  }),
+  endpoint({
+    method: "get",
     path: "/assets",
     summary: "List the present tables, views and families",
-    query: z.object({ limit: limitParam(100, 10_000), cursor: cursorParam }),
+    query: paging.extend({ limit: limitParam(100, 10_000) }),
     handle: ({ catalog, caller, query }) =>
       listAssets(catalog, caller, { limit: query.limit, after: query.cursor }),
   }),
@@ -25,7 +36,30 @@ export const assetEndpoints = [
     method: "get",
     path: "/assets/{name}",
     summary: "Describe an asset or dataset, with all its columns",
+    versioned: true,
     handle: answerWithAsset,
+  }),
+  endpoint({
+    method: "get",
+    path: "/assets/{name}/columns",
+    summary: "List an asset's columns. A filter keeps the parents of the nested fields that it matches",
+    query: paged(columnsQuery),
+    handle: ({ catalog, caller, params, query }) =>
+      pageOfAll(query, listColumns(catalog, caller, params.name, { ...query, range: WHOLE }).columns),
+  }),
+  endpoint({
+    method: "get",
+    path: "/assets/{name}/relationships",
+    summary: "An asset's foreign keys, and the first of those that lead to it",
+    handle: ({ catalog, caller, params }) => readRelationships(catalog, caller, params.name),
+  }),
+  endpoint({
+    method: "get",
+    path: "/assets/{name}/definitions",
+    summary: "List the onboarding definitions of which an asset is the source or the destination",
+    query: paging,
+    handle: ({ catalog, caller, params, query }) =>
+      pageOfAll(query, definitionsOfAsset(catalog, caller, resolveAsset(catalog, caller, params.name).id)),
   }),
   endpoint({
     method: "get",
@@ -36,27 +70,40 @@ export const assetEndpoints = [
   endpoint({
     method: "get",
     path: "/assets/{name}/history",
-    summary: "An asset's schema changes, renames and daily sizes",
-    handle: ({ catalog, caller, params }) => readHistory(catalog, caller, params.name),
+    summary: "List an asset's schema changes, renames and changes of status, newest first",
+    query: paging,
+    handle: ({ catalog, caller, params, query }) =>
+      pageOfUncounted(query, (range) => readHistory(catalog, caller, params.name, range).events),
+  }),
+  endpoint({
+    method: "get",
+    path: "/assets/{name}/sizes",
+    summary: "An asset's rows and bytes on each day that they changed",
+    handle: ({ catalog, caller, params }) => ({ sizes: readHistory(catalog, caller, params.name).sizes }),
   }),
   endpoint({
     method: "get",
     path: "/datasets",
-    summary: "List projects and datasets",
-    query: datasetFilter,
-    handle({ catalog, caller, query }) {
-      const page = browseDatasets(catalog, caller, query);
-      return { ...page, datasets: page.datasets.map(withOwnerNames) };
-    },
+    summary: "List datasets, with the projects that hold them",
+    query: paged(datasetFilter),
+    handle: ({ catalog, caller, query }) =>
+      pageOf(query, (range) => {
+        const { datasets, ...page } = browseDatasets(catalog, caller, { ...query, range });
+        return { ...page, items: datasets.map(withOwnerNames) };
+      }),
   }),
   endpoint({
     method: "get",
     path: "/datasets/{name}/assets",
     summary: "List a dataset's assets",
-    query: contentsQuery,
-    handle({ catalog, caller, params, query }) {
-      const page = listDatasetContents(catalog, caller, params.name, query);
-      return { ...page, assets: page.assets.map(withOwnerNames) };
-    },
+    query: paged(contentsQuery),
+    handle: ({ catalog, caller, params, query }) =>
+      pageOf(query, (range) => {
+        const { assets, matching, totals } = listDatasetContents(catalog, caller, params.name, {
+          ...query,
+          range,
+        });
+        return { total: matching, totals, items: assets.map(withOwnerNames) };
+      }),
   }),
 ];

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { readAdvice } from "#catalog/cleanup/advice.ts";
+import { listExpiring, listOnlyRefreshed, readAdvice } from "#catalog/cleanup/advice.ts";
 import { evidenceAsJson, readEvidence } from "#catalog/cleanup/evidence.ts";
 import { holdInput, placeHold, releaseHold } from "#catalog/cleanup/holds.ts";
 import { listCandidates, queueQuery } from "#catalog/cleanup/queue.ts";
@@ -21,7 +21,7 @@ import {
   sessionInput,
 } from "#catalog/cleanup/review/sessions.ts";
 import { readCostSummary } from "#catalog/cleanup/summary.ts";
-import { endpoint } from "./endpoint.ts";
+import { endpoint, idParam, paged, pageOf, pageOfAll, pageOfUncounted, paging } from "./endpoint.ts";
 
 export const cleanupEndpoints = [
   endpoint({
@@ -34,21 +34,62 @@ export const cleanupEndpoints = [
     method: "get",
     path: "/cleanup/candidates",
     summary: "The queue of candidates, dearest first",
-    query: queueQuery,
-    handle: ({ catalog, caller, query }) => listCandidates(catalog, caller, query),
+    query: paged(queueQuery),
+    handle: ({ catalog, caller, query }) =>
+      pageOf(query, (range) => listCandidates(catalog, caller, { ...query, range })),
   }),
   endpoint({
     method: "get",
     path: "/cleanup/advice",
-    summary:
-      "Assets that only dashboards' refreshes keep alive, scratch datasets with no expiration, and tables about to expire",
+    summary: "The largest savings that need a choice, with a lifetime for each scratch dataset that has none",
     handle: ({ catalog, caller }) => readAdvice(catalog, caller),
   }),
   endpoint({
     method: "get",
+    path: "/cleanup/advice/only-refreshed",
+    summary: "List the assets that only dashboards' refreshes keep alive, dearest first",
+    query: paging,
+    handle: ({ catalog, caller, query }) =>
+      pageOfUncounted(query, (range) => listOnlyRefreshed(catalog, caller, range)),
+  }),
+  endpoint({
+    method: "get",
+    path: "/cleanup/advice/expiring",
+    summary: "List the tables that are about to expire, soonest first",
+    query: paging,
+    handle: ({ catalog, caller, query }) =>
+      pageOfUncounted(query, (range) => listExpiring(catalog, caller, range)),
+  }),
+  endpoint({
+    method: "get",
     path: "/cleanup/removals",
-    summary: "Removals under way and done, with estimated and confirmed savings",
-    handle: ({ catalog, caller }) => readRemovals(catalog, caller),
+    summary: "How many removals are under way and done, with estimated and confirmed savings",
+    handle({ catalog, caller }) {
+      const { pending, done, ...totals } = readRemovals(catalog, caller);
+      return totals;
+    },
+  }),
+  endpoint({
+    method: "get",
+    path: "/cleanup/removals/pending",
+    summary: "List the drops under way, with what holds each up",
+    query: paging,
+    handle: ({ catalog, caller, query }) =>
+      pageOf(query, (range) => {
+        const { pending, pendingCount } = readRemovals(catalog, caller, range);
+        return { total: pendingCount, items: pending };
+      }),
+  }),
+  endpoint({
+    method: "get",
+    path: "/cleanup/removals/done",
+    summary: "List the removals that were carried out, with their savings",
+    query: paging,
+    handle: ({ catalog, caller, query }) =>
+      pageOf(query, (range) => {
+        const { done, doneCount } = readRemovals(catalog, caller, range);
+        return { total: doneCount, items: done };
+      }),
   }),
   endpoint({
     method: "post",
@@ -61,19 +102,23 @@ export const cleanupEndpoints = [
     method: "delete",
     path: "/cleanup/decisions/{batch}",
     summary: "Undo a decision",
-    handle: ({ catalog, caller, params }) => undoDecision(catalog, caller, Number(params.batch)),
+    params: { batch: idParam },
+    handle: ({ catalog, caller, params }) => undoDecision(catalog, caller, params.batch),
   }),
   endpoint({
     method: "get",
     path: "/cleanup/questions",
     summary: "Open questions to owners",
-    handle: ({ catalog, caller }) => ({ items: listQuestions(catalog, caller) }),
+    query: paging,
+    handle: ({ catalog, caller, query }) => pageOfAll(query, listQuestions(catalog, caller)),
   }),
   endpoint({
     method: "get",
     path: "/cleanup/reviews",
     summary: "List review sessions",
-    handle: ({ catalog, caller }) => ({ items: listSessions(catalog, caller) }),
+    query: paging,
+    handle: ({ catalog, caller, query }) =>
+      pageOfUncounted(query, (range) => listSessions(catalog, caller, range)),
   }),
   endpoint({
     method: "post",
@@ -87,21 +132,25 @@ export const cleanupEndpoints = [
     method: "get",
     path: "/cleanup/reviews/{id}",
     summary: "A session's agenda and decisions",
-    handle: ({ catalog, caller, params }) => readSession(catalog, caller, Number(params.id)),
+    params: { id: idParam },
+    handle: ({ catalog, caller, params }) => readSession(catalog, caller, params.id),
   }),
   endpoint({
     method: "post",
     path: "/cleanup/reviews/{id}/finish",
     summary: "Finish a session: announce its drops and send its questions",
-    handle: ({ catalog, caller, params }) => finishSession(catalog, caller, Number(params.id)),
+    params: { id: idParam },
+    handle: ({ catalog, caller, params }) => finishSession(catalog, caller, params.id),
   }),
   endpoint({
     method: "get",
     path: "/cleanup/reviews/{id}/minutes",
     summary: "A session's minutes, as Markdown or CSV",
+    params: { id: idParam },
+    download: ["text/markdown", "text/csv"],
     query: z.object({ format: z.enum(["md", "csv"]).default("md") }),
     handle({ catalog, caller, params, query: { format }, response }) {
-      const session = readSession(catalog, caller, Number(params.id));
+      const session = readSession(catalog, caller, params.id);
       response
         .attachment(`review-${session.id}.${format}`)
         .send(format === "csv" ? minutesAsCsv(session) : minutesAsMarkdown(session));

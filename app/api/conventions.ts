@@ -4,15 +4,16 @@ import {
   waiveFinding,
   waiverInput,
 } from "#catalog/health/conventions/findings.ts";
-import { endpoint } from "./endpoint.ts";
+import { endpoint, paged, pageOf } from "./endpoint.ts";
 
 export const conventionEndpoints = [
   endpoint({
     method: "get",
     path: "/conventions",
     summary: "Where the warehouse or its code breaks the chosen conventions",
-    query: findingsQuery,
-    handle: ({ catalog, caller, query }) => listFindings(catalog, caller, query),
+    query: paged(findingsQuery),
+    handle: ({ catalog, caller, query }) =>
+      pageOf(query, (range) => listFindings(catalog, caller, { ...query, range })),
   }),
   endpoint({
     method: "put",

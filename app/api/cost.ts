@@ -1,6 +1,6 @@
 import { listCostAdvice } from "#catalog/health/cost/advice.ts";
 import { readSpend } from "#catalog/health/cost/spend.ts";
-import { endpoint } from "./endpoint.ts";
+import { endpoint, pageOfUncounted, paging } from "./endpoint.ts";
 
 export const costEndpoints = [
   endpoint({
@@ -13,6 +13,8 @@ export const costEndpoints = [
     method: "get",
     path: "/cost/advice",
     summary: "Tables that would be cheaper to query if partitioned, clustered, filtered or merged",
-    handle: ({ catalog, caller }) => ({ items: listCostAdvice(catalog, caller) }),
+    query: paging,
+    handle: ({ catalog, caller, query }) =>
+      pageOfUncounted(query, (range) => listCostAdvice(catalog, caller, range)),
   }),
 ];

@@ -13,7 +13,11 @@ import { problemsIn } from "#catalog/curation/bulk/wording.ts";
 import { changesInput } from "#catalog/curation/changes.ts";
 import { editAsset } from "#catalog/curation/edit.ts";
 import { listEdits, undoEdit } from "#catalog/curation/history.ts";
-import { listSuggestions } from "#catalog/curation/suggestions/list.ts";
+import {
+  listOwnSuggestions,
+  listSuggestions,
+  suggestionsToReview,
+} from "#catalog/curation/suggestions/list.ts";
 import {
   decideSuggestion,
   decisionInput,
@@ -24,9 +28,8 @@ import { suggestTags } from "#catalog/curation/tags.ts";
 import { BYTE_ORDER_MARK } from "#catalog/model/csv.ts";
 import { filterParam, flagParam } from "#catalog/model/validation.ts";
 import { MEGABYTE } from "../server/limits.ts";
-import { answerWithAsset, revisionsIn } from "./asset-answer.ts";
-import { cursorParam, endpoint, limitParam } from "./endpoint.ts";
-import { stewardshipEndpoints } from "./stewardship.ts";
+import { type AssetInFull, answerWithAsset, revisionsIn } from "./asset-answer.ts";
+import { endpoint, idParam, limitParam, pageOf, pageOfUncounted, paging } from "./endpoint.ts";
 
 const PROBLEMS_IN_DETAIL = 20;
 
@@ -44,7 +47,8 @@ export const curationEndpoints = [
       brief: flagParam.describe("Answer with the new revision alone"),
     }),
     body: changesInput,
-    async handle(call) {
+    versioned: true,
+    async handle(call): Promise<AssetInFull | { revision: number }> {
       const { catalog, caller, params, query, body, request } = call;
       const conditions = { seen: query.seen, onlyAt: revisionsIn(request.get("If-Match")) };
       const edited = await editAsset(catalog, caller, params.name, body, conditions);
@@ -55,20 +59,23 @@ export const curationEndpoints = [
     method: "get",
     path: "/assets/{name}/edits",
     summary: "Who changed what, newest first",
-    query: z.object({ limit: limitParam(100, 1_000), cursor: cursorParam }),
+    query: paging,
     handle: ({ catalog, caller, params, query }) => listEdits(catalog, caller, params.name, query),
   }),
   endpoint({
     method: "post",
     path: "/edits/{id}/undo",
     summary: "Undo an edit whose value still stands",
-    handle: ({ catalog, caller, params }) => undoEdit(catalog, caller, Number(params.id)),
+    params: { id: idParam },
+    handle: ({ catalog, caller, params }) => undoEdit(catalog, caller, params.id),
   }),
   endpoint({
     method: "get",
     path: "/assets/{name}/suggestions",
     summary: "An asset's open suggestions: all for those who can decide, and otherwise your own",
-    handle: ({ catalog, caller, params }) => listSuggestions(catalog, caller, params.name),
+    query: paging,
+    handle: ({ catalog, caller, params, query }) =>
+      pageOf(query, (range) => listSuggestions(catalog, caller, params.name, range)),
   }),
   endpoint({
     method: "post",
@@ -79,11 +86,28 @@ export const curationEndpoints = [
     handle: ({ catalog, caller, params, body }) => suggestEdit(catalog, caller, params.name, body),
   }),
   endpoint({
+    method: "get",
+    path: "/suggestions",
+    summary: "List the open suggestions that the caller can decide, newest first",
+    query: paging.extend({ everyones: flagParam.describe("For stewards: also those for what others own") }),
+    handle: ({ catalog, caller, query }) =>
+      pageOf(query, (range) => suggestionsToReview(catalog, caller, { ...query, range })),
+  }),
+  endpoint({
+    method: "get",
+    path: "/me/suggestions",
+    summary: "List the caller's own suggestions and what became of them",
+    query: paging,
+    handle: ({ catalog, caller, query }) =>
+      pageOf(query, (range) => listOwnSuggestions(catalog, caller, range)),
+  }),
+  endpoint({
     method: "post",
     path: "/suggestions/{id}",
     summary: "Accept, decline or withdraw a suggestion",
+    params: { id: idParam },
     body: decisionInput,
-    handle: ({ catalog, caller, params, body }) => decideSuggestion(catalog, caller, Number(params.id), body),
+    handle: ({ catalog, caller, params, body }) => decideSuggestion(catalog, caller, params.id, body),
   }),
   endpoint({
     method: "get",
@@ -96,8 +120,11 @@ export const curationEndpoints = [
     method: "get",
     path: "/announcements",
     summary: "The announcements on the landing page",
-    query: z.object({ past: flagParam.describe("For stewards: also those that expired or were withdrawn") }),
-    handle: ({ catalog, caller, query }) => ({ items: listAnnouncements(catalog, caller, query) }),
+    query: paging.extend({
+      past: flagParam.describe("For stewards: also those that expired or were withdrawn"),
+    }),
+    handle: ({ catalog, caller, query }) =>
+      pageOfUncounted(query, (range) => listAnnouncements(catalog, caller, { ...query, range })),
   }),
   endpoint({
     method: "post",
@@ -111,15 +138,16 @@ export const curationEndpoints = [
     method: "patch",
     path: "/announcements/{id}",
     summary: "Withdraw an announcement, or put it back",
+    params: { id: idParam },
     body: z.strictObject({ withdrawn: z.boolean() }),
-    handle: ({ catalog, caller, params, body }) =>
-      setWithdrawn(catalog, caller, Number(params.id), body.withdrawn),
+    handle: ({ catalog, caller, params, body }) => setWithdrawn(catalog, caller, params.id, body.withdrawn),
   }),
   endpoint({
     method: "get",
     path: "/curation/export",
     summary: "Descriptions, owners and tags as CSV",
     query: exportQuery,
+    download: ["text/csv"],
     async handle({ catalog, caller, query, response }) {
       const chunks = exportCuration(catalog, caller, query);
       response.attachment("curation.csv").write(BYTE_ORDER_MARK);
@@ -148,5 +176,4 @@ export const curationEndpoints = [
         .json({ ...problem, ...report });
     },
   }),
-  ...stewardshipEndpoints,
 ];

@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { describeDeclarations } from "#catalog/declared/describe.ts";
-import { pageOfDrift } from "#catalog/declared/drift/findings.ts";
+import { countDrift, pageOfDrift } from "#catalog/declared/drift/findings.ts";
 import { MAX_UPLOAD_BYTES, uploadArtifact } from "#catalog/declared/uploads.ts";
 import { DRIFT_KINDS } from "#catalog/model/declared.ts";
-import { cursorParam, endpoint, limitParam, pageOf } from "./endpoint.ts";
+import { endpoint, pageOf, paging } from "./endpoint.ts";
 
 export const declaredEndpoints = [
   endpoint({
@@ -16,13 +16,11 @@ export const declaredEndpoints = [
     method: "get",
     path: "/drift",
     summary: "List where declarations and the warehouse disagree, errors first",
-    query: z.object({
-      kind: z.enum(DRIFT_KINDS).optional(),
-      limit: limitParam(100, 1_000),
-      cursor: cursorParam,
+    query: paging.extend({ kind: z.enum(DRIFT_KINDS).optional() }),
+    handle: ({ catalog, caller, query }) => ({
+      ...pageOf(query, (range) => pageOfDrift(catalog, caller, { kind: query.kind, ...range })),
+      counts: countDrift(catalog, caller),
     }),
-    handle: ({ catalog, caller, query }) =>
-      pageOf(query, (range) => pageOfDrift(catalog, caller, { kind: query.kind, ...range })),
   }),
   endpoint({
     method: "put",

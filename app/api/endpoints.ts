@@ -11,30 +11,39 @@ import { glossaryEndpoints } from "./glossary.ts";
 import { healthEndpoints } from "./health.ts";
 import { lineageEndpoints } from "./lineage.ts";
 import { notificationEndpoints } from "./notifications.ts";
+import { onboardingEndpoints } from "./onboarding.ts";
 import { openLineageEndpoints } from "./openlineage.ts";
+import { platformEndpoints } from "./platform.ts";
 import { searchEndpoints } from "./search.ts";
 import { sensitivityEndpoints } from "./sensitivity.ts";
 import { sourceEndpoints } from "./sources.ts";
+import { stewardshipEndpoints } from "./stewardship.ts";
 import { usageEndpoints } from "./usage.ts";
 import { writeBackEndpoints } from "./write-back.ts";
 
-export const endpoints: Endpoint[] = [
-  ...searchEndpoints,
-  ...assetEndpoints,
-  ...lineageEndpoints,
-  ...usageEndpoints,
-  ...cleanupEndpoints,
-  ...conventionEndpoints,
-  ...costEndpoints,
-  ...healthEndpoints,
-  ...openLineageEndpoints,
-  ...crawlEndpoints,
-  ...sourceEndpoints,
-  ...declaredEndpoints,
-  ...accessEndpoints,
-  ...notificationEndpoints,
-  ...curationEndpoints,
-  ...glossaryEndpoints,
-  ...sensitivityEndpoints,
-  ...writeBackEndpoints,
-];
+/** By the tags of the OpenAPI description, from which generated clients name their classes. */
+export const endpointsByTag: Record<string, Endpoint[]> = {
+  Search: searchEndpoints,
+  Assets: assetEndpoints,
+  Lineage: lineageEndpoints,
+  Usage: usageEndpoints,
+  Cleanup: cleanupEndpoints,
+  Conventions: conventionEndpoints,
+  Cost: costEndpoints,
+  Health: healthEndpoints,
+  Events: openLineageEndpoints,
+  Sources: sourceEndpoints,
+  Onboarding: onboardingEndpoints,
+  Crawls: crawlEndpoints,
+  Declarations: declaredEndpoints,
+  Access: accessEndpoints,
+  Notifications: notificationEndpoints,
+  Curation: curationEndpoints,
+  Stewardship: stewardshipEndpoints,
+  Glossary: glossaryEndpoints,
+  Sensitivity: sensitivityEndpoints,
+  WriteBack: writeBackEndpoints,
+  Platform: platformEndpoints,
+};
+
+export const endpoints = Object.values(endpointsByTag).flat();

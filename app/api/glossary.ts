@@ -2,15 +2,16 @@ import { z } from "zod";
 import { addTerm, editTerm, undoTermEdit } from "#catalog/curation/glossary/edit.ts";
 import { newTerm, termChanges } from "#catalog/curation/glossary/input.ts";
 import { listTermEdits, listTerms, readTerm, termsQuery } from "#catalog/curation/glossary/terms.ts";
-import { cursorParam, endpoint } from "./endpoint.ts";
+import { endpoint, idParam, paged, pageOf, paging } from "./endpoint.ts";
 
 export const glossaryEndpoints = [
   endpoint({
     method: "get",
     path: "/terms",
     summary: "List the glossary's terms in alphabetical order",
-    query: termsQuery,
-    handle: ({ catalog, caller, query }) => listTerms(catalog, caller, query),
+    query: paged(termsQuery),
+    handle: ({ catalog, caller, query }) =>
+      pageOf(query, (range) => listTerms(catalog, caller, { ...query, range })),
   }),
   endpoint({
     method: "post",
@@ -24,12 +25,14 @@ export const glossaryEndpoints = [
     method: "get",
     path: "/terms/{id}",
     summary: "Describe a term",
-    handle: ({ catalog, caller, params }) => readTerm(catalog, caller, Number(params.id)),
+    params: { id: idParam },
+    handle: ({ catalog, caller, params }) => readTerm(catalog, caller, params.id),
   }),
   endpoint({
     method: "patch",
     path: "/terms/{id}",
     summary: "Edit, remove or restore a term. Absent fields stay",
+    params: { id: idParam },
     body: termChanges.extend({
       seen: z
         .int()
@@ -37,21 +40,22 @@ export const glossaryEndpoints = [
         .describe("The `revision` that was read. A field changed since is not overwritten"),
     }),
     handle: ({ catalog, caller, params, body: { seen, ...changes } }) =>
-      editTerm(catalog, caller, Number(params.id), changes, { seen }),
+      editTerm(catalog, caller, params.id, changes, { seen }),
   }),
   endpoint({
     method: "get",
     path: "/terms/{id}/edits",
     summary: "Who changed a term, newest first",
-    query: z.object({ cursor: cursorParam }),
+    params: { id: idParam },
+    query: paging,
     handle: ({ catalog, caller, params, query }) =>
-      listTermEdits(catalog, caller, Number(params.id), query.cursor),
+      listTermEdits(catalog, caller, params.id, query.cursor, query.limit),
   }),
   endpoint({
     method: "post",
     path: "/terms/{id}/edits/{revision}/undo",
     summary: "Undo an edit of a term whose values still stand",
-    handle: ({ catalog, caller, params }) =>
-      undoTermEdit(catalog, caller, Number(params.id), Number(params.revision)),
+    params: { id: idParam, revision: idParam },
+    handle: ({ catalog, caller, params }) => undoTermEdit(catalog, caller, params.id, params.revision),
   }),
 ];

@@ -1,12 +1,11 @@
-import { z } from "zod";
 import { alertQuery, listAlerts } from "#catalog/health/alerts/list.ts";
+import { troubleOfAsset } from "#catalog/health/alerts/trouble.ts";
 import { readHealth } from "#catalog/health/centre.ts";
 import { listPipelines } from "#catalog/health/pipelines.ts";
 import { readQuality } from "#catalog/health/quality.ts";
+import { resolveAsset } from "#catalog/inventory/resolve.ts";
 import { filterParam } from "#catalog/model/validation.ts";
-import { cursorParam, endpoint, limitParam, pageOf } from "./endpoint.ts";
-
-const paging = { limit: limitParam(50, 200), cursor: cursorParam };
+import { endpoint, pageOf, paging } from "./endpoint.ts";
 
 export const healthEndpoints = [
   endpoint({
@@ -19,7 +18,7 @@ export const healthEndpoints = [
     method: "get",
     path: "/alerts",
     summary: "List open or resolved alerts, with their owners and affected dashboards",
-    query: alertQuery.extend(paging),
+    query: alertQuery.extend(paging.shape),
     handle: ({ catalog, caller, query }) =>
       pageOf(query, (range) => listAlerts(catalog, caller, { ...query, ...range })),
   }),
@@ -27,7 +26,7 @@ export const healthEndpoints = [
     method: "get",
     path: "/pipelines",
     summary: "List pipeline jobs with their latest runs, failing ones first",
-    query: z.object({ filter: filterParam, ...paging }),
+    query: paging.extend({ filter: filterParam }),
     handle: ({ catalog, caller, query }) =>
       pageOf(query, (range) => listPipelines(catalog, caller, { ...query, ...range })),
   }),
@@ -36,5 +35,12 @@ export const healthEndpoints = [
     path: "/assets/{name}/quality",
     summary: "An asset's alerts, freshness, test history and the runs that write it",
     handle: ({ catalog, caller, params }) => readQuality(catalog, caller, params.name),
+  }),
+  endpoint({
+    method: "get",
+    path: "/assets/{name}/trouble",
+    summary: "The open alerts on an asset and on what it is built from",
+    handle: ({ catalog, caller, params }) =>
+      troubleOfAsset(catalog, caller, resolveAsset(catalog, caller, params.name).id),
   }),
 ];

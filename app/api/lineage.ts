@@ -1,3 +1,4 @@
+import { edgeListQuery, listEdges } from "#catalog/lineage/edge-list.ts";
 import { edgeQuery, readEvidence } from "#catalog/lineage/evidence.ts";
 import { explore, exploreQuery } from "#catalog/lineage/explorer/explore.ts";
 import { listGaps } from "#catalog/lineage/gaps.ts";
@@ -5,7 +6,7 @@ import { impactCsv, impactQuery, readImpact } from "#catalog/lineage/impact.ts";
 import { mapQuery, readFlow, readMap } from "#catalog/lineage/map.ts";
 import { lineageQuery, readLineage } from "#catalog/lineage/read-lineage.ts";
 import { BYTE_ORDER_MARK } from "#catalog/model/csv.ts";
-import { endpoint } from "./endpoint.ts";
+import { endpoint, paged, pageOf, paging } from "./endpoint.ts";
 
 export const lineageEndpoints = [
   endpoint({
@@ -17,6 +18,17 @@ export const lineageEndpoints = [
   }),
   endpoint({
     method: "get",
+    path: "/assets/{name}/lineage/edges",
+    summary: "List the edges to the end of every branch, nearest first",
+    query: paged(edgeListQuery),
+    handle: ({ catalog, caller, params, query }) =>
+      pageOf(query, (range) => {
+        const { rows, ...page } = listEdges(catalog, caller, params.name, { ...query, range });
+        return { ...page, items: rows };
+      }),
+  }),
+  endpoint({
+    method: "get",
     path: "/assets/{name}/lineage/graph",
     summary: "The cards, groups and links that the portal's graph draws",
     query: exploreQuery,
@@ -25,14 +37,20 @@ export const lineageEndpoints = [
   endpoint({
     method: "get",
     path: "/assets/{name}/impact",
-    summary: "What a change to an asset or column would reach, with owners and recent readers",
-    query: impactQuery,
-    handle: ({ catalog, caller, params, query }) => readImpact(catalog, caller, params.name, query),
+    summary:
+      "List an asset and what a change to it or to a column would reach, with owners and recent readers",
+    query: paged(impactQuery),
+    handle: ({ catalog, caller, params, query }) =>
+      pageOf(query, (range) => {
+        const { total, matching, ...impact } = readImpact(catalog, caller, params.name, { ...query, range });
+        return { ...impact, total: matching, downstream: total };
+      }),
   }),
   endpoint({
     method: "get",
     path: "/assets/{name}/impact.csv",
     summary: "The whole impact analysis as CSV",
+    download: ["text/csv"],
     query: impactQuery.pick({ column: true }),
     handle: ({ catalog, caller, params, query, response }) => {
       const csv = impactCsv(catalog, caller, params.name, query.column);
@@ -57,14 +75,23 @@ export const lineageEndpoints = [
   endpoint({
     method: "get",
     path: "/lineage/flow",
-    summary: "The edges between the tables of two datasets, given by id",
-    query: edgeQuery,
-    handle: ({ catalog, caller, query }) => readFlow(catalog, caller, query),
+    summary: "List the edges between the tables of two datasets, given by id",
+    query: edgeQuery.extend(paging.shape),
+    handle: ({ catalog, caller, query }) =>
+      pageOf(query, (range) => {
+        const { pairs, ...flow } = readFlow(catalog, caller, query, range);
+        return { ...flow, items: pairs };
+      }),
   }),
   endpoint({
     method: "get",
     path: "/lineage/gaps",
-    summary: "The views whose parents may be incomplete",
-    handle: ({ catalog, caller }) => listGaps(catalog, caller),
+    summary: "List the views whose parents may be incomplete",
+    query: paging,
+    handle: ({ catalog, caller, query }) =>
+      pageOf(query, (range) => {
+        const gaps = listGaps(catalog, caller, range);
+        return { ...gaps, total: Object.values(gaps.counts).reduce((sum, views) => sum + views, 0) };
+      }),
   }),
 ];

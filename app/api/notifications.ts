@@ -3,9 +3,7 @@ import { resolveAsset } from "#catalog/inventory/resolve.ts";
 import { describeRoutes, listUnreached, retryFailed } from "#catalog/notifications/deliveries.ts";
 import { followState, listFollowed, setFollowing } from "#catalog/notifications/follows.ts";
 import { countUnread, markRead, readChoice, readInbox } from "#catalog/notifications/inbox.ts";
-import { cursorParam, endpoint, limitParam, nextCursor, pageOf } from "./endpoint.ts";
-
-const paging = z.object({ limit: limitParam(50, 500), cursor: cursorParam });
+import { endpoint, nextCursor, pageOf, paging } from "./endpoint.ts";
 
 export const notificationEndpoints = [
   endpoint({

@@ -1,55 +1,58 @@
 import express, { type RequestHandler, Router } from "express";
 import { requireRole } from "#catalog/access/caller.ts";
 import { HeliosError } from "#catalog/model/errors.ts";
-import { parseInput } from "#catalog/model/validation.ts";
-import { MEGABYTE, tooLarge } from "../server/limits.ts";
+import { groupBy } from "#catalog/model/group-by.ts";
+import { handler } from "../server/guards.ts";
+import { MEGABYTE, readBodyWith } from "../server/limits.ts";
+import { methodNotAllowed } from "../server/problems.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { endpoints } from "./endpoints.ts";
-import { describeApi } from "./openapi.ts";
+import { inputReaderOf } from "./input.ts";
 
 function bodyReaderOf({ body, upload, maxBytes = MEGABYTE, role = "guest" }: Endpoint): RequestHandler {
-  // Whatever the content type says: `curl -d` calls everything a form.
-  const read = (upload ? express.raw : express.json)({ limit: maxBytes, type: () => true });
+  const read = readBodyWith(upload ? express.raw : express.json, maxBytes);
   return (request, response, next) => {
     requireRole(response.locals.context.caller, role, "make this call");
     if (!body && !upload) return next();
     read(request, response, (error) => {
       if (upload && !Buffer.isBuffer(request.body)) request.body = Buffer.alloc(0);
-      next(error?.type === "entity.too.large" ? tooLarge(maxBytes) : error);
+      next(error);
     });
   };
 }
 
-function handlerOf({ query, body, status = 200, handle }: Endpoint): RequestHandler {
-  return async (request, response, next) => {
-    try {
-      const result = await handle({
-        ...response.locals.context,
-        params: request.params,
-        query: query ? parseInput(query, request.query) : {},
-        body: body && parseInput(body, request.body),
-        request,
-        response,
-      });
-      if (!response.headersSent) response.status(status).json(result ?? {});
-    } catch (error) {
-      next(error);
-    }
-  };
+function handlerOf(endpoint: Endpoint): RequestHandler {
+  const readInput = inputReaderOf(endpoint);
+  return handler(async (request, response) => {
+    const result = await endpoint.handle({
+      ...response.locals.context,
+      ...readInput(request),
+      request,
+      response,
+    });
+    if (!response.headersSent) response.status(endpoint.status ?? 200).json(result ?? {});
+  });
 }
+
+const sendDescription = handler(async (request, response) => {
+  const { describeApi } = await import("./openapi.ts");
+  response.json(describeApi(request.baseUrl));
+});
 
 export function apiRouter(): Router {
   const router = Router();
-  for (const endpoint of endpoints) {
-    const path = endpoint.path.replace(/\{(\w+)\}/g, ":$1");
-    router[endpoint.method](path, bodyReaderOf(endpoint), handlerOf(endpoint));
+  const byPath = groupBy(endpoints.map((it) => [it.path.replace(/\{(\w+)\}/g, ":$1"), it] as const));
+  for (const [path, calls] of byPath)
+    for (const call of calls) router[call.method](path, bodyReaderOf(call), handlerOf(call));
+  // Only after all the calls, since two paths can match one address.
+  for (const [path, calls] of byPath) {
+    const allowed = calls.map(({ method }) => method.toUpperCase());
+    router.all(path, (_, response, next) => next(methodNotAllowed(response, allowed)));
   }
-  return router
-    .get("/openapi.json", (request, response) => void response.json(describeApi(endpoints, request.baseUrl)))
-    .use((request) => {
-      throw new HeliosError(
-        "not-found",
-        `The API has no such ${request.method} call. See ${request.baseUrl}/openapi.json.`,
-      );
-    });
+  return router.get("/openapi.json", sendDescription).use((request) => {
+    throw new HeliosError(
+      "not-found",
+      `The API has no such ${request.method} call. See ${request.baseUrl}/openapi.json.`,
+    );
+  });
 }

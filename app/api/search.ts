@@ -1,8 +1,9 @@
 import { z } from "zod";
 import { answersTo } from "#catalog/curation/glossary/answers.ts";
+import { DEEPEST_RESULT } from "#catalog/search/engine.ts";
 import { search, searchInput } from "#catalog/search/search.ts";
 import { dismissUnansweredSearch, listUnansweredSearches, noteSearch } from "#catalog/search/unanswered.ts";
-import { endpoint } from "./endpoint.ts";
+import { cursorParam, endpoint, pageOfUncounted, paging } from "./endpoint.ts";
 
 const SMALL_PAGE = 25;
 
@@ -11,27 +12,31 @@ export const searchEndpoints = [
     method: "get",
     path: "/search",
     summary: "Search by words, names, meaning and filters, with facet counts and why each result matched",
-    query: searchInput,
+    query: searchInput.omit({ page: true }).extend({ cursor: cursorParam }),
     async handle({ catalog, caller, query, response }) {
+      const { q, sort, limit, cursor: offset = 0 } = query;
       // Compressing a page of results takes longer than sending it.
-      if (query.limit <= SMALL_PAGE) response.append("Cache-Control", "no-transform");
-      const result = await search(catalog, caller, query);
-      noteSearch(catalog, caller, query.q, result);
-      return { ...result, answers: answersTo(catalog, caller, query.q) };
+      if (limit <= SMALL_PAGE) response.append("Cache-Control", "no-transform");
+      const found = await search(catalog, caller, { q, sort, range: { offset, limit } });
+      noteSearch(catalog, caller, q, found);
+      const { pageCount, ...result } = found;
+      const next = offset + limit < Math.min(found.total, DEEPEST_RESULT) ? String(offset + limit) : null;
+      return { ...result, next, answers: answersTo(catalog, caller, q) };
     },
   }),
   endpoint({
     method: "get",
     path: "/search/unanswered",
     summary: "List the searches that found nothing, without who typed them",
-    handle: async ({ catalog, caller }) => ({ items: await listUnansweredSearches(catalog, caller) }),
+    query: paging,
+    handle: ({ catalog, caller, query }) =>
+      pageOfUncounted(query, (range) => listUnansweredSearches(catalog, caller, range)),
   }),
   endpoint({
     method: "delete",
     path: "/search/unanswered",
     summary: "Take a search off that list",
     query: z.object({ q: z.string() }),
-    status: 204,
     handle: ({ catalog, caller, query }) => dismissUnansweredSearch(catalog, caller, query.q),
   }),
 ];

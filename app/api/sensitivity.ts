@@ -1,14 +1,15 @@
 import { decideFindings, decisionInput } from "#catalog/curation/propagation/decide.ts";
 import { findingsQuery, listFindings } from "#catalog/curation/propagation/findings.ts";
-import { endpoint } from "./endpoint.ts";
+import { endpoint, paged, pageOf } from "./endpoint.ts";
 
 export const sensitivityEndpoints = [
   endpoint({
     method: "get",
     path: "/sensitivity/findings",
     summary: "List unprotected copies of protected columns, or columns that look like personal data",
-    query: findingsQuery,
-    handle: ({ catalog, caller, query }) => listFindings(catalog, caller, query),
+    query: paged(findingsQuery),
+    handle: ({ catalog, caller, query }) =>
+      pageOf(query, (range) => listFindings(catalog, caller, { ...query, range })),
   }),
   endpoint({
     method: "post",

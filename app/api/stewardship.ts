@@ -1,32 +1,66 @@
 import { z } from "zod";
+import { listTeams } from "#catalog/access/teams.ts";
 import { ownersInput } from "#catalog/curation/changes.ts";
 import { directoryOf } from "#catalog/curation/directory.ts";
 import { handOver } from "#catalog/curation/hand-over.ts";
+import { coverageByDataset, coverageByOwner } from "#catalog/curation/stewardship/coverage.ts";
+import { listQueue, QUEUES } from "#catalog/curation/stewardship/queues.ts";
+import { freshenStewardship } from "#catalog/curation/stewardship/refresh.ts";
 import {
+  describeOwner,
   readMyData,
-  readOwner,
-  readStewardship,
-  stewardshipQuery,
+  resolveFilter,
+  stewardshipFilter,
+  summariseStewardship,
 } from "#catalog/curation/stewardship/screens.ts";
 import { acceptSuggestedOwners, picksInput } from "#catalog/curation/suggested-owners.ts";
 import { withOwnerNames } from "#catalog/inventory/describe.ts";
-import { filterParam, pageParam } from "#catalog/model/validation.ts";
-import { endpoint, limitParam } from "./endpoint.ts";
+import { filterParam } from "#catalog/model/validation.ts";
+import { endpoint, limitParam, pageOf, pageOfAll, pageOfUncounted, paging } from "./endpoint.ts";
 
 export const stewardshipEndpoints = [
   endpoint({
     method: "get",
     path: "/stewardship",
-    summary: "Coverage, its trend, and what to document next",
-    query: stewardshipQuery,
+    summary: "How much is described and owned, its trend, and the length of each queue",
+    query: stewardshipFilter,
+    handle: async ({ catalog, caller, query }) =>
+      summariseStewardship(catalog, caller, await resolveFilter(catalog, caller, query)),
+  }),
+  endpoint({
+    method: "get",
+    path: "/stewardship/assets",
+    summary: "List an owner's or dataset's assets, or those that lack something, the most read first",
+    query: stewardshipFilter.extend({ queue: z.enum(QUEUES).default("all"), ...paging.shape }),
     async handle({ catalog, caller, query }) {
-      const { queue, datasets, ...rest } = await readStewardship(catalog, caller, query);
-      const rows = datasets?.items.map((row) => ({ ...row, dataset: withOwnerNames(row.dataset) }));
-      return {
-        ...rest,
-        queue: queue && { ...queue, items: queue.items.map(withOwnerNames) },
-        datasets: datasets && { ...datasets, items: rows },
-      };
+      const { scope } = await resolveFilter(catalog, caller, query);
+      const page = pageOf(query, (range) => listQueue(catalog, caller, query.queue, scope, { range }));
+      return { ...page, items: page.items.map(withOwnerNames) };
+    },
+  }),
+  endpoint({
+    method: "get",
+    path: "/stewardship/datasets",
+    summary: "List the coverage of each dataset, the most in need first",
+    query: paging.extend({ owner: stewardshipFilter.shape.owner }),
+    async handle({ catalog, caller, query }) {
+      const { scope } = await resolveFilter(catalog, caller, query);
+      return pageOfUncounted(query, (range) =>
+        coverageByDataset(catalog, caller, scope, { range }).items.map((row) => ({
+          ...row,
+          dataset: withOwnerNames(row.dataset),
+        })),
+      );
+    },
+  }),
+  endpoint({
+    method: "get",
+    path: "/stewardship/owners",
+    summary: "List the coverage of each team or person, the most in need first",
+    query: paging.extend({ type: z.enum(["team", "person"]).default("team") }),
+    async handle({ catalog, caller, query }) {
+      await freshenStewardship(catalog);
+      return pageOfUncounted(query, (range) => coverageByOwner(catalog, caller, query.type, { range }).items);
     },
   }),
   endpoint({
@@ -45,6 +79,17 @@ export const stewardshipEndpoints = [
   }),
   endpoint({
     method: "get",
+    path: "/teams",
+    summary: "List the teams by name",
+    query: paging,
+    handle: ({ catalog, query }) =>
+      pageOfAll(
+        query,
+        listTeams(catalog).map(({ name }) => directoryOf(catalog).owner(name)),
+      ),
+  }),
+  endpoint({
+    method: "get",
     path: "/owners",
     summary: "Find people and teams by name",
     query: z.object({ q: filterParam, limit: limitParam(20, 200) }),
@@ -53,12 +98,8 @@ export const stewardshipEndpoints = [
   endpoint({
     method: "get",
     path: "/owners/{owner}",
-    summary: "A person or team, and what they own",
-    query: z.object({ page: pageParam }),
-    async handle({ catalog, caller, params, query }) {
-      const { assets, ...owner } = await readOwner(catalog, caller, params.owner, query.page);
-      return { ...owner, assets: { ...assets, items: assets.items.map(withOwnerNames) } };
-    },
+    summary: "A person or team, with their datasets and coverage",
+    handle: ({ catalog, caller, params }) => describeOwner(catalog, caller, params.owner),
   }),
   endpoint({
     method: "post",

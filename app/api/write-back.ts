@@ -2,7 +2,7 @@ import { z } from "zod";
 import { approvalsInput, MOST_ASSETS_PER_WRITE, writeBack } from "#catalog/curation/write-back/apply.ts";
 import { previewWriteBack } from "#catalog/curation/write-back/preview.ts";
 import { listWrites } from "#catalog/curation/write-back/record.ts";
-import { cursorParam, endpoint, limitParam } from "./endpoint.ts";
+import { cursorParam, endpoint, limitParam, paging } from "./endpoint.ts";
 
 export const writeBackEndpoints = [
   endpoint({
@@ -30,7 +30,7 @@ export const writeBackEndpoints = [
     method: "get",
     path: "/write-back/writes",
     summary: "What was written to the warehouse and what it replaced, newest first",
-    query: z.object({ limit: limitParam(100, 1_000), cursor: cursorParam }),
+    query: paging,
     handle: ({ catalog, caller, query }) => listWrites(catalog, caller, query),
   }),
 ];

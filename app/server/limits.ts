@@ -1,3 +1,4 @@
+import type { json, RequestHandler } from "express";
 import type { Role } from "#catalog/access/caller.ts";
 import { HeliosError } from "#catalog/model/errors.ts";
 import { formatBytes } from "#catalog/model/format.ts";
@@ -11,11 +12,18 @@ export interface BodyLimits {
   role?: Role;
 }
 
-export function tooLarge(maxBytes: number): HeliosError {
+function tooLarge(maxBytes: number): HeliosError {
   return new HeliosError(
     "too-large",
     `That is more than the ${formatBytes(maxBytes)} that can be sent here.`,
   );
+}
+
+/** Takes `express.json` or `express.raw`, and ignores the content type: `curl -d` calls everything a form. */
+export function readBodyWith(parser: typeof json, maxBytes: number): RequestHandler {
+  const read = parser({ limit: maxBytes, type: () => true });
+  return (request, response, next) =>
+    read(request, response, (error) => next(error?.type === "entity.too.large" ? tooLarge(maxBytes) : error));
 }
 
 /** Stops reading at the limit, also where the sender gave no length. */

@@ -10,6 +10,7 @@ import { HeliosError, messageOf } from "#catalog/model/errors.ts";
 import { apiRouter } from "../api/router.ts";
 import type { PortalParts } from "./context.ts";
 import { checkHost, discardUnreadBody, refuseForeignOrigin, securityHeaders } from "./guards.ts";
+import { mcpRouter } from "./mcp.ts";
 import { loadPages } from "./pages.ts";
 import { answerWithProblem } from "./problems.ts";
 import type { ServerSettings } from "./settings.ts";
@@ -60,6 +61,7 @@ function createApp(parts: PortalParts, pages: Awaited<ReturnType<typeof loadPage
     })
     .use(gate)
     .use("/api/v1", apiRouter())
+    .use(mcpRouter())
     .use(pages.render);
 
   return express()

@@ -17,6 +17,13 @@ export const STATUS_OF: Record<ErrorCode, number> = {
   unavailable: 503,
 };
 
+export const UNEXPECTED = "Something went wrong in Helios. The cause is in its log.";
+
+export function methodNotAllowed(response: Response, allowed: string[]): Error {
+  response.set("Allow", allowed.join(", "));
+  return Object.assign(new Error(`This address takes only ${allowed.join(", ")}.`), { status: 405 });
+}
+
 /** Express and its body parser put a 4xx `status` on errors that are the request's fault. */
 function statusOf(error: unknown): number | undefined {
   if (error instanceof HeliosError) return STATUS_OF[error.code];
@@ -41,7 +48,7 @@ export function answerWithProblem(logger: Logger): ErrorRequestHandler {
         title: STATUS_CODES[status],
         status,
         code: error instanceof HeliosError ? error.code : undefined,
-        detail: expected ? error.message : "Something went wrong in Helios. The cause is in its log.",
+        detail: expected ? error.message : UNEXPECTED,
       });
   };
 }

@@ -10,12 +10,15 @@ const root = resolve(import.meta.dirname, "../..");
  * built route's loader (`page`) and action (`form`), and the paths that the server answers itself.
  */
 export async function listEntrances() {
-  const calls = [...endpoints, { method: "get", path: "/openapi.json" }].map(({ method, path, upload }) => ({
-    key: `${method.toUpperCase()} ${path}`,
-    method: method.toUpperCase(),
-    path: `api/v1${path}`,
-    upload,
-  }));
+  const calls = [...endpoints, { method: "get", path: "/openapi.json" }].map(
+    ({ method, path, upload, query }) => ({
+      key: `${method.toUpperCase()} ${path}`,
+      method: method.toUpperCase(),
+      path: `api/v1${path}`,
+      upload,
+      takes: Object.keys(query?.shape ?? {}),
+    }),
+  );
   return [...calls, ...(await remixRoutes()), ...serverRoutes()];
 }
 
@@ -51,9 +54,13 @@ function serverRoutes() {
   });
 }
 
-/** The address of an entrance, relative to the portal. A parameter without a value gets `1`. */
-export function addressOf({ path, data }, values, query = "") {
+/**
+ * The address of an entrance, relative to the portal. A parameter without a value gets `1`. The API refuses what a
+ * call does not take, so that is left out of `query`.
+ */
+export function addressOf({ path, data, takes }, values, query = "") {
   const filled = path.replace(/\{(\w+)\}/g, (_, name) => encodeURIComponent(values[name] ?? 1));
-  const search = [query, data].filter(Boolean).join("&");
+  const taken = query.split("&").filter((pair) => takes?.includes(pair.split("=")[0]) ?? true);
+  const search = [...taken, data].filter(Boolean).join("&");
   return search ? `${filled}?${search}` : filled;
 }

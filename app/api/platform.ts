@@ -1,0 +1,13 @@
+import { endpoint } from "./endpoint.ts";
+
+export const platformEndpoints = [
+  endpoint({
+    method: "get",
+    path: "/platform",
+    summary: "The platform's name, links and layers, and where to ask for access or help",
+    handle({ catalog: { settings } }) {
+      const { logo, ...platform } = settings.platform;
+      return { ...platform, layers: settings.layers.map(({ name }) => name), isDemo: settings.demo };
+    },
+  }),
+];

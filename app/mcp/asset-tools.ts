@@ -1,0 +1,151 @@
+import { z } from "zod";
+import type { Caller } from "#catalog/access/caller.ts";
+import type { Catalog } from "#catalog/catalog.ts";
+import { standingOf } from "#catalog/cleanup/standing.ts";
+import { descriptionInput } from "#catalog/curation/changes.ts";
+import { answersTo } from "#catalog/curation/glossary/answers.ts";
+import { suggestEdit, suggestionInput } from "#catalog/curation/suggestions/suggest.ts";
+import { troubleOfAsset } from "#catalog/health/alerts/trouble.ts";
+import { listDatasetContents } from "#catalog/inventory/browse.ts";
+import { listColumns } from "#catalog/inventory/columns.ts";
+import { describeAsset } from "#catalog/inventory/describe.ts";
+import { type ListRange, WHOLE, within } from "#catalog/model/paging.ts";
+import { filterParam } from "#catalog/model/validation.ts";
+import { search, searchInput } from "#catalog/search/search.ts";
+import { noteSearch } from "#catalog/search/unanswered.ts";
+import { type Listing, shorten } from "./answer.ts";
+import { assetName, columnPath, dayOrNothing, ownersOf, rangeFields, tool, unlessPresent } from "./tool.ts";
+
+const SUMMARY_LENGTH = 300;
+
+export const searchAssets = tool({
+  name: "search_assets",
+  title: "Search the catalog",
+  description:
+    "Find tables, views, datasets and dashboards by name, column, description or meaning. Start here for " +
+    '"where is X". Results come best first, with owners and the columns that matched. Prefer certified and ' +
+    "much-read assets, and avoid deprecated ones. `glossary` holds the company's definition of a term searched for.",
+  input: z.strictObject({
+    query: searchInput.shape.q
+      .unwrap()
+      .describe(
+        'Words, a question or a name. May hold filters: owner:finance, tag:pii, dataset:shop, kind:view, column:email, "a phrase", -excluded',
+      ),
+    ...rangeFields(10, 50),
+  }),
+  async answer(catalog, caller, { query, ...range }) {
+    const found = await search(catalog, caller, { q: query, range });
+    noteSearch(catalog, caller, query, found);
+    const { total, results, corrections, unknownWords, notices } = found;
+    const glossary = (range.offset === 0 ? answersTo(catalog, caller, query) : []).map((term) => ({
+      term: term.name,
+      definition: shorten(term.definition, 1_000),
+      assets: term.links.map(({ name }) => name),
+    }));
+    const items = results.map(
+      ({ name, kind, status, layer, owners, certified, deprecation, usage, why }) => ({
+        ...{ name, kind, status: unlessPresent(status), layer },
+        description: why.description?.text,
+        owners: ownersOf(owners),
+        certified: certified || undefined,
+        deprecated: deprecation && (deprecation.replacement ? `use ${deprecation.replacement}` : true),
+        readsIn30Days: usage?.reads,
+        matchedColumns: why.columns.map(({ path }) => path.text),
+      }),
+    );
+    return {
+      facts: { total, corrections, unknownWords, notices, glossary },
+      lists: { results: { items, total, offset: range.offset } },
+    };
+  },
+});
+
+function columnsOf(
+  catalog: Catalog,
+  caller: Caller,
+  name: string,
+  filter: string,
+  range: ListRange,
+): Listing {
+  const { columns } = listColumns(catalog, caller, name, { filter, range: WHOLE });
+  const items = within(columns, range).map(
+    ({ path, type, mode, description, tags, policyTags, protectedBy }) => ({
+      ...{ path, type, mode, tags },
+      description: shorten(description, SUMMARY_LENGTH),
+      protected: Boolean(policyTags?.length || protectedBy) || undefined,
+    }),
+  );
+  return { items, total: columns.length, offset: range.offset };
+}
+
+function contentsOf(
+  catalog: Catalog,
+  caller: Caller,
+  name: string,
+  filter: string,
+  range: ListRange,
+): Listing {
+  const query = { filter, sort: "name", descending: false, gone: false, range } as const;
+  const { assets, matching } = listDatasetContents(catalog, caller, name, query);
+  const items = assets.map(({ name, kind, summary }) => ({ name, kind, description: summary }));
+  return { items, total: matching, offset: range.offset };
+}
+
+export const getAsset = tool({
+  name: "get_asset",
+  title: "Describe an asset",
+  description:
+    "What a table, view or dashboard holds and whether to trust it: description, owners, size, freshness, " +
+    "open alerts, keys, partitioning, columns, and a query to start from. For a dataset it lists the assets. " +
+    "A `family` is a set of date-sharded tables. A `protected` column needs special access. Helios holds no rows.",
+  input: z.strictObject({
+    name: assetName,
+    filter: filterParam.describe("Only the columns, or a dataset's assets, that hold these words"),
+    ...rangeFields(60, 200),
+  }),
+  answer(catalog, caller, { name: typed, filter, ...range }) {
+    const asset = describeAsset(catalog, caller, typed);
+    const { id, name, kind, status, layer, title, description, tags, rowCount, sizeBytes, usage } = asset;
+    const { location, partitioning, clustering, primaryKey, foreignKeys } = asset.facts;
+    const { own, upstream } = troubleOfAsset(catalog, caller, id);
+    const facts = {
+      ...{ name, kind, status, layer, title, description, tags },
+      owners: asset.owners.length > 0 ? ownersOf(asset.owners) : "nobody",
+      terms: asset.terms,
+      certified: asset.certified || undefined,
+      deprecated: asset.deprecation && { isDeprecated: true, ...asset.deprecation },
+      cleanupCandidate: standingOf(catalog, id).candidate || undefined,
+      alerts: own.items.map(({ title }) => title),
+      alertsUpstream: upstream.total || undefined,
+      ...{ rowCount, sizeBytes, modified: dayOrNothing(asset.modifiedAt), last30Days: usage },
+      ...{ location, partitioning, clustering, primaryKey, foreignKeys, shardCount: asset.shards?.count },
+      starterQuery: asset.starterQuery,
+    };
+    const [key, list] =
+      kind === "dataset" ? (["assets", contentsOf] as const) : (["columns", columnsOf] as const);
+    return {
+      facts: range.offset === 0 ? facts : { name },
+      lists: { [key]: list(catalog, caller, typed, filter, range) },
+    };
+  },
+});
+
+export const suggestDescription = tool({
+  name: "suggest_description",
+  title: "Suggest a description",
+  description:
+    "Propose a description for an asset or one of its columns, in the user's name. Nothing changes until an " +
+    "owner or steward accepts it, and the owners are notified, so ask the user first. It replaces the user's " +
+    "earlier suggestion for the same asset or column.",
+  input: z.strictObject({
+    name: assetName,
+    column: columnPath.describe("To describe this column instead; dotted if nested"),
+    description: descriptionInput.min(1).describe("The whole new description, in Markdown"),
+    note: suggestionInput.shape.note,
+  }),
+  writes: true,
+  async answer(catalog, caller, { name, ...suggestion }) {
+    const { id } = await suggestEdit(catalog, caller, name, suggestion);
+    return { facts: { suggestion: id, status: "Waiting for an owner or steward to accept it" } };
+  },
+});

@@ -1,0 +1,112 @@
+import { z } from "zod";
+import { resolveAsset } from "#catalog/inventory/resolve.ts";
+import { listEdges } from "#catalog/lineage/edge-list.ts";
+import { readImpact } from "#catalog/lineage/impact.ts";
+import { lineageQuery } from "#catalog/lineage/read-lineage.ts";
+import { readAssetUsage } from "#catalog/usage/asset-usage.ts";
+import { shorten } from "./answer.ts";
+import { assetName, columnPath, dayOrNothing, ownersOf, rangeFields, tool, unlessPresent } from "./tool.ts";
+
+const TOO_LARGE = "The graph is too large to follow to its end, so the counts are lower bounds.";
+const USAGE_DAYS = 90;
+const QUERY_LENGTH = 2_000;
+
+export const getLineage = tool({
+  name: "get_lineage",
+  title: "Trace lineage",
+  description:
+    'Where an asset or column comes from ("up") and what is made from it ("down"), as edges in the direction ' +
+    "that data flows, nearest first. `hops` is the distance from the asset. To learn what a change would break " +
+    "and whom to tell, use get_impact.",
+  input: z.strictObject({
+    name: assetName,
+    column: columnPath.describe("To trace one column; dotted if nested"),
+    direction: lineageQuery.shape.direction.unwrap().default("up"),
+    ...rangeFields(40, 200),
+  }),
+  answer(catalog, caller, { name, column, direction, ...range }) {
+    const { rows, total, truncated } = listEdges(catalog, caller, name, {
+      column,
+      direction,
+      filter: "",
+      range,
+    });
+    const items = rows.map(({ direction, near, far, hops, fromColumn, toColumn, flow }) => {
+      const [from, to] = direction === "up" ? [far, near] : [near, far];
+      return { from: from.name, fromColumn, to: to.name, toColumn, flow, hops };
+    });
+    return {
+      facts: { name: resolveAsset(catalog, caller, name).name, total, notice: truncated ? TOO_LARGE : null },
+      lists: { edges: { items, total, offset: range.offset } },
+    };
+  },
+});
+
+export const getImpact = tool({
+  name: "get_impact",
+  title: "See what a change would break",
+  description:
+    "Everything downstream that changing or dropping an asset or column would reach, dashboards included, " +
+    "nearest first, and the owners to tell. For a column, `effect` is `values` (columns are made from it), " +
+    "`rows` (it decides joins or filters) or `possible` (not known in full). Helios knows only what views, " +
+    "logged jobs and connected tools show, so also check `ownReadersIn30Days`.",
+  input: z.strictObject({
+    name: assetName,
+    column: columnPath.describe("To assess a change to one column; dotted if nested"),
+    ...rangeFields(30, 200),
+  }),
+  answer(catalog, caller, { name, column, offset, limit }) {
+    // The report's first row is the asset itself.
+    const range = { offset: 0, limit: 1 + offset + limit };
+    const impact = readImpact(catalog, caller, name, { column, filter: "", range });
+    const { total, direct, inUse, unowned, owners, ownerCount, truncated } = impact;
+    const [itself, ...downstream] = impact.items;
+    const items = downstream.slice(offset).map((row) => ({
+      name: row.name,
+      kind: row.kind ?? "not in the catalog",
+      status: unlessPresent(row.status),
+      hops: row.distance,
+      effect: column && row.effect,
+      columns: row.columns,
+      owners: ownersOf(row.owners),
+      readsIn30Days: row.reads,
+    }));
+    return {
+      facts: {
+        name: itself?.name,
+        column: impact.column,
+        ownReadersIn30Days: itself?.readers?.count ?? "unknown",
+        ...{ total, direct, inUse, unowned, notice: truncated ? TOO_LARGE : null },
+      },
+      lists: {
+        ownersToTell: { items: ownersOf(owners), total: ownerCount },
+        affected: { items, total, offset },
+      },
+    };
+  },
+});
+
+export const getUsage = tool({
+  name: "get_usage",
+  title: "See common joins and queries",
+  description:
+    `How a table or view was really used in the last ${USAGE_DAYS} days: the tables that it is most often ` +
+    "joined to and on which keys, and its commonest queries, with their literal values taken out. Call it before " +
+    "writing SQL. `observedDays` is how many of those days the job log covers: with 0, no reads means unknown.",
+  input: z.strictObject({ name: assetName }),
+  answer(catalog, caller, { name }) {
+    const usage = readAssetUsage(catalog, caller, name, { days: USAGE_DAYS });
+    const joins = usage.joins.map(({ name, keys, count }) => ({ with: name, on: keys, runs: count }));
+    const queries = usage.queries.map(({ sql, count }) => ({ sql: shorten(sql, QUERY_LENGTH), runs: count }));
+    return {
+      facts: {
+        name: resolveAsset(catalog, caller, name).name,
+        observedDays: usage.observed.days,
+        reads: usage.reads,
+        readers: usage.readerCount,
+        lastRead: dayOrNothing(usage.lastReadAt),
+      },
+      lists: { commonestJoins: { items: joins }, commonestQueries: { items: queries } },
+    };
+  },
+});

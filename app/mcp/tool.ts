@@ -1,0 +1,41 @@
+import { z } from "zod";
+import type { Caller } from "#catalog/access/caller.ts";
+import type { Catalog } from "#catalog/catalog.ts";
+import type { Owner } from "#catalog/model/asset.ts";
+import { dayOf } from "#catalog/model/time.ts";
+import type { Answer } from "./answer.ts";
+
+export interface Tool<Input extends z.ZodObject = z.ZodObject> {
+  name: string;
+  title: string;
+  /** For the assistant: when to call it, and how to read its answer. */
+  description: string;
+  input: Input;
+  /** It stores something. */
+  writes?: boolean;
+  answer(catalog: Catalog, caller: Caller, input: z.output<Input>): Answer | Promise<Answer>;
+}
+
+export const tool = <Input extends z.ZodObject>(definition: Tool<Input>): Tool => definition;
+
+export const assetName = z
+  .string()
+  .min(1)
+  .max(4_096)
+  .describe("A full name as search_assets gives it (project.dataset.table), or a shorter one that is unique");
+
+export const columnPath = z.string().max(4_096).optional();
+
+export function rangeFields(usual: number, most: number) {
+  return {
+    limit: z.int().min(1).max(most).default(usual),
+    offset: z.int().min(0).max(1_000_000).default(0).describe("To read on where an answer was cut"),
+  };
+}
+
+export const ownersOf = (owners: Owner[]) =>
+  owners.map(({ name, title }) => (title === name ? name : `${title} (${name})`));
+
+export const dayOrNothing = (time: number | null) => (time === null ? undefined : dayOf(time));
+
+export const unlessPresent = (status: string | null) => (status === "present" ? undefined : status);
