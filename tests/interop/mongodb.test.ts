@@ -2,7 +2,7 @@ import { Decimal128, Long } from "mongodb";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { canInstallServers } from "#tests/search/servers.ts";
 import { READER, startMongoDb } from "#tests/support/upstream-servers.ts";
-import { catalogOf, never, opened, spelled } from "#tests/upstream/crawling.ts";
+import { catalogOf, expectVerifiedTls, never, opened, spelled } from "#tests/upstream/crawling.ts";
 
 const $jsonSchema = {
   bsonType: "object",
@@ -154,6 +154,8 @@ describe.skipIf(!canInstallServers)("a real MongoDB", () => {
     expect(own.asset("shop.customers")).toMatchObject({ columnCount: 3, rowCount: 1 });
   });
 
+  it("verifies a certificate against caFile and the host", () => expectVerifiedTls(server));
+
   it("measures exactly", async () => {
     const source = await opened(server.settings);
     const measure = (table, timestampColumn) =>
@@ -169,7 +171,7 @@ describe.skipIf(!canInstallServers)("a real MongoDB", () => {
     [{ user: undefined, password: undefined }, /denied a visitor/],
     [{ password: undefined }, /a user and a password together/],
     [{ database: "private" }, /no database private, or the account may not see it/],
-    [{ ssl: "verify" }, /does not offer TLS/],
+    [{ ssl: "verify" }, /certificate is not trusted/],
   ])("explains %o, and changes nothing", async (changes, message) => {
     const failed = await shop.crawl(changes);
     expect([failed.outcome, shop.asset("shop.customers").status]).toEqual(["failed", "present"]);

@@ -3,7 +3,7 @@ import { ADMINISTRATOR } from "#catalog/access/caller.ts";
 import { describeAsset } from "#catalog/inventory/describe.ts";
 import { canInstallServers } from "#tests/search/servers.ts";
 import { hasMariaDb, READER, startMariaDb, startMysql } from "#tests/support/upstream-servers.ts";
-import { catalogOf, never, opened, spelled } from "#tests/upstream/crawling.ts";
+import { catalogOf, expectVerifiedTls, never, opened, spelled } from "#tests/upstream/crawling.ts";
 
 const SHOP = `
   create table customers (
@@ -153,12 +153,6 @@ describe.each([
       expect(JSON.stringify(failed)).not.toContain(changes.password ?? READER.password);
     });
 
-    it("verifies a certificate against caFile and the host", async () => {
-      const diagnose = async (changes) =>
-        (await (await opened({ ...server.settings, ...changes })).diagnose())[0];
-      expect(await diagnose({ caFile: server.caFile })).toMatchObject({ outcome: "ok" });
-      expect(await diagnose({ ssl: "unverified" })).toMatchObject({ outcome: "ok" });
-      expect((await diagnose({ caFile: server.caFile, host: "localhost" })).message).toMatch(/not trusted/);
-    });
+    it("verifies a certificate against caFile and the host", () => expectVerifiedTls(server));
   });
 });

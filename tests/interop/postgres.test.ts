@@ -6,7 +6,7 @@ import { describeAsset } from "#catalog/inventory/describe.ts";
 import { canInstallServers } from "#tests/search/servers.ts";
 import { scratchFolder } from "#tests/support/scratch.ts";
 import { READER, startPostgres } from "#tests/support/upstream-servers.ts";
-import { catalogOf, never, opened, spelled } from "#tests/upstream/crawling.ts";
+import { catalogOf, expectVerifiedTls, never, opened, spelled } from "#tests/upstream/crawling.ts";
 
 const SHOP = `
   create schema "Sales Dept";
@@ -174,13 +174,7 @@ describe.skipIf(!canInstallServers)("a real PostgreSQL", () => {
     ]);
   });
 
-  it("verifies a certificate against caFile and the host", async () => {
-    const diagnose = async (changes) =>
-      (await (await opened({ ...server.settings, ...changes })).diagnose())[0];
-    expect(await diagnose({ caFile: server.caFile })).toMatchObject({ outcome: "ok" });
-    expect(await diagnose({ ssl: "unverified" })).toMatchObject({ outcome: "ok" });
-    expect((await diagnose({ caFile: server.caFile, host: "localhost" })).message).toMatch(/not trusted/);
-  });
+  it("verifies a certificate against caFile and the host", () => expectVerifiedTls(server));
 
   it("takes nothing from PG variables or a password file", async () => {
     const file = join(scratchFolder(), "pgpass");

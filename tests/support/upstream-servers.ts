@@ -1,14 +1,16 @@
 // Real database servers on loopback. Each `start…` gives `settings` for a source with a read-only account,
 // a way to act as the administrator, and `stop`.
+
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { chownSync, existsSync, mkdtempSync, rmSync } from "node:fs";
+import { chownSync, existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { MongoClient } from "mongodb";
 import mysql from "mysql2/promise";
 import pg from "pg";
 import { freePort } from "#tests/search/servers.ts";
+import { certify } from "./certificate.ts";
 import { waitFor } from "./helios.ts";
 import { findOnPath, installTool } from "./tools.ts";
 
@@ -46,18 +48,6 @@ async function launch(command, args, { folder, connect, signal = "SIGKILL", ...o
     rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
   }
   return { admin, stop };
-}
-
-/** A certificate for 127.0.0.1 that is its own authority. */
-function certify(folder, user = {}) {
-  const [cert, key] = [join(folder, "server.crt"), join(folder, "server.key")];
-  const args = `req -x509 -nodes -days 2 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -subj /CN=helios-test`;
-  const names = ["-addext", `subjectAltName=IP:${HOST}`];
-  execFileSync("openssl", [...args.split(" "), ...names, "-out", cert, "-keyout", key], {
-    ...user,
-    stdio: "ignore",
-  });
-  return { cert, key };
 }
 
 /** `sql(text)` runs statements in the database `shop`, and returns the rows of a single one. */
@@ -155,9 +145,18 @@ export async function startMongoDb() {
   const folder = dataFolder();
   const port = await freePort();
   const url = `mongodb://${HOST}:${port}`;
+  const { cert, key } = certify(folder);
+  const both = join(folder, "server.pem");
+  writeFileSync(both, readFileSync(cert) + readFileSync(key));
+  const tls = [
+    "--tlsMode=allowTLS",
+    `--tlsCertificateKeyFile=${both}`,
+    `--tlsCAFile=${cert}`,
+    "--tlsAllowConnectionsWithoutCertificates",
+  ];
   const { admin: first, stop } = await launch(
     join(installTool("mongodb", { conda: ["mongodb=8"] }), "mongod"),
-    ["--dbpath", folder, "--bind_ip", HOST, "--port", String(port), "--auth", "--nounixsocket"],
+    ["--dbpath", folder, "--bind_ip", HOST, "--port", String(port), "--auth", "--nounixsocket", ...tls],
     { folder, connect: () => MongoClient.connect(url, { serverSelectionTimeoutMS: 200 }) },
   );
   await first.db("admin").command({ createUser: "admin", pwd: "admin-for-tests", roles: ["root"] });
@@ -167,6 +166,7 @@ export async function startMongoDb() {
   await client.db("admin").command({ createUser: READER.user, pwd: READER.password, roles });
   return {
     settings: { type: "mongodb", host: HOST, port, ...READER },
+    caFile: cert,
     client,
     stop: () => client.close().then(stop),
   };

@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { createServer } from "node:net";
-import { onTestFinished } from "vitest";
+import { expect, onTestFinished } from "vitest";
 import { assetByName, crawledColumns, crawledFacts } from "#catalog/inventory/assets.ts";
 import { sourceSettings } from "#crawler/configured-source.ts";
 import { crawl } from "#crawler/crawl.ts";
@@ -41,6 +41,14 @@ export async function catalogOf(
 /** `path type mode`, for short expectations. */
 export const spelled = (columns) =>
   columns.map(({ path, type, mode }) => [path, type, mode].filter(Boolean).join(" "));
+
+/** The server's certificate is its own authority, and is for 127.0.0.1 and not for `localhost`. */
+export async function expectVerifiedTls({ settings, caFile }) {
+  const diagnose = async (changes) => (await (await opened({ ...settings, ...changes })).diagnose())[0];
+  expect(await diagnose({ caFile })).toMatchObject({ outcome: "ok" });
+  expect(await diagnose({ ssl: "unverified" })).toMatchObject({ outcome: "ok" });
+  expect((await diagnose({ caFile, host: "localhost" })).message).toMatch(/not trusted/);
+}
 
 /** A loopback socket that accepts connections and never answers. */
 export async function silentServer() {

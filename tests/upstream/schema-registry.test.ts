@@ -1,7 +1,12 @@
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { createServer } from "node:https";
 import avro from "avsc";
 import { expect, onTestFinished, test } from "vitest";
 import { tableOf } from "#crawler/sources/openlineage/names.ts";
+import { certify } from "#tests/support/certificate.ts";
 import { startFakeRegistry } from "#tests/support/fake-schema-registry.ts";
+import { scratchFolder } from "#tests/support/scratch.ts";
 import { catalogOf, opened, spelled } from "./crawling.ts";
 
 const record = (name, fields, rest = {}) => ({
@@ -184,4 +189,24 @@ test("a diagnosis reads only the first subjects", async () => {
     { outcome: "ok", message: expect.stringMatching(/at least 51 events/) },
   ]);
   expect(fake.requests.length).toBeLessThan(120);
+});
+
+test("https is verified against caFile and the host", async () => {
+  const { cert, key } = certify(scratchFolder());
+  const server = createServer({ cert: readFileSync(cert), key: readFileSync(key) }, (_, response) =>
+    response.end("[]"),
+  );
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => server.close());
+  async function messageFrom(host, caFile) {
+    const source = await opened({
+      type: "schema-registry",
+      url: `https://${host}:${server.address().port}`,
+      caFile,
+    });
+    return (await source.diagnose())[0].message;
+  }
+  expect(await messageFrom("127.0.0.1", cert)).toMatch(/answers, but no event/);
+  expect(await messageFrom("127.0.0.1", undefined)).toMatch(/not trusted/);
+  expect(await messageFrom("localhost", cert)).toMatch(/not trusted/);
 });
