@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { askerOf, overHttp, overStdio } from "#tests/mcp/clients.ts";
 import { tokenFor } from "#tests/support/callers.ts";
 import { addressOf, listEntrances } from "#tests/support/entrances.ts";
 import { ADMIN_TOKEN, startHelios } from "#tests/support/helios.ts";
@@ -29,6 +30,7 @@ const readable = (await listEntrances()).filter(
   ({ key, method }) => method === "GET" && !key.startsWith("server"),
 );
 
+const cwd = scratchFolder();
 let portal;
 let neighbours;
 const tokens = {};
@@ -76,7 +78,7 @@ async function findNeighbours() {
 }
 
 beforeAll(async () => {
-  portal = await startHelios({ cwd: scratchFolder() });
+  portal = await startHelios({ cwd });
   for (const role of ["viewer", "steward"]) tokens[role] = await tokenFor(portal, role);
   await curate();
   neighbours = await findNeighbours();
@@ -94,14 +96,17 @@ async function read(address, token) {
 
 /** Each page and call, for each neighbour and with the query strings that bring out more. */
 function firstAddresses() {
-  const general = ["", "limit=100&past=true&gone=true&columns=true&show=all&kind=personal"];
+  const general = [
+    "",
+    "limit=100&past=true&gone=true&columns=true&show=all&kind=personal&everyones=true&type=person",
+  ];
   const ofLineage = ["", "direction=up&depth=5", "direction=up&depth=5&column=office"];
-  return readable.flatMap(({ path }) => {
+  return readable.flatMap(({ path, takes }) => {
     const searches = /search|tags|terms/.test(path) ? SEARCHES.map((q) => `q=${encodeURIComponent(q)}`) : [];
     const queries = /lineage|impact/.test(path) ? ofLineage : path.includes("{") ? [""] : general;
     const names = path.includes("{owner}") ? ["people", "data-platform", "viewer@example.com"] : neighbours;
     return names.flatMap((name) =>
-      [...queries, ...searches].map((query) => addressOf({ path }, { name, owner: name }, query)),
+      [...queries, ...searches].map((query) => addressOf({ path, takes }, { name, owner: name }, query)),
     );
   });
 }
@@ -170,5 +175,44 @@ describe("a restricted dataset of the demo", () => {
         expect({ ...hidden, text: hidden.text.replaceAll(name, absent) }, entrance.key).toEqual(unknown);
       }
     }
+  });
+});
+
+describe("an assistant", () => {
+  /** Every tool that reads, for each search and neighbour. */
+  async function answersThrough(client) {
+    const { tools } = await client.listTools();
+    const answers = [];
+    for (const { name, inputSchema } of tools.filter(({ annotations }) => annotations.readOnlyHint)) {
+      const inputs = inputSchema.properties.query
+        ? SEARCHES.map((query) => ({ query }))
+        : neighbours.map((name) => ({ name }));
+      for (const input of inputs)
+        answers.push((await client.callTool({ name, arguments: input })).content[0].text);
+    }
+    return answers.join("\n").replace(OWN_WORDS, "");
+  }
+
+  test.each([
+    ["HTTP", () => overHttp(portal, tokens.steward)],
+    ["standard input", () => overStdio(cwd, ["--as", "steward@example.com"])],
+  ])("hears nothing of a restricted dataset over %s", async (_, connect) => {
+    const client = await connect();
+    expect(await answersThrough(client)).not.toMatch(NAMES);
+    for (const [tool, more] of [
+      ["get_asset"],
+      ["get_lineage"],
+      ["get_impact"],
+      ["get_usage"],
+      ["suggest_description", { description: "Pay" }],
+    ])
+      await expect(askerOf(client)(tool, { name: "hr.salaries", ...more })).rejects.toThrow(
+        "Nothing in the catalog has that name.",
+      );
+  });
+
+  test("of a member of its team does", async () => {
+    const insider = await tokenFor(portal, { email: "insider@example.com", teams: ["people"] });
+    expect(await answersThrough(await overHttp(portal, insider))).toMatch(NAMES);
   });
 });
