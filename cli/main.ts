@@ -9,6 +9,7 @@ import * as curation from "./commands/curation.ts";
 import * as doctor from "./commands/doctor.ts";
 import * as exportCommand from "./commands/export.ts";
 import * as lineage from "./commands/lineage.ts";
+import * as mcp from "./commands/mcp.ts";
 import * as receive from "./commands/receive.ts";
 import * as search from "./commands/search.ts";
 import * as show from "./commands/show.ts";
@@ -44,6 +45,7 @@ const commands = [
   writeBack,
   exportCommand,
   doctor,
+  mcp,
 ];
 for (const command of commands) command.register(program);
 

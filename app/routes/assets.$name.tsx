@@ -2,6 +2,7 @@ import { type MetaFunction, redirect } from "@remix-run/node";
 import { Outlet, useLoaderData } from "@remix-run/react";
 import { troubleOfAsset } from "#catalog/health/alerts/trouble.ts";
 import { describeAsset } from "#catalog/inventory/describe.ts";
+import { isUpstream } from "#catalog/model/names.ts";
 import { definitionsOfAsset } from "#catalog/onboarding/read.ts";
 import { AssetHeader } from "../features/asset/asset-header.tsx";
 import { StatusBanner } from "../features/asset/status-banner.tsx";
@@ -50,16 +51,22 @@ const TABS = [
 /** A dashboard has no rows, so nothing to grant, judge or test. */
 const DASHBOARD_TABS = ["lineage", "history"];
 
+/** These rest on BigQuery's job log. */
+const WAREHOUSE_TABS = ["usage", "cleanup"];
+
 export default function AssetPage() {
   const { asset, trouble, definitions } = useLoaderData<typeof loader>();
   const isDataset = asset.kind === "dataset";
   const isDashboard = asset.kind === "dashboard";
-  const tabs = TABS.filter(({ tab, forDatasets }) =>
-    isDashboard ? DASHBOARD_TABS.includes(tab) : forDatasets || !isDataset,
-  ).map(({ tab, label }) => ({
-    to: assetPath(asset.name, tab),
-    label,
-  }));
+  const offered = TABS.filter(({ tab }) => !(isUpstream(asset.namespace) && WAREHOUSE_TABS.includes(tab)));
+  const tabs = offered
+    .filter(({ tab, forDatasets }) =>
+      isDashboard ? DASHBOARD_TABS.includes(tab) : forDatasets || !isDataset,
+    )
+    .map(({ tab, label }) => ({
+      to: assetPath(asset.name, tab),
+      label,
+    }));
   return (
     <Page key={asset.id}>
       <StatusBanner />

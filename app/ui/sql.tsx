@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { RESERVED_WORDS } from "#catalog/model/quoting.ts";
 
 // Comments, quoted text and words: enough to colour SQL, though not to parse it.
-const PIECES = /(--[^\n]*|'(?:[^'\\\n]|\\.)*'|`[^`\n]*`|\w+)/;
+const PIECES = /(--[^\n]*|'(?:[^'\\\n]|\\.)*'|`[^`\n]*`|"[^"\n]*"|\w+)/;
 const LONGEST_COLOURED = 20_000;
 
 function classOf(piece: string): string | undefined {

@@ -28,7 +28,12 @@ export const PERMISSIONS = {
   ...each("reader", "server GET /", "server GET /api/v1", "server POST /view-as/stop"),
   ...each("reader", "GET /openapi.json", "GET /me", "page root", "page _index", "page $"),
 
+  // Programs
+  ...each("reader", "server GET /mcp", "server POST /mcp", "GET /platform"),
+
   // Inventory and crawls
+  ...each("reader", "GET /assets/{name}/relationships", "GET /assets/{name}/definitions"),
+  ...each("reader", "GET /overview", "GET /assets/{name}/columns", "GET /assets/{name}/sizes"),
   ...each("reader", "page browse", "page assets.$name", "page assets.$name._index"),
   ...each("reader", "page assets.$name.access", "page assets.$name.history", "page crawls"),
   ...each(
@@ -78,6 +83,7 @@ export const PERMISSIONS = {
   ...each("reader", "page lineage", "page assets.$name.lineage", "page assets.$name.impact"),
   ...each("reader", "GET /assets/{name}/lineage", "GET /assets/{name}/lineage/graph", "GET /lineage/map"),
   ...each("reader", "GET /assets/{name}/impact", "GET /assets/{name}/impact.csv"),
+  "GET /assets/{name}/lineage/edges": ["reader"],
   "GET /lineage/evidence": ["reader", "?from=1&to=2"],
   "GET /lineage/flow": ["reader", "?from=1&to=2"],
   "GET /lineage/gaps": ["admin"],
@@ -87,6 +93,7 @@ export const PERMISSIONS = {
   // Health
   ...each("reader", "page health._index", "page health.pipelines", "page assets.$name.quality"),
   ...each("reader", "GET /health", "GET /alerts", "GET /pipelines", "GET /assets/{name}/quality"),
+  "GET /assets/{name}/trouble": ["reader"],
   "POST /lineage": ["steward", { eventTime: "2026-01-01T00:00:00Z", job: { namespace: "a", name: "b" } }],
   "POST /lineage/batch": ["steward", []],
   "POST /great-expectations": ["steward", {}],
@@ -101,6 +108,8 @@ export const PERMISSIONS = {
     "GET /announcements",
   ),
   ...each("reader", "GET /curation/export", "GET /stewardship", "GET /owners", "GET /owners/{owner}"),
+  ...each("reader", "GET /stewardship/assets", "GET /stewardship/datasets", "GET /stewardship/owners"),
+  ...each("reader", "GET /teams", "GET /suggestions", "GET /me/suggestions"),
   ...each("viewer", "page my-data", "GET /my-data"),
   "POST /assets/{name}/suggestions": ["viewer", { description: "Better words" }],
   "POST /suggestions/{id}": ["owner", { decision: "decline" }],
@@ -152,6 +161,8 @@ export const PERMISSIONS = {
     "GET /cleanup/advice",
     "GET /cleanup/removals",
   ),
+  ...each("reader", "GET /cleanup/advice/only-refreshed", "GET /cleanup/advice/expiring"),
+  ...each("reader", "GET /cleanup/removals/pending", "GET /cleanup/removals/done"),
   "GET /assets/{name}/cleanup": ["reader"],
   ...each("viewer", "page cleanup.questions", "GET /cleanup/questions"),
   "form cleanup.questions": ["owner", { name: TABLE, answer: "keep", revision: 0 }],

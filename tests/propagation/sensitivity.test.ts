@@ -198,3 +198,13 @@ test.each([
 ])("%s.%s (%s, %j) looks like: %s", (tableName, path, type, description, category) => {
   expect(personalDataIn(tableName)({ path, type, description })).toBe(category);
 });
+
+test.each([
+  ["email", "character varying(80)", "email"],
+  ["email", "public.citext", "email"],
+  ["phone", "int | string", "phone"],
+  ["birth_date", "date", "birth"],
+  ["email", "boolean", undefined],
+])("%s of an upstream system's type %s is %s", (path, type, category) => {
+  expect(personalDataIn("customers")({ path, type })).toBe(category);
+});

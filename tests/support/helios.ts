@@ -6,7 +6,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { stringify } from "yaml";
 import { scratchFolder } from "./scratch.ts";
 
-const builtCommand = resolve(import.meta.dirname, "../../build/cli/main.js");
+export const builtCommand = resolve(import.meta.dirname, "../../build/cli/main.js");
 
 export const ADMIN_TOKEN = "token-for-tests";
 

@@ -24,10 +24,13 @@ interface Rule {
   types: RegExp;
 }
 
-const TEXT = /^(STRING|TEXT|(VAR)?CHAR)/;
-const TEXT_OR_DIGITS = /^(STRING|TEXT|(VAR)?CHAR|(BIG)?INT|NUMERIC)/;
-const AMOUNT = /^((BIG)?INT|(BIG)?NUMERIC|FLOAT|DECIMAL)/;
-const DAY = /^(STRING|TEXT|(VAR)?CHAR|DATE|TIMESTAMP)/;
+// As BigQuery and the upstream systems spell them. A field of several types has them all: `int | string`.
+const anyOf = (types: string) => new RegExp(`(?:^|\\| )(?:${types})`, "i");
+const TEXTS = "string|(?:tiny|medium|long|(?:public\\.)?ci)?text|(?:var)?char|email|inet|ipv[46]";
+const TEXT = anyOf(TEXTS);
+const TEXT_OR_DIGITS = anyOf(`${TEXTS}|(?:big)?int|long|numeric`);
+const AMOUNT = anyOf("(?:big)?int|long$|(?:big)?numeric|number|float|double|decimal|money");
+const DAY = anyOf(`${TEXTS}|date|timestamp`);
 
 const PERSON =
   "(customer|user|person|employee|staff|patient|member|contact|recipient|sender|author|committer|applicant|" +

@@ -161,9 +161,9 @@ export const CHECKS: Record<RuleName, Check> = {
   "source-partitioned"({ role, asset }, catalog) {
     const size = role === "source" && asset?.kind === "table" ? (asset.sizeBytes ?? 0) : 0;
     const isLarge = size >= catalog.settings.conventions.largeSourceGiB * 2 ** 30;
-    return isLarge && asset
-      ? when(!crawledFacts(catalog, asset.id).partitioning, `It holds ${formatBytes(size)} in one piece.`)
-      : [];
+    if (!isLarge || !asset) return [];
+    const { partitioning, partitionKey } = crawledFacts(catalog, asset.id);
+    return when(!partitioning && !partitionKey, `It holds ${formatBytes(size)} in one piece.`);
   },
 
   "staging-documented"(it, catalog) {
