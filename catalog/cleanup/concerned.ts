@@ -1,7 +1,7 @@
 // The people and jobs that a removal concerns.
 import { isServiceAccount, teamOfServiceAccount } from "../access/teams.ts";
 import type { Catalog } from "../catalog.ts";
-import { crawledFacts } from "../inventory/assets.ts";
+import { assetByName, crawledFacts } from "../inventory/assets.ts";
 import type { Asset, AssetProfile } from "../model/asset.ts";
 import { DAY } from "../model/time.ts";
 import type { Recipient } from "../notifications/notify.ts";
@@ -69,17 +69,26 @@ export function changedLately(catalog: Catalog, asset: Asset): boolean {
   );
 }
 
-/** Accounts that are granted the dataset and never show in the log, and so may read it from elsewhere. */
+/**
+ * Accounts that are granted the dataset and never show in the log, and datasets outside the catalog
+ * whose views are authorized to read it. Any of them may do so from elsewhere.
+ */
 export function silentAccounts(
   catalog: Catalog,
   asset: Asset,
   logged: ReadonlyMap<string, unknown>,
 ): string[] {
-  const accounts = (crawledFacts(catalog, asset.datasetId).grants ?? []).flatMap(({ type, principal }) => {
+  const { grants = [] } = crawledFacts(catalog, asset.datasetId);
+  const outsiders = grants.flatMap(({ type, principal }) => {
+    if (type !== "view" && type !== "dataset") return [];
+    const dataset = type === "view" ? principal.slice(0, principal.lastIndexOf(".")) : principal;
+    return assetByName(catalog, asset.namespace, dataset) ? [] : dataset;
+  });
+  const accounts = grants.flatMap(({ type, principal }) => {
     if (type === "user") return principal;
     return (type === "member" && /^(?:user|serviceAccount):(.+)$/.exec(principal)?.[1]) || [];
   });
-  return [...new Set(accounts.map((account) => account.toLowerCase()))]
+  return [...new Set([...accounts, ...outsiders].map((account) => account.toLowerCase()))]
     .filter((account) => !logged.has(account))
     .sort();
 }

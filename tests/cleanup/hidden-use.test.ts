@@ -1,8 +1,10 @@
 // Ways of needing a table that the log shows only indirectly.
 import { describe, expect, test } from "vitest";
+import { readEvidence } from "#catalog/cleanup/evidence.ts";
+import { datasetResource } from "#tests/bigquery/support.ts";
 import { runEvent, send } from "#tests/health/support.ts";
 import { ago, covering, job, script } from "#tests/usage/support.ts";
-import { build, cleanupUnderTest, ETL, old, oldView, read } from "./support.ts";
+import { build, cleanupUnderTest, ETL, old, oldView, read, steward } from "./support.ts";
 
 const NEW_ETL = "etl-2@acme.iam.gserviceaccount.com";
 const viewOf = (name, query) => old(name, { type: "VIEW", view: { query, useLegacySql: false } });
@@ -179,4 +181,31 @@ test.each([
   await send(catalog, runEvent("COMPLETE", { job, inputs: ["acme.shop.t"], outputs }));
   await crawlWith(tables, []);
   expect(verdicts("t")).toEqual([verdict]);
+});
+
+test.each([
+  ["in its region", "unknown", {}],
+  ["in another region", "unused", { location: "EU" }],
+  ["before the window", "unused", { creation_time: ago(100) }],
+  ["by Helios", "unused", { labels: { helios: "cleanup" } }],
+])("after an extract without its sources %s, an unread table is %s", async (_, verdict, columns) => {
+  expect(await verdictOn("t", [old("t")], [job(null, { job_type: "EXTRACT", ...columns })])).toBe(verdict);
+});
+
+test("an export that claims days to come is trusted only up to its last job", async () => {
+  const { verdicts, crawlWith } = await cleanupUnderTest([old("t")], [], {
+    coverage: covering(ago(760), ago(10)),
+  });
+  await crawlWith([old("t")], [], { coverage: covering(ago(760), ago(-20)), jobs: [read("busy", 9)] });
+  expect(verdicts("t")).toEqual(["unknown"]);
+});
+
+test("an authorized view outside the catalog has to be acknowledged", async () => {
+  const access = [
+    { view: { projectId: "far", datasetId: "away", tableId: "report" } },
+    { view: { projectId: "acme", datasetId: "shop", tableId: "v" } },
+  ];
+  const datasets = [datasetResource("acme.shop", { access })];
+  const { catalog } = await cleanupUnderTest([old("t"), oldView("v", "t")], [], { datasets });
+  expect(readEvidence(catalog, steward, "t").silentAccounts).toEqual(["far.away"]);
 });

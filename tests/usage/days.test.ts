@@ -210,7 +210,7 @@ describe("an export", () => {
   test("cannot cover the future", async () => {
     const usage = await usageUnderTest();
     await usage.crawlLog([at(1)], { coverage: covering(ago(3), "2030-01-01") });
-    expect(readCoverage(usage.catalog)).toMatchObject([{ to: NOW }]);
+    expect(readCoverage(usage.catalog)).toMatchObject([{ to: Date.parse(at(1).creation_time) }]);
   });
 
   test("that leaves the configuration keeps its history, and its projects are no longer expected", async () => {

@@ -59,6 +59,12 @@ test("an export gives the reads and verdicts of a live crawl, and holds no liter
       job(null, { job_id: "extract", job_type: "EXTRACT", sources: ["shop.c"] }),
       select("shop.a"),
       select("shop.a"),
+      job(null, {
+        job_id: "model",
+        job_type: "EXTRACT",
+        sources: [],
+        sourceModel: { projectId: "acme", datasetId: "ml", modelId: "m" },
+      }),
       select("shop.d", { project_id: "elsewhere" }),
     ]),
     ...script("s", [["INSERT shop.b (id) SELECT id FROM shop.d", { reads: ["shop.d"], into: "shop.b" }]], {
@@ -67,7 +73,7 @@ test("an export gives the reads and verdicts of a live crawl, and holds no liter
     ...at(4, [job(`EXECUTE IMMEDIATE "SELECT 'secret' FROM shop.d"`, { statement_type: "SCRIPT" })]),
   ]);
   fake.showsOrganization = true;
-  expect(await exportNow()).toMatchObject({ code: 0, stdout: expect.stringContaining("holds 11 jobs") });
+  expect(await exportNow()).toMatchObject({ code: 0, stdout: expect.stringContaining("holds 12 jobs") });
   expect(gunzipSync(readFileSync(join(folder, "jobs.ndjson.gz"))).toString()).not.toContain("secret");
 
   const [direct, exported] = [await live(), await offline()];

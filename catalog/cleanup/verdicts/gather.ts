@@ -16,6 +16,7 @@ import { type Observation, observer } from "../observation.ts";
 import { ratesIn, scanCost, storageCost } from "./cost.ts";
 import type { Subject } from "./judge.ts";
 import { linkedTables } from "./linked-tables.ts";
+import { sourcelessCopies } from "./sourceless-copies.ts";
 import { viewsOpenToAnyBlindRead } from "./unseen-views.ts";
 import { weighReads } from "./weigh-reads.ts";
 
@@ -75,6 +76,7 @@ export function gatherDossiers(catalog: Catalog): Map<number, Dossier> {
   const now = catalog.now();
   const windowStart = now - catalog.settings.cleanup.windowDays * DAY;
   const observe = observer(catalog);
+  const lacksSources = sourcelessCopies(catalog, windowStart);
   const datasets = new Map<number, DatasetFacts>();
   const dossiers = new Map<number, Dossier>();
   const links: { child: number; parent: number; ground: Subject["needs"][number]["ground"] }[] = [];
@@ -105,7 +107,9 @@ export function gatherDossiers(catalog: Catalog): Map<number, Dossier> {
       shortName,
       ...figures,
       ...weighed,
-      doubt: doubtAbout(asset, age, observation),
+      doubt:
+        doubtAbout(asset, age, observation) ??
+        (lacksSources(observation.location) ? "no-sources" : undefined),
       isExposed: exposed.has(id),
       needs: [],
     });

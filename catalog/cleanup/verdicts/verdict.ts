@@ -18,6 +18,10 @@ export const GROUNDS = {
   young: ["new", "It first appeared within the window."],
   "not-seen": ["unknown", "The last crawl did not see it."],
   "no-log": ["unknown", "The job log does not cover the whole window for every project in its region."],
+  "no-sources": [
+    "unknown",
+    "A copy or extract in its region is logged without its sources, and may have read it.",
+  ],
   "no-age": ["unknown", "The source gave no creation time, so it may be new."],
   "no-readers": [
     "unknown",

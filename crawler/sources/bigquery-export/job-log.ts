@@ -65,7 +65,7 @@ async function readSpans(folder: string): Promise<{ spans: CoveredSpan[]; proble
 
 export async function* readJobs(
   folder: string,
-  context: Pick<JobLogContext, "knownVersion" | "telling"> & { signal?: AbortSignal },
+  context: Pick<JobLogContext, "knownVersion" | "telling" | "now"> & { signal?: AbortSignal },
 ): AsyncGenerator<JobLogRecord> {
   const jobs = new NdjsonFile(folder, JOBS_FILE);
   const stamp = () => stampOf([...jobs.paths(), join(folder, COVERAGE_FILE)]);
@@ -75,9 +75,9 @@ export async function* readJobs(
   if (before === "" || version === context.knownVersion) return;
 
   const { spans, problem } = await readSpans(folder);
-  let isEmpty = true;
+  let latest: number | undefined;
   for await (const job of jobs.read((row) => jobOf(row, placeOf(row)), context.signal)) {
-    isEmpty = false;
+    latest = Math.max(latest ?? 0, job.lastAt);
     yield { type: "job", job };
   }
 
@@ -86,14 +86,14 @@ export async function* readJobs(
     subject: folder,
     message: "The job log changed while it was read.",
   };
-  const empty = isEmpty &&
+  const empty = latest === undefined &&
     spans.length > 0 && { subject: join(folder, JOBS_FILE), message: EMPTY, notice: true };
   const problems = [problem, jobs.problem ?? empty, changed].filter((each) => !!each);
   for (const each of problems)
     yield { type: "problem", problem: { ...each, message: `${each.message} ${NOT_COVERED}` } };
-  yield problems.length > 0
-    ? { type: "checkpoint", covered: [] }
-    : { type: "checkpoint", covered: spans, version };
+  // A span that ends in the future is the range of a query, which ran at some earlier time.
+  const covered = spans.map((span) => (span.to > context.now ? { ...span, to: latest ?? span.from } : span));
+  yield problems.length > 0 ? { type: "checkpoint", covered: [] } : { type: "checkpoint", covered, version };
 }
 
 /** Reads the whole log, since damage can be anywhere in it. */
@@ -102,6 +102,7 @@ export async function diagnoseJobLog(folder: string): Promise<Diagnosis[]> {
   let jobCount: number | undefined;
   for await (const record of readJobs(folder, {
     knownVersion: undefined,
+    now: Date.now(),
     telling: { labels: [], idWords: [] },
   })) {
     jobCount = (jobCount ?? 0) + (record.type === "job" ? record.job.runs : 0);

@@ -59,7 +59,11 @@ const jobsIn = (fake, { location }) =>
   fake.jobRows.filter((row) => row.location.toLowerCase() === location.toLowerCase());
 
 /** Lets `jobs.get` find a copy or extract, with its sources. */
-function register(fake, { project_id: projectId, job_id: jobId, job_type, source_tables }, location) {
+function register(
+  fake,
+  { project_id: projectId, job_id: jobId, job_type, source_tables, sourceModel },
+  location,
+) {
   if (!source_tables) return;
   const tables = source_tables.map((table) => ({
     projectId: table.project_id,
@@ -67,7 +71,9 @@ function register(fake, { project_id: projectId, job_id: jobId, job_type, source
     tableId: table.table_id,
   }));
   const configuration =
-    job_type === "COPY" ? { copy: { sourceTables: tables } } : { extract: { sourceTable: tables[0] } };
+    job_type === "COPY"
+      ? { copy: { sourceTables: tables } }
+      : { extract: { sourceTable: tables[0], sourceModel } };
   const jobReference = { projectId, jobId, location };
   fake.jobs.set(jobId, { jobReference, resource: { jobReference, configuration } });
 }

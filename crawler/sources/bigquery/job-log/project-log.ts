@@ -2,7 +2,7 @@ import type { Job, JobLogContext, JobLogRecord, Span } from "#catalog/model/jobs
 import { DAY } from "#catalog/model/time.ts";
 import type { BigQueryApi } from "../api/api.ts";
 import { asFailure, BigQueryFailure } from "../api/errors.ts";
-import { count, type JsonObject, object, text } from "../json.ts";
+import { count, isObject, type JsonObject, object, text } from "../json.ts";
 import { beginningQuery, jobsQuery, type Place } from "./queries.ts";
 import { jobOf, timeOf } from "./rows.ts";
 import { jsonRows, midnightBefore, readWindows, spanToRead, spellingOf } from "./windows.ts";
@@ -82,6 +82,8 @@ async function sourcesOf(
     throw job;
   }
   const { copy, extract } = object(job.configuration);
-  const { sourceTable, sourceTables } = object(copy ?? extract);
+  const { sourceTable, sourceTables, sourceModel } = object(copy ?? extract);
+  // A model stands in for a table, or its extract would look like one of unknown tables.
+  if (isObject(sourceModel)) return [{ ...sourceModel, tableId: sourceModel.modelId }];
   return [sourceTable, sourceTables].flat().filter(Boolean);
 }
