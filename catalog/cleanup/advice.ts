@@ -6,11 +6,12 @@ import { assets, records } from "#db/schema/inventory.ts";
 import { ADMINISTRATOR, type Caller } from "../access/caller.ts";
 import { visibleTo } from "../access/visibility.ts";
 import type { Catalog } from "../catalog.ts";
-import { assetFields, crawledFacts } from "../inventory/assets.ts";
+import { assetById, assetFields, crawledFacts } from "../inventory/assets.ts";
 import { listDatasets } from "../inventory/browse.ts";
 import { readProfiles } from "../inventory/profiles.ts";
 import { assetPath } from "../model/asset-path.ts";
 import { countOf } from "../model/format.ts";
+import { BIGQUERY } from "../model/names.ts";
 import { firstOf, type ListRange } from "../model/paging.ts";
 import { quoteName } from "../model/quoting.ts";
 import { DAY, dayOf, startOfDay } from "../model/time.ts";
@@ -78,6 +79,7 @@ function proposeLifetimes(catalog: Catalog, caller: Caller) {
       ({ id, layer, assetCount }) =>
         assetCount > 0 &&
         catalog.settings.cleanup.scratchLayers.includes(layer ?? "") &&
+        assetById(catalog, id)?.namespace === BIGQUERY &&
         !crawledFacts(catalog, id).defaultTableExpirationMs,
     )
     .sort((a, b) => b.sizeBytes - a.sizeBytes)

@@ -1,5 +1,5 @@
 import { and, eq, ne, not } from "drizzle-orm";
-import { param, preparedFor } from "#db/queries.ts";
+import { param, preparedFor, unindexed } from "#db/queries.ts";
 import { cleanupCases, verdicts } from "#db/schema/cleanup.ts";
 import { assets, records } from "#db/schema/inventory.ts";
 import type { Catalog } from "../../catalog.ts";
@@ -44,7 +44,7 @@ const statements = preparedFor((db) => ({
     .prepare(),
 }));
 
-/** Everything crawled that may still exist is judged, since a view that could not be read still needs its parents. */
+/** Everything in BigQuery that may still exist is judged, since a view that could not be read still needs its parents. */
 export function gatherDossiers(catalog: Catalog): Map<number, Dossier> {
   const { db } = catalog;
   const ids = db
@@ -53,6 +53,7 @@ export function gatherDossiers(catalog: Catalog): Map<number, Dossier> {
     .crossJoin(records)
     .where(
       and(
+        eq(unindexed(assets.namespace), BIGQUERY),
         ne(assets.kind, "dataset"),
         ne(assets.status, "missing"),
         eq(records.id, assets.recordId),
@@ -135,7 +136,7 @@ function doubtAbout(
 ): Subject["doubt"] {
   if (age === "young") return age;
   if (asset.status !== "present") return "not-seen";
-  if (asset.namespace !== BIGQUERY || observation.uncovered.length > 0) return "no-log";
+  if (observation.uncovered.length > 0) return "no-log";
   return age === "no-age" ? age : undefined;
 }
 
