@@ -13,22 +13,20 @@ export function resolveSelect(outer: Scope, select: Select, orderBy: Expression[
   const scope = select.from ? resolveFrom(outer, select.from) : outer.child();
   resolveCondition(scope, select.where);
   const relation = resolveSelectList(scope, select.list);
-  const keys = select.groupBy.concat(select.afterGrouping, orderBy);
+  const keys = withoutPositions(scope, select).concat(select.afterGrouping, orderBy);
   if (keys.length > 0) {
     const withAliases = scope.child();
     withAliases.parts.push(part(relation.row, "select-list"));
-    // The items that aggregate nothing are the ones that a position in GROUP BY can mean.
-    const groupsByItems =
-      select.groupBy.some(isOrdinal) && select.list.items.every((item) => "expression" in item);
-    if (groupsByItems) for (const item of scope.plainItems) scope.script.usage.consumed.push(item);
-    const isConsumed = (key: Expression, index: number) =>
-      groupsByItems && index < select.groupBy.length && isOrdinal(key);
-    consumeKeys(
-      withAliases,
-      keys.filter((key, index) => !isConsumed(key, index)),
-    );
+    consumeKeys(withAliases, keys);
   }
   return relation;
+}
+
+/** A position in GROUP BY can only mean an item that aggregates nothing. Uses those, and gives the other keys. */
+function withoutPositions(scope: Scope, { groupBy, list }: Select): Expression[] {
+  if (!groupBy.some(isOrdinal) || !list.items.every((item) => "expression" in item)) return groupBy;
+  for (const item of scope.plainItems) scope.script.usage.consumed.push(item);
+  return groupBy.filter((key) => !isOrdinal(key));
 }
 
 /** In a cleaned text an ordinal is a `?`, which has no type. */

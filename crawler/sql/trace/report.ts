@@ -53,11 +53,11 @@ export class Reporter {
 
     const isFinal = effect.kind !== "other" && !effect.temporary;
     const usages = isFinal ? this.withInherited(usage) : [usage];
-    const used = this.usedColumns(usages, effect.row);
+    const keys = this.references.traceAll(usages.flatMap(({ consumed }) => consumed)).columns;
+    const used = this.usedColumns(usages, keys.keys(), effect.row);
     const references = used.filter(({ depth }) => depth > 0);
     report.references = references.map(nameOf);
     report.indirect = references.filter((column) => !outputs.sources.has(column)).map(nameOf);
-    const keys = this.references.traceAll(usages.flatMap(({ consumed }) => consumed)).columns;
     report.keys = references.filter((column) => keys.has(column)).map(nameOf);
     report.opaqueTables = used.filter(({ depth }) => depth === 0).map(({ table }) => table);
     report.joins = this.joinKeys(usage);
@@ -75,12 +75,10 @@ export class Reporter {
   }
 
   /** A struct that is named only on the way to its fields, as by UNNEST, gives way to those fields. */
-  private usedColumns(usages: Usage[], row: Value | undefined): TableColumn[] {
-    const whole = this.references.traceAll(
-      usages.flatMap(({ consumed }) => consumed).concat(row ?? []),
-    ).columns;
+  private usedColumns(usages: Usage[], keys: Iterable<TableColumn>, row: Value | undefined): TableColumn[] {
+    const whole = new Set([...keys, ...this.references.traceAll(row ? [row] : []).columns.keys()]);
     const named = this.references.traceAll(usages.flatMap((usage) => usage.named)).columns;
-    const all = new Set([...whole.keys(), ...named.keys()]);
+    const all = new Set([...whole, ...named.keys()]);
     for (const column of [...all]) {
       for (let { parent } = column; parent?.parent; parent = parent.parent)
         if (!whole.has(parent)) all.delete(parent);
