@@ -24,5 +24,5 @@ export async function loadPages(buildFolder: string, basePath: string) {
     mode: "production",
     getLoadContext: (_, response) => ({ ...response.locals.context }),
   });
-  return { files, render };
+  return { files, render, routes: build.routes };
 }
