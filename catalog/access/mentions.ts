@@ -32,7 +32,7 @@ export function textGuard(catalog: Catalog, caller: Caller): (text: string) => b
   return (text) => {
     const plain = text
       .toLowerCase()
-      .replaceAll("`", "")
+      .replace(/[`"]/g, "")
       .replace(/\s+/g, " ")
       .replace(/ ?\. ?/g, ".");
     const asWritten = text.toLowerCase().replaceAll("`", " ");

@@ -142,6 +142,7 @@ describe("SQL that names restricted data", async () => {
     "select * from [acme:hr.salaries]",
     "select * from hr.salaries",
     "select * from`hr.salaries`",
+    'select * from "hr"."salaries"',
     "select 1 --hr.salaries",
     "drop schema acme.hr",
     "select * from never_crawled.x",
