@@ -28,6 +28,8 @@ function nameOf(type) {
   const symbol = type.aliasSymbol ?? type.symbol;
   const isNamed = symbol?.flags & (ts.SymbolFlags.Interface | ts.SymbolFlags.TypeAlias);
   if (!isNamed || type.aliasTypeArguments || type.typeArguments?.length) return undefined;
+  // Client generators stumble over a component that is a choice of objects.
+  if (type.isUnion() && !type.types.every((member) => member.isStringLiteral())) return undefined;
   const [layer, folder] = relative(".", symbol.declarations[0].getSourceFile().fileName).split(sep);
   if (layer !== "catalog" && layer !== "app") return undefined;
   const prefix = ["model", "api"].includes(folder) ? "" : folder[0].toUpperCase() + folder.slice(1);

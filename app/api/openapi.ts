@@ -116,7 +116,7 @@ export function operationIdOf({ method, path }: Endpoint): string {
 
 function describeCall(endpoint: Endpoint, tag: string) {
   const { summary, body, upload } = endpoint;
-  const content = upload ? files([upload]) : body && json(jsonSchemaOf(body));
+  const content = upload ? files([upload, "application/octet-stream"]) : body && json(jsonSchemaOf(body));
   return {
     operationId: operationIdOf(endpoint),
     tags: [tag],

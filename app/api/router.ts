@@ -34,10 +34,15 @@ function handlerOf(endpoint: Endpoint): RequestHandler {
   });
 }
 
-const sendDescription = handler(async (request, response) => {
-  const { describeApi } = await import("./openapi.ts");
-  response.json(describeApi(request.baseUrl));
-});
+/** Made once, by the first request for it. */
+function descriptionSender(): RequestHandler {
+  let json: string | undefined;
+  return handler(async (_, response) => {
+    const { describeApi } = await import("./openapi.ts");
+    json ??= JSON.stringify(describeApi(`${response.locals.context.server.basePath}/api/v1`));
+    response.type("json").send(json);
+  });
+}
 
 export function apiRouter(): Router {
   const router = Router();
@@ -49,7 +54,7 @@ export function apiRouter(): Router {
     const allowed = calls.map(({ method }) => method.toUpperCase());
     router.all(path, (_, response, next) => next(methodNotAllowed(response, allowed)));
   }
-  return router.get("/openapi.json", sendDescription).use((request) => {
+  return router.get("/openapi.json", descriptionSender()).use((request) => {
     throw new HeliosError(
       "not-found",
       `The API has no such ${request.method} call. See ${request.baseUrl}/openapi.json.`,

@@ -56,12 +56,12 @@ export const getImpact = tool({
     ...rangeFields(30, 200),
   }),
   answer(catalog, caller, { name, column, offset, limit }) {
-    // The report's first row is the asset itself.
-    const range = { offset: 0, limit: 1 + offset + limit };
+    // The report's first row is the asset itself, which only the first answer tells of.
+    const range = offset === 0 ? { offset, limit: limit + 1 } : { offset: offset + 1, limit };
     const impact = readImpact(catalog, caller, name, { column, filter: "", range });
     const { total, direct, inUse, unowned, owners, ownerCount, truncated } = impact;
-    const [itself, ...downstream] = impact.items;
-    const items = downstream.slice(offset).map((row) => ({
+    const itself = offset === 0 ? impact.items.shift() : undefined;
+    const items = impact.items.map((row) => ({
       name: row.name,
       kind: row.kind ?? "not in the catalog",
       status: unlessPresent(row.status),
@@ -75,7 +75,7 @@ export const getImpact = tool({
       facts: {
         name: itself?.name,
         column: impact.column,
-        ownReadersIn30Days: itself?.readers?.count ?? "unknown",
+        ownReadersIn30Days: itself && (itself.readers?.count ?? "unknown"),
         ...{ total, direct, inUse, unowned, notice: truncated ? TOO_LARGE : null },
       },
       lists: {

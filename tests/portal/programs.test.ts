@@ -132,7 +132,8 @@ describe("MCP's transports", () => {
 
 describe("the JSON API", () => {
   test("gives each list alike in one page and in several", async () => {
-    const { paths } = await get("openapi.json");
+    const { paths, servers } = await get("openapi.json");
+    expect(servers).toEqual([{ url: "/catalog/api/v1" }]);
     const lists = Object.keys(paths).filter((path) =>
       paths[path].get?.parameters.some(({ name }) => name === "cursor"),
     );

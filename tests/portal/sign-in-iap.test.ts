@@ -37,7 +37,7 @@ describe("Identity-Aware Proxy", () => {
     expect((await call("/assets/acme.shop.orders", await iap.headersFor("bo@example.com"))).text).toContain(
       "orders",
     );
-    expect((await portal.api("admin/people?q=bo")).body.items).toMatchObject([
+    expect((await portal.api("admin/people?filter=bo")).body.items).toMatchObject([
       { signedInAt: expect.any(Number) },
     ]);
   });
