@@ -49,7 +49,7 @@ const TABLEAU_WORKBOOK = /"workbook-luid": ?"([^"]*)"/;
 const OTHER_COMMENTS: [RegExp, string][] = [
   [/^\s*-- Looker Query Context/, "Looker"],
   [/^\s*-- Metabase/, "Metabase"],
-  [/^\s*\/\* Username: .*Query ID: /, "Redash"],
+  [/^\s*\/\* (Username|query_id|Query ID): .*Query Hash: /, "Redash"],
 ];
 const REFRESH_CALL = /^\s*CALL\s+BQ\.REFRESH_MATERIALIZED_VIEW\s*\([^;]*\)[\s;]*$/i;
 const UUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;

@@ -50,6 +50,8 @@ test.each([
   [`-- Looker Query Context '{"user_id":7}'\n${SQL}`, {}, "dashboard | Looker"],
   [`-- Metabase:: userID: 7 queryType: MBQL\n${SQL}`, {}, "dashboard | Metabase"],
   [tableau(`, "user-luid": "${UUID}"`), {}, `dashboard | Tableau | ${UUID} | person`],
+  [`/* Username: ana, query_id: 7, Query Hash: 1f, Scheduled: False */ ${SQL}`, {}, "dashboard | Redash"],
+  [`/* query_id: 7, Username: ana, Query Hash: 1f, Scheduled: True */ ${SQL}`, {}, "dashboard | Redash"],
   [tableau(""), {}, `dashboard | Tableau | ${UUID} | schedule`],
 ])("%j with %j is by: %s", (query, columns, expected) => {
   expect(classify(query, columns)).toBe(expected);
