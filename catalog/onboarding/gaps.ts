@@ -62,7 +62,7 @@ function columnGaps(catalog: Catalog, { content, destinationId }: Definition): s
   return [...unmet, ...extra.map(({ path }) => `${path} is in the warehouse, and not defined.`)];
 }
 
-function measuredGaps({ compare }: Definition["content"], measured: Measured): Gap[] {
+function measuredGaps({ compare }: Definition["content"], measured: Measured & { at: number }): Gap[] {
   if ("problem" in measured) return [{ kind: "unmeasured", message: measured.problem }];
   const { source, destination, fromMetadata } = measured;
   const gaps: Gap[] = [];
@@ -78,7 +78,9 @@ function measuredGaps({ compare }: Definition["content"], measured: Measured): G
     });
   }
   if (!source.newestAt || destination.newestAt === undefined) return gaps;
-  const lag = source.newestAt - (destination.newestAt ?? 0);
+  // A row may be dated in the future, or in a zone ahead of UTC. No write can be later than the measurement.
+  const newestAt = fromMetadata ? Math.min(source.newestAt, measured.at) : source.newestAt;
+  const lag = newestAt - (destination.newestAt ?? 0);
   if (lag <= compare.toleranceMinutes * MINUTE) return gaps;
   const what = fromMetadata ? "last write" : `newest ${compare.timestampColumn}`;
   const message =

@@ -67,19 +67,25 @@ async function measuring(tables, compare = { rowCount: true, timestampColumn: "p
     await measureDefinitions(it.catalog, [source("app", app), source("warehouse", warehouse)], options);
     return it.read().gaps.map(({ message }) => message);
   }
-  return { measure, asked };
+  return { measure, asked, pass: it.pass };
 }
 
 const loaded = (name) => (now) => [inWarehouse(name, STAGED, { rowCount: 1_000, modifiedAt: now })];
 
 test("rows and the newest time are held to their tolerances, from metadata alone by default", async () => {
-  const { measure, asked } = await measuring(loaded(DESTINATION));
+  const { measure, asked, pass } = await measuring(loaded(DESTINATION));
+  pass(5 * HOUR);
   expect(await measure((now) => ({ rowCount: 1_010, newestAt: now + 3 * HOUR }))).toEqual([]);
   expect(await measure((now) => ({ rowCount: 1_011, newestAt: now + 4 * HOUR }))).toEqual([
     "The rows number 1,011 in the source and 1,000 in the warehouse, more than 1% apart.",
     "The warehouse's last write is 4 hours behind the source's newest row.",
   ]);
   expect(asked).toEqual(["orders placedAt", "orders placedAt"]);
+});
+
+test("a row that is dated in the future does not make a fresh write late", async () => {
+  const { measure } = await measuring(loaded(DESTINATION));
+  expect(await measure((now) => ({ rowCount: 1_000, newestAt: now + 11 * HOUR }))).toEqual([]);
 });
 
 test("a warehouse that may be read shows stale rows behind a fresh write", async () => {
