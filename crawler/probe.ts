@@ -1,8 +1,10 @@
 // Looks at a source without storing anything.
+
 import type { SourcePreview } from "#catalog/crawls/source-setup.ts";
 import { messageOf } from "#catalog/model/errors.ts";
 import { fullName } from "#catalog/model/names.ts";
 import type { Diagnosis, Problem, SourceRecord } from "#catalog/model/source.ts";
+import { firstLook } from "#catalog/model/source.ts";
 import type { ConfiguredSource } from "./configured-source.ts";
 
 const PREVIEW_ITEMS = 100;
@@ -32,14 +34,7 @@ export async function previewOf(
   const problems: Problem[] = [];
 
   async function readsToTheEnd(): Promise<boolean> {
-    const records = (await open()).inventory({
-      fullSweep: true,
-      knownDatasets: () => [],
-      knownVersion: () => undefined,
-      meter: { apiCalls: 0, retries: 0, bytesBilled: 0 },
-      uploadFolder,
-      signal,
-    });
+    const records = (await open()).inventory({ ...firstLook(signal), uploadFolder });
     for await (const record of records) {
       if (record.type === "problem") problems.push(record.problem);
       const item = itemOf(record);

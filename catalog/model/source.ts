@@ -59,6 +59,17 @@ export interface CrawlContext {
   signal: AbortSignal;
 }
 
+export const newMeter = (): Meter => ({ apiCalls: 0, retries: 0, bytesBilled: 0 });
+
+/** For a look at a source that stores nothing, and so knows of no earlier crawl. */
+export const firstLook = (signal: AbortSignal): CrawlContext => ({
+  fullSweep: true,
+  knownDatasets: () => [],
+  knownVersion: () => undefined,
+  meter: newMeter(),
+  signal,
+});
+
 export interface Diagnosis {
   subject: string;
   outcome: "ok" | "warning" | "failed";

@@ -2,7 +2,7 @@ import { entryOf } from "#catalog/crawls/added-sources.ts";
 import type { Fault, SettingField, SourceDraft } from "#catalog/crawls/source-setup.ts";
 import { plainMessages } from "#catalog/model/validation.ts";
 import { type ConfiguredSource, sourceSettings } from "../configured-source.ts";
-import { isObject, type JsonObject } from "../sources/bigquery/json.ts";
+import { isObject, type JsonObject } from "../sources/shared/json.ts";
 import { sourceForms } from "./forms.ts";
 import { faultOfText, tidy } from "./typed-text.ts";
 import { readVariable, sourceVariables } from "./variables.ts";

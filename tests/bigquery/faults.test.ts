@@ -35,6 +35,13 @@ const LASTING_FAULTS = {
 };
 const METHODS = ["datasets.list", "datasets.get", "tables.list", "tables.get", "jobs.query"];
 
+test.each([400, 500])("a query over the byte cap is not retried when its status is %i", async (code) => {
+  const { fake, recrawl } = await crawledWarehouse();
+  fake.inject(status(code, "bytesBilledLimitExceeded"), { method: "jobs.query" });
+  const { retries, problems } = await recrawl();
+  expect([retries, problems[0].message]).toEqual([0, expect.stringContaining("Raise maxBytesBilled")]);
+});
+
 test.each(Object.entries(PASSING_FAULTS))("%s is retried, on every method", async (_, fault) => {
   const { fake, recrawl, absent } = await crawledWarehouse();
   // On one call each, so that no call meets the fault twice.

@@ -1,5 +1,6 @@
 import { onTestFinished } from "vitest";
 import { closeCatalog } from "#catalog/catalog.ts";
+import { firstLook } from "#catalog/model/source.ts";
 import { sourceSettings } from "#crawler/configured-source.ts";
 import { crawl } from "#crawler/crawl.ts";
 import { assets, records } from "#db/schema/inventory.ts";
@@ -26,13 +27,7 @@ export const liveSource = (fake, settings = {}) => ({
 export async function inventoryOf(settings) {
   const source = await configured(settings).open();
   const found = [];
-  const context = {
-    fullSweep: true,
-    knownDatasets: () => [],
-    knownVersion: () => undefined,
-    meter: { apiCalls: 0, retries: 0, bytesBilled: 0 },
-    signal: new AbortController().signal,
-  };
+  const context = firstLook(new AbortController().signal);
   for await (const record of source.inventory(context)) found.push(record);
   return found;
 }

@@ -1,13 +1,13 @@
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { sourceTypes } from "#crawler/sources/registry.ts";
-import * as addresses from "#crawler/sources/upstream/addresses.ts";
+import * as addresses from "#crawler/sources/shared/addresses.ts";
 import { tlsFor } from "#crawler/sources/upstream/endpoint.ts";
 import { selectionOf } from "#crawler/sources/upstream/selection.ts";
 import { freePort } from "#tests/search/servers.ts";
 import { waitFor } from "#tests/support/helios.ts";
 import { configured, opened, silentServer } from "./crawling.ts";
 
-vi.mock("#crawler/sources/upstream/addresses.ts", { spy: true });
+vi.mock("#crawler/sources/shared/addresses.ts", { spy: true });
 afterEach(() => vi.mocked(addresses.isMetadataAddress).mockReset());
 
 const ACCOUNT = { user: "reader", password: "secret-for-tests" };
@@ -37,6 +37,11 @@ describe.each(["postgres", "mysql", "mongodb", "schema-registry"])("%s", (type) 
     await allClosed(sockets);
   });
 
+  test("says that a port may be another kind of server's", async () => {
+    const { port } = await silentServer((socket) => socket.end("220 mail.example ready\r\n"));
+    expect(await failure(port)).toMatch(/Check that the port is this server's/);
+  });
+
   test("stops waiting when the crawl is cancelled", async () => {
     const { port, sockets } = await silentServer();
     const cancel = new AbortController();
@@ -53,6 +58,14 @@ describe.each(["postgres", "mysql", "mongodb", "schema-registry"])("%s", (type) 
     expect(await failure(port, 1)).toMatch(/Helios does not connect to it/);
     expect(sockets).toEqual([]);
   });
+});
+
+test("the guard holds for BigQuery's endpoint too", async () => {
+  const { port, sockets } = await silentServer();
+  vi.mocked(addresses.isMetadataAddress).mockReturnValue(true);
+  const source = await opened({ type: "bigquery", projects: ["acme"], endpoint: `http://127.0.0.1:${port}` });
+  expect(await source.diagnose()).toMatchObject([{ message: expect.stringContaining("does not connect") }]);
+  expect(sockets).toEqual([]);
 });
 
 test("the guard tells addresses apart", () => {

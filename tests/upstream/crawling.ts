@@ -50,10 +50,11 @@ export async function expectVerifiedTls({ settings, caFile }) {
   expect((await diagnose({ caFile, host: "localhost" })).message).toMatch(/not trusted/);
 }
 
-/** A loopback socket that accepts connections and never answers. */
-export async function silentServer() {
+/** A loopback socket that accepts connections, and says nothing but what `greet` writes. */
+export async function silentServer(greet = undefined) {
   const sockets = [];
   const server = createServer((socket) => sockets.push(socket.on("error", () => {}).resume()));
+  if (greet) server.on("connection", greet);
   await once(server.listen(0, "127.0.0.1"), "listening");
   onTestFinished(() => {
     for (const socket of sockets) socket.destroy();

@@ -1,7 +1,7 @@
 import { HeliosError } from "#catalog/model/errors.ts";
-import { flag, type JsonObject, object, text } from "../bigquery/json.ts";
 import type { Reading } from "../bigquery/records.ts";
 import { datasetRefOf, tableRefOf } from "../bigquery/references.ts";
+import { flag, type JsonObject, object, text } from "../shared/json.ts";
 
 export const DATASETS_FILE = "datasets.ndjson";
 export const TABLES_FILE = "tables.ndjson";

@@ -14,7 +14,7 @@ import {
 import type { Diagnosis, Problem } from "#catalog/model/source.ts";
 import { parseInput } from "#catalog/model/validation.ts";
 import { jobOf, locationOf, timeOf } from "../bigquery/job-log/rows.ts";
-import { type JsonObject, text } from "../bigquery/json.ts";
+import { type JsonObject, text } from "../shared/json.ts";
 import { COVERAGE_FILE, JOBS_FILE } from "./format.ts";
 import { NdjsonFile } from "./ndjson.ts";
 

@@ -4,7 +4,7 @@ import { pipeline, promises, type Readable } from "node:stream";
 import { createGunzip, createGzip } from "node:zlib";
 import { HeliosError, messageOf } from "#catalog/model/errors.ts";
 import type { Problem } from "#catalog/model/source.ts";
-import { isObject, type JsonObject } from "../bigquery/json.ts";
+import { isObject, type JsonObject } from "../shared/json.ts";
 
 /** Above 10,000 columns that each have the longest description allowed. */
 const MAX_LINE_MIB = 64;

@@ -4,11 +4,12 @@ import { join } from "node:path";
 import { HeliosError } from "#catalog/model/errors.ts";
 import { BIGQUERY, type DatasetRef, fullName } from "#catalog/model/names.ts";
 import type { Meter, Problem } from "#catalog/model/source.ts";
+import { newMeter } from "#catalog/model/source.ts";
 import { locationOf } from "../bigquery/job-log/rows.ts";
-import type { JsonObject } from "../bigquery/json.ts";
 import { WHOLE_WAREHOUSE } from "../bigquery/problems.ts";
 import { datasetRefOf } from "../bigquery/references.ts";
 import type { BigQuerySource } from "../bigquery/source.ts";
+import type { JsonObject } from "../shared/json.ts";
 import {
   COVERAGE_FILE,
   DATASETS_FILE,
@@ -78,9 +79,7 @@ async function writeFiles(
     datasets: 0,
     tables: 0,
     jobs: null,
-    apiCalls: 0,
-    retries: 0,
-    bytesBilled: 0,
+    ...newMeter(),
     problems: [],
   };
   const unsettled = await datasetsExportedBefore(folder, source, signal);

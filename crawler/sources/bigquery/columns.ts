@@ -1,6 +1,6 @@
 import { HeliosError } from "#catalog/model/errors.ts";
 import type { Column } from "#catalog/model/facts.ts";
-import { count, type JsonObject, object, objects, text, texts } from "./json.ts";
+import { count, type JsonObject, object, objects, text, texts } from "../shared/json.ts";
 
 // BigQuery allows 10,000 columns, 15 levels and names of 300 characters.
 const MAX_COLUMNS = 30_000;

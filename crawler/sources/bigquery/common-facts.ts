@@ -1,4 +1,4 @@
-import { instant, type JsonObject, nonEmpty, object, text } from "./json.ts";
+import { instant, type JsonObject, nonEmpty, object, text } from "../shared/json.ts";
 
 /** What Dataset and Table resources spell alike. */
 export function commonFactsOf(resource: JsonObject) {

@@ -1,6 +1,6 @@
 import type { DatasetFacts, Grant } from "#catalog/model/facts.ts";
+import { count, flag, type JsonObject, nonEmpty, object, objects, text } from "../shared/json.ts";
 import { commonFactsOf } from "./common-facts.ts";
-import { count, flag, type JsonObject, nonEmpty, object, objects, text } from "./json.ts";
 import { datasetRefOf, nameOf, tableRefOf } from "./references.ts";
 
 const BILLING_MODELS = new Map<unknown, DatasetFacts["billingModel"]>([

@@ -43,7 +43,7 @@ function explained(error: unknown, name: string, { maxBytesBilled }: Settings): 
       `${name} requires a filter on its partitions, so it cannot be measured as a whole. Compare its columns only.`,
     );
   }
-  if (failure.answer.reason !== "bytesBilledLimitExceeded") return failure;
+  if (failure.kind !== "over-cap") return failure;
   return new HeliosError(
     "too-large",
     `Measuring ${name} would bill more than ${formatBytes(maxBytesBilled)}. Raise maxBytesBilled, or compare no timestamp.`,

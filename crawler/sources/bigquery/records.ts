@@ -1,8 +1,8 @@
 import type { DatasetRef, TableRef } from "#catalog/model/names.ts";
 import type { InventoryRecord } from "#catalog/model/source.ts";
+import type { JsonObject } from "../shared/json.ts";
 import { columnsOf } from "./columns.ts";
 import { datasetFactsOf } from "./dataset-facts.ts";
-import type { JsonObject } from "./json.ts";
 import { tableFactsOf } from "./table-facts.ts";
 
 /** An inventory record whose facts are still a REST resource, as BigQuery and an export both give them. */

@@ -1,5 +1,5 @@
 import { BIGQUERY, type DatasetRef, fullName, type TableRef } from "#catalog/model/names.ts";
-import { object, text } from "./json.ts";
+import { object, text } from "../shared/json.ts";
 
 const MAX_ID_LENGTH = 1024;
 

@@ -1,10 +1,10 @@
 import { HeliosError } from "#catalog/model/errors.ts";
 import { BIGQUERY, type DatasetRef, type Ref, type TableRef } from "#catalog/model/names.ts";
 import type { CrawlContext, Problem, Scope } from "#catalog/model/source.ts";
+import { text } from "../shared/json.ts";
 import type { BigQueryApi } from "./api/api.ts";
 import { asFailure, BigQueryFailure } from "./api/errors.ts";
 import { getDataset, getTable, listDatasets, listTables } from "./api/metadata.ts";
-import { text } from "./json.ts";
 import { flatMapConcurrently } from "./merge.ts";
 import { explain, NO_DATASETS, problemWith, TableProblems, WHOLE_WAREHOUSE } from "./problems.ts";
 import type { Reading } from "./records.ts";

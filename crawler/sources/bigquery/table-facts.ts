@@ -1,5 +1,4 @@
 import type { ForeignKey, Partitioning, Storage, TableFacts, TableKind } from "#catalog/model/facts.ts";
-import { commonFactsOf } from "./common-facts.ts";
 import {
   count,
   flag,
@@ -11,7 +10,8 @@ import {
   objects,
   text,
   texts,
-} from "./json.ts";
+} from "../shared/json.ts";
+import { commonFactsOf } from "./common-facts.ts";
 import { nameOf, tableRefOf } from "./references.ts";
 
 const KINDS = new Map<string | undefined, TableKind>([

@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
+import { type JsonObject, text } from "../shared/json.ts";
 import type { BigQueryApi } from "./api/api.ts";
 import type { BigQueryFailure } from "./api/errors.ts";
 import { type Query, queryRows, regionView } from "./api/query.ts";
-import { type JsonObject, text } from "./json.ts";
 import { billingProjectOf, type Settings } from "./settings.ts";
 
 /** By dataset, then by table. A table without a version is fetched on every crawl. */
@@ -50,7 +50,7 @@ function versionOf(row: JsonObject): string | undefined {
 
 /** Says what would make the versions query work. */
 export function adviceOnVersions(failure: BigQueryFailure, settings: Settings, project: string): string {
-  if (failure.answer.reason === "bytesBilledLimitExceeded") return "Raise maxBytesBilled.";
+  if (failure.kind === "over-cap") return "Raise maxBytesBilled.";
   if (failure.message.includes("jobs.create"))
     return `Grant roles/bigquery.jobUser on ${billingProjectOf(settings, project)}.`;
   if (/enable/i.test(failure.message) && failure.message.includes("STORAGE")) {

@@ -1,6 +1,6 @@
 import { HeliosError } from "#catalog/model/errors.ts";
-import { isObject, type JsonObject, object, objects, text } from "../bigquery/json.ts";
-import { below, type Calling, postJson, shownUrl } from "../http.ts";
+import { below, type Calling, postJson, shownUrl } from "../shared/http.ts";
+import { isObject, type JsonObject, object, objects, text } from "../shared/json.ts";
 import type { DagsterSettings } from "./index.ts";
 
 const ASSETS_PER_CALL = 100;

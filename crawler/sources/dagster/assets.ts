@@ -1,8 +1,8 @@
 import type { DeclaredNode } from "#catalog/model/declared.ts";
 import type { TableRef } from "#catalog/model/names.ts";
 import { splitName } from "#catalog/model/split-name.ts";
-import { type JsonObject, object, objects, text, texts } from "../bigquery/json.ts";
-import { below, shownUrl } from "../http.ts";
+import { below, shownUrl } from "../shared/http.ts";
+import { type JsonObject, object, objects, text, texts } from "../shared/json.ts";
 import { webAddress } from "./api.ts";
 import type { DagsterSettings } from "./index.ts";
 

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { BIGQUERY } from "#catalog/model/names.ts";
 import type { SourceType } from "#catalog/model/source.ts";
-import { httpUrl } from "../http.ts";
+import { httpUrl } from "../shared/http.ts";
 
 const settings = {
   url: httpUrl.meta({ title: "Address", description: "The webserver, or a Dagster+ deployment." }),

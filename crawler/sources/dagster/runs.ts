@@ -2,7 +2,7 @@ import type { DeclaredNode } from "#catalog/model/declared.ts";
 import { groupBy } from "#catalog/model/group-by.ts";
 import type { RunReport } from "#catalog/model/health.ts";
 import type { TableRef } from "#catalog/model/names.ts";
-import { instant, type JsonObject, objects, texts } from "../bigquery/json.ts";
+import { instant, type JsonObject, objects, texts } from "../shared/json.ts";
 import { keyOf } from "./assets.ts";
 
 export interface ReadAsset {

@@ -1,7 +1,7 @@
 import { gunzipSync } from "node:zlib";
 import { HeliosError, messageOf } from "#catalog/model/errors.ts";
-import { isObject, type JsonObject, object, text } from "../bigquery/json.ts";
-import { MAX_JSON_BYTES, tooLarge } from "../http.ts";
+import { MAX_JSON_BYTES, tooLarge } from "../shared/http.ts";
+import { isObject, type JsonObject, object, text } from "../shared/json.ts";
 
 /** Each file's kind, as the address of its schema spells it, and the key without which it is of no use. */
 export const ARTIFACTS = {

@@ -1,7 +1,7 @@
 import { parseType } from "#catalog/model/column-types.ts";
 import type { Declaration, DeclaredColumn } from "#catalog/model/declared.ts";
 import type { TableKind } from "#catalog/model/facts.ts";
-import { count, type JsonObject, nonEmpty, object, text } from "../bigquery/json.ts";
+import { count, type JsonObject, nonEmpty, object, text } from "../shared/json.ts";
 import { entriesOf, prose, tagsOf } from "./manifest.ts";
 
 export const unquoted = (name: string): string => name.replace(/^["`](.*)["`]$/, "$1").replaceAll("`", "");

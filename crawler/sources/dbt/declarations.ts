@@ -1,7 +1,7 @@
 import type { Declaration, DeclaredNode, FreshnessLimits, ResourceType } from "#catalog/model/declared.ts";
 import { BIGQUERY, type TableRef } from "#catalog/model/names.ts";
 import { DAY, HOUR, MINUTE } from "#catalog/model/time.ts";
-import { flag, type JsonObject, nonEmpty, object, text } from "../bigquery/json.ts";
+import { flag, type JsonObject, nonEmpty, object, text } from "../shared/json.ts";
 import { declaredColumnsOf, kindOf, observedIn, unquoted } from "./columns.ts";
 import { type Entry, listOf, type Manifest, prose, settingOf, tagsOf } from "./manifest.ts";
 import { formulaOf } from "./metrics.ts";

@@ -1,5 +1,5 @@
 import { hash as digest } from "node:crypto";
-import { isObject, type JsonObject, object, objects, text, texts } from "../bigquery/json.ts";
+import { isObject, type JsonObject, object, objects, text, texts } from "../shared/json.ts";
 
 export type Entry = JsonObject & { key: string };
 
@@ -29,7 +29,7 @@ export const tagsOf = (entry: JsonObject): string[] => [
 export const prose = (value: unknown): string | undefined => text(value)?.trim() || undefined;
 
 /** Disabled tests can stay among the nodes. */
-export const isEnabled = (entry: JsonObject): boolean => object(entry.config).enabled !== false;
+const isEnabled = (entry: JsonObject): boolean => object(entry.config).enabled !== false;
 
 export const parentKeysOf = (entry: JsonObject): string[] => [
   ...new Set(listOf(object(entry.depends_on).nodes)),

@@ -1,4 +1,4 @@
-import { type JsonObject, object, objects, text } from "../bigquery/json.ts";
+import { type JsonObject, object, objects, text } from "../shared/json.ts";
 import { type Manifest, parentKeysOf } from "./manifest.ts";
 
 const nameOf = (input: unknown) => text(input) ?? text(object(input).name);

@@ -1,4 +1,4 @@
-import { isObject, type JsonObject, object } from "../bigquery/json.ts";
+import { isObject, type JsonObject, object } from "../shared/json.ts";
 import { listOf, type Manifest, metaOf, settingOf } from "./manifest.ts";
 
 /** A name, handle, address or `{name, email}`, or a list of those. */

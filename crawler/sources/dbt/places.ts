@@ -4,7 +4,7 @@ import { existsSync } from "node:fs";
 import { mkdir, readFile, rename, stat, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { HeliosError, messageOf } from "#catalog/model/errors.ts";
-import { below, type Calling, call, MAX_JSON_BYTES, shownUrl, tooLarge } from "../http.ts";
+import { below, type Calling, call, MAX_JSON_BYTES, shownUrl, tooLarge } from "../shared/http.ts";
 import { ARTIFACT_NAMES, type ArtifactName, type Artifacts, parseArtifact } from "./artifacts.ts";
 
 export type ReadFile = (name: ArtifactName) => Promise<{ subject: string; bytes: Buffer } | undefined>;

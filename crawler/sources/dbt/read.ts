@@ -1,6 +1,6 @@
 import { countOf } from "#catalog/model/format.ts";
 import type { SourceRecord } from "#catalog/model/source.ts";
-import { type JsonObject, objects } from "../bigquery/json.ts";
+import { type JsonObject, objects } from "../shared/json.ts";
 import type { Artifacts } from "./artifacts.ts";
 import { declarationsOf, type Naming } from "./declarations.ts";
 import { Manifest } from "./manifest.ts";

@@ -2,7 +2,7 @@
 import type { DeclaredNode } from "#catalog/model/declared.ts";
 import { groupBy } from "#catalog/model/group-by.ts";
 import type { FreshnessResult, RunReport, TestOutcome, TestResult } from "#catalog/model/health.ts";
-import { count, instant, type JsonObject, object, objects, text } from "../bigquery/json.ts";
+import { count, instant, type JsonObject, object, objects, text } from "../shared/json.ts";
 
 // `success` is absent on purpose: it is what a test that was only compiled says.
 const TEST_OUTCOMES = new Map<string, TestOutcome>([

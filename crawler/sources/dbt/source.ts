@@ -3,7 +3,7 @@ import { HeliosError } from "#catalog/model/errors.ts";
 import { countOf } from "#catalog/model/format.ts";
 import { matchesAny } from "#catalog/model/patterns.ts";
 import type { Source } from "#catalog/model/source.ts";
-import { type Calling, shownUrl } from "../http.ts";
+import { type Calling, shownUrl } from "../shared/http.ts";
 import type { DbtSettings } from "./index.ts";
 import { Manifest } from "./manifest.ts";
 import { atUrl, inFolder, keepUpload, readArtifacts } from "./places.ts";

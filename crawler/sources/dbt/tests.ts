@@ -1,6 +1,6 @@
 import type { DeclaredTest } from "#catalog/model/declared.ts";
 import { groupBy } from "#catalog/model/group-by.ts";
-import { object, text } from "../bigquery/json.ts";
+import { object, text } from "../shared/json.ts";
 import { unquoted } from "./columns.ts";
 import { type Entry, type Manifest, parentKeysOf, settingOf } from "./manifest.ts";
 

@@ -3,7 +3,7 @@ import { HeliosError } from "#catalog/model/errors.ts";
 import type { Column, TableFacts } from "#catalog/model/facts.ts";
 import type { TableRef } from "#catalog/model/names.ts";
 import type { InventoryRecord } from "#catalog/model/source.ts";
-import { count, isObject, type JsonObject, object, objects, text } from "../bigquery/json.ts";
+import { count, isObject, type JsonObject, object, objects, text } from "../shared/json.ts";
 import { isAbsent, isDenied } from "../upstream/failures.ts";
 import { jsonSchemaColumns } from "../upstream/json-schema.ts";
 import { unreadable } from "../upstream/records.ts";

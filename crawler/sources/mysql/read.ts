@@ -3,7 +3,7 @@ import { countOf } from "#catalog/model/format.ts";
 import { groupBy } from "#catalog/model/group-by.ts";
 import type { DatasetRef, TableRef } from "#catalog/model/names.ts";
 import type { InventoryRecord } from "#catalog/model/source.ts";
-import { count, nonEmpty, text } from "../bigquery/json.ts";
+import { count, nonEmpty, text } from "../shared/json.ts";
 import type { Reading } from "../upstream/database-source.ts";
 import { notice, unreadable } from "../upstream/records.ts";
 import * as queries from "./queries.ts";

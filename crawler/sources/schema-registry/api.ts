@@ -7,9 +7,9 @@ import { Readable } from "node:stream";
 import { z } from "zod";
 import { HeliosError } from "#catalog/model/errors.ts";
 import type { CrawlContext } from "#catalog/model/source.ts";
-import { object, text } from "../bigquery/json.ts";
-import { below, call, jsonOf, shownUrl } from "../http.ts";
-import { addressOf } from "../upstream/endpoint.ts";
+import { below, call, jsonOf, shownUrl } from "../shared/http.ts";
+import { object, text } from "../shared/json.ts";
+import { addressOf } from "../shared/lookup.ts";
 import { explain, isAbsent, isDenied, noAnswer, type Server } from "../upstream/failures.ts";
 import type { RegistrySettings } from "./index.ts";
 

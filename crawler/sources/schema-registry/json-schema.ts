@@ -1,4 +1,4 @@
-import { isObject, type JsonObject, object, text } from "../bigquery/json.ts";
+import { isObject, type JsonObject, object, text } from "../shared/json.ts";
 import { jsonSchemaColumns } from "../upstream/json-schema.ts";
 
 export interface Document {

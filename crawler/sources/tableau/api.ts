@@ -1,6 +1,6 @@
 import { HeliosError } from "#catalog/model/errors.ts";
-import { isObject, type JsonObject, object, objects, text } from "../bigquery/json.ts";
-import { below, type Calling, postJson } from "../http.ts";
+import { below, type Calling, postJson } from "../shared/http.ts";
+import { isObject, type JsonObject, object, objects, text } from "../shared/json.ts";
 import type { TableauSettings } from "./index.ts";
 
 /** The first with personal access tokens. Later servers answer to it too. */

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { SourceType } from "#catalog/model/source.ts";
-import { httpUrl } from "../http.ts";
+import { httpUrl } from "../shared/http.ts";
 
 const settings = {
   url: httpUrl.meta({ title: "Address", description: "The server. Its Metadata API must be enabled." }),

@@ -1,6 +1,6 @@
 import { countOf } from "#catalog/model/format.ts";
 import type { Source } from "#catalog/model/source.ts";
-import { object } from "../bigquery/json.ts";
+import { object } from "../shared/json.ts";
 import { TableauApi } from "./api.ts";
 import { type Content, declarationOf, FIELDS, shortNamesOf, sqlByReader } from "./content.ts";
 import type { TableauSettings } from "./index.ts";

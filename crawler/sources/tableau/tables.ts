@@ -1,7 +1,7 @@
 import { BIGQUERY, type TableRef } from "#catalog/model/names.ts";
 import { splitName } from "#catalog/model/split-name.ts";
 import { analyseSql } from "../../sql/analyse.ts";
-import { type JsonObject, object, text } from "../bigquery/json.ts";
+import { type JsonObject, object, text } from "../shared/json.ts";
 
 /** Files have no place in a warehouse. */
 const FILES =

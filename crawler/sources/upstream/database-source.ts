@@ -1,10 +1,12 @@
 // What all database servers share: safe connecting, deadlines, clear failures and the selection.
+
 import { resolve } from "node:path";
 import type { DatasetRef, Ref, System, TableRef } from "#catalog/model/names.ts";
 import type { CrawlContext, InventoryRecord, Measurement, Source } from "#catalog/model/source.ts";
-import { withDeadline } from "./deadline.ts";
+import { addressOf } from "../shared/lookup.ts";
+import { withDeadline } from "../shared/waiting.ts";
 import { diagnoseByReading } from "./diagnose.ts";
-import { addressOf, type Endpoint, hostAndPort, tlsFor } from "./endpoint.ts";
+import { type Endpoint, hostAndPort, tlsFor } from "./endpoint.ts";
 import { explain, noAnswer, type Server } from "./failures.ts";
 import { selectionOf } from "./selection.ts";
 import type { ServerSettings } from "./settings.ts";

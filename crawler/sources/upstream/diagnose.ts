@@ -1,6 +1,7 @@
 import { HeliosError } from "#catalog/model/errors.ts";
 import { countOf } from "#catalog/model/format.ts";
 import type { CrawlContext, Diagnosis, InventoryRecord } from "#catalog/model/source.ts";
+import { firstLook } from "#catalog/model/source.ts";
 
 const TABLES_TRIED = 50;
 
@@ -12,13 +13,7 @@ export async function diagnoseByReading(
   const warnings: Diagnosis[] = [];
   let found = 0;
   try {
-    for await (const record of inventory({
-      fullSweep: true,
-      knownDatasets: () => [],
-      knownVersion: () => undefined,
-      meter: { apiCalls: 0, retries: 0, bytesBilled: 0 },
-      signal: new AbortController().signal,
-    })) {
+    for await (const record of inventory(firstLook(new AbortController().signal))) {
       if (record.type === "table") found++;
       if (record.type === "problem") {
         const { subject, message } = record.problem;

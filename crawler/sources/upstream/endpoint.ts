@@ -1,8 +1,7 @@
-import { lookup } from "node:dns/promises";
 import { readFile } from "node:fs/promises";
 import { isIP, isIPv6 } from "node:net";
 import { HeliosError, messageOf } from "#catalog/model/errors.ts";
-import { isLoopbackAddress, isMetadataAddress } from "./addresses.ts";
+import { isLoopbackAddress } from "../shared/addresses.ts";
 import type { ServerSettings } from "./settings.ts";
 
 export interface Tls {
@@ -19,19 +18,6 @@ export interface Endpoint {
 
 export const hostAndPort = (host: string, port: number): string =>
   `${isIPv6(host) ? `[${host}]` : host}:${port}`;
-
-/** Connect to the address and not to the name, whose next lookup could give one that was never checked. */
-export async function addressOf(host: string): Promise<string> {
-  const found = await lookup(host.replace(/^\[|\]$/g, ""), { all: true });
-  if (found.some(({ address }) => isMetadataAddress(address))) {
-    throw new HeliosError(
-      "forbidden",
-      `${host} is an address at which clouds hand out credentials, so Helios does not connect to it.`,
-    );
-  }
-  // Many servers listen on IPv4 alone although their name has both kinds of address.
-  return found.reduce((best, next) => (next.family < best.family ? next : best)).address;
-}
 
 export async function tlsFor(
   address: string,

@@ -3,7 +3,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import pLimit, { type LimitFunction } from "p-limit";
 import { HeliosError } from "#catalog/model/errors.ts";
 import type { Meter } from "#catalog/model/source.ts";
-import type { JsonObject } from "../json.ts";
+import { newMeter } from "#catalog/model/source.ts";
+import type { JsonObject } from "../../shared/json.ts";
 import type { Settings } from "../settings.ts";
 import { type Client, openClient } from "./client.ts";
 import { asFailure, BigQueryFailure } from "./errors.ts";
@@ -34,10 +35,7 @@ export class BigQueryApi {
 
   static async connect(
     settings: Settings,
-    {
-      meter = { apiCalls: 0, retries: 0, bytesBilled: 0 },
-      signal,
-    }: { meter?: Meter; signal?: AbortSignal } = {},
+    { meter = newMeter(), signal }: { meter?: Meter; signal?: AbortSignal } = {},
   ): Promise<BigQueryApi> {
     return new BigQueryApi(await openClient(settings), settings, meter, signal);
   }

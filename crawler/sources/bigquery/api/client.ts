@@ -2,9 +2,10 @@ import { readFile } from "node:fs/promises";
 import { BigQuery, type BigQueryOptions } from "@google-cloud/bigquery";
 import { PassThroughClient } from "google-auth-library";
 import { HeliosError, messageOf } from "#catalog/model/errors.ts";
-import { object, text } from "../json.ts";
+import { object, text } from "../../shared/json.ts";
+import { checkHost } from "../../shared/lookup.ts";
+import { untilAborted } from "../../shared/waiting.ts";
 import type { Settings } from "../settings.ts";
-import { untilAborted } from "./transport.ts";
 
 const GOOGLE = "https://bigquery.googleapis.com";
 const API_PATH = "/bigquery/v2";
@@ -23,6 +24,7 @@ export async function openClient(settings: Settings): Promise<Client> {
   const options = { projectId: settings.billingProject ?? settings.projects[0], autoRetry: false };
   const { protocol, hostname, origin } = new URL(baseUrl);
   if (protocol !== "https:" || !hostname.endsWith(".googleapis.com")) {
+    await checkHost(hostname);
     const bigquery = new BigQuery({ ...options, authClient: new PassThroughClient() });
     return { bigquery, baseUrl, identity: `no credentials, since ${origin} is not Google's` };
   }

@@ -1,8 +1,9 @@
 import { type ErrorCode, HeliosError, messageOf } from "#catalog/model/errors.ts";
-import { count, object, objects, text } from "../json.ts";
+import { count, type JsonObject, object, objects, text } from "../../shared/json.ts";
 
 const MAX_MESSAGE_LENGTH = 500;
 const RATE_LIMIT_REASONS = new Set(["rateLimitExceeded", "userRateLimitExceeded"]);
+const OVER_CAP = "bytesBilledLimitExceeded";
 const PASSING_REASONS = new Set(["backendError", "internalError", "tableUnavailable"]);
 
 export type FailureKind =
@@ -11,6 +12,8 @@ export type FailureKind =
   /** No answer, a garbled one or a server's fault: the same request may work later. */
   | "passing"
   | "quota"
+  /** The query would bill more than `maxBytesBilled`. */
+  | "over-cap"
   | "unauthenticated"
   | "denied"
   /** BigQuery itself says that there is no such thing. */
@@ -21,6 +24,7 @@ const CODES: Record<FailureKind, ErrorCode> = {
   "rate-limit": "rate-limited",
   passing: "unavailable",
   quota: "rate-limited",
+  "over-cap": "too-large",
   unauthenticated: "unauthenticated",
   denied: "forbidden",
   "not-found": "not-found",
@@ -63,6 +67,13 @@ export function failureFrom(error: unknown): BigQueryFailure {
   return new BigQueryFailure(kindOf(status, reason ?? "", said), message, { status, reason });
 }
 
+/** A job can fail inside HTTP 200. */
+export function failureOfJob(error: JsonObject): BigQueryFailure {
+  const reason = text(error.reason);
+  const kind = reason === OVER_CAP ? "over-cap" : "other";
+  return new BigQueryFailure(kind, `A query failed: ${text(error.message)}`, { reason });
+}
+
 /** The client hands over the body parsed or not, depending on how its Content-Type is spelled. */
 function errorIn(body: unknown) {
   try {
@@ -73,6 +84,8 @@ function errorIn(body: unknown) {
 }
 
 function kindOf(status: number, reason: string, said: string | undefined): FailureKind {
+  // Google documents no status for this reason, and some report 500.
+  if (reason === OVER_CAP) return "over-cap";
   if (status === 429 || RATE_LIMIT_REASONS.has(reason)) return "rate-limit";
   if (reason === "quotaExceeded") return /concurren/i.test(said ?? "") ? "rate-limit" : "quota";
   if (status === 408 || (status >= 500 && status !== 501) || PASSING_REASONS.has(reason)) return "passing";

@@ -1,5 +1,5 @@
 import type { DatasetRef, TableRef } from "#catalog/model/names.ts";
-import { count, type JsonObject, objects, texts } from "../json.ts";
+import { count, type JsonObject, objects, texts } from "../../shared/json.ts";
 import { datasetRefOf, tableRefOf } from "../references.ts";
 import type { BigQueryApi, Call } from "./api.ts";
 import { asFailure, BigQueryFailure } from "./errors.ts";

@@ -1,4 +1,4 @@
-import { type JsonObject, text } from "../json.ts";
+import { type JsonObject, text } from "../../shared/json.ts";
 import type { BigQueryApi, Call } from "./api.ts";
 import { BigQueryFailure } from "./errors.ts";
 

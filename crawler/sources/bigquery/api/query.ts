@@ -1,13 +1,13 @@
 import { BigQuery, type TableRow, type TableSchema } from "@google-cloud/bigquery";
 import { quoteName } from "#catalog/model/quoting.ts";
 import { MINUTE } from "#catalog/model/time.ts";
-import { count, isObject, type JsonObject, object, objects, text } from "../json.ts";
+import { count, isObject, type JsonObject, object, objects, text } from "../../shared/json.ts";
 import type { BigQueryApi, Call } from "./api.ts";
-import { asFailure, BigQueryFailure } from "./errors.ts";
+import { asFailure, BigQueryFailure, failureOfJob } from "./errors.ts";
 import { pagesOf } from "./paging.ts";
 
 /** On every query, so that Helios's own are told apart in the job log and on the bill. */
-export const QUERY_LABELS = { helios: "crawler" };
+const QUERY_LABELS = { helios: "crawler" };
 
 const QUERY_DEADLINE_MS = 10 * MINUTE;
 const LONGEST_POLL_MS = 10_000;
@@ -89,13 +89,9 @@ async function awaitJob(api: BigQueryApi, submitted: JsonObject): Promise<JsonOb
     }
     result = await api.call(resultsCall(api, submitted));
   }
-  // A job can fail inside HTTP 200. Beside a schema, `errors` holds only warnings.
+  // Beside a schema, `errors` holds only warnings.
   const [error] = objects(result.errors);
-  if (error && !result.schema) {
-    throw new BigQueryFailure("other", `A query failed: ${text(error.message)}`, {
-      reason: text(error.reason),
-    });
-  }
+  if (error && !result.schema) throw failureOfJob(error);
   return { jobReference: submitted.jobReference, ...result };
 }
 

@@ -2,7 +2,8 @@ import { randomUUID } from "node:crypto";
 import { subscribe } from "node:diagnostics_channel";
 import { ClientRequest } from "node:http";
 import type { BigQuery } from "@google-cloud/bigquery";
-import { isObject, type JsonObject, object } from "../json.ts";
+import { isObject, type JsonObject, object } from "../../shared/json.ts";
+import { untilAborted } from "../../shared/waiting.ts";
 import { BigQueryFailure, failureFrom } from "./errors.ts";
 
 export interface HttpRequest {
@@ -56,12 +57,4 @@ export async function send(
     if (signal.aborted) inFlight.get(tag)?.destroy();
     inFlight.delete(tag);
   }
-}
-
-/** Stops waiting for work that cannot itself be cancelled. */
-export function untilAborted<Result>(work: Promise<Result>, signal: AbortSignal): Promise<Result> {
-  return new Promise((resolve, reject) => {
-    signal.addEventListener("abort", () => reject(signal.reason));
-    work.then(resolve, reject);
-  });
 }

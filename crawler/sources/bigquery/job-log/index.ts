@@ -4,7 +4,7 @@ import { asFailure, type BigQueryFailure } from "../api/errors.ts";
 import { billingProjectOf, type Settings } from "../settings.ts";
 import { readProjectLog } from "./project-log.ts";
 import { organizationCoverage, readAuditLog, readOrganizationLog } from "./wider-logs.ts";
-import { isOverCap, spellingOf } from "./windows.ts";
+import { spellingOf } from "./windows.ts";
 
 export function liveJobLog(settings: Settings): JobLog {
   const projects = [...new Set([...settings.projects, ...settings.jobLog.projects])];
@@ -83,11 +83,12 @@ function explainer(settings: Settings, project: string, role: string) {
     const lacking = failure.message.includes("jobs.create")
       ? `roles/bigquery.jobUser on ${billingProjectOf(settings, project)}`
       : role;
-    const advice = isOverCap(failure)
-      ? " Raise maxBytesBilled."
-      : failure.kind === "denied"
-        ? ` Grant ${lacking}.`
-        : "";
+    const advice =
+      failure.kind === "over-cap"
+        ? " Raise maxBytesBilled."
+        : failure.kind === "denied"
+          ? ` Grant ${lacking}.`
+          : "";
     return `${failure.message}${advice} The days that were not read stay uncovered.`;
   };
 }

@@ -1,8 +1,8 @@
 import type { Job, JobLogContext, JobLogRecord, Span } from "#catalog/model/jobs.ts";
 import { DAY } from "#catalog/model/time.ts";
+import { count, isObject, type JsonObject, object, text } from "../../shared/json.ts";
 import type { BigQueryApi } from "../api/api.ts";
 import { asFailure, BigQueryFailure } from "../api/errors.ts";
-import { count, isObject, type JsonObject, object, text } from "../json.ts";
 import { beginningQuery, jobsQuery, type Place } from "./queries.ts";
 import { jobOf, timeOf } from "./rows.ts";
 import { jsonRows, midnightBefore, readWindows, spanToRead, spellingOf } from "./windows.ts";

@@ -2,7 +2,7 @@
 import { HeliosError } from "#catalog/model/errors.ts";
 import type { Job, JobOutcome } from "#catalog/model/jobs.ts";
 import { BIGQUERY, type TableRef } from "#catalog/model/names.ts";
-import { count, isObject, type JsonObject, object, text } from "../json.ts";
+import { count, isObject, type JsonObject, object, text } from "../../shared/json.ts";
 
 const TYPES: Record<string, Job["type"]> = {
   LOAD: "load",

@@ -2,8 +2,8 @@
 import type { CoveredSpan, Job, JobLogContext, JobLogRecord } from "#catalog/model/jobs.ts";
 import { ANY } from "#catalog/model/jobs.ts";
 import { fullName } from "#catalog/model/names.ts";
+import { text } from "../../shared/json.ts";
 import type { BigQueryApi } from "../api/api.ts";
-import { text } from "../json.ts";
 import { auditExtentQuery, auditQuery, organizationQuery } from "./queries.ts";
 import { jobOf, timeOf } from "./rows.ts";
 import { jsonRows, midnightBefore, readWindows, spanToRead } from "./windows.ts";

@@ -1,10 +1,10 @@
 // Reads one log a window of days at a time, from where its stored coverage ends and under the byte cap.
 import type { CoveredSpan, Job, JobLogContext, JobLogRecord, Span } from "#catalog/model/jobs.ts";
 import { DAY, dayOf, HOUR, startOfDay } from "#catalog/model/time.ts";
+import { type JsonObject, object } from "../../shared/json.ts";
 import type { BigQueryApi } from "../api/api.ts";
 import { asFailure, BigQueryFailure } from "../api/errors.ts";
 import { queryRows } from "../api/query.ts";
-import { type JsonObject, object } from "../json.ts";
 import { billingProjectOf } from "../settings.ts";
 import type { Place } from "./queries.ts";
 
@@ -48,9 +48,6 @@ function parseRow(json: unknown): JsonObject {
   }
 }
 
-export const isOverCap = (failure: BigQueryFailure): boolean =>
-  failure.answer.reason === "bytesBilledLimitExceeded";
-
 export interface WindowedLog {
   jobsIn(window: Span): AsyncIterable<Job>;
   coveredBy(window: Span): CoveredSpan[];
@@ -74,7 +71,7 @@ export async function* readWindows(
       yield { type: "checkpoint", covered: log.coveredBy(window) };
     } catch (error) {
       const middle = window.from + Math.floor(Math.ceil((window.to - window.from) / DAY) / 2) * DAY;
-      if (isOverCap(asFailure(error)) && middle > window.from) {
+      if (asFailure(error).kind === "over-cap" && middle > window.from) {
         windows.push({ from: middle, to: window.to }, { from: window.from, to: middle });
         continue;
       }

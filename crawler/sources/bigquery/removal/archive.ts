@@ -1,9 +1,9 @@
 import { HeliosError } from "#catalog/model/errors.ts";
 import { type DatasetRef, fullName } from "#catalog/model/names.ts";
+import { count, objects } from "../../shared/json.ts";
 import type { BigQueryApi } from "../api/api.ts";
 import { asFailure } from "../api/errors.ts";
 import { datasetPath, getDataset } from "../api/metadata.ts";
-import { count, objects } from "../json.ts";
 
 const DEFAULT_READERS = new Set<unknown>(["projectReaders", "projectWriters"]);
 

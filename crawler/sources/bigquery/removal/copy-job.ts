@@ -2,9 +2,9 @@ import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { TableRef } from "#catalog/model/names.ts";
 import { HOUR } from "#catalog/model/time.ts";
+import { isObject, type JsonObject, object, text } from "../../shared/json.ts";
 import type { BigQueryApi } from "../api/api.ts";
 import { asFailure, BigQueryFailure } from "../api/errors.ts";
-import { isObject, type JsonObject, object, text } from "../json.ts";
 import { billingProjectOf } from "../settings.ts";
 
 const LONGEST_POLL_MS = 2_000;

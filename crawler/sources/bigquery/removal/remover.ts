@@ -1,10 +1,10 @@
 import { HeliosError } from "#catalog/model/errors.ts";
 import { fullName, type TableRef } from "#catalog/model/names.ts";
 import type { Definition, Remover, Snapshot } from "#catalog/model/removal.ts";
+import { count, instant, type JsonObject, object, objects, text } from "../../shared/json.ts";
 import { BigQueryApi } from "../api/api.ts";
 import { asFailure } from "../api/errors.ts";
 import { datasetPath, getDataset, getTable, tablePath } from "../api/metadata.ts";
-import { count, instant, type JsonObject, object, objects, text } from "../json.ts";
 import { tableRefOf } from "../references.ts";
 import type { Settings } from "../settings.ts";
 import { tableFactsOf } from "../table-facts.ts";

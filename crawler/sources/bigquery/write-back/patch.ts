@@ -1,5 +1,5 @@
 import type { DescriptionChange, WriteResult } from "#catalog/model/write-back.ts";
-import { type JsonObject, object, objects, text } from "../json.ts";
+import { type JsonObject, object, objects, text } from "../../shared/json.ts";
 
 /**
  * The body of a PATCH that makes these changes to a Table or Dataset resource; empty if none applies.

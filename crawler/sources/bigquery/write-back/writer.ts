@@ -7,10 +7,10 @@ import type {
   WriteReport,
   WriteResult,
 } from "#catalog/model/write-back.ts";
+import { instant, type JsonObject, text } from "../../shared/json.ts";
 import { BigQueryApi, type Call } from "../api/api.ts";
 import { asFailure, BigQueryFailure } from "../api/errors.ts";
 import { datasetPath, getDataset, getTable, tablePath } from "../api/metadata.ts";
-import { instant, type JsonObject, text } from "../json.ts";
 import type { Settings } from "../settings.ts";
 import { patchFor } from "./patch.ts";
 

@@ -8,7 +8,7 @@ import { HeliosError, messageOf } from "#catalog/model/errors.ts";
 import { formatBytes } from "#catalog/model/format.ts";
 import type { CrawlContext } from "#catalog/model/source.ts";
 import { MINUTE } from "#catalog/model/time.ts";
-import { addressOf } from "./upstream/endpoint.ts";
+import { checkHost } from "./lookup.ts";
 
 /** Node's strings stop near 512 MiB. */
 export const MAX_JSON_BYTES = 500 * 1024 * 1024;
@@ -16,6 +16,8 @@ export const MAX_JSON_BYTES = 500 * 1024 * 1024;
 const PATIENCE_MS = 5 * MINUTE;
 const ATTEMPTS = 4;
 const BUSY = new Set([429, 502, 503, 504]);
+const REDIRECTS = new Set([301, 302, 303, 307, 308]);
+const MOST_REDIRECTS = 10;
 
 export type Calling = Partial<Pick<CrawlContext, "signal" | "meter">>;
 
@@ -33,12 +35,19 @@ export function below(address: string, path: string): URL {
   return url;
 }
 
-/** A name that does not resolve here is left to `fetch`, which says so or has a proxy. */
-async function checkedFetch(url: URL, init: RequestInit): Promise<Response> {
-  await addressOf(url.hostname).catch((error) => {
-    if (error instanceof HeliosError) throw error;
-  });
-  return fetch(url, init);
+/** Follows redirects itself, so that each address is checked. Headers go to no other server. */
+async function checkedFetch(url: URL, init: RequestInit, redirects = 0): Promise<Response> {
+  await checkHost(url.hostname);
+  const response = await fetch(url, { ...init, redirect: "manual" });
+  const location = response.headers.get("location");
+  if (init.redirect === "manual" || !REDIRECTS.has(response.status) || !location) return response;
+
+  await response.body?.cancel();
+  if (redirects === MOST_REDIRECTS) throw new Error(`it redirects more than ${MOST_REDIRECTS} times`);
+  const target = URL.parse(location, url.href);
+  if (!target || !httpUrl.safeParse(target.href).success)
+    throw new Error("it redirects to something other than an http or https address");
+  return checkedFetch(target, target.origin === url.origin ? init : { signal: init.signal }, redirects + 1);
 }
 
 export async function call(
