@@ -2,7 +2,7 @@ import { eq, type SQL } from "drizzle-orm";
 import { inList, param, preparedFor } from "#db/queries.ts";
 import { declaredNodes } from "#db/schema/declared.ts";
 import type { Catalog } from "../catalog.ts";
-import { type DeclaredNode, RESOURCE_TYPES, type ResourceType, type StoredNode } from "../model/declared.ts";
+import { type DeclaredNode, RESOURCE_TYPES, type StoredNode } from "../model/declared.ts";
 import { groupBy } from "../model/group-by.ts";
 import { fullName, type TableRef } from "../model/names.ts";
 
@@ -50,11 +50,7 @@ export function hasDeclarations({ db }: Catalog): boolean {
   return db.select({ id: declaredNodes.id }).from(declaredNodes).limit(1).get() !== undefined;
 }
 
-export function nodesOfType(catalog: Catalog, type: ResourceType): StoredNode[] {
-  return nodesWhere(catalog, eq(declaredNodes.resourceType, type));
-}
-
-export function nodesWithKeys(catalog: Catalog, keys: Iterable<string>): StoredNode[] {
+function nodesWithKeys(catalog: Catalog, keys: Iterable<string>): StoredNode[] {
   return nodesWhere(catalog, inList(declaredNodes.key, keys));
 }
 

@@ -9,7 +9,7 @@ import { fullName, type TableRef } from "../model/names.ts";
 import { type Definition, definitionById, endsOf } from "./store.ts";
 
 /** A definition has rows copied, so seeing the source is not enough. */
-export function mayOnboard(catalog: Catalog, caller: Caller, source: Asset): boolean {
+function mayOnboard(catalog: Catalog, caller: Caller, source: Asset): boolean {
   const isInTeam = catalog.settings.onboarding.teams.some((team) => caller.teams.includes(team));
   return (hasRole(caller, "viewer") && isInTeam) || canEdit(caller, readProfile(catalog, source.id));
 }

@@ -65,6 +65,23 @@ describe.skipIf(!hasTestData)("public dbt projects", () => {
       unitTests: expected.unitTests ?? 0,
     });
 
+    const disabled = Object.keys(Array.isArray(manifest.disabled) ? {} : (manifest.disabled ?? {}));
+    expect(disabled).toHaveLength(expected.disabled);
+    const switchedOff = [
+      ...disabled.filter((key) => !manifest.nodes[key] && !manifest.sources[key]),
+      ...idleTests.map((it) => it.unique_id),
+    ];
+    expect([...nodes, ...tests].filter(({ key }) => switchedOff.includes(key))).toEqual([]);
+
+    // Every other edge is kept as it is, unless one end is no node of the catalog's, such as a semantic model.
+    const pairs = Object.entries(manifest.parent_map)
+      .flatMap(([child, parents]) => [...new Set(parents)].map((parent) => [parent, child]))
+      .filter((pair) => !pair.some((key) => /^(unit_)?test\./.test(key)));
+    expect(pairs).toHaveLength(expected.edgesAllNonTest);
+    const kept = new Set(nodes.flatMap(({ key, parents }) => parents.map((parent) => `${parent} ${key}`)));
+    const isPassedOver = (key) => /^(semantic_model|saved_query|analysis|operation)\./.test(key);
+    expect(pairs.filter((pair) => !kept.has(pair.join(" ")) && !pair.some(isPassedOver))).toEqual([]);
+
     const { command, statuses = {} } = expected.runResults ?? {};
     const total = (...keys) =>
       command === "generate" ? 0 : keys.reduce((sum, key) => sum + (statuses[key] ?? 0), 0);

@@ -10,6 +10,7 @@ import { DeclaredGraph } from "#catalog/declared/nodes.ts";
 import { usesOf } from "#catalog/lineage/edges.ts";
 import { countGaps } from "#catalog/lineage/gaps.ts";
 import { fitsType } from "#catalog/model/column-types.ts";
+import { openAlerts } from "#tests/health/support.ts";
 import { tableResource, writeExport } from "#tests/support/helios.ts";
 import { scratchFolder } from "#tests/support/scratch.ts";
 import { catalogOf, dbtSource, entry, model, writeManifest } from "./support.ts";
@@ -226,6 +227,23 @@ test("each kind of drift is found, and goes when it is mended", async () => {
     ],
   });
   expect(drift()).toEqual([]);
+});
+
+test("drift raises one alert for each dataset, red where it is an error, until it is mended", async () => {
+  const tables = ["orders", "stray"].map((name) => tableResource(`acme.core.${name}`));
+  const { catalog, change } = await company(tables, [entry(ORDERS), entry("model.shop.unbuilt")]);
+  const alerts = () =>
+    openAlerts(catalog).map(
+      ({ signal, severity, title, detail }) => `${signal} ${severity}: ${title}. ${detail}`,
+    );
+  const words = "core differs from what is declared. The warehouse and the code disagree in";
+  expect(alerts()).toEqual([`drift amber: ${words} 2 places.`]);
+
+  const entries = [entry(ORDERS), entry("model.shop.stray")];
+  await change({ entries, tables: tables.slice(1) });
+  expect(alerts()).toEqual([`drift red: ${words} 1 place.`]);
+  await change({ tables });
+  expect(alerts()).toEqual([]);
 });
 
 test("what the crawl leaves out is not absent, and an unmanaged dataset may hold anything", async () => {

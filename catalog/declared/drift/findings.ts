@@ -51,17 +51,6 @@ export function countDrift(catalog: Catalog, caller: Caller) {
     .all();
 }
 
-/** No visibility check. */
-export function countDriftByDataset({ db }: Catalog) {
-  return db
-    .select({ datasetId: assets.datasetId, count: count() })
-    .from(drift)
-    .crossJoin(assets)
-    .where(eq(assets.id, drift.assetId))
-    .groupBy(assets.datasetId)
-    .all();
-}
-
 export function pageOfDrift(catalog: Catalog, caller: Caller, only: Omit<Selection, "assetId">) {
   const counted = countDrift(catalog, caller).filter(({ kind }) => !only.kind || kind === only.kind);
   return {

@@ -55,5 +55,3 @@ export function affectedBy(catalog: Catalog, caller: Caller, destinationId: numb
     items: shown.map((asset) => ({ ...asset, owners: owners.get(asset.id) ?? [] })),
   };
 }
-
-export type AffectedAssets = ReturnType<typeof affectedBy>;
