@@ -31,12 +31,13 @@ export type Config = z.output<ReturnType<typeof configSchema>> & {
 
 /** For commands that only read a data folder, when there is no configuration file. */
 export function defaultConfig(): Config {
-  return { ...configSchema(".").parse({ sources: [] }), redact: redactor(sourceSecrets(process.env)) };
+  return { ...configSchema(".").parse({ sources: [] }), redact: redactor(standingSecrets(process.env)) };
 }
 
-/** Each value with its variable's name. A source that is added later may name any of them. */
-function sourceSecrets(env: NodeJS.ProcessEnv): Map<string, string> {
-  return new Map([...sourceVariables(env)].map(([name, value]) => [value, name]));
+/** Each value with its variable's name. A source that is added later may name any of the sources' own. */
+function standingSecrets(env: NodeJS.ProcessEnv): Map<string, string> {
+  const secrets = new Map([...sourceVariables(env)].map(([name, value]) => [value, name]));
+  return env.HELIOS_ADMIN_TOKEN ? secrets.set(env.HELIOS_ADMIN_TOKEN, "HELIOS_ADMIN_TOKEN") : secrets;
 }
 
 export function loadConfig(file: string, env: NodeJS.ProcessEnv = process.env): Config {
@@ -50,7 +51,7 @@ export function loadConfig(file: string, env: NodeJS.ProcessEnv = process.env): 
   const [syntaxError] = document.errors;
   if (syntaxError) throw fault(syntaxError.pos[0], `this is not valid YAML. ${syntaxError.message}.`);
 
-  const secrets = sourceSecrets(env);
+  const secrets = standingSecrets(env);
   visit(document, {
     // A key with nothing after it, such as a list whose entries are all commented out, counts as absent.
     Pair: (_, { value }) => (isScalar(value) && value.value === null ? visit.REMOVE : undefined),
@@ -123,14 +124,16 @@ const SHORTEST_SECRET = 4;
 function redactor(secrets: Map<string, string>) {
   const longestFirst = [...secrets]
     .filter(([value]) => value.length >= SHORTEST_SECRET)
+    .flatMap(([value, name]) => spellingsOf(value).map((spelling) => [spelling, `\${${name}}`] as const))
     .sort(([a], [b]) => b.length - a.length);
   return (text: string) =>
-    longestFirst.reduce(
-      (rest, [value, name]) =>
-        rest.replaceAll(value, `\${${name}}`).replaceAll(encodeURIComponent(value), `\${${name}}`),
-      text,
-    );
+    longestFirst.reduce((rest, [spelling, name]) => rest.replaceAll(spelling, name), text);
 }
+
+/** As it is, in an address, and in a line of JSON. */
+const spellingsOf = (value: string) => [
+  ...new Set([value, encodeURIComponent(value), JSON.stringify(value).slice(1, -1)]),
+];
 
 function withPathsFrom<Settings extends z.output<typeof catalogSettings>>(
   folder: string,

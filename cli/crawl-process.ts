@@ -1,31 +1,73 @@
 import { fork } from "node:child_process";
+import { text } from "node:stream/consumers";
+import type { Logger } from "pino";
+import type { CrawlRun } from "#catalog/crawls/runs.ts";
 import type { RunCrawl } from "#crawler/scheduler.ts";
 import { packageFile } from "#db/package-file.ts";
+import { tailOf } from "./child-output.ts";
 
-/** Runs each crawl as `helios crawl` in a child process, so that it can never stall or crash the portal. */
-export function crawlInChildProcess({
-  configFile,
-  dataFolder,
-}: {
-  configFile: string;
-  dataFolder: string;
-}): RunCrawl {
-  return ({ source, trigger, fullSweep, confirmedMissing }, signal) => {
+const PROBLEMS_LOGGED = 20;
+
+const LEVELS = {
+  running: "info",
+  complete: "info",
+  interrupted: "warn",
+  partial: "warn",
+  held: "warn",
+  failed: "error",
+} as const;
+
+/**
+ * Runs each crawl as `helios crawl` in a child process, so that it can never stall or crash the portal.
+ * At a terminal the child shows its own progress. Elsewhere what it reports goes into the portal's log.
+ */
+export function crawlInChildProcess(
+  { configFile, dataFolder }: { configFile: string; dataFolder: string },
+  portalLogger: Logger,
+): RunCrawl {
+  return async ({ source, trigger, fullSweep, confirmedMissing }, signal) => {
+    const logger = portalLogger.child({ source, trigger });
+    const isWatched = process.stderr.isTTY;
     const args = ["crawl", source, "--config", configFile, "--data", dataFolder, "--trigger", trigger];
     if (fullSweep) args.push("--full");
     if (confirmedMissing) args.push("--confirm-up-to", String(confirmedMissing));
+    if (!isWatched) args.push("--json");
 
-    return new Promise((resolve) => {
-      const child = fork(packageFile("build/cli/main.js"), args, {
-        signal,
-        stdio: ["ignore", "inherit", "inherit", "ipc"],
-      });
-      child.on("exit", () => resolve());
-      child.on("error", (error) => {
-        if (signal.aborted) return;
-        console.error(`helios: cannot start a crawl of ${source}: ${error.message}`);
-        resolve();
-      });
+    logger.info("crawl started");
+    const output = isWatched ? "inherit" : "pipe";
+    const child = fork(packageFile("build/cli/main.js"), args, {
+      signal,
+      stdio: ["ignore", output, output, "ipc"],
     });
+    child.on("error", (err) => signal.aborted || logger.error({ err }, "crawl could not start"));
+    const [report, lastWords] = await Promise.all([
+      child.stdout && text(child.stdout),
+      tailOf(child.stderr),
+      new Promise((resolve) => child.on("close", resolve)),
+    ]);
+    if (isWatched) return;
+    const runs = runsIn(report ?? "");
+    for (const run of runs ?? []) logRun(logger, run);
+    if (runs) return;
+    const ending = { status: child.exitCode, signal: child.signalCode, output: lastWords };
+    logger[signal.aborted ? "warn" : "error"](ending, "crawl ended without a result");
   };
+}
+
+function runsIn(report: string): CrawlRun[] | undefined {
+  try {
+    return JSON.parse(report).runs;
+  } catch {
+    return undefined;
+  }
+}
+
+function logRun(
+  logger: Logger,
+  { id, source, trigger, activity, problems, startedAt, endedAt, ...result }: CrawlRun,
+): void {
+  for (const { subject, message, notice } of problems.slice(0, PROBLEMS_LOGGED))
+    logger[notice ? "info" : "warn"]({ run: id, subject, problem: message }, "crawl problem");
+  const durationMs = (endedAt ?? startedAt) - startedAt;
+  logger[LEVELS[result.outcome]]({ run: id, ...result, durationMs }, "crawl ended");
 }

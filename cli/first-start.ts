@@ -3,12 +3,14 @@ import { join, resolve } from "node:path";
 import { stringify } from "yaml";
 import { HeliosError } from "#catalog/model/errors.ts";
 import { dayOf } from "#catalog/model/time.ts";
+import { COMPANIONS } from "#db/backup/names.ts";
+import { hasCatalog } from "#db/connection.ts";
 import { demoConfig } from "./demo-config.ts";
 import type { GlobalOptions } from "./options.ts";
-import { demoFolderIn, generatedConfigIn, hasCatalog, ownConfigFile, type Workspace } from "./workspace.ts";
+import { demoFolderIn, generatedConfigIn, ownConfigFile, type Workspace } from "./workspace.ts";
 
 /** Says that an administrator set this data folder up in the portal, which counts as its configuration. */
-const ownCatalogMarkIn = (dataFolder: string) => join(dataFolder, "set-up-in-portal");
+const ownCatalogMarkIn = (dataFolder: string) => join(dataFolder, COMPANIONS.ownCatalogMark);
 
 export type StartedWorkspace = Workspace & { configFile: string; isDemo: boolean };
 

@@ -1,6 +1,7 @@
 import { once } from "node:events";
+import type { Logger } from "pino";
 import { startPortal } from "#app/server/portal.ts";
-import { serverSettings } from "#app/server/settings.ts";
+import { isLoopback, serverSettings } from "#app/server/settings.ts";
 import { currentRules } from "#catalog/access/visibility.ts";
 import { type Catalog, closeCatalog, openCatalog } from "#catalog/catalog.ts";
 import { lastFinishedRun } from "#catalog/crawls/runs.ts";
@@ -16,6 +17,7 @@ import { Scheduler } from "#crawler/scheduler.ts";
 import { packageFile } from "#db/package-file.ts";
 import { sessions } from "#db/schema/access.ts";
 import { writeInBatches } from "#db/write.ts";
+import { version } from "../package.json";
 import { type Config, loadConfig } from "./config.ts";
 import { crawlInChildProcess } from "./crawl-process.ts";
 import { keepOwnCatalog, prepareWorkspace, refreshDemoExport } from "./first-start.ts";
@@ -24,6 +26,7 @@ import type { GlobalOptions } from "./options.ts";
 import { parseOptions } from "./parse-options.ts";
 import { sourceControls } from "./source-controls.ts";
 import { stopSignal } from "./stop-signal.ts";
+import { requireSafeStorage } from "./storage.ts";
 import { ownConfigFile } from "./workspace.ts";
 
 interface Options extends GlobalOptions {
@@ -51,18 +54,24 @@ export async function serve(options: Options): Promise<void> {
 
 /** Wires the portal, the catalog and the scheduler together, and runs them until told to stop or to leave the demo. */
 async function serveWorkspace(options: Options, stopping: AbortSignal, handover?: Handover) {
+  requireSafeStorage(options.data);
   const workspace = prepareWorkspace(options);
   const config = loadConfig(workspace.configFile);
   const server = serverSettingsFrom(config, options);
+  if (server.signIn && !isLoopback(server.host)) requireSafeStorage(workspace.dataFolder, { isShared: true });
+  const logger = createLogger(config.redact);
+  if (!handover) process.on("uncaughtExceptionMonitor", (err) => logger.fatal({ err }, "portal crashed"));
   const catalog = await openCatalog(workspace.dataFolder, config);
   await followRestrictions(catalog);
   await writeInBatches(catalog.db, handover?.sessions ?? [], (session) =>
     catalog.db.insert(sessions).values(session).onConflictDoNothing().run(),
   );
-  const scheduler = new Scheduler(withAddedSources(catalog, config.sources), crawlInChildProcess(workspace));
+  const scheduler = new Scheduler(
+    withAddedSources(catalog, config.sources),
+    crawlInChildProcess(workspace, logger),
+  );
   const leaving = new AbortController();
   const ending = AbortSignal.any([stopping, leaving.signal]);
-  const logger = createLogger(config.redact);
   const adminToken = handover?.adminToken ?? process.env.HELIOS_ADMIN_TOKEN;
 
   const portal = await startPortal({
@@ -71,6 +80,7 @@ async function serveWorkspace(options: Options, stopping: AbortSignal, handover?
       catalog,
       scheduler,
       workspace,
+      logger,
       stopping: ending,
       onChange() {
         if (!ownConfigFile(options)) keepOwnCatalog(options);
@@ -96,6 +106,7 @@ async function serveWorkspace(options: Options, stopping: AbortSignal, handover?
     logger.warn({ err }, "alerts failed"),
   );
   try {
+    logger.info({ version, url: portal.url, dataFolder: workspace.dataFolder }, "portal started");
     const addresses = [`  Portal:         ${portal.url}`];
     if (portal.publicUrl !== portal.url) addresses.push(`  Public address: ${portal.publicUrl}`);
     if (portal.adminUrl) addresses.push(`  Administrator:  ${portal.adminUrl}`);
@@ -113,7 +124,7 @@ async function serveWorkspace(options: Options, stopping: AbortSignal, handover?
 
     if (options.open && process.stdout.isTTY) await openInBrowser(portal.adminUrl ?? portal.publicUrl);
     if (due.length > 0) void scheduler.idle().then(() => console.log(`Open ${portal.publicUrl}`));
-    void scheduler.idle().then(() => warnOfIdleRestrictions(catalog));
+    void scheduler.idle().then(() => warnOfIdleRestrictions(catalog, logger));
     if (!ending.aborted) await once(ending, "abort");
     return leaving.signal.aborted ? handoverFrom(catalog, portal) : undefined;
   } finally {
@@ -127,6 +138,7 @@ async function serveWorkspace(options: Options, stopping: AbortSignal, handover?
       stopCalling(),
     ]);
     closeCatalog(catalog);
+    logger.info("portal stopped");
   }
 }
 
@@ -146,10 +158,10 @@ function serverSettingsFrom(
 }
 
 /** A misspelt pattern would otherwise leave its data open without a word. */
-function warnOfIdleRestrictions(catalog: Catalog): void {
+function warnOfIdleRestrictions(catalog: Catalog, logger: Logger): void {
   if (!catalog.db.$client.open) return;
   for (const { pattern, datasets } of currentRules(catalog))
-    if (datasets.size === 0) console.error(`The restriction of "${pattern}" matches no dataset so far.`);
+    if (datasets.size === 0) logger.warn({ pattern }, "a restriction matches no dataset so far");
 }
 
 async function openInBrowser(url: string): Promise<void> {

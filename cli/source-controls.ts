@@ -1,3 +1,4 @@
+import type { Logger } from "pino";
 import type { Catalog } from "#catalog/catalog.ts";
 import type { SourceControls } from "#catalog/crawls/sources.ts";
 import { sourceForms } from "#crawler/added/forms.ts";
@@ -13,6 +14,7 @@ interface Parts {
   catalog: Catalog;
   scheduler: Scheduler;
   workspace: { configFile: string; dataFolder: string };
+  logger: Logger;
   stopping: AbortSignal;
   /** Called after a source was added, changed or removed in the portal. */
   onChange(): void;
@@ -24,6 +26,7 @@ export function sourceControls({
   catalog,
   scheduler,
   workspace,
+  logger,
   stopping,
   onChange,
   leaveDemo,
@@ -31,7 +34,7 @@ export function sourceControls({
   return {
     list: () => scheduler.list(),
     crawlNow: (name, request) => scheduler.crawlNow(name, request),
-    receive: receiveInChildProcess(workspace),
+    receive: receiveInChildProcess(workspace, logger),
     descriptionWriters: () => descriptionWritersOf(scheduler.sources),
     setup: {
       ...probeInChildProcess(workspace.dataFolder, stopping),

@@ -3,8 +3,11 @@ import { join, resolve } from "node:path";
 import { type Catalog, closeCatalog, openCatalog } from "#catalog/catalog.ts";
 import { HeliosError } from "#catalog/model/errors.ts";
 import { withAddedSources } from "#crawler/added/join.ts";
+import { COMPANIONS } from "#db/backup/names.ts";
+import { hasCatalog } from "#db/connection.ts";
 import { type Config, defaultConfig, loadConfig } from "./config.ts";
 import { DEFAULT_CONFIG, type GlobalOptions } from "./options.ts";
+import { requireSafeStorage } from "./storage.ts";
 
 /** A configuration and the data folder that goes with it. */
 export interface Workspace {
@@ -13,10 +16,13 @@ export interface Workspace {
 }
 
 /** Where `start` keeps the configuration that it makes up when there is none. */
-export const generatedConfigIn = (dataFolder: string) => join(dataFolder, "generated.yaml");
+export const generatedConfigIn = (dataFolder: string) => join(dataFolder, COMPANIONS.generatedConfig);
 export const demoFolderIn = (dataFolder: string) => join(dataFolder, "demo");
 
-export const hasCatalog = (dataFolder: string) => existsSync(join(dataFolder, "helios.db"));
+export function requireCatalog(dataFolder: string): void {
+  if (hasCatalog(dataFolder)) return;
+  throw new HeliosError("not-found", `There is no catalog in ${dataFolder} yet. Run "helios crawl" first.`);
+}
 
 export function ownConfigFile({ config }: GlobalOptions): string | undefined {
   return config ?? (existsSync(DEFAULT_CONFIG) ? DEFAULT_CONFIG : undefined);
@@ -56,12 +62,8 @@ export async function withCatalog<T>(
 ): Promise<T> {
   const workspace = findWorkspace(options);
   const config = create || workspace.configFile ? requireConfigFile(workspace) : defaultConfig();
-  if (!create && !hasCatalog(workspace.dataFolder)) {
-    throw new HeliosError(
-      "not-found",
-      `There is no catalog in ${workspace.dataFolder} yet. Run "helios crawl" first.`,
-    );
-  }
+  if (create) requireSafeStorage(workspace.dataFolder);
+  else requireCatalog(workspace.dataFolder);
   return inCatalog(workspace, config, work);
 }
 

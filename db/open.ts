@@ -1,34 +1,42 @@
 import { mkdirSync } from "node:fs";
-import { join } from "node:path";
-import Sqlite from "better-sqlite3";
-import { drizzle } from "drizzle-orm/better-sqlite3";
-import { migrate } from "drizzle-orm/better-sqlite3/migrator";
-import { acquireLock } from "./lock.ts";
-import { packageFile } from "./package-file.ts";
+import { connect, type Database, databaseIn, hasCatalog } from "./connection.ts";
+import { shareFolder } from "./folder-use.ts";
+import { isBehind, MIGRATIONS } from "./version.ts";
 
-export type Database = ReturnType<typeof connect>;
+export type { Database };
 
-const migrationsFolder = packageFile("db/migrations");
-
-function connect(file: string) {
-  return drizzle(new Sqlite(file), { casing: "snake_case" });
+/** Creates the database, or backs it up and migrates it, where that is needed. */
+export async function openDatabase(folder: string, migrationsFolder = MIGRATIONS): Promise<Database> {
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  for (;;) {
+    const db = await openIfCurrent(folder, migrationsFolder);
+    if (db) return db;
+    const { upgrade } = await import("./upgrade.ts");
+    await upgrade(folder, migrationsFolder);
+  }
 }
 
-export async function openDatabase(folder: string): Promise<Database> {
-  mkdirSync(folder, { recursive: true, mode: 0o700 });
-  const release = await acquireLock(folder, "migration");
+async function openIfCurrent(folder: string, migrationsFolder: string): Promise<Database | undefined> {
+  const release = await shareFolder(folder);
+  let db: Database | undefined;
+  let ready: Database | undefined;
   try {
-    const db = connect(join(folder, "helios.db"));
-    db.$client.pragma("journal_mode = WAL");
-    // With foreign keys on, a migration that rebuilds a table deletes the rows that cascade from it.
-    db.$client.pragma("foreign_keys = OFF");
-    migrate(db, { migrationsFolder });
-    db.$client.pragma("foreign_keys = ON");
-    db.$client.pragma("synchronous = FULL");
-    db.$client.pragma("cache_size = -32000");
-    db.$client.pragma("journal_size_limit = 67108864");
-    return db;
+    if (hasCatalog(folder)) db = connect(databaseIn(folder), release);
+    if (db && !isBehind(db, migrationsFolder)) ready = tune(db);
+    return ready;
   } finally {
-    release();
+    if (!ready) {
+      db?.$client.close();
+      release();
+    }
   }
+}
+
+function tune(db: Database): Database {
+  db.$client.pragma("journal_mode = WAL");
+  db.$client.pragma("foreign_keys = ON");
+  db.$client.pragma("synchronous = FULL");
+  db.$client.pragma("cache_size = -32000");
+  db.$client.pragma("journal_size_limit = 67108864");
+  return db;
 }

@@ -11,6 +11,8 @@ import { apiRouter } from "../api/router.ts";
 import type { PortalParts } from "./context.ts";
 import { checkHost, discardUnreadBody, refuseForeignOrigin, securityHeaders } from "./guards.ts";
 import { mcpRouter } from "./mcp.ts";
+import { createMetrics } from "./metrics.ts";
+import { namePages, observeRequests } from "./observe.ts";
 import { loadPages } from "./pages.ts";
 import { answerWithProblem } from "./problems.ts";
 import type { ServerSettings } from "./settings.ts";
@@ -25,6 +27,9 @@ interface PortalOptions extends PortalParts {
 }
 
 const DRAIN_MS = 10_000;
+
+/** Google's load balancer reuses a connection for 600 s. Closing it sooner would fail a request now and then. */
+const KEEP_ALIVE_MS = 620_000;
 
 export async function startPortal({ buildFolder, adminToken, ...parts }: PortalOptions) {
   checkBeforeStart(parts, adminToken);
@@ -50,6 +55,7 @@ function createApp(parts: PortalParts, pages: Awaited<ReturnType<typeof loadPage
   const { server } = parts;
   const { basePath } = server;
   const { logo } = parts.catalog.settings.platform;
+  const metrics = createMetrics();
 
   const portal = Router()
     .use(pages.files)
@@ -62,13 +68,14 @@ function createApp(parts: PortalParts, pages: Awaited<ReturnType<typeof loadPage
     .use(gate)
     .use("/api/v1", apiRouter())
     .use(mcpRouter())
-    .use(pages.render);
+    .use(namePages(pages.routes), pages.render);
 
   return express()
     .disable("x-powered-by")
     .disable("etag")
     .set("query parser", "simple")
     .set("trust proxy", server.proxies)
+    .use(observeRequests(parts.logger, metrics, basePath))
     .use((_, response, next) => {
       const nonce = randomBytes(16).toString("base64");
       response.locals.context = { ...parts, caller: GUEST, isPreview: false, nonce };
@@ -83,7 +90,7 @@ function createApp(parts: PortalParts, pages: Awaited<ReturnType<typeof loadPage
 }
 
 async function listen({ host, port }: ServerSettings): Promise<Server> {
-  const server = createServer().listen(port, host);
+  const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }).listen(port, host);
   try {
     await once(server, "listening");
     return server;

@@ -121,7 +121,7 @@ describe.skipIf(!hasBrowser)("OpenID Connect, behind a proxy and under a sub-pat
   });
 
   test("a misspelt restriction is pointed out at the start", () => {
-    expect(portal.output.stderr).toContain('The restriction of "legl" matches no dataset');
+    expect(portal.output.stderr).toContain('"pattern":"legl","message":"a restriction matches no dataset');
   });
 
   test("an answer counts only in the browser that asked, and with its own nonce", async () => {

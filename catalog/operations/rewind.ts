@@ -1,0 +1,56 @@
+import { sessions } from "#db/schema/access.ts";
+import { searchIndexes } from "#db/schema/search.ts";
+import { ADMINISTRATOR } from "../access/caller.ts";
+import { changeAccess } from "../access/changes.ts";
+import type { Catalog } from "../catalog.ts";
+import { followRestrictions } from "../curation/propagation/premises.ts";
+import { formatInstant } from "../model/format.ts";
+import { updateEmbeddedIndex } from "../search/embedded/update.ts";
+import { birthOf, type Later } from "./later.ts";
+import { expireTokens, keepWithdrawals } from "./rewind-access.ts";
+import { keepReprieves, restartQuarantines } from "./rewind-cleanup.ts";
+import { holdBackDeliveries, keepDeliveries } from "./rewind-messages.ts";
+
+interface Rewinding {
+  madeAt: number;
+  /** Absent where the database that is replaced is lost or unreadable. */
+  later: Later | undefined;
+  /** The operator vouches that nothing has happened since the backup. */
+  exact: boolean;
+}
+
+/**
+ * Readies an unpacked backup for a world that has moved on: it must not give back access, repeat a message or
+ * drop a table that was spared. Returns what it changed, in words.
+ */
+export async function rewind(catalog: Catalog, { madeAt, later, exact }: Rewinding): Promise<string[]> {
+  const { db } = catalog;
+  let notes: string[] = [];
+  await changeAccess(catalog, ADMINISTRATOR, `Restored the backup of ${formatInstant(madeAt)}`, () => {
+    // Meilisearch holds another time's documents, and positions in the feed will be given out again.
+    db.update(searchIndexes).set({ meilisearchPosition: null }).run();
+    if (exact) return;
+    db.delete(sessions).run();
+    const isSameCatalog = later?.birth !== undefined && later.birth === birthOf(db);
+    notes = isSameCatalog
+      ? [
+          ...keepWithdrawals(catalog, later),
+          ...keepDeliveries(catalog, later),
+          ...keepReprieves(catalog, later),
+        ]
+      : assumeTheWorst(catalog);
+  });
+  await followRestrictions(catalog);
+  await updateEmbeddedIndex(catalog);
+  return notes;
+}
+
+function assumeTheWorst(catalog: Catalog): string[] {
+  return [
+    "Nothing here tells what happened after the backup. Check roles, teams, restrictions and legal holds.",
+    ...expireTokens(catalog),
+    ...holdBackDeliveries(catalog),
+    ...restartQuarantines(catalog),
+    "If nothing did, as when moving to another machine, restore it again with --exact.",
+  ];
+}

@@ -1,0 +1,22 @@
+import { closeSync, fsyncSync, openSync, renameSync } from "node:fs";
+import { dirname } from "node:path";
+
+/** Gives a finished file its name, so that after a power cut the name holds all of it or what it held before. */
+export function publish(draft: string, file: string): void {
+  flush(draft, "r+");
+  renameSync(draft, file);
+  // Windows cannot open a folder.
+  if (process.platform !== "win32") flush(dirname(file), "r");
+}
+
+function flush(path: string, flags: string): void {
+  const descriptor = openSync(path, flags);
+  try {
+    fsyncSync(descriptor);
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/** `20270102T031500.123Z`, which sorts by time and is a name on every system. */
+export const timeInName = (time: number): string => new Date(time).toISOString().replace(/[-:]/g, "");

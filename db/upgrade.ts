@@ -1,0 +1,77 @@
+import { rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { migrate } from "drizzle-orm/better-sqlite3/migrator";
+import { type Database, databaseIn, hasCatalog, JOURNAL_FILES, withConnection } from "./connection.ts";
+import { publish } from "./files.ts";
+import { shareFolder, takeFolder } from "./folder-use.ts";
+import { acquireLock } from "./lock.ts";
+import { isBehind } from "./version.ts";
+
+const UPGRADE_BACKUPS_KEPT = 3;
+
+/** Of several processes that start together, one does the work and the others find it done. */
+export async function upgrade(folder: string, migrationsFolder: string): Promise<void> {
+  const endTurn = await acquireLock(folder, "migration");
+  try {
+    if (!(await isDue(folder, migrationsFolder))) return;
+    const release = await takeFolder(folder);
+    if (!release) {
+      throw new Error(
+        "Its database must be upgraded or created, but a Helios that started earlier still has it open. Stop that portal or command, and try again.",
+      );
+    }
+    await (hasCatalog(folder) ? backUpAndMigrate : create)(folder, migrationsFolder).finally(release);
+  } finally {
+    endTurn();
+  }
+}
+
+async function isDue(folder: string, migrationsFolder: string): Promise<boolean> {
+  const release = await shareFolder(folder);
+  try {
+    if (!hasCatalog(folder)) return true;
+    return await withConnection(databaseIn(folder), (db) => isBehind(db, migrationsFolder));
+  } finally {
+    release();
+  }
+}
+
+/** The file appears whole, so an empty one is always damage and never passes for a new catalog. */
+async function create(folder: string, migrationsFolder: string): Promise<void> {
+  const draft = join(folder, "new.part");
+  writeFileSync(draft, "", { mode: 0o600 });
+  await withConnection(draft, (db) => {
+    db.$client.pragma("journal_mode = MEMORY");
+    runMigrations(db, migrationsFolder);
+    db.$client.pragma("journal_mode = WAL");
+  });
+  for (const name of JOURNAL_FILES) rmSync(join(folder, name), { force: true });
+  publish(draft, databaseIn(folder));
+}
+
+async function backUpAndMigrate(folder: string, migrationsFolder: string): Promise<void> {
+  const { backupsIn, newBackupIn, pruneBackups } = await import("./backup/names.ts");
+  const { writeBackup } = await import("./backup/write.ts");
+  const backup = newBackupIn(backupsIn(folder), "before-upgrade");
+  await writeBackup(folder, backup).catch((cause) => {
+    throw new Error(`It was not upgraded, because it could not be backed up first. ${cause.message}`, {
+      cause,
+    });
+  });
+  await withConnection(databaseIn(folder), (db) => runMigrations(db, migrationsFolder)).catch((error) => {
+    // All migrations share one transaction. A supervisor that tries again and again must not fill the disk.
+    rmSync(backup);
+    throw new Error(
+      `Upgrading its database failed (${(error.cause ?? error).message}). Nothing was changed, so the earlier release can still open it.`,
+      { cause: error },
+    );
+  });
+  pruneBackups(backupsIn(folder), "before-upgrade", UPGRADE_BACKUPS_KEPT);
+}
+
+function runMigrations(db: Database, migrationsFolder: string): void {
+  db.$client.pragma("synchronous = FULL");
+  // With foreign keys on, a migration that rebuilds a table deletes the rows that cascade from it.
+  db.$client.pragma("foreign_keys = OFF");
+  migrate(db, { migrationsFolder });
+}

@@ -1,0 +1,136 @@
+import { join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { addTeamMember, removeTeamMember, updatePerson } from "#catalog/access/administration.ts";
+import { ADMINISTRATOR } from "#catalog/access/caller.ts";
+import { callerFor, recordSignIn } from "#catalog/access/people.ts";
+import { restrictDatasets } from "#catalog/access/restrictions.ts";
+import { sessionsUnder } from "#catalog/access/sessions.ts";
+import { callerOfToken, createToken, revokeToken } from "#catalog/access/tokens.ts";
+import { closeCatalog, openCatalog } from "#catalog/catalog.ts";
+import { caseOf } from "#catalog/cleanup/cases.ts";
+import { placeHold } from "#catalog/cleanup/holds.ts";
+import { standingOf } from "#catalog/cleanup/standing.ts";
+import { matchAssets, resolveAsset } from "#catalog/inventory/resolve.ts";
+import { DAY } from "#catalog/model/time.ts";
+import { retryFailed } from "#catalog/notifications/deliveries.ts";
+import { notify } from "#catalog/notifications/notify.ts";
+import { attempt, nextDue } from "#catalog/notifications/sending/attempt.ts";
+import { sendNextCall } from "#catalog/onboarding/webhook/sender.ts";
+import { readLater } from "#catalog/operations/later.ts";
+import { rewind } from "#catalog/operations/rewind.ts";
+import { unpack } from "#db/backup/archive.ts";
+import { writeBackup } from "#db/backup/write.ts";
+import { write } from "#db/write.ts";
+import { cleanupUnderTest, old, steward } from "#tests/cleanup/support.ts";
+import { shop } from "#tests/onboarding/support.ts";
+import { startWebhook } from "#tests/support/receivers.ts";
+import { scratchFolder } from "#tests/support/scratch.ts";
+
+/** Backs the catalog up now. The returned function restores that, over `replaced` or with the disk lost. */
+async function backUp(catalog) {
+  const file = join(scratchFolder(), "backup.tar.gz");
+  await writeBackup(catalog.dataFolder, file);
+  return async ({ replaced = undefined, exact = false, daysLater = 0 } = {}) => {
+    const folder = scratchFolder();
+    const { madeAt } = await unpack(file, folder);
+    const restored = await openCatalog(folder, catalog.settings);
+    onTestFinished(() => closeCatalog(restored));
+    restored.now = () => catalog.now() + daysLater * DAY;
+    await rewind(restored, { madeAt, later: replaced && readLater(replaced.db), exact });
+    return restored;
+  };
+}
+
+const [ANA, BO, CY] = ["ana", "bo", "cy"].map((name) => `${name}@example.com`);
+
+test("access that was taken away is not given back", async () => {
+  const { catalog } = await shop();
+  const tokenNamed = async (name) => (await createToken(catalog, ADMINISTRATOR, { name, teams: [] })).token;
+  const tokens = [await tokenNamed("kept"), await tokenNamed("leaked")];
+  const session = await sessionsUnder(catalog, "provider").start(ANA, DAY);
+  await updatePerson(catalog, ADMINISTRATOR, ANA, { role: "admin" });
+  await recordSignIn(catalog, { email: ANA, groups: ["payroll", "sales"] });
+  await addTeamMember(catalog, ADMINISTRATOR, { team: "legal", email: ANA });
+  const restore = await backUp(catalog);
+
+  await revokeToken(catalog, ADMINISTRATOR, "leaked");
+  await updatePerson(catalog, ADMINISTRATOR, ANA, { role: "steward" });
+  await recordSignIn(catalog, { email: ANA, groups: ["sales"] });
+  await removeTeamMember(catalog, ADMINISTRATOR, { team: "legal", email: ANA });
+  await updatePerson(catalog, ADMINISTRATOR, BO, { deactivated: true });
+  await updatePerson(catalog, ADMINISTRATOR, CY, { role: "admin" });
+  await restrictDatasets(catalog, ADMINISTRATOR, { pattern: "public", teams: [] });
+  const working = (restored) =>
+    Promise.all(tokens.map(async (token) => !!(await callerOfToken(restored, token))));
+  const isSignedIn = (restored) => !!sessionsUnder(restored, "provider").find(session);
+
+  const restored = await restore({ replaced: catalog });
+  expect([await working(restored), isSignedIn(restored)]).toEqual([[true, false], false]);
+  expect([ANA, BO, CY].map((email) => callerFor(restored, email))).toMatchObject([
+    { role: "steward", teams: ["sales"] },
+    { role: "guest" },
+    { role: "viewer" },
+  ]);
+  expect(matchAssets(restored, callerFor(restored, ANA), "orders")).toEqual([]);
+
+  expect(await working(await restore())).toEqual([false, false]);
+  const exact = await restore({ replaced: catalog, exact: true });
+  expect([await working(exact), isSignedIn(exact), callerFor(exact, ANA).role]).toEqual([
+    [true, true],
+    true,
+    "admin",
+  ]);
+});
+
+test("another catalog's word counts for nothing", async () => {
+  const [{ catalog }, other] = [await shop(), await cleanupUnderTest([])];
+  await addTeamMember(catalog, ADMINISTRATOR, { team: "legal", email: ANA });
+  const restore = await backUp(catalog);
+  expect(callerFor(await restore({ replaced: other.catalog }), ANA).teams).toEqual(["legal"]);
+});
+
+test("what was sent since is not sent again, and what was not still is", async () => {
+  const webhook = await startWebhook();
+  onTestFinished(webhook.close);
+  const email = { host: "127.0.0.1", from: "helios@example.com" };
+  const { catalog, submit } = await shop({
+    settings: { onboarding: { webhook: { url: webhook.url } }, notifications: { email } },
+  });
+  await submit();
+  for (const name of [ANA, BO]) {
+    await recordSignIn(catalog, { email: name, groups: [] });
+    await write(catalog.db, () =>
+      notify(catalog, { key: name, title: "News", to: [{ name, type: "person" }] }),
+    );
+  }
+  const restore = await backUp(catalog);
+  const sendOne = (from) => attempt(from, nextDue(from), { send: async () => undefined });
+  const callOne = (from) => sendNextCall(from, "http://localhost/");
+  await sendOne(catalog);
+  await callOne(catalog);
+
+  const restored = await restore({ replaced: catalog });
+  expect([nextDue(restored).recipient, await callOne(restored)]).toEqual([BO, false]);
+
+  const blind = await restore();
+  expect([nextDue(blind), await callOne(blind), webhook.posts.length]).toEqual([undefined, false, 1]);
+  expect(await retryFailed(blind, ADMINISTRATOR)).toEqual({ queued: 2 });
+});
+
+test("no table is dropped that was spared since", async () => {
+  const names = ["doomed", "kept", "held"];
+  const { catalog, decide } = await cleanupUnderTest(names.map((name) => old(name)));
+  await decide("drop", names);
+  const restore = await backUp(catalog);
+  await decide("keep", "kept", { reason: "Still needed." });
+  await placeHold(catalog, steward, "held", { reason: "Audit" });
+  const ids = names.map((name) => resolveAsset(catalog, steward, name).id);
+
+  const restored = await restore({ replaced: catalog, daysLater: 20 });
+  expect(ids.map((id) => caseOf(restored, id).state)).toEqual(["drop", "open", "open"]);
+  expect(standingOf(restored, ids[2]).protection).toBe("hold");
+
+  const blind = await restore({ daysLater: 20 });
+  for (const id of ids)
+    expect(caseOf(blind, id)).toMatchObject({ state: "drop", until: blind.now() + 14 * DAY });
+});
