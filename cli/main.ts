@@ -2,6 +2,7 @@
 import { Command, CommanderError } from "commander";
 import { HeliosError, messageOf } from "#catalog/model/errors.ts";
 import { version } from "../package.json";
+import * as backup from "./commands/backup.ts";
 import * as check from "./commands/check.ts";
 import * as cleanup from "./commands/cleanup.ts";
 import * as crawl from "./commands/crawl.ts";
@@ -45,6 +46,7 @@ const commands = [
   writeBack,
   exportCommand,
   doctor,
+  backup,
   mcp,
 ];
 for (const command of commands) command.register(program);

@@ -68,6 +68,7 @@ function createApp(parts: PortalParts, pages: Awaited<ReturnType<typeof loadPage
     .use(gate)
     .use("/api/v1", apiRouter())
     .use(mcpRouter())
+    .get("/metrics", metrics.answer)
     .use(namePages(pages.routes), pages.render);
 
   return express()

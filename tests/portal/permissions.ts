@@ -29,7 +29,7 @@ export const PERMISSIONS = {
   ...each("reader", "GET /openapi.json", "GET /me", "page root", "page _index", "page $"),
 
   // Programs
-  ...each("reader", "server GET /mcp", "server POST /mcp", "GET /platform"),
+  ...each("reader", "server GET /mcp", "server POST /mcp", "server GET /metrics", "GET /platform"),
 
   // Inventory and crawls
   ...each("reader", "GET /assets/{name}/relationships", "GET /assets/{name}/definitions"),
