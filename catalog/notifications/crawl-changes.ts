@@ -9,7 +9,8 @@ import { readProfiles } from "../inventory/profiles.ts";
 import type { ColumnChange } from "../inventory/schema-diff.ts";
 import type { AssetProfile } from "../model/asset.ts";
 import { assetPath } from "../model/asset-path.ts";
-import { countOf, formatNumber } from "../model/format.ts";
+import { countOf, someOf } from "../model/format.ts";
+import { upstreamTitleOf } from "../model/names.ts";
 import { pruneNotifications } from "./deliveries.ts";
 import { ownersAndFollowers } from "./follows.ts";
 import { type NoticeItem, prepareNotice } from "./notify.ts";
@@ -82,11 +83,12 @@ function hasExpired(catalog: Catalog, { id, status }: AssetProfile): boolean {
 }
 
 /** That a table could not be read, or is no longer crawled, is news for administrators and not for its users. */
-function describeChange({ name, kind, status }: AssetProfile, events: AssetEvent[]) {
+function describeChange({ namespace, name, kind, status }: AssetProfile, events: AssetEvent[]) {
   const wasMissing = events.find((event) => event.type === "status")?.from === "missing";
   if (status === "missing") {
     const urgency = kind === "dataset" ? URGENCY.datasetGone : URGENCY.gone;
-    return wasMissing ? undefined : { title: `${name} is gone from the warehouse`, urgency };
+    const place = upstreamTitleOf(namespace) ?? "the warehouse";
+    return wasMissing ? undefined : { title: `${name} is gone from ${place}`, urgency };
   }
   const formerName = events.find((event) => event.type === "renamed")?.from;
   const columns = events.flatMap((event) => (event.type === "schema" ? event.changes : []));
@@ -98,11 +100,8 @@ function describeChange({ name, kind, status }: AssetProfile, events: AssetEvent
 }
 
 function describeColumns(changes: ColumnChange[]): string {
-  const sentence = (verb: string, names: string[]) => {
-    const rest =
-      names.length > COLUMNS_NAMED ? ` and ${formatNumber(names.length - COLUMNS_NAMED)} more` : "";
-    return names.length > 0 ? [`${verb}: ${names.slice(0, COLUMNS_NAMED).join(", ")}${rest}.`] : [];
-  };
+  const sentence = (verb: string, names: string[]) =>
+    names.length > 0 ? [`${verb}: ${someOf(names, COLUMNS_NAMED)}.`] : [];
   const removed = changes.filter(({ to }) => !to).map(({ path }) => path);
   const retyped = changes
     .filter(({ from, to }) => from && to)

@@ -70,6 +70,15 @@ test("an unreadable table is no news, but one that goes and returns is", async (
   ]);
 });
 
+test("an upstream table is gone from its own system", async () => {
+  const record = table("shop.public.carts");
+  const carts = { ...record, ref: { ...record.ref, namespace: "postgres://db.example:5432" } };
+  const { inboxOf, crawl, follow } = await warehouse([carts]);
+  await follow(BO, "carts");
+  await crawl([]);
+  expect(inboxOf(BO)).toMatchObject([{ title: "shop.public.carts is gone from PostgreSQL" }]);
+});
+
 test("a table that expired as planned is news to its followers only", async () => {
   const { inboxOf, crawl, follow } = await warehouse([
     table("acme.web.tmp", { labels: { owner: "people" }, expiresAt: Date.now() }),
