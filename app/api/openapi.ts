@@ -106,7 +106,7 @@ function describeResponses(endpoint: Endpoint) {
 }
 
 /** `GET /assets/{name}/lineage` is `getAssetLineage`: a word that a parameter follows names one of its kind. */
-export function operationIdOf({ method, path }: Endpoint): string {
+function operationIdOf({ method, path }: Endpoint): string {
   const words = path
     .replace("people/{", "person/{")
     .replace(/s?\/\{\w+\}/g, "")

@@ -9,7 +9,7 @@ import { teamName } from "./settings.ts";
 
 // Plain reads: who is in which team is no secret among those who may open the portal.
 
-export interface Team {
+interface Team {
   /** In lower case, and without an `@`. */
   name: string;
   title: string;

@@ -2,6 +2,7 @@ import { eq, type SQL } from "drizzle-orm";
 import { inList, param, preparedFor } from "#db/queries.ts";
 import { declaredNodes } from "#db/schema/declared.ts";
 import type { Catalog } from "../catalog.ts";
+import type { Asset } from "../model/asset.ts";
 import { type DeclaredNode, RESOURCE_TYPES, type StoredNode } from "../model/declared.ts";
 import { groupBy } from "../model/group-by.ts";
 import { fullName, type TableRef } from "../model/names.ts";
@@ -58,6 +59,10 @@ function nodesWithKeys(catalog: Catalog, keys: Iterable<string>): StoredNode[] {
 export function nodesOfAsset({ db }: Catalog, assetId: number): StoredNode[] {
   return statements(db).ofAsset.all({ assetId }).map(toNode).sort(byAuthority);
 }
+
+/** The names of a dashboard's sheets. */
+export const partsOfAsset = (catalog: Catalog, { id, kind }: Pick<Asset, "id" | "kind">): string[] =>
+  kind === "dashboard" ? nodesOfAsset(catalog, id).flatMap(({ parts = [] }) => parts) : [];
 
 /** By asset id, for those that have any. The one that speaks for each asset comes first. */
 export function nodesOfAssets(catalog: Catalog, ids: Iterable<number>): Map<number, StoredNode[]> {

@@ -1,6 +1,6 @@
 import { stringify } from "csv-stringify/sync";
 
-export type CsvCell = string | number | boolean | null | undefined;
+type CsvCell = string | number | boolean | null | undefined;
 
 // Text that already starts with apostrophes gets one more, so that taking one off always gives it back.
 const FORMULA = /^'*(?:[\t\r]|\s*[=+\-@＝＋－＠])/;

@@ -10,6 +10,10 @@ export const TOOL_TITLES: Record<DeclaringTool, string> = {
   tableau: "Tableau",
 };
 
+/** What a crawl of this type of source counts. A tool lists no tables: it declares them, and dashboards. */
+export const countedBy = (sourceType: string | undefined): string =>
+  sourceType && sourceType in TOOL_TITLES ? "declared asset" : "table";
+
 /** In the order in which they speak for a table that several of them name: its maker first. */
 export const RESOURCE_TYPES = [
   "model",

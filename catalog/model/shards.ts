@@ -1,6 +1,6 @@
 const TRAILING_DATE = /(?<!\d)((?:1[7-9]|20)\d\d)(?:(\d\d)(\d\d)?)?$/;
 
-export interface Shard {
+interface Shard {
   /** `events_` for `events_20260131`. */
   prefix: string;
   suffix: string;

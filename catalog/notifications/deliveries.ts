@@ -52,18 +52,6 @@ export function listUnreached(catalog: Catalog, caller: Caller, { offset = 0, li
 
 export type Unreached = ReturnType<typeof listUnreached>["items"][number];
 
-/** What became of one notice, for a feature that must show whom it reached. The caller checks who may ask. */
-export function deliveriesOf(catalog: Catalog, key: string) {
-  const { route, recipient, status, problem, sentAt } = outbox;
-  const readInPortal = sql`exists ${wasReadInPortal(catalog)}`.mapWith(Boolean);
-  return catalog.db
-    .select({ route, recipient, status, problem, sentAt, readInPortal })
-    .from(outbox)
-    .where(eq(outbox.key, key))
-    .orderBy(outbox.id)
-    .all();
-}
-
 /** Queues the failed messages again, for one recipient or all. Those that never had a way to go stay. */
 export async function retryFailed(catalog: Catalog, caller: Caller, recipient?: string) {
   requireRole(caller, "steward", "send notifications again");

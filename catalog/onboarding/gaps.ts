@@ -19,7 +19,7 @@ export type Measured =
       fromMetadata: boolean;
     };
 
-export interface Gap {
+interface Gap {
   kind: "absent" | "columns" | "rows" | "newest" | "unmeasured";
   message: string;
 }

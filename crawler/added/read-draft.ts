@@ -10,7 +10,7 @@ import { readVariable, sourceVariables } from "./variables.ts";
 // Paths come from variables and are absolute, so the folder plays no part.
 const entrySchema = sourceSettings(".");
 
-export interface ReadDraft {
+interface ReadDraft {
   /** As it is stored: tidied, with each variable written as `${NAME}`. */
   draft: SourceDraft;
   faults: Fault[];

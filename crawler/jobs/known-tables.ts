@@ -36,7 +36,7 @@ export const isDbtBackup = ({ table }: TableName): boolean => table.endsWith("__
 export const isResult = ({ dataset, table }: TableName): boolean =>
   dataset[0] === "_" && table.startsWith("anon");
 
-export interface ViewDefinition {
+interface ViewDefinition {
   parents: Parent[];
   isWhole: boolean;
 }

@@ -11,7 +11,7 @@ import { isDbtBackup, type KnownTables } from "./known-tables.ts";
 import { accountOf } from "./read-set.ts";
 import { type Deed, type Reading, stepOf } from "./step.ts";
 
-export interface PlanOptions {
+interface PlanOptions {
   /** The key of the text's shape. */
   shape?: string;
   /** The columns of temporary tables, by their names in lower case. */

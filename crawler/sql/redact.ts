@@ -45,14 +45,6 @@ function spacing(gap: string): string {
   return `\n${indent.slice(0, indent.length - indent.trimStart().length)}`;
 }
 
-/** Each comment's text, without its markers. */
-export function commentsOf(sql: string): string[] {
-  if (sql.length > LIMITS.textLength) return [];
-  return tokenise(sql).comments.map(({ text }) =>
-    (text.startsWith("/*") ? text.slice(2, -2) : text.replace(/^(?:#|--)/, "")).trim(),
-  );
-}
-
 const NAME_PUNCTUATION = wordSet("- . : $ @ *");
 
 /**

@@ -5,7 +5,7 @@ import { onTestFinished } from "vitest";
 import { builtCommand } from "#tests/support/helios.ts";
 
 /** The SDK's own client, for the length of a test. */
-export async function connect(transport) {
+async function connect(transport) {
   const client = new Client({ name: "tests", version: "1" });
   onTestFinished(() => client.close());
   await client.connect(transport);

@@ -1,8 +1,10 @@
+import { eq } from "drizzle-orm";
 import { ADMINISTRATOR } from "#catalog/access/caller.ts";
 import { callerFor } from "#catalog/access/people.ts";
 import { resolveAsset } from "#catalog/inventory/resolve.ts";
 import { readInbox } from "#catalog/notifications/inbox.ts";
 import { notify } from "#catalog/notifications/notify.ts";
+import { outbox } from "#db/schema/notifications.ts";
 import { write } from "#db/write.ts";
 import { emptyCatalog, storeListing, table } from "#tests/support/catalog.ts";
 
@@ -35,3 +37,17 @@ export async function company(settings = {}) {
     inboxOf: (email) => readInbox(catalog, callerFor(catalog, email), { limit: 100 }),
   };
 }
+
+/** What became of one notice's e-mails and chat messages. */
+export const deliveriesOf = ({ db }, key) =>
+  db
+    .select({
+      route: outbox.route,
+      recipient: outbox.recipient,
+      status: outbox.status,
+      problem: outbox.problem,
+    })
+    .from(outbox)
+    .where(eq(outbox.key, key))
+    .orderBy(outbox.id)
+    .all();

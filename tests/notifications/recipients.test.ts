@@ -3,12 +3,12 @@ import { ADMINISTRATOR } from "#catalog/access/caller.ts";
 import { callerFor } from "#catalog/access/people.ts";
 import { restrictDatasets } from "#catalog/access/restrictions.ts";
 import { DAY } from "#catalog/model/time.ts";
-import { deliveriesOf, listUnreached, pruneNotifications } from "#catalog/notifications/deliveries.ts";
+import { listUnreached, pruneNotifications } from "#catalog/notifications/deliveries.ts";
 import { countUnread, markRead } from "#catalog/notifications/inbox.ts";
 import { notify } from "#catalog/notifications/notify.ts";
 import { write } from "#db/write.ts";
 import { callerWith } from "#tests/support/callers.ts";
-import { ANA, BO, CY, company, person, team } from "./company.ts";
+import { ANA, BO, CY, company, deliveriesOf, person, team } from "./company.ts";
 
 // Nothing in this file starts the sender.
 const notifications = {
@@ -132,7 +132,6 @@ describe("who could not be reached", () => {
     await send({ to: [person(ANA), person(CY)] });
     await markRead(catalog, callerFor(catalog, ANA), { id: inboxOf(ANA)[0].id });
     expect(reasons(catalog)).toEqual({ [CY]: "E-mail is not configured." });
-    expect(deliveriesOf(catalog, "news").map(({ readInPortal }) => readInPortal)).toEqual([true, false]);
   });
 
   test("empty teams, unmapped service accounts, outsiders and names that are no address", async () => {

@@ -4,13 +4,13 @@ import { ADMINISTRATOR } from "#catalog/access/caller.ts";
 import { restrictDatasets } from "#catalog/access/restrictions.ts";
 import { openCatalog } from "#catalog/catalog.ts";
 import { DAY } from "#catalog/model/time.ts";
-import { deliveriesOf, listUnreached, retryFailed } from "#catalog/notifications/deliveries.ts";
+import { listUnreached, retryFailed } from "#catalog/notifications/deliveries.ts";
 import { waitAfter } from "#catalog/notifications/sending/attempt.ts";
 import { payloadOf } from "#catalog/notifications/sending/formats.ts";
 import { startSending } from "#catalog/notifications/sending/sender.ts";
 import { waitFor } from "#tests/support/helios.ts";
 import { startMailServer, startWebhook } from "#tests/support/receivers.ts";
-import { ANA, BO, CY, company, person, team } from "./company.ts";
+import { ANA, BO, CY, company, deliveriesOf, person, team } from "./company.ts";
 
 const PORTAL = "https://data.example.com/catalog/";
 const HOSTILE =

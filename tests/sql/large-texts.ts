@@ -4,7 +4,7 @@ const chain = (count, first, step, last = "*") =>
   `WITH c0 AS (${first}), ${times(count, (n) => `c${n + 1} AS (${step(`c${n}`, n)})`)} SELECT ${last} FROM c${count}`;
 
 /** The table `wide` has this schema; no other has one. */
-export const WIDE = Array.from({ length: 10_000 }, (_, index) => ({ path: `a${index}`, type: "INT64" }));
+const WIDE = Array.from({ length: 10_000 }, (_, index) => ({ path: `a${index}`, type: "INT64" }));
 export const largeOptions = {
   defaultProject: "p",
   defaultDataset: "d",

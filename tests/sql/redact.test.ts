@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { commentsOf, redactSql, shapeOf } from "#crawler/sql/redact.ts";
+import { redactSql, shapeOf } from "#crawler/sql/redact.ts";
 import { analyse, lineageCases } from "./ferry.ts";
 
 describe("redactSql", () => {
@@ -46,10 +46,6 @@ describe("redactSql", () => {
       expect(analyse(redactSql(sql)), sql).toMatchObject({ reads, writes, errors: [] });
     }
   });
-});
-
-test("commentsOf gives each comment, and nothing from strings", () => {
-  expect(commentsOf("-- one\nSELECT '-- no' /* two\n2 */ # three")).toEqual(["one", "two\n2", "three"]);
 });
 
 describe("shapeOf", () => {

@@ -17,7 +17,7 @@ export const NOW = Date.parse("2026-06-30T12:00:00Z");
 export const ago = (days, hour = 10) => new Date(NOW - 12 * HOUR - days * DAY + hour * HOUR).toISOString();
 
 /** `shop.orders` is in the project `acme`. */
-export function tableId(name) {
+function tableId(name) {
   const [table_id, dataset_id, project_id = "acme"] = name.split(".").reverse();
   return { project_id, dataset_id, table_id };
 }

@@ -6,7 +6,7 @@ type Claims = Record<string, unknown>;
 
 export const GOOGLE = /^(https:\/\/)?accounts\.google\.com\/?$/;
 
-export type Refusal = "no-email" | "unverified" | "other-domain";
+type Refusal = "no-email" | "unverified" | "other-domain";
 
 /** Entra sends no `email_verified`, but `xms_edov` once asked to. Some providers send the flag as text. */
 const vouchesForEmail = (claims: Claims) =>

@@ -46,7 +46,7 @@ export async function addTerm(
   return presentTerm(catalog, caller, version);
 }
 
-export interface TermEditOptions {
+interface TermEditOptions {
   /** The revision that the editor started from. Others' changes since then are kept. */
   seen?: number;
   /** A later revision that the editor has been shown, and whose rival changes they choose to replace. */

@@ -13,7 +13,7 @@ import { type Plan, planFor } from "./plan.ts";
 
 const ASSETS_PER_READ = 200;
 
-export interface PreviewQuery {
+interface PreviewQuery {
   /** Only this asset, or this dataset with its tables. */
   name?: string;
   limit: number;

@@ -1,4 +1,5 @@
 import type { DriftKind } from "../../model/declared.ts";
+import { someOf } from "../../model/format.ts";
 import type { TableRef } from "../../model/names.ts";
 import { fullName } from "../../model/names.ts";
 
@@ -20,9 +21,7 @@ export const DRIFT_TITLES: Record<DriftKind, string> = {
 const NAMES_SHOWN = 8;
 
 function sentence(start: string, names: string[]): string[] {
-  if (names.length === 0) return [];
-  const more = names.length > NAMES_SHOWN ? ` and ${names.length - NAMES_SHOWN} more` : "";
-  return [`${start} ${names.slice(0, NAMES_SHOWN).join(", ")}${more}.`];
+  return names.length > 0 ? [`${start} ${someOf(names, NAMES_SHOWN)}.`] : [];
 }
 
 export function wordDrift(detail: DriftDetail, isHidden: (table: TableRef) => boolean) {

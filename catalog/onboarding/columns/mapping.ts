@@ -22,7 +22,7 @@ export interface MappedColumn {
   pattern?: string;
 }
 
-export interface MappingFault {
+interface MappingFault {
   /** Of the column in the list. */
   index: number;
   message: string;

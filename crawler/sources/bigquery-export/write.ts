@@ -23,7 +23,7 @@ import { writeLines } from "./ndjson.ts";
 import { readExport } from "./read.ts";
 import { type JobPrivacy, writeJobLog } from "./write-job-log.ts";
 
-export interface ExportSummary extends Meter {
+interface ExportSummary extends Meter {
   folder: string;
   datasets: number;
   tables: number;

@@ -23,7 +23,7 @@ export const selectionSettings = {
     .meta({ title: "Exclude", description: "Patterns such as tmp_* or *.*_backup." }),
 };
 
-export interface Selection {
+interface Selection {
   projects?: string[];
   include: string[];
   exclude: string[];

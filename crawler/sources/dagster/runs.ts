@@ -5,7 +5,7 @@ import type { TableRef } from "#catalog/model/names.ts";
 import { instant, type JsonObject, objects, texts } from "../shared/json.ts";
 import { keyOf } from "./assets.ts";
 
-export interface ReadAsset {
+interface ReadAsset {
   asset: JsonObject;
   node: DeclaredNode;
   inputs: TableRef[];

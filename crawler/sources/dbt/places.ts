@@ -7,7 +7,7 @@ import { HeliosError, messageOf } from "#catalog/model/errors.ts";
 import { below, type Calling, call, MAX_JSON_BYTES, shownUrl, tooLarge } from "../shared/http.ts";
 import { ARTIFACT_NAMES, type ArtifactName, type Artifacts, parseArtifact } from "./artifacts.ts";
 
-export type ReadFile = (name: ArtifactName) => Promise<{ subject: string; bytes: Buffer } | undefined>;
+type ReadFile = (name: ArtifactName) => Promise<{ subject: string; bytes: Buffer } | undefined>;
 
 export const inFolder =
   (folder: string): ReadFile =>

@@ -13,7 +13,7 @@ const LIMITS = ["NODE_LIMIT_EXCEEDED", "TIME_LIMIT_EXCEEDED"];
 /** These leave out nothing that Helios asks for and may see. */
 const HARMLESS = ["MAX_PAGE_SIZE_EXCEEDED", "PERMISSIONS_MODE_SWITCHED", "INHERITANCE_INCOMPLETE"];
 
-export interface Listing {
+interface Listing {
   nodes: JsonObject[];
   /** Nodes that came with a warning, and so may lack parts. */
   doubtful: Set<JsonObject>;

@@ -28,7 +28,7 @@ export interface Connection<Client> {
   close(): Promise<void>;
 }
 
-export interface Driver<Client> {
+interface Driver<Client> {
   system: System;
   title: string;
   /** What it mostly holds. */

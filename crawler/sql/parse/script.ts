@@ -4,14 +4,14 @@ import { Cursor } from "./cursor.ts";
 import type { Statement } from "./statement-ast.ts";
 import { parseStatement } from "./statements.ts";
 
-export interface ParsedStatement {
+interface ParsedStatement {
   syntax: Statement | SqlError;
   /** The span of its tokens, without the one at `to`. */
   from: number;
   to: number;
 }
 
-export interface ParsedScript {
+interface ParsedScript {
   statements: ParsedStatement[];
   numbersInNames: ReadonlySet<Token>;
 }

@@ -8,7 +8,7 @@ import { Usage } from "./usage.ts";
 import { constant, unsettled, type Value } from "./values.ts";
 
 /** What a statement leaves for later ones: a temporary table's row, a variable or a function's result. */
-export interface Stored {
+interface Stored {
   value: Value;
   usage: Usage;
   /** A variable's text, as far as it is known. */

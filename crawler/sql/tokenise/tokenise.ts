@@ -26,7 +26,7 @@ export interface Token {
   end: number;
 }
 
-export interface Tokenised {
+interface Tokenised {
   /** The last is of kind `end`. */
   tokens: Token[];
   comments: Token[];

@@ -5,7 +5,7 @@ import { itemShape, type Shape } from "../resolve/shapes.ts";
 import type { TableColumn, Value } from "../resolve/values.ts";
 import type { Tracer } from "./tracer.ts";
 
-export interface Outputs {
+interface Outputs {
   columns: OutputColumn[];
   /** Every column that feeds one of them. */
   sources: Set<TableColumn>;

@@ -4,7 +4,7 @@ import { fieldAt, fieldNamed, optionsOf, UNLISTED } from "../resolve/fields.ts";
 import type { TableColumn, Value } from "../resolve/values.ts";
 
 /** The table columns behind a value. The row of a table stands for those that no schema lists. */
-export interface Trace {
+interface Trace {
   columns: Map<TableColumn, Flow>;
   /** No name on the way was left unsettled. */
   isCertain: boolean;

@@ -6,7 +6,7 @@ const RATE_LIMIT_REASONS = new Set(["rateLimitExceeded", "userRateLimitExceeded"
 const OVER_CAP = "bytesBilledLimitExceeded";
 const PASSING_REASONS = new Set(["backendError", "internalError", "tableUnavailable"]);
 
-export type FailureKind =
+type FailureKind =
   /** Too many requests for now. */
   | "rate-limit"
   /** No answer, a garbled one or a server's fault: the same request may work later. */

@@ -9,7 +9,7 @@ const PAGE_SIZE = 1000;
 /** A page can be empty because the caller may see nothing on it, but not page after page. */
 const MAX_FRUITLESS_PAGES = 100;
 
-export interface Listing {
+interface Listing {
   ids: Set<string>;
   /** Locations that BigQuery skipped. */
   unreachable: Set<string>;

@@ -48,7 +48,7 @@ function parseRow(json: unknown): JsonObject {
   }
 }
 
-export interface WindowedLog {
+interface WindowedLog {
   jobsIn(window: Span): AsyncIterable<Job>;
   coveredBy(window: Span): CoveredSpan[];
 }
