@@ -2,6 +2,7 @@ import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { createServer, type Server } from "node:http";
 import { type AddressInfo, isIPv6 } from "node:net";
+import { constants as zlib } from "node:zlib";
 import compression from "compression";
 import express, { Router } from "express";
 import { GUEST } from "#catalog/access/caller.ts";
@@ -25,6 +26,9 @@ interface PortalOptions extends PortalParts {
   /** Without sign-in it is made up, and returned as a link, when absent. */
   adminToken?: string;
 }
+
+// Its usual window takes 8 MB for each answer, and gains nothing on pages of this size.
+const BROTLI = { [zlib.BROTLI_PARAM_LGWIN]: 17 };
 
 const DRAIN_MS = 10_000;
 
@@ -84,7 +88,7 @@ function createApp(parts: PortalParts, pages: Awaited<ReturnType<typeof loadPage
     })
     .use(securityHeaders(server), discardUnreadBody, checkHost(server), refuseForeignOrigin(server))
     .get(["/healthz", `${basePath}/healthz`], (_, response) => void response.json({ status: "ok" }))
-    .use(compression())
+    .use(compression({ brotli: { params: BROTLI } }))
     .use(basePath || "/", portal)
     .get("/", (_, response) => response.redirect(`${basePath}/`))
     .use(answerWithProblem(parts.logger));

@@ -1,0 +1,18 @@
+# Prometheus rules for what should wake someone. Suit the times to your schedules.
+groups:
+  - name: helios
+    rules:
+      - alert: HeliosDown
+        expr: up{job="helios"} == 0
+        for: 5m
+      - alert: HeliosFailsRequests
+        expr: sum(rate(helios_http_requests_total{status=~"5.."}[10m])) / sum(rate(helios_http_requests_total[10m])) > 0.01
+        for: 10m
+      - alert: HeliosCrawlFailed
+        expr: helios_crawl_last_outcome{outcome=~"failed|held"} == 1
+      - alert: HeliosBackupOverdue
+        expr: time() - helios_last_backup_timestamp_seconds > 26 * 3600
+        for: 6h
+      - alert: HeliosDiskLow
+        expr: helios_disk_free_bytes < 2 * helios_database_size_bytes
+        for: 30m

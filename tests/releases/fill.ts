@@ -1,0 +1,220 @@
+// Uses every feature that stores something, on a small fictional shop. `stored.test.ts` reads it all back.
+import { join } from "node:path";
+import { pino } from "pino";
+import { addTeamMember, mapServiceAccount, updatePerson } from "#catalog/access/administration.ts";
+import { ADMINISTRATOR } from "#catalog/access/caller.ts";
+import { callerFor, recordSignIn } from "#catalog/access/people.ts";
+import { restrictDatasets } from "#catalog/access/restrictions.ts";
+import { sessionsUnder } from "#catalog/access/sessions.ts";
+import { createToken, newToken } from "#catalog/access/tokens.ts";
+import { closeCatalog, openCatalog } from "#catalog/catalog.ts";
+import { placeHold } from "#catalog/cleanup/holds.ts";
+import { planScripts } from "#catalog/cleanup/removal/plan.ts";
+import { pendingRemovals } from "#catalog/cleanup/removal/readiness.ts";
+import { decide, decisionInput } from "#catalog/cleanup/review/decide.ts";
+import { createSession, finishSession, readSession, sessionInput } from "#catalog/cleanup/review/sessions.ts";
+import { addSource } from "#catalog/crawls/added-sources.ts";
+import { announce } from "#catalog/curation/announcements.ts";
+import { editAsset } from "#catalog/curation/edit.ts";
+import { addTerm, editTerm } from "#catalog/curation/glossary/edit.ts";
+import { decideFindings } from "#catalog/curation/propagation/decide.ts";
+import { suggestEdit } from "#catalog/curation/suggestions/suggest.ts";
+import { writeBack } from "#catalog/curation/write-back/apply.ts";
+import { previewWriteBack } from "#catalog/curation/write-back/preview.ts";
+import { uploadArtifact } from "#catalog/declared/uploads.ts";
+import { listFindings, waiveFinding } from "#catalog/health/conventions/findings.ts";
+import { receiveEvent } from "#catalog/health/events/receive.ts";
+import { DAY, MINUTE } from "#catalog/model/time.ts";
+import { setFollowing } from "#catalog/notifications/follows.ts";
+import { draftDefinition, draftVersion } from "#catalog/onboarding/draft.ts";
+import { definitionInput, versionInput } from "#catalog/onboarding/input.ts";
+import { addDefinition, addVersion } from "#catalog/onboarding/submit.ts";
+import { loadConfig } from "#cli/config.ts";
+import { sourceControls } from "#cli/source-controls.ts";
+import { crawl } from "#crawler/crawl.ts";
+import { reportReaders } from "#crawler/report-readers.ts";
+import { Scheduler } from "#crawler/scheduler.ts";
+import { writeBackup } from "#db/backup/write.ts";
+import { old, oldView, read } from "#tests/cleanup/support.ts";
+import { entry, manifestOf } from "#tests/declared/support.ts";
+import { runEvent } from "#tests/health/support.ts";
+import { storeListing } from "#tests/support/catalog.ts";
+import { projectWithExport, tableResource, writeExport } from "#tests/support/helios.ts";
+import { ago, covering, NOW } from "#tests/usage/support.ts";
+
+export const [ANA, BO] = ["ana@example.com", "bo@example.com"];
+export const ORDERS = "acme.shop.orders";
+
+export const SETTINGS = {
+  search: { semantic: false },
+  conventions: { preset: "staging-core-marts" },
+  onboarding: { webhook: { url: "https://ingest.example.com/" } },
+};
+
+const warehouseWith = (orderColumns) => ({
+  tables: [
+    tableResource(ORDERS, orderColumns, { numRows: "7", numBytes: "700" }),
+    oldView("acme.mart.sales", "orders"),
+    ...["events_2024", "events_2025", "tmp_copy", "ledger", "receipts", "acme.hr.salaries"].map((name) =>
+      old(name),
+    ),
+  ],
+  jobs: [read("orders", 1), read("orders", 400)],
+  coverage: covering(ago(760, 0)),
+});
+
+/** Writes a backup of the filled catalog to `file`. Returns the made-up secrets, of which it holds only hashes. */
+export async function fillAndBackUp(file) {
+  const folder = projectWithExport(warehouseWith(["id", "email", "phone"]), SETTINGS);
+  const workspace = { configFile: join(folder, "helios.yaml"), dataFolder: join(folder, ".helios") };
+  const config = loadConfig(workspace.configFile);
+  const catalog = await openCatalog(workspace.dataFolder, config);
+  catalog.now = () => NOW - MINUTE;
+  const { signal } = new AbortController();
+  const scheduler = new Scheduler(config.sources, async () => {});
+  const logger = pino({ level: "silent" });
+  const controls = sourceControls({ catalog, scheduler, workspace, logger, stopping: signal, onChange() {} });
+  const crawlAll = () =>
+    crawl(catalog, scheduler.sources, { only: [], trigger: "command", redact: config.redact, signal });
+
+  await crawlAll();
+  catalog.now = () => NOW;
+  const secrets = await grantAccess(catalog);
+  await setFollowing(catalog, callerFor(catalog, BO), ORDERS, true);
+  await addDbt(catalog, controls);
+  writeExport(join(folder, "export"), warehouseWith(["id", "email", "phone", "total"]));
+  await crawlAll();
+  const ana = callerFor(catalog, ANA);
+  await curate(catalog, ana);
+  await writeDescriptionBack(catalog, ana);
+  await review(catalog, ana);
+  await onboard(catalog);
+  await receiveEvent(
+    catalog,
+    ana,
+    reportReaders,
+    runEvent("FAIL", { job: "load_orders", outputs: [ORDERS] }),
+  );
+
+  await scheduler.stop();
+  closeCatalog(catalog);
+  await writeBackup(workspace.dataFolder, file);
+  return secrets;
+}
+
+async function grantAccess(catalog) {
+  await recordSignIn(catalog, { email: ANA, name: "Ana Example", groups: ["analysts"] });
+  await updatePerson(catalog, ADMINISTRATOR, ANA, { role: "steward" });
+  await updatePerson(catalog, ADMINISTRATOR, "cy@example.com", { deactivated: true });
+  await addTeamMember(catalog, ADMINISTRATOR, { team: "people", email: BO });
+  await mapServiceAccount(catalog, ADMINISTRATOR, { email: "etl@example.com", team: "people" });
+  await restrictDatasets(catalog, ADMINISTRATOR, { pattern: "hr", teams: ["people"] });
+  const { token } = await createToken(
+    catalog,
+    ADMINISTRATOR,
+    newToken.parse({ name: "ci", role: "steward" }),
+  );
+  return { token, session: await sessionsUnder(catalog, "provider").start(ANA, DAY) };
+}
+
+async function addDbt(catalog, controls) {
+  await addSource(catalog, ADMINISTRATOR, controls, {
+    name: "analytics",
+    type: "dbt",
+    schedule: "0 3 * * *",
+    settings: {},
+  });
+  const sales = entry("model.shop.sales", { schema: "mart", description: "One row for each sale." });
+  const bytes = Buffer.from(JSON.stringify(manifestOf([sales])));
+  await uploadArtifact(ADMINISTRATOR, controls, { source: "analytics", file: "manifest.json", bytes });
+}
+
+async function curate(catalog, ana) {
+  await editAsset(catalog, ana, ORDERS, { description: "First words" });
+  await editAsset(catalog, ana, ORDERS, {
+    description: 'Every "purchase", naïvely.\n注文',
+    owners: [ANA, "people"],
+    tags: ["core"],
+    certified: true,
+    columns: [{ path: "id", description: "Receipt number" }],
+  });
+  await editAsset(catalog, ana, "events_2025", {
+    deprecation: { note: "Moving", replacement: ORDERS, date: "2027-01-31" },
+  });
+  await suggestEdit(catalog, callerFor(catalog, BO), ORDERS, { tags: ["money"], note: "Finance asks." });
+  const term = await addTerm(catalog, ana, {
+    name: "Revenue",
+    definition: "Money.",
+    synonyms: ["Takings"],
+    links: [ORDERS],
+  });
+  await editTerm(catalog, ana, term.id, { definition: "Money in, less refunds." });
+  await announce(catalog, ana, { title: "Stocktaking on Friday" });
+  await decideFindings(catalog, ana, {
+    kind: "personal",
+    decision: "dismiss",
+    columns: [{ asset: ORDERS, column: "phone" }],
+  });
+  await waiveFinding(
+    catalog,
+    ana,
+    listFindings(catalog, ana, { waived: false }).items[0].key,
+    "Agreed for now",
+  );
+}
+
+async function writeDescriptionBack(catalog, ana) {
+  const write = async (_, changes) => ({
+    results: changes.map((change) => ({ ...change, outcome: "written" })),
+  });
+  const writers = new Map([
+    ["warehouse", { objection: () => undefined, connect: async () => ({ write, close() {} }) }],
+  ]);
+  const { items } = await previewWriteBack(catalog, ana, writers, { name: ORDERS, limit: 1 });
+  await writeBack(catalog, ana, writers, items);
+}
+
+async function review(catalog, ana) {
+  await placeHold(catalog, ana, "receipts", { reason: "Audit" });
+  const { id: sessionId } = await createSession(
+    catalog,
+    ana,
+    sessionInput.parse({ title: "Spring cleaning" }),
+  );
+  const { agenda } = readSession(catalog, ana, sessionId);
+  for (const [table, decision, reason] of [
+    ["tmp_copy", "drop", "A leftover"],
+    ["ledger", "keep", "Read at the year's end"],
+  ]) {
+    const { name, revision } = agenda.find((item) => item.name.endsWith(table));
+    await decide(
+      catalog,
+      ana,
+      decisionInput.parse({ decision, reason, sessionId, assets: [{ name, revision }] }),
+    );
+  }
+  await finishSession(catalog, ana, sessionId);
+  await planScripts(catalog, ADMINISTRATOR, pendingRemovals(catalog, ADMINISTRATOR));
+}
+
+async function onboard(catalog) {
+  const place = { namespace: "postgres://db:5432", project: "app", dataset: "public" };
+  const carts = {
+    type: "table",
+    ref: { ...place, table: "carts" },
+    facts: { kind: "table" },
+    columns: [{ path: "id", type: "bigint" }],
+  };
+  await storeListing(catalog, [{ type: "dataset", ref: place, facts: {} }, carts], { source: "app" });
+  const source = "app.public.carts";
+  const { content } = draftDefinition(catalog, ADMINISTRATOR, source);
+  const first = { ...content, source, owner: "sales", destination: "acme.staging.stg_carts" };
+  await addDefinition(catalog, ADMINISTRATOR, definitionInput.parse(first));
+  const second = {
+    ...draftVersion(catalog, ADMINISTRATOR, 1).content,
+    owner: "people",
+    seen: 1,
+    note: "Handed over",
+  };
+  await addVersion(catalog, ADMINISTRATOR, 1, versionInput.parse(second));
+}

@@ -1,0 +1,179 @@
+// Every release must open what each earlier one stored. If this fails, write a migration: never store a release again.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { listTeamsInFull } from "#catalog/access/administration.ts";
+import { ADMINISTRATOR } from "#catalog/access/caller.ts";
+import { listAccessChanges } from "#catalog/access/changes.ts";
+import { callerFor } from "#catalog/access/people.ts";
+import { sessionsUnder } from "#catalog/access/sessions.ts";
+import { callerOfToken } from "#catalog/access/tokens.ts";
+import { closeCatalog, openCatalog } from "#catalog/catalog.ts";
+import { caseOf, logOf } from "#catalog/cleanup/cases.ts";
+import { backupsOf } from "#catalog/cleanup/removal/backups.ts";
+import { readSession } from "#catalog/cleanup/review/sessions.ts";
+import { standingOf } from "#catalog/cleanup/standing.ts";
+import { exportSources } from "#catalog/crawls/added-sources.ts";
+import { listRuns } from "#catalog/crawls/runs.ts";
+import { listAnnouncements } from "#catalog/curation/announcements.ts";
+import { editAsset } from "#catalog/curation/edit.ts";
+import { listTermEdits, readTerm } from "#catalog/curation/glossary/terms.ts";
+import { listEdits, undoEdit } from "#catalog/curation/history.ts";
+import { listFindings as listSensitive } from "#catalog/curation/propagation/findings.ts";
+import { listSuggestions } from "#catalog/curation/suggestions/list.ts";
+import { listWrites } from "#catalog/curation/write-back/record.ts";
+import { uploadFolderOf } from "#catalog/declared/uploads.ts";
+import { listFindings } from "#catalog/health/conventions/findings.ts";
+import { listPipelines } from "#catalog/health/pipelines.ts";
+import { describeAssetInFull } from "#catalog/inventory/describe.ts";
+import { readHistory } from "#catalog/inventory/history.ts";
+import { matchAssets } from "#catalog/inventory/resolve.ts";
+import { listFollowed } from "#catalog/notifications/follows.ts";
+import { readInbox } from "#catalog/notifications/inbox.ts";
+import { listVersions } from "#catalog/onboarding/read.ts";
+import { latestCall } from "#catalog/onboarding/webhook/calls.ts";
+import { search } from "#catalog/search/search.ts";
+import { updateSearchIndex } from "#catalog/search/update-index.ts";
+import { catalogSettings } from "#catalog/settings.ts";
+import { readAssetUsage } from "#catalog/usage/asset-usage.ts";
+import { unpack } from "#db/backup/archive.ts";
+import { requireSound } from "#db/version.ts";
+import { edges } from "#tests/lineage/support.ts";
+import { emptyCatalog } from "#tests/support/catalog.ts";
+import { scratchFolder } from "#tests/support/scratch.ts";
+import { NOW } from "#tests/usage/support.ts";
+import { ANA, BO, fillAndBackUp, ORDERS, SETTINGS } from "./fill.ts";
+import { archiveOf, currentMigrations, storedReleases } from "./releases.ts";
+
+const releases = storedReleases();
+const FIRST = { offset: 0, limit: 50 };
+const mentions = (value, ...words) => {
+  for (const word of words) expect(JSON.stringify(value)).toContain(word);
+};
+
+describe.for(["this checkout", ...Object.keys(releases)])("the catalog stored by %s", (release) => {
+  let catalog;
+  let secrets;
+  const admin = (read, ...args) => read(catalog, ADMINISTRATOR, ...args);
+  const show = (name) => admin(describeAssetInFull, name);
+
+  beforeAll(async () => {
+    const file = releases[release] ? archiveOf(release) : join(scratchFolder(), "backup.tar.gz");
+    secrets = releases[release]?.secrets ?? (await fillAndBackUp(file));
+    const folder = scratchFolder();
+    await unpack(file, folder);
+    catalog = await openCatalog(folder, catalogSettings.parse(SETTINGS));
+    catalog.now = () => NOW;
+  });
+  afterAll(() => catalog && closeCatalog(catalog));
+
+  test("is sound, and ends with the tables and indexes of a new one", async () => {
+    requireSound(catalog.db);
+    const fresh = await emptyCatalog();
+    const [ours, theirs] = [catalog, fresh].map(({ db }) =>
+      db.$client
+        .prepare("select name, sql from sqlite_schema where tbl_name not glob 'search_*_*' order by name")
+        .all(),
+    );
+    closeCatalog(fresh);
+    expect(ours).toEqual(theirs);
+  });
+
+  test("has its assets, their history, lineage and usage", () => {
+    expect(show("events_2024")).toMatchObject({ name: "acme.shop.events_*", shards: { count: 2 } });
+    expect(show("mart.sales").description).toBe("One row for each sale.");
+    mentions(admin(readHistory, ORDERS), '"path":"total"');
+    expect(edges(catalog, ORDERS, { direction: "down", column: "id" })).toHaveLength(1);
+    const usage = admin(readAssetUsage, ORDERS, { days: 700 });
+    expect(usage).toMatchObject({ reads: 2 });
+    mentions(usage, ANA);
+    expect(admin(listRuns, { limit: 9 }).map(({ outcome }) => outcome)).toEqual(Array(3).fill("complete"));
+    mentions(admin(listPipelines, { filter: "", ...FIRST }), "load_orders");
+  });
+
+  test("has what people wrote", () => {
+    const orders = show(ORDERS);
+    expect(orders).toMatchObject({
+      description: 'Every "purchase", naïvely.\n注文',
+      owners: [{ name: ANA }, { name: "people" }],
+      tags: ["core"],
+      certified: true,
+    });
+    expect(orders.columns[0]).toMatchObject({ path: "id", description: "Receipt number" });
+    expect(show("events_2025").deprecation).toMatchObject({ note: "Moving", date: "2027-01-31" });
+    expect(admin(listEdits, ORDERS).items.at(-1)).toMatchObject({ after: "First words", at: NOW });
+    expect(admin(readTerm, 1)).toMatchObject({
+      definition: "Money in, less refunds.",
+      synonyms: ["Takings"],
+    });
+    mentions(admin(listTermEdits, 1), "Money.");
+    mentions(orders.glossary, "Revenue");
+    mentions(admin(listSuggestions, ORDERS), "money", "Finance asks.", BO);
+    mentions(admin(listAnnouncements), "Stocktaking on Friday");
+    mentions(admin(listSensitive, { kind: "personal", dismissed: true, filter: "" }), "phone");
+    mentions(admin(listFindings, { waived: true }), "Agreed for now");
+    mentions(admin(listWrites, { limit: 9 }), "Receipt number", "written");
+  });
+
+  test("has its reviews, decisions and holds", () => {
+    const [dropped, kept, held] = ["tmp_copy", "ledger", "receipts"].map((name) => show(name).id);
+    expect(caseOf(catalog, dropped)).toMatchObject({
+      state: "drop",
+      reason: "A leftover",
+      decidedBy: ANA,
+      announcedAt: NOW,
+    });
+    expect(caseOf(catalog, kept)).toMatchObject({ state: "keep", reason: "Read at the year's end" });
+    expect(backupsOf(catalog, dropped)).toMatchObject([{ step: "scripted" }]);
+    expect([standingOf(catalog, held).protection, logOf(catalog, held)[0].note]).toEqual(["hold", "Audit"]);
+    mentions(admin(readSession, 1), "Spring cleaning", "A leftover");
+  });
+
+  test("lets in whom it did, and shows each what it did", async () => {
+    const [ana, bo, cy] = [ANA, BO, "cy@example.com"].map((email) => callerFor(catalog, email));
+    expect([ana, bo, cy]).toMatchObject([
+      { name: "Ana Example", role: "steward", teams: ["analysts"] },
+      { role: "viewer", teams: ["people"] },
+      { role: "guest" },
+    ]);
+    expect([ana, bo].map((caller) => matchAssets(catalog, caller, "salaries").length)).toEqual([0, 1]);
+    expect(await callerOfToken(catalog, secrets.token)).toMatchObject({ id: "token:ci", role: "steward" });
+    expect(sessionsUnder(catalog, "provider").find(secrets.session).holder).toBe(ANA);
+    mentions(admin(listTeamsInFull, {}), "etl@example.com");
+    mentions(admin(listAccessChanges, { limit: 50 }), "Created the token");
+    mentions(listFollowed(catalog, bo), ORDERS);
+    mentions(readInbox(catalog, bo, { limit: 9 }), `The columns of ${ORDERS} changed`);
+  });
+
+  test("has its added source with its upload, and its definitions", () => {
+    expect(admin(exportSources).sources).toMatchObject([
+      { name: "analytics", type: "dbt", schedule: "0 3 * * *" },
+    ]);
+    const upload = join(uploadFolderOf(catalog.dataFolder, "analytics"), "manifest.json");
+    expect(readFileSync(upload, "utf8")).toContain("model.shop.sales");
+    expect(admin(listVersions, 1, FIRST).items).toMatchObject([
+      { version: 2, note: "Handed over", content: { owner: "people" } },
+      { version: 1, content: { owner: "sales" } },
+    ]);
+    expect(latestCall(catalog, 1)).toMatchObject({ event: "changed", status: "waiting" });
+  });
+
+  test("can be searched and edited", async () => {
+    await updateSearchIndex(catalog);
+    const find = async (q) => (await admin(search, { q })).results.map(({ name }) => name);
+    expect(await find("purchase")).toContain(ORDERS);
+    const { revision } = await admin(editAsset, ORDERS, { description: "Zeppelin" });
+    expect(await find("zeppelin")).toContain(ORDERS);
+    await admin(undoEdit, revision);
+    expect(show(ORDERS).description).toContain("purchase");
+  });
+});
+
+test("a migration that was released is never changed", () => {
+  const current = currentMigrations();
+  for (const { migrations } of Object.values(releases))
+    expect(current.slice(0, migrations.length)).toEqual(migrations);
+  // The migrator passes over one that is older than the last that it applied.
+  const times = current.map(({ when }) => when);
+  expect(times).toEqual([...new Set(times)].sort((a, b) => a - b));
+});
