@@ -4,8 +4,39 @@ import type { Database } from "./open.ts";
 const PATIENCE_MS = 60_000;
 const READ_PATIENCE_MS = 5_000;
 
-export const isBusy = (error: unknown): boolean =>
-  error instanceof Error && "code" in error && String(error.code).startsWith("SQLITE_BUSY");
+const hasCode = (error: unknown, prefix: string): boolean =>
+  error instanceof Error && "code" in error && String(error.code).startsWith(prefix);
+
+export const isBusy = (error: unknown): boolean => hasCode(error, "SQLITE_BUSY");
+
+const STORAGE_FAULTS = {
+  SQLITE_FULL: "the disk of its data folder is full. Saving works again as soon as there is space",
+  SQLITE_IOERR: "its data folder cannot be written to. The disk may be full or failing",
+  SQLITE_READONLY: "its data folder is read-only",
+  SQLITE_BUSY: "another process has been writing to its database for a minute. Try again shortly",
+};
+
+const STORAGE_ERROR = "HELIOS_STORAGE";
+
+/** A write failed through no fault of its own, and may succeed later. The message is for people. */
+export const isStorageError = (error: unknown): error is Error => hasCode(error, STORAGE_ERROR);
+
+function explained(cause: unknown): unknown {
+  const [, fault] = Object.entries(STORAGE_FAULTS).find(([code]) => hasCode(cause, code)) ?? [];
+  if (!fault) return cause;
+  return Object.assign(new Error(`Helios could not save this, because ${fault}.`, { cause }), {
+    code: STORAGE_ERROR,
+  });
+}
+
+/** For a write that its caller can do without, so that a read, say, goes on when the disk is full. */
+export async function ifWritable(writing: Promise<unknown>): Promise<void> {
+  try {
+    await writing;
+  } catch (error) {
+    if (!isStorageError(error)) throw error;
+  }
+}
 
 /** Tries `attempt` until no other process is writing, without blocking the event loop meanwhile. */
 async function whenFree<T>({ $client: connection }: Database, attempt: () => T): Promise<T> {
@@ -15,7 +46,7 @@ async function whenFree<T>({ $client: connection }: Database, attempt: () => T):
     try {
       return attempt();
     } catch (error) {
-      if (!isBusy(error) || Date.now() > deadline) throw error;
+      if (!isBusy(error) || Date.now() > deadline) throw explained(error);
     } finally {
       connection.pragma(`busy_timeout = ${READ_PATIENCE_MS}`);
     }
@@ -34,6 +65,8 @@ export async function writeAtLength(db: Database, change: () => Promise<void>): 
   try {
     await change();
     connection.exec("commit");
+  } catch (error) {
+    throw explained(error);
   } finally {
     if (connection.inTransaction) connection.exec("rollback");
   }

@@ -1,7 +1,8 @@
 import { STATUS_CODES } from "node:http";
 import type { ErrorRequestHandler, Request, Response } from "express";
 import type { Logger } from "pino";
-import { type ErrorCode, HeliosError } from "#catalog/model/errors.ts";
+import { type ErrorCode, HeliosError, messageOf } from "#catalog/model/errors.ts";
+import { storageFailure } from "#catalog/storage-failure.ts";
 
 export const STATUS_OF: Record<ErrorCode, number> = {
   invalid: 400,
@@ -24,6 +25,13 @@ export function methodNotAllowed(response: Response, allowed: string[]): Error {
   return Object.assign(new Error(`This address takes only ${allowed.join(", ")}.`), { status: 405 });
 }
 
+/** The same error, unless it is one of storage. That one is for the operator's log and for the caller alike. */
+export function forCaller(error: unknown, logger: Logger): unknown {
+  const failure = storageFailure(error);
+  if (failure) logger.error({ err: error }, "a change could not be saved");
+  return failure ?? error;
+}
+
 /** Express and its body parser put a 4xx `status` on errors that are the request's fault. */
 function statusOf(error: unknown): number | undefined {
   if (error instanceof HeliosError) return STATUS_OF[error.code];
@@ -33,7 +41,8 @@ function statusOf(error: unknown): number | undefined {
 
 /** Answers any error as `application/problem+json`. An unexpected one is logged and not shown. */
 export function answerWithProblem(logger: Logger): ErrorRequestHandler {
-  return (error, request, response, _next) => {
+  return (thrown, request, response, _next) => {
+    const error = forCaller(thrown, logger);
     const expected = statusOf(error);
     if (!expected) logger.error({ err: error, method: request.method, path: request.path }, "request failed");
     if (response.headersSent) return void response.destroy();
@@ -48,7 +57,7 @@ export function answerWithProblem(logger: Logger): ErrorRequestHandler {
         title: STATUS_CODES[status],
         status,
         code: error instanceof HeliosError ? error.code : undefined,
-        detail: expected ? error.message : UNEXPECTED,
+        detail: expected ? messageOf(error) : UNEXPECTED,
       });
   };
 }

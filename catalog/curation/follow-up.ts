@@ -54,7 +54,13 @@ export async function commitManyEdits(catalog: Catalog, edits: Edit[], by: Autho
 }
 
 async function followUp(catalog: Catalog, wereMany: boolean): Promise<void> {
-  await propagateEdits(catalog);
-  if (wereMany) await refreshStewardship(catalog);
-  await updateSearchIndex(catalog);
+  await afterStoring(propagateEdits(catalog));
+  if (wereMany) await afterStoring(refreshStewardship(catalog));
+  await afterStoring(updateSearchIndex(catalog));
 }
+
+/**
+ * A change that is stored has succeeded, whatever becomes of this step. The step must resume from a cursor:
+ * the portal's upkeep and every crawl take it up again, and report the trouble if it lasts.
+ */
+export const afterStoring = (step: Promise<unknown>): Promise<unknown> => step.catch(() => {});

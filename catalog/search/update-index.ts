@@ -15,14 +15,15 @@ const UPKEEP_INTERVAL_MS = 1_000;
 /** Every edit empties the cache, and a steward at work makes many. */
 const WARM_UP_INTERVAL_MS = 15_000;
 
-const upkeep = stateOf("search.upkeep", () => ({ isRunning: false }));
+/** It stays set while the portal stops, so that its last edits do not start the model or wait for Meilisearch. */
+const upkeep = stateOf("search.upkeep", () => ({ isInPortal: false }));
 
 /**
  * Brings search up to date with the catalog, and returns notices of what it had to do without. In a portal
  * it only indexes the latest changes, so that an edit returns at once; the upkeep sees to the rest.
  */
 export async function updateSearchIndex(catalog: Catalog, signal?: AbortSignal): Promise<Problem[]> {
-  if (upkeep(catalog).isRunning) {
+  if (upkeep(catalog).isInPortal) {
     await indexNewestChanges(catalog);
     return [];
   }
@@ -72,12 +73,12 @@ export function startSearchUpkeep(catalog: Catalog, warn: (message: string) => v
   ) {
     while (!signal.aborted) {
       // A crawl ends by doing all of this itself.
-      if (!isCrawling(catalog)) {
-        await job(catalog, signal).catch((error) =>
-          warnOnce(`Search could not be updated: ${messageOf(error)}`),
-        );
-        for (const { message } of problemsOf(catalog)) warnOnce(message);
+      try {
+        if (!isCrawling(catalog)) await job(catalog, signal);
+      } catch (error) {
+        warnOnce(`Search could not be updated: ${messageOf(error)}`);
       }
+      for (const { message } of problemsOf(catalog)) warnOnce(message);
       await sleep(intervalMs, undefined, { signal }).catch(() => {});
     }
   }
@@ -87,7 +88,7 @@ export function startSearchUpkeep(catalog: Catalog, warn: (message: string) => v
     if (!signal.aborted) await modelOf(catalog)?.warmUp();
   }
 
-  upkeep(catalog).isRunning = true;
+  upkeep(catalog).isInPortal = true;
   const loops = [
     repeat(updateEmbeddedIndex),
     repeat(keepModelLoaded),
@@ -98,6 +99,5 @@ export function startSearchUpkeep(catalog: Catalog, warn: (message: string) => v
     stopping.abort();
     await Promise.all(loops);
     modelOf(catalog)?.stop();
-    upkeep(catalog).isRunning = false;
   };
 }
