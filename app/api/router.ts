@@ -1,36 +1,29 @@
+import { promisify } from "node:util";
 import express, { type RequestHandler, Router } from "express";
 import { requireRole } from "#catalog/access/caller.ts";
 import { HeliosError } from "#catalog/model/errors.ts";
 import { groupBy } from "#catalog/model/group-by.ts";
 import { handler } from "../server/guards.ts";
-import { MEGABYTE, readBodyWith } from "../server/limits.ts";
+import { MEGABYTE, queueForLargeBodies, readBodyWith } from "../server/limits.ts";
 import { methodNotAllowed } from "../server/problems.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { endpoints } from "./endpoints.ts";
 import { inputReaderOf } from "./input.ts";
 
-function bodyReaderOf({ body, upload, maxBytes = MEGABYTE, role = "guest" }: Endpoint): RequestHandler {
-  const read = readBodyWith(upload ? express.raw : express.json, maxBytes);
-  return (request, response, next) => {
-    requireRole(response.locals.context.caller, role, "make this call");
-    if (!body && !upload) return next();
-    read(request, response, (error) => {
-      if (upload && !Buffer.isBuffer(request.body)) request.body = Buffer.alloc(0);
-      next(error);
-    });
-  };
-}
-
 function handlerOf(endpoint: Endpoint): RequestHandler {
+  const { body, upload, maxBytes = MEGABYTE, role = "guest", status = 200 } = endpoint;
+  const readBody = promisify(readBodyWith(upload ? express.raw : express.json, maxBytes));
+  const inTurn = queueForLargeBodies(maxBytes);
   const readInput = inputReaderOf(endpoint);
   return handler(async (request, response) => {
-    const result = await endpoint.handle({
-      ...response.locals.context,
-      ...readInput(request),
-      request,
-      response,
+    const { context } = response.locals;
+    requireRole(context.caller, role, "make this call");
+    await inTurn(request, response, async () => {
+      if (body || upload) await readBody(request, response);
+      if (upload && !Buffer.isBuffer(request.body)) request.body = Buffer.alloc(0);
+      const result = await endpoint.handle({ ...context, ...readInput(request), request, response });
+      if (!response.headersSent) response.status(status).json(result ?? {});
     });
-    if (!response.headersSent) response.status(endpoint.status ?? 200).json(result ?? {});
   });
 }
 
@@ -47,8 +40,7 @@ function descriptionSender(): RequestHandler {
 export function apiRouter(): Router {
   const router = Router();
   const byPath = groupBy(endpoints.map((it) => [it.path.replace(/\{(\w+)\}/g, ":$1"), it] as const));
-  for (const [path, calls] of byPath)
-    for (const call of calls) router[call.method](path, bodyReaderOf(call), handlerOf(call));
+  for (const [path, calls] of byPath) for (const call of calls) router[call.method](path, handlerOf(call));
   // Only after all the calls, since two paths can match one address.
   for (const [path, calls] of byPath) {
     const allowed = calls.map(({ method }) => method.toUpperCase());

@@ -1,9 +1,20 @@
-import type { json, RequestHandler } from "express";
+import type { ServerOptions } from "node:http";
+import express, { type Request as Incoming, type Response as Outgoing, type RequestHandler } from "express";
+import pLimit from "p-limit";
 import type { Role } from "#catalog/access/caller.ts";
 import { HeliosError } from "#catalog/model/errors.ts";
 import { formatBytes } from "#catalog/model/format.ts";
+import { requireModestJson } from "#catalog/model/json-limits.ts";
+import { MINUTE } from "#catalog/model/time.ts";
 
 export const MEGABYTE = 1024 * 1024;
+
+export const HTTP_LIMITS: ServerOptions = {
+  // The longest search takes 18 KB of an address once it is encoded, which is more than Node allows.
+  maxHeaderSize: 64 * 1024,
+  headersTimeout: MINUTE,
+  requestTimeout: 5 * MINUTE,
+};
 
 export interface BodyLimits {
   /** One megabyte unless given. */
@@ -20,10 +31,44 @@ function tooLarge(maxBytes: number): HeliosError {
 }
 
 /** Takes `express.json` or `express.raw`, and ignores the content type: `curl -d` calls everything a form. */
-export function readBodyWith(parser: typeof json, maxBytes: number): RequestHandler {
-  const read = parser({ limit: maxBytes, type: () => true });
-  return (request, response, next) =>
-    read(request, response, (error) => next(error?.type === "entity.too.large" ? tooLarge(maxBytes) : error));
+export function readBodyWith(parser: typeof express.json, maxBytes: number): RequestHandler {
+  const verify = parser === express.json ? verifyJson(maxBytes) : undefined;
+  const read = parser({ limit: maxBytes, type: () => true, verify });
+  return (request, response, next) => {
+    // The parser refuses only once the sender has sent everything.
+    if (Number(request.headers["content-length"]) > maxBytes) return next(tooLarge(maxBytes));
+    void new Promise((resolve) => {
+      let bytes = 0;
+      read(request, response, (error) =>
+        resolve(error?.type === "entity.too.large" ? tooLarge(maxBytes) : error),
+      );
+      // The parser never hears of a compressed body that is broken off.
+      response.once("close", () => resolve(new HeliosError("invalid", "The request was broken off.")));
+      request.on("data", (chunk) => {
+        bytes += chunk.length;
+        if (bytes > maxBytes) resolve(tooLarge(maxBytes));
+      });
+    }).then(next);
+  };
+}
+
+const verifyJson = (maxBytes: number) => (_: unknown, __: unknown, bytes: Buffer, encoding: string) => {
+  if (encoding !== "utf-8") throw new HeliosError("invalid", "The body must be JSON in UTF-8.");
+  requireModestJson("The body", bytes, maxBytes);
+};
+
+/**
+ * Returns the queue of one call. Its large bodies are read and handled one at a time, so that they cannot add
+ * up to more memory than one takes. A body that is compressed or gives no length may be large.
+ */
+export function queueForLargeBodies(maxBytes: number) {
+  const inTurn = pLimit(1);
+  return ({ headers }: Incoming, response: Outgoing, work: () => Promise<void>): Promise<void> => {
+    const length = Number(headers["content-length"]);
+    const isSmall = maxBytes <= MEGABYTE || (length <= MEGABYTE && !headers["content-encoding"]);
+    const needsNoTurn = isSmall || length > maxBytes;
+    return needsNoTurn ? work() : inTurn(() => (response.closed ? undefined : work()));
+  };
 }
 
 /** Stops reading at the limit, also where the sender gave no length. */
