@@ -6,12 +6,18 @@ import { HeliosError } from "#catalog/model/errors.ts";
 import { countOf, formatBytes } from "#catalog/model/format.ts";
 import type { GlobalOptions } from "../options.ts";
 import { columns, printable, printResult } from "../output.ts";
-import { withCatalog } from "../workspace.ts";
-import { crawlNow, describeOutcome, describeWaiting, exitCodeFor, freshRemovals } from "./fresh-removals.ts";
+import {
+  crawlAfterwards,
+  describeOutcome,
+  describeWaiting,
+  exitCodeFor,
+  freshRemovals,
+  withConfiguredCatalog,
+} from "./fresh-removals.ts";
 import { withRemovers } from "./removers.ts";
 
 export function apply(options: GlobalOptions & { confirm?: string; keyFile?: string }): Promise<void> {
-  return withCatalog(options, async (catalog, config) => {
+  return withConfiguredCatalog(options, async (catalog, config) => {
     const { ready, waiting } = await freshRemovals(catalog, config);
     if (ready.length > 0) await requireConfirmation(ready, options.confirm);
     const outcomes = await withRemovers(config, options.keyFile, (removers) =>
@@ -20,8 +26,7 @@ export function apply(options: GlobalOptions & { confirm?: string; keyFile?: str
       ),
     );
     const removed = outcomes.filter(({ problem }) => !problem);
-    // So that the portal shows them gone at once.
-    if (removed.length > 0) await crawlNow(catalog, config);
+    if (removed.length > 0) await crawlAfterwards(catalog, config);
 
     printResult(options, { outcomes, waiting }, () => [
       ...describeWaiting(waiting),

@@ -3,16 +3,26 @@ import type { Catalog } from "#catalog/catalog.ts";
 import type { Outcome } from "#catalog/cleanup/removal/operation.ts";
 import { pendingRemovals } from "#catalog/cleanup/removal/readiness.ts";
 import { lastJudgedAt } from "#catalog/cleanup/update.ts";
-import { HeliosError } from "#catalog/model/errors.ts";
+import { HeliosError, messageOf } from "#catalog/model/errors.ts";
 import { HOUR } from "#catalog/model/time.ts";
 import { crawl } from "#crawler/crawl.ts";
 import type { Config } from "../config.ts";
 import { describeProblems, progressPrinter } from "../crawl-report.ts";
-import { EXIT } from "../options.ts";
+import { EXIT, type GlobalOptions } from "../options.ts";
 import { printable } from "../output.ts";
+import { findWorkspace, requireConfig, withCatalog } from "../workspace.ts";
+
+/** A crawl retires every source that its configuration lacks, so these commands never do without one. */
+export async function withConfiguredCatalog(
+  options: GlobalOptions,
+  work: (catalog: Catalog, config: Config) => Promise<void>,
+): Promise<void> {
+  await requireConfig(findWorkspace(options));
+  await withCatalog(options, work);
+}
 
 /** Not stopped gently on a signal: a crawl survives being killed, and Ctrl-C should end these commands at once. */
-export async function crawlNow(catalog: Catalog, { sources, redact }: Config) {
+async function crawlNow(catalog: Catalog, { sources, redact }: Config) {
   const signal = new AbortController().signal;
   const runs = await crawl(catalog, sources, {
     only: [],
@@ -23,6 +33,13 @@ export async function crawlNow(catalog: Catalog, { sources, redact }: Config) {
   });
   for (const line of runs.flatMap(describeProblems)) console.error(printable(line));
   return runs;
+}
+
+/** So that the portal shows a removal or a restore at once. Either stands, whatever becomes of this crawl. */
+export async function crawlAfterwards(catalog: Catalog, config: Config): Promise<void> {
+  await crawlNow(catalog, config).catch((error) =>
+    console.error(printable(`The portal will show this after its next crawl. ${messageOf(error)}`)),
+  );
 }
 
 /** Nothing is removed on old evidence. Even a complete crawl may have read an old export, or no log. */

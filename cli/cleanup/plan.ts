@@ -5,11 +5,10 @@ import { planScripts } from "#catalog/cleanup/removal/plan.ts";
 import { scriptsFor } from "#crawler/sources/bigquery/removal/scripts.ts";
 import type { GlobalOptions } from "../options.ts";
 import { printResult } from "../output.ts";
-import { withCatalog } from "../workspace.ts";
-import { describeOutcome, describeWaiting, freshRemovals } from "./fresh-removals.ts";
+import { describeOutcome, describeWaiting, freshRemovals, withConfiguredCatalog } from "./fresh-removals.ts";
 
 export function plan(options: GlobalOptions & { out: string }): Promise<void> {
-  return withCatalog(options, async (catalog, config) => {
+  return withConfiguredCatalog(options, async (catalog, config) => {
     const { ready, waiting } = await freshRemovals(catalog, config);
     const { drops, leftOut } = await planScripts(catalog, ADMINISTRATOR, ready);
     const now = catalog.now();

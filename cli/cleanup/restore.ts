@@ -2,15 +2,14 @@ import { ADMINISTRATOR } from "#catalog/access/caller.ts";
 import { restoreAssets } from "#catalog/cleanup/removal/restore.ts";
 import type { GlobalOptions } from "../options.ts";
 import { printResult } from "../output.ts";
-import { withCatalog } from "../workspace.ts";
-import { crawlNow, describeOutcome, exitCodeFor } from "./fresh-removals.ts";
+import { crawlAfterwards, describeOutcome, exitCodeFor, withConfiguredCatalog } from "./fresh-removals.ts";
 import { withRemovers } from "./removers.ts";
 
 export function restore(
   names: string[],
   options: GlobalOptions & { keyFile?: string; snapshot?: string },
 ): Promise<void> {
-  return withCatalog(options, async (catalog, config) => {
+  return withConfiguredCatalog(options, async (catalog, config) => {
     const outcomes = await withRemovers(config, options.keyFile, (removers) =>
       restoreAssets(catalog, ADMINISTRATOR, names, removers, options.snapshot),
     );
@@ -20,7 +19,7 @@ export function restore(
         ...outcome.otherSnapshots.map((name) => `  Another backup of it: --snapshot ${name}`),
       ]),
     );
-    if (outcomes.some(({ problem }) => !problem)) await crawlNow(catalog, config);
+    if (outcomes.some(({ problem }) => !problem)) await crawlAfterwards(catalog, config);
     process.exitCode = exitCodeFor(outcomes);
   });
 }
