@@ -5,6 +5,7 @@ import { evaluateHealth } from "#catalog/health/evaluate.ts";
 import { retireOtherSources } from "#catalog/inventory/writer/inventory-writer.ts";
 import { messageOf } from "#catalog/model/errors.ts";
 import { HOUR } from "#catalog/model/time.ts";
+import { applyRetention, daysSinceRetention } from "#catalog/retention.ts";
 import { observeProjects, stopObservingOthers } from "#catalog/usage/coverage.ts";
 import { withAddedSources } from "./added/join.ts";
 import { type ConfiguredSource, chooseSources } from "./configured-source.ts";
@@ -13,6 +14,9 @@ import { readJobLog } from "./jobs/read-job-log.ts";
 import { measureDefinitions } from "./measure-definitions.ts";
 import { readInventory } from "./read-inventory.ts";
 import { type RunListener, RunLog } from "./run-log.ts";
+
+/** So that a daily crawl always prunes, and a frequent one seldom does. */
+const RETENTION_DAYS = 0.5;
 
 export interface CrawlOptions extends RunListener {
   /** Names of the sources to crawl. Empty means all. */
@@ -47,6 +51,8 @@ export async function crawl(
     const { signal, redact } = options;
     const crawled = runs.filter(({ outcome }) => outcome !== "failed").map(({ source }) => source);
     if (!signal.aborted) await measureDefinitions(catalog, sources, { crawled, signal, redact });
+    if (!signal.aborted && daysSinceRetention(catalog) >= RETENTION_DAYS)
+      await applyRetention(catalog, sources);
     if (!signal.aborted) await evaluateHealth(catalog, sources);
     return runs;
   } finally {

@@ -1,5 +1,6 @@
-import { and, desc, eq, inArray, lt } from "drizzle-orm";
+import { and, desc, eq, inArray, lt, not } from "drizzle-orm";
 import { acquireLock, tryLock, type Waiting } from "#db/lock.ts";
+import { inList } from "#db/queries.ts";
 import { crawlRuns } from "#db/schema/crawls.ts";
 import { write } from "#db/write.ts";
 import type { Caller } from "../access/caller.ts";
@@ -20,9 +21,6 @@ export function startRun(catalog: Catalog, run: Pick<CrawlRun, "source" | "trigg
     db.update(crawlRuns)
       .set({ outcome: "interrupted", activity: null })
       .where(eq(crawlRuns.outcome, "running"))
-      .run();
-    db.delete(crawlRuns)
-      .where(and(eq(crawlRuns.source, run.source), lt(crawlRuns.startedAt, startedAt - RUNS_KEPT_DAYS * DAY)))
       .run();
     return db
       .insert(crawlRuns)
@@ -53,6 +51,19 @@ export function lastFinishedRun({ db }: Catalog, source: string, { fullSweep = f
     .get();
 }
 
+/** Each of these sources keeps its last finished run, which says how old its facts are. */
+export async function pruneRuns(catalog: Catalog, sources: string[]): Promise<void> {
+  const { db } = catalog;
+  const isOld = lt(crawlRuns.startedAt, catalog.now() - RUNS_KEPT_DAYS * DAY);
+  const kept = sources.flatMap((source) => lastFinishedRun(catalog, source)?.id ?? []);
+  await write(db, () =>
+    db
+      .delete(crawlRuns)
+      .where(and(isOld, not(inList(crawlRuns.id, kept))))
+      .run(),
+  );
+}
+
 export function listRuns(
   catalog: Catalog,
   caller: Caller,
@@ -80,8 +91,11 @@ function presentRun(catalog: Catalog, caller: Caller, run: CrawlRun): CrawlRun {
   };
 }
 
+/** Like `awaitTurnToCrawl`, but gives nothing while another has the turn. */
+export const tryTurnToCrawl = (catalog: Catalog) => tryLock(catalog.dataFolder, CRAWL_LOCK);
+
 export function isCrawling(catalog: Catalog): boolean {
-  const release = tryLock(catalog.dataFolder, CRAWL_LOCK);
+  const release = tryTurnToCrawl(catalog);
   release?.();
   return !release;
 }

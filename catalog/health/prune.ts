@@ -1,6 +1,13 @@
 import { eq, lt, not } from "drizzle-orm";
 import { inList } from "#db/queries.ts";
-import { alerts, freshnessLimits, jobPlaces, pipelineJobs, tests } from "#db/schema/health.ts";
+import {
+  alerts,
+  freshnessLimits,
+  freshnessResults,
+  jobPlaces,
+  pipelineJobs,
+  tests,
+} from "#db/schema/health.ts";
 import { write, writeInBatches } from "#db/write.ts";
 import type { Catalog } from "../catalog.ts";
 import { replaceDerivations } from "../lineage/store.ts";
@@ -57,6 +64,7 @@ export async function pruneHealth(catalog: Catalog, sources: WatchedSource[]): P
   );
   await write(db, () => {
     removeTests(catalog, lt(tests.heardAt, cutOff));
+    db.delete(freshnessResults).where(lt(freshnessResults.at, cutOff)).run();
     db.delete(alerts).where(lt(alerts.resolvedAt, cutOff)).run();
     db.delete(freshnessLimits)
       .where(

@@ -1,0 +1,59 @@
+// Applies every retention in docs/limits.md. Nothing that people wrote or decided is removed.
+import { existsSync, readdirSync, rmSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { lt, lte } from "drizzle-orm";
+import { sessions } from "#db/schema/access.ts";
+import { unansweredSearches } from "#db/schema/search.ts";
+import { coverageHistory } from "#db/schema/stewardship.ts";
+import { write } from "#db/write.ts";
+import type { Catalog } from "./catalog.ts";
+import { pruneRuns } from "./crawls/runs.ts";
+import { uploadFolderOf } from "./declared/uploads.ts";
+import type { WatchedSource } from "./health/checks/crawls.ts";
+import { pruneHealth } from "./health/prune.ts";
+import { readCursor, saveCursor } from "./inventory/changes.ts";
+import { pruneHistory } from "./inventory/history.ts";
+import { pruneNames } from "./lineage/prune.ts";
+import { ageJobEdges } from "./lineage/upkeep.ts";
+import { DAY, dayOf, HISTORY_DAYS } from "./model/time.ts";
+import { pruneNotifications } from "./notifications/deliveries.ts";
+import { DAYS_KEPT as SEARCH_DAYS } from "./search/unanswered.ts";
+import { pruneUsage } from "./usage/prune.ts";
+
+const APPLIED_AT = "retention: applied at";
+
+export const daysSinceRetention = (catalog: Catalog): number =>
+  (catalog.now() - readCursor(catalog, APPLIED_AT)) / DAY;
+
+/** Call while holding the crawl lock, since a crawl relies on the patterns and names that it has seen. */
+export async function applyRetention(catalog: Catalog, sources: WatchedSource[]): Promise<void> {
+  const { db } = catalog;
+  const now = catalog.now();
+  const names = sources.map(({ name }) => name);
+  for (const name of names) removeUnfinishedUploads(uploadFolderOf(catalog.dataFolder, name), now - DAY);
+  await pruneRuns(catalog, names);
+  await pruneHistory(catalog);
+  await pruneNotifications(catalog);
+  await pruneHealth(catalog, sources);
+  await pruneUsage(catalog);
+  await ageJobEdges(catalog);
+  await pruneNames(catalog);
+  await write(db, () => {
+    const daysAgo = (days: number) => dayOf(now - days * DAY);
+    db.delete(sessions).where(lte(sessions.expiresAt, now)).run();
+    db.delete(unansweredSearches)
+      .where(lt(unansweredSearches.lastDay, daysAgo(SEARCH_DAYS)))
+      .run();
+    db.delete(coverageHistory)
+      .where(lt(coverageHistory.day, daysAgo(HISTORY_DAYS)))
+      .run();
+    saveCursor(catalog, APPLIED_AT, now);
+  });
+}
+
+/** A process that was killed while it stored one leaves it behind. */
+function removeUnfinishedUploads(folder: string, before: number): void {
+  const drafts = existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith(".part")) : [];
+  for (const draft of drafts.map((name) => join(folder, name)))
+    if (statSync(draft).mtimeMs < before) rmSync(draft);
+}

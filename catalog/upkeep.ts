@@ -1,0 +1,44 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Catalog } from "./catalog.ts";
+import { isCrawling, tryTurnToCrawl } from "./crawls/runs.ts";
+import { followRestrictions } from "./curation/propagation/premises.ts";
+import { propagateEdits } from "./curation/propagation/update.ts";
+import type { WatchedSource } from "./health/checks/crawls.ts";
+import { messageOf } from "./model/errors.ts";
+import { applyRetention, daysSinceRetention } from "./retention.ts";
+
+const INTERVAL_MS = 5_000;
+
+/** Long enough to leave it to a daily crawl, whose process answers no requests. */
+const RETENTION_DAYS = 2;
+
+/** Finishes what a crash or a full disk kept from following an edit, and prunes where no crawl does. */
+export async function keepUp(catalog: Catalog, sources: WatchedSource[]): Promise<void> {
+  if (isCrawling(catalog)) return;
+  await followRestrictions(catalog);
+  await propagateEdits(catalog);
+  const endTurn = daysSinceRetention(catalog) >= RETENTION_DAYS && tryTurnToCrawl(catalog);
+  if (endTurn) await applyRetention(catalog, sources).finally(endTurn);
+}
+
+/** For a portal. `warn` hears once of a trouble that lasts. Returns the function that stops it. */
+export function startUpkeep(catalog: Catalog, sources: WatchedSource[], warn: (error: unknown) => void) {
+  const stopping = new AbortController();
+  async function repeat(): Promise<void> {
+    let trouble: string | undefined;
+    while (await sleep(INTERVAL_MS, true, { signal: stopping.signal }).catch(() => false)) {
+      try {
+        await keepUp(catalog, sources);
+        trouble = undefined;
+      } catch (error) {
+        if (messageOf(error) !== trouble) warn(error);
+        trouble = messageOf(error);
+      }
+    }
+  }
+  const repeating = repeat();
+  return () => {
+    stopping.abort();
+    return repeating;
+  };
+}

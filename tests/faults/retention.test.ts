@@ -1,0 +1,134 @@
+import { mkdirSync, readdirSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { ADMINISTRATOR } from "#catalog/access/caller.ts";
+import { sessionsUnder } from "#catalog/access/sessions.ts";
+import { tryTurnToCrawl } from "#catalog/crawls/runs.ts";
+import { editAsset } from "#catalog/curation/edit.ts";
+import { uploadFolderOf } from "#catalog/declared/uploads.ts";
+import { storeHealthRecord } from "#catalog/health/reports/store.ts";
+import { DAY } from "#catalog/model/time.ts";
+import { search } from "#catalog/search/search.ts";
+import { listUnansweredSearches, noteSearch } from "#catalog/search/unanswered.ts";
+import { keepUp } from "#catalog/upkeep.ts";
+import { cleanupUnderTest, old } from "#tests/cleanup/support.ts";
+import { rowsOf, runEvent, send } from "#tests/health/support.ts";
+import { emptyCatalog } from "#tests/support/catalog.ts";
+import { ago, covering, job, NOW } from "#tests/usage/support.ts";
+import { numbered } from "./company.ts";
+
+const STEP_DAYS = 128;
+const sources = [{ name: "warehouse" }];
+
+const tablesOf = (catalog) =>
+  rowsOf(catalog, "select name from sqlite_schema where type = 'table'")
+    .flat()
+    .filter((name) => !/^(search_[\da-f]{12}_|sqlite_|__)/.test(name));
+
+const countsOf = (catalog) =>
+  Object.fromEntries(
+    tablesOf(catalog).map((name) => [name, rowsOf(catalog, `select count(*) from ${name}`)[0][0]]),
+  );
+
+/** A company with an edit and a decision, where every `step` brings histories of each kind. */
+async function busyCompany() {
+  const { catalog, crawlWith, decide } = await cleanupUnderTest([old("orders"), old("unused")]);
+  await editAsset(catalog, ADMINISTRATOR, "orders", { owners: ["ana@example.com"] });
+  await decide("keep", "unused", { reason: "Audit" });
+  let days = 0;
+  catalog.now = () => NOW + days * DAY;
+
+  async function step() {
+    days += STEP_DAYS;
+    const jobs = numbered(`acme.shop.passing_${days}`, 60).map((into) =>
+      job(`CREATE TABLE ${into} AS SELECT id FROM acme.shop.orders`, {
+        reads: ["acme.shop.orders"],
+        into,
+        statement_type: "CREATE_TABLE_AS_SELECT",
+        user_email: `visitor${days}@example.com`,
+        creation_time: ago(1 - days),
+      }),
+    );
+    const orders = old("orders", {
+      numRows: `${days}`,
+      schema: { fields: [{ name: `c${days}`, type: "INT64" }] },
+    });
+    await crawlWith([orders, old("unused")], jobs, { coverage: covering(ago(2 - days, 0), ago(-days, 0)) });
+    const at = catalog.now();
+    await send(catalog, runEvent("FAIL", { at, run: `r${days}`, job: `j${days}`, outputs: [`t${days}`] }));
+    const table = { namespace: "bigquery", project: "acme", dataset: "shop", table: `checked_${days}` };
+    for (const type of ["test-result", "freshness-result"])
+      storeHealthRecord(catalog, "dbt", {
+        type,
+        tool: "dbt",
+        table,
+        key: "k",
+        name: "k",
+        at,
+        outcome: "failed",
+      });
+    await sessionsUnder(catalog, "tests").start("ana@example.com", DAY);
+    noteSearch(
+      catalog,
+      { ...ADMINISTRATOR, id: `${days}` },
+      `zebra${days}`,
+      await search(catalog, ADMINISTRATOR, { q: "zebra" }),
+    );
+    await listUnansweredSearches(catalog, ADMINISTRATOR);
+  }
+  return {
+    catalog,
+    async steps(count) {
+      for (let at = 0; at < count; at++) await step();
+    },
+    pass(more) {
+      days += more;
+    },
+  };
+}
+
+test("the file stops growing once 25 months have passed", async () => {
+  const { catalog, steps } = await busyCompany();
+  const pages = () => rowsOf(catalog, "pragma page_count")[0][0];
+  const atFirst = pages();
+  await steps(8);
+  const [counts, grown] = [countsOf(catalog), pages()];
+  await steps(8);
+  expect(countsOf(catalog)).toEqual(counts);
+  expect(pages() - grown).toBeLessThan((grown - atFirst) / 10);
+});
+
+test("a portal that never crawls empties its histories, and keeps what people wrote and decided", async () => {
+  const { catalog, steps, pass } = await busyCompany();
+  await steps(2);
+  const uploads = uploadFolderOf(catalog.dataFolder, "warehouse");
+  mkdirSync(uploads, { recursive: true });
+  for (const name of ["manifest.json", "killed.part"]) {
+    writeFileSync(join(uploads, name), "{}");
+    utimesSync(join(uploads, name), new Date(NOW), new Date(NOW));
+  }
+  const before = countsOf(catalog);
+  pass(800);
+
+  const endCrawl = tryTurnToCrawl(catalog);
+  await keepUp(catalog, sources);
+  expect(countsOf(catalog)).toEqual(before);
+  endCrawl();
+  await keepUp(catalog, sources);
+
+  const after = countsOf(catalog);
+  const emptied = `asset_events coverage_history derivations freshness_results inbox outbox pipeline_jobs
+    pipeline_runs run_tables sessions test_results tests unanswered_searches usage_activity usage_coverage
+    usage_days usage_patterns usage_queries usage_readers usage_reads`;
+  for (const name of emptied.split(/\s+/)) expect([before[name] > 0, after[name]], name).toEqual([true, 0]);
+  for (const name of ["edits", "curated_values", "cleanup_log", "cleanup_cases", "assets"])
+    expect(after[name], name).toBe(before[name]);
+  expect(after.crawl_runs).toBe(1);
+  expect(rowsOf(catalog, "select id from lineage_names where table_name like 'passing%'")).toEqual([]);
+  expect(readdirSync(uploads)).toEqual(["manifest.json"]);
+});
+
+test("the manual says how long every table is kept", async () => {
+  const manual = readFileSync(new URL("../../docs/limits.md", import.meta.url), "utf8");
+  expect(tablesOf(await emptyCatalog()).filter((name) => !manual.includes(`\`${name}\``))).toEqual([]);
+});
