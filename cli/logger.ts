@@ -25,7 +25,10 @@ export function createLogger(redact: (text: string) => string, output: Writable 
     throw new HeliosError("configuration", `HELIOS_LOG_LEVEL must be one of ${levels.join(", ")}.`);
 
   // Only within strings, or a secret such as a port would break the line's numbers.
-  const withoutSecrets = (line: string) => (redact(line) === line ? line : line.replace(JSON_STRING, redact));
+  const withoutSecrets = (line: string) =>
+    redact(line) === line
+      ? line
+      : line.replace(JSON_STRING, (text) => JSON.stringify(redact(JSON.parse(text))));
   // The portal outlives a log collector that has gone.
   output.on("error", () => {});
   return pino(

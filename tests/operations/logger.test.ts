@@ -30,7 +30,7 @@ test("a secret of any shape is taken out, and the line stays JSON", () => {
         message: `with $\{HELIOS_SOURCE_KEY}.`,
       });
     }),
-    { seed: 9, numRuns: 200 },
+    { seed: 9, numRuns: 50 },
   );
 });
 

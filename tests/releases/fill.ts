@@ -29,6 +29,8 @@ import { setFollowing } from "#catalog/notifications/follows.ts";
 import { draftDefinition, draftVersion } from "#catalog/onboarding/draft.ts";
 import { definitionInput, versionInput } from "#catalog/onboarding/input.ts";
 import { addDefinition, addVersion } from "#catalog/onboarding/submit.ts";
+import { search } from "#catalog/search/search.ts";
+import { listUnansweredSearches, noteSearch } from "#catalog/search/unanswered.ts";
 import { loadConfig } from "#cli/config.ts";
 import { sourceControls } from "#cli/source-controls.ts";
 import { crawl } from "#crawler/crawl.ts";
@@ -37,7 +39,7 @@ import { Scheduler } from "#crawler/scheduler.ts";
 import { writeBackup } from "#db/backup/write.ts";
 import { old, oldView, read } from "#tests/cleanup/support.ts";
 import { entry, manifestOf } from "#tests/declared/support.ts";
-import { runEvent } from "#tests/health/support.ts";
+import { named, runEvent } from "#tests/health/support.ts";
 import { storeListing } from "#tests/support/catalog.ts";
 import { projectWithExport, tableResource, writeExport } from "#tests/support/helios.ts";
 import { ago, covering, NOW } from "#tests/usage/support.ts";
@@ -89,12 +91,12 @@ export async function fillAndBackUp(file) {
   await writeDescriptionBack(catalog, ana);
   await review(catalog, ana);
   await onboard(catalog);
-  await receiveEvent(
-    catalog,
-    ana,
-    reportReaders,
-    runEvent("FAIL", { job: "load_orders", outputs: [ORDERS] }),
-  );
+  const assertions = [{ assertion: "not_null", column: "id", success: false }];
+  const inputs = [named(ORDERS, { inputFacets: { dataQualityAssertions: { assertions } } })];
+  await receiveEvent(catalog, ana, reportReaders, runEvent("FAIL", { job: "check_orders", inputs }));
+  noteSearch(catalog, ana, "unicorns", await search(catalog, ana, { q: "unicorns" }));
+  // The note is written in the background, and listing waits for it.
+  await listUnansweredSearches(catalog, ana);
 
   await scheduler.stop();
   closeCatalog(catalog);

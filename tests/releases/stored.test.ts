@@ -25,6 +25,7 @@ import { listWrites } from "#catalog/curation/write-back/record.ts";
 import { uploadFolderOf } from "#catalog/declared/uploads.ts";
 import { listFindings } from "#catalog/health/conventions/findings.ts";
 import { listPipelines } from "#catalog/health/pipelines.ts";
+import { readQuality } from "#catalog/health/quality.ts";
 import { describeAssetInFull } from "#catalog/inventory/describe.ts";
 import { readHistory } from "#catalog/inventory/history.ts";
 import { matchAssets } from "#catalog/inventory/resolve.ts";
@@ -33,6 +34,7 @@ import { readInbox } from "#catalog/notifications/inbox.ts";
 import { listVersions } from "#catalog/onboarding/read.ts";
 import { latestCall } from "#catalog/onboarding/webhook/calls.ts";
 import { search } from "#catalog/search/search.ts";
+import { listUnansweredSearches } from "#catalog/search/unanswered.ts";
 import { updateSearchIndex } from "#catalog/search/update-index.ts";
 import { catalogSettings } from "#catalog/settings.ts";
 import { readAssetUsage } from "#catalog/usage/asset-usage.ts";
@@ -88,7 +90,8 @@ describe.for(["this checkout", ...Object.keys(releases)])("the catalog stored by
     expect(usage).toMatchObject({ reads: 2 });
     mentions(usage, ANA);
     expect(admin(listRuns, { limit: 9 }).map(({ outcome }) => outcome)).toEqual(Array(3).fill("complete"));
-    mentions(admin(listPipelines, { filter: "", ...FIRST }), "load_orders");
+    mentions(admin(listPipelines, { filter: "", ...FIRST }), "check_orders");
+    mentions(admin(readQuality, ORDERS), "not_null");
   });
 
   test("has what people wrote", () => {
@@ -159,6 +162,7 @@ describe.for(["this checkout", ...Object.keys(releases)])("the catalog stored by
   });
 
   test("can be searched and edited", async () => {
+    mentions(await admin(listUnansweredSearches), "unicorns");
     await updateSearchIndex(catalog);
     const find = async (q) => (await admin(search, { q })).results.map(({ name }) => name);
     expect(await find("purchase")).toContain(ORDERS);
