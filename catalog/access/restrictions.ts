@@ -2,6 +2,7 @@ import { eq } from "drizzle-orm";
 import { z } from "zod";
 import { restrictions } from "#db/schema/access.ts";
 import type { Catalog } from "../catalog.ts";
+import { afterStoring } from "../curation/follow-up.ts";
 import { followRestrictions } from "../curation/propagation/premises.ts";
 import { HeliosError } from "../model/errors.ts";
 import { type Caller, requireRole } from "./caller.ts";
@@ -47,7 +48,7 @@ export async function restrictDatasets(
       db.insert(restrictions).values({ pattern, teams }).run();
     },
   );
-  await followRestrictions(catalog);
+  await afterStoring(followRestrictions(catalog));
   return listRestrictions(catalog, caller).findLast((rule) => rule.pattern === pattern);
 }
 
@@ -57,5 +58,5 @@ export async function liftRestriction(catalog: Catalog, caller: Caller, pattern:
     const { changes } = catalog.db.delete(restrictions).where(eq(restrictions.pattern, pattern)).run();
     if (changes === 0) throw new HeliosError("not-found", "The portal has no restriction with that pattern.");
   });
-  await followRestrictions(catalog);
+  await afterStoring(followRestrictions(catalog));
 }

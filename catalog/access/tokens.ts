@@ -2,7 +2,7 @@ import { eq, getTableColumns } from "drizzle-orm";
 import { z } from "zod";
 import { param, preparedFor } from "#db/queries.ts";
 import { apiTokens } from "#db/schema/access.ts";
-import { write } from "#db/write.ts";
+import { ifWritable, write } from "#db/write.ts";
 import type { Catalog } from "../catalog.ts";
 import { HeliosError } from "../model/errors.ts";
 import { DAY, HOUR } from "../model/time.ts";
@@ -87,6 +87,8 @@ export async function callerOfToken(catalog: Catalog, token: string): Promise<Ca
   if (caller.role === "guest") return undefined;
   // To the hour, so that reading does not mean writing.
   if (now - (usedAt ?? 0) >= HOUR)
-    await write(db, () => db.update(apiTokens).set({ usedAt: now }).where(eq(apiTokens.name, name)).run());
+    await ifWritable(
+      write(db, () => db.update(apiTokens).set({ usedAt: now }).where(eq(apiTokens.name, name)).run()),
+    );
   return caller;
 }

@@ -43,9 +43,12 @@ export function keyPath(path: PropertyKey[]): string {
     .replace(/^\./, "");
 }
 
+/** A list of a million wrong items would otherwise give a million messages, and fill the memory. */
+const UP_TO_FIRST_FAULT = { error: plainMessages, abortEarly: true };
+
 /** Checks what a person or program sent, and names the first field at fault. */
 export function parseInput<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {
-  const result = schema.safeParse(input, { error: plainMessages });
+  const result = schema.safeParse(input, UP_TO_FIRST_FAULT);
   if (result.success) return result.data;
   const faults = result.error.issues
     .slice(0, 5)

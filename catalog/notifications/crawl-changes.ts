@@ -11,7 +11,6 @@ import type { AssetProfile } from "../model/asset.ts";
 import { assetPath } from "../model/asset-path.ts";
 import { countOf, someOf } from "../model/format.ts";
 import { upstreamTitleOf } from "../model/names.ts";
-import { pruneNotifications } from "./deliveries.ts";
 import { ownersAndFollowers } from "./follows.ts";
 import { type NoticeItem, prepareNotice } from "./notify.ts";
 
@@ -32,7 +31,6 @@ interface Change extends NoticeItem {
  */
 export async function announceCrawlChanges(catalog: Catalog): Promise<void> {
   const { db } = catalog;
-  await pruneNotifications(catalog);
   const after = readCursor(catalog, CURSOR);
   const byAsset = db
     .select({

@@ -55,7 +55,7 @@ test("what a whole export lacks is missing, and what a pattern leaves out is out
 describe("damage gives one message and marks nothing missing", () => {
   const second = (line) =>
     Buffer.concat([`${lines[0]}\n`, line, `\n${lines[2]}\n`].map((part) => Buffer.from(part)));
-  const nested = `${'{"name":"n","fields":['.repeat(5_000)}${"]}".repeat(5_000)}`;
+  const nested = `${'{"name":"n","fields":['.repeat(60)}${"]}".repeat(60)}`;
   const zipped = gzipSync(`${lines[0]}\n`);
 
   test.each([

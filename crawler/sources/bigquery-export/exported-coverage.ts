@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
-import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { z } from "zod";
 import { HeliosError, messageOf } from "#catalog/model/errors.ts";
+import { readJsonFile } from "#catalog/model/json-file.ts";
 import type { Ref } from "#catalog/model/names.ts";
 import { parseInput } from "#catalog/model/validation.ts";
 import { coverageOf, selectionSettings } from "../bigquery/selection.ts";
@@ -15,7 +15,7 @@ export async function exportedCoverage(folder: string): Promise<(ref: Ref) => bo
   const path = join(folder, SELECTION_FILE);
   if (!existsSync(path)) return () => true;
   try {
-    return coverageOf(parseInput(selection, JSON.parse(new TextDecoder().decode(await readFile(path)))));
+    return coverageOf(parseInput(selection, await readJsonFile(path)));
   } catch (error) {
     throw new HeliosError("invalid", `${path} cannot be read: ${messageOf(error)}`);
   }

@@ -1,5 +1,4 @@
 import { existsSync, statSync } from "node:fs";
-import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { z } from "zod";
 import { HeliosError, messageOf } from "#catalog/model/errors.ts";
@@ -11,6 +10,7 @@ import {
   type JobLogRecord,
   LOG_KINDS,
 } from "#catalog/model/jobs.ts";
+import { readJsonFile } from "#catalog/model/json-file.ts";
 import type { Diagnosis, Problem } from "#catalog/model/source.ts";
 import { parseInput } from "#catalog/model/validation.ts";
 import { jobOf, locationOf, timeOf } from "../bigquery/job-log/rows.ts";
@@ -53,7 +53,7 @@ export function exportedJobLog(folder: string): JobLog {
 async function readSpans(folder: string): Promise<{ spans: CoveredSpan[]; problem?: Problem }> {
   const path = join(folder, COVERAGE_FILE);
   try {
-    const spans = parseInput(coverageFormat, JSON.parse(new TextDecoder().decode(await readFile(path))));
+    const spans = parseInput(coverageFormat, await readJsonFile(path));
     return { spans };
   } catch (error) {
     const message = existsSync(path)

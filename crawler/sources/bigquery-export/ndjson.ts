@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { pipeline, promises, type Readable } from "node:stream";
 import { createGunzip, createGzip } from "node:zlib";
 import { HeliosError, messageOf } from "#catalog/model/errors.ts";
+import { requireModestJson } from "#catalog/model/json-limits.ts";
 import type { Problem } from "#catalog/model/source.ts";
 import { isObject, type JsonObject } from "../shared/json.ts";
 
@@ -103,6 +104,7 @@ function whyUnreadable(error: NodeJS.ErrnoException): string {
 
 /** Undefined for a blank line. */
 function objectIn(bytes: Buffer): JsonObject | undefined {
+  requireModestJson("The line", bytes, MAX_LINE_MIB * 2 ** 20);
   let value: unknown;
   try {
     const line = utf8.decode(bytes);

@@ -1,5 +1,6 @@
 import { gunzipSync } from "node:zlib";
 import { HeliosError, messageOf } from "#catalog/model/errors.ts";
+import { requireModestJson } from "#catalog/model/json-limits.ts";
 import { MAX_JSON_BYTES, tooLarge } from "../shared/http.ts";
 import { isObject, type JsonObject, object, text } from "../shared/json.ts";
 
@@ -29,6 +30,7 @@ function unpacked(subject: string, bytes: Buffer): Buffer {
 }
 
 function parsed(subject: string, bytes: Buffer): unknown {
+  requireModestJson(subject, bytes, MAX_JSON_BYTES);
   const json = new TextDecoder().decode(bytes);
   try {
     return JSON.parse(json);

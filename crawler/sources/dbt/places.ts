@@ -1,7 +1,7 @@
 // Where artifacts come from. Each reader gives undefined for a file that is not there.
 import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
-import { mkdir, readFile, rename, stat, writeFile } from "node:fs/promises";
+import { mkdir, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { HeliosError, messageOf } from "#catalog/model/errors.ts";
 import { below, type Calling, call, MAX_JSON_BYTES, shownUrl, tooLarge } from "../shared/http.ts";
@@ -58,8 +58,13 @@ export async function keepUpload(file: string, bytes: Buffer, folder: string): P
   const name = ARTIFACT_NAMES.find((known) => file === known || file === `${known}.gz`);
   if (!name) throw new HeliosError("invalid", `The file must be one of ${ARTIFACT_NAMES.join(", ")}.`);
   parseArtifact(name, file, bytes);
-  await mkdir(folder, { recursive: true });
   const draft = join(folder, `${randomUUID()}.part`);
-  await writeFile(draft, bytes);
-  await rename(draft, join(folder, name));
+  try {
+    await mkdir(folder, { recursive: true });
+    await writeFile(draft, bytes, { flush: true });
+    await rename(draft, join(folder, name));
+  } catch (cause) {
+    await rm(draft, { force: true });
+    throw new HeliosError("unavailable", `${file} could not be stored: ${messageOf(cause)}`, { cause });
+  }
 }

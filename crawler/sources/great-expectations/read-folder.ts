@@ -1,32 +1,18 @@
-import { readdir, readFile, stat } from "node:fs/promises";
+import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { HeliosError, messageOf } from "#catalog/model/errors.ts";
-import { countOf, formatBytes } from "#catalog/model/format.ts";
+import { countOf } from "#catalog/model/format.ts";
 import type { TestResult } from "#catalog/model/health.ts";
+import { readJsonFile } from "#catalog/model/json-file.ts";
 import type { TableMapping } from "#catalog/model/lineage-event.ts";
 import type { Diagnosis, Problem } from "#catalog/model/source.ts";
 import { readValidation } from "./read-validation.ts";
-
-const MOST_BYTES = 64 * 1024 * 1024;
 
 async function resultFilesIn(folder: string): Promise<string[]> {
   const entries = await readdir(folder, { recursive: true }).catch((error) => {
     throw new HeliosError("unavailable", `Cannot read the folder of validation results: ${messageOf(error)}`);
   });
   return entries.filter((entry) => /\.json$/i.test(entry) && !/(^|[\\/])\./.test(entry)).sort();
-}
-
-async function readJson(file: string): Promise<unknown> {
-  if ((await stat(file)).size > MOST_BYTES) {
-    throw new HeliosError("too-large", `It is larger than ${formatBytes(MOST_BYTES)}.`);
-  }
-  const text = new TextDecoder().decode(await readFile(file));
-  try {
-    return JSON.parse(text);
-  } catch {
-    // The parser's own message quotes the text, which may be a sample value.
-    throw new HeliosError("invalid", "It is not JSON, or it was cut short.");
-  }
 }
 
 /** Reads every result below a folder such as `gx/uncommitted/validations`. A bad file costs only its own. */
@@ -43,7 +29,7 @@ export async function* readFolder(
   }
   for (const file of files) {
     try {
-      yield* readValidation(await readJson(join(folder, file)), mapping);
+      yield* readValidation(await readJsonFile(join(folder, file)), mapping);
     } catch (error) {
       yield { type: "problem", problem: { subject: file, message: messageOf(error) } };
     }

@@ -6,6 +6,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
 import { HeliosError, messageOf } from "#catalog/model/errors.ts";
 import { formatBytes } from "#catalog/model/format.ts";
+import { requireModestJson } from "#catalog/model/json-limits.ts";
 import type { CrawlContext } from "#catalog/model/source.ts";
 import { MINUTE } from "#catalog/model/time.ts";
 import { checkHost } from "./lookup.ts";
@@ -109,6 +110,7 @@ export async function postJson(url: URL, json: unknown, headers: Record<string, 
 }
 
 export function jsonOf(bytes: Buffer): unknown {
+  requireModestJson("The answer", bytes, MAX_JSON_BYTES);
   try {
     return JSON.parse(bytes.toString());
   } catch {

@@ -1,7 +1,7 @@
-import { readFile } from "node:fs/promises";
 import { BigQuery, type BigQueryOptions } from "@google-cloud/bigquery";
 import { PassThroughClient } from "google-auth-library";
 import { HeliosError, messageOf } from "#catalog/model/errors.ts";
+import { readJsonFile } from "#catalog/model/json-file.ts";
 import { object, text } from "../../shared/json.ts";
 import { checkHost } from "../../shared/lookup.ts";
 import { untilAborted } from "../../shared/waiting.ts";
@@ -57,12 +57,12 @@ function baseUrlOf({ endpoint }: Settings): string {
   throw new HeliosError("configuration", `BIGQUERY_EMULATOR_HOST is not an address: ${emulator}`);
 }
 
-/** Read here because the parser's own message would quote a part of the secret. */
+/** Read here because the client's own message would quote a part of the secret. */
 async function readKeyFile(path: string): Promise<BigQueryOptions["credentials"]> {
   try {
-    return object(JSON.parse(new TextDecoder().decode(await readFile(path))));
+    return object(await readJsonFile(path));
   } catch (error) {
-    const fault = error instanceof SyntaxError ? "is not JSON" : `cannot be read (${object(error).code})`;
+    const fault = error instanceof HeliosError ? "is not JSON" : `cannot be read (${object(error).code})`;
     throw new HeliosError("configuration", `The key file ${path} ${fault}.`);
   }
 }
