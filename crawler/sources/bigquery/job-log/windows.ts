@@ -10,7 +10,7 @@ import type { Place } from "./queries.ts";
 
 /** BigQuery keeps 180 days, the oldest of which is already partly gone. */
 const WHOLE_DAYS_KEPT = 179;
-/** Twice as long as a job may run, so that one which was running is seen again as it ended. */
+/** Twice as long as an ordinary job may run, so that one which was running is seen again as it ended. */
 const OVERLAP = 12 * HOUR;
 
 export const midnightBefore = (time: number): number => startOfDay(dayOf(time));
