@@ -101,7 +101,7 @@ function describeResponses(endpoint: Endpoint) {
     },
     ...(versioned && method === "get" && { 304: { description: "Unchanged" } }),
     ...Object.fromEntries(refusals.map(([code, name]) => [code, { $ref: `#/components/responses/${name}` }])),
-    431: { description: "The address and headers are longer than 16 KB together" },
+    431: { description: "The address and headers are longer than 64 KiB together" },
   };
 }
 

@@ -1,4 +1,4 @@
-// Query text can hold personal data. What comes from here is safe to store, except the comments.
+// Query text can hold personal data. What comes from here is safe to store.
 import { createHash } from "node:crypto";
 import { LIMITS, SqlError } from "./limits.ts";
 import { isLegacyMark } from "./parse/legacy.ts";
