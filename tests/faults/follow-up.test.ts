@@ -1,0 +1,35 @@
+import { expect, onTestFinished, test } from "vitest";
+import { ADMINISTRATOR } from "#catalog/access/caller.ts";
+import { restrictDatasets } from "#catalog/access/restrictions.ts";
+import { closeCatalog } from "#catalog/catalog.ts";
+import { importCuration } from "#catalog/curation/bulk/import.ts";
+import { editAsset } from "#catalog/curation/edit.ts";
+import { latestEdit } from "#catalog/curation/log.ts";
+import { readPremise } from "#catalog/curation/propagation/premises.ts";
+import { readCursor } from "#catalog/inventory/changes.ts";
+import { keepUp } from "#catalog/upkeep.ts";
+import { dataset, emptyCatalog, storeListing, table } from "#tests/support/catalog.ts";
+
+test("a stored change succeeds though the steps after it fail, and the upkeep finishes them", async () => {
+  const catalog = await emptyCatalog();
+  onTestFinished(() => closeCatalog(catalog));
+  await storeListing(catalog, [dataset("acme.shop"), table("acme.shop.orders")]);
+  const derived = ["change_cursors", "search_indexes", "propagation_premises"];
+  const forEachDerived = (sqlOf) => catalog.db.$client.exec(derived.map(sqlOf).join(";"));
+  forEachDerived(
+    (it) => `create trigger no_${it} before insert on ${it} begin select raise(abort, 'broken'); end`,
+  );
+
+  const columns = [{ path: "id", description: "The order" }];
+  expect(await editAsset(catalog, ADMINISTRATOR, "orders", { columns })).toEqual({ revision: 1 });
+  const sheet = Buffer.from("name,description\norders,Every order");
+  expect(await importCuration(catalog, ADMINISTRATOR, [sheet])).toMatchObject({ applied: true });
+  const rule = { pattern: "acme.shop", teams: [] };
+  expect(await restrictDatasets(catalog, ADMINISTRATOR, rule)).toMatchObject({ datasetCount: 1 });
+  await expect(keepUp(catalog, [])).rejects.toThrow("broken");
+
+  forEachDerived((it) => `drop trigger no_${it}`);
+  await keepUp(catalog, []);
+  expect(readCursor(catalog, "propagation of edits")).toBe(latestEdit(catalog));
+  expect(JSON.parse(readPremise(catalog, "restricted"))).toHaveLength(1);
+});
