@@ -5,7 +5,7 @@ import { HeliosError } from "#catalog/model/errors.ts";
 import { filterParam, pageParam, parseInput } from "#catalog/model/validation.ts";
 import type { RequestContext } from "./server/context.ts";
 import { type BodyLimits, MEGABYTE, readForm } from "./server/limits.ts";
-import { STATUS_OF } from "./server/problems.ts";
+import { forCaller, STATUS_OF } from "./server/problems.ts";
 
 export interface PageRequest extends RequestContext {
   request: Request;
@@ -75,7 +75,8 @@ export function formAction<Data>(
       requireRole(args.context.caller, role, "send this form");
       const fields = await readForm(args.request, maxBytes);
       return await act({ ...pageRequest(args), form: (schema) => parseInput(schema, fieldsOf(fields)) });
-    } catch (error) {
+    } catch (thrown) {
+      const error = forCaller(thrown, args.context.logger);
       if (!(error instanceof HeliosError)) throw error;
       return json({ error: error.message, code: error.code }, STATUS_OF[error.code]);
     }

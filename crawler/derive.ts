@@ -7,7 +7,6 @@ import { updateDrift } from "#catalog/declared/drift/update.ts";
 import { updateConventions } from "#catalog/health/conventions/update.ts";
 import { updateCostAdvice } from "#catalog/health/cost/advice.ts";
 import { updateSpend } from "#catalog/health/cost/spend.ts";
-import { pruneHistory } from "#catalog/inventory/history.ts";
 import { announceCrawlChanges } from "#catalog/notifications/crawl-changes.ts";
 import { redrawLineage } from "#catalog/onboarding/lineage.ts";
 import { updateSearchIndex } from "#catalog/search/update-index.ts";
@@ -31,12 +30,16 @@ export async function derive(
   await traceDeclared(catalog, signal);
   await redrawLineage(catalog);
   await traceLineage(catalog, log, signal);
+  // Verdicts and messages must not rest on half of the lineage.
+  if (signal.aborted) return;
   await updateDrift(catalog, coverageIn(sources));
   await updatePropagation(catalog, signal);
+  if (signal.aborted) return;
   await refreshUsage(catalog);
   await reweighStewardship(catalog, signal);
   await log.update({ activity: "Judging what is unused" });
   await updateCleanup(catalog);
+  if (signal.aborted) return;
   await updateConventions(catalog);
   await updateSpend(catalog);
   await updateCostAdvice(catalog);
@@ -44,5 +47,4 @@ export async function derive(
   await remindOfDeprecations(catalog);
   await log.update({ activity: "Updating search" });
   for (const problem of await updateSearchIndex(catalog, signal)) log.addProblem(problem);
-  await pruneHistory(catalog);
 }

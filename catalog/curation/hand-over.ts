@@ -1,6 +1,6 @@
 import { and, eq } from "drizzle-orm";
 import { holdings } from "#db/schema/stewardship.ts";
-import { write } from "#db/write.ts";
+import { ifWritable, write } from "#db/write.ts";
 import { type Caller, hasRole, requireRole } from "../access/caller.ts";
 import { visibleTo } from "../access/visibility.ts";
 import type { Catalog } from "../catalog.ts";
@@ -41,7 +41,8 @@ export async function handOver(catalog: Catalog, caller: Caller, fromName: strin
     { author: caller.id, reason: `Handed over from ${from.title}` },
     seen,
   );
-  if (edits.length > 0) await write(catalog.db, () => tellSuccessors(catalog, caller, from, to, seen));
+  if (edits.length > 0)
+    await ifWritable(write(catalog.db, () => tellSuccessors(catalog, caller, from, to, seen)));
   return { handedOver: edits.length };
 }
 

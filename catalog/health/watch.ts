@@ -1,9 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Catalog, stateOf } from "../catalog.ts";
-import { DAY, MINUTE } from "../model/time.ts";
+import { MINUTE } from "../model/time.ts";
 import type { WatchedSource } from "./checks/crawls.ts";
 import { reviewReports } from "./evaluate.ts";
-import { pruneHealth } from "./prune.ts";
 
 const LOOK_EVERY_MS = 500;
 /** Under a stream of events, reviews take at most a tenth of the time. */
@@ -23,7 +22,6 @@ export function watchHealth(catalog: Catalog, sources: WatchedSource[], warn: (e
 
   async function watch(): Promise<void> {
     let reviewedAt = 0;
-    let prunedAt = Date.now();
     let took = 0;
     while (await rest(Math.max(LOOK_EVERY_MS, took * REST_FACTOR))) {
       took = 0;
@@ -32,10 +30,6 @@ export function watchHealth(catalog: Catalog, sources: WatchedSource[], warn: (e
       reviewedAt = Date.now();
       await reviewReports(catalog, sources).catch(warn);
       took = Math.min(Date.now() - reviewedAt, MINUTE / REST_FACTOR);
-      // Events keep coming where crawls, which also prune, are rare.
-      if (reviewedAt - prunedAt < DAY) continue;
-      prunedAt = reviewedAt;
-      await pruneHealth(catalog, sources).catch(warn);
     }
   }
   const watching = watch();

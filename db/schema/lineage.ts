@@ -3,7 +3,7 @@ import { index, integer, primaryKey, sqliteTable, text, uniqueIndex } from "driz
 
 /**
  * Tables as SQL and jobs spell them, whether or not the catalog holds them. A wildcard keeps its `*`.
- * Rows are never deleted, as usage points at them too.
+ * Usage and health point at them too, so a row goes only when nothing mentions it: see `pruneNames`.
  */
 export const lineageNames = sqliteTable(
   "lineage_names",

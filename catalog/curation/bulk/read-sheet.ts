@@ -8,6 +8,8 @@ import { CSV_FIELDS } from "./cells.ts";
 
 export const LARGEST_IMPORT_MB = 100;
 const MOST_ROWS = 1_000_000;
+const MOST_COLUMNS = 1_000;
+const LARGEST_ROW_BYTES = 1_000_000;
 const LINES_BEFORE_HEADER = 50;
 const CHUNK_BYTES = 64 * 1024;
 
@@ -38,11 +40,14 @@ const SPLIT_IT = "Import it in parts, such as one dataset at a time.";
 
 export async function readSheet(file: Chunks): Promise<Sheet> {
   const text = await textOf(file);
-  const { offset, row: headerRow, delimiter } = findHeader(text);
+  const { offset, row: headerRow, delimiter } = findHeader(text.slice(0, LARGEST_ROW_BYTES));
   const records = Readable.from(inChunks(text.slice(offset))).pipe(
     parse({
       delimiter,
       record_delimiter: ["\r\n", "\n", "\r"],
+      max_record_size: LARGEST_ROW_BYTES,
+      // Empty cells add nothing to a row's size, but those past the last column then do.
+      ignore_last_delimiters: MOST_COLUMNS,
       relax_column_count: true,
       relax_quotes: true,
       trim: true,
@@ -62,7 +67,10 @@ export async function readSheet(file: Chunks): Promise<Sheet> {
     }
   } catch (error) {
     if (!(error instanceof CsvError)) throw error;
-    const message = "A quotation mark is not closed where its cell ends. Inside quotes, write it twice.";
+    const message =
+      error.code === "CSV_MAX_RECORD_SIZE"
+        ? "It is longer than 1 MB, or a quotation mark in it is not closed."
+        : "A quotation mark is not closed where its cell ends. Inside quotes, write it twice.";
     sheet.problems.push({ row: headerRow + Number(error.records), message });
   }
   return sheet;
@@ -104,7 +112,7 @@ function findHeader(text: string) {
   for (const { 0: line, index: offset } of text.matchAll(/[^\r\n]*(?:\r\n?|\n|$)/g)) {
     if (++row > LINES_BEFORE_HEADER) break;
     for (const delimiter of [",", ";", "\t", "|"]) {
-      const headings = line.split(delimiter, 1_000).map(headingOf);
+      const headings = line.split(delimiter, MOST_COLUMNS).map(headingOf);
       const isHeader = headings.includes("name") && CSV_FIELDS.some((field) => headings.includes(field));
       if (isHeader) return { offset, row, delimiter };
     }

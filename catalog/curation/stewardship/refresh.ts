@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { and, eq, gt, ne } from "drizzle-orm";
 import { holdings } from "#db/schema/stewardship.ts";
 import { usageTotals } from "#db/schema/usage.ts";
-import { write, writeInBatches } from "#db/write.ts";
+import { ifWritable, write, writeInBatches } from "#db/write.ts";
 import type { Catalog } from "../../catalog.ts";
 import { changesAfter, latestChange, readCursor, saveCursor } from "../../inventory/changes.ts";
 import { inGroups } from "../pacing.ts";
@@ -69,5 +69,5 @@ const PATIENCE_MS = 250;
 
 /** Before a page: takes in what is quick to take in, and leaves a large backlog to the crawl that made it. */
 export function freshenStewardship(catalog: Catalog): Promise<void> {
-  return refreshStewardship(catalog, AbortSignal.timeout(PATIENCE_MS));
+  return ifWritable(refreshStewardship(catalog, AbortSignal.timeout(PATIENCE_MS)));
 }
