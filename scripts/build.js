@@ -1,12 +1,12 @@
 // Builds whichever of the command line and the portal is out of date. `node scripts/build.js cli` builds one.
 import { execFileSync } from "node:child_process";
-import { copyFileSync, readdirSync, readFileSync, rmSync, statSync, utimesSync } from "node:fs";
+import { copyFileSync, readdirSync, rmSync, statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
+import { notBundled } from "./not-bundled.js";
 
 process.chdir(join(import.meta.dirname, ".."));
-const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
-const shared = ["package-lock.json", "catalog", "db", "app"];
+const shared = ["package-lock.json", "scripts", "catalog", "db", "app"];
 
 const targets = {
   cli: { output: "build/cli/main.js", inputs: [...shared, "cli", "crawler"], run: buildCommandLine },
@@ -27,7 +27,12 @@ async function buildCommandLine() {
     platform: "node",
     target: "node20",
     format: "esm",
-    external: Object.keys(dependencies),
+    external: notBundled,
+    // Names stay, for stack traces.
+    minifyWhitespace: true,
+    minifySyntax: true,
+    lineLimit: 200,
+    legalComments: "linked",
     // Bundled CommonJS packages still call `require` for Node's own modules.
     banner: { js: 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);' },
   });
