@@ -1,9 +1,9 @@
-export async function medianMs(runs, work) {
+export async function medianMs(runs, work, clock = () => performance.now()) {
   const times = [];
   for (let run = 0; run < runs; run++) {
-    const start = performance.now();
+    const start = clock();
     await work();
-    times.push(performance.now() - start);
+    times.push(clock() - start);
   }
   return Number(times.sort((a, b) => a - b)[Math.floor(runs / 2)].toFixed(1));
 }

@@ -6,12 +6,12 @@ import { DAY, dayOf } from "#catalog/model/time.ts";
 
 const words = (text) => text.trim().split(/\s+/);
 
-const PROJECTS = ["acme-prod", "acme-analytics", "acme-eu"];
+export const PROJECTS = ["acme-prod", "acme-analytics", "acme-eu"];
 const LAYERS = words("raw staging core mart reporting sandbox archive ml");
-const DOMAINS = words(`
+export const DOMAINS = words(`
   sales finance marketing support logistics billing identity catalog payments growth risk people procurement
   warehouse mobile web partners pricing loyalty compliance fleet content search ads treasury legal quality`);
-const ENTITIES = words(`
+export const ENTITIES = words(`
   order customer invoice payment refund shipment product supplier employee ticket session click campaign lead
   account subscription contract coupon review cart store vehicle driver route parcel claim policy loan deposit
   transfer merchant device visitor impression keyword article video playlist survey response incident alert
@@ -19,7 +19,7 @@ const ENTITIES = words(`
   tax discount bundle category brand inventory purchase return warranty booking flight hotel guest meter sensor
   message notification experiment segment consent referral reward wallet dispute settlement quote opportunity`);
 const PREFIXES = ["", "", "", "dim_", "fct_", "stg_", "agg_", "int_", "tmp_"];
-const ASPECTS = words(`
+export const ASPECTS = words(`
   history events summary daily weekly monthly snapshot items details metrics scores changes totals features
   attribution retention funnel audit mapping status latest enriched cohorts targets backlog lifecycle`);
 const ATTRIBUTES = [
@@ -82,14 +82,13 @@ export function* generateWarehouse({ tables, seed = 1, tablesPerDataset = 200 })
 }
 
 /** Writes a `bigquery-export` folder without holding it in memory, and returns the folder. */
-export async function writeGeneratedExport(folder, options) {
+export async function writeGeneratedExport(folder, options, changeTable = (table) => table) {
   mkdirSync(folder, { recursive: true });
   const datasets = [];
   function* tableLines() {
     for (const resource of generateWarehouse(options)) {
-      const line = `${JSON.stringify(resource)}\n`;
-      if (resource.tableReference) yield line;
-      else datasets.push(line);
+      if (resource.tableReference) yield `${JSON.stringify(changeTable(resource))}\n`;
+      else datasets.push(`${JSON.stringify(resource)}\n`);
     }
   }
   const write = (name, lines) =>

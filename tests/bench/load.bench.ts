@@ -1,0 +1,149 @@
+// 100 people, 85 requests a second between them, at rest and while a crawl stores changes.
+import { Agent, get } from "node:http";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import Sqlite from "better-sqlite3";
+import { tokenFor } from "#tests/support/callers.ts";
+import { ASPECTS, DOMAINS, ENTITIES, seededRandom } from "#tests/support/generated-warehouse.ts";
+import { projectWith, runHelios, startHelios } from "#tests/support/helios.ts";
+import {
+  childrenOf,
+  companySettings,
+  crawledCompany,
+  memoryOf,
+  SEED,
+  writeCompanyTables,
+} from "./company.ts";
+
+const TABLES = Number(process.env.HELIOS_BENCH_TABLES ?? 500_000);
+const SECONDS = Number(process.env.HELIOS_BENCH_SECONDS ?? 60);
+const PHASES = (process.env.HELIOS_BENCH_PHASES ?? "rest,crawl,meaning").split(",");
+const USERS = 100;
+const PER_SECOND = 85;
+
+const { cwd } = await crawledCompany(TABLES);
+const db = new Sqlite(join(cwd, ".helios/helios.db"), { readonly: true });
+const open = "status = 'present' and dataset not like '%people%'";
+const namesOf = (where) => db.prepare(`select name from assets where ${open} and ${where}`).pluck().all();
+const [tables, datasets] = [namesOf("kind <> 'dataset' and id % 10 = 3"), namesOf("kind = 'dataset'")];
+db.close();
+
+const random = seededRandom(SEED + 2);
+const table = () => encodeURIComponent(random.pick(tables));
+const words = () =>
+  [random.pick(ENTITIES), random.pick(ASPECTS), random.pick(DOMAINS)]
+    .slice(0, random.between(1, 3))
+    .join("+");
+
+/** Whole pages, as on a first visit. Following a link within the portal asks for less. */
+const MIX = [
+  [10, "search", () => `search?q=${words()}`],
+  [35, "asset", () => `assets/${table()}`],
+  [10, "lineage", () => `assets/${table()}/lineage`],
+  [
+    10,
+    "other tabs",
+    () => `assets/${table()}/${random.pick(["usage", "impact", "quality", "history", "cleanup"])}`,
+  ],
+  [8, "landing", () => ""],
+  [7, "dataset", () => `assets/${random.pick(datasets)}`],
+  [5, "sections", () => random.pick(["browse", "my-data", "stewardship", "cleanup", "health"])],
+  [15, "API", () => `api/v1/assets/${table()}`],
+].flatMap(([share, kind, path]) => Array(share).fill({ kind, path }));
+
+function request(url, { agent, token }) {
+  const headers = { authorization: `Bearer ${token}`, "accept-encoding": "gzip, deflate, br" };
+  return new Promise((resolve) => {
+    get(url, { agent, headers }, (response) =>
+      response.resume().on("end", () => resolve(response.statusCode)),
+    ).on("error", () => resolve(0));
+  });
+}
+
+/** Requests come at random moments whether or not earlier ones were answered, and are timed from when they were due. */
+async function load(portal, users, isOver) {
+  const answers = [];
+  const startedAt = performance.now();
+  for (
+    let due = startedAt;
+    !isOver((due - startedAt) / 1000);
+    due -= (Math.log(1 - random.next()) * 1000) / PER_SECOND
+  ) {
+    await sleep(Math.max(0, due - performance.now()));
+    const { kind, path } = random.pick(MIX);
+    const dueAt = Math.min(due, performance.now());
+    answers.push(
+      request(portal.url + path(), random.pick(users)).then((status) => ({
+        kind,
+        status,
+        ms: performance.now() - dueAt,
+      })),
+    );
+  }
+  return await Promise.all(answers);
+}
+
+function summarise(answers, portal) {
+  const percentile = (some, share) =>
+    Math.round(some.map(({ ms }) => ms).sort((a, b) => a - b)[Math.floor(some.length * share)]);
+  return {
+    requests: answers.length,
+    errors: answers.filter(({ status }) => status !== 200).length,
+    "median, ms": percentile(answers, 0.5),
+    "p95, ms": percentile(answers, 0.95),
+    "p99, ms": percentile(answers, 0.99),
+    "search p95, ms": percentile(
+      answers.filter(({ kind }) => kind === "search"),
+      0.95,
+    ),
+    "portal's peak, MB": memoryOf(portal.pid).peak,
+  };
+}
+
+async function withUsers(semantic, work) {
+  projectWith({ ...companySettings, search: { semantic } }, cwd);
+  if (semantic) await runHelios(["crawl"], { cwd });
+  const portal = await startHelios({ cwd });
+  const users = [];
+  for (let index = 0; index < USERS; index++) {
+    const token = await tokenFor(portal, {
+      email: `person${index}@example.com`,
+      teams: [DOMAINS[index % 8]],
+    });
+    users.push({ token, agent: new Agent({ keepAlive: true }) });
+  }
+  await load(portal, users, (seconds) => seconds > Math.min(SECONDS, 20));
+  await work(portal, (isOver = (seconds) => seconds > SECONDS) => load(portal, users, isOver));
+  await portal.stop();
+}
+
+const rows = {};
+await withUsers(false, async (portal, run) => {
+  if (PHASES.includes("rest")) rows["at rest"] = summarise(await run(), portal);
+  if (!PHASES.includes("crawl")) return;
+  await writeCompanyTables(join(cwd, "export"), TABLES, { edition: Date.now() });
+  await portal.api("crawls", { method: "POST", body: {} });
+  let isCrawled = false;
+  const watching = (async () => {
+    while (!isCrawled) {
+      await sleep(1000);
+      isCrawled = !(await portal.api("sources")).body.items[0].busy;
+    }
+  })();
+  rows["during a crawl"] = summarise(await run(() => isCrawled), portal);
+  await watching;
+  const { outcome, changed, startedAt, endedAt } = (await portal.api("sources")).body.items[0].lastRun;
+  console.log(
+    `The crawl was ${outcome}: ${changed} assets changed, in ${Math.round((endedAt - startedAt) / 1000)} s.`,
+  );
+});
+if (PHASES.includes("meaning")) {
+  await withUsers(true, async (portal, run) => {
+    rows["at rest, with search by meaning"] = summarise(await run(), portal);
+    console.log(
+      `The model's own process holds ${childrenOf(portal.pid).map((pid) => memoryOf(pid).now)} MB.`,
+    );
+  });
+}
+projectWith(companySettings, cwd);
+console.table(rows);
