@@ -3,6 +3,7 @@ import { join } from "node:path";
 import Sqlite from "better-sqlite3";
 import { drizzle } from "drizzle-orm/better-sqlite3";
 import type { Release } from "./lock.ts";
+import { statementCache } from "./statements.ts";
 
 export const DATABASE_FILE = "helios.db";
 
@@ -27,7 +28,9 @@ export function connect(file: string, onClose?: Release) {
   const connection: Sqlite.Database = Object.assign(new Connection(file, { fileMustExist: true }), {
     onClose,
   });
-  return drizzle(connection, { casing: "snake_case" });
+  const $prepare = statementCache(connection);
+  const forDrizzle: Sqlite.Database = Object.create(connection, { prepare: { value: $prepare } });
+  return Object.assign(drizzle(forDrizzle, { casing: "snake_case" }), { $client: connection, $prepare });
 }
 
 export type Database = ReturnType<typeof connect>;

@@ -20,8 +20,14 @@ export function params<const Name extends string>(...names: Name[]) {
 
 /** `column IN (…)` for a list of any length, which SQLite would refuse as separate parameters. */
 export function inList(column: SQLWrapper, values: Iterable<string | number>): SQL {
-  return sql`${column} in (select value from json_each(${JSON.stringify([...values])}))`;
+  return sql`${column} in (select value from json_each(${listOf(values)}))`;
 }
+
+/** The same in a prepared statement, which is then given the list as `listOf(values)`. */
+export const inListParam = (column: SQLWrapper, name: string): SQL =>
+  sql`${column} in (select value from json_each(${param(name)}))`;
+
+export const listOf = (values: Iterable<string | number>): string => JSON.stringify([...values]);
 
 /** Case-insensitive substring match in which `%` and `_` are ordinary characters. */
 export function containsText(column: SQLWrapper, text: string): SQL {

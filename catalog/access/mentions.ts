@@ -1,5 +1,6 @@
 import type { Catalog } from "../catalog.ts";
 import { assetsById } from "../inventory/assets.ts";
+import type { Asset } from "../model/asset.ts";
 import type { Caller } from "./caller.ts";
 import { hiddenByName, hiddenDatasets, isShutOut } from "./visibility.ts";
 
@@ -11,9 +12,18 @@ const NAMES = /[\p{L}\p{N}_-]+(?:[.:][\p{L}\p{N}_-]+)*/gu;
  */
 export function textGuard(catalog: Catalog, caller: Caller): (text: string) => boolean {
   if (!isShutOut(catalog, caller)) return () => false;
-  const isHidden = hiddenByName(catalog, caller);
-  const hidden = assetsById(catalog, hiddenDatasets(catalog, caller)).values();
-  const bareNames = new Set([...hidden].map(({ dataset }) => dataset.toLowerCase()));
+  const hidden = hiddenDatasets(catalog, caller);
+  const guard =
+    guards.get(hidden) ?? guardAgainst(assetsById(catalog, hidden), hiddenByName(catalog, caller));
+  guards.set(hidden, guard);
+  return guard;
+}
+
+// Readers with the same restrictions share one set, which is replaced when the restrictions change.
+const guards = new WeakMap<ReadonlySet<number>, (text: string) => boolean>();
+
+function guardAgainst(datasets: Map<number, Asset>, isHidden: ReturnType<typeof hiddenByName>) {
+  const bareNames = new Set([...datasets.values()].map(({ dataset }) => dataset.toLowerCase()));
 
   function namesHidden(name: string): boolean {
     const [first = "", second] = name.split(/[.:]/, 2);
@@ -29,7 +39,7 @@ export function textGuard(catalog: Catalog, caller: Caller): (text: string) => b
     );
   }
 
-  return (text) => {
+  return (text: string) => {
     const plain = text
       .toLowerCase()
       .replace(/[`"]/g, "")

@@ -107,12 +107,19 @@ export function isShutOut(catalog: Catalog, caller: Caller): boolean {
   return rulesAgainst(catalog, caller).length > 0;
 }
 
+/** The same for all callers who see the same. */
+export function restrictionsOn(catalog: Catalog, caller: Caller): string {
+  return keyOf(rulesAgainst(catalog, caller));
+}
+
+const keyOf = (rules: Rule[]) => rules.map(({ pattern }) => pattern).join();
+
 /** Undefined where no restriction applies to the caller. */
 function hiddenFrom(catalog: Catalog, caller: Caller): HiddenDatasets | undefined {
   const rules = rulesAgainst(catalog, caller);
   if (rules.length === 0) return undefined;
   const { hidden, judgedUpTo } = cache(catalog);
-  const key = rules.map(({ pattern }) => pattern).join();
+  const key = keyOf(rules);
   if (!hidden.has(key)) {
     const ids = rules.flatMap(({ datasets }) => [...datasets.keys()]);
     hidden.set(key, new HiddenDatasets(ids, judgedUpTo));

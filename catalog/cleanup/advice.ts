@@ -16,6 +16,7 @@ import { firstOf, type ListRange } from "../model/paging.ts";
 import { quoteName } from "../model/quoting.ts";
 import { DAY, dayOf, startOfDay } from "../model/time.ts";
 import { notify } from "../notifications/notify.ts";
+import { remembered } from "../remembered.ts";
 import { whomToAsk } from "./concerned.ts";
 import { readExemptions, standingOf } from "./standing.ts";
 
@@ -67,11 +68,11 @@ export function readAdvice(catalog: Catalog, caller: Caller) {
 }
 
 const LIFETIMES_DAYS = [30, 60, 90, 180, 365];
-const DATASETS_SHOWN = 20;
-const TABLES_SHOWN = 50;
+const DATASETS_SHOWN = 10;
+const TABLES_SHOWN = 10;
 
 /** For each scratch dataset that keeps tables for ever, the shortest lifetime that would have cost no one a read. */
-function proposeLifetimes(catalog: Catalog, caller: Caller) {
+const proposeLifetimes = remembered("lifetimes", (catalog, caller) => {
   const { db } = catalog;
   const exemptions = readExemptions(catalog);
   const scratch = listDatasets(catalog, caller)
@@ -114,7 +115,7 @@ function proposeLifetimes(catalog: Catalog, caller: Caller) {
       outlived: outlived.slice(0, TABLES_SHOWN),
     };
   });
-}
+});
 
 /** Tells owners, once for each expiration time. Call inside a transaction. */
 export function warnOfExpiries(catalog: Catalog): void {

@@ -1,8 +1,9 @@
 // What a verdict rests on, and what it could not take into account, in words.
-import type { Catalog } from "../catalog.ts";
+
 import { viewsWithIncompleteParents } from "../lineage/view-dependencies.ts";
 import { countOf } from "../model/format.ts";
 import { DAY, dayOf } from "../model/time.ts";
+import { remembered } from "../remembered.ts";
 import { isSamePlace } from "../usage/coverage.ts";
 import { everyUntoldRead } from "../usage/history.ts";
 import type { Observation } from "./observation.ts";
@@ -33,14 +34,14 @@ export function blindSpotsOf({
 }
 
 /** Use that is known to exist but cannot be tied to any table, by location. */
-export function unseenUse(catalog: Catalog): (location: string | null) => string[] {
+export const unseenUse = remembered("unseen use", (catalog) => {
   const jobsIn = new Map<string, number>();
   const since = catalog.now() - catalog.settings.cleanup.windowDays * DAY;
   for (const { location, count, reader } of everyUntoldRead(catalog, { since })) {
     if (reader.kind !== "helios") jobsIn.set(location, (jobsIn.get(location) ?? 0) + count);
   }
   const views = viewsWithIncompleteParents(catalog).size;
-  return (location) => {
+  return (location: string | null) => {
     const jobs = [...jobsIn].reduce(
       (sum, [place, count]) => sum + (isSamePlace(place, location ?? "") ? count : 0),
       0,
@@ -51,4 +52,4 @@ export function unseenUse(catalog: Catalog): (location: string | null) => string
       views > 0 && `What ${countOf(views, "view")} depend on, since their SQL could not be traced in full.`,
     ].filter((spot) => spot !== false);
   };
-}
+});

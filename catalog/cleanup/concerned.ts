@@ -1,10 +1,12 @@
 // The people and jobs that a removal concerns.
+
 import { isServiceAccount, teamOfServiceAccount } from "../access/teams.ts";
 import type { Catalog } from "../catalog.ts";
 import { assetByName, crawledFacts } from "../inventory/assets.ts";
 import type { Asset, AssetProfile } from "../model/asset.ts";
 import { DAY } from "../model/time.ts";
 import type { Recipient } from "../notifications/notify.ts";
+import { lastJobOf } from "../usage/history.ts";
 import type { Reader } from "../usage/pattern.ts";
 import { dayNumber, type History, historyOf } from "./log-history.ts";
 
@@ -73,11 +75,7 @@ export function changedLately(catalog: Catalog, asset: Asset): boolean {
  * Accounts that are granted the dataset and never show in the log, and datasets outside the catalog
  * whose views are authorized to read it. Any of them may do so from elsewhere.
  */
-export function silentAccounts(
-  catalog: Catalog,
-  asset: Asset,
-  logged: ReadonlyMap<string, unknown>,
-): string[] {
+export function silentAccounts(catalog: Catalog, asset: Asset): string[] {
   const { grants = [] } = crawledFacts(catalog, asset.datasetId);
   const outsiders = grants.flatMap(({ type, principal }) => {
     if (type !== "view" && type !== "dataset") return [];
@@ -89,6 +87,6 @@ export function silentAccounts(
     return (type === "member" && /^(?:user|serviceAccount):(.+)$/.exec(principal)?.[1]) || [];
   });
   return [...new Set([...accounts, ...outsiders].map((account) => account.toLowerCase()))]
-    .filter((account) => !logged.has(account))
+    .filter((account) => lastJobOf(catalog, account) === undefined)
     .sort();
 }

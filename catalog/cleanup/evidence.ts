@@ -8,7 +8,6 @@ import { readProfile } from "../inventory/profiles.ts";
 import { resolveAsset } from "../inventory/resolve.ts";
 import type { Asset } from "../model/asset.ts";
 import { DAY, dayOf } from "../model/time.ts";
-import { accountsSeen } from "../usage/history.ts";
 import { mayNameReaders } from "../usage/readers.ts";
 import { blindSpotsOf, describeObserved, unseenUse } from "./blind-spots.ts";
 import { caseOf, logOf } from "./cases.ts";
@@ -22,7 +21,6 @@ import { readExemptions, standingOf, storedVerdict } from "./standing.ts";
 export function evidenceOn(catalog: Catalog, caller: Caller, ids: readonly number[]) {
   const exemptions = readExemptions(catalog);
   const observe = observer(catalog);
-  const logged = accountsSeen(catalog);
   const unseen = unseenUse(catalog);
   const hidden = hiddenDatasets(catalog, caller);
   const shown = (ids: Iterable<number>) =>
@@ -65,7 +63,7 @@ export function evidenceOn(catalog: Catalog, caller: Caller, ids: readonly numbe
       feeds: shown(links.filter(({ parentId }) => parentId === assetId).map(({ childId }) => childId)),
       observed: describeObserved(observation),
       blindSpots: [...blindSpotsOf(observation), ...unseen(observation.location)],
-      silentAccounts: silentAccounts(catalog, asset, logged),
+      silentAccounts: silentAccounts(catalog, asset),
       decision: { ...decision, replacement: shown(replacementId ? [replacementId] : [])[0]?.name ?? null },
       hold: holdOn(catalog, asset),
     };

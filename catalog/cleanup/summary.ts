@@ -1,10 +1,12 @@
-import { and, eq, gt } from "drizzle-orm";
-import { inList } from "#db/queries.ts";
+import { and, eq, getTableColumns, gt } from "drizzle-orm";
+import { inList, unindexed } from "#db/queries.ts";
 import { verdicts, verdictTotals } from "#db/schema/cleanup.ts";
 import { assets } from "#db/schema/inventory.ts";
+import { prepareRows } from "#db/statements.ts";
 import type { Caller } from "../access/caller.ts";
 import { visibleTo } from "../access/visibility.ts";
 import type { Catalog } from "../catalog.ts";
+import { remembered } from "../remembered.ts";
 import { readExemptions } from "./standing.ts";
 import { isRemovable, VERDICTS, type Verdict, verdictOn } from "./verdicts/verdict.ts";
 
@@ -14,53 +16,71 @@ export type Share = (typeof SHARES)[number];
 
 const DATASETS_SHOWN = 60;
 
-/** What the warehouse costs each month, by verdict and by dataset. */
-export function readCostSummary(catalog: Catalog, caller: Caller) {
-  const { db } = catalog;
-  const datasets = new Map<
+interface Costs {
+  totals: Record<Share, { assetCount: number; cost: number }>;
+  /** By id. */
+  datasets: Map<
     number,
     { name: string; dataset: string; cost: number; shares: Partial<Record<Share, number>> }
-  >();
-  const totals = Object.fromEntries(SHARES.map((share) => [share, { assetCount: 0, cost: 0 }])) as Record<
-    Share,
-    { assetCount: number; cost: number }
   >;
+}
 
-  function add(datasetId: number, share: Share, assetCount: number, cost: number): void {
-    const dataset = datasets.get(datasetId);
-    if (!dataset) return;
-    dataset.cost += cost;
-    dataset.shares[share] = (dataset.shares[share] ?? 0) + cost;
-    totals[share].assetCount += assetCount;
-    totals[share].cost += cost;
-  }
+function add(
+  { totals, datasets }: Costs,
+  datasetId: number,
+  share: Share,
+  assetCount: number,
+  cost: number,
+): void {
+  totals[share].assetCount += assetCount;
+  totals[share].cost += cost;
+  const dataset = datasets.get(datasetId);
+  if (!dataset) return;
+  dataset.cost += cost;
+  dataset.shares[share] = (dataset.shares[share] ?? 0) + cost;
+}
 
-  const stored = db
-    .select({ name: assets.name, dataset: assets.dataset, totals: verdictTotals })
+/** As the last crawl judged, with only the dearest datasets. */
+const judgedCosts = remembered("costs", (catalog, caller): Costs => {
+  const totals = Object.fromEntries(SHARES.map((share) => [share, { assetCount: 0, cost: 0 }]));
+  const costs = { totals, datasets: new Map() } as Costs;
+  const stored = catalog.db
+    .select({ name: assets.name, dataset: assets.dataset, ...getTableColumns(verdictTotals) })
     .from(verdictTotals)
     .innerJoin(assets, eq(assets.id, verdictTotals.datasetId))
-    .where(and(gt(verdictTotals.assetCount, 0), visibleTo(catalog, caller)))
-    .all();
-  for (const {
-    name,
-    dataset,
-    totals: { datasetId, verdict, assetCount, cost },
-  } of stored) {
-    if (!datasets.has(datasetId)) datasets.set(datasetId, { name, dataset, cost: 0, shares: {} });
-    add(datasetId, verdict, assetCount, cost);
+    .where(and(gt(verdictTotals.assetCount, 0), visibleTo(catalog, caller)));
+  for (const { name, dataset, datasetId, verdict, assetCount, cost } of prepareRows(
+    catalog.db,
+    stored,
+  ).all()) {
+    if (!costs.datasets.has(datasetId)) costs.datasets.set(datasetId, { name, dataset, cost: 0, shares: {} });
+    add(costs, datasetId, verdict, assetCount, cost);
   }
+  const dearest = [...costs.datasets].sort(([, a], [, b]) => b.cost - a.cost).slice(0, DATASETS_SHOWN);
+  return { ...costs, datasets: new Map(dearest) };
+});
 
+/** What the warehouse costs each month, by verdict and by dataset. */
+export function readCostSummary(catalog: Catalog, caller: Caller) {
+  const costs = structuredClone(judgedCosts(catalog, caller));
   const exemptions = readExemptions(catalog);
-  for (const { assetId, datasetId, verdict, cost } of db
+  const exempt = catalog.db
     .select()
     .from(verdicts)
-    .where(inList(verdicts.assetId, exemptions.keys()))
-    .all()) {
+    .where(
+      and(
+        inList(verdicts.assetId, exemptions.keys()),
+        visibleTo(catalog, caller, unindexed(verdicts.datasetId)),
+      ),
+    )
+    .all();
+  for (const { assetId, datasetId, verdict, cost } of exempt) {
     const ground = exemptions.get(assetId)?.ground;
-    add(datasetId, verdict, -1, -cost);
-    add(datasetId, ground ? verdictOn(ground) : "protected", 1, cost);
+    add(costs, datasetId, verdict, -1, -cost);
+    add(costs, datasetId, ground ? verdictOn(ground) : "protected", 1, cost);
   }
 
+  const { totals, datasets } = costs;
   const sum = (shares: readonly Share[], field: "assetCount" | "cost") =>
     Math.max(
       0,
@@ -74,6 +94,6 @@ export function readCostSummary(catalog: Catalog, caller: Caller) {
     saving: sum(removable, "cost"),
     candidateCount: sum(removable, "assetCount"),
     totals,
-    datasets: [...datasets.values()].sort((a, b) => b.cost - a.cost).slice(0, DATASETS_SHOWN),
+    datasets: [...datasets.values()],
   };
 }

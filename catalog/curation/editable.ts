@@ -1,4 +1,5 @@
 import { and, eq, ne } from "drizzle-orm";
+import { param, preparedFor } from "#db/queries.ts";
 import { curatedValues, edits } from "#db/schema/curation.ts";
 import type { Caller } from "../access/caller.ts";
 import type { Catalog } from "../catalog.ts";
@@ -23,23 +24,27 @@ export function forEditing(catalog: Catalog, caller: Caller, ids: readonly numbe
 
 export type EditableProfile = ReturnType<typeof forEditing>[number];
 
-/** Who set each of the asset's own fields, and when. */
-export function lastEditsOf(
-  catalog: Catalog,
-  assetId: number,
-): Partial<Record<Field, { by: string; at: number }>> {
-  const entries = catalog.db
+const lastEdits = preparedFor((db) =>
+  db
     .select({ field: edits.field, author: edits.author, at: edits.at })
     .from(curatedValues)
     .innerJoin(edits, eq(edits.id, curatedValues.editId))
     .where(
       and(
-        eq(curatedValues.assetId, assetId),
+        eq(curatedValues.assetId, param("assetId")),
         eq(curatedValues.columnKey, ""),
         ne(curatedValues.value, "null"),
       ),
     )
-    .all();
+    .prepare(),
+);
+
+/** Who set each of the asset's own fields, and when. */
+export function lastEditsOf(
+  catalog: Catalog,
+  assetId: number,
+): Partial<Record<Field, { by: string; at: number }>> {
+  const entries = lastEdits(catalog.db).all({ assetId });
   return Object.fromEntries(
     entries.map(({ field, author, at }) => [field, { by: ownerNamed(catalog, author).title, at }]),
   );

@@ -10,7 +10,7 @@ import type { AssetProfile, Owner } from "../model/asset.ts";
 import { countOf } from "../model/format.ts";
 import { DAY } from "../model/time.ts";
 import { parseInput } from "../model/validation.ts";
-import { accountsSeen } from "../usage/history.ts";
+import { lastJobOf } from "../usage/history.ts";
 import { authorsOf, mayNameReaders, topReaders } from "../usage/readers.ts";
 import { ownerInput } from "./changes.ts";
 import { directoryOf } from "./directory.ts";
@@ -40,7 +40,7 @@ export function suggestOwners(catalog: Catalog, caller: Caller, assets: AssetPro
 
   const ids = unowned.map(({ id }) => id);
   const authors = authorsOf(catalog, ids);
-  const lastSeen = accountsSeen(catalog);
+  let readers: ReturnType<typeof topReaders> | undefined;
   function* candidatesFor(asset: AssetProfile): Generator<Candidate> {
     const { mainWriter, creator } = authors.get(asset.id) ?? {};
     if (creator && creator.account === mainWriter?.account)
@@ -49,13 +49,14 @@ export function suggestOwners(catalog: Catalog, caller: Caller, assets: AssetPro
     if (creator) yield { ...creator, reason: "created it" };
     yield* grantedOwners(catalog, asset);
     if (!mayNameReaders(catalog, caller, asset)) return;
-    for (const { account, reads } of topReaders(catalog, [asset.id], READER_DAYS).get(asset.id) ?? [])
+    readers ??= topReaders(catalog, ids, READER_DAYS);
+    for (const { account, reads } of readers.get(asset.id) ?? [])
       yield { account, reason: `is a top reader, with ${countOf(reads, "read")} in ${READER_DAYS} days` };
   }
 
   for (const asset of unowned) {
     for (const candidate of candidatesFor(asset)) {
-      const owner = ownerBehind(catalog, candidate, lastSeen.get(candidate.account));
+      const owner = ownerBehind(catalog, candidate);
       if (!owner) continue;
       suggested.set(asset.id, owner);
       break;
@@ -74,11 +75,7 @@ function grantedOwners(catalog: Catalog, asset: AssetProfile): Candidate[] {
 }
 
 /** Never a service account, but the team that it is mapped to. */
-function ownerBehind(
-  catalog: Catalog,
-  { account, reason }: Candidate,
-  lastJobAt?: number,
-): SuggestedOwner | undefined {
+function ownerBehind(catalog: Catalog, { account, reason }: Candidate): SuggestedOwner | undefined {
   const directory = directoryOf(catalog);
   if (isServiceAccount(catalog, account)) {
     const team = teamOfServiceAccount(catalog, account);
@@ -86,6 +83,7 @@ function ownerBehind(
     return team ? { ...directory.owner(team), reason: through } : undefined;
   }
   const { deactivated, signedInAt } = describePerson(catalog, account);
+  const lastJobAt = lastJobOf(catalog, account);
   const hasLeft =
     lastJobAt !== undefined && catalog.now() - Math.max(lastJobAt, signedInAt ?? 0) > ABSENCE_MS;
   const isPerson = account.includes("@") && ownerInput.safeParse(account).success;

@@ -1,6 +1,7 @@
 import { and, eq, ne } from "drizzle-orm";
-import { inList, param, preparedFor } from "#db/queries.ts";
+import { inListParam, listOf, param, preparedFor } from "#db/queries.ts";
 import { curatedValues } from "#db/schema/curation.ts";
+import { prepareRows } from "#db/statements.ts";
 import type { Catalog } from "../catalog.ts";
 
 /** The fields that people edit, as they are stored. */
@@ -40,22 +41,33 @@ export const columnKey = (path: string): string => path.toLowerCase();
 const statements = preparedFor((db) => {
   const ofAsset = eq(curatedValues.assetId, param("assetId"));
   return {
-    one: db
-      .select()
-      .from(curatedValues)
-      .where(
-        and(
-          ofAsset,
-          eq(curatedValues.columnKey, param("columnKey")),
-          eq(curatedValues.field, param("field")),
+    one: prepareRows(
+      db,
+      db
+        .select()
+        .from(curatedValues)
+        .where(
+          and(
+            ofAsset,
+            eq(curatedValues.columnKey, param("columnKey")),
+            eq(curatedValues.field, param("field")),
+          ),
         ),
-      )
-      .prepare(),
-    ofColumns: db
-      .select()
-      .from(curatedValues)
-      .where(and(ofAsset, ne(curatedValues.columnKey, "")))
-      .prepare(),
+    ),
+    ofAssets: prepareRows(
+      db,
+      db
+        .select()
+        .from(curatedValues)
+        .where(and(inListParam(curatedValues.assetId, "ids"), eq(curatedValues.columnKey, ""))),
+    ),
+    ofColumns: prepareRows(
+      db,
+      db
+        .select()
+        .from(curatedValues)
+        .where(and(ofAsset, ne(curatedValues.columnKey, ""))),
+    ),
   };
 });
 
@@ -76,12 +88,7 @@ export function storedValue<F extends Field>({ db }: Catalog, target: Target<F>)
 }
 
 export function curatedAssets({ db }: Catalog, ids: Iterable<number>): Map<number, Curated> {
-  const rows = db
-    .select()
-    .from(curatedValues)
-    .where(and(inList(curatedValues.assetId, ids), eq(curatedValues.columnKey, "")))
-    .all();
-  return collect(rows, (row) => row.assetId);
+  return collect(statements(db).ofAssets.all({ ids: listOf(ids) }), (row) => row.assetId);
 }
 
 /** By `columnKey`. It includes columns that the asset has lost, which may come back. */

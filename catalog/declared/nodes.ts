@@ -1,6 +1,7 @@
 import { eq, type SQL } from "drizzle-orm";
-import { inList, param, preparedFor } from "#db/queries.ts";
+import { inList, inListParam, listOf, param, preparedFor } from "#db/queries.ts";
 import { declaredNodes } from "#db/schema/declared.ts";
+import { prepareRows } from "#db/statements.ts";
 import type { Catalog } from "../catalog.ts";
 import type { Asset } from "../model/asset.ts";
 import { type DeclaredNode, RESOURCE_TYPES, type StoredNode } from "../model/declared.ts";
@@ -18,11 +19,17 @@ const fields = {
 type Row = Pick<typeof declaredNodes.$inferSelect, keyof typeof fields>;
 
 const statements = preparedFor((db) => ({
-  ofAsset: db
-    .select(fields)
-    .from(declaredNodes)
-    .where(eq(declaredNodes.assetId, param("assetId")))
-    .prepare(),
+  ofAssets: prepareRows(
+    db,
+    db.select(fields).from(declaredNodes).where(inListParam(declaredNodes.assetId, "ids")),
+  ),
+  ofAsset: prepareRows(
+    db,
+    db
+      .select(fields)
+      .from(declaredNodes)
+      .where(eq(declaredNodes.assetId, param("assetId"))),
+  ),
 }));
 
 const toNode = ({ node, source, assetId, builtAt }: Row): StoredNode =>
@@ -66,7 +73,11 @@ export const partsOfAsset = (catalog: Catalog, { id, kind }: Pick<Asset, "id" | 
 
 /** By asset id, for those that have any. The one that speaks for each asset comes first. */
 export function nodesOfAssets(catalog: Catalog, ids: Iterable<number>): Map<number, StoredNode[]> {
-  return byAsset(nodesWhere(catalog, inList(declaredNodes.assetId, ids)));
+  return byAsset(
+    statements(catalog.db)
+      .ofAssets.all({ ids: listOf(ids) })
+      .map(toNode),
+  );
 }
 
 export function byAsset(nodes: StoredNode[]): Map<number, StoredNode[]> {

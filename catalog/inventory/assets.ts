@@ -1,6 +1,7 @@
 import { and, eq, getTableColumns, inArray } from "drizzle-orm";
-import { inList, param, preparedFor } from "#db/queries.ts";
+import { inListParam, listOf, param, preparedFor } from "#db/queries.ts";
 import { assets, records, schemas } from "#db/schema/inventory.ts";
+import { prepareRows } from "#db/statements.ts";
 import type { Catalog } from "../catalog.ts";
 import type { Asset } from "../model/asset.ts";
 import type { Column, DatasetFacts, TableFacts } from "../model/facts.ts";
@@ -17,44 +18,57 @@ export const assetFields = publicFields;
 export type Facts = DatasetFacts & Partial<TableFacts>;
 
 const statements = preparedFor((db) => ({
-  byId: db
-    .select(assetFields)
-    .from(assets)
-    .where(eq(assets.id, param("id")))
-    .prepare(),
-  byName: db
-    .select(assetFields)
-    .from(assets)
-    .where(
-      and(
-        inArray(assets.name, [param("name"), param("qualified")]),
-        eq(assets.namespace, param("namespace")),
+  byId: prepareRows(
+    db,
+    db
+      .select(assetFields)
+      .from(assets)
+      .where(eq(assets.id, param("id"))),
+  ),
+  byIds: prepareRows(db, db.select(assetFields).from(assets).where(inListParam(assets.id, "ids"))),
+  byName: prepareRows(
+    db,
+    db
+      .select(assetFields)
+      .from(assets)
+      .where(
+        and(
+          inArray(assets.name, [param("name"), param("qualified")]),
+          eq(assets.namespace, param("namespace")),
+        ),
       ),
-    )
-    .prepare(),
-  facts: db
-    .select({ facts: records.facts })
-    .from(assets)
-    .innerJoin(records, eq(records.id, assets.recordId))
-    .where(eq(assets.id, param("id")))
-    .prepare(),
-  isDeclaration: db
-    .select({ is: records.isDeclaration })
-    .from(assets)
-    .innerJoin(records, eq(records.id, assets.recordId))
-    .where(eq(assets.id, param("id")))
-    .prepare(),
-  columns: db
-    .select({ columns: schemas.columns })
-    .from(assets)
-    .innerJoin(schemas, eq(schemas.hash, assets.schemaHash))
-    .where(eq(assets.id, param("id")))
-    .prepare(),
-  schema: db
-    .select({ columns: schemas.columns })
-    .from(schemas)
-    .where(eq(schemas.hash, param("hash")))
-    .prepare(),
+  ),
+  facts: prepareRows(
+    db,
+    db
+      .select({ facts: records.facts })
+      .from(assets)
+      .innerJoin(records, eq(records.id, assets.recordId))
+      .where(eq(assets.id, param("id"))),
+  ),
+  isDeclaration: prepareRows(
+    db,
+    db
+      .select({ is: records.isDeclaration })
+      .from(assets)
+      .innerJoin(records, eq(records.id, assets.recordId))
+      .where(eq(assets.id, param("id"))),
+  ),
+  columns: prepareRows(
+    db,
+    db
+      .select({ columns: schemas.columns })
+      .from(assets)
+      .innerJoin(schemas, eq(schemas.hash, assets.schemaHash))
+      .where(eq(assets.id, param("id"))),
+  ),
+  schema: prepareRows(
+    db,
+    db
+      .select({ columns: schemas.columns })
+      .from(schemas)
+      .where(eq(schemas.hash, param("hash"))),
+  ),
 }));
 
 export function assetById({ db }: Catalog, id: number): Asset | undefined {
@@ -66,7 +80,7 @@ export function assetByName({ db }: Catalog, namespace: string, name: string): A
 }
 
 export function assetsById({ db }: Catalog, ids: Iterable<number>): Map<number, Asset> {
-  const rows = db.select(assetFields).from(assets).where(inList(assets.id, ids)).all();
+  const rows = statements(db).byIds.all({ ids: listOf(ids) });
   return new Map(rows.map((asset) => [asset.id, asset]));
 }
 

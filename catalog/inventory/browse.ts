@@ -9,6 +9,7 @@ import type { AssetStatus } from "../model/asset.ts";
 import { textOfMarkdown } from "../model/markdown-text.ts";
 import { type Paged, rangeOf, within } from "../model/paging.ts";
 import { filterParam, flagParam, pageParam } from "../model/validation.ts";
+import { remembered } from "../remembered.ts";
 import { layerOf } from "./layers.ts";
 import { readProfiles } from "./profiles.ts";
 import { resolveAsset } from "./resolve.ts";
@@ -28,8 +29,8 @@ function totalOf(field: "asset_count" | "size_bytes", statuses: AssetStatus[], d
 }
 
 /** Every dataset that the caller may see, by name, without descriptions. */
-export function listDatasets(catalog: Catalog, caller: Caller) {
-  return catalog.db
+export const listDatasets = remembered("datasets", (catalog, caller) =>
+  catalog.db
     .select({
       id: assets.id,
       name: assets.name,
@@ -44,10 +45,19 @@ export function listDatasets(catalog: Catalog, caller: Caller) {
     .where(and(sql`${assets.kind} = 'dataset'`, inArray(assets.status, LISTED), visibleTo(catalog, caller)))
     .orderBy(assets.name)
     .all()
-    .map((row) => ({ ...row, layer: layerOf(catalog, { ...row, kind: "dataset", shortName: row.dataset }) }));
-}
+    .map((row) => ({ ...row, layer: layerOf(catalog, { ...row, kind: "dataset", shortName: row.dataset }) })),
+);
 
 export type DatasetSummary = ReturnType<typeof listDatasets>[number];
+
+const listProjects = remembered("projects", (catalog, caller) => {
+  const projects = new Map<string, { source: string; project: string; datasetCount: number }>();
+  for (const { source, project } of listDatasets(catalog, caller)) {
+    const key = JSON.stringify([source, project]);
+    projects.set(key, { source, project, datasetCount: (projects.get(key)?.datasetCount ?? 0) + 1 });
+  }
+  return [...projects.values()];
+});
 
 export const datasetFilter = z.object({
   source: filterParam,
@@ -63,19 +73,13 @@ export function browseDatasets(
   caller: Caller,
   { source, project, layer, filter, ...paging }: Paged<z.output<typeof datasetFilter>>,
 ) {
-  const all = listDatasets(catalog, caller);
-  const projects = new Map<string, { source: string; project: string; datasetCount: number }>();
-  for (const { source, project } of all) {
-    const key = JSON.stringify([source, project]);
-    projects.set(key, { source, project, datasetCount: (projects.get(key)?.datasetCount ?? 0) + 1 });
-  }
-
-  const selected = all.filter(
+  const wanted = filter.toLowerCase();
+  const selected = listDatasets(catalog, caller).filter(
     (it) =>
       (!source || it.source === source) &&
       (!project || it.project === project) &&
       (!layer || it.layer === layer) &&
-      it.name.toLowerCase().includes(filter.toLowerCase()),
+      (!wanted || it.name.toLowerCase().includes(wanted)),
   );
   const shown = within(selected, rangeOf(paging, ROWS_PER_PAGE));
   const profiles = readProfiles(
@@ -83,7 +87,7 @@ export function browseDatasets(
     shown.map(({ id }) => id),
   );
   return {
-    projects: [...projects.values()],
+    projects: listProjects(catalog, caller),
     total: selected.length,
     pageCount: Math.ceil(selected.length / ROWS_PER_PAGE),
     datasets: shown.map((row, index) => ({

@@ -1,5 +1,4 @@
-import type { Caller } from "../access/caller.ts";
-import type { Catalog } from "../catalog.ts";
+import { remembered } from "../remembered.ts";
 import { type DatasetSummary, listDatasets } from "./browse.ts";
 
 const DATASETS_SHOWN = 40;
@@ -8,8 +7,8 @@ const sum = (datasets: DatasetSummary[], field: "assetCount" | "sizeBytes") =>
   datasets.reduce((total, dataset) => total + dataset[field], 0);
 
 /** The size of the catalog, and each layer's largest datasets. Datasets in no layer come last, under `null`. */
-export function readOverview(catalog: Catalog, caller: Caller) {
-  const datasets = listDatasets(catalog, caller).sort((a, b) => b.assetCount - a.assetCount);
+export const readOverview = remembered("overview", (catalog, caller) => {
+  const datasets = listDatasets(catalog, caller).toSorted((a, b) => b.assetCount - a.assetCount);
   const perLayer = Math.ceil(DATASETS_SHOWN / new Set(datasets.map(({ layer }) => layer)).size);
   const layers = [...catalog.settings.layers, { name: null, description: undefined }]
     .map(({ name, description }) => {
@@ -28,4 +27,4 @@ export function readOverview(catalog: Catalog, caller: Caller) {
     sizeBytes: sum(datasets, "sizeBytes"),
     layers,
   };
-}
+});

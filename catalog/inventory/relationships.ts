@@ -1,5 +1,5 @@
 import { and, count, eq, inArray } from "drizzle-orm";
-import { unindexed } from "#db/queries.ts";
+import { preparedFor, unindexed } from "#db/queries.ts";
 import { assets, foreignKeyTargets } from "#db/schema/inventory.ts";
 import type { Caller } from "../access/caller.ts";
 import { hiddenByName, hiddenDatasets, visibleTo } from "../access/visibility.ts";
@@ -19,6 +19,10 @@ export interface Relationship extends ForeignKey {
   /** The other end, or null where it is not in the catalog. */
   asset: Pick<Asset, "name" | "kind" | "dataset" | "shortName"> | null;
 }
+
+const isReferredTo = preparedFor((db) =>
+  db.$client.prepare<[string]>("select 1 from foreign_key_targets where target = ?"),
+);
 
 const linkTo = ({ name, kind, dataset, shortName }: Asset) => ({ name, kind, dataset, shortName });
 
@@ -41,6 +45,7 @@ export function readRelationships(catalog: Catalog, caller: Caller, name: string
   });
 
   const nameOf = (it: Asset) => fullName({ ...it, table: it.shortName });
+  if (!isReferredTo(db).get(nameOf(asset))) return { references, referencedBy: [], moreReferrers: 0 };
   const isShownRecord = and(
     eq(assets.id, foreignKeyTargets.assetId),
     eq(assets.recordId, foreignKeyTargets.recordId),
@@ -64,13 +69,14 @@ export function readRelationships(catalog: Catalog, caller: Caller, name: string
       .filter(({ table }) => table === nameOf(asset))
       .map(({ columns }): Relationship => ({ table: nameOf(referrer), columns, asset: linkTo(referrer) })),
   );
-  const all = db
-    .select({ n: count() })
-    .from(foreignKeyTargets)
-    .innerJoin(assets, isShownRecord)
-    .where(leadsHere)
-    .get();
-  return { references, referencedBy, moreReferrers: (all?.n ?? 0) - referrers.length };
+  const countAll = () =>
+    db.select({ n: count() }).from(foreignKeyTargets).innerJoin(assets, isShownRecord).where(leadsHere).get()
+      ?.n ?? 0;
+  return {
+    references,
+    referencedBy,
+    moreReferrers: referrers.length < REFERRERS_SHOWN ? 0 : countAll() - referrers.length,
+  };
 }
 
 export type Relationships = ReturnType<typeof readRelationships>;

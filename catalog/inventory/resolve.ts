@@ -1,6 +1,7 @@
 import { and, desc, eq, sql } from "drizzle-orm";
 import { param, preparedFor } from "#db/queries.ts";
 import { assets, formerNames } from "#db/schema/inventory.ts";
+import { prepareRows } from "#db/statements.ts";
 import type { Caller } from "../access/caller.ts";
 import { hiddenDatasets } from "../access/visibility.ts";
 import type { Catalog } from "../catalog.ts";
@@ -11,29 +12,35 @@ import { familyNameOf } from "../model/shards.ts";
 import { assetByName, assetFields } from "./assets.ts";
 
 const statements = preparedFor((db) => ({
-  named: db
-    .select(assetFields)
-    .from(assets)
-    .where(eq(assets.name, param("name")))
-    .prepare(),
-  formerlyNamed: db
-    .select(assetFields)
-    .from(formerNames)
-    .innerJoin(assets, eq(assets.id, formerNames.assetId))
-    .where(eq(formerNames.name, param("name")))
-    .orderBy(desc(formerNames.until))
-    .limit(1)
-    .prepare(),
-  endingIn: db
-    .select(assetFields)
-    .from(assets)
-    .where(
-      and(
-        sql`${assets.shortName} = ${param("last")} collate nocase`,
-        sql`substr('.' || ${assets.name}, -length(${param("name")}) - 1) = '.' || ${param("name")} collate nocase`,
+  named: prepareRows(
+    db,
+    db
+      .select(assetFields)
+      .from(assets)
+      .where(eq(assets.name, param("name"))),
+  ),
+  formerlyNamed: prepareRows(
+    db,
+    db
+      .select(assetFields)
+      .from(formerNames)
+      .innerJoin(assets, eq(assets.id, formerNames.assetId))
+      .where(eq(formerNames.name, param("name")))
+      .orderBy(desc(formerNames.until))
+      .limit(1),
+  ),
+  endingIn: prepareRows(
+    db,
+    db
+      .select(assetFields)
+      .from(assets)
+      .where(
+        and(
+          sql`${assets.shortName} = ${param("last")} collate nocase`,
+          sql`substr('.' || ${assets.name}, -length(${param("name")}) - 1) = '.' || ${param("name")} collate nocase`,
+        ),
       ),
-    )
-    .prepare(),
+  ),
 }));
 
 /** The asset that a physical table is, or is a shard of, or was before a rename. No visibility check. */

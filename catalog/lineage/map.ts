@@ -1,13 +1,16 @@
 import { eq } from "drizzle-orm";
 import { z } from "zod";
+import { preparedFor } from "#db/queries.ts";
 import { assets } from "#db/schema/inventory.ts";
 import { datasetFlows } from "#db/schema/lineage.ts";
+import { prepareRows } from "#db/statements.ts";
 import type { Caller } from "../access/caller.ts";
 import type { Catalog } from "../catalog.ts";
 import { listDatasets } from "../inventory/browse.ts";
 import { HeliosError } from "../model/errors.ts";
 import { firstOf, within } from "../model/paging.ts";
 import { filterParam } from "../model/validation.ts";
+import { remembered } from "../remembered.ts";
 import type { Edge } from "./edges.ts";
 import { LineageGraph } from "./graph.ts";
 import { describeNodes, type LineageNode } from "./nodes.ts";
@@ -23,12 +26,29 @@ export const mapQuery = z.object({
 
 /** How data moves between datasets. Of a warehouse too large to draw it keeps the busiest flows. */
 export function readMap(catalog: Catalog, caller: Caller, { filter }: z.output<typeof mapQuery>) {
+  return filter ? drawMap(catalog, caller, filter) : wholeMap(catalog, caller);
+}
+
+const wholeMap = remembered("lineage map", (catalog, caller) => drawMap(catalog, caller, ""));
+
+const allFlows = preparedFor((db) =>
+  prepareRows(
+    db,
+    db
+      .select({
+        from: datasetFlows.fromDatasetId,
+        to: datasetFlows.toDatasetId,
+        count: datasetFlows.edgeCount,
+      })
+      .from(datasetFlows),
+  ),
+);
+
+function drawMap(catalog: Catalog, caller: Caller, filter: string) {
   const visible = listDatasets(catalog, caller);
   const wanted = filter.toLowerCase();
   const matches = new Map(visible.map(({ id, name }) => [id, name.toLowerCase().includes(wanted)]));
-  const counted = catalog.db
-    .select({ from: datasetFlows.fromDatasetId, to: datasetFlows.toDatasetId, count: datasetFlows.edgeCount })
-    .from(datasetFlows)
+  const counted = allFlows(catalog.db)
     .all()
     .filter(({ from, to }) => matches.has(from) && matches.has(to));
   const between = counted

@@ -1,5 +1,5 @@
 import { eq } from "drizzle-orm";
-import { inList } from "#db/queries.ts";
+import { inListParam, listOf, preparedFor } from "#db/queries.ts";
 import { lineageNames, lineageNodes } from "#db/schema/lineage.ts";
 import { assetsById } from "../inventory/assets.ts";
 import { layerOf } from "../inventory/layers.ts";
@@ -22,6 +22,15 @@ export interface LineageNode {
   layer: string | null;
 }
 
+const namesOfNodes = preparedFor((db) =>
+  db
+    .select(nameFields)
+    .from(lineageNodes)
+    .innerJoin(lineageNames, eq(lineageNames.id, lineageNodes.nameId))
+    .where(inListParam(lineageNodes.node, "nodes"))
+    .prepare(),
+);
+
 /** By id. Those that do not exist or that the caller may not see are left out. */
 export function describeNodes(graph: LineageGraph, ids: Iterable<number>): Map<number, LineageNode> {
   const { catalog } = graph;
@@ -30,17 +39,8 @@ export function describeNodes(graph: LineageGraph, ids: Iterable<number>): Map<n
     const { id, name, project, dataset, shortName, kind, status } = asset;
     return { id, name, project, dataset, shortName, kind, status, layer: layerOf(catalog, asset) };
   });
-  const outside = catalog.db
-    .select(nameFields)
-    .from(lineageNodes)
-    .innerJoin(lineageNames, eq(lineageNames.id, lineageNodes.nameId))
-    .where(
-      inList(
-        lineageNodes.node,
-        wanted.filter((id) => id < 0),
-      ),
-    )
-    .all()
+  const outside = namesOfNodes(catalog.db)
+    .all({ nodes: listOf(wanted.filter((id) => id < 0)) })
     .map((name): LineageNode => {
       const { id, project, dataset, table: shortName } = name;
       return {

@@ -28,9 +28,15 @@ export function formatBytes(bytes: number): string {
   return `${threeDigits.format(bytes / 1024 ** unit)} ${BYTE_UNITS[unit]}`;
 }
 
+/** Making one takes as long as using it a hundred times. */
+const moneyFormats = new Map<string, Intl.NumberFormat>();
+
 export function formatMoney(amount: number, currency = "USD"): string {
   const digits = amount === 0 || Math.abs(amount) >= 100 ? 0 : 2;
-  const money = new Intl.NumberFormat("en", { style: "currency", currency, maximumFractionDigits: digits });
+  const money =
+    moneyFormats.get(currency + digits) ??
+    new Intl.NumberFormat("en", { style: "currency", currency, maximumFractionDigits: digits });
+  moneyFormats.set(currency + digits, money);
   return amount > 0 && amount < 0.005 ? `<${money.format(0.01)}` : money.format(amount);
 }
 

@@ -41,12 +41,16 @@ export function followState(
   caller: Caller,
   asset: Pick<Asset, "id" | "datasetId">,
 ): FollowState {
-  const isMine = and(inList(follows.assetId, [asset.id, asset.datasetId]), eq(follows.follower, caller.id));
-  const mine = db.select({ id: follows.assetId }).from(follows).where(isMine).all();
+  const found = db
+    .$prepare<[object], Record<keyof FollowState, number>>(`select
+      exists (select 1 from follows where asset_id = :id and follower = :follower) as following,
+      exists (select 1 from follows where asset_id = nullif(:datasetId, :id) and follower = :follower) as throughDataset,
+      (select count(*) from follows where asset_id = :id) as followers`)
+    .get({ id: asset.id, datasetId: asset.datasetId, follower: caller.id });
   return {
-    following: mine.some(({ id }) => id === asset.id),
-    throughDataset: mine.some(({ id }) => id !== asset.id),
-    followers: db.select({ all: count() }).from(follows).where(eq(follows.assetId, asset.id)).get()?.all ?? 0,
+    following: found?.following === 1,
+    throughDataset: found?.throughDataset === 1,
+    followers: found?.followers ?? 0,
   };
 }
 

@@ -1,7 +1,5 @@
 // The whole stored history in bulk, for judging every asset at once. There is no visibility check here.
 // The generators hold a query open: the catalog can be read, but not written, until they end.
-import { max, ne } from "drizzle-orm";
-import { usageReaders } from "#db/schema/usage.ts";
 import type { Catalog } from "../catalog.ts";
 import { groupBy } from "../model/group-by.ts";
 import type { JobOutcome, LogKind } from "../model/jobs.ts";
@@ -72,7 +70,7 @@ export function isUse({ isSelf, kind, reader }: AssetRead): boolean {
 
 /** Returns a function that gives one object for each reader. */
 function readerFinder({ db }: Catalog): (id: number) => Reader {
-  const select = db.$client.prepare<[number], Reader>(
+  const select = db.$prepare<[number], Reader>(
     "select account, kind, tool, origin, trigger from usage_readers where id = ?",
   );
   const found = new Map<number, Reader>();
@@ -83,10 +81,7 @@ function readerFinder({ db }: Catalog): (id: number) => Reader {
 }
 
 function destinationFinder({ db }: Catalog): (nameId: number) => Destination {
-  const select = db.$client.prepare<
-    [number],
-    { project: string; dataset: string; table: string; node: number }
-  >(`
+  const select = db.$prepare<[number], { project: string; dataset: string; table: string; node: number }>(`
     select project, dataset, table_name as "table", (select max(node) from lineage_nodes where name_id = id) as node
     from lineage_names where id = ?`);
   const found = new Map<number, Destination>();
@@ -98,7 +93,7 @@ function destinationFinder({ db }: Catalog): (nameId: number) => Destination {
 }
 
 function rowsOf<Row>({ db }: Catalog, query: (condition: string) => string, { ids, since = 0 }: Selection) {
-  const select = db.$client.prepare<[object], Row>(query(ids ? OF_ASSETS : "true")).raw();
+  const select = db.$prepare<[object], Row>(query(ids ? OF_ASSETS : "true")).raw();
   return select.iterate({ since, ids: JSON.stringify(ids) });
 }
 
@@ -164,7 +159,7 @@ export function* everyWrite(catalog: Catalog, selection: Selection = {}): Genera
 
 export function* everyUntoldRead(catalog: Catalog, { since = 0 } = {}): Generator<UntoldRead> {
   const readerOf = readerFinder(catalog);
-  const select = catalog.db.$client.prepare<[number], Omit<UntoldRead, "reader"> & { readerId: number }>(`
+  const select = catalog.db.$prepare<[number], Omit<UntoldRead, "reader"> & { readerId: number }>(`
     select activity.last_at as at, runs as count, reader_id as readerId, kind, outcome, log, project, location
     from usage_patterns as patterns
     cross join usage_activity as activity on pattern_id = patterns.id
@@ -175,7 +170,7 @@ export function* everyUntoldRead(catalog: Catalog, { since = 0 } = {}): Generato
 
 /** By a temporary table's name, the times at which it was read from outside the script or crawl that filled it. */
 export function strayReads({ db }: Catalog): Map<string, number[]> {
-  const select = db.$client.prepare<[], [string, number]>(`
+  const select = db.$prepare<[], [string, number]>(`
     select value, last_at from usage_patterns as patterns
     cross join json_each(strays) cross join usage_activity on pattern_id = patterns.id
     where strays is not null`);
@@ -184,7 +179,7 @@ export function strayReads({ db }: Catalog): Map<string, number[]> {
 
 /** Whether any table, in the catalog or not, has had a read since then that no usable text accounts for. */
 export function hasUnexplainedRead({ db }: Catalog, since: number): boolean {
-  const select = db.$client.prepare<[number, string]>(`
+  const select = db.$prepare<[number, string]>(`
     select 1 from usage_reads
     cross join usage_activity using (pattern_id) cross join usage_readers as readers on readers.id = reader_id
     where unexplained and last_at >= ? and kind in (select value from json_each(?)) limit 1`);
@@ -194,19 +189,14 @@ export function hasUnexplainedRead({ db }: Catalog, since: number): boolean {
 /** By asset, the first job that shows a table of its name to exist. It is kept beyond the 25 months. */
 export function firstEvidence({ db }: Catalog): Map<number, number> {
   const named = throughLinks("asset_id, at", "usage_first_seen using (name_id)", "at < until");
-  const select = db.$client.prepare<[], [number, number]>(
-    `select asset_id, min(at) from (${named}) group by 1`,
-  );
+  const select = db.$prepare<[], [number, number]>(`select asset_id, min(at) from (${named}) group by 1`);
   return new Map(select.raw().all());
 }
 
-/** Every account that ran any job in the stored history, even one that read no table, and when it last did. */
-export function accountsSeen({ db }: Catalog): Map<string, number> {
-  const rows = db
-    .select({ account: usageReaders.account, at: max(usageReaders.lastSeenAt).mapWith(Number) })
-    .from(usageReaders)
-    .where(ne(usageReaders.account, ""))
-    .groupBy(usageReaders.account)
-    .all();
-  return new Map(rows.map(({ account, at }) => [account, at]));
+/** When the account last ran any job in the stored history, even one that read no table. */
+export function lastJobOf({ db }: Catalog, account: string): number | undefined {
+  const select = db.$prepare<[string], number | null>(
+    "select max(last_seen_at) from usage_readers where account = ?",
+  );
+  return (account && select.pluck().get(account)) || undefined;
 }

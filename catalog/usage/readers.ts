@@ -35,8 +35,8 @@ export function topReaders(
   ids: readonly number[],
   days: number,
 ): Map<number, AccountUse[]> {
-  const rows = catalog.db.$client
-    .prepare<[object], AccountUse & { id: number }>(`${withUses(OF_ASSETS)}
+  const rows = catalog.db
+    .$prepare<[object], AccountUse & { id: number }>(`${withUses(OF_ASSETS)}
       select asset_id as id, account, sum(runs) as reads, max(last_at) as lastReadAt
       from uses where account <> '' group by asset_id, account order by reads desc, account`)
     .all({ ids: JSON.stringify(ids), since: daysAgo(catalog, days) });
@@ -59,8 +59,8 @@ export function recentReaders(catalog: Catalog, caller: Caller, ids: readonly nu
 
 /** The accounts whose queries of the last 30 days used a column, or may have. */
 export function recentReadersOfColumn(catalog: Catalog, id: number, path: string): string[] {
-  const rows = catalog.db.$client
-    .prepare<[object], { account: string; columns: string }>(`${withUses(OF_ASSETS)}
+  const rows = catalog.db
+    .$prepare<[object], { account: string; columns: string }>(`${withUses(OF_ASSETS)}
       select distinct account, columns from (select distinct account, pattern_id from uses where account <> '')
       join (${COLUMNS_BY_PATTERN}) using (pattern_id)`)
     .all({ ids: `[${id}]`, since: daysAgo(catalog, RECENT_DAYS) });

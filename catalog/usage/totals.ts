@@ -1,6 +1,6 @@
 // How much each asset was read lately, worked out once after each crawl for search and for lists.
-import { and, desc, eq, ne, type SQL, sql } from "drizzle-orm";
-import { inList } from "#db/queries.ts";
+import { and, desc, eq, ne, type SQL } from "drizzle-orm";
+import { listOf } from "#db/queries.ts";
 import { assets } from "#db/schema/inventory.ts";
 import { usageTotals } from "#db/schema/usage.ts";
 import { writeInBatches } from "#db/write.ts";
@@ -83,12 +83,13 @@ function magnitudeOf({ reads, readers } = NONE): string {
 
 /** Reads and distinct readers in the last 30 days. An asset that no log covers is left out. */
 export function recentUsage({ db }: Catalog, ids: readonly number[]): Map<number, Totals> {
-  const rows = db.all<Totals & { id: number }>(sql`
-    select id, coalesce(own.reads, 0) as reads, coalesce(own.readers, 0) as readers
-    from ${assets}
-    cross join ${usageTotals} as dataset on dataset.asset_id = ${assets.datasetId}
-    left join ${usageTotals} as own on own.asset_id = id
-    where ${inList(assets.id, ids)}`);
+  const rows = db
+    .$prepare<[string], Totals & { id: number }>(`
+      select assets.id, coalesce(own.reads, 0) as reads, coalesce(own.readers, 0) as readers
+      from json_each(?) as wanted cross join assets on assets.id = wanted.value
+      cross join usage_totals as dataset on dataset.asset_id = dataset_id
+      left join usage_totals as own on own.asset_id = assets.id`)
+    .all(listOf(ids));
   return new Map(rows.map(({ id, ...totals }) => [id, totals]));
 }
 

@@ -5,7 +5,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { DAY, HISTORY_DAYS } from "#catalog/model/time.ts";
 import { observedProjects, readCoverage } from "#catalog/usage/coverage.ts";
-import { accountsSeen, firstEvidence } from "#catalog/usage/history.ts";
+import { firstEvidence } from "#catalog/usage/history.ts";
 import { configured, exportSource } from "#tests/bigquery/support.ts";
 import { writeExport } from "#tests/support/helios.ts";
 import { ago, covering, job, NOW, select, shop, usageUnderTest } from "./support.ts";
@@ -235,7 +235,9 @@ test("history is kept for 25 months, and the first sight of a table for good", a
   await usage.recrawl();
   expect(usage.counts()).toEqual({ "shop.orders": 1 });
   expect(spansOf(usage)).toEqual([[ago(HISTORY_DAYS - 2, 0), ago(0, 0)]]);
-  expect([...accountsSeen(usage.catalog).keys()]).toEqual(["ana@example.com"]);
+  expect(
+    usage.catalog.db.$client.prepare("select distinct account from usage_readers").pluck().all(),
+  ).toEqual(["ana@example.com"]);
   expect(usage.catalog.db.$client.prepare("select sql from usage_queries").pluck().all()).toEqual([
     "SELECT id FROM shop.orders",
   ]);

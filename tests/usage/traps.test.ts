@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { accountsSeen, everyUntoldRead, firstEvidence } from "#catalog/usage/history.ts";
+import { everyUntoldRead, firstEvidence, lastJobOf } from "#catalog/usage/history.ts";
 import { tableResource } from "#tests/support/helios.ts";
 import { ago, job, select, shop, usageUnderTest, view } from "./support.ts";
 
@@ -233,7 +233,7 @@ describe("kinds of job", () => {
 
   test("an account is seen even if it read no table", async () => {
     const { catalog } = await crawled([job("SELECT 1", { user_email: "Bo@example.com" })]);
-    expect([...accountsSeen(catalog)]).toEqual([["bo@example.com", Date.parse(ago(1))]]);
+    expect(lastJobOf(catalog, "bo@example.com")).toBe(Date.parse(ago(1)));
   });
 
   test("the first job that names a table is evidence that it existed", async () => {

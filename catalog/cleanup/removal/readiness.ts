@@ -8,7 +8,6 @@ import type { Asset } from "../../model/asset.ts";
 import { isView } from "../../model/facts.ts";
 import { groupBy } from "../../model/group-by.ts";
 import { dayOf } from "../../model/time.ts";
-import { accountsSeen } from "../../usage/history.ts";
 import { type Case, caseOf, casesIn } from "../cases.ts";
 import { activeWriters, changedLately, QUIET_DAYS, silentAccounts } from "../concerned.ts";
 import { locationOf } from "../evidence.ts";
@@ -30,7 +29,6 @@ export interface PendingRemoval {
 export function pendingRemovals(catalog: Catalog, caller: Caller, { logReaches = 0 } = {}): PendingRemoval[] {
   const observe = observer(catalog);
   const exemptions = readExemptions(catalog);
-  const logged = accountsSeen(catalog);
   const hidden = hiddenDatasets(catalog, caller);
   const pending = new Map<number, PendingRemoval>();
   const ids = casesIn(catalog, "drop").map(({ assetId }) => assetId);
@@ -38,7 +36,7 @@ export function pendingRemovals(catalog: Catalog, caller: Caller, { logReaches =
   for (const [id, history] of withHistories(catalog, ids)) {
     const decision = caseOf(catalog, id);
     const asset = assetById(catalog, id) as Asset;
-    const unacknowledged = silentAccounts(catalog, asset, logged).filter(
+    const unacknowledged = silentAccounts(catalog, asset).filter(
       (account) => !decision.acknowledged.includes(account),
     );
     const blockers = ownBlockers(catalog, asset, decision, exemptions, activeWriters(catalog, history));

@@ -1,6 +1,9 @@
 // Columns as `readColumns` gives them, with what they inherit.
+
 import { eq } from "drizzle-orm";
+import { param, preparedFor } from "#db/queries.ts";
 import { columnFindings } from "#db/schema/propagation.ts";
+import { prepareRows } from "#db/statements.ts";
 import { type Caller, GUEST, hasRole } from "../../access/caller.ts";
 import { hiddenDatasets } from "../../access/visibility.ts";
 import type { Catalog } from "../../catalog.ts";
@@ -69,11 +72,21 @@ export function describedColumns(catalog: Catalog, assetId: number): DescribedCo
   );
 }
 
+const findingsOf = preparedFor((db) =>
+  prepareRows(
+    db,
+    db
+      .select()
+      .from(columnFindings)
+      .where(eq(columnFindings.assetId, param("assetId"))),
+  ),
+);
+
 /** For an asset that the reader may see. */
 export function annotatedColumns(catalog: Catalog, reader: Caller, assetId: number): AnnotatedColumn[] {
   const inherited = inheritedClaims(catalog, assetId);
   const originOf = originsFor(catalog, reader, assetId);
-  const findings = catalog.db.select().from(columnFindings).where(eq(columnFindings.assetId, assetId)).all();
+  const findings = findingsOf(catalog.db).all({ assetId });
   const findingsByKey = new Map(findings.map((finding) => [`${finding.kind} ${finding.columnKey}`, finding]));
 
   return readColumns(catalog, assetId).map((column) => {

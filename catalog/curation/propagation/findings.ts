@@ -9,6 +9,7 @@ import type { Catalog } from "../../catalog.ts";
 import { readProfiles } from "../../inventory/profiles.ts";
 import { type Paged, rangeOf } from "../../model/paging.ts";
 import { filterParam, flagParam, pageParam } from "../../model/validation.ts";
+import { remembered } from "../../remembered.ts";
 import { byColumnKey } from "../edits-of.ts";
 import { ownerNamed } from "../owners.ts";
 import { exposureIn } from "./claims.ts";
@@ -55,12 +56,6 @@ export function listFindings(catalog: Catalog, caller: Caller, query: Paged<Find
   requireRole(caller, "steward", "review sensitive data");
   const { db } = catalog;
   const { offset, limit } = rangeOf(query, FINDINGS_PER_PAGE);
-  const countWhere = (selection: Selection) =>
-    db
-      .select({ total: count() })
-      .from(columnFindings)
-      .where(findingsWhere(catalog, caller, selection))
-      .get()?.total ?? 0;
   const rows = db
     .select({ finding: columnFindings, dismissal: dismissals })
     .from(columnFindings)
@@ -99,30 +94,38 @@ export function listFindings(catalog: Catalog, caller: Caller, query: Paged<Find
     });
   });
 
-  const total = countWhere(query);
-  const open = { filter: "", dismissed: false };
+  const { kind, dismissed, filter, category } = query;
+  const all = allCounts(catalog, caller);
+  const counts = filter
+    ? countsWhere(catalog, findingsWhere(catalog, caller, { kind, dismissed, filter }))
+    : all.filter((it) => it.kind === kind && it.dismissed === dismissed);
+  const total = sumOf(counts.filter((it) => !category || it.category === category));
+  const openOf = (wanted: typeof kind) => sumOf(all.filter((it) => it.kind === wanted && !it.dismissed));
   return {
     total,
     pageCount: Math.ceil(total / FINDINGS_PER_PAGE),
-    open: {
-      exposed: countWhere({ ...open, kind: "exposed" }),
-      personal: countWhere({ ...open, kind: "personal" }),
-    },
-    categories: categoriesIn(catalog, caller, query),
+    open: { exposed: openOf("exposed"), personal: openOf("personal") },
+    /** The sorts of personal data in the list, whichever of them is chosen. */
+    categories: counts.flatMap(({ category, count }) =>
+      category ? { category, label: CATEGORIES[category as Category], count } : [],
+    ),
     personalTag: catalog.settings.sensitivity.personalTag,
     items,
   };
 }
 
-/** The sorts of personal data in the list, whichever of them is chosen. */
-function categoriesIn(catalog: Catalog, caller: Caller, selection: Selection) {
-  return catalog.db
-    .select({ category: columnFindings.category, count: count() })
+function countsWhere({ db }: Catalog, where: SQL | undefined) {
+  const { kind, dismissed, category } = columnFindings;
+  return db
+    .select({ kind, dismissed, category, count: count() })
     .from(columnFindings)
-    .where(findingsWhere(catalog, caller, { ...selection, category: undefined }))
-    .groupBy(columnFindings.category)
-    .all()
-    .flatMap(({ category, count }) =>
-      category ? { category, label: CATEGORIES[category as Category], count } : [],
-    );
+    .where(where)
+    .groupBy(kind, dismissed, category)
+    .all();
 }
+
+const allCounts = remembered("finding counts", (catalog, caller) =>
+  countsWhere(catalog, visibleTo(catalog, caller, columnFindings.datasetId)),
+);
+
+const sumOf = (counts: { count: number }[]) => counts.reduce((sum, { count }) => sum + count, 0);

@@ -5,6 +5,7 @@ import { visibleTo } from "../../access/visibility.ts";
 import type { Catalog } from "../../catalog.ts";
 import { type Paged, rangeOf } from "../../model/paging.ts";
 import { DAY, dayOf } from "../../model/time.ts";
+import { remembered } from "../../remembered.ts";
 import { directoryOf } from "../directory.ts";
 import { forEditing } from "../editable.ts";
 import { EVERYONE, NOBODY, noTotals, TOTAL_COLUMNS, type Totals } from "./holdings.ts";
@@ -38,6 +39,14 @@ export interface Scope {
 }
 
 export function readCoverage(catalog: Catalog, caller: Caller, scope: Scope = {}): Coverage {
+  return scope.holder === undefined && !scope.datasetId
+    ? wholeCoverage(catalog, caller)
+    : sumCoverage(catalog, caller, scope);
+}
+
+const wholeCoverage = remembered("coverage", (catalog, caller) => sumCoverage(catalog, caller, {}));
+
+function sumCoverage(catalog: Catalog, caller: Caller, scope: Scope): Coverage {
   const totals = catalog.db
     .select(SUMS)
     .from(holdingTotals)

@@ -36,6 +36,7 @@ const dashboardsAmong = preparedFor((db) =>
 
 /** For alerts that the graph's caller may see. */
 export function describeAlerts(graph: LineageGraph, stored: StoredAlert[]): Alert[] {
+  if (stored.length === 0) return [];
   const nodes = describeNodes(
     graph,
     stored.flatMap(({ node }) => node ?? []),

@@ -1,6 +1,6 @@
 // What is wrong with a table, or with anything that it is made from.
 import { and, desc, inArray, isNull } from "drizzle-orm";
-import { inList } from "#db/queries.ts";
+import { inList, preparedFor } from "#db/queries.ts";
 import { alerts } from "#db/schema/health.ts";
 import type { Caller } from "../../access/caller.ts";
 import type { Catalog } from "../../catalog.ts";
@@ -18,10 +18,14 @@ const isAboutData = and(
   inArray(alerts.signal, ["freshness", "volume", "tests", "runs", "upstream"]),
 );
 
+const anyAboutData = preparedFor((db) =>
+  db.select({ id: alerts.id }).from(alerts).where(isAboutData).limit(1).prepare(),
+);
+
 /** The open alerts on these nodes and upstream of them, red first, and the edges that lead there. */
 function alertsAbove(graph: LineageGraph, nodes: number[]) {
   const { catalog, caller } = graph;
-  const hasAny = catalog.db.select({ id: alerts.id }).from(alerts).where(isAboutData).limit(1).get();
+  const hasAny = anyAboutData(catalog.db).get();
   if (!hasAny) return { found: [], steps: [] };
   const { reached, steps } = graph.walk(nodes, "up", { limit: MOST_WALKED });
   const maySee = placeGuard(catalog, caller);

@@ -1,0 +1,51 @@
+import { preparedFor } from "#db/queries.ts";
+import { ADMINISTRATOR, type Caller } from "./access/caller.ts";
+import { restrictionsOn } from "./access/visibility.ts";
+import { type Catalog, stateOf } from "./catalog.ts";
+import { isCrawling } from "./crawls/runs.ts";
+import { dayOf } from "./model/time.ts";
+
+/** While a crawl writes, working one answer out again takes at most a 200th of the time. */
+const REST_FACTOR = 200;
+
+const versions = preparedFor((db) =>
+  db.$client.prepare<[], { own: number; others: number }>(
+    "select total_changes() as own, data_version as others from pragma_data_version",
+  ),
+);
+
+interface Entry<T> {
+  value: T;
+  own: string;
+  others: number;
+  restsUntil: number;
+}
+
+/**
+ * Keeps a figure about the whole catalog until the database changes or the day ends, so that no page reads it
+ * all. Callers with the same restrictions share the value: it must depend on nothing else of theirs, and stay unchanged.
+ */
+export function remembered<T>(key: string, compute: (catalog: Catalog, caller: Caller) => T) {
+  const entriesOf = stateOf(`remembered ${key}`, () => new Map<string, Entry<T>>());
+  return (catalog: Catalog, caller: Caller = ADMINISTRATOR): T => {
+    // What a transaction has written may yet be rolled back.
+    if (catalog.db.$client.inTransaction) return compute(catalog, caller);
+    const { own: changes, others = 0 } = versions(catalog.db).get() ?? {};
+    const own = `${changes} ${dayOf(catalog.now())}`;
+    const audience = restrictionsOn(catalog, caller);
+    const entries = entriesOf(catalog);
+    const known = entries.get(audience);
+    const startedAt = performance.now();
+    if (
+      known?.own === own &&
+      (known.others === others || (startedAt < known.restsUntil && isCrawling(catalog)))
+    )
+      return known.value;
+
+    const value = compute(catalog, caller);
+    const endedAt = performance.now();
+    for (const [other, entry] of entries) if (entry.own !== own) entries.delete(other);
+    entries.set(audience, { value, own, others, restsUntil: endedAt + (endedAt - startedAt) * REST_FACTOR });
+    return value;
+  };
+}
