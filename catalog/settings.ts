@@ -13,7 +13,7 @@ import { searchSettings } from "./search/settings.ts";
 import { usageSettings } from "./usage/settings.ts";
 
 /** Only these schemes, so that a configured link can never run script. */
-export const linkAddress = z.url({
+const linkAddress = z.url({
   protocol: /^(https?|mailto|slack|msteams)$/,
   error: "must be an address that starts with https://, http://, mailto:, slack: or msteams:",
 });

@@ -22,7 +22,7 @@ export const fullSweepHours = z.number().nonnegative().default(24).meta({
 const commonSettings = z.strictObject({
   name: z
     .string()
-    .regex(/^[\p{L}\p{N}_][\p{L}\p{N}_. -]*$/u, "may hold only letters, digits, spaces and _ . -"),
+    .regex(/^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_. -]*$/u, "may hold only letters, digits, spaces and _ . -"),
   schedule: schedule.optional(),
   fullSweepHours,
 });

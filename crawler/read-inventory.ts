@@ -1,7 +1,7 @@
 import type { Catalog } from "#catalog/catalog.ts";
 import { uploadFolderOf } from "#catalog/declared/uploads.ts";
 import { InventoryWriter } from "#catalog/inventory/writer/inventory-writer.ts";
-import { formatNumber } from "#catalog/model/format.ts";
+import { countOf } from "#catalog/model/format.ts";
 import { isArchiveDataset } from "#catalog/model/removal.ts";
 import type { Source } from "#catalog/model/source.ts";
 import { buildIndexAhead } from "#catalog/search/embedded/update.ts";
@@ -26,7 +26,7 @@ export async function readInventory(
   const reports = new ToolReports(catalog, log.run.source);
   let declaredCounts = {};
   let recordCount = 0;
-  await log.update({ activity: "Reading tables" });
+  await log.update({ activity: "Reading" });
   try {
     const records = source.inventory({
       fullSweep: log.run.fullSweep,
@@ -47,9 +47,10 @@ export async function readInventory(
         await buildIndexAhead(catalog);
       if (!log.isDue) continue;
       await writer.flush();
+      const { tables } = writer.counts;
       await log.update({
         ...writer.counts,
-        activity: `Reading tables: ${formatNumber(writer.counts.tables)}`,
+        activity: tables > 0 ? `Reading: ${countOf(tables, "table")}` : "Reading",
       });
     }
     signal.throwIfAborted();

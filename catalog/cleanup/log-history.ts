@@ -1,5 +1,7 @@
 // What the job log holds on each asset, over all 25 months. Days are whole days since 1970.
+
 import type { Catalog } from "../catalog.ts";
+import { inGroups } from "../model/pacing.ts";
 import { DAY } from "../model/time.ts";
 import { type AssetRead, everyRead, everyWrite, strayReads } from "../usage/history.ts";
 import { KINDS_OF_USE, type Reader } from "../usage/pattern.ts";
@@ -131,8 +133,7 @@ export function* withHistories(
   ids: readonly number[],
 ): Generator<[id: number, history: History]> {
   const hasEscaped = escapeTest(catalog);
-  for (let start = 0; start < ids.length; start += ASSETS_AT_ONCE) {
-    const some = ids.slice(start, start + ASSETS_AT_ONCE);
+  for (const some of inGroups(ids, ASSETS_AT_ONCE)) {
     const historyOf = historiesOf(catalog, some, hasEscaped);
     for (const id of some) yield [id, historyOf(id)];
   }

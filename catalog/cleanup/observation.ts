@@ -23,7 +23,7 @@ export interface Observation {
   hasAuditLog: boolean;
 }
 
-export type Observe = (project: string, location: string | undefined) => Observation;
+type Observe = (project: string, location: string | undefined) => Observation;
 
 /** Reads the coverage once, for any number of questions. */
 export function observer(catalog: Catalog): Observe {

@@ -29,7 +29,7 @@ export const queueFilter = z.object({
   show: z.enum(["undecided", "all"]).default("undecided"),
 });
 
-export type QueueFilter = z.output<typeof queueFilter>;
+type QueueFilter = z.output<typeof queueFilter>;
 export const queueQuery = queueFilter.extend({ page: pageParam });
 
 const ROWS_PER_PAGE = 50;

@@ -7,7 +7,7 @@ import { spreadNeed } from "./verdicts/judge.ts";
 import { GROUNDS, type Ground, type Protection, type Verdict, verdictOn } from "./verdicts/verdict.ts";
 
 /** An asset's verdict at this moment, with what people have said applied to what the last crawl found. */
-export interface Standing {
+interface Standing {
   verdict: Verdict;
   candidate: boolean;
   /** Why it has that verdict, in a sentence. */

@@ -66,5 +66,3 @@ export function listAnnouncements(
     expired: row.until < today,
   }));
 }
-
-export type Announcement = ReturnType<typeof listAnnouncements>[number];

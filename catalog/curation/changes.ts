@@ -3,7 +3,7 @@ import { emailAddress } from "../access/settings.ts";
 
 // What people may enter, whether by form, API or CSV. An absent field stays; an empty one is withdrawn.
 
-export const LONGEST_DESCRIPTION = 20_000;
+const LONGEST_DESCRIPTION = 20_000;
 
 export const descriptionInput = z.string().max(LONGEST_DESCRIPTION);
 

@@ -11,7 +11,7 @@ import { commitEdits } from "./follow-up.ts";
 import { type Authorship, type Edit, recordEdit, requireUnchanged, revisionOf } from "./log.ts";
 import { requireEditor } from "./permissions.ts";
 
-export interface EditOptions extends Omit<Authorship, "author"> {
+interface EditOptions extends Omit<Authorship, "author"> {
   /** The revision that the editor was looking at. A field that has changed since is not overwritten. */
   seen?: number;
   /** Refuses the edit unless the asset is still at one of these revisions. */

@@ -1,10 +1,10 @@
 import { write, writeAtLength } from "#db/write.ts";
 import { type Catalog, closeCatalog, openCatalog } from "../catalog.ts";
 import { changesAfter, latestChange } from "../inventory/changes.ts";
+import { forEachPaced } from "../model/pacing.ts";
 import { updateSearchIndex } from "../search/update-index.ts";
 import { tellOfDeprecations } from "./deprecation-notices.ts";
 import { type Authorship, type Edit, latestEdit, recordEdit, requireUnchanged } from "./log.ts";
-import { forEachPaced } from "./pacing.ts";
 import { propagateEdits } from "./propagation/update.ts";
 import { recordCoverage } from "./stewardship/coverage.ts";
 import { updateHoldings } from "./stewardship/holdings.ts";

@@ -7,6 +7,7 @@ import type { Catalog } from "../catalog.ts";
 import { readProfiles } from "../inventory/profiles.ts";
 import type { Owner } from "../model/asset.ts";
 import { HeliosError } from "../model/errors.ts";
+import { forEachPaced, inGroups } from "../model/pacing.ts";
 import { parseInput } from "../model/validation.ts";
 import { notify } from "../notifications/notify.ts";
 import { ownersInput } from "./changes.ts";
@@ -14,7 +15,6 @@ import { directoryOf } from "./directory.ts";
 import { ownersEdit } from "./edits-of.ts";
 import { commitManyEdits } from "./follow-up.ts";
 import { type Edit, latestEdit } from "./log.ts";
-import { forEachPaced, inGroups } from "./pacing.ts";
 import { refreshStewardship } from "./stewardship/refresh.ts";
 
 export function canHandOver(caller: Caller, owner: Owner): boolean {

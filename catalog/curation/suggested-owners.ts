@@ -18,7 +18,7 @@ import { applyEdits } from "./edit.ts";
 import { ownersEdit } from "./edits-of.ts";
 import { commitEdits } from "./follow-up.ts";
 
-export interface SuggestedOwner extends Owner {
+interface SuggestedOwner extends Owner {
   /** Completes a sentence that starts with the owner: "created it". */
   reason: string;
 }

@@ -7,6 +7,7 @@ import { hiddenDatasets } from "../access/visibility.ts";
 import type { Catalog } from "../catalog.ts";
 import type { Asset } from "../model/asset.ts";
 import { HeliosError } from "../model/errors.ts";
+import { someOf } from "../model/format.ts";
 import { fullName, spellingsOf, type TableRef } from "../model/names.ts";
 import { familyNameOf } from "../model/shards.ts";
 import { assetByName, assetFields } from "./assets.ts";
@@ -104,9 +105,8 @@ export function resolveAsset(catalog: Catalog, caller: Caller, typed: string): A
   if (others.length === 0) return asset;
 
   const names = [asset, ...others].map(({ name }) => name).sort();
-  const more = names.length > NAMES_TO_OFFER ? ` and ${names.length - NAMES_TO_OFFER} more` : "";
   throw new HeliosError(
     "ambiguous",
-    `"${typed}" could mean ${names.slice(0, NAMES_TO_OFFER).join(", ")}${more}. Give the full name.`,
+    `"${typed}" could mean ${someOf(names, NAMES_TO_OFFER)}. Give the full name.`,
   );
 }

@@ -23,7 +23,7 @@ export interface Affected {
   columns: string[];
 }
 
-export interface Reach {
+interface Reach {
   /** Beginning with the table itself. */
   affected: Affected[];
   truncated: boolean;

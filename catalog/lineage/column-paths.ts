@@ -7,14 +7,14 @@ import type { Direction } from "./edges.ts";
 /** BigQuery's own limit. It also ends a cycle that wraps a struct in itself. */
 const DEEPEST_NESTING = 15;
 
-export function isWithin(path: string, outer: string): boolean {
+function isWithin(path: string, outer: string): boolean {
   return outer === "" || `${path}.`.toLowerCase().startsWith(`${outer}.`.toLowerCase());
 }
 
 export const overlap = (a: string, b: string): boolean => isWithin(a, b) || isWithin(b, a);
 
 /** A column edge, seen from the end at which a walk stands. */
-export interface Passage {
+interface Passage {
   near: string;
   far: string;
   flow: Flow;

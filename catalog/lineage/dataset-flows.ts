@@ -4,7 +4,7 @@ import { write } from "#db/write.ts";
 import type { Catalog } from "../catalog.ts";
 import { IS_CURRENT, JOINS, jobsSince } from "./edges.ts";
 
-export type DatasetFlow = typeof datasetFlows.$inferSelect;
+type DatasetFlow = typeof datasetFlows.$inferSelect;
 
 /** Counts the edges between each two datasets, for the map. */
 export async function countDatasetFlows(catalog: Catalog): Promise<void> {

@@ -3,9 +3,8 @@ import { and, eq, inArray, isNotNull, isNull, ne, or } from "drizzle-orm";
 import { assets } from "#db/schema/inventory.ts";
 import { traces } from "#db/schema/lineage.ts";
 import type { Catalog } from "../catalog.ts";
-import { type Edge, IS_CURRENT, JOINS, jobsSince, sightingsOf } from "./edges.ts";
+import { type Edge, IS_CURRENT, JOINS, jobsSince } from "./edges.ts";
 import type { TraceGap } from "./traces.ts";
-import { walk } from "./walk.ts";
 
 /** Every edge from an asset to a view or materialized view that reads it and is not missing. */
 export function viewDependencies(catalog: Catalog): Edge[] {
@@ -26,18 +25,6 @@ export function viewsOnUncrawled(catalog: Catalog): number[] {
         and (far.project, far.dataset) not in (select project, dataset from assets where kind = 'dataset')`)
     .pluck()
     .all({ jobsSince: jobsSince(catalog) });
-}
-
-/** The ids of all that a query of this view reads: its parents and, through those that are views, theirs. */
-export function baseAssetsOf(catalog: Catalog, viewId: number): number[] {
-  const { reached } = walk({
-    starts: [viewId],
-    keyOf: (id) => id,
-    stepsFrom: (ids) =>
-      sightingsOf(catalog, ids, "up").filter(({ origin, from }) => origin === "view" && from > 0),
-    endOf: ({ from }) => from,
-  });
-  return reached.slice(1).map(({ vertex }) => vertex);
 }
 
 /** Views that may read more than `viewDependencies` says, by id. One that awaits tracing is `untraced`. */

@@ -1,4 +1,4 @@
-export interface WalkPlan<Vertex, Step> {
+interface WalkPlan<Vertex, Step> {
   starts: Vertex[];
   keyOf(vertex: Vertex): string | number;
   /** Every step out of these vertices. It is asked once for each level. */

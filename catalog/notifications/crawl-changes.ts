@@ -11,6 +11,7 @@ import type { AssetProfile } from "../model/asset.ts";
 import { assetPath } from "../model/asset-path.ts";
 import { countOf, someOf } from "../model/format.ts";
 import { upstreamTitleOf } from "../model/names.ts";
+import { inGroups } from "../model/pacing.ts";
 import { ownersAndFollowers } from "./follows.ts";
 import { type NoticeItem, prepareNotice } from "./notify.ts";
 
@@ -45,8 +46,7 @@ export async function announceCrawlChanges(catalog: Catalog): Promise<void> {
   if (byAsset.length === 0) return;
 
   const changes: Change[] = [];
-  for (let from = 0; from < byAsset.length; from += PAGE) {
-    const page = byAsset.slice(from, from + PAGE);
+  for (const page of inGroups(byAsset, PAGE)) {
     changes.push(
       ...changesIn(catalog, new Map(page.map(({ assetId, events }) => [assetId, JSON.parse(events)]))),
     );

@@ -5,7 +5,7 @@ import { remember } from "./text/remember.ts";
 export const plainTextOf = remember(textOfMarkdown);
 
 /** What a result shows. The index stores it, which is several times quicker than assembling profiles. */
-export function cardOf({ asset, texts }: SearchDocument) {
+export function cardOf({ asset, texts, sheets }: SearchDocument) {
   const { id, name, kind, status, project, dataset, shortName, layer, owners, tags, certified } = asset;
   const { namespace, modifiedAt, usage, rowCount, shardCount } = asset;
   return {
@@ -18,6 +18,7 @@ export function cardOf({ asset, texts }: SearchDocument) {
     description: asset.description && plainTextOf(asset.description),
     title: asset.title,
     terms: asset.terms,
+    sheets: sheets.length > 0 ? sheets : undefined,
     shardYears: texts.shardYears,
     labels: labelTexts(asset),
   };

@@ -1,5 +1,6 @@
 import type { Catalog } from "../catalog.ts";
 import { describedColumns } from "../curation/propagation/columns.ts";
+import { partsOfAsset } from "../declared/nodes.ts";
 import { readProfiles } from "../inventory/profiles.ts";
 import { physicalTablesOf } from "../inventory/shards.ts";
 import type { AssetProfile, AssetStatus } from "../model/asset.ts";
@@ -13,6 +14,8 @@ export type FacetValue = [field: FacetField, value: string, label?: string];
 export interface SearchDocument {
   asset: AssetProfile;
   texts: Record<Field, string[]>;
+  /** A dashboard's sheets, which count as part of its description. */
+  sheets: string[];
   facets: FacetValue[];
   prior: number;
 }
@@ -41,8 +44,10 @@ export function documentOf(
   if (!SEARCHABLE.includes(asset.status)) return undefined;
   const columns = describedColumns(catalog, asset.id);
   const isDataset = asset.kind === "dataset";
+  const sheets = partsOfAsset(catalog, asset);
   return {
     asset,
+    sheets,
     facets: facetsOf(asset),
     prior: priorOf(catalog, asset),
     texts: {
@@ -50,7 +55,7 @@ export function documentOf(
       dataset: isDataset ? [] : [asset.dataset],
       shardYears: shardYearsOf(catalog, asset),
       aliases: given(asset.title, ...asset.terms, ...asset.tags),
-      description: given(asset.description),
+      description: given(asset.description, ...sheets),
       owners: ownerTexts(asset),
       context: given(asset.project, ...labelTexts(asset)).concat(isDataset ? [] : contextOf(dataset)),
       columns: columns.map(({ path }) => path),

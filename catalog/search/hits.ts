@@ -56,6 +56,7 @@ export function hitsOf(
         title: card.title ? [card.title] : [],
         term: card.terms,
         tag: summary.tags,
+        sheet: card.sheets ?? [],
         shard: card.shardYears,
         owner: ownerTexts(summary),
         label: card.labels,

@@ -24,7 +24,7 @@ export const searchInput = z.object({
   limit: z.coerce.number().int().min(1).max(1_000).default(20),
 });
 
-export type SearchInput = Paged<Partial<z.output<typeof searchInput>>>;
+type SearchInput = Paged<Partial<z.output<typeof searchInput>>>;
 
 export interface SearchResult extends Answer {
   /** The filters and exclusions that were applied, as they were typed. */

@@ -7,7 +7,7 @@ import { fullName } from "../model/names.ts";
 import { KINDS_OF_USE, type PatternKind, type Reader, ROUTES, type Route } from "./pattern.ts";
 import { OF_ASSETS, throughLinks, withReads, withWrites } from "./touches.ts";
 
-export interface Selection {
+interface Selection {
   /** All assets when absent. */
   ids?: readonly number[];
   since?: number;
@@ -54,7 +54,7 @@ export interface AssetWrite extends Activity {
 }
 
 /** Jobs that may have read tables which neither the log nor their text names. */
-export interface UntoldRead extends Activity {
+interface UntoldRead extends Activity {
   log: LogKind;
   project: string;
   location: string;

@@ -23,7 +23,7 @@ export function mayNameReaders(
   return catalog.settings.usage.showReadersTo === "everyone" || canEdit(caller, asset);
 }
 
-export interface AccountUse {
+interface AccountUse {
   account: string;
   reads: number;
   lastReadAt: number;
@@ -72,7 +72,7 @@ export function recentReadersOfColumn(catalog: Catalog, id: number, path: string
 
 const WRITER_DAYS = 90;
 
-export interface Authors {
+interface Authors {
   /** Who wrote it most often in the 90 days up to its last write. */
   mainWriter: Reader;
   /** Who first wrote it; null if the table is older than that write. */

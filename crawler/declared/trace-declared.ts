@@ -6,6 +6,7 @@ import { allNodes, DeclaredGraph } from "#catalog/declared/nodes.ts";
 import { opaqueParent, type Parent } from "#catalog/lineage/derivation.ts";
 import type { StoredNode } from "#catalog/model/declared.ts";
 import { BIGQUERY, fullName, type TableRef } from "#catalog/model/names.ts";
+import { inGroups } from "#catalog/model/pacing.ts";
 import { parentsOf } from "../lineage/from-analysis.ts";
 import { schemaLookup } from "../lineage/schemas.ts";
 import { analyseSql } from "../sql/analyse.ts";
@@ -25,10 +26,13 @@ export async function traceDeclared(catalog: Catalog, signal: AbortSignal): Prom
     return hash === tracedHashOf(catalog, node) ? [] : { node, tables, hash };
   });
 
-  for (let start = 0; start < outdated.length && !signal.aborted; start += NODES_PER_BATCH) {
-    const traced = outdated
-      .slice(start, start + NODES_PER_BATCH)
-      .map(({ node, tables, hash }) => ({ node, hash, found: trace(catalog, node, tables, columnsOf) }));
+  for (const batch of inGroups(outdated, NODES_PER_BATCH)) {
+    if (signal.aborted) return;
+    const traced = batch.map(({ node, tables, hash }) => ({
+      node,
+      hash,
+      found: trace(catalog, node, tables, columnsOf),
+    }));
     await saveTraces(catalog, traced);
     await sleep(1);
   }

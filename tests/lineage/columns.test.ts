@@ -1,6 +1,4 @@
 import { describe, expect, test } from "vitest";
-import { assetByName } from "#catalog/inventory/assets.ts";
-import { copiedSources, copiedTargets } from "#catalog/lineage/copied-columns.ts";
 import { storeDerivation } from "#catalog/lineage/store.ts";
 import { base, crawled, edges, lineage, refOf, START, sqlJob, view } from "./support.ts";
 
@@ -97,24 +95,4 @@ test("a cycle that wraps a struct in itself ends", async () => {
 test("a column that does not exist is named in the refusal", async () => {
   const catalog = await crawled([base("a")]);
   expect(() => lineage(catalog, "a", { column: "nope" })).toThrow('p.d.a has no column named "nope".');
-});
-
-test("copied sources and targets are those whose value passes unchanged", async () => {
-  const catalog = await crawled([
-    base("a", ["x", ...address("address")]),
-    view("v", "select x as same, upper(x) as loud, coalesce(x, '') as filled, address from d.a", [
-      "same",
-      "loud",
-      "filled",
-      ...address("address"),
-    ]),
-  ]);
-  const [a, v] = ["p.d.a", "p.d.v"].map((name) => assetByName(catalog, "bigquery", name).id);
-  const columns = (node, ...paths) => paths.map((path) => ({ node, path }));
-  expect(copiedTargets(catalog, columns(a, "x", "address")).map(({ to }) => to)).toEqual(
-    columns(v, "same", "address"),
-  );
-  expect(
-    copiedSources(catalog, columns(v, "same", "loud", "filled", "address.city")).map(({ from }) => from),
-  ).toEqual(columns(a, "x", "address.city"));
 });

@@ -1,11 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { assetById, assetByName } from "#catalog/inventory/assets.ts";
+import { assetById } from "#catalog/inventory/assets.ts";
 import { changesAfter, latestChange } from "#catalog/inventory/changes.ts";
-import {
-  baseAssetsOf,
-  viewDependencies,
-  viewsWithIncompleteParents,
-} from "#catalog/lineage/view-dependencies.ts";
+import { viewDependencies, viewsWithIncompleteParents } from "#catalog/lineage/view-dependencies.ts";
 import { dataset, emptyCatalog, storeListing } from "#tests/support/catalog.ts";
 import { base, crawl, crawled, edges, lineage, short, trace, view } from "./support.ts";
 
@@ -158,7 +154,6 @@ test("tracing resumes wherever it was stopped", async () => {
   }
   expect(stops).toBeGreaterThan(2);
   expect(dependencies(catalog)).toHaveLength(600);
-  expect(baseAssetsOf(catalog, assetByName(catalog, "bigquery", "p.d.v600x").id)).toHaveLength(600);
 });
 
 test("views whose parents may be incomplete are known, and keep the parents that they show", async () => {

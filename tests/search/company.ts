@@ -7,7 +7,7 @@ import { searchable } from "./support.ts";
 
 const column = (path, description) => ({ path, type: "STRING", description });
 
-export const COMPANY = [
+const COMPANY = [
   dataset("acme.shop", { description: "The storefront's own database" }),
   table("acme.shop.orders", { columns: ["id", "customer_id", "net_revenue"], modifiedAt: 3 }),
   table("acme.shop.order_items", { columns: ["id", "order_id", "sku"], modifiedAt: 9 }),

@@ -1,6 +1,7 @@
 import { expect, onTestFinished, test } from "vitest";
 import { ADMINISTRATOR } from "#catalog/access/caller.ts";
 import { describeDeclarations } from "#catalog/declared/describe.ts";
+import { search } from "#catalog/search/search.ts";
 import { tableOf } from "#crawler/sources/tableau/tables.ts";
 import { configured } from "#tests/bigquery/support.ts";
 import { catalogOf } from "#tests/declared/support.ts";
@@ -87,6 +88,15 @@ test("workbooks, data sources and custom SQL end the lineage", async () => {
     { message: "The token sees 2 workbooks." },
   ]);
   expect(tableau.sessions.size).toBe(0);
+});
+
+test("a workbook is found by the name of a sheet", async () => {
+  const workbooksConnection = [workbook(1, { sheets: [{ name: "Churn by cohort" }] }), workbook(2)];
+  const { catalog, crawl } = await site({ workbooksConnection });
+  await crawl();
+  expect((await search(catalog, ADMINISTRATOR, { q: "cohort churn" })).results).toMatchObject([
+    { shortName: "Report 1", why: { others: [{ field: "sheet", value: { text: "Churn by cohort" } }] } },
+  ]);
 });
 
 test("paging survives the node limit and an expired session", async () => {

@@ -23,7 +23,7 @@ import { reopenWhatIsNeeded } from "./follow-up.ts";
 import { forEachTable, type Outcome, type Removers, withRemovalLock } from "./operation.ts";
 import { tableRefOf } from "./tables.ts";
 
-export interface Restoration extends Outcome {
+interface Restoration extends Outcome {
   /** Snapshots from the asset's other removals, any of which can be asked for by name. */
   otherSnapshots: string[];
 }

@@ -49,7 +49,7 @@ export const decisionInput = z.strictObject({
   sessionId: z.int().optional(),
 });
 
-export type DecisionInput = z.output<typeof decisionInput>;
+type DecisionInput = z.output<typeof decisionInput>;
 
 /** Decides all the assets or none. Within a session, people are told only when it is finished. */
 export function decide(catalog: Catalog, caller: Caller, input: DecisionInput): Promise<{ batch: number }> {

@@ -1,5 +1,4 @@
 export const DECISIONS = ["keep", "drop", "ask", "defer"] as const;
-export type Decision = (typeof DECISIONS)[number];
 
 /** How long a keep and a deferral last when no date is given. */
 export const KEEP_DAYS = 180;

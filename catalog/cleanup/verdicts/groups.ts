@@ -2,7 +2,7 @@ import { groupBy } from "../../model/group-by.ts";
 
 export type GroupKind = "chain" | "backups" | "leftovers";
 
-export interface Group {
+interface Group {
   kind: GroupKind;
   /** One of the chain's assets, or the dataset that holds the backups or leftovers. */
   id: number;

@@ -24,7 +24,7 @@ export interface Subject {
   needs: Support[];
 }
 
-export interface Judgement {
+interface Judgement {
   ground: Ground;
   /** It would be a candidate but for dashboards that refresh on a schedule. */
   onlyRefreshed: boolean;

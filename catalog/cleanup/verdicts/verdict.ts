@@ -6,18 +6,18 @@ export const isRemovable = (verdict: Verdict): boolean => verdict === "dead-end"
 
 /** The grounds for a verdict, each of which implies one. */
 export const GROUNDS = {
-  read: ["used", "It was read within the window."],
+  read: ["used", "It was read recently."],
   dashboard: ["used", "A dashboard or other exposure is declared to depend on it."],
-  builds: ["used", "It was read within the window to build something that is needed."],
+  builds: ["used", "It was read recently to build something that is needed."],
   "has-view": ["used", "A view that is needed depends on it."],
   monthly: ["periodic", "It has a monthly reader whose next visit is not overdue."],
   quarterly: ["periodic", "It has a quarterly reader whose next visit is not overdue."],
   "half-yearly": ["periodic", "It has a half-yearly reader whose next visit is not overdue."],
   regular: ["periodic", "It has a reader at even intervals whose next visit is not overdue."],
   yearly: ["periodic", "It has a yearly reader whose next visit is not overdue."],
-  young: ["new", "It first appeared within the window."],
+  young: ["new", "It is too new to judge."],
   "not-seen": ["unknown", "The last crawl did not see it."],
-  "no-log": ["unknown", "The job log does not cover the whole window for every project in its region."],
+  "no-log": ["unknown", "The job log does not reach back far enough for every project in its region."],
   "no-sources": [
     "unknown",
     "A copy or extract in its region is logged without its sources, and may have read it.",
@@ -32,7 +32,7 @@ export const GROUNDS = {
     "A query whose text does not account for all its tables may have read them through this view.",
   ],
   "builds-dead": ["dead-end", "It was read only to build other candidates."],
-  unread: ["unused", "Nothing read it within the window."],
+  unread: ["unused", "Nothing has read it for a long time."],
 } as const satisfies Record<string, [Verdict, string]>;
 
 export type Ground = keyof typeof GROUNDS;

@@ -3,7 +3,7 @@ import { type History, inOrder, type ReadSeries } from "../log-history.ts";
 import type { Subject, Support } from "./judge.ts";
 import { type Rhythm, rhythmOf } from "./rhythm.ts";
 
-export interface Scales {
+interface Scales {
   today: number;
   firstDayOfWindow: number;
   hasGap(from: number, to: number): boolean;
@@ -11,7 +11,7 @@ export interface Scales {
   standingOf(node: number): "judged" | "removed" | "outside";
 }
 
-export type Weighed = Pick<Subject, "use" | "onlyRefreshed" | "readBlindly"> & {
+type Weighed = Pick<Subject, "use" | "onlyRefreshed" | "readBlindly"> & {
   lastUseDay: number | null;
   /** The assets that it is read to build, with the ground that each would give it. */
   builds: { child: number; ground: Support["ground"] }[];

@@ -5,7 +5,7 @@ import type { Curated } from "../values.ts";
 
 export const CSV_FIELDS = ["description", "owners", "tags"] as const;
 export type CsvField = (typeof CSV_FIELDS)[number];
-export type Cells = Record<CsvField, string>;
+type Cells = Record<CsvField, string>;
 
 /** What readers see, whether it was edited, crawled or inherited. */
 export function cellsOf(subject: AssetProfile | ColumnProfile): Cells {

@@ -11,7 +11,7 @@ import { readColumns, readProfiles } from "../../inventory/profiles.ts";
 import { resolveAsset } from "../../inventory/resolve.ts";
 import type { AssetProfile, ColumnProfile } from "../../model/asset.ts";
 import { toCsv } from "../../model/csv.ts";
-import { inGroups } from "../pacing.ts";
+import { inGroups } from "../../model/pacing.ts";
 import { type Curated, columnKey, curatedAssets, curatedColumns } from "../values.ts";
 import { CSV_FIELDS, cellsOf, fingerprintOf } from "./cells.ts";
 

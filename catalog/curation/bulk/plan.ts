@@ -7,11 +7,11 @@ import { readColumns, readProfiles } from "../../inventory/profiles.ts";
 import { matchAssets, resolveAsset } from "../../inventory/resolve.ts";
 import type { AssetProfile, ColumnProfile } from "../../model/asset.ts";
 import { HeliosError } from "../../model/errors.ts";
+import { forEachPaced, inGroups } from "../../model/pacing.ts";
 import { parseInput } from "../../model/validation.ts";
 import { descriptionInput, ownersInput, tagsInput } from "../changes.ts";
 import { byColumnKey, descriptionEdit, findColumn, ownersEdit, tagsEdit } from "../edits-of.ts";
 import type { Edit } from "../log.ts";
-import { forEachPaced, inGroups } from "../pacing.ts";
 import { requireEditor } from "../permissions.ts";
 import { splitList } from "../split-list.ts";
 import { type Curated, columnKey, curatedAssets, curatedColumns, type Stored } from "../values.ts";
@@ -26,7 +26,7 @@ export interface PlannedChange {
   edit: Edit;
 }
 
-export interface Plan {
+interface Plan {
   changes: PlannedChange[];
   problems: Problem[];
   /** Cells that nobody touched in the file, and that have changed in the catalog since its export. */

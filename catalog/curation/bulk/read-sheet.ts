@@ -1,5 +1,6 @@
 import { Readable } from "node:stream";
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { getHeapStatistics } from "node:v8";
 import { CsvError, parse } from "csv-parse";
 import { unescapeFormula } from "../../model/csv.ts";
 import { HeliosError } from "../../model/errors.ts";
@@ -7,11 +8,13 @@ import { formatNumber } from "../../model/format.ts";
 import { CSV_FIELDS } from "./cells.ts";
 
 export const LARGEST_IMPORT_MB = 100;
-const MOST_ROWS = 1_000_000;
+/** What a row may take while its changes are planned. On a small machine, this lowers the limit on rows. */
+const HEAP_PER_ROW = 2_000;
+const MOST_ROWS = Math.min(1_000_000, Math.floor(getHeapStatistics().heap_size_limit / HEAP_PER_ROW));
 const MOST_COLUMNS = 1_000;
 const LARGEST_ROW_BYTES = 1_000_000;
 const LINES_BEFORE_HEADER = 50;
-const CHUNK_BYTES = 64 * 1024;
+const CHUNK_BYTES = 8 * 1024;
 
 const READ_COLUMNS = ["name", "column", ...CSV_FIELDS, "namespace", "fingerprint"] as const;
 type ReadColumn = (typeof READ_COLUMNS)[number];

@@ -17,10 +17,10 @@ export interface Claim {
 export type Claims = Map<string, Claim[]>;
 
 export const ENFORCED = "enforced";
-export const LAPSED = "lapsed";
+const LAPSED = "lapsed";
 
 /** Columns in a cycle would hand a withdrawn claim round for ever. It ages with each hop, and so dies out. */
-export const MOST_HOPS = 64;
+const MOST_HOPS = 64;
 
 /** Three descriptions always disagree, so a fourth would add nothing. */
 const MOST_KEPT: Record<Claim["kind"], number> = { description: 3, tag: 20, policy: 2 };
@@ -31,7 +31,7 @@ export interface Inflow {
   claims: Claim[];
 }
 
-export interface Heir {
+interface Heir {
   /** A view holds no copy: BigQuery checks its base table's policy tags whenever it is read. */
   isView: boolean;
   own: Claim[];

@@ -7,11 +7,11 @@ import { type Caller, requireRole } from "../../access/caller.ts";
 import type { Catalog } from "../../catalog.ts";
 import { resolveAsset } from "../../inventory/resolve.ts";
 import { HeliosError } from "../../model/errors.ts";
+import { forEachPaced } from "../../model/pacing.ts";
 import { parseInput } from "../../model/validation.ts";
 import { tagsEdit } from "../edits-of.ts";
 import { commitEdits, commitManyEdits } from "../follow-up.ts";
 import { type Edit, latestEdit, recordEdit } from "../log.ts";
-import { forEachPaced } from "../pacing.ts";
 import { columnKey, storedValue } from "../values.ts";
 import { findingFilter, findingKind, findingsWhere } from "./findings.ts";
 

@@ -61,7 +61,7 @@ function sumCoverage(catalog: Catalog, caller: Caller, scope: Scope): Coverage {
   return coverageOf(totals ?? noTotals());
 }
 
-export const GROUPS_PER_PAGE = 50;
+const GROUPS_PER_PAGE = 50;
 
 /** Those with the most reads of undescribed assets first. */
 function coverageBy(catalog: Catalog, caller: Caller, by: "holder" | "datasetId", where: SQL, paging: Paged) {

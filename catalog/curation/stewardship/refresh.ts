@@ -5,7 +5,7 @@ import { usageTotals } from "#db/schema/usage.ts";
 import { ifWritable, write, writeInBatches } from "#db/write.ts";
 import type { Catalog } from "../../catalog.ts";
 import { changesAfter, latestChange, readCursor, saveCursor } from "../../inventory/changes.ts";
-import { inGroups } from "../pacing.ts";
+import { inGroups } from "../../model/pacing.ts";
 import { recordCoverage } from "./coverage.ts";
 import { EVERYONE, markHoldingsChanged, outdatedLabelOwners, updateHoldings } from "./holdings.ts";
 

@@ -7,8 +7,8 @@ import { assetsById } from "../../inventory/assets.ts";
 import { resolveAsset } from "../../inventory/resolve.ts";
 import type { Asset } from "../../model/asset.ts";
 import { fullName } from "../../model/names.ts";
+import { forEachPaced } from "../../model/pacing.ts";
 import type { DescriptionWriters } from "../../model/write-back.ts";
-import { forEachPaced } from "../pacing.ts";
 import { type Plan, planFor } from "./plan.ts";
 
 const ASSETS_PER_READ = 200;

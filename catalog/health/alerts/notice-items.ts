@@ -6,12 +6,12 @@ import { assetsById } from "../../inventory/assets.ts";
 import { readProfiles } from "../../inventory/profiles.ts";
 import { LineageGraph } from "../../lineage/graph.ts";
 import type { LineageNode } from "../../lineage/nodes.ts";
+import { someOf } from "../../model/format.ts";
 import { groupBy } from "../../model/group-by.ts";
 import { fullName } from "../../model/names.ts";
 import { ownersAndFollowers } from "../../notifications/follows.ts";
 import type { Line } from "../../notifications/message.ts";
 import type { NoticeItem, Recipient } from "../../notifications/notify.ts";
-import { someOf } from "../checks/finding.ts";
 import { type Alert, affectedDashboards, describeAlerts, type StoredAlert } from "./describe.ts";
 import { decodePlaces, type Places, placeGuard } from "./places.ts";
 

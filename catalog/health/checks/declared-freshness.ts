@@ -4,12 +4,12 @@ import { formatDuration, formatInstant } from "../../model/format.ts";
 import type { TestOutcome } from "../../model/health.ts";
 import { type Finding, nameOf, type Subject, silentSince, subjectsOfName } from "./finding.ts";
 
-export interface Limit {
+interface Limit {
   warnAfter: number | null;
   errorAfter: number | null;
 }
 
-export interface ToolCheck {
+interface ToolCheck {
   at: number;
   loadedAt: number | null;
   outcome: TestOutcome;

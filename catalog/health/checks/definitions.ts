@@ -1,6 +1,6 @@
 import { definitions } from "#db/schema/onboarding.ts";
 import type { Catalog } from "../../catalog.ts";
-import { forEachPaced } from "../../curation/pacing.ts";
+import { forEachPaced } from "../../model/pacing.ts";
 import { breaking, sentenceOf } from "../../onboarding/evolution/change.ts";
 import { crawledChanges } from "../../onboarding/evolution/source-changes.ts";
 import { compareWithWarehouse } from "../../onboarding/gaps.ts";

@@ -42,9 +42,3 @@ export const subjectsOfName = preparedFor((db) =>
 /** What was last heard of before this no longer counts. */
 export const silentSince = (catalog: Catalog): number =>
   catalog.now() - catalog.settings.health.silentDays * DAY;
-
-/** `a, b, c and 4 more` */
-export function someOf(names: string[], most = 3): string {
-  const rest = names.length - most;
-  return names.slice(0, most).join(", ") + (rest > 0 ? ` and ${rest} more` : "");
-}

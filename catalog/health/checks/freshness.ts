@@ -1,7 +1,7 @@
 import { preparedFor } from "#db/queries.ts";
 import type { Catalog } from "../../catalog.ts";
-import { forEachPaced } from "../../curation/pacing.ts";
 import { formatInstant } from "../../model/format.ts";
+import { forEachPaced } from "../../model/pacing.ts";
 import { DAY } from "../../model/time.ts";
 import { judgeLimit, judgeToolCheck, latestToolChecks, limitOf, stale } from "./declared-freshness.ts";
 import type { Finding, Subject } from "./finding.ts";

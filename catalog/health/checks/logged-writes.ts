@@ -1,7 +1,7 @@
 import { preparedFor } from "#db/queries.ts";
 import type { Catalog } from "../../catalog.ts";
-import { forEachPaced } from "../../curation/pacing.ts";
 import { countOf, formatInstant } from "../../model/format.ts";
+import { forEachPaced } from "../../model/pacing.ts";
 import { DAY } from "../../model/time.ts";
 import { type Finding, nameOf, type Subject } from "./finding.ts";
 import { idRanges } from "./id-ranges.ts";

@@ -1,8 +1,8 @@
 import { preparedFor } from "#db/queries.ts";
 import type { Catalog } from "../../catalog.ts";
-import { forEachPaced } from "../../curation/pacing.ts";
-import { countOf } from "../../model/format.ts";
-import { type Finding, nameOf, type Subject, silentSince, someOf, subjectsOfName } from "./finding.ts";
+import { countOf, someOf } from "../../model/format.ts";
+import { forEachPaced } from "../../model/pacing.ts";
+import { type Finding, nameOf, type Subject, silentSince, subjectsOfName } from "./finding.ts";
 import { idRanges } from "./id-ranges.ts";
 
 interface Failure {

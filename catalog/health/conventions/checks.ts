@@ -9,7 +9,7 @@ import type { RuleName } from "./rule-book.ts";
 import type { Subject } from "./subjects.ts";
 
 /** The message names no asset but the subject and `other`, so that it can be hidden with them. */
-export interface Breach {
+interface Breach {
   message: string;
   other?: Subject;
 }

@@ -5,7 +5,7 @@ import { fullName } from "../../model/names.ts";
 import { quoteIdentifier, quoteName } from "../../model/quoting.ts";
 import type { Scan } from "./scans.ts";
 
-export interface Advice {
+interface Advice {
   kind: "partition" | "cluster" | "filter" | "merge-shards";
   column: string | null;
   /** The queries that would gain. */

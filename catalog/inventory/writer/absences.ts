@@ -44,13 +44,13 @@ export class Listings {
   }
 }
 
-export interface Absence {
+interface Absence {
   recordId: number;
   assetId: number;
   status: AssetStatus;
 }
 
-export interface Absences {
+interface Absences {
   /** Records that the crawl did not report, and whose status must therefore change. */
   changes: Absence[];
   /** Tables, views and families of which nothing is left. */

@@ -14,7 +14,7 @@ const COLUMNS_ON_A_SIDE = 80;
 const FIRST_ROWS = 20;
 const FURTHER_ROWS = 100;
 
-export interface ColumnPath {
+interface ColumnPath {
   start: NodeColumn;
   columns: NodeColumn[];
   links: ColumnLink[];

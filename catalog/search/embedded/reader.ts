@@ -7,7 +7,7 @@ import { type SearchIndex, servingIndex, sqlFor } from "./tables.ts";
 import { Vocabulary } from "./vocabulary.ts";
 
 /** The assets that hold a term, by how well they hold it. */
-export interface Postings {
+interface Postings {
   levels: { grade: Grade; ids: Int32Array }[];
   count: number;
   /** Inverse frequency, among assets and among datasets. */

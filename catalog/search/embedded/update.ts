@@ -23,7 +23,7 @@ function wantedIndex(catalog: Catalog) {
   return listIndexes(catalog).find((index) => index.format === format && isIntact(catalog, index));
 }
 
-export function isIndexCurrent(catalog: Catalog): boolean {
+function isIndexCurrent(catalog: Catalog): boolean {
   const index = wantedIndex(catalog);
   // An empty catalog gets no index, which would pass for whole during the first crawl.
   const latest = latestChange(catalog);

@@ -2,6 +2,7 @@ import { count } from "drizzle-orm";
 import { wordVectors } from "#db/schema/search.ts";
 import { write } from "#db/write.ts";
 import type { Catalog } from "../../catalog.ts";
+import { inGroups } from "../../model/pacing.ts";
 import { saveIndex, servingIndex, sqlFor } from "../embedded/tables.ts";
 import { isStopWord } from "../text/common-words.ts";
 import type { Model } from "./model.ts";
@@ -35,8 +36,7 @@ export async function learnNewWords(catalog: Catalog, model: Model, signal?: Abo
     .all(index.lastLearnedWord, Math.max(room, 0))
     .filter(mayHaveMeaning);
 
-  for (let at = 0; at < words.length; at += WORDS_PER_CALL) {
-    const batch = words.slice(at, at + WORDS_PER_CALL);
+  for (const batch of inGroups(words, WORDS_PER_CALL)) {
     const embeddings = signal?.aborted ? undefined : await model.embed(batch);
     if (!embeddings) return;
     const rows = embeddings.flatMap(({ vector }, position) =>

@@ -2,7 +2,7 @@ import { stem } from "porter2";
 import { remember } from "./remember.ts";
 
 /** A word in lower case and without accents, and where it stands in its text. */
-export interface Word {
+interface Word {
   text: string;
   start: number;
   end: number;

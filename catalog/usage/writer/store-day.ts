@@ -19,7 +19,7 @@ export type Activity = [
 ];
 
 /** One reading of the jobs of a project, location and day. */
-export interface DayReading extends DayKey {
+interface DayReading extends DayKey {
   jobCount: number;
   firstAt: number;
   lastAt: number;
@@ -28,7 +28,7 @@ export interface DayReading extends DayKey {
   jobsOutside(firstAt: number, lastAt: number): number;
 }
 
-export interface Coverage {
+interface Coverage {
   stored: CoveredSpan[];
   /** What this reading is complete for. */
   read: CoveredSpan[];

@@ -20,7 +20,7 @@ interface Sighting {
   lastAt: number;
 }
 
-export interface Checkpoint {
+interface Checkpoint {
   source: string;
   covered: CoveredSpan[];
   version?: string;

@@ -21,7 +21,7 @@ const PASS_ON_DBTS_VARIABLES = `
   where produces is null
     and parent_id in (select parent_id from jobs where produces = ${KEY_OF_VARIABLES});`;
 
-export interface TemporaryJob {
+interface TemporaryJob {
   job: number;
   dayId: number;
   planId: number;

@@ -1,4 +1,5 @@
 import { HeliosError } from "#catalog/model/errors.ts";
+import { inGroups } from "#catalog/model/pacing.ts";
 import { below, type Calling, postJson, shownUrl } from "../shared/http.ts";
 import { isObject, type JsonObject, object, objects, text } from "../shared/json.ts";
 import type { DagsterSettings } from "./index.ts";
@@ -59,8 +60,7 @@ export class DagsterApi {
   async assets(): Promise<JsonObject[]> {
     const all = await this.assetKeys();
     const assets: JsonObject[] = [];
-    for (let start = 0; start < all.length; start += ASSETS_PER_CALL) {
-      const keys = all.slice(start, start + ASSETS_PER_CALL);
+    for (const keys of inGroups(all, ASSETS_PER_CALL)) {
       assets.push(...objects((await this.query(ASSETS, { keys })).assetNodes));
     }
     return assets;

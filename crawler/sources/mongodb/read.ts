@@ -1,6 +1,7 @@
 import type { CollectionInfo, MongoClient } from "mongodb";
 import { HeliosError } from "#catalog/model/errors.ts";
 import type { DatasetRef } from "#catalog/model/names.ts";
+import { inGroups } from "#catalog/model/pacing.ts";
 import type { InventoryRecord } from "#catalog/model/source.ts";
 import type { Reading } from "../upstream/database-source.ts";
 import { isDenied } from "../upstream/failures.ts";
@@ -43,8 +44,8 @@ async function* readDatabase(
   const wanted = collections
     .filter(({ name }) => !name.startsWith("system.") && reading.covers({ ...ref, table: name }))
     .sort((a, b) => a.name.localeCompare(b.name));
-  for (let start = 0; start < wanted.length; start += COLLECTIONS_AT_ONCE) {
-    const batch = wanted.slice(start, start + COLLECTIONS_AT_ONCE).map((collection) => {
+  for (const some of inGroups(wanted, COLLECTIONS_AT_ONCE)) {
+    const batch = some.map((collection) => {
       const table = { ...ref, table: collection.name };
       return readCollection(session, table, collection, reading.knownColumns?.(table) ?? []);
     });

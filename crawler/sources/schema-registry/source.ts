@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import { HeliosError } from "#catalog/model/errors.ts";
 import { countOf } from "#catalog/model/format.ts";
 import { EVENTS_DATASET, type Ref, type TableRef } from "#catalog/model/names.ts";
+import { inGroups } from "#catalog/model/pacing.ts";
 import { matchesAny } from "#catalog/model/patterns.ts";
 import type { CrawlContext, InventoryRecord, Source } from "#catalog/model/source.ts";
 import { diagnoseByReading } from "../upstream/diagnose.ts";
@@ -35,8 +36,8 @@ export async function openRegistry(settings: RegistrySettings, configFolder: str
 
     yield { type: "dataset", ref: dataset, facts: {} };
     let withoutSchema = 0;
-    for (let start = 0; start < events.length; start += SUBJECTS_AT_ONCE) {
-      const batch = events.slice(start, start + SUBJECTS_AT_ONCE).map((ref) => readEvent(api, ref, subjects));
+    for (const some of inGroups(events, SUBJECTS_AT_ONCE)) {
+      const batch = some.map((ref) => readEvent(api, ref, subjects));
       for (const record of (await Promise.all(batch)).flat()) {
         if (record.type === "table" && !record.facts.eventSchema) withoutSchema++;
         yield record;
