@@ -201,6 +201,23 @@ describe.skipIf(!hasBrowser)("in a browser", () => {
     expect(await width()).toBeCloseTo(fitted);
   });
 
+  test("dragging pans, even from a card, and only the wheel with Ctrl zooms", async () => {
+    await openGraph("raw.events");
+    const [before] = await places();
+    await page.mouse.move(before.x + 50, before.y + 20);
+    await page.mouse.down();
+    await page.mouse.move(before.x + 110, before.y + 60, { steps: 2 });
+    await page.mouse.up();
+    const [after] = await places();
+    expect([after.x - before.x, after.y - before.y].map(Math.round)).toEqual([60, 40]);
+    expect(page.url()).not.toContain("node=");
+
+    await page.mouse.wheel(0, 10);
+    await page.keyboard.down("Control");
+    await page.mouse.wheel(0, 10);
+    await expect.poll(async () => (await places())[0].width).toBeCloseTo(before.width * Math.exp(-0.1));
+  });
+
   test("the PNG shows the cards, their names and the line between them", async () => {
     await openGraph("raw.events");
     const [download] = await Promise.all([

@@ -1,13 +1,12 @@
-import { Link } from "@remix-run/react";
 import { assetPath, withParams } from "#app/paths.ts";
 import { ButtonLink } from "#app/ui/button.tsx";
 import { DetailList } from "#app/ui/layout.tsx";
 import { Markdown } from "#app/ui/markdown.tsx";
 import { Time } from "#app/ui/time.tsx";
 import type { Card, Exploration } from "#catalog/lineage/explorer/explore.ts";
-import { formatEdge } from "#catalog/lineage/explorer/state.ts";
 import { countOf } from "#catalog/model/format.ts";
 import { LayerBadge, TrustBadges } from "../asset/badges.tsx";
+import { EdgeLinks } from "./edge-links.tsx";
 import { NodeName } from "./node-name.tsx";
 import { Panel } from "./panel.tsx";
 import { useAddress } from "./use-address.ts";
@@ -64,28 +63,15 @@ export function CardPanel({ card, summary, exploration }: CardPanelProps) {
         </>
       )}
       {gap && <p className="rounded-md bg-warn-soft px-2.5 py-1.5 text-warn text-xs">{GAPS[gap]}</p>}
-      {inbound.length > 0 && (
-        <ul aria-label="Evidence for its parents" className="space-y-1 border-t pt-3 text-xs">
-          {inbound.map((edge) => (
-            <li key={edge.from} className="flex justify-between gap-3">
-              <span className="truncate">
-                <span className="text-muted">from </span>
-                <span className="font-mono">
-                  {exploration.cards.find(({ id }) => id === edge.from)?.shortName}
-                </span>
-              </span>
-              <Link
-                replace
-                preventScrollReset
-                className="link shrink-0"
-                to={withParams(params, { edge: formatEdge(edge), node: null })}
-              >
-                {edge.origins.map((origin) => ORIGINS[origin]).join(", ")}
-              </Link>
-            </li>
-          ))}
-        </ul>
-      )}
+      <EdgeLinks
+        label="Evidence for its parents"
+        links={inbound.map((edge) => ({
+          edge,
+          way: "from",
+          name: exploration.cards.find(({ id }) => id === edge.from)?.shortName,
+          text: edge.origins.map((origin) => ORIGINS[origin]).join(", "),
+        }))}
+      />
       {profile && (
         <div className="flex flex-wrap gap-2">
           {card.id !== exploration.root && (

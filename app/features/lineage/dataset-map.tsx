@@ -1,8 +1,7 @@
 import { Link } from "@remix-run/react";
-import { ArrowRight, Database, Waypoints } from "lucide-react";
+import { Database, Waypoints } from "lucide-react";
 import { useState } from "react";
-import { assetPath, withParams } from "#app/paths.ts";
-import { ButtonLink } from "#app/ui/button.tsx";
+import { withParams } from "#app/paths.ts";
 import { EmptyState } from "#app/ui/empty-state.tsx";
 import { FilterBox } from "#app/ui/filter-box.tsx";
 import { Card } from "#app/ui/layout.tsx";
@@ -10,28 +9,18 @@ import { Table } from "#app/ui/table.tsx";
 import { formatEdge, parseIds } from "#catalog/lineage/explorer/state.ts";
 import type { DatasetMap, FlowDetail } from "#catalog/lineage/map.ts";
 import { countOf, formatNumber } from "#catalog/model/format.ts";
-import { AssetLink } from "../asset/asset-link.tsx";
 import type { Emphasis } from "./canvas/scene.ts";
 import { Stage } from "./canvas/stage.tsx";
 import { CardFrame, CardHeader } from "./card-frame.tsx";
 import { HEIGHTS } from "./graph-scene.ts";
 import { Hint, LayerLegend } from "./legend.tsx";
-import { NodeName } from "./node-name.tsx";
-import { Panel } from "./panel.tsx";
+import { DatasetLink, DatasetPanel, datasetIn, FlowPanel } from "./map-panels.tsx";
 import { Notice, Toolbar, useViews } from "./toolbar.tsx";
 import { useAddress } from "./use-address.ts";
-
-type Dataset = DatasetMap["datasets"][number];
 
 interface MapProps {
   map: DatasetMap;
   flow: FlowDetail | null;
-}
-
-const datasetIn = ({ datasets }: DatasetMap, id: number) => datasets.find((it) => it.id === id) as Dataset;
-
-function DatasetLink({ dataset }: { dataset: Dataset }) {
-  return <AssetLink asset={{ ...dataset, kind: "dataset", shortName: dataset.dataset }} />;
 }
 
 export function WarehouseMap({ map, flow }: MapProps) {
@@ -166,71 +155,5 @@ function MapGraph({ map, flow }: MapProps) {
         </>
       }
     />
-  );
-}
-
-function DatasetPanel({ map, dataset }: { map: DatasetMap; dataset: Dataset }) {
-  const { params } = useAddress();
-  const flows = map.flows.filter(({ from, to }) => from === dataset.id || to === dataset.id);
-  return (
-    <Panel label="Selected dataset" heading={<DatasetLink dataset={dataset} />}>
-      <p className="text-[13px] text-muted">
-        {countOf(dataset.assetCount, "table")}, with {countOf(dataset.edgesWithin, "link")} among them.
-      </p>
-      <ul className="space-y-1 border-t pt-3 text-xs">
-        {flows.map((it) => (
-          <li key={formatEdge(it)} className="flex justify-between gap-3">
-            <span className="truncate">
-              <span className="text-muted">{it.to === dataset.id ? "from" : "to"} </span>
-              <span className="font-mono">
-                {datasetIn(map, it.to === dataset.id ? it.from : it.to).dataset}
-              </span>
-            </span>
-            <Link
-              replace
-              preventScrollReset
-              className="link shrink-0"
-              to={withParams(params, { edge: formatEdge(it), node: null })}
-            >
-              {countOf(it.count, "link")}
-            </Link>
-          </li>
-        ))}
-      </ul>
-      <ButtonLink small preventScrollReset to={withParams(params, { filter: dataset.name, node: null })}>
-        Only its neighbours
-      </ButtonLink>
-    </Panel>
-  );
-}
-
-function FlowPanel({ flow: { from, to, pairs, total } }: { flow: FlowDetail }) {
-  const arrow = <ArrowRight aria-label="feeds" className="mt-0.5 size-3.5 shrink-0 text-muted" />;
-  const heading = (
-    <span className="flex flex-wrap gap-x-2">
-      <NodeName node={from} /> {arrow} <NodeName node={to} />
-    </span>
-  );
-  return (
-    <Panel label="Tables in this flow" heading={heading}>
-      <ul className="space-y-1 border-t pt-3 font-mono text-xs">
-        {pairs.map(({ from, to }) => {
-          const edge = formatEdge({ from: from.id, to: to.id });
-          return (
-            <li key={edge}>
-              <Link
-                to={assetPath(to.name, "lineage") + withParams("", { edge })}
-                className="wrap-anywhere flex flex-wrap gap-x-1.5 hover:text-accent"
-              >
-                {from.shortName} {arrow} {to.shortName}
-              </Link>
-            </li>
-          );
-        })}
-      </ul>
-      {total > pairs.length && (
-        <p className="text-muted text-xs">and {formatNumber(total - pairs.length)} more</p>
-      )}
-    </Panel>
   );
 }

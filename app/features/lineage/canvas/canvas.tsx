@@ -1,11 +1,20 @@
-import { type KeyboardEvent, type ReactNode, useEffect, useLayoutEffect, useMemo, useRef } from "react";
+import {
+  type KeyboardEvent,
+  type ReactNode,
+  useEffect,
+  useLayoutEffect,
+  useMemo,
+  useRef,
+  useState,
+} from "react";
 import { useAddress } from "../use-address.ts";
 import { Controls } from "./controls.tsx";
-import { draw } from "./drawing.ts";
-import { BOX_WIDTH, type Layout, layOut } from "./layout.ts";
+import { downloadPng } from "./export-png.ts";
+import { boxTowards } from "./geometry.ts";
+import { type Area, areaAround, type Layout, layOut } from "./layout.ts";
 import type { Emphasis, Scene } from "./scene.ts";
-import { useCytoscape } from "./use-cytoscape.ts";
-import { boxTowards, fitToView, followWheel, reveal, settle } from "./viewport.ts";
+import { Viewport } from "./viewport.ts";
+import { Wires } from "./wires.tsx";
 
 export interface CanvasProps {
   label: string;
@@ -24,10 +33,9 @@ export interface CanvasProps {
   onPick(wireId?: string): void;
 }
 
-const boxOf = (target: EventTarget) =>
-  (target as HTMLElement).closest<HTMLElement>("[data-box]")?.dataset.box;
+const areaOf = ({ places }: Layout, ids: string[]) => areaAround(ids.flatMap((id) => places.get(id) ?? []));
 
-/** React cards over Cytoscape's nodes and wires. Import it lazily: it is large, and needs a browser. */
+/** Cards over wires, to pan and zoom. Import it lazily: only graphs need its libraries, and they need a browser. */
 export default function Canvas({
   label,
   focus,
@@ -39,10 +47,12 @@ export default function Canvas({
   onPick,
   ...props
 }: CanvasProps) {
-  const frame = useRef<HTMLElement>(null);
   const surface = useRef<HTMLDivElement>(null);
-  const cards = useRef<HTMLDivElement>(null);
-  const cy = useCytoscape(surface, cards);
+  const drawing = useRef<HTMLDivElement>(null);
+  const [viewport, setViewport] = useState<Viewport>();
+  useLayoutEffect(() => {
+    if (surface.current && drawing.current) setViewport(new Viewport(surface.current, drawing.current));
+  }, []);
   const { params, change } = useAddress();
   const fillsWindow = params.has("full");
 
@@ -54,87 +64,81 @@ export default function Canvas({
   const drawn = useRef<{ layout: Layout; view: string }>();
   const lastUsedBox = useRef(focus);
   useLayoutEffect(() => {
-    if (!cy) return;
+    if (!viewport) return;
     const before = drawn.current;
     drawn.current = { layout, view };
-    cy.stop().resize();
-    draw(cy, scene, layout);
 
-    const anchor = [lastUsedBox.current, focus].find((id = "") => layout.corners.has(id)) ?? "";
-    const [was, is] = [before?.layout.corners.get(anchor), layout.corners.get(anchor)];
-    if (!before || before.view !== view || !was || !is) return fitToView(cy, scene.essentials, focus);
+    const anchor = [lastUsedBox.current, focus].find((id = "") => layout.places.has(id)) ?? "";
+    const [was, is] = [before?.layout.places.get(anchor), layout.places.get(anchor)];
+    if (!before || before.view !== view || !was || !is) {
+      const area = scene.essentials.length > 0 ? areaOf(layout, scene.essentials) : layout.whole;
+      return viewport.fit(area, layout.places.get(focus ?? ""));
+    }
     // The card that was just used stays under the pointer, and then what it opened slides into view.
-    cy.panBy({ x: (was.x - is.x) * cy.zoom(), y: (was.y - is.y) * cy.zoom() });
-    const added = [...layout.corners.keys()].filter((id) => !before.layout.corners.has(id));
-    settle(cy, [...added, anchor]);
-  }, [cy, scene, layout, view, focus]);
+    viewport.panBy(was.x1 - is.x1, was.y1 - is.y1);
+    const added = [...layout.places.keys()].filter((id) => !before.layout.places.has(id));
+    viewport.settle([layout.whole, areaOf(layout, [...added, anchor])]);
+  }, [viewport, scene, layout, view, focus]);
 
-  useLayoutEffect(() => {
-    cy?.batch(() => {
-      for (const edge of cy.edges()) edge.classes(emphasisOf(edge.id()));
-    });
-  });
-
+  // React's own wheel listener is passive, and could not keep the page from scrolling.
   useEffect(() => {
-    if (!cy) return;
     const listening = new AbortController();
-    const options = { capture: true, passive: false, signal: listening.signal };
-    frame.current?.addEventListener("wheel", (event) => followWheel(cy, event, fillsWindow), options);
-    cy.on("tap", ({ target }) => onPick(target === cy ? undefined : target.id()));
-    return () => {
-      listening.abort();
-      cy.off("tap");
-    };
-  }, [cy, fillsWindow, onPick]);
+    const options = { passive: false, signal: listening.signal };
+    surface.current?.addEventListener("wheel", (event) => viewport?.followWheel(event, fillsWindow), options);
+    return () => listening.abort();
+  }, [viewport, fillsWindow]);
 
-  function moveFocus(event: KeyboardEvent) {
-    const next = cy && boxTowards(cy, boxOf(event.target) ?? "", event.key);
+  function moveFocus(id: string, event: KeyboardEvent) {
+    const next = boxTowards(layout, scene.wires, id, event.key);
     if (!next) return;
     event.preventDefault();
-    cards.current?.querySelector<HTMLElement>(`[data-box="${next}"] button`)?.focus({ preventScroll: true });
+    drawing.current
+      ?.querySelector<HTMLElement>(`[data-box="${next}"] button`)
+      ?.focus({ preventScroll: true });
+  }
+
+  function pick(target: Element) {
+    if (!target.closest("[data-box]")) onPick(target.getAttribute("data-wire") ?? undefined);
   }
 
   return (
-    // Cytoscape remembers where its container is, and the page above may have grown since.
-    <section
-      ref={frame}
-      aria-label={label}
-      className="absolute inset-0 overflow-clip"
-      onPointerEnter={() => cy?.resize()}
-    >
-      <div ref={surface} className="size-full cursor-grab active:cursor-grabbing" />
-      <div ref={cards} className="group/cards pointer-events-none absolute top-0 left-0 origin-top-left">
-        {scene.boxes.map(({ id, height }) => (
-          // biome-ignore lint/a11y/noStaticElementInteractions: it only hears the events of the buttons inside
-          <div
-            key={id}
-            data-box={id}
-            className="absolute [&_button]:pointer-events-auto"
-            style={{
-              left: layout.corners.get(id)?.x,
-              top: layout.corners.get(id)?.y,
-              width: BOX_WIDTH,
-              height,
-            }}
-            onKeyDown={moveFocus}
-            onClick={() => {
-              lastUsedBox.current = id;
-            }}
-            onFocus={({ target }) => target.matches(":focus-visible") && cy && reveal(cy, id)}
-          >
-            {renderCard(id)}
-          </div>
-        ))}
+    <section aria-label={label} className="absolute inset-0 overflow-clip">
+      {/* biome-ignore lint/a11y: from a keyboard, a card's panel leads to its wires and Escape picks nothing */}
+      <div
+        ref={surface}
+        className="size-full cursor-grab touch-none select-none active:cursor-grabbing"
+        onClick={({ target }) => pick(target as Element)}
+      >
+        <div ref={drawing} className="group/cards absolute top-0 left-0 origin-top-left">
+          <Wires wires={scene.wires} layout={layout} emphasisOf={emphasisOf} />
+          {scene.boxes.map(({ id, height }) => {
+            const place = layout.places.get(id) as Area;
+            return (
+              // biome-ignore lint/a11y/noStaticElementInteractions: it only hears the events of the buttons inside
+              <div
+                key={id}
+                data-box={id}
+                className="absolute"
+                style={{ left: place.x1, top: place.y1, width: place.x2 - place.x1, height }}
+                onKeyDown={(event) => moveFocus(id, event)}
+                onClick={() => {
+                  lastUsedBox.current = id;
+                }}
+                onFocus={({ target }) => target.matches(":focus-visible") && viewport?.reveal(place)}
+              >
+                {renderCard(id)}
+              </div>
+            );
+          })}
+        </div>
       </div>
-      {cy && (
-        <Controls
-          cy={cy}
-          cards={cards}
-          fileName={fileName}
-          fillsWindow={fillsWindow}
-          onResize={() => change({ full: !fillsWindow }, { replace: true })}
-        />
-      )}
+      <Controls
+        fillsWindow={fillsWindow}
+        onZoom={(factor) => viewport?.zoomBy(factor)}
+        onFit={() => viewport?.fit(layout.whole)}
+        onResize={() => change({ full: !fillsWindow }, { replace: true })}
+        onSave={() => downloadPng(drawing.current as HTMLElement, layout.whole, fileName)}
+      />
     </section>
   );
 }

@@ -1,31 +1,28 @@
-import type { Core } from "cytoscape";
 import { ImageDown, type LucideIcon, Maximize2, Minimize2, Minus, Plus, Scan } from "lucide-react";
-import { type RefObject, useState } from "react";
+import { useState } from "react";
 import { Button } from "#app/ui/button.tsx";
-import { downloadPng } from "./export-png.ts";
-import { fitToView, zoomBy } from "./viewport.ts";
 
 interface ControlsProps {
-  cy: Core;
-  cards: RefObject<HTMLElement>;
-  fileName: string;
   fillsWindow: boolean;
+  onZoom(factor: number): void;
+  onFit(): void;
   onResize(): void;
+  onSave(): Promise<void>;
 }
 
-export function Controls({ cy, cards, fileName, fillsWindow, onResize }: ControlsProps) {
+export function Controls({ fillsWindow, onZoom, onFit, onResize, onSave }: ControlsProps) {
   const [saving, setSaving] = useState<"idle" | "busy" | "failed">("idle");
   function save() {
     setSaving("busy");
-    downloadPng(cy, cards.current as HTMLElement, fileName).then(
+    onSave().then(
       () => setSaving("idle"),
       () => setSaving("failed"),
     );
   }
   const controls: [string, LucideIcon, () => void][] = [
-    ["Zoom in", Plus, () => zoomBy(cy, 1.25)],
-    ["Zoom out", Minus, () => zoomBy(cy, 0.8)],
-    ["Fit to view", Scan, () => fitToView(cy)],
+    ["Zoom in", Plus, () => onZoom(1.25)],
+    ["Zoom out", Minus, () => onZoom(0.8)],
+    ["Fit to view", Scan, onFit],
     fillsWindow ? ["Leave full window", Minimize2, onResize] : ["Fill the window", Maximize2, onResize],
     ["Save as PNG", ImageDown, save],
   ];

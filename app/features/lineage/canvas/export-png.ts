@@ -1,5 +1,4 @@
-import type { Core } from "cytoscape";
-import { themeColour } from "./drawing.ts";
+import type { Area } from "./layout.ts";
 
 const MARGIN = 32;
 // Browsers refuse a much larger canvas.
@@ -21,33 +20,30 @@ async function inlinedFonts(): Promise<string> {
   return (await Promise.all(inlined)).join("\n");
 }
 
-/** Cytoscape's own export has only the wires, so the cards are painted over it from their HTML. */
-export async function downloadPng(cy: Core, cards: HTMLElement, fileName: string): Promise<void> {
+export async function downloadPng(
+  drawing: HTMLElement,
+  { x1, y1, x2, y2 }: Area,
+  fileName: string,
+): Promise<void> {
   const { domToCanvas } = await import("modern-screenshot");
-  const { x1, y1, w, h } = cy.elements().boundingBox();
-  const [width, height] = [w + 2 * MARGIN, h + 2 * MARGIN];
+  const [width, height] = [x2 - x1 + 2 * MARGIN, y2 - y1 + 2 * MARGIN];
   const scale = Math.min(
     2,
     Math.sqrt(MOST_PIXELS / (width * height)),
     LONGEST_SIDE / Math.max(width, height),
   );
 
-  const wires = await createImageBitmap(await cy.png({ full: true, scale, output: "blob-promise" }));
   // The image has the small print, however far out the view is zoomed.
-  const wasFar = cards.hasAttribute("data-far");
-  cards.removeAttribute("data-far");
-  const canvas = await domToCanvas(cards, {
+  const wasFar = drawing.hasAttribute("data-far");
+  drawing.removeAttribute("data-far");
+  const canvas = await domToCanvas(drawing, {
     width,
     height,
     scale,
+    backgroundColor: getComputedStyle(document.body).backgroundColor,
     font: { cssText: await inlinedFonts() },
     style: { transform: `translate(${MARGIN - x1}px, ${MARGIN - y1}px)` },
-  }).finally(() => cards.toggleAttribute("data-far", wasFar));
-  const context = canvas.getContext("2d") as CanvasRenderingContext2D;
-  context.globalCompositeOperation = "destination-over";
-  context.drawImage(wires, MARGIN * scale, MARGIN * scale, w * scale, h * scale);
-  context.fillStyle = themeColour("page");
-  context.fillRect(0, 0, canvas.width, canvas.height);
+  }).finally(() => drawing.toggleAttribute("data-far", wasFar));
 
   const image = await new Promise<Blob | null>((resolve) => canvas.toBlob(resolve));
   if (!image) throw new Error("The browser could not make the image.");

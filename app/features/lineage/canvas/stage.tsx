@@ -6,7 +6,6 @@ import {
   type ReactNode,
   Suspense,
   useEffect,
-  useRef,
   useState,
   useSyncExternalStore,
 } from "react";
@@ -36,15 +35,6 @@ export function Stage({ toolbar, legend, panel, listAddress, ...canvas }: StageP
   const { params, change } = useAddress();
   const fillsWindow = params.has("full");
 
-  // On an asset's page the graph would otherwise open below the fold.
-  const frame = useRef<HTMLDivElement>(null);
-  useEffect(() => {
-    const afterScrollRestoration = requestAnimationFrame(() =>
-      frame.current?.scrollIntoView({ block: "nearest" }),
-    );
-    return () => cancelAnimationFrame(afterScrollRestoration);
-  }, []);
-
   useEffect(() => {
     function stepBack({ key }: KeyboardEvent) {
       if (key !== "Escape") return;
@@ -70,10 +60,9 @@ export function Stage({ toolbar, legend, panel, listAddress, ...canvas }: StageP
   );
   return (
     <div
-      ref={frame}
       className={clsx(
-        "flex scroll-mb-4 flex-col overflow-clip bg-surface",
-        fillsWindow ? "fixed inset-0 z-30 m-0" : "h-[max(30rem,min(46rem,100dvh-9rem))] rounded-lg border",
+        "flex flex-col overflow-clip bg-surface",
+        fillsWindow ? "fixed inset-0 z-30 m-0" : "h-[max(30rem,100dvh-14.5rem)] rounded-lg border",
       )}
     >
       <div className="border-b">{toolbar}</div>

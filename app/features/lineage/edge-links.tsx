@@ -1,0 +1,39 @@
+import { Link } from "@remix-run/react";
+import { withParams } from "#app/paths.ts";
+import type { Edge } from "#catalog/lineage/edges.ts";
+import { formatEdge } from "#catalog/lineage/explorer/state.ts";
+import { useAddress } from "./use-address.ts";
+
+interface EdgeLink {
+  edge: Edge;
+  way: "from" | "to";
+  /** What is at the edge's other end. */
+  name: string | undefined;
+  text: string;
+}
+
+/** A card's lines, in its panel. Each link does what a click on the line does. */
+export function EdgeLinks({ label, links }: { label: string; links: EdgeLink[] }) {
+  const { params } = useAddress();
+  if (links.length === 0) return null;
+  return (
+    <ul aria-label={label} className="border-t pt-2 text-xs leading-6">
+      {links.map(({ edge, way, name, text }) => (
+        <li key={formatEdge(edge)} className="flex justify-between gap-3">
+          <span className="truncate">
+            <span className="text-muted">{way} </span>
+            <span className="font-mono">{name}</span>
+          </span>
+          <Link
+            replace
+            preventScrollReset
+            className="link shrink-0"
+            to={withParams(params, { edge: formatEdge(edge), node: null })}
+          >
+            {text}
+          </Link>
+        </li>
+      ))}
+    </ul>
+  );
+}
