@@ -37,7 +37,7 @@ const METRICS = [
 
 const DAYS_BETWEEN_LOADS: Record<string, number> = { day: 1, week: 7, month: 31 };
 
-export const isModel = ({ writer }: Table): boolean => writer?.startsWith("dbt") === true;
+const isModel = ({ writer }: Table): boolean => writer?.startsWith("dbt") === true;
 
 export const idOf = (table: Table): string =>
   isModel(table)

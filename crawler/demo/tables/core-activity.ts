@@ -5,7 +5,7 @@ export const CORE_ACTIVITY = withDefaults({ writer: "dbt", every: "day", owner: 
   {
     name: "core.fct_sessions",
     description: "One row for each visit to the website or the app, with its source and how far it got.",
-    writer: "dbt-incremental",
+    writer: "dbt",
     rows: 720_000_000,
     key: "session_id",
     partitionBy: "session_date",

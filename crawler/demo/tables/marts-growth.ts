@@ -202,14 +202,14 @@ const MODELS = withDefaults({ writer: "scheduled-query", every: "day", owner: PE
     name: "ml_features.user_product_views",
     description: "Products that each visitor looked at. Input to the first recommender.",
     since: "2025-01-14",
-    rows: 6_200_000_000,
+    rows: 900_000_000,
     select: `
       e.user_pseudo_id
       item.item_id AS sku :: STRING
       COUNT(*) AS views :: INT64`,
     from: `
       {staging.stg_ga4__events} AS e, UNNEST(e.items) AS item
-      WHERE e.event_name = 'view_item'
+      WHERE e.event_name = 'view_item' AND e.event_date >= DATE_SUB(CURRENT_DATE(), INTERVAL 90 DAY)
       GROUP BY 1, 2`,
   },
   {

@@ -163,7 +163,7 @@ const APP = withDefaults({ writer: "stream", since: "2024-05-13", owner: PEOPLE.
     name: "raw_app.debug_logs",
     description: "Verbose client logging, switched on for the checkout rewrite.",
     since: "2025-02-10",
-    rows: 21_000_000_000,
+    rows: 9_000_000_000,
     partitionBy: "logged_at",
     owner: PEOPLE.dodo,
     columns: `
