@@ -20,6 +20,7 @@ import { unlessOnlyQueryChanged } from "./revalidation.ts";
 import { pageLoader } from "./route.server.ts";
 import { mustSignIn } from "./server/context.ts";
 import "./styles.css";
+import "./ui/row-icon.css";
 
 export const meta: MetaFunction = ({ matches }) => pageTitle(matches);
 

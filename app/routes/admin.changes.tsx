@@ -18,7 +18,7 @@ export const loader = pageLoader(({ catalog, caller, query }) => {
 
 const COLUMNS: TableColumn<ReturnType<typeof listAccessChanges>[number]>[] = [
   { header: "Change", className: "wrap-anywhere", cell: ({ summary }) => summary },
-  { header: "By", className: "wrap-anywhere", cell: ({ author }) => author },
+  { header: "By", className: "w-1/3 wrap-anywhere max-md:min-w-28", cell: ({ author }) => author },
   { header: "When", cell: ({ at }) => <Time at={at} /> },
 ];
 

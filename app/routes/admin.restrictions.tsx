@@ -65,7 +65,7 @@ const COLUMNS: TableColumn<ReturnType<typeof listRestrictions>[number]>[] = [
         <RowAction
           variant="danger"
           label={`Lift the restriction of ${pattern}`}
-          question={`Show ${pattern} to everyone?`}
+          consequence="Everyone will see what it hides, unless another restriction applies."
           fields={{ intent: "lift", pattern }}
         >
           Lift

@@ -6,12 +6,12 @@ import { HeliosError } from "#catalog/model/errors.ts";
 import { pageTitle } from "../features/shell/shell-data.ts";
 import { SchedulePicker } from "../features/sources/schedule-picker.tsx";
 import { SettingsFields } from "../features/sources/settings-fields.tsx";
-import { NarrowPage, StepForm } from "../features/sources/steps.tsx";
+import { StepForm } from "../features/sources/steps.tsx";
 import { TestResult } from "../features/sources/test-result.tsx";
 import { sourceCall, useSourceDraft } from "../features/sources/use-draft.ts";
 import { pageLoader } from "../route.server.ts";
 import { Button, ButtonLink } from "../ui/button.tsx";
-import { PageHeader } from "../ui/layout.tsx";
+import { Page, PageHeader } from "../ui/layout.tsx";
 
 export const loader = pageLoader(({ catalog, caller, sources, param }) => {
   const source = readAddedSource(catalog, caller, sources, param("source"));
@@ -34,8 +34,8 @@ export default function EditSource() {
     if (answer.ok) navigate("/admin/sources");
   }
   return (
-    <NarrowPage>
-      <PageHeader title={`Edit ${source.name}`} />
+    <Page narrow>
+      <PageHeader parent={{ to: "/admin/sources", label: "Sources" }} title={`Edit ${source.name}`} />
       <StepForm
         type={form.type}
         title={form.title}
@@ -60,6 +60,6 @@ export default function EditSource() {
         <SchedulePicker schedule={schedule} timeZone={timeZone} onChange={state.setSchedule} />
         <TestResult state={state} />
       </StepForm>
-    </NarrowPage>
+    </Page>
   );
 }

@@ -5,11 +5,11 @@ import { listSources } from "#catalog/crawls/sources.ts";
 import { pageTitle } from "../features/shell/shell-data.ts";
 import { FirstCrawl } from "../features/sources/first-crawl.tsx";
 import { LeaveDemo } from "../features/sources/leave-demo.tsx";
-import { NarrowPage, SourceSteps } from "../features/sources/steps.tsx";
+import { SourceSteps } from "../features/sources/steps.tsx";
 import { TypePicker } from "../features/sources/type-picker.tsx";
 import { Wizard } from "../features/sources/wizard.tsx";
 import { pageLoader } from "../route.server.ts";
-import { PageHeader } from "../ui/layout.tsx";
+import { Page, PageHeader } from "../ui/layout.tsx";
 
 export const loader = pageLoader(({ catalog, caller, sources }) => ({
   ...readSourceChoices(catalog, caller, sources),
@@ -20,10 +20,14 @@ export const meta: MetaFunction = ({ matches }) => pageTitle(matches, "Add a sou
 
 export default function AddSource() {
   return (
-    <NarrowPage>
-      <PageHeader title="Add a source" description="Helios needs only an account that can read." />
+    <Page narrow>
+      <PageHeader
+        parent={{ to: "/admin/sources", label: "Sources" }}
+        title="Add a source"
+        description="Helios needs only an account that can read."
+      />
       <Stage />
-    </NarrowPage>
+    </Page>
   );
 }
 

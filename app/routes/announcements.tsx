@@ -4,16 +4,16 @@ import { Megaphone } from "lucide-react";
 import { useState } from "react";
 import { loadAnnouncements } from "../features/curation/announcements.server.ts";
 import { AnnouncementRow, type ShownAnnouncement } from "../features/curation/announcements.tsx";
-import { ErrorLine, InlineForm, Labelled, Modal } from "../features/curation/controls.tsx";
-import { formatDay } from "../features/curation/deprecation.tsx";
-import { useApi } from "../features/curation/use-api.ts";
-import { useIsSteward } from "../features/curation/use-edit.ts";
-import { pageTitle } from "../features/shell/shell-data.ts";
+import { pageTitle, useIsSteward } from "../features/shell/shell-data.ts";
 import { pageLoader } from "../route.server.ts";
 import { Badge } from "../ui/badge.tsx";
 import { Button } from "../ui/button.tsx";
 import { EmptyState } from "../ui/empty-state.tsx";
+import { ErrorLine, Labelled } from "../ui/form.tsx";
 import { Card, Page, PageHeader } from "../ui/layout.tsx";
+import { Modal } from "../ui/modal.tsx";
+import { formatDay } from "../ui/time.tsx";
+import { useApi } from "../use-api.ts";
 
 export const loader = pageLoader(({ catalog, caller }) => ({
   items: loadAnnouncements(catalog, caller, { past: true }),
@@ -28,6 +28,7 @@ export default function AnnouncementsPage() {
   return (
     <Page>
       <PageHeader
+        parent={{ to: "/stewardship", label: "Stewardship" }}
         title="Announcements"
         description="News from the stewards, shown on the landing page."
         actions={
@@ -84,27 +85,25 @@ function NewAnnouncement({ onClose }: { onClose(): void }) {
     if ((await send("POST", "/announcements", announcement)).ok) onClose();
   }
   return (
-    <Modal title="New announcement" onClose={onClose}>
-      <InlineForm
-        label="Announcement"
-        submit="Announce"
-        {...{ busy, error }}
-        onSubmit={publish}
-        onCancel={onClose}
-      >
-        <Labelled label="Title">
-          <input name="title" required maxLength={200} className="field" />
-        </Labelled>
-        <Labelled label="Text" note="(Markdown)">
-          <textarea name="body" rows={4} maxLength={5000} className="field" />
-        </Labelled>
-        <Labelled label="Show until" note="(two weeks if empty)">
-          <input name="until" type="date" className="field w-fit" />
-        </Labelled>
-        <label className="flex items-center gap-2 py-1 text-[13px]">
-          <input name="important" type="checkbox" /> Important: show it first, as a warning
-        </label>
-      </InlineForm>
+    <Modal
+      title="New announcement"
+      submit="Announce"
+      {...{ busy, error }}
+      onSubmit={publish}
+      onCancel={onClose}
+    >
+      <Labelled label="Title">
+        <input name="title" required maxLength={200} className="field" />
+      </Labelled>
+      <Labelled label="Text" note="(Markdown)">
+        <textarea name="body" rows={4} maxLength={5000} className="field" />
+      </Labelled>
+      <Labelled label="Show until" note="(two weeks if empty)">
+        <input name="until" type="date" className="field w-fit" />
+      </Labelled>
+      <label className="flex items-center gap-2 py-1 text-[13px]">
+        <input name="important" type="checkbox" /> Important: show it first, as a warning
+      </label>
     </Modal>
   );
 }

@@ -4,7 +4,6 @@ import { readWarehouseAccess } from "#catalog/inventory/grants.ts";
 import type { Grant } from "#catalog/model/facts.ts";
 import { isUpstream } from "#catalog/model/names.ts";
 import { useAssetPage } from "../features/asset/asset-data.ts";
-import { RequestAccess } from "../features/asset/asset-header.tsx";
 import { pageLoader } from "../route.server.ts";
 import { EmptyState } from "../ui/empty-state.tsx";
 import { Card } from "../ui/layout.tsx";
@@ -32,7 +31,7 @@ export default function AccessTab() {
   const { asset } = useAssetPage();
   if (isUpstream(asset.namespace)) {
     return (
-      <Card flush title="Who has access" actions={<RequestAccess small />}>
+      <Card flush title="Who has access">
         <EmptyState icon={KeyRound} title="Ask its owner">
           Access to an application's data is granted on its own server, whose accounts Helios does not read.
         </EmptyState>
@@ -45,7 +44,6 @@ export default function AccessTab() {
         flush
         title="Who has access"
         description={`Granted on ${asset.dataset}. Project-wide roles and grants on single tables are not shown.`}
-        actions={<RequestAccess small />}
       >
         {grants?.length ? (
           <Table

@@ -1,13 +1,12 @@
 import { useActionData, useLoaderData } from "@remix-run/react";
 import { z } from "zod";
-import { hasRole } from "#catalog/access/caller.ts";
 import { readEvidence } from "#catalog/cleanup/evidence.ts";
 import { holdInput, placeHold, releaseHold } from "#catalog/cleanup/holds.ts";
 import { undoDecision } from "#catalog/cleanup/review/decide.ts";
 import { DecisionCard, HoldCard, LogCard } from "../features/cleanup/case-cards.tsx";
 import { decideFromForm } from "../features/cleanup/decision-form.server.ts";
 import { EvidenceView } from "../features/cleanup/evidence.tsx";
-import { useShell } from "../features/shell/shell-data.ts";
+import { useIsSteward } from "../features/shell/shell-data.ts";
 import { withParams } from "../paths.ts";
 import { formAction, pageLoader } from "../route.server.ts";
 import { FormError } from "../ui/banner.tsx";
@@ -39,7 +38,7 @@ export const action = formAction(
 
 export default function CleanupTab() {
   const { evidence, currency } = useLoaderData<typeof loader>();
-  const props = { evidence, isSteward: hasRole(useShell().caller, "steward") };
+  const props = { evidence, isSteward: useIsSteward() };
   const { kind, name, status } = evidence.asset;
   return (
     <div className="grid items-start gap-4 lg:grid-cols-[minmax(0,1fr)_24rem]">

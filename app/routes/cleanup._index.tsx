@@ -1,7 +1,6 @@
 import { redirect } from "@remix-run/node";
-import { Form, Link, useActionData, useLoaderData } from "@remix-run/react";
+import { Form, Link, useActionData, useLoaderData, useSearchParams } from "@remix-run/react";
 import { Play } from "lucide-react";
-import { hasRole } from "#catalog/access/caller.ts";
 import { listTeams } from "#catalog/access/teams.ts";
 import { listCandidates, queueQuery } from "#catalog/cleanup/queue.ts";
 import { createSession, sessionInput } from "#catalog/cleanup/review/sessions.ts";
@@ -10,7 +9,7 @@ import { countOf, formatMoney } from "#catalog/model/format.ts";
 import { CostMap } from "../features/cleanup/cost-map.tsx";
 import { CandidateTable, Groups, QueueFilters } from "../features/cleanup/queue.tsx";
 import { layOutTreemap } from "../features/cleanup/treemap.server.ts";
-import { useShell } from "../features/shell/shell-data.ts";
+import { useIsSteward } from "../features/shell/shell-data.ts";
 import { formAction, pageLoader } from "../route.server.ts";
 import { Banner, FormError } from "../ui/banner.tsx";
 import { Button } from "../ui/button.tsx";
@@ -38,7 +37,8 @@ export const action = formAction(
 export default function Queue() {
   const { summary, tiles, queue, teams } = useLoaderData<typeof loader>();
   const { currency, saving, cost, candidateCount, windowDays, totals } = summary;
-  const mayReview = hasRole(useShell().caller, "steward") && queue.total > 0;
+  const isDecidedToo = useSearchParams()[0].get("show") === "all";
+  const mayReview = useIsSteward() && queue.total > 0;
   return (
     <>
       <Card>
@@ -47,7 +47,7 @@ export default function Queue() {
             {formatMoney(saving, currency)}
           </span>
           <span className="text-muted">
-            a month could be saved, of {formatMoney(cost, currency)}, by removing{" "}
+            of the monthly {formatMoney(cost, currency)} could be saved by removing{" "}
             {countOf(candidateCount, "asset")} that nothing has used for {windowDays} days.
           </span>
         </p>
@@ -70,7 +70,7 @@ export default function Queue() {
       <div id="queue" className="scroll-mt-16">
         <Card
           flush
-          title={`${countOf(queue.total, "candidate")}, ${formatMoney(queue.saving, currency)} a month`}
+          title={`${countOf(queue.total, isDecidedToo ? "candidate" : "undecided candidate")}, ${formatMoney(queue.saving, currency)} a month`}
           actions={mayReview && <StartReview count={queue.total} />}
         >
           <QueueFilters teams={teams} />
@@ -87,7 +87,7 @@ function StartReview({ count }: { count: number }) {
   return (
     <Form method="post">
       <Button type="submit" variant="primary">
-        <Play aria-hidden /> Review {count > 100 ? "the dearest 100" : count === 1 ? "this" : "these"}
+        <Play aria-hidden /> Review {count > 100 ? "the costliest 100" : count === 1 ? "this" : "these"}
       </Button>
     </Form>
   );

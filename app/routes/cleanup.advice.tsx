@@ -2,7 +2,7 @@ import type { SerializeFrom } from "@remix-run/node";
 import { Link, useLoaderData } from "@remix-run/react";
 import type { ReactNode } from "react";
 import { readAdvice } from "#catalog/cleanup/advice.ts";
-import { countOf, formatMoney } from "#catalog/model/format.ts";
+import { countOf, formatMoney, formatNumber } from "#catalog/model/format.ts";
 import { AssetLink } from "../features/asset/asset-link.tsx";
 import { VerdictBadge } from "../features/cleanup/verdicts.tsx";
 import { assetPath } from "../paths.ts";
@@ -20,7 +20,7 @@ type Row = Omit<SerializeFrom<typeof loader>["expiring"][number], "expiresAt"> &
 
 export default function Advice() {
   const { onlyRefreshed, expiring, scratch, currency } = useLoaderData<typeof loader>();
-  const none = (text: string) => <p className="px-4 py-3 text-muted">{text}</p>;
+  const note = (text: string) => <p className="px-4 py-3 text-muted">{text}</p>;
   const table = (label: string, rows: Row[], ...extra: TableColumn<Row>[]): ReactNode => (
     <Table
       label={label}
@@ -42,7 +42,7 @@ export default function Advice() {
         title="Kept alive only by dashboard refreshes"
         description="A schedule reads these, and no person does. If nobody looks at the dashboard, switch it off."
       >
-        {onlyRefreshed.length > 0 ? table("Only refreshed", onlyRefreshed) : none("None.")}
+        {onlyRefreshed.length > 0 ? table("Only refreshed", onlyRefreshed) : note("None.")}
       </Card>
       <Card
         flush
@@ -55,14 +55,14 @@ export default function Advice() {
               numeric: true,
               cell: ({ expiresAt }) => <Time at={expiresAt} />,
             })
-          : none("None.")}
+          : note("None.")}
       </Card>
       <Card
         flush
         title="Scratch datasets that keep tables for ever"
         description="A default expiration applies only to new tables. The lists show what it would have removed by now."
       >
-        {scratch.length === 0 && none("None.")}
+        {scratch.length === 0 && note("None.")}
         <ul className="divide-y">
           {scratch.map(({ name, dataset, days, sql, outlived, outlivedCount, outlivedCost }) => (
             <li key={name}>
@@ -79,6 +79,8 @@ export default function Advice() {
                   </Link>
                 </div>
                 {outlived.length > 0 && table(`Tables of ${dataset}`, outlived)}
+                {outlivedCount > outlived.length &&
+                  note(`and ${formatNumber(outlivedCount - outlived.length)} more`)}
               </details>
             </li>
           ))}

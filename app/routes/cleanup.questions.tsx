@@ -5,11 +5,11 @@ import { z } from "zod";
 import { answerInput, answerQuestion, listQuestions } from "#catalog/cleanup/review/questions.ts";
 import { formatMoney } from "#catalog/model/format.ts";
 import { AssetLink } from "../features/asset/asset-link.tsx";
-import { Labelled } from "../features/cleanup/decision-form.tsx";
 import { formAction, pageLoader } from "../route.server.ts";
 import { FormError } from "../ui/banner.tsx";
 import { Button } from "../ui/button.tsx";
 import { EmptyState } from "../ui/empty-state.tsx";
+import { Labelled } from "../ui/form.tsx";
 import { Card } from "../ui/layout.tsx";
 import { Time } from "../ui/time.tsx";
 

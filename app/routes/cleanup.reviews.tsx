@@ -1,7 +1,7 @@
 import { Link, useLoaderData } from "@remix-run/react";
 import { Users } from "lucide-react";
 import { listSessions } from "#catalog/cleanup/review/sessions.ts";
-import { formatMoney } from "#catalog/model/format.ts";
+import { countOf, formatMoney } from "#catalog/model/format.ts";
 import { pageLoader } from "../route.server.ts";
 import { Badge } from "../ui/badge.tsx";
 import { ButtonLink } from "../ui/button.tsx";
@@ -17,8 +17,9 @@ export const loader = pageLoader(({ catalog, caller }) => ({
 
 export default function Reviews() {
   const { sessions, currency } = useLoaderData<typeof loader>();
+  const start = <ButtonLink to="/cleanup#queue">Start one from the queue</ButtonLink>;
   return (
-    <Card flush>
+    <Card flush title={countOf(sessions.length, "review")} actions={sessions.length > 0 && start}>
       {sessions.length > 0 ? (
         <Table
           label="Reviews"
@@ -58,11 +59,7 @@ export default function Reviews() {
           ]}
         />
       ) : (
-        <EmptyState
-          icon={Users}
-          title="No reviews yet"
-          action={<ButtonLink to="/cleanup#queue">Go to the queue</ButtonLink>}
-        >
+        <EmptyState icon={Users} title="No reviews yet" action={start}>
           Filter the queue by team, name or saving, and start a review of what is left. It shows one asset at
           a time, for a team to decide together.
         </EmptyState>

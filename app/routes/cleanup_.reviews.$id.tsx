@@ -83,15 +83,9 @@ export default function ReviewSession() {
   return (
     <Page>
       <PageHeader
+        parent={{ to: "/cleanup/reviews", label: "Reviews" }}
         title={title}
-        description={
-          <>
-            <Link to="/cleanup/reviews" className="link">
-              Reviews
-            </Link>{" "}
-            · {decided} of {agenda.length} decided
-          </>
-        }
+        description={`${decided} of ${agenda.length} decided`}
         actions={!closedAt && controls}
       />
       <progress

@@ -8,11 +8,12 @@ import { listSources, requestCrawl } from "#catalog/crawls/sources.ts";
 import { flagParam } from "#catalog/model/validation.ts";
 import { RunTable } from "../features/crawls/run-table.tsx";
 import { SourceCard } from "../features/crawls/source-card.tsx";
+import { HealthPage } from "../features/health/health-page.tsx";
 import { pageTitle, useShell } from "../features/shell/shell-data.ts";
 import { formAction, pageLoader } from "../route.server.ts";
 import { ButtonLink } from "../ui/button.tsx";
 import { EmptyState } from "../ui/empty-state.tsx";
-import { Card, Page, PageHeader } from "../ui/layout.tsx";
+import { Card } from "../ui/layout.tsx";
 import { usePolling } from "../ui/use-polling.ts";
 
 export const loader = pageLoader(({ catalog, caller, sources, query }) => {
@@ -36,12 +37,7 @@ export default function Crawls() {
     <ButtonLink to="/admin/sources">Manage sources</ButtonLink>
   );
   return (
-    <Page>
-      <PageHeader
-        title="Crawls"
-        description="Where the catalog's facts come from, and how fresh they are."
-        actions={manage}
-      />
+    <HealthPage actions={manage}>
       {sources.map((source) => (
         <SourceCard key={source.name} source={source} />
       ))}
@@ -66,6 +62,6 @@ export default function Crawls() {
           </EmptyState>
         )}
       </Card>
-    </Page>
+    </HealthPage>
   );
 }

@@ -26,6 +26,7 @@ export default function Following() {
   return (
     <Page>
       <PageHeader
+        parent={{ to: "/inbox", label: "Inbox" }}
         title="Following"
         description="You hear of changes to these, and to whatever you or your teams own."
       />

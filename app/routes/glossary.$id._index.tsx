@@ -1,5 +1,5 @@
 import type { MetaFunction } from "@remix-run/node";
-import { Form, Link, useActionData, useLoaderData } from "@remix-run/react";
+import { Form, useActionData, useLoaderData } from "@remix-run/react";
 import { Pencil } from "lucide-react";
 import { z } from "zod";
 import { editTerm, undoTermEdit } from "#catalog/curation/glossary/edit.ts";
@@ -45,29 +45,25 @@ export default function TermPage() {
           It is not in the glossary, and search does not know it.
         </Banner>
       )}
-      <div className="space-y-1">
-        <Link to="/glossary" className="text-[13px] text-muted hover:text-ink">
-          Glossary
-        </Link>
-        <PageHeader
-          title={term.name}
-          description={term.synonyms.length > 0 && `Also called ${term.synonyms.join(", ")}`}
-          actions={
-            term.canEdit && (
-              <>
-                <Form method="post">
-                  <Button type="submit" variant="quiet" name="removed" value={String(!term.removed)}>
-                    {term.removed ? "Bring back" : "Remove"}
-                  </Button>
-                </Form>
-                <ButtonLink to="edit">
-                  <Pencil aria-hidden /> Edit
-                </ButtonLink>
-              </>
-            )
-          }
-        />
-      </div>
+      <PageHeader
+        parent={{ to: "/glossary", label: "Glossary" }}
+        title={term.name}
+        description={term.synonyms.length > 0 && `Also called ${term.synonyms.join(", ")}`}
+        actions={
+          term.canEdit && (
+            <>
+              <Form method="post">
+                <Button type="submit" variant="quiet" name="removed" value={String(!term.removed)}>
+                  {term.removed ? "Bring back" : "Remove"}
+                </Button>
+              </Form>
+              <ButtonLink to="edit">
+                <Pencil aria-hidden /> Edit
+              </ButtonLink>
+            </>
+          )
+        }
+      />
       <FormError result={useActionData()} />
       <Card>
         <div className="mb-4 max-w-3xl">

@@ -34,7 +34,7 @@ export default function EditTerm() {
   const theirs = changesBetween(started, latest);
   return (
     <Page>
-      <PageHeader title={`Edit ${started.name}`} />
+      <PageHeader parent={{ to: "/glossary", label: "Glossary" }} title={`Edit ${started.name}`} />
       <TermForm term={started} submitLabel={theirs.length > 0 ? "Save mine" : "Save"}>
         <input type="hidden" name="seen" value={started.revision} />
         <input type="hidden" name="overrules" value={latest.revision} />

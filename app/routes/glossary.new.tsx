@@ -25,7 +25,7 @@ export const meta: MetaFunction = ({ matches }) => pageTitle(matches, "Add a ter
 export default function NewTerm() {
   return (
     <Page>
-      <PageHeader title="Add a term" />
+      <PageHeader parent={{ to: "/glossary", label: "Glossary" }} title="Add a term" />
       <TermForm submitLabel="Add term">
         <FormError result={useActionData()} />
       </TermForm>

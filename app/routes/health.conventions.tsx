@@ -1,5 +1,4 @@
-import { Link, useLoaderData, useSearchParams } from "@remix-run/react";
-import clsx from "clsx";
+import { useLoaderData, useSearchParams } from "@remix-run/react";
 import { CircleCheck, Ruler } from "lucide-react";
 import { z } from "zod";
 import {
@@ -17,6 +16,7 @@ import { ButtonLink } from "../ui/button.tsx";
 import { EmptyState } from "../ui/empty-state.tsx";
 import { Card } from "../ui/layout.tsx";
 import { Pagination } from "../ui/pagination.tsx";
+import { SideLink } from "../ui/side-link.tsx";
 
 export const loader = pageLoader(({ catalog, caller, query }) =>
   listFindings(catalog, caller, query(findingsQuery)),
@@ -45,17 +45,14 @@ export default function Conventions() {
   }
 
   const choice = (rule: string | null, label: string, count: number) => (
-    <Link
+    <SideLink
       key={rule}
       to={withParams(params, { rule, page: null })}
-      aria-current={params.get("rule") === rule ? "page" : undefined}
-      className={clsx(
-        "flex justify-between gap-3 rounded-md px-2 py-1.5",
-        params.get("rule") === rule ? "bg-accent-soft font-medium text-accent" : "hover:bg-sunken",
-      )}
+      isCurrent={params.get("rule") === rule}
+      count={count}
     >
-      {label} <span className="text-muted text-xs tabular-nums">{formatNumber(count)}</span>
-    </Link>
+      {label}
+    </SideLink>
   );
   const counts = rules
     .map(({ rule, open, waived }) => ({ rule, count: showsWaived ? waived : open }))

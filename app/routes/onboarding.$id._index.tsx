@@ -43,6 +43,7 @@ export default function DefinitionPage() {
   return (
     <Page>
       <PageHeader
+        parent={{ to: "/onboarding", label: "Onboarding" }}
         title={destination.shortName}
         description={
           <>

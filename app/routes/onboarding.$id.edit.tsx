@@ -17,6 +17,7 @@ export default function NewVersion() {
   return (
     <Page>
       <PageHeader
+        parent={{ to: "/onboarding", label: "Onboarding" }}
         title={`A new version of ${draft.destination}`}
         description={`From ${draft.source.name}, as the last crawl found it.`}
       />

@@ -21,7 +21,10 @@ export default function NewDefinition() {
   const { draft, upstream } = useLoaderData<typeof loader>();
   return (
     <Page>
-      <PageHeader title={`Onboard ${draft?.source.name ?? "a table or event"}`} />
+      <PageHeader
+        parent={{ to: "/onboarding", label: "Onboarding" }}
+        title={`Onboard ${draft?.source.name ?? "a table or event"}`}
+      />
       {draft && <Wizard key={draft.source.id} draft={draft} />}
       {upstream && (
         <>

@@ -12,6 +12,7 @@ import { Button } from "../ui/button.tsx";
 import { EmptyState } from "../ui/empty-state.tsx";
 import { Card, Page, PageHeader } from "../ui/layout.tsx";
 import { Table } from "../ui/table.tsx";
+import { Day } from "../ui/time.tsx";
 
 const TITLE = "Searches that found nothing";
 
@@ -32,6 +33,7 @@ export default function UnansweredSearches() {
   return (
     <Page>
       <PageHeader
+        parent={{ to: "/search", label: "Search" }}
         title={TITLE}
         description={`What people looked for in vain in the last ${days} days. Who searched is not recorded. Put their words in the right table's description, tags or glossary terms, and the next person will find it.`}
       />
@@ -62,7 +64,7 @@ export default function UnansweredSearches() {
                 header: "Last searched",
                 wideOnly: true,
                 className: "whitespace-nowrap align-middle text-muted",
-                cell: ({ lastDay }) => lastDay,
+                cell: ({ lastDay }) => <Day day={lastDay} />,
               },
               {
                 header: "Action",

@@ -43,6 +43,7 @@ export default function Sensitivity() {
   return (
     <Page>
       <PageHeader
+        parent={{ to: "/stewardship", label: "Stewardship" }}
         title="Sensitive data"
         description="Judged from schemas and lineage. Helios never reads a row."
       />

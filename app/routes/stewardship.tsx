@@ -1,6 +1,5 @@
 import type { MetaFunction } from "@remix-run/node";
-import { Link, useLoaderData, useLocation, useSearchParams } from "@remix-run/react";
-import clsx from "clsx";
+import { useLoaderData, useLocation, useSearchParams } from "@remix-run/react";
 import { FileSpreadsheet, Megaphone, ShieldAlert, Upload, X } from "lucide-react";
 import { readStewardship, stewardshipQuery } from "#catalog/curation/stewardship/screens.ts";
 import { formatCompact } from "#catalog/model/format.ts";
@@ -12,12 +11,12 @@ import {
   type Stewardship,
   SuggestionsView,
 } from "../features/curation/stewardship-views.tsx";
-import { useIsSteward } from "../features/curation/use-edit.ts";
-import { pageTitle, useShell } from "../features/shell/shell-data.ts";
+import { pageTitle, useIsSteward, useShell } from "../features/shell/shell-data.ts";
 import { withParams } from "../paths.ts";
 import { pageLoader } from "../route.server.ts";
 import { ButtonLink } from "../ui/button.tsx";
 import { Page, PageHeader } from "../ui/layout.tsx";
+import { Tabs } from "../ui/tabs.tsx";
 
 export const loader = pageLoader(({ catalog, caller, query }) =>
   readStewardship(catalog, caller, query(stewardshipQuery)),
@@ -100,25 +99,17 @@ function Views({ view: current, lengths, suggestions }: Stewardship) {
     { view: "teams", label: "By team", ...everything },
     { view: "people", label: "By person", ...everything },
   ];
-  return (
-    <nav aria-label="Views" className="flex gap-1 overflow-x-auto shadow-[inset_0_-1px_0_var(--color-line)]">
-      {views.map(({ label, count, ...changes }) => (
-        <Link
-          key={label}
-          to={withParams(params, { ...changes, page: null })}
-          preventScrollReset
-          aria-current={changes.view === current ? "page" : undefined}
-          className={clsx(
-            "whitespace-nowrap border-b-2 px-3 py-2 font-medium -outline-offset-2",
-            changes.view === current ? "border-accent" : "border-transparent text-muted hover:text-ink",
-          )}
-        >
-          {label}{" "}
-          {count !== undefined && (
-            <span className="ml-0.5 font-normal text-muted text-xs">{formatCompact(count)}</span>
-          )}
-        </Link>
-      ))}
-    </nav>
-  );
+  const tabs = views.map(({ label, count, ...changes }) => ({
+    to: withParams(params, { ...changes, page: null }),
+    isCurrent: changes.view === current,
+    label: (
+      <>
+        {label}{" "}
+        {count !== undefined && (
+          <span className="ml-0.5 font-normal text-muted text-xs">{formatCompact(count)}</span>
+        )}
+      </>
+    ),
+  }));
+  return <Tabs label="Views" tabs={tabs} />;
 }

@@ -44,6 +44,7 @@ export default function WriteBack() {
   return (
     <Page>
       <PageHeader
+        parent={{ to: "/stewardship", label: "Stewardship" }}
         title="Write back to BigQuery"
         description="Copies descriptions written in Helios to the warehouse, where the console and other tools show them. Nothing else is changed."
       />

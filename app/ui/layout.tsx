@@ -1,8 +1,14 @@
+import { Link } from "@remix-run/react";
 import clsx from "clsx";
+import { ChevronLeft } from "lucide-react";
 import type { ReactNode } from "react";
 
-export function Page({ children }: { children: ReactNode }) {
-  return <div className="mx-auto w-full max-w-7xl space-y-5 px-4 py-6 sm:px-6">{children}</div>;
+export function Page({ narrow, children }: { narrow?: boolean; children: ReactNode }) {
+  return (
+    <div className={clsx("mx-auto w-full space-y-5 px-4 py-6 sm:px-6", narrow ? "max-w-3xl" : "max-w-7xl")}>
+      {children}
+    </div>
+  );
 }
 
 interface Titled {
@@ -11,10 +17,23 @@ interface Titled {
   actions?: ReactNode;
 }
 
-export function PageHeader({ title, description, actions }: Titled) {
+interface PageHeaderProps extends Titled {
+  /** The way back, from a page that the header's sections do not list. */
+  parent?: { to: string; label: string };
+}
+
+export function PageHeader({ parent, title, description, actions }: PageHeaderProps) {
   return (
     <header className="flex flex-wrap items-end justify-between gap-3">
       <div className="min-w-0">
+        {parent && (
+          <Link
+            to={parent.to}
+            className="-ml-1 flex h-6 w-fit items-center text-[13px] text-muted hover:text-ink"
+          >
+            <ChevronLeft aria-hidden className="size-3.5" /> {parent.label}
+          </Link>
+        )}
         <h1 className="wrap-anywhere font-semibold text-xl tracking-tight">{title}</h1>
         {description && <p className="mt-1 max-w-3xl text-muted">{description}</p>}
       </div>

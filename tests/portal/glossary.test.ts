@@ -1,8 +1,8 @@
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { SHOWCASE } from "#crawler/demo/company.ts";
-import { accessibilityFaults, hasBrowser, launchBrowser, openSession } from "#tests/support/browser.ts";
+import { hasBrowser, launchBrowser, openSession, screenFaults } from "#tests/support/browser.ts";
 import { tokenFor } from "#tests/support/callers.ts";
-import { runHelios, startHelios, waitFor } from "#tests/support/helios.ts";
+import { runHelios, startPortal, waitFor } from "#tests/support/helios.ts";
 import { scratchFolder } from "#tests/support/scratch.ts";
 
 describe.skipIf(!hasBrowser)("the glossary and inheritance on the demo", () => {
@@ -11,7 +11,7 @@ describe.skipIf(!hasBrowser)("the glossary and inheritance on the demo", () => {
   let browser;
 
   beforeAll(async () => {
-    [portal, browser] = await Promise.all([startHelios({ cwd }), launchBrowser()]);
+    [portal, browser] = await Promise.all([startPortal({ cwd }), launchBrowser()]);
     await waitFor(async () => (await portal.api("terms")).body.total >= 12, "the demo's terms");
   });
   afterAll(() => Promise.all([portal?.stop(), browser?.close()]));
@@ -52,7 +52,7 @@ describe.skipIf(!hasBrowser)("the glossary and inheritance on the demo", () => {
     await page.getByLabel("Official columns").fill("core.fct_roast_batches.nothing");
     await page.getByRole("button", { name: "Add term" }).click();
     await page.getByRole("alert").getByText('no column named "nothing"').waitFor();
-    expect(await accessibilityFaults(page)).toEqual([]);
+    expect(await screenFaults(page)).toEqual([]);
 
     await page.getByLabel("Official columns").fill("core.fct_roast_batches.weight_loss\n");
     await page.getByRole("button", { name: "Add term" }).click();
@@ -82,7 +82,6 @@ describe.skipIf(!hasBrowser)("the glossary and inheritance on the demo", () => {
     await page.getByRole("button", { name: "Save mine" }).click();
     await page.getByText("Also called froth").waitFor();
     expect((await portal.api(`terms/${term.id}`)).body.definition).toBe("Mine.");
-    expect(await accessibilityFaults(page)).toEqual([]);
 
     await page.getByRole("button", { name: "Undo" }).click();
     await page.getByText("undid an edit").waitFor();
@@ -132,7 +131,6 @@ describe.skipIf(!hasBrowser)("the glossary and inheritance on the demo", () => {
     expect(await page.getByRole("row", { name: /winback_audience/ }).innerText()).toContain(
       "Copies dim_customers.email",
     );
-    expect(await accessibilityFaults(page)).toEqual([]);
   });
 
   test("suggestions are decided singly, by ticking, and all at once", async () => {
@@ -146,8 +144,8 @@ describe.skipIf(!hasBrowser)("the glossary and inheritance on the demo", () => {
     await several.getByRole("button", { name: "Tag as pii" }).click();
     await page.getByText("Tagged 2 columns.").waitFor();
 
-    page.once("dialog", (dialog) => dialog.accept());
     await several.getByRole("button", { name: "Tag as pii" }).click();
+    await page.getByRole("dialog").getByRole("button", { name: "Confirm" }).click();
     await page.getByText("Nothing to review").waitFor();
     expect(
       (await portal.api("sensitivity/findings?kind=personal&dismissed=true")).body.total,

@@ -27,6 +27,7 @@ export const PERMISSIONS = {
   "page sign-in": ["open"],
   ...each("reader", "server GET /", "server GET /api/v1", "server POST /view-as/stop"),
   ...each("reader", "GET /openapi.json", "GET /me", "page root", "page _index", "page $"),
+  "page manual": ["reader"],
 
   // Programs
   ...each("reader", "server GET /mcp", "server POST /mcp", "server GET /metrics", "GET /platform"),
@@ -99,7 +100,7 @@ export const PERMISSIONS = {
   "POST /great-expectations": ["steward", {}],
 
   // Curation
-  ...each("reader", "page announcements", "page bulk-edit", "page stewardship", "page owners.$owner"),
+  ...each("reader", "page announcements", "page stewardship", "page owners.$owner"),
   ...each(
     "reader",
     "GET /assets/{name}/edits",

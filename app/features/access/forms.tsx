@@ -1,11 +1,12 @@
 import { useFetcher } from "@remix-run/react";
 import clsx from "clsx";
-import { type ComponentProps, type ReactNode, useEffect, useRef } from "react";
+import { type ComponentProps, type ReactNode, useEffect, useRef, useState } from "react";
 import { FormError } from "#app/ui/banner.tsx";
 import { Button, type ButtonLook } from "#app/ui/button.tsx";
+import { ErrorLine, Labelled } from "#app/ui/form.tsx";
 import { Card } from "#app/ui/layout.tsx";
+import { Modal } from "#app/ui/modal.tsx";
 import { GRANTED_ROLES, type GrantedRole, ROLE_TITLES } from "#catalog/access/caller.ts";
-import { ErrorLine } from "../curation/controls.tsx";
 
 interface AddCardProps<Result> {
   title: string;
@@ -52,10 +53,9 @@ export function AddCard<Result>({
 
 export function Field({ label, className, ...input }: { label: string } & ComponentProps<"input">) {
   return (
-    <label className={clsx("flex min-w-0 flex-col gap-1 text-muted text-xs", className ?? "grow basis-48")}>
-      {label}
+    <Labelled label={label} className={clsx("min-w-0", className ?? "grow basis-48")}>
       <input autoComplete="off" {...input} className="field" />
-    </label>
+    </Labelled>
   );
 }
 
@@ -69,40 +69,40 @@ export function RoleOptions({ lowest = "viewer", saved }: { lowest?: GrantedRole
 
 export function RoleField({ initial }: { initial: string }) {
   return (
-    <label className="flex flex-col gap-1 text-muted text-xs">
-      Role
+    <Labelled label="Role">
       <select name="role" defaultValue={initial} className="field">
         <RoleOptions />
       </select>
-    </label>
+    </Labelled>
   );
 }
 
 interface RowActionProps extends ButtonLook {
   fields: Record<string, string>;
   label: string;
-  /** Asked first, where the action cannot simply be taken back. */
-  question?: string;
+  /** Shown for confirmation first, where the action cannot simply be taken back. */
+  consequence?: string;
   children: ReactNode;
 }
 
-export function RowAction({ fields, label, question, children, ...look }: RowActionProps) {
+export function RowAction({ fields, label, consequence, children, ...look }: RowActionProps) {
   const fetcher = useFetcher<{ error?: string }>();
+  const [isAsking, setAsking] = useState(false);
+  function act() {
+    setAsking(false);
+    fetcher.submit(fields, { method: "post" });
+  }
   return (
-    <fetcher.Form
-      method="post"
-      className="whitespace-normal"
-      onSubmit={(event) => {
-        if (question && !window.confirm(question)) event.preventDefault();
-      }}
-    >
-      {Object.entries(fields).map(([name, value]) => (
-        <input key={name} type="hidden" name={name} value={value} />
-      ))}
-      <Button small type="submit" aria-label={label} {...look}>
+    <div className="whitespace-normal">
+      <Button small aria-label={label} {...look} onClick={consequence ? () => setAsking(true) : act}>
         {children}
       </Button>
       <ErrorLine error={fetcher.data?.error} />
-    </fetcher.Form>
+      {isAsking && (
+        <Modal danger title={`${label}?`} submit="Confirm" onSubmit={act} onCancel={() => setAsking(false)}>
+          <p>{consequence}</p>
+        </Modal>
+      )}
+    </div>
   );
 }

@@ -1,10 +1,10 @@
 import { useFetcher } from "@remix-run/react";
 import { Badge } from "#app/ui/badge.tsx";
 import { Button } from "#app/ui/button.tsx";
+import { ErrorLine } from "#app/ui/form.tsx";
 import { Table, type TableColumn } from "#app/ui/table.tsx";
 import { Time } from "#app/ui/time.tsx";
 import type { listPeople } from "#catalog/access/administration.ts";
-import { ErrorLine } from "../curation/controls.tsx";
 import { RoleOptions, RowAction } from "./forms.tsx";
 
 type Row = ReturnType<typeof listPeople>["items"][number];

@@ -43,7 +43,7 @@ const COLUMNS: TableColumn<Row>[] = [
       <RowAction
         variant="danger"
         label={`Revoke ${name}`}
-        question={`Revoke "${name}"? Programs that use it are refused at once.`}
+        consequence="Programs that use it are refused at once."
         fields={{ intent: "revoke", name }}
       >
         Revoke

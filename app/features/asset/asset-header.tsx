@@ -2,7 +2,7 @@ import { Link } from "@remix-run/react";
 import { ChevronRight, ExternalLink, KeyRound } from "lucide-react";
 import { assetPath, withParams } from "#app/paths.ts";
 import { Badge } from "#app/ui/badge.tsx";
-import { type ButtonLook, buttonClass } from "#app/ui/button.tsx";
+import { buttonClass } from "#app/ui/button.tsx";
 import { CopyButton } from "#app/ui/copy.tsx";
 import { BIGQUERY, upstreamTitleOf } from "#catalog/model/names.ts";
 import { TrustActions } from "../curation/trust-actions.tsx";
@@ -63,15 +63,12 @@ export function AssetHeader() {
   );
 }
 
-export function RequestAccess(look: ButtonLook) {
+function RequestAccess() {
   const { asset } = useAssetPage();
   const { requestAccess } = useShell().platform;
   if (!requestAccess || asset.status === "missing" || asset.kind === "dashboard") return null;
   return (
-    <a
-      href={requestAccess.replaceAll("{name}", encodeURIComponent(asset.name))}
-      className={buttonClass(look)}
-    >
+    <a href={requestAccess.replaceAll("{name}", encodeURIComponent(asset.name))} className={buttonClass({})}>
       <KeyRound aria-hidden /> Request access
     </a>
   );

@@ -1,13 +1,14 @@
 import type { SerializeFrom } from "@remix-run/node";
 import { Link, useSearchParams } from "@remix-run/react";
 import clsx from "clsx";
-import { Columns3, CornerDownRight, KeyRound, Lock } from "lucide-react";
+import { Columns3, KeyRound, Lock } from "lucide-react";
 import { assetPath } from "#app/paths.ts";
 import { Badge } from "#app/ui/badge.tsx";
 import { EmptyState } from "#app/ui/empty-state.tsx";
 import { FilterBox } from "#app/ui/filter-box.tsx";
 import { Card } from "#app/ui/layout.tsx";
 import { Pagination } from "#app/ui/pagination.tsx";
+import { RowIcon } from "#app/ui/row-icon.tsx";
 import { Table } from "#app/ui/table.tsx";
 import type { AnnotatedColumn } from "#catalog/curation/propagation/columns.ts";
 import type { Relationship } from "#catalog/inventory/relationships.ts";
@@ -93,7 +94,7 @@ function ColumnName({ column: { path, policyTags, ...column }, references }: Col
   const target = references.find(({ columns }) => columns.some(({ from }) => from === path))?.asset;
   return (
     <div style={{ paddingLeft: `${Math.max(0, parts.length - 2)}rem` }} className="flex gap-1">
-      {parts.length > 1 && <CornerDownRight aria-hidden className="mt-0.5 size-3 shrink-0 text-muted" />}
+      {parts.length > 1 && <RowIcon name="corner-down-right" className="mt-0.5 size-3 text-muted" />}
       <div className="flex min-w-0 flex-wrap items-center gap-x-1.5 gap-y-1">
         <span title={path} className="wrap-anywhere font-medium font-mono">
           {parts.at(-1)}

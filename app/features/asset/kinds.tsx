@@ -1,32 +1,20 @@
-import {
-  Braces,
-  Camera,
-  ChartColumn,
-  CloudDownload,
-  Database,
-  Eye,
-  Layers,
-  type LucideIcon,
-  Radio,
-  ScanEye,
-  Table2,
-} from "lucide-react";
+import { type IconName, RowIcon } from "#app/ui/row-icon.tsx";
 import type { AssetKind } from "#catalog/model/asset.ts";
 
-export const KINDS: Record<AssetKind, { label: string; icon: LucideIcon }> = {
-  table: { label: "Table", icon: Table2 },
-  view: { label: "View", icon: Eye },
-  "materialized-view": { label: "Materialized view", icon: ScanEye },
-  external: { label: "External table", icon: CloudDownload },
-  snapshot: { label: "Snapshot", icon: Camera },
-  collection: { label: "Collection", icon: Braces },
-  event: { label: "Event", icon: Radio },
-  family: { label: "Sharded table", icon: Layers },
-  dataset: { label: "Dataset", icon: Database },
-  dashboard: { label: "Dashboard", icon: ChartColumn },
+export const KINDS: Record<AssetKind, { label: string; icon: IconName }> = {
+  table: { label: "Table", icon: "table-2" },
+  view: { label: "View", icon: "eye" },
+  "materialized-view": { label: "Materialized view", icon: "scan-eye" },
+  external: { label: "External table", icon: "cloud-download" },
+  snapshot: { label: "Snapshot", icon: "camera" },
+  collection: { label: "Collection", icon: "braces" },
+  event: { label: "Event", icon: "radio" },
+  family: { label: "Sharded table", icon: "layers" },
+  dataset: { label: "Dataset", icon: "database" },
+  dashboard: { label: "Dashboard", icon: "chart-column" },
 };
 
 export function KindIcon({ kind, className = "size-4 text-muted" }: { kind: AssetKind; className?: string }) {
-  const { icon: Icon, label } = KINDS[kind];
-  return <Icon role="img" aria-label={label} className={`shrink-0 ${className}`} />;
+  const { icon, label } = KINDS[kind];
+  return <RowIcon name={icon} label={label} className={className} />;
 }

@@ -1,6 +1,6 @@
 import type { SerializeFrom } from "@remix-run/node";
 import { useSearchParams } from "@remix-run/react";
-import { Table2 } from "lucide-react";
+import { ListChecks, Table2 } from "lucide-react";
 import type { z } from "zod";
 import { withParams } from "#app/paths.ts";
 import { ButtonLink } from "#app/ui/button.tsx";
@@ -13,6 +13,7 @@ import { Time, Unknown } from "#app/ui/time.tsx";
 import type { contentsQuery, listDatasetContents } from "#catalog/inventory/browse.ts";
 import type { AssetProfile } from "#catalog/model/asset.ts";
 import { countOf, formatBytes, formatCompact, formatNumber } from "#catalog/model/format.ts";
+import { useAssetPage } from "../asset/asset-data.ts";
 import { AssetLink } from "../asset/asset-link.tsx";
 import { TrustBadges } from "../asset/badges.tsx";
 import { KINDS } from "../asset/kinds.tsx";
@@ -65,6 +66,7 @@ type Props = SerializeFrom<ReturnType<typeof listDatasetContents>> & {
 
 export function DatasetContents({ assets, totals, matching, pageCount, query }: Props) {
   const [params] = useSearchParams();
+  const { asset } = useAssetPage();
   const count = query.gone ? `${formatNumber(totals.gone)} gone` : countOf(totals.listed, "asset");
   return (
     <Card
@@ -80,6 +82,11 @@ export function DatasetContents({ assets, totals, matching, pageCount, query }: 
               to={withParams(params, { gone: !query.gone, page: null })}
             >
               {query.gone ? "Show what is here" : `Show ${formatNumber(totals.gone)} gone`}
+            </ButtonLink>
+          )}
+          {asset.canEdit && (
+            <ButtonLink to={`/stewardship${withParams("", { dataset: asset.name })}`}>
+              <ListChecks aria-hidden /> What to document
             </ButtonLink>
           )}
           <FilterBox label="Filter by name" />

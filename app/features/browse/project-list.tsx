@@ -1,8 +1,7 @@
-import { Link, useSearchParams } from "@remix-run/react";
-import clsx from "clsx";
+import { useSearchParams } from "@remix-run/react";
 import type { ReactNode } from "react";
 import { withParams } from "#app/paths.ts";
-import { formatNumber } from "#catalog/model/format.ts";
+import { SideLink } from "#app/ui/side-link.tsx";
 import { LayerDot } from "../asset/badges.tsx";
 import { useShell } from "../shell/shell-data.ts";
 
@@ -17,27 +16,26 @@ export function ProjectList({ projects }: { projects: Project[] }) {
   const sources = [...new Set(projects.map(({ source }) => source))];
   return (
     <nav aria-label="Projects and layers" className="space-y-4 text-[13px]">
-      <Choice>All datasets</Choice>
+      <Scope>All datasets</Scope>
       {sources.map((source) => (
         <Group key={source} title={`Source: ${source}`}>
           {projects
             .filter((it) => it.source === source)
             .map(({ project, datasetCount }) => (
-              <Choice key={project} source={source} project={project}>
+              <Scope key={project} source={source} project={project} count={datasetCount}>
                 <span className="truncate" title={project}>
                   {project || source}
                 </span>
-                <span className="ml-auto text-muted text-xs tabular-nums">{formatNumber(datasetCount)}</span>
-              </Choice>
+              </Scope>
             ))}
         </Group>
       ))}
       {layers.length > 0 && (
         <Group title="Layers">
           {layers.map((layer) => (
-            <Choice key={layer} layer={layer}>
+            <Scope key={layer} layer={layer}>
               <LayerDot layer={layer} /> {layer}
-            </Choice>
+            </Scope>
           ))}
         </Group>
       )}
@@ -54,13 +52,15 @@ function Group({ title, children }: { title: string; children: ReactNode }) {
   );
 }
 
-function Choice({
+function Scope({
+  count,
   children,
   ...choice
 }: {
   source?: string;
   project?: string;
   layer?: string;
+  count?: number;
   children: ReactNode;
 }) {
   const [params] = useSearchParams();
@@ -68,15 +68,8 @@ function Choice({
   const isCurrent =
     is("project") && is("layer") && (is("source") || (Boolean(choice.project) && !params.has("source")));
   return (
-    <Link
-      to={withParams("", choice)}
-      aria-current={isCurrent ? "page" : undefined}
-      className={clsx(
-        "flex items-center gap-2 rounded-md px-2 py-1.5",
-        isCurrent ? "bg-accent-soft font-medium text-accent" : "hover:bg-sunken",
-      )}
-    >
+    <SideLink to={withParams("", choice)} isCurrent={isCurrent} count={count}>
       {children}
-    </Link>
+    </SideLink>
   );
 }

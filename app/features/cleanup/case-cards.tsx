@@ -2,12 +2,12 @@ import type { SerializeFrom } from "@remix-run/node";
 import { Form, Link } from "@remix-run/react";
 import { assetPath } from "#app/paths.ts";
 import { Button } from "#app/ui/button.tsx";
+import { Labelled } from "#app/ui/form.tsx";
 import { Card } from "#app/ui/layout.tsx";
-import { Time } from "#app/ui/time.tsx";
+import { formatDay, Time } from "#app/ui/time.tsx";
 import type { LogEntry } from "#catalog/cleanup/cases.ts";
 import type { readEvidence } from "#catalog/cleanup/evidence.ts";
-import { dayOf } from "#catalog/model/time.ts";
-import { DecisionForm, Labelled } from "./decision-form.tsx";
+import { DecisionForm } from "./decision-form.tsx";
 import { StateBadge } from "./verdicts.tsx";
 
 interface Props {
@@ -31,7 +31,7 @@ export function DecisionCard({
             {until &&
               state !== "removed" &&
               state !== "returned" &&
-              ` ${state === "drop" ? "In quarantine until" : "Up for review on"} ${dayOf(until)}.`}
+              ` ${state === "drop" ? "In quarantine until" : "Up for review on"} ${formatDay(until)}.`}
             {replacement && (
               <>
                 {" "}

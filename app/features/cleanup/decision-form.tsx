@@ -1,6 +1,7 @@
 import { Form, useNavigation } from "@remix-run/react";
 import { type ReactNode, useState } from "react";
 import { Button } from "#app/ui/button.tsx";
+import { Labelled } from "#app/ui/form.tsx";
 import { KEEP_DAYS } from "#catalog/cleanup/review/decisions.ts";
 import { countOf } from "#catalog/model/format.ts";
 import { DAY, dayOf } from "#catalog/model/time.ts";
@@ -141,23 +142,5 @@ export function DecisionForm({ target, group = [], silentAccounts, isCandidate, 
         )}
       </fieldset>
     </Form>
-  );
-}
-
-export function Labelled({
-  label,
-  className,
-  children,
-}: {
-  label: string;
-  className?: string;
-  children: ReactNode;
-}) {
-  return (
-    // biome-ignore lint/a11y/noLabelWithoutControl: the control is the child
-    <label className={className}>
-      <span className="mb-1 block text-muted text-xs">{label}</span>
-      {children}
-    </label>
   );
 }

@@ -2,11 +2,10 @@ import type { SerializeFrom } from "@remix-run/node";
 import clsx from "clsx";
 import type { ReactNode } from "react";
 import { Banner } from "#app/ui/banner.tsx";
-import { Time } from "#app/ui/time.tsx";
+import { Day, Time } from "#app/ui/time.tsx";
 import type { Evidence } from "#catalog/cleanup/evidence.ts";
 import { PROTECTIONS } from "#catalog/cleanup/verdicts/verdict.ts";
 import { formatBytes, formatMoney } from "#catalog/model/format.ts";
-import { startOfDay } from "#catalog/model/time.ts";
 import { AssetLink } from "../asset/asset-link.tsx";
 import { VerdictBadge } from "./verdicts.tsx";
 
@@ -51,7 +50,9 @@ export function EvidenceView({ evidence, currency, large }: Props) {
   const rows: [string, ReactNode][] = [
     [
       "Still written by",
-      stillWrittenBy.length > 0 && <span className="text-warn">{stillWrittenBy.join("; ")}</span>,
+      stillWrittenBy.length > 0 && (
+        <span className={clsx(evidence.candidate && "text-warn")}>{stillWrittenBy.join("; ")}</span>
+      ),
     ],
     [
       "Can be rebuilt",
@@ -73,7 +74,7 @@ export function EvidenceView({ evidence, currency, large }: Props) {
           <span className="text-warn">Only scheduled dashboard refreshes keep it in use.</span>
         )}
       </p>
-      <dl className="grid grid-cols-2 gap-4 md:grid-cols-4">
+      <dl className="grid grid-cols-2 gap-4 xl:grid-cols-4">
         {figure(
           "Costs a month",
           formatMoney(monthlyCost, currency),
@@ -82,7 +83,7 @@ export function EvidenceView({ evidence, currency, large }: Props) {
         )}
         {figure(
           "Last read",
-          lastRead ? <Time at={startOfDay(lastRead.day)} /> : "Not in the log",
+          lastRead ? <Day day={lastRead.day} /> : "Not in the log",
           lastRead && [lastRead.by, lastRead.toBuild && "to build a table"].filter(Boolean).join(", "),
         )}
         {figure("Last written", <Time at={evidence.lastWriteAt} />)}

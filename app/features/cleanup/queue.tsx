@@ -6,7 +6,7 @@ import { Badge } from "#app/ui/badge.tsx";
 import { Button, ButtonLink } from "#app/ui/button.tsx";
 import { EmptyState } from "#app/ui/empty-state.tsx";
 import { Table } from "#app/ui/table.tsx";
-import { Unknown } from "#app/ui/time.tsx";
+import { Day, Unknown } from "#app/ui/time.tsx";
 import type { listCandidates } from "#catalog/cleanup/queue.ts";
 import { countOf, formatBytes, formatMoney } from "#catalog/model/format.ts";
 import { AssetLink } from "../asset/asset-link.tsx";
@@ -43,9 +43,9 @@ export function QueueFilters({ teams }: { teams: string[] }) {
         type="number"
         min={0}
         step="any"
-        aria-label="Least monthly saving"
-        placeholder="Least saving"
-        className="field w-32"
+        aria-label="Saves at least, a month"
+        placeholder="Saves at least"
+        className="field w-36"
       />
       <select
         {...value("verdict")}
@@ -120,7 +120,7 @@ export function CandidateTable({ items, currency }: Pick<Queue, "items" | "curre
       >
         {isFiltered
           ? "No candidate fits these filters."
-          : "An asset shows here once the job log proves that nothing has used it for the whole window."}
+          : "An asset shows here once the job log proves that nothing has used it for long enough."}
       </EmptyState>
     );
   }
@@ -153,10 +153,11 @@ export function CandidateTable({ items, currency }: Pick<Queue, "items" | "curre
           cell: ({ owners }) => owners[0] ?? <Unknown />,
         },
         {
-          header: "Last used",
+          header: "Last read",
           wideOnly: true,
           numeric: true,
-          cell: ({ lastUseDay }) => lastUseDay ?? <span className="text-muted">not in the log</span>,
+          cell: ({ lastUseDay }) =>
+            lastUseDay ? <Day day={lastUseDay} /> : <span className="text-muted">not in the log</span>,
         },
         {
           header: "Size",

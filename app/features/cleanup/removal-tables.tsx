@@ -3,19 +3,17 @@ import { Form } from "@remix-run/react";
 import { Badge } from "#app/ui/badge.tsx";
 import { Button } from "#app/ui/button.tsx";
 import { Table } from "#app/ui/table.tsx";
-import { Time, Unknown } from "#app/ui/time.tsx";
-import { hasRole } from "#catalog/access/caller.ts";
+import { formatDay, Time, Unknown } from "#app/ui/time.tsx";
 import type { readRemovals } from "#catalog/cleanup/removal/savings.ts";
 import { formatMoney } from "#catalog/model/format.ts";
-import { dayOf } from "#catalog/model/time.ts";
 import { AssetLink } from "../asset/asset-link.tsx";
-import { useShell } from "../shell/shell-data.ts";
+import { useIsSteward } from "../shell/shell-data.ts";
 import { StateBadge } from "./verdicts.tsx";
 
 type Removals = SerializeFrom<ReturnType<typeof readRemovals>>;
 
 export function PendingTable({ pending, currency }: Removals) {
-  const isSteward = hasRole(useShell().caller, "steward");
+  const isSteward = useIsSteward();
   return (
     <Table
       label="Removals under way"
@@ -24,7 +22,7 @@ export function PendingTable({ pending, currency }: Removals) {
       columns={[
         {
           header: "Asset",
-          className: "w-2/5",
+          className: "w-3/5 md:w-2/5",
           cell: ({ asset, decidedBy, decidedAt }) => (
             <>
               <AssetLink asset={asset} tab="cleanup" />
@@ -95,7 +93,7 @@ export function DoneTable({ done, currency }: Removals) {
           header: "Snapshot until",
           numeric: true,
           wideOnly: true,
-          cell: ({ restorableUntil }) => (restorableUntil ? dayOf(restorableUntil) : <Unknown />),
+          cell: ({ restorableUntil }) => (restorableUntil ? formatDay(restorableUntil) : <Unknown />),
         },
         {
           header: "Estimated",

@@ -29,6 +29,7 @@ export function SessionCard({
       !it.outcome &&
       (it.state ?? "open") === "open",
   );
+  const isCandidate = evidence.candidate || evidence.protection === "keep";
   const step = (label: string, key: string, Icon: typeof ChevronLeft, to?: { position: number }) =>
     to && (
       <ButtonLink
@@ -72,13 +73,19 @@ export function SessionCard({
             <StateBadge state={decision.state} /> by {decision.decidedBy}. {decision.reason}
           </p>
         )}
+        {!isCandidate && (
+          <p>
+            It cannot be dropped yet. Once nothing uses or protects it, it joins the queue by itself and can
+            be dropped there. Keep it only if it should stay even then.
+          </p>
+        )}
         <DecisionForm
           withKeys
           key={position}
           target={item}
           group={group}
           silentAccounts={evidence.silentAccounts}
-          isCandidate={evidence.candidate || evidence.protection === "keep"}
+          isCandidate={isCandidate}
         >
           <input type="hidden" name="position" value={position} />
         </DecisionForm>

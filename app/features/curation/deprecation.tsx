@@ -3,16 +3,13 @@ import { useId, useState } from "react";
 import { assetPath } from "#app/paths.ts";
 import { Banner } from "#app/ui/banner.tsx";
 import { Button } from "#app/ui/button.tsx";
-import { Time } from "#app/ui/time.tsx";
+import { ErrorLine, Labelled } from "#app/ui/form.tsx";
+import { Modal } from "#app/ui/modal.tsx";
+import { formatDay, Time } from "#app/ui/time.tsx";
+import { useLookUp } from "#app/use-api.ts";
 import { dayOf } from "#catalog/model/time.ts";
 import { useAssetPage } from "../asset/asset-data.ts";
-import { ErrorLine, InlineForm, Labelled, Modal } from "./controls.tsx";
-import { useLookUp } from "./use-api.ts";
 import { useEdit } from "./use-edit.ts";
-
-const longDay = new Intl.DateTimeFormat("en-GB", { dateStyle: "long", timeZone: "UTC" });
-
-export const formatDay = (day: string) => longDay.format(new Date(day));
 
 export function DeprecationBanner() {
   const { asset } = useAssetPage();
@@ -83,49 +80,42 @@ export function DeprecationDialog({ onClose }: { onClose(): void }) {
   }
 
   return (
-    <Modal title={`Deprecate ${asset.shortName}`} onClose={onClose}>
+    <Modal
+      title={`Deprecate ${asset.shortName}`}
+      submit={asset.deprecation ? "Save" : "Deprecate"}
+      {...{ busy, error }}
+      onSubmit={save}
+      onCancel={onClose}
+    >
       <p className="text-[13px] text-muted">
         Its owners, followers and recent readers are told now, and reminded before the date. Nothing is
         deleted.
       </p>
-      <InlineForm
-        label="Deprecation"
-        submit={asset.deprecation ? "Save" : "Deprecate"}
-        {...{ busy, error }}
-        onSubmit={save}
-        onCancel={onClose}
-      >
-        <Labelled label="Why">
-          <textarea
-            name="note"
-            rows={3}
-            maxLength={2000}
-            defaultValue={asset.deprecation?.note}
-            className="field"
-          />
-        </Labelled>
-        <Labelled label="Use instead" note="(optional)">
-          <input
-            value={replacement}
-            list={listId}
-            autoComplete="off"
-            placeholder="A table's name"
-            onChange={(event) => setReplacement(event.target.value)}
-            className="field font-mono text-[13px]"
-          />
-        </Labelled>
-        <datalist id={listId}>
-          {found?.results.map(({ name }) => name !== asset.name && <option key={name} value={name} />)}
-        </datalist>
-        <Labelled label="May be removed from" note="(optional)">
-          <input
-            name="date"
-            type="date"
-            defaultValue={asset.deprecation?.date ?? ""}
-            className="field w-fit"
-          />
-        </Labelled>
-      </InlineForm>
+      <Labelled label="Why">
+        <textarea
+          name="note"
+          rows={3}
+          maxLength={2000}
+          defaultValue={asset.deprecation?.note}
+          className="field"
+        />
+      </Labelled>
+      <Labelled label="Use instead" note="(optional)">
+        <input
+          value={replacement}
+          list={listId}
+          autoComplete="off"
+          placeholder="A table's name"
+          onChange={(event) => setReplacement(event.target.value)}
+          className="field font-mono text-[13px]"
+        />
+      </Labelled>
+      <datalist id={listId}>
+        {found?.results.map(({ name }) => name !== asset.name && <option key={name} value={name} />)}
+      </datalist>
+      <Labelled label="May be removed from" note="(optional)">
+        <input name="date" type="date" defaultValue={asset.deprecation?.date ?? ""} className="field w-fit" />
+      </Labelled>
     </Modal>
   );
 }

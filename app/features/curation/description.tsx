@@ -1,9 +1,10 @@
 import { type KeyboardEvent, useRef, useState } from "react";
 import { flushSync } from "react-dom";
+import { InlineForm } from "#app/ui/form.tsx";
 import { Markdown } from "#app/ui/markdown.tsx";
 import type { DescribedColumn } from "#catalog/curation/propagation/columns.ts";
 import type { Override } from "#catalog/model/asset.ts";
-import { EditButton, InlineForm } from "./controls.tsx";
+import { EditButton } from "./edit-button.tsx";
 import { ListInput, listIn } from "./list-input.tsx";
 import { SourceText } from "./source-text.tsx";
 import { useDescription } from "./use-description.ts";
@@ -74,7 +75,6 @@ export function Description({ asset, column, text, rendered, override, inList }:
         <InlineForm
           label={label}
           submit={mode === "suggest" ? "Send suggestion" : isConflict ? "Save mine over theirs" : "Save"}
-          busy={false}
           error={editing.error}
           hint={inList ? "Enter saves and moves on · Shift+Enter adds a line" : "Markdown · Ctrl+Enter saves"}
           onSubmit={save}

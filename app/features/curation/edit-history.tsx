@@ -1,12 +1,12 @@
 import type { SerializeFrom } from "@remix-run/node";
 import { Undo2 } from "lucide-react";
 import { Button, ButtonLink } from "#app/ui/button.tsx";
+import { ErrorLine } from "#app/ui/form.tsx";
 import { Card } from "#app/ui/layout.tsx";
 import { Time } from "#app/ui/time.tsx";
+import { useApi } from "#app/use-api.ts";
 import type { listEdits } from "#catalog/curation/history.ts";
 import { BeforeAfter } from "./before-after.tsx";
-import { ErrorLine } from "./controls.tsx";
-import { useApi } from "./use-api.ts";
 
 type Edits = SerializeFrom<ReturnType<typeof listEdits>>;
 type Entry = Edits["items"][number];

@@ -1,11 +1,11 @@
 import { ArrowRightLeft } from "lucide-react";
 import { useState } from "react";
 import { Button } from "#app/ui/button.tsx";
+import { Modal } from "#app/ui/modal.tsx";
+import { useApi } from "#app/use-api.ts";
 import type { Owner } from "#catalog/model/asset.ts";
-import { InlineForm, Modal } from "./controls.tsx";
 import { ListInput, listIn } from "./list-input.tsx";
 import { ownerPath } from "./owners.tsx";
-import { useApi } from "./use-api.ts";
 
 export function HandOver({ owner, onDone }: { owner: Owner; onDone(count: number): void }) {
   const { send, busy, error } = useApi();
@@ -26,20 +26,18 @@ export function HandOver({ owner, onDone }: { owner: Owner; onDone(count: number
         <ArrowRightLeft aria-hidden /> Hand over
       </Button>
       {isOpen && (
-        <Modal title={`Hand over everything that ${owner.title} owns`} onClose={close}>
+        <Modal
+          title={`Hand over everything that ${owner.title} owns`}
+          submit={busy ? "Handing over…" : "Hand over"}
+          {...{ busy, error }}
+          onSubmit={handOver}
+          onCancel={close}
+        >
           <p className="text-[13px] text-muted">
             Co-owners stay, and tables keep following their dataset. Each change shows in the asset's history,
             where it can be undone.
           </p>
-          <InlineForm
-            label="Hand over"
-            submit={busy ? "Handing over…" : "Hand over"}
-            {...{ busy, error }}
-            onSubmit={handOver}
-            onCancel={close}
-          >
-            <ListInput kind="owners" label="New owners" initial={[]} />
-          </InlineForm>
+          <ListInput kind="owners" label="New owners" initial={[]} />
         </Modal>
       )}
     </>

@@ -4,11 +4,11 @@ import { Banner } from "#app/ui/banner.tsx";
 import { Button, buttonClass } from "#app/ui/button.tsx";
 import { Card } from "#app/ui/layout.tsx";
 import { Table } from "#app/ui/table.tsx";
+import { useApi } from "#app/use-api.ts";
 import type { ImportReport } from "#catalog/curation/bulk/import.ts";
 import { notesOn, problemsIn } from "#catalog/curation/bulk/wording.ts";
 import { countOf, formatNumber } from "#catalog/model/format.ts";
 import { BeforeAfter } from "./before-after.tsx";
-import { useApi } from "./use-api.ts";
 
 const ROWS_SHOWN = 200;
 

@@ -1,6 +1,7 @@
 import { type ReactNode, useRef, useState } from "react";
 import { flushSync } from "react-dom";
-import { EditButton, InlineForm } from "./controls.tsx";
+import { InlineForm } from "#app/ui/form.tsx";
+import { EditButton } from "./edit-button.tsx";
 import { ListInput, listIn } from "./list-input.tsx";
 import { type Editable, useEdit } from "./use-edit.ts";
 

@@ -1,14 +1,14 @@
 import type { SerializeFrom } from "@remix-run/node";
 import { Link } from "@remix-run/react";
-import { User, Users } from "lucide-react";
 import type { ReactNode } from "react";
 import { Button } from "#app/ui/button.tsx";
+import { ErrorLine } from "#app/ui/form.tsx";
+import { RowIcon } from "#app/ui/row-icon.tsx";
+import { useApi } from "#app/use-api.ts";
 import type { EditableProfile } from "#catalog/curation/editable.ts";
 import type { Owner } from "#catalog/model/asset.ts";
 import { FromTool } from "../declared/origin.tsx";
-import { ErrorLine } from "./controls.tsx";
 import { ListField } from "./list-field.tsx";
-import { useApi } from "./use-api.ts";
 
 export type OwnedAsset = Pick<
   SerializeFrom<EditableProfile>,
@@ -18,14 +18,13 @@ export type OwnedAsset = Pick<
 export const ownerPath = (name: string) => `/owners/${encodeURIComponent(name)}`;
 
 export function OwnerLink({ owner: { name, type, title } }: { owner: Owner }) {
-  const Icon = type === "team" ? Users : User;
   return (
     <Link
       to={ownerPath(name)}
       title={name}
       className="inline-flex min-w-0 items-center gap-1 hover:text-accent"
     >
-      <Icon aria-hidden className="size-3.5 shrink-0 text-muted" />
+      <RowIcon name={type === "team" ? "users" : "user"} className="size-3.5 text-muted" />
       <span className="wrap-anywhere">{title}</span>
     </Link>
   );

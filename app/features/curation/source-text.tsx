@@ -1,7 +1,7 @@
 import { Button } from "#app/ui/button.tsx";
+import { ErrorLine } from "#app/ui/form.tsx";
 import { changesAt } from "#catalog/curation/changes-at.ts";
 import type { Override } from "#catalog/model/asset.ts";
-import { ErrorLine } from "./controls.tsx";
 import { type Editable, useEdit } from "./use-edit.ts";
 
 interface SourceTextProps extends Override {

@@ -2,12 +2,12 @@ import type { SerializeFrom } from "@remix-run/node";
 import { useState } from "react";
 import { Badge } from "#app/ui/badge.tsx";
 import { Button } from "#app/ui/button.tsx";
+import { ErrorLine, InlineForm } from "#app/ui/form.tsx";
 import { Time } from "#app/ui/time.tsx";
+import { useApi } from "#app/use-api.ts";
 import type { ShownSuggestion } from "#catalog/curation/suggestions/list.ts";
 import { AssetLink } from "../asset/asset-link.tsx";
 import { BeforeAfter } from "./before-after.tsx";
-import { ErrorLine, InlineForm } from "./controls.tsx";
-import { useApi } from "./use-api.ts";
 
 type Suggestion = SerializeFrom<ShownSuggestion>;
 

@@ -1,10 +1,11 @@
 import { Archive, BadgeCheck, BadgeX } from "lucide-react";
 import { useState } from "react";
 import { Button } from "#app/ui/button.tsx";
+import { ErrorLine } from "#app/ui/form.tsx";
 import { useAssetPage } from "../asset/asset-data.ts";
-import { ErrorLine } from "./controls.tsx";
+import { useIsSteward } from "../shell/shell-data.ts";
 import { DeprecationDialog } from "./deprecation.tsx";
-import { useEdit, useIsSteward } from "./use-edit.ts";
+import { useEdit } from "./use-edit.ts";
 
 export function TrustActions() {
   const { asset } = useAssetPage();

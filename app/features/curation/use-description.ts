@@ -1,7 +1,7 @@
 import { useState } from "react";
+import { assetCall } from "#app/use-api.ts";
 import { changesAt } from "#catalog/curation/changes-at.ts";
 import type { describeAssetInFull } from "#catalog/inventory/describe.ts";
-import { assetCall } from "./use-api.ts";
 import { type Draft, useDraft } from "./use-draft.ts";
 import { type Editable, useEdit } from "./use-edit.ts";
 

@@ -1,6 +1,6 @@
+import { assetCall, useApi } from "#app/use-api.ts";
 import type { Changes } from "#catalog/curation/changes.ts";
 import { useShell } from "../shell/shell-data.ts";
-import { assetCall, useApi } from "./use-api.ts";
 
 export interface Editable {
   name: string;
@@ -20,9 +20,4 @@ export function useEdit(asset: Editable) {
       api.send<{ revision: number }>("PATCH", assetCall(asset.name, `?brief=true&seen=${seen}`), changes),
     suggest: (suggestion: object) => api.send("POST", assetCall(asset.name, "/suggestions"), suggestion),
   } as const;
-}
-
-export function useIsSteward(): boolean {
-  const { role } = useShell().caller;
-  return role === "steward" || role === "admin";
 }

@@ -55,7 +55,7 @@ export function CardHeader({ above, icon, name, marks, ...button }: CardHeaderPr
         <span className="mr-auto truncate">{above}</span>
         {marks}
       </span>
-      <span className="flex items-center gap-1.5 group-data-far/cards:[&>svg]:hidden">
+      <span className="flex items-center gap-1.5 group-data-far/cards:*:first:hidden">
         {icon}
         <span className="truncate font-mono font-semibold text-[13px] group-data-far/cards:font-sans group-data-far/cards:text-xl">
           {name}

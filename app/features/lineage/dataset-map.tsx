@@ -1,10 +1,11 @@
 import { Link } from "@remix-run/react";
-import { Database, Waypoints } from "lucide-react";
+import { Waypoints } from "lucide-react";
 import { useState } from "react";
 import { withParams } from "#app/paths.ts";
 import { EmptyState } from "#app/ui/empty-state.tsx";
 import { FilterBox } from "#app/ui/filter-box.tsx";
 import { Card } from "#app/ui/layout.tsx";
+import { RowIcon } from "#app/ui/row-icon.tsx";
 import { Table } from "#app/ui/table.tsx";
 import { formatEdge, parseIds } from "#catalog/lineage/explorer/state.ts";
 import type { DatasetMap, FlowDetail } from "#catalog/lineage/map.ts";
@@ -125,7 +126,7 @@ function MapGraph({ map, flow }: MapProps) {
           title={name}
           aria-pressed={isSelected}
           above={project}
-          icon={<Database aria-hidden className="size-3.5 shrink-0 text-muted" />}
+          icon={<RowIcon name="database" className="size-3.5 text-muted" />}
           name={dataset}
           marks={<span className="shrink-0">{countOf(assetCount, "table")}</span>}
           onClick={() => change({ node: !isSelected && id, edge: null }, { replace: true })}

@@ -1,6 +1,7 @@
 import { Link } from "@remix-run/react";
 import { ArrowLeft, ArrowRight, Waypoints } from "lucide-react";
 import { withParams } from "#app/paths.ts";
+import { Choice } from "#app/ui/choice.tsx";
 import { EmptyState } from "#app/ui/empty-state.tsx";
 import { FilterBox } from "#app/ui/filter-box.tsx";
 import { Card } from "#app/ui/layout.tsx";
@@ -12,7 +13,6 @@ import type { EdgeEvidence } from "#catalog/lineage/evidence.ts";
 import { formatEdge } from "#catalog/lineage/explorer/state.ts";
 import type { LineageNode } from "#catalog/lineage/nodes.ts";
 import { countOf } from "#catalog/model/format.ts";
-import { Choice } from "./choice.tsx";
 import { ColumnPicker } from "./column-picker.tsx";
 import { EvidencePanel } from "./evidence-panel.tsx";
 import { NodeName } from "./node-name.tsx";

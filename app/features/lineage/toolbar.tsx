@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { withParams } from "#app/paths.ts";
-import { Choice } from "./choice.tsx";
+import { Choice } from "#app/ui/choice.tsx";
 import { useAddress } from "./use-address.ts";
 
 /** The addresses of a page's two views. A list follows only the asset's own columns. */

@@ -2,10 +2,10 @@ import type { SerializeFrom } from "@remix-run/node";
 import { useState } from "react";
 import { Banner } from "#app/ui/banner.tsx";
 import { Button } from "#app/ui/button.tsx";
+import { ErrorLine } from "#app/ui/form.tsx";
 import { Card } from "#app/ui/layout.tsx";
+import { useApi } from "#app/use-api.ts";
 import type { Verdict } from "#catalog/onboarding/proposal.ts";
-import { ErrorLine } from "../curation/controls.tsx";
-import { useApi } from "../curation/use-api.ts";
 import { VerdictView } from "./verdict.tsx";
 
 const TITLES = { incompatible: "This schema is incompatible", compatible: "This schema is compatible" };

@@ -1,7 +1,8 @@
 import { useState } from "react";
 import { Button } from "#app/ui/button.tsx";
-import { InlineForm, Labelled, Modal } from "../curation/controls.tsx";
-import { useApi } from "../curation/use-api.ts";
+import { Labelled } from "#app/ui/form.tsx";
+import { Modal } from "#app/ui/modal.tsx";
+import { useApi } from "#app/use-api.ts";
 
 export function RetireButton({ id, name }: { id: number; name: string }) {
   const [isOpen, setOpen] = useState(false);
@@ -16,23 +17,22 @@ export function RetireButton({ id, name }: { id: number; name: string }) {
         Retire
       </Button>
       {isOpen && (
-        <Modal title={`Stop loading ${name}?`} onClose={() => setOpen(false)}>
+        <Modal
+          danger
+          title={`Stop loading ${name}?`}
+          submit="Retire definition"
+          busy={busy}
+          error={error}
+          onSubmit={retire}
+          onCancel={() => setOpen(false)}
+        >
           <p className="text-[13px] text-muted">
             The ingestion tool is told to stop. The destination is marked as deprecated and goes to a cleanup
             review. No table is dropped.
           </p>
-          <InlineForm
-            label="Retire the definition"
-            submit="Retire definition"
-            busy={busy}
-            error={error}
-            onSubmit={retire}
-            onCancel={() => setOpen(false)}
-          >
-            <Labelled label="Reason" note="Its readers see this">
-              <textarea name="reason" required maxLength={2000} rows={2} className="field" />
-            </Labelled>
-          </InlineForm>
+          <Labelled label="Reason" note="Its readers see this">
+            <textarea name="reason" required maxLength={2000} rows={2} className="field" />
+          </Labelled>
         </Modal>
       )}
     </>

@@ -1,8 +1,8 @@
-import { Link, useSearchParams } from "@remix-run/react";
-import clsx from "clsx";
+import { useSearchParams } from "@remix-run/react";
 import { X } from "lucide-react";
 import { withParams } from "#app/paths.ts";
 import { ButtonLink } from "#app/ui/button.tsx";
+import { Choice } from "#app/ui/choice.tsx";
 import { countOf } from "#catalog/model/format.ts";
 import { SORTS, type Sort } from "#catalog/search/engine.ts";
 import type { Hit } from "#catalog/search/hits.ts";
@@ -14,7 +14,7 @@ import { searchPath } from "./search-path.ts";
 const SORT_LABELS: Record<Sort, string> = {
   relevance: "Best match",
   popular: "Most used",
-  updated: "Last updated",
+  updated: "Newest",
   name: "Name",
 };
 
@@ -27,22 +27,14 @@ export function SortLinks({ total, sort }: { total: number; sort: Sort }) {
       <h2 aria-live="polite" className="font-semibold text-[13px]">
         {countOf(total, "result")}
       </h2>
-      <nav aria-label="Order" className="-mx-2 flex text-xs">
-        {SORTS.map((each) => (
-          <Link
-            key={each}
-            to={withParams(params, { sort: each === "relevance" ? null : each, page: null })}
-            preventScrollReset
-            aria-current={each === sort || undefined}
-            className={clsx(
-              "rounded-md px-2 py-1",
-              each === sort ? "bg-sunken font-medium" : "text-muted hover:text-ink",
-            )}
-          >
-            {SORT_LABELS[each]}
-          </Link>
-        ))}
-      </nav>
+      <Choice
+        label="Order"
+        options={SORTS.map((each) => ({
+          label: SORT_LABELS[each],
+          to: withParams(params, { sort: each === "relevance" ? null : each, page: null }),
+          isCurrent: each === sort,
+        }))}
+      />
     </div>
   );
 }

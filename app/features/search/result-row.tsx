@@ -1,8 +1,8 @@
 import { Link } from "@remix-run/react";
-import { Clock, Folder, type LucideIcon, Rows3, Server, TrendingUp, UserRound } from "lucide-react";
 import type { ReactNode } from "react";
 import { assetPath } from "#app/paths.ts";
 import { Badge } from "#app/ui/badge.tsx";
+import { type IconName, RowIcon } from "#app/ui/row-icon.tsx";
 import { Time } from "#app/ui/time.tsx";
 import { countOf, formatCompact, formatNumber } from "#catalog/model/format.ts";
 import { groupBy } from "#catalog/model/group-by.ts";
@@ -89,23 +89,23 @@ function Facts({ hit }: { hit: Hit }) {
   const system = upstreamTitleOf(namespace);
   return (
     <p className="flex flex-wrap gap-x-4 gap-y-0.5 text-muted text-xs">
-      {system && <Fact icon={Server}>{system}</Fact>}
-      {project && <Fact icon={Folder}>{project}</Fact>}
-      <Fact icon={UserRound}>{owners.map(({ title }) => title).join(", ") || "No owner"}</Fact>
+      {system && <Fact icon="server">{system}</Fact>}
+      {project && <Fact icon="folder">{project}</Fact>}
+      <Fact icon="user">{owners.map(({ title }) => title).join(", ") || "No owner"}</Fact>
       {modifiedAt !== null && (
-        <Fact icon={Clock}>
-          Updated <Time at={modifiedAt} />
+        <Fact icon="clock">
+          Changed <Time at={modifiedAt} />
         </Fact>
       )}
       {usage && (
-        <Fact icon={TrendingUp}>
+        <Fact icon="trending-up">
           {usage.reads > 0
             ? `${countOf(usage.reads, "read")} by ${countOf(usage.readers, "reader")} in 30 days`
             : "Not read in 30 days"}
         </Fact>
       )}
       {rowCount !== null && (
-        <Fact icon={Rows3}>
+        <Fact icon="rows-3">
           {formatCompact(rowCount)} {rowCount === 1 ? "row" : "rows"}
           {shardCount > 0 && ` in ${countOf(shardCount, "shard")}`}
         </Fact>
@@ -114,10 +114,10 @@ function Facts({ hit }: { hit: Hit }) {
   );
 }
 
-function Fact({ icon: Icon, children }: { icon: LucideIcon; children: ReactNode }) {
+function Fact({ icon, children }: { icon: IconName; children: ReactNode }) {
   return (
     <span className="wrap-anywhere inline-flex min-w-0 items-center gap-1">
-      <Icon aria-hidden className="size-3 shrink-0" />
+      <RowIcon name={icon} className="size-3" />
       {children}
     </span>
   );

@@ -74,6 +74,7 @@ export function SearchCombobox({
       onSubmit={(event) => {
         event.preventDefault();
         navigate(options[picked]?.to ?? searchPath(query));
+        dismiss(true);
         onLeave?.();
       }}
     >
@@ -141,7 +142,7 @@ function useOptions(query: string, recent: Destination[], pages: Destination[]):
   const goTo = listed(
     "Go to",
     ArrowRight,
-    pages.filter(({ label }) => label.toLowerCase().startsWith(typed)),
+    pages.filter(({ label }) => ` ${label.toLowerCase()}`.includes(` ${typed}`)),
   );
   if (typed === "") return [...listed("Recent", History, recent), ...goTo];
   if (!answer) return goTo;

@@ -5,6 +5,7 @@ import { CornerLeftUp, Lock, ScanEye, ShieldAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { assetPath, withParams } from "#app/paths.ts";
 import { Badge } from "#app/ui/badge.tsx";
+import { RowIcon } from "#app/ui/row-icon.tsx";
 import type { AnnotatedColumn, Origin } from "#catalog/curation/propagation/columns.ts";
 import { FromTool } from "../declared/origin.tsx";
 
@@ -44,7 +45,7 @@ export function DescriptionOrigin({ column }: { column: AnnotatedColumn }) {
   if (!note) return null;
   return (
     <p className="mt-0.5 flex gap-1 text-muted text-xs">
-      <CornerLeftUp aria-hidden className="mt-0.5 size-3 shrink-0" />
+      <RowIcon name="corner-left-up" className="mt-0.5 size-3" />
       <span className="min-w-0">{note}</span>
     </p>
   );

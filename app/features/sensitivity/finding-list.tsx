@@ -6,6 +6,7 @@ import { Button, ButtonLink } from "#app/ui/button.tsx";
 import { EmptyState } from "#app/ui/empty-state.tsx";
 import { FilterBox } from "#app/ui/filter-box.tsx";
 import { Card } from "#app/ui/layout.tsx";
+import { Modal } from "#app/ui/modal.tsx";
 import { Pagination } from "#app/ui/pagination.tsx";
 import { Table } from "#app/ui/table.tsx";
 import { Time } from "#app/ui/time.tsx";
@@ -32,6 +33,7 @@ export function FindingList({
   const submit = useSubmit();
   const isBusy = useNavigation().formMethod === "POST";
   const [ticked, setTicked] = useState<string[]>([]);
+  const [asked, setAsked] = useState<{ decision: string; label: string }>();
   const selected = items.filter((item) => ticked.includes(keyOf(item)));
 
   const decisions = query.dismissed
@@ -42,8 +44,8 @@ export function FindingList({
       ];
 
   /** With no findings named, it decides all that match the filter, on every page. */
-  function decide(decision: string, label: string, named: Finding[]) {
-    if (named.length === 0 && !confirm(`${label}: all ${countOf(total, "column")} in this list?`)) return;
+  function decide(decision: string, named: Finding[]) {
+    setAsked(undefined);
     const fields = new URLSearchParams({ decision, scope: named.length > 0 ? "named" : "matching" });
     for (const { asset, column } of named) {
       fields.append("assets[]", asset.name);
@@ -60,7 +62,7 @@ export function FindingList({
         small
         variant={decision === "dismiss" ? "quiet" : "secondary"}
         disabled={isBusy}
-        onClick={() => decide(decision, label, named)}
+        onClick={() => (named.length > 0 ? decide(decision, named) : setAsked({ decision, label }))}
       >
         {label}
       </Button>
@@ -83,13 +85,21 @@ export function FindingList({
         </>
       }
     >
+      {asked && (
+        <Modal
+          title={`${asked.label}: all ${countOf(total, "column")} in this list?`}
+          submit="Confirm"
+          onSubmit={() => decide(asked.decision, [])}
+          onCancel={() => setAsked(undefined)}
+        />
+      )}
       {(categories.length > 1 || query.category) && (
         <nav aria-label="Sorts of data" className="flex flex-wrap gap-1 border-b px-3 py-2">
           {categories.map(({ category, label, count }) => (
             <ButtonLink
               key={category}
               small
-              variant={category === query.category ? "primary" : "quiet"}
+              variant={category === query.category ? "primary" : undefined}
               aria-current={category === query.category}
               to={withParams(params, { category: category === query.category ? null : category, page: null })}
             >

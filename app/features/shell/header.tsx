@@ -1,5 +1,7 @@
 import { Link, NavLink } from "@remix-run/react";
 import clsx from "clsx";
+import { Badge } from "#app/ui/badge.tsx";
+import { Strip } from "#app/ui/strip.tsx";
 import { CommandPalette } from "../search/command-palette.tsx";
 import { AccountMenu } from "./account-menu.tsx";
 import { Logo } from "./logo.tsx";
@@ -28,22 +30,19 @@ export function Header() {
       <div className="mx-auto flex max-w-7xl flex-wrap items-center gap-x-4 px-4 sm:px-6">
         <Link
           to="/"
-          className="flex h-13 min-w-0 items-center gap-2 font-semibold text-[15px] tracking-tight"
+          className="flex h-13 min-w-0 max-w-56 items-center gap-2 font-semibold text-[15px] tracking-tight"
         >
           <Logo className="h-6" />
           <span className="truncate">{platform.name}</span>
           {isDemo && (
-            <span
-              title="Everything here is made up"
-              className="rounded bg-accent-soft px-1.5 py-0.5 font-medium text-accent text-xs tracking-normal"
-            >
+            <Badge tone="accent" title="Everything here is made up">
               Demo
-            </span>
+            </Badge>
           )}
         </Link>
-        <nav
-          aria-label="Main"
-          className="flex gap-0.5 overflow-x-auto max-lg:order-last max-lg:-mx-2 max-lg:w-full max-lg:pb-2"
+        <Strip
+          label="Main"
+          className="gap-0.5 lg:min-w-0 lg:flex-1 max-lg:order-last max-lg:-mx-2 max-lg:w-[calc(100%+1rem)] max-lg:pb-2"
         >
           {sections.map(({ to, label }) => (
             <NavLink
@@ -52,7 +51,7 @@ export function Header() {
               prefetch="intent"
               className={({ isActive }) =>
                 clsx(
-                  "whitespace-nowrap rounded-md px-2.5 py-1.5 font-medium text-[13px] -outline-offset-2",
+                  "whitespace-nowrap rounded-md px-2 py-1.5 xl:px-2.5 font-medium text-[13px] -outline-offset-2",
                   isActive ? "bg-sunken" : "text-muted hover:text-ink",
                 )
               }
@@ -60,9 +59,9 @@ export function Header() {
               {label}
             </NavLink>
           ))}
-        </nav>
+        </Strip>
         <div className="ml-auto flex items-center gap-2">
-          <CommandPalette pages={sections} />
+          <CommandPalette pages={[...sections, { to: "/manual", label: "User manual" }]} />
           <AccountMenu />
         </div>
       </div>

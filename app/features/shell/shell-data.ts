@@ -1,6 +1,7 @@
 import type { MetaDescriptor } from "@remix-run/node";
 import { useRouteLoaderData } from "@remix-run/react";
 import type { Caller } from "#catalog/access/caller.ts";
+import { hasRole } from "#catalog/access/caller.ts";
 import type { CatalogSettings } from "#catalog/settings.ts";
 
 /** What the root route loads for every page. */
@@ -28,3 +29,5 @@ export function pageTitle(matches: { id: string; data: unknown }[], title?: stri
   const shell = matches.find(({ id }) => id === "root")?.data as ShellData | undefined;
   return [{ title: [title, shell?.platform.name ?? "Helios"].filter(Boolean).join(" · ") }];
 }
+
+export const useIsSteward = (): boolean => hasRole(useShell().caller, "steward");

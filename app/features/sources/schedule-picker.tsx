@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { Labelled } from "../curation/controls.tsx";
+import { Labelled } from "#app/ui/form.tsx";
 
 export const USUAL_SCHEDULE = "0 */6 * * *";
 

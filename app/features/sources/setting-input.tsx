@@ -1,8 +1,8 @@
 import clsx from "clsx";
 import { FolderOpen, KeyRound } from "lucide-react";
 import { type ChangeEvent, useId } from "react";
+import { ErrorLine } from "#app/ui/form.tsx";
 import type { SettingField } from "#catalog/crawls/source-setup.ts";
-import { ErrorLine } from "../curation/controls.tsx";
 import { textOf } from "./form-values.ts";
 
 interface Props {

@@ -2,13 +2,14 @@ import { Pencil, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Badge } from "#app/ui/badge.tsx";
 import { Button, ButtonLink } from "#app/ui/button.tsx";
+import { ErrorLine } from "#app/ui/form.tsx";
+import { Modal } from "#app/ui/modal.tsx";
 import { Time } from "#app/ui/time.tsx";
+import { useApi } from "#app/use-api.ts";
 import type { AddedSource } from "#catalog/crawls/added-sources.ts";
 import type { SourceStatus } from "#catalog/crawls/sources.ts";
 import { OutcomeBadge } from "../crawls/outcome-badge.tsx";
 import { CrawlProgress } from "../crawls/progress.tsx";
-import { ErrorLine, Modal } from "../curation/controls.tsx";
-import { useApi } from "../curation/use-api.ts";
 import { ScheduleWords } from "./schedule-picker.tsx";
 import { TypeIcon } from "./type-picker.tsx";
 import { sourceCall } from "./use-draft.ts";
@@ -92,19 +93,20 @@ function RemoveSource({ name, overridden }: Stored) {
         <Trash2 aria-hidden /> {overridden ? "Remove the copy" : "Remove"}
       </Button>
       {isAsking && (
-        <Modal title={`Remove ${subject}?`} onClose={() => setAsking(false)}>
+        <Modal
+          danger
+          title={`Remove ${subject}?`}
+          submit="Remove source"
+          busy={busy}
+          error={error}
+          onSubmit={() => send("DELETE", sourceCall(name))}
+          onCancel={() => setAsking(false)}
+        >
           {overridden ? (
             <p>The configuration file's source carries on, and its assets stay as they are.</p>
           ) : (
             CONSEQUENCES
           )}
-          <ErrorLine error={error} />
-          <div className="flex justify-end gap-2">
-            <Button onClick={() => setAsking(false)}>Cancel</Button>
-            <Button variant="danger" disabled={busy} onClick={() => send("DELETE", sourceCall(name))}>
-              Remove source
-            </Button>
-          </div>
         </Modal>
       )}
     </>

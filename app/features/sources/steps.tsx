@@ -52,7 +52,3 @@ export function StepForm({ type, title, description, buttons, onSubmit, children
     </form>
   );
 }
-
-export function NarrowPage({ children }: { children: ReactNode }) {
-  return <div className="mx-auto w-full max-w-3xl space-y-6 px-4 py-8 sm:px-6">{children}</div>;
-}

@@ -1,7 +1,7 @@
 import { Link } from "@remix-run/react";
 import clsx from "clsx";
 import { EyeOff, Moon } from "lucide-react";
-import { buttonClass } from "#app/ui/button.tsx";
+import { Choice } from "#app/ui/choice.tsx";
 import { DayChart } from "#app/ui/day-chart.tsx";
 import { EmptyState } from "#app/ui/empty-state.tsx";
 import { Card, Stat, StatRow } from "#app/ui/layout.tsx";
@@ -43,21 +43,12 @@ export function ReadsCard({ usage }: { usage: AssetUsage }) {
 }
 
 function Periods({ days: chosen }: { days: number }) {
-  return (
-    <nav aria-label="Period" className="flex gap-1">
-      {PERIODS.map(({ days, label }) => (
-        <Link
-          key={days}
-          to={`?days=${days}`}
-          preventScrollReset
-          aria-current={days === chosen ? "true" : undefined}
-          className={buttonClass({ small: true, variant: days === chosen ? "secondary" : "quiet" })}
-        >
-          {label}
-        </Link>
-      ))}
-    </nav>
-  );
+  const options = PERIODS.map(({ days, label }) => ({
+    label,
+    to: `?days=${days}`,
+    isCurrent: days === chosen,
+  }));
+  return <Choice label="Period" options={options} />;
 }
 
 function Observed({ observed: { days: covered, projectCount, until }, days, reads }: AssetUsage) {

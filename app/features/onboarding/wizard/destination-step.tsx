@@ -1,11 +1,11 @@
 import { useId } from "react";
 import { Badge } from "#app/ui/badge.tsx";
+import { Labelled } from "#app/ui/form.tsx";
 import { Card } from "#app/ui/layout.tsx";
 import { Table } from "#app/ui/table.tsx";
+import { useLookUp } from "#app/use-api.ts";
 import type { Owner } from "#catalog/model/asset.ts";
 import { countOf } from "#catalog/model/format.ts";
-import { Labelled } from "../../curation/controls.tsx";
-import { useLookUp } from "../../curation/use-api.ts";
 import type { StepProps } from "./plan.ts";
 
 const FIELDS_SHOWN = 100;

@@ -1,0 +1,83 @@
+import clsx from "clsx";
+import type { KeyboardEvent, ReactNode } from "react";
+import { Button } from "./button.tsx";
+
+export function ErrorLine({ error }: { error: string | undefined }) {
+  if (!error) return null;
+  return (
+    <p role="alert" className="wrap-anywhere text-bad text-xs">
+      {error}
+    </p>
+  );
+}
+
+export interface InlineFormProps {
+  label: string;
+  submit: string;
+  /** Where submitting takes something away. */
+  danger?: boolean;
+  busy?: boolean;
+  error?: string;
+  hint?: ReactNode;
+  onSubmit(form: FormData): void;
+  onCancel(): void;
+  children?: ReactNode;
+}
+
+export function InlineForm({
+  label,
+  submit,
+  danger,
+  busy,
+  error,
+  hint,
+  onSubmit,
+  onCancel,
+  children,
+}: InlineFormProps) {
+  function cancelOnEscape(event: KeyboardEvent) {
+    if (event.key === "Escape") onCancel();
+  }
+  return (
+    <form
+      aria-label={label}
+      className="w-full min-w-0 space-y-2"
+      onKeyDown={cancelOnEscape}
+      onSubmit={(event) => {
+        event.preventDefault();
+        if (!busy) onSubmit(new FormData(event.currentTarget));
+      }}
+    >
+      {children}
+      <ErrorLine error={error} />
+      <div className="flex flex-wrap items-center gap-2">
+        <Button small type="submit" variant={danger ? "danger" : "primary"} disabled={busy}>
+          {submit}
+        </Button>
+        <Button small variant="quiet" onClick={onCancel}>
+          Cancel
+        </Button>
+        {hint && <span className="ml-auto text-muted text-xs max-md:hidden">{hint}</span>}
+      </div>
+    </form>
+  );
+}
+
+interface LabelledProps {
+  label: string;
+  note?: string;
+  className?: string;
+  children: ReactNode;
+}
+
+export function Labelled({ label, note, className, children }: LabelledProps) {
+  return (
+    // biome-ignore lint/a11y/noLabelWithoutControl: the control is among the children
+    <label className={clsx("flex flex-col gap-1 text-[13px]", className)}>
+      <span className="font-medium">
+        {label} {note && <span className="font-normal text-muted">{note}</span>}
+      </span>
+      {children}
+    </label>
+  );
+}
