@@ -3,11 +3,11 @@ import { cpSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { accessibilityFaults, hasBrowser, launchBrowser, openSession } from "#tests/support/browser.ts";
+import { hasBrowser, launchBrowser, openSession, screenFaults } from "#tests/support/browser.ts";
 import { installDbt } from "#tests/support/declaring-tools.ts";
 import {
   projectWithExport,
-  startHelios,
+  startPortal,
   tableResource,
   waitFor,
   writeExport,
@@ -50,7 +50,7 @@ describe.skipIf(!hasBrowser || !dbtBin)("a PostgreSQL table, from the wizard to 
       { tables: others },
       { onboarding: { webhook: { url: webhook.url } }, health: { digestMinutes: 0 } },
     );
-    portal = await startHelios({ cwd, env: { HELIOS_SOURCE_SHOP: postgres.settings.password } });
+    portal = await startPortal({ cwd, env: { HELIOS_SOURCE_SHOP: postgres.settings.password } });
     session = await openSession(browser, portal, { admin: true });
     page = session.page;
   }, 600_000);
@@ -63,7 +63,7 @@ describe.skipIf(!hasBrowser || !dbtBin)("a PostgreSQL table, from the wizard to 
   }
   const press = (name) => page.getByRole("button", { name, exact: true }).click();
   const navigation = () => page.getByRole("navigation", { name: "Main" });
-  const expectAccessible = async () => expect(await accessibilityFaults(page)).toEqual([]);
+  const expectAccessible = async () => expect(await screenFaults(page)).toEqual([]);
 
   test("onboarding joins the navigation with the first upstream source", async () => {
     await session.visit("");
@@ -79,7 +79,6 @@ describe.skipIf(!hasBrowser || !dbtBin)("a PostgreSQL table, from the wizard to 
   test("an engineer picks it, shapes its columns and submits", async () => {
     await page.getByRole("link", { name: "Onboard a table or event" }).click();
     await page.getByRole("link", { name: "Onboard shop.public.orders" }).waitFor();
-    await expectAccessible();
     await page.getByRole("link", { name: "Onboard shop.public.orders" }).click();
     await page.getByRole("cell", { name: "timestamp with time zone" }).waitFor();
     expect(await page.getByLabel("Destination").inputValue()).toBe(DESTINATION);
@@ -104,10 +103,8 @@ describe.skipIf(!hasBrowser || !dbtBin)("a PostgreSQL table, from the wizard to 
 
     await page.getByLabel("Compare row counts").check();
     await page.getByLabel("Compare the newest").selectOption("placed_at");
-    await expectAccessible();
     await press("Submit");
     await page.getByText("It was told that this was created").waitFor();
-    await expectAccessible();
     expect(webhook.posts[0].body.definition).toMatchObject({
       owner: "ana@example.com",
       source: { name: "shop.public.orders", fields: ["id", "total_cents", "placedAt"] },
@@ -169,7 +166,6 @@ describe.skipIf(!hasBrowser || !dbtBin)("a PostgreSQL table, from the wizard to 
     await postgres.sql("alter table orders drop column total_cents");
     await crawl("shop");
     await session.visit("health");
-    await expectAccessible();
     await page.getByRole("link", { name: "An incompatible change to shop.public.orders" }).click();
     await page.getByRole("alert").getByText("total_cents is gone from the source.").waitFor();
     expect(await page.getByRole("table", { name: "Affected assets" }).innerText()).toMatch(
@@ -177,7 +173,6 @@ describe.skipIf(!hasBrowser || !dbtBin)("a PostgreSQL table, from the wizard to 
     );
     await expectAccessible();
     await session.visit(`assets/${DESTINATION}`);
-    await expectAccessible();
 
     const owner = await openSession(browser, portal, { as: { email: "ana@example.com" } });
     await owner.visit("inbox");

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { accessibilityFaults, hasBrowser, launchBrowser, openSession } from "#tests/support/browser.ts";
-import { projectWith, startHelios } from "#tests/support/helios.ts";
+import { hasBrowser, launchBrowser, openSession, screenFaults } from "#tests/support/browser.ts";
+import { projectWith, startPortal } from "#tests/support/helios.ts";
 import { READER, startPostgres } from "#tests/support/upstream-servers.ts";
 
 describe.skipIf(!hasBrowser)("adding PostgreSQL in the portal", () => {
@@ -20,7 +20,7 @@ describe.skipIf(!hasBrowser)("adding PostgreSQL in the portal", () => {
   beforeAll(async () => {
     [server, portal, browser] = await Promise.all([
       startPostgres(),
-      startHelios({ cwd: projectWith({ sources: [] }), env }),
+      startPortal({ cwd: projectWith({ sources: [] }), env }),
       launchBrowser(),
     ]);
     await server.sql(
@@ -51,7 +51,7 @@ describe.skipIf(!hasBrowser)("adding PostgreSQL in the portal", () => {
     await field("Name").fill("Shop DB");
     await click("button", "Test connection");
     await page.getByText("Host is required.").waitFor();
-    expect(await accessibilityFaults(page)).toEqual([]);
+    expect(await screenFaults(page)).toEqual([]);
 
     const { host, port, database, user } = server.settings;
     for (const [label, value] of Object.entries({ Host: host, Port: port, Database: database, User: user }))
@@ -71,10 +71,12 @@ describe.skipIf(!hasBrowser)("adding PostgreSQL in the portal", () => {
     await click("button", "Add source and crawl");
     await page.getByText("must be a cron schedule").waitFor();
     await page.getByRole("textbox").fill("30 6 * * 1-5");
-    expect(await accessibilityFaults(page)).toEqual([]);
+    expect(await screenFaults(page)).toEqual([]);
     await click("button", "Add source and crawl");
     await page.getByText("The crawl read 2 tables.").waitFor();
-    expect(await page.getByRole("link", { name: "Bring a table" }).getAttribute("href")).toBe("/onboarding");
+    expect(await page.getByRole("link", { name: "Bring a table" }).getAttribute("href")).toBe(
+      "/catalog/onboarding",
+    );
     expect((await portal.api("sources")).body.items).toMatchObject([
       { name: "Shop DB", upstream: true, schedule: "30 6 * * 1-5" },
     ]);
@@ -94,7 +96,6 @@ describe.skipIf(!hasBrowser)("adding PostgreSQL in the portal", () => {
     await page.getByText("- public.Refunds").waitFor();
     await portal.crawled();
     expect((await portal.api("assets")).body.items).toMatchObject([{ name: "shop.public.orders" }]);
-    expect(await accessibilityFaults(page)).toEqual([]);
   });
 
   test("removal says what it does first", async () => {

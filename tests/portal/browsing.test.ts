@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test } from "vitest";
-import { accessibilityFaults, hasBrowser, launchBrowser, openSession } from "#tests/support/browser.ts";
+import { hasBrowser, launchBrowser, openSession } from "#tests/support/browser.ts";
 import { projectWithExport, startHelios, tableResource, writeExport } from "#tests/support/helios.ts";
 
 const HOSTILE = '<img src=x onerror="alert(1)"> [click](javascript:alert(1))';
@@ -127,28 +127,6 @@ describe.skipIf(!hasBrowser)("the portal, under a sub-path", () => {
     expect(await page.getByRole("table", { name: "Columns" }).innerText()).toMatch(/buyer.*email/s);
     await close();
   });
-
-  test.each(["light", "dark"])(
-    "fits a phone and has no serious accessibility fault in the %s theme",
-    async (colorScheme) => {
-      const { page, visit } = session;
-      await page.emulateMedia({ colorScheme });
-      await page.setViewportSize({ width: 375, height: 700 });
-      for (const path of [
-        "",
-        "browse",
-        "assets/acme.shop",
-        "assets/orders",
-        "assets/orders/access",
-        "assets/orders/history",
-        "crawls",
-      ]) {
-        await visit(path);
-        expect(await accessibilityFaults(page), path).toEqual([]);
-        expect(await page.evaluate("document.documentElement.scrollWidth"), path).toBeLessThanOrEqual(375);
-      }
-    },
-  );
 
   test("crawls now, and holds a mass disappearance until it is confirmed", async () => {
     const { page, visit } = session;

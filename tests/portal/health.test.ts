@@ -1,11 +1,11 @@
 import { gzipSync } from "node:zlib";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { iso, runEvent } from "#tests/health/support.ts";
-import { accessibilityFaults, hasBrowser, launchBrowser, openSession } from "#tests/support/browser.ts";
+import { hasBrowser, launchBrowser, openSession } from "#tests/support/browser.ts";
 import {
   ADMIN_TOKEN,
   projectWithExport,
-  startHelios,
+  startPortal,
   tableResource,
   waitFor,
 } from "#tests/support/helios.ts";
@@ -24,7 +24,7 @@ const postGzipped = (path, bytes) => postBytes(path, bytes, { "content-encoding"
 
 beforeAll(async () => {
   const tables = ["raw", "clean", "report"].map((name) => tableResource(`p.d.${name}`));
-  portal = await startHelios({ cwd: projectWithExport({ tables }) });
+  portal = await startPortal({ cwd: projectWithExport({ tables }) });
 });
 afterAll(() => portal?.stop());
 
@@ -73,11 +73,9 @@ describe("after a batch of events and an uploaded validation", () => {
       await page.getByRole("list", { name: "Signals" }).getByRole("link", { name: "Pipeline runs" }).click();
       await page.getByRole("heading", { name: "Pipeline runs: 1 open alert" }).waitFor();
       expect(await page.getByRole("list", { name: "Alerts" }).innerText()).toContain("<b>load</b>");
-      expect(await accessibilityFaults(page)).toEqual([]);
 
       await page.getByRole("link", { name: "Writing d.raw fails" }).click();
       expect(await page.getByRole("table", { name: "Tests" }).innerText()).toContain("3 rows at fault");
-      expect(await accessibilityFaults(page)).toEqual([]);
 
       await visit("assets/p.d.report/lineage");
       await page.getByText("Something upstream is failing, so this may be affected").waitFor();

@@ -1,11 +1,11 @@
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { accessibilityFaults, hasBrowser, launchBrowser, openSession } from "#tests/support/browser.ts";
+import { hasBrowser, launchBrowser, openSession } from "#tests/support/browser.ts";
 import { tokenFor } from "#tests/support/callers.ts";
 import {
   projectWithExport,
   runHelios,
-  startHelios,
+  startPortal,
   tableResource,
   waitFor,
   writeExport,
@@ -18,7 +18,7 @@ const HOSTILE = "<img src=x onerror=alert(1)>";
 async function followedWarehouse(config = {}) {
   const cwd = projectWithExport({ tables: [tableResource("acme.shop.orders", ["id", "total"])] }, config);
   async function start() {
-    const portal = await startHelios({ cwd });
+    const portal = await startPortal({ cwd });
     onTestFinished(() => portal.stop());
     return portal;
   }
@@ -67,13 +67,11 @@ test.skipIf(!hasBrowser)(
     const steward = await openSession(browser, portal, { as: "steward" });
     await steward.visit("deliveries");
     await steward.page.getByRole("row", { name: /viewer@example.com E-mail is not configured/ }).waitFor();
-    expect(await accessibilityFaults(steward.page)).toEqual([]);
 
     const { page, visit, errors } = await openSession(browser, portal, { as: "viewer" });
     await visit("");
     await page.getByRole("link", { name: "Inbox, 1 unread" }).click();
     await page.getByText(`Added: ${HOSTILE}.`).waitFor();
-    expect(await accessibilityFaults(page)).toEqual([]);
     await page.getByRole("link", { name: "The columns of acme.shop.orders changed" }).click();
     await page.getByRole("link", { name: "Inbox", exact: true }).waitFor();
     expect((await portal.api("deliveries")).body.items).toEqual([]);

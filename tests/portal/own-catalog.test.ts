@@ -1,9 +1,10 @@
 import { expect, onTestFinished, test } from "vitest";
-import { accessibilityFaults, hasBrowser, launchBrowser, openSession } from "#tests/support/browser.ts";
+import { hasBrowser, launchBrowser, openSession, screenFaults } from "#tests/support/browser.ts";
 import { runHelios, startHelios, tableResource, waitFor, writeExport } from "#tests/support/helios.ts";
 import { serveOnLoopback } from "#tests/support/receivers.ts";
 import { scratchFolder } from "#tests/support/scratch.ts";
 
+// The one browser test at the root: the others run under a sub-path.
 test.skipIf(!hasBrowser)(
   "from a bare start, the landing page leads to a catalog of one's own data",
   async () => {
@@ -41,7 +42,7 @@ test.skipIf(!hasBrowser)(
     await click("button", "Test connection");
     await click("button", "Continue");
     await page.getByText("real.shop.orders").waitFor();
-    expect(await accessibilityFaults(page)).toEqual([]);
+    expect(await screenFaults(page)).toEqual([]);
     await click("button", "Continue");
     await click("button", "Add source and crawl");
     await page.getByText("The crawl read 1 table.").waitFor();

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import Sqlite from "better-sqlite3";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
-import { accessibilityFaults, hasBrowser, launchBrowser, openSession } from "#tests/support/browser.ts";
+import { hasBrowser, launchBrowser, openSession, screenFaults } from "#tests/support/browser.ts";
 import { projectWithExport, tableResource } from "#tests/support/helios.ts";
 import { startProvider, startProxy, startWithSignIn } from "#tests/support/sign-in.ts";
 
@@ -150,7 +150,7 @@ describe.skipIf(!hasBrowser)("OpenID Connect, behind a proxy and under a sub-pat
     await page.getByRole("button", { name: "Sign out" }).click();
     await page.getByText("You are signed out.").waitFor();
     expect(await withOldCookie()).toBe(401);
-    expect(await accessibilityFaults(page)).toEqual([]);
+    expect(await screenFaults(page)).toEqual([]);
     await page.getByRole("link", { name: "Sign in with your work account" }).click();
     await page.getByLabel("Account").waitFor();
   });

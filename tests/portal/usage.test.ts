@@ -1,8 +1,8 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { DAY, dayOf } from "#catalog/model/time.ts";
 import { datasetResource } from "#tests/bigquery/support.ts";
-import { accessibilityFaults, hasBrowser, launchBrowser, openSession } from "#tests/support/browser.ts";
-import { projectWithExport, startHelios, tableResource } from "#tests/support/helios.ts";
+import { hasBrowser, launchBrowser, openSession } from "#tests/support/browser.ts";
+import { projectWithExport, startPortal, tableResource } from "#tests/support/helios.ts";
 import { covering, job, shop } from "#tests/usage/support.ts";
 
 const daysAgo = (days) => ({ creation_time: new Date(Date.now() - days * DAY).toISOString() });
@@ -38,7 +38,7 @@ describe.skipIf(!hasBrowser)("the usage tab", () => {
       jobs,
       coverage: covering(dayOf(Date.now() - 300 * DAY), dayOf(Date.now())),
     });
-    [portal, browser] = await Promise.all([startHelios({ cwd }), launchBrowser()]);
+    [portal, browser] = await Promise.all([startPortal({ cwd }), launchBrowser()]);
   });
   afterAll(() => Promise.all([portal?.stop(), browser?.close()]));
 
@@ -71,13 +71,6 @@ describe.skipIf(!hasBrowser)("the usage tab", () => {
     expect(await page.getByRole("main").innerText()).toContain("2 accounts read it");
     expect(await page.content()).not.toContain("@example.com");
     expect(await page.evaluate("document.documentElement.scrollWidth")).toBeLessThanOrEqual(375);
-    await close();
-  });
-
-  test("is accessible", async () => {
-    const { page, visit, close } = await openSession(browser, portal);
-    await visit("assets/acme.shop.orders/usage");
-    expect(await accessibilityFaults(page)).toEqual([]);
     await close();
   });
 

@@ -50,11 +50,37 @@ export async function openSession(
   return { page, visit, errors, close: () => context.close() };
 }
 
-/** What axe finds serious or critical on the page. */
-export async function accessibilityFaults(page) {
-  await page.evaluate(createRequire(import.meta.url)("axe-core").source);
-  const { violations } = await page.evaluate("axe.run({ resultTypes: ['violations'] })");
-  return violations
+const AXE = createRequire(import.meta.url)("axe-core").source;
+const PHONE = { width: 375, height: 800 };
+/** Of axe's rules, those whose outcome a theme can change, and those that a width can. */
+const THEME_RULES = ["color-contrast", "link-in-text-block"];
+const WIDTH_RULES = ["scrollable-region-focusable", "button-name", "link-name", "summary-name", "label"];
+
+async function seriousViolations(page, where, runOnly = undefined) {
+  await page.evaluate("document.getAnimations().forEach((animation) => animation.cancel())");
+  const run = (options) => globalThis.axe.run(options).then(({ violations }) => violations);
+  return (await page.evaluate(run, { runOnly, resultTypes: ["violations"] }))
     .filter(({ impact }) => impact === "serious" || impact === "critical")
-    .map(({ id, nodes }) => `${id}: ${nodes[0].html.slice(0, 200)}`);
+    .map(({ id, nodes }) => `${where}, ${id}: ${nodes[0].html.slice(0, 200)}`);
+}
+
+/**
+ * What axe finds serious or critical on the page as it stands, in both themes, and whether it overflows a phone.
+ * `screens.test.ts` asks this of every page, so other tests need it only for states that take work to reach.
+ */
+export async function screenFaults(page) {
+  if (!(await page.evaluate("'axe' in window"))) await page.evaluate(`${AXE}; null`);
+  const viewport = page.viewportSize();
+  const faults = await seriousViolations(page, "light");
+  await page.emulateMedia({ colorScheme: "dark" });
+  faults.push(...(await seriousViolations(page, "dark", THEME_RULES)));
+  await page.emulateMedia({ colorScheme: "light" });
+
+  await page.setViewportSize(PHONE);
+  faults.push(...(await seriousViolations(page, "phone", WIDTH_RULES)));
+  const overflowing = await page.$$eval("html, dialog[open]", (frames) =>
+    frames.filter((it) => it.scrollWidth > it.clientWidth).map((it) => `phone, ${it.localName} overflows`),
+  );
+  await page.setViewportSize(viewport);
+  return [...faults, ...overflowing];
 }

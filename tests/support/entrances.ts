@@ -22,8 +22,19 @@ export async function listEntrances() {
   return [...calls, ...(await remixRoutes()), ...serverRoutes()];
 }
 
+const builtRoutes = async () =>
+  (await import(pathToFileURL(join(root, "build/portal/server/index.js")).href)).routes;
+
+/** The names of the routes that draw a page, without those that only frame others. */
+export async function listPages() {
+  const routes = Object.values(await builtRoutes());
+  return routes
+    .filter(({ id }) => !routes.some(({ parentId }) => parentId === id))
+    .map(({ id }) => id.replace("routes/", ""));
+}
+
 async function remixRoutes() {
-  const { routes } = await import(pathToFileURL(join(root, "build/portal/server/index.js")).href);
+  const routes = await builtRoutes();
   const segmentsOf = (route) => (route ? [...segmentsOf(routes[route.parentId]), route.path] : []);
   return Object.values(routes).flatMap((route) => {
     const path = segmentsOf(route)

@@ -136,3 +136,7 @@ export async function startHelios({ args = [], env = {}, waitForCrawl = true, ..
   }
   return { url, api, crawled, stop, output: running.output, pid: running.child.pid };
 }
+
+/** For browser tests: under a sub-path, where an address that forgets it fails. */
+export const startPortal = ({ args = [], ...options } = {}) =>
+  startHelios({ ...options, args: ["--base-path", "/catalog", ...args] });
