@@ -74,7 +74,7 @@ export function EvidenceView({ evidence, currency, large }: Props) {
           <span className="text-warn">Only scheduled dashboard refreshes keep it in use.</span>
         )}
       </p>
-      <dl className="grid grid-cols-2 gap-4 xl:grid-cols-4">
+      <dl className={clsx("grid grid-cols-2 gap-4", large ? "md:grid-cols-4" : "xl:grid-cols-4")}>
         {figure(
           "Costs a month",
           formatMoney(monthlyCost, currency),
