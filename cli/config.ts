@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument, visit } from "yaml";
 import { z } from "zod";
@@ -9,6 +9,7 @@ import { catalogSettings } from "#catalog/settings.ts";
 import { sourceVariables } from "#crawler/added/variables.ts";
 import { sourceSettings } from "#crawler/configured-source.ts";
 import { mendTypes } from "./mend-types.ts";
+import { requireModestYaml } from "./yaml-limits.ts";
 
 const MAX_BYTES = 1_000_000;
 
@@ -44,6 +45,7 @@ export function loadConfig(file: string, env: NodeJS.ProcessEnv = process.env): 
   // Text copied from a web page brings no-break spaces, which look like spaces and which YAML refuses.
   const text = readText(file).replaceAll("\u00a0", " ");
   const lines = new LineCounter();
+  requireModestYaml(file, text);
   const document = parseDocument(text, { lineCounter: lines, prettyErrors: false, merge: true });
   const fault = (offset: number, message: string) =>
     new HeliosError("configuration", `${file}, line ${lines.linePos(offset).line}: ${message}`);
@@ -88,11 +90,11 @@ export function loadConfig(file: string, env: NodeJS.ProcessEnv = process.env): 
 function readText(file: string): string {
   let bytes: Buffer;
   try {
+    if (statSync(file).size > MAX_BYTES) throw new Error(`${file} is over the limit of 1 MB.`);
     bytes = readFileSync(file);
   } catch (error) {
     throw new HeliosError("configuration", `Cannot read the configuration: ${messageOf(error)}`);
   }
-  if (bytes.length > MAX_BYTES) throw new HeliosError("configuration", `${file} is over the limit of 1 MB.`);
   try {
     return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
   } catch {

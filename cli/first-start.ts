@@ -1,16 +1,19 @@
-import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { stringify } from "yaml";
 import { HeliosError } from "#catalog/model/errors.ts";
 import { dayOf } from "#catalog/model/time.ts";
-import { COMPANIONS } from "#db/backup/names.ts";
 import { hasCatalog } from "#db/connection.ts";
 import { demoConfig } from "./demo-config.ts";
 import type { GlobalOptions } from "./options.ts";
-import { demoFolderIn, generatedConfigIn, ownConfigFile, type Workspace } from "./workspace.ts";
-
-/** Says that an administrator set this data folder up in the portal, which counts as its configuration. */
-const ownCatalogMarkIn = (dataFolder: string) => join(dataFolder, COMPANIONS.ownCatalogMark);
+import {
+  demoFolderIn,
+  forgetGeneratedConfig,
+  generatedConfigIn,
+  ownCatalogMarkIn,
+  ownConfigFile,
+  type Workspace,
+} from "./workspace.ts";
 
 export type StartedWorkspace = Workspace & { configFile: string; isDemo: boolean };
 
@@ -30,11 +33,11 @@ export function prepareWorkspace(
   if (demo && (configFile || project))
     throw new HeliosError("configuration", `--demo cannot be combined with ${configFile ?? "--project"}.`);
   if (configFile) {
-    // The file now governs this catalog, which a later start must not serve without its restrictions.
-    rmSync(ownCatalogMarkIn(data), { force: true });
+    forgetGeneratedConfig({ configFile, dataFolder: data });
     return { configFile, dataFolder: data, isDemo: false };
   }
   if (project) {
+    refuseCatalogOfFile(data);
     const sources = [{ name: "warehouse", type: "bigquery", projects: project, schedule: "0 */6 * * *" }];
     return { ...generate(data, { sources }), isDemo: false };
   }
@@ -46,17 +49,18 @@ export function prepareWorkspace(
 /** From now on, `start` with no option serves this data folder and not the demo. */
 export function keepOwnCatalog(options: GlobalOptions): void {
   const data = resolve(options.data);
-  if (!existsSync(generatedConfigIn(data))) {
-    // Served without its file, the catalog would lose that file's sources and restrictions.
-    if (hasCatalog(data)) {
-      throw new HeliosError(
-        "conflict",
-        `${data} holds a catalog that was made from a configuration file. Start Helios with that --config, or with another --data.`,
-      );
-    }
-    generate(data, { sources: [] });
-  }
+  refuseCatalogOfFile(data);
+  if (!existsSync(generatedConfigIn(data))) generate(data, { sources: [] });
   writeFileSync(ownCatalogMarkIn(data), "");
+}
+
+/** Served without its file, the catalog would lose that file's sources and restrictions. */
+function refuseCatalogOfFile(data: string): void {
+  if (!hasCatalog(data) || existsSync(generatedConfigIn(data))) return;
+  throw new HeliosError(
+    "conflict",
+    `${data} holds a catalog that was made from a configuration file. Start Helios with that --config, or with another --data.`,
+  );
 }
 
 function generate(dataFolder: string, config: object) {

@@ -11,6 +11,7 @@ import { watchHealth } from "#catalog/health/watch.ts";
 import { startSending } from "#catalog/notifications/sending/sender.ts";
 import { startCalling } from "#catalog/onboarding/webhook/sender.ts";
 import { startSearchUpkeep } from "#catalog/search/update-index.ts";
+import { startUpkeep } from "#catalog/upkeep.ts";
 import { withAddedSources } from "#crawler/added/join.ts";
 import { reportReaders } from "#crawler/report-readers.ts";
 import { Scheduler } from "#crawler/scheduler.ts";
@@ -102,6 +103,7 @@ async function serveWorkspace(options: Options, stopping: AbortSignal, handover?
   const stopCalling = startCalling(catalog, { portalUrl: portal.publicUrl, logger });
   const stopReminding = startReminding(catalog, (err) => logger.warn({ err }, "reminders failed"));
   const stopSearchUpkeep = startSearchUpkeep(catalog, (message) => logger.warn(message));
+  const stopUpkeep = startUpkeep(catalog, scheduler.sources, (err) => logger.warn({ err }, "upkeep failed"));
   const stopWatching = watchHealth(catalog, scheduler.sources, (err) =>
     logger.warn({ err }, "alerts failed"),
   );
@@ -133,6 +135,7 @@ async function serveWorkspace(options: Options, stopping: AbortSignal, handover?
       portal.close(),
       scheduler.stop(),
       stopSearchUpkeep(),
+      stopUpkeep(),
       stopWatching(),
       outbox.stop(),
       stopCalling(),

@@ -1,5 +1,5 @@
-import { existsSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { existsSync, rmSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
 import { type Catalog, closeCatalog, openCatalog } from "#catalog/catalog.ts";
 import { HeliosError } from "#catalog/model/errors.ts";
 import { withAddedSources } from "#crawler/added/join.ts";
@@ -22,6 +22,16 @@ export const demoFolderIn = (dataFolder: string) => join(dataFolder, "demo");
 export function requireCatalog(dataFolder: string): void {
   if (hasCatalog(dataFolder)) return;
   throw new HeliosError("not-found", `There is no catalog in ${dataFolder} yet. Run "helios crawl" first.`);
+}
+
+/** Says that an administrator set this data folder up in the portal, which counts as its configuration. */
+export const ownCatalogMarkIn = (dataFolder: string) => join(dataFolder, COMPANIONS.ownCatalogMark);
+
+/** Once a file governs a catalog, what `start` made up earlier would drop that file's sources and restrictions. */
+export function forgetGeneratedConfig({ configFile, dataFolder }: Workspace): void {
+  if (!configFile || basename(configFile) === COMPANIONS.generatedConfig) return;
+  for (const file of [ownCatalogMarkIn(dataFolder), generatedConfigIn(dataFolder)])
+    rmSync(file, { force: true });
 }
 
 export function ownConfigFile({ config }: GlobalOptions): string | undefined {
@@ -64,6 +74,7 @@ export async function withCatalog<T>(
   const config = create || workspace.configFile ? requireConfigFile(workspace) : defaultConfig();
   if (create) requireSafeStorage(workspace.dataFolder);
   else requireCatalog(workspace.dataFolder);
+  if (create) forgetGeneratedConfig(workspace);
   return inCatalog(workspace, config, work);
 }
 

@@ -11,6 +11,7 @@ import { HeliosError, messageOf } from "#catalog/model/errors.ts";
 import { apiRouter } from "../api/router.ts";
 import type { PortalParts } from "./context.ts";
 import { checkHost, discardUnreadBody, refuseForeignOrigin, securityHeaders } from "./guards.ts";
+import { HTTP_LIMITS } from "./limits.ts";
 import { mcpRouter } from "./mcp.ts";
 import { createMetrics } from "./metrics.ts";
 import { namePages, observeRequests } from "./observe.ts";
@@ -95,7 +96,7 @@ function createApp(parts: PortalParts, pages: Awaited<ReturnType<typeof loadPage
 }
 
 async function listen({ host, port }: ServerSettings): Promise<Server> {
-  const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }).listen(port, host);
+  const server = createServer({ ...HTTP_LIMITS, keepAliveTimeout: KEEP_ALIVE_MS }).listen(port, host);
   try {
     await once(server, "listening");
     return server;

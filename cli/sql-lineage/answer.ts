@@ -1,4 +1,5 @@
 import { HeliosError } from "#catalog/model/errors.ts";
+import { requireModestJson } from "#catalog/model/json-limits.ts";
 import { fullName } from "#catalog/model/names.ts";
 import { columnsOf } from "#crawler/sources/bigquery/columns.ts";
 import { isObject, type JsonObject, text } from "#crawler/sources/bigquery/json.ts";
@@ -20,6 +21,9 @@ interface Answer {
   error?: string;
 }
 
+/** Of a text or a line: room for the longest SQL that is analysed, and for its tables' schemas. */
+export const MOST_CHARACTERS = 16_000_000;
+
 const WITHOUT_COLUMNS = ["other", "alter", "drop"];
 
 export function answerLine(line: string, lineNumber: number, defaults: AnalysisOptions): Answer {
@@ -36,6 +40,7 @@ export function answerLine(line: string, lineNumber: number, defaults: AnalysisO
 }
 
 function parseRequest(line: string): JsonObject {
+  requireModestJson("It", Buffer.from(line), MOST_CHARACTERS);
   try {
     const request: unknown = JSON.parse(line);
     if (isObject(request)) return request;

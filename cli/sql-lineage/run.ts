@@ -1,13 +1,13 @@
 import { once } from "node:events";
 import { createReadStream } from "node:fs";
 import type { Readable } from "node:stream";
-import { text } from "node:stream/consumers";
 import { setFlagsFromString } from "node:v8";
 import { HeliosError, messageOf } from "#catalog/model/errors.ts";
 import { type AnalysisOptions, analyseSql } from "#crawler/sql/analyse.ts";
+import { overLimit } from "#crawler/sql/limits.ts";
 import { EXIT, type GlobalOptions } from "../options.ts";
 import { printResult } from "../output.ts";
-import { answerLine } from "./answer.ts";
+import { answerLine, MOST_CHARACTERS } from "./answer.ts";
 import { describeAnalysis } from "./describe.ts";
 
 export interface SqlLineageOptions extends GlobalOptions {
@@ -16,13 +16,27 @@ export interface SqlLineageOptions extends GlobalOptions {
   ndjson?: boolean;
 }
 
+function requireRoomFor(subject: string, text: string): void {
+  if (text.length > MOST_CHARACTERS)
+    throw new HeliosError("too-large", `${overLimit(subject, MOST_CHARACTERS, "characters")}.`);
+}
+
+async function textOf(input: Readable): Promise<string> {
+  let text = "";
+  for await (const chunk of input.setEncoding("utf8")) {
+    text += chunk;
+    requireRoomFor("The SQL", text);
+  }
+  return text.replace(/^\uFEFF/, "");
+}
+
 export async function run(file: string | undefined, options: SqlLineageOptions): Promise<void> {
   const isPiped = file === undefined || file === "-";
   const input = isPiped ? process.stdin : createReadStream(file);
   const defaults = { defaultProject: options.project, defaultDataset: options.dataset };
   try {
     if (options.ndjson) await answerLines(input, defaults);
-    else printAnalysis(await text(input), defaults, options);
+    else printAnalysis(await textOf(input), defaults, options);
   } catch (error) {
     if (error !== input.errored) throw error;
     throw new HeliosError("invalid", `Cannot read ${isPiped ? "standard input" : file}: ${messageOf(error)}`);
@@ -46,6 +60,7 @@ async function answerLines(input: Readable, defaults: AnalysisOptions): Promise<
     lines[0] = unfinished + lines[0];
     unfinished = lines.pop() ?? "";
     if (!process.stdout.write(lines.map(answer).join(""))) await once(process.stdout, "drain");
+    requireRoomFor(`Input line ${lineNumber + 1}`, unfinished);
   }
   process.stdout.write(answer(unfinished));
 }
