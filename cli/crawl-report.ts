@@ -1,9 +1,10 @@
 import type { CrawlRun } from "#catalog/crawls/runs.ts";
+import { countedBy } from "#catalog/model/declared.ts";
 import { countOf, formatBytes, formatDuration, formatNumber } from "#catalog/model/format.ts";
 
 const PROBLEMS_PRINTED = 20;
 
-export function describeRun(run: CrawlRun): string[] {
+export function describeRun(run: CrawlRun, sourceType: string | undefined): string[] {
   const details = [
     run.added > 0 && `${formatNumber(run.added)} new`,
     run.changed > 0 && `${formatNumber(run.changed)} changed`,
@@ -15,7 +16,7 @@ export function describeRun(run: CrawlRun): string[] {
   ].filter(Boolean);
   const duration = formatDuration((run.endedAt ?? run.startedAt) - run.startedAt);
   return [
-    `${run.source}: ${run.outcome} in ${duration}. ${[countOf(run.tables, "table"), ...details].join(", ")}.`,
+    `${run.source}: ${run.outcome} in ${duration}. ${[countOf(run.tables, countedBy(sourceType)), ...details].join(", ")}.`,
   ];
 }
 

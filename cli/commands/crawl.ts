@@ -29,7 +29,7 @@ async function run(only: string[], options: Options): Promise<void> {
   const { crawl } = await import("#crawler/crawl.ts");
   const { describeProblems, describeRun, progressPrinter } = await import("../crawl-report.ts");
 
-  const runs = await withCatalog(
+  const { runs, sources } = await withCatalog(
     options,
     async (catalog, { sources, redact, demo }) => {
       const finished = await crawl(catalog, sources, {
@@ -47,12 +47,13 @@ async function run(only: string[], options: Options): Promise<void> {
         await (await import("../demo/cleanup.ts")).seedCleanup(catalog);
       }
       if (demo) await (await import("../demo/health.ts")).seedHealth(catalog, sources);
-      return finished;
+      return { runs: finished, sources };
     },
     { create: true },
   );
 
-  printResult(options, { runs }, () => runs.flatMap(describeRun));
+  const typeOf = (source: string) => sources.find(({ name }) => name === source)?.type;
+  printResult(options, { runs }, () => runs.flatMap((run) => describeRun(run, typeOf(run.source))));
   for (const line of runs.flatMap(describeProblems)) console.error(printable(line));
   if (runs.every(({ outcome }) => outcome === "complete")) return;
   const nothingDone = runs.every(({ outcome }) => outcome === "failed" || outcome === "interrupted");

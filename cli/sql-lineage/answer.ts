@@ -2,7 +2,7 @@ import { HeliosError } from "#catalog/model/errors.ts";
 import { requireModestJson } from "#catalog/model/json-limits.ts";
 import { fullName } from "#catalog/model/names.ts";
 import { columnsOf } from "#crawler/sources/bigquery/columns.ts";
-import { isObject, type JsonObject, text } from "#crawler/sources/bigquery/json.ts";
+import { isObject, type JsonObject, text } from "#crawler/sources/shared/json.ts";
 import {
   type AnalysisOptions,
   analyseSql,
