@@ -30,7 +30,7 @@ export const ownCatalogMarkIn = (dataFolder: string) => join(dataFolder, COMPANI
 /** Once a file governs a catalog, what `start` made up earlier would drop that file's sources and restrictions. */
 export function forgetGeneratedConfig({ configFile, dataFolder }: Workspace): void {
   if (!configFile || basename(configFile) === COMPANIONS.generatedConfig) return;
-  for (const file of [ownCatalogMarkIn(dataFolder), generatedConfigIn(dataFolder)])
+  for (const file of [ownCatalogMarkIn(dataFolder), generatedConfigIn(dataFolder)].filter(existsSync))
     rmSync(file, { force: true });
 }
 
