@@ -1,0 +1,139 @@
+import { once } from "node:events";
+import { request } from "node:http";
+import { expect, onTestFinished, test } from "vitest";
+import { company, describeAs, integrityOf, rowsIn, searchFor } from "#tests/faults/company.ts";
+import { smallDisk } from "#tests/faults/disk.ts";
+import { beginCrawl, canFindChildren, killRepeatedly } from "#tests/faults/kills.ts";
+import { Ledger } from "#tests/faults/writers.ts";
+import { canInstallServers, startMeilisearch } from "#tests/search/servers.ts";
+import { ADMIN_TOKEN, runHelios, startHelios, waitFor } from "#tests/support/helios.ts";
+import { startWebhook } from "#tests/support/receivers.ts";
+
+async function portalIn(cwd, options = {}) {
+  const portal = await startHelios({ cwd, ...options });
+  onTestFinished(() => portal.stop());
+  return portal;
+}
+
+/** Waits until so many more changes have had this answer. */
+function more(ledger, status, count = 15) {
+  const wanted = ledger.answered(status).length + count;
+  return waitFor(() => ledger.answered(status).length >= wanted, `${count} answers of ${status}`, 60_000);
+}
+
+test.skipIf(!canFindChildren)("kill -9 of the portal, its crawl or both loses nothing", async () => {
+  const { ledger } = await killRepeatedly({ rounds: 3, seed: 7 });
+  expect(ledger.answered(200).length).toBeGreaterThan(0);
+});
+
+test.skipIf(!smallDisk)("a full disk refuses writes, serves reads, and recovers", async () => {
+  const { cwd, data, change } = company({ changing: 20 });
+  const disk = smallDisk(data);
+  onTestFinished(disk.remove);
+  const portal = await portalIn(cwd);
+  const { token } = (await portal.api("admin/tokens", { method: "POST", body: { name: "reader" } })).body;
+  const ledger = new Ledger();
+  let stopWriting = ledger.startWriting(portal);
+  await more(ledger, 200);
+  disk.fill(portal.pid);
+  await more(ledger, 503, 40);
+  await stopWriting();
+  for (const { detail } of ledger.answered(503)) expect(detail).toMatch(/could not save this.*disk.*full/);
+
+  // The last pages, so that not even the smallest write fits.
+  const addToken = (name) => portal.api("admin/tokens", { method: "POST", body: { name } });
+  for (let at = 0; (await addToken(`token ${at}`)).status !== 503; at++);
+  const form = await fetch(`${portal.url}assets/unused_0/cleanup?_data=routes/assets.$name.cleanup`, {
+    method: "POST",
+    headers: { authorization: `Bearer ${ADMIN_TOKEN}` },
+    body: new URLSearchParams({ intent: "hold", reason: "Audit" }),
+  });
+  expect([form.status, (await form.json()).error]).toEqual([503, expect.stringMatching(/disk.*full/)]);
+  for (const path of ["", "search?q=nothing", "assets/busy", "my-data", "cleanup", "api/v1/stewardship"]) {
+    const page = await fetch(portal.url + path, { headers: { authorization: `Bearer ${token}` } });
+    expect(page.status, path).toBe(200);
+  }
+  const column = change();
+  await portal.api("crawls", { method: "POST", body: {} });
+  await portal.crawled();
+
+  disk.free(portal.pid);
+  await ledger.check(portal, data, { refusal: 503 });
+  stopWriting = ledger.startWriting(portal);
+  await more(ledger, 200);
+  await beginCrawl(portal);
+  await stopWriting();
+  await portal.crawled();
+  await ledger.check(portal, data, { refusal: 503 });
+  expect((await searchFor(portal, column)).total).toBe(40);
+});
+
+test.skipIf(!canInstallServers)("edits and searches go on while Meilisearch stops and starts", async () => {
+  const server = await startMeilisearch();
+  onTestFinished(() => server.stop());
+  const { cwd, data } = company({ search: { semantic: false, meilisearch: server.settings } });
+  const portal = await portalIn(cwd);
+  const servedBy = (engine) =>
+    waitFor(async () => (await searchFor(portal, "busy")).engine === engine, engine, 60_000);
+  await servedBy("meilisearch");
+
+  const ledger = new Ledger();
+  const stopWriting = ledger.startWriting(portal);
+  for (const [word, step] of Object.entries({
+    stopped: () => server.stop(),
+    started: () => server.start(),
+  })) {
+    await Promise.all([step(), more(ledger, 200)]);
+    expect((await describeAs(portal, "edited_5", word)).status).toBe(200);
+    expect((await searchFor(portal, word)).names).toEqual(["edited_5"]);
+  }
+  await stopWriting();
+  await servedBy("meilisearch");
+  await ledger.check(portal, data);
+
+  await server.stop();
+  expect(await searchFor(portal, "started")).toMatchObject({
+    names: ["edited_5"],
+    notices: [expect.stringContaining("Meilisearch is not available")],
+  });
+});
+
+test("crawls that start at once take turns, and SIGTERM drains requests, a crawl and the outbox", async () => {
+  let answerMessage;
+  const webhook = await startWebhook((response) => {
+    answerMessage = () => response.end("ok");
+  });
+  onTestFinished(() => webhook.close());
+  const channels = [{ name: "all", type: "webhook", url: webhook.url }];
+  const { cwd, data, change } = company({ changing: 150, notifications: { channels } });
+
+  const [portal, command] = await Promise.all([portalIn(cwd), runHelios(["crawl"], { cwd })]);
+  expect(command.code).toBe(0);
+  const [first, second] = rowsIn(data, "select outcome, added, started_at, ended_at from crawl_runs");
+  expect([first[0], second[0], second[1]]).toEqual(["complete", "complete", 0]);
+  expect(second[2]).toBeGreaterThanOrEqual(first[3]);
+
+  await portal.api("assets/busy", { method: "PATCH", body: { owners: ["finance"], deprecation: {} } });
+  await waitFor(() => answerMessage, "the message", 60_000);
+  const slowEdit = request(`${portal.url}api/v1/assets/edited_0`, {
+    method: "PATCH",
+    headers: { authorization: `Bearer ${ADMIN_TOKEN}` },
+  });
+  slowEdit.write('{"description": ');
+  change();
+  await beginCrawl(portal);
+
+  const stopped = portal.stop();
+  await waitFor(() => fetch(`${portal.url}healthz`).then(() => false, Boolean), "the port to close");
+  const [answer] = await once(slowEdit.end('"Under way"}'), "response");
+  expect(answer.resume().statusCode).toBe(200);
+  answerMessage();
+  const { code, stderr } = await stopped;
+  expect([code, stderr]).toEqual([0, expect.not.stringContaining('"level":"error"')]);
+  expect(rowsIn(data, "select status from outbox where route = 'channel'")).toEqual([["sent"]]);
+  expect(rowsIn(data, "select id from crawl_runs where ended_at is null")).toEqual([]);
+  expect(rowsIn(data, "select value from curated_values where field = 'description'")).toEqual([
+    ['"Under way"'],
+  ]);
+  expect(integrityOf(data)).toBe("ok");
+});
