@@ -25,7 +25,7 @@ interface PageHeaderProps extends Titled {
 export function PageHeader({ parent, title, description, actions }: PageHeaderProps) {
   return (
     <header className="flex flex-wrap items-end justify-between gap-3">
-      <div className="min-w-0">
+      <div className="min-w-0 grow basis-96">
         {parent && (
           <Link
             to={parent.to}

@@ -128,6 +128,25 @@ describe.skipIf(!hasBrowser)("the portal, under a sub-path", () => {
     await close();
   });
 
+  test("keeps the current tab in sight on a phone", async () => {
+    const { page, visit } = session;
+    await page.setViewportSize({ width: 375, height: 700 });
+    await visit("assets/acme.shop.orders/history");
+    const { x, width } = await page.getByRole("link", { name: "History" }).boundingBox();
+    expect(x + width).toBeLessThanOrEqual(375);
+  });
+
+  test("leads to the manual from the landing page and the palette", async () => {
+    const { page } = session;
+    expect(await page.getByRole("link", { name: "User manual" }).getAttribute("href")).toBe(
+      "/data/catalog/manual",
+    );
+    await page.keyboard.press("/");
+    await page.getByRole("dialog").getByRole("combobox").fill("manual");
+    await page.getByRole("option", { name: "User manual" }).click();
+    await page.getByRole("heading", { name: "Run a cleanup" }).waitFor();
+  });
+
   test("crawls now, and holds a mass disappearance until it is confirmed", async () => {
     const { page, visit } = session;
     writeExport(join(cwd, "export"), { datasets, tables: shards });

@@ -44,7 +44,7 @@ const COLUMNS: TableColumn<CrawlRun>[] = [
   },
   { header: "Outcome", cell: ({ outcome }) => <OutcomeBadge outcome={outcome} /> },
   counter("Took", ({ startedAt, endedAt }) => (endedAt ?? startedAt) - startedAt, formatDuration),
-  counter("Tables", (run) => run.tables),
+  counter("Read", (run) => run.tables),
   counter("New", (run) => run.added),
   counter("Changed", (run) => run.changed),
   counter("Missing", (run) => run.missing),

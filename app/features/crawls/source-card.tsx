@@ -6,7 +6,8 @@ import { Card, Stat, StatRow } from "#app/ui/layout.tsx";
 import { Time } from "#app/ui/time.tsx";
 import { hasRole } from "#catalog/access/caller.ts";
 import type { SourceStatus } from "#catalog/crawls/sources.ts";
-import { countOf, formatNumber } from "#catalog/model/format.ts";
+import { countedBy } from "#catalog/model/declared.ts";
+import { countOf } from "#catalog/model/format.ts";
 import { useShell } from "../shell/shell-data.ts";
 import { OutcomeBadge } from "./outcome-badge.tsx";
 import { ProblemList } from "./problem-list.tsx";
@@ -57,7 +58,7 @@ export function SourceCard({ source }: { source: SourceStatus }) {
                 "Never"
               )}
             </Stat>
-            {lastRun && <Stat label="Tables read">{formatNumber(lastRun.tables)}</Stat>}
+            {lastRun && <Stat label="Read">{countOf(lastRun.tables, countedBy(type))}</Stat>}
             <Stat label="Next crawl" note={schedule && <code>{schedule}</code>}>
               {nextRunAt ? <Time at={nextRunAt} /> : "On request"}
             </Stat>

@@ -100,7 +100,7 @@ export function DeprecationDialog({ onClose }: { onClose(): void }) {
           className="field"
         />
       </Labelled>
-      <Labelled label="Use instead" note="(optional)">
+      <Labelled label="Use instead" note="Optional">
         <input
           value={replacement}
           list={listId}
@@ -113,7 +113,7 @@ export function DeprecationDialog({ onClose }: { onClose(): void }) {
       <datalist id={listId}>
         {found?.results.map(({ name }) => name !== asset.name && <option key={name} value={name} />)}
       </datalist>
-      <Labelled label="May be removed from" note="(optional)">
+      <Labelled label="May be removed from" note="Optional">
         <input name="date" type="date" defaultValue={asset.deprecation?.date ?? ""} className="field w-fit" />
       </Labelled>
     </Modal>

@@ -11,7 +11,7 @@ import { Table, type TableColumn } from "#app/ui/table.tsx";
 import { Unknown } from "#app/ui/time.tsx";
 import type { Effect } from "#catalog/lineage/affected.ts";
 import type { Impact } from "#catalog/lineage/impact.ts";
-import { countOf, formatNumber } from "#catalog/model/format.ts";
+import { countOf, formatNumber, someOf } from "#catalog/model/format.ts";
 import { ColumnPicker } from "./column-picker.tsx";
 import { NodeName } from "./node-name.tsx";
 import { Notice } from "./toolbar.tsx";
@@ -32,13 +32,6 @@ const EFFECTS: Record<Effect, { label: string; tone: Tone; meaning: string }> = 
     meaning: "The columns that are used could not all be traced",
   },
 };
-
-const NAMES_SHOWN = 3;
-
-function someOf(names: string[]): string {
-  const rest = names.length - NAMES_SHOWN;
-  return names.slice(0, NAMES_SHOWN).join(", ") + (rest > 0 ? ` and ${formatNumber(rest)} more` : "");
-}
 
 const TABLE: TableColumn<Row> = {
   header: "Table",

@@ -6,6 +6,7 @@ import { Card } from "#app/ui/layout.tsx";
 import { Time } from "#app/ui/time.tsx";
 import { usePolling } from "#app/ui/use-polling.ts";
 import type { SourceStatus } from "#catalog/crawls/sources.ts";
+import { countedBy } from "#catalog/model/declared.ts";
 import { countOf } from "#catalog/model/format.ts";
 import { OutcomeBadge } from "../crawls/outcome-badge.tsx";
 import { ProblemList } from "../crawls/problem-list.tsx";
@@ -37,7 +38,8 @@ export function FirstCrawl({ source }: { source: SourceStatus }) {
           ) : (
             <>
               <p role="status" className="flex items-center justify-center gap-2 text-ink">
-                The crawl read {countOf(lastRun.tables, "table")}. <OutcomeBadge outcome={lastRun.outcome} />
+                The crawl read {countOf(lastRun.tables, countedBy(source.type))}.{" "}
+                <OutcomeBadge outcome={lastRun.outcome} />
               </p>
               <ProblemList open run={lastRun} />
             </>
