@@ -1,34 +1,35 @@
-// Builds whichever of the command line and the portal is out of date. `node scripts/build.js cli` builds one.
+// Builds whichever of the portal and the command line is out of date. `node scripts/build.js cli` builds one.
 import { execFileSync } from "node:child_process";
-import { copyFileSync, readdirSync, rmSync, statSync, utimesSync } from "node:fs";
+import { copyFileSync, existsSync, readdirSync, readFileSync, rmSync, statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
-import { notBundled } from "./not-bundled.js";
 
 process.chdir(join(import.meta.dirname, ".."));
-const shared = ["package-lock.json", "scripts", "catalog", "db", "app"];
+const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
+const shared = ["package-lock.json", "scripts", "catalog", "app"];
+const pages = "build/portal/server/index.js";
+
+// Remix loads these only in `installGlobals`, which Helios never calls.
+const unusedPolyfills = ["undici", "@remix-run/web-fetch"];
 
 const targets = {
-  cli: { output: "build/cli/main.js", inputs: [...shared, "cli", "crawler"], run: buildCommandLine },
-  portal: {
-    output: "build/portal/server/index.js",
-    inputs: [...shared, "public", "vite.config.ts"],
-    run: buildPortal,
-  },
+  portal: { output: pages, inputs: [...shared, "public", "docs/manual.md", "vite.config.ts"], run: buildPortal },
+  cli: { output: "build/cli/main.js", inputs: [...shared, "db", "cli", "crawler", pages], run: buildCommandLine },
 };
 
 async function buildCommandLine() {
   rmSync("build/cli", { recursive: true, force: true });
   await build({
-    entryPoints: { main: "cli/main.ts", "model-process": "catalog/search/meaning/model-process.ts" },
+    entryPoints: { main: "cli/main.ts", "model-process": "catalog/search/meaning/model-process.ts", ...(existsSync(pages) && { pages }) },
     outdir: "build/cli",
     bundle: true,
     splitting: true,
     platform: "node",
     target: "node20",
     format: "esm",
-    external: notBundled,
-    // Names stay, for stack traces.
+    external: [...Object.keys(dependencies), ...unusedPolyfills],
+    define: { "process.env.NODE_ENV": '"production"' },
+    // A server holds its source in memory. Names stay, for stack traces.
     minifyWhitespace: true,
     minifySyntax: true,
     lineLimit: 200,

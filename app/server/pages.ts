@@ -9,7 +9,7 @@ const FOR_A_YEAR = { immutable: true, maxAge: "1y" };
 
 /** The Remix build, with every address in it moved under `basePath`. */
 export async function loadPages(buildFolder: string, basePath: string) {
-  const build: ServerBuild = await import(pathToFileURL(join(buildFolder, "server", "index.js")).href);
+  const build: ServerBuild = await import(pathToFileURL(join(buildFolder, "..", "cli", "pages.js")).href);
   const manifest = JSON.stringify(build.assets).replaceAll('"/static/', `"${basePath}/static/`);
 
   const client = join(buildFolder, "client");

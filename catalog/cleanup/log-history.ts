@@ -54,6 +54,12 @@ function addDay<Own extends object>(
   return series;
 }
 
+const LONGEST_CONTINUOUS = 150 * DAY;
+
+/** A continuous query is logged once, on the day that it starts, and goes on reading. */
+const mayBeContinuous = ({ outcome, kind, isSelf }: AssetRead): boolean =>
+  outcome === "running" && !isSelf && (kind === "export" || kind === "insert");
+
 /** A session keeps its temporary tables for a week at most. */
 const TEMPORARY_LIFE = 8 * DAY;
 
@@ -104,6 +110,8 @@ function historiesOf(
     if (read.unexplained) addRead("blindReads", read, built);
     if (hasEscaped(read)) addRead("reads", read, null);
     else if (!read.isSelf) addRead("reads", read, built);
+    if (mayBeContinuous(read))
+      addRead("reads", { ...read, at: Math.min(catalog.now(), read.at + LONGEST_CONTINUOUS) }, built);
   }
   for (const read of reportedReads(catalog, ids)) addRead("reads", read, read.built);
 

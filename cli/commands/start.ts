@@ -12,8 +12,9 @@ export function register(program: Command): void {
     .option("--demo", "start the demo, even if a catalog of real data was set up from it")
     .option("--no-open", "do not open the portal in a browser")
     .action(async (_, command: Command) => {
-      // React and Express read this as they load.
-      process.env.NODE_ENV = "production";
+      // Express reads this as it loads. The build would replace it where it is spelled out.
+      Object.assign(process.env, { NODE_ENV: "production" });
+      (await import("../heap-growth.ts")).limitHeapGrowth();
       const { serve } = await import("../serve.ts");
       await serve(command.optsWithGlobals());
     });

@@ -40,6 +40,20 @@ describe("a slow reader", () => {
   });
 });
 
+test.each([
+  [120, "RUNNING", "used"],
+  [120, "DONE", "unused"],
+  [250, "RUNNING", "unused"],
+])(
+  "a continuous query that began %i days ago and was %s leaves its table %s",
+  async (days, state, verdict) => {
+    const query =
+      "EXPORT DATA OPTIONS (format = 'CLOUD_PUBSUB', uri = 'topic') AS SELECT id FROM acme.shop.t";
+    const exporting = read("t", days, { query, state, statement_type: "EXPORT_DATA" });
+    expect(await verdictOn("t", [old("t")], [exporting])).toBe(verdict);
+  },
+);
+
 const tables = [old("t"), old("u"), old("dead")];
 const fill = [
   "CREATE TEMP TABLE kept AS SELECT id FROM shop.t",
