@@ -27,10 +27,7 @@ export function closeCatalog(catalog: Catalog): void {
   catalog.db.$client.close();
 }
 
-/**
- * Declares state that is made on first use and kept with the catalog. A module variable would exist twice,
- * because the pages and the server are bundled apart.
- */
+/** Declares state that is made on first use and kept with the catalog. */
 export function stateOf<T>(key: string, create: (catalog: Catalog) => T): (catalog: Catalog) => T {
   return (catalog) => {
     if (!catalog.state.has(key)) catalog.state.set(key, create(catalog));

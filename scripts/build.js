@@ -13,14 +13,26 @@ const pages = "build/portal/server/index.js";
 const unusedPolyfills = ["undici", "@remix-run/web-fetch"];
 
 const targets = {
-  portal: { output: pages, inputs: [...shared, "public", "docs/manual.md", "vite.config.ts"], run: buildPortal },
-  cli: { output: "build/cli/main.js", inputs: [...shared, "db", "cli", "crawler", pages], run: buildCommandLine },
+  portal: {
+    output: pages,
+    inputs: [...shared, "public", "docs/manual.md", "vite.config.ts"],
+    run: buildPortal,
+  },
+  cli: {
+    output: "build/cli/main.js",
+    inputs: [...shared, "db", "cli", "crawler", pages],
+    run: buildCommandLine,
+  },
 };
 
 async function buildCommandLine() {
   rmSync("build/cli", { recursive: true, force: true });
   await build({
-    entryPoints: { main: "cli/main.ts", "model-process": "catalog/search/meaning/model-process.ts", ...(existsSync(pages) && { pages }) },
+    entryPoints: {
+      main: "cli/main.ts",
+      "model-process": "catalog/search/meaning/model-process.ts",
+      ...(existsSync(pages) && { pages }),
+    },
     outdir: "build/cli",
     bundle: true,
     splitting: true,

@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { describe, expect, test, vi } from "vitest";
+import { describe, expect, test } from "vitest";
 import { ADMINISTRATOR, GUEST } from "#catalog/access/caller.ts";
 import { textGuard } from "#catalog/access/mentions.ts";
 import { liftRestriction, listRestrictions, restrictDatasets } from "#catalog/access/restrictions.ts";
@@ -71,14 +71,6 @@ describe("restrictions", () => {
     expect(hiddenBefore.has(resolveAsset(catalog, ADMINISTRATOR, "acme.hr").id)).toBe(true);
     expect(seen(catalog, conditionBefore)).toEqual(["acme.shop.orders"]);
     expect(seenBy(catalog, GUEST)).toEqual(["acme.shop.orders", "acme.web.visits"]);
-  });
-
-  test("holds in both copies of this code, since the pages and the server are bundled apart", async () => {
-    const catalog = await catalogWith([{ datasets: ["hr*"] }]);
-    vi.resetModules();
-    const otherCopy = await import("#catalog/access/visibility.ts");
-    for (const condition of [visibleTo, otherCopy.visibleTo])
-      expect(seen(catalog, condition(catalog, GUEST))).toEqual(["acme.shop.orders"]);
   });
 
   test("changes made in another process count at once", async () => {

@@ -22,8 +22,7 @@ export async function listEntrances() {
   return [...calls, ...(await remixRoutes()), ...serverRoutes()];
 }
 
-const builtRoutes = async () =>
-  (await import(pathToFileURL(join(root, "build/portal/server/index.js")).href)).routes;
+const builtRoutes = async () => (await import(pathToFileURL(join(root, "build/cli/pages.js")).href)).routes;
 
 /** The names of the routes that draw a page, without those that only frame others. */
 export async function listPages() {

@@ -1,0 +1,37 @@
+import { expect, test } from "vitest";
+import { ADMINISTRATOR, GUEST } from "#catalog/access/caller.ts";
+import { openCatalog } from "#catalog/catalog.ts";
+import { awaitTurnToCrawl } from "#catalog/crawls/runs.ts";
+import { readOverview } from "#catalog/inventory/overview.ts";
+import { remembered } from "#catalog/remembered.ts";
+import { dataset, emptyCatalog, storeListing, table } from "#tests/support/catalog.ts";
+
+const listing = (...names) => names.flatMap((name) => [dataset(`acme.${name}`), table(`acme.${name}.t`)]);
+
+test("a remembered figure follows every change, from any process, and each caller's restrictions", async () => {
+  const catalog = await emptyCatalog({ access: { restricted: [{ datasets: ["hr"] }] } });
+  const other = await openCatalog(catalog.dataFolder, catalog.settings);
+  const counts = () => [ADMINISTRATOR, GUEST].map((caller) => readOverview(catalog, caller).datasetCount);
+  await storeListing(catalog, listing("shop"));
+  expect(counts()).toEqual([1, 1]);
+  expect(readOverview(catalog, GUEST)).toBe(readOverview(catalog, GUEST));
+  await storeListing(catalog, listing("shop", "hr"));
+  expect(counts()).toEqual([2, 1]);
+  await storeListing(other, listing("shop", "hr", "web"));
+  expect(counts()).toEqual([3, 2]);
+});
+
+test("a dear one rests while a crawl writes, and is fresh once the crawl has ended", async () => {
+  const catalog = await emptyCatalog();
+  const crawler = await openCatalog(catalog.dataFolder, catalog.settings);
+  const dear = remembered("dear", ({ db }) => {
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 300);
+    return db.$client.prepare("select count(*) from assets").pluck().get();
+  });
+  const endTurn = await awaitTurnToCrawl(crawler, {});
+  expect(dear(catalog)).toBe(0);
+  await storeListing(crawler, listing("shop"));
+  expect(dear(catalog)).toBe(0);
+  endTurn();
+  expect(dear(catalog)).toBe(2);
+});
