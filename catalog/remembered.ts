@@ -1,12 +1,15 @@
+import { LRUCache } from "lru-cache";
 import { preparedFor } from "#db/queries.ts";
 import { ADMINISTRATOR, type Caller } from "./access/caller.ts";
 import { restrictionsOn } from "./access/visibility.ts";
 import { type Catalog, stateOf } from "./catalog.ts";
 import { isCrawling } from "./crawls/runs.ts";
-import { dayOf } from "./model/time.ts";
+import { HOUR } from "./model/time.ts";
 
 /** While a crawl writes, working one answer out again takes at most a 200th of the time. */
 const REST_FACTOR = 200;
+
+const ENTRIES_KEPT = 30;
 
 const versions = preparedFor((db) =>
   db.$client.prepare<[], { own: number; others: number }>(
@@ -22,19 +25,22 @@ interface Entry<T> {
 }
 
 /**
- * Keeps a figure about the whole catalog until the database changes or the day ends, so that no page reads it
+ * Keeps a figure about the whole catalog until the database changes or the hour ends, so that no page reads it
  * all. Callers with the same restrictions share the value: it must depend on nothing else of theirs, and stay unchanged.
  */
-export function remembered<T>(key: string, compute: (catalog: Catalog, caller: Caller) => T) {
-  const entriesOf = stateOf(`remembered ${key}`, () => new Map<string, Entry<T>>());
-  return (catalog: Catalog, caller: Caller = ADMINISTRATOR): T => {
+export function remembered<T, Asked extends unknown[]>(
+  key: string,
+  compute: (catalog: Catalog, caller: Caller, ...asked: Asked) => T,
+) {
+  const entriesOf = stateOf(`remembered ${key}`, () => new LRUCache<string, Entry<T>>({ max: ENTRIES_KEPT }));
+  return (catalog: Catalog, caller: Caller = ADMINISTRATOR, ...asked: Asked): T => {
     // What a transaction has written may yet be rolled back.
-    if (catalog.db.$client.inTransaction) return compute(catalog, caller);
+    if (catalog.db.$client.inTransaction) return compute(catalog, caller, ...asked);
     const { own: changes, others = 0 } = versions(catalog.db).get() ?? {};
-    const own = `${changes} ${dayOf(catalog.now())}`;
-    const audience = restrictionsOn(catalog, caller);
+    const own = `${changes} ${Math.floor(catalog.now() / HOUR)}`;
+    const question = JSON.stringify([restrictionsOn(catalog, caller), asked]);
     const entries = entriesOf(catalog);
-    const known = entries.get(audience);
+    const known = entries.get(question);
     const startedAt = performance.now();
     if (
       known?.own === own &&
@@ -42,10 +48,9 @@ export function remembered<T>(key: string, compute: (catalog: Catalog, caller: C
     )
       return known.value;
 
-    const value = compute(catalog, caller);
+    const value = compute(catalog, caller, ...asked);
     const endedAt = performance.now();
-    for (const [other, entry] of entries) if (entry.own !== own) entries.delete(other);
-    entries.set(audience, { value, own, others, restsUntil: endedAt + (endedAt - startedAt) * REST_FACTOR });
+    entries.set(question, { value, own, others, restsUntil: endedAt + (endedAt - startedAt) * REST_FACTOR });
     return value;
   };
 }

@@ -13,6 +13,7 @@ import { resolveAsset } from "../inventory/resolve.ts";
 import type { AssetProfile } from "../model/asset.ts";
 import { type Paged, rangeOf } from "../model/paging.ts";
 import { filterParam, pageParam } from "../model/validation.ts";
+import { remembered } from "../remembered.ts";
 import { caseOf } from "./cases.ts";
 import { readExemptions } from "./standing.ts";
 
@@ -82,7 +83,8 @@ export function groupKeyOf({
 }
 
 export function listCandidates(catalog: Catalog, caller: Caller, query: Paged<z.output<typeof queueQuery>>) {
-  const where = candidatesWhere(catalog, caller, query);
+  const { page, range, ...chosen } = query;
+  const where = candidatesWhere(catalog, caller, chosen);
   const { offset, limit } = rangeOf(query, ROWS_PER_PAGE);
   const rows = candidateRows(catalog, where, limit, offset);
   const profiles = readProfiles(
@@ -90,12 +92,7 @@ export function listCandidates(catalog: Catalog, caller: Caller, query: Paged<z.
     rows.map(({ assetId }) => assetId),
     caller,
   );
-  const { total = 0, saving = 0 } =
-    catalog.db
-      .select({ total: count(), saving: sql<number>`total(${verdicts.cost})` })
-      .from(verdicts)
-      .where(where)
-      .get() ?? {};
+  const { total, saving, groups } = sumCandidates(catalog, caller, chosen);
   return {
     total,
     saving,
@@ -116,9 +113,20 @@ export function listCandidates(catalog: Catalog, caller: Caller, query: Paged<z.
         revision,
       };
     }),
-    groups: dearestGroups(catalog, where),
+    groups,
   };
 }
+
+const sumCandidates = remembered("candidates", (catalog, caller, chosen: QueueFilter) => {
+  const where = candidatesWhere(catalog, caller, chosen);
+  const { total = 0, saving = 0 } =
+    catalog.db
+      .select({ total: count(), saving: sql<number>`total(${verdicts.cost})` })
+      .from(verdicts)
+      .where(where)
+      .get() ?? {};
+  return { total, saving, groups: dearestGroups(catalog, where) };
+});
 
 const GROUPS_SHOWN = 6;
 

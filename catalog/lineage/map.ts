@@ -24,13 +24,6 @@ export const mapQuery = z.object({
   filter: filterParam.describe("Keep the datasets whose names hold this, and their neighbours"),
 });
 
-/** How data moves between datasets. Of a warehouse too large to draw it keeps the busiest flows. */
-export function readMap(catalog: Catalog, caller: Caller, { filter }: z.output<typeof mapQuery>) {
-  return filter ? drawMap(catalog, caller, filter) : wholeMap(catalog, caller);
-}
-
-const wholeMap = remembered("lineage map", (catalog, caller) => drawMap(catalog, caller, ""));
-
 const allFlows = preparedFor((db) =>
   prepareRows(
     db,
@@ -44,7 +37,8 @@ const allFlows = preparedFor((db) =>
   ),
 );
 
-function drawMap(catalog: Catalog, caller: Caller, filter: string) {
+/** How data moves between datasets. Of a warehouse too large to draw it keeps the busiest flows. */
+export const readMap = remembered("lineage map", (catalog, caller, { filter }: z.output<typeof mapQuery>) => {
   const visible = listDatasets(catalog, caller);
   const wanted = filter.toLowerCase();
   const matches = new Map(visible.map(({ id, name }) => [id, name.toLowerCase().includes(wanted)]));
@@ -80,7 +74,7 @@ function drawMap(catalog: Catalog, caller: Caller, filter: string) {
     unconnected: unconnected.slice(0, UNCONNECTED_SHOWN),
     unconnectedCount: unconnected.length,
   };
-}
+});
 
 export type DatasetMap = ReturnType<typeof readMap>;
 

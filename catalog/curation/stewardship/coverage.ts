@@ -38,15 +38,7 @@ export interface Scope {
   datasetId?: number;
 }
 
-export function readCoverage(catalog: Catalog, caller: Caller, scope: Scope = {}): Coverage {
-  return scope.holder === undefined && !scope.datasetId
-    ? wholeCoverage(catalog, caller)
-    : sumCoverage(catalog, caller, scope);
-}
-
-const wholeCoverage = remembered("coverage", (catalog, caller) => sumCoverage(catalog, caller, {}));
-
-function sumCoverage(catalog: Catalog, caller: Caller, scope: Scope): Coverage {
+export const readCoverage = remembered("coverage", (catalog, caller, scope: Scope = {}): Coverage => {
   const totals = catalog.db
     .select(SUMS)
     .from(holdingTotals)
@@ -59,12 +51,24 @@ function sumCoverage(catalog: Catalog, caller: Caller, scope: Scope): Coverage {
     )
     .get();
   return coverageOf(totals ?? noTotals());
-}
+});
 
 const GROUPS_PER_PAGE = 50;
 
+/** One holder's datasets, or all owners of one type. */
+type Grouping = { holder: string } | { type: "team" | "person" };
+
+const isOwnerOfType = (type: "team" | "person") =>
+  and(
+    notInArray(holdingTotals.holder, [EVERYONE, NOBODY]),
+    sql`(instr(${holdingTotals.holder}, '@') > 0) = ${Number(type === "person")}`,
+  );
+
 /** Those with the most reads of undescribed assets first. */
-function coverageBy(catalog: Catalog, caller: Caller, by: "holder" | "datasetId", where: SQL, paging: Paged) {
+const coverageBy = remembered("coverage by", (catalog, caller, grouping: Grouping, paging: Paged) => {
+  const by = "holder" in grouping ? "datasetId" : "holder";
+  const where =
+    "holder" in grouping ? eq(holdingTotals.holder, grouping.holder) : isOwnerOfType(grouping.type);
   const { offset, limit } = rangeOf(paging, GROUPS_PER_PAGE);
   const rows = catalog.db
     .select({
@@ -81,7 +85,7 @@ function coverageBy(catalog: Catalog, caller: Caller, by: "holder" | "datasetId"
     .offset(offset)
     .all();
   return { rows, pageCount: Math.ceil((rows[0]?.groups ?? 0) / GROUPS_PER_PAGE) };
-}
+});
 
 export function coverageByDataset(
   catalog: Catalog,
@@ -89,13 +93,7 @@ export function coverageByDataset(
   { holder = EVERYONE }: Scope,
   paging: Paged,
 ) {
-  const { rows, pageCount } = coverageBy(
-    catalog,
-    caller,
-    "datasetId",
-    eq(holdingTotals.holder, holder),
-    paging,
-  );
+  const { rows, pageCount } = coverageBy(catalog, caller, { holder }, paging);
   const ids = rows.map(({ datasetId }) => datasetId);
   const datasets = new Map(forEditing(catalog, caller, ids).map((dataset) => [dataset.id, dataset]));
   const items = rows.flatMap(({ holder, datasetId, groups, ...totals }) => {
@@ -106,9 +104,7 @@ export function coverageByDataset(
 }
 
 export function coverageByOwner(catalog: Catalog, caller: Caller, type: "team" | "person", paging: Paged) {
-  const isOfType = sql`(instr(${holdingTotals.holder}, '@') > 0) = ${Number(type === "person")}`;
-  const where = sql`${notInArray(holdingTotals.holder, [EVERYONE, NOBODY])} and ${isOfType}`;
-  const { rows, pageCount } = coverageBy(catalog, caller, "holder", where, paging);
+  const { rows, pageCount } = coverageBy(catalog, caller, { type }, paging);
   const directory = directoryOf(catalog);
   const items = rows.map(({ holder, datasetId, groups, ...totals }) => ({
     ...coverageOf(totals),

@@ -10,6 +10,7 @@ import { readProfiles } from "../../inventory/profiles.ts";
 import { HeliosError } from "../../model/errors.ts";
 import { type Paged, rangeOf } from "../../model/paging.ts";
 import { flagParam, pageParam } from "../../model/validation.ts";
+import { remembered } from "../../remembered.ts";
 import { RULE_NAMES, RULES, type RuleName } from "./rule-book.ts";
 
 export const findingsQuery = z.object({
@@ -28,16 +29,16 @@ function visible(catalog: Catalog, caller: Caller): SQL | undefined {
   );
 }
 
-function countByRule(catalog: Catalog, caller: Caller) {
-  return catalog.db
+const countByRule = remembered("convention counts", (catalog, caller) =>
+  catalog.db
     .select({ rule: findings.rule, severity: findings.severity, all: count(), waived: count(waivers.key) })
     .from(findings)
     .leftJoin(waivers, eq(waivers.key, findings.key))
     .where(visible(catalog, caller))
     .groupBy(findings.severity, findings.rule)
     .all()
-    .map(({ all, ...row }) => ({ ...row, rule: row.rule as RuleName, open: all - row.waived }));
-}
+    .map(({ all, ...row }) => ({ ...row, rule: row.rule as RuleName, open: all - row.waived })),
+);
 
 /** Without waived findings. Null when no preset is chosen. */
 export function summariseConventions(
