@@ -12,7 +12,6 @@ import { syncMeilisearch } from "./meilisearch/sync.ts";
 
 const UPKEEP_INTERVAL_MS = 1_000;
 
-/** Every edit empties the cache, and a steward at work makes many. */
 const WARM_UP_INTERVAL_MS = 15_000;
 
 /** It stays set while the portal stops, so that its last edits do not start the model or wait for Meilisearch. */

@@ -37,6 +37,33 @@ function keepUp(catalog) {
 }
 
 describe("the embedded index", () => {
+  test("answers after any changes as a reader that has cached nothing does", async () => {
+    const words = ["orders", "refunds", "net total", "daily orders", "revenue"];
+    const description = fc.subarray(words).map((some) => some.join(" "));
+    const listing = fc.dictionary(
+      fc.constantFrom("a.orders", "a.refunds", "b.orders", "b.sales"),
+      description,
+      { minKeys: 1 },
+    );
+    const { catalog, crawl, ask } = await searchableForTest([orders]);
+    const steps = fc.array(fc.tuple(listing, fc.subarray(words)), { maxLength: 4 });
+    await fc.assert(
+      fc.asyncProperty(steps, async (taken) => {
+        const fresh = await beside(catalog);
+        for (const [tables, queries] of taken) {
+          await crawl(
+            Object.entries(tables).map(([name, description]) => table(`acme.${name}`, { description })),
+          );
+          for (const q of queries) {
+            fresh.state.clear();
+            expect(await ask(q)).toEqual(await search(fresh, ADMINISTRATOR, { q }));
+          }
+        }
+      }),
+      { seed: 9, numRuns: 20 },
+    );
+  });
+
   test("follows what another process stores, changes and loses", async () => {
     const { catalog, find } = await searchableForTest([orders, refunds]);
     expect(await find('"net total"')).toEqual(["shop.orders"]);

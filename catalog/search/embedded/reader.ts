@@ -1,14 +1,12 @@
-import { LRUCache } from "lru-cache";
 import { type Catalog, stateOf } from "../../catalog.ts";
 import type { Card } from "../cards.ts";
-import { type Grade, gradeOf } from "../terms.ts";
 import { FacetGroups } from "./groups.ts";
-import { type SearchIndex, servingIndex, sqlFor } from "./tables.ts";
+import { type Level, PostingsCache } from "./postings-cache.ts";
+import { idsFrom, idsQuery, type SearchIndex, servingIndex, sqlFor } from "./tables.ts";
 import { Vocabulary } from "./vocabulary.ts";
 
-/** The assets that hold a term, by how well they hold it. */
 interface Postings {
-  levels: { grade: Grade; ids: Int32Array }[];
+  levels: Level[];
   count: number;
   /** Inverse frequency, among assets and among datasets. */
   rarity: number;
@@ -22,9 +20,6 @@ const ORDERS = {
 };
 export type Order = keyof typeof ORDERS;
 
-const CACHED_POSTINGS_BYTES = 96_000_000;
-
-const idsFrom = (json: string | undefined) => new Int32Array(JSON.parse(json ?? "[]"));
 const inverseFrequency = (count: number, all: number) =>
   Math.log(1 + Math.max(all - count + 0.5, 0.5) / (count + 0.5));
 
@@ -37,8 +32,7 @@ const scratchFor = (size: number) => ({
 
 function statementsFor(catalog: Catalog, id: string) {
   const sql = sqlFor(catalog, id);
-  // One JSON array crosses from SQLite to JavaScript many times faster than its rows would.
-  const ids = (query: string) => sql<string>(`select json_group_array(id) from (${query})`).pluck();
+  const ids = (query: string) => idsQuery(sql, query);
   return {
     ids,
     changed: sql<[string, string, string]>(`
@@ -46,8 +40,6 @@ function statementsFor(catalog: Catalog, id: string) {
       from $documents where revision > ?`).raw(),
     lastId: sql<number | null>("select max(id) from $documents").pluck(),
     groups: sql<[number, string]>("select id, facets from $groups where id >= ? order by id").raw(),
-    tokens: sql<string>("select term from $tokens where term >= ? and term <= ?").pluck(),
-    holding: ids("select rowid id from $terms where $terms match ?"),
     saying: ids(`
       select rowid id from $asset_phrases where $asset_phrases match @phrase union
       select id from $documents
@@ -70,16 +62,11 @@ export class IndexReader {
   priorOf = new Float32Array(0);
   /** Working space by asset id. Allocating it for each search would keep the garbage collector busy. */
   scratch = scratchFor(0);
-  /** The commonest postings have been read, or are being, since the last change. */
-  isWarm = false;
+  readonly cache;
 
   private readonly statements;
   private readonly orders = new Map<Order, Int32Array>();
-  private readonly cache = new LRUCache<string, Postings>({
-    maxSize: CACHED_POSTINGS_BYTES,
-    sizeCalculation: ({ count, levels }) => 4 * count + 250 * (levels.length + 1),
-    memoMethod: (term) => this.readPostings(term),
-  });
+  private readonly counts = new WeakMap<Level[], { assets: number; datasets: number }>();
   private revision = 0;
   private assetCount = 0;
 
@@ -88,6 +75,7 @@ export class IndexReader {
     public index: SearchIndex,
   ) {
     this.statements = statementsFor(catalog, index.id);
+    this.cache = new PostingsCache(catalog, index.id);
     this.vocabulary = new Vocabulary(catalog, index.id);
   }
 
@@ -114,18 +102,19 @@ export class IndexReader {
       this.priorOf[id] = (priors[at] as number) / 10_000;
     });
     this.revision = index.revision;
-    this.cache.clear();
+    this.cache.catchUp(size);
     this.orders.clear();
-    this.isWarm = false;
-  }
-
-  /** Leaves a third of the cache for what people do search for. */
-  get hasRoom(): boolean {
-    return this.cache.calculatedSize < (CACHED_POSTINGS_BYTES * 2) / 3;
   }
 
   postings(term: string): Postings {
-    return this.cache.memo(term);
+    const levels = this.cache.levelsOf(term);
+    const counted = this.counts.get(levels) ?? this.countHolders(levels);
+    this.counts.set(levels, counted);
+    // A word that fills one dataset's thousand tables still says which dataset is meant.
+    const rarity =
+      0.5 * inverseFrequency(counted.assets, this.assetCount) +
+      0.75 * inverseFrequency(counted.datasets, this.groups.datasetCount);
+    return { levels, count: counted.assets, rarity };
   }
 
   /** Whether any asset outside the hidden datasets holds the term. */
@@ -138,7 +127,7 @@ export class IndexReader {
   }
 
   holdingTermThatStarts(prefix: string): Int32Array {
-    return idsFrom(this.statements.holding.get(`"${prefix}"*`));
+    return this.cache.startingWith(prefix);
   }
 
   saying(terms: string[]): Int32Array {
@@ -168,11 +157,7 @@ export class IndexReader {
     return ids;
   }
 
-  private readPostings(term: string): Postings {
-    const levels = this.statements.tokens.all(`${term}:0`, `${term}:z`).map((token) => ({
-      grade: gradeOf(token.slice(-2)),
-      ids: idsFrom(this.statements.holding.get(`"${token}"`)),
-    }));
+  private countHolders(levels: Level[]) {
     let count = 0;
     const datasets = new Set<number>();
     const { groupOf } = this;
@@ -186,11 +171,7 @@ export class IndexReader {
         previous = group;
       }
     }
-    // A word that fills one dataset's thousand tables still says which dataset is meant.
-    const rarity =
-      0.5 * inverseFrequency(count, this.assetCount) +
-      0.75 * inverseFrequency(datasets.size, this.groups.datasetCount);
-    return { levels, count, rarity };
+    return { assets: count, datasets: datasets.size };
   }
 }
 

@@ -23,6 +23,8 @@ const TABLES = {
   terms: `virtual table $terms using fts5 (
     text, ${CONTENTLESS}, detail = none, tokenize = "ascii tokenchars ':@=^'")`,
   tokens: "virtual table $tokens using fts5vocab ($terms, row)",
+  // The latest changes to `terms`, from which readers mend what they have cached.
+  rewrites: "table $rewrites (position integer primary key, id integer not null, tokens text not null)",
   // Words in their order, for phrases. Tables with the same columns share one passage for them.
   passages: "table $passages (id integer primary key, hash text not null unique, column_paths text not null)",
   asset_phrases: `virtual table $asset_phrases using fts5 (text, ${CONTENTLESS}, tokenize = ascii)`,
@@ -42,6 +44,11 @@ export function sqlFor({ db }: Catalog, id: string) {
   return <Row = unknown>(sql: string) =>
     db.$client.prepare<unknown[], Row>(sql.replaceAll("$", prefixOf(id)));
 }
+
+// One JSON array crosses from SQLite to JavaScript many times faster than its rows would.
+export const idsQuery = (sql: ReturnType<typeof sqlFor>, query: string) =>
+  sql<string>(`select json_group_array(id) from (${query})`).pluck();
+export const idsFrom = (json: string | undefined) => new Int32Array(JSON.parse(json ?? "[]"));
 
 const statements = preparedFor((db) => ({
   all: db.select().from(searchIndexes).prepare(),

@@ -8,8 +8,8 @@ const SLICE_MS = 5;
 /** Reads the postings of the commonest words ahead of the searches for them, since those are the long ones. */
 export async function warmUp(catalog: Catalog, signal: AbortSignal): Promise<void> {
   const words = readIndex(catalog, (reader) => {
-    const wasWarm = reader.isWarm;
-    reader.isWarm = true;
+    const wasWarm = reader.cache.isWarm;
+    reader.cache.isWarm = true;
     return wasWarm ? [] : reader.vocabulary.commonest();
   });
   const terms = (words ?? []).flatMap((word) => [
@@ -23,7 +23,7 @@ export async function warmUp(catalog: Catalog, signal: AbortSignal): Promise<voi
     const mayGoOn = readIndex(catalog, (reader) => {
       const deadline = performance.now() + SLICE_MS;
       while (waiting.length > 0 && performance.now() < deadline) reader.postings(waiting.pop() as string);
-      return reader.isWarm && reader.hasRoom;
+      return reader.cache.isWarm && reader.cache.hasRoom;
     });
     if (!mayGoOn) return;
     await nextTurn();

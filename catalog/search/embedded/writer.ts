@@ -17,6 +17,9 @@ interface StoredText {
 const FULL_TEXT_TABLES = ["terms", "asset_phrases", "column_phrases", "fragments"] as const;
 type FullTextTable = (typeof FULL_TEXT_TABLES)[number];
 
+/** A reader that falls further behind empties its cache. */
+const REWRITES_KEPT = 20_000;
+
 const NO_TEXT: StoredText = { textHash: "", passageId: null };
 
 const digest = (value: unknown) => hash("sha1", JSON.stringify(value), "base64url").slice(0, 16);
@@ -40,6 +43,10 @@ function statementsFor(catalog: Catalog, id: string) {
     addPassage: sql("insert into $passages (hash, column_paths) values (?, ?)"),
     dropPassage: sql(
       "delete from $passages where id = @id and not exists (select 1 from $documents where passage_id = @id)",
+    ),
+    logRewrite: sql("insert into $rewrites (id, tokens) values (?, ?)"),
+    trimRewrites: sql(
+      `delete from $rewrites where position <= (select max(position) from $rewrites) - ${REWRITES_KEPT}`,
     ),
     countWord: sql(
       "insert into $words (word, uses, in_name) values (?, ?, 0) on conflict do update set uses = uses + excluded.uses",
@@ -107,6 +114,11 @@ export class IndexWriter {
     this.storeWords();
     for (const id of this.leftPassages) {
       if (this.statements.dropPassage.run({ id }).changes > 0) this.pending.column_phrases.set(id, null);
+    }
+
+    if (this.index.ready) {
+      for (const [id, tokens] of this.pending.terms) this.statements.logRewrite.run(id, tokens ?? "");
+      this.statements.trimRewrites.run();
     }
 
     // FTS5 starts a new segment whenever another statement or a lower row id comes between two rows.

@@ -80,7 +80,9 @@ export class FacetFilter {
       const count = byGroup[group];
       if (!count || missed === BARRED) continue;
       if (missed === 0) total += count;
-      for (const value of valuesOf[group] as number[]) {
+      const own = valuesOf[group] as number[];
+      for (let at = 0; at < own.length; at++) {
+        const value = own[at] as number;
         if (missed === 0 || missed === bitOf((values[value] as KnownValue).field))
           counts[value] = (counts[value] as number) + count;
       }

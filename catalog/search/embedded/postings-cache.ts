@@ -1,0 +1,123 @@
+// Reading a common term from FTS5 takes tens of milliseconds, so what has been read is mended and not read again.
+import { LRUCache } from "lru-cache";
+import type { Catalog } from "../../catalog.ts";
+import { groupBy } from "../../model/group-by.ts";
+import { type Grade, gradeOf } from "../terms.ts";
+import { idsFrom, idsQuery, sqlFor } from "./tables.ts";
+
+/** The assets that hold a term, by how well they hold it. */
+export interface Level {
+  code: string;
+  grade: Grade;
+  ids: Int32Array;
+}
+
+interface Entry {
+  levels: Level[];
+  /** The position in the log of rewrites that `levels` reflect. */
+  asOf: number;
+  /** The rewrites since then that hold the term. */
+  added: { code: string; id: number; position: number }[];
+}
+
+const MOST_BYTES = 96_000_000;
+const MOST_UNSETTLED = 1_000;
+
+const bytesOf = ({ levels }: Entry) => levels.reduce((sum, { ids }) => sum + ids.byteLength + 250, 250);
+
+export class PostingsCache {
+  /** The commonest postings have been read, or are being. */
+  isWarm = false;
+
+  private readonly statements;
+  private readonly entries = new LRUCache<string, Entry>({ maxSize: MOST_BYTES, sizeCalculation: bytesOf });
+  private position = 0;
+  /** By asset id, the position of its last rewrite. */
+  private rewrittenAt = new Int32Array(0);
+
+  constructor(catalog: Catalog, indexId: string) {
+    const sql = sqlFor(catalog, indexId);
+    this.statements = {
+      tokens: sql<string>("select term from $tokens where term >= ? and term <= ?").pluck(),
+      holding: idsQuery(sql, "select rowid id from $terms where $terms match ?"),
+      logged: sql<[number | null, number | null]>(
+        "select (select min(position) from $rewrites), (select max(position) from $rewrites)",
+      ).raw(),
+      rewrites: sql<[number, number, string]>(
+        "select position, id, tokens from $rewrites where position > ?",
+      ).raw(),
+    };
+  }
+
+  /** Leaves a third of the cache for what people do search for. */
+  get hasRoom(): boolean {
+    return this.entries.calculatedSize < (MOST_BYTES * 2) / 3;
+  }
+
+  /** Notes which cached terms the texts that were written since the last call hold. */
+  catchUp(idCount: number): void {
+    const [first, last] = this.statements.logged.get() ?? [];
+    const from = this.position;
+    this.position = last ?? 0;
+    if (this.entries.size === 0 || (first ?? 0) > from + 1) {
+      this.entries.clear();
+      this.isWarm = false;
+      return;
+    }
+    if (idCount > this.rewrittenAt.length) {
+      const before = this.rewrittenAt;
+      this.rewrittenAt = new Int32Array(idCount);
+      this.rewrittenAt.set(before);
+    }
+    const crowded = new Set<string>();
+    for (const [position, id, tokens] of this.statements.rewrites.iterate(from)) {
+      this.rewrittenAt[id] = position;
+      for (const token of tokens.split(" ")) {
+        const term = token.slice(0, -3);
+        const count = this.entries.peek(term)?.added.push({ code: token.slice(-2), id, position });
+        if (count && count > MOST_UNSETTLED) crowded.add(term);
+      }
+    }
+    for (const term of crowded) this.levelsOf(term);
+  }
+
+  /** The same array for as long as no text changes. */
+  levelsOf(term: string): Level[] {
+    const known = this.entries.get(term);
+    if (known?.asOf === this.position) return known.levels;
+    const levels = known ? this.mend(known) : this.read(term);
+    this.entries.set(term, { levels, asOf: this.position, added: [] });
+    return levels;
+  }
+
+  startingWith(prefix: string): Int32Array {
+    return idsFrom(this.statements.holding.get(`"${prefix}"*`));
+  }
+
+  private read(term: string): Level[] {
+    return this.statements.tokens
+      .all(`${term}:0`, `${term}:z`)
+      .map((token) => levelOf(token.slice(-2), idsFrom(this.statements.holding.get(`"${token}"`))));
+  }
+
+  private mend({ levels, asOf, added }: Entry): Level[] {
+    const { rewrittenAt } = this;
+    const current = added.filter(({ id, position }) => rewrittenAt[id] === position);
+    const joining = groupBy(current.map(({ code, id }) => [code, id]));
+    const before = new Map(levels.map(({ code, ids }) => [code, ids]));
+    return [...new Set([...before.keys(), ...joining.keys()])].flatMap((code) => {
+      const [old = new Int32Array(0), joined = []] = [before.get(code), joining.get(code)];
+      const ids = joined.length > 0 ? new Int32Array(old.length + joined.length) : old;
+      let count = 0;
+      for (let at = 0; at < old.length; at++) {
+        const id = old[at] as number;
+        if ((rewrittenAt[id] as number) <= asOf) ids[count++] = id;
+      }
+      ids.set(joined, count);
+      count += joined.length;
+      return count > 0 ? levelOf(code, ids.subarray(0, count)) : [];
+    });
+  }
+}
+
+const levelOf = (code: string, ids: Int32Array): Level => ({ code, grade: gradeOf(code), ids });
