@@ -1,4 +1,5 @@
 // Applies every retention in docs/limits.md. Nothing that people wrote or decided is removed.
+
 import { existsSync, readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { lt, lte } from "drizzle-orm";
@@ -13,6 +14,7 @@ import type { WatchedSource } from "./health/checks/crawls.ts";
 import { pruneHealth } from "./health/prune.ts";
 import { readCursor, saveCursor } from "./inventory/changes.ts";
 import { pruneHistory } from "./inventory/history.ts";
+import { pruneShards } from "./inventory/writer/prune-shards.ts";
 import { pruneNames } from "./lineage/prune.ts";
 import { ageJobEdges } from "./lineage/upkeep.ts";
 import { DAY, dayOf, HISTORY_DAYS } from "./model/time.ts";
@@ -33,6 +35,7 @@ export async function applyRetention(catalog: Catalog, sources: WatchedSource[])
   for (const name of names) removeUnfinishedUploads(uploadFolderOf(catalog.dataFolder, name), now - DAY);
   await pruneRuns(catalog, names);
   await pruneHistory(catalog);
+  await pruneShards(catalog);
   await pruneNotifications(catalog);
   await pruneHealth(catalog, sources);
   await pruneUsage(catalog);

@@ -5,6 +5,7 @@ import { describeAssetInFull } from "#catalog/inventory/describe.ts";
 import { readHistory } from "#catalog/inventory/history.ts";
 import { familyNameOf } from "#catalog/model/shards.ts";
 import { DAY, dayOf } from "#catalog/model/time.ts";
+import { applyRetention } from "#catalog/retention.ts";
 import { emptyCatalog, storeListing, table } from "#tests/support/catalog.ts";
 
 const show = (catalog, name) => describeAssetInFull(catalog, ADMINISTRATOR, name);
@@ -94,4 +95,30 @@ test("a shard that is replaced by a view leaves its family", async () => {
   await storeListing(catalog, [...shards, table("acme.web.log_2026", { view: { sql: "SELECT 1" } })]);
   expect(show(catalog, "acme.web.log_2026").kind).toBe("view");
   expect(show(catalog, "acme.web.log_*").shards.count).toBe(2);
+});
+
+test("shards that have gone are forgotten after 25 months, and their names still find the family", async () => {
+  const catalog = await emptyCatalog();
+  const shard = (year, age) =>
+    table(`acme.web.events_${year}`, { columns: [`of_${year}`], modifiedAt: Date.now() - age * DAY });
+  const [forgotten, recent, kept, newest] = [
+    shard(2020, 800),
+    shard(2021, 700),
+    shard(2022, 900),
+    shard(2023, 1),
+  ];
+  await storeListing(catalog, [forgotten, recent, kept, newest]);
+  await storeListing(catalog, [kept, newest]);
+  await applyRetention(catalog, []);
+  const stored = (query) => catalog.db.$client.prepare(query).pluck().all();
+  expect(stored("select table_name from records where table_name <> ''")).toEqual([
+    "events_2021",
+    "events_2022",
+    "events_2023",
+  ]);
+  expect(stored("select hash from schemas")).toHaveLength(3);
+  expect(show(catalog, "acme.web.events_2020")).toMatchObject({
+    name: "acme.web.events_*",
+    shards: { count: 2 },
+  });
 });
