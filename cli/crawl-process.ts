@@ -1,4 +1,5 @@
 import { fork } from "node:child_process";
+import { constants, getPriority, setPriority } from "node:os";
 import { text } from "node:stream/consumers";
 import type { Logger } from "pino";
 import type { CrawlRun } from "#catalog/crawls/runs.ts";
@@ -39,6 +40,8 @@ export function crawlInChildProcess(
       signal,
       stdio: ["ignore", output, output, "ipc"],
     });
+    // So that pages come first where cores are few.
+    if (child.pid) setPriority(child.pid, Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL));
     child.on("error", (err) => signal.aborted || logger.error({ err }, "crawl could not start"));
     const [report, lastWords] = await Promise.all([
       child.stdout && text(child.stdout),

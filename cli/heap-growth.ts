@@ -1,7 +1,8 @@
 import { PerformanceObserver } from "node:perf_hooks";
 import { getHeapSpaceStatistics, setFlagsFromString } from "node:v8";
 
-const MOST_YOUNG_BYTES = 8 * 2 ** 20;
+/** A larger young generation makes pages quicker. It doubles while it is under this share of the process. */
+const YOUNG_SHARE = 1 / 20;
 
 const youngBytes = () =>
   getHeapSpaceStatistics().find(({ space_name }) => space_name === "new_space")?.space_size ?? 0;
@@ -18,7 +19,6 @@ export function limitHeapGrowth(): void {
     factor = next;
   }
   allow(1);
-  new PerformanceObserver(() => allow(youngBytes() < MOST_YOUNG_BYTES ? 2 : 1)).observe({
-    entryTypes: ["gc"],
-  });
+  const review = () => allow(youngBytes() < process.memoryUsage.rss() * YOUNG_SHARE ? 2 : 1);
+  new PerformanceObserver(review).observe({ entryTypes: ["gc"] });
 }

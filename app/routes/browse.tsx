@@ -64,7 +64,7 @@ export default function Browse() {
                   header: "Owner",
                   wideOnly: true,
                   className: "max-w-40 truncate",
-                  cell: ({ owners }) => owners[0]?.name ?? <Unknown />,
+                  cell: ({ owners }) => owners[0]?.title ?? <Unknown />,
                 },
                 { header: "Assets", numeric: true, cell: ({ assetCount }) => formatNumber(assetCount) },
                 {

@@ -34,21 +34,19 @@ export async function updatePerson(
   requireRole(caller, "admin", "change roles");
   const { email } = parseInput(person, { email: address });
   const { db } = catalog;
-  const states = [role, deactivated === undefined ? undefined : deactivated ? "deactivated" : "active"];
-  await changeAccess(
-    catalog,
-    caller,
-    `Made ${email} ${states.filter(Boolean).join(" and ") || "known"}`,
-    () => {
-      const set = { email, role, deactivated };
-      db.insert(people).values(set).onConflictDoUpdate({ target: people.email, set }).run();
-      if (deactivated) db.delete(sessions).where(eq(sessions.holder, email)).run();
-      const held = describePerson(catalog, email).role;
-      if (role && held !== role)
-        throw new HeliosError("conflict", `The configuration makes ${email} ${held}. Change it there.`);
-      refuseLockOut(catalog, caller, email);
-    },
-  );
+  const changes = [
+    role && `Made ${email} ${role}`,
+    deactivated !== undefined && `${deactivated ? "Deactivated" : "Activated"} ${email}`,
+  ];
+  await changeAccess(catalog, caller, changes.filter(Boolean).join(". ") || `Added ${email}`, () => {
+    const set = { email, role, deactivated };
+    db.insert(people).values(set).onConflictDoUpdate({ target: people.email, set }).run();
+    if (deactivated) db.delete(sessions).where(eq(sessions.holder, email)).run();
+    const held = describePerson(catalog, email).role;
+    if (role && held !== role)
+      throw new HeliosError("conflict", `The configuration makes ${email} ${held}. Change it there.`);
+    refuseLockOut(catalog, caller, email);
+  });
   return describePerson(catalog, email);
 }
 

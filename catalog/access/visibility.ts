@@ -1,4 +1,4 @@
-import { and, eq, gt, lte, max, not, type SQL, type SQLWrapper, sql } from "drizzle-orm";
+import { and, eq, gt, lte, not, type SQL, type SQLWrapper, sql } from "drizzle-orm";
 import { inList, param, preparedFor, unindexed } from "#db/queries.ts";
 import { restrictions } from "#db/schema/access.ts";
 import { assets } from "#db/schema/inventory.ts";
@@ -36,13 +36,9 @@ class HiddenDatasets extends Set<number> {
 const NOTHING: ReadonlySet<number> = new Set();
 
 const statements = preparedFor((db) => ({
-  stamp: db
-    .select({
-      lastAsset: max(assets.id),
-      ruleIds: sql<string>`(select coalesce(group_concat(id), '') from ${restrictions})`,
-    })
-    .from(assets)
-    .prepare(),
+  stamp: db.$client.prepare<[], { lastAsset: number | null; ruleIds: string }>(
+    "select max(id) as lastAsset, (select coalesce(group_concat(id), '') from restrictions) as ruleIds from assets",
+  ),
   datasetsAfter: db
     .select({ id: assets.id, project: assets.project, dataset: assets.dataset })
     .from(assets)

@@ -8,6 +8,7 @@ import type { Caller } from "../access/caller.ts";
 import { visibleTo } from "../access/visibility.ts";
 import type { Catalog } from "../catalog.ts";
 import { assetsById } from "../inventory/assets.ts";
+import { withOwnerNames } from "../inventory/describe.ts";
 import { readProfiles } from "../inventory/profiles.ts";
 import { resolveAsset } from "../inventory/resolve.ts";
 import type { AssetProfile } from "../model/asset.ts";
@@ -101,7 +102,7 @@ export function listCandidates(catalog: Catalog, caller: Caller, query: Paged<z.
       const { name, kind, dataset, shortName, sizeBytes, owners } = profiles[index] as AssetProfile;
       const { state, revision } = caseOf(catalog, row.assetId);
       const { verdict, cost: monthlyCost, lastUseDay, groupKind } = row;
-      const asset = { name, kind, dataset, shortName, sizeBytes, owners: owners.map((owner) => owner.name) };
+      const asset = withOwnerNames({ name, kind, dataset, shortName, sizeBytes, owners });
       return {
         ...asset,
         verdict,

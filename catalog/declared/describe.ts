@@ -9,7 +9,7 @@ import { sightingsOf } from "../lineage/edges.ts";
 import type { StoredNode } from "../model/declared.ts";
 import { codeOf } from "./code.ts";
 import { listDrift } from "./drift/findings.ts";
-import { graphAbove, nodesOfAsset } from "./nodes.ts";
+import { graphAbove, hasDeclarations, nodesOfAsset } from "./nodes.ts";
 
 /** What an asset's header needs, from the node that speaks for it. The caller may see the asset. */
 export function declaredSummary(catalog: Catalog, assetId: number) {
@@ -39,7 +39,7 @@ export function describeDeclarations(catalog: Catalog, caller: Caller, name: str
   return {
     nodes,
     reads: kind === "dashboard" ? readsOf(catalog, caller, id) : [],
-    drift: listDrift(catalog, caller, { assetId: id }),
+    drift: hasDeclarations(catalog) ? listDrift(catalog, caller, { assetId: id }) : [],
   };
 }
 

@@ -55,7 +55,7 @@ export function allNodes(catalog: Catalog): StoredNode[] {
 }
 
 export function hasDeclarations({ db }: Catalog): boolean {
-  return db.select({ id: declaredNodes.id }).from(declaredNodes).limit(1).get() !== undefined;
+  return db.$prepare("select 1 from declared_nodes").get() !== undefined;
 }
 
 function nodesWithKeys(catalog: Catalog, keys: Iterable<string>): StoredNode[] {

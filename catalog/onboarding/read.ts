@@ -89,6 +89,7 @@ export function listDefinitions(
 
 /** Those that an asset, which the caller may see, is the source or the destination of. */
 export function definitionsOfAsset(catalog: Catalog, caller: Caller, assetId: number): DefinitionSummary[] {
+  if (!catalog.db.$prepare("select 1 from definitions").get()) return [];
   const isEnd = or(eq(definitions.sourceId, assetId), eq(definitions.destinationId, assetId));
   return definitionsWhere(catalog, and(isEnd, IS_ACTIVE))
     .filter((definition) => maySee(catalog, caller, definition))

@@ -1,16 +1,17 @@
 // How much each asset was read lately, worked out once after each crawl for search and for lists.
-import { and, desc, eq, ne, type SQL } from "drizzle-orm";
+
+import { and, desc, eq, ne } from "drizzle-orm";
 import { listOf } from "#db/queries.ts";
 import { assets } from "#db/schema/inventory.ts";
 import { usageTotals } from "#db/schema/usage.ts";
 import { writeInBatches } from "#db/write.ts";
-import type { Caller } from "../access/caller.ts";
 import { visibleTo } from "../access/visibility.ts";
 import type { Catalog } from "../catalog.ts";
 import { assetFields } from "../inventory/assets.ts";
 import { markChanged } from "../inventory/changes.ts";
 import type { Asset } from "../model/asset.ts";
 import { DAY, dayOf, startOfDay } from "../model/time.ts";
+import { remembered } from "../remembered.ts";
 import { covers, readCoverage } from "./coverage.ts";
 import { datasetPlaces } from "./places.ts";
 import { pruneUsage } from "./prune.ts";
@@ -95,27 +96,23 @@ export function recentUsage({ db }: Catalog, ids: readonly number[]): Map<number
 
 export type UsedAsset = Asset & { usage: Totals };
 
-/** The present tables and views that were read lately, most readers first. `where` may test `assets`. */
-export function mostUsedAssets(
-  catalog: Catalog,
-  caller: Caller,
-  { limit, offset = 0, where }: { limit: number; offset?: number; where?: SQL },
-): UsedAsset[] {
-  return catalog.db
-    .select({ ...assetFields, usage: { reads: usageTotals.reads, readers: usageTotals.readers } })
-    .from(usageTotals)
-    .crossJoin(assets)
-    .where(
-      and(
-        eq(assets.id, usageTotals.assetId),
-        ne(assets.kind, "dataset"),
-        eq(assets.status, "present"),
-        visibleTo(catalog, caller),
-        where,
-      ),
-    )
-    .orderBy(desc(usageTotals.readers), desc(usageTotals.reads), desc(usageTotals.assetId))
-    .limit(limit)
-    .offset(offset)
-    .all();
-}
+/** The present tables and views that were read lately, most readers first. */
+export const mostUsedAssets = remembered(
+  "most used",
+  (catalog, caller, { limit }: { limit: number }): UsedAsset[] =>
+    catalog.db
+      .select({ ...assetFields, usage: { reads: usageTotals.reads, readers: usageTotals.readers } })
+      .from(usageTotals)
+      .crossJoin(assets)
+      .where(
+        and(
+          eq(assets.id, usageTotals.assetId),
+          ne(assets.kind, "dataset"),
+          eq(assets.status, "present"),
+          visibleTo(catalog, caller),
+        ),
+      )
+      .orderBy(desc(usageTotals.readers), desc(usageTotals.reads), desc(usageTotals.assetId))
+      .limit(limit)
+      .all(),
+);

@@ -9,6 +9,7 @@ import { projectWith, runHelios, startHelios } from "#tests/support/helios.ts";
 import {
   childrenOf,
   companySettings,
+  cpuMsOf,
   crawledCompany,
   memoryOf,
   SEED,
@@ -20,6 +21,8 @@ const SECONDS = Number(process.env.HELIOS_BENCH_SECONDS ?? 60);
 const PHASES = (process.env.HELIOS_BENCH_PHASES ?? "rest,crawl,meaning").split(",");
 const USERS = 100;
 const PER_SECOND = 85;
+/** The share of visits that begin outside the portal, and have the server draw the page. */
+const WHOLE_PAGES = Number(process.env.HELIOS_BENCH_WHOLE_PAGES ?? 0.25);
 
 const { cwd } = await crawledCompany(TABLES);
 const db = new Sqlite(join(cwd, ".helios/helios.db"), { readonly: true });
@@ -35,21 +38,45 @@ const words = () =>
     .slice(0, random.between(1, 3))
     .join("+");
 
-/** Whole pages, as on a first visit. Following a link within the portal asks for less. */
+/** Each has a share of the visits, and the routes whose data a browser asks for when a link in the portal is followed. */
+const ASSET = "assets.$name";
+const tab = (name) => [`assets/${table()}/${name}`, `${ASSET}.${name}`];
+const section = (path, route = path) => [path, route];
 const MIX = [
-  [10, "search", () => `search?q=${words()}`],
-  [35, "asset", () => `assets/${table()}`],
-  [10, "lineage", () => `assets/${table()}/lineage`],
+  [13, "search", () => [`search?q=${words()}`, "search._index"]],
+  [32, "asset", () => [`assets/${table()}`, ASSET, `${ASSET}._index`]],
+  [10, "lineage", () => tab("lineage")],
+  [10, "other tabs", () => tab(random.pick(["usage", "impact", "quality", "history", "cleanup"]))],
+  [8, "landing", () => section("", "_index")],
+  [7, "dataset", () => [`assets/${random.pick(datasets)}`, ASSET, `${ASSET}._index`]],
   [
-    10,
-    "other tabs",
-    () => `assets/${table()}/${random.pick(["usage", "impact", "quality", "history", "cleanup"])}`,
+    5,
+    "sections",
+    () =>
+      section(
+        ...random.pick([
+          ["browse"],
+          ["my-data"],
+          ["stewardship"],
+          ["cleanup", "cleanup._index"],
+          ["health", "health._index"],
+        ]),
+      ),
   ],
-  [8, "landing", () => ""],
-  [7, "dataset", () => `assets/${random.pick(datasets)}`],
-  [5, "sections", () => random.pick(["browse", "my-data", "stewardship", "cleanup", "health"])],
-  [15, "API", () => `api/v1/assets/${table()}`],
-].flatMap(([share, kind, path]) => Array(share).fill({ kind, path }));
+  [15, "API", () => [`api/v1/assets/${table()}`]],
+].flatMap(([share, kind, visit]) => Array(share).fill({ kind, visit }));
+
+function* requests() {
+  for (;;) {
+    const { kind, visit } = random.pick(MIX);
+    const [path, ...routes] = visit();
+    if (routes.length === 0 || random.chance(WHOLE_PAGES)) yield { kind, path };
+    else
+      for (const route of routes)
+        yield { kind, path: `${path}${path.includes("?") ? "&" : "?"}_data=routes/${route}` };
+  }
+}
+const next = requests();
 
 function request(url, { agent, token }) {
   const headers = { authorization: `Bearer ${token}`, "accept-encoding": "gzip, deflate, br" };
@@ -63,24 +90,27 @@ function request(url, { agent, token }) {
 /** Requests come at random moments whether or not earlier ones were answered, and are timed from when they were due. */
 async function load(portal, users, isOver) {
   const answers = [];
-  const startedAt = performance.now();
+  const [startedAt, cpuAtStart] = [performance.now(), cpuMsOf(portal.pid)];
   for (
     let due = startedAt;
     !isOver((due - startedAt) / 1000);
     due -= (Math.log(1 - random.next()) * 1000) / PER_SECOND
   ) {
     await sleep(Math.max(0, due - performance.now()));
-    const { kind, path } = random.pick(MIX);
+    const { kind, path } = next.next().value;
     const dueAt = Math.min(due, performance.now());
     answers.push(
-      request(portal.url + path(), random.pick(users)).then((status) => ({
+      request(portal.url + path, random.pick(users)).then((status) => ({
         kind,
         status,
         ms: performance.now() - dueAt,
       })),
     );
   }
-  return await Promise.all(answers);
+  const all = await Promise.all(answers);
+  return Object.assign(all, {
+    busy: Math.round((100 * (cpuMsOf(portal.pid) - cpuAtStart)) / (performance.now() - startedAt)),
+  });
 }
 
 function summarise(answers, portal) {
@@ -88,6 +118,7 @@ function summarise(answers, portal) {
     Math.round(some.map(({ ms }) => ms).sort((a, b) => a - b)[Math.floor(some.length * share)]);
   return {
     requests: answers.length,
+    searches: answers.filter(({ kind }) => kind === "search").length,
     errors: answers.filter(({ status }) => status !== 200).length,
     "median, ms": percentile(answers, 0.5),
     "p95, ms": percentile(answers, 0.95),
@@ -96,6 +127,7 @@ function summarise(answers, portal) {
       answers.filter(({ kind }) => kind === "search"),
       0.95,
     ),
+    "portal's CPU, %": answers.busy,
     "portal's peak, MB": memoryOf(portal.pid).peak,
   };
 }

@@ -30,7 +30,9 @@ describe("the API and the command", () => {
       results: [{ name: "acme.shop.orders", kind: "table" }, { name: "acme.mart.daily_orders" }],
     });
     const json = await runHelios(["search", "orders", "--limit", "2", "--json"], { cwd });
-    expect(JSON.parse(json.stdout)).toEqual(body);
+    // The command counts pages, and the API gives a cursor.
+    const { next, ...found } = body;
+    expect(JSON.parse(json.stdout)).toEqual({ ...found, pageCount: 2 });
     const { stdout } = await runHelios(["search", "net", "total"], { cwd });
     expect(stdout).toMatch(/After refunds\..*acme\.shop\.orders \(table\).*columns: net_total/s);
   });

@@ -150,7 +150,7 @@ export function CandidateTable({ items, currency }: Pick<Queue, "items" | "curre
           header: "Owner",
           wideOnly: true,
           className: "max-w-48 truncate",
-          cell: ({ owners }) => owners[0] ?? <Unknown />,
+          cell: ({ ownerDetails }) => ownerDetails[0]?.title ?? <Unknown />,
         },
         {
           header: "Last read",

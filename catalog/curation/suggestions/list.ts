@@ -1,5 +1,5 @@
 import { and, count, desc, eq, exists, ne, type SQL } from "drizzle-orm";
-import { inList, unindexed } from "#db/queries.ts";
+import { inList, param, preparedFor, unindexed } from "#db/queries.ts";
 import { suggestions } from "#db/schema/curation.ts";
 import { assets } from "#db/schema/inventory.ts";
 import { holdings } from "#db/schema/stewardship.ts";
@@ -91,9 +91,19 @@ export function suggestionsToReview(catalog: Catalog, caller: Caller, { everyone
   );
 }
 
+const anyOpen = preparedFor((db) =>
+  db
+    .select({ id: suggestions.id })
+    .from(suggestions)
+    .where(and(IS_OPEN, eq(suggestions.assetId, param("id"))))
+    .prepare(),
+);
+
 /** An asset's open ones: all of them for those who can decide, and otherwise the caller's own. */
 export function listSuggestions(catalog: Catalog, caller: Caller, name: string, range = SHOWN) {
-  const asset = readProfile(catalog, resolveAsset(catalog, caller, name).id);
+  const { id } = resolveAsset(catalog, caller, name);
+  if (!anyOpen(catalog.db).get({ id })) return { total: 0, items: [] };
+  const asset = readProfile(catalog, id);
   const whose = canEdit(caller, asset) ? undefined : eq(suggestions.author, caller.id);
   return listWhere(catalog, caller, and(IS_OPEN, eq(suggestions.assetId, asset.id), whose), range);
 }

@@ -2,10 +2,11 @@ import { and, desc, eq, gte, sql } from "drizzle-orm";
 import { params } from "#db/queries.ts";
 import { spend } from "#db/schema/cost.ts";
 import { write } from "#db/write.ts";
-import { type Caller, hasRole } from "../../access/caller.ts";
+import { ADMINISTRATOR, type Caller, hasRole } from "../../access/caller.ts";
 import type { Catalog } from "../../catalog.ts";
 import { ratesIn, scanCost } from "../../cleanup/verdicts/cost.ts";
 import { DAY, dayOf, startOfDay } from "../../model/time.ts";
+import { remembered } from "../../remembered.ts";
 import { readCoverage } from "../../usage/coverage.ts";
 import { daysAgo, RECENT_DAYS } from "../../usage/totals.ts";
 
@@ -34,16 +35,32 @@ export async function updateSpend(catalog: Catalog): Promise<void> {
   });
 }
 
-/** Bytes billed on each day that the log reaches, oldest first: everyone's, or one account's. */
-export function dailySpend(catalog: Catalog, dayCount: number, account?: string) {
-  const from = firstOfLast(catalog, Math.min(dayCount, DAYS_KEPT));
-  const totals = catalog.db
+const bytesByDay = remembered("spend", ({ db }, _, from: string, account: string | undefined) => {
+  const totals = db
     .select({ day: spend.day, bytes: sql<number>`sum(${spend.bytes})` })
     .from(spend)
     .where(and(gte(spend.day, from), account === undefined ? undefined : eq(spend.account, account)))
     .groupBy(spend.day)
     .all();
-  const bytesOn = new Map(totals.map(({ day, bytes }) => [day, bytes]));
+  return new Map(totals.map(({ day, bytes }) => [day, bytes]));
+});
+
+const topSpenders = remembered("spenders", (catalog) => {
+  const bytes = sql<number>`sum(${spend.bytes})`;
+  return catalog.db
+    .select({ account: spend.account, bytes })
+    .from(spend)
+    .where(gte(spend.day, firstOfLast(catalog, RECENT_DAYS)))
+    .groupBy(spend.account)
+    .orderBy(desc(bytes))
+    .limit(SPENDERS_SHOWN)
+    .all();
+});
+
+/** Bytes billed on each day that the log reaches, oldest first: everyone's, or one account's. */
+export function dailySpend(catalog: Catalog, dayCount: number, account?: string) {
+  const from = firstOfLast(catalog, Math.min(dayCount, DAYS_KEPT));
+  const bytesOn = bytesByDay(catalog, ADMINISTRATOR, from, account);
   const spans = readCoverage(catalog);
 
   const days = [];
@@ -62,21 +79,13 @@ export function readSpend(catalog: Catalog, caller: Caller) {
   const recent = (account?: string) =>
     dailySpend(catalog, RECENT_DAYS, account).days.reduce((sum, { bytes }) => sum + bytes, 0);
   const priced = (bytes: number) => ({ bytes, cost: scanCost(bytes, rates) });
-  const bytes = sql<number>`sum(${spend.bytes})`;
-  const spenders = catalog.db
-    .select({ account: spend.account, bytes })
-    .from(spend)
-    .where(gte(spend.day, firstOfLast(catalog, RECENT_DAYS)))
-    .groupBy(spend.account)
-    .orderBy(desc(bytes))
-    .limit(SPENDERS_SHOWN);
   return {
     currency: catalog.settings.cleanup.prices.currency,
     ...dailySpend(catalog, DAYS_KEPT),
     total: priced(recent()),
     own: caller.id.includes("@") ? priced(recent(caller.id)) : null,
     spenders: hasRole(caller, "steward")
-      ? spenders.all().map(({ account, bytes }) => ({ account, ...priced(bytes) }))
+      ? topSpenders(catalog).map(({ account, bytes }) => ({ account, ...priced(bytes) }))
       : null,
   };
 }
