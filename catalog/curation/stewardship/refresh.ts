@@ -4,6 +4,7 @@ import { holdings } from "#db/schema/stewardship.ts";
 import { usageTotals } from "#db/schema/usage.ts";
 import { ifWritable, write, writeInBatches } from "#db/write.ts";
 import type { Catalog } from "../../catalog.ts";
+import { isCrawling } from "../../crawls/runs.ts";
 import { changesAfter, latestChange, readCursor, saveCursor } from "../../inventory/changes.ts";
 import { inGroups } from "../../model/pacing.ts";
 import { recordCoverage } from "./coverage.ts";
@@ -67,7 +68,8 @@ export async function reweighStewardship(catalog: Catalog, signal?: AbortSignal)
 
 const PATIENCE_MS = 250;
 
-/** Before a page: takes in what is quick to take in, and leaves a large backlog to the crawl that made it. */
-export function freshenStewardship(catalog: Catalog): Promise<void> {
-  return ifWritable(refreshStewardship(catalog, AbortSignal.timeout(PATIENCE_MS)));
+/** Before a page: takes in what is quick to take in, and leaves a running crawl its own backlog. */
+export async function freshenStewardship(catalog: Catalog): Promise<void> {
+  if (isCrawling(catalog)) return;
+  await ifWritable(refreshStewardship(catalog, AbortSignal.timeout(PATIENCE_MS)));
 }
