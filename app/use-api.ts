@@ -1,7 +1,7 @@
 import { useHref, useRevalidator } from "@remix-run/react";
 import { useEffect, useState } from "react";
 
-export type Answer<T> = { ok: true; body: T } | { ok: false; status: number; error: string; body?: unknown };
+type Answer<T> = { ok: true; body: T } | { ok: false; status: number; error: string; body?: unknown };
 
 export const assetCall = (name: string, rest = "") => `/assets/${encodeURIComponent(name)}${rest}`;
 

@@ -15,7 +15,7 @@ import {
   type Workspace,
 } from "./workspace.ts";
 
-export type StartedWorkspace = Workspace & { configFile: string; isDemo: boolean };
+type StartedWorkspace = Workspace & { configFile: string; isDemo: boolean };
 
 /** Without a configuration, writes one into the data folder, where later commands and crawls find it. */
 export function prepareWorkspace(

@@ -18,7 +18,7 @@ import { type RunListener, RunLog } from "./run-log.ts";
 /** So that a daily crawl always prunes, and a frequent one seldom does. */
 const RETENTION_DAYS = 0.5;
 
-export interface CrawlOptions extends RunListener {
+interface CrawlOptions extends RunListener {
   /** Names of the sources to crawl. Empty means all. */
   only: string[];
   trigger: CrawlRun["trigger"];

@@ -3,7 +3,7 @@ import clsx from "clsx";
 import type { ReactNode } from "react";
 import { Strip } from "./strip.tsx";
 
-export interface Tab {
+interface Tab {
   to: string;
   label: ReactNode;
   /** For tabs that share a path. Otherwise the current tab is the one whose path is the page's. */

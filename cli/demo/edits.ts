@@ -1,7 +1,7 @@
 import type { Changes } from "#catalog/curation/changes.ts";
 import { PEOPLE, type Person } from "#crawler/demo/company.ts";
 
-export interface DemoEdit extends Changes {
+interface DemoEdit extends Changes {
   daysAgo: number;
   by: Person;
   /** In the analytics project. */

@@ -11,7 +11,7 @@ const VICTIMS = ["portal", "crawl", "both"];
 
 const childrenFileOf = (pid) => `/proc/${pid}/task/${pid}/children`;
 export const canFindChildren = existsSync(childrenFileOf(process.pid));
-export const childrenOf = (pid) => readFileSync(childrenFileOf(pid), "utf8").match(/\d+/g)?.map(Number) ?? [];
+const childrenOf = (pid) => readFileSync(childrenFileOf(pid), "utf8").match(/\d+/g)?.map(Number) ?? [];
 
 function kill(pid) {
   try {

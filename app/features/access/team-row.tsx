@@ -9,7 +9,7 @@ import { ServerForm } from "./server-form.tsx";
 
 export const MEMBERS_SHOWN = 100;
 
-export type TeamSummary = ReturnType<typeof listTeamsInFull>["items"][number] & { memberCount: number };
+type TeamSummary = ReturnType<typeof listTeamsInFull>["items"][number] & { memberCount: number };
 
 const ORIGINS = { configuration: "In the configuration", group: "By a sign-in group" };
 

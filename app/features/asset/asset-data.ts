@@ -2,7 +2,7 @@ import type { SerializeFrom } from "@remix-run/node";
 import { useRouteLoaderData } from "@remix-run/react";
 import type { loader } from "#app/routes/assets.$name.tsx";
 
-export type AssetPageData = SerializeFrom<typeof loader>;
+type AssetPageData = SerializeFrom<typeof loader>;
 
 /** What the asset page's layout loaded, for its cards and tabs. */
 export function useAssetPage(): AssetPageData {

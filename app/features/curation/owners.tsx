@@ -10,7 +10,7 @@ import type { Owner } from "#catalog/model/asset.ts";
 import { FromTool } from "../declared/origin.tsx";
 import { ListField } from "./list-field.tsx";
 
-export type OwnedAsset = Pick<
+type OwnedAsset = Pick<
   SerializeFrom<EditableProfile>,
   "name" | "revision" | "canEdit" | "owners" | "ownersFrom" | "ownersIn" | "suggestedOwner"
 >;

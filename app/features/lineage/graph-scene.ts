@@ -16,7 +16,7 @@ export const isOnPath = ({ rows }: Card): boolean => rows.some(({ onPath }) => o
 export const offersMore = (card: Card, opened: number[]): boolean =>
   opened.includes(card.id) && card.rows.length < card.columnCount;
 
-export interface GraphScene extends Scene {
+interface GraphScene extends Scene {
   /** What each wire stands for, by its id. A group's stands for nothing. */
   meanings: Map<string, { edge: Edge; link?: RowLink }>;
 }

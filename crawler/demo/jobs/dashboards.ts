@@ -4,7 +4,7 @@ import { digestOf, Random } from "../random.ts";
 import type { Warehouse } from "../warehouse.ts";
 import { type Activity, type Job, selectOf, workingTime } from "./job.ts";
 
-export interface Dashboard {
+interface Dashboard {
   title: string;
   tool: "looker" | "looker-studio" | "tableau";
   owner: Person;
