@@ -16,7 +16,6 @@ const EQUIVALENTS = {
   "health/centre#summariseHealth": "GET /health",
   "health/conventions/findings#summariseConventions": "GET /conventions",
   "inventory/assets#crawledColumns": "GET /assets/{name}/columns",
-  "inventory/browse#listDatasets": "GET /datasets",
   "inventory/describe#describeAsset": "GET /assets/{name}",
   "search/search#searchDatasets": "GET /search",
 };
