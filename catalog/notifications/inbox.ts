@@ -1,6 +1,6 @@
 import { and, count, desc, eq, isNull, lt, lte, type SQL, type SQLWrapper, sql } from "drizzle-orm";
 import { z } from "zod";
-import { inList, param, preparedFor } from "#db/queries.ts";
+import { inList, inListParam, listOf, param, preparedFor } from "#db/queries.ts";
 import { inbox } from "#db/schema/notifications.ts";
 import { write } from "#db/write.ts";
 import { type Caller, requireRole } from "../access/caller.ts";
@@ -26,7 +26,7 @@ const statements = preparedFor((db) => ({
       and(
         eq(inbox.recipient, param("recipient")),
         isNull(inbox.readAt),
-        tellsOfNone(inbox.datasetIds, sql`told.value in (select value from json_each(${param("hidden")}))`),
+        tellsOfNone(inbox.datasetIds, inListParam(sql`told.value`, "hidden")),
       ),
     )
     .prepare(),
@@ -34,7 +34,7 @@ const statements = preparedFor((db) => ({
 
 export function countUnread(catalog: Catalog, caller: Caller): number {
   if (caller.role === "guest") return 0;
-  const hidden = JSON.stringify([...hiddenDatasets(catalog, caller)]);
+  const hidden = listOf(hiddenDatasets(catalog, caller));
   return statements(catalog.db).unread.get({ recipient: caller.id, hidden })?.all ?? 0;
 }
 

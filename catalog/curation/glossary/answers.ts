@@ -1,5 +1,4 @@
-import { sql } from "drizzle-orm";
-import { param, preparedFor } from "#db/queries.ts";
+import { inListParam, listOf, preparedFor } from "#db/queries.ts";
 import { termNames } from "#db/schema/glossary.ts";
 import type { Caller } from "../../access/caller.ts";
 import type { Catalog } from "../../catalog.ts";
@@ -13,7 +12,7 @@ const statements = preparedFor((db) => ({
   named: db
     .select()
     .from(termNames)
-    .where(sql`${termNames.key} in (select value from json_each(${param("keys")}))`)
+    .where(inListParam(termNames.key, "keys"))
     .orderBy(termNames.isSynonym, termNames.termId)
     .prepare(),
 }));
@@ -23,7 +22,7 @@ export type Answer = Term | MetricAnswer;
 /** The terms, then the metrics, that a search names or asks about. Of terms that share a synonym, one so named comes first. */
 export function answersTo(catalog: Catalog, caller: Caller, query: string): Answer[] {
   const keys = keysNamedBy(query);
-  const found = statements(catalog.db).named.all({ keys: JSON.stringify(keys) });
+  const found = statements(catalog.db).named.all({ keys: listOf(keys) });
   for (const key of keys) {
     const terms = found.filter((name) => name.key === key).slice(0, MOST_ANSWERS);
     const answers = [

@@ -1,6 +1,6 @@
 // Between terms and the assets and columns that they point at.
-import { eq, sql } from "drizzle-orm";
-import { param, preparedFor } from "#db/queries.ts";
+import { eq } from "drizzle-orm";
+import { inListParam, listOf, preparedFor } from "#db/queries.ts";
 import { termAssets, terms, termVersions } from "#db/schema/glossary.ts";
 import type { Caller } from "../../access/caller.ts";
 import { hiddenDatasets } from "../../access/visibility.ts";
@@ -19,13 +19,13 @@ const statements = preparedFor((db) => ({
     .from(termAssets)
     .innerJoin(terms, eq(terms.id, termAssets.termId))
     .innerJoin(termVersions, eq(termVersions.revision, terms.revision))
-    .where(sql`${termAssets.assetId} in (select value from json_each(${param("ids")}))`)
+    .where(inListParam(termAssets.assetId, "ids"))
     .orderBy(terms.sortKey)
     .prepare(),
 }));
 
 function termsPointingAt({ db }: Catalog, assetIds: readonly number[]) {
-  const rows = statements(db).pointingAt.all({ ids: JSON.stringify(assetIds) });
+  const rows = statements(db).pointingAt.all({ ids: listOf(assetIds) });
   return rows.map(({ assetId, version }) => ({ assetId, ...asVersion(version) }));
 }
 

@@ -1,7 +1,7 @@
 // What would be written for one asset. It asks no source: the catalog knows what each last said.
 import { hash as digest } from "node:crypto";
-import { and, desc, eq, ne, sql } from "drizzle-orm";
-import { param, preparedFor } from "#db/queries.ts";
+import { and, desc, eq, ne } from "drizzle-orm";
+import { inListParam, listOf, param, preparedFor, unindexed } from "#db/queries.ts";
 import { records } from "#db/schema/inventory.ts";
 import { descriptionWrites } from "#db/schema/write-back.ts";
 import type { Catalog } from "../../catalog.ts";
@@ -39,7 +39,7 @@ const statements = preparedFor((db) => ({
       and(
         eq(records.assetId, param("id")),
         eq(records.status, "present"),
-        sql`+${records.source} in (select value from json_each(${param("sources")}))`,
+        inListParam(unindexed(records.source), "sources"),
       ),
     )
     .orderBy(desc(records.tableName))
@@ -60,7 +60,7 @@ export function planFor(catalog: Catalog, writers: DescriptionWriters, asset: As
   const { id, namespace, project, dataset } = asset;
   const record = statements(catalog.db).newestRecord.get({
     id,
-    sources: JSON.stringify([...writers.keys()]),
+    sources: listOf(writers.keys()),
   });
   const writer = record && writers.get(record.source);
   if (!record || !writer) return undefined;
