@@ -10,10 +10,11 @@ import { replaceDerivations } from "../lineage/store.ts";
 import type { Asset } from "../model/asset.ts";
 import type { TableRef } from "../model/names.ts";
 import {
-  activeDefinitions,
+  activeDefinitionIds,
   type Definition,
   definitionById,
   endsOf,
+  isDatasetFilled,
   refOf,
   takenFields,
   type Version,
@@ -36,10 +37,7 @@ export function declareDestination(catalog: Catalog, version: Pick<Version, "con
 /** Call inside a transaction, once the definition is retired. A table that a crawl knows keeps its status. */
 export function withdrawDestination(catalog: Catalog, definition: Definition): void {
   const { datasetId, shortName } = endsOf(catalog, definition).destination;
-  const isLastInDataset = activeDefinitions(catalog).every(
-    (other) => endsOf(catalog, other).destination.datasetId !== datasetId,
-  );
-  for (const tableName of isLastInDataset ? [shortName, ""] : [shortName]) {
+  for (const tableName of isDatasetFilled(catalog, datasetId) ? [shortName] : [shortName, ""]) {
     const record = findRecord(catalog, { source: PLANNED, datasetId, tableName });
     if (!record) continue;
     setRecordStatus(catalog, record.id, "out-of-scope");
@@ -82,7 +80,7 @@ export function drawLineage(catalog: Catalog, definition: Definition): void {
 
 /** After a crawl, for the raw tables that it found. The portal may change a definition meanwhile. */
 export function redrawLineage(catalog: Catalog): Promise<void> {
-  return writeInBatches(catalog.db, activeDefinitions(catalog), ({ id }) =>
+  return writeInBatches(catalog.db, activeDefinitionIds(catalog), (id) =>
     drawLineage(catalog, definitionById(catalog, id) as Definition),
   );
 }

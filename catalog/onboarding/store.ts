@@ -66,6 +66,21 @@ export const IS_ACTIVE = isNull(definitions.retirement);
 
 export const activeDefinitions = (catalog: Catalog): Definition[] => definitionsWhere(catalog, IS_ACTIVE);
 
+export function activeDefinitionIds({ db }: Catalog): number[] {
+  const rows = db.select({ id: definitions.id }).from(definitions).where(IS_ACTIVE).orderBy(definitions.id);
+  return rows.all().map(({ id }) => id);
+}
+
+/** Whether an active definition has its destination in this dataset. */
+export function isDatasetFilled({ db }: Catalog, datasetId: number): boolean {
+  const filling = db
+    .select({ id: definitions.id })
+    .from(definitions)
+    .innerJoin(assets, eq(assets.id, definitions.destinationId))
+    .where(and(IS_ACTIVE, eq(assets.datasetId, datasetId)));
+  return filling.get() !== undefined;
+}
+
 export const definitionById = (catalog: Catalog, id: number): Definition | undefined =>
   definitionsWhere(catalog, eq(definitions.id, id))[0];
 
