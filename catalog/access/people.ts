@@ -3,7 +3,7 @@ import { param, preparedFor } from "#db/queries.ts";
 import { groupClaims, people } from "#db/schema/access.ts";
 import { write } from "#db/write.ts";
 import { type Catalog, stateOf } from "../catalog.ts";
-import type { Caller, GrantedRole } from "./caller.ts";
+import { type Caller, type GrantedRole, hasRole } from "./caller.ts";
 import { teamsOf } from "./teams.ts";
 
 export interface Person extends Caller {
@@ -72,6 +72,12 @@ export function findPeople(catalog: Catalog, { filter = "", offset = 0, limit = 
     total: found.length,
     items: found.slice(offset, offset + limit).map((email) => describePerson(catalog, email)),
   };
+}
+
+/** Those who have this role or a higher one, and are not deactivated. */
+export function holdersOf(catalog: Catalog, role: GrantedRole): Person[] {
+  const { items } = findPeople(catalog, { limit: Number.POSITIVE_INFINITY });
+  return items.filter((person) => hasRole(person, role) && !person.deactivated);
 }
 
 /** What the sign-in provider vouches for. */

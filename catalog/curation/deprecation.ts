@@ -8,7 +8,7 @@ import type { Asset, Deprecation } from "../model/asset.ts";
 import { HeliosError } from "../model/errors.ts";
 import type { deprecationInput } from "./changes.ts";
 import { shownText, WITHHELD } from "./shown-text.ts";
-import { storedValue, type Values } from "./values.ts";
+import { deprecationOf, storedValue, type Values } from "./values.ts";
 
 type StoredDeprecation = Values["deprecation"];
 
@@ -41,7 +41,7 @@ export function deprecationToStore(
   asset: Asset,
   { note, replacement, date }: z.output<typeof deprecationInput>,
 ): StoredDeprecation {
-  const stored = storedValue(catalog, { assetId: asset.id, column: "", field: "deprecation" })?.value;
+  const stored = storedValue(catalog, deprecationOf(asset.id))?.value;
   const unseenId = deprecationFor(catalog, stored, caller)?.replacement ? null : stored?.replacementId;
   return {
     note: stored && note === WITHHELD ? stored.note : note,

@@ -25,6 +25,8 @@ export interface Target<F extends Field = Field> {
   field: F;
 }
 
+export const deprecationOf = (assetId: number) => ({ assetId, column: "", field: "deprecation" }) as const;
+
 export interface Stored<F extends Field = Field> {
   /** Null once withdrawn. */
   value: Values[F] | null;

@@ -3,13 +3,13 @@ import type { z } from "zod";
 import { edits } from "#db/schema/curation.ts";
 import { definitions } from "#db/schema/onboarding.ts";
 import type { Caller } from "../access/caller.ts";
-import { findPeople } from "../access/people.ts";
+import { holdersOf } from "../access/people.ts";
 import type { Catalog } from "../catalog.ts";
 import { openSession } from "../cleanup/review/sessions.ts";
 import { storedVerdict } from "../cleanup/standing.ts";
 import { commitEdits } from "../curation/follow-up.ts";
 import { recordEdit } from "../curation/log.ts";
-import { storedValue } from "../curation/values.ts";
+import { deprecationOf, storedValue } from "../curation/values.ts";
 import { noteNews } from "../health/watch.ts";
 import { dayOf } from "../model/time.ts";
 import { notify } from "../notifications/notify.ts";
@@ -20,8 +20,6 @@ import type { Definition } from "./store.ts";
 import { queueCall } from "./webhook/calls.ts";
 
 export const EDIT_REASON = "Onboarding";
-
-const deprecationOf = (assetId: number) => ({ assetId, column: "", field: "deprecation" }) as const;
 
 /** Stops the flow, warns the destination's readers, and puts what has arrived before a cleanup review. */
 export async function retireDefinition(
@@ -62,16 +60,13 @@ function sendToReview(catalog: Catalog, caller: Caller, { id, content }: Definit
   }));
   // Any steward may read a review's title, so it names no table.
   const review = openSession(catalog, caller, `Definition ${id}, retired on ${dayOf(catalog.now())}`, agenda);
-  const stewards = findPeople(catalog, { limit: Number.POSITIVE_INFINITY }).items.filter(
-    ({ role, deactivated }) => (role === "steward" || role === "admin") && !deactivated,
-  );
   notify(catalog, {
     key: `definition-retired:${id}`,
     title: `${first.name} is no longer loaded, and waits for a cleanup review`,
     text: reason,
     link: `/cleanup/reviews/${review.id}`,
     assetIds: tables.map((table) => table.id),
-    to: stewards.map((steward) => ({ name: steward.id, type: "person" })),
+    to: holdersOf(catalog, "steward").map((steward) => ({ name: steward.id, type: "person" })),
     except: caller.id,
   });
   return review.id;

@@ -2,7 +2,7 @@ import { eq } from "drizzle-orm";
 import { edits } from "#db/schema/curation.ts";
 import type { Catalog } from "../../catalog.ts";
 import { recordEdit } from "../../curation/log.ts";
-import { storedValue } from "../../curation/values.ts";
+import { deprecationOf, storedValue } from "../../curation/values.ts";
 import { assetById } from "../../inventory/assets.ts";
 import { readProfile } from "../../inventory/profiles.ts";
 import type { AssetProfile } from "../../model/asset.ts";
@@ -16,8 +16,6 @@ import { pastUsers } from "../concerned.ts";
 import { withHistories } from "../log-history.ts";
 
 const EDIT_REASON = "Cleanup";
-
-const deprecationOf = (assetId: number) => ({ assetId, column: "", field: "deprecation" }) as const;
 
 /** Puts the banner on the asset's page. A replacement that was named before stays unless the case names one. */
 export function deprecate(catalog: Catalog, current: Case, note: string, date: number | null): number | null {

@@ -1,5 +1,5 @@
 import { ADMINISTRATOR, GUEST } from "../../access/caller.ts";
-import { findPeople } from "../../access/people.ts";
+import { holdersOf } from "../../access/people.ts";
 import { hiddenDatasets } from "../../access/visibility.ts";
 import type { Catalog } from "../../catalog.ts";
 import { assetsById } from "../../inventory/assets.ts";
@@ -23,9 +23,7 @@ export interface AlertItem extends NoticeItem {
 }
 
 function administrators(catalog: Catalog): Recipient[] {
-  const people = findPeople(catalog, { limit: Number.POSITIVE_INFINITY }).items;
-  const admins = people.filter(({ role, deactivated }) => role === "admin" && !deactivated);
-  return [ADMINISTRATOR, ...admins].map(({ id }) => ({ name: id, type: "person" }));
+  return [ADMINISTRATOR, ...holdersOf(catalog, "admin")].map(({ id }) => ({ name: id, type: "person" }));
 }
 
 /** Finds the ids of the restricted datasets among some places; undefined where one of them has no id. */
