@@ -3,6 +3,7 @@
 import json
 import sys
 
+import zetasql_cache
 from zetasql.api import Analyzer, CatalogBuilder, TableBuilder
 from zetasql.types import AnalyzerOptions, LanguageOptions, SimpleCatalog, TypeKind, ZetaSQLBuiltinFunctionOptions
 

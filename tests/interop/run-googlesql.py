@@ -3,6 +3,7 @@
 import json
 import sys
 
+import zetasql_cache
 from zetasql.api import CatalogBuilder, PreparedQuery
 from zetasql.types import AnalyzerOptions, LanguageOptions, ZetaSQLBuiltinFunctionOptions
 
