@@ -4,8 +4,10 @@ import { tokenFor } from "./callers.ts";
 import { ADMIN_TOKEN } from "./helios.ts";
 import { findOnPath } from "./tools.ts";
 
+// The headless shell comes first, as it does not draw a browser's own window for every session.
 const executablePath =
-  process.env.CHROMIUM_PATH ?? findOnPath("chromium", "chromium-browser", "google-chrome");
+  process.env.CHROMIUM_PATH ??
+  findOnPath("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome");
 
 /** Browser suites use `skipIf(!hasBrowser)`. */
 export const hasBrowser = executablePath !== undefined;
