@@ -1,27 +1,38 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { defineConfig } from "vitest/config";
 
-const patient = { testTimeout: 120_000, hookTimeout: 600_000 };
+const PORTAL = "tests/portal/**/*.test.ts";
+const INTEROP = "tests/interop/**/*.test.ts";
+
+/** A module can be replaced only before it is loaded, so each of these files needs a process of its own. */
+const mocking = readdirSync(join(import.meta.dirname, "tests"), { recursive: true, encoding: "utf8" })
+  .map((file) => `tests/${file}`)
+  .filter(
+    (file) =>
+      file.endsWith(".test.ts") && readFileSync(join(import.meta.dirname, file), "utf8").includes("vi.mock("),
+  );
 
 export default defineConfig({
   cacheDir: ".cache/vite",
   test: {
     // Much of the time is spent waiting for servers and browsers, so no core needs to be held back.
     maxWorkers: "100%",
+    // Loading the catalog's modules takes longer than most files' tests, so files share processes.
+    isolate: false,
+    testTimeout: 120_000,
+    hookTimeout: 600_000,
     globalSetup: "./tests/support/scratch.ts",
     reporters: ["default", "./tests/support/no-skips-in-ci.ts"],
     env: { DO_NOT_TRACK: "1", METADATA_SERVER_DETECTION: "none", NO_PROXY: "127.0.0.1,localhost" },
     projects: [
       {
         extends: true,
-        test: {
-          ...patient,
-          name: "unit",
-          include: ["tests/**/*.test.ts"],
-          exclude: ["tests/portal/**", "tests/interop/**"],
-        },
+        test: { name: "unit", include: ["tests/**/*.test.ts"], exclude: [PORTAL, INTEROP, ...mocking] },
       },
-      { extends: true, test: { ...patient, name: "portal", include: ["tests/portal/**/*.test.ts"] } },
-      { extends: true, test: { ...patient, name: "interop", include: ["tests/interop/**/*.test.ts"] } },
+      { extends: true, test: { name: "mocking", include: mocking, isolate: true } },
+      { extends: true, test: { name: "portal", include: [PORTAL], exclude: mocking } },
+      { extends: true, test: { name: "interop", include: [INTEROP], exclude: mocking } },
     ],
   },
 });
