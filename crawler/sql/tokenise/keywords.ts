@@ -1,3 +1,5 @@
+import { RESERVED_WORDS } from "#catalog/model/quoting.ts";
+
 export const wordSet = (words: string): ReadonlySet<string> => new Set(words.trim().split(/\s+/));
 
 export function byWord<Fact>(groups: [words: string, fact: Fact][]): ReadonlyMap<string, Fact> {
@@ -7,14 +9,9 @@ export function byWord<Fact>(groups: [words: string, fact: Fact][]): ReadonlyMap
 }
 
 /** QUALIFY and GRAPH_TABLE are left out: older SQL uses them as names, so the parser goes by their place. */
-export const RESERVED = wordSet(`
-  ALL AND ANY ARRAY AS ASC ASSERT_ROWS_MODIFIED AT BETWEEN BY CASE CAST COLLATE CONTAINS CREATE CROSS CUBE
-  CURRENT DEFAULT DEFINE DESC DISTINCT ELSE END ENUM ESCAPE EXCEPT EXCLUDE EXISTS EXTRACT FALSE FETCH
-  FOLLOWING FOR FROM FULL GROUP GROUPING GROUPS HASH HAVING IF IGNORE IN INNER INTERSECT INTERVAL INTO IS
-  JOIN LATERAL LEFT LIKE LIMIT LOOKUP MERGE NATURAL NEW NO NOT NULL NULLS OF ON OR ORDER OUTER OVER PARTITION
-  PRECEDING PROTO RANGE RECURSIVE RESPECT RIGHT ROLLUP ROWS SELECT SET SOME STRUCT TABLESAMPLE THEN TO TREAT
-  TRUE UNBOUNDED UNION UNNEST USING WHEN WHERE WINDOW WITH WITHIN
-`);
+export const RESERVED: ReadonlySet<string> = new Set(
+  [...RESERVED_WORDS].filter((word) => word !== "QUALIFY" && word !== "GRAPH_TABLE"),
+);
 
 const upperCased = new Map<string, string>();
 /** A longer slice of a string would keep the whole text alive. */
