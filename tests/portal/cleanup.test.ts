@@ -40,6 +40,15 @@ describe.skipIf(!hasBrowser)("cleanup", () => {
     await press("g", "d");
     await cardOf("audit");
 
+    // The search dialog covers the card, wherever the focus is.
+    await press("/");
+    const palette = page.getByRole("dialog", { name: "Search" });
+    await palette.getByRole("combobox").blur();
+    await press("k");
+    expect(await page.getByLabel("Why keep it?").count()).toBe(0);
+    await press("Escape");
+    await palette.waitFor({ state: "hidden" });
+
     // A slip of the finger, and its undo.
     await press("d");
     await cardOf("leads");

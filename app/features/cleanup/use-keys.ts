@@ -6,16 +6,10 @@ export function useKeyShortcuts(): void {
     function press(event: KeyboardEvent) {
       const target = event.target as Element;
       const isTyping =
-        target.matches("textarea, select, input:not([type=checkbox])") || target.closest("[role=dialog]");
-      // A key held down must not decide cards that nobody has seen.
-      if (
-        event.repeat ||
-        event.ctrlKey ||
-        event.metaKey ||
-        event.altKey ||
-        (isTyping && event.key !== "Escape")
-      )
-        return;
+        target.matches("textarea, select, input:not([type=checkbox])") && event.key !== "Escape";
+      if (isTyping || event.ctrlKey || event.metaKey || event.altKey) return;
+      // A key that is held down, or pressed over a dialog, must not decide cards that nobody sees.
+      if (event.repeat || document.querySelector("dialog[open]")) return;
       const control = document.querySelector<HTMLElement>(
         `main [aria-keyshortcuts="${CSS.escape(event.key)}" i]:not(:disabled)`,
       );
