@@ -1,5 +1,7 @@
 import type { MetaFunction } from "@remix-run/node";
 import { useLoaderData } from "@remix-run/react";
+import { hasRole } from "#catalog/access/caller.ts";
+import { crawledFacts } from "#catalog/inventory/assets.ts";
 import { firstOf } from "#catalog/model/paging.ts";
 import { describeDefinition, listVersions } from "#catalog/onboarding/read.ts";
 import { DbtFiles } from "../features/onboarding/dbt-files.tsx";
@@ -22,8 +24,11 @@ import { usePolling } from "../ui/use-polling.ts";
 
 export const loader = pageLoader(({ catalog, caller, param }) => {
   const id = Number(param("id"));
+  const definition = describeDefinition(catalog, caller, id);
+  const mayCheck = hasRole(caller, "viewer") && !definition.retirement;
   return {
-    definition: describeDefinition(catalog, caller, id),
+    definition,
+    eventSchema: mayCheck ? crawledFacts(catalog, definition.source.id).eventSchema : undefined,
     versions: listVersions(catalog, caller, id, firstOf(10)),
   };
 });
@@ -37,7 +42,7 @@ const TITLES = {
 };
 
 export default function DefinitionPage() {
-  const { definition, versions } = useLoaderData<typeof loader>();
+  const { definition, versions, eventSchema } = useLoaderData<typeof loader>();
   const { id, source, destination, state, version, canChange, lastCall } = definition;
   usePolling(lastCall?.status === "waiting" && !lastCall.problem);
   return (
@@ -79,7 +84,7 @@ export default function DefinitionPage() {
           <VersionsCard {...versions} />
         </div>
       </div>
-      {source.kind === "event" && state !== "retired" && <EventSchemaCheck id={id} />}
+      {eventSchema && <EventSchemaCheck key={id} id={id} registered={eventSchema} />}
     </Page>
   );
 }

@@ -1,10 +1,8 @@
 import { Link } from "@remix-run/react";
 import type { ReactNode } from "react";
 import { assetPath } from "#app/paths.ts";
-import { CopyButton } from "#app/ui/copy.tsx";
 import { Card, DetailList } from "#app/ui/layout.tsx";
 import { summaryOfFacts } from "#catalog/inventory/fact-labels.ts";
-import type { EventSchema } from "#catalog/model/facts.ts";
 import { countOf } from "#catalog/model/format.ts";
 import { useAssetPage } from "./asset-data.ts";
 import { ColumnChanges } from "./column-changes.tsx";
@@ -28,21 +26,6 @@ export function DetailsCard() {
       ) : (
         <p className="text-[13px] text-muted">The source reported no sizes, dates or settings.</p>
       )}
-    </Card>
-  );
-}
-
-export function EventSchemaCard({ format, text }: EventSchema) {
-  const indented = JSON.stringify(JSON.parse(text), null, 2);
-  return (
-    <Card
-      title={format === "avro" ? "Avro schema" : "JSON Schema"}
-      actions={<CopyButton text={indented} label="Copy schema" />}
-    >
-      <details className="text-[13px]">
-        <summary>Show it, with all that it refers to</summary>
-        <pre className="wrap-anywhere mt-2 whitespace-pre-wrap font-mono text-xs">{indented}</pre>
-      </details>
     </Card>
   );
 }

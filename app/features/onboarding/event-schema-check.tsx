@@ -1,51 +1,70 @@
 import type { SerializeFrom } from "@remix-run/node";
-import { useState } from "react";
+import { useEffect, useRef, useState } from "react";
 import { Banner } from "#app/ui/banner.tsx";
 import { Button } from "#app/ui/button.tsx";
-import { ErrorLine } from "#app/ui/form.tsx";
+import { ErrorLine, Labelled } from "#app/ui/form.tsx";
 import { Card } from "#app/ui/layout.tsx";
 import { useApi } from "#app/use-api.ts";
+import type { EventSchema } from "#catalog/model/facts.ts";
 import type { Verdict } from "#catalog/onboarding/proposal.ts";
+import { FORMAT_TITLES, indented } from "../asset/event-schema-card.tsx";
 import { VerdictView } from "./verdict.tsx";
 
 const TITLES = { incompatible: "This schema is incompatible", compatible: "This schema is compatible" };
 
-export function EventSchemaCheck({ id }: { id: number }) {
-  const [schema, setSchema] = useState("");
-  const [verdict, setVerdict] = useState<SerializeFrom<Verdict>>();
+export function EventSchemaCheck({ id, registered }: { id: number; registered: EventSchema }) {
+  const [schema, setSchema] = useState(() => indented(registered.text));
+  const [checked, setChecked] = useState<{ schema: string; verdict: SerializeFrom<Verdict> }>();
   const { send, busy, error } = useApi();
+  const isOutdated = checked?.schema !== schema;
+  // Faults stay in sight while they are mended. An approval holds only for the text that got it.
+  const verdict = isOutdated && checked?.verdict.compatible ? undefined : checked?.verdict;
+
+  // It ends the page, so its answer would appear below the fold.
+  const outcome = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    if (checked) outcome.current?.scrollIntoView({ block: "nearest" });
+  }, [checked]);
+
   async function check() {
-    const answer = await send<typeof verdict>("POST", `/definitions/${id}/event-schema/preview`, { schema });
-    setVerdict(answer.ok ? answer.body : undefined);
+    const path = `/definitions/${id}/event-schema/preview`;
+    const answer = await send<SerializeFrom<Verdict>>("POST", path, { schema });
+    setChecked(answer.ok ? { schema, verdict: answer.body } : undefined);
   }
   return (
     <>
       <Card
         title="Check the event's next schema"
-        description="See what it would break, before it is registered."
+        description="See what it would break, before it is registered. Nothing is saved."
       >
         <div className="space-y-2">
-          <textarea
-            aria-label="Schema"
-            rows={5}
-            spellCheck={false}
-            value={schema}
-            onChange={({ target }) => setSchema(target.value)}
-            className="field w-full font-mono text-xs"
-          />
+          <Labelled label={FORMAT_TITLES[registered.format]} note="Edit the registered one, or paste yours">
+            <textarea
+              rows={14}
+              spellCheck={false}
+              value={schema}
+              onChange={({ target }) => setSchema(target.value)}
+              className="field w-full font-mono text-xs"
+            />
+          </Labelled>
           <ErrorLine error={error} />
-          <Button disabled={busy || !schema.trim()} onClick={check}>
+          <Button disabled={!schema.trim()} onClick={() => busy || check()}>
             Check
           </Button>
+          {verdict && isOutdated && (
+            <span className="ml-3 text-muted text-xs">Edited since the check below.</span>
+          )}
         </div>
       </Card>
-      {verdict?.changes.length === 0 && <Banner tone="good" title={TITLES.compatible} />}
       {verdict && (
-        <VerdictView
-          verdict={verdict}
-          titles={TITLES}
-          advice="Keep the fields that are taken, and give new ones a default."
-        />
+        <div ref={outcome} className="scroll-my-20 space-y-5">
+          {verdict.changes.length === 0 && <Banner tone="good" title={TITLES.compatible} />}
+          <VerdictView
+            verdict={verdict}
+            titles={TITLES}
+            advice="Keep the fields that are taken, and give new ones a default."
+          />
+        </div>
       )}
     </>
   );
