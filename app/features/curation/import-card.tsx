@@ -1,9 +1,9 @@
-import { LoaderCircle } from "lucide-react";
 import { type ChangeEvent, useState } from "react";
 import { Banner } from "#app/ui/banner.tsx";
 import { Button, buttonClass } from "#app/ui/button.tsx";
 import { Card } from "#app/ui/layout.tsx";
 import { Table } from "#app/ui/table.tsx";
+import { Working } from "#app/ui/working.tsx";
 import { useApi } from "#app/use-api.ts";
 import type { ImportReport } from "#catalog/curation/bulk/import.ts";
 import { notesOn, problemsIn } from "#catalog/curation/bulk/wording.ts";
@@ -56,11 +56,7 @@ export function ImportCard() {
             />
           </label>
           <span className="wrap-anywhere text-muted">{chosen?.name}</span>
-          {busy && (
-            <span role="status" className="flex items-center gap-1.5">
-              <LoaderCircle aria-hidden className="size-4 animate-spin" /> Working through the file…
-            </span>
-          )}
+          {busy && <Working>Working through the file…</Working>}
           {canApply && chosen && (
             <Button variant="primary" className="ml-auto" onClick={() => upload(chosen.content, false)}>
               Apply {countOf(report.changeCount, "change")}

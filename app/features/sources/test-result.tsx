@@ -1,6 +1,7 @@
-import { CircleCheck, CircleX, LoaderCircle, TriangleAlert } from "lucide-react";
-import { type ReactNode, useEffect, useRef } from "react";
+import { CircleCheck, CircleX, TriangleAlert } from "lucide-react";
+import { useEffect, useRef } from "react";
 import { Banner } from "#app/ui/banner.tsx";
+import { Working } from "#app/ui/working.tsx";
 import type { DraftState } from "./use-draft.ts";
 
 const OUTCOMES = {
@@ -8,15 +9,6 @@ const OUTCOMES = {
   warning: { icon: TriangleAlert, label: "Warning", colour: "text-warn" },
   failed: { icon: CircleX, label: "Failed", colour: "text-bad" },
 };
-
-export function Working({ children }: { children: ReactNode }) {
-  return (
-    <p role="status" className="flex items-center gap-2 rounded-lg bg-sunken px-4 py-3 text-muted">
-      <LoaderCircle aria-hidden className="size-4 shrink-0 text-accent motion-safe:animate-spin" />
-      {children}
-    </p>
-  );
-}
 
 /** How the last call about the draft is going, or what came of it. */
 export function TestResult({ state }: { state: DraftState }) {
@@ -34,7 +26,7 @@ export function TestResult({ state }: { state: DraftState }) {
 }
 
 function Outcome({ state: { api, test } }: { state: DraftState }) {
-  if (api.busy) return <Working>Connecting. This takes at most 30 seconds.</Working>;
+  if (api.busy) return <Working boxed>Connecting. This takes at most 30 seconds.</Working>;
   if (api.error) return <Banner tone="bad" title={api.error} />;
   if (!test || test.faults.length > 0) return null;
   const hasWarning = test.checks.some(({ outcome }) => outcome === "warning");

@@ -4,13 +4,14 @@ import { useEffect, useState } from "react";
 import { withParams } from "#app/paths.ts";
 import { Banner } from "#app/ui/banner.tsx";
 import { Button, ButtonLink } from "#app/ui/button.tsx";
+import { Working } from "#app/ui/working.tsx";
 import { useApi } from "#app/use-api.ts";
 import type { SourceForm, SourcePreview } from "#catalog/crawls/source-setup.ts";
 import { Preview } from "./preview.tsx";
 import { SchedulePicker, USUAL_SCHEDULE } from "./schedule-picker.tsx";
 import { isNameTaken, SettingsFields } from "./settings-fields.tsx";
 import { SourceSteps, StepForm } from "./steps.tsx";
-import { TestResult, Working } from "./test-result.tsx";
+import { TestResult } from "./test-result.tsx";
 import { type DraftState, useSourceDraft } from "./use-draft.ts";
 
 interface Surroundings {
@@ -111,7 +112,7 @@ function PreviewStep({ state: { draft }, goTo }: StepProps): JSX.Element {
       ) : error ? (
         <Banner tone="bad" title={error} />
       ) : (
-        <Working>Reading the source. This takes at most 30 seconds.</Working>
+        <Working boxed>Reading the source. This takes at most 30 seconds.</Working>
       )}
     </StepForm>
   );
