@@ -18,6 +18,11 @@ export interface PageRequest extends RequestContext {
     limit: number,
     read: (range: { offset: number; limit: number; filter: string }) => { total: number; items: Item[] },
   ): { total: number; items: Item[]; pageCount: number };
+  /** Reads a newest-first list from `before` in the query string on. `next` is set while older items remain. */
+  newest<Item extends { id: number }>(
+    limit: number,
+    read: (range: { before?: number; limit: number }) => Item[],
+  ): { items: Item[]; next?: number };
 }
 
 export interface FormRequest extends PageRequest {
@@ -26,6 +31,7 @@ export interface FormRequest extends PageRequest {
 }
 
 const listQuery = z.object({ page: pageParam, filter: filterParam });
+const olderQuery = z.object({ before: z.coerce.number().int().optional() });
 
 function pageRequest({ request, params, context }: LoaderFunctionArgs): PageRequest {
   const filled = [...new URL(request.url).searchParams].filter(([, value]) => value !== "");
@@ -38,6 +44,10 @@ function pageRequest({ request, params, context }: LoaderFunctionArgs): PageRequ
       const { page, filter } = parseInput(listQuery, fieldsOf(filled));
       const found = read({ offset: (page - 1) * limit, limit, filter });
       return { ...found, pageCount: Math.ceil(found.total / limit) };
+    },
+    newest(limit, read) {
+      const found = read({ ...parseInput(olderQuery, fieldsOf(filled)), limit: limit + 1 });
+      return { items: found.slice(0, limit), next: found.length > limit ? found[limit - 1]?.id : undefined };
     },
   };
 }

@@ -1,6 +1,5 @@
 import { useLoaderData } from "@remix-run/react";
 import { History } from "lucide-react";
-import { z } from "zod";
 import { listAccessChanges } from "#catalog/access/changes.ts";
 import { pageLoader } from "../route.server.ts";
 import { ButtonLink } from "../ui/button.tsx";
@@ -9,12 +8,9 @@ import { Card } from "../ui/layout.tsx";
 import { Table, type TableColumn } from "../ui/table.tsx";
 import { Time } from "../ui/time.tsx";
 
-export const loader = pageLoader(({ catalog, caller, query }) => {
-  const limit = 100;
-  const { before } = query(z.object({ before: z.coerce.number().int().optional() }));
-  const changes = listAccessChanges(catalog, caller, { before, limit });
-  return { changes, next: changes[limit - 1]?.id };
-});
+export const loader = pageLoader(({ catalog, caller, newest }) =>
+  newest(100, (range) => listAccessChanges(catalog, caller, range)),
+);
 
 const COLUMNS: TableColumn<ReturnType<typeof listAccessChanges>[number]>[] = [
   { header: "Change", className: "wrap-anywhere", cell: ({ summary }) => summary },
@@ -23,7 +19,7 @@ const COLUMNS: TableColumn<ReturnType<typeof listAccessChanges>[number]>[] = [
 ];
 
 export default function AccessChanges() {
-  const { changes, next } = useLoaderData<typeof loader>();
+  const { items: changes, next } = useLoaderData<typeof loader>();
   const older = next && (
     <ButtonLink small to={`?before=${next}`}>
       Older changes

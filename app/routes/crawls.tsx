@@ -1,5 +1,5 @@
 import type { MetaFunction } from "@remix-run/node";
-import { useLoaderData } from "@remix-run/react";
+import { useActionData, useLoaderData } from "@remix-run/react";
 import { History } from "lucide-react";
 import { z } from "zod";
 import { hasRole } from "#catalog/access/caller.ts";
@@ -11,17 +11,16 @@ import { SourceCard } from "../features/crawls/source-card.tsx";
 import { HealthPage } from "../features/health/health-page.tsx";
 import { pageTitle, useShell } from "../features/shell/shell-data.ts";
 import { formAction, pageLoader } from "../route.server.ts";
+import { FormError } from "../ui/banner.tsx";
 import { ButtonLink } from "../ui/button.tsx";
 import { EmptyState } from "../ui/empty-state.tsx";
 import { Card } from "../ui/layout.tsx";
 import { usePolling } from "../ui/use-polling.ts";
 
-export const loader = pageLoader(({ catalog, caller, sources, query }) => {
-  const limit = 50;
-  const { before } = query(z.object({ before: z.coerce.number().int().optional() }));
-  const runs = listRuns(catalog, caller, { before, limit });
-  return { sources: listSources(catalog, caller, sources), runs, next: runs[limit - 1]?.id };
-});
+export const loader = pageLoader(({ catalog, caller, sources, newest }) => ({
+  ...newest(50, (range) => listRuns(catalog, caller, range)),
+  sources: listSources(catalog, caller, sources),
+}));
 
 export const action = formAction(({ catalog, caller, sources, form }) => {
   const request = form(z.object({ source: z.string(), fullSweep: flagParam, confirmMissing: flagParam }));
@@ -31,13 +30,14 @@ export const action = formAction(({ catalog, caller, sources, form }) => {
 export const meta: MetaFunction = ({ matches }) => pageTitle(matches, "Crawls");
 
 export default function Crawls() {
-  const { sources, runs, next } = useLoaderData<typeof loader>();
+  const { sources, items: runs, next } = useLoaderData<typeof loader>();
   usePolling(sources.some(({ busy }) => busy));
   const manage = hasRole(useShell().caller, "admin") && (
     <ButtonLink to="/admin/sources">Manage sources</ButtonLink>
   );
   return (
     <HealthPage actions={manage}>
+      <FormError result={useActionData()} />
       {sources.map((source) => (
         <SourceCard key={source.name} source={source} />
       ))}

@@ -7,7 +7,6 @@ import { DRIFT_TITLES } from "#catalog/declared/drift/wording.ts";
 import { hasDeclarations } from "#catalog/declared/nodes.ts";
 import { DRIFT_KINDS, type DriftFinding } from "#catalog/model/declared.ts";
 import { countOf } from "#catalog/model/format.ts";
-import { pageParam } from "#catalog/model/validation.ts";
 import { AssetLink } from "../features/asset/asset-link.tsx";
 import { pageTitle } from "../features/shell/shell-data.ts";
 import { pageLoader } from "../route.server.ts";
@@ -18,13 +17,11 @@ import { Card } from "../ui/layout.tsx";
 import { Pagination } from "../ui/pagination.tsx";
 import { Time } from "../ui/time.tsx";
 
-const PER_PAGE = 50;
-
-export const loader = pageLoader(({ catalog, caller, query }) => {
-  const { kind, page } = query(z.object({ kind: z.enum(DRIFT_KINDS).optional(), page: pageParam }));
+export const loader = pageLoader(({ catalog, caller, query, paged }) => {
+  const { kind } = query(z.object({ kind: z.enum(DRIFT_KINDS).optional() }));
   const counted = countDrift(catalog, caller);
   return {
-    ...pageOfDrift(catalog, caller, { kind, limit: PER_PAGE, offset: (page - 1) * PER_PAGE }),
+    ...paged(50, ({ offset, limit }) => pageOfDrift(catalog, caller, { kind, offset, limit })),
     kind,
     kinds: DRIFT_KINDS.map((kind) => ({
       kind,
@@ -56,7 +53,7 @@ function Finding({ asset, kind, severity, message, advice, file, since }: DriftF
 }
 
 export default function Drift() {
-  const { total, items, kind, kinds, isDeclared } = useLoaderData<typeof loader>();
+  const { total, items, pageCount, kind, kinds, isDeclared } = useLoaderData<typeof loader>();
   const filters = kinds.map((it) => (
     <ButtonLink
       key={it.kind}
@@ -91,7 +88,7 @@ export default function Drift() {
           after each crawl.
         </EmptyState>
       )}
-      <Pagination pageCount={Math.ceil(total / PER_PAGE)} />
+      <Pagination pageCount={pageCount} />
     </Card>
   );
 }

@@ -1,7 +1,6 @@
 import type { MetaFunction } from "@remix-run/node";
 import { Form, useActionData, useLoaderData } from "@remix-run/react";
 import { Inbox as InboxIcon } from "lucide-react";
-import { z } from "zod";
 import { markRead, readChoice, readInbox } from "#catalog/notifications/inbox.ts";
 import { InboxEntryRow } from "../features/notifications/inbox-entry.tsx";
 import { pageTitle, useShell } from "../features/shell/shell-data.ts";
@@ -11,19 +10,16 @@ import { Button, ButtonLink } from "../ui/button.tsx";
 import { EmptyState } from "../ui/empty-state.tsx";
 import { Card, Page, PageHeader } from "../ui/layout.tsx";
 
-export const loader = pageLoader(({ catalog, caller, query }) => {
-  const limit = 25;
-  const { before } = query(z.object({ before: z.coerce.number().int().optional() }));
-  const entries = readInbox(catalog, caller, { before, limit });
-  return { entries, next: entries[limit - 1]?.id };
-});
+export const loader = pageLoader(({ catalog, caller, newest }) =>
+  newest(25, (range) => readInbox(catalog, caller, range)),
+);
 
 export const action = formAction(({ catalog, caller, form }) => markRead(catalog, caller, form(readChoice)));
 
 export const meta: MetaFunction = ({ matches }) => pageTitle(matches, "Inbox");
 
 export default function Inbox() {
-  const { entries, next } = useLoaderData<typeof loader>();
+  const { items: entries, next } = useLoaderData<typeof loader>();
   const { unread } = useShell();
   const actions = (
     <>
