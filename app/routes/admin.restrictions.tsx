@@ -10,7 +10,8 @@ import {
 import { formatNumber } from "#catalog/model/format.ts";
 import { parseInput } from "#catalog/model/validation.ts";
 import { typedList } from "../features/access/form-fields.server.ts";
-import { AddCard, Field, RowAction } from "../features/access/forms.tsx";
+import { AddCard, Field } from "../features/access/forms.tsx";
+import { RowAction } from "../features/access/row-action.tsx";
 import { formAction, pageLoader } from "../route.server.ts";
 import { Badge } from "../ui/badge.tsx";
 import { EmptyState } from "../ui/empty-state.tsx";

@@ -26,7 +26,7 @@ export const action = formAction(async ({ catalog, caller, form }) => {
   );
   if (intent === "add") return createToken(catalog, caller, parseInput(newToken, token));
   await revokeToken(catalog, caller, token.name);
-  return {};
+  return null;
 });
 
 function NewToken({ name, token }: { name: string; token: string }) {

@@ -1,5 +1,5 @@
 import type { SerializeFrom } from "@remix-run/node";
-import { useFetcher, useLoaderData } from "@remix-run/react";
+import { useActionData, useFetcher, useLoaderData } from "@remix-run/react";
 import { CircleCheck } from "lucide-react";
 import { z } from "zod";
 import { answerInput, answerQuestion, listQuestions } from "#catalog/cleanup/review/questions.ts";
@@ -39,6 +39,7 @@ export default function Questions() {
       title="Is it still needed?"
       description="A question stays open until it is answered. Silence never counts as consent."
     >
+      <FormError result={useActionData()} />
       {questions.length > 0 ? (
         <ul className="divide-y">
           {questions.map((question) => (

@@ -1,4 +1,4 @@
-import { useLoaderData, useSearchParams } from "@remix-run/react";
+import { useActionData, useLoaderData, useSearchParams } from "@remix-run/react";
 import { CircleCheck, Ruler } from "lucide-react";
 import { z } from "zod";
 import {
@@ -12,6 +12,7 @@ import { countOf, formatNumber } from "#catalog/model/format.ts";
 import { FindingRow } from "../features/conventions/finding-row.tsx";
 import { withParams } from "../paths.ts";
 import { formAction, pageLoader } from "../route.server.ts";
+import { FormError } from "../ui/banner.tsx";
 import { ButtonLink } from "../ui/button.tsx";
 import { EmptyState } from "../ui/empty-state.tsx";
 import { Card } from "../ui/layout.tsx";
@@ -30,6 +31,7 @@ export const action = formAction(async ({ catalog, caller, form }) => {
 
 export default function Conventions() {
   const { preset, rules, items, total, pageCount } = useLoaderData<typeof loader>();
+  const posted = useActionData();
   const [params] = useSearchParams();
   const showsWaived = params.get("waived") === "true";
   const waivedCount = rules.reduce((sum, { waived }) => sum + waived, 0);
@@ -80,6 +82,7 @@ export default function Conventions() {
           )
         }
       >
+        <FormError result={posted} />
         {items.length > 0 ? (
           <ul className="divide-y">
             {items.map((finding) => (

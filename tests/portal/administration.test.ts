@@ -14,8 +14,8 @@ describe.skipIf(!hasBrowser)("the administration", () => {
   });
   afterAll(() => Promise.all([browser?.close(), portal?.stop()]));
 
-  async function open(path) {
-    const session = await openSession(browser, portal, { admin: true });
+  async function open(path, options = {}) {
+    const session = await openSession(browser, portal, { admin: true, ...options });
     onTestFinished(async () => {
       expect(session.errors).toEqual([]);
       await session.close();
@@ -49,6 +49,29 @@ describe.skipIf(!hasBrowser)("the administration", () => {
     await press("Confirm");
     await page.getByText("No tokens yet").waitFor();
     expect((await portal.api("me", { token })).status).toBe(401);
+  });
+
+  test("without JavaScript, forms show their outcome and rows' buttons work", async () => {
+    const { page, visit, press } = await open("admin/tokens", { javaScriptEnabled: false });
+    async function createToken() {
+      await page.getByLabel("Name").fill("spark");
+      await press("Create token");
+    }
+    await createToken();
+    const token = await page.getByText(/^helios_/).textContent();
+    await createToken();
+    expect(await page.getByRole("alert").innerText()).toContain("spark");
+    await page.getByRole("row", { name: "spark" }).locator("summary").click();
+    expect((await portal.api("me", { token })).status).toBe(200);
+    await press("Confirm");
+    await page.getByText("No tokens yet").waitFor();
+    expect(await page.getByText("Copy the token").count()).toBe(0);
+
+    await visit("admin");
+    await page.getByLabel("E-mail address").fill("cy@example.com");
+    await press("Give role");
+    await press("Deactivate cy@example.com");
+    await page.getByRole("button", { name: "Reactivate cy@example.com" }).waitFor();
   });
 
   test("restricts a dataset, and shows the portal as an employee or a team's member sees it", async () => {

@@ -1,35 +1,28 @@
-import { useFetcher } from "@remix-run/react";
+import { useActionData, useFetcher } from "@remix-run/react";
 import clsx from "clsx";
-import { type ComponentProps, type ReactNode, useEffect, useRef, useState } from "react";
+import { type ComponentProps, type ReactNode, useEffect, useRef } from "react";
 import { FormError } from "#app/ui/banner.tsx";
-import { Button, type ButtonLook } from "#app/ui/button.tsx";
-import { ErrorLine, Labelled } from "#app/ui/form.tsx";
+import { Button } from "#app/ui/button.tsx";
+import { Labelled } from "#app/ui/form.tsx";
 import { Card } from "#app/ui/layout.tsx";
-import { Modal } from "#app/ui/modal.tsx";
 import { GRANTED_ROLES, type GrantedRole, ROLE_TITLES } from "#catalog/access/caller.ts";
 
 interface AddCardProps<Result> {
   title: string;
   description: string;
   submit: string;
-  intent?: string;
   /** Shows what the action returned. */
   outcome?(result: Result): ReactNode;
   children: ReactNode;
 }
 
 /** A row of fields that is emptied once it is accepted, and keeps what was typed if it is not. */
-export function AddCard<Result>({
-  title,
-  description,
-  submit,
-  intent = "add",
-  outcome,
-  children,
-}: AddCardProps<Result>) {
+export function AddCard<Result>({ title, description, submit, outcome, children }: AddCardProps<Result>) {
   const fetcher = useFetcher();
   const form = useRef<HTMLFormElement>(null);
-  const result = fetcher.data as object | undefined;
+  // Without JavaScript, the answer to any of the page's forms comes with the page.
+  const posted = useActionData();
+  const result = (fetcher.data ?? posted) as object | null | undefined;
   const accepted = result && !("error" in result) ? result : undefined;
   useEffect(() => {
     if (accepted) form.current?.reset();
@@ -38,7 +31,7 @@ export function AddCard<Result>({
     <Card title={title} description={description}>
       <div className="space-y-3">
         <fetcher.Form ref={form} method="post" className="flex flex-wrap items-end gap-3">
-          <input type="hidden" name="intent" value={intent} />
+          <input type="hidden" name="intent" value="add" />
           {children}
           <Button type="submit" variant="primary" disabled={fetcher.state !== "idle"}>
             {submit}
@@ -74,35 +67,5 @@ export function RoleField({ initial }: { initial: string }) {
         <RoleOptions />
       </select>
     </Labelled>
-  );
-}
-
-interface RowActionProps extends ButtonLook {
-  fields: Record<string, string>;
-  label: string;
-  /** Shown for confirmation first, where the action cannot simply be taken back. */
-  consequence?: string;
-  children: ReactNode;
-}
-
-export function RowAction({ fields, label, consequence, children, ...look }: RowActionProps) {
-  const fetcher = useFetcher<{ error?: string }>();
-  const [isAsking, setAsking] = useState(false);
-  function act() {
-    setAsking(false);
-    fetcher.submit(fields, { method: "post" });
-  }
-  return (
-    <div className="whitespace-normal">
-      <Button small aria-label={label} {...look} onClick={consequence ? () => setAsking(true) : act}>
-        {children}
-      </Button>
-      <ErrorLine error={fetcher.data?.error} />
-      {isAsking && (
-        <Modal danger title={`${label}?`} submit="Confirm" onSubmit={act} onCancel={() => setAsking(false)}>
-          <p>{consequence}</p>
-        </Modal>
-      )}
-    </div>
   );
 }

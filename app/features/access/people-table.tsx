@@ -5,7 +5,8 @@ import { ErrorLine } from "#app/ui/form.tsx";
 import { Table, type TableColumn } from "#app/ui/table.tsx";
 import { Time } from "#app/ui/time.tsx";
 import type { listPeople } from "#catalog/access/administration.ts";
-import { RoleOptions, RowAction } from "./forms.tsx";
+import { RoleOptions } from "./forms.tsx";
+import { RowAction } from "./row-action.tsx";
 
 type Row = ReturnType<typeof listPeople>["items"][number];
 

@@ -4,7 +4,7 @@ import { Button } from "#app/ui/button.tsx";
 import type { listTeamsInFull } from "#catalog/access/administration.ts";
 import type { Member } from "#catalog/access/teams.ts";
 import { countOf, formatNumber } from "#catalog/model/format.ts";
-import { RowAction } from "./forms.tsx";
+import { RowAction } from "./row-action.tsx";
 import { ServerForm } from "./server-form.tsx";
 
 export const MEMBERS_SHOWN = 100;

@@ -3,7 +3,7 @@ import { Table, type TableColumn } from "#app/ui/table.tsx";
 import { Time } from "#app/ui/time.tsx";
 import { ROLE_TITLES } from "#catalog/access/caller.ts";
 import type { listTokens } from "#catalog/access/tokens.ts";
-import { RowAction } from "./forms.tsx";
+import { RowAction } from "./row-action.tsx";
 
 type Row = ReturnType<typeof listTokens>[number];
 
