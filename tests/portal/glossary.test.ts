@@ -2,17 +2,17 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vit
 import { SHOWCASE } from "#crawler/demo/company.ts";
 import { hasBrowser, launchBrowser, openSession, screenFaults } from "#tests/support/browser.ts";
 import { tokenFor } from "#tests/support/callers.ts";
-import { runHelios, startPortal, waitFor } from "#tests/support/helios.ts";
-import { scratchFolder } from "#tests/support/scratch.ts";
+import { crawledDemo } from "#tests/support/demo.ts";
+import { runHelios, startPortal } from "#tests/support/helios.ts";
 
 describe.skipIf(!hasBrowser)("the glossary and inheritance on the demo", () => {
-  const cwd = scratchFolder();
+  let cwd;
   let portal;
   let browser;
 
   beforeAll(async () => {
+    cwd = await crawledDemo();
     [portal, browser] = await Promise.all([startPortal({ cwd }), launchBrowser()]);
-    await waitFor(async () => (await portal.api("terms")).body.total >= 12, "the demo's terms");
   });
   afterAll(() => Promise.all([portal?.stop(), browser?.close()]));
 

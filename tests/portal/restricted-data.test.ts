@@ -1,9 +1,9 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { askerOf, overHttp, overStdio } from "#tests/mcp/clients.ts";
 import { tokenFor } from "#tests/support/callers.ts";
+import { crawledDemo } from "#tests/support/demo.ts";
 import { addressOf, listEntrances } from "#tests/support/entrances.ts";
 import { ADMIN_TOKEN, startHelios } from "#tests/support/helios.ts";
-import { scratchFolder } from "#tests/support/scratch.ts";
 
 // The demo's HR data, which one open view reads, and a raw dataset from which much that is open descends.
 const RESTRICTED = ["hr", "raw_hris", "raw_shop"];
@@ -30,7 +30,7 @@ const readable = (await listEntrances()).filter(
   ({ key, method }) => method === "GET" && !key.startsWith("server"),
 );
 
-const cwd = scratchFolder();
+let cwd;
 let portal;
 let neighbours;
 const tokens = {};
@@ -78,6 +78,7 @@ async function findNeighbours() {
 }
 
 beforeAll(async () => {
+  cwd = await crawledDemo();
   portal = await startHelios({ cwd });
   for (const role of ["viewer", "steward"]) tokens[role] = await tokenFor(portal, role);
   await curate();

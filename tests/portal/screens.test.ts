@@ -2,10 +2,11 @@ import { gzipSync } from "node:zlib";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { liveSource } from "#tests/bigquery/support.ts";
 import { hasBrowser, launchBrowser, openSession, screenFaults } from "#tests/support/browser.ts";
+import { crawledDemo } from "#tests/support/demo.ts";
 import { listPages } from "#tests/support/entrances.ts";
 import { startFakeBigQuery } from "#tests/support/fake-bigquery/server.ts";
 import { startFakeRegistry } from "#tests/support/fake-schema-registry.ts";
-import { projectWith, startPortal, tableResource, waitFor } from "#tests/support/helios.ts";
+import { projectWith, startPortal, tableResource } from "#tests/support/helios.ts";
 import { ON_A_CONNECTED_CATALOG, ON_THE_DEMO } from "./screens.ts";
 
 const BUDGET_BYTES = 200_000;
@@ -32,9 +33,8 @@ describe.skipIf(!hasBrowser)("every screen is accessible, fits a phone and keeps
   }
 
   async function startDemo() {
-    const portal = await startPortal();
+    const portal = await startPortal({ cwd: await crawledDemo() });
     stops.push(portal.stop);
-    await waitFor(async () => (await portal.api("terms")).body.total >= 12, "the demo's terms");
     await send(portal, "POST", "cleanup/reviews", { filter: "ml_features" });
     await send(portal, "POST", "admin/tokens", { name: "airflow" });
     await send(portal, "POST", "admin/restrictions", { pattern: "hr", teams: ["people"] });

@@ -4,10 +4,15 @@ import { join } from "node:path";
 
 let root;
 
+/** The same for all processes of a test run. */
+export function scratchRoot() {
+  root ??= process.env.HELIOS_TEST_SCRATCH ?? ownRoot();
+  return root;
+}
+
 /** An empty folder that is removed when the test run or benchmark ends. */
 export function scratchFolder() {
-  root ??= process.env.HELIOS_TEST_SCRATCH ?? ownRoot();
-  return mkdtempSync(join(root, "case-"));
+  return mkdtempSync(join(scratchRoot(), "case-"));
 }
 
 function ownRoot() {
