@@ -33,6 +33,7 @@ export function summaryOfFacts({ facts, shards, kind, ...asset }: AssetDetail): 
       known(shards, (it) => `${formatNumber(it.count)}, from ${it.oldest.suffix} to ${it.newest.suffix}`),
     ],
     ["Location", facts.location],
+    ["Replicas in", list(facts.replicaLocations)],
     ["Partitioned by", facts.partitionKey ?? known(facts.partitioning, describePartitioning)],
     ["Partitions", known(facts.partitionCount, formatNumber)],
     ["Clustered by", list(facts.clustering)],

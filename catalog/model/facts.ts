@@ -88,6 +88,10 @@ export interface DatasetFacts extends CommonFacts {
   caseInsensitive?: boolean;
   /** Full name of the dataset that this read-only one mirrors. */
   linkedFrom?: string;
+  /** The other locations that hold a replica of it. */
+  replicaLocations?: string[];
+  /** The source was asked for its replicas, and did not answer. */
+  replicasUnknown?: boolean;
 }
 
 export interface TableFacts extends CommonFacts {
@@ -116,5 +120,7 @@ export interface TableFacts extends CommonFacts {
   external?: { format?: string; uris: string[]; managed?: boolean };
   /** The table that this snapshot or clone was taken from, by full name. */
   copyOf?: { table: string; at?: number };
+  /** Other tables are kept as its replicas, with `AS REPLICA OF`. */
+  hasReplicas?: boolean;
   eventSchema?: EventSchema;
 }

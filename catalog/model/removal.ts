@@ -33,6 +33,8 @@ export interface PlannedDrop {
   /** Absent for a view. */
   snapshot: TableRef | undefined;
   expiresAt: number;
+  /** The job logs on which its verdict rests, and how far they were read. */
+  observed: { projects: string[]; hasOrganizationLog: boolean; until: number };
 }
 
 const ARCHIVE_PREFIX = "helios_archive_";

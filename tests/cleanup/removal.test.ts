@@ -238,12 +238,12 @@ async function decidedInExport() {
   return { ...helios, ready: () => pendingRemovals(helios.catalog, ADMINISTRATOR) };
 }
 
-test("a confirmation that is typed days after its crawl drops nothing", async () => {
+test("a confirmation that is typed hours after its crawl drops nothing", async () => {
   const { catalog, ready } = await decidedInExport();
-  const [listed, later] = [ready(), catalog.now() + 3 * DAY];
+  const [listed, later] = [ready(), catalog.now() + 2 * HOUR];
   catalog.now = () => later;
   expect(await applyRemovals(catalog, ADMINISTRATOR, listed, {})).toMatchObject([
-    { problem: expect.stringContaining("over a day old") },
+    { problem: expect.stringContaining("over an hour old") },
   ]);
 });
 
@@ -340,13 +340,14 @@ describe("scripts", () => {
     expect([analyseSql(drop).errors, analyseSql(restore).errors]).toEqual([[], []]);
     for (const steps of [
       "ASSERT, IF NOT, CREATE SCHEMA, REVOKE, REVOKE, ASSERT, ASSERT",
-      "CREATE TABLE, ASSERT, DROP EXTERNAL",
-      "CREATE TABLE, ASSERT, DROP MATERIALIZED",
-      "ASSERT, DROP VIEW",
-      "CREATE SNAPSHOT, ASSERT, CREATE SNAPSHOT, ASSERT, DROP TABLE, DROP TABLE",
+      "CREATE TABLE, ASSERT, ASSERT, DROP EXTERNAL",
+      "CREATE TABLE, ASSERT, ASSERT, DROP MATERIALIZED",
+      "ASSERT, ASSERT, DROP VIEW",
+      "CREATE SNAPSHOT, ASSERT, CREATE SNAPSHOT, ASSERT, ASSERT, DROP TABLE, DROP TABLE",
     ])
       expect(verbs(drop)).toContain(steps);
     expect(drop).not.toContain("secret");
+    expect(drop).toContain("FROM `acme`.`region-us`.INFORMATION_SCHEMA.JOBS\n");
     expect(
       Date.parse(/CURRENT_TIMESTAMP\(\) < TIMESTAMP '(.*)'/.exec(drop)[1]) - Date.now(),
     ).toBeLessThanOrEqual(DAY);
@@ -368,8 +369,9 @@ describe("scripts", () => {
     const ref = { namespace: "bigquery", project: "example.com:acme", dataset: "shop", table };
     const snapshot = { ...ref, dataset: "helios_archive_us", table: "s" };
     const facts = { kind: "table", description: `'; DROP TABLE c; --\n`, labels: { "k'": "v'" } };
+    const observed = { projects: [ref.project], hasOrganizationLog: true, until: 0 };
     const [{ drop, restore }] = scriptsFor(
-      [{ asset: table, ref, facts, location: "US", snapshot, expiresAt: 0 }],
+      [{ asset: table, ref, facts, location: "US", snapshot, expiresAt: 0, observed }],
       0,
     );
     const targets = (sql, kind) =>

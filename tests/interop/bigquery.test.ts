@@ -118,10 +118,11 @@ describe.skipIf(!findOnPath("micromamba"))("the local-bigquery emulator", () => 
       await emulator.client.query(sql);
     }
     const helios = await catalogUnderTest();
-    // The emulator's TABLES view lacks `ddl`, and its JOBS view lacks `labels`.
+    // The emulator has no SCHEMATA_REPLICAS, its TABLES view lacks `ddl`, and its JOBS view lacks `labels`.
     expect(await helios.crawl(source)).toMatchObject({
       outcome: "complete",
       problems: [
+        { subject: "acme-test in US", notice: true },
         { notice: true, subject: "acme-test in US" },
         { notice: true, subject: "Job log of acme-test in US" },
       ],

@@ -70,6 +70,7 @@ describe.skipIf(!findOnPath("micromamba"))("removal against the local-bigquery e
         location: "US",
         snapshot: snapshotRefFor(ref, "US", facts.modifiedAt),
         expiresAt: Date.now() + 30 * DAY,
+        observed: { projects: ["acme"], hasOrganizationLog: false, until: Date.now() },
       },
     ];
     await run("DROP SCHEMA IF EXISTS acme.helios_archive_us CASCADE");
@@ -78,7 +79,10 @@ describe.skipIf(!findOnPath("micromamba"))("removal against the local-bigquery e
     expect(await rowsOf("odd name-1")).toEqual(rows);
     const [{ drop, restore }] = scriptsFor(drops, Date.now());
     // The emulator cannot parse OPTIONS after CLONE, where Google documents them.
-    const runnable = drop.replace(/\s+OPTIONS \(expiration_timestamp.*\)/, "");
+    const runnable = drop
+      .replace(/\s+OPTIONS \(expiration_timestamp.*\)/, "")
+      // Its job log lists no tables, so ZetaSQL runs this check instead.
+      .replace(/^ASSERT NOT EXISTS \(SELECT 1 FROM \(\n[^;]*;/m, "");
     // It has no grants on datasets, to revoke or to list.
     await run(runnable.replace(/^ *REVOKE .*|^ASSERT .*OBJECT_PRIVILEGES.*\n.*/gm, ""));
     await expect(rowsOf("odd name-1")).rejects.toThrow(/not found/i);

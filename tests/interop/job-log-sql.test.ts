@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { quoteString } from "#catalog/model/quoting.ts";
 import { readCoverage } from "#catalog/usage/coverage.ts";
+import { stillUnread } from "#crawler/sources/bigquery/removal/late-reads.ts";
 import { fakeWith, liveSource } from "#tests/bigquery/support.ts";
 import { findOnPath, installTool } from "#tests/support/tools.ts";
 import { ago, job, select, shop, usageUnderTest } from "#tests/usage/support.ts";
@@ -98,6 +99,7 @@ const audit = [
 ];
 
 const LOGS = [
+  [/\S+SCHEMATA_REPLICAS/, strings("schema_name", "location"), [{ schema_name: "x", location: "EU" }]],
   [/\S+JOBS_BY_ORGANIZATION/, ORGANIZATION_JOB, [...ours, ...others]],
   [/\S+INFORMATION_SCHEMA\.JOBS/, JOB, ours],
   [/`logs\.audit\S+/, AUDIT_ENTRY, audit],
@@ -108,10 +110,63 @@ function withRows(query) {
   return query.replace(name, () => `UNNEST(${literalOf([type], rows)})`);
 }
 
+function runInZetaSql(queries) {
+  const bin = installTool("zetasql", { conda: ["python=3.13", "pip"], pip: ["zetasql==0.1.5"] });
+  const script = join(import.meta.dirname, "run-googlesql.py");
+  return JSON.parse(String(execFileSync(join(bin, "python"), [script], { input: JSON.stringify(queries) })));
+}
+
+const late = { creation_time: ago(1, 12) };
+const lateQuery = (query, columns = {}) => job(query, { ...late, ...columns });
+const lateRead = (table, columns = {}) => lateQuery("…", { reads: [table], ...columns });
+const lateExtract = (hour) => lateQuery(null, { job_type: "EXTRACT", creation_time: ago(1, hour) });
+
+/** What is to be dropped, a job, and whether that stops a script whose plan saw the log up to 10:00. */
+const LATE_JOBS = [
+  ["table", lateRead("shop.log_2021"), true],
+  ["table", lateRead("shop.log_*"), true],
+  ["table", lateRead("shop.log_2020$20200101"), true],
+  ["table", lateRead("shop.log_2020", { project_id: "bi" }), true],
+  ["table", lateRead("shop.log_2020", { project_id: "elsewhere" }), true],
+  ["table", lateQuery("SELECT * FROM `acme.shop.log_2020`", { state: "RUNNING" }), true],
+  ["table", lateExtract(12), true],
+  ["view", lateQuery("SELECT * FROM `shop`.`log_2020` AS v", { reads: ["shop.orders"] }), true],
+  ["view", lateQuery("SELECT * FROM log_2020", { reads: ["shop.orders"] }), true],
+  ["view", lateQuery("SELECT * FROM mart.log_2020, shop.log_2020_old"), false],
+  ["table", lateExtract(10.5), false],
+  ["table", lateRead("shop.log_2020", { creation_time: ago(1, 9) }), false],
+  ["table", lateRead("mart.log_2020", { query: "SELECT * FROM log_2020" }), false],
+  ["table", lateRead("shop.log_2020", { labels: { helios: "cleanup" } }), false],
+  ["table", lateQuery("SET @@query_label = 'helios:cleanup'; DROP TABLE shop.log_2020"), false],
+];
+
+function lateReadCheck([kind, row]) {
+  const observed = { projects: ["acme", "bi"], hasOrganizationLog: true, until: Date.parse(ago(1, 10)) };
+  const tables = ["log_2020", "log_2021"].map((table) => ({
+    ref: { project: "acme", dataset: "shop", table },
+    facts: { kind },
+    location: "US",
+    observed,
+  }));
+  const isStopped = `SELECT CAST(NOT (${stillUnread(tables)}) AS STRING)`;
+  return isStopped.replace(/`(\w+)`\S+\.JOBS(\w*)/g, (_, project, wider) => {
+    const rows = wider || project === row.project_id ? [row] : [];
+    return `UNNEST(${literalOf([wider ? ORGANIZATION_JOB : JOB], rows)})`;
+  });
+}
+
+test.skipIf(!findOnPath("micromamba"))(
+  "a drop script stops for a read that was made after its plan, and for nothing else",
+  () =>
+    expect(runInZetaSql(LATE_JOBS.map(lateReadCheck))).toEqual(
+      LATE_JOBS.map(([, , stops]) => [String(stops)]),
+    ),
+  600_000,
+);
+
 test.skipIf(!findOnPath("micromamba"))(
   "the live queries group repeated jobs, and store what an export of the same log does",
   async () => {
-    const bin = installTool("zetasql", { conda: ["python=3.13", "pip"], pip: ["zetasql==0.1.5"] });
     const jobLog = { organization: true, auditTable: "logs.audit.data_access_*" };
     const crawlFrom = (fake, usage) =>
       usage.crawlSources(liveSource(fake, { changeDetection: false, jobLog }));
@@ -121,10 +176,7 @@ test.skipIf(!findOnPath("micromamba"))(
     const rehearsal = await fakeWith(shop(), { showsOrganization: true, auditRows });
     await crawlFrom(rehearsal, await usageUnderTest());
     const queries = rehearsal.callsTo("jobs.query").map(({ body }) => body.query);
-    const input = JSON.stringify(queries.map(withRows));
-    const sent = JSON.parse(
-      String(execFileSync(join(bin, "python"), [join(import.meta.dirname, "run-googlesql.py")], { input })),
-    );
+    const sent = runInZetaSql(queries.map(withRows));
 
     const answer = (_, { query }) => ({
       fields: [{ name: "json", type: "STRING" }],
@@ -139,7 +191,7 @@ test.skipIf(!findOnPath("micromamba"))(
     await exported.crawlLog(ours);
 
     expect(run.problems).toEqual([]);
-    const [, ownJobs, organizationsJobs] = sent;
+    const [, , ownJobs, organizationsJobs] = sent;
     expect([ownJobs.length, organizationsJobs.length]).toEqual([ours.length - 3, 1]);
     expect(sent.join()).not.toContain('customer"');
 

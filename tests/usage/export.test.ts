@@ -88,7 +88,7 @@ test("each export goes on from the last, under the cap, and counts no job twice"
   expect((await exportNow()).stderr).toContain("maxBytesBilled");
   expect((await offline()).verdict("idle")).toBe("unknown");
   await exportNow();
-  expect((await exportNow()).stdout).toMatch(/holds 4 jobs. Reading it billed 10(\.0)? Mi?B/);
+  expect((await exportNow()).stdout).toMatch(/holds 4 jobs. Reading it billed 20(\.0)? Mi?B/);
   const { counts, verdict } = await offline();
   expect([counts(), verdict("idle")]).toEqual([{ "shop.a": 4 }, "unused"]);
 });

@@ -18,7 +18,11 @@ async function live(options, tables = shop()) {
     fake,
     crawl: (jobLog = {}) =>
       usage.crawlSources(liveSource(fake, { projects: ["acme"], changeDetection: false, jobLog })),
-    queries: () => fake.callsTo("jobs.query").map(({ body }) => body),
+    queries: () =>
+      fake
+        .callsTo("jobs.query")
+        .map(({ body }) => body)
+        .filter(({ query }) => !query.includes("SCHEMATA_REPLICAS")),
     /** Each span, with its ends in days before now. */
     covered: () =>
       readCoverage(usage.catalog).map(
@@ -39,7 +43,7 @@ describe("a project's own log", () => {
     const usage = await live({ jobRows, rowsPerPage: 1 }, tables);
     const run = await usage.crawl({ projects: ["bi"] });
 
-    expect(run).toMatchObject({ outcome: "complete", problems: [], bytesBilled: 8 * 10 * 2 ** 20 });
+    expect(run).toMatchObject({ outcome: "complete", problems: [], bytesBilled: 10 * 10 * 2 ** 20 });
     expect(usage.counts()).toEqual({ "shop.orders": 2, "eu.visits": 1 });
     expect(usage.covered().sort()).toEqual(
       ["acme europe-west1", "acme us", "bi europe-west1", "bi us"].map((place) => `jobs ${place} 179 to 0`),

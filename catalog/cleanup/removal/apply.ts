@@ -6,7 +6,7 @@ import { withoutOwnModification } from "../../curation/write-back/own-modificati
 import { HeliosError, messageOf } from "../../model/errors.ts";
 import { fullName } from "../../model/names.ts";
 import { holdsRows, type Remover, snapshotRefFor } from "../../model/removal.ts";
-import { DAY } from "../../model/time.ts";
+import { HOUR } from "../../model/time.ts";
 import { caseOf } from "../cases.ts";
 import { locationOf } from "../evidence.ts";
 import { standingOf } from "../standing.ts";
@@ -64,9 +64,9 @@ async function remove(
     expiresAt: backupExpiry(catalog, asset),
   };
 
-  // The confirmation may have been waited for over a weekend.
-  if (catalog.now() - lastJudgedAt(catalog) > DAY)
-    throw new HeliosError("stale", "The crawl that checked it is over a day old. Run this command again.");
+  // The confirmation may have been waited for, and reads made since the crawl are not seen.
+  if (catalog.now() - lastJudgedAt(catalog) > HOUR)
+    throw new HeliosError("stale", "The crawl that checked it is over an hour old. Run this command again.");
   requireStillWanted();
   const backedUp = await forEachTable(presentTables(catalog, asset, removers.has), async (table) => {
     const remover = await removers.open(table.source);

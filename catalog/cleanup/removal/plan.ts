@@ -6,6 +6,7 @@ import type { Asset } from "../../model/asset.ts";
 import type { TableFacts } from "../../model/facts.ts";
 import { holdsRows, type PlannedDrop, snapshotRefFor } from "../../model/removal.ts";
 import { locationOf } from "../evidence.ts";
+import { observer } from "../observation.ts";
 import { backupExpiry, backupRow, backupsOf, saveBackup } from "./backups.ts";
 import type { Outcome } from "./operation.ts";
 import type { PendingRemoval } from "./readiness.ts";
@@ -23,6 +24,7 @@ export async function planScripts(catalog: Catalog, caller: Caller, ready: Pendi
   requireRole(caller, "admin", "plan removals");
   const drops: PlannedDrop[] = [];
   const leftOut = new Map<number, Outcome>();
+  const observe = observer(catalog);
 
   await write(catalog.db, () => {
     for (const { asset, dependants } of ready) {
@@ -37,11 +39,13 @@ export async function planScripts(catalog: Catalog, caller: Caller, ready: Pendi
       }
       const location = locationOf(catalog, asset) ?? "";
       const expiresAt = backupExpiry(catalog, asset);
+      const { projects, hasOrganizationLog, covered } = observe(asset.project, location);
+      const observed = { projects, hasOrganizationLog, until: covered?.to ?? 0 };
       const earlier = new Map(backupsOf(catalog, asset.id).map((backup) => [backup.tableName, backup]));
       for (const table of tables) {
         const { ref, facts } = table;
         const snapshot = holdsRows(facts.kind) ? snapshotRefFor(ref, location, facts.modifiedAt) : undefined;
-        drops.push({ asset: asset.name, ref, facts, location, snapshot, expiresAt });
+        drops.push({ asset: asset.name, ref, facts, location, snapshot, expiresAt, observed });
         // A backup that `apply` made holds more than a script's, unless the table has changed since.
         const backup = earlier.get(ref.table);
         const isCurrent = snapshot ? backup?.snapshotTable === snapshot.table : backup?.step === "backed-up";

@@ -88,7 +88,7 @@ export function gatherDossiers(catalog: Catalog): Map<number, Dossier> {
     const asset = assetById(catalog, id) as Asset;
     const dataset = datasets.get(asset.datasetId) ?? crawledFacts(catalog, asset.datasetId);
     datasets.set(asset.datasetId, dataset);
-    const { location, isDated, ...figures } = figuresOf(catalog, asset, dataset, {
+    const { location, isDated, hasReplicas, ...figures } = figuresOf(catalog, asset, dataset, {
       ...history,
       firstAt: firstLogged.get(id),
     });
@@ -110,6 +110,7 @@ export function gatherDossiers(catalog: Catalog): Map<number, Dossier> {
       ...weighed,
       doubt:
         doubtAbout(asset, age, observation) ??
+        doubtAboutReplicas(dataset, hasReplicas) ??
         (lacksSources(observation.location) ? "no-sources" : undefined),
       isExposed: exposed.has(id),
       needs: [],
@@ -140,6 +141,11 @@ function doubtAbout(
   return age === "no-age" ? age : undefined;
 }
 
+function doubtAboutReplicas(dataset: DatasetFacts, hasOwnReplicas: boolean): Subject["doubt"] {
+  if (hasOwnReplicas || dataset.replicaLocations) return "replicated";
+  return dataset.replicasUnknown ? "no-replica-list" : undefined;
+}
+
 function figuresOf(
   catalog: Catalog,
   asset: Asset,
@@ -165,6 +171,7 @@ function figuresOf(
   const storage = current.reduce((sum, table) => sum + storageCost(table, dataset, rates, catalog.now()), 0);
   return {
     location,
+    hasReplicas: current.some(({ hasReplicas }) => hasReplicas),
     isDated: all.some(({ facts }) => facts.createdAt !== undefined),
     knownSince: evidence.reduce(
       (earliest: number, time) => Math.min(earliest, time ?? earliest),

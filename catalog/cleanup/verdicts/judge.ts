@@ -18,7 +18,15 @@ export interface Subject {
   /** A declared dashboard stands on it, whether or not the log shows that. */
   isExposed?: boolean;
   /** Why it cannot be called unused, whatever its reads. */
-  doubt?: "young" | "not-seen" | "no-log" | "no-sources" | "no-age" | "no-text";
+  doubt?:
+    | "young"
+    | "not-seen"
+    | "no-log"
+    | "replicated"
+    | "no-replica-list"
+    | "no-sources"
+    | "no-age"
+    | "no-text";
   /** A query with no usable text read it. */
   readBlindly?: boolean;
   needs: Support[];

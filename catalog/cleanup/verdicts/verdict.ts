@@ -18,6 +18,8 @@ export const GROUNDS = {
   young: ["new", "It is too new to judge."],
   "not-seen": ["unknown", "The last crawl did not see it."],
   "no-log": ["unknown", "The job log does not reach back far enough for every project in its region."],
+  replicated: ["unknown", "It has a replica, whose reads may be logged in another region."],
+  "no-replica-list": ["unknown", "The last crawl could not tell whether it has a replica in another region."],
   "no-sources": [
     "unknown",
     "A copy or extract in its region is logged without its sources, and may have read it.",

@@ -1,7 +1,8 @@
 import type { DatasetFacts, Grant } from "#catalog/model/facts.ts";
-import { count, flag, type JsonObject, nonEmpty, object, objects, text } from "../shared/json.ts";
+import { count, flag, type JsonObject, nonEmpty, object, objects, text, texts } from "../shared/json.ts";
 import { commonFactsOf } from "./common-facts.ts";
 import { datasetRefOf, nameOf, tableRefOf } from "./references.ts";
+import { REPLICAS_KEY } from "./replicas.ts";
 
 const BILLING_MODELS = new Map<unknown, DatasetFacts["billingModel"]>([
   ["LOGICAL", "logical"],
@@ -18,6 +19,8 @@ export function datasetFactsOf(resource: JsonObject): DatasetFacts {
     timeTravelHours: count(resource.maxTimeTravelHours),
     caseInsensitive: flag(resource.isCaseInsensitive),
     linkedFrom: nameOf(datasetRefOf(object(resource.linkedDatasetSource).sourceDataset)),
+    replicaLocations: texts(resource[REPLICAS_KEY]),
+    replicasUnknown: flag(resource[REPLICAS_KEY] === "unknown"),
   };
 }
 

@@ -1,6 +1,7 @@
 import { fullName, type Ref, type TableRef } from "#catalog/model/names.ts";
 import type { Problem } from "#catalog/model/source.ts";
 import type { BigQueryFailure } from "./api/errors.ts";
+import { billingProjectOf, type Settings } from "./settings.ts";
 
 const NAMES_SHOWN = 3;
 
@@ -14,6 +15,16 @@ export function explain(failure: BigQueryFailure): string {
   const advice =
     failure.kind === "denied" ? " Grant roles/bigquery.metadataViewer on it, or exclude it." : "";
   return failure.message + advice;
+}
+
+/** Says what would make a query on a region's metadata work, if the failure tells. */
+export function adviceOnRegionQuery(failure: BigQueryFailure, settings: Settings, project: string) {
+  if (failure.kind === "over-cap") return "Raise maxBytesBilled.";
+  if (failure.message.includes("jobs.create"))
+    return `Grant roles/bigquery.jobUser on ${billingProjectOf(settings, project)}.`;
+  return failure.kind === "denied"
+    ? `Grant roles/bigquery.metadataViewer on the whole of ${project}.`
+    : undefined;
 }
 
 /** A dataset or table that was listed and then not found may be back soon, so the next listing decides. */

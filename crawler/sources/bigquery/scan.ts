@@ -6,18 +6,32 @@ import type { BigQueryApi } from "./api/api.ts";
 import { asFailure, BigQueryFailure } from "./api/errors.ts";
 import { getDataset, getTable, listDatasets, listTables } from "./api/metadata.ts";
 import { flatMapConcurrently } from "./merge.ts";
-import { explain, NO_DATASETS, problemWith, TableProblems, WHOLE_WAREHOUSE } from "./problems.ts";
+import {
+  adviceOnRegionQuery,
+  explain,
+  NO_DATASETS,
+  problemWith,
+  TableProblems,
+  WHOLE_WAREHOUSE,
+} from "./problems.ts";
 import type { Reading } from "./records.ts";
+import { REPLICAS_KEY, type RegionReplicas, readReplicas } from "./replicas.ts";
 import { adviceOnVersions, type RegionVersions, readVersions } from "./versions.ts";
 
 const PROJECTS_AT_ONCE = 8;
+
+/** The queries about one project in one location. */
+interface Region {
+  versions: Promise<RegionVersions> | undefined;
+  replicas: Promise<RegionReplicas> | undefined;
+}
 
 interface DatasetToRead {
   ref: DatasetRef;
   /** False for one that only an earlier crawl knows of. */
   isListed: boolean;
-  /** Its project's version queries by location, which are forgotten with the project's last dataset. */
-  regions: Map<string, Promise<RegionVersions>>;
+  /** Its project's queries by location, which are forgotten with the project's last dataset. */
+  regions: Map<string, Region>;
 }
 
 type TableToFetch = { type: "fetch"; ref: TableRef; version: string | undefined };
@@ -79,7 +93,7 @@ export class Scan {
     // A 404 for a dataset proves nothing, though, while its project or location does not answer.
     const isWhole = !failure && unreachable.size === 0;
     const unlisted = isWhole ? known.filter((ref) => ref.project === project).map((ref) => ref.dataset) : [];
-    const regions = new Map<string, Promise<RegionVersions>>();
+    const regions = new Map<string, Region>();
     for (const dataset of new Set([...ids, ...unlisted])) {
       const ref = { namespace: BIGQUERY, project, dataset };
       if (this.covers(ref)) yield { ref, isListed: ids.has(dataset), regions };
@@ -98,12 +112,14 @@ export class Scan {
       else this.fail(scope, problemWith(ref, resource));
       return;
     }
-    yield { type: "dataset", ref, resource };
-
-    const [{ ids, failure }, versions] = await Promise.all([
+    const region = this.regionOf(ref.project, text(resource.location), regions);
+    const [{ ids, failure }, versions, replicas] = await Promise.all([
       listTables(this.api, ref),
-      this.versionsIn(ref.project, text(resource.location), regions),
+      region?.versions,
+      region?.replicas,
     ]);
+    const ownReplicas = replicas === "unknown" ? replicas : replicas?.get(ref.dataset);
+    yield { type: "dataset", ref, resource: { ...resource, [REPLICAS_KEY]: ownReplicas } };
     if (failure) this.fail(scope, problemWith(ref, failure));
     else this.outcomes.push({ scope, outcome: "complete" });
 
@@ -128,11 +144,25 @@ export class Scan {
     yield { type: "scope", scope: { project, dataset, table }, outcome: "failed" };
   }
 
-  private versionsIn(project: string, location: string | undefined, regions: DatasetToRead["regions"]) {
-    if (!location || !this.api.settings.changeDetection) return undefined;
-    const region = location.toLowerCase();
-    if (!regions.has(region)) regions.set(region, this.readVersionsOrNone(project, location));
-    return regions.get(region);
+  private regionOf(project: string, location: string | undefined, regions: DatasetToRead["regions"]) {
+    if (!location) return undefined;
+    const { changeDetection, jobLog } = this.api.settings;
+    const region = regions.get(location.toLowerCase()) ?? {
+      versions: changeDetection ? this.readVersionsOrNone(project, location) : undefined,
+      // Without a job log nothing is called unused, so replicas do not matter.
+      replicas: jobLog.enabled ? this.readReplicasOrUnknown(project, location) : undefined,
+    };
+    regions.set(location.toLowerCase(), region);
+    return region;
+  }
+
+  private async readReplicasOrUnknown(project: string, location: string): Promise<RegionReplicas> {
+    const replicas = await readReplicas(this.api, project, location).catch(asFailure);
+    if (!(replicas instanceof BigQueryFailure)) return replicas;
+    const advice = adviceOnRegionQuery(replicas, this.api.settings, project) ?? "";
+    const message = `Its replicas could not be listed, so nothing there is called unused. ${replicas.message} ${advice}`;
+    this.notify(`${project} in ${location}`, message.trim());
+    return "unknown";
   }
 
   private async readVersionsOrNone(project: string, location: string): Promise<RegionVersions> {

@@ -30,7 +30,7 @@ export class BigQuerySource implements Source {
     for await (const reading of this.scan(this.settings, context)) yield recordOf(reading);
   }
 
-  /** Every REST resource as it came, for an export. It runs no query. */
+  /** Every REST resource as it came, for an export. Its only query is for replicas. */
   resources(context: Pick<CrawlContext, "knownDatasets" | "meter" | "signal">): AsyncGenerator<Reading> {
     const settings = { ...this.settings, changeDetection: false };
     return this.scan(settings, { ...context, fullSweep: true, knownVersion: () => undefined });

@@ -41,6 +41,7 @@ export function tableFactsOf(resource: JsonObject): TableFacts {
     view: viewOf(resource),
     external: externalOf(resource),
     copyOf: copyOf(resource),
+    hasReplicas: flag(objects(resource.replicas).length > 0),
   };
 }
 

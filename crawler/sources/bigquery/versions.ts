@@ -3,6 +3,7 @@ import { type JsonObject, text } from "../shared/json.ts";
 import type { BigQueryApi } from "./api/api.ts";
 import type { BigQueryFailure } from "./api/errors.ts";
 import { type Query, queryRows, regionView } from "./api/query.ts";
+import { adviceOnRegionQuery } from "./problems.ts";
 import { billingProjectOf, type Settings } from "./settings.ts";
 
 /** By dataset, then by table. A table without a version is fetched on every crawl. */
@@ -50,12 +51,11 @@ function versionOf(row: JsonObject): string | undefined {
 
 /** Says what would make the versions query work. */
 export function adviceOnVersions(failure: BigQueryFailure, settings: Settings, project: string): string {
-  if (failure.kind === "over-cap") return "Raise maxBytesBilled.";
-  if (failure.message.includes("jobs.create"))
-    return `Grant roles/bigquery.jobUser on ${billingProjectOf(settings, project)}.`;
   if (/enable/i.test(failure.message) && failure.message.includes("STORAGE")) {
     return `Set the option enable_info_schema_storage on ${project}, for this region.`;
   }
-  if (failure.kind === "denied") return `Grant roles/bigquery.metadataViewer on the whole of ${project}.`;
-  return "Set changeDetection to false to do without this query.";
+  return (
+    adviceOnRegionQuery(failure, settings, project) ??
+    "Set changeDetection to false to do without this query."
+  );
 }

@@ -72,6 +72,23 @@ const tableVersions = {
   },
 };
 
+/** As in Google's examples, a replicated dataset has a row for each replica, the primary included. */
+const datasetReplicas = {
+  matches: (sql) => sql.includes("INFORMATION_SCHEMA.SCHEMATA_REPLICAS"),
+  answer(fake, request) {
+    const projectId = projectOfRegionView(request);
+    if (fake.missingRoles.has("metadataViewer"))
+      throw denied(`Table ${projectId}:INFORMATION_SCHEMA.SCHEMATA_REPLICAS`, "datasets.get");
+    const rows = [...fake.warehouse.project({ projectId })].flatMap(
+      ([schema_name, { resource, replicas }]) =>
+        replicas && resource.location === request.location
+          ? [resource.location, ...replicas].map((place) => ({ schema_name, location: place.toLowerCase() }))
+          : [],
+    );
+    return { fields: typed("STRING", "schema_name", "location"), rows, bytesBilled: MIN_BYTES_BILLED };
+  },
+};
+
 const jobLogProbe = {
   matches: (sql) => /^SELECT job_id FROM \S+\.JOBS\s/.test(sql),
   answer(fake, request) {
@@ -88,4 +105,4 @@ const selectOne = {
 };
 
 /** The fake runs no SQL. It recognises each query that Helios sends, and works out the answer. */
-export const regionQueries = [tableVersions, jobLogProbe, selectOne];
+export const regionQueries = [tableVersions, datasetReplicas, jobLogProbe, selectOne];

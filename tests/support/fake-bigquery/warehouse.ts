@@ -49,6 +49,11 @@ export class Warehouse {
     return this.put({ ...this.table(referenceOf(name)), ...changes });
   }
 
+  /** Gives a dataset replicas in these other locations. */
+  replicate(name, ...locations) {
+    this.dataset(referenceOf(name)).replicas = locations;
+  }
+
   /** Drops a table or a dataset. */
   drop(name) {
     const reference = referenceOf(name);

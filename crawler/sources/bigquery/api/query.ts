@@ -1,5 +1,5 @@
 import { BigQuery, type TableRow, type TableSchema } from "@google-cloud/bigquery";
-import { quoteName } from "#catalog/model/quoting.ts";
+import { quoteName, quoteString } from "#catalog/model/quoting.ts";
 import { MINUTE } from "#catalog/model/time.ts";
 import { count, isObject, type JsonObject, object, objects, text } from "../../shared/json.ts";
 import type { BigQueryApi, Call } from "./api.ts";
@@ -25,6 +25,8 @@ export interface Query {
 export function regionView(project: string, location: string, view: string): string {
   return `${quoteName(project)}.${quoteName(`region-${location.toLowerCase()}`)}.INFORMATION_SCHEMA.${view}`;
 }
+
+export const timestamp = (time: number) => `TIMESTAMP ${quoteString(new Date(time).toISOString())}`;
 
 /** Runs a read-only query under the byte cap, and yields all its rows, a page at a time, or throws. */
 export async function* queryRows(api: BigQueryApi, query: Query): AsyncGenerator<JsonObject> {

@@ -2,7 +2,7 @@
 import type { JobLogContext, Span } from "#catalog/model/jobs.ts";
 import { quoteName, quoteString } from "#catalog/model/quoting.ts";
 import { dayOf } from "#catalog/model/time.ts";
-import { regionView } from "../api/query.ts";
+import { regionView, timestamp } from "../api/query.ts";
 
 export interface Place {
   project: string;
@@ -12,7 +12,6 @@ export interface Place {
 type Telling = JobLogContext["telling"];
 
 const arrayOf = (words: string[]) => `ARRAY<STRING>[${words.map(quoteString).join(", ")}]`;
-const timestamp = (time: number) => `TIMESTAMP ${quoteString(new Date(time).toISOString())}`;
 
 /** Always on the column by which the log is partitioned, so that only these days are billed. */
 const within = (column: string, { from, to }: Span) =>

@@ -6,13 +6,12 @@ import { fullName, type TableRef } from "#catalog/model/names.ts";
 import { quoteName, quoteString } from "#catalog/model/quoting.ts";
 import { type PlannedDrop, snapshotRefFor } from "#catalog/model/removal.ts";
 import { DAY } from "#catalog/model/time.ts";
-import { regionView } from "../api/query.ts";
+import { regionView, timestamp } from "../api/query.ts";
+import { SCRIPT_LABEL, stillUnread } from "./late-reads.ts";
 
-// Keeps the script's own reads from counting as use.
-const LABEL = "SET @@query_label = 'helios:cleanup';";
+const LABEL = `SET @@query_label = ${quoteString(SCRIPT_LABEL)};`;
 
 const name = (ref: Omit<TableRef, "table"> & { table?: string }) => quoteName(fullName(ref));
-const timestamp = (time: number) => `TIMESTAMP ${quoteString(new Date(time).toISOString())}`;
 const assert = (condition: string, message: string) => `ASSERT ${condition}\n  AS ${quoteString(message)};`;
 const listing = (ref: TableRef, condition = "") =>
   `FROM ${name({ ...ref, table: undefined })}.INFORMATION_SCHEMA.TABLES WHERE table_name = ${quoteString(ref.table)}${condition}`;
@@ -48,8 +47,12 @@ function dropScript(drops: PlannedDrop[], location: string, now: number): string
     ),
     ...[...archives.values()].flatMap((backup) => prepareArchive(backup, location)),
     // A family goes whole: no shard is dropped until every one is backed up.
-    ...[...assets.values()].flatMap((tables) => [
+    ...[...assets].flatMap(([asset, tables]) => [
       ...tables.flatMap(backUp),
+      assert(
+        stillUnread(tables),
+        `${asset} may have been read since this script was made. Make a new one with: helios cleanup plan`,
+      ),
       ...tables.map(({ ref, facts }) => `DROP ${keywordOf(facts)} ${name(ref)};`),
     ]),
   ]);
