@@ -9,7 +9,7 @@ import { columnsOf } from "#crawler/sources/bigquery/columns.ts";
 import { patchFor } from "#crawler/sources/bigquery/write-back/patch.ts";
 import { datasetResource, liveSource } from "#tests/bigquery/support.ts";
 import { callerWith } from "#tests/support/callers.ts";
-import { hangUp, status } from "#tests/support/fake-bigquery/faults.ts";
+import { altered, hangUp, status } from "#tests/support/fake-bigquery/faults.ts";
 import { referenceOf } from "#tests/support/fake-bigquery/warehouse.ts";
 import { tableResource } from "#tests/support/helios.ts";
 import { writableFakeWith, writeBackTo } from "./support.ts";
@@ -293,4 +293,34 @@ test("whatever the schema, a patch differs from it in the chosen description alo
     );
   });
   fc.assert(property, { seed: 1, numRuns: 200 });
+});
+
+test("a write is on record even if nothing can be stored after it, and none is made unless it is", async () => {
+  const { catalog, edit, preview, apply, fake, stored } = await scene();
+  const refuseWrites = (on) => catalog.db.$client.pragma(`query_only = ${on}`);
+  const record = () => listWrites(catalog, ADMINISTRATOR, { limit: 9 }).items;
+  await edit("orders", { columns: [{ path: "id", description: "New" }] });
+  const approved = await preview();
+
+  refuseWrites(true);
+  await expect(apply(approved)).rejects.toThrow();
+  expect(fake.calls).toEqual([]);
+  refuseWrites(false);
+
+  fake.inject(
+    altered(() => void refuseWrites(true)),
+    { method: "tables.patch", times: 1 },
+  );
+  await expect(apply(approved)).rejects.toThrow();
+  refuseWrites(false);
+  expect(stored().schema.fields[0].description).toBe("New");
+  expect(record()).toMatchObject([
+    {
+      before: "Old",
+      after: "New",
+      author: "administrator",
+      detail: expect.stringContaining("may have been written"),
+    },
+  ]);
+  expect(outcomesOf(await apply())).toEqual([["id", "unchanged"]]);
 });

@@ -1,3 +1,4 @@
+import { eq } from "drizzle-orm";
 import pLimit from "p-limit";
 import { z } from "zod";
 import { descriptionWrites } from "#db/schema/write-back.ts";
@@ -8,7 +9,12 @@ import { resolveAsset } from "../../inventory/resolve.ts";
 import type { Asset } from "../../model/asset.ts";
 import { HeliosError } from "../../model/errors.ts";
 import { fullName } from "../../model/names.ts";
-import type { DescriptionSession, DescriptionWriters, WriteReport } from "../../model/write-back.ts";
+import type {
+  DescriptionSession,
+  DescriptionWriters,
+  WriteReport,
+  WriteResult,
+} from "../../model/write-back.ts";
 import type { WriteOutcome } from "./outcomes.ts";
 import { noteOwnModification } from "./own-modifications.ts";
 import { type Plan, planFor } from "./plan.ts";
@@ -16,6 +22,7 @@ import { type Plan, planFor } from "./plan.ts";
 /** For one request to the portal, which has to end before a proxy gives up on it. */
 export const MOST_ASSETS_PER_WRITE = 500;
 const ASSETS_AT_ONCE = 16;
+const NO_ANSWER = "No answer is on record, so it may have been written. Writing it again is safe.";
 
 export const approvalsInput = z
   .array(z.strictObject({ name: z.string(), fingerprint: z.string().describe("As the preview gave it") }))
@@ -79,6 +86,18 @@ async function carryOut(
     held ? [{ name: asset.name, column, outcome: "held", detail: held }] : [],
   );
   if (changes.length === 0) return untried;
+
+  // Logged first, so that neither a full disk nor a kill can leave a write without its record.
+  const entry = { assetId: asset.id, source, target: fullName(ref), author: caller.id, at: catalog.now() };
+  const logged = await write(catalog.db, () =>
+    changes.map((change) =>
+      catalog.db
+        .insert(descriptionWrites)
+        .values({ ...entry, ...change, outcome: "failed", detail: NO_ANSWER })
+        .returning({ id: descriptionWrites.id })
+        .get(),
+    ),
+  );
   const { results, modified } = await sessionFor(plan)
     .then((session) => session.write(ref, changes))
     .catch((error): WriteReport => {
@@ -87,12 +106,14 @@ async function carryOut(
     });
 
   await write(catalog.db, () => {
-    const entry = { assetId: asset.id, source, target: fullName(ref), author: caller.id, at: catalog.now() };
-    for (const result of results)
+    for (const [index, { id }] of logged.entries()) {
+      const { outcome, detail = null } = results[index] as WriteResult;
       catalog.db
-        .insert(descriptionWrites)
-        .values({ ...entry, ...result })
+        .update(descriptionWrites)
+        .set({ outcome, detail, at: catalog.now() })
+        .where(eq(descriptionWrites.id, id))
         .run();
+    }
     if (modified) noteOwnModification(catalog, ref, modified);
   });
   const tried = results.map(({ column, outcome, detail = null }) => ({
