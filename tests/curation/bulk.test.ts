@@ -176,6 +176,17 @@ test.each([
   await expect(shop.importCsv(file)).rejects.toThrow(message);
 });
 
+test("blank lines count as rows, and line breaks inside a cell do not", async () => {
+  const breaks = (count, lineBreak = "\n") => lineBreak.repeat(count);
+  for (const lineBreak of ["\n", "\r\n", "\r"]) {
+    const csv = `name,description\norders,5" wide${breaks(1_000_001, lineBreak)}`;
+    await expect(shop.importCsv(csv)).rejects.toThrow(/over [\d,]+ rows/);
+  }
+  const note = `orders,Fine, "a ""b""${breaks(600_000)}"\n`;
+  const { problems } = await shop.importCsv(`name,description,note\n${note}${note}${breaks(9)}nowhere,x,`);
+  expect(problems).toMatchObject([{ row: 13 }]);
+});
+
 test("owners import changes to what they own, and to nothing else", async () => {
   const caller = person("ana", "sales");
   const csv = (await shop.exportCsv()).replace("acme.shop.customers,,table,", "$&Who buys");

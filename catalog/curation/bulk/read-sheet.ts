@@ -1,7 +1,7 @@
 import { Readable } from "node:stream";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { getHeapStatistics } from "node:v8";
-import { CsvError, parse } from "csv-parse";
+import { CsvError, type Info, parse } from "csv-parse";
 import { unescapeFormula } from "../../model/csv.ts";
 import { HeliosError } from "../../model/errors.ts";
 import { formatNumber } from "../../model/format.ts";
@@ -44,7 +44,11 @@ const SPLIT_IT = "Import it in parts, such as one dataset at a time.";
 export async function readSheet(file: Chunks): Promise<Sheet> {
   const text = await textOf(file);
   const { offset, row: headerRow, delimiter } = findHeader(text.slice(0, LARGEST_ROW_BYTES));
-  const records = Readable.from(inChunks(text.slice(offset))).pipe(
+  const table = text.slice(offset);
+  if (hasMoreRows(table, delimiter, MOST_ROWS - headerRow + 1)) {
+    throw new HeliosError("too-large", `The file has over ${formatNumber(MOST_ROWS)} rows. ${SPLIT_IT}`);
+  }
+  const records = Readable.from(inChunks(table)).pipe(
     parse({
       delimiter,
       record_delimiter: ["\r\n", "\n", "\r"],
@@ -54,19 +58,18 @@ export async function readSheet(file: Chunks): Promise<Sheet> {
       relax_column_count: true,
       relax_quotes: true,
       trim: true,
+      // The parser builds an error for each row that is shorter than the header, which is slow.
+      skip_empty_lines: true,
+      info: true,
     }),
   );
 
   const sheet: Sheet = { rows: [], problems: [], ignoredColumns: [] };
   let header: string[] | undefined;
-  let row = headerRow - 1;
   try {
-    for await (const cells of records as AsyncIterable<string[]>) {
-      if (++row > MOST_ROWS) {
-        throw new HeliosError("too-large", `The file has over ${formatNumber(MOST_ROWS)} rows. ${SPLIT_IT}`);
-      }
-      if (header) addRow(sheet, header, row, cells);
-      else header = readHeader(sheet, cells);
+    for await (const { record, info } of records as AsyncIterable<{ record: string[]; info: Info }>) {
+      if (header) addRow(sheet, header, headerRow - 1 + info.records + info.empty_lines, record);
+      else header = readHeader(sheet, record);
     }
   } catch (error) {
     if (!(error instanceof CsvError)) throw error;
@@ -74,9 +77,28 @@ export async function readSheet(file: Chunks): Promise<Sheet> {
       error.code === "CSV_MAX_RECORD_SIZE"
         ? "It is longer than 1 MB, or a quotation mark in it is not closed."
         : "A quotation mark is not closed where its cell ends. Inside quotes, write it twice.";
-    sheet.problems.push({ row: headerRow + Number(error.records), message });
+    sheet.problems.push({ row: headerRow + Number(error.records) + Number(error.empty_lines), message });
   }
   return sheet;
+}
+
+/** Counting takes a hundredth of the time of parsing, so a file with too many rows is refused at once. */
+function hasMoreRows(text: string, delimiter: string, most: number): boolean {
+  let rows = 1;
+  let startsCell = true;
+  // A line break at the very end starts no row.
+  for (let at = 0; at < text.length - 1 && rows <= most; at++) {
+    const char = text[at];
+    if (char === '"' && startsCell) {
+      // A doubled quotation mark closes one stretch and opens the next.
+      at = text.indexOf('"', at + 1);
+      if (at < 0) break;
+    } else if (char === "\n" || (char === "\r" && text[at + 1] !== "\n")) {
+      rows++;
+      startsCell = true;
+    } else startsCell = char === delimiter || (startsCell && char?.trim() === "");
+  }
+  return rows > most;
 }
 
 async function textOf(file: Chunks): Promise<string> {
