@@ -54,6 +54,11 @@ const OTHER_COMMENTS: [RegExp, string][] = [
 const REFRESH_CALL = /^\s*CALL\s+BQ\.REFRESH_MATERIALIZED_VIEW\s*\([^;]*\)[\s;]*$/i;
 const UUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
 
+const SHEETS_TRIGGERS = new Map<string, Reader["trigger"]>([
+  ["schedule", "schedule"],
+  ["user", "person"],
+]);
+
 const DASHBOARD_ACCOUNT = /^[^@]*(looker|tableau|metabase|power-?bi|superset|redash|lightdash|grafana)/;
 
 export function readerOf(job: Job, settings: UsageSettings): Reader {
@@ -135,7 +140,7 @@ function labelled(labels: Labels): Signature | undefined {
   }
   if (labels["looker-context-instance_slug"] !== undefined) return { kind: "dashboard", tool: "Looker" };
   if (labels.sheets_trigger === undefined) return undefined;
-  const trigger = labels.sheets_trigger === "schedule" ? "schedule" : "unknown";
+  const trigger = SHEETS_TRIGGERS.get(labels.sheets_trigger) ?? "unknown";
   return { kind: "dashboard", tool: "Connected Sheets", trigger };
 }
 

@@ -47,6 +47,8 @@ test.each([
     { labels: { requestor: "looker_studio", looker_studio_report_id: "ana" } },
     "dashboard | Looker Studio",
   ],
+  [SQL, { labels: { sheets_trigger: "user" } }, "dashboard | Connected Sheets | person"],
+  [SQL, { labels: { sheets_trigger: "schedule" } }, "dashboard | Connected Sheets | schedule"],
   [`-- Looker Query Context '{"user_id":7}'\n${SQL}`, {}, "dashboard | Looker"],
   [`-- Metabase:: userID: 7 queryType: MBQL\n${SQL}`, {}, "dashboard | Metabase"],
   [tableau(`, "user-luid": "${UUID}"`), {}, `dashboard | Tableau | ${UUID} | person`],
