@@ -14,6 +14,7 @@ import type { WatchedSource } from "./health/checks/crawls.ts";
 import { pruneHealth } from "./health/prune.ts";
 import { readCursor, saveCursor } from "./inventory/changes.ts";
 import { pruneHistory } from "./inventory/history.ts";
+import { pruneMissing } from "./inventory/prune-missing.ts";
 import { pruneShards } from "./inventory/writer/prune-shards.ts";
 import { pruneNames } from "./lineage/prune.ts";
 import { ageJobEdges } from "./lineage/upkeep.ts";
@@ -36,6 +37,7 @@ export async function applyRetention(catalog: Catalog, sources: WatchedSource[])
   await pruneRuns(catalog, names);
   await pruneHistory(catalog);
   await pruneShards(catalog);
+  await pruneMissing(catalog);
   await pruneNotifications(catalog);
   await pruneHealth(catalog, sources);
   await pruneUsage(catalog);

@@ -12,6 +12,7 @@ import { search } from "#catalog/search/search.ts";
 import { listUnansweredSearches, noteSearch } from "#catalog/search/unanswered.ts";
 import { keepUp } from "#catalog/upkeep.ts";
 import { cleanupUnderTest, old } from "#tests/cleanup/support.ts";
+import { curating } from "#tests/curation/support.ts";
 import { rowsOf, runEvent, send } from "#tests/health/support.ts";
 import { emptyCatalog } from "#tests/support/catalog.ts";
 import { ago, covering, job, NOW } from "#tests/usage/support.ts";
@@ -126,6 +127,43 @@ test("a portal that never crawls empties its histories, and keeps what people wr
   expect(after.crawl_runs).toBe(1);
   expect(rowsOf(catalog, "select id from lineage_names where table_name like 'passing%'")).toEqual([]);
   expect(readdirSync(uploads)).toEqual(["manifest.json"]);
+});
+
+test("a table that went over 25 months ago keeps its page and people's words, and can come back", async () => {
+  const withColumn = (name, facts = {}) =>
+    old(name, { schema: { fields: [{ name: `${name}_id`, type: "INT64" }] }, ...facts });
+  const view = { query: "SELECT id AS scratch_id FROM acme.shop.orders", useLegacySql: false };
+  const scratch = withColumn("scratch", { type: "VIEW", view, description: "A trial" });
+  const { catalog, crawlWith } = await cleanupUnderTest([old("orders"), scratch, withColumn("explained")]);
+  const { edit, show } = curating(catalog);
+  await edit("scratch", { tags: ["trial"] });
+  await edit("explained", { columns: [{ path: "explained_id", description: "Ours" }] });
+  const crawlAfter = (days, ...tables) => {
+    catalog.now = () => NOW + days * DAY;
+    return crawlWith([old("orders"), ...tables], []);
+  };
+  const tracesOfScratch = () =>
+    ["records where facts", "schemas where columns", "derivation_texts where sql"].map(
+      (rows) => rowsOf(catalog, `select count(*) from ${rows} like '%scratch_id%'`)[0][0],
+    );
+
+  await crawlAfter(1);
+  await crawlAfter(700);
+  expect(tracesOfScratch()).toEqual([1, 1, 1]);
+  await crawlAfter(800);
+  await crawlAfter(801);
+  expect(tracesOfScratch()).toEqual([0, 0, 0]);
+  expect(show("scratch")).toMatchObject({
+    status: "missing",
+    description: "A trial",
+    tags: ["trial"],
+    columns: [],
+  });
+  expect(show("explained").columns).toMatchObject([{ description: "Ours" }]);
+
+  await crawlAfter(802, scratch);
+  expect(tracesOfScratch()).toEqual([1, 1, 1]);
+  expect(show("scratch")).toMatchObject({ status: "present", columns: [{ path: "scratch_id" }] });
 });
 
 test("the manual says how long every table is kept", async () => {
