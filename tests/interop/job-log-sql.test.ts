@@ -156,16 +156,7 @@ function lateReadCheck([kind, row]) {
 }
 
 test.skipIf(!findOnPath("micromamba"))(
-  "a drop script stops for a read that was made after its plan, and for nothing else",
-  () =>
-    expect(runInZetaSql(LATE_JOBS.map(lateReadCheck))).toEqual(
-      LATE_JOBS.map(([, , stops]) => [String(stops)]),
-    ),
-  600_000,
-);
-
-test.skipIf(!findOnPath("micromamba"))(
-  "the live queries group repeated jobs, and store what an export of the same log does",
+  "the live queries store what an export of the same log does, and a drop script stops for late reads",
   async () => {
     const jobLog = { organization: true, auditTable: "logs.audit.data_access_*" };
     const crawlFrom = (fake, usage) =>
@@ -176,7 +167,8 @@ test.skipIf(!findOnPath("micromamba"))(
     const rehearsal = await fakeWith(shop(), { showsOrganization: true, auditRows });
     await crawlFrom(rehearsal, await usageUnderTest());
     const queries = rehearsal.callsTo("jobs.query").map(({ body }) => body.query);
-    const sent = runInZetaSql(queries.map(withRows));
+    const sent = runInZetaSql([...queries.map(withRows), ...LATE_JOBS.map(lateReadCheck)]);
+    expect(sent.splice(queries.length)).toEqual(LATE_JOBS.map(([, , stops]) => [String(stops)]));
 
     const answer = (_, { query }) => ({
       fields: [{ name: "json", type: "STRING" }],
