@@ -2,7 +2,7 @@
 import { type NodeColumn, pathsByNode, type Schemas } from "./column-links.ts";
 import { overlap } from "./column-paths.ts";
 import { walkColumn } from "./column-walk.ts";
-import type { UseSighting } from "./edges.ts";
+import type { Edge, UseSighting } from "./edges.ts";
 import type { LineageGraph } from "./graph.ts";
 import { MOST_NODES } from "./read-lineage.ts";
 
@@ -54,13 +54,17 @@ export function affectedByColumn(graph: LineageGraph, schemas: Schemas, start: N
     add({ node: vertex.node, distance, via: via?.from.node, effect: "values" });
   }
 
-  const uses = graph.usesOf(paths.keys(), "down");
   const decidesRows = ({ from, use }: UseSighting) =>
     use.conditions.some((condition) => paths.get(from)?.some((path) => overlap(path, condition)));
-  const consumers: [Effect, UseSighting[]][] = [
-    ["rows", uses.filter(decidesRows)],
-    ["possible", uses.filter(({ use }) => !use.complete)],
-  ];
+  const consumers = new Map<Effect, Edge[]>([
+    ["rows", []],
+    ["possible", []],
+  ]);
+  for (const sighting of graph.usesOf(paths.keys(), "down")) {
+    const { from, to, use } = sighting;
+    if (decidesRows(sighting)) consumers.get("rows")?.push({ from, to });
+    if (!use.complete) consumers.get("possible")?.push({ from, to });
+  }
 
   let { truncated } = values;
   for (const [effect, edges] of consumers) {

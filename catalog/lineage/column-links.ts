@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import type { Catalog } from "../catalog.ts";
 import { crawledColumns } from "../inventory/assets.ts";
 import { ancestorsOf } from "../inventory/columns.ts";
@@ -23,9 +24,14 @@ export const linkKeyOf = ({ from, to }: ColumnLink): string => `${columnKeyOf(fr
 
 const CLOSEST_FIRST: Flow[] = ["copied", "picked", "computed"];
 
-/** The columns that nodes have today, each read once. */
+const COLUMNS_IN_MEMORY = 100_000;
+
+/** The columns that nodes have today. */
 export class Schemas {
-  private readonly known = new Map<number, Map<string, Column>>();
+  private readonly known = new LRUCache<number, Map<string, Column>>({
+    maxSize: COLUMNS_IN_MEMORY,
+    sizeCalculation: ({ size }) => size + 1,
+  });
 
   constructor(private readonly catalog: Catalog) {}
 
@@ -61,7 +67,7 @@ export const pathsByNode = (columns: readonly NodeColumn[]): Map<number, string[
 
 /** One hop from these columns, over `uses` of their nodes. Where origins disagree, the closest flow stays. */
 export function linksOver(
-  uses: UseSighting[],
+  uses: Iterable<UseSighting>,
   paths: Map<number, string[]>,
   direction: Direction,
   schemas: Schemas,

@@ -48,7 +48,7 @@ export function countSide(graph: LineageGraph, nodes: number[], direction: Direc
         next.countedFor = node;
       }
     }
-    const direct = graph.edgesOf([node], direction).length;
+    const direct = graph.countNeighbours(node, direction);
     return { direct, total: Math.max(direct, queue.length - 1), exact };
   };
   return new Map([...new Set(nodes)].map((node) => [node, count(node)]));

@@ -90,9 +90,12 @@ export function sightingsOf(catalog: Catalog, nodes: Iterable<number>, direction
   return statements(catalog.db).tables[direction].all(bindings(catalog, nodes));
 }
 
-/** The same, with the columns that each one uses. */
-export function usesOf(catalog: Catalog, nodes: Iterable<number>, direction: Direction): UseSighting[] {
-  return statements(catalog.db)
-    .columns[direction].all(bindings(catalog, nodes))
-    .map((row) => ({ ...row, use: JSON.parse(row.use) }));
+/** The same, with the columns that each one uses. They come one at a time, since each may list thousands. */
+export function* usesOf(
+  catalog: Catalog,
+  nodes: Iterable<number>,
+  direction: Direction,
+): Generator<UseSighting> {
+  for (const row of statements(catalog.db).columns[direction].iterate(bindings(catalog, nodes)))
+    yield { ...row, use: JSON.parse(row.use) };
 }

@@ -54,9 +54,7 @@ export class LineageGraph {
     const unread = nodes.filter((node) => !known.has(node));
     if (unread.length > 0) {
       for (const node of unread) known.set(node, []);
-      const sightings = sightingsOf(this.catalog, unread, direction);
-      const visible = sightings.filter((it) => it.from !== it.to && this.canSee(it));
-      for (const edge of merge(visible)) known.get(nearEnd(edge, direction))?.push(edge);
+      for (const edge of this.readEdges(unread, direction)) known.get(nearEnd(edge, direction))?.push(edge);
     }
     return nodes.flatMap((node) => known.get(node) ?? []);
   }
@@ -65,8 +63,19 @@ export class LineageGraph {
     return this.edgesOf([node], direction).map((edge) => farEnd(edge, direction));
   }
 
-  usesOf(nodes: Iterable<number>, direction: Direction): UseSighting[] {
-    return usesOf(this.catalog, nodes, direction).filter((sighting) => this.canSee(sighting));
+  /** Keeps none of the edges that it has to read. */
+  countNeighbours(node: number, direction: Direction): number {
+    return (this.edges[direction].get(node) ?? this.readEdges([node], direction)).length;
+  }
+
+  private readEdges(nodes: number[], direction: Direction): TableEdge[] {
+    return merge(
+      sightingsOf(this.catalog, nodes, direction).filter((it) => it.from !== it.to && this.canSee(it)),
+    );
+  }
+
+  *usesOf(nodes: Iterable<number>, direction: Direction): Generator<UseSighting> {
+    for (const sighting of usesOf(this.catalog, nodes, direction)) if (this.canSee(sighting)) yield sighting;
   }
 
   walk(starts: number[], direction: Direction, limits: WalkLimits): Walk<number, TableEdge> {

@@ -1,7 +1,11 @@
+/** Few vertices can have many steps between them, so a walk with a limit also stops once it has read this many. */
+export const MOST_STEPS = 200_000;
+const VERTICES_AT_ONCE = 100;
+
 interface WalkPlan<Vertex, Step> {
   starts: Vertex[];
   keyOf(vertex: Vertex): string | number;
-  /** Every step out of these vertices. It is asked once for each level. */
+  /** Every step out of these vertices. It is asked for part of a level at a time. */
   stepsFrom(frontier: Vertex[]): Step[];
   endOf(step: Step): Vertex;
   depth?: number;
@@ -21,7 +25,7 @@ export interface Walk<Vertex, Step> {
   reached: Reached<Vertex, Step>[];
   /** Both ends of each are reached. */
   steps: Step[];
-  /** The limit left out vertices that are within the depth. */
+  /** A limit left out vertices that are within the depth. */
   truncated: boolean;
   /** More lies beyond the depth. */
   continues: boolean;
@@ -37,9 +41,22 @@ export function walk<Vertex, Step>(plan: WalkPlan<Vertex, Step>): Walk<Vertex, S
   const steps: Step[] = [];
   let frontier = [...reached.values()].map(({ vertex }) => vertex);
   let truncated = false;
+  let stepsLeft = limit === Infinity ? Infinity : MOST_STEPS;
+
+  function* stepsOutOf(vertices: Vertex[]): Generator<Step> {
+    for (let at = 0; at < vertices.length; at += VERTICES_AT_ONCE) {
+      if (stepsLeft <= 0) {
+        truncated = true;
+        return;
+      }
+      const some = stepsFrom(vertices.slice(at, at + VERTICES_AT_ONCE));
+      stepsLeft -= some.length;
+      yield* some;
+    }
+  }
 
   for (let distance = 1; distance <= depth && frontier.length > 0 && !truncated; distance++) {
-    const level = stepsFrom(frontier);
+    const level = stepsOutOf(frontier);
     frontier = [];
     for (const via of level) {
       const vertex = endOf(via);
@@ -52,7 +69,10 @@ export function walk<Vertex, Step>(plan: WalkPlan<Vertex, Step>): Walk<Vertex, S
       steps.push(via);
     }
   }
-  const continues =
-    !truncated && frontier.length > 0 && stepsFrom(frontier).some((step) => !reached.has(keyOf(endOf(step))));
+  let continues = false;
+  for (const step of truncated ? [] : stepsOutOf(frontier)) {
+    continues = !reached.has(keyOf(endOf(step)));
+    if (continues) break;
+  }
   return { reached: [...reached.values()], steps, truncated, continues };
 }

@@ -37,7 +37,10 @@ async function run(name: string, options: GlobalOptions): Promise<void> {
         start,
         ...sidesOf(query.direction).flatMap((side) => ["", TITLES[side], ...tree(read(side), side, start)]),
         ...(truncated
-          ? ["", `Only the nearest ${query.limit} on a side are shown. Raise --limit for more.`]
+          ? [
+              "",
+              `Only the nearest ${query.limit} on a side are shown, or fewer where edges are very many. Raise --limit for more.`,
+            ]
           : []),
         ...(continues ? ["", "More lies beyond this depth."] : []),
       ];

@@ -3,6 +3,7 @@ import { beforeAll, expect, test } from "vitest";
 import { GUEST } from "#catalog/access/caller.ts";
 import { copiedParent } from "#catalog/lineage/derivation.ts";
 import { storeDerivation } from "#catalog/lineage/store.ts";
+import { MOST_STEPS, walk } from "#catalog/lineage/walk.ts";
 import { base, crawled, edges, job, lineage, refOf, START } from "./support.ts";
 
 const SIZE = 12;
@@ -125,4 +126,16 @@ test("a chain of 1,000 is walked to its end", async () => {
   const { nodes, truncated } = lineage(chain, "t0x");
   expect([nodes.length, truncated]).toEqual([1_001, false]);
   expect(nodes[500].downstream).toEqual({ direct: 1, total: 500, exact: true });
+});
+
+test("a walk with a limit stops after so many steps, however few vertices they join", () => {
+  const layer = (level) => Array.from({ length: 100 }, (_, at) => level * 100 + at);
+  const { reached, steps, truncated } = walk({
+    starts: [0],
+    keyOf: (vertex) => vertex,
+    stepsFrom: (frontier) => frontier.flatMap((vertex) => layer(Math.floor(vertex / 100) + 1)),
+    endOf: (vertex) => vertex,
+    limit: 20_000,
+  });
+  expect([reached.length, steps.length, truncated]).toEqual([2_101, MOST_STEPS + 100, true]);
 });

@@ -76,7 +76,7 @@ async function drain(catalog: Catalog, queue: Queue, stepMs: number, signal?: Ab
   const awaitingParents = new Set<number>();
 
   function visit(id: number, evaluator: Evaluator): void {
-    const uses = usesOf(catalog, [id], "up");
+    const uses = [...usesOf(catalog, [id], "up")];
     const parents = awaitingParents.has(id)
       ? []
       : uses

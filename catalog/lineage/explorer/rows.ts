@@ -73,7 +73,7 @@ export function linksBetween(
   const shown = new Set(
     [...paths].flatMap(([node, some]) => some.map((path) => columnKeyOf({ node, path }))),
   );
-  const uses = graph.usesOf(paths.keys(), "up").filter(({ from }) => paths.has(from));
+  const uses = graph.usesOf(paths.keys(), "up");
   const onPath = new Set(path?.links.map(linkKeyOf));
   return distinctLinks([...(path?.links ?? []), ...linksOver(uses, paths, "up", schemas)])
     .filter(
