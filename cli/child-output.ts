@@ -1,4 +1,7 @@
+import type { ChildProcess } from "node:child_process";
 import type { Readable } from "node:stream";
+import { getHeapStatistics } from "node:v8";
+import { formatBytes } from "#catalog/model/format.ts";
 
 const CHARACTERS_KEPT = 4_000;
 
@@ -12,4 +15,12 @@ export async function tailOf(stream: Readable | null): Promise<string> {
       tail = tail.slice(tail.lastIndexOf("\n", tail.length - CHARACTERS_KEPT) + 1);
   }
   return tail.trim();
+}
+
+/** Node aborts when its heap is full, and Linux kills a process when the machine's memory is. */
+export function memoryFaultOf({ signalCode }: ChildProcess): string | undefined {
+  if (signalCode === "SIGKILL") return "was killed, as happens when the machine runs out of memory";
+  if (signalCode !== "SIGABRT") return undefined;
+  const heap = formatBytes(getHeapStatistics().heap_size_limit);
+  return `ran out of memory at Node's limit of ${heap}, which NODE_OPTIONS=--max-old-space-size=MB raises`;
 }

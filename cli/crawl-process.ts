@@ -2,10 +2,11 @@ import { fork } from "node:child_process";
 import { constants, getPriority, setPriority } from "node:os";
 import { text } from "node:stream/consumers";
 import type { Logger } from "pino";
-import type { CrawlRun } from "#catalog/crawls/runs.ts";
+import type { Catalog } from "#catalog/catalog.ts";
+import { type CrawlRun, failDeadRun } from "#catalog/crawls/runs.ts";
 import type { RunCrawl } from "#crawler/scheduler.ts";
 import { packageFile } from "#db/package-file.ts";
-import { tailOf } from "./child-output.ts";
+import { memoryFaultOf, tailOf } from "./child-output.ts";
 
 const PROBLEMS_LOGGED = 20;
 
@@ -23,6 +24,7 @@ const LEVELS = {
  * At a terminal the child shows its own progress. Elsewhere what it reports goes into the portal's log.
  */
 export function crawlInChildProcess(
+  catalog: Catalog,
   { configFile, dataFolder }: { configFile: string; dataFolder: string },
   portalLogger: Logger,
 ): RunCrawl {
@@ -48,6 +50,12 @@ export function crawlInChildProcess(
       tailOf(child.stderr),
       new Promise((resolve) => child.on("close", resolve)),
     ]);
+    const fault = !signal.aborted && memoryFaultOf(child);
+    if (fault) {
+      await failDeadRun(catalog, source, `The crawl ${fault}. Nothing that was stored is lost.`).catch(
+        (err) => logger.error({ err }, "crawl's end could not be stored"),
+      );
+    }
     if (isWatched) return;
     const runs = runsIn(report ?? "");
     for (const run of runs ?? []) logRun(logger, run);

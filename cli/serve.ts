@@ -69,7 +69,7 @@ async function serveWorkspace(options: Options, stopping: AbortSignal, handover?
   );
   const scheduler = new Scheduler(
     withAddedSources(catalog, config.sources),
-    crawlInChildProcess(workspace, logger),
+    crawlInChildProcess(catalog, workspace, logger),
   );
   const leaving = new AbortController();
   const ending = AbortSignal.any([stopping, leaving.signal]);

@@ -6,7 +6,7 @@ import type { Logger } from "pino";
 import type { SourceControls } from "#catalog/crawls/sources.ts";
 import { HeliosError } from "#catalog/model/errors.ts";
 import { packageFile } from "#db/package-file.ts";
-import { tailOf } from "./child-output.ts";
+import { memoryFaultOf, tailOf } from "./child-output.ts";
 
 /** Checks each upload as `helios receive` in a child process, one at a time, since parsing takes seconds. */
 export function receiveInChildProcess(
@@ -41,6 +41,8 @@ export function receiveInChildProcess(
       ]);
       if (status !== 0) {
         logger.error({ source, status, output }, "upload could not be checked");
+        const fault = memoryFaultOf(child);
+        if (fault) throw new HeliosError("too-large", `${file} was not stored: its check ${fault}.`);
         throw new HeliosError("unavailable", `${file} could not be checked. The portal's log says why.`);
       }
       if (!answer) return;

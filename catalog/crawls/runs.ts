@@ -34,6 +34,22 @@ export async function saveRun({ db }: Catalog, run: CrawlRun): Promise<void> {
   await write(db, () => db.update(crawlRuns).set(run).where(eq(crawlRuns.id, run.id)).run());
 }
 
+/** For a crawl whose process has died, and so could not say why. Its failure then raises an alert. */
+export async function failDeadRun(catalog: Catalog, source: string, message: string): Promise<void> {
+  const { db } = catalog;
+  const endTurn = tryTurnToCrawl(catalog);
+  // Whoever has the turn has marked it as interrupted.
+  if (!endTurn) return;
+  const problems = [{ subject: source, message }];
+  await write(db, () =>
+    db
+      .update(crawlRuns)
+      .set({ outcome: "failed", activity: null, endedAt: catalog.now(), problems, problemCount: 1 })
+      .where(and(eq(crawlRuns.source, source), eq(crawlRuns.outcome, "running")))
+      .run(),
+  ).finally(endTurn);
+}
+
 /** The newest run that read the source to its end, even if parts were unreadable. */
 export function lastFinishedRun({ db }: Catalog, source: string, { fullSweep = false } = {}) {
   return db

@@ -63,7 +63,10 @@ export async function killRepeatedly({ rounds, seed, onRound = (_round) => {} })
     assert.equal((await portal.api("crawls?limit=1")).body.items[0].outcome, "complete");
     assert.equal((await searchFor(portal, column)).total, 2 * CHANGING);
     assert.deepEqual(rowsIn(data, "select count(*) from derivations where origin = 'view'"), [[CHANGING]]);
-    const [[crawlsCutShort]] = rowsIn(data, "select count(*) from crawl_runs where outcome = 'interrupted'");
+    const [[crawlsCutShort]] = rowsIn(
+      data,
+      "select count(*) from crawl_runs where outcome in ('interrupted', 'failed')",
+    );
     return { ledger, crawlsCutShort };
   } finally {
     await portal.stop();

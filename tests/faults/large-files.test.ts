@@ -1,9 +1,9 @@
 import { appendFileSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { loadConfig } from "#cli/config.ts";
-import { runHelios } from "#tests/support/helios.ts";
+import { ADMIN_TOKEN, runHelios, startHelios } from "#tests/support/helios.ts";
 import { scratchFolder } from "#tests/support/scratch.ts";
 import { company, numbered, rowsIn } from "./company.ts";
 
@@ -44,6 +44,31 @@ test("a crawl names the lines and files that are too much for it, and stores the
   expect(stderr).toMatch(/coverage.json.*larger than 64/);
   expect(stderr).toMatch(/manifest.json.gz is nested over 200 levels/);
   expect(rowsIn(data, "select status from assets where short_name = 'busy'")).toEqual([["present"]]);
+});
+
+test("an artifact within its limit that does not fit in memory fails its crawl or upload, and no more", async () => {
+  const sources = [
+    { name: "warehouse", type: "bigquery-export", path: "export" },
+    { name: "models", type: "dbt", path: "." },
+    { name: "uploaded", type: "dbt" },
+  ];
+  const { cwd } = company({ sources });
+  const manifest = gzipSync(`[${"{},".repeat(3_000_000)}{}]`);
+  writeFileSync(join(cwd, "manifest.json.gz"), manifest);
+  const portal = await startHelios({ cwd, env: { NODE_OPTIONS: "--max-old-space-size=128" } });
+  onTestFinished(() => portal.stop());
+  const outOfMemory = expect.stringContaining("ran out of memory at Node's limit of");
+
+  const upload = await fetch(`${portal.url}api/v1/sources/uploaded/artifacts/manifest.json`, {
+    method: "PUT",
+    headers: { authorization: `Bearer ${ADMIN_TOKEN}` },
+    body: manifest,
+  });
+  expect([upload.status, await upload.text()]).toEqual([413, outOfMemory]);
+  expect((await portal.api("crawls?source=models")).body.items).toMatchObject([
+    { outcome: "failed", problems: [{ message: outOfMemory }] },
+  ]);
+  expect((await portal.api("assets/busy")).body.status).toBe("present");
 });
 
 test.each([[[]], [["--ndjson"]]])("sql-lineage %j stops reading a text that has no end", async (options) => {
