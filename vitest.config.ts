@@ -1,4 +1,5 @@
 import { readdirSync, readFileSync } from "node:fs";
+import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { defineConfig } from "vitest/config";
 
@@ -16,8 +17,8 @@ const mocking = readdirSync(join(import.meta.dirname, "tests"), { recursive: tru
 export default defineConfig({
   cacheDir: ".cache/vite",
   test: {
-    // Much of the time is spent waiting for servers and browsers, so no core needs to be held back.
-    maxWorkers: "100%",
+    // Much of the time is spent waiting for servers and browsers, so there are more workers than cores.
+    maxWorkers: availableParallelism() + 1,
     // Loading the catalog's modules takes longer than most files' tests, so files share processes.
     isolate: false,
     testTimeout: 120_000,

@@ -1,14 +1,15 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { askerOf, overHttp, overStdio } from "#tests/mcp/clients.ts";
 import { tokenFor } from "#tests/support/callers.ts";
+import { crawledDemo } from "#tests/support/demo.ts";
 import { runHelios, startHelios } from "#tests/support/helios.ts";
-import { scratchFolder } from "#tests/support/scratch.ts";
 
-const cwd = scratchFolder();
 const ORDERS = "orrery-raw.raw_shop.orders";
+let cwd;
 let portal;
 
 beforeAll(async () => {
+  cwd = await crawledDemo();
   portal = await startHelios({ cwd, args: ["--base-path", "/catalog"] });
 });
 afterAll(() => portal?.stop());

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { chromium } from "playwright-core";
 import { tokenFor } from "./callers.ts";
@@ -52,7 +53,7 @@ export async function openSession(
   return { page, visit, errors, close: () => context.close() };
 }
 
-const AXE = createRequire(import.meta.url)("axe-core").source;
+const AXE = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");
 const PHONE = { width: 375, height: 800 };
 /** Of axe's rules, those whose outcome a theme can change, and those that a width can. */
 const THEME_RULES = ["color-contrast", "link-in-text-block"];
