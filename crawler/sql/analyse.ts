@@ -67,12 +67,14 @@ class Analyser {
   }
 
   private analyseText(text: string): void {
-    const { tokens, comments } = tokenise(text);
+    const { tokens, comments, isCut } = tokenise(text);
     const isLegacy = this.options.legacy || comments.some((comment) => isLegacyMark(comment, tokens));
     for (const { syntax, from, to } of parseScript(tokens).statements) {
       if (!this.script.isDynamic) this.offset = tokens[from]?.start ?? 0;
       this.script.startStatement();
-      const error = isLegacy ? new SqlError(LEGACY_SQL) : this.analyse(syntax);
+      const reachesCut = isCut && to >= tokens.length - 1;
+      const refusal = reachesCut ? overLimit("The text", LIMITS.tokens, "tokens") : isLegacy && LEGACY_SQL;
+      const error = refusal ? new SqlError(refusal) : this.analyse(syntax);
       if (error) this.fallBack(tokens.slice(from, to), error);
     }
   }
@@ -81,6 +83,8 @@ class Analyser {
     if (statement instanceof SqlError) return statement;
     const { script } = this;
     try {
+      // A text that is past its limits stops here, before any work on a wide row.
+      script.budget.spend(1);
       const effect = resolveStatement(script, statement);
       this.lastRow = effect.row;
       if (this.isWorthReporting(effect)) this.add(this.reporter.report(effect, script));

@@ -3,6 +3,8 @@ export const LIMITS = {
   textLength: 5_000_000,
   statementLength: 2_000_000,
   statements: 100_000,
+  /** Words, symbols, literals and comments in a text. Each takes a few hundred bytes once it is parsed. */
+  tokens: 1_100_000,
   /** Levels of brackets, calls and operators. A subquery or window counts as `QUERY_NESTING` levels. */
   nesting: 1_000,
   /** Under WITH RECURSIVE, CTEs in a chain that each read a later one. */
@@ -15,6 +17,8 @@ export const LIMITS = {
   fieldDepth: 32,
   stepsPerStatement: 5_000_000,
   stepsPerText: 20_000_000,
+  /** Columns, their sources and the columns read, over all statements, since these stay in memory. */
+  findingsPerText: 1_000_000,
 };
 
 export const QUERY_NESTING = 3;
@@ -47,6 +51,7 @@ export const overLimit = (what: string, limit: number, unit: string): string =>
 export class Budget {
   private spent = 0;
   private allowed = 0;
+  private kept = 0;
 
   startStatement(): void {
     this.allowed = Math.min(this.spent + LIMITS.stepsPerStatement, LIMITS.stepsPerText);
@@ -58,7 +63,15 @@ export class Budget {
     return this.spent <= LIMITS.stepsPerText;
   }
 
+  /** Past the limit, every later statement is refused at its first step. */
+  keep(findings: number): void {
+    this.kept += findings;
+    this.spend(0);
+  }
+
   spend(steps: number): void {
+    if (this.kept > LIMITS.findingsPerText)
+      throw new SqlError(overLimit("The script", LIMITS.findingsPerText, "traced columns"));
     this.spent += steps;
     if (this.spent <= this.allowed) return;
     throw new SqlError(

@@ -43,6 +43,20 @@ test("the statements past the limit are read as one, at table level", () => {
   expect([reads.length, errors.length]).toEqual([2, 1]);
 });
 
+test("the rest of a text with too many tokens is not read", () => {
+  const sql = `SELECT a FROM d.first; SELECT a FROM d.second WHERE a IN ${"(".repeat(LIMITS.tokens)}`;
+  const { reads, errors, gaps } = analyseSql(sql);
+  expect(reads.map(({ table }) => table)).toEqual(["first", "second"]);
+  expect(errors).toMatchObject([{ message: expect.stringContaining("1,100,000 tokens") }]);
+  expect(gaps).toContainEqual({ reason: "unparsed" });
+});
+
+test("a short script of wide results is traced only as far as they fit in memory", () => {
+  const { statements, errors } = analyseSql("SELECT * FROM wide;".repeat(34), largeOptions);
+  expect(errors).toMatchObject([{ message: expect.stringContaining("1,000,000 traced columns") }]);
+  expect(statements.at(-1)).toMatchObject({ tables: [{ table: "wide" }], columns: [] });
+});
+
 test("a text that is too long is refused whole", () => {
   const sql = " ".repeat(LIMITS.textLength + 1);
   expect(analyseSql(sql)).toMatchObject({

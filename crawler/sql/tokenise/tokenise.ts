@@ -1,3 +1,4 @@
+import { LIMITS } from "../limits.ts";
 import { keyOf, RESERVED } from "./keywords.ts";
 import { unescaped } from "./strings.ts";
 
@@ -30,6 +31,8 @@ interface Tokenised {
   /** The last is of kind `end`. */
   tokens: Token[];
   comments: Token[];
+  /** The text has too many tokens, and its rest is one of kind `unclosed`. */
+  isCut: boolean;
 }
 
 const SPACE = /\s/;
@@ -60,6 +63,7 @@ export function tokenise(sql: string): Tokenised {
   const tokens: Token[] = [];
   const comments: Token[] = [];
   let previous = slice("end", sql, 0, 0);
+  let isCut = false;
   for (let at = 0; at < sql.length; ) {
     const char = sql.charCodeAt(at);
     if (
@@ -70,7 +74,8 @@ export function tokenise(sql: string): Tokenised {
       at++;
       continue;
     }
-    const token = readToken(sql, at, previous);
+    isCut = tokens.length + comments.length === LIMITS.tokens;
+    const token = isCut ? slice("unclosed", sql, at, sql.length) : readToken(sql, at, previous);
     at = token.end;
     if (token.kind === "comment") comments.push(token);
     else {
@@ -79,7 +84,7 @@ export function tokenise(sql: string): Tokenised {
     }
   }
   tokens.push(slice("end", sql, sql.length, sql.length));
-  return { tokens, comments };
+  return { tokens, comments, isCut };
 }
 
 function readToken(sql: string, start: number, previous: Token): Token {

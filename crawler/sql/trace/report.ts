@@ -49,6 +49,7 @@ export class Reporter {
     const report = tableLevelReport(effect, usage);
     report.columns = outputs.columns;
     report.columnsComplete = outputs.isComplete && !effect.isGuessed;
+    this.budget.keep(outputs.columns.reduce((count, { sources }) => count + 1 + sources.length, 0));
     if (isLineageOnly) return report;
 
     const isFinal = effect.kind !== "other" && !effect.temporary;
@@ -62,6 +63,7 @@ export class Reporter {
     report.opaqueTables = used.filter(({ depth }) => depth === 0).map(({ table }) => table);
     report.joins = this.joinKeys(usage);
     report.filters = this.filters(usage);
+    this.budget.keep(used.length + report.joins.length + report.filters.length);
     return report;
   }
 
