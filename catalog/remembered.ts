@@ -1,21 +1,15 @@
 import { LRUCache } from "lru-cache";
-import { preparedFor } from "#db/queries.ts";
+import { versionsOf } from "#db/write.ts";
 import { ADMINISTRATOR, type Caller } from "./access/caller.ts";
 import { restrictionsOn } from "./access/visibility.ts";
 import { type Catalog, stateOf } from "./catalog.ts";
 import { isCrawling } from "./crawls/runs.ts";
 import { HOUR } from "./model/time.ts";
 
-/** While a crawl writes, working one answer out again takes at most a 200th of the time. */
-const REST_FACTOR = 200;
+/** While a crawl writes, working one answer out again takes at most a thousandth of the time. */
+const REST_FACTOR = 1_000;
 
 const ENTRIES_KEPT = 30;
-
-const versions = preparedFor((db) =>
-  db.$client.prepare<[], { own: number; others: number }>(
-    "select total_changes() as own, data_version as others from pragma_data_version",
-  ),
-);
 
 interface Entry<T> {
   value: T;
@@ -36,7 +30,7 @@ export function remembered<T, Asked extends unknown[]>(
   return (catalog: Catalog, caller: Caller = ADMINISTRATOR, ...asked: Asked): T => {
     // What a transaction has written may yet be rolled back.
     if (catalog.db.$client.inTransaction) return compute(catalog, caller, ...asked);
-    const { own: changes, others = 0 } = versions(catalog.db).get() ?? {};
+    const { own: changes, others } = versionsOf(catalog.db);
     const own = `${changes} ${Math.floor(catalog.now() / HOUR)}`;
     const question = JSON.stringify([restrictionsOn(catalog, caller), asked]);
     const entries = entriesOf(catalog);

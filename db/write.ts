@@ -59,6 +59,27 @@ export function write<T>(db: Database, change: () => T): Promise<T> {
   return whenFree(db, () => db.$client.transaction(change).immediate());
 }
 
+const changesAside = new WeakMap<Database, number>();
+
+const totalChanges = (db: Database) => db.$prepare("select total_changes()").pluck().get() as number;
+
+/** For the bookkeeping that reading leaves behind, on which no figure about the catalog rests. */
+export function writeAside(db: Database, change: () => unknown): Promise<void> {
+  return write(db, () => {
+    const before = totalChanges(db);
+    change();
+    changesAside.set(db, (changesAside.get(db) ?? 0) + totalChanges(db) - before);
+  });
+}
+
+/** Numbers that move when this connection has written anything but bookkeeping, and when any other has written. */
+export function versionsOf(db: Database): { own: number; others: number } {
+  return {
+    own: totalChanges(db) - (changesAside.get(db) ?? 0),
+    others: db.$prepare("select data_version from pragma_data_version").pluck().get() as number,
+  };
+}
+
 /** One transaction that spans many turns of the event loop. Nothing else may use this connection meanwhile. */
 export async function writeAtLength(db: Database, change: () => Promise<void>): Promise<void> {
   const connection = await whenFree(db, () => db.$client.exec("begin immediate"));

@@ -1,7 +1,7 @@
 import { and, eq, gt, lte } from "drizzle-orm";
 import { param, preparedFor } from "#db/queries.ts";
 import { sessions } from "#db/schema/access.ts";
-import { write } from "#db/write.ts";
+import { writeAside } from "#db/write.ts";
 import type { Catalog } from "../catalog.ts";
 import { hashOf, newSecret } from "./secrets.ts";
 
@@ -24,7 +24,7 @@ export function sessionsUnder(catalog: Catalog, authority: string) {
     /** Returns the secret for the browser to keep. */
     async start(holder: string, lifeMs: number): Promise<string> {
       const secret = newSecret();
-      await write(db, () => {
+      await writeAside(db, () => {
         db.delete(sessions).where(lte(sessions.expiresAt, catalog.now())).run();
         db.insert(sessions)
           .values({ hash: keyOf(secret), holder, expiresAt: catalog.now() + lifeMs })
@@ -34,7 +34,7 @@ export function sessionsUnder(catalog: Catalog, authority: string) {
     },
     find: (secret: string) => statements(db).current.get({ hash: keyOf(secret), now: catalog.now() }),
     async end(secret: string): Promise<void> {
-      await write(db, () =>
+      await writeAside(db, () =>
         db
           .delete(sessions)
           .where(eq(sessions.hash, keyOf(secret)))

@@ -2,7 +2,7 @@ import { eq, getTableColumns } from "drizzle-orm";
 import { z } from "zod";
 import { param, preparedFor } from "#db/queries.ts";
 import { apiTokens } from "#db/schema/access.ts";
-import { ifWritable, write } from "#db/write.ts";
+import { ifWritable, writeAside } from "#db/write.ts";
 import type { Catalog } from "../catalog.ts";
 import { HeliosError } from "../model/errors.ts";
 import { DAY, HOUR } from "../model/time.ts";
@@ -88,7 +88,7 @@ export async function callerOfToken(catalog: Catalog, token: string): Promise<Ca
   // To the hour, so that reading does not mean writing.
   if (now - (usedAt ?? 0) >= HOUR)
     await ifWritable(
-      write(db, () => db.update(apiTokens).set({ usedAt: now }).where(eq(apiTokens.name, name)).run()),
+      writeAside(db, () => db.update(apiTokens).set({ usedAt: now }).where(eq(apiTokens.name, name)).run()),
     );
   return caller;
 }

@@ -2,7 +2,7 @@ import { and, count, desc, eq, isNull, lt, lte, type SQL, type SQLWrapper, sql }
 import { z } from "zod";
 import { inList, inListParam, listOf, param, preparedFor } from "#db/queries.ts";
 import { inbox } from "#db/schema/notifications.ts";
-import { write } from "#db/write.ts";
+import { writeAside } from "#db/write.ts";
 import { type Caller, requireRole } from "../access/caller.ts";
 import { hiddenDatasets } from "../access/visibility.ts";
 import type { Catalog } from "../catalog.ts";
@@ -76,6 +76,6 @@ export async function markRead(catalog: Catalog, caller: Caller, which: z.output
   const { db } = catalog;
   const isChosen = "id" in which ? eq(inbox.id, which.id) : lte(inbox.id, which.upTo);
   const isUnread = and(eq(inbox.recipient, caller.id), isNull(inbox.readAt), isChosen);
-  await write(db, () => db.update(inbox).set({ readAt: catalog.now() }).where(isUnread).run());
+  await writeAside(db, () => db.update(inbox).set({ readAt: catalog.now() }).where(isUnread).run());
   return { unread: countUnread(catalog, caller) };
 }

@@ -1,7 +1,7 @@
 import { and, desc, eq, gte, lt, lte, notInArray, or, sql } from "drizzle-orm";
 import { LRUCache } from "lru-cache";
 import { unansweredSearches } from "#db/schema/search.ts";
-import { write } from "#db/write.ts";
+import { writeAside } from "#db/write.ts";
 import { type Caller, requireRole } from "../access/caller.ts";
 import { type Catalog, stateOf } from "../catalog.ts";
 import { firstOf } from "../model/paging.ts";
@@ -47,7 +47,7 @@ export function noteSearch(catalog: Catalog, caller: Caller, typed: string, resu
     if (draft) uncount(catalog, draft);
     if (isUnanswered) count(catalog, query);
   };
-  state.written = state.written.then(() => write(catalog.db, change)).catch(() => {});
+  state.written = state.written.then(() => writeAside(catalog.db, change)).catch(() => {});
 }
 
 function count(catalog: Catalog, query: string): void {
@@ -96,5 +96,5 @@ export async function listUnansweredSearches(catalog: Catalog, caller: Caller, r
 
 export async function dismissUnansweredSearch({ db }: Catalog, caller: Caller, query: string): Promise<void> {
   requireRole(caller, "steward", "dismiss a search that found nothing");
-  await write(db, () => db.delete(unansweredSearches).where(eq(unansweredSearches.query, query)).run());
+  await writeAside(db, () => db.delete(unansweredSearches).where(eq(unansweredSearches.query, query)).run());
 }

@@ -1,9 +1,11 @@
 import { expect, test } from "vitest";
 import { ADMINISTRATOR, GUEST } from "#catalog/access/caller.ts";
+import { sessionsUnder } from "#catalog/access/sessions.ts";
 import { openCatalog } from "#catalog/catalog.ts";
 import { awaitTurnToCrawl } from "#catalog/crawls/runs.ts";
 import { readOverview } from "#catalog/inventory/overview.ts";
 import { remembered } from "#catalog/remembered.ts";
+import { listUnansweredSearches, noteSearch } from "#catalog/search/unanswered.ts";
 import { dataset, emptyCatalog, storeListing, table } from "#tests/support/catalog.ts";
 
 const listing = (...names) => names.flatMap((name) => [dataset(`acme.${name}`), table(`acme.${name}.t`)]);
@@ -19,6 +21,18 @@ test("a remembered figure follows every change, from any process, and each calle
   expect(counts()).toEqual([2, 1]);
   await storeListing(other, listing("shop", "hr", "web"));
   expect(counts()).toEqual([3, 2]);
+});
+
+test("signing in and searching in vain leave a figure remembered", async () => {
+  const catalog = await emptyCatalog();
+  await storeListing(catalog, listing("shop"));
+  const before = readOverview(catalog, GUEST);
+  await sessionsUnder(catalog, "test").start("ada@example.com", 60_000);
+  noteSearch(catalog, GUEST, "unicorns", { total: 0, isIndexReady: true });
+  expect(await listUnansweredSearches(catalog, ADMINISTRATOR)).toHaveLength(1);
+  expect(readOverview(catalog, GUEST)).toBe(before);
+  await storeListing(catalog, listing("shop", "web"));
+  expect(readOverview(catalog, GUEST).datasetCount).toBe(2);
 });
 
 test("a dear one rests while a crawl writes, and is fresh once the crawl has ended", async () => {
