@@ -140,6 +140,7 @@ describe.for(["embedded", "meilisearch"])("search on %s", (engine) => {
     test("knows who `me` is, teams included", async () => {
       const caller = callerWith({ email: "cy@example.com", teams: ["customer care"] });
       expect(await find("owner:me", { caller })).toEqual(["shop.customers"]);
+      expect(await find("owner:me", { caller: callerWith({ email: "new@example.com" }) })).toEqual([]);
     });
 
     test.for(["", "id", "orders", "invoice layer:mart", "sku parcels zeppelin"])(

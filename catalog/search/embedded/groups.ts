@@ -10,8 +10,10 @@ export interface KnownValue {
 /** Every combination of facets that an asset has, by group id. Group 0 is empty. */
 export class FacetGroups {
   readonly values: KnownValue[] = [];
-  /** Positions in `values`. */
-  readonly valuesOf: number[][] = [[]];
+  /** Each group's positions in `values`, end to end. One flat list is read several times as fast as one for each. */
+  readonly members: number[] = [];
+  /** Where each group begins in `members`, and last where they end. */
+  readonly starts = [0, 0];
   readonly datasetIds = [0];
 
   private readonly positions = new Map<string, number>();
@@ -19,7 +21,7 @@ export class FacetGroups {
   private readonly datasets = new Set<number>();
 
   get count(): number {
-    return this.valuesOf.length;
+    return this.datasetIds.length;
   }
 
   get datasetCount(): number {
@@ -42,15 +44,14 @@ export class FacetGroups {
     const [datasetId, facets] = JSON.parse(json) as [number, FacetValue[]];
     this.datasetIds.push(datasetId);
     this.datasets.add(datasetId);
-    this.valuesOf.push(
-      facets.map(([field, value, label = value]) => {
-        const key = `${field}:${value}`;
-        const position = this.positions.get(key) ?? this.values.length;
-        if (position === this.values.length) this.byField.delete(field);
-        this.positions.set(key, position);
-        this.values[position] = { field, value, label };
-        return position;
-      }),
-    );
+    for (const [field, value, label = value] of facets) {
+      const key = `${field}:${value}`;
+      const position = this.positions.get(key) ?? this.values.length;
+      if (position === this.values.length) this.byField.delete(field);
+      this.positions.set(key, position);
+      this.values[position] = { field, value, label };
+      this.members.push(position);
+    }
+    this.starts.push(this.members.length);
   }
 }

@@ -18,12 +18,15 @@ interface Entry {
   asOf: number;
   /** The rewrites since then that hold the term. */
   added: { code: string; id: number; position: number }[];
+  /** How many of those may wait. In step with the term's size, so that mending costs each rewrite the same. */
+  mostAdded: number;
 }
 
 const MOST_BYTES = 96_000_000;
-const MOST_UNSETTLED = 1_000;
+const BYTES_PER_ADDED = 60;
 
-const bytesOf = ({ levels }: Entry) => levels.reduce((sum, { ids }) => sum + ids.byteLength + 250, 250);
+const bytesOf = ({ levels, mostAdded }: Entry) =>
+  levels.reduce((sum, { ids }) => sum + ids.byteLength + 250, 250 + mostAdded * BYTES_PER_ADDED);
 
 export class PostingsCache {
   /** The commonest postings have been read, or are being. */
@@ -74,8 +77,9 @@ export class PostingsCache {
       this.rewrittenAt[id] = position;
       for (const token of tokens.split(" ")) {
         const term = token.slice(0, -3);
-        const count = this.entries.peek(term)?.added.push({ code: token.slice(-2), id, position });
-        if (count && count > MOST_UNSETTLED) crowded.add(term);
+        const entry = this.entries.peek(term);
+        if (entry && entry.added.push({ code: token.slice(-2), id, position }) > entry.mostAdded)
+          crowded.add(term);
       }
     }
     for (const term of crowded) this.levelsOf(term);
@@ -86,7 +90,8 @@ export class PostingsCache {
     const known = this.entries.get(term);
     if (known?.asOf === this.position) return known.levels;
     const levels = known ? this.mend(known) : this.read(term);
-    this.entries.set(term, { levels, asOf: this.position, added: [] });
+    const mostAdded = levels.reduce((sum, { ids }) => sum + (ids.length >> 7), 16);
+    this.entries.set(term, { levels, asOf: this.position, added: [], mostAdded });
     return levels;
   }
 

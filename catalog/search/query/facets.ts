@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import type { Caller } from "../../access/caller.ts";
 import type { FacetGroups, KnownValue } from "../embedded/groups.ts";
 import { type Clause, FACET_FIELDS, type FacetField } from "./syntax.ts";
@@ -62,9 +63,11 @@ export class FacetFilter {
     }
 
     this.misses = new Uint8Array(groups.count).fill(BARRED);
+    const { members, starts } = groups;
     for (let group = 1; group < groups.count; group++) {
       let met = 0;
-      for (const value of groups.valuesOf[group] as number[]) met |= effects[value] as number;
+      for (let at = starts[group] as number; at < (starts[group + 1] as number); at++)
+        met |= effects[members[at] as number] as number;
       const isBarred = met & BARRED || hidden.has(groups.datasetIds[group] as number);
       if (!isBarred) this.misses[group] = filtered & ~met;
     }
@@ -72,7 +75,7 @@ export class FacetFilter {
 
   /** From the number of matching assets in each group. A field's own filter does not narrow its counts. */
   count(byGroup: Int32Array): { total: number; facets: Facets } {
-    const { values, valuesOf } = this.groups;
+    const { values, members, starts } = this.groups;
     const counts = new Int32Array(values.length);
     let total = 0;
     for (let group = 0; group < byGroup.length; group++) {
@@ -80,9 +83,8 @@ export class FacetFilter {
       const count = byGroup[group];
       if (!count || missed === BARRED) continue;
       if (missed === 0) total += count;
-      const own = valuesOf[group] as number[];
-      for (let at = 0; at < own.length; at++) {
-        const value = own[at] as number;
+      for (let at = starts[group] as number; at < (starts[group + 1] as number); at++) {
+        const value = members[at] as number;
         if (missed === 0 || missed === bitOf((values[value] as KnownValue).field))
           counts[value] = (counts[value] as number) + count;
       }
@@ -103,21 +105,28 @@ export class FacetFilter {
   }
 }
 
-const unfiltered = new WeakMap<FacetGroups, WeakMap<ReadonlySet<number>, FacetFilter>>();
+const FILTERS_KEPT = 10;
 
-/** Most queries have no facet filter, and callers with the same view share the one that those come to. */
+const recent = new WeakMap<FacetGroups, WeakMap<ReadonlySet<number>, LRUCache<string, FacetFilter>>>();
+
+/** Most queries have one of a few facet filters, or none, so callers with the same view share the latest. */
 export function facetFilterFor(
   groups: FacetGroups,
   clauses: Clause[],
   caller: Caller,
   hidden: ReadonlySet<number>,
 ): FacetFilter {
-  if (clauses.some(({ field }) => field)) return new FacetFilter(groups, clauses, caller, hidden);
-  const byView = unfiltered.get(groups) ?? new WeakMap();
-  if (byView.get(hidden)?.misses.length !== groups.count) {
-    unfiltered.set(groups, byView.set(hidden, new FacetFilter(groups, [], caller, hidden)));
-  }
-  return byView.get(hidden) as FacetFilter;
+  const byView = recent.get(groups) ?? new WeakMap();
+  const filters: LRUCache<string, FacetFilter> = byView.get(hidden) ?? new LRUCache({ max: FILTERS_KEPT });
+  recent.set(groups, byView.set(hidden, filters));
+
+  const chosen = clauses.filter(({ field }) => field);
+  const key = JSON.stringify([chosen, chosen.some(isMe) && namesOf(caller)]);
+  const known = filters.get(key);
+  const filter =
+    known?.misses.length === groups.count ? known : new FacetFilter(groups, chosen, caller, hidden);
+  filters.set(key, filter);
+  return filter;
 }
 
 /** The positions with the highest counts, without sorting the thousands that a field may have. */
@@ -133,11 +142,15 @@ function commonestOf(positions: readonly number[], counts: Int32Array): number[]
   return best;
 }
 
+const isMe = ({ field, value }: Clause) => field === "owner" && value.toLowerCase() === "me";
+
+const namesOf = ({ id, teams }: Caller) => [id, ...teams].map((name) => name.toLowerCase());
+
 /** A value answers to its full form, its label, or an address without its domain, in any case. */
-function matcherOf({ field, value, quoted }: Clause, caller: Caller): (known: KnownValue) => boolean {
+function matcherOf(clause: Clause, caller: Caller): (known: KnownValue) => boolean {
+  const { field, value, quoted } = clause;
   const typed = value.toLowerCase();
-  const isMe = field === "owner" && typed === "me";
-  const wanted = isMe ? [caller.id, ...caller.teams].map((name) => name.toLowerCase()) : [typed];
+  const wanted = isMe(clause) ? namesOf(caller) : [typed];
   const prefix = !quoted && typed.endsWith("*") ? typed.slice(0, -1) : undefined;
   const fits = (form: string) => (prefix === undefined ? wanted.includes(form) : form.startsWith(prefix));
   return (known) => {
