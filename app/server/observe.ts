@@ -1,4 +1,3 @@
-import type { ServerBuild } from "@remix-run/node";
 import { type Request, type RequestHandler, Router } from "express";
 import type { Logger } from "pino";
 import type { Metrics } from "./metrics.ts";
@@ -49,12 +48,8 @@ function routeOf({ route }: Request, path: string): string {
  * Tells Express the pages' patterns, which Remix keeps to itself. Express then also refuses an address that
  * cannot be decoded, which Remix would print outside the log.
  */
-export function namePages(routes: ServerBuild["routes"]): Router {
-  const segmentsOf = (id?: string): string[] => {
-    const route = id ? routes[id] : undefined;
-    return route ? [...segmentsOf(route.parentId), ...(route.path ? [route.path] : [])] : [];
-  };
-  const patterns = new Set(Object.keys(routes).map((id) => `/${segmentsOf(id).join("/")}`));
+export function namePages(ofEachRoute: string[]): Router {
+  const patterns = new Set(ofEachRoute);
   // The most exact first, so that /glossary/new is not taken for /glossary/:id.
   const looseness = (pattern: string) => (pattern.includes("*") ? patterns.size : pattern.split(":").length);
   const router = Router();

@@ -1,9 +1,10 @@
 import { readdirSync } from "node:fs";
-import { join } from "node:path";
+import { join, posix } from "node:path";
 import { pathToFileURL } from "node:url";
 import { createRequestHandler } from "@remix-run/express";
 import type { ServerBuild } from "@remix-run/node";
-import express, { Router } from "express";
+import express, { type RequestHandler, Router } from "express";
+import { groupBy } from "#catalog/model/group-by.ts";
 
 const FOR_A_YEAR = { immutable: true, maxAge: "1y" };
 
@@ -24,10 +25,49 @@ export async function loadPages(buildFolder: string, basePath: string) {
     // By name, so that no other request waits for a look at the disk.
     .get(publicFiles, express.static(client, { maxAge: "1h" }));
 
-  const render = createRequestHandler({
-    build: { ...build, basename: basePath || "/", publicPath: `${basePath}/`, assets: JSON.parse(manifest) },
-    mode: "production",
-    getLoadContext: (_, response) => ({ ...response.locals.context }),
-  });
-  return { files, render, routes: build.routes };
+  const moved = {
+    ...build,
+    basename: basePath || "/",
+    publicPath: `${basePath}/`,
+    assets: JSON.parse(manifest),
+  };
+  return {
+    files,
+    render: rendererBySection(moved),
+    patterns: Object.keys(build.routes).map((id) => patternOf(build, id)),
+  };
+}
+
+/** As in `/assets/:name/usage`. */
+function patternOf(build: ServerBuild, id: string): string {
+  const { parentId, path } = build.routes[id] ?? {};
+  return posix.join(parentId ? patternOf(build, parentId) : "/", path ?? "");
+}
+
+const sectionOf = (path: string) => path.split("/")[1] ?? "";
+
+/** The root, the landing page and the page for unknown addresses. */
+const SHARED_SECTIONS = ["", "*"];
+
+/** Remix ranks and tries all its routes twice for each request, so each section has a handler with only its own. */
+function rendererBySection(build: ServerBuild): RequestHandler {
+  const rendererOf = (routes: ServerBuild["routes"]) =>
+    createRequestHandler({
+      build: { ...build, routes },
+      mode: "production",
+      getLoadContext: (_, response) => ({ ...response.locals.context }),
+    });
+  const bySection = groupBy(
+    Object.entries(build.routes).map((entry) => [sectionOf(patternOf(build, entry[0])), entry]),
+  );
+  const renderers = new Map(
+    [...bySection.keys()].map((section) => {
+      const routes = [...SHARED_SECTIONS, section].flatMap((each) => bySection.get(each) ?? []);
+      return [section, rendererOf(Object.fromEntries(routes))];
+    }),
+  );
+  // Remix also finds a section that is spelt in capitals or with escapes.
+  const ofAll = rendererOf(build.routes);
+  return (request, response, next) =>
+    (renderers.get(sectionOf(request.path)) ?? ofAll)(request, response, next);
 }

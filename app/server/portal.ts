@@ -74,7 +74,7 @@ function createApp(parts: PortalParts, pages: Awaited<ReturnType<typeof loadPage
     .use("/api/v1", apiRouter())
     .use(mcpRouter())
     .get("/metrics", metrics.answer)
-    .use(namePages(pages.routes), pages.render);
+    .use(namePages(pages.patterns), pages.render);
 
   return express()
     .disable("x-powered-by")
