@@ -1,3 +1,4 @@
+import { pipeline } from "node:stream/promises";
 import type { GlobalOptions } from "./options.ts";
 
 /** Text from a warehouse must not be able to move the cursor or recolour the terminal. */
@@ -14,12 +15,44 @@ export function printResult<T>(
   console.log(options.json ? JSON.stringify(result, null, 2) : printable(describe(result).join("\n")));
 }
 
+interface LongResult<Item> {
+  /** The fields that JSON has before the list. */
+  head: object;
+  listName: string;
+  items: Iterable<Item>;
+  asJson(item: Item): unknown;
+  describe(item: Item): string[];
+  lastLine: string;
+}
+
+const CHUNK_LENGTH = 65_536;
+
+/** Like `printResult`, for a list that may be too long to hold as one text. JSON has a line for each item. */
+export function printLongResult<Item>(options: Pick<GlobalOptions, "json">, result: LongResult<Item>) {
+  const { head, listName, items, asJson, describe, lastLine } = result;
+  function* chunks() {
+    let text = options.json ? JSON.stringify({ ...head, [listName]: [] }).slice(0, -"]}".length) : "";
+    let comma = "";
+    for (const item of items) {
+      text += options.json
+        ? `${comma}\n${JSON.stringify(asJson(item))}`
+        : printable(`${describe(item).join("\n")}\n`);
+      comma = ",";
+      if (text.length < CHUNK_LENGTH) continue;
+      yield text;
+      text = "";
+    }
+    yield `${text}${options.json ? "\n]}" : lastLine}\n`;
+  }
+  return pipeline(chunks, process.stdout, { end: false });
+}
+
 /** Aligns rows into columns, one line each. */
 export function columns(rows: string[][], indent = ""): string[] {
   const widths: number[] = [];
   for (const row of rows) {
     for (const [index, cell] of row.entries()) widths[index] = Math.max(widths[index] ?? 0, cell.length);
   }
-  const pad = (cell: string, index: number) => cell.replace(/\s+/g, " ").padEnd(widths[index] ?? 0);
+  const pad = (cell: string, index: number) => cell.replace(/\s{2,}|[^\S ]/g, " ").padEnd(widths[index] ?? 0);
   return rows.map((row) => `${indent}${row.map(pad).join("  ")}`.trimEnd());
 }

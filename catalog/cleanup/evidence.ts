@@ -1,12 +1,15 @@
 import { eq, or } from "drizzle-orm";
+import { param, preparedFor } from "#db/queries.ts";
 import { candidateLinks, legalHolds } from "#db/schema/cleanup.ts";
+import { prepareRows } from "#db/statements.ts";
 import type { Caller } from "../access/caller.ts";
 import { hiddenDatasets } from "../access/visibility.ts";
 import type { Catalog } from "../catalog.ts";
-import { assetById, assetsById, crawledFacts } from "../inventory/assets.ts";
-import { readProfile } from "../inventory/profiles.ts";
+import { assetById, crawledFacts } from "../inventory/assets.ts";
+import { readProfiles } from "../inventory/profiles.ts";
 import { resolveAsset } from "../inventory/resolve.ts";
-import type { Asset } from "../model/asset.ts";
+import type { Asset, AssetProfile } from "../model/asset.ts";
+import { inGroups } from "../model/pacing.ts";
 import { DAY, dayOf } from "../model/time.ts";
 import { mayNameReaders } from "../usage/readers.ts";
 import { blindSpotsOf, describeObserved, unseenUse } from "./blind-spots.ts";
@@ -17,29 +20,52 @@ import { observer } from "./observation.ts";
 import { canBeRebuilt } from "./rebuild.ts";
 import { readExemptions, standingOf, storedVerdict } from "./standing.ts";
 
-/** For assets that the caller may see. */
-export function evidenceOn(catalog: Catalog, caller: Caller, ids: readonly number[]) {
+const PROFILES_AT_ONCE = 500;
+
+const statements = preparedFor((db) => ({
+  links: prepareRows(
+    db,
+    db
+      .select()
+      .from(candidateLinks)
+      .where(or(eq(candidateLinks.childId, param("id")), eq(candidateLinks.parentId, param("id")))),
+  ),
+  hold: prepareRows(
+    db,
+    db
+      .select()
+      .from(legalHolds)
+      .where(or(eq(legalHolds.assetId, param("id")), eq(legalHolds.assetId, param("datasetId")))),
+  ),
+}));
+
+function* profilesOf(catalog: Catalog, caller: Caller, ids: readonly number[]) {
+  for (const some of inGroups(ids, PROFILES_AT_ONCE)) yield* readProfiles(catalog, some, caller);
+}
+
+/** For any number of assets that the caller may see, a few hundred at a time. */
+export function* evidenceOnEach(catalog: Catalog, caller: Caller, ids: readonly number[]) {
   const exemptions = readExemptions(catalog);
   const observe = observer(catalog);
   const unseen = unseenUse(catalog);
   const hidden = hiddenDatasets(catalog, caller);
-  const shown = (ids: Iterable<number>) =>
-    [...assetsById(catalog, ids).values()].filter(({ datasetId }) => !hidden.has(datasetId));
+  const shown = (ids: number[]) =>
+    ids
+      .toSorted((a, b) => a - b)
+      .flatMap((id) => assetById(catalog, id) ?? [])
+      .filter(({ datasetId }) => !hidden.has(datasetId));
 
-  return Array.from(withHistories(catalog, ids), ([assetId, history]) => {
-    const asset = readProfile(catalog, assetId, caller);
+  const profiles = profilesOf(catalog, caller, ids);
+  for (const [assetId, history] of withHistories(catalog, ids)) {
+    const asset = profiles.next().value as AssetProfile;
     const namesPeople = mayNameReaders(catalog, caller, asset);
     const stored = storedVerdict(catalog, assetId);
     const observation = observe(asset.project, locationOf(catalog, asset));
     const [lastRead] = history.reads;
-    const links = catalog.db
-      .select()
-      .from(candidateLinks)
-      .where(or(eq(candidateLinks.childId, assetId), eq(candidateLinks.parentId, assetId)))
-      .all();
+    const links = statements(catalog.db).links.all({ id: assetId });
     const { replacementId, deprecationEdit, asked, ...decision } = caseOf(catalog, assetId);
 
-    return {
+    yield {
       asset,
       ...standingOf(catalog, assetId, exemptions),
       storageCost: stored?.storageCost ?? 0,
@@ -67,14 +93,17 @@ export function evidenceOn(catalog: Catalog, caller: Caller, ids: readonly numbe
       decision: { ...decision, replacement: shown(replacementId ? [replacementId] : [])[0]?.name ?? null },
       hold: holdOn(catalog, asset),
     };
-  });
+  }
 }
 
-export type Evidence = ReturnType<typeof evidenceOn>[number];
+export type Evidence = ReturnType<typeof evidenceOnEach> extends Iterable<infer Each> ? Each : never;
+
+export const evidenceOn = (catalog: Catalog, caller: Caller, id: number) =>
+  evidenceOnEach(catalog, caller, [id]).next().value as Evidence;
 
 export function readEvidence(catalog: Catalog, caller: Caller, name: string) {
   const { id } = resolveAsset(catalog, caller, name);
-  return { ...(evidenceOn(catalog, caller, [id])[0] as Evidence), log: logOf(catalog, id) };
+  return { ...evidenceOn(catalog, caller, id), log: logOf(catalog, id) };
 }
 
 export function locationOf(catalog: Catalog, { id, datasetId }: Asset): string | undefined {
@@ -82,11 +111,7 @@ export function locationOf(catalog: Catalog, { id, datasetId }: Asset): string |
 }
 
 function holdOn(catalog: Catalog, { id, datasetId }: Asset) {
-  const hold = catalog.db
-    .select()
-    .from(legalHolds)
-    .where(or(eq(legalHolds.assetId, id), eq(legalHolds.assetId, datasetId)))
-    .get();
+  const hold = statements(catalog.db).hold.get({ id, datasetId });
   return hold ? { ...hold, on: assetById(catalog, hold.assetId)?.name ?? "" } : null;
 }
 

@@ -1,5 +1,5 @@
 import { and, eq, gt, or, sql } from "drizzle-orm";
-import { inList, param, preparedFor } from "#db/queries.ts";
+import { inList, param, preparedFor, unindexed } from "#db/queries.ts";
 import { candidateLinks, cleanupCases, legalHolds, verdicts } from "#db/schema/cleanup.ts";
 import { curatedValues } from "#db/schema/curation.ts";
 import type { Catalog } from "../catalog.ts";
@@ -65,7 +65,10 @@ export function readExemptions(catalog: Catalog): Exemptions {
       .select({ id: verdicts.assetId })
       .from(verdicts)
       .where(
-        and(or(inList(verdicts.assetId, ids), inList(verdicts.datasetId, ids)), sql`+${verdicts.removable}`),
+        and(
+          or(inList(verdicts.assetId, ids), inList(verdicts.datasetId, ids)),
+          unindexed(verdicts.removable),
+        ),
       )
       .all();
     for (const { id } of covered) exemptions.set(id, { protection });

@@ -1,10 +1,10 @@
 import { ADMINISTRATOR } from "#catalog/access/caller.ts";
-import { type Evidence, evidenceAsJson, evidenceOn } from "#catalog/cleanup/evidence.ts";
+import { type Evidence, evidenceAsJson, evidenceOnEach } from "#catalog/cleanup/evidence.ts";
 import { candidateRows, candidatesWhere, queueFilter } from "#catalog/cleanup/queue.ts";
 import { countOf, formatMoney } from "#catalog/model/format.ts";
 import { dayOf } from "#catalog/model/time.ts";
 import type { GlobalOptions } from "../options.ts";
-import { columns, printResult } from "../output.ts";
+import { columns, printLongResult } from "../output.ts";
 import { parseOptions } from "../parse-options.ts";
 import { withCatalog } from "../workspace.ts";
 
@@ -16,21 +16,25 @@ export function list({ limit = -1, ...options }: GlobalOptions & { limit?: numbe
       ADMINISTRATOR,
       parseOptions(queueFilter, { ...options, show: "all" }),
     );
-    const candidates = evidenceOn(
-      catalog,
-      ADMINISTRATOR,
-      candidateRows(catalog, where, limit).map(({ assetId }) => assetId),
-    );
-    const saving = candidates.reduce((sum, { monthlyCost }) => sum + monthlyCost, 0);
+    const rows = candidateRows(catalog, where, limit);
+    const saving = rows.reduce((sum, { cost }) => sum + cost, 0);
 
-    printResult(options, { currency, saving, candidates: candidates.map(evidenceAsJson) }, () => [
-      ...candidates.flatMap((evidence) => [
+    return printLongResult(options, {
+      head: { currency, saving },
+      listName: "candidates",
+      items: evidenceOnEach(
+        catalog,
+        ADMINISTRATOR,
+        rows.map(({ assetId }) => assetId),
+      ),
+      asJson: evidenceAsJson,
+      describe: (evidence) => [
         `${evidence.asset.name}: ${evidence.verdict}, ${formatMoney(evidence.monthlyCost, currency)} a month`,
         ...columns(rowsOf(evidence), "  "),
         "",
-      ]),
-      `${countOf(candidates.length, "candidate")}, ${formatMoney(saving, currency)} a month.`,
-    ]);
+      ],
+      lastLine: `${countOf(rows.length, "candidate")}, ${formatMoney(saving, currency)} a month.`,
+    });
   });
 }
 

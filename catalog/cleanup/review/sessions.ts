@@ -11,7 +11,7 @@ import { HeliosError } from "../../model/errors.ts";
 import { groupBy } from "../../model/group-by.ts";
 import { firstOf } from "../../model/paging.ts";
 import { dayOf } from "../../model/time.ts";
-import { type Evidence, evidenceOn } from "../evidence.ts";
+import { evidenceOn } from "../evidence.ts";
 import { candidateRows, candidatesWhere, groupKeyOf, queueFilter } from "../queue.ts";
 import { announce } from "./announce.ts";
 import { DECISIONS } from "./decisions.ts";
@@ -145,7 +145,7 @@ export function resumeSession(
     ...session,
     current:
       item && session.closedAt === null
-        ? { ...item, evidence: evidenceOn(catalog, caller, [item.assetId])[0] as Evidence }
+        ? { ...item, evidence: evidenceOn(catalog, caller, item.assetId) }
         : null,
     undoable: lastStandingDecision(catalog, caller, id),
   };
