@@ -1,4 +1,5 @@
 import { gt, max, sql } from "drizzle-orm";
+import { unindexed } from "#db/queries.ts";
 import { assetEvents } from "#db/schema/inventory.ts";
 import { write } from "#db/write.ts";
 import type { Catalog } from "../catalog.ts";
@@ -41,7 +42,7 @@ export async function announceCrawlChanges(catalog: Catalog): Promise<void> {
     })
     .from(assetEvents)
     .where(gt(assetEvents.id, after))
-    .groupBy(sql`+${assetEvents.assetId}`)
+    .groupBy(unindexed(assetEvents.assetId))
     .all();
   if (byAsset.length === 0) return;
 
