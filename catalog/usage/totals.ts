@@ -33,7 +33,8 @@ export const daysAgo = (catalog: Catalog, days: number): number =>
 const RECENT_PATTERNS = `pattern_id in (
   select pattern_id from usage_days cross join usage_activity on day_id = usage_days.id where day >= :day)`;
 
-const TOTALS = `${withUses(RECENT_PATTERNS)},
+// SQLite would try every recent pattern against each former name.
+const TOTALS = `${withUses({ today: RECENT_PATTERNS, former: "true" })},
   by_account as materialized (select asset_id, account, sum(runs) as runs from uses group by asset_id, account)
   select asset_id as id, sum(runs) as reads, count(*) as readers from by_account group by asset_id
   union all

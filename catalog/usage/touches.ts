@@ -24,10 +24,16 @@ const LINKS = [
      and not exists (select 1 from lineage_nodes where name_id = former.name_id and node > 0)`,
 ];
 
+/** One for all links, or one for today's names and another for the few former ones. */
+type Condition = string | { today: string; former: string };
+
 /** Joins the links between names and assets to something that has a name. */
-export function throughLinks(columns: string, joinedTo: string, condition: string): string {
+export function throughLinks(columns: string, joinedTo: string, condition: Condition): string {
+  const { today, former } =
+    typeof condition === "string" ? { today: condition, former: condition } : condition;
   return LINKS.map(
-    (links) => `select ${columns} from (${links}) as links join ${joinedTo} where ${condition}`,
+    (links, index) =>
+      `select ${columns} from (${links}) as links join ${joinedTo} where ${index === 0 ? today : former}`,
   ).join(" union all ");
 }
 
@@ -38,7 +44,7 @@ export const OF_ASSETS = "asset_id in (select value from json_each(:ids))";
  * Defines `reads`: a row for each asset and each stored activity that read it since `:since`. A job that
  * reads several of a family's shards, or a table both directly and through a view, is there once.
  */
-export function withReads(condition: string): string {
+export function withReads(condition: Condition): string {
   const named = throughLinks(
     "asset_id, pattern_id, route, unexplained, until",
     "usage_reads on usage_reads.name_id = links.name_id",
@@ -61,7 +67,7 @@ export function withReads(condition: string): string {
 }
 
 /** Defines `uses`: the reads that people would count. Defining a view reads nothing, though it names its tables. */
-export function withUses(condition: string): string {
+export function withUses(condition: Condition): string {
   return `${withReads(condition)},
     uses as (
       select reads.*, account, readers.kind as reader_kind, tool, origin
