@@ -16,6 +16,10 @@ export const hasCatalog = (folder: string): boolean => existsSync(databaseIn(fol
 class Connection extends Sqlite {
   onClose?: Release;
 
+  /** SQLite compiles a statement again on every run if its limit is a bare parameter. */
+  override prepare = ((text: string) =>
+    super.prepare(text.replace(/\blimit (\?|[:@]\w+)/g, "limit 0 + $1"))) as Sqlite.Database["prepare"];
+
   override close(): this {
     super.close();
     this.onClose?.();

@@ -33,3 +33,11 @@ test("a lock has one holder at a time", () => {
   release();
   expect(tryLock(folder, "crawl")).toBeTypeOf("function");
 });
+
+test("a limit may be a parameter of any form", async () => {
+  const { $client } = await openDatabase(scratchFolder());
+  const numbers = (limit) => $client.prepare(`select value from json_each('[1, 2, 3]') ${limit}`).pluck();
+  expect(numbers("limit ? offset ?").all(1, 1)).toEqual([2]);
+  expect(numbers("limit :most").all({ most: 2 })).toEqual([1, 2]);
+  expect(numbers("limit ?").all(-1)).toEqual([1, 2, 3]);
+});
