@@ -1,5 +1,5 @@
 // What views stand on, for usage and cleanup. Nothing here checks visibility.
-import { and, eq, inArray, isNotNull, isNull, ne, or } from "drizzle-orm";
+import { and, eq, isNotNull, isNull, ne, or, sql } from "drizzle-orm";
 import { assets } from "#db/schema/inventory.ts";
 import { traces } from "#db/schema/lineage.ts";
 import type { Catalog } from "../catalog.ts";
@@ -35,7 +35,7 @@ export function viewsWithIncompleteParents({ db }: Catalog): Map<number, TraceGa
     .leftJoin(traces, eq(traces.assetId, assets.id))
     .where(
       and(
-        inArray(assets.kind, ["view", "materialized-view"]),
+        sql`${assets.kind} in ('view', 'materialized-view')`,
         ne(assets.status, "missing"),
         or(isNull(traces.assetId), eq(traces.pending, true), isNotNull(traces.gap)),
       ),

@@ -180,7 +180,7 @@ CREATE TABLE `verdicts` (
 --> statement-breakpoint
 CREATE INDEX `verdicts_queue` ON `verdicts` (`cost`,`dataset_id`) WHERE removable;--> statement-breakpoint
 CREATE INDEX `verdicts_dataset` ON `verdicts` (`dataset_id`,`cost`);--> statement-breakpoint
-CREATE INDEX `verdicts_group` ON `verdicts` (`group_kind`,`group_id`) WHERE group_kind is not null;--> statement-breakpoint
+CREATE INDEX `verdicts_group` ON `verdicts` (`group_kind`,`group_id`,`cost`,`dataset_id`,`removable`) WHERE group_kind is not null;--> statement-breakpoint
 CREATE INDEX `verdicts_refreshed` ON `verdicts` (`cost`) WHERE only_refreshed;--> statement-breakpoint
 CREATE INDEX `verdicts_expiring` ON `verdicts` (`expires_at`) WHERE expires_at is not null;--> statement-breakpoint
 CREATE TABLE `convention_findings` (
@@ -540,6 +540,7 @@ CREATE INDEX `assets_short_name` ON `assets` ("short_name" collate nocase);--> s
 CREATE INDEX `assets_dataset` ON `assets` (`dataset_id`,`short_name`);--> statement-breakpoint
 CREATE INDEX `assets_family` ON `assets` (`dataset_id`,`family_name`) WHERE family_name is not null;--> statement-breakpoint
 CREATE INDEX `assets_datasets` ON `assets` (`kind`,`name`) WHERE kind = 'dataset';--> statement-breakpoint
+CREATE INDEX `assets_views` ON `assets` (`id`,`status`,`kind`) WHERE kind in ('view', 'materialized-view');--> statement-breakpoint
 CREATE TABLE `change_cursors` (
 	`consumer` text PRIMARY KEY NOT NULL,
 	`position` integer NOT NULL

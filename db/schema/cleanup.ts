@@ -27,7 +27,9 @@ export const verdicts = sqliteTable(
   (table) => [
     index("verdicts_queue").on(table.cost, table.datasetId).where(sql`removable`),
     index("verdicts_dataset").on(table.datasetId, table.cost),
-    index("verdicts_group").on(table.groupKind, table.groupId).where(sql`group_kind is not null`),
+    index("verdicts_group")
+      .on(table.groupKind, table.groupId, table.cost, table.datasetId, table.removable)
+      .where(sql`group_kind is not null`),
     index("verdicts_refreshed").on(table.cost).where(sql`only_refreshed`),
     index("verdicts_expiring").on(table.expiresAt).where(sql`expires_at is not null`),
   ],

@@ -50,6 +50,9 @@ export const assets = sqliteTable(
     index("assets_dataset").on(table.datasetId, table.shortName),
     index("assets_family").on(table.datasetId, table.familyName).where(sql`family_name is not null`),
     index("assets_datasets").on(table.kind, table.name).where(sql`kind = 'dataset'`),
+    index("assets_views")
+      .on(table.id, table.status, table.kind)
+      .where(sql`kind in ('view', 'materialized-view')`),
   ],
 );
 
