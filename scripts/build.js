@@ -12,6 +12,15 @@ const pages = "build/portal/server/index.js";
 // Remix loads these only in `installGlobals`, which Helios never calls.
 const unusedPolyfills = ["undici", "@remix-run/web-fetch"];
 
+// zod would bring its messages in fifty languages, which every command would parse and the server would hold.
+const onlyEnglish = {
+  name: "only-english",
+  setup: (bundler) =>
+    bundler.onLoad({ filter: /zod.v4.locales.index\.js$/ }, () => ({
+      contents: 'export { default as en } from "./en.js";',
+    })),
+};
+
 const targets = {
   portal: {
     output: pages,
@@ -40,6 +49,7 @@ async function buildCommandLine() {
     target: "node20",
     format: "esm",
     external: [...Object.keys(dependencies), ...unusedPolyfills],
+    plugins: [onlyEnglish],
     define: { "process.env.NODE_ENV": '"production"' },
     // A server holds its source in memory. Names stay, for stack traces.
     minifyWhitespace: true,

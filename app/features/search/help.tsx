@@ -43,7 +43,8 @@ export function NoResults({ query, hasFilters }: { query: string; hasFilters: bo
       </EmptyState>
     );
   }
-  const unquoted = query.replace(/["“”„]/g, "");
+  // Typographic quotes too. Unescaped, they would make Node hold all the pages' source at two bytes a letter.
+  const unquoted = query.replace(/["\u201c-\u201e]/g, "");
   return (
     <EmptyState
       icon={SearchX}
