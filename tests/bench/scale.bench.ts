@@ -37,18 +37,39 @@ function subjectsIn(dataFolder) {
   return { name, dataset: name.slice(0, name.lastIndexOf(".")), flow: `from=${edge.a}&to=${edge.b}` };
 }
 
-async function requestsFor({ name, dataset, flow }) {
+/** Makes what no crawl does. Returns, by the requests that they suit, what stands in for the table's samples. */
+async function furnish(portal, token, { name }) {
+  const call = async (path, body) => (await portal.api(path, { token, body, method: body && "POST" })).body;
+  const term = await call("terms", { name: `Term ${Date.now()}`, definition: "A word." });
+  const review = await call("cleanup/reviews", {});
+  const [candidate] = (await call("cleanup/candidates")).items;
+  const [edge] = (await call(`assets/${name}/lineage/graph`)).edges;
+  return [
+    [/glossary|terms/, { id: term.id }],
+    [/reviews/, { id: review.id }],
+    [
+      /POST \/cleanup\/decisions/,
+      { body: { decision: "defer", assets: [{ name: candidate.name, revision: candidate.revision }] } },
+    ],
+    [/hand-over/, { owner: "fleet" }],
+    [/lineage\/evidence/, { query: `from=${edge.from}&to=${edge.to}` }],
+  ];
+}
+
+async function requestsFor({ name, dataset, flow }, furnished) {
   const values = { name, owner: "finance", email: "someone@example.com", source: "warehouse" };
   const entrances = (await listEntrances()).filter(
     ({ key }) => /^(page|[A-Z])/.test(key) && !NOT_TIMED.test(key),
   );
   const requests = entrances.flatMap(({ key, method, path, upload }) => {
-    const [role, sample] = PERMISSIONS[key];
+    const [, fitting = {}] = furnished.find(([suits]) => suits.test(key)) ?? [];
+    const [role, usual] = PERMISSIONS[key];
+    const sample = fitting.body ?? usual;
     const isQuery = typeof sample === "string" && sample.startsWith("?");
-    const query = key.includes("/flow") ? flow : isQuery ? sample.slice(1) : "";
+    const query = fitting.query ?? (key.includes("/flow") ? flow : isQuery ? sample.slice(1) : "");
     const body =
       method === "GET" || isQuery ? undefined : upload ? String(sample) : JSON.stringify(sample ?? {});
-    const own = { ...values, name: key.includes("/datasets/") ? dataset : name };
+    const own = { ...values, name: key.includes("/datasets/") ? dataset : name, ...fitting };
     return [query, ...(VARIANTS[key] ?? [])].map((search, index) => ({
       label: index > 0 ? `${key}?${search}` : key,
       address: addressOf({ path }, own, search),
@@ -104,9 +125,10 @@ async function prepare(size) {
 }
 
 const times = {};
+const afterEdits = {};
 const totals = {};
-const note = (label, size, value) => {
-  times[label] = { ...times[label], [size]: value };
+const note = (label, size, value, table = times) => {
+  table[label] = { ...table[label], [size]: value };
 };
 
 for (const size of sizes) {
@@ -115,7 +137,8 @@ for (const size of sizes) {
   const portal = await startHelios({ cwd });
   // A steward is shut out of the restricted datasets, which is the dearer case.
   const steward = await tokenFor(portal, { role: "steward", teams: ["finance"] });
-  const requests = (await requestsFor(subjects)).filter(({ label }) => only.test(label));
+  const furnished = await furnish(portal, steward, subjects);
+  const requests = (await requestsFor(subjects, furnished)).filter(({ label }) => only.test(label));
 
   async function send({ address, method, body, role }) {
     const headers = {
@@ -131,6 +154,16 @@ for (const size of sizes) {
   const isSmall = ({ label, method }) => method === "GET" && !label.includes("export");
   for (let round = 0; round < 3; round++) for (const request of requests.filter(isSmall)) await send(request);
   const reading = memoryOf(portal.pid);
+  const clock = process.env.HELIOS_BENCH_CPU && (() => cpuMsOf(portal.pid));
+  // An edit makes the portal forget its sums over the whole catalog.
+  for (const request of requests.filter(({ label }) => label.startsWith("page"))) {
+    const edit = () =>
+      portal.api(`assets/${subjects.name}`, {
+        method: "PATCH",
+        body: { description: `At ${performance.now()}.` },
+      });
+    note(request.label, size, await medianMs(3, () => send(request), { clock, before: edit }), afterEdits);
+  }
   for (const request of requests) {
     let status;
     const ms = await medianMs(
@@ -138,7 +171,7 @@ for (const size of sizes) {
       async () => {
         status = await send(request);
       },
-      process.env.HELIOS_BENCH_CPU && (() => cpuMsOf(portal.pid)),
+      { clock },
     );
     note(status < 400 ? request.label : `${request.label} (${status})`, size, ms);
   }
@@ -157,15 +190,26 @@ for (const size of sizes) {
   };
 }
 
-const growthOf = (row) =>
-  row[10000] && row[100000] ? Number((row[100000] / row[10000]).toFixed(2)) : undefined;
-const slowestFirst = Object.entries(times).sort(
-  ([, a], [, b]) => (b[sizes.at(-1)] ?? 0) - (a[sizes.at(-1)] ?? 0),
+const ratio = (row, large, small) =>
+  row[large] && row[small] ? Number((row[large] / row[small]).toFixed(2)) : undefined;
+
+function printSlowestFirst(title, table) {
+  const rows = Object.entries(table)
+    .sort(([, a], [, b]) => (b[sizes.at(-1)] ?? 0) - (a[sizes.at(-1)] ?? 0))
+    .map(([label, row]) => [
+      label,
+      {
+        ...row,
+        "100,000 ÷ 10,000": ratio(row, 100000, 10000),
+        "500,000 ÷ 10,000": ratio(row, 500000, 10000),
+      },
+    ]);
+  console.log(title);
+  console.table(Object.fromEntries(rows));
+}
+printSlowestFirst(
+  "Median milliseconds. A status in brackets is a refusal, such as for an id that names nothing.",
+  times,
 );
-console.log("Median milliseconds. A status in brackets is a refusal, such as for an id that names nothing.");
-console.table(
-  Object.fromEntries(
-    slowestFirst.map(([label, row]) => [label, { ...row, "100,000 ÷ 10,000": growthOf(row) }]),
-  ),
-);
+printSlowestFirst("The first visit after an edit.", afterEdits);
 console.table(totals);

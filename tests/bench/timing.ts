@@ -1,6 +1,7 @@
-export async function medianMs(runs, work, clock = () => performance.now()) {
+export async function medianMs(runs, work, { clock = () => performance.now(), before = () => {} } = {}) {
   const times = [];
   for (let run = 0; run < runs; run++) {
+    await before();
     const start = clock();
     await work();
     times.push(clock() - start);
