@@ -1,4 +1,4 @@
-import { pipeline } from "node:stream/promises";
+import { once } from "node:events";
 import type { GlobalOptions } from "./options.ts";
 
 /** Text from a warehouse must not be able to move the cursor or recolour the terminal. */
@@ -28,23 +28,20 @@ interface LongResult<Item> {
 const CHUNK_LENGTH = 65_536;
 
 /** Like `printResult`, for a list that may be too long to hold as one text. JSON has a line for each item. */
-export function printLongResult<Item>(options: Pick<GlobalOptions, "json">, result: LongResult<Item>) {
+export async function printLongResult<Item>(options: Pick<GlobalOptions, "json">, result: LongResult<Item>) {
   const { head, listName, items, asJson, describe, lastLine } = result;
-  function* chunks() {
-    let text = options.json ? JSON.stringify({ ...head, [listName]: [] }).slice(0, -"]}".length) : "";
-    let comma = "";
-    for (const item of items) {
-      text += options.json
-        ? `${comma}\n${JSON.stringify(asJson(item))}`
-        : printable(`${describe(item).join("\n")}\n`);
-      comma = ",";
-      if (text.length < CHUNK_LENGTH) continue;
-      yield text;
-      text = "";
-    }
-    yield `${text}${options.json ? "\n]}" : lastLine}\n`;
+  let text = options.json ? JSON.stringify({ ...head, [listName]: [] }).slice(0, -"]}".length) : "";
+  let comma = "";
+  for (const item of items) {
+    text += options.json
+      ? `${comma}\n${JSON.stringify(asJson(item))}`
+      : printable(`${describe(item).join("\n")}\n`);
+    comma = ",";
+    if (text.length < CHUNK_LENGTH) continue;
+    if (!process.stdout.write(text)) await once(process.stdout, "drain");
+    text = "";
   }
-  return pipeline(chunks, process.stdout, { end: false });
+  console.log(text + (options.json ? "\n]}" : lastLine));
 }
 
 /** Aligns rows into columns, one line each. */
