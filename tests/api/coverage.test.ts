@@ -16,6 +16,7 @@ const EQUIVALENTS = {
   "health/centre#summariseHealth": "GET /health",
   "health/conventions/findings#summariseConventions": "GET /conventions",
   "inventory/assets#crawledColumns": "GET /assets/{name}/columns",
+  "inventory/assets#crawledFacts": "GET /assets/{name}",
   "inventory/describe#describeAsset": "GET /assets/{name}",
   "search/search#searchDatasets": "GET /search",
 };

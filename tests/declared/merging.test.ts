@@ -122,7 +122,9 @@ test("lineage skips ephemeral models, traces columns, and loses the edges that v
     ),
   );
   expect([parentsOf("daily"), parentsOf("board")]).toEqual([["acme.raw.orders"], ["acme.core.daily"]]);
-  expect(usesOf(catalog, [show("daily").id], "up")[0].use.edges).toEqual([["total", "amount", "copied"]]);
+  expect([...usesOf(catalog, [show("daily").id], "up")][0].use.edges).toEqual([
+    ["total", "amount", "copied"],
+  ]);
   expect(show("board")).toMatchObject({ kind: "dashboard", declared: { url: null } });
   expect(() => show("step")).toThrow("Nothing in the catalog");
 
