@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { fitCache } from "#db/sizing.ts";
 import type { Catalog } from "./catalog.ts";
 import { isCrawling, tryTurnToCrawl } from "./crawls/runs.ts";
 import { followRestrictions } from "./curation/propagation/premises.ts";
@@ -23,11 +24,13 @@ export async function keepUp(catalog: Catalog, sources: WatchedSource[]): Promis
 
 /** For a portal. `warn` hears once of a trouble that lasts. Returns the function that stops it. */
 export function startUpkeep(catalog: Catalog, sources: WatchedSource[], warn: (error: unknown) => void) {
+  fitCache(catalog.db);
   const stopping = new AbortController();
   async function repeat(): Promise<void> {
     let trouble: string | undefined;
     while (await sleep(INTERVAL_MS, true, { signal: stopping.signal }).catch(() => false)) {
       try {
+        fitCache(catalog.db);
         await keepUp(catalog, sources);
         trouble = undefined;
       } catch (error) {

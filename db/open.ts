@@ -1,6 +1,7 @@
 import { mkdirSync } from "node:fs";
 import { connect, type Database, databaseIn, hasCatalog } from "./connection.ts";
 import { shareFolder } from "./folder-use.ts";
+import { LARGEST_CACHE } from "./sizing.ts";
 import { isBehind, MIGRATIONS } from "./version.ts";
 
 export type { Database };
@@ -36,7 +37,7 @@ function tune(db: Database): Database {
   db.$client.pragma("journal_mode = WAL");
   db.$client.pragma("foreign_keys = ON");
   db.$client.pragma("synchronous = FULL");
-  db.$client.pragma("cache_size = -32000");
+  db.$client.pragma(`cache_size = ${LARGEST_CACHE}`);
   db.$client.pragma("journal_size_limit = 67108864");
   return db;
 }

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Database } from "./open.ts";
+import { fitCheckpoints } from "./sizing.ts";
 
 const PATIENCE_MS = 60_000;
 const READ_PATIENCE_MS = 5_000;
@@ -56,7 +57,10 @@ async function whenFree<T>({ $client: connection }: Database, attempt: () => T):
 
 /** Runs `change` as one transaction. */
 export function write<T>(db: Database, change: () => T): Promise<T> {
-  return whenFree(db, () => db.$client.transaction(change).immediate());
+  return whenFree(db, () => {
+    fitCheckpoints(db);
+    return db.$client.transaction(change).immediate();
+  });
 }
 
 const changesAside = new WeakMap<Database, number>();
