@@ -1,8 +1,11 @@
 import { PerformanceObserver } from "node:perf_hooks";
 import { getHeapSpaceStatistics, setFlagsFromString } from "node:v8";
 
-/** A larger young generation makes pages quicker. It doubles while it is under this share of the process. */
-const YOUNG_SHARE = 1 / 20;
+/** About what the portal holds with an empty catalog. */
+const BASE_BYTES = 120e6;
+
+/** A larger young generation makes pages quicker, so it doubles until it is a tenth of what the catalog adds. */
+const wantedYoungBytes = () => Math.max(4e6, (process.memoryUsage.rss() - BASE_BYTES) / 10);
 
 const youngBytes = () =>
   getHeapSpaceStatistics().find(({ space_name }) => space_name === "new_space")?.space_size ?? 0;
@@ -19,6 +22,6 @@ export function limitHeapGrowth(): void {
     factor = next;
   }
   allow(1);
-  const review = () => allow(youngBytes() < process.memoryUsage.rss() * YOUNG_SHARE ? 2 : 1);
+  const review = () => allow(youngBytes() < wantedYoungBytes() ? 2 : 1);
   new PerformanceObserver(review).observe({ entryTypes: ["gc"] });
 }
