@@ -1,6 +1,7 @@
 // A generated company for the scale benchmarks: a warehouse, its job log, teams, layer rules and a restriction.
 import {
   appendFileSync,
+  createReadStream,
   createWriteStream,
   existsSync,
   mkdirSync,
@@ -8,7 +9,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { join } from "node:path";
-import { pipeline } from "node:stream/promises";
+import { finished, pipeline } from "node:stream/promises";
 import { createGzip, gzipSync } from "node:zlib";
 import { DAY, dayOf, startOfDay } from "#catalog/model/time.ts";
 import {
@@ -121,6 +122,9 @@ export async function crawledCompany(tables) {
   }
   return { cwd, crawl: JSON.parse(readFileSync(figures, "utf8")) };
 }
+
+/** Reads it through, so that the system caches it as on a machine that has been serving for a while. */
+export const cacheFile = (file) => finished(createReadStream(file, { highWaterMark: 2 ** 22 }).resume());
 
 /** Resident memory now and at its peak, in MB. */
 export function memoryOf(pid) {

@@ -7,6 +7,7 @@ import { tokenFor } from "#tests/support/callers.ts";
 import { ASPECTS, DOMAINS, ENTITIES, seededRandom } from "#tests/support/generated-warehouse.ts";
 import { projectWith, runHelios, startHelios } from "#tests/support/helios.ts";
 import {
+  cacheFile,
   childrenOf,
   companySettings,
   cpuMsOf,
@@ -135,6 +136,7 @@ function summarise(answers, portal) {
 async function withUsers(semantic, work) {
   projectWith({ ...companySettings, search: { semantic } }, cwd);
   if (semantic) await runHelios(["crawl"], { cwd });
+  await cacheFile(join(cwd, ".helios/helios.db"));
   const portal = await startHelios({ cwd });
   const users = [];
   for (let index = 0; index < USERS; index++) {

@@ -7,7 +7,7 @@ import { tokenFor } from "#tests/support/callers.ts";
 import { addressOf, listEntrances } from "#tests/support/entrances.ts";
 import { ADMIN_TOKEN, runHelios, startHelios } from "#tests/support/helios.ts";
 import { scratchFolder } from "#tests/support/scratch.ts";
-import { cpuMsOf, crawledCompany, memoryOf } from "./company.ts";
+import { cacheFile, cpuMsOf, crawledCompany, memoryOf } from "./company.ts";
 import { medianMs } from "./timing.ts";
 
 const sizes = (process.env.HELIOS_BENCH_SIZES ?? "demo,10000,100000,500000").split(",");
@@ -133,6 +133,7 @@ const note = (label, size, value, table = times) => {
 
 for (const size of sizes) {
   const { cwd, crawl, dataFolder } = await prepare(size);
+  await cacheFile(join(cwd, dataFolder, "helios.db"));
   const subjects = subjectsIn(join(cwd, dataFolder));
   const portal = await startHelios({ cwd });
   // A steward is shut out of the restricted datasets, which is the dearer case.
