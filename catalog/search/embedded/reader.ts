@@ -27,7 +27,8 @@ const scratchFor = (size: number) => ({
   score: new Float32Array(size),
   best: new Float32Array(size),
   held: new Uint8Array(size),
-  matches: new Uint8Array(size),
+  marks: new Uint8Array(size),
+  matches: new Int32Array(size),
 });
 
 function statementsFor(catalog: Catalog, id: string) {

@@ -13,8 +13,8 @@ export function retrieveEmbedded(reader: IndexReader, retrieval: Retrieval): Ret
   let candidates: number[] = [];
   // Sorting only when the list has doubled, and skipping what is below its floor, keeps this one cheap pass.
   let floor = sort === "relevance" ? -1 : Number.POSITIVE_INFINITY;
-  for (let id = 0; id < matches.length; id++) {
-    if (matches[id] === 0) continue;
+  for (let at = 0; at < matches.length; at++) {
+    const id = matches[at] as number;
     const group = groupOf[id] as number;
     byGroup[group] = (byGroup[group] as number) + 1;
     if ((score[id] as number) <= floor || misses[group] !== 0) continue;
@@ -24,28 +24,42 @@ export function retrieveEmbedded(reader: IndexReader, retrieval: Retrieval): Ret
   }
   if (sort === "relevance") return { byGroup, candidates: candidates.sort(byScore(scores)).slice(0, wanted) };
 
+  const isMatch = reader.scratch.marks.fill(0);
+  for (const id of matches) isMatch[id] = 1;
   for (const id of reader.inOrder(sort)) {
-    if (matches[id] && misses[groupOf[id] as number] === 0 && candidates.push(id) === wanted) break;
+    if (isMatch[id] && misses[groupOf[id] as number] === 0 && candidates.push(id) === wanted) break;
   }
   return { byGroup, candidates };
 }
 
-/** By asset id, 1 where the words, phrases, columns and exclusions are met. */
-function matchesOf(reader: IndexReader, { plan, scores: { held }, sufficient }: Retrieval): Uint8Array {
+/** In order, the assets that meet the words, phrases, columns and exclusions. Valid until the next search. */
+function matchesOf(reader: IndexReader, { plan, scores: { held }, sufficient }: Retrieval): Int32Array {
   const isEnough = new Uint8Array(256).fill(sufficient ? 0 : 1, 1);
   for (const set of sufficient ?? []) isEnough[set] = 1;
   if (plan.matchesAll) isEnough[0] = 1;
-  let { matches } = reader.scratch;
-  for (let id = 0; id < held.length; id++) matches[id] = isEnough[held[id] as number] as number;
+  const { marks, matches } = reader.scratch;
+  const found = select(held, isEnough, matches);
+  if (plan.named.length + plan.required.length + plan.excluded.length === 0) return found;
 
   const listsOf = (condition: Condition) =>
     typeof condition === "string" ? reader.postings(condition).levels.map(({ ids }) => ids) : [condition];
-  for (const id of plan.named) matches[id] = 1;
+  let marked = marks.fill(0);
+  for (const ids of [found, plan.named]) for (const id of ids) marked[id] = 1;
   for (const condition of plan.required) {
-    const kept = new Uint8Array(matches.length);
-    for (const ids of listsOf(condition)) for (const id of ids) kept[id] = matches[id] as number;
-    matches = kept;
+    const kept = new Uint8Array(marked.length);
+    for (const ids of listsOf(condition)) for (const id of ids) kept[id] = marked[id] as number;
+    marked = kept;
   }
-  for (const ids of plan.excluded.flatMap(listsOf)) for (const id of ids) matches[id] = 0;
-  return matches;
+  for (const ids of plan.excluded.flatMap(listsOf)) for (const id of ids) marked[id] = 0;
+  return select(marked, Uint8Array.of(0, 1), matches);
+}
+
+/** The ids whose key is taken. It passes over every asset, so it has no branch to mispredict. */
+function select(keys: Uint8Array, isTaken: Uint8Array, ids: Int32Array): Int32Array {
+  let count = 0;
+  for (let id = 0; id < keys.length; id++) {
+    ids[count] = id;
+    count += isTaken[keys[id] as number] as number;
+  }
+  return ids.subarray(0, count);
 }
