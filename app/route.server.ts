@@ -62,11 +62,19 @@ function fieldsOf(entries: Iterable<[string, FormDataEntryValue]>): Record<strin
   return Object.fromEntries([...single, ...lists]);
 }
 
+/** As Remix would answer, but with the length, by which the server tells what is too short to compress. */
+function withLength<Data>(data: Data): Data {
+  if (data instanceof Response) return data;
+  const body = Buffer.from(JSON.stringify(data));
+  const headers = { "Content-Type": "application/json; charset=utf-8", "Content-Length": `${body.length}` };
+  return new Response(body, { headers }) as Data;
+}
+
 /** A loader whose expected failures reach the error boundary with their message and status. */
 export function pageLoader<Data>(load: (request: PageRequest) => Data | Promise<Data>) {
   return async (args: LoaderFunctionArgs): Promise<Data> => {
     try {
-      return await load(pageRequest(args));
+      return withLength(await load(pageRequest(args)));
     } catch (error) {
       throw error instanceof HeliosError
         ? new Response(error.message, { status: STATUS_OF[error.code] })

@@ -31,6 +31,11 @@ interface PortalOptions extends PortalParts {
 // Its usual window takes 8 MB for each answer, and gains nothing on pages of this size.
 const BROTLI = { [zlib.BROTLI_PARAM_LGWIN]: 17 };
 
+/** Less goes out in a connection's first packets anyway, and compressing takes several turns on another thread. */
+const WORTH_COMPRESSING = 14_000;
+
+const compressed = (threshold?: number) => compression({ threshold, brotli: { params: BROTLI } });
+
 const DRAIN_MS = 10_000;
 
 /** Google's load balancer reuses a connection for 600 s. Closing it sooner would fail a request now and then. */
@@ -63,7 +68,9 @@ function createApp(parts: PortalParts, pages: Awaited<ReturnType<typeof loadPage
   const metrics = createMetrics();
 
   const portal = Router()
+    .use("/static", compressed())
     .use(pages.files)
+    .use(compressed(WORTH_COMPRESSING))
     .get("/logo", (_, response, next) => (logo ? response.sendFile(logo, { dotfiles: "allow" }) : next()))
     .use((_, response, next) => {
       // What follows depends on who asks.
@@ -89,7 +96,6 @@ function createApp(parts: PortalParts, pages: Awaited<ReturnType<typeof loadPage
     })
     .use(securityHeaders(server), discardUnreadBody, checkHost(server), refuseForeignOrigin(server))
     .get(["/healthz", `${basePath}/healthz`], (_, response) => void response.json({ status: "ok" }))
-    .use(compression({ brotli: { params: BROTLI } }))
     .use(basePath || "/", portal)
     .get("/", (_, response) => response.redirect(`${basePath}/`))
     .use(answerWithProblem(parts.logger));

@@ -6,8 +6,8 @@ test("a newest-first list offers older items only while there are some", async (
   const loader = pageLoader(({ newest }) =>
     newest(2, ({ before = 5, limit }) => stored.filter(({ id }) => id < before).slice(0, limit)),
   );
-  const load = (query) =>
-    loader({ request: new Request(`http://localhost/${query}`), params: {}, context: {} });
+  const load = async (query) =>
+    (await loader({ request: new Request(`http://localhost/${query}`), params: {}, context: {} })).json();
   expect(await load("")).toEqual({ items: stored.slice(0, 2), next: 3 });
   expect(await load("?before=3")).toEqual({ items: stored.slice(2), next: undefined });
 });

@@ -115,6 +115,7 @@ const commandsFor = ({ name }) => [
   ["check"],
   ["curation", "export"],
   ["doctor"],
+  ["backup", "--keep", "1"],
 ];
 
 async function prepare(size) {

@@ -34,6 +34,22 @@ describe("a running portal", () => {
     ]);
   });
 
+  test("compresses scripts and long answers, and finds a page however its section is spelt", async () => {
+    const get = (path) => fetch(new URL(path, portal.url), { headers: { "accept-encoding": "gzip" } });
+    const [script] = /\/static\/root-[\w-]+\.js/.exec(await (await get("")).text());
+    const paths = [script, "api/v1/openapi.json", "manual", "browse?_data=routes/browse"];
+    const answers = await Promise.all(paths.map(get));
+    expect(answers.map(({ headers }) => headers.get("content-encoding"))).toEqual([
+      "gzip",
+      "gzip",
+      "gzip",
+      null,
+    ]);
+
+    const pages = await Promise.all(["browse", "Browse", "%62rowse", "browse/nothing"].map(get));
+    expect(pages.map(({ status }) => status)).toEqual([200, 200, 200, 404]);
+  });
+
   test("describes a family under a shard's name", async () => {
     expect((await portal.api("assets/acme.shop.events_2025")).body).toMatchObject({
       name: "acme.shop.events_*",
