@@ -1,7 +1,6 @@
 // Reading a common term from FTS5 takes tens of milliseconds, so what has been read is mended and not read again.
 import { LRUCache } from "lru-cache";
 import type { Catalog } from "../../catalog.ts";
-import { groupBy } from "../../model/group-by.ts";
 import { type Grade, gradeOf } from "../terms.ts";
 import { idsFrom, idsQuery, sqlFor } from "./tables.ts";
 
@@ -16,17 +15,17 @@ interface Entry {
   levels: Level[];
   /** The position in the log of rewrites that `levels` reflect. */
   asOf: number;
-  /** The rewrites since then that hold the term. */
-  added: { code: string; id: number; position: number }[];
+  /** The rewrites since then that hold the term: id, position and code of each. Objects would burden the collector. */
+  added: number[];
   /** How many of those may wait. In step with the term's size, so that mending costs each rewrite the same. */
   mostAdded: number;
 }
 
 const MOST_BYTES = 96_000_000;
-const BYTES_PER_ADDED = 60;
+const BYTES_PER_ADDED = 40;
 
 const bytesOf = ({ levels, mostAdded }: Entry) =>
-  levels.reduce((sum, { ids }) => sum + ids.byteLength + 250, 250 + mostAdded * BYTES_PER_ADDED);
+  levels.reduce((sum, { ids }) => sum + ids.buffer.byteLength + 250, 250 + mostAdded * BYTES_PER_ADDED);
 
 export class PostingsCache {
   /** The commonest postings have been read, or are being. */
@@ -78,8 +77,7 @@ export class PostingsCache {
       for (const token of tokens.split(" ")) {
         const term = token.slice(0, -3);
         const entry = this.entries.peek(term);
-        if (entry && entry.added.push({ code: token.slice(-2), id, position }) > entry.mostAdded)
-          crowded.add(term);
+        if (entry && entry.added.push(id, position, packCode(token)) > 3 * entry.mostAdded) crowded.add(term);
       }
     }
     for (const term of crowded) this.levelsOf(term);
@@ -106,23 +104,48 @@ export class PostingsCache {
   }
 
   private mend({ levels, asOf, added }: Entry): Level[] {
-    const { rewrittenAt } = this;
-    const current = added.filter(({ id, position }) => rewrittenAt[id] === position);
-    const joining = groupBy(current.map(({ code, id }) => [code, id]));
-    const before = new Map(levels.map(({ code, ids }) => [code, ids]));
-    return [...new Set([...before.keys(), ...joining.keys()])].flatMap((code) => {
-      const [old = new Int32Array(0), joined = []] = [before.get(code), joining.get(code)];
-      const ids = joined.length > 0 ? new Int32Array(old.length + joined.length) : old;
-      let count = 0;
-      for (let at = 0; at < old.length; at++) {
-        const id = old[at] as number;
-        if ((rewrittenAt[id] as number) <= asOf) ids[count++] = id;
-      }
-      ids.set(joined, count);
-      count += joined.length;
-      return count > 0 ? levelOf(code, ids.subarray(0, count)) : [];
+    const joining = new Map(levels.map(({ code }) => [code, [] as number[]]));
+    for (let at = 0; at < added.length; at += 3) {
+      const id = added[at] as number;
+      if (this.rewrittenAt[id] !== added[at + 1]) continue;
+      const code = unpackCode(added[at + 2] as number);
+      if (!joining.get(code)?.push(id)) joining.set(code, [id]);
+    }
+    return [...joining].flatMap(([code, joined], at) => {
+      const ids = appended(
+        unchangedSince(asOf, levels[at]?.ids ?? new Int32Array(0), this.rewrittenAt),
+        joined,
+      );
+      return ids.length > 0 ? levelOf(code, ids) : [];
     });
   }
 }
 
 const levelOf = (code: string, ids: Int32Array): Level => ({ code, grade: gradeOf(code), ids });
+
+/** A token's last two characters, as one number. */
+const packCode = (token: string) =>
+  (token.charCodeAt(token.length - 2) << 8) | token.charCodeAt(token.length - 1);
+const unpackCode = (packed: number) => String.fromCharCode(packed >> 8, packed & 0xff);
+
+/** Moves them to the front of `ids`. */
+function unchangedSince(position: number, ids: Int32Array, rewrittenAt: Int32Array): Int32Array {
+  let count = 0;
+  for (let at = 0; at < ids.length; at++) {
+    const id = ids[at] as number;
+    if ((rewrittenAt[id] as number) <= position) ids[count++] = id;
+  }
+  return ids.subarray(0, count);
+}
+
+/** In place where there is room, as there mostly is: a rewritten asset leaves a level and joins it again. */
+function appended(ids: Int32Array, more: number[]): Int32Array {
+  const length = ids.length + more.length;
+  let room = new Int32Array(ids.buffer);
+  if (room.length < length) {
+    room = new Int32Array(length + (length >> 4));
+    room.set(ids);
+  }
+  room.set(more, ids.length);
+  return room.subarray(0, length);
+}

@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import { type Catalog, stateOf } from "../../catalog.ts";
 import type { Card } from "../cards.ts";
 import { FacetGroups } from "./groups.ts";
@@ -11,6 +12,15 @@ interface Postings {
   /** Inverse frequency, among assets and among datasets. */
   rarity: number;
 }
+
+interface Holders {
+  assets: number;
+  datasets: number;
+}
+
+/** With so many assets, a hundredth more or fewer makes no difference to a term's rarity among datasets. */
+const COMMON = 5_000;
+const COMMON_TERMS_KEPT = 5_000;
 
 /** SQL for each order other than relevance. */
 const ORDERS = {
@@ -67,7 +77,9 @@ export class IndexReader {
 
   private readonly statements;
   private readonly orders = new Map<Order, Int32Array>();
-  private readonly counts = new WeakMap<Level[], { assets: number; datasets: number }>();
+  private readonly counts = new WeakMap<Level[], Holders>();
+  /** By term. They outlast its postings, which a crawl changes between any two searches. */
+  private readonly commonCounts = new LRUCache<string, Holders>({ max: COMMON_TERMS_KEPT });
   private revision = 0;
   private assetCount = 0;
 
@@ -109,7 +121,7 @@ export class IndexReader {
 
   postings(term: string): Postings {
     const levels = this.cache.levelsOf(term);
-    const counted = this.counts.get(levels) ?? this.countHolders(levels);
+    const counted = this.counts.get(levels) ?? this.holdersOf(term, levels);
     this.counts.set(levels, counted);
     // A word that fills one dataset's thousand tables still says which dataset is meant.
     const rarity =
@@ -158,13 +170,20 @@ export class IndexReader {
     return ids;
   }
 
-  private countHolders(levels: Level[]) {
-    let count = 0;
+  private holdersOf(term: string, levels: Level[]): Holders {
+    const assets = levels.reduce((sum, { ids }) => sum + ids.length, 0);
+    const known = this.commonCounts.get(term);
+    if (known && Math.abs(known.assets - assets) < assets / 100) return { assets, datasets: known.datasets };
+    const holders = { assets, datasets: this.countDatasets(levels) };
+    if (assets >= COMMON) this.commonCounts.set(term, holders);
+    return holders;
+  }
+
+  private countDatasets(levels: Level[]): number {
     const datasets = new Set<number>();
     const { groupOf } = this;
     const { datasetIds } = this.groups;
     for (const { ids } of levels) {
-      count += ids.length;
       let previous = -1;
       for (let at = 0; at < ids.length; at++) {
         const group = groupOf[ids[at] as number] as number;
@@ -172,7 +191,7 @@ export class IndexReader {
         previous = group;
       }
     }
-    return { assets: count, datasets: datasets.size };
+    return datasets.size;
   }
 }
 
