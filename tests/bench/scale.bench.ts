@@ -5,7 +5,7 @@ import Sqlite from "better-sqlite3";
 import { PERMISSIONS } from "#tests/portal/permissions.ts";
 import { tokenFor } from "#tests/support/callers.ts";
 import { addressOf, listEntrances } from "#tests/support/entrances.ts";
-import { ADMIN_TOKEN, runHelios, startHelios } from "#tests/support/helios.ts";
+import { ADMIN_TOKEN, spawnHelios, startHelios } from "#tests/support/helios.ts";
 import { scratchFolder } from "#tests/support/scratch.ts";
 import { cacheFile, cpuMsOf, crawledCompany, memoryOf } from "./company.ts";
 import { medianMs } from "./timing.ts";
@@ -118,6 +118,13 @@ const commandsFor = ({ name }) => [
   ["backup", "--keep", "1"],
 ];
 
+/** An export of the largest catalog is longer than any string. */
+function runUnread(args, cwd) {
+  const { child, done } = spawnHelios(args, { cwd });
+  child.stdout.removeAllListeners("data").resume();
+  return done;
+}
+
 async function prepare(size) {
   if (size !== "demo") return { ...(await crawledCompany(Number(size))), dataFolder: ".helios" };
   const cwd = scratchFolder();
@@ -181,7 +188,7 @@ for (const size of sizes) {
   await portal.stop();
 
   for (const args of commandsFor(subjects).filter(([command]) => only.test(`helios ${command}`)))
-    note(`helios ${args[0]}`, size, await medianMs(1, () => runHelios(args, { cwd })));
+    note(`helios ${args[0]}`, size, await medianMs(1, () => runUnread(args, cwd)));
   totals[size] = {
     "crawl, s": crawl && Number(crawl.seconds.toFixed(1)),
     "crawl CPU, s": crawl && Number(crawl.cpuSeconds.toFixed(1)),
