@@ -87,13 +87,13 @@ export function listCandidates(catalog: Catalog, caller: Caller, query: Paged<z.
   const { page, range, ...chosen } = query;
   const where = candidatesWhere(catalog, caller, chosen);
   const { offset, limit } = rangeOf(query, ROWS_PER_PAGE);
-  const rows = candidateRows(catalog, where, limit, offset);
+  const { total, saving, groups } = sumCandidates(catalog, caller, chosen);
+  const rows = offset < total ? candidateRows(catalog, where, limit, offset) : [];
   const profiles = readProfiles(
     catalog,
     rows.map(({ assetId }) => assetId),
     caller,
   );
-  const { total, saving, groups } = sumCandidates(catalog, caller, chosen);
   return {
     total,
     saving,
@@ -119,7 +119,13 @@ export function listCandidates(catalog: Catalog, caller: Caller, query: Paged<z.
 }
 
 const sumCandidates = remembered("candidates", (catalog, caller, chosen: QueueFilter) => {
-  const where = candidatesWhere(catalog, caller, chosen);
+  // A page stops at its last row. A sum does not, and one pass over the names beats looking up each.
+  const where = and(
+    candidatesWhere(catalog, caller, { ...chosen, filter: "" }),
+    chosen.filter
+      ? sql`${verdicts.assetId} in (select id from ${assets} where ${containsText(assets.name, chosen.filter)})`
+      : undefined,
+  );
   const { total = 0, saving = 0 } =
     catalog.db
       .select({ total: count(), saving: sql<number>`total(${verdicts.cost})` })
