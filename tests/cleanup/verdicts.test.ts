@@ -294,7 +294,7 @@ test("evidence says what was seen, what was not, and names readers only to those
   expect(JSON.stringify(readEvidence(catalog, callerWith("viewer"), "t"))).not.toContain("ana@example.com");
 });
 
-test("the queue groups backups and leftovers, and filters by owner and saving", async () => {
+test("the queue groups backups and leftovers, and filters by name, owner and saving", async () => {
   const names = ["orders_backup", "users_old", "tmp_fix", "test_join", "plain"];
   const { catalog } = await cleanupUnderTest(
     names.map((name, index) => old(name, { numBytes: (index + 1) * 100 * GIB })),
@@ -309,6 +309,8 @@ test("the queue groups backups and leftovers, and filters by owner and saving", 
   expect(namesIn({ group: groups[1].key })).toEqual(["users_old", "orders_backup"]);
   expect(namesIn({ minSaving: 3.5 })).toEqual(["plain", "test_join"]);
   expect(namesIn({ owner: "Bo@example.com" })).toEqual(["tmp_fix"]);
+  expect(namesIn({ filter: "RS_" })).toEqual(["users_old", "orders_backup"]);
+  expect(queue(catalog, { filter: "RS_" })).toMatchObject({ total: 2, groups: [{ kind: "backups" }] });
 });
 
 test("advice lists what only refreshes keep alive, a lifetime for scratch data, and what expires, whose owner is told once", async () => {
