@@ -2,6 +2,13 @@ import { index, integer, primaryKey, sqliteTable, text } from "drizzle-orm/sqlit
 
 const role = () => text({ enum: ["viewer", "steward", "admin"] });
 
+/** An account at a sign-in provider. An address can pass to someone else, but a subject never does. */
+export interface Account {
+  /** The provider and Helios's client there, as some providers give each client other subjects. */
+  authority: string;
+  subject: string;
+}
+
 /** Everyone who has signed in, or whom an administrator has named. */
 export const people = sqliteTable("people", {
   email: text().primaryKey(),
@@ -10,6 +17,10 @@ export const people = sqliteTable("people", {
   role: role().notNull().default("viewer"),
   deactivated: integer({ mode: "boolean" }).notNull().default(false),
   signedInAt: integer(),
+  /** Whose address this is. Unknown before their first sign-in, and for those whom 0.1.0 stored. */
+  account: text({ mode: "json" }).$type<Account>(),
+  /** Another account that came with this address, and waits for an administrator. */
+  claimant: text({ mode: "json" }).$type<Account & { name?: string }>(),
 });
 
 /** The provider's group claim, as of each person's last sign-in. */

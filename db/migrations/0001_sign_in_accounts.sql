@@ -1,0 +1,2 @@
+ALTER TABLE `people` ADD `account` text;--> statement-breakpoint
+ALTER TABLE `people` ADD `claimant` text;
