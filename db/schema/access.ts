@@ -51,6 +51,8 @@ export const restrictions = sqliteTable("restrictions", {
   id: integer().primaryKey({ autoIncrement: true }),
   pattern: text().notNull().unique(),
   teams: text({ mode: "json" }).$type<string[]>().notNull(),
+  /** It is meant for datasets that no crawl has found yet, so matching none is no mistake. */
+  upcoming: integer({ mode: "boolean" }).notNull().default(false),
 });
 
 export const apiTokens = sqliteTable("api_tokens", {

@@ -69,6 +69,20 @@ export const formerNames = sqliteTable(
   ],
 );
 
+/**
+ * Each name that a dataset, its project, its tables or their columns have ever had, in lower case. It tells whether
+ * a text names something that only restricted datasets hold. Its migration creates it `WITHOUT ROWID`.
+ */
+export const identifiers = sqliteTable(
+  "identifiers",
+  {
+    name: text().notNull(),
+    datasetId: integer().notNull(),
+    isColumn: integer({ mode: "boolean" }).notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.name, table.datasetId, table.isColumn] })],
+);
+
 /** What one source last said about one dataset or physical table. */
 export const records = sqliteTable(
   "records",

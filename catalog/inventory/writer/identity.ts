@@ -17,6 +17,7 @@ import { familyNameOf } from "../../model/shards.ts";
 import { assetByName, assetFields } from "../assets.ts";
 import { markChanged } from "../changes.ts";
 import { recordEvent } from "../history.ts";
+import { noteName } from "../identifiers.ts";
 
 const statements = preparedFor((db) => ({
   create: db
@@ -73,7 +74,10 @@ export function createAsset(catalog: Catalog, ref: Ref, kind: AssetKind, dataset
   const familyName = kind === "family" ? shortName : familyNameFor(ref.namespace, shortName, kind);
   const name = claimName(catalog, ref);
   const row = { ...ref, name, shortName, datasetId, familyName, kind, now: catalog.now() };
-  return Number(statements(catalog.db).create.run(row).lastInsertRowid);
+  const id = Number(statements(catalog.db).create.run(row).lastInsertRowid);
+  if (kind === "dataset") noteName(catalog, id, ref.project);
+  noteName(catalog, kind === "dataset" ? id : datasetId, shortName);
+  return id;
 }
 
 export function identifyDataset(catalog: Catalog, { namespace, project, dataset }: DatasetRef): number {
@@ -114,6 +118,7 @@ export function renameAsset(catalog: Catalog, asset: Asset, shortName: string, k
     .set({ name: claimName(catalog, { ...asset, table: shortName }), shortName, kind })
     .where(eq(assets.id, asset.id))
     .run();
+  noteName(catalog, asset.datasetId, shortName);
   db.insert(formerNames)
     .values({ name: asset.name, assetId: asset.id, until })
     .onConflictDoUpdate({ target: [formerNames.name, formerNames.assetId], set: { until } })

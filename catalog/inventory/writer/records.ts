@@ -6,6 +6,7 @@ import type { Catalog } from "../../catalog.ts";
 import type { AssetKind, AssetStatus } from "../../model/asset.ts";
 import type { Column } from "../../model/facts.ts";
 import type { Facts } from "../assets.ts";
+import { noteColumnNames } from "../identifiers.ts";
 
 export interface RecordKey {
   source: string;
@@ -156,13 +157,13 @@ export function saveForeignKeys(
 
 /** Returns the id of the record if it is new. */
 export function saveRecord(
-  { db }: Catalog,
+  catalog: Catalog,
   key: RecordKey,
   assetId: number,
   content: Content,
   status: "present" | "declared" = "present",
 ): number {
-  const { save, addSchema } = statements(db);
+  const { save, addSchema } = statements(catalog.db);
   const {
     createdAt = null,
     nativeId = null,
@@ -171,6 +172,7 @@ export function saveRecord(
     sizeBytes = null,
   } = content.facts;
   if (content.schemaHash) addSchema.run(content.schemaHash, content.columnsJson);
+  noteColumnNames(catalog, key.datasetId, content.columnsJson);
   const row = { ...key, ...content, assetId, status, createdAt, nativeId, modifiedAt, rowCount, sizeBytes };
   return Number(save.run({ ...row, isDeclaration: status === "declared" }).lastInsertRowid);
 }
