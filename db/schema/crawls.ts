@@ -40,3 +40,22 @@ export const addedSources = sqliteTable("added_sources", {
   schedule: text(),
   settings: text({ mode: "json" }).$type<Record<string, unknown>>().notNull(),
 });
+
+/** One row: the rules that every process follows, as the catalog's own file last gave them. It holds no secret. */
+export const catalogRules = sqliteTable("catalog_rules", {
+  id: integer().primaryKey(),
+  revision: integer().notNull(),
+  /** The catalog's own file, if it has one yet. Both paths count, so the data folder can move alone or with it. */
+  file: text({ mode: "json" }).$type<{ absolute: string; fromDataFolder: string }>(),
+  settings: text({ mode: "json" }).notNull(),
+  sources: text({ mode: "json" }).notNull(),
+});
+
+/** Sources that left the configuration, and that keep their assets until an administrator confirms it. */
+export const heldSources = sqliteTable("held_sources", {
+  name: text().primaryKey(),
+  /** How many things only this source reports. */
+  held: integer().notNull(),
+  /** The same in words: "12 assets and the job log of 1 project". */
+  loss: text().notNull(),
+});
