@@ -1,7 +1,7 @@
 import type { Catalog } from "../catalog.ts";
-import type { Span } from "../model/jobs.ts";
+import { gapsIn, type Span } from "../model/jobs.ts";
 import { DAY, HISTORY_DAYS } from "../model/time.ts";
-import { gapsIn, isSamePlace, observedProjects, readCoverage } from "../usage/coverage.ts";
+import { isSamePlace, observedProjects, readCoverage } from "../usage/coverage.ts";
 
 /** The log may end this long ago and still count as reaching the present. */
 const RECENT_MS = 3 * DAY;

@@ -15,6 +15,18 @@ export interface Span {
   to: number;
 }
 
+/** The parts of `whole` that none of `spans` reaches, in order. */
+export function gapsIn(whole: Span, spans: readonly Span[]): Span[] {
+  const gaps: Span[] = [];
+  let reached = whole.from;
+  for (const { from, to } of spans.toSorted((a, b) => a.from - b.from)) {
+    if (from >= whole.to) break;
+    if (from > reached) gaps.push({ from: reached, to: from });
+    reached = Math.max(reached, to);
+  }
+  return reached < whole.to ? [...gaps, { from: reached, to: whole.to }] : gaps;
+}
+
 /** A time for which a log is complete. An audit log's project is that of the tables, whoever read them. */
 export interface CoveredSpan extends Span {
   log: LogKind;
@@ -68,6 +80,8 @@ export interface Job {
   sql?: string;
   /** The tables that the log lists, without decorators. */
   reads: TableRef[];
+  /** The materialized views that BigQuery chose to answer from, which the text need not name. */
+  materializedViews?: TableRef[];
   destination?: TableRef;
   runs: number;
   firstAt: number;
@@ -75,6 +89,8 @@ export interface Job {
   /** Null is not zero: row-level security blanks the figures. */
   bytesBilled: number | null;
   slotMs: number | null;
+  /** The reservation whose slots it ran on. It is then not charged for its bytes. */
+  reservation?: string;
 }
 
 /** Jobs may come in any order and more than once, but all of a day's before the same checkpoint. */

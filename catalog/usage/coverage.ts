@@ -5,22 +5,10 @@ import { usageCoverage, usageSources } from "#db/schema/usage.ts";
 import { write } from "#db/write.ts";
 import { type Caller, requireRole } from "../access/caller.ts";
 import type { Catalog } from "../catalog.ts";
-import { ANY, type CoveredSpan, type Span } from "../model/jobs.ts";
+import { ANY, type CoveredSpan } from "../model/jobs.ts";
 
 export function readCoverage({ db }: Catalog): CoveredSpan[] {
   return db.select().from(usageCoverage).all();
-}
-
-/** The parts of `whole` that none of `spans` reaches, in order. */
-export function gapsIn(whole: Span, spans: readonly Span[]): Span[] {
-  const gaps: Span[] = [];
-  let reached = whole.from;
-  for (const { from, to } of spans.toSorted((a, b) => a.from - b.from)) {
-    if (from >= whole.to) break;
-    if (from > reached) gaps.push({ from: reached, to: from });
-    reached = Math.max(reached, to);
-  }
-  return reached < whole.to ? [...gaps, { from: reached, to: whole.to }] : gaps;
 }
 
 export const isSamePlace = (a: string, b: string): boolean => a === b || a === ANY || b === ANY;

@@ -2,9 +2,9 @@ import { and, eq } from "drizzle-orm";
 import { param, params, preparedFor } from "#db/queries.ts";
 import { usageActivity, usageDays } from "#db/schema/usage.ts";
 import type { Catalog } from "../../catalog.ts";
-import { type CoveredSpan, LOG_KINDS, type Span } from "../../model/jobs.ts";
+import { type CoveredSpan, gapsIn, LOG_KINDS, type Span } from "../../model/jobs.ts";
 import { DAY, startOfDay } from "../../model/time.ts";
-import { gapsIn, isSamePlace } from "../coverage.ts";
+import { isSamePlace } from "../coverage.ts";
 import type { DayKey } from "./stage.ts";
 
 type StoredDay = typeof usageDays.$inferSelect;
