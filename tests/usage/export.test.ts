@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { expect, test } from "vitest";
@@ -7,6 +7,7 @@ import { DAY } from "#catalog/model/time.ts";
 import { exportSource, fakeWith, liveSource } from "#tests/bigquery/support.ts";
 import { stale, staleView } from "#tests/cleanup/live-warehouse.ts";
 import { projectWith, runHelios } from "#tests/support/helios.ts";
+import { scratchFolder } from "#tests/support/scratch.ts";
 import { job, script, select, usageUnderTest } from "./support.ts";
 
 const MIB = 2 ** 20;
@@ -110,4 +111,46 @@ test("a job log that another tool wrote stays as it is", async () => {
   writeFileSync(join(folder, "coverage.json"), "[]");
   expect((await exportNow()).stderr).toContain("not written by this command");
   expect(readFileSync(join(folder, "coverage.json"), "utf8")).toBe("[]");
+});
+
+test("a copy of an export shows when any of its files is cut, emptied, lost or out of date", async () => {
+  const { folder, exportNow, offline } = await warehouseWith(at(3, [select("shop.a"), select("shop.b")]));
+  await exportNow();
+  const older = readFileSync(join(folder, "coverage.json"));
+  await exportNow();
+  const usage = await offline();
+  const unpacked = scratchFolder();
+  for (const name of readdirSync(folder)) {
+    const bytes = readFileSync(join(folder, name));
+    writeFileSync(
+      join(unpacked, name.replace(/\.gz$/, "")),
+      name.endsWith(".gz") ? gunzipSync(bytes) : bytes,
+    );
+  }
+  async function outcomeAfter(...changes) {
+    const copy = scratchFolder();
+    cpSync(unpacked, copy, { recursive: true });
+    for (const [name, change] of changes) change(join(copy, name));
+    const { outcome } = await usage.crawlSources(exportSource(copy));
+    const missing = usage.catalog.db.$client.prepare("select name from assets where status = 'missing'");
+    expect(missing.all()).toEqual([]);
+    return outcome;
+  }
+  const keepLines = (from, to) => (path) =>
+    writeFileSync(path, readFileSync(path, "utf8").split(/^/m).slice(from, to).join(""));
+  const [cut, emptied] = [keepLines(0, -1), keepLines(0, 0)];
+  const withoutManifest = ["manifest.json", rmSync];
+
+  expect(await outcomeAfter()).toBe("complete");
+  for (const name of readdirSync(unpacked)) {
+    for (const change of name === "manifest.json" ? [cut, emptied] : [cut, emptied, rmSync])
+      expect(await outcomeAfter([name, change]), name).not.toBe("complete");
+  }
+  expect(await outcomeAfter(["coverage.json", (path) => writeFileSync(path, older)])).toBe("partial");
+
+  expect(await outcomeAfter(withoutManifest)).toBe("complete");
+  for (const name of ["tables.ndjson", "jobs.ndjson"]) {
+    for (const change of [cut, keepLines(1)])
+      expect(await outcomeAfter(withoutManifest, [name, change]), name).toBe("partial");
+  }
 });

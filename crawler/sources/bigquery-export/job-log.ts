@@ -10,12 +10,12 @@ import {
   type JobLogRecord,
   LOG_KINDS,
 } from "#catalog/model/jobs.ts";
-import { readJsonFile } from "#catalog/model/json-file.ts";
 import type { Diagnosis, Problem } from "#catalog/model/source.ts";
 import { parseInput } from "#catalog/model/validation.ts";
 import { jobOf, locationOf, timeOf } from "../bigquery/job-log/rows.ts";
 import { type JsonObject, text } from "../shared/json.ts";
 import { COVERAGE_FILE, JOBS_FILE } from "./format.ts";
+import { readExportedJson } from "./manifest.ts";
 import { NdjsonFile } from "./ndjson.ts";
 
 const NOT_COVERED = "The jobs that were read count, but no day is taken as fully covered by this export.";
@@ -51,15 +51,19 @@ export function exportedJobLog(folder: string): JobLog {
 }
 
 async function readSpans(folder: string): Promise<{ spans: CoveredSpan[]; problem?: Problem }> {
-  const path = join(folder, COVERAGE_FILE);
+  const failed = (message: string) => ({
+    spans: [],
+    problem: { subject: join(folder, COVERAGE_FILE), message: message.replace(/\.?$/, ".") },
+  });
+  let json: unknown;
   try {
-    const spans = parseInput(coverageFormat, await readJsonFile(path));
-    return { spans };
+    json = await readExportedJson(folder, COVERAGE_FILE);
+    return json === undefined
+      ? failed("The file does not exist")
+      : { spans: parseInput(coverageFormat, json) };
   } catch (error) {
-    const message = existsSync(path)
-      ? `It is not a list of {"project", "location", "from", "to"}: ${messageOf(error).replace(/\.?$/, ".")}`
-      : "The file does not exist.";
-    return { spans: [], problem: { subject: path, message } };
+    const shape = json === undefined ? "" : 'It is not a list of {"project", "location", "from", "to"}: ';
+    return failed(shape + messageOf(error));
   }
 }
 

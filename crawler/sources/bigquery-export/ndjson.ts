@@ -1,15 +1,21 @@
-import { createReadStream, createWriteStream, existsSync } from "node:fs";
+import { createHash } from "node:crypto";
+import { createWriteStream, existsSync } from "node:fs";
 import { join } from "node:path";
-import { pipeline, promises, type Readable } from "node:stream";
-import { createGunzip, createGzip } from "node:zlib";
+import { pipeline } from "node:stream/promises";
+import { createGzip } from "node:zlib";
 import { HeliosError, messageOf } from "#catalog/model/errors.ts";
 import { requireModestJson } from "#catalog/model/json-limits.ts";
 import type { Problem } from "#catalog/model/source.ts";
 import { isObject, type JsonObject } from "../shared/json.ts";
+import { listedChecksum, NOT_AS_EXPORTED, openUnpacked } from "./manifest.ts";
 
 /** Above 10,000 columns that each have the longest description allowed. */
 const MAX_LINE_MIB = 64;
 const NEWLINE = 0x0a;
+
+/** Keys on a file's first and last line, so that it shows a cut also where it is copied without its manifest. */
+const FIRST = "helios#first";
+const LAST = "helios#last";
 
 const utf8 = new TextDecoder("utf-8", { fatal: true });
 
@@ -17,9 +23,14 @@ const utf8 = new TextDecoder("utf-8", { fatal: true });
 export class NdjsonFile {
   /** Set once reading has ended, unless every line was read. */
   problem: Problem | undefined;
+  /** Set once reading has ended, if the file is just as `helios export` wrote it. */
+  isVerified = false;
   private readonly plainPath: string;
 
-  constructor(folder: string, name: string) {
+  constructor(
+    private readonly folder: string,
+    private readonly name: string,
+  ) {
     this.plainPath = join(folder, name);
   }
 
@@ -45,7 +56,18 @@ export class NdjsonFile {
       faults++;
       this.problem ??= { subject: `${path}, line ${lineNumber}`, message };
     };
-    const lines = linesOf(open(path));
+    const listed = await listedChecksum(this.folder, this.name).catch((error) => {
+      this.problem = { subject: path, message: messageOf(error) };
+    });
+    const hash = createHash("sha256");
+    async function* chunks(file: string) {
+      for await (const chunk of openUnpacked(file)) {
+        hash.update(chunk);
+        yield chunk;
+      }
+    }
+    let [hasFirst, hasLast] = [false, false];
+    const lines = linesOf(chunks(path));
     try {
       for (;;) {
         signal?.throwIfAborted();
@@ -54,7 +76,10 @@ export class NdjsonFile {
         if (!next || next.done) break;
         try {
           const line = objectIn(next.value);
-          if (line) yield parse(line);
+          if (!line) continue;
+          hasFirst ||= FIRST in line;
+          hasLast ||= LAST in line;
+          yield parse(line);
         } catch (error) {
           if (!(error instanceof HeliosError)) throw error;
           fault(error.message);
@@ -64,13 +89,11 @@ export class NdjsonFile {
       await lines.return();
     }
     if (this.problem && faults > 1) this.problem.message += ` In all, ${faults} lines could not be read.`;
+    this.isVerified = listed === hash.digest("hex");
+    if (listed && !this.isVerified) this.problem ??= { subject: path, message: NOT_AS_EXPORTED };
+    if (hasFirst !== hasLast)
+      this.problem ??= { subject: path, message: "The file is cut short. Copy or export it again." };
   }
-}
-
-function open(path: string): Readable {
-  const file = createReadStream(path);
-  // Whoever iterates the last stream of a pipeline gets its errors.
-  return path.endsWith(".gz") ? pipeline(file, createGunzip({ chunkSize: 65_536 }), () => {}) : file;
 }
 
 /** Splits at line feeds. Unlike `readline`, it refuses a line that would fill the memory. */
@@ -122,13 +145,18 @@ function objectIn(bytes: Buffer): JsonObject | undefined {
   throw new HeliosError("invalid", "The line is not a JSON object. Each line must hold one whole object.");
 }
 
-/** Always gzipped, because a plain file that is cut between two lines looks whole. */
+/** Gzipped, and with its first and last line marked. */
 export function writeLines(
   path: string,
   lines: Iterable<JsonObject> | AsyncIterable<JsonObject>,
 ): Promise<void> {
   async function* text() {
-    for await (const line of lines) yield `${JSON.stringify(line)}\n`;
+    let held: JsonObject | undefined;
+    for await (const line of lines) {
+      if (held) yield `${JSON.stringify(held)}\n`;
+      held = held ? line : { ...line, [FIRST]: true };
+    }
+    if (held) yield `${JSON.stringify({ ...held, [LAST]: true })}\n`;
   }
-  return promises.pipeline(text, createGzip(), createWriteStream(path, { flush: true }));
+  return pipeline(text, createGzip(), createWriteStream(path, { flush: true }));
 }

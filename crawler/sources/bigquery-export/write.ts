@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { mkdir, mkdtemp, rename, rm, writeFile } from "node:fs/promises";
+import { mkdir, mkdtemp, readdir, rename, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { HeliosError } from "#catalog/model/errors.ts";
 import { BIGQUERY, type DatasetRef, fullName } from "#catalog/model/names.ts";
@@ -10,15 +10,8 @@ import { WHOLE_WAREHOUSE } from "../bigquery/problems.ts";
 import { datasetRefOf } from "../bigquery/references.ts";
 import type { BigQuerySource } from "../bigquery/source.ts";
 import type { JsonObject } from "../shared/json.ts";
-import {
-  COVERAGE_FILE,
-  DATASETS_FILE,
-  JOBS_FILE,
-  PROBLEM_LINE,
-  SELECTION_FILE,
-  TABLES_FILE,
-  UNREAD_LINE,
-} from "./format.ts";
+import { DATASETS_FILE, PROBLEM_LINE, SELECTION_FILE, TABLES_FILE, UNREAD_LINE } from "./format.ts";
+import { MANIFEST_FILE, writeManifest } from "./manifest.ts";
 import { writeLines } from "./ndjson.ts";
 import { readExport } from "./read.ts";
 import { type JobPrivacy, writeJobLog } from "./write-job-log.ts";
@@ -57,11 +50,10 @@ export async function writeExport(
   const staging = await mkdtemp(join(folder, ".unfinished-"));
   try {
     const summary = await writeFiles(source, folder, staging, options);
-    // New tables beside old datasets make nothing look deleted, as the reverse could.
-    const names = [`${TABLES_FILE}.gz`, SELECTION_FILE, `${DATASETS_FILE}.gz`];
-    // Likewise, no day is claimed before its jobs are there.
-    if (summary.jobs !== null) names.push(`${JOBS_FILE}.gz`, COVERAGE_FILE);
-    for (const name of names) await rename(join(staging, name), join(folder, name));
+    await writeManifest(staging);
+    // The manifest goes first, so that a reader can tell old files from new ones while they are replaced.
+    for (const name of new Set([MANIFEST_FILE, ...(await readdir(staging))]))
+      await rename(join(staging, name), join(folder, name));
     return summary;
   } finally {
     await rm(staging, { recursive: true, force: true });
