@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { accountDecision, confirmAccount } from "#catalog/access/accounts.ts";
 import {
   addTeamMember,
   listPeople,
@@ -50,6 +51,13 @@ export const accessEndpoints = [
     summary: "Give a person a role, or deactivate them",
     body: personChange,
     handle: ({ catalog, caller, params, body }) => updatePerson(catalog, caller, params.email, body),
+  }),
+  endpoint({
+    method: "post",
+    path: "/admin/people/{email}/account",
+    summary: "Say whether an unconfirmed account is the same person or a new one",
+    body: accountDecision,
+    handle: ({ catalog, caller, params, body }) => confirmAccount(catalog, caller, params.email, body),
   }),
   endpoint({
     method: "put",

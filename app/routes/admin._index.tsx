@@ -1,6 +1,7 @@
 import { useLoaderData } from "@remix-run/react";
 import { Users } from "lucide-react";
 import { z } from "zod";
+import { accountDecision, confirmAccount } from "#catalog/access/accounts.ts";
 import { listPeople, personChange, updatePerson } from "#catalog/access/administration.ts";
 import { countOf } from "#catalog/model/format.ts";
 import { AddCard, Field, RoleField } from "../features/access/forms.tsx";
@@ -16,10 +17,17 @@ export const loader = pageLoader(({ catalog, caller, paged }) =>
 );
 
 export const action = formAction(({ catalog, caller, form }) => {
-  const { email, ...change } = form(
-    z.object({ email: z.string(), role: personChange.shape.role, deactivated: z.stringbool().optional() }),
+  const { email, holder, ...change } = form(
+    z.object({
+      email: z.string(),
+      role: personChange.shape.role,
+      deactivated: z.stringbool().optional(),
+      holder: accountDecision.shape.holder.optional(),
+    }),
   );
-  return updatePerson(catalog, caller, email, change);
+  return holder
+    ? confirmAccount(catalog, caller, email, { holder })
+    : updatePerson(catalog, caller, email, change);
 });
 
 export default function People() {

@@ -73,8 +73,8 @@ function createApp(parts: PortalParts, pages: Awaited<ReturnType<typeof loadPage
     .use(compressed(WORTH_COMPRESSING))
     .get("/logo", (_, response, next) => (logo ? response.sendFile(logo, { dotfiles: "allow" }) : next()))
     .use((_, response, next) => {
-      // What follows depends on who asks.
-      response.set("Cache-Control", "private, no-cache");
+      // What follows depends on who asks. Back shows a stored page without asking again, even under `no-cache`.
+      response.set("Cache-Control", "private, no-store");
       next();
     })
     .use(gate)

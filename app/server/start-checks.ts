@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { holdersOf } from "#catalog/access/people.ts";
 import { HeliosError } from "#catalog/model/errors.ts";
 import type { PortalParts } from "./context.ts";
 import { isLoopback } from "./settings.ts";
@@ -8,7 +9,7 @@ const SHORTEST_ADMIN_TOKEN = 24;
 /** Refuses settings that would open the catalog to strangers, or shut out its own administrators. */
 export function checkBeforeStart({ server, catalog }: PortalParts, adminToken: string | undefined): void {
   const { host, publicUrl, signIn } = server;
-  const { platform, access } = catalog.settings;
+  const { platform, access, teams } = catalog.settings;
   const refuse = (message: string) => {
     throw new HeliosError("configuration", message);
   };
@@ -26,6 +27,12 @@ export function checkBeforeStart({ server, catalog }: PortalParts, adminToken: s
     refuse("Set server.publicUrl to the address that people open, such as https://data.example.com.");
   if (access.admins.length === 0)
     refuse("With sign-in, access.admins must name at least one person or team.");
+  const canSignIn = (name: string) =>
+    name.includes("@") || teams.some((team) => team.name === name && team.groups.length > 0);
+  if (!adminToken && !access.admins.some(canSignIn) && holdersOf(catalog, "admin").length === 0)
+    refuse(
+      `Nobody could administer Helios. Under teams, list the members or groups of ${access.admins.join(" or ")}.`,
+    );
   if (adminToken && adminToken.length < SHORTEST_ADMIN_TOKEN)
     refuse(
       `With sign-in, HELIOS_ADMIN_TOKEN must have at least ${SHORTEST_ADMIN_TOKEN} characters, or be unset.`,

@@ -10,7 +10,10 @@ export interface Person extends Caller {
   role: GrantedRole;
   /** Whether they have signed in, or the configuration or an administrator names them. */
   known: boolean;
+  /** By an administrator, or for as long as their account is unconfirmed. */
   deactivated: boolean;
+  /** An account that Helios does not know came with this address, under this name. */
+  unconfirmed: { name: string | null } | null;
   signedInAt: number | null;
 }
 
@@ -27,6 +30,10 @@ const configuredPeople = stateOf("configured people", ({ settings: { teams, acce
   return new Set(names.filter((name) => name.includes("@")));
 });
 
+export const isInConfiguration = (catalog: Catalog, email: string) => configuredPeople(catalog).has(email);
+
+export const storedPerson = ({ db }: Catalog, email: string) => statements(db).person.get({ email });
+
 /** The role that the configuration gives, which the portal can raise but not lower. */
 export function configuredRole(
   { settings }: Catalog,
@@ -40,7 +47,7 @@ export function configuredRole(
 /** Any address gives a person: one whom nobody has named is a viewer with no team. */
 export function describePerson(catalog: Catalog, address: string): Person {
   const id = address.trim().toLowerCase();
-  const stored = statements(catalog.db).person.get({ email: id });
+  const stored = storedPerson(catalog, id);
   const teams = teamsOf(catalog, id);
   const roles = [stored?.role, configuredRole(catalog, { id, teams })];
   return {
@@ -48,8 +55,9 @@ export function describePerson(catalog: Catalog, address: string): Person {
     name: stored?.name ?? id,
     role: (["admin", "steward"] as const).find((role) => roles.includes(role)) ?? "viewer",
     teams,
-    known: stored !== undefined || configuredPeople(catalog).has(id),
-    deactivated: stored?.deactivated ?? false,
+    known: stored !== undefined || isInConfiguration(catalog, id),
+    deactivated: Boolean(stored?.deactivated || stored?.claimant),
+    unconfirmed: stored?.claimant ? { name: stored.claimant.name ?? null } : null,
     signedInAt: stored?.signedInAt ?? null,
   };
 }

@@ -56,8 +56,8 @@ export const teamSettings = z.array(team).superRefine(refuseRepeatedNames).defau
 export const accessSettings = z.strictObject({
   admins: z.array(personOrTeam).default([]),
   stewards: z.array(personOrTeam).default([]),
-  /** Which of the provider's groups become teams without being listed under `teams`. */
-  teamGroups: z.array(z.string().min(1)).default(["*"]),
+  /** Which of the provider's groups join the team of their own name, where that has no role or restriction. */
+  teamGroups: z.array(z.string().min(1)).default([]),
   restricted: z
     .array(z.strictObject({ datasets: z.array(datasetPattern).min(1), teams: z.array(teamName).default([]) }))
     .default([]),

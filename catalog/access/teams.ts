@@ -1,4 +1,4 @@
-import { and, eq } from "drizzle-orm";
+import { and, eq, isNotNull, or } from "drizzle-orm";
 import { inList, param, preparedFor } from "#db/queries.ts";
 import { groupClaims, people, serviceAccounts, teamMembers } from "#db/schema/access.ts";
 import { type Catalog, stateOf } from "../catalog.ts";
@@ -6,6 +6,7 @@ import { isGoogleServiceAccount } from "../model/accounts.ts";
 import { groupBy } from "../model/group-by.ts";
 import { matchesAny } from "../model/patterns.ts";
 import { teamName } from "./settings.ts";
+import { currentRules } from "./visibility.ts";
 
 // Plain reads: who is in which team is no secret among those who may open the portal.
 
@@ -50,11 +51,7 @@ const statements = preparedFor((db) => ({
 }));
 
 const configured = stateOf("configured teams", ({ settings }) => {
-  // A team that says who its members are is not joined through a group that merely shares its name.
-  const teams = settings.teams.map((team) => ({
-    ...team,
-    groups: team.members.length + team.groups.length === 0 ? [team.name] : team.groups,
-  }));
+  const { teams, access, onboarding } = settings;
   const teamsBy = (key: "members" | "groups" | "serviceAccounts") =>
     groupBy(teams.flatMap((team) => team[key].map((value) => [value, team.name] as const)));
   return {
@@ -62,15 +59,24 @@ const configured = stateOf("configured teams", ({ settings }) => {
     byMember: teamsBy("members"),
     byGroup: teamsBy("groups"),
     byAccount: teamsBy("serviceAccounts"),
-    isTeamGroup: matchesAny(settings.access.teamGroups, { ignoreCase: true }),
+    isTeamGroup: matchesAny(access.teamGroups, { ignoreCase: true }),
+    /** Those that have a role, or say who their members are. */
+    closed: new Set([
+      ...access.admins,
+      ...access.stewards,
+      ...onboarding.teams,
+      ...teams.filter(({ members, groups }) => members.length + groups.length > 0).map(({ name }) => name),
+    ]),
   };
 });
 
-/** Entra's groups arrive as ids, which would make teams that nobody could recognise. */
+/** Employees can often create groups, so a group's name alone gives no role and passes no restriction. */
 function isTeamOfItsOwn(catalog: Catalog, group: string): boolean {
-  const { byName, byGroup, isTeamGroup } = configured(catalog);
+  const { closed, byGroup, isTeamGroup } = configured(catalog);
+  if (!isTeamGroup(group) || closed.has(group) || byGroup.has(group)) return false;
+  // Entra's groups arrive as ids, which would make teams that nobody could recognise.
   const isReadable = teamName.safeParse(group).success && !GUID.test(group);
-  return isReadable && !byName.has(group) && !byGroup.has(group) && isTeamGroup(group);
+  return isReadable && !currentRules(catalog).some(({ teams }) => teams.includes(group));
 }
 
 /** The names of a person's teams, sorted. */
@@ -88,14 +94,15 @@ export function teamsOf(catalog: Catalog, email: string): string[] {
 export function membersOf(catalog: Catalog, name: string): Member[] {
   const { db } = catalog;
   const team = configured(catalog).byName.get(name);
-  const groups = team?.groups ?? (isTeamOfItsOwn(catalog, name) ? [name] : []);
+  const groups = isTeamOfItsOwn(catalog, name) ? [name] : (team?.groups ?? []);
   const origins = new Map<string, Member["origin"]>();
   for (const { email } of statements(db).addedMembers.all({ team: name })) origins.set(email, "portal");
   for (const { email } of db.select().from(groupClaims).where(inList(groupClaims.groupName, groups)).all())
     origins.set(email, "group");
   for (const email of team?.members ?? []) origins.set(email, "configuration");
 
-  const isDeactivated = and(inList(people.email, origins.keys()), eq(people.deactivated, true));
+  const isShutOut = or(eq(people.deactivated, true), isNotNull(people.claimant));
+  const isDeactivated = and(inList(people.email, origins.keys()), isShutOut);
   for (const { email } of db.select().from(people).where(isDeactivated).all()) origins.delete(email);
   return [...origins.keys()].sort().map((email) => ({ email, origin: origins.get(email) ?? "portal" }));
 }

@@ -1,6 +1,7 @@
 import { and, eq, gt, isNull, or } from "drizzle-orm";
 import { apiTokens, groupClaims, people, restrictions, teamMembers } from "#db/schema/access.ts";
 import { ROLES } from "../access/caller.ts";
+import { storedPerson } from "../access/people.ts";
 import type { Catalog } from "../catalog.ts";
 import { type Later, noteOf } from "./later.ts";
 
@@ -8,6 +9,7 @@ import { type Later, noteOf } from "./later.ts";
 export function keepWithdrawals(catalog: Catalog, later: Later): string[] {
   return [
     ...noteOf(revokeTokens(catalog, later), "token", "revoked again"),
+    ...noteOf(keepAccounts(catalog, later), "account", "to be confirmed again"),
     ...noteOf(lowerRoles(catalog, later), "role", "lowered or deactivated again"),
     ...noteOf(removeMembers(catalog, later), "team membership", "ended again"),
     ...noteOf(addRestrictions(catalog, later), "newer restriction", "kept"),
@@ -34,6 +36,22 @@ function revokeTokens({ db }: Catalog, later: Later): number {
     else revoked += db.delete(apiTokens).where(eq(apiTokens.hash, hash)).run().changes;
   }
   return revoked;
+}
+
+/** An address that has changed hands since would bring back what its last holder had. */
+function keepAccounts(catalog: Catalog, later: Later): number {
+  let unconfirmed = 0;
+  for (const person of later.people) {
+    const { email } = person;
+    const account = storedPerson(catalog, email)?.account ?? person.account;
+    const claimant =
+      person.claimant ?? (account?.subject === person.account?.subject ? null : person.account);
+    if (!account && !claimant) continue;
+    const set = { email, account, claimant };
+    catalog.db.insert(people).values(set).onConflictDoUpdate({ target: people.email, set }).run();
+    if (claimant) unconfirmed++;
+  }
+  return unconfirmed;
 }
 
 function lowerRoles({ db }: Catalog, later: Later): number {

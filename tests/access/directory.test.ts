@@ -8,11 +8,12 @@ import {
 import { ADMINISTRATOR } from "#catalog/access/caller.ts";
 import { listAccessChanges } from "#catalog/access/changes.ts";
 import { callerFor, findPeople, recordSignIn } from "#catalog/access/people.ts";
+import { restrictDatasets } from "#catalog/access/restrictions.ts";
 import { sessionsUnder } from "#catalog/access/sessions.ts";
 import { findTeam, listTeams, membersOf, teamOfServiceAccount } from "#catalog/access/teams.ts";
 import { callerOfToken, createToken, listTokens, newToken, revokeToken } from "#catalog/access/tokens.ts";
 import { DAY, HOUR } from "#catalog/model/time.ts";
-import { emptyCatalog } from "#tests/support/catalog.ts";
+import { dataset, emptyCatalog, storeListing } from "#tests/support/catalog.ts";
 
 const [ANA, BO, CY] = ["ana@example.com", "bo@example.com", "cy@example.com"];
 const GUID = "0f9a3c52-1b7e-4c0d-9e21-5a6b7c8d9e0f";
@@ -35,7 +36,7 @@ const everythingStored = (catalog) => catalog.db.$client.serialize().toString("l
 
 describe("teams", () => {
   test("come from the configuration, from groups and from the portal", async () => {
-    const catalog = await company();
+    const catalog = await company({ teamGroups: ["*"] });
     await signIn(catalog, BO, GUID.toUpperCase(), "Legal", "Growth", "11111111-2222-3333-4444-555555555555");
     await addTeamMember(catalog, ADMINISTRATOR, { email: BO, team: " Support " });
     expect(callerFor(catalog, BO)).toMatchObject({
@@ -55,10 +56,39 @@ describe("teams", () => {
   });
 
   test("that say who is in them are not joined by a group of the same name", async () => {
-    const catalog = await company();
+    const catalog = await company({ teamGroups: ["*"] });
     await signIn(catalog, BO, "finance", "platform");
     expect(callerFor(catalog, BO)).toMatchObject({ role: "viewer", teams: [] });
   });
+
+  test("are not joined by a group that the configuration does not name", async () => {
+    const catalog = await company();
+    await signIn(catalog, BO, "legal", "growth");
+    expect(callerFor(catalog, BO).teams).toEqual([]);
+    expect(findTeam(catalog, "growth")).toBeUndefined();
+  });
+
+  test.each([[undefined], [["*"]]])(
+    "give no right for a group's name alone (teamGroups %j)",
+    async (teamGroups) => {
+      const catalog = await emptyCatalog({
+        teams: [{ name: "owls", email: "owls@example.com" }],
+        access: {
+          admins: ["root"],
+          stewards: ["owls"],
+          restricted: [{ datasets: ["hr"], teams: ["people"] }],
+          teamGroups,
+        },
+        onboarding: { teams: ["loaders"] },
+      });
+      await storeListing(catalog, [dataset("acme.pay")]);
+      await addTeamMember(catalog, ADMINISTRATOR, { email: CY, team: "payroll" });
+      await restrictDatasets(catalog, ADMINISTRATOR, { pattern: "pay", teams: ["payroll"] });
+      await signIn(catalog, BO, "root", "owls", "people", "loaders", "payroll");
+      expect(callerFor(catalog, BO)).toMatchObject({ role: "viewer", teams: [] });
+      expect(membersOf(catalog, "payroll")).toEqual([{ email: CY, origin: "portal" }]);
+    },
+  );
 
   test("are made only from the groups that teamGroups allows", async () => {
     const catalog = await company({ teamGroups: ["data-*"] });

@@ -6,6 +6,7 @@ import { Site } from "#app/server/site.ts";
 import { checkBeforeStart } from "#app/server/start-checks.ts";
 import { parseInput } from "#catalog/model/validation.ts";
 import { catalogSettings } from "#catalog/settings.ts";
+import { emptyCatalog } from "#tests/support/catalog.ts";
 
 describe("claims", () => {
   const settings = { domains: ["example.com"], groupsClaim: "groups", requireVerifiedEmail: true };
@@ -88,6 +89,16 @@ describe("settings", () => {
     const server = { host: "0.0.0.0", publicUrl: "https://example.com/data/", signIn };
     expect(() => check(server)).not.toThrow();
     expect(serverSettings.parse(serverSettings.parse(server)).basePath).toBe("/data");
+  });
+
+  test("a team of administrators that nobody can be in stops the start", async () => {
+    const start = async (teams) => {
+      const catalog = await emptyCatalog({ teams, access: { admins: ["platform"] } });
+      checkBeforeStart({ server: parseInput(serverSettings, { signIn }), catalog }, undefined);
+    };
+    await expect(start([{ name: "platform" }])).rejects.toThrow("list the members or groups of platform");
+    await expect(start([{ name: "platform", groups: ["platform"] }])).resolves.toBeUndefined();
+    await expect(start([{ name: "platform", members: ["ana@example.com"] }])).resolves.toBeUndefined();
   });
 
   test.each([

@@ -44,7 +44,7 @@ async function backUp(catalog) {
 const [ANA, BO, CY] = ["ana", "bo", "cy"].map((name) => `${name}@example.com`);
 
 test("access that was taken away is not given back", async () => {
-  const { catalog } = await shop();
+  const { catalog } = await shop({ settings: { access: { teamGroups: ["payroll", "sales"] } } });
   const tokenNamed = async (name) => (await createToken(catalog, ADMINISTRATOR, { name, teams: [] })).token;
   const tokens = [await tokenNamed("kept"), await tokenNamed("leaked")];
   const session = await sessionsUnder(catalog, "provider").start(ANA, DAY);

@@ -42,6 +42,17 @@ describe("Identity-Aware Proxy", () => {
     ]);
   });
 
+  test("another account with a known address is kept out until an administrator confirms it", async () => {
+    const email = "dee@example.com";
+    const me = async (sub) =>
+      JSON.parse((await call("/api/v1/me", await iap.headersFor(email, { sub }))).text);
+    await portal.api(`admin/people/${email}`, { method: "PATCH", body: { role: "steward" } });
+    expect((await me("accounts.google.com:first")).role).toBe("steward");
+    expect((await me("accounts.google.com:second")).status).toBe(403);
+    await portal.api(`admin/people/${email}/account`, { method: "POST", body: { holder: "same-person" } });
+    expect((await me("accounts.google.com:second")).role).toBe("steward");
+  });
+
   const now = Math.floor(Date.now() / 1_000);
   test.each([
     ["another service's", { aud: "/projects/1/global/backendServices/3" }, 401],

@@ -11,6 +11,9 @@ const accounts = {
   ana: verified("Ana@example.com", { name: "Ana <b>Example</b>", groups: ["People"] }),
   bo: verified("bo@example.com"),
   cy: verified("cy@example.com"),
+  boss: verified("boss@example.com"),
+  dee: verified("dee@example.com", { name: "Dee Leaver" }),
+  "new dee": verified("dee@example.com", { name: "Dee Joiner" }),
   outsider: verified("eve@elsewhere.test"),
   unverified: { email: "boss@example.com", email_verified: false },
 };
@@ -40,6 +43,7 @@ describe.skipIf(!hasBrowser)("OpenID Connect, behind a proxy and under a sub-pat
           publicUrl: site.url,
           signIn: { ...provider.settings, clientSecret: `\${CLIENT_SECRET}`, domains: ["example.com"] },
         },
+        teams: [{ name: "people", groups: ["people"] }],
         access: {
           admins: ["boss@example.com"],
           restricted: [{ datasets: ["hr", "legl"], teams: ["people"] }],
@@ -155,6 +159,20 @@ describe.skipIf(!hasBrowser)("OpenID Connect, behind a proxy and under a sub-pat
     await page.getByLabel("Account").waitFor();
   });
 
+  test("after signing out, Back shows no restricted page, from the cache or through the provider", async () => {
+    const { page, visit, me } = await arrive("ana", "assets/acme.hr.salaries");
+    await visit("browse");
+    await page.locator("header summary").click();
+    await page.getByRole("button", { name: "Sign out" }).click();
+    await page.getByText("You are signed out.").waitFor();
+    await page.evaluate("history.go(-2)");
+    await page.waitForURL((url) => !url.search.includes("signed-out"));
+    expect(await page.locator("body").innerText()).not.toContain("salaries");
+    expect((await me()).status).toBe(401);
+    await logIn(page, "ana");
+    expect(page.url()).toBe(`${site.url}assets/acme.hr.salaries`);
+  });
+
   test("a new role, and deactivation, count from the next request", async () => {
     const { page, me } = await arrive("cy");
     const change = (body) => portal.api("admin/people/cy@example.com", { method: "PATCH", body });
@@ -164,6 +182,23 @@ describe.skipIf(!hasBrowser)("OpenID Connect, behind a proxy and under a sub-pat
     expect((await me()).status).toBe(401);
     await page.reload();
     await page.getByText("has deactivated your account").waitFor();
+  });
+
+  test("the next holder of an address waits for an administrator, and inherits nothing", async () => {
+    await portal.api("admin/people/dee@example.com", { method: "PATCH", body: { role: "steward" } });
+    expect((await (await arrive("dee")).me()).role).toBe("steward");
+    const joiner = await arrive("new dee");
+    expect((await joiner.me()).status).toBe(401);
+    await joiner.page.getByText("may have been someone else's").waitFor();
+
+    const { page } = await arrive("boss", "inbox");
+    await page.getByRole("link", { name: "tried to sign in as dee@example.com" }).click();
+    await page.getByText("named Dee Joiner").waitFor();
+    expect(await screenFaults(page)).toEqual([]);
+    await page.getByRole("button", { name: "to a new person" }).click();
+    await page.getByRole("dialog").getByRole("button", { name: "Confirm" }).click();
+    await page.getByText("Unconfirmed").waitFor({ state: "detached" });
+    expect(await (await arrive("new dee")).me()).toMatchObject({ name: "Dee Joiner", role: "viewer" });
   });
 
   test("a session that ends in an open tab leads back to the page that was asked for", async () => {

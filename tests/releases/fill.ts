@@ -48,6 +48,7 @@ export const [ANA, BO] = ["ana@example.com", "bo@example.com"];
 export const ORDERS = "acme.shop.orders";
 
 export const SETTINGS = {
+  access: { teamGroups: ["analysts"] },
   search: { semantic: false },
   conventions: { preset: "staging-core-marts" },
   onboarding: { webhook: { url: "https://ingest.example.com/" } },

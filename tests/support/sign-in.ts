@@ -110,7 +110,13 @@ export async function startIap() {
   async function headersFor(email, claims = {}, key = privateKey) {
     const iat = Math.floor(Date.now() / 1_000);
     const usual = { iss: "https://cloud.google.com/iap", aud: audience, iat, exp: iat + 600 };
-    const payload = { ...usual, sub: "accounts.google.com:1", email, hd: email.split("@")[1], ...claims };
+    const payload = {
+      ...usual,
+      sub: `accounts.google.com:${email}`,
+      email,
+      hd: email.split("@")[1],
+      ...claims,
+    };
     const assertion = await new SignJWT(payload).setProtectedHeader({ alg: "ES256", kid: "one" }).sign(key);
     return { "x-goog-iap-jwt-assertion": assertion };
   }

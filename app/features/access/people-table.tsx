@@ -36,14 +36,43 @@ function RoleChoice({ person }: { person: Row }) {
   );
 }
 
+function AccountChoice({ email, name }: { email: string; name: string | null }) {
+  return (
+    <div className="mt-1 max-w-md">
+      <p className="text-xs">
+        An account that Helios does not know{name && `, named ${name},`} tried to sign in with this address.
+      </p>
+      <div className="mt-1.5 flex flex-wrap gap-2">
+        <RowAction
+          label={`Confirm ${email} as the same person`}
+          consequence="The account gets everything that this address has: its role, teams, tokens, inbox and data."
+          fields={{ email, holder: "same-person" }}
+        >
+          Same person
+        </RowAction>
+        <RowAction
+          label={`Give ${email} to a new person`}
+          consequence="They start as a viewer. The last holder's role, teams, tokens, follows and inbox are deleted."
+          fields={{ email, holder: "new-person" }}
+        >
+          New person
+        </RowAction>
+      </div>
+    </div>
+  );
+}
+
 const COLUMNS: TableColumn<Row>[] = [
   {
     header: "Person",
     className: "wrap-anywhere min-w-40",
-    cell: ({ id, name, deactivated }) => (
+    cell: ({ id, name, deactivated, unconfirmed }) => (
       <>
-        <span className="font-medium">{name}</span> {deactivated && <Badge tone="bad">Deactivated</Badge>}
+        <span className="font-medium">{name}</span>{" "}
+        {deactivated && !unconfirmed && <Badge tone="bad">Deactivated</Badge>}
+        {unconfirmed && <Badge tone="warn">Unconfirmed</Badge>}
         {name !== id && <span className="block text-muted text-xs">{id}</span>}
+        {unconfirmed && <AccountChoice email={id} name={unconfirmed.name} />}
       </>
     ),
   },
@@ -58,7 +87,8 @@ const COLUMNS: TableColumn<Row>[] = [
   {
     header: "Access",
     numeric: true,
-    cell({ id, deactivated }) {
+    cell({ id, deactivated, unconfirmed }) {
+      if (unconfirmed) return null;
       const verb = deactivated ? "Reactivate" : "Deactivate";
       return (
         <RowAction

@@ -9,6 +9,8 @@ export const SIGN_IN_NOTICES = {
   unverified: "The sign-in provider does not say that your e-mail address is verified.",
   "other-domain": "That account is not one of this company's. Sign in with your work account.",
   deactivated: "An administrator has deactivated your account.",
+  unconfirmed:
+    "Your address may have been someone else's before. The administrators have been asked to confirm your account.",
 };
 
 export type SignInNotice = keyof typeof SIGN_IN_NOTICES;

@@ -1,9 +1,11 @@
 import { type Request, Router } from "express";
 import { createRemoteJWKSet, errors, type JWTPayload, jwtVerify } from "jose";
-import { callerFor, describePerson, recordSignIn } from "#catalog/access/people.ts";
+import { admit } from "#catalog/access/accounts.ts";
+import { callerFor } from "#catalog/access/people.ts";
 import { domainOf, emailAddress } from "#catalog/access/settings.ts";
 import { HeliosError, messageOf } from "#catalog/model/errors.ts";
 import { HOUR } from "#catalog/model/time.ts";
+import { SIGN_IN_NOTICES } from "../../features/access/sign-in-notices.ts";
 import type { IapSettings } from "../settings.ts";
 import type { MethodParts, SignInMethod } from "./method.ts";
 
@@ -47,9 +49,9 @@ export function identityAwareProxy(parts: MethodParts, settings: IapSettings): S
       if (!email || isPersonalAccount || !settings.domains.includes(domainOf(email)))
         throw new HeliosError("forbidden", "That account is not one of this company's.");
 
-      const { deactivated, signedInAt } = describePerson(catalog, email);
-      if (deactivated) throw new HeliosError("forbidden", "An administrator has deactivated your account.");
-      if (catalog.now() - (signedInAt ?? 0) > HOUR) await recordSignIn(catalog, { email, groups: [] });
+      const account = { authority: "iap", subject: String(claims.sub) };
+      const admission = await admit(catalog, { email, groups: [], account }, HOUR);
+      if (admission !== "admitted") throw new HeliosError("forbidden", SIGN_IN_NOTICES[admission]);
       return callerFor(catalog, email);
     },
     signOut: async () => site.ownPath("/?gcp-iap-mode=CLEAR_LOGIN_COOKIE"),

@@ -1,9 +1,10 @@
 import { type Request, type Response, Router } from "express";
 import * as client from "openid-client";
-import { callerFor, recordSignIn } from "#catalog/access/people.ts";
+import { admit } from "#catalog/access/accounts.ts";
+import { callerFor } from "#catalog/access/people.ts";
 import { domainOf } from "#catalog/access/settings.ts";
 import { messageOf } from "#catalog/model/errors.ts";
-import { HOUR, MINUTE } from "#catalog/model/time.ts";
+import { DAY, HOUR, MINUTE } from "#catalog/model/time.ts";
 import type { SignInNotice } from "../../features/access/sign-in-notices.ts";
 import { withParams } from "../../paths.ts";
 import { handler } from "../guards.ts";
@@ -20,6 +21,9 @@ interface Attempt {
 
 const ATTEMPT_MS = 15 * MINUTE;
 const attemptCookie = (state: string) => `sign-in-${state}`;
+
+/** The provider's own session outlasts a sign-out, and would let whoever presses Back straight in again. */
+const SIGNED_OUT_COOKIE = "signed-out";
 
 /** Asks on first use, and again after a failure, so that the portal starts while the provider is down. */
 function discovery({ issuer, clientId, clientSecret }: OidcSettings): () => Promise<client.Configuration> {
@@ -47,7 +51,8 @@ function scopeFor(provider: client.Configuration, { scopes }: OidcSettings): str
 /** The authorization code flow with PKCE, state and nonce. The provider's tokens are not kept. */
 export function openIdConnect(parts: MethodParts, settings: OidcSettings): SignInMethod {
   const { catalog, site, logger, checkCredential } = parts;
-  const sessions = sessionCookies(parts, `oidc ${settings.issuer} ${settings.clientId}`);
+  const authority = `oidc ${settings.issuer} ${settings.clientId}`;
+  const sessions = sessionCookies(parts, authority);
   const sessionMs = settings.sessionHours * HOUR;
   const callbackUrl = `${site.url}sign-in/callback`;
   const provider = discovery(settings);
@@ -64,6 +69,7 @@ export function openIdConnect(parts: MethodParts, settings: OidcSettings): SignI
     const state = client.randomState();
     const next = site.ownPath(request.query.next).slice(site.basePath.length);
     const attempt: Attempt = { verifier: client.randomPKCECodeVerifier(), nonce: client.randomNonce(), next };
+    const mustAsk = request.query.afresh || site.cookie(request, SIGNED_OUT_COOKIE);
     try {
       const configuration = await provider();
       const url = client.buildAuthorizationUrl(configuration, {
@@ -73,7 +79,7 @@ export function openIdConnect(parts: MethodParts, settings: OidcSettings): SignI
         nonce: attempt.nonce,
         code_challenge: await client.calculatePKCECodeChallenge(attempt.verifier),
         code_challenge_method: "S256",
-        ...(request.query.afresh && { prompt: GOOGLE.test(settings.issuer) ? "select_account" : "login" }),
+        ...(mustAsk && { prompt: GOOGLE.test(settings.issuer) ? "select_account" : "login" }),
       });
       const packed = Buffer.from(`${attempt.verifier} ${attempt.nonce} ${next}`).toString("base64url");
       site.setCookie(response, attemptCookie(state), packed, ATTEMPT_MS);
@@ -105,7 +111,10 @@ export function openIdConnect(parts: MethodParts, settings: OidcSettings): SignI
         { email: idToken.email },
         "the provider left out this person's groups, as they are too many",
       );
-    return identityFrom(idToken, userInfo, settings);
+    const identity = identityFrom(idToken, userInfo, settings);
+    return typeof identity === "string"
+      ? identity
+      : { ...identity, account: { authority, subject: idToken.sub } };
   }
 
   async function finish(request: Request, response: Response): Promise<void> {
@@ -118,9 +127,9 @@ export function openIdConnect(parts: MethodParts, settings: OidcSettings): SignI
       await checkCredential(request, false);
       return refuse(response, "failed", attempt.next, outcome.error);
     }
-    if (callerFor(catalog, outcome.email).role === "guest")
-      return refuse(response, "deactivated", attempt.next);
-    await recordSignIn(catalog, outcome);
+    const admission = await admit(catalog, outcome);
+    if (admission !== "admitted") return refuse(response, admission, attempt.next);
+    site.clearCookie(response, SIGNED_OUT_COOKIE);
     await sessions.start(request, response, outcome.email, sessionMs);
     response.redirect(site.ownPath(attempt.next));
   }
@@ -136,6 +145,9 @@ export function openIdConnect(parts: MethodParts, settings: OidcSettings): SignI
     },
     // In full, because the attempt's cookie must be set for the host that the provider will return to.
     entrance: (path) => `${site.url}sign-in/start${withParams("", { next: path })}`,
-    signOut: sessions.signOut,
+    signOut(request, response) {
+      site.setCookie(response, SIGNED_OUT_COOKIE, "yes", 365 * DAY);
+      return sessions.signOut(request, response);
+    },
   };
 }
