@@ -1,51 +1,155 @@
+// Text that names restricted data: how it is recognised, and what its author is told.
 import type { Catalog } from "../catalog.ts";
 import { assetsById } from "../inventory/assets.ts";
-import type { Asset } from "../model/asset.ts";
-import type { Caller } from "./caller.ts";
-import { hiddenByName, hiddenDatasets, isShutOut } from "./visibility.ts";
+import { holdersOfName } from "../inventory/identifiers.ts";
+import { someOf } from "../model/format.ts";
+import { familyNameOf } from "../model/shards.ts";
+import { type Caller, GUEST } from "./caller.ts";
+import { currentRules, hiddenByName, hiddenDatasets, isShutOut } from "./visibility.ts";
 
-const NAMES = /[\p{L}\p{N}_-]+(?:[.:][\p{L}\p{N}_-]+)*/gu;
+type Guard = (text: string) => boolean;
 
-/**
- * Tells whether SQL or a note names a dataset that the caller may not see, and so must be withheld whole. In doubt it
- * says yes: `hr.x` counts even where `hr` is only an alias.
- */
-export function textGuard(catalog: Catalog, caller: Caller): (text: string) => boolean {
-  if (!isShutOut(catalog, caller)) return () => false;
-  const hidden = hiddenDatasets(catalog, caller);
-  const guard =
-    guards.get(hidden) ?? guardAgainst(assetsById(catalog, hidden), hiddenByName(catalog, caller));
-  guards.set(hidden, guard);
-  return guard;
+/** Tells whether people's words name something that the caller may not see, and so must be withheld whole. */
+export function textGuard(catalog: Catalog, caller: Caller): Guard {
+  const find = finderOf(catalog, caller, "prose");
+  return (text) => !find(text).next().done;
 }
 
-// Readers with the same restrictions share one set, which is replaced when the restrictions change.
-const guards = new WeakMap<ReadonlySet<number>, (text: string) => boolean>();
+/** The same for SQL. Columns do not count there, as an alias may share a hidden column's name by chance. */
+export function sqlGuard(catalog: Catalog, caller: Caller): Guard {
+  const find = finderOf(catalog, caller, "sql");
+  return (sql) => !find(sql).next().done;
+}
 
-function guardAgainst(datasets: Map<number, Asset>, isHidden: ReturnType<typeof hiddenByName>) {
-  const bareNames = new Set([...datasets.values()].map(({ dataset }) => dataset.toLowerCase()));
+/** Yields the hidden names in a text, as they are written. */
+function finderOf(catalog: Catalog, caller: Caller, kind: "prose" | "sql") {
+  if (!isShutOut(catalog, caller)) return (_: string) => ([] as string[]).values();
+  const hidden = hiddenDatasets(catalog, caller);
+  const isHidden = hiddenByName(catalog, caller);
+  const hiddenNames = datasetNamesOf(catalog, hidden);
 
-  function namesHidden(name: string): boolean {
+  /** `hr.x` or `acme.hr`, crawled or not. In doubt it says yes: `hr` may be only an alias. */
+  function leadsIntoHidden(name: string): boolean {
     const [first = "", second] = name.split(/[.:]/, 2);
     if (second === undefined) return false;
     // Only projects have dashes, so before a dataset one is a minus sign or begins a comment.
     const bare = first.slice(first.lastIndexOf("-") + 1);
     const [, scopedProject, scopedDataset] = /^([^:]+:[^.:]+)[.:]([^.:]+)/.exec(name) ?? [];
     return (
-      bareNames.has(bare) ||
+      hiddenNames.has(bare) ||
       isHidden({ project: "", dataset: bare }) ||
       isHidden({ project: first.replace(/^-+/, ""), dataset: second }) ||
       (scopedProject !== undefined && isHidden({ project: scopedProject, dataset: scopedDataset ?? "" }))
     );
   }
 
-  return (text: string) => {
-    const plain = text
-      .toLowerCase()
-      .replace(/[`"]/g, "")
-      .replace(/\s+/g, " ")
-      .replace(/ ?\. ?/g, ".");
-    const asWritten = text.toLowerCase().replaceAll("`", " ");
-    return [...new Set(`${plain} ${asWritten}`.match(NAMES))].some(namesHidden);
+  /** A name that something open has too, such as `created_at`, is no secret. */
+  function isOnlyHidden(name: string): boolean {
+    let isFound = kind === "prose" && !name.includes(".") && isHidden({ project: "", dataset: name });
+    for (const spelling of [name, familyNameOf(name) ?? `${name}*`]) {
+      for (const { datasetId, isColumn } of holdersOfName(catalog, spelling)) {
+        if (!hidden.has(datasetId)) return false;
+        isFound ||= kind === "prose" || !isColumn;
+      }
+    }
+    return isFound;
+  }
+
+  return function* (written: string) {
+    const text = kind === "prose" ? withoutMarkup(written) : written;
+    // In prose, a dot with a space only after it ends a sentence.
+    const spacedDot = kind === "prose" ? / \. ?/g : / ?\. ?/g;
+    const joined = text.replace(/[`"]/g, "").replace(/\s+/g, " ").replace(spacedDot, ".");
+    const identifiers = new Set(kind === "prose" ? text.match(USED_AS_NAME) : []);
+    for (const name of new Set(`${joined} ${text}`.match(NAMES))) {
+      if (leadsIntoHidden(name.toLowerCase())) yield name;
+      else for (const part of [name, ...partsOf(name)].filter(isNoWord)) identifiers.add(part);
+    }
+    for (const name of identifiers) if (isOnlyHidden(name)) yield name;
   };
+}
+
+// Readers with the same restrictions share one set, which is replaced when the restrictions change.
+const datasetNames = new WeakMap<ReadonlySet<number>, Set<string>>();
+
+function datasetNamesOf(catalog: Catalog, ids: ReadonlySet<number>): Set<string> {
+  const names =
+    datasetNames.get(ids) ??
+    new Set([...assetsById(catalog, ids).values()].map(({ dataset }) => dataset.toLowerCase()));
+  datasetNames.set(ids, names);
+  return names;
+}
+
+const NAMES = /[\p{L}\p{N}_-]+(?:[.:][\p{L}\p{N}_-]+)*/gu;
+
+/** Even an ordinary word is a name in backticks, or before `.column`. */
+const USED_AS_NAME = /(?<=`)[\p{L}\p{N}]+(?=`)|(?<![\p{L}\p{N}_.-])[\p{L}\p{N}]{2,}(?=\.\p{L})/gu;
+
+/** `gross_margin`, `acme-people`, `costCentre` and `fy26`, but not `budget`, `HR` or `2026`. */
+const isNoWord = (name: string) => /\p{L}/u.test(name) && /[_.\p{N}-]|\p{Ll}\p{Lu}/u.test(name);
+
+/** A name may stand in a longer one, between Markdown's `_`, or against Japanese with no space. */
+function partsOf(name: string): string[] {
+  const parts = [/[^.:]+/g, /[^.:-]+/g, /[\w-]+/g].flatMap((part) => name.match(part) ?? []);
+  return parts.flatMap((part) => [part, /[^_-](?:.*[^_-])?/.exec(part)?.[0] ?? part]);
+}
+
+/** Drops Markdown's escapes, e-mail addresses, and what separates names in a link, such as the console's `!2s`. */
+const withoutMarkup = (text: string) =>
+  text.replace(/\\(?=[_.-])/g, "").replace(/(?<![\w.+-])[\w.+-]+@[\w.-]+|%[\dA-F]{2}|!\d+s/g, " ");
+
+/** The fields of forms and calls that hold people's words, by what outsiders get of them. */
+const PROSE_FIELDS = {
+  withheld: ["title", "body", "note", "reason", "reply"],
+  shown: ["description", "definition"],
+};
+
+function textIn(input: unknown, fields: string[]): string[] {
+  if (typeof input !== "object" || input === null) return [];
+  return Object.entries(input).flatMap(([field, value]) =>
+    typeof value === "string" && fields.includes(field) ? value : textIn(value, fields),
+  );
+}
+
+const NAMES_SHOWN = 5;
+
+/**
+ * What an author should know if their words, at any depth of `input`, name restricted data. A draft leaves no trace,
+ * so it is checked only for what the author may see. Otherwise anyone could try out names.
+ */
+export function warnAuthor(
+  catalog: Catalog,
+  author: Caller,
+  input: unknown,
+  { isDraft = false } = {},
+): string | undefined {
+  const namesIn = (text: string, reader: Caller) => [...new Set(finderOf(catalog, reader, "prose")(text))];
+
+  function check(fields: string[]) {
+    const text = textIn(input, fields).join("\n");
+    const unseen = new Set(namesIn(text, author));
+    const names = namesIn(text, GUEST).filter((name) => !unseen.has(name));
+    const hasUnseen = !isDraft && unseen.size > 0;
+    if (names.length === 0 && !hasUnseen) return undefined;
+    return { names, hasUnseen, listed: hasUnseen ? "" : ` (${someOf(names, NAMES_SHOWN)})` };
+  }
+
+  function readersOf(names: string[]): string | undefined {
+    const teams = [...new Set(currentRules(catalog).flatMap(({ teams }) => teams))].sort();
+    const maySee = (own: string[]) =>
+      namesIn(`\`${names.join("` `")}\``, { ...GUEST, teams: own }).length === 0;
+    const able = teams.filter((team) => maySee([team]));
+    if (able.length === 0) return maySee(teams) ? undefined : "administrators";
+    return `administrators and the team${able.length > 1 ? "s" : ""} ${new Intl.ListFormat("en-GB").format(able)}`;
+  }
+
+  const [withheld, shown] = [check(PROSE_FIELDS.withheld), check(PROSE_FIELDS.shown)];
+  const readers =
+    (withheld && !withheld.hasUnseen && readersOf(withheld.names)) || "those who may see that data";
+  const sentences = [
+    withheld && `This names restricted data${withheld.listed}. Only ${readers} will see it.`,
+    shown &&
+      `This names restricted data${shown.listed}. Descriptions and definitions are shown as written, also to people who may not see that data.`,
+  ];
+  return sentences.filter(Boolean).join(" ") || undefined;
 }

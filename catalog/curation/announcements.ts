@@ -3,7 +3,7 @@ import { z } from "zod";
 import { announcements } from "#db/schema/curation.ts";
 import { write } from "#db/write.ts";
 import { type Caller, hasRole, requireRole } from "../access/caller.ts";
-import { textGuard } from "../access/mentions.ts";
+import { textGuard, warnAuthor } from "../access/mentions.ts";
 import type { Catalog } from "../catalog.ts";
 import { HeliosError } from "../model/errors.ts";
 import { firstOf, within } from "../model/paging.ts";
@@ -44,7 +44,10 @@ export async function setWithdrawn(catalog: Catalog, caller: Caller, id: number,
   if (changes === 0) throw new HeliosError("not-found", "There is no such announcement.");
 }
 
-/** The important ones first. Stewards can ask for past ones too. One that names hidden data is left out. */
+/**
+ * The important ones first. Stewards can ask for past ones too. One that names hidden data is left out, except for
+ * its author.
+ */
 export function listAnnouncements(
   catalog: Catalog,
   caller: Caller,
@@ -59,10 +62,12 @@ export function listAnnouncements(
     .where(withPast ? undefined : and(gte(announcements.until, today), isNull(announcements.withdrawnAt)))
     .orderBy(...(withPast ? [] : [desc(announcements.important)]), desc(announcements.id))
     .all()
-    .filter(({ title, body }) => !namesHiddenData(`${title}\n${body}`));
+    .filter(({ title, body, author }) => author === caller.id || !namesHiddenData(`${title}\n${body}`));
   return within(shown, range).map((row) => ({
     ...row,
     authorName: ownerNamed(catalog, row.author).title,
     expired: row.until < today,
+    /** Who sees it, where that is not everyone. */
+    warning: warnAuthor(catalog, caller, row) ?? null,
   }));
 }

@@ -13,7 +13,7 @@ import { ownersAndFollowers } from "../notifications/follows.ts";
 import { type Notice, type NoticeItem, notify } from "../notifications/notify.ts";
 import { topReaders } from "../usage/readers.ts";
 import { adviceOn } from "./deprecation.ts";
-import type { Values } from "./values.ts";
+import { deprecationOf, storedValue, type Values } from "./values.ts";
 
 const READER_DAYS = 90;
 
@@ -36,7 +36,8 @@ function tell(
     const accounts = (readers.get(asset.id) ?? []).map(({ account }) => account).filter(canBeTold);
     return {
       title: titleOf(asset),
-      text: asset.deprecation ? adviceOn(asset.deprecation) : undefined,
+      text: asset.deprecation ? adviceOn({ ...asset.deprecation, note: "" }) : undefined,
+      note: storedValue(catalog, deprecationOf(asset.id))?.value?.note,
       link: assetPath(asset.name),
       assetIds: [asset.id],
       to: [

@@ -1,5 +1,5 @@
 import type { Caller } from "../access/caller.ts";
-import { textGuard } from "../access/mentions.ts";
+import { sqlGuard } from "../access/mentions.ts";
 import { hiddenByName, hiddenDatasets, isShutOut } from "../access/visibility.ts";
 import type { Catalog } from "../catalog.ts";
 import { WITHHELD } from "../curation/shown-text.ts";
@@ -22,7 +22,7 @@ export function declaredSummary(catalog: Catalog, assetId: number) {
 /** Each node that names the asset, with its code, and how the warehouse differs from them. */
 export function describeDeclarations(catalog: Catalog, caller: Caller, name: string) {
   const { id, kind } = resolveAsset(catalog, caller, name);
-  const namesHidden = textGuard(catalog, caller);
+  const namesHidden = sqlGuard(catalog, caller);
   const nodes = nodesOfAsset(catalog, id).map((node) => {
     // Parents, and the names of tests, can name restricted tables. Lineage and quality show those that may be seen.
     const { parents, parentTables, relation, assetId, managesDataset, tests, columns, ...shown } = node;

@@ -1,5 +1,5 @@
 import type { Caller } from "../access/caller.ts";
-import { textGuard } from "../access/mentions.ts";
+import { sqlGuard } from "../access/mentions.ts";
 import { hiddenByName, isShutOut } from "../access/visibility.ts";
 import type { Catalog } from "../catalog.ts";
 import { type EditableProfile, forEditing, lastEditsOf } from "../curation/editable.ts";
@@ -61,7 +61,7 @@ export function visibleFacts(catalog: Catalog, caller: Caller, asset: Asset): Fa
   const facts = crawledFacts(catalog, asset.id);
   if (!isShutOut(catalog, caller)) return facts;
 
-  const namesHidden = textGuard(catalog, caller);
+  const namesHidden = sqlGuard(catalog, caller);
   const isShown = (text: string) => !namesHidden(text);
   const isHidden = hiddenByName(catalog, caller);
   const readsHidden = facts.view?.reads?.some(({ dataset }) => isHidden({ project: asset.project, dataset }));

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { preparedFor } from "#db/queries.ts";
 import { derivationParents, lineageNames } from "#db/schema/lineage.ts";
 import type { Caller } from "../access/caller.ts";
-import { textGuard } from "../access/mentions.ts";
+import { sqlGuard } from "../access/mentions.ts";
 import type { Catalog } from "../catalog.ts";
 import { readProfiles } from "../inventory/profiles.ts";
 import { HeliosError } from "../model/errors.ts";
@@ -64,7 +64,7 @@ export function readEvidence(catalog: Catalog, caller: Caller, edge: Edge) {
 
   const [target = { owners: [] }] = readProfiles(catalog, [to.id]);
   const mayNameActors = mayNameReaders(catalog, caller, target);
-  const namesHidden = textGuard(catalog, caller);
+  const namesHidden = sqlGuard(catalog, caller);
   const accounts = rows.map(({ id, sql, actor, use, total, ...seen }) => {
     const { edges, conditions, complete }: ColumnUse = JSON.parse(use);
     return {

@@ -6,7 +6,7 @@ import { writeAside } from "#db/write.ts";
 import { type Caller, requireRole } from "../access/caller.ts";
 import { hiddenDatasets } from "../access/visibility.ts";
 import type { Catalog } from "../catalog.ts";
-import type { Message } from "./message.ts";
+import type { StoredMessage } from "./message.ts";
 import { censorFor } from "./reach.ts";
 
 const tellsOfNone = (datasetIds: SQLWrapper, isHidden: SQL) =>
@@ -59,7 +59,12 @@ export function readInbox(
     .orderBy(desc(inbox.id))
     .limit(limit)
     .all()
-    .map(({ id, at, readAt, message }) => ({ id, at, read: readAt !== null, ...censor(message as Message) }));
+    .map(({ id, at, readAt, message }) => ({
+      id,
+      at,
+      read: readAt !== null,
+      ...censor(message as StoredMessage),
+    }));
 }
 
 export type InboxEntry = ReturnType<typeof readInbox>[number];

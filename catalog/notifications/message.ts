@@ -7,11 +7,19 @@ export interface Line {
   actions?: { label: string; link: string }[];
 }
 
-export interface Message extends Line {
-  items: Line[];
+/** A line as it is stored. Each reader gets its note as the end of its text, unless that names what they may not see. */
+export interface NotedLine extends Line {
+  /** Someone's own words, such as the reason for a decision. */
+  note?: string;
+}
+
+export interface Message<Item extends Line = Line> extends Line {
+  items: Item[];
   /** How many further items were left out. */
   more: number;
 }
+
+export type StoredMessage = Message<NotedLine> & NotedLine;
 
 export const MOST_ITEMS = 50;
 
@@ -27,11 +35,19 @@ function portalPath(link: string): string {
   throw new Error("A notification's link must be an encoded path within the portal.");
 }
 
+/** Never cuts through a name, since the half of a restricted one would not be recognised. */
+function atWordEnd(text: string | undefined, most: number): string | undefined {
+  if (!text) return undefined;
+  const whole = text.trim();
+  return whole.length <= most ? whole : shorten(whole, Math.max(1, most)).replace(/[\w.-]{1,200}…$/, "…");
+}
+
 /** Bounds a line, and leaves nothing in its title that could begin another header. */
-export function tidyLine({ title, text, link, actions }: Line, mostText: number): Line {
+export function tidyLine({ title, text, note, link, actions }: NotedLine, mostText: number): NotedLine {
   return {
     title: oneLine(title, 250),
-    text: text ? shorten(text.trim(), mostText) : undefined,
+    text: atWordEnd(text, mostText),
+    note: atWordEnd(note, mostText - (text?.length ?? 0)),
     link: link && portalPath(link),
     actions: actions?.map(({ label, link }) => ({ label: oneLine(label, 60), link: portalPath(link) })),
   };

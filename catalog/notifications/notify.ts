@@ -4,12 +4,12 @@ import type { Catalog } from "../catalog.ts";
 import { assetsById } from "../inventory/assets.ts";
 import type { Owner } from "../model/asset.ts";
 import { Audience, type Destination } from "./audience.ts";
-import { type Line, type Message, MOST_ITEMS, tidyLine } from "./message.ts";
+import { type Line, MOST_ITEMS, type NotedLine, type StoredMessage, tidyLine } from "./message.ts";
 import { obstacleTo, withheldFrom } from "./reach.ts";
 
 export type Recipient = Pick<Owner, "name" | "type">;
 
-export interface NoticeItem extends Line {
+export interface NoticeItem extends NotedLine {
   /** Every asset that the words name. Only those who may see them all are told. */
   assetIds?: number[];
   /** Instead of the notice's own recipients. */
@@ -68,7 +68,12 @@ export function prepareNotice(catalog: Catalog, notice: Notice): () => void {
   };
 }
 
-function store(catalog: Catalog, key: string, destination: Destination<NoticeItem>, message: Message): void {
+function store(
+  catalog: Catalog,
+  key: string,
+  destination: Destination<NoticeItem>,
+  message: StoredMessage,
+): void {
   const { route, recipient, datasetIds, withheld } = destination;
   const { toInbox, toOutbox } = statements(catalog.db);
   const at = catalog.now();
@@ -78,7 +83,7 @@ function store(catalog: Catalog, key: string, destination: Destination<NoticeIte
   toOutbox.run({ ...row, route, status: problem ? "unreachable" : "waiting", dueAt: at, problem });
 }
 
-function compose(notice: Notice, chosen: Line[]): Message {
+function compose(notice: Notice, chosen: NotedLine[]): StoredMessage {
   const items = notice.items ? chosen : [];
   const [sole] = items;
   // A counted digest of one reads better as that item, above all in a subject line.

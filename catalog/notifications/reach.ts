@@ -5,7 +5,7 @@ import { domainOf, emailAddress } from "../access/settings.ts";
 import { describeTeam, isServiceAccount } from "../access/teams.ts";
 import { hiddenDatasets } from "../access/visibility.ts";
 import type { Catalog } from "../catalog.ts";
-import type { Line, Message } from "./message.ts";
+import type { Line, Message, NotedLine, StoredMessage } from "./message.ts";
 
 /** A person's own mailbox, a team's shared one, or a chat channel or webhook. */
 export type Route = "person" | "team" | "channel";
@@ -21,12 +21,16 @@ export function maySeeAll(catalog: Catalog, reader: Caller, datasetIds: number[]
   return !datasetIds.some((id) => hidden.has(id));
 }
 
-/** People's own words, such as the note on a deprecation, may name more than the message is about. */
-export function censorFor(catalog: Catalog, reader: Caller): (message: Message) => Message {
+/** A message's details, and people's own words above all, may name more than it is about. */
+export function censorFor(catalog: Catalog, reader: Caller): (message: StoredMessage) => Message {
   const namesHidden = textGuard(catalog, reader);
-  const censor = <Words extends Line>(line: Words): Words =>
-    line.text && namesHidden(line.text) ? { ...line, text: "The details name restricted data." } : line;
-  return (message) => ({ ...censor(message), items: message.items.map(censor) });
+  function censor({ text, note, ...line }: NotedLine): Line {
+    const shown = [text, note].map((words) =>
+      words && namesHidden(words) ? "The details name restricted data." : words,
+    );
+    return { ...line, text: [...new Set(shown)].filter(Boolean).join(" ") || undefined };
+  }
+  return ({ items, more, ...line }) => ({ ...censor(line), items: items.map(censor), more });
 }
 
 export function withheldFrom(route: Route): string {

@@ -63,7 +63,7 @@ function sendToReview(catalog: Catalog, caller: Caller, { id, content }: Definit
   notify(catalog, {
     key: `definition-retired:${id}`,
     title: `${first.name} is no longer loaded, and waits for a cleanup review`,
-    text: reason,
+    note: reason,
     link: `/cleanup/reviews/${review.id}`,
     assetIds: tables.map((table) => table.id),
     to: holdersOf(catalog, "steward").map((steward) => ({ name: steward.id, type: "person" })),

@@ -3,8 +3,9 @@ import { LRUCache } from "lru-cache";
 import { unansweredSearches } from "#db/schema/search.ts";
 import { writeAside } from "#db/write.ts";
 import { type Caller, requireRole } from "../access/caller.ts";
+import { textGuard } from "../access/mentions.ts";
 import { type Catalog, stateOf } from "../catalog.ts";
-import { firstOf } from "../model/paging.ts";
+import { firstOf, within } from "../model/paging.ts";
 import { DAY, dayOf } from "../model/time.ts";
 import { isFilter, parseQuery } from "./query/syntax.ts";
 import type { SearchResult } from "./search.ts";
@@ -79,19 +80,22 @@ function uncount({ db }: Catalog, query: string): void {
     .run();
 }
 
-/** The commonest first. */
+/** The commonest first. Searching for a restricted name finds nothing too, so such searches are for insiders. */
 export async function listUnansweredSearches(catalog: Catalog, caller: Caller, range = firstOf(MOST_LISTED)) {
   requireRole(caller, "steward", "see which searches found nothing");
   await notes(catalog).written;
   const table = unansweredSearches;
-  return catalog.db
+  const namesHidden = textGuard(catalog, caller);
+  const all = catalog.db
     .select()
     .from(table)
     .where(gte(table.lastDay, firstDayKept(catalog)))
     .orderBy(desc(table.count), desc(table.lastDay), table.query)
-    .limit(range.limit)
-    .offset(range.offset)
     .all();
+  return within(
+    all.filter(({ query }) => !namesHidden(query)),
+    range,
+  );
 }
 
 export async function dismissUnansweredSearch({ db }: Catalog, caller: Caller, query: string): Promise<void> {

@@ -1,6 +1,6 @@
 // The logged queries and joins of one asset, as far as the caller may see them.
 import type { Caller } from "../access/caller.ts";
-import { textGuard } from "../access/mentions.ts";
+import { sqlGuard } from "../access/mentions.ts";
 import { hiddenByName } from "../access/visibility.ts";
 import type { Catalog } from "../catalog.ts";
 import { assetById } from "../inventory/assets.ts";
@@ -19,7 +19,7 @@ const NAMED_IN_TEXT = `route <> ${ROUTES.indexOf("view")}`;
 
 /** Returns a function that gives a pattern's cleaned SQL, or null if it has none or names something hidden. */
 export function queryShower(catalog: Catalog, caller: Caller): (patternId: number) => string | null {
-  const [namesHidden, isHidden] = [textGuard(catalog, caller), hiddenByName(catalog, caller)];
+  const [namesHidden, isHidden] = [sqlGuard(catalog, caller), hiddenByName(catalog, caller)];
   const client = catalog.db.$client;
   const text = client
     .prepare<[number], string>(

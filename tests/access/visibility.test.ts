@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { ADMINISTRATOR, GUEST } from "#catalog/access/caller.ts";
-import { textGuard } from "#catalog/access/mentions.ts";
+import { sqlGuard } from "#catalog/access/mentions.ts";
 import { liftRestriction, listRestrictions, restrictDatasets } from "#catalog/access/restrictions.ts";
 import { hiddenDatasets, visibleTo } from "#catalog/access/visibility.ts";
 import { openCatalog } from "#catalog/catalog.ts";
@@ -124,7 +124,7 @@ describe("SQL that names restricted data", async () => {
   const catalog = await catalogWith([
     { datasets: ["acme.hr", "never_crawled", "example.com:big-co.legal", "my-co.pay"] },
   ]);
-  const namesHidden = textGuard(catalog, GUEST);
+  const namesHidden = sqlGuard(catalog, GUEST);
 
   test.each([
     "select * from acme.hr.salaries",
@@ -149,6 +149,6 @@ describe("SQL that names restricted data", async () => {
   ])("is not found in %j", (sql) => expect(namesHidden(sql)).toBe(false));
 
   test("is shown to those who may see it", () => {
-    expect(textGuard(catalog, ADMINISTRATOR)("select * from acme.hr.salaries")).toBe(false);
+    expect(sqlGuard(catalog, ADMINISTRATOR)("select * from acme.hr.salaries")).toBe(false);
   });
 });

@@ -6,6 +6,7 @@ import { type Caller, requireRole } from "../../access/caller.ts";
 import { visibleTo } from "../../access/visibility.ts";
 import type { Catalog } from "../../catalog.ts";
 import { canEdit } from "../../curation/permissions.ts";
+import { shownText } from "../../curation/shown-text.ts";
 import { readProfiles } from "../../inventory/profiles.ts";
 import { HeliosError } from "../../model/errors.ts";
 import { type Paged, rangeOf } from "../../model/paging.ts";
@@ -105,7 +106,7 @@ export function listFindings(
         title,
         advice,
         asset: asset ?? null,
-        waiver,
+        waiver: waiver && { ...waiver, reason: shownText(catalog, caller, waiver.reason) },
         mayWaive: canEdit(caller, profile ?? { owners: [] }),
       };
     }),

@@ -6,7 +6,7 @@ import { hashOf } from "../../access/secrets.ts";
 import { describeTeam } from "../../access/teams.ts";
 import type { Catalog } from "../../catalog.ts";
 import { HOUR } from "../../model/time.ts";
-import type { Message } from "../message.ts";
+import type { StoredMessage } from "../message.ts";
 import { censorFor, maySeeAll, obstacleTo, readerOf, withheldFrom } from "../reach.ts";
 import type { Failure, Transport } from "./transport.ts";
 
@@ -60,7 +60,7 @@ export async function attempt(catalog: Catalog, delivery: Delivery, transport: T
   const failure = await transport.send({
     id: hashOf(`${delivery.at} ${key} ${route} ${recipient}`),
     address: (route === "team" && describeTeam(catalog, recipient).email) || recipient,
-    message: censorFor(catalog, reader)(delivery.message as Message),
+    message: censorFor(catalog, reader)(delivery.message as StoredMessage),
   });
   const now = catalog.now();
   await settle({ ...outcomeOf(delivery.attempts + 1, failure, now), sentAt: failure ? null : now });
