@@ -50,7 +50,15 @@ export const settings = {
         .string()
         .regex(/^\S+\.\w+\.\w+\*?$/, { error: "must be a table's full name: project.dataset.table" })
         .optional()
-        .meta({ title: "Audit table", description: "The table to which data access logs are exported." }),
+        .meta({
+          title: "Audit table",
+          description:
+            "A sink's table or Log Analytics view to read the audit log from, in place of Cloud Logging.",
+        }),
+      loggingRequestsPerMinute: z.int().min(1).default(50).meta({
+        title: "Logging requests a minute",
+        description: "Cloud Logging's quota is 60 unless it was raised.",
+      }),
     })
     .prefault({})
     .meta({ title: "Job log", description: "Which job logs are read.", advanced: true }),

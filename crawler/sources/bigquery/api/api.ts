@@ -21,6 +21,8 @@ export interface Call extends Omit<HttpRequest, "url"> {
   method: string;
   /** The segments after `projects/`, unescaped. */
   path: string[];
+  /** In place of `path`, for another of Google's APIs. */
+  url?: string;
   /** False for an answer that is JSON but not what was asked for, which is then retried. */
   accepts?(body: JsonObject): boolean;
 }
@@ -35,9 +37,9 @@ export class BigQueryApi {
 
   static async connect(
     settings: Settings,
-    { meter = newMeter(), signal }: { meter?: Meter; signal?: AbortSignal } = {},
+    { meter = newMeter(), signal, scopes }: { meter?: Meter; signal?: AbortSignal; scopes?: string[] } = {},
   ): Promise<BigQueryApi> {
-    return new BigQueryApi(await openClient(settings), settings, meter, signal);
+    return new BigQueryApi(await openClient(settings, scopes), settings, meter, signal);
   }
 
   private constructor(
@@ -85,7 +87,7 @@ export class BigQueryApi {
   }
 
   private async attempt(call: Call): Promise<JsonObject> {
-    const url = `${this.client.baseUrl}/projects/${call.path.map(escapeSegment).join("/")}`;
+    const url = call.url ?? `${this.client.baseUrl}/projects/${call.path.map(escapeSegment).join("/")}`;
     await this.pacerFor(call).waitForTurn(this.signal);
     const body = await this.limit(() => this.sendInTime({ ...call, url }));
     if (call.accepts?.(body) === false) {

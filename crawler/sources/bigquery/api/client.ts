@@ -8,25 +8,33 @@ import { untilAborted } from "../../shared/waiting.ts";
 import type { Settings } from "../settings.ts";
 
 const GOOGLE = "https://bigquery.googleapis.com";
+const LOGGING = "https://logging.googleapis.com/v2";
 const API_PATH = "/bigquery/v2";
 
 export interface Client {
   bigquery: BigQuery;
   baseUrl: string;
+  /** Cloud Logging's. An emulator stands in for that too, so that nothing goes to Google. */
+  loggingUrl: string;
   /** Whose credentials these are, for people to read. */
   identity: string;
 }
 
 /** Throws a `HeliosError` unless the credentials yield an access token. */
-export async function openClient(settings: Settings): Promise<Client> {
+export async function openClient(settings: Settings, scopes?: string[]): Promise<Client> {
   const baseUrl = baseUrlOf(settings);
   // Without a project id, the client asks the cloud's metadata address for one.
-  const options = { projectId: settings.billingProject ?? settings.projects[0], autoRetry: false };
+  const options = { projectId: settings.billingProject ?? settings.projects[0], autoRetry: false, scopes };
   const { protocol, hostname, origin } = new URL(baseUrl);
   if (protocol !== "https:" || !hostname.endsWith(".googleapis.com")) {
     await checkHost(hostname);
     const bigquery = new BigQuery({ ...options, authClient: new PassThroughClient() });
-    return { bigquery, baseUrl, identity: `no credentials, since ${origin} is not Google's` };
+    return {
+      bigquery,
+      baseUrl,
+      loggingUrl: `${origin}/v2`,
+      identity: `no credentials, since ${origin} is not Google's`,
+    };
   }
 
   const keyFile = settings.keyFile ?? process.env.GOOGLE_APPLICATION_CREDENTIALS;
@@ -45,7 +53,7 @@ export async function openClient(settings: Settings): Promise<Client> {
       `${fault} Run "gcloud auth application-default login", or set keyFile to a service account's key.`,
     );
   }
-  return { bigquery, baseUrl, identity: text(object(credentials).client_email) ?? kind };
+  return { bigquery, baseUrl, loggingUrl: LOGGING, identity: text(object(credentials).client_email) ?? kind };
 }
 
 function baseUrlOf({ endpoint }: Settings): string {
