@@ -17,6 +17,7 @@ export async function startFakeTableau(content) {
     content,
     nodeLimit: 1_000,
     warnings: [],
+    siteRole: "Explorer",
     sessions: new Set(),
     signIns: 0,
     expireAfter: Number.POSITIVE_INFINITY,
@@ -71,6 +72,8 @@ export async function startFakeTableau(content) {
     if (site.expireAfter-- === 0) site.sessions.delete(token);
     if (!site.sessions.has(token))
       return [401, { error: { summary: "Unauthorized Access", code: "401002" } }];
+    if (request.url.endsWith("/sites/site-luid/users/user-luid"))
+      return [200, { user: { id: "user-luid", siteRole: site.siteRole } }];
     if (request.url === "/api/metadata/graphql") return answer(await json(request));
     return request.url.endsWith("/auth/signout") && site.sessions.delete(token) ? [204] : [404];
   }

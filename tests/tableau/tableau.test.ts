@@ -135,6 +135,51 @@ test("partial results add what is new and take nothing away, and whole ones do",
   ]);
 });
 
+/** As Tableau gives a table to a token without the right to view it. */
+const HIDDEN = { name: null, schema: null, fullName: null, database: { name: null } };
+const readBy = { downstreamWorkbooks: [{ id: "workbook-1" }] };
+
+test.each([
+  ["a table's name", { upstreamTables: [{ ...HIDDEN, connectionType: "bigquery" }] }],
+  ["a table's name and system", { upstreamTables: [HIDDEN] }],
+  ["a table's project", { upstreamTables: [{ ...table("items"), fullName: "[shop].[items]" }] }],
+  ["a data source", { upstreamTables: [], upstreamDatasources: [{ id: "unlisted" }] }],
+  ["custom SQL", { upstreamTables: [] }, [{ query: null, connectionType: "bigquery", ...readBy }]],
+  ["whatever it filters out", {}, [], ["PERMISSIONS_MODE_SWITCHED"]],
+])(
+  "when Tableau hides %s, known tables are kept and the crawl is partial",
+  async (_, fields, sql = [], warnings = []) => {
+    const { tableau, source, crawl, parentsOf } = await site({ workbooksConnection: [workbook(1)] });
+    await crawl();
+    const content = { workbooksConnection: [workbook(1, fields)], customSQLTablesConnection: sql };
+    Object.assign(tableau, { content, warnings });
+    const advice = { message: expect.stringContaining("site administrator") };
+    expect(await crawl("bi")).toMatchObject({ outcome: "partial", problems: [advice] });
+    expect(parentsOf("Report 1")).toEqual(["acme.shop.orders"]);
+    expect(await (await configured(source).open()).diagnose()).toContainEqual(
+      expect.objectContaining({ outcome: "failed", ...advice }),
+    );
+
+    // Nothing is hidden from an administrator, so what has no name for them has none at all.
+    tableau.siteRole = "SiteAdministratorExplorer";
+    expect(await crawl("bi")).toMatchObject({ outcome: "complete" });
+  },
+);
+
+test("a hidden file or table outside BigQuery is pointed out, and holds nothing back", async () => {
+  const upstreamTables = ["excel-direct", "postgres"].map((connectionType) => ({
+    ...HIDDEN,
+    connectionType,
+  }));
+  const { crawl } = await site({
+    workbooksConnection: upstreamTables.map((hidden, at) => workbook(at, { upstreamTables: [hidden] })),
+  });
+  expect(await crawl()).toMatchObject({
+    outcome: "complete",
+    problems: [{ notice: true, message: expect.stringContaining("1 workbook or data source") }],
+  });
+});
+
 test("a wrong token is named as the cause", async () => {
   const { crawl } = await site({}, { tokenSecret: "wrong" });
   expect(await crawl("bi")).toMatchObject({

@@ -1,5 +1,5 @@
 import { HeliosError } from "#catalog/model/errors.ts";
-import { below, type Calling, postJson } from "../shared/http.ts";
+import { below, type Calling, call, jsonOf, postJson } from "../shared/http.ts";
 import { isObject, type JsonObject, object, objects, text } from "../shared/json.ts";
 import type { TableauSettings } from "./index.ts";
 
@@ -11,7 +11,10 @@ const PAGE_SIZE = 100;
 const LIMITS = ["NODE_LIMIT_EXCEEDED", "TIME_LIMIT_EXCEEDED"];
 
 /** These leave out nothing that Helios asks for and may see. */
-const HARMLESS = ["MAX_PAGE_SIZE_EXCEEDED", "PERMISSIONS_MODE_SWITCHED", "INHERITANCE_INCOMPLETE"];
+const HARMLESS = ["MAX_PAGE_SIZE_EXCEEDED", "INHERITANCE_INCOMPLETE"];
+
+/** What the token may not view was left out, where usually it is listed without its name. */
+const FILTERED = "PERMISSIONS_MODE_SWITCHED";
 
 interface Listing {
   nodes: JsonObject[];
@@ -22,6 +25,9 @@ interface Listing {
 
 export class TableauApi {
   private token: string | undefined;
+  private userPath = "";
+  /** Whether any answer so far said so. */
+  isFiltered = false;
 
   constructor(
     private readonly settings: TableauSettings,
@@ -37,7 +43,9 @@ export class TableauApi {
     };
     this.token = undefined;
     const { status, body } = await this.post(`api/${REST_VERSION}/auth/signin`, { credentials });
-    this.token = text(object(object(body).credentials).token);
+    const session = object(object(body).credentials);
+    this.token = text(session.token);
+    this.userPath = `sites/${object(session.site).id}/users/${object(session.user).id}`;
     if (this.token) return;
     const { summary, detail } = object(object(body).error);
     const cause = text(detail) ?? text(summary) ?? `it answered ${status}`;
@@ -47,6 +55,14 @@ export class TableauApi {
   /** A session that is left behind expires by itself. */
   async signOut(): Promise<void> {
     if (this.token) await this.post(`api/${REST_VERSION}/auth/signout`, undefined).catch(() => {});
+  }
+
+  /** Tableau hides nothing from the administrators of a site or of the server. */
+  async isAdministrator(): Promise<boolean> {
+    const url = below(this.settings.url, `api/${REST_VERSION}/${this.userPath}`);
+    const headers = { accept: "application/json", "X-Tableau-Auth": this.token ?? "" };
+    const { bytes } = await call(url, { headers, redirect: "manual" }, this.calling);
+    return /^(Site|Server)Administrator/.test(text(object(object(jsonOf(bytes)).user).siteRole) ?? "");
   }
 
   /** Every page of a `…Connection`. A page that meets one of Tableau's limits is asked for again in halves. */
@@ -86,12 +102,12 @@ export class TableauApi {
     // Sessions expire, and another use of the same token ends this one.
     if (answer.status === 401) answer = await this.signIn().then(ask);
     const { data, errors } = object(answer.body);
-    const faults = objects(errors)
-      .map(({ message, extensions }) => ({
-        message: String(message),
-        code: text(object(extensions).code) ?? "ERROR",
-      }))
-      .filter(({ code }) => !HARMLESS.includes(code));
+    const said = objects(errors).map(({ message, extensions }) => ({
+      message: String(message),
+      code: text(object(extensions).code) ?? "ERROR",
+    }));
+    this.isFiltered ||= said.some(({ code }) => code === FILTERED);
+    const faults = said.filter(({ code }) => code !== FILTERED && !HARMLESS.includes(code));
     if (answer.status !== 200 && faults.length === 0) {
       throw this.failure(`answered ${answer.status} from its Metadata API, which may not be enabled.`);
     }
