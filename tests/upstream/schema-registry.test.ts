@@ -81,6 +81,27 @@ test("an Avro event has its references written into it, at the version that it n
   });
 });
 
+test("a reference stays in its parent's context, unless it names another", async () => {
+  const { fake, crawl, asset } = await registryWith();
+  const order = record("Order", { price: "Money" });
+  fake.register("money", record("Money", { dollars: "int" }));
+  fake.register("orders-value", order, { references: [refer("money")] });
+  fake.register(":.eu:money", record("Money", { euros: "int" }));
+  fake.register(":.eu:orders-value", order, { references: [refer("money")] });
+  fake.register(":.eu:line", record("Line", { price: "Money" }), { references: [refer("money")] });
+  fake.register(":.uk:baskets-value", record("Basket", { line: "Line" }), {
+    references: [refer(":.eu:line")],
+  });
+
+  expect(await crawl()).toMatchObject({ outcome: "complete" });
+  const lastField = (name) => asset(`events.${name}`).columns.at(-1).path;
+  expect(["orders", ":.eu:orders", ":.uk:baskets"].map(lastField)).toEqual([
+    "price.dollars",
+    "price.euros",
+    "line.price.euros",
+  ]);
+});
+
 test("a JSON Schema event follows references, unions and rings", async () => {
   const { fake, crawl, asset } = await registryWith();
   const address = {

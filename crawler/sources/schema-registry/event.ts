@@ -48,15 +48,23 @@ async function withReferences(api: RegistryApi, latest: Version) {
     }
     const document: Document = { schema: readable(() => JSON.parse(schema)), references: new Map() };
     documents.set(`${version} ${subject}`, document);
-    for (const { name, subject, version } of references ?? []) {
+    for (const reference of references ?? []) {
+      const named = withinContextOf(subject, reference.subject);
       const target =
-        documents.get(`${version} ${subject}`) ?? (await follow(await api.version(subject, version)));
-      document.references.set(name, target);
+        documents.get(`${reference.version} ${named}`) ??
+        (await follow({ ...(await api.version(named, reference.version)), subject: named }));
+      document.references.set(reference.name, target);
     }
     finished.push(document);
     return document;
   }
   return { root: await follow(latest), referenced: finished.slice(0, -1) };
+}
+
+/** `money`, where `:.eu:orders` refers to it, means `:.eu:money`. */
+function withinContextOf(parent: string, subject: string): string {
+  const contextOf = (name: string) => /^:\.[^:]*:/.exec(name)?.[0] ?? "";
+  return contextOf(subject) ? subject : contextOf(parent) + subject;
 }
 
 /** One subject that is no JSON, or is nested beyond the stack, must not end the crawl. */
