@@ -1,9 +1,8 @@
 import { z } from "zod";
 import { domainName } from "#catalog/access/settings.ts";
+import { isLoopback } from "#catalog/model/encryption.ts";
 
-export function isLoopback(host: string): boolean {
-  return /^(localhost|127(\.\d{1,3}){3}|::1|\[::1\])$/i.test(host);
-}
+export { isLoopback };
 
 const secureAddress = z.string().refine((address) => {
   const url = URL.parse(address);

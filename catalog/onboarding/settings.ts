@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { teamName } from "../access/settings.ts";
+import { allowUnencrypted, exposesSecrets, UNENCRYPTED_URL } from "../model/encryption.ts";
 import { webhookAddress } from "../notifications/settings.ts";
 
 export const onboardingSettings = z
@@ -13,7 +14,9 @@ export const onboardingSettings = z
           .string()
           .regex(/^[!-~]+$/, "must be printable ASCII without spaces")
           .optional(),
+        allowUnencrypted,
       })
+      .refine((given) => !exposesSecrets(given), UNENCRYPTED_URL)
       .optional(),
     /** How long a new destination may take to appear before that is a gap. */
     arrivalHours: z.number().nonnegative().default(24),

@@ -1,7 +1,8 @@
 import { z } from "zod";
+import { allowUnencrypted } from "#catalog/model/encryption.ts";
 import { BIGQUERY } from "#catalog/model/names.ts";
 import type { SourceType } from "#catalog/model/source.ts";
-import { httpUrl } from "../shared/http.ts";
+import { httpUrl, requireEncryption } from "../shared/http.ts";
 
 const settings = {
   url: httpUrl.meta({ title: "Address", description: "The webserver, or a Dagster+ deployment." }),
@@ -24,6 +25,7 @@ const settings = {
     description: "Take the last two parts of an asset's key for its dataset and table, where it names none.",
     advanced: true,
   }),
+  allowUnencrypted,
 };
 
 export type DagsterSettings = z.output<z.ZodObject<typeof settings>>;
@@ -33,5 +35,8 @@ export const dagster: SourceType<typeof settings> = {
   title: "Dagster",
   summary: "Assets, their owners and their runs.",
   settings,
-  open: async (given) => (await import("./source.ts")).openDagster(given),
+  async open(given) {
+    requireEncryption(given, given.token);
+    return (await import("./source.ts")).openDagster(given);
+  },
 };

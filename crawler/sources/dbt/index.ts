@@ -1,6 +1,7 @@
 import { z } from "zod";
+import { allowUnencrypted } from "#catalog/model/encryption.ts";
 import type { SourceType } from "#catalog/model/source.ts";
-import { httpUrl } from "../shared/http.ts";
+import { httpUrl, requireEncryption } from "../shared/http.ts";
 
 const settings = {
   path: z.string().min(1).optional().meta({
@@ -26,6 +27,7 @@ const settings = {
     description: "Patterns of datasets in which an undeclared table is no drift.",
     advanced: true,
   }),
+  allowUnencrypted,
 };
 
 export type DbtSettings = z.output<z.ZodObject<typeof settings>>;
@@ -35,5 +37,9 @@ export const dbt: SourceType<typeof settings> = {
   title: "dbt",
   summary: "Models, tests, owners and lineage from a project's artifacts.",
   settings,
-  open: async (given, configFolder) => (await import("./source.ts")).openDbt(given, configFolder),
+  async open(given, configFolder) {
+    // The query of a signed address is a secret too.
+    requireEncryption(given, given.token ?? URL.parse(given.url ?? "")?.search);
+    return (await import("./source.ts")).openDbt(given, configFolder);
+  },
 };

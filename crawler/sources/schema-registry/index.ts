@@ -1,6 +1,7 @@
 import { z } from "zod";
+import { allowUnencrypted } from "#catalog/model/encryption.ts";
 import type { SourceType } from "#catalog/model/source.ts";
-import { httpUrl } from "../shared/http.ts";
+import { httpUrl, requireEncryption } from "../shared/http.ts";
 import { caFile, name, namespaceOf, password, patternSettings, seconds } from "../upstream/settings.ts";
 
 const settings = {
@@ -30,6 +31,7 @@ const settings = {
     description: "The deadline of each request, with its retries.",
     advanced: true,
   }),
+  allowUnencrypted,
 };
 
 export type RegistrySettings = z.output<z.ZodObject<typeof settings>>;
@@ -40,5 +42,8 @@ export const schemaRegistry: SourceType<typeof settings> = {
   summary: "Kafka events, from their Avro and JSON schemas.",
   upstream: true,
   settings,
-  open: async (given, configFolder) => (await import("./source.ts")).openRegistry(given, configFolder),
+  async open(given, configFolder) {
+    requireEncryption(given, given.token ?? given.password);
+    return (await import("./source.ts")).openRegistry(given, configFolder);
+  },
 };

@@ -4,6 +4,7 @@ import { Readable } from "node:stream";
 import type { ReadableStream } from "node:stream/web";
 import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
+import { exposesSecrets, UNENCRYPTED_URL } from "#catalog/model/encryption.ts";
 import { HeliosError, messageOf } from "#catalog/model/errors.ts";
 import { formatBytes } from "#catalog/model/format.ts";
 import { requireModestJson } from "#catalog/model/json-limits.ts";
@@ -25,6 +26,15 @@ export type Calling = Partial<Pick<CrawlContext, "signal" | "meter">>;
 export const httpUrl = z
   .url({ protocol: /^https?$/, error: "must be an http or https address" })
   .refine((url) => !/^[^/]*\/\/[^/]*@/.test(url), "must not hold a user name or password");
+
+/** For a source that is about to be opened, with whichever secret it would send. */
+export function requireEncryption(
+  settings: Parameters<typeof exposesSecrets>[0],
+  secret: string | undefined,
+) {
+  if (secret && exposesSecrets(settings))
+    throw new HeliosError("configuration", `The source's url ${UNENCRYPTED_URL.error}.`);
+}
 
 /** Without its query, which may hold a signature. */
 export const shownUrl = (url: URL): string => url.origin + url.pathname;

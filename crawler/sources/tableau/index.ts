@@ -1,6 +1,7 @@
 import { z } from "zod";
+import { allowUnencrypted } from "#catalog/model/encryption.ts";
 import type { SourceType } from "#catalog/model/source.ts";
-import { httpUrl } from "../shared/http.ts";
+import { httpUrl, requireEncryption } from "../shared/http.ts";
 
 const settings = {
   url: httpUrl.meta({ title: "Address", description: "The server. Its Metadata API must be enabled." }),
@@ -21,6 +22,7 @@ const settings = {
     description: "From a connection type, such as postgres, to its namespace.",
     advanced: true,
   }),
+  allowUnencrypted,
 };
 
 export type TableauSettings = z.output<z.ZodObject<typeof settings>>;
@@ -30,5 +32,8 @@ export const tableau: SourceType<typeof settings> = {
   title: "Tableau",
   summary: "Dashboards, and the tables that they read.",
   settings,
-  open: async (given) => (await import("./source.ts")).openTableau(given),
+  async open(given) {
+    requireEncryption(given, given.tokenSecret);
+    return (await import("./source.ts")).openTableau(given);
+  },
 };
