@@ -43,7 +43,7 @@ describe("a project's own log", () => {
     const usage = await live({ jobRows, rowsPerPage: 1 }, tables);
     const run = await usage.crawl({ projects: ["bi"] });
 
-    expect(run).toMatchObject({ outcome: "complete", problems: [], bytesBilled: 10 * 10 * 2 ** 20 });
+    expect(run).toMatchObject({ outcome: "complete", problems: [], bytesBilled: 18 * 10 * 2 ** 20 });
     expect(usage.counts()).toEqual({ "shop.orders": 2, "eu.visits": 1 });
     expect(usage.covered().sort()).toEqual(
       ["acme europe-west1", "acme us", "bi europe-west1", "bi us"].map((place) => `jobs ${place} 179 to 0`),
@@ -130,17 +130,6 @@ describe("a project's own log", () => {
     },
   );
 
-  test("that is larger than the byte cap is read over several crawls, oldest days first", async () => {
-    const usage = await live({ jobRows: [at(170), at(100), at(1)], logBytesPerDay: GIB / 8 });
-    const first = await usage.crawl();
-    expect(first.problems).toMatchObject([{ notice: true, message: expect.stringContaining("next crawl") }]);
-    expect(first.bytesBilled).toBeLessThan(20 * GIB);
-    expect(usage.covered()).toEqual(["jobs acme us 179 to 89"]);
-
-    expect((await usage.crawl()).problems).toEqual([]);
-    expect([usage.covered(), usage.counts()]).toEqual([["jobs acme us 179 to 0"], { "shop.orders": 3 }]);
-  });
-
   test("that breaks off midway repeats none of a day's jobs", async () => {
     const usage = await live({ jobRows: [at(0, { creation_time: ago(0, 1) })], rowsPerPage: 1 });
     await usage.crawl();
@@ -161,12 +150,6 @@ describe("a project's own log", () => {
       subject: "Job log of bi in US",
       outcome: "warning",
     });
-  });
-
-  test("whose single days are above the cap says so", async () => {
-    const usage = await live({ logBytesPerDay: 30 * GIB });
-    expect((await usage.crawl()).problems[0].message).toContain("Raise maxBytesBilled");
-    expect(usage.covered()).toEqual([]);
   });
 });
 

@@ -1,6 +1,6 @@
 // Answers the job-log queries from `fake.jobRows` and `fake.auditRows`, which are shaped like an export's rows.
 // The interop suite runs the same queries through Google's own SQL engine.
-import { DAY } from "#catalog/model/time.ts";
+import { DAY, dayOf } from "#catalog/model/time.ts";
 import { denied, notFound } from "./errors.ts";
 import { MIN_BYTES_BILLED, projectOfRegionView } from "./region-queries.ts";
 
@@ -9,8 +9,23 @@ const iso = (time) => new Date(time).toISOString();
 
 function rowsWithin(rows, { query }) {
   const [from, to] = [...query.matchAll(/TIMESTAMP '([^']+)'/g)].map(([, time]) => Date.parse(time));
-  return { days: (to - from) / DAY, rows: rows.filter((row) => timeOf(row) >= from && timeOf(row) < to) };
+  // The log is partitioned by day, so a part of a day costs as much as the whole.
+  const days = [];
+  for (let start = from - (from % DAY); start < to; start += DAY) days.push(dayOf(start));
+  return { days, rows: rows.filter((row) => timeOf(row) >= from && timeOf(row) < to) };
 }
+
+/** The answer to a query that reads this `share` of the bytes of some days. */
+function billedFor(fake, days, rows, share = 1) {
+  const { logBytesPerDay: bytes } = fake;
+  const total = days.reduce((sum, day) => sum + share * (typeof bytes === "number" ? bytes : bytes(day)), 0);
+  return { ...answerWith(rows, total), bytesEstimated: Math.ceil(total * fake.logOverestimate) };
+}
+
+const groupedJobs = (fake, { days, rows }) => ({
+  ...billedFor(fake, days, grouped(rows)),
+  failure: rows.length > fake.logLimit?.jobs && fake.logLimit.error,
+});
 
 const listAfter = (words, { query }) =>
   [
@@ -29,7 +44,7 @@ const answerWith = (rows, bytesBilled = 0) => ({
 function grouped(rows) {
   const groups = new Map();
   for (const row of rows.toSorted((a, b) => timeOf(a) - timeOf(b))) {
-    const { job_id, creation_time, total_bytes_billed, ...rest } = row;
+    const { job_id, creation_time, total_bytes_billed, total_slot_ms, ...rest } = row;
     const isSingle =
       ["COPY", "EXTRACT"].includes(row.job_type) || row.statement_type === "SCRIPT" || row.parent_job_id;
     const key = JSON.stringify([creation_time.slice(0, 10), isSingle && job_id, rest]);
@@ -39,6 +54,7 @@ function grouped(rows) {
       job_count: (before?.job_count ?? 0) + 1,
       first_creation_time: before?.first_creation_time ?? creation_time,
       total_bytes_billed: (before?.total_bytes_billed ?? 0) + (total_bytes_billed ?? 0),
+      total_slot_ms: total_slot_ms && (before?.total_slot_ms ?? 0) + total_slot_ms,
     });
   }
   return [...groups.values()].map(({ source_tables, location, ...row }) => row);
@@ -78,13 +94,12 @@ function register(
   fake.jobs.set(jobId, { jobReference, resource: { jobReference, configuration } });
 }
 
-const beginning = {
-  matches: (sql) => sql.includes("AS day_count"),
+const dailyCounts = {
+  matches: (sql) => sql.endsWith("GROUP BY DATE(creation_time)"),
   answer(fake, request) {
-    const times = projectsJobs(fake, request).rows.map(timeOf);
-    const first_time = times.length > 0 ? iso(Math.min(...times)) : null;
-    const day_count = new Set(times.map((time) => Math.floor(time / DAY))).size;
-    return answerWith([{ first_time, job_count: times.length, day_count }]);
+    const { rows, days } = projectsJobs(fake, request);
+    const counts = grouped(rows.map(({ creation_time }) => ({ creation_time })));
+    return billedFor(fake, days, counts, 1 / 16);
   },
 };
 
@@ -93,7 +108,7 @@ const ownJobs = {
   answer(fake, request) {
     const { rows, days } = projectsJobs(fake, request);
     for (const row of rows) register(fake, row, request.location);
-    return answerWith(grouped(rows), days * fake.logBytesPerDay);
+    return groupedJobs(fake, { rows, days });
   },
 };
 
@@ -103,9 +118,9 @@ const organizationsJobs = {
     if (!fake.showsOrganization)
       throw denied("Table INFORMATION_SCHEMA.JOBS_BY_ORGANIZATION", "jobs.listAll");
     const alreadyRead = listAfter("project_id NOT IN", request);
-    const { rows } = rowsWithin(jobsIn(fake, request), request);
+    const { rows, days } = rowsWithin(jobsIn(fake, request), request);
     const others = rows.filter((row) => !alreadyRead.includes(row.project_id));
-    return answerWith(grouped(others.map(({ query, ...row }) => row)));
+    return groupedJobs(fake, { days, rows: others.map(({ query, ...row }) => row) });
   },
 };
 
@@ -138,4 +153,4 @@ const auditReads = {
   },
 };
 
-export const jobLogQueries = [beginning, ownJobs, organizationsJobs, auditExtent, auditReads];
+export const jobLogQueries = [dailyCounts, ownJobs, organizationsJobs, auditExtent, auditReads];

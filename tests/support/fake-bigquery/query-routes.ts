@@ -36,11 +36,20 @@ function runQuery(fake, { params: { projectId }, body }) {
   if (!answerer) throw invalidQuery(`The fake server cannot answer this query: ${body.query}`);
 
   const location = body.location ?? "US";
-  const { fields, rows, bytesBilled } = answerer.answer(fake, { ...body, location });
-  if (bytesBilled > Number(body.maximumBytesBilled ?? Number.POSITIVE_INFINITY)) {
-    const message = `Query exceeded limit for bytes billed: ${body.maximumBytesBilled}.`;
+  const answer = answerer.answer(fake, { ...body, location });
+  const { fields, rows, bytesBilled, bytesEstimated = bytesBilled, failure } = answer;
+  if (body.dryRun) {
+    return {
+      jobReference: { projectId, location },
+      jobComplete: true,
+      totalBytesProcessed: String(bytesEstimated),
+    };
+  }
+  if (bytesEstimated > Number(body.maximumBytesBilled ?? Number.POSITIVE_INFINITY)) {
+    const message = `Query exceeded limit for bytes billed: ${body.maximumBytesBilled}. ${bytesEstimated} or higher required.`;
     throw new ApiError(400, "bytesBilledLimitExceeded", message);
   }
+  if (failure) throw failure;
   const jobReference = { projectId, jobId: `job_${fake.jobs.size}`, location };
   const resource = {
     jobReference,

@@ -40,7 +40,12 @@ class FakeBigQuery {
 
   /** The job logs of all projects; see job-log.ts. */
   jobRows = [];
+  /** What reading a day bills: a number, or a function of the day's date. */
   logBytesPerDay = 0;
+  /** The estimate, which is held against the cap, ignores clustering and so may be many times the bill. */
+  logOverestimate = 1;
+  /** As `{jobs, error}`: a query that would give more jobs than that fails with that `ApiError`. */
+  logLimit = undefined;
   showsOrganization = false;
   /** Each is `{creation_time, resource_name, user_email, reason, project_id}`. Without any there is no sink. */
   auditRows = undefined;

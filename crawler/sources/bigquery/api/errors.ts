@@ -3,7 +3,7 @@ import { count, type JsonObject, object, objects, text } from "../../shared/json
 
 const MAX_MESSAGE_LENGTH = 500;
 const RATE_LIMIT_REASONS = new Set(["rateLimitExceeded", "userRateLimitExceeded"]);
-const OVER_CAP = "bytesBilledLimitExceeded";
+const TOO_HEAVY_REASONS = new Set(["resourcesExceeded", "responseTooLarge", "billingTierLimitExceeded"]);
 const PASSING_REASONS = new Set(["backendError", "internalError", "tableUnavailable"]);
 
 type FailureKind =
@@ -14,6 +14,10 @@ type FailureKind =
   | "quota"
   /** The query would bill more than `maxBytesBilled`. */
   | "over-cap"
+  /** The query needs more memory or CPU than BigQuery allows one, or has too large a result. */
+  | "too-heavy"
+  /** The query ran past its deadline. */
+  | "timeout"
   | "unauthenticated"
   | "denied"
   /** BigQuery itself says that there is no such thing. */
@@ -25,6 +29,8 @@ const CODES: Record<FailureKind, ErrorCode> = {
   passing: "unavailable",
   quota: "rate-limited",
   "over-cap": "too-large",
+  "too-heavy": "too-large",
+  timeout: "unavailable",
   unauthenticated: "unauthenticated",
   denied: "forbidden",
   "not-found": "not-found",
@@ -46,6 +52,10 @@ export class BigQueryFailure extends HeliosError {
     return Object.prototype.isPrototypeOf.call(BigQueryFailure.prototype, object(value));
   }
 }
+
+/** Whether a query that asks for less may succeed. */
+export const isTooBig = ({ kind }: BigQueryFailure): boolean =>
+  kind === "over-cap" || kind === "too-heavy" || kind === "timeout";
 
 /** For `.catch()`: hands back a failed call as a value, and lets cancellation and faults of ours through. */
 export function asFailure(error: unknown): BigQueryFailure {
@@ -69,9 +79,17 @@ export function failureFrom(error: unknown): BigQueryFailure {
 
 /** A job can fail inside HTTP 200. */
 export function failureOfJob(error: JsonObject): BigQueryFailure {
-  const reason = text(error.reason);
-  const kind = reason === OVER_CAP ? "over-cap" : "other";
-  return new BigQueryFailure(kind, `A query failed: ${text(error.message)}`, { reason });
+  const [reason, said] = [text(error.reason), text(error.message)];
+  return new BigQueryFailure(limitPassed(reason ?? "", said) ?? "other", `A query failed: ${said}`, {
+    reason,
+  });
+}
+
+function limitPassed(reason: string, said = ""): FailureKind | undefined {
+  if (reason === "bytesBilledLimitExceeded") return "over-cap";
+  if (TOO_HEAVY_REASONS.has(reason)) return "too-heavy";
+  // Only the message tells a job that passed `jobTimeoutMs` from one that someone cancelled.
+  return reason === "timeout" || (reason === "stopped" && /timed out/i.test(said)) ? "timeout" : undefined;
 }
 
 /** The client hands over the body parsed or not, depending on how its Content-Type is spelled. */
@@ -84,8 +102,9 @@ function errorIn(body: unknown) {
 }
 
 function kindOf(status: number, reason: string, said: string | undefined): FailureKind {
-  // Google documents no status for this reason, and some report 500.
-  if (reason === OVER_CAP) return "over-cap";
+  // The status says little here: the same reason comes as 400, 403, 499 or 500.
+  const limit = limitPassed(reason, said);
+  if (limit) return limit;
   if (status === 429 || RATE_LIMIT_REASONS.has(reason)) return "rate-limit";
   if (reason === "quotaExceeded") return /concurren/i.test(said ?? "") ? "rate-limit" : "quota";
   if (status === 408 || (status >= 500 && status !== 501) || PASSING_REASONS.has(reason)) return "passing";

@@ -47,6 +47,20 @@ export async function* queryRows(api: BigQueryApi, query: Query): AsyncGenerator
   if (rowCount !== total) throw new BigQueryFailure("other", `A query gave ${rowCount} of its ${total} rows`);
 }
 
+/** A dry run: the bytes that BigQuery would hold against the cap. It is free, and checks the SQL and the roles. */
+export async function estimateBytes(
+  api: BigQueryApi,
+  { sql, billingProject, location }: Query,
+): Promise<number> {
+  const answer = await api.call({
+    method: "jobs.query",
+    verb: "POST",
+    path: [billingProject, "queries"],
+    body: { query: sql, location, useLegacySql: false, dryRun: true },
+  });
+  return count(answer.totalBytesProcessed) ?? 0;
+}
+
 async function runToCompletion(api: BigQueryApi, query: Query): Promise<JsonObject> {
   for (let attempt = 0; ; attempt++) {
     try {
@@ -85,7 +99,7 @@ async function awaitJob(api: BigQueryApi, submitted: JsonObject): Promise<JsonOb
   while (!result.jobComplete) {
     if (performance.now() > deadline) {
       throw new BigQueryFailure(
-        "other",
+        "timeout",
         `A query did not finish within ${QUERY_DEADLINE_MS / MINUTE} minutes`,
       );
     }

@@ -14,7 +14,9 @@ export function liveJobLog(settings: Settings): JobLog {
       if (!settings.jobLog.enabled) return;
       const api = await BigQueryApi.connect(settings, context);
       try {
-        yield* readLogs(api, projects, context);
+        const restarts = new URLSearchParams(context.knownVersion);
+        for await (const record of readLogs(api, projects, context, restarts))
+          yield record.type === "checkpoint" ? { ...record, version: String(restarts) } : record;
       } finally {
         api.close();
       }
@@ -26,6 +28,7 @@ async function* readLogs(
   api: BigQueryApi,
   projects: string[],
   context: JobLogContext,
+  restarts: URLSearchParams,
 ): AsyncGenerator<JobLogRecord> {
   const { settings } = api;
   const { organization, auditTable } = settings.jobLog;
@@ -38,7 +41,7 @@ async function* readLogs(
     for (const project of projects) {
       const subject = `Job log of ${project} in ${spellingOf(location)}`;
       const explain = explainer(settings, project, `roles/bigquery.resourceViewer on ${project}`);
-      if (yield* attempt(subject, readProjectLog(api, { project, location }, context), explain))
+      if (yield* attempt(subject, readProjectLog(api, { project, location }, context, restarts), explain))
         readHere.push(project);
     }
     readEverywhere = readEverywhere.filter((project) => readHere.includes(project));
@@ -69,7 +72,8 @@ async function* attempt(
   let message: string | undefined;
   try {
     if (yield* reading) return true;
-    message = "Reading it has cost as much as maxBytesBilled allows. The next crawl goes on from there.";
+    message =
+      "Its last days are read. The older ones have cost as much as maxBytesBilled or taken an hour, and the next crawl goes on with them.";
   } catch (error) {
     const failure = asFailure(error);
     message = explain?.(failure);

@@ -1,52 +1,88 @@
 import type { Job, JobLogContext, JobLogRecord, Span } from "#catalog/model/jobs.ts";
-import { DAY } from "#catalog/model/time.ts";
-import { count, isObject, type JsonObject, object, text } from "../../shared/json.ts";
+import { DAY, dayOf } from "#catalog/model/time.ts";
+import { isObject, type JsonObject, object, text } from "../../shared/json.ts";
 import type { BigQueryApi } from "../api/api.ts";
 import { asFailure, BigQueryFailure } from "../api/errors.ts";
-import { beginningQuery, jobsQuery, type Place } from "./queries.ts";
-import { jobOf, timeOf } from "./rows.ts";
-import { jsonRows, midnightBefore, readWindows, spanToRead, spellingOf } from "./windows.ts";
+import { dailyCountsQuery, jobsQuery, type Place } from "./queries.ts";
+import { jobOf } from "./rows.ts";
+import {
+  inWindows,
+  jsonRows,
+  keptSpan,
+  midnightBefore,
+  readWindows,
+  spellingOf,
+  unreadDays,
+} from "./windows.ts";
 
 const SOURCES_AT_ONCE = 500;
 const BUSY_LOG = { jobs: 100, shareOfDays: 0.5, silenceBefore: 7 * DAY };
+/** A daily crawl never has to go further back. */
+const ROUTINE_REACH = 3 * DAY;
 
-/** A project's own jobs in one location, which alone have their text. */
+/**
+ * A project's own jobs in one location, which alone have their text. `restarts` keeps from crawl to crawl when
+ * each restarted log began, so that the time before is not taken for a hole and asked for again and again.
+ */
 export async function* readProjectLog(
   api: BigQueryApi,
   place: Place,
   context: JobLogContext,
+  restarts: URLSearchParams,
 ): AsyncGenerator<JobLogRecord, boolean> {
   const { project, location } = place;
-  const rowsOf = (sql: string) => jsonRows(api, place, sql);
   const stored = context.coverage.filter(
     (span) => span.log === "jobs" && span.project === project && span.location === location,
   );
-  const span = spanToRead(context, stored);
-  let completeFrom = span.from;
-  if (stored.length === 0) {
-    for await (const row of rowsOf(beginningQuery(place, span))) completeFrom = beginningOf(row, span);
+  const key = `${project}/${location}`;
+  const kept = keptSpan(context.now);
+  const wanted = { from: Math.max(kept.from, Number(restarts.get(key))), to: kept.to };
+  if (unreadDays(wanted, stored).some(({ from }) => from < wanted.to - ROUTINE_REACH)) {
+    const restart = await restartIn(api, place, wanted);
+    if (restart) restarts.set(key, String(restart));
+    wanted.from = restart ?? wanted.from;
   }
 
-  return yield* readWindows(
-    api,
-    { from: midnightBefore(completeFrom), to: span.to },
-    {
-      jobsIn: (window) => withSources(api, place, rowsOf(jobsQuery(place, window, context.telling))),
-      coveredBy: ({ from, to }) => [{ log: "jobs", ...place, from: Math.max(from, completeFrom), to }],
-    },
-  );
+  return yield* readWindows(api, unreadDays(wanted, stored), {
+    jobsIn: (window) =>
+      withSources(api, place, jsonRows(api, place, jobsQuery(place, window, context.telling))),
+    coveredBy: ({ from, to }) => [{ log: "jobs", ...place, from: Math.max(from, wanted.from), to }],
+  });
+}
+
+/** Each day's jobs as one, with nothing but their number and times. Helios's own are left out. */
+export async function* dailyCounts(api: BigQueryApi, place: Place, span: Span): AsyncGenerator<Job> {
+  for await (const row of jsonRows(api, place, dailyCountsQuery(place, span)))
+    yield jobOf(row, { log: "jobs", ...place });
 }
 
 /**
  * A log restarts when its project changes organization, and nothing says so. One that is busy from some day
- * on, and silent before, is therefore trusted only from that day.
+ * on, and silent before, is therefore trusted only from its first job, whose time this gives.
  */
-function beginningOf(row: JsonObject, span: Span): number {
-  const first = timeOf(row.first_time) ?? span.from;
-  const isBusy =
-    (count(row.job_count) ?? 0) >= BUSY_LOG.jobs &&
-    (count(row.day_count) ?? 0) * DAY >= BUSY_LOG.shareOfDays * (span.to - first);
-  return isBusy && first - span.from > BUSY_LOG.silenceBefore ? first : span.from;
+async function restartIn(api: BigQueryApi, place: Place, span: Span): Promise<number | undefined> {
+  const silentUntil = span.from + BUSY_LOG.silenceBefore;
+  const edge = midnightBefore(silentUntil + DAY);
+  // Most logs have a job in their first week, and then the rest is not asked for.
+  const parts = [
+    { from: midnightBefore(span.from), to: Math.min(edge, span.to) },
+    { from: edge, to: span.to },
+  ].filter(({ from, to }) => from < to);
+
+  const days = new Set<string>();
+  let [first, jobCount] = [span.to, 0];
+  for await (const step of inWindows(parts, (window) => dailyCounts(api, place, window), "oldest")) {
+    if (step.type === "end" && !step.tooBig) continue;
+    // A day that is too big even to count is a busy one.
+    const { firstAt, runs } =
+      step.type === "job" ? step.job : { firstAt: step.window.from, runs: BUSY_LOG.jobs };
+    if (firstAt <= silentUntil) return undefined;
+    first = Math.min(first, firstAt);
+    jobCount += runs;
+    days.add(dayOf(firstAt));
+  }
+  const isBusy = jobCount >= BUSY_LOG.jobs && days.size * DAY >= BUSY_LOG.shareOfDays * (span.to - first);
+  return isBusy ? first : undefined;
 }
 
 async function* withSources(

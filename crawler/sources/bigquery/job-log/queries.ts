@@ -35,10 +35,11 @@ function grouped({ view, condition, own, isSingle }: Grouping, telling: Telling)
     "statement_type",
     "state",
     "cache_hit",
+    "reservation_id",
     ...Object.keys(own),
   ];
   return `WITH jobs AS (
-  SELECT creation_time, job_id, project_id, user_email, job_type, statement_type, state, cache_hit,
+  SELECT creation_time, job_id, project_id, user_email, job_type, statement_type, state, cache_hit, reservation_id,
     ${Object.entries(own)
       .map(([name, value]) => `${value} AS ${name}, `)
       .join("")}
@@ -47,6 +48,10 @@ function grouped({ view, condition, own, isSingle }: Grouping, telling: Telling)
       SELECT AS STRUCT label.key, label.value FROM UNNEST(labels) AS label
       WHERE label.key IN UNNEST(${arrayOf(telling.labels)}) ORDER BY label.key
     ) AS labels,
+    ARRAY(
+      SELECT AS STRUCT considered.table_reference, considered.chosen
+      FROM UNNEST(materialized_view_statistics.materialized_view) AS considered WHERE considered.chosen
+    ) AS chosen_views,
     IF(${isSingle}, job_id, REGEXP_EXTRACT(job_id, ${quoteString(telling.idWords.join("|"))})) AS id_key,
     IF(STARTS_WITH(destination_table.dataset_id, '_') AND STARTS_WITH(destination_table.table_id, 'anon'),
       NULL, TO_JSON_STRING(destination_table)) AS destination_key
@@ -58,12 +63,14 @@ SELECT TO_JSON_STRING(STRUCT(
   STRUCT(error_reason AS reason) AS error_result,
   COUNT(*) AS job_count, MIN(creation_time) AS first_creation_time, MAX(creation_time) AS creation_time,
   MAX(job_id) AS job_id, ANY_VALUE(labels) AS labels, ANY_VALUE(referenced_tables) AS referenced_tables,
+  STRUCT(ANY_VALUE(chosen_views) AS materialized_view) AS materialized_view_statistics,
   ANY_VALUE(destination_table HAVING MAX creation_time) AS destination_table,
   SUM(total_bytes_billed) AS total_bytes_billed, SUM(total_slot_ms) AS total_slot_ms
 )) AS json
 FROM jobs
 GROUP BY DATE(creation_time), ${keys.join(", ")},
-  error_reason, id_key, destination_key, TO_JSON_STRING(labels), TO_JSON_STRING(referenced_tables)`;
+  error_reason, id_key, destination_key, TO_JSON_STRING(labels), TO_JSON_STRING(referenced_tables),
+  TO_JSON_STRING(chosen_views)`;
 }
 
 export function jobsQuery({ project, location }: Place, span: Span, telling: Telling): string {
@@ -91,19 +98,22 @@ export function organizationQuery(
   const condition = `${within("creation_time", span)}
     AND project_id NOT IN UNNEST(${arrayOf(alreadyRead)}) AND statement_type IS DISTINCT FROM 'SCRIPT'
     AND (job_type IN ('COPY', 'EXTRACT') OR destination_table.project_id ${isOurs}
-      OR EXISTS (SELECT 1 FROM UNNEST(referenced_tables) AS listed WHERE listed.project_id ${isOurs}))`;
+      OR EXISTS (SELECT 1 FROM UNNEST(referenced_tables) AS listed WHERE listed.project_id ${isOurs})
+      OR EXISTS (SELECT 1 FROM UNNEST(materialized_view_statistics.materialized_view) AS considered
+        WHERE considered.chosen AND considered.table_reference.project_id ${isOurs}))`;
   const view = regionView(project, location, "JOBS_BY_ORGANIZATION");
   return grouped({ view, condition, own: {}, isSingle: "FALSE" }, telling);
 }
 
-/** When jobs other than Helios's own begin, and how steadily they come. */
-export function beginningQuery({ project, location }: Place, span: Span): string {
+/** For each day, how many jobs other than Helios's own there are, and when. */
+export function dailyCountsQuery({ project, location }: Place, span: Span): string {
   return `SELECT TO_JSON_STRING(STRUCT(
-  MIN(creation_time) AS first_time, COUNT(*) AS job_count, COUNT(DISTINCT DATE(creation_time)) AS day_count
+  COUNT(*) AS job_count, MIN(creation_time) AS first_creation_time, MAX(creation_time) AS creation_time
 )) AS json
 FROM ${regionView(project, location, "JOBS")}
 WHERE ${within("creation_time", span)}
-  AND NOT EXISTS (SELECT 1 FROM UNNEST(labels) AS label WHERE label.key = 'helios')`;
+  AND NOT EXISTS (SELECT 1 FROM UNNEST(labels) AS label WHERE label.key = 'helios')
+GROUP BY DATE(creation_time)`;
 }
 
 function sinkWithin(table: string, span: Span): string {

@@ -1,12 +1,12 @@
 // Logs that show reads which the projects' own do not. Neither has the text of a query.
-import type { CoveredSpan, Job, JobLogContext, JobLogRecord } from "#catalog/model/jobs.ts";
+import type { CoveredSpan, Job, JobLogContext, JobLogRecord, Span } from "#catalog/model/jobs.ts";
 import { ANY } from "#catalog/model/jobs.ts";
 import { fullName } from "#catalog/model/names.ts";
 import { text } from "../../shared/json.ts";
 import type { BigQueryApi } from "../api/api.ts";
 import { auditExtentQuery, auditQuery, organizationQuery } from "./queries.ts";
 import { jobOf, timeOf } from "./rows.ts";
-import { jsonRows, midnightBefore, readWindows, spanToRead } from "./windows.ts";
+import { jsonRows, keptSpan, midnightBefore, readWindows, unreadDays } from "./windows.ts";
 
 const TABLE_RESOURCE = /^projects\/([^/]+)\/datasets\/([^/]+)\/tables\/(.+)$/s;
 
@@ -22,7 +22,7 @@ export function readOrganizationLog(
 ): AsyncGenerator<JobLogRecord, boolean> {
   const ours = api.settings.projects;
   const place = { project: ours[0] as string, location };
-  return readWindows(api, spanToRead(context, organizationCoverage(context, location)), {
+  return readWindows(api, unreadDays(keptSpan(context.now), organizationCoverage(context, location)), {
     async *jobsIn(window) {
       const sql = organizationQuery(place, window, context.telling, { ours, alreadyRead });
       for await (const row of jsonRows(api, place, sql)) {
@@ -42,10 +42,8 @@ export async function* readAuditLog(
 ): AsyncGenerator<JobLogRecord, boolean> {
   const { projects } = api.settings;
   const rowsOf = (sql: string) => jsonRows(api, { project: projects[0] as string }, sql);
-  const span = spanToRead(
-    context,
-    context.coverage.filter(({ log, project }) => log === "audit" && projects.includes(project)),
-  );
+  const stored = context.coverage.filter(({ log, project }) => log === "audit" && projects.includes(project));
+  const span = unreadDays(keptSpan(context.now), stored).at(-1) as Span;
 
   // A sink holds nothing from before it was set up, or from a project that it does not take in.
   const received: CoveredSpan[] = [];
@@ -75,17 +73,13 @@ export async function* readAuditLog(
     }
   }
   const from = midnightBefore(Math.min(...received.map((each) => each.from)));
-  return yield* readWindows(
-    api,
-    { from, to: span.to },
-    {
-      jobsIn,
-      coveredBy: (window) =>
-        received.map((each) => ({
-          ...each,
-          from: Math.max(each.from, window.from),
-          to: Math.min(each.to, window.to),
-        })),
-    },
-  );
+  return yield* readWindows(api, [{ from, to: span.to }], {
+    jobsIn,
+    coveredBy: (window) =>
+      received.map((each) => ({
+        ...each,
+        from: Math.max(each.from, window.from),
+        to: Math.min(each.to, window.to),
+      })),
+  });
 }

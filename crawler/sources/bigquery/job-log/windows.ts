@@ -1,10 +1,11 @@
-// Reads one log a window of days at a time, from where its stored coverage ends and under the byte cap.
-import type { CoveredSpan, Job, JobLogContext, JobLogRecord, Span } from "#catalog/model/jobs.ts";
+// Reads the days that a log's stored coverage lacks, in windows that BigQuery can answer under the byte cap.
+import { someOf } from "#catalog/model/format.ts";
+import { type CoveredSpan, gapsIn, type Job, type JobLogRecord, type Span } from "#catalog/model/jobs.ts";
 import { DAY, dayOf, HOUR, startOfDay } from "#catalog/model/time.ts";
 import { type JsonObject, object } from "../../shared/json.ts";
 import type { BigQueryApi } from "../api/api.ts";
-import { asFailure, BigQueryFailure } from "../api/errors.ts";
-import { queryRows } from "../api/query.ts";
+import { asFailure, BigQueryFailure, isTooBig } from "../api/errors.ts";
+import { type Query, queryRows } from "../api/query.ts";
 import { billingProjectOf } from "../settings.ts";
 import type { Place } from "./queries.ts";
 
@@ -12,31 +13,76 @@ import type { Place } from "./queries.ts";
 const WHOLE_DAYS_KEPT = 179;
 /** Twice as long as an ordinary job may run, so that one which was running is seen again as it ended. */
 const OVERLAP = 12 * HOUR;
+/** Today and the days before it that every crawl reads, whatever they cost together. */
+const RECENT_DAYS = 7;
+const LONGEST_BACKFILL = HOUR;
+/** After so many days in a row that are too big, the next ones are taken to be so too. */
+const MOST_DAYS_SKIPPED = 7;
 
 export const midnightBefore = (time: number): number => startOfDay(dayOf(time));
+const midnightAfter = (time: number): number => midnightBefore(time + DAY - 1);
+const lengthOf = ({ from, to }: Span) => to - from;
 
-/** Whole days up to now, from just before the end of what is stored. */
-export function spanToRead({ now }: JobLogContext, stored: Span[]): Span {
-  const from = Math.max(now - WHOLE_DAYS_KEPT * DAY, ...stored.map(({ to }) => to - OVERLAP));
-  return { from: midnightBefore(from), to: now };
+/** All that BigQuery still has of a job log. */
+export const keptSpan = (now: number): Span => ({
+  from: midnightBefore(now - WHOLE_DAYS_KEPT * DAY),
+  to: now,
+});
+
+/** The whole days, in order, that hold a part of `wanted` which is not stored, or whose jobs may have been running. */
+export function unreadDays(wanted: Span, stored: Span[]): Span[] {
+  // A span ends at midnight where a window did, and otherwise where a crawl stood.
+  const settled = stored.map(({ from, to }) => ({
+    from,
+    to: Math.min(to === midnightBefore(to) ? to : to - OVERLAP, wanted.to - OVERLAP),
+  }));
+  const days = gapsIn(
+    wanted,
+    settled.filter((span) => lengthOf(span) > 0),
+  ).map(({ from, to }) => ({ from: midnightBefore(from), to: midnightAfter(to) }));
+  // The gaps between the gaps are the days again, joined where they touch.
+  const whole = { from: midnightBefore(wanted.from), to: wanted.to };
+  return gapsIn(whole, gapsIn(whole, days));
+}
+
+/** Parts spans, which are in order, into the last days and those before. */
+export function byAge(spans: Span[]): { recent: Span[]; older: Span[] } {
+  const edge = midnightAfter(spans.at(-1)?.to ?? 0) - RECENT_DAYS * DAY;
+  return {
+    recent: spans.filter(({ to }) => to > edge).map(({ from, to }) => ({ from: Math.max(from, edge), to })),
+    older: spans.filter(({ from }) => from < edge).map(({ from, to }) => ({ from, to: Math.min(to, edge) })),
+  };
+}
+
+/** Cuts a window between two days, or one day between two hours. */
+export function halvesOf(window: Span): [Span, Span] {
+  const unit = lengthOf(window) > DAY ? DAY : HOUR;
+  const middle = window.from + Math.floor(Math.ceil(lengthOf(window) / unit) / 2) * unit;
+  return [
+    { from: window.from, to: middle },
+    { from: middle, to: window.to },
+  ];
 }
 
 /** As BigQuery spells it: the multi-regions are in capitals. */
 export const spellingOf = (location: string): string =>
   location.includes("-") ? location : location.toUpperCase();
 
-/** Runs a query about a project, where that project's queries are paid for. */
+type QueryPlace = Pick<Place, "project"> & Partial<Place>;
+
+/** A query about a project runs where that project's queries are paid for. */
+export const queryAt = (api: BigQueryApi, { project, location }: QueryPlace, sql: string): Query => ({
+  sql,
+  billingProject: billingProjectOf(api.settings, project),
+  location: location && spellingOf(location),
+});
+
 export async function* jsonRows(
   api: BigQueryApi,
-  { project, location }: Pick<Place, "project"> & Partial<Place>,
+  place: QueryPlace,
   sql: string,
 ): AsyncGenerator<JsonObject> {
-  const query = {
-    sql,
-    billingProject: billingProjectOf(api.settings, project),
-    location: location && spellingOf(location),
-  };
-  for await (const { json } of queryRows(api, query)) yield parseRow(json);
+  for await (const { json } of queryRows(api, queryAt(api, place, sql))) yield parseRow(json);
 }
 
 function parseRow(json: unknown): JsonObject {
@@ -48,37 +94,107 @@ function parseRow(json: unknown): JsonObject {
   }
 }
 
+type JobsIn = (window: Span) => AsyncIterable<Job>;
+type JobRecord = Extract<JobLogRecord, { type: "job" }>;
+/** Follows the jobs of one or more whole days. With `tooBig`, it is one day, whose jobs did not all arrive. */
+type WindowEnd = { type: "end"; window: Span; tooBig?: BigQueryFailure };
+
+/** Asks for each span whole, and for its halves if it is too big. A job may come again after a query broke off. */
+export async function* inWindows(
+  spans: Span[],
+  jobsIn: JobsIn,
+  first: "oldest" | "newest",
+): AsyncGenerator<JobRecord | WindowEnd> {
+  const inOrder = (windows: Span[]) => (first === "oldest" ? windows : windows.toReversed());
+  // Other refusals come at once, but a timeout takes ten minutes, so no run of days that long is tried again.
+  let tooLong = Number.POSITIVE_INFINITY;
+
+  async function* attempt(window: Span): AsyncGenerator<JobRecord, BigQueryFailure | undefined> {
+    try {
+      for await (const job of jobsIn(window)) yield { type: "job", job };
+      return undefined;
+    } catch (error) {
+      const failure = asFailure(error);
+      if (!isTooBig(failure)) throw failure;
+      if (failure.kind === "timeout") tooLong = Math.min(tooLong, lengthOf(window));
+      return failure;
+    }
+  }
+
+  async function* readHours(window: Span): AsyncGenerator<JobRecord, BigQueryFailure | undefined> {
+    const failure = yield* attempt(window);
+    // The log is partitioned by day, so an hour is estimated at as many bytes as its day.
+    if (!failure || failure.kind === "over-cap") return failure;
+    if (lengthOf(window) > HOUR) {
+      const [early, late] = halvesOf(window);
+      return (yield* readHours(early)) ?? (yield* readHours(late));
+    }
+    // No hour is that much work: BigQuery is not getting to the queries, and would not to those for other days.
+    if (failure.kind === "timeout") throw failure;
+    return failure;
+  }
+
+  async function* readDays(window: Span): AsyncGenerator<JobRecord | WindowEnd> {
+    if (lengthOf(window) <= DAY) yield { type: "end", window, tooBig: yield* readHours(window) };
+    else if (lengthOf(window) < tooLong && !(yield* attempt(window))) yield { type: "end", window };
+    else for (const half of inOrder(halvesOf(window))) yield* readDays(half);
+  }
+
+  for (const span of inOrder(spans)) yield* readDays(span);
+}
+
 interface WindowedLog {
-  jobsIn(window: Span): AsyncIterable<Job>;
+  jobsIn: JobsIn;
   coveredBy(window: Span): CoveredSpan[];
 }
 
 /**
- * Oldest days first, since they are the next to expire. A window that the cap refuses costs nothing, and is
- * halved. Returns false if it stopped early, having spent as much as the cap; the next crawl goes on from there.
+ * The last days come first, so that usage is current from the first crawl on. Then come the oldest, which are
+ * the next to expire, until those have cost as much as the cap or taken an hour. Returns false if that left
+ * some for the next crawl. A day that is too big holds up no other, and is thrown as a failure at the end.
  */
 export async function* readWindows(
   api: BigQueryApi,
-  span: Span,
+  spans: Span[],
   log: WindowedLog,
 ): AsyncGenerator<JobLogRecord, boolean> {
-  const budget = api.meter.bytesBilled + api.settings.maxBytesBilled;
-  const windows = [span];
-  for (let window = windows.pop(); window; window = windows.pop()) {
-    if (api.meter.bytesBilled >= budget) return false;
-    try {
-      for await (const job of log.jobsIn(window)) yield { type: "job", job };
-      yield { type: "checkpoint", covered: log.coveredBy(window) };
-    } catch (error) {
-      const middle = window.from + Math.floor(Math.ceil((window.to - window.from) / DAY) / 2) * DAY;
-      if (asFailure(error).kind === "over-cap" && middle > window.from) {
-        windows.push({ from: middle, to: window.to }, { from: window.from, to: middle });
+  const skipped = new Map<string, BigQueryFailure>();
+
+  async function* read(steps: ReturnType<typeof inWindows>, isEnough: (window: Span) => boolean) {
+    let skippedInARow = 0;
+    for await (const step of steps) {
+      if (step.type === "job") {
+        yield step;
         continue;
       }
-      // The jobs that did arrive are still true.
-      yield { type: "checkpoint", covered: [] };
-      throw error;
+      const { window, tooBig } = step;
+      yield { type: "checkpoint", covered: tooBig ? [] : log.coveredBy(window) } satisfies JobLogRecord;
+      if (tooBig) skipped.set(dayOf(window.from), tooBig);
+      skippedInARow = tooBig ? skippedInARow + 1 : 0;
+      if (skippedInARow === MOST_DAYS_SKIPPED || isEnough(window)) return false;
     }
+    return true;
   }
-  return true;
+
+  const { recent, older } = byAge(spans);
+  let isWhole: boolean;
+  try {
+    yield* read(inWindows(recent, log.jobsIn, "newest"), () => false);
+    const budget = api.meter.bytesBilled + api.settings.maxBytesBilled;
+    const deadline = performance.now() + LONGEST_BACKFILL;
+    isWhole = yield* read(
+      inWindows(older, log.jobsIn, "oldest"),
+      ({ to }) => to !== older.at(-1)?.to && (api.meter.bytesBilled > budget || performance.now() > deadline),
+    );
+  } catch (error) {
+    const failure = asFailure(error);
+    // The jobs that did arrive are still true.
+    yield { type: "checkpoint", covered: [] };
+    throw failure;
+  }
+
+  const [failure] = skipped.values();
+  if (!failure) return isWhole;
+  const message = `Even by itself, the log of ${someOf([...skipped.keys()])} is too big. ${failure.message}`;
+  throw new BigQueryFailure(failure.kind, message, failure.answer);
 }
