@@ -15,6 +15,8 @@ import {
   listRestrictions,
   newRestriction,
   restrictDatasets,
+  restrictionTeams,
+  setRestrictionTeams,
 } from "#catalog/access/restrictions.ts";
 import { createToken, listTokens, newToken, revokeToken } from "#catalog/access/tokens.ts";
 import { filterParam } from "#catalog/model/validation.ts";
@@ -109,10 +111,17 @@ export const accessEndpoints = [
   endpoint({
     method: "post",
     path: "/admin/restrictions",
-    summary: "Restrict the datasets that match a pattern to some teams",
+    summary: "Restrict the datasets that match a pattern, or add teams to their restriction",
     body: newRestriction,
     status: 201,
     handle: ({ catalog, caller, body }) => restrictDatasets(catalog, caller, body),
+  }),
+  endpoint({
+    method: "patch",
+    path: "/admin/restrictions/{pattern}",
+    summary: "Replace the teams of a restriction that was made in the portal",
+    body: restrictionTeams,
+    handle: ({ catalog, caller, params, body }) => setRestrictionTeams(catalog, caller, params.pattern, body),
   }),
   endpoint({
     method: "delete",

@@ -1,5 +1,6 @@
 import { useLoaderData } from "@remix-run/react";
 import { LockOpen } from "lucide-react";
+import { useState } from "react";
 import { z } from "zod";
 import {
   liftRestriction,
@@ -8,32 +9,37 @@ import {
   restrictDatasets,
 } from "#catalog/access/restrictions.ts";
 import { formatNumber } from "#catalog/model/format.ts";
-import { parseInput } from "#catalog/model/validation.ts";
+import { flagParam, parseInput } from "#catalog/model/validation.ts";
 import { typedList } from "../features/access/form-fields.server.ts";
 import { AddCard, Field } from "../features/access/forms.tsx";
 import { RowAction } from "../features/access/row-action.tsx";
 import { formAction, pageLoader } from "../route.server.ts";
 import { Badge } from "../ui/badge.tsx";
+import { Button } from "../ui/button.tsx";
 import { EmptyState } from "../ui/empty-state.tsx";
 import { Card } from "../ui/layout.tsx";
+import { Modal } from "../ui/modal.tsx";
 import { Table, type TableColumn } from "../ui/table.tsx";
+import { useApi } from "../use-api.ts";
 
 export const loader = pageLoader(({ catalog, caller }) => ({ rules: listRestrictions(catalog, caller) }));
 
 export const action = formAction(async ({ catalog, caller, form }) => {
   const { intent, ...rule } = form(
-    z.object({ intent: z.enum(["add", "lift"]), pattern: z.string(), teams: typedList }),
+    z.object({ intent: z.enum(["add", "lift"]), pattern: z.string(), teams: typedList, upcoming: flagParam }),
   );
   if (intent === "lift") await liftRestriction(catalog, caller, rule.pattern);
   else await restrictDatasets(catalog, caller, parseInput(newRestriction, rule));
   return {};
 });
 
-const COLUMNS: TableColumn<ReturnType<typeof listRestrictions>[number]>[] = [
+type Rule = ReturnType<typeof listRestrictions>[number];
+
+const COLUMNS: TableColumn<Rule>[] = [
   { header: "Pattern", className: "wrap-anywhere min-w-24", cell: ({ pattern }) => <code>{pattern}</code> },
   {
     header: "Open to",
-    cell: ({ teams, unknownTeams }) => (
+    cell: ({ teams, unknownTeams, shutsOut }) => (
       <div className="flex flex-wrap gap-1">
         {teams.length === 0 && "Administrators only"}
         {teams.map((team) =>
@@ -45,15 +51,20 @@ const COLUMNS: TableColumn<ReturnType<typeof listRestrictions>[number]>[] = [
             <Badge key={team}>{team}</Badge>
           ),
         )}
+        {shutsOut.length > 0 && (
+          <p className="w-full text-muted text-xs">
+            Not to {shutsOut.join(", ")}, though another restriction of the same data lets them in.
+          </p>
+        )}
       </div>
     ),
   },
   {
     header: "Hides",
-    wideOnly: true,
     className: "wrap-anywhere",
-    cell({ examples, datasetCount }) {
-      if (datasetCount === 0) return <Badge tone="warn">No dataset so far</Badge>;
+    cell({ examples, datasetCount, problem }) {
+      if (problem) return <p className="text-bad">{problem}</p>;
+      if (datasetCount === 0) return <Badge>Upcoming: no dataset so far</Badge>;
       const more = datasetCount - examples.length;
       return `${examples.join(", ")}${more > 0 ? ` and ${formatNumber(more)} more` : ""}`;
     },
@@ -61,21 +72,59 @@ const COLUMNS: TableColumn<ReturnType<typeof listRestrictions>[number]>[] = [
   {
     header: "Change",
     numeric: true,
-    cell: ({ pattern, origin }) =>
+    cell: ({ pattern, teams, origin }) =>
       origin === "portal" ? (
-        <RowAction
-          variant="danger"
-          label={`Lift the restriction of ${pattern}`}
-          consequence="Everyone will see what it hides, unless another restriction applies."
-          fields={{ intent: "lift", pattern }}
-        >
-          Lift
-        </RowAction>
+        <div className="flex flex-wrap justify-end gap-2">
+          <ChangeTeams {...{ pattern, teams }} />
+          <RowAction
+            variant="danger"
+            label={`Lift the restriction of ${pattern}`}
+            consequence="Everyone will see what it hides, unless another restriction applies."
+            fields={{ intent: "lift", pattern }}
+          >
+            Lift
+          </RowAction>
+        </div>
       ) : (
         <span className="text-muted">In the configuration</span>
       ),
   },
 ];
+
+function ChangeTeams({ pattern, teams }: Pick<Rule, "pattern" | "teams">) {
+  const { send, busy, error } = useApi();
+  const [isOpen, setOpen] = useState(false);
+  async function save(form: FormData) {
+    const teams = String(form.get("teams"))
+      .split(",")
+      .filter((team) => team.trim());
+    if ((await send("PATCH", `/admin/restrictions/${encodeURIComponent(pattern)}`, { teams })).ok)
+      setOpen(false);
+  }
+  return (
+    <>
+      <Button small aria-label={`Change the teams of ${pattern}`} onClick={() => setOpen(true)}>
+        Teams
+      </Button>
+      {isOpen && (
+        <Modal
+          title={`Who may see ${pattern}`}
+          submit="Save"
+          {...{ busy, error }}
+          onSubmit={save}
+          onCancel={() => setOpen(false)}
+        >
+          <Field
+            label="Teams, or none for administrators only"
+            name="teams"
+            defaultValue={teams.join(", ")}
+            className=""
+          />
+        </Modal>
+      )}
+    </>
+  );
+}
 
 export default function Restrictions() {
   const { rules } = useLoaderData<typeof loader>();
@@ -88,6 +137,9 @@ export default function Restrictions() {
       >
         <Field label="Dataset or pattern" name="pattern" placeholder="hr, acme.hr or acme.hr_*" required />
         <Field label="Teams that may see it" name="teams" placeholder="people, finance" />
+        <label className="flex items-center gap-2 py-2 text-[13px]">
+          <input name="upcoming" value="true" type="checkbox" /> Upcoming: not crawled yet
+        </label>
       </AddCard>
       <Card
         flush

@@ -59,6 +59,13 @@ export const accessSettings = z.strictObject({
   /** Which of the provider's groups join the team of their own name, where that has no role or restriction. */
   teamGroups: z.array(z.string().min(1)).default([]),
   restricted: z
-    .array(z.strictObject({ datasets: z.array(datasetPattern).min(1), teams: z.array(teamName).default([]) }))
+    .array(
+      z.strictObject({
+        datasets: z.array(datasetPattern).min(1),
+        teams: z.array(teamName).default([]),
+        /** No crawl has found these datasets yet, so matching none is no mistake. */
+        upcoming: z.boolean().default(false),
+      }),
+    )
     .default([]),
 });

@@ -1,22 +1,26 @@
-import { and, eq, gt, lte, not, type SQL, type SQLWrapper, sql } from "drizzle-orm";
-import { inList, param, preparedFor, unindexed } from "#db/queries.ts";
+import { and, lte, not, type SQL, type SQLWrapper } from "drizzle-orm";
+import { inList, preparedFor, unindexed } from "#db/queries.ts";
 import { restrictions } from "#db/schema/access.ts";
 import { assets } from "#db/schema/inventory.ts";
 import { type Catalog, stateOf } from "../catalog.ts";
-import { type DatasetRef, fullName } from "../model/names.ts";
-import { matchesAny } from "../model/patterns.ts";
+import { fullName } from "../model/names.ts";
 import { type Caller, hasRole } from "./caller.ts";
+import { type DatasetName, datasetMatcher, datasetsAfter, datasetsMeantBy } from "./patterns.ts";
 
-type DatasetName = Pick<DatasetRef, "project" | "dataset">;
-
-interface Rule {
-  /** Null for a rule from the configuration. */
+interface Restriction {
+  /** Null for one from the configuration. */
   id: number | null;
   pattern: string;
   teams: string[];
+  upcoming: boolean;
+}
+
+export interface Rule extends Restriction {
   covers(name: DatasetName): boolean;
   /** The crawled datasets that it covers: their names by id. */
   datasets: Map<number, string>;
+  /** Its pattern matches no dataset and is not upcoming, so `datasets` are those that it may have meant. */
+  isMistaken: boolean;
 }
 
 /** A crawl may store a restricted dataset while a request is under way, so any newer one counts as hidden. */
@@ -39,56 +43,56 @@ const statements = preparedFor((db) => ({
   stamp: db.$client.prepare<[], { lastAsset: number | null; ruleIds: string }>(
     "select max(id) as lastAsset, (select coalesce(group_concat(id), '') from restrictions) as ruleIds from assets",
   ),
-  datasetsAfter: db
-    .select({ id: assets.id, project: assets.project, dataset: assets.dataset })
-    .from(assets)
-    .where(and(eq(assets.kind, sql`'dataset'`), gt(unindexed(assets.id), param("after"))))
-    .prepare(),
 }));
 
 const cache = stateOf("visibility", () => ({
   ruleIds: undefined as string | undefined,
+  read: [] as ReadRule[],
   rules: [] as Rule[],
   judgedUpTo: 0,
   /** By the patterns that shut a caller out, which few callers differ in. */
   hidden: new Map<string, HiddenDatasets>(),
 }));
 
-/** `bq` writes `project:dataset`, and people write `hr.*` for everything in `hr`. */
-function readingsOf(pattern: string): string[] {
-  const spellings = [pattern, pattern.replace(/\.\*$/, "")].filter(Boolean);
-  return spellings.flatMap((spelling) => [spelling, spelling.replace(/:([^.:]*)$/, ".$1")]);
-}
+type ReadRule = ReturnType<typeof readRules>[number];
 
-function readRules({ db, settings }: Catalog): Rule[] {
-  const configured = settings.access.restricted.flatMap(({ datasets, teams }) =>
-    datasets.map((pattern) => ({ id: null, pattern, teams })),
+function readRules({ db, settings }: Catalog) {
+  const configured = settings.access.restricted.flatMap(({ datasets, ...entry }) =>
+    datasets.map((pattern) => ({ id: null, pattern, ...entry })),
   );
   return [...configured, ...db.select().from(restrictions).orderBy(restrictions.pattern).all()].map(
-    (rule) => {
-      const matches = matchesAny(readingsOf(rule.pattern), { ignoreCase: true });
-      const covers = (name: DatasetName) =>
-        matches(name.dataset) || matches(`${name.project}.${name.dataset}`);
-      return { ...rule, covers, datasets: new Map() };
-    },
+    (restriction: Restriction) => ({
+      restriction,
+      matches: datasetMatcher(restriction.pattern),
+      matched: new Map<number, string>(),
+    }),
   );
+}
+
+/** A configuration is read before any crawl can check it, so a mistake in it must hide too much and not too little. */
+function ruleOf(catalog: Catalog, { restriction, matches, matched }: ReadRule): Rule {
+  if (matched.size > 0 || restriction.upcoming)
+    return { ...restriction, covers: matches, datasets: matched, isMistaken: false };
+  const { holding, resembling } = datasetsMeantBy(catalog, restriction.pattern);
+  const datasets = new Map([...holding, ...resembling].map(({ id, ...name }) => [id, fullName(name)]));
+  const names = new Set([...datasets.values()].map((name) => name.toLowerCase()));
+  const covers = (name: DatasetName) =>
+    matches(name) || names.has(fullName({ project: name.project, dataset: name.dataset }).toLowerCase());
+  return { ...restriction, covers, datasets, isMistaken: true };
 }
 
 /** Costs one small query while nothing changed. Datasets are never renamed, so only new ones need judging. */
 export function currentRules(catalog: Catalog): readonly Rule[] {
   const known = cache(catalog);
-  const { stamp, datasetsAfter } = statements(catalog.db);
-  const { lastAsset, ruleIds } = stamp.get() ?? {};
-  if (ruleIds !== known.ruleIds) {
-    Object.assign(known, { ruleIds, rules: readRules(catalog), judgedUpTo: 0 });
-    known.hidden.clear();
-  }
-  if (known.rules.length > 0 && lastAsset && lastAsset > known.judgedUpTo) {
-    for (const { id, ...name } of datasetsAfter.all({ after: known.judgedUpTo }))
-      for (const rule of known.rules) if (rule.covers(name)) rule.datasets.set(id, fullName(name));
-    known.judgedUpTo = lastAsset;
-    known.hidden.clear();
-  }
+  const { lastAsset, ruleIds } = statements(catalog.db).stamp.get() ?? {};
+  if (ruleIds !== known.ruleIds) Object.assign(known, { ruleIds, read: readRules(catalog), judgedUpTo: 0 });
+  else if (known.read.length === 0 || (lastAsset ?? 0) <= known.judgedUpTo) return known.rules;
+
+  for (const { id, ...name } of known.read.length > 0 ? datasetsAfter(catalog, known.judgedUpTo) : [])
+    for (const { matches, matched } of known.read) if (matches(name)) matched.set(id, fullName(name));
+  known.rules = known.read.map((rule) => ruleOf(catalog, rule));
+  known.judgedUpTo = lastAsset ?? 0;
+  known.hidden.clear();
   return known.rules;
 }
 
@@ -108,7 +112,7 @@ export function restrictionsOn(catalog: Catalog, caller: Caller): string {
   return keyOf(rulesAgainst(catalog, caller));
 }
 
-const keyOf = (rules: Rule[]) => rules.map(({ pattern }) => pattern).join();
+const keyOf = (rules: Rule[]) => rules.map(({ pattern, isMistaken }) => `${pattern} ${isMistaken}`).join();
 
 /** Undefined where no restriction applies to the caller. */
 function hiddenFrom(catalog: Catalog, caller: Caller): HiddenDatasets | undefined {

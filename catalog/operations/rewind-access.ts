@@ -93,7 +93,7 @@ function removeMembers({ db }: Catalog, later: Later): number {
 }
 
 function addRestrictions({ db }: Catalog, later: Later): number {
-  const withoutIds = (rows: Later["restrictions"]) => rows.map(({ pattern, teams }) => ({ pattern, teams }));
+  const withoutIds = (rows: Later["restrictions"]) => rows.map(({ id, ...restriction }) => restriction);
   const added = notAmong(withoutIds(later.restrictions), withoutIds(db.select().from(restrictions).all()));
   for (const restriction of added) {
     db.delete(restrictions).where(eq(restrictions.pattern, restriction.pattern)).run();

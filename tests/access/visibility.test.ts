@@ -2,7 +2,12 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { ADMINISTRATOR, GUEST } from "#catalog/access/caller.ts";
 import { sqlGuard } from "#catalog/access/mentions.ts";
-import { liftRestriction, listRestrictions, restrictDatasets } from "#catalog/access/restrictions.ts";
+import {
+  liftRestriction,
+  listRestrictions,
+  restrictDatasets,
+  setRestrictionTeams,
+} from "#catalog/access/restrictions.ts";
 import { hiddenDatasets, visibleTo } from "#catalog/access/visibility.ts";
 import { openCatalog } from "#catalog/catalog.ts";
 import { resolveAsset } from "#catalog/inventory/resolve.ts";
@@ -30,6 +35,9 @@ const seen = (catalog, condition) =>
     .filter(({ kind }) => kind !== "dataset")
     .map(({ name }) => name);
 const seenBy = (catalog, caller) => seen(catalog, visibleTo(catalog, caller));
+
+const restrict = (catalog, pattern, teams, more = {}) =>
+  restrictDatasets(catalog, ADMINISTRATOR, { pattern, teams, ...more });
 
 describe("restrictions", () => {
   test.each([
@@ -89,8 +97,86 @@ describe("restrictions", () => {
   test("the portal cannot lift or widen what the configuration restricts", async () => {
     const catalog = await catalogWith([{ datasets: ["hr*"], teams: ["people"] }]);
     await expect(liftRestriction(catalog, ADMINISTRATOR, "hr*")).rejects.toThrow("no restriction");
-    await restrictDatasets(catalog, ADMINISTRATOR, { pattern: "hr*", teams: ["finance"] });
+    await expect(restrict(catalog, "hr*", ["finance"])).rejects.toThrow("restricted in the configuration");
+    await restrict(catalog, "hr*", ["people", "finance"]);
     expect(seenBy(catalog, callerWith({ teams: ["finance"] }))).toEqual(["acme.shop.orders"]);
+    expect(seenBy(catalog, callerWith({ teams: ["people"] }))).toEqual(TABLES);
+  });
+
+  test.each(["hr_eu", "HR_EU", "acme.hr_eu", "acme:hr_eu", "hr_eu.*"])(
+    "restricting a dataset again, as %s, keeps its first team",
+    async (again) => {
+      const catalog = await catalogWith([]);
+      await restrict(catalog, "hr_eu", ["people"]);
+      expect(await restrict(catalog, again, ["finance"])).toMatchObject({ teams: ["people", "finance"] });
+      await expect(restrict(catalog, again, [])).rejects.toThrow("open to people, finance");
+      for (const team of ["people", "finance"])
+        expect(seenBy(catalog, callerWith({ teams: [team] }))).toEqual(TABLES);
+    },
+  );
+
+  test("a team is taken off a restriction without lifting it", async () => {
+    const catalog = await catalogWith([]);
+    await restrict(catalog, "hr*", ["people", "finance"]);
+    await setRestrictionTeams(catalog, ADMINISTRATOR, "hr*", { teams: ["people"] });
+    expect(seenBy(catalog, callerWith({ teams: ["finance"] }))).toEqual(["acme.shop.orders"]);
+  });
+
+  test("a restriction within another names the teams that it shuts out", async () => {
+    const catalog = await catalogWith([{ datasets: ["hr*"], teams: ["people", "audit"] }]);
+    expect(await restrict(catalog, "hr_eu", ["audit"])).toMatchObject({ shutsOut: ["people"] });
+  });
+
+  const FINANCE = ["acme.shop.orders", "acme.mart_finance.revenue"];
+
+  describe.each([
+    "acme.mart_finance.revenue",
+    "mart_finance.revenue",
+    "mart_finance.rev*",
+    "mart_finance.revenue.id",
+    "revenue",
+    "mart_finanse",
+    "acme.mart_fniance",
+    "mart-finance",
+    "mart_finace*",
+    "acme-prod.mart_finance",
+    "finance",
+  ])("the mistaken pattern %s", (pattern) => {
+    test("is refused in the portal, with the dataset that may be meant", async () => {
+      const catalog = await catalogWith([], FINANCE);
+      await expect(restrict(catalog, pattern, [])).rejects.toThrow(/matches no dataset.*acme\.mart_finance/);
+      expect(listRestrictions(catalog, ADMINISTRATOR)).toEqual([]);
+    });
+
+    test("in the configuration hides that dataset from its first crawl, and is reported", async () => {
+      const catalog = await catalogWith([{ datasets: [pattern] }], FINANCE.slice(0, 1));
+      expect(seenBy(catalog, GUEST)).toEqual(["acme.shop.orders"]);
+      await storeListing(
+        catalog,
+        FINANCE.map((name) => table(name)),
+      );
+      expect(seenBy(catalog, GUEST)).toEqual(["acme.shop.orders"]);
+      expect(sqlGuard(catalog, GUEST)("select * from acme.mart_finance.uncrawled")).toBe(true);
+      expect(listRestrictions(catalog, ADMINISTRATOR)[0].problem).toContain("acme.mart_finance");
+    });
+  });
+
+  test("a dataset that is still to come is restricted when that is said, and hides no other meanwhile", async () => {
+    const catalog = await catalogWith([], FINANCE);
+    await expect(restrict(catalog, "legal", [])).rejects.toThrow("upcoming");
+    const ofTable = restrict(catalog, "mart_finance.revenue", [], { upcoming: true });
+    await expect(ofTable).rejects.toThrow("Single tables cannot be restricted");
+    await restrict(catalog, "mart_finance2", [], { upcoming: true });
+    await storeListing(
+      catalog,
+      FINANCE.map((name) => table(name)),
+    );
+    expect(seenBy(catalog, GUEST)).toEqual(FINANCE);
+    await storeListing(
+      catalog,
+      [...FINANCE, "acme.mart_finance2.x"].map((name) => table(name)),
+    );
+    expect(seenBy(catalog, GUEST)).toEqual(FINANCE);
   });
 
   test("the list shows a pattern that hides nothing and a team that nobody is in", async () => {

@@ -80,9 +80,16 @@ describe.skipIf(!hasBrowser)("the administration", () => {
     await page.getByLabel("Teams that may see it").fill("People, ");
     await press("Restrict");
     await page.getByRole("alert").getByText("must be a dataset's name").waitFor();
+    await page.getByLabel("Dataset or pattern").fill("hr.salaries");
+    await press("Restrict");
+    await page.getByRole("alert").getByText("Restrict the whole of acme.hr.").waitFor();
     await page.getByLabel("Dataset or pattern").fill("acme.hr");
     await press("Restrict");
     await page.getByText("people: no such team yet").waitFor();
+    await press("Change the teams of acme.hr");
+    await page.getByRole("dialog").getByRole("textbox").fill("people, audit");
+    await press("Save");
+    await page.getByText("audit: no such team yet").waitFor();
 
     await press("View as an employee");
     await page.getByText("You are viewing as an employee in no team.").waitFor();
