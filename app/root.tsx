@@ -19,6 +19,7 @@ import { pageTitle, type ShellData } from "./features/shell/shell-data.ts";
 import { unlessOnlyQueryChanged } from "./revalidation.ts";
 import { pageLoader } from "./route.server.ts";
 import { mustSignIn } from "./server/context.ts";
+import { SavedWarnings } from "./ui/restricted-names.tsx";
 import "./styles.css";
 import "./ui/row-icon.css";
 
@@ -74,7 +75,7 @@ export function Layout({ children }: { children: ReactNode }) {
         {shell?.isPreview && <PreviewBanner />}
         {shell && !shell.isOutside && <Header />}
         <main id="content" className={shell?.isPreview ? "pb-16" : undefined}>
-          {children}
+          <SavedWarnings>{children}</SavedWarnings>
         </main>
         <ScrollRestoration nonce={nonce} />
         <Scripts nonce={nonce} />

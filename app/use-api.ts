@@ -1,11 +1,11 @@
 import { useHref, useRevalidator } from "@remix-run/react";
-import { useEffect, useState } from "react";
+import { createContext, useContext, useEffect, useState } from "react";
 
 type Answer<T> = { ok: true; body: T } | { ok: false; status: number; error: string; body?: unknown };
 
 export const assetCall = (name: string, rest = "") => `/assets/${encodeURIComponent(name)}${rest}`;
 
-async function request<T>(url: string, method: string, body?: object): Promise<Answer<T>> {
+export async function request<T>(url: string, method: string, body?: object): Promise<Answer<T>> {
   try {
     const isFile = body instanceof Blob;
     const headers = { "Content-Type": isFile ? "text/csv" : "application/json" };
@@ -19,6 +19,9 @@ async function request<T>(url: string, method: string, body?: object): Promise<A
   }
 }
 
+/** Shows the `warning` that came with a call's answer. */
+export const WarningContext = createContext((_warning: string) => {});
+
 /**
  * Edits call the JSON API and not a route's action, whose failure to connect would replace the page with an
  * error and take with it whatever was typed.
@@ -26,6 +29,7 @@ async function request<T>(url: string, method: string, body?: object): Promise<A
 export function useApi() {
   const base = useHref("/api/v1");
   const { revalidate } = useRevalidator();
+  const warn = useContext(WarningContext);
   const [busy, setBusy] = useState(false);
   const [error, setError] = useState<string>();
 
@@ -35,6 +39,8 @@ export function useApi() {
     const answer = await request<T>(base + path, method, body);
     setBusy(false);
     if (!answer.ok) setError(answer.error);
+    const { warning } = (answer.body ?? {}) as { warning?: string };
+    if (warning) warn(warning);
     if (answer.ok || answer.status === 409 || answer.status === 412) revalidate();
     return answer;
   }

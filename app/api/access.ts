@@ -10,6 +10,7 @@ import {
   updatePerson,
 } from "#catalog/access/administration.ts";
 import { listAccessChanges } from "#catalog/access/changes.ts";
+import { warnAuthor } from "#catalog/access/mentions.ts";
 import {
   liftRestriction,
   listRestrictions,
@@ -19,10 +20,17 @@ import {
   setRestrictionTeams,
 } from "#catalog/access/restrictions.ts";
 import { createToken, listTokens, newToken, revokeToken } from "#catalog/access/tokens.ts";
+import { descriptionInput } from "#catalog/curation/changes.ts";
+import { ALL_PROSE_FIELDS } from "#catalog/model/prose.ts";
 import { filterParam } from "#catalog/model/validation.ts";
 import { endpoint, nextCursor, pageOf, pageOfAll, paging } from "./endpoint.ts";
 
 const listQuery = paging.extend({ filter: filterParam });
+
+const draftInput = z.strictObject({
+  ...Object.fromEntries(ALL_PROSE_FIELDS.map((field) => [field, descriptionInput.optional()])),
+  about: z.string().max(2_000).optional().describe("The name of the asset on which they will stand"),
+});
 
 export const accessEndpoints = [
   endpoint({
@@ -100,6 +108,16 @@ export const accessEndpoints = [
     path: "/admin/tokens/{name}",
     summary: "Revoke an API token",
     handle: ({ catalog, caller, params }) => revokeToken(catalog, caller, params.name),
+  }),
+  endpoint({
+    method: "post",
+    path: "/drafts/check",
+    summary: "Whether words that are not saved yet name restricted data that the caller may see",
+    role: "viewer",
+    body: draftInput,
+    handle: ({ catalog, caller, body: { about, ...words } }) => ({
+      warning: warnAuthor(catalog, caller, words, { about, isDraft: true }) ?? null,
+    }),
   }),
   endpoint({
     method: "get",

@@ -20,6 +20,7 @@ export const conventionEndpoints = [
     path: "/conventions/{key}/waiver",
     summary: "Waive a finding, with a reason",
     body: waiverInput,
+    storesProse: true,
     handle: ({ catalog, caller, params, body }) => waiveFinding(catalog, caller, params.key, body.reason),
   }),
   endpoint({

@@ -39,6 +39,8 @@ export interface Endpoint<
   download?: string[];
   /** The answer has an ETag. A read honours `If-None-Match`, and an edit `If-Match`. */
   versioned?: boolean;
+  /** It stores people's words. Where those name restricted data, the answer gains a `warning`. */
+  storesProse?: boolean;
   /** 200 unless given. */
   status?: number;
   /** Returns what is sent as JSON, unless it has answered through `response` itself. */

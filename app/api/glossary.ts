@@ -18,6 +18,7 @@ export const glossaryEndpoints = [
     path: "/terms",
     summary: "Add a term",
     body: newTerm,
+    storesProse: true,
     status: 201,
     handle: ({ catalog, caller, body }) => addTerm(catalog, caller, body),
   }),
@@ -33,6 +34,7 @@ export const glossaryEndpoints = [
     path: "/terms/{id}",
     summary: "Edit, remove or restore a term. Absent fields stay",
     params: { id: idParam },
+    storesProse: true,
     body: termChanges.extend({
       seen: z
         .int()

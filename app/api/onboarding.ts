@@ -114,6 +114,7 @@ export const onboardingEndpoints = [
     summary: "Retire a definition, which calls the ingestion tool and opens a cleanup review",
     params,
     body: retirementInput,
+    storesProse: true,
     handle: ({ catalog, caller, params, body }) => retireDefinition(catalog, caller, params.id, body),
   }),
   endpoint({

@@ -90,14 +90,20 @@ const files = (types: string[]) =>
 
 const json = (schema: object | undefined) => ({ "application/json": { schema } });
 
+const WITH_WARNING = {
+  type: "object",
+  properties: { warning: { type: "string", description: "The words that were stored name restricted data" } },
+};
+
 function describeResponses(endpoint: Endpoint) {
-  const { method, path, status = 200, download, versioned } = endpoint;
+  const { method, path, status = 200, download, versioned, storesProse } = endpoint;
+  const answer = answerSchemas[`${method.toUpperCase()} ${path}`];
   const refusals = REFUSALS.filter(([, , , applies]) => applies(endpoint));
   return {
     [status]: {
       description: status === 202 ? "Accepted" : "Done",
       headers: versioned && { ETag: { schema: { type: "string" } } },
-      content: download ? files(download) : json(answerSchemas[`${method.toUpperCase()} ${path}`]),
+      content: download ? files(download) : json(storesProse ? { allOf: [answer, WITH_WARNING] } : answer),
     },
     ...(versioned && method === "get" && { 304: { description: "Unchanged" } }),
     ...Object.fromEntries(refusals.map(([code, name]) => [code, { $ref: `#/components/responses/${name}` }])),

@@ -1,6 +1,7 @@
 import { promisify } from "node:util";
 import express, { type RequestHandler, Router } from "express";
 import { requireRole } from "#catalog/access/caller.ts";
+import { warnAuthor } from "#catalog/access/mentions.ts";
 import { HeliosError } from "#catalog/model/errors.ts";
 import { groupBy } from "#catalog/model/group-by.ts";
 import { handler } from "../server/guards.ts";
@@ -11,7 +12,7 @@ import { endpoints } from "./endpoints.ts";
 import { inputReaderOf } from "./input.ts";
 
 function handlerOf(endpoint: Endpoint): RequestHandler {
-  const { body, upload, maxBytes = MEGABYTE, role = "guest", status = 200 } = endpoint;
+  const { body, upload, maxBytes = MEGABYTE, role = "guest", status = 200, storesProse } = endpoint;
   const readBody = promisify(readBodyWith(upload ? express.raw : express.json, maxBytes));
   const inTurn = queueForLargeBodies(maxBytes);
   const readInput = inputReaderOf(endpoint);
@@ -21,8 +22,13 @@ function handlerOf(endpoint: Endpoint): RequestHandler {
     await inTurn(request, response, async () => {
       if (body || upload) await readBody(request, response);
       if (upload && !Buffer.isBuffer(request.body)) request.body = Buffer.alloc(0);
-      const result = await endpoint.handle({ ...context, ...readInput(request), request, response });
-      if (!response.headersSent) response.status(status).json(result ?? {});
+      const input = readInput(request);
+      const result = await endpoint.handle({ ...context, ...input, request, response });
+      const warning =
+        storesProse &&
+        warnAuthor(context.catalog, context.caller, input.body, { about: request.params.name });
+      if (!response.headersSent)
+        response.status(status).json(warning ? { ...(result as object), warning } : (result ?? {}));
     });
   });
 }

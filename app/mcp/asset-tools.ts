@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Caller } from "#catalog/access/caller.ts";
+import { warnAuthor } from "#catalog/access/mentions.ts";
 import type { Catalog } from "#catalog/catalog.ts";
 import { standingOf } from "#catalog/cleanup/standing.ts";
 import { descriptionInput } from "#catalog/curation/changes.ts";
@@ -146,6 +147,7 @@ export const suggestDescription = tool({
   writes: true,
   async answer(catalog, caller, { name, ...suggestion }) {
     const { id } = await suggestEdit(catalog, caller, name, suggestion);
-    return { facts: { suggestion: id, status: "Waiting for an owner or steward to accept it" } };
+    const warning = warnAuthor(catalog, caller, suggestion, { about: name });
+    return { facts: { suggestion: id, status: "Waiting for an owner or steward to accept it", warning } };
   },
 });

@@ -58,7 +58,7 @@ export default function AnnouncementsPage() {
   );
 }
 
-function Standing({ item: { id, until, expired, withdrawnAt } }: { item: ShownAnnouncement }) {
+function Standing({ item: { id, until, expired, withdrawnAt, warning } }: { item: ShownAnnouncement }) {
   const { send, busy, error } = useApi();
   if (expired) return <Badge>Ended on {formatDay(until)}</Badge>;
   return (
@@ -72,6 +72,7 @@ function Standing({ item: { id, until, expired, withdrawnAt } }: { item: ShownAn
       >
         {withdrawnAt ? "Put back" : "Withdraw"}
       </Button>
+      {warning && <p className="wrap-anywhere w-full text-warn text-xs">{warning}</p>}
       <ErrorLine error={error} />
     </div>
   );

@@ -2,6 +2,7 @@ import type { MetaFunction } from "@remix-run/node";
 import { Form, useActionData, useLoaderData } from "@remix-run/react";
 import { Pencil } from "lucide-react";
 import { z } from "zod";
+import { warnAuthor } from "#catalog/access/mentions.ts";
 import { editTerm, undoTermEdit } from "#catalog/curation/glossary/edit.ts";
 import { listTermEdits, readTerm } from "#catalog/curation/glossary/terms.ts";
 import { flagParam } from "#catalog/model/validation.ts";
@@ -19,9 +20,13 @@ import { Markdown } from "../ui/markdown.tsx";
 export const loader = pageLoader(({ catalog, caller, param, query }) => {
   const id = Number(param("id"));
   const { cursor } = query(z.object({ cursor: cursorParam }));
+  const term = withRenderedDefinition(readTerm(catalog, caller, id));
+  const history = listTermEdits(catalog, caller, id, cursor);
+  const isOwnWork = history.items[0]?.author === caller.id;
   return {
-    term: withRenderedDefinition(readTerm(catalog, caller, id)),
-    history: listTermEdits(catalog, caller, id, cursor),
+    term,
+    history,
+    warning: isOwnWork && warnAuthor(catalog, caller, { definition: term.definition }),
   };
 });
 
@@ -37,7 +42,7 @@ export const action = formAction(async ({ catalog, caller, param, form }) => {
 export const meta: MetaFunction<typeof loader> = ({ data, matches }) => pageTitle(matches, data?.term.name);
 
 export default function TermPage() {
-  const { term, history } = useLoaderData<typeof loader>();
+  const { term, history, warning } = useLoaderData<typeof loader>();
   return (
     <Page>
       {term.removed && (
@@ -64,6 +69,7 @@ export default function TermPage() {
           )
         }
       />
+      {warning && <Banner tone="warn" title={warning} />}
       <FormError result={useActionData()} />
       <Card>
         <div className="mb-4 max-w-3xl">

@@ -1,6 +1,7 @@
 import clsx from "clsx";
 import type { KeyboardEvent, ReactNode } from "react";
 import { Button } from "./button.tsx";
+import { DraftWarning } from "./restricted-names.tsx";
 
 export function ErrorLine({ error }: { error: string | undefined }) {
   if (!error) return null;
@@ -49,6 +50,7 @@ export function InlineForm({
       }}
     >
       {children}
+      <DraftWarning />
       <ErrorLine error={error} />
       <div className="flex flex-wrap items-center gap-2">
         <Button small type="submit" variant={danger ? "danger" : "primary"} disabled={busy}>

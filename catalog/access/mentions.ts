@@ -2,7 +2,9 @@
 import type { Catalog } from "../catalog.ts";
 import { assetsById } from "../inventory/assets.ts";
 import { holdersOfName } from "../inventory/identifiers.ts";
+import { matchAssets } from "../inventory/resolve.ts";
 import { someOf } from "../model/format.ts";
+import { PROSE_FIELDS } from "../model/prose.ts";
 import { familyNameOf } from "../model/shards.ts";
 import { type Caller, GUEST } from "./caller.ts";
 import { currentRules, hiddenByName, hiddenDatasets, isShutOut } from "./visibility.ts";
@@ -98,13 +100,7 @@ function partsOf(name: string): string[] {
 const withoutMarkup = (text: string) =>
   text.replace(/\\(?=[_.-])/g, "").replace(/(?<![\w.+-])[\w.+-]+@[\w.-]+|%[\dA-F]{2}|!\d+s/g, " ");
 
-/** The fields of forms and calls that hold people's words, by what outsiders get of them. */
-const PROSE_FIELDS = {
-  withheld: ["title", "body", "note", "reason", "reply"],
-  shown: ["description", "definition"],
-};
-
-function textIn(input: unknown, fields: string[]): string[] {
+function textIn(input: unknown, fields: readonly string[]): string[] {
   if (typeof input !== "object" || input === null) return [];
   return Object.entries(input).flatMap(([field, value]) =>
     typeof value === "string" && fields.includes(field) ? value : textIn(value, fields),
@@ -113,43 +109,54 @@ function textIn(input: unknown, fields: string[]): string[] {
 
 const NAMES_SHOWN = 5;
 
-/**
- * What an author should know if their words, at any depth of `input`, name restricted data. A draft leaves no trace,
- * so it is checked only for what the author may see. Otherwise anyone could try out names.
- */
+interface Occasion {
+  /** The name of the asset on which the words stand. Only those who may see it will read them. */
+  about?: string;
+  /** A draft leaves no trace, so only what its author may see counts. Otherwise anyone could try out names. */
+  isDraft?: boolean;
+}
+
+/** What an author should know if their words, at any depth of `input`, name restricted data. */
 export function warnAuthor(
   catalog: Catalog,
   author: Caller,
   input: unknown,
-  { isDraft = false } = {},
+  { about, isDraft = false }: Occasion = {},
 ): string | undefined {
-  const namesIn = (text: string, reader: Caller) => [...new Set(finderOf(catalog, reader, "prose")(text))];
+  const teams = [...new Set(currentRules(catalog).flatMap(({ teams }) => teams))].sort();
+  const memberOf = (...teams: string[]): Caller => ({ ...GUEST, teams });
+  const namesIn = (text: string, reader: Caller) => [...finderOf(catalog, reader, "prose")(text)];
+  const [asset] = about ? matchAssets(catalog, author, about) : [];
+  const reaches = (reader: Caller) => !asset || !hiddenDatasets(catalog, reader).has(asset.datasetId);
+  // Those who see the least stand for all its readers.
+  const audience = reaches(GUEST) ? [GUEST] : teams.map((team) => memberOf(team)).filter(reaches);
 
-  function check(fields: string[]) {
+  /** `names` is empty where the author may not know them all. */
+  function check(fields: readonly string[]) {
     const text = textIn(input, fields).join("\n");
     const unseen = new Set(namesIn(text, author));
-    const names = namesIn(text, GUEST).filter((name) => !unseen.has(name));
-    const hasUnseen = !isDraft && unseen.size > 0;
-    if (names.length === 0 && !hasUnseen) return undefined;
-    return { names, hasUnseen, listed: hasUnseen ? "" : ` (${someOf(names, NAMES_SHOWN)})` };
+    if (unseen.size > 0 && !isDraft) return { names: [], opening: "This names restricted data." };
+    const names = [...new Set(audience.flatMap((it) => namesIn(text, it)))].filter((it) => !unseen.has(it));
+    if (names.length === 0) return undefined;
+    return { names, opening: `This names restricted data (${someOf(names, NAMES_SHOWN)}).` };
   }
 
-  function readersOf(names: string[]): string | undefined {
-    const teams = [...new Set(currentRules(catalog).flatMap(({ teams }) => teams))].sort();
-    const maySee = (own: string[]) =>
-      namesIn(`\`${names.join("` `")}\``, { ...GUEST, teams: own }).length === 0;
-    const able = teams.filter((team) => maySee([team]));
-    if (able.length === 0) return maySee(teams) ? undefined : "administrators";
+  function readersOf(names: string[]): string {
+    const text = names.map((name) => `\`${name}\``).join(" ");
+    const maySee = (reader: Caller) => reaches(reader) && namesIn(text, reader).length === 0;
+    const able = teams.filter((team) => maySee(memberOf(team)));
+    // It may take two teams at once.
+    if (names.length === 0 || (able.length === 0 && maySee(memberOf(...teams))))
+      return "those who may see that data";
+    if (able.length === 0) return "administrators";
     return `administrators and the team${able.length > 1 ? "s" : ""} ${new Intl.ListFormat("en-GB").format(able)}`;
   }
 
   const [withheld, shown] = [check(PROSE_FIELDS.withheld), check(PROSE_FIELDS.shown)];
-  const readers =
-    (withheld && !withheld.hasUnseen && readersOf(withheld.names)) || "those who may see that data";
   const sentences = [
-    withheld && `This names restricted data${withheld.listed}. Only ${readers} will see it.`,
+    withheld && `${withheld.opening} Only ${readersOf(withheld.names)} will see it.`,
     shown &&
-      `This names restricted data${shown.listed}. Descriptions and definitions are shown as written, also to people who may not see that data.`,
+      `${shown.opening} Descriptions and definitions are shown as written, also to people who may not see that data.`,
   ];
   return sentences.filter(Boolean).join(" ") || undefined;
 }

@@ -149,6 +149,12 @@ describe("an author", async () => {
     expect(warning({ note: "See order_items", replacement: "mart_finance.fct_revenue" })).toBeUndefined();
   });
 
+  test("is not warned on an asset whose readers may all see what is named", () => {
+    const about = "fct_revenue";
+    expect(warning({ description: "Holds gross_margin" }, insider, { about })).toBeUndefined();
+    expect(warning({ description: "From pay_slips" }, ADMINISTRATOR, { about })).toContain("(pay_slips)");
+  });
+
   test("cannot try out names in a draft", () => {
     const draft = { note: "mart_finance or pay_slips" };
     expect(warning(draft, outsider, { isDraft: true })).toBeUndefined();

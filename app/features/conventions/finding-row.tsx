@@ -3,6 +3,7 @@ import { useFetcher } from "@remix-run/react";
 import { Badge } from "#app/ui/badge.tsx";
 import { FormError } from "#app/ui/banner.tsx";
 import { Button } from "#app/ui/button.tsx";
+import { DraftWarning } from "#app/ui/restricted-names.tsx";
 import { Time } from "#app/ui/time.tsx";
 import type { listFindings } from "#catalog/health/conventions/findings.ts";
 import { AssetLink } from "../asset/asset-link.tsx";
@@ -53,6 +54,7 @@ export function FindingRow({ finding }: { finding: Finding }) {
             </div>
           </details>
         )}
+        <DraftWarning />
       </fetcher.Form>
       <FormError result={fetcher.data} />
     </li>

@@ -2,6 +2,7 @@ import { Form, useNavigation } from "@remix-run/react";
 import { type ComponentProps, type ReactNode, useId } from "react";
 import { Button, ButtonLink } from "#app/ui/button.tsx";
 import { Card } from "#app/ui/layout.tsx";
+import { DraftWarning } from "#app/ui/restricted-names.tsx";
 import { FIELD_TEXT } from "#catalog/curation/glossary/field-text.ts";
 import type { Term } from "#catalog/curation/glossary/terms.ts";
 import { termPath } from "./paths.ts";
@@ -37,6 +38,7 @@ export function TermForm({ term, submitLabel, children }: TermFormProps) {
           rows={7}
           hint="In Markdown. Say what counts, what does not, and over which period."
         />
+        <DraftWarning />
         <Field
           label="Owner"
           name="owner"
