@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { listExpiring, listOnlyRefreshed, readAdvice } from "#catalog/cleanup/advice.ts";
-import { evidenceAsJson, readEvidence } from "#catalog/cleanup/evidence.ts";
+import { evidenceAsJson } from "#catalog/cleanup/evidence.ts";
 import { holdInput, placeHold, releaseHold } from "#catalog/cleanup/holds.ts";
 import { listCandidates, queueQuery } from "#catalog/cleanup/queue.ts";
 import { readRemovals } from "#catalog/cleanup/removal/savings.ts";
@@ -12,7 +12,13 @@ import {
   undoDecision,
 } from "#catalog/cleanup/review/decide.ts";
 import { minutesAsCsv, minutesAsMarkdown } from "#catalog/cleanup/review/minutes.ts";
-import { answerInput, answerQuestion, listQuestions } from "#catalog/cleanup/review/questions.ts";
+import { readCase } from "#catalog/cleanup/review/options.ts";
+import {
+  answerInput,
+  answerQuestion,
+  listAnswered,
+  listQuestions,
+} from "#catalog/cleanup/review/questions.ts";
 import {
   createSession,
   finishSession,
@@ -101,7 +107,7 @@ export const cleanupEndpoints = [
   endpoint({
     method: "delete",
     path: "/cleanup/decisions/{batch}",
-    summary: "Undo a decision",
+    summary: "Undo a decision, and bring back what it called off",
     params: { batch: idParam },
     handle: ({ catalog, caller, params }) => undoDecision(catalog, caller, params.batch),
   }),
@@ -111,6 +117,13 @@ export const cleanupEndpoints = [
     summary: "Open questions to owners",
     query: paging,
     handle: ({ catalog, caller, query }) => pageOfAll(query, listQuestions(catalog, caller)),
+  }),
+  endpoint({
+    method: "get",
+    path: "/cleanup/questions/answered",
+    summary: "The drops that owners agreed to, and can still take back",
+    query: paging,
+    handle: ({ catalog, caller, query }) => pageOfAll(query, listAnswered(catalog, caller)),
   }),
   endpoint({
     method: "get",
@@ -160,12 +173,12 @@ export const cleanupEndpoints = [
     method: "get",
     path: "/assets/{name}/cleanup",
     summary: "An asset's verdict, evidence and decisions",
-    handle: ({ catalog, caller, params }) => evidenceAsJson(readEvidence(catalog, caller, params.name)),
+    handle: ({ catalog, caller, params }) => evidenceAsJson(readCase(catalog, caller, params.name)),
   }),
   endpoint({
     method: "post",
     path: "/assets/{name}/cleanup/answer",
-    summary: "Answer the question whether an asset is still needed",
+    summary: "Answer whether an asset is still needed, or keep one whose removal is announced",
     body: answerInput,
     handle: ({ catalog, caller, params, body }) => answerQuestion(catalog, caller, params.name, body),
   }),

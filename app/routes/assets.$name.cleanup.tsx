@@ -1,8 +1,8 @@
-import { useActionData, useLoaderData } from "@remix-run/react";
+import { type ShouldRevalidateFunction, useActionData, useLoaderData } from "@remix-run/react";
 import { z } from "zod";
-import { readEvidence } from "#catalog/cleanup/evidence.ts";
 import { holdInput, placeHold, releaseHold } from "#catalog/cleanup/holds.ts";
 import { undoDecision } from "#catalog/cleanup/review/decide.ts";
+import { readCase } from "#catalog/cleanup/review/options.ts";
 import { DecisionCard, HoldCard, LogCard } from "../features/cleanup/case-cards.tsx";
 import { decideFromForm } from "../features/cleanup/decision-form.server.ts";
 import { EvidenceView } from "../features/cleanup/evidence.tsx";
@@ -14,7 +14,7 @@ import { ButtonLink } from "../ui/button.tsx";
 import { Card } from "../ui/layout.tsx";
 
 export const loader = pageLoader(({ catalog, caller, param }) => ({
-  evidence: readEvidence(catalog, caller, param("name")),
+  evidence: readCase(catalog, caller, param("name")),
   currency: catalog.settings.cleanup.prices.currency,
 }));
 
@@ -35,6 +35,9 @@ export const action = formAction(
   },
   { role: "steward" },
 );
+
+// Also after a refusal, so that the page shows what has changed.
+export const shouldRevalidate: ShouldRevalidateFunction = () => true;
 
 export default function CleanupTab() {
   const { evidence, currency } = useLoaderData<typeof loader>();

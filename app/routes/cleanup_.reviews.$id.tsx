@@ -9,7 +9,9 @@ import {
 } from "@remix-run/react";
 import { z } from "zod";
 import { undoDecision } from "#catalog/cleanup/review/decide.ts";
+import { tally } from "#catalog/cleanup/review/decisions.ts";
 import { finishSession, readSession, resumeSession } from "#catalog/cleanup/review/sessions.ts";
+import { formatMoney } from "#catalog/model/format.ts";
 import { Agenda, Minutes } from "../features/cleanup/agenda.tsx";
 import { decideFromForm } from "../features/cleanup/decision-form.server.ts";
 import { Key } from "../features/cleanup/decision-form.tsx";
@@ -58,8 +60,13 @@ export const meta: MetaFunction<typeof loader> = ({ data, matches }) => pageTitl
 
 export default function ReviewSession() {
   const session = useLoaderData<typeof loader>();
-  const { title, agenda, current, closedAt, undoable } = session;
-  const decided = agenda.filter(({ outcome }) => outcome).length;
+  const { title, agenda, current, closedAt, undoable, decided, left, currency } = session;
+  const drops = tally(agenda, "drop");
+  const progress = [
+    `${decided} of ${agenda.length} decided`,
+    !closedAt && `${left} left`,
+    `${drops.items.length} to drop, ${formatMoney(drops.cost, currency)} a month`,
+  ];
   const isBusy = useNavigation().state !== "idle";
   useKeyShortcuts();
 
@@ -85,12 +92,12 @@ export default function ReviewSession() {
       <PageHeader
         parent={{ to: "/cleanup/reviews", label: "Reviews" }}
         title={title}
-        description={`${decided} of ${agenda.length} decided`}
+        description={progress.filter(Boolean).join(" · ")}
         actions={!closedAt && controls}
       />
       <progress
         aria-label="Decided"
-        value={decided}
+        value={closedAt ? decided : agenda.length - left}
         max={agenda.length}
         className="block h-1 w-full appearance-none overflow-hidden rounded-full [&::-moz-progress-bar]:bg-sun [&::-webkit-progress-bar]:bg-line [&::-webkit-progress-value]:bg-sun"
       />
@@ -104,7 +111,7 @@ export default function ReviewSession() {
         <>
           <Banner
             tone={closedAt ? "good" : "info"}
-            title={closedAt ? "This review is finished" : "Everything is decided"}
+            title={closedAt ? "This review is finished" : "Nothing is left to decide"}
           >
             {closedAt ? (
               <>

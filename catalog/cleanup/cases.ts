@@ -1,5 +1,6 @@
-import { desc, eq, max } from "drizzle-orm";
-import { param, preparedFor } from "#db/queries.ts";
+// A case is the one record of where an asset's review and removal stand. Its log says how it got there.
+import { and, desc, eq, getTableColumns, isNotNull, max } from "drizzle-orm";
+import { inList, param, preparedFor } from "#db/queries.ts";
 import { cleanupCases, cleanupLog } from "#db/schema/cleanup.ts";
 import type { Catalog } from "../catalog.ts";
 
@@ -47,6 +48,15 @@ export function casesIn({ db }: Catalog, state: Case["state"]): Case[] {
   return db.select().from(cleanupCases).where(eq(cleanupCases.state, state)).all();
 }
 
+/** People have been told that it is to be removed, and its quarantine ends at `until`. */
+export const isAnnouncedDrop = (
+  current: Case,
+): current is Case & { state: "drop"; announcedAt: number; until: number } =>
+  current.state === "drop" && current.announcedAt !== null;
+
+/** A drop or a question, which ends when anything turns out to need the asset. */
+export const isUnderWay = ({ state }: Case): boolean => state === "drop" || state === "ask";
+
 export function saveCase({ db }: Catalog, current: Case): void {
   db.insert(cleanupCases)
     .values(current)
@@ -83,6 +93,32 @@ export function moveCase(catalog: Catalog, next: Case, entry: NewEntry): void {
   const revision = addToLog(catalog, next.assetId, { ...entry, before: caseOf(catalog, next.assetId) });
   saveCase(catalog, { ...next, revision });
 }
+
+/** A change of a case's state. */
+export type Step = Omit<LogEntry, "before">;
+
+/** The steps that each of these cases rests on, oldest first. An undo takes the newest away. */
+export function stepsOf({ db }: Catalog, assetIds: Iterable<number>): Map<number, Step[]> {
+  const { before, ...columns } = getTableColumns(cleanupLog);
+  const entries = db
+    .select(columns)
+    .from(cleanupLog)
+    .where(and(inList(cleanupLog.assetId, assetIds), isNotNull(before)))
+    .orderBy(cleanupLog.id)
+    .all();
+  const stepsByAsset = new Map<number, Step[]>();
+  for (const entry of entries) {
+    const steps = stepsByAsset.get(entry.assetId) ?? [];
+    if (entry.action === "undo") steps.pop();
+    else steps.push(entry);
+    stepsByAsset.set(entry.assetId, steps);
+  }
+  return stepsByAsset;
+}
+
+/** The step that settled the case's course. Those after it only adjust a drop, or carry it out. */
+export const decidingStep = (steps: Step[] = []): Step | undefined =>
+  steps.findLast(({ action }) => action !== "amend" && action !== "postpone" && action !== "remove");
 
 const ENTRIES_SHOWN = 50;
 

@@ -74,11 +74,16 @@ export function readExemptions(catalog: Catalog): Exemptions {
     for (const { id } of covered) exemptions.set(id, { protection });
   }
 
-  const roots = new Map([...exemptions.keys()].map((id): [number, Ground] => [id, "unread"]));
-  for (const [id, ground] of spreadNeed(roots, (id) => statements(db).needs.all({ id }))) {
+  for (const [id, ground] of withWhatTheyNeed(catalog, exemptions.keys())) {
     if (ground !== "unread") exemptions.set(id, { ...exemptions.get(id), ground });
   }
   return exemptions;
+}
+
+/** These assets, and the candidates that they are made from, each on the ground that it would stay with them. */
+export function withWhatTheyNeed({ db }: Catalog, ids: Iterable<number>): Map<number, Ground> {
+  const roots = new Map([...ids].map((id): [number, Ground] => [id, "unread"]));
+  return spreadNeed(roots, (id) => statements(db).needs.all({ id }));
 }
 
 export function storedVerdict({ db }: Catalog, id: number) {

@@ -1,5 +1,6 @@
 import { write, writeAtLength } from "#db/write.ts";
 import { type Catalog, closeCatalog, openCatalog } from "../catalog.ts";
+import { followEdits } from "../cleanup/removal/follow-up.ts";
 import { changesAfter, latestChange } from "../inventory/changes.ts";
 import { forEachPaced } from "../model/pacing.ts";
 import { updateSearchIndex } from "../search/update-index.ts";
@@ -20,6 +21,7 @@ export async function commitEdits<T>(catalog: Catalog, change: () => T): Promise
   const { result, changed } = await write(catalog.db, () => {
     const [position, revision] = [latestChange(catalog), latestEdit(catalog)];
     const result = change();
+    followEdits(catalog, revision);
     tellOfDeprecations(catalog, revision);
     const changed = changesAfter(catalog, position, FEW_ASSETS + 1).map(({ assetId }) => assetId);
     if (changed.length <= FEW_ASSETS) {

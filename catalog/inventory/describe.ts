@@ -2,12 +2,14 @@ import type { Caller } from "../access/caller.ts";
 import { sqlGuard } from "../access/mentions.ts";
 import { hiddenByName, isShutOut } from "../access/visibility.ts";
 import type { Catalog } from "../catalog.ts";
+import { caseOf, isAnnouncedDrop } from "../cleanup/cases.ts";
 import { type EditableProfile, forEditing, lastEditsOf } from "../curation/editable.ts";
 import { termsOfAsset } from "../curation/glossary/links.ts";
 import { annotatedColumns } from "../curation/propagation/columns.ts";
 import { WITHHELD } from "../curation/shown-text.ts";
 import { declaredSummary } from "../declared/describe.ts";
 import type { Asset, Owner } from "../model/asset.ts";
+import { dayOf } from "../model/time.ts";
 import { followState } from "../notifications/follows.ts";
 import { assetById, crawledColumns, crawledFacts, type Facts, isOnlyDeclared } from "./assets.ts";
 import { readRelationships, visibleForeignKeys } from "./relationships.ts";
@@ -23,8 +25,11 @@ export function describeAsset(catalog: Catalog, caller: Caller, name: string) {
   const shards = asset.shardCount > 0 ? summariseShards(catalog, asset) : null;
   const canBeQueried =
     asset.kind !== "dataset" && asset.status !== "missing" && (asset.kind !== "family" || shards !== null);
+  const removal = caseOf(catalog, asset.id);
   return {
     ...profile,
+    /** The day from which cleanup may drop it, while that is announced. */
+    removalDate: isAnnouncedDrop(removal) ? dayOf(removal.until) : null,
     lastEdited: lastEditsOf(catalog, asset.id),
     glossary: termsOfAsset(catalog, asset.id),
     follow: followState(catalog, caller, asset),

@@ -15,12 +15,14 @@ async function run(name: string, options: GlobalOptions): Promise<void> {
   const { withCatalog } = await import("../workspace.ts");
   const { ADMINISTRATOR } = await import("#catalog/access/caller.ts");
   const { describeAssetInFull, withOwnerNames } = await import("#catalog/inventory/describe.ts");
+  const { adviceOn } = await import("#catalog/curation/deprecation.ts");
   const { summaryOfFacts } = await import("#catalog/inventory/fact-labels.ts");
 
   const asset = await withCatalog(options, (catalog) => describeAssetInFull(catalog, ADMINISTRATOR, name));
   const section = (title: string, lines: string[]) => (lines.length > 0 ? ["", title, ...lines] : []);
   printResult(options, withOwnerNames(asset), () => [
     `${asset.name} (${asset.kind}, ${asset.status})`,
+    ...(asset.deprecation ? ["", `Deprecated. ${adviceOn(asset.deprecation)}`.trim()] : []),
     ...(asset.description ? ["", asset.description] : []),
     ...section("Details", columns([...curationRows(asset), ...summaryOfFacts(asset)], "  ")),
     ...section(

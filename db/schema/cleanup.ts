@@ -100,7 +100,7 @@ export const cleanupLog = sqliteTable(
     id: integer().primaryKey(),
     assetId: integer().notNull(),
     sessionId: integer(),
-    /** Shared by the entries of one decision on a group, which are undone together. */
+    /** Shared by the entries of one decision, and of what it called off, which are undone together. */
     batch: integer().notNull(),
     action: text({
       enum: [
@@ -108,6 +108,8 @@ export const cleanupLog = sqliteTable(
         "drop",
         "ask",
         "defer",
+        "amend",
+        "postpone",
         "undo",
         "announce",
         "acknowledge",
@@ -123,7 +125,7 @@ export const cleanupLog = sqliteTable(
     actor: text().notNull(),
     at: integer().notNull(),
     note: text().notNull(),
-    /** The case as it was, for undo. */
+    /** With a change of state, the case as it was, for undo. */
     before: text({ mode: "json" }),
   },
   (table) => [
@@ -157,15 +159,8 @@ export const agendaItems = sqliteTable(
     assetId: integer().notNull(),
     /** Items with the same number are one group. */
     groupNumber: integer().notNull(),
+    /** A month, when the review started. */
     cost: real().notNull(),
-    /** What this session decided, which the minutes keep whatever happens to the case later. */
-    outcome: text({ mode: "json" }).$type<{
-      decision: "keep" | "drop" | "ask" | "defer";
-      reason: string;
-      by: string;
-      at: number;
-      until: number | null;
-    }>(),
   },
   (table) => [
     primaryKey({ columns: [table.sessionId, table.position] }),

@@ -7,10 +7,10 @@ import { buttonClass } from "#app/ui/button.tsx";
 import { Card, Stat, StatRow } from "#app/ui/layout.tsx";
 import { Table } from "#app/ui/table.tsx";
 import { Unknown } from "#app/ui/time.tsx";
-import { DECISIONS } from "#catalog/cleanup/review/decisions.ts";
+import { DECISIONS, tally } from "#catalog/cleanup/review/decisions.ts";
 import { formatMoney } from "#catalog/model/format.ts";
 import type { SessionData } from "./session-card.tsx";
-import { StateBadge } from "./verdicts.tsx";
+import { StatusBadge } from "./verdicts.tsx";
 
 export function Agenda({ agenda, current, currency }: SessionData) {
   const list = useRef<HTMLOListElement>(null);
@@ -40,8 +40,8 @@ export function Agenda({ agenda, current, currency }: SessionData) {
               )}
             >
               <span className="truncate font-mono">{item.shortName}</span>
-              {item.outcome ? (
-                <StateBadge state={item.outcome.decision} />
+              {item.status !== "undecided" ? (
+                <StatusBadge {...item} />
               ) : (
                 <span className="text-muted tabular-nums">{formatMoney(item.cost, currency)}</span>
               )}
@@ -76,15 +76,12 @@ export function Minutes({ id, agenda, currency, closedAt }: SessionData) {
       <div className="border-b px-4 py-3">
         <StatRow>
           {DECISIONS.map((decision) => {
-            const items = agenda.filter(({ outcome }) => outcome?.decision === decision);
+            const { items, cost } = tally(agenda, decision);
             return (
               <Stat
                 key={decision}
                 label={TALLY_LABELS[decision]}
-                note={`${formatMoney(
-                  items.reduce((sum, { cost }) => sum + cost, 0),
-                  currency,
-                )} a month`}
+                note={`${formatMoney(cost, currency)} a month`}
               >
                 {items.length}
               </Stat>
@@ -110,13 +107,13 @@ export function Minutes({ id, agenda, currency, closedAt }: SessionData) {
           },
           {
             header: "Decision",
-            cell: ({ outcome }) => (outcome ? <StateBadge state={outcome.decision} /> : <Unknown />),
+            cell: (item) => (item.status === "undecided" ? <Unknown /> : <StatusBadge {...item} />),
           },
           {
             header: "Reason",
             wideOnly: true,
             className: "wrap-anywhere text-muted",
-            cell: ({ outcome }) => outcome?.reason,
+            cell: ({ outcome, note }) => outcome?.reason ?? note,
           },
           { header: "By", wideOnly: true, cell: ({ outcome }) => outcome?.by },
           { header: "A month", numeric: true, cell: ({ cost }) => formatMoney(cost, currency) },

@@ -5,26 +5,28 @@ import { Button } from "#app/ui/button.tsx";
 import { Labelled } from "#app/ui/form.tsx";
 import { Card } from "#app/ui/layout.tsx";
 import { formatDay, Time } from "#app/ui/time.tsx";
-import type { LogEntry } from "#catalog/cleanup/cases.ts";
-import type { readEvidence } from "#catalog/cleanup/evidence.ts";
-import { DecisionForm } from "./decision-form.tsx";
+import { ACTION_WORDS } from "#catalog/cleanup/review/decisions.ts";
+import type { readCase } from "#catalog/cleanup/review/options.ts";
+import { AnswerForm } from "./answer-form.tsx";
+import { CallsOffWarning, DecisionForm } from "./decision-form.tsx";
 import { StateBadge } from "./verdicts.tsx";
 
 interface Props {
-  evidence: SerializeFrom<ReturnType<typeof readEvidence>>;
+  evidence: SerializeFrom<ReturnType<typeof readCase>>;
   isSteward: boolean;
 }
 
 export function DecisionCard({
-  evidence: { asset, decision, candidate, protection, silentAccounts },
+  evidence: { asset, decision, candidate, protection, silentAccounts, keepCallsOff, canCallOff },
   isSteward,
 }: Props) {
   const { state, decidedBy, decidedAt, reason, until, replacement, revision } = decision;
-  const mayDecide = isSteward && state !== "removed" && (candidate || protection === "keep");
+  const isUnderWay = state === "drop" || state === "ask";
+  const mayDecide = isSteward && state !== "removed" && (candidate || protection === "keep" || isUnderWay);
   if (state === "open" && !mayDecide) return null;
   return (
     <Card title="Decision">
-      <div className="space-y-3 text-[13px]">
+      <div id="decision" className="space-y-3 text-[13px]">
         {state !== "open" && (
           <p className="wrap-anywhere">
             <StateBadge state={state} /> Decided by {decidedBy} <Time at={decidedAt} />. {reason}
@@ -32,6 +34,7 @@ export function DecisionCard({
               state !== "removed" &&
               state !== "returned" &&
               ` ${state === "drop" ? "In quarantine until" : "Up for review on"} ${formatDay(until)}.`}
+            {isUnderWay && decision.announcedAt === null && " Nobody is told until its review is finished."}
             {replacement && (
               <>
                 {" "}
@@ -49,15 +52,18 @@ export function DecisionCard({
             isCandidate
             key={revision}
             target={{ name: asset.name, revision }}
-            silentAccounts={silentAccounts}
+            {...{ decision, keepCallsOff, silentAccounts }}
           />
+        )}
+        {canCallOff && !mayDecide && (
+          <AnswerForm isDropped name={asset.name} {...{ revision, keepCallsOff }} />
         )}
       </div>
     </Card>
   );
 }
 
-export function HoldCard({ evidence: { asset, hold }, isSteward }: Props) {
+export function HoldCard({ evidence: { asset, hold, keepCallsOff }, isSteward }: Props) {
   if (!hold && (!isSteward || asset.status === "missing")) return null;
   return (
     <Card
@@ -87,6 +93,7 @@ export function HoldCard({ evidence: { asset, hold }, isSteward }: Props) {
           </>
         ) : (
           <>
+            <CallsOffWarning by="A hold" {...keepCallsOff} />
             <Labelled label="Reason" className="min-w-0 flex-1">
               <input name="reason" required maxLength={2000} className="field w-full" />
             </Labelled>
@@ -100,24 +107,7 @@ export function HoldCard({ evidence: { asset, hold }, isSteward }: Props) {
   );
 }
 
-const ACTIONS: Record<LogEntry["action"], string> = {
-  keep: "decided to keep it",
-  drop: "decided to drop it",
-  ask: "asked the owner",
-  defer: "deferred it",
-  undo: "undid a decision",
-  announce: "told the people concerned",
-  acknowledge: "acknowledged accounts",
-  reopen: "reopened the decision",
-  remove: "recorded its removal",
-  confirm: "confirmed that it is gone",
-  return: "found it back in the warehouse",
-  restore: "restored it",
-  hold: "placed a legal hold",
-  release: "released the legal hold",
-};
-
-export function LogCard({ evidence: { log, decision }, isSteward }: Props) {
+export function LogCard({ evidence: { log, undoable } }: Props) {
   if (log.length === 0) return null;
   return (
     <Card flush title="Record">
@@ -125,13 +115,13 @@ export function LogCard({ evidence: { log, decision }, isSteward }: Props) {
         {log.map(({ id, action, actor, at, note, batch }) => (
           <li key={id} className="flex items-start justify-between gap-2 px-4 py-2">
             <p className="wrap-anywhere">
-              <span className="font-medium">{actor}</span> {ACTIONS[action]}{" "}
+              <span className="font-medium">{actor}</span> {ACTION_WORDS[action]}{" "}
               <span className="text-muted">
                 <Time at={at} />
               </span>
               <span className="block text-muted">{note}</span>
             </p>
-            {isSteward && id === decision.revision && action === decision.state && (
+            {batch === undoable && (
               <Form method="post" preventScrollReset>
                 <input type="hidden" name="batch" value={batch} />
                 <Button small type="submit" name="intent" value="undo">

@@ -25,6 +25,7 @@ const fields = z.object({
   until: z.string().optional(),
   replacement: z.string().optional(),
   acknowledged: accountsField,
+  callsOff: z.coerce.number().optional(),
 });
 
 /** Carries out what `DecisionForm` sent. */

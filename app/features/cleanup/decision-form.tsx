@@ -1,8 +1,11 @@
 import { Form, useNavigation } from "@remix-run/react";
 import { type ReactNode, useState } from "react";
+import { Banner } from "#app/ui/banner.tsx";
 import { Button } from "#app/ui/button.tsx";
 import { Labelled } from "#app/ui/form.tsx";
+import type { Case } from "#catalog/cleanup/cases.ts";
 import { KEEP_DAYS } from "#catalog/cleanup/review/decisions.ts";
+import type { calledOffByKeeping } from "#catalog/cleanup/review/options.ts";
 import { countOf } from "#catalog/model/format.ts";
 import { DAY, dayOf } from "#catalog/model/time.ts";
 
@@ -11,12 +14,16 @@ interface Target {
   revision: number;
 }
 
+export type CallsOff = ReturnType<typeof calledOffByKeeping>;
+
 interface Props {
   target: Target;
-  /** The other undecided members of its group. */
-  group?: Target[];
+  decision: { state: Case["state"]; announcedAt: number | null };
+  keepCallsOff: CallsOff;
+  /** The other undecided members of its group, and what keeping them all would call off. */
+  group?: { others: Target[]; keepCallsOff: CallsOff };
   silentAccounts: string[];
-  /** Only a candidate can be dropped, asked about or deferred. */
+  /** Only a candidate, or what is under way already, can be dropped, asked about or deferred. */
   isCandidate: boolean;
   /** Show each control's key. */
   withKeys?: boolean;
@@ -34,9 +41,40 @@ export function Key({ children }: { children: string }) {
   );
 }
 
-export function DecisionForm({ target, group = [], silentAccounts, isCandidate, withKeys, children }: Props) {
+const NAMES_SHOWN = 10;
+
+/** Says what else a keep or a hold would end, and sends the count, so that no more than that is ended unseen. */
+export function CallsOffWarning({ by = "Keeping it", count, names }: CallsOff & { by?: string }) {
+  const shown = names.slice(0, NAMES_SHOWN);
+  return (
+    <>
+      <input type="hidden" name="callsOff" value={count} />
+      {count > 0 && (
+        <div className="w-full">
+          <Banner
+            tone="warn"
+            title={`${by} calls off ${countOf(count, "drop or question", "drops or questions")}`}
+          >
+            What it is made from stays with it:{" "}
+            <span className="font-mono text-[13px]">{shown.join(", ")}</span>
+            {count > shown.length &&
+              (shown.length > 0 ? ` and ${count - shown.length} more` : "restricted data")}
+            .
+          </Banner>
+        </div>
+      )}
+    </>
+  );
+}
+
+export function DecisionForm(props: Props) {
+  const { target, decision, group, silentAccounts, withKeys, children } = props;
   const [details, setDetails] = useState<"keep" | "drop">();
-  const [forGroup, setForGroup] = useState(false);
+  const [isTicked, setForGroup] = useState(false);
+  const others = group?.others ?? [];
+  const forGroup = isTicked && group;
+  const isCandidate = props.isCandidate || decision.state === "drop" || decision.state === "ask";
+  const isAnnounced = decision.state === "drop" && decision.announcedAt !== null;
   const isBusy = useNavigation().state !== "idle";
   const keyed = (key: string) => (withKeys ? { "aria-keyshortcuts": key } : {});
   const hint = (key: string) => withKeys && <Key>{key}</Key>;
@@ -50,19 +88,19 @@ export function DecisionForm({ target, group = [], silentAccounts, isCandidate, 
           type="hidden"
           name="assets"
           value={JSON.stringify(
-            [target, ...(forGroup ? group : [])].map(({ name, revision }) => ({ name, revision })),
+            [target, ...(forGroup ? others : [])].map(({ name, revision }) => ({ name, revision })),
           )}
         />
         {children}
-        {group.length > 0 && (
+        {others.length > 0 && (
           <label className="flex w-fit items-center gap-2">
             <input
               type="checkbox"
               {...keyed("g")}
-              checked={forGroup}
+              checked={isTicked}
               onChange={(event) => setForGroup(event.target.checked)}
             />
-            Also decide the {countOf(group.length, "other")} in its group {hint("G")}
+            Also decide the {countOf(others.length, "other")} in its group {hint("G")}
           </label>
         )}
         {isCandidate && silentAccounts.length > 0 && (
@@ -74,8 +112,15 @@ export function DecisionForm({ target, group = [], silentAccounts, isCandidate, 
             </span>
           </label>
         )}
+        {isAnnounced && (
+          <p className="text-muted">
+            Its removal is announced. Any other decision calls that off at once and tells people so, and a
+            later drop starts a new quarantine.
+          </p>
+        )}
         {details ? (
           <div className="flex flex-wrap items-end gap-2">
+            {details === "keep" && <CallsOffWarning {...(forGroup || props).keepCallsOff} />}
             <Labelled
               label={details === "keep" ? "Why keep it?" : "Why drop it?"}
               className="min-w-56 flex-1"
@@ -111,7 +156,7 @@ export function DecisionForm({ target, group = [], silentAccounts, isCandidate, 
               </Labelled>
             )}
             <Button {...submits(details)} variant="primary">
-              {details === "keep" ? "Keep" : "Drop"}
+              {details === "keep" ? "Keep" : isAnnounced ? "Save" : "Drop"}
             </Button>
             <Button variant="quiet" {...keyed("Escape")} onClick={() => setDetails(undefined)}>
               Cancel
@@ -124,11 +169,13 @@ export function DecisionForm({ target, group = [], silentAccounts, isCandidate, 
             </Button>
             {isCandidate && (
               <>
-                <Button {...submits("drop")} {...keyed("d")} variant="danger">
-                  Drop {hint("D")}
-                </Button>
+                {!isAnnounced && (
+                  <Button {...submits("drop")} {...keyed("d")} variant="danger">
+                    Drop {hint("D")}
+                  </Button>
+                )}
                 <Button {...keyed("r")} onClick={() => setDetails("drop")}>
-                  Drop with a note… {hint("R")}
+                  {isAnnounced ? "Change the note…" : "Drop with a note…"} {hint("R")}
                 </Button>
                 <Button {...submits("ask")} {...keyed("a")}>
                   Ask the owner {hint("A")}

@@ -7,7 +7,7 @@ import type { resumeSession } from "#catalog/cleanup/review/sessions.ts";
 import { KindIcon } from "../asset/kinds.tsx";
 import { DecisionForm } from "./decision-form.tsx";
 import { EvidenceView } from "./evidence.tsx";
-import { StateBadge } from "./verdicts.tsx";
+import { StateBadge, StatusBadge } from "./verdicts.tsx";
 
 export type SessionData = SerializeFrom<ReturnType<typeof resumeSession>>;
 
@@ -18,17 +18,9 @@ export function SessionCard({
   session: SessionData;
   item: NonNullable<SessionData["current"]>;
 }) {
-  const { evidence, position, groupNumber } = item;
+  const { evidence, position, group, keepCallsOff, status, note } = item;
   const { asset, decision } = evidence;
   const index = agenda.findIndex((it) => it.position === position);
-  // What someone has decided elsewhere is changed only on its own card, where that shows.
-  const group = agenda.filter(
-    (it) =>
-      it.groupNumber === groupNumber &&
-      it.position !== position &&
-      !it.outcome &&
-      (it.state ?? "open") === "open",
-  );
   const isCandidate = evidence.candidate || evidence.protection === "keep";
   const step = (label: string, key: string, Icon: typeof ChevronLeft, to?: { position: number }) =>
     to && (
@@ -68,27 +60,36 @@ export function SessionCard({
         <EvidenceView large evidence={evidence} currency={currency} />
       </div>
       <footer className="sticky bottom-0 space-y-3 rounded-b-xl border-t bg-sunken px-6 py-4">
-        {decision.state !== "open" && (
+        {note && (
+          <p className="wrap-anywhere">
+            <StatusBadge {...item} /> {note}
+          </p>
+        )}
+        {!note && decision.state !== "open" && (
           <p className="wrap-anywhere">
             <StateBadge state={decision.state} /> by {decision.decidedBy}. {decision.reason}
           </p>
         )}
-        {!isCandidate && (
+        {!isCandidate && status !== "gone" && decision.state === "open" && (
           <p>
             It cannot be dropped yet. Once nothing uses or protects it, it joins the queue by itself and can
             be dropped there. Keep it only if it should stay even then.
           </p>
         )}
-        <DecisionForm
-          withKeys
-          key={position}
-          target={item}
-          group={group}
-          silentAccounts={evidence.silentAccounts}
-          isCandidate={isCandidate}
-        >
-          <input type="hidden" name="position" value={position} />
-        </DecisionForm>
+        {status === "gone" || decision.state === "removed" ? (
+          <p>It is no longer in the warehouse.</p>
+        ) : (
+          <DecisionForm
+            withKeys
+            key={position}
+            target={item}
+            {...{ decision, group, keepCallsOff }}
+            silentAccounts={evidence.silentAccounts}
+            isCandidate={isCandidate}
+          >
+            <input type="hidden" name="position" value={position} />
+          </DecisionForm>
+        )}
       </footer>
     </article>
   );

@@ -1,5 +1,6 @@
 import { Badge, type Tone } from "#app/ui/badge.tsx";
 import type { Case } from "#catalog/cleanup/cases.ts";
+import { isDecision, STATUS_LABELS, type Status } from "#catalog/cleanup/review/decisions.ts";
 import type { Share } from "#catalog/cleanup/summary.ts";
 import type { GroupKind } from "#catalog/cleanup/verdicts/groups.ts";
 
@@ -34,4 +35,13 @@ const STATES: Record<Exclude<Case["state"], "open">, { label: string; tone: Tone
 
 export function StateBadge({ state }: { state: Case["state"] }) {
   return state === "open" ? null : <Badge tone={STATES[state].tone}>{STATES[state].label}</Badge>;
+}
+
+/** What has become of an item on an agenda. Only the review's own standing decisions are coloured as decisions. */
+export function StatusBadge({ status, state }: { status: Status; state: Case["state"] | null }) {
+  if (status === "undecided") return null;
+  if (isDecision(status)) return <StateBadge state={status} />;
+  if (status === "elsewhere" && state && state !== "open")
+    return <Badge>{STATES[state].label} elsewhere</Badge>;
+  return <Badge tone={status === "gone" ? "neutral" : "warn"}>{STATUS_LABELS[status]}</Badge>;
 }

@@ -2,7 +2,7 @@ import { Link } from "@remix-run/react";
 import { useId, useState } from "react";
 import { assetPath } from "#app/paths.ts";
 import { Banner } from "#app/ui/banner.tsx";
-import { Button } from "#app/ui/button.tsx";
+import { Button, ButtonLink } from "#app/ui/button.tsx";
 import { ErrorLine, Labelled } from "#app/ui/form.tsx";
 import { Modal } from "#app/ui/modal.tsx";
 import { formatDay, Time } from "#app/ui/time.tsx";
@@ -15,8 +15,10 @@ export function DeprecationBanner() {
   const { asset } = useAssetPage();
   const { edit, busy, error } = useEdit(asset);
   const [isEditing, setEditing] = useState(false);
-  if (!asset.deprecation) return null;
-  const { note, replacement, date } = asset.deprecation;
+  const { deprecation, removalDate } = asset;
+  if (!deprecation && !removalDate) return null;
+  const { note, replacement } = deprecation ?? {};
+  const date = removalDate ?? deprecation?.date;
   const { by, at } = asset.lastEdited.deprecation ?? {};
   const isPending = date && asset.status !== "missing";
   const when =
@@ -35,9 +37,15 @@ export function DeprecationBanner() {
             <Button small onClick={() => setEditing(true)}>
               Change
             </Button>
-            <Button small disabled={busy} onClick={() => edit({ deprecation: null })}>
-              Lift deprecation
-            </Button>
+            {removalDate ? (
+              <ButtonLink small to={`${assetPath(asset.name, "cleanup")}#decision`}>
+                Stop the removal…
+              </ButtonLink>
+            ) : (
+              <Button small disabled={busy} onClick={() => edit({ deprecation: null })}>
+                Lift deprecation
+              </Button>
+            )}
           </div>
         )
       }
@@ -69,6 +77,7 @@ export function DeprecationDialog({ onClose }: { onClose(): void }) {
     replacement && `/search?limit=8&q=${encodeURIComponent(replacement)}`,
   );
   const listId = useId();
+  const { removalDate } = asset;
 
   async function save(form: FormData) {
     const deprecation = {
@@ -88,8 +97,8 @@ export function DeprecationDialog({ onClose }: { onClose(): void }) {
       onCancel={onClose}
     >
       <p className="text-[13px] text-muted">
-        Its owners, followers and recent readers are told now, and reminded before the date. Nothing is
-        deleted.
+        Its owners, followers and recent readers are told now, and reminded before the date.{" "}
+        {removalDate ? "Its removal goes on, and a later date postpones it." : "Nothing is deleted."}
       </p>
       <Labelled label="Why">
         <textarea
@@ -113,8 +122,15 @@ export function DeprecationDialog({ onClose }: { onClose(): void }) {
       <datalist id={listId}>
         {found?.results.map(({ name }) => name !== asset.name && <option key={name} value={name} />)}
       </datalist>
-      <Labelled label="May be removed from" note="Optional">
-        <input name="date" type="date" defaultValue={asset.deprecation?.date ?? ""} className="field w-fit" />
+      <Labelled label="May be removed from" note={removalDate ? undefined : "Optional"}>
+        <input
+          name="date"
+          type="date"
+          required={removalDate !== null}
+          min={removalDate ?? undefined}
+          defaultValue={removalDate ?? asset.deprecation?.date ?? ""}
+          className="field w-fit"
+        />
       </Labelled>
     </Modal>
   );

@@ -1,24 +1,32 @@
 // What crawls and later decisions mean for the removals under way. Call these inside a transaction.
+import { and, gt, inArray } from "drizzle-orm";
+import { edits } from "#db/schema/curation.ts";
 import type { Catalog } from "../../catalog.ts";
+import { recordEdit } from "../../curation/log.ts";
+import { deprecationOf, storedValue } from "../../curation/values.ts";
 import { assetById } from "../../inventory/assets.ts";
 import { readProfile } from "../../inventory/profiles.ts";
 import { assetPath } from "../../model/asset-path.ts";
+import { HeliosError } from "../../model/errors.ts";
 import { countOf } from "../../model/format.ts";
-import { dayOf } from "../../model/time.ts";
+import { dayOf, startOfDay } from "../../model/time.ts";
 import { type NoticeItem, notify } from "../../notifications/notify.ts";
 import {
   addToLog,
   type Case,
   CRAWL_ACTOR,
+  caseOf,
   casesIn,
+  isAnnouncedDrop,
   moveCase,
+  type NewEntry,
   nextBatch,
   openCase,
   saveCase,
 } from "../cases.ts";
 import { locationOf } from "../evidence.ts";
 import { observer } from "../observation.ts";
-import { deprecate, liftDeprecation } from "../review/announce.ts";
+import { type Change, changeCases, deprecate, liftDeprecation } from "../review/announce.ts";
 import { readExemptions, standingOf, storedVerdict } from "../standing.ts";
 import { PROTECTIONS } from "../verdicts/verdict.ts";
 import { markBackupsDropped } from "./backups.ts";
@@ -39,30 +47,71 @@ function itemForDecider(
   };
 }
 
-/** A gap in the log only makes a removal wait. A read, or anything else that needs the asset, reopens it. */
-export function reopenWhatIsNeeded(catalog: Catalog): void {
+const reopening = (assetId: number, entry: Omit<NewEntry, "action">): Change => ({
+  next: openCase(assetId),
+  entry: { ...entry, action: "reopen" },
+});
+
+/**
+ * A gap in the log only makes a removal wait. A read, or anything else that needs the asset, reopens it.
+ * Given the batch of a keep, what it reopens is undone with that keep.
+ */
+export function reopenWhatIsNeeded(catalog: Catalog, batch = nextBatch(catalog)): void {
   const exemptions = readExemptions(catalog);
   const observe = observer(catalog);
-  const batch = nextBatch(catalog);
-  const items = [...casesIn(catalog, "drop"), ...casesIn(catalog, "ask")].flatMap((current) => {
+  const changes = [...casesIn(catalog, "drop"), ...casesIn(catalog, "ask")].flatMap((current) => {
     const asset = assetById(catalog, current.assetId);
     const { candidate, verdict, protection, reason } = standingOf(catalog, current.assetId, exemptions);
     if (!asset || candidate || (verdict === "unknown" && !protection)) return [];
-    const isCertain = protection || storedVerdict(catalog, asset.id)?.ground === "read";
+    const isExempt = exemptions.has(asset.id);
+    const isCertain = isExempt || storedVerdict(catalog, asset.id)?.ground === "read";
     if (!isCertain && observe(asset.project, locationOf(catalog, asset)).uncovered.length > 0) return [];
 
-    const note = protection ? PROTECTIONS[protection] : reason;
-    liftDeprecation(catalog, current, CRAWL_ACTOR);
-    moveCase(catalog, openCase(asset.id), { action: "reopen", actor: CRAWL_ACTOR, note, batch });
-    return current.state === "drop" && current.announcedAt
-      ? itemForDecider(catalog, current, "will not be removed", note)
-      : [];
+    const need = isExempt ? "Something that is made from it is kept, certified or held." : reason;
+    return reopening(asset.id, {
+      actor: CRAWL_ACTOR,
+      note: protection ? PROTECTIONS[protection] : need,
+      batch,
+    });
   });
-  notify(catalog, {
-    key: `cleanup-reopened:${batch}`,
-    title: (lines) => `${countOf(lines.length, "removal")} stopped`,
-    items,
-  });
+  changeCases(catalog, changes);
+}
+
+/** What the edits after this revision mean for removals: certifying stops them, and so may a deprecation. */
+export function followEdits(catalog: Catalog, revision: number): void {
+  const entries = catalog.db
+    .select()
+    .from(edits)
+    .where(and(gt(edits.id, revision), inArray(edits.field, ["certified", "deprecation"])))
+    .all();
+  for (const { assetId, author } of entries.filter(({ field }) => field === "deprecation")) {
+    const current = caseOf(catalog, assetId);
+    const date = storedValue(catalog, deprecationOf(assetId))?.value?.date;
+    if (isAnnouncedDrop(current) && date && date < dayOf(current.until))
+      throw new HeliosError(
+        "invalid",
+        `It is in quarantine until ${dayOf(current.until)}, so it cannot go earlier.`,
+      );
+    followDeprecation(catalog, current, author);
+  }
+  if (entries.some(({ field }) => field === "certified")) reopenWhatIsNeeded(catalog);
+}
+
+/** No removal goes on without its warning: lifting that calls it off, and a later date postpones it. */
+function followDeprecation(catalog: Catalog, current: Case, actor: string): void {
+  if (!isAnnouncedDrop(current)) return;
+  const target = deprecationOf(current.assetId);
+  const shown = storedValue(catalog, target)?.value;
+  const date = dayOf(current.until);
+  if (!shown)
+    changeCases(catalog, [reopening(current.assetId, { actor, note: "Its deprecation was lifted." })]);
+  else if (shown.date && shown.date > date)
+    moveCase(
+      catalog,
+      { ...current, until: startOfDay(shown.date) },
+      { action: "postpone", actor, note: `Until ${shown.date}.` },
+    );
+  else recordEdit(catalog, { ...target, value: { ...shown, date } }, { author: CRAWL_ACTOR });
 }
 
 export function markRemoved(catalog: Catalog, current: Case, actor: string): void {
@@ -81,10 +130,14 @@ export function markRemoved(catalog: Catalog, current: Case, actor: string): voi
   );
 }
 
-/** Confirms what has gone, whoever dropped it, and flags what has come back. */
+/** Confirms what has gone, whoever dropped it, closes questions about it, and flags what has come back. */
 export function checkRemovals(catalog: Catalog): void {
   const isGone = ({ assetId }: Case) => assetById(catalog, assetId)?.status === "missing";
-  for (const current of casesIn(catalog, "drop").filter(isGone)) markRemoved(catalog, current, CRAWL_ACTOR);
+  for (const current of casesIn(catalog, "drop")) {
+    if (isGone(current)) markRemoved(catalog, current, CRAWL_ACTOR);
+    else followDeprecation(catalog, current, CRAWL_ACTOR);
+  }
+  closeQuestions(catalog, casesIn(catalog, "ask").filter(isGone));
 
   const batch = nextBatch(catalog);
   const items = casesIn(catalog, "removed").flatMap((current) => {
@@ -105,6 +158,23 @@ export function checkRemovals(catalog: Catalog): void {
     key: `cleanup-returned:${batch}`,
     title: (lines) => `${countOf(lines.length, "removed table")} came back`,
     items,
+  });
+}
+
+function closeQuestions(catalog: Catalog, aboutWhatIsGone: Case[]): void {
+  const entry = { actor: CRAWL_ACTOR, note: "It is no longer in the warehouse.", batch: nextBatch(catalog) };
+  changeCases(
+    catalog,
+    aboutWhatIsGone.map(({ assetId }) => reopening(assetId, entry)),
+  );
+  notify(catalog, {
+    key: `cleanup-questions-closed:${entry.batch}`,
+    title: (lines) => `${countOf(lines.length, "question")} closed`,
+    items: aboutWhatIsGone
+      .filter(({ announcedAt }) => announcedAt !== null)
+      .map((current) =>
+        itemForDecider(catalog, current, "is gone", "The question about it needs no answer."),
+      ),
   });
 }
 

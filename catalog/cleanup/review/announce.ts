@@ -1,19 +1,32 @@
-import { eq } from "drizzle-orm";
+import { and, eq, gte, inArray, isNull } from "drizzle-orm";
+import { cleanupCases, reviewSessions } from "#db/schema/cleanup.ts";
 import { edits } from "#db/schema/curation.ts";
 import type { Catalog } from "../../catalog.ts";
 import { recordEdit } from "../../curation/log.ts";
-import { deprecationOf, storedValue } from "../../curation/values.ts";
+import { deprecationOf, storedValue, type Values } from "../../curation/values.ts";
 import { assetById } from "../../inventory/assets.ts";
-import { readProfile } from "../../inventory/profiles.ts";
-import type { AssetProfile } from "../../model/asset.ts";
+import { readProfiles } from "../../inventory/profiles.ts";
+import type { Asset } from "../../model/asset.ts";
 import { assetPath } from "../../model/asset-path.ts";
 import { countOf } from "../../model/format.ts";
 import { DAY, dayOf } from "../../model/time.ts";
 import { ownersAndFollowers } from "../../notifications/follows.ts";
-import { type NoticeItem, notify } from "../../notifications/notify.ts";
-import { addToLog, type Case, caseOf, nextBatch, saveCase } from "../cases.ts";
+import { type NoticeItem, notify, type Recipient } from "../../notifications/notify.ts";
+import {
+  addToLog,
+  type Case,
+  caseOf,
+  decidingStep,
+  isAnnouncedDrop,
+  moveCase,
+  type NewEntry,
+  nextBatch,
+  saveCase,
+  stepsOf,
+} from "../cases.ts";
 import { pastUsers } from "../concerned.ts";
 import { withHistories } from "../log-history.ts";
+import { ACTION_WORDS } from "./decisions.ts";
 
 const EDIT_REASON = "Cleanup";
 
@@ -27,14 +40,108 @@ export function deprecate(catalog: Catalog, current: Case, note: string, date: n
   );
 }
 
-/** Puts back what the page said before the drop, unless someone has edited the deprecation since. */
+/** Takes the drop's words off the page, and puts back what it said before. What people changed since stays. */
 export function liftDeprecation(catalog: Catalog, { assetId, deprecationEdit }: Case, author: string): void {
   const target = deprecationOf(assetId);
-  const editId = storedValue(catalog, target)?.editId;
-  const editWithId = (id: number) => catalog.db.select().from(edits).where(eq(edits.id, id)).get();
-  if (!deprecationEdit || !editId || editWithId(editId)?.reason !== EDIT_REASON) return;
-  const value = JSON.parse(editWithId(deprecationEdit)?.before ?? "null");
+  const shown = storedValue(catalog, target)?.value;
+  if (!deprecationEdit || !shown) return;
+  const own = catalog.db
+    .select()
+    .from(edits)
+    .where(
+      and(
+        eq(edits.assetId, assetId),
+        eq(edits.field, target.field),
+        gte(edits.id, deprecationEdit),
+        eq(edits.reason, EDIT_REASON),
+      ),
+    )
+    .orderBy(edits.id)
+    .all();
+  const [earlier, written] = [own[0]?.before, own.at(-1)?.after].map((json): Values["deprecation"] | null =>
+    JSON.parse(json ?? "null"),
+  );
+  const note = shown.note === written?.note ? (earlier?.note ?? "") : shown.note;
+  const replacementId =
+    shown.replacementId === written?.replacementId ? (earlier?.replacementId ?? null) : shown.replacementId;
+  const value =
+    earlier || note || replacementId ? { note, replacementId, date: earlier?.date ?? null } : null;
   recordEdit(catalog, { ...target, value }, { author, reason: EDIT_REASON });
+}
+
+const warnOfDrop = (catalog: Catalog, drop: Case) =>
+  deprecate(catalog, drop, `To be removed, as ${drop.decidedBy} decided. ${drop.reason}`, drop.until);
+
+export interface Change {
+  next: Case;
+  entry: NewEntry;
+}
+
+/**
+ * Moves cases on, and keeps true what people were told. An announced drop that goes on keeps its quarantine.
+ * One that ends is called off at once, and is announced anew if it comes back. Call inside a transaction.
+ */
+export function changeCases(catalog: Catalog, changes: Change[]): void {
+  const calledOff: (Case & { entry: NewEntry })[] = [];
+  const redirected: Case[] = [];
+  for (const { next, entry } of changes) {
+    const current = caseOf(catalog, next.assetId);
+    if (isAnnouncedDrop(current) && isAnnouncedDrop(next)) {
+      const { announcedAt, until, deprecationEdit } = current;
+      const amended = { ...next, announcedAt, until, deprecationEdit };
+      if (next.replacementId !== current.replacementId) redirected.push(amended);
+      if (next.replacementId !== current.replacementId || next.reason !== current.reason) {
+        liftDeprecation(catalog, current, entry.actor);
+        amended.deprecationEdit = warnOfDrop(catalog, amended);
+      }
+      moveCase(catalog, amended, entry);
+      continue;
+    }
+    if (isAnnouncedDrop(current)) calledOff.push({ ...current, entry });
+    liftDeprecation(catalog, current, entry.actor);
+    const unannounced = { announcedAt: null, until: null, deprecationEdit: null };
+    moveCase(catalog, next.state === "drop" ? { ...next, ...unannounced } : next, entry);
+  }
+  tellOfDrops(catalog, redirected);
+
+  const told = whomToTell(
+    catalog,
+    calledOff.map(({ assetId }) => assetId),
+  );
+  notify(catalog, {
+    key: `cleanup-reopened:${nextBatch(catalog)}`,
+    title: (items) => `${countOf(items.length, "table")} will not be removed`,
+    except: changes[0]?.entry.actor,
+    items: calledOff.map(({ assetId, decidedBy, entry }) => {
+      const { name } = assetById(catalog, assetId) as Asset;
+      return {
+        title: `${name} will not be removed`,
+        text:
+          entry.action === "reopen"
+            ? entry.note
+            : `${entry.actor} ${ACTION_WORDS[entry.action]}. ${entry.note ?? ""}`,
+        link: assetPath(name, "cleanup"),
+        assetIds: [assetId],
+        to: [{ name: decidedBy, type: "person" }, ...(told.get(assetId) ?? [])],
+      };
+    }),
+  });
+}
+
+/** Announces every drop and question but those that wait for their own review to finish. */
+export function announceWhatIsDue(catalog: Catalog, actor: string): void {
+  const { db } = catalog;
+  const open = db.select().from(reviewSessions).where(isNull(reviewSessions.closedAt)).all();
+  const openIds = new Set(open.map(({ id }) => id));
+  const unannounced = db
+    .select({ id: cleanupCases.assetId })
+    .from(cleanupCases)
+    .where(and(inArray(cleanupCases.state, ["drop", "ask"]), isNull(cleanupCases.announcedAt)))
+    .all()
+    .map(({ id }) => id);
+  const steps = stepsOf(catalog, unannounced);
+  const isDue = (id: number) => !openIds.has(decidingStep(steps.get(id))?.sessionId ?? 0);
+  announce(catalog, unannounced.filter(isDue), actor);
 }
 
 /**
@@ -44,39 +151,28 @@ export function liftDeprecation(catalog: Catalog, { assetId, deprecationEdit }: 
 export function announce(catalog: Catalog, assetIds: number[], actor: string): void {
   const now = catalog.now();
   const batch = nextBatch(catalog);
-  const drops: NoticeItem[] = [];
+  const drops: Case[] = [];
   const questions: NoticeItem[] = [];
 
-  for (const [id, history] of withHistories(catalog, assetIds)) {
+  for (const id of assetIds) {
     const current = caseOf(catalog, id);
-    if (current.announcedAt !== null || (current.state !== "drop" && current.state !== "ask")) continue;
-    const asset = readProfile(catalog, current.assetId);
     if (current.state === "ask") {
       saveCase(catalog, { ...current, announcedAt: now });
-      questions.push({ title: asset.name, text: current.reason, assetIds: [asset.id], to: current.asked });
+      const { name } = assetById(catalog, id) as Asset;
+      questions.push({ title: name, text: current.reason, assetIds: [id], to: current.asked });
     } else {
-      const until = now + catalog.settings.cleanup.quarantineDays * DAY;
-      const deprecationEdit = deprecate(
-        catalog,
-        current,
-        `To be removed, as ${current.decidedBy} decided. ${current.reason}`,
-        until,
-      );
-      saveCase(catalog, { ...current, announcedAt: now, until, deprecationEdit });
-      drops.push({
-        ...dropNotice(catalog, asset, current, until),
-        to: [...(ownersAndFollowers(catalog, [asset]).get(id) ?? []), ...pastUsers(catalog, history)],
-      });
+      const drop = {
+        ...current,
+        announcedAt: now,
+        until: now + catalog.settings.cleanup.quarantineDays * DAY,
+      };
+      saveCase(catalog, { ...drop, deprecationEdit: warnOfDrop(catalog, drop) });
+      drops.push(drop);
     }
-    addToLog(catalog, asset.id, { action: "announce", actor, batch });
+    addToLog(catalog, id, { action: "announce", actor, batch });
   }
 
-  notify(catalog, {
-    key: `cleanup-drops:${batch}`,
-    title: (items) => `${countOf(items.length, "table")} that you own, follow or have used will be removed`,
-    text: "If you still need one, query it or tell a steward before its date: either stops the removal.",
-    items: drops,
-  });
+  tellOfDrops(catalog, drops);
   notify(catalog, {
     key: `cleanup-questions:${batch}`,
     title: (items) =>
@@ -87,12 +183,28 @@ export function announce(catalog: Catalog, assetIds: number[], actor: string): v
   });
 }
 
-function dropNotice(
-  catalog: Catalog,
-  asset: AssetProfile,
-  { reason, replacementId }: Case,
-  until: number,
-): NoticeItem {
+/** Each asset's owners, followers and past users. */
+function whomToTell(catalog: Catalog, ids: number[]): Map<number, Recipient[]> {
+  const told = ownersAndFollowers(catalog, readProfiles(catalog, ids));
+  for (const [id, history] of withHistories(catalog, ids)) told.get(id)?.push(...pastUsers(catalog, history));
+  return told;
+}
+
+function tellOfDrops(catalog: Catalog, drops: Case[]): void {
+  const told = whomToTell(
+    catalog,
+    drops.map(({ assetId }) => assetId),
+  );
+  notify(catalog, {
+    key: `cleanup-drops:${nextBatch(catalog)}`,
+    title: (items) => `${countOf(items.length, "table")} that you own, follow or have used will be removed`,
+    text: "If you still need one, query it or tell its owner or a steward before its date: either stops the removal.",
+    items: drops.map((drop) => ({ ...dropNotice(catalog, drop), to: told.get(drop.assetId) })),
+  });
+}
+
+function dropNotice(catalog: Catalog, { assetId, reason, replacementId, until }: Case): NoticeItem {
+  const asset = assetById(catalog, assetId) as Asset;
   const replacement = replacementId ? assetById(catalog, replacementId) : undefined;
   // One in another dataset may be hidden from some who must still be told. The page shows it to the rest.
   const named =
@@ -101,7 +213,7 @@ function dropNotice(
       : "Its page names a replacement.";
   return {
     title: asset.name,
-    text: `On or after ${dayOf(until)}. ${reason} ${replacement ? named : ""}`,
+    text: `On or after ${dayOf(until ?? 0)}. ${reason} ${replacement ? named : ""}`,
     link: assetPath(asset.name, "cleanup"),
     assetIds: [asset.id],
   };

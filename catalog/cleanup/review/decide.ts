@@ -1,22 +1,20 @@
-import { and, eq, inArray } from "drizzle-orm";
 import { z } from "zod";
-import { agendaItems, cleanupLog } from "#db/schema/cleanup.ts";
 import { type Caller, requireRole } from "../../access/caller.ts";
 import type { Catalog } from "../../catalog.ts";
 import { dayInput } from "../../curation/changes.ts";
 import { commitEdits } from "../../curation/follow-up.ts";
-import { assetById } from "../../inventory/assets.ts";
 import { readProfile } from "../../inventory/profiles.ts";
 import { resolveAsset } from "../../inventory/resolve.ts";
 import type { Asset } from "../../model/asset.ts";
 import { HeliosError } from "../../model/errors.ts";
+import { countOf } from "../../model/format.ts";
 import { DAY, startOfDay } from "../../model/time.ts";
 import {
   addToLog,
   type Case,
   caseOf,
-  moveCase,
-  type NewEntry,
+  isAnnouncedDrop,
+  isUnderWay,
   nextBatch,
   openCase,
   saveCase,
@@ -25,9 +23,10 @@ import { whomToAsk } from "../concerned.ts";
 import { reopenWhatIsNeeded } from "../removal/follow-up.ts";
 import { type Exemptions, readExemptions, standingOf, storedVerdict } from "../standing.ts";
 import { isRemovable, PROTECTIONS } from "../verdicts/verdict.ts";
-import { announce, liftDeprecation } from "./announce.ts";
+import { announceWhatIsDue, type Change, changeCases } from "./announce.ts";
 import { DECISIONS, DEFER_DAYS, KEEP_DAYS } from "./decisions.ts";
-import { requireOpenSession } from "./sessions.ts";
+import { calledOffByKeeping, planUndo } from "./options.ts";
+import { requireOnAgenda } from "./sessions.ts";
 
 const accounts = z.array(z.string().toLowerCase().max(320)).max(1_000);
 
@@ -47,11 +46,16 @@ export const decisionInput = z.strictObject({
   replacement: z.string().trim().max(2_000).optional(),
   acknowledged: accounts.default([]),
   sessionId: z.int().optional(),
+  callsOff: z
+    .int()
+    .nonnegative()
+    .optional()
+    .describe("With a keep, the `keepCallsOff.count` that you saw. It is refused if it would call off more."),
 });
 
 type DecisionInput = z.output<typeof decisionInput>;
 
-/** Decides all the assets or none. Within a session, people are told only when it is finished. */
+/** Decides all the assets or none. A session's drops and questions are announced when it is finished. */
 export function decide(catalog: Catalog, caller: Caller, input: DecisionInput): Promise<{ batch: number }> {
   requireRole(caller, "steward", "decide what to keep and drop");
   return commitEdits(catalog, () => recordDecision(catalog, caller, input));
@@ -59,20 +63,33 @@ export function decide(catalog: Catalog, caller: Caller, input: DecisionInput): 
 
 /** Call inside a transaction, with permission checked. */
 export function recordDecision(catalog: Catalog, caller: Caller, input: DecisionInput): { batch: number } {
-  const { decision, sessionId } = input;
-  if (sessionId !== undefined) requireOpenSession(catalog, sessionId);
+  const { decision, sessionId, callsOff } = input;
   const batch = nextBatch(catalog);
   const exemptions = readExemptions(catalog);
-
-  const assets = input.assets.map(({ name, revision }) => {
+  const assets = new Map<number, Asset>();
+  for (const { name, revision } of input.assets) {
     const asset = resolveAsset(catalog, caller, name);
     requireUndisturbed(catalog, asset, revision);
+    assets.set(asset.id, asset);
+  }
+  if (sessionId !== undefined) requireOnAgenda(catalog, sessionId, [...assets.values()]);
+  if (decision === "keep" && callsOff !== undefined) {
+    const { count } = calledOffByKeeping(catalog, caller, [...assets.keys()]);
+    if (count > callsOff)
+      throw new HeliosError(
+        "stale",
+        `Keeping this would now call off ${countOf(count, "other decision")}. Look at it again: nothing was changed.`,
+      );
+  }
+
+  const changes = [...assets.values()].map((asset): Change => {
     const next = decidedCase(catalog, caller, asset, input, exemptions);
-    changeCase(catalog, next, { action: decision, actor: caller.id, note: next.reason, batch, sessionId });
-    return asset.id;
+    const action = isAnnouncedDrop(next) ? "amend" : decision;
+    return { next, entry: { action, actor: caller.id, note: next.reason, batch, sessionId } };
   });
-  if (sessionId === undefined) announce(catalog, assets, caller.id);
-  if (decision === "keep") reopenWhatIsNeeded(catalog);
+  changeCases(catalog, changes);
+  if (decision === "keep") reopenWhatIsNeeded(catalog, batch);
+  if (sessionId === undefined) announceWhatIsDue(catalog, caller.id);
   return { batch };
 }
 
@@ -116,7 +133,9 @@ function decidedCase(
   const standing = standingOf(catalog, asset.id, exemptions);
   // A new decision may replace a keep, but not anything else that protects or needs the asset.
   const isOnlyKept = standing.protection === "keep" && isRemovable(standing.verdict);
-  if (!standing.candidate && !isOnlyKept) {
+  // A gap in the log makes a drop or a question wait, and must not keep it from being changed or answered.
+  const current = caseOf(catalog, asset.id);
+  if (!standing.candidate && !isOnlyKept && !isUnderWay(current)) {
     const why =
       standing.protection && isRemovable(standing.verdict)
         ? PROTECTIONS[standing.protection]
@@ -136,58 +155,38 @@ function decidedCase(
 
   const replacementId = input.replacement ? resolveAsset(catalog, caller, input.replacement).id : null;
   if (replacementId === asset.id) throw new HeliosError("invalid", "An asset cannot replace itself.");
+  // Dropping it again adds to the earlier drop. Once people have been told, that one remains the decision.
+  const earlier = current.state === "drop" ? current : decided;
+  const details = {
+    reason: reason || earlier.reason || standing.reason,
+    replacementId: replacementId ?? earlier.replacementId,
+    acknowledged: [...new Set([...earlier.acknowledged, ...input.acknowledged])],
+  };
+  if (isAnnouncedDrop(current)) return { ...current, ...details };
   return {
     ...decided,
-    reason: reason || standing.reason,
-    replacementId,
-    acknowledged: input.acknowledged,
+    ...details,
+    // Those who were asked can take the answer back.
+    asked: current.state === "ask" && current.announcedAt !== null ? current.asked : [],
     estimatedSaving: standing.monthlyCost,
     storageCost: storedVerdict(catalog, asset.id)?.storageCost ?? 0,
   };
 }
 
-function changeCase(catalog: Catalog, next: Case, entry: NewEntry): void {
-  liftDeprecation(catalog, caseOf(catalog, next.assetId), entry.actor);
-  moveCase(catalog, next, entry);
-  if (!entry.sessionId) return;
-
-  const { reason, decidedBy: by, decidedAt: at, until } = next;
-  const decision = DECISIONS.find((it) => it === next.state);
-  catalog.db
-    .update(agendaItems)
-    .set({ outcome: decision ? { decision, reason, by, at, until } : null })
-    .where(and(eq(agendaItems.sessionId, entry.sessionId), eq(agendaItems.assetId, next.assetId)))
-    .run();
-}
-
-/** Takes back one decision, on one asset or on a group, unless any of them has moved on since. */
+/** Takes back one decision, on one asset or on a group, and brings back the drops and questions that it ended. */
 export function undoDecision(catalog: Catalog, caller: Caller, batch: number): Promise<{ names: string[] }> {
   requireRole(caller, "steward", "undo decisions");
   return commitEdits(catalog, () => {
-    const entries = catalog.db
-      .select()
-      .from(cleanupLog)
-      .where(and(eq(cleanupLog.batch, batch), inArray(cleanupLog.action, DECISIONS)))
-      .all();
-    if (entries.length === 0) throw new HeliosError("not-found", "There is no such decision.");
-    const undoBatch = nextBatch(catalog);
-
-    const names = entries.map(({ id, assetId, sessionId, before }) => {
-      const asset = resolveAsset(catalog, caller, assetById(catalog, assetId)?.name ?? "");
-      if (sessionId) requireOpenSession(catalog, sessionId);
-      requireUndisturbed(catalog, asset, id);
-      const earlier = before as Case;
-      // A drop that comes back was lifted meanwhile, so it is announced and quarantined anew.
-      const restored =
-        earlier.state === "drop"
-          ? { ...earlier, announcedAt: null, until: null, deprecationEdit: null }
-          : earlier;
-      changeCase(catalog, restored, { action: "undo", actor: caller.id, batch: undoBatch, sessionId });
-      if (!sessionId) announce(catalog, [assetId], caller.id);
-      return asset.name;
-    });
+    const undo = planUndo(catalog, caller, batch);
+    if (undo instanceof HeliosError) throw undo;
+    const entry = { action: "undo", actor: caller.id, batch: nextBatch(catalog) } as const;
+    changeCases(
+      catalog,
+      undo.entries.map(({ before, sessionId }) => ({ next: before as Case, entry: { ...entry, sessionId } })),
+    );
     reopenWhatIsNeeded(catalog);
-    return { names };
+    announceWhatIsDue(catalog, caller.id);
+    return { names: undo.names };
   });
 }
 

@@ -1,6 +1,7 @@
 import { BYTE_ORDER_MARK, toCsv } from "../../model/csv.ts";
 import { countOf, formatMoney } from "../../model/format.ts";
 import { dayOf } from "../../model/time.ts";
+import { STATUS_LABELS, type Status, tally } from "./decisions.ts";
 import type { Session } from "./sessions.ts";
 
 const dayOrBlank = (time: number | null | undefined) => (time ? dayOf(time) : "");
@@ -15,10 +16,10 @@ export function minutesAsCsv({ agenda, currency }: Session): string {
     "review_on",
     `monthly_cost_${currency.toLowerCase()}`,
   ];
-  const rows = agenda.map(({ name, cost, outcome }) => [
+  const rows = agenda.map(({ name, cost, status, outcome, note }) => [
     name,
-    outcome?.decision ?? "undecided",
-    outcome?.reason,
+    status,
+    outcome?.reason ?? note,
     outcome?.by,
     dayOrBlank(outcome?.at),
     dayOrBlank(outcome?.until),
@@ -30,14 +31,6 @@ export function minutesAsCsv({ agenda, currency }: Session): string {
 /** Keeps people's words from becoming markup, links or new table cells. */
 const plain = (text: string) => text.replace(/\s+/g, " ").replace(/[\\`*_[\]<>|~#&!]/g, "\\$&");
 
-const SECTIONS = [
-  ["drop", "Drop"],
-  ["keep", "Keep"],
-  ["ask", "Ask the owner"],
-  ["defer", "Deferred"],
-  [undefined, "Undecided"],
-] as const;
-
 export function minutesAsMarkdown({
   title,
   createdAt,
@@ -46,18 +39,14 @@ export function minutesAsMarkdown({
   currency,
   agenda,
 }: Session): string {
-  const sections = SECTIONS.flatMap(([decision, heading]) => {
-    const items = agenda.filter(({ outcome }) => outcome?.decision === decision);
+  const sections = (Object.keys(STATUS_LABELS) as Status[]).flatMap((status) => {
+    const { items, cost: total } = tally(agenda, status);
     if (items.length === 0) return [];
-    const total = formatMoney(
-      items.reduce((sum, { cost }) => sum + cost, 0),
-      currency,
-    );
-    const rows = items.map(({ name, cost, outcome }) =>
+    const rows = items.map(({ name, cost, outcome, note }) =>
       [
         name,
         formatMoney(cost, currency),
-        outcome?.reason ?? "",
+        outcome?.reason ?? note ?? "",
         outcome?.by ?? "",
         dayOrBlank(outcome?.until),
       ].map(plain),
@@ -69,7 +58,7 @@ export function minutesAsMarkdown({
     ];
     return [
       "",
-      `## ${heading}: ${countOf(items.length, "asset")}, ${total} a month`,
+      `## ${STATUS_LABELS[status]}: ${countOf(items.length, "asset")}, ${formatMoney(total, currency)} a month`,
       "",
       ...table.map((cells) => `| ${cells.join(" | ")} |`),
     ];

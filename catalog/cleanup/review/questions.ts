@@ -3,49 +3,62 @@ import { type Caller, hasRole, requireRole } from "../../access/caller.ts";
 import { hiddenDatasets } from "../../access/visibility.ts";
 import type { Catalog } from "../../catalog.ts";
 import { commitEdits } from "../../curation/follow-up.ts";
-import { isOwner } from "../../curation/permissions.ts";
 import { readProfile, readProfiles } from "../../inventory/profiles.ts";
 import { resolveAsset } from "../../inventory/resolve.ts";
-import type { AssetProfile } from "../../model/asset.ts";
 import { assetPath } from "../../model/asset-path.ts";
 import { HeliosError } from "../../model/errors.ts";
 import { notify } from "../../notifications/notify.ts";
-import { type Case, caseOf, casesIn } from "../cases.ts";
+import { type Case, caseOf, casesIn, isAnnouncedDrop } from "../cases.ts";
 import { storedVerdict } from "../standing.ts";
 import { decisionInput, recordDecision } from "./decide.ts";
+import { calledOffByKeeping, isAskedOf, mayAnswer } from "./options.ts";
 
-function isForCaller(caller: Caller, asset: AssetProfile, { asked }: Case): boolean {
-  return isOwner(caller, { owners: [...asset.owners, ...asked.map((it) => ({ ...it, title: it.name }))] });
-}
-
-/** Open questions: the caller's own first and, for stewards, everyone else's after them. A question never lapses. */
-export function listQuestions(catalog: Catalog, caller: Caller) {
+/** Of these cases, the caller's own first and, for stewards, everyone else's after them. */
+function concerning(catalog: Catalog, caller: Caller, cases: Case[]) {
   requireRole(caller, "viewer", "see your questions");
   const hidden = hiddenDatasets(catalog, caller);
-  const sent = casesIn(catalog, "ask").filter(({ announcedAt }) => announcedAt !== null);
   return readProfiles(
     catalog,
-    sent.map(({ assetId }) => assetId),
+    cases.map(({ assetId }) => assetId),
     caller,
   )
     .filter(({ datasetId }) => !hidden.has(datasetId))
     .map((asset) => {
       const current = caseOf(catalog, asset.id);
-      const { revision, reason, decidedBy: askedBy, announcedAt: askedAt, asked } = current;
       const { name, kind, dataset, shortName, description, sizeBytes } = asset;
-      return {
-        asset: { name, kind, dataset, shortName, description, sizeBytes },
-        revision,
-        reason,
-        askedBy,
-        askedAt,
-        asked: asked.map((recipient) => recipient.name),
-        monthlyCost: storedVerdict(catalog, asset.id)?.cost ?? 0,
-        isMine: isForCaller(caller, asset, current),
-      };
+      const isMine = isAskedOf(caller, asset, current);
+      return { asset: { name, kind, dataset, shortName, description, sizeBytes }, current, isMine };
     })
     .filter(({ isMine }) => isMine || hasRole(caller, "steward"))
     .sort((a, b) => Number(b.isMine) - Number(a.isMine));
+}
+
+/** Open questions. A question never lapses. */
+export function listQuestions(catalog: Catalog, caller: Caller) {
+  const sent = casesIn(catalog, "ask").filter(({ announcedAt }) => announcedAt !== null);
+  return concerning(catalog, caller, sent).map(({ current, ...question }) => ({
+    ...question,
+    revision: current.revision,
+    reason: current.reason,
+    askedBy: current.decidedBy,
+    askedAt: current.announcedAt,
+    asked: current.asked.map(({ name }) => name),
+    monthlyCost: storedVerdict(catalog, current.assetId)?.cost ?? 0,
+    keepCallsOff: calledOffByKeeping(catalog, caller, [current.assetId]),
+  }));
+}
+
+/** The answers "It can go" that can still be taken back. */
+export function listAnswered(catalog: Catalog, caller: Caller) {
+  const answered = casesIn(catalog, "drop").filter((drop) => isAnnouncedDrop(drop) && drop.asked.length > 0);
+  return concerning(catalog, caller, answered).map(({ current, ...answer }) => ({
+    ...answer,
+    revision: current.revision,
+    answeredBy: current.decidedBy,
+    answeredAt: current.decidedAt,
+    until: current.until,
+    keepCallsOff: calledOffByKeeping(catalog, caller, [current.assetId]),
+  }));
 }
 
 export const answerInput = z.strictObject({
@@ -53,9 +66,13 @@ export const answerInput = z.strictObject({
   revision: z.int(),
   reason: decisionInput.shape.reason,
   until: decisionInput.shape.until,
+  callsOff: decisionInput.shape.callsOff,
 });
 
-/** An answer is the decision, made in the answerer's name. A drop still goes through its quarantine. */
+/**
+ * An answer is the decision, made in the answerer's name. A drop still goes through its quarantine,
+ * and "keep" is an answer to any announced drop until the table is removed.
+ */
 export function answerQuestion(
   catalog: Catalog,
   caller: Caller,
@@ -66,13 +83,13 @@ export function answerQuestion(
   return commitEdits(catalog, () => {
     const asset = readProfile(catalog, resolveAsset(catalog, caller, name).id);
     const current = caseOf(catalog, asset.id);
-    if (!hasRole(caller, "steward") && !isForCaller(caller, asset, current)) {
+    if (!mayAnswer(caller, asset, current)) {
       throw new HeliosError(
         "forbidden",
         `Only the owners of ${asset.name}, and those who were asked, can answer.`,
       );
     }
-    if (current.state !== "ask")
+    if (current.state !== "ask" && !(answer === "keep" && isAnnouncedDrop(current)))
       throw new HeliosError("stale", `There is no open question about ${asset.name}.`);
     const { batch } = recordDecision(catalog, caller, {
       ...rest,
@@ -80,6 +97,8 @@ export function answerQuestion(
       assets: [{ name: asset.name, revision }],
       acknowledged: [],
     });
+    // Whoever decided a drop has just been told that it is called off.
+    if (current.state !== "ask") return { batch };
     notify(catalog, {
       key: `cleanup-answer:${batch}`,
       title: `${caller.name} answered "${answer}" for ${asset.name}`,
@@ -90,5 +109,6 @@ export function answerQuestion(
       except: caller.id,
       personal: true,
     });
+    return { batch };
   });
 }

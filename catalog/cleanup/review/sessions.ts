@@ -1,20 +1,25 @@
-import { and, count, desc, eq, inArray, sql } from "drizzle-orm";
+import { and, desc, eq, exists } from "drizzle-orm";
 import { z } from "zod";
-import { agendaItems, cleanupCases, cleanupLog, reviewSessions } from "#db/schema/cleanup.ts";
+import { agendaItems, reviewSessions } from "#db/schema/cleanup.ts";
 import { assets } from "#db/schema/inventory.ts";
 import { write } from "#db/write.ts";
 import { type Caller, requireRole } from "../../access/caller.ts";
 import { visibleTo } from "../../access/visibility.ts";
 import type { Catalog } from "../../catalog.ts";
 import { commitEdits } from "../../curation/follow-up.ts";
+import type { Asset } from "../../model/asset.ts";
 import { HeliosError } from "../../model/errors.ts";
 import { groupBy } from "../../model/group-by.ts";
 import { firstOf } from "../../model/paging.ts";
 import { dayOf } from "../../model/time.ts";
+import { stepsOf } from "../cases.ts";
 import { evidenceOn } from "../evidence.ts";
 import { candidateRows, candidatesWhere, groupKeyOf, queueFilter } from "../queue.ts";
-import { announce } from "./announce.ts";
-import { DECISIONS } from "./decisions.ts";
+import { readExemptions, standingOf } from "../standing.ts";
+import { type AgendaItem, readAgenda } from "./agenda.ts";
+import { announceWhatIsDue } from "./announce.ts";
+import { tally } from "./decisions.ts";
+import { calledOffByKeeping, canUndo } from "./options.ts";
 
 export const sessionInput = queueFilter.omit({ show: true }).extend({
   title: z.string().trim().max(200).default(""),
@@ -71,59 +76,55 @@ function findSession({ db }: Catalog, id: number) {
   return session;
 }
 
-export function requireOpenSession(catalog: Catalog, id: number): void {
+function requireOpenSession(catalog: Catalog, id: number): void {
   if (findSession(catalog, id).closedAt !== null)
     throw new HeliosError("conflict", "This review is finished.");
 }
 
+/** A review announces all that it decides, so its minutes must list it. */
+export function requireOnAgenda(catalog: Catalog, id: number, assets: Asset[]): void {
+  requireOpenSession(catalog, id);
+  const agenda = catalog.db.select().from(agendaItems).where(eq(agendaItems.sessionId, id)).all();
+  const listed = new Set(agenda.map(({ assetId }) => assetId));
+  const stranger = assets.find((asset) => !listed.has(asset.id));
+  if (stranger)
+    throw new HeliosError(
+      "invalid",
+      `${stranger.name} is not on this review's agenda. Decide it without a review.`,
+    );
+}
+
 export function listSessions(catalog: Catalog, caller: Caller, range = firstOf(100)) {
   requireRole(caller, "steward", "see reviews");
-  return catalog.db
-    .select({
-      id: reviewSessions.id,
-      title: reviewSessions.title,
-      createdBy: reviewSessions.createdBy,
-      createdAt: reviewSessions.createdAt,
-      closedAt: reviewSessions.closedAt,
-      size: count(),
-      decided: count(agendaItems.outcome),
-      saving: sql<number>`total(iif(${agendaItems.outcome} ->> 'decision' = 'drop', ${agendaItems.cost}, 0))`,
-    })
-    .from(reviewSessions)
-    .innerJoin(agendaItems, eq(agendaItems.sessionId, reviewSessions.id))
+  const visibleItems = catalog.db
+    .select()
+    .from(agendaItems)
     .innerJoin(assets, eq(assets.id, agendaItems.assetId))
-    .where(visibleTo(catalog, caller))
-    .groupBy(reviewSessions.id)
+    .where(and(eq(agendaItems.sessionId, reviewSessions.id), visibleTo(catalog, caller)));
+  return catalog.db
+    .select()
+    .from(reviewSessions)
+    .where(exists(visibleItems))
     .orderBy(desc(reviewSessions.id))
     .limit(range.limit)
     .offset(range.offset)
-    .all();
+    .all()
+    .map((session) => ({ ...session, ...totalsOf(readAgenda(catalog, caller, session.id)) }));
+}
+
+function totalsOf(agenda: AgendaItem[]) {
+  return {
+    size: agenda.length,
+    decided: agenda.filter(({ outcome, overruled }) => outcome ?? overruled).length,
+    saving: tally(agenda, "drop").cost,
+  };
 }
 
 export function readSession(catalog: Catalog, caller: Caller, id: number) {
   requireRole(caller, "steward", "see reviews");
   const session = findSession(catalog, id);
-  const { position, assetId, groupNumber, cost, outcome } = agendaItems;
-  const agenda = catalog.db
-    .select({
-      position,
-      assetId,
-      groupNumber,
-      cost,
-      outcome,
-      name: assets.name,
-      dataset: assets.dataset,
-      shortName: assets.shortName,
-      revision: sql<number>`coalesce(${cleanupCases.revision}, 0)`,
-      state: cleanupCases.state,
-    })
-    .from(agendaItems)
-    .innerJoin(assets, eq(assets.id, assetId))
-    .leftJoin(cleanupCases, eq(cleanupCases.assetId, assetId))
-    .where(and(eq(agendaItems.sessionId, id), visibleTo(catalog, caller)))
-    .orderBy(position)
-    .all();
-  return { ...session, currency: catalog.settings.cleanup.prices.currency, agenda };
+  const agenda = readAgenda(catalog, caller, id);
+  return { ...session, ...totalsOf(agenda), currency: catalog.settings.cleanup.prices.currency, agenda };
 }
 
 export type Session = ReturnType<typeof readSession>;
@@ -136,59 +137,64 @@ export function resumeSession(
   { position, after = 0 }: { position?: number; after?: number },
 ) {
   const session = readSession(catalog, caller, id);
-  const undecided = session.agenda.filter(({ outcome }) => !outcome);
+  if (session.closedAt !== null) return { ...session, left: 0, current: null, undoable: null };
+  const exemptions = readExemptions(catalog);
+  // What was overruled comes up again only if it can be decided again.
+  const left = session.agenda.filter(
+    ({ isSettled, overruled, assetId }) =>
+      !isSettled && (!overruled || standingOf(catalog, assetId, exemptions).candidate),
+  );
   const item =
     session.agenda.find((it) => it.position === position) ??
-    undecided.find((it) => it.position > after) ??
-    undecided[0];
+    left.find((it) => it.position > after) ??
+    left[0];
   return {
     ...session,
-    current:
-      item && session.closedAt === null
-        ? { ...item, evidence: evidenceOn(catalog, caller, item.assetId) }
-        : null,
-    undoable: lastStandingDecision(catalog, caller, id),
+    left: left.length,
+    current: item ? cardOf(catalog, caller, item, left) : null,
+    undoable: lastUndoable(catalog, caller, session),
   };
 }
 
-/** The caller's newest decision in the session that nothing has replaced. */
-function lastStandingDecision({ db }: Catalog, caller: Caller, sessionId: number): number | null {
-  const entry = db
-    .select({ batch: cleanupLog.batch })
-    .from(cleanupLog)
-    .innerJoin(
-      cleanupCases,
-      and(eq(cleanupCases.assetId, cleanupLog.assetId), eq(cleanupCases.revision, cleanupLog.id)),
-    )
-    .where(
-      and(
-        eq(cleanupLog.sessionId, sessionId),
-        eq(cleanupLog.actor, caller.id),
-        inArray(cleanupLog.action, DECISIONS),
-      ),
-    )
-    .orderBy(desc(cleanupLog.id))
-    .limit(1)
-    .get();
-  return entry?.batch ?? null;
+function cardOf(catalog: Catalog, caller: Caller, item: AgendaItem, left: AgendaItem[]) {
+  const group = left.filter((it) => it.groupNumber === item.groupNumber && it !== item);
+  const callsOff = (items: AgendaItem[]) =>
+    calledOffByKeeping(
+      catalog,
+      caller,
+      items.map(({ assetId }) => assetId),
+    );
+  return {
+    ...item,
+    evidence: evidenceOn(catalog, caller, item.assetId),
+    keepCallsOff: callsOff([item]),
+    group: {
+      others: group.map(({ name, revision }) => ({ name, revision })),
+      keepCallsOff: callsOff([item, ...group]),
+    },
+  };
 }
 
-/** Announces the session's drops and sends its questions. What is undecided stays in the queue. */
+/** The caller's newest decision in the session that can be undone. */
+function lastUndoable(catalog: Catalog, caller: Caller, { id, agenda }: Session): number | null {
+  const batches = [
+    ...stepsOf(
+      catalog,
+      agenda.map(({ assetId }) => assetId),
+    ).values(),
+  ]
+    .flatMap((steps) => steps.slice(-1))
+    .filter(({ sessionId, actor }) => sessionId === id && actor === caller.id)
+    .map(({ batch }) => batch);
+  return [...new Set(batches)].sort((a, b) => b - a).find((batch) => canUndo(catalog, caller, batch)) ?? null;
+}
+
+/** Announces the session's own drops and sends its questions. What is undecided stays in the queue. */
 export function finishSession(catalog: Catalog, caller: Caller, id: number): Promise<void> {
   requireRole(caller, "steward", "finish a review");
-  const { db } = catalog;
   return commitEdits(catalog, () => {
     requireOpenSession(catalog, id);
-    db.update(reviewSessions).set({ closedAt: catalog.now() }).where(eq(reviewSessions.id, id)).run();
-    const decided = db
-      .selectDistinct({ assetId: cleanupLog.assetId })
-      .from(cleanupLog)
-      .where(eq(cleanupLog.sessionId, id))
-      .all();
-    announce(
-      catalog,
-      decided.map(({ assetId }) => assetId),
-      caller.id,
-    );
+    catalog.db.update(reviewSessions).set({ closedAt: catalog.now() }).where(eq(reviewSessions.id, id)).run();
+    announceWhatIsDue(catalog, caller.id);
   });
 }

@@ -1,0 +1,102 @@
+// An agenda stores only which assets it lists. What has become of each is read from its case.
+import { and, eq, sql } from "drizzle-orm";
+import { inList } from "#db/queries.ts";
+import { agendaItems, cleanupCases } from "#db/schema/cleanup.ts";
+import { assets } from "#db/schema/inventory.ts";
+import type { Caller } from "../../access/caller.ts";
+import { visibleTo } from "../../access/visibility.ts";
+import type { Catalog } from "../../catalog.ts";
+import { type Case, decidingStep, openCase, type Step, stepsOf } from "../cases.ts";
+import { ACTION_WORDS, type Decision, isDecision, type Status } from "./decisions.ts";
+
+interface Made {
+  decision: Decision;
+  reason: string;
+  by: string;
+  at: number;
+}
+
+interface Fate {
+  status: Status;
+  /** The review's decision, while it stands. */
+  outcome: (Made & { until: number | null }) | null;
+  /** The review's decision, once something else has taken its place. */
+  overruled: Made | null;
+  /** What overruled it, or what was decided elsewhere. */
+  note: string | null;
+}
+
+export function readAgenda(catalog: Catalog, caller: Caller, sessionId: number) {
+  const { db } = catalog;
+  const { position, assetId, groupNumber, cost } = agendaItems;
+  const items = db
+    .select({
+      position,
+      assetId,
+      groupNumber,
+      cost,
+      name: assets.name,
+      dataset: assets.dataset,
+      shortName: assets.shortName,
+      isGone: sql`${assets.status} = 'missing'`.mapWith(Boolean),
+    })
+    .from(agendaItems)
+    .innerJoin(assets, eq(assets.id, assetId))
+    .where(and(eq(agendaItems.sessionId, sessionId), visibleTo(catalog, caller)))
+    .orderBy(position)
+    .all();
+  const ids = items.map((item) => item.assetId);
+  const stored = db.select().from(cleanupCases).where(inList(cleanupCases.assetId, ids)).all();
+  const cases = new Map(stored.map((current) => [current.assetId, current]));
+  const steps = stepsOf(catalog, cases.keys());
+
+  return items.map(({ isGone, ...item }) => {
+    const current = cases.get(item.assetId) ?? openCase(item.assetId);
+    const isSettled = isInForce(current, catalog.now());
+    const fate = fateOf(sessionId, current, steps.get(item.assetId) ?? [], isSettled);
+    return {
+      ...item,
+      ...fate,
+      status: isGone && fate.status === "undecided" ? "gone" : fate.status,
+      // A drop counts for what Removals counts.
+      cost: fate.status === "drop" ? current.estimatedSaving : item.cost,
+      revision: current.revision,
+      state: cases.get(item.assetId)?.state ?? null,
+      /** It waits for no decision, from this review or any other. */
+      isSettled: isSettled || isGone || fate.outcome !== null,
+    };
+  });
+}
+
+export type AgendaItem = ReturnType<typeof readAgenda>[number];
+
+function isInForce({ state, until }: Case, now: number): boolean {
+  return state === "keep" || state === "defer"
+    ? (until ?? 0) > now
+    : state !== "open" && state !== "returned";
+}
+
+function fateOf(sessionId: number, current: Case, steps: Step[], isSettled: boolean): Fate {
+  const fate: Fate = { status: "undecided", outcome: null, overruled: null, note: null };
+  const deciding = decidingStep(steps);
+  if (!deciding) return fate;
+  const own = steps.findLast((step) => step.sessionId === sessionId && isDecision(step.action));
+  if (!own) return isSettled ? { ...fate, status: "elsewhere", note: inWords(deciding) } : fate;
+
+  const decision = own.action as Decision;
+  const made = { decision, reason: own.note, by: own.actor, at: own.at };
+  if (own === deciding) {
+    const until = decision === "drop" ? null : current.until;
+    return { ...fate, status: decision, outcome: { ...made, reason: current.reason, until } };
+  }
+  const goesAnyway =
+    current.state === "drop" || steps.some(({ id, action }) => id > own.id && action === "remove");
+  const status = decision === "drop" && !goesAnyway ? "called-off" : "changed";
+  return { ...fate, status, overruled: made, note: `${inWords(own)} Then ${inWords(deciding)}` };
+
+  function inWords(step: Step): string {
+    const place = step.sessionId && step.sessionId !== sessionId ? ` in review ${step.sessionId}` : "";
+    const why = step.note && `: ${step.note.replace(/\.$/, "")}`;
+    return `${step.actor} ${ACTION_WORDS[step.action]}${place}${why}.`;
+  }
+}

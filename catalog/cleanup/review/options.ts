@@ -1,0 +1,91 @@
+// What a person can do about a case, and what that would bring about. Pages and actions both ask here.
+import { and, eq, isNotNull } from "drizzle-orm";
+import { cleanupLog, reviewSessions } from "#db/schema/cleanup.ts";
+import { type Caller, hasRole } from "../../access/caller.ts";
+import { hiddenDatasets } from "../../access/visibility.ts";
+import type { Catalog } from "../../catalog.ts";
+import { isOwner } from "../../curation/permissions.ts";
+import { assetsById } from "../../inventory/assets.ts";
+import type { AssetProfile } from "../../model/asset.ts";
+import { HeliosError } from "../../model/errors.ts";
+import { type Case, caseOf, isAnnouncedDrop, isUnderWay, stepsOf } from "../cases.ts";
+import { readEvidence } from "../evidence.ts";
+import { withWhatTheyNeed } from "../standing.ts";
+import { isDecision } from "./decisions.ts";
+
+/** An asset's evidence and record, with what the caller can do about it. */
+export function readCase(catalog: Catalog, caller: Caller, name: string) {
+  const evidence = readEvidence(catalog, caller, name);
+  const { asset } = evidence;
+  const current = caseOf(catalog, asset.id);
+  const batch = stepsOf(catalog, [asset.id]).get(asset.id)?.at(-1)?.batch;
+  return {
+    ...evidence,
+    keepCallsOff: calledOffByKeeping(catalog, caller, [asset.id]),
+    undoable: batch && canUndo(catalog, caller, batch) ? batch : null,
+    canCallOff: isAnnouncedDrop(current) && mayAnswer(caller, asset, current),
+  };
+}
+
+/** The other drops and questions that keeping these assets would end. `count` includes restricted ones. */
+export function calledOffByKeeping(catalog: Catalog, caller: Caller, ids: number[]) {
+  const needed = withWhatTheyNeed(catalog, ids);
+  for (const id of ids) needed.delete(id);
+  const ended = [...needed.keys()].filter((id) => isUnderWay(caseOf(catalog, id)));
+  return { count: ended.length, names: visibleNames(catalog, caller, ended).sort() };
+}
+
+function visibleNames(catalog: Catalog, caller: Caller, ids: number[]): string[] {
+  const hidden = hiddenDatasets(catalog, caller);
+  const assets = assetsById(catalog, ids);
+  return ids
+    .flatMap((id) => assets.get(id) ?? [])
+    .filter(({ datasetId }) => !hidden.has(datasetId))
+    .map(({ name }) => name);
+}
+
+export const isAskedOf = (caller: Caller, { owners }: AssetProfile, { asked }: Case): boolean =>
+  isOwner(caller, { owners: [...owners, ...asked.map((it) => ({ ...it, title: it.name }))] });
+
+export const mayAnswer = (caller: Caller, asset: AssetProfile, current: Case): boolean =>
+  hasRole(caller, "steward") || (hasRole(caller, "viewer") && isAskedOf(caller, asset, current));
+
+/** The log's entries that undoing this decision would take back, or the reason why it cannot be undone. */
+export function planUndo(catalog: Catalog, caller: Caller, batch: number) {
+  const { db } = catalog;
+  const entries = db
+    .select()
+    .from(cleanupLog)
+    .where(and(eq(cleanupLog.batch, batch), isNotNull(cleanupLog.before)))
+    .all();
+  const decided = entries.filter(({ action }) => isDecision(action) || action === "amend");
+  const names = visibleNames(
+    catalog,
+    caller,
+    decided.map(({ assetId }) => assetId),
+  );
+  if (decided.length === 0 || names.length < decided.length)
+    return new HeliosError("not-found", "There is no such decision.");
+  if (
+    db
+      .select()
+      .from(reviewSessions)
+      .where(eq(reviewSessions.id, decided[0]?.sessionId ?? 0))
+      .get()?.closedAt
+  )
+    return new HeliosError("conflict", "Its review is finished. Make a new decision instead.");
+
+  const steps = stepsOf(
+    catalog,
+    entries.map(({ assetId }) => assetId),
+  );
+  const isNewest = ({ id, assetId }: { id: number; assetId: number }) =>
+    steps.get(assetId)?.at(-1)?.id === id;
+  const moved = decided.findIndex((entry) => !isNewest(entry));
+  if (moved >= 0)
+    return new HeliosError("stale", `The decision on ${names[moved]} has changed since. Nothing was undone.`);
+  return { names, entries: entries.filter(isNewest) };
+}
+
+export const canUndo = (catalog: Catalog, caller: Caller, batch: number): boolean =>
+  hasRole(caller, "steward") && !(planUndo(catalog, caller, batch) instanceof HeliosError);
