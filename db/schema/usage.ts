@@ -145,6 +145,8 @@ export const usageCoverage = sqliteTable(
 export const usageSources = sqliteTable("usage_sources", {
   source: text().primaryKey(),
   projects: text({ mode: "json" }).$type<string[]>().notNull(),
+  /** Whether it must read the organization's log. Null if it does so where permitted. */
+  organization: integer({ mode: "boolean" }),
   version: text(),
 });
 
