@@ -1,34 +1,73 @@
 import { type Database, openDatabase } from "#db/open.ts";
-import { chooseLayers, type Layer } from "./inventory/layer-presets.ts";
 import { HeliosError, messageOf } from "./model/errors.ts";
+import { revisionOfRules, type SettingsInForce, settingsInForce } from "./rules.ts";
 import type { CatalogSettings } from "./settings.ts";
 
 export interface Catalog {
   db: Database;
-  settings: CatalogSettings & { layers: Layer[] };
+  /** The data folder's rules as they are now. Another process may change them, so keep no copy. */
+  readonly settings: SettingsInForce;
+  /** What this process was given. Once the data folder has rules, it adds only what is no rule. */
+  ownSettings: CatalogSettings;
   dataFolder: string;
   /** The clock, which tests move. */
   now(): number;
-  /** State that lives as long as the catalog is open; see `stateOf`. */
+  /** See `stateOf` and `lastingStateOf`. */
   state: Map<string, unknown>;
 }
 
-export async function openCatalog(dataFolder: string, settings: CatalogSettings): Promise<Catalog> {
+export async function openCatalog(dataFolder: string, ownSettings: CatalogSettings): Promise<Catalog> {
   const db = await openDatabase(dataFolder).catch((cause) => {
     throw new HeliosError("unavailable", `Cannot open the data folder ${dataFolder}: ${messageOf(cause)}`, {
       cause,
     });
   });
-  const layers = chooseLayers(settings.layers, settings.conventions.preset);
-  return { db, settings: { ...settings, layers }, dataFolder, now: Date.now, state: new Map() };
+  const read = (own: CatalogSettings) => ({
+    own,
+    revision: revisionOfRules(db),
+    settings: settingsInForce(db, own),
+  });
+  let known = read(ownSettings);
+  let isChecked = false;
+  const catalog: Catalog = {
+    db,
+    ownSettings,
+    dataFolder,
+    now: Date.now,
+    state: new Map(),
+    get settings() {
+      if (known.own !== this.ownSettings) known = read(this.ownSettings);
+      // Once between two awaits: a loop then pays for one query, and sees one set of rules throughout.
+      if (!isChecked && db.$client.open) {
+        if (known.revision !== revisionOfRules(db)) known = read(this.ownSettings);
+        isChecked = true;
+        queueMicrotask(() => {
+          isChecked = false;
+        });
+      }
+      return known.settings;
+    },
+  };
+  return catalog;
 }
 
 export function closeCatalog(catalog: Catalog): void {
   catalog.db.$client.close();
 }
 
-/** Declares state that is made on first use and kept with the catalog. */
+/** Declares state that is made on first use and kept with the catalog, until its settings change. */
 export function stateOf<T>(key: string, create: (catalog: Catalog) => T): (catalog: Catalog) => T {
+  const bySettings = lastingStateOf(key, () => new WeakMap<SettingsInForce, T>());
+  return (catalog) => {
+    const { settings } = catalog;
+    const states = bySettings(catalog);
+    if (!states.has(settings)) states.set(settings, create(catalog));
+    return states.get(settings) as T;
+  };
+}
+
+/** For what rests on no rule and cannot be made again, such as a connection or work that waits. */
+export function lastingStateOf<T>(key: string, create: (catalog: Catalog) => T): (catalog: Catalog) => T {
   return (catalog) => {
     if (!catalog.state.has(key)) catalog.state.set(key, create(catalog));
     return catalog.state.get(key) as T;

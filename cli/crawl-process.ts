@@ -3,7 +3,7 @@ import { constants, getPriority, setPriority } from "node:os";
 import { text } from "node:stream/consumers";
 import type { Logger } from "pino";
 import type { Catalog } from "#catalog/catalog.ts";
-import { type CrawlRun, failDeadRun } from "#catalog/crawls/runs.ts";
+import { type CrawlRun, failDeadRun, saveFailure } from "#catalog/crawls/runs.ts";
 import type { RunCrawl } from "#crawler/scheduler.ts";
 import { packageFile } from "#db/package-file.ts";
 import { memoryFaultOf, tailOf } from "./child-output.ts";
@@ -25,12 +25,14 @@ const LEVELS = {
  */
 export function crawlInChildProcess(
   catalog: Catalog,
-  { configFile, dataFolder }: { configFile: string; dataFolder: string },
+  workspace: { configFile: string; dataFolder: string },
   portalLogger: Logger,
 ): RunCrawl {
   return async ({ source, trigger, fullSweep, confirmedMissing }, signal) => {
     const logger = portalLogger.child({ source, trigger });
     const isWatched = process.stderr.isTTY;
+    // Read each time, since the catalog may have been given another file.
+    const { configFile, dataFolder } = workspace;
     const args = ["crawl", source, "--config", configFile, "--data", dataFolder, "--trigger", trigger];
     if (fullSweep) args.push("--full");
     if (confirmedMissing) args.push("--confirm-up-to", String(confirmedMissing));
@@ -45,16 +47,21 @@ export function crawlInChildProcess(
     // So that pages come first where cores are few.
     if (child.pid) setPriority(child.pid, Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL));
     child.on("error", (err) => signal.aborted || logger.error({ err }, "crawl could not start"));
+    let failure: string | undefined;
+    child.on("message", (message) => {
+      failure = String(message);
+    });
     const [report, lastWords] = await Promise.all([
       child.stdout && text(child.stdout),
       tailOf(child.stderr),
       new Promise((resolve) => child.on("close", resolve)),
     ]);
     const fault = !signal.aborted && memoryFaultOf(child);
-    if (fault) {
-      await failDeadRun(catalog, source, `The crawl ${fault}. Nothing that was stored is lost.`).catch(
-        (err) => logger.error({ err }, "crawl's end could not be stored"),
-      );
+    try {
+      if (fault) await failDeadRun(catalog, source, `The crawl ${fault}. Nothing that was stored is lost.`);
+      else if (failure && !signal.aborted) await saveFailure(catalog, { source, trigger }, failure);
+    } catch (err) {
+      logger.error({ err }, "crawl's end could not be stored");
     }
     if (isWatched) return;
     const runs = runsIn(report ?? "");

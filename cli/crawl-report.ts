@@ -5,6 +5,8 @@ import { countOf, formatBytes, formatDuration, formatNumber } from "#catalog/mod
 const PROBLEMS_PRINTED = 20;
 
 export function describeRun(run: CrawlRun, sourceType: string | undefined): string[] {
+  if (run.trigger === "removal")
+    return [`${run.source}: ${run.outcome === "complete" ? "retired" : run.outcome}.`];
   const details = [
     run.added > 0 && `${formatNumber(run.added)} new`,
     run.changed > 0 && `${formatNumber(run.changed)} changed`,
@@ -26,10 +28,12 @@ export function describeProblems(run: CrawlRun): string[] {
     .map(({ subject, message, notice }) => `  ${notice ? "Note" : "Problem"}: ${subject}: ${message}`);
   if (run.problemCount > lines.length)
     lines.push(`  …and ${formatNumber(run.problemCount - lines.length)} more.`);
-  if (run.held > 0) {
+  const confirm = `helios crawl ${JSON.stringify(run.source)} --confirm-missing`;
+  if (run.held > 0 && run.trigger === "removal") lines.push(`  To retire it, run: ${confirm}`);
+  else if (run.held > 0) {
     lines.push(
       `  ${countOf(run.held, "asset")} would go missing, over half of this source, so none was marked.`,
-      `  If they really are gone, run: helios crawl ${JSON.stringify(run.source)} --confirm-missing`,
+      `  If they really are gone, run: ${confirm}`,
     );
   }
   return lines;

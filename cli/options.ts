@@ -6,6 +6,7 @@ export const DEFAULT_CONFIG = "helios.yaml";
 export interface GlobalOptions {
   config?: string;
   data: string;
+  adopt?: boolean;
   json?: boolean;
 }
 

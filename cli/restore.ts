@@ -13,6 +13,7 @@ import { databaseIn, withConnection } from "#db/connection.ts";
 import { takeFolder } from "#db/folder-use.ts";
 import { type Release, tryLock } from "#db/lock.ts";
 import { isBehind, requireSound } from "#db/version.ts";
+import { applyRules } from "./apply-rules.ts";
 import { defaultConfig, loadConfig } from "./config.ts";
 import type { GlobalOptions } from "./options.ts";
 import { printResult } from "./output.ts";
@@ -94,10 +95,17 @@ async function replace(data: string, unpacked: string, { madeAt }: Manifest, opt
       (file) => file && existsSync(file),
     );
     const later = await laterIn(dataFolder);
-    const catalog = await openCatalog(unpacked, configFile ? loadConfig(configFile) : defaultConfig());
-    const notes = await rewind(catalog, { madeAt, later, exact: options.exact ?? false }).finally(() =>
-      closeCatalog(catalog),
-    );
+    const config = configFile ? loadConfig(configFile) : defaultConfig();
+    const catalog = await openCatalog(unpacked, config);
+    const opening = {
+      configFile: ownConfigFile(options),
+      dataFolder,
+      need: "nothing",
+      adopt: options.adopt,
+    } as const;
+    const notes = await applyRules(catalog, config, opening)
+      .then(() => rewind(catalog, { madeAt, later, exact: options.exact ?? false }))
+      .finally(() => closeCatalog(catalog));
     return { dataFolder, replaced: swapIn(unpacked, dataFolder), notes };
   } finally {
     release();

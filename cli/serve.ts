@@ -4,21 +4,24 @@ import { startPortal } from "#app/server/portal.ts";
 import { isLoopback, serverSettings } from "#app/server/settings.ts";
 import { currentRules } from "#catalog/access/visibility.ts";
 import { type Catalog, closeCatalog, openCatalog } from "#catalog/catalog.ts";
+import { listHeldSources, reportingSources } from "#catalog/crawls/retirement.ts";
 import { lastFinishedRun } from "#catalog/crawls/runs.ts";
 import { startReminding } from "#catalog/curation/deprecation-notices.ts";
 import { followRestrictions } from "#catalog/curation/propagation/premises.ts";
 import { watchHealth } from "#catalog/health/watch.ts";
 import { startSending } from "#catalog/notifications/sending/sender.ts";
 import { startCalling } from "#catalog/onboarding/webhook/sender.ts";
+import { revisionOfRules, storedRules } from "#catalog/rules.ts";
 import { startSearchUpkeep } from "#catalog/search/update-index.ts";
 import { startUpkeep } from "#catalog/upkeep.ts";
-import { withAddedSources } from "#crawler/added/join.ts";
+import { sourcesOf } from "#crawler/added/join.ts";
 import { reportReaders } from "#crawler/report-readers.ts";
 import { Scheduler } from "#crawler/scheduler.ts";
 import { packageFile } from "#db/package-file.ts";
 import { sessions } from "#db/schema/access.ts";
 import { writeInBatches } from "#db/write.ts";
 import { version } from "../package.json";
+import { applyRules, ownFilesOf } from "./apply-rules.ts";
 import { type Config, loadConfig } from "./config.ts";
 import { crawlInChildProcess } from "./crawl-process.ts";
 import { keepOwnCatalog, prepareWorkspace, refreshDemoExport } from "./first-start.ts";
@@ -29,6 +32,8 @@ import { sourceControls } from "./source-controls.ts";
 import { stopSignal } from "./stop-signal.ts";
 import { requireSafeStorage } from "./storage.ts";
 import { ownConfigFile } from "./workspace.ts";
+
+const FOLLOW_EVERY_MS = 1_000;
 
 interface Options extends GlobalOptions {
   port?: number;
@@ -57,19 +62,21 @@ export async function serve(options: Options): Promise<void> {
 async function serveWorkspace(options: Options, stopping: AbortSignal, handover?: Handover) {
   requireSafeStorage(options.data);
   const workspace = prepareWorkspace(options);
-  const config = loadConfig(workspace.configFile);
+  let config = loadConfig(workspace.configFile);
   const server = serverSettingsFrom(config, options);
   if (server.signIn && !isLoopback(server.host)) requireSafeStorage(workspace.dataFolder, { isShared: true });
-  const logger = createLogger(config.redact);
+  const logger = createLogger((text) => config.redact(text));
   if (!handover) process.on("uncaughtExceptionMonitor", (err) => logger.fatal({ err }, "portal crashed"));
   const catalog = await openCatalog(workspace.dataFolder, config);
+  await applyRules(catalog, config, { ...workspace, need: "own file", adopt: options.adopt });
   await followRestrictions(catalog);
   await writeInBatches(catalog.db, handover?.sessions ?? [], (session) =>
     catalog.db.insert(sessions).values(session).onConflictDoNothing().run(),
   );
-  const scheduler = new Scheduler(
-    withAddedSources(catalog, config.sources),
-    crawlInChildProcess(catalog, workspace, logger),
+  let revision = revisionOfRules(catalog.db);
+  const runCrawl = crawlInChildProcess(catalog, workspace, logger);
+  const scheduler = new Scheduler(sourcesOf(catalog, config.sources), (crawl, signal) =>
+    runCrawl(crawl, signal).then(followRules),
   );
   const leaving = new AbortController();
   const ending = AbortSignal.any([stopping, leaving.signal]);
@@ -99,8 +106,42 @@ async function serveWorkspace(options: Options, stopping: AbortSignal, handover?
     adminToken,
     logger,
   });
-  const outbox = startSending(catalog, { portalUrl: portal.publicUrl, logger });
-  const stopCalling = startCalling(catalog, { portalUrl: portal.publicUrl, logger });
+  const startSenders = () => {
+    const outbox = startSending(catalog, { portalUrl: portal.publicUrl, logger });
+    const stopCalling = startCalling(catalog, { portalUrl: portal.publicUrl, logger });
+    return () => Promise.all([outbox.stop(), stopCalling()]);
+  };
+  let senders = Promise.resolve(startSenders());
+
+  /** `catalog.settings` follows by itself. The schedules and the senders need the file's secrets as well. */
+  function followRules(): void {
+    if (ending.aborted) return;
+    try {
+      if (revision === revisionOfRules(catalog.db)) return;
+      revision = revisionOfRules(catalog.db);
+      workspace.configFile =
+        ownFilesOf(storedRules(catalog.db), workspace.dataFolder)[0] ?? workspace.configFile;
+      config = loadConfig(workspace.configFile);
+      const { notifications, onboarding } = config;
+      catalog.ownSettings = { ...catalog.ownSettings, notifications, onboarding };
+      senders = senders.then((stop) => stop()).then(startSenders);
+      logger.info({ file: workspace.configFile }, "the rules changed");
+    } catch (err) {
+      logger.error({ err }, "the rules changed, and the portal cannot read their file");
+    }
+    const before = new Set(scheduler.sources.map(({ name }) => name));
+    scheduler.replaceSources(sourcesOf(catalog, config.sources));
+    crawlFirst(scheduler.sources.filter(({ name }) => !before.has(name) && !lastFinishedRun(catalog, name)));
+  }
+
+  /** Any crawl also settles the sources that have left, so one of those is queued where nothing else is. */
+  function crawlFirst(due: { name: string }[]): void {
+    const settled = [...scheduler.sources, ...listHeldSources(catalog)].map(({ name }) => name);
+    const left = reportingSources(catalog).filter((name) => !settled.includes(name));
+    for (const source of due.length > 0 ? due.map(({ name }) => name) : left.slice(0, 1))
+      scheduler.enqueue({ source, trigger: "first-start" });
+  }
+  const following = setInterval(followRules, FOLLOW_EVERY_MS);
   const stopReminding = startReminding(catalog, (err) => logger.warn({ err }, "reminders failed"));
   const stopSearchUpkeep = startSearchUpkeep(catalog, (message) => logger.warn(message));
   const stopUpkeep = startUpkeep(catalog, scheduler.sources, (err) => logger.warn({ err }, "upkeep failed"));
@@ -121,7 +162,7 @@ async function serveWorkspace(options: Options, stopping: AbortSignal, handover?
     const due = scheduler.sources.filter(
       ({ name, added }) => (hasNewInput && !added) || !lastFinishedRun(catalog, name),
     );
-    for (const { name } of due) scheduler.enqueue({ source: name, trigger: "first-start" });
+    crawlFirst(due);
     scheduler.startSchedules();
 
     if (options.open && process.stdout.isTTY) await openInBrowser(portal.adminUrl ?? portal.publicUrl);
@@ -130,6 +171,7 @@ async function serveWorkspace(options: Options, stopping: AbortSignal, handover?
     if (!ending.aborted) await once(ending, "abort");
     return leaving.signal.aborted ? handoverFrom(catalog, portal) : undefined;
   } finally {
+    clearInterval(following);
     stopReminding();
     await Promise.all([
       portal.close(),
@@ -137,8 +179,7 @@ async function serveWorkspace(options: Options, stopping: AbortSignal, handover?
       stopSearchUpkeep(),
       stopUpkeep(),
       stopWatching(),
-      outbox.stop(),
-      stopCalling(),
+      senders.then((stop) => stop()),
     ]);
     closeCatalog(catalog);
     logger.info("portal stopped");

@@ -5,6 +5,7 @@ import { HeliosError } from "#catalog/model/errors.ts";
 import { withAddedSources } from "#crawler/added/join.ts";
 import { COMPANIONS } from "#db/backup/names.ts";
 import { hasCatalog } from "#db/connection.ts";
+import { applyRules, type Need, needsFile } from "./apply-rules.ts";
 import { type Config, defaultConfig, loadConfig } from "./config.ts";
 import { DEFAULT_CONFIG, type GlobalOptions } from "./options.ts";
 import { requireSafeStorage } from "./storage.ts";
@@ -27,7 +28,7 @@ export function requireCatalog(dataFolder: string): void {
 /** Says that an administrator set this data folder up in the portal, which counts as its configuration. */
 export const ownCatalogMarkIn = (dataFolder: string) => join(dataFolder, COMPANIONS.ownCatalogMark);
 
-/** Once a file governs a catalog, what `start` made up earlier would drop that file's sources and restrictions. */
+/** Once a catalog has a file of its own, what `start` made up earlier must not stand in for it. */
 export function forgetGeneratedConfig({ configFile, dataFolder }: Workspace): void {
   if (!configFile || basename(configFile) === COMPANIONS.generatedConfig) return;
   for (const file of [ownCatalogMarkIn(dataFolder), generatedConfigIn(dataFolder)].filter(existsSync))
@@ -48,7 +49,7 @@ export function findWorkspace(options: GlobalOptions): Workspace {
   return { configFile: existsSync(generated) ? generated : undefined, dataFolder };
 }
 
-/** The configuration, joined by the sources that were added in the portal. */
+/** The configuration, joined by the sources that were added in the portal. It changes no rule. */
 export async function requireConfig(workspace: Workspace): Promise<Config> {
   const config = requireConfigFile(workspace);
   return hasCatalog(workspace.dataFolder) ? inCatalog(workspace, config, (_, joined) => joined) : config;
@@ -68,14 +69,17 @@ type Work<T> = (catalog: Catalog, config: Config) => T | Promise<T>;
 export async function withCatalog<T>(
   options: GlobalOptions,
   work: Work<T>,
-  { create = false } = {},
+  { create = false, need = "nothing" }: { create?: boolean; need?: Need } = {},
 ): Promise<T> {
   const workspace = findWorkspace(options);
-  const config = create || workspace.configFile ? requireConfigFile(workspace) : defaultConfig();
+  const config = needsFile(need) || workspace.configFile ? requireConfigFile(workspace) : defaultConfig();
   if (create) requireSafeStorage(workspace.dataFolder);
   else requireCatalog(workspace.dataFolder);
-  if (create) forgetGeneratedConfig(workspace);
-  return inCatalog(workspace, config, work);
+  return inCatalog(workspace, config, async (catalog, joined) => {
+    const isApplied = await applyRules(catalog, config, { ...workspace, need, adopt: options.adopt });
+    if (isApplied) forgetGeneratedConfig(workspace);
+    return work(catalog, joined);
+  });
 }
 
 async function inCatalog<T>({ dataFolder }: Workspace, config: Config, work: Work<T>): Promise<T> {

@@ -1,3 +1,4 @@
+import { hash } from "node:crypto";
 import { Cron } from "croner";
 import { z } from "zod";
 import { HeliosError, messageOf } from "#catalog/model/errors.ts";
@@ -35,6 +36,8 @@ export interface ConfiguredSource extends z.output<typeof commonSettings> {
   writesBack: boolean;
   /** It was added in the portal, and is not from the configuration file. */
   added: boolean;
+  /** The same wherever the same things are read, with whichever credentials and from whichever folder. */
+  fingerprint: string;
   open(): Promise<Source>;
   /** Absent where tables cannot be dropped through this source. */
   openRemover?(keyFile: string | undefined): Promise<Remover>;
@@ -54,6 +57,7 @@ export function sourceSettings(configFolder: string): z.ZodType<ConfiguredSource
         upstream: sourceType.upstream ?? false,
         writesBack: "writeBack" in own && own.writeBack === true,
         added: false,
+        fingerprint: fingerprintOf(sourceType, own),
         open: () => sourceType.open(own, configFolder),
         openRemover: sourceType.openRemover?.bind(sourceType, own),
       })),
@@ -62,6 +66,14 @@ export function sourceSettings(configFolder: string): z.ZodType<ConfiguredSource
   return z.discriminatedUnion("type", variants as [Variant, ...Variant[]], {
     error: `must be one of ${sourceTypes.map(({ type }) => type).join(", ")}`,
   });
+}
+
+function fingerprintOf({ type, settings }: SourceType, own: object): string {
+  const isPlain = ([key]: [string, unknown]) => {
+    const { secret, path } = z.globalRegistry.get(settings[key] as z.ZodType) ?? {};
+    return !secret && !path;
+  };
+  return hash("sha256", JSON.stringify([type, Object.entries(own).filter(isPlain)]), "base64url");
 }
 
 /** No names means every source. */

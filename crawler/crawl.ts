@@ -1,13 +1,18 @@
 import type { Catalog } from "#catalog/catalog.ts";
+import {
+  heldRun,
+  lossWithout,
+  replaceHeldSources,
+  reportingSources,
+  retireSource,
+} from "#catalog/crawls/retirement.ts";
 import { awaitTurnToCrawl, type CrawlRun, lastFinishedRun, startRun } from "#catalog/crawls/runs.ts";
-import { withdrawOtherDeclarations } from "#catalog/declared/store.ts";
 import { evaluateHealth } from "#catalog/health/evaluate.ts";
-import { retireOtherSources } from "#catalog/inventory/writer/inventory-writer.ts";
 import { messageOf } from "#catalog/model/errors.ts";
 import { HOUR } from "#catalog/model/time.ts";
 import { applyRetention, daysSinceRetention } from "#catalog/retention.ts";
-import { observeProjects, stopObservingOthers } from "#catalog/usage/coverage.ts";
-import { withAddedSources } from "./added/join.ts";
+import { observeProjects } from "#catalog/usage/coverage.ts";
+import { sourcesOf, withAddedSources } from "./added/join.ts";
 import { type ConfiguredSource, chooseSources } from "./configured-source.ts";
 import { derive } from "./derive.ts";
 import { readJobLog } from "./jobs/read-job-log.ts";
@@ -36,18 +41,22 @@ export async function crawl(
 ): Promise<CrawlRun[]> {
   const endTurn = await awaitTurnToCrawl(catalog, options);
   try {
-    // Read only now: a source that was added and crawled during the wait must not be retired.
-    const sources = withAddedSources(catalog, configured);
-    const chosen =
-      options.trigger === "removal" ? options.only.map(removedSource) : chooseSources(sources, options.only);
-    const names = sources.map(({ name }) => name);
-    await retireOtherSources(catalog, names);
-    await withdrawOtherDeclarations(catalog, names);
-    await stopObservingOthers(catalog, names);
+    // Read only now: a source that was added and crawled during the wait has not left.
+    const given = withAddedSources(catalog, configured);
+    const sources = sourcesOf(catalog, given);
+    const { only, trigger } = options;
+    const isGiven = (name: string) => given.some((source) => source.name === name);
+    const known = new Set([...reportingSources(catalog), ...(trigger === "removal" ? only : [])]);
+    const left = [...known].filter((name) => !isGiven(name));
+    // What a portal queued by itself may have been settled during the wait.
+    const named = only.filter((name) => (trigger === "first-start" ? isGiven(name) : !left.includes(name)));
+    const chosen = named.length === 0 && only.length > 0 ? [] : chooseSources(given, named);
     const runs = [];
     for (const source of chosen) {
       if (!options.signal.aborted) runs.push(await crawlSource(catalog, source, sources, options));
     }
+    // Afterwards, so that a renamed source hands over its assets and search is never without them.
+    if (!options.signal.aborted) runs.push(...(await settleLeft(catalog, left, given, sources, options)));
     const { signal, redact } = options;
     const crawled = runs.filter(({ outcome }) => outcome !== "failed").map(({ source }) => source);
     if (!signal.aborted) await measureDefinitions(catalog, sources, { crawled, signal, redact });
@@ -60,10 +69,39 @@ export async function crawl(
   }
 }
 
-type Crawled = Pick<ConfiguredSource, "name"> & Partial<ConfiguredSource>;
+/** Retires each source that the configuration lacks, where nothing is lost by that or the loss is confirmed. */
+async function settleLeft(
+  catalog: Catalog,
+  left: string[],
+  given: ConfiguredSource[],
+  all: ConfiguredSource[],
+  options: CrawlOptions,
+): Promise<CrawlRun[]> {
+  const { only, trigger, confirmedMissing = 0 } = options;
+  const others = given.map(({ name }) => name);
+  const runs = [];
+  const waiting = [];
+  for (const name of left) {
+    const lost = lossWithout(catalog, name, others);
+    const isAsked = only.length === 0 || only.includes(name);
+    const isConfirmed =
+      isAsked && (trigger === "removal" || (confirmedMissing > 0 && lost.held <= confirmedMissing));
+    // Where the catalog's own file still has it, it is only this command's file that is narrower.
+    const isListed = all.some((source) => source.name === name);
+    if (isConfirmed || (lost.held === 0 && !isListed)) {
+      await retireSource(catalog, name);
+      // There is nothing to read. The run brings search and lineage up to date.
+      runs.push(await crawlSource(catalog, { name }, all, { ...options, trigger: "removal" }));
+    } else if (lost.held > 0) {
+      if (!isListed) waiting.push(lost);
+      if (isAsked) runs.push(heldRun(catalog, lost));
+    }
+  }
+  await replaceHeldSources(catalog, waiting);
+  return runs;
+}
 
-/** There is nothing to read. Its run brings search and lineage up to date with its retirement. */
-const removedSource = (name: string): Crawled => ({ name });
+type Crawled = Pick<ConfiguredSource, "name"> & Partial<ConfiguredSource>;
 
 async function crawlSource(
   catalog: Catalog,

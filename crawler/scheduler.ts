@@ -34,9 +34,11 @@ export class Scheduler {
     }
   }
 
-  /** A source that is gone has its crawl ended, and then what it reported is retired. */
+  /** A source that was removed in the portal, which asks first, has its crawl ended and is then retired. */
   replaceSources(sources: ConfiguredSource[]): void {
-    const gone = this.sources.filter(({ name }) => !sources.some((source) => source.name === name));
+    const gone = this.sources.filter(
+      ({ name, added }) => added && !sources.some((source) => source.name === name),
+    );
     this.sources.splice(0, this.sources.length, ...sources);
     this.startSchedules();
     for (const { name } of gone) {

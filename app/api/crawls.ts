@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { listHeldSources } from "#catalog/crawls/retirement.ts";
 import { listRuns } from "#catalog/crawls/runs.ts";
 import { listSources, requestCrawl } from "#catalog/crawls/sources.ts";
 import { endpoint, nextCursor, pageOfAll, paging } from "./endpoint.ts";
@@ -10,6 +11,13 @@ export const crawlEndpoints = [
     summary: "List the sources, with their schedules and last crawls",
     query: paging,
     handle: ({ catalog, caller, sources, query }) => pageOfAll(query, listSources(catalog, caller, sources)),
+  }),
+  endpoint({
+    method: "get",
+    path: "/held-sources",
+    summary: "List the sources that left the configuration and wait to be retired",
+    query: paging,
+    handle: ({ catalog, query }) => pageOfAll(query, listHeldSources(catalog)),
   }),
   endpoint({
     method: "get",

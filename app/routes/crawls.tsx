@@ -3,11 +3,12 @@ import { useActionData, useLoaderData } from "@remix-run/react";
 import { History } from "lucide-react";
 import { z } from "zod";
 import { hasRole } from "#catalog/access/caller.ts";
+import { listHeldSources } from "#catalog/crawls/retirement.ts";
 import { listRuns } from "#catalog/crawls/runs.ts";
 import { listSources, requestCrawl } from "#catalog/crawls/sources.ts";
 import { flagParam } from "#catalog/model/validation.ts";
 import { RunTable } from "../features/crawls/run-table.tsx";
-import { SourceCard } from "../features/crawls/source-card.tsx";
+import { HeldSourceBanner, SourceCard } from "../features/crawls/source-card.tsx";
 import { HealthPage } from "../features/health/health-page.tsx";
 import { pageTitle, useShell } from "../features/shell/shell-data.ts";
 import { formAction, pageLoader } from "../route.server.ts";
@@ -20,6 +21,7 @@ import { usePolling } from "../ui/use-polling.ts";
 export const loader = pageLoader(({ catalog, caller, sources, newest }) => ({
   ...newest(50, (range) => listRuns(catalog, caller, range)),
   sources: listSources(catalog, caller, sources),
+  held: listHeldSources(catalog),
 }));
 
 export const action = formAction(({ catalog, caller, sources, form }) => {
@@ -30,7 +32,7 @@ export const action = formAction(({ catalog, caller, sources, form }) => {
 export const meta: MetaFunction = ({ matches }) => pageTitle(matches, "Crawls");
 
 export default function Crawls() {
-  const { sources, items: runs, next } = useLoaderData<typeof loader>();
+  const { sources, held, items: runs, next } = useLoaderData<typeof loader>();
   usePolling(sources.some(({ busy }) => busy));
   const manage = hasRole(useShell().caller, "admin") && (
     <ButtonLink to="/admin/sources">Manage sources</ButtonLink>
@@ -38,6 +40,9 @@ export default function Crawls() {
   return (
     <HealthPage actions={manage}>
       <FormError result={useActionData()} />
+      {held.map((source) => (
+        <HeldSourceBanner key={source.name} source={source} />
+      ))}
       {sources.map((source) => (
         <SourceCard key={source.name} source={source} />
       ))}

@@ -26,6 +26,9 @@ export interface Caller {
 /** Anyone who reaches a portal that has no sign-in. Guests only read. */
 export const GUEST: Caller = { id: "guest", name: "Guest", role: "guest", teams: [] };
 
+/** Anyone at the company, with no team and no rights beyond a viewer's. */
+export const EMPLOYEE: Caller = { id: "employee", name: "An employee", role: "viewer", teams: [] };
+
 /** The holder of the local token, and any command that opens the data folder. */
 export const ADMINISTRATOR: Caller = { id: "administrator", name: "Administrator", role: "admin", teams: [] };
 

@@ -1,4 +1,4 @@
-import { and, desc, eq, inArray, lt, not } from "drizzle-orm";
+import { and, desc, eq, inArray, lt, ne, not } from "drizzle-orm";
 import { acquireLock, tryLock, type Waiting } from "#db/lock.ts";
 import { inList } from "#db/queries.ts";
 import { crawlRuns } from "#db/schema/crawls.ts";
@@ -50,6 +50,19 @@ export async function failDeadRun(catalog: Catalog, source: string, message: str
   ).finally(endTurn);
 }
 
+/** For a crawl that failed outside any run, as with a fault in the configuration. */
+export async function saveFailure(
+  catalog: Catalog,
+  run: Pick<CrawlRun, "source" | "trigger">,
+  message: string,
+): Promise<void> {
+  const { db } = catalog;
+  const times = { startedAt: catalog.now(), endedAt: catalog.now() };
+  const problems = [{ subject: run.source, message }];
+  const row = { ...run, ...times, fullSweep: false, outcome: "failed", problems, problemCount: 1 } as const;
+  await write(db, () => db.insert(crawlRuns).values(row).run());
+}
+
 /** The newest run that read the source to its end, even if parts were unreadable. */
 export function lastFinishedRun({ db }: Catalog, source: string, { fullSweep = false } = {}) {
   return db
@@ -59,6 +72,7 @@ export function lastFinishedRun({ db }: Catalog, source: string, { fullSweep = f
       and(
         eq(crawlRuns.source, source),
         inArray(crawlRuns.outcome, ["complete", "partial", "held"]),
+        ne(crawlRuns.trigger, "removal"),
         fullSweep ? eq(crawlRuns.fullSweep, true) : undefined,
       ),
     )

@@ -2,6 +2,7 @@ import { type Caller, requireRole } from "../access/caller.ts";
 import type { Catalog } from "../catalog.ts";
 import { HeliosError } from "../model/errors.ts";
 import type { DescriptionWriters } from "../model/write-back.ts";
+import { listHeldSources } from "./retirement.ts";
 import { listRuns } from "./runs.ts";
 import type { SourceSetup } from "./source-setup.ts";
 
@@ -50,14 +51,20 @@ export function requestCrawl(
   request: { source?: string; fullSweep?: boolean; confirmMissing?: boolean },
 ): string[] {
   requireRole(caller, "admin", "start a crawl");
-  const chosen = listSources(catalog, caller, controls).filter(
-    ({ name }) => request.source === undefined || name === request.source,
-  );
+  const configured = listSources(catalog, caller, controls).map(({ name, lastRun }) => ({
+    name,
+    held: lastRun?.held,
+  }));
+  // A source that has left is retired only by name.
+  const chosen =
+    request.source === undefined
+      ? configured
+      : [...configured, ...listHeldSources(catalog)].filter(({ name }) => name === request.source);
   if (chosen.length === 0) throw new HeliosError("not-found", `No source is named "${request.source}".`);
-  for (const { name, lastRun } of chosen) {
+  for (const { name, held } of chosen) {
     controls.crawlNow(name, {
       fullSweep: request.fullSweep,
-      confirmedMissing: request.confirmMissing ? lastRun?.held : undefined,
+      confirmedMissing: request.confirmMissing ? held : undefined,
     });
   }
   return chosen.map(({ name }) => name);

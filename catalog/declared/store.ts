@@ -8,6 +8,7 @@ import { nameKey } from "../curation/glossary/names.ts";
 import { retireOtherTests } from "../health/reports/retire.ts";
 import { replaceFreshnessLimits, storeHealthRecord } from "../health/reports/store.ts";
 import { markChanged } from "../inventory/changes.ts";
+import { followAddress } from "../inventory/writer/address.ts";
 import { type StandIn, StandIns } from "../inventory/writer/stand-ins.ts";
 import { replaceDerivations } from "../lineage/store.ts";
 import { parseType } from "../model/column-types.ts";
@@ -125,6 +126,9 @@ export async function storeDeclarations(
       .stored.all({ source })
       .map((row) => [row.key, row]),
   );
+  // Dashboards are named after their server. Declared tables belong to other sources, and stay.
+  const dashboard = declarations.find(({ node }) => node.relation?.kind === "dashboard")?.node.relation;
+  if (dashboard) await followAddress(catalog, source, dashboard.ref.namespace);
   const standIns = new StandIns(catalog, source);
   const usable = declarations.filter(({ node, isPartial }) => !isPartial || !left.has(node.key));
   const byTable = groupBy(

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Catalog, stateOf } from "../catalog.ts";
+import { type Catalog, lastingStateOf } from "../catalog.ts";
 import { MINUTE } from "../model/time.ts";
 import type { WatchedSource } from "./checks/crawls.ts";
 import { reviewReports } from "./evaluate.ts";
@@ -8,7 +8,7 @@ const LOOK_EVERY_MS = 500;
 /** Under a stream of events, reviews take at most a tenth of the time. */
 const REST_FACTOR = 10;
 
-const news = stateOf("health-news", () => ({ isWaiting: true }));
+const news = lastingStateOf("health-news", () => ({ isWaiting: true }));
 
 /** Call after storing an event, so that alerts follow within moments. */
 export function noteNews(catalog: Catalog): void {

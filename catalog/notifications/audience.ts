@@ -85,8 +85,8 @@ export class Audience<Item> {
     const { hidden } = this.person(email);
     const withheld = entry.datasetIds.some((id) => hidden.has(id));
     if (!withheld) this.put("inbox", email, entry);
-    // The local administrator and tokens have an inbox but no address.
-    const hasAddress = !/^(administrator$|token:)/.test(email);
+    // The local administrator, an unnamed employee and tokens have an inbox but no address.
+    const hasAddress = !/^(administrator$|employee$|token:)/.test(email);
     if (byMail && hasAddress) this.put("person", email, entry, withheld);
   }
 

@@ -7,6 +7,7 @@ import { assets } from "#db/schema/inventory.ts";
 import { outbox } from "#db/schema/notifications.ts";
 import { definitionCalls } from "#db/schema/onboarding.ts";
 import { countOf } from "../model/format.ts";
+import { storedRules } from "../rules.ts";
 
 /** Two databases are one catalog at different times if their first asset was found in the same millisecond. */
 export const birthOf = (db: Database): number | undefined =>
@@ -17,6 +18,7 @@ export function readLater(db: Database) {
   const { id, at, status, problem, sentAt } = outbox;
   return {
     birth: birthOf(db),
+    rules: storedRules(db),
     tokens: db.select().from(apiTokens).all(),
     people: db.select().from(people).all(),
     teamMembers: db.select().from(teamMembers).all(),

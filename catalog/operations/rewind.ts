@@ -1,10 +1,12 @@
 import { sessions } from "#db/schema/access.ts";
 import { searchIndexes } from "#db/schema/search.ts";
+import { write } from "#db/write.ts";
 import { ADMINISTRATOR } from "../access/caller.ts";
 import { changeAccess } from "../access/changes.ts";
 import type { Catalog } from "../catalog.ts";
 import { followRestrictions } from "../curation/propagation/premises.ts";
 import { formatInstant } from "../model/format.ts";
+import { saveRules } from "../rules.ts";
 import { updateEmbeddedIndex } from "../search/embedded/update.ts";
 import { birthOf, type Later } from "./later.ts";
 import { expireTokens, keepWithdrawals } from "./rewind-access.ts";
@@ -26,12 +28,15 @@ interface Rewinding {
 export async function rewind(catalog: Catalog, { madeAt, later, exact }: Rewinding): Promise<string[]> {
   const { db } = catalog;
   let notes: string[] = [];
+  const isSameCatalog = later?.birth !== undefined && later.birth === birthOf(db);
+  // A backup does not take the configuration file back in time, and so not its rules.
+  const rules = isSameCatalog && !exact ? later.rules : undefined;
+  if (rules) await write(db, () => saveRules(db, rules));
   await changeAccess(catalog, ADMINISTRATOR, `Restored the backup of ${formatInstant(madeAt)}`, () => {
     // Meilisearch holds another time's documents, and positions in the feed will be given out again.
     db.update(searchIndexes).set({ meilisearchPosition: null }).run();
     if (exact) return;
     db.delete(sessions).run();
-    const isSameCatalog = later?.birth !== undefined && later.birth === birthOf(db);
     notes = isSameCatalog
       ? [
           ...keepWithdrawals(catalog, later),

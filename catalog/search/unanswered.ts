@@ -4,7 +4,7 @@ import { unansweredSearches } from "#db/schema/search.ts";
 import { writeAside } from "#db/write.ts";
 import { type Caller, requireRole } from "../access/caller.ts";
 import { textGuard } from "../access/mentions.ts";
-import { type Catalog, stateOf } from "../catalog.ts";
+import { type Catalog, lastingStateOf } from "../catalog.ts";
 import { firstOf, within } from "../model/paging.ts";
 import { DAY, dayOf } from "../model/time.ts";
 import { isFilter, parseQuery } from "./query/syntax.ts";
@@ -18,7 +18,7 @@ const LONGEST_KEPT = 200;
 /** A query that grows or shrinks within this time is the same search, still being typed. */
 const TYPING_MS = 10_000;
 
-const notes = stateOf("search.unanswered", () => ({
+const notes = lastingStateOf("search.unanswered", () => ({
   /** Each caller's last unanswered query. It never leaves memory. */
   typing: new LRUCache<string, string>({ max: 1_000, ttl: TYPING_MS }),
   written: Promise.resolve(),

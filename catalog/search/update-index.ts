@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Catalog, stateOf } from "../catalog.ts";
+import { type Catalog, lastingStateOf } from "../catalog.ts";
 import { isCrawling } from "../crawls/runs.ts";
 import { messageOf } from "../model/errors.ts";
 import type { Problem } from "../model/source.ts";
@@ -15,7 +15,7 @@ const UPKEEP_INTERVAL_MS = 1_000;
 const WARM_UP_INTERVAL_MS = 15_000;
 
 /** It stays set while the portal stops, so that its last edits do not start the model or wait for Meilisearch. */
-const upkeep = stateOf("search.upkeep", () => ({ isInPortal: false }));
+const upkeep = lastingStateOf("search.upkeep", () => ({ isInPortal: false }));
 
 /**
  * Brings search up to date with the catalog, and returns notices of what it had to do without. In a portal

@@ -10,15 +10,14 @@ import type { Config } from "../config.ts";
 import { describeProblems, progressPrinter } from "../crawl-report.ts";
 import { EXIT, type GlobalOptions } from "../options.ts";
 import { printable } from "../output.ts";
-import { findWorkspace, requireConfig, withCatalog } from "../workspace.ts";
+import { withCatalog } from "../workspace.ts";
 
-/** A crawl retires every source that its configuration lacks, so these commands never do without one. */
-export async function withConfiguredCatalog(
+/** These commands must read every source afresh, so a narrower file will not do. */
+export function withConfiguredCatalog(
   options: GlobalOptions,
   work: (catalog: Catalog, config: Config) => Promise<void>,
 ): Promise<void> {
-  await requireConfig(findWorkspace(options));
-  await withCatalog(options, work);
+  return withCatalog(options, work, { need: "whole file" });
 }
 
 /** Not stopped gently on a signal: a crawl survives being killed, and Ctrl-C should end these commands at once. */

@@ -17,27 +17,31 @@ async function run(options: GlobalOptions): Promise<void> {
   const { updateConventions } = await import("#catalog/health/conventions/update.ts");
   const { countOf } = await import("#catalog/model/format.ts");
 
-  const findings = await withCatalog(options, async (catalog) => {
-    // The settings and descriptions may have changed since the crawl.
-    await updateConventions(catalog);
-    const range = { offset: 0, limit: Number.MAX_SAFE_INTEGER };
-    const conventions = listFindings(catalog, ADMINISTRATOR, { waived: false, range }).items;
-    const drift = listDrift(catalog, ADMINISTRATOR).map((it) => ({
-      ...it,
-      rule: `drift-${it.kind}`,
-      subject: it.asset.name,
-    }));
-    return [...conventions, ...drift]
-      .map(({ severity, rule, subject, file, message, advice }) => ({
-        severity,
-        rule,
-        subject,
-        file,
-        message,
-        advice,
-      }))
-      .sort((a, b) => b.severity.localeCompare(a.severity));
-  });
+  const findings = await withCatalog(
+    options,
+    async (catalog) => {
+      // The settings and descriptions may have changed since the crawl.
+      await updateConventions(catalog);
+      const range = { offset: 0, limit: Number.MAX_SAFE_INTEGER };
+      const conventions = listFindings(catalog, ADMINISTRATOR, { waived: false, range }).items;
+      const drift = listDrift(catalog, ADMINISTRATOR).map((it) => ({
+        ...it,
+        rule: `drift-${it.kind}`,
+        subject: it.asset.name,
+      }));
+      return [...conventions, ...drift]
+        .map(({ severity, rule, subject, file, message, advice }) => ({
+          severity,
+          rule,
+          subject,
+          file,
+          message,
+          advice,
+        }))
+        .sort((a, b) => b.severity.localeCompare(a.severity));
+    },
+    { need: "rules" },
+  );
 
   const errors = findings.filter(({ severity }) => severity === "error").length;
   const warnings = findings.length - errors;

@@ -1,5 +1,6 @@
 import { type Command, Option } from "commander";
 import type { CrawlRun } from "#catalog/crawls/runs.ts";
+import { messageOf } from "#catalog/model/errors.ts";
 import { EXIT, type GlobalOptions, wholeNumber } from "../options.ts";
 import { printable, printResult } from "../output.ts";
 import { stopSignal } from "../stop-signal.ts";
@@ -17,7 +18,7 @@ export function register(program: Command): void {
     .description("crawl every source, or those named, now")
     .argument("[source...]")
     .option("--full", "fetch every table, even those that seem unchanged")
-    .option("--confirm-missing", "go ahead even if over half of a source has disappeared")
+    .option("--confirm-missing", "go ahead even if a source, or over half of one, has disappeared")
     // The portal passes these two when it runs a crawl as its child.
     .addOption(new Option("--confirm-up-to <count>").argParser(wholeNumber).hideHelp())
     .addOption(new Option("--trigger <cause>").default("command").hideHelp())
@@ -49,8 +50,12 @@ async function run(only: string[], options: Options): Promise<void> {
       if (demo) await (await import("../demo/health.ts")).seedHealth(catalog, sources);
       return { runs: finished, sources };
     },
-    { create: true },
-  );
+    { create: true, need: "some sources" },
+  ).catch((error) => {
+    // No run holds this failure, so the portal that asked for the crawl must be told.
+    process.send?.(messageOf(error));
+    throw error;
+  });
 
   const typeOf = (source: string) => sources.find(({ name }) => name === source)?.type;
   printResult(options, { runs }, () => runs.flatMap((run) => describeRun(run, typeOf(run.source))));

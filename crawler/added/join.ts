@@ -2,6 +2,7 @@ import type { Catalog } from "#catalog/catalog.ts";
 import { describeFaults, storedSources } from "#catalog/crawls/added-sources.ts";
 import type { SourceDraft } from "#catalog/crawls/source-setup.ts";
 import { HeliosError } from "#catalog/model/errors.ts";
+import { storedRules } from "#catalog/rules.ts";
 import type { ConfiguredSource } from "../configured-source.ts";
 import { sourceForms } from "./forms.ts";
 import { readDraft } from "./read-draft.ts";
@@ -13,7 +14,28 @@ export function withAddedSources(catalog: Catalog, sources: ConfiguredSource[]):
   return [...inFile, ...others.map(sourceOf)];
 }
 
-/** One with a fault, such as an unset variable, fails when opened. Left out, it would be retired by the next crawl. */
+/** All of the catalog's sources. One whose settings are not among `given` fails when opened. */
+export function sourcesOf(catalog: Catalog, given: ConfiguredSource[]): ConfiguredSource[] {
+  const inFile = storedRules(catalog.db)?.sources.map(
+    (listed): ConfiguredSource =>
+      given.find(({ name, fingerprint }) => name === listed.name && fingerprint === listed.fingerprint) ?? {
+        ...listed,
+        fullSweepHours: 0,
+        writesBack: false,
+        added: false,
+        open: () =>
+          Promise.reject(
+            new HeliosError(
+              "configuration",
+              `The settings of ${listed.name} are in another configuration file.`,
+            ),
+          ),
+      },
+  );
+  return withAddedSources(catalog, inFile ?? given);
+}
+
+/** One with a fault, such as an unset variable, stays in the list and fails when opened. */
 export function sourceOf(draft: SourceDraft): ConfiguredSource {
   const { source, faults } = readDraft(draft);
   if (source) return { ...source, added: true };
@@ -26,6 +48,7 @@ export function sourceOf(draft: SourceDraft): ConfiguredSource {
     upstream: sourceForms().some((form) => form.type === type && form.upstream),
     writesBack: draft.settings.writeBack === true,
     added: true,
+    fingerprint: "",
     open: () =>
       Promise.reject(new HeliosError("configuration", `In the source ${name}, ${describeFaults(faults)}`)),
   };

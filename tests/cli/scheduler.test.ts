@@ -39,10 +39,13 @@ test("stopping ends the running crawl and starts no other", async () => {
 
 test("a removed source has its crawl ended and is retired, unless it is added again first", async () => {
   const started = [];
-  const scheduler = new Scheduler([{ name: "a" }, { name: "b" }], async ({ source, trigger }, signal) => {
-    started.push(`${trigger} ${source}`);
-    if (started.length === 1) await once(signal, "abort");
-  });
+  const scheduler = new Scheduler(
+    [{ name: "a", added: true }, { name: "b", added: true }, { name: "in file" }],
+    async ({ source, trigger }, signal) => {
+      started.push(`${trigger} ${source}`);
+      if (started.length === 1) await once(signal, "abort");
+    },
+  );
   scheduler.crawlNow("a", {});
   scheduler.crawlNow("b", {});
   scheduler.replaceSources([]);

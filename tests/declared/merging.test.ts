@@ -65,8 +65,7 @@ test("declarations do not dilute the guard against a mass disappearance, and go 
   await helios.change({ tables: [] });
   expect(await helios.crawl("warehouse")).toMatchObject({ outcome: "held", held: 2 });
 
-  helios.sources.pop();
-  await helios.crawl();
+  await helios.retire(helios.sources.pop().name);
   expect([helios.show("a").description, helios.show("h").status]).toEqual([null, "out-of-scope"]);
 });
 

@@ -39,17 +39,20 @@ export async function declare(catalog, nodes, source = "dbt") {
 export async function catalogOf(sources, settings = {}) {
   const catalog = await emptyCatalog(settings);
   onTestFinished(() => closeCatalog(catalog));
+  async function crawlWith(options) {
+    const configured = sources.map((source) => sourceSettings(".").parse(source));
+    const signal = new AbortController().signal;
+    return (await crawl(catalog, configured, { ...options, trigger: "command", signal, redact: String })).at(
+      -1,
+    );
+  }
   return {
     catalog,
     sources,
     /** Crawls the named sources, or all, and gives the last run. */
-    async crawl(...only) {
-      const configured = sources.map((source) => sourceSettings(".").parse(source));
-      const signal = new AbortController().signal;
-      return (
-        await crawl(catalog, configured, { only, trigger: "command", signal, redact: (text) => text })
-      ).at(-1);
-    },
+    crawl: (...only) => crawlWith({ only }),
+    /** Confirms that a source which has left is to be retired. */
+    retire: (name) => crawlWith({ only: [name], confirmedMissing: Number.POSITIVE_INFINITY }),
     show: (name, caller = ADMINISTRATOR) => describeAssetInFull(catalog, caller, name),
     parentsOf(name) {
       const ids = sightingsOf(catalog, [resolveAsset(catalog, ADMINISTRATOR, name).id], "up").map(

@@ -45,6 +45,7 @@ export const PERMISSIONS = {
     "GET /assets/{name}/history",
   ),
   ...each("reader", "GET /datasets", "GET /datasets/{name}/assets", "GET /sources", "GET /crawls"),
+  ...each("reader", "GET /held-sources"),
   "POST /crawls": ["admin", {}],
   "form crawls": ["admin", { source: "warehouse" }],
 

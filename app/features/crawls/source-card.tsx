@@ -4,7 +4,9 @@ import { Banner, FormError } from "#app/ui/banner.tsx";
 import { Button } from "#app/ui/button.tsx";
 import { Card, Stat, StatRow } from "#app/ui/layout.tsx";
 import { Time } from "#app/ui/time.tsx";
+import { usePolling } from "#app/ui/use-polling.ts";
 import { hasRole } from "#catalog/access/caller.ts";
+import type { HeldSource } from "#catalog/crawls/retirement.ts";
 import type { SourceStatus } from "#catalog/crawls/sources.ts";
 import { countedBy } from "#catalog/model/declared.ts";
 import { countOf } from "#catalog/model/format.ts";
@@ -84,6 +86,33 @@ export function SourceCard({ source }: { source: SourceStatus }) {
           <FormError result={fetcher.data} />
         </div>
       </Card>
+    </fetcher.Form>
+  );
+}
+
+export function HeldSourceBanner({ source: { name, loss } }: { source: HeldSource }) {
+  const fetcher = useFetcher<{ queued?: string[] }>();
+  const mayRetire = hasRole(useShell().caller, "admin");
+  const isQueued = fetcher.state !== "idle" || fetcher.data?.queued !== undefined;
+  usePolling(isQueued);
+  return (
+    <fetcher.Form method="post">
+      <input type="hidden" name="source" value={name} />
+      <Banner
+        tone="warn"
+        title={`The source ${name} has left the configuration`}
+        action={
+          mayRetire && (
+            <Button type="submit" variant="danger" name="confirmMissing" value="true" disabled={isQueued}>
+              {isQueued ? "Retiring…" : "Retire it"}
+            </Button>
+          )
+        }
+      >
+        It alone reports {loss}. Nothing changes until an administrator puts it back or retires it. Retired
+        assets leave search and keep their pages.
+      </Banner>
+      <FormError result={fetcher.data} />
     </fetcher.Form>
   );
 }

@@ -1,6 +1,6 @@
 import express, { type RequestHandler, Router } from "express";
 import { z } from "zod";
-import { hasRole, requireRole } from "#catalog/access/caller.ts";
+import { EMPLOYEE, hasRole, requireRole } from "#catalog/access/caller.ts";
 import { teamName } from "#catalog/access/settings.ts";
 import { HeliosError } from "#catalog/model/errors.ts";
 import { parseInput } from "#catalog/model/validation.ts";
@@ -21,12 +21,7 @@ export function previewRoutes(site: Site): Router {
     const { context } = response.locals;
     const team = site.cookie(request, PREVIEW_COOKIE);
     if (!team || !hasRole(context.caller, "admin")) return next();
-    context.caller = {
-      id: "employee",
-      name: "An employee",
-      role: "viewer",
-      teams: team === NO_TEAM ? [] : [team],
-    };
+    context.caller = { ...EMPLOYEE, teams: team === NO_TEAM ? [] : [team] };
     context.isPreview = true;
     if (isSafeMethod(request)) return next();
     refuse(

@@ -2,6 +2,7 @@ import { Cron } from "croner";
 import { and, desc, eq, notInArray } from "drizzle-orm";
 import { crawlRuns } from "#db/schema/crawls.ts";
 import type { Catalog } from "../../catalog.ts";
+import { listHeldSources } from "../../crawls/retirement.ts";
 import { type CrawlRun, lastFinishedRun } from "../../crawls/runs.ts";
 import { formatInstant } from "../../model/format.ts";
 import { HOUR } from "../../model/time.ts";
@@ -30,7 +31,18 @@ const TROUBLES: Partial<
 };
 
 export function checkCrawls(catalog: Catalog, sources: WatchedSource[]): Finding[] {
-  return sources.flatMap((source) => lastTrouble(catalog, source.name) ?? lateness(catalog, source) ?? []);
+  return [
+    ...sources.flatMap((source) => lastTrouble(catalog, source.name) ?? lateness(catalog, source) ?? []),
+    ...listHeldSources(catalog).map(
+      ({ name }): Finding => ({
+        key: `left ${name}`,
+        severity: "amber",
+        title: `The source ${name} has left the configuration`,
+        detail: "What it reported stays as it was last known, until an administrator retires it.",
+        since: catalog.now(),
+      }),
+    ),
+  ];
 }
 
 function lastTrouble({ db }: Catalog, source: string): Finding | undefined {

@@ -10,6 +10,7 @@ import { type DatasetRef, fullName, type Ref, type TableRef } from "../../model/
 import type { InventoryRecord, Source } from "../../model/source.ts";
 import { assetById, assetByName, columnsOfSchema } from "../assets.ts";
 import { findAbsences, Listings } from "./absences.ts";
+import { followAddress } from "./address.ts";
 import { identifyDataset, identifyTable, renameAsset, siblingOf } from "./identity.ts";
 import {
   type Content,
@@ -52,6 +53,7 @@ export class InventoryWriter {
   private readonly lastOldRecord: number;
   private pending: Report[] = [];
   private pendingBytes = 0;
+  private hasAnswered = false;
 
   constructor(
     private readonly catalog: Catalog,
@@ -92,6 +94,8 @@ export class InventoryWriter {
   async add(record: Exclude<InventoryRecord, { type: "problem" }>): Promise<void> {
     if (record.type === "scope") return this.listings.add(record.scope, record.outcome);
     if (!this.covers(record.ref)) return;
+    if (!this.hasAnswered) await followAddress(this.catalog, this.source, record.ref.namespace);
+    this.hasAnswered = true;
     if (record.type !== "dataset") this.counts.tables++;
 
     const content =

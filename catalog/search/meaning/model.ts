@@ -1,7 +1,7 @@
 import { type ChildProcess, fork } from "node:child_process";
 import pLimit from "p-limit";
 import { packageFile } from "#db/package-file.ts";
-import { type Catalog, stateOf } from "../../catalog.ts";
+import { type Catalog, lastingStateOf } from "../../catalog.ts";
 import { messageOf } from "../../model/errors.ts";
 import { MINUTE } from "../../model/time.ts";
 import { cacheFolder, downloadModel, missingFiles } from "./model-files.ts";
@@ -103,6 +103,6 @@ export class Model {
 }
 
 /** Undefined where search by meaning is switched off. */
-export const modelOf = stateOf("search.model", (catalog) =>
+export const modelOf = lastingStateOf("search.model", (catalog) =>
   catalog.settings.search.semantic ? new Model(catalog) : undefined,
 );

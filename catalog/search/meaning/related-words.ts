@@ -3,7 +3,7 @@ import { gt } from "drizzle-orm";
 import { LRUCache } from "lru-cache";
 import { param } from "#db/queries.ts";
 import { wordVectors } from "#db/schema/search.ts";
-import { type Catalog, stateOf } from "../../catalog.ts";
+import { type Catalog, lastingStateOf } from "../../catalog.ts";
 import type { Wording } from "../query/wording.ts";
 import { mayHaveMeaning } from "./learn-words.ts";
 import { modelOf } from "./model.ts";
@@ -62,7 +62,7 @@ function dot(a: Int8Array, b: Int8Array): number {
   return sum;
 }
 
-const spaceOf = stateOf("search.words", (catalog) => new WordSpace(catalog));
+const spaceOf = lastingStateOf("search.words", (catalog) => new WordSpace(catalog));
 
 /** By typed word. A long question gets none: its own words say enough, and their relatives only blur it. */
 export async function meaningsOf(catalog: Catalog, wording: Wording): Promise<Map<string, Meaning>> {

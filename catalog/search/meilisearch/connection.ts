@@ -1,5 +1,5 @@
 import { Meilisearch, MeilisearchApiError } from "meilisearch";
-import { type Catalog, stateOf } from "../../catalog.ts";
+import { type Catalog, lastingStateOf } from "../../catalog.ts";
 import { latestChange } from "../../inventory/changes.ts";
 import { messageOf } from "../../model/errors.ts";
 import type { SearchIndex } from "../embedded/tables.ts";
@@ -44,7 +44,7 @@ export class MeilisearchConnection {
   }
 }
 
-export const connectionOf = stateOf("search.meilisearch", (catalog) => {
+export const connectionOf = lastingStateOf("search.meilisearch", (catalog) => {
   const { meilisearch } = catalog.settings.search;
   return meilisearch && new MeilisearchConnection(catalog, meilisearch);
 });
