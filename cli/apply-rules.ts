@@ -243,6 +243,6 @@ function carryOnWithoutRules(catalog: Catalog, { dataFolder, need }: Opening): v
     );
   }
   const { ownSettings } = catalog;
-  const restricted = [{ datasets: ["*"], teams: [] }];
+  const restricted = [{ datasets: ["*"], teams: [], upcoming: true }];
   catalog.ownSettings = { ...ownSettings, access: { ...ownSettings.access, restricted } };
 }
