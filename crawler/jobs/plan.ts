@@ -9,7 +9,7 @@ import { redactSql } from "../sql/redact.ts";
 import { nameResolver } from "./job-names.ts";
 import { isDbtBackup, type KnownTables } from "./known-tables.ts";
 import { accountOf } from "./read-set.ts";
-import { type Deed, type Reading, stepOf } from "./step.ts";
+import { type Deed, listedBy, type Reading, stepOf } from "./step.ts";
 
 interface PlanOptions {
   /** The key of the text's shape. */
@@ -50,7 +50,7 @@ export function planOf(job: Deed, known: KnownTables, { shape, temporaryColumns 
   const isScript = job.statementType === "SCRIPT" || statements.length > 1;
   const steps = isScript
     ? stepsOfScript(reading, statements)
-    : [stepOf(reading, statements[0], job.reads, job.destination)];
+    : [stepOf(reading, statements[0], listedBy(job), job.destination)];
   const isBlind = passesUnknownView(reading, steps);
   for (const step of steps) {
     if (isBlind) step.reads = step.reads.map((read) => ({ ...read, unexplained: true }));
@@ -62,7 +62,7 @@ export function planOf(job: Deed, known: KnownTables, { shape, temporaryColumns 
 /** The log lists tables and no views, so a name that neither it nor the catalog has is a view that is not crawled. */
 function passesUnknownView({ job, known }: Reading, steps: Step[]): boolean {
   if (job.outcome !== "done" || job.reads.length === 0) return false;
-  const listed = new Set(job.reads.map((table) => fullName(table).toLowerCase()));
+  const listed = new Set(listedBy(job).map((table) => fullName(table).toLowerCase()));
   const isUnknown = ({ table }: Read) =>
     !listed.has(fullName(table).toLowerCase()) &&
     !isWildcard(table.table) &&
@@ -82,7 +82,7 @@ function stepsOfScript(reading: Reading, statements: StatementAnalysis[]): Step[
   const targets = new Set(steps.flatMap(({ target }) => (target ? fullName(target) : [])));
   // The log lists the tables that DML changes, which an unread part of the text may also have queried.
   const isOnlyWritten = (table: TableRef) => reading.isTextWhole && targets.has(fullName(table));
-  const listed = reading.job.reads.filter(
+  const listed = listedBy(reading.job).filter(
     (table) => isAccountedFor(table) !== "named" && !isOnlyWritten(table),
   );
   if (listed.length > 0 || steps.length === 0) steps.unshift(stepOf(reading, undefined, listed, undefined));

@@ -25,7 +25,7 @@ export function jobStager(stage: Stage, known: KnownTables, settings: UsageSetti
   const destinationName = (table?: TableRef) => table && (known.isAnonymous(table) ? "_" : fullName(table));
 
   return (job) => {
-    const { project, type, statementType, outcome, sql, destination, reads } = job;
+    const { project, type, statementType, outcome, sql, destination, reads, materializedViews } = job;
     const shape = sql === undefined ? undefined : shapes.memo(sql);
     const deed = [
       shape,
@@ -34,6 +34,7 @@ export function jobStager(stage: Stage, known: KnownTables, settings: UsageSetti
       statementType,
       outcome,
       destinationName(destination),
+      materializedViews?.map(fullName).sort(),
       ...reads.map(sourceName).sort(),
     ];
     const planId = stage.plans.idOf(digest("sha1", deed.join("\n"), "base64url"), () =>

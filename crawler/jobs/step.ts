@@ -32,8 +32,14 @@ const KINDS_BY_STATEMENT_TYPE: [RegExp, PatternKind][] = [
 /** The parts of a job that decide what it did. */
 export type Deed = Pick<
   Job,
-  "project" | "type" | "statementType" | "outcome" | "sql" | "reads" | "destination"
+  "project" | "type" | "statementType" | "outcome" | "sql" | "reads" | "materializedViews" | "destination"
 >;
+
+/** All that the log says a job read. */
+export const listedBy = ({ reads, materializedViews = [] }: Deed): TableRef[] => [
+  ...reads,
+  ...materializedViews,
+];
 
 export interface Reading {
   job: Deed;
@@ -66,6 +72,11 @@ export function stepOf(
   for (const table of listed) {
     const account = accountFor(table);
     if (account === "named" || named.has(fullName(table))) continue;
+    // BigQuery put this view in place of tables that the text names, so the text accounts for it and for them.
+    if (!unexplained && job.materializedViews?.some((view) => fullName(view) === fullName(table))) {
+      reads.merge({ table, route: "direct", unexplained, columns: UNKNOWN_COLUMNS });
+      continue;
+    }
     // The log lists the table that DML changes among those that it reads.
     const isTarget = destination !== undefined && fullName(table) === fullName(destination);
     const isExplained = job.type !== "query" || account !== undefined || (isTarget && !unexplained);

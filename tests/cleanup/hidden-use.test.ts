@@ -223,3 +223,40 @@ test("an authorized view outside the catalog has to be acknowledged", async () =
   const { catalog } = await cleanupUnderTest([old("t"), oldView("v", "t")], [], { datasets });
   expect(readEvidence(catalog, steward, "t").silentAccounts).toEqual(["far.away"]);
 });
+
+describe("a materialized view that no query names", () => {
+  const materialized = (name) =>
+    old(name, { type: "MATERIALIZED_VIEW", materializedView: { query: "SELECT id FROM acme.shop.t" } });
+  const tables = [old("t"), materialized("chosen"), materialized("rejected"), oldView("idle", "t")];
+  const considered = (table_id, chosen) => ({
+    table_reference: { project_id: "acme", dataset_id: "shop", table_id },
+    chosen,
+  });
+  const rewritten = (columns = {}) =>
+    read("t", 3, {
+      materialized_view_statistics: {
+        materialized_view: [considered("chosen", true), considered("rejected", false)],
+      },
+      ...columns,
+    });
+  const verdictsAfter = async (job) =>
+    (await cleanupUnderTest(tables, [job])).verdicts("chosen", "rejected", "t", "idle");
+
+  test.each([
+    ["its base table", {}],
+    ["the view in place of its base table", { reads: ["shop.chosen"] }],
+    ["only the script", { statement_type: "SCRIPT" }],
+  ])("is used when BigQuery answers from it, and the log lists %s", async (_, columns) => {
+    expect(await verdictsAfter(rewritten(columns))).toEqual(["used", "unused", "used", "unused"]);
+  });
+
+  test("is used by a job without text, which may also have passed through any view", async () => {
+    const job = rewritten({ log: "organization", project_id: "bi", query: null, reads: [] });
+    expect(await verdictsAfter(job)).toEqual(["used", "unknown", "used", "unknown"]);
+  });
+
+  test("is not used by its own refresh", async () => {
+    const job = rewritten({ job_id: "materialized_view_refresh_1" });
+    expect(await verdictsAfter(job)).toEqual(["unused", "unused", "unused", "unused"]);
+  });
+});

@@ -14,12 +14,13 @@ const strings = (...names) => Object.fromEntries(names.map((name) => [name, "STR
 
 /** The columns that Helios reads, with the types that Google documents for them. */
 const ORGANIZATION_JOB = {
-  ...strings("job_id", "project_id", "user_email", "job_type", "statement_type", "state"),
+  ...strings("job_id", "project_id", "user_email", "job_type", "statement_type", "state", "reservation_id"),
   creation_time: "TIMESTAMP",
   cache_hit: "BOOL",
   error_result: strings("reason", "message"),
   labels: [strings("key", "value")],
   referenced_tables: [TABLE],
+  materialized_view_statistics: { materialized_view: [{ table_reference: TABLE, chosen: "BOOL" }] },
   destination_table: TABLE,
   total_bytes_billed: "INT64",
   total_slot_ms: "INT64",
@@ -61,7 +62,14 @@ const visit = (hour) =>
   });
 const step = (hour, query, columns) =>
   job(query, { parent_job_id: "s", creation_time: ago(3, hour), ...columns });
+const considering = (dataset_id, table_id, chosen) => ({
+  materialized_view_statistics: {
+    materialized_view: [{ table_reference: { project_id: "acme", dataset_id, table_id }, chosen }],
+  },
+});
 const ours = [
+  ...[true, false].map((chosen) => select("shop.customers", considering("mart", "sales", chosen))),
+  select("shop.orders", { into: "mart.sales", reservation_id: "admin:US.etl", total_slot_ms: 9 }),
   ...[8, 9, 10].map(visit),
   select("shop.orders", { creation_time: ago(1, 23.99) }),
   select("shop.orders", { job_id: "scheduled_query_1", into: "mart.sales", total_bytes_billed: 7 }),
@@ -133,6 +141,8 @@ const LATE_JOBS = [
   ["view", lateQuery("SELECT * FROM `shop`.`log_2020` AS v", { reads: ["shop.orders"] }), true],
   ["view", lateQuery("SELECT * FROM log_2020", { reads: ["shop.orders"] }), true],
   ["view", lateQuery("SELECT * FROM mart.log_2020, shop.log_2020_old"), false],
+  ["materialized-view", lateRead("shop.orders", considering("shop", "log_2020", true)), true],
+  ["materialized-view", lateRead("shop.orders", considering("shop", "log_2020", false)), false],
   ["table", lateExtract(10.5), false],
   ["table", lateRead("shop.log_2020", { creation_time: ago(1, 9) }), false],
   ["table", lateRead("mart.log_2020", { query: "SELECT * FROM log_2020" }), false],

@@ -82,6 +82,17 @@ test("an export gives the reads and verdicts of a live crawl, and holds no liter
   expect(["v", "b", "idle"].map(exported.verdict)).toEqual(["used", "used", "unused"]);
 });
 
+test("an export and a live crawl both keep the materialized views that a job was answered from", async () => {
+  const table_reference = { project_id: "acme", dataset_id: "shop", table_id: "idle" };
+  const materialized_view_statistics = { materialized_view: [{ table_reference, chosen: true }] };
+  const { exportNow, live, offline } = await warehouseWith(
+    at(3, [select("shop.a"), select("shop.a", { materialized_view_statistics })]),
+  );
+  await exportNow();
+  for (const usage of [await live(), await offline()])
+    expect(usage.counts()).toEqual({ "shop.a": 2, "shop.idle": 1 });
+});
+
 test("each export goes on from the last, under the cap, and counts no job twice", async () => {
   const rows = [170, 100, 40, 0.01].flatMap((days) => at(days, [select("shop.a")]));
   const { fake, exportNow, offline } = await warehouseWith(rows, { maxBytesBilled: 60 * MIB });

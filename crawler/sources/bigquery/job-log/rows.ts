@@ -2,7 +2,7 @@
 import { HeliosError } from "#catalog/model/errors.ts";
 import type { Job, JobOutcome } from "#catalog/model/jobs.ts";
 import { BIGQUERY, type TableRef } from "#catalog/model/names.ts";
-import { count, isObject, type JsonObject, object, text } from "../../shared/json.ts";
+import { count, isObject, type JsonObject, object, objects, text } from "../../shared/json.ts";
 
 const TYPES: Record<string, Job["type"]> = {
   LOAD: "load",
@@ -27,6 +27,9 @@ export const locationOf = (value: unknown): string | undefined =>
     ?.toLowerCase()
     .replace(/^region-/, "");
 
+/** Loads and extracts name this pool as their reservation, but it is free. */
+const SHARED_POOL = "default-pipeline";
+
 const damaged = (message: string) => new HeliosError("invalid", message);
 
 /** Throws a `HeliosError` for a row that may stand for a read which cannot be told from it. */
@@ -49,13 +52,15 @@ export function jobOf(row: JsonObject, place: Pick<Job, "log" | "project" | "loc
     account: text(row.user_email)?.toLowerCase() ?? "",
     labels: labelsOf(row.labels),
     sql: text(row.query),
-    reads: [...tablesIn(row, "referenced_tables"), ...tablesIn(row, "source_tables")],
+    reads: ["referenced_tables", "source_tables"].flatMap((column) => tablesIn(row[column], column)),
+    materializedViews: chosenViewsIn(row),
     destination: tableOf(row.destination_table),
     runs: count(row.job_count) ?? 1,
     firstAt: timeOf(row.first_creation_time) ?? lastAt,
     lastAt,
     bytesBilled: count(row.total_bytes_billed) ?? null,
     slotMs: count(row.total_slot_ms) ?? null,
+    reservation: row.reservation_id === SHARED_POOL ? undefined : text(row.reservation_id),
   };
 }
 
@@ -83,21 +88,27 @@ export function rowOf(job: Job): JsonObject {
     query: job.sql,
     [job.type === "copy" || job.type === "extract" ? "source_tables" : "referenced_tables"]:
       job.reads.map(idOf),
+    materialized_view_statistics: job.materializedViews && {
+      materialized_view: job.materializedViews.map((view) => ({ table_reference: idOf(view), chosen: true })),
+    },
     destination_table: job.destination && idOf(job.destination),
     job_count: job.runs,
     first_creation_time: new Date(job.firstAt).toISOString(),
     creation_time: new Date(job.lastAt).toISOString(),
     total_bytes_billed: job.bytesBilled,
     total_slot_ms: job.slotMs,
+    reservation_id: job.reservation,
   };
 }
+
+const isTrue = (value: unknown) => value === true || value === "true";
 
 function outcomeOf(row: JsonObject): JobOutcome {
   // Some tools write a null record as a record of nulls.
   const { reason, message } = object(row.error_result);
   if (text(reason) ?? text(message)) return "failed";
   if (row.state === "RUNNING" || row.state === "PENDING") return "running";
-  return row.cache_hit === true || row.cache_hit === "true" ? "cached" : "done";
+  return isTrue(row.cache_hit) ? "cached" : "done";
 }
 
 function labelsOf(value: unknown): Record<string, string> {
@@ -120,8 +131,15 @@ function tableOf(value: unknown): TableRef | undefined {
   return project && dataset && table ? { namespace: BIGQUERY, project, dataset, table } : undefined;
 }
 
-function tablesIn(row: JsonObject, column: string): TableRef[] {
-  const value = row[column] ?? [];
+function chosenViewsIn(row: JsonObject): TableRef[] | undefined {
+  const chosen = objects(object(row.materialized_view_statistics).materialized_view)
+    .filter((view) => isTrue(view.chosen))
+    .map((view) => view.table_reference);
+  return chosen.length > 0 ? tablesIn(chosen, "choice of materialized views") : undefined;
+}
+
+function tablesIn(listed: unknown, column: string): TableRef[] {
+  const value = listed ?? [];
   const tables = Array.isArray(value) ? value.map(tableOf) : [undefined];
   if (!tables.every((table) => table !== undefined)) {
     throw damaged(`The job's ${column} is not a list of {project_id, dataset_id, table_id}.`);

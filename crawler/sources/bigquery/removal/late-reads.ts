@@ -15,6 +15,11 @@ function patternOf(dataset: string, tables: string[]): string {
   return `(?i)([^.\\w\`]|\\b${literally(dataset)}\`?\\s*\\.)\`?(${tables.map(literally).join("|")})(\\W|$)`;
 }
 
+/** BigQuery may answer a query from a materialized view that the query does not name. */
+const WITH_CHOSEN_VIEWS = `ARRAY_CONCAT(referenced_tables, ARRAY(
+      SELECT AS STRUCT table_reference.project_id, table_reference.dataset_id, table_reference.table_id
+      FROM UNNEST(materialized_view_statistics.materialized_view) WHERE chosen)) AS referenced_tables`;
+
 /** A condition that holds while no job that the plan could not see has read one of an asset's `tables`. */
 export function stillUnread(tables: PlannedDrop[]): string {
   const { ref, facts, location, observed } = tables[0] as PlannedDrop;
@@ -22,14 +27,15 @@ export function stillUnread(tables: PlannedDrop[]): string {
   const isLate = `creation_time >= ${timestamp(observed.until)}
       AND statement_type IS DISTINCT FROM 'SCRIPT'
       AND NOT EXISTS (SELECT 1 FROM UNNEST(labels) AS label WHERE label.key = 'helios')`;
+  const listed = facts.kind === "materialized-view" ? WITH_CHOSEN_VIEWS : "referenced_tables";
   const logs = observed.projects.map(
-    (project) => `SELECT referenced_tables, query, job_type, creation_time
+    (project) => `SELECT ${listed}, query, job_type, creation_time
     FROM ${regionView(project, location, "JOBS")}
     WHERE ${isLate}`,
   );
   // Other projects' copies and extracts are left out, as they are from verdicts.
   if (observed.hasOrganizationLog) {
-    logs.push(`SELECT referenced_tables, '', job_type, creation_time
+    logs.push(`SELECT ${listed}, '', job_type, creation_time
     FROM ${regionView(ref.project, location, "JOBS_BY_ORGANIZATION")}
     WHERE ${isLate} AND job_type = 'QUERY'`);
   }
