@@ -4,6 +4,7 @@ import { pathToFileURL } from "node:url";
 import { createRequestHandler } from "@remix-run/express";
 import type { ServerBuild } from "@remix-run/node";
 import express, { type RequestHandler, Router } from "express";
+import { HeliosError } from "#catalog/model/errors.ts";
 import { groupBy } from "#catalog/model/group-by.ts";
 
 const FOR_A_YEAR = { immutable: true, maxAge: "1y" };
@@ -49,6 +50,9 @@ const sectionOf = (path: string) => path.split("/")[1] ?? "";
 /** The root, the landing page and the page for unknown addresses. */
 const SHARED_SECTIONS = ["", "*"];
 
+/** The router decodes a path, and then takes `/\name` or `//name` for another site (GHSA-wrjc-x8rr-h8h6). */
+const LIKE_A_HOST = /^\/(%0[9ad])*([/\\]|%5c)/i;
+
 /** Remix ranks and tries all its routes twice for each request, so each section has a handler with only its own. */
 function rendererBySection(build: ServerBuild): RequestHandler {
   const rendererOf = (routes: ServerBuild["routes"]) =>
@@ -68,6 +72,9 @@ function rendererBySection(build: ServerBuild): RequestHandler {
   );
   // Remix also finds a section that is spelt in capitals or with escapes.
   const ofAll = rendererOf(build.routes);
-  return (request, response, next) =>
-    (renderers.get(sectionOf(request.path)) ?? ofAll)(request, response, next);
+  return (request, response, next) => {
+    if (LIKE_A_HOST.test(request.path))
+      throw new HeliosError("not-found", "There is no page at this address.");
+    return (renderers.get(sectionOf(request.path)) ?? ofAll)(request, response, next);
+  };
 }
