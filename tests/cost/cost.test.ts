@@ -79,6 +79,25 @@ test("many daily shards should be merged, under a name that their wildcard does 
   ]);
 });
 
+test("a copy of protected columns gets no row before it has their policy tags", async () => {
+  const email = { name: "email", type: "STRING", policyTags: { names: ["taxonomies/1/policyTags/2"] } };
+  const schema = {
+    fields: [...large("t").schema.fields, { name: "buyer", type: "RECORD", fields: [email] }],
+  };
+  const shards = Array.from({ length: 30 }, (_, day) =>
+    large(`log_202605${String(day + 1).padStart(2, "0")}`, { schema }),
+  );
+  const jobs = [scan("t", RECENT), scan("t", "WHERE country = 'SE'"), scan("log_*", "")];
+  const advice = await adviceFor([large("t", { schema }), ...shards], jobs);
+  expect(advice.map(({ kind }) => kind)).toEqual(["partition", "cluster", "merge-shards"]);
+  for (const { ddl } of advice) {
+    const [create, check, , fill] = ddl.split(";\n");
+    expect(create).toMatch(/^CREATE TABLE(?![\s\S]*SELECT)|LIMIT 0$/);
+    expect(check).toMatch(/ASSERT[\s\S]*'buyer\.email'[\s\S]*policy_tags/);
+    expect(fill).toMatch(/^\s*INSERT/);
+  }
+});
+
 test.each([
   ["a small table", large("t", { numBytes: "1000" }), scan("t", RECENT)],
   ["a table that is filtered as it is partitioned", large("t", byDay), scan("t", RECENT)],

@@ -2,7 +2,7 @@ import type { Facts } from "../../inventory/assets.ts";
 import type { Asset } from "../../model/asset.ts";
 import type { Column, Partitioning } from "../../model/facts.ts";
 import { fullName } from "../../model/names.ts";
-import { quoteIdentifier, quoteName } from "../../model/quoting.ts";
+import { quoteIdentifier, quoteName, quoteString } from "../../model/quoting.ts";
 import type { Scan } from "./scans.ts";
 
 interface Advice {
@@ -49,12 +49,32 @@ function partitionClause({ column = "", by, range }: Partitioning, columns: Colu
   return `PARTITION BY ${type === "DATE" && by === "day" ? name : `${type}_TRUNC(${name}, ${by.toUpperCase()})`}`;
 }
 
-/** A copy beside the table, since BigQuery cannot repartition one in place. */
-function copyAs(name: string, clauses: string[], select: string, columns: Column[]): string {
-  const caution = columns.some(({ policyTags }) => policyTags?.length)
-    ? "-- The copy has no policy tags. Put them back before anyone can read it.\n"
-    : "";
-  return `${caution}CREATE TABLE ${quoteName(name)}\n${clauses.join("\n")}\nAS ${select};`;
+/**
+ * A copy beside the table, since BigQuery cannot repartition one in place. A query's result has no policy tags and
+ * DDL cannot set any, so where there are some, the copy starts empty and is filled only once it has them too.
+ */
+function copyAs(asset: Asset, table: string, clauses: string[], select: string, columns: Column[]): string {
+  const copy = quoteName(fullName({ ...asset, table }));
+  const isFamily = asset.kind === "family";
+  // LIKE keeps descriptions and options, such as the encryption key. Merged shards need one more column.
+  const shape = [...(isFamily ? [] : [`LIKE ${quoteName(asset.name)}`]), ...clauses].join("\n");
+  const tagged = columns.filter(({ policyTags }) => policyTags?.length).map(({ path }) => quoteString(path));
+  if (tagged.length === 0) return `CREATE TABLE ${copy}\n${shape}\nAS ${select};`;
+
+  const dataset = quoteName(fullName({ project: asset.project, dataset: asset.dataset }));
+  return `CREATE TABLE IF NOT EXISTS ${copy}
+${shape}${isFamily ? `\nAS ${select}\nLIMIT 0` : ""};
+
+ASSERT (
+  SELECT COUNT(*) FROM ${dataset}.INFORMATION_SCHEMA.COLUMN_FIELD_PATHS
+  WHERE table_name = ${quoteString(table)}
+    AND field_path IN (${tagged.join(", ")})
+    AND ARRAY_LENGTH(policy_tags) > 0
+) = ${tagged.length} AS 'Give the empty copy the policy tags of the original, and run this again.';
+ASSERT NOT EXISTS (SELECT 1 FROM ${copy}) AS 'The copy already has rows.';
+
+INSERT INTO ${copy}
+${select};`;
 }
 
 export function adviseOnTable(
@@ -74,7 +94,7 @@ export function adviseOnTable(
       kind: "partition",
       column: byTime.column.path,
       scans: byTime.scans,
-      ddl: copyAs(`${asset.name}_partitioned`, clauses, everything, columns),
+      ddl: copyAs(asset, `${asset.shortName}_partitioned`, clauses, everything, columns),
     });
   }
 
@@ -106,7 +126,7 @@ export function adviseOnTable(
       kind: "cluster",
       column: byKey.column.path,
       scans: byKey.scans,
-      ddl: copyAs(`${asset.name}_clustered`, clauses, everything, columns),
+      ddl: copyAs(asset, `${asset.shortName}_clustered`, clauses, everything, columns),
     });
   }
   return advice;
@@ -125,7 +145,8 @@ export function adviseOnFamily(
   const select = `SELECT *, PARSE_DATE('%Y%m%d', _TABLE_SUFFIX) AS shard_date\nFROM ${quoteName(asset.name)}\nWHERE REGEXP_CONTAINS(_TABLE_SUFFIX, r'^[0-9]{8}$')`;
   // The new name must not match the wildcard, which would then read every row twice.
   const ddl = copyAs(
-    fullName({ ...asset, table: `partitioned_${asset.shortName.replace(/_?\*$/, "")}` }),
+    asset,
+    `partitioned_${asset.shortName.replace(/_?\*$/, "")}`,
     ["PARTITION BY shard_date"],
     select,
     columns,
