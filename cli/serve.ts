@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import type { Logger } from "pino";
 import { startPortal } from "#app/server/portal.ts";
-import { isLoopback, serverSettings } from "#app/server/settings.ts";
+import { serverSettings } from "#app/server/settings.ts";
 import { currentRules } from "#catalog/access/visibility.ts";
 import { type Catalog, closeCatalog, openCatalog } from "#catalog/catalog.ts";
 import { listHeldSources, reportingSources } from "#catalog/crawls/retirement.ts";
@@ -9,6 +9,7 @@ import { lastFinishedRun } from "#catalog/crawls/runs.ts";
 import { startReminding } from "#catalog/curation/deprecation-notices.ts";
 import { followRestrictions } from "#catalog/curation/propagation/premises.ts";
 import { watchHealth } from "#catalog/health/watch.ts";
+import { isLoopback } from "#catalog/model/encryption.ts";
 import { startSending } from "#catalog/notifications/sending/sender.ts";
 import { startCalling } from "#catalog/onboarding/webhook/sender.ts";
 import { revisionOfRules, storedRules } from "#catalog/rules.ts";

@@ -2,8 +2,6 @@ import { z } from "zod";
 import { domainName } from "#catalog/access/settings.ts";
 import { isLoopback } from "#catalog/model/encryption.ts";
 
-export { isLoopback };
-
 const secureAddress = z.string().refine((address) => {
   const url = URL.parse(address);
   const isSecure = url?.protocol === "https:" || (url?.protocol === "http:" && isLoopback(url.hostname));

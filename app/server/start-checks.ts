@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { holdersOf } from "#catalog/access/people.ts";
+import { isLoopback } from "#catalog/model/encryption.ts";
 import { HeliosError } from "#catalog/model/errors.ts";
 import type { PortalParts } from "./context.ts";
-import { isLoopback } from "./settings.ts";
 
 const SHORTEST_ADMIN_TOKEN = 24;
 
