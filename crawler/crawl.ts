@@ -9,9 +9,10 @@ import {
 import { awaitTurnToCrawl, type CrawlRun, lastFinishedRun, startRun } from "#catalog/crawls/runs.ts";
 import { evaluateHealth } from "#catalog/health/evaluate.ts";
 import { messageOf } from "#catalog/model/errors.ts";
+import type { Operator } from "#catalog/model/jobs.ts";
 import { HOUR } from "#catalog/model/time.ts";
 import { applyRetention, daysSinceRetention } from "#catalog/retention.ts";
-import { observeProjects } from "#catalog/usage/coverage.ts";
+import { expectLogs } from "#catalog/usage/coverage.ts";
 import { sourcesOf, withAddedSources } from "./added/join.ts";
 import { type ConfiguredSource, chooseSources } from "./configured-source.ts";
 import { derive } from "./derive.ts";
@@ -30,6 +31,7 @@ interface CrawlOptions extends RunListener {
   fullSweep?: boolean;
   /** How many assets an administrator has agreed to see go missing. */
   confirmedMissing?: number;
+  operator?: Operator;
   signal: AbortSignal;
   onWait?(): void;
 }
@@ -127,9 +129,9 @@ async function crawlSource(
     if (!source) return;
     const { jobLog } = source;
     // Noted first, so that a project which can never be read leaves its tables unknown and not unused.
-    const knownVersion = jobLog && (await observeProjects(catalog, configured.name, await jobLog.projects()));
+    const knownVersion = jobLog && (await expectLogs(catalog, configured.name, await jobLog.expected()));
     await readInventory(catalog, source, log, options);
-    if (jobLog) await readJobLog(catalog, jobLog, log, { signal: options.signal, knownVersion });
+    if (jobLog) await readJobLog(catalog, jobLog, log, { ...options, knownVersion });
   });
   // Also after a failure, so that whatever was stored can be found.
   await attempt(() => derive(catalog, log, options.signal, all));

@@ -3,7 +3,7 @@ import { Archive } from "lucide-react";
 import { z } from "zod";
 import { readRemovals } from "#catalog/cleanup/removal/savings.ts";
 import { acknowledge } from "#catalog/cleanup/review/decide.ts";
-import { countOf, formatMoney, formatNumber } from "#catalog/model/format.ts";
+import { countOf, formatMoney, formatNumber, someOf } from "#catalog/model/format.ts";
 import { accountsField } from "../features/cleanup/decision-form.server.ts";
 import { DoneTable, PendingTable } from "../features/cleanup/removal-tables.tsx";
 import { formAction, pageLoader } from "../route.server.ts";
@@ -24,7 +24,7 @@ export const action = formAction(
 
 export default function Removals() {
   const removals = useLoaderData<typeof loader>();
-  const { savings, currency, pending, pendingCount, done, doneCount } = removals;
+  const { savings, currency, unaudited, pending, pendingCount, done, doneCount } = removals;
   const readyCount = pending.filter(({ blockers }) => blockers.length === 0).length;
   const money = (amount: number) => formatMoney(amount, currency);
   const firstOf = (shown: number, all: number) =>
@@ -48,6 +48,16 @@ export default function Removals() {
         </StatRow>
       </Card>
       <FormError result={useActionData()} />
+      {unaudited.length > 0 && (
+        <Banner
+          tone="warn"
+          title={`Nothing can be dropped in ${someOf(unaudited)} until the audit log is checked`}
+        >
+          Only that log shows queries billed to other projects, Spark and Analytics Hub subscribers. Grant{" "}
+          <code>roles/logging.privateLogViewer</code> there to the crawler, or to whoever runs{" "}
+          <code>helios cleanup apply</code>. If that is done, <code>helios doctor</code> says what is wrong.
+        </Banner>
+      )}
       {readyCount > 0 && (
         <Banner tone="good" title={`${countOf(readyCount, "asset is", "assets are")} ready to remove`}>
           The portal drops nothing. An operator runs <code>helios cleanup apply</code>, or{" "}

@@ -2,6 +2,7 @@
 
 import { viewsWithIncompleteParents } from "../lineage/view-dependencies.ts";
 import { countOf } from "../model/format.ts";
+import { gapsIn } from "../model/jobs.ts";
 import { DAY, dayOf } from "../model/time.ts";
 import { remembered } from "../remembered.ts";
 import { isSamePlace } from "../usage/coverage.ts";
@@ -18,17 +19,20 @@ export function describeObserved({ covered, projects, location }: Observation): 
 
 export function blindSpotsOf({
   uncovered,
-  hasOrganizationLog,
-  hasAuditLog,
+  window,
+  organizationLog,
+  auditLog,
   showsYearlyReaders,
 }: Observation): string[] {
+  const lastGap = gapsIn(window, auditLog).at(-1);
+  const before = lastGap && lastGap.to < window.to ? ` before ${dayOf(lastGap.to)}` : "";
+  const elsewhere =
+    gapsIn(window, organizationLog).length === 0 ? "other organizations" : "any other project";
   return [
     uncovered.length > 0 && `Part of the window in ${uncovered.join(", ")}.`,
-    !hasAuditLog &&
-      (hasOrganizationLog
-        ? "Queries billed to other organizations."
-        : "Queries billed to any other project."),
-    !hasAuditLog && "Reads through the Storage Read API or table preview, which only audit logs show.",
+    lastGap !== undefined && `Queries billed to ${elsewhere}${before}.`,
+    lastGap !== undefined &&
+      `Reads through the Storage Read API or table preview${before}, which only the audit log shows.`,
     !showsYearlyReaders && "A yearly reader, because the log does not yet hold two whole years.",
   ].filter((spot) => spot !== false);
 }

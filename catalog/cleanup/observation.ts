@@ -1,10 +1,10 @@
 import type { Catalog } from "../catalog.ts";
-import { gapsIn, type Span } from "../model/jobs.ts";
+import { gapsIn, type LogKind, type Span } from "../model/jobs.ts";
 import { DAY, HISTORY_DAYS } from "../model/time.ts";
-import { isSamePlace, observedProjects, readCoverage } from "../usage/coverage.ts";
+import { covers, expectedLogs, isSamePlace, observedProjects, readCoverage } from "../usage/coverage.ts";
 
 /** The log may end this long ago and still count as reaching the present. */
-const RECENT_MS = 3 * DAY;
+export const RECENT_MS = 3 * DAY;
 /** A yearly reader shows only once the log holds two of its visits. */
 const YEARLY_READER_MS = 730 * DAY;
 
@@ -19,8 +19,13 @@ export interface Observation {
   /** The stretch up to the present that every project's log covers. */
   covered: Span | null;
   showsYearlyReaders: boolean;
-  hasOrganizationLog: boolean;
-  hasAuditLog: boolean;
+  /** The time in which a read would keep a table, less the last days. */
+  window: Span;
+  /** The times that each of the wider logs covers. */
+  organizationLog: Span[];
+  auditLog: Span[];
+  /** It is configured, or has been read before. */
+  needsOrganizationLog: boolean;
 }
 
 type Observe = (project: string, location: string | undefined) => Observation;
@@ -30,6 +35,7 @@ export function observer(catalog: Catalog): Observe {
   const now = catalog.now();
   const spans = readCoverage(catalog);
   const observed = observedProjects(catalog);
+  const expected = expectedLogs(catalog);
   const lastDays = (ms: number) => ({ from: now - ms, to: now - RECENT_MS });
   const window = lastDays(catalog.settings.cleanup.windowDays * DAY);
   const overlap = (gap: Span, span: Span) => gap.from < span.to && gap.to > span.from;
@@ -47,11 +53,9 @@ export function observer(catalog: Catalog): Observe {
         spansOf(project).filter(({ log }) => log === "jobs"),
       );
     const gaps = projects.flatMap(gapsOf);
-    const hasLog = (wanted: string) =>
-      gapsIn(
-        window,
-        spansOf(ownProject).filter(({ log }) => log === wanted),
-      ).length === 0;
+    const widerLog = (wanted: LogKind) =>
+      spans.filter((span) => span.log === wanted && covers(span, { project: ownProject, location }));
+    const organizationLog = widerLog("organization");
     return {
       location,
       projects,
@@ -59,8 +63,13 @@ export function observer(catalog: Catalog): Observe {
       gaps,
       covered: gapsIn({ from: now - HISTORY_DAYS * DAY, to: now }, gaps).at(-1) ?? null,
       showsYearlyReaders: !gaps.some((gap) => overlap(gap, lastDays(YEARLY_READER_MS))),
-      hasOrganizationLog: hasLog("organization"),
-      hasAuditLog: hasLog("audit"),
+      window,
+      organizationLog,
+      auditLog: widerLog("audit"),
+      needsOrganizationLog: expected.some(
+        ({ projects, organization }) =>
+          projects.includes(ownProject) && (organization ?? organizationLog.length > 0),
+      ),
     };
   }
 

@@ -6,6 +6,9 @@ import type { Meter, Problem } from "./source.ts";
 export const LOG_KINDS = ["jobs", "organization", "audit"] as const;
 export type LogKind = (typeof LOG_KINDS)[number];
 
+/** Nothing is dropped unless the audit log was checked for so long. Cloud Logging keeps it for 30 days. */
+export const AUDIT_DAYS = 28;
+
 /** In place of a project or location: all of them, or one that the log does not name. */
 export const ANY = "*";
 
@@ -27,7 +30,10 @@ export function gapsIn(whole: Span, spans: readonly Span[]): Span[] {
   return reached < whole.to ? [...gaps, { from: reached, to: whole.to }] : gaps;
 }
 
-/** A time for which a log is complete. An audit log's project is that of the tables, whoever read them. */
+/**
+ * A time for which a log is complete. For the organization's log and the audit log, the project is that of the
+ * tables, whoever read them.
+ */
 export interface CoveredSpan extends Span {
   log: LogKind;
   project: string;
@@ -100,6 +106,11 @@ export type JobLogRecord =
   | { type: "checkpoint"; covered: CoveredSpan[]; version?: string }
   | { type: "problem"; problem: Problem };
 
+export interface Operator {
+  /** Absent for their default credentials. */
+  keyFile?: string;
+}
+
 export interface JobLogContext {
   /** The `version` of this source's last checkpoint. */
   knownVersion: string | undefined;
@@ -109,13 +120,24 @@ export interface JobLogContext {
   datasets: (DatasetRef & { location: string })[];
   /** The only labels, and the only words in a job's id, that tell anything about who ran it. */
   telling: { labels: string[]; idWords: string[] };
+  /** Also look for older days, and for those that earlier crawls could not get. */
+  isSweep: boolean;
+  /** Who is about to remove tables. Their credentials may read an audit log that the source's cannot. */
+  operator?: Operator;
   now: number;
   meter: Meter;
   signal: AbortSignal;
 }
 
+/** The logs that a source sets out to read, whether or not it can. */
+export interface ExpectedLogs {
+  projects: string[];
+  /** Null where it is read if that is permitted, and so is expected once it has been. */
+  organization: boolean | null;
+}
+
 export interface JobLog {
-  /** The projects whose jobs the source sets out to read, whether or not it can. Undefined if it cannot tell. */
-  projects(): Promise<string[] | undefined>;
+  /** Undefined if it cannot tell. */
+  expected(): Promise<ExpectedLogs | undefined>;
   read(context: JobLogContext): AsyncIterable<JobLogRecord>;
 }

@@ -5,7 +5,7 @@ import { usageCoverage, usageSources } from "#db/schema/usage.ts";
 import { write } from "#db/write.ts";
 import { type Caller, requireRole } from "../access/caller.ts";
 import type { Catalog } from "../catalog.ts";
-import { ANY, type CoveredSpan } from "../model/jobs.ts";
+import { ANY, type CoveredSpan, type ExpectedLogs } from "../model/jobs.ts";
 
 export function readCoverage({ db }: Catalog): CoveredSpan[] {
   return db.select().from(usageCoverage).all();
@@ -15,8 +15,10 @@ export const isSamePlace = (a: string, b: string): boolean => a === b || a === A
 
 /** Whether a span's log shows reads of a dataset. A job runs where its tables are, but in any project. */
 export function covers(span: CoveredSpan, dataset: { project: string; location: string | null }): boolean {
-  if (span.log === "audit") return span.project === dataset.project;
-  return isSamePlace(span.location, dataset.location ?? ANY);
+  return (
+    (span.log === "jobs" || isSamePlace(span.project, dataset.project)) &&
+    isSamePlace(span.location, dataset.location ?? ANY)
+  );
 }
 
 /** Call inside a transaction. */
@@ -41,19 +43,21 @@ export function addCoverage({ db }: Catalog, span: CoveredSpan): void {
     .run();
 }
 
+/** Of each configured source. */
+export const expectedLogs = ({ db }: Catalog): ExpectedLogs[] => db.select().from(usageSources).all();
+
 /** Every project whose jobs a configured source sets out to read, also where that has never worked. */
-export function observedProjects({ db }: Catalog): string[] {
-  const sources = db.select().from(usageSources).all();
-  return [...new Set(sources.flatMap(({ projects }) => projects))].sort();
+export function observedProjects(catalog: Catalog): string[] {
+  return [...new Set(expectedLogs(catalog).flatMap(({ projects }) => projects))].sort();
 }
 
-/** Without `projects`, those from before stay. Returns the version of the source's last checkpoint. */
-export function observeProjects({ db }: Catalog, source: string, projects: string[] | undefined) {
+/** Without `logs`, those from before stay. Returns the version of the source's last checkpoint. */
+export function expectLogs({ db }: Catalog, source: string, logs: ExpectedLogs | undefined) {
   return write(db, (): string | undefined => {
     const stored = db
       .insert(usageSources)
-      .values({ source, projects: projects ?? [] })
-      .onConflictDoUpdate({ target: usageSources.source, set: { source, projects } })
+      .values({ source, projects: [], ...logs })
+      .onConflictDoUpdate({ target: usageSources.source, set: { source, ...logs } })
       .returning()
       .get();
     return stored.version ?? undefined;

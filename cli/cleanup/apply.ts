@@ -8,17 +8,20 @@ import type { GlobalOptions } from "../options.ts";
 import { columns, printable, printResult } from "../output.ts";
 import {
   crawlAfterwards,
+  describeAccepted,
+  describeNotReady,
   describeOutcome,
-  describeWaiting,
   exitCodeFor,
   freshRemovals,
+  type RemovalOptions,
+  refusalsAmong,
   withConfiguredCatalog,
 } from "./fresh-removals.ts";
 import { withRemovers } from "./removers.ts";
 
-export function apply(options: GlobalOptions & { confirm?: string; keyFile?: string }): Promise<void> {
+export function apply(options: GlobalOptions & RemovalOptions & { confirm?: string }): Promise<void> {
   return withConfiguredCatalog(options, async (catalog, config) => {
-    const { ready, waiting } = await freshRemovals(catalog, config);
+    const { ready, ...notReady } = await freshRemovals(catalog, config, options);
     if (ready.length > 0) await requireConfirmation(ready, options.confirm);
     const outcomes = await withRemovers(config, options.keyFile, (removers) =>
       applyRemovals(catalog, ADMINISTRATOR, ready, removers, (outcome) =>
@@ -28,13 +31,13 @@ export function apply(options: GlobalOptions & { confirm?: string; keyFile?: str
     const removed = outcomes.filter(({ problem }) => !problem);
     if (removed.length > 0) await crawlAfterwards(catalog, config);
 
-    printResult(options, { outcomes, waiting }, () => [
-      ...describeWaiting(waiting),
+    printResult(options, { outcomes, ...notReady }, () => [
+      ...describeNotReady(notReady),
       ready.length === 0
         ? "Nothing is ready to be removed."
         : `Removed ${removed.length} of ${countOf(ready.length, "asset")}. To undo: helios cleanup restore NAME`,
     ]);
-    process.exitCode = exitCodeFor(outcomes);
+    process.exitCode = exitCodeFor([...outcomes, ...refusalsAmong(notReady)]);
   });
 }
 
@@ -46,7 +49,12 @@ async function requireConfirmation(ready: PendingRemoval[], given: string | unde
     formatBytes(asset.sizeBytes ?? 0),
     `decided by ${decision.decidedBy}`,
   ]);
-  console.error(printable(["These will be backed up and then dropped:", ...columns(rows, "  ")].join("\n")));
+  const lines = [
+    "These will be backed up and then dropped:",
+    ...columns(rows, "  "),
+    ...describeAccepted(ready),
+  ];
+  console.error(printable(lines.join("\n")));
   const typed = given ?? (await ask(`Type "${phrase}" to go ahead: `));
   if (typed.trim() !== phrase)
     throw new HeliosError("invalid", `Nothing was removed: the confirmation is "${phrase}".`);

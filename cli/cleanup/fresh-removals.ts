@@ -1,9 +1,16 @@
+import { resolve } from "node:path";
 import { ADMINISTRATOR } from "#catalog/access/caller.ts";
 import type { Catalog } from "#catalog/catalog.ts";
+import { caseOf, casesIn } from "#catalog/cleanup/cases.ts";
 import type { Outcome } from "#catalog/cleanup/removal/operation.ts";
-import { pendingRemovals } from "#catalog/cleanup/removal/readiness.ts";
+import { type PendingRemoval, pendingRemovals } from "#catalog/cleanup/removal/readiness.ts";
+import { describeLastRead } from "#catalog/cleanup/removal/unseen-readers.ts";
+import { standingOf } from "#catalog/cleanup/standing.ts";
 import { lastJudgedAt } from "#catalog/cleanup/update.ts";
+import { assetsById } from "#catalog/inventory/assets.ts";
 import { HeliosError, messageOf } from "#catalog/model/errors.ts";
+import { countOf } from "#catalog/model/format.ts";
+import type { Operator } from "#catalog/model/jobs.ts";
 import { HOUR } from "#catalog/model/time.ts";
 import { crawl } from "#crawler/crawl.ts";
 import type { Config } from "../config.ts";
@@ -21,11 +28,12 @@ export function withConfiguredCatalog(
 }
 
 /** Not stopped gently on a signal: a crawl survives being killed, and Ctrl-C should end these commands at once. */
-async function crawlNow(catalog: Catalog, { sources, redact }: Config) {
+async function crawlNow(catalog: Catalog, { sources, redact }: Config, operator?: Operator) {
   const signal = new AbortController().signal;
   const runs = await crawl(catalog, sources, {
     only: [],
     trigger: "command",
+    operator,
     signal,
     redact,
     onProgress: progressPrinter(),
@@ -41,27 +49,73 @@ export async function crawlAfterwards(catalog: Catalog, config: Config): Promise
   );
 }
 
+export interface RemovalOptions extends Operator {
+  acceptUnseenReaders?: boolean;
+}
+
 /** Nothing is removed on old evidence. Even a complete crawl may have read an old export, or no log. */
-export async function freshRemovals(catalog: Catalog, config: Config) {
+export async function freshRemovals(catalog: Catalog, config: Config, options: RemovalOptions) {
   const startedAt = catalog.now();
-  const runs = await crawlNow(catalog, config);
-  if (runs.some(({ outcome }) => outcome === "failed") || lastJudgedAt(catalog) < startedAt) {
+  const decided = casesIn(catalog, "drop").map(({ assetId }) => assetId);
+  const runs = await crawlNow(catalog, config, { keyFile: options.keyFile && resolve(options.keyFile) });
+  if (runs.some(({ outcome, startedAt }) => outcome === "failed" || lastJudgedAt(catalog) < startedAt)) {
     throw new HeliosError("unavailable", "Nothing was removed, because the crawl failed.");
   }
-  const pending = pendingRemovals(catalog, ADMINISTRATOR, { logReaches: startedAt - HOUR });
+  const pending = pendingRemovals(catalog, ADMINISTRATOR, {
+    logsReach: startedAt - HOUR,
+    acceptsUnseenReaders: options.acceptUnseenReaders,
+  });
+  const reopened = assetsById(
+    catalog,
+    decided.filter((id) => caseOf(catalog, id).state === "open"),
+  );
   return {
     ready: pending.filter(({ blockers }) => blockers.length === 0),
     waiting: pending
       .filter(({ blockers }) => blockers.length > 0)
-      .map(({ asset, blockers }) => ({ name: asset.name, blockers })),
+      .map(({ asset, blockers, blindSpots }) => ({
+        name: asset.name,
+        blockers,
+        blindSpots: blindSpots.filter((spot) => blockers.includes(spot)),
+      })),
+    reopened: [...reopened.values()].map((asset) => ({
+      name: asset.name,
+      reason: describeLastRead(catalog, asset, { namesPeople: true }) ?? standingOf(catalog, asset.id).reason,
+    })),
   };
 }
 
-export function describeWaiting(waiting: { name: string; blockers: string[] }[]): string[] {
-  return waiting.flatMap(({ name, blockers }) => [
-    `Waiting: ${name}`,
-    ...blockers.map((blocker) => `  ${blocker}`),
-  ]);
+type NotReady = Omit<Awaited<ReturnType<typeof freshRemovals>>, "ready">;
+
+const UNSEEN = "queries billed to other projects, the Storage Read API, table preview and Analytics Hub";
+
+export function describeNotReady({ waiting, reopened }: NotReady): string[] {
+  return [
+    ...reopened.map(({ name, reason }) => `Reopened: ${name}. ${reason}`),
+    ...waiting.flatMap(({ name, blockers }) => [`Waiting: ${name}`, ...blockers.map((each) => `  ${each}`)]),
+    ...(waiting.some(({ blindSpots }) => blindSpots.length > 0)
+      ? [
+          `Only the audit log shows reads through ${UNSEEN}.`,
+          "Grant roles/logging.privateLogViewer on the tables' projects, to the crawler or to yourself. For an export, grant it to whoever makes that.",
+          "To go ahead without it for one run, add --accept-unseen-readers.",
+        ]
+      : []),
+  ];
+}
+
+/** Those that wait for nothing but the audit log. A scheduled run must not pass them by as if all were well. */
+export const refusalsAmong = ({ waiting }: NotReady): Outcome[] =>
+  waiting.flatMap(({ name, blockers, blindSpots }) =>
+    blockers.length === blindSpots.length ? { name, problem: blindSpots.join(" ") } : [],
+  );
+
+export function describeAccepted(ready: PendingRemoval[]): string[] {
+  const unchecked = ready.filter(({ blindSpots }) => blindSpots.length > 0);
+  if (unchecked.length === 0) return [];
+  return [
+    `You accept that ${countOf(unchecked.length, "asset")} may still be read through ${UNSEEN}:`,
+    ...new Set(unchecked.flatMap(({ blindSpots }) => blindSpots.map((spot) => `  ${spot}`))),
+  ];
 }
 
 export const describeOutcome =

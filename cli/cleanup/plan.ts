@@ -5,11 +5,20 @@ import { planScripts } from "#catalog/cleanup/removal/plan.ts";
 import { scriptsFor } from "#crawler/sources/bigquery/removal/scripts.ts";
 import type { GlobalOptions } from "../options.ts";
 import { printResult } from "../output.ts";
-import { describeOutcome, describeWaiting, freshRemovals, withConfiguredCatalog } from "./fresh-removals.ts";
+import {
+  describeAccepted,
+  describeNotReady,
+  describeOutcome,
+  exitCodeFor,
+  freshRemovals,
+  type RemovalOptions,
+  refusalsAmong,
+  withConfiguredCatalog,
+} from "./fresh-removals.ts";
 
-export function plan(options: GlobalOptions & { out: string }): Promise<void> {
+export function plan(options: GlobalOptions & RemovalOptions & { out: string }): Promise<void> {
   return withConfiguredCatalog(options, async (catalog, config) => {
-    const { ready, waiting } = await freshRemovals(catalog, config);
+    const { ready, ...notReady } = await freshRemovals(catalog, config, options);
     const { drops, leftOut } = await planScripts(catalog, ADMINISTRATOR, ready);
     const now = catalog.now();
     // Dated, so that a new plan never overwrites the restore script of one that has run.
@@ -23,12 +32,17 @@ export function plan(options: GlobalOptions & { out: string }): Promise<void> {
         return { kind, location, file, sql };
       }),
     );
-    printResult(options, { scripts, leftOut, waiting }, () => [
-      ...describeWaiting(waiting),
+    printResult(options, { scripts, leftOut, ...notReady }, () => [
+      ...describeNotReady(notReady),
+      ...describeAccepted(ready),
       ...leftOut.map(describeOutcome("Planned")),
       ...(scripts.length > 0
         ? scripts.map(({ file }) => `Wrote ${file}`)
         : ["Nothing is ready to be removed by a script."]),
+    ]);
+    process.exitCode = exitCodeFor([
+      ...drops.map(({ asset }) => ({ name: asset })),
+      ...refusalsAmong(notReady),
     ]);
   });
 }

@@ -6,6 +6,11 @@ const KEY_FILE = [
   "a service account's key, instead of your own default credentials",
 ] as const;
 
+const ACCEPT_UNSEEN_READERS = [
+  "--accept-unseen-readers",
+  "go ahead where the audit log could not be checked, for this run only",
+] as const;
+
 export function register(program: Command): void {
   const cleanup = program
     .command("cleanup")
@@ -26,6 +31,8 @@ export function register(program: Command): void {
     .command("plan")
     .description("crawl, then write a drop script and a restore script for what is ready")
     .option("--out <dir>", "where to write them", ".")
+    .option(...ACCEPT_UNSEEN_READERS)
+    .option(...KEY_FILE)
     .action(async (_, command: Command) =>
       (await import("../cleanup/plan.ts")).plan(command.optsWithGlobals()),
     );
@@ -34,6 +41,7 @@ export function register(program: Command): void {
     .command("apply")
     .description("crawl, then back up and drop what is ready, with your own credentials")
     .option("--confirm <phrase>", "the confirmation, for use without a terminal")
+    .option(...ACCEPT_UNSEEN_READERS)
     .option(...KEY_FILE)
     .action(async (_, command: Command) =>
       (await import("../cleanup/apply.ts")).apply(command.optsWithGlobals()),

@@ -19,7 +19,7 @@ export async function readJobLog(
   catalog: Catalog,
   jobLog: JobLog,
   log: RunLog,
-  { signal, knownVersion }: Pick<JobLogContext, "signal" | "knownVersion">,
+  { signal, knownVersion, operator }: Pick<JobLogContext, "signal" | "knownVersion" | "operator">,
 ): Promise<void> {
   const { source } = log.run;
   const kept = { from: oldestKept(catalog), to: catalog.now() };
@@ -30,6 +30,8 @@ export async function readJobLog(
       location && place.source === source ? { ...place, location } : [],
     ),
     telling: tellingParts(catalog.settings.usage),
+    isSweep: log.run.fullSweep || operator !== undefined,
+    operator,
     now: kept.to,
     meter: log.run,
     signal,

@@ -3,7 +3,7 @@ import { closeCatalog, openCatalog } from "#catalog/catalog.ts";
 import { caseOf } from "#catalog/cleanup/cases.ts";
 import { decide, decisionInput } from "#catalog/cleanup/review/decide.ts";
 import { resolveAsset } from "#catalog/inventory/resolve.ts";
-import { DAY } from "#catalog/model/time.ts";
+import { DAY, HOUR } from "#catalog/model/time.ts";
 import { loadConfig } from "#cli/config.ts";
 import { fakeWith, liveSource } from "#tests/bigquery/support.ts";
 import { allowRemovals } from "#tests/support/fake-bigquery/removal-routes.ts";
@@ -31,12 +31,18 @@ export const staleView = (name, from) =>
     view: { query: `SELECT id FROM acme.shop.${from}`, useLegacySql: false },
   });
 
-export const readNow = (name) =>
-  select(`acme.shop.${name}`, { creation_time: new Date(Date.now() - 2 * 3_600_000).toISOString() });
+const readAt = (name, time) => select(`acme.shop.${name}`, { creation_time: new Date(time).toISOString() });
+
+export const readNow = (name) => readAt(name, Date.now() - 2 * HOUR);
 
 /** A fake BigQuery with these resources and one table in use, and a project that crawls it with no quarantine. */
 export async function liveWarehouse(resources) {
-  const fake = allowRemovals(await fakeWith([stale("busy"), ...resources], { jobRows: [readNow("busy")] }));
+  const fake = allowRemovals(
+    await fakeWith([stale("busy"), ...resources], {
+      jobRows: [readNow("busy"), readAt("busy", Date.now() - 29 * DAY)],
+      loggingRole: "privateLogViewer",
+    }),
+  );
   const cwd = projectWith({
     sources: [{ name: "warehouse", ...liveSource(fake, { jobLog: {} }) }],
     cleanup: { quarantineDays: 0 },

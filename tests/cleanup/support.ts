@@ -38,6 +38,11 @@ export function build(target, from, days, columns = {}) {
   });
 }
 
+/** The coverage of an audit log that was shown to work. */
+export const audited = (from = ago(40), to = ago(0, 12)) => [
+  { log: "audit", project: "acme", location: "*", from, to, proven: true },
+];
+
 /** A catalog with 25 months of log, and one busy table so that the project has a reader. */
 export async function cleanupUnderTest(tables, jobs = [], { settings = {}, ...options } = {}) {
   const helios = await usageUnderTest(settings);
@@ -46,7 +51,7 @@ export async function cleanupUnderTest(tables, jobs = [], { settings = {}, ...op
   const crawlWith = (tables, jobs, more = {}) =>
     helios.crawlLog([read("busy", 1), ...jobs], {
       tables: [old("busy"), ...tables],
-      coverage: covering(ago(760, 0)),
+      coverage: [...covering(ago(760, 0)), ...audited()],
       ...options,
       ...more,
     });
@@ -54,6 +59,7 @@ export async function cleanupUnderTest(tables, jobs = [], { settings = {}, ...op
   return {
     catalog,
     crawlWith,
+    crawlSources: helios.crawlSources,
     standing: (name) => standingOf(catalog, idOf(name)),
     verdicts: (...names) => names.map((name) => standingOf(catalog, idOf(name)).verdict),
     caseOf: (name) => caseOf(catalog, idOf(name)),

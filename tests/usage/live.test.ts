@@ -162,7 +162,7 @@ describe("the organization's log", () => {
     await usage.crawl();
     expect(usage.counts()).toEqual({ "shop.orders": 3 });
     expect(usage.reads().filter(({ unexplained }) => !unexplained)).toMatchObject([{ count: 1 }]);
-    expect(usage.covered()).toContain("organization * us 179 to 0");
+    expect(usage.covered()).toContain("organization acme us 179 to 0");
   });
 
   test("gives way to a project's own log once that is read", async () => {
@@ -181,44 +181,5 @@ describe("the organization's log", () => {
     expect((await usage.crawl({ organization: true })).problems[0].message).toContain(
       "resourceViewer on the organization",
     );
-  });
-});
-
-describe("an audit log", () => {
-  const auditTable = "logs.audit.cloudaudit_googleapis_com_data_access_*";
-  const entry = (days, reason, project_id = "") => ({
-    creation_time: ago(days),
-    resource_name: "projects/acme/datasets/shop/tables/orders",
-    user_email: "spark@acme.iam.gserviceaccount.com",
-    reason,
-    project_id,
-  });
-
-  test("adds reads that need no job and those of other organizations, and repeats none", async () => {
-    const usage = await live({
-      showsOrganization: true,
-      jobRows: [at(1), at(1, { project_id: "bi" })],
-      auditRows: [
-        entry(20, "CREATE_READ_SESSION"),
-        entry(1, "JOB", "acme"),
-        entry(1, "JOB", "bi"),
-        entry(1, "JOB", "partner"),
-      ],
-    });
-    await usage.crawl({ auditTable });
-    await usage.crawl({ auditTable });
-    expect(usage.counts()).toEqual({ "shop.orders": 4 });
-    expect(usage.reads().filter(({ kind }) => kind === "api-read")).toMatchObject([
-      { destination: null, unexplained: false },
-    ]);
-    expect(usage.covered()).toContain("audit acme * 20 to 1");
-  });
-
-  test("that cannot be found is a notice", async () => {
-    const usage = await live({});
-    expect(await usage.crawl({ auditTable })).toMatchObject({
-      outcome: "complete",
-      problems: [{ subject: "Audit log", notice: true }],
-    });
   });
 });

@@ -10,11 +10,10 @@ import { HOUR } from "../../model/time.ts";
 import { caseOf } from "../cases.ts";
 import { locationOf } from "../evidence.ts";
 import { standingOf } from "../standing.ts";
-import { lastJudgedAt } from "../update.ts";
 import { backupExpiry, backupRow, saveBackup } from "./backups.ts";
 import { markRemoved } from "./follow-up.ts";
 import { forEachTable, type Outcome, type Removers, withRemovalLock } from "./operation.ts";
-import type { PendingRemoval } from "./readiness.ts";
+import { logAcceptedBlindSpots, type PendingRemoval } from "./readiness.ts";
 import { type PhysicalTable, presentTables } from "./tables.ts";
 
 /** Removes what is ready, in the given order. One that fails holds back only what it depends on. */
@@ -50,9 +49,18 @@ export function applyRemovals(
 async function remove(
   catalog: Catalog,
   caller: Caller,
-  { asset, decision }: PendingRemoval,
+  removal: PendingRemoval,
   removers: Removers,
 ): Promise<void> {
+  const { asset, decision, seenUntil } = removal;
+  // The confirmation and the backups take time, and no read made meanwhile is seen.
+  const requireFreshLogs = () => {
+    if (catalog.now() - seenUntil > HOUR)
+      throw new HeliosError(
+        "stale",
+        "The logs that cleared it are over an hour old. Run this command again.",
+      );
+  };
   const requireStillWanted = () => {
     if (caseOf(catalog, asset.id).revision === decision.revision && standingOf(catalog, asset.id).candidate)
       return;
@@ -64,14 +72,14 @@ async function remove(
     expiresAt: backupExpiry(catalog, asset),
   };
 
-  // The confirmation may have been waited for, and reads made since the crawl are not seen.
-  if (catalog.now() - lastJudgedAt(catalog) > HOUR)
-    throw new HeliosError("stale", "The crawl that checked it is over an hour old. Run this command again.");
+  requireFreshLogs();
   requireStillWanted();
   const backedUp = await forEachTable(presentTables(catalog, asset, removers.has), async (table) => {
     const remover = await removers.open(table.source);
     return { table, remover, backup: await backUp(catalog, remover, table, place) };
   });
+  requireFreshLogs();
+  await write(catalog.db, () => logAcceptedBlindSpots(catalog, caller, removal));
   await forEachTable(backedUp, async ({ table, remover, backup }) => {
     if (!backup) return;
     requireStillWanted();

@@ -30,6 +30,7 @@ import { type Change, changeCases, deprecate, liftDeprecation } from "../review/
 import { readExemptions, standingOf, storedVerdict } from "../standing.ts";
 import { PROTECTIONS } from "../verdicts/verdict.ts";
 import { markBackupsDropped } from "./backups.ts";
+import { describeLastRead } from "./unseen-readers.ts";
 
 function itemForDecider(
   catalog: Catalog,
@@ -62,12 +63,20 @@ export function reopenWhatIsNeeded(catalog: Catalog, batch = nextBatch(catalog))
   const changes = [...casesIn(catalog, "drop"), ...casesIn(catalog, "ask")].flatMap((current) => {
     const asset = assetById(catalog, current.assetId);
     const { candidate, verdict, protection, reason } = standingOf(catalog, current.assetId, exemptions);
-    if (!asset || candidate || (verdict === "unknown" && !protection)) return [];
+    if (!asset || candidate) return [];
+    const ground = storedVerdict(catalog, asset.id)?.ground;
+    // Everyone may read the note.
+    const namesPeople = catalog.settings.usage.showReadersTo === "everyone";
+    const read =
+      ground === "read" || ground === "no-text"
+        ? describeLastRead(catalog, asset, { namesPeople })
+        : undefined;
+    if (verdict === "unknown" && !protection && !read) return [];
     const isExempt = exemptions.has(asset.id);
-    const isCertain = isExempt || storedVerdict(catalog, asset.id)?.ground === "read";
+    const isCertain = isExempt || read !== undefined;
     if (!isCertain && observe(asset.project, locationOf(catalog, asset)).uncovered.length > 0) return [];
 
-    const need = isExempt ? "Something that is made from it is kept, certified or held." : reason;
+    const need = isExempt ? "Something that is made from it is kept, certified or held." : (read ?? reason);
     return reopening(asset.id, {
       actor: CRAWL_ACTOR,
       note: protection ? PROTECTIONS[protection] : need,

@@ -9,7 +9,7 @@ import { locationOf } from "../evidence.ts";
 import { observer } from "../observation.ts";
 import { backupExpiry, backupRow, backupsOf, saveBackup } from "./backups.ts";
 import type { Outcome } from "./operation.ts";
-import type { PendingRemoval } from "./readiness.ts";
+import { logAcceptedBlindSpots, type PendingRemoval } from "./readiness.ts";
 import { presentTables } from "./tables.ts";
 
 function canSqlRestore(catalog: Catalog, { id }: Asset, { kind, view }: TableFacts): boolean {
@@ -27,7 +27,8 @@ export async function planScripts(catalog: Catalog, caller: Caller, ready: Pendi
   const observe = observer(catalog);
 
   await write(catalog.db, () => {
-    for (const { asset, dependants } of ready) {
+    for (const removal of ready) {
+      const { asset, dependants } = removal;
       const tables = presentTables(catalog, asset);
       const isScriptable = tables.every(({ facts }) => canSqlRestore(catalog, asset, facts));
       if (!isScriptable || dependants.some((id) => leftOut.has(id))) {
@@ -39,8 +40,9 @@ export async function planScripts(catalog: Catalog, caller: Caller, ready: Pendi
       }
       const location = locationOf(catalog, asset) ?? "";
       const expiresAt = backupExpiry(catalog, asset);
-      const { projects, hasOrganizationLog, covered } = observe(asset.project, location);
-      const observed = { projects, hasOrganizationLog, until: covered?.to ?? 0 };
+      const { projects, needsOrganizationLog } = observe(asset.project, location);
+      const observed = { projects, hasOrganizationLog: needsOrganizationLog, until: removal.seenUntil };
+      logAcceptedBlindSpots(catalog, caller, removal);
       const earlier = new Map(backupsOf(catalog, asset.id).map((backup) => [backup.tableName, backup]));
       for (const table of tables) {
         const { ref, facts } = table;

@@ -8,26 +8,35 @@ import type { Asset } from "../../model/asset.ts";
 import { isView } from "../../model/facts.ts";
 import { groupBy } from "../../model/group-by.ts";
 import { dayOf } from "../../model/time.ts";
-import { type Case, caseOf, casesIn } from "../cases.ts";
+import { addToLog, type Case, caseOf, casesIn } from "../cases.ts";
 import { activeWriters, changedLately, QUIET_DAYS, silentAccounts } from "../concerned.ts";
-import { locationOf } from "../evidence.ts";
 import { withHistories } from "../log-history.ts";
-import { observer } from "../observation.ts";
 import { type Exemptions, readExemptions, standingOf } from "../standing.ts";
+import { logChecker } from "./unseen-readers.ts";
 
 export interface PendingRemoval {
   asset: Asset;
   decision: Case;
   /** What it still waits for. Empty when it can be removed now. */
   blockers: string[];
+  /** Why it may have readers that no log shows. They are among the blockers unless they were accepted. */
+  blindSpots: string[];
+  /** How far the logs that clear it were read. */
+  seenUntil: number;
   unacknowledged: string[];
   /** Assets that would break, and so must go first. */
   dependants: number[];
 }
 
+interface Terms {
+  /** How far the logs must reach. By default, to within the last days. */
+  logsReach?: number;
+  acceptsUnseenReaders?: boolean;
+}
+
 /** Every decided drop that the caller may see, each after its dependants. */
-export function pendingRemovals(catalog: Catalog, caller: Caller, { logReaches = 0 } = {}): PendingRemoval[] {
-  const observe = observer(catalog);
+export function pendingRemovals(catalog: Catalog, caller: Caller, terms: Terms = {}): PendingRemoval[] {
+  const logs = logChecker(catalog, terms.logsReach);
   const exemptions = readExemptions(catalog);
   const hidden = hiddenDatasets(catalog, caller);
   const pending = new Map<number, PendingRemoval>();
@@ -40,10 +49,8 @@ export function pendingRemovals(catalog: Catalog, caller: Caller, { logReaches =
       (account) => !decision.acknowledged.includes(account),
     );
     const blockers = ownBlockers(catalog, asset, decision, exemptions, activeWriters(catalog, history));
-    if ((observe(asset.project, locationOf(catalog, asset)).covered?.to ?? 0) < logReaches)
-      blockers.push(
-        "The job log ends over an hour ago, so it may have been read since. If the source is an export, make a new one.",
-      );
+    const { faults, blindSpots, seenUntil } = logs.check(asset);
+    blockers.push(...faults, ...(terms.acceptsUnseenReaders ? [] : blindSpots));
     if (unacknowledged.length > 0)
       blockers.push(
         `A steward must acknowledge ${unacknowledged.join(", ")}: granted access, but never seen in the log.`,
@@ -52,6 +59,8 @@ export function pendingRemovals(catalog: Catalog, caller: Caller, { logReaches =
       asset,
       decision,
       blockers,
+      blindSpots,
+      seenUntil,
       unacknowledged,
       dependants: dependants.get(id) ?? [],
     });
@@ -72,6 +81,16 @@ export function pendingRemovals(catalog: Catalog, caller: Caller, { logReaches =
     }
   }
   return dependantsFirst(pending, parentsOf).filter(({ asset }) => !hidden.has(asset.datasetId));
+}
+
+/** Puts on record what an operator accepted in going ahead. Call inside a transaction, before the drop. */
+export function logAcceptedBlindSpots(
+  catalog: Catalog,
+  caller: Caller,
+  { asset, blindSpots }: PendingRemoval,
+) {
+  if (blindSpots.length === 0) return;
+  addToLog(catalog, asset.id, { action: "acknowledge", actor: caller.id, note: blindSpots.join(" ") });
 }
 
 function ownBlockers(

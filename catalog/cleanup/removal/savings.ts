@@ -1,11 +1,12 @@
-import { and, eq, inArray, sql } from "drizzle-orm";
-import { backups, cleanupCases } from "#db/schema/cleanup.ts";
+import { and, eq, gt, inArray, sql } from "drizzle-orm";
+import { backups, cleanupCases, verdictTotals } from "#db/schema/cleanup.ts";
 import { assets } from "#db/schema/inventory.ts";
 import type { Caller } from "../../access/caller.ts";
 import { visibleTo } from "../../access/visibility.ts";
 import type { Catalog } from "../../catalog.ts";
 import { firstOf, within } from "../../model/paging.ts";
 import { pendingRemovals } from "./readiness.ts";
+import { logChecker } from "./unseen-readers.ts";
 
 const ROWS_SHOWN = 500;
 
@@ -60,9 +61,23 @@ export function readRemovals(catalog: Catalog, caller: Caller, range = firstOf(R
       snapshots,
       net: confirmed - snapshots,
     },
+    /** Projects in which nothing can be dropped, since their audit log was not checked. */
+    unaudited: unauditedProjects(catalog, caller),
     pendingCount: pending.length,
     pending: within(pending, range),
     doneCount: done.length,
     done: within(done, range),
   };
+}
+
+function unauditedProjects(catalog: Catalog, caller: Caller): string[] {
+  const { isAudited } = logChecker(catalog);
+  return catalog.db
+    .selectDistinct({ project: assets.project })
+    .from(verdictTotals)
+    .innerJoin(assets, eq(assets.id, verdictTotals.datasetId))
+    .where(and(gt(verdictTotals.assetCount, 0), eq(assets.status, "present"), visibleTo(catalog, caller)))
+    .orderBy(assets.project)
+    .all()
+    .flatMap(({ project }) => (isAudited(project) ? [] : project));
 }

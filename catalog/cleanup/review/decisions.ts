@@ -35,7 +35,7 @@ export const ACTION_WORDS: Record<LogEntry["action"], string> = {
   postpone: "postponed the removal",
   undo: "undid a decision",
   announce: "told the people concerned",
-  acknowledge: "acknowledged accounts",
+  acknowledge: "accepted that readers may be unseen",
   reopen: "reopened the decision",
   remove: "recorded its removal",
   confirm: "confirmed that it is gone",

@@ -2,7 +2,7 @@ import { and, eq } from "drizzle-orm";
 import { param, params, preparedFor } from "#db/queries.ts";
 import { usageActivity, usageDays } from "#db/schema/usage.ts";
 import type { Catalog } from "../../catalog.ts";
-import { type CoveredSpan, gapsIn, LOG_KINDS, type Span } from "../../model/jobs.ts";
+import { type CoveredSpan, gapsIn, type LogKind, type Span } from "../../model/jobs.ts";
 import { DAY, startOfDay } from "../../model/time.ts";
 import { isSamePlace } from "../coverage.ts";
 import type { DayKey } from "./stage.ts";
@@ -67,19 +67,35 @@ const statements = preparedFor((db) => {
       .delete(usageActivity)
       .where(eq(usageActivity.dayId, param("id")))
       .prepare(),
+    // Read by read, since the organization's log lacks the sources of copies and extracts.
+    removeRepeats: db.$client.prepare<{ id: number; better: number }>(`
+      with reads as (
+        select day_id, pattern_id, reader_id, runs, name_id, account
+        from usage_activity cross join usage_reads using (pattern_id)
+        cross join usage_readers as readers on readers.id = reader_id
+        where day_id in (:id, :better)
+      ),
+      explained as (
+        select name_id, account from reads group by name_id, account
+        having sum(iif(day_id = :better, runs, -runs)) >= 0
+      )
+      delete from usage_activity where day_id = :id and (pattern_id, reader_id) in (
+        select pattern_id, reader_id from reads join explained using (name_id, account) where day_id = :id)`),
     add: upsert((column) => `${column} + excluded.${column}`),
     raise: upsert((column) => `max(${column}, excluded.${column})`),
   };
 });
 
-/** The parts of a day that a log is complete for. */
+/** The parts of a day that a project's own log is complete for. The wider logs hold only its reads of some tables. */
 function coveredParts(key: DayKey, spans: CoveredSpan[]): Span[] {
   const from = startOfDay(key.day);
   const day = { from, to: from + DAY };
   const own = spans.filter(
     ({ log, project, location }) =>
-      log === key.log &&
-      (log === "audit" || (isSamePlace(project, key.project) && isSamePlace(location, key.location))),
+      log === "jobs" &&
+      key.log === "jobs" &&
+      isSamePlace(project, key.project) &&
+      isSamePlace(location, key.location),
   );
   return gapsIn(day, gapsIn(day, own));
 }
@@ -89,8 +105,6 @@ function coversAsMuch(parts: Span[], others: Span[]): boolean {
   return parts.length > 0 && others.every((other) => gapsIn(other, parts).length === 0);
 }
 
-const rankOf = ({ log }: DayKey) => LOG_KINDS.indexOf(log);
-
 /**
  * Call inside a transaction. A reading replaces what is stored if it is at least as full. Otherwise it only
  * adds what is missing, so an expiring log or a narrower export takes nothing away. A job that several kinds
@@ -99,25 +113,29 @@ const rankOf = ({ log }: DayKey) => LOG_KINDS.indexOf(log);
 export function storeDay(catalog: Catalog, reading: DayReading, coverage: Coverage): void {
   const run = statements(catalog.db);
   const read = coveredParts(reading, coverage.read);
-  const rivals = run.ofProject
-    .all({ day: reading.day, project: reading.project })
-    .filter(({ location }) => isSamePlace(location, reading.location));
+  const partsOf = (day: StoredDay) => coveredParts(day, coverage.stored);
+  const rivalsIn = (...logs: LogKind[]) =>
+    run.ofProject
+      .all({ day: reading.day, project: reading.project })
+      .filter(({ log, location }) => logs.includes(log) && isSamePlace(location, reading.location));
 
-  const partsOf = (rival: StoredDay) => coveredParts(rival, coverage.stored);
-  if (rivals.some((rival) => rankOf(rival) < rankOf(reading) && reachesOver(partsOf(rival), reading))) return;
-
-  for (const rival of rivals) {
-    if (rankOf(reading) < rankOf(rival) && reachesOver(read, rival)) removeDay(catalog, rival.id);
+  if (reading.log !== "jobs" && rivalsIn("jobs").some((own) => reachesOver(partsOf(own), reading))) return;
+  for (const wider of rivalsIn("organization", "audit")) {
+    if (reachesOver(read, wider)) removeDay(catalog, wider.id);
   }
 
-  const stored = rivals.find(({ log, location }) => log === reading.log && location === reading.location);
+  const stored = rivalsIn(reading.log).find(({ location }) => location === reading.location);
   if (stored && !(coversAsMuch(read, partsOf(stored)) && hasAsManyJobs(reading, stored))) {
     complete(catalog, stored, reading);
-    return;
+  } else {
+    if (stored) removeDay(catalog, stored.id);
+    const id = Number(run.create.run({ ...reading }).lastInsertRowid);
+    for (const row of reading.activity("between", reading.firstAt, reading.lastAt)) run.add.run(id, ...row);
   }
-  if (stored) removeDay(catalog, stored.id);
-  const id = Number(run.create.run({ ...reading }).lastInsertRowid);
-  for (const row of reading.activity("between", reading.firstAt, reading.lastAt)) run.add.run(id, ...row);
+
+  for (const audit of rivalsIn("audit")) {
+    for (const { id } of rivalsIn("organization")) run.removeRepeats.run({ id: audit.id, better: id });
+  }
 }
 
 function reachesOver(parts: Span[], { firstAt, lastAt }: Pick<StoredDay, "firstAt" | "lastAt">): boolean {

@@ -29,7 +29,8 @@ export function jobLog(warehouse: Warehouse, seed: number): (day: number) => obj
 
 export function coverage(from: number, to: number): object[] {
   const span = { from: new Date(from).toISOString(), to: new Date(to).toISOString() };
-  return Object.values(PROJECTS).flatMap((project) =>
-    LOCATIONS.map((location) => ({ project, location, ...span })),
-  );
+  return Object.values(PROJECTS).flatMap((project) => [
+    ...LOCATIONS.map((location) => ({ project, location, ...span })),
+    { log: "audit", project, location: "*", proven: true, ...span },
+  ]);
 }

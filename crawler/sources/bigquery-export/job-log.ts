@@ -25,26 +25,34 @@ const time = z
   .string()
   .transform(timeOf)
   .pipe(z.number({ error: "must be a time such as 2026-01-31T00:00:00Z" }));
-const coverageFormat = z.array(
-  z
-    .object({
-      log: z.enum(LOG_KINDS).default("jobs"),
-      project: z.string().min(1),
-      location: z.string().transform(locationOf).pipe(z.string()),
-      from: time,
-      to: time,
-    })
-    .refine(({ from, to }) => from <= to, { error: "ends before it starts" }),
-);
+const coverageFormat = z
+  .array(
+    z
+      .object({
+        log: z.enum(LOG_KINDS).default("jobs"),
+        project: z.string().min(1),
+        location: z.string().transform(locationOf).pipe(z.string()),
+        from: time,
+        to: time,
+        proven: z.boolean().default(false),
+      })
+      .refine(({ from, to }) => from <= to, { error: "ends before it starts" }),
+  )
+  .transform((spans) =>
+    // An audit log may lack reads without a trace, so its span counts only if known reads were found in it.
+    spans.flatMap(({ proven, ...span }) => (proven || span.log !== "audit" ? span : [])),
+  );
 
 /** An export's job log, if it has one. */
 export function exportedJobLog(folder: string): JobLog {
   return {
-    async projects() {
+    async expected() {
       const { spans, problem } = await readSpans(folder);
-      return problem
-        ? undefined
-        : [...new Set(spans.flatMap(({ log, project }) => (log === "jobs" ? project : [])))];
+      if (problem) return undefined;
+      return {
+        projects: [...new Set(spans.flatMap(({ log, project }) => (log === "jobs" ? project : [])))],
+        organization: spans.some(({ log }) => log === "organization"),
+      };
     },
     read: (context) => readJobs(folder, context),
   };

@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { ANY, type CoveredSpan, type Job, type JobLogContext } from "#catalog/model/jobs.ts";
+import { ANY, type CoveredSpan, type Job, type JobLogContext, type LogKind } from "#catalog/model/jobs.ts";
 import type { DatasetRef } from "#catalog/model/names.ts";
 import type { Problem } from "#catalog/model/source.ts";
-import { DAY, HISTORY_DAYS } from "#catalog/model/time.ts";
+import { DAY, dayOf, HISTORY_DAYS } from "#catalog/model/time.ts";
 import { rowOf } from "../bigquery/job-log/rows.ts";
 import type { BigQuerySource } from "../bigquery/source.ts";
 import type { JsonObject } from "../shared/json.ts";
@@ -42,7 +42,7 @@ export async function writeJobLog(source: BigQuerySource, options: JobLogExport)
 
   const now = Date.now();
   const oldest = now - HISTORY_DAYS * DAY;
-  const projects = (await source.jobLog.projects()) ?? [];
+  const { projects = [], organization } = (await source.jobLog.expected()) ?? {};
   const context = { knownVersion: undefined, telling: privacy.telling, now, datasets, meter, signal };
   const earlier: CoveredSpan[] = [];
   for await (const record of readJobs(folder, context)) {
@@ -50,6 +50,7 @@ export async function writeJobLog(source: BigQuerySource, options: JobLogExport)
   }
 
   const fresh: CoveredSpan[] = [];
+  const freshAuditRows = new Set<string>();
   let jobCount = 0;
   const counted = (job: Job) => {
     jobCount += job.runs;
@@ -57,26 +58,40 @@ export async function writeJobLog(source: BigQuerySource, options: JobLogExport)
   };
   async function* rows(): AsyncGenerator<JsonObject> {
     const cleaned = privacy.cleanerFor(datasets);
-    for await (const record of source.jobLog.read({ ...context, coverage: earlier })) {
-      if (record.type === "job") yield counted(cleaned(record.job));
-      else if (record.type === "checkpoint") fresh.push(...record.covered);
+    for await (const record of source.jobLog.read({ ...context, coverage: earlier, isSweep: true })) {
+      if (record.type === "job") {
+        if (record.job.log === "audit") freshAuditRows.add(keyOf(record.job));
+        yield counted(cleaned(record.job));
+      } else if (record.type === "checkpoint") fresh.push(...record.covered);
       else onProblem(record.problem);
     }
     for await (const record of readJobs(folder, context)) {
       if (record.type !== "job" || record.job.lastAt < oldest) continue;
-      if (!fresh.some((span) => holds(span, record.job))) yield counted(record.job);
+      const { job } = record;
+      const isReadAgain =
+        job.log === "audit" ? freshAuditRows.has(keyOf(job)) : fresh.some((span) => holds(span, job));
+      if (!isReadAgain) yield counted(job);
     }
   }
   await writeLines(join(staging, `${JOBS_FILE}.gz`), rows());
 
+  const nothingOf = (log: LogKind) => (project: string) => ({
+    log,
+    project,
+    location: ANY,
+    from: now,
+    to: now,
+  });
   const spans = [
-    ...joined([...earlier, ...fresh], oldest).filter(
-      ({ log, project }) => log !== "jobs" || projects.includes(project),
+    ...joined([...earlier, ...fresh], oldest).filter(({ log, project }) =>
+      log === "jobs" ? projects.includes(project) : log === "audit" || organization !== false,
     ),
-    // A project whose log could not be read must still be missed by whoever crawls this.
-    ...projects.map((project) => ({ log: "jobs", project, location: ANY, from: now, to: now })),
+    // A log that could not be read must still be missed by whoever crawls this.
+    ...projects.map(nothingOf("jobs")),
+    ...(organization ? source.settings.projects.map(nothingOf("organization")) : []),
   ].map(({ from, to, ...place }) => ({
     ...place,
+    ...(place.log === "audit" && { proven: true }),
     from: new Date(from).toISOString(),
     to: new Date(to).toISOString(),
     writer: WRITER,
@@ -92,14 +107,15 @@ async function holdsAnothersLog(folder: string): Promise<boolean> {
   return !(await readFile(join(folder, COVERAGE_FILE), "utf8")).includes(JSON.stringify(WRITER));
 }
 
-/** An audit log's span names the project of the tables, and its jobs that of the readers. */
+/** An audit log is read also where it is not covered, so its rows are matched one by one. */
+const keyOf = ({ lastAt, project, id }: Job) => `${dayOf(lastAt)} ${project} ${id}`;
+
 const holds = ({ log, project, location, from, to }: CoveredSpan, job: Job) =>
   log === job.log &&
   from <= job.lastAt &&
   job.lastAt < to &&
-  (log === "audit"
-    ? job.reads.some((table) => table.project === project)
-    : (project === ANY || project === job.project) && location === job.location);
+  location === job.location &&
+  (log === "organization" || project === job.project);
 
 /** Joins the spans of one log that touch, and cuts off what lies before `oldest`. */
 function joined(spans: CoveredSpan[], oldest: number): CoveredSpan[] {

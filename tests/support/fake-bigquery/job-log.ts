@@ -1,13 +1,12 @@
-// Answers the job-log queries from `fake.jobRows` and `fake.auditRows`, which are shaped like an export's rows.
+// Answers the job-log queries from `fake.jobRows`, which are shaped like an export's rows.
 // The interop suite runs the same queries through Google's own SQL engine.
 import { DAY, dayOf } from "#catalog/model/time.ts";
-import { denied, notFound } from "./errors.ts";
+import { denied } from "./errors.ts";
 import { MIN_BYTES_BILLED, projectOfRegionView } from "./region-queries.ts";
 
 const timeOf = (row) => Date.parse(row.creation_time);
-const iso = (time) => new Date(time).toISOString();
 
-function rowsWithin(rows, { query }) {
+export function rowsWithin(rows, { query }) {
   const [from, to] = [...query.matchAll(/TIMESTAMP '([^']+)'/g)].map(([, time]) => Date.parse(time));
   // The log is partitioned by day, so a part of a day costs as much as the whole.
   const days = [];
@@ -27,7 +26,7 @@ const groupedJobs = (fake, { days, rows }) => ({
   failure: rows.length > fake.logLimit?.jobs && fake.logLimit.error,
 });
 
-const listAfter = (words, { query }) =>
+export const listAfter = (words, { query }) =>
   [
     ...query
       .split(`${words} UNNEST(ARRAY<STRING>[`)[1]
@@ -35,7 +34,7 @@ const listAfter = (words, { query }) =>
       .matchAll(/'([^']*)'/g),
   ].map(([, item]) => item);
 
-const answerWith = (rows, bytesBilled = 0) => ({
+export const answerWith = (rows, bytesBilled = 0) => ({
   fields: [{ name: "json", type: "STRING" }],
   rows: rows.map((row) => ({ json: JSON.stringify(row) })),
   bytesBilled: Math.max(MIN_BYTES_BILLED, Math.ceil(bytesBilled)),
@@ -60,7 +59,7 @@ function grouped(rows) {
   return [...groups.values()].map(({ source_tables, location, ...row }) => row);
 }
 
-function projectsJobs(fake, request) {
+export function projectsJobs(fake, request) {
   const projectId = projectOfRegionView(request);
   if (fake.missingRoles.has("resourceViewer") || fake.missingRoles.has(`resourceViewer ${projectId}`)) {
     throw denied(`Table ${projectId}:INFORMATION_SCHEMA.JOBS`, "jobs.listAll");
@@ -124,33 +123,4 @@ const organizationsJobs = {
   },
 };
 
-function auditEntries(fake, request) {
-  if (!fake.auditRows) throw notFound("Table cloudaudit_googleapis_com_data_access");
-  return rowsWithin(fake.auditRows, request).rows;
-}
-
-const auditExtent = {
-  matches: (sql) => sql.includes("resource.labels.project_id"),
-  answer(fake, request) {
-    const entries = auditEntries(fake, request);
-    const projectOf = (row) => row.resource_name.split("/")[1];
-    return answerWith(
-      [...new Set(entries.map(projectOf))].map((project_id) => {
-        const times = entries.filter((row) => projectOf(row) === project_id).map(timeOf);
-        return { project_id, first_time: iso(Math.min(...times)), last_time: iso(Math.max(...times)) };
-      }),
-    );
-  },
-};
-
-const auditReads = {
-  matches: (sql) => sql.includes("tableDataRead"),
-  answer(fake, request) {
-    const alreadyRead = listAfter("project_id NOT IN", request);
-    return answerWith(
-      grouped(auditEntries(fake, request).filter((row) => !alreadyRead.includes(row.project_id))),
-    );
-  },
-};
-
-export const jobLogQueries = [dailyCounts, ownJobs, organizationsJobs, auditExtent, auditReads];
+export const jobLogQueries = [dailyCounts, ownJobs, organizationsJobs];

@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
+import { auditQueries, loggingRoutes } from "./audit-log.ts";
 import { ApiError } from "./errors.ts";
 import { jobLogQueries } from "./job-log.ts";
 import { metadataRoutes } from "./metadata-routes.ts";
@@ -18,10 +19,10 @@ export async function startFakeBigQuery(options = {}) {
 
 class FakeBigQuery {
   warehouse = new Warehouse();
-  /** Each is `{method, verb, path, handle(fake, call)}`, with `path` under `projects/:projectId/`. */
-  routes = [...metadataRoutes, ...queryRoutes];
+  /** Each is `{method, verb, path, handle(fake, call)}`, with `path` under `projects/:projectId/` unless it starts with a slash. */
+  routes = [...metadataRoutes, ...queryRoutes, ...loggingRoutes];
   /** Each is `{matches(sql), answer(fake, request)}`, which returns `{fields, rows, bytesBilled}`. */
-  queryAnswerers = [...regionQueries, ...jobLogQueries];
+  queryAnswerers = [...regionQueries, ...auditQueries, ...jobLogQueries];
 
   latencyMs = 0;
   /** For each method, within any one second. BigQuery's is 100. */
@@ -47,8 +48,16 @@ class FakeBigQuery {
   /** As `{jobs, error}`: a query that would give more jobs than that fails with that `ApiError`. */
   logLimit = undefined;
   showsOrganization = false;
-  /** Each is `{creation_time, resource_name, user_email, reason, project_id}`. Without any there is no sink. */
-  auditRows = undefined;
+
+  /** Reads that `jobRows` lacks; see audit-log.ts. */
+  auditRows = [];
+  /** False for a row that a filter or an exclusion keeps out of the audit log. */
+  auditKeeps = (_row) => true;
+  /** `privateLogViewer`, or `viewer`, which may list entries but sees none of these. */
+  loggingRole = undefined;
+  loggingIsSlow = false;
+  hasAuditTable = false;
+  now = Date.now;
 
   /** Every call so far, as `{method, name, params, query, body, headers, at, refused}`. */
   calls = [];
@@ -125,7 +134,8 @@ class FakeBigQuery {
       .slice(1)
       .map(decodeURIComponent);
     for (const route of this.routes) {
-      const params = route.verb === request.method && paramsOf(`projects/:projectId/${route.path}`, segments);
+      const pattern = route.path[0] === "/" ? route.path.slice(1) : `projects/:projectId/${route.path}`;
+      const params = route.verb === request.method && paramsOf(pattern, segments);
       if (!params) continue;
       const at = performance.now();
       const body = JSON.parse((await text(request)) || "{}");

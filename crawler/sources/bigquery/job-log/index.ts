@@ -1,15 +1,17 @@
 import type { JobLog, JobLogContext, JobLogRecord } from "#catalog/model/jobs.ts";
 import { BigQueryApi } from "../api/api.ts";
 import { asFailure, type BigQueryFailure } from "../api/errors.ts";
+import { readAuditLog } from "../audit-log/index.ts";
 import { billingProjectOf, type Settings } from "../settings.ts";
+import { organizationCoverage, readOrganizationLog } from "./organization-log.ts";
 import { readProjectLog } from "./project-log.ts";
-import { organizationCoverage, readAuditLog, readOrganizationLog } from "./wider-logs.ts";
+import type { Place } from "./queries.ts";
 import { spellingOf } from "./windows.ts";
 
 export function liveJobLog(settings: Settings): JobLog {
   const projects = [...new Set([...settings.projects, ...settings.jobLog.projects])];
   return {
-    projects: async () => projects,
+    expected: async () => ({ projects, organization: settings.jobLog.organization ?? null }),
     async *read(context) {
       if (!settings.jobLog.enabled) return;
       const api = await BigQueryApi.connect(settings, context);
@@ -31,9 +33,9 @@ async function* readLogs(
   restarts: URLSearchParams,
 ): AsyncGenerator<JobLogRecord> {
   const { settings } = api;
-  const { organization, auditTable } = settings.jobLog;
+  const { organization } = settings.jobLog;
   const firstProject = projects[0] as string;
-  let readEverywhere = projects;
+  const readable: Place[] = [];
 
   // A job runs where its tables are, so these are all the places from which ours can be read.
   for (const location of new Set(context.datasets.map((dataset) => dataset.location))) {
@@ -41,14 +43,15 @@ async function* readLogs(
     for (const project of projects) {
       const subject = `Job log of ${project} in ${spellingOf(location)}`;
       const explain = explainer(settings, project, `roles/bigquery.resourceViewer on ${project}`);
-      if (yield* attempt(subject, readProjectLog(api, { project, location }, context, restarts), explain))
-        readHere.push(project);
+      const place = { project, location };
+      const outcome = yield* attempt(subject, readProjectLog(api, place, context, restarts), explain);
+      if (outcome !== "failed") readable.push(place);
+      if (outcome === "whole") readHere.push(project);
     }
-    readEverywhere = readEverywhere.filter((project) => readHere.includes(project));
 
     if (organization === false) continue;
     // Few crawlers are allowed this view. Unless it was asked for or has worked, a refusal is no news.
-    const isExpected = organization || organizationCoverage(context, location).length > 0;
+    const isExpected = organization || organizationCoverage(context, settings.projects, location).length > 0;
     const explain = explainer(settings, firstProject, "roles/bigquery.resourceViewer on the organization");
     const reading = readOrganizationLog(api, location, context, readHere);
     yield* attempt(
@@ -58,9 +61,7 @@ async function* readLogs(
     );
   }
 
-  if (!auditTable) return;
-  const explain = explainer(settings, firstProject, `roles/bigquery.dataViewer on ${auditTable}`);
-  yield* attempt("Audit log", readAuditLog(api, auditTable, context, readEverywhere), explain);
+  yield* readAuditLog(api, readable, context);
 }
 
 /** A log that cannot be read is a notice: the inventory is whole, and the days stay uncovered. */
@@ -68,18 +69,22 @@ async function* attempt(
   subject: string,
   reading: AsyncGenerator<JobLogRecord, boolean>,
   explain: ((failure: BigQueryFailure) => string) | undefined,
-): AsyncGenerator<JobLogRecord, boolean> {
-  let message: string | undefined;
+): AsyncGenerator<JobLogRecord, "whole" | "part" | "failed"> {
+  const notice = (message: string): JobLogRecord => ({
+    type: "problem",
+    problem: { subject, message, notice: true },
+  });
   try {
-    if (yield* reading) return true;
-    message =
-      "Its last days are read. The older ones have cost as much as maxBytesBilled or taken an hour, and the next crawl goes on with them.";
+    if (yield* reading) return "whole";
   } catch (error) {
     const failure = asFailure(error);
-    message = explain?.(failure);
+    if (explain) yield notice(explain(failure));
+    return "failed";
   }
-  if (message) yield { type: "problem", problem: { subject, message, notice: true } };
-  return false;
+  yield notice(
+    "Its last days are read. The older ones have cost as much as maxBytesBilled or taken an hour, and the next crawl goes on with them.",
+  );
+  return "part";
 }
 
 function explainer(settings: Settings, project: string, role: string) {

@@ -1,7 +1,6 @@
 // Each query gives one JSON column, shaped like a row of an export, so that both are read by the same code.
 import type { JobLogContext, Span } from "#catalog/model/jobs.ts";
-import { quoteName, quoteString } from "#catalog/model/quoting.ts";
-import { dayOf } from "#catalog/model/time.ts";
+import { quoteString } from "#catalog/model/quoting.ts";
 import { regionView, timestamp } from "../api/query.ts";
 
 export interface Place {
@@ -11,10 +10,10 @@ export interface Place {
 
 type Telling = JobLogContext["telling"];
 
-const arrayOf = (words: string[]) => `ARRAY<STRING>[${words.map(quoteString).join(", ")}]`;
+export const arrayOf = (words: string[]) => `ARRAY<STRING>[${words.map(quoteString).join(", ")}]`;
 
 /** Always on the column by which the log is partitioned, so that only these days are billed. */
-const within = (column: string, { from, to }: Span) =>
+export const within = (column: string, { from, to }: Span) =>
   `${column} >= ${timestamp(from)} AND ${column} < ${timestamp(to)}`;
 
 interface Grouping {
@@ -114,42 +113,4 @@ FROM ${regionView(project, location, "JOBS")}
 WHERE ${within("creation_time", span)}
   AND NOT EXISTS (SELECT 1 FROM UNNEST(labels) AS label WHERE label.key = 'helios')
 GROUP BY DATE(creation_time)`;
-}
-
-function sinkWithin(table: string, span: Span): string {
-  const [first, last] = [span.from, span.to].map((time) => quoteString(dayOf(time).replaceAll("-", "")));
-  const shards = table.endsWith("*") ? ` AND _TABLE_SUFFIX BETWEEN ${first} AND ${last}` : "";
-  return `FROM ${quoteName(table)} WHERE ${within("timestamp", span)}${shards}`;
-}
-
-/** For each project, the first and last time at which the sink received anything from it. */
-export function auditExtentQuery(table: string, span: Span): string {
-  return `SELECT TO_JSON_STRING(STRUCT(
-  resource.labels.project_id AS project_id, MIN(timestamp) AS first_time, MAX(timestamp) AS last_time
-)) AS json
-${sinkWithin(table, span)}
-GROUP BY resource.labels.project_id`;
-}
-
-/** Reads of tables' data, but for those by the jobs of projects whose own log shows them better. */
-export function auditQuery(table: string, span: Span, alreadyRead: string[]): string {
-  return `WITH entries AS (
-  SELECT timestamp, protopayload_auditlog.resourceName AS resource_name,
-    protopayload_auditlog.authenticationInfo.principalEmail AS user_email,
-    JSON_QUERY(protopayload_auditlog.metadataJson, '$.tableDataRead') AS data_read
-  ${sinkWithin(table, span)}
-),
-table_reads AS (
-  SELECT timestamp, resource_name, user_email, IFNULL(JSON_VALUE(data_read, '$.reason'), '') AS reason,
-    IFNULL(REGEXP_EXTRACT(JSON_VALUE(data_read, '$.jobName'), '^projects/([^/]+)/'), '') AS project_id
-  FROM entries
-  WHERE data_read IS NOT NULL AND NOT REGEXP_CONTAINS(resource_name, '/datasets/_[^/]*/tables/anon')
-)
-SELECT TO_JSON_STRING(STRUCT(
-  project_id, user_email, resource_name, reason,
-  COUNT(*) AS job_count, MIN(timestamp) AS first_creation_time, MAX(timestamp) AS creation_time
-)) AS json
-FROM table_reads
-WHERE reason != 'MATERIALIZED_VIEW_REFRESH' AND project_id NOT IN UNNEST(${arrayOf(alreadyRead)})
-GROUP BY DATE(timestamp), project_id, user_email, resource_name, reason`;
 }

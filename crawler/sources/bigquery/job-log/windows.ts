@@ -94,22 +94,22 @@ function parseRow(json: unknown): JsonObject {
   }
 }
 
-type JobsIn = (window: Span) => AsyncIterable<Job>;
-type JobRecord = Extract<JobLogRecord, { type: "job" }>;
+type JobsIn<Row = Job> = (window: Span) => AsyncIterable<Row>;
+type JobRecord<Row> = { type: "job"; job: Row };
 /** Follows the jobs of one or more whole days. With `tooBig`, it is one day, whose jobs did not all arrive. */
 type WindowEnd = { type: "end"; window: Span; tooBig?: BigQueryFailure };
 
 /** Asks for each span whole, and for its halves if it is too big. A job may come again after a query broke off. */
-export async function* inWindows(
+export async function* inWindows<Row>(
   spans: Span[],
-  jobsIn: JobsIn,
+  jobsIn: JobsIn<Row>,
   first: "oldest" | "newest",
-): AsyncGenerator<JobRecord | WindowEnd> {
+): AsyncGenerator<JobRecord<Row> | WindowEnd> {
   const inOrder = (windows: Span[]) => (first === "oldest" ? windows : windows.toReversed());
   // Other refusals come at once, but a timeout takes ten minutes, so no run of days that long is tried again.
   let tooLong = Number.POSITIVE_INFINITY;
 
-  async function* attempt(window: Span): AsyncGenerator<JobRecord, BigQueryFailure | undefined> {
+  async function* attempt(window: Span): AsyncGenerator<JobRecord<Row>, BigQueryFailure | undefined> {
     try {
       for await (const job of jobsIn(window)) yield { type: "job", job };
       return undefined;
@@ -121,7 +121,7 @@ export async function* inWindows(
     }
   }
 
-  async function* readHours(window: Span): AsyncGenerator<JobRecord, BigQueryFailure | undefined> {
+  async function* readHours(window: Span): AsyncGenerator<JobRecord<Row>, BigQueryFailure | undefined> {
     const failure = yield* attempt(window);
     // The log is partitioned by day, so an hour is estimated at as many bytes as its day.
     if (!failure || failure.kind === "over-cap") return failure;
@@ -134,13 +134,21 @@ export async function* inWindows(
     return failure;
   }
 
-  async function* readDays(window: Span): AsyncGenerator<JobRecord | WindowEnd> {
+  async function* readDays(window: Span): AsyncGenerator<JobRecord<Row> | WindowEnd> {
     if (lengthOf(window) <= DAY) yield { type: "end", window, tooBig: yield* readHours(window) };
     else if (lengthOf(window) < tooLong && !(yield* attempt(window))) yield { type: "end", window };
     else for (const half of inOrder(halvesOf(window))) yield* readDays(half);
   }
 
   for (const span of inOrder(spans)) yield* readDays(span);
+}
+
+/** All of a span's rows, in as many queries as that takes. */
+export async function* rowsInParts<Row>(span: Span, rowsIn: JobsIn<Row>): AsyncGenerator<Row> {
+  for await (const step of inWindows([span], rowsIn, "newest")) {
+    if (step.type === "job") yield step.job;
+    else if (step.tooBig) throw step.tooBig;
+  }
 }
 
 interface WindowedLog {
@@ -160,7 +168,7 @@ export async function* readWindows(
 ): AsyncGenerator<JobLogRecord, boolean> {
   const skipped = new Map<string, BigQueryFailure>();
 
-  async function* read(steps: ReturnType<typeof inWindows>, isEnough: (window: Span) => boolean) {
+  async function* read(steps: ReturnType<typeof inWindows<Job>>, isEnough: (window: Span) => boolean) {
     let skippedInARow = 0;
     for await (const step of steps) {
       if (step.type === "job") {

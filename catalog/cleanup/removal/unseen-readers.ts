@@ -1,0 +1,136 @@
+// The last gate before a drop. A verdict rests on the job logs of a few projects, which show no other readers.
+import { isServiceAccount } from "../../access/teams.ts";
+import type { Catalog } from "../../catalog.ts";
+import { assetById, assetByName } from "../../inventory/assets.ts";
+import { sightingsOf } from "../../lineage/edges.ts";
+import { viewsWithIncompleteParents } from "../../lineage/view-dependencies.ts";
+import type { Asset } from "../../model/asset.ts";
+import { isView } from "../../model/facts.ts";
+import { AUDIT_DAYS, gapsIn, type Span } from "../../model/jobs.ts";
+import { fullName } from "../../model/names.ts";
+import { DAY, dayOf } from "../../model/time.ts";
+import { locationOf } from "../evidence.ts";
+import { historyOf, type ReadSeries } from "../log-history.ts";
+import { observer, RECENT_MS } from "../observation.ts";
+
+export interface LogCheck {
+  /** Job logs that should be there and fall short. Nobody can accept these. */
+  faults: string[];
+  /** Why the audit log does not rule out other readers. An operator may accept these. */
+  blindSpots: string[];
+  /** No read up to here is missing from the logs that were checked. */
+  seenUntil: number;
+}
+
+const endOf = (whole: Span, spans: Span[]) => {
+  const last = gapsIn(whole, spans).at(-1);
+  return last?.to === whole.to ? last.from : whole.to;
+};
+
+const during = (gaps: Span[]) => {
+  const [from, to] = [gaps[0]?.from ?? 0, gaps.at(-1)?.to ?? 0].map(dayOf);
+  return from === to ? `on ${from}` : `between ${from} and ${to}`;
+};
+
+/** Checks that the logs reach `reach`, which a command sets just before now. */
+export function logChecker(catalog: Catalog, reach = catalog.now() - RECENT_MS) {
+  const now = catalog.now();
+  const observe = observer(catalog);
+  const untraced = viewsWithIncompleteParents(catalog);
+  const audited = { from: now - AUDIT_DAYS * DAY, to: reach };
+  const window = { from: now - catalog.settings.cleanup.windowDays * DAY, to: reach };
+  const auditOf = (project: string) => observe(project, undefined).auditLog;
+
+  function blindSpotIn(project: string): string[] {
+    const gaps = gapsIn(audited, auditOf(project));
+    if (gaps.length === 0) return [];
+    const isUnread = gaps[0]?.from === audited.from && gaps[0].to === audited.to;
+    return [
+      `The audit log of ${project} was not checked ${isUnread ? "for the last four weeks" : during(gaps)}.`,
+    ];
+  }
+
+  function check(asset: Asset): LogCheck {
+    const { covered, organizationLog, needsOrganizationLog } = observe(
+      asset.project,
+      locationOf(catalog, asset),
+    );
+    const { beneath, isWhole } = beneathViews(catalog, asset);
+    const all = [asset, ...beneath];
+    const projects = [...new Set(all.map(({ project }) => project))];
+    // A view that merely calls a function is found through the tables that it does name.
+    const leavesTrace =
+      isWhole &&
+      all.some(({ kind }) => kind !== "view") &&
+      all.every(({ id }) => (untraced.get(id) ?? "routine") === "routine");
+    const organizationGaps = needsOrganizationLog ? gapsIn(window, organizationLog) : [];
+    const blindSpots = [
+      ...projects.flatMap(blindSpotIn),
+      ...(leavesTrace
+        ? []
+        : [
+            "An audit log shows a view's readers only through its tables, and those are not all in the catalog.",
+          ]),
+    ];
+    const logs = [
+      ...(needsOrganizationLog ? [organizationLog] : []),
+      ...(blindSpots.length === 0 ? projects.map(auditOf) : []),
+    ];
+    return {
+      faults: [
+        (covered?.to ?? 0) < reach &&
+          "The job log stops short of now, so it may have been read since. If the source is an export, make a new one.",
+        organizationGaps.length > 0 &&
+          `The organization's job log was not read ${during(organizationGaps)}. Let a crawl read it, or set jobLog.organization to false.`,
+      ].filter((fault) => fault !== false),
+      blindSpots,
+      seenUntil: Math.min(covered?.to ?? 0, ...logs.map((log) => endOf({ from: reach, to: now }, log))),
+    };
+  }
+
+  return { check, isAudited: (project: string) => blindSpotIn(project).length === 0 };
+}
+
+/** What a view stands on, however deep. It is not whole if some of that lies outside the catalog's datasets. */
+function beneathViews(catalog: Catalog, top: Asset): { beneath: Asset[]; isWhole: boolean } {
+  const found = new Map([[top.id, top]]);
+  let isWhole = true;
+  for (const { id, kind, namespace } of found.values()) {
+    if (!isView(kind)) continue;
+    for (const { from, origin, project, dataset } of sightingsOf(catalog, [id], "up")) {
+      if (origin !== "view") continue;
+      // A table that is gone from a crawled dataset was in that dataset's project.
+      const parent =
+        assetById(catalog, from) ?? assetByName(catalog, namespace, fullName({ project, dataset }));
+      if (parent) found.set(parent.id, parent);
+      else isWhole = false;
+    }
+  }
+  return { beneath: [...found.values()].slice(1), isWhole };
+}
+
+/**
+ * Who read it last in the window, in words. The logs list tables, so a query without a text that read what a view
+ * stands on is taken to have read the view.
+ */
+export function describeLastRead(
+  catalog: Catalog,
+  asset: Asset,
+  { namesPeople }: { namesPeople: boolean },
+): string | undefined {
+  const since = catalog.now() / DAY - catalog.settings.cleanup.windowDays - 1;
+  const describe = (reads: ReadSeries[], what: string) => {
+    const [last] = reads.filter(({ lastDay }) => lastDay > since).sort((a, b) => b.lastDay - a.lastDay);
+    if (!last) return undefined;
+    const isNamed = namesPeople || isServiceAccount(catalog, last.account);
+    return `${(isNamed && last.account) || last.tool || "Someone"} read ${what} on ${dayOf(last.lastDay * DAY)}.`;
+  };
+  const blindReads = () =>
+    beneathViews(catalog, asset).beneath.flatMap(({ id }) => historyOf(catalog, id).blindReads);
+  return (
+    describe(
+      historyOf(catalog, asset.id).reads.filter(({ built }) => built === null),
+      "it",
+    ) ?? describe(blindReads(), "a table beneath it, perhaps through this view,")
+  );
+}
