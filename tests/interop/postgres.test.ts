@@ -2,11 +2,20 @@ import { chmodSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, afterEach, beforeAll, describe, expect, it, vi } from "vitest";
 import { ADMINISTRATOR } from "#catalog/access/caller.ts";
+import { editAsset } from "#catalog/curation/edit.ts";
 import { describeAsset } from "#catalog/inventory/describe.ts";
+import { edges } from "#tests/lineage/support.ts";
 import { canInstallServers } from "#tests/search/servers.ts";
 import { scratchFolder } from "#tests/support/scratch.ts";
 import { READER, startPostgres } from "#tests/support/upstream-servers.ts";
-import { catalogOf, expectVerifiedTls, never, opened, spelled } from "#tests/upstream/crawling.ts";
+import {
+  catalogOf,
+  expectVerifiedTls,
+  never,
+  opened,
+  silentServer,
+  spelled,
+} from "#tests/upstream/crawling.ts";
 
 const SHOP = `
   create schema "Sales Dept";
@@ -99,6 +108,28 @@ describe.skipIf(!canInstallServers)("a real PostgreSQL", () => {
 
   it("loses nothing to an account that may read no table", async () => {
     expect(await shop.crawl(bare)).toMatchObject({ outcome: "complete", changed: 0, missing: 0 });
+  });
+
+  it("keeps its assets, their descriptions and their lineage when it is reached at another address", async () => {
+    const own = await catalogOf(server.settings);
+    await own.crawl();
+    await editAsset(own.catalog, ADMINISTRATOR, "customers", { description: "Our own words" });
+    const state = () => [own.names(), edges(own.catalog, "shop.public.recent")];
+    const before = state();
+    expect(before[1]).not.toEqual([]);
+    expect(await own.crawl({ port: (await silentServer()).port, connectTimeoutSeconds: 0.2 })).toMatchObject({
+      outcome: "failed",
+    });
+    expect(await own.crawl({ host: "localhost" })).toMatchObject({
+      outcome: "complete",
+      added: 0,
+      missing: 0,
+    });
+    expect(state()).toEqual(before);
+    expect(describeAsset(own.catalog, ADMINISTRATOR, "customers")).toMatchObject({
+      namespace: `postgres://localhost:${server.settings.port}`,
+      description: "Our own words",
+    });
   });
 
   it("tells a dropped table from one that is left out", async () => {

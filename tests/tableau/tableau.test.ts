@@ -202,3 +202,16 @@ test.each([
 ])("%j is the table %s", (given, name) => {
   expect(Object.values(tableOf(given, { postgres: "postgres://db:5432" }) ?? {}).join(" ")).toBe(name);
 });
+
+test("a dashboard stays the same asset when its server has another address", async () => {
+  const content = { workbooksConnection: [workbook(1)] };
+  const { source, crawl, show, parentsOf } = await site(content);
+  await crawl();
+  const { id } = show("Report 1");
+  const moved = await startFakeTableau(content);
+  onTestFinished(moved.close);
+  source.url = moved.url;
+  await crawl();
+  expect(show("Report 1")).toMatchObject({ id, namespace: `tableau://${new URL(moved.url).host}` });
+  expect(parentsOf("Report 1")).toEqual(["acme.shop.orders"]);
+});

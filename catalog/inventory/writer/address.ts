@@ -39,7 +39,14 @@ function moveDataset(catalog: Catalog, source: string, dataset: Asset, to: strin
   const twin = assetByName(catalog, to, fullName(dataset));
   if (twin && keepsItsPlace(catalog, source, twin, dataset)) return;
   if (twin) setNamespace(catalog, twin, "");
-  setNamespace(catalog, dataset, to);
+  for (const asset of setNamespace(catalog, dataset, to)) {
+    const former = {
+      name: qualifiedName(asset.namespace, bareNameOf(asset)),
+      assetId: asset.id,
+      until: catalog.now(),
+    };
+    catalog.db.insert(formerNames).values(former).onConflictDoNothing().run();
+  }
   if (twin) setNamespace(catalog, twin, dataset.namespace);
   // Lineage, runs and tests are stored under names. One that is known at both addresses stays as it is.
   catalog.db.run(sql`update or ignore ${lineageNames} set namespace = ${to}
@@ -73,19 +80,18 @@ function workOn({ db }: Catalog, dataset: Asset): number {
   return counts.reduce((sum, row) => sum + (row?.count ?? 0), 0);
 }
 
-/** A name that begins with the namespace changes with it, and stays as a former name. */
-function setNamespace(catalog: Catalog, dataset: Asset, namespace: string): void {
+/** A name that begins with the namespace changes with it. Returns the assets as they were. */
+function setNamespace(catalog: Catalog, dataset: Asset, namespace: string): Asset[] {
   const { db } = catalog;
-  const until = catalog.now();
-  for (const asset of db.select(assetFields).from(assets).where(eq(assets.datasetId, dataset.id)).all()) {
-    const bare = fullName({ ...asset, table: asset.kind === "dataset" ? undefined : asset.shortName });
+  const moved = db.select(assetFields).from(assets).where(eq(assets.datasetId, dataset.id)).all();
+  for (const asset of moved) {
+    const bare = bareNameOf(asset);
     const name = asset.name === bare ? bare : qualifiedName(namespace, bare);
     db.update(assets).set({ namespace, name }).where(eq(assets.id, asset.id)).run();
-    if (name !== asset.name && asset.namespace)
-      db.insert(formerNames)
-        .values({ name: asset.name, assetId: asset.id, until })
-        .onConflictDoNothing()
-        .run();
     markChanged(catalog, asset.id);
   }
+  return moved;
 }
+
+const bareNameOf = (asset: Asset) =>
+  fullName({ ...asset, table: asset.kind === "dataset" ? undefined : asset.shortName });
