@@ -1,6 +1,7 @@
 import type { Writable } from "node:stream";
 import { type Logger, pino } from "pino";
 import { HeliosError } from "#catalog/model/errors.ts";
+import { printableJson } from "#catalog/model/text.ts";
 
 /** Each level as Cloud Logging spells it. */
 const SEVERITIES: Record<string, string> = {
@@ -41,7 +42,8 @@ export function createLogger(redact: (text: string) => string, output: Writable 
       serializers: { err: describeError },
     },
     {
-      write: (line) => void (output.writableLength < MOST_UNREAD_BYTES && output.write(withoutSecrets(line))),
+      write: (line) =>
+        void (output.writableLength < MOST_UNREAD_BYTES && output.write(printableJson(withoutSecrets(line)))),
     },
   );
 }

@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { printableJson } from "#catalog/model/text.ts";
 import type { GlobalOptions } from "./options.ts";
 
 /** Text from a warehouse must not be able to move the cursor or recolour the terminal. */
@@ -12,7 +13,9 @@ export function printResult<T>(
   result: T,
   describe: (result: T) => string[],
 ) {
-  console.log(options.json ? JSON.stringify(result, null, 2) : printable(describe(result).join("\n")));
+  console.log(
+    options.json ? printableJson(JSON.stringify(result, null, 2)) : printable(describe(result).join("\n")),
+  );
 }
 
 interface LongResult<Item> {
@@ -30,18 +33,17 @@ const CHUNK_LENGTH = 65_536;
 /** Like `printResult`, for a list that may be too long to hold as one text. JSON has a line for each item. */
 export async function printLongResult<Item>(options: Pick<GlobalOptions, "json">, result: LongResult<Item>) {
   const { head, listName, items, asJson, describe, lastLine } = result;
+  const clean = options.json ? printableJson : printable;
   let text = options.json ? JSON.stringify({ ...head, [listName]: [] }).slice(0, -"]}".length) : "";
   let comma = "";
   for (const item of items) {
-    text += options.json
-      ? `${comma}\n${JSON.stringify(asJson(item))}`
-      : printable(`${describe(item).join("\n")}\n`);
+    text += options.json ? `${comma}\n${JSON.stringify(asJson(item))}` : `${describe(item).join("\n")}\n`;
     comma = ",";
     if (text.length < CHUNK_LENGTH) continue;
-    if (!process.stdout.write(text)) await once(process.stdout, "drain");
+    if (!process.stdout.write(clean(text))) await once(process.stdout, "drain");
     text = "";
   }
-  console.log(text + (options.json ? "\n]}" : lastLine));
+  console.log(clean(text + (options.json ? "\n]}" : lastLine)));
 }
 
 /** Aligns rows into columns, one line each. */

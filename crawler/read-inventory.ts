@@ -4,6 +4,7 @@ import { InventoryWriter } from "#catalog/inventory/writer/inventory-writer.ts";
 import { countOf } from "#catalog/model/format.ts";
 import { isArchiveDataset } from "#catalog/model/removal.ts";
 import type { Source } from "#catalog/model/source.ts";
+import { wellFormed } from "#catalog/model/text.ts";
 import { buildIndexAhead } from "#catalog/search/embedded/update.ts";
 import { isToolRecord, ToolReports } from "./declared/tool-reports.ts";
 import type { RunLog } from "./run-log.ts";
@@ -38,8 +39,9 @@ export async function readInventory(
       meter: log.run,
       signal,
     });
-    for await (const record of records) {
+    for await (const reported of records) {
       signal.throwIfAborted();
+      const record = wellFormed(reported);
       if (record.type === "problem") log.addProblem(record.problem);
       else if (isToolRecord(record)) reports.add(record);
       else await writer.add(record);

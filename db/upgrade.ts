@@ -5,6 +5,7 @@ import { type Database, databaseIn, hasCatalog, JOURNAL_FILES, withConnection } 
 import { publish } from "./files.ts";
 import { shareFolder, takeFolder } from "./folder-use.ts";
 import { acquireLock } from "./lock.ts";
+import { addMendingFunctions } from "./mend-text.ts";
 import { isBehind } from "./version.ts";
 
 const UPGRADE_BACKUPS_KEPT = 3;
@@ -73,5 +74,6 @@ function runMigrations(db: Database, migrationsFolder: string): void {
   db.$client.pragma("synchronous = FULL");
   // With foreign keys on, a migration that rebuilds a table deletes the rows that cascade from it.
   db.$client.pragma("foreign_keys = OFF");
+  addMendingFunctions(db);
   migrate(db, { migrationsFolder });
 }

@@ -1,3 +1,4 @@
+import { STATUS_CODES } from "node:http";
 import { pipeline } from "node:stream/promises";
 import { z } from "zod";
 import {
@@ -9,7 +10,7 @@ import {
 import { exportCuration, exportQuery } from "#catalog/curation/bulk/export.ts";
 import { importCuration } from "#catalog/curation/bulk/import.ts";
 import { LARGEST_IMPORT_MB } from "#catalog/curation/bulk/read-sheet.ts";
-import { problemsIn } from "#catalog/curation/bulk/wording.ts";
+import { problemsIn, STALE_PREVIEW } from "#catalog/curation/bulk/wording.ts";
 import { changesInput } from "#catalog/curation/changes.ts";
 import { editAsset } from "#catalog/curation/edit.ts";
 import { listEdits, undoEdit } from "#catalog/curation/history.ts";
@@ -28,6 +29,7 @@ import { suggestTags } from "#catalog/curation/tags.ts";
 import { BYTE_ORDER_MARK } from "#catalog/model/csv.ts";
 import { filterParam, flagParam } from "#catalog/model/validation.ts";
 import { MEGABYTE } from "../server/limits.ts";
+import { STATUS_OF } from "../server/problems.ts";
 import { type AssetInFull, answerWithAsset, revisionsIn } from "./asset-answer.ts";
 import { endpoint, idParam, limitParam, pageOf, pageOfUncounted, paging } from "./endpoint.ts";
 
@@ -161,19 +163,28 @@ export const curationEndpoints = [
     method: "post",
     path: "/curation/import",
     summary: "Apply a CSV file, wholly or not at all",
-    query: z.object({ dryRun: flagParam.describe("Report what would change, and change nothing") }),
+    query: z.object({
+      dryRun: flagParam.describe("Report what would change, and change nothing"),
+      expect: z
+        .string()
+        .optional()
+        .describe(
+          "Apply nothing unless the changes still have this code. By default, that of your last dry run of this file",
+        ),
+    }),
     upload: "text/csv",
     role: "viewer",
     maxBytes: LARGEST_IMPORT_MB * MEGABYTE,
     async handle({ catalog, caller, query, request, response }) {
       const report = await importCuration(catalog, caller, [request.body], query);
-      if (report.problemCount === 0) return report;
-      const detail = problemsIn(report, PROBLEMS_IN_DETAIL).join("\n");
-      const problem = { type: "about:blank", title: "Bad Request", status: 400, code: "invalid", detail };
+      if (report.problemCount === 0 && !report.stale) return report;
+      const code = report.stale ? "stale" : "invalid";
+      const status = STATUS_OF[code];
+      const detail = report.stale ? STALE_PREVIEW : problemsIn(report, PROBLEMS_IN_DETAIL).join("\n");
       return void response
-        .status(400)
+        .status(status)
         .type("application/problem+json")
-        .json({ ...problem, ...report });
+        .json({ ...report, type: "about:blank", title: STATUS_CODES[status], status, code, detail });
     },
   }),
 ];

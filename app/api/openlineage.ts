@@ -6,11 +6,14 @@ import {
   SENDER_ROLE,
 } from "#catalog/health/events/receive.ts";
 import { BIGQUERY } from "#catalog/model/names.ts";
+import { wellFormed } from "#catalog/model/text.ts";
 import { MEGABYTE } from "../server/limits.ts";
 import { endpoint } from "./endpoint.ts";
 
 // The limit is on the unpacked size of a gzipped body.
 const sent = { method: "post", role: SENDER_ROLE, maxBytes: 16 * MEGABYTE } as const;
+// A tool may cut its SQL in the middle of a character, and nobody is there to correct that.
+const report = z.unknown().overwrite(wellFormed);
 const namePart = z.string().min(1).max(2_048);
 
 export const openLineageEndpoints = [
@@ -18,14 +21,14 @@ export const openLineageEndpoints = [
     ...sent,
     path: "/lineage",
     summary: "Take an OpenLineage run, job or dataset event",
-    body: z.unknown(),
+    body: report,
     handle: ({ catalog, caller, readers, body }) => receiveEvent(catalog, caller, readers, body),
   }),
   endpoint({
     ...sent,
     path: "/lineage/batch",
     summary: "Take a list of OpenLineage events, and say which were refused",
-    body: z.array(z.unknown()).max(10_000),
+    body: z.array(report).max(10_000),
     async handle({ catalog, caller, readers, body }) {
       const refused = await receiveEvents(catalog, caller, readers, body);
       const failed = refused.length;
@@ -52,7 +55,7 @@ export const openLineageEndpoints = [
       project: namePart.optional(),
       dataset: namePart.optional(),
     }),
-    body: z.unknown(),
+    body: report,
     handle: ({ catalog, caller, readers, body, query }) =>
       receiveValidation(catalog, caller, readers, body, query),
   }),

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { listTeams } from "#catalog/access/teams.ts";
 import { ownersInput } from "#catalog/curation/changes.ts";
 import { directoryOf } from "#catalog/curation/directory.ts";
-import { handOver } from "#catalog/curation/hand-over.ts";
+import { handOver, previewHandOver } from "#catalog/curation/hand-over.ts";
 import { coverageByDataset, coverageByOwner } from "#catalog/curation/stewardship/coverage.ts";
 import { listQueue, QUEUES } from "#catalog/curation/stewardship/queues.ts";
 import { freshenStewardship } from "#catalog/curation/stewardship/refresh.ts";
@@ -102,11 +102,21 @@ export const stewardshipEndpoints = [
     handle: ({ catalog, caller, params }) => describeOwner(catalog, caller, params.owner),
   }),
   endpoint({
+    method: "get",
+    path: "/owners/{owner}/hand-over",
+    summary: "Preview which assets a hand-over would change",
+    handle: ({ catalog, caller, params }) => previewHandOver(catalog, caller, params.owner),
+  }),
+  endpoint({
     method: "post",
     path: "/owners/{owner}/hand-over",
     summary: "Give everything that a person or team owns to others",
-    body: z.strictObject({ to: ownersInput }),
-    handle: ({ catalog, caller, params, body }) => handOver(catalog, caller, params.owner, body.to),
+    body: z.strictObject({
+      to: ownersInput,
+      expect: z.string().optional().describe("Change nothing unless the preview still has this code"),
+    }),
+    handle: ({ catalog, caller, params, body }) =>
+      handOver(catalog, caller, params.owner, body.to, body.expect),
   }),
   endpoint({
     method: "post",

@@ -34,7 +34,7 @@ export function adviceOn({ date, replacement, note }: Deprecation): string {
     .join(" ");
 }
 
-/** What the editor was not shown stays as it was, unless they put something in its place. */
+/** An absent part stays as it was. So does what the editor was not shown, unless they put something in its place. */
 export function deprecationToStore(
   catalog: Catalog,
   caller: Caller,
@@ -42,11 +42,12 @@ export function deprecationToStore(
   { note, replacement, date }: z.output<typeof deprecationInput>,
 ): StoredDeprecation {
   const stored = storedValue(catalog, deprecationOf(asset.id))?.value;
-  const unseenId = deprecationFor(catalog, stored, caller)?.replacement ? null : stored?.replacementId;
+  const isRemoved = replacement !== undefined && deprecationFor(catalog, stored, caller)?.replacement;
+  const keptId = isRemoved ? null : (stored?.replacementId ?? null);
   return {
-    note: stored && note === WITHHELD ? stored.note : note,
-    replacementId: replacement ? replacementFor(catalog, caller, asset, replacement) : (unseenId ?? null),
-    date: date ?? null,
+    note: stored && note === WITHHELD ? stored.note : (note ?? stored?.note ?? ""),
+    replacementId: replacement ? replacementFor(catalog, caller, asset, replacement) : keptId,
+    date: date === undefined ? (stored?.date ?? null) : date,
   };
 }
 

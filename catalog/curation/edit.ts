@@ -74,7 +74,7 @@ export function applyEdits(
     );
   }
   for (const edit of edits) {
-    if (seen !== undefined) requireUnchanged(catalog, edit, seen);
+    if (seen !== undefined && !edit.isAmendment) requireUnchanged(catalog, edit, seen);
     recordEdit(catalog, edit, { ...authorship, author: caller.id });
   }
 }

@@ -1,14 +1,17 @@
+import { isDeepStrictEqual } from "node:util";
 import type { z } from "zod";
 import type { Caller } from "../access/caller.ts";
 import type { Catalog } from "../catalog.ts";
-import { sourceColumns, sourceDescription } from "../declared/source-text.ts";
+import { sourceDescription } from "../declared/source-text.ts";
+import { readColumns, readProfile } from "../inventory/profiles.ts";
 import type { Asset } from "../model/asset.ts";
+import { columnFinder } from "../model/column-names.ts";
 import { HeliosError } from "../model/errors.ts";
-import type { changesInput } from "./changes.ts";
+import { someOf } from "../model/format.ts";
+import { type changesInput, LONGEST_LIST } from "./changes.ts";
 import { deprecationToStore } from "./deprecation.ts";
 import { directoryOf } from "./directory.ts";
 import type { Edit } from "./log.ts";
-import { columnKey } from "./values.ts";
 
 type Place = Pick<Edit, "assetId" | "column">;
 
@@ -34,18 +37,34 @@ export function ownersEdit(catalog: Catalog, assetId: number, typed: string[] | 
   return { assetId, column: "", field: "owners", value: distinct(names) };
 }
 
+/** The one column that a person means by `path`. `find` is a `columnFinder` of the asset's columns. */
 export function findColumn<C extends { path: string }>(
   asset: Asset,
-  columns: ReadonlyMap<string, C>,
+  find: (name: string) => C[],
   path: string,
 ): C {
-  const column = columns.get(columnKey(path));
+  const [column, ...others] = find(path);
   if (!column) throw new HeliosError("invalid", `${asset.name} has no column named "${path}".`);
-  return column;
+  if (others.length === 0) return column;
+  const spellings = someOf([column, ...others].map((it) => `"${it.path}"`));
+  throw new HeliosError("invalid", `In ${asset.name}, "${path}" could mean ${spellings}. Spell it exactly.`);
 }
 
-export function byColumnKey<C extends { path: string }>(columns: C[]): Map<string, C> {
-  return new Map(columns.map((column) => [columnKey(column.path), column]));
+interface ListChanges {
+  whole?: string[] | null;
+  added?: string[];
+  removed?: string[];
+}
+
+/** Undefined where it stays as it is, so that what a source or a dataset gives does not harden into an edit. */
+function listAfter(shown: string[], { whole, added = [], removed = [] }: ListChanges): string[] | undefined {
+  if (whole === undefined && added.length + removed.length === 0) return undefined;
+  const gone = new Set(removed.map((item) => item.toLowerCase()));
+  const kept = (whole === undefined ? shown : (whole ?? [])).filter((item) => !gone.has(item.toLowerCase()));
+  const items = distinct([...kept, ...added]) ?? [];
+  if (items.length > LONGEST_LIST)
+    throw new HeliosError("invalid", `A list holds at most ${LONGEST_LIST} items.`);
+  return whole === undefined && isDeepStrictEqual(items, shown) ? undefined : items;
 }
 
 /** Turns what a person entered into the values to store. */
@@ -53,24 +72,37 @@ export function editsOf(
   catalog: Catalog,
   caller: Caller,
   asset: Asset,
-  { owners, certified, deprecation, columns = [], ...own }: z.output<typeof changesInput>,
+  {
+    owners,
+    addOwners,
+    removeOwners,
+    certified,
+    deprecation,
+    columns = [],
+    ...own
+  }: z.output<typeof changesInput>,
 ): Edit[] {
   const edits: Edit[] = [];
-  const describe = (column: string, { description, tags }: typeof own, sourceText?: string) => {
+  function describe(column: string, changes: typeof own, sourceText?: string, shownTags: string[] = []) {
+    const { description, tags, addTags, removeTags } = changes;
     const place = { assetId: asset.id, column };
     if (description !== undefined) edits.push(descriptionEdit(place, description, sourceText));
-    if (tags !== undefined) edits.push(tagsEdit(place, tags));
-  };
+    const list = listAfter(shownTags, { whole: tags, added: addTags, removed: removeTags });
+    if (list) edits.push({ ...tagsEdit(place, list), isAmendment: tags === undefined });
+  }
 
-  describe("", own, sourceDescription(catalog, asset.id));
-  const crawled = byColumnKey(columns.length > 0 ? sourceColumns(catalog, asset.id) : []);
+  const profile = readProfile(catalog, asset.id);
+  describe("", own, sourceDescription(catalog, asset.id), profile.tags);
+  const shown = columnFinder(columns.length > 0 ? readColumns(catalog, asset.id) : []);
   for (const changes of columns) {
-    const { path, description } = findColumn(asset, crawled, changes.path);
-    describe(path, changes, description);
+    const { path, description, override, tags } = findColumn(asset, shown, changes.path);
+    describe(path, changes, override ? (override.sourceText ?? undefined) : description, tags);
   }
 
   const place = { assetId: asset.id, column: "" };
-  if (owners !== undefined) edits.push(ownersEdit(catalog, asset.id, owners));
+  const shownOwners = profile.owners.map(({ name }) => name);
+  const names = listAfter(shownOwners, { whole: owners, added: addOwners, removed: removeOwners });
+  if (names) edits.push({ ...ownersEdit(catalog, asset.id, names), isAmendment: owners === undefined });
   if (certified !== undefined) edits.push({ ...place, field: "certified", value: certified || null });
   if (deprecation !== undefined) {
     const value = deprecation && deprecationToStore(catalog, caller, asset, deprecation);

@@ -5,7 +5,7 @@ import { type Caller, hasRole, requireRole } from "../access/caller.ts";
 import { visibleTo } from "../access/visibility.ts";
 import type { Catalog } from "../catalog.ts";
 import { readProfiles } from "../inventory/profiles.ts";
-import type { Owner } from "../model/asset.ts";
+import type { AssetProfile, Owner } from "../model/asset.ts";
 import { HeliosError } from "../model/errors.ts";
 import { forEachPaced, inGroups } from "../model/pacing.ts";
 import { parseInput } from "../model/validation.ts";
@@ -16,25 +16,58 @@ import { ownersEdit } from "./edits-of.ts";
 import { commitManyEdits } from "./follow-up.ts";
 import { type Edit, latestEdit } from "./log.ts";
 import { refreshStewardship } from "./stewardship/refresh.ts";
+import { fingerprintOf } from "./write-back/plan.ts";
 
 export function canHandOver(caller: Caller, owner: Owner): boolean {
   return hasRole(caller, "steward") || (hasRole(caller, "viewer") && caller.id === owner.name);
 }
 
-/** Puts other owners in one's place, all at once. Co-owners stay, and tables keep following their dataset. */
-export async function handOver(catalog: Catalog, caller: Caller, fromName: string, toNames: string[]) {
+function ownerToReplace(catalog: Catalog, caller: Caller, name: string): Owner {
   requireRole(caller, "viewer", "hand data over");
-  const directory = directoryOf(catalog);
-  const from = directory.owner(fromName);
+  const from = directoryOf(catalog).owner(name);
   if (!canHandOver(caller, from)) requireRole(caller, "steward", "hand over what others own");
+  return from;
+}
+
+const ASSETS_NAMED = 10;
+
+/** The assets that name this owner themselves, and which a hand-over would therefore change. */
+export async function previewHandOver(catalog: Catalog, caller: Caller, fromName: string) {
+  const { owned } = await ownedBy(catalog, caller, ownerToReplace(catalog, caller, fromName));
+  const names = owned.slice(0, ASSETS_NAMED).map(({ name }) => name);
+  return { total: owned.length, names, code: codeOf(owned) };
+}
+
+/**
+ * Puts other owners in one's place, all at once. Co-owners stay, and tables keep following their dataset.
+ * With `expect`, it does nothing unless the assets are those of the preview with that code.
+ */
+export async function handOver(
+  catalog: Catalog,
+  caller: Caller,
+  fromName: string,
+  toNames: string[],
+  expect?: string,
+) {
+  const from = ownerToReplace(catalog, caller, fromName);
+  const directory = directoryOf(catalog);
   const to = parseInput(ownersInput, toNames).map((name) => directory.match(name, "person"));
   if (to.length === 0 || to.some(({ name }) => name === from.name)) {
     throw new HeliosError("invalid", `Name the person or team who takes over from ${from.title}.`);
   }
 
-  await refreshStewardship(catalog);
-  const seen = latestEdit(catalog);
-  const edits = await replacing(catalog, caller, from, to);
+  const { owned, seen } = await ownedBy(catalog, caller, from);
+  if (expect !== undefined && expect !== codeOf(owned)) {
+    throw new HeliosError(
+      "stale",
+      `Nothing was handed over, because what ${from.title} owns has changed since the preview.`,
+    );
+  }
+  const edits: Edit[] = [];
+  await forEachPaced(owned, ({ id, owners }) => {
+    const names = owners.flatMap((owner) => (owner.name === from.name ? to : owner)).map(({ name }) => name);
+    edits.push(ownersEdit(catalog, id, names));
+  });
   await commitManyEdits(
     catalog,
     edits,
@@ -46,24 +79,29 @@ export async function handOver(catalog: Catalog, caller: Caller, fromName: strin
   return { handedOver: edits.length };
 }
 
-async function replacing(catalog: Catalog, caller: Caller, from: Owner, to: Owner[]): Promise<Edit[]> {
+type Owned = Pick<AssetProfile, "id" | "name" | "owners">;
+
+const codeOf = (owned: Owned[]) => fingerprintOf(owned.map(({ id }) => id));
+
+/** In order of id, as of the revision `seen`. */
+async function ownedBy(catalog: Catalog, caller: Caller, from: Owner) {
+  await refreshStewardship(catalog);
+  const seen = latestEdit(catalog);
   const held = catalog.db
     .select({ id: holdings.assetId })
     .from(holdings)
     .where(and(eq(holdings.holder, from.name), visibleTo(catalog, caller, holdings.datasetId)))
+    .orderBy(holdings.assetId)
     .all()
     .map(({ id }) => id);
-  const edits: Edit[] = [];
+  const owned: Owned[] = [];
   await forEachPaced(inGroups(held, 200), (ids) => {
-    for (const { id, owners, ownersFrom } of readProfiles(catalog, ids)) {
-      if (ownersFrom === "dataset" || !owners.some(({ name }) => name === from.name)) continue;
-      const names = owners
-        .flatMap((owner) => (owner.name === from.name ? to : owner))
-        .map(({ name }) => name);
-      edits.push(ownersEdit(catalog, id, names));
+    for (const { id, name, owners, ownersFrom } of readProfiles(catalog, ids)) {
+      if (ownersFrom !== "dataset" && owners.some((owner) => owner.name === from.name))
+        owned.push({ id, name, owners });
     }
   });
-  return edits;
+  return { owned, seen };
 }
 
 function tellSuccessors(catalog: Catalog, caller: Caller, from: Owner, to: Owner[], revision: number): void {

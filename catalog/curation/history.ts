@@ -7,14 +7,14 @@ import { sourceColumns, sourceDescription } from "../declared/source-text.ts";
 import { assetById } from "../inventory/assets.ts";
 import { readProfile } from "../inventory/profiles.ts";
 import { resolveAsset } from "../inventory/resolve.ts";
+import { columnFinder } from "../model/column-names.ts";
 import { HeliosError } from "../model/errors.ts";
 import { adviceOn, deprecationFor } from "./deprecation.ts";
 import { applyEdits } from "./edit.ts";
-import { byColumnKey } from "./edits-of.ts";
 import { commitEdits } from "./follow-up.ts";
 import { ownerNamed } from "./owners.ts";
 import { canEdit } from "./permissions.ts";
-import { columnKey, type Field, storedValue, type Target } from "./values.ts";
+import { type Field, keyOfTarget, storedValue, type Target } from "./values.ts";
 
 type Entry = typeof edits.$inferSelect;
 
@@ -57,7 +57,7 @@ export function listEdits(
   const items = entries.slice(0, limit).map((entry) => {
     const { column, field } = targetOf(entry);
     const shown = (json: string) => inWords(catalog, caller, field, json);
-    const key = `${field} ${columnKey(column)}`;
+    const key = `${field} ${keyOfTarget(catalog, targetOf(entry))}`;
     const mayEdit = field === "certified" ? hasRole(caller, "steward") : canEdit(caller, profile);
     const canUndo = mayEdit && !offered.has(key) && stillStands(catalog, entry);
     if (canUndo) offered.add(key);
@@ -100,5 +100,5 @@ export function undoEdit(catalog: Catalog, caller: Caller, id: number): Promise<
 function sourceTextOf(catalog: Catalog, { assetId, column, field }: Target): string | undefined {
   if (field !== "description") return undefined;
   if (!column) return sourceDescription(catalog, assetId);
-  return byColumnKey(sourceColumns(catalog, assetId)).get(columnKey(column))?.description;
+  return columnFinder(sourceColumns(catalog, assetId))(column)[0]?.description;
 }

@@ -6,13 +6,15 @@ import type { Catalog } from "../catalog.ts";
 import { assetById } from "../inventory/assets.ts";
 import { markChanged } from "../inventory/changes.ts";
 import { HeliosError } from "../model/errors.ts";
-import { columnKey, type Field, storedValue, type Target, type Values } from "./values.ts";
+import { type Field, keyOfTarget, storedValue, type Target, type Values } from "./values.ts";
 
 export interface Edit<F extends Field = Field> extends Target<F> {
   /** Null withdraws what people said, so that the source's or the dataset's shows again. */
   value: Values[F] | null;
   /** With a description, what the source says now. */
   sourceText?: string | null;
+  /** It adds to or removes from the list as it is now, and so overwrites nobody. */
+  isAmendment?: boolean;
 }
 
 export interface Authorship {
@@ -55,7 +57,7 @@ export function recordEdit(catalog: Catalog, edit: Edit, by: Authorship): number
   const { log, store } = statements(catalog.db);
   const { author, reason = null, undoes = null } = by;
   const entry = log.run(assetId, column, field, before, after, author, catalog.now(), reason, undoes);
-  store.run(assetId, columnKey(column), field, after, sourceText, entry.lastInsertRowid);
+  store.run(assetId, keyOfTarget(catalog, edit), field, after, sourceText, entry.lastInsertRowid);
   markChanged(catalog, assetId);
   if (field === "owners") markTablesChanged(catalog, assetId);
   return Number(entry.lastInsertRowid);

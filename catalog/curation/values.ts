@@ -1,8 +1,11 @@
-import { and, eq, ne } from "drizzle-orm";
+import { and, eq, ne, sql } from "drizzle-orm";
 import { inListParam, listOf, param, preparedFor } from "#db/queries.ts";
 import { curatedValues } from "#db/schema/curation.ts";
+import { assets } from "#db/schema/inventory.ts";
+import { dismissals } from "#db/schema/propagation.ts";
 import { prepareRows } from "#db/statements.ts";
 import type { Catalog } from "../catalog.ts";
+import { columnKeyIn } from "../model/column-names.ts";
 
 /** The fields that people edit, as they are stored. */
 export interface Values {
@@ -37,12 +40,16 @@ export interface Stored<F extends Field = Field> {
 /** The fields of one asset or column that were ever edited. */
 export type Curated = { [F in Field]?: Stored<F> };
 
-/** BigQuery's column names ignore case, and a re-created table may spell them another way. */
-export const columnKey = (path: string): string => path.toLowerCase();
-
 const statements = preparedFor((db) => {
   const ofAsset = eq(curatedValues.assetId, param("assetId"));
   return {
+    namespace: prepareRows(
+      db,
+      db
+        .select({ namespace: assets.namespace })
+        .from(assets)
+        .where(eq(assets.id, param("assetId"))),
+    ),
     one: prepareRows(
       db,
       db
@@ -83,9 +90,17 @@ function collect<Key>(rows: Row[], keyOf: (row: Row) => Key): Map<Key, Curated> 
   return groups;
 }
 
-export function storedValue<F extends Field>({ db }: Catalog, target: Target<F>): Stored<F> | undefined {
-  const { assetId, column, field } = target;
-  const row = statements(db).one.get({ assetId, columnKey: columnKey(column), field });
+/** `columnKeyIn` for this asset's system. */
+export function columnKeyFor({ db }: Catalog, assetId: number): (path: string) => string {
+  return columnKeyIn(statements(db).namespace.get({ assetId })?.namespace ?? "");
+}
+
+export const keyOfTarget = (catalog: Catalog, { assetId, column }: Omit<Target, "field">): string =>
+  column && columnKeyFor(catalog, assetId)(column);
+
+export function storedValue<F extends Field>(catalog: Catalog, target: Target<F>): Stored<F> | undefined {
+  const { assetId, field } = target;
+  const row = statements(catalog.db).one.get({ assetId, columnKey: keyOfTarget(catalog, target), field });
   return row && storedOf(row);
 }
 
@@ -93,7 +108,23 @@ export function curatedAssets({ db }: Catalog, ids: Iterable<number>): Map<numbe
   return collect(statements(db).ofAssets.all({ ids: listOf(ids) }), (row) => row.assetId);
 }
 
-/** By `columnKey`. It includes columns that the asset has lost, which may come back. */
-export function curatedColumns({ db }: Catalog, assetId: number): Map<string, Curated> {
-  return collect(statements(db).ofColumns.all({ assetId }), (row) => row.columnKey);
+/** Gives the edits of the column at a path, and is undefined if no column of the asset was ever edited. */
+export function curatedColumns(catalog: Catalog, assetId: number) {
+  const rows = statements(catalog.db).ofColumns.all({ assetId });
+  if (rows.length === 0) return undefined;
+  const byKey = collect(rows, (row) => row.columnKey);
+  const keyOf = columnKeyFor(catalog, assetId);
+  return (path: string): Curated | undefined => byKey.get(keyOf(path));
+}
+
+/** What people said of a column stays with it when its name changes case. Takes the result of `respellings`. */
+export function followRespellings(catalog: Catalog, assetId: number, formerPaths: Map<string, string>): void {
+  for (const paths of formerPaths) {
+    const [key, formerKey] = paths.map((column) => keyOfTarget(catalog, { assetId, column }));
+    for (const table of [curatedValues, dismissals]) {
+      catalog.db.run(
+        sql`update or replace ${table} set column_key = ${key} where asset_id = ${assetId} and column_key = ${formerKey}`,
+      );
+    }
+  }
 }

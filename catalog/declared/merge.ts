@@ -1,5 +1,6 @@
 // Several nodes may stand for one table. Each thing comes from the first node that says it.
 import type { ColumnProfile } from "../model/asset.ts";
+import { columnFinder } from "../model/column-names.ts";
 import type { DeclaredColumn, DeclaredNode, DeclaringTool } from "../model/declared.ts";
 import type { Column } from "../model/facts.ts";
 
@@ -17,16 +18,16 @@ export function mergeWords(nodes: DeclaredNode[]) {
 
 export type DeclaredWords = ReturnType<typeof mergeWords>;
 
-/** By path in lower case. */
-export function mergeColumns(nodes: DeclaredNode[]) {
+/** By `keyOf` their paths. */
+export function mergeColumns(nodes: DeclaredNode[], keyOf = (path: string) => path.toLowerCase()) {
   const merged = new Map<string, DeclaredColumn & { describedIn?: DeclaringTool }>();
   for (const { columns, tool } of nodes) {
     for (const { path, type, description, tags } of columns) {
-      const known = merged.get(path.toLowerCase()) ?? { path };
+      const known = merged.get(keyOf(path)) ?? { path };
       known.type ??= type;
       if (description && !known.description) Object.assign(known, { description, describedIn: tool });
       if (tags) known.tags = [...new Set([...(known.tags ?? []), ...tags])];
-      merged.set(path.toLowerCase(), known);
+      merged.set(keyOf(path), known);
     }
   }
   return merged;
@@ -34,10 +35,11 @@ export function mergeColumns(nodes: DeclaredNode[]) {
 
 /** Declared text stands before the warehouse's, which is often an older copy of it. */
 export function withDeclaredText(columns: Column[], nodes: DeclaredNode[]): ColumnProfile[] {
-  const declared = mergeColumns(nodes);
-  if (declared.size === 0) return columns;
+  if (nodes.every((node) => node.columns.length === 0)) return columns;
+  const find = columnFinder(columns);
+  const declared = mergeColumns(nodes, (path) => find(path)[0]?.path ?? path);
   return columns.map((column) => {
-    const { description, describedIn, tags } = declared.get(column.path.toLowerCase()) ?? {};
+    const { description, describedIn, tags } = declared.get(column.path) ?? {};
     return { ...column, ...(description && { description, describedIn }), ...(tags && { tags }) };
   });
 }

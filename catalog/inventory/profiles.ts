@@ -4,7 +4,7 @@ import { deprecationFor } from "../curation/deprecation.ts";
 import { directoryOf } from "../curation/directory.ts";
 import { termNamesOf } from "../curation/glossary/links.ts";
 import { directOwnership, type Ownership } from "../curation/owners.ts";
-import { columnKey, curatedAssets, curatedColumns, type Stored } from "../curation/values.ts";
+import { curatedAssets, curatedColumns, type Stored } from "../curation/values.ts";
 import { mergeWords } from "../declared/merge.ts";
 import { nodesOfAssets } from "../declared/nodes.ts";
 import { sourceColumns } from "../declared/source-text.ts";
@@ -72,9 +72,9 @@ export function readProfile(catalog: Catalog, id: number, reader?: Caller): Asse
 export function readColumns(catalog: Catalog, id: number): ColumnProfile[] {
   const columns = sourceColumns(catalog, id);
   const curated = curatedColumns(catalog, id);
-  if (curated.size === 0) return columns;
+  if (!curated) return columns;
   return columns.map((column) => {
-    const edited = curated.get(columnKey(column.path));
+    const edited = curated(column.path);
     if (!edited) return column;
     const tags = edited.tags?.value;
     return { ...column, ...overriding(column.description, edited.description), ...(tags && { tags }) };

@@ -1,3 +1,4 @@
+import { respellings } from "../model/column-names.ts";
 import type { Column } from "../model/facts.ts";
 
 export interface ColumnChange {
@@ -14,11 +15,13 @@ function declaredType({ type, mode }: Column): string {
 
 /** Changes of shape only: descriptions and order break no query that names its columns. */
 export function diffSchemas(before: Column[], after: Column[]): ColumnChange[] {
-  const remaining = new Map(before.map((column) => [column.path.toLowerCase(), column]));
+  const remaining = new Map(before.map((column) => [column.path, column]));
+  const formerPaths = respellings(before, after);
   const changes: ColumnChange[] = [];
   for (const column of after) {
-    const earlier = remaining.get(column.path.toLowerCase());
-    remaining.delete(column.path.toLowerCase());
+    const formerPath = formerPaths.get(column.path) ?? column.path;
+    const earlier = remaining.get(formerPath);
+    remaining.delete(formerPath);
     const change = { path: column.path, from: earlier && declaredType(earlier), to: declaredType(column) };
     if (change.from !== change.to) changes.push(change);
   }

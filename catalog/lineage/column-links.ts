@@ -2,6 +2,7 @@ import { LRUCache } from "lru-cache";
 import type { Catalog } from "../catalog.ts";
 import { crawledColumns } from "../inventory/assets.ts";
 import { ancestorsOf } from "../inventory/columns.ts";
+import { columnFinder } from "../model/column-names.ts";
 import type { Column } from "../model/facts.ts";
 import { groupBy } from "../model/group-by.ts";
 import { passagesThrough } from "./column-paths.ts";
@@ -28,36 +29,41 @@ const COLUMNS_IN_MEMORY = 100_000;
 
 /** The columns that nodes have today. */
 export class Schemas {
-  private readonly known = new LRUCache<number, Map<string, Column>>({
+  private readonly known = new LRUCache<number, { columns: Column[]; find(name: string): Column[] }>({
     maxSize: COLUMNS_IN_MEMORY,
-    sizeCalculation: ({ size }) => size + 1,
+    sizeCalculation: ({ columns }) => columns.length + 1,
   });
 
   constructor(private readonly catalog: Catalog) {}
 
-  private byPath(node: number): Map<string, Column> {
-    const columns =
-      this.known.get(node) ??
-      new Map(crawledColumns(this.catalog, node).map((column) => [column.path.toLowerCase(), column]));
-    this.known.set(node, columns);
-    return columns;
+  private schemaOf(node: number) {
+    const known = this.known.get(node);
+    if (known) return known;
+    const columns = crawledColumns(this.catalog, node);
+    const schema = { columns, find: columnFinder(columns) };
+    this.known.set(node, schema);
+    return schema;
   }
 
   columnsOf(node: number): Column[] {
-    return [...this.byPath(node).values()];
+    return this.schemaOf(node).columns;
+  }
+
+  /** Equal for two spellings of one column, also of a column that the schema lacks. */
+  keyOf(node: number, path: string): string {
+    return this.schemaOf(node).find(path)[0]?.path ?? path.toLowerCase();
   }
 
   /** The column as its schema spells it, if it still exists. Without a schema any path does. */
   find(node: number, path: string): NodeColumn | undefined {
-    const columns = this.byPath(node);
-    if (columns.size === 0) return { node, path };
-    const key = path.toLowerCase();
+    const { columns, find } = this.schemaOf(node);
+    if (columns.length === 0) return { node, path };
     // A schema does not list the members of a JSON value.
     const found =
-      columns.get(key) ??
-      ancestorsOf(key)
-        .map((above) => columns.get(above))
-        .find((column) => column?.type === "JSON");
+      find(path)[0] ??
+      ancestorsOf(path)
+        .flatMap(find)
+        .find(({ type }) => type === "JSON");
     return found && { node, path: found.path };
   }
 }
@@ -75,7 +81,9 @@ export function linksOver(
   const links = new Map<string, ColumnLink>();
   for (const sighting of uses) {
     const nearNode = nearEnd(sighting, direction);
-    const passagesOf = passagesThrough(sighting.use.edges, direction);
+    const passagesOf = passagesThrough(sighting.use.edges, direction, (path) =>
+      schemas.keyOf(nearNode, path),
+    );
     for (const passage of (paths.get(nearNode) ?? []).flatMap(passagesOf)) {
       const near = schemas.find(nearNode, passage.near);
       const far = schemas.find(farEnd(sighting, direction), passage.far);

@@ -1,4 +1,4 @@
-// How a column passes along one edge. A struct stands for its fields, and names match in any case.
+// How a column passes along one edge. A struct stands for its fields.
 import { ancestorsOf } from "../inventory/columns.ts";
 import { groupBy } from "../model/group-by.ts";
 import type { ColumnEdge, Flow } from "./derivation.ts";
@@ -21,22 +21,26 @@ interface Passage {
 }
 
 /** Gives the passages that concern a column: its own, its fields', and those of the structs around it. */
-export function passagesThrough(edges: ColumnEdge[], direction: Direction): (path: string) => Passage[] {
+export function passagesThrough(
+  edges: ColumnEdge[],
+  direction: Direction,
+  keyOf = (nearPath: string) => nearPath.toLowerCase(),
+): (path: string) => Passage[] {
   const passages = edges.map(
     ([from, to, flow]): Passage =>
       direction === "up" ? { near: to, far: from, flow } : { near: from, far: to, flow },
   );
-  const at = groupBy(passages.map((passage) => [passage.near.toLowerCase(), passage]));
+  const at = groupBy(passages.map((passage) => [keyOf(passage.near), passage]));
   const below = groupBy(
     passages.flatMap((passage) =>
-      ancestorsOf(passage.near.toLowerCase()).map((struct) => [struct, passage] as const),
+      ancestorsOf(passage.near).map((struct) => [keyOf(struct), passage] as const),
     ),
   );
 
   return (path) => {
     const found: Passage[] = [];
-    const own = path.toLowerCase();
-    for (const key of [own, ...ancestorsOf(own).reverse(), ""]) {
+    const own = keyOf(path);
+    for (const key of [own, ...ancestorsOf(path).map(keyOf).reverse(), ""]) {
       // A field's own edge knows better than its struct's: a union matches fields by position.
       const unexplained = (at.get(key) ?? []).filter(
         (outer) => !found.some(({ far }) => isWithin(far, outer.far)),

@@ -1,4 +1,5 @@
 import { stringify } from "csv-stringify/sync";
+import { CONTROL_CHARACTER, hexOf } from "./text.ts";
 
 type CsvCell = string | number | boolean | null | undefined;
 
@@ -7,15 +8,23 @@ const FORMULA = /^'*(?:[\t\r]|\s*[=+\-@＝＋－＠])/;
 
 const escapeFormula = (text: string) => (FORMULA.test(text) ? `'${text}` : text);
 
+// ESC is written `<U+001B>`. Text that already reads so has its `<` written in the same way, and comes back too.
+const CODE = /<U\+(00(?:[0189][\dA-F]|3C|7F))>/g;
+const NEEDS_CODE = new RegExp(`${CONTROL_CHARACTER.source}|(?=${CODE.source})<`, "gu");
+
+const escapeControls = (text: string) =>
+  text.replace(NEEDS_CODE, (char) => `<U+${hexOf(char).toUpperCase()}>`);
+
 /** The text of a cell that `toCsv` wrote. */
-export function unescapeFormula(cell: string): string {
-  return cell.startsWith("'") && FORMULA.test(cell) ? cell.slice(1) : cell;
+export function unescapeCell(cell: string): string {
+  const text = cell.startsWith("'") && FORMULA.test(cell) ? cell.slice(1) : cell;
+  return text.replace(CODE, (_, hex) => String.fromCharCode(Number.parseInt(hex, 16)));
 }
 
-/** Lines of CSV in which no cell runs as a formula. A long export calls it once for each batch of rows. */
+/** Lines of CSV in which no cell runs as a formula or steers a terminal. A long export calls it for each batch. */
 export function toCsv(rows: readonly (readonly CsvCell[])[]): string {
   return stringify([...rows], {
-    cast: { string: escapeFormula, boolean: String },
+    cast: { string: (text) => escapeFormula(escapeControls(text)), boolean: String },
     // Spreadsheets in much of the world also split at these, and readers trim what is not quoted.
     quoted_match: /[;\t\r\n]|^\s|\s$/,
   });

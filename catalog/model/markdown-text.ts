@@ -15,3 +15,8 @@ export function textOfMarkdown(source: string): string {
     .replace(/\s+/g, " ")
     .trim();
 }
+
+/** People's words on one line, where they cannot become markup, links or table cells, or steer a terminal. */
+export function escapeMarkdown(text: string): string {
+  return text.replace(/[\s\p{Cc}]+/gu, " ").replace(/[\\`*_[\]<>|~#&!]/g, "\\$&");
+}

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { HeliosError } from "./errors.ts";
+import { illFormedPath } from "./text.ts";
 
 const TYPE_NAMES: Record<string, string> = {
   string: "text",
@@ -46,13 +47,17 @@ export function keyPath(path: PropertyKey[]): string {
 /** A list of a million wrong items would otherwise give a million messages, and fill the memory. */
 const UP_TO_FIRST_FAULT = { error: plainMessages, abortEarly: true };
 
+export function illFormedIssues(input: unknown) {
+  const path = illFormedPath(input);
+  return path ? [{ path, message: "must not hold half of a character (a lone surrogate)" }] : [];
+}
+
 /** Checks what a person or program sent, and names the first field at fault. */
 export function parseInput<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {
   const result = schema.safeParse(input, UP_TO_FIRST_FAULT);
-  if (result.success) return result.data;
-  const faults = result.error.issues
-    .slice(0, 5)
-    .map(({ path, message }) => `${keyPath(path) || "The input"} ${message}.`);
+  const issues = result.success ? illFormedIssues(result.data) : result.error.issues;
+  if (result.success && issues.length === 0) return result.data;
+  const faults = issues.slice(0, 5).map(({ path, message }) => `${keyPath(path) || "The input"} ${message}.`);
   throw new HeliosError("invalid", faults.join(" "));
 }
 

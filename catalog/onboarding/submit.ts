@@ -4,6 +4,7 @@ import type { z } from "zod";
 import { definitionMeasures, definitions, definitionVersions } from "#db/schema/onboarding.ts";
 import type { Caller } from "../access/caller.ts";
 import type { Catalog } from "../catalog.ts";
+import { directoryOf } from "../curation/directory.ts";
 import { editsOf } from "../curation/edits-of.ts";
 import { commitEdits } from "../curation/follow-up.ts";
 import { recordEdit } from "../curation/log.ts";
@@ -95,8 +96,12 @@ function curateDestination(
   now: Content,
   before?: Content,
 ): void {
+  const replacing = (former: string) =>
+    former === now.owner
+      ? {}
+      : { addOwners: [now.owner], removeOwners: [directoryOf(catalog).match(former, "person").name] };
   const changes = {
-    owners: now.owner === before?.owner ? undefined : [now.owner],
+    ...(before ? replacing(before.owner) : { owners: [now.owner] }),
     description: now.description === (before?.description ?? "") ? undefined : now.description,
   };
   for (const edit of editsOf(catalog, caller, assetById(catalog, id) as Asset, changes))

@@ -18,6 +18,10 @@ export function register(program: Command): void {
     .description("apply a CSV file, wholly or not at all")
     .argument("<file>", 'the file, or "-" for standard input')
     .option("--dry-run", "show what would change, and change nothing")
+    .option(
+      "--expect <code>",
+      "apply nothing unless the changes still have this code (default: the last dry run's)",
+    )
     .action((file: string, _, command: Command) => runImport(file, command.optsWithGlobals()));
 }
 
@@ -42,11 +46,14 @@ async function* bytesOf(file: string): AsyncGenerator<Uint8Array> {
   }
 }
 
-async function runImport(file: string, options: GlobalOptions & { dryRun?: boolean }): Promise<void> {
+async function runImport(
+  file: string,
+  options: GlobalOptions & { dryRun?: boolean; expect?: string },
+): Promise<void> {
   const { withCatalog } = await import("../workspace.ts");
   const { ADMINISTRATOR } = await import("#catalog/access/caller.ts");
   const { importCuration } = await import("#catalog/curation/bulk/import.ts");
-  const { notesOn, problemsIn } = await import("#catalog/curation/bulk/wording.ts");
+  const { notesOn, problemsIn, STALE_PREVIEW } = await import("#catalog/curation/bulk/wording.ts");
   const report = await withCatalog(options, (catalog) =>
     importCuration(catalog, ADMINISTRATOR, bytesOf(file), options),
   );
@@ -55,6 +62,10 @@ async function runImport(file: string, options: GlobalOptions & { dryRun?: boole
     console.error(printable(problemsIn(report).join("\n")));
     process.exitCode = EXIT.failed;
     if (!options.json) return;
+  }
+  if (report.stale) {
+    console.error(STALE_PREVIEW);
+    process.exitCode = EXIT.failed;
   }
   printResult(options, report, () => [
     ...(report.applied ? [] : preview(report)),
@@ -78,7 +89,9 @@ function preview({ changes, changeCount }: ImportReport): string[] {
   return [...columns(rows), ...(more > 0 ? [`…and ${formatNumber(more)} more.`] : [])];
 }
 
-function outcome({ applied, changeCount, rows }: ImportReport): string {
+function outcome({ applied, changeCount, rows, previewCode }: ImportReport): string {
   const changes = `${countOf(changeCount, "change")} from ${countOf(rows, "row")}`;
-  return applied ? `Applied ${changes}.` : `Would apply ${changes}. Nothing was changed.`;
+  return applied
+    ? `Applied ${changes}.`
+    : `Would apply ${changes}. Nothing was changed. The code of this preview is ${previewCode}.`;
 }

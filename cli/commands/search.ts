@@ -4,7 +4,7 @@ import { SORTS, type Sort } from "#catalog/search/engine.ts";
 import type { Hit } from "#catalog/search/hits.ts";
 import type { SearchResult } from "#catalog/search/search.ts";
 import { type GlobalOptions, wholeNumber } from "../options.ts";
-import { printResult } from "../output.ts";
+import { printable, printResult } from "../output.ts";
 
 interface Options extends GlobalOptions {
   limit: number;
@@ -49,7 +49,7 @@ async function run(q: string, options: Options): Promise<void> {
       answers: answersTo(catalog, ADMINISTRATOR, q),
     };
   });
-  for (const notice of result.notices) console.error(notice);
+  for (const notice of result.notices) console.error(printable(notice));
   printResult(options, result, () => [...result.answers.flatMap(describeTerm), ...describe(result)]);
 }
 

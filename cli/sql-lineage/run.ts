@@ -3,6 +3,7 @@ import { createReadStream } from "node:fs";
 import type { Readable } from "node:stream";
 import { setFlagsFromString } from "node:v8";
 import { HeliosError, messageOf } from "#catalog/model/errors.ts";
+import { printableJson } from "#catalog/model/text.ts";
 import { type AnalysisOptions, analyseSql } from "#crawler/sql/analyse.ts";
 import { overLimit } from "#crawler/sql/limits.ts";
 import { EXIT, type GlobalOptions } from "../options.ts";
@@ -51,7 +52,7 @@ async function answerLines(input: Readable, defaults: AnalysisOptions): Promise<
   const answer = (line: string): string => {
     lineNumber++;
     const request = line.trim();
-    return request && `${JSON.stringify(answerLine(request, lineNumber, defaults))}\n`;
+    return request && `${printableJson(JSON.stringify(answerLine(request, lineNumber, defaults)))}\n`;
   };
 
   let unfinished = "";

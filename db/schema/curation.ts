@@ -83,3 +83,16 @@ export const announcements = sqliteTable("announcements", {
 
 /** The deprecations, by their edit, whose date people have been reminded of. */
 export const deprecationReminders = sqliteTable("deprecation_reminders", { editId: integer().primaryKey() });
+
+/** What someone was last shown of a CSV file, so that importing that file does nothing else. */
+export const importPreviews = sqliteTable(
+  "import_previews",
+  {
+    author: text().notNull(),
+    /** A digest of the file, as `code` is of the changes. */
+    file: text().notNull(),
+    code: text().notNull(),
+    at: integer().notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.author, table.file] })],
+);

@@ -1,7 +1,7 @@
 import { parse } from "csv-parse/sync";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { toCsv, unescapeFormula } from "#catalog/model/csv.ts";
+import { toCsv, unescapeCell } from "#catalog/model/csv.ts";
 
 const awkward = fc.string({ unit: fc.constantFrom(..."'\"=+-@＝,; \t\r\na1é") });
 
@@ -10,7 +10,7 @@ test("no cell starts a formula, and every cell reads back as it was", () => {
     fc.property(fc.array(fc.tuple(awkward, awkward), { minLength: 1 }), (rows) => {
       const cells = parse(toCsv(rows), { trim: true });
       for (const cell of cells.flat()) expect(cell).not.toMatch(/^([\t\r]|\s*[=+\-@＝])/);
-      expect(cells.map((row) => row.map(unescapeFormula))).toEqual(rows);
+      expect(cells.map((row) => row.map(unescapeCell))).toEqual(rows);
     }),
     { seed: 5, numRuns: 500 },
   );

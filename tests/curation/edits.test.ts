@@ -146,6 +146,33 @@ test("a deprecation names its replacement in full", async () => {
   expect(show().deprecation).toEqual({ ...deprecation, replacement: "acme.shop.refunds" });
 });
 
+test("a deprecation keeps the parts that an edit leaves out", async () => {
+  await edit({ deprecation: { note: "Too slow", replacement: "refunds", date: "2031-03-01" } });
+  await edit({ deprecation: { date: "2031-06-01" } });
+  expect(show().deprecation).toEqual({
+    note: "Too slow",
+    replacement: "acme.shop.refunds",
+    date: "2031-06-01",
+  });
+  await edit({ deprecation: { replacement: null, date: null } });
+  expect(show().deprecation).toEqual({ note: "Too slow", replacement: null, date: null });
+});
+
+test("adding to a list or removing from it keeps what others did since, and what it inherits", async () => {
+  await editAsset(catalog, ADMINISTRATOR, "acme.shop", { owners: ["finance"] });
+  await edit({ addOwners: ["finance"], removeOwners: ["nobody"] });
+  expect(show().ownersFrom).toBe("dataset");
+  await edit({ tags: ["old", "theirs"] });
+  await edit({ addOwners: ["sales"], addTags: ["mine"], removeTags: ["OLD"] }, { seen: 0 });
+  expect(show()).toMatchObject({
+    owners: [{ name: "finance" }, { name: "sales" }],
+    tags: ["theirs", "mine"],
+  });
+  await expect(edit({ addTags: Array.from({ length: 49 }, (_, n) => `t${n}`) })).rejects.toThrow(
+    /at most 50/,
+  );
+});
+
 test.each([
   [{ columns: [{ path: "nope", description: "x" }] }, /no column named "nope"/],
   [{ deprecation: { replacement: "nowhere" } }, /replacement's name/],

@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { mapServiceAccount, updatePerson } from "#catalog/access/administration.ts";
 import { ADMINISTRATOR } from "#catalog/access/caller.ts";
 import { recordSignIn } from "#catalog/access/people.ts";
-import { handOver } from "#catalog/curation/hand-over.ts";
+import { handOver, previewHandOver } from "#catalog/curation/hand-over.ts";
 import { readMyData, readOwner } from "#catalog/curation/stewardship/screens.ts";
 import { acceptSuggestedOwners } from "#catalog/curation/suggested-owners.ts";
 import { dataset, emptyCatalog, storeListing, table } from "#tests/support/catalog.ts";
@@ -88,6 +88,19 @@ describe("handing over", () => {
       datasets: [{ name: "acme.shop" }],
     });
     expect(inboxOf(person("bo"))).toHaveLength(1);
+  });
+
+  test("moves what was previewed, or nothing", async () => {
+    const { catalog, edit, ownersOf } = await owned();
+    const shown = await previewHandOver(catalog, ana, ana.id);
+    expect(shown).toMatchObject({ total: 2, names: ["acme.shop", "acme.web.visits"] });
+    await edit("orders", { owners: [ana.id] });
+    await expect(handOver(catalog, ana, ana.id, ["sales"], shown.code)).rejects.toMatchObject({
+      code: "stale",
+    });
+    expect(ownersOf("visits")).toContain(ana.id);
+    const { code } = await previewHandOver(catalog, ana, ana.id);
+    expect(await handOver(catalog, ana, ana.id, ["sales"], code)).toEqual({ handedOver: 3 });
   });
 
   test("is for the owner and for stewards, and needs a successor", async () => {

@@ -20,8 +20,8 @@ export function curating(catalog) {
     stewardship: (query = {}, caller = ADMINISTRATOR) =>
       readStewardship(catalog, caller, stewardshipQuery.parse(query)),
     inboxOf: (caller) => readInbox(catalog, caller, { limit: 100 }),
-    importCsv: (text, { caller = ADMINISTRATOR, dryRun = false } = {}) =>
-      importCuration(catalog, caller, [Buffer.from(text)], { dryRun }),
+    importCsv: (text, { caller = ADMINISTRATOR, ...options } = {}) =>
+      importCuration(catalog, caller, [Buffer.from(text)], options),
     async exportCsv(query = {}, caller = ADMINISTRATOR) {
       let text = "";
       for await (const chunk of exportCuration(catalog, caller, query)) text += chunk;

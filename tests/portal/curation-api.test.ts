@@ -75,6 +75,39 @@ test("the command exports, previews and imports beside a running portal, which f
   });
 });
 
+test("the command and the API preview again what a colleague's edit has overtaken", async () => {
+  const file = "name,description\nrefunds,From the file\n";
+  const helios = (...args) => runHelios(["curation", "import", "-", ...args], { cwd, input: file });
+  await helios("--dry-run");
+  await patch("refunds", { description: "First colleague" });
+  expect(await helios()).toMatchObject({ code: 1, stdout: expect.stringContaining('"First colleague" →') });
+
+  const post = (query) =>
+    fetch(`${portal.url}api/v1/curation/import${query}`, {
+      method: "POST",
+      headers: { authorization: `Bearer ${ADMIN_TOKEN}` },
+      body: file,
+    });
+  await post("?dryRun=true");
+  await patch("refunds", { description: "Second colleague" });
+  const refusal = await (await post("")).json();
+  expect(refusal).toMatchObject({ status: 412, code: "stale", changes: [{ before: "Second colleague" }] });
+  expect(await (await post(`?expect=${refusal.previewCode}`)).json()).toMatchObject({ applied: true });
+});
+
+test("half of a character is refused from a person, and replaced in a tool's report", async () => {
+  expect((await patch("orders", { owners: ["Ana\ud83d"] })).status).toBe(400);
+  const body = {
+    eventTime: new Date().toISOString(),
+    eventType: "COMPLETE",
+    run: { runId: "0176a8c2-fe01-7439-87e6-56a1a1b4029f" },
+    job: { namespace: "etl", name: "load\ud83d" },
+    outputs: [{ namespace: "bigquery", name: "acme.shop.orders" }],
+  };
+  expect((await portal.api("lineage", { method: "POST", body })).status).toBe(200);
+  expect(JSON.stringify((await portal.api("pipelines")).body)).toContain('load�"');
+});
+
 test("the API imports CSV, and answers a bad file with a problem that lists its rows", async () => {
   const post = (body, headers = { authorization: `Bearer ${ADMIN_TOKEN}` }) =>
     fetch(`${portal.url}api/v1/curation/import`, { method: "POST", headers, body });

@@ -126,6 +126,7 @@ export const PERMISSIONS = {
   "POST /announcements": ["steward", { title: "News" }],
   "PATCH /announcements/{id}": ["steward", { withdrawn: true }],
   // People may also hand over what they own themselves.
+  "GET /owners/{owner}/hand-over": ["steward"],
   "POST /owners/{owner}/hand-over": ["steward", { to: ["finance"] }],
   "POST /suggested-owners": ["steward", { assets: [{ name: TABLE, owner: "owner@example.com" }] }],
   "PUT /service-accounts/{email}": ["steward", { team: null }],

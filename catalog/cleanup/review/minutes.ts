@@ -1,5 +1,6 @@
 import { BYTE_ORDER_MARK, toCsv } from "../../model/csv.ts";
 import { countOf, formatMoney } from "../../model/format.ts";
+import { escapeMarkdown } from "../../model/markdown-text.ts";
 import { dayOf } from "../../model/time.ts";
 import { STATUS_LABELS, type Status, tally } from "./decisions.ts";
 import type { Session } from "./sessions.ts";
@@ -28,9 +29,6 @@ export function minutesAsCsv({ agenda, currency }: Session): string {
   return BYTE_ORDER_MARK + toCsv([header, ...rows]);
 }
 
-/** Keeps people's words from becoming markup, links or new table cells. */
-const plain = (text: string) => text.replace(/\s+/g, " ").replace(/[\\`*_[\]<>|~#&!]/g, "\\$&");
-
 export function minutesAsMarkdown({
   title,
   createdAt,
@@ -49,7 +47,7 @@ export function minutesAsMarkdown({
         outcome?.reason ?? note ?? "",
         outcome?.by ?? "",
         dayOrBlank(outcome?.until),
-      ].map(plain),
+      ].map(escapeMarkdown),
     );
     const table = [
       ["Asset", "Monthly cost", "Reason", "By", "Review on"],
@@ -65,9 +63,9 @@ export function minutesAsMarkdown({
   });
   const state = closedAt ? `finished on ${dayOf(closedAt)}` : "not finished yet";
   return [
-    `# ${plain(title)}`,
+    `# ${escapeMarkdown(title)}`,
     "",
-    `Started on ${dayOf(createdAt)} by ${plain(createdBy)}, and ${state}.`,
+    `Started on ${dayOf(createdAt)} by ${escapeMarkdown(createdBy)}, and ${state}.`,
     ...sections,
     "",
   ].join("\n");

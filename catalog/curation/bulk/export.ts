@@ -12,7 +12,7 @@ import { resolveAsset } from "../../inventory/resolve.ts";
 import type { AssetProfile, ColumnProfile } from "../../model/asset.ts";
 import { toCsv } from "../../model/csv.ts";
 import { inGroups } from "../../model/pacing.ts";
-import { type Curated, columnKey, curatedAssets, curatedColumns } from "../values.ts";
+import { type Curated, curatedAssets, curatedColumns } from "../values.ts";
 import { CSV_FIELDS, cellsOf, fingerprintOf } from "./cells.ts";
 
 export const exportQuery = z.object({
@@ -53,8 +53,7 @@ function* rowsOf(catalog: Catalog, caller: Caller, scope: SQL | undefined, withC
       yield rowOf(asset, undefined, curated.get(asset.id));
       if (!withColumns) continue;
       const edited = curatedColumns(catalog, asset.id);
-      for (const column of readColumns(catalog, asset.id))
-        yield rowOf(asset, column, edited.get(columnKey(column.path)));
+      for (const column of readColumns(catalog, asset.id)) yield rowOf(asset, column, edited?.(column.path));
     }
   }
 }

@@ -1,5 +1,10 @@
+import { createHash } from "node:crypto";
+import { and, eq, lt, or } from "drizzle-orm";
+import { importPreviews } from "#db/schema/curation.ts";
+import { ifWritable, writeAside } from "#db/write.ts";
 import { type Caller, requireRole } from "../../access/caller.ts";
 import type { Catalog } from "../../catalog.ts";
+import { DAY } from "../../model/time.ts";
 import { directoryOf } from "../directory.ts";
 import { commitManyEdits } from "../follow-up.ts";
 import { latestEdit } from "../log.ts";
@@ -9,25 +14,38 @@ import { type Chunks, readSheet } from "./read-sheet.ts";
 const CHANGES_LISTED = 1_000;
 const PROBLEMS_LISTED = 10_000;
 const OWNERS_LISTED = 20;
+const PREVIEW_KEPT_MS = 30 * DAY;
 
-/** Applies every change in a CSV file or, if any row is bad, none. The report says which. */
+/**
+ * Applies every change in a CSV file or, if any row is bad, none. If the changes are not those of the preview
+ * with the code `expect`, or else of the caller's last preview of this file, it previews again.
+ */
 export async function importCuration(
   catalog: Catalog,
   caller: Caller,
   file: Chunks,
-  { dryRun = false } = {},
+  { dryRun = false, expect }: { dryRun?: boolean; expect?: string } = {},
 ) {
   requireRole(caller, "viewer", "import edits");
   const sheet = await readSheet(file);
   const seen = latestEdit(catalog);
   const { changes, problems, outdatedCells } = await planImport(catalog, caller, sheet);
-  const applied = !dryRun && problems.length === 0;
+  const preview = { author: caller.id, file: sheet.digest, code: codeOf(changes), at: catalog.now() };
+  const isApplicable = !dryRun && problems.length === 0;
+  const lastCode = lastPreviewOf(catalog, preview)?.code;
+  const stale = isApplicable && (expect ?? lastCode ?? preview.code) !== preview.code;
+  const applied = isApplicable && !stale;
   if (applied) {
     const edits = changes.map(({ edit }) => edit);
     await commitManyEdits(catalog, edits, { author: caller.id, reason: "CSV import" }, seen);
   }
+  if (applied ? lastCode : problems.length === 0) await ifWritable(remember(catalog, preview, !applied));
   return {
     applied,
+    /** Nothing was applied, because the changes are no longer those that were previewed. */
+    stale,
+    /** Differs as soon as anything else would be written or overwritten. */
+    previewCode: preview.code,
     rows: sheet.rows.length,
     ignoredColumns: sheet.ignoredColumns,
     outdatedCells,
@@ -42,6 +60,32 @@ export async function importCuration(
 }
 
 export type ImportReport = Awaited<ReturnType<typeof importCuration>>;
+
+type Preview = typeof importPreviews.$inferSelect;
+
+function codeOf(changes: PlannedChange[]): string {
+  const digest = createHash("sha256");
+  for (const { before, edit } of changes)
+    digest.update(JSON.stringify([edit.assetId, edit.column, edit.field, before, edit.value]));
+  return digest.digest("hex").slice(0, 16);
+}
+
+const sameFile = ({ author, file }: Preview) =>
+  and(eq(importPreviews.author, author), eq(importPreviews.file, file));
+
+const lastPreviewOf = ({ db }: Catalog, preview: Preview) =>
+  db.select().from(importPreviews).where(sameFile(preview)).get();
+
+/** A preview binds the next import of its file, and no later one. */
+function remember({ db }: Catalog, preview: Preview, isPending: boolean): Promise<void> {
+  const isOld = lt(importPreviews.at, preview.at - PREVIEW_KEPT_MS);
+  return writeAside(db, () => {
+    db.delete(importPreviews)
+      .where(or(sameFile(preview), isOld))
+      .run();
+    if (isPending) db.insert(importPreviews).values(preview).run();
+  });
+}
 
 function describeChange({ row, name, before, edit: { column, field, value } }: PlannedChange) {
   return { row, name, column, field, before, after: value === null ? null : [value].flat().join(", ") };

@@ -5,16 +5,18 @@ import { sourceColumns, sourceDescription } from "../../declared/source-text.ts"
 import { assetByName } from "../../inventory/assets.ts";
 import { readColumns, readProfiles } from "../../inventory/profiles.ts";
 import { matchAssets, resolveAsset } from "../../inventory/resolve.ts";
-import type { AssetProfile, ColumnProfile } from "../../model/asset.ts";
+import type { Asset, AssetProfile, ColumnProfile } from "../../model/asset.ts";
+import { columnFinder } from "../../model/column-names.ts";
 import { HeliosError } from "../../model/errors.ts";
+import { fullName, qualifiedName, systemOf } from "../../model/names.ts";
 import { forEachPaced, inGroups } from "../../model/pacing.ts";
 import { parseInput } from "../../model/validation.ts";
 import { descriptionInput, ownersInput, tagsInput } from "../changes.ts";
-import { byColumnKey, descriptionEdit, findColumn, ownersEdit, tagsEdit } from "../edits-of.ts";
+import { descriptionEdit, findColumn, ownersEdit, tagsEdit } from "../edits-of.ts";
 import type { Edit } from "../log.ts";
 import { requireEditor } from "../permissions.ts";
 import { splitList } from "../split-list.ts";
-import { type Curated, columnKey, curatedAssets, curatedColumns, type Stored } from "../values.ts";
+import { type Curated, curatedAssets, curatedColumns, type Stored } from "../values.ts";
 import { CSV_FIELDS, type CsvField, cellsOf, digestOf, exportedAs, FINGERPRINT, plainForm } from "./cells.ts";
 import type { Problem, Sheet, SheetRow } from "./read-sheet.ts";
 
@@ -39,6 +41,8 @@ interface Subject {
   column?: ColumnProfile;
   curated: Curated | undefined;
   sourceText: string | undefined;
+  /** Throws if the row, which names no column, seems to be about something within the asset. */
+  requireMeant?(): void;
 }
 
 const ASSETS_PER_BATCH = 100;
@@ -69,7 +73,7 @@ async function groupByAsset(catalog: Catalog, caller: Caller, rows: SheetRow[], 
   const rowsByAsset = new Map<number, SheetRow[]>();
   await forEachPaced(rows, (row) =>
     noting(plan, row, () => {
-      const key = `${row.namespace} ${row.name}`;
+      const key = [row.namespace, row.project, row.dataset, row.name].join("\n");
       const id = idsByName.get(key) ?? assetIdOf(catalog, caller, row);
       idsByName.set(key, id);
       if (!rowsByAsset.get(id)?.push(row)) rowsByAsset.set(id, [row]);
@@ -78,13 +82,28 @@ async function groupByAsset(catalog: Catalog, caller: Caller, rows: SheetRow[], 
   return rowsByAsset;
 }
 
-function assetIdOf(catalog: Catalog, caller: Caller, { name, namespace = "" }: SheetRow): number {
-  if (!name?.trim()) throw new HeliosError("invalid", "The name is empty.");
-  const [first, ...others] = matchAssets(catalog, caller, name);
-  if (!first) throw new HeliosError("not-found", `Nothing in the catalog is named "${name.slice(0, 200)}".`);
-  if (others.length === 0) return first.id;
-  const exact = assetByName(catalog, namespace, name);
-  return ([first, ...others].find(({ id }) => id === exact?.id) ?? resolveAsset(catalog, caller, name)).id;
+/** The name may be short or full. The row's project, dataset and namespace complete it, and must not contradict it. */
+function assetIdOf(catalog: Catalog, caller: Caller, row: SheetRow): number {
+  const { name = "", project = "", dataset = "", namespace = "" } = row;
+  if (!name.trim()) throw new HeliosError("invalid", "The name is empty.");
+  const completed = fullName({ project, dataset, table: project || dataset ? name.trim() : name });
+  const agrees = (cell: string, part: string) =>
+    !cell || `.${part}`.toLowerCase().endsWith(`.${cell}`.toLowerCase());
+  const fits = (asset: Asset) =>
+    agrees(project, asset.project) &&
+    agrees(dataset, fullName({ project: asset.project, dataset: asset.dataset })) &&
+    (!namespace || systemOf(namespace) === systemOf(asset.namespace));
+
+  for (const spelling of new Set([
+    namespace ? qualifiedName(namespace, completed) : completed,
+    completed,
+    name,
+  ])) {
+    const [first, ...others] = matchAssets(catalog, caller, spelling).filter(fits);
+    if (first) return others.length === 0 ? first.id : resolveAsset(catalog, caller, spelling).id;
+  }
+  const place = namespace && ` in ${namespace}`;
+  throw new HeliosError("not-found", `Nothing in the catalog is named "${completed.slice(0, 200)}"${place}.`);
 }
 
 /** Reads each asset once, however its rows are scattered through the file. */
@@ -93,38 +112,61 @@ function* withSubjects(catalog: Catalog, rowsByAsset: Map<number, SheetRow[]>) {
     const curated = curatedAssets(catalog, ids);
     for (const asset of readProfiles(catalog, ids)) {
       const rows = rowsByAsset.get(asset.id) ?? [];
-      const subjectOf = subjectFinder(catalog, asset, curated.get(asset.id), rows);
+      const subjectOf = subjectFinder(catalog, asset, curated.get(asset.id));
       for (const row of rows) yield { row, subjectOf };
     }
   }
 }
 
-function subjectFinder(
-  catalog: Catalog,
-  asset: AssetProfile,
-  curated: Curated | undefined,
-  rows: SheetRow[],
-) {
-  const columns = rows.some(({ column }) => column?.trim()) && {
-    shown: byColumnKey(readColumns(catalog, asset.id)),
-    crawled: byColumnKey(sourceColumns(catalog, asset.id)),
-    curated: curatedColumns(catalog, asset.id),
+function subjectFinder(catalog: Catalog, asset: AssetProfile, curated: Curated | undefined) {
+  const read = () => {
+    const all = readColumns(catalog, asset.id);
+    const crawled = columnFinder(sourceColumns(catalog, asset.id));
+    return { all, find: columnFinder(all), crawled, curated: curatedColumns(catalog, asset.id) };
   };
-  const firstRows = new Map<string, SheetRow>();
+  let known: ReturnType<typeof read> | undefined;
+  const columns = () => (known ??= read());
+  const firstRows = new Map<ColumnProfile | undefined, SheetRow>();
+
+  function requireMeant({ type, unread = [] }: SheetRow): void {
+    if (
+      type &&
+      type !== asset.kind &&
+      columns().all.some((column) => column.type.toLowerCase() === type.toLowerCase())
+    ) {
+      throw new HeliosError(
+        "invalid",
+        `"${type}" is the type of a column, but it names no column. Add the name under "column".`,
+      );
+    }
+    const isDataset = asset.kind === "dataset";
+    const stray = unread.find(({ cell }) =>
+      isDataset
+        ? assetByName(catalog, asset.namespace, fullName({ ...asset, table: cell }))
+        : columns().find(cell).length > 0,
+    );
+    if (!stray) return;
+    const [part, headings] = isDataset ? ["table", '"dataset" and "table"'] : ["column", '"column"'];
+    throw new HeliosError(
+      "invalid",
+      `"${stray.cell}" under "${stray.heading}" is a ${part} of ${asset.name}. If the row is about that ${part}, use ${headings} in the header. If not, delete "${stray.heading}".`,
+    );
+  }
 
   return (row: SheetRow): Subject => {
-    const path = row.column?.trim() ?? "";
-    const key = columnKey(path);
-    const first = firstRows.get(key) ?? row;
-    firstRows.set(key, first);
+    const path = row.column ?? "";
+    // Spaces alone are an empty cell, unless a column has that name.
+    const isColumn = path.trim() || (path && columns().find(path).length > 0);
+    const column = isColumn ? findColumn(asset, columns().find, path) : undefined;
+    const first = firstRows.get(column) ?? row;
+    firstRows.set(column, first);
     if (first !== row) requireAgreement(first, row);
-    if (!path || !columns) return { asset, curated, sourceText: sourceDescription(catalog, asset.id) };
-    return {
-      asset,
-      column: findColumn(asset, columns.shown, path),
-      curated: columns.curated.get(key),
-      sourceText: columns.crawled.get(key)?.description,
-    };
+    if (!column) {
+      const sourceText = sourceDescription(catalog, asset.id);
+      return { asset, curated, sourceText, requireMeant: () => requireMeant(row) };
+    }
+    const sourceText = columns().crawled(column.path)[0]?.description;
+    return { asset, column, curated: columns().curated?.(column.path), sourceText };
   };
 }
 
@@ -155,6 +197,7 @@ function planRow(catalog: Catalog, caller: Caller, plan: Plan, row: SheetRow, su
     }
     const edit = editOf(catalog, subject, field, cell);
     if (JSON.stringify(edit.value) === JSON.stringify(curated?.[field]?.value ?? null)) continue;
+    subject.requireMeant?.();
     requireEditor(caller, asset);
     plan.changes.push({ row: row.row, name: asset.name, before: current[field], edit });
   }

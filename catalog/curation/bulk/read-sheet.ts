@@ -1,11 +1,12 @@
+import { hash } from "node:crypto";
 import { Readable } from "node:stream";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { getHeapStatistics } from "node:v8";
 import { CsvError, type Info, parse } from "csv-parse";
-import { unescapeFormula } from "../../model/csv.ts";
+import { unescapeCell } from "../../model/csv.ts";
 import { HeliosError } from "../../model/errors.ts";
 import { formatNumber } from "../../model/format.ts";
-import { CSV_FIELDS } from "./cells.ts";
+import { type Heading, isHeader, type Meaning, readHeadings } from "./headings.ts";
 
 export const LARGEST_IMPORT_MB = 100;
 /** What a row may take while its changes are planned. On a small machine, this lowers the limit on rows. */
@@ -16,15 +17,12 @@ const LARGEST_ROW_BYTES = 1_000_000;
 const LINES_BEFORE_HEADER = 50;
 const CHUNK_BYTES = 8 * 1024;
 
-const READ_COLUMNS = ["name", "column", ...CSV_FIELDS, "namespace", "fingerprint"] as const;
-type ReadColumn = (typeof READ_COLUMNS)[number];
-const OTHER_SPELLINGS = new Map([
-  ["owner", "owners"],
-  ["tag", "tags"],
-]);
-
 /** A cell is undefined where the file has no such column. Rows are numbered as a spreadsheet shows them. */
-export type SheetRow = { row: number } & Partial<Record<ReadColumn, string>>;
+export type SheetRow = {
+  row: number;
+  /** In a file with no heading for a column's name: the filled cells that are not read, one of which may hold it. */
+  unread?: { heading: string; cell: string }[];
+} & Partial<Record<Meaning, string>>;
 
 export type Chunks = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 
@@ -34,6 +32,8 @@ export interface Problem {
 }
 
 export interface Sheet {
+  /** Equal for equal files. */
+  digest: string;
   rows: SheetRow[];
   problems: Problem[];
   ignoredColumns: string[];
@@ -61,15 +61,25 @@ export async function readSheet(file: Chunks): Promise<Sheet> {
       // The parser builds an error for each row that is shorter than the header, which is slow.
       skip_empty_lines: true,
       info: true,
+      raw: true,
     }),
   );
 
-  const sheet: Sheet = { rows: [], problems: [], ignoredColumns: [] };
-  let header: string[] | undefined;
+  const sheet: Sheet = { digest: hash("sha256", text), rows: [], problems: [], ignoredColumns: [] };
+  let header: Heading[] | undefined;
   try {
-    for await (const { record, info } of records as AsyncIterable<{ record: string[]; info: Info }>) {
-      if (header) addRow(sheet, header, headerRow - 1 + info.records + info.empty_lines, record);
-      else header = readHeader(sheet, record);
+    for await (const { record, info, raw } of records as AsyncIterable<{
+      record: string[];
+      info: Info;
+      raw: string;
+    }>) {
+      const row = headerRow - 1 + info.records + info.empty_lines;
+      if (!header) header = readHeader(sheet, record);
+      else if (record.some((cell) => cell.trim())) {
+        const read = readRow(header, row, withNamesUntrimmed(header, record, raw, delimiter));
+        if ("message" in read) sheet.problems.push(read);
+        else sheet.rows.push(read);
+      }
     }
   } catch (error) {
     if (!(error instanceof CsvError)) throw error;
@@ -126,50 +136,61 @@ async function* inChunks(text: string): AsyncGenerator<Buffer> {
   }
 }
 
-function headingOf(cell: string): string {
-  const heading = cell.replaceAll('"', "").trim().toLowerCase();
-  return OTHER_SPELLINGS.get(heading) ?? heading;
-}
-
 /** The header is the first line that names the columns. It also shows what separates them. */
 function findHeader(text: string) {
   let row = 0;
   for (const { 0: line, index: offset } of text.matchAll(/[^\r\n]*(?:\r\n?|\n|$)/g)) {
     if (++row > LINES_BEFORE_HEADER) break;
     for (const delimiter of [",", ";", "\t", "|"]) {
-      const headings = line.split(delimiter, MOST_COLUMNS).map(headingOf);
-      const isHeader = headings.includes("name") && CSV_FIELDS.some((field) => headings.includes(field));
-      if (isHeader) return { offset, row, delimiter };
+      if (isHeader(line.split(delimiter, MOST_COLUMNS))) return { offset, row, delimiter };
     }
   }
   throw new HeliosError(
     "invalid",
-    'The file has no header row with "name" and at least one of "description", "owners" and "tags". It must be CSV in UTF-8.',
+    'The file has no header row with "name" (or "table") and at least one of "description" (or "comment"), "owners" and "tags". It must be CSV in UTF-8.',
   );
 }
 
-const isRead = (heading: string): heading is ReadColumn => READ_COLUMNS.some((name) => name === heading);
-
-function readHeader(sheet: Sheet, cells: string[]): string[] {
-  const headings = cells.map(headingOf);
-  const repeated = READ_COLUMNS.find((name) => headings.indexOf(name) !== headings.lastIndexOf(name));
-  if (repeated) throw new HeliosError("invalid", `The header has two columns named "${repeated}".`);
-  // An export's `type` is there to help whoever writes the descriptions.
-  sheet.ignoredColumns = headings.filter((heading) => heading && heading !== "type" && !isRead(heading));
+function readHeader(sheet: Sheet, cells: string[]): Heading[] {
+  const headings = readHeadings(cells.slice(0, cells.findLastIndex(Boolean) + 1));
+  sheet.ignoredColumns = headings.flatMap(({ text, meaning }) => (text && !meaning ? text : []));
   return headings;
 }
 
-function addRow(sheet: Sheet, header: string[], row: number, cells: string[]): void {
-  if (cells.every((cell) => !cell.trim())) return;
-  if (cells.slice(header.findLastIndex(Boolean) + 1).some(Boolean)) {
-    const message = "It has more cells than the header. Put quotes around text that holds the separator.";
-    sheet.problems.push({ row, message });
-    return;
-  }
-  const read: SheetRow = { row };
-  header.forEach((heading, index) => {
-    const cell = cells[index];
-    if (cell !== undefined && isRead(heading)) read[heading] = unescapeFormula(cell);
+/** `"Note "` and `Note` may be two columns, and a spreadsheet saves both without quotes. */
+function withNamesUntrimmed(header: Heading[], cells: string[], line: string, delimiter: string): string[] {
+  const written = line
+    .replace(/"[^"]*"/g, '""')
+    .replace(/[\r\n]/g, "")
+    .split(delimiter, header.length);
+  return cells.map((cell, index) => {
+    const meaning = header[index]?.meaning;
+    const isName = meaning === "name" || meaning === "column";
+    return isName && written[index]?.trim() === cell ? (written[index] as string) : cell;
   });
-  sheet.rows.push(read);
+}
+
+function readRow(header: Heading[], row: number, cells: string[]): SheetRow | Problem {
+  if (cells.slice(header.length).some(Boolean)) {
+    return {
+      row,
+      message: "It has more cells than the header. Put quotes around text that holds the separator.",
+    };
+  }
+  const columnAt = header.findIndex(({ meaning }) => meaning === "column");
+  const subject = cells[columnAt]?.trim() ? "column" : "asset";
+  const read: SheetRow = { row };
+  for (const [index, { text, meaning, onlyFor = subject }] of header.entries()) {
+    const cell = cells[index];
+    if (cell === undefined) break;
+    if (!meaning) {
+      if (cell && columnAt < 0) read.unread = [...(read.unread ?? []), { heading: text, cell }];
+    } else if (onlyFor === subject) read[meaning] = unescapeCell(cell);
+    else if (cell.trim()) {
+      const names = subject === "column" ? "names a column" : "names no column";
+      const advice = 'Give the table and each column a row, under "description".';
+      return { row, message: `Its "${text}" is filled in, but it ${names}. ${advice}` };
+    }
+  }
+  return read;
 }

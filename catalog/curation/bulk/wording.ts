@@ -3,6 +3,9 @@ import type { ImportReport } from "./import.ts";
 
 // An import's report in words, shared by the portal, the API and the command line.
 
+export const STALE_PREVIEW =
+  "Nothing was imported, because the catalog has changed since the preview. Check the changes as they are now, then import again.";
+
 export function problemsIn({ problems, problemCount }: ImportReport, most = problems.length): string[] {
   const listed = problems.slice(0, most).map(({ row, message }) => `Row ${row}: ${message}`);
   const more = problemCount - listed.length;

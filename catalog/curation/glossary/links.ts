@@ -8,9 +8,9 @@ import type { Catalog } from "../../catalog.ts";
 import { assetById, crawledColumns } from "../../inventory/assets.ts";
 import { ancestorsOf } from "../../inventory/columns.ts";
 import { matchAssets, resolveAsset } from "../../inventory/resolve.ts";
+import { columnFinder } from "../../model/column-names.ts";
 import { HeliosError } from "../../model/errors.ts";
-import { byColumnKey, findColumn } from "../edits-of.ts";
-import { columnKey } from "../values.ts";
+import { findColumn } from "../edits-of.ts";
 import { asVersion, type StoredLink } from "./store.ts";
 
 const statements = preparedFor((db) => ({
@@ -59,7 +59,7 @@ export function shownLinks(catalog: Catalog, caller: Caller, links: StoredLink[]
     if (!asset || isLinkHidden(catalog, caller, link)) return [];
     const { name, kind, dataset, shortName, status } = asset;
     const { column } = link;
-    const hasColumn = !column || byColumnKey(crawledColumns(catalog, asset.id)).has(columnKey(column));
+    const hasColumn = !column || columnFinder(crawledColumns(catalog, asset.id))(column).length > 0;
     return {
       name: column ? `${name}.${column}` : name,
       asset: { name, kind, dataset, shortName },
@@ -78,6 +78,6 @@ export function resolveLink(catalog: Catalog, caller: Caller, typed: string): St
   const asset = resolveAsset(catalog, caller, assetName);
   if (assetName === typed) return { assetId: asset.id, column: null };
   const path = typed.slice(assetName.length + 1).replaceAll("`", "");
-  const column = findColumn(asset, byColumnKey(crawledColumns(catalog, asset.id)), path);
+  const column = findColumn(asset, columnFinder(crawledColumns(catalog, asset.id)), path);
   return { assetId: asset.id, column: column.path };
 }

@@ -10,7 +10,7 @@ import type { Catalog } from "../../catalog.ts";
 import { assetById } from "../../inventory/assets.ts";
 import { readColumns } from "../../inventory/profiles.ts";
 import type { ColumnProfile } from "../../model/asset.ts";
-import { columnKey } from "../values.ts";
+import { columnKeyFor } from "../values.ts";
 import { type Claim, ENFORCED, exposureIn, rivalDescriptions } from "./claims.ts";
 import { CATEGORIES, type Category } from "./personal-data.ts";
 import { inheritedClaims } from "./store.ts";
@@ -67,6 +67,7 @@ export function describedColumns(catalog: Catalog, assetId: number): DescribedCo
   const inherited = inheritedClaims(catalog, assetId);
   if (inherited.size === 0) return columns;
   const originOf = originsFor(catalog, GUEST, assetId);
+  const columnKey = columnKeyFor(catalog, assetId);
   return columns.map((column) =>
     withDescription(column, inherited.get(columnKey(column.path)) ?? [], originOf),
   );
@@ -86,6 +87,7 @@ const findingsOf = preparedFor((db) =>
 export function annotatedColumns(catalog: Catalog, reader: Caller, assetId: number): AnnotatedColumn[] {
   const inherited = inheritedClaims(catalog, assetId);
   const originOf = originsFor(catalog, reader, assetId);
+  const columnKey = columnKeyFor(catalog, assetId);
   const findings = findingsOf(catalog.db).all({ assetId });
   const findingsByKey = new Map(findings.map((finding) => [`${finding.kind} ${finding.columnKey}`, finding]));
 

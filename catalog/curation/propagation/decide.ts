@@ -5,14 +5,17 @@ import { columnFindings, dismissals } from "#db/schema/propagation.ts";
 import { writeInBatches } from "#db/write.ts";
 import { type Caller, requireRole } from "../../access/caller.ts";
 import type { Catalog } from "../../catalog.ts";
+import { readColumns } from "../../inventory/profiles.ts";
 import { resolveAsset } from "../../inventory/resolve.ts";
+import type { ColumnProfile } from "../../model/asset.ts";
+import { columnFinder } from "../../model/column-names.ts";
 import { HeliosError } from "../../model/errors.ts";
 import { forEachPaced } from "../../model/pacing.ts";
 import { parseInput } from "../../model/validation.ts";
 import { tagsEdit } from "../edits-of.ts";
 import { commitEdits, commitManyEdits } from "../follow-up.ts";
 import { type Edit, latestEdit, recordEdit } from "../log.ts";
-import { columnKey, storedValue } from "../values.ts";
+import { keyOfTarget } from "../values.ts";
 import { findingFilter, findingKind, findingsWhere } from "./findings.ts";
 
 const MOST_NAMED = 1_000;
@@ -30,6 +33,7 @@ export const decisionInput = z
     matching: findingFilter
       .optional()
       .describe("Instead of `columns`: all that the list shows with this filter"),
+    expect: z.int().optional().describe("Decide nothing unless this many findings are chosen"),
   })
   .refine(({ columns, matching }) => !columns !== !matching, "must have either columns or matching");
 
@@ -67,6 +71,12 @@ export async function decideFindings(catalog: Catalog, caller: Caller, input: z.
     );
   }
   const chosen = chosenFindings(catalog, caller, request);
+  if (request.expect !== undefined && request.expect !== chosen.length) {
+    throw new HeliosError(
+      "stale",
+      "Nothing was decided, because the list has changed since you saw it. Check it again.",
+    );
+  }
   if (request.decision === "accept") await tagAsPersonal(catalog, caller, chosen);
   else await setDismissed(catalog, caller, chosen, request.decision === "dismiss");
   return { decided: chosen.length };
@@ -83,7 +93,8 @@ function chosenFindings(
   }
   return columns.flatMap(({ asset, column }) => {
     const assetId = resolveAsset(catalog, caller, asset).id;
-    return statements(catalog.db).find.get({ assetId, columnKey: columnKey(column), kind }) ?? [];
+    const columnKey = keyOfTarget(catalog, { assetId, column });
+    return statements(catalog.db).find.get({ assetId, columnKey, kind }) ?? [];
   });
 }
 
@@ -97,8 +108,11 @@ function setDismissed(catalog: Catalog, caller: Caller, findings: Row[], dismiss
 
 async function tagAsPersonal(catalog: Catalog, caller: Caller, findings: Row[]): Promise<void> {
   const by = { author: caller.id, reason: "Suggested as personal data" };
+  let read: { assetId: number; find(path: string): ColumnProfile[] } | undefined;
   const editOf = ({ assetId, path: column }: Row) => {
-    const tags = storedValue(catalog, { assetId, column, field: "tags" })?.value ?? [];
+    // Findings come by asset. The tags that dbt gives a column must stay beside the new one.
+    if (read?.assetId !== assetId) read = { assetId, find: columnFinder(readColumns(catalog, assetId)) };
+    const tags = read.find(column)[0]?.tags ?? [];
     return tagsEdit({ assetId, column }, [...tags, catalog.settings.sensitivity.personalTag]);
   };
   if (findings.length <= MOST_IN_ONE_STEP) {

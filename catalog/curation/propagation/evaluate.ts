@@ -1,13 +1,13 @@
 import { type Catalog, stateOf } from "../../catalog.ts";
 import { assetById } from "../../inventory/assets.ts";
 import { readColumns } from "../../inventory/profiles.ts";
-import { linksOver, Schemas } from "../../lineage/column-links.ts";
+import { linksOver, type NodeColumn, Schemas } from "../../lineage/column-links.ts";
 import type { UseSighting } from "../../lineage/edges.ts";
 import type { Asset, ColumnProfile } from "../../model/asset.ts";
 import { isView } from "../../model/facts.ts";
 import { groupBy } from "../../model/group-by.ts";
 import { matchesAny } from "../../model/patterns.ts";
-import { columnKey } from "../values.ts";
+import { columnKeyFor } from "../values.ts";
 import {
   type Claim,
   type Claims,
@@ -28,6 +28,7 @@ const sensitiveTagTest = stateOf("sensitive tags", ({ settings: { sensitivity } 
 /** Works out assets from their parents' stored results. It caches, so it lasts for one transaction. */
 export class Evaluator {
   private readonly offers = new Map<number, Claims>();
+  private readonly columnKeys = new Map<number, (path: string) => string>();
   private readonly schemas: Schemas;
 
   constructor(private readonly catalog: Catalog) {
@@ -41,7 +42,7 @@ export class Evaluator {
     const categoryOf = personalDataIn(asset.shortName);
     const outcome: Outcome = { inherited: new Map(), offered: new Map(), findings: [] };
     for (const column of columns) {
-      const key = columnKey(column.path);
+      const key = this.keyOf({ node: asset.id, path: column.path });
       const own = this.ownClaims(asset, column);
       const arriving = inflows.get(key);
       const inherited = arriving ? inherit(arriving, { isView: isView(asset.kind), own }) : [];
@@ -67,10 +68,16 @@ export class Evaluator {
     const paths = new Map([[asset.id, columns.map(({ path }) => path)]]);
     return groupBy(
       linksOver(uses, paths, "up", this.schemas).map(({ from, to, flow }) => {
-        const claims = this.offerOf(from.node).get(columnKey(from.path)) ?? [];
-        return [columnKey(to.path), { flow, claims }] as const;
+        const claims = this.offerOf(from.node).get(this.keyOf(from)) ?? [];
+        return [this.keyOf(to), { flow, claims }] as const;
       }),
     );
+  }
+
+  private keyOf({ node, path }: NodeColumn): string {
+    const columnKey = this.columnKeys.get(node) ?? columnKeyFor(this.catalog, node);
+    this.columnKeys.set(node, columnKey);
+    return columnKey(path);
   }
 
   private offerOf(node: number): Claims {
@@ -85,7 +92,7 @@ export class Evaluator {
     if (!asset) return offer;
     for (const column of readColumns(this.catalog, node)) {
       const own = this.ownClaims(asset, column);
-      const key = columnKey(column.path);
+      const key = this.keyOf({ node: asset.id, path: column.path });
       if (own.length > 0) offer.set(key, [...own, ...(offer.get(key) ?? [])]);
     }
     return offer;

@@ -7,10 +7,10 @@ import { type Caller, requireRole } from "../../access/caller.ts";
 import { visibleTo } from "../../access/visibility.ts";
 import type { Catalog } from "../../catalog.ts";
 import { readProfiles } from "../../inventory/profiles.ts";
+import { columnFinder } from "../../model/column-names.ts";
 import { type Paged, rangeOf } from "../../model/paging.ts";
 import { filterParam, flagParam, pageParam } from "../../model/validation.ts";
 import { remembered } from "../../remembered.ts";
-import { byColumnKey } from "../edits-of.ts";
 import { ownerNamed } from "../owners.ts";
 import { exposureIn } from "./claims.ts";
 import { describedColumns, originsFor } from "./columns.ts";
@@ -73,11 +73,11 @@ export function listFindings(catalog: Catalog, caller: Caller, query: Paged<Find
 
   const profiles = readProfiles(catalog, [...new Set(rows.map(({ finding }) => finding.assetId))]);
   const items = profiles.flatMap(({ id, name, kind, dataset, shortName, owners }) => {
-    const columns = byColumnKey(describedColumns(catalog, id));
+    const find = columnFinder(describedColumns(catalog, id));
     const inherited = inheritedClaims(catalog, id);
     const originOf = originsFor(catalog, caller, id);
     return rows.flatMap(({ finding, dismissal }) => {
-      const column = finding.assetId === id && columns.get(finding.columnKey);
+      const column = finding.assetId === id && find(finding.path)[0];
       if (!column) return [];
       const exposure = exposureIn(inherited.get(finding.columnKey) ?? []);
       return {

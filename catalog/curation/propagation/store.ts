@@ -5,7 +5,7 @@ import { columnFindings, descriptionHeirs, inheritances } from "#db/schema/propa
 import type { Catalog } from "../../catalog.ts";
 import { markChanged } from "../../inventory/changes.ts";
 import type { Asset } from "../../model/asset.ts";
-import { columnKey } from "../values.ts";
+import { columnKeyIn } from "../../model/column-names.ts";
 import { type Claims, descriptionsIn } from "./claims.ts";
 import type { Category } from "./personal-data.ts";
 
@@ -86,8 +86,8 @@ export function saveOutcome(
   if (isNew.findings) {
     run.forgetFindings.run({ id });
     for (const finding of findings) {
-      const key = columnKey(finding.path);
-      run.addFinding.run({ ...finding, id, datasetId, columnKey: key, name: `${name.toLowerCase()}.${key}` });
+      const key = columnKeyIn(asset.namespace)(finding.path);
+      run.addFinding.run({ ...finding, id, datasetId, columnKey: key, name: `${name}.${key}`.toLowerCase() });
     }
   }
   return isNew.offer;

@@ -8,6 +8,7 @@ import { visibleTo } from "../../access/visibility.ts";
 import type { Catalog } from "../../catalog.ts";
 import { readColumns, readProfile } from "../../inventory/profiles.ts";
 import { resolveAsset } from "../../inventory/resolve.ts";
+import { columnFinder } from "../../model/column-names.ts";
 import { firstOf, type ListRange } from "../../model/paging.ts";
 import { cellsOf } from "../bulk/cells.ts";
 import { revisionOf } from "../log.ts";
@@ -15,7 +16,6 @@ import { ownerNamed } from "../owners.ts";
 import { canEdit } from "../permissions.ts";
 import { shownText } from "../shown-text.ts";
 import { NOBODY } from "../stewardship/holdings.ts";
-import { columnKey } from "../values.ts";
 import { IS_OPEN, type Suggestion } from "./suggest.ts";
 
 const SHOWN = firstOf(50);
@@ -52,9 +52,7 @@ function describeSuggestion(catalog: Catalog, caller: Caller, suggestion: Sugges
   const { id, at, status, field, columnPath, author, decidedBy } = suggestion;
   const asset = readProfile(catalog, suggestion.assetId);
   const { name, kind, dataset, shortName } = asset;
-  const subject = columnPath
-    ? readColumns(catalog, asset.id).find(({ path }) => columnKey(path) === columnKey(columnPath))
-    : asset;
+  const subject = columnPath ? columnFinder(readColumns(catalog, asset.id))(columnPath)[0] : asset;
   const shown = (text: string) => shownText(catalog, caller, text);
   return {
     id,

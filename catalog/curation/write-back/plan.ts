@@ -10,7 +10,7 @@ import { columnsOfSchema, crawledFacts, type Facts } from "../../inventory/asset
 import type { Asset } from "../../model/asset.ts";
 import { fullName, type Ref } from "../../model/names.ts";
 import type { DescriptionChange, DescriptionWriter, DescriptionWriters } from "../../model/write-back.ts";
-import { columnKey, curatedColumns, type Stored, storedValue } from "../values.ts";
+import { columnKeyFor, curatedColumns, type Stored, storedValue } from "../values.ts";
 
 export interface PlannedChange extends DescriptionChange {
   /** Why it will not be written. */
@@ -85,12 +85,10 @@ export function planFor(catalog: Catalog, writers: DescriptionWriters, asset: As
 
   const own = storedValue(catalog, { assetId: id, column: "", field: "description" });
   const curated = curatedColumns(catalog, id);
-  const columns = curated.size > 0 ? columnsOfSchema(catalog, record.schemaHash) : [];
+  const columns = curated ? columnsOfSchema(catalog, record.schemaHash) : [];
   const changes = [
     ...changeOf(null, (record.facts as Facts).description, own),
-    ...columns.flatMap(({ path, description }) =>
-      changeOf(path, description, curated.get(columnKey(path))?.description),
-    ),
+    ...columns.flatMap(({ path, description }) => changeOf(path, description, curated?.(path)?.description)),
   ];
   if (changes.length === 0) return undefined;
   return { source: record.source, writer, ref, changes, fingerprint: fingerprintOf([ref, changes]) };
@@ -99,6 +97,7 @@ export function planFor(catalog: Catalog, writers: DescriptionWriters, asset: As
 function pastWrites(catalog: Catalog, assetId: number, source: string, target: string) {
   const attempts = statements(catalog.db).attempts.all({ id: assetId });
   const crawledAt = attempts.length > 0 ? (lastFinishedRun(catalog, source)?.startedAt ?? 0) : 0;
+  const columnKey = columnKeyFor(catalog, assetId);
   const keyOf = (column: string | null) => columnKey(column ?? "");
   const sinceCrawl = new Map<string, Attempt>();
   const written = new Set<string>();

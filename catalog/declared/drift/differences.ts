@@ -4,6 +4,7 @@ import { assetById, crawledColumns } from "../../inventory/assets.ts";
 import { type Sighting, sightingsOf } from "../../lineage/edges.ts";
 import { assetsNamed } from "../../lineage/name-matching.ts";
 import type { Asset } from "../../model/asset.ts";
+import { columnFinder } from "../../model/column-names.ts";
 import { fitsType, spellType } from "../../model/column-types.ts";
 import type { StoredNode } from "../../model/declared.ts";
 import { isView } from "../../model/facts.ts";
@@ -13,21 +14,22 @@ import type { DriftDetail } from "./wording.ts";
 
 export function columnDifferences(catalog: Catalog, asset: Asset, node: StoredNode): DriftDetail[] {
   if (node.columns.length === 0 || asset.columnCount === 0) return [];
-  const actual = new Map(crawledColumns(catalog, asset.id).map((it) => [it.path.toLowerCase(), it]));
+  const actual = crawledColumns(catalog, asset.id);
+  const find = columnFinder(actual);
   const declared = new Set(node.columns.map(({ path }) => path.toLowerCase().split(".")[0]));
 
   // Pseudo-columns such as `_PARTITIONTIME` are in no schema, and neither are the fields of JSON.
   const couldBeListed = (path: string) =>
     !/^_(partition|table_suffix$|file_name$)/i.test(path) &&
-    actual.get(path.split(".")[0] ?? "")?.type !== "JSON";
+    find(path.split(".")[0] ?? "")[0]?.type !== "JSON";
   const lacking = node.columns
     .map(({ path }) => path)
-    .filter((path) => !actual.has(path.toLowerCase()) && couldBeListed(path.toLowerCase()));
+    .filter((path) => find(path).length === 0 && couldBeListed(path));
   const extra = node.hasContract
-    ? [...actual].flatMap(([key, { path }]) => (key.includes(".") || declared.has(key) ? [] : path))
+    ? actual.flatMap(({ path }) => (path.includes(".") || declared.has(path.toLowerCase()) ? [] : path))
     : [];
   const columns = node.columns.flatMap(({ path, type }) => {
-    const column = actual.get(path.toLowerCase());
+    const [column] = find(path);
     return type && column && !fitsType(type, column)
       ? { path, declared: type, actual: spellType(column) }
       : [];

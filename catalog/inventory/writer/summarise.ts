@@ -2,7 +2,9 @@ import { desc, eq, getTableColumns, sql } from "drizzle-orm";
 import { param, params, preparedFor } from "#db/queries.ts";
 import { assets, datasetTotals, records } from "#db/schema/inventory.ts";
 import type { Catalog } from "../../catalog.ts";
+import { followRespellings } from "../../curation/values.ts";
 import type { Asset, AssetStatus } from "../../model/asset.ts";
+import { respellings } from "../../model/column-names.ts";
 import { columnsOfSchema } from "../assets.ts";
 import { markChanged } from "../changes.ts";
 import { recordEvent, recordSize } from "../history.ts";
@@ -139,15 +141,15 @@ export function summariseAsset(catalog: Catalog, id: number, newSince: number): 
   if (after.status !== before.status) {
     recordEvent(catalog, id, { type: "status", from: before.status, to: after.status });
   }
+  if (after.schemaHash === before.schemaHash) return;
+
+  const formerColumns = columnsOfSchema(catalog, before.schemaHash);
+  const columns = columnsOfSchema(catalog, after.schemaHash);
+  followRespellings(catalog, id, respellings(formerColumns, columns));
   // Declared columns are those that someone listed, so a difference from them is no change to the table.
   const wasCrawled = all.some(({ id, isDeclaration }) => id === before.recordId && !isDeclaration);
-  if (wasCrawled && after.schemaHash !== before.schemaHash) {
-    const changes = diffSchemas(
-      columnsOfSchema(catalog, before.schemaHash),
-      columnsOfSchema(catalog, after.schemaHash),
-    );
-    if (changes.length > 0) recordEvent(catalog, id, { type: "schema", changes });
-  }
+  const changes = wasCrawled ? diffSchemas(formerColumns, columns) : [];
+  if (changes.length > 0) recordEvent(catalog, id, { type: "schema", changes });
 }
 
 function addToTotals({ db }: Catalog, { kind, datasetId, status, sizeBytes }: Asset, sign: 1 | -1): void {

@@ -1,0 +1,46 @@
+// When two spellings are one column. PostgreSQL can hold `"Total"` beside `total`, and BigQuery cannot.
+import { groupBy } from "./group-by.ts";
+import { systemOf } from "./names.ts";
+
+interface Named {
+  path: string;
+}
+
+const foldCase = (path: string) => path.toLowerCase();
+const loosely = (path: string) => path.trim().toLowerCase();
+
+/** Gives the key under which something is stored about a column: its path, in lower case where the system ignores case. */
+export function columnKeyIn(namespace: string): (path: string) => string {
+  const mindsCase = ["postgres", "mongodb", "kafka"].includes(systemOf(namespace) ?? "");
+  return mindsCase ? (path) => path : foldCase;
+}
+
+/**
+ * Gives the columns that a name may mean: the one that is spelled just so, or else those that differ from it in
+ * case or outer spaces. Lower case comes first, as that is how SQL reads a name without quotes.
+ */
+export function columnFinder<C extends Named>(columns: readonly C[]): (name: string) => C[] {
+  const exact = new Map(columns.map((column) => [column.path, column]));
+  let alike: Map<string, C[]> | undefined;
+  return (name) => {
+    const column = exact.get(name);
+    if (column) return [column];
+    alike ??= groupBy(columns.map((it) => [loosely(it.path), it] as const));
+    return (alike.get(loosely(name)) ?? []).toSorted((a, b) => (a.path < b.path ? 1 : -1));
+  };
+}
+
+/** The former path of each column that has only changed its case, by its new path. */
+export function respellings(before: readonly Named[], after: readonly Named[]): Map<string, string> {
+  const onlyIn = (these: readonly Named[], others: readonly Named[]) => {
+    const shared = new Set(others.map(({ path }) => path));
+    return groupBy(these.flatMap(({ path }) => (shared.has(path) ? [] : [[foldCase(path), path] as const])));
+  };
+  const gone = onlyIn(before, after);
+  const pairs = new Map<string, string>();
+  for (const [key, [path, rival]] of onlyIn(after, before)) {
+    const [former, formerRival] = gone.get(key) ?? [];
+    if (path && former && !rival && !formerRival) pairs.set(path, former);
+  }
+  return pairs;
+}
