@@ -5,6 +5,13 @@ type Answer<T> = { ok: true; body: T } | { ok: false; status: number; error: str
 
 export const assetCall = (name: string, rest = "") => `/assets/${encodeURIComponent(name)}${rest}`;
 
+/** The fields that differ from what a form was opened with. Sending the others could undo someone else's change. */
+export function changedFields<Fields extends object>(opened: Fields, typed: Fields): Partial<Fields> {
+  const differs = (key: keyof Fields) => JSON.stringify(opened[key]) !== JSON.stringify(typed[key]);
+  const keys = Object.keys({ ...opened, ...typed }) as (keyof Fields)[];
+  return Object.fromEntries(keys.filter(differs).map((key) => [key, typed[key]])) as Partial<Fields>;
+}
+
 export async function request<T>(url: string, method: string, body?: object): Promise<Answer<T>> {
   try {
     const isFile = body instanceof Blob;

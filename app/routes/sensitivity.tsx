@@ -19,16 +19,17 @@ export const loader = pageLoader(({ catalog, caller, query }) => {
 const decisionForm = z.object({
   decision: decisionInput.shape.decision,
   scope: z.enum(["named", "matching"]),
+  total: z.coerce.number().int().optional(),
   assets: z.array(z.string()).default([]),
   columns: z.array(z.string()).default([]),
 });
 
 export const action = formAction(async ({ catalog, caller, query, form }) => {
   const { kind, filter, category } = query(findingsQuery);
-  const { decision, scope, assets, columns } = form(decisionForm);
+  const { decision, scope, total, assets, columns } = form(decisionForm);
   const chosen =
     scope === "matching"
-      ? { matching: { filter, category } }
+      ? { matching: { filter, category }, expect: total }
       : { columns: assets.map((asset, index) => ({ asset, column: columns[index] ?? "" })) };
   return { decision, ...(await decideFindings(catalog, caller, { kind, decision, ...chosen })) };
 });

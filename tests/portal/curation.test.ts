@@ -11,7 +11,16 @@ const NASTY = `<img src=x onerror="window.hit=1"><script>window.hit=1</script> [
 
 const OWNER = { email: "olga@example.com", teams: ["sales"] };
 const sales = { labels: { team: "sales" } };
-const plain = ["contested", "suggested", "retired", "successor", "imported", "offline"];
+const plain = [
+  "contested",
+  "suggested",
+  "retired",
+  "successor",
+  "imported",
+  "offline",
+  "shared",
+  "previewed",
+];
 const tables = [
   tableResource("acme.shop.wide", COLUMNS, sales),
   ...plain.map((name) => tableResource(`acme.shop.${name}`, ["id"], sales)),
@@ -90,6 +99,67 @@ describe.skipIf(!hasBrowser)("curating in the browser", () => {
     await button("Undo").first().click();
     await untilStored("contested", ({ description }) => description === "Their words");
     expect(errors).toEqual([]);
+  });
+
+  test("saving over a colleague's description keeps their tag, and lists take both people's changes", async () => {
+    await patch("shared", { tags: ["old", "kept"] });
+    const { page, visit, button, see, errors } = await sessionAs({ as: OWNER });
+    await visit("assets/acme.shop.shared");
+    await patch("shared", { columns: [{ path: "id", description: "Their words", tags: ["pii"] }] });
+    await button("Describe id").click();
+    await page.keyboard.type("Mine\n");
+    await see("Someone else saved this while you were writing");
+    await button("Save mine over theirs").click();
+    await untilStored("shared", ({ columns: [id] }) => id.description === "Mine");
+    expect((await stored("shared")).columns[0].tags).toEqual(["pii"]);
+
+    await button("Edit the description of id").click();
+    await patch("shared", { columns: [{ path: "id", description: "Theirs again", tags: ["pii", "key"] }] });
+    await page.getByLabel("Tags of id").fill("mine");
+    await button("Save").click();
+    await untilStored("shared", ({ columns: [id] }) => id.tags.includes("mine"));
+    expect((await stored("shared")).columns[0]).toMatchObject({
+      description: "Theirs again",
+      tags: ["pii", "key", "mine"],
+    });
+
+    await button("Edit tags for acme.shop.shared").click();
+    await patch("shared", { tags: ["old", "kept", "theirs"] });
+    await button("Remove old").click();
+    await button("Save").click();
+    await untilStored("shared", ({ tags }) => tags.join() === "kept,theirs");
+    expect(errors).toEqual([]);
+  });
+
+  test("changing a deprecation's note keeps the date that a colleague set meanwhile", async () => {
+    await patch("previewed", { deprecation: { note: "Old", date: "2090-01-01" } });
+    const { page, visit, button, see } = await sessionAs({ as: OWNER });
+    await visit("assets/acme.shop.previewed");
+    await button("Change").click();
+    await patch("previewed", { deprecation: { note: "Old", date: "2091-01-01" } });
+    await page.getByLabel("Why").fill("Mine");
+    const reloaded = page.getByText(/from .*2091/).waitFor();
+    await button("Save").click();
+    await Promise.all([see("Someone else has changed the deprecation"), reloaded]);
+    await button("Save").click();
+    await untilStored("previewed", ({ deprecation }) => deprecation.note === "Mine");
+    expect((await stored("previewed")).deprecation.date).toBe("2091-01-01");
+  });
+
+  test("an import that a colleague's edit has overtaken is previewed again", async () => {
+    const { page, visit, button, see } = await sessionAs({ as: OWNER });
+    await visit("bulk-edit");
+    const buffer = Buffer.from("table,column_name,comment\npreviewed,,Mine\npreviewed,id,\n");
+    await page.getByLabel("Choose a CSV file").setInputFiles({ name: "a.csv", mimeType: "text/csv", buffer });
+    await see("1 change in 2 rows");
+    await patch("previewed", { columns: [{ path: "id", description: "Their words" }] });
+    await button("Apply 1 change").click();
+    await see("has changed since the preview");
+    await see("Their words");
+    expect((await stored("previewed")).description).toBeNull();
+    expect(await screenFaults(page)).toEqual([]);
+    await button("Apply 2 changes").click();
+    await see("Applied 2 changes");
   });
 
   test("what was typed survives a lost connection and a visit to another page", async () => {

@@ -1,12 +1,12 @@
 import { Link } from "@remix-run/react";
 import { useId, useState } from "react";
-import { assetPath } from "#app/paths.ts";
+import { assetPath, withParams } from "#app/paths.ts";
 import { Banner } from "#app/ui/banner.tsx";
 import { Button, ButtonLink } from "#app/ui/button.tsx";
 import { ErrorLine, Labelled } from "#app/ui/form.tsx";
 import { Modal } from "#app/ui/modal.tsx";
 import { formatDay, Time } from "#app/ui/time.tsx";
-import { useLookUp } from "#app/use-api.ts";
+import { changedFields, useLookUp } from "#app/use-api.ts";
 import { dayOf } from "#catalog/model/time.ts";
 import { useAssetPage } from "../asset/asset-data.ts";
 import { useEdit } from "./use-edit.ts";
@@ -72,20 +72,21 @@ export function DeprecationBanner() {
 export function DeprecationDialog({ onClose }: { onClose(): void }) {
   const { asset } = useAssetPage();
   const { edit, busy, error } = useEdit(asset);
-  const [replacement, setReplacement] = useState(asset.deprecation?.replacement ?? "");
+  const { removalDate } = asset;
+  const [opened] = useState({
+    note: asset.deprecation?.note ?? "",
+    replacement: asset.deprecation?.replacement ?? "",
+    date: removalDate ?? asset.deprecation?.date ?? null,
+  });
+  const [replacement, setReplacement] = useState(opened.replacement);
   const found = useLookUp<{ results: { name: string }[] }>(
-    replacement && `/search?limit=8&q=${encodeURIComponent(replacement)}`,
+    replacement && `/search${withParams("", { limit: 8, q: replacement })}`,
   );
   const listId = useId();
-  const { removalDate } = asset;
 
   async function save(form: FormData) {
-    const deprecation = {
-      replacement,
-      note: String(form.get("note")),
-      date: String(form.get("date")) || null,
-    };
-    if ((await edit({ deprecation })).ok) onClose();
+    const typed = { note: String(form.get("note")), replacement, date: String(form.get("date")) || null };
+    if ((await edit({ deprecation: changedFields(opened, typed) })).ok) onClose();
   }
 
   return (
@@ -101,13 +102,7 @@ export function DeprecationDialog({ onClose }: { onClose(): void }) {
         {removalDate ? "Its removal goes on, and a later date postpones it." : "Nothing is deleted."}
       </p>
       <Labelled label="Why">
-        <textarea
-          name="note"
-          rows={3}
-          maxLength={2000}
-          defaultValue={asset.deprecation?.note}
-          className="field"
-        />
+        <textarea name="note" rows={3} maxLength={2000} defaultValue={opened.note} className="field" />
       </Labelled>
       <Labelled label="Use instead" note="Optional">
         <input
@@ -128,7 +123,7 @@ export function DeprecationDialog({ onClose }: { onClose(): void }) {
           type="date"
           required={removalDate !== null}
           min={removalDate ?? undefined}
-          defaultValue={removalDate ?? asset.deprecation?.date ?? ""}
+          defaultValue={opened.date ?? ""}
           className="field w-fit"
         />
       </Labelled>

@@ -5,7 +5,7 @@ import { Markdown } from "#app/ui/markdown.tsx";
 import type { DescribedColumn } from "#catalog/curation/propagation/columns.ts";
 import type { Override } from "#catalog/model/asset.ts";
 import { EditButton } from "./edit-button.tsx";
-import { ListInput, listIn } from "./list-input.tsx";
+import { ListInput } from "./list-input.tsx";
 import { SourceText } from "./source-text.tsx";
 import { useDescription } from "./use-description.ts";
 import type { Editable } from "./use-edit.ts";
@@ -29,7 +29,7 @@ const PROMPTS = {
 /** A description, and for those who may the means to change it in place. */
 export function Description({ asset, column, text, rendered, override, inList }: DescriptionProps) {
   const inherited = column?.inheritedFrom && text;
-  const editing = useDescription(asset, column?.path, inherited ? "" : (text ?? ""));
+  const editing = useDescription(asset, column?.path, inherited ? "" : (text ?? ""), column?.tags);
   const { mode, draft, pendingText } = editing;
   const frame = useRef<HTMLDivElement>(null);
   const opener = useRef<HTMLButtonElement>(null);
@@ -52,11 +52,7 @@ export function Description({ asset, column, text, rendered, override, inList }:
   }
 
   function save(form: FormData) {
-    const tags = listIn(form, "tags");
-    const haveChanged = column && mode === "edit" && tags.join() !== (column.tags ?? []).join();
-    const extras =
-      mode === "edit" ? { tags: haveChanged ? tags : undefined } : { note: String(form.get("note")) };
-    finish(() => void editing.save(extras).then((wasSent) => setSuggested(wasSent && mode === "suggest")));
+    finish(() => void editing.save(form).then((wasSent) => setSuggested(wasSent && mode === "suggest")));
   }
 
   function saveOnEnter(event: KeyboardEvent<HTMLTextAreaElement>) {
@@ -94,7 +90,7 @@ export function Description({ asset, column, text, rendered, override, inList }:
             className={`field field-sizing-content block w-full ${inList ? "min-h-12 text-[13px]" : "min-h-32"}`}
           />
           {mode === "edit" && column && (
-            <ListInput kind="tags" label={`Tags of ${subject}`} initial={draft.tags ?? column.tags ?? []} />
+            <ListInput kind="tags" label={`Tags of ${subject}`} initial={draft.tags} />
           )}
           {mode === "suggest" && (
             <input

@@ -6,7 +6,7 @@ import { Table } from "#app/ui/table.tsx";
 import { Working } from "#app/ui/working.tsx";
 import { useApi } from "#app/use-api.ts";
 import type { ImportReport } from "#catalog/curation/bulk/import.ts";
-import { notesOn, problemsIn } from "#catalog/curation/bulk/wording.ts";
+import { notesOn, problemsIn, STALE_PREVIEW } from "#catalog/curation/bulk/wording.ts";
 import { countOf, formatNumber } from "#catalog/model/format.ts";
 import { BeforeAfter } from "./before-after.tsx";
 
@@ -20,9 +20,9 @@ export function ImportCard() {
   const [chosen, setChosen] = useState<{ name: string; content: Blob }>();
   const [report, setReport] = useState<ImportReport>();
 
-  async function upload(content: Blob, dryRun: boolean) {
+  async function upload(content: Blob, query: string) {
     setReport(undefined);
-    const { body } = await send("POST", `/curation/import?dryRun=${dryRun}`, content);
+    const { body } = await send("POST", `/curation/import?${query}`, content);
     if (isReport(body)) setReport(body);
   }
 
@@ -33,7 +33,7 @@ export function ImportCard() {
     const content = new Blob([await file.arrayBuffer()]);
     target.value = "";
     setChosen({ name: file.name, content });
-    await upload(content, true);
+    await upload(content, "dryRun=true");
   }
 
   const canApply = report && !report.applied && report.problemCount === 0 && report.changeCount > 0;
@@ -58,11 +58,16 @@ export function ImportCard() {
           <span className="wrap-anywhere text-muted">{chosen?.name}</span>
           {busy && <Working>Working through the file…</Working>}
           {canApply && chosen && (
-            <Button variant="primary" className="ml-auto" onClick={() => upload(chosen.content, false)}>
+            <Button
+              variant="primary"
+              className="ml-auto"
+              onClick={() => upload(chosen.content, `expect=${report.previewCode}`)}
+            >
               Apply {countOf(report.changeCount, "change")}
             </Button>
           )}
         </div>
+        {report?.stale && <Banner tone="warn" title={STALE_PREVIEW} />}
         {report ? <Outcome report={report} /> : error && <Banner tone="bad" title={error} />}
       </div>
       {canApply && <Changes report={report} />}

@@ -2,7 +2,7 @@ import { type ReactNode, useRef, useState } from "react";
 import { flushSync } from "react-dom";
 import { InlineForm } from "#app/ui/form.tsx";
 import { EditButton } from "./edit-button.tsx";
-import { ListInput, listIn } from "./list-input.tsx";
+import { differenceOf, ListInput, listIn } from "./list-input.tsx";
 import { type Editable, useEdit } from "./use-edit.ts";
 
 interface ListFieldProps {
@@ -17,7 +17,8 @@ interface ListFieldProps {
 /** Owners or tags, edited or suggested in place. */
 export function ListField({ asset, kind, values, hint, children }: ListFieldProps) {
   const { mode, edit, suggest, busy, error } = useEdit(asset);
-  const [opened, setOpened] = useState<{ seen: number; isConflict?: boolean }>();
+  // The values as they were when the editor was opened.
+  const [opened, setOpened] = useState<string[]>();
   const [wasSuggested, setSuggested] = useState(false);
   const opener = useRef<HTMLButtonElement>(null);
   const verb = mode === "suggest" ? "Suggest" : values.length > 0 ? "Edit" : "Choose";
@@ -30,26 +31,30 @@ export function ListField({ asset, kind, values, hint, children }: ListFieldProp
 
   async function save(form: FormData) {
     const list = listIn(form, kind);
-    if (!opened || list.join() === values.join()) return close();
-    const seen = opened.isConflict ? asset.revision : opened.seen;
-    const answer = await (mode === "edit" ? edit({ [kind]: list }, seen) : suggest({ [kind]: list }));
+    const difference = opened && differenceOf(opened, list);
+    if (!difference) return close();
+    const { added, removed } = difference;
+    const changes =
+      kind === "owners"
+        ? { addOwners: added, removeOwners: removed }
+        : { addTags: added, removeTags: removed };
+    const answer = await (mode === "edit" ? edit(changes) : suggest({ [kind]: list }));
     setSuggested(answer.ok && mode === "suggest");
     if (answer.ok) close();
-    else if (answer.status === 412) setOpened({ seen, isConflict: true });
   }
 
   if (opened) {
     return (
       <InlineForm
         label={label}
-        submit={mode === "suggest" ? "Send suggestion" : opened.isConflict ? "Save mine over theirs" : "Save"}
+        submit={mode === "suggest" ? "Send suggestion" : "Save"}
         busy={busy}
-        error={opened.isConflict && error ? `${error} They chose: ${values.join(", ") || "none"}.` : error}
+        error={error}
         hint={hint ?? "A comma starts the next"}
         onSubmit={save}
         onCancel={close}
       >
-        <ListInput autoFocus kind={kind} label={kind === "owners" ? "Owners" : "Tags"} initial={values} />
+        <ListInput autoFocus kind={kind} label={kind === "owners" ? "Owners" : "Tags"} initial={opened} />
       </InlineForm>
     );
   }
@@ -61,7 +66,7 @@ export function ListField({ asset, kind, values, hint, children }: ListFieldProp
           ref={opener}
           label={label}
           worded={values.length === 0}
-          onClick={() => setOpened({ seen: asset.revision })}
+          onClick={() => setOpened(values)}
         />
       )}
       {wasSuggested && (

@@ -1,5 +1,6 @@
 import { X } from "lucide-react";
 import { type KeyboardEvent, useId, useState } from "react";
+import { withParams } from "#app/paths.ts";
 import { useLookUp } from "#app/use-api.ts";
 import { splitList } from "#catalog/curation/split-list.ts";
 import type { Owner } from "#catalog/model/asset.ts";
@@ -16,7 +17,16 @@ const PLACEHOLDERS = { owners: "Add a person or team", tags: "Add a tag" };
 
 /** The items, including one that was typed and not yet closed with a comma. */
 export function listIn(form: FormData, kind: ListInputProps["kind"]): string[] {
-  return [...new Set(splitList(form.getAll(kind).join()))];
+  const items = form.getAll(kind).map(String);
+  // Only what was typed is split: an item from a source may hold a comma.
+  return [...new Set([...items.slice(0, -1), ...splitList(items.at(-1) ?? "")])];
+}
+
+/** What was done to a list. Sent in place of the list, it leaves alone what others have done to it meanwhile. */
+export function differenceOf(before: string[], after: string[]) {
+  const added = after.filter((item) => !before.includes(item));
+  const removed = before.filter((item) => !after.includes(item));
+  return added.length + removed.length > 0 ? { added, removed } : undefined;
 }
 
 export function ListInput({ kind, label, initial, autoFocus }: ListInputProps) {
@@ -25,7 +35,7 @@ export function ListInput({ kind, label, initial, autoFocus }: ListInputProps) {
   const [isFocused, setFocused] = useState(false);
   const listId = useId();
   const found = useLookUp<{ items: (string | Owner)[] }>(
-    isFocused ? `/${kind}?q=${encodeURIComponent(typed.trim())}` : undefined,
+    isFocused ? `/${kind}${withParams("", { q: typed.trim() })}` : undefined,
   );
   const options = (found?.items ?? []).map((item) =>
     typeof item === "string" ? { name: item, title: item } : item,

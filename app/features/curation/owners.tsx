@@ -15,7 +15,7 @@ type OwnedAsset = Pick<
   "name" | "revision" | "canEdit" | "owners" | "ownersFrom" | "ownersIn" | "suggestedOwner"
 >;
 
-export const ownerPath = (name: string) => `/owners/${encodeURIComponent(name)}`;
+export const ownerPath = (name: string) => `/owners/${encodeURIComponent(name.toWellFormed())}`;
 
 export function OwnerLink({ owner: { name, type, title } }: { owner: Owner }) {
   return (

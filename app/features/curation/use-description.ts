@@ -2,11 +2,17 @@ import { useState } from "react";
 import { assetCall } from "#app/use-api.ts";
 import { changesAt } from "#catalog/curation/changes-at.ts";
 import type { describeAssetInFull } from "#catalog/inventory/describe.ts";
+import { differenceOf, listIn } from "./list-input.tsx";
 import { type Draft, useDraft } from "./use-draft.ts";
 import { type Editable, useEdit } from "./use-edit.ts";
 
 /** Editing one description. The draft is given up only once the server has taken it. */
-export function useDescription(asset: Editable, column: string | undefined, text: string) {
+export function useDescription(
+  asset: Editable,
+  column: string | undefined,
+  text: string,
+  shownTags: string[] = [],
+) {
   const { mode, edit, suggest, read, busy, error } = useEdit(asset);
   const { draft, setDraft, latestDraft } = useDraft(`${asset.name} ${column ?? ""}`);
   const [saved, setSaved] = useState<{ text: string; revision: number }>();
@@ -18,7 +24,13 @@ export function useDescription(asset: Editable, column: string | undefined, text
   function open() {
     if (busy) return;
     const base = ahead?.text ?? text;
-    setDraft({ text: base, base, seen: ahead?.revision ?? asset.revision });
+    setDraft({
+      text: base,
+      base,
+      tags: shownTags,
+      baseTags: shownTags,
+      seen: ahead?.revision ?? asset.revision,
+    });
     setJustOpened(true);
     setErrorShown(false);
   }
@@ -27,30 +39,33 @@ export function useDescription(asset: Editable, column: string | undefined, text
     const answer = await read<ReturnType<typeof describeAssetInFull>>(assetCall(asset.name));
     if (!answer.ok) return;
     const { revision, columns } = answer.body;
-    const theirs = (column ? columns.find(({ path }) => path === column) : answer.body)?.description ?? "";
+    const found = columns.find(({ path }) => path === column);
+    const theirs = (column ? !found?.inheritedFrom && found?.description : answer.body.description) || "";
     setDraft({ ...(latestDraft() ?? mine), base: theirs, seen: revision, theirs });
     setErrorShown(false);
   }
 
   /** Resolves to whether anything was sent and taken. */
-  async function save({ tags, note }: { tags?: string[]; note?: string }): Promise<boolean> {
+  async function save(form: FormData): Promise<boolean> {
     if (!draft) return false;
+    const tags = column && mode === "edit" ? listIn(form, "tags") : draft.tags;
+    const { added: addTags, removed: removeTags } = differenceOf(draft.baseTags, tags) ?? {};
     const description = draft.text === draft.base ? undefined : draft.text.trim();
     setJustOpened(false);
     setErrorShown(true);
-    if (description === undefined && !tags) {
+    if (description === undefined && !addTags) {
       setDraft(undefined);
       return false;
     }
     if (mode === "suggest") {
-      const { ok } = await suggest({ column, description, note });
+      const { ok } = await suggest({ column, description, note: form.get("note") });
       if (ok) setDraft(undefined);
       return ok;
     }
     setDraft({ ...draft, tags });
-    const answer = await edit(changesAt(column, { description, tags }), draft.seen);
+    const answer = await edit(changesAt(column, { description, addTags, removeTags }), draft.seen);
     if (answer.ok) {
-      setSaved({ text: description ?? draft.base, revision: answer.body.revision });
+      if (description !== undefined) setSaved({ text: description, revision: answer.body.revision });
       setDraft(undefined);
     } else if (answer.status === 412) await showConflict({ ...draft, tags });
     return answer.ok;

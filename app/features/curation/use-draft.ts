@@ -2,11 +2,12 @@ import { useState } from "react";
 
 export interface Draft {
   text: string;
-  /** The text and the revision that the editor started from. */
+  /** The text, the tags and the revision that the editor started from. */
   base: string;
+  baseTags: string[];
   seen: number;
-  /** Those of a save that failed. */
-  tags?: string[];
+  /** As they were at the last attempt to save. */
+  tags: string[];
   /** What someone else saved meanwhile. */
   theirs?: string;
 }

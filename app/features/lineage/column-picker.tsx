@@ -1,6 +1,7 @@
 import { Form, useSubmit } from "@remix-run/react";
 import { Columns3 } from "lucide-react";
 import { Button } from "#app/ui/button.tsx";
+import { columnFinder } from "#catalog/model/column-names.ts";
 import { useAddress } from "./use-address.ts";
 
 const RESET = ["column", "of", "page", "edge"];
@@ -9,8 +10,8 @@ const RESET = ["column", "of", "page", "edge"];
 export function ColumnPicker({ columns, none }: { columns: string[]; none: string }) {
   const { params } = useAddress();
   const submit = useSubmit();
-  const wanted = params.has("of") ? undefined : params.get("column")?.toLowerCase();
-  const chosen = columns.find((path) => path.toLowerCase() === wanted) ?? "";
+  const wanted = params.has("of") ? undefined : params.get("column");
+  const chosen = (wanted && columnFinder(columns.map((path) => ({ path })))(wanted)[0]?.path) ?? "";
   if (columns.length === 0) return null;
   return (
     <Form

@@ -46,7 +46,11 @@ export function FindingList({
   /** With no findings named, it decides all that match the filter, on every page. */
   function decide(decision: string, named: Finding[]) {
     setAsked(undefined);
-    const fields = new URLSearchParams({ decision, scope: named.length > 0 ? "named" : "matching" });
+    const fields = new URLSearchParams({
+      decision,
+      scope: named.length > 0 ? "named" : "matching",
+      total: String(total),
+    });
     for (const { asset, column } of named) {
       fields.append("assets[]", asset.name);
       fields.append("columns[]", column);
