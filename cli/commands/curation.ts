@@ -54,8 +54,10 @@ async function runImport(
   const { ADMINISTRATOR } = await import("#catalog/access/caller.ts");
   const { importCuration } = await import("#catalog/curation/bulk/import.ts");
   const { notesOn, problemsIn, STALE_PREVIEW } = await import("#catalog/curation/bulk/wording.ts");
-  const report = await withCatalog(options, (catalog) =>
-    importCuration(catalog, ADMINISTRATOR, bytesOf(file), options),
+  const report = await withCatalog(
+    options,
+    (catalog) => importCuration(catalog, ADMINISTRATOR, bytesOf(file), options),
+    { need: "rules" },
   );
 
   if (report.problemCount > 0) {
