@@ -1,5 +1,6 @@
 // What a verdict rests on, and what it could not take into account, in words.
 
+import { sourcesWithUnseenDashboards } from "../declared/dashboards.ts";
 import { viewsWithIncompleteParents } from "../lineage/view-dependencies.ts";
 import { countOf } from "../model/format.ts";
 import { gapsIn } from "../model/jobs.ts";
@@ -45,6 +46,7 @@ export const unseenUse = remembered("unseen use", (catalog) => {
     if (reader.kind !== "helios") jobsIn.set(location, (jobsIn.get(location) ?? 0) + count);
   }
   const views = viewsWithIncompleteParents(catalog).size;
+  const sources = sourcesWithUnseenDashboards(catalog);
   return (location: string | null) => {
     const jobs = [...jobsIn].reduce(
       (sum, [place, count]) => sum + (isSamePlace(place, location ?? "") ? count : 0),
@@ -54,6 +56,8 @@ export const unseenUse = remembered("unseen use", (catalog) => {
       jobs > 0 &&
         `What ${countOf(jobs, "job")} in the window read, since the log does not name all their tables.`,
       views > 0 && `What ${countOf(views, "view")} depend on, since their SQL could not be traced in full.`,
+      sources.length > 0 &&
+        `What the dashboards of ${sources.join(", ")} stand on, since Tableau did not name it all.`,
     ].filter((spot) => spot !== false);
   };
 });

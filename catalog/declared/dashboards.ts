@@ -1,7 +1,10 @@
+import { and, desc, eq, inArray } from "drizzle-orm";
 import { inList } from "#db/queries.ts";
+import { addedSources, crawlRuns } from "#db/schema/crawls.ts";
 import { declaredNodes } from "#db/schema/declared.ts";
 import type { Catalog } from "../catalog.ts";
 import { sightingsOf } from "../lineage/edges.ts";
+import { storedRules } from "../rules.ts";
 
 /** Ids of the declared dashboards and of everything that they stand on, however far upstream. */
 export function behindDashboards(catalog: Catalog): Set<number> {
@@ -19,4 +22,27 @@ export function behindDashboards(catalog: Catalog): Set<number> {
     );
   }
   return reached;
+}
+
+/** The Tableau sources whose last crawl did not name all that their dashboards stand on, which may be any table. */
+export function sourcesWithUnseenDashboards({ db }: Catalog): string[] {
+  const configured = [...(storedRules(db)?.sources ?? []), ...db.select().from(addedSources).all()];
+  // One that has left the configuration counts for as long as its dashboards do.
+  const declaring = db
+    .selectDistinct({ name: declaredNodes.source })
+    .from(declaredNodes)
+    .where(inList(declaredNodes.resourceType, ["workbook", "datasource"]))
+    .all();
+  const names = [...configured.filter(({ type }) => type === "tableau"), ...declaring].map(
+    ({ name }) => name,
+  );
+  const lastOutcomeOf = (source: string) =>
+    db
+      .select({ outcome: crawlRuns.outcome })
+      .from(crawlRuns)
+      .where(and(eq(crawlRuns.source, source), inArray(crawlRuns.outcome, ["complete", "partial", "failed"])))
+      .orderBy(desc(crawlRuns.id))
+      .limit(1)
+      .get()?.outcome;
+  return [...new Set(names)].filter((source) => lastOutcomeOf(source) !== "complete");
 }

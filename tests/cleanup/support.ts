@@ -59,6 +59,7 @@ export async function cleanupUnderTest(tables, jobs = [], { settings = {}, ...op
   return {
     catalog,
     crawlWith,
+    folder: helios.folder,
     crawlSources: helios.crawlSources,
     standing: (name) => standingOf(catalog, idOf(name)),
     verdicts: (...names) => names.map((name) => standingOf(catalog, idOf(name)).verdict),

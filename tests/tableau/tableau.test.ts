@@ -1,9 +1,13 @@
 import { expect, onTestFinished, test } from "vitest";
 import { ADMINISTRATOR } from "#catalog/access/caller.ts";
+import { readEvidence } from "#catalog/cleanup/evidence.ts";
+import { pendingRemovals } from "#catalog/cleanup/removal/readiness.ts";
 import { describeDeclarations } from "#catalog/declared/describe.ts";
 import { search } from "#catalog/search/search.ts";
 import { tableOf } from "#crawler/sources/tableau/tables.ts";
-import { configured } from "#tests/bigquery/support.ts";
+import { addedSources } from "#db/schema/crawls.ts";
+import { configured, exportSource } from "#tests/bigquery/support.ts";
+import { cleanupUnderTest, old } from "#tests/cleanup/support.ts";
 import { catalogOf } from "#tests/declared/support.ts";
 import { tableResource, writeExport } from "#tests/support/helios.ts";
 import { scratchFolder } from "#tests/support/scratch.ts";
@@ -165,6 +169,41 @@ test.each([
     expect(await crawl("bi")).toMatchObject({ outcome: "complete" });
   },
 );
+
+test("no table is dropped until Tableau has named all that its dashboards stand on", async () => {
+  const tableau = await startFakeTableau({
+    workbooksConnection: [workbook(1, { upstreamTables: [HIDDEN] })],
+  });
+  onTestFinished(tableau.close);
+  const { catalog, decide, folder, crawlSources } = await cleanupUnderTest([old("orders"), old("idle")], [], {
+    settings: { cleanup: { quarantineDays: 0 } },
+  });
+  await decide("drop", ["orders", "idle"]);
+  const ready = () =>
+    pendingRemovals(catalog, ADMINISTRATOR, { acceptsUnseenReaders: true })
+      .filter(({ blockers }) => blockers.length === 0)
+      .map(({ asset }) => asset.shortName);
+  const settings = { url: tableau.url, site: "acme", ...TOKEN };
+  const crawl = (changes = {}) =>
+    crawlSources(exportSource(folder), { name: "bi", type: "tableau", ...settings, ...changes });
+  expect(ready().sort()).toEqual(["idle", "orders"]);
+
+  await crawl();
+  expect(ready()).toEqual([]);
+  expect(readEvidence(catalog, ADMINISTRATOR, "idle").blindSpots.join()).toContain("dashboards of bi");
+  tableau.content = { workbooksConnection: [workbook(1)] };
+  await crawl();
+  expect(ready()).toEqual(["idle"]);
+  await crawl({ tokenSecret: "expired" });
+  expect(ready()).toEqual([]);
+});
+
+test("a Tableau source that was never read holds back every drop", async () => {
+  const { catalog, decide } = await cleanupUnderTest([old("idle")]);
+  await decide("drop", "idle");
+  catalog.db.insert(addedSources).values({ name: "bi", type: "tableau", settings: {} }).run();
+  expect(pendingRemovals(catalog, ADMINISTRATOR)[0].blockers.join()).toContain("Tableau source bi");
+});
 
 test("a hidden file or table outside BigQuery is pointed out, and holds nothing back", async () => {
   const upstreamTables = ["excel-direct", "postgres"].map((connectionType) => ({

@@ -1,6 +1,7 @@
 // The last gate before a drop. A verdict rests on the job logs of a few projects, which show no other readers.
 import { isServiceAccount } from "../../access/teams.ts";
 import type { Catalog } from "../../catalog.ts";
+import { sourcesWithUnseenDashboards } from "../../declared/dashboards.ts";
 import { assetById, assetByName } from "../../inventory/assets.ts";
 import { sightingsOf } from "../../lineage/edges.ts";
 import { viewsWithIncompleteParents } from "../../lineage/view-dependencies.ts";
@@ -14,7 +15,7 @@ import { historyOf, type ReadSeries } from "../log-history.ts";
 import { observer, RECENT_MS } from "../observation.ts";
 
 export interface LogCheck {
-  /** Job logs that should be there and fall short. Nobody can accept these. */
+  /** Job logs and dashboards that should be there and fall short. Nobody can accept these. */
   faults: string[];
   /** Why the audit log does not rule out other readers. An operator may accept these. */
   blindSpots: string[];
@@ -40,6 +41,11 @@ export function logChecker(catalog: Catalog, reach = catalog.now() - RECENT_MS) 
   const audited = { from: now - AUDIT_DAYS * DAY, to: reach };
   const window = { from: now - catalog.settings.cleanup.windowDays * DAY, to: reach };
   const auditOf = (project: string) => observe(project, undefined).auditLog;
+
+  const unseenDashboards = sourcesWithUnseenDashboards(catalog).map(
+    (source) =>
+      `A dashboard may stand on it, as the Tableau source ${source} was not read in full. Mend what its last crawl reports, and crawl it.`,
+  );
 
   function blindSpotIn(project: string): string[] {
     const gaps = gapsIn(audited, auditOf(project));
@@ -82,6 +88,7 @@ export function logChecker(catalog: Catalog, reach = catalog.now() - RECENT_MS) 
           "The job log stops short of now, so it may have been read since. If the source is an export, make a new one.",
         organizationGaps.length > 0 &&
           `The organization's job log was not read ${during(organizationGaps)}. Let a crawl read it, or set jobLog.organization to false.`,
+        ...unseenDashboards,
       ].filter((fault) => fault !== false),
       blindSpots,
       seenUntil: Math.min(covered?.to ?? 0, ...logs.map((log) => endOf({ from: reach, to: now }, log))),
