@@ -32,6 +32,12 @@ variable "organization_id" {
   default     = null
 }
 
+variable "read_audit_log" {
+  description = "Lets crawls find readers in any project. The role reads all logs of `projects`."
+  type        = bool
+  default     = false
+}
+
 locals {
   member = "serviceAccount:${var.service_account}"
 }
@@ -61,4 +67,11 @@ resource "google_organization_iam_member" "job_log" {
   org_id = var.organization_id
   role   = "roles/bigquery.resourceViewer"
   member = local.member
+}
+
+resource "google_project_iam_member" "audit_log" {
+  for_each = var.read_audit_log ? var.projects : toset([])
+  project  = each.value
+  role     = "roles/logging.privateLogViewer"
+  member   = local.member
 }

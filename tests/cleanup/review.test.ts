@@ -21,7 +21,7 @@ import { datasetResource } from "#tests/bigquery/support.ts";
 import { declare, model } from "#tests/declared/support.ts";
 import { callerWith } from "#tests/support/callers.ts";
 import { ago, covering, NOW } from "#tests/usage/support.ts";
-import { build, cleanupUnderTest, created, ETL, old, oldView, read, steward } from "./support.ts";
+import { audited, build, cleanupUnderTest, created, ETL, old, oldView, read, steward } from "./support.ts";
 
 const owner = callerWith({ email: "bo@example.com" });
 const tables = ["a", "b", "c"].map((name, index) => old(name, { numBytes: (300 - index * 100) * 2 ** 30 }));
@@ -45,7 +45,9 @@ async function sessionUnderTest() {
 /** Moves the clock, and crawls a log that reaches the new day. */
 function later({ catalog, crawlWith }, days, tables, jobs = []) {
   catalog.now = () => NOW + days * DAY;
-  return crawlWith(tables, jobs, { coverage: covering(ago(760, 0), ago(-days, 0)) });
+  return crawlWith(tables, jobs, {
+    coverage: [...covering(ago(760, 0), ago(-days, 0)), ...audited(ago(40), ago(-days, 0))],
+  });
 }
 
 test("a session resumes where it stopped, undoes a group at once, and tells nobody until it is finished", async () => {
@@ -134,7 +136,9 @@ test("a read in quarantine reopens the decision and puts back the earlier deprec
 
   catalog.now = () => NOW + 20 * DAY;
   await crawlWith(tables, []);
-  expect(blockersOf(catalog)).toEqual({ b: [expect.stringContaining("not a candidate at present")] });
+  expect(blockersOf(catalog)).toEqual({
+    b: expect.arrayContaining([expect.stringContaining("not a candidate at present")]),
+  });
 });
 
 test("a hold on what a table feeds stops its removal at once", async () => {

@@ -103,7 +103,7 @@ describe("the inventory", () => {
 
 describe("the job log", () => {
   test("covers every day of 25 months up to today, in every project and region", () => {
-    expect(coverage).toHaveLength(6);
+    expect(coverage.filter(({ log }) => log !== "audit")).toHaveLength(6);
     expect(distinct(coverage.map(({ from, to }) => `${from} ${to}`))).toEqual([
       "2024-12-01T00:00:00.000Z 2027-01-02T00:00:00.000Z",
     ]);
