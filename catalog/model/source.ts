@@ -74,6 +74,8 @@ export interface Diagnosis {
   subject: string;
   outcome: "ok" | "warning" | "failed";
   message: string;
+  /** The most that the work which the message tells of may bill. */
+  bytesBilled?: number;
 }
 
 export interface Measurement {

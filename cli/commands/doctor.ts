@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { formatMoney } from "#catalog/model/format.ts";
 import type { Diagnosis } from "#catalog/model/source.ts";
 import { EXIT, type GlobalOptions } from "../options.ts";
 import { printResult } from "../output.ts";
@@ -6,7 +7,7 @@ import { printResult } from "../output.ts";
 export function register(program: Command): void {
   program
     .command("doctor")
-    .description("test the settings, and each source's credentials and permissions")
+    .description("test the settings and each source's permissions, and estimate a first crawl")
     .argument("[source...]")
     .action((sources: string[], _, command: Command) => run(sources, command.optsWithGlobals()));
 }
@@ -17,15 +18,20 @@ async function run(only: string[], options: GlobalOptions): Promise<void> {
   const { findWorkspace, requireConfig } = await import("../workspace.ts");
   const { chooseSources } = await import("#crawler/configured-source.ts");
   const { diagnoseSource } = await import("#crawler/probe.ts");
+  const { ratesIn, scanCost } = await import("#catalog/cleanup/verdicts/cost.ts");
   const workspace = findWorkspace(options);
-  const { sources, redact } = await requireConfig(workspace);
+  const { sources, redact, cleanup } = await requireConfig(workspace);
+  const priced = ({ message, bytesBilled }: Diagnosis) =>
+    bytesBilled
+      ? `${message} On demand, that is ${formatMoney(scanCost(bytesBilled, ratesIn(cleanup)), cleanup.prices.currency)}.`
+      : message;
 
   const checks: Diagnosis[] = [
     { subject: "Configuration", outcome: "ok", message: `${workspace.configFile} is valid.` },
   ];
   for (const source of chooseSources(sources, only)) {
     for (const found of await diagnoseSource(source, redact))
-      checks.push({ ...found, subject: `${source.name}, ${found.subject}` });
+      checks.push({ ...found, subject: `${source.name}, ${found.subject}`, message: priced(found) });
   }
 
   printResult(options, { checks }, () =>

@@ -23,11 +23,10 @@ const VIEWS = {
     storage_last_modified_time: "TIMESTAMP",
     deleted: "BOOL",
   },
-  JOBS: { job_id: "STRING", creation_time: "TIMESTAMP" },
 };
 
 test.skipIf(!findOnPath("micromamba"))(
-  "ZetaSQL, Google's analyzer, accepts every query that Helios sends",
+  "ZetaSQL, Google's analyzer, accepts the queries of an inventory and its diagnosis",
   async () => {
     const bin = installTool("zetasql", { conda: ["python=3.13", "pip"], pip: ["zetasql==0.1.5"] });
     const fake = await fakeWith([tableResource("acme.shop.orders")]);

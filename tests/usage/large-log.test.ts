@@ -145,6 +145,13 @@ test.each([
   },
 );
 
+test("an organization's log that is permitted but too big is not passed over in silence", async () => {
+  const usage = await live({ logBytesPerDay: 30 * GIB, showsOrganization: true });
+  expect((await usage.crawl({})).problems.map(({ subject }) => subject)).toContain(
+    "The organization's job log in US",
+  );
+});
+
 test("each crawl gains older days, even where one day costs as much as the cap", async () => {
   const usage = await live({ jobRows: [at(179)], logBytesPerDay: 10 * GIB });
   await usage.crawl();

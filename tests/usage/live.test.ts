@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { DAY, HOUR } from "#catalog/model/time.ts";
 import { observedProjects, readCoverage } from "#catalog/usage/coverage.ts";
 import { everyUntoldRead } from "#catalog/usage/history.ts";
-import { configured, datasetResource, fakeWith, liveSource } from "#tests/bigquery/support.ts";
+import { datasetResource, fakeWith, liveSource } from "#tests/bigquery/support.ts";
 import { status } from "#tests/support/fake-bigquery/faults.ts";
 import { tableResource } from "#tests/support/helios.ts";
 import { ago, job, NOW, select, shop, usageUnderTest } from "./support.ts";
@@ -141,15 +141,6 @@ describe("a project's own log", () => {
     await usage.crawl();
     await usage.crawl();
     expect(usage.counts()).toEqual({ "shop.orders": 2, "shop.customers": 1 });
-  });
-
-  test("of a project that only runs queries is tried by the doctor", async () => {
-    const { fake } = await live({ missingRoles: new Set(["resourceViewer"]) });
-    const source = await configured(liveSource(fake, { jobLog: { projects: ["bi"] } })).open();
-    expect((await source.diagnose()).at(-1)).toMatchObject({
-      subject: "Job log of bi in US",
-      outcome: "warning",
-    });
   });
 });
 

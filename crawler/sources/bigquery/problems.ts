@@ -17,14 +17,12 @@ export function explain(failure: BigQueryFailure): string {
   return failure.message + advice;
 }
 
-/** Says what would make a query on a region's metadata work, if the failure tells. */
-export function adviceOnRegionQuery(failure: BigQueryFailure, settings: Settings, project: string) {
+/** Says what would make a query about a project work, if the failure tells. `role` is what its view takes. */
+export function adviceOnQuery(failure: BigQueryFailure, settings: Settings, project: string, role: string) {
   if (failure.kind === "over-cap") return "Raise maxBytesBilled.";
   if (failure.message.includes("jobs.create"))
     return `Grant roles/bigquery.jobUser on ${billingProjectOf(settings, project)}.`;
-  return failure.kind === "denied"
-    ? `Grant roles/bigquery.metadataViewer on the whole of ${project}.`
-    : undefined;
+  return failure.kind === "denied" ? `Grant ${role}.` : undefined;
 }
 
 /** A dataset or table that was listed and then not found may be back soon, so the next listing decides. */

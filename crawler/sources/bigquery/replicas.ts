@@ -2,8 +2,10 @@
 import { groupBy } from "#catalog/model/group-by.ts";
 import { text } from "../shared/json.ts";
 import type { BigQueryApi } from "./api/api.ts";
-import { queryRows, regionView } from "./api/query.ts";
-import { billingProjectOf } from "./settings.ts";
+import type { BigQueryFailure } from "./api/errors.ts";
+import { type Query, queryRows, regionView } from "./api/query.ts";
+import { adviceOnQuery } from "./problems.ts";
+import { billingProjectOf, type Settings } from "./settings.ts";
 
 /** Added to a Dataset resource, so that an export carries it too: the other locations, or `"unknown"`. */
 export const REPLICAS_KEY = "helios#replicas";
@@ -11,19 +13,28 @@ export const REPLICAS_KEY = "helios#replicas";
 /** For each replicated dataset of a project's region, its other locations. */
 export type RegionReplicas = Map<string, string[]> | "unknown";
 
+export function replicasQuery(settings: Settings, project: string, location: string): Query {
+  const sql = `SELECT DISTINCT schema_name, LOWER(location) AS location
+FROM ${regionView(project, location, "SCHEMATA_REPLICAS")}
+ORDER BY location`;
+  return { sql, location, billingProject: billingProjectOf(settings, project) };
+}
+
 export async function readReplicas(
   api: BigQueryApi,
   project: string,
   location: string,
 ): Promise<RegionReplicas> {
-  const sql = `SELECT DISTINCT schema_name, LOWER(location) AS location
-FROM ${regionView(project, location, "SCHEMATA_REPLICAS")}
-ORDER BY location`;
-  const billingProject = billingProjectOf(api.settings, project);
   const replicas: [dataset: string, location: string][] = [];
-  for await (const row of queryRows(api, { sql, location, billingProject })) {
+  for await (const row of queryRows(api, replicasQuery(api.settings, project, location))) {
     const [dataset, place] = [text(row.schema_name), text(row.location)];
     if (dataset && place && place !== location.toLowerCase()) replicas.push([dataset, place]);
   }
   return groupBy(replicas);
+}
+
+/** Google names only Data Viewer for this view, and no permission. That role can read rows, so it comes last. */
+export function adviceOnReplicas(failure: BigQueryFailure, settings: Settings, project: string): string {
+  const role = `roles/bigquery.metadataViewer on the whole of ${project} or, if that is not enough, roles/bigquery.dataViewer`;
+  return adviceOnQuery(failure, settings, project, role) ?? "";
 }

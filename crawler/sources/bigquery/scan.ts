@@ -6,16 +6,9 @@ import type { BigQueryApi } from "./api/api.ts";
 import { asFailure, BigQueryFailure } from "./api/errors.ts";
 import { getDataset, getTable, listDatasets, listTables } from "./api/metadata.ts";
 import { flatMapConcurrently } from "./merge.ts";
-import {
-  adviceOnRegionQuery,
-  explain,
-  NO_DATASETS,
-  problemWith,
-  TableProblems,
-  WHOLE_WAREHOUSE,
-} from "./problems.ts";
+import { explain, NO_DATASETS, problemWith, TableProblems, WHOLE_WAREHOUSE } from "./problems.ts";
 import type { Reading } from "./records.ts";
-import { REPLICAS_KEY, type RegionReplicas, readReplicas } from "./replicas.ts";
+import { adviceOnReplicas, REPLICAS_KEY, type RegionReplicas, readReplicas } from "./replicas.ts";
 import { adviceOnVersions, type RegionVersions, readVersions } from "./versions.ts";
 
 const PROJECTS_AT_ONCE = 8;
@@ -159,7 +152,7 @@ export class Scan {
   private async readReplicasOrUnknown(project: string, location: string): Promise<RegionReplicas> {
     const replicas = await readReplicas(this.api, project, location).catch(asFailure);
     if (!(replicas instanceof BigQueryFailure)) return replicas;
-    const advice = adviceOnRegionQuery(replicas, this.api.settings, project) ?? "";
+    const advice = adviceOnReplicas(replicas, this.api.settings, project);
     const message = `Its replicas could not be listed, so nothing there is called unused. ${replicas.message} ${advice}`;
     this.notify(`${project} in ${location}`, message.trim());
     return "unknown";

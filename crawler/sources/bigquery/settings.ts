@@ -2,7 +2,7 @@ import { z } from "zod";
 import { selectionSettings } from "./selection.ts";
 
 /** BigQuery bills no query for less, and so refuses a lower cap. */
-const MIN_BYTES_BILLED = 10 * 2 ** 20;
+export const MIN_BYTES_BILLED = 10 * 2 ** 20;
 
 const projectId = z.string().regex(/^([a-z0-9][a-z0-9.-]*:)?[a-z0-9][a-z0-9_-]*$/, {
   error: "must be a project's id, such as acme-prod, and not its display name",

@@ -3,7 +3,7 @@ import { type JsonObject, text } from "../shared/json.ts";
 import type { BigQueryApi } from "./api/api.ts";
 import type { BigQueryFailure } from "./api/errors.ts";
 import { type Query, queryRows, regionView } from "./api/query.ts";
-import { adviceOnRegionQuery } from "./problems.ts";
+import { adviceOnQuery } from "./problems.ts";
 import { billingProjectOf, type Settings } from "./settings.ts";
 
 /** By dataset, then by table. A table without a version is fetched on every crawl. */
@@ -55,7 +55,7 @@ export function adviceOnVersions(failure: BigQueryFailure, settings: Settings, p
     return `Set the option enable_info_schema_storage on ${project}, for this region.`;
   }
   return (
-    adviceOnRegionQuery(failure, settings, project) ??
+    adviceOnQuery(failure, settings, project, `roles/bigquery.metadataViewer on the whole of ${project}`) ??
     "Set changeDetection to false to do without this query."
   );
 }

@@ -77,7 +77,8 @@ const datasetReplicas = {
   matches: (sql) => sql.includes("INFORMATION_SCHEMA.SCHEMATA_REPLICAS"),
   answer(fake, request) {
     const projectId = projectOfRegionView(request);
-    if (fake.missingRoles.has("metadataViewer"))
+    // Google names Data Viewer for this view, and does not say whether a lesser role will do.
+    if (fake.missingRoles.has("metadataViewer") || fake.missingRoles.has("dataViewer"))
       throw denied(`Table ${projectId}:INFORMATION_SCHEMA.SCHEMATA_REPLICAS`, "datasets.get");
     const rows = [...fake.warehouse.project({ projectId })].flatMap(
       ([schema_name, { resource, replicas }]) =>
@@ -89,20 +90,10 @@ const datasetReplicas = {
   },
 };
 
-const jobLogProbe = {
-  matches: (sql) => /^SELECT job_id FROM \S+\.JOBS\s/.test(sql),
-  answer(fake, request) {
-    const projectId = projectOfRegionView(request);
-    if (fake.missingRoles.has("resourceViewer"))
-      throw denied(`Table ${projectId}:INFORMATION_SCHEMA.JOBS`, "jobs.listAll");
-    return { fields: typed("STRING", "job_id"), rows: [], bytesBilled: MIN_BYTES_BILLED };
-  },
-};
-
 const selectOne = {
   matches: (sql) => /^SELECT 1\b/.test(sql),
   answer: () => ({ fields: typed("INTEGER", "f0_"), rows: [{ f0_: 1 }], bytesBilled: 0 }),
 };
 
 /** The fake runs no SQL. It recognises each query that Helios sends, and works out the answer. */
-export const regionQueries = [tableVersions, datasetReplicas, jobLogProbe, selectOne];
+export const regionQueries = [tableVersions, datasetReplicas, selectOne];

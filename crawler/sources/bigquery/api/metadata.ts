@@ -1,5 +1,5 @@
 import type { DatasetRef, TableRef } from "#catalog/model/names.ts";
-import { count, type JsonObject, objects, texts } from "../../shared/json.ts";
+import { count, type JsonObject, objects, text, texts } from "../../shared/json.ts";
 import { datasetRefOf, tableRefOf } from "../references.ts";
 import type { BigQueryApi, Call } from "./api.ts";
 import { asFailure, BigQueryFailure } from "./errors.ts";
@@ -38,10 +38,22 @@ export function getTable(api: BigQueryApi, ref: TableRef): Promise<JsonObject> {
   });
 }
 
-export function listDatasets(api: BigQueryApi, project: string): Promise<Listing> {
+/** `locations` has those that the listing states, by the dataset's id. */
+export async function listDatasets(api: BigQueryApi, project: string) {
+  const locations = new Map<string, string>();
   const idsOn = (page: JsonObject) =>
-    idsIn(page.datasets, (entry) => datasetRefOf(entry.datasetReference)?.dataset);
-  return list(api, { method: "datasets.list", path: [project, "datasets"], query: { all: true } }, idsOn);
+    idsIn(page.datasets, (entry) => {
+      const [id, location] = [datasetRefOf(entry.datasetReference)?.dataset, text(entry.location)];
+      if (id && location) locations.set(id, location);
+      return id;
+    });
+  const call = { method: "datasets.list", path: [project, "datasets"], query: { all: true } };
+  return { ...(await list(api, call, idsOn)), locations };
+}
+
+export async function countTables(api: BigQueryApi, ref: DatasetRef): Promise<number> {
+  const path = [...datasetPath(ref), "tables"];
+  return count((await api.call({ method: "tables.list", path, query: { maxResults: 1 } })).totalItems) ?? 0;
 }
 
 export function listTables(api: BigQueryApi, ref: DatasetRef): Promise<Listing> {

@@ -2,6 +2,7 @@ import { BigQuery, type TableRow, type TableSchema } from "@google-cloud/bigquer
 import { quoteName, quoteString } from "#catalog/model/quoting.ts";
 import { MINUTE } from "#catalog/model/time.ts";
 import { count, isObject, type JsonObject, object, objects, text } from "../../shared/json.ts";
+import { MIN_BYTES_BILLED } from "../settings.ts";
 import type { BigQueryApi, Call } from "./api.ts";
 import { asFailure, BigQueryFailure, failureOfJob } from "./errors.ts";
 import { pagesOf } from "./paging.ts";
@@ -47,7 +48,7 @@ export async function* queryRows(api: BigQueryApi, query: Query): AsyncGenerator
   if (rowCount !== total) throw new BigQueryFailure("other", `A query gave ${rowCount} of its ${total} rows`);
 }
 
-/** A dry run: the bytes that BigQuery would hold against the cap. It is free, and checks the SQL and the roles. */
+/** A dry run: the most that a query would bill, which is what the cap tests. It is free, and checks the SQL and the roles. */
 export async function estimateBytes(
   api: BigQueryApi,
   { sql, billingProject, location }: Query,
@@ -58,7 +59,7 @@ export async function estimateBytes(
     path: [billingProject, "queries"],
     body: { query: sql, location, useLegacySql: false, dryRun: true },
   });
-  return count(answer.totalBytesProcessed) ?? 0;
+  return Math.max(MIN_BYTES_BILLED, count(answer.totalBytesProcessed) ?? 0);
 }
 
 async function runToCompletion(api: BigQueryApi, query: Query): Promise<JsonObject> {

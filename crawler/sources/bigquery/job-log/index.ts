@@ -1,8 +1,9 @@
 import type { JobLog, JobLogContext, JobLogRecord } from "#catalog/model/jobs.ts";
 import { BigQueryApi } from "../api/api.ts";
-import { asFailure, type BigQueryFailure } from "../api/errors.ts";
+import { asFailure, type BigQueryFailure, isTooBig } from "../api/errors.ts";
 import { readAuditLog } from "../audit-log/index.ts";
-import { billingProjectOf, type Settings } from "../settings.ts";
+import { adviceOnQuery } from "../problems.ts";
+import type { Settings } from "../settings.ts";
 import { organizationCoverage, readOrganizationLog } from "./organization-log.ts";
 import { readProjectLog } from "./project-log.ts";
 import type { Place } from "./queries.ts";
@@ -54,10 +55,8 @@ async function* readLogs(
     const isExpected = organization || organizationCoverage(context, settings.projects, location).length > 0;
     const explain = explainer(settings, firstProject, "roles/bigquery.resourceViewer on the organization");
     const reading = readOrganizationLog(api, location, context, readHere);
-    yield* attempt(
-      `The organization's job log in ${spellingOf(location)}`,
-      reading,
-      isExpected ? explain : undefined,
+    yield* attempt(`The organization's job log in ${spellingOf(location)}`, reading, (failure) =>
+      isExpected || isTooBig(failure) ? explain(failure) : undefined,
     );
   }
 
@@ -68,7 +67,7 @@ async function* readLogs(
 async function* attempt(
   subject: string,
   reading: AsyncGenerator<JobLogRecord, boolean>,
-  explain: ((failure: BigQueryFailure) => string) | undefined,
+  explain: (failure: BigQueryFailure) => string | undefined,
 ): AsyncGenerator<JobLogRecord, "whole" | "part" | "failed"> {
   const notice = (message: string): JobLogRecord => ({
     type: "problem",
@@ -78,8 +77,9 @@ async function* attempt(
     if (yield* reading) return "whole";
   } catch (error) {
     const failure = asFailure(error);
-    if (explain) yield notice(explain(failure));
-    return "failed";
+    const message = explain(failure);
+    if (message) yield notice(message);
+    return isTooBig(failure) ? "part" : "failed";
   }
   yield notice(
     "Its last days are read. The older ones have cost as much as maxBytesBilled or taken an hour, and the next crawl goes on with them.",
@@ -88,16 +88,12 @@ async function* attempt(
 }
 
 function explainer(settings: Settings, project: string, role: string) {
-  return (failure: BigQueryFailure): string => {
-    const lacking = failure.message.includes("jobs.create")
-      ? `roles/bigquery.jobUser on ${billingProjectOf(settings, project)}`
-      : role;
-    const advice =
-      failure.kind === "over-cap"
-        ? " Raise maxBytesBilled."
-        : failure.kind === "denied"
-          ? ` Grant ${lacking}.`
-          : "";
-    return `${failure.message}${advice} The days that were not read stay uncovered.`;
-  };
+  return (failure: BigQueryFailure): string =>
+    [
+      failure.message,
+      adviceOnQuery(failure, settings, project, role),
+      "The days that were not read stay uncovered.",
+    ]
+      .filter(Boolean)
+      .join(" ");
 }
