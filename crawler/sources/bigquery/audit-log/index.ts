@@ -1,5 +1,6 @@
 // BigQuery's data-access audit log. It is kept under the table's project, so it shows every reader: jobs billed
 // anywhere, the Storage Read API and table preview. It has no text, destinations or cache hits.
+import { hash } from "node:crypto";
 import { HeliosError } from "#catalog/model/errors.ts";
 import { groupBy } from "#catalog/model/group-by.ts";
 import {
@@ -43,11 +44,13 @@ const DEADLINES_PER_SEARCH = 3;
 const LOGGING_SCOPE = "https://www.googleapis.com/auth/logging.read";
 const TABLE_RESOURCE = /^projects\/([^/]+)\/datasets\/([^/]+)\/tables\/(.+)$/s;
 
+type Context = Omit<JobLogContext, "knownVersion" | "telling">;
+
 /** `places` are the job logs that can be read. Their jobs are left out, as those logs show them better. */
 export async function* readAuditLog(
   api: BigQueryApi,
   places: Place[],
-  context: JobLogContext,
+  context: Context,
 ): AsyncGenerator<JobLogRecord> {
   const { settings } = api;
   const table = settings.jobLog.auditTable;
@@ -114,7 +117,7 @@ class AuditReading {
   constructor(
     private readonly api: BigQueryApi,
     private readonly places: Place[],
-    private readonly context: JobLogContext,
+    private readonly context: Context,
   ) {
     this.end = context.now - ARRIVAL;
     this.needed = { from: context.now - AUDIT_DAYS * DAY, to: this.end };
@@ -218,12 +221,13 @@ class AuditReading {
     return reads;
   }
 
-  private faultIn(reads: CheckedRead[], { advice }: AuditEntries): string | undefined {
+  /** Why it has a gap, if it has one. */
+  private faultIn(reads: CheckedRead[], { advice }: AuditEntries): string {
     const lost = reads.filter(({ isShown, at }) => !isShown && at >= this.needed.from).map(({ at }) => at);
     if (lost.length > 0)
       return `It lacks reads that the job log shows, the last on ${dayOf(Math.max(...lost))}. ${advice.incomplete}`;
-    if (reads.some(({ at }) => at >= this.end - PROOF_LASTS)) return undefined;
-    return "The job logs show no read of its tables in the last week, so nothing shows that it works. List the projects that query them under jobLog.projects.";
+    const when = reads.some(({ at }) => at >= this.end - PROOF_LASTS) ? "four weeks ago" : "in the last week";
+    return `The job logs show no read of its tables ${when}, so nothing shows that it worked then. List the projects that query them under jobLog.projects.`;
   }
 
   private hasGap(project: string): boolean {
@@ -235,11 +239,12 @@ class AuditReading {
     // Some APIs name a project by its number.
     const project = /^\d+$/.test(named ?? "") ? text(row.table_project) : named;
     if (!project || !dataset) return undefined;
+    // The id lets a day's row replace the same row of an earlier reading.
+    const job_id = hash("sha1", `${row.resource_name} ${row.user_email} ${row.reason}`);
     const job = jobOf(
-      // The id lets a day's row replace the same row of an earlier reading.
       {
         ...row,
-        job_id: `${row.resource_name} ${row.user_email} ${row.reason}`,
+        job_id,
         referenced_tables: [{ projectId: project, datasetId: dataset, tableId }],
       },
       {
