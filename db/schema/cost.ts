@@ -4,7 +4,13 @@ import { integer, primaryKey, real, sqliteTable, text } from "drizzle-orm/sqlite
 
 export const spend = sqliteTable(
   "spend",
-  { day: text().notNull(), account: text().notNull(), bytes: integer().notNull() },
+  {
+    day: text().notNull(),
+    account: text().notNull(),
+    bytes: integer().notNull(),
+    reservedBytes: integer().notNull().default(0),
+    reservedSlotMs: integer().notNull().default(0),
+  },
   (table) => [primaryKey({ columns: [table.day, table.account] })],
 );
 

@@ -116,6 +116,9 @@ export const usageActivity = sqliteTable(
     lastAt: integer().notNull(),
     bytesBilled: integer(),
     slotMs: integer(),
+    /** The parts of those two that are of jobs in a reservation. */
+    reservedBytes: integer(),
+    reservedSlotMs: integer(),
   },
   (table) => [
     primaryKey({ columns: [table.dayId, table.patternId, table.readerId] }),
