@@ -2,7 +2,7 @@ import type { Catalog } from "#catalog/catalog.ts";
 import { uploadFolderOf } from "#catalog/declared/uploads.ts";
 import { InventoryWriter } from "#catalog/inventory/writer/inventory-writer.ts";
 import { countOf } from "#catalog/model/format.ts";
-import { isArchiveDataset } from "#catalog/model/removal.ts";
+import { isBackup } from "#catalog/model/removal.ts";
 import type { Source } from "#catalog/model/source.ts";
 import { wellFormed } from "#catalog/model/text.ts";
 import { buildIndexAhead } from "#catalog/search/embedded/update.ts";
@@ -19,11 +19,7 @@ export async function readInventory(
   log: RunLog,
   { signal, confirmedMissing }: { signal: AbortSignal; confirmedMissing?: number },
 ): Promise<void> {
-  const writer = new InventoryWriter(
-    catalog,
-    log.run.source,
-    (ref) => source.covers(ref) && !isArchiveDataset(ref.dataset),
-  );
+  const writer = new InventoryWriter(catalog, log.run.source, (ref) => source.covers(ref) && !isBackup(ref));
   const reports = new ToolReports(catalog, log.run.source);
   let declaredCounts = {};
   let recordCount = 0;

@@ -3,6 +3,8 @@ import { and, eq, isNotNull, isNull, ne, or, sql } from "drizzle-orm";
 import { assets } from "#db/schema/inventory.ts";
 import { traces } from "#db/schema/lineage.ts";
 import type { Catalog } from "../catalog.ts";
+import { groupBy } from "../model/group-by.ts";
+import type { DatasetRef } from "../model/names.ts";
 import { type Edge, IS_CURRENT, JOINS, jobsSince } from "./edges.ts";
 import type { TraceGap } from "./traces.ts";
 
@@ -15,16 +17,16 @@ export function viewDependencies(catalog: Catalog): Edge[] {
     .all({ jobsSince: jobsSince(catalog) });
 }
 
-/** The views that read from a dataset which the catalog does not hold. */
-export function viewsOnUncrawled(catalog: Catalog): number[] {
-  return catalog.db.$client
-    .prepare<{ jobsSince: number }, number>(`
-      select distinct child.node from ${JOINS.up}
+/** The datasets that views read from and the catalog does not hold, by the view's id. */
+export function uncrawledUnderViews(catalog: Catalog): Map<number, DatasetRef[]> {
+  const rows = catalog.db.$client
+    .prepare<{ jobsSince: number }, DatasetRef & { id: number }>(`
+      select distinct child.node as id, far.namespace, far.project, far.dataset from ${JOINS.up}
       cross join lineage_names far on far.id = parent.name_id
       where d.origin = 'view' and parent.node < 0 and ${IS_CURRENT}
         and (far.project, far.dataset) not in (select project, dataset from assets where kind = 'dataset')`)
-    .pluck()
     .all({ jobsSince: jobsSince(catalog) });
+  return groupBy(rows.map(({ id, ...dataset }) => [id, dataset]));
 }
 
 /** Views that may read more than `viewDependencies` says, by id. One that awaits tracing is `untraced`. */

@@ -115,9 +115,14 @@ export interface TableFacts extends CommonFacts {
   primaryKey?: string[];
   foreignKeys?: ForeignKey[];
   /** `reads` is present where the server tells which of its tables the view reads. */
-  view?: { sql: string; legacy?: boolean; reads?: { dataset: string; table: string }[] };
+  view?: {
+    sql: string;
+    legacy?: boolean;
+    hasPrivacyPolicy?: boolean;
+    reads?: { dataset: string; table: string }[];
+  };
   /** Where the files of an external or managed Iceberg table are. */
-  external?: { format?: string; uris: string[]; managed?: boolean };
+  external?: { format?: string; uris: string[]; managed?: boolean; hasConnection?: boolean };
   /** The table that this snapshot or clone was taken from, by full name. */
   copyOf?: { table: string; at?: number };
   /** Other tables are kept as its replicas, with `AS REPLICA OF`. */

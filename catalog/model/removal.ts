@@ -1,6 +1,6 @@
 import { hash } from "node:crypto";
 import type { TableFacts } from "./facts.ts";
-import { fullName, type TableRef } from "./names.ts";
+import { type DatasetRef, fullName, type Ref, type TableRef } from "./names.ts";
 
 /** Everything needed to put a table back, in the source's own form. */
 export type Definition = Record<string, unknown>;
@@ -15,18 +15,32 @@ export interface Snapshot {
 export interface Remover {
   /** Undefined if there is no such table. */
   inspect(ref: TableRef): Promise<{ facts: TableFacts; definition: Definition } | undefined>;
-  /** Returns only once the snapshot is confirmed to hold what `definition` describes. */
-  backUp(ref: TableRef, definition: Definition, snapshot: Snapshot): Promise<void>;
+  /**
+   * Completes the definition that `inspect` gave, and returns it only once a trial has shown that the table comes
+   * back whole from it and the snapshot. `authorizers` are the datasets that may authorize it as a view.
+   */
+  backUp(
+    ref: TableRef,
+    inspected: Definition,
+    snapshot: Snapshot | undefined,
+    authorizers: DatasetRef[],
+  ): Promise<Definition>;
   /** Refuses a table that has changed since `definition` was read. */
   drop(ref: TableRef, definition: Definition): Promise<void>;
-  /** Creates the table if it is absent, and then puts its settings and grants back. */
-  restore(ref: TableRef, definition: Definition | undefined, snapshot: TableRef | undefined): Promise<void>;
+  /** Creates the table, or finishes one that it began. Returns how it then differs from what was dropped. */
+  restore(
+    ref: TableRef,
+    definition: Definition | undefined,
+    snapshot: TableRef | undefined,
+  ): Promise<string[]>;
   close(): void;
 }
 
 /** One physical table in a drop script. */
 export interface PlannedDrop {
   asset: string;
+  /** The assets that must go before it. */
+  dependants: string[];
   ref: TableRef;
   facts: TableFacts;
   location: string;
@@ -38,22 +52,28 @@ export interface PlannedDrop {
 }
 
 const ARCHIVE_PREFIX = "helios_archive_";
+const TRIAL_PREFIX = "helios_trial_";
 
 /** Crawls leave these out: they would show restricted tables under new names, and offer backups for removal. */
-export const isArchiveDataset = (dataset: string): boolean => dataset.startsWith(ARCHIVE_PREFIX);
+export const isBackup = ({ dataset, table = "" }: Ref): boolean =>
+  dataset.startsWith(ARCHIVE_PREFIX) || table.startsWith(TRIAL_PREFIX);
 
-/**
- * One archive for each project and location, as a snapshot cannot leave its region. The name depends on the
- * table's last change, so a repeated attempt finds its own snapshot and never mistakes an older one for it.
- */
+const markOf = (text: string) => hash("sha256", text).slice(0, 12);
+
+/** The name under which a restore is tried before the drop. A repeated attempt finds what a crash has left. */
+export const trialRefFor = (ref: TableRef): TableRef => ({ ...ref, table: TRIAL_PREFIX + markOf(ref.table) });
+
+/** One for each project and location, as a snapshot cannot leave its region. */
+export const archiveOf = ({ namespace, project }: DatasetRef, location: string): DatasetRef => ({
+  namespace,
+  project,
+  dataset: ARCHIVE_PREFIX + location.toLowerCase().replace(/\W/g, "_"),
+});
+
+/** The name depends on the table's last change, so a repeated attempt finds its own and never an older one. */
 export function snapshotRefFor(ref: TableRef, location: string, modifiedAt: number | undefined): TableRef {
-  const mark = hash("sha256", `${fullName(ref)} ${modifiedAt}`).slice(0, 12);
   const readable = `${ref.dataset}__${ref.table}`.replace(/\W/g, "_").slice(0, 200);
-  return {
-    ...ref,
-    dataset: ARCHIVE_PREFIX + location.toLowerCase().replace(/\W/g, "_"),
-    table: `${readable}__${mark}`,
-  };
+  return { ...archiveOf(ref, location), table: `${readable}__${markOf(`${fullName(ref)} ${modifiedAt}`)}` };
 }
 
 /** Views and external tables are whole in their definition: dropping them deletes no rows. */

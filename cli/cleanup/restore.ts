@@ -1,6 +1,6 @@
 import { ADMINISTRATOR } from "#catalog/access/caller.ts";
 import { restoreAssets } from "#catalog/cleanup/removal/restore.ts";
-import type { GlobalOptions } from "../options.ts";
+import { EXIT, type GlobalOptions } from "../options.ts";
 import { printResult } from "../output.ts";
 import { crawlAfterwards, describeOutcome, exitCodeFor, withConfiguredCatalog } from "./fresh-removals.ts";
 import { withRemovers } from "./removers.ts";
@@ -15,11 +15,13 @@ export function restore(
     );
     printResult(options, { outcomes }, () =>
       outcomes.flatMap((outcome) => [
-        describeOutcome("Restored")(outcome),
+        describeOutcome(outcome.differences.length > 0 ? "Restored, but not as it was" : "Restored")(outcome),
+        ...outcome.differences.map((difference) => `  ${difference}`),
         ...outcome.otherSnapshots.map((name) => `  Another backup of it: --snapshot ${name}`),
       ]),
     );
     if (outcomes.some(({ problem }) => !problem)) await crawlAfterwards(catalog, config);
-    process.exitCode = exitCodeFor(outcomes);
+    const isWhole = outcomes.every(({ differences }) => differences.length === 0);
+    process.exitCode = isWhole ? exitCodeFor(outcomes) : EXIT.partial;
   });
 }

@@ -35,14 +35,19 @@ const readAt = (name, time) => select(`acme.shop.${name}`, { creation_time: new 
 
 export const readNow = (name) => readAt(name, Date.now() - 2 * HOUR);
 
-/** A fake BigQuery with these resources and one table in use, and a project that crawls it with no quarantine. */
-export async function liveWarehouse(resources) {
-  const fake = allowRemovals(
+/** A fake BigQuery with these resources, one table in use, and logs that let the others be dropped. */
+export async function fakeForRemovals(resources) {
+  return allowRemovals(
     await fakeWith([stale("busy"), ...resources], {
       jobRows: [readNow("busy"), readAt("busy", Date.now() - 29 * DAY)],
       loggingRole: "privateLogViewer",
     }),
   );
+}
+
+/** The same, and a project that crawls it with no quarantine. */
+export async function liveWarehouse(resources) {
+  const fake = await fakeForRemovals(resources);
   const cwd = projectWith({
     sources: [{ name: "warehouse", ...liveSource(fake, { jobLog: {} }) }],
     cleanup: { quarantineDays: 0 },

@@ -57,7 +57,7 @@ test("apply drops dependants first behind confirmed snapshots, and restore puts 
     fake
       .callsTo("tables.delete")
       .map(({ name }) => name)
-      .filter((name) => name.includes("shop")),
+      .filter((name) => name.includes("shop") && !name.includes("helios_trial")),
   ).toEqual(["acme.shop.recent", "acme.shop.orders"]);
   expect(snapshots().map(daysKept).sort()).toEqual([30, 400]);
   expect(
@@ -66,11 +66,9 @@ test("apply drops dependants first behind confirmed snapshots, and restore puts 
   expect((await helios("show", "helios_archive_us")).code).toBe(1);
 
   expect((await helios("cleanup", "restore", "recent", "orders")).code).toBe(0);
-  expect(fake.warehouse.table({ projectId: "acme", datasetId: "shop", tableId: "orders" })).toMatchObject({
-    ...settings,
-    numRows: "7",
-    expirationTime: null,
-  });
+  const orders = fake.warehouse.table({ projectId: "acme", datasetId: "shop", tableId: "orders" });
+  expect(orders).toMatchObject({ ...settings, numRows: "7" });
+  expect(orders).not.toHaveProperty("expirationTime");
   expect([fake.policies.get("acme.shop.orders"), namesInShop()]).toEqual([
     policy,
     ["busy", "orders", "recent"],
@@ -146,6 +144,16 @@ describe("nothing is dropped when", () => {
     fake.jobRows.push(readNow("t"));
     expect((await apply()).stdout).toContain("Nothing is ready");
     expect(namesInShop()).toContain("t");
+  });
+});
+
+test("restore says what differs, and exits 3", async () => {
+  const { apply, helios, snapshots } = await decided([stale("t")], ["t"]);
+  await apply();
+  snapshots()[0].numRows = "6";
+  expect(await helios("cleanup", "restore", "t")).toMatchObject({
+    code: 3,
+    stdout: "Restored, but not as it was: acme.shop.t\n  It has 6 rows, and had 7.\n",
   });
 });
 
@@ -280,9 +288,10 @@ test("killed at each step of a removal, nothing is dropped without its backup, a
     ["datasets.insert", 0],
     ["datasets.patch", 0],
     ["jobs.insert", 0],
-    ["jobs.insert", 1],
-    ["tables.delete", 0],
-    ["tables.delete", 1],
+    // After two snapshots come two trials, each of which deletes before and after.
+    ["jobs.insert", 3],
+    ["tables.delete", 4],
+    ["tables.delete", 5],
   ];
   for (const [method, after] of steps) {
     rmSync(data, { recursive: true });
@@ -310,7 +319,7 @@ test("killed at each step of a removal, nothing is dropped without its backup, a
 });
 
 describe("scripts", () => {
-  test("refuse to run late, assert each snapshot before its drop, and leave out what they could not restore", async () => {
+  test("refuse to run late, back everything up before any drop, and leave out what they could not restore", async () => {
     const external = stale("sheet", {
       type: "EXTERNAL",
       externalDataConfiguration: { sourceUris: ["gs://b/f"] },
@@ -335,25 +344,26 @@ describe("scripts", () => {
     );
     const [drop, restore] = scripts.map(({ file }) => readFileSync(join(cwd, file), "utf8"));
     const verbs = (script) =>
-      script.match(/(?<=^ *)(ASSERT|CREATE \w+|REVOKE|DROP \w+|EXECUTE|IF NOT)/gm).join(", ");
+      script.match(/(?<=^ *)(ASSERT|CREATE \w+|INSERT|DROP \w+|EXECUTE|IF NOT)/gm).join(", ");
 
     expect([analyseSql(drop).errors, analyseSql(restore).errors]).toEqual([[], []]);
+    const [backups, drops] = drop.split(/(?<=END FOR;)\n\n(?=IF EXISTS)/).map(verbs);
+    expect(backups.match(/CREATE SNAPSHOT|INSERT/g)).toHaveLength(2 + 4);
     for (const steps of [
-      "ASSERT, IF NOT, CREATE SCHEMA, REVOKE, REVOKE, ASSERT, ASSERT",
-      "CREATE TABLE, ASSERT, ASSERT, DROP EXTERNAL",
-      "CREATE TABLE, ASSERT, ASSERT, DROP MATERIALIZED",
+      "ASSERT, ASSERT, DROP EXTERNAL",
+      "ASSERT, ASSERT, DROP MATERIALIZED",
       "ASSERT, ASSERT, DROP VIEW",
-      "CREATE SNAPSHOT, ASSERT, CREATE SNAPSHOT, ASSERT, ASSERT, DROP TABLE, DROP TABLE",
+      "ASSERT, ASSERT, ASSERT, DROP TABLE, DROP TABLE",
     ])
-      expect(verbs(drop)).toContain(steps);
+      expect(drops).toContain(steps);
+    expect(drop).toContain("WHERE asset IN ('acme.shop.log_*', 'acme.shop.v')");
+    expect(drop).not.toContain("REVOKE");
     expect(drop).not.toContain("secret");
     expect(drop).toContain("FROM `acme`.`region-us`.INFORMATION_SCHEMA.JOBS\n");
     expect(
       Date.parse(/CURRENT_TIMESTAMP\(\) < TIMESTAMP '(.*)'/.exec(drop)[1]) - Date.now(),
     ).toBeLessThanOrEqual(DAY);
-    expect(verbs(restore)).toBe(
-      `${"IF NOT, CREATE TABLE, ".repeat(2)}IF NOT, EXECUTE, IF NOT, EXECUTE, IF NOT, EXECUTE`,
-    );
+    expect(verbs(restore)).toBe(Array(5).fill("IF NOT, EXECUTE").join(", "));
     expect(leftOut).toMatchObject([{ name: "acme.shop.secret" }]);
     expect(fake.callsTo("tables.delete")).toEqual([]);
   });
@@ -371,7 +381,7 @@ describe("scripts", () => {
     const facts = { kind: "table", description: `'; DROP TABLE c; --\n`, labels: { "k'": "v'" } };
     const observed = { projects: [ref.project], hasOrganizationLog: true, until: 0 };
     const [{ drop, restore }] = scriptsFor(
-      [{ asset: table, ref, facts, location: "US", snapshot, expiresAt: 0, observed }],
+      [{ asset: table, dependants: [table], ref, facts, location: "US", snapshot, expiresAt: 0, observed }],
       0,
     );
     const targets = (sql, kind) =>
@@ -379,9 +389,8 @@ describe("scripts", () => {
         statement.kind === kind ? statement.target.table : [],
       );
     expect([analyseSql(drop).errors, analyseSql(restore).errors]).toEqual([[], []]);
-    expect([targets(drop, "drop"), targets(restore, "copy"), targets(restore, "drop")]).toEqual([
-      [table],
-      [table],
+    expect([targets(drop, "drop"), targets(restore, "drop")]).toEqual([
+      ["s", ...Array(2).fill(expect.stringMatching(/^helios_trial_/)), table],
       [],
     ]);
   });

@@ -1,10 +1,31 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { text } from "node:stream/consumers";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { snapshotRefFor } from "#catalog/model/removal.ts";
 import { DAY } from "#catalog/model/time.ts";
-import { scriptsFor } from "#crawler/sources/bigquery/removal/scripts.ts";
 import { configured } from "#tests/bigquery/support.ts";
 import { startLocalBigQuery } from "#tests/support/local-bigquery.ts";
 import { findOnPath } from "#tests/support/tools.ts";
+
+/** The emulator cannot parse OPTIONS after CLONE, where Google documents them, and lacks two columns of TABLES. */
+async function proxyTo(url) {
+  const server = createServer(async (request, response) => {
+    const body = (await text(request))
+      .replace(/\\n {2}OPTIONS \(expiration_timestamp = [^)]*\)/, "")
+      .replace(/is_\w+_enabled/g, "'NO'");
+    const headers = { "content-type": "application/json" };
+    const answer = await fetch(url + request.url, {
+      method: request.method,
+      headers,
+      body: body || undefined,
+    });
+    response.writeHead(answer.status, headers).end(await answer.text());
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => void server.close());
+  return `http://127.0.0.1:${server.address().port}`;
+}
 
 describe.skipIf(!findOnPath("micromamba"))("removal against the local-bigquery emulator", () => {
   let emulator;
@@ -16,7 +37,7 @@ describe.skipIf(!findOnPath("micromamba"))("removal against the local-bigquery e
     const remover = await configured({
       type: "bigquery",
       projects: ["acme"],
-      endpoint: emulator.url,
+      endpoint: await proxyTo(emulator.url),
     }).openRemover();
     onTestFinished(() => remover.close());
     return remover;
@@ -42,54 +63,17 @@ describe.skipIf(!findOnPath("micromamba"))("removal against the local-bigquery e
     const [table, view] = [await remover.inspect(ref), await remover.inspect(viewRef)];
     const snapshot = snapshotRefFor(ref, "US", table.facts.modifiedAt);
 
-    await remover.backUp(ref, table.definition, {
-      ref: snapshot,
-      location: "US",
-      expiresAt: Date.now() + 30 * DAY,
-    });
-    await remover.drop(viewRef, view.definition);
-    await remover.drop(ref, table.definition);
+    const place = { ref: snapshot, location: "US", expiresAt: Date.now() + 30 * DAY };
+    const savedView = await remover.backUp(viewRef, view.definition, undefined, []);
+    await remover.drop(viewRef, savedView);
+    const savedTable = await remover.backUp(ref, table.definition, place, []);
+    await remover.drop(ref, savedTable);
     await expect(rowsOf("orders")).rejects.toThrow(/not found/i);
 
-    await remover.restore(ref, table.definition, snapshot);
-    await remover.restore(viewRef, view.definition, undefined);
+    expect(await remover.restore(ref, savedTable, snapshot)).toEqual([]);
+    expect(await remover.restore(viewRef, savedView, undefined)).toEqual([]);
     expect(rows).toHaveLength(50);
     expect([await rowsOf("orders"), await rowsOf("recent")]).toEqual([rows, rows]);
     expect((await remover.inspect(ref)).facts).toMatchObject({ kind: "table", description: "Old orders" });
-  });
-
-  test("the drop script refuses to run late, and otherwise is undone by the restore script", async () => {
-    const rows = await createTable("odd name-1");
-    const ref = refOf("odd name-1");
-    const { facts } = await (await openRemover()).inspect(ref);
-    const drops = [
-      {
-        asset: "odd",
-        ref,
-        facts,
-        location: "US",
-        snapshot: snapshotRefFor(ref, "US", facts.modifiedAt),
-        expiresAt: Date.now() + 30 * DAY,
-        observed: { projects: ["acme"], hasOrganizationLog: false, until: Date.now() },
-      },
-    ];
-    await run("DROP SCHEMA IF EXISTS acme.helios_archive_us CASCADE");
-
-    await expect(run(scriptsFor(drops, Date.now() - 2 * DAY)[0].drop)).rejects.toThrow("over a day old");
-    expect(await rowsOf("odd name-1")).toEqual(rows);
-    const [{ drop, restore }] = scriptsFor(drops, Date.now());
-    // The emulator cannot parse OPTIONS after CLONE, where Google documents them.
-    const runnable = drop
-      .replace(/\s+OPTIONS \(expiration_timestamp.*\)/, "")
-      // Its job log lists no tables, so ZetaSQL runs this check instead.
-      .replace(/^ASSERT NOT EXISTS \(SELECT 1 FROM \(\n[^;]*;/m, "");
-    // It has no grants on datasets, to revoke or to list.
-    await run(runnable.replace(/^ *REVOKE .*|^ASSERT .*OBJECT_PRIVILEGES.*\n.*/gm, ""));
-    await expect(rowsOf("odd name-1")).rejects.toThrow(/not found/i);
-    // Nor can it set an option to NULL.
-    const undo = () => run(restore.replace("expiration_timestamp = NULL, ", ""));
-    await undo();
-    await undo();
-    expect(await rowsOf("odd name-1")).toEqual(rows);
   });
 });

@@ -2,15 +2,14 @@
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { quoteString } from "#catalog/model/quoting.ts";
 import { readCoverage } from "#catalog/usage/coverage.ts";
 import { stillUnread } from "#crawler/sources/bigquery/removal/late-reads.ts";
 import { fakeWith, liveSource } from "#tests/bigquery/support.ts";
 import { findOnPath, installTool } from "#tests/support/tools.ts";
 import { ago, job, select, shop, usageUnderTest } from "#tests/usage/support.ts";
+import { literalOf, strings } from "./literals.ts";
 
 const TABLE = { project_id: "STRING", dataset_id: "STRING", table_id: "STRING" };
-const strings = (...names) => Object.fromEntries(names.map((name) => [name, "STRING"]));
 
 /** The columns that Helios reads, with the types that Google documents for them. */
 const ORGANIZATION_JOB = {
@@ -39,19 +38,6 @@ const AUDIT_ENTRY = {
     authenticationInfo: strings("principalEmail"),
   },
 };
-
-function typeOf(type) {
-  if (typeof type === "string") return type;
-  if (Array.isArray(type)) return `ARRAY<${typeOf(type[0])}>`;
-  return `STRUCT<${Object.entries(type).map(([name, field]) => `${name} ${typeOf(field)}`)}>`;
-}
-
-function literalOf(type, value) {
-  if (value === undefined || value === null) return `CAST(NULL AS ${typeOf(type)})`;
-  if (typeof type === "string") return `CAST(${quoteString(String(value))} AS ${type})`;
-  if (Array.isArray(type)) return `${typeOf(type)}[${value.map((item) => literalOf(type[0], item))}]`;
-  return `${typeOf(type)}(${Object.entries(type).map(([name, field]) => literalOf(field, value[name]))})`;
-}
 
 const visit = (hour) =>
   select("shop.orders", {

@@ -1,10 +1,10 @@
-"""Reads a JSON list of queries that name no table, and prints for each the first column of its rows."""
+"""Answers each line of JSON: a list of queries that name no table with the first column of each, or {script} by parsing it."""
 
 import json
 import sys
 
 import zetasql_cache
-from zetasql.api import CatalogBuilder, PreparedQuery
+from zetasql.api import CatalogBuilder, Parser, PreparedQuery
 from zetasql.types import AnalyzerOptions, LanguageOptions, ZetaSQLBuiltinFunctionOptions
 
 language = LanguageOptions.maximum_features()
@@ -17,4 +17,15 @@ def first_column(sql):
         return [row.cell[0].string_value for row in query.execute().content.table_data.row]
 
 
-json.dump([first_column(sql) for sql in json.load(sys.stdin)], sys.stdout)
+def answer(request):
+    if isinstance(request, list):
+        return [first_column(sql) for sql in request]
+    Parser(language).parse_script(request["script"])
+    return {}
+
+
+for line in sys.stdin:
+    try:
+        print(json.dumps(answer(json.loads(line))), flush=True)
+    except Exception as error:
+        print(json.dumps({"error": str(error)}), flush=True)

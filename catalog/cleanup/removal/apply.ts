@@ -4,12 +4,13 @@ import type { Catalog } from "../../catalog.ts";
 import { commitEdits } from "../../curation/follow-up.ts";
 import { withoutOwnModification } from "../../curation/write-back/own-modifications.ts";
 import { HeliosError, messageOf } from "../../model/errors.ts";
-import { fullName } from "../../model/names.ts";
+import { type DatasetRef, fullName } from "../../model/names.ts";
 import { holdsRows, type Remover, snapshotRefFor } from "../../model/removal.ts";
 import { HOUR } from "../../model/time.ts";
 import { caseOf } from "../cases.ts";
 import { locationOf } from "../evidence.ts";
 import { standingOf } from "../standing.ts";
+import { authorizersFinder } from "./authorizations.ts";
 import { backupExpiry, backupRow, saveBackup } from "./backups.ts";
 import { markRemoved } from "./follow-up.ts";
 import { forEachTable, type Outcome, type Removers, withRemovalLock } from "./operation.ts";
@@ -26,6 +27,7 @@ export function applyRemovals(
 ): Promise<Outcome[]> {
   requireRole(caller, "admin", "remove tables");
   return withRemovalLock(catalog, async () => {
+    const authorizersOf = authorizersFinder(catalog);
     const failed = new Set<number>();
     const outcomes: Outcome[] = [];
     for (const removal of ready) {
@@ -33,7 +35,7 @@ export function applyRemovals(
       try {
         if (removal.dependants.some((id) => failed.has(id)))
           throw new HeliosError("conflict", "Something that depends on it could not be removed.");
-        await remove(catalog, caller, removal, removers);
+        await remove(catalog, caller, removal, removers, authorizersOf(removal.asset));
       } catch (error) {
         failed.add(removal.asset.id);
         outcome.problem = messageOf(error);
@@ -51,6 +53,7 @@ async function remove(
   caller: Caller,
   removal: PendingRemoval,
   removers: Removers,
+  authorizers: DatasetRef[],
 ): Promise<void> {
   const { asset, decision, seenUntil } = removal;
   // The confirmation and the backups take time, and no read made meanwhile is seen.
@@ -70,6 +73,7 @@ async function remove(
     assetId: asset.id,
     location: locationOf(catalog, asset) ?? "",
     expiresAt: backupExpiry(catalog, asset),
+    authorizers,
   };
 
   requireFreshLogs();
@@ -92,16 +96,22 @@ async function remove(
   });
 }
 
+interface Place {
+  assetId: number;
+  location: string;
+  expiresAt: number;
+  authorizers: DatasetRef[];
+}
+
 /** Returns nothing for a table that is gone already, whose earlier backup then stays as it is. */
 async function backUp(
   catalog: Catalog,
   remover: Remover,
   table: PhysicalTable,
-  { assetId, location, expiresAt }: { assetId: number; location: string; expiresAt: number },
+  { assetId, location, expiresAt, authorizers }: Place,
 ) {
   const live = await remover.inspect(table.ref);
   if (!live) return undefined;
-  const { definition } = live;
   const facts = withoutOwnModification(catalog, table.ref, live.facts);
   const isSame =
     facts.createdAt === table.facts.createdAt &&
@@ -110,7 +120,12 @@ async function backUp(
     throw new HeliosError("conflict", `${fullName(table.ref)} has changed since it was crawled.`);
 
   const snapshot = holdsRows(facts.kind) ? snapshotRefFor(table.ref, location, facts.modifiedAt) : undefined;
-  if (snapshot) await remover.backUp(table.ref, definition, { ref: snapshot, location, expiresAt });
+  const definition = await remover.backUp(
+    table.ref,
+    live.definition,
+    snapshot && { ref: snapshot, location, expiresAt },
+    authorizers,
+  );
   const backup = {
     ...backupRow(assetId, table, snapshot, expiresAt),
     definition,

@@ -1,22 +1,47 @@
 import { write } from "#db/write.ts";
 import { type Caller, requireRole } from "../../access/caller.ts";
 import type { Catalog } from "../../catalog.ts";
-import { crawledColumns } from "../../inventory/assets.ts";
+import { assetsById, crawledColumns, crawledFacts } from "../../inventory/assets.ts";
 import type { Asset } from "../../model/asset.ts";
 import type { TableFacts } from "../../model/facts.ts";
+import { someOf } from "../../model/format.ts";
+import { type DatasetRef, fullName } from "../../model/names.ts";
 import { holdsRows, type PlannedDrop, snapshotRefFor } from "../../model/removal.ts";
 import { locationOf } from "../evidence.ts";
 import { observer } from "../observation.ts";
+import { authorizersFinder } from "./authorizations.ts";
 import { backupExpiry, backupRow, backupsOf, saveBackup } from "./backups.ts";
 import type { Outcome } from "./operation.ts";
 import { logAcceptedBlindSpots, type PendingRemoval } from "./readiness.ts";
 import { presentTables } from "./tables.ts";
 
-function canSqlRestore(catalog: Catalog, { id }: Asset, { kind, view }: TableFacts): boolean {
-  if (kind === "view") return view !== undefined && !view.legacy;
-  // The DDL that BigQuery gives may lack policy tags, which would bring the columns back unprotected.
-  if (kind === "external") return !crawledColumns(catalog, id).some(({ policyTags }) => policyTags?.length);
-  return kind !== "snapshot";
+/** Why SQL could not put it back whole, as far as a crawl shows. The script's own trial finds the rest. */
+function obstacleTo(
+  catalog: Catalog,
+  asset: Asset,
+  facts: TableFacts,
+  authorizers: DatasetRef[],
+): string | undefined {
+  const { kind, view, external, expiresAt } = facts;
+  if (kind === "table") return undefined;
+  const columns = crawledColumns(catalog, asset.id);
+  const described = columns.filter(({ description }) => description);
+  const expiresByDefault = crawledFacts(catalog, asset.datasetId).defaultTableExpirationMs;
+  return [
+    kind === "snapshot" && "it is a snapshot",
+    kind === "view" && !view && "its SQL is not known",
+    view?.legacy && "it is in legacy SQL",
+    view?.hasPrivacyPolicy && "it has a privacy policy",
+    authorizers.length > 0 && `it may be authorized to read ${someOf(authorizers.map(fullName))}`,
+    // The DDL that BigQuery gives may lack them, which would bring the columns back unprotected.
+    columns.some(({ policyTags }) => policyTags?.length) && "it has policy tags",
+    kind === "view" &&
+      described.some(({ path }) => path.includes(".")) &&
+      "its nested fields have descriptions",
+    kind === "materialized-view" && described.length > 0 && "its columns have descriptions",
+    external?.hasConnection && "it has a connection, and so may have row access policies",
+    kind === "external" && expiresByDefault && !expiresAt && "it would take its dataset's default expiration",
+  ].find((reason) => typeof reason === "string");
 }
 
 /** What scripts can drop and put back. Their snapshots are noted, so that Helios can restore from them too. */
@@ -25,17 +50,18 @@ export async function planScripts(catalog: Catalog, caller: Caller, ready: Pendi
   const drops: PlannedDrop[] = [];
   const leftOut = new Map<number, Outcome>();
   const observe = observer(catalog);
+  const authorizersOf = authorizersFinder(catalog);
 
   await write(catalog.db, () => {
     for (const removal of ready) {
       const { asset, dependants } = removal;
       const tables = presentTables(catalog, asset);
-      const isScriptable = tables.every(({ facts }) => canSqlRestore(catalog, asset, facts));
-      if (!isScriptable || dependants.some((id) => leftOut.has(id))) {
-        leftOut.set(asset.id, {
-          name: asset.name,
-          problem: `A script could not restore ${isScriptable ? "what depends on it" : "it"}. Use "helios cleanup apply".`,
-        });
+      const obstacle = tables
+        .map(({ facts }) => obstacleTo(catalog, asset, facts, authorizersOf(asset)))
+        .find(Boolean);
+      if (obstacle || dependants.some((id) => leftOut.has(id))) {
+        const problem = `A script could not restore ${obstacle ? `it, as ${obstacle}` : "what depends on it"}. Use "helios cleanup apply".`;
+        leftOut.set(asset.id, { name: asset.name, problem });
         continue;
       }
       const location = locationOf(catalog, asset) ?? "";
@@ -43,11 +69,21 @@ export async function planScripts(catalog: Catalog, caller: Caller, ready: Pendi
       const { projects, needsOrganizationLog } = observe(asset.project, location);
       const observed = { projects, hasOrganizationLog: needsOrganizationLog, until: removal.seenUntil };
       logAcceptedBlindSpots(catalog, caller, removal);
+      const goFirst = [...assetsById(catalog, dependants).values()].map(({ name }) => name);
       const earlier = new Map(backupsOf(catalog, asset.id).map((backup) => [backup.tableName, backup]));
       for (const table of tables) {
         const { ref, facts } = table;
         const snapshot = holdsRows(facts.kind) ? snapshotRefFor(ref, location, facts.modifiedAt) : undefined;
-        drops.push({ asset: asset.name, ref, facts, location, snapshot, expiresAt, observed });
+        drops.push({
+          asset: asset.name,
+          dependants: goFirst,
+          ref,
+          facts,
+          location,
+          snapshot,
+          expiresAt,
+          observed,
+        });
         // A backup that `apply` made holds more than a script's, unless the table has changed since.
         const backup = earlier.get(ref.table);
         const isCurrent = snapshot ? backup?.snapshotTable === snapshot.table : backup?.step === "backed-up";

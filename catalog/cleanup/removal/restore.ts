@@ -6,13 +6,15 @@ import { resolveAsset } from "../../inventory/resolve.ts";
 import type { Asset } from "../../model/asset.ts";
 import { HeliosError, messageOf } from "../../model/errors.ts";
 import { fullName } from "../../model/names.ts";
-import type { Definition } from "../../model/removal.ts";
+import { type Definition, snapshotRefFor } from "../../model/removal.ts";
 import { DAY, dayOf } from "../../model/time.ts";
 import { caseOf, moveCase, openCase } from "../cases.ts";
+import { locationOf } from "../evidence.ts";
 import { liftDeprecation } from "../review/announce.ts";
 import { KEEP_DAYS } from "../review/decisions.ts";
 import {
   type Backup,
+  backupRow,
   backupsOf,
   earlierBackupsOf,
   saveBackup,
@@ -21,9 +23,11 @@ import {
 } from "./backups.ts";
 import { reopenWhatIsNeeded } from "./follow-up.ts";
 import { forEachTable, type Outcome, type Removers, withRemovalLock } from "./operation.ts";
-import { tableRefOf } from "./tables.ts";
+import { knownTables, tableRefOf } from "./tables.ts";
 
 interface Restoration extends Outcome {
+  /** How it differs from what was dropped, now that it is back. */
+  differences: string[];
   /** Snapshots from the asset's other removals, any of which can be asked for by name. */
   otherSnapshots: string[];
 }
@@ -47,8 +51,11 @@ export function restoreAssets(
       const otherSnapshots = earlierBackupsOf(catalog, asset.id)
         .map((backup) => snapshotNameOf(asset, backup))
         .filter((name) => name !== snapshot);
-      const problem = await restore(catalog, caller, asset, removers, snapshot).catch(messageOf);
-      outcomes.push({ name: asset.name, otherSnapshots, ...(problem && { problem }) });
+      const result = await restore(catalog, caller, asset, removers, snapshot).then(
+        (differences) => ({ differences }),
+        (error) => ({ differences: [], problem: messageOf(error) }),
+      );
+      outcomes.push({ name: asset.name, otherSnapshots, ...result });
     }
     return outcomes;
   });
@@ -70,16 +77,30 @@ function backupsToRestore(catalog: Catalog, asset: Asset, snapshot: string | und
   ];
 }
 
+/** A catalog that is older than the removal has no record of it, but can work out the names of its snapshots. */
+async function unrecordedBackups(catalog: Catalog, asset: Asset, removers: Removers): Promise<Backup[]> {
+  const tables = knownTables(catalog, asset, removers.has).filter(({ source }) => removers.has(source));
+  const found = await forEachTable(tables, async (table) => {
+    const snapshot = snapshotRefFor(table.ref, locationOf(catalog, asset) ?? "", table.facts.modifiedAt);
+    const saved = await (await removers.open(table.source)).inspect(snapshot);
+    if (saved?.facts.kind !== "snapshot") return [];
+    const row = backupRow(asset.id, table, snapshot, saved.facts.expiresAt ?? 0);
+    return { ...row, step: "scripted", definition: null } as const;
+  });
+  return found.flat();
+}
+
 async function restore(
   catalog: Catalog,
   caller: Caller,
   asset: Asset,
   removers: Removers,
   wanted: string | undefined,
-): Promise<undefined> {
-  const backups = backupsToRestore(catalog, asset, wanted);
+): Promise<string[]> {
+  const recorded = backupsToRestore(catalog, asset, wanted);
+  const backups = recorded.length > 0 ? recorded : await unrecordedBackups(catalog, asset, removers);
   const restored = await forEachTable(backups, (backup) => restoreTable(catalog, asset, backup, removers));
-  if (!restored.includes(true)) {
+  if (restored.every((differences) => differences === undefined)) {
     // A table that was created again before any crawl looks as if it had never been dropped.
     const [snapshot] = backups.flatMap((backup) => snapshotOf(asset, backup) ?? []);
     if (!snapshot)
@@ -90,6 +111,9 @@ async function restore(
     );
   }
 
+  const differences = backups.flatMap(({ tableName }, index) =>
+    (restored[index] ?? []).map((text) => (asset.kind === "family" ? `${tableName}: ${text}` : text)),
+  );
   await commitEdits(catalog, () => {
     const now = catalog.now();
     const kept = {
@@ -101,42 +125,38 @@ async function restore(
     } as const;
     liftDeprecation(catalog, caseOf(catalog, asset.id), caller.id);
     moveCase(catalog, { ...openCase(asset.id), ...kept }, { action: "restore", actor: caller.id });
-    setBackupsAside(catalog, asset.id);
+    // While something differs, what was saved is kept at hand, and running the command again tries once more.
+    if (differences.length === 0) setBackupsAside(catalog, asset.id);
     reopenWhatIsNeeded(catalog);
   });
+  return differences;
 }
 
-/** Returns false for a table that was never dropped. */
+/** Returns the differences, or nothing for a table that was never dropped. */
 async function restoreTable(
   catalog: Catalog,
   asset: Asset,
   backup: Backup,
   removers: Removers,
-): Promise<boolean> {
+): Promise<string[] | undefined> {
   const ref = tableRefOf(asset, backup.tableName);
   const remover = await removers.open(backup.source);
   const snapshot = snapshotOf(asset, backup);
 
   const present = await remover.inspect(ref);
-  if (present && (backup.step === "scripted" || backup.step === "backed-up")) return false;
-  const saved = snapshot && (await remover.inspect(snapshot));
-  // After a restore that was cut short, the table in its place may be that restore's own, or someone else's.
-  const isOwn = backup.step === "restoring" && (!saved || saved.facts.rowCount === present?.facts.rowCount);
-  if (present && !isOwn) {
+  if (present && (backup.step === "scripted" || backup.step === "backed-up")) return undefined;
+  if (present && backup.step !== "restoring") {
     throw new HeliosError(
       "conflict",
       `${fullName(ref)} exists again, and would be overwritten.${snapshot ? ` Its backup is ${fullName(snapshot)}.` : ""}`,
     );
   }
-  if (!snapshot && !backup.definition)
-    throw new HeliosError("conflict", "A script dropped it. Use the restore script that came with that one.");
-  if (snapshot && !saved) {
+  if (snapshot && !(await remover.inspect(snapshot))) {
     throw new HeliosError(
       "not-found",
       `Its snapshot ${fullName(snapshot)}, which was to be kept until ${dayOf(backup.expiresAt ?? 0)}, is not there.`,
     );
   }
   await write(catalog.db, () => saveBackup(catalog, { ...backup, step: "restoring" }));
-  await remover.restore(ref, (backup.definition as Definition | null) ?? undefined, snapshot);
-  return true;
+  return remover.restore(ref, (backup.definition as Definition | null) ?? undefined, snapshot);
 }

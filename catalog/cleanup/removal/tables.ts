@@ -1,7 +1,7 @@
-import { and, eq } from "drizzle-orm";
+import { and, eq, inArray } from "drizzle-orm";
 import { records } from "#db/schema/inventory.ts";
 import type { Catalog } from "../../catalog.ts";
-import type { Asset } from "../../model/asset.ts";
+import type { Asset, AssetStatus } from "../../model/asset.ts";
 import type { TableFacts } from "../../model/facts.ts";
 import type { TableRef } from "../../model/names.ts";
 
@@ -18,16 +18,26 @@ export const tableRefOf = ({ namespace, project, dataset }: Asset, table: string
   table,
 });
 
+type Preference = (source: string) => boolean;
+
 /** The asset's tables as last crawled: each shard by its own name. `prefers` picks among sources that report one. */
-export function presentTables(
+export const presentTables = (catalog: Catalog, asset: Asset, prefers: Preference = () => true) =>
+  tablesIn(["present"], catalog, asset, prefers);
+
+/** The same, with those that have gone. */
+export const knownTables = (catalog: Catalog, asset: Asset, prefers: Preference) =>
+  tablesIn(["present", "missing"], catalog, asset, prefers);
+
+function tablesIn(
+  statuses: AssetStatus[],
   { db }: Catalog,
   asset: Asset,
-  prefers: (source: string) => boolean = () => true,
+  prefers: Preference,
 ): PhysicalTable[] {
   const rows = db
     .select()
     .from(records)
-    .where(and(eq(records.assetId, asset.id), eq(records.status, "present")))
+    .where(and(eq(records.assetId, asset.id), inArray(records.status, statuses)))
     .orderBy(records.tableName)
     .all();
   const tables = new Map<string, PhysicalTable>();

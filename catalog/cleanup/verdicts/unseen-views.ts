@@ -1,5 +1,5 @@
 import type { Catalog } from "../../catalog.ts";
-import { viewsOnUncrawled, viewsWithIncompleteParents } from "../../lineage/view-dependencies.ts";
+import { uncrawledUnderViews, viewsWithIncompleteParents } from "../../lineage/view-dependencies.ts";
 import { hasUnexplainedRead } from "../../usage/history.ts";
 import type { Subject } from "./judge.ts";
 
@@ -19,5 +19,5 @@ export function viewsOpenToAnyBlindRead(
   const untraced = [...viewsWithIncompleteParents(catalog)].flatMap(([id, gap]) =>
     gap === "routine" && subjects.get(id)?.needs.length ? [] : id,
   );
-  return [...untraced, ...viewsOnUncrawled(catalog)];
+  return [...untraced, ...uncrawledUnderViews(catalog).keys()];
 }

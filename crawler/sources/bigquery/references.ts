@@ -22,4 +22,10 @@ export function tableRefOf(reference: unknown, key = "tableId"): TableRef | unde
   return dataset && table ? { ...dataset, table } : undefined;
 }
 
+export const tableReferenceOf = ({ project, dataset, table }: TableRef) => ({
+  projectId: project,
+  datasetId: dataset,
+  tableId: table,
+});
+
 export const nameOf = (ref: DatasetRef | undefined): string | undefined => ref && fullName(ref);

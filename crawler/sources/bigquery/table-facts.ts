@@ -105,7 +105,13 @@ function foreignKeyOf(key: JsonObject): ForeignKey | undefined {
 function viewOf(resource: JsonObject): TableFacts["view"] {
   const definition = object(resource.materializedView ?? resource.view);
   const sql = text(definition.query);
-  return sql ? { sql, legacy: flag(definition.useLegacySql) } : undefined;
+  return sql
+    ? {
+        sql,
+        legacy: flag(definition.useLegacySql),
+        hasPrivacyPolicy: flag(isObject(definition.privacyPolicy)),
+      }
+    : undefined;
 }
 
 function externalOf(resource: JsonObject): TableFacts["external"] {
@@ -114,7 +120,11 @@ function externalOf(resource: JsonObject): TableFacts["external"] {
     return { format: text(iceberg.tableFormat), uris: texts([iceberg.storageUri]) ?? [], managed: true };
   }
   return isObject(files)
-    ? { format: text(files.sourceFormat), uris: texts(files.sourceUris) ?? [] }
+    ? {
+        format: text(files.sourceFormat),
+        uris: texts(files.sourceUris) ?? [],
+        hasConnection: flag(text(files.connectionId) !== undefined),
+      }
     : undefined;
 }
 
