@@ -15,8 +15,18 @@ import {
 
 const GIB = 2 ** 30;
 
+/** An audit log that can be read, and a read at each end of its four weeks. */
+const audited = () => ({
+  loggingRole: "privateLogViewer",
+  jobRows: [29, 0.1].flatMap((days) =>
+    ["acme.shop.orders", "other.misc.notes"].map((name) =>
+      select(name, { creation_time: new Date(Date.now() - days * DAY).toISOString() }),
+    ),
+  ),
+});
+
 async function diagnosisOf(prepare, settings = {}) {
-  const fake = await fakeWith(smallWarehouse());
+  const fake = await fakeWith(smallWarehouse(), audited());
   await prepare(fake);
   return (
     await configured(liveSource(fake, { projects: ["acme"], jobLog: {}, ...settings })).open()
@@ -37,6 +47,7 @@ test("with every role, each check passes in each region", async () => {
     "ok The organization's job log in europe-west1",
     "ok Job log of acme in US",
     "ok The organization's job log in US",
+    "ok Audit log",
     "ok First crawl",
   ]);
 });
@@ -44,6 +55,9 @@ test("with every role, each check passes in each region", async () => {
 const refuse = (method) => (fake) => fake.inject(status(403, "accessDenied"), { method });
 const without = (role) => (fake) => fake.missingRoles.add(role);
 const failLogQueries = (error) => (fake) => Object.assign(fake, { logLimit: { jobs: -1, error } });
+const keepAuditLogFor = (days) => (fake) => {
+  fake.auditKeeps = (row) => Date.parse(row.creation_time) > Date.now() - days * DAY;
+};
 const forbidAll = (fake) =>
   Object.assign(fake, { forbidden: new Set(["acme.shop", "acme.hr", "acme.europe"]) });
 
@@ -63,6 +77,9 @@ test.each([
   ["warning", "roles/bigquery.jobUser on payer", without("jobUser")],
   ["warning", "roles/bigquery.resourceViewer on acme", without("resourceViewer")],
   ["warning", "enable_info_schema_storage", (fake) => Object.assign(fake, { tableStorage: "off" })],
+  ["warning", "roles/logging.privateLogViewer", (fake) => Object.assign(fake, { loggingRole: undefined })],
+  ["warning", "roles/logging.privateLogViewer", (fake) => Object.assign(fake, { loggingRole: "viewer" })],
+  ["warning", "keeps these entries for 30 days", keepAuditLogFor(7)],
   ["failed", "401", (fake) => fake.inject(status(401))],
   ["failed", "Not found: Project acme", (fake) => fake.warehouse.projects.delete("acme")],
 ])("%s: %s (%#)", async (outcome, words, prepare) => {
@@ -106,12 +123,12 @@ test("the organization's log is missed where it was asked for, and no log is tri
   );
 });
 
-/** One table and one old job, and a source that reads only its project's log. */
+/** One table and a few jobs, and a source that reads only its project's log. */
 async function warehouseWith(options) {
-  const jobRows = [
+  const fake = await fakeWith([tableResource("acme.shop.orders")], { ...audited(), ...options });
+  fake.jobRows.push(
     select("acme.shop.orders", { creation_time: new Date(Date.now() - 177 * DAY).toISOString() }),
-  ];
-  const fake = await fakeWith([tableResource("acme.shop.orders")], { jobRows, ...options });
+  );
   const source = (settings = {}) => liveSource(fake, { jobLog: { organization: false }, ...settings });
   return {
     fake,

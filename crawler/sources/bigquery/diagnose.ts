@@ -9,6 +9,7 @@ import { BigQueryApi } from "./api/api.ts";
 import { asFailure, BigQueryFailure, isTooBig } from "./api/errors.ts";
 import { countTables, getDataset, getTable, listDatasets, listTables } from "./api/metadata.ts";
 import { estimateBytes, type Query, queryRows } from "./api/query.ts";
+import { diagnoseAuditLog } from "./audit-log/diagnose.ts";
 import { type Forecast, forecastLog, withOwnJobs } from "./job-log/forecast.ts";
 import { jobsQuery, organizationQuery, type Place } from "./job-log/queries.ts";
 import { spellingOf } from "./job-log/windows.ts";
@@ -27,6 +28,8 @@ type Covers = (ref: Ref) => boolean;
 interface Check extends Diagnosis {
   /** Of a query that can run. */
   forecast?: Forecast;
+  /** The job log that it could read. */
+  log?: Place;
 }
 
 interface Project {
@@ -76,9 +79,17 @@ async function diagnoseWarehouse(api: BigQueryApi, covers: Covers): Promise<Diag
   ]);
   const checks = found.flat();
   const forecasts = checks.flatMap(({ forecast }) => forecast ?? []);
+  const diagnoses = checks.map(({ forecast, log, ...diagnosis }) => diagnosis);
+  if (checks.some(({ outcome }) => outcome === "failed")) return diagnoses;
+  // The audit log is tried against the reads that the job logs know.
+  const logs = checks.flatMap(({ log }) => log ?? []);
+  const datasets = holding.flatMap(({ datasets, locations: [location = ""] }) =>
+    datasets.map((dataset) => ({ ...dataset, location })),
+  );
   return [
-    ...checks.map(({ forecast, ...diagnosis }) => diagnosis),
-    ...(checks.some(({ outcome }) => outcome === "failed") ? [] : outlook(api.settings, tables, forecasts)),
+    ...diagnoses,
+    ...(logs.length > 0 ? await diagnoseAuditLog(api, logs, datasets) : []),
+    ...outlook(api.settings, tables, forecasts),
   ];
 }
 
@@ -202,7 +213,7 @@ function diagnoseProjectLog(api: BigQueryApi, place: Place): Promise<Check> {
     `Job log of ${project} in ${spellingOf(location)}`,
     async () => {
       const forecast = await forecastLog(api, place, (window) => jobsQuery(place, window, NOTHING_TELLING));
-      return findingOn(await withOwnJobs(api, place, forecast));
+      return { ...findingOn(await withOwnJobs(api, place, forecast)), log: place };
     },
     (failure) => adviceOnQuery(failure, api.settings, project, `roles/bigquery.resourceViewer on ${project}`),
   );

@@ -122,9 +122,9 @@ class AuditReading {
     this.end = context.now - ARRIVAL;
     this.needed = { from: context.now - AUDIT_DAYS * DAY, to: this.end };
     this.locations = new Map(context.datasets.map((dataset) => [fullName(dataset), dataset.location]));
-    const locationCount = new Set(this.locations.values()).size;
+    const regions = [...new Set(this.locations.values())];
     this.alreadyRead = [...groupBy(places.map(({ project, location }) => [project, location]))].flatMap(
-      ([project, locations]) => (locations.length === locationCount ? project : []),
+      ([project, locations]) => (regions.every((region) => locations.includes(region)) ? project : []),
     );
     for (const { project } of context.datasets) {
       const stored = context.coverage.filter((span) => span.log === "audit" && span.project === project);
@@ -223,7 +223,9 @@ class AuditReading {
 
   /** Why it has a gap, if it has one. */
   private faultIn(reads: CheckedRead[], { advice }: AuditEntries): string {
-    const lost = reads.filter(({ isShown, at }) => !isShown && at >= this.needed.from).map(({ at }) => at);
+    const lost = reads
+      .filter(({ isShown, at }) => !isShown && at >= this.end - KEPT.logging)
+      .map(({ at }) => at);
     if (lost.length > 0)
       return `It lacks reads that the job log shows, the last on ${dayOf(Math.max(...lost))}. ${advice.incomplete}`;
     const when = reads.some(({ at }) => at >= this.end - PROOF_LASTS) ? "four weeks ago" : "in the last week";
