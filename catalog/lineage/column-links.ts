@@ -6,7 +6,7 @@ import { columnFinder } from "../model/column-names.ts";
 import type { Column } from "../model/facts.ts";
 import { groupBy } from "../model/group-by.ts";
 import { passagesThrough } from "./column-paths.ts";
-import type { Flow } from "./derivation.ts";
+import { CLOSEST_FIRST, type Flow, flowOf } from "./derivation.ts";
 import { type Direction, farEnd, nearEnd, type UseSighting } from "./edges.ts";
 
 export interface NodeColumn {
@@ -18,12 +18,14 @@ export interface ColumnLink {
   from: NodeColumn;
   to: NodeColumn;
   flow: Flow;
+  /** The value cannot be read back from the column that it goes to. */
+  isMasked: boolean;
 }
 
 export const columnKeyOf = ({ node, path }: NodeColumn): string => `${node}:${path.toLowerCase()}`;
 export const linkKeyOf = ({ from, to }: ColumnLink): string => `${columnKeyOf(from)}\n${columnKeyOf(to)}`;
 
-const CLOSEST_FIRST: Flow[] = ["copied", "picked", "computed"];
+const distanceOf = ({ flow, isMasked }: ColumnLink) => CLOSEST_FIRST.indexOf(isMasked ? "masked" : flow);
 
 const COLUMNS_IN_MEMORY = 100_000;
 
@@ -88,11 +90,10 @@ export function linksOver(
       const near = schemas.find(nearNode, passage.near);
       const far = schemas.find(farEnd(sighting, direction), passage.far);
       if (!near || !far || columnKeyOf(near) === columnKeyOf(far)) continue;
-      const { flow } = passage;
-      const link = direction === "up" ? { from: far, to: near, flow } : { from: near, to: far, flow };
+      const [from, to] = direction === "up" ? [far, near] : [near, far];
+      const link = { from, to, flow: flowOf(passage.flow), isMasked: passage.flow === "masked" };
       const rival = links.get(linkKeyOf(link));
-      if (!rival || CLOSEST_FIRST.indexOf(flow) < CLOSEST_FIRST.indexOf(rival.flow))
-        links.set(linkKeyOf(link), link);
+      if (!rival || distanceOf(link) < distanceOf(rival)) links.set(linkKeyOf(link), link);
     }
   }
   return [...links.values()];

@@ -1,7 +1,7 @@
 // How a column passes along one edge. A struct stands for its fields.
 import { ancestorsOf } from "../inventory/columns.ts";
 import { groupBy } from "../model/group-by.ts";
-import type { ColumnEdge, Flow } from "./derivation.ts";
+import { type ColumnEdge, type EdgeFlow, flowOf } from "./derivation.ts";
 import type { Direction } from "./edges.ts";
 
 /** BigQuery's own limit. It also ends a cycle that wraps a struct in itself. */
@@ -17,7 +17,7 @@ export const overlap = (a: string, b: string): boolean => isWithin(a, b) || isWi
 interface Passage {
   near: string;
   far: string;
-  flow: Flow;
+  flow: EdgeFlow;
 }
 
 /** Gives the passages that concern a column: its own, its fields', and those of the structs around it. */
@@ -47,7 +47,7 @@ export function passagesThrough(
       );
       const rest = path.split(".").slice(key === "" ? 0 : key.split(".").length);
       for (const { far, flow } of unexplained) {
-        const parts = flow === "computed" ? [far] : [...far.split("."), ...rest].filter(Boolean);
+        const parts = flowOf(flow) === "computed" ? [far] : [...far.split("."), ...rest].filter(Boolean);
         if (parts.length <= DEEPEST_NESTING) found.push({ near: path, far: parts.join("."), flow });
       }
     }

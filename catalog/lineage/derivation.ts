@@ -7,8 +7,15 @@ export type Origin = "view" | "copy" | "job" | "dbt" | "dagster" | "tableau" | "
 /** The value passes unchanged, some of its very values pass (`COALESCE`, `MAX`), or anything else. */
 export type Flow = "copied" | "picked" | "computed";
 
+/** Computed so that the value cannot be read back, as by a hash or a count. Only sensitivity tells it apart. */
+export type EdgeFlow = Flow | "masked";
+
+export const CLOSEST_FIRST: EdgeFlow[] = ["copied", "picked", "computed", "masked"];
+
+export const flowOf = (flow: EdgeFlow): Flow => (flow === "masked" ? "computed" : flow);
+
 /** Dotted paths. A struct stands for all its fields, and the empty path for the whole row. */
-export type ColumnEdge = [from: string, to: string, flow: Flow];
+export type ColumnEdge = [from: string, to: string, flow: EdgeFlow];
 
 export interface ColumnUse {
   edges: ColumnEdge[];

@@ -8,7 +8,7 @@ import type { Catalog } from "../catalog.ts";
 import { readProfiles } from "../inventory/profiles.ts";
 import { HeliosError } from "../model/errors.ts";
 import { mayNameReaders } from "../usage/readers.ts";
-import type { ColumnUse, Origin } from "./derivation.ts";
+import { type ColumnUse, flowOf, type Origin } from "./derivation.ts";
 import { type Edge, IS_CURRENT, JOINS, jobsSince, LAST_SEEN } from "./edges.ts";
 import { LineageGraph } from "./graph.ts";
 import { describeNodes } from "./nodes.ts";
@@ -72,7 +72,7 @@ export function readEvidence(catalog: Catalog, caller: Caller, edge: Edge) {
       ...seen,
       actor: mayNameActors ? actor : null,
       sql: sql === null || namesHidden(sql) || hasHiddenParent(graph, id) ? null : sql,
-      columns: edges.slice(0, COLUMNS_SHOWN).map(([from, to, flow]) => ({ from, to, flow })),
+      columns: edges.slice(0, COLUMNS_SHOWN).map(([from, to, flow]) => ({ from, to, flow: flowOf(flow) })),
       columnCount: edges.length,
       conditions: conditions.slice(0, COLUMNS_SHOWN),
       complete,

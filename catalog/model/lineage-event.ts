@@ -10,7 +10,7 @@ export interface ColumnLink {
   to: TableRef;
   /** Empty for a `condition`, which decides what rows there are. */
   toColumn: string;
-  flow: "copied" | "computed" | "unstated" | "condition";
+  flow: "copied" | "computed" | "masked" | "unstated" | "condition";
 }
 
 export interface JobDetails {

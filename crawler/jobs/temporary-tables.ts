@@ -1,8 +1,13 @@
 // Follows rows from job to job through scripts' temporary tables and queries' anonymous results.
 import { hash as digest } from "node:crypto";
 import { passagesThrough } from "#catalog/lineage/column-paths.ts";
-import type { ColumnEdge, Flow, Parent } from "#catalog/lineage/derivation.ts";
-import { opaqueParent } from "#catalog/lineage/derivation.ts";
+import {
+  CLOSEST_FIRST,
+  type ColumnEdge,
+  flowOf,
+  opaqueParent,
+  type Parent,
+} from "#catalog/lineage/derivation.ts";
 import type { Job } from "#catalog/model/jobs.ts";
 import { fullName } from "#catalog/model/names.ts";
 import { DAY } from "#catalog/model/time.ts";
@@ -122,8 +127,6 @@ function withSchemas(plan: Plan, step: Step, fillers: Map<string, Step[]>, known
   return again.error ? undefined : again.steps.at(-1);
 }
 
-const FLOWS: Flow[] = ["copied", "picked", "computed"];
-
 /** A parent of a temporary table, as a parent of the statement that makes `use` of that table. */
 function through(parent: Parent, use: Parent): Parent {
   const passagesOfColumn = passagesThrough(parent.edges, "up");
@@ -132,8 +135,8 @@ function through(parent: Parent, use: Parent): Parent {
   const edges = use.edges.flatMap(([taken, to, second]) =>
     passagesOf(taken).map(({ near, far, flow: first }): ColumnEdge => {
       // Where a whole struct or row is taken, each of its fields goes on under its own name.
-      const field = second === "computed" ? "" : near.slice(taken === "" ? 0 : taken.length + 1);
-      const flow = FLOWS.indexOf(first) > FLOWS.indexOf(second) ? first : second;
+      const field = flowOf(second) === "computed" ? "" : near.slice(taken === "" ? 0 : taken.length + 1);
+      const flow = CLOSEST_FIRST.indexOf(first) > CLOSEST_FIRST.indexOf(second) ? first : second;
       return [far, [to, field].filter(Boolean).join("."), flow];
     }),
   );

@@ -34,7 +34,7 @@ export interface ColumnName {
  * - `picked`: some of the source's very values pass (`COALESCE`, a `CASE` result, `MAX`, `LAG`, `ARRAY_AGG`).
  * - `computed`: anything else, including conditions and window keys.
  */
-export type Flow = "copied" | "picked" | "computed";
+export type Flow = "copied" | "picked" | "computed" | "masked";
 
 export interface ColumnSource extends ColumnName {
   flow: Flow;

@@ -1,10 +1,12 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { ADMINISTRATOR } from "#catalog/access/caller.ts";
+import { editAsset } from "#catalog/curation/edit.ts";
 import { receiveEvent, receiveEvents } from "#catalog/health/events/receive.ts";
 import { storeLineageEvent } from "#catalog/health/events/store-event.ts";
 import { readQuality } from "#catalog/health/quality.ts";
 import { latestChange } from "#catalog/inventory/changes.ts";
+import { describeAssetInFull } from "#catalog/inventory/describe.ts";
 import { DAY, MINUTE } from "#catalog/model/time.ts";
 import { reportReaders } from "#crawler/report-readers.ts";
 import { base, edges, lineage } from "#tests/lineage/support.ts";
@@ -44,6 +46,24 @@ describe("lineage from events", () => {
     expect(edges(catalog, "b")).toEqual(["a > b", "gs://landing/2026/a.csv > b"]);
     expect(edges(catalog, "b", { column: "id" })).toEqual(["a:id > b:id"]);
     expect(lineage(catalog, "b").nodes.find(({ kind }) => !kind).name).toBe("gs://landing/2026/a.csv");
+  });
+
+  test.each([
+    [{ transformations: [{ type: "DIRECT", subtype: "TRANSFORMATION" }] }, {}, false],
+    [{}, {}, false],
+    [{ transformations: [{ type: "DIRECT", subtype: "TRANSFORMATION", masking: true }] }, {}, true],
+    [{ transformations: [{ type: "INDIRECT", subtype: "WINDOW" }] }, {}, true],
+    [{}, { transformationType: "MASKED" }, true],
+  ])("ends a column's sensitivity only where the producer says so: %j %j", async (input, output, ends) => {
+    const { catalog, list } = await healthUnderTest();
+    await list([base("a"), base("b")]);
+    const fields = { id: { inputFields: [named("a", { field: "id", ...input })], ...output } };
+    const outputs = [named("b", { facets: { columnLineage: { fields } } })];
+    await send(catalog, runEvent("COMPLETE", { inputs: ["a"], outputs }));
+    await editAsset(catalog, ADMINISTRATOR, "a", { columns: [{ path: "id", tags: ["pii"] }] });
+    const { columns } = describeAssetInFull(catalog, ADMINISTRATOR, "b");
+    expect(columns.some(({ inheritedTags }) => inheritedTags)).toBe(!ends);
+    expect(lineage(catalog, "b", { column: "id" }).edges).toMatchObject([{ flow: "computed" }]);
   });
 
   test("reaches tables that are crawled later, with their runs and tests", async () => {

@@ -14,6 +14,68 @@ const steward = callerWith("steward");
 const guarded = (path) => column(path, undefined, { policyTags: ["taxonomies/1/policyTags/2"] });
 const namesIn = ({ items }) => items.map(({ asset, column }) => `${asset.shortName}.${column}`);
 
+describe("what a computation does to a sensitive value", () => {
+  const KEEPS = [
+    "LOWER(email)",
+    "CONCAT('to ', SUBSTR(TRIM(email), 2)) || id",
+    "SPLIT(email, '@')[OFFSET(0)]",
+    "SAFE_CAST(pay * 12 AS STRING)",
+    "SUM(pay) OVER (PARTITION BY id)",
+    "STRING_AGG(email)",
+    "TO_BASE64(CAST(email AS BYTES))",
+    "TO_JSON_STRING(contact)",
+    "TO_JSON_STRING(people)",
+    "core.some_function(email)",
+    "CONCAT(TO_HEX(SHA256(email)), email)",
+    "CASE email WHEN 'a' THEN 1 END",
+    "IF(NOT is_ill, 'no', 'yes')",
+  ];
+  const ENDS = [
+    "TO_HEX(SHA256(LOWER(email)))",
+    "LOWER(LOWER(CAST(FARM_FINGERPRINT(email) AS STRING)))",
+    "SAFE.MD5(contact.phone)",
+    "AEAD.ENCRYPT(id, email, '')",
+    "COUNT(DISTINCT email)",
+    "COUNTIF(is_ill)",
+    "HLL_COUNT.INIT(email)",
+    "LENGTH(email)",
+    "email IS NULL",
+    "IF(pay > 0, id, NULL)",
+    "REGEXP_CONTAINS(email, '@')",
+    "ROW_NUMBER() OVER (PARTITION BY email)",
+    "STRING_AGG(id ORDER BY email)",
+    "MAX_BY(id, pay)",
+    "UPPER(contact.country)",
+  ];
+
+  test("only hashes, counts, tests and the like end its sensitivity", async () => {
+    const expressions = [...KEEPS, ...ENDS];
+    const names = expressions.map((_, at) => `c${at}`);
+    const sql = `SELECT ${expressions.map((it, at) => `${it} AS c${at}`).join(", ")} FROM core.people`;
+    const columns = [
+      "id",
+      guarded("email"),
+      { ...guarded("pay"), type: "INT64" },
+      { ...guarded("is_ill"), type: "BOOL" },
+      { path: "contact", type: "STRUCT" },
+      guarded("contact.phone"),
+      "contact.country",
+    ];
+    const { columnOf, edit } = await warehouseWith([
+      table("acme.core.people", { columns }),
+      view("acme.mart.v", sql, names),
+    ]);
+    for (const { path } of columns.filter(({ policyTags }) => policyTags))
+      await edit("people", path, { tags: ["pii"], description: "Theirs" });
+    const having = (note) => expressions.filter((_, at) => columnOf("v", names[at])[note]);
+    expect([having("inheritedTags"), having("protectedBy"), having("inheritedFrom")]).toEqual([
+      KEEPS,
+      KEEPS,
+      [],
+    ]);
+  });
+});
+
 describe("protected columns", () => {
   const listing = (copy = "secret") => [
     table("acme.core.people", { columns: [guarded("secret")] }),
@@ -27,7 +89,7 @@ describe("protected columns", () => {
       "acme.mart.window": [
         ["secret", "secret", "copied"],
         ["secret", "highest", "picked"],
-        ["secret", "digest", "computed"],
+        ["secret", "digest", "masked"],
       ],
     });
     return helios;

@@ -14,16 +14,16 @@ const flows = (sql) =>
   );
 
 describe("flows", () => {
-  test("a value is copied, picked or computed", () => {
+  test("a value is copied, picked, computed or masked", () => {
     expect(
       flows(
         "SELECT name AS a, IF(pay > 0, name, NULL) AS b, UPPER(name) AS c, MAX(pay) OVER (PARTITION BY boss_id) AS d FROM crew",
       ),
     ).toEqual({
       a: "copied crew.name",
-      b: "computed crew.pay, picked crew.name",
+      b: "masked crew.pay, picked crew.name",
       c: "computed crew.name",
-      d: "computed crew.boss_id, picked crew.pay",
+      d: "masked crew.boss_id, picked crew.pay",
     });
   });
 

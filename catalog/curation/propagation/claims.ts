@@ -27,7 +27,7 @@ const MOST_KEPT: Record<Claim["kind"], number> = { description: 3, tag: 20, poli
 
 export interface Inflow {
   flow: Flow;
-  /** All that the upstream column passes on. */
+  /** All that the upstream column passes on. Nothing, where its value is masked. */
   claims: Claim[];
 }
 
@@ -39,10 +39,10 @@ interface Heir {
 
 /** What a column inherits, nearest first. Its own description or policy tag shuts out those from upstream. */
 export function inherit(inflows: Inflow[], { isView, own }: Heir): Claim[] {
-  // `COALESCE` and `MAX` let real values through, but no longer mean what their input means.
+  // `COALESCE` and `LOWER` give their input away, but no longer mean what it means.
   const isCopy = inflows.every(({ flow }) => flow === "copied");
   const arriving = inflows
-    .flatMap(({ flow, claims }) => (flow === "computed" ? [] : claims))
+    .flatMap(({ claims }) => claims)
     .filter(({ kind, hops }) => hops < MOST_HOPS && (isCopy || kind !== "description"))
     .map((claim) => ({
       ...claim,

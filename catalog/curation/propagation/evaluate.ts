@@ -1,5 +1,6 @@
 import { type Catalog, stateOf } from "../../catalog.ts";
 import { assetById } from "../../inventory/assets.ts";
+import { ancestorsOf } from "../../inventory/columns.ts";
 import { readColumns } from "../../inventory/profiles.ts";
 import { linksOver, type NodeColumn, Schemas } from "../../lineage/column-links.ts";
 import type { UseSighting } from "../../lineage/edges.ts";
@@ -24,6 +25,9 @@ const sensitiveTagTest = stateOf("sensitive tags", ({ settings: { sensitivity } 
   const matches = matchesAny(sensitivity.tags, { ignoreCase: true });
   return (tag: string) => tag.toLowerCase() === sensitivity.personalTag.toLowerCase() || matches(tag);
 });
+
+const claimsByStruct = (offer: Claims) =>
+  groupBy([...offer].flatMap(([key, claims]) => ancestorsOf(key).map((struct) => [struct, claims] as const)));
 
 /** Works out assets from their parents' stored results. It caches, so it lasts for one transaction. */
 export class Evaluator {
@@ -54,7 +58,8 @@ export class Evaluator {
       const found = (kind: Finding["kind"], category: Finding["category"]) =>
         outcome.findings.push({ path: column.path, kind, category });
       // A view is put right by protecting the table beneath it, which has a finding of its own.
-      if (exposureIn(inherited) && !isView(asset.kind)) found("exposed", null);
+      // Nor can a struct take a policy tag, as its fields do.
+      if (exposureIn(inherited) && !isView(asset.kind) && column.type !== "STRUCT") found("exposed", null);
       const isUnclassified = descriptionsIn(all).length === all.length;
       const category = isUnclassified && categoryOf(column);
       if (category) found("personal", category);
@@ -66,10 +71,15 @@ export class Evaluator {
   private inflowsOf(asset: Asset, columns: ColumnProfile[], uses: UseSighting[]): Map<string, Inflow[]> {
     if (uses.every(({ from }) => this.offerOf(from).size === 0)) return new Map();
     const paths = new Map([[asset.id, columns.map(({ path }) => path)]]);
+    const parents = new Set(uses.map(({ from }) => from));
+    const inStructs = new Map([...parents].map((node) => [node, claimsByStruct(this.offerOf(node))]));
     return groupBy(
-      linksOver(uses, paths, "up", this.schemas).map(({ from, to, flow }) => {
-        const claims = this.offerOf(from.node).get(this.keyOf(from)) ?? [];
-        return [this.keyOf(to), { flow, claims }] as const;
+      linksOver(uses, paths, "up", this.schemas).map(({ from, to, flow, isMasked }) => {
+        const key = this.keyOf(from);
+        const own = this.offerOf(from.node).get(key) ?? [];
+        // A copied struct has links for its fields. `TO_JSON_STRING` of one has none, and holds them all.
+        const ofFields = (flow === "computed" && inStructs.get(from.node)?.get(key)) || [];
+        return [this.keyOf(to), { flow, claims: isMasked ? [] : [...own, ...ofFields.flat()] }] as const;
       }),
     );
   }

@@ -31,7 +31,11 @@ function parentOf(table: TableRef, links: ColumnLink[]): Parent {
     table,
     edges: links
       .filter(({ flow }) => flow !== "condition")
-      .map(({ fromColumn, toColumn, flow }) => [fromColumn, toColumn, flow === "copied" ? flow : "computed"]),
+      .map(({ fromColumn, toColumn, flow }) => [
+        fromColumn,
+        toColumn,
+        flow === "copied" || flow === "masked" ? flow : "computed",
+      ]),
     conditions: links.filter(({ flow }) => flow === "condition").map(({ fromColumn }) => fromColumn),
     // A producer that does not say how columns are used leaves out those that only filter or join.
     complete: links.length > 0 && links.every(({ flow }) => flow !== "unstated"),

@@ -98,10 +98,12 @@ function columnLinks(inputs: Dataset[], outputs: Dataset[]): ColumnLink[] {
 
 /** Older producers give one type for the whole output column. */
 function flowsOf({ transformations }: InputField, olderType?: string | null): ColumnLink["flow"][] {
-  if (!transformations?.length) return [olderType === "IDENTITY" ? "copied" : "unstated"];
+  if (!transformations?.length)
+    return [olderType === "IDENTITY" ? "copied" : olderType === "MASKED" ? "masked" : "unstated"];
   return transformations.map(({ type, subtype, masking }) => {
     // The test of a CASE, and the keys of a window, shape one column's values and no rows.
     if (type === "INDIRECT" && subtype !== "CONDITIONAL" && subtype !== "WINDOW") return "condition";
-    return subtype === "IDENTITY" && !masking ? "copied" : "computed";
+    if (masking || type === "INDIRECT") return "masked";
+    return subtype === "IDENTITY" ? "copied" : "computed";
   });
 }

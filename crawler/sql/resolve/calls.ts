@@ -1,10 +1,18 @@
 import type { Call, Window } from "../parse/ast.ts";
 import { keyOf } from "../tokenise/keywords.ts";
 import { resolveAll, resolveExpression, resolveLambda } from "./expressions.ts";
-import { AGGREGATES, isBuiltIn, PICKING, type Picking, RESULT_SHAPES, WORD_ARGUMENTS } from "./functions.ts";
+import {
+  AGGREGATES,
+  isBuiltIn,
+  MASKING,
+  PICKING,
+  type Picking,
+  RESULT_SHAPES,
+  WORD_ARGUMENTS,
+} from "./functions.ts";
 import type { Scope } from "./scope.ts";
 import { arrayShape, itemShape, SCALAR, UNKNOWN } from "./shapes.ts";
-import { choice, computed, NULL, sharedShape, type Value } from "./values.ts";
+import { choice, computed, masked, NULL, sharedShape, tested, type Value } from "./values.ts";
 
 export function resolveCall(scope: Scope, call: Call): Value {
   const name = call.name.length > 1 && keyOf(call.name[0] ?? "") === "SAFE" ? call.name.slice(1) : call.name;
@@ -17,7 +25,7 @@ export function resolveCall(scope: Scope, call: Call): Value {
     else args.push(resolveExpression(scope, argument));
   }
   if (AGGREGATES.has(key)) scope.aggregateCalls++;
-  const influences = resolveAll(scope, call.modifiers);
+  const influences = resolveAll(scope, call.modifiers).map((key) => masked([key]));
   if (call.window) influences.push(resolveWindow(scope, call.window));
   return applyFunction(scope, name, key, args, influences);
 }
@@ -34,13 +42,15 @@ function applyFunction(
   const picking = PICKING.get(key);
   if (picking) return pick(picking, args, influences);
   if (!isBuiltIn(name)) script.noteGap("function", name.join("."));
-  return computed(args.concat(influences), RESULT_SHAPES.get(key) ?? (name.length > 1 ? UNKNOWN : SCALAR));
+  const shape = RESULT_SHAPES.get(key) ?? (name.length > 1 ? UNKNOWN : SCALAR);
+  return computed(args.concat(influences), shape, MASKING.has(key));
 }
 
 function pick({ takes, gives }: Picking, args: Value[], influences: Value[]): Value {
   const options: Value[] = [];
   args.forEach((argument, position) => {
-    (takes(position) ? options : influences).push(argument);
+    if (takes(position)) options.push(argument);
+    else influences.push(tested([argument]));
   });
   const shape = sharedShape(options);
   return choice(
@@ -53,7 +63,7 @@ function pick({ takes, gives }: Picking, args: Value[], influences: Value[]): Va
 
 export function resolveWindow(scope: Scope, { base, keys }: Window): Value {
   const inherited = base === undefined ? NULL : (namedWindow(scope, keyOf(base)) ?? NULL);
-  return computed([inherited, ...resolveAll(scope, keys)]);
+  return masked([inherited, ...resolveAll(scope, keys)]);
 }
 
 function namedWindow(scope: Scope | undefined, key: string): Value | undefined {

@@ -6,8 +6,19 @@ import { resolveQuery } from "./queries.ts";
 import { structOf } from "./rows.ts";
 import type { Scope } from "./scope.ts";
 import { onlyColumn } from "./select.ts";
-import { arrayShape, BOOL, SCALAR, scalarShape, shapeOfType } from "./shapes.ts";
-import { choice, computed, constant, elementOf, NULL, reshaped, sharedShape, type Value } from "./values.ts";
+import { arrayShape, BOOL, scalarShape, shapeOfType } from "./shapes.ts";
+import {
+  choice,
+  computed,
+  constant,
+  elementOf,
+  masked,
+  NULL,
+  reshaped,
+  sharedShape,
+  tested,
+  type Value,
+} from "./values.ts";
 
 type Form<Kind extends Expression["kind"]> = Extract<Expression, { kind: Kind }>;
 
@@ -84,7 +95,7 @@ export function resolvePath(scope: Scope, parts: string[]): Value {
 function combine(operator: Operator, operands: Value[]): Value {
   if (operator === "concat" && operands.some(({ shape }) => shape.element)) return choice("picked", operands);
   const isPredicate = operator !== "arithmetic" && operator !== "concat" && operator !== "negate";
-  return computed(operands, isPredicate ? BOOL : SCALAR);
+  return isPredicate ? tested(operands) : computed(operands);
 }
 
 function resolveCast(scope: Scope, { operand, type, modifiers }: Form<"cast">): Value {
@@ -137,7 +148,7 @@ function resolveWithVariables(scope: Scope, { variables, body }: Form<"with">): 
 export function resolveLambda(scope: Scope, { parameters, body }: Form<"lambda">, array: Value): Value {
   const inner = scope.child();
   parameters.forEach((name, index) => {
-    inner.bind(name, index === 0 ? elementOf(array) : computed([array]));
+    inner.bind(name, index === 0 ? elementOf(array) : masked([array]));
   });
   return resolveExpression(inner, body);
 }

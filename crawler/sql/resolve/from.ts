@@ -8,7 +8,7 @@ import type { Scope } from "./scope.ts";
 import { INT64, itemShape, positionOf } from "./shapes.ts";
 import { resolveTableCall } from "./table-functions.ts";
 import { applyTableOperator } from "./table-operators.ts";
-import { choice, computed, elementOf, part, unsettled, type Value } from "./values.ts";
+import { choice, elementOf, masked, part, unsettled, type Value } from "./values.ts";
 
 /** `left` holds the FROM items before this clause, where it is itself a bracketed item. */
 export function resolveFrom(outer: Scope, { first, joins }: From, left?: Scope): Scope {
@@ -124,6 +124,6 @@ function unnest(
     alias,
     alias ? "aliased-element" : "element",
   );
-  if (offsetAlias) scope.parts.push(part(structOf([{ name: offsetAlias, value: computed([array], INT64) }])));
+  if (offsetAlias) scope.parts.push(part(structOf([{ name: offsetAlias, value: masked([array], INT64) }])));
   return scope;
 }

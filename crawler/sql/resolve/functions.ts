@@ -28,6 +28,14 @@ export const WORD_ARGUMENTS = byWord([
   ["DATE_DIFF DATETIME_DIFF TIME_DIFF TIMESTAMP_DIFF", 2],
 ]);
 
+/** Their arguments cannot be read back from their results. A sum is not among them, as it may be one person's. */
+export const MASKING = wordSet(
+  `FARM_FINGERPRINT MD5 SHA1 SHA256 SHA512 AEAD.ENCRYPT DETERMINISTIC_ENCRYPT DLP_DETERMINISTIC_ENCRYPT
+   COUNT COUNTIF APPROX_COUNT_DISTINCT HLL_COUNT.INIT GROUPING CORR TYPEOF JSON_TYPE
+   LENGTH BYTE_LENGTH CHAR_LENGTH CHARACTER_LENGTH OCTET_LENGTH ARRAY_LENGTH STRPOS INSTR REGEXP_INSTR
+   REGEXP_CONTAINS STARTS_WITH ENDS_WITH CONTAINS_SUBSTR SEARCH IS_NAN IS_INF`,
+);
+
 export interface Picking {
   /** Whether the result may be this argument's value. The others only decide. */
   takes(position: number): boolean;

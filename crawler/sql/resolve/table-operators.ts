@@ -5,7 +5,7 @@ import { type Relation, RowBuilder, table, without } from "./rows.ts";
 import type { Scope } from "./scope.ts";
 import { addItems } from "./select.ts";
 import { SCALAR } from "./shapes.ts";
-import { choice, constant, NULL } from "./values.ts";
+import { choice, constant, masked, NULL } from "./values.ts";
 
 export function applyTableOperator(input: Scope, operator: TableOperator): Relation {
   if (operator.kind === "pivot") return pivot(input, operator);
@@ -24,7 +24,7 @@ function pivot(input: Scope, { aggregates, key, values }: Pivot): Relation {
   const keyValue = resolveExpression(input, key);
   const cells = aggregates.map(({ expression, alias }) => {
     const aggregate = resolveExpression(input, expression);
-    return { alias, value: choice("picked", [aggregate], [keyValue]) };
+    return { alias, value: choice("picked", [aggregate], [masked([keyValue])]) };
   });
   // The remaining columns are what it groups by.
   usage.consumed.push(remainingColumns(input, firstMention).build());

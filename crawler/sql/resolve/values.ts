@@ -1,7 +1,7 @@
 // Name resolution turns each expression into a value: a node in a graph whose leaves are table columns.
 // Passing a column on makes no node, and a recursive CTE makes a cycle. A row is a struct like any other.
 import type { TableName } from "../analysis.ts";
-import { commonShape, SCALAR, type Shape, UNKNOWN, UNTYPED } from "./shapes.ts";
+import { BOOL, commonShape, SCALAR, type Shape, UNKNOWN, UNTYPED } from "./shapes.ts";
 
 /** A column or nested field of a real table or, with an empty path, its whole row. */
 export interface TableColumn {
@@ -19,6 +19,8 @@ export interface Computed {
   kind: "computed";
   shape: Shape;
   inputs: Value[];
+  /** The inputs cannot be read back from it, as from a hash or a count. */
+  masks: boolean;
 }
 
 export interface Struct {
@@ -67,7 +69,7 @@ export const part = (row: Value, origin: Part["origin"] = "table"): Part => ({
   origin,
 });
 
-export const constant = (shape: Shape): Value => ({ kind: "computed", shape, inputs: [] });
+export const constant = (shape: Shape): Value => ({ kind: "computed", shape, inputs: [], masks: false });
 export const NULL = constant(UNTYPED);
 
 export const unsettled = (candidates: Value[] = []): Value => ({
@@ -82,12 +84,28 @@ export function tableRow(table: TableName, shape: Shape): TableColumn {
 
 const varies = (value: Value): boolean => value.kind !== "computed" || value.inputs.length > 0;
 
-export function computed(operands: Value[], shape = SCALAR): Value {
+export function computed(operands: Value[], shape = SCALAR, masks = false): Value {
   const inputs = operands.filter(varies);
   const [first] = inputs;
   // A function of one computed value has that value's inputs, which keeps long chains shallow.
   const isOfOne = first?.kind === "computed" && inputs.every((input) => input === first);
-  return { kind: "computed", shape, inputs: isOfOne ? first.inputs : inputs };
+  return {
+    kind: "computed",
+    shape,
+    inputs: isOfOne ? first.inputs : inputs,
+    masks: masks || (isOfOne && first.masks),
+  };
+}
+
+export const masked = (operands: Value[], shape = SCALAR): Value => computed(operands, shape, true);
+
+/** The outcome of testing values. A test of a flag gives the flag away. */
+export function tested(operands: Value[]): Value {
+  return computed(
+    operands,
+    BOOL,
+    operands.every(({ shape }) => shape.type !== "BOOL"),
+  );
 }
 
 export const sharedShape = (values: Value[]): Shape =>

@@ -20,8 +20,9 @@ type Goal = "sources" | "keys" | "references";
 const LONG_WALK = 200;
 const FEW_SOURCES = 32;
 
-const looser = (first: Flow, second: Flow): Flow =>
-  first === "computed" || second === "copied" ? first : second;
+const DISTANCE: Record<Flow, number> = { copied: 0, picked: 1, computed: 2, masked: 3 };
+
+const looser = (first: Flow, second: Flow): Flow => (DISTANCE[first] > DISTANCE[second] ? first : second);
 
 /** Walks the graph of values down to table columns, without recursion. */
 export class Tracer {
@@ -78,7 +79,7 @@ export class Tracer {
   }
 
   private follows(flow: Flow): boolean {
-    return this.goal !== "keys" || flow !== "computed";
+    return this.goal !== "keys" || DISTANCE[flow] < DISTANCE.computed;
   }
 
   /** A column that is reached in several ways gets the most direct flow. */
@@ -107,21 +108,22 @@ export class Tracer {
   }
 
   private visitInputs(value: Value, flow: Flow, visit: (input: Value, flow: Flow) => void): void {
+    const computed = looser(flow, "computed");
     switch (value.kind) {
       case "column":
         if (value.depth === 0)
-          for (const position of value.shape.fields.keys()) visit(fieldAt(value, position), "computed");
+          for (const position of value.shape.fields.keys()) visit(fieldAt(value, position), computed);
         break;
       case "computed":
-        for (const input of value.inputs) visit(input, "computed");
+        for (const input of value.inputs) visit(input, value.masks ? "masked" : computed);
         break;
       case "struct":
-        for (const member of value.values) visit(member, "computed");
-        for (const { row } of value.rest) visit(fieldNamed(row, UNLISTED), "computed");
+        for (const member of value.values) visit(member, computed);
+        for (const { row } of value.rest) visit(fieldNamed(row, UNLISTED), computed);
         break;
       case "choice":
         for (const option of optionsOf(value, this.budget)) visit(option, looser(flow, value.flow));
-        for (const influence of value.influences) visit(influence, "computed");
+        for (const influence of value.influences) visit(influence, computed);
         break;
       case "unsettled":
         if (this.goal === "references") for (const candidate of value.candidates) visit(candidate, flow);
