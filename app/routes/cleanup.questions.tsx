@@ -88,7 +88,7 @@ export default function Questions() {
                   <AssetLink asset={asset} tab="cleanup" />
                   {until && <p>It may be removed from {formatDay(until)}.</p>}
                   <p className="text-muted">
-                    {answeredBy} said that it can go <Time at={answeredAt} />.
+                    {answeredBy} answered “It can go” <Time at={answeredAt} />.
                   </p>
                 </div>
                 <AnswerForm isDropped name={asset.name} {...{ revision, keepCallsOff }} />

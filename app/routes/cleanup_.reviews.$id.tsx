@@ -64,7 +64,7 @@ export default function ReviewSession() {
   const drops = tally(agenda, "drop");
   const progress = [
     `${decided} of ${agenda.length} decided`,
-    !closedAt && `${left} left`,
+    left > 0 && `${left} left`,
     `${drops.items.length} to drop, ${formatMoney(drops.cost, currency)} a month`,
   ];
   const isBusy = useNavigation().state !== "idle";

@@ -9,9 +9,12 @@ import { type Later, noteOf } from "./later.ts";
 /** No table is dropped on a decision that has been withdrawn since, or against a newer legal hold. */
 export function keepReprieves(catalog: Catalog, later: Later): string[] {
   const laterCases = new Map(later.cases.map((current) => [current.assetId, current]));
-  const withdrawn = casesIn(catalog, "drop").filter(({ assetId, decidedAt }) => {
+  const withdrawn = casesIn(catalog, "drop").filter(({ assetId, decidedAt, until }) => {
     const current = laterCases.get(assetId);
-    return current?.state !== "removed" && !(current?.state === "drop" && current.decidedAt === decidedAt);
+    // A drop that was postponed, or called off and brought back, ends its quarantine later.
+    const isSame =
+      current?.state === "drop" && current.decidedAt === decidedAt && (!until || current.until === until);
+    return current?.state !== "removed" && !isSame;
   });
   for (const current of withdrawn) {
     liftDeprecation(catalog, current, CRAWL_ACTOR);

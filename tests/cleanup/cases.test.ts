@@ -3,6 +3,7 @@ import { parse } from "csv-parse/sync";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { placeHold, releaseHold } from "#catalog/cleanup/holds.ts";
+import { saveBackup } from "#catalog/cleanup/removal/backups.ts";
 import { readRemovals } from "#catalog/cleanup/removal/savings.ts";
 import { acknowledge, undoDecision } from "#catalog/cleanup/review/decide.ts";
 import { minutesAsCsv, minutesAsMarkdown } from "#catalog/cleanup/review/minutes.ts";
@@ -24,7 +25,7 @@ import { describeAsset } from "#catalog/inventory/describe.ts";
 import { DAY, dayOf } from "#catalog/model/time.ts";
 import { callerWith } from "#tests/support/callers.ts";
 import { ago, covering, NOW } from "#tests/usage/support.ts";
-import { build, cleanupUnderTest, old, read, steward } from "./support.ts";
+import { build, cleanupUnderTest, created, old, read, steward } from "./support.ts";
 
 const owner = callerWith({ email: "bo@example.com" });
 /** Each costs this many dollars a month. `c` is made from `b`, and `b` from `a`. */
@@ -61,9 +62,9 @@ test("a keep says first which drops it calls off, the agenda shows it, and undo 
   const sessionId = await start();
   await decide("drop", "a", { sessionId });
   await decide("drop", "b", { sessionId });
-  expect(resumeSession(catalog, steward, sessionId, {}).current.keepCallsOff).toEqual({
-    count: 2,
-    names: ["acme.shop.a", "acme.shop.b"],
+  expect(resumeSession(catalog, steward, sessionId, {}).current.keepCallsOff).toMatchObject({
+    drops: 2,
+    assets: [{ shortName: "b" }, { shortName: "a" }],
   });
   await expect(decide("keep", "c", { sessionId, reason: "Ours", callsOff: 1 })).rejects.toThrow(
     "would now call off 2",
@@ -231,6 +232,38 @@ test("a question closes when its table is deleted, and takes either answer durin
   expect(caseOf("c").state).toBe("drop");
 });
 
+test("a drop of one dated table does not pass to the family that it later joins", async () => {
+  const [lone, ...family] = ["copy_20200101", "log_20200101", "log_20200102"].map((name) => old(name));
+  const { decide, crawlWith, caseOf, catalog } = await cleanupUnderTest([lone, ...family]);
+  await decide("drop", ["copy_20200101", "log_20200101"]);
+  catalog.now = () => NOW + 2 * DAY;
+  await crawlWith([lone, ...family, old("copy_20260701", created(-1)), old("log_20260701", created(-1))], []);
+  expect([caseOf("copy_*").state, caseOf("log_*").state]).toEqual(["open", "drop"]);
+});
+
+test("calling off a drop says so if a script that drops it has been written", async () => {
+  const { catalog, decide, inboxOf, caseOf } = await chain();
+  await decide("drop", "d");
+  saveBackup(catalog, {
+    assetId: caseOf("d").assetId,
+    tableName: "d",
+    source: "x",
+    step: "scripted",
+    definition: null,
+    snapshotDataset: null,
+    snapshotTable: null,
+    expiresAt: null,
+  });
+  await decide("keep", "d", { reason: "Ours" });
+  expect(inboxOf(owner.id).at(-1).text).toContain("drop script");
+});
+
+test("the history offers no undo of a warning that cleanup put up or took down", async () => {
+  const { catalog, decide, undo } = await chain();
+  await undo((await decide("drop", "d")).batch);
+  expect(listEdits(catalog, steward, "d").items).toMatchObject([{ canUndo: false }, { canUndo: false }]);
+});
+
 const MADE_FROM = { a: [], b: ["a"], c: ["a", "b"], d: [] };
 const [anyName, anyReview] = [fc.constantFrom(...NAMES), fc.nat(2)];
 const steps = fc.oneof(
@@ -291,13 +324,13 @@ test("after any decisions, undos and finishes in several reviews, everything tel
   async function take(step, reviews, expected) {
     if (step.decision) {
       const sessionId = reviews[step.review];
-      const said = step.names.flatMap((name) => readCase(catalog, steward, name).keepCallsOff.names);
+      const said = step.names.flatMap((name) => readCase(catalog, steward, name).keepCallsOff.assets);
       const others = NAMES.filter((name) => !step.names.includes(name) && expected.isUnderWay(name));
       const made = await decide(step.decision, step.names, { sessionId, reason: "Why" }).catch(refusal);
       if (!made) return;
       expected.decide(step.decision, step.names, made.batch, sessionId);
       expect(others.filter((name) => !expected.isUnderWay(name))).toEqual(
-        others.filter((name) => step.decision === "keep" && said.map(short).includes(name)),
+        others.filter((name) => step.decision === "keep" && said.some(({ shortName }) => shortName === name)),
       );
     } else if ("undoIn" in step || step.undoOn) {
       const { undoable } = step.undoOn

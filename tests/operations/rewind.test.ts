@@ -10,6 +10,7 @@ import { closeCatalog, openCatalog } from "#catalog/catalog.ts";
 import { caseOf } from "#catalog/cleanup/cases.ts";
 import { placeHold } from "#catalog/cleanup/holds.ts";
 import { standingOf } from "#catalog/cleanup/standing.ts";
+import { editAsset } from "#catalog/curation/edit.ts";
 import { matchAssets, resolveAsset } from "#catalog/inventory/resolve.ts";
 import { DAY } from "#catalog/model/time.ts";
 import { retryFailed } from "#catalog/notifications/deliveries.ts";
@@ -118,16 +119,17 @@ test("what was sent since is not sent again, and what was not still is", async (
 });
 
 test("no table is dropped that was spared since", async () => {
-  const names = ["doomed", "kept", "held"];
+  const names = ["doomed", "kept", "held", "postponed"];
   const { catalog, decide } = await cleanupUnderTest(names.map((name) => old(name)));
   await decide("drop", names);
   const restore = await backUp(catalog);
   await decide("keep", "kept", { reason: "Still needed." });
   await placeHold(catalog, steward, "held", { reason: "Audit" });
+  await editAsset(catalog, steward, "postponed", { deprecation: { date: "2027-01-01" } });
   const ids = names.map((name) => resolveAsset(catalog, steward, name).id);
 
   const restored = await restore({ replaced: catalog, daysLater: 20 });
-  expect(ids.map((id) => caseOf(restored, id).state)).toEqual(["drop", "open", "open"]);
+  expect(ids.map((id) => caseOf(restored, id).state)).toEqual(["drop", "open", "open", "open"]);
   expect(standingOf(restored, ids[2]).protection).toBe("hold");
 
   const blind = await restore({ daysLater: 20 });

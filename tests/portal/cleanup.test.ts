@@ -37,6 +37,20 @@ describe.skipIf(!hasBrowser)("cleanup", () => {
     expect(await page.locator("main").innerText()).toMatch(/\$35\.00\s+of the monthly/);
     await page.getByRole("button", { name: "Review these" }).click();
     await cardOf("orders_v1");
+
+    // Keeping the view would call off the drop of its table, and says so first.
+    await press("d");
+    await cardOf("recent_orders");
+    await press("k");
+    await page.getByText("calls off 1 drop").waitFor();
+    await page.getByLabel("Why keep it?").fill("Perhaps");
+    await press("Enter");
+    await cardOf("audit");
+    await page.getByRole("link", { name: "orders_v1 Drop called off" }).waitFor();
+    await press("u");
+    await cardOf("recent_orders");
+    await press("u");
+    await cardOf("orders_v1");
     await press("g", "d");
     await cardOf("audit");
 
@@ -76,7 +90,7 @@ describe.skipIf(!hasBrowser)("cleanup", () => {
     await press("ArrowRight");
     await cardOf("misc");
     await press("l");
-    await cardOf("notes");
+    await page.getByText("Nothing is left to decide").waitFor();
 
     await page.getByRole("button", { name: "Finish and tell people" }).click();
     const [download] = await Promise.all([
@@ -84,12 +98,24 @@ describe.skipIf(!hasBrowser)("cleanup", () => {
       page.getByRole("link", { name: "Markdown" }).click(),
     ]);
     expect(readFileSync(await download.path(), "utf8")).toMatch(
-      /Drop: 2 assets.*Auditors ask for it.*Ask the owner.*Deferred.*Undecided/s,
+      /Drop: 2 assets.*Auditors ask for it.*Ask the owner.*Deferred.*Decided elsewhere.*Mine/s,
     );
 
     await visit("cleanup/questions");
     await page.getByRole("button", { name: "It can go" }).click();
     await page.getByText("No open questions").waitFor();
+
+    // The owner takes the answer back from the table's banner, and a steward's undo brings the drop back.
+    const bo = await openSession(browser, portal, { as: { email: "bo@example.com" } });
+    await bo.visit("assets/leads");
+    await bo.page.getByRole("link", { name: "Stop the removal" }).click();
+    await bo.page.getByLabel("Why it is needed").fill("On second thoughts");
+    await bo.page.getByRole("button", { name: "Keep it after all" }).click();
+    await bo.page.getByText("it may be removed").waitFor({ state: "hidden" });
+    await visit("assets/leads/cleanup");
+    await page.getByRole("button", { name: "Undo" }).click();
+    await page.getByText("it may be removed").waitFor();
+    expect((await helios("show", "leads")).stdout).toContain("Deprecated. It may be removed from");
 
     expect((await helios("cleanup", "apply", "--confirm", "drop 3")).code).toBe(0);
     expect(namesInShop()).toEqual(["audit", "busy", "misc", "notes"]);

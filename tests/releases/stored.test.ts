@@ -1,7 +1,7 @@
 // Every release must open what each earlier one stored. If this fails, write a migration: never store a release again.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { listTeamsInFull } from "#catalog/access/administration.ts";
 import { ADMINISTRATOR } from "#catalog/access/caller.ts";
 import { listAccessChanges } from "#catalog/access/changes.ts";
@@ -9,8 +9,10 @@ import { callerFor } from "#catalog/access/people.ts";
 import { sessionsUnder } from "#catalog/access/sessions.ts";
 import { callerOfToken } from "#catalog/access/tokens.ts";
 import { closeCatalog, openCatalog } from "#catalog/catalog.ts";
-import { caseOf, logOf } from "#catalog/cleanup/cases.ts";
+import { caseOf, logOf, openCase } from "#catalog/cleanup/cases.ts";
 import { backupsOf } from "#catalog/cleanup/removal/backups.ts";
+import { undoDecision } from "#catalog/cleanup/review/decide.ts";
+import { listAnswered } from "#catalog/cleanup/review/questions.ts";
 import { readSession } from "#catalog/cleanup/review/sessions.ts";
 import { standingOf } from "#catalog/cleanup/standing.ts";
 import { exportSources } from "#catalog/crawls/added-sources.ts";
@@ -39,6 +41,7 @@ import { updateSearchIndex } from "#catalog/search/update-index.ts";
 import { catalogSettings } from "#catalog/settings.ts";
 import { readAssetUsage } from "#catalog/usage/asset-usage.ts";
 import { unpack } from "#db/backup/archive.ts";
+import { connect, databaseIn } from "#db/connection.ts";
 import { requireSound } from "#db/version.ts";
 import { edges } from "#tests/lineage/support.ts";
 import { emptyCatalog } from "#tests/support/catalog.ts";
@@ -171,6 +174,49 @@ describe.for(["this checkout", ...Object.keys(releases)])("the catalog stored by
     await admin(undoEdit, revision);
     expect(show(ORDERS).description).toContain("purchase");
   });
+});
+
+test("a review that 0.1.0 left open says what became of its drops, and can still undo and take back", async () => {
+  const folder = scratchFolder();
+  await unpack(archiveOf("0.1.0"), folder);
+  const old = connect(databaseIn(folder)).$client;
+  const [dropped, kept, answered] = ["tmp_copy", "ledger", "receipts"].map((name) =>
+    old.prepare("select id from assets where short_name = ?").pluck().get(name),
+  );
+  // As 0.1.0 wrote them: a drop, a keep that called it off in a batch of its own, and an answered question.
+  const drop = { ...openCase(dropped), state: "drop", decidedBy: ANA };
+  const question = {
+    ...openCase(answered),
+    state: "ask",
+    announcedAt: NOW,
+    asked: [{ name: BO, type: "person" }],
+  };
+  old.exec(`delete from cleanup_log; delete from legal_holds; delete from agenda_items where asset_id = ${answered};
+    update review_sessions set closed_at = null;
+    update cleanup_cases set state = 'open', announced_at = null where asset_id = ${dropped};
+    insert into cleanup_cases (asset_id, revision, state, reason, decided_by, decided_at, until, announced_at, asked,
+      acknowledged, estimated_saving, storage_cost) values (${answered}, 4, 'drop', '', '${BO}', ${NOW}, ${NOW}, ${NOW}, '[]', '[]', 0, 0)`);
+  const log =
+    old.prepare(`insert into cleanup_log (id, batch, asset_id, session_id, action, before, actor, at, note)
+    values (?, ?, ?, ?, ?, ?, '${ANA}', ${NOW}, '')`);
+  for (const [id, assetId, sessionId, action, before] of [
+    [1, dropped, 1, "drop", openCase(dropped)],
+    [2, kept, 1, "keep", openCase(kept)],
+    [3, dropped, null, "reopen", drop],
+    [4, answered, null, "drop", question],
+  ])
+    log.run(id, id, assetId, sessionId, action, JSON.stringify(before));
+  old.close();
+
+  const catalog = await openCatalog(folder, catalogSettings.parse(SETTINGS));
+  onTestFinished(() => closeCatalog(catalog));
+  catalog.now = () => NOW;
+  const statusOf = (id) =>
+    readSession(catalog, ADMINISTRATOR, 1).agenda.find((it) => it.assetId === id).status;
+  expect([dropped, kept].map(statusOf)).toEqual(["called-off", "keep"]);
+  await undoDecision(catalog, ADMINISTRATOR, 2);
+  expect([dropped, kept].map(statusOf)).toEqual(["drop", "undecided"]);
+  expect(listAnswered(catalog, callerFor(catalog, BO))).toMatchObject([{ asset: { shortName: "receipts" } }]);
 });
 
 test("a migration that was released is never changed", () => {

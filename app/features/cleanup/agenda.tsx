@@ -7,7 +7,7 @@ import { buttonClass } from "#app/ui/button.tsx";
 import { Card, Stat, StatRow } from "#app/ui/layout.tsx";
 import { Table } from "#app/ui/table.tsx";
 import { Unknown } from "#app/ui/time.tsx";
-import { DECISIONS, tally } from "#catalog/cleanup/review/decisions.ts";
+import { tally } from "#catalog/cleanup/review/decisions.ts";
 import { formatMoney } from "#catalog/model/format.ts";
 import type { SessionData } from "./session-card.tsx";
 import { StatusBadge } from "./verdicts.tsx";
@@ -53,7 +53,13 @@ export function Agenda({ agenda, current, currency }: SessionData) {
   );
 }
 
-const TALLY_LABELS = { keep: "Kept", drop: "To drop", ask: "Asked", defer: "Deferred" };
+const TALLY_LABELS = {
+  keep: "Kept",
+  drop: "To drop",
+  ask: "Asked",
+  defer: "Deferred",
+  "called-off": "Called off",
+};
 
 export function Minutes({ id, agenda, currency, closedAt }: SessionData) {
   const address = useHref(`/api/v1/cleanup/reviews/${id}/minutes`);
@@ -75,14 +81,11 @@ export function Minutes({ id, agenda, currency, closedAt }: SessionData) {
     >
       <div className="border-b px-4 py-3">
         <StatRow>
-          {DECISIONS.map((decision) => {
-            const { items, cost } = tally(agenda, decision);
+          {(Object.keys(TALLY_LABELS) as (keyof typeof TALLY_LABELS)[]).map((status) => {
+            const { items, cost } = tally(agenda, status);
+            if (status === "called-off" && items.length === 0) return null;
             return (
-              <Stat
-                key={decision}
-                label={TALLY_LABELS[decision]}
-                note={`${formatMoney(cost, currency)} a month`}
-              >
+              <Stat key={status} label={TALLY_LABELS[status]} note={`${formatMoney(cost, currency)} a month`}>
                 {items.length}
               </Stat>
             );
@@ -96,12 +99,14 @@ export function Minutes({ id, agenda, currency, closedAt }: SessionData) {
         columns={[
           {
             header: "Asset",
+            className: "w-3/5 md:w-1/3",
             cell: ({ name, dataset, shortName, position }) => (
               <Link
                 to={closedAt ? assetPath(name, "cleanup") : `?at=${position}`}
                 className="wrap-anywhere font-mono hover:text-accent"
               >
-                {dataset}.{shortName}
+                {dataset}.<wbr />
+                {shortName}
               </Link>
             ),
           },

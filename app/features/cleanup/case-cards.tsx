@@ -8,7 +8,7 @@ import { formatDay, Time } from "#app/ui/time.tsx";
 import { ACTION_WORDS } from "#catalog/cleanup/review/decisions.ts";
 import type { readCase } from "#catalog/cleanup/review/options.ts";
 import { AnswerForm } from "./answer-form.tsx";
-import { CallsOffWarning, DecisionForm } from "./decision-form.tsx";
+import { DecisionForm } from "./decision-form.tsx";
 import { StateBadge } from "./verdicts.tsx";
 
 interface Props {
@@ -63,12 +63,12 @@ export function DecisionCard({
   );
 }
 
-export function HoldCard({ evidence: { asset, hold, keepCallsOff }, isSteward }: Props) {
+export function HoldCard({ evidence: { asset, hold }, isSteward }: Props) {
   if (!hold && (!isSteward || asset.status === "missing")) return null;
   return (
     <Card
       title="Legal hold"
-      description={`What is held is never a candidate${asset.kind === "dataset" ? ", and a dataset's hold covers all its tables" : ""}.`}
+      description={`A hold calls off and prevents the removal of ${asset.kind === "dataset" ? "all its tables and of what they are" : "this and of what it is"} made from.`}
     >
       <Form method="post" preventScrollReset className="flex flex-wrap items-end gap-2 text-[13px]">
         {hold ? (
@@ -93,7 +93,6 @@ export function HoldCard({ evidence: { asset, hold, keepCallsOff }, isSteward }:
           </>
         ) : (
           <>
-            <CallsOffWarning by="A hold" {...keepCallsOff} />
             <Labelled label="Reason" className="min-w-0 flex-1">
               <input name="reason" required maxLength={2000} className="field w-full" />
             </Labelled>

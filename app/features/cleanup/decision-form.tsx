@@ -8,6 +8,7 @@ import { KEEP_DAYS } from "#catalog/cleanup/review/decisions.ts";
 import type { calledOffByKeeping } from "#catalog/cleanup/review/options.ts";
 import { countOf } from "#catalog/model/format.ts";
 import { DAY, dayOf } from "#catalog/model/time.ts";
+import { AssetLink } from "../asset/asset-link.tsx";
 
 interface Target {
   name: string;
@@ -41,11 +42,12 @@ export function Key({ children }: { children: string }) {
   );
 }
 
-const NAMES_SHOWN = 10;
+const ASSETS_SHOWN = 6;
 
-/** Says what else a keep or a hold would end, and sends the count, so that no more than that is ended unseen. */
-export function CallsOffWarning({ by = "Keeping it", count, names }: CallsOff & { by?: string }) {
-  const shown = names.slice(0, NAMES_SHOWN);
+/** Says what else a keep would end, and sends the count, so that nothing more is ended unseen. */
+export function CallsOffWarning({ count, drops, assets }: CallsOff) {
+  const shown = assets.slice(0, ASSETS_SHOWN);
+  const ended = [drops > 0 && countOf(drops, "drop"), count > drops && countOf(count - drops, "question")];
   return (
     <>
       <input type="hidden" name="callsOff" value={count} />
@@ -53,13 +55,14 @@ export function CallsOffWarning({ by = "Keeping it", count, names }: CallsOff & 
         <div className="w-full">
           <Banner
             tone="warn"
-            title={`${by} calls off ${countOf(count, "drop or question", "drops or questions")}`}
+            title={`Keeping it also keeps what it is made from, which calls off ${ended.filter(Boolean).join(" and ")}`}
           >
-            What it is made from stays with it:{" "}
-            <span className="font-mono text-[13px]">{shown.join(", ")}</span>
-            {count > shown.length &&
-              (shown.length > 0 ? ` and ${count - shown.length} more` : "restricted data")}
-            .
+            <div className="flex flex-wrap gap-x-4">
+              {shown.map((asset) => (
+                <AssetLink key={asset.name} asset={asset} tab="cleanup" />
+              ))}
+              {count > shown.length && <span>{count - shown.length} not shown</span>}
+            </div>
           </Banner>
         </div>
       )}
@@ -103,7 +106,7 @@ export function DecisionForm(props: Props) {
             Also decide the {countOf(others.length, "other")} in its group {hint("G")}
           </label>
         )}
-        {isCandidate && silentAccounts.length > 0 && (
+        {isCandidate && !isAnnounced && details !== "keep" && silentAccounts.length > 0 && (
           <label className="flex w-fit items-center gap-2">
             <input type="checkbox" {...keyed("c")} name="acknowledged" value={silentAccounts.join(" ")} />
             <span className="wrap-anywhere">

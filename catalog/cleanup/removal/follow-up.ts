@@ -30,6 +30,7 @@ import { type Change, changeCases, deprecate, liftDeprecation } from "../review/
 import { readExemptions, standingOf, storedVerdict } from "../standing.ts";
 import { PROTECTIONS } from "../verdicts/verdict.ts";
 import { markBackupsDropped } from "./backups.ts";
+import { presentTables } from "./tables.ts";
 import { describeLastRead } from "./unseen-readers.ts";
 
 function itemForDecider(
@@ -142,8 +143,10 @@ export function markRemoved(catalog: Catalog, current: Case, actor: string): voi
 /** Confirms what has gone, whoever dropped it, closes questions about it, and flags what has come back. */
 export function checkRemovals(catalog: Catalog): void {
   const isGone = ({ assetId }: Case) => assetById(catalog, assetId)?.status === "missing";
+  const joined = { actor: CRAWL_ACTOR, note: "The decision was on one table, and others have joined it." };
   for (const current of casesIn(catalog, "drop")) {
     if (isGone(current)) markRemoved(catalog, current, CRAWL_ACTOR);
+    else if (hasBecomeFamily(catalog, current)) changeCases(catalog, [reopening(current.assetId, joined)]);
     else followDeprecation(catalog, current, CRAWL_ACTOR);
   }
   closeQuestions(catalog, casesIn(catalog, "ask").filter(isGone));
@@ -168,6 +171,13 @@ export function checkRemovals(catalog: Catalog): void {
     title: (lines) => `${countOf(lines.length, "removed table")} came back`,
     items,
   });
+}
+
+/** A lone dated table becomes a family in place, and a family is dropped whole. */
+function hasBecomeFamily(catalog: Catalog, { assetId, decidedAt }: Case): boolean {
+  const asset = assetById(catalog, assetId);
+  const shards = asset?.kind === "family" ? presentTables(catalog, asset) : [];
+  return shards.length > 1 && shards.filter(({ facts }) => (facts.createdAt ?? 0) <= decidedAt).length === 1;
 }
 
 function closeQuestions(catalog: Catalog, aboutWhatIsGone: Case[]): void {

@@ -5,8 +5,8 @@ import { type Caller, hasRole } from "../../access/caller.ts";
 import { hiddenDatasets } from "../../access/visibility.ts";
 import type { Catalog } from "../../catalog.ts";
 import { isOwner } from "../../curation/permissions.ts";
-import { assetsById } from "../../inventory/assets.ts";
-import type { AssetProfile } from "../../model/asset.ts";
+import { assetById } from "../../inventory/assets.ts";
+import type { Asset, AssetProfile } from "../../model/asset.ts";
 import { HeliosError } from "../../model/errors.ts";
 import { type Case, caseOf, isAnnouncedDrop, isUnderWay, stepsOf } from "../cases.ts";
 import { readEvidence } from "../evidence.ts";
@@ -27,21 +27,28 @@ export function readCase(catalog: Catalog, caller: Caller, name: string) {
   };
 }
 
-/** The other drops and questions that keeping these assets would end. `count` includes restricted ones. */
+/** The other drops and questions that keeping these assets would end. The counts include restricted ones. */
 export function calledOffByKeeping(catalog: Catalog, caller: Caller, ids: number[]) {
   const needed = withWhatTheyNeed(catalog, ids);
   for (const id of ids) needed.delete(id);
-  const ended = [...needed.keys()].filter((id) => isUnderWay(caseOf(catalog, id)));
-  return { count: ended.length, names: visibleNames(catalog, caller, ended).sort() };
+  const ended = [...needed.keys()].map((id) => caseOf(catalog, id)).filter(isUnderWay);
+  return {
+    count: ended.length,
+    drops: ended.filter(({ state }) => state === "drop").length,
+    assets: visibleAssets(catalog, caller, ended).map(({ name, kind, dataset, shortName }) => ({
+      name,
+      kind,
+      dataset,
+      shortName,
+    })),
+  };
 }
 
-function visibleNames(catalog: Catalog, caller: Caller, ids: number[]): string[] {
+function visibleAssets(catalog: Catalog, caller: Caller, rows: { assetId: number }[]): Asset[] {
   const hidden = hiddenDatasets(catalog, caller);
-  const assets = assetsById(catalog, ids);
-  return ids
-    .flatMap((id) => assets.get(id) ?? [])
-    .filter(({ datasetId }) => !hidden.has(datasetId))
-    .map(({ name }) => name);
+  return rows
+    .flatMap(({ assetId }) => assetById(catalog, assetId) ?? [])
+    .filter(({ datasetId }) => !hidden.has(datasetId));
 }
 
 export const isAskedOf = (caller: Caller, { owners }: AssetProfile, { asked }: Case): boolean =>
@@ -59,20 +66,11 @@ export function planUndo(catalog: Catalog, caller: Caller, batch: number) {
     .where(and(eq(cleanupLog.batch, batch), isNotNull(cleanupLog.before)))
     .all();
   const decided = entries.filter(({ action }) => isDecision(action) || action === "amend");
-  const names = visibleNames(
-    catalog,
-    caller,
-    decided.map(({ assetId }) => assetId),
-  );
+  const names = visibleAssets(catalog, caller, decided).map(({ name }) => name);
   if (decided.length === 0 || names.length < decided.length)
     return new HeliosError("not-found", "There is no such decision.");
-  if (
-    db
-      .select()
-      .from(reviewSessions)
-      .where(eq(reviewSessions.id, decided[0]?.sessionId ?? 0))
-      .get()?.closedAt
-  )
+  const isItsReview = eq(reviewSessions.id, decided[0]?.sessionId ?? 0);
+  if (db.select().from(reviewSessions).where(isItsReview).get()?.closedAt)
     return new HeliosError("conflict", "Its review is finished. Make a new decision instead.");
 
   const steps = stepsOf(
