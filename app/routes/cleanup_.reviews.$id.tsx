@@ -62,8 +62,10 @@ export default function ReviewSession() {
   const session = useLoaderData<typeof loader>();
   const { title, agenda, current, closedAt, undoable, decided, left, currency } = session;
   const drops = tally(agenda, "drop");
+  const elsewhere = tally(agenda, "elsewhere").items.length;
   const progress = [
     `${decided} of ${agenda.length} decided`,
+    elsewhere > 0 && `${elsewhere} elsewhere`,
     left > 0 && `${left} left`,
     `${drops.items.length} to drop, ${formatMoney(drops.cost, currency)} a month`,
   ];

@@ -59,7 +59,8 @@ export function listEdits(
     const shown = (json: string) => inWords(catalog, caller, field, json);
     const key = `${field} ${keyOfTarget(catalog, targetOf(entry))}`;
     const mayEdit = field === "certified" ? hasRole(caller, "steward") : canEdit(caller, profile);
-    const canUndo = mayEdit && !offered.has(key) && stillStands(catalog, entry);
+    // Cleanup puts up and takes down its own warnings, as their drops are decided and called off.
+    const canUndo = mayEdit && entry.reason !== "Cleanup" && !offered.has(key) && stillStands(catalog, entry);
     if (canUndo) offered.add(key);
     const { id, at, author, reason, undoes } = entry;
     const authorName = ownerNamed(catalog, author).title;

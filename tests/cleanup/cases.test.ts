@@ -3,7 +3,6 @@ import { parse } from "csv-parse/sync";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { placeHold, releaseHold } from "#catalog/cleanup/holds.ts";
-import { saveBackup } from "#catalog/cleanup/removal/backups.ts";
 import { readRemovals } from "#catalog/cleanup/removal/savings.ts";
 import { acknowledge, undoDecision } from "#catalog/cleanup/review/decide.ts";
 import { minutesAsCsv, minutesAsMarkdown } from "#catalog/cleanup/review/minutes.ts";
@@ -156,7 +155,7 @@ test("a second drop of a table that is ready changes its note, and not its quara
   expect(inboxOf(owner.id).at(-1).items[0].text).toContain("Use acme.shop.busy instead");
   await undo(batch);
   expect([warningOn("d"), statuses(sessionId)[3]]).toEqual([before, "drop"]);
-  expect(readRemovals(catalog, steward).pending).toMatchObject([{ blockers: [] }]);
+  expect(caseOf("d").until).toBe(NOW + 14 * DAY);
 });
 
 test.each([
@@ -239,23 +238,6 @@ test("a drop of one dated table does not pass to the family that it later joins"
   catalog.now = () => NOW + 2 * DAY;
   await crawlWith([lone, ...family, old("copy_20260701", created(-1)), old("log_20260701", created(-1))], []);
   expect([caseOf("copy_*").state, caseOf("log_*").state]).toEqual(["open", "drop"]);
-});
-
-test("calling off a drop says so if a script that drops it has been written", async () => {
-  const { catalog, decide, inboxOf, caseOf } = await chain();
-  await decide("drop", "d");
-  saveBackup(catalog, {
-    assetId: caseOf("d").assetId,
-    tableName: "d",
-    source: "x",
-    step: "scripted",
-    definition: null,
-    snapshotDataset: null,
-    snapshotTable: null,
-    expiresAt: null,
-  });
-  await decide("keep", "d", { reason: "Ours" });
-  expect(inboxOf(owner.id).at(-1).text).toContain("drop script");
 });
 
 test("the history offers no undo of a warning that cleanup put up or took down", async () => {

@@ -167,7 +167,7 @@ export const PERMISSIONS = {
   ...each("reader", "GET /cleanup/advice/only-refreshed", "GET /cleanup/advice/expiring"),
   ...each("reader", "GET /cleanup/removals/pending", "GET /cleanup/removals/done"),
   "GET /assets/{name}/cleanup": ["reader"],
-  ...each("viewer", "page cleanup.questions", "GET /cleanup/questions"),
+  ...each("viewer", "page cleanup.questions", "GET /cleanup/questions", "GET /cleanup/questions/answered"),
   "form cleanup.questions": ["owner", { name: TABLE, answer: "keep", revision: 0 }],
   "POST /assets/{name}/cleanup/answer": ["owner", { answer: "keep", revision: 0 }],
   ...each("steward", "page cleanup.reviews", "page cleanup_.reviews.$id", "form cleanup._index"),

@@ -7,7 +7,7 @@ import { buttonClass } from "#app/ui/button.tsx";
 import { Card, Stat, StatRow } from "#app/ui/layout.tsx";
 import { Table } from "#app/ui/table.tsx";
 import { Unknown } from "#app/ui/time.tsx";
-import { tally } from "#catalog/cleanup/review/decisions.ts";
+import { STATUSES, tally } from "#catalog/cleanup/review/decisions.ts";
 import { formatMoney } from "#catalog/model/format.ts";
 import type { SessionData } from "./session-card.tsx";
 import { StatusBadge } from "./verdicts.tsx";
@@ -94,7 +94,7 @@ export function Minutes({ id, agenda, currency, closedAt }: SessionData) {
       </div>
       <Table
         label="Decisions"
-        rows={agenda}
+        rows={STATUSES.flatMap((status) => tally(agenda, status).items)}
         rowKey={({ position }) => position}
         columns={[
           {

@@ -42,11 +42,8 @@ export function Key({ children }: { children: string }) {
   );
 }
 
-const ASSETS_SHOWN = 6;
-
 /** Says what else a keep would end, and sends the count, so that nothing more is ended unseen. */
 export function CallsOffWarning({ count, drops, assets }: CallsOff) {
-  const shown = assets.slice(0, ASSETS_SHOWN);
   const ended = [drops > 0 && countOf(drops, "drop"), count > drops && countOf(count - drops, "question")];
   return (
     <>
@@ -57,11 +54,11 @@ export function CallsOffWarning({ count, drops, assets }: CallsOff) {
             tone="warn"
             title={`Keeping it also keeps what it is made from, which calls off ${ended.filter(Boolean).join(" and ")}`}
           >
-            <div className="flex flex-wrap gap-x-4">
-              {shown.map((asset) => (
+            <div className="flex max-h-24 flex-wrap gap-x-4 overflow-y-auto">
+              {assets.map((asset) => (
                 <AssetLink key={asset.name} asset={asset} tab="cleanup" />
               ))}
-              {count > shown.length && <span>{count - shown.length} not shown</span>}
+              {count > assets.length && <span>{count - assets.length} not shown</span>}
             </div>
           </Banner>
         </div>

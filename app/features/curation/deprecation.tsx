@@ -60,9 +60,11 @@ export function DeprecationBanner() {
         </p>
       )}
       {note && <p className="whitespace-pre-line">{note}</p>}
-      <p className="mt-1 text-muted text-xs">
-        {by}, <Time at={at} />
-      </p>
+      {deprecation && (
+        <p className="mt-1 text-muted text-xs">
+          {by}, <Time at={at} />
+        </p>
+      )}
       <ErrorLine error={error} />
       {isEditing && <DeprecationDialog onClose={() => setEditing(false)} />}
     </Banner>

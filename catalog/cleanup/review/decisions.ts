@@ -18,6 +18,7 @@ export const STATUS_LABELS = {
   undecided: "Undecided",
 } as const;
 export type Status = keyof typeof STATUS_LABELS;
+export const STATUSES = Object.keys(STATUS_LABELS) as Status[];
 
 /** The items of an agenda that have this status, and what they cost a month. */
 export function tally<Item extends { status: Status; cost: number }>(agenda: Item[], status: Status) {

@@ -2,7 +2,7 @@ import { BYTE_ORDER_MARK, toCsv } from "../../model/csv.ts";
 import { countOf, formatMoney } from "../../model/format.ts";
 import { escapeMarkdown } from "../../model/markdown-text.ts";
 import { dayOf } from "../../model/time.ts";
-import { STATUS_LABELS, type Status, tally } from "./decisions.ts";
+import { STATUS_LABELS, STATUSES, tally } from "./decisions.ts";
 import type { Session } from "./sessions.ts";
 
 const dayOrBlank = (time: number | null | undefined) => (time ? dayOf(time) : "");
@@ -37,7 +37,7 @@ export function minutesAsMarkdown({
   currency,
   agenda,
 }: Session): string {
-  const sections = (Object.keys(STATUS_LABELS) as Status[]).flatMap((status) => {
+  const sections = STATUSES.flatMap((status) => {
     const { items, cost: total } = tally(agenda, status);
     if (items.length === 0) return [];
     const rows = items.map(({ name, cost, outcome, note }) =>

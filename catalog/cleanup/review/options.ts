@@ -27,6 +27,8 @@ export function readCase(catalog: Catalog, caller: Caller, name: string) {
   };
 }
 
+const ASSETS_NAMED = 50;
+
 /** The other drops and questions that keeping these assets would end. The counts include restricted ones. */
 export function calledOffByKeeping(catalog: Catalog, caller: Caller, ids: number[]) {
   const needed = withWhatTheyNeed(catalog, ids);
@@ -35,12 +37,14 @@ export function calledOffByKeeping(catalog: Catalog, caller: Caller, ids: number
   return {
     count: ended.length,
     drops: ended.filter(({ state }) => state === "drop").length,
-    assets: visibleAssets(catalog, caller, ended).map(({ name, kind, dataset, shortName }) => ({
-      name,
-      kind,
-      dataset,
-      shortName,
-    })),
+    assets: visibleAssets(catalog, caller, ended.slice(0, ASSETS_NAMED)).map(
+      ({ name, kind, dataset, shortName }) => ({
+        name,
+        kind,
+        dataset,
+        shortName,
+      }),
+    ),
   };
 }
 
