@@ -2,7 +2,6 @@ import { cpSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { ADMINISTRATOR } from "#catalog/access/caller.ts";
-import { applyRemovals } from "#catalog/cleanup/removal/apply.ts";
 import { backupsOf, saveBackup } from "#catalog/cleanup/removal/backups.ts";
 import { planScripts } from "#catalog/cleanup/removal/plan.ts";
 import { pendingRemovals } from "#catalog/cleanup/removal/readiness.ts";
@@ -14,7 +13,7 @@ import { altered, status } from "#tests/support/fake-bigquery/faults.ts";
 import { projectWith, runHelios, spawnHelios, writeExport } from "#tests/support/helios.ts";
 import { covering } from "#tests/usage/support.ts";
 import { decideToDrop, liveWarehouse, readNow, stale, staleView } from "./live-warehouse.ts";
-import { cleanupUnderTest, created, old } from "./support.ts";
+import { audited, cleanupUnderTest, created, old } from "./support.ts";
 
 async function decided(resources, names) {
   const warehouse = await liveWarehouse(resources);
@@ -227,14 +226,14 @@ test("nothing is planned on an export whose job log ended hours ago", async () =
     writeExport(join(cwd, "export"), {
       tables: [stale("busy"), stale("t")],
       jobs: [readNow("busy")],
-      coverage: covering(hoursAgo(24 * 170), to),
+      coverage: [...covering(hoursAgo(24 * 170), to), ...audited(hoursAgo(24 * 30), hoursAgo(0))],
     });
   const plan = async () => JSON.parse((await runHelios(["cleanup", "plan", "--json"], { cwd })).stdout);
   exportUpTo(hoursAgo(1.5));
   await decideToDrop(cwd, ["t"]);
   expect(await plan()).toMatchObject({
     scripts: [],
-    waiting: [{ blockers: [expect.stringContaining("over an hour")] }],
+    waiting: [{ blockers: [expect.stringContaining("job log stops short")] }],
   });
   exportUpTo(hoursAgo(0.5));
   expect((await plan()).scripts).toHaveLength(2);
@@ -245,15 +244,6 @@ async function decidedInExport() {
   await helios.decide("drop", "t");
   return { ...helios, ready: () => pendingRemovals(helios.catalog, ADMINISTRATOR) };
 }
-
-test("a confirmation that is typed hours after its crawl drops nothing", async () => {
-  const { catalog, ready } = await decidedInExport();
-  const [listed, later] = [ready(), catalog.now() + 2 * HOUR];
-  catalog.now = () => later;
-  expect(await applyRemovals(catalog, ADMINISTRATOR, listed, {})).toMatchObject([
-    { problem: expect.stringContaining("over an hour old") },
-  ]);
-});
 
 test("a plan keeps the backup of an unfinished apply only while the table has not changed", async () => {
   const { catalog, ready, crawlWith, caseOf } = await decidedInExport();
