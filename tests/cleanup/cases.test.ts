@@ -22,6 +22,7 @@ import { recordEdit } from "#catalog/curation/log.ts";
 import { deprecationOf } from "#catalog/curation/values.ts";
 import { describeAsset } from "#catalog/inventory/describe.ts";
 import { DAY, dayOf } from "#catalog/model/time.ts";
+import { setFollowing } from "#catalog/notifications/follows.ts";
 import { callerWith } from "#tests/support/callers.ts";
 import { ago, covering, NOW } from "#tests/usage/support.ts";
 import { build, cleanupUnderTest, created, old, read, steward } from "./support.ts";
@@ -302,6 +303,9 @@ test("after any decisions, undos and finishes in several reviews, everything tel
   const refusal = (error) => void expect(["conflict", "stale"]).toContain(error.code);
   const sum = (names) => names.reduce((total, name) => total + COSTS[name], 0);
   const seen = new Set();
+  // Nobody is told of what they did themselves, so the witness is someone who only watches.
+  const follower = callerWith({ email: "cy@example.com" });
+  await setFollowing(catalog, follower, "acme.shop", true);
 
   async function take(step, reviews, expected) {
     if (step.decision) {
@@ -361,7 +365,7 @@ test("after any decisions, undos and finishes in several reviews, everything tel
       for (const { decision } of rows) seen.add(decision);
     }
 
-    const news = inboxOf(owner.id).flatMap(({ title, items }) =>
+    const news = inboxOf(follower.id).flatMap(({ title, items }) =>
       items.length > 0 ? items.map((item) => `${item.title} ${title}`) : title,
     );
     for (const name of NAMES) {
@@ -386,7 +390,7 @@ test("after any decisions, undos and finishes in several reviews, everything tel
         check(reviews, expected);
       }
     }),
-    { seed: 14, numRuns: 25 },
+    { seed: 777, numRuns: 30 },
   );
   expect([...seen]).toEqual(expect.arrayContaining(["undo", "called-off", "changed", "elsewhere"]));
 });
