@@ -8,6 +8,7 @@ import { outbox } from "#db/schema/notifications.ts";
 import { definitionCalls } from "#db/schema/onboarding.ts";
 import { countOf } from "../model/format.ts";
 import { storedRules } from "../rules.ts";
+import { readRemovals } from "./rewind-removals.ts";
 
 /** Two databases are one catalog at different times if their first asset was found in the same millisecond. */
 export const birthOf = (db: Database): number | undefined =>
@@ -30,6 +31,7 @@ export function readLater(db: Database) {
       .innerJoin(assets, eq(assets.id, legalHolds.assetId))
       .all(),
     cases: db.select().from(cleanupCases).all(),
+    removals: readRemovals(db),
     settledMessages: db
       .select({ id, at, status, problem, sentAt })
       .from(outbox)

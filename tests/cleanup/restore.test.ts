@@ -1,7 +1,8 @@
+import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { ADMINISTRATOR } from "#catalog/access/caller.ts";
-import { closeCatalog } from "#catalog/catalog.ts";
+import { closeCatalog, openCatalog } from "#catalog/catalog.ts";
 import { caseOf } from "#catalog/cleanup/cases.ts";
 import { applyRemovals } from "#catalog/cleanup/removal/apply.ts";
 import { planScripts } from "#catalog/cleanup/removal/plan.ts";
@@ -11,13 +12,18 @@ import { decide, decisionInput } from "#catalog/cleanup/review/decide.ts";
 import { matchAssets, resolveAsset } from "#catalog/inventory/resolve.ts";
 import { fullName } from "#catalog/model/names.ts";
 import { DAY } from "#catalog/model/time.ts";
+import { readLater } from "#catalog/operations/later.ts";
+import { rewind } from "#catalog/operations/rewind.ts";
 import { withRemovers } from "#cli/cleanup/removers.ts";
 import { crawl } from "#crawler/crawl.ts";
+import { unpack } from "#db/backup/archive.ts";
+import { writeBackup } from "#db/backup/write.ts";
 import { configured, datasetResource, liveSource } from "#tests/bigquery/support.ts";
 import { emptyCatalog } from "#tests/support/catalog.ts";
 import { altered, status } from "#tests/support/fake-bigquery/faults.ts";
 import { clone } from "#tests/support/fake-bigquery/removal-routes.ts";
 import { referenceOf } from "#tests/support/fake-bigquery/warehouse.ts";
+import { scratchFolder } from "#tests/support/scratch.ts";
 import { fakeForRemovals, stale, staleView } from "./live-warehouse.ts";
 import { steward } from "./support.ts";
 
@@ -412,5 +418,71 @@ describe("what a script dropped", () => {
     const { differences } = await restore();
     expect(table()).toMatchObject({ numRows: "7", encryptionConfiguration: KEY });
     expect(differences).toEqual([expect.stringContaining("Only its snapshot is on record")]);
+  });
+});
+
+describe("after an older backup of the catalog is put in place", () => {
+  /** Backs the catalog up now. The returned function restores that, over `replaced` or with the disk lost. */
+  async function backUp({ catalog, recrawl }) {
+    await recrawl();
+    const file = join(scratchFolder(), "backup.tar.gz");
+    await writeBackup(catalog.dataFolder, file);
+    return async (replaced, exact = false) => {
+      const folder = scratchFolder();
+      const { madeAt } = await unpack(file, folder);
+      const older = await openCatalog(folder, catalog.settings);
+      onTestFinished(() => closeCatalog(older));
+      const notes = await rewind(older, { madeAt, later: replaced && readLater(replaced.db), exact });
+      await recrawl(older);
+      return { older, notes };
+    };
+  }
+  const caseIn = (catalog, name) => caseOf(catalog, resolveAsset(catalog, steward, name).id);
+
+  test.each([false, true])("a later removal is on record and can be undone (exact: %s)", async (exact) => {
+    const warehouse = await warehouseWith(viewOf({}));
+    const { fake, catalog, drop, restore } = warehouse;
+    fake.policies.set("acme.shop.t", READERS);
+    const goBack = await backUp(warehouse);
+    await drop();
+
+    const { older, notes } = await goBack(catalog, exact);
+    const { state, decidedBy, removedAt } = caseIn(catalog, "t");
+    expect(caseIn(older, "t")).toMatchObject({ state, decidedBy, removedAt });
+    expect(notes).toContain("1 later removal kept on record.");
+    expect([await restore("t", older), fake.policies.get("acme.shop.t")]).toEqual([WHOLE, READERS]);
+  });
+
+  test("so is that of a family and dataset which the backup never saw", async () => {
+    const warehouse = await warehouseWith();
+    const { fake, catalog, drop, restore, recrawl } = warehouse;
+    const goBack = await backUp(warehouse);
+    fake.warehouse.put(stale("logs.day_2020"), stale("logs.day_2021"));
+    await drop("day_*");
+    await recrawl();
+
+    const { older } = await goBack(catalog);
+    expect(resolveAsset(older, steward, "day_*")).toMatchObject({ status: "missing", shardCount: 2 });
+    expect(await restore("day_*", older)).toEqual({ ...WHOLE, name: "acme.logs.day_*" });
+    expect(fake.warehouse.dataset(referenceOf("acme.logs")).tables.size).toBe(2);
+  });
+
+  test("a table that was restored since is kept, and is not said to have come back", async () => {
+    const warehouse = await warehouseWith(stale("t"));
+    await warehouse.drop();
+    const goBack = await backUp(warehouse);
+    await warehouse.restore();
+    expect(caseIn((await goBack(warehouse.catalog)).older, "t").state).toBe("keep");
+  });
+
+  test("a table's rows come back even when the disk was lost", async () => {
+    const warehouse = await warehouseWith(stale("t"));
+    const goBack = await backUp(warehouse);
+    await warehouse.drop();
+    const { differences } = await warehouse.restore("t", (await goBack(undefined)).older);
+    expect([warehouse.table().numRows, differences]).toEqual([
+      "7",
+      [expect.stringContaining("Only its snapshot")],
+    ]);
   });
 });

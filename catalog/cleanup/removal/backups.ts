@@ -30,7 +30,8 @@ export function earlierBackupsOf(catalog: Catalog, assetId: number): Backup[] {
     );
 }
 
-function setAside({ db }: Catalog, backup: Backup): void {
+/** Keeps the record of a snapshot that is not the latest. */
+export function setAside({ db }: Catalog, backup: Backup): void {
   const { assetId, snapshotTable } = backup;
   if (!snapshotTable) return;
   db.insert(earlierBackups)

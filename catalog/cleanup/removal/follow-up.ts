@@ -124,8 +124,7 @@ function followDeprecation(catalog: Catalog, current: Case, actor: string): void
   else recordEdit(catalog, { ...target, value: { ...shown, date } }, { author: CRAWL_ACTOR });
 }
 
-export function markRemoved(catalog: Catalog, current: Case, actor: string): void {
-  const removedAt = catalog.now();
+export function markRemoved(catalog: Catalog, current: Case, actor: string, removedAt = catalog.now()): void {
   const edit = deprecate(
     catalog,
     current,
