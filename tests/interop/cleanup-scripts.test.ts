@@ -9,7 +9,8 @@ import { stale, staleView } from "#tests/cleanup/live-warehouse.ts";
 import { allowRemovals } from "#tests/support/fake-bigquery/removal-routes.ts";
 import { referenceOf } from "#tests/support/fake-bigquery/warehouse.ts";
 import { findOnPath } from "#tests/support/tools.ts";
-import { scriptRunner, startZetaSql } from "./script-runner.ts";
+import { scriptRunner } from "./script-runner.ts";
+import { startZetaSql } from "./zetasql.ts";
 
 const ARCHIVE = "acme.helios_archive_us";
 const readers = (...members) => ({ bindings: [{ role: "roles/bigquery.dataViewer", members }] });

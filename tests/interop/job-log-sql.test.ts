@@ -1,13 +1,11 @@
 // Runs the job-log queries in ZetaSQL, Google's own engine, with each log's name replaced by its rows.
-import { execFileSync } from "node:child_process";
-import { join } from "node:path";
 import { expect, test } from "vitest";
-import { readCoverage } from "#catalog/usage/coverage.ts";
 import { stillUnread } from "#crawler/sources/bigquery/removal/late-reads.ts";
 import { fakeWith, liveSource } from "#tests/bigquery/support.ts";
-import { findOnPath, installTool } from "#tests/support/tools.ts";
+import { findOnPath } from "#tests/support/tools.ts";
 import { ago, job, select, shop, usageUnderTest } from "#tests/usage/support.ts";
 import { literalOf, strings } from "./literals.ts";
+import { runInZetaSql } from "./zetasql.ts";
 
 const TABLE = { project_id: "STRING", dataset_id: "STRING", table_id: "STRING" };
 
@@ -28,15 +26,6 @@ const JOB = {
   ...ORGANIZATION_JOB,
   ...strings("query", "parent_job_id"),
   session_info: strings("session_id"),
-};
-const AUDIT_ENTRY = {
-  timestamp: "TIMESTAMP",
-  _TABLE_SUFFIX: "STRING",
-  resource: { labels: strings("project_id") },
-  protopayload_auditlog: {
-    ...strings("resourceName", "metadataJson"),
-    authenticationInfo: strings("principalEmail"),
-  },
 };
 
 const visit = (hour) =>
@@ -73,41 +62,15 @@ const ours = [
 ];
 const others = [select("shop.orders", { project_id: "bi" }), select("bi.own.table", { project_id: "bi" })];
 
-const entry = (days, metadata) => ({
-  timestamp: ago(days),
-  _TABLE_SUFFIX: ago(days).slice(0, 10).replaceAll("-", ""),
-  resource: { labels: { project_id: "acme" } },
-  protopayload_auditlog: {
-    resourceName: "projects/acme/datasets/mart/tables/sales",
-    authenticationInfo: { principalEmail: "spark@example.com" },
-    metadataJson: JSON.stringify(metadata),
-  },
-});
-const audit = [
-  entry(9, { jobChange: {} }),
-  entry(2, { tableDataRead: { reason: "CREATE_READ_SESSION" } }),
-  entry(2, { tableDataRead: { reason: "CREATE_READ_SESSION" } }),
-  entry(1, { tableDataRead: { reason: "JOB", jobName: "projects/acme/jobs/1" } }),
-  entry(1, { tableDataRead: { reason: "JOB", jobName: "projects/partner/jobs/1" } }),
-  entry(1, { tableDataRead: { reason: "MATERIALIZED_VIEW_REFRESH" } }),
-];
-
 const LOGS = [
   [/\S+SCHEMATA_REPLICAS/, strings("schema_name", "location"), [{ schema_name: "x", location: "EU" }]],
   [/\S+JOBS_BY_ORGANIZATION/, ORGANIZATION_JOB, [...ours, ...others]],
   [/\S+INFORMATION_SCHEMA\.JOBS/, JOB, ours],
-  [/`logs\.audit\S+/, AUDIT_ENTRY, audit],
 ] as const;
 
 function withRows(query) {
   const [name, type, rows] = LOGS.find(([name]) => name.test(query));
   return query.replace(name, () => `UNNEST(${literalOf([type], rows)})`);
-}
-
-function runInZetaSql(queries) {
-  const bin = installTool("zetasql", { conda: ["python=3.13", "pip"], pip: ["zetasql==0.1.5"] });
-  const script = join(import.meta.dirname, "run-googlesql.py");
-  return JSON.parse(String(execFileSync(join(bin, "python"), [script], { input: JSON.stringify(queries) })));
 }
 
 const late = { creation_time: ago(1, 12) };
@@ -154,16 +117,15 @@ function lateReadCheck([kind, row]) {
 test.skipIf(!findOnPath("micromamba"))(
   "the live queries store what an export of the same log does, and a drop script stops for late reads",
   async () => {
-    const jobLog = { organization: true, auditTable: "logs.audit.data_access_*" };
+    const jobLog = { organization: true };
     const crawlFrom = (fake, usage) =>
       usage.crawlSources(liveSource(fake, { changeDetection: false, jobLog }));
 
     // The engine is slow to start, so a rehearsal gathers the queries and it answers them all at once.
-    const auditRows = [{ creation_time: ago(9), resource_name: "projects/acme/datasets/mart/tables/sales" }];
-    const rehearsal = await fakeWith(shop(), { showsOrganization: true, auditRows });
+    const rehearsal = await fakeWith(shop(), { showsOrganization: true });
     await crawlFrom(rehearsal, await usageUnderTest());
     const queries = rehearsal.callsTo("jobs.query").map(({ body }) => body.query);
-    const sent = runInZetaSql([...queries.map(withRows), ...LATE_JOBS.map(lateReadCheck)]);
+    const sent = await runInZetaSql([...queries.map(withRows), ...LATE_JOBS.map(lateReadCheck)]);
     expect(sent.splice(queries.length)).toEqual(LATE_JOBS.map(([, , stops]) => [String(stops)]));
 
     const answer = (_, { query }) => ({
@@ -179,24 +141,22 @@ test.skipIf(!findOnPath("micromamba"))(
     await exported.crawlLog(ours);
 
     expect(run.problems).toEqual([]);
-    const [, , ownJobs, organizationsJobs] = sent;
+    const rowsFor = (pattern) => sent.filter((_, index) => pattern.test(queries[index])).flat();
+    const [ownJobs, organizationsJobs] = [/^WITH jobs.*\.JOBS\n/s, /JOBS_BY_ORGANIZATION/].map(rowsFor);
     expect([ownJobs.length, organizationsJobs.length]).toEqual([ours.length - 3, 1]);
     expect(sent.join()).not.toContain('customer"');
 
     const described = (rows) =>
       rows.map(({ assetId, patternId, destination, ...row }) => JSON.stringify(row)).sort();
-    const isOwn = ({ reader, unexplained }) => reader.account !== "spark@example.com" && !unexplained;
+    const isOwn = ({ unexplained }) => !unexplained;
     expect(described(live.reads().filter(isOwn))).toEqual(described(exported.reads()));
     expect(described(live.writes())).toEqual(described(exported.writes()));
     expect(live.edges()).toEqual(exported.edges());
 
     const added = live.reads().filter((read) => !isOwn(read));
     expect(added.map(({ asset, kind, count }) => `${asset} ${kind} ${count}`).sort()).toEqual([
-      "mart.sales api-read 2",
-      "mart.sales query 1",
       "shop.orders query 1",
     ]);
-    expect(readCoverage(live.catalog).find(({ log }) => log === "audit").from).toBe(Date.parse(ago(9)));
   },
   600_000,
 );

@@ -11,6 +11,7 @@ function typeOf(type) {
 
 export function literalOf(type, value) {
   if (value === undefined || value === null) return `CAST(NULL AS ${typeOf(type)})`;
+  if (type === "JSON") return `JSON ${quoteString(JSON.stringify(value))}`;
   if (typeof type === "string") return `CAST(${quoteString(String(value))} AS ${type})`;
   if (Array.isArray(type)) return `${typeOf(type)}[${value.map((item) => literalOf(type[0], item))}]`;
   return `${typeOf(type)}(${Object.entries(type).map(([name, field]) => literalOf(field, value[name]))})`;

@@ -14,7 +14,8 @@ options = AnalyzerOptions(language_options=language, default_timezone="UTC")
 
 def first_column(sql):
     with PreparedQuery.builder().set_sql(sql).set_analyzer_options(options).set_catalog(catalog).prepare() as query:
-        return [row.cell[0].string_value for row in query.execute().content.table_data.row]
+        table = query.execute().content.table_data
+        return [row.cell[0].string_value for row in table.row] if table else []
 
 
 def answer(request):

@@ -1,30 +1,9 @@
 // Runs a BigQuery script on the fake server's warehouse. ZetaSQL, Google's own engine, parses the script and
 // evaluates every query and expression in it. This file supplies the control flow, INFORMATION_SCHEMA and the DDL.
-import { spawn } from "node:child_process";
-import { join } from "node:path";
-import { createInterface } from "node:readline";
 import { DAY } from "#catalog/model/time.ts";
 import { clone, deleteTable, insertTable, patchTable } from "#tests/support/fake-bigquery/removal-routes.ts";
 import { referenceOf } from "#tests/support/fake-bigquery/warehouse.ts";
-import { installTool } from "#tests/support/tools.ts";
 import { literalOf, strings } from "./literals.ts";
-
-export function startZetaSql() {
-  const bin = installTool("zetasql", { conda: ["python=3.13", "pip"], pip: ["zetasql==0.1.5"] });
-  const child = spawn(join(bin, "python"), [join(import.meta.dirname, "run-googlesql.py")], {
-    stdio: ["pipe", "pipe", "inherit"],
-  });
-  const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
-  return {
-    async ask(request) {
-      child.stdin.write(`${JSON.stringify(request)}\n`);
-      const answer = JSON.parse((await lines.next()).value);
-      if (answer.error) throw new Error(answer.error);
-      return answer;
-    },
-    stop: () => child.kill(),
-  };
-}
 
 const QUOTED = /"""(?:\\.|[^\\])*?"""|'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|`(?:\\.|[^`\\])*`/gs;
 /** The same length, with every string and name blanked, so that a pattern sees only code. */

@@ -1,11 +1,10 @@
-import { execFileSync } from "node:child_process";
-import { join } from "node:path";
 import { expect, test } from "vitest";
 import { valueFault } from "#catalog/onboarding/columns/mapping.ts";
 import { REFORMAT_NAMES, REFORMATS } from "#catalog/onboarding/columns/reformats.ts";
 import { WAREHOUSE_TYPES } from "#catalog/onboarding/columns/warehouse-types.ts";
 import { dbtModel } from "#catalog/onboarding/dbt-model.ts";
-import { findOnPath, installTool } from "#tests/support/tools.ts";
+import { findOnPath } from "#tests/support/tools.ts";
+import { runInZetaSql } from "./zetasql.ts";
 
 const place = { project: "p", dataset: "d", table: "t" };
 
@@ -19,7 +18,7 @@ const fieldOf = (steps, arrivesAs) => ({ path: steps.join("."), steps, arrivesAs
 
 test.skipIf(!findOnPath("micromamba"))(
   "ZetaSQL, Google's engine, gives every cast and reformat that the wizard offers its stated type and value",
-  () => {
+  async () => {
     const typed = WAREHOUSE_TYPES.map((arrivesAs) => {
       const field = fieldOf(["x"], arrivesAs);
       const columns = [undefined, ...REFORMAT_NAMES]
@@ -76,11 +75,8 @@ test.skipIf(!findOnPath("micromamba"))(
     });
 
     const cases = [...typed, ...valued];
-    const bin = installTool("zetasql", { conda: ["python=3.13", "pip"], pip: ["zetasql==0.1.5"] });
-    const rows = execFileSync(join(bin, "python"), [join(import.meta.dirname, "run-googlesql.py")], {
-      input: JSON.stringify(cases.map(([sql]) => sql)),
-    });
-    expect(JSON.parse(String(rows)).flat()).toEqual(cases.map(([, expected]) => expected));
+    const rows = await runInZetaSql(cases.map(([sql]) => sql));
+    expect(rows.flat()).toEqual(cases.map(([, expected]) => expected));
   },
   600_000,
 );
