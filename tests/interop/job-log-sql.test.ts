@@ -147,7 +147,9 @@ test.skipIf(!findOnPath("micromamba"))(
     expect(sent.join()).not.toContain('customer"');
 
     const described = (rows) =>
-      rows.map(({ assetId, patternId, destination, ...row }) => JSON.stringify(row)).sort();
+      rows
+        .map(({ assetId, patternId, destination, queryId, ...row }) => JSON.stringify([row, !queryId]))
+        .sort();
     const isOwn = ({ unexplained }) => !unexplained;
     expect(described(live.reads().filter(isOwn))).toEqual(described(exported.reads()));
     expect(described(live.writes())).toEqual(described(exported.writes()));
