@@ -35,7 +35,10 @@ export default function Cost() {
         <Card title="Bytes billed each day">
           <div className="space-y-4">
             <StatRow>
-              <Stat label="Last 30 days" note={`${formatMoney(total.cost, currency)} on demand`}>
+              <Stat
+                label="Last 30 days"
+                note={`${formatMoney(total.cost - total.slotCost, currency)} on demand${total.slotCost > 0 ? `, ${formatMoney(total.slotCost, currency)} for reserved slots` : ""}`}
+              >
                 {formatBytes(total.bytes)}
               </Stat>
               {own && (

@@ -10,6 +10,7 @@ const rates = z.strictObject({
   activePhysical: price,
   longTermPhysical: price,
   perTiBScanned: price,
+  perSlotHour: price,
 });
 
 /** Storage is priced per GiB and month. */
@@ -21,6 +22,8 @@ export const US_RATES: Rates = {
   activePhysical: 0.04,
   longTermPhysical: 0.02,
   perTiBScanned: 6.25,
+  // The Enterprise edition, without a commitment.
+  perSlotHour: 0.06,
 };
 
 export const cleanupSettings = z

@@ -51,6 +51,9 @@ export interface AssetWrite extends Activity {
   /** Null where the log gives no figure. These include the temporary tables that led up to the write. */
   bytesBilled: number | null;
   slotMs: number | null;
+  /** The parts of those two that are of jobs in a reservation. */
+  reservedBytes: number;
+  reservedSlotMs: number;
 }
 
 /** Jobs that may have read tables which neither the log nor their text names. */
@@ -146,14 +149,17 @@ export function* everyRead(catalog: Catalog, selection: Selection = {}): Generat
 /** Every successful write, in the order of the assets' ids. */
 export function* everyWrite(catalog: Catalog, selection: Selection = {}): Generator<AssetWrite> {
   const readerOf = readerFinder(catalog);
-  const rows = rowsOf<[...Counts, PatternKind, number | null, number | null]>(
+  const rows = rowsOf<[...Counts, PatternKind, number | null, number | null, number, number]>(
     catalog,
     (condition) => `${withWrites(condition)}
-      select asset_id, pattern_id, last_at, runs, reader_id, kind, bytes_billed, slot_ms from writes`,
+      select asset_id, pattern_id, last_at, runs, reader_id, kind, bytes_billed, slot_ms,
+        coalesce(reserved_bytes, 0), coalesce(reserved_slot_ms, 0) from writes`,
     selection,
   );
-  for (const [assetId, patternId, at, count, readerId, kind, bytesBilled, slotMs] of rows) {
-    yield { assetId, patternId, at, count, reader: readerOf(readerId), kind, bytesBilled, slotMs };
+  for (const [assetId, patternId, at, count, readerId, kind, ...used] of rows) {
+    const [bytesBilled, slotMs, reservedBytes, reservedSlotMs] = used;
+    const reader = readerOf(readerId);
+    yield { assetId, patternId, at, count, reader, kind, bytesBilled, slotMs, reservedBytes, reservedSlotMs };
   }
 }
 

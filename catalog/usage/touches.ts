@@ -88,7 +88,8 @@ export function withWrites(condition: string): string {
       select asset_id, pattern_id, kind, query_id, max(until) as until from (${named}) group by asset_id, pattern_id
     ),
     writes as (
-      select asset_id, pattern_id, kind, query_id, reader_id, runs, last_at, bytes_billed, slot_ms
+      select asset_id, pattern_id, kind, query_id, reader_id, runs, last_at,
+        bytes_billed, slot_ms, reserved_bytes, reserved_slot_ms
       from targets cross join usage_activity using (pattern_id)
       where last_at >= :since and last_at < until
     )`;

@@ -1,10 +1,10 @@
 import type { Caller } from "../access/caller.ts";
 import type { Catalog } from "../catalog.ts";
-import { ratesIn, scanCost } from "../cleanup/verdicts/cost.ts";
+import { computeCost, ratesIn } from "../cleanup/verdicts/cost.ts";
 import { crawledFacts } from "../inventory/assets.ts";
 import type { Asset } from "../model/asset.ts";
 import { groupBy } from "../model/group-by.ts";
-import { everyWrite } from "./history.ts";
+import { type AssetWrite, everyWrite } from "./history.ts";
 import type { Reader } from "./pattern.ts";
 import { queryShower } from "./queries.ts";
 
@@ -27,17 +27,20 @@ export function writersOf<Writer>(
     newestFirst.map((write) => [JSON.stringify([shown(write.reader), write.kind]), write]),
   );
   const rates = ratesIn(catalog.settings.cleanup, crawledFacts(catalog, asset.datasetId).location);
+  const costOf = ({ bytesBilled, ...reserved }: AssetWrite) =>
+    bytesBilled === null && reserved.reservedSlotMs === 0
+      ? null
+      : computeCost({ ...reserved, bytesBilled: bytesBilled ?? 0 }, rates);
   const sqlOf = queryShower(catalog, caller);
   return [...groups.values()].slice(0, WRITERS_SHOWN).map((writes) => {
     const { reader, kind, at, patternId } = writes[0] as (typeof writes)[number];
-    const bytesBilled = sumOf(writes.map((write) => write.bytesBilled));
     return {
       ...shown(reader),
       kind,
       count: writes.reduce((sum, { count }) => sum + count, 0),
       lastAt: at,
-      bytesBilled,
-      cost: bytesBilled === null ? null : scanCost(bytesBilled, rates),
+      bytesBilled: sumOf(writes.map(({ bytesBilled }) => bytesBilled)),
+      cost: sumOf(writes.map(costOf)),
       slotMs: sumOf(writes.map(({ slotMs }) => slotMs)),
       sql: sqlOf(patternId),
     };

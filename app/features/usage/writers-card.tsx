@@ -36,7 +36,7 @@ export function WritersCard({ writers, currency }: Pick<AssetUsage, "writers" | 
     <Card
       flush
       title="What writes it"
-      description="Costs are for the whole period, at the on-demand price, and include temporary tables on the way."
+      description="Costs are for the whole period, and include temporary tables on the way. Jobs in a reservation are priced by slot time."
     >
       <Table
         label="What writes it"

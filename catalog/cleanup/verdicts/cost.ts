@@ -1,5 +1,5 @@
 import type { DatasetFacts, TableFacts } from "../../model/facts.ts";
-import { DAY } from "../../model/time.ts";
+import { DAY, HOUR } from "../../model/time.ts";
 import { type CleanupSettings, type Rates, US_RATES } from "../settings.ts";
 
 const GIB = 2 ** 30;
@@ -38,3 +38,16 @@ export function storageCost(table: TableFacts, dataset: DatasetFacts, rates: Rat
 
 export const scanCost = (bytesBilled: number, rates: Rates): number =>
   (bytesBilled / TIB) * rates.perTiBScanned;
+
+export const slotCost = (slotMs: number, rates: Rates): number => (slotMs / HOUR) * rates.perSlotHour;
+
+/** What some jobs used. The reserved figures are of those among them that ran in a reservation. */
+export interface Work {
+  bytesBilled: number;
+  reservedBytes: number;
+  reservedSlotMs: number;
+}
+
+/** A reservation is paid for by slot time, though the log gives its jobs' bytes as billed too. */
+export const computeCost = ({ bytesBilled, reservedBytes, reservedSlotMs }: Work, rates: Rates): number =>
+  scanCost(bytesBilled - reservedBytes, rates) + slotCost(reservedSlotMs, rates);

@@ -8,12 +8,12 @@ import type { Caller } from "../../access/caller.ts";
 import { isShutOut, visibleTo } from "../../access/visibility.ts";
 import type { Catalog } from "../../catalog.ts";
 import { locationOf } from "../../cleanup/evidence.ts";
-import { ratesIn, scanCost } from "../../cleanup/verdicts/cost.ts";
+import { ratesIn } from "../../cleanup/verdicts/cost.ts";
 import { assetFields, crawledColumns, crawledFacts } from "../../inventory/assets.ts";
 import { summariseShards } from "../../inventory/shards.ts";
 import type { Asset } from "../../model/asset.ts";
 import { firstOf } from "../../model/paging.ts";
-import { adviseOnFamily, adviseOnTable, bytesOf, SHARE_SAVED } from "./advise.ts";
+import { adviseOnFamily, adviseOnTable, SHARE_SAVED } from "./advise.ts";
 import { scansOf } from "./scans.ts";
 
 const TABLES_WEIGHED = 1_000;
@@ -23,18 +23,18 @@ const QUERIES_SHOWN = 3;
 const LEAST_SAVING = 0.5;
 
 function adviceOn(catalog: Catalog, asset: Asset): (typeof costAdvice.$inferInsert)[] {
-  const [columns, scans] = [crawledColumns(catalog, asset.id), scansOf(catalog, asset.id)];
+  const rates = ratesIn(catalog.settings.cleanup, locationOf(catalog, asset));
+  const [columns, scans] = [crawledColumns(catalog, asset.id), scansOf(catalog, asset.id, rates)];
   const shards = summariseShards(catalog, asset);
   const found = shards
     ? adviseOnFamily(asset, shards.wildcardWorks ? shards.newest.suffix : "", columns, scans)
     : adviseOnTable(asset, crawledFacts(catalog, asset.id), columns, scans);
-  const rates = ratesIn(catalog.settings.cleanup, locationOf(catalog, asset));
 
   return found.flatMap(({ scans, ...advice }) => {
-    const cost = scanCost(bytesOf(scans), rates);
+    const cost = scans.reduce((sum, scan) => sum + scan.cost, 0);
     const saving = cost * SHARE_SAVED[advice.kind];
     if (saving < LEAST_SAVING && advice.kind !== "merge-shards") return [];
-    const dearest = scans.toSorted((a, b) => b.bytes - a.bytes).map(({ queryId }) => queryId);
+    const dearest = scans.toSorted((a, b) => b.cost - a.cost).map(({ queryId }) => queryId);
     const runs = scans.reduce((sum, scan) => sum + scan.runs, 0);
     return {
       ...advice,

@@ -25,7 +25,7 @@ const LEAST_SHARE_OF_BYTES = 0.25;
 const TIME_TYPES = /^(DATE|DATETIME|TIMESTAMP)$/;
 const CLUSTER_TYPES = /^(STRING|INT64|NUMERIC|BIGNUMERIC|DATE|DATETIME|TIMESTAMP|GEOGRAPHY)\b/;
 
-export const bytesOf = (scans: Scan[]): number => scans.reduce((sum, { bytes }) => sum + bytes, 0);
+const bytesOf = (scans: Scan[]): number => scans.reduce((sum, { bytes }) => sum + bytes, 0);
 
 /** The top-level column of such a type on which the most bytes are filtered, if that is a fair share of them. */
 function mostFiltered(columns: Column[], types: RegExp, scans: Scan[]) {

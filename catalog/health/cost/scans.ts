@@ -1,4 +1,6 @@
 import type { Catalog } from "../../catalog.ts";
+import type { Rates } from "../../cleanup/settings.ts";
+import { computeCost, type Work } from "../../cleanup/verdicts/cost.ts";
 import { COLUMNS_BY_PATTERN } from "../../usage/column-usage.ts";
 import { type ColumnsRead, ROUTES } from "../../usage/pattern.ts";
 import { daysAgo, RECENT_DAYS } from "../../usage/totals.ts";
@@ -10,18 +12,22 @@ export interface Scan {
   runs: number;
   /** The table's part of what the query was billed, taken in proportion to the sizes of the tables it read. */
   bytes: number;
+  /** Its part of the cost, likewise. */
+  cost: number;
   /** Lower-case paths. */
   filtered: Set<string>;
   /** It names the table itself, so no view's filter can be at work. */
   isDirect: boolean;
 }
 
-interface Row extends Pick<Scan, "queryId" | "runs" | "bytes"> {
+interface Row extends Pick<Scan, "queryId" | "runs">, Work {
+  /** Null where no size is known. */
+  share: number | null;
   route: number;
   columns: string;
 }
 
-export function scansOf(catalog: Catalog, assetId: number): Scan[] {
+export function scansOf(catalog: Catalog, assetId: number, rates: Rates): Scan[] {
   const rows = catalog.db.$client
     .prepare<object, Row>(`${withReads(OF_ASSETS)},
       patterns as (
@@ -29,17 +35,21 @@ export function scansOf(catalog: Catalog, assetId: number): Scan[] {
         where query_id is not null and outcome = 'done' and not unexplained group by pattern_id
       )
       select query_id as queryId, route, columns, sum(runs) as runs,
-        total(bytes_billed) * (select size_bytes from assets where id = :id) / (
+        total(bytes_billed) as bytesBilled, total(reserved_bytes) as reservedBytes,
+        total(reserved_slot_ms) as reservedSlotMs,
+        (select size_bytes from assets where id = :id) / (
           select total(size_bytes) from assets where id in (
             select node from usage_reads cross join lineage_nodes using (name_id) where pattern_id = patterns.pattern_id)
-        ) as bytes
+        ) as share
       from patterns join (${COLUMNS_BY_PATTERN}) using (pattern_id) cross join usage_activity using (pattern_id)
       where last_at >= :since group by pattern_id`)
     .all({ id: assetId, ids: `[${assetId}]`, since: daysAgo(catalog, RECENT_DAYS) });
 
-  return rows.map(({ route, columns, ...row }) => ({
-    ...row,
-    bytes: row.bytes ?? 0,
+  return rows.map(({ queryId, runs, route, columns, share, ...work }) => ({
+    queryId,
+    runs,
+    bytes: work.bytesBilled * (share ?? 0),
+    cost: computeCost(work, rates) * (share ?? 0),
     filtered: new Set(
       (JSON.parse(columns) as ColumnsRead[]).flatMap(({ filtered }) =>
         filtered.map((path) => path.toLowerCase()),

@@ -4,7 +4,7 @@ import { spend } from "#db/schema/cost.ts";
 import { write } from "#db/write.ts";
 import { ADMINISTRATOR, type Caller, hasRole } from "../../access/caller.ts";
 import type { Catalog } from "../../catalog.ts";
-import { ratesIn, scanCost } from "../../cleanup/verdicts/cost.ts";
+import { computeCost, ratesIn, slotCost, type Work } from "../../cleanup/verdicts/cost.ts";
 import { DAY, dayOf, startOfDay } from "../../model/time.ts";
 import { remembered } from "../../remembered.ts";
 import { readCoverage } from "../../usage/coverage.ts";
@@ -19,15 +19,16 @@ const firstOfLast = (catalog: Catalog, days: number) => dayOf(daysAgo(catalog, d
 export async function updateSpend(catalog: Catalog): Promise<void> {
   const { db } = catalog;
   const rows = db.all<typeof spend.$inferSelect>(sql`
-    select day, account, sum(bytes_billed) as bytes
+    select day, account, total(bytes_billed) as bytes,
+      total(reserved_bytes) as reservedBytes, total(reserved_slot_ms) as reservedSlotMs
     from usage_days
     cross join usage_activity on day_id = usage_days.id
     cross join usage_readers on usage_readers.id = reader_id
-    where day >= ${firstOfLast(catalog, DAYS_KEPT)} and log <> 'audit' and bytes_billed > 0
+    where day >= ${firstOfLast(catalog, DAYS_KEPT)} and log <> 'audit' and (bytes_billed > 0 or reserved_slot_ms > 0)
     group by day, account`);
   const add = db
     .insert(spend)
-    .values(params("day", "account", "bytes"))
+    .values(params("day", "account", "bytes", "reservedBytes", "reservedSlotMs"))
     .prepare();
   await write(db, () => {
     db.delete(spend).run();
@@ -35,27 +36,41 @@ export async function updateSpend(catalog: Catalog): Promise<void> {
   });
 }
 
+const work = {
+  bytesBilled: sql<number>`total(${spend.bytes})`,
+  reservedBytes: sql<number>`total(${spend.reservedBytes})`,
+  reservedSlotMs: sql<number>`total(${spend.reservedSlotMs})`,
+};
+
+const since = (from: string, account?: string) =>
+  and(gte(spend.day, from), account === undefined ? undefined : eq(spend.account, account));
+
 const bytesByDay = remembered("spend", ({ db }, _, from: string, account: string | undefined) => {
   const totals = db
-    .select({ day: spend.day, bytes: sql<number>`sum(${spend.bytes})` })
+    .select({ day: spend.day, bytes: work.bytesBilled })
     .from(spend)
-    .where(and(gte(spend.day, from), account === undefined ? undefined : eq(spend.account, account)))
+    .where(since(from, account))
     .groupBy(spend.day)
     .all();
   return new Map(totals.map(({ day, bytes }) => [day, bytes]));
 });
 
-const topSpenders = remembered("spenders", (catalog) => {
-  const bytes = sql<number>`sum(${spend.bytes})`;
-  return catalog.db
-    .select({ account: spend.account, bytes })
+const workSince = remembered(
+  "work",
+  ({ db }, _, from: string, account: string | undefined) =>
+    db.select(work).from(spend).where(since(from, account)).get() as Work,
+);
+
+const topSpenders = remembered("spenders", (catalog) =>
+  catalog.db
+    .select({ account: spend.account, ...work })
     .from(spend)
-    .where(gte(spend.day, firstOfLast(catalog, RECENT_DAYS)))
+    .where(since(firstOfLast(catalog, RECENT_DAYS)))
     .groupBy(spend.account)
-    .orderBy(desc(bytes))
+    .orderBy(desc(work.bytesBilled))
     .limit(SPENDERS_SHOWN)
-    .all();
-});
+    .all(),
+);
 
 /** Bytes billed on each day that the log reaches, oldest first: everyone's, or one account's. */
 export function dailySpend(catalog: Catalog, dayCount: number, account?: string) {
@@ -77,15 +92,20 @@ export function dailySpend(catalog: Catalog, dayCount: number, account?: string)
 export function readSpend(catalog: Catalog, caller: Caller) {
   const rates = ratesIn(catalog.settings.cleanup);
   const recent = (account?: string) =>
-    dailySpend(catalog, RECENT_DAYS, account).days.reduce((sum, { bytes }) => sum + bytes, 0);
-  const priced = (bytes: number) => ({ bytes, cost: scanCost(bytes, rates) });
+    workSince(catalog, ADMINISTRATOR, firstOfLast(catalog, RECENT_DAYS), account);
+  const priced = (used: Work) => ({
+    bytes: used.bytesBilled,
+    cost: computeCost(used, rates),
+    /** The part of the cost that is for jobs in a reservation. */
+    slotCost: slotCost(used.reservedSlotMs, rates),
+  });
   return {
     currency: catalog.settings.cleanup.prices.currency,
     ...dailySpend(catalog, DAYS_KEPT),
     total: priced(recent()),
     own: caller.id.includes("@") ? priced(recent(caller.id)) : null,
     spenders: hasRole(caller, "steward")
-      ? topSpenders(catalog).map(({ account, bytes }) => ({ account, ...priced(bytes) }))
+      ? topSpenders(catalog).map(({ account, ...used }) => ({ account, ...priced(used) }))
       : null,
   };
 }

@@ -11,11 +11,14 @@ const SCHEMA = `
     day_id integer, id text, parent_id text, is_script integer, is_running integer,
     reader_id integer, own_plan_id integer, plan_id integer,
     runs integer, first_at integer, last_at integer, bytes_billed integer, slot_ms integer,
-    consumes text, produces text, is_accounted_for integer default 0
+    reserved_bytes integer, reserved_slot_ms integer, consumes text, produces text, is_accounted_for integer default 0
   );
   create table stored_readers (reader_id integer primary key, stored_id integer);
   create table stored_patterns (plan_id integer, stored_id integer, bears_cost integer, primary key (plan_id, stored_id));
 `;
+
+/** The columns that say what a job used, here and in the catalog. */
+export const COST_COLUMNS = ["bytes_billed", "slot_ms", "reserved_bytes", "reserved_slot_ms"];
 
 export interface DayKey extends Pick<Job, "log" | "project" | "location"> {
   day: string;
@@ -43,7 +46,7 @@ export class Stage {
     memoMethod: (day) => dayOf(day * DAY),
   });
   private readonly insert = this.scratch.prepare(
-    "insert into jobs values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0)",
+    "insert into jobs values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0)",
   );
 
   add(job: Job, reader: Reader, planId: number, { consumes, produces }: Temporaries): void {
@@ -63,6 +66,8 @@ export class Stage {
       job.lastAt,
       job.bytesBilled,
       job.slotMs,
+      job.reservation ? job.bytesBilled : null,
+      job.reservation ? job.slotMs : null,
       consumes.length > 0 ? JSON.stringify(consumes) : null,
       produces ?? null,
     );

@@ -1,4 +1,4 @@
-import type { Stage } from "./stage.ts";
+import { COST_COLUMNS, type Stage } from "./stage.ts";
 
 const PAGE = 1000;
 
@@ -59,10 +59,9 @@ export class TemporaryJobs {
       setPlan: scratch.prepare("update jobs set plan_id = ? where rowid = ?"),
       takeOverCost: scratch.prepare(`
         update jobs set
-          bytes_billed = coalesce(jobs.bytes_billed + earlier.bytes_billed, jobs.bytes_billed, earlier.bytes_billed),
-          slot_ms = coalesce(jobs.slot_ms + earlier.slot_ms, jobs.slot_ms, earlier.slot_ms)
+          ${COST_COLUMNS.map((cost) => `${cost} = coalesce(jobs.${cost} + earlier.${cost}, jobs.${cost}, earlier.${cost})`)}
         from (
-          select sum(bytes_billed) as bytes_billed, sum(slot_ms) as slot_ms from fillers join jobs on jobs.rowid = job
+          select ${COST_COLUMNS.map((cost) => `sum(${cost}) as ${cost}`)} from fillers join jobs on jobs.rowid = job
           where key = :key and may_vanish and fillers.day_id = :dayId and not is_accounted_for
         ) as earlier
         where jobs.rowid = :job`),

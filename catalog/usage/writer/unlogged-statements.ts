@@ -1,6 +1,6 @@
 import { fullName } from "../../model/names.ts";
 import type { Read } from "../pattern.ts";
-import type { Stage } from "./stage.ts";
+import { COST_COLUMNS, type Stage } from "./stage.ts";
 import type { Plan, Step } from "./step.ts";
 
 const PAGE = 1000;
@@ -28,7 +28,7 @@ export function countUnloggedStatements(stage: Stage): void {
     ) as statementPlanIds
     from scripts where job > ? order by job limit ?`);
   const count = scratch.prepare(
-    "update jobs set plan_id = ?, is_accounted_for = 0, bytes_billed = null, slot_ms = null where rowid = ?",
+    `update jobs set plan_id = ?, is_accounted_for = 0, ${COST_COLUMNS.map((cost) => `${cost} = null`)} where rowid = ?`,
   );
 
   for (let rows = page.all(0, PAGE); rows.length > 0; rows = page.all(rows.at(-1)?.job ?? 0, PAGE)) {
