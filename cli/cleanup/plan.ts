@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { ADMINISTRATOR } from "#catalog/access/caller.ts";
 import { planScripts } from "#catalog/cleanup/removal/plan.ts";
-import { scriptsFor } from "#crawler/sources/bigquery/removal/scripts.ts";
+import { fitIntoScripts, scriptsFor } from "#crawler/sources/bigquery/removal/scripts.ts";
 import type { GlobalOptions } from "../options.ts";
 import { printResult } from "../output.ts";
 import {
@@ -19,8 +19,10 @@ import {
 export function plan(options: GlobalOptions & RemovalOptions & { out: string }): Promise<void> {
   return withConfiguredCatalog(options, async (catalog, config) => {
     const { ready, ...notReady } = await freshRemovals(catalog, config, options);
-    const { drops, leftOut } = await planScripts(catalog, ADMINISTRATOR, ready);
+    const planned = await planScripts(catalog, ADMINISTRATOR, ready);
     const now = catalog.now();
+    const { drops, leftOut: overflow } = fitIntoScripts(planned.drops, now);
+    const leftOut = [...planned.leftOut, ...overflow];
     // Dated, so that a new plan never overwrites the restore script of one that has run.
     const stamp = new Date(now).toISOString().replace(/\W/g, "").slice(0, 15);
 

@@ -16,6 +16,7 @@ import { readLater } from "#catalog/operations/later.ts";
 import { rewind } from "#catalog/operations/rewind.ts";
 import { withRemovers } from "#cli/cleanup/removers.ts";
 import { crawl } from "#crawler/crawl.ts";
+import { fitIntoScripts, scriptsFor } from "#crawler/sources/bigquery/removal/scripts.ts";
 import { unpack } from "#db/backup/archive.ts";
 import { writeBackup } from "#db/backup/write.ts";
 import { configured, datasetResource, liveSource } from "#tests/bigquery/support.ts";
@@ -379,6 +380,30 @@ describe("a plan leaves out", () => {
       leftOut: [{ ...DONE, problem: expect.stringContaining(reason) }],
     });
   });
+});
+
+test("a drop script stays within BigQuery's limit, and never drops what a left-out asset depends on", async () => {
+  const { catalog, decideToDrop } = await warehouseWith(stale("t"));
+  const [drop] = (await planScripts(catalog, ADMINISTRATOR, await decideToDrop())).drops;
+  const tableOf = (asset, table, dependants = []) => ({
+    ...drop,
+    asset,
+    dependants,
+    ref: { ...drop.ref, table },
+  });
+  const all = [
+    ...Array.from({ length: 1500 }, (_, n) => tableOf("huge", `huge_${n}`)),
+    tableOf("base", "base", ["huge"]),
+    ...Array.from({ length: 500 }, (_, n) => tableOf(`t${n}`, `t${n}`)),
+  ];
+  const { drops, leftOut } = fitIntoScripts(all, 0);
+  expect(Buffer.byteLength(scriptsFor(drops, 0)[0].drop)).toBeLessThan(2 ** 20);
+  expect(drops.length).toBeGreaterThan(100);
+  expect(leftOut.map(({ name }) => name)).toEqual([
+    "huge",
+    "base",
+    ...all.slice(1501 + drops.length).map(({ asset }) => asset),
+  ]);
 });
 
 describe("what a script dropped", () => {

@@ -10,28 +10,53 @@ import { SCRIPT_LABEL, stillUnread } from "./late-reads.ts";
 import { createDefinitions, keywordOf, savedStatements, tryAndSave, VARIABLES } from "./script-backup.ts";
 import { cloneStatement, schemaView, sqlName } from "./statements.ts";
 
+type Group = [PlannedDrop, ...PlannedDrop[]];
+
 const LABEL = `SET @@query_label = ${quoteString(SCRIPT_LABEL)};`;
+/** BigQuery refuses a longer one. */
+const MOST_BYTES = 1_000_000;
 const PLAN_AGAIN = "Make a new one with: helios cleanup plan";
 
 const assert = (condition: string, message: string) => `ASSERT ${condition}\n  AS ${quoteString(message)};`;
 const isListed = (ref: TableRef, view: string, condition = "") =>
   `EXISTS (SELECT 1 FROM ${schemaView(ref, view)} WHERE table_name = ${quoteString(ref.table)}${condition && ` AND ${condition}`})`;
 const groupsOf = (drops: PlannedDrop[], keyOf: (drop: PlannedDrop) => string) =>
-  [...groupBy(drops.map((drop) => [keyOf(drop), drop] as const)).values()] as [
-    PlannedDrop,
-    ...PlannedDrop[],
-  ][];
+  [...groupBy(drops.map((drop) => [keyOf(drop), drop] as const)).values()] as Group[];
+
+/** Sets aside the assets for which a script has no room, with what they depend on. */
+export function fitIntoScripts(drops: PlannedDrop[], now: number) {
+  const bytesFor = (tables: Group) => Buffer.byteLength(dropScript(tables, now));
+  const leftOut = new Map<string, string>();
+  for (const here of groupsOf(drops, ({ location }) => location)) {
+    if (bytesFor(here) <= MOST_BYTES) continue;
+    let room = MOST_BYTES;
+    for (const tables of groupsOf(here, ({ asset }) => asset)) {
+      // An asset takes no more room among others than in a script of its own.
+      const [{ asset, dependants }, bytes] = [tables[0], bytesFor(tables)];
+      if (bytes > MOST_BYTES) leftOut.set(asset, 'It is too large for a script. Use "helios cleanup apply".');
+      else if (bytes > room) leftOut.set(asset, "The script is full. Make a new plan once it has run.");
+      else if (dependants.some((name) => leftOut.has(name)))
+        leftOut.set(asset, "What depends on it is left out.");
+      else room -= bytes;
+    }
+  }
+  return {
+    drops: drops.filter(({ asset }) => !leftOut.has(asset)),
+    leftOut: [...leftOut].map(([name, problem]) => ({ name, problem })),
+  };
+}
 
 /** A pair of scripts for each location, since one script cannot span regions. `drops` are dependants first. */
 export function scriptsFor(drops: PlannedDrop[], now: number) {
   return groupsOf(drops, ({ location }) => location).map((here) => {
     const { location } = here[0];
-    return { location, drop: dropScript(here, location, now), restore: restoreScript(here, location) };
+    return { location, drop: dropScript(here, now), restore: restoreScript(here, location) };
   });
 }
 
 /** Everything is backed up before anything is dropped, since a view's restore can be tried only while its tables stand. */
-function dropScript(drops: PlannedDrop[], location: string, now: number): string {
+function dropScript(drops: Group, now: number): string {
+  const { location } = drops[0];
   return paragraphs([
     `-- Run this as one script in ${quoteString(location)}. Keep the restore script that came with it.`,
     VARIABLES,
@@ -90,7 +115,7 @@ function isUnchanged({ ref, facts, snapshot }: PlannedDrop, now: number): string
 }
 
 /** A family goes whole, and whatever stays holds back what it depends on. */
-function dropAsset(tables: [PlannedDrop, ...PlannedDrop[]], now: number): string {
+function dropAsset(tables: Group, now: number): string {
   const { asset, dependants } = tables[0];
   return `IF EXISTS (SELECT 1 FROM UNNEST(kept) AS asset WHERE asset IN (${[asset, ...dependants].map(quoteString).join(", ")})) THEN
 SET kept = ARRAY_CONCAT(kept, [${quoteString(asset)}]);
