@@ -8,6 +8,7 @@ import { unansweredSearches } from "#db/schema/search.ts";
 import { coverageHistory } from "#db/schema/stewardship.ts";
 import { write } from "#db/write.ts";
 import type { Catalog } from "./catalog.ts";
+import { confirmClock, mendFutureStamps, retentionTime } from "./clock.ts";
 import { pruneRuns } from "./crawls/runs.ts";
 import { uploadFolderOf } from "./declared/uploads.ts";
 import type { WatchedSource } from "./health/checks/crawls.ts";
@@ -25,13 +26,18 @@ import { pruneUsage } from "./usage/prune.ts";
 
 const APPLIED_AT = "retention: applied at";
 
+/** Counts either way, so that a clock which was ahead holds nothing up. */
 export const daysSinceRetention = (catalog: Catalog): number =>
-  (catalog.now() - readCursor(catalog, APPLIED_AT)) / DAY;
+  Math.abs(catalog.now() - readCursor(catalog, APPLIED_AT)) / DAY;
 
 /** Call while holding the crawl lock, since a crawl relies on the patterns and names that it has seen. */
 export async function applyRetention(catalog: Catalog, sources: WatchedSource[]): Promise<void> {
   const { db } = catalog;
-  const now = catalog.now();
+  await write(db, () => {
+    confirmClock(catalog);
+    mendFutureStamps(catalog);
+  });
+  const now = retentionTime(catalog);
   const names = sources.map(({ name }) => name);
   for (const name of names) removeUnfinishedUploads(uploadFolderOf(catalog.dataFolder, name), now - DAY);
   await pruneRuns(catalog, names);
@@ -52,7 +58,7 @@ export async function applyRetention(catalog: Catalog, sources: WatchedSource[])
     db.delete(coverageHistory)
       .where(lt(coverageHistory.day, daysAgo(HISTORY_DAYS)))
       .run();
-    saveCursor(catalog, APPLIED_AT, now);
+    saveCursor(catalog, APPLIED_AT, catalog.now());
   });
 }
 

@@ -143,5 +143,5 @@ async function crawlSource(
 function isSweepDue(catalog: Catalog, { name, fullSweepHours }: Crawled): boolean {
   if (fullSweepHours === undefined) return false;
   const lastSweep = lastFinishedRun(catalog, name, { fullSweep: true });
-  return !lastSweep || catalog.now() - lastSweep.startedAt >= fullSweepHours * HOUR;
+  return !lastSweep || Math.abs(catalog.now() - lastSweep.startedAt) >= fullSweepHours * HOUR;
 }

@@ -6,6 +6,7 @@ import { assets, records } from "#db/schema/inventory.ts";
 import { ADMINISTRATOR, type Caller } from "../access/caller.ts";
 import { visibleTo } from "../access/visibility.ts";
 import type { Catalog } from "../catalog.ts";
+import { earliestNow } from "../clock.ts";
 import { assetById, assetFields, crawledFacts } from "../inventory/assets.ts";
 import { listDatasets } from "../inventory/browse.ts";
 import { readProfiles } from "../inventory/profiles.ts";
@@ -131,7 +132,9 @@ export function warnOfExpiries(catalog: Catalog): void {
     asc(verdicts.expiresAt),
     firstOf(Number.MAX_SAFE_INTEGER),
   );
-  db.delete(expiryWarnings).where(lt(expiryWarnings.expiresAt, catalog.now())).run();
+  db.delete(expiryWarnings)
+    .where(lt(expiryWarnings.expiresAt, earliestNow(catalog)))
+    .run();
   if (expiring.length === 0) return;
 
   const profiles = readProfiles(

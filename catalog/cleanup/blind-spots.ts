@@ -3,10 +3,9 @@
 import { sourcesWithUnseenDashboards } from "../declared/dashboards.ts";
 import { viewsWithIncompleteParents } from "../lineage/view-dependencies.ts";
 import { countOf } from "../model/format.ts";
-import { gapsIn } from "../model/jobs.ts";
+import { gapsIn, isSamePlace } from "../model/jobs.ts";
 import { DAY, dayOf } from "../model/time.ts";
 import { remembered } from "../remembered.ts";
-import { isSamePlace } from "../usage/coverage.ts";
 import { everyUntoldRead } from "../usage/history.ts";
 import type { Observation } from "./observation.ts";
 

@@ -1,6 +1,7 @@
 // What the job log holds on each asset, over all 25 months. Days are whole days since 1970.
 
 import type { Catalog } from "../catalog.ts";
+import { latestNow } from "../clock.ts";
 import { inGroups } from "../model/pacing.ts";
 import { DAY } from "../model/time.ts";
 import { type AssetRead, everyRead, everyWrite, strayReads } from "../usage/history.ts";
@@ -111,7 +112,7 @@ function historiesOf(
     if (hasEscaped(read)) addRead("reads", read, null);
     else if (!read.isSelf) addRead("reads", read, built);
     if (mayBeContinuous(read))
-      addRead("reads", { ...read, at: Math.min(catalog.now(), read.at + LONGEST_CONTINUOUS) }, built);
+      addRead("reads", { ...read, at: Math.min(latestNow(catalog), read.at + LONGEST_CONTINUOUS) }, built);
   }
   for (const read of reportedReads(catalog, ids)) addRead("reads", read, read.built);
 

@@ -1,7 +1,8 @@
 import type { Catalog } from "../catalog.ts";
-import { gapsIn, type LogKind, type Span } from "../model/jobs.ts";
+import { latestNow } from "../clock.ts";
+import { gapsIn, isSamePlace, type LogKind, type Span } from "../model/jobs.ts";
 import { DAY, HISTORY_DAYS } from "../model/time.ts";
-import { covers, expectedLogs, isSamePlace, observedProjects, readCoverage } from "../usage/coverage.ts";
+import { covers, expectedLogs, observedProjects, readCoverage } from "../usage/coverage.ts";
 
 /** The log may end this long ago and still count as reaching the present. */
 export const RECENT_MS = 3 * DAY;
@@ -32,7 +33,7 @@ type Observe = (project: string, location: string | undefined) => Observation;
 
 /** Reads the coverage once, for any number of questions. */
 export function observer(catalog: Catalog): Observe {
-  const now = catalog.now();
+  const now = latestNow(catalog);
   const spans = readCoverage(catalog);
   const observed = observedProjects(catalog);
   const expected = expectedLogs(catalog);

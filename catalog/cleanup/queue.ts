@@ -7,6 +7,7 @@ import { holdings } from "#db/schema/stewardship.ts";
 import type { Caller } from "../access/caller.ts";
 import { visibleTo } from "../access/visibility.ts";
 import type { Catalog } from "../catalog.ts";
+import { earliestNow } from "../clock.ts";
 import { assetsById } from "../inventory/assets.ts";
 import { withOwnerNames } from "../inventory/describe.ts";
 import { readProfiles } from "../inventory/profiles.ts";
@@ -43,7 +44,7 @@ export function candidatesWhere(catalog: Catalog, caller: Caller, chosen: QueueF
   const decided = catalog.db
     .select({ id: cleanupCases.assetId })
     .from(cleanupCases)
-    .where(sql`state in ('drop', 'ask') or (state = 'defer' and until > ${catalog.now()})`);
+    .where(sql`state in ('drop', 'ask') or (state = 'defer' and until > ${earliestNow(catalog)})`);
   return and(
     sql`${verdicts.removable}`,
     not(inList(verdicts.assetId, readExemptions(catalog).keys())),

@@ -3,6 +3,7 @@ import { inList, param, preparedFor, unindexed } from "#db/queries.ts";
 import { candidateLinks, cleanupCases, legalHolds, verdicts } from "#db/schema/cleanup.ts";
 import { curatedValues } from "#db/schema/curation.ts";
 import type { Catalog } from "../catalog.ts";
+import { earliestNow } from "../clock.ts";
 import { spreadNeed } from "./verdicts/judge.ts";
 import { GROUNDS, type Ground, type Protection, type Verdict, verdictOn } from "./verdicts/verdict.ts";
 
@@ -44,7 +45,7 @@ export function readExemptions(catalog: Catalog): Exemptions {
       db
         .select({ id: cleanupCases.assetId })
         .from(cleanupCases)
-        .where(and(eq(cleanupCases.state, "keep"), gt(cleanupCases.until, catalog.now())))
+        .where(and(eq(cleanupCases.state, "keep"), gt(cleanupCases.until, earliestNow(catalog))))
         .all(),
     ],
     [

@@ -6,6 +6,7 @@ import { write } from "#db/write.ts";
 import type { Caller } from "../access/caller.ts";
 import { isShutOut } from "../access/visibility.ts";
 import type { Catalog } from "../catalog.ts";
+import { retentionTime } from "../clock.ts";
 import { DAY } from "../model/time.ts";
 
 export type CrawlRun = typeof crawlRuns.$inferSelect;
@@ -84,7 +85,7 @@ export function lastFinishedRun({ db }: Catalog, source: string, { fullSweep = f
 /** Each of these sources keeps its last finished run, which says how old its facts are. */
 export async function pruneRuns(catalog: Catalog, sources: string[]): Promise<void> {
   const { db } = catalog;
-  const isOld = lt(crawlRuns.startedAt, catalog.now() - RUNS_KEPT_DAYS * DAY);
+  const isOld = lt(crawlRuns.startedAt, retentionTime(catalog) - RUNS_KEPT_DAYS * DAY);
   const kept = sources.flatMap((source) => lastFinishedRun(catalog, source)?.id ?? []);
   await write(db, () =>
     db

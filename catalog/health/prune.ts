@@ -10,6 +10,7 @@ import {
 } from "#db/schema/health.ts";
 import { write, writeInBatches } from "#db/write.ts";
 import type { Catalog } from "../catalog.ts";
+import { retentionTime } from "../clock.ts";
 import { replaceDerivations } from "../lineage/store.ts";
 import { DAY } from "../model/time.ts";
 import type { WatchedSource } from "./checks/crawls.ts";
@@ -27,7 +28,7 @@ const HISTORIES = [
 export async function pruneHealth(catalog: Catalog, sources: WatchedSource[]): Promise<void> {
   const { db } = catalog;
   const { entries, days } = catalog.settings.health.history;
-  const cutOff = catalog.now() - days * DAY;
+  const cutOff = retentionTime(catalog) - days * DAY;
   const prepare = (sql: string) => db.$client.prepare(sql);
   const removeRunTables = prepare(
     "delete from run_tables where run_id in (select id from pipeline_runs where job_id = ? and at < ?)",

@@ -5,6 +5,7 @@ import { assetEvents, sizeHistory } from "#db/schema/inventory.ts";
 import { write } from "#db/write.ts";
 import type { Caller } from "../access/caller.ts";
 import type { Catalog } from "../catalog.ts";
+import { latestNow, retentionTime } from "../clock.ts";
 import type { Asset, AssetStatus } from "../model/asset.ts";
 import { firstOf } from "../model/paging.ts";
 import { DAY, dayOf, HISTORY_DAYS } from "../model/time.ts";
@@ -32,11 +33,11 @@ const statements = preparedFor((db) => ({
 }));
 
 export function recordEvent(catalog: Catalog, assetId: number, event: AssetEvent): void {
-  statements(catalog.db).addEvent.run({ assetId, at: catalog.now(), event });
+  statements(catalog.db).addEvent.run({ assetId, at: latestNow(catalog), event });
 }
 
 export function recordSize(catalog: Catalog, assetId: number, size: Pick<Asset, "rowCount" | "sizeBytes">) {
-  statements(catalog.db).setSize.run({ ...size, assetId, day: dayOf(catalog.now()) });
+  statements(catalog.db).setSize.run({ ...size, assetId, day: dayOf(latestNow(catalog)) });
 }
 
 const EVENTS_SHOWN = 200;
@@ -65,7 +66,7 @@ export function readHistory(catalog: Catalog, caller: Caller, name: string, rang
 /** An old size stays while it is the one that held when the kept history begins. */
 export async function pruneHistory(catalog: Catalog): Promise<void> {
   const { db } = catalog;
-  const cutOff = catalog.now() - HISTORY_DAYS * DAY;
+  const cutOff = retentionTime(catalog) - HISTORY_DAYS * DAY;
   const later = alias(sizeHistory, "later");
   const replacement = db
     .select()

@@ -3,6 +3,7 @@ import { curatedValues } from "#db/schema/curation.ts";
 import { assets, records, sizeHistory } from "#db/schema/inventory.ts";
 import { writeInBatches } from "#db/write.ts";
 import type { Catalog } from "../catalog.ts";
+import { retentionTime } from "../clock.ts";
 import { DAY, HISTORY_DAYS } from "../model/time.ts";
 import type { Facts } from "./assets.ts";
 import { markChanged } from "./changes.ts";
@@ -28,7 +29,7 @@ export function pruneMissing(catalog: Catalog): Promise<void> {
     .where(
       and(
         eq(assets.status, "missing"),
-        lt(assets.statusSince, catalog.now() - HISTORY_DAYS * DAY),
+        lt(assets.statusSince, retentionTime(catalog) - HISTORY_DAYS * DAY),
         eq(records.assetId, assets.id),
         eq(records.status, "missing"),
         not(records.isDeclaration),

@@ -1,10 +1,12 @@
 // What keeps stored lineage in step with the inventory and with time. Every step resumes after a crash.
+
 import { setTimeout as sleep } from "node:timers/promises";
 import { and, between, eq, lt, type SQL, sql } from "drizzle-orm";
 import { param, preparedFor } from "#db/queries.ts";
 import { derivationParents, derivations, lineageUpkeep } from "#db/schema/lineage.ts";
 import { write, writeInBatches } from "#db/write.ts";
 import type { Catalog } from "../catalog.ts";
+import { dataTime } from "../clock.ts";
 import { assetsById } from "../inventory/assets.ts";
 import { changesAfter, latestChange, readCursor, saveCursor } from "../inventory/changes.ts";
 import { DAY, HISTORY_DAYS } from "../model/time.ts";
@@ -81,7 +83,7 @@ export async function ageJobEdges(catalog: Catalog): Promise<void> {
     Math.max(before, state.jobsSince),
   );
   await writeInBatches(db, jobs(crossed), ({ targetId }) => markTargetChanged(catalog, targetId));
-  const expired = lt(derivations.lastSeenAt, state.ranAt - HISTORY_DAYS * DAY);
+  const expired = lt(derivations.lastSeenAt, dataTime(catalog) - HISTORY_DAYS * DAY);
   await writeInBatches(db, jobs(expired), (job) => removeDerivation(catalog, job));
   await write(db, () =>
     db

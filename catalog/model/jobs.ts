@@ -12,6 +12,8 @@ export const AUDIT_DAYS = 28;
 /** In place of a project or location: all of them, or one that the log does not name. */
 export const ANY = "*";
 
+export const isSamePlace = (a: string, b: string): boolean => a === b || a === ANY || b === ANY;
+
 /** Epoch milliseconds; `to` is just past the end. */
 export interface Span {
   from: number;
@@ -99,12 +101,18 @@ export interface Job {
   reservation?: string;
 }
 
+/** Stores the jobs since the last checkpoint. */
+export interface Checkpoint {
+  type: "checkpoint";
+  /** Where those jobs are known to be all there were. */
+  covered: CoveredSpan[];
+  /** Where only a file that may be cut says so. */
+  claimed?: CoveredSpan[];
+  version?: string;
+}
+
 /** Jobs may come in any order and more than once, but all of a day's before the same checkpoint. */
-export type JobLogRecord =
-  | { type: "job"; job: Job }
-  /** Stores the jobs since the last checkpoint. `covered` is where they are known to be all there were. */
-  | { type: "checkpoint"; covered: CoveredSpan[]; version?: string }
-  | { type: "problem"; problem: Problem };
+export type JobLogRecord = { type: "job"; job: Job } | Checkpoint | { type: "problem"; problem: Problem };
 
 export interface Operator {
   /** Absent for their default credentials. */
@@ -139,5 +147,7 @@ export interface ExpectedLogs {
 export interface JobLog {
   /** Undefined if it cannot tell. */
   expected(): Promise<ExpectedLogs | undefined>;
+  /** The time by the warehouse's own clock, where that can be asked. */
+  now?(context: Pick<JobLogContext, "now" | "meter" | "signal">): Promise<number>;
   read(context: JobLogContext): AsyncIterable<JobLogRecord>;
 }

@@ -3,6 +3,9 @@ export const MINUTE = 60_000;
 export const HOUR = 60 * MINUTE;
 export const DAY = 24 * HOUR;
 
+/** Two clocks that are both right may differ by this much. */
+export const CLOCK_TOLERANCE = HOUR;
+
 /** Histories are kept for 25 months, so that a yearly pattern shows twice. */
 export const HISTORY_DAYS = 762;
 

@@ -3,6 +3,7 @@ import { inbox, outbox } from "#db/schema/notifications.ts";
 import { write } from "#db/write.ts";
 import { type Caller, requireRole } from "../access/caller.ts";
 import type { Catalog } from "../catalog.ts";
+import { retentionTime } from "../clock.ts";
 import { DAY } from "../model/time.ts";
 import { messageVisibleTo } from "./inbox.ts";
 
@@ -81,7 +82,7 @@ export function describeRoutes({ settings }: Catalog, caller: Caller) {
 
 export async function pruneNotifications(catalog: Catalog): Promise<void> {
   const { db } = catalog;
-  const cutOff = catalog.now() - KEPT_DAYS * DAY;
+  const cutOff = retentionTime(catalog) - KEPT_DAYS * DAY;
   await write(db, () => {
     db.delete(inbox).where(lt(inbox.at, cutOff)).run();
     db.delete(outbox).where(lt(outbox.at, cutOff)).run();

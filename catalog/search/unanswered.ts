@@ -1,4 +1,4 @@
-import { and, desc, eq, gte, lt, lte, notInArray, or, sql } from "drizzle-orm";
+import { and, desc, eq, gte, lte, notInArray, sql } from "drizzle-orm";
 import { LRUCache } from "lru-cache";
 import { unansweredSearches } from "#db/schema/search.ts";
 import { writeAside } from "#db/write.ts";
@@ -64,9 +64,7 @@ function count(catalog: Catalog, query: string): void {
     .from(table)
     .orderBy(desc(table.count), desc(table.lastDay))
     .limit(MOST_KEPT);
-  db.delete(table)
-    .where(or(lt(table.lastDay, firstDayKept(catalog)), notInArray(table.query, kept)))
-    .run();
+  db.delete(table).where(notInArray(table.query, kept)).run();
 }
 
 function uncount({ db }: Catalog, query: string): void {

@@ -1,4 +1,5 @@
 // What the usage tab shows about one asset.
+
 import { z } from "zod";
 import type { Caller } from "../access/caller.ts";
 import { isShutOut } from "../access/visibility.ts";
@@ -9,11 +10,11 @@ import { resolveAsset } from "../inventory/resolve.ts";
 import { isGoogleServiceAccount } from "../model/accounts.ts";
 import type { Asset } from "../model/asset.ts";
 import { HeliosError } from "../model/errors.ts";
-import { gapsIn, type Span } from "../model/jobs.ts";
+import { gapsIn, isSamePlace, type Span } from "../model/jobs.ts";
 import { BIGQUERY } from "../model/names.ts";
 import { DAY, dayOf, HISTORY_DAYS } from "../model/time.ts";
 import { columnUsage } from "./column-usage.ts";
-import { covers, isSamePlace, observedProjects, readCoverage } from "./coverage.ts";
+import { covers, observedProjects, readCoverage } from "./coverage.ts";
 import { type AssetRead, everyRead, isUse } from "./history.ts";
 import type { Reader } from "./pattern.ts";
 import { commonQueries, frequentJoins } from "./queries.ts";

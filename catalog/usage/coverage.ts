@@ -1,17 +1,17 @@
 // Which times the stored logs are complete for, and which projects the sources set out to observe.
+
 import { and, eq, gte, lte, not } from "drizzle-orm";
 import { inList } from "#db/queries.ts";
-import { usageCoverage, usageSources } from "#db/schema/usage.ts";
+import { usageCoverage, usageDays, usageSources } from "#db/schema/usage.ts";
 import { write } from "#db/write.ts";
 import { type Caller, requireRole } from "../access/caller.ts";
 import type { Catalog } from "../catalog.ts";
-import { ANY, type CoveredSpan, type ExpectedLogs } from "../model/jobs.ts";
+import { ANY, type CoveredSpan, type ExpectedLogs, isSamePlace } from "../model/jobs.ts";
+import { JobTimes, showsJobsOf } from "../model/silences.ts";
 
 export function readCoverage({ db }: Catalog): CoveredSpan[] {
   return db.select().from(usageCoverage).all();
 }
-
-export const isSamePlace = (a: string, b: string): boolean => a === b || a === ANY || b === ANY;
 
 /** Whether a span's log shows reads of a dataset. A job runs where its tables are, but in any project. */
 export function covers(span: CoveredSpan, dataset: { project: string; location: string | null }): boolean {
@@ -86,4 +86,12 @@ export async function stopObservingOthers({ db }: Catalog, sources: string[]): P
 export function readObservation(catalog: Catalog, caller: Caller) {
   requireRole(caller, "steward", "see which job logs are read");
   return { projects: observedProjects(catalog), spans: readCoverage(catalog) };
+}
+
+/** The stored days that bear on whether these spans can be believed, from `since` on. */
+export function storedJobTimes({ db }: Catalog, spans: CoveredSpan[], since: number): JobTimes {
+  const times = new JobTimes();
+  for (const day of db.select().from(usageDays).where(gte(usageDays.lastAt, since)).all())
+    if (spans.some((span) => showsJobsOf(span, day))) times.add({ ...day, runs: day.jobCount });
+  return times;
 }

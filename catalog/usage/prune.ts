@@ -1,13 +1,15 @@
-import { lt, lte, sql } from "drizzle-orm";
-import { usageCoverage, usageDays, usageReaders } from "#db/schema/usage.ts";
+import { and, gt, gte, lt, lte, max, sql } from "drizzle-orm";
+import { usageCoverage, usageDays, usageReaders, usageSources } from "#db/schema/usage.ts";
 import { write, writeInBatches } from "#db/write.ts";
 import type { Catalog } from "../catalog.ts";
-import { DAY, dayOf, HISTORY_DAYS, startOfDay } from "../model/time.ts";
+import { dataTime, logEnd } from "../clock.ts";
+import { CLOCK_TOLERANCE, DAY, dayOf, HISTORY_DAYS, startOfDay } from "../model/time.ts";
 import { removeDay } from "./writer/store-day.ts";
 
-export const oldestKept = (catalog: Catalog): number => startOfDay(dayOf(catalog.now() - HISTORY_DAYS * DAY));
+export const oldestKept = (catalog: Catalog): number =>
+  startOfDay(dayOf(dataTime(catalog) - HISTORY_DAYS * DAY));
 
-/** Forgets what is older than 25 months. */
+/** Forgets what lies over 25 months before the newest job. */
 export async function pruneUsage(catalog: Catalog): Promise<void> {
   const { db } = catalog;
   const oldest = oldestKept(catalog);
@@ -25,6 +27,36 @@ export async function pruneUsage(catalog: Catalog): Promise<void> {
   await writeInBatches(db, days, ({ id }) => removeDay(catalog, id));
   await write(db, () => db.delete(usageReaders).where(lt(usageReaders.lastSeenAt, oldest)).run());
   await removeUnusedPatterns(catalog);
+}
+
+/**
+ * Takes back coverage and jobs that are dated after `now`, as a clock that was ahead leaves them, and says whether
+ * there were any. Covered jobs after `now` show instead that the clock is behind, and then all stays.
+ */
+export async function retractFuture(catalog: Catalog, now: number): Promise<boolean> {
+  const { db } = catalog;
+  const end = logEnd(catalog);
+  if (end === undefined) return false;
+  const limit = now + CLOCK_TOLERANCE;
+  const days = db.select().from(usageDays).where(gt(usageDays.lastAt, limit)).all();
+  if (days.some(({ firstAt }) => firstAt <= end) || (days.length === 0 && end <= limit)) return false;
+
+  const lastJob = db
+    .select({ at: max(usageDays.lastAt) })
+    .from(usageDays)
+    .where(lte(usageDays.lastAt, limit));
+  const isFuture = gt(usageCoverage.to, limit);
+  await write(db, () => {
+    const to = lastJob.get()?.at ?? 0;
+    db.delete(usageCoverage)
+      .where(and(isFuture, gte(usageCoverage.from, to)))
+      .run();
+    db.update(usageCoverage).set({ to }).where(isFuture).run();
+    for (const { id } of days) removeDay(catalog, id);
+    // So that the files of an export are read again.
+    db.update(usageSources).set({ version: null }).run();
+  });
+  return true;
 }
 
 async function removeUnusedPatterns({ db }: Catalog): Promise<void> {

@@ -1,10 +1,12 @@
 import type { Catalog } from "#catalog/catalog.ts";
-import { countOf } from "#catalog/model/format.ts";
-import type { JobLog, JobLogContext } from "#catalog/model/jobs.ts";
+import { countOf, formatDuration } from "#catalog/model/format.ts";
+import type { Checkpoint, JobLog, JobLogContext } from "#catalog/model/jobs.ts";
+import { believedCoverage, JobTimes } from "#catalog/model/silences.ts";
 import type { Problem } from "#catalog/model/source.ts";
-import { readCoverage } from "#catalog/usage/coverage.ts";
+import { CLOCK_TOLERANCE } from "#catalog/model/time.ts";
+import { readCoverage, storedJobTimes } from "#catalog/usage/coverage.ts";
 import { datasetPlaces } from "#catalog/usage/places.ts";
-import { oldestKept } from "#catalog/usage/prune.ts";
+import { oldestKept, retractFuture } from "#catalog/usage/prune.ts";
 import { Stage } from "#catalog/usage/writer/stage.ts";
 import { storeStage } from "#catalog/usage/writer/store-stage.ts";
 import { countUnloggedStatements } from "#catalog/usage/writer/unlogged-statements.ts";
@@ -22,9 +24,11 @@ export async function readJobLog(
   { signal, knownVersion, operator }: Pick<JobLogContext, "signal" | "knownVersion" | "operator">,
 ): Promise<void> {
   const { source } = log.run;
-  const kept = { from: oldestKept(catalog), to: catalog.now() };
+  const now = await warehouseTime(catalog, jobLog, log, signal);
+  const wasRetracted = await retractFuture(catalog, now);
+  const kept = { from: oldestKept(catalog), to: now };
   const records = jobLog.read({
-    knownVersion,
+    knownVersion: wasRetracted ? undefined : knownVersion,
     coverage: readCoverage(catalog),
     datasets: datasetPlaces(catalog).flatMap(({ location, ...place }) =>
       location && place.source === source ? { ...place, location } : [],
@@ -32,7 +36,7 @@ export async function readJobLog(
     telling: tellingParts(catalog.settings.usage),
     isSweep: log.run.fullSweep || operator !== undefined,
     operator,
-    now: kept.to,
+    now,
     meter: log.run,
     signal,
   });
@@ -42,6 +46,7 @@ export async function readJobLog(
   const stageJob = jobStager(stage, known, catalog.settings.usage);
   const fallbacks = new Map<string, number>();
   let jobCount = 0;
+  let read = new JobTimes();
   try {
     await log.update({ activity: "Reading the job log" });
     for await (const record of records) {
@@ -49,6 +54,7 @@ export async function readJobLog(
       if (record.type === "problem") log.addProblem(record.problem);
       else if (record.type === "job") {
         if (record.job.lastAt >= kept.from) stageJob(record.job);
+        read.add(record.job);
         jobCount += record.job.runs;
         if (log.isDue) await log.update({ activity: `Reading the job log: ${countOf(jobCount, "job")}` });
       } else {
@@ -57,17 +63,43 @@ export async function readJobLog(
         countUnloggedStatements(stage);
         for (const { error, runs } of stage.fallbacks())
           fallbacks.set(error, runs + (fallbacks.get(error) ?? 0));
-        const covered = record.covered
+        const believed = believedAt(catalog, record, read);
+        for (const problem of believed.problems) log.addProblem(problem);
+        const covered = believed.covered
           .map((span) => ({ ...span, from: Math.max(span.from, kept.from), to: Math.min(span.to, kept.to) }))
           .filter(({ from, to }) => from < to);
-        await storeStage(catalog, stage, { source, covered, version: record.version, signal });
+        // Without a version, a log that stops short is read and reported again.
+        const version = believed.problems.every(({ notice }) => notice) ? record.version : undefined;
+        await storeStage(catalog, stage, { source, covered, version, signal });
         stage.clear();
+        read = new JobTimes();
       }
     }
   } finally {
     stage.close();
   }
   if (fallbacks.size > 0) log.addProblem(noticeOfFallbacks(fallbacks, jobCount));
+}
+
+async function warehouseTime(catalog: Catalog, jobLog: JobLog, log: RunLog, signal: AbortSignal) {
+  const own = catalog.now();
+  const now = (await jobLog.now?.({ now: own, meter: log.run, signal })) ?? own;
+  if (Math.abs(own - now) > CLOCK_TOLERANCE) {
+    const message = `It is ${formatDuration(Math.abs(own - now))} ${own > now ? "ahead of" : "behind"} the warehouse's. No table can be removed until it is set right.`;
+    log.addProblem({ subject: "This machine's clock", message });
+  }
+  return now;
+}
+
+function believedAt(catalog: Catalog, checkpoint: Checkpoint, read: JobTimes) {
+  const { covered, claimed = [] } = checkpoint;
+  // Claims are held against the log's past rhythm, which a live log's many checkpoints need not load.
+  const since =
+    claimed.length > 0
+      ? 0
+      : covered.reduce((first, { from }) => Math.min(first, from), Number.MAX_SAFE_INTEGER);
+  const jobs = storedJobTimes(catalog, [...covered, ...claimed], since);
+  return believedCoverage(checkpoint, { read, stored: { jobs, coverage: readCoverage(catalog) } });
 }
 
 function noticeOfFallbacks(fallbacks: Map<string, number>, jobCount: number): Problem {

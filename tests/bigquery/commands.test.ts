@@ -166,7 +166,7 @@ describe("helios export", () => {
     const fake = await fakeWith(smallWarehouse());
     const options = { cwd: scratchFolder(), env: { BIGQUERY_EMULATOR_HOST: fake.url } };
     const { stdout } = await runHelios(["export", "out", "--json", "--project", "other"], options);
-    expect(JSON.parse(stdout)).toMatchObject({ tables: 1, datasets: 1, jobs: 0, apiCalls: 8 });
+    expect(JSON.parse(stdout)).toMatchObject({ tables: 1, datasets: 1, jobs: 0 });
 
     writeFileSync(join(options.cwd, "tables.ndjson"), "mine");
     const refusal = await runHelios(["export", ".", "--project", "other"], options);

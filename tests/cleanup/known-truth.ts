@@ -227,3 +227,38 @@ export function knownTruth({ seed, now, assets, prefix = "" }) {
   }));
   return { tables: world.tables, jobs: world.jobs, needed: world.needed, coverage, datasets };
 }
+
+/** Ten jobs a day in the last months that read no table, which make the log of `data` a steady one. */
+export const steadyJobs = (now) =>
+  Array.from({ length: 1500 }, (_, index) => ({
+    project_id: "data",
+    location: "US",
+    user_email: ETL,
+    query: "SELECT 1",
+    creation_time: new Date(now - ((index + 1) * DAY) / 10).toISOString(),
+  }));
+
+/** The warehouse as an honest export showed it at an earlier time. */
+export const asOf = (time, { jobs, coverage, tables, datasets }) => ({
+  tables,
+  datasets,
+  jobs: jobs.filter((job) => Date.parse(job.creation_time) < time),
+  coverage: coverage
+    .filter(({ from }) => Date.parse(from) < time)
+    .map((span) => ({ ...span, to: new Date(Math.min(Date.parse(span.to), time)).toISOString() })),
+});
+
+/** Ways to lose the jobs of some of the last 18 days, each as a test for the jobs that are left. */
+export function lossesOf({ seed, now }) {
+  const random = seededRandom(seed);
+  const outside = (from, to) => (job) => {
+    const daysAgo = (now - Date.parse(job.creation_time)) / DAY;
+    return daysAgo > from || daysAgo < to;
+  };
+  const holeEnd = random.between(1, 12);
+  return {
+    "cut short": outside(random.between(2, 18), 0),
+    "with a hole": outside(holeEnd + random.between(2, 6), holeEnd),
+    "with a hole in its last days": outside(2.9, 0.2),
+  };
+}

@@ -163,7 +163,7 @@ describe("need spreads upstream", () => {
   });
 
   test("certifying, holding or keeping protects an asset and its sources at once", async () => {
-    const { catalog, standing, decide } = await cleanupUnderTest(chain, builds);
+    const { catalog, standing, decide, crawlWith } = await cleanupUnderTest(chain, builds);
     const expectProtected = (protection) => {
       expect(standing("c")).toMatchObject({ verdict: "unused", candidate: false, protection });
       expect(standing("a")).toMatchObject({ verdict: "used", candidate: false });
@@ -178,6 +178,8 @@ describe("need spreads upstream", () => {
     await decide("keep", "c", { reason: "Needed in spring", until: "2026-07-10" });
     expectProtected("keep");
     catalog.now = () => NOW + 11 * DAY;
+    expectProtected("keep");
+    await crawlWith(chain, builds, { coverage: covering(ago(100), ago(-11)) });
     expect(queue(catalog).total).toBe(3);
   });
 });

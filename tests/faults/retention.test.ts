@@ -11,10 +11,11 @@ import { DAY } from "#catalog/model/time.ts";
 import { search } from "#catalog/search/search.ts";
 import { listUnansweredSearches, noteSearch } from "#catalog/search/unanswered.ts";
 import { keepUp } from "#catalog/upkeep.ts";
-import { cleanupUnderTest, old } from "#tests/cleanup/support.ts";
+import { cleanupUnderTest, old, read } from "#tests/cleanup/support.ts";
 import { curating } from "#tests/curation/support.ts";
 import { rowsOf, runEvent, send } from "#tests/health/support.ts";
 import { emptyCatalog } from "#tests/support/catalog.ts";
+import { liveThrough } from "#tests/support/clock.ts";
 import { ago, covering, job, NOW } from "#tests/usage/support.ts";
 import { numbered } from "./company.ts";
 
@@ -82,9 +83,6 @@ async function busyCompany() {
     async steps(count) {
       for (let at = 0; at < count; at++) await step();
     },
-    pass(more) {
-      days += more;
-    },
   };
 }
 
@@ -99,8 +97,8 @@ test("the file stops growing once 25 months have passed", async () => {
   expect(pages() - grown).toBeLessThan((grown - atFirst) / 10);
 });
 
-test("a portal that never crawls empties its histories, and keeps what people wrote and decided", async () => {
-  const { catalog, steps, pass } = await busyCompany();
+test("a portal that never crawls empties its own histories, and keeps the job log and what people wrote", async () => {
+  const { catalog, steps } = await busyCompany();
   await steps(2);
   const uploads = uploadFolderOf(catalog.dataFolder, "warehouse");
   mkdirSync(uploads, { recursive: true });
@@ -109,7 +107,7 @@ test("a portal that never crawls empties its histories, and keeps what people wr
     utimesSync(join(uploads, name), new Date(NOW), new Date(NOW));
   }
   const before = countsOf(catalog);
-  pass(800);
+  liveThrough(catalog, catalog.now() + 800 * DAY);
 
   const endCrawl = tryTurnToCrawl(catalog);
   await keepUp(catalog, sources);
@@ -118,14 +116,13 @@ test("a portal that never crawls empties its histories, and keeps what people wr
   await keepUp(catalog, sources);
 
   const after = countsOf(catalog);
-  const emptied = `asset_events coverage_history derivations freshness_results inbox outbox pipeline_jobs
-    pipeline_runs run_tables sessions test_results tests unanswered_searches usage_activity usage_coverage
-    usage_days usage_patterns usage_queries usage_readers usage_reads`;
+  const emptied = `asset_events coverage_history freshness_results inbox outbox pipeline_jobs pipeline_runs
+    run_tables sessions test_results tests unanswered_searches`;
   for (const name of emptied.split(/\s+/)) expect([before[name] > 0, after[name]], name).toEqual([true, 0]);
-  for (const name of ["edits", "curated_values", "cleanup_log", "cleanup_cases", "assets"])
+  for (const name of ["edits", "curated_values", "cleanup_log", "cleanup_cases", "assets", "usage_activity"])
     expect(after[name], name).toBe(before[name]);
   expect(after.crawl_runs).toBe(1);
-  expect(rowsOf(catalog, "select id from lineage_names where table_name like 'passing%'")).toEqual([]);
+  expect(rowsOf(catalog, "select id from lineage_names where table_name like 'checked%'")).toEqual([]);
   expect(readdirSync(uploads)).toEqual(["manifest.json"]);
 });
 
@@ -140,7 +137,8 @@ test("a table that went over 25 months ago keeps its page and people's words, an
   await edit("explained", { columns: [{ path: "explained_id", description: "Ours" }] });
   const crawlAfter = (days, ...tables) => {
     catalog.now = () => NOW + days * DAY;
-    return crawlWith([old("orders"), ...tables], []);
+    const coverage = covering(ago(1 - days), ago(-days));
+    return crawlWith([old("orders"), ...tables], [read("busy", -days)], { coverage });
   };
   const tracesOfScratch = () =>
     ["records where facts", "schemas where columns", "derivation_texts where sql"].map(

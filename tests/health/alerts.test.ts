@@ -9,6 +9,7 @@ import { resolveAsset } from "#catalog/inventory/resolve.ts";
 import { explore, exploreQuery } from "#catalog/lineage/explorer/explore.ts";
 import { DAY, HOUR } from "#catalog/model/time.ts";
 import { base, job, view } from "#tests/lineage/support.ts";
+import { liveThrough } from "#tests/support/clock.ts";
 import { healthUnderTest, NOW, openAlerts, rowsOf, runEvent, send, storedEdges } from "./support.ts";
 
 const own = (catalog, name, owner) => editAsset(catalog, ADMINISTRATOR, name, { owners: [owner] });
@@ -185,6 +186,7 @@ test("histories keep their latest entries, and silent jobs are forgotten with th
   expect(counts()).toEqual([10, 10, 20, 10]);
   expect(rowsOf(catalog, "select min(at) from test_results")).toEqual([[NOW - 9 * HOUR]]);
   pass(181);
+  liveThrough(catalog, catalog.now());
   await evaluate();
   expect([counts(), storedEdges(catalog)]).toEqual([[0, 0, 0, 0], []]);
 });

@@ -7,6 +7,7 @@ import { familyNameOf } from "#catalog/model/shards.ts";
 import { DAY, dayOf } from "#catalog/model/time.ts";
 import { applyRetention } from "#catalog/retention.ts";
 import { emptyCatalog, storeListing, table } from "#tests/support/catalog.ts";
+import { liveThrough } from "#tests/support/clock.ts";
 
 const show = (catalog, name) => describeAssetInFull(catalog, ADMINISTRATOR, name);
 const namesIn = (catalog) =>
@@ -109,6 +110,7 @@ test("shards that have gone are forgotten after 25 months, and their names still
   ];
   await storeListing(catalog, [forgotten, recent, kept, newest]);
   await storeListing(catalog, [kept, newest]);
+  liveThrough(catalog, Date.now());
   await applyRetention(catalog, []);
   const stored = (query) => catalog.db.$client.prepare(query).pluck().all();
   expect(stored("select table_name from records where table_name <> ''")).toEqual([

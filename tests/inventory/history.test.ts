@@ -2,10 +2,12 @@ import { expect, test } from "vitest";
 import { ADMINISTRATOR } from "#catalog/access/caller.ts";
 import { pruneHistory, readHistory } from "#catalog/inventory/history.ts";
 import { emptyCatalog, storeListing, table } from "#tests/support/catalog.ts";
+import { liveThrough } from "#tests/support/clock.ts";
 
 async function crawlOn(catalog, time, facts) {
   catalog.now = () => Date.parse(time);
   await storeListing(catalog, [table("acme.shop.orders", facts)]);
+  liveThrough(catalog, Date.parse(time));
   await pruneHistory(catalog);
   return readHistory(catalog, ADMINISTRATOR, "orders");
 }

@@ -8,6 +8,7 @@ import { countUnread, markRead } from "#catalog/notifications/inbox.ts";
 import { notify } from "#catalog/notifications/notify.ts";
 import { write } from "#db/write.ts";
 import { callerWith } from "#tests/support/callers.ts";
+import { liveThrough } from "#tests/support/clock.ts";
 import { ANA, BO, CY, company, deliveriesOf, person, team } from "./company.ts";
 
 // Nothing in this file starts the sender.
@@ -114,7 +115,7 @@ describe("the inbox", () => {
       [179, 1],
       [181, 0],
     ]) {
-      catalog.now = () => Date.now() + days * DAY;
+      liveThrough(catalog, Date.now() + days * DAY);
       await pruneNotifications(catalog);
       expect([inboxOf(ANA).length, deliveriesOf(catalog, "news").length]).toEqual([left, left]);
     }

@@ -231,10 +231,10 @@ test("history is kept for 25 months, and the first sight of a table for good", a
   await usage.crawlLog([at(HISTORY_DAYS + 5), old, at(1)], { coverage: covering(ago(900)) });
   expect(usage.counts()).toEqual({ "shop.customers": 1, "shop.orders": 1 });
 
-  usage.catalog.now = () => NOW + 2 * DAY;
-  await usage.recrawl();
-  expect(usage.counts()).toEqual({ "shop.orders": 1 });
-  expect(spansOf(usage)).toEqual([[ago(HISTORY_DAYS - 2, 0), ago(0, 0)]]);
+  usage.catalog.now = () => NOW + 3 * DAY;
+  await usage.crawlLog([at(-2)], { coverage: covering(ago(0, 0), ago(-3, 0)) });
+  expect(usage.counts()).toEqual({ "shop.orders": 2 });
+  expect(spansOf(usage)).toEqual([[ago(HISTORY_DAYS - 2, 0), ago(-3, 0)]]);
   expect(
     usage.catalog.db.$client.prepare("select distinct account from usage_readers").pluck().all(),
   ).toEqual(["ana@example.com"]);

@@ -17,6 +17,7 @@ const daysAgo = (time) => Math.floor((NOW - time) / DAY);
 async function live(options) {
   const fake = await fakeWith(shop(), options);
   const usage = await usageUnderTest();
+  fake.now = () => usage.catalog.now();
   return {
     ...usage,
     fake,

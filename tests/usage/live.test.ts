@@ -13,6 +13,7 @@ const at = (days, columns = {}) => select("acme.shop.orders", { creation_time: a
 async function live(options, tables = shop()) {
   const fake = await fakeWith(tables, options);
   const usage = await usageUnderTest();
+  fake.now = () => usage.catalog.now();
   return {
     ...usage,
     fake,

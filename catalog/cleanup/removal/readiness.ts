@@ -3,6 +3,7 @@ import { candidateLinks } from "#db/schema/cleanup.ts";
 import type { Caller } from "../../access/caller.ts";
 import { hiddenDatasets } from "../../access/visibility.ts";
 import type { Catalog } from "../../catalog.ts";
+import { earliestNow } from "../../clock.ts";
 import { assetById, crawledFacts } from "../../inventory/assets.ts";
 import type { Asset } from "../../model/asset.ts";
 import { isView } from "../../model/facts.ts";
@@ -105,7 +106,9 @@ function ownBlockers(
     crawledFacts(catalog, asset.id).external?.managed || crawledFacts(catalog, asset.datasetId).linkedFrom;
   return [
     announcedAt === null && "Its review is not finished, so nobody has been told yet.",
-    until !== null && until > catalog.now() && `It is in quarantine until ${dayOf(until)}.`,
+    until !== null &&
+      until > Math.max(earliestNow(catalog), announcedAt ?? 0) &&
+      `It is in quarantine until ${until > catalog.now() ? "" : "the job log reaches "}${dayOf(until)}.`,
     !candidate && `It is not a candidate at present. ${reason}`,
     writers.length > 0 && `It is still written. Switch off ${writers.join(" and ")}.`,
     writers.length === 0 &&

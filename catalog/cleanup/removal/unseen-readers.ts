@@ -1,6 +1,8 @@
 // The last gate before a drop. A verdict rests on the job logs of a few projects, which show no other readers.
+
 import { isServiceAccount } from "../../access/teams.ts";
 import type { Catalog } from "../../catalog.ts";
+import { isClockBehind } from "../../clock.ts";
 import { sourcesWithUnseenDashboards } from "../../declared/dashboards.ts";
 import { assetById, assetByName } from "../../inventory/assets.ts";
 import { sightingsOf } from "../../lineage/edges.ts";
@@ -84,6 +86,10 @@ export function logChecker(catalog: Catalog, reach = catalog.now() - RECENT_MS) 
     ];
     return {
       faults: [
+        isClockBehind(catalog) && "The job log is ahead of this machine's clock. Set the clock right.",
+        covered !== null &&
+          covered.from > now - RECENT_MS &&
+          "The job log has a hole in its last days, so it may have been read then.",
         (covered?.to ?? 0) < reach &&
           "The job log stops short of now, so it may have been read since. If the source is an export, make a new one.",
         organizationGaps.length > 0 &&

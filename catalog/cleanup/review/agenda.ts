@@ -1,4 +1,5 @@
 // An agenda stores only which assets it lists. What has become of each is read from its case.
+
 import { and, eq, sql } from "drizzle-orm";
 import { inList } from "#db/queries.ts";
 import { agendaItems, cleanupCases } from "#db/schema/cleanup.ts";
@@ -6,6 +7,7 @@ import { assets } from "#db/schema/inventory.ts";
 import type { Caller } from "../../access/caller.ts";
 import { visibleTo } from "../../access/visibility.ts";
 import type { Catalog } from "../../catalog.ts";
+import { earliestNow } from "../../clock.ts";
 import { type Case, decidingStep, openCase, type Step, stepsOf } from "../cases.ts";
 import { ACTION_WORDS, type Decision, isDecision, type Status } from "./decisions.ts";
 
@@ -52,7 +54,7 @@ export function readAgenda(catalog: Catalog, caller: Caller, sessionId: number) 
 
   return items.map(({ isGone, ...item }) => {
     const current = cases.get(item.assetId) ?? openCase(item.assetId);
-    const isSettled = isInForce(current, catalog.now());
+    const isSettled = isInForce(current, earliestNow(catalog));
     const fate = fateOf(sessionId, current, steps.get(item.assetId) ?? [], isSettled);
     return {
       ...item,

@@ -2,6 +2,7 @@ import { and, eq, gte, inArray, isNull } from "drizzle-orm";
 import { cleanupCases, reviewSessions } from "#db/schema/cleanup.ts";
 import { edits } from "#db/schema/curation.ts";
 import type { Catalog } from "../../catalog.ts";
+import { latestNow } from "../../clock.ts";
 import { recordEdit } from "../../curation/log.ts";
 import { deprecationOf, storedValue, type Values } from "../../curation/values.ts";
 import { assetById } from "../../inventory/assets.ts";
@@ -149,7 +150,7 @@ export function announceWhatIsDue(catalog: Catalog, actor: string): void {
  * for all the drops, and one for all the questions. Call inside a transaction.
  */
 export function announce(catalog: Catalog, assetIds: number[], actor: string): void {
-  const now = catalog.now();
+  const now = latestNow(catalog);
   const batch = nextBatch(catalog);
   const drops: Case[] = [];
   const questions: NoticeItem[] = [];

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { type Caller, requireRole } from "../../access/caller.ts";
 import type { Catalog } from "../../catalog.ts";
+import { latestNow } from "../../clock.ts";
 import { dayInput } from "../../curation/changes.ts";
 import { commitEdits } from "../../curation/follow-up.ts";
 import { readProfile } from "../../inventory/profiles.ts";
@@ -114,7 +115,7 @@ function decidedCase(
   exemptions: Exemptions,
 ): Case {
   const { decision, reason } = input;
-  const now = catalog.now();
+  const now = latestNow(catalog);
   const decided = { ...openCase(asset.id), state: decision, reason, decidedBy: caller.id, decidedAt: now };
   const until = (usualDays: number) => {
     const time = input.until ? startOfDay(input.until) : now + usualDays * DAY;

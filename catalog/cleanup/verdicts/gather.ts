@@ -3,6 +3,7 @@ import { param, preparedFor, unindexed } from "#db/queries.ts";
 import { cleanupCases, verdicts } from "#db/schema/cleanup.ts";
 import { assets, records } from "#db/schema/inventory.ts";
 import type { Catalog } from "../../catalog.ts";
+import { latestNow, logEnd } from "../../clock.ts";
 import { behindDashboards } from "../../declared/dashboards.ts";
 import { assetById, crawledFacts } from "../../inventory/assets.ts";
 import { viewDependencies } from "../../lineage/view-dependencies.ts";
@@ -74,7 +75,8 @@ export function gatherDossiers(catalog: Catalog): Map<number, Dossier> {
   const standingOf = (node: number) =>
     judged.has(node) ? "judged" : removed.has(node) ? "removed" : "outside";
 
-  const now = catalog.now();
+  // Time in which no log was read makes no read old and no reader overdue.
+  const now = logEnd(catalog) ?? catalog.now();
   const windowStart = now - catalog.settings.cleanup.windowDays * DAY;
   const observe = observer(catalog);
   const lacksSources = sourcelessCopies(catalog, windowStart);
@@ -163,20 +165,17 @@ function figuresOf(
   const rates = ratesIn(catalog.settings.cleanup, location);
 
   const evidence = [
-    asset.firstSeenAt,
     knownSince.get({ id })?.at,
     logged.firstAt,
     ...all.map(({ facts }) => facts.createdAt),
-  ];
+  ].filter((time) => time !== undefined);
   const storage = current.reduce((sum, table) => sum + storageCost(table, dataset, rates, catalog.now()), 0);
   return {
     location,
     hasReplicas: current.some(({ hasReplicas }) => hasReplicas),
     isDated: all.some(({ facts }) => facts.createdAt !== undefined),
-    knownSince: evidence.reduce(
-      (earliest: number, time) => Math.min(earliest, time ?? earliest),
-      catalog.now(),
-    ),
+    // This machine's clock dates only a table that nothing else does.
+    knownSince: evidence.length > 0 ? evidence.reduce((a, b) => Math.min(a, b)) : latestNow(catalog),
     expiresAt: asset.kind === "family" ? null : (current[0]?.expiresAt ?? null),
     storageCost: storage,
     cost: storage + scanCost(logged.bytesBilled, rates),

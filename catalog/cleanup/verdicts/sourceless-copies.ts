@@ -1,5 +1,5 @@
 import type { Catalog } from "../../catalog.ts";
-import { isSamePlace } from "../../usage/coverage.ts";
+import { isSamePlace } from "../../model/jobs.ts";
 import { everyUntoldRead } from "../../usage/history.ts";
 import { KINDS_OF_USE } from "../../usage/pattern.ts";
 

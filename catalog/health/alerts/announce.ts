@@ -23,7 +23,7 @@ export async function announceAlerts(catalog: Catalog): Promise<void> {
       .from(alerts)
       .get()?.at ?? 0;
   const before = lastTold();
-  if (catalog.now() - before < catalog.settings.health.digestMinutes * MINUTE) return;
+  if (Math.abs(catalog.now() - before) < catalog.settings.health.digestMinutes * MINUTE) return;
   const isNew = and(eq(alerts.told, "nothing"), isNull(alerts.resolvedAt));
   const isOver = and(eq(alerts.told, "opened"), lte(alerts.resolvedAt, settledBefore(catalog)));
   const due = db

@@ -3,7 +3,8 @@ import { records } from "#db/schema/inventory.ts";
 import { usageSources } from "#db/schema/usage.ts";
 import type { Catalog } from "../../catalog.ts";
 import { lastFinishedRun } from "../../crawls/runs.ts";
-import { isSamePlace, readCoverage } from "../../usage/coverage.ts";
+import { isSamePlace } from "../../model/jobs.ts";
+import { readCoverage } from "../../usage/coverage.ts";
 
 /**
  * Up to when a source's tables are known: its last crawl, or less where that read an old export, whose log

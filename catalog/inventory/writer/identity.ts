@@ -2,6 +2,7 @@ import { and, eq, ne, sql } from "drizzle-orm";
 import { param, params, preparedFor } from "#db/queries.ts";
 import { assets, formerNames } from "#db/schema/inventory.ts";
 import type { Catalog } from "../../catalog.ts";
+import { latestNow } from "../../clock.ts";
 import type { Asset, AssetKind } from "../../model/asset.ts";
 import { isView } from "../../model/facts.ts";
 import {
@@ -113,7 +114,7 @@ export function identifyTable(catalog: Catalog, datasetId: number, ref: TableRef
 
 export function renameAsset(catalog: Catalog, asset: Asset, shortName: string, kind: AssetKind): void {
   const { db } = catalog;
-  const until = catalog.now();
+  const until = latestNow(catalog);
   db.update(assets)
     .set({ name: claimName(catalog, { ...asset, table: shortName }), shortName, kind })
     .where(eq(assets.id, asset.id))

@@ -2,6 +2,7 @@ import { and, eq, lt, ne, sql } from "drizzle-orm";
 import { assets, foreignKeyTargets, records } from "#db/schema/inventory.ts";
 import { writeInBatches } from "#db/write.ts";
 import type { Catalog } from "../../catalog.ts";
+import { retentionTime } from "../../clock.ts";
 import { DAY, HISTORY_DAYS } from "../../model/time.ts";
 import { dropSchemaIfUnused } from "./records.ts";
 
@@ -18,7 +19,10 @@ export function pruneShards(catalog: Catalog): Promise<void> {
         eq(records.assetId, assets.id),
         eq(records.status, "missing"),
         ne(records.id, assets.recordId),
-        lt(sql`coalesce(${records.modifiedAt}, ${records.createdAt})`, catalog.now() - HISTORY_DAYS * DAY),
+        lt(
+          sql`coalesce(${records.modifiedAt}, ${records.createdAt})`,
+          retentionTime(catalog) - HISTORY_DAYS * DAY,
+        ),
       ),
     )
     .all();

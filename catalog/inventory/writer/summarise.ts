@@ -2,6 +2,7 @@ import { desc, eq, getTableColumns, sql } from "drizzle-orm";
 import { param, params, preparedFor } from "#db/queries.ts";
 import { assets, datasetTotals, records } from "#db/schema/inventory.ts";
 import type { Catalog } from "../../catalog.ts";
+import { latestNow } from "../../clock.ts";
 import { followRespellings } from "../../curation/values.ts";
 import type { Asset, AssetStatus } from "../../model/asset.ts";
 import { respellings } from "../../model/column-names.ts";
@@ -110,7 +111,7 @@ export function summariseAsset(catalog: Catalog, id: number, newSince: number): 
     kind: isFamily ? before.kind : leader.kind,
     familyName: isFamily ? before.familyName : familyNameFor(before.namespace, before.shortName, leader.kind),
     status: leader.status,
-    statusSince: leader.status === before.status ? before.statusSince : catalog.now(),
+    statusSince: leader.status === before.status ? before.statusSince : latestNow(catalog),
     recordId: leader.id,
     schemaHash: leader.schemaHash,
     columnCount: leader.columnCount,

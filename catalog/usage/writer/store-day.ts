@@ -2,9 +2,8 @@ import { and, eq } from "drizzle-orm";
 import { param, params, preparedFor } from "#db/queries.ts";
 import { usageActivity, usageDays } from "#db/schema/usage.ts";
 import type { Catalog } from "../../catalog.ts";
-import { type CoveredSpan, gapsIn, type LogKind, type Span } from "../../model/jobs.ts";
+import { type CoveredSpan, gapsIn, isSamePlace, type LogKind, type Span } from "../../model/jobs.ts";
 import { DAY, startOfDay } from "../../model/time.ts";
-import { isSamePlace } from "../coverage.ts";
 import type { DayKey } from "./stage.ts";
 
 type StoredDay = typeof usageDays.$inferSelect;

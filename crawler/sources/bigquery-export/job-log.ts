@@ -2,6 +2,7 @@ import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
 import { HeliosError, messageOf } from "#catalog/model/errors.ts";
+import { countOf, formatInstant } from "#catalog/model/format.ts";
 import {
   ANY,
   type CoveredSpan,
@@ -10,7 +11,9 @@ import {
   type JobLogRecord,
   LOG_KINDS,
 } from "#catalog/model/jobs.ts";
+import { believedCoverage, JobTimes } from "#catalog/model/silences.ts";
 import type { Diagnosis, Problem } from "#catalog/model/source.ts";
+import { CLOCK_TOLERANCE, DAY } from "#catalog/model/time.ts";
 import { parseInput } from "#catalog/model/validation.ts";
 import { jobOf, locationOf, timeOf } from "../bigquery/job-log/rows.ts";
 import { type JsonObject, text } from "../shared/json.ts";
@@ -20,6 +23,9 @@ import { NdjsonFile } from "./ndjson.ts";
 
 const NOT_COVERED = "The jobs that were read count, but no day is taken as fully covered by this export.";
 const EMPTY = "The file holds no job, which is what a failed export leaves.";
+
+/** A log whose jobs go on within this time after now is right, and the clock is wrong. */
+const NEAR_FUTURE = 30 * DAY;
 
 const time = z
   .string()
@@ -35,6 +41,7 @@ const coverageFormat = z
         from: time,
         to: time,
         proven: z.boolean().default(false),
+        idle: z.boolean().default(false),
       })
       .refine(({ from, to }) => from <= to, { error: "ends before it starts" }),
   )
@@ -58,7 +65,9 @@ export function exportedJobLog(folder: string): JobLog {
   };
 }
 
-async function readSpans(folder: string): Promise<{ spans: CoveredSpan[]; problem?: Problem }> {
+async function readSpans(
+  folder: string,
+): Promise<{ spans: z.output<typeof coverageFormat>; problem?: Problem }> {
   const failed = (message: string) => ({
     spans: [],
     problem: { subject: join(folder, COVERAGE_FILE), message: message.replace(/\.?$/, ".") },
@@ -87,10 +96,23 @@ export async function* readJobs(
   if (before === "" || version === context.knownVersion) return;
 
   const { spans, problem } = await readSpans(folder);
+  const limit = context.now + CLOCK_TOLERANCE;
   let latest: number | undefined;
+  let futureJobs = 0;
   for await (const job of jobs.read((row) => jobOf(row, placeOf(row)), context.signal)) {
-    latest = Math.max(latest ?? 0, job.lastAt);
-    yield { type: "job", job };
+    if (job.lastAt <= limit) {
+      latest = Math.max(latest ?? 0, job.lastAt);
+      yield { type: "job", job };
+      continue;
+    }
+    // To go on would hide the latest reads behind coverage that seems to reach the present.
+    if (job.lastAt < limit + NEAR_FUTURE && spans.some(({ to }) => to > job.lastAt))
+      throw clockBehind(folder, job.lastAt, context.now);
+    futureJobs += job.runs;
+  }
+  if (futureJobs > 0) {
+    const message = `${countOf(futureJobs, "job is", "jobs are")} dated in the future, and left out. It is ${formatInstant(context.now)} by this machine's clock.`;
+    yield { type: "problem", problem: { subject: join(folder, JOBS_FILE), message, notice: true } };
   }
 
   // Nothing tells which day a damaged line was of.
@@ -99,30 +121,54 @@ export async function* readJobs(
     message: "The job log changed while it was read.",
   };
   const empty = latest === undefined &&
+    futureJobs === 0 &&
     spans.length > 0 && { subject: join(folder, JOBS_FILE), message: EMPTY, notice: true };
   const problems = [problem, jobs.problem ?? empty, changed].filter((each) => !!each);
   for (const each of problems)
     yield { type: "problem", problem: { ...each, message: `${each.message} ${NOT_COVERED}` } };
-  // A span that ends in the future is the range of a query, which ran at some earlier time.
-  const covered = spans.map((span) => (span.to > context.now ? { ...span, to: latest ?? span.from } : span));
-  yield problems.length > 0 ? { type: "checkpoint", covered: [] } : { type: "checkpoint", covered, version };
+  if (problems.length > 0) return yield { type: "checkpoint", covered: [] };
+
+  const covered: CoveredSpan[] = [];
+  const claimed: CoveredSpan[] = [];
+  for (const { idle, ...span } of spans) {
+    // A span that ends in the future is the range of a query, which ran at some earlier time.
+    const to = span.to > context.now ? (latest ?? span.from) : span.to;
+    if (span.from < to) (idle || jobs.isVerified ? covered : claimed).push({ ...span, to });
+  }
+  // What a clock that is behind has cut off must be read once the clock is right.
+  const writtenAt = statSync(join(folder, COVERAGE_FILE)).mtimeMs;
+  const isCutOff =
+    futureJobs > 0 || spans.some(({ to }) => to > context.now && to < writtenAt + CLOCK_TOLERANCE);
+  yield { type: "checkpoint", covered, claimed, version: isCutOff ? undefined : version };
+}
+
+function clockBehind(folder: string, jobAt: number, now: number): HeliosError {
+  return new HeliosError(
+    "invalid",
+    `The job log in ${folder} covers a job of ${formatInstant(jobAt)}, but it is ${formatInstant(now)} by this machine's clock. Set the clock right, or correct that job's time.`,
+  );
 }
 
 /** Reads the whole log, since damage can be anywhere in it. */
 export async function diagnoseJobLog(folder: string): Promise<Diagnosis[]> {
-  const faults: Diagnosis[] = [];
+  const problems: Problem[] = [];
+  const evidence = { read: new JobTimes(), stored: { jobs: new JobTimes(), coverage: [] } };
+  const context = { knownVersion: undefined, now: Date.now(), telling: { labels: [], idWords: [] } };
   let jobCount: number | undefined;
-  for await (const record of readJobs(folder, {
-    knownVersion: undefined,
-    now: Date.now(),
-    telling: { labels: [], idWords: [] },
-  })) {
-    jobCount = (jobCount ?? 0) + (record.type === "job" ? record.job.runs : 0);
-    if (record.type === "problem") {
-      const { notice, ...fault } = record.problem;
-      faults.push({ ...fault, outcome: notice ? "warning" : "failed" });
+  try {
+    for await (const record of readJobs(folder, context)) {
+      jobCount = (jobCount ?? 0) + (record.type === "job" ? record.job.runs : 0);
+      if (record.type === "job") evidence.read.add(record.job);
+      else if (record.type === "problem") problems.push(record.problem);
+      else problems.push(...believedCoverage(record, evidence).problems);
     }
+  } catch (error) {
+    if (!(error instanceof HeliosError)) throw error;
+    problems.push({ subject: "Job log", message: error.message });
   }
+  const faults = problems.map(
+    ({ notice, ...fault }): Diagnosis => ({ ...fault, outcome: notice ? "warning" : "failed" }),
+  );
   if (jobCount === undefined || faults.length > 0) return faults;
   return [{ subject: join(folder, JOBS_FILE), outcome: "ok", message: `Jobs: ${jobCount}.` }];
 }

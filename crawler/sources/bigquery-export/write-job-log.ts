@@ -40,13 +40,13 @@ export async function writeJobLog(source: BigQuerySource, options: JobLogExport)
     return null;
   }
 
-  const now = Date.now();
+  const now = await source.jobLog.now({ now: Date.now(), meter, signal });
   const oldest = now - HISTORY_DAYS * DAY;
   const { projects = [], organization } = (await source.jobLog.expected()) ?? {};
   const context = { knownVersion: undefined, telling: privacy.telling, now, datasets, meter, signal };
   const earlier: CoveredSpan[] = [];
   for await (const record of readJobs(folder, context)) {
-    if (record.type === "checkpoint") earlier.push(...record.covered.filter(({ from, to }) => from < to));
+    if (record.type === "checkpoint") earlier.push(...record.covered, ...(record.claimed ?? []));
   }
 
   const fresh: CoveredSpan[] = [];

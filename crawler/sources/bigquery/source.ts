@@ -14,7 +14,7 @@ import { descriptionWriterFor } from "./write-back/writer.ts";
 
 export class BigQuerySource implements Source {
   readonly covers: (ref: Ref) => boolean;
-  readonly jobLog: JobLog;
+  readonly jobLog: Required<JobLog>;
   readonly descriptionWriter: DescriptionWriter | undefined;
   readonly measure: Source["measure"];
 

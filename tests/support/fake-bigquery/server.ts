@@ -24,6 +24,8 @@ class FakeBigQuery {
   /** Each is `{matches(sql), answer(fake, request)}`, which returns `{fields, rows, bytesBilled}`. */
   queryAnswerers = [...regionQueries, ...auditQueries, ...jobLogQueries];
 
+  /** BigQuery's clock, which it gives in each answer's Date header. */
+  now = Date.now;
   latencyMs = 0;
   /** For each method, within any one second. BigQuery's is 100. */
   rateLimit = Number.POSITIVE_INFINITY;
@@ -57,7 +59,6 @@ class FakeBigQuery {
   loggingRole = undefined;
   loggingIsSlow = false;
   hasAuditTable = false;
-  now = Date.now;
 
   /** Every call so far, as `{method, name, params, query, body, headers, at, refused}`. */
   calls = [];
@@ -102,6 +103,7 @@ class FakeBigQuery {
 
   async #serve(request, response) {
     this.mostAtOnce = Math.max(this.mostAtOnce, ++this.#open);
+    response.setHeader("date", new Date(this.now()).toUTCString());
     response.on("close", () => this.#open--);
     const send = (status, body) =>
       response

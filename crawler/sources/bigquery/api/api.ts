@@ -74,6 +74,25 @@ export class BigQueryApi {
     }
   }
 
+  /** BigQuery's own time, from the Date header of any answer, even a refusal. */
+  async clock(): Promise<number> {
+    let date = Number.NaN;
+    const answer = await this.call({
+      method: "datasets.list",
+      path: [this.settings.projects[0] as string, "datasets"],
+      query: { maxResults: 1 },
+      onHeaders: (headers) => {
+        date = Date.parse(headers.date ?? "");
+      },
+    }).catch(asFailure);
+    if (!Number.isNaN(date)) return date;
+    const cause = answer instanceof BigQueryFailure ? answer.message : "Its answer has no Date header.";
+    throw new HeliosError(
+      "unavailable",
+      `The job log was not read, because BigQuery did not tell its time. ${cause}`,
+    );
+  }
+
   /** Waits before a retry, and counts it. */
   async backOff(attempt: number): Promise<void> {
     this.meter.retries++;

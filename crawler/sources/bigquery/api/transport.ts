@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { subscribe } from "node:diagnostics_channel";
-import { ClientRequest } from "node:http";
+import { ClientRequest, type IncomingHttpHeaders } from "node:http";
 import type { BigQuery } from "@google-cloud/bigquery";
 import { isObject, type JsonObject, object } from "../../shared/json.ts";
 import { untilAborted } from "../../shared/waiting.ts";
@@ -12,6 +12,7 @@ export interface HttpRequest {
   query?: Record<string, string | number | boolean | undefined>;
   headers?: Record<string, string>;
   body?: JsonObject;
+  onHeaders?(headers: IncomingHttpHeaders): void;
 }
 
 // Google's client can neither time out nor cancel, and a hung socket would keep the process alive.
@@ -45,6 +46,7 @@ export async function send(
   };
   const answer = new Promise<JsonObject>((resolve, reject) => {
     bigquery.request(options, (error, body, response) => {
+      if (response) request.onHeaders?.(response.headers);
       if (error) reject(failureFrom(error));
       else if (response?.statusCode === 204) resolve({});
       else if (isObject(body)) resolve(body);

@@ -9,10 +9,17 @@ import { readProjectLog } from "./project-log.ts";
 import type { Place } from "./queries.ts";
 import { spellingOf } from "./windows.ts";
 
-export function liveJobLog(settings: Settings): JobLog {
+export function liveJobLog(settings: Settings): Required<JobLog> {
   const projects = [...new Set([...settings.projects, ...settings.jobLog.projects])];
   return {
     expected: async () => ({ projects, organization: settings.jobLog.organization ?? null }),
+    async now(context) {
+      if (!settings.jobLog.enabled) return context.now;
+      const api = await BigQueryApi.connect(settings, context);
+      const second = await api.clock().finally(() => api.close());
+      // BigQuery gives whole seconds, and this machine's clock the rest if it agrees.
+      return Math.min(Math.max(context.now, second), second + 1000);
+    },
     async *read(context) {
       if (!settings.jobLog.enabled) return;
       const api = await BigQueryApi.connect(settings, context);
