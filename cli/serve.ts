@@ -2,7 +2,7 @@ import { once } from "node:events";
 import type { Logger } from "pino";
 import { startPortal } from "#app/server/portal.ts";
 import { serverSettings } from "#app/server/settings.ts";
-import { currentRules } from "#catalog/access/visibility.ts";
+import { listMistakenRestrictions } from "#catalog/access/restrictions.ts";
 import { type Catalog, closeCatalog, openCatalog } from "#catalog/catalog.ts";
 import { listHeldSources, reportingSources } from "#catalog/crawls/retirement.ts";
 import { lastFinishedRun } from "#catalog/crawls/runs.ts";
@@ -168,7 +168,7 @@ async function serveWorkspace(options: Options, stopping: AbortSignal, handover?
 
     if (options.open && process.stdout.isTTY) await openInBrowser(portal.adminUrl ?? portal.publicUrl);
     if (due.length > 0) void scheduler.idle().then(() => console.log(`Open ${portal.publicUrl}`));
-    void scheduler.idle().then(() => warnOfIdleRestrictions(catalog, logger));
+    void scheduler.idle().then(() => warnOfMistakenRestrictions(catalog, logger));
     if (!ending.aborted) await once(ending, "abort");
     return leaving.signal.aborted ? handoverFrom(catalog, portal) : undefined;
   } finally {
@@ -202,11 +202,10 @@ function serverSettingsFrom(
   return parseOptions(serverSettings, { ...server, host, port, basePath });
 }
 
-/** A misspelt pattern would otherwise leave its data open without a word. */
-function warnOfIdleRestrictions(catalog: Catalog, logger: Logger): void {
+function warnOfMistakenRestrictions(catalog: Catalog, logger: Logger): void {
   if (!catalog.db.$client.open) return;
-  for (const { pattern, datasets } of currentRules(catalog))
-    if (datasets.size === 0) logger.warn({ pattern }, "a restriction matches no dataset so far");
+  for (const { problem, pattern } of listMistakenRestrictions(catalog))
+    logger.warn({ problem, pattern }, "a restriction matches no dataset");
 }
 
 async function openInBrowser(url: string): Promise<void> {

@@ -102,6 +102,7 @@ export const cleanupEndpoints = [
     path: "/cleanup/decisions",
     summary: "Keep, drop, ask about or defer one or more assets",
     body: decisionInput,
+    storesProse: true,
     handle: ({ catalog, caller, body }) => decide(catalog, caller, body),
   }),
   endpoint({
@@ -138,6 +139,7 @@ export const cleanupEndpoints = [
     path: "/cleanup/reviews",
     summary: "Build an agenda from the queue",
     body: sessionInput,
+    storesProse: true,
     status: 201,
     handle: ({ catalog, caller, body }) => createSession(catalog, caller, body),
   }),
@@ -180,6 +182,7 @@ export const cleanupEndpoints = [
     path: "/assets/{name}/cleanup/answer",
     summary: "Answer whether an asset is still needed, or keep one whose removal is announced",
     body: answerInput,
+    storesProse: true,
     handle: ({ catalog, caller, params, body }) => answerQuestion(catalog, caller, params.name, body),
   }),
   endpoint({
@@ -194,6 +197,7 @@ export const cleanupEndpoints = [
     path: "/assets/{name}/hold",
     summary: "Place a legal hold on an asset or dataset",
     body: holdInput,
+    storesProse: true,
     handle: ({ catalog, caller, params, body }) => placeHold(catalog, caller, params.name, body),
   }),
   endpoint({

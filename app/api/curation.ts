@@ -49,6 +49,7 @@ export const curationEndpoints = [
       brief: flagParam.describe("Answer with the new revision alone"),
     }),
     body: changesInput,
+    storesProse: true,
     versioned: true,
     async handle(call): Promise<AssetInFull | { revision: number }> {
       const { catalog, caller, params, query, body, request } = call;
@@ -84,6 +85,7 @@ export const curationEndpoints = [
     path: "/assets/{name}/suggestions",
     summary: "Suggest a description, owners or tags",
     body: suggestionInput,
+    storesProse: true,
     status: 201,
     handle: ({ catalog, caller, params, body }) => suggestEdit(catalog, caller, params.name, body),
   }),
@@ -109,6 +111,7 @@ export const curationEndpoints = [
     summary: "Accept, decline or withdraw a suggestion",
     params: { id: idParam },
     body: decisionInput,
+    storesProse: true,
     handle: ({ catalog, caller, params, body }) => decideSuggestion(catalog, caller, params.id, body),
   }),
   endpoint({
@@ -133,6 +136,7 @@ export const curationEndpoints = [
     path: "/announcements",
     summary: "Make an announcement",
     body: announcementInput,
+    storesProse: true,
     status: 201,
     handle: ({ catalog, caller, body }) => announce(catalog, caller, body),
   }),

@@ -52,6 +52,12 @@ export function listRestrictions(catalog: Catalog, caller: Caller) {
   });
 }
 
+/** The restrictions whose pattern matches no dataset, for the commands that run where nobody opens the portal. */
+export function listMistakenRestrictions(catalog: Catalog) {
+  const mistaken = currentRules(catalog).filter(({ isMistaken }) => isMistaken);
+  return mistaken.map((rule) => ({ pattern: rule.pattern, problem: problemOf(rule) }));
+}
+
 function problemOf({ pattern, datasets }: Rule): string {
   const meant =
     datasets.size > 0

@@ -1,5 +1,7 @@
 // The people and jobs that a removal concerns.
 
+import type { Caller } from "../access/caller.ts";
+import { sqlGuard } from "../access/mentions.ts";
 import { isServiceAccount, teamOfServiceAccount } from "../access/teams.ts";
 import type { Catalog } from "../catalog.ts";
 import { assetByName, crawledFacts } from "../inventory/assets.ts";
@@ -7,7 +9,7 @@ import type { Asset, AssetProfile } from "../model/asset.ts";
 import { DAY } from "../model/time.ts";
 import type { Recipient } from "../notifications/notify.ts";
 import { lastJobOf } from "../usage/history.ts";
-import type { Reader } from "../usage/pattern.ts";
+import type { readerShower } from "../usage/readers.ts";
 import { dayNumber, type History, historyOf } from "./log-history.ts";
 
 function recipientsAmong(catalog: Catalog, accounts: string[]): Recipient[] {
@@ -44,7 +46,11 @@ const RUNS_WEIGHED = 6;
  * The jobs that still write it, in words. One has stopped once it has been quiet for twice its longest
  * recent pause, and for three days at least.
  */
-export function activeWriters(catalog: Catalog, { writes }: History): string[] {
+export function activeWriters(
+  catalog: Catalog,
+  { writes }: History,
+  shown: ReturnType<typeof readerShower> = (writer) => writer,
+): string[] {
   const active = writes.filter(({ days, lastDay, kind }) => {
     const recent = days.slice(-RUNS_WEIGHED);
     const pauses = recent.slice(1).map((day, index) => day - (recent[index] ?? day));
@@ -54,12 +60,13 @@ export function activeWriters(catalog: Catalog, { writes }: History): string[] {
     // Materialized views refresh themselves for as long as they exist.
     return kind !== "refresh" && dayNumber(catalog.now()) - lastDay <= patience;
   });
-  return [...new Set(active.map(describeWriter))];
+  return [...new Set(active.map((writer) => describeWriter(shown(writer))))];
 }
 
-function describeWriter({ account, tool, origin }: Reader): string {
+function describeWriter({ account, tool, origin }: ReturnType<ReturnType<typeof readerShower>>): string {
   const job = [tool, origin].filter(Boolean).join(" ");
-  return job ? `${job} (${account})` : account || "an unnamed account";
+  const who = account ?? "a person's job";
+  return job ? `${job} (${who})` : who || "an unnamed account";
 }
 
 /** Rows can also arrive by streaming or from a project that is not observed, which only the table itself shows. */
@@ -89,4 +96,10 @@ export function silentAccounts(catalog: Catalog, asset: Asset): string[] {
   return [...new Set([...accounts, ...outsiders].map((account) => account.toLowerCase()))]
     .filter((account) => lastJobOf(catalog, account) === undefined)
     .sort();
+}
+
+/** Of silent accounts, those that the caller may know of: a dataset among them may be restricted. */
+export function visibleAccounts(catalog: Catalog, caller: Caller, accounts: string[]): string[] {
+  const namesHidden = sqlGuard(catalog, caller);
+  return accounts.filter((account) => account.includes("@") || !namesHidden(account));
 }

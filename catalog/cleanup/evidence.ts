@@ -5,16 +5,17 @@ import { prepareRows } from "#db/statements.ts";
 import type { Caller } from "../access/caller.ts";
 import { hiddenDatasets } from "../access/visibility.ts";
 import type { Catalog } from "../catalog.ts";
+import { shownText } from "../curation/shown-text.ts";
 import { assetById, crawledFacts } from "../inventory/assets.ts";
 import { readProfiles } from "../inventory/profiles.ts";
 import { resolveAsset } from "../inventory/resolve.ts";
 import type { Asset, AssetProfile } from "../model/asset.ts";
 import { inGroups } from "../model/pacing.ts";
 import { DAY, dayOf } from "../model/time.ts";
-import { mayNameReaders } from "../usage/readers.ts";
+import { mayNameReaders, readerShower } from "../usage/readers.ts";
 import { blindSpotsOf, describeObserved, unseenUse } from "./blind-spots.ts";
 import { caseOf, logOf } from "./cases.ts";
-import { activeWriters, silentAccounts, whomToAsk } from "./concerned.ts";
+import { activeWriters, silentAccounts, visibleAccounts, whomToAsk } from "./concerned.ts";
 import { withHistories } from "./log-history.ts";
 import { observer } from "./observation.ts";
 import { canBeRebuilt } from "./rebuild.ts";
@@ -79,7 +80,7 @@ export function* evidenceOnEach(catalog: Catalog, caller: Caller, ids: readonly 
           }
         : null,
       lastWriteAt: Math.max((history.writes[0]?.lastDay ?? 0) * DAY, asset.modifiedAt ?? 0) || null,
-      stillWrittenBy: activeWriters(catalog, history),
+      stillWrittenBy: activeWriters(catalog, history, readerShower(catalog, caller, asset)),
       canBeRebuilt: canBeRebuilt(catalog, asset),
       whomToAsk:
         namesPeople || asset.owners.length > 0
@@ -89,9 +90,14 @@ export function* evidenceOnEach(catalog: Catalog, caller: Caller, ids: readonly 
       feeds: shown(links.filter(({ parentId }) => parentId === assetId).map(({ childId }) => childId)),
       observed: describeObserved(observation),
       blindSpots: [...blindSpotsOf(observation), ...unseen(observation.location)],
-      silentAccounts: silentAccounts(catalog, asset),
-      decision: { ...decision, replacement: shown(replacementId ? [replacementId] : [])[0]?.name ?? null },
-      hold: holdOn(catalog, asset),
+      silentAccounts: visibleAccounts(catalog, caller, silentAccounts(catalog, asset)),
+      decision: {
+        ...decision,
+        reason: shownText(catalog, caller, decision.reason),
+        acknowledged: visibleAccounts(catalog, caller, decision.acknowledged),
+        replacement: shown(replacementId ? [replacementId] : [])[0]?.name ?? null,
+      },
+      hold: holdOn(catalog, caller, asset),
     };
   }
 }
@@ -103,16 +109,22 @@ export const evidenceOn = (catalog: Catalog, caller: Caller, id: number) =>
 
 export function readEvidence(catalog: Catalog, caller: Caller, name: string) {
   const { id } = resolveAsset(catalog, caller, name);
-  return { ...evidenceOn(catalog, caller, id), log: logOf(catalog, id) };
+  const log = logOf(catalog, id).map((entry) => ({ ...entry, note: shownText(catalog, caller, entry.note) }));
+  return { ...evidenceOn(catalog, caller, id), log };
 }
 
 export function locationOf(catalog: Catalog, { id, datasetId }: Asset): string | undefined {
   return crawledFacts(catalog, id).location ?? crawledFacts(catalog, datasetId).location;
 }
 
-function holdOn(catalog: Catalog, { id, datasetId }: Asset) {
+function holdOn(catalog: Catalog, caller: Caller, { id, datasetId }: Asset) {
   const hold = statements(catalog.db).hold.get({ id, datasetId });
-  return hold ? { ...hold, on: assetById(catalog, hold.assetId)?.name ?? "" } : null;
+  if (!hold) return null;
+  return {
+    ...hold,
+    reason: shownText(catalog, caller, hold.reason),
+    on: assetById(catalog, hold.assetId)?.name ?? "",
+  };
 }
 
 /** For programs, with assets given by name. */

@@ -39,16 +39,18 @@ export function suggestOwners(catalog: Catalog, caller: Caller, assets: AssetPro
   if (unowned.length === 0) return suggested;
 
   const ids = unowned.map(({ id }) => id);
-  const authors = authorsOf(catalog, ids);
+  let authors: ReturnType<typeof authorsOf> | undefined;
   let readers: ReturnType<typeof topReaders> | undefined;
   function* candidatesFor(asset: AssetProfile): Generator<Candidate> {
+    // A suggestion says who wrote or read the asset, which only some may know.
+    if (!mayNameReaders(catalog, caller, asset)) return yield* grantedOwners(catalog, asset);
+    authors ??= authorsOf(catalog, ids);
     const { mainWriter, creator } = authors.get(asset.id) ?? {};
     if (creator && creator.account === mainWriter?.account)
       yield { ...creator, reason: "created it and is its main writer" };
     if (mainWriter) yield { ...mainWriter, reason: "is its main writer" };
     if (creator) yield { ...creator, reason: "created it" };
     yield* grantedOwners(catalog, asset);
-    if (!mayNameReaders(catalog, caller, asset)) return;
     readers ??= topReaders(catalog, ids, READER_DAYS);
     for (const { account, reads } of readers.get(asset.id) ?? [])
       yield { account, reason: `is a top reader, with ${countOf(reads, "read")} in ${READER_DAYS} days` };

@@ -1,5 +1,7 @@
-// Who reads and writes an asset. Only `mayNameReaders` and `recentReaders` look at the caller.
+// Who reads and writes an asset. A function that takes no caller names people, so its answer is not for showing.
 import type { Caller } from "../access/caller.ts";
+import { isServiceAccount } from "../access/teams.ts";
+import { isShutOut } from "../access/visibility.ts";
 import type { Catalog } from "../catalog.ts";
 import { canEdit } from "../curation/permissions.ts";
 import { crawledFacts } from "../inventory/assets.ts";
@@ -21,6 +23,18 @@ export function mayNameReaders(
   asset: Pick<AssetProfile, "owners">,
 ): boolean {
   return catalog.settings.usage.showReadersTo === "everyone" || canEdit(caller, asset);
+}
+
+/** What the caller may know of a reader or writer of the asset. `account` is null for a person who is not named. */
+export function readerShower(catalog: Catalog, caller: Caller, asset: Pick<AssetProfile, "owners">) {
+  const mayName = mayNameReaders(catalog, caller, asset);
+  // A dbt model or a DAG is often named after a table, which may be one that the caller must not know of.
+  const hidesOrigins = isShutOut(catalog, caller);
+  return ({ account, tool, origin }: Reader) => ({
+    account: mayName || !account || isServiceAccount(catalog, account) ? account : null,
+    tool,
+    origin: hidesOrigins ? "" : origin,
+  });
 }
 
 interface AccountUse {

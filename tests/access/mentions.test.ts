@@ -3,6 +3,7 @@ import { describe, expect, test } from "vitest";
 import { ADMINISTRATOR, GUEST } from "#catalog/access/caller.ts";
 import { sqlGuard, textGuard, warnAuthor } from "#catalog/access/mentions.ts";
 import { announce, listAnnouncements } from "#catalog/curation/announcements.ts";
+import { notesOn } from "#catalog/curation/bulk/wording.ts";
 import { readInbox } from "#catalog/notifications/inbox.ts";
 import { notify } from "#catalog/notifications/notify.ts";
 import { write } from "#db/write.ts";
@@ -153,6 +154,12 @@ describe("an author", async () => {
     const about = "fct_revenue";
     expect(warning({ description: "Holds gross_margin" }, insider, { about })).toBeUndefined();
     expect(warning({ description: "From pay_slips" }, ADMINISTRATOR, { about })).toContain("(pay_slips)");
+  });
+
+  test("of an import is told which rows name restricted data", async () => {
+    const csv = "name,description\nfct_revenue,Has gross_margin\norder_items,Lacks gross_margin";
+    const report = await curating(catalog).importCsv(csv, { caller: insider, dryRun: true });
+    expect(notesOn(report)).toEqual([expect.stringContaining("Restricted data is named in row 3.")]);
   });
 
   test("cannot try out names in a draft", () => {

@@ -125,13 +125,14 @@ describe("it comes back as it was", () => {
     await expectRoundTrip(warehouse);
   });
 
-  test("under its own key, which also protects its snapshot", async () => {
+  test("under its own key and tags, which also protect its snapshot", async () => {
+    const protections = { encryptionConfiguration: KEY, resourceTags: { "acme/access": "closed" } };
     const warehouse = await warehouseWith(
       shopWith({ defaultEncryptionConfiguration: OTHER_KEY }),
-      stale("t", { encryptionConfiguration: KEY }),
+      stale("t", protections),
     );
     await expectRoundTrip(warehouse);
-    expect(warehouse.snapshots()).toMatchObject([{ encryptionConfiguration: KEY }]);
+    expect(warehouse.snapshots()).toMatchObject([protections]);
   });
 
   const hivePartitioningOptions = { mode: "CUSTOM", sourceUriPrefix: "gs://b/t/{day:DATE}", fields: ["day"] };

@@ -53,6 +53,7 @@ test.each([
   ],
   [`${SOURCE}platform:\n\tname: x\n`, "line 4: this is not valid YAML. Tabs"],
   [`${SOURCE}platform:\n  name: ${variable("NOPE")}\n`, "line 4: the environment variable NOPE is not set."],
+  [`${SOURCE}teams:\n  - name: "a\\ud83d"\n`, "line 4: this text must not hold half of a character"],
   [Buffer.from(`\uFEFF${SOURCE}`, "utf16le"), "is not UTF-8 text"],
 ])("a fault is named with its key and line (%#)", (contents, message) => {
   expect(() => load(contents)).toThrow(message);

@@ -56,8 +56,9 @@ describe.each(["postgres://db:5432", "mongodb://db:27017", "kafka://broker:9092"
 });
 
 test("a name in another case is taken where it can mean one column, and refused where it can mean two", async () => {
-  await crawl(["id", "Note ", IN_CENTS, AS_PRINTED]);
+  await crawl(["id", "Note ", "caf\u00e9", IN_CENTS, AS_PRINTED]);
   await describeColumn("ID", "The key");
+  await describeColumn("cafe\u0301", "As a Mac spells it");
   await describeColumn("note", "Free text");
   await expect(describeColumn("TOTAL", "Which?")).rejects.toThrow('"TOTAL" could mean "total", "Total"');
   expect(described()).toMatchObject({ id: "The key", "Note ": "Free text", total: "As printed" });

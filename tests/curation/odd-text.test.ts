@@ -1,11 +1,12 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { ADMINISTRATOR } from "#catalog/access/caller.ts";
 import { minutesAsCsv, minutesAsMarkdown } from "#catalog/cleanup/review/minutes.ts";
 import { addTerm } from "#catalog/curation/glossary/edit.ts";
 import { handOver } from "#catalog/curation/hand-over.ts";
+import { progressPrinter } from "#cli/crawl-report.ts";
 import { emptyCatalog, storeListing, table } from "#tests/support/catalog.ts";
 import { projectWithExport, runHelios, tableResource, writeExport } from "#tests/support/helios.ts";
 import { scratchFolder } from "#tests/support/scratch.ts";
@@ -56,6 +57,13 @@ test("half of a character is replaced wherever it is crawled", async () => {
   });
   expect(await importCsv(await exportCsv())).toMatchObject({ problems: [], changeCount: 0 });
   expect(await handOver(catalog, ADMINISTRATOR, "ana�", ["sales"])).toEqual({ handedOver: 1 });
+});
+
+test("a crawl's progress holds no control character", () => {
+  const printed = vi.spyOn(console, "error").mockImplementation(() => {});
+  onTestFinished(() => printed.mockRestore());
+  progressPrinter()({ source: "warehouse", activity: `Reading ${HOSTILE}` });
+  expect(printed).toHaveBeenCalledExactlyOnceWith(expect.not.stringMatching(CONTROL));
 });
 
 test("an export holds no control character, and gives back every one", async () => {

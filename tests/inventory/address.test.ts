@@ -84,3 +84,13 @@ test("a source that is pointed at another's server takes nothing from it", async
   await crawlAt(OLD, "second");
   expect([at(OLD), at(THIRD)]).toMatchObject([KEPT, { status: "out-of-scope" }]);
 });
+
+test("the twins that 0.1.0 made give way after a crawl at each address", async () => {
+  const { catalog, crawlAt, at } = await described();
+  await crawlAt(NEW, "twins");
+  catalog.db.$client.exec(`update records set status = 'out-of-scope' where source = 'app';
+    update records set source = 'app' where source = 'twins'`);
+  await crawlAt(OLD);
+  await crawlAt(NEW);
+  expect(at(NEW)).toMatchObject({ ...KEPT, name: ORDERS });
+});

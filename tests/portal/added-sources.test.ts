@@ -5,6 +5,7 @@ import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest";
 import { parse } from "yaml";
 import { probeInChildProcess } from "#cli/probe-process.ts";
 import { liveSource } from "#tests/bigquery/support.ts";
+import { hasBrowser, launchBrowser, openSession } from "#tests/support/browser.ts";
 import { startFakeBigQuery } from "#tests/support/fake-bigquery/server.ts";
 import {
   projectWith,
@@ -161,6 +162,26 @@ test("each change is logged", async () => {
     "Added the bigquery-export source shop",
   ]);
 });
+
+test.skipIf(!hasBrowser)(
+  "the form saves what was changed in it, and keeps a colleague's changes",
+  async () => {
+    const browser = await launchBrowser();
+    onTestFinished(() => browser.close());
+    const { page, visit } = await openSession(browser, portal, { admin: true });
+    await visit("admin/sources/shop/edit");
+    await change("shop", { schedule: "0 3 1 6 *", settings: { ...shop.settings, exclude: ["shop.drafts"] } });
+    await page.locator("[name=include]").fill("shop");
+    await page.getByRole("button", { name: "Save" }).click();
+    await page.waitForURL(/admin\/sources$/);
+    expect((await portal.api("sources/shop")).body).toMatchObject({
+      schedule: "0 3 1 6 *",
+      settings: { include: ["shop"], exclude: ["shop.drafts"] },
+    });
+    await change("shop", { schedule: null, settings: shop.settings });
+    await portal.crawled();
+  },
+);
 
 test("once its export is in the file, the file wins and the stored copy can go", async () => {
   const { sources } = parse((await portal.api("source-export")).body);

@@ -2,6 +2,7 @@ import { useFetcher } from "@remix-run/react";
 import { FormError } from "#app/ui/banner.tsx";
 import { Button } from "#app/ui/button.tsx";
 import { Labelled } from "#app/ui/form.tsx";
+import { DraftWarning } from "#app/ui/restricted-names.tsx";
 import { type CallsOff, CallsOffWarning } from "./decision-form.tsx";
 
 interface Props {
@@ -33,6 +34,8 @@ export function AnswerForm({ name, revision, keepCallsOff, isDropped }: Props) {
           </Button>
         )}
       </fieldset>
+      <input type="hidden" name="about" value={name} />
+      <DraftWarning />
       <FormError result={fetcher.data} />
     </fetcher.Form>
   );

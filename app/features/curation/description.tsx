@@ -77,7 +77,9 @@ export function Description({ asset, column, text, rendered, override, inList }:
           onCancel={() => finish(editing.cancel)}
         >
           {isConflict && <Conflict theirs={draft.theirs} />}
+          <input type="hidden" name="about" value={asset.name} />
           <textarea
+            name="description"
             aria-label={`Description of ${subject}`}
             value={draft.text}
             rows={inList ? 2 : 6}

@@ -4,6 +4,7 @@ import { assets } from "#db/schema/inventory.ts";
 import type { Caller } from "../../access/caller.ts";
 import { visibleTo } from "../../access/visibility.ts";
 import type { Catalog } from "../../catalog.ts";
+import { shownText } from "../../curation/shown-text.ts";
 import { firstOf, within } from "../../model/paging.ts";
 import { pendingRemovals } from "./readiness.ts";
 import { logChecker } from "./unseen-readers.ts";
@@ -17,7 +18,8 @@ const ROWS_SHOWN = 500;
 export function readRemovals(catalog: Catalog, caller: Caller, range = firstOf(ROWS_SHOWN)) {
   const now = catalog.now();
   const pending = pendingRemovals(catalog, caller).map(({ asset, decision, blockers, unacknowledged }) => {
-    const { decidedBy, decidedAt, reason, estimatedSaving } = decision;
+    const { decidedBy, decidedAt, estimatedSaving } = decision;
+    const reason = shownText(catalog, caller, decision.reason);
     return { asset, decidedBy, decidedAt, reason, estimatedSaving, blockers, unacknowledged };
   });
 

@@ -3,11 +3,13 @@ import { type Caller, hasRole, requireRole } from "../../access/caller.ts";
 import { hiddenDatasets } from "../../access/visibility.ts";
 import type { Catalog } from "../../catalog.ts";
 import { commitEdits } from "../../curation/follow-up.ts";
+import { shownText } from "../../curation/shown-text.ts";
 import { readProfile, readProfiles } from "../../inventory/profiles.ts";
 import { resolveAsset } from "../../inventory/resolve.ts";
 import { assetPath } from "../../model/asset-path.ts";
 import { HeliosError } from "../../model/errors.ts";
 import { notify } from "../../notifications/notify.ts";
+import { mayNameReaders } from "../../usage/readers.ts";
 import { type Case, caseOf, casesIn, isAnnouncedDrop } from "../cases.ts";
 import { storedVerdict } from "../standing.ts";
 import { decisionInput, recordDecision } from "./decide.ts";
@@ -27,7 +29,15 @@ function concerning(catalog: Catalog, caller: Caller, cases: Case[]) {
       const current = caseOf(catalog, asset.id);
       const { name, kind, dataset, shortName, description, sizeBytes } = asset;
       const isMine = isAskedOf(caller, asset, current);
-      return { asset: { name, kind, dataset, shortName, description, sizeBytes }, current, isMine };
+      // Where there is no owner, those who were asked are its past readers and writers.
+      const asked = current.asked.filter(
+        (it) => it.type === "team" || it.name === caller.id || mayNameReaders(catalog, caller, asset),
+      );
+      return {
+        asset: { name, kind, dataset, shortName, description, sizeBytes },
+        current: { ...current, asked },
+        isMine,
+      };
     })
     .filter(({ isMine }) => isMine || hasRole(caller, "steward"))
     .sort((a, b) => Number(b.isMine) - Number(a.isMine));
@@ -39,7 +49,7 @@ export function listQuestions(catalog: Catalog, caller: Caller) {
   return concerning(catalog, caller, sent).map(({ current, ...question }) => ({
     ...question,
     revision: current.revision,
-    reason: current.reason,
+    reason: shownText(catalog, caller, current.reason),
     askedBy: current.decidedBy,
     askedAt: current.announcedAt,
     asked: current.asked.map(({ name }) => name),
@@ -102,7 +112,7 @@ export function answerQuestion(
     notify(catalog, {
       key: `cleanup-answer:${batch}`,
       title: `${caller.name} answered "${answer}" for ${asset.name}`,
-      text: rest.reason,
+      note: rest.reason,
       link: assetPath(asset.name, "cleanup"),
       assetIds: [asset.id],
       to: [{ name: current.decidedBy, type: "person" }],

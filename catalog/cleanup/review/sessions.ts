@@ -7,6 +7,7 @@ import { type Caller, requireRole } from "../../access/caller.ts";
 import { visibleTo } from "../../access/visibility.ts";
 import type { Catalog } from "../../catalog.ts";
 import { commitEdits } from "../../curation/follow-up.ts";
+import { shownText } from "../../curation/shown-text.ts";
 import type { Asset } from "../../model/asset.ts";
 import { HeliosError } from "../../model/errors.ts";
 import { groupBy } from "../../model/group-by.ts";
@@ -109,7 +110,11 @@ export function listSessions(catalog: Catalog, caller: Caller, range = firstOf(1
     .limit(range.limit)
     .offset(range.offset)
     .all()
-    .map((session) => ({ ...session, ...totalsOf(readAgenda(catalog, caller, session.id)) }));
+    .map((session) => ({
+      ...session,
+      title: shownText(catalog, caller, session.title),
+      ...totalsOf(readAgenda(catalog, caller, session.id)),
+    }));
 }
 
 function totalsOf(agenda: AgendaItem[]) {
@@ -124,7 +129,14 @@ export function readSession(catalog: Catalog, caller: Caller, id: number) {
   requireRole(caller, "steward", "see reviews");
   const session = findSession(catalog, id);
   const agenda = readAgenda(catalog, caller, id);
-  return { ...session, ...totalsOf(agenda), currency: catalog.settings.cleanup.prices.currency, agenda };
+  const title = shownText(catalog, caller, session.title);
+  return {
+    ...session,
+    title,
+    ...totalsOf(agenda),
+    currency: catalog.settings.cleanup.prices.currency,
+    agenda,
+  };
 }
 
 export type Session = ReturnType<typeof readSession>;

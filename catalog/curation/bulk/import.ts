@@ -2,8 +2,10 @@ import { createHash } from "node:crypto";
 import { and, eq, lt, or } from "drizzle-orm";
 import { importPreviews } from "#db/schema/curation.ts";
 import { ifWritable, writeAside } from "#db/write.ts";
-import { type Caller, requireRole } from "../../access/caller.ts";
+import { type Caller, GUEST, requireRole } from "../../access/caller.ts";
+import { textGuard, warnAuthor } from "../../access/mentions.ts";
 import type { Catalog } from "../../catalog.ts";
+import { forEachPaced } from "../../model/pacing.ts";
 import { DAY } from "../../model/time.ts";
 import { directoryOf } from "../directory.ts";
 import { commitManyEdits } from "../follow-up.ts";
@@ -14,6 +16,7 @@ import { type Chunks, readSheet } from "./read-sheet.ts";
 const CHANGES_LISTED = 1_000;
 const PROBLEMS_LISTED = 10_000;
 const OWNERS_LISTED = 20;
+const ROWS_LISTED = 20;
 const PREVIEW_KEPT_MS = 30 * DAY;
 
 /**
@@ -50,6 +53,8 @@ export async function importCuration(
     ignoredColumns: sheet.ignoredColumns,
     outdatedCells,
     unknownOwners: unknownOwnersIn(catalog, changes),
+    /** The first rows whose descriptions name data that some of their readers may not see. */
+    rowsNamingRestrictedData: await rowsNamingRestrictedData(catalog, caller, changes, { isDraft: !applied }),
     changeCount: changes.length,
     /** Changes that take away what someone wrote, because their cell is empty or holds the source's text. */
     withdrawnCount: changes.filter(({ edit }) => edit.value === null).length,
@@ -98,4 +103,19 @@ function unknownOwnersIn(catalog: Catalog, changes: PlannedChange[]): string[] {
     edit.field === "owners" && Array.isArray(edit.value) ? edit.value : [],
   );
   return [...new Set(named)].filter((name) => !directory.knows(name)).slice(0, OWNERS_LISTED);
+}
+
+async function rowsNamingRestrictedData(
+  catalog: Catalog,
+  caller: Caller,
+  changes: PlannedChange[],
+  { isDraft }: { isDraft: boolean },
+): Promise<number[]> {
+  const namesRestricted = textGuard(catalog, GUEST);
+  const rows: number[] = [];
+  await forEachPaced(changes, ({ row, name, edit: { field, value } }) => {
+    if (field !== "description" || rows.length === ROWS_LISTED || !namesRestricted(String(value))) return;
+    if (warnAuthor(catalog, caller, { description: value }, { about: name, isDraft })) rows.push(row);
+  });
+  return rows;
 }

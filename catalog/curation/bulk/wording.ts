@@ -22,6 +22,7 @@ export function notesOn({
   outdatedCells,
   withdrawnCount,
   unknownOwners,
+  rowsNamingRestrictedData: rows,
 }: ImportReport): string[] {
   return [
     ignoredColumns.length > 0 && `Columns that Helios does not read: ${ignoredColumns.join(", ")}.`,
@@ -30,5 +31,7 @@ export function notesOn({
     outdatedCells > 0 &&
       `${countOf(outdatedCells, "cell")} left alone: untouched in the file, but changed in Helios since the export. To put back what the file says, delete its fingerprint column.`,
     unknownOwners.length > 0 && `Owners who are not in the directory yet: ${unknownOwners.join(", ")}.`,
+    rows.length > 0 &&
+      `Restricted data is named in row${rows.length > 1 ? "s" : ""} ${rows.join(", ")}. Descriptions are shown as written, also to people who may not see that data.`,
   ].filter((note) => note !== false);
 }

@@ -40,6 +40,14 @@ function unlessNotFound(error: unknown): undefined {
 
 const placeOf = ({ project }: TableRef, table: JsonObject) => ({ project, location: text(table.location) });
 
+/** Conditions on tags may deny access, so each copy has them from the start. */
+function tagsOption(table: JsonObject): string[] {
+  const pairs = Object.entries(object(table.resourceTags)).map(
+    (pair) => `(${pair.map((part) => quoteString(String(part))).join(", ")})`,
+  );
+  return pairs.length > 0 ? [`tags = [${pairs.join(", ")}]`] : [];
+}
+
 function once<Value>(known: Map<string, Value>, ref: TableRef, make: (dataset: DatasetRef) => Value): Value {
   const { table, ...dataset } = ref;
   const value = known.get(fullName(dataset)) ?? make(dataset);
@@ -129,7 +137,10 @@ class BigQueryRemover implements Remover {
       return;
     }
     if (earlier) await this.delete(to);
-    const sql = cloneStatement("SNAPSHOT TABLE", ref, to, [`expiration_timestamp = ${timestamp(expiresAt)}`]);
+    const sql = cloneStatement("SNAPSHOT TABLE", ref, to, [
+      `expiration_timestamp = ${timestamp(expiresAt)}`,
+      ...tagsOption(saved.table),
+    ]);
     await runStatement(this.api, { project: to.project, location }, sql);
 
     const flaw = await this.flawOf(to, await getTable(this.api, to), saved);
@@ -246,14 +257,10 @@ class BigQueryRemover implements Remover {
 
   private clone(from: TableRef, to: TableRef, { table, options = [] }: Saved): Promise<void> {
     const [expiresAt, key] = [expiryOf(table), keyOf(table)];
-    const tags = Object.entries(object(table.resourceTags)).map(
-      (pair) => `(${pair.map((part) => quoteString(String(part))).join(", ")})`,
-    );
     const isSnapshot = table.type === "SNAPSHOT";
     const settings = [
       expiresAt && `expiration_timestamp = ${timestamp(expiresAt)}`,
-      // Conditions on tags may deny access, so they are there from the start.
-      tags.length > 0 && `tags = [${tags.join(", ")}]`,
+      ...tagsOption(table),
       !isSnapshot && key && `kms_key_name = ${quoteString(key)}`,
       !isSnapshot && table.timePartitioning !== undefined && KEEP_PARTITIONS,
       ...options.map((option) => `${option} = TRUE`),

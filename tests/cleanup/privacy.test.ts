@@ -1,0 +1,68 @@
+import { expect, test } from "vitest";
+import { ADMINISTRATOR, GUEST } from "#catalog/access/caller.ts";
+import { readEvidence } from "#catalog/cleanup/evidence.ts";
+import { readRemovals } from "#catalog/cleanup/removal/savings.ts";
+import { listQuestions } from "#catalog/cleanup/review/questions.ts";
+import { describeAsset } from "#catalog/inventory/describe.ts";
+import { readInbox } from "#catalog/notifications/inbox.ts";
+import { datasetResource } from "#tests/bigquery/support.ts";
+import { callerWith } from "#tests/support/callers.ts";
+import { build, cleanupUnderTest, old, read, steward } from "./support.ts";
+
+const restricting = (name) => ({ access: { restricted: [{ datasets: [name], upcoming: true }] } });
+const shownTo = (catalog, caller) =>
+  JSON.stringify([
+    describeAsset(catalog, caller, "report"),
+    readEvidence(catalog, caller, "report"),
+    readRemovals(catalog, caller),
+  ]);
+
+test("a person who writes a table is named only to those who may know its readers", async () => {
+  const jobs = [build("report", "busy", 1, { user_email: "writer@example.com" })];
+  const { catalog, decide } = await cleanupUnderTest([old("report")], jobs);
+  await decide("drop", "report");
+  for (const caller of [GUEST, callerWith("viewer")]) {
+    expect(shownTo(catalog, caller)).not.toContain("writer@");
+    expect(readRemovals(catalog, caller).pending[0].blockers).toContain(
+      "It is still written. Switch off a person's job.",
+    );
+  }
+  expect(
+    shownTo(catalog, steward).match(/suggestedOwner":\{"name":"writer@|Switch off writer@/g),
+  ).toHaveLength(2);
+});
+
+test("past readers who are asked about a table do not learn of each other", async () => {
+  const jobs = ["bo", "cy"].map((name) => read("report", 200, { user_email: `${name}@example.com` }));
+  const { catalog, decide } = await cleanupUnderTest([old("report")], jobs);
+  await decide("ask", "report");
+  expect(listQuestions(catalog, callerWith({ email: "bo@example.com" }))[0].asked).toEqual([
+    "bo@example.com",
+  ]);
+  expect(listQuestions(catalog, steward)[0].asked).toHaveLength(2);
+});
+
+test("neither a job's name nor an authorized view gives a restricted name away", async () => {
+  const view = { projectId: "other", datasetId: "payroll", tableId: "slips" };
+  const { catalog, decide } = await cleanupUnderTest(
+    [old("report")],
+    [build("report", "busy", 1, { labels: { "airflow-dag": "payroll_export" } })],
+    { settings: restricting("payroll"), datasets: [datasetResource("acme.shop", { access: [{ view }] })] },
+  );
+  await decide("drop", "report");
+  expect(shownTo(catalog, ADMINISTRATOR)).toMatch(/payroll_export.*other\.payroll/);
+  expect(shownTo(catalog, steward)).not.toContain("payroll");
+  expect(readRemovals(catalog, steward).pending[0].blockers.join()).toContain("a restricted dataset");
+});
+
+test("a drop whose reason names restricted data is still announced with its date", async () => {
+  const bo = callerWith({ email: "bo@example.com" });
+  const jobs = [read("report", 200, { user_email: bo.id })];
+  const { catalog, decide } = await cleanupUnderTest([old("report")], jobs, {
+    settings: restricting("mart_finance"),
+  });
+  await decide("drop", "report", { by: ADMINISTRATOR, reason: "It moved to mart_finance." });
+  const [{ items }] = readInbox(catalog, bo, { limit: 1 });
+  expect(items[0].text).toMatch(/^On or after \d{4}-\d\d-\d\d\. The details name restricted data\.$/);
+  expect(shownTo(catalog, bo)).not.toContain("mart_finance");
+});
