@@ -1,4 +1,5 @@
 // Generates a warehouse from stories whose ending is known. It knows nothing of how verdicts are reached.
+import { auditRow } from "#tests/support/fake-bigquery/audit-log.ts";
 import { seededRandom } from "#tests/support/generated-warehouse.ts";
 
 const DAY = 86_400_000;
@@ -9,6 +10,8 @@ const ETL = "etl@data.iam.gserviceaccount.com";
 class World {
   tables = [];
   jobs = [];
+  /** Reads that no job log of these projects has. */
+  auditRows = [];
   /** Full name to whether anyone needs it. */
   needed = new Map();
 
@@ -58,6 +61,12 @@ class World {
   read(table, daysAgo, row = {}) {
     const query = `SELECT id FROM \`${table.name}\` WHERE id = '${this.random.between(1, 1e6)}'`;
     this.run(daysAgo, { statement_type: "SELECT", query, referenced_tables: [table.base], ...row });
+  }
+
+  /** In the last four weeks, which is as far as Cloud Logging is asked. */
+  readElsewhere({ base }, facts = {}) {
+    const at = new Date(this.at(this.random.between(0, 26))).toISOString();
+    this.auditRows.push(auditRow(Object.values(base).join("."), at, facts));
   }
 
   build(target, source, daysAgo) {
@@ -167,6 +176,15 @@ const NEEDED = {
   readDuringGap: (w) => w.add(true, { dataset: "europe" }),
 };
 
+const NEEDED_ELSEWHERE = {
+  spark: (w) => w.readElsewhere(w.add(true)),
+  preview: (w) => w.readElsewhere(w.add(true), { reason: "TABLEDATA_LIST_REQUEST" }),
+  otherProject: (w) => w.readElsewhere(w.add(true), { project_id: "bi" }),
+  unnamedSubscriberOfView: (w) =>
+    w.readElsewhere(w.add(true, { over: w.add(true) }), { project_id: "partner", user_email: undefined }),
+  endOfChain: (w) => w.readElsewhere(w.chain(true).at(-1)),
+};
+
 const DEAD = {
   neverRead: (w) => w.add(false),
   readOnceLongAgo: (w) => w.read(w.add(false), w.random.between(95, 750)),
@@ -194,10 +212,10 @@ const DEAD = {
 };
 
 /** One self-contained slice of a warehouse. Slices with different prefixes can be joined into a large one. */
-export function knownTruth({ seed, now, assets, prefix = "" }) {
+export function knownTruth({ seed, now, assets, prefix = "", hasOutsideReaders = false }) {
   const random = seededRandom(seed);
   const world = new World(random, now, prefix);
-  const stories = [...Object.values(NEEDED), ...Object.values(DEAD)];
+  const stories = [NEEDED, hasOutsideReaders ? NEEDED_ELSEWHERE : {}, DEAD].flatMap(Object.values);
   for (let index = 0; world.tables.length < assets; index++) (stories[index] ?? random.pick(stories))(world);
 
   const iso = (daysAgo) => new Date(now - daysAgo * DAY).toISOString();
@@ -225,7 +243,8 @@ export function knownTruth({ seed, now, assets, prefix = "" }) {
     datasetReference: { projectId: "data", datasetId: name + prefix },
     location,
   }));
-  return { tables: world.tables, jobs: world.jobs, needed: world.needed, coverage, datasets };
+  const { tables, jobs, auditRows, needed } = world;
+  return { tables, jobs, auditRows, needed, coverage, datasets };
 }
 
 /** Ten jobs a day in the last months that read no table, which make the log of `data` a steady one. */

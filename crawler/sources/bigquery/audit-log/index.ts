@@ -190,7 +190,9 @@ class AuditReading {
     span: Span,
     checked: Map<string, CheckedRead[]>,
   ): AsyncGenerator<JobLogRecord> {
-    for await (const row of log.reads(span, this.alreadyRead)) {
+    // The last minutes are not covered yet, but a read that has arrived counts.
+    const arrived = span.to === this.end ? { ...span, to: this.context.now } : span;
+    for await (const row of log.reads(arrived, this.alreadyRead)) {
       const job = this.jobOf(row);
       if (job) yield { type: "job", job };
     }
