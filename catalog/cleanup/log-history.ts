@@ -7,6 +7,7 @@ import { DAY } from "../model/time.ts";
 import { type AssetRead, everyRead, everyWrite, strayReads } from "../usage/history.ts";
 import { KINDS_OF_USE, type Reader } from "../usage/pattern.ts";
 import { reportedReads } from "./reported-reads.ts";
+import type { Work } from "./verdicts/cost.ts";
 
 export const dayNumber = (time: number): number => Math.floor(time / DAY);
 
@@ -33,8 +34,8 @@ export interface History {
   writes: Series[];
   /** The reads that no usable text accounts for, its own among them. */
   blindReads: ReadSeries[];
-  /** For the writes of the last 30 days. */
-  bytesBilled: number;
+  /** What the writes of the last 30 days used. */
+  work: Work;
 }
 
 /** Adds a day to the series with this key, which it starts if need be. */
@@ -78,7 +79,12 @@ function historiesOf(
 ): (id: number) => History {
   const histories = new Map<number, History>();
   const historyOf = (id: number): History => {
-    const history = histories.get(id) ?? { reads: [], writes: [], blindReads: [], bytesBilled: 0 };
+    const history = histories.get(id) ?? {
+      reads: [],
+      writes: [],
+      blindReads: [],
+      work: { bytesBilled: 0, reservedBytes: 0, reservedSlotMs: 0 },
+    };
     histories.set(id, history);
     return history;
   };
@@ -117,11 +123,13 @@ function historiesOf(
   for (const read of reportedReads(catalog, ids)) addRead("reads", read, read.built);
 
   const writeSeries = new Map<string, Series>();
-  for (const { assetId, at, reader, bytesBilled } of everyWrite(catalog, { ids })) {
+  for (const { assetId, at, reader, ...used } of everyWrite(catalog, { ids })) {
     if (reader.kind === "helios") continue;
     const history = historyOf(assetId);
     addDay(history.writes, writeSeries, `${assetId} ${numberOf(reader)}`, () => reader, at);
-    if (at >= catalog.now() - 30 * DAY) history.bytesBilled += bytesBilled ?? 0;
+    if (at < catalog.now() - 30 * DAY) continue;
+    for (const figure of ["bytesBilled", "reservedBytes", "reservedSlotMs"] as const)
+      history.work[figure] += used[figure] ?? 0;
   }
 
   for (const series of [...readSeries.values(), ...writeSeries.values()]) {

@@ -269,6 +269,22 @@ test("cost is storage under the dataset's model, plus what writes it, at the con
   expect(standing("p").monthlyCost).toBeCloseTo(10 * 0.04 + 20 * 0.03);
 });
 
+test("a write in a reservation saves its slot time, and not its bytes", async () => {
+  const used = { total_bytes_billed: 1024 * GIB, total_slot_ms: 10 * 3_600_000 };
+  const reserved = { ...used, reservation_id: "admin:US.etl" };
+  const jobs = [
+    build("t", "busy", 1, used),
+    build("t", "busy", 1, reserved),
+    build("u", "busy", 2, reserved),
+  ];
+  const empty = { numBytes: 0 };
+  const { standing } = await cleanupUnderTest([old("t", empty), old("u", empty)], jobs, {
+    settings: { cleanup: { prices: { perSlotHour: 0.04 } } },
+  });
+  expect(standing("t").monthlyCost).toBeCloseTo(6.25 + 0.4);
+  expect(standing("u").monthlyCost).toBeCloseTo(0.4);
+});
+
 test("evidence says what was seen, what was not, and names readers only to those who may know", async () => {
   const access = ["ana@example.com", "hidden-reader@example.com"].map((userByEmail) => ({
     role: "READER",

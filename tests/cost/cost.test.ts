@@ -107,6 +107,14 @@ test.each([
   expect(await adviceFor([table], [query])).toEqual([]);
 });
 
+test("a query in a reservation costs its slot time, in advice and in spend", async () => {
+  const { catalog, crawlLog } = await usageUnderTest();
+  const reserved = { reservation_id: "admin:US.bi", total_slot_ms: 50 * 3_600_000 };
+  await crawlLog([scan("t", RECENT), scan("t", RECENT, reserved)], { tables: [large("t")] });
+  expect(listCostAdvice(catalog, steward)).toMatchObject([{ kind: "partition", cost: 6.25 + 3 }]);
+  expect(readSpend(catalog, steward).total).toEqual({ bytes: 2 * TIB, cost: 6.25 + 3, slotCost: 3 });
+});
+
 test("spend counts a script once, and shows other people's share only to stewards", async () => {
   const { catalog, crawlLog } = await usageUnderTest({ cost: { dailyLimitGiB: 1024 } });
   const child = (query, columns) =>

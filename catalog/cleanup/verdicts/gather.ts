@@ -14,7 +14,7 @@ import { DAY } from "../../model/time.ts";
 import { firstEvidence } from "../../usage/history.ts";
 import { dayNumber, withHistories } from "../log-history.ts";
 import { type Observation, observer } from "../observation.ts";
-import { ratesIn, scanCost, storageCost } from "./cost.ts";
+import { computeCost, ratesIn, storageCost, type Work } from "./cost.ts";
 import type { Subject } from "./judge.ts";
 import { linkedTables } from "./linked-tables.ts";
 import { sourcelessCopies } from "./sourceless-copies.ts";
@@ -152,7 +152,7 @@ function figuresOf(
   catalog: Catalog,
   asset: Asset,
   dataset: DatasetFacts,
-  logged: { firstAt?: number; bytesBilled: number },
+  logged: { firstAt?: number; work: Work },
 ) {
   const { id } = asset;
   const { tables, knownSince } = statements(catalog.db);
@@ -178,6 +178,6 @@ function figuresOf(
     knownSince: evidence.length > 0 ? evidence.reduce((a, b) => Math.min(a, b)) : latestNow(catalog),
     expiresAt: asset.kind === "family" ? null : (current[0]?.expiresAt ?? null),
     storageCost: storage,
-    cost: storage + scanCost(logged.bytesBilled, rates),
+    cost: storage + computeCost(logged.work, rates),
   };
 }

@@ -4,7 +4,7 @@ import { usageActivity, usageDays } from "#db/schema/usage.ts";
 import type { Catalog } from "../../catalog.ts";
 import { type CoveredSpan, gapsIn, isSamePlace, type LogKind, type Span } from "../../model/jobs.ts";
 import { DAY, startOfDay } from "../../model/time.ts";
-import type { DayKey } from "./stage.ts";
+import { COST_COLUMNS, type DayKey } from "./stage.ts";
 
 type StoredDay = typeof usageDays.$inferSelect;
 
@@ -15,6 +15,8 @@ export type Activity = [
   lastAt: number,
   bytesBilled: number | null,
   slotMs: number | null,
+  reservedBytes: number | null,
+  reservedSlotMs: number | null,
 ];
 
 /** One reading of the jobs of a project, location and day. */
@@ -36,13 +38,9 @@ interface Coverage {
 const statements = preparedFor((db) => {
   const upsert = (combine: (column: string) => string) =>
     db.$client.prepare<[number, ...Activity]>(`
-      insert into usage_activity (day_id, pattern_id, reader_id, runs, last_at, bytes_billed, slot_ms)
-      values (?, ?, ?, ?, ?, ?, ?)
-      on conflict do update set last_at = max(last_at, excluded.last_at), ${[
-        "runs",
-        "bytes_billed",
-        "slot_ms",
-      ]
+      insert into usage_activity (day_id, pattern_id, reader_id, runs, last_at, ${COST_COLUMNS})
+      values (?, ?, ?, ?, ?, ${COST_COLUMNS.map(() => "?")})
+      on conflict do update set last_at = max(last_at, excluded.last_at), ${["runs", ...COST_COLUMNS]
         .map((column) => `${column} = coalesce(${combine(column)}, ${column}, excluded.${column})`)
         .join(", ")}`);
   const byId = eq(usageDays.id, param("id"));

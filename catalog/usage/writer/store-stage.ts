@@ -6,7 +6,7 @@ import type { CoveredSpan } from "../../model/jobs.ts";
 import { fullName } from "../../model/names.ts";
 import { addCoverage, readCoverage, saveLogVersion } from "../coverage.ts";
 import { KINDS_THAT_WRITE_NOTHING } from "../pattern.ts";
-import type { Stage } from "./stage.ts";
+import { COST_COLUMNS, type Stage } from "./stage.ts";
 import type { Step } from "./step.ts";
 import { type Activity, storeDay } from "./store-day.ts";
 import { noteExistence, storePattern, storeReader } from "./store-pattern.ts";
@@ -98,7 +98,7 @@ const DAYS = `
 
 const ACTIVITY = `
   select patterns.stored_id, readers.stored_id, sum(runs), max(last_at),
-    sum(iif(bears_cost, bytes_billed, null)), sum(iif(bears_cost, slot_ms, null))
+    ${COST_COLUMNS.map((cost) => `sum(iif(bears_cost, ${cost}, null))`)}
   from jobs
   cross join stored_patterns as patterns using (plan_id)
   cross join stored_readers as readers using (reader_id)
