@@ -6,5 +6,5 @@ export const WITHHELD = "(Not shown, because it names restricted data.)";
 
 /** A note as this reader may see it. */
 export function shownText(catalog: Catalog, reader: Caller, text: string): string {
-  return textGuard(catalog, reader)(text) ? WITHHELD : text;
+  return text && textGuard(catalog, reader)(text) ? WITHHELD : text;
 }

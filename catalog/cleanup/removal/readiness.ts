@@ -5,12 +5,14 @@ import { hiddenDatasets } from "../../access/visibility.ts";
 import type { Catalog } from "../../catalog.ts";
 import { earliestNow } from "../../clock.ts";
 import { assetById, crawledFacts } from "../../inventory/assets.ts";
+import { readProfile } from "../../inventory/profiles.ts";
 import type { Asset } from "../../model/asset.ts";
 import { isView } from "../../model/facts.ts";
 import { groupBy } from "../../model/group-by.ts";
 import { dayOf } from "../../model/time.ts";
+import { readerShower } from "../../usage/readers.ts";
 import { addToLog, type Case, caseOf, casesIn } from "../cases.ts";
-import { activeWriters, changedLately, QUIET_DAYS, silentAccounts } from "../concerned.ts";
+import { activeWriters, changedLately, QUIET_DAYS, silentAccounts, visibleAccounts } from "../concerned.ts";
 import { withHistories } from "../log-history.ts";
 import { type Exemptions, readExemptions, standingOf } from "../standing.ts";
 import { logChecker } from "./unseen-readers.ts";
@@ -46,16 +48,20 @@ export function pendingRemovals(catalog: Catalog, caller: Caller, terms: Terms =
   for (const [id, history] of withHistories(catalog, ids)) {
     const decision = caseOf(catalog, id);
     const asset = assetById(catalog, id) as Asset;
-    const unacknowledged = silentAccounts(catalog, asset).filter(
+    const silent = silentAccounts(catalog, asset).filter(
       (account) => !decision.acknowledged.includes(account),
     );
-    const blockers = ownBlockers(catalog, asset, decision, exemptions, activeWriters(catalog, history));
+    const unacknowledged = visibleAccounts(catalog, caller, silent);
+    const writers = activeWriters(catalog, history, readerShower(catalog, caller, readProfile(catalog, id)));
+    const blockers = ownBlockers(catalog, asset, decision, exemptions, writers);
     const { faults, blindSpots, seenUntil } = logs.check(asset);
     blockers.push(...faults, ...(terms.acceptsUnseenReaders ? [] : blindSpots));
     if (unacknowledged.length > 0)
       blockers.push(
         `A steward must acknowledge ${unacknowledged.join(", ")}: granted access, but never seen in the log.`,
       );
+    if (silent.length > unacknowledged.length)
+      blockers.push("An administrator must acknowledge a restricted dataset, whose views may read it.");
     pending.set(asset.id, {
       asset,
       decision,

@@ -8,6 +8,7 @@ import type { Caller } from "../../access/caller.ts";
 import { visibleTo } from "../../access/visibility.ts";
 import type { Catalog } from "../../catalog.ts";
 import { earliestNow } from "../../clock.ts";
+import { shownText } from "../../curation/shown-text.ts";
 import { type Case, decidingStep, openCase, type Step, stepsOf } from "../cases.ts";
 import { ACTION_WORDS, type Decision, isDecision, type Status } from "./decisions.ts";
 
@@ -51,11 +52,12 @@ export function readAgenda(catalog: Catalog, caller: Caller, sessionId: number) 
   const stored = db.select().from(cleanupCases).where(inList(cleanupCases.assetId, ids)).all();
   const cases = new Map(stored.map((current) => [current.assetId, current]));
   const steps = stepsOf(catalog, cases.keys());
+  const shown = (text: string) => shownText(catalog, caller, text);
 
   return items.map(({ isGone, ...item }) => {
     const current = cases.get(item.assetId) ?? openCase(item.assetId);
     const isSettled = isInForce(current, earliestNow(catalog));
-    const fate = fateOf(sessionId, current, steps.get(item.assetId) ?? [], isSettled);
+    const fate = fateOf(sessionId, current, steps.get(item.assetId) ?? [], isSettled, shown);
     return {
       ...item,
       ...fate,
@@ -78,7 +80,13 @@ function isInForce({ state, until }: Case, now: number): boolean {
     : state !== "open" && state !== "returned";
 }
 
-function fateOf(sessionId: number, current: Case, steps: Step[], isSettled: boolean): Fate {
+function fateOf(
+  sessionId: number,
+  current: Case,
+  steps: Step[],
+  isSettled: boolean,
+  shown: (text: string) => string,
+): Fate {
   const fate: Fate = { status: "undecided", outcome: null, overruled: null, note: null };
   const deciding = decidingStep(steps);
   if (!deciding) return fate;
@@ -86,10 +94,10 @@ function fateOf(sessionId: number, current: Case, steps: Step[], isSettled: bool
   if (!own) return isSettled ? { ...fate, status: "elsewhere", note: inWords(deciding) } : fate;
 
   const decision = own.action as Decision;
-  const made = { decision, reason: own.note, by: own.actor, at: own.at };
+  const made = { decision, reason: shown(own.note), by: own.actor, at: own.at };
   if (own === deciding) {
     const until = decision === "drop" ? null : current.until;
-    return { ...fate, status: decision, outcome: { ...made, reason: current.reason, until } };
+    return { ...fate, status: decision, outcome: { ...made, reason: shown(current.reason), until } };
   }
   const goesAnyway =
     current.state === "drop" || steps.some(({ id, action }) => id > own.id && action === "remove");
@@ -98,7 +106,7 @@ function fateOf(sessionId: number, current: Case, steps: Step[], isSettled: bool
 
   function inWords(step: Step): string {
     const place = step.sessionId && step.sessionId !== sessionId ? ` in review ${step.sessionId}` : "";
-    const why = step.note && `: ${step.note.replace(/\.$/, "")}`;
+    const why = step.note && `: ${shown(step.note).replace(/\.$/, "")}`;
     return `${step.actor} ${ACTION_WORDS[step.action]}${place}${why}.`;
   }
 }

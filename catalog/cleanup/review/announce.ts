@@ -117,10 +117,8 @@ export function changeCases(catalog: Catalog, changes: Change[]): void {
       const { name } = assetById(catalog, assetId) as Asset;
       return {
         title: `${name} will not be removed`,
-        text:
-          entry.action === "reopen"
-            ? entry.note
-            : `${entry.actor} ${ACTION_WORDS[entry.action]}. ${entry.note ?? ""}`,
+        text: entry.action === "reopen" ? undefined : `${entry.actor} ${ACTION_WORDS[entry.action]}.`,
+        note: entry.note,
         link: assetPath(name, "cleanup"),
         assetIds: [assetId],
         to: [{ name: decidedBy, type: "person" }, ...(told.get(assetId) ?? [])],
@@ -214,7 +212,8 @@ function dropNotice(catalog: Catalog, { assetId, reason, replacementId, until }:
       : "Its page names a replacement.";
   return {
     title: asset.name,
-    text: `On or after ${dayOf(until ?? 0)}. ${reason} ${replacement ? named : ""}`,
+    text: `On or after ${dayOf(until ?? 0)}. ${replacement ? named : ""}`,
+    note: reason,
     link: assetPath(asset.name, "cleanup"),
     assetIds: [asset.id],
   };
