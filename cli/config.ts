@@ -4,7 +4,7 @@ import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument, vis
 import { z } from "zod";
 import { serverSettings } from "#app/server/settings.ts";
 import { HeliosError, messageOf } from "#catalog/model/errors.ts";
-import { keyPath, plainMessages } from "#catalog/model/validation.ts";
+import { illFormedIssues, keyPath, plainMessages } from "#catalog/model/validation.ts";
 import { catalogSettings } from "#catalog/settings.ts";
 import { sourceVariables } from "#crawler/added/variables.ts";
 import { sourceSettings } from "#crawler/configured-source.ts";
@@ -59,6 +59,8 @@ export function loadConfig(file: string, env: NodeJS.ProcessEnv = process.env): 
     Pair: (_, { value }) => (isScalar(value) && value.value === null ? visit.REMOVE : undefined),
     Scalar(_, node) {
       if (typeof node.value !== "string") return;
+      const [illFormed] = illFormedIssues(node.value);
+      if (illFormed) throw fault(node.range?.[0] ?? 0, `this text ${illFormed.message}.`);
       node.value = node.value.replace(/\$\{(\w+)\}/g, (_, name: string) => {
         const value = env[name];
         if (!value) throw fault(node.range?.[0] ?? 0, `the environment variable ${name} is not set.`);

@@ -1,6 +1,7 @@
 import type { CrawlRun } from "#catalog/crawls/runs.ts";
 import { countedBy } from "#catalog/model/declared.ts";
 import { countOf, formatBytes, formatDuration, formatNumber } from "#catalog/model/format.ts";
+import { printable } from "./output.ts";
 
 const PROBLEMS_PRINTED = 20;
 
@@ -45,7 +46,7 @@ const PLAIN_INTERVAL_MS = 5_000;
 export function progressPrinter(): (run: CrawlRun) => void {
   let last = { step: "", at: 0 };
   return (run) => {
-    const line = run.activity ? `${run.source}: ${run.activity}…` : "";
+    const line = run.activity ? printable(`${run.source}: ${run.activity}…`) : "";
     if (process.stderr.isTTY) return void process.stderr.write(`\r\x1b[K${line}`);
     const step = run.activity?.split(":")[0];
     if (!step || (step === last.step && Date.now() - last.at < PLAIN_INTERVAL_MS)) return;

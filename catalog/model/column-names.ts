@@ -7,7 +7,7 @@ interface Named {
 }
 
 const foldCase = (path: string) => path.toLowerCase();
-const loosely = (path: string) => path.trim().toLowerCase();
+const loosely = (path: string) => path.normalize().trim().toLowerCase();
 
 /** Gives the key under which something is stored about a column: its path, in lower case where the system ignores case. */
 export function columnKeyIn(namespace: string): (path: string) => string {
@@ -17,7 +17,7 @@ export function columnKeyIn(namespace: string): (path: string) => string {
 
 /**
  * Gives the columns that a name may mean: the one that is spelled just so, or else those that differ from it in
- * case or outer spaces. Lower case comes first, as that is how SQL reads a name without quotes.
+ * case, outer spaces or Unicode form. Lower case comes first, as that is how SQL reads a name without quotes.
  */
 export function columnFinder<C extends Named>(columns: readonly C[]): (name: string) => C[] {
   const exact = new Map(columns.map((column) => [column.path, column]));

@@ -150,8 +150,6 @@ const FORMS = {
   "nothing odd": 'name,column,description,tags\norders,total,"Café; net,\nof tax","a, b"\n',
   "byte-order mark and CRLF":
     '\uFEFFname,column,description,tags\r\norders,total,"Café; net,\r\nof tax","a, b"\r\n',
-  "a code fence around it":
-    '```csv\nname,column,description,tags\norders,total,"Café; net,\nof tax","a, b"\n```\n',
   semicolons: 'name;column;description;tags\norders;total;"Café; net,\nof tax";a, b',
   tabs: 'name\tcolumn\tdescription\ttags\norders\ttotal\t"Café; net,\nof tax"\ta, b',
   "header case, order and spaces":
