@@ -28,6 +28,7 @@ export function register(program: Command): void {
 async function run(only: string[], options: Options): Promise<void> {
   const { withCatalog } = await import("../workspace.ts");
   const { crawl } = await import("#crawler/crawl.ts");
+  const { listMistakenRestrictions } = await import("#catalog/access/restrictions.ts");
   const { describeProblems, describeRun, progressPrinter } = await import("../crawl-report.ts");
 
   const { runs, sources } = await withCatalog(
@@ -48,6 +49,8 @@ async function run(only: string[], options: Options): Promise<void> {
         await (await import("../demo/cleanup.ts")).seedCleanup(catalog);
       }
       if (demo) await (await import("../demo/health.ts")).seedHealth(catalog, sources);
+      for (const { problem } of listMistakenRestrictions(catalog))
+        console.error(printable(`The restriction on ${problem}`));
       return { runs: finished, sources };
     },
     { create: true, need: "some sources" },

@@ -97,6 +97,12 @@ describe("the rules", () => {
     expect(seen).toEqual([1, 1, 2, 2]);
   });
 
+  test("with a restriction that matches no dataset are pointed out by a crawl", async () => {
+    const { cwd } = await company({ access: restricting("hr", "legl") });
+    const { stderr } = await runHelios(["crawl"], { cwd });
+    expect(stderr.match(/.*matches no dataset.*/g)).toEqual([expect.stringMatching(/legl.*hides nothing/)]);
+  });
+
   test("hold under another file, which is told so", async () => {
     const { file, boSees, own } = await company();
     const narrow = file("narrow.yaml", { ...NARROW, access: { admins: ["bo@example.com"] } });
