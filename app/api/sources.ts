@@ -64,7 +64,14 @@ export const sourceEndpoints = [
     method: "patch",
     path: "/sources/{source}",
     summary: "Replace an added source's schedule, its settings, or both",
-    body: z.strictObject({ schedule: schedule.unwrap().optional(), settings: settings.unwrap().optional() }),
+    body: z.strictObject({
+      schedule: schedule.unwrap().optional(),
+      settings: settings.unwrap().optional(),
+      basedOn: settings
+        .unwrap()
+        .optional()
+        .describe("The settings as they were read. Only those that differ from them are then changed"),
+    }),
     handle: ({ catalog, caller, sources, params, body }) =>
       changeSource(catalog, caller, sources, params.source, body),
   }),

@@ -1,6 +1,7 @@
 import type { MetaFunction } from "@remix-run/node";
 import { useLoaderData, useNavigate } from "@remix-run/react";
 import { PlugZap } from "lucide-react";
+import { useState } from "react";
 import { readAddedSource, readSourceChoices } from "#catalog/crawls/added-sources.ts";
 import { HeliosError } from "#catalog/model/errors.ts";
 import { pageTitle } from "../features/shell/shell-data.ts";
@@ -29,8 +30,13 @@ export default function EditSource() {
   const state = useSourceDraft(form, source);
   const { api, draft, schedule } = state;
   const navigate = useNavigate();
+  const [opened] = useState({ schedule, settings: draft.settings });
   async function save() {
-    const answer = await api.send("PATCH", sourceCall(source.name), { schedule, settings: draft.settings });
+    const answer = await api.send("PATCH", sourceCall(source.name), {
+      ...(schedule !== opened.schedule && { schedule }),
+      settings: draft.settings,
+      basedOn: opened.settings,
+    });
     if (answer.ok) navigate("/admin/sources");
   }
   return (

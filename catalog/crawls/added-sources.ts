@@ -103,19 +103,23 @@ function requireRoomFor(catalog: Catalog, setup: SourceSetup, name: string): voi
     throw new HeliosError("too-large", `At most ${MOST_SOURCES} sources can be added in the portal.`);
 }
 
-/** New settings are tested and then crawled. A new schedule alone needs no connection. */
+/**
+ * New settings are tested and then crawled. A new schedule alone needs no connection.
+ * With `basedOn`, only the settings that differ from it are changed, so a colleague's changes stay.
+ */
 export async function changeSource(
   catalog: Catalog,
   caller: Caller,
   controls: SourceControls,
   name: string,
-  change: Partial<Pick<SourceDraft, "schedule" | "settings">>,
+  change: Partial<Pick<SourceDraft, "schedule" | "settings">> & { basedOn?: SourceDraft["settings"] },
 ) {
   requireRole(caller, "admin", "change a source");
   const { setup } = controls;
   const before = readAddedSource(catalog, caller, controls, name);
   if (before.overridden) throw setInFile(name);
-  const { schedule = before.schedule, settings = before.settings } = change;
+  const { schedule = before.schedule, basedOn = before.settings, settings: edited = basedOn } = change;
+  const settings = merged(basedOn, edited, before.settings) as SourceDraft["settings"];
   const draft = checked(setup, { name, type: before.type, schedule, settings });
   const changedKeys = Object.keys({ ...before.settings, ...draft.settings }).filter(
     (key) => !isDeepStrictEqual(before.settings[key], draft.settings[key]),
@@ -126,13 +130,30 @@ export async function changeSource(
 
   if (hasNewSettings) await requireConnection(setup, draft);
   await changeAccess(catalog, caller, `Changed ${changedKeys.join(", ")} of the source ${name}`, () => {
-    const { changes } = catalog.db.update(addedSources).set(draft).where(eq(addedSources.name, name)).run();
-    if (changes === 0) throw unknownSource(name);
+    // Again, since the connection's test took a while.
+    const now = readAddedSource(catalog, caller, controls, name);
+    if (!isDeepStrictEqual(entryOf(now), entryOf(before)))
+      throw new HeliosError("conflict", `Someone changed the source "${name}" just now. Save again.`);
+    catalog.db.update(addedSources).set(draft).where(eq(addedSources.name, name)).run();
   });
   setup.reload();
   if (hasNewSettings) controls.crawlNow(name, { fullSweep: true });
   return readAddedSource(catalog, caller, controls, name);
 }
+
+/** `current`, with what was changed from `base` to `edited`, at any depth. */
+function merged(base: unknown, edited: unknown, current: unknown): unknown {
+  if (isDeepStrictEqual(base, edited)) return current;
+  const groups = [base, edited, current].map((it) => it ?? {});
+  if (!groups.every(isGroup)) return edited;
+  const entries = Object.keys({ ...groups[1], ...groups[2] })
+    .map((key) => [key, merged(groups[0]?.[key], groups[1]?.[key], groups[2]?.[key])])
+    .filter(([, value]) => value !== undefined);
+  return entries.length > 0 ? Object.fromEntries(entries) : edited && {};
+}
+
+const isGroup = (value: unknown): value is Record<string, unknown> =>
+  typeof value === "object" && !Array.isArray(value);
 
 /** What only this source reported becomes `out-of-scope`. Pages and curation stay. */
 export async function removeSource(catalog: Catalog, caller: Caller, controls: SourceControls, name: string) {

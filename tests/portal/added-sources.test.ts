@@ -183,6 +183,16 @@ test.skipIf(!hasBrowser)(
   },
 );
 
+test("of two changes at once, each is kept or refused", async () => {
+  const edits = [{ include: ["shop"] }, { exclude: ["shop.drafts"] }];
+  const answers = await Promise.all(edits.map((settings) => change("shop", { settings, basedOn: {} })));
+  const kept = edits.filter((_, index) => answers[index].status === 200);
+  expect(answers.map(({ status }) => status).sort()).toEqual([200, kept.length === 2 ? 200 : 409]);
+  expect((await portal.api("sources/shop")).body.settings).toMatchObject(Object.assign({}, ...kept));
+  await change("shop", { settings: shop.settings });
+  await portal.crawled();
+});
+
 test("once its export is in the file, the file wins and the stored copy can go", async () => {
   const { sources } = parse((await portal.api("source-export")).body);
   await portal.stop();

@@ -25,6 +25,7 @@ export function SettingInput({ field, value, fault, variables, onChange }: Props
   const options = optionsOf(field, variables, value);
   const control = {
     id,
+    name: field.key,
     value,
     "aria-required": required,
     "aria-invalid": fault !== undefined,
