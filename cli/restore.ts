@@ -12,6 +12,7 @@ import { swapIn } from "#db/backup/swap.ts";
 import { databaseIn, withConnection } from "#db/connection.ts";
 import { takeFolder } from "#db/folder-use.ts";
 import { type Release, tryLock } from "#db/lock.ts";
+import { readUpgraded } from "#db/upgrade.ts";
 import { isBehind, requireSound } from "#db/version.ts";
 import { applyRules } from "./apply-rules.ts";
 import { defaultConfig, loadConfig } from "./config.ts";
@@ -94,7 +95,7 @@ async function replace(data: string, unpacked: string, { madeAt }: Manifest, opt
     const configFile = [ownConfigFile(options), generatedConfigIn(unpacked)].find(
       (file) => file && existsSync(file),
     );
-    const later = await laterIn(dataFolder);
+    const later = await laterIn(dataFolder, unpacked);
     const config = configFile ? loadConfig(configFile) : defaultConfig();
     const catalog = await openCatalog(unpacked, config);
     const opening = {
@@ -112,9 +113,9 @@ async function replace(data: string, unpacked: string, { madeAt }: Manifest, opt
   }
 }
 
-/** The database may be absent, damaged or of another release, which is often the reason for the restore. */
-const laterIn = (dataFolder: string): Promise<Later | undefined> =>
-  withConnection(databaseIn(dataFolder), readLater).catch(() => undefined);
+/** The database may be absent, damaged or of a newer release, which is often the reason for the restore. */
+const laterIn = (dataFolder: string, scratch: string): Promise<Later | undefined> =>
+  readUpgraded(dataFolder, join(scratch, "later.db"), readLater).catch(() => undefined);
 
 /** The demo and real data never take each other's place. */
 function destinationOf(unpacked: string, data: string): string {

@@ -6,7 +6,7 @@ import { publish } from "./files.ts";
 import { shareFolder, takeFolder } from "./folder-use.ts";
 import { acquireLock } from "./lock.ts";
 import { addMendingFunctions } from "./mend-text.ts";
-import { isBehind } from "./version.ts";
+import { isBehind, isEarlier, MIGRATIONS } from "./version.ts";
 
 const UPGRADE_BACKUPS_KEPT = 3;
 
@@ -68,6 +68,18 @@ async function backUpAndMigrate(folder: string, migrationsFolder: string): Promi
     );
   });
   pruneBackups(backupsIn(folder), "before-upgrade", UPGRADE_BACKUPS_KEPT);
+}
+
+/** Reads a folder's database in this release's shape, and leaves it as it is. An earlier one is copied to `copy`. */
+export function readUpgraded<T>(folder: string, copy: string, read: (db: Database) => T): Promise<T> {
+  return withConnection(databaseIn(folder), async (db) => {
+    if (!isEarlier(db)) return read(db);
+    await db.$client.backup(copy);
+    return withConnection(copy, (upgraded) => {
+      runMigrations(upgraded, MIGRATIONS);
+      return read(upgraded);
+    });
+  });
 }
 
 function runMigrations(db: Database, migrationsFolder: string): void {

@@ -8,8 +8,7 @@ export const MIGRATIONS = packageFile("db/migrations");
 
 /** Whether migrations are due. Throws, having written nothing, for a file that this release must leave alone. */
 export function isBehind(db: Database, migrationsFolder = MIGRATIONS): boolean {
-  const journal = JSON.parse(readFileSync(join(migrationsFolder, "meta", "_journal.json"), "utf8"));
-  const known: number[] = journal.entries.map(({ when }: { when: number }) => when);
+  const known = knownMigrations(migrationsFolder);
   const applied = appliedMigrations(db);
   if (applied[0] !== known[0]) throw new Error("Its database is empty, or belongs to another program.");
   if (applied.some((when, index) => when !== known[index])) {
@@ -18,6 +17,15 @@ export function isBehind(db: Database, migrationsFolder = MIGRATIONS): boolean {
     );
   }
   return applied.length < known.length;
+}
+
+/** Unlike `isBehind`, it has no objection to a newer release's. */
+export const isEarlier = (db: Database): boolean =>
+  appliedMigrations(db).length < knownMigrations(MIGRATIONS).length;
+
+function knownMigrations(folder: string): number[] {
+  const journal = JSON.parse(readFileSync(join(folder, "meta", "_journal.json"), "utf8"));
+  return journal.entries.map(({ when }: { when: number }) => when);
 }
 
 function appliedMigrations({ $client: connection }: Database): number[] {
