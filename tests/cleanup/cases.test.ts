@@ -196,6 +196,14 @@ test("a pending removal keeps its date on the page, whatever is done to the depr
   expect(warningOn("d")).toEqual({ note: "Ask me", date: null, replacement: null });
 });
 
+test("a postponed drop that an undo brings back does not come sooner", async () => {
+  const { catalog, decide, undo, warningOn } = await chain();
+  await decide("drop", "d");
+  await editAsset(catalog, owner, "d", { deprecation: { note: "After the audit", date: "2026-12-01" } });
+  await undo((await decide("keep", "d", { reason: "A slip" })).batch);
+  expect(warningOn("d").date).toBe("2026-12-01");
+});
+
 test("a drop whose warning 0.1.0 let someone lift is called off by the next crawl", async () => {
   const { catalog, decide, later, caseOf } = await chain();
   await decide("drop", "d");

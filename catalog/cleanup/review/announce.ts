@@ -100,7 +100,7 @@ export function changeCases(catalog: Catalog, changes: Change[]): void {
     }
     if (isAnnouncedDrop(current)) calledOff.push({ ...current, entry });
     liftDeprecation(catalog, current, entry.actor);
-    const unannounced = { announcedAt: null, until: null, deprecationEdit: null };
+    const unannounced = { announcedAt: null, deprecationEdit: null };
     moveCase(catalog, next.state === "drop" ? { ...next, ...unannounced } : next, entry);
   }
   tellOfDrops(catalog, redirected);
@@ -163,7 +163,8 @@ export function announce(catalog: Catalog, assetIds: number[], actor: string): v
       const drop = {
         ...current,
         announcedAt: now,
-        until: now + catalog.settings.cleanup.quarantineDays * DAY,
+        // One that is announced anew may have been postponed.
+        until: Math.max(now + catalog.settings.cleanup.quarantineDays * DAY, current.until ?? 0),
       };
       saveCase(catalog, { ...drop, deprecationEdit: warnOfDrop(catalog, drop) });
       drops.push(drop);
