@@ -64,7 +64,7 @@ const entries = [
     read("CREATE_READ_SESSION"),
     read("CREATE_READ_SESSION"),
     read("JOB", "partner/jobs/1"),
-    read("JOB", "payer/jobs/helios_1"),
+    read("JOB", "payer/jobs/helios_cleanup_1"),
     read("MATERIALIZED_VIEW_REFRESH"),
   ].map((event) => [ago(1), "mart/tables/sales", event]),
 ].map(([timestamp, table, event]) => ({

@@ -4,8 +4,9 @@ import { gapsIn } from "#catalog/model/jobs.ts";
 import { DAY, HOUR, MINUTE } from "#catalog/model/time.ts";
 import { readCoverage } from "#catalog/usage/coverage.ts";
 import { provenIn, withoutStrayLosses } from "#crawler/sources/bigquery/audit-log/known-reads.ts";
-import { fakeWith, liveSource } from "#tests/bigquery/support.ts";
+import { datasetResource, fakeWith, liveSource } from "#tests/bigquery/support.ts";
 import { auditRow } from "#tests/support/fake-bigquery/audit-log.ts";
+import { status } from "#tests/support/fake-bigquery/faults.ts";
 import { tableResource } from "#tests/support/helios.ts";
 import { ago, job, NOW, select, shop, usageUnderTest } from "./support.ts";
 
@@ -127,6 +128,38 @@ test("a sink that cannot be found is a note", async () => {
   });
 });
 
+test("a sink covers no days of one project that were skipped for the sake of another", async () => {
+  const isRaw = (row) => row.resource_name.startsWith("projects/raw/");
+  const usage = await audited(
+    { auditKeeps: (row) => !isRaw(row) && row.creation_time !== ago(20) },
+    { auditTable: "logs.audit.all" },
+    [...shop(), tableResource("raw.in.busy"), tableResource("raw.in.t")],
+  );
+  usage.fake.jobRows.push(...days(60, 0).map((day) => select("raw.in.busy", { creation_time: ago(day) })));
+  usage.fake.auditRows = [auditRow("raw.in.t", ago(10))];
+  await usage.crawl();
+  usage.fake.auditKeeps = (row) => !isRaw(row) || row.creation_time !== ago(0);
+  await usage.crawl();
+  usage.fake.auditKeeps = () => true;
+  await usage.crawl();
+  expect(usage.counts()["raw.in.t"]).toBe(1);
+});
+
+test("a project's jobs are left to its own log only for the days that this was read", async () => {
+  const usage = await audited({}, { projects: ["bi"] });
+  usage.fake.jobRows.push(select("acme.shop.orders", { project_id: "bi", creation_time: ago(10) }));
+  let isRefused = true;
+  usage.fake.queryAnswerers.unshift({
+    matches: (sql) => isRefused && sql.startsWith("WITH jobs") && sql.includes("`bi`"),
+    answer: status(400, "bytesBilledLimitExceeded"),
+  });
+  await usage.crawl();
+  expect(usage.counts()["shop.orders"]).toBeUndefined();
+  isRefused = false;
+  await usage.crawlSources(liveSource(usage.fake, { projects: ["acme"], jobLog: {} }));
+  expect([usage.counts()["shop.orders"], usage.covered()]).toEqual([1, ["29 to 0"]]);
+});
+
 describe("Cloud Logging", () => {
   test("that refuses the crawler costs one request and no query, and is news only once it has worked", async () => {
     const usage = await audited({ loggingRole: undefined });
@@ -149,13 +182,13 @@ describe("Cloud Logging", () => {
     expect(usage.covered()).toEqual([]);
   });
 
-  test("takes two requests for a crawl an hour later", async () => {
+  test("takes three requests for a crawl an hour later", async () => {
     const usage = await audited({});
     await usage.crawl();
     usage.fake.reset();
     usage.catalog.now = () => NOW + HOUR;
     await usage.crawl();
-    expect(usage.fake.callsTo("entries.list")).toHaveLength(2);
+    expect(usage.fake.callsTo("entries.list")).toHaveLength(3);
   });
 
   const readsOf = (name, count, step) =>
@@ -168,8 +201,31 @@ describe("Cloud Logging", () => {
     const usage = await audited({ auditRows }, {}, [...shop(), tableResource("acme.shop.Orders")]);
     await usage.crawl();
     expect(usage.counts()).toMatchObject({ "shop.orders": expect.any(Number), "shop.Orders": 1 });
-    expect(usage.fake.callsTo("entries.list").length).toBeLessThan(20);
+    expect(usage.fake.callsTo("entries.list").length).toBeLessThan(25);
     expect(usage.covered()).toEqual(["29 to 0"]);
+  });
+
+  test("gives a query, which may pass through a view, of a table that Spark keeps busy", async () => {
+    const sessions = days(30, 1).map((minutes) =>
+      auditRow("acme.shop.orders", new Date(NOW - HOUR - minutes * MINUTE).toISOString()),
+    );
+    const usage = await audited({ auditRows: [...sessions, entry(12, { project_id: "bi" })] });
+    await usage.crawl();
+    expect(usage.reads().filter(({ unexplained }) => unexplained)).toMatchObject([{ asset: "shop.orders" }]);
+  });
+
+  test("gives the read of a job whose name merely starts with helios", async () => {
+    const usage = await audited({ auditRows: [entry(12, { project_id: "bi", job_id: "helios_report_7" })] });
+    await usage.crawl();
+    expect(usage.counts()["shop.orders"]).toBe(1);
+  });
+
+  test("gives a wildcard's read, and one in another case, to the tables that they mean", async () => {
+    const tables = [datasetResource("acme.mart", { isCaseInsensitive: true }), ...shop()];
+    const auditRows = ["shop.ord*", "MART.Sales"].map((name) => entry(12, { project_id: "bi" }, name));
+    const usage = await audited({ auditRows }, {}, tables);
+    await usage.crawl();
+    expect(usage.counts()).toMatchObject({ "shop.orders": 1, "mart.sales": 1 });
   });
 
   test("gives every table that was read when more are busy than a filter can name", async () => {

@@ -5,7 +5,14 @@ import { dayOf, MINUTE } from "#catalog/model/time.ts";
 import { type JsonObject, object, objects, text } from "../../shared/json.ts";
 import type { BigQueryApi } from "../api/api.ts";
 import { asFailure, BigQueryFailure } from "../api/errors.ts";
-import { type AuditEntries, LOG_ID, OWN_JOBS, REASONS_THAT_ARE_NO_USE, RESULT_TABLES } from "./entries.ts";
+import {
+  type AuditEntries,
+  DIRECT_REASONS,
+  LOG_ID,
+  OWN_JOBS,
+  REASONS_THAT_ARE_NO_USE,
+  RESULT_TABLES,
+} from "./entries.ts";
 
 export const LOGGING_ROLE = "roles/logging.privateLogViewer";
 
@@ -94,7 +101,11 @@ function entryOf({ timestamp, insertId, protoPayload }: JsonObject) {
 }
 
 export function loggedEntries(logging: CloudLogging, project: string): AuditEntries {
-  const search = new ReadSearch(logging, project);
+  // Apart, as a table that is busy with direct reads may have one query that passed through a view.
+  const searches = [
+    `${READ}.reason=${anyOf(DIRECT_REASONS)}`,
+    `NOT ${READ}.reason=${anyOf([...DIRECT_REASONS, ...REASONS_THAT_ARE_NO_USE])}`,
+  ].map((reasons) => new ReadSearch(logging, project, reasons));
   return {
     projects: [project],
     advice: {
@@ -102,7 +113,9 @@ export function loggedEntries(logging: CloudLogging, project: string): AuditEntr
       // With a lesser role, Logging leaves these entries out and reports no error.
       incomplete: `Grant ${LOGGING_ROLE}, and see that the _Default log bucket keeps these entries for 30 days and excludes none.`,
     },
-    reads: (span, alreadyRead) => search.rows(span, alreadyRead),
+    async *reads(span, alreadyRead) {
+      for (const search of searches) yield* search.rows(span, alreadyRead);
+    },
     async *jobsAmong({ from, to }, jobNames) {
       const during = [`timestamp>=${timeOf(from)}`, `timestamp<${timeOf(to)}`];
       for (const some of thatFit(jobNames)) {
@@ -130,12 +143,13 @@ class ReadSearch {
   constructor(
     private readonly logging: CloudLogging,
     private readonly project: string,
+    private readonly reasons: string,
   ) {}
 
   async *rows({ from, to }: Span, alreadyRead: string[]): AsyncGenerator<JsonObject> {
     const conditions = [
       `timestamp>=${timeOf(from)}`,
-      `NOT ${READ}.reason=${anyOf(REASONS_THAT_ARE_NO_USE)}`,
+      this.reasons,
       `NOT ${READ}.jobName:${anyOf([OWN_JOBS, ...alreadyRead.map((project) => `projects/${project}/`)])}`,
       `NOT ${TABLE}=~${quoted(RESULT_TABLES)}`,
     ];

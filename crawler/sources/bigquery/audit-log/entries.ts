@@ -13,11 +13,14 @@ export const REASONS_THAT_ARE_NO_USE = [
   "MATERIALIZED_VIEW_REFRESH",
 ];
 
+/** Unlike a query, these cannot pass through a view. */
+export const DIRECT_REASONS = ["CREATE_READ_SESSION", "TABLEDATA_LIST_REQUEST"];
+
 /** The tables that hold queries' results. */
 export const RESULT_TABLES = "/datasets/_[^/]*/tables/anon";
 
 /** In the names of the jobs with which cleanup takes snapshots. */
-export const OWN_JOBS = "/jobs/helios_";
+export const OWN_JOBS = "/jobs/helios_cleanup_";
 
 /** A place where the audit log of some projects' tables is kept. */
 export interface AuditEntries {

@@ -21,7 +21,7 @@ import { jobOf } from "../job-log/rows.ts";
 import { midnightBefore } from "../job-log/windows.ts";
 import { auditTable } from "./audit-table.ts";
 import { CloudLogging, loggedEntries } from "./cloud-logging.ts";
-import type { AuditEntries } from "./entries.ts";
+import { type AuditEntries, DIRECT_REASONS } from "./entries.ts";
 import {
   type CheckedRead,
   type KnownRead,
@@ -113,6 +113,8 @@ class AuditReading {
   private readonly known = new Map<string, KnownRead[]>();
   private readonly locations: Map<string, string>;
   private readonly alreadyRead: string[];
+  /** Where their own logs were not read after all. Neither log has those jobs, so these times are not covered. */
+  private readonly unlogged: Span[];
 
   constructor(
     private readonly api: BigQueryApi,
@@ -125,6 +127,14 @@ class AuditReading {
     const regions = [...new Set(this.locations.values())];
     this.alreadyRead = [...groupBy(places.map(({ project, location }) => [project, location]))].flatMap(
       ([project, locations]) => (regions.every((region) => locations.includes(region)) ? project : []),
+    );
+    this.unlogged = places.flatMap(({ project, location }) =>
+      gapsIn(
+        { from: 0, to: this.end },
+        context.coverage.filter(
+          (span) => span.log === "jobs" && span.project === project && span.location === location,
+        ),
+      ),
     );
     for (const { project } of context.datasets) {
       const stored = context.coverage.filter((span) => span.log === "audit" && span.project === project);
@@ -145,6 +155,7 @@ class AuditReading {
     );
     for (const project of checked.keys()) this.tried.add(project);
     for (const project of checked.keys()) this.faults.delete(project);
+    const fetched: Span[] = [];
     try {
       for (const window of windowsIn({ from: this.context.now - kept, to: this.end })) {
         const gaps = [...checked].flatMap(([project, reads]) => this.toRead(project, reads, window));
@@ -155,7 +166,8 @@ class AuditReading {
           from: Math.max(window.from, midnightBefore(Math.min(...gaps.map(({ from }) => from)))),
           to: Math.min(window.to, midnightBefore(Math.max(...gaps.map(({ to }) => to)) - 1) + DAY),
         };
-        yield* this.readWindow(log, span, checked);
+        fetched.push(span);
+        yield* this.readWindow(log, span, checked, gapsIn({ from: span.from, to: this.end }, fetched));
       }
     } catch (error) {
       this.context.signal.throwIfAborted();
@@ -185,10 +197,12 @@ class AuditReading {
     return gapsIn(window, this.proven.get(project) ?? []);
   }
 
+  /** `skipped` are the later days that this reading has not fetched. */
   private async *readWindow(
     log: AuditEntries,
     span: Span,
     checked: Map<string, CheckedRead[]>,
+    skipped: Span[],
   ): AsyncGenerator<JobLogRecord> {
     // The last minutes are not covered yet, but a read that has arrived counts.
     const arrived = span.to === this.end ? { ...span, to: this.context.now } : span;
@@ -208,10 +222,14 @@ class AuditReading {
     const covered = [...checked].flatMap(([project, all]) => {
       const reads = withoutStrayLosses(all);
       const before = this.proven.get(project) ?? [];
-      const spans = provenIn({ from: span.from, to: this.end }, reads, before);
+      const spans = provenIn({ from: span.from, to: this.end }, reads, before).flatMap((each) =>
+        gapsIn(each, skipped),
+      );
       this.proven.set(project, [...before, ...spans]);
       this.faults.set(project, this.faultIn(reads, log));
-      return spans.map((each) => ({ ...each, log: "audit" as const, project, location: ANY }));
+      return spans
+        .flatMap((each) => gapsIn(each, this.unlogged))
+        .map((each) => ({ ...each, log: "audit" as const, project, location: ANY }));
     });
     yield { type: "checkpoint", covered };
   }
@@ -257,9 +275,7 @@ class AuditReading {
         location: this.locations.get(fullName({ project, dataset })) ?? "unknown",
       },
     );
-    // Only a query can pass through a view.
-    const isDirect = row.reason === "CREATE_READ_SESSION" || row.reason === "TABLEDATA_LIST_REQUEST";
-    return isDirect ? { ...job, type: "api-read" } : job;
+    return DIRECT_REASONS.includes(text(row.reason) ?? "") ? { ...job, type: "api-read" } : job;
   }
 
   /** One for all the projects that share a fault. */

@@ -25,8 +25,12 @@ export function liveJobLog(settings: Settings): Required<JobLog> {
       const api = await BigQueryApi.connect(settings, context);
       try {
         const restarts = new URLSearchParams(context.knownVersion);
-        for await (const record of readLogs(api, projects, context, restarts))
+        // It grows as the logs are read, since the audit log builds on the others.
+        const coverage = [...context.coverage];
+        for await (const record of readLogs(api, projects, { ...context, coverage }, restarts)) {
+          if (record.type === "checkpoint") coverage.push(...record.covered);
           yield record.type === "checkpoint" ? { ...record, version: String(restarts) } : record;
+        }
       } finally {
         api.close();
       }

@@ -47,7 +47,7 @@ export async function runStatement(
 ): Promise<void> {
   const jobReference = {
     projectId: billingProjectOf(api.settings, project),
-    jobId: `helios_${randomUUID()}`,
+    jobId: `helios_cleanup_${randomUUID()}`,
     location,
   };
   const accepts = (job: JsonObject) => isObject(job.status);
