@@ -38,7 +38,7 @@ export async function derive(
   await refreshUsage(catalog);
   await reweighStewardship(catalog, signal);
   await log.update({ activity: "Judging what is unused" });
-  await updateCleanup(catalog);
+  await updateCleanup(catalog, coverageIn(sources));
   if (signal.aborted) return;
   await updateConventions(catalog);
   await updateSpend(catalog);

@@ -1,5 +1,6 @@
 import type { Catalog } from "../catalog.ts";
 import { commitEdits } from "../curation/follow-up.ts";
+import type { CoverageOf } from "../declared/drift/absent.ts";
 import { readCursor, saveCursor } from "../inventory/changes.ts";
 import { warnOfExpiries } from "./advice.ts";
 import { checkRemovals, reopenWhatIsNeeded } from "./removal/follow-up.ts";
@@ -8,10 +9,10 @@ import { updateVerdicts } from "./verdicts/update.ts";
 const JUDGED_AT = "cleanup: judged at";
 
 /** The cleanup's part of a crawl, once usage and lineage are up to date. */
-export async function updateCleanup(catalog: Catalog): Promise<void> {
+export async function updateCleanup(catalog: Catalog, coverageOf?: CoverageOf): Promise<void> {
   // First, because a read that built something now removed no longer counts.
   await commitEdits(catalog, () => checkRemovals(catalog));
-  await updateVerdicts(catalog);
+  await updateVerdicts(catalog, coverageOf);
   await commitEdits(catalog, () => {
     reopenWhatIsNeeded(catalog);
     warnOfExpiries(catalog);

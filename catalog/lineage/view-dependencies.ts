@@ -4,7 +4,7 @@ import { assets } from "#db/schema/inventory.ts";
 import { traces } from "#db/schema/lineage.ts";
 import type { Catalog } from "../catalog.ts";
 import { groupBy } from "../model/group-by.ts";
-import type { DatasetRef } from "../model/names.ts";
+import type { DatasetRef, TableRef } from "../model/names.ts";
 import { type Edge, IS_CURRENT, JOINS, jobsSince } from "./edges.ts";
 import type { TraceGap } from "./traces.ts";
 
@@ -17,16 +17,34 @@ export function viewDependencies(catalog: Catalog): Edge[] {
     .all({ jobsSince: jobsSince(catalog) });
 }
 
-/** The datasets that views read from and the catalog does not hold, by the view's id. */
-export function uncrawledUnderViews(catalog: Catalog): Map<number, DatasetRef[]> {
-  const rows = catalog.db.$client
-    .prepare<{ jobsSince: number }, DatasetRef & { id: number }>(`
-      select distinct child.node as id, far.namespace, far.project, far.dataset from ${JOINS.up}
-      cross join lineage_names far on far.id = parent.name_id
-      where d.origin = 'view' and parent.node < 0 and ${IS_CURRENT}
-        and (far.project, far.dataset) not in (select project, dataset from assets where kind = 'dataset')`)
+type ViewParent = TableRef & { viewId: number };
+
+function parentsOfViews(catalog: Catalog, condition: string): ViewParent[] {
+  return catalog.db.$client
+    .prepare<{ jobsSince: number }, ViewParent>(`
+      select distinct child.node as viewId, far.namespace, far.project, far.dataset, far.table_name as "table"
+      from ${JOINS.up} cross join lineage_names far on far.id = parent.name_id
+      where d.origin = 'view' and ${IS_CURRENT} and ${condition}`)
     .all({ jobsSince: jobsSince(catalog) });
-  return groupBy(rows.map(({ id, ...dataset }) => [id, dataset]));
+}
+
+/** The tables that views name and no crawl has ever seen. A tool may declare them. */
+export const unseenUnderViews = (catalog: Catalog): ViewParent[] =>
+  parentsOfViews(
+    catalog,
+    "not exists (select 1 from records where asset_id = parent.node and not is_declaration)",
+  );
+
+/** The datasets that views read from and the last crawl did not see, by the view's id. */
+export function uncrawledUnderViews(catalog: Catalog): Map<number, DatasetRef[]> {
+  const parents = parentsOfViews(
+    catalog,
+    `(far.project, far.dataset) not in (
+      select project, dataset from assets where kind = 'dataset' and status in ('present', 'missing'))`,
+  );
+  return groupBy(
+    parents.map(({ viewId, namespace, project, dataset }) => [viewId, { namespace, project, dataset }]),
+  );
 }
 
 /** Views that may read more than `viewDependencies` says, by id. One that awaits tracing is `untraced`. */

@@ -20,6 +20,7 @@ import { fitIntoScripts, scriptsFor } from "#crawler/sources/bigquery/removal/sc
 import { unpack } from "#db/backup/archive.ts";
 import { writeBackup } from "#db/backup/write.ts";
 import { configured, datasetResource, liveSource } from "#tests/bigquery/support.ts";
+import { declare, model } from "#tests/declared/support.ts";
 import { emptyCatalog } from "#tests/support/catalog.ts";
 import { altered, status } from "#tests/support/fake-bigquery/faults.ts";
 import { clone } from "#tests/support/fake-bigquery/removal-routes.ts";
@@ -189,20 +190,24 @@ describe("it comes back as it was", () => {
     ]);
   });
 
-  test("as a view that datasets in and outside the catalog authorize", async () => {
-    const access = [{ role: "OWNER", specialGroup: "projectOwners" }, { view: referenceOf("acme.shop.t") }];
-    const { fake, drop, restore } = await warehouseWith(
-      datasetResource("acme.raw", { access: [...access] }),
-      datasetResource("partner.feed", { access: [...access] }),
-      { ...stale("x"), tableReference: referenceOf("partner.feed.clicks") },
-      viewOf({ query: "SELECT id FROM partner.feed.clicks" }),
-    );
-    const authorized = () => ["acme.raw", "partner.feed"].flatMap(fake.viewsAuthorizedBy);
-    expect([await drop(), authorized()]).toEqual([DONE, []]);
-    const outcome = await restore();
-    expect([authorized(), outcome]).toEqual([["acme.shop.t", "acme.shop.t"], WHOLE]);
-    expect(fake.warehouse.dataset(referenceOf("acme.raw")).resource.access).toEqual(access);
-  });
+  test.each([false, true])(
+    "as a view that datasets in and outside the catalog authorize (declared: %s)",
+    async (isDeclared) => {
+      const access = [{ role: "OWNER", specialGroup: "projectOwners" }, { view: referenceOf("acme.shop.t") }];
+      const { fake, catalog, drop, restore } = await warehouseWith(
+        datasetResource("acme.raw", { access: [...access] }),
+        datasetResource("partner.feed", { access: [...access] }),
+        { ...stale("x"), tableReference: referenceOf("partner.feed.clicks") },
+        viewOf({ query: "SELECT id FROM partner.feed.clicks" }),
+      );
+      if (isDeclared) await declare(catalog, [model("partner.feed.clicks")]);
+      const authorized = () => ["acme.raw", "partner.feed"].flatMap(fake.viewsAuthorizedBy);
+      expect([await drop(), authorized()]).toEqual([DONE, []]);
+      const outcome = await restore();
+      expect([authorized(), outcome]).toEqual([["acme.shop.t", "acme.shop.t"], WHOLE]);
+      expect(fake.warehouse.dataset(referenceOf("acme.raw")).resource.access).toEqual(access);
+    },
+  );
 
   test("as a view of all columns, whose table has gained one", async () => {
     const { fake, drop, restore, table } = await warehouseWith(
@@ -445,6 +450,15 @@ describe("what a script dropped", () => {
     expect(table()).toMatchObject({ numRows: "7", encryptionConfiguration: KEY });
     expect(differences).toEqual([expect.stringContaining("Only its snapshot is on record")]);
   });
+});
+
+test("a family whose drop stops half way is said to lack shards, and gets them back", async () => {
+  const { fake, drop, restore, namesInShop } = await warehouseWith(stale("log_2020"), stale("log_2021"));
+  fake.inject(status(403, "accessDenied"), { method: "tables.delete", name: "acme.shop.log_2021" });
+  expect((await drop("log_*")).problem).toMatch(/1 of its 2 shards.*cleanup restore/);
+  expect(namesInShop()).not.toContain("log_2020");
+  expect((await restore("log_*")).differences).toEqual([]);
+  expect(namesInShop()).toContain("log_2020");
 });
 
 describe("after an older backup of the catalog is put in place", () => {

@@ -7,12 +7,15 @@ import { readEvidence } from "#catalog/cleanup/evidence.ts";
 import { applyRemovals } from "#catalog/cleanup/removal/apply.ts";
 import { pendingRemovals } from "#catalog/cleanup/removal/readiness.ts";
 import { readRemovals } from "#catalog/cleanup/removal/savings.ts";
+import { standingOf } from "#catalog/cleanup/standing.ts";
 import { updateCleanup } from "#catalog/cleanup/update.ts";
+import { resolveAsset } from "#catalog/inventory/resolve.ts";
 import { DAY, HOUR } from "#catalog/model/time.ts";
 import { fakeWith, liveSource } from "#tests/bigquery/support.ts";
+import { dbtSource, entry, writeManifest } from "#tests/declared/support.ts";
 import { auditRow } from "#tests/support/fake-bigquery/audit-log.ts";
 import { projectWith, runHelios } from "#tests/support/helios.ts";
-import { ago, covering, NOW } from "#tests/usage/support.ts";
+import { ago, covering, NOW, usageUnderTest } from "#tests/usage/support.ts";
 import { decideToDrop, liveWarehouse, stale, staleView } from "./live-warehouse.ts";
 import { audited, cleanupUnderTest, old, oldView, read, steward } from "./support.ts";
 
@@ -151,6 +154,23 @@ describe("a removal waits", () => {
     const [removal] = pendingRemovals(catalog, steward, { logsReach: NOW + HOUR });
     expect(removal.blockers.join(" ")).toMatch(blockers);
   });
+});
+
+test.each([
+  ["a table that the source leaves out", "secret", false, "unknown"],
+  ["such a table that dbt declares", "secret", true, "unknown"],
+  ["a table that is not there", "deleted", false, "unused"],
+])("after a query from elsewhere, a view over %s", async (_, base, isDeclared, verdict) => {
+  const { catalog, crawlSources } = await usageUnderTest();
+  const fake = await fakeWith([old("busy"), old("secret"), oldView("v", base)], {
+    now: () => NOW,
+    loggingRole: "privateLogViewer",
+    jobRows: [read("busy", 29), read("busy", 1)],
+    auditRows: [auditRow("acme.shop.secret", ago(3), { project_id: "bi" })],
+  });
+  const declared = isDeclared ? [dbtSource(writeManifest([entry("source.shop.shop.secret")]))] : [];
+  await crawlSources(liveSource(fake, { exclude: ["shop.secret"], jobLog: {} }), ...declared);
+  expect(standingOf(catalog, resolveAsset(catalog, steward, "v").id).verdict).toBe(verdict);
 });
 
 test("Removals tells of a missing audit log before anything is decided", async () => {

@@ -84,11 +84,20 @@ async function remove(
   });
   requireFreshLogs();
   await write(catalog.db, () => logAcceptedBlindSpots(catalog, caller, removal));
+  let dropped = 0;
   await forEachTable(backedUp, async ({ table, remover, backup }) => {
     if (!backup) return;
     requireStillWanted();
     await remover.drop(table.ref, backup.definition);
+    dropped++;
     await write(catalog.db, () => saveBackup(catalog, { ...backup, step: "dropped" }));
+  }).catch((cause) => {
+    if (dropped === 0 || asset.kind !== "family") throw cause;
+    throw new HeliosError(
+      "conflict",
+      `${messageOf(cause)} It has lost ${dropped} of its ${backedUp.length} shards already. Run this again to drop the rest, or "helios cleanup restore" to undo it.`,
+      { cause },
+    );
   });
   await commitEdits(catalog, () => {
     // A crawl may have noticed first.

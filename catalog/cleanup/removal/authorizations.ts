@@ -5,11 +5,11 @@ import { crawledFacts } from "../../inventory/assets.ts";
 import { uncrawledUnderViews } from "../../lineage/view-dependencies.ts";
 import type { Asset } from "../../model/asset.ts";
 import { groupBy } from "../../model/group-by.ts";
-import type { DatasetRef } from "../../model/names.ts";
+import { type DatasetRef, fullName } from "../../model/names.ts";
 
 /**
  * Finds the datasets that may authorize a view: those whose access list names it, and those under it whose
- * list no crawl has seen. An authorization ends with the view, and is no part of the view's own definition.
+ * list the last crawl did not see. An authorization ends with the view, and is no part of the view's own definition.
  */
 export function authorizersFinder(catalog: Catalog): (asset: Asset) => DatasetRef[] {
   const { id, namespace, project, dataset } = assets;
@@ -26,5 +26,8 @@ export function authorizersFinder(catalog: Catalog): (asset: Asset) => DatasetRe
     ),
   );
   const uncrawled = uncrawledUnderViews(catalog);
-  return (asset) => [...(named.get(asset.name) ?? []), ...(uncrawled.get(asset.id) ?? [])];
+  return (asset) => {
+    const all = [...(named.get(asset.name) ?? []), ...(uncrawled.get(asset.id) ?? [])];
+    return [...new Map(all.map((ref) => [fullName(ref), ref])).values()];
+  };
 }

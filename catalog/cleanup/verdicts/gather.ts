@@ -18,7 +18,7 @@ import { computeCost, ratesIn, storageCost, type Work } from "./cost.ts";
 import type { Subject } from "./judge.ts";
 import { linkedTables } from "./linked-tables.ts";
 import { sourcelessCopies } from "./sourceless-copies.ts";
-import { viewsOpenToAnyBlindRead } from "./unseen-views.ts";
+import { type ListedAt, viewsOpenToAnyBlindRead } from "./unseen-views.ts";
 import { weighReads } from "./weigh-reads.ts";
 
 /** A subject, with the figures that are stored beside its verdict. */
@@ -46,7 +46,7 @@ const statements = preparedFor((db) => ({
 }));
 
 /** Everything in BigQuery that may still exist is judged, since a view that could not be read still needs its parents. */
-export function gatherDossiers(catalog: Catalog): Map<number, Dossier> {
+export function gatherDossiers(catalog: Catalog, listedAt: ListedAt): Map<number, Dossier> {
   const { db } = catalog;
   const ids = db
     .select({ id: assets.id })
@@ -125,7 +125,7 @@ export function gatherDossiers(catalog: Catalog): Map<number, Dossier> {
   for (const { child, parent, ground } of links) {
     if (child !== parent && judged.has(parent)) dossiers.get(child)?.needs.push({ parent, ground });
   }
-  for (const id of viewsOpenToAnyBlindRead(catalog, dossiers, windowStart)) {
+  for (const id of viewsOpenToAnyBlindRead(catalog, dossiers, windowStart, listedAt)) {
     const view = dossiers.get(id);
     if (view) view.doubt ??= "no-text";
   }

@@ -1,7 +1,15 @@
 import type { Catalog } from "../../catalog.ts";
-import { uncrawledUnderViews, viewsWithIncompleteParents } from "../../lineage/view-dependencies.ts";
+import {
+  uncrawledUnderViews,
+  unseenUnderViews,
+  viewsWithIncompleteParents,
+} from "../../lineage/view-dependencies.ts";
+import type { TableRef } from "../../model/names.ts";
 import { hasUnexplainedRead } from "../../usage/history.ts";
 import type { Subject } from "./judge.ts";
+
+/** When a complete listing last looked where a table would be. Zero if none does, as for one that is excluded. */
+export type ListedAt = (ref: TableRef) => number;
 
 /**
  * A read with no usable text is traced to the views above the table that the log lists. These views stand on
@@ -11,6 +19,7 @@ export function viewsOpenToAnyBlindRead(
   catalog: Catalog,
   subjects: Map<number, Subject>,
   windowStart: number,
+  listedAt: ListedAt,
 ): number[] {
   const isAnyBlind =
     [...subjects.values()].some(({ readBlindly }) => readBlindly) || hasUnexplainedRead(catalog, windowStart);
@@ -19,5 +28,6 @@ export function viewsOpenToAnyBlindRead(
   const untraced = [...viewsWithIncompleteParents(catalog)].flatMap(([id, gap]) =>
     gap === "routine" && subjects.get(id)?.needs.length ? [] : id,
   );
-  return [...untraced, ...uncrawledUnderViews(catalog).keys()];
+  const overUnlisted = unseenUnderViews(catalog).filter((parent) => !listedAt(parent));
+  return [...untraced, ...uncrawledUnderViews(catalog).keys(), ...overUnlisted.map(({ viewId }) => viewId)];
 }

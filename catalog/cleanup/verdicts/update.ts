@@ -4,6 +4,7 @@ import { param, params, preparedFor } from "#db/queries.ts";
 import { candidateLinks, verdicts, verdictTotals } from "#db/schema/cleanup.ts";
 import { writeInBatches } from "#db/write.ts";
 import type { Catalog } from "../../catalog.ts";
+import { type CoverageOf, lastListings } from "../../declared/drift/absent.ts";
 import { DAY, dayOf } from "../../model/time.ts";
 import { type Dossier, gatherDossiers } from "./gather.ts";
 import { groupCandidates } from "./groups.ts";
@@ -43,9 +44,12 @@ const statements = preparedFor((db) => {
   };
 });
 
-/** Judges every asset anew and stores what changed. */
-export async function updateVerdicts(catalog: Catalog): Promise<void> {
-  const dossiers = gatherDossiers(catalog);
+/** Judges every asset anew and stores what changed. Without `coverageOf`, no table is known to be absent. */
+export async function updateVerdicts(
+  catalog: Catalog,
+  coverageOf: CoverageOf = async () => undefined,
+): Promise<void> {
+  const dossiers = gatherDossiers(catalog, await lastListings(catalog, coverageOf));
   const judgements = judge(dossiers);
   const removable = new Map(
     [...dossiers].filter(([id]) => isRemovable(verdictOn(judgements.get(id)?.ground ?? "not-seen"))),
