@@ -93,6 +93,17 @@ test("an export and a live crawl both keep the materialized views that a job was
     expect(usage.counts()).toEqual({ "shop.a": 2, "shop.idle": 1 });
 });
 
+test("an export and a live crawl both keep which work ran in a reservation", async () => {
+  const ranIn = (reservation_id, total_slot_ms) =>
+    select("shop.a", { into: "shop.idle", reservation_id, total_slot_ms, total_bytes_billed: 100 });
+  const { exportNow, live, offline } = await warehouseWith(
+    at(3, [ranIn(null, 1), ranIn("admin:US.etl", 20), ranIn("default-pipeline", 300)]),
+  );
+  await exportNow();
+  for (const usage of [await live(), await offline()])
+    expect(usage.writes()).toMatchObject([{ bytesBilled: 300, reservedBytes: 100, reservedSlotMs: 20 }]);
+});
+
 test("each export goes on from the last, under the cap, and counts no job twice", async () => {
   const rows = [170, 100, 40, 0.01].flatMap((days) => at(days, [select("shop.a")]));
   const { fake, exportNow, offline } = await warehouseWith(rows, { maxBytesBilled: 60 * MIB });
