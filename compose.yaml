@@ -1,4 +1,4 @@
-# See docs/deployment.md. Both use the host's network, so that loopback means what it says: until
+# See docs/guides/deploy.md. Both use the host's network, so that loopback means what it says: until
 # helios.yaml sets up sign-in, no other machine can reach the portal, and none ever reaches Meilisearch.
 name: helios
 

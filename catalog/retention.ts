@@ -1,4 +1,4 @@
-// Applies every retention in docs/limits.md. Nothing that people wrote or decided is removed.
+// Applies every retention in docs/reference/limits.md. Nothing that people wrote or decided is removed.
 
 import { existsSync, readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";

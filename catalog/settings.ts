@@ -25,25 +25,39 @@ const link = z.strictObject({
 });
 
 const platformSettings = z.strictObject({
-  name: z.string().min(1).default("Helios"),
-  tagline: z.string().default("Find, understand and trust your company's data."),
-  logo: z.string().optional(),
-  links: z.array(link).default([]),
-  /** `{name}` in the address becomes the asset's name. */
-  requestAccess: linkAddress.optional(),
-  /** How to reach the data team, offered wherever the catalog has no answer. */
-  ask: link.optional(),
+  name: z.string().min(1).default("Helios").describe("Shown in the header."),
+  tagline: z
+    .string()
+    .default("Find, understand and trust your company's data.")
+    .describe("Shown on the landing page."),
+  logo: z.string().optional().describe("An image file."),
+  links: z
+    .array(link)
+    .default([])
+    .describe("Cards on the landing page, each with a `title`, a `url` and any `description`."),
+  requestAccess: linkAddress
+    .optional()
+    .describe("The address behind **Request access**. `{name}` becomes the asset's name."),
+  ask: link
+    .optional()
+    .describe("A `title`, `url` and any `description`, offered where the catalog has no answer."),
 });
 
 /** The parts of the configuration that the catalog's own functions read. */
 export const catalogSettings = z.strictObject({
   platform: platformSettings.prefault({}),
-  /** Marks every page as showing made-up data. */
-  demo: z.boolean().default(false),
-  teams: teamSettings,
+  demo: z.boolean().default(false).describe("Marks every page as showing made-up data."),
+  teams: teamSettings.describe(
+    "Each team has a `name`, without `@`, commas or semicolons, and any `title` and `description`.",
+  ),
   access: accessSettings.prefault({}),
   notifications: notificationSettings.prefault({}),
-  layers: z.array(layerSettings).optional(),
+  layers: z
+    .array(layerSettings)
+    .optional()
+    .describe(
+      "The warehouse's stages, in the order that data flows. Each has a `name` and any `description`. An asset is in the last whose `datasets`, `tables` or dbt `folders` match it. Patterns take `*` and `?`, in any case.",
+    ),
   conventions: conventionSettings,
   cost: costSettings,
   cleanup: cleanupSettings,

@@ -43,7 +43,7 @@ export function requireSafeStorage(dataFolder: string, { isShared = false } = {}
   if (!hazard) return;
   throw new HeliosError(
     "configuration",
-    `Helios will not keep its data in ${dataFolder}: it ${hazard}. Put --data on a persistent disk or volume; see docs/deployment.md. If losing the data does not matter, set HELIOS_DISPOSABLE_DATA=1.`,
+    `Helios will not keep its data in ${dataFolder}: it ${hazard}. Put --data on a persistent disk or volume; see docs/guides/deploy.md. If losing the data does not matter, set HELIOS_DISPOSABLE_DATA=1.`,
   );
 }
 

@@ -23,8 +23,13 @@ export const fullSweepHours = z.number().nonnegative().default(24).meta({
 const commonSettings = z.strictObject({
   name: z
     .string()
-    .regex(/^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_. -]*$/u, "may hold only letters, digits, spaces and _ . -"),
-  schedule: schedule.optional(),
+    .regex(/^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_. -]*$/u, "may hold only letters, digits, spaces and _ . -")
+    .describe("Identifies the source's facts."),
+  schedule: schedule
+    .optional()
+    .describe(
+      "Cron, in the server's time zone. Without it, the source is crawled at first start and on request.",
+    ),
   fullSweepHours,
 });
 

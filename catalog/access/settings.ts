@@ -33,13 +33,20 @@ const team = z.strictObject({
   name: teamName,
   title: z.string().min(1).optional(),
   description: z.string().optional(),
-  members: z.array(emailAddress).default([]),
-  /** Values of the sign-in provider's group claim whose holders are members too. */
-  groups: z.array(lowerCase.min(1)).default([]),
-  serviceAccounts: z.array(emailAddress).default([]),
-  email: emailAddress.optional(),
-  /** A link to where the team can be asked. */
-  chat: z.url({ protocol: /^(https?|slack|msteams)$/, error: "must be a link to a chat channel" }).optional(),
+  members: z.array(emailAddress).default([]).describe("E-mail addresses."),
+  groups: z
+    .array(lowerCase.min(1))
+    .default([])
+    .describe("The sign-in provider's groups whose holders are members."),
+  serviceAccounts: z
+    .array(emailAddress)
+    .default([])
+    .describe("Accounts whose work is the team's. They get no rights from it."),
+  email: emailAddress.optional().describe("A shared mailbox."),
+  chat: z
+    .url({ protocol: /^(https?|slack|msteams)$/, error: "must be a link to a chat channel" })
+    .optional()
+    .describe("A link to where the team can be asked."),
 });
 
 /** For a list whose entries are told apart by name. */
@@ -54,18 +61,25 @@ export function refuseRepeatedNames(entries: { name: string }[], context: z.Refi
 export const teamSettings = z.array(team).superRefine(refuseRepeatedNames).default([]);
 
 export const accessSettings = z.strictObject({
-  admins: z.array(personOrTeam).default([]),
-  stewards: z.array(personOrTeam).default([]),
-  /** Which of the provider's groups join the team of their own name, where that has no role or restriction. */
-  teamGroups: z.array(z.string().min(1)).default([]),
+  admins: z.array(personOrTeam).default([]).describe("People and teams who administer."),
+  stewards: z.array(personOrTeam).default([]).describe("People and teams who are stewards."),
+  teamGroups: z
+    .array(z.string().min(1))
+    .default([])
+    .describe(
+      "Patterns of groups that join the team of their own name, unless it has a right, `members` or `groups`.",
+    ),
   restricted: z
     .array(
       z.strictObject({
         datasets: z.array(datasetPattern).min(1),
         teams: z.array(teamName).default([]),
-        /** No crawl has found these datasets yet, so matching none is no mistake. */
-        upcoming: z.boolean().default(false),
+        upcoming: z
+          .boolean()
+          .default(false)
+          .describe("No crawl has found these datasets yet, so matching none is no mistake."),
       }),
     )
-    .default([]),
+    .default([])
+    .describe("Each entry has patterns of `datasets`, and the `teams` that may see them."),
 });

@@ -26,24 +26,34 @@ export const US_RATES: Rates = {
   perSlotHour: 0.06,
 };
 
+const usRates = Object.entries(US_RATES)
+  .map(([name, rate]) => `\`${name}\` ${rate}`)
+  .join(", ");
+
 export const cleanupSettings = z
   .strictObject({
-    windowDays: days(90, 7, 730),
-    quarantineDays: days(14, 0, 365),
-    backupDays: days(30, 1, 3650),
-    longBackupDays: days(400, 1, 3650),
-    /** Layers whose datasets hold only scratch work. */
-    scratchLayers: z.array(z.string()).default(["sandbox"]),
+    windowDays: days(90, 7, 730).describe("How long nothing must have used an asset."),
+    quarantineDays: days(14, 0, 365).describe("From the announcement to the earliest drop."),
+    backupDays: days(30, 1, 3650).describe("How long a snapshot is kept."),
+    longBackupDays: days(400, 1, 3650).describe(
+      "The same for a table outside scratch layers that cannot be rebuilt, while the log is too short to show a yearly reader.",
+    ),
+    scratchLayers: z.array(z.string()).default(["sandbox"]).describe("The layers that hold scratch work."),
     prices: rates
       .partial()
       .extend({
         currency: z
           .string()
           .regex(/^[A-Z]{3}$/, "must be a code such as USD")
-          .default("USD"),
-        byLocation: z.record(z.string(), rates.partial()).default({}),
+          .default("USD")
+          .describe("Its three-letter code."),
+        byLocation: z
+          .record(z.string(), rates.partial())
+          .default({})
+          .describe("Other rates, by location: `{ eu: { perTiBScanned: 7 } }`."),
       })
-      .prefault({}),
+      .prefault({})
+      .describe(`Storage is per GiB and month. The defaults are those of the US multi-region: ${usRates}.`),
   })
   .prefault({});
 

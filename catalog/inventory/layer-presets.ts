@@ -9,12 +9,11 @@ const patterns = z.array(z.string().min(1)).default([]);
 export const layerSettings = z.strictObject({
   name: z.string().min(1),
   description: z.string().optional(),
-  role: z.enum(LAYER_ROLES).optional(),
+  role: z.enum(LAYER_ROLES).optional().describe("For conventions, unless it has a preset layer's name."),
   datasets: patterns,
   tables: patterns,
   folders: patterns,
-  /** What its tables' names should look like. */
-  names: patterns,
+  names: patterns.describe("Patterns that its tables' names should follow."),
 });
 
 export type Layer = z.output<typeof layerSettings>;

@@ -5,11 +5,22 @@ import { allowUnencrypted, exposesSecrets, isLoopback, UNENCRYPTED_URL } from ".
 const email = z
   .strictObject({
     host: z.string().min(1),
-    port: z.coerce.number().int().min(1).max(65_535).optional(),
-    security: z.enum(["starttls", "tls", "none"]).default("starttls"),
+    port: z.coerce
+      .number()
+      .int()
+      .min(1)
+      .max(65_535)
+      .optional()
+      .describe("By default 587, 465 or 25, following `security`."),
+    security: z
+      .enum(["starttls", "tls", "none"])
+      .default("starttls")
+      .describe("`NODE_EXTRA_CA_CERTS` adds your own certificate authority."),
     from: emailAddress,
-    /** Besides that of `from`, the domains in which people whom Helios does not know may be written to. */
-    domains: z.array(domainName).default([]),
+    domains: z
+      .array(domainName)
+      .default([])
+      .describe("Besides that of `from`, the domains in which unknown people may be written to."),
     user: z.string().min(1).optional(),
     password: z.string().min(1).optional(),
     allowUnencrypted,
@@ -31,17 +42,26 @@ export const webhookAddress = z
 const channel = z
   .strictObject({
     name: z.string().min(1).max(100),
-    type: z.enum(["slack", "teams", "webhook"]),
+    type: z.enum(["slack", "teams", "webhook"]).describe("The format of its messages."),
     url: webhookAddress,
-    /** The channel hears what is sent to these teams. Without the key it hears everything. */
-    teams: z.array(teamName).min(1).optional(),
+    teams: z
+      .array(teamName)
+      .min(1)
+      .optional()
+      .describe("The channel hears only what is sent to these teams."),
     allowUnencrypted,
   })
   .refine((given) => !exposesSecrets(given), UNENCRYPTED_URL);
 
 export const notificationSettings = z.strictObject({
-  email: email.optional(),
-  channels: z.array(channel).superRefine(refuseRepeatedNames).default([]),
+  email: email
+    .optional()
+    .describe("The mail server: its `host`, the `from` address, and any `user` and `password`."),
+  channels: z
+    .array(channel)
+    .superRefine(refuseRepeatedNames)
+    .default([])
+    .describe("Chat channels, each with a `name` and the `url` of its webhook."),
 });
 
 export type EmailSettings = z.output<typeof email>;

@@ -5,8 +5,10 @@ import { webhookAddress } from "../notifications/settings.ts";
 
 export const onboardingSettings = z
   .strictObject({
-    /** Besides stewards and a source's owners, who may have its rows copied to the warehouse. */
-    teams: z.array(teamName).default([]),
+    teams: z
+      .array(teamName)
+      .default([])
+      .describe("Who may have rows copied, besides stewards and a source's owners."),
     webhook: z
       .strictObject({
         url: webhookAddress,
@@ -17,8 +19,12 @@ export const onboardingSettings = z
         allowUnencrypted,
       })
       .refine((given) => !exposesSecrets(given), UNENCRYPTED_URL)
-      .optional(),
-    /** How long a new destination may take to appear before that is a gap. */
-    arrivalHours: z.number().nonnegative().default(24),
+      .optional()
+      .describe("The `url` of your ingestion tool, and any bearer `token`."),
+    arrivalHours: z
+      .number()
+      .nonnegative()
+      .default(24)
+      .describe("How long a new destination may take to appear."),
   })
   .prefault({});

@@ -6,10 +6,16 @@ const labelKey = z.string().regex(/^[\p{Ll}\p{Lo}][\p{Ll}\p{Lo}\p{N}_-]*$/u, {
 
 export const usageSettings = z
   .strictObject({
-    /** Who may see which accounts read a table. `owners` takes in stewards. */
-    showReadersTo: z.enum(["owners", "everyone"]).default("owners"),
-    /** Job labels of the company's own whose value names a dashboard, pipeline or test. */
-    labels: z.record(labelKey, z.enum(["dashboard", "pipeline", "test"])).default({}),
+    showReadersTo: z
+      .enum(["owners", "everyone"])
+      .default("owners")
+      .describe("Who sees the accounts that use a table. `owners` includes stewards."),
+    labels: z
+      .record(labelKey, z.enum(["dashboard", "pipeline", "test"]))
+      .default({})
+      .describe(
+        "From a job label of yours to what its value names: `dashboard`, `pipeline` or `test`. The values are shown.",
+      ),
   })
   .prefault({});
 

@@ -129,6 +129,7 @@ function dbt(labels: Labels, text: string): Signature | undefined {
 }
 
 function labelled(labels: Labels): Signature | undefined {
+  // Google documents this label for billing records only. A scan whose job lacks it counts as use.
   if (labels["goog-dataplex-datascan-id"] !== undefined) return { kind: "test", tool: "Dataplex" };
   if (labels["airflow-dag"]) return { kind: "pipeline", tool: "Airflow", origin: labels["airflow-dag"] };
   if (labels.dataform_repository_id) {

@@ -1,4 +1,4 @@
-# One VM with a persistent disk, and a bucket for its backups. See docs/deployment.md.
+# One VM with a persistent disk, and a bucket for its backups. See docs/guides/google-cloud.md.
 terraform {
   required_providers {
     google = { source = "hashicorp/google", version = "~> 7.0" }

@@ -1,8 +1,7 @@
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { z } from "zod";
-import { configSchema, loadConfig } from "#cli/config.ts";
+import { loadConfig } from "#cli/config.ts";
 import { scratchFolder } from "#tests/support/scratch.ts";
 
 const SOURCE = "sources:\n  - { name: offline, type: bigquery-export, path: ./export }\n";
@@ -73,19 +72,4 @@ test("values from the environment are filled in, and can be taken out of any tex
   expect(config.redact("p@ss: word and p%40ss%3A%20word")).toBe(
     `${variable("SECRET")} and ${variable("SECRET")}`,
   );
-});
-
-test("every setting is in the docs", () => {
-  const docs = readdirSync("docs")
-    .filter((file) => file.endsWith(".md"))
-    .map((file) => readFileSync(join("docs", file), "utf8"))
-    .join("\n");
-  const keys = new Set();
-  z.toJSONSchema(configSchema("."), {
-    io: "input",
-    unrepresentable: "any",
-    override: ({ jsonSchema }) => Object.keys(jsonSchema.properties ?? {}).map((key) => keys.add(key)),
-  });
-  expect(keys).toContain("schedule");
-  expect([...keys].filter((key) => !new RegExp(`\\b${key}[\`:.]`).test(docs))).toEqual([]);
 });

@@ -165,6 +165,6 @@ test("a table that went over 25 months ago keeps its page and people's words, an
 });
 
 test("the manual says how long every table is kept", async () => {
-  const manual = readFileSync(new URL("../../docs/limits.md", import.meta.url), "utf8");
+  const manual = readFileSync(new URL("../../docs/reference/limits.md", import.meta.url), "utf8");
   expect(tablesOf(await emptyCatalog()).filter((name) => !manual.includes(`\`${name}\``))).toEqual([]);
 });

@@ -7,7 +7,7 @@ import { dailyCounts } from "./project-log.ts";
 import { dailyCountsQuery, type Place } from "./queries.ts";
 import { byAge, halvesOf, inWindows, keptSpan, midnightBefore, queryAt } from "./windows.ts";
 
-/** As measured for docs/performance.md. */
+/** As measured for docs/reference/performance.md. */
 const JOBS_PER_SECOND = 5000;
 
 /** Bytes and crawls are upper bounds, since BigQuery's estimates of a log ignore its clustering. */

@@ -60,6 +60,7 @@ export function jobOf(row: JsonObject, place: Pick<Job, "log" | "project" | "loc
     lastAt,
     bytesBilled: count(row.total_bytes_billed) ?? null,
     slotMs: count(row.total_slot_ms) ?? null,
+    // The log gives a script no reservation, so one whose statements it lacks counts as on demand.
     reservation: row.reservation_id === SHARED_POOL ? undefined : text(row.reservation_id),
   };
 }
