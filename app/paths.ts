@@ -1,5 +1,5 @@
 // Addresses within the portal. Remix's links add the sub-path; give anything else to `useHref`.
-export { assetPath } from "#catalog/model/asset-path.ts";
+export { assetPath } from "#catalog/model/paths.ts";
 
 type Changes = Record<string, string | number | boolean | null | undefined>;
 

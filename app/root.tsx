@@ -9,7 +9,7 @@ import {
   useRouteLoaderData,
 } from "@remix-run/react";
 import { type ReactNode, useContext, useEffect } from "react";
-import { countUnread } from "#catalog/notifications/inbox.ts";
+import { countUnread } from "#catalog/notifications";
 import { PreviewBanner } from "./features/access/preview-banner.tsx";
 import { ErrorPage } from "./features/shell/error-page.tsx";
 import { Header } from "./features/shell/header.tsx";

@@ -1,8 +1,8 @@
 import { type ActionFunctionArgs, json, type LoaderFunctionArgs } from "@remix-run/node";
 import { z } from "zod";
-import { requireRole } from "#catalog/access/caller.ts";
-import { HeliosError } from "#catalog/model/errors.ts";
-import { filterParam, pageParam, parseInput } from "#catalog/model/validation.ts";
+import { requireRole } from "#catalog/model/caller.ts";
+import { HeliosError } from "#catalog/util/errors.ts";
+import { filterParam, pageParam, parseInput } from "#catalog/util/validation.ts";
 import type { RequestContext } from "./server/context.ts";
 import { type BodyLimits, MEGABYTE, readForm } from "./server/limits.ts";
 import { forCaller, STATUS_OF } from "./server/problems.ts";

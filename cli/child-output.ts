@@ -1,7 +1,7 @@
 import type { ChildProcess } from "node:child_process";
 import type { Readable } from "node:stream";
 import { getHeapStatistics } from "node:v8";
-import { formatBytes } from "#catalog/model/format.ts";
+import { formatBytes } from "#catalog/util/format.ts";
 
 const CHARACTERS_KEPT = 4_000;
 

@@ -1,15 +1,68 @@
 import { readFileSync, statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument, visit } from "yaml";
+import {
+  type Document,
+  isMap,
+  isNode,
+  isScalar,
+  Lexer,
+  LineCounter,
+  Parser,
+  parseDocument,
+  visit,
+} from "yaml";
 import { z } from "zod";
 import { serverSettings } from "#app/server/settings.ts";
-import { HeliosError, messageOf } from "#catalog/model/errors.ts";
-import { illFormedIssues, keyPath, plainMessages } from "#catalog/model/validation.ts";
-import { catalogSettings } from "#catalog/settings.ts";
+import { catalogSettings } from "#catalog/model/settings/catalog.ts";
+import { HeliosError, messageOf } from "#catalog/util/errors.ts";
+import { formatNumber } from "#catalog/util/format.ts";
+import { illFormedIssues, keyPath, plainMessages } from "#catalog/util/validation.ts";
 import { sourceVariables } from "#crawler/added/variables.ts";
 import { sourceSettings } from "#crawler/configured-source.ts";
-import { mendTypes } from "./mend-types.ts";
-import { requireModestYaml } from "./yaml-limits.ts";
+
+const DEEPEST_NESTING = 50;
+const MOST_ENTRIES = 10_000;
+
+/** Deep nesting would fill the memory, and the parser compares each key of a map with every other. */
+function requireModestYaml(file: string, text: string): void {
+  const refusal = (excess: string) => new HeliosError("configuration", `${file} ${excess}.`);
+  const parser = new Parser();
+  for (const lexeme of new Lexer().lex(text)) {
+    Array.from(parser.next(lexeme));
+    const open = parser.stack.filter((token) => "items" in token);
+    if (open.length > DEEPEST_NESTING) throw refusal(`is nested over ${DEEPEST_NESTING} levels deep`);
+    if (open.some(({ items }) => items.length > MOST_ENTRIES))
+      throw refusal(`has a list or map of over ${formatNumber(MOST_ENTRIES)} entries`);
+  }
+}
+
+const numeric = z.string().trim().min(1).pipe(z.coerce.number<string>());
+
+/** How to read a value of the wrong type, where it can mean only one thing. */
+const READINGS: Record<string, z.ZodType> = {
+  number: numeric,
+  int: numeric,
+  boolean: z.stringbool(),
+  // With a separator in it, it may be several names.
+  array: z
+    .string()
+    .regex(/^[^\s,;]+$/)
+    .transform((item) => [item]),
+};
+
+/**
+ * Mends the faults that people make in YAML without being unclear: `"60"` for 60, which every value from the
+ * environment is, `no` for false, and one name for a list of one.
+ */
+function mendTypes(settings: unknown, issues: z.core.$ZodIssue[]): void {
+  for (const issue of issues) {
+    const key = issue.path.at(-1);
+    if (issue.code !== "invalid_type" || key === undefined) continue;
+    const parent = issue.path.slice(0, -1).reduce((value, step) => Object(value)[step], settings);
+    const meant = READINGS[issue.expected]?.safeParse(Object(parent)[key]);
+    if (meant?.success) Object(parent)[key] = meant.data;
+  }
+}
 
 const MAX_BYTES = 1_000_000;
 

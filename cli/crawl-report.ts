@@ -1,6 +1,6 @@
-import type { CrawlRun } from "#catalog/crawls/runs.ts";
 import { countedBy } from "#catalog/model/declared.ts";
-import { countOf, formatBytes, formatDuration, formatNumber } from "#catalog/model/format.ts";
+import type { CrawlRun } from "#catalog/store";
+import { countOf, formatBytes, formatDuration, formatNumber } from "#catalog/util/format.ts";
 import { printable } from "./output.ts";
 
 const PROBLEMS_PRINTED = 20;

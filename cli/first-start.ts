@@ -1,10 +1,10 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { stringify } from "yaml";
-import { HeliosError } from "#catalog/model/errors.ts";
-import { dayOf } from "#catalog/model/time.ts";
+import { HeliosError } from "#catalog/util/errors.ts";
+import { dayOf } from "#catalog/util/time.ts";
 import { hasCatalog } from "#db/connection.ts";
-import { demoConfig } from "./demo-config.ts";
+import { demoConfig } from "#demo/config.ts";
 import type { GlobalOptions } from "./options.ts";
 import {
   demoFolderIn,
@@ -79,7 +79,7 @@ export async function refreshDemoExport(dataFolder: string): Promise<boolean> {
   const today = dayOf(Date.now());
   if (existsSync(stamp) && readFileSync(stamp, "utf8") === today) return false;
   console.log("Generating the demo company's warehouse…");
-  const { writeDemoExport } = await import("#crawler/demo/write-demo.ts");
+  const { writeDemoExport } = await import("#demo/warehouse/write-demo.ts");
   await writeDemoExport(join(dataFolder, "export"));
   writeFileSync(stamp, today);
   return true;

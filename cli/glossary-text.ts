@@ -1,4 +1,4 @@
-import type { Answer } from "#catalog/curation/glossary/answers.ts";
+import type { Answer } from "#catalog/presenters";
 import { columns } from "./output.ts";
 
 /** A term's answer card, for the terminal. */

@@ -1,7 +1,7 @@
 import type { Writable } from "node:stream";
 import { type Logger, pino } from "pino";
-import { HeliosError } from "#catalog/model/errors.ts";
-import { printableJson } from "#catalog/model/text.ts";
+import { HeliosError } from "#catalog/util/errors.ts";
+import { printableJson } from "#catalog/util/text.ts";
 
 /** Each level as Cloud Logging spells it. */
 const SEVERITIES: Record<string, string> = {

@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { CommanderError } from "commander";
-import { HeliosError, messageOf } from "#catalog/model/errors.ts";
+import { HeliosError, messageOf } from "#catalog/util/errors.ts";
 import { EXIT } from "./options.ts";
 import { printable } from "./output.ts";
 import { program } from "./program.ts";

@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { printableJson } from "#catalog/model/text.ts";
+import { printableJson } from "#catalog/util/text.ts";
 import type { GlobalOptions } from "./options.ts";
 
 /** Text from a warehouse must not be able to move the cursor or recolour the terminal. */

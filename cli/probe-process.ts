@@ -1,7 +1,7 @@
 import { fork } from "node:child_process";
-import type { SourceDraft, SourcePreview, SourceSetup } from "#catalog/crawls/source-setup.ts";
-import { HeliosError } from "#catalog/model/errors.ts";
 import type { Diagnosis } from "#catalog/model/source.ts";
+import type { SourceDraft, SourcePreview, SourceSetup } from "#catalog/sources";
+import { HeliosError } from "#catalog/util/errors.ts";
 import { packageFile } from "#db/package-file.ts";
 
 const DEADLINE_SECONDS = 30;

@@ -2,19 +2,21 @@ import { once } from "node:events";
 import type { Logger } from "pino";
 import { startPortal } from "#app/server/portal.ts";
 import { serverSettings } from "#app/server/settings.ts";
-import { listMistakenRestrictions } from "#catalog/access/restrictions.ts";
-import { type Catalog, closeCatalog, openCatalog } from "#catalog/catalog.ts";
-import { listHeldSources, reportingSources } from "#catalog/crawls/retirement.ts";
-import { lastFinishedRun } from "#catalog/crawls/runs.ts";
-import { startReminding } from "#catalog/curation/deprecation-notices.ts";
-import { followRestrictions } from "#catalog/curation/propagation/premises.ts";
-import { watchHealth } from "#catalog/health/watch.ts";
-import { isLoopback } from "#catalog/model/encryption.ts";
-import { startSending } from "#catalog/notifications/sending/sender.ts";
-import { startCalling } from "#catalog/onboarding/webhook/sender.ts";
-import { revisionOfRules, storedRules } from "#catalog/rules.ts";
-import { startSearchUpkeep } from "#catalog/search/update-index.ts";
-import { startUpkeep } from "#catalog/upkeep.ts";
+import { followRestrictions, listMistakenRestrictions } from "#catalog/administration";
+import { openCatalog, startCalling, startSending, startUpkeep } from "#catalog/background";
+import { startReminding } from "#catalog/curation";
+import { watchHealth } from "#catalog/health";
+import { startSearchUpkeep } from "#catalog/search";
+import { reportingSources } from "#catalog/sources";
+import {
+  type Catalog,
+  closeCatalog,
+  lastFinishedRun,
+  listHeldSources,
+  revisionOfRules,
+  storedRules,
+} from "#catalog/store";
+import { isLoopback } from "#catalog/util/encryption.ts";
 import { sourcesOf } from "#crawler/added/join.ts";
 import { reportReaders } from "#crawler/report-readers.ts";
 import { Scheduler } from "#crawler/scheduler.ts";

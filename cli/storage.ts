@@ -1,7 +1,7 @@
 // Judged from the environment and the mount table alone: Helios asks no metadata server where it runs.
 import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { HeliosError } from "#catalog/model/errors.ts";
+import { HeliosError } from "#catalog/util/errors.ts";
 
 /** A variable that each platform sets. Functions also sets Cloud Run's, so it comes first. */
 const PLATFORMS = {

@@ -1,7 +1,8 @@
 import { existsSync, rmSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
-import { type Catalog, closeCatalog, openCatalog } from "#catalog/catalog.ts";
-import { HeliosError } from "#catalog/model/errors.ts";
+import { openCatalog } from "#catalog/background";
+import { type Catalog, closeCatalog } from "#catalog/store";
+import { HeliosError } from "#catalog/util/errors.ts";
 import { withAddedSources } from "#crawler/added/join.ts";
 import { COMPANIONS } from "#db/backup/names.ts";
 import { hasCatalog } from "#db/connection.ts";

@@ -1,9 +1,9 @@
 import { hash } from "node:crypto";
 import { Cron } from "croner";
 import { z } from "zod";
-import { HeliosError, messageOf } from "#catalog/model/errors.ts";
 import type { Remover } from "#catalog/model/removal.ts";
 import type { Source, SourceType } from "#catalog/model/source.ts";
+import { HeliosError, messageOf } from "#catalog/util/errors.ts";
 import { sourceTypes } from "./sources/registry.ts";
 
 const schedule = z.string().superRefine((pattern, context) => {

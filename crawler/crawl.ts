@@ -1,18 +1,18 @@
-import type { Catalog } from "#catalog/catalog.ts";
-import {
-  heldRun,
-  lossWithout,
-  replaceHeldSources,
-  reportingSources,
-  retireSource,
-} from "#catalog/crawls/retirement.ts";
-import { awaitTurnToCrawl, type CrawlRun, lastFinishedRun, startRun } from "#catalog/crawls/runs.ts";
-import { evaluateHealth } from "#catalog/health/evaluate.ts";
-import { messageOf } from "#catalog/model/errors.ts";
+import { applyRetention, daysSinceRetention } from "#catalog/background";
+import { evaluateHealth } from "#catalog/health";
 import type { Operator } from "#catalog/model/jobs.ts";
-import { HOUR } from "#catalog/model/time.ts";
-import { applyRetention, daysSinceRetention } from "#catalog/retention.ts";
-import { expectLogs } from "#catalog/usage/coverage.ts";
+import { heldRun, lossWithout, reportingSources, retireSource } from "#catalog/sources";
+import {
+  awaitTurnToCrawl,
+  type Catalog,
+  type CrawlRun,
+  lastFinishedRun,
+  replaceHeldSources,
+  startRun,
+} from "#catalog/store";
+import { expectLogs } from "#catalog/usage";
+import { messageOf } from "#catalog/util/errors.ts";
+import { HOUR } from "#catalog/util/time.ts";
 import { sourcesOf, withAddedSources } from "./added/join.ts";
 import { type ConfiguredSource, chooseSources } from "./configured-source.ts";
 import { derive } from "./derive.ts";

@@ -1,21 +1,30 @@
-import type { Catalog } from "#catalog/catalog.ts";
-import { updateCleanup } from "#catalog/cleanup/update.ts";
-import { remindOfDeprecations } from "#catalog/curation/deprecation-notices.ts";
-import { updatePropagation } from "#catalog/curation/propagation/update.ts";
-import { reweighStewardship } from "#catalog/curation/stewardship/refresh.ts";
-import { updateDrift } from "#catalog/declared/drift/update.ts";
-import { updateConventions } from "#catalog/health/conventions/update.ts";
-import { updateCostAdvice } from "#catalog/health/cost/advice.ts";
-import { updateSpend } from "#catalog/health/cost/spend.ts";
-import { announceCrawlChanges } from "#catalog/notifications/crawl-changes.ts";
-import { redrawLineage } from "#catalog/onboarding/lineage.ts";
-import { updateSearchIndex } from "#catalog/search/update-index.ts";
-import { refreshUsage } from "#catalog/usage/totals.ts";
+import { updateCleanup } from "#catalog/cleanup";
+import { updateConventions } from "#catalog/conventions";
+import { updateCostAdvice, updateSpend } from "#catalog/cost";
+import { remindOfDeprecations } from "#catalog/curation";
+import { type CoverageOf, updateDrift } from "#catalog/declared";
+import { announceCrawlChanges } from "#catalog/notifications";
+import { redrawLineage } from "#catalog/onboarding";
+import { updateSearchIndex } from "#catalog/search";
+import { updatePropagation } from "#catalog/sensitivity";
+import { reweighStewardship } from "#catalog/stewardship";
+import type { Catalog } from "#catalog/store";
+import { refreshUsage } from "#catalog/usage";
 import type { ConfiguredSource } from "./configured-source.ts";
-import { coverageIn } from "./declared/coverage.ts";
 import { traceDeclared } from "./declared/trace-declared.ts";
 import { traceLineage } from "./lineage/trace-lineage.ts";
 import type { RunLog } from "./run-log.ts";
+
+/** A source that cannot be opened says so in its own crawl. Here it only proves nothing absent. */
+const coverageIn =
+  (sources: ConfiguredSource[]): CoverageOf =>
+  async (name) => {
+    const source = await sources
+      .find((it) => it.name === name)
+      ?.open()
+      .catch(() => undefined);
+    return source && ((ref) => source.covers(ref));
+  };
 
 /**
  * Brings everything that is worked out from the stored facts up to date. Each step reads what the earlier

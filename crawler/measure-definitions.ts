@@ -1,17 +1,18 @@
-import type { Catalog } from "#catalog/catalog.ts";
 import type { Asset } from "#catalog/model/asset.ts";
-import { HeliosError, messageOf } from "#catalog/model/errors.ts";
 import { isView } from "#catalog/model/facts.ts";
 import type { Measurement } from "#catalog/model/source.ts";
-import { type Measured, storeMeasure } from "#catalog/onboarding/gaps.ts";
-import { arrived } from "#catalog/onboarding/lineage.ts";
 import {
   activeDefinitions,
+  arrived,
   type Definition,
   endsOf,
+  type Measured,
   refOf,
   sourceOfAsset,
-} from "#catalog/onboarding/store.ts";
+  storeMeasure,
+} from "#catalog/onboarding";
+import type { Catalog } from "#catalog/store";
+import { HeliosError, messageOf } from "#catalog/util/errors.ts";
 import type { ConfiguredSource } from "./configured-source.ts";
 
 interface Measuring {

@@ -1,10 +1,10 @@
 // Looks at a source without storing anything.
 
-import type { SourcePreview } from "#catalog/crawls/source-setup.ts";
-import { messageOf } from "#catalog/model/errors.ts";
+import type { Problem } from "#catalog/model/crawl.ts";
 import { fullName } from "#catalog/model/names.ts";
-import type { Diagnosis, Problem, SourceRecord } from "#catalog/model/source.ts";
-import { firstLook } from "#catalog/model/source.ts";
+import { type Diagnosis, firstLook, type SourceRecord } from "#catalog/model/source.ts";
+import type { SourcePreview } from "#catalog/sources";
+import { messageOf } from "#catalog/util/errors.ts";
 import type { ConfiguredSource } from "./configured-source.ts";
 
 const PREVIEW_ITEMS = 100;

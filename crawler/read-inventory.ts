@@ -1,13 +1,49 @@
-import type { Catalog } from "#catalog/catalog.ts";
-import { uploadFolderOf } from "#catalog/declared/uploads.ts";
-import { InventoryWriter } from "#catalog/inventory/writer/inventory-writer.ts";
-import { countOf } from "#catalog/model/format.ts";
+import type { Declaration, DeclaredRecord } from "#catalog/model/declared.ts";
+import type { HealthRecord } from "#catalog/model/health.ts";
 import { isBackup } from "#catalog/model/removal.ts";
-import type { Source } from "#catalog/model/source.ts";
-import { wellFormed } from "#catalog/model/text.ts";
-import { buildIndexAhead } from "#catalog/search/embedded/update.ts";
-import { isToolRecord, ToolReports } from "./declared/tool-reports.ts";
+import type { Source, SourceRecord } from "#catalog/model/source.ts";
+import { buildIndexAhead } from "#catalog/search";
+import { uploadFolderOf } from "#catalog/sources";
+import { type Catalog, InventoryWriter, storeDeclarations, storeResults } from "#catalog/store";
+import { countOf } from "#catalog/util/format.ts";
+import { wellFormed } from "#catalog/util/text.ts";
 import type { RunLog } from "./run-log.ts";
+
+type ToolRecord = DeclaredRecord | HealthRecord;
+
+const TYPES: ToolRecord["type"][] = ["declaration", "all-declared", "test-result", "run", "freshness-result"];
+
+const isToolRecord = (record: SourceRecord): record is ToolRecord =>
+  TYPES.some((type) => type === record.type);
+
+/** Holds a tool's declarations and results until all are read, so that a failure on the way changes nothing. */
+class ToolReports {
+  private readonly declarations: Declaration[] = [];
+  private readonly results: HealthRecord[] = [];
+  private isAll = false;
+
+  constructor(
+    private readonly catalog: Catalog,
+    private readonly source: string,
+  ) {}
+
+  add(record: ToolRecord): void {
+    if (record.type === "declaration") this.declarations.push(record);
+    else if (record.type === "all-declared") this.isAll = true;
+    else this.results.push(record);
+  }
+
+  /** Returns the run's counts, if anything was declared. */
+  async store() {
+    const { catalog, source, declarations, isAll } = this;
+    const counts =
+      isAll || declarations.length > 0
+        ? await storeDeclarations(catalog, source, declarations, { isAll })
+        : {};
+    await storeResults(catalog, source, this.results);
+    return counts;
+  }
+}
 
 /** A crawl over an API mostly waits. It indexes meanwhile, in steps too short to bunch its requests. */
 const RECORDS_BETWEEN_INDEXING = 20;

@@ -1,6 +1,5 @@
-import type { Catalog } from "#catalog/catalog.ts";
-import { type CrawlRun, saveRun } from "#catalog/crawls/runs.ts";
-import type { Problem } from "#catalog/model/source.ts";
+import type { Problem } from "#catalog/model/crawl.ts";
+import { type Catalog, type CrawlRun, saveRun } from "#catalog/store";
 
 const PROBLEMS_KEPT = 200;
 const PROGRESS_INTERVAL_MS = 500;

@@ -1,6 +1,6 @@
 import { Cron } from "croner";
-import type { CrawlRun } from "#catalog/crawls/runs.ts";
-import type { CrawlRequest, ScheduledSource } from "#catalog/crawls/sources.ts";
+import type { CrawlRequest, ScheduledSource } from "#catalog/sources";
+import type { CrawlRun } from "#catalog/store";
 import type { ConfiguredSource } from "./configured-source.ts";
 
 export interface QueuedCrawl extends CrawlRequest {

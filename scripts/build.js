@@ -29,7 +29,7 @@ const targets = {
   },
   cli: {
     output: "build/cli/main.js",
-    inputs: [...shared, "db", "cli", "crawler", pages],
+    inputs: [...shared, "db", "cli", "crawler", "demo", pages],
     run: buildCommandLine,
   },
 };

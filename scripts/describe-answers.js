@@ -32,7 +32,9 @@ function nameOf(type) {
   if (type.isUnion() && !type.types.every((member) => member.isStringLiteral())) return undefined;
   const [layer, folder] = relative(".", symbol.declarations[0].getSourceFile().fileName).split(sep);
   if (layer !== "catalog" && layer !== "app") return undefined;
-  const prefix = ["model", "api"].includes(folder) ? "" : folder[0].toUpperCase() + folder.slice(1);
+  const prefix = ["util", "model", "store", "presenters", "api"].includes(folder)
+    ? ""
+    : folder[0].toUpperCase() + folder.slice(1);
   const name = symbol.name.startsWith(prefix) ? symbol.name : prefix + symbol.name;
   return name in schemas ? undefined : name;
 }

@@ -1,28 +1,32 @@
 import { z } from "zod";
-import { accountDecision, confirmAccount } from "#catalog/access/accounts.ts";
 import {
+  createToken,
+  listAccessChanges,
+  listTokens,
+  newToken,
+  revokeToken,
+  warnAuthor,
+} from "#catalog/access";
+import {
+  accountDecision,
   addTeamMember,
+  confirmAccount,
+  liftRestriction,
   listPeople,
+  listRestrictions,
   listTeamsInFull,
   mapServiceAccount,
+  newRestriction,
   personChange,
   removeTeamMember,
-  updatePerson,
-} from "#catalog/access/administration.ts";
-import { listAccessChanges } from "#catalog/access/changes.ts";
-import { warnAuthor } from "#catalog/access/mentions.ts";
-import {
-  liftRestriction,
-  listRestrictions,
-  newRestriction,
   restrictDatasets,
   restrictionTeams,
   setRestrictionTeams,
-} from "#catalog/access/restrictions.ts";
-import { createToken, listTokens, newToken, revokeToken } from "#catalog/access/tokens.ts";
-import { descriptionInput } from "#catalog/curation/changes.ts";
+  updatePerson,
+} from "#catalog/administration";
+import { descriptionInput } from "#catalog/model/changes.ts";
 import { ALL_PROSE_FIELDS } from "#catalog/model/prose.ts";
-import { filterParam } from "#catalog/model/validation.ts";
+import { filterParam } from "#catalog/util/validation.ts";
 import { endpoint, nextCursor, pageOf, pageOfAll, paging } from "./endpoint.ts";
 
 const listQuery = paging.extend({ filter: filterParam });

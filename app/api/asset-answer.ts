@@ -1,6 +1,7 @@
 import { hash } from "node:crypto";
-import { standingOf } from "#catalog/cleanup/standing.ts";
-import { describeAssetInFull, withOwnerNames } from "#catalog/inventory/describe.ts";
+import { standingOf } from "#catalog/cleanup";
+import { withOwnerNames } from "#catalog/model/asset.ts";
+import { describeAssetInFull } from "#catalog/presenters";
 import type { Call } from "./endpoint.ts";
 
 function readAsset({ catalog, caller, params }: Call<"{name}">) {

@@ -1,19 +1,19 @@
+import { resolveAsset } from "#catalog/access";
 import {
   browseDatasets,
   contentsQuery,
   datasetFilter,
   listAssets,
   listDatasetContents,
-} from "#catalog/inventory/browse.ts";
-import { columnsQuery, listColumns } from "#catalog/inventory/columns.ts";
-import { withOwnerNames } from "#catalog/inventory/describe.ts";
-import { readWarehouseAccess } from "#catalog/inventory/grants.ts";
-import { readHistory } from "#catalog/inventory/history.ts";
-import { readOverview } from "#catalog/inventory/overview.ts";
-import { readRelationships } from "#catalog/inventory/relationships.ts";
-import { resolveAsset } from "#catalog/inventory/resolve.ts";
-import { WHOLE } from "#catalog/model/paging.ts";
-import { definitionsOfAsset } from "#catalog/onboarding/read.ts";
+  readHistory,
+  readOverview,
+  readRelationships,
+  readWarehouseAccess,
+} from "#catalog/inventory";
+import { withOwnerNames } from "#catalog/model/asset.ts";
+import { definitionsOfAsset } from "#catalog/onboarding";
+import { columnsQuery, listColumns } from "#catalog/presenters";
+import { WHOLE } from "#catalog/util/paging.ts";
 import { answerWithAsset } from "./asset-answer.ts";
 import { endpoint, limitParam, paged, pageOf, pageOfAll, pageOfUncounted, paging } from "./endpoint.ts";
 

@@ -1,32 +1,34 @@
 import { z } from "zod";
-import { listExpiring, listOnlyRefreshed, readAdvice } from "#catalog/cleanup/advice.ts";
-import { evidenceAsJson } from "#catalog/cleanup/evidence.ts";
-import { holdInput, placeHold, releaseHold } from "#catalog/cleanup/holds.ts";
-import { listCandidates, queueQuery } from "#catalog/cleanup/queue.ts";
-import { readRemovals } from "#catalog/cleanup/removal/savings.ts";
 import {
   acknowledge,
   acknowledgementInput,
-  decide,
-  decisionInput,
-  undoDecision,
-} from "#catalog/cleanup/review/decide.ts";
-import { minutesAsCsv, minutesAsMarkdown } from "#catalog/cleanup/review/minutes.ts";
-import { readCase } from "#catalog/cleanup/review/options.ts";
-import {
   answerInput,
   answerQuestion,
-  listAnswered,
-  listQuestions,
-} from "#catalog/cleanup/review/questions.ts";
-import {
   createSession,
+  decide,
+  decisionInput,
+  evidenceAsJson,
   finishSession,
+  holdInput,
+  listAnswered,
+  listCandidates,
+  listExpiring,
+  listOnlyRefreshed,
+  listQuestions,
   listSessions,
+  minutesAsCsv,
+  minutesAsMarkdown,
+  placeHold,
+  queueQuery,
+  readAdvice,
+  readCase,
+  readCostSummary,
+  readRemovals,
   readSession,
+  releaseHold,
   sessionInput,
-} from "#catalog/cleanup/review/sessions.ts";
-import { readCostSummary } from "#catalog/cleanup/summary.ts";
+  undoDecision,
+} from "#catalog/cleanup";
 import { endpoint, idParam, paged, pageOf, pageOfAll, pageOfUncounted, paging } from "./endpoint.ts";
 
 export const cleanupEndpoints = [

@@ -1,9 +1,4 @@
-import {
-  findingsQuery,
-  listFindings,
-  waiveFinding,
-  waiverInput,
-} from "#catalog/health/conventions/findings.ts";
+import { findingsQuery, listFindings, waiveFinding, waiverInput } from "#catalog/conventions";
 import { endpoint, paged, pageOf } from "./endpoint.ts";
 
 export const conventionEndpoints = [

@@ -1,5 +1,4 @@
-import { listCostAdvice } from "#catalog/health/cost/advice.ts";
-import { readSpend } from "#catalog/health/cost/spend.ts";
+import { listCostAdvice, readSpend } from "#catalog/cost";
 import { endpoint, pageOfUncounted, paging } from "./endpoint.ts";
 
 export const costEndpoints = [

@@ -1,7 +1,6 @@
 import { z } from "zod";
-import { listHeldSources } from "#catalog/crawls/retirement.ts";
-import { listRuns } from "#catalog/crawls/runs.ts";
-import { listSources, requestCrawl } from "#catalog/crawls/sources.ts";
+import { listRuns, listSources, requestCrawl } from "#catalog/sources";
+import { listHeldSources } from "#catalog/store";
 import { endpoint, nextCursor, pageOfAll, paging } from "./endpoint.ts";
 
 export const crawlEndpoints = [

@@ -4,30 +4,28 @@ import { z } from "zod";
 import {
   announce,
   announcementInput,
-  listAnnouncements,
-  setWithdrawn,
-} from "#catalog/curation/announcements.ts";
-import { exportCuration, exportQuery } from "#catalog/curation/bulk/export.ts";
-import { importCuration } from "#catalog/curation/bulk/import.ts";
-import { LARGEST_IMPORT_MB } from "#catalog/curation/bulk/read-sheet.ts";
-import { problemsIn, STALE_PREVIEW } from "#catalog/curation/bulk/wording.ts";
-import { changesInput } from "#catalog/curation/changes.ts";
-import { editAsset } from "#catalog/curation/edit.ts";
-import { listEdits, undoEdit } from "#catalog/curation/history.ts";
-import {
-  listOwnSuggestions,
-  listSuggestions,
-  suggestionsToReview,
-} from "#catalog/curation/suggestions/list.ts";
-import {
   decideSuggestion,
   decisionInput,
+  editAsset,
+  exportCuration,
+  exportQuery,
+  importCuration,
+  LARGEST_IMPORT_MB,
+  listAnnouncements,
+  listEdits,
+  listOwnSuggestions,
+  listSuggestions,
+  setWithdrawn,
   suggestEdit,
   suggestionInput,
-} from "#catalog/curation/suggestions/suggest.ts";
-import { suggestTags } from "#catalog/curation/tags.ts";
-import { BYTE_ORDER_MARK } from "#catalog/model/csv.ts";
-import { filterParam, flagParam } from "#catalog/model/validation.ts";
+  suggestionsToReview,
+  suggestTags,
+  undoEdit,
+} from "#catalog/curation";
+import { changesInput } from "#catalog/model/changes.ts";
+import { problemsIn, STALE_PREVIEW } from "#catalog/model/import-report.ts";
+import { BYTE_ORDER_MARK } from "#catalog/util/csv.ts";
+import { filterParam, flagParam } from "#catalog/util/validation.ts";
 import { MEGABYTE } from "../server/limits.ts";
 import { STATUS_OF } from "../server/problems.ts";
 import { type AssetInFull, answerWithAsset, revisionsIn } from "./asset-answer.ts";

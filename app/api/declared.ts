@@ -1,8 +1,7 @@
 import { z } from "zod";
-import { describeDeclarations } from "#catalog/declared/describe.ts";
-import { countDrift, pageOfDrift } from "#catalog/declared/drift/findings.ts";
-import { MAX_UPLOAD_BYTES, uploadArtifact } from "#catalog/declared/uploads.ts";
+import { countDrift, describeDeclarations, pageOfDrift } from "#catalog/declared";
 import { DRIFT_KINDS } from "#catalog/model/declared.ts";
+import { MAX_UPLOAD_BYTES, uploadArtifact } from "#catalog/sources";
 import { endpoint, pageOf, paging } from "./endpoint.ts";
 
 export const declaredEndpoints = [

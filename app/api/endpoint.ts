@@ -1,6 +1,6 @@
 import type { Request, Response } from "express";
 import { z } from "zod";
-import { type ListRange, within } from "#catalog/model/paging.ts";
+import { type ListRange, within } from "#catalog/util/paging.ts";
 import type { RequestContext } from "../server/context.ts";
 import type { BodyLimits } from "../server/limits.ts";
 

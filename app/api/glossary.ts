@@ -1,7 +1,15 @@
 import { z } from "zod";
-import { addTerm, editTerm, undoTermEdit } from "#catalog/curation/glossary/edit.ts";
-import { newTerm, termChanges } from "#catalog/curation/glossary/input.ts";
-import { listTermEdits, listTerms, readTerm, termsQuery } from "#catalog/curation/glossary/terms.ts";
+import {
+  addTerm,
+  editTerm,
+  listTermEdits,
+  listTerms,
+  newTerm,
+  readTerm,
+  termChanges,
+  termsQuery,
+  undoTermEdit,
+} from "#catalog/glossary";
 import { endpoint, idParam, paged, pageOf, paging } from "./endpoint.ts";
 
 export const glossaryEndpoints = [

@@ -1,10 +1,13 @@
-import { alertQuery, listAlerts } from "#catalog/health/alerts/list.ts";
-import { troubleOfAsset } from "#catalog/health/alerts/trouble.ts";
-import { readHealth } from "#catalog/health/centre.ts";
-import { listPipelines } from "#catalog/health/pipelines.ts";
-import { readQuality } from "#catalog/health/quality.ts";
-import { resolveAsset } from "#catalog/inventory/resolve.ts";
-import { filterParam } from "#catalog/model/validation.ts";
+import { resolveAsset } from "#catalog/access";
+import {
+  alertQuery,
+  listAlerts,
+  listPipelines,
+  readHealth,
+  readQuality,
+  troubleOfAsset,
+} from "#catalog/health";
+import { filterParam } from "#catalog/util/validation.ts";
 import { endpoint, pageOf, paging } from "./endpoint.ts";
 
 export const healthEndpoints = [

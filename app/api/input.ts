@@ -1,7 +1,7 @@
 import type { Request } from "express";
 import { z } from "zod";
-import { HeliosError } from "#catalog/model/errors.ts";
-import { parseInput } from "#catalog/model/validation.ts";
+import { HeliosError } from "#catalog/util/errors.ts";
+import { parseInput } from "#catalog/util/validation.ts";
 import type { Endpoint } from "./endpoint.ts";
 
 const isLongest = (check: z.core.$ZodCheck<never>) => check._zod.def.check === "max_length";

@@ -1,11 +1,23 @@
-import { edgeListQuery, listEdges } from "#catalog/lineage/edge-list.ts";
-import { edgeQuery, readEvidence } from "#catalog/lineage/evidence.ts";
-import { explore, exploreQuery } from "#catalog/lineage/explorer/explore.ts";
-import { listGaps } from "#catalog/lineage/gaps.ts";
-import { impactCsv, impactQuery, readImpact } from "#catalog/lineage/impact.ts";
-import { mapQuery, readFlow, readMap } from "#catalog/lineage/map.ts";
-import { lineageQuery, readLineage } from "#catalog/lineage/read-lineage.ts";
-import { BYTE_ORDER_MARK } from "#catalog/model/csv.ts";
+import {
+  edgeListQuery,
+  lineageQuery,
+  listEdges,
+  listGaps,
+  mapQuery,
+  readFlow,
+  readLineage,
+  readMap,
+} from "#catalog/lineage";
+import {
+  edgeQuery,
+  explore,
+  exploreQuery,
+  impactCsv,
+  impactQuery,
+  readEvidence,
+  readImpact,
+} from "#catalog/presenters";
+import { BYTE_ORDER_MARK } from "#catalog/util/csv.ts";
 import { endpoint, paged, pageOf, paging } from "./endpoint.ts";
 
 export const lineageEndpoints = [

@@ -1,8 +1,17 @@
 import { z } from "zod";
-import { resolveAsset } from "#catalog/inventory/resolve.ts";
-import { describeRoutes, listUnreached, retryFailed } from "#catalog/notifications/deliveries.ts";
-import { followState, listFollowed, setFollowing } from "#catalog/notifications/follows.ts";
-import { countUnread, markRead, readChoice, readInbox } from "#catalog/notifications/inbox.ts";
+import { resolveAsset } from "#catalog/access";
+import {
+  countUnread,
+  describeRoutes,
+  followState,
+  listFollowed,
+  listUnreached,
+  markRead,
+  readChoice,
+  readInbox,
+  retryFailed,
+  setFollowing,
+} from "#catalog/notifications";
 import { endpoint, nextCursor, pageOf, paging } from "./endpoint.ts";
 
 export const notificationEndpoints = [

@@ -1,16 +1,24 @@
-import { filterParam } from "#catalog/model/validation.ts";
-import { draftDefinition, draftVersion, listUpstream } from "#catalog/onboarding/draft.ts";
-import { eventSchemaInput, previewEventSchema } from "#catalog/onboarding/event-proposal.ts";
-import { definitionInput, retirementInput, versionInput } from "#catalog/onboarding/input.ts";
 import {
+  addDefinition,
+  addVersion,
+  callAgain,
   definitionFilter,
+  definitionInput,
   describeDefinition,
+  draftDefinition,
+  draftVersion,
+  eventSchemaInput,
   listDefinitions,
+  listUpstream,
   listVersions,
-} from "#catalog/onboarding/read.ts";
-import { retireDefinition } from "#catalog/onboarding/retire.ts";
-import { addDefinition, addVersion, previewDefinition, previewVersion } from "#catalog/onboarding/submit.ts";
-import { callAgain } from "#catalog/onboarding/webhook/calls.ts";
+  previewDefinition,
+  previewEventSchema,
+  previewVersion,
+  retireDefinition,
+  retirementInput,
+  versionInput,
+} from "#catalog/onboarding";
+import { filterParam } from "#catalog/util/validation.ts";
 import { MEGABYTE } from "../server/limits.ts";
 import { endpoint, idParam, paged, pageOf, paging } from "./endpoint.ts";
 

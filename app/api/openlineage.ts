@@ -1,12 +1,7 @@
 import { z } from "zod";
-import {
-  receiveEvent,
-  receiveEvents,
-  receiveValidation,
-  SENDER_ROLE,
-} from "#catalog/health/events/receive.ts";
+import { receiveEvent, receiveEvents, receiveValidation, SENDER_ROLE } from "#catalog/health";
 import { BIGQUERY } from "#catalog/model/names.ts";
-import { wellFormed } from "#catalog/model/text.ts";
+import { wellFormed } from "#catalog/util/text.ts";
 import { MEGABYTE } from "../server/limits.ts";
 import { endpoint } from "./endpoint.ts";
 

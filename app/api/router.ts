@@ -1,9 +1,9 @@
 import { promisify } from "node:util";
 import express, { type RequestHandler, Router } from "express";
-import { requireRole } from "#catalog/access/caller.ts";
-import { warnAuthor } from "#catalog/access/mentions.ts";
-import { HeliosError } from "#catalog/model/errors.ts";
-import { groupBy } from "#catalog/model/group-by.ts";
+import { warnAuthor } from "#catalog/access";
+import { requireRole } from "#catalog/model/caller.ts";
+import { HeliosError } from "#catalog/util/errors.ts";
+import { groupBy } from "#catalog/util/group-by.ts";
 import { handler } from "../server/guards.ts";
 import { MEGABYTE, queueForLargeBodies, readBodyWith } from "../server/limits.ts";
 import { methodNotAllowed } from "../server/problems.ts";

@@ -1,8 +1,13 @@
 import { z } from "zod";
-import { answersTo } from "#catalog/curation/glossary/answers.ts";
-import { DEEPEST_RESULT } from "#catalog/search/engine.ts";
-import { search, searchInput } from "#catalog/search/search.ts";
-import { dismissUnansweredSearch, listUnansweredSearches, noteSearch } from "#catalog/search/unanswered.ts";
+import { answersTo } from "#catalog/presenters";
+import {
+  DEEPEST_RESULT,
+  dismissUnansweredSearch,
+  listUnansweredSearches,
+  noteSearch,
+  search,
+  searchInput,
+} from "#catalog/search";
 import { cursorParam, endpoint, pageOfUncounted, paging } from "./endpoint.ts";
 
 const SMALL_PAGE = 25;

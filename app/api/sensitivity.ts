@@ -1,5 +1,4 @@
-import { decideFindings, decisionInput } from "#catalog/curation/propagation/decide.ts";
-import { findingsQuery, listFindings } from "#catalog/curation/propagation/findings.ts";
+import { decideFindings, decisionInput, findingsQuery, listFindings } from "#catalog/sensitivity";
 import { endpoint, paged, pageOf } from "./endpoint.ts";
 
 export const sensitivityEndpoints = [

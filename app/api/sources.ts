@@ -9,9 +9,9 @@ import {
   readAddedSource,
   readSourceChoices,
   removeSource,
+  sourceDraft,
   testSource,
-} from "#catalog/crawls/added-sources.ts";
-import { sourceDraft } from "#catalog/crawls/source-setup.ts";
+} from "#catalog/sources";
 import { endpoint, pageOfAll, paging } from "./endpoint.ts";
 
 const { schedule, settings } = sourceDraft.shape;

@@ -1,21 +1,27 @@
 import { z } from "zod";
-import { listTeams } from "#catalog/access/teams.ts";
-import { ownersInput } from "#catalog/curation/changes.ts";
-import { directoryOf } from "#catalog/curation/directory.ts";
-import { handOver, previewHandOver } from "#catalog/curation/hand-over.ts";
-import { coverageByDataset, coverageByOwner } from "#catalog/curation/stewardship/coverage.ts";
-import { listQueue, QUEUES } from "#catalog/curation/stewardship/queues.ts";
-import { freshenStewardship } from "#catalog/curation/stewardship/refresh.ts";
+import { listTeams } from "#catalog/access";
+import { directoryOf } from "#catalog/inventory";
+import { withOwnerNames } from "#catalog/model/asset.ts";
+import { ownersInput } from "#catalog/model/changes.ts";
 import {
   describeOwner,
   readMyData,
   resolveFilter,
   stewardshipFilter,
   summariseStewardship,
-} from "#catalog/curation/stewardship/screens.ts";
-import { acceptSuggestedOwners, picksInput } from "#catalog/curation/suggested-owners.ts";
-import { withOwnerNames } from "#catalog/inventory/describe.ts";
-import { filterParam } from "#catalog/model/validation.ts";
+} from "#catalog/presenters";
+import {
+  acceptSuggestedOwners,
+  coverageByDataset,
+  coverageByOwner,
+  freshenStewardship,
+  handOver,
+  listQueue,
+  picksInput,
+  previewHandOver,
+  QUEUES,
+} from "#catalog/stewardship";
+import { filterParam } from "#catalog/util/validation.ts";
 import { endpoint, limitParam, pageOf, pageOfAll, pageOfUncounted, paging } from "./endpoint.ts";
 
 export const stewardshipEndpoints = [

@@ -1,7 +1,5 @@
 import { z } from "zod";
-import { readAssetUsage, usageQuery } from "#catalog/usage/asset-usage.ts";
-import { readObservation } from "#catalog/usage/coverage.ts";
-import { mostUsedAssets } from "#catalog/usage/totals.ts";
+import { mostUsedAssets, readAssetUsage, readObservation, usageQuery } from "#catalog/usage";
 import { endpoint, limitParam } from "./endpoint.ts";
 
 export const usageEndpoints = [

@@ -1,7 +1,11 @@
 import { z } from "zod";
-import { approvalsInput, MOST_ASSETS_PER_WRITE, writeBack } from "#catalog/curation/write-back/apply.ts";
-import { previewWriteBack } from "#catalog/curation/write-back/preview.ts";
-import { listWrites } from "#catalog/curation/write-back/record.ts";
+import {
+  approvalsInput,
+  listWrites,
+  MOST_ASSETS_PER_WRITE,
+  previewWriteBack,
+  writeBack,
+} from "#catalog/write-back";
 import { cursorParam, endpoint, limitParam, paging } from "./endpoint.ts";
 
 export const writeBackEndpoints = [

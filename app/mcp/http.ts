@@ -1,6 +1,6 @@
 import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/streamableHttp.js";
 import type { Request, Response } from "express";
-import { HeliosError } from "#catalog/model/errors.ts";
+import { HeliosError } from "#catalog/util/errors.ts";
 import { createMcpServer } from "./server.ts";
 
 /** Nothing is kept between requests, so each is answered with the rights that its sender has now. */

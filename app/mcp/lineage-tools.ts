@@ -1,9 +1,8 @@
 import { z } from "zod";
-import { resolveAsset } from "#catalog/inventory/resolve.ts";
-import { listEdges } from "#catalog/lineage/edge-list.ts";
-import { readImpact } from "#catalog/lineage/impact.ts";
-import { lineageQuery } from "#catalog/lineage/read-lineage.ts";
-import { readAssetUsage } from "#catalog/usage/asset-usage.ts";
+import { resolveAsset } from "#catalog/access";
+import { lineageQuery, listEdges } from "#catalog/lineage";
+import { readImpact } from "#catalog/presenters";
+import { readAssetUsage } from "#catalog/usage";
 import { shorten } from "./answer.ts";
 import { assetName, columnPath, dayOrNothing, ownersOf, rangeFields, tool, unlessPresent } from "./tool.ts";
 

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { Transform } from "node:stream";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
-import { printableJson } from "#catalog/model/text.ts";
+import { printableJson } from "#catalog/util/text.ts";
 import { createMcpServer, type McpParts } from "./server.ts";
 
 /** Serves until the input has ended and all that was asked is answered. */

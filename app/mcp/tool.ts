@@ -1,8 +1,8 @@
 import { z } from "zod";
-import type { Caller } from "#catalog/access/caller.ts";
-import type { Catalog } from "#catalog/catalog.ts";
 import type { Owner } from "#catalog/model/asset.ts";
-import { dayOf } from "#catalog/model/time.ts";
+import type { Caller } from "#catalog/model/caller.ts";
+import type { Catalog } from "#catalog/store";
+import { dayOf } from "#catalog/util/time.ts";
 import type { Answer } from "./answer.ts";
 
 export interface Tool<Input extends z.ZodObject = z.ZodObject> {

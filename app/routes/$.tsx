@@ -1,4 +1,4 @@
-import { HeliosError } from "#catalog/model/errors.ts";
+import { HeliosError } from "#catalog/util/errors.ts";
 import { pageLoader } from "../route.server.ts";
 
 // Without a matching route the root loader would not run, and the error page would lose its header.

@@ -1,8 +1,8 @@
 import { useLoaderData } from "@remix-run/react";
-import { listSources } from "#catalog/crawls/sources.ts";
-import { summariseHealth } from "#catalog/health/centre.ts";
-import { readOverview } from "#catalog/inventory/overview.ts";
-import { mostUsedAssets } from "#catalog/usage/totals.ts";
+import { summariseHealth } from "#catalog/health";
+import { readOverview } from "#catalog/inventory";
+import { listSources } from "#catalog/sources";
+import { mostUsedAssets } from "#catalog/usage";
 import { ProblemList } from "../features/crawls/problem-list.tsx";
 import { loadAnnouncements } from "../features/curation/announcements.server.ts";
 import { Announcements } from "../features/curation/announcements.tsx";

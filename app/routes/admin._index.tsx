@@ -1,9 +1,14 @@
 import { useLoaderData } from "@remix-run/react";
 import { Users } from "lucide-react";
 import { z } from "zod";
-import { accountDecision, confirmAccount } from "#catalog/access/accounts.ts";
-import { listPeople, personChange, updatePerson } from "#catalog/access/administration.ts";
-import { countOf } from "#catalog/model/format.ts";
+import {
+  accountDecision,
+  confirmAccount,
+  listPeople,
+  personChange,
+  updatePerson,
+} from "#catalog/administration";
+import { countOf } from "#catalog/util/format.ts";
 import { AddCard, Field, RoleField } from "../features/access/forms.tsx";
 import { PeopleTable } from "../features/access/people-table.tsx";
 import { formAction, pageLoader } from "../route.server.ts";

@@ -1,6 +1,6 @@
 import { useLoaderData } from "@remix-run/react";
 import { History } from "lucide-react";
-import { listAccessChanges } from "#catalog/access/changes.ts";
+import { listAccessChanges } from "#catalog/access";
 import { pageLoader } from "../route.server.ts";
 import { ButtonLink } from "../ui/button.tsx";
 import { EmptyState } from "../ui/empty-state.tsx";

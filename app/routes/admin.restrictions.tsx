@@ -2,14 +2,9 @@ import { useLoaderData } from "@remix-run/react";
 import { LockOpen } from "lucide-react";
 import { useState } from "react";
 import { z } from "zod";
-import {
-  liftRestriction,
-  listRestrictions,
-  newRestriction,
-  restrictDatasets,
-} from "#catalog/access/restrictions.ts";
-import { formatNumber } from "#catalog/model/format.ts";
-import { flagParam, parseInput } from "#catalog/model/validation.ts";
+import { liftRestriction, listRestrictions, newRestriction, restrictDatasets } from "#catalog/administration";
+import { formatNumber } from "#catalog/util/format.ts";
+import { flagParam, parseInput } from "#catalog/util/validation.ts";
 import { typedList } from "../features/access/form-fields.server.ts";
 import { AddCard, Field } from "../features/access/forms.tsx";
 import { RowAction } from "../features/access/row-action.tsx";

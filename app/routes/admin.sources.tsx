@@ -1,7 +1,6 @@
 import { useHref, useLoaderData } from "@remix-run/react";
 import { Download, PlugZap, Plus } from "lucide-react";
-import { exportSources, listAddedSources } from "#catalog/crawls/added-sources.ts";
-import { listSources } from "#catalog/crawls/sources.ts";
+import { exportSources, listAddedSources, listSources } from "#catalog/sources";
 import { SourceList } from "../features/sources/source-list.tsx";
 import { pageLoader } from "../route.server.ts";
 import { ButtonLink, buttonClass } from "../ui/button.tsx";

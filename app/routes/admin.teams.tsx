@@ -1,14 +1,9 @@
 import { useLoaderData } from "@remix-run/react";
 import { Users } from "lucide-react";
 import { z } from "zod";
-import {
-  addTeamMember,
-  listTeamsInFull,
-  mapServiceAccount,
-  removeTeamMember,
-} from "#catalog/access/administration.ts";
-import { isServiceAccount } from "#catalog/access/teams.ts";
-import { countOf } from "#catalog/model/format.ts";
+import { isServiceAccount } from "#catalog/access";
+import { addTeamMember, listTeamsInFull, mapServiceAccount, removeTeamMember } from "#catalog/administration";
+import { countOf } from "#catalog/util/format.ts";
 import { AddCard, Field } from "../features/access/forms.tsx";
 import { MEMBERS_SHOWN, TeamRow } from "../features/access/team-row.tsx";
 import { formAction, pageLoader } from "../route.server.ts";

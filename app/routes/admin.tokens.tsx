@@ -1,8 +1,8 @@
 import { useLoaderData } from "@remix-run/react";
 import { KeyRound } from "lucide-react";
 import { z } from "zod";
-import { createToken, listTokens, newToken, revokeToken } from "#catalog/access/tokens.ts";
-import { parseInput } from "#catalog/model/validation.ts";
+import { createToken, listTokens, newToken, revokeToken } from "#catalog/access";
+import { parseInput } from "#catalog/util/validation.ts";
 import { typedList, unlessEmpty } from "../features/access/form-fields.server.ts";
 import { AddCard, Field, RoleField } from "../features/access/forms.tsx";
 import { TokenTable } from "../features/access/token-table.tsx";

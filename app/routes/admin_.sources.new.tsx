@@ -1,7 +1,6 @@
 import type { MetaFunction } from "@remix-run/node";
 import { useLoaderData, useSearchParams } from "@remix-run/react";
-import { readSourceChoices } from "#catalog/crawls/added-sources.ts";
-import { listSources } from "#catalog/crawls/sources.ts";
+import { listSources, readSourceChoices } from "#catalog/sources";
 import { pageTitle } from "../features/shell/shell-data.ts";
 import { FirstCrawl } from "../features/sources/first-crawl.tsx";
 import { LeaveDemo } from "../features/sources/leave-demo.tsx";

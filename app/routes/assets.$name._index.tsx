@@ -1,12 +1,11 @@
 import { useLoaderData } from "@remix-run/react";
-import { listSuggestions } from "#catalog/curation/suggestions/list.ts";
-import { describeDeclarations } from "#catalog/declared/describe.ts";
-import { contentsQuery, listDatasetContents } from "#catalog/inventory/browse.ts";
-import { columnsQuery } from "#catalog/inventory/columns.ts";
-import { readRelationships } from "#catalog/inventory/relationships.ts";
-import { resolveAsset } from "#catalog/inventory/resolve.ts";
-import { countOf } from "#catalog/model/format.ts";
+import { resolveAsset } from "#catalog/access";
+import { listSuggestions } from "#catalog/curation";
+import { describeDeclarations } from "#catalog/declared";
+import { contentsQuery, listDatasetContents, readRelationships } from "#catalog/inventory";
 import { systemOf } from "#catalog/model/names.ts";
+import { columnsQuery } from "#catalog/presenters";
+import { countOf } from "#catalog/util/format.ts";
 import { useAssetPage } from "../features/asset/asset-data.ts";
 import { ColumnTree } from "../features/asset/column-tree.tsx";
 import { DetailsCard, OlderShardsCard } from "../features/asset/details-cards.tsx";

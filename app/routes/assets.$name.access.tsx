@@ -1,6 +1,6 @@
 import { useLoaderData } from "@remix-run/react";
 import { KeyRound, LockOpen } from "lucide-react";
-import { readWarehouseAccess } from "#catalog/inventory/grants.ts";
+import { readWarehouseAccess } from "#catalog/inventory";
 import type { Grant } from "#catalog/model/facts.ts";
 import { isUpstream } from "#catalog/model/names.ts";
 import { useAssetPage } from "../features/asset/asset-data.ts";

@@ -1,8 +1,6 @@
 import { type ShouldRevalidateFunction, useActionData, useLoaderData } from "@remix-run/react";
 import { z } from "zod";
-import { holdInput, placeHold, releaseHold } from "#catalog/cleanup/holds.ts";
-import { undoDecision } from "#catalog/cleanup/review/decide.ts";
-import { readCase } from "#catalog/cleanup/review/options.ts";
+import { holdInput, placeHold, readCase, releaseHold, undoDecision } from "#catalog/cleanup";
 import { DecisionCard, HoldCard, LogCard } from "../features/cleanup/case-cards.tsx";
 import { decideFromForm } from "../features/cleanup/decision-form.server.ts";
 import { EvidenceView } from "../features/cleanup/evidence.tsx";

@@ -1,8 +1,8 @@
 import { useLoaderData } from "@remix-run/react";
 import { z } from "zod";
-import { listEdits } from "#catalog/curation/history.ts";
-import { readHistory } from "#catalog/inventory/history.ts";
-import { dayOf } from "#catalog/model/time.ts";
+import { listEdits } from "#catalog/curation";
+import { readHistory } from "#catalog/inventory";
+import { dayOf } from "#catalog/util/time.ts";
 import { SizeCharts, WarehouseEvents } from "../features/asset/crawl-history.tsx";
 import { EditHistory } from "../features/curation/edit-history.tsx";
 import { pageLoader } from "../route.server.ts";

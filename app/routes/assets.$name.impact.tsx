@@ -1,5 +1,5 @@
 import { useLoaderData } from "@remix-run/react";
-import { impactQuery, readImpact } from "#catalog/lineage/impact.ts";
+import { impactQuery, readImpact } from "#catalog/presenters";
 import { ImpactReport } from "../features/lineage/impact-report.tsx";
 import { readSubject } from "../features/lineage/selection.server.ts";
 import { pageLoader } from "../route.server.ts";

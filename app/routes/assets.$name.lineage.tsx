@@ -1,9 +1,8 @@
 import { useLoaderData } from "@remix-run/react";
 import { Waypoints } from "lucide-react";
 import { z } from "zod";
-import { edgeListQuery, listEdges } from "#catalog/lineage/edge-list.ts";
-import { readEvidence } from "#catalog/lineage/evidence.ts";
-import { explore, exploreQuery } from "#catalog/lineage/explorer/explore.ts";
+import { edgeListQuery, listEdges } from "#catalog/lineage";
+import { explore, exploreQuery, readEvidence } from "#catalog/presenters";
 import { LineageGraph } from "../features/lineage/lineage-graph.tsx";
 import { LineageList } from "../features/lineage/lineage-list.tsx";
 import { readSelectedEdge, readSubject } from "../features/lineage/selection.server.ts";

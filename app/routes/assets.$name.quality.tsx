@@ -1,5 +1,5 @@
 import { useLoaderData } from "@remix-run/react";
-import { readQuality } from "#catalog/health/quality.ts";
+import { readQuality } from "#catalog/health";
 import { AlertList } from "../features/health/alert-list.tsx";
 import { JobTable } from "../features/health/job-table.tsx";
 import { FreshnessCard, TestsCard } from "../features/health/quality-cards.tsx";

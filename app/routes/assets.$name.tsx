@@ -1,9 +1,9 @@
 import { type MetaFunction, redirect } from "@remix-run/node";
 import { Outlet, useLoaderData } from "@remix-run/react";
-import { troubleOfAsset } from "#catalog/health/alerts/trouble.ts";
-import { describeAsset } from "#catalog/inventory/describe.ts";
+import { troubleOfAsset } from "#catalog/health";
 import { isUpstream } from "#catalog/model/names.ts";
-import { definitionsOfAsset } from "#catalog/onboarding/read.ts";
+import { definitionsOfAsset } from "#catalog/onboarding";
+import { describeAsset } from "#catalog/presenters";
 import { AssetHeader } from "../features/asset/asset-header.tsx";
 import { StatusBanner } from "../features/asset/status-banner.tsx";
 import { TroubleBanner } from "../features/health/trouble-banner.tsx";

@@ -1,5 +1,5 @@
 import { useLoaderData } from "@remix-run/react";
-import { readAssetUsage, usageQuery } from "#catalog/usage/asset-usage.ts";
+import { readAssetUsage, usageQuery } from "#catalog/usage";
 import { ColumnsCard } from "../features/usage/columns-card.tsx";
 import { JoinsCard, QueriesCard } from "../features/usage/query-cards.tsx";
 import { ReadersCard, ToolsCard } from "../features/usage/reader-cards.tsx";

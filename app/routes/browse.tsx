@@ -1,8 +1,8 @@
 import type { MetaFunction } from "@remix-run/node";
 import { useLoaderData } from "@remix-run/react";
 import { Database } from "lucide-react";
-import { browseDatasets, datasetFilter } from "#catalog/inventory/browse.ts";
-import { countOf, formatBytes, formatNumber } from "#catalog/model/format.ts";
+import { browseDatasets, datasetFilter } from "#catalog/inventory";
+import { countOf, formatBytes, formatNumber } from "#catalog/util/format.ts";
 import { AssetLink } from "../features/asset/asset-link.tsx";
 import { LayerBadge } from "../features/asset/badges.tsx";
 import { ProjectList } from "../features/browse/project-list.tsx";

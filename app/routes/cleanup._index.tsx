@@ -1,11 +1,9 @@
 import { redirect } from "@remix-run/node";
 import { Form, Link, useActionData, useLoaderData, useSearchParams } from "@remix-run/react";
 import { Play } from "lucide-react";
-import { listTeams } from "#catalog/access/teams.ts";
-import { listCandidates, queueQuery } from "#catalog/cleanup/queue.ts";
-import { createSession, sessionInput } from "#catalog/cleanup/review/sessions.ts";
-import { readCostSummary } from "#catalog/cleanup/summary.ts";
-import { countOf, formatMoney } from "#catalog/model/format.ts";
+import { listTeams } from "#catalog/access";
+import { createSession, listCandidates, queueQuery, readCostSummary, sessionInput } from "#catalog/cleanup";
+import { countOf, formatMoney } from "#catalog/util/format.ts";
 import { CostMap } from "../features/cleanup/cost-map.tsx";
 import { CandidateTable, Groups, QueueFilters } from "../features/cleanup/queue.tsx";
 import { layOutTreemap } from "../features/cleanup/treemap.server.ts";

@@ -1,8 +1,8 @@
 import type { SerializeFrom } from "@remix-run/node";
 import { Link, useLoaderData } from "@remix-run/react";
 import type { ReactNode } from "react";
-import { readAdvice } from "#catalog/cleanup/advice.ts";
-import { countOf, formatMoney, formatNumber } from "#catalog/model/format.ts";
+import { readAdvice } from "#catalog/cleanup";
+import { countOf, formatMoney, formatNumber } from "#catalog/util/format.ts";
 import { AssetLink } from "../features/asset/asset-link.tsx";
 import { VerdictBadge } from "../features/cleanup/verdicts.tsx";
 import { assetPath } from "../paths.ts";

@@ -1,13 +1,8 @@
 import { type ShouldRevalidateFunction, useActionData, useLoaderData } from "@remix-run/react";
 import { CircleCheck } from "lucide-react";
 import { z } from "zod";
-import {
-  answerInput,
-  answerQuestion,
-  listAnswered,
-  listQuestions,
-} from "#catalog/cleanup/review/questions.ts";
-import { formatMoney } from "#catalog/model/format.ts";
+import { answerInput, answerQuestion, listAnswered, listQuestions } from "#catalog/cleanup";
+import { formatMoney } from "#catalog/util/format.ts";
 import { AssetLink } from "../features/asset/asset-link.tsx";
 import { AnswerForm } from "../features/cleanup/answer-form.tsx";
 import { formAction, pageLoader } from "../route.server.ts";

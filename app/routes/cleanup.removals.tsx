@@ -1,9 +1,8 @@
 import { useActionData, useLoaderData } from "@remix-run/react";
 import { Archive } from "lucide-react";
 import { z } from "zod";
-import { readRemovals } from "#catalog/cleanup/removal/savings.ts";
-import { acknowledge } from "#catalog/cleanup/review/decide.ts";
-import { countOf, formatMoney, formatNumber, someOf } from "#catalog/model/format.ts";
+import { acknowledge, readRemovals } from "#catalog/cleanup";
+import { countOf, formatMoney, formatNumber, someOf } from "#catalog/util/format.ts";
 import { accountsField } from "../features/cleanup/decision-form.server.ts";
 import { DoneTable, PendingTable } from "../features/cleanup/removal-tables.tsx";
 import { formAction, pageLoader } from "../route.server.ts";

@@ -1,7 +1,7 @@
 import { Link, useLoaderData } from "@remix-run/react";
 import { Users } from "lucide-react";
-import { listSessions } from "#catalog/cleanup/review/sessions.ts";
-import { countOf, formatMoney } from "#catalog/model/format.ts";
+import { listSessions } from "#catalog/cleanup";
+import { countOf, formatMoney } from "#catalog/util/format.ts";
 import { pageLoader } from "../route.server.ts";
 import { Badge } from "../ui/badge.tsx";
 import { ButtonLink } from "../ui/button.tsx";

@@ -1,6 +1,6 @@
 import type { MetaFunction } from "@remix-run/node";
 import { Outlet } from "@remix-run/react";
-import { hasRole } from "#catalog/access/caller.ts";
+import { hasRole } from "#catalog/model/caller.ts";
 import { pageTitle, useShell } from "../features/shell/shell-data.ts";
 import { Page, PageHeader } from "../ui/layout.tsx";
 import { Tabs } from "../ui/tabs.tsx";

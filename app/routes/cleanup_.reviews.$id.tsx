@@ -8,10 +8,9 @@ import {
   useNavigation,
 } from "@remix-run/react";
 import { z } from "zod";
-import { undoDecision } from "#catalog/cleanup/review/decide.ts";
-import { tally } from "#catalog/cleanup/review/decisions.ts";
-import { finishSession, readSession, resumeSession } from "#catalog/cleanup/review/sessions.ts";
-import { formatMoney } from "#catalog/model/format.ts";
+import { finishSession, readSession, resumeSession, undoDecision } from "#catalog/cleanup";
+import { tally } from "#catalog/model/decisions.ts";
+import { formatMoney } from "#catalog/util/format.ts";
 import { Agenda, Minutes } from "../features/cleanup/agenda.tsx";
 import { decideFromForm } from "../features/cleanup/decision-form.server.ts";
 import { Key } from "../features/cleanup/decision-form.tsx";

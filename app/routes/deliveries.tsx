@@ -2,12 +2,7 @@ import type { MetaFunction } from "@remix-run/node";
 import { useActionData, useLoaderData } from "@remix-run/react";
 import { MailCheck } from "lucide-react";
 import { z } from "zod";
-import {
-  describeRoutes,
-  listUnreached,
-  retryFailed,
-  UNREACHED_DAYS,
-} from "#catalog/notifications/deliveries.ts";
+import { describeRoutes, listUnreached, retryFailed, UNREACHED_DAYS } from "#catalog/notifications";
 import { UnreachedTable } from "../features/notifications/unreached-table.tsx";
 import { pageTitle, useShell } from "../features/shell/shell-data.ts";
 import { formAction, pageLoader } from "../route.server.ts";

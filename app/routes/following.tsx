@@ -1,8 +1,8 @@
 import type { MetaFunction } from "@remix-run/node";
 import { useActionData, useLoaderData } from "@remix-run/react";
 import { z } from "zod";
-import { flagParam } from "#catalog/model/validation.ts";
-import { listFollowed, setFollowing } from "#catalog/notifications/follows.ts";
+import { listFollowed, setFollowing } from "#catalog/notifications";
+import { flagParam } from "#catalog/util/validation.ts";
 import { FollowedList } from "../features/notifications/followed-list.tsx";
 import { pageTitle } from "../features/shell/shell-data.ts";
 import { formAction, pageLoader } from "../route.server.ts";

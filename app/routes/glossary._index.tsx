@@ -1,8 +1,8 @@
 import type { MetaFunction } from "@remix-run/node";
 import { Link, useLoaderData } from "@remix-run/react";
 import { BookOpen, Plus } from "lucide-react";
-import { listTerms, termsQuery } from "#catalog/curation/glossary/terms.ts";
-import { countOf } from "#catalog/model/format.ts";
+import { listTerms, termsQuery } from "#catalog/glossary";
+import { countOf } from "#catalog/util/format.ts";
 import { OwnerLink } from "../features/curation/owners.tsx";
 import { termPath } from "../features/glossary/paths.ts";
 import { OfficialLinks } from "../features/glossary/term-facts.tsx";

@@ -1,7 +1,7 @@
 import { type MetaFunction, redirect } from "@remix-run/node";
 import { useActionData } from "@remix-run/react";
-import { requireRole } from "#catalog/access/caller.ts";
-import { addTerm } from "#catalog/curation/glossary/edit.ts";
+import { addTerm } from "#catalog/glossary";
+import { requireRole } from "#catalog/model/caller.ts";
 import { termForm } from "../features/glossary/form.server.ts";
 import { termPath } from "../features/glossary/paths.ts";
 import { TermForm } from "../features/glossary/term-form.tsx";

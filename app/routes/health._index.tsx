@@ -1,10 +1,9 @@
 import { Link, useLoaderData, useSearchParams } from "@remix-run/react";
 import { BellOff } from "lucide-react";
-import { alertQuery, listAlerts } from "#catalog/health/alerts/list.ts";
-import { readHealth } from "#catalog/health/centre.ts";
-import { summariseConventions } from "#catalog/health/conventions/findings.ts";
-import { SIGNAL_TITLES } from "#catalog/health/signals.ts";
-import { countOf } from "#catalog/model/format.ts";
+import { summariseConventions } from "#catalog/conventions";
+import { alertQuery, listAlerts, readHealth } from "#catalog/health";
+import { SIGNAL_TITLES } from "#catalog/model/signals.ts";
+import { countOf } from "#catalog/util/format.ts";
 import { AlertList } from "../features/health/alert-list.tsx";
 import { SignalTiles } from "../features/health/signal-tiles.tsx";
 import { withParams } from "../paths.ts";

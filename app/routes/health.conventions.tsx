@@ -1,14 +1,9 @@
 import { useActionData, useLoaderData, useSearchParams } from "@remix-run/react";
 import { CircleCheck, Ruler } from "lucide-react";
 import { z } from "zod";
-import {
-  findingsQuery,
-  listFindings,
-  waiveFinding,
-  waiverInput,
-} from "#catalog/health/conventions/findings.ts";
-import { RULES } from "#catalog/health/conventions/rule-book.ts";
-import { countOf, formatNumber } from "#catalog/model/format.ts";
+import { findingsQuery, listFindings, waiveFinding, waiverInput } from "#catalog/conventions";
+import { RULES } from "#catalog/model/convention-rules.ts";
+import { countOf, formatNumber } from "#catalog/util/format.ts";
 import { FindingRow } from "../features/conventions/finding-row.tsx";
 import { withParams } from "../paths.ts";
 import { formAction, pageLoader } from "../route.server.ts";

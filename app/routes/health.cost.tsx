@@ -1,8 +1,7 @@
 import { useLoaderData } from "@remix-run/react";
 import { Coins } from "lucide-react";
-import { listCostAdvice } from "#catalog/health/cost/advice.ts";
-import { readSpend } from "#catalog/health/cost/spend.ts";
-import { countOf, formatBytes, formatMoney } from "#catalog/model/format.ts";
+import { listCostAdvice, readSpend } from "#catalog/cost";
+import { countOf, formatBytes, formatMoney } from "#catalog/util/format.ts";
 import { AdviceRow } from "../features/cost/advice-row.tsx";
 import { pageLoader } from "../route.server.ts";
 import { DayChart } from "../ui/day-chart.tsx";

@@ -1,7 +1,7 @@
 import { useLoaderData, useSearchParams } from "@remix-run/react";
 import { Workflow } from "lucide-react";
-import { listPipelines } from "#catalog/health/pipelines.ts";
-import { countOf } from "#catalog/model/format.ts";
+import { listPipelines } from "#catalog/health";
+import { countOf } from "#catalog/util/format.ts";
 import { JobTable } from "../features/health/job-table.tsx";
 import { pageLoader } from "../route.server.ts";
 import { EmptyState } from "../ui/empty-state.tsx";

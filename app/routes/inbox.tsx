@@ -1,7 +1,7 @@
 import type { MetaFunction } from "@remix-run/node";
 import { Form, useActionData, useLoaderData } from "@remix-run/react";
 import { Inbox as InboxIcon } from "lucide-react";
-import { markRead, readChoice, readInbox } from "#catalog/notifications/inbox.ts";
+import { markRead, readChoice, readInbox } from "#catalog/notifications";
 import { InboxEntryRow } from "../features/notifications/inbox-entry.tsx";
 import { pageTitle, useShell } from "../features/shell/shell-data.ts";
 import { formAction, pageLoader } from "../route.server.ts";

@@ -1,8 +1,7 @@
 import type { MetaFunction } from "@remix-run/node";
 import { useLoaderData } from "@remix-run/react";
-import { hasRole } from "#catalog/access/caller.ts";
-import { listGaps } from "#catalog/lineage/gaps.ts";
-import { mapQuery, readFlow, readMap } from "#catalog/lineage/map.ts";
+import { listGaps, mapQuery, readFlow, readMap } from "#catalog/lineage";
+import { hasRole } from "#catalog/model/caller.ts";
 import { WarehouseMap } from "../features/lineage/dataset-map.tsx";
 import { GapList, UnconnectedDatasets } from "../features/lineage/map-notes.tsx";
 import { readSelectedEdge } from "../features/lineage/selection.server.ts";

@@ -1,10 +1,10 @@
 import type { MetaFunction } from "@remix-run/node";
 import { useLoaderData } from "@remix-run/react";
 import { CircleCheck, UserRound } from "lucide-react";
-import { readMyData } from "#catalog/curation/stewardship/screens.ts";
 import type { Asset } from "#catalog/model/asset.ts";
-import { countOf, formatNumber } from "#catalog/model/format.ts";
-import { listFollowed } from "#catalog/notifications/follows.ts";
+import { listFollowed } from "#catalog/notifications";
+import { readMyData } from "#catalog/presenters";
+import { countOf, formatNumber } from "#catalog/util/format.ts";
 import { AssetLink } from "../features/asset/asset-link.tsx";
 import { QueueTable, useHeldRows } from "../features/curation/queue-table.tsx";
 import { OwnerCoverageTable, SuggestionsView } from "../features/curation/stewardship-views.tsx";

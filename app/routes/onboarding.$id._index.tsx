@@ -1,9 +1,9 @@
 import type { MetaFunction } from "@remix-run/node";
 import { useLoaderData } from "@remix-run/react";
-import { hasRole } from "#catalog/access/caller.ts";
-import { crawledFacts } from "#catalog/inventory/assets.ts";
-import { firstOf } from "#catalog/model/paging.ts";
-import { describeDefinition, listVersions } from "#catalog/onboarding/read.ts";
+import { hasRole } from "#catalog/model/caller.ts";
+import { describeDefinition, listVersions } from "#catalog/onboarding";
+import { crawledFacts } from "#catalog/store";
+import { firstOf } from "#catalog/util/paging.ts";
 import { DbtFiles } from "../features/onboarding/dbt-files.tsx";
 import {
   ColumnsCard,

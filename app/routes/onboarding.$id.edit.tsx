@@ -1,6 +1,6 @@
 import type { MetaFunction } from "@remix-run/node";
 import { useLoaderData } from "@remix-run/react";
-import { draftVersion } from "#catalog/onboarding/draft.ts";
+import { draftVersion } from "#catalog/onboarding";
 import { Wizard } from "../features/onboarding/wizard/wizard.tsx";
 import { pageTitle } from "../features/shell/shell-data.ts";
 import { pageLoader } from "../route.server.ts";

@@ -1,9 +1,9 @@
 import type { MetaFunction } from "@remix-run/node";
 import { Link, useLoaderData } from "@remix-run/react";
 import { Plus, Waypoints } from "lucide-react";
-import { countOf } from "#catalog/model/format.ts";
-import { definitionPath } from "#catalog/onboarding/paths.ts";
-import { definitionFilter, listDefinitions } from "#catalog/onboarding/read.ts";
+import { definitionPath } from "#catalog/model/paths.ts";
+import { definitionFilter, listDefinitions } from "#catalog/onboarding";
+import { countOf } from "#catalog/util/format.ts";
 import { AssetLink } from "../features/asset/asset-link.tsx";
 import { OwnerLink } from "../features/curation/owners.tsx";
 import { StateBadge } from "../features/onboarding/state-badge.tsx";

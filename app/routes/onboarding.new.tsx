@@ -1,7 +1,7 @@
 import type { MetaFunction } from "@remix-run/node";
 import { useLoaderData } from "@remix-run/react";
 import { z } from "zod";
-import { draftDefinition, listUpstream } from "#catalog/onboarding/draft.ts";
+import { draftDefinition, listUpstream } from "#catalog/onboarding";
 import { SourcePicker } from "../features/onboarding/source-picker.tsx";
 import { STEPS, Wizard } from "../features/onboarding/wizard/wizard.tsx";
 import { pageTitle } from "../features/shell/shell-data.ts";

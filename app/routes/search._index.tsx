@@ -1,9 +1,8 @@
 import type { MetaFunction } from "@remix-run/node";
 import { Link, useLoaderData } from "@remix-run/react";
-import { hasRole } from "#catalog/access/caller.ts";
-import { answersTo } from "#catalog/curation/glossary/answers.ts";
-import { search, searchDatasets, searchInput } from "#catalog/search/search.ts";
-import { noteSearch } from "#catalog/search/unanswered.ts";
+import { hasRole } from "#catalog/model/caller.ts";
+import { answersTo } from "#catalog/presenters";
+import { noteSearch, search, searchDatasets, searchInput } from "#catalog/search";
 import { AnswerCards } from "../features/glossary/answer-card.tsx";
 import { withRenderedDefinition } from "../features/glossary/present.server.ts";
 import { FacetPanel } from "../features/search/facet-panel.tsx";

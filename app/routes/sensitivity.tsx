@@ -1,9 +1,8 @@
 import type { MetaFunction } from "@remix-run/node";
 import { useActionData, useLoaderData } from "@remix-run/react";
 import { z } from "zod";
-import { decideFindings, decisionInput } from "#catalog/curation/propagation/decide.ts";
-import { findingsQuery, listFindings } from "#catalog/curation/propagation/findings.ts";
-import { countOf } from "#catalog/model/format.ts";
+import { decideFindings, decisionInput, findingsQuery, listFindings } from "#catalog/sensitivity";
+import { countOf } from "#catalog/util/format.ts";
 import { FindingList } from "../features/sensitivity/finding-list.tsx";
 import { KindSwitch } from "../features/sensitivity/kind-switch.tsx";
 import { pageTitle } from "../features/shell/shell-data.ts";

@@ -1,8 +1,8 @@
 import type { MetaFunction } from "@remix-run/node";
 import { useLoaderData, useLocation, useSearchParams } from "@remix-run/react";
 import { FileSpreadsheet, Megaphone, ShieldAlert, Upload, X } from "lucide-react";
-import { readStewardship, stewardshipQuery } from "#catalog/curation/stewardship/screens.ts";
-import { formatCompact } from "#catalog/model/format.ts";
+import { readStewardship, stewardshipQuery } from "#catalog/presenters";
+import { formatCompact } from "#catalog/util/format.ts";
 import { CoverageTiles } from "../features/curation/coverage.tsx";
 import {
   DatasetsView,

@@ -1,10 +1,8 @@
 import type { MetaFunction } from "@remix-run/node";
 import { useActionData, useLoaderData } from "@remix-run/react";
 import { z } from "zod";
-import { approvalsInput, writeBack } from "#catalog/curation/write-back/apply.ts";
-import { previewWriteBack } from "#catalog/curation/write-back/preview.ts";
-import { listWrites } from "#catalog/curation/write-back/record.ts";
-import { parseInput } from "#catalog/model/validation.ts";
+import { parseInput } from "#catalog/util/validation.ts";
+import { approvalsInput, listWrites, previewWriteBack, writeBack } from "#catalog/write-back";
 import { cursorParam } from "../api/endpoint.ts";
 import { pageTitle } from "../features/shell/shell-data.ts";
 import { OutcomeBanner, WriteRecord } from "../features/write-back/outcomes.tsx";

@@ -1,8 +1,8 @@
 import type { Logger } from "pino";
-import type { Caller } from "#catalog/access/caller.ts";
-import type { Catalog } from "#catalog/catalog.ts";
-import type { SourceControls } from "#catalog/crawls/sources.ts";
+import type { Caller } from "#catalog/model/caller.ts";
 import type { ReportReaders } from "#catalog/model/lineage-event.ts";
+import type { SourceControls } from "#catalog/sources";
+import type { Catalog } from "#catalog/store";
 import type { ServerSettings } from "./settings.ts";
 
 /** What the command line hands the portal. */

@@ -1,7 +1,7 @@
 import type { Request, RequestHandler, Response } from "express";
 import helmet from "helmet";
-import { isLoopback } from "#catalog/model/encryption.ts";
-import { HeliosError } from "#catalog/model/errors.ts";
+import { isLoopback } from "#catalog/util/encryption.ts";
+import { HeliosError } from "#catalog/util/errors.ts";
 import type { ServerSettings } from "./settings.ts";
 
 export const isSafeMethod = ({ method }: Request): boolean => ["GET", "HEAD", "OPTIONS"].includes(method);

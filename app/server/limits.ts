@@ -1,11 +1,12 @@
 import type { ServerOptions } from "node:http";
-import express, { type Request as Incoming, type Response as Outgoing, type RequestHandler } from "express";
+import type { Request as Incoming, Response as Outgoing, RequestHandler } from "express";
+import express from "express";
 import pLimit from "p-limit";
-import type { Role } from "#catalog/access/caller.ts";
-import { HeliosError } from "#catalog/model/errors.ts";
-import { formatBytes } from "#catalog/model/format.ts";
-import { requireModestJson } from "#catalog/model/json-limits.ts";
-import { MINUTE } from "#catalog/model/time.ts";
+import type { Role } from "#catalog/model/caller.ts";
+import { HeliosError } from "#catalog/util/errors.ts";
+import { formatBytes } from "#catalog/util/format.ts";
+import { requireModestJson } from "#catalog/util/json-limits.ts";
+import { MINUTE } from "#catalog/util/time.ts";
 
 export const MEGABYTE = 1024 * 1024;
 

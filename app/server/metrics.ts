@@ -1,5 +1,5 @@
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
-import { readVitals, type Vitals } from "#catalog/operations/vitals.ts";
+import { readVitals, type Vitals } from "#catalog/presenters";
 import { version } from "../../package.json";
 import { handler } from "./guards.ts";
 

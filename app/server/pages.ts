@@ -4,8 +4,8 @@ import { pathToFileURL } from "node:url";
 import { createRequestHandler } from "@remix-run/express";
 import type { ServerBuild } from "@remix-run/node";
 import express, { type RequestHandler, Router } from "express";
-import { HeliosError } from "#catalog/model/errors.ts";
-import { groupBy } from "#catalog/model/group-by.ts";
+import { HeliosError } from "#catalog/util/errors.ts";
+import { groupBy } from "#catalog/util/group-by.ts";
 
 const FOR_A_YEAR = { immutable: true, maxAge: "1y" };
 

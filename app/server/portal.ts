@@ -1,26 +1,72 @@
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
+import { existsSync } from "node:fs";
 import { createServer, type Server } from "node:http";
 import { type AddressInfo, isIPv6 } from "node:net";
 import { constants as zlib } from "node:zlib";
 import compression from "compression";
 import express, { Router } from "express";
-import { GUEST } from "#catalog/access/caller.ts";
-import { newSecret } from "#catalog/access/secrets.ts";
-import { HeliosError, messageOf } from "#catalog/model/errors.ts";
+import { holdersOf, newSecret } from "#catalog/access";
+import { GUEST } from "#catalog/model/caller.ts";
+import { isLoopback } from "#catalog/util/encryption.ts";
+import { HeliosError, messageOf } from "#catalog/util/errors.ts";
 import { apiRouter } from "../api/router.ts";
 import type { PortalParts } from "./context.ts";
-import { checkHost, discardUnreadBody, refuseForeignOrigin, securityHeaders } from "./guards.ts";
-import { HTTP_LIMITS } from "./limits.ts";
-import { mcpRouter } from "./mcp.ts";
+import { checkHost, discardUnreadBody, handler, refuseForeignOrigin, securityHeaders } from "./guards.ts";
+import { HTTP_LIMITS, MEGABYTE, readBodyWith } from "./limits.ts";
 import { createMetrics } from "./metrics.ts";
 import { namePages, observeRequests } from "./observe.ts";
 import { loadPages } from "./pages.ts";
-import { answerWithProblem } from "./problems.ts";
+import { answerWithProblem, methodNotAllowed } from "./problems.ts";
 import type { ServerSettings } from "./settings.ts";
 import { entryGate, loadSignInMethod } from "./sign-in/gate.ts";
 import { Site } from "./site.ts";
-import { checkBeforeStart } from "./start-checks.ts";
+
+const SHORTEST_ADMIN_TOKEN = 24;
+
+/** Refuses settings that would open the catalog to strangers, or shut out its own administrators. */
+export function checkBeforeStart({ server, catalog }: PortalParts, adminToken: string | undefined): void {
+  const { host, publicUrl, signIn } = server;
+  const { platform, access, teams } = catalog.settings;
+  const refuse = (message: string) => {
+    throw new HeliosError("configuration", message);
+  };
+  if (platform.logo && !existsSync(platform.logo))
+    refuse(`platform.logo names ${platform.logo}, which does not exist.`);
+
+  if (!signIn) {
+    if (!isLoopback(host))
+      refuse(`Until sign-in is configured, Helios listens on loopback only, not on ${host}.`);
+    if (publicUrl && !isLoopback(new URL(publicUrl).hostname))
+      refuse(`Configure server.signIn before opening Helios at ${publicUrl}.`);
+    return;
+  }
+  if (!publicUrl && !isLoopback(host))
+    refuse("Set server.publicUrl to the address that people open, such as https://data.example.com.");
+  if (access.admins.length === 0)
+    refuse("With sign-in, access.admins must name at least one person or team.");
+  const canSignIn = (name: string) =>
+    name.includes("@") || teams.some((team) => team.name === name && team.groups.length > 0);
+  if (!adminToken && !access.admins.some(canSignIn) && holdersOf(catalog, "admin").length === 0)
+    refuse(
+      `Nobody could administer Helios. Under teams, list the members or groups of ${access.admins.join(" or ")}.`,
+    );
+  if (adminToken && adminToken.length < SHORTEST_ADMIN_TOKEN)
+    refuse(
+      `With sign-in, HELIOS_ADMIN_TOKEN must have at least ${SHORTEST_ADMIN_TOKEN} characters, or be unset.`,
+    );
+}
+
+/** The SDK is loaded by the first request, so a portal that no assistant calls does not pay for it. */
+function mcpRouter(): Router {
+  const answer = handler(async (request, response) => {
+    const { answerOverHttp } = await import("../mcp/http.ts");
+    await answerOverHttp(request, response);
+  });
+  return Router()
+    .post("/mcp", readBodyWith(express.json, MEGABYTE), answer)
+    .all("/mcp", (_, response, next) => next(methodNotAllowed(response, ["POST"])));
+}
 
 interface PortalOptions extends PortalParts {
   buildFolder: string;

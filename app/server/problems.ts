@@ -1,8 +1,8 @@
 import { STATUS_CODES } from "node:http";
 import type { ErrorRequestHandler, Request, Response } from "express";
 import type { Logger } from "pino";
-import { type ErrorCode, HeliosError, messageOf } from "#catalog/model/errors.ts";
-import { storageFailure } from "#catalog/storage-failure.ts";
+import { storageFailure } from "#catalog/store";
+import { type ErrorCode, HeliosError, messageOf } from "#catalog/util/errors.ts";
 
 export const STATUS_OF: Record<ErrorCode, number> = {
   invalid: 400,

@@ -1,7 +1,7 @@
 import type { Request, RequestHandler, Response } from "express";
 import { ipKeyGenerator, MemoryStore, type Options, rateLimit } from "express-rate-limit";
-import { HeliosError } from "#catalog/model/errors.ts";
-import { MINUTE } from "#catalog/model/time.ts";
+import { HeliosError } from "#catalog/util/errors.ts";
+import { MINUTE } from "#catalog/util/time.ts";
 import { refuse } from "./problems.ts";
 import type { ServerSettings } from "./settings.ts";
 

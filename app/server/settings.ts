@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { domainName } from "#catalog/access/settings.ts";
-import { isLoopback } from "#catalog/model/encryption.ts";
+import { domainName } from "#catalog/model/settings/access.ts";
+import { isLoopback } from "#catalog/util/encryption.ts";
 
 const secureAddress = z.string().refine((address) => {
   const url = URL.parse(address);

@@ -1,4 +1,4 @@
-import { DAY, startOfDay } from "#catalog/model/time.ts";
+import { DAY, startOfDay } from "#catalog/util/time.ts";
 
 interface DayChartProps {
   label: string;

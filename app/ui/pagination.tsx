@@ -1,6 +1,6 @@
 import { useSearchParams } from "@remix-run/react";
 import { ChevronLeft, ChevronRight } from "lucide-react";
-import { formatNumber } from "#catalog/model/format.ts";
+import { formatNumber } from "#catalog/util/format.ts";
 import { withParams } from "../paths.ts";
 import { ButtonLink } from "./button.tsx";
 

@@ -1,7 +1,7 @@
 import { Link } from "@remix-run/react";
 import clsx from "clsx";
 import type { ReactNode } from "react";
-import { formatNumber } from "#catalog/model/format.ts";
+import { formatNumber } from "#catalog/util/format.ts";
 
 interface SideLinkProps {
   to: string;

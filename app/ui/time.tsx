@@ -1,5 +1,5 @@
-import { formatInstant, formatRelative } from "#catalog/model/format.ts";
-import { DAY, dayOf, startOfDay } from "#catalog/model/time.ts";
+import { formatInstant, formatRelative } from "#catalog/util/format.ts";
+import { DAY, dayOf, startOfDay } from "#catalog/util/time.ts";
 
 /** Relative, with the exact value on hover. */
 export function Time({ at }: { at: number | null | undefined }) {

@@ -1,8 +1,8 @@
 import { desc, lt } from "drizzle-orm";
+import { type Caller, requireRole } from "#catalog/model/caller.ts";
+import type { Catalog } from "#catalog/store";
 import { accessChanges } from "#db/schema/access.ts";
 import { write } from "#db/write.ts";
-import type { Catalog } from "../catalog.ts";
-import { type Caller, requireRole } from "./caller.ts";
 
 /** Makes a change to who may do what, and logs it in the same transaction. */
 export function changeAccess(catalog: Catalog, caller: Caller, summary: string, change: () => void) {

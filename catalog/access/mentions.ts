@@ -1,12 +1,11 @@
 // Text that names restricted data: how it is recognised, and what its author is told.
-import type { Catalog } from "../catalog.ts";
-import { assetsById } from "../inventory/assets.ts";
-import { holdersOfName } from "../inventory/identifiers.ts";
-import { matchAssets } from "../inventory/resolve.ts";
-import { someOf } from "../model/format.ts";
-import { PROSE_FIELDS } from "../model/prose.ts";
-import { familyNameOf } from "../model/shards.ts";
-import { type Caller, GUEST } from "./caller.ts";
+
+import { type Caller, GUEST } from "#catalog/model/caller.ts";
+import { PROSE_FIELDS } from "#catalog/model/prose.ts";
+import { familyNameOf } from "#catalog/model/shards.ts";
+import { assetsById, type Catalog, holdersOfName } from "#catalog/store";
+import { someOf } from "#catalog/util/format.ts";
+import { matchAssets } from "./resolve.ts";
 import { currentRules, hiddenByName, hiddenDatasets, isShutOut } from "./visibility.ts";
 
 type Guard = (text: string) => boolean;
@@ -159,4 +158,11 @@ export function warnAuthor(
       `${shown.opening} Descriptions and definitions are shown as written, also to people who may not see that data.`,
   ];
   return sentences.filter(Boolean).join(" ") || undefined;
+}
+
+export const WITHHELD = "(Not shown, because it names restricted data.)";
+
+/** A note as this reader may see it. */
+export function shownText(catalog: Catalog, reader: Caller, text: string): string {
+  return text && textGuard(catalog, reader)(text) ? WITHHELD : text;
 }

@@ -1,12 +1,12 @@
 // Which datasets a restriction's pattern names, and which it may have meant if it names none.
 import { and, eq, gt, sql } from "drizzle-orm";
+import type { DatasetRef } from "#catalog/model/names.ts";
+import { familyNameOf } from "#catalog/model/shards.ts";
+import type { Catalog } from "#catalog/store";
+import { editDistance } from "#catalog/util/edit-distance.ts";
+import { matchesAny } from "#catalog/util/patterns.ts";
 import { param, preparedFor, unindexed } from "#db/queries.ts";
 import { assets } from "#db/schema/inventory.ts";
-import type { Catalog } from "../catalog.ts";
-import type { DatasetRef } from "../model/names.ts";
-import { matchesAny } from "../model/patterns.ts";
-import { familyNameOf } from "../model/shards.ts";
-import { editDistance } from "../search/text/edits.ts";
 
 export type DatasetName = Pick<DatasetRef, "project" | "dataset">;
 

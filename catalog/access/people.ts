@@ -1,9 +1,9 @@
 import { eq } from "drizzle-orm";
+import { type Caller, type GrantedRole, hasRole } from "#catalog/model/caller.ts";
+import { type Catalog, stateOf } from "#catalog/store";
 import { param, preparedFor } from "#db/queries.ts";
 import { groupClaims, people } from "#db/schema/access.ts";
 import { write } from "#db/write.ts";
-import { type Catalog, stateOf } from "../catalog.ts";
-import { type Caller, type GrantedRole, hasRole } from "./caller.ts";
 import { teamsOf } from "./teams.ts";
 
 export interface Person extends Caller {

@@ -1,8 +1,8 @@
 import { and, eq, gt, lte } from "drizzle-orm";
+import type { Catalog } from "#catalog/store";
 import { param, preparedFor } from "#db/queries.ts";
 import { sessions } from "#db/schema/access.ts";
 import { writeAside } from "#db/write.ts";
-import type { Catalog } from "../catalog.ts";
 import { hashOf, newSecret } from "./secrets.ts";
 
 const statements = preparedFor((db) => ({

@@ -1,11 +1,11 @@
 import { and, eq, isNotNull, or } from "drizzle-orm";
+import { isGoogleServiceAccount } from "#catalog/model/names.ts";
+import { teamName } from "#catalog/model/settings/access.ts";
+import { type Catalog, stateOf } from "#catalog/store";
+import { groupBy } from "#catalog/util/group-by.ts";
+import { matchesAny } from "#catalog/util/patterns.ts";
 import { inList, param, preparedFor } from "#db/queries.ts";
 import { groupClaims, people, serviceAccounts, teamMembers } from "#db/schema/access.ts";
-import { type Catalog, stateOf } from "../catalog.ts";
-import { isGoogleServiceAccount } from "../model/accounts.ts";
-import { groupBy } from "../model/group-by.ts";
-import { matchesAny } from "../model/patterns.ts";
-import { teamName } from "./settings.ts";
 import { currentRules } from "./visibility.ts";
 
 // Plain reads: who is in which team is no secret among those who may open the portal.

@@ -1,16 +1,16 @@
 import { eq, getTableColumns } from "drizzle-orm";
 import { z } from "zod";
+import { type Caller, GRANTED_ROLES, requireRole } from "#catalog/model/caller.ts";
+import { emailAddress, teamName } from "#catalog/model/settings/access.ts";
+import type { Catalog } from "#catalog/store";
+import { HeliosError } from "#catalog/util/errors.ts";
+import { DAY, HOUR } from "#catalog/util/time.ts";
 import { param, preparedFor } from "#db/queries.ts";
 import { apiTokens } from "#db/schema/access.ts";
 import { ifWritable, writeAside } from "#db/write.ts";
-import type { Catalog } from "../catalog.ts";
-import { HeliosError } from "../model/errors.ts";
-import { DAY, HOUR } from "../model/time.ts";
-import { type Caller, GRANTED_ROLES, requireRole } from "./caller.ts";
 import { changeAccess } from "./changes.ts";
 import { callerFor } from "./people.ts";
 import { hashOf, newSecret } from "./secrets.ts";
-import { emailAddress, teamName } from "./settings.ts";
 
 export const newToken = z
   .strictObject({

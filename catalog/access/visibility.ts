@@ -1,10 +1,10 @@
 import { and, lte, not, type SQL, type SQLWrapper } from "drizzle-orm";
+import { type Caller, hasRole } from "#catalog/model/caller.ts";
+import { fullName } from "#catalog/model/names.ts";
+import { type Catalog, stateOf } from "#catalog/store";
 import { inList, preparedFor, unindexed } from "#db/queries.ts";
 import { restrictions } from "#db/schema/access.ts";
 import { assets } from "#db/schema/inventory.ts";
-import { type Catalog, stateOf } from "../catalog.ts";
-import { fullName } from "../model/names.ts";
-import { type Caller, hasRole } from "./caller.ts";
 import { type DatasetName, datasetMatcher, datasetsAfter, datasetsMeantBy } from "./patterns.ts";
 
 interface Restriction {

@@ -1,23 +1,19 @@
 // Savings that are not candidates, because each needs a choice that Helios cannot make.
 
 import { and, asc, between, desc, eq, lt, type SQL, sql } from "drizzle-orm";
+import { remembered, visibleTo } from "#catalog/access";
+import { listDatasets, readProfiles } from "#catalog/inventory";
+import { ADMINISTRATOR, type Caller } from "#catalog/model/caller.ts";
+import { BIGQUERY } from "#catalog/model/names.ts";
+import { assetPath } from "#catalog/model/paths.ts";
+import { quoteName } from "#catalog/model/quoting.ts";
+import { notify } from "#catalog/notifications";
+import { assetById, assetFields, type Catalog, crawledFacts, earliestNow } from "#catalog/store";
+import { countOf } from "#catalog/util/format.ts";
+import { firstOf, type ListRange } from "#catalog/util/paging.ts";
+import { DAY, dayOf, startOfDay } from "#catalog/util/time.ts";
 import { expiryWarnings, verdicts } from "#db/schema/cleanup.ts";
 import { assets, records } from "#db/schema/inventory.ts";
-import { ADMINISTRATOR, type Caller } from "../access/caller.ts";
-import { visibleTo } from "../access/visibility.ts";
-import type { Catalog } from "../catalog.ts";
-import { earliestNow } from "../clock.ts";
-import { assetById, assetFields, crawledFacts } from "../inventory/assets.ts";
-import { listDatasets } from "../inventory/browse.ts";
-import { readProfiles } from "../inventory/profiles.ts";
-import { assetPath } from "../model/asset-path.ts";
-import { countOf } from "../model/format.ts";
-import { BIGQUERY } from "../model/names.ts";
-import { firstOf, type ListRange } from "../model/paging.ts";
-import { quoteName } from "../model/quoting.ts";
-import { DAY, dayOf, startOfDay } from "../model/time.ts";
-import { notify } from "../notifications/notify.ts";
-import { remembered } from "../remembered.ts";
 import { whomToAsk } from "./concerned.ts";
 import { readExemptions, standingOf } from "./standing.ts";
 

@@ -1,12 +1,12 @@
 // What a verdict rests on, and what it could not take into account, in words.
 
-import { sourcesWithUnseenDashboards } from "../declared/dashboards.ts";
-import { viewsWithIncompleteParents } from "../lineage/view-dependencies.ts";
-import { countOf } from "../model/format.ts";
-import { gapsIn, isSamePlace } from "../model/jobs.ts";
-import { DAY, dayOf } from "../model/time.ts";
-import { remembered } from "../remembered.ts";
-import { everyUntoldRead } from "../usage/history.ts";
+import { remembered } from "#catalog/access";
+import { sourcesWithUnseenDashboards } from "#catalog/declared";
+import { viewsWithIncompleteParents } from "#catalog/lineage";
+import { gapsIn, isSamePlace } from "#catalog/model/jobs.ts";
+import { everyUntoldRead } from "#catalog/usage";
+import { countOf } from "#catalog/util/format.ts";
+import { DAY, dayOf } from "#catalog/util/time.ts";
 import type { Observation } from "./observation.ts";
 
 export function describeObserved({ covered, projects, location }: Observation): string {

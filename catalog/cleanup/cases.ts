@@ -1,8 +1,8 @@
 // A case is the one record of where an asset's review and removal stand. Its log says how it got there.
 import { and, desc, eq, getTableColumns, isNotNull, max } from "drizzle-orm";
+import type { Catalog } from "#catalog/store";
 import { inList, param, preparedFor } from "#db/queries.ts";
 import { cleanupCases, cleanupLog } from "#db/schema/cleanup.ts";
-import type { Catalog } from "../catalog.ts";
 
 export type Case = typeof cleanupCases.$inferSelect;
 export type LogEntry = typeof cleanupLog.$inferSelect;

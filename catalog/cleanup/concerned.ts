@@ -1,15 +1,12 @@
 // The people and jobs that a removal concerns.
 
-import type { Caller } from "../access/caller.ts";
-import { sqlGuard } from "../access/mentions.ts";
-import { isServiceAccount, teamOfServiceAccount } from "../access/teams.ts";
-import type { Catalog } from "../catalog.ts";
-import { assetByName, crawledFacts } from "../inventory/assets.ts";
-import type { Asset, AssetProfile } from "../model/asset.ts";
-import { DAY } from "../model/time.ts";
-import type { Recipient } from "../notifications/notify.ts";
-import { lastJobOf } from "../usage/history.ts";
-import type { readerShower } from "../usage/readers.ts";
+import { isServiceAccount, sqlGuard, teamOfServiceAccount } from "#catalog/access";
+import type { Asset, AssetProfile } from "#catalog/model/asset.ts";
+import type { Caller } from "#catalog/model/caller.ts";
+import type { Recipient } from "#catalog/notifications";
+import { assetByName, type Catalog, crawledFacts } from "#catalog/store";
+import { lastJobOf, type readerShower } from "#catalog/usage";
+import { DAY } from "#catalog/util/time.ts";
 import { dayNumber, type History, historyOf } from "./log-history.ts";
 
 function recipientsAmong(catalog: Catalog, accounts: string[]): Recipient[] {

@@ -1,10 +1,9 @@
 import { eq } from "drizzle-orm";
 import { z } from "zod";
+import { resolveAsset } from "#catalog/access";
+import { type Caller, requireRole } from "#catalog/model/caller.ts";
+import { type Catalog, commitEdits } from "#catalog/store";
 import { legalHolds } from "#db/schema/cleanup.ts";
-import { type Caller, requireRole } from "../access/caller.ts";
-import type { Catalog } from "../catalog.ts";
-import { commitEdits } from "../curation/follow-up.ts";
-import { resolveAsset } from "../inventory/resolve.ts";
 import { addToLog } from "./cases.ts";
 import { reopenWhatIsNeeded } from "./removal/follow-up.ts";
 

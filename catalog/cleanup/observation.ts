@@ -1,8 +1,7 @@
-import type { Catalog } from "../catalog.ts";
-import { latestNow } from "../clock.ts";
-import { gapsIn, isSamePlace, type LogKind, type Span } from "../model/jobs.ts";
-import { DAY, HISTORY_DAYS } from "../model/time.ts";
-import { covers, expectedLogs, observedProjects, readCoverage } from "../usage/coverage.ts";
+import { gapsIn, isSamePlace, type LogKind, type Span } from "#catalog/model/jobs.ts";
+import { type Catalog, latestNow } from "#catalog/store";
+import { covers, expectedLogs, observedProjects, readCoverage } from "#catalog/usage";
+import { DAY, HISTORY_DAYS } from "#catalog/util/time.ts";
 
 /** The log may end this long ago and still count as reaching the present. */
 export const RECENT_MS = 3 * DAY;

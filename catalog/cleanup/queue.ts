@@ -1,21 +1,16 @@
 import { and, count, desc, eq, gte, isNotNull, not, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
+import { remembered, resolveAsset, visibleTo } from "#catalog/access";
+import { readProfiles } from "#catalog/inventory";
+import { type AssetProfile, withOwnerNames } from "#catalog/model/asset.ts";
+import type { Caller } from "#catalog/model/caller.ts";
+import { assetsById, type Catalog, earliestNow } from "#catalog/store";
+import { type Paged, rangeOf } from "#catalog/util/paging.ts";
+import { filterParam, pageParam } from "#catalog/util/validation.ts";
 import { containsText, inList } from "#db/queries.ts";
 import { cleanupCases, verdicts } from "#db/schema/cleanup.ts";
 import { assets } from "#db/schema/inventory.ts";
 import { holdings } from "#db/schema/stewardship.ts";
-import type { Caller } from "../access/caller.ts";
-import { visibleTo } from "../access/visibility.ts";
-import type { Catalog } from "../catalog.ts";
-import { earliestNow } from "../clock.ts";
-import { assetsById } from "../inventory/assets.ts";
-import { withOwnerNames } from "../inventory/describe.ts";
-import { readProfiles } from "../inventory/profiles.ts";
-import { resolveAsset } from "../inventory/resolve.ts";
-import type { AssetProfile } from "../model/asset.ts";
-import { type Paged, rangeOf } from "../model/paging.ts";
-import { filterParam, pageParam } from "../model/validation.ts";
-import { remembered } from "../remembered.ts";
 import { caseOf } from "./cases.ts";
 import { readExemptions } from "./standing.ts";
 

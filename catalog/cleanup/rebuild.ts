@@ -1,7 +1,7 @@
+import type { Asset } from "#catalog/model/asset.ts";
+import { holdsRows } from "#catalog/model/removal.ts";
+import type { Catalog } from "#catalog/store";
 import { preparedFor } from "#db/queries.ts";
-import type { Catalog } from "../catalog.ts";
-import type { Asset } from "../model/asset.ts";
-import { holdsRows } from "../model/removal.ts";
 
 const statements = preparedFor(({ $client: sqlite }) => ({
   rebuildingJob: sqlite.prepare<[number]>(

@@ -1,11 +1,10 @@
 import { and, eq, gt, or, sql } from "drizzle-orm";
+import { GROUNDS, type Ground, type Protection, type Verdict, verdictOn } from "#catalog/model/verdict.ts";
+import { type Catalog, earliestNow } from "#catalog/store";
 import { inList, param, preparedFor, unindexed } from "#db/queries.ts";
 import { candidateLinks, cleanupCases, legalHolds, verdicts } from "#db/schema/cleanup.ts";
 import { curatedValues } from "#db/schema/curation.ts";
-import type { Catalog } from "../catalog.ts";
-import { earliestNow } from "../clock.ts";
 import { spreadNeed } from "./verdicts/judge.ts";
-import { GROUNDS, type Ground, type Protection, type Verdict, verdictOn } from "./verdicts/verdict.ts";
 
 /** An asset's verdict at this moment, with what people have said applied to what the last crawl found. */
 interface Standing {

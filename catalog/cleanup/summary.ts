@@ -1,14 +1,13 @@
 import { and, eq, getTableColumns, gt } from "drizzle-orm";
+import { remembered, visibleTo } from "#catalog/access";
+import type { Caller } from "#catalog/model/caller.ts";
+import { isRemovable, VERDICTS, type Verdict, verdictOn } from "#catalog/model/verdict.ts";
+import type { Catalog } from "#catalog/store";
 import { inList, unindexed } from "#db/queries.ts";
 import { verdicts, verdictTotals } from "#db/schema/cleanup.ts";
 import { assets } from "#db/schema/inventory.ts";
 import { prepareRows } from "#db/statements.ts";
-import type { Caller } from "../access/caller.ts";
-import { visibleTo } from "../access/visibility.ts";
-import type { Catalog } from "../catalog.ts";
-import { remembered } from "../remembered.ts";
 import { readExemptions } from "./standing.ts";
-import { isRemovable, VERDICTS, type Verdict, verdictOn } from "./verdicts/verdict.ts";
 
 /** `protected` holds what nothing uses but people have certified, held or kept. */
 export const SHARES = [...VERDICTS, "protected"] as const;

@@ -1,7 +1,5 @@
-import type { Catalog } from "../catalog.ts";
-import { commitEdits } from "../curation/follow-up.ts";
-import type { CoverageOf } from "../declared/drift/absent.ts";
-import { readCursor, saveCursor } from "../inventory/changes.ts";
+import type { CoverageOf } from "#catalog/declared";
+import { type Catalog, commitEdits, readCursor, saveCursor } from "#catalog/store";
 import { warnOfExpiries } from "./advice.ts";
 import { checkRemovals, reopenWhatIsNeeded } from "./removal/follow-up.ts";
 import { updateVerdicts } from "./verdicts/update.ts";

@@ -1,16 +1,16 @@
 import { and, desc, eq, gte, isNull } from "drizzle-orm";
 import { z } from "zod";
+import { textGuard, warnAuthor } from "#catalog/access";
+import { ownerNamed } from "#catalog/inventory";
+import { type Caller, hasRole, requireRole } from "#catalog/model/caller.ts";
+import { dayInput } from "#catalog/model/changes.ts";
+import type { Catalog } from "#catalog/store";
+import { HeliosError } from "#catalog/util/errors.ts";
+import { firstOf, within } from "#catalog/util/paging.ts";
+import { DAY, dayOf } from "#catalog/util/time.ts";
+import { parseInput } from "#catalog/util/validation.ts";
 import { announcements } from "#db/schema/curation.ts";
 import { write } from "#db/write.ts";
-import { type Caller, hasRole, requireRole } from "../access/caller.ts";
-import { textGuard, warnAuthor } from "../access/mentions.ts";
-import type { Catalog } from "../catalog.ts";
-import { HeliosError } from "../model/errors.ts";
-import { firstOf, within } from "../model/paging.ts";
-import { DAY, dayOf } from "../model/time.ts";
-import { parseInput } from "../model/validation.ts";
-import { dayInput } from "./changes.ts";
-import { ownerNamed } from "./owners.ts";
 
 const USUAL_DAYS = 14;
 const MOST_LISTED = 100;

@@ -1,19 +1,15 @@
 import { and, eq, gt, notExists, sql } from "drizzle-orm";
+import { isServiceAccount, teamOfServiceAccount } from "#catalog/access";
+import { adviceOn, LISTED, readProfiles } from "#catalog/inventory";
+import type { AssetProfile } from "#catalog/model/asset.ts";
+import { assetPath } from "#catalog/model/paths.ts";
+import { type Notice, type NoticeItem, notify, ownersAndFollowers } from "#catalog/notifications";
+import { type Catalog, deprecationOf, storedValue, type Values } from "#catalog/store";
+import { topReaders } from "#catalog/usage";
+import { countOf } from "#catalog/util/format.ts";
+import { DAY, HOUR, startOfDay } from "#catalog/util/time.ts";
 import { curatedValues, deprecationReminders, edits } from "#db/schema/curation.ts";
 import { write } from "#db/write.ts";
-import { isServiceAccount, teamOfServiceAccount } from "../access/teams.ts";
-import type { Catalog } from "../catalog.ts";
-import { LISTED } from "../inventory/browse.ts";
-import { readProfiles } from "../inventory/profiles.ts";
-import type { AssetProfile } from "../model/asset.ts";
-import { assetPath } from "../model/asset-path.ts";
-import { countOf } from "../model/format.ts";
-import { DAY, HOUR, startOfDay } from "../model/time.ts";
-import { ownersAndFollowers } from "../notifications/follows.ts";
-import { type Notice, type NoticeItem, notify } from "../notifications/notify.ts";
-import { topReaders } from "../usage/readers.ts";
-import { adviceOn } from "./deprecation.ts";
-import { deprecationOf, storedValue, type Values } from "./values.ts";
 
 const READER_DAYS = 90;
 

@@ -1,15 +1,20 @@
-import { type Caller, requireRole } from "../access/caller.ts";
-import type { Catalog } from "../catalog.ts";
-import { readProfile } from "../inventory/profiles.ts";
-import { resolveAsset } from "../inventory/resolve.ts";
-import type { Asset } from "../model/asset.ts";
-import { HeliosError } from "../model/errors.ts";
-import { parseInput } from "../model/validation.ts";
-import { type Changes, changesInput } from "./changes.ts";
+import { resolveAsset } from "#catalog/access";
+import { readProfile, requireEditor } from "#catalog/inventory";
+import type { Asset } from "#catalog/model/asset.ts";
+import { type Caller, requireRole } from "#catalog/model/caller.ts";
+import { type Changes, changesInput } from "#catalog/model/changes.ts";
+import {
+  type Authorship,
+  type Catalog,
+  commitEdits,
+  type Edit,
+  recordEdit,
+  requireUnchanged,
+  revisionOf,
+} from "#catalog/store";
+import { HeliosError } from "#catalog/util/errors.ts";
+import { parseInput } from "#catalog/util/validation.ts";
 import { editsOf } from "./edits-of.ts";
-import { commitEdits } from "./follow-up.ts";
-import { type Authorship, type Edit, recordEdit, requireUnchanged, revisionOf } from "./log.ts";
-import { requireEditor } from "./permissions.ts";
 
 interface EditOptions extends Omit<Authorship, "author"> {
   /** The revision that the editor was looking at. A field that has changed since is not overwritten. */

@@ -1,17 +1,19 @@
 import { isDeepStrictEqual } from "node:util";
 import type { z } from "zod";
-import type { Caller } from "../access/caller.ts";
-import type { Catalog } from "../catalog.ts";
-import { sourceDescription } from "../declared/source-text.ts";
-import { readColumns, readProfile } from "../inventory/profiles.ts";
-import type { Asset } from "../model/asset.ts";
-import { columnFinder } from "../model/column-names.ts";
-import { HeliosError } from "../model/errors.ts";
-import { someOf } from "../model/format.ts";
-import { type changesInput, LONGEST_LIST } from "./changes.ts";
-import { deprecationToStore } from "./deprecation.ts";
-import { directoryOf } from "./directory.ts";
-import type { Edit } from "./log.ts";
+import { matchAssets, resolveAsset, WITHHELD } from "#catalog/access";
+import {
+  deprecationFor,
+  directoryOf,
+  readColumns,
+  readProfile,
+  type StoredDeprecation,
+} from "#catalog/inventory";
+import type { Asset } from "#catalog/model/asset.ts";
+import type { Caller } from "#catalog/model/caller.ts";
+import { type changesInput, type deprecationInput, LONGEST_LIST } from "#catalog/model/changes.ts";
+import { columnFinder, findColumn } from "#catalog/model/column-names.ts";
+import { type Catalog, deprecationOf, type Edit, sourceDescription, storedValue } from "#catalog/store";
+import { HeliosError } from "#catalog/util/errors.ts";
 
 type Place = Pick<Edit, "assetId" | "column">;
 
@@ -35,19 +37,6 @@ export function ownersEdit(catalog: Catalog, assetId: number, typed: string[] | 
   const directory = directoryOf(catalog);
   const names = typed?.map((name) => directory.match(name, "person").name) ?? null;
   return { assetId, column: "", field: "owners", value: distinct(names) };
-}
-
-/** The one column that a person means by `path`. `find` is a `columnFinder` of the asset's columns. */
-export function findColumn<C extends { path: string }>(
-  asset: Asset,
-  find: (name: string) => C[],
-  path: string,
-): C {
-  const [column, ...others] = find(path);
-  if (!column) throw new HeliosError("invalid", `${asset.name} has no column named "${path}".`);
-  if (others.length === 0) return column;
-  const spellings = someOf([column, ...others].map((it) => `"${it.path}"`));
-  throw new HeliosError("invalid", `In ${asset.name}, "${path}" could mean ${spellings}. Spell it exactly.`);
 }
 
 interface ListChanges {
@@ -109,4 +98,30 @@ export function editsOf(
     edits.push({ ...place, field: "deprecation", value });
   }
   return edits;
+}
+
+/** An absent part stays as it was. So does what the editor was not shown, unless they put something in its place. */
+export function deprecationToStore(
+  catalog: Catalog,
+  caller: Caller,
+  asset: Asset,
+  { note, replacement, date }: z.output<typeof deprecationInput>,
+): StoredDeprecation {
+  const stored = storedValue(catalog, deprecationOf(asset.id))?.value;
+  const isRemoved = replacement !== undefined && deprecationFor(catalog, stored, caller)?.replacement;
+  const keptId = isRemoved ? null : (stored?.replacementId ?? null);
+  return {
+    note: stored && note === WITHHELD ? stored.note : (note ?? stored?.note ?? ""),
+    replacementId: replacement ? replacementFor(catalog, caller, asset, replacement) : keptId,
+    date: date === undefined ? (stored?.date ?? null) : date,
+  };
+}
+
+function replacementFor(catalog: Catalog, caller: Caller, asset: Asset, name: string): number {
+  if (matchAssets(catalog, caller, name).length === 0) {
+    throw new HeliosError("invalid", "Nothing in the catalog has the replacement's name.");
+  }
+  const { id } = resolveAsset(catalog, caller, name);
+  if (id === asset.id) throw new HeliosError("invalid", "An asset cannot replace itself.");
+  return id;
 }

@@ -1,20 +1,22 @@
 import { and, desc, eq, lt } from "drizzle-orm";
+import { hiddenDatasets, resolveAsset } from "#catalog/access";
+import { adviceOn, canEdit, deprecationFor, ownerNamed, readProfile } from "#catalog/inventory";
+import { type Caller, hasRole } from "#catalog/model/caller.ts";
+import { columnFinder } from "#catalog/model/column-names.ts";
+import {
+  assetById,
+  type Catalog,
+  commitEdits,
+  type Field,
+  keyOfTarget,
+  sourceColumns,
+  sourceDescription,
+  storedValue,
+  type Target,
+} from "#catalog/store";
+import { HeliosError } from "#catalog/util/errors.ts";
 import { edits } from "#db/schema/curation.ts";
-import { type Caller, hasRole } from "../access/caller.ts";
-import { hiddenDatasets } from "../access/visibility.ts";
-import type { Catalog } from "../catalog.ts";
-import { sourceColumns, sourceDescription } from "../declared/source-text.ts";
-import { assetById } from "../inventory/assets.ts";
-import { readProfile } from "../inventory/profiles.ts";
-import { resolveAsset } from "../inventory/resolve.ts";
-import { columnFinder } from "../model/column-names.ts";
-import { HeliosError } from "../model/errors.ts";
-import { adviceOn, deprecationFor } from "./deprecation.ts";
 import { applyEdits } from "./edit.ts";
-import { commitEdits } from "./follow-up.ts";
-import { ownerNamed } from "./owners.ts";
-import { canEdit } from "./permissions.ts";
-import { type Field, keyOfTarget, storedValue, type Target } from "./values.ts";
 
 type Entry = typeof edits.$inferSelect;
 

@@ -1,9 +1,9 @@
 import { and, desc, eq, sql } from "drizzle-orm";
+import { visibleTo } from "#catalog/access";
+import type { Caller } from "#catalog/model/caller.ts";
+import type { Catalog } from "#catalog/store";
 import { curatedValues } from "#db/schema/curation.ts";
 import { assets } from "#db/schema/inventory.ts";
-import type { Caller } from "../access/caller.ts";
-import { visibleTo } from "../access/visibility.ts";
-import type { Catalog } from "../catalog.ts";
 
 const EDITS_SAMPLED = 2_000;
 

@@ -1,10 +1,8 @@
 import { and, desc, eq, inArray } from "drizzle-orm";
+import { type Catalog, sightingsOf, storedRules } from "#catalog/store";
 import { inList } from "#db/queries.ts";
 import { addedSources, crawlRuns } from "#db/schema/crawls.ts";
 import { declaredNodes } from "#db/schema/declared.ts";
-import type { Catalog } from "../catalog.ts";
-import { sightingsOf } from "../lineage/edges.ts";
-import { storedRules } from "../rules.ts";
 
 /** Ids of the declared dashboards and of everything that they stand on, however far upstream. */
 export function behindDashboards(catalog: Catalog): Set<number> {

@@ -1,15 +1,16 @@
-import type { Caller } from "../access/caller.ts";
-import { sqlGuard } from "../access/mentions.ts";
-import { hiddenByName, hiddenDatasets, isShutOut } from "../access/visibility.ts";
-import type { Catalog } from "../catalog.ts";
-import { WITHHELD } from "../curation/shown-text.ts";
-import { assetsById } from "../inventory/assets.ts";
-import { resolveAsset } from "../inventory/resolve.ts";
-import { sightingsOf } from "../lineage/edges.ts";
-import type { StoredNode } from "../model/declared.ts";
-import { codeOf } from "./code.ts";
+import { hiddenByName, hiddenDatasets, isShutOut, resolveAsset, sqlGuard, WITHHELD } from "#catalog/access";
+import type { Caller } from "#catalog/model/caller.ts";
+import type { StoredNode } from "#catalog/model/declared.ts";
+import {
+  assetsById,
+  type Catalog,
+  codeOf,
+  graphAbove,
+  hasDeclarations,
+  nodesOfAsset,
+  sightingsOf,
+} from "#catalog/store";
 import { listDrift } from "./drift/findings.ts";
-import { graphAbove, hasDeclarations, nodesOfAsset } from "./nodes.ts";
 
 /** What an asset's header needs, from the node that speaks for it. The caller may see the asset. */
 export function declaredSummary(catalog: Catalog, assetId: number) {

@@ -1,17 +1,17 @@
 import { and, count, gt, isNull, or, sql } from "drizzle-orm";
 import type { SQLiteTable } from "drizzle-orm/sqlite-core";
+import { dailySpend } from "#catalog/cost";
+import type { Caller } from "#catalog/model/caller.ts";
+import { type Light, type Severity, SIGNALS, type Signal, worstOf } from "#catalog/model/signals.ts";
+import type { Catalog } from "#catalog/store";
+import { DAY, dayOf } from "#catalog/util/time.ts";
 import { crawlRuns } from "#db/schema/crawls.ts";
 import { declaredNodes } from "#db/schema/declared.ts";
 import { alerts, freshnessLimits, pipelineRuns, tests } from "#db/schema/health.ts";
 import { sizeHistory } from "#db/schema/inventory.ts";
 import { definitions } from "#db/schema/onboarding.ts";
 import { usageDays } from "#db/schema/usage.ts";
-import type { Caller } from "../access/caller.ts";
-import type { Catalog } from "../catalog.ts";
-import { DAY, dayOf } from "../model/time.ts";
 import { alertsVisibleTo } from "./alerts/places.ts";
-import { dailySpend } from "./cost/spend.ts";
-import { type Light, type Severity, SIGNALS, type Signal, worstOf } from "./signals.ts";
 
 const TREND_DAYS = 30;
 

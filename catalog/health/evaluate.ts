@@ -1,4 +1,4 @@
-import type { Catalog } from "../catalog.ts";
+import type { Catalog } from "#catalog/store";
 import { announceAlerts } from "./alerts/announce.ts";
 import { reconcile } from "./alerts/reconcile.ts";
 import { checkCrawls, type WatchedSource } from "./checks/crawls.ts";

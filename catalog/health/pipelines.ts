@@ -1,14 +1,11 @@
 // Jobs and their runs. A job shows only to those who may see every table that it has touched.
 import { and, desc, eq, inArray, sql } from "drizzle-orm";
+import { describeNodes, LineageGraph } from "#catalog/lineage";
+import type { Caller } from "#catalog/model/caller.ts";
+import { type Catalog, type Name, nodesOfName, tablesOfRun } from "#catalog/store";
 import { containsText, param, preparedFor } from "#db/queries.ts";
 import { pipelineJobs, pipelineRuns } from "#db/schema/health.ts";
-import type { Caller } from "../access/caller.ts";
-import type { Catalog } from "../catalog.ts";
-import { LineageGraph } from "../lineage/graph.ts";
-import { type Name, nodesOfName } from "../lineage/names.ts";
-import { describeNodes } from "../lineage/nodes.ts";
-import { jobsVisibleTo } from "./reports/job-places.ts";
-import { tablesOfRun } from "./reports/run-tables.ts";
+import { jobsVisibleTo } from "./job-places.ts";
 
 export const HISTORY_SHOWN = 20;
 const TABLES_SHOWN = 3;

@@ -1,4 +1,6 @@
 import { eq, lt, not } from "drizzle-orm";
+import { type Catalog, removeTests, replaceDerivations, retentionTime } from "#catalog/store";
+import { DAY } from "#catalog/util/time.ts";
 import { inList } from "#db/queries.ts";
 import {
   alerts,
@@ -9,13 +11,8 @@ import {
   tests,
 } from "#db/schema/health.ts";
 import { write, writeInBatches } from "#db/write.ts";
-import type { Catalog } from "../catalog.ts";
-import { retentionTime } from "../clock.ts";
-import { replaceDerivations } from "../lineage/store.ts";
-import { DAY } from "../model/time.ts";
 import type { WatchedSource } from "./checks/crawls.ts";
 import { derivationKeys, EVENTS } from "./events/store-event.ts";
-import { removeTests } from "./reports/retire.ts";
 
 /** Each history is a table, and the column that says whose entries they are. */
 const HISTORIES = [

@@ -1,10 +1,10 @@
 import { desc, eq, sql } from "drizzle-orm";
+import { resolveAsset } from "#catalog/access";
+import type { Caller } from "#catalog/model/caller.ts";
+import type { Catalog } from "#catalog/store";
 import { param, preparedFor } from "#db/queries.ts";
 import { freshnessResults, testResults, tests } from "#db/schema/health.ts";
 import { lineageNodes } from "#db/schema/lineage.ts";
-import type { Caller } from "../access/caller.ts";
-import type { Catalog } from "../catalog.ts";
-import { resolveAsset } from "../inventory/resolve.ts";
 import { listAlerts } from "./alerts/list.ts";
 import { limitOf } from "./checks/declared-freshness.ts";
 import { describeRhythm } from "./checks/rhythm.ts";

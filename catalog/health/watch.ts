@@ -1,19 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Catalog, lastingStateOf } from "../catalog.ts";
-import { MINUTE } from "../model/time.ts";
+import { type Catalog, news } from "#catalog/store";
+import { MINUTE } from "#catalog/util/time.ts";
 import type { WatchedSource } from "./checks/crawls.ts";
 import { reviewReports } from "./evaluate.ts";
 
 const LOOK_EVERY_MS = 500;
 /** Under a stream of events, reviews take at most a tenth of the time. */
 const REST_FACTOR = 10;
-
-const news = lastingStateOf("health-news", () => ({ isWaiting: true }));
-
-/** Call after storing an event, so that alerts follow within moments. */
-export function noteNews(catalog: Catalog): void {
-  news(catalog).isWaiting = true;
-}
 
 /** Keeps alerts up to date between crawls. Returns the function that stops it. */
 export function watchHealth(catalog: Catalog, sources: WatchedSource[], warn: (error: unknown) => void) {

@@ -1,18 +1,15 @@
 import { and, asc, count, desc, eq, gt, inArray, ne, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
+import { remembered, resolveAsset, visibleTo } from "#catalog/access";
+import type { AssetStatus } from "#catalog/model/asset.ts";
+import type { Caller } from "#catalog/model/caller.ts";
+import { type Catalog, layerOf } from "#catalog/store";
+import { textOfMarkdown } from "#catalog/util/markdown-text.ts";
+import { type Paged, rangeOf, within } from "#catalog/util/paging.ts";
+import { filterParam, flagParam, pageParam } from "#catalog/util/validation.ts";
 import { containsText } from "#db/queries.ts";
 import { assets, datasetTotals, records } from "#db/schema/inventory.ts";
-import type { Caller } from "../access/caller.ts";
-import { visibleTo } from "../access/visibility.ts";
-import type { Catalog } from "../catalog.ts";
-import type { AssetStatus } from "../model/asset.ts";
-import { textOfMarkdown } from "../model/markdown-text.ts";
-import { type Paged, rangeOf, within } from "../model/paging.ts";
-import { filterParam, flagParam, pageParam } from "../model/validation.ts";
-import { remembered } from "../remembered.ts";
-import { layerOf } from "./layers.ts";
 import { readProfiles } from "./profiles.ts";
-import { resolveAsset } from "./resolve.ts";
 
 /** What lists show by default: everything that may still be there. */
 export const LISTED: AssetStatus[] = ["present", "unreachable", "declared"];

@@ -1,4 +1,4 @@
-import { remembered } from "../remembered.ts";
+import { remembered } from "#catalog/access";
 import { type DatasetSummary, listDatasets } from "./browse.ts";
 
 const DATASETS_SHOWN = 40;

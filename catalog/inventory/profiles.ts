@@ -1,17 +1,22 @@
-import type { Caller } from "../access/caller.ts";
-import type { Catalog } from "../catalog.ts";
-import { deprecationFor } from "../curation/deprecation.ts";
-import { directoryOf } from "../curation/directory.ts";
-import { termNamesOf } from "../curation/glossary/links.ts";
-import { directOwnership, type Ownership } from "../curation/owners.ts";
-import { curatedAssets, curatedColumns, type Stored } from "../curation/values.ts";
-import { mergeWords } from "../declared/merge.ts";
-import { nodesOfAssets } from "../declared/nodes.ts";
-import { sourceColumns } from "../declared/source-text.ts";
-import type { AssetProfile, ColumnProfile } from "../model/asset.ts";
-import { recentUsage } from "../usage/totals.ts";
-import { assetsById, crawledFacts } from "./assets.ts";
-import { layerOf } from "./layers.ts";
+import type { AssetProfile, ColumnProfile, Totals } from "#catalog/model/asset.ts";
+import type { Caller } from "#catalog/model/caller.ts";
+import {
+  assetsById,
+  type Catalog,
+  crawledFacts,
+  curatedAssets,
+  curatedColumns,
+  layerOf,
+  mergeWords,
+  nodesOfAssets,
+  type Stored,
+  sourceColumns,
+  termNamesOf,
+} from "#catalog/store";
+import { listOf } from "#db/queries.ts";
+import { deprecationFor } from "./deprecation.ts";
+import { directoryOf } from "./directory.ts";
+import { directOwnership, type Ownership } from "./owners.ts";
 
 /**
  * In the order of `ids`, which the caller has checked that it may show. Without a `reader` the profiles are
@@ -87,4 +92,16 @@ function overriding(sourceText: string | undefined, edited: Stored<"description"
   const sourceChanged =
     Boolean(sourceText) && sourceText !== edited.sourceText && sourceText !== edited.value;
   return { description: edited.value, override: { sourceText: sourceText ?? null, sourceChanged } };
+}
+
+/** Reads and distinct readers in the last 30 days. An asset that no log covers is left out. */
+export function recentUsage({ db }: Catalog, ids: readonly number[]): Map<number, Totals> {
+  const rows = db
+    .$prepare<[string], Totals & { id: number }>(`
+      select assets.id, coalesce(own.reads, 0) as reads, coalesce(own.readers, 0) as readers
+      from json_each(?) as wanted cross join assets on assets.id = wanted.value
+      cross join usage_totals as dataset on dataset.asset_id = dataset_id
+      left join usage_totals as own on own.asset_id = assets.id`)
+    .all(listOf(ids));
+  return new Map(rows.map(({ id, ...totals }) => [id, totals]));
 }

@@ -1,16 +1,13 @@
 import { and, count, eq, inArray } from "drizzle-orm";
+import { hiddenByName, hiddenDatasets, resolveAsset, visibleTo } from "#catalog/access";
+import type { Asset } from "#catalog/model/asset.ts";
+import type { Caller } from "#catalog/model/caller.ts";
+import type { ForeignKey } from "#catalog/model/facts.ts";
+import { fullName, splitName } from "#catalog/model/names.ts";
+import { assetByName, assetFields, type Catalog, crawledFacts } from "#catalog/store";
 import { preparedFor, unindexed } from "#db/queries.ts";
 import { assets, foreignKeyTargets } from "#db/schema/inventory.ts";
-import type { Caller } from "../access/caller.ts";
-import { hiddenByName, hiddenDatasets, visibleTo } from "../access/visibility.ts";
-import type { Catalog } from "../catalog.ts";
-import type { Asset } from "../model/asset.ts";
-import type { ForeignKey } from "../model/facts.ts";
-import { fullName } from "../model/names.ts";
-import { splitName } from "../model/split-name.ts";
-import { assetByName, assetFields, crawledFacts } from "./assets.ts";
 import { LISTED } from "./browse.ts";
-import { resolveAsset } from "./resolve.ts";
 
 const REFERRERS_SHOWN = 100;
 

@@ -1,10 +1,15 @@
-import type { Asset } from "../model/asset.ts";
-import type { Column, Partitioning } from "../model/facts.ts";
-import { fullName, systemOf } from "../model/names.ts";
-import { quoteIdentifier, quoteMysql, quoteName, quotePostgres, quoteString } from "../model/quoting.ts";
-import { dayOf } from "../model/time.ts";
-import type { Facts } from "./assets.ts";
-import type { ShardSummary } from "./shards.ts";
+import type { Asset } from "#catalog/model/asset.ts";
+import type { Column, Facts, Partitioning } from "#catalog/model/facts.ts";
+import { fullName, systemOf } from "#catalog/model/names.ts";
+import {
+  quoteIdentifier,
+  quoteMysql,
+  quoteName,
+  quotePostgres,
+  quoteString,
+} from "#catalog/model/quoting.ts";
+import type { ShardSummary } from "#catalog/store";
+import { dayOf } from "#catalog/util/time.ts";
 
 const COLUMNS_NAMED = 8;
 

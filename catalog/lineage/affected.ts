@@ -1,8 +1,10 @@
 // What a change to a table or column reaches, and how.
+
+import type { Edge } from "#catalog/model/graph.ts";
+import type { UseSighting } from "#catalog/store";
 import { type NodeColumn, pathsByNode, type Schemas } from "./column-links.ts";
 import { overlap } from "./column-paths.ts";
 import { walkColumn } from "./column-walk.ts";
-import type { Edge, UseSighting } from "./edges.ts";
 import type { LineageGraph } from "./graph.ts";
 import { MOST_NODES } from "./read-lineage.ts";
 

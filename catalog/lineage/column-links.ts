@@ -1,13 +1,11 @@
 import { LRUCache } from "lru-cache";
-import type { Catalog } from "../catalog.ts";
-import { crawledColumns } from "../inventory/assets.ts";
-import { ancestorsOf } from "../inventory/columns.ts";
-import { columnFinder } from "../model/column-names.ts";
-import type { Column } from "../model/facts.ts";
-import { groupBy } from "../model/group-by.ts";
+import { ancestorsOf, columnFinder } from "#catalog/model/column-names.ts";
+import { CLOSEST_FIRST, type Flow, flowOf } from "#catalog/model/derivation.ts";
+import type { Column } from "#catalog/model/facts.ts";
+import { type Direction, farEnd, nearEnd } from "#catalog/model/graph.ts";
+import { type Catalog, crawledColumns, type UseSighting } from "#catalog/store";
+import { groupBy } from "#catalog/util/group-by.ts";
 import { passagesThrough } from "./column-paths.ts";
-import { CLOSEST_FIRST, type Flow, flowOf } from "./derivation.ts";
-import { type Direction, farEnd, nearEnd, type UseSighting } from "./edges.ts";
 
 export interface NodeColumn {
   node: number;

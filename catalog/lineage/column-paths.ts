@@ -1,8 +1,8 @@
 // How a column passes along one edge. A struct stands for its fields.
-import { ancestorsOf } from "../inventory/columns.ts";
-import { groupBy } from "../model/group-by.ts";
-import { type ColumnEdge, type EdgeFlow, flowOf } from "./derivation.ts";
-import type { Direction } from "./edges.ts";
+import { ancestorsOf } from "#catalog/model/column-names.ts";
+import { type ColumnEdge, type EdgeFlow, flowOf } from "#catalog/model/derivation.ts";
+import type { Direction } from "#catalog/model/graph.ts";
+import { groupBy } from "#catalog/util/group-by.ts";
 
 /** BigQuery's own limit. It also ends a cycle that wraps a struct in itself. */
 const DEEPEST_NESTING = 15;

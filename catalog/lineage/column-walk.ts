@@ -1,5 +1,6 @@
-import type { Asset } from "../model/asset.ts";
-import { HeliosError } from "../model/errors.ts";
+import type { Asset } from "#catalog/model/asset.ts";
+import { type Direction, farEnd, type Walk, walk } from "#catalog/model/graph.ts";
+import { HeliosError } from "#catalog/util/errors.ts";
 import {
   type ColumnLink,
   columnKeyOf,
@@ -9,9 +10,7 @@ import {
   pathsByNode,
   type Schemas,
 } from "./column-links.ts";
-import { type Direction, farEnd } from "./edges.ts";
 import type { LineageGraph, WalkLimits } from "./graph.ts";
-import { type Walk, walk } from "./walk.ts";
 
 export function resolveColumn(schemas: Schemas, asset: Asset, path: string): NodeColumn {
   const column = schemas.find(asset.id, path.replaceAll("`", ""));

@@ -1,4 +1,4 @@
-import { type Direction, farEnd, nearEnd } from "./edges.ts";
+import { type Direction, farEnd, nearEnd } from "#catalog/model/graph.ts";
 import type { LineageGraph } from "./graph.ts";
 
 export interface Counts {

@@ -1,8 +1,7 @@
+import { type Catalog, IS_CURRENT, JOINS, jobsSince } from "#catalog/store";
 import { params } from "#db/queries.ts";
 import { datasetFlows } from "#db/schema/lineage.ts";
 import { write } from "#db/write.ts";
-import type { Catalog } from "../catalog.ts";
-import { IS_CURRENT, JOINS, jobsSince } from "./edges.ts";
 
 type DatasetFlow = typeof datasetFlows.$inferSelect;
 

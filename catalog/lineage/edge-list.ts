@@ -1,10 +1,10 @@
 import { z } from "zod";
-import type { Caller } from "../access/caller.ts";
-import type { Catalog } from "../catalog.ts";
-import { type Paged, rangeOf, within } from "../model/paging.ts";
-import { filterParam, pageParam } from "../model/validation.ts";
+import type { Caller } from "#catalog/model/caller.ts";
+import { type Direction, farEnd, nearEnd } from "#catalog/model/graph.ts";
+import type { Catalog } from "#catalog/store";
+import { type Paged, rangeOf, within } from "#catalog/util/paging.ts";
+import { filterParam, pageParam } from "#catalog/util/validation.ts";
 import { type Counts, countSide } from "./counts.ts";
-import { type Direction, farEnd, nearEnd } from "./edges.ts";
 import { LineageGraph } from "./graph.ts";
 import { describeNodes, type LineageNode } from "./nodes.ts";
 import { lineageQuery, MOST_NODES, sideReader, sidesOf } from "./read-lineage.ts";

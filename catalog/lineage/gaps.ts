@@ -1,11 +1,10 @@
 import { and, count, eq, isNotNull, ne, sql } from "drizzle-orm";
+import { type Caller, requireRole } from "#catalog/model/caller.ts";
+import type { Catalog, TraceGap } from "#catalog/store";
+import { firstOf } from "#catalog/util/paging.ts";
 import { inList } from "#db/queries.ts";
 import { assets } from "#db/schema/inventory.ts";
 import { traces } from "#db/schema/lineage.ts";
-import { type Caller, requireRole } from "../access/caller.ts";
-import type { Catalog } from "../catalog.ts";
-import { firstOf } from "../model/paging.ts";
-import type { TraceGap } from "./traces.ts";
 
 const VIEWS_SHOWN = 100;
 

@@ -1,18 +1,8 @@
-import type { Caller } from "../access/caller.ts";
-import { hiddenByName } from "../access/visibility.ts";
-import type { Catalog } from "../catalog.ts";
-import type { Origin } from "./derivation.ts";
-import {
-  type Direction,
-  type Edge,
-  farEnd,
-  nearEnd,
-  type Sighting,
-  sightingsOf,
-  type UseSighting,
-  usesOf,
-} from "./edges.ts";
-import { type Walk, walk } from "./walk.ts";
+import { hiddenByName } from "#catalog/access";
+import type { Caller } from "#catalog/model/caller.ts";
+import type { Origin } from "#catalog/model/derivation.ts";
+import { type Direction, type Edge, farEnd, nearEnd, type Walk, walk } from "#catalog/model/graph.ts";
+import { type Catalog, type Sighting, sightingsOf, type UseSighting, usesOf } from "#catalog/store";
 
 /** All that the sources say about one edge, merged. */
 export interface TableEdge extends Edge {

@@ -1,17 +1,17 @@
 import { eq } from "drizzle-orm";
 import { z } from "zod";
+import { remembered } from "#catalog/access";
+import { listDatasets } from "#catalog/inventory";
+import type { Caller } from "#catalog/model/caller.ts";
+import type { Edge } from "#catalog/model/graph.ts";
+import type { Catalog } from "#catalog/store";
+import { HeliosError } from "#catalog/util/errors.ts";
+import { firstOf, within } from "#catalog/util/paging.ts";
+import { filterParam } from "#catalog/util/validation.ts";
 import { preparedFor } from "#db/queries.ts";
 import { assets } from "#db/schema/inventory.ts";
 import { datasetFlows } from "#db/schema/lineage.ts";
 import { prepareRows } from "#db/statements.ts";
-import type { Caller } from "../access/caller.ts";
-import type { Catalog } from "../catalog.ts";
-import { listDatasets } from "../inventory/browse.ts";
-import { HeliosError } from "../model/errors.ts";
-import { firstOf, within } from "../model/paging.ts";
-import { filterParam } from "../model/validation.ts";
-import { remembered } from "../remembered.ts";
-import type { Edge } from "./edges.ts";
 import { LineageGraph } from "./graph.ts";
 import { describeNodes, type LineageNode } from "./nodes.ts";
 

@@ -1,14 +1,12 @@
 import { eq } from "drizzle-orm";
+import { resolveAsset } from "#catalog/access";
+import type { Asset, AssetKind, AssetStatus } from "#catalog/model/asset.ts";
+import { fullName } from "#catalog/model/names.ts";
+import { assetsById, layerOf, nameFields } from "#catalog/store";
+import { HeliosError } from "#catalog/util/errors.ts";
 import { inListParam, listOf, preparedFor } from "#db/queries.ts";
 import { lineageNames, lineageNodes } from "#db/schema/lineage.ts";
-import { assetsById } from "../inventory/assets.ts";
-import { layerOf } from "../inventory/layers.ts";
-import { resolveAsset } from "../inventory/resolve.ts";
-import type { Asset, AssetKind, AssetStatus } from "../model/asset.ts";
-import { HeliosError } from "../model/errors.ts";
-import { fullName } from "../model/names.ts";
 import type { LineageGraph } from "./graph.ts";
-import { nameFields } from "./names.ts";
 
 /** An asset, or a table that SQL names and the catalog does not hold. That has no kind, status or layer. */
 export interface LineageNode {

@@ -1,11 +1,11 @@
 import { z } from "zod";
-import type { Caller } from "../access/caller.ts";
-import type { Catalog } from "../catalog.ts";
+import type { Caller } from "#catalog/model/caller.ts";
+import type { Flow, Origin } from "#catalog/model/derivation.ts";
+import type { Direction, Edge } from "#catalog/model/graph.ts";
+import type { Catalog } from "#catalog/store";
 import { Schemas } from "./column-links.ts";
 import { resolveColumn, walkColumn } from "./column-walk.ts";
 import { type Counts, countSide } from "./counts.ts";
-import type { Flow, Origin } from "./derivation.ts";
-import type { Direction, Edge } from "./edges.ts";
 import { LineageGraph, type WalkLimits } from "./graph.ts";
 import { describeNodes, type LineageNode, resolveStart } from "./nodes.ts";
 

@@ -1,12 +1,11 @@
 // What views stand on, for usage and cleanup. Nothing here checks visibility.
 import { and, eq, isNotNull, isNull, ne, or, sql } from "drizzle-orm";
+import type { Edge } from "#catalog/model/graph.ts";
+import type { DatasetRef, TableRef } from "#catalog/model/names.ts";
+import { type Catalog, IS_CURRENT, JOINS, jobsSince, type TraceGap } from "#catalog/store";
+import { groupBy } from "#catalog/util/group-by.ts";
 import { assets } from "#db/schema/inventory.ts";
 import { traces } from "#db/schema/lineage.ts";
-import type { Catalog } from "../catalog.ts";
-import { groupBy } from "../model/group-by.ts";
-import type { DatasetRef, TableRef } from "../model/names.ts";
-import { type Edge, IS_CURRENT, JOINS, jobsSince } from "./edges.ts";
-import type { TraceGap } from "./traces.ts";
 
 /** Every edge from an asset to a view or materialized view that reads it and is not missing. */
 export function viewDependencies(catalog: Catalog): Edge[] {

@@ -80,3 +80,13 @@ export interface ColumnProfile extends Column {
   describedIn?: DeclaringTool;
   tags?: string[];
 }
+
+/** Programs get owners as plain names. */
+export function withOwnerNames<T extends { owners: Owner[] }>({ owners, ...asset }: T) {
+  return { ...asset, owners: owners.map(({ name }) => name), ownerDetails: owners };
+}
+
+export interface Totals {
+  reads: number;
+  readers: number;
+}

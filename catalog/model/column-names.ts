@@ -1,5 +1,9 @@
 // When two spellings are one column. PostgreSQL can hold `"Total"` beside `total`, and BigQuery cannot.
-import { groupBy } from "./group-by.ts";
+
+import { HeliosError } from "#catalog/util/errors.ts";
+import { someOf } from "#catalog/util/format.ts";
+import { groupBy } from "#catalog/util/group-by.ts";
+import type { Asset } from "./asset.ts";
 import { systemOf } from "./names.ts";
 
 interface Named {
@@ -43,4 +47,22 @@ export function respellings(before: readonly Named[], after: readonly Named[]): 
     if (path && former && !rival && !formerRival) pairs.set(path, former);
   }
   return pairs;
+}
+
+/** The paths above a nested column: `a` and `a.b` for `a.b.c`. */
+export function ancestorsOf(path: string): string[] {
+  return [...path.matchAll(/\./g)].map(({ index }) => path.slice(0, index));
+}
+
+/** The one column that a person means by `path`. `find` is a `columnFinder` of the asset's columns. */
+export function findColumn<C extends { path: string }>(
+  asset: Asset,
+  find: (name: string) => C[],
+  path: string,
+): C {
+  const [column, ...others] = find(path);
+  if (!column) throw new HeliosError("invalid", `${asset.name} has no column named "${path}".`);
+  if (others.length === 0) return column;
+  const spellings = someOf([column, ...others].map((it) => `"${it.path}"`));
+  throw new HeliosError("invalid", `In ${asset.name}, "${path}" could mean ${spellings}. Spell it exactly.`);
 }

@@ -149,3 +149,11 @@ export interface DriftFinding {
   advice: string;
   since: number;
 }
+
+export const DRIFT_TITLES: Record<DriftKind, string> = {
+  absent: "Declared but absent",
+  undeclared: "Present but undeclared",
+  columns: "Columns differ",
+  types: "Types differ",
+  parents: "Parents differ",
+};

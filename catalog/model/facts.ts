@@ -129,3 +129,6 @@ export interface TableFacts extends CommonFacts {
   hasReplicas?: boolean;
   eventSchema?: EventSchema;
 }
+
+/** A dataset's facts or a table's, whichever the asset is. */
+export type Facts = DatasetFacts & Partial<TableFacts>;

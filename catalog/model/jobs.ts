@@ -1,6 +1,7 @@
 // What a source can say about the jobs that ran in a warehouse.
+
+import type { Meter, Problem } from "./crawl.ts";
 import type { DatasetRef, TableRef } from "./names.ts";
-import type { Meter, Problem } from "./source.ts";
 
 /** Fullest first: only a project's own log has the text, and an audit log has no destinations. */
 export const LOG_KINDS = ["jobs", "organization", "audit"] as const;

@@ -1,9 +1,9 @@
 // Finds the times that a job log claims to cover, but in which it has evidently lost jobs.
-import { formatInstant } from "./format.ts";
-import { groupBy } from "./group-by.ts";
+import { formatInstant } from "#catalog/util/format.ts";
+import { groupBy } from "#catalog/util/group-by.ts";
+import { DAY, dayOf, HOUR } from "#catalog/util/time.ts";
+import type { Problem } from "./crawl.ts";
 import { ANY, type Checkpoint, type CoveredSpan, gapsIn, isSamePlace, type Job, type Span } from "./jobs.ts";
-import type { Problem } from "./source.ts";
-import { DAY, dayOf, HOUR } from "./time.ts";
 
 const WEEK = 7 * DAY;
 const WEEKS_COMPARED = 8;

@@ -1,4 +1,5 @@
 import type { z } from "zod";
+import { type Meter, newMeter, type Problem } from "./crawl.ts";
 import type { DeclaredRecord } from "./declared.ts";
 import type { Column, DatasetFacts, TableFacts } from "./facts.ts";
 import type { HealthRecord } from "./health.ts";
@@ -12,15 +13,6 @@ export interface Scope {
   project?: string;
   dataset?: string;
   table?: string;
-}
-
-export interface Problem {
-  /** What could not be read, such as a dataset's name or a file and line. */
-  subject: string;
-  /** The cause, and what to do about it. */
-  message: string;
-  /** A notice leaves the result whole, like a slower fallback. Anything else makes the crawl partial. */
-  notice?: boolean;
 }
 
 /**
@@ -37,13 +29,6 @@ export type InventoryRecord =
 
 export type SourceRecord = InventoryRecord | DeclaredRecord | HealthRecord;
 
-/** Counters that a source adds to as it works. They are stored with the run. */
-export interface Meter {
-  apiCalls: number;
-  retries: number;
-  bytesBilled: number;
-}
-
 export interface CrawlContext {
   /** Fetch every table, whatever its version says. */
   fullSweep: boolean;
@@ -58,8 +43,6 @@ export interface CrawlContext {
   meter: Meter;
   signal: AbortSignal;
 }
-
-export const newMeter = (): Meter => ({ apiCalls: 0, retries: 0, bytesBilled: 0 });
 
 /** For a look at a source that stores nothing, and so knows of no earlier crawl. */
 export const firstLook = (signal: AbortSignal): CrawlContext => ({

@@ -1,8 +1,7 @@
-import { type Caller, GUEST } from "../access/caller.ts";
-import { describeTeam, membersOf, teamOfServiceAccount } from "../access/teams.ts";
-import { hiddenDatasets } from "../access/visibility.ts";
-import type { Catalog } from "../catalog.ts";
-import type { Owner } from "../model/asset.ts";
+import { describeTeam, hiddenDatasets, membersOf, teamOfServiceAccount } from "#catalog/access";
+import type { Owner } from "#catalog/model/asset.ts";
+import { type Caller, GUEST } from "#catalog/model/caller.ts";
+import type { Catalog } from "#catalog/store";
 import { type Route, readerOf } from "./reach.ts";
 
 export interface Destination<Item> {

@@ -1,18 +1,21 @@
 import { gt, max, sql } from "drizzle-orm";
+import { readProfiles } from "#catalog/inventory";
+import type { AssetProfile } from "#catalog/model/asset.ts";
+import { upstreamTitleOf } from "#catalog/model/names.ts";
+import { assetPath } from "#catalog/model/paths.ts";
+import {
+  type AssetEvent,
+  type Catalog,
+  type ColumnChange,
+  crawledFacts,
+  readCursor,
+  saveCursor,
+} from "#catalog/store";
+import { countOf, someOf } from "#catalog/util/format.ts";
+import { inGroups } from "#catalog/util/pacing.ts";
 import { unindexed } from "#db/queries.ts";
 import { assetEvents } from "#db/schema/inventory.ts";
 import { write } from "#db/write.ts";
-import type { Catalog } from "../catalog.ts";
-import { crawledFacts } from "../inventory/assets.ts";
-import { readCursor, saveCursor } from "../inventory/changes.ts";
-import type { AssetEvent } from "../inventory/history.ts";
-import { readProfiles } from "../inventory/profiles.ts";
-import type { ColumnChange } from "../inventory/schema-diff.ts";
-import type { AssetProfile } from "../model/asset.ts";
-import { assetPath } from "../model/asset-path.ts";
-import { countOf, someOf } from "../model/format.ts";
-import { upstreamTitleOf } from "../model/names.ts";
-import { inGroups } from "../model/pacing.ts";
 import { ownersAndFollowers } from "./follows.ts";
 import { type NoticeItem, prepareNotice } from "./notify.ts";
 

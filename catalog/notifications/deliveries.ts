@@ -1,10 +1,9 @@
 import { and, count, desc, eq, gte, inArray, isNotNull, lt, max, notExists, sql } from "drizzle-orm";
+import { type Caller, requireRole } from "#catalog/model/caller.ts";
+import { type Catalog, retentionTime } from "#catalog/store";
+import { DAY } from "#catalog/util/time.ts";
 import { inbox, outbox } from "#db/schema/notifications.ts";
 import { write } from "#db/write.ts";
-import { type Caller, requireRole } from "../access/caller.ts";
-import type { Catalog } from "../catalog.ts";
-import { retentionTime } from "../clock.ts";
-import { DAY } from "../model/time.ts";
 import { messageVisibleTo } from "./inbox.ts";
 
 export const UNREACHED_DAYS = 30;

@@ -1,15 +1,13 @@
 import { and, count, desc, eq } from "drizzle-orm";
+import { resolveAsset, visibleTo } from "#catalog/access";
+import type { Asset, AssetProfile } from "#catalog/model/asset.ts";
+import { type Caller, requireRole } from "#catalog/model/caller.ts";
+import { assetFields, type Catalog } from "#catalog/store";
+import { groupBy } from "#catalog/util/group-by.ts";
 import { inList } from "#db/queries.ts";
 import { assets } from "#db/schema/inventory.ts";
 import { follows } from "#db/schema/notifications.ts";
 import { write } from "#db/write.ts";
-import { type Caller, requireRole } from "../access/caller.ts";
-import { visibleTo } from "../access/visibility.ts";
-import type { Catalog } from "../catalog.ts";
-import { assetFields } from "../inventory/assets.ts";
-import { resolveAsset } from "../inventory/resolve.ts";
-import type { Asset, AssetProfile } from "../model/asset.ts";
-import { groupBy } from "../model/group-by.ts";
 import type { Recipient } from "./notify.ts";
 
 /** Following a dataset covers everything in it. */

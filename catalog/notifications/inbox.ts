@@ -1,11 +1,11 @@
 import { and, count, desc, eq, isNull, lt, lte, type SQL, type SQLWrapper, sql } from "drizzle-orm";
 import { z } from "zod";
+import { hiddenDatasets } from "#catalog/access";
+import { type Caller, requireRole } from "#catalog/model/caller.ts";
+import type { Catalog } from "#catalog/store";
 import { inList, inListParam, listOf, param, preparedFor } from "#db/queries.ts";
 import { inbox } from "#db/schema/notifications.ts";
 import { writeAside } from "#db/write.ts";
-import { type Caller, requireRole } from "../access/caller.ts";
-import { hiddenDatasets } from "../access/visibility.ts";
-import type { Catalog } from "../catalog.ts";
 import type { StoredMessage } from "./message.ts";
 import { censorFor } from "./reach.ts";
 

@@ -1,8 +1,7 @@
+import type { Owner } from "#catalog/model/asset.ts";
+import { assetsById, type Catalog } from "#catalog/store";
 import { params, preparedFor } from "#db/queries.ts";
 import { inbox, outbox } from "#db/schema/notifications.ts";
-import type { Catalog } from "../catalog.ts";
-import { assetsById } from "../inventory/assets.ts";
-import type { Owner } from "../model/asset.ts";
 import { Audience, type Destination } from "./audience.ts";
 import { type Line, MOST_ITEMS, type NotedLine, type StoredMessage, tidyLine } from "./message.ts";
 import { obstacleTo, withheldFrom } from "./reach.ts";

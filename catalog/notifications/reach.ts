@@ -1,10 +1,14 @@
-import { ADMINISTRATOR, type Caller, GUEST } from "../access/caller.ts";
-import { textGuard } from "../access/mentions.ts";
-import { callerFor, describePerson } from "../access/people.ts";
-import { domainOf, emailAddress } from "../access/settings.ts";
-import { describeTeam, isServiceAccount } from "../access/teams.ts";
-import { hiddenDatasets } from "../access/visibility.ts";
-import type { Catalog } from "../catalog.ts";
+import {
+  callerFor,
+  describePerson,
+  describeTeam,
+  hiddenDatasets,
+  isServiceAccount,
+  textGuard,
+} from "#catalog/access";
+import { ADMINISTRATOR, type Caller, GUEST } from "#catalog/model/caller.ts";
+import { domainOf, emailAddress } from "#catalog/model/settings/access.ts";
+import type { Catalog } from "#catalog/store";
 import type { Line, Message, NotedLine, StoredMessage } from "./message.ts";
 
 /** A person's own mailbox, a team's shared one, or a chat channel or webhook. */

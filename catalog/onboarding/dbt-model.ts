@@ -1,9 +1,9 @@
 // The staging model that builds a destination from its raw table.
 import { stringify } from "yaml";
-import { quoteIdentifier, quoteString } from "../model/quoting.ts";
-import { type MappedColumn, type SourceField, typeBeforeCast } from "./columns/mapping.ts";
-import { REFORMATS } from "./columns/reformats.ts";
-import type { WarehouseType } from "./columns/warehouse-types.ts";
+import { type MappedColumn, type SourceField, typeBeforeCast } from "#catalog/model/onboarding/mapping.ts";
+import { REFORMATS } from "#catalog/model/onboarding/reformats.ts";
+import type { WarehouseType } from "#catalog/model/onboarding/warehouse-types.ts";
+import { quoteIdentifier, quoteString } from "#catalog/model/quoting.ts";
 import { takenFields, type Version } from "./store.ts";
 
 // dbt runs both files through Jinja, which would read `{{`, `{%` and `{#` as code.

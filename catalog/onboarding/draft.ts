@@ -1,19 +1,18 @@
 // What the wizard starts from: the things to pick, and a first suggestion for one of them.
 
 import { and, count, eq, sql } from "drizzle-orm";
+import { hiddenByName, visibleTo } from "#catalog/access";
+import { readProfile } from "#catalog/inventory";
+import type { Asset } from "#catalog/model/asset.ts";
+import { type Caller, requireRole } from "#catalog/model/caller.ts";
+import { BIGQUERY, fullName, isUpstream } from "#catalog/model/names.ts";
+import { snakeCase, suggestMapping } from "#catalog/model/onboarding/mapping.ts";
+import { annotatedColumns } from "#catalog/sensitivity";
+import { assetFields, type Catalog } from "#catalog/store";
+import type { ListRange } from "#catalog/util/paging.ts";
 import { containsText, inList } from "#db/queries.ts";
 import { assets } from "#db/schema/inventory.ts";
 import { definitions } from "#db/schema/onboarding.ts";
-import { type Caller, requireRole } from "../access/caller.ts";
-import { hiddenByName, visibleTo } from "../access/visibility.ts";
-import type { Catalog } from "../catalog.ts";
-import { annotatedColumns } from "../curation/propagation/columns.ts";
-import { assetFields } from "../inventory/assets.ts";
-import { readProfile } from "../inventory/profiles.ts";
-import type { Asset } from "../model/asset.ts";
-import { BIGQUERY, fullName, isUpstream } from "../model/names.ts";
-import type { ListRange } from "../model/paging.ts";
-import { snakeCase, suggestMapping } from "./columns/mapping.ts";
 import { noComparison } from "./input.ts";
 import { requireOnboarder, resolveForChange } from "./permissions.ts";
 import { resolveUpstream, usualRawTable } from "./proposal.ts";

@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { type Caller, requireRole } from "../access/caller.ts";
-import type { Catalog } from "../catalog.ts";
-import { HeliosError } from "../model/errors.ts";
-import type { ReportReaders } from "../model/lineage-event.ts";
+import { type Caller, requireRole } from "#catalog/model/caller.ts";
+import type { ReportReaders } from "#catalog/model/lineage-event.ts";
+import type { Catalog } from "#catalog/store";
+import { HeliosError } from "#catalog/util/errors.ts";
 import { sourceFields } from "./columns/source-fields.ts";
 import { sourceChanges } from "./evolution/source-changes.ts";
 import { resolveDefinition } from "./permissions.ts";

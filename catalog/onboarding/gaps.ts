@@ -1,13 +1,12 @@
 // Source against warehouse: where a destination is not what its definition says.
 import { eq } from "drizzle-orm";
+import { fitsType, spellType } from "#catalog/model/column-types.ts";
+import type { Measurement } from "#catalog/model/source.ts";
+import { type Catalog, crawledColumns, isOnlyDeclared } from "#catalog/store";
+import { formatDuration, formatNumber } from "#catalog/util/format.ts";
+import { HOUR, MINUTE } from "#catalog/util/time.ts";
 import { definitionMeasures } from "#db/schema/onboarding.ts";
 import { write } from "#db/write.ts";
-import type { Catalog } from "../catalog.ts";
-import { crawledColumns, isOnlyDeclared } from "../inventory/assets.ts";
-import { fitsType, spellType } from "../model/column-types.ts";
-import { formatDuration, formatNumber } from "../model/format.ts";
-import type { Measurement } from "../model/source.ts";
-import { HOUR, MINUTE } from "../model/time.ts";
 import { type Definition, definitionById, endsOf } from "./store.ts";
 
 export type Measured =

@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { descriptionInput, ownerInput } from "../curation/changes.ts";
-import { HeliosError } from "../model/errors.ts";
-import { BIGQUERY, spellingsOf, type TableRef } from "../model/names.ts";
-import { REFORMAT_NAMES } from "./columns/reformats.ts";
-import { WAREHOUSE_TYPES } from "./columns/warehouse-types.ts";
+import { descriptionInput, ownerInput } from "#catalog/model/changes.ts";
+import { BIGQUERY, spellingsOf, type TableRef } from "#catalog/model/names.ts";
+import { REFORMAT_NAMES } from "#catalog/model/onboarding/reformats.ts";
+import { WAREHOUSE_TYPES } from "#catalog/model/onboarding/warehouse-types.ts";
+import { HeliosError } from "#catalog/util/errors.ts";
 
 const name = z.string().trim().max(2_000);
 

@@ -1,14 +1,18 @@
 // A definition's place in the catalog: a page for its destination before any crawl finds it, and its edges.
+
+import type { Asset } from "#catalog/model/asset.ts";
+import type { ColumnEdge } from "#catalog/model/derivation.ts";
+import type { TableRef } from "#catalog/model/names.ts";
+import {
+  assetOfTable,
+  type Catalog,
+  findRecord,
+  replaceDerivations,
+  StandIns,
+  setRecordStatus,
+  summariseAsset,
+} from "#catalog/store";
 import { writeInBatches } from "#db/write.ts";
-import type { Catalog } from "../catalog.ts";
-import { assetOfTable } from "../inventory/resolve.ts";
-import { findRecord, setRecordStatus } from "../inventory/writer/records.ts";
-import { StandIns } from "../inventory/writer/stand-ins.ts";
-import { summariseAsset } from "../inventory/writer/summarise.ts";
-import type { ColumnEdge } from "../lineage/derivation.ts";
-import { replaceDerivations } from "../lineage/store.ts";
-import type { Asset } from "../model/asset.ts";
-import type { TableRef } from "../model/names.ts";
 import {
   activeDefinitionIds,
   type Definition,

@@ -1,11 +1,10 @@
-import { type Caller, hasRole, requireRole } from "../access/caller.ts";
-import { currentRules, hiddenByName } from "../access/visibility.ts";
-import type { Catalog } from "../catalog.ts";
-import { canEdit } from "../curation/permissions.ts";
-import { readProfile } from "../inventory/profiles.ts";
-import type { Asset } from "../model/asset.ts";
-import { HeliosError } from "../model/errors.ts";
-import { fullName, type TableRef } from "../model/names.ts";
+import { currentRules, hiddenByName } from "#catalog/access";
+import { canEdit, readProfile } from "#catalog/inventory";
+import type { Asset } from "#catalog/model/asset.ts";
+import { type Caller, hasRole, requireRole } from "#catalog/model/caller.ts";
+import { fullName, type TableRef } from "#catalog/model/names.ts";
+import type { Catalog } from "#catalog/store";
+import { HeliosError } from "#catalog/util/errors.ts";
 import { type Definition, definitionById, endsOf } from "./store.ts";
 
 /** A definition has rows copied, so seeing the source is not enough. */

@@ -1,28 +1,80 @@
 // Everything that is checked before a definition or a new version of it is stored.
 
 import type { z } from "zod";
-import { type Caller, requireRole } from "../access/caller.ts";
-import { hiddenByName } from "../access/visibility.ts";
-import type { Catalog } from "../catalog.ts";
-import { canEdit } from "../curation/permissions.ts";
-import { isOnlyDeclared } from "../inventory/assets.ts";
-import { readProfile } from "../inventory/profiles.ts";
-import { assetOfTable, resolveAsset } from "../inventory/resolve.ts";
-import { assetsNamed } from "../lineage/name-matching.ts";
-import type { Asset } from "../model/asset.ts";
-import { HeliosError } from "../model/errors.ts";
-import { BIGQUERY, fullName, type TableRef } from "../model/names.ts";
-import { familyNameOf } from "../model/shards.ts";
-import { mappingFaults, snakeCase } from "./columns/mapping.ts";
-import { INSTANTS } from "./columns/warehouse-types.ts";
-import { affectedBy } from "./evolution/affected.ts";
+import { hiddenByName, resolveAsset } from "#catalog/access";
+import { canEdit, readProfile, readProfiles } from "#catalog/inventory";
+import {
+  type Affected,
+  affectedByColumn,
+  affectedByTable,
+  describeNodes,
+  LineageGraph,
+  Schemas,
+} from "#catalog/lineage";
+import type { Asset } from "#catalog/model/asset.ts";
+import { type Caller, requireRole } from "#catalog/model/caller.ts";
+import { BIGQUERY, fullName, type TableRef } from "#catalog/model/names.ts";
+import { mappingFaults, snakeCase } from "#catalog/model/onboarding/mapping.ts";
+import { canBeOnboarded } from "#catalog/model/onboarding/upstream.ts";
+import { INSTANTS } from "#catalog/model/onboarding/warehouse-types.ts";
+import { familyNameOf } from "#catalog/model/shards.ts";
+import { assetOfTable, assetsNamed, type Catalog, isOnlyDeclared } from "#catalog/store";
+import { HeliosError } from "#catalog/util/errors.ts";
 import { breaking, type SchemaChange } from "./evolution/change.ts";
 import { crawledChanges } from "./evolution/source-changes.ts";
 import { versionChanges } from "./evolution/version-changes.ts";
 import { type definitionInput, type versionInput, warehouseTable } from "./input.ts";
 import { requireEquallyRestricted, requireOnboarder, resolveForChange } from "./permissions.ts";
 import { activeDefinitions, type Content, endsOf, type SourceShape, shapeOf, takenFields } from "./store.ts";
-import { canBeOnboarded } from "./upstream.ts";
+
+/** Past this many, everything that stands on the table is listed instead. */
+const MOST_COLUMNS_WALKED = 50;
+const MOST_SHOWN = 100;
+
+/** The destination, and the columns and dashboards downstream of it, that these changes reach. */
+function affectedBy(catalog: Catalog, caller: Caller, destinationId: number, changes: SchemaChange[]) {
+  const graph = new LineageGraph(catalog, caller);
+  const schemas = new Schemas(catalog);
+  const paths = [...new Set(changes.flatMap(({ columns }) => columns))];
+  const reaches =
+    paths.length > MOST_COLUMNS_WALKED
+      ? [affectedByTable(graph, destinationId)]
+      : paths.map((path) => {
+          const start = schemas.find(destinationId, path) ?? { node: destinationId, path };
+          return affectedByColumn(graph, schemas, start);
+        });
+
+  const merged = new Map<number, Affected>();
+  for (const one of reaches.flatMap(({ affected }) => affected)) {
+    const known = merged.get(one.node);
+    const columns = [...new Set([...(known?.columns ?? []), ...one.columns])];
+    merged.set(one.node, { ...(known?.effect === "values" ? known : one), columns });
+  }
+  const nodes = describeNodes(graph, merged.keys());
+  const all = [...merged.values()]
+    .sort((a, b) => a.distance - b.distance)
+    .flatMap(({ node, effect, columns }) => {
+      const described = nodes.get(node);
+      return described ? { ...described, effect, columns } : [];
+    });
+  const dashboards = all.filter(({ kind }) => kind === "dashboard");
+  const shown = [
+    ...all.filter(({ kind }) => kind !== "dashboard").slice(0, MOST_SHOWN),
+    ...dashboards.slice(0, MOST_SHOWN),
+  ];
+  const profiles = readProfiles(
+    catalog,
+    shown.map(({ id }) => id),
+  );
+  const owners = new Map(profiles.map(({ id, owners }) => [id, owners]));
+  return {
+    total: all.length,
+    columnCount: all.reduce((sum, { columns }) => sum + columns.length, 0),
+    dashboardCount: dashboards.length,
+    truncated: reaches.some(({ truncated }) => truncated),
+    items: shown.map((asset) => ({ ...asset, owners: owners.get(asset.id) ?? [] })),
+  };
+}
 
 const FAULTS_TOLD = 20;
 

@@ -1,13 +1,12 @@
 import { and, eq, isNull, type SQL } from "drizzle-orm";
 import type { z } from "zod";
+import type { Asset } from "#catalog/model/asset.ts";
+import type { EventSchema } from "#catalog/model/facts.ts";
+import { type System, systemOf, type TableRef } from "#catalog/model/names.ts";
+import type { SourceField } from "#catalog/model/onboarding/mapping.ts";
+import { assetById, type Catalog, crawledColumns, crawledFacts } from "#catalog/store";
 import { assets, records } from "#db/schema/inventory.ts";
 import { definitions, definitionVersions } from "#db/schema/onboarding.ts";
-import type { Catalog } from "../catalog.ts";
-import { assetById, crawledColumns, crawledFacts } from "../inventory/assets.ts";
-import type { Asset } from "../model/asset.ts";
-import type { EventSchema } from "../model/facts.ts";
-import { type System, systemOf, type TableRef } from "../model/names.ts";
-import type { SourceField } from "./columns/mapping.ts";
 import { sourceFields } from "./columns/source-fields.ts";
 import type { contentInput } from "./input.ts";
 

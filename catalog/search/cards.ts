@@ -1,4 +1,4 @@
-import { textOfMarkdown } from "../model/markdown-text.ts";
+import { textOfMarkdown } from "#catalog/util/markdown-text.ts";
 import { labelTexts, type SearchDocument } from "./documents.ts";
 import { remember } from "./text/remember.ts";
 

@@ -1,10 +1,7 @@
-import type { Order } from "./embedded/reader.ts";
+import type { Sort } from "#catalog/model/search-syntax.ts";
 import type { FacetFilter } from "./query/facets.ts";
 import type { Plan } from "./query/plan.ts";
 import type { Scores } from "./ranking.ts";
-
-export const SORTS = ["relevance", "popular", "updated", "name"] as const satisfies ("relevance" | Order)[];
-export type Sort = (typeof SORTS)[number];
 
 /** How far one can page. */
 export const DEEPEST_RESULT = 10_000;

@@ -1,5 +1,5 @@
+import type { Clause } from "#catalog/model/search-syntax.ts";
 import type { Plan } from "./query/plan.ts";
-import type { Clause } from "./query/syntax.ts";
 import { columnPart } from "./terms.ts";
 import { remember } from "./text/remember.ts";
 import { analyse, findWords, initialsTerm, termOf } from "./text/words.ts";

@@ -1,13 +1,13 @@
-import type { Catalog } from "../catalog.ts";
-import { describedColumns } from "../curation/propagation/columns.ts";
-import { readProfile } from "../inventory/profiles.ts";
-import type { Deprecation } from "../model/asset.ts";
+import { readProfile } from "#catalog/inventory";
+import type { Deprecation } from "#catalog/model/asset.ts";
+import type { Clause } from "#catalog/model/search-syntax.ts";
+import { describedColumns } from "#catalog/sensitivity";
+import type { Catalog } from "#catalog/store";
 import { type Card, plainTextOf } from "./cards.ts";
 import { contextOf, ownerTexts } from "./documents.ts";
 import type { IndexReader } from "./embedded/reader.ts";
 import { type Highlighted, Highlighter } from "./highlight.ts";
 import type { Plan } from "./query/plan.ts";
-import type { Clause } from "./query/syntax.ts";
 
 interface MatchedColumn {
   path: Highlighted;

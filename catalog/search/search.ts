@@ -1,19 +1,60 @@
 import { z } from "zod";
-import type { Caller } from "../access/caller.ts";
-import type { Catalog } from "../catalog.ts";
-import { latestChange } from "../inventory/changes.ts";
-import { matchAssets } from "../inventory/resolve.ts";
-import { type Paged, rangeOf } from "../model/paging.ts";
-import { pageParam, parseInput } from "../model/validation.ts";
+import { matchAssets } from "#catalog/access";
+import type { Caller } from "#catalog/model/caller.ts";
+import {
+  type Clause,
+  isFilter,
+  LONGEST_QUERY,
+  parseQuery,
+  SORTS,
+  withFilter,
+} from "#catalog/model/search-syntax.ts";
+import { type Catalog, latestChange } from "#catalog/store";
+import { HeliosError } from "#catalog/util/errors.ts";
+import { type Paged, rangeOf } from "#catalog/util/paging.ts";
+import { pageParam, parseInput } from "#catalog/util/validation.ts";
 import { type Answer, askEmbedded, askMeilisearch, noAnswer } from "./answer.ts";
-import { SORTS } from "./engine.ts";
 import type { Hit } from "./hits.ts";
 import { modelOf } from "./meaning/model.ts";
 import { meaningsOf } from "./meaning/related-words.ts";
 import { connectionOf } from "./meilisearch/connection.ts";
-import { clausesOf } from "./query/clauses.ts";
-import { isFilter, LONGEST_QUERY, withFilter } from "./query/syntax.ts";
 import { wordingOf } from "./query/wording.ts";
+import { analyse, isNumber } from "./text/words.ts";
+
+const MOST_FILTERS = 50;
+const MOST_PHRASES = 10;
+
+const plainText = (text: string): Clause => ({ value: text, source: text, quoted: false, negated: false });
+
+/** What a query's clauses are meant as, which is not always what they look like. */
+function clausesOf(catalog: Catalog, caller: Caller, query: string): Clause[] {
+  // A filter whose value is yet to be typed filters nothing.
+  const clauses = readAsQuestion(parseQuery(query)).filter(({ field, value }) => !field || value !== "");
+  const costly = clauses.filter(({ field, quoted, negated, value }) =>
+    field
+      ? field === "column" && value.endsWith("*")
+      : quoted || (negated && analyse(value).words.length > 1),
+  );
+  if (clauses.filter(isFilter).length > MOST_FILTERS || costly.length > MOST_PHRASES) {
+    const limits = `${MOST_FILTERS} filters, and ${MOST_PHRASES} phrases or column patterns`;
+    throw new HeliosError("invalid", `A query can have at most ${limits}.`);
+  }
+  // `project:dataset.table` is a name, even where the project is called "project".
+  const [only] = clauses;
+  const isName = clauses.length === 1 && only?.field && matchAssets(catalog, caller, query).length > 0;
+  return isName ? [plainText(query)] : clauses;
+}
+
+/**
+ * A long question quotes values that are in the rows, holds negative numbers, and says "the rule is: …".
+ * None of these is meant as search syntax.
+ */
+function readAsQuestion(clauses: Clause[]): Clause[] {
+  if (!wordingOf(clauses.filter(({ quoted }) => !quoted)).isLong) return clauses;
+  const isProse = ({ field, quoted, negated, value, source }: Clause) =>
+    field ? source.includes(`${field}: `) : negated ? isNumber(value) : quoted;
+  return clauses.map((clause) => (isProse(clause) ? plainText(clause.source) : clause));
+}
 
 const DATASETS_OFFERED = 4;
 

@@ -1,13 +1,13 @@
 import { and, desc, eq, gte, lte, notInArray, sql } from "drizzle-orm";
 import { LRUCache } from "lru-cache";
+import { textGuard } from "#catalog/access";
+import { type Caller, requireRole } from "#catalog/model/caller.ts";
+import { isFilter, parseQuery } from "#catalog/model/search-syntax.ts";
+import { type Catalog, lastingStateOf } from "#catalog/store";
+import { firstOf, within } from "#catalog/util/paging.ts";
+import { DAY, dayOf } from "#catalog/util/time.ts";
 import { unansweredSearches } from "#db/schema/search.ts";
 import { writeAside } from "#db/write.ts";
-import { type Caller, requireRole } from "../access/caller.ts";
-import { textGuard } from "../access/mentions.ts";
-import { type Catalog, lastingStateOf } from "../catalog.ts";
-import { firstOf, within } from "../model/paging.ts";
-import { DAY, dayOf } from "../model/time.ts";
-import { isFilter, parseQuery } from "./query/syntax.ts";
 import type { SearchResult } from "./search.ts";
 
 export const DAYS_KEPT = 90;

@@ -1,8 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Catalog, lastingStateOf } from "../catalog.ts";
-import { isCrawling } from "../crawls/runs.ts";
-import { messageOf } from "../model/errors.ts";
-import type { Problem } from "../model/source.ts";
+import type { Problem } from "#catalog/model/crawl.ts";
+import { type Catalog, isCrawling, lastingStateOf } from "#catalog/store";
+import { messageOf } from "#catalog/util/errors.ts";
 import { indexNewestChanges, updateEmbeddedIndex } from "./embedded/update.ts";
 import { warmUp } from "./embedded/warm-up.ts";
 import { learnNewWords } from "./meaning/learn-words.ts";

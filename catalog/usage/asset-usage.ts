@@ -1,27 +1,64 @@
 // What the usage tab shows about one asset.
 
 import { z } from "zod";
-import type { Caller } from "../access/caller.ts";
-import { isShutOut } from "../access/visibility.ts";
-import type { Catalog } from "../catalog.ts";
-import { crawledFacts } from "../inventory/assets.ts";
-import { readProfile } from "../inventory/profiles.ts";
-import { resolveAsset } from "../inventory/resolve.ts";
-import { isGoogleServiceAccount } from "../model/accounts.ts";
-import type { Asset } from "../model/asset.ts";
-import { HeliosError } from "../model/errors.ts";
-import { gapsIn, isSamePlace, type Span } from "../model/jobs.ts";
-import { BIGQUERY } from "../model/names.ts";
-import { DAY, dayOf, HISTORY_DAYS } from "../model/time.ts";
+import { isShutOut, resolveAsset } from "#catalog/access";
+import { readProfile } from "#catalog/inventory";
+import type { Asset } from "#catalog/model/asset.ts";
+import type { Caller } from "#catalog/model/caller.ts";
+import type { Reader } from "#catalog/model/job-pattern.ts";
+import { gapsIn, isSamePlace, type Span } from "#catalog/model/jobs.ts";
+import { BIGQUERY, isGoogleServiceAccount } from "#catalog/model/names.ts";
+import { type Catalog, crawledFacts } from "#catalog/store";
+import { HeliosError } from "#catalog/util/errors.ts";
+import { groupBy } from "#catalog/util/group-by.ts";
+import { DAY, dayOf, HISTORY_DAYS } from "#catalog/util/time.ts";
 import { columnUsage } from "./column-usage.ts";
 import { covers, observedProjects, readCoverage } from "./coverage.ts";
-import { type AssetRead, everyRead, isUse } from "./history.ts";
-import type { Reader } from "./pattern.ts";
-import { commonQueries, frequentJoins } from "./queries.ts";
+import { type AssetRead, type AssetWrite, everyRead, everyWrite, isUse } from "./history.ts";
+import { computeCost, ratesIn } from "./prices.ts";
+import { commonQueries, frequentJoins, queryShower } from "./queries.ts";
 import { mayNameReaders } from "./readers.ts";
 import { Tally } from "./tally.ts";
 import { daysAgo } from "./totals.ts";
-import { writersOf } from "./writers.ts";
+
+const WRITERS_SHOWN = 10;
+
+/** Null unless some figure is known. */
+const sumOf = (figures: (number | null)[]) =>
+  figures.reduce((sum, figure) => (figure === null ? sum : figure + (sum ?? 0)), null);
+
+/** What wrote an asset and at what cost, latest first. `shown` says what the caller may know of a writer. */
+function writersOf<Writer>(
+  catalog: Catalog,
+  caller: Caller,
+  asset: Asset,
+  since: number,
+  shown: (reader: Reader) => Writer,
+) {
+  const newestFirst = [...everyWrite(catalog, { ids: [asset.id], since })].sort((a, b) => b.at - a.at);
+  const groups = groupBy(
+    newestFirst.map((write) => [JSON.stringify([shown(write.reader), write.kind]), write]),
+  );
+  const rates = ratesIn(catalog.settings.cleanup, crawledFacts(catalog, asset.datasetId).location);
+  const costOf = ({ bytesBilled, ...reserved }: AssetWrite) =>
+    bytesBilled === null && reserved.reservedSlotMs === 0
+      ? null
+      : computeCost({ ...reserved, bytesBilled: bytesBilled ?? 0 }, rates);
+  const sqlOf = queryShower(catalog, caller);
+  return [...groups.values()].slice(0, WRITERS_SHOWN).map((writes) => {
+    const { reader, kind, at, patternId } = writes[0] as (typeof writes)[number];
+    return {
+      ...shown(reader),
+      kind,
+      count: writes.reduce((sum, { count }) => sum + count, 0),
+      lastAt: at,
+      bytesBilled: sumOf(writes.map(({ bytesBilled }) => bytesBilled)),
+      cost: sumOf(writes.map(costOf)),
+      slotMs: sumOf(writes.map(({ slotMs }) => slotMs)),
+      sql: sqlOf(patternId),
+    };
+  });
+}
 
 const ROWS_SHOWN = 10;
 

@@ -1,8 +1,7 @@
-import type { Catalog } from "../catalog.ts";
-import { crawledColumns } from "../inventory/assets.ts";
-import { ancestorsOf } from "../inventory/columns.ts";
-import { groupBy } from "../model/group-by.ts";
-import type { ColumnsRead } from "./pattern.ts";
+import { ancestorsOf } from "#catalog/model/column-names.ts";
+import type { ColumnsRead } from "#catalog/model/job-pattern.ts";
+import { type Catalog, crawledColumns } from "#catalog/store";
+import { groupBy } from "#catalog/util/group-by.ts";
 import { Tally } from "./tally.ts";
 import { OF_ASSETS, throughLinks } from "./touches.ts";
 

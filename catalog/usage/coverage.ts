@@ -1,13 +1,13 @@
 // Which times the stored logs are complete for, and which projects the sources set out to observe.
 
 import { and, eq, gte, lte, not } from "drizzle-orm";
+import { type Caller, requireRole } from "#catalog/model/caller.ts";
+import { ANY, type CoveredSpan, type ExpectedLogs, isSamePlace } from "#catalog/model/jobs.ts";
+import { JobTimes, showsJobsOf } from "#catalog/model/silences.ts";
+import type { Catalog } from "#catalog/store";
 import { inList } from "#db/queries.ts";
 import { usageCoverage, usageDays, usageSources } from "#db/schema/usage.ts";
 import { write } from "#db/write.ts";
-import { type Caller, requireRole } from "../access/caller.ts";
-import type { Catalog } from "../catalog.ts";
-import { ANY, type CoveredSpan, type ExpectedLogs, isSamePlace } from "../model/jobs.ts";
-import { JobTimes, showsJobsOf } from "../model/silences.ts";
 
 export function readCoverage({ db }: Catalog): CoveredSpan[] {
   return db.select().from(usageCoverage).all();

@@ -1,10 +1,17 @@
 // The whole stored history in bulk, for judging every asset at once. There is no visibility check here.
 // The generators hold a query open: the catalog can be read, but not written, until they end.
-import type { Catalog } from "../catalog.ts";
-import { groupBy } from "../model/group-by.ts";
-import type { JobOutcome, LogKind } from "../model/jobs.ts";
-import { fullName } from "../model/names.ts";
-import { KINDS_OF_USE, type PatternKind, type Reader, ROUTES, type Route } from "./pattern.ts";
+
+import {
+  KINDS_OF_USE,
+  type PatternKind,
+  type Reader,
+  ROUTES,
+  type Route,
+} from "#catalog/model/job-pattern.ts";
+import type { JobOutcome, LogKind } from "#catalog/model/jobs.ts";
+import { fullName } from "#catalog/model/names.ts";
+import type { Catalog } from "#catalog/store";
+import { groupBy } from "#catalog/util/group-by.ts";
 import { OF_ASSETS, throughLinks, withReads, withWrites } from "./touches.ts";
 
 interface Selection {

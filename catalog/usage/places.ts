@@ -1,10 +1,9 @@
 import { and, eq, ne, sql } from "drizzle-orm";
+import type { Asset } from "#catalog/model/asset.ts";
+import { BIGQUERY } from "#catalog/model/names.ts";
+import { assetFields, type Catalog } from "#catalog/store";
 import { param, preparedFor, unindexed } from "#db/queries.ts";
 import { assets, records } from "#db/schema/inventory.ts";
-import type { Catalog } from "../catalog.ts";
-import { assetFields } from "../inventory/assets.ts";
-import type { Asset } from "../model/asset.ts";
-import { BIGQUERY } from "../model/names.ts";
 
 const statements = preparedFor((db) => ({
   named: db

@@ -1,9 +1,8 @@
 import { and, gt, gte, lt, lte, max, sql } from "drizzle-orm";
+import { type Catalog, dataTime, logEnd } from "#catalog/store";
+import { CLOCK_TOLERANCE, DAY, dayOf, HISTORY_DAYS, startOfDay } from "#catalog/util/time.ts";
 import { usageCoverage, usageDays, usageReaders, usageSources } from "#db/schema/usage.ts";
 import { write, writeInBatches } from "#db/write.ts";
-import type { Catalog } from "../catalog.ts";
-import { dataTime, logEnd } from "../clock.ts";
-import { CLOCK_TOLERANCE, DAY, dayOf, HISTORY_DAYS, startOfDay } from "../model/time.ts";
 import { removeDay } from "./writer/store-day.ts";
 
 export const oldestKept = (catalog: Catalog): number =>

@@ -1,11 +1,10 @@
 // The logged queries and joins of one asset, as far as the caller may see them.
-import type { Caller } from "../access/caller.ts";
-import { sqlGuard } from "../access/mentions.ts";
-import { hiddenByName } from "../access/visibility.ts";
-import type { Catalog } from "../catalog.ts";
-import { assetById } from "../inventory/assets.ts";
-import { fullName } from "../model/names.ts";
-import { type Join, ROUTES } from "./pattern.ts";
+
+import { hiddenByName, sqlGuard } from "#catalog/access";
+import type { Caller } from "#catalog/model/caller.ts";
+import { type Join, ROUTES } from "#catalog/model/job-pattern.ts";
+import { fullName } from "#catalog/model/names.ts";
+import { assetById, type Catalog } from "#catalog/store";
 import { Tally } from "./tally.ts";
 import { OF_ASSETS, throughLinks } from "./touches.ts";
 

@@ -1,18 +1,16 @@
 // Who reads and writes an asset. A function that takes no caller names people, so its answer is not for showing.
-import type { Caller } from "../access/caller.ts";
-import { isServiceAccount } from "../access/teams.ts";
-import { isShutOut } from "../access/visibility.ts";
-import type { Catalog } from "../catalog.ts";
-import { canEdit } from "../curation/permissions.ts";
-import { crawledFacts } from "../inventory/assets.ts";
-import { readProfiles } from "../inventory/profiles.ts";
-import { overlap } from "../lineage/column-paths.ts";
-import type { AssetProfile } from "../model/asset.ts";
-import { groupBy } from "../model/group-by.ts";
-import { DAY } from "../model/time.ts";
+
+import { isServiceAccount, isShutOut } from "#catalog/access";
+import { canEdit, readProfiles } from "#catalog/inventory";
+import { overlap } from "#catalog/lineage";
+import type { AssetProfile } from "#catalog/model/asset.ts";
+import type { Caller } from "#catalog/model/caller.ts";
+import { type ColumnsRead, KINDS_OF_USE, type Reader } from "#catalog/model/job-pattern.ts";
+import { type Catalog, crawledFacts } from "#catalog/store";
+import { groupBy } from "#catalog/util/group-by.ts";
+import { DAY } from "#catalog/util/time.ts";
 import { COLUMNS_BY_PATTERN } from "./column-usage.ts";
 import { type AssetWrite, everyWrite } from "./history.ts";
-import { type ColumnsRead, KINDS_OF_USE, type Reader } from "./pattern.ts";
 import { Tally } from "./tally.ts";
 import { daysAgo, RECENT_DAYS } from "./totals.ts";
 import { OF_ASSETS, withUses } from "./touches.ts";

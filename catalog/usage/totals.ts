@@ -1,28 +1,19 @@
 // How much each asset was read lately, worked out once after each crawl for search and for lists.
 
 import { and, desc, eq, ne } from "drizzle-orm";
-import { listOf } from "#db/queries.ts";
+import { remembered, visibleTo } from "#catalog/access";
+import type { Asset, Totals } from "#catalog/model/asset.ts";
+import { assetFields, type Catalog, markChanged } from "#catalog/store";
+import { DAY, dayOf, startOfDay } from "#catalog/util/time.ts";
 import { assets } from "#db/schema/inventory.ts";
 import { usageTotals } from "#db/schema/usage.ts";
 import { writeInBatches } from "#db/write.ts";
-import { visibleTo } from "../access/visibility.ts";
-import type { Catalog } from "../catalog.ts";
-import { assetFields } from "../inventory/assets.ts";
-import { markChanged } from "../inventory/changes.ts";
-import type { Asset } from "../model/asset.ts";
-import { DAY, dayOf, startOfDay } from "../model/time.ts";
-import { remembered } from "../remembered.ts";
 import { covers, readCoverage } from "./coverage.ts";
 import { datasetPlaces } from "./places.ts";
 import { pruneUsage } from "./prune.ts";
 import { withUses } from "./touches.ts";
 
 export const RECENT_DAYS = 30;
-
-export interface Totals {
-  reads: number;
-  readers: number;
-}
 
 const NONE: Totals = { reads: 0, readers: 0 };
 
@@ -81,18 +72,6 @@ export async function refreshUsage(catalog: Catalog): Promise<void> {
 /** Ranking feels only a doubling or halving, and indexing every busy table after every crawl would be slow. */
 function magnitudeOf({ reads, readers } = NONE): string {
   return [reads, readers].map((count) => Math.floor(Math.log2(count + 1))).join();
-}
-
-/** Reads and distinct readers in the last 30 days. An asset that no log covers is left out. */
-export function recentUsage({ db }: Catalog, ids: readonly number[]): Map<number, Totals> {
-  const rows = db
-    .$prepare<[string], Totals & { id: number }>(`
-      select assets.id, coalesce(own.reads, 0) as reads, coalesce(own.readers, 0) as readers
-      from json_each(?) as wanted cross join assets on assets.id = wanted.value
-      cross join usage_totals as dataset on dataset.asset_id = dataset_id
-      left join usage_totals as own on own.asset_id = assets.id`)
-    .all(listOf(ids));
-  return new Map(rows.map(({ id, ...totals }) => [id, totals]));
 }
 
 export type UsedAsset = Asset & { usage: Totals };

@@ -1,5 +1,5 @@
 // The SQL that every question about reads starts from: which patterns read which assets.
-import { KINDS_OF_USE, KINDS_THAT_WRITE_NOTHING } from "./pattern.ts";
+import { KINDS_OF_USE, KINDS_THAT_WRITE_NOTHING } from "#catalog/model/job-pattern.ts";
 
 const FOREVER = Number.MAX_SAFE_INTEGER;
 const listOf = (words: readonly string[]) => words.map((word) => `'${word}'`).join(", ");

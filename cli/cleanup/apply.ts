@@ -1,9 +1,8 @@
 import { createInterface } from "node:readline";
-import { ADMINISTRATOR } from "#catalog/access/caller.ts";
-import { applyRemovals } from "#catalog/cleanup/removal/apply.ts";
-import type { PendingRemoval } from "#catalog/cleanup/removal/readiness.ts";
-import { HeliosError } from "#catalog/model/errors.ts";
-import { countOf, formatBytes } from "#catalog/model/format.ts";
+import { applyRemovals, type PendingRemoval } from "#catalog/cleanup";
+import { ADMINISTRATOR } from "#catalog/model/caller.ts";
+import { HeliosError } from "#catalog/util/errors.ts";
+import { countOf, formatBytes } from "#catalog/util/format.ts";
 import type { GlobalOptions } from "../options.ts";
 import { columns, printable, printResult } from "../output.ts";
 import {

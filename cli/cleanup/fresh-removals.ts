@@ -1,17 +1,20 @@
 import { resolve } from "node:path";
-import { ADMINISTRATOR } from "#catalog/access/caller.ts";
-import type { Catalog } from "#catalog/catalog.ts";
-import { caseOf, casesIn } from "#catalog/cleanup/cases.ts";
-import type { Outcome } from "#catalog/cleanup/removal/operation.ts";
-import { type PendingRemoval, pendingRemovals } from "#catalog/cleanup/removal/readiness.ts";
-import { describeLastRead } from "#catalog/cleanup/removal/unseen-readers.ts";
-import { standingOf } from "#catalog/cleanup/standing.ts";
-import { lastJudgedAt } from "#catalog/cleanup/update.ts";
-import { assetsById } from "#catalog/inventory/assets.ts";
-import { HeliosError, messageOf } from "#catalog/model/errors.ts";
-import { countOf } from "#catalog/model/format.ts";
+import {
+  caseOf,
+  casesIn,
+  describeLastRead,
+  lastJudgedAt,
+  type Outcome,
+  type PendingRemoval,
+  pendingRemovals,
+  standingOf,
+} from "#catalog/cleanup";
+import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import type { Operator } from "#catalog/model/jobs.ts";
-import { HOUR } from "#catalog/model/time.ts";
+import { assetsById, type Catalog } from "#catalog/store";
+import { HeliosError, messageOf } from "#catalog/util/errors.ts";
+import { countOf } from "#catalog/util/format.ts";
+import { HOUR } from "#catalog/util/time.ts";
 import { crawl } from "#crawler/crawl.ts";
 import type { Config } from "../config.ts";
 import { describeProblems, progressPrinter } from "../crawl-report.ts";

@@ -1,8 +1,14 @@
-import { ADMINISTRATOR } from "#catalog/access/caller.ts";
-import { type Evidence, evidenceAsJson, evidenceOnEach } from "#catalog/cleanup/evidence.ts";
-import { candidateRows, candidatesWhere, queueFilter } from "#catalog/cleanup/queue.ts";
-import { countOf, formatMoney } from "#catalog/model/format.ts";
-import { dayOf } from "#catalog/model/time.ts";
+import {
+  candidateRows,
+  candidatesWhere,
+  type Evidence,
+  evidenceAsJson,
+  evidenceOnEach,
+  queueFilter,
+} from "#catalog/cleanup";
+import { ADMINISTRATOR } from "#catalog/model/caller.ts";
+import { countOf, formatMoney } from "#catalog/util/format.ts";
+import { dayOf } from "#catalog/util/time.ts";
 import type { GlobalOptions } from "../options.ts";
 import { columns, printLongResult } from "../output.ts";
 import { parseOptions } from "../parse-options.ts";

@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { ADMINISTRATOR } from "#catalog/access/caller.ts";
-import { planScripts } from "#catalog/cleanup/removal/plan.ts";
+import { planScripts } from "#catalog/cleanup";
+import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { fitIntoScripts, scriptsFor } from "#crawler/sources/bigquery/removal/scripts.ts";
 import type { GlobalOptions } from "../options.ts";
 import { printResult } from "../output.ts";

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
-import type { Removers } from "#catalog/cleanup/removal/operation.ts";
-import { HeliosError } from "#catalog/model/errors.ts";
+import type { Removers } from "#catalog/cleanup";
 import type { Remover } from "#catalog/model/removal.ts";
+import { HeliosError } from "#catalog/util/errors.ts";
 import type { Config } from "../config.ts";
 
 /** Connects to each source when first needed, as the operator and never with the crawler's key. */

@@ -1,5 +1,5 @@
-import { ADMINISTRATOR } from "#catalog/access/caller.ts";
-import { restoreAssets } from "#catalog/cleanup/removal/restore.ts";
+import { restoreAssets } from "#catalog/cleanup";
+import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { EXIT, type GlobalOptions } from "../options.ts";
 import { printResult } from "../output.ts";
 import { crawlAfterwards, describeOutcome, exitCodeFor, withConfiguredCatalog } from "./fresh-removals.ts";

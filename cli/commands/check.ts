@@ -1,6 +1,11 @@
 import type { Command } from "commander";
+import { listFindings, updateConventions } from "#catalog/conventions";
+import { listDrift } from "#catalog/declared";
+import { ADMINISTRATOR } from "#catalog/model/caller.ts";
+import { countOf } from "#catalog/util/format.ts";
 import { EXIT, type GlobalOptions } from "../options.ts";
 import { printResult } from "../output.ts";
+import { withCatalog } from "../workspace.ts";
 
 export function register(program: Command): void {
   program
@@ -10,13 +15,6 @@ export function register(program: Command): void {
 }
 
 async function run(options: GlobalOptions): Promise<void> {
-  const { withCatalog } = await import("../workspace.ts");
-  const { ADMINISTRATOR } = await import("#catalog/access/caller.ts");
-  const { listDrift } = await import("#catalog/declared/drift/findings.ts");
-  const { listFindings } = await import("#catalog/health/conventions/findings.ts");
-  const { updateConventions } = await import("#catalog/health/conventions/update.ts");
-  const { countOf } = await import("#catalog/model/format.ts");
-
   const findings = await withCatalog(
     options,
     async (catalog) => {

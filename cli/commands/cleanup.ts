@@ -1,4 +1,8 @@
 import type { Command } from "commander";
+import { apply } from "../cleanup/apply.ts";
+import { list } from "../cleanup/list.ts";
+import { plan } from "../cleanup/plan.ts";
+import { restore } from "../cleanup/restore.ts";
 import { wholeNumber } from "../options.ts";
 
 const KEY_FILE = [
@@ -23,9 +27,7 @@ export function register(program: Command): void {
     .option("--owner <name>", "only this team's or person's")
     .option("--min-saving <amount>", "only those that cost at least this much a month")
     .option("--limit <n>", "at most this many", wholeNumber)
-    .action(async (_, command: Command) =>
-      (await import("../cleanup/list.ts")).list(command.optsWithGlobals()),
-    );
+    .action(async (_, command: Command) => list(command.optsWithGlobals()));
 
   cleanup
     .command("plan")
@@ -33,9 +35,7 @@ export function register(program: Command): void {
     .option("--out <dir>", "where to write them", ".")
     .option(...ACCEPT_UNSEEN_READERS)
     .option(...KEY_FILE)
-    .action(async (_, command: Command) =>
-      (await import("../cleanup/plan.ts")).plan(command.optsWithGlobals()),
-    );
+    .action(async (_, command: Command) => plan(command.optsWithGlobals()));
 
   cleanup
     .command("apply")
@@ -43,9 +43,7 @@ export function register(program: Command): void {
     .option("--confirm <phrase>", "the confirmation, for use without a terminal")
     .option(...ACCEPT_UNSEEN_READERS)
     .option(...KEY_FILE)
-    .action(async (_, command: Command) =>
-      (await import("../cleanup/apply.ts")).apply(command.optsWithGlobals()),
-    );
+    .action(async (_, command: Command) => apply(command.optsWithGlobals()));
 
   cleanup
     .command("restore")
@@ -53,7 +51,5 @@ export function register(program: Command): void {
     .argument("<name...>")
     .option("--snapshot <name>", "the snapshot of an earlier removal, instead of the latest")
     .option(...KEY_FILE)
-    .action(async (names: string[], _, command: Command) =>
-      (await import("../cleanup/restore.ts")).restore(names, command.optsWithGlobals()),
-    );
+    .action(async (names: string[], _, command: Command) => restore(names, command.optsWithGlobals()));
 }

@@ -1,9 +1,14 @@
 import { type Command, Option } from "commander";
-import type { CrawlRun } from "#catalog/crawls/runs.ts";
-import { messageOf } from "#catalog/model/errors.ts";
+import { listMistakenRestrictions } from "#catalog/administration";
+import type { CrawlRun } from "#catalog/store";
+import { messageOf } from "#catalog/util/errors.ts";
+import { crawl } from "#crawler/crawl.ts";
+import { reportReaders } from "#crawler/report-readers.ts";
+import { describeProblems, describeRun, progressPrinter } from "../crawl-report.ts";
 import { EXIT, type GlobalOptions, wholeNumber } from "../options.ts";
 import { printable, printResult } from "../output.ts";
 import { stopSignal } from "../stop-signal.ts";
+import { withCatalog } from "../workspace.ts";
 
 interface Options extends GlobalOptions {
   full?: boolean;
@@ -26,11 +31,6 @@ export function register(program: Command): void {
 }
 
 async function run(only: string[], options: Options): Promise<void> {
-  const { withCatalog } = await import("../workspace.ts");
-  const { crawl } = await import("#crawler/crawl.ts");
-  const { listMistakenRestrictions } = await import("#catalog/access/restrictions.ts");
-  const { describeProblems, describeRun, progressPrinter } = await import("../crawl-report.ts");
-
   const { runs, sources } = await withCatalog(
     options,
     async (catalog, { sources, redact, demo }) => {
@@ -45,10 +45,10 @@ async function run(only: string[], options: Options): Promise<void> {
         onWait: () => console.error("Waiting for another crawl to end…"),
       });
       if (demo) {
-        await (await import("../demo/curation.ts")).seedCuration(catalog);
-        await (await import("../demo/cleanup.ts")).seedCleanup(catalog);
+        await (await import("#demo/seed/curation.ts")).seedCuration(catalog);
+        await (await import("#demo/seed/cleanup.ts")).seedCleanup(catalog);
       }
-      if (demo) await (await import("../demo/health.ts")).seedHealth(catalog, sources);
+      if (demo) await (await import("#demo/seed/health.ts")).seedHealth(catalog, sources, reportReaders);
       for (const { problem } of listMistakenRestrictions(catalog))
         console.error(printable(`The restriction on ${problem}`));
       return { runs: finished, sources };

@@ -1,9 +1,14 @@
+import { createReadStream } from "node:fs";
+import { pipeline } from "node:stream/promises";
 import type { Command } from "commander";
-import type { ImportReport } from "#catalog/curation/bulk/import.ts";
-import { HeliosError, messageOf } from "#catalog/model/errors.ts";
-import { countOf, formatNumber } from "#catalog/model/format.ts";
+import { exportCuration, type ImportReport, importCuration } from "#catalog/curation";
+import { ADMINISTRATOR } from "#catalog/model/caller.ts";
+import { notesOn, problemsIn, STALE_PREVIEW } from "#catalog/model/import-report.ts";
+import { HeliosError, messageOf } from "#catalog/util/errors.ts";
+import { countOf, formatNumber } from "#catalog/util/format.ts";
 import { EXIT, type GlobalOptions } from "../options.ts";
 import { columns, printable, printResult } from "../output.ts";
+import { withCatalog } from "../workspace.ts";
 
 export function register(program: Command): void {
   const curation = program.command("curation").description("edit descriptions, owners and tags in bulk");
@@ -26,10 +31,6 @@ export function register(program: Command): void {
 }
 
 async function runExport(name: string | undefined, options: GlobalOptions & { columns: boolean }) {
-  const { pipeline } = await import("node:stream/promises");
-  const { withCatalog } = await import("../workspace.ts");
-  const { ADMINISTRATOR } = await import("#catalog/access/caller.ts");
-  const { exportCuration } = await import("#catalog/curation/bulk/export.ts");
   await withCatalog(options, (catalog) =>
     pipeline(exportCuration(catalog, ADMINISTRATOR, { name, columns: options.columns }), process.stdout, {
       end: false,
@@ -38,7 +39,6 @@ async function runExport(name: string | undefined, options: GlobalOptions & { co
 }
 
 async function* bytesOf(file: string): AsyncGenerator<Uint8Array> {
-  const { createReadStream } = await import("node:fs");
   try {
     yield* file === "-" ? process.stdin : createReadStream(file);
   } catch (cause) {
@@ -50,10 +50,6 @@ async function runImport(
   file: string,
   options: GlobalOptions & { dryRun?: boolean; expect?: string },
 ): Promise<void> {
-  const { withCatalog } = await import("../workspace.ts");
-  const { ADMINISTRATOR } = await import("#catalog/access/caller.ts");
-  const { importCuration } = await import("#catalog/curation/bulk/import.ts");
-  const { notesOn, problemsIn, STALE_PREVIEW } = await import("#catalog/curation/bulk/wording.ts");
   const report = await withCatalog(
     options,
     (catalog) => importCuration(catalog, ADMINISTRATOR, bytesOf(file), options),

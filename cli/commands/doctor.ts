@@ -1,8 +1,12 @@
 import type { Command } from "commander";
-import { formatMoney } from "#catalog/model/format.ts";
 import type { Diagnosis } from "#catalog/model/source.ts";
+import { ratesIn, scanCost } from "#catalog/usage";
+import { formatMoney } from "#catalog/util/format.ts";
+import { chooseSources } from "#crawler/configured-source.ts";
+import { diagnoseSource } from "#crawler/probe.ts";
 import { EXIT, type GlobalOptions } from "../options.ts";
 import { printResult } from "../output.ts";
+import { findWorkspace, requireConfig } from "../workspace.ts";
 
 export function register(program: Command): void {
   program
@@ -15,10 +19,6 @@ export function register(program: Command): void {
 const MARKS = { ok: "ok     ", warning: "warning", failed: "FAILED " };
 
 async function run(only: string[], options: GlobalOptions): Promise<void> {
-  const { findWorkspace, requireConfig } = await import("../workspace.ts");
-  const { chooseSources } = await import("#crawler/configured-source.ts");
-  const { diagnoseSource } = await import("#crawler/probe.ts");
-  const { ratesIn, scanCost } = await import("#catalog/cleanup/verdicts/cost.ts");
   const workspace = findWorkspace(options);
   const { sources, redact, cleanup } = await requireConfig(workspace);
   const priced = ({ message, bytesBilled }: Diagnosis) =>

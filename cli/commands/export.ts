@@ -1,9 +1,16 @@
 import { type Command, Option } from "commander";
-import { HeliosError, messageOf } from "#catalog/model/errors.ts";
-import { countOf, formatBytes } from "#catalog/model/format.ts";
+import { usageSettings } from "#catalog/model/settings/usage.ts";
+import { HeliosError, messageOf } from "#catalog/util/errors.ts";
+import { countOf, formatBytes } from "#catalog/util/format.ts";
+import { sourceSettings } from "#crawler/configured-source.ts";
+import { jobCleaner } from "#crawler/jobs/portable-job.ts";
+import { tellingParts } from "#crawler/jobs/readers.ts";
+import { BigQuerySource } from "#crawler/sources/bigquery/source.ts";
+import { writeExport } from "#crawler/sources/bigquery-export/write.ts";
 import { EXIT, type GlobalOptions } from "../options.ts";
 import { printable, printResult } from "../output.ts";
 import { stopSignal } from "../stop-signal.ts";
+import { findWorkspace, requireConfig } from "../workspace.ts";
 
 const TABLES_PER_PROGRESS_LINE = 1_000;
 
@@ -27,9 +34,6 @@ export function register(program: Command): void {
 }
 
 async function run(folder: string, options: Options): Promise<void> {
-  const { writeExport } = await import("#crawler/sources/bigquery-export/write.ts");
-  const { jobCleaner } = await import("#crawler/jobs/portable-job.ts");
-  const { tellingParts } = await import("#crawler/jobs/readers.ts");
   const { source, redact, usage } = await openSource(options);
   const signal = stopSignal();
 
@@ -62,7 +66,6 @@ async function run(folder: string, options: Options): Promise<void> {
 }
 
 async function openSource(options: Options) {
-  const { BigQuerySource } = await import("#crawler/sources/bigquery/source.ts");
   const { sources, redact, usage } = options.project
     ? await configFor(options.project)
     : await configIn(options);
@@ -80,15 +83,12 @@ async function openSource(options: Options) {
 }
 
 async function configIn(options: GlobalOptions) {
-  const { findWorkspace, requireConfig } = await import("../workspace.ts");
   return requireConfig(findWorkspace(options));
 }
 
 async function configFor(projects: string[]) {
-  const { sourceSettings } = await import("#crawler/configured-source.ts");
   const parsed = sourceSettings(".").safeParse({ name: "bigquery", type: "bigquery", projects });
   if (!parsed.success)
     throw new HeliosError("configuration", `--project ${parsed.error.issues[0]?.message}.`);
-  const { usageSettings } = await import("#catalog/usage/settings.ts");
   return { sources: [parsed.data], redact: (text: string) => text, usage: usageSettings.parse({}) };
 }

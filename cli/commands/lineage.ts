@@ -1,8 +1,11 @@
 import { type Command, Option } from "commander";
-import type { Lineage } from "#catalog/lineage/read-lineage.ts";
-import { groupBy } from "#catalog/model/group-by.ts";
+import { type Lineage, lineageQuery, readLineage, sidesOf } from "#catalog/lineage";
+import { ADMINISTRATOR } from "#catalog/model/caller.ts";
+import { groupBy } from "#catalog/util/group-by.ts";
 import { type GlobalOptions, wholeNumber } from "../options.ts";
 import { printResult } from "../output.ts";
+import { parseOptions } from "../parse-options.ts";
+import { withCatalog } from "../workspace.ts";
 
 const TITLES = { up: "Upstream", down: "Downstream" };
 type Side = keyof typeof TITLES;
@@ -22,11 +25,6 @@ export function register(program: Command): void {
 }
 
 async function run(name: string, options: GlobalOptions): Promise<void> {
-  const { withCatalog } = await import("../workspace.ts");
-  const { parseOptions } = await import("../parse-options.ts");
-  const { ADMINISTRATOR } = await import("#catalog/access/caller.ts");
-  const { lineageQuery, readLineage, sidesOf } = await import("#catalog/lineage/read-lineage.ts");
-
   const query = parseOptions(lineageQuery, options);
   await withCatalog(options, (catalog) => {
     const read = (direction = query.direction) =>

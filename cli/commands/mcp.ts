@@ -1,5 +1,15 @@
 import type { Command } from "commander";
+import { z } from "zod";
+import { serveOverStdio } from "#app/mcp/stdio.ts";
+import { callerFor } from "#catalog/access";
+import { ADMINISTRATOR, EMPLOYEE } from "#catalog/model/caller.ts";
+import { emailAddress } from "#catalog/model/settings/access.ts";
+import { servingIndex, updateEmbeddedIndex } from "#catalog/search";
+import { HeliosError } from "#catalog/util/errors.ts";
+import { createLogger } from "../logger.ts";
 import type { GlobalOptions } from "../options.ts";
+import { parseOptions } from "../parse-options.ts";
+import { withCatalog } from "../workspace.ts";
 
 interface Options extends GlobalOptions {
   as?: string;
@@ -17,18 +27,6 @@ export function register(program: Command): void {
 }
 
 async function run(options: Options): Promise<void> {
-  const { z } = await import("zod");
-  const { serveOverStdio } = await import("#app/mcp/stdio.ts");
-  const { ADMINISTRATOR, EMPLOYEE } = await import("#catalog/access/caller.ts");
-  const { callerFor } = await import("#catalog/access/people.ts");
-  const { emailAddress } = await import("#catalog/access/settings.ts");
-  const { HeliosError } = await import("#catalog/model/errors.ts");
-  const { servingIndex } = await import("#catalog/search/embedded/tables.ts");
-  const { updateEmbeddedIndex } = await import("#catalog/search/embedded/update.ts");
-  const { createLogger } = await import("../logger.ts");
-  const { parseOptions } = await import("../parse-options.ts");
-  const { withCatalog } = await import("../workspace.ts");
-
   const isAdministrator = options.as === ADMINISTRATOR.id;
   const { as: email } = parseOptions(
     z.object({ as: emailAddress.optional() }),

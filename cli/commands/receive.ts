@@ -1,7 +1,10 @@
 import { buffer } from "node:stream/consumers";
 import type { Command } from "commander";
-import { HeliosError } from "#catalog/model/errors.ts";
+import { uploadFolderOf } from "#catalog/sources";
+import { HeliosError } from "#catalog/util/errors.ts";
+import { chooseSources } from "#crawler/configured-source.ts";
 import type { GlobalOptions } from "../options.ts";
+import { findWorkspace, requireConfig } from "../workspace.ts";
 
 /** The portal runs this as its child, with an upload on standard input. A refusal is printed as JSON. */
 export function register(program: Command): void {
@@ -14,9 +17,6 @@ export function register(program: Command): void {
 }
 
 async function run(name: string, file: string, options: GlobalOptions): Promise<void> {
-  const { findWorkspace, requireConfig } = await import("../workspace.ts");
-  const { chooseSources } = await import("#crawler/configured-source.ts");
-  const { uploadFolderOf } = await import("#catalog/declared/uploads.ts");
   const workspace = findWorkspace(options);
   const { sources } = await requireConfig(workspace);
   const source = await chooseSources(sources, [name])[0]?.open();

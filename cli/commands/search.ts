@@ -1,10 +1,21 @@
 import { type Command, Option } from "commander";
-import { countOf } from "#catalog/model/format.ts";
-import { SORTS, type Sort } from "#catalog/search/engine.ts";
-import type { Hit } from "#catalog/search/hits.ts";
-import type { SearchResult } from "#catalog/search/search.ts";
+import { ADMINISTRATOR } from "#catalog/model/caller.ts";
+import { SORTS, type Sort } from "#catalog/model/search-syntax.ts";
+import { answersTo } from "#catalog/presenters";
+import {
+  type Hit,
+  type SearchResult,
+  search,
+  searchInput,
+  servingIndex,
+  updateEmbeddedIndex,
+} from "#catalog/search";
+import { countOf } from "#catalog/util/format.ts";
+import { describeTerm } from "../glossary-text.ts";
 import { type GlobalOptions, wholeNumber } from "../options.ts";
 import { printable, printResult } from "../output.ts";
+import { parseOptions } from "../parse-options.ts";
+import { withCatalog } from "../workspace.ts";
 
 interface Options extends GlobalOptions {
   limit: number;
@@ -29,15 +40,6 @@ export function register(program: Command): void {
 }
 
 async function run(q: string, options: Options): Promise<void> {
-  const { withCatalog } = await import("../workspace.ts");
-  const { ADMINISTRATOR } = await import("#catalog/access/caller.ts");
-  const { servingIndex } = await import("#catalog/search/embedded/tables.ts");
-  const { updateEmbeddedIndex } = await import("#catalog/search/embedded/update.ts");
-  const { search, searchInput } = await import("#catalog/search/search.ts");
-  const { answersTo } = await import("#catalog/curation/glossary/answers.ts");
-  const { describeTerm } = await import("../glossary-text.ts");
-  const { parseOptions } = await import("../parse-options.ts");
-
   const input = parseOptions(searchInput, { ...options, q });
   const result = await withCatalog(options, async (catalog) => {
     if (!servingIndex(catalog)) {

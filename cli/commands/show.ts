@@ -1,7 +1,12 @@
 import type { Command } from "commander";
-import type { AssetDetail } from "#catalog/inventory/describe.ts";
+import { adviceOn } from "#catalog/inventory";
+import { withOwnerNames } from "#catalog/model/asset.ts";
+import { ADMINISTRATOR } from "#catalog/model/caller.ts";
+import { summaryOfFacts } from "#catalog/model/fact-labels.ts";
+import { type AssetDetail, describeAssetInFull } from "#catalog/presenters";
 import type { GlobalOptions } from "../options.ts";
 import { columns, printResult } from "../output.ts";
+import { withCatalog } from "../workspace.ts";
 
 export function register(program: Command): void {
   program
@@ -12,12 +17,6 @@ export function register(program: Command): void {
 }
 
 async function run(name: string, options: GlobalOptions): Promise<void> {
-  const { withCatalog } = await import("../workspace.ts");
-  const { ADMINISTRATOR } = await import("#catalog/access/caller.ts");
-  const { describeAssetInFull, withOwnerNames } = await import("#catalog/inventory/describe.ts");
-  const { adviceOn } = await import("#catalog/curation/deprecation.ts");
-  const { summaryOfFacts } = await import("#catalog/inventory/fact-labels.ts");
-
   const asset = await withCatalog(options, (catalog) => describeAssetInFull(catalog, ADMINISTRATOR, name));
   const section = (title: string, lines: string[]) => (lines.length > 0 ? ["", title, ...lines] : []);
   printResult(options, withOwnerNames(asset), () => [

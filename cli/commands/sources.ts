@@ -1,8 +1,14 @@
 import { once } from "node:events";
 import type { Command } from "commander";
+import { ADMINISTRATOR } from "#catalog/model/caller.ts";
+import { exportSources, uploadFolderOf } from "#catalog/sources";
+import { sourceOf } from "#crawler/added/join.ts";
+import { diagnoseSource, previewOf } from "#crawler/probe.ts";
+import { defaultConfig } from "../config.ts";
 import type { GlobalOptions } from "../options.ts";
 import { printResult } from "../output.ts";
 import type { Probe } from "../probe-process.ts";
+import { withCatalog } from "../workspace.ts";
 
 const PREVIEW_MS = 20_000;
 
@@ -20,9 +26,6 @@ export function register(program: Command): void {
 }
 
 async function printSources(options: GlobalOptions): Promise<void> {
-  const { withCatalog } = await import("../workspace.ts");
-  const { ADMINISTRATOR } = await import("#catalog/access/caller.ts");
-  const { exportSources } = await import("#catalog/crawls/added-sources.ts");
   const { sources, yaml } = await withCatalog(options, (catalog) => exportSources(catalog, ADMINISTRATOR));
   printResult(options, { sources }, () => [yaml.trimEnd()]);
 }
@@ -30,10 +33,6 @@ async function printSources(options: GlobalOptions): Promise<void> {
 async function probe({ data }: GlobalOptions): Promise<void> {
   process.once("disconnect", () => process.exit());
   const [{ task, draft }] = (await once(process, "message")) as [Probe];
-  const { defaultConfig } = await import("../config.ts");
-  const { uploadFolderOf } = await import("#catalog/declared/uploads.ts");
-  const { sourceOf } = await import("#crawler/added/join.ts");
-  const { diagnoseSource, previewOf } = await import("#crawler/probe.ts");
   const { redact } = defaultConfig();
   const source = sourceOf(draft);
   const uploadFolder = uploadFolderOf(data, source.name);

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import type { SqlLineageOptions } from "../sql-lineage/run.ts";
+import { run } from "../sql-lineage/run.ts";
 
 export function register(program: Command): void {
   program
@@ -10,7 +11,6 @@ export function register(program: Command): void {
     .option("--dataset <name>", "the dataset of tables named without one")
     .option("--ndjson", "read lines of {id, sql, defaultProject, defaultDataset, schemas}, and answer each")
     .action(async (file: string | undefined, _, command: Command) => {
-      const { run } = await import("../sql-lineage/run.ts");
       await run(file, command.optsWithGlobals<SqlLineageOptions>());
     });
 }

@@ -1,15 +1,10 @@
-import { HeliosError } from "#catalog/model/errors.ts";
-import { requireModestJson } from "#catalog/model/json-limits.ts";
 import { fullName } from "#catalog/model/names.ts";
+import { HeliosError } from "#catalog/util/errors.ts";
+import { requireModestJson } from "#catalog/util/json-limits.ts";
 import { columnsOf } from "#crawler/sources/bigquery/columns.ts";
 import { isObject, type JsonObject, text } from "#crawler/sources/shared/json.ts";
-import {
-  type AnalysisOptions,
-  analyseSql,
-  type Gap,
-  type OutputColumn,
-  type SqlAnalysis,
-} from "#crawler/sql/analyse.ts";
+import { analyseSql } from "#crawler/sql/analyse.ts";
+import type { AnalysisOptions, Gap, OutputColumn, SqlAnalysis } from "#crawler/sql/analysis.ts";
 import { columnName, describeError } from "./describe.ts";
 
 interface Answer {

@@ -1,5 +1,11 @@
 import { fullName } from "#catalog/model/names.ts";
-import type { AnalysisError, ColumnName, Gap, SqlAnalysis, StatementAnalysis } from "#crawler/sql/analyse.ts";
+import type {
+  AnalysisError,
+  ColumnName,
+  Gap,
+  SqlAnalysis,
+  StatementAnalysis,
+} from "#crawler/sql/analysis.ts";
 import { columns } from "../output.ts";
 
 const GAPS: Record<Gap["reason"], (name?: string) => string> = {

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import type { SettingField, SourceForm } from "#catalog/crawls/source-setup.ts";
 import type { SettingMeta, SourceType } from "#catalog/model/source.ts";
+import type { SettingField, SourceForm } from "#catalog/sources";
 import { fullSweepHours } from "../configured-source.ts";
 import { sourceTypes } from "../sources/registry.ts";
 

@@ -1,8 +1,6 @@
-import type { Catalog } from "#catalog/catalog.ts";
-import { describeFaults, storedSources } from "#catalog/crawls/added-sources.ts";
-import type { SourceDraft } from "#catalog/crawls/source-setup.ts";
-import { HeliosError } from "#catalog/model/errors.ts";
-import { storedRules } from "#catalog/rules.ts";
+import { describeFaults, type SourceDraft, storedSources } from "#catalog/sources";
+import { type Catalog, storedRules } from "#catalog/store";
+import { HeliosError } from "#catalog/util/errors.ts";
 import type { ConfiguredSource } from "../configured-source.ts";
 import { sourceForms } from "./forms.ts";
 import { readDraft } from "./read-draft.ts";

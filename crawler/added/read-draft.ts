@@ -1,11 +1,30 @@
-import { entryOf } from "#catalog/crawls/added-sources.ts";
-import type { Fault, SettingField, SourceDraft } from "#catalog/crawls/source-setup.ts";
-import { plainMessages } from "#catalog/model/validation.ts";
+import { entryOf, type Fault, type SettingField, type SourceDraft } from "#catalog/sources";
+import { plainMessages } from "#catalog/util/validation.ts";
 import { type ConfiguredSource, sourceSettings } from "../configured-source.ts";
 import { isObject, type JsonObject } from "../sources/shared/json.ts";
 import { sourceForms } from "./forms.ts";
-import { faultOfText, tidy } from "./typed-text.ts";
 import { readVariable, sourceVariables } from "./variables.ts";
+
+// Text that is typed into the portal is stored and shown, and its author need not be the server's operator.
+
+const LONGEST_TEXT = 1_024;
+
+/** Why an ordinary setting may not hold this text, if it may not. */
+function faultOfText(key: string, text: string): string | undefined {
+  if (text.length > LONGEST_TEXT) return `must be at most ${LONGEST_TEXT} characters`;
+  if (text.includes("${")) return "is stored and shown, so it takes no variable. Only secrets and paths do";
+  if (/\p{Cc}/u.test(text)) return "must not hold line breaks or control characters";
+  if (/:\/\/.*@/.test(text)) return "must not hold a user name or password";
+  if (/^[a-z][\w+.-]*:\/\/.*[?#]/i.test(text))
+    return "must not have a query, which may hold a secret. Such an address belongs in the configuration file";
+  // Google's credentials go to any host of this domain, and customers control some of them.
+  if (key === "endpoint" && /\.googleapis\.com\.?$/.test(URL.parse(text)?.hostname ?? ""))
+    return "must be left empty for Google's own service. A private endpoint belongs in the configuration file";
+  return undefined;
+}
+
+/** Pasted text brings spaces at its ends, and no-break spaces that a configuration file would not keep. */
+const tidy = (text: string): string => text.replaceAll("\u00a0", " ").trim();
 
 // Paths come from variables and are absolute, so the folder plays no part.
 const entrySchema = sourceSettings(".");

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { isAbsolute } from "node:path";
-import { type SettingField, VARIABLE_PREFIX } from "#catalog/crawls/source-setup.ts";
+import { type SettingField, VARIABLE_PREFIX } from "#catalog/sources";
 
 const NAME = new RegExp(`^${VARIABLE_PREFIX}\\w+$`);
 

@@ -1,12 +1,10 @@
 import { hash as digest } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Catalog } from "#catalog/catalog.ts";
-import { codeOf, saveTraces, tracedHashOf } from "#catalog/declared/code.ts";
-import { allNodes, DeclaredGraph } from "#catalog/declared/nodes.ts";
-import { opaqueParent, type Parent } from "#catalog/lineage/derivation.ts";
 import type { StoredNode } from "#catalog/model/declared.ts";
+import { opaqueParent, type Parent } from "#catalog/model/derivation.ts";
 import { BIGQUERY, fullName, type TableRef } from "#catalog/model/names.ts";
-import { inGroups } from "#catalog/model/pacing.ts";
+import { allNodes, type Catalog, codeOf, DeclaredGraph, saveTraces, tracedHashOf } from "#catalog/store";
+import { inGroups } from "#catalog/util/pacing.ts";
 import { parentsOf } from "../lineage/from-analysis.ts";
 import { schemaLookup } from "../lineage/schemas.ts";
 import { analyseSql } from "../sql/analyse.ts";

@@ -1,14 +1,12 @@
 import { LRUCache } from "lru-cache";
-import type { Catalog } from "#catalog/catalog.ts";
-import type { Parent } from "#catalog/lineage/derivation.ts";
-import { assetsNamed, isWildcard } from "#catalog/lineage/name-matching.ts";
-import { definitionOf } from "#catalog/lineage/traces.ts";
 import type { Asset } from "#catalog/model/asset.ts";
+import type { Parent } from "#catalog/model/derivation.ts";
 import { isView } from "#catalog/model/facts.ts";
-import { groupBy } from "#catalog/model/group-by.ts";
 import { BIGQUERY, fullName, type TableRef } from "#catalog/model/names.ts";
 import { familyNameOf } from "#catalog/model/shards.ts";
-import { assetsWithShortName, datasetPlaces } from "#catalog/usage/places.ts";
+import { assetsNamed, type Catalog, definitionOf, isWildcard } from "#catalog/store";
+import { assetsWithShortName, datasetPlaces } from "#catalog/usage";
+import { groupBy } from "#catalog/util/group-by.ts";
 import { schemaLookup } from "../lineage/schemas.ts";
 import { traceView } from "../lineage/trace-view.ts";
 import type { TableName } from "../sql/analysis.ts";

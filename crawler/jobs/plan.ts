@@ -1,8 +1,8 @@
-import { isWildcard } from "#catalog/lineage/name-matching.ts";
 import type { Column } from "#catalog/model/facts.ts";
+import type { Read } from "#catalog/model/job-pattern.ts";
 import { fullName, type TableRef } from "#catalog/model/names.ts";
-import type { Read } from "#catalog/usage/pattern.ts";
-import type { Plan, Step } from "#catalog/usage/writer/step.ts";
+import { isWildcard } from "#catalog/store";
+import type { Plan, Step } from "#catalog/usage";
 import { analyseSql } from "../sql/analyse.ts";
 import type { SqlAnalysis, StatementAnalysis, TableName } from "../sql/analysis.ts";
 import { redactSql } from "../sql/redact.ts";

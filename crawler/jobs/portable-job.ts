@@ -2,7 +2,7 @@
 import { LRUCache } from "lru-cache";
 import type { Job } from "#catalog/model/jobs.ts";
 import { type DatasetRef, fullName, type TableRef } from "#catalog/model/names.ts";
-import type { UsageSettings } from "#catalog/usage/settings.ts";
+import type { UsageSettings } from "#catalog/model/settings/usage.ts";
 import { analyseSql } from "../sql/analyse.ts";
 import type { SqlAnalysis, TableName } from "../sql/analysis.ts";
 import { redactSql } from "../sql/redact.ts";

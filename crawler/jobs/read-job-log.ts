@@ -1,20 +1,64 @@
-import type { Catalog } from "#catalog/catalog.ts";
-import { countOf, formatDuration } from "#catalog/model/format.ts";
-import type { Checkpoint, JobLog, JobLogContext } from "#catalog/model/jobs.ts";
+import { hash as digest } from "node:crypto";
+import { LRUCache } from "lru-cache";
+import type { Problem } from "#catalog/model/crawl.ts";
+import type { Checkpoint, Job, JobLog, JobLogContext } from "#catalog/model/jobs.ts";
+import { fullName, type TableRef } from "#catalog/model/names.ts";
+import type { UsageSettings } from "#catalog/model/settings/usage.ts";
 import { believedCoverage, JobTimes } from "#catalog/model/silences.ts";
-import type { Problem } from "#catalog/model/source.ts";
-import { CLOCK_TOLERANCE } from "#catalog/model/time.ts";
-import { readCoverage, storedJobTimes } from "#catalog/usage/coverage.ts";
-import { datasetPlaces } from "#catalog/usage/places.ts";
-import { oldestKept, retractFuture } from "#catalog/usage/prune.ts";
-import { Stage } from "#catalog/usage/writer/stage.ts";
-import { storeStage } from "#catalog/usage/writer/store-stage.ts";
-import { countUnloggedStatements } from "#catalog/usage/writer/unlogged-statements.ts";
+import type { Catalog } from "#catalog/store";
+import {
+  countUnloggedStatements,
+  datasetPlaces,
+  oldestKept,
+  readCoverage,
+  retractFuture,
+  Stage,
+  storedJobTimes,
+  storeStage,
+} from "#catalog/usage";
+import { countOf, formatDuration } from "#catalog/util/format.ts";
+import { CLOCK_TOLERANCE } from "#catalog/util/time.ts";
 import type { RunLog } from "../run-log.ts";
+import { shapeOf } from "../sql/redact.ts";
 import { KnownTables } from "./known-tables.ts";
-import { tellingParts } from "./readers.ts";
-import { jobStager } from "./stage-job.ts";
-import { traceTemporaryTables } from "./temporary-tables.ts";
+import { planOf } from "./plan.ts";
+import { readerOf, tellingParts } from "./readers.ts";
+import { temporariesOf, traceTemporaryTables } from "./temporary-tables.ts";
+
+const CHARACTERS_IN_MEMORY = 2_000_000;
+
+/** Returns a function that cleans a job and puts it on the stage. Jobs that do the same are analysed once. */
+function jobStager(stage: Stage, known: KnownTables, settings: UsageSettings): (job: Job) => void {
+  // A dashboard sends the very same text all day.
+  const shapes = new LRUCache<string, string>({
+    maxSize: CHARACTERS_IN_MEMORY,
+    sizeCalculation: (_, sql) => sql.length + 100,
+    memoMethod: (sql) => shapeOf(sql),
+  });
+  // Each run of a script has a dataset of its own for its temporary tables, and each query a result of its own.
+  const sourceName = (table: TableRef) => (known.isAnonymous(table) ? table.table : fullName(table));
+  const destinationName = (table?: TableRef) => table && (known.isAnonymous(table) ? "_" : fullName(table));
+
+  return (job) => {
+    const { project, type, statementType, outcome, sql, destination, reads, materializedViews } = job;
+    const shape = sql === undefined ? undefined : shapes.memo(sql);
+    const deed = [
+      shape,
+      project,
+      type,
+      statementType,
+      outcome,
+      destinationName(destination),
+      materializedViews?.map(fullName).sort(),
+      ...reads.map(sourceName).sort(),
+    ];
+    const planId = stage.plans.idOf(digest("sha1", deed.join("\n"), "base64url"), () =>
+      planOf(job, known, { shape }),
+    );
+    const temporaries = temporariesOf(job, known, () => stage.plans.get(planId));
+    stage.add(job, readerOf(job, settings), planId, temporaries);
+  };
+}
 
 /** Streams a source's jobs into the catalog: their reads and writes, and the lineage that they show. */
 export async function readJobLog(

@@ -1,7 +1,7 @@
-import { passagesThrough } from "#catalog/lineage/column-paths.ts";
-import type { Parent } from "#catalog/lineage/derivation.ts";
+import { passagesThrough } from "#catalog/lineage";
+import type { Parent } from "#catalog/model/derivation.ts";
+import { type ColumnsRead, type Read, ROUTES } from "#catalog/model/job-pattern.ts";
 import { fullName, type TableRef } from "#catalog/model/names.ts";
-import { type ColumnsRead, type Read, ROUTES } from "#catalog/usage/pattern.ts";
 import type { KnownTables } from "./known-tables.ts";
 
 export const UNKNOWN_COLUMNS: ColumnsRead = { used: [], filtered: [], complete: false };

@@ -1,9 +1,9 @@
 // Tells who is behind a job. Labels and comments are free text, so only ids of a known form are taken from them.
 
-import { isGoogleServiceAccount } from "#catalog/model/accounts.ts";
+import { READER_KINDS, type Reader, TRIGGERS } from "#catalog/model/job-pattern.ts";
 import type { Job } from "#catalog/model/jobs.ts";
-import { READER_KINDS, type Reader, TRIGGERS } from "#catalog/usage/pattern.ts";
-import type { UsageSettings } from "#catalog/usage/settings.ts";
+import { isGoogleServiceAccount } from "#catalog/model/names.ts";
+import type { UsageSettings } from "#catalog/model/settings/usage.ts";
 
 type Signature = Pick<Reader, "kind" | "tool"> & Partial<Pick<Reader, "origin" | "trigger">>;
 

@@ -1,10 +1,15 @@
-import { copiedParent, opaqueParent, type Parent } from "#catalog/lineage/derivation.ts";
-import { isWildcard } from "#catalog/lineage/name-matching.ts";
+import { copiedParent, opaqueParent, type Parent } from "#catalog/model/derivation.ts";
 import type { Column } from "#catalog/model/facts.ts";
+import {
+  type Join,
+  KINDS_THAT_WRITE_NOTHING,
+  type PatternKind,
+  type Read,
+} from "#catalog/model/job-pattern.ts";
 import type { Job } from "#catalog/model/jobs.ts";
 import { fullName, type TableRef } from "#catalog/model/names.ts";
-import { type Join, KINDS_THAT_WRITE_NOTHING, type PatternKind, type Read } from "#catalog/usage/pattern.ts";
-import type { Step } from "#catalog/usage/writer/step.ts";
+import { isWildcard } from "#catalog/store";
+import type { Step } from "#catalog/usage";
 import { parentsOf } from "../lineage/from-analysis.ts";
 import type { ColumnName, StatementAnalysis, TableName } from "../sql/analysis.ts";
 import { isResult, type KnownTables } from "./known-tables.ts";

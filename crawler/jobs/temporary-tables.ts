@@ -1,19 +1,25 @@
 // Follows rows from job to job through scripts' temporary tables and queries' anonymous results.
 import { hash as digest } from "node:crypto";
-import { passagesThrough } from "#catalog/lineage/column-paths.ts";
+import { passagesThrough } from "#catalog/lineage";
 import {
   CLOSEST_FIRST,
   type ColumnEdge,
   flowOf,
   opaqueParent,
   type Parent,
-} from "#catalog/lineage/derivation.ts";
+} from "#catalog/model/derivation.ts";
 import type { Job } from "#catalog/model/jobs.ts";
 import { fullName } from "#catalog/model/names.ts";
-import { DAY } from "#catalog/model/time.ts";
-import type { Stage, Temporaries } from "#catalog/usage/writer/stage.ts";
-import type { Plan, Step } from "#catalog/usage/writer/step.ts";
-import { PRIVATE, TemporaryJobs, VARIABLES } from "#catalog/usage/writer/temporary-jobs.ts";
+import {
+  type Plan,
+  PRIVATE,
+  type Stage,
+  type Step,
+  type Temporaries,
+  TemporaryJobs,
+  VARIABLES,
+} from "#catalog/usage";
+import { DAY } from "#catalog/util/time.ts";
 import type { TableName } from "../sql/analysis.ts";
 import { isDbtTemporary, isResult, type KnownTables } from "./known-tables.ts";
 import { planOf } from "./plan.ts";

@@ -1,4 +1,4 @@
-import type { Parent } from "#catalog/lineage/derivation.ts";
+import type { Parent } from "#catalog/model/derivation.ts";
 import { BIGQUERY } from "#catalog/model/names.ts";
 import type { ColumnSource, OutputColumn, StatementAnalysis, TableName } from "../sql/analysis.ts";
 

@@ -1,9 +1,7 @@
 import { LRUCache } from "lru-cache";
-import type { Catalog } from "#catalog/catalog.ts";
-import { crawledColumns } from "#catalog/inventory/assets.ts";
-import { assetsNamed } from "#catalog/lineage/name-matching.ts";
 import type { Column } from "#catalog/model/facts.ts";
 import { BIGQUERY, fullName } from "#catalog/model/names.ts";
+import { assetsNamed, type Catalog, crawledColumns } from "#catalog/store";
 import type { TableName } from "../sql/analysis.ts";
 
 const COLUMNS_KEPT = 200_000;

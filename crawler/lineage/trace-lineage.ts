@@ -1,15 +1,20 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Catalog } from "#catalog/catalog.ts";
-import { assetsById } from "#catalog/inventory/assets.ts";
-import { countDatasetFlows } from "#catalog/lineage/dataset-flows.ts";
-import { copiedParent } from "#catalog/lineage/derivation.ts";
-import { countGaps } from "#catalog/lineage/gaps.ts";
-import { definitionOf, pendingTraces, saveTrace, type Trace } from "#catalog/lineage/traces.ts";
-import { ageJobEdges, followChanges, writeLineage } from "#catalog/lineage/upkeep.ts";
+import { countDatasetFlows, countGaps } from "#catalog/lineage";
 import type { Asset } from "#catalog/model/asset.ts";
-import { countOf } from "#catalog/model/format.ts";
-import type { TableRef } from "#catalog/model/names.ts";
-import { splitName } from "#catalog/model/split-name.ts";
+import { copiedParent } from "#catalog/model/derivation.ts";
+import { splitName, type TableRef } from "#catalog/model/names.ts";
+import {
+  ageJobEdges,
+  assetsById,
+  type Catalog,
+  definitionOf,
+  followChanges,
+  pendingTraces,
+  saveTrace,
+  type Trace,
+  writeLineage,
+} from "#catalog/store";
+import { countOf } from "#catalog/util/format.ts";
 import type { RunLog } from "../run-log.ts";
 import type { AnalysisOptions } from "../sql/analysis.ts";
 import { schemaLookup } from "./schemas.ts";

@@ -1,7 +1,7 @@
-import { opaqueParent, type Parent } from "#catalog/lineage/derivation.ts";
-import type { Definition, Trace } from "#catalog/lineage/traces.ts";
+import { opaqueParent, type Parent } from "#catalog/model/derivation.ts";
 import type { Column } from "#catalog/model/facts.ts";
 import { BIGQUERY, fullName, type TableRef } from "#catalog/model/names.ts";
+import type { Definition, Trace } from "#catalog/store";
 import { analyseSql } from "../sql/analyse.ts";
 import type { AnalysisOptions, SqlAnalysis, StatementAnalysis } from "../sql/analysis.ts";
 import { parentsOf } from "./from-analysis.ts";

@@ -15,9 +15,26 @@ import { type Effect, type PartialText, Script } from "./resolve/script.ts";
 import { resolveScan, resolveStatement } from "./resolve/statements.ts";
 import { unsettled, type Value } from "./resolve/values.ts";
 import { setVariables, textOf } from "./resolve/variables.ts";
-import { LineCounter } from "./tokenise/lines.ts";
 import { type Token, tokenise } from "./tokenise/tokenise.ts";
 import { Reporter, tableLevelReport } from "./trace/report.ts";
+
+/** Turns offsets, asked for in rising order, into lines and columns that count from 1. */
+class LineCounter {
+  private line = 1;
+  private lineStart = 0;
+  private scanned = 0;
+
+  constructor(private readonly text: string) {}
+
+  positionOf(offset: number): { line: number; column: number } {
+    for (; this.scanned < offset; this.scanned++) {
+      if (this.text[this.scanned] !== "\n") continue;
+      this.line++;
+      this.lineStart = this.scanned + 1;
+    }
+    return { line: this.line, column: offset - this.lineStart + 1 };
+  }
+}
 
 export type * from "./analysis.ts";
 

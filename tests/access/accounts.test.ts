@@ -1,20 +1,19 @@
 import { describe, expect, test } from "vitest";
-import { admit, confirmAccount } from "#catalog/access/accounts.ts";
-import { addTeamMember, updatePerson } from "#catalog/access/administration.ts";
-import { ADMINISTRATOR } from "#catalog/access/caller.ts";
-import { callerFor, recordSignIn } from "#catalog/access/people.ts";
-import { sessionsUnder } from "#catalog/access/sessions.ts";
-import { membersOf } from "#catalog/access/teams.ts";
-import { callerOfToken, createToken } from "#catalog/access/tokens.ts";
-import { editAsset } from "#catalog/curation/edit.ts";
-import { handOver } from "#catalog/curation/hand-over.ts";
-import { DAY } from "#catalog/model/time.ts";
-import { listFollowed, setFollowing } from "#catalog/notifications/follows.ts";
-import { readInbox } from "#catalog/notifications/inbox.ts";
-import { notify } from "#catalog/notifications/notify.ts";
-import { obstacleTo } from "#catalog/notifications/reach.ts";
-import { readLater } from "#catalog/operations/later.ts";
-import { rewind } from "#catalog/operations/rewind.ts";
+import {
+  callerFor,
+  callerOfToken,
+  createToken,
+  membersOf,
+  recordSignIn,
+  sessionsUnder,
+} from "#catalog/access";
+import { addTeamMember, admit, confirmAccount, updatePerson } from "#catalog/administration";
+import { editAsset } from "#catalog/curation";
+import { ADMINISTRATOR } from "#catalog/model/caller.ts";
+import { listFollowed, notify, obstacleTo, readInbox, setFollowing } from "#catalog/notifications";
+import { readLater, rewind } from "#catalog/recovery";
+import { handOver } from "#catalog/stewardship";
+import { DAY } from "#catalog/util/time.ts";
 import { write } from "#db/write.ts";
 import { dataset, emptyCatalog, storeListing, table } from "#tests/support/catalog.ts";
 

@@ -1,18 +1,29 @@
 import { describe, expect, test } from "vitest";
 import {
+  callerFor,
+  callerOfToken,
+  createToken,
+  findPeople,
+  findTeam,
+  listAccessChanges,
+  listTeams,
+  listTokens,
+  membersOf,
+  newToken,
+  recordSignIn,
+  revokeToken,
+  sessionsUnder,
+  teamOfServiceAccount,
+} from "#catalog/access";
+import {
   addTeamMember,
   mapServiceAccount,
   removeTeamMember,
+  restrictDatasets,
   updatePerson,
-} from "#catalog/access/administration.ts";
-import { ADMINISTRATOR } from "#catalog/access/caller.ts";
-import { listAccessChanges } from "#catalog/access/changes.ts";
-import { callerFor, findPeople, recordSignIn } from "#catalog/access/people.ts";
-import { restrictDatasets } from "#catalog/access/restrictions.ts";
-import { sessionsUnder } from "#catalog/access/sessions.ts";
-import { findTeam, listTeams, membersOf, teamOfServiceAccount } from "#catalog/access/teams.ts";
-import { callerOfToken, createToken, listTokens, newToken, revokeToken } from "#catalog/access/tokens.ts";
-import { DAY, HOUR } from "#catalog/model/time.ts";
+} from "#catalog/administration";
+import { ADMINISTRATOR } from "#catalog/model/caller.ts";
+import { DAY, HOUR } from "#catalog/util/time.ts";
 import { dataset, emptyCatalog, storeListing } from "#tests/support/catalog.ts";
 
 const [ANA, BO, CY] = ["ana@example.com", "bo@example.com", "cy@example.com"];

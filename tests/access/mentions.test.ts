@@ -1,11 +1,10 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { ADMINISTRATOR, GUEST } from "#catalog/access/caller.ts";
-import { sqlGuard, textGuard, warnAuthor } from "#catalog/access/mentions.ts";
-import { announce, listAnnouncements } from "#catalog/curation/announcements.ts";
-import { notesOn } from "#catalog/curation/bulk/wording.ts";
-import { readInbox } from "#catalog/notifications/inbox.ts";
-import { notify } from "#catalog/notifications/notify.ts";
+import { sqlGuard, textGuard, warnAuthor } from "#catalog/access";
+import { announce, listAnnouncements } from "#catalog/curation";
+import { ADMINISTRATOR, GUEST } from "#catalog/model/caller.ts";
+import { notesOn } from "#catalog/model/import-report.ts";
+import { notify, readInbox } from "#catalog/notifications";
 import { write } from "#db/write.ts";
 import { curating } from "#tests/curation/support.ts";
 import { callerWith } from "#tests/support/callers.ts";

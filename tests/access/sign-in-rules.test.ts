@@ -1,11 +1,11 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { checkBeforeStart } from "#app/server/portal.ts";
 import { serverSettings } from "#app/server/settings.ts";
-import { identityFrom } from "#app/server/sign-in/claims.ts";
+import { identityFrom } from "#app/server/sign-in/oidc.ts";
 import { Site } from "#app/server/site.ts";
-import { checkBeforeStart } from "#app/server/start-checks.ts";
-import { parseInput } from "#catalog/model/validation.ts";
-import { catalogSettings } from "#catalog/settings.ts";
+import { catalogSettings } from "#catalog/model/settings/catalog.ts";
+import { parseInput } from "#catalog/util/validation.ts";
 import { emptyCatalog } from "#tests/support/catalog.ts";
 
 describe("claims", () => {

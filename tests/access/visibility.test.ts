@@ -1,16 +1,14 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { ADMINISTRATOR, GUEST } from "#catalog/access/caller.ts";
-import { sqlGuard } from "#catalog/access/mentions.ts";
+import { hiddenDatasets, resolveAsset, sqlGuard, visibleTo } from "#catalog/access";
 import {
   liftRestriction,
   listRestrictions,
   restrictDatasets,
   setRestrictionTeams,
-} from "#catalog/access/restrictions.ts";
-import { hiddenDatasets, visibleTo } from "#catalog/access/visibility.ts";
-import { openCatalog } from "#catalog/catalog.ts";
-import { resolveAsset } from "#catalog/inventory/resolve.ts";
+} from "#catalog/administration";
+import { openCatalog } from "#catalog/background";
+import { ADMINISTRATOR, GUEST } from "#catalog/model/caller.ts";
 import { assets } from "#db/schema/inventory.ts";
 import { callerWith } from "#tests/support/callers.ts";
 import { emptyCatalog, storeListing, table } from "#tests/support/catalog.ts";

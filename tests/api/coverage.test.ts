@@ -7,31 +7,30 @@ const app = resolve(import.meta.dirname, "../../app");
 
 /** What pages call and the API does not, with the API call that gives the same. */
 const EQUIVALENTS = {
-  "access/teams#isServiceAccount": "PUT /service-accounts/{email}",
-  "cleanup/review/sessions#resumeSession": "GET /cleanup/reviews/{id}",
-  "curation/glossary/edit#editableTerm": "GET /terms/{id}",
-  "curation/stewardship/screens#readOwner": "GET /owners/{owner}",
-  "curation/stewardship/screens#readStewardship": "GET /stewardship",
-  "declared/nodes#hasDeclarations": "GET /sources",
-  "health/centre#summariseHealth": "GET /health",
-  "health/conventions/findings#summariseConventions": "GET /conventions",
-  "inventory/assets#crawledColumns": "GET /assets/{name}/columns",
-  "inventory/assets#crawledFacts": "GET /assets/{name}",
-  "inventory/describe#describeAsset": "GET /assets/{name}",
-  "search/search#searchDatasets": "GET /search",
+  isServiceAccount: "PUT /service-accounts/{email}",
+  resumeSession: "GET /cleanup/reviews/{id}",
+  editableTerm: "GET /terms/{id}",
+  readOwner: "GET /owners/{owner}",
+  readStewardship: "GET /stewardship",
+  hasDeclarations: "GET /sources",
+  summariseHealth: "GET /health",
+  summariseConventions: "GET /conventions",
+  crawledColumns: "GET /assets/{name}/columns",
+  crawledFacts: "GET /assets/{name}",
+  describeAsset: "GET /assets/{name}",
+  searchDatasets: "GET /search",
 };
 
-/** The functions of `catalog/` to which these files hand the catalog or the caller, as `folder/file#name`. */
+/** The functions of `catalog/` to which these files hand the catalog or the caller. */
 function functionsUsedIn(files) {
   return files.flatMap((file) => {
     const source = readFileSync(join(app, file), "utf8");
-    return [...source.matchAll(/^import \{([^}]*)\} from "#catalog\/(.*)\.ts";/gm)].flatMap(
-      ([, names, path]) =>
-        [...names.matchAll(/(\w+)(?: as (\w+))?/g)]
-          .filter(([, name, local = name]) =>
-            new RegExp(`\\b${local}\\(\\s*(\\w+\\.)?(catalog|caller|\\.\\.\\.)`).test(source),
-          )
-          .map(([, name]) => `${path}#${name}`),
+    return [...source.matchAll(/^import \{([^}]*)\} from "#catalog\/[\w-]+";/gm)].flatMap(([, names]) =>
+      [...names.matchAll(/(\w+)(?: as (\w+))?/g)]
+        .filter(([, name, local = name]) =>
+          new RegExp(`\\b${local}\\(\\s*(\\w+\\.)?(catalog|caller|\\.\\.\\.)`).test(source),
+        )
+        .map(([, name]) => name),
     );
   });
 }
@@ -41,9 +40,7 @@ const ofApi = new Set(functionsUsedIn(files.filter((file) => file.startsWith("ap
 const ofPages = new Set(functionsUsedIn(files.filter((file) => /^(routes|features|root)/.test(file))));
 
 test("the API does everything that a page or form does", () => {
-  const onlyOfPages = [...ofPages].filter(
-    (name) => !ofApi.has(name) && !/^(access\/caller#|model\/)/.test(name),
-  );
+  const onlyOfPages = [...ofPages].filter((name) => !ofApi.has(name));
   expect(ofPages.size).toBeGreaterThan(50);
   expect(onlyOfPages.sort()).toEqual(Object.keys(EQUIVALENTS).sort());
 });

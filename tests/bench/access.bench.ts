@@ -1,11 +1,9 @@
 // What restrictions cost a request, and how announcing and sending grow with a crawl's size.
-import { GUEST } from "#catalog/access/caller.ts";
-import { callerFor } from "#catalog/access/people.ts";
-import { hiddenDatasets } from "#catalog/access/visibility.ts";
-import { announceCrawlChanges } from "#catalog/notifications/crawl-changes.ts";
-import { listUnreached } from "#catalog/notifications/deliveries.ts";
-import { notify } from "#catalog/notifications/notify.ts";
-import { startSending } from "#catalog/notifications/sending/sender.ts";
+
+import { callerFor, hiddenDatasets } from "#catalog/access";
+import { startSending } from "#catalog/background";
+import { GUEST } from "#catalog/model/caller.ts";
+import { announceCrawlChanges, listUnreached, notify } from "#catalog/notifications";
 import { write } from "#db/write.ts";
 import { callerWith } from "#tests/support/callers.ts";
 import { dataset, emptyCatalog, storeListing, table } from "#tests/support/catalog.ts";

@@ -2,8 +2,9 @@
 
 import { appendFileSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { closeCatalog, openCatalog } from "#catalog/catalog.ts";
+import { openCatalog } from "#catalog/background";
 import { updateVerdicts } from "#catalog/cleanup/verdicts/update.ts";
+import { closeCatalog } from "#catalog/store";
 import { loadConfig } from "#cli/config.ts";
 import { knownTruth } from "#tests/cleanup/known-truth.ts";
 import { projectWith, startHelios } from "#tests/support/helios.ts";

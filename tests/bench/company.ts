@@ -11,7 +11,7 @@ import {
 import { join } from "node:path";
 import { finished, pipeline } from "node:stream/promises";
 import { createGzip, gzipSync } from "node:zlib";
-import { DAY, dayOf, startOfDay } from "#catalog/model/time.ts";
+import { DAY, dayOf, startOfDay } from "#catalog/util/time.ts";
 import {
   DOMAINS,
   generateWarehouse,

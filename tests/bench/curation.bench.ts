@@ -1,7 +1,7 @@
 import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { toCsv } from "#catalog/model/csv.ts";
+import { toCsv } from "#catalog/util/csv.ts";
 import { writeGeneratedExport } from "#tests/support/generated-warehouse.ts";
 import { ADMIN_TOKEN, projectWith, runHelios, startHelios } from "#tests/support/helios.ts";
 import { scratchFolder } from "#tests/support/scratch.ts";

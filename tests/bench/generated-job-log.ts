@@ -3,8 +3,8 @@
 import { createWriteStream } from "node:fs";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
-import { DAY, dayOf, startOfDay } from "#catalog/model/time.ts";
-import { Random } from "#crawler/demo/random.ts";
+import { DAY, dayOf, startOfDay } from "#catalog/util/time.ts";
+import { Random } from "#demo/warehouse/random.ts";
 import { tableResource } from "#tests/support/helios.ts";
 
 const TABLES = 1000;

@@ -1,14 +1,17 @@
 // Times the health checks at two sizes, with one table in ten failing a test, a run, its rhythm and its row count.
 import { monitorEventLoopDelay } from "node:perf_hooks";
-import { ADMINISTRATOR } from "#catalog/access/caller.ts";
-import { saveRun, startRun } from "#catalog/crawls/runs.ts";
-import { listAlerts } from "#catalog/health/alerts/list.ts";
-import { readHealth } from "#catalog/health/centre.ts";
-import { evaluateHealth, reviewReports } from "#catalog/health/evaluate.ts";
-import { receiveEvents } from "#catalog/health/events/receive.ts";
-import { listPipelines } from "#catalog/health/pipelines.ts";
-import { readQuality } from "#catalog/health/quality.ts";
-import { DAY } from "#catalog/model/time.ts";
+import {
+  evaluateHealth,
+  listAlerts,
+  listPipelines,
+  readHealth,
+  readQuality,
+  receiveEvents,
+} from "#catalog/health";
+import { reviewReports } from "#catalog/health/evaluate.ts";
+import { ADMINISTRATOR } from "#catalog/model/caller.ts";
+import { saveRun, startRun } from "#catalog/store";
+import { DAY } from "#catalog/util/time.ts";
 import { reportReaders } from "#crawler/report-readers.ts";
 import { emptyCatalog, storeListing, table } from "#tests/support/catalog.ts";
 

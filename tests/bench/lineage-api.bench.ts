@@ -1,5 +1,5 @@
-import { closeCatalog } from "#catalog/catalog.ts";
-import { viewDependencies } from "#catalog/lineage/view-dependencies.ts";
+import { viewDependencies } from "#catalog/lineage";
+import { closeCatalog } from "#catalog/store";
 import { base, trace, view } from "#tests/lineage/support.ts";
 import { emptyCatalog, storeListing } from "#tests/support/catalog.ts";
 import { projectWithExport, startHelios, tableResource } from "#tests/support/helios.ts";

@@ -1,12 +1,8 @@
 import { monitorEventLoopDelay } from "node:perf_hooks";
-import { ADMINISTRATOR } from "#catalog/access/caller.ts";
-import { closeCatalog } from "#catalog/catalog.ts";
-import { recordEdit } from "#catalog/curation/log.ts";
-import { findingsQuery, listFindings } from "#catalog/curation/propagation/findings.ts";
-import { propagateEdits, updatePropagation } from "#catalog/curation/propagation/update.ts";
-import { markChanged } from "#catalog/inventory/changes.ts";
-import { resolveAsset } from "#catalog/inventory/resolve.ts";
-import { storeDerivation } from "#catalog/lineage/store.ts";
+import { resolveAsset } from "#catalog/access";
+import { ADMINISTRATOR } from "#catalog/model/caller.ts";
+import { findingsQuery, listFindings, propagateEdits, updatePropagation } from "#catalog/sensitivity";
+import { closeCatalog, markChanged, recordEdit, storeDerivation } from "#catalog/store";
 import { write, writeInBatches } from "#db/write.ts";
 import { emptyCatalog, storeListing, table } from "#tests/support/catalog.ts";
 

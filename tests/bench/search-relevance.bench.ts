@@ -1,8 +1,9 @@
 import { join } from "node:path";
-import { closeCatalog, openCatalog } from "#catalog/catalog.ts";
-import { updateSearchIndex } from "#catalog/search/update-index.ts";
+import { openCatalog } from "#catalog/background";
+import { catalogSettings } from "#catalog/model/settings/catalog.ts";
+import { updateSearchIndex } from "#catalog/search";
 import { WEIGHTS } from "#catalog/search/weights.ts";
-import { catalogSettings } from "#catalog/settings.ts";
+import { closeCatalog } from "#catalog/store";
 import { hitRate, meanReciprocalRank, rankQuestions, readQuestions } from "#tests/search/relevance.ts";
 import { canInstallServers, startMeilisearch } from "#tests/search/servers.ts";
 import { projectWith, runHelios } from "#tests/support/helios.ts";

@@ -1,5 +1,5 @@
 import { describe, expect, test, vi } from "vitest";
-import { DAY, dayOf } from "#catalog/model/time.ts";
+import { DAY, dayOf } from "#catalog/util/time.ts";
 import { regionView } from "#crawler/sources/bigquery/api/query.ts";
 import { generateWarehouse, writeGeneratedExport } from "#tests/support/generated-warehouse.ts";
 import { tableResource } from "#tests/support/helios.ts";

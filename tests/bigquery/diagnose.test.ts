@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { DAY, dayOf } from "#catalog/model/time.ts";
+import { DAY, dayOf } from "#catalog/util/time.ts";
 import { ApiError } from "#tests/support/fake-bigquery/errors.ts";
 import { status } from "#tests/support/fake-bigquery/faults.ts";
 import { projectWith, runHelios, tableResource } from "#tests/support/helios.ts";

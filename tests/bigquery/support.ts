@@ -1,6 +1,6 @@
 import { onTestFinished } from "vitest";
-import { closeCatalog } from "#catalog/catalog.ts";
 import { firstLook } from "#catalog/model/source.ts";
+import { closeCatalog } from "#catalog/store";
 import { sourceSettings } from "#crawler/configured-source.ts";
 import { crawl } from "#crawler/crawl.ts";
 import { assets, records } from "#db/schema/inventory.ts";

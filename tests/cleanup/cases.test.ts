@@ -2,27 +2,30 @@
 import { parse } from "csv-parse/sync";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { placeHold, releaseHold } from "#catalog/cleanup/holds.ts";
-import { readRemovals } from "#catalog/cleanup/removal/savings.ts";
-import { acknowledge, undoDecision } from "#catalog/cleanup/review/decide.ts";
-import { minutesAsCsv, minutesAsMarkdown } from "#catalog/cleanup/review/minutes.ts";
-import { readCase } from "#catalog/cleanup/review/options.ts";
-import { answerQuestion, listAnswered, listQuestions } from "#catalog/cleanup/review/questions.ts";
 import {
+  acknowledge,
+  answerQuestion,
   createSession,
   finishSession,
+  listAnswered,
+  listQuestions,
   listSessions,
+  minutesAsCsv,
+  minutesAsMarkdown,
+  placeHold,
+  readCase,
+  readRemovals,
   readSession,
+  releaseHold,
   resumeSession,
   sessionInput,
-} from "#catalog/cleanup/review/sessions.ts";
-import { editAsset } from "#catalog/curation/edit.ts";
-import { listEdits, undoEdit } from "#catalog/curation/history.ts";
-import { recordEdit } from "#catalog/curation/log.ts";
-import { deprecationOf } from "#catalog/curation/values.ts";
-import { describeAsset } from "#catalog/inventory/describe.ts";
-import { DAY, dayOf } from "#catalog/model/time.ts";
-import { setFollowing } from "#catalog/notifications/follows.ts";
+  undoDecision,
+} from "#catalog/cleanup";
+import { editAsset, listEdits, undoEdit } from "#catalog/curation";
+import { setFollowing } from "#catalog/notifications";
+import { describeAsset } from "#catalog/presenters";
+import { deprecationOf, recordEdit } from "#catalog/store";
+import { DAY, dayOf } from "#catalog/util/time.ts";
 import { callerWith } from "#tests/support/callers.ts";
 import { ago, covering, NOW } from "#tests/usage/support.ts";
 import { build, cleanupUnderTest, created, old, read, steward } from "./support.ts";

@@ -1,11 +1,8 @@
 import { expect, test } from "vitest";
-import { ADMINISTRATOR } from "#catalog/access/caller.ts";
-import { caseOf } from "#catalog/cleanup/cases.ts";
-import { pendingRemovals } from "#catalog/cleanup/removal/readiness.ts";
-import { decide, decisionInput } from "#catalog/cleanup/review/decide.ts";
-import { standingOf } from "#catalog/cleanup/standing.ts";
-import { assetByName } from "#catalog/inventory/assets.ts";
-import { DAY, HOUR } from "#catalog/model/time.ts";
+import { caseOf, decide, decisionInput, pendingRemovals, standingOf } from "#catalog/cleanup";
+import { ADMINISTRATOR } from "#catalog/model/caller.ts";
+import { assetByName } from "#catalog/store";
+import { DAY, HOUR } from "#catalog/util/time.ts";
 import { fakeWith, liveSource } from "#tests/bigquery/support.ts";
 import { status } from "#tests/support/fake-bigquery/faults.ts";
 import { ago, NOW, select, usageUnderTest } from "#tests/usage/support.ts";

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { DAY, dayOf } from "#catalog/model/time.ts";
+import { DAY, dayOf } from "#catalog/util/time.ts";
 import { projectWith, runHelios, writeExport } from "#tests/support/helios.ts";
 import { readNow, stale } from "./live-warehouse.ts";
 

@@ -1,9 +1,9 @@
 import { join } from "node:path";
-import { closeCatalog, openCatalog } from "#catalog/catalog.ts";
-import { caseOf } from "#catalog/cleanup/cases.ts";
-import { decide, decisionInput } from "#catalog/cleanup/review/decide.ts";
-import { resolveAsset } from "#catalog/inventory/resolve.ts";
-import { DAY, HOUR } from "#catalog/model/time.ts";
+import { resolveAsset } from "#catalog/access";
+import { openCatalog } from "#catalog/background";
+import { caseOf, decide, decisionInput } from "#catalog/cleanup";
+import { closeCatalog } from "#catalog/store";
+import { DAY, HOUR } from "#catalog/util/time.ts";
 import { loadConfig } from "#cli/config.ts";
 import { fakeWith, liveSource } from "#tests/bigquery/support.ts";
 import { allowRemovals } from "#tests/support/fake-bigquery/removal-routes.ts";

@@ -1,10 +1,9 @@
 import { expect, test } from "vitest";
-import { ADMINISTRATOR, GUEST } from "#catalog/access/caller.ts";
+import { listQuestions, readRemovals } from "#catalog/cleanup";
 import { readEvidence } from "#catalog/cleanup/evidence.ts";
-import { readRemovals } from "#catalog/cleanup/removal/savings.ts";
-import { listQuestions } from "#catalog/cleanup/review/questions.ts";
-import { describeAsset } from "#catalog/inventory/describe.ts";
-import { readInbox } from "#catalog/notifications/inbox.ts";
+import { ADMINISTRATOR, GUEST } from "#catalog/model/caller.ts";
+import { readInbox } from "#catalog/notifications";
+import { describeAsset } from "#catalog/presenters";
 import { datasetResource } from "#tests/bigquery/support.ts";
 import { callerWith } from "#tests/support/callers.ts";
 import { build, cleanupUnderTest, old, read, steward } from "./support.ts";

@@ -1,11 +1,10 @@
 import { cpSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { ADMINISTRATOR } from "#catalog/access/caller.ts";
-import { backupsOf, saveBackup } from "#catalog/cleanup/removal/backups.ts";
-import { planScripts } from "#catalog/cleanup/removal/plan.ts";
-import { pendingRemovals } from "#catalog/cleanup/removal/readiness.ts";
-import { DAY, HOUR } from "#catalog/model/time.ts";
+import { pendingRemovals, planScripts, saveBackup } from "#catalog/cleanup";
+import { backupsOf } from "#catalog/cleanup/removal/backups.ts";
+import { ADMINISTRATOR } from "#catalog/model/caller.ts";
+import { DAY, HOUR } from "#catalog/util/time.ts";
 import { scriptsFor } from "#crawler/sources/bigquery/removal/scripts.ts";
 import { analyseSql } from "#crawler/sql/analyse.ts";
 import { datasetResource } from "#tests/bigquery/support.ts";

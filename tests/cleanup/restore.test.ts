@@ -1,19 +1,22 @@
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { ADMINISTRATOR } from "#catalog/access/caller.ts";
-import { closeCatalog, openCatalog } from "#catalog/catalog.ts";
-import { caseOf } from "#catalog/cleanup/cases.ts";
-import { applyRemovals } from "#catalog/cleanup/removal/apply.ts";
-import { planScripts } from "#catalog/cleanup/removal/plan.ts";
-import { pendingRemovals } from "#catalog/cleanup/removal/readiness.ts";
-import { restoreAssets } from "#catalog/cleanup/removal/restore.ts";
-import { decide, decisionInput } from "#catalog/cleanup/review/decide.ts";
-import { matchAssets, resolveAsset } from "#catalog/inventory/resolve.ts";
+import { matchAssets, resolveAsset } from "#catalog/access";
+import { openCatalog } from "#catalog/background";
+import {
+  applyRemovals,
+  caseOf,
+  decide,
+  decisionInput,
+  pendingRemovals,
+  planScripts,
+  restoreAssets,
+} from "#catalog/cleanup";
+import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { fullName } from "#catalog/model/names.ts";
-import { DAY } from "#catalog/model/time.ts";
-import { readLater } from "#catalog/operations/later.ts";
-import { rewind } from "#catalog/operations/rewind.ts";
+import { readLater, rewind } from "#catalog/recovery";
+import { closeCatalog } from "#catalog/store";
+import { DAY } from "#catalog/util/time.ts";
 import { withRemovers } from "#cli/cleanup/removers.ts";
 import { crawl } from "#crawler/crawl.ts";
 import { fitIntoScripts, scriptsFor } from "#crawler/sources/bigquery/removal/scripts.ts";

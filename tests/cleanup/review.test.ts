@@ -1,22 +1,25 @@
 import { parse } from "csv-parse/sync";
 import { expect, test } from "vitest";
-import { ADMINISTRATOR } from "#catalog/access/caller.ts";
-import { placeHold } from "#catalog/cleanup/holds.ts";
-import { pendingRemovals } from "#catalog/cleanup/removal/readiness.ts";
-import { readRemovals } from "#catalog/cleanup/removal/savings.ts";
-import { acknowledge, undoDecision } from "#catalog/cleanup/review/decide.ts";
-import { minutesAsCsv, minutesAsMarkdown } from "#catalog/cleanup/review/minutes.ts";
-import { answerQuestion, listQuestions } from "#catalog/cleanup/review/questions.ts";
 import {
+  acknowledge,
+  answerQuestion,
   createSession,
   finishSession,
+  listQuestions,
+  minutesAsCsv,
+  minutesAsMarkdown,
+  pendingRemovals,
+  placeHold,
+  readRemovals,
   readSession,
   resumeSession,
   sessionInput,
-} from "#catalog/cleanup/review/sessions.ts";
-import { editAsset } from "#catalog/curation/edit.ts";
-import { describeAsset } from "#catalog/inventory/describe.ts";
-import { DAY } from "#catalog/model/time.ts";
+  undoDecision,
+} from "#catalog/cleanup";
+import { editAsset } from "#catalog/curation";
+import { ADMINISTRATOR } from "#catalog/model/caller.ts";
+import { describeAsset } from "#catalog/presenters";
+import { DAY } from "#catalog/util/time.ts";
 import { datasetResource } from "#tests/bigquery/support.ts";
 import { declare, model } from "#tests/declared/support.ts";
 import { callerWith } from "#tests/support/callers.ts";

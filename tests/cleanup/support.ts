@@ -1,8 +1,6 @@
-import { ADMINISTRATOR } from "#catalog/access/caller.ts";
-import { caseOf } from "#catalog/cleanup/cases.ts";
-import { decide, decisionInput } from "#catalog/cleanup/review/decide.ts";
-import { standingOf } from "#catalog/cleanup/standing.ts";
-import { resolveAsset } from "#catalog/inventory/resolve.ts";
+import { resolveAsset } from "#catalog/access";
+import { caseOf, decide, decisionInput, standingOf } from "#catalog/cleanup";
+import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { callerWith } from "#tests/support/callers.ts";
 import { tableResource } from "#tests/support/helios.ts";
 import { ago, covering, job, select, usageUnderTest } from "#tests/usage/support.ts";

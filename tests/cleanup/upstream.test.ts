@@ -1,7 +1,6 @@
 import { expect, test } from "vitest";
-import { ADMINISTRATOR } from "#catalog/access/caller.ts";
-import { readAdvice } from "#catalog/cleanup/advice.ts";
-import { updateCleanup } from "#catalog/cleanup/update.ts";
+import { readAdvice, updateCleanup } from "#catalog/cleanup";
+import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { verdicts } from "#db/schema/cleanup.ts";
 import { emptyCatalog, storeListing, table } from "#tests/support/catalog.ts";
 

@@ -1,13 +1,17 @@
 import { describe, expect, test } from "vitest";
-import { ADMINISTRATOR } from "#catalog/access/caller.ts";
-import { readAdvice } from "#catalog/cleanup/advice.ts";
+import {
+  listCandidates,
+  placeHold,
+  queueQuery,
+  readAdvice,
+  readCostSummary,
+  releaseHold,
+} from "#catalog/cleanup";
 import { readEvidence } from "#catalog/cleanup/evidence.ts";
-import { placeHold, releaseHold } from "#catalog/cleanup/holds.ts";
-import { listCandidates, queueQuery } from "#catalog/cleanup/queue.ts";
-import { readCostSummary } from "#catalog/cleanup/summary.ts";
 import { rhythmOf } from "#catalog/cleanup/verdicts/rhythm.ts";
-import { editAsset } from "#catalog/curation/edit.ts";
-import { DAY } from "#catalog/model/time.ts";
+import { editAsset } from "#catalog/curation";
+import { ADMINISTRATOR } from "#catalog/model/caller.ts";
+import { DAY } from "#catalog/util/time.ts";
 import { datasetResource } from "#tests/bigquery/support.ts";
 import { callerWith } from "#tests/support/callers.ts";
 import { ago, covering, job, NOW } from "#tests/usage/support.ts";

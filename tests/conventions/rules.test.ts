@@ -1,13 +1,13 @@
 import { expect, test } from "vitest";
-import { editAsset } from "#catalog/curation/edit.ts";
 import {
   findingsQuery,
   listFindings,
   summariseConventions,
+  updateConventions,
   waiveFinding,
-} from "#catalog/health/conventions/findings.ts";
-import { RULE_NAMES } from "#catalog/health/conventions/rule-book.ts";
-import { updateConventions } from "#catalog/health/conventions/update.ts";
+} from "#catalog/conventions";
+import { editAsset } from "#catalog/curation";
+import { RULE_NAMES } from "#catalog/model/convention-rules.ts";
 import { declare, model } from "#tests/declared/support.ts";
 import { callerWith } from "#tests/support/callers.ts";
 import { projectWithExport, runHelios, tableResource } from "#tests/support/helios.ts";

@@ -1,6 +1,5 @@
 import { expect, test } from "vitest";
-import { listCostAdvice } from "#catalog/health/cost/advice.ts";
-import { readSpend } from "#catalog/health/cost/spend.ts";
+import { listCostAdvice, readSpend } from "#catalog/cost";
 import { analyseSql } from "#crawler/sql/analyse.ts";
 import { callerWith } from "#tests/support/callers.ts";
 import { tableResource } from "#tests/support/helios.ts";

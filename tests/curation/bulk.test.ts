@@ -1,9 +1,8 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import fc from "fast-check";
 import { beforeEach, describe, expect, test } from "vitest";
-import { GUEST } from "#catalog/access/caller.ts";
-import { commitManyEdits } from "#catalog/curation/follow-up.ts";
-import { latestEdit } from "#catalog/curation/log.ts";
+import { GUEST } from "#catalog/model/caller.ts";
+import { commitManyEdits, latestEdit } from "#catalog/store";
 import { dataset, emptyCatalog, storeListing, table } from "#tests/support/catalog.ts";
 import { curating, person } from "./support.ts";
 

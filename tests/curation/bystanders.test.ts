@@ -1,7 +1,7 @@
 // Actions that edit one thing must leave alone what stands beside it.
 import { expect, test } from "vitest";
-import { ADMINISTRATOR } from "#catalog/access/caller.ts";
-import { decideFindings } from "#catalog/curation/propagation/decide.ts";
+import { ADMINISTRATOR } from "#catalog/model/caller.ts";
+import { decideFindings } from "#catalog/sensitivity";
 import { declaredNodes } from "#db/schema/declared.ts";
 import { DESTINATION, shop } from "#tests/onboarding/support.ts";
 import { warehouseWith } from "#tests/propagation/support.ts";

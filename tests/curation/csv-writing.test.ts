@@ -1,7 +1,7 @@
 import { parse } from "csv-parse/sync";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { toCsv, unescapeCell } from "#catalog/model/csv.ts";
+import { toCsv, unescapeCell } from "#catalog/util/csv.ts";
 
 const awkward = fc.string({ unit: fc.constantFrom(..."'\"=+-@＝,; \t\r\na1é") });
 

@@ -1,9 +1,8 @@
 import { beforeEach, describe, expect, test } from "vitest";
-import { ADMINISTRATOR, GUEST } from "#catalog/access/caller.ts";
-import { deprecateAsset, editAsset } from "#catalog/curation/edit.ts";
-import { listEdits, undoEdit } from "#catalog/curation/history.ts";
-import { changesAfter, latestChange } from "#catalog/inventory/changes.ts";
-import { describeAssetInFull } from "#catalog/inventory/describe.ts";
+import { deprecateAsset, editAsset, listEdits, undoEdit } from "#catalog/curation";
+import { ADMINISTRATOR, GUEST } from "#catalog/model/caller.ts";
+import { describeAssetInFull } from "#catalog/presenters";
+import { changesAfter, latestChange } from "#catalog/store";
 import { dataset, emptyCatalog, storeListing, table } from "#tests/support/catalog.ts";
 
 const ORDERS = "acme.shop.orders";

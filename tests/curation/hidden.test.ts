@@ -1,12 +1,17 @@
 import { beforeEach, expect, test } from "vitest";
-import { ADMINISTRATOR } from "#catalog/access/caller.ts";
-import { announce, listAnnouncements } from "#catalog/curation/announcements.ts";
-import { handOver } from "#catalog/curation/hand-over.ts";
-import { listEdits, undoEdit } from "#catalog/curation/history.ts";
-import { readMyData, readOwner } from "#catalog/curation/stewardship/screens.ts";
-import { decideSuggestion, suggestEdit } from "#catalog/curation/suggestions/suggest.ts";
-import { suggestTags } from "#catalog/curation/tags.ts";
-import { readProfile } from "#catalog/inventory/profiles.ts";
+import {
+  announce,
+  decideSuggestion,
+  listAnnouncements,
+  listEdits,
+  suggestEdit,
+  suggestTags,
+  undoEdit,
+} from "#catalog/curation";
+import { readProfile } from "#catalog/inventory";
+import { ADMINISTRATOR } from "#catalog/model/caller.ts";
+import { readMyData, readOwner } from "#catalog/presenters";
+import { handOver } from "#catalog/stewardship";
 import { emptyCatalog, storeListing, table } from "#tests/support/catalog.ts";
 import { curating, steward } from "./support.ts";
 

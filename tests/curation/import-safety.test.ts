@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { beforeEach, describe, expect, test } from "vitest";
-import { latestEdit } from "#catalog/curation/log.ts";
+import { latestEdit } from "#catalog/store";
 import { dataset, emptyCatalog, storeListing, table } from "#tests/support/catalog.ts";
 import { curating, steward } from "./support.ts";
 

@@ -1,10 +1,9 @@
 import { describe, expect, test } from "vitest";
-import { mapServiceAccount, updatePerson } from "#catalog/access/administration.ts";
-import { ADMINISTRATOR } from "#catalog/access/caller.ts";
-import { recordSignIn } from "#catalog/access/people.ts";
-import { handOver, previewHandOver } from "#catalog/curation/hand-over.ts";
-import { readMyData, readOwner } from "#catalog/curation/stewardship/screens.ts";
-import { acceptSuggestedOwners } from "#catalog/curation/suggested-owners.ts";
+import { recordSignIn } from "#catalog/access";
+import { mapServiceAccount, updatePerson } from "#catalog/administration";
+import { ADMINISTRATOR } from "#catalog/model/caller.ts";
+import { readMyData, readOwner } from "#catalog/presenters";
+import { acceptSuggestedOwners, handOver, previewHandOver } from "#catalog/stewardship";
 import { dataset, emptyCatalog, storeListing, table } from "#tests/support/catalog.ts";
 import { tableResource } from "#tests/support/helios.ts";
 import { ago, job, select, usageUnderTest } from "#tests/usage/support.ts";

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { reweighStewardship } from "#catalog/curation/stewardship/refresh.ts";
-import { DAY } from "#catalog/model/time.ts";
+import { reweighStewardship } from "#catalog/stewardship";
+import { DAY } from "#catalog/util/time.ts";
 import { dataset, emptyCatalog, storeListing, table } from "#tests/support/catalog.ts";
 import { NOW, select, usageUnderTest } from "#tests/usage/support.ts";
 import { curating } from "./support.ts";

@@ -1,10 +1,7 @@
-import { ADMINISTRATOR } from "#catalog/access/caller.ts";
-import { exportCuration } from "#catalog/curation/bulk/export.ts";
-import { importCuration } from "#catalog/curation/bulk/import.ts";
-import { editAsset } from "#catalog/curation/edit.ts";
-import { readStewardship, stewardshipQuery } from "#catalog/curation/stewardship/screens.ts";
-import { describeAssetInFull } from "#catalog/inventory/describe.ts";
-import { readInbox } from "#catalog/notifications/inbox.ts";
+import { editAsset, exportCuration, importCuration } from "#catalog/curation";
+import { ADMINISTRATOR } from "#catalog/model/caller.ts";
+import { readInbox } from "#catalog/notifications";
+import { describeAssetInFull, readStewardship, stewardshipQuery } from "#catalog/presenters";
 import { callerWith } from "#tests/support/callers.ts";
 
 export const steward = callerWith("steward");

@@ -1,13 +1,18 @@
 import { describe, expect, test } from "vitest";
-import { ADMINISTRATOR, GUEST } from "#catalog/access/caller.ts";
-import { announce, listAnnouncements, setWithdrawn } from "#catalog/curation/announcements.ts";
-import { remindOfDeprecations } from "#catalog/curation/deprecation-notices.ts";
-import { listEdits } from "#catalog/curation/history.ts";
-import { readMyData } from "#catalog/curation/stewardship/screens.ts";
-import { listSuggestions } from "#catalog/curation/suggestions/list.ts";
-import { decideSuggestion, suggestEdit } from "#catalog/curation/suggestions/suggest.ts";
-import { DAY, dayOf } from "#catalog/model/time.ts";
-import { setFollowing } from "#catalog/notifications/follows.ts";
+import {
+  announce,
+  decideSuggestion,
+  listAnnouncements,
+  listEdits,
+  listSuggestions,
+  remindOfDeprecations,
+  setWithdrawn,
+  suggestEdit,
+} from "#catalog/curation";
+import { ADMINISTRATOR, GUEST } from "#catalog/model/caller.ts";
+import { setFollowing } from "#catalog/notifications";
+import { readMyData } from "#catalog/presenters";
+import { DAY, dayOf } from "#catalog/util/time.ts";
 import { NOW, select, usageUnderTest } from "#tests/usage/support.ts";
 import { curating, person, steward } from "./support.ts";
 

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
-import { allNodes } from "#catalog/declared/nodes.ts";
+import { allNodes } from "#catalog/store";
 import { inventoryOf } from "#tests/bigquery/support.ts";
 import { catalogOf, dbtSource } from "#tests/declared/support.ts";
 import { hasTestData, testData } from "#tests/support/test-data.ts";

@@ -1,7 +1,7 @@
 import { beforeAll, describe, expect, test } from "vitest";
 import { familyNameOf } from "#catalog/model/shards.ts";
-import { DAY, dayOf } from "#catalog/model/time.ts";
-import { PEOPLE, PROJECTS, SERVICE_ACCOUNTS, SHOWCASE } from "#crawler/demo/company.ts";
+import { DAY, dayOf } from "#catalog/util/time.ts";
+import { PEOPLE, PROJECTS, SERVICE_ACCOUNTS, SHOWCASE } from "#demo/warehouse/company.ts";
 import { demoFiles, NOW, nameOf, parseDemo } from "./read-demo.ts";
 
 let datasets, tables, jobs, coverage, families;

@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
 import { fullName } from "#catalog/model/names.ts";
-import { SHOWCASE } from "#crawler/demo/company.ts";
-import { dbtArtifacts } from "#crawler/demo/dbt/artifacts.ts";
-import { tableSpecs } from "#crawler/demo/tables/all.ts";
-import { Warehouse } from "#crawler/demo/warehouse.ts";
-import { recordsOf } from "#crawler/sources/dbt/read.ts";
+import { recordsOf } from "#crawler/sources/dbt/source.ts";
+import { SHOWCASE } from "#demo/warehouse/company.ts";
+import { dbtArtifacts } from "#demo/warehouse/dbt/artifacts.ts";
+import { tableSpecs } from "#demo/warehouse/tables/all.ts";
+import { Warehouse } from "#demo/warehouse/warehouse.ts";
 
 test.each(["2026-12-01", "2027-01-02", "2028-06-15"])(
   "on %s one test fails and one source is stale",

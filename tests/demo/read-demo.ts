@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { writeDemoExport } from "#crawler/demo/write-demo.ts";
+import { writeDemoExport } from "#demo/warehouse/write-demo.ts";
 import { scratchFolder } from "#tests/support/scratch.ts";
 
 export const NOW = Date.parse("2027-01-02T09:30:00Z");

@@ -1,5 +1,5 @@
 import { beforeAll, expect, test } from "vitest";
-import { DAY, HOUR } from "#catalog/model/time.ts";
+import { DAY, HOUR } from "#catalog/util/time.ts";
 import { demoFiles, NOW, nameOf } from "./read-demo.ts";
 
 let files;

@@ -1,8 +1,8 @@
 import { beforeAll, expect, test } from "vitest";
 import { fullName } from "#catalog/model/names.ts";
 import { familyNameOf } from "#catalog/model/shards.ts";
-import { SHOWCASE } from "#crawler/demo/company.ts";
 import { analyseSql } from "#crawler/sql/analyse.ts";
+import { SHOWCASE } from "#demo/warehouse/company.ts";
 import { demoFiles, NOW, nameOf, parseDemo } from "./read-demo.ts";
 
 const SQL_TYPES = { INTEGER: "INT64", FLOAT: "FLOAT64", BOOLEAN: "BOOL", RECORD: "STRUCT" };

@@ -1,6 +1,6 @@
 // The reference pages that the code already knows. `npm run docs:generate` writes them.
 import { z } from "zod";
-import { RULES } from "#catalog/health/conventions/rule-book.ts";
+import { RULES } from "#catalog/model/convention-rules.ts";
 import { configSchema } from "#cli/config.ts";
 import { program } from "#cli/program.ts";
 

@@ -1,11 +1,11 @@
 import { describe, expect, test } from "vitest";
-import { ADMINISTRATOR } from "#catalog/access/caller.ts";
-import { pendingRemovals } from "#catalog/cleanup/removal/readiness.ts";
-import { logEnd } from "#catalog/clock.ts";
-import { DAY, dayOf } from "#catalog/model/time.ts";
-import { daysSinceRetention } from "#catalog/retention.ts";
-import { addCoverage, readCoverage } from "#catalog/usage/coverage.ts";
-import { everyRead } from "#catalog/usage/history.ts";
+import { daysSinceRetention } from "#catalog/background";
+import { pendingRemovals } from "#catalog/cleanup";
+import { ADMINISTRATOR } from "#catalog/model/caller.ts";
+import { logEnd } from "#catalog/store";
+import { everyRead, readCoverage } from "#catalog/usage";
+import { addCoverage } from "#catalog/usage/coverage.ts";
+import { DAY, dayOf } from "#catalog/util/time.ts";
 import { fakeWith, liveSource } from "#tests/bigquery/support.ts";
 import { build, cleanupUnderTest, created, old, read } from "#tests/cleanup/support.ts";
 import { rowsOf, runEvent, send } from "#tests/health/support.ts";

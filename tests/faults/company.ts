@@ -1,7 +1,7 @@
 import { renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import Sqlite from "better-sqlite3";
-import { DAY } from "#catalog/model/time.ts";
+import { DAY } from "#catalog/util/time.ts";
 import { projectWithExport, tableResource } from "#tests/support/helios.ts";
 
 const daysAgo = (days) => new Date(Date.now() - days * DAY);

@@ -1,13 +1,10 @@
 import { expect, onTestFinished, test } from "vitest";
-import { ADMINISTRATOR } from "#catalog/access/caller.ts";
-import { restrictDatasets } from "#catalog/access/restrictions.ts";
-import { closeCatalog } from "#catalog/catalog.ts";
-import { importCuration } from "#catalog/curation/bulk/import.ts";
-import { editAsset } from "#catalog/curation/edit.ts";
-import { latestEdit } from "#catalog/curation/log.ts";
-import { readPremise } from "#catalog/curation/propagation/premises.ts";
-import { readCursor } from "#catalog/inventory/changes.ts";
-import { keepUp } from "#catalog/upkeep.ts";
+import { restrictDatasets } from "#catalog/administration";
+import { keepUp } from "#catalog/background/upkeep.ts";
+import { editAsset, importCuration } from "#catalog/curation";
+import { ADMINISTRATOR } from "#catalog/model/caller.ts";
+import { readPremise } from "#catalog/sensitivity";
+import { closeCatalog, latestEdit, readCursor } from "#catalog/store";
 import { dataset, emptyCatalog, storeListing, table } from "#tests/support/catalog.ts";
 
 test("a stored change succeeds though the steps after it fail, and the upkeep finishes them", async () => {

@@ -1,14 +1,19 @@
 import fc from "fast-check";
 import { beforeEach, describe, expect, test } from "vitest";
-import { ADMINISTRATOR, GUEST } from "#catalog/access/caller.ts";
-import { closeCatalog } from "#catalog/catalog.ts";
-import { answersTo } from "#catalog/curation/glossary/answers.ts";
-import { addTerm, editTerm, undoTermEdit } from "#catalog/curation/glossary/edit.ts";
-import { termNamesOf, termsOfAsset } from "#catalog/curation/glossary/links.ts";
-import { keysNamedBy, nameKey } from "#catalog/curation/glossary/names.ts";
-import { listTermEdits, listTerms, readTerm, termsQuery } from "#catalog/curation/glossary/terms.ts";
-import { changesAfter, latestChange } from "#catalog/inventory/changes.ts";
-import { resolveAsset } from "#catalog/inventory/resolve.ts";
+import { resolveAsset } from "#catalog/access";
+import {
+  addTerm,
+  editTerm,
+  listTermEdits,
+  listTerms,
+  readTerm,
+  termsQuery,
+  undoTermEdit,
+} from "#catalog/glossary";
+import { ADMINISTRATOR, GUEST } from "#catalog/model/caller.ts";
+import { keysNamedBy, nameKey } from "#catalog/model/terms.ts";
+import { answersTo } from "#catalog/presenters";
+import { changesAfter, closeCatalog, latestChange, termNamesOf, termsOfAsset } from "#catalog/store";
 import { callerWith } from "#tests/support/callers.ts";
 import { emptyCatalog, storeListing, table } from "#tests/support/catalog.ts";
 

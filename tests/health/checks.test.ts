@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { describeRhythm, learnRhythm, missedWrites } from "#catalog/health/checks/rhythm.ts";
-import { replaceFreshnessLimits, storeHealthRecord } from "#catalog/health/reports/store.ts";
-import { DAY, HOUR, MINUTE } from "#catalog/model/time.ts";
+import { replaceFreshnessLimits, storeHealthRecord } from "#catalog/store/reports/store.ts";
+import { DAY, HOUR, MINUTE } from "#catalog/util/time.ts";
 import { base, refOf, view } from "#tests/lineage/support.ts";
 import { tableResource } from "#tests/support/helios.ts";
 import { ago, covering, job, select, usageUnderTest } from "#tests/usage/support.ts";

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { ADMINISTRATOR } from "#catalog/access/caller.ts";
-import { receiveValidation } from "#catalog/health/events/receive.ts";
+import { receiveValidation } from "#catalog/health";
+import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { reportReaders } from "#crawler/report-readers.ts";
 import { hasTestData, testData } from "#tests/support/test-data.ts";
 import {

@@ -1,12 +1,9 @@
 import { onTestFinished } from "vitest";
-import { ADMINISTRATOR } from "#catalog/access/caller.ts";
-import { closeCatalog } from "#catalog/catalog.ts";
-import { saveRun, startRun } from "#catalog/crawls/runs.ts";
-import { listAlerts } from "#catalog/health/alerts/list.ts";
-import { evaluateHealth } from "#catalog/health/evaluate.ts";
-import { receiveEvent } from "#catalog/health/events/receive.ts";
-import { storeHealthRecord } from "#catalog/health/reports/store.ts";
-import { DAY } from "#catalog/model/time.ts";
+import { evaluateHealth, listAlerts, receiveEvent } from "#catalog/health";
+import { ADMINISTRATOR } from "#catalog/model/caller.ts";
+import { closeCatalog, saveRun, startRun } from "#catalog/store";
+import { storeHealthRecord } from "#catalog/store/reports/store.ts";
+import { DAY } from "#catalog/util/time.ts";
 import { reportReaders } from "#crawler/report-readers.ts";
 import { crawl, refOf } from "#tests/lineage/support.ts";
 import { emptyCatalog } from "#tests/support/catalog.ts";

@@ -1,7 +1,7 @@
 // Runs the audit log's queries in ZetaSQL, with each log's name replaced by its rows.
 import { expect, test } from "vitest";
-import { MINUTE } from "#catalog/model/time.ts";
-import { readCoverage } from "#catalog/usage/coverage.ts";
+import { readCoverage } from "#catalog/usage";
+import { MINUTE } from "#catalog/util/time.ts";
 import { fakeWith, liveSource } from "#tests/bigquery/support.ts";
 import { auditQueries } from "#tests/support/fake-bigquery/audit-log.ts";
 import { answerWith } from "#tests/support/fake-bigquery/job-log.ts";

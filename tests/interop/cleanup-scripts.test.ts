@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { holdsRows, snapshotRefFor } from "#catalog/model/removal.ts";
-import { DAY } from "#catalog/model/time.ts";
+import { DAY } from "#catalog/util/time.ts";
 import { tableRefOf } from "#crawler/sources/bigquery/references.ts";
 import { scriptsFor } from "#crawler/sources/bigquery/removal/scripts.ts";
 import { tableFactsOf } from "#crawler/sources/bigquery/table-facts.ts";

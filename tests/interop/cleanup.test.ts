@@ -3,7 +3,7 @@ import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { snapshotRefFor } from "#catalog/model/removal.ts";
-import { DAY } from "#catalog/model/time.ts";
+import { DAY } from "#catalog/util/time.ts";
 import { configured } from "#tests/bigquery/support.ts";
 import { startLocalBigQuery } from "#tests/support/local-bigquery.ts";
 import { findOnPath } from "#tests/support/tools.ts";

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
-import { ADMINISTRATOR } from "#catalog/access/caller.ts";
-import { describeAsset } from "#catalog/inventory/describe.ts";
+import { ADMINISTRATOR } from "#catalog/model/caller.ts";
+import { describeAsset } from "#catalog/presenters";
 import { canInstallServers } from "#tests/search/servers.ts";
 import { hasMariaDb, READER, startMariaDb, startMysql } from "#tests/support/upstream-servers.ts";
 import { catalogOf, expectVerifiedTls, never, opened, spelled } from "#tests/upstream/crawling.ts";

@@ -1,9 +1,9 @@
 import { chmodSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, afterEach, beforeAll, describe, expect, it, vi } from "vitest";
-import { ADMINISTRATOR } from "#catalog/access/caller.ts";
-import { editAsset } from "#catalog/curation/edit.ts";
-import { describeAsset } from "#catalog/inventory/describe.ts";
+import { editAsset } from "#catalog/curation";
+import { ADMINISTRATOR } from "#catalog/model/caller.ts";
+import { describeAsset } from "#catalog/presenters";
 import { edges } from "#tests/lineage/support.ts";
 import { canInstallServers } from "#tests/search/servers.ts";
 import { scratchFolder } from "#tests/support/scratch.ts";

@@ -1,6 +1,6 @@
 // Runs a BigQuery script on the fake server's warehouse. ZetaSQL, Google's own engine, parses the script and
 // evaluates every query and expression in it. This file supplies the control flow, INFORMATION_SCHEMA and the DDL.
-import { DAY } from "#catalog/model/time.ts";
+import { DAY } from "#catalog/util/time.ts";
 import { clone, deleteTable, insertTable, patchTable } from "#tests/support/fake-bigquery/removal-routes.ts";
 import { referenceOf } from "#tests/support/fake-bigquery/warehouse.ts";
 import { literalOf, strings } from "./literals.ts";

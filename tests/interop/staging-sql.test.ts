@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { valueFault } from "#catalog/onboarding/columns/mapping.ts";
-import { REFORMAT_NAMES, REFORMATS } from "#catalog/onboarding/columns/reformats.ts";
-import { WAREHOUSE_TYPES } from "#catalog/onboarding/columns/warehouse-types.ts";
-import { dbtModel } from "#catalog/onboarding/dbt-model.ts";
+import { valueFault } from "#catalog/model/onboarding/mapping.ts";
+import { REFORMAT_NAMES, REFORMATS } from "#catalog/model/onboarding/reformats.ts";
+import { WAREHOUSE_TYPES } from "#catalog/model/onboarding/warehouse-types.ts";
+import { dbtModel } from "#catalog/onboarding";
 import { findOnPath } from "#tests/support/tools.ts";
 import { runInZetaSql } from "./zetasql.ts";
 

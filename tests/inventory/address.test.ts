@@ -1,10 +1,9 @@
 // A source keeps its assets when its address changes.
 import { expect, test } from "vitest";
-import { ADMINISTRATOR } from "#catalog/access/caller.ts";
-import { editAsset } from "#catalog/curation/edit.ts";
-import { assetByName } from "#catalog/inventory/assets.ts";
-import { describeAssetInFull } from "#catalog/inventory/describe.ts";
-import { StandIns } from "#catalog/inventory/writer/stand-ins.ts";
+import { editAsset } from "#catalog/curation";
+import { ADMINISTRATOR } from "#catalog/model/caller.ts";
+import { describeAssetInFull } from "#catalog/presenters";
+import { assetByName, StandIns } from "#catalog/store";
 import { edges, trace } from "#tests/lineage/support.ts";
 import { DESTINATION, inWarehouse, shop } from "#tests/onboarding/support.ts";
 import { storeListing } from "#tests/support/catalog.ts";

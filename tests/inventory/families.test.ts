@@ -1,11 +1,10 @@
 import { expect, test } from "vitest";
-import { ADMINISTRATOR } from "#catalog/access/caller.ts";
-import { listAssets } from "#catalog/inventory/browse.ts";
-import { describeAssetInFull } from "#catalog/inventory/describe.ts";
-import { readHistory } from "#catalog/inventory/history.ts";
+import { applyRetention } from "#catalog/background";
+import { listAssets, readHistory } from "#catalog/inventory";
+import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { familyNameOf } from "#catalog/model/shards.ts";
-import { DAY, dayOf } from "#catalog/model/time.ts";
-import { applyRetention } from "#catalog/retention.ts";
+import { describeAssetInFull } from "#catalog/presenters";
+import { DAY, dayOf } from "#catalog/util/time.ts";
 import { emptyCatalog, storeListing, table } from "#tests/support/catalog.ts";
 import { liveThrough } from "#tests/support/clock.ts";
 

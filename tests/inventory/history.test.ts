@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
-import { ADMINISTRATOR } from "#catalog/access/caller.ts";
-import { pruneHistory, readHistory } from "#catalog/inventory/history.ts";
+import { readHistory } from "#catalog/inventory";
+import { ADMINISTRATOR } from "#catalog/model/caller.ts";
+import { pruneHistory } from "#catalog/store";
 import { emptyCatalog, storeListing, table } from "#tests/support/catalog.ts";
 import { liveThrough } from "#tests/support/clock.ts";
 

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { ADMINISTRATOR } from "#catalog/access/caller.ts";
-import { readHistory } from "#catalog/inventory/history.ts";
-import { resolveAsset } from "#catalog/inventory/resolve.ts";
+import { resolveAsset } from "#catalog/access";
+import { readHistory } from "#catalog/inventory";
+import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { emptyCatalog, storeListing, table } from "#tests/support/catalog.ts";
 
 const resolve = (catalog, name) => resolveAsset(catalog, ADMINISTRATOR, name);

@@ -1,11 +1,10 @@
 import { expect, test } from "vitest";
-import { ADMINISTRATOR, GUEST } from "#catalog/access/caller.ts";
-import { sessionsUnder } from "#catalog/access/sessions.ts";
-import { openCatalog } from "#catalog/catalog.ts";
-import { awaitTurnToCrawl } from "#catalog/crawls/runs.ts";
-import { readOverview } from "#catalog/inventory/overview.ts";
-import { remembered } from "#catalog/remembered.ts";
-import { listUnansweredSearches, noteSearch } from "#catalog/search/unanswered.ts";
+import { remembered, sessionsUnder } from "#catalog/access";
+import { openCatalog } from "#catalog/background";
+import { readOverview } from "#catalog/inventory";
+import { ADMINISTRATOR, GUEST } from "#catalog/model/caller.ts";
+import { listUnansweredSearches, noteSearch } from "#catalog/search";
+import { awaitTurnToCrawl } from "#catalog/store";
 import { dataset, emptyCatalog, storeListing, table } from "#tests/support/catalog.ts";
 
 const listing = (...names) => names.flatMap((name) => [dataset(`acme.${name}`), table(`acme.${name}.t`)]);

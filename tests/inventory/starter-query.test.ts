@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { ADMINISTRATOR } from "#catalog/access/caller.ts";
-import { describeAsset } from "#catalog/inventory/describe.ts";
+import { ADMINISTRATOR } from "#catalog/model/caller.ts";
+import { describeAsset } from "#catalog/presenters";
 import { emptyCatalog, storeListing, table } from "#tests/support/catalog.ts";
 
 async function starterQueryOf(...tables) {

@@ -1,12 +1,10 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { ADMINISTRATOR } from "#catalog/access/caller.ts";
-import { closeCatalog } from "#catalog/catalog.ts";
-import { listAssets, listDatasets } from "#catalog/inventory/browse.ts";
-import { changesAfter, latestChange } from "#catalog/inventory/changes.ts";
-import { describeAssetInFull } from "#catalog/inventory/describe.ts";
-import { resolveAsset } from "#catalog/inventory/resolve.ts";
-import { retireOtherSources } from "#catalog/inventory/writer/inventory-writer.ts";
+import { resolveAsset } from "#catalog/access";
+import { listAssets, listDatasets } from "#catalog/inventory";
+import { ADMINISTRATOR } from "#catalog/model/caller.ts";
+import { describeAssetInFull } from "#catalog/presenters";
+import { changesAfter, closeCatalog, latestChange, retireOtherSources } from "#catalog/store";
 import { dataset, emptyCatalog, storeListing, table } from "#tests/support/catalog.ts";
 
 const statusOf = (catalog, name) => resolveAsset(catalog, ADMINISTRATOR, name).status;

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { ADMINISTRATOR } from "#catalog/access/caller.ts";
-import { describeAsset, describeAssetInFull } from "#catalog/inventory/describe.ts";
-import { readRelationships } from "#catalog/inventory/relationships.ts";
-import { resolveAsset } from "#catalog/inventory/resolve.ts";
+import { resolveAsset } from "#catalog/access";
+import { readRelationships } from "#catalog/inventory";
+import { ADMINISTRATOR } from "#catalog/model/caller.ts";
+import { describeAsset, describeAssetInFull } from "#catalog/presenters";
 import { callerWith } from "#tests/support/callers.ts";
 import { emptyCatalog, storeListing, table } from "#tests/support/catalog.ts";
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { storeDerivation } from "#catalog/lineage/store.ts";
+import { storeDerivation } from "#catalog/store";
 import { base, crawled, edges, lineage, refOf, START, sqlJob, view } from "./support.ts";
 
 const address = (name) => [name, `${name}.city`, `${name}.geo`, `${name}.geo.lat`];

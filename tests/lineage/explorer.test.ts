@@ -1,9 +1,8 @@
 import { beforeAll, describe, expect, test } from "vitest";
-import { ADMINISTRATOR } from "#catalog/access/caller.ts";
-import { edgeListQuery, listEdges } from "#catalog/lineage/edge-list.ts";
-import { explore, exploreQuery } from "#catalog/lineage/explorer/explore.ts";
-import { formatOpenings } from "#catalog/lineage/explorer/state.ts";
-import { readMap } from "#catalog/lineage/map.ts";
+import { edgeListQuery, listEdges, readMap } from "#catalog/lineage";
+import { ADMINISTRATOR } from "#catalog/model/caller.ts";
+import { formatOpenings } from "#catalog/model/explorer-state.ts";
+import { explore, exploreQuery } from "#catalog/presenters";
 import { tableResource } from "#tests/support/helios.ts";
 import { select, usageUnderTest, view as viewResource } from "#tests/usage/support.ts";
 import { base, crawled, lineage, view } from "./support.ts";

@@ -1,8 +1,7 @@
 import { parse } from "csv-parse/sync";
 import { expect, test } from "vitest";
-import { ADMINISTRATOR, GUEST } from "#catalog/access/caller.ts";
-import { readEvidence } from "#catalog/lineage/evidence.ts";
-import { impactCsv, impactQuery, readImpact } from "#catalog/lineage/impact.ts";
+import { ADMINISTRATOR, GUEST } from "#catalog/model/caller.ts";
+import { impactCsv, impactQuery, readEvidence, readImpact } from "#catalog/presenters";
 import { tableResource } from "#tests/support/helios.ts";
 import { job, select, shop, usageUnderTest } from "#tests/usage/support.ts";
 import { base, crawled, view } from "./support.ts";

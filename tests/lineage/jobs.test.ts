@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { changesAfter, latestChange } from "#catalog/inventory/changes.ts";
-import { DAY, HOUR } from "#catalog/model/time.ts";
+import { changesAfter, latestChange } from "#catalog/store";
+import { DAY, HOUR } from "#catalog/util/time.ts";
 import { base, crawl, crawled, edges, job, lineage, START, sqlJob, trace, view } from "./support.ts";
 
 const tables = ["a", "b", "c", "t"].map((name) => base(name));

@@ -1,7 +1,7 @@
-import { ADMINISTRATOR } from "#catalog/access/caller.ts";
-import { opaqueParent } from "#catalog/lineage/derivation.ts";
-import { lineageQuery, readLineage } from "#catalog/lineage/read-lineage.ts";
-import { storeDerivation } from "#catalog/lineage/store.ts";
+import { lineageQuery, readLineage } from "#catalog/lineage";
+import { ADMINISTRATOR } from "#catalog/model/caller.ts";
+import { opaqueParent } from "#catalog/model/derivation.ts";
+import { storeDerivation } from "#catalog/store";
 import { parentsOf } from "#crawler/lineage/from-analysis.ts";
 import { schemaLookup } from "#crawler/lineage/schemas.ts";
 import { traceLineage } from "#crawler/lineage/trace-lineage.ts";

@@ -1,7 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { assetById } from "#catalog/inventory/assets.ts";
-import { changesAfter, latestChange } from "#catalog/inventory/changes.ts";
-import { viewDependencies, viewsWithIncompleteParents } from "#catalog/lineage/view-dependencies.ts";
+import { viewDependencies, viewsWithIncompleteParents } from "#catalog/lineage";
+import { assetById, changesAfter, latestChange } from "#catalog/store";
 import { dataset, emptyCatalog, storeListing } from "#tests/support/catalog.ts";
 import { base, crawl, crawled, edges, lineage, short, trace, view } from "./support.ts";
 

@@ -1,11 +1,7 @@
 import { beforeAll, expect, test } from "vitest";
-import { ADMINISTRATOR } from "#catalog/access/caller.ts";
-import { edgeListQuery, listEdges } from "#catalog/lineage/edge-list.ts";
-import { readEvidence } from "#catalog/lineage/evidence.ts";
-import { explore, exploreQuery } from "#catalog/lineage/explorer/explore.ts";
-import { listGaps } from "#catalog/lineage/gaps.ts";
-import { impactCsv, impactQuery, readImpact } from "#catalog/lineage/impact.ts";
-import { readFlow, readMap } from "#catalog/lineage/map.ts";
+import { edgeListQuery, listEdges, listGaps, readFlow, readMap } from "#catalog/lineage";
+import { ADMINISTRATOR } from "#catalog/model/caller.ts";
+import { explore, exploreQuery, impactCsv, impactQuery, readEvidence, readImpact } from "#catalog/presenters";
 import { callerWith } from "#tests/support/callers.ts";
 import { base, crawled, job, lineage, view } from "./support.ts";
 

@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { beforeAll, expect, test } from "vitest";
-import { GUEST } from "#catalog/access/caller.ts";
-import { copiedParent } from "#catalog/lineage/derivation.ts";
-import { storeDerivation } from "#catalog/lineage/store.ts";
-import { MOST_STEPS, walk } from "#catalog/lineage/walk.ts";
+import { GUEST } from "#catalog/model/caller.ts";
+import { copiedParent } from "#catalog/model/derivation.ts";
+import { MOST_STEPS, walk } from "#catalog/model/graph.ts";
+import { storeDerivation } from "#catalog/store";
 import { base, crawled, edges, job, lineage, refOf, START } from "./support.ts";
 
 const SIZE = 12;

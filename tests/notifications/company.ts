@@ -1,9 +1,7 @@
 import { eq } from "drizzle-orm";
-import { ADMINISTRATOR } from "#catalog/access/caller.ts";
-import { callerFor } from "#catalog/access/people.ts";
-import { resolveAsset } from "#catalog/inventory/resolve.ts";
-import { readInbox } from "#catalog/notifications/inbox.ts";
-import { notify } from "#catalog/notifications/notify.ts";
+import { callerFor, resolveAsset } from "#catalog/access";
+import { ADMINISTRATOR } from "#catalog/model/caller.ts";
+import { notify, readInbox } from "#catalog/notifications";
 import { outbox } from "#db/schema/notifications.ts";
 import { write } from "#db/write.ts";
 import { emptyCatalog, storeListing, table } from "#tests/support/catalog.ts";

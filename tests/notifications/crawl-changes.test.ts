@@ -1,8 +1,7 @@
 import { expect, test } from "vitest";
-import { callerFor } from "#catalog/access/people.ts";
-import { HOUR } from "#catalog/model/time.ts";
-import { announceCrawlChanges } from "#catalog/notifications/crawl-changes.ts";
-import { listFollowed, setFollowing } from "#catalog/notifications/follows.ts";
+import { callerFor } from "#catalog/access";
+import { announceCrawlChanges, listFollowed, setFollowing } from "#catalog/notifications";
+import { HOUR } from "#catalog/util/time.ts";
 import { dataset, storeListing, table } from "#tests/support/catalog.ts";
 import { ANA, BO, CY, company } from "./company.ts";
 

@@ -1,11 +1,9 @@
 import { describe, expect, test } from "vitest";
-import { ADMINISTRATOR } from "#catalog/access/caller.ts";
-import { callerFor } from "#catalog/access/people.ts";
-import { restrictDatasets } from "#catalog/access/restrictions.ts";
-import { DAY } from "#catalog/model/time.ts";
-import { listUnreached, pruneNotifications } from "#catalog/notifications/deliveries.ts";
-import { countUnread, markRead } from "#catalog/notifications/inbox.ts";
-import { notify } from "#catalog/notifications/notify.ts";
+import { callerFor } from "#catalog/access";
+import { restrictDatasets } from "#catalog/administration";
+import { ADMINISTRATOR } from "#catalog/model/caller.ts";
+import { countUnread, listUnreached, markRead, notify, pruneNotifications } from "#catalog/notifications";
+import { DAY } from "#catalog/util/time.ts";
 import { write } from "#db/write.ts";
 import { callerWith } from "#tests/support/callers.ts";
 import { liveThrough } from "#tests/support/clock.ts";

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
+import { mappingFaults, suggestMapping } from "#catalog/model/onboarding/mapping.ts";
 import { arrivalType } from "#catalog/onboarding/columns/arrival-type.ts";
-import { mappingFaults, suggestMapping } from "#catalog/onboarding/columns/mapping.ts";
 import { sourceFields } from "#catalog/onboarding/columns/source-fields.ts";
 import { analyseSql } from "#crawler/sql/analyse.ts";
 import { columnsOf, shop } from "./support.ts";

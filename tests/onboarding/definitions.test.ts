@@ -1,14 +1,17 @@
 import { expect, onTestFinished, test } from "vitest";
-import { ADMINISTRATOR, GUEST } from "#catalog/access/caller.ts";
-import { readSession } from "#catalog/cleanup/review/sessions.ts";
-import { editAsset } from "#catalog/curation/edit.ts";
-import { describeAssetInFull } from "#catalog/inventory/describe.ts";
-import { MINUTE } from "#catalog/model/time.ts";
-import { listUpstream } from "#catalog/onboarding/draft.ts";
-import { listDefinitions, listVersions } from "#catalog/onboarding/read.ts";
-import { retireDefinition } from "#catalog/onboarding/retire.ts";
-import { callAgain } from "#catalog/onboarding/webhook/calls.ts";
-import { sendNextCall } from "#catalog/onboarding/webhook/sender.ts";
+import { sendNextCall } from "#catalog/background/outbox/webhook-sender.ts";
+import { readSession } from "#catalog/cleanup";
+import { editAsset } from "#catalog/curation";
+import { ADMINISTRATOR, GUEST } from "#catalog/model/caller.ts";
+import {
+  callAgain,
+  listDefinitions,
+  listUpstream,
+  listVersions,
+  retireDefinition,
+} from "#catalog/onboarding";
+import { describeAssetInFull } from "#catalog/presenters";
+import { MINUTE } from "#catalog/util/time.ts";
 import { edges } from "#tests/lineage/support.ts";
 import { callerWith } from "#tests/support/callers.ts";
 import { startWebhook } from "#tests/support/receivers.ts";

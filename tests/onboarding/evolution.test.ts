@@ -1,7 +1,7 @@
 import avro from "avsc";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { previewEventSchema } from "#catalog/onboarding/event-proposal.ts";
+import { previewEventSchema } from "#catalog/onboarding";
 import { avroFaults } from "#catalog/onboarding/evolution/avro.ts";
 import { reportReaders } from "#crawler/report-readers.ts";
 import { declare, model } from "#tests/declared/support.ts";

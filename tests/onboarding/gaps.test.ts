@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { GUEST } from "#catalog/access/caller.ts";
-import { readHealth } from "#catalog/health/centre.ts";
-import { HOUR } from "#catalog/model/time.ts";
+import { readHealth } from "#catalog/health";
+import { GUEST } from "#catalog/model/caller.ts";
+import { HOUR } from "#catalog/util/time.ts";
 import { measureDefinitions } from "#crawler/measure-definitions.ts";
 import { DESTINATION, inWarehouse, RAW, STAGED, shop } from "./support.ts";
 

@@ -1,13 +1,19 @@
 import { onTestFinished } from "vitest";
-import { ADMINISTRATOR } from "#catalog/access/caller.ts";
-import { closeCatalog } from "#catalog/catalog.ts";
-import { listAlerts } from "#catalog/health/alerts/list.ts";
+import { listAlerts } from "#catalog/health";
 import { reviewReports } from "#catalog/health/evaluate.ts";
-import { draftDefinition, draftVersion } from "#catalog/onboarding/draft.ts";
-import { definitionInput, versionInput } from "#catalog/onboarding/input.ts";
-import { redrawLineage } from "#catalog/onboarding/lineage.ts";
-import { describeDefinition } from "#catalog/onboarding/read.ts";
-import { addDefinition, addVersion, previewVersion } from "#catalog/onboarding/submit.ts";
+import { ADMINISTRATOR } from "#catalog/model/caller.ts";
+import {
+  addDefinition,
+  addVersion,
+  definitionInput,
+  describeDefinition,
+  draftDefinition,
+  draftVersion,
+  previewVersion,
+  redrawLineage,
+  versionInput,
+} from "#catalog/onboarding";
+import { closeCatalog } from "#catalog/store";
 import { trace } from "#tests/lineage/support.ts";
 import { dataset, emptyCatalog, storeListing, table } from "#tests/support/catalog.ts";
 

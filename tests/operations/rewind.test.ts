@@ -1,24 +1,26 @@
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { addTeamMember, removeTeamMember, updatePerson } from "#catalog/access/administration.ts";
-import { ADMINISTRATOR } from "#catalog/access/caller.ts";
-import { callerFor, recordSignIn } from "#catalog/access/people.ts";
-import { restrictDatasets } from "#catalog/access/restrictions.ts";
-import { sessionsUnder } from "#catalog/access/sessions.ts";
-import { callerOfToken, createToken, revokeToken } from "#catalog/access/tokens.ts";
-import { closeCatalog, openCatalog } from "#catalog/catalog.ts";
-import { caseOf } from "#catalog/cleanup/cases.ts";
-import { placeHold } from "#catalog/cleanup/holds.ts";
-import { standingOf } from "#catalog/cleanup/standing.ts";
-import { editAsset } from "#catalog/curation/edit.ts";
-import { matchAssets, resolveAsset } from "#catalog/inventory/resolve.ts";
-import { DAY } from "#catalog/model/time.ts";
-import { retryFailed } from "#catalog/notifications/deliveries.ts";
-import { notify } from "#catalog/notifications/notify.ts";
-import { attempt, nextDue } from "#catalog/notifications/sending/attempt.ts";
-import { sendNextCall } from "#catalog/onboarding/webhook/sender.ts";
-import { readLater } from "#catalog/operations/later.ts";
-import { rewind } from "#catalog/operations/rewind.ts";
+import {
+  callerFor,
+  callerOfToken,
+  createToken,
+  matchAssets,
+  recordSignIn,
+  resolveAsset,
+  revokeToken,
+  sessionsUnder,
+} from "#catalog/access";
+import { addTeamMember, removeTeamMember, restrictDatasets, updatePerson } from "#catalog/administration";
+import { openCatalog } from "#catalog/background";
+import { attempt, nextDue } from "#catalog/background/outbox/attempt.ts";
+import { sendNextCall } from "#catalog/background/outbox/webhook-sender.ts";
+import { caseOf, placeHold, standingOf } from "#catalog/cleanup";
+import { editAsset } from "#catalog/curation";
+import { ADMINISTRATOR } from "#catalog/model/caller.ts";
+import { notify, retryFailed } from "#catalog/notifications";
+import { readLater, rewind } from "#catalog/recovery";
+import { closeCatalog } from "#catalog/store";
+import { DAY } from "#catalog/util/time.ts";
 import { unpack } from "#db/backup/archive.ts";
 import { writeBackup } from "#db/backup/write.ts";
 import { write } from "#db/write.ts";

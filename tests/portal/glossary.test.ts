@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
-import { SHOWCASE } from "#crawler/demo/company.ts";
+import { SHOWCASE } from "#demo/warehouse/company.ts";
 import { hasBrowser, launchBrowser, openSession, screenFaults } from "#tests/support/browser.ts";
 import { tokenFor } from "#tests/support/callers.ts";
 import { crawledDemo } from "#tests/support/demo.ts";

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import Database from "better-sqlite3";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { UNEXPECTED } from "#app/server/problems.ts";
-import { demoConfig } from "#cli/demo-config.ts";
+import { demoConfig } from "#demo/config.ts";
 import { askerOf, overHttp, overStdio } from "#tests/mcp/clients.ts";
 import { tokenFor } from "#tests/support/callers.ts";
 import { crawledDemo } from "#tests/support/demo.ts";

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { DAY, dayOf } from "#catalog/model/time.ts";
+import { DAY, dayOf } from "#catalog/util/time.ts";
 import { datasetResource } from "#tests/bigquery/support.ts";
 import { hasBrowser, launchBrowser, openSession } from "#tests/support/browser.ts";
 import { projectWithExport, startPortal, tableResource } from "#tests/support/helios.ts";

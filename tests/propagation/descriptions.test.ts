@@ -1,12 +1,10 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { ADMINISTRATOR, GUEST } from "#catalog/access/caller.ts";
-import { liftRestriction, restrictDatasets } from "#catalog/access/restrictions.ts";
-import { describedColumns } from "#catalog/curation/propagation/columns.ts";
-import { followRestrictions } from "#catalog/curation/propagation/premises.ts";
-import { queueOf } from "#catalog/curation/propagation/queue.ts";
-import { updatePropagation } from "#catalog/curation/propagation/update.ts";
-import { changesAfter, latestChange } from "#catalog/inventory/changes.ts";
+import { followRestrictions, liftRestriction, restrictDatasets } from "#catalog/administration";
+import { ADMINISTRATOR, GUEST } from "#catalog/model/caller.ts";
+import { describedColumns, updatePropagation } from "#catalog/sensitivity";
+import { queueOf } from "#catalog/sensitivity/queue.ts";
+import { changesAfter, latestChange } from "#catalog/store";
 import { callerWith } from "#tests/support/callers.ts";
 import { table } from "#tests/support/catalog.ts";
 import { column, view, warehouseWith } from "./support.ts";

@@ -1,11 +1,11 @@
 import { describe, expect, test } from "vitest";
-import { ADMINISTRATOR, GUEST } from "#catalog/access/caller.ts";
-import { closeCatalog, openCatalog } from "#catalog/catalog.ts";
-import { listEdits, undoEdit } from "#catalog/curation/history.ts";
-import { decideFindings } from "#catalog/curation/propagation/decide.ts";
-import { personalDataIn } from "#catalog/curation/propagation/personal-data.ts";
-import { updatePropagation } from "#catalog/curation/propagation/update.ts";
-import { catalogSettings } from "#catalog/settings.ts";
+import { openCatalog } from "#catalog/background";
+import { listEdits, undoEdit } from "#catalog/curation";
+import { ADMINISTRATOR, GUEST } from "#catalog/model/caller.ts";
+import { catalogSettings } from "#catalog/model/settings/catalog.ts";
+import { decideFindings, updatePropagation } from "#catalog/sensitivity";
+import { personalDataIn } from "#catalog/sensitivity/personal-data.ts";
+import { closeCatalog } from "#catalog/store";
 import { callerWith } from "#tests/support/callers.ts";
 import { table } from "#tests/support/catalog.ts";
 import { column, view, warehouseWith } from "./support.ts";

@@ -1,12 +1,9 @@
 import { onTestFinished } from "vitest";
-import { ADMINISTRATOR } from "#catalog/access/caller.ts";
-import { closeCatalog } from "#catalog/catalog.ts";
-import { editAsset } from "#catalog/curation/edit.ts";
-import { annotatedColumns } from "#catalog/curation/propagation/columns.ts";
-import { findingsQuery, listFindings } from "#catalog/curation/propagation/findings.ts";
-import { updatePropagation } from "#catalog/curation/propagation/update.ts";
-import { resolveAsset } from "#catalog/inventory/resolve.ts";
-import { replaceDerivations } from "#catalog/lineage/store.ts";
+import { resolveAsset } from "#catalog/access";
+import { editAsset } from "#catalog/curation";
+import { ADMINISTRATOR } from "#catalog/model/caller.ts";
+import { annotatedColumns, findingsQuery, listFindings, updatePropagation } from "#catalog/sensitivity";
+import { closeCatalog, replaceDerivations } from "#catalog/store";
 import { traceLineage } from "#crawler/lineage/trace-lineage.ts";
 import { write } from "#db/write.ts";
 import { emptyCatalog, storeListing, table } from "#tests/support/catalog.ts";

@@ -1,36 +1,40 @@
 // Uses every feature that stores something, on a small fictional shop. `stored.test.ts` reads it all back.
 import { join } from "node:path";
 import { pino } from "pino";
-import { addTeamMember, mapServiceAccount, updatePerson } from "#catalog/access/administration.ts";
-import { ADMINISTRATOR } from "#catalog/access/caller.ts";
-import { callerFor, recordSignIn } from "#catalog/access/people.ts";
-import { restrictDatasets } from "#catalog/access/restrictions.ts";
-import { sessionsUnder } from "#catalog/access/sessions.ts";
-import { createToken, newToken } from "#catalog/access/tokens.ts";
-import { closeCatalog, openCatalog } from "#catalog/catalog.ts";
-import { placeHold } from "#catalog/cleanup/holds.ts";
-import { planScripts } from "#catalog/cleanup/removal/plan.ts";
-import { pendingRemovals } from "#catalog/cleanup/removal/readiness.ts";
-import { decide, decisionInput } from "#catalog/cleanup/review/decide.ts";
-import { createSession, finishSession, readSession, sessionInput } from "#catalog/cleanup/review/sessions.ts";
-import { addSource } from "#catalog/crawls/added-sources.ts";
-import { announce } from "#catalog/curation/announcements.ts";
-import { editAsset } from "#catalog/curation/edit.ts";
-import { addTerm, editTerm } from "#catalog/curation/glossary/edit.ts";
-import { decideFindings } from "#catalog/curation/propagation/decide.ts";
-import { suggestEdit } from "#catalog/curation/suggestions/suggest.ts";
-import { writeBack } from "#catalog/curation/write-back/apply.ts";
-import { previewWriteBack } from "#catalog/curation/write-back/preview.ts";
-import { uploadArtifact } from "#catalog/declared/uploads.ts";
-import { listFindings, waiveFinding } from "#catalog/health/conventions/findings.ts";
-import { receiveEvent } from "#catalog/health/events/receive.ts";
-import { DAY, MINUTE } from "#catalog/model/time.ts";
-import { setFollowing } from "#catalog/notifications/follows.ts";
-import { draftDefinition, draftVersion } from "#catalog/onboarding/draft.ts";
-import { definitionInput, versionInput } from "#catalog/onboarding/input.ts";
-import { addDefinition, addVersion } from "#catalog/onboarding/submit.ts";
-import { search } from "#catalog/search/search.ts";
-import { listUnansweredSearches, noteSearch } from "#catalog/search/unanswered.ts";
+import { callerFor, createToken, newToken, recordSignIn, sessionsUnder } from "#catalog/access";
+import { addTeamMember, mapServiceAccount, restrictDatasets, updatePerson } from "#catalog/administration";
+import { openCatalog } from "#catalog/background";
+import {
+  createSession,
+  decide,
+  decisionInput,
+  finishSession,
+  pendingRemovals,
+  placeHold,
+  planScripts,
+  readSession,
+  sessionInput,
+} from "#catalog/cleanup";
+import { listFindings, waiveFinding } from "#catalog/conventions";
+import { announce, editAsset, suggestEdit } from "#catalog/curation";
+import { addTerm, editTerm } from "#catalog/glossary";
+import { receiveEvent } from "#catalog/health";
+import { ADMINISTRATOR } from "#catalog/model/caller.ts";
+import { setFollowing } from "#catalog/notifications";
+import {
+  addDefinition,
+  addVersion,
+  definitionInput,
+  draftDefinition,
+  draftVersion,
+  versionInput,
+} from "#catalog/onboarding";
+import { listUnansweredSearches, noteSearch, search } from "#catalog/search";
+import { decideFindings } from "#catalog/sensitivity";
+import { addSource, uploadArtifact } from "#catalog/sources";
+import { closeCatalog } from "#catalog/store";
+import { DAY, MINUTE } from "#catalog/util/time.ts";
+import { previewWriteBack, writeBack } from "#catalog/write-back";
 import { loadConfig } from "#cli/config.ts";
 import { sourceControls } from "#cli/source-controls.ts";
 import { crawl } from "#crawler/crawl.ts";

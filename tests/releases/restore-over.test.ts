@@ -1,6 +1,6 @@
 import Sqlite from "better-sqlite3";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { restore } from "#cli/restore.ts";
+import { restore } from "#cli/commands/restore.ts";
 import { unpack } from "#db/backup/archive.ts";
 import { databaseIn } from "#db/connection.ts";
 import { scratchFolder } from "#tests/support/scratch.ts";

@@ -1,7 +1,7 @@
-import { ADMINISTRATOR } from "#catalog/access/caller.ts";
-import { editAsset } from "#catalog/curation/edit.ts";
-import { addTerm } from "#catalog/curation/glossary/edit.ts";
-import { updateSearchIndex } from "#catalog/search/update-index.ts";
+import { editAsset } from "#catalog/curation";
+import { addTerm } from "#catalog/glossary";
+import { ADMINISTRATOR } from "#catalog/model/caller.ts";
+import { updateSearchIndex } from "#catalog/search";
 import { dataset, table } from "#tests/support/catalog.ts";
 import { searchable } from "./support.ts";
 

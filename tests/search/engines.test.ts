@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { GUEST } from "#catalog/access/caller.ts";
-import { closeCatalog } from "#catalog/catalog.ts";
-import { LONGEST_QUERY, withFilter } from "#catalog/search/query/syntax.ts";
+import { GUEST } from "#catalog/model/caller.ts";
+import { LONGEST_QUERY, withFilter } from "#catalog/model/search-syntax.ts";
+import { closeCatalog } from "#catalog/store";
 import { callerWith } from "#tests/support/callers.ts";
 import { table } from "#tests/support/catalog.ts";
 import { searchableCompany } from "./company.ts";

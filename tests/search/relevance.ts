@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
-import { ADMINISTRATOR } from "#catalog/access/caller.ts";
-import { search } from "#catalog/search/search.ts";
+import { ADMINISTRATOR } from "#catalog/model/caller.ts";
+import { search } from "#catalog/search";
 import { testData } from "#tests/support/test-data.ts";
 
 const familyOf = (name) => name.replace(/(?<!\d)(1[7-9]|20)\d\d(\d\d){0,2}$/, "*");

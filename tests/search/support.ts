@@ -1,8 +1,7 @@
 import { onTestFinished } from "vitest";
-import { ADMINISTRATOR } from "#catalog/access/caller.ts";
-import { closeCatalog } from "#catalog/catalog.ts";
-import { search } from "#catalog/search/search.ts";
-import { updateSearchIndex } from "#catalog/search/update-index.ts";
+import { ADMINISTRATOR } from "#catalog/model/caller.ts";
+import { search, updateSearchIndex } from "#catalog/search";
+import { closeCatalog } from "#catalog/store";
 import { emptyCatalog, storeListing } from "#tests/support/catalog.ts";
 
 export const shortNames = ({ results }) => results.map(({ name }) => name.replace(/^acme\./, ""));

@@ -1,8 +1,8 @@
 import { beforeEach, expect, test } from "vitest";
-import { GUEST } from "#catalog/access/caller.ts";
-import { closeCatalog } from "#catalog/catalog.ts";
-import { DAY } from "#catalog/model/time.ts";
-import { dismissUnansweredSearch, listUnansweredSearches, noteSearch } from "#catalog/search/unanswered.ts";
+import { GUEST } from "#catalog/model/caller.ts";
+import { dismissUnansweredSearch, listUnansweredSearches, noteSearch } from "#catalog/search";
+import { closeCatalog } from "#catalog/store";
+import { DAY } from "#catalog/util/time.ts";
 import { callerWith } from "#tests/support/callers.ts";
 import { table } from "#tests/support/catalog.ts";
 import { searchable } from "./support.ts";

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { parseQuery, withFilter } from "#catalog/search/query/syntax.ts";
-import { editDistance, singleEdits } from "#catalog/search/text/edits.ts";
+import { parseQuery, withFilter } from "#catalog/model/search-syntax.ts";
 import { findWords, wordsOf } from "#catalog/search/text/words.ts";
+import { editDistance, singleEdits } from "#catalog/util/edit-distance.ts";
 
 test.for([
   ["order_items", "order items"],

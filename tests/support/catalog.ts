@@ -1,6 +1,6 @@
-import { openCatalog } from "#catalog/catalog.ts";
-import { InventoryWriter } from "#catalog/inventory/writer/inventory-writer.ts";
-import { catalogSettings } from "#catalog/settings.ts";
+import { openCatalog } from "#catalog/background";
+import { catalogSettings } from "#catalog/model/settings/catalog.ts";
+import { InventoryWriter } from "#catalog/store";
 import { scratchFolder } from "./scratch.ts";
 
 /** A real, empty catalog in a scratch folder. Set `catalog.now` to move its clock. */

@@ -1,5 +1,5 @@
-import { confirmClock } from "#catalog/clock.ts";
-import { DAY } from "#catalog/model/time.ts";
+import { confirmClock } from "#catalog/store";
+import { DAY } from "#catalog/util/time.ts";
 
 /** Moves the clock to `time` and a month on, after which retention believes `time` with no job log to show it. */
 export function liveThrough(catalog, time) {

@@ -2,7 +2,7 @@ import { createWriteStream, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { createGzip } from "node:zlib";
-import { DAY, dayOf } from "#catalog/model/time.ts";
+import { DAY, dayOf } from "#catalog/util/time.ts";
 
 const words = (text) => text.trim().split(/\s+/);
 

@@ -1,9 +1,9 @@
 import { expect, onTestFinished, test } from "vitest";
-import { ADMINISTRATOR } from "#catalog/access/caller.ts";
+import { pendingRemovals } from "#catalog/cleanup";
 import { readEvidence } from "#catalog/cleanup/evidence.ts";
-import { pendingRemovals } from "#catalog/cleanup/removal/readiness.ts";
-import { describeDeclarations } from "#catalog/declared/describe.ts";
-import { search } from "#catalog/search/search.ts";
+import { describeDeclarations } from "#catalog/declared";
+import { ADMINISTRATOR } from "#catalog/model/caller.ts";
+import { search } from "#catalog/search";
 import { tableOf } from "#crawler/sources/tableau/tables.ts";
 import { addedSources } from "#db/schema/crawls.ts";
 import { configured, exportSource } from "#tests/bigquery/support.ts";

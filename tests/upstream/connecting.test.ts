@@ -1,8 +1,8 @@
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { sourceTypes } from "#crawler/sources/registry.ts";
 import * as addresses from "#crawler/sources/shared/addresses.ts";
+import { selectionOf } from "#crawler/sources/upstream/database-source.ts";
 import { tlsFor } from "#crawler/sources/upstream/endpoint.ts";
-import { selectionOf } from "#crawler/sources/upstream/selection.ts";
 import { freePort } from "#tests/search/servers.ts";
 import { waitFor } from "#tests/support/helios.ts";
 import { configured, opened, silentServer } from "./crawling.ts";

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { createServer } from "node:net";
 import { expect, onTestFinished } from "vitest";
-import { assetByName, crawledColumns, crawledFacts } from "#catalog/inventory/assets.ts";
+import { assetByName, crawledColumns, crawledFacts } from "#catalog/store";
 import { sourceSettings } from "#crawler/configured-source.ts";
 import { crawl } from "#crawler/crawl.ts";
 import { emptyCatalog } from "#tests/support/catalog.ts";

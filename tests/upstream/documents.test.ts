@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { BSON } from "mongodb";
 import { expect, test } from "vitest";
+import { withUnsampled } from "#crawler/sources/mongodb/collection.ts";
 import { documentColumns } from "#crawler/sources/mongodb/documents.ts";
-import { withUnsampled } from "#crawler/sources/mongodb/merge.ts";
 import { spelled } from "./crawling.ts";
 
 const columnsOf = (documents) =>

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { parseInput } from "#catalog/model/validation.ts";
-import { catalogSettings } from "#catalog/settings.ts";
+import { catalogSettings } from "#catalog/model/settings/catalog.ts";
+import { parseInput } from "#catalog/util/validation.ts";
 import { sourceSettings } from "#crawler/configured-source.ts";
 import { sourceTypes } from "#crawler/sources/registry.ts";
 

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { createServer } from "node:https";
 import avro from "avsc";
 import { expect, onTestFinished, test } from "vitest";
-import { tableOf } from "#crawler/sources/openlineage/names.ts";
+import { tableOf } from "#crawler/sources/openlineage/read-event.ts";
 import { certify } from "#tests/support/certificate.ts";
 import { startFakeRegistry } from "#tests/support/fake-schema-registry.ts";
 import { scratchFolder } from "#tests/support/scratch.ts";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { DAY } from "#catalog/model/time.ts";
+import { DAY } from "#catalog/util/time.ts";
 import { datasetResource } from "#tests/bigquery/support.ts";
 import { tableResource } from "#tests/support/helios.ts";
 import { ago, job, NOW, select, shop, usageUnderTest } from "./support.ts";

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { gapsIn } from "#catalog/model/jobs.ts";
-import { DAY, HOUR, MINUTE } from "#catalog/model/time.ts";
-import { readCoverage } from "#catalog/usage/coverage.ts";
+import { readCoverage } from "#catalog/usage";
+import { DAY, HOUR, MINUTE } from "#catalog/util/time.ts";
 import { provenIn, withoutStrayLosses } from "#crawler/sources/bigquery/audit-log/known-reads.ts";
 import { datasetResource, fakeWith, liveSource } from "#tests/bigquery/support.ts";
 import { auditRow } from "#tests/support/fake-bigquery/audit-log.ts";

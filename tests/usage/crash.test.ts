@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import Sqlite from "better-sqlite3";
 import { expect, test } from "vitest";
-import { DAY, dayOf, startOfDay } from "#catalog/model/time.ts";
+import { DAY, dayOf, startOfDay } from "#catalog/util/time.ts";
 import { projectWithExport, runHelios, spawnHelios, writeExport } from "#tests/support/helios.ts";
 import { covering, select, shop } from "./support.ts";
 

@@ -2,8 +2,8 @@ import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:f
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { standingOf } from "#catalog/cleanup/standing.ts";
-import { DAY } from "#catalog/model/time.ts";
+import { standingOf } from "#catalog/cleanup";
+import { DAY } from "#catalog/util/time.ts";
 import { exportSource, fakeWith, liveSource } from "#tests/bigquery/support.ts";
 import { stale, staleView } from "#tests/cleanup/live-warehouse.ts";
 import { projectWith, runHelios } from "#tests/support/helios.ts";

@@ -1,8 +1,8 @@
 // Logs that are too big for one query, or for one crawl.
 import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { DAY, HOUR } from "#catalog/model/time.ts";
-import { readCoverage } from "#catalog/usage/coverage.ts";
+import { readCoverage } from "#catalog/usage";
+import { DAY, HOUR } from "#catalog/util/time.ts";
 import { keptSpan, unreadDays } from "#crawler/sources/bigquery/job-log/windows.ts";
 import { fakeWith, liveSource } from "#tests/bigquery/support.ts";
 import { ApiError } from "#tests/support/fake-bigquery/errors.ts";

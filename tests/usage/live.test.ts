@@ -1,7 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { DAY, HOUR } from "#catalog/model/time.ts";
-import { observedProjects, readCoverage } from "#catalog/usage/coverage.ts";
-import { everyUntoldRead } from "#catalog/usage/history.ts";
+import { everyUntoldRead, observedProjects, readCoverage } from "#catalog/usage";
+import { DAY, HOUR } from "#catalog/util/time.ts";
 import { datasetResource, fakeWith, liveSource } from "#tests/bigquery/support.ts";
 import { status } from "#tests/support/fake-bigquery/faults.ts";
 import { tableResource } from "#tests/support/helios.ts";

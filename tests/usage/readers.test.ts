@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { usageSettings } from "#catalog/usage/settings.ts";
+import { usageSettings } from "#catalog/model/settings/usage.ts";
 import { readerOf } from "#crawler/jobs/readers.ts";
 import { jobOf } from "#crawler/sources/bigquery/job-log/rows.ts";
 import { job } from "./support.ts";

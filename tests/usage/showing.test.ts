@@ -1,11 +1,16 @@
 import { describe, expect, test } from "vitest";
-import { ADMINISTRATOR, GUEST } from "#catalog/access/caller.ts";
-import { editAsset } from "#catalog/curation/edit.ts";
-import { changesAfter, latestChange } from "#catalog/inventory/changes.ts";
-import { DAY } from "#catalog/model/time.ts";
-import { readAssetUsage } from "#catalog/usage/asset-usage.ts";
-import { authorsOf, recentReaders, recentReadersOfColumn } from "#catalog/usage/readers.ts";
-import { mostUsedAssets, recentUsage } from "#catalog/usage/totals.ts";
+import { editAsset } from "#catalog/curation";
+import { recentUsage } from "#catalog/inventory";
+import { ADMINISTRATOR, GUEST } from "#catalog/model/caller.ts";
+import { changesAfter, latestChange } from "#catalog/store";
+import {
+  authorsOf,
+  mostUsedAssets,
+  readAssetUsage,
+  recentReaders,
+  recentReadersOfColumn,
+} from "#catalog/usage";
+import { DAY } from "#catalog/util/time.ts";
 import { datasetResource } from "#tests/bigquery/support.ts";
 import { callerWith } from "#tests/support/callers.ts";
 import { tableResource } from "#tests/support/helios.ts";

@@ -1,10 +1,9 @@
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
-import { closeCatalog } from "#catalog/catalog.ts";
-import { assetsById } from "#catalog/inventory/assets.ts";
 import { fullName } from "#catalog/model/names.ts";
-import { DAY, dayOf, HOUR } from "#catalog/model/time.ts";
-import { everyRead, everyWrite } from "#catalog/usage/history.ts";
+import { assetsById, closeCatalog } from "#catalog/store";
+import { everyRead, everyWrite } from "#catalog/usage";
+import { DAY, dayOf, HOUR } from "#catalog/util/time.ts";
 import { crawl } from "#crawler/crawl.ts";
 import { configured, exportSource } from "#tests/bigquery/support.ts";
 import { emptyCatalog } from "#tests/support/catalog.ts";

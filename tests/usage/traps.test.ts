@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { everyUntoldRead, firstEvidence, lastJobOf } from "#catalog/usage/history.ts";
+import { everyUntoldRead, firstEvidence, lastJobOf } from "#catalog/usage";
 import { tableResource } from "#tests/support/helios.ts";
 import { ago, job, select, shop, usageUnderTest, view } from "./support.ts";
 

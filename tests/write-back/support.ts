@@ -1,7 +1,6 @@
-import { ADMINISTRATOR } from "#catalog/access/caller.ts";
-import { editAsset } from "#catalog/curation/edit.ts";
-import { writeBack } from "#catalog/curation/write-back/apply.ts";
-import { previewWriteBack } from "#catalog/curation/write-back/preview.ts";
+import { editAsset } from "#catalog/curation";
+import { ADMINISTRATOR } from "#catalog/model/caller.ts";
+import { previewWriteBack, writeBack } from "#catalog/write-back";
 import { descriptionWritersOf } from "#crawler/description-writers.ts";
 import { catalogUnderTest, configured, fakeWith } from "#tests/bigquery/support.ts";
 import { descriptionRoutes } from "#tests/support/fake-bigquery/description-routes.ts";

@@ -1,12 +1,10 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { ADMINISTRATOR } from "#catalog/access/caller.ts";
-import { restrictDatasets } from "#catalog/access/restrictions.ts";
-import { writeBack } from "#catalog/curation/write-back/apply.ts";
-import { previewWriteBack } from "#catalog/curation/write-back/preview.ts";
-import { listWrites } from "#catalog/curation/write-back/record.ts";
+import { restrictDatasets } from "#catalog/administration";
+import { ADMINISTRATOR } from "#catalog/model/caller.ts";
+import { listWrites, previewWriteBack, writeBack } from "#catalog/write-back";
 import { columnsOf } from "#crawler/sources/bigquery/columns.ts";
-import { patchFor } from "#crawler/sources/bigquery/write-back/patch.ts";
+import { patchFor } from "#crawler/sources/bigquery/write-back/writer.ts";
 import { datasetResource, liveSource } from "#tests/bigquery/support.ts";
 import { callerWith } from "#tests/support/callers.ts";
 import { altered, hangUp, status } from "#tests/support/fake-bigquery/faults.ts";

@@ -5,7 +5,7 @@ import { FormError } from "#app/ui/banner.tsx";
 import { Button } from "#app/ui/button.tsx";
 import { Labelled } from "#app/ui/form.tsx";
 import { Card } from "#app/ui/layout.tsx";
-import { GRANTED_ROLES, type GrantedRole, ROLE_TITLES } from "#catalog/access/caller.ts";
+import { GRANTED_ROLES, type GrantedRole, ROLE_TITLES } from "#catalog/model/caller.ts";
 
 interface AddCardProps<Result> {
   title: string;

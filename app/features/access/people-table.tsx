@@ -4,7 +4,7 @@ import { Button } from "#app/ui/button.tsx";
 import { ErrorLine } from "#app/ui/form.tsx";
 import { Table, type TableColumn } from "#app/ui/table.tsx";
 import { Time } from "#app/ui/time.tsx";
-import type { listPeople } from "#catalog/access/administration.ts";
+import type { listPeople } from "#catalog/administration";
 import { RoleOptions } from "./forms.tsx";
 import { RowAction } from "./row-action.tsx";
 

@@ -1,9 +1,9 @@
 import { Eye } from "lucide-react";
 import { Badge } from "#app/ui/badge.tsx";
 import { Button } from "#app/ui/button.tsx";
-import type { listTeamsInFull } from "#catalog/access/administration.ts";
-import type { Member } from "#catalog/access/teams.ts";
-import { countOf, formatNumber } from "#catalog/model/format.ts";
+import type { Member } from "#catalog/access";
+import type { listTeamsInFull } from "#catalog/administration";
+import { countOf, formatNumber } from "#catalog/util/format.ts";
 import { RowAction } from "./row-action.tsx";
 import { ServerForm } from "./server-form.tsx";
 

@@ -1,8 +1,8 @@
 import { Badge } from "#app/ui/badge.tsx";
 import { Table, type TableColumn } from "#app/ui/table.tsx";
 import { Time } from "#app/ui/time.tsx";
-import { ROLE_TITLES } from "#catalog/access/caller.ts";
-import type { listTokens } from "#catalog/access/tokens.ts";
+import type { listTokens } from "#catalog/access";
+import { ROLE_TITLES } from "#catalog/model/caller.ts";
 import { RowAction } from "./row-action.tsx";
 
 type Row = ReturnType<typeof listTokens>[number];

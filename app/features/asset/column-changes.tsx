@@ -1,6 +1,6 @@
 import { Badge } from "#app/ui/badge.tsx";
-import type { ColumnChange } from "#catalog/inventory/schema-diff.ts";
-import { formatNumber } from "#catalog/model/format.ts";
+import type { ColumnChange } from "#catalog/store";
+import { formatNumber } from "#catalog/util/format.ts";
 
 const SHOWN = 20;
 

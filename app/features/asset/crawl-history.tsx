@@ -2,8 +2,9 @@ import type { SerializeFrom } from "@remix-run/node";
 import { DayChart } from "#app/ui/day-chart.tsx";
 import { Card } from "#app/ui/layout.tsx";
 import { Time } from "#app/ui/time.tsx";
-import type { AssetEvent, readHistory } from "#catalog/inventory/history.ts";
-import { formatBytes, formatNumber } from "#catalog/model/format.ts";
+import type { readHistory } from "#catalog/inventory";
+import type { AssetEvent } from "#catalog/store";
+import { formatBytes, formatNumber } from "#catalog/util/format.ts";
 import { STATUSES } from "./badges.tsx";
 import { ColumnChanges } from "./column-changes.tsx";
 

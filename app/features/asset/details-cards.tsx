@@ -2,8 +2,8 @@ import { Link } from "@remix-run/react";
 import type { ReactNode } from "react";
 import { assetPath } from "#app/paths.ts";
 import { Card, DetailList } from "#app/ui/layout.tsx";
-import { summaryOfFacts } from "#catalog/inventory/fact-labels.ts";
-import { countOf } from "#catalog/model/format.ts";
+import { summaryOfFacts } from "#catalog/model/fact-labels.ts";
+import { countOf } from "#catalog/util/format.ts";
 import { useAssetPage } from "./asset-data.ts";
 import { ColumnChanges } from "./column-changes.tsx";
 

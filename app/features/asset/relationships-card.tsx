@@ -1,6 +1,6 @@
 import { Card } from "#app/ui/layout.tsx";
-import type { Relationship, Relationships } from "#catalog/inventory/relationships.ts";
-import { countOf } from "#catalog/model/format.ts";
+import type { Relationship, Relationships } from "#catalog/inventory";
+import { countOf } from "#catalog/util/format.ts";
 import { useAssetPage } from "./asset-data.ts";
 import { AssetLink } from "./asset-link.tsx";
 

@@ -7,8 +7,8 @@ import { buttonClass } from "#app/ui/button.tsx";
 import { Card, Stat, StatRow } from "#app/ui/layout.tsx";
 import { Table } from "#app/ui/table.tsx";
 import { Unknown } from "#app/ui/time.tsx";
-import { STATUSES, tally } from "#catalog/cleanup/review/decisions.ts";
-import { formatMoney } from "#catalog/model/format.ts";
+import { STATUSES, tally } from "#catalog/model/decisions.ts";
+import { formatMoney } from "#catalog/util/format.ts";
 import type { SessionData } from "./session-card.tsx";
 import { StatusBadge } from "./verdicts.tsx";
 

@@ -1,8 +1,8 @@
 import type { SerializeFrom } from "@remix-run/node";
 import { useNavigate } from "@remix-run/react";
 import { assetPath, withParams } from "#app/paths.ts";
-import type { readCostSummary, Share } from "#catalog/cleanup/summary.ts";
-import { formatMoney, formatNumber } from "#catalog/model/format.ts";
+import type { readCostSummary, Share } from "#catalog/cleanup";
+import { formatMoney, formatNumber } from "#catalog/util/format.ts";
 import type { layOutTreemap } from "./treemap.server.ts";
 import { SHARE_LOOKS } from "./verdicts.tsx";
 

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { FormRequest } from "#app/route.server.ts";
-import { decide, decisionInput } from "#catalog/cleanup/review/decide.ts";
-import { parseInput } from "#catalog/model/validation.ts";
+import { decide, decisionInput } from "#catalog/cleanup";
+import { parseInput } from "#catalog/util/validation.ts";
 
 /** Accounts travel in one field, since an address holds no space. */
 export const accountsField = z

@@ -3,11 +3,10 @@ import { type ReactNode, useState } from "react";
 import { Banner } from "#app/ui/banner.tsx";
 import { Button } from "#app/ui/button.tsx";
 import { Labelled } from "#app/ui/form.tsx";
-import type { Case } from "#catalog/cleanup/cases.ts";
-import { KEEP_DAYS } from "#catalog/cleanup/review/decisions.ts";
-import type { calledOffByKeeping } from "#catalog/cleanup/review/options.ts";
-import { countOf } from "#catalog/model/format.ts";
-import { DAY, dayOf } from "#catalog/model/time.ts";
+import type { Case, calledOffByKeeping } from "#catalog/cleanup";
+import { KEEP_DAYS } from "#catalog/model/decisions.ts";
+import { countOf } from "#catalog/util/format.ts";
+import { DAY, dayOf } from "#catalog/util/time.ts";
 import { AssetLink } from "../asset/asset-link.tsx";
 
 interface Target {

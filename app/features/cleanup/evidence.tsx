@@ -3,9 +3,9 @@ import clsx from "clsx";
 import type { ReactNode } from "react";
 import { Banner } from "#app/ui/banner.tsx";
 import { Day, Time } from "#app/ui/time.tsx";
-import type { Evidence } from "#catalog/cleanup/evidence.ts";
-import { PROTECTIONS } from "#catalog/cleanup/verdicts/verdict.ts";
-import { formatBytes, formatMoney } from "#catalog/model/format.ts";
+import type { Evidence } from "#catalog/cleanup";
+import { PROTECTIONS } from "#catalog/model/verdict.ts";
+import { formatBytes, formatMoney } from "#catalog/util/format.ts";
 import { AssetLink } from "../asset/asset-link.tsx";
 import { VerdictBadge } from "./verdicts.tsx";
 

@@ -7,8 +7,8 @@ import { Button, ButtonLink } from "#app/ui/button.tsx";
 import { EmptyState } from "#app/ui/empty-state.tsx";
 import { Table } from "#app/ui/table.tsx";
 import { Day, Unknown } from "#app/ui/time.tsx";
-import type { listCandidates } from "#catalog/cleanup/queue.ts";
-import { countOf, formatBytes, formatMoney } from "#catalog/model/format.ts";
+import type { listCandidates } from "#catalog/cleanup";
+import { countOf, formatBytes, formatMoney } from "#catalog/util/format.ts";
 import { AssetLink } from "../asset/asset-link.tsx";
 import { GROUP_LABELS, StateBadge, VerdictBadge } from "./verdicts.tsx";
 

@@ -3,7 +3,7 @@ import { Link } from "@remix-run/react";
 import { ChevronLeft, ChevronRight } from "lucide-react";
 import { assetPath } from "#app/paths.ts";
 import { ButtonLink } from "#app/ui/button.tsx";
-import type { resumeSession } from "#catalog/cleanup/review/sessions.ts";
+import type { resumeSession } from "#catalog/cleanup";
 import { KindIcon } from "../asset/kinds.tsx";
 import { DecisionForm } from "./decision-form.tsx";
 import { EvidenceView } from "./evidence.tsx";

@@ -1,5 +1,5 @@
 import { hierarchy, treemap } from "d3-hierarchy";
-import type { readCostSummary, Share } from "#catalog/cleanup/summary.ts";
+import type { readCostSummary, Share } from "#catalog/cleanup";
 
 interface Node {
   name?: string;

@@ -1,8 +1,6 @@
 import { Badge, type Tone } from "#app/ui/badge.tsx";
-import type { Case } from "#catalog/cleanup/cases.ts";
-import { isDecision, STATUS_LABELS, type Status } from "#catalog/cleanup/review/decisions.ts";
-import type { Share } from "#catalog/cleanup/summary.ts";
-import type { GroupKind } from "#catalog/cleanup/verdicts/groups.ts";
+import type { Case, GroupKind, Share } from "#catalog/cleanup";
+import { isDecision, STATUS_LABELS, type Status } from "#catalog/model/decisions.ts";
 
 export const SHARE_LOOKS: Record<Share, { label: string; tone: Tone; colour: string }> = {
   unused: { label: "Unused", tone: "bad", colour: "var(--color-bad)" },

@@ -5,7 +5,7 @@ import { FormError } from "#app/ui/banner.tsx";
 import { Button } from "#app/ui/button.tsx";
 import { DraftWarning } from "#app/ui/restricted-names.tsx";
 import { Time } from "#app/ui/time.tsx";
-import type { listFindings } from "#catalog/health/conventions/findings.ts";
+import type { listFindings } from "#catalog/conventions";
 import { AssetLink } from "../asset/asset-link.tsx";
 
 type Finding = SerializeFrom<ReturnType<typeof listFindings>>["items"][number];

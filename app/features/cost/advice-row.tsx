@@ -1,8 +1,8 @@
 import type { SerializeFrom } from "@remix-run/node";
 import { CopyButton } from "#app/ui/copy.tsx";
 import { Sql } from "#app/ui/sql.tsx";
-import type { listCostAdvice } from "#catalog/health/cost/advice.ts";
-import { countOf, formatMoney } from "#catalog/model/format.ts";
+import type { listCostAdvice } from "#catalog/cost";
+import { countOf, formatMoney } from "#catalog/util/format.ts";
 import { AssetLink } from "../asset/asset-link.tsx";
 
 type Advice = SerializeFrom<ReturnType<typeof listCostAdvice>>[number];

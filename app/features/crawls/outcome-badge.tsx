@@ -1,5 +1,5 @@
 import { Badge, type Tone } from "#app/ui/badge.tsx";
-import type { CrawlRun } from "#catalog/crawls/runs.ts";
+import type { CrawlRun } from "#catalog/store";
 
 const OUTCOMES: Record<CrawlRun["outcome"], { label: string; tone: Tone }> = {
   running: { label: "Running", tone: "info" },

@@ -1,5 +1,5 @@
-import type { CrawlRun } from "#catalog/crawls/runs.ts";
-import { countOf, formatNumber } from "#catalog/model/format.ts";
+import type { CrawlRun } from "#catalog/store";
+import { countOf, formatNumber } from "#catalog/util/format.ts";
 
 export function ProblemList({ run: { problems, problemCount }, open }: { run: CrawlRun; open?: boolean }) {
   if (problemCount === 0) return null;

@@ -1,5 +1,5 @@
 import { Working } from "#app/ui/working.tsx";
-import type { SourceStatus } from "#catalog/crawls/sources.ts";
+import type { SourceStatus } from "#catalog/sources";
 
 export function CrawlProgress({ source: { lastRun } }: { source: SourceStatus }) {
   const run = lastRun?.outcome === "running" ? lastRun : undefined;

@@ -1,5 +1,5 @@
 import { renderMarkdown } from "#app/ui/markdown.server.ts";
-import { listAnnouncements } from "#catalog/curation/announcements.ts";
+import { listAnnouncements } from "#catalog/curation";
 
 export function loadAnnouncements(...request: Parameters<typeof listAnnouncements>) {
   return listAnnouncements(...request).map(({ body, ...item }) => ({

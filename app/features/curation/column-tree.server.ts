@@ -1,5 +1,5 @@
 import { renderMarkdown } from "#app/ui/markdown.server.ts";
-import { listColumns } from "#catalog/inventory/columns.ts";
+import { listColumns } from "#catalog/presenters";
 
 export function loadColumnTree(...request: Parameters<typeof listColumns>) {
   const tree = listColumns(...request);

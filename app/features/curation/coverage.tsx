@@ -2,9 +2,9 @@ import type { SerializeFrom } from "@remix-run/node";
 import { Card } from "#app/ui/layout.tsx";
 import type { TableColumn } from "#app/ui/table.tsx";
 import { formatDay } from "#app/ui/time.tsx";
-import type { Coverage, coverageTrend } from "#catalog/curation/stewardship/coverage.ts";
-import { countOf, formatCompact, formatDuration, formatNumber } from "#catalog/model/format.ts";
-import { startOfDay } from "#catalog/model/time.ts";
+import type { Coverage, coverageTrend } from "#catalog/stewardship";
+import { countOf, formatCompact, formatDuration, formatNumber } from "#catalog/util/format.ts";
+import { startOfDay } from "#catalog/util/time.ts";
 
 type Trend = SerializeFrom<ReturnType<typeof coverageTrend>>;
 type Measure = keyof Coverage["shares"];

@@ -7,7 +7,7 @@ import { ErrorLine, Labelled } from "#app/ui/form.tsx";
 import { Modal } from "#app/ui/modal.tsx";
 import { formatDay, Time } from "#app/ui/time.tsx";
 import { changedFields, useLookUp } from "#app/use-api.ts";
-import { dayOf } from "#catalog/model/time.ts";
+import { dayOf } from "#catalog/util/time.ts";
 import { useAssetPage } from "../asset/asset-data.ts";
 import { useEdit } from "./use-edit.ts";
 

@@ -5,7 +5,7 @@ import { ErrorLine } from "#app/ui/form.tsx";
 import { Card } from "#app/ui/layout.tsx";
 import { Time } from "#app/ui/time.tsx";
 import { useApi } from "#app/use-api.ts";
-import type { listEdits } from "#catalog/curation/history.ts";
+import type { listEdits } from "#catalog/curation";
 import { BeforeAfter } from "./before-after.tsx";
 
 type Edits = SerializeFrom<ReturnType<typeof listEdits>>;

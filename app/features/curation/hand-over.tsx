@@ -4,9 +4,9 @@ import { Button } from "#app/ui/button.tsx";
 import { ErrorLine } from "#app/ui/form.tsx";
 import { Modal } from "#app/ui/modal.tsx";
 import { useApi } from "#app/use-api.ts";
-import type { previewHandOver } from "#catalog/curation/hand-over.ts";
 import type { Owner } from "#catalog/model/asset.ts";
-import { countOf, formatNumber } from "#catalog/model/format.ts";
+import type { previewHandOver } from "#catalog/stewardship";
+import { countOf, formatNumber } from "#catalog/util/format.ts";
 import { ListInput, listIn } from "./list-input.tsx";
 import { ownerPath } from "./owners.tsx";
 

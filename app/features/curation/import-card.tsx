@@ -5,9 +5,9 @@ import { Card } from "#app/ui/layout.tsx";
 import { Table } from "#app/ui/table.tsx";
 import { Working } from "#app/ui/working.tsx";
 import { useApi } from "#app/use-api.ts";
-import type { ImportReport } from "#catalog/curation/bulk/import.ts";
-import { notesOn, problemsIn, STALE_PREVIEW } from "#catalog/curation/bulk/wording.ts";
-import { countOf, formatNumber } from "#catalog/model/format.ts";
+import type { ImportReport } from "#catalog/curation";
+import { notesOn, problemsIn, STALE_PREVIEW } from "#catalog/model/import-report.ts";
+import { countOf, formatNumber } from "#catalog/util/format.ts";
 import { BeforeAfter } from "./before-after.tsx";
 
 const ROWS_SHOWN = 200;

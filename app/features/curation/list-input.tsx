@@ -2,8 +2,8 @@ import { X } from "lucide-react";
 import { type KeyboardEvent, useId, useState } from "react";
 import { withParams } from "#app/paths.ts";
 import { useLookUp } from "#app/use-api.ts";
-import { splitList } from "#catalog/curation/split-list.ts";
 import type { Owner } from "#catalog/model/asset.ts";
+import { splitList } from "#catalog/util/split-list.ts";
 
 interface ListInputProps {
   /** Also the field's name in the form, whose value `listIn` reads. */

@@ -5,8 +5,8 @@ import { Button } from "#app/ui/button.tsx";
 import { ErrorLine } from "#app/ui/form.tsx";
 import { RowIcon } from "#app/ui/row-icon.tsx";
 import { useApi } from "#app/use-api.ts";
-import type { EditableProfile } from "#catalog/curation/editable.ts";
 import type { Owner } from "#catalog/model/asset.ts";
+import type { EditableProfile } from "#catalog/stewardship";
 import { FromTool } from "../declared/origin.tsx";
 import { ListField } from "./list-field.tsx";
 

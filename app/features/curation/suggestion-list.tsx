@@ -5,7 +5,7 @@ import { Button } from "#app/ui/button.tsx";
 import { ErrorLine, InlineForm } from "#app/ui/form.tsx";
 import { Time } from "#app/ui/time.tsx";
 import { useApi } from "#app/use-api.ts";
-import type { ShownSuggestion } from "#catalog/curation/suggestions/list.ts";
+import type { ShownSuggestion } from "#catalog/curation";
 import { AssetLink } from "../asset/asset-link.tsx";
 import { BeforeAfter } from "./before-after.tsx";
 

@@ -1,7 +1,7 @@
 import { Link } from "@remix-run/react";
 import { Tag } from "lucide-react";
 import { Badge } from "#app/ui/badge.tsx";
-import { withFilter } from "#catalog/search/query/syntax.ts";
+import { withFilter } from "#catalog/model/search-syntax.ts";
 import { searchPath } from "../search/search-path.ts";
 
 export function TagLinks({ tags }: { tags: string[] | undefined }) {

@@ -1,5 +1,5 @@
 import { assetCall, useApi } from "#app/use-api.ts";
-import type { Changes } from "#catalog/curation/changes.ts";
+import type { Changes } from "#catalog/model/changes.ts";
 import { useShell } from "../shell/shell-data.ts";
 
 export interface Editable {

@@ -2,10 +2,9 @@ import type { ReactNode } from "react";
 import { Banner } from "#app/ui/banner.tsx";
 import { Card, DetailList } from "#app/ui/layout.tsx";
 import { Time } from "#app/ui/time.tsx";
-import type { Declarations } from "#catalog/declared/describe.ts";
-import { DRIFT_TITLES } from "#catalog/declared/drift/wording.ts";
-import { TOOL_TITLES } from "#catalog/model/declared.ts";
-import { formatDuration, formatNumber } from "#catalog/model/format.ts";
+import type { Declarations } from "#catalog/declared";
+import { DRIFT_TITLES, TOOL_TITLES } from "#catalog/model/declared.ts";
+import { formatDuration, formatNumber } from "#catalog/util/format.ts";
 import { AssetLink } from "../asset/asset-link.tsx";
 import { SqlCard } from "../asset/sql-card.tsx";
 

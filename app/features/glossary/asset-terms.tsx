@@ -1,7 +1,7 @@
 import { Link } from "@remix-run/react";
 import { BookOpen } from "lucide-react";
 import { Badge } from "#app/ui/badge.tsx";
-import type { termsOfAsset } from "#catalog/curation/glossary/links.ts";
+import type { termsOfAsset } from "#catalog/store";
 import { termPath } from "./paths.ts";
 
 export function AssetTerms({ terms }: { terms: ReturnType<typeof termsOfAsset> }) {

@@ -1,4 +1,4 @@
-import { FIELD_TEXT, type FieldChange } from "#catalog/curation/glossary/field-text.ts";
+import { FIELD_TEXT, type FieldChange } from "#catalog/model/terms.ts";
 import { BeforeAfter } from "../curation/before-after.tsx";
 
 export function FieldChanges({ changes }: { changes: FieldChange[] }) {

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { splitList } from "#catalog/curation/split-list.ts";
+import { splitList } from "#catalog/util/split-list.ts";
 
 /** The fields of `TermForm`, as the catalog takes them. It checks their contents. */
 export const termForm = z

@@ -3,8 +3,8 @@ import { ChartColumn } from "lucide-react";
 import type { ReactNode } from "react";
 import { assetPath, withParams } from "#app/paths.ts";
 import { Badge } from "#app/ui/badge.tsx";
-import type { Answer } from "#catalog/curation/glossary/answers.ts";
-import type { Term } from "#catalog/curation/glossary/terms.ts";
+import type { Term } from "#catalog/glossary";
+import type { Answer } from "#catalog/presenters";
 import { KindIcon } from "../asset/kinds.tsx";
 import { OwnerLink } from "../curation/owners.tsx";
 

@@ -3,8 +3,8 @@ import { type ComponentProps, type ReactNode, useId } from "react";
 import { Button, ButtonLink } from "#app/ui/button.tsx";
 import { Card } from "#app/ui/layout.tsx";
 import { DraftWarning } from "#app/ui/restricted-names.tsx";
-import { FIELD_TEXT } from "#catalog/curation/glossary/field-text.ts";
-import type { Term } from "#catalog/curation/glossary/terms.ts";
+import type { Term } from "#catalog/glossary";
+import { FIELD_TEXT } from "#catalog/model/terms.ts";
 import { termPath } from "./paths.ts";
 
 interface TermFormProps {

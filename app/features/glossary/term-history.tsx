@@ -3,7 +3,7 @@ import { Undo2 } from "lucide-react";
 import { Button, ButtonLink } from "#app/ui/button.tsx";
 import { Card } from "#app/ui/layout.tsx";
 import { Time } from "#app/ui/time.tsx";
-import type { listTermEdits } from "#catalog/curation/glossary/terms.ts";
+import type { listTermEdits } from "#catalog/glossary";
 import { FieldChanges } from "./field-changes.tsx";
 
 export function TermHistory({ items, next }: ReturnType<typeof listTermEdits>) {

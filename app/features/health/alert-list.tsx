@@ -1,9 +1,9 @@
 import { Link } from "@remix-run/react";
 import { Badge } from "#app/ui/badge.tsx";
 import { Time } from "#app/ui/time.tsx";
-import type { ListedAlert } from "#catalog/health/alerts/list.ts";
-import { SIGNAL_TITLES } from "#catalog/health/signals.ts";
-import { formatNumber } from "#catalog/model/format.ts";
+import type { ListedAlert } from "#catalog/health";
+import { SIGNAL_TITLES } from "#catalog/model/signals.ts";
+import { formatNumber } from "#catalog/util/format.ts";
 import { AssetLink } from "../asset/asset-link.tsx";
 import { OwnerLink } from "../curation/owners.tsx";
 import { LightIcon } from "./lights.tsx";

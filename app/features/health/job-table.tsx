@@ -1,7 +1,7 @@
 import { Table, type TableColumn } from "#app/ui/table.tsx";
 import { Time, Unknown } from "#app/ui/time.tsx";
-import type { PipelineJob } from "#catalog/health/pipelines.ts";
-import { formatDuration, formatNumber } from "#catalog/model/format.ts";
+import type { PipelineJob } from "#catalog/health";
+import { formatDuration, formatNumber } from "#catalog/util/format.ts";
 import { NodeName } from "../lineage/node-name.tsx";
 import { HistoryStrip, OutcomeBadge, TOOL_TITLES } from "./outcomes.tsx";
 

@@ -1,7 +1,7 @@
 import clsx from "clsx";
 import { Badge, type Tone } from "#app/ui/badge.tsx";
-import { formatInstant } from "#catalog/model/format.ts";
 import type { RunOutcome, TestOutcome, Tool } from "#catalog/model/health.ts";
+import { formatInstant } from "#catalog/util/format.ts";
 
 type Outcome = TestOutcome | RunOutcome;
 

@@ -3,8 +3,8 @@ import { EmptyState } from "#app/ui/empty-state.tsx";
 import { Card, Stat, StatRow } from "#app/ui/layout.tsx";
 import { Table, type TableColumn } from "#app/ui/table.tsx";
 import { Time } from "#app/ui/time.tsx";
-import type { Quality } from "#catalog/health/quality.ts";
-import { countOf, formatDuration, formatNumber } from "#catalog/model/format.ts";
+import type { Quality } from "#catalog/health";
+import { countOf, formatDuration, formatNumber } from "#catalog/util/format.ts";
 import { HistoryStrip, OutcomeBadge, TOOL_TITLES } from "./outcomes.tsx";
 
 export function FreshnessCard({

@@ -1,8 +1,8 @@
 import { Link } from "@remix-run/react";
 import clsx from "clsx";
-import type { Health, SignalState } from "#catalog/health/centre.ts";
-import { SIGNAL_TITLES, type Signal } from "#catalog/health/signals.ts";
-import { countOf, formatBytes } from "#catalog/model/format.ts";
+import type { Health, SignalState } from "#catalog/health";
+import { SIGNAL_TITLES, type Signal } from "#catalog/model/signals.ts";
+import { countOf, formatBytes } from "#catalog/util/format.ts";
 import { LIGHTS, LightIcon } from "./lights.tsx";
 
 const WORDS: Record<Signal, { green: string; none: string }> = {

@@ -2,8 +2,8 @@ import { Link } from "@remix-run/react";
 import { assetPath } from "#app/paths.ts";
 import { Banner } from "#app/ui/banner.tsx";
 import { Time } from "#app/ui/time.tsx";
-import type { AssetTrouble } from "#catalog/health/alerts/trouble.ts";
-import { formatNumber } from "#catalog/model/format.ts";
+import type { AssetTrouble } from "#catalog/health";
+import { formatNumber } from "#catalog/util/format.ts";
 import { LIGHTS } from "./lights.tsx";
 
 /** What is wrong with an asset, and with what it is made from. */

@@ -1,5 +1,5 @@
 import { CornerDownRight } from "lucide-react";
-import type { NodeTrouble } from "#catalog/health/alerts/trouble.ts";
+import type { NodeTrouble } from "#catalog/health";
 import { LightIcon } from "./lights.tsx";
 
 const UPSTREAM = "Something upstream is failing";

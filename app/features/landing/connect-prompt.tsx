@@ -3,7 +3,7 @@ import { Banner } from "#app/ui/banner.tsx";
 import { ButtonLink } from "#app/ui/button.tsx";
 import { EmptyState } from "#app/ui/empty-state.tsx";
 import { Card } from "#app/ui/layout.tsx";
-import { hasRole } from "#catalog/access/caller.ts";
+import { hasRole } from "#catalog/model/caller.ts";
 import { useShell } from "../shell/shell-data.ts";
 
 /** Leads from the demo, and from a catalog with no source, to the wizard. */

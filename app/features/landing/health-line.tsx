@@ -1,8 +1,8 @@
 import { Link } from "@remix-run/react";
 import { Time } from "#app/ui/time.tsx";
-import type { SourceStatus } from "#catalog/crawls/sources.ts";
-import type { Light } from "#catalog/health/signals.ts";
-import { countOf, formatBytes } from "#catalog/model/format.ts";
+import type { Light } from "#catalog/model/signals.ts";
+import type { SourceStatus } from "#catalog/sources";
+import { countOf, formatBytes } from "#catalog/util/format.ts";
 import { CrawlProgress } from "../crawls/progress.tsx";
 import { LightIcon } from "../health/lights.tsx";
 

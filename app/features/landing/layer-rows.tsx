@@ -2,8 +2,8 @@ import type { SerializeFrom } from "@remix-run/node";
 import { Link } from "@remix-run/react";
 import { assetPath, withParams } from "#app/paths.ts";
 import { Card } from "#app/ui/layout.tsx";
-import type { readOverview } from "#catalog/inventory/overview.ts";
-import { countOf, formatNumber } from "#catalog/model/format.ts";
+import type { readOverview } from "#catalog/inventory";
+import { countOf, formatNumber } from "#catalog/util/format.ts";
 import { LayerDot } from "../asset/badges.tsx";
 
 export function LayerRows({ layers }: Pick<SerializeFrom<ReturnType<typeof readOverview>>, "layers">) {

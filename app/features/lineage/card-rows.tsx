@@ -1,7 +1,6 @@
 import clsx from "clsx";
-import type { Card, Exploration } from "#catalog/lineage/explorer/explore.ts";
-import type { Row } from "#catalog/lineage/explorer/rows.ts";
-import { formatNumber } from "#catalog/model/format.ts";
+import type { Card, Exploration, Row } from "#catalog/presenters";
+import { formatNumber } from "#catalog/util/format.ts";
 import { DETAIL } from "./card-frame.tsx";
 import { HEIGHTS, offersMore } from "./graph-scene.ts";
 import type { Explorer } from "./use-explorer.ts";

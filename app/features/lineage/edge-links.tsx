@@ -1,7 +1,7 @@
 import { Link } from "@remix-run/react";
 import { withParams } from "#app/paths.ts";
-import type { Edge } from "#catalog/lineage/edges.ts";
-import { formatEdge } from "#catalog/lineage/explorer/state.ts";
+import { formatEdge } from "#catalog/model/explorer-state.ts";
+import type { Edge } from "#catalog/model/graph.ts";
 import { useAddress } from "./use-address.ts";
 
 interface EdgeLink {

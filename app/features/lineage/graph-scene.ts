@@ -1,9 +1,8 @@
 // The boxes and wires for an exploration. The cards are drawn to these same heights.
-import type { Edge } from "#catalog/lineage/edges.ts";
-import type { Card, Exploration } from "#catalog/lineage/explorer/explore.ts";
-import type { RowLink } from "#catalog/lineage/explorer/rows.ts";
-import { formatEdge, formatOpenings } from "#catalog/lineage/explorer/state.ts";
-import type { Group } from "#catalog/lineage/explorer/unfold.ts";
+
+import { formatEdge, formatOpenings } from "#catalog/model/explorer-state.ts";
+import type { Edge } from "#catalog/model/graph.ts";
+import type { Card, Exploration, Group, RowLink } from "#catalog/presenters";
 import type { Scene, SceneWire } from "./canvas/scene.ts";
 
 export const HEIGHTS = { header: 48, row: 22, footer: 26, group: 48 };

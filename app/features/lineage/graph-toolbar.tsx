@@ -1,7 +1,7 @@
 import { X } from "lucide-react";
 import { Button } from "#app/ui/button.tsx";
-import type { Exploration } from "#catalog/lineage/explorer/explore.ts";
-import { countOf, formatNumber } from "#catalog/model/format.ts";
+import type { Exploration } from "#catalog/presenters";
+import { countOf, formatNumber } from "#catalog/util/format.ts";
 import { ColumnPicker } from "./column-picker.tsx";
 import { isOnPath } from "./graph-scene.ts";
 import { Notice, Toolbar } from "./toolbar.tsx";

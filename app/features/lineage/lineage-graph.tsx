@@ -1,10 +1,8 @@
 import { useMemo, useState } from "react";
-import type { NodeColumn } from "#catalog/lineage/column-links.ts";
-import type { EdgeEvidence } from "#catalog/lineage/evidence.ts";
-import type { Exploration } from "#catalog/lineage/explorer/explore.ts";
-import type { RowLink } from "#catalog/lineage/explorer/rows.ts";
-import { formatEdge } from "#catalog/lineage/explorer/state.ts";
-import { walk } from "#catalog/lineage/walk.ts";
+import type { NodeColumn } from "#catalog/lineage";
+import { formatEdge } from "#catalog/model/explorer-state.ts";
+import { walk } from "#catalog/model/graph.ts";
+import type { EdgeEvidence, Exploration, RowLink } from "#catalog/presenters";
 import type { Emphasis } from "./canvas/scene.ts";
 import { Stage } from "./canvas/stage.tsx";
 import { CardPanel } from "./card-panel.tsx";

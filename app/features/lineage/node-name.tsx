@@ -1,5 +1,5 @@
 import { CircleDashed } from "lucide-react";
-import type { LineageNode } from "#catalog/lineage/nodes.ts";
+import type { LineageNode } from "#catalog/lineage";
 import { AssetLink } from "../asset/asset-link.tsx";
 import { KindIcon } from "../asset/kinds.tsx";
 

@@ -2,11 +2,11 @@ import { redirect } from "@remix-run/node";
 import { z } from "zod";
 import { withParams } from "#app/paths.ts";
 import type { PageRequest } from "#app/route.server.ts";
-import { crawledColumns } from "#catalog/inventory/assets.ts";
-import { resolveAsset } from "#catalog/inventory/resolve.ts";
-import type { Edge } from "#catalog/lineage/edges.ts";
-import { parseEdge } from "#catalog/lineage/explorer/state.ts";
-import { HeliosError } from "#catalog/model/errors.ts";
+import { resolveAsset } from "#catalog/access";
+import { parseEdge } from "#catalog/model/explorer-state.ts";
+import type { Edge } from "#catalog/model/graph.ts";
+import { crawledColumns } from "#catalog/store";
+import { HeliosError } from "#catalog/util/errors.ts";
 
 /** What `read` gives for the edge in the address. A saved link outlives its edge, and then selects nothing. */
 export function readSelectedEdge<Detail>(

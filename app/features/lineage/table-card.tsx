@@ -8,11 +8,10 @@ import {
   Minus,
   TriangleAlert,
 } from "lucide-react";
-import type { Direction } from "#catalog/lineage/edges.ts";
-import type { Card, Exploration } from "#catalog/lineage/explorer/explore.ts";
-import type { Group } from "#catalog/lineage/explorer/unfold.ts";
-import { countOf, formatCompact, formatNumber } from "#catalog/model/format.ts";
+import type { Direction } from "#catalog/model/graph.ts";
 import { fullName } from "#catalog/model/names.ts";
+import type { Card, Exploration, Group } from "#catalog/presenters";
+import { countOf, formatCompact, formatNumber } from "#catalog/util/format.ts";
 import { statusMarkOf } from "../asset/badges.tsx";
 import { TroubleMark } from "../health/trouble-mark.tsx";
 import { CardFrame, CardHeader, DETAIL } from "./card-frame.tsx";

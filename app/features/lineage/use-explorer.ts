@@ -1,11 +1,11 @@
-import type { Direction } from "#catalog/lineage/edges.ts";
 import {
   formatIds,
   formatOpenings,
   type Opening,
   parseIds,
   parseOpenings,
-} from "#catalog/lineage/explorer/state.ts";
+} from "#catalog/model/explorer-state.ts";
+import type { Direction } from "#catalog/model/graph.ts";
 import { useAddress } from "./use-address.ts";
 
 /** What a person can do to the graph, each as a change of its address. */

@@ -1,8 +1,8 @@
-import type { Counts } from "#catalog/lineage/counts.ts";
-import type { Flow, Origin } from "#catalog/lineage/derivation.ts";
-import type { Direction } from "#catalog/lineage/edges.ts";
-import type { TraceGap } from "#catalog/lineage/traces.ts";
-import { formatNumber } from "#catalog/model/format.ts";
+import type { Counts } from "#catalog/lineage";
+import type { Flow, Origin } from "#catalog/model/derivation.ts";
+import type { Direction } from "#catalog/model/graph.ts";
+import type { TraceGap } from "#catalog/store";
+import { formatNumber } from "#catalog/util/format.ts";
 
 export const SIDES: Record<Direction, string> = { up: "upstream", down: "downstream" };
 

@@ -1,7 +1,7 @@
 import { useFetcher } from "@remix-run/react";
 import { Bell, BellRing } from "lucide-react";
 import { Button } from "#app/ui/button.tsx";
-import type { FollowState } from "#catalog/notifications/follows.ts";
+import type { FollowState } from "#catalog/notifications";
 import { useShell } from "../shell/shell-data.ts";
 
 interface FollowButtonProps {

@@ -3,9 +3,8 @@ import clsx from "clsx";
 import { Check } from "lucide-react";
 import { Button, ButtonLink } from "#app/ui/button.tsx";
 import { Time } from "#app/ui/time.tsx";
-import { formatNumber } from "#catalog/model/format.ts";
-import type { InboxEntry } from "#catalog/notifications/inbox.ts";
-import type { Line } from "#catalog/notifications/message.ts";
+import type { InboxEntry, Line } from "#catalog/notifications";
+import { formatNumber } from "#catalog/util/format.ts";
 
 const ITEMS_IN_SIGHT = 5;
 

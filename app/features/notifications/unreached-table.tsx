@@ -3,8 +3,8 @@ import { Badge } from "#app/ui/badge.tsx";
 import { Button } from "#app/ui/button.tsx";
 import { Table, type TableColumn } from "#app/ui/table.tsx";
 import { Time } from "#app/ui/time.tsx";
-import { formatNumber } from "#catalog/model/format.ts";
-import type { Unreached } from "#catalog/notifications/deliveries.ts";
+import type { Unreached } from "#catalog/notifications";
+import { formatNumber } from "#catalog/util/format.ts";
 
 const COLUMNS: TableColumn<Unreached>[] = [
   {

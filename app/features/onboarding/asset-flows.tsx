@@ -1,8 +1,8 @@
 import { Link } from "@remix-run/react";
 import type { Asset } from "#catalog/model/asset.ts";
-import { definitionPath, wizardPath } from "#catalog/onboarding/paths.ts";
-import type { DefinitionSummary } from "#catalog/onboarding/read.ts";
-import { canBeOnboarded } from "#catalog/onboarding/upstream.ts";
+import { canBeOnboarded } from "#catalog/model/onboarding/upstream.ts";
+import { definitionPath, wizardPath } from "#catalog/model/paths.ts";
+import type { DefinitionSummary } from "#catalog/onboarding";
 import { AssetLink } from "../asset/asset-link.tsx";
 import { useShell } from "../shell/shell-data.ts";
 import { StateBadge } from "./state-badge.tsx";

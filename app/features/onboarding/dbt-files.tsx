@@ -1,7 +1,7 @@
 import { CopyButton } from "#app/ui/copy.tsx";
 import { Card } from "#app/ui/layout.tsx";
 import { Code } from "#app/ui/sql.tsx";
-import type { dbtModel } from "#catalog/onboarding/dbt-model.ts";
+import type { dbtModel } from "#catalog/onboarding";
 import { SqlCard } from "../asset/sql-card.tsx";
 
 export function DbtFiles({ dbt: { name, sql, yaml } }: { dbt: ReturnType<typeof dbtModel> }) {

@@ -6,7 +6,7 @@ import { ErrorLine, Labelled } from "#app/ui/form.tsx";
 import { Card } from "#app/ui/layout.tsx";
 import { useApi } from "#app/use-api.ts";
 import type { EventSchema } from "#catalog/model/facts.ts";
-import type { Verdict } from "#catalog/onboarding/proposal.ts";
+import type { Verdict } from "#catalog/onboarding";
 import { FORMAT_TITLES, indented } from "../asset/event-schema-card.tsx";
 import { VerdictView } from "./verdict.tsx";
 

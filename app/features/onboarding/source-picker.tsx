@@ -7,9 +7,9 @@ import { FilterBox } from "#app/ui/filter-box.tsx";
 import { Card } from "#app/ui/layout.tsx";
 import { Pagination } from "#app/ui/pagination.tsx";
 import { Table } from "#app/ui/table.tsx";
-import { countOf, formatCompact, formatNumber } from "#catalog/model/format.ts";
-import type { listUpstream } from "#catalog/onboarding/draft.ts";
-import { wizardPath } from "#catalog/onboarding/paths.ts";
+import { wizardPath } from "#catalog/model/paths.ts";
+import type { listUpstream } from "#catalog/onboarding";
+import { countOf, formatCompact, formatNumber } from "#catalog/util/format.ts";
 import { AssetLink } from "../asset/asset-link.tsx";
 
 export function SourcePicker({

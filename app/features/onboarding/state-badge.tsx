@@ -1,5 +1,5 @@
 import { Badge, type Tone } from "#app/ui/badge.tsx";
-import type { DefinitionState } from "#catalog/onboarding/read.ts";
+import type { DefinitionState } from "#catalog/onboarding";
 
 const STATES: Record<DefinitionState, [Tone, string]> = {
   broken: ["bad", "Incompatible change"],

@@ -3,9 +3,8 @@ import { Badge } from "#app/ui/badge.tsx";
 import { Banner } from "#app/ui/banner.tsx";
 import { Card } from "#app/ui/layout.tsx";
 import { Table } from "#app/ui/table.tsx";
-import { countOf } from "#catalog/model/format.ts";
-import type { SchemaChange } from "#catalog/onboarding/evolution/change.ts";
-import type { Verdict } from "#catalog/onboarding/proposal.ts";
+import type { SchemaChange, Verdict } from "#catalog/onboarding";
+import { countOf } from "#catalog/util/format.ts";
 import { OwnerLink } from "../curation/owners.tsx";
 import { NodeName } from "../lineage/node-name.tsx";
 

@@ -1,9 +1,21 @@
-import { Link } from "@remix-run/react";
+import { Link, useMatch } from "@remix-run/react";
 import { Search } from "lucide-react";
 import { useEffect, useRef, useState } from "react";
+import { assetPath } from "#app/paths.ts";
 import { buttonClass } from "#app/ui/button.tsx";
 import { type Destination, SearchCombobox } from "./search-combobox.tsx";
-import { useRecentAssets } from "./use-recent-assets.ts";
+
+const MOST_RECENT = 5;
+
+/** The assets opened since the portal was loaded. They are not stored, so the next person to sign in sees none. */
+function useRecentAssets(): Destination[] {
+  const opened = useMatch("/assets/:name/*")?.params.name;
+  const [names, setNames] = useState<string[]>([]);
+  useEffect(() => {
+    if (opened) setNames((earlier) => [...new Set([opened, ...earlier])].slice(0, MOST_RECENT + 1));
+  }, [opened]);
+  return names.filter((name) => name !== opened).map((name) => ({ to: assetPath(name), label: name }));
+}
 
 function isShortcut({ key, ctrlKey, metaKey, altKey, target }: KeyboardEvent): boolean {
   if (ctrlKey || metaKey) return key === "k" && !altKey;

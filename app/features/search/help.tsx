@@ -1,7 +1,7 @@
 import { Database, SearchX } from "lucide-react";
 import { ButtonLink } from "#app/ui/button.tsx";
 import { EmptyState } from "#app/ui/empty-state.tsx";
-import { isFilter, withoutClauses } from "#catalog/search/query/syntax.ts";
+import { isFilter, withoutClauses } from "#catalog/model/search-syntax.ts";
 import { AskLink } from "../shell/ask-link.tsx";
 import { searchPath } from "./search-path.ts";
 

@@ -1,6 +1,5 @@
 import { Fragment } from "react";
-import type { Highlighted } from "#catalog/search/highlight.ts";
-import type { Hit } from "#catalog/search/hits.ts";
+import type { Highlighted, Hit } from "#catalog/search";
 
 export function Marked({ value: { text, marks } }: { value: Highlighted }) {
   return (

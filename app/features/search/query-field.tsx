@@ -1,7 +1,7 @@
 import clsx from "clsx";
 import { Search } from "lucide-react";
 import { type ComponentPropsWithoutRef, forwardRef } from "react";
-import { LONGEST_QUERY } from "#catalog/search/query/syntax.ts";
+import { LONGEST_QUERY } from "#catalog/model/search-syntax.ts";
 
 /** Short enough to feel instant, and long enough to skip most of a fast typist's letters. */
 export const TYPING_PAUSE_MS = 100;

@@ -3,11 +3,9 @@ import { X } from "lucide-react";
 import { withParams } from "#app/paths.ts";
 import { ButtonLink } from "#app/ui/button.tsx";
 import { Choice } from "#app/ui/choice.tsx";
-import { countOf } from "#catalog/model/format.ts";
-import { SORTS, type Sort } from "#catalog/search/engine.ts";
-import type { Hit } from "#catalog/search/hits.ts";
-import { withoutClauses } from "#catalog/search/query/syntax.ts";
-import type { SearchResult } from "#catalog/search/search.ts";
+import { SORTS, type Sort, withoutClauses } from "#catalog/model/search-syntax.ts";
+import type { Hit, SearchResult } from "#catalog/search";
+import { countOf } from "#catalog/util/format.ts";
 import { AssetLink } from "../asset/asset-link.tsx";
 import { searchPath } from "./search-path.ts";
 

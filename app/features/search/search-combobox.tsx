@@ -1,16 +1,42 @@
-import { Form, Link, useNavigate } from "@remix-run/react";
+import { Form, Link, useHref, useNavigate } from "@remix-run/react";
 import clsx from "clsx";
 import { ArrowRight, History, Search } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useEffect, useId, useState } from "react";
-import { assetPath } from "#app/paths.ts";
-import { countOf } from "#catalog/model/format.ts";
-import type { Hit } from "#catalog/search/hits.ts";
+import { assetPath, withParams } from "#app/paths.ts";
+import type { Hit, SearchResult } from "#catalog/search";
+import { countOf } from "#catalog/util/format.ts";
 import { TrustBadges } from "../asset/badges.tsx";
 import { KindIcon } from "../asset/kinds.tsx";
 import { Marked, MarkedName } from "./marked.tsx";
-import { QueryField } from "./query-field.tsx";
+import { QueryField, TYPING_PAUSE_MS } from "./query-field.tsx";
 import { searchPath } from "./search-path.ts";
-import { useSuggestions } from "./use-suggestions.ts";
+
+const SUGGESTIONS = 6;
+
+/** The best few results for what has been typed. The last answer stays until the next has come. */
+function useSuggestions(query: string): SearchResult | "failed" | undefined {
+  const address = useHref("/api/v1/search");
+  const [answer, setAnswer] = useState<SearchResult | "failed">();
+
+  useEffect(() => {
+    if (query.trim() === "") return setAnswer(undefined);
+    const outdated = new AbortController();
+    const timer = setTimeout(async () => {
+      const result = await fetch(address + withParams("", { q: query, limit: SUGGESTIONS }), {
+        signal: outdated.signal,
+      })
+        .then((response) => (response.ok ? response.json() : "failed"))
+        .catch(() => "failed");
+      if (!outdated.signal.aborted) setAnswer(result);
+    }, TYPING_PAUSE_MS);
+    return () => {
+      clearTimeout(timer);
+      outdated.abort();
+    };
+  }, [address, query]);
+
+  return answer;
+}
 
 export interface Destination {
   to: string;

@@ -6,7 +6,7 @@ import type { ReactNode } from "react";
 import { assetPath, withParams } from "#app/paths.ts";
 import { Badge } from "#app/ui/badge.tsx";
 import { RowIcon } from "#app/ui/row-icon.tsx";
-import type { AnnotatedColumn, Origin } from "#catalog/curation/propagation/columns.ts";
+import type { AnnotatedColumn, Origin } from "#catalog/sensitivity";
 import { FromTool } from "../declared/origin.tsx";
 
 const pathOf = ({ asset, column }: Origin) => assetPath(asset) + withParams("", { filter: column });

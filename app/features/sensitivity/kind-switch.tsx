@@ -1,7 +1,7 @@
 import { Link } from "@remix-run/react";
 import clsx from "clsx";
-import type { FindingKind } from "#catalog/curation/propagation/store.ts";
-import { formatNumber } from "#catalog/model/format.ts";
+import type { FindingKind } from "#catalog/sensitivity";
+import { formatNumber } from "#catalog/util/format.ts";
 
 const KINDS = [
   {

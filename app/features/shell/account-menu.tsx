@@ -2,7 +2,7 @@ import { Link, useLocation } from "@remix-run/react";
 import { Bell, ChevronDown, CircleUserRound } from "lucide-react";
 import { useEffect, useRef } from "react";
 import { ButtonLink, buttonClass } from "#app/ui/button.tsx";
-import { hasRole, ROLE_TITLES } from "#catalog/access/caller.ts";
+import { hasRole, ROLE_TITLES } from "#catalog/model/caller.ts";
 import { ServerForm } from "../access/server-form.tsx";
 import { SignInLink } from "../access/sign-in-link.tsx";
 import { useShell } from "./shell-data.ts";

@@ -1,8 +1,7 @@
 import type { MetaDescriptor } from "@remix-run/node";
 import { useRouteLoaderData } from "@remix-run/react";
-import type { Caller } from "#catalog/access/caller.ts";
-import { hasRole } from "#catalog/access/caller.ts";
-import type { CatalogSettings } from "#catalog/settings.ts";
+import { type Caller, hasRole } from "#catalog/model/caller.ts";
+import type { CatalogSettings } from "#catalog/model/settings/catalog.ts";
 
 /** What the root route loads for every page. */
 export interface ShellData {

@@ -1,5 +1,5 @@
 // A source's settings as the text of its form's fields, and back.
-import type { SettingField } from "#catalog/crawls/source-setup.ts";
+import type { SettingField } from "#catalog/sources";
 
 type Settings = Record<string, unknown>;
 

@@ -1,8 +1,8 @@
 import { SearchX } from "lucide-react";
 import { Banner } from "#app/ui/banner.tsx";
 import { EmptyState } from "#app/ui/empty-state.tsx";
-import type { SourcePreview } from "#catalog/crawls/source-setup.ts";
-import { countOf, formatNumber } from "#catalog/model/format.ts";
+import type { SourcePreview } from "#catalog/sources";
+import { countOf, formatNumber } from "#catalog/util/format.ts";
 
 const wordsFor = (kind: string) => kind.replace("-", " ");
 

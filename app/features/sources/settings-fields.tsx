@@ -1,6 +1,6 @@
 import { useEffect, useRef } from "react";
 import { Banner } from "#app/ui/banner.tsx";
-import type { SettingField } from "#catalog/crawls/source-setup.ts";
+import type { SettingField } from "#catalog/sources";
 import { SettingInput } from "./setting-input.tsx";
 import type { DraftState } from "./use-draft.ts";
 

@@ -11,7 +11,7 @@ import {
   Warehouse,
   Workflow,
 } from "lucide-react";
-import type { SourceForm } from "#catalog/crawls/source-setup.ts";
+import type { SourceForm } from "#catalog/sources";
 
 const ICONS: Record<string, LucideIcon> = {
   bigquery: Warehouse,

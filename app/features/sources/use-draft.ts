@@ -1,7 +1,6 @@
 import { useState } from "react";
 import { useApi } from "#app/use-api.ts";
-import type { SourceTest } from "#catalog/crawls/added-sources.ts";
-import type { SourceDraft, SourceForm } from "#catalog/crawls/source-setup.ts";
+import type { SourceDraft, SourceForm, SourceTest } from "#catalog/sources";
 import { type FormValues, settingsOf, valuesOf } from "./form-values.ts";
 
 export const sourceCall = (name: string) => `/sources/${encodeURIComponent(name)}`;

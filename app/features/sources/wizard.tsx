@@ -6,7 +6,7 @@ import { Banner } from "#app/ui/banner.tsx";
 import { Button, ButtonLink } from "#app/ui/button.tsx";
 import { Working } from "#app/ui/working.tsx";
 import { useApi } from "#app/use-api.ts";
-import type { SourceForm, SourcePreview } from "#catalog/crawls/source-setup.ts";
+import type { SourceForm, SourcePreview } from "#catalog/sources";
 import { Preview } from "./preview.tsx";
 import { SchedulePicker, USUAL_SCHEDULE } from "./schedule-picker.tsx";
 import { isNameTaken, SettingsFields } from "./settings-fields.tsx";

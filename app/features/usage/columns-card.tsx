@@ -1,8 +1,8 @@
 import { Card } from "#app/ui/layout.tsx";
 import { Table } from "#app/ui/table.tsx";
 import { Unknown } from "#app/ui/time.tsx";
-import { countOf, formatNumber } from "#catalog/model/format.ts";
-import type { AssetUsage } from "#catalog/usage/asset-usage.ts";
+import type { AssetUsage } from "#catalog/usage";
+import { countOf, formatNumber } from "#catalog/util/format.ts";
 
 export function ColumnsCard({ columns, reads }: Pick<AssetUsage, "columns" | "reads">) {
   const { mostUsed, unused, unusedCount, unknownReads } = columns;

@@ -1,6 +1,6 @@
 import { Card } from "#app/ui/layout.tsx";
-import { countOf } from "#catalog/model/format.ts";
-import type { UsedAsset } from "#catalog/usage/totals.ts";
+import type { UsedAsset } from "#catalog/usage";
+import { countOf } from "#catalog/util/format.ts";
 import { AssetLink } from "../asset/asset-link.tsx";
 
 /** For the landing page. Shows nothing until a job log has been read. */

@@ -2,8 +2,8 @@ import { CopyButton } from "#app/ui/copy.tsx";
 import { Card } from "#app/ui/layout.tsx";
 import { Sql } from "#app/ui/sql.tsx";
 import { Table } from "#app/ui/table.tsx";
-import { countOf, formatNumber } from "#catalog/model/format.ts";
-import type { AssetUsage } from "#catalog/usage/asset-usage.ts";
+import type { AssetUsage } from "#catalog/usage";
+import { countOf, formatNumber } from "#catalog/util/format.ts";
 import { AssetLink } from "../asset/asset-link.tsx";
 
 export function JoinsCard({ joins }: Pick<AssetUsage, "joins">) {

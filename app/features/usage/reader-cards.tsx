@@ -3,8 +3,8 @@ import { Badge } from "#app/ui/badge.tsx";
 import { Card } from "#app/ui/layout.tsx";
 import { Table, type TableColumn } from "#app/ui/table.tsx";
 import { Time } from "#app/ui/time.tsx";
-import { countOf, formatNumber } from "#catalog/model/format.ts";
-import type { AssetUsage } from "#catalog/usage/asset-usage.ts";
+import type { AssetUsage } from "#catalog/usage";
+import { countOf, formatNumber } from "#catalog/util/format.ts";
 
 const figures = <Row extends { count: number; lastAt: number }>(): TableColumn<Row>[] => [
   { header: "Reads", numeric: true, cell: ({ count }) => formatNumber(count) },

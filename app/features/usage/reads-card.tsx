@@ -6,9 +6,9 @@ import { DayChart } from "#app/ui/day-chart.tsx";
 import { EmptyState } from "#app/ui/empty-state.tsx";
 import { Card, Stat, StatRow } from "#app/ui/layout.tsx";
 import { Time } from "#app/ui/time.tsx";
-import { countOf, formatNumber } from "#catalog/model/format.ts";
-import { HISTORY_DAYS } from "#catalog/model/time.ts";
-import type { AssetUsage } from "#catalog/usage/asset-usage.ts";
+import type { AssetUsage } from "#catalog/usage";
+import { countOf, formatNumber } from "#catalog/util/format.ts";
+import { HISTORY_DAYS } from "#catalog/util/time.ts";
 
 const PERIODS = [
   { days: 30, label: "30 days" },

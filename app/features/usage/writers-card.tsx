@@ -2,8 +2,8 @@ import { Card } from "#app/ui/layout.tsx";
 import { Sql } from "#app/ui/sql.tsx";
 import { Table } from "#app/ui/table.tsx";
 import { Time, Unknown } from "#app/ui/time.tsx";
-import { formatBytes, formatDuration, formatMoney, formatNumber } from "#catalog/model/format.ts";
-import type { AssetUsage } from "#catalog/usage/asset-usage.ts";
+import type { AssetUsage } from "#catalog/usage";
+import { formatBytes, formatDuration, formatMoney, formatNumber } from "#catalog/util/format.ts";
 import { Tool } from "./reader-cards.tsx";
 
 type Writer = AssetUsage["writers"][number];

@@ -6,8 +6,8 @@ import { ButtonLink } from "#app/ui/button.tsx";
 import { Card } from "#app/ui/layout.tsx";
 import { Table } from "#app/ui/table.tsx";
 import { Time } from "#app/ui/time.tsx";
-import { summarise, type WriteOutcome, whyNotWritten } from "#catalog/curation/write-back/outcomes.ts";
-import type { listWrites } from "#catalog/curation/write-back/record.ts";
+import { summarise, type WriteOutcome, whyNotWritten } from "#catalog/model/write-back.ts";
+import type { listWrites } from "#catalog/write-back";
 import { AssetLink } from "../asset/asset-link.tsx";
 import { BeforeAfter } from "../curation/before-after.tsx";
 

@@ -5,8 +5,8 @@ import { withParams } from "#app/paths.ts";
 import { Button, ButtonLink } from "#app/ui/button.tsx";
 import { EmptyState } from "#app/ui/empty-state.tsx";
 import { Card } from "#app/ui/layout.tsx";
-import type { PendingAsset, previewWriteBack } from "#catalog/curation/write-back/preview.ts";
-import { countOf } from "#catalog/model/format.ts";
+import { countOf } from "#catalog/util/format.ts";
+import type { PendingAsset, previewWriteBack } from "#catalog/write-back";
 import { AssetLink } from "../asset/asset-link.tsx";
 import { BeforeAfter } from "../curation/before-after.tsx";
 

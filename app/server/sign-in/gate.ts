@@ -1,16 +1,36 @@
 import { type Request, type RequestHandler, Router } from "express";
-import { ADMINISTRATOR, type Caller, GUEST } from "#catalog/access/caller.ts";
-import { isSameSecret } from "#catalog/access/secrets.ts";
-import { callerOfToken, TOKEN_PREFIX } from "#catalog/access/tokens.ts";
-import { HeliosError } from "#catalog/model/errors.ts";
+import { callerOfToken, isSameSecret, TOKEN_PREFIX } from "#catalog/access";
+import { ADMINISTRATOR, type Caller, GUEST } from "#catalog/model/caller.ts";
+import { HeliosError } from "#catalog/util/errors.ts";
+import { DAY } from "#catalog/util/time.ts";
 import { mustSignIn } from "../context.ts";
 import { handler } from "../guards.ts";
 import { refuse } from "../problems.ts";
 import { limitFailures, limitRequests } from "../rates.ts";
 import type { ServerSettings } from "../settings.ts";
-import { localAdministrator } from "./local.ts";
-import { isPageLoad, type MethodParts, type SignInMethod } from "./method.ts";
+import { isPageLoad, type MethodParts, type SignInMethod, sessionCookies } from "./method.ts";
 import { PREVIEW_COOKIE, previewRoutes } from "./preview.ts";
+
+/** Without sign-in, whoever opens the link with the token is the administrator. */
+function localAdministrator(parts: MethodParts, token: string): SignInMethod {
+  const { site, checkCredential } = parts;
+  const sessions = sessionCookies(parts, `local ${token}`);
+
+  const openLink = handler(async (request, response, next) => {
+    const offered = request.query.token;
+    if (typeof offered !== "string") return next();
+    if (!(await checkCredential(request, isSameSecret(offered, token))))
+      return response.redirect(site.ownPath("/sign-in?notice=old-link"));
+    await sessions.start(request, response, ADMINISTRATOR.id, 30 * DAY);
+    response.redirect(site.ownPath(request.query.next));
+  });
+
+  return {
+    routes: Router().get("/sign-in", openLink),
+    identify: async (request) => sessions.find(request) && ADMINISTRATOR,
+    signOut: sessions.signOut,
+  };
+}
 
 type CreateMethod = (parts: MethodParts) => SignInMethod;
 

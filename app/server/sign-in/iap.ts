@@ -1,10 +1,10 @@
 import { type Request, Router } from "express";
 import { createRemoteJWKSet, errors, type JWTPayload, jwtVerify } from "jose";
-import { admit } from "#catalog/access/accounts.ts";
-import { callerFor } from "#catalog/access/people.ts";
-import { domainOf, emailAddress } from "#catalog/access/settings.ts";
-import { HeliosError, messageOf } from "#catalog/model/errors.ts";
-import { HOUR } from "#catalog/model/time.ts";
+import { callerFor } from "#catalog/access";
+import { admit } from "#catalog/administration";
+import { domainOf, emailAddress } from "#catalog/model/settings/access.ts";
+import { HeliosError, messageOf } from "#catalog/util/errors.ts";
+import { HOUR } from "#catalog/util/time.ts";
 import { SIGN_IN_NOTICES } from "../../features/access/sign-in-notices.ts";
 import type { IapSettings } from "../settings.ts";
 import type { MethodParts, SignInMethod } from "./method.ts";

@@ -1,6 +1,6 @@
 import type { Request, Response, Router } from "express";
-import type { Caller } from "#catalog/access/caller.ts";
-import { sessionsUnder } from "#catalog/access/sessions.ts";
+import { sessionsUnder } from "#catalog/access";
+import type { Caller } from "#catalog/model/caller.ts";
 import type { PortalParts } from "../context.ts";
 import type { CredentialCheck } from "../rates.ts";
 import type { Site } from "../site.ts";

@@ -1,9 +1,9 @@
 import express, { type RequestHandler, Router } from "express";
 import { z } from "zod";
-import { EMPLOYEE, hasRole, requireRole } from "#catalog/access/caller.ts";
-import { teamName } from "#catalog/access/settings.ts";
-import { HeliosError } from "#catalog/model/errors.ts";
-import { parseInput } from "#catalog/model/validation.ts";
+import { EMPLOYEE, hasRole, requireRole } from "#catalog/model/caller.ts";
+import { teamName } from "#catalog/model/settings/access.ts";
+import { HeliosError } from "#catalog/util/errors.ts";
+import { parseInput } from "#catalog/util/validation.ts";
 import { isSafeMethod } from "../guards.ts";
 import { refuse } from "../problems.ts";
 import type { Site } from "../site.ts";

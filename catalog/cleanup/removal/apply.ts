@@ -1,12 +1,10 @@
+import { type Caller, requireRole } from "#catalog/model/caller.ts";
+import { type DatasetRef, fullName } from "#catalog/model/names.ts";
+import { holdsRows, type Remover, snapshotRefFor } from "#catalog/model/removal.ts";
+import { type Catalog, commitEdits, withoutOwnModification } from "#catalog/store";
+import { HeliosError, messageOf } from "#catalog/util/errors.ts";
+import { HOUR } from "#catalog/util/time.ts";
 import { write } from "#db/write.ts";
-import { type Caller, requireRole } from "../../access/caller.ts";
-import type { Catalog } from "../../catalog.ts";
-import { commitEdits } from "../../curation/follow-up.ts";
-import { withoutOwnModification } from "../../curation/write-back/own-modifications.ts";
-import { HeliosError, messageOf } from "../../model/errors.ts";
-import { type DatasetRef, fullName } from "../../model/names.ts";
-import { holdsRows, type Remover, snapshotRefFor } from "../../model/removal.ts";
-import { HOUR } from "../../model/time.ts";
 import { caseOf } from "../cases.ts";
 import { locationOf } from "../evidence.ts";
 import { standingOf } from "../standing.ts";

@@ -1,11 +1,10 @@
 import { sql } from "drizzle-orm";
+import { uncrawledUnderViews } from "#catalog/lineage";
+import type { Asset } from "#catalog/model/asset.ts";
+import { type DatasetRef, fullName } from "#catalog/model/names.ts";
+import { type Catalog, crawledFacts } from "#catalog/store";
+import { groupBy } from "#catalog/util/group-by.ts";
 import { assets } from "#db/schema/inventory.ts";
-import type { Catalog } from "../../catalog.ts";
-import { crawledFacts } from "../../inventory/assets.ts";
-import { uncrawledUnderViews } from "../../lineage/view-dependencies.ts";
-import type { Asset } from "../../model/asset.ts";
-import { groupBy } from "../../model/group-by.ts";
-import { type DatasetRef, fullName } from "../../model/names.ts";
 
 /**
  * Finds the datasets that may authorize a view: those whose access list names it, and those under it whose

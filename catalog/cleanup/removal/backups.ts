@@ -1,10 +1,9 @@
 import { and, eq, inArray } from "drizzle-orm";
+import type { Asset } from "#catalog/model/asset.ts";
+import type { TableRef } from "#catalog/model/names.ts";
+import { type Catalog, layerOf } from "#catalog/store";
+import { DAY } from "#catalog/util/time.ts";
 import { backups, earlierBackups } from "#db/schema/cleanup.ts";
-import type { Catalog } from "../../catalog.ts";
-import { layerOf } from "../../inventory/layers.ts";
-import type { Asset } from "../../model/asset.ts";
-import type { TableRef } from "../../model/names.ts";
-import { DAY } from "../../model/time.ts";
 import { locationOf } from "../evidence.ts";
 import { observer } from "../observation.ts";
 import { canBeRebuilt } from "../rebuild.ts";

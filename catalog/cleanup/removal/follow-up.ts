@@ -1,16 +1,14 @@
 // What crawls and later decisions mean for the removals under way. Call these inside a transaction.
 import { and, gt, inArray } from "drizzle-orm";
+import { readProfile } from "#catalog/inventory";
+import { assetPath } from "#catalog/model/paths.ts";
+import { PROTECTIONS } from "#catalog/model/verdict.ts";
+import { type NoticeItem, notify } from "#catalog/notifications";
+import { assetById, type Catalog, deprecationOf, recordEdit, storedValue } from "#catalog/store";
+import { HeliosError } from "#catalog/util/errors.ts";
+import { countOf } from "#catalog/util/format.ts";
+import { dayOf, startOfDay } from "#catalog/util/time.ts";
 import { edits } from "#db/schema/curation.ts";
-import type { Catalog } from "../../catalog.ts";
-import { recordEdit } from "../../curation/log.ts";
-import { deprecationOf, storedValue } from "../../curation/values.ts";
-import { assetById } from "../../inventory/assets.ts";
-import { readProfile } from "../../inventory/profiles.ts";
-import { assetPath } from "../../model/asset-path.ts";
-import { HeliosError } from "../../model/errors.ts";
-import { countOf } from "../../model/format.ts";
-import { dayOf, startOfDay } from "../../model/time.ts";
-import { type NoticeItem, notify } from "../../notifications/notify.ts";
 import {
   addToLog,
   type Case,
@@ -28,7 +26,6 @@ import { locationOf } from "../evidence.ts";
 import { observer } from "../observation.ts";
 import { type Change, changeCases, deprecate, liftDeprecation } from "../review/announce.ts";
 import { readExemptions, standingOf, storedVerdict } from "../standing.ts";
-import { PROTECTIONS } from "../verdicts/verdict.ts";
 import { markBackupsDropped } from "./backups.ts";
 import { presentTables } from "./tables.ts";
 import { describeLastRead } from "./unseen-readers.ts";

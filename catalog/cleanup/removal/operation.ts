@@ -1,9 +1,9 @@
 // What removing and restoring have in common.
 import pLimit from "p-limit";
+import type { Remover } from "#catalog/model/removal.ts";
+import type { Catalog } from "#catalog/store";
+import { HeliosError } from "#catalog/util/errors.ts";
 import { tryLock } from "#db/lock.ts";
-import type { Catalog } from "../../catalog.ts";
-import { HeliosError } from "../../model/errors.ts";
-import type { Remover } from "../../model/removal.ts";
 
 /** The operator's connections, by source. Only the command line has any. */
 export interface Removers {

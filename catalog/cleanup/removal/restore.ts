@@ -1,17 +1,16 @@
+import { resolveAsset } from "#catalog/access";
+import type { Asset } from "#catalog/model/asset.ts";
+import { type Caller, requireRole } from "#catalog/model/caller.ts";
+import { KEEP_DAYS } from "#catalog/model/decisions.ts";
+import { fullName } from "#catalog/model/names.ts";
+import { type Definition, snapshotRefFor } from "#catalog/model/removal.ts";
+import { type Catalog, commitEdits } from "#catalog/store";
+import { HeliosError, messageOf } from "#catalog/util/errors.ts";
+import { DAY, dayOf } from "#catalog/util/time.ts";
 import { write } from "#db/write.ts";
-import { type Caller, requireRole } from "../../access/caller.ts";
-import type { Catalog } from "../../catalog.ts";
-import { commitEdits } from "../../curation/follow-up.ts";
-import { resolveAsset } from "../../inventory/resolve.ts";
-import type { Asset } from "../../model/asset.ts";
-import { HeliosError, messageOf } from "../../model/errors.ts";
-import { fullName } from "../../model/names.ts";
-import { type Definition, snapshotRefFor } from "../../model/removal.ts";
-import { DAY, dayOf } from "../../model/time.ts";
 import { caseOf, moveCase, openCase } from "../cases.ts";
 import { locationOf } from "../evidence.ts";
 import { liftDeprecation } from "../review/announce.ts";
-import { KEEP_DAYS } from "../review/decisions.ts";
 import {
   type Backup,
   backupRow,

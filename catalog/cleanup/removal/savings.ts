@@ -1,11 +1,10 @@
 import { and, eq, gt, inArray, sql } from "drizzle-orm";
+import { shownText, visibleTo } from "#catalog/access";
+import type { Caller } from "#catalog/model/caller.ts";
+import type { Catalog } from "#catalog/store";
+import { firstOf, within } from "#catalog/util/paging.ts";
 import { backups, cleanupCases, verdictTotals } from "#db/schema/cleanup.ts";
 import { assets } from "#db/schema/inventory.ts";
-import type { Caller } from "../../access/caller.ts";
-import { visibleTo } from "../../access/visibility.ts";
-import type { Catalog } from "../../catalog.ts";
-import { shownText } from "../../curation/shown-text.ts";
-import { firstOf, within } from "../../model/paging.ts";
 import { pendingRemovals } from "./readiness.ts";
 import { logChecker } from "./unseen-readers.ts";
 

@@ -1,9 +1,9 @@
 import { and, eq, inArray } from "drizzle-orm";
+import type { Asset, AssetStatus } from "#catalog/model/asset.ts";
+import type { TableFacts } from "#catalog/model/facts.ts";
+import type { TableRef } from "#catalog/model/names.ts";
+import type { Catalog } from "#catalog/store";
 import { records } from "#db/schema/inventory.ts";
-import type { Catalog } from "../../catalog.ts";
-import type { Asset, AssetStatus } from "../../model/asset.ts";
-import type { TableFacts } from "../../model/facts.ts";
-import type { TableRef } from "../../model/names.ts";
 
 export interface PhysicalTable {
   ref: TableRef;

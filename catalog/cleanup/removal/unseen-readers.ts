@@ -1,17 +1,14 @@
 // The last gate before a drop. A verdict rests on the job logs of a few projects, which show no other readers.
 
-import { isServiceAccount } from "../../access/teams.ts";
-import type { Catalog } from "../../catalog.ts";
-import { isClockBehind } from "../../clock.ts";
-import { sourcesWithUnseenDashboards } from "../../declared/dashboards.ts";
-import { assetById, assetByName } from "../../inventory/assets.ts";
-import { sightingsOf } from "../../lineage/edges.ts";
-import { viewsWithIncompleteParents } from "../../lineage/view-dependencies.ts";
-import type { Asset } from "../../model/asset.ts";
-import { isView } from "../../model/facts.ts";
-import { AUDIT_DAYS, gapsIn, type Span } from "../../model/jobs.ts";
-import { fullName } from "../../model/names.ts";
-import { DAY, dayOf } from "../../model/time.ts";
+import { isServiceAccount } from "#catalog/access";
+import { sourcesWithUnseenDashboards } from "#catalog/declared";
+import { viewsWithIncompleteParents } from "#catalog/lineage";
+import type { Asset } from "#catalog/model/asset.ts";
+import { isView } from "#catalog/model/facts.ts";
+import { AUDIT_DAYS, gapsIn, type Span } from "#catalog/model/jobs.ts";
+import { fullName } from "#catalog/model/names.ts";
+import { assetById, assetByName, type Catalog, isClockBehind, sightingsOf } from "#catalog/store";
+import { DAY, dayOf } from "#catalog/util/time.ts";
 import { locationOf } from "../evidence.ts";
 import { historyOf, type ReadSeries } from "../log-history.ts";
 import { observer, RECENT_MS } from "../observation.ts";

@@ -1,16 +1,14 @@
 // An agenda stores only which assets it lists. What has become of each is read from its case.
 
 import { and, eq, sql } from "drizzle-orm";
+import { shownText, visibleTo } from "#catalog/access";
+import type { Caller } from "#catalog/model/caller.ts";
+import { ACTION_WORDS, type Decision, isDecision, type Status } from "#catalog/model/decisions.ts";
+import { type Catalog, earliestNow } from "#catalog/store";
 import { inList } from "#db/queries.ts";
 import { agendaItems, cleanupCases } from "#db/schema/cleanup.ts";
 import { assets } from "#db/schema/inventory.ts";
-import type { Caller } from "../../access/caller.ts";
-import { visibleTo } from "../../access/visibility.ts";
-import type { Catalog } from "../../catalog.ts";
-import { earliestNow } from "../../clock.ts";
-import { shownText } from "../../curation/shown-text.ts";
 import { type Case, decidingStep, openCase, type Step, stepsOf } from "../cases.ts";
-import { ACTION_WORDS, type Decision, isDecision, type Status } from "./decisions.ts";
 
 interface Made {
   decision: Decision;

@@ -1,18 +1,22 @@
 import { and, eq, gte, inArray, isNull } from "drizzle-orm";
+import { readProfiles } from "#catalog/inventory";
+import type { Asset } from "#catalog/model/asset.ts";
+import { ACTION_WORDS } from "#catalog/model/decisions.ts";
+import { assetPath } from "#catalog/model/paths.ts";
+import { type NoticeItem, notify, ownersAndFollowers, type Recipient } from "#catalog/notifications";
+import {
+  assetById,
+  type Catalog,
+  deprecationOf,
+  latestNow,
+  recordEdit,
+  storedValue,
+  type Values,
+} from "#catalog/store";
+import { countOf } from "#catalog/util/format.ts";
+import { DAY, dayOf } from "#catalog/util/time.ts";
 import { cleanupCases, reviewSessions } from "#db/schema/cleanup.ts";
 import { edits } from "#db/schema/curation.ts";
-import type { Catalog } from "../../catalog.ts";
-import { latestNow } from "../../clock.ts";
-import { recordEdit } from "../../curation/log.ts";
-import { deprecationOf, storedValue, type Values } from "../../curation/values.ts";
-import { assetById } from "../../inventory/assets.ts";
-import { readProfiles } from "../../inventory/profiles.ts";
-import type { Asset } from "../../model/asset.ts";
-import { assetPath } from "../../model/asset-path.ts";
-import { countOf } from "../../model/format.ts";
-import { DAY, dayOf } from "../../model/time.ts";
-import { ownersAndFollowers } from "../../notifications/follows.ts";
-import { type NoticeItem, notify, type Recipient } from "../../notifications/notify.ts";
 import {
   addToLog,
   type Case,
@@ -27,7 +31,6 @@ import {
 } from "../cases.ts";
 import { pastUsers } from "../concerned.ts";
 import { withHistories } from "../log-history.ts";
-import { ACTION_WORDS } from "./decisions.ts";
 
 const EDIT_REASON = "Cleanup";
 

@@ -1,15 +1,15 @@
 import { z } from "zod";
-import { type Caller, requireRole } from "../../access/caller.ts";
-import type { Catalog } from "../../catalog.ts";
-import { latestNow } from "../../clock.ts";
-import { dayInput } from "../../curation/changes.ts";
-import { commitEdits } from "../../curation/follow-up.ts";
-import { readProfile } from "../../inventory/profiles.ts";
-import { resolveAsset } from "../../inventory/resolve.ts";
-import type { Asset } from "../../model/asset.ts";
-import { HeliosError } from "../../model/errors.ts";
-import { countOf } from "../../model/format.ts";
-import { DAY, startOfDay } from "../../model/time.ts";
+import { resolveAsset } from "#catalog/access";
+import { readProfile } from "#catalog/inventory";
+import type { Asset } from "#catalog/model/asset.ts";
+import { type Caller, requireRole } from "#catalog/model/caller.ts";
+import { dayInput } from "#catalog/model/changes.ts";
+import { DECISIONS, DEFER_DAYS, KEEP_DAYS } from "#catalog/model/decisions.ts";
+import { isRemovable, PROTECTIONS } from "#catalog/model/verdict.ts";
+import { type Catalog, commitEdits, latestNow } from "#catalog/store";
+import { HeliosError } from "#catalog/util/errors.ts";
+import { countOf } from "#catalog/util/format.ts";
+import { DAY, startOfDay } from "#catalog/util/time.ts";
 import {
   addToLog,
   type Case,
@@ -23,9 +23,7 @@ import {
 import { whomToAsk } from "../concerned.ts";
 import { reopenWhatIsNeeded } from "../removal/follow-up.ts";
 import { type Exemptions, readExemptions, standingOf, storedVerdict } from "../standing.ts";
-import { isRemovable, PROTECTIONS } from "../verdicts/verdict.ts";
 import { announceWhatIsDue, type Change, changeCases } from "./announce.ts";
-import { DECISIONS, DEFER_DAYS, KEEP_DAYS } from "./decisions.ts";
 import { calledOffByKeeping, planUndo } from "./options.ts";
 import { requireOnAgenda } from "./sessions.ts";
 

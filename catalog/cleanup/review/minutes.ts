@@ -1,8 +1,8 @@
-import { BYTE_ORDER_MARK, toCsv } from "../../model/csv.ts";
-import { countOf, formatMoney } from "../../model/format.ts";
-import { escapeMarkdown } from "../../model/markdown-text.ts";
-import { dayOf } from "../../model/time.ts";
-import { STATUS_LABELS, STATUSES, tally } from "./decisions.ts";
+import { STATUS_LABELS, STATUSES, tally } from "#catalog/model/decisions.ts";
+import { BYTE_ORDER_MARK, toCsv } from "#catalog/util/csv.ts";
+import { countOf, formatMoney } from "#catalog/util/format.ts";
+import { escapeMarkdown } from "#catalog/util/markdown-text.ts";
+import { dayOf } from "#catalog/util/time.ts";
 import type { Session } from "./sessions.ts";
 
 const dayOrBlank = (time: number | null | undefined) => (time ? dayOf(time) : "");

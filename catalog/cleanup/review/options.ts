@@ -1,17 +1,16 @@
 // What a person can do about a case, and what that would bring about. Pages and actions both ask here.
 import { and, eq, isNotNull } from "drizzle-orm";
+import { hiddenDatasets } from "#catalog/access";
+import { isOwner } from "#catalog/inventory";
+import type { Asset, AssetProfile } from "#catalog/model/asset.ts";
+import { type Caller, hasRole } from "#catalog/model/caller.ts";
+import { isDecision } from "#catalog/model/decisions.ts";
+import { assetById, type Catalog } from "#catalog/store";
+import { HeliosError } from "#catalog/util/errors.ts";
 import { cleanupLog, reviewSessions } from "#db/schema/cleanup.ts";
-import { type Caller, hasRole } from "../../access/caller.ts";
-import { hiddenDatasets } from "../../access/visibility.ts";
-import type { Catalog } from "../../catalog.ts";
-import { isOwner } from "../../curation/permissions.ts";
-import { assetById } from "../../inventory/assets.ts";
-import type { Asset, AssetProfile } from "../../model/asset.ts";
-import { HeliosError } from "../../model/errors.ts";
 import { type Case, caseOf, isAnnouncedDrop, isUnderWay, stepsOf } from "../cases.ts";
 import { readEvidence } from "../evidence.ts";
 import { withWhatTheyNeed } from "../standing.ts";
-import { isDecision } from "./decisions.ts";
 
 /** An asset's evidence and record, with what the caller can do about it. */
 export function readCase(catalog: Catalog, caller: Caller, name: string) {

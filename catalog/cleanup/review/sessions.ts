@@ -1,25 +1,23 @@
 import { and, desc, eq, exists } from "drizzle-orm";
 import { z } from "zod";
+import { shownText, visibleTo } from "#catalog/access";
+import type { Asset } from "#catalog/model/asset.ts";
+import { type Caller, requireRole } from "#catalog/model/caller.ts";
+import { tally } from "#catalog/model/decisions.ts";
+import { type Catalog, commitEdits } from "#catalog/store";
+import { HeliosError } from "#catalog/util/errors.ts";
+import { groupBy } from "#catalog/util/group-by.ts";
+import { firstOf } from "#catalog/util/paging.ts";
+import { dayOf } from "#catalog/util/time.ts";
 import { agendaItems, reviewSessions } from "#db/schema/cleanup.ts";
 import { assets } from "#db/schema/inventory.ts";
 import { write } from "#db/write.ts";
-import { type Caller, requireRole } from "../../access/caller.ts";
-import { visibleTo } from "../../access/visibility.ts";
-import type { Catalog } from "../../catalog.ts";
-import { commitEdits } from "../../curation/follow-up.ts";
-import { shownText } from "../../curation/shown-text.ts";
-import type { Asset } from "../../model/asset.ts";
-import { HeliosError } from "../../model/errors.ts";
-import { groupBy } from "../../model/group-by.ts";
-import { firstOf } from "../../model/paging.ts";
-import { dayOf } from "../../model/time.ts";
 import { stepsOf } from "../cases.ts";
 import { evidenceOn } from "../evidence.ts";
 import { candidateRows, candidatesWhere, groupKeyOf, queueFilter } from "../queue.ts";
 import { readExemptions, standingOf } from "../standing.ts";
 import { type AgendaItem, readAgenda } from "./agenda.ts";
 import { announceWhatIsDue } from "./announce.ts";
-import { tally } from "./decisions.ts";
 import { calledOffByKeeping, canUndo } from "./options.ts";
 
 export const sessionInput = queueFilter.omit({ show: true }).extend({

@@ -1,25 +1,96 @@
-import { and, eq, ne, not } from "drizzle-orm";
+import { and, eq, ne, not, sql } from "drizzle-orm";
+import { alias } from "drizzle-orm/sqlite-core";
+import { behindDashboards } from "#catalog/declared";
+import {
+  uncrawledUnderViews,
+  unseenUnderViews,
+  viewDependencies,
+  viewsWithIncompleteParents,
+} from "#catalog/lineage";
+import type { Asset } from "#catalog/model/asset.ts";
+import type { DatasetFacts, TableFacts } from "#catalog/model/facts.ts";
+import { KINDS_OF_USE } from "#catalog/model/job-pattern.ts";
+import { isSamePlace } from "#catalog/model/jobs.ts";
+import { BIGQUERY, type TableRef } from "#catalog/model/names.ts";
+import { assetById, type Catalog, crawledFacts, latestNow, logEnd } from "#catalog/store";
+import {
+  computeCost,
+  everyUntoldRead,
+  firstEvidence,
+  hasUnexplainedRead,
+  ratesIn,
+  storageCost,
+  type Work,
+} from "#catalog/usage";
+import { DAY } from "#catalog/util/time.ts";
 import { param, preparedFor, unindexed } from "#db/queries.ts";
 import { cleanupCases, verdicts } from "#db/schema/cleanup.ts";
 import { assets, records } from "#db/schema/inventory.ts";
-import type { Catalog } from "../../catalog.ts";
-import { latestNow, logEnd } from "../../clock.ts";
-import { behindDashboards } from "../../declared/dashboards.ts";
-import { assetById, crawledFacts } from "../../inventory/assets.ts";
-import { viewDependencies } from "../../lineage/view-dependencies.ts";
-import type { Asset } from "../../model/asset.ts";
-import type { DatasetFacts, TableFacts } from "../../model/facts.ts";
-import { BIGQUERY } from "../../model/names.ts";
-import { DAY } from "../../model/time.ts";
-import { firstEvidence } from "../../usage/history.ts";
 import { dayNumber, withHistories } from "../log-history.ts";
 import { type Observation, observer } from "../observation.ts";
-import { computeCost, ratesIn, storageCost, type Work } from "./cost.ts";
 import type { Subject } from "./judge.ts";
-import { linkedTables } from "./linked-tables.ts";
-import { sourcelessCopies } from "./sourceless-copies.ts";
-import { type ListedAt, viewsOpenToAnyBlindRead } from "./unseen-views.ts";
 import { weighReads } from "./weigh-reads.ts";
+
+/** When a complete listing last looked where a table would be. Zero if none does, as for one that is excluded. */
+type ListedAt = (ref: TableRef) => number;
+
+/**
+ * A read with no usable text is traced to the views above the table that the log lists. These views stand on
+ * something that is not known, so any such read may have passed through them.
+ */
+function viewsOpenToAnyBlindRead(
+  catalog: Catalog,
+  subjects: Map<number, Subject>,
+  windowStart: number,
+  listedAt: ListedAt,
+): number[] {
+  const isAnyBlind =
+    [...subjects.values()].some(({ readBlindly }) => readBlindly) || hasUnexplainedRead(catalog, windowStart);
+  if (!isAnyBlind) return [];
+  // A view that merely calls a function is found through the tables that it does name.
+  const untraced = [...viewsWithIncompleteParents(catalog)].flatMap(([id, gap]) =>
+    gap === "routine" && subjects.get(id)?.needs.length ? [] : id,
+  );
+  const overUnlisted = unseenUnderViews(catalog).filter((parent) => !listedAt(parent));
+  return [...untraced, ...uncrawledUnderViews(catalog).keys(), ...overUnlisted.map(({ viewId }) => viewId)];
+}
+
+/**
+ * Returns a test for whether an observed project has, in a location, copied or extracted a table that the log
+ * does not name. The organization's log names none, and is mostly about others' tables, so it is left out.
+ */
+function sourcelessCopies(catalog: Catalog, since: number): (location: string | null) => boolean {
+  const places = new Set<string>();
+  for (const { log, kind, outcome, reader, location } of everyUntoldRead(catalog, { since })) {
+    const isCopy = log === "jobs" && (kind === "copy" || kind === "extract") && outcome !== "failed";
+    if (isCopy && KINDS_OF_USE.includes(reader.kind)) places.add(location);
+  }
+  return (location) => [...places].some((place) => isSamePlace(place, location ?? ""));
+}
+
+/**
+ * Pairs each table of a linked dataset with the table that it mirrors. BigQuery names the source's project by
+ * its number, which the catalog does not know, so every dataset of the right name is taken to be the source.
+ */
+function linkedTables(
+  { db }: Catalog,
+  datasets: Map<number, DatasetFacts>,
+): { child: number; parent: number }[] {
+  const origin = alias(assets, "origin");
+  return [...datasets].flatMap(([id, { linkedFrom }]) => {
+    if (!linkedFrom) return [];
+    const sourceName = linkedFrom.slice(linkedFrom.lastIndexOf(".") + 1);
+    return db
+      .select({ child: assets.id, parent: origin.id })
+      .from(assets)
+      .innerJoin(
+        origin,
+        and(eq(origin.shortName, sql`${assets.shortName} collate nocase`), eq(origin.dataset, sourceName)),
+      )
+      .where(and(eq(assets.datasetId, id), ne(origin.datasetId, id)))
+      .all();
+  });
+}
 
 /** A subject, with the figures that are stored beside its verdict. */
 export interface Dossier extends Subject {

@@ -1,4 +1,4 @@
-import { groupBy } from "../../model/group-by.ts";
+import { groupBy } from "#catalog/util/group-by.ts";
 
 export type GroupKind = "chain" | "backups" | "leftovers";
 

@@ -1,6 +1,6 @@
-import { groupBy } from "../../model/group-by.ts";
+import { type Ground, strongerGround } from "#catalog/model/verdict.ts";
+import { groupBy } from "#catalog/util/group-by.ts";
 import type { Rhythm } from "./rhythm.ts";
-import { type Ground, strongerGround } from "./verdict.ts";
 
 /** An asset that another one needs, and the ground that it gains if that other is no candidate. */
 export interface Support {

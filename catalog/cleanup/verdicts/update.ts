@@ -1,15 +1,15 @@
 import { hash as digest } from "node:crypto";
 import { eq, getTableColumns, sql } from "drizzle-orm";
+import { type CoverageOf, lastListings } from "#catalog/declared";
+import { isRemovable, verdictOn } from "#catalog/model/verdict.ts";
+import type { Catalog } from "#catalog/store";
+import { DAY, dayOf } from "#catalog/util/time.ts";
 import { param, params, preparedFor } from "#db/queries.ts";
 import { candidateLinks, verdicts, verdictTotals } from "#db/schema/cleanup.ts";
 import { writeInBatches } from "#db/write.ts";
-import type { Catalog } from "../../catalog.ts";
-import { type CoverageOf, lastListings } from "../../declared/drift/absent.ts";
-import { DAY, dayOf } from "../../model/time.ts";
 import { type Dossier, gatherDossiers } from "./gather.ts";
 import { groupCandidates } from "./groups.ts";
 import { judge, type Support } from "./judge.ts";
-import { isRemovable, verdictOn } from "./verdict.ts";
 
 type Row = typeof verdicts.$inferSelect;
 

@@ -1,4 +1,4 @@
-import { groupBy } from "../../model/group-by.ts";
+import { groupBy } from "#catalog/util/group-by.ts";
 import { type History, inOrder, type ReadSeries } from "../log-history.ts";
 import type { Subject, Support } from "./judge.ts";
 import { type Rhythm, rhythmOf } from "./rhythm.ts";

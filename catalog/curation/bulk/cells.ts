@@ -1,7 +1,7 @@
 import { hash } from "node:crypto";
-import type { AssetProfile, ColumnProfile } from "../../model/asset.ts";
-import { splitList } from "../split-list.ts";
-import type { Curated } from "../values.ts";
+import type { AssetProfile, ColumnProfile } from "#catalog/model/asset.ts";
+import type { Curated } from "#catalog/store";
+import { splitList } from "#catalog/util/split-list.ts";
 
 export const CSV_FIELDS = ["description", "owners", "tags"] as const;
 export type CsvField = (typeof CSV_FIELDS)[number];

@@ -1,18 +1,15 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { and, eq, exists, inArray, or, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
+import { resolveAsset, visibleTo } from "#catalog/access";
+import { LISTED, readColumns, readProfiles } from "#catalog/inventory";
+import type { AssetProfile, ColumnProfile } from "#catalog/model/asset.ts";
+import type { Caller } from "#catalog/model/caller.ts";
+import { type Catalog, type Curated, curatedAssets, curatedColumns } from "#catalog/store";
+import { toCsv } from "#catalog/util/csv.ts";
+import { inGroups } from "#catalog/util/pacing.ts";
 import { curatedValues } from "#db/schema/curation.ts";
 import { assets } from "#db/schema/inventory.ts";
-import type { Caller } from "../../access/caller.ts";
-import { visibleTo } from "../../access/visibility.ts";
-import type { Catalog } from "../../catalog.ts";
-import { LISTED } from "../../inventory/browse.ts";
-import { readColumns, readProfiles } from "../../inventory/profiles.ts";
-import { resolveAsset } from "../../inventory/resolve.ts";
-import type { AssetProfile, ColumnProfile } from "../../model/asset.ts";
-import { toCsv } from "../../model/csv.ts";
-import { inGroups } from "../../model/pacing.ts";
-import { type Curated, curatedAssets, curatedColumns } from "../values.ts";
 import { CSV_FIELDS, cellsOf, fingerprintOf } from "./cells.ts";
 
 export const exportQuery = z.object({

@@ -1,5 +1,5 @@
 // What the headings of an imported file mean. One that is misread sends a value to the wrong place.
-import { HeliosError } from "../../model/errors.ts";
+import { HeliosError } from "#catalog/util/errors.ts";
 import { CSV_FIELDS } from "./cells.ts";
 
 /** Without case, spaces or punctuation, so `column_name` is also `Column Name` and `columnName`. */

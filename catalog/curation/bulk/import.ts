@@ -1,15 +1,13 @@
 import { createHash } from "node:crypto";
 import { and, eq, lt, or } from "drizzle-orm";
+import { textGuard, warnAuthor } from "#catalog/access";
+import { directoryOf } from "#catalog/inventory";
+import { type Caller, GUEST, requireRole } from "#catalog/model/caller.ts";
+import { type Catalog, commitManyEdits, latestEdit } from "#catalog/store";
+import { forEachPaced } from "#catalog/util/pacing.ts";
+import { DAY } from "#catalog/util/time.ts";
 import { importPreviews } from "#db/schema/curation.ts";
 import { ifWritable, writeAside } from "#db/write.ts";
-import { type Caller, GUEST, requireRole } from "../../access/caller.ts";
-import { textGuard, warnAuthor } from "../../access/mentions.ts";
-import type { Catalog } from "../../catalog.ts";
-import { forEachPaced } from "../../model/pacing.ts";
-import { DAY } from "../../model/time.ts";
-import { directoryOf } from "../directory.ts";
-import { commitManyEdits } from "../follow-up.ts";
-import { latestEdit } from "../log.ts";
 import { type PlannedChange, planImport } from "./plan.ts";
 import { type Chunks, readSheet } from "./read-sheet.ts";
 

@@ -1,22 +1,27 @@
 import { z } from "zod";
-import type { Caller } from "../../access/caller.ts";
-import type { Catalog } from "../../catalog.ts";
-import { sourceColumns, sourceDescription } from "../../declared/source-text.ts";
-import { assetByName } from "../../inventory/assets.ts";
-import { readColumns, readProfiles } from "../../inventory/profiles.ts";
-import { matchAssets, resolveAsset } from "../../inventory/resolve.ts";
-import type { Asset, AssetProfile, ColumnProfile } from "../../model/asset.ts";
-import { columnFinder } from "../../model/column-names.ts";
-import { HeliosError } from "../../model/errors.ts";
-import { fullName, qualifiedName, systemOf } from "../../model/names.ts";
-import { forEachPaced, inGroups } from "../../model/pacing.ts";
-import { parseInput } from "../../model/validation.ts";
-import { descriptionInput, ownersInput, tagsInput } from "../changes.ts";
-import { descriptionEdit, findColumn, ownersEdit, tagsEdit } from "../edits-of.ts";
-import type { Edit } from "../log.ts";
-import { requireEditor } from "../permissions.ts";
-import { splitList } from "../split-list.ts";
-import { type Curated, curatedAssets, curatedColumns, type Stored } from "../values.ts";
+import { matchAssets, resolveAsset } from "#catalog/access";
+import { readColumns, readProfiles, requireEditor } from "#catalog/inventory";
+import type { Asset, AssetProfile, ColumnProfile } from "#catalog/model/asset.ts";
+import type { Caller } from "#catalog/model/caller.ts";
+import { descriptionInput, ownersInput, tagsInput } from "#catalog/model/changes.ts";
+import { columnFinder, findColumn } from "#catalog/model/column-names.ts";
+import { fullName, qualifiedName, systemOf } from "#catalog/model/names.ts";
+import {
+  assetByName,
+  type Catalog,
+  type Curated,
+  curatedAssets,
+  curatedColumns,
+  type Edit,
+  type Stored,
+  sourceColumns,
+  sourceDescription,
+} from "#catalog/store";
+import { HeliosError } from "#catalog/util/errors.ts";
+import { forEachPaced, inGroups } from "#catalog/util/pacing.ts";
+import { splitList } from "#catalog/util/split-list.ts";
+import { parseInput } from "#catalog/util/validation.ts";
+import { descriptionEdit, ownersEdit, tagsEdit } from "../edits-of.ts";
 import { CSV_FIELDS, type CsvField, cellsOf, digestOf, exportedAs, FINGERPRINT, plainForm } from "./cells.ts";
 import type { Problem, Sheet, SheetRow } from "./read-sheet.ts";
 

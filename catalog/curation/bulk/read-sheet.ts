@@ -3,9 +3,9 @@ import { Readable } from "node:stream";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { getHeapStatistics } from "node:v8";
 import { CsvError, type Info, parse } from "csv-parse";
-import { unescapeCell } from "../../model/csv.ts";
-import { HeliosError } from "../../model/errors.ts";
-import { formatNumber } from "../../model/format.ts";
+import { unescapeCell } from "#catalog/util/csv.ts";
+import { HeliosError } from "#catalog/util/errors.ts";
+import { formatNumber } from "#catalog/util/format.ts";
 import { type Heading, isHeader, type Meaning, readHeadings } from "./headings.ts";
 
 export const LARGEST_IMPORT_MB = 100;

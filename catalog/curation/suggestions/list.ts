@@ -1,21 +1,15 @@
 import { and, count, desc, eq, exists, ne, type SQL } from "drizzle-orm";
+import { resolveAsset, shownText, visibleTo } from "#catalog/access";
+import { canEdit, NOBODY, ownerNamed, readColumns, readProfile } from "#catalog/inventory";
+import { type Caller, hasRole } from "#catalog/model/caller.ts";
+import { columnFinder } from "#catalog/model/column-names.ts";
+import { type Catalog, revisionOf } from "#catalog/store";
+import { firstOf, type ListRange } from "#catalog/util/paging.ts";
 import { inList, param, preparedFor, unindexed } from "#db/queries.ts";
 import { suggestions } from "#db/schema/curation.ts";
 import { assets } from "#db/schema/inventory.ts";
 import { holdings } from "#db/schema/stewardship.ts";
-import { type Caller, hasRole } from "../../access/caller.ts";
-import { visibleTo } from "../../access/visibility.ts";
-import type { Catalog } from "../../catalog.ts";
-import { readColumns, readProfile } from "../../inventory/profiles.ts";
-import { resolveAsset } from "../../inventory/resolve.ts";
-import { columnFinder } from "../../model/column-names.ts";
-import { firstOf, type ListRange } from "../../model/paging.ts";
 import { cellsOf } from "../bulk/cells.ts";
-import { revisionOf } from "../log.ts";
-import { ownerNamed } from "../owners.ts";
-import { canEdit } from "../permissions.ts";
-import { shownText } from "../shown-text.ts";
-import { NOBODY } from "../stewardship/holdings.ts";
 import { IS_OPEN, type Suggestion } from "./suggest.ts";
 
 const SHOWN = firstOf(50);

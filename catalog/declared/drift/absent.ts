@@ -1,13 +1,11 @@
 import { and, eq } from "drizzle-orm";
+import type { Asset } from "#catalog/model/asset.ts";
+import type { StoredNode } from "#catalog/model/declared.ts";
+import type { TableRef } from "#catalog/model/names.ts";
+import type { Source } from "#catalog/model/source.ts";
+import { assetsNamed, type Catalog, isWildcard, Listings } from "#catalog/store";
 import { param, preparedFor } from "#db/queries.ts";
 import { assets, records } from "#db/schema/inventory.ts";
-import type { Catalog } from "../../catalog.ts";
-import { Listings } from "../../inventory/writer/absences.ts";
-import { assetsNamed, isWildcard } from "../../lineage/name-matching.ts";
-import type { Asset } from "../../model/asset.ts";
-import type { StoredNode } from "../../model/declared.ts";
-import type { TableRef } from "../../model/names.ts";
-import type { Source } from "../../model/source.ts";
 
 /** What a configured source's settings take in, or undefined where that cannot be told. */
 export type CoverageOf = (source: string) => Promise<Source["covers"] | undefined>;

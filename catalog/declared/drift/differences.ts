@@ -1,15 +1,20 @@
 // How a table that exists differs from what is declared of it.
-import type { Catalog } from "../../catalog.ts";
-import { assetById, crawledColumns } from "../../inventory/assets.ts";
-import { type Sighting, sightingsOf } from "../../lineage/edges.ts";
-import { assetsNamed } from "../../lineage/name-matching.ts";
-import type { Asset } from "../../model/asset.ts";
-import { columnFinder } from "../../model/column-names.ts";
-import { fitsType, spellType } from "../../model/column-types.ts";
-import type { StoredNode } from "../../model/declared.ts";
-import { isView } from "../../model/facts.ts";
-import type { TableRef } from "../../model/names.ts";
-import { DAY } from "../../model/time.ts";
+
+import type { Asset } from "#catalog/model/asset.ts";
+import { columnFinder } from "#catalog/model/column-names.ts";
+import { fitsType, spellType } from "#catalog/model/column-types.ts";
+import type { StoredNode } from "#catalog/model/declared.ts";
+import { isView } from "#catalog/model/facts.ts";
+import type { TableRef } from "#catalog/model/names.ts";
+import {
+  assetById,
+  assetsNamed,
+  type Catalog,
+  crawledColumns,
+  type Sighting,
+  sightingsOf,
+} from "#catalog/store";
+import { DAY } from "#catalog/util/time.ts";
 import type { DriftDetail } from "./wording.ts";
 
 export function columnDifferences(catalog: Catalog, asset: Asset, node: StoredNode): DriftDetail[] {

@@ -1,10 +1,10 @@
 import { and, count, eq } from "drizzle-orm";
+import { hiddenByName, visibleTo } from "#catalog/access";
+import type { Caller } from "#catalog/model/caller.ts";
+import type { DriftFinding, DriftKind } from "#catalog/model/declared.ts";
+import type { Catalog } from "#catalog/store";
 import { drift } from "#db/schema/declared.ts";
 import { assets } from "#db/schema/inventory.ts";
-import type { Caller } from "../../access/caller.ts";
-import { hiddenByName, visibleTo } from "../../access/visibility.ts";
-import type { Catalog } from "../../catalog.ts";
-import type { DriftFinding, DriftKind } from "../../model/declared.ts";
 import { type DriftDetail, wordDrift } from "./wording.ts";
 
 interface Selection {

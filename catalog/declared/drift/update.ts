@@ -1,13 +1,19 @@
 import { and, eq, ne } from "drizzle-orm";
+import type { Asset } from "#catalog/model/asset.ts";
+import type { StoredNode } from "#catalog/model/declared.ts";
+import {
+  allNodes,
+  assetsById,
+  assetsNamed,
+  byAsset,
+  type Catalog,
+  DeclaredGraph,
+  isFromPackage,
+  isWildcard,
+} from "#catalog/store";
 import { drift } from "#db/schema/declared.ts";
 import { assets } from "#db/schema/inventory.ts";
 import { writeInBatches } from "#db/write.ts";
-import type { Catalog } from "../../catalog.ts";
-import { assetsById } from "../../inventory/assets.ts";
-import { assetsNamed, isWildcard } from "../../lineage/name-matching.ts";
-import type { Asset } from "../../model/asset.ts";
-import type { StoredNode } from "../../model/declared.ts";
-import { allNodes, byAsset, DeclaredGraph, isFromPackage } from "../nodes.ts";
 import { absenceOf, type CoverageOf, lastListings } from "./absent.ts";
 import { columnDifferences, isDbtScratch, parentDifferences } from "./differences.ts";
 import type { DriftDetail } from "./wording.ts";

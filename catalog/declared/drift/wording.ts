@@ -1,7 +1,5 @@
-import type { DriftKind } from "../../model/declared.ts";
-import { someOf } from "../../model/format.ts";
-import type { TableRef } from "../../model/names.ts";
-import { fullName } from "../../model/names.ts";
+import { fullName, type TableRef } from "#catalog/model/names.ts";
+import { someOf } from "#catalog/util/format.ts";
 
 export type DriftDetail =
   | { kind: "absent"; wasSeen: boolean; isMade: boolean }
@@ -9,14 +7,6 @@ export type DriftDetail =
   | { kind: "columns"; lacking: string[]; extra: string[] }
   | { kind: "types"; columns: { path: string; declared: string; actual: string }[] }
   | { kind: "parents"; unread: TableRef[]; undeclared: TableRef[] };
-
-export const DRIFT_TITLES: Record<DriftKind, string> = {
-  absent: "Declared but absent",
-  undeclared: "Present but undeclared",
-  columns: "Columns differ",
-  types: "Types differ",
-  parents: "Parents differ",
-};
 
 const NAMES_SHOWN = 8;
 

@@ -1,13 +1,12 @@
 import { and, desc, eq, isNull, lte, max, or } from "drizzle-orm";
+import { type Line, prepareNotice } from "#catalog/notifications";
+import type { Catalog } from "#catalog/store";
+import { countOf } from "#catalog/util/format.ts";
+import { forEachPaced, inGroups } from "#catalog/util/pacing.ts";
+import { MINUTE } from "#catalog/util/time.ts";
 import { inList } from "#db/queries.ts";
 import { alerts } from "#db/schema/health.ts";
 import { write } from "#db/write.ts";
-import type { Catalog } from "../../catalog.ts";
-import { countOf } from "../../model/format.ts";
-import { forEachPaced, inGroups } from "../../model/pacing.ts";
-import { MINUTE } from "../../model/time.ts";
-import type { Line } from "../../notifications/message.ts";
-import { prepareNotice } from "../../notifications/notify.ts";
 import { type AlertItem, itemWriter, RESOLVED } from "./notice-items.ts";
 import { settledBefore } from "./reconcile.ts";
 

@@ -1,12 +1,10 @@
+import { readProfiles } from "#catalog/inventory";
+import { describeNodes, type LineageGraph, type LineageNode } from "#catalog/lineage";
+import type { Owner } from "#catalog/model/asset.ts";
+import { assetPath, definitionPath } from "#catalog/model/paths.ts";
+import type { Signal } from "#catalog/model/signals.ts";
 import { preparedFor } from "#db/queries.ts";
 import type { alerts } from "#db/schema/health.ts";
-import { readProfiles } from "../../inventory/profiles.ts";
-import type { LineageGraph } from "../../lineage/graph.ts";
-import { describeNodes, type LineageNode } from "../../lineage/nodes.ts";
-import type { Owner } from "../../model/asset.ts";
-import { assetPath } from "../../model/asset-path.ts";
-import { definitionPath } from "../../onboarding/paths.ts";
-import type { Signal } from "../signals.ts";
 
 export type StoredAlert = typeof alerts.$inferSelect;
 

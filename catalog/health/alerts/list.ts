@@ -1,10 +1,10 @@
 import { and, count, desc, eq, isNotNull, isNull } from "drizzle-orm";
 import { z } from "zod";
+import { LineageGraph } from "#catalog/lineage";
+import type { Caller } from "#catalog/model/caller.ts";
+import { SIGNALS } from "#catalog/model/signals.ts";
+import type { Catalog } from "#catalog/store";
 import { alerts } from "#db/schema/health.ts";
-import type { Caller } from "../../access/caller.ts";
-import type { Catalog } from "../../catalog.ts";
-import { LineageGraph } from "../../lineage/graph.ts";
-import { SIGNALS } from "../signals.ts";
 import { affectedDashboards, describeAlerts } from "./describe.ts";
 import { alertsVisibleTo } from "./places.ts";
 

@@ -1,17 +1,12 @@
-import { ADMINISTRATOR, GUEST } from "../../access/caller.ts";
-import { holdersOf } from "../../access/people.ts";
-import { hiddenDatasets } from "../../access/visibility.ts";
-import type { Catalog } from "../../catalog.ts";
-import { assetsById } from "../../inventory/assets.ts";
-import { readProfiles } from "../../inventory/profiles.ts";
-import { LineageGraph } from "../../lineage/graph.ts";
-import type { LineageNode } from "../../lineage/nodes.ts";
-import { someOf } from "../../model/format.ts";
-import { groupBy } from "../../model/group-by.ts";
-import { fullName } from "../../model/names.ts";
-import { ownersAndFollowers } from "../../notifications/follows.ts";
-import type { Line } from "../../notifications/message.ts";
-import type { NoticeItem, Recipient } from "../../notifications/notify.ts";
+import { hiddenDatasets, holdersOf } from "#catalog/access";
+import { readProfiles } from "#catalog/inventory";
+import { LineageGraph, type LineageNode } from "#catalog/lineage";
+import { ADMINISTRATOR, GUEST } from "#catalog/model/caller.ts";
+import { fullName } from "#catalog/model/names.ts";
+import { type Line, type NoticeItem, ownersAndFollowers, type Recipient } from "#catalog/notifications";
+import { assetsById, type Catalog } from "#catalog/store";
+import { someOf } from "#catalog/util/format.ts";
+import { groupBy } from "#catalog/util/group-by.ts";
 import { type Alert, affectedDashboards, describeAlerts, type StoredAlert } from "./describe.ts";
 import { decodePlaces, type Places, placeGuard } from "./places.ts";
 

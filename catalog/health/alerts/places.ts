@@ -1,10 +1,10 @@
 // Which datasets an alert tells of, and so who may see it.
 import type { SQL } from "drizzle-orm";
+import { hiddenByName, isShutOut } from "#catalog/access";
+import type { Caller } from "#catalog/model/caller.ts";
+import type { Catalog } from "#catalog/store";
 import { inList } from "#db/queries.ts";
 import { alerts } from "#db/schema/health.ts";
-import type { Caller } from "../../access/caller.ts";
-import { hiddenByName, isShutOut } from "../../access/visibility.ts";
-import type { Catalog } from "../../catalog.ts";
 import type { Finding, Place } from "../checks/finding.ts";
 
 export type Places = Place[] | "any";

@@ -1,13 +1,13 @@
 import { and, desc, eq, isNull } from "drizzle-orm";
+import type { Signal } from "#catalog/model/signals.ts";
+import type { Catalog } from "#catalog/store";
+import { matchesAny } from "#catalog/util/patterns.ts";
+import { MINUTE } from "#catalog/util/time.ts";
 import { param, params, preparedFor } from "#db/queries.ts";
 import { alerts } from "#db/schema/health.ts";
 import { assets } from "#db/schema/inventory.ts";
 import { writeInBatches } from "#db/write.ts";
-import type { Catalog } from "../../catalog.ts";
-import { matchesAny } from "../../model/patterns.ts";
-import { MINUTE } from "../../model/time.ts";
 import { type Finding, nameOf } from "../checks/finding.ts";
-import type { Signal } from "../signals.ts";
 import { encodePlaces } from "./places.ts";
 
 const WORDS = ["severity", "node", "places", "title", "detail"] as const;

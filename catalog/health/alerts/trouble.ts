@@ -1,13 +1,13 @@
 // What is wrong with a table, or with anything that it is made from.
 import { and, desc, inArray, isNull } from "drizzle-orm";
+import { LineageGraph } from "#catalog/lineage";
+import type { Caller } from "#catalog/model/caller.ts";
+import { walk } from "#catalog/model/graph.ts";
+import type { Severity } from "#catalog/model/signals.ts";
+import type { Catalog } from "#catalog/store";
+import { groupBy } from "#catalog/util/group-by.ts";
 import { inList, preparedFor } from "#db/queries.ts";
 import { alerts } from "#db/schema/health.ts";
-import type { Caller } from "../../access/caller.ts";
-import type { Catalog } from "../../catalog.ts";
-import { LineageGraph } from "../../lineage/graph.ts";
-import { walk } from "../../lineage/walk.ts";
-import { groupBy } from "../../model/group-by.ts";
-import type { Severity } from "../signals.ts";
 import { describeAlerts, MOST_WALKED, type StoredAlert } from "./describe.ts";
 import { decodePlaces, placeGuard } from "./places.ts";
 

@@ -1,11 +1,9 @@
 import { Cron } from "croner";
 import { and, desc, eq, notInArray } from "drizzle-orm";
+import { type Catalog, type CrawlRun, lastFinishedRun, listHeldSources } from "#catalog/store";
+import { formatInstant } from "#catalog/util/format.ts";
+import { HOUR } from "#catalog/util/time.ts";
 import { crawlRuns } from "#db/schema/crawls.ts";
-import type { Catalog } from "../../catalog.ts";
-import { listHeldSources } from "../../crawls/retirement.ts";
-import { type CrawlRun, lastFinishedRun } from "../../crawls/runs.ts";
-import { formatInstant } from "../../model/format.ts";
-import { HOUR } from "../../model/time.ts";
 import type { Finding } from "./finding.ts";
 
 export interface WatchedSource {

@@ -1,7 +1,7 @@
+import type { TestOutcome } from "#catalog/model/health.ts";
+import type { Catalog } from "#catalog/store";
+import { formatDuration, formatInstant } from "#catalog/util/format.ts";
 import { preparedFor } from "#db/queries.ts";
-import type { Catalog } from "../../catalog.ts";
-import { formatDuration, formatInstant } from "../../model/format.ts";
-import type { TestOutcome } from "../../model/health.ts";
 import { type Finding, nameOf, type Subject, silentSince, subjectsOfName } from "./finding.ts";
 
 interface Limit {

@@ -1,11 +1,16 @@
+import {
+  breaking,
+  compareWithWarehouse,
+  crawledChanges,
+  type Definition,
+  definitionById,
+  endsOf,
+  latestCall,
+  sentenceOf,
+} from "#catalog/onboarding";
+import type { Catalog } from "#catalog/store";
+import { forEachPaced } from "#catalog/util/pacing.ts";
 import { definitions } from "#db/schema/onboarding.ts";
-import type { Catalog } from "../../catalog.ts";
-import { forEachPaced } from "../../model/pacing.ts";
-import { breaking, sentenceOf } from "../../onboarding/evolution/change.ts";
-import { crawledChanges } from "../../onboarding/evolution/source-changes.ts";
-import { compareWithWarehouse } from "../../onboarding/gaps.ts";
-import { type Definition, definitionById, endsOf } from "../../onboarding/store.ts";
-import { latestCall } from "../../onboarding/webhook/calls.ts";
 import { type Finding, nameOf } from "./finding.ts";
 
 const SENTENCES_TOLD = 3;

@@ -1,8 +1,8 @@
 import { count, eq, min, sql } from "drizzle-orm";
+import type { Catalog } from "#catalog/store";
+import { countOf } from "#catalog/util/format.ts";
 import { drift } from "#db/schema/declared.ts";
 import { assets } from "#db/schema/inventory.ts";
-import type { Catalog } from "../../catalog.ts";
-import { countOf } from "../../model/format.ts";
 import type { Finding } from "./finding.ts";
 
 /** One finding for each dataset, as one deployment that went wrong makes many tables drift. */

@@ -1,8 +1,8 @@
+import type { DatasetRef } from "#catalog/model/names.ts";
+import type { Severity } from "#catalog/model/signals.ts";
+import type { Catalog } from "#catalog/store";
+import { DAY } from "#catalog/util/time.ts";
 import { preparedFor } from "#db/queries.ts";
-import type { Catalog } from "../../catalog.ts";
-import type { DatasetRef } from "../../model/names.ts";
-import { DAY } from "../../model/time.ts";
-import type { Severity } from "../signals.ts";
 
 export type Place = Pick<DatasetRef, "project" | "dataset">;
 

@@ -1,16 +1,41 @@
+import { eq, max } from "drizzle-orm";
+import { isSamePlace } from "#catalog/model/jobs.ts";
+import { type Catalog, lastFinishedRun } from "#catalog/store";
+import { readCoverage } from "#catalog/usage";
+import { formatInstant } from "#catalog/util/format.ts";
+import { forEachPaced } from "#catalog/util/pacing.ts";
+import { DAY } from "#catalog/util/time.ts";
 import { preparedFor } from "#db/queries.ts";
-import type { Catalog } from "../../catalog.ts";
-import { formatInstant } from "../../model/format.ts";
-import { forEachPaced } from "../../model/pacing.ts";
-import { DAY } from "../../model/time.ts";
+import { records } from "#db/schema/inventory.ts";
+import { usageSources } from "#db/schema/usage.ts";
 import { judgeLimit, judgeToolCheck, latestToolChecks, limitOf, stale } from "./declared-freshness.ts";
 import type { Finding, Subject } from "./finding.ts";
 import { idRanges } from "./id-ranges.ts";
 import { aboutKeptTables } from "./kept-tables.ts";
 import { checkLoggedWrites } from "./logged-writes.ts";
-import { observedUntil } from "./observed-until.ts";
 import { describeRhythm, missedWrites } from "./rhythm.ts";
 import { type LearnedRhythm, rhythmsOf } from "./write-history.ts";
+
+/**
+ * Up to when a source's tables are known: its last crawl, or less where that read an old export, whose log
+ * and changes end earlier. Lateness is judged at this instant, so a stale crawl makes no table stale.
+ */
+function observedUntil(catalog: Catalog, source: string): number {
+  const { db } = catalog;
+  const crawledAt = lastFinishedRun(catalog, source)?.startedAt ?? 0;
+  const projects =
+    db.select().from(usageSources).where(eq(usageSources.source, source)).get()?.projects ?? [];
+  const logEnds = readCoverage(catalog)
+    .filter((span) => projects.some((project) => isSamePlace(project, span.project)))
+    .map(({ to }) => to);
+  if (logEnds.length === 0) return crawledAt;
+  const lastChange = db
+    .select({ at: max(records.modifiedAt) })
+    .from(records)
+    .where(eq(records.source, source))
+    .get();
+  return Math.min(crawledAt, Math.max(lastChange?.at ?? 0, ...logEnds));
+}
 
 /** Beyond this, even a monthly table has finished. */
 const LONGEST_SILENCE = 130 * DAY;

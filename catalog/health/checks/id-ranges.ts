@@ -1,4 +1,4 @@
-import type { Catalog } from "../../catalog.ts";
+import type { Catalog } from "#catalog/store";
 
 const ROWS_AT_ONCE = 2_000;
 

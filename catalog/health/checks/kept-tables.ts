@@ -1,5 +1,5 @@
-import type { Catalog } from "../../catalog.ts";
-import { readProfiles } from "../../inventory/profiles.ts";
+import { readProfiles } from "#catalog/inventory";
+import type { Catalog } from "#catalog/store";
 import type { Finding } from "./finding.ts";
 
 /** Helios's own guesses spare scratch work and deprecated tables, which are expected to stop or shrink. */

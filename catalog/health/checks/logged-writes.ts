@@ -1,8 +1,8 @@
+import type { Catalog } from "#catalog/store";
+import { countOf, formatInstant } from "#catalog/util/format.ts";
+import { forEachPaced } from "#catalog/util/pacing.ts";
+import { DAY } from "#catalog/util/time.ts";
 import { preparedFor } from "#db/queries.ts";
-import type { Catalog } from "../../catalog.ts";
-import { countOf, formatInstant } from "../../model/format.ts";
-import { forEachPaced } from "../../model/pacing.ts";
-import { DAY } from "../../model/time.ts";
 import { type Finding, nameOf, type Subject } from "./finding.ts";
 import { idRanges } from "./id-ranges.ts";
 

@@ -1,5 +1,5 @@
 // How often a table is written, learned from when it was.
-import { DAY } from "../../model/time.ts";
+import { DAY } from "#catalog/util/time.ts";
 
 const WRITES_WEIGHED = 60;
 const FEWEST_WRITES = 5;

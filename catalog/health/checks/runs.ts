@@ -1,9 +1,9 @@
+import type { Catalog } from "#catalog/store";
+import { formatInstant } from "#catalog/util/format.ts";
+import { forEachPaced } from "#catalog/util/pacing.ts";
+import { DAY } from "#catalog/util/time.ts";
 import { preparedFor } from "#db/queries.ts";
-import type { Catalog } from "../../catalog.ts";
-import { formatInstant } from "../../model/format.ts";
-import { forEachPaced } from "../../model/pacing.ts";
-import { DAY } from "../../model/time.ts";
-import { placesOfJob } from "../reports/job-places.ts";
+import { placesOfJob } from "../job-places.ts";
 import { type Finding, nameOf, type Subject, silentSince, subjectsOfName } from "./finding.ts";
 import { checkLoggedWrites } from "./logged-writes.ts";
 

@@ -1,7 +1,7 @@
-import type { Catalog } from "../../catalog.ts";
-import { formatBytes } from "../../model/format.ts";
-import { startOfDay } from "../../model/time.ts";
-import { dailySpend } from "../cost/spend.ts";
+import { dailySpend } from "#catalog/cost";
+import type { Catalog } from "#catalog/store";
+import { formatBytes } from "#catalog/util/format.ts";
+import { startOfDay } from "#catalog/util/time.ts";
 import type { Finding } from "./finding.ts";
 
 /** Yesterday counts too, as today's total starts again from nothing. Passing the limit is news of its own. */

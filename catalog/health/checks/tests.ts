@@ -1,7 +1,7 @@
+import type { Catalog } from "#catalog/store";
+import { countOf, someOf } from "#catalog/util/format.ts";
+import { forEachPaced } from "#catalog/util/pacing.ts";
 import { preparedFor } from "#db/queries.ts";
-import type { Catalog } from "../../catalog.ts";
-import { countOf, someOf } from "../../model/format.ts";
-import { forEachPaced } from "../../model/pacing.ts";
 import { type Finding, nameOf, type Subject, silentSince, subjectsOfName } from "./finding.ts";
 import { idRanges } from "./id-ranges.ts";
 

@@ -1,9 +1,9 @@
+import type { HealthSettings } from "#catalog/model/settings/health.ts";
+import type { Catalog } from "#catalog/store";
+import { formatNumber } from "#catalog/util/format.ts";
+import { forEachPaced } from "#catalog/util/pacing.ts";
+import { DAY, dayOf, startOfDay } from "#catalog/util/time.ts";
 import { preparedFor } from "#db/queries.ts";
-import type { Catalog } from "../../catalog.ts";
-import { formatNumber } from "../../model/format.ts";
-import { forEachPaced } from "../../model/pacing.ts";
-import { DAY, dayOf, startOfDay } from "../../model/time.ts";
-import type { HealthSettings } from "../settings.ts";
 import { type Finding, nameOf, type Subject } from "./finding.ts";
 import { idRanges } from "./id-ranges.ts";
 import { aboutKeptTables } from "./kept-tables.ts";

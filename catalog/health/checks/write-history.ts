@@ -1,10 +1,10 @@
 import { and, gt } from "drizzle-orm";
+import type { Catalog } from "#catalog/store";
+import { everyWrite } from "#catalog/usage";
+import { groupBy } from "#catalog/util/group-by.ts";
+import { DAY, dayOf, HOUR, startOfDay } from "#catalog/util/time.ts";
 import { inList } from "#db/queries.ts";
 import { sizeHistory } from "#db/schema/inventory.ts";
-import type { Catalog } from "../../catalog.ts";
-import { groupBy } from "../../model/group-by.ts";
-import { DAY, dayOf, HOUR, startOfDay } from "../../model/time.ts";
-import { everyWrite } from "../../usage/history.ts";
 import { learnRhythm, type Rhythm } from "./rhythm.ts";
 
 /** Enough for a monthly table to show its rhythm. */

@@ -1,9 +1,9 @@
 import { hash as digest } from "node:crypto";
 import { eq } from "drizzle-orm";
+import type { JobDetails } from "#catalog/model/lineage-event.ts";
+import type { Catalog } from "#catalog/store";
 import { param, params, preparedFor } from "#db/queries.ts";
 import { pipelineRuns, runDetails } from "#db/schema/health.ts";
-import type { Catalog } from "../../catalog.ts";
-import type { JobDetails } from "../../model/lineage-event.ts";
 
 const statements = preparedFor((db) => ({
   read: db

@@ -1,14 +1,13 @@
 // What pipelines send to the portal.
+
+import { type Caller, requireRole } from "#catalog/model/caller.ts";
+import type { ReportReaders, TableMapping } from "#catalog/model/lineage-event.ts";
+import { fullName } from "#catalog/model/names.ts";
+import { type Catalog, noteNews, storeTestResult } from "#catalog/store";
+import { HeliosError } from "#catalog/util/errors.ts";
+import { formatInstant } from "#catalog/util/format.ts";
+import { DAY } from "#catalog/util/time.ts";
 import { write, writeInBatches } from "#db/write.ts";
-import { type Caller, requireRole } from "../../access/caller.ts";
-import type { Catalog } from "../../catalog.ts";
-import { HeliosError } from "../../model/errors.ts";
-import { formatInstant } from "../../model/format.ts";
-import type { ReportReaders, TableMapping } from "../../model/lineage-event.ts";
-import { fullName } from "../../model/names.ts";
-import { DAY } from "../../model/time.ts";
-import { storeTestResult } from "../reports/store-tests.ts";
-import { noteNews } from "../watch.ts";
 import { storeLineageEvent } from "./store-event.ts";
 
 export const SENDER_ROLE = "steward";

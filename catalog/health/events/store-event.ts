@@ -1,16 +1,60 @@
+import type { Parent } from "#catalog/model/derivation.ts";
+import type { JobName } from "#catalog/model/health.ts";
+import type { ColumnLink, LineageEvent } from "#catalog/model/lineage-event.ts";
+import { fullName, type TableRef } from "#catalog/model/names.ts";
+import {
+  type Catalog,
+  hearOfJob,
+  removeDerivation,
+  storeDerivation,
+  storeRunReport,
+  storeTestResult,
+  tablesOfRun,
+} from "#catalog/store";
+import { HeliosError } from "#catalog/util/errors.ts";
+import { formatNumber } from "#catalog/util/format.ts";
+import { groupBy } from "#catalog/util/group-by.ts";
 import { preparedFor } from "#db/queries.ts";
-import type { Catalog } from "../../catalog.ts";
-import { removeDerivation, storeDerivation } from "../../lineage/store.ts";
-import { HeliosError } from "../../model/errors.ts";
-import { formatNumber } from "../../model/format.ts";
-import type { JobName } from "../../model/health.ts";
-import type { LineageEvent } from "../../model/lineage-event.ts";
-import type { TableRef } from "../../model/names.ts";
-import { tablesOfRun } from "../reports/run-tables.ts";
-import { hearOfJob, storeRunReport } from "../reports/store-runs.ts";
-import { storeTestResult } from "../reports/store-tests.ts";
 import { addRunDetails, detailsOfRun, mergeDetails } from "./details.ts";
-import { parentFinder } from "./parents.ts";
+
+const keyOf = (table: TableRef) => `${table.namespace} ${fullName(table)}`;
+
+/** Says what each output of a job stands on. */
+function parentFinder(stated: TableRef[], links: ColumnLink[]): (output: TableRef) => Parent[] {
+  const inputs = new Map(
+    (stated.length > 0 ? stated : links.map(({ from }) => from)).map((it) => [keyOf(it), it]),
+  );
+  // Column lineage may spell an input in another case.
+  const inAnyCase = new Map([...inputs.keys()].map((key) => [key.toLowerCase(), key]));
+  const inputOf = ({ from }: ColumnLink) =>
+    inputs.has(keyOf(from)) ? keyOf(from) : inAnyCase.get(keyOf(from).toLowerCase());
+  const traced = new Set(links.map(inputOf));
+  const byOutput = groupBy(links.map((link) => [keyOf(link.to), link]));
+
+  return (output) => {
+    const own = groupBy((byOutput.get(keyOf(output)) ?? []).map((link) => [inputOf(link), link]));
+    // An input that is traced only to the job's other outputs is no parent of this one.
+    return [...inputs]
+      .filter(([key]) => own.size === 0 || own.has(key) || !traced.has(key))
+      .map(([key, table]) => parentOf(table, own.get(key) ?? []));
+  };
+}
+
+function parentOf(table: TableRef, links: ColumnLink[]): Parent {
+  return {
+    table,
+    edges: links
+      .filter(({ flow }) => flow !== "condition")
+      .map(({ fromColumn, toColumn, flow }) => [
+        fromColumn,
+        toColumn,
+        flow === "copied" || flow === "masked" ? flow : "computed",
+      ]),
+    conditions: links.filter(({ flow }) => flow === "condition").map(({ fromColumn }) => fromColumn),
+    // A producer that does not say how columns are used leaves out those that only filter or join.
+    complete: links.length > 0 && links.every(({ flow }) => flow !== "unstated"),
+  };
+}
 
 /** Events belong to no configured source. */
 export const EVENTS = { source: "openlineage", origin: "openlineage" } as const;

@@ -1,6 +1,6 @@
-import type { Column } from "../../model/facts.ts";
-import type { System } from "../../model/names.ts";
-import { type WarehouseType, widens } from "./warehouse-types.ts";
+import type { Column } from "#catalog/model/facts.ts";
+import type { System } from "#catalog/model/names.ts";
+import { type WarehouseType, widens } from "#catalog/model/onboarding/warehouse-types.ts";
 
 /** Tried in order, on the type in lower case. Whatever fits none arrives as text. */
 type Rules = [RegExp, WarehouseType][];

@@ -1,9 +1,9 @@
-import { ancestorsOf } from "../../inventory/columns.ts";
-import { spellType } from "../../model/column-types.ts";
-import type { Column } from "../../model/facts.ts";
-import { hasFlatColumns, type System } from "../../model/names.ts";
+import { ancestorsOf } from "#catalog/model/column-names.ts";
+import { spellType } from "#catalog/model/column-types.ts";
+import type { Column } from "#catalog/model/facts.ts";
+import { hasFlatColumns, type System } from "#catalog/model/names.ts";
+import type { SourceField } from "#catalog/model/onboarding/mapping.ts";
 import { arrivalType } from "./arrival-type.ts";
-import type { SourceField } from "./mapping.ts";
 
 /** What a definition can take. Objects are flattened into their fields, and a list or a map is taken whole. */
 export function sourceFields(system: System, columns: Column[]): SourceField[] {

@@ -1,6 +1,8 @@
 // avsc gives the verdict. This only finds which fields it is about.
-import avro, { type Type, type types } from "avsc";
-import { messageOf } from "../../model/errors.ts";
+
+import type { Type, types } from "avsc";
+import avro from "avsc";
+import { messageOf } from "#catalog/util/errors.ts";
 import type { SchemaChange } from "./change.ts";
 
 type Fault = Pick<SchemaChange, "field" | "message">;

@@ -1,7 +1,7 @@
-import type { Catalog } from "../../catalog.ts";
-import { groupBy } from "../../model/group-by.ts";
-import { type MappedColumn, type SourceField, valueFault } from "../columns/mapping.ts";
-import { widens } from "../columns/warehouse-types.ts";
+import { type MappedColumn, type SourceField, valueFault } from "#catalog/model/onboarding/mapping.ts";
+import { widens } from "#catalog/model/onboarding/warehouse-types.ts";
+import type { Catalog } from "#catalog/store";
+import { groupBy } from "#catalog/util/group-by.ts";
 import { type Definition, endsOf, type SourceShape, shapeOf } from "../store.ts";
 import { avroFaults } from "./avro.ts";
 import type { SchemaChange } from "./change.ts";

@@ -1,5 +1,5 @@
-import type { MappedColumn } from "../columns/mapping.ts";
-import { widens } from "../columns/warehouse-types.ts";
+import type { MappedColumn } from "#catalog/model/onboarding/mapping.ts";
+import { widens } from "#catalog/model/onboarding/warehouse-types.ts";
 import type { SchemaChange } from "./change.ts";
 
 const byName = (columns: MappedColumn[]) => new Map(columns.map((it) => [it.name.toLowerCase(), it]));

@@ -1,10 +1,9 @@
 import { and, desc, eq } from "drizzle-orm";
+import type { Caller } from "#catalog/model/caller.ts";
+import { type Catalog, noteNews } from "#catalog/store";
+import { HeliosError } from "#catalog/util/errors.ts";
 import { definitionCalls } from "#db/schema/onboarding.ts";
 import { write } from "#db/write.ts";
-import type { Caller } from "../../access/caller.ts";
-import type { Catalog } from "../../catalog.ts";
-import { noteNews } from "../../health/watch.ts";
-import { HeliosError } from "../../model/errors.ts";
 import { resolveAsKeeper } from "../permissions.ts";
 import type { Definition } from "../store.ts";
 

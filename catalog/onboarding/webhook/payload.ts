@@ -1,7 +1,7 @@
-import type { Catalog } from "../../catalog.ts";
-import { fullName, systemOf, type TableRef } from "../../model/names.ts";
+import { fullName, systemOf, type TableRef } from "#catalog/model/names.ts";
+import { definitionPath } from "#catalog/model/paths.ts";
+import type { Catalog } from "#catalog/store";
 import { dbtModel } from "../dbt-model.ts";
-import { definitionPath } from "../paths.ts";
 import {
   type Definition,
   definitionById,

@@ -1,5 +1,5 @@
+import type { FacetField } from "#catalog/model/search-syntax.ts";
 import type { FacetValue } from "../documents.ts";
-import type { FacetField } from "../query/syntax.ts";
 
 export interface KnownValue {
   field: FacetField;

@@ -1,6 +1,6 @@
 // Reading a common term from FTS5 takes tens of milliseconds, so what has been read is mended and not read again.
 import { LRUCache } from "lru-cache";
-import type { Catalog } from "../../catalog.ts";
+import type { Catalog } from "#catalog/store";
 import { type Grade, gradeOf } from "../terms.ts";
 import { idsFrom, idsQuery, sqlFor } from "./tables.ts";
 

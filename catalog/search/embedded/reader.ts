@@ -1,5 +1,5 @@
 import { LRUCache } from "lru-cache";
-import { type Catalog, stateOf } from "../../catalog.ts";
+import { type Catalog, stateOf } from "#catalog/store";
 import type { Card } from "../cards.ts";
 import { FacetGroups } from "./groups.ts";
 import { type Level, PostingsCache } from "./postings-cache.ts";

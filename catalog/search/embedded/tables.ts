@@ -1,8 +1,8 @@
 import { randomBytes } from "node:crypto";
 import { eq } from "drizzle-orm";
+import type { Catalog } from "#catalog/store";
 import { preparedFor } from "#db/queries.ts";
 import { searchIndexes } from "#db/schema/search.ts";
-import type { Catalog } from "../../catalog.ts";
 
 export type SearchIndex = typeof searchIndexes.$inferSelect;
 

@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { type Catalog, changesAfter, latestChange } from "#catalog/store";
 import { write } from "#db/write.ts";
-import type { Catalog } from "../../catalog.ts";
-import { changesAfter, latestChange } from "../../inventory/changes.ts";
 import { FIELDS, SATURATION } from "../weights.ts";
 import { createIndex, dropIndex, isIntact, listIndexes, saveIndex, servingIndex, sqlFor } from "./tables.ts";
 import { IndexWriter } from "./writer.ts";

@@ -1,5 +1,5 @@
-import type { Catalog } from "../../catalog.ts";
-import { editDistance, singleEdits } from "../text/edits.ts";
+import type { Catalog } from "#catalog/store";
+import { editDistance, singleEdits } from "#catalog/util/edit-distance.ts";
 import { sqlFor } from "./tables.ts";
 
 const MOST_WORDS = 40;

@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import type { Catalog } from "../../catalog.ts";
+import type { Catalog } from "#catalog/store";
 import { columnTerm, initialsTerm, termOf } from "../text/words.ts";
 import { readIndex } from "./reader.ts";
 

@@ -1,7 +1,6 @@
 import { hash } from "node:crypto";
-import type { Catalog } from "../../catalog.ts";
-import { markChanged } from "../../inventory/changes.ts";
-import type { AssetProfile } from "../../model/asset.ts";
+import type { AssetProfile } from "#catalog/model/asset.ts";
+import { type Catalog, markChanged } from "#catalog/store";
 import { cardOf } from "../cards.ts";
 import { contextOf, documentOf, profilesWithDatasets, type SearchDocument } from "../documents.ts";
 import { isProse, termsOf } from "../terms.ts";

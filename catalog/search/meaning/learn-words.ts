@@ -1,8 +1,8 @@
 import { count } from "drizzle-orm";
+import type { Catalog } from "#catalog/store";
+import { inGroups } from "#catalog/util/pacing.ts";
 import { wordVectors } from "#db/schema/search.ts";
 import { write } from "#db/write.ts";
-import type { Catalog } from "../../catalog.ts";
-import { inGroups } from "../../model/pacing.ts";
 import { saveIndex, servingIndex, sqlFor } from "../embedded/tables.ts";
 import { isStopWord } from "../text/common-words.ts";
 import type { Model } from "./model.ts";

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import { Tokenizer } from "@huggingface/tokenizers";
 import { env, InferenceSession, Tensor } from "onnxruntime-web";
-import { messageOf } from "../../model/errors.ts";
+import { messageOf } from "#catalog/util/errors.ts";
 import { TOKENIZER_FILE, WEIGHTS_FILE } from "./model-files.ts";
 import { DIMENSIONS, type Embedding, type Reply, SCALE } from "./protocol.ts";
 

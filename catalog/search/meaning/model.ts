@@ -1,9 +1,9 @@
 import { type ChildProcess, fork } from "node:child_process";
 import pLimit from "p-limit";
+import { type Catalog, lastingStateOf } from "#catalog/store";
+import { messageOf } from "#catalog/util/errors.ts";
+import { MINUTE } from "#catalog/util/time.ts";
 import { packageFile } from "#db/package-file.ts";
-import { type Catalog, lastingStateOf } from "../../catalog.ts";
-import { messageOf } from "../../model/errors.ts";
-import { MINUTE } from "../../model/time.ts";
 import { cacheFolder, downloadModel, missingFiles } from "./model-files.ts";
 import type { Embedding, Reply } from "./protocol.ts";
 

@@ -1,9 +1,9 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import { gt } from "drizzle-orm";
 import { LRUCache } from "lru-cache";
+import { type Catalog, lastingStateOf } from "#catalog/store";
 import { param } from "#db/queries.ts";
 import { wordVectors } from "#db/schema/search.ts";
-import { type Catalog, lastingStateOf } from "../../catalog.ts";
 import type { Wording } from "../query/wording.ts";
 import { mayHaveMeaning } from "./learn-words.ts";
 import { modelOf } from "./model.ts";

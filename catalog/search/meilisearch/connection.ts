@@ -1,7 +1,6 @@
 import { Meilisearch, MeilisearchApiError } from "meilisearch";
-import { type Catalog, lastingStateOf } from "../../catalog.ts";
-import { latestChange } from "../../inventory/changes.ts";
-import { messageOf } from "../../model/errors.ts";
+import { type Catalog, lastingStateOf, latestChange } from "#catalog/store";
+import { messageOf } from "#catalog/util/errors.ts";
 import type { SearchIndex } from "../embedded/tables.ts";
 
 type Settings = NonNullable<Catalog["settings"]["search"]["meilisearch"]>;

@@ -1,9 +1,8 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import type { EnqueuedTask, Settings } from "meilisearch";
+import { type Catalog, changesAfter } from "#catalog/store";
 import { acquireLock } from "#db/lock.ts";
 import { write } from "#db/write.ts";
-import type { Catalog } from "../../catalog.ts";
-import { changesAfter } from "../../inventory/changes.ts";
 import { documentOf, profilesWithDatasets, type SearchDocument } from "../documents.ts";
 import { readIndex } from "../embedded/reader.ts";
 import { type SearchIndex, saveIndex, servingIndex } from "../embedded/tables.ts";

@@ -2,6 +2,7 @@ import type { IndexReader } from "../embedded/reader.ts";
 import type { Meaning } from "../meaning/related-words.ts";
 import { columnTerm, initialsTerm, isNumber, isUnspaced, termOf } from "../text/words.ts";
 import { WEIGHTS } from "../weights.ts";
+import type { TypedWord } from "./wording.ts";
 
 /** One of the catalog's terms that can stand for a typed word. */
 export interface Reading {
@@ -12,16 +13,6 @@ export interface Reading {
   weight: number;
   /** Where it makes an asset a result. Elsewhere, a distant relative only lifts one that matches anyway. */
   matches: "anywhere" | "in names" | "nowhere";
-}
-
-export interface TypedWord {
-  text: string;
-  /** Last in the box, and so perhaps unfinished. */
-  isOpen: boolean;
-  /** In quotes, and so meant as it is. */
-  isLiteral: boolean;
-  /** Run together with each of its neighbours. */
-  compounds: string[];
 }
 
 export interface Expansion {

@@ -1,7 +1,7 @@
 import { LRUCache } from "lru-cache";
-import type { Caller } from "../../access/caller.ts";
+import type { Caller } from "#catalog/model/caller.ts";
+import { type Clause, FACET_FIELDS, type FacetField } from "#catalog/model/search-syntax.ts";
 import type { FacetGroups, KnownValue } from "../embedded/groups.ts";
-import { type Clause, FACET_FIELDS, type FacetField } from "./syntax.ts";
 
 export interface FacetCount {
   value: string;

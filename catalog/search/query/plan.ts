@@ -1,9 +1,9 @@
+import type { Clause } from "#catalog/model/search-syntax.ts";
 import type { IndexReader } from "../embedded/reader.ts";
 import { isArithmetic, isStopWord } from "../text/common-words.ts";
 import { analyse, columnTerm, isNumber, pairTermsOf, termOf, wholeNameTerm } from "../text/words.ts";
 import { WEIGHTS } from "../weights.ts";
 import { type Expansion, type Reading, readingsOf } from "./expand.ts";
-import type { Clause } from "./syntax.ts";
 import type { Wording } from "./wording.ts";
 
 export interface PlannedWord {

@@ -1,7 +1,6 @@
+import { type Clause, isFilter } from "#catalog/model/search-syntax.ts";
 import { isStopWord } from "../text/common-words.ts";
 import { findWords, termOf, wordsOf } from "../text/words.ts";
-import type { TypedWord } from "./expand.ts";
-import { type Clause, isFilter } from "./syntax.ts";
 
 /** The part of a query that is no filter. */
 export interface Wording {
@@ -41,4 +40,14 @@ export function wordingOf(clauses: Clause[]): Wording {
   }
   const words = [...byTerm.values()].slice(0, MOST_WORDS);
   return { text, all, words, isLong: words.length > SHORT_QUERY_WORDS };
+}
+
+export interface TypedWord {
+  text: string;
+  /** Last in the box, and so perhaps unfinished. */
+  isOpen: boolean;
+  /** In quotes, and so meant as it is. */
+  isLiteral: boolean;
+  /** Run together with each of its neighbours. */
+  compounds: string[];
 }

@@ -1,6 +1,6 @@
-import type { Parent } from "../../lineage/derivation.ts";
-import type { Column } from "../../model/facts.ts";
-import type { Pattern } from "../pattern.ts";
+import type { Parent } from "#catalog/model/derivation.ts";
+import type { Column } from "#catalog/model/facts.ts";
+import type { Pattern } from "#catalog/model/job-pattern.ts";
 
 /** A statement's pattern, with what lineage needs to know about it. */
 export interface Step extends Pattern {

@@ -1,9 +1,9 @@
 import { and, eq } from "drizzle-orm";
+import { type CoveredSpan, gapsIn, isSamePlace, type LogKind, type Span } from "#catalog/model/jobs.ts";
+import type { Catalog } from "#catalog/store";
+import { DAY, startOfDay } from "#catalog/util/time.ts";
 import { param, params, preparedFor } from "#db/queries.ts";
 import { usageActivity, usageDays } from "#db/schema/usage.ts";
-import type { Catalog } from "../../catalog.ts";
-import { type CoveredSpan, gapsIn, isSamePlace, type LogKind, type Span } from "../../model/jobs.ts";
-import { DAY, startOfDay } from "../../model/time.ts";
 import { COST_COLUMNS, type DayKey } from "./stage.ts";
 
 type StoredDay = typeof usageDays.$inferSelect;

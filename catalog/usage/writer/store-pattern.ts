@@ -1,10 +1,9 @@
 import { hash as digest } from "node:crypto";
 import { eq, sql } from "drizzle-orm";
+import { type Pattern, type Reader, ROUTES } from "#catalog/model/job-pattern.ts";
+import { type Catalog, identifyName } from "#catalog/store";
 import { param, params, preparedFor } from "#db/queries.ts";
 import { usageJoins, usagePatterns, usageQueries, usageReaders, usageReads } from "#db/schema/usage.ts";
-import type { Catalog } from "../../catalog.ts";
-import { identifyName } from "../../lineage/names.ts";
-import { type Pattern, type Reader, ROUTES } from "../pattern.ts";
 
 // Call all of these inside a transaction.
 

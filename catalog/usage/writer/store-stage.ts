@@ -1,11 +1,10 @@
 import { hash as digest } from "node:crypto";
+import { KINDS_THAT_WRITE_NOTHING } from "#catalog/model/job-pattern.ts";
+import type { CoveredSpan } from "#catalog/model/jobs.ts";
+import { fullName } from "#catalog/model/names.ts";
+import { type Catalog, storeDerivation } from "#catalog/store";
 import { write, writeInBatches } from "#db/write.ts";
-import type { Catalog } from "../../catalog.ts";
-import { storeDerivation } from "../../lineage/store.ts";
-import type { CoveredSpan } from "../../model/jobs.ts";
-import { fullName } from "../../model/names.ts";
 import { addCoverage, readCoverage, saveLogVersion } from "../coverage.ts";
-import { KINDS_THAT_WRITE_NOTHING } from "../pattern.ts";
 import { COST_COLUMNS, type Stage } from "./stage.ts";
 import type { Step } from "./step.ts";
 import { type Activity, storeDay } from "./store-day.ts";

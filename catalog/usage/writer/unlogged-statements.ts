@@ -1,5 +1,5 @@
-import { fullName } from "../../model/names.ts";
-import type { Read } from "../pattern.ts";
+import type { Read } from "#catalog/model/job-pattern.ts";
+import { fullName } from "#catalog/model/names.ts";
 import { COST_COLUMNS, type Stage } from "./stage.ts";
 import type { Plan, Step } from "./step.ts";
 

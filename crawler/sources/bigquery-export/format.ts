@@ -1,4 +1,4 @@
-import { HeliosError } from "#catalog/model/errors.ts";
+import { HeliosError } from "#catalog/util/errors.ts";
 import type { Reading } from "../bigquery/records.ts";
 import { datasetRefOf, tableRefOf } from "../bigquery/references.ts";
 import { flag, type JsonObject, object, text } from "../shared/json.ts";

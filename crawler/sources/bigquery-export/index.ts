@@ -1,11 +1,26 @@
-import { resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { z } from "zod";
 import type { Ref } from "#catalog/model/names.ts";
 import type { SourceType } from "#catalog/model/source.ts";
+import { HeliosError, messageOf } from "#catalog/util/errors.ts";
+import { parseInput } from "#catalog/util/validation.ts";
 import { coverageOf, selectionSettings } from "../bigquery/selection.ts";
-import { exportedCoverage } from "./exported-coverage.ts";
+import { SELECTION_FILE } from "./format.ts";
 import { diagnoseJobLog, exportedJobLog } from "./job-log.ts";
+import { readExportedJson } from "./manifest.ts";
 import { diagnoseExport, readExport } from "./read.ts";
+
+const selection = z.object({ projects: z.array(z.string()).optional(), ...selectionSettings });
+
+/** What the export set out to hold, so that narrowing an export is not taken for deletion. */
+async function exportedCoverage(folder: string): Promise<(ref: Ref) => boolean> {
+  try {
+    const json = await readExportedJson(folder, SELECTION_FILE);
+    return json === undefined ? () => true : coverageOf(parseInput(selection, json));
+  } catch (error) {
+    throw new HeliosError("invalid", `${join(folder, SELECTION_FILE)} cannot be read: ${messageOf(error)}`);
+  }
+}
 
 const settings = {
   path: z

@@ -1,8 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
-import { HeliosError, messageOf } from "#catalog/model/errors.ts";
-import { countOf, formatInstant } from "#catalog/model/format.ts";
+import type { Problem } from "#catalog/model/crawl.ts";
 import {
   ANY,
   type CoveredSpan,
@@ -12,9 +11,11 @@ import {
   LOG_KINDS,
 } from "#catalog/model/jobs.ts";
 import { believedCoverage, JobTimes } from "#catalog/model/silences.ts";
-import type { Diagnosis, Problem } from "#catalog/model/source.ts";
-import { CLOCK_TOLERANCE, DAY } from "#catalog/model/time.ts";
-import { parseInput } from "#catalog/model/validation.ts";
+import type { Diagnosis } from "#catalog/model/source.ts";
+import { HeliosError, messageOf } from "#catalog/util/errors.ts";
+import { countOf, formatInstant } from "#catalog/util/format.ts";
+import { CLOCK_TOLERANCE, DAY } from "#catalog/util/time.ts";
+import { parseInput } from "#catalog/util/validation.ts";
 import { jobOf, locationOf, timeOf } from "../bigquery/job-log/rows.ts";
 import { type JsonObject, text } from "../shared/json.ts";
 import { COVERAGE_FILE, JOBS_FILE } from "./format.ts";

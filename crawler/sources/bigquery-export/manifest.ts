@@ -6,9 +6,9 @@ import { join } from "node:path";
 import { pipeline, type Readable } from "node:stream";
 import { createGunzip } from "node:zlib";
 import { z } from "zod";
-import { HeliosError, messageOf } from "#catalog/model/errors.ts";
-import { readJsonFile } from "#catalog/model/json-file.ts";
-import { parseInput } from "#catalog/model/validation.ts";
+import { HeliosError, messageOf } from "#catalog/util/errors.ts";
+import { readJsonFile } from "#catalog/util/json-file.ts";
+import { parseInput } from "#catalog/util/validation.ts";
 
 export const MANIFEST_FILE = "manifest.json";
 

@@ -3,9 +3,9 @@ import { createWriteStream, existsSync } from "node:fs";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { createGzip } from "node:zlib";
-import { HeliosError, messageOf } from "#catalog/model/errors.ts";
-import { requireModestJson } from "#catalog/model/json-limits.ts";
-import type { Problem } from "#catalog/model/source.ts";
+import type { Problem } from "#catalog/model/crawl.ts";
+import { HeliosError, messageOf } from "#catalog/util/errors.ts";
+import { requireModestJson } from "#catalog/util/json-limits.ts";
 import { isObject, type JsonObject } from "../shared/json.ts";
 import { listedChecksum, NOT_AS_EXPORTED, openUnpacked } from "./manifest.ts";
 

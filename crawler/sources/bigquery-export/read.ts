@@ -1,8 +1,8 @@
 import { statSync } from "node:fs";
-import { HeliosError } from "#catalog/model/errors.ts";
-import { countOf } from "#catalog/model/format.ts";
 import { fullName, type Ref } from "#catalog/model/names.ts";
 import type { Diagnosis, InventoryRecord } from "#catalog/model/source.ts";
+import { HeliosError } from "#catalog/util/errors.ts";
+import { countOf } from "#catalog/util/format.ts";
 import { recordOf } from "../bigquery/records.ts";
 import { DATASETS_FILE, parseDatasetLine, parseTableLine, TABLES_FILE } from "./format.ts";
 import { NdjsonFile } from "./ndjson.ts";

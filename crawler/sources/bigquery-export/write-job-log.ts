@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import type { Problem } from "#catalog/model/crawl.ts";
 import { ANY, type CoveredSpan, type Job, type JobLogContext, type LogKind } from "#catalog/model/jobs.ts";
 import type { DatasetRef } from "#catalog/model/names.ts";
-import type { Problem } from "#catalog/model/source.ts";
-import { DAY, dayOf, HISTORY_DAYS } from "#catalog/model/time.ts";
+import { DAY, dayOf, HISTORY_DAYS } from "#catalog/util/time.ts";
 import { rowOf } from "../bigquery/job-log/rows.ts";
 import type { BigQuerySource } from "../bigquery/source.ts";
 import type { JsonObject } from "../shared/json.ts";

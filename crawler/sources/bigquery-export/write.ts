@@ -1,10 +1,9 @@
 import { existsSync } from "node:fs";
 import { mkdir, mkdtemp, readdir, rename, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { HeliosError } from "#catalog/model/errors.ts";
+import { type Meter, newMeter, type Problem } from "#catalog/model/crawl.ts";
 import { BIGQUERY, type DatasetRef, fullName } from "#catalog/model/names.ts";
-import type { Meter, Problem } from "#catalog/model/source.ts";
-import { newMeter } from "#catalog/model/source.ts";
+import { HeliosError } from "#catalog/util/errors.ts";
 import { locationOf } from "../bigquery/job-log/rows.ts";
 import { WHOLE_WAREHOUSE } from "../bigquery/problems.ts";
 import { datasetRefOf } from "../bigquery/references.ts";

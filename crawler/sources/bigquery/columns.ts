@@ -1,5 +1,5 @@
-import { HeliosError } from "#catalog/model/errors.ts";
 import type { Column } from "#catalog/model/facts.ts";
+import { HeliosError } from "#catalog/util/errors.ts";
 import { count, type JsonObject, object, objects, text, texts } from "../shared/json.ts";
 
 // BigQuery allows 10,000 columns, 15 levels and names of 300 characters.

@@ -1,9 +1,9 @@
-import { HeliosError } from "#catalog/model/errors.ts";
-import { countOf, formatBytes, formatDuration, someOf } from "#catalog/model/format.ts";
 import type { Span } from "#catalog/model/jobs.ts";
 import { BIGQUERY, type DatasetRef, fullName, type Ref } from "#catalog/model/names.ts";
 import type { Diagnosis } from "#catalog/model/source.ts";
-import { MINUTE } from "#catalog/model/time.ts";
+import { HeliosError } from "#catalog/util/errors.ts";
+import { countOf, formatBytes, formatDuration, someOf } from "#catalog/util/format.ts";
+import { MINUTE } from "#catalog/util/time.ts";
 import { text } from "../shared/json.ts";
 import { BigQueryApi } from "./api/api.ts";
 import { asFailure, BigQueryFailure, isTooBig } from "./api/errors.ts";

@@ -1,8 +1,8 @@
-import { HeliosError } from "#catalog/model/errors.ts";
-import { formatBytes } from "#catalog/model/format.ts";
 import { fullName, type TableRef } from "#catalog/model/names.ts";
 import { quoteIdentifier, quoteName } from "#catalog/model/quoting.ts";
 import type { Measurement } from "#catalog/model/source.ts";
+import { HeliosError } from "#catalog/util/errors.ts";
+import { formatBytes } from "#catalog/util/format.ts";
 import { BigQueryApi } from "./api/api.ts";
 import { asFailure } from "./api/errors.ts";
 import { queryRows } from "./api/query.ts";

@@ -1,5 +1,5 @@
+import type { Problem } from "#catalog/model/crawl.ts";
 import { fullName, type Ref, type TableRef } from "#catalog/model/names.ts";
-import type { Problem } from "#catalog/model/source.ts";
 import type { BigQueryFailure } from "./api/errors.ts";
 import { billingProjectOf, type Settings } from "./settings.ts";
 

@@ -1,5 +1,5 @@
 // A job on a dataset's replica is logged in the replica's region, and no REST resource tells of replicas.
-import { groupBy } from "#catalog/model/group-by.ts";
+import { groupBy } from "#catalog/util/group-by.ts";
 import { text } from "../shared/json.ts";
 import type { BigQueryApi } from "./api/api.ts";
 import type { BigQueryFailure } from "./api/errors.ts";

@@ -1,6 +1,7 @@
-import { HeliosError } from "#catalog/model/errors.ts";
+import type { Problem } from "#catalog/model/crawl.ts";
 import { BIGQUERY, type DatasetRef, type Ref, type TableRef } from "#catalog/model/names.ts";
-import type { CrawlContext, Problem, Scope } from "#catalog/model/source.ts";
+import type { CrawlContext, Scope } from "#catalog/model/source.ts";
+import { HeliosError } from "#catalog/util/errors.ts";
 import { text } from "../shared/json.ts";
 import type { BigQueryApi } from "./api/api.ts";
 import { asFailure, BigQueryFailure } from "./api/errors.ts";

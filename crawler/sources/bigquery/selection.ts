@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { BIGQUERY, type Ref } from "#catalog/model/names.ts";
-import { matchesAny } from "#catalog/model/patterns.ts";
+import { matchesAny } from "#catalog/util/patterns.ts";
 
 // A dot before a colon belongs to a project id, as in `example.com:name`.
 const partsOf = (pattern: string) => pattern.split(/\.(?![^:]*:)/);

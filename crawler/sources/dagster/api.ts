@@ -1,5 +1,5 @@
-import { HeliosError } from "#catalog/model/errors.ts";
-import { inGroups } from "#catalog/model/pacing.ts";
+import { HeliosError } from "#catalog/util/errors.ts";
+import { inGroups } from "#catalog/util/pacing.ts";
 import { below, type Calling, postJson, shownUrl } from "../shared/http.ts";
 import { isObject, type JsonObject, object, objects, text } from "../shared/json.ts";
 import type { DagsterSettings } from "./index.ts";

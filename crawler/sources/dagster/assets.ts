@@ -1,6 +1,5 @@
 import type { DeclaredNode } from "#catalog/model/declared.ts";
-import type { TableRef } from "#catalog/model/names.ts";
-import { splitName } from "#catalog/model/split-name.ts";
+import { splitName, type TableRef } from "#catalog/model/names.ts";
 import { below, shownUrl } from "../shared/http.ts";
 import { type JsonObject, object, objects, text, texts } from "../shared/json.ts";
 import { webAddress } from "./api.ts";

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { allowUnencrypted } from "#catalog/model/encryption.ts";
 import { BIGQUERY } from "#catalog/model/names.ts";
 import type { SourceType } from "#catalog/model/source.ts";
+import { allowUnencrypted } from "#catalog/util/encryption.ts";
 import { httpUrl, requireEncryption } from "../shared/http.ts";
 
 const settings = {

@@ -1,6 +1,6 @@
 import { gunzipSync } from "node:zlib";
-import { HeliosError, messageOf } from "#catalog/model/errors.ts";
-import { requireModestJson } from "#catalog/model/json-limits.ts";
+import { HeliosError, messageOf } from "#catalog/util/errors.ts";
+import { requireModestJson } from "#catalog/util/json-limits.ts";
 import { MAX_JSON_BYTES, tooLarge } from "../shared/http.ts";
 import { isObject, type JsonObject, object, text } from "../shared/json.ts";
 

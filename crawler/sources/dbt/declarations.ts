@@ -1,12 +1,109 @@
-import type { Declaration, DeclaredNode, FreshnessLimits, ResourceType } from "#catalog/model/declared.ts";
+import type {
+  Declaration,
+  DeclaredNode,
+  DeclaredTest,
+  FreshnessLimits,
+  ResourceType,
+} from "#catalog/model/declared.ts";
 import { BIGQUERY, type TableRef } from "#catalog/model/names.ts";
-import { DAY, HOUR, MINUTE } from "#catalog/model/time.ts";
-import { flag, type JsonObject, nonEmpty, object, text } from "../shared/json.ts";
+import { groupBy } from "#catalog/util/group-by.ts";
+import { DAY, HOUR, MINUTE } from "#catalog/util/time.ts";
+import { flag, isObject, type JsonObject, nonEmpty, object, objects, text } from "../shared/json.ts";
 import { declaredColumnsOf, kindOf, observedIn, unquoted } from "./columns.ts";
-import { type Entry, listOf, type Manifest, prose, settingOf, tagsOf } from "./manifest.ts";
-import { formulaOf } from "./metrics.ts";
-import { ownersOf } from "./owners.ts";
-import { testsOf } from "./tests.ts";
+import {
+  type Entry,
+  listOf,
+  type Manifest,
+  metaOf,
+  parentKeysOf,
+  prose,
+  settingOf,
+  tagsOf,
+} from "./manifest.ts";
+
+const REFERENCE = /\b(?:ref|source)\(([^)]*)\)/;
+
+/** The nodes that a test is about. A `relationships` test has two parents, and the first may be the other one. */
+function subjectsOf(manifest: Manifest, test: Entry): string[] {
+  const attached = text(test.attached_node);
+  if (attached) return [attached];
+  const parents = parentKeysOf(test);
+  const model = text(test.model) ?? text(object(object(test.test_metadata).kwargs).model) ?? "";
+  const quoted = REFERENCE.exec(model)?.[1]?.match(/(?<=^\s*['"]|,\s*['"])[^'"]+/g) ?? [model];
+  const named = parents.filter((key) => {
+    const { name, source_name } = manifest.entries.get(key) ?? ({} as Entry);
+    return name === quoted.at(-1) && (model.includes("source(") ? source_name === quoted[0] : !source_name);
+  });
+  return named.length > 0 ? named : parents;
+}
+
+function testOf(test: Entry): DeclaredTest {
+  const { name, kwargs } = object(test.test_metadata);
+  const column = text(test.column_name) ?? text(object(kwargs).column_name);
+  return {
+    key: test.key,
+    name: text(test.name) ?? test.key,
+    type: text(name) ?? (test.resource_type === "unit_test" ? "unit" : "singular"),
+    column: column && unquoted(column),
+    severity: /^warn$/i.test(String(settingOf(test, "severity"))) ? "warn" : "error",
+  };
+}
+
+/** By the key of the node that they test. */
+function testsOf(manifest: Manifest): Map<string, DeclaredTest[]> {
+  return groupBy(
+    manifest
+      .ofType("test", "unit_test")
+      .flatMap((test) => subjectsOf(manifest, test).map((key) => [key, testOf(test)] as const)),
+  );
+}
+
+/** A name, handle, address or `{name, email}`, or a list of those. */
+function namesIn(value: unknown): string[] {
+  return [value].flat().flatMap((owner) => {
+    if (isObject(owner)) return listOf(owner.email).length > 0 ? listOf(owner.email) : listOf(owner.name);
+    // A comma parts addresses and handles, but not "Lopez, Ana".
+    return listOf(owner).flatMap((names) => (names.includes("@") ? names.split(/[,;]/) : names));
+  });
+}
+
+/** From the first place that names any. The `owner` in catalog.json is a database role, and is not read. */
+function ownersOf(manifest: Manifest, entry: JsonObject): string[] {
+  const meta = metaOf(entry);
+  const places = [
+    entry.owner,
+    meta.owner,
+    meta.owners,
+    object(meta.openmetadata).owner,
+    object(meta.dagster).owners,
+    manifest.groups.get(settingOf(entry, "group"))?.owner,
+  ];
+  const names = places.map(namesIn).find((found) => found.length > 0) ?? [];
+  return [...new Set(names.map((name) => name.trim().replace(/^(@|team:)/, "")).filter(Boolean))];
+}
+
+const nameOf = (input: unknown) => text(input) ?? text(object(input).name);
+
+function aggregation(method: unknown, expression: unknown): string | undefined {
+  if (!text(expression)) return undefined;
+  return !text(method) || /^(derived|expression)$/.test(String(method))
+    ? text(expression)
+    : `${method}(${expression})`;
+}
+
+/** `sum(amount)`, from any of the three ways in which dbt has spelled a metric. */
+function formulaOf(manifest: Manifest, metric: JsonObject): string | undefined {
+  if (!metric.type_params) {
+    return aggregation(metric.calculation_method ?? metric.type, metric.expression ?? metric.sql);
+  }
+  const { measure, numerator, denominator, expr, metric_aggregation_params } = object(metric.type_params);
+  if (numerator) return `${nameOf(numerator)} / ${nameOf(denominator)}`;
+  const declared = parentKeysOf(metric)
+    .flatMap((key) => objects(manifest.entries.get(key)?.measures))
+    .find(({ name }) => name === nameOf(measure));
+  const { agg, expr: measured, name } = declared ?? object(metric_aggregation_params);
+  return aggregation(agg, measured ?? name ?? expr) ?? nameOf(measure);
+}
 
 export interface Naming {
   /** The adapter's name unless given. */

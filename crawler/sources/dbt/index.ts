@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { allowUnencrypted } from "#catalog/model/encryption.ts";
 import type { SourceType } from "#catalog/model/source.ts";
+import { allowUnencrypted } from "#catalog/util/encryption.ts";
 import { httpUrl, requireEncryption } from "../shared/http.ts";
 
 const settings = {

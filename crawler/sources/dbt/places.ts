@@ -3,7 +3,7 @@ import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
 import { mkdir, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { HeliosError, messageOf } from "#catalog/model/errors.ts";
+import { HeliosError, messageOf } from "#catalog/util/errors.ts";
 import { below, type Calling, call, MAX_JSON_BYTES, shownUrl, tooLarge } from "../shared/http.ts";
 import { ARTIFACT_NAMES, type ArtifactName, type Artifacts, parseArtifact } from "./artifacts.ts";
 

@@ -1,7 +1,7 @@
 // run_results.json and sources.json. A result that names no node of the manifest is left out.
 import type { DeclaredNode } from "#catalog/model/declared.ts";
-import { groupBy } from "#catalog/model/group-by.ts";
 import type { FreshnessResult, RunReport, TestOutcome, TestResult } from "#catalog/model/health.ts";
+import { groupBy } from "#catalog/util/group-by.ts";
 import { count, instant, type JsonObject, object, objects, text } from "../shared/json.ts";
 
 // `success` is absent on purpose: it is what a test that was only compiled says.

@@ -1,11 +1,12 @@
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
-import { HeliosError, messageOf } from "#catalog/model/errors.ts";
-import { countOf } from "#catalog/model/format.ts";
+import type { Problem } from "#catalog/model/crawl.ts";
 import type { TestResult } from "#catalog/model/health.ts";
-import { readJsonFile } from "#catalog/model/json-file.ts";
 import type { TableMapping } from "#catalog/model/lineage-event.ts";
-import type { Diagnosis, Problem } from "#catalog/model/source.ts";
+import type { Diagnosis } from "#catalog/model/source.ts";
+import { HeliosError, messageOf } from "#catalog/util/errors.ts";
+import { countOf } from "#catalog/util/format.ts";
+import { readJsonFile } from "#catalog/util/json-file.ts";
 import { readValidation } from "./read-validation.ts";
 
 async function resultFilesIn(folder: string): Promise<string[]> {

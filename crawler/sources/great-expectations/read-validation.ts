@@ -1,10 +1,9 @@
 import { z } from "zod";
-import { HeliosError } from "#catalog/model/errors.ts";
 import type { TestOutcome, TestResult } from "#catalog/model/health.ts";
 import type { TableMapping } from "#catalog/model/lineage-event.ts";
-import { BIGQUERY, fullName, type TableRef } from "#catalog/model/names.ts";
-import { splitName } from "#catalog/model/split-name.ts";
-import { parseInput } from "#catalog/model/validation.ts";
+import { BIGQUERY, fullName, splitName, type TableRef } from "#catalog/model/names.ts";
+import { HeliosError } from "#catalog/util/errors.ts";
+import { parseInput } from "#catalog/util/validation.ts";
 
 const name = z.string().min(1).max(2_048);
 const optional = <Schema extends z.ZodType>(schema: Schema) => schema.optional().catch(undefined);

@@ -1,7 +1,7 @@
 // Finds fields and types in sampled documents. No value leaves this file, nor a key that seems to be one.
 import { BSON } from "mongodb";
 import type { Column } from "#catalog/model/facts.ts";
-import { groupBy } from "#catalog/model/group-by.ts";
+import { groupBy } from "#catalog/util/group-by.ts";
 import { ANY_KEY, nestedColumns, type Variant } from "../upstream/nested-columns.ts";
 
 const MOST_FIELDS = 200;

@@ -1,8 +1,8 @@
 import type { CollectionInfo, MongoClient } from "mongodb";
-import { HeliosError } from "#catalog/model/errors.ts";
 import type { DatasetRef } from "#catalog/model/names.ts";
-import { inGroups } from "#catalog/model/pacing.ts";
 import type { InventoryRecord } from "#catalog/model/source.ts";
+import { HeliosError } from "#catalog/util/errors.ts";
+import { inGroups } from "#catalog/util/pacing.ts";
 import type { Reading } from "../upstream/database-source.ts";
 import { isDenied } from "../upstream/failures.ts";
 import { listedCompletely, unreadable } from "../upstream/records.ts";

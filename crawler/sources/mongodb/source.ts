@@ -1,7 +1,7 @@
 import { MongoClient } from "mongodb";
-import { HeliosError } from "#catalog/model/errors.ts";
 import type { TableRef } from "#catalog/model/names.ts";
 import type { Measurement, Source } from "#catalog/model/source.ts";
+import { HeliosError } from "#catalog/util/errors.ts";
 import { type Ask, type Connection, databaseSource } from "../upstream/database-source.ts";
 import { type Endpoint, hostAndPort } from "../upstream/endpoint.ts";
 import { notATime } from "../upstream/failures.ts";

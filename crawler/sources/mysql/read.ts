@@ -1,14 +1,73 @@
 import type { Column, ForeignKey, TableFacts } from "#catalog/model/facts.ts";
-import { countOf } from "#catalog/model/format.ts";
-import { groupBy } from "#catalog/model/group-by.ts";
 import type { DatasetRef, TableRef } from "#catalog/model/names.ts";
+import { quoteMysql } from "#catalog/model/quoting.ts";
 import type { InventoryRecord } from "#catalog/model/source.ts";
+import { countOf } from "#catalog/util/format.ts";
+import { groupBy } from "#catalog/util/group-by.ts";
 import { count, nonEmpty, text } from "../shared/json.ts";
 import type { Reading } from "../upstream/database-source.ts";
-import { notice, unreadable } from "../upstream/records.ts";
+import { isAbsent, isDenied } from "../upstream/failures.ts";
+import { listedCompletely, notice, unreadable } from "../upstream/records.ts";
 import * as queries from "./queries.ts";
-import { areColumnsGone, GRANT_ADVICE, settleUnlisted } from "./unlisted.ts";
-import { tablesNamedIn } from "./view-reads.ts";
+import { type AskMysql, rowsOf, tableName } from "./queries.ts";
+
+const NAME = "`((?:[^`]|``)+)`";
+
+// Strings, other names and the FROM of `extract` or `trim` are matched too, so that none is taken for a table.
+const STRING = String.raw`'(?:[^'\\]|\\.)*'`;
+const FUNCTION = String.raw`(?:extract\(\w+|trim\(\w+ ${STRING}) from`;
+const TOKENS = new RegExp(
+  String.raw`${FUNCTION}|${STRING}|(?:from|join) \(*${NAME}\.${NAME}(?!\.)|${NAME}`,
+  "gis",
+);
+
+/** The server stores a view in one form, in which every table is `db`.`table` after FROM or JOIN. */
+function tablesNamedIn(definition: string): { dataset: string; table: string }[] {
+  const unquote = (name: string) => name.replaceAll("``", "`");
+  const found = [...definition.matchAll(TOKENS)].flatMap(([, dataset, table]) =>
+    dataset && table ? { dataset: unquote(dataset), table: unquote(table) } : [],
+  );
+  return [...new Map(found.map((name) => [JSON.stringify(name), name])).values()];
+}
+
+// information_schema leaves out whatever the account has no privilege on. So that which was known and is
+// not listed is asked for by name, and is gone only if the server says that there is no such thing.
+
+const GRANT_ADVICE = "Grant it SELECT and SHOW VIEW on the database, or leave this out with exclude.";
+
+async function probe(ask: AskMysql, sql: string) {
+  try {
+    return await rowsOf<object>(ask, sql);
+  } catch (error) {
+    if (isAbsent(error)) return "absent";
+    if (isDenied(error)) return "denied";
+    throw error;
+  }
+}
+
+async function settleUnlisted(ask: AskMysql, ref: DatasetRef | TableRef): Promise<InventoryRecord[]> {
+  const sql =
+    "table" in ref ? `show create table ${tableName(ref)}` : `show tables from ${quoteMysql(ref.dataset)}`;
+  return (await probe(ask, sql)) === "absent"
+    ? [listedCompletely(ref)]
+    : unreadable(ref, `The account can no longer see it. ${GRANT_ADVICE}`);
+}
+
+async function areColumnsGone(ask: AskMysql, ref: TableRef, columns: string[]): Promise<boolean> {
+  for (const column of columns.map(quoteMysql)) {
+    if ((await probe(ask, `select ${column} from ${tableName(ref)} limit 0`)) === "absent") continue;
+    // An account that may read no rows can still read the definition.
+    const created = await probe(ask, `show create table ${tableName(ref)}`);
+    if (
+      !Array.isArray(created) ||
+      Object.values(created[0] ?? {})
+        .join()
+        .includes(`\n  ${column} `)
+    )
+      return false;
+  }
+  return true;
+}
 
 const keyOf = (dataset: string, table: string) => `${dataset}\0${table}`;
 

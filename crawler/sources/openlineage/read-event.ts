@@ -1,11 +1,52 @@
-import { HeliosError } from "#catalog/model/errors.ts";
 import type { JobName, RunOutcome, TestResult } from "#catalog/model/health.ts";
 import type { ColumnLink, LineageEvent } from "#catalog/model/lineage-event.ts";
-import { BIGQUERY, type TableRef } from "#catalog/model/names.ts";
-import { parseInput } from "#catalog/model/validation.ts";
+import {
+  BIGQUERY,
+  EVENTS_DATASET,
+  spellingsOf,
+  splitName,
+  systemOf,
+  type TableRef,
+} from "#catalog/model/names.ts";
+import { HeliosError } from "#catalog/util/errors.ts";
+import { parseInput } from "#catalog/util/validation.ts";
 import { redactSql } from "#crawler/sql/redact.ts";
-import { linkedTableOf, tableOf } from "./names.ts";
 import { type Dataset, type DatasetName, eventSchema, type InputField } from "./schema.ts";
+
+// https://openlineage.io/docs/spec/naming
+
+const FILE_STORES = /^(file|gs|s3[an]?|hdfs|abfss?|wasbs?|dbfs|s?ftp|https?)(:|$)/;
+
+const isPath = ({ namespace, name }: DatasetName) => FILE_STORES.test(namespace) || name.startsWith("/");
+
+/** A file has no dataset, and is known by its whole address. */
+export function tableOf(dataset: DatasetName): TableRef {
+  // A connection string or a signed address may carry a secret.
+  const namespace = dataset.namespace.replace(/\/\/[^/@:]*:[^/]*@/, "//").replace(/[?;].*/s, "");
+  if (isPath(dataset)) {
+    const store = namespace.includes(":") ? namespace.replace(/\/$/, "") : `${namespace}:`;
+    const path = dataset.name.replace(/^\//, "").replace(/\?.*=.*/s, "");
+    return { namespace, project: "", dataset: "", table: `${store}/${path}` };
+  }
+  // The own name of a topic or collection may hold dots.
+  if (systemOf(namespace) === "kafka")
+    return { namespace, project: "", dataset: EVENTS_DATASET, table: dataset.name };
+  if (systemOf(namespace) === "mongodb" && dataset.name.includes(".")) {
+    const [database = "", ...collection] = dataset.name.split(".");
+    return { namespace, project: "", dataset: database, table: collection.join(".") };
+  }
+  if (namespace !== BIGQUERY) return splitName(namespace, dataset.name);
+  const withoutPartition = dataset.name.replace(/\$\w+$/, "");
+  const spellings = spellingsOf(withoutPartition).filter((name) => !name.includes("`"));
+  // Only `project:dataset.table` has too few dots as it stands.
+  return splitName(namespace, spellings.find((name) => name.split(".").length > 2) ?? withoutPartition);
+}
+
+/** Spark names a table by the folder that holds its files, and gives the table as a symlink. */
+function linkedTableOf(dataset: Dataset): TableRef {
+  const link = dataset.facets?.symlinks?.identifiers.find(({ type }) => type?.toUpperCase() === "TABLE");
+  return tableOf(link && isPath(dataset) ? link : dataset);
+}
 
 const LONGEST_SQL = 100_000;
 

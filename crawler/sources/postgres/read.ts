@@ -1,8 +1,8 @@
 import type pg from "pg";
 import type { Column, TableFacts, TableKind } from "#catalog/model/facts.ts";
-import { groupBy } from "#catalog/model/group-by.ts";
 import { fullName } from "#catalog/model/names.ts";
 import type { InventoryRecord } from "#catalog/model/source.ts";
+import { groupBy } from "#catalog/util/group-by.ts";
 import { nonEmpty } from "../shared/json.ts";
 import type { Ask, Reading } from "../upstream/database-source.ts";
 import * as queries from "./queries.ts";

@@ -1,9 +1,9 @@
 import { Socket } from "node:net";
 import pg from "pg";
-import { HeliosError } from "#catalog/model/errors.ts";
 import type { TableRef } from "#catalog/model/names.ts";
 import { quotePostgres } from "#catalog/model/quoting.ts";
 import type { Measurement, Source } from "#catalog/model/source.ts";
+import { HeliosError } from "#catalog/util/errors.ts";
 import { type Ask, type Connection, databaseSource } from "../upstream/database-source.ts";
 import type { Endpoint } from "../upstream/endpoint.ts";
 import { notATime } from "../upstream/failures.ts";

@@ -1,12 +1,13 @@
 // https://docs.confluent.io/platform/current/schema-registry/develop/api.html
 import { once } from "node:events";
-import http, { type IncomingMessage } from "node:http";
+import type { IncomingMessage } from "node:http";
+import http from "node:http";
 import https from "node:https";
 import { isIP } from "node:net";
 import { Readable } from "node:stream";
 import { z } from "zod";
-import { HeliosError } from "#catalog/model/errors.ts";
 import type { CrawlContext } from "#catalog/model/source.ts";
+import { HeliosError } from "#catalog/util/errors.ts";
 import { below, call, jsonOf, shownUrl } from "../shared/http.ts";
 import { object, text } from "../shared/json.ts";
 import { addressOf } from "../shared/lookup.ts";

@@ -1,6 +1,7 @@
 // https://avro.apache.org/docs/current/specification/
-import { HeliosError } from "#catalog/model/errors.ts";
+
 import type { Column } from "#catalog/model/facts.ts";
+import { HeliosError } from "#catalog/util/errors.ts";
 import { isObject, type JsonObject, objects, text } from "../shared/json.ts";
 import { nestedColumns, type Variant } from "../upstream/nested-columns.ts";
 

@@ -1,6 +1,6 @@
-import { HeliosError, messageOf } from "#catalog/model/errors.ts";
 import type { Column, TableFacts } from "#catalog/model/facts.ts";
-import { formatBytes, formatNumber } from "#catalog/model/format.ts";
+import { HeliosError, messageOf } from "#catalog/util/errors.ts";
+import { formatBytes, formatNumber } from "#catalog/util/format.ts";
 import type { RegistryApi, Version } from "./api.ts";
 import { readAvro } from "./avro.ts";
 import { type Document, readJsonSchema } from "./json-schema.ts";

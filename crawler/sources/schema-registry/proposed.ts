@@ -1,5 +1,5 @@
-import { HeliosError, messageOf } from "#catalog/model/errors.ts";
 import type { ReportReaders } from "#catalog/model/lineage-event.ts";
+import { HeliosError, messageOf } from "#catalog/util/errors.ts";
 import { readAvro } from "./avro.ts";
 import { readJsonSchema } from "./json-schema.ts";
 

@@ -1,10 +1,10 @@
 import { resolve } from "node:path";
-import { HeliosError } from "#catalog/model/errors.ts";
-import { countOf } from "#catalog/model/format.ts";
 import { EVENTS_DATASET, type Ref, type TableRef } from "#catalog/model/names.ts";
-import { inGroups } from "#catalog/model/pacing.ts";
-import { matchesAny } from "#catalog/model/patterns.ts";
 import type { CrawlContext, InventoryRecord, Source } from "#catalog/model/source.ts";
+import { HeliosError } from "#catalog/util/errors.ts";
+import { countOf } from "#catalog/util/format.ts";
+import { inGroups } from "#catalog/util/pacing.ts";
+import { matchesAny } from "#catalog/util/patterns.ts";
 import { diagnoseByReading } from "../upstream/diagnose.ts";
 import { readAuthority } from "../upstream/endpoint.ts";
 import { isAbsent } from "../upstream/failures.ts";

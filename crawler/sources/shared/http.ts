@@ -4,12 +4,12 @@ import { Readable } from "node:stream";
 import type { ReadableStream } from "node:stream/web";
 import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
-import { exposesSecrets, UNENCRYPTED_URL } from "#catalog/model/encryption.ts";
-import { HeliosError, messageOf } from "#catalog/model/errors.ts";
-import { formatBytes } from "#catalog/model/format.ts";
-import { requireModestJson } from "#catalog/model/json-limits.ts";
 import type { CrawlContext } from "#catalog/model/source.ts";
-import { MINUTE } from "#catalog/model/time.ts";
+import { exposesSecrets, UNENCRYPTED_URL } from "#catalog/util/encryption.ts";
+import { HeliosError, messageOf } from "#catalog/util/errors.ts";
+import { formatBytes } from "#catalog/util/format.ts";
+import { requireModestJson } from "#catalog/util/json-limits.ts";
+import { MINUTE } from "#catalog/util/time.ts";
 import { checkHost } from "./lookup.ts";
 
 /** Node's strings stop near 512 MiB. */

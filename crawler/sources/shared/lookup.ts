@@ -1,5 +1,5 @@
 import { lookup } from "node:dns/promises";
-import { HeliosError } from "#catalog/model/errors.ts";
+import { HeliosError } from "#catalog/util/errors.ts";
 import { isMetadataAddress } from "./addresses.ts";
 
 /** Connect to the address and not to the name, whose next lookup could give one that was never checked. */

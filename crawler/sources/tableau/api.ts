@@ -1,4 +1,4 @@
-import { HeliosError } from "#catalog/model/errors.ts";
+import { HeliosError } from "#catalog/util/errors.ts";
 import { below, type Calling, call, jsonOf, postJson } from "../shared/http.ts";
 import { isObject, type JsonObject, object, objects, text } from "../shared/json.ts";
 import type { TableauSettings } from "./index.ts";

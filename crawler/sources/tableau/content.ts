@@ -1,5 +1,5 @@
 import type { Declaration } from "#catalog/model/declared.ts";
-import { groupBy } from "#catalog/model/group-by.ts";
+import { groupBy } from "#catalog/util/group-by.ts";
 import { type JsonObject, nonEmpty, object, objects, text } from "../shared/json.ts";
 import type { TableauSettings } from "./index.ts";
 import { tableOf, tablesInCustomSql } from "./tables.ts";

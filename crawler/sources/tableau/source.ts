@@ -1,6 +1,7 @@
-import { countOf } from "#catalog/model/format.ts";
+import type { Problem } from "#catalog/model/crawl.ts";
 import { BIGQUERY } from "#catalog/model/names.ts";
-import type { Problem, Source } from "#catalog/model/source.ts";
+import type { Source } from "#catalog/model/source.ts";
+import { countOf } from "#catalog/util/format.ts";
 import type { Calling } from "../shared/http.ts";
 import { type JsonObject, objects } from "../shared/json.ts";
 import { TableauApi } from "./api.ts";

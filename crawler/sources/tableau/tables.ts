@@ -1,5 +1,4 @@
-import { BIGQUERY, type TableRef } from "#catalog/model/names.ts";
-import { splitName } from "#catalog/model/split-name.ts";
+import { BIGQUERY, splitName, type TableRef } from "#catalog/model/names.ts";
 import { analyseSql } from "../../sql/analyse.ts";
 import { type JsonObject, object, text } from "../shared/json.ts";
 

@@ -1,7 +1,6 @@
-import { HeliosError } from "#catalog/model/errors.ts";
-import { countOf } from "#catalog/model/format.ts";
-import type { CrawlContext, Diagnosis, InventoryRecord } from "#catalog/model/source.ts";
-import { firstLook } from "#catalog/model/source.ts";
+import { type CrawlContext, type Diagnosis, firstLook, type InventoryRecord } from "#catalog/model/source.ts";
+import { HeliosError } from "#catalog/util/errors.ts";
+import { countOf } from "#catalog/util/format.ts";
 
 const TABLES_TRIED = 50;
 

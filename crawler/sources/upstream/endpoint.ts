@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { isIP, isIPv6 } from "node:net";
-import { HeliosError, messageOf } from "#catalog/model/errors.ts";
+import { HeliosError, messageOf } from "#catalog/util/errors.ts";
 import { isLoopbackAddress } from "../shared/addresses.ts";
 import type { ServerSettings } from "./settings.ts";
 

@@ -1,4 +1,4 @@
-import { type ErrorCode, HeliosError, messageOf } from "#catalog/model/errors.ts";
+import { type ErrorCode, HeliosError, messageOf } from "#catalog/util/errors.ts";
 import { object } from "../shared/json.ts";
 
 /** What a server's refusal means, whichever code it has there. */

@@ -1,5 +1,5 @@
 import type { Column } from "#catalog/model/facts.ts";
-import { groupBy } from "#catalog/model/group-by.ts";
+import { groupBy } from "#catalog/util/group-by.ts";
 import { isObject, type JsonObject, object, objects, text, texts } from "../shared/json.ts";
 import { type Field, nestedColumns, type Variant } from "./nested-columns.ts";
 

@@ -1,8 +1,9 @@
 // Avro, JSON Schema and sampled documents all describe trees. This flattens any of them into columns.
-import { HeliosError } from "#catalog/model/errors.ts";
+
 import type { Column } from "#catalog/model/facts.ts";
-import { formatNumber } from "#catalog/model/format.ts";
-import { groupBy } from "#catalog/model/group-by.ts";
+import { HeliosError } from "#catalog/util/errors.ts";
+import { formatNumber } from "#catalog/util/format.ts";
+import { groupBy } from "#catalog/util/group-by.ts";
 
 const DEEPEST_NESTING = 15;
 const MOST_COLUMNS = 10_000;

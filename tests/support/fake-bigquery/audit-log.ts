@@ -1,6 +1,6 @@
 // The data-access audit log, through Cloud Logging and as a table. It has an entry for each table that a job
 // of `fake.jobRows` read, and one for each of `fake.auditRows`.
-import { DAY } from "#catalog/model/time.ts";
+import { DAY } from "#catalog/util/time.ts";
 import { ApiError, notFound } from "./errors.ts";
 import { answerWith, listAfter, projectsJobs, rowsWithin } from "./job-log.ts";
 import { matcherOf } from "./logging-filter.ts";

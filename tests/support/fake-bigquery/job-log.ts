@@ -1,6 +1,6 @@
 // Answers the job-log queries from `fake.jobRows`, which are shaped like an export's rows.
 // The interop suite runs the same queries through Google's own SQL engine.
-import { DAY, dayOf } from "#catalog/model/time.ts";
+import { DAY, dayOf } from "#catalog/util/time.ts";
 import { denied } from "./errors.ts";
 import { MIN_BYTES_BILLED, projectOfRegionView } from "./region-queries.ts";
 

@@ -1,9 +1,9 @@
 import clsx from "clsx";
 import { useId } from "react";
 import { Badge } from "#app/ui/badge.tsx";
-import { type MappedColumn, typeBeforeCast } from "#catalog/onboarding/columns/mapping.ts";
-import { REFORMAT_NAMES, REFORMATS } from "#catalog/onboarding/columns/reformats.ts";
-import { CASTS, type WarehouseType } from "#catalog/onboarding/columns/warehouse-types.ts";
+import { type MappedColumn, typeBeforeCast } from "#catalog/model/onboarding/mapping.ts";
+import { REFORMAT_NAMES, REFORMATS } from "#catalog/model/onboarding/reformats.ts";
+import { CASTS, type WarehouseType } from "#catalog/model/onboarding/warehouse-types.ts";
 import type { Row } from "./plan.ts";
 
 export const ROW_GRID =

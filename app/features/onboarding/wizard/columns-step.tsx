@@ -2,7 +2,7 @@ import clsx from "clsx";
 import { useState } from "react";
 import { Button } from "#app/ui/button.tsx";
 import { Card } from "#app/ui/layout.tsx";
-import { formatNumber } from "#catalog/model/format.ts";
+import { formatNumber } from "#catalog/util/format.ts";
 import { ColumnRow, ROW_GRID } from "./column-row.tsx";
 import { faultsIn, type StepProps } from "./plan.ts";
 

@@ -5,7 +5,7 @@ import { Card } from "#app/ui/layout.tsx";
 import { Table } from "#app/ui/table.tsx";
 import { useLookUp } from "#app/use-api.ts";
 import type { Owner } from "#catalog/model/asset.ts";
-import { countOf } from "#catalog/model/format.ts";
+import { countOf } from "#catalog/util/format.ts";
 import type { StepProps } from "./plan.ts";
 
 const FIELDS_SHOWN = 100;

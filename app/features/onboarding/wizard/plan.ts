@@ -1,9 +1,9 @@
 // What has been typed into the wizard, and the request that it makes.
 import type { SerializeFrom } from "@remix-run/node";
-import { groupBy } from "#catalog/model/group-by.ts";
-import { type MappedColumn, mappingFaults, suggestMapping } from "#catalog/onboarding/columns/mapping.ts";
-import { INSTANTS } from "#catalog/onboarding/columns/warehouse-types.ts";
-import type { Draft as ServerDraft } from "#catalog/onboarding/draft.ts";
+import { type MappedColumn, mappingFaults, suggestMapping } from "#catalog/model/onboarding/mapping.ts";
+import { INSTANTS } from "#catalog/model/onboarding/warehouse-types.ts";
+import type { Draft as ServerDraft } from "#catalog/onboarding";
+import { groupBy } from "#catalog/util/group-by.ts";
 
 export type Draft = SerializeFrom<ServerDraft>;
 

@@ -1,7 +1,7 @@
 import type { SerializeFrom } from "@remix-run/node";
 import { Labelled } from "#app/ui/form.tsx";
 import { Card } from "#app/ui/layout.tsx";
-import type { previewDefinition, previewVersion } from "#catalog/onboarding/submit.ts";
+import type { previewDefinition, previewVersion } from "#catalog/onboarding";
 import { DbtFiles } from "../dbt-files.tsx";
 import { VerdictView } from "../verdict.tsx";
 import { comparableTimes, type Plan, type StepProps } from "./plan.ts";

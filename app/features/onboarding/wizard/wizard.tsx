@@ -4,7 +4,7 @@ import { Banner } from "#app/ui/banner.tsx";
 import { Button, ButtonLink } from "#app/ui/button.tsx";
 import { Steps } from "#app/ui/steps.tsx";
 import { useApi } from "#app/use-api.ts";
-import { definitionPath } from "#catalog/onboarding/paths.ts";
+import { definitionPath } from "#catalog/model/paths.ts";
 import { ColumnsStep } from "./columns-step.tsx";
 import { DestinationStep } from "./destination-step.tsx";
 import { type Draft, faultsIn, planFrom, requestFor } from "./plan.ts";

@@ -1,9 +1,9 @@
 import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import pLimit, { type LimitFunction } from "p-limit";
-import { HeliosError } from "#catalog/model/errors.ts";
-import type { Meter } from "#catalog/model/source.ts";
-import { newMeter } from "#catalog/model/source.ts";
+import type { LimitFunction } from "p-limit";
+import pLimit from "p-limit";
+import { type Meter, newMeter } from "#catalog/model/crawl.ts";
+import { HeliosError } from "#catalog/util/errors.ts";
 import type { JsonObject } from "../../shared/json.ts";
 import type { Settings } from "../settings.ts";
 import { type Client, openClient } from "./client.ts";

@@ -1,7 +1,7 @@
 import { BigQuery, type BigQueryOptions } from "@google-cloud/bigquery";
 import { PassThroughClient } from "google-auth-library";
-import { HeliosError, messageOf } from "#catalog/model/errors.ts";
-import { readJsonFile } from "#catalog/model/json-file.ts";
+import { HeliosError, messageOf } from "#catalog/util/errors.ts";
+import { readJsonFile } from "#catalog/util/json-file.ts";
 import { object, text } from "../../shared/json.ts";
 import { checkHost } from "../../shared/lookup.ts";
 import { untilAborted } from "../../shared/waiting.ts";

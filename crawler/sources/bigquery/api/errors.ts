@@ -1,4 +1,4 @@
-import { type ErrorCode, HeliosError, messageOf } from "#catalog/model/errors.ts";
+import { type ErrorCode, HeliosError, messageOf } from "#catalog/util/errors.ts";
 import { count, type JsonObject, object, objects, text } from "../../shared/json.ts";
 
 const MAX_MESSAGE_LENGTH = 500;

@@ -1,6 +1,6 @@
 import { BigQuery, type TableRow, type TableSchema } from "@google-cloud/bigquery";
 import { quoteName, quoteString } from "#catalog/model/quoting.ts";
-import { MINUTE } from "#catalog/model/time.ts";
+import { MINUTE } from "#catalog/util/time.ts";
 import { count, isObject, type JsonObject, object, objects, text } from "../../shared/json.ts";
 import { MIN_BYTES_BILLED } from "../settings.ts";
 import type { BigQueryApi, Call } from "./api.ts";

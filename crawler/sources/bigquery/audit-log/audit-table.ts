@@ -1,8 +1,8 @@
 // The audit log as a BigQuery table: a sink's, or the `_AllLogs` view of Log Analytics.
 import type { Span } from "#catalog/model/jobs.ts";
-import { inGroups } from "#catalog/model/pacing.ts";
 import { quoteName, quoteString } from "#catalog/model/quoting.ts";
-import { dayOf } from "#catalog/model/time.ts";
+import { inGroups } from "#catalog/util/pacing.ts";
+import { dayOf } from "#catalog/util/time.ts";
 import { text } from "../../shared/json.ts";
 import type { BigQueryApi } from "../api/api.ts";
 import { arrayOf, within } from "../job-log/queries.ts";

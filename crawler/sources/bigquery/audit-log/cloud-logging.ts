@@ -1,7 +1,7 @@
 // The audit log where BigQuery writes it. Logging cannot group entries, and takes few requests a minute.
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Span } from "#catalog/model/jobs.ts";
-import { dayOf, MINUTE } from "#catalog/model/time.ts";
+import { dayOf, MINUTE } from "#catalog/util/time.ts";
 import { type JsonObject, object, objects, text } from "../../shared/json.ts";
 import type { BigQueryApi } from "../api/api.ts";
 import { asFailure, BigQueryFailure } from "../api/errors.ts";

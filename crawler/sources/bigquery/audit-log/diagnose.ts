@@ -1,7 +1,7 @@
 import { ANY } from "#catalog/model/jobs.ts";
 import type { DatasetRef } from "#catalog/model/names.ts";
 import type { Diagnosis } from "#catalog/model/source.ts";
-import { DAY } from "#catalog/model/time.ts";
+import { DAY } from "#catalog/util/time.ts";
 import type { BigQueryApi } from "../api/api.ts";
 import type { Place } from "../job-log/queries.ts";
 import { readAuditLog } from "./index.ts";

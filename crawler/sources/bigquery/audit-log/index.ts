@@ -1,8 +1,6 @@
 // BigQuery's data-access audit log. It is kept under the table's project, so it shows every reader: jobs billed
 // anywhere, the Storage Read API and table preview. It has no text, destinations or cache hits.
 import { hash } from "node:crypto";
-import { HeliosError } from "#catalog/model/errors.ts";
-import { groupBy } from "#catalog/model/group-by.ts";
 import {
   ANY,
   AUDIT_DAYS,
@@ -13,7 +11,9 @@ import {
   type Span,
 } from "#catalog/model/jobs.ts";
 import { fullName } from "#catalog/model/names.ts";
-import { DAY, dayOf, HOUR, MINUTE } from "#catalog/model/time.ts";
+import { HeliosError } from "#catalog/util/errors.ts";
+import { groupBy } from "#catalog/util/group-by.ts";
+import { DAY, dayOf, HOUR, MINUTE } from "#catalog/util/time.ts";
 import { type JsonObject, text } from "../../shared/json.ts";
 import { BigQueryApi } from "../api/api.ts";
 import type { Place } from "../job-log/queries.ts";

@@ -1,8 +1,9 @@
 // Filters and exclusions hide entries without a trace. So an audit log's silence counts only between reads
 // that the job log knows of, and that it shows too.
-import { groupBy } from "#catalog/model/group-by.ts";
+
 import { gapsIn, type Span } from "#catalog/model/jobs.ts";
-import { DAY, dayOf } from "#catalog/model/time.ts";
+import { groupBy } from "#catalog/util/group-by.ts";
+import { DAY, dayOf } from "#catalog/util/time.ts";
 import { count, object, text } from "../../shared/json.ts";
 import type { BigQueryApi } from "../api/api.ts";
 import { regionView, timestamp } from "../api/query.ts";

@@ -1,6 +1,6 @@
 // What a first reading of a job log would take, from dry runs of the queries that a crawl sends.
 import type { Span } from "#catalog/model/jobs.ts";
-import { DAY, dayOf, HOUR } from "#catalog/model/time.ts";
+import { DAY, dayOf, HOUR } from "#catalog/util/time.ts";
 import type { BigQueryApi } from "../api/api.ts";
 import { estimateBytes, queryRows } from "../api/query.ts";
 import { dailyCounts } from "./project-log.ts";

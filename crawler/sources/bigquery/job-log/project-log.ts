@@ -1,5 +1,5 @@
 import type { Job, JobLogContext, JobLogRecord, Span } from "#catalog/model/jobs.ts";
-import { DAY, dayOf } from "#catalog/model/time.ts";
+import { DAY, dayOf } from "#catalog/util/time.ts";
 import { isObject, type JsonObject, object, text } from "../../shared/json.ts";
 import type { BigQueryApi } from "../api/api.ts";
 import { asFailure, BigQueryFailure } from "../api/errors.ts";

@@ -1,7 +1,8 @@
 // Reads rows of INFORMATION_SCHEMA.JOBS, from an export or from Helios's own grouping queries.
-import { HeliosError } from "#catalog/model/errors.ts";
+
 import type { Job, JobOutcome } from "#catalog/model/jobs.ts";
 import { BIGQUERY, type TableRef } from "#catalog/model/names.ts";
+import { HeliosError } from "#catalog/util/errors.ts";
 import { count, isObject, type JsonObject, object, objects, text } from "../../shared/json.ts";
 
 const TYPES: Record<string, Job["type"]> = {

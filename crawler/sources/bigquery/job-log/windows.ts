@@ -1,7 +1,8 @@
 // Reads the days that a log's stored coverage lacks, in windows that BigQuery can answer under the byte cap.
-import { someOf } from "#catalog/model/format.ts";
+
 import { type CoveredSpan, gapsIn, type Job, type JobLogRecord, type Span } from "#catalog/model/jobs.ts";
-import { DAY, dayOf, HOUR, startOfDay } from "#catalog/model/time.ts";
+import { someOf } from "#catalog/util/format.ts";
+import { DAY, dayOf, HOUR, startOfDay } from "#catalog/util/time.ts";
 import { type JsonObject, object } from "../../shared/json.ts";
 import type { BigQueryApi } from "../api/api.ts";
 import { asFailure, BigQueryFailure, isTooBig } from "../api/errors.ts";

@@ -1,6 +1,7 @@
 // What a removal or a restore changes in datasets: the archive, and the authorizations of a view.
-import { HeliosError } from "#catalog/model/errors.ts";
+
 import { type DatasetRef, fullName, type TableRef } from "#catalog/model/names.ts";
+import { HeliosError } from "#catalog/util/errors.ts";
 import { count, type JsonObject, objects, text } from "../../shared/json.ts";
 import type { BigQueryApi } from "../api/api.ts";
 import { asFailure, BigQueryFailure } from "../api/errors.ts";

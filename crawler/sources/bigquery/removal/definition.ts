@@ -1,7 +1,7 @@
 // What is saved of a table, and how a restored one is held against it. Nothing here calls BigQuery.
 import { isDeepStrictEqual } from "node:util";
-import { formatNumber } from "#catalog/model/format.ts";
 import type { DatasetRef } from "#catalog/model/names.ts";
+import { formatNumber } from "#catalog/util/format.ts";
 import {
   count,
   instant,

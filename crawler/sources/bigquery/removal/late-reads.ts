@@ -2,7 +2,7 @@
 import { isView } from "#catalog/model/facts.ts";
 import { quoteString } from "#catalog/model/quoting.ts";
 import type { PlannedDrop } from "#catalog/model/removal.ts";
-import { HOUR } from "#catalog/model/time.ts";
+import { HOUR } from "#catalog/util/time.ts";
 import { regionView, timestamp } from "../api/query.ts";
 
 /** Keeps the script's own reads from counting as use. */

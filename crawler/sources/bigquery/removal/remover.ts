@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
-import { HeliosError } from "#catalog/model/errors.ts";
-import { someOf } from "#catalog/model/format.ts";
 import { type DatasetRef, fullName, type TableRef } from "#catalog/model/names.ts";
 import { quoteString } from "#catalog/model/quoting.ts";
 import { type Definition, type Remover, type Snapshot, trialRefFor } from "#catalog/model/removal.ts";
-import { HOUR } from "#catalog/model/time.ts";
+import { HeliosError } from "#catalog/util/errors.ts";
+import { someOf } from "#catalog/util/format.ts";
+import { HOUR } from "#catalog/util/time.ts";
 import { instant, type JsonObject, object, objects, text, texts } from "../../shared/json.ts";
 import { BigQueryApi } from "../api/api.ts";
 import { asFailure } from "../api/errors.ts";

@@ -4,7 +4,7 @@ import { isView, type TableFacts, type TableKind } from "#catalog/model/facts.ts
 import { fullName, type TableRef } from "#catalog/model/names.ts";
 import { quoteString } from "#catalog/model/quoting.ts";
 import { archiveOf, type PlannedDrop, trialRefFor } from "#catalog/model/removal.ts";
-import { DAY } from "#catalog/model/time.ts";
+import { DAY } from "#catalog/util/time.ts";
 import { regionView, timestamp } from "../api/query.ts";
 import { KEEP_PARTITIONS, restoreVerbOf, schemaView, sqlName } from "./statements.ts";
 

@@ -1,10 +1,10 @@
 // Names and text enter these scripts only through quoteName and quoteString.
 
-import { groupBy } from "#catalog/model/group-by.ts";
 import { fullName, type TableRef } from "#catalog/model/names.ts";
 import { quoteString } from "#catalog/model/quoting.ts";
 import { archiveOf, type PlannedDrop } from "#catalog/model/removal.ts";
-import { DAY } from "#catalog/model/time.ts";
+import { groupBy } from "#catalog/util/group-by.ts";
+import { DAY } from "#catalog/util/time.ts";
 import { regionView, timestamp } from "../api/query.ts";
 import { SCRIPT_LABEL, stillUnread } from "./late-reads.ts";
 import { createDefinitions, keywordOf, savedStatements, tryAndSave, VARIABLES } from "./script-backup.ts";

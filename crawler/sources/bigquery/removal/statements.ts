@@ -5,7 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { TableFacts } from "#catalog/model/facts.ts";
 import { fullName, type Ref, type TableRef } from "#catalog/model/names.ts";
 import { quoteName } from "#catalog/model/quoting.ts";
-import { HOUR } from "#catalog/model/time.ts";
+import { HOUR } from "#catalog/util/time.ts";
 import { isObject, type JsonObject, object, text } from "../../shared/json.ts";
 import type { BigQueryApi } from "../api/api.ts";
 import { asFailure, BigQueryFailure } from "../api/errors.ts";

@@ -1,5 +1,3 @@
-import { HeliosError } from "#catalog/model/errors.ts";
-import { formatNumber } from "#catalog/model/format.ts";
 import type { Ref } from "#catalog/model/names.ts";
 import type {
   DescriptionChange,
@@ -7,12 +5,48 @@ import type {
   WriteReport,
   WriteResult,
 } from "#catalog/model/write-back.ts";
-import { instant, type JsonObject, text } from "../../shared/json.ts";
+import { HeliosError } from "#catalog/util/errors.ts";
+import { formatNumber } from "#catalog/util/format.ts";
+import { instant, type JsonObject, object, objects, text } from "../../shared/json.ts";
 import { BigQueryApi, type Call } from "../api/api.ts";
 import { asFailure, BigQueryFailure } from "../api/errors.ts";
 import { datasetPath, getDataset, getTable, tablePath } from "../api/metadata.ts";
 import type { Settings } from "../settings.ts";
-import { patchFor } from "./patch.ts";
+
+/**
+ * The body of a PATCH that makes these changes to a Table or Dataset resource; empty if none applies.
+ * BigQuery replaces a schema whole, so it goes back exactly as it came, keys unknown to Helios included.
+ */
+export function patchFor(resource: JsonObject, changes: DescriptionChange[]) {
+  const schema = structuredClone(object(resource.schema));
+  const fields = new Map(fieldsByPath(schema, ""));
+  const body: JsonObject = {};
+
+  const results = changes.map((change): WriteResult => {
+    const { column, before, after } = change;
+    const described = column === null ? resource : fields.get(column.toLowerCase());
+    if (!described) return { ...change, outcome: "failed", detail: "The table no longer has this column." };
+    const current = text(described.description);
+    if (current === after) return { ...change, outcome: "unchanged" };
+    if ((current ?? null) !== before) return { ...change, outcome: "conflict", detail: current };
+
+    if (column === null) body.description = after;
+    else {
+      described.description = after;
+      body.schema = schema;
+    }
+    return { ...change, outcome: "written" };
+  });
+  return { body, results };
+}
+
+function* fieldsByPath(parent: JsonObject, prefix: string): Generator<[string, JsonObject]> {
+  for (const field of objects(parent.fields)) {
+    const path = `${prefix}${text(field.name)}`.toLowerCase();
+    yield [path, field];
+    yield* fieldsByPath(field, `${path}.`);
+  }
+}
 
 const LONGEST_DESCRIPTION = 16_384;
 const LONGEST_COLUMN_DESCRIPTION = 1_024;

@@ -1,0 +1,34 @@
+// Who is asking, and what they may see.
+
+export { changeAccess, listAccessChanges } from "./changes.ts";
+export { shownText, sqlGuard, textGuard, WITHHELD, warnAuthor } from "./mentions.ts";
+export { datasetMatcher, datasetsAfter, datasetsMeantBy } from "./patterns.ts";
+export {
+  callerFor,
+  configuredRole,
+  describePerson,
+  findPeople,
+  holdersOf,
+  type Identity,
+  isInConfiguration,
+  type Person,
+  recordSignIn,
+  storedPerson,
+} from "./people.ts";
+export { remembered } from "./remembered.ts";
+export { matchAssets, resolveAsset } from "./resolve.ts";
+export { hashOf, isSameSecret, newSecret } from "./secrets.ts";
+export { sessionsUnder } from "./sessions.ts";
+export {
+  describeTeam,
+  findTeam,
+  isServiceAccount,
+  listTeams,
+  type Member,
+  membersOf,
+  serviceAccountsOf,
+  teamOfServiceAccount,
+  teamsOf,
+} from "./teams.ts";
+export { callerOfToken, createToken, listTokens, newToken, revokeToken, TOKEN_PREFIX } from "./tokens.ts";
+export { currentRules, hiddenByName, hiddenDatasets, isShutOut, type Rule, visibleTo } from "./visibility.ts";

@@ -1,0 +1,88 @@
+import { and, eq, sql } from "drizzle-orm";
+import type { Asset } from "#catalog/model/asset.ts";
+import type { Caller } from "#catalog/model/caller.ts";
+import { spellingsOf } from "#catalog/model/names.ts";
+import { familyNameOf } from "#catalog/model/shards.ts";
+import { assetByName, assetFields, type Catalog, formerlyNamed } from "#catalog/store";
+import { HeliosError } from "#catalog/util/errors.ts";
+import { someOf } from "#catalog/util/format.ts";
+import { param, preparedFor } from "#db/queries.ts";
+import { assets } from "#db/schema/inventory.ts";
+import { prepareRows } from "#db/statements.ts";
+import { hiddenDatasets } from "./visibility.ts";
+
+const statements = preparedFor((db) => ({
+  named: prepareRows(
+    db,
+    db
+      .select(assetFields)
+      .from(assets)
+      .where(eq(assets.name, param("name"))),
+  ),
+  endingIn: prepareRows(
+    db,
+    db
+      .select(assetFields)
+      .from(assets)
+      .where(
+        and(
+          sql`${assets.shortName} = ${param("last")} collate nocase`,
+          sql`substr('.' || ${assets.name}, -length(${param("name")}) - 1) = '.' || ${param("name")} collate nocase`,
+        ),
+      ),
+  ),
+}));
+
+/** Everything that a typed or pasted name may mean, by the most exact reading that finds anything. */
+export function matchAssets(catalog: Catalog, caller: Caller, typed: string): Asset[] {
+  const { named, endingIn } = statements(catalog.db);
+  const hidden = hiddenDatasets(catalog, caller);
+  const spellings = spellingsOf(typed);
+  const names = [...spellings, ...spellings.flatMap((name) => familyNameOf(name) ?? [])];
+
+  const readings = [
+    (name: string) => named.all({ name }),
+    (name: string) => inNamespace(catalog, name),
+    (name: string) => formerlyNamed(catalog, name),
+    (name: string) => endingIn.all({ name, last: name.slice(name.lastIndexOf(".") + 1) }),
+    // The own name of a topic or collection may hold dots.
+    (name: string) => endingIn.all({ name, last: name }),
+  ];
+  for (const lookUp of readings) {
+    for (const name of names) {
+      const found = lookUp(name).filter((asset) => !hidden.has(asset.datasetId));
+      if (found.length > 0) return likeliest(found, name);
+    }
+  }
+  return [];
+}
+
+function inNamespace(catalog: Catalog, qualified: string): Asset[] {
+  const [, namespace, name] = /^(\w+:\/\/[^/]+)\/(.+)$/s.exec(qualified) ?? [];
+  const asset = namespace && name && assetByName(catalog, namespace, name);
+  return asset ? [asset] : [];
+}
+
+function likeliest(found: Asset[], name: string): Asset[] {
+  const preferences = [
+    (asset: Asset) => asset.name.endsWith(name),
+    (asset: Asset) => asset.status !== "missing" && asset.status !== "out-of-scope",
+    (asset: Asset) => asset.kind !== "dataset",
+  ];
+  return preferences.reduce((left, prefers) => (left.some(prefers) ? left.filter(prefers) : left), found);
+}
+
+const NAMES_TO_OFFER = 5;
+
+/** A hidden asset gives the same error as one that does not exist. */
+export function resolveAsset(catalog: Catalog, caller: Caller, typed: string): Asset {
+  const [asset, ...others] = matchAssets(catalog, caller, typed);
+  if (!asset) throw new HeliosError("not-found", "Nothing in the catalog has that name.");
+  if (others.length === 0) return asset;
+
+  const names = [asset, ...others].map(({ name }) => name).sort();
+  throw new HeliosError(
+    "ambiguous",
+    `"${typed}" could mean ${someOf(names, NAMES_TO_OFFER)}. Give the full name.`,
+  );
+}

@@ -1,0 +1,137 @@
+import { and, count, eq, isNotNull, isNull, type SQL, sql } from "drizzle-orm";
+import { z } from "zod";
+import { remembered, shownText, visibleTo } from "#catalog/access";
+import { canEdit, readProfiles } from "#catalog/inventory";
+import { type Caller, requireRole } from "#catalog/model/caller.ts";
+import { RULE_NAMES, RULES, type RuleName } from "#catalog/model/convention-rules.ts";
+import type { Catalog } from "#catalog/store";
+import { HeliosError } from "#catalog/util/errors.ts";
+import { type Paged, rangeOf } from "#catalog/util/paging.ts";
+import { flagParam, pageParam } from "#catalog/util/validation.ts";
+import { conventionFindings as findings, waivers } from "#db/schema/conventions.ts";
+import { write } from "#db/write.ts";
+
+export const findingsQuery = z.object({
+  rule: z.enum(RULE_NAMES).optional(),
+  waived: flagParam,
+  page: pageParam,
+});
+
+const ROWS_PER_PAGE = 100;
+
+function visible(catalog: Catalog, caller: Caller): SQL | undefined {
+  return and(
+    ...[findings.datasetId, findings.otherDatasetId].map((id) =>
+      visibleTo(catalog, caller, sql`coalesce(${id}, 0)`),
+    ),
+  );
+}
+
+const countByRule = remembered("convention counts", (catalog, caller) =>
+  catalog.db
+    .select({ rule: findings.rule, severity: findings.severity, all: count(), waived: count(waivers.key) })
+    .from(findings)
+    .leftJoin(waivers, eq(waivers.key, findings.key))
+    .where(visible(catalog, caller))
+    .groupBy(findings.severity, findings.rule)
+    .all()
+    .map(({ all, ...row }) => ({ ...row, rule: row.rule as RuleName, open: all - row.waived })),
+);
+
+/** Without waived findings. Null when no preset is chosen. */
+export function summariseConventions(
+  catalog: Catalog,
+  caller: Caller,
+): { errors: number; warnings: number } | null {
+  if (!catalog.settings.conventions.preset) return null;
+  const counts = countByRule(catalog, caller);
+  const total = (wanted: string) =>
+    counts.reduce((sum, { severity, open }) => sum + (severity === wanted ? open : 0), 0);
+  return { errors: total("error"), warnings: total("warning") };
+}
+
+/** Errors first. */
+export function listFindings(
+  catalog: Catalog,
+  caller: Caller,
+  { rule, waived, ...paging }: Paged<z.output<typeof findingsQuery>>,
+) {
+  const { offset, limit } = rangeOf(paging, ROWS_PER_PAGE);
+  const rows = catalog.db
+    .select({ finding: findings, waiver: { reason: waivers.reason, by: waivers.by, at: waivers.at } })
+    .from(findings)
+    .leftJoin(waivers, eq(waivers.key, findings.key))
+    .where(
+      and(
+        visible(catalog, caller),
+        rule && eq(findings.rule, rule),
+        (waived ? isNotNull : isNull)(waivers.key),
+      ),
+    )
+    .orderBy(findings.severity, findings.rule, findings.subject, findings.key)
+    .limit(limit)
+    .offset(offset)
+    .all();
+  const profiles = new Map(
+    readProfiles(
+      catalog,
+      rows.flatMap(({ finding }) => finding.assetId ?? []),
+    ).map((asset) => [asset.id, asset]),
+  );
+  const rules = countByRule(catalog, caller);
+  const total = rules.reduce(
+    (sum, it) => sum + ((rule ?? it.rule) === it.rule ? (waived ? it.waived : it.open) : 0),
+    0,
+  );
+
+  return {
+    preset: catalog.settings.conventions.preset ?? null,
+    rules,
+    total,
+    pageCount: Math.ceil(total / ROWS_PER_PAGE),
+    items: rows.map(({ finding: { assetId, datasetId, otherDatasetId, ...finding }, waiver }) => {
+      const profile = profiles.get(assetId ?? 0);
+      const [, title, advice] = RULES[finding.rule as RuleName];
+      const asset = profile && {
+        name: profile.name,
+        kind: profile.kind,
+        dataset: profile.dataset,
+        shortName: profile.shortName,
+      };
+      return {
+        ...finding,
+        title,
+        advice,
+        asset: asset ?? null,
+        waiver: waiver && { ...waiver, reason: shownText(catalog, caller, waiver.reason) },
+        mayWaive: canEdit(caller, profile ?? { owners: [] }),
+      };
+    }),
+  };
+}
+
+export const waiverInput = z.strictObject({ reason: z.string().trim().min(1).max(1_000) });
+
+/** A null reason withdraws the waiver. */
+export function waiveFinding(
+  catalog: Catalog,
+  caller: Caller,
+  key: string,
+  reason: string | null,
+): Promise<void> {
+  requireRole(caller, "viewer", "waive findings");
+  const { db } = catalog;
+  return write(db, () => {
+    const finding = db
+      .select()
+      .from(findings)
+      .where(and(eq(findings.key, key), visible(catalog, caller)))
+      .get();
+    const [asset = { owners: [] }] = readProfiles(catalog, finding?.assetId ? [finding.assetId] : []);
+    if (!canEdit(caller, asset))
+      throw new HeliosError("forbidden", "Only stewards and the asset's owners can waive its findings.");
+    if (!finding) throw new HeliosError("not-found", "There is no such finding. It may have been put right.");
+    db.delete(waivers).where(eq(waivers.key, key)).run();
+    if (reason !== null) db.insert(waivers).values({ key, reason, by: caller.id, at: catalog.now() }).run();
+  });
+}

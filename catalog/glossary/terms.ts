@@ -1,0 +1,103 @@
+import { isDeepStrictEqual } from "node:util";
+import { and, count, eq, sql } from "drizzle-orm";
+import { z } from "zod";
+import { canEdit, ownerNamed } from "#catalog/inventory";
+import { type Caller, hasRole } from "#catalog/model/caller.ts";
+import { changesBetween, type TermContent } from "#catalog/model/terms.ts";
+import { asVersion, type Catalog, currentVersion, type TermVersion, versionsOf } from "#catalog/store";
+import { type Paged, rangeOf } from "#catalog/util/paging.ts";
+import { filterParam, flagParam, pageParam } from "#catalog/util/validation.ts";
+import { terms, termVersions } from "#db/schema/glossary.ts";
+import { shownLinks } from "./links.ts";
+
+const TERMS_PER_PAGE = 100;
+const EDITS_SHOWN = 100;
+
+export function canEditTerm(catalog: Catalog, caller: Caller, { owner }: TermContent): boolean {
+  return canEdit(caller, { owners: owner ? [ownerNamed(catalog, owner)] : [] });
+}
+
+function shownContent(catalog: Catalog, caller: Caller, content: TermContent) {
+  return {
+    ...content,
+    owner: content.owner ? ownerNamed(catalog, content.owner) : null,
+    links: shownLinks(catalog, caller, content.links),
+  };
+}
+
+export function presentTerm(
+  catalog: Catalog,
+  caller: Caller,
+  { termId, content, revision, at }: TermVersion,
+) {
+  return {
+    id: termId,
+    ...shownContent(catalog, caller, content),
+    revision,
+    updatedAt: at,
+    canEdit: canEditTerm(catalog, caller, content),
+  };
+}
+
+export type Term = ReturnType<typeof presentTerm>;
+
+export function readTerm(catalog: Catalog, caller: Caller, id: number): Term {
+  return presentTerm(catalog, caller, currentVersion(catalog, id));
+}
+
+export const termsQuery = z.object({ filter: filterParam, page: pageParam, removed: flagParam });
+
+/** In alphabetical order. */
+export function listTerms(
+  catalog: Catalog,
+  caller: Caller,
+  { filter, removed, ...paging }: Paged<z.output<typeof termsQuery>>,
+) {
+  const { offset, limit } = rangeOf(paging, TERMS_PER_PAGE);
+  const words = filter.toLowerCase().split(/\s+/).filter(Boolean);
+  const chosen = and(eq(terms.removed, removed), ...words.map((word) => sql`instr(${terms.words}, ${word})`));
+  const total = catalog.db.select({ total: count() }).from(terms).where(chosen).get()?.total ?? 0;
+  const rows = catalog.db
+    .select({ version: termVersions })
+    .from(terms)
+    .innerJoin(termVersions, eq(termVersions.revision, terms.revision))
+    .where(chosen)
+    .orderBy(terms.sortKey)
+    .limit(limit)
+    .offset(offset)
+    .all();
+  return {
+    total,
+    pageCount: Math.ceil(total / TERMS_PER_PAGE),
+    canAdd: hasRole(caller, "steward"),
+    items: rows.map(({ version }) => presentTerm(catalog, caller, asVersion(version))),
+  };
+}
+
+/** Who changed what, newest first. `cursor` is the `next` of the page before. */
+export function listTermEdits(
+  catalog: Catalog,
+  caller: Caller,
+  id: number,
+  cursor?: number,
+  limit = EDITS_SHOWN,
+) {
+  const current = currentVersion(catalog, id);
+  const mayEdit = canEditTerm(catalog, caller, current.content);
+  const versions = versionsOf(catalog, id, limit + 1, cursor);
+  const shown = ({ content }: TermVersion) => shownContent(catalog, caller, content);
+  const items = versions.slice(0, limit).map((version, index) => {
+    const { revision, at, author, undoes, content } = version;
+    const previous = versions[index + 1];
+    const changes = previous ? changesBetween(shown(previous), shown(version)) : [];
+    const stands = changes.every(({ field }) => isDeepStrictEqual(content[field], current.content[field]));
+    return {
+      ...{ revision, at, author, authorName: ownerNamed(catalog, author).title, undoes },
+      created: !previous,
+      changes,
+      canUndo: mayEdit && changes.length > 0 && stands,
+    };
+  });
+  const next = versions[limit]?.revision;
+  return { items, next: next === undefined ? null : String(next) };
+}

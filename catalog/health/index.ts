@@ -1,0 +1,14 @@
+// Freshness, volume, tests, runs and their alerts.
+
+export { alertQuery, type ListedAlert, listAlerts } from "./alerts/list.ts";
+export { reconcile } from "./alerts/reconcile.ts";
+export { type AssetTrouble, type NodeTrouble, troubleOfAsset, troubleOfNodes } from "./alerts/trouble.ts";
+export { type Health, readHealth, type SignalState, summariseHealth } from "./centre.ts";
+export type { WatchedSource } from "./checks/crawls.ts";
+export { checkTests } from "./checks/tests.ts";
+export { evaluateHealth } from "./evaluate.ts";
+export { receiveEvent, receiveEvents, receiveValidation, SENDER_ROLE } from "./events/receive.ts";
+export { listPipelines, type PipelineJob } from "./pipelines.ts";
+export { pruneHealth } from "./prune.ts";
+export { type Quality, readQuality } from "./quality.ts";
+export { watchHealth } from "./watch.ts";

@@ -1,0 +1,38 @@
+// A job's name may tell of any dataset that it has touched. One that never named a table could be about any.
+import { eq, type SQL, sql } from "drizzle-orm";
+import { hiddenByName, isShutOut } from "#catalog/access";
+import type { Caller } from "#catalog/model/caller.ts";
+import type { Catalog } from "#catalog/store";
+import { inList, param, preparedFor } from "#db/queries.ts";
+import { jobPlaces, pipelineJobs } from "#db/schema/health.ts";
+import type { Place } from "./checks/finding.ts";
+
+const placeFields = { project: jobPlaces.project, dataset: jobPlaces.dataset };
+
+const statements = preparedFor((db) => ({
+  ofJob: db
+    .select(placeFields)
+    .from(jobPlaces)
+    .where(eq(jobPlaces.jobId, param("jobId")))
+    .prepare(),
+  all: db.selectDistinct(placeFields).from(jobPlaces).prepare(),
+}));
+
+export function placesOfJob({ db }: Catalog, jobId: number): Place[] | "any" {
+  const places = statements(db).ofJob.all({ jobId });
+  return places.length > 0 ? places : "any";
+}
+
+/** A condition on `pipeline_jobs`. */
+export function jobsVisibleTo(catalog: Catalog, caller: Caller): SQL | undefined {
+  if (!isShutOut(catalog, caller)) return undefined;
+  const isHidden = hiddenByName(catalog, caller);
+  const visible = statements(catalog.db)
+    .all.all()
+    .filter((place) => !isHidden(place));
+  const isVisible = inList(
+    sql`project || ' ' || dataset`,
+    visible.map(({ project, dataset }) => `${project} ${dataset}`),
+  );
+  return sql`(select min(${isVisible}) from ${jobPlaces} where job_id = ${pipelineJobs.id})`;
+}

@@ -1,0 +1,102 @@
+import { findPeople, listTeams, serviceAccountsOf } from "#catalog/access";
+import type { Owner } from "#catalog/model/asset.ts";
+import { type Catalog, stateOf } from "#catalog/store";
+import { MINUTE } from "#catalog/util/time.ts";
+
+/** Letters and digits alone, which is all that survives of a name in a label. */
+const bare = (text: string) =>
+  text
+    .normalize("NFD")
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]/gu, "");
+
+/** A spelling that fits two owners stands for neither. */
+class Spellings {
+  private readonly names = new Map<string, string | null>();
+
+  add(name: string, spellings: string[]): void {
+    for (const key of spellings.map(bare).filter(Boolean))
+      this.names.set(key, this.names.has(key) && this.names.get(key) !== name ? null : name);
+  }
+
+  find(spelling: string): string | undefined {
+    return this.names.get(bare(spelling)) ?? undefined;
+  }
+}
+
+function spellingsOfAddress(address: string): string[] {
+  const withAt = address.replace("@", "at");
+  return [address.slice(0, address.indexOf("@")), address, withAt, withAt.replaceAll(".", "dot")];
+}
+
+/** The people and teams as they were a moment ago, indexed for naming the owners of many assets. */
+export class Directory {
+  private readonly titles = new Map<string, string>();
+  private readonly people = new Spellings();
+  private readonly teams = new Spellings();
+  private readonly accounts = new Spellings();
+
+  constructor(catalog: Catalog) {
+    for (const { id, name } of findPeople(catalog, { limit: Number.POSITIVE_INFINITY }).items) {
+      this.titles.set(id, name);
+      this.people.add(id, [name, ...spellingsOfAddress(id)]);
+    }
+    for (const { name, title, email } of listTeams(catalog)) {
+      this.titles.set(name, title);
+      const spellings = [name, title, `team ${name}`, `${name} team`];
+      this.teams.add(name, email ? [...spellings, ...spellingsOfAddress(email)] : spellings);
+      for (const account of serviceAccountsOf(catalog, name))
+        this.accounts.add(name, spellingsOfAddress(account.email));
+    }
+  }
+
+  knows(name: string): boolean {
+    return this.titles.has(name);
+  }
+
+  /** Any name gives an owner, since someone can own data before they first sign in. */
+  owner(storedName: string): Owner {
+    const name = storedName.toLowerCase();
+    return { name, type: name.includes("@") ? "person" : "team", title: this.titles.get(name) ?? name };
+  }
+
+  /** Labels hold no `@` or dots, so `ana-lopez` and `ana_lopez_at_acme_com` both mean ana.lopez@acme.com. */
+  match(spelling: string, likely: Owner["type"]): Owner {
+    if (spelling.includes("@") || this.knows(spelling)) return this.owner(spelling);
+    const person = likely === "person" ? this.people.find(spelling) : undefined;
+    return this.owner(person ?? this.teams.find(spelling) ?? this.accounts.find(spelling) ?? spelling);
+  }
+
+  /** For a picker: people and teams whose name or title holds the text. */
+  suggest(text: string, limit: number): Owner[] {
+    const wanted = bare(text);
+    const fits = [...this.titles].filter((entry) => entry.some((name) => bare(name).includes(wanted)));
+    const starts = (title: string) => Number(bare(title).startsWith(wanted));
+    return fits
+      .sort(([, a], [, b]) => starts(b) - starts(a))
+      .slice(0, limit)
+      .map(([name]) => this.owner(name));
+  }
+}
+
+const cache = stateOf("owner directory", ({ db }) => ({
+  readStamp: db.$client
+    .prepare(
+      `select json_array((select max(id) from access_changes), (select max(rowid) from people),
+         (select max(rowid) from group_claims))`,
+    )
+    .pluck(),
+  current: undefined as { stamp: unknown; at: number; directory: Directory } | undefined,
+}));
+
+/** A changed name does not show in the stamp, so no copy is kept for long. */
+const LONGEST_KEPT_MS = 5 * MINUTE;
+
+export function directoryOf(catalog: Catalog): Directory {
+  const known = cache(catalog);
+  const stamp = known.readStamp.get();
+  const at = catalog.now();
+  if (!known.current || known.current.stamp !== stamp || at - known.current.at > LONGEST_KEPT_MS)
+    known.current = { stamp, at, directory: new Directory(catalog) };
+  return known.current.directory;
+}

@@ -1,0 +1,21 @@
+// Assets as people find them: profiles, owners and lists.
+
+export {
+  browseDatasets,
+  contentsQuery,
+  datasetFilter,
+  LISTED,
+  listAssets,
+  listDatasetContents,
+  listDatasets,
+} from "./browse.ts";
+export { adviceOn, deprecationFor, type StoredDeprecation } from "./deprecation.ts";
+export { directoryOf } from "./directory.ts";
+export { readWarehouseAccess, visibleFacts } from "./facts.ts";
+export { readHistory } from "./history.ts";
+export { readOverview } from "./overview.ts";
+export { NOBODY, ownerLabelsIn, ownerNamed, ownerOfLabel } from "./owners.ts";
+export { canEdit, isOwner, requireEditor } from "./permissions.ts";
+export { readColumns, readProfile, readProfiles, recentUsage } from "./profiles.ts";
+export { type Relationship, type Relationships, readRelationships } from "./relationships.ts";
+export { starterQuery } from "./starter-query.ts";

@@ -1,0 +1,28 @@
+// Walks of the graph of tables and columns.
+
+export { type Affected, affectedByColumn, affectedByTable, type Effect } from "./affected.ts";
+export {
+  type ColumnLink,
+  columnKeyOf,
+  linkKeyOf,
+  linksOver,
+  type NodeColumn,
+  pathsByNode,
+  Schemas,
+} from "./column-links.ts";
+export { overlap, passagesThrough } from "./column-paths.ts";
+export { distinctLinks, resolveColumn, walkColumn } from "./column-walk.ts";
+export { type Counts, countSide } from "./counts.ts";
+export { countDatasetFlows } from "./dataset-flows.ts";
+export { type EdgeList, edgeListQuery, listEdges } from "./edge-list.ts";
+export { countGaps, type Gaps, gapsOf, listGaps } from "./gaps.ts";
+export { LineageGraph, type TableEdge } from "./graph.ts";
+export { type DatasetMap, type FlowDetail, mapQuery, readFlow, readMap } from "./map.ts";
+export { describeNodes, type LineageNode, resolveStart } from "./nodes.ts";
+export { columnParam, type Lineage, lineageQuery, MOST_NODES, readLineage, sidesOf } from "./read-lineage.ts";
+export {
+  uncrawledUnderViews,
+  unseenUnderViews,
+  viewDependencies,
+  viewsWithIncompleteParents,
+} from "./view-dependencies.ts";

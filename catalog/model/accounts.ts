@@ -1,1 +1,0 @@
-export const isGoogleServiceAccount = (account: string): boolean => account.endsWith(".gserviceaccount.com");

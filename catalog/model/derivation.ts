@@ -1,0 +1,68 @@
+// What an origin reports about how a table is made. `storeDerivation` keeps it.
+import type { TableRef } from "./names.ts";
+
+/** `view` and `copy` (snapshots and clones) come from the inventory. Only `job` edges grow old. */
+export type Origin = "view" | "copy" | "job" | "dbt" | "dagster" | "tableau" | "openlineage" | "definition";
+
+/** The value passes unchanged, some of its very values pass (`COALESCE`, `MAX`), or anything else. */
+export type Flow = "copied" | "picked" | "computed";
+
+/** Computed so that the value cannot be read back, as by a hash or a count. Only sensitivity tells it apart. */
+export type EdgeFlow = Flow | "masked";
+
+export const CLOSEST_FIRST: EdgeFlow[] = ["copied", "picked", "computed", "masked"];
+
+export const flowOf = (flow: EdgeFlow): Flow => (flow === "masked" ? "computed" : flow);
+
+/** Dotted paths. A struct stands for all its fields, and the empty path for the whole row. */
+export type ColumnEdge = [from: string, to: string, flow: EdgeFlow];
+
+export interface ColumnUse {
+  edges: ColumnEdge[];
+  /** Columns that decide which rows there are: keys to join, filter, group or order by. */
+  conditions: string[];
+  /** False where other columns may be used too. */
+  complete: boolean;
+}
+
+export interface Parent extends ColumnUse {
+  /** As the origin names it: a shard, a wildcard with its `*`, or a table outside the catalog. */
+  table: TableRef;
+}
+
+export interface Evidence {
+  origin: Origin;
+  /** The configured source that reported it. */
+  source: string;
+  /** The same on every sighting, such as a query's shape. Each target has its own keys. */
+  key: string;
+  /** Shown as given, so a logged query must come without its literals and comments. */
+  sql?: string;
+  /** The account that ran it. */
+  actor?: string;
+  firstSeenAt: number;
+  lastSeenAt: number;
+}
+
+export interface Derivation extends Evidence {
+  target: TableRef;
+  parents: Parent[];
+  /** The job discards all the target's rows, as `CREATE OR REPLACE` and `TRUNCATE` do. */
+  replaces?: boolean;
+}
+
+/** A parent of a copy, clone or snapshot: every column passes unchanged. */
+export const copiedParent = (table: TableRef): Parent => ({
+  table,
+  edges: [["", "", "copied"]],
+  conditions: [],
+  complete: true,
+});
+
+/** A parent about whose columns nothing is known. */
+export const opaqueParent = (table: TableRef): Parent => ({
+  table,
+  edges: [],
+  conditions: [],
+  complete: false,
+});

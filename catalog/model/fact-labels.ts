@@ -1,0 +1,61 @@
+import { formatBytes, formatDuration, formatInstant, formatNumber } from "#catalog/util/format.ts";
+import type { AssetProfile } from "./asset.ts";
+import type { Facts, Partitioning } from "./facts.ts";
+import { isUpstream } from "./names.ts";
+
+interface Described
+  extends Pick<AssetProfile, "kind" | "namespace" | "rowCount" | "sizeBytes" | "modifiedAt" | "labels"> {
+  facts: Facts;
+  shards: { count: number; oldest: { suffix: string }; newest: { suffix: string } } | null;
+}
+
+function describePartitioning({ column, by, range, filterRequired, expiresAfterMs }: Partitioning): string {
+  return [
+    `${column ?? "ingestion time"}, ${range ? `from ${range.start} to ${range.end} in steps of ${range.interval}` : `by ${by}`}`,
+    filterRequired && "queries must filter on it",
+    expiresAfterMs && `kept for ${formatDuration(expiresAfterMs)}`,
+  ]
+    .filter(Boolean)
+    .join("; ");
+}
+
+const known = <T>(value: T | null | undefined, format: (value: T) => string) =>
+  value === null || value === undefined ? undefined : format(value);
+
+/** The crawled facts in words, as pairs of label and value, for the asset page and `helios show`. */
+export function summaryOfFacts({ facts, shards, kind, ...asset }: Described): [string, string][] {
+  const list = (items?: string[]) => items?.join(", ");
+  const rows: [string, string | undefined][] = [
+    ["Server", isUpstream(asset.namespace) ? asset.namespace : undefined],
+    ["Subject", known(facts.eventSchema, ({ subject, version }) => `${subject}, version ${version}`)],
+    ["Compatibility", facts.eventSchema?.compatibility],
+    [
+      kind === "collection" ? "Documents" : "Rows",
+      known(asset.rowCount, (rows) => `${facts.rowsEstimated ? "about " : ""}${formatNumber(rows)}`),
+    ],
+    ["Size", known(asset.sizeBytes, formatBytes)],
+    [
+      "Shards",
+      known(shards, (it) => `${formatNumber(it.count)}, from ${it.oldest.suffix} to ${it.newest.suffix}`),
+    ],
+    ["Location", facts.location],
+    ["Replicas in", list(facts.replicaLocations)],
+    ["Partitioned by", facts.partitionKey ?? known(facts.partitioning, describePartitioning)],
+    ["Partitions", known(facts.partitionCount, formatNumber)],
+    ["Clustered by", list(facts.clustering)],
+    ["Primary key", list(facts.primaryKey)],
+    ["File format", facts.external?.format],
+    ["Files", list(facts.external?.uris)],
+    ["Streaming", facts.streaming ? "rows are arriving now" : undefined],
+    ["Linked from", facts.linkedFrom],
+    ["Storage billing", known(facts.billingModel, (model) => `${model} bytes`)],
+    ["New tables expire after", known(facts.defaultTableExpirationMs, formatDuration)],
+    ["New partitions expire after", known(facts.defaultPartitionExpirationMs, formatDuration)],
+    ["Time travel", known(facts.timeTravelHours, (hours) => formatDuration(hours * 3_600_000))],
+    ["Created", kind === "family" ? undefined : known(facts.createdAt, formatInstant)],
+    ["Modified", known(asset.modifiedAt, formatInstant)],
+    [kind === "family" ? "Newest shard expires" : "Expires", known(facts.expiresAt, formatInstant)],
+    ["Labels", list(Object.entries(asset.labels).map(([key, value]) => (value ? `${key}: ${value}` : key)))],
+  ];
+  return rows.filter((row): row is [string, string] => Boolean(row[1]));
+}

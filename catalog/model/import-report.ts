@@ -1,0 +1,47 @@
+import { countOf, formatNumber } from "#catalog/util/format.ts";
+
+/** Of an import's report, what is put in words. */
+interface ImportReport {
+  problems: { row: number; message: string }[];
+  problemCount: number;
+  ignoredColumns: string[];
+  outdatedCells: number;
+  withdrawnCount: number;
+  unknownOwners: string[];
+  rowsNamingRestrictedData: number[];
+}
+
+// An import's report in words, shared by the portal, the API and the command line.
+
+export const STALE_PREVIEW =
+  "Nothing was imported, because the catalog has changed since the preview. Check the changes as they are now, then import again.";
+
+export function problemsIn({ problems, problemCount }: ImportReport, most = problems.length): string[] {
+  const listed = problems.slice(0, most).map(({ row, message }) => `Row ${row}: ${message}`);
+  const more = problemCount - listed.length;
+  return [
+    `Nothing was imported, because the file has ${countOf(problemCount, "bad row")}.`,
+    ...listed,
+    ...(more > 0 ? [`…and ${formatNumber(more)} more.`] : []),
+  ];
+}
+
+/** What whoever imports might not expect. */
+export function notesOn({
+  ignoredColumns,
+  outdatedCells,
+  withdrawnCount,
+  unknownOwners,
+  rowsNamingRestrictedData: rows,
+}: ImportReport): string[] {
+  return [
+    ignoredColumns.length > 0 && `Columns that Helios does not read: ${ignoredColumns.join(", ")}.`,
+    withdrawnCount > 0 &&
+      `${countOf(withdrawnCount, "edit")} withdrawn, by a cell that is empty or holds the source's own text.`,
+    outdatedCells > 0 &&
+      `${countOf(outdatedCells, "cell")} left alone: untouched in the file, but changed in Helios since the export. To put back what the file says, delete its fingerprint column.`,
+    unknownOwners.length > 0 && `Owners who are not in the directory yet: ${unknownOwners.join(", ")}.`,
+    rows.length > 0 &&
+      `Restricted data is named in row${rows.length > 1 ? "s" : ""} ${rows.join(", ")}. Descriptions are shown as written, also to people who may not see that data.`,
+  ].filter((note) => note !== false);
+}

@@ -1,0 +1,69 @@
+import { and, eq, or } from "drizzle-orm";
+import { hiddenByName } from "#catalog/access";
+import { readTerm, shownLinks, type Term } from "#catalog/glossary";
+import { directoryOf } from "#catalog/inventory";
+import type { Caller } from "#catalog/model/caller.ts";
+import type { StoredNode } from "#catalog/model/declared.ts";
+import { keysNamedBy, nameKey } from "#catalog/model/terms.ts";
+import { type Catalog, graphAbove, nodesWhere } from "#catalog/store";
+import { inListParam, listOf, preparedFor } from "#db/queries.ts";
+import { declaredNodes } from "#db/schema/declared.ts";
+import { termNames } from "#db/schema/glossary.ts";
+
+/** The metrics whose name or label has this key, as answers. One that stands on hidden data is hidden too. */
+function metricsNamed(catalog: Catalog, caller: Caller, key: string) {
+  const isHidden = hiddenByName(catalog, caller);
+  const named = or(eq(declaredNodes.nameKey, key), eq(declaredNodes.titleKey, key));
+  return nodesWhere(catalog, and(eq(declaredNodes.resourceType, "metric"), named)).flatMap((metric) => {
+    const tables = graphAbove(catalog, metric).builtParentsOf(metric);
+    const isShown = !tables.some(({ relation }) => relation && isHidden(relation.ref));
+    return isShown ? answerOf(catalog, caller, metric, tables) : [];
+  });
+}
+
+function answerOf(catalog: Catalog, caller: Caller, metric: StoredNode, tables: StoredNode[]) {
+  const { name, title = name, description = "", owners, tool, project, formula = null } = metric;
+  const links = [...new Set(tables.flatMap(({ assetId }) => assetId ?? []))].map((assetId) => ({
+    assetId,
+    column: null,
+  }));
+  return {
+    name: title,
+    synonyms: nameKey(title) === nameKey(name) ? [] : [name],
+    definition: description,
+    owner: owners[0] ? directoryOf(catalog).match(owners[0], "person") : null,
+    links: shownLinks(catalog, caller, links),
+    dashboard: null,
+    metric: { key: `${metric.source} ${metric.key}`, tool, project, formula },
+  };
+}
+
+type MetricAnswer = ReturnType<typeof answerOf>;
+
+const MOST_ANSWERS = 3;
+
+const statements = preparedFor((db) => ({
+  named: db
+    .select()
+    .from(termNames)
+    .where(inListParam(termNames.key, "keys"))
+    .orderBy(termNames.isSynonym, termNames.termId)
+    .prepare(),
+}));
+
+export type Answer = Term | MetricAnswer;
+
+/** The terms, then the metrics, that a search names or asks about. Of terms that share a synonym, one so named comes first. */
+export function answersTo(catalog: Catalog, caller: Caller, query: string): Answer[] {
+  const keys = keysNamedBy(query);
+  const found = statements(catalog.db).named.all({ keys: listOf(keys) });
+  for (const key of keys) {
+    const terms = found.filter((name) => name.key === key).slice(0, MOST_ANSWERS);
+    const answers = [
+      ...terms.map(({ termId }) => readTerm(catalog, caller, termId)),
+      ...metricsNamed(catalog, caller, key),
+    ];
+    if (answers.length > 0) return answers.slice(0, MOST_ANSWERS);
+  }
+  return [];
+}

@@ -1,0 +1,57 @@
+import { resolveAsset } from "#catalog/access";
+import { caseOf, isAnnouncedDrop } from "#catalog/cleanup";
+import { declaredSummary } from "#catalog/declared";
+import { readRelationships, starterQuery, visibleFacts } from "#catalog/inventory";
+import type { Caller } from "#catalog/model/caller.ts";
+import { followState } from "#catalog/notifications";
+import { annotatedColumns } from "#catalog/sensitivity";
+import { type EditableProfile, forEditing, lastEditsOf } from "#catalog/stewardship";
+import {
+  assetById,
+  type Catalog,
+  crawledColumns,
+  crawledFacts,
+  isOnlyDeclared,
+  summariseShards,
+  termsOfAsset,
+} from "#catalog/store";
+import { dayOf } from "#catalog/util/time.ts";
+
+/** Everything about an asset except its columns, of which there may be ten thousand. */
+export function describeAsset(catalog: Catalog, caller: Caller, name: string) {
+  const asset = resolveAsset(catalog, caller, name);
+  const [profile] = forEditing(catalog, caller, [asset.id]) as [EditableProfile];
+  const { description, labels, title, grants, nativeId, ...facts } = visibleFacts(catalog, caller, asset);
+  const shards = asset.shardCount > 0 ? summariseShards(catalog, asset) : null;
+  const canBeQueried =
+    asset.kind !== "dataset" && asset.status !== "missing" && (asset.kind !== "family" || shards !== null);
+  const removal = caseOf(catalog, asset.id);
+  return {
+    ...profile,
+    /** The day from which cleanup may drop it, while that is announced. */
+    removalDate: isAnnouncedDrop(removal) ? dayOf(removal.until) : null,
+    lastEdited: lastEditsOf(catalog, asset.id),
+    glossary: termsOfAsset(catalog, asset.id),
+    follow: followState(catalog, caller, asset),
+    declared: declaredSummary(catalog, asset.id),
+    isOnlyDeclared: isOnlyDeclared(catalog, asset.id),
+    datasetName: (assetById(catalog, asset.datasetId) ?? asset).name,
+    facts: {
+      ...facts,
+      location: facts.location ?? crawledFacts(catalog, asset.datasetId).location,
+    } as typeof facts,
+    shards,
+    starterQuery: canBeQueried ? starterQuery(asset, facts, crawledColumns(catalog, asset.id), shards) : null,
+  };
+}
+
+export type AssetDetail = ReturnType<typeof describeAsset>;
+
+export function describeAssetInFull(catalog: Catalog, caller: Caller, name: string) {
+  const detail = describeAsset(catalog, caller, name);
+  const columns = annotatedColumns(catalog, caller, detail.id).map((column) => ({
+    ...column,
+    description: column.description ?? null,
+  }));
+  return { ...detail, columns, relationships: readRelationships(catalog, caller, name) };
+}

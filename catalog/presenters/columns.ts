@@ -1,0 +1,38 @@
+import { z } from "zod";
+import { resolveAsset } from "#catalog/access";
+import type { ColumnProfile } from "#catalog/model/asset.ts";
+import type { Caller } from "#catalog/model/caller.ts";
+import { ancestorsOf } from "#catalog/model/column-names.ts";
+import { annotatedColumns } from "#catalog/sensitivity";
+import type { Catalog } from "#catalog/store";
+import { type Paged, rangeOf, within } from "#catalog/util/paging.ts";
+import { filterParam, pageParam } from "#catalog/util/validation.ts";
+
+const COLUMNS_PER_PAGE = 200;
+
+export const columnsQuery = z.object({ filter: filterParam, page: pageParam });
+
+/** One page of the column tree. A filter keeps the parents of what it matches, so the tree stays a tree. */
+export function listColumns(
+  catalog: Catalog,
+  caller: Caller,
+  name: string,
+  { filter, ...paging }: Paged<z.output<typeof columnsQuery>>,
+) {
+  const all = annotatedColumns(catalog, caller, resolveAsset(catalog, caller, name).id);
+  const words = filter.toLowerCase().split(/\s+/).filter(Boolean);
+  const matches = ({ path, type, description = "", tags = [] }: ColumnProfile) => {
+    const text = `${path} ${type} ${description} ${tags.join(" ")}`.toLowerCase();
+    return words.every((word) => text.includes(word));
+  };
+
+  const matching = words.length > 0 ? all.filter(matches) : all;
+  const kept = new Set(matching.flatMap(({ path }) => [path, ...ancestorsOf(path)]));
+  const tree = all.filter(({ path }) => kept.has(path));
+  return {
+    total: all.length,
+    matching: matching.length,
+    pageCount: Math.ceil(tree.length / COLUMNS_PER_PAGE),
+    columns: within(tree, rangeOf(paging, COLUMNS_PER_PAGE)),
+  };
+}

@@ -1,0 +1,21 @@
+// Answers that are put together from several features.
+
+export { type Answer, answersTo } from "./answers.ts";
+export { type AssetDetail, describeAsset, describeAssetInFull } from "./asset.ts";
+export { columnsQuery, listColumns } from "./columns.ts";
+export { type EdgeEvidence, edgeQuery, readEvidence } from "./edge-evidence.ts";
+export { type Card, type Exploration, explore, exploreQuery } from "./explorer/explore.ts";
+export type { Row, RowLink } from "./explorer/rows.ts";
+export type { Group } from "./explorer/unfold.ts";
+export { type Impact, impactCsv, impactQuery, readImpact } from "./impact.ts";
+export {
+  describeOwner,
+  readMyData,
+  readOwner,
+  readStewardship,
+  resolveFilter,
+  stewardshipFilter,
+  stewardshipQuery,
+  summariseStewardship,
+} from "./stewardship.ts";
+export { readVitals, type Vitals } from "./vitals.ts";

@@ -1,0 +1,129 @@
+import { z } from "zod";
+import { describePerson, describeTeam, membersOf, resolveAsset, serviceAccountsOf } from "#catalog/access";
+import { listQuestions } from "#catalog/cleanup";
+import { listOwnSuggestions, suggestionsToReview } from "#catalog/curation";
+import { directoryOf } from "#catalog/inventory";
+import { type Caller, hasRole, requireRole } from "#catalog/model/caller.ts";
+import { ownerInput } from "#catalog/model/changes.ts";
+import {
+  canHandOver,
+  coverageByDataset,
+  coverageByOwner,
+  coverageTrend,
+  datasetsHeldBy,
+  freshenStewardship,
+  headOfQueue,
+  listQueue,
+  QUEUES,
+  queueLengths,
+  readCoverage,
+} from "#catalog/stewardship";
+import type { Catalog } from "#catalog/store";
+import { firstOf } from "#catalog/util/paging.ts";
+import { pageParam, parseInput } from "#catalog/util/validation.ts";
+
+// What the stewardship, owner and My data pages show, and their calls in the API answer.
+
+export const stewardshipFilter = z.object({
+  dataset: z.string().optional().describe("Only this dataset"),
+  owner: ownerInput.optional().describe("Only what this person or team owns"),
+});
+
+export const stewardshipQuery = stewardshipFilter.extend({
+  view: z.enum([...QUEUES, "datasets", "teams", "people", "suggestions"]).default("undescribed"),
+  page: pageParam,
+});
+
+type Filter = z.output<typeof stewardshipFilter>;
+
+/** What a filter selects, once the figures are up to date. */
+export async function resolveFilter(catalog: Catalog, caller: Caller, filter: Filter) {
+  await freshenStewardship(catalog);
+  const dataset = filter.dataset ? resolveAsset(catalog, caller, filter.dataset) : undefined;
+  const owner = filter.owner ? directoryOf(catalog).owner(filter.owner) : undefined;
+  return { dataset, owner, scope: { holder: owner?.name, datasetId: dataset?.datasetId } };
+}
+
+export function summariseStewardship(
+  catalog: Catalog,
+  caller: Caller,
+  { dataset, owner, scope }: Awaited<ReturnType<typeof resolveFilter>>,
+) {
+  const coverage = readCoverage(catalog, caller, scope);
+  return {
+    dataset: dataset?.dataset ?? null,
+    owner: owner ?? null,
+    coverage,
+    lengths: queueLengths(coverage),
+    trend: dataset || owner ? [] : coverageTrend(catalog),
+  };
+}
+
+export async function readStewardship(
+  catalog: Catalog,
+  caller: Caller,
+  { view, page, ...filter }: z.output<typeof stewardshipQuery>,
+) {
+  const selected = await resolveFilter(catalog, caller, filter);
+  const { scope } = selected;
+  const queue = QUEUES.find((name) => name === view);
+  const ownerType = view === "teams" ? "team" : view === "people" ? "person" : undefined;
+  const everyones = hasRole(caller, "steward");
+  return {
+    view,
+    ...summariseStewardship(catalog, caller, selected),
+    queue: queue ? listQueue(catalog, caller, queue, scope, { page }) : null,
+    datasets: view === "datasets" ? coverageByDataset(catalog, caller, scope, { page }) : null,
+    owners: ownerType ? coverageByOwner(catalog, caller, ownerType, { page }) : null,
+    suggestions: suggestionsToReview(catalog, caller, {
+      everyones,
+      range: firstOf(view === "suggestions" ? 50 : 0),
+    }),
+  };
+}
+
+/** Any name has a page, since labels and imports can name owners whom the directory does not know. */
+export async function describeOwner(catalog: Catalog, caller: Caller, name: string) {
+  await freshenStewardship(catalog);
+  const directory = directoryOf(catalog);
+  const owner = directory.owner(parseInput(ownerInput, name));
+  const person = owner.type === "person" ? describePerson(catalog, owner.name) : undefined;
+  const scope = { holder: owner.name };
+  return {
+    ...owner,
+    known: directory.knows(owner.name),
+    deactivated: person?.deactivated ?? false,
+    teams: person?.teams.map((team) => directory.owner(team)) ?? [],
+    team: person ? null : describeTeam(catalog, owner.name),
+    members: membersOf(catalog, owner.name).map(({ email }) => directory.owner(email)),
+    serviceAccounts: serviceAccountsOf(catalog, owner.name).map(({ email }) => email),
+    canHandOver: canHandOver(caller, owner),
+    coverage: readCoverage(catalog, caller, scope),
+    datasets: datasetsHeldBy(catalog, caller, [owner.name]),
+  };
+}
+
+export async function readOwner(catalog: Catalog, caller: Caller, name: string, page = 1) {
+  const owner = await describeOwner(catalog, caller, name);
+  return { ...owner, assets: listQueue(catalog, caller, "all", { holder: owner.name }, { page }) };
+}
+
+const ROWS_PER_CARD = 10;
+
+export async function readMyData(catalog: Catalog, caller: Caller) {
+  requireRole(caller, "viewer", "see your data");
+  await freshenStewardship(catalog);
+  const holders = [caller.id, ...caller.teams];
+  const directory = directoryOf(catalog);
+  return {
+    suggestions: suggestionsToReview(catalog, caller, {}),
+    questions: listQuestions(catalog, caller).filter(({ isMine }) => isMine),
+    ownSuggestions: listOwnSuggestions(catalog, caller, firstOf(ROWS_PER_CARD)),
+    changed: headOfQueue(catalog, caller, "changed", holders, ROWS_PER_CARD),
+    undescribed: headOfQueue(catalog, caller, "undescribed", holders, ROWS_PER_CARD),
+    owned: headOfQueue(catalog, caller, "all", holders, ROWS_PER_CARD),
+    holders: holders
+      .map((holder) => ({ ...readCoverage(catalog, caller, { holder }), owner: directory.owner(holder) }))
+      .filter(({ assets }) => assets > 0),
+  };
+}

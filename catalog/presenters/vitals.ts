@@ -1,0 +1,36 @@
+import { statfsSync, statSync } from "node:fs";
+import { count, sql } from "drizzle-orm";
+import { readOverview } from "#catalog/inventory";
+import type { Caller } from "#catalog/model/caller.ts";
+import { servingIndex } from "#catalog/search";
+import { listSources, type SourceControls } from "#catalog/sources";
+import { type Catalog, lastFinishedRun, latestChange } from "#catalog/store";
+import { lastBackupAt } from "#db/backup/names.ts";
+import { databaseIn } from "#db/connection.ts";
+import { outbox } from "#db/schema/notifications.ts";
+import { definitionCalls } from "#db/schema/onboarding.ts";
+
+/** What an operator watches. Assets are counted as the caller sees them, and none is named. */
+export function readVitals(catalog: Catalog, caller: Caller, controls: SourceControls) {
+  const { db, dataFolder } = catalog;
+  const { assetCount, datasetCount } = readOverview(catalog, caller);
+  const waitingIn = (queue: typeof outbox | typeof definitionCalls) =>
+    db.select({ count: count() }).from(queue).where(sql`status = 'waiting'`).get()?.count ?? 0;
+  const sizeOf = (file: string) => statSync(file, { throwIfNoEntry: false })?.size ?? 0;
+  const { bavail, bsize } = statfsSync(dataFolder);
+  return {
+    assetCount,
+    datasetCount,
+    sources: listSources(catalog, caller, controls).map((source) => ({
+      ...source,
+      lastFinished: lastFinishedRun(catalog, source.name),
+    })),
+    searchBacklog: latestChange(catalog) - (servingIndex(catalog)?.position ?? 0),
+    waitingMessages: waitingIn(outbox) + waitingIn(definitionCalls),
+    databaseBytes: sizeOf(databaseIn(dataFolder)) + sizeOf(`${databaseIn(dataFolder)}-wal`),
+    freeBytes: bavail * bsize,
+    lastBackupAt: lastBackupAt(dataFolder),
+  };
+}
+
+export type Vitals = ReturnType<typeof readVitals>;

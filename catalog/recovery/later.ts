@@ -1,0 +1,50 @@
+import { eq, getTableColumns, ne } from "drizzle-orm";
+import { storedRules } from "#catalog/store";
+import { countOf } from "#catalog/util/format.ts";
+import type { Database } from "#db/open.ts";
+import { apiTokens, groupClaims, people, restrictions, teamMembers } from "#db/schema/access.ts";
+import { cleanupCases, expiryWarnings, legalHolds } from "#db/schema/cleanup.ts";
+import { deprecationReminders } from "#db/schema/curation.ts";
+import { assets } from "#db/schema/inventory.ts";
+import { outbox } from "#db/schema/notifications.ts";
+import { definitionCalls } from "#db/schema/onboarding.ts";
+import { readRemovals } from "./rewind-removals.ts";
+
+/** Two databases are one catalog at different times if their first asset was found in the same millisecond. */
+export const birthOf = (db: Database): number | undefined =>
+  db.select({ at: assets.firstSeenAt }).from(assets).orderBy(assets.id).limit(1).get()?.at;
+
+/** What the database that a restore replaces knows, and going back in time must not undo. */
+export function readLater(db: Database) {
+  const { id, at, status, problem, sentAt } = outbox;
+  return {
+    birth: birthOf(db),
+    rules: storedRules(db),
+    tokens: db.select().from(apiTokens).all(),
+    people: db.select().from(people).all(),
+    teamMembers: db.select().from(teamMembers).all(),
+    groupClaims: db.select().from(groupClaims).all(),
+    restrictions: db.select().from(restrictions).all(),
+    holds: db
+      .select({ ...getTableColumns(legalHolds), namespace: assets.namespace, name: assets.name })
+      .from(legalHolds)
+      .innerJoin(assets, eq(assets.id, legalHolds.assetId))
+      .all(),
+    cases: db.select().from(cleanupCases).all(),
+    removals: readRemovals(db),
+    settledMessages: db
+      .select({ id, at, status, problem, sentAt })
+      .from(outbox)
+      .where(ne(status, "waiting"))
+      .all(),
+    settledCalls: db.select().from(definitionCalls).where(ne(definitionCalls.status, "waiting")).all(),
+    reminders: db.select().from(deprecationReminders).all(),
+    expiryWarnings: db.select().from(expiryWarnings).all(),
+  };
+}
+
+export type Later = ReturnType<typeof readLater>;
+
+/** A line for the report of a restore, unless there is nothing to tell. */
+export const noteOf = (count: number, noun: string, fate: string): string[] =>
+  count > 0 ? [`${countOf(count, noun)} ${fate}.`] : [];

@@ -1,0 +1,77 @@
+import { and, eq } from "drizzle-orm";
+import {
+  addToLog,
+  announce,
+  CRAWL_ACTOR,
+  casesIn,
+  liftDeprecation,
+  moveCase,
+  openCase,
+  saveCase,
+} from "#catalog/cleanup";
+import type { Catalog } from "#catalog/store";
+import { legalHolds } from "#db/schema/cleanup.ts";
+import { assets } from "#db/schema/inventory.ts";
+import { type Later, noteOf } from "./later.ts";
+
+/** No table is dropped on a decision that has been withdrawn since, or against a newer legal hold. */
+export function keepReprieves(catalog: Catalog, later: Later): string[] {
+  const laterCases = new Map(later.cases.map((current) => [current.assetId, current]));
+  const withdrawn = casesIn(catalog, "drop").filter(({ assetId, decidedAt, until }) => {
+    const current = laterCases.get(assetId);
+    // A drop that was postponed, or called off and brought back, ends its quarantine later.
+    const isSame =
+      current?.state === "drop" && current.decidedAt === decidedAt && (!until || current.until === until);
+    return current?.state !== "removed" && !isSame;
+  });
+  for (const current of withdrawn) {
+    liftDeprecation(catalog, current, CRAWL_ACTOR);
+    const note = "This decision was changed after the backup that was restored.";
+    moveCase(catalog, openCase(current.assetId), { action: "reopen", actor: CRAWL_ACTOR, note });
+  }
+  return [
+    ...noteOf(withdrawn.length, "planned drop", "reopened, because the decision was changed since"),
+    ...keepHolds(catalog, later),
+  ];
+}
+
+function keepHolds(catalog: Catalog, later: Later): string[] {
+  const { db } = catalog;
+  const lost: string[] = [];
+  let kept = 0;
+  for (const { name, namespace, ...hold } of later.holds) {
+    const asset = db
+      .select()
+      .from(assets)
+      .where(and(eq(assets.name, name), eq(assets.namespace, namespace)))
+      .get();
+    if (!asset)
+      lost.push(`Place the legal hold on ${name} again after the next crawl: the backup lacks that name.`);
+    else if (
+      db
+        .insert(legalHolds)
+        .values({ ...hold, assetId: asset.id })
+        .onConflictDoNothing()
+        .run().changes > 0
+    ) {
+      addToLog(catalog, asset.id, { action: "hold", actor: hold.placedBy, note: hold.reason });
+      kept++;
+    }
+  }
+  return [...noteOf(kept, "newer legal hold", "kept"), ...lost];
+}
+
+/** For when nothing tells who has objected since. They are told the new date, and so can object again. */
+export function restartQuarantines(catalog: Catalog): string[] {
+  const announced = casesIn(catalog, "drop").filter(({ announcedAt }) => announcedAt !== null);
+  for (const current of announced) {
+    liftDeprecation(catalog, current, CRAWL_ACTOR);
+    saveCase(catalog, { ...current, announcedAt: null });
+  }
+  announce(
+    catalog,
+    announced.map(({ assetId }) => assetId),
+    CRAWL_ACTOR,
+  );
+  return noteOf(announced.length, "quarantine", "started again, in case of an objection since");
+}

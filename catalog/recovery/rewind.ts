@@ -1,0 +1,111 @@
+import { eq } from "drizzle-orm";
+import { changeAccess } from "#catalog/access";
+import { followRestrictions } from "#catalog/administration";
+import { ADMINISTRATOR } from "#catalog/model/caller.ts";
+import { updateEmbeddedIndex } from "#catalog/search";
+import { type Catalog, latestEdit, saveRules } from "#catalog/store";
+import { formatInstant } from "#catalog/util/format.ts";
+import { sessions } from "#db/schema/access.ts";
+import { expiryWarnings } from "#db/schema/cleanup.ts";
+import { deprecationReminders } from "#db/schema/curation.ts";
+import { outbox } from "#db/schema/notifications.ts";
+import { definitionCalls } from "#db/schema/onboarding.ts";
+import { searchIndexes } from "#db/schema/search.ts";
+import { write } from "#db/write.ts";
+import { birthOf, type Later, noteOf } from "./later.ts";
+import { expireTokens, keepWithdrawals } from "./rewind-access.ts";
+import { keepReprieves, restartQuarantines } from "./rewind-cleanup.ts";
+import { keepRemovals } from "./rewind-removals.ts";
+
+/** What waited in the backup and has gone out since does not go out again. */
+function keepDeliveries(catalog: Catalog, later: Later): string[] {
+  const { db } = catalog;
+  const settled =
+    settle(catalog, outbox, later.settledMessages) + settle(catalog, definitionCalls, later.settledCalls);
+  // The ids of later edits will be given out again.
+  const lastEdit = latestEdit(catalog);
+  for (const reminder of later.reminders.filter(({ editId }) => editId <= lastEdit))
+    db.insert(deprecationReminders).values(reminder).onConflictDoNothing().run();
+  for (const warning of later.expiryWarnings)
+    db.insert(expiryWarnings)
+      .values(warning)
+      .onConflictDoUpdate({ target: expiryWarnings.assetId, set: warning })
+      .run();
+  return noteOf(settled, "waiting message", "dealt with since, and not sent again");
+}
+
+type Queue = typeof outbox | typeof definitionCalls;
+
+function settle({ db }: Catalog, queue: Queue, outcomes: Later["settledMessages" | "settledCalls"]): number {
+  const rows = db.select({ id: queue.id, at: queue.at }).from(queue).where(eq(queue.status, "waiting")).all();
+  const waiting = new Map(rows.map(({ id, at }) => [id, at]));
+  const settled = outcomes.filter(({ id, at }) => waiting.get(id) === at);
+  for (const outcome of settled) db.update(queue).set(outcome).where(eq(queue.id, outcome.id)).run();
+  return settled.length;
+}
+
+/** For when nothing tells what has gone out. They count as failed, so a steward can send them from the portal. */
+function holdBackDeliveries(catalog: Catalog): string[] {
+  const heldBack = {
+    status: "failed",
+    problem: "Held back when a backup was restored, as it may have been sent already.",
+    dueAt: catalog.now(),
+  } as const;
+  const holdBack = (queue: Queue) =>
+    catalog.db.update(queue).set(heldBack).where(eq(queue.status, "waiting")).run().changes;
+  return [
+    ...noteOf(holdBack(outbox), "waiting message", "held back; see Deliveries in the portal"),
+    ...noteOf(holdBack(definitionCalls), "webhook call", "held back; see Onboarding in the portal"),
+  ];
+}
+
+interface Rewinding {
+  madeAt: number;
+  /** Absent where the database that is replaced is lost or unreadable. */
+  later: Later | undefined;
+  /** The operator vouches that nothing has happened since the backup. */
+  exact: boolean;
+}
+
+/**
+ * Readies an unpacked backup for a world that has moved on: it must not give back access, repeat a message or
+ * drop a table that was spared, or forget one that was dropped. Returns what it changed, in words.
+ */
+export async function rewind(catalog: Catalog, { madeAt, later, exact }: Rewinding): Promise<string[]> {
+  const { db } = catalog;
+  const notes: string[] = [];
+  const isSameCatalog = later?.birth !== undefined && later.birth === birthOf(db);
+  // A backup does not take the configuration file back in time, and so not its rules.
+  const rules = isSameCatalog && !exact ? later.rules : undefined;
+  if (rules) await write(db, () => saveRules(db, rules));
+  await changeAccess(catalog, ADMINISTRATOR, `Restored the backup of ${formatInstant(madeAt)}`, () => {
+    // Meilisearch holds another time's documents, and positions in the feed will be given out again.
+    db.update(searchIndexes).set({ meilisearchPosition: null }).run();
+    // Whatever the operator vouches for, these records are the only way back for a dropped table.
+    const removed = keepRemovals(catalog, isSameCatalog ? later.removals : [], madeAt);
+    notes.push(...noteOf(removed, "later removal", "kept on record"));
+    if (exact) return;
+    db.delete(sessions).run();
+    const changes = isSameCatalog
+      ? [
+          ...keepWithdrawals(catalog, later),
+          ...keepDeliveries(catalog, later),
+          ...keepReprieves(catalog, later),
+        ]
+      : assumeTheWorst(catalog);
+    notes.push(...changes);
+  });
+  await followRestrictions(catalog);
+  await updateEmbeddedIndex(catalog);
+  return notes;
+}
+
+function assumeTheWorst(catalog: Catalog): string[] {
+  return [
+    "Nothing here tells what happened after the backup. Check roles, teams, restrictions and legal holds.",
+    ...expireTokens(catalog),
+    ...holdBackDeliveries(catalog),
+    ...restartQuarantines(catalog),
+    "If nothing did, as when moving to another machine, restore it again with --exact.",
+  ];
+}

@@ -1,0 +1,132 @@
+import { and, eq } from "drizzle-orm";
+import { z } from "zod";
+import { resolveAsset } from "#catalog/access";
+import { tagsEdit } from "#catalog/curation";
+import { readColumns } from "#catalog/inventory";
+import type { ColumnProfile } from "#catalog/model/asset.ts";
+import { type Caller, requireRole } from "#catalog/model/caller.ts";
+import { columnFinder } from "#catalog/model/column-names.ts";
+import {
+  type Catalog,
+  commitEdits,
+  commitManyEdits,
+  type Edit,
+  keyOfTarget,
+  latestEdit,
+  recordEdit,
+} from "#catalog/store";
+import { HeliosError } from "#catalog/util/errors.ts";
+import { forEachPaced } from "#catalog/util/pacing.ts";
+import { parseInput } from "#catalog/util/validation.ts";
+import { param, params, preparedFor } from "#db/queries.ts";
+import { columnFindings, dismissals } from "#db/schema/propagation.ts";
+import { writeInBatches } from "#db/write.ts";
+import { findingFilter, findingKind, findingsWhere } from "./findings.ts";
+
+const MOST_NAMED = 1_000;
+const MOST_IN_ONE_STEP = 200;
+
+export const decisionInput = z
+  .strictObject({
+    kind: findingKind,
+    decision: z.enum(["accept", "dismiss", "reopen"]).describe("`accept` tags a column as personal data"),
+    columns: z
+      .array(z.strictObject({ asset: z.string(), column: z.string() }))
+      .min(1)
+      .max(MOST_NAMED)
+      .optional(),
+    matching: findingFilter
+      .optional()
+      .describe("Instead of `columns`: all that the list shows with this filter"),
+    expect: z.int().optional().describe("Decide nothing unless this many findings are chosen"),
+  })
+  .refine(({ columns, matching }) => !columns !== !matching, "must have either columns or matching");
+
+type Decision = z.output<typeof decisionInput>;
+type Row = typeof columnFindings.$inferSelect;
+
+const KEY = ["assetId", "columnKey", "kind"] as const;
+
+const statements = preparedFor((db) => {
+  const keyed = (table: typeof columnFindings | typeof dismissals) =>
+    and(...KEY.map((key) => eq(table[key], param(key))));
+  const marking = (dismissed: boolean) =>
+    db.update(columnFindings).set({ dismissed }).where(keyed(columnFindings)).prepare();
+  return {
+    find: db.select().from(columnFindings).where(keyed(columnFindings)).prepare(),
+    dismiss: db
+      .insert(dismissals)
+      .values(params(...KEY, "author", "at"))
+      .onConflictDoNothing()
+      .prepare(),
+    reopen: db.delete(dismissals).where(keyed(dismissals)).prepare(),
+    markDismissed: marking(true),
+    markOpen: marking(false),
+  };
+});
+
+/** A finding that has gone meanwhile is passed over. Returns how many were decided. */
+export async function decideFindings(catalog: Catalog, caller: Caller, input: z.input<typeof decisionInput>) {
+  requireRole(caller, "steward", "review sensitive data");
+  const request = parseInput(decisionInput, input);
+  if (request.decision === "accept" && request.kind === "exposed") {
+    throw new HeliosError(
+      "invalid",
+      "An unprotected copy is put right in the warehouse. Here it can only be dismissed.",
+    );
+  }
+  const chosen = chosenFindings(catalog, caller, request);
+  if (request.expect !== undefined && request.expect !== chosen.length) {
+    throw new HeliosError(
+      "stale",
+      "Nothing was decided, because the list has changed since you saw it. Check it again.",
+    );
+  }
+  if (request.decision === "accept") await tagAsPersonal(catalog, caller, chosen);
+  else await setDismissed(catalog, caller, chosen, request.decision === "dismiss");
+  return { decided: chosen.length };
+}
+
+function chosenFindings(
+  catalog: Catalog,
+  caller: Caller,
+  { kind, decision, columns = [], matching }: Decision,
+): Row[] {
+  if (matching) {
+    const where = findingsWhere(catalog, caller, { ...matching, kind, dismissed: decision === "reopen" });
+    return catalog.db.select().from(columnFindings).where(where).all();
+  }
+  return columns.flatMap(({ asset, column }) => {
+    const assetId = resolveAsset(catalog, caller, asset).id;
+    const columnKey = keyOfTarget(catalog, { assetId, column });
+    return statements(catalog.db).find.get({ assetId, columnKey, kind }) ?? [];
+  });
+}
+
+function setDismissed(catalog: Catalog, caller: Caller, findings: Row[], dismissed: boolean): Promise<void> {
+  const run = statements(catalog.db);
+  return writeInBatches(catalog.db, findings, (finding) => {
+    (dismissed ? run.dismiss : run.reopen).run({ ...finding, author: caller.id, at: catalog.now() });
+    (dismissed ? run.markDismissed : run.markOpen).run(finding);
+  });
+}
+
+async function tagAsPersonal(catalog: Catalog, caller: Caller, findings: Row[]): Promise<void> {
+  const by = { author: caller.id, reason: "Suggested as personal data" };
+  let read: { assetId: number; find(path: string): ColumnProfile[] } | undefined;
+  const editOf = ({ assetId, path: column }: Row) => {
+    // Findings come by asset. The tags that dbt gives a column must stay beside the new one.
+    if (read?.assetId !== assetId) read = { assetId, find: columnFinder(readColumns(catalog, assetId)) };
+    const tags = read.find(column)[0]?.tags ?? [];
+    return tagsEdit({ assetId, column }, [...tags, catalog.settings.sensitivity.personalTag]);
+  };
+  if (findings.length <= MOST_IN_ONE_STEP) {
+    return commitEdits(catalog, () => {
+      for (const finding of findings) recordEdit(catalog, editOf(finding), by);
+    });
+  }
+  const seen = latestEdit(catalog);
+  const edits: Edit[] = [];
+  await forEachPaced(findings, (finding) => edits.push(editOf(finding)));
+  await commitManyEdits(catalog, edits, by, seen);
+}

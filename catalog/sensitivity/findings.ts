@@ -1,0 +1,129 @@
+// The stewards' lists: columns that look like personal data, and unprotected copies of protected ones.
+
+import { and, count, eq, type SQL, sql } from "drizzle-orm";
+import { z } from "zod";
+import { remembered, visibleTo } from "#catalog/access";
+import { ownerNamed, readProfiles } from "#catalog/inventory";
+import { type Caller, requireRole } from "#catalog/model/caller.ts";
+import { columnFinder } from "#catalog/model/column-names.ts";
+import type { Catalog } from "#catalog/store";
+import { type Paged, rangeOf } from "#catalog/util/paging.ts";
+import { filterParam, flagParam, pageParam } from "#catalog/util/validation.ts";
+import { columnFindings, dismissals } from "#db/schema/propagation.ts";
+import { exposureIn } from "./claims.ts";
+import { describedColumns, originsFor } from "./columns.ts";
+import { CATEGORIES, type Category } from "./personal-data.ts";
+import { inheritedClaims } from "./store.ts";
+
+const FINDINGS_PER_PAGE = 100;
+
+export const findingKind = z.enum(columnFindings.kind.enumValues);
+
+export const findingFilter = z.object({
+  filter: filterParam.describe("Words that the column's full name must hold"),
+  category: z.enum(Object.keys(CATEGORIES) as Category[]).optional(),
+});
+
+export const findingsQuery = findingFilter.extend({
+  kind: findingKind.default("exposed"),
+  dismissed: flagParam,
+  page: pageParam,
+});
+
+export type FindingsQuery = z.output<typeof findingsQuery>;
+type Selection = Omit<FindingsQuery, "page">;
+
+/** Those that match and that the caller may see. */
+export function findingsWhere(
+  catalog: Catalog,
+  caller: Caller,
+  { kind, dismissed, filter, category }: Selection,
+): SQL | undefined {
+  const words = filter.toLowerCase().split(/\s+/).filter(Boolean);
+  return and(
+    eq(columnFindings.kind, kind),
+    eq(columnFindings.dismissed, dismissed),
+    category && eq(columnFindings.category, category),
+    ...words.map((word) => sql`instr(${columnFindings.name}, ${word})`),
+    visibleTo(catalog, caller, columnFindings.datasetId),
+  );
+}
+
+/** In order of name, so that a table's columns stay together. */
+export function listFindings(catalog: Catalog, caller: Caller, query: Paged<FindingsQuery>) {
+  requireRole(caller, "steward", "review sensitive data");
+  const { db } = catalog;
+  const { offset, limit } = rangeOf(query, FINDINGS_PER_PAGE);
+  const rows = db
+    .select({ finding: columnFindings, dismissal: dismissals })
+    .from(columnFindings)
+    .leftJoin(
+      dismissals,
+      and(
+        ...(["assetId", "columnKey", "kind"] as const).map((key) => eq(dismissals[key], columnFindings[key])),
+      ),
+    )
+    .where(findingsWhere(catalog, caller, query))
+    .orderBy(columnFindings.name)
+    .limit(limit)
+    .offset(offset)
+    .all();
+
+  const profiles = readProfiles(catalog, [...new Set(rows.map(({ finding }) => finding.assetId))]);
+  const items = profiles.flatMap(({ id, name, kind, dataset, shortName, owners }) => {
+    const find = columnFinder(describedColumns(catalog, id));
+    const inherited = inheritedClaims(catalog, id);
+    const originOf = originsFor(catalog, caller, id);
+    return rows.flatMap(({ finding, dismissal }) => {
+      const column = finding.assetId === id && find(finding.path)[0];
+      if (!column) return [];
+      const exposure = exposureIn(inherited.get(finding.columnKey) ?? []);
+      return {
+        asset: { name, kind, dataset, shortName },
+        owners,
+        column: column.path,
+        type: column.type,
+        description: column.description ?? null,
+        category: finding.category,
+        looksLike: finding.category ? CATEGORIES[finding.category as Category] : null,
+        from: exposure ? originOf(exposure) : null,
+        dismissed: dismissal && { by: ownerNamed(catalog, dismissal.author).title, at: dismissal.at },
+      };
+    });
+  });
+
+  const { kind, dismissed, filter, category } = query;
+  const all = allCounts(catalog, caller);
+  const counts = filter
+    ? countsWhere(catalog, findingsWhere(catalog, caller, { kind, dismissed, filter }))
+    : all.filter((it) => it.kind === kind && it.dismissed === dismissed);
+  const total = sumOf(counts.filter((it) => !category || it.category === category));
+  const openOf = (wanted: typeof kind) => sumOf(all.filter((it) => it.kind === wanted && !it.dismissed));
+  return {
+    total,
+    pageCount: Math.ceil(total / FINDINGS_PER_PAGE),
+    open: { exposed: openOf("exposed"), personal: openOf("personal") },
+    /** The sorts of personal data in the list, whichever of them is chosen. */
+    categories: counts.flatMap(({ category, count }) =>
+      category ? { category, label: CATEGORIES[category as Category], count } : [],
+    ),
+    personalTag: catalog.settings.sensitivity.personalTag,
+    items,
+  };
+}
+
+function countsWhere({ db }: Catalog, where: SQL | undefined) {
+  const { kind, dismissed, category } = columnFindings;
+  return db
+    .select({ kind, dismissed, category, count: count() })
+    .from(columnFindings)
+    .where(where)
+    .groupBy(kind, dismissed, category)
+    .all();
+}
+
+const allCounts = remembered("finding counts", (catalog, caller) =>
+  countsWhere(catalog, visibleTo(catalog, caller, columnFindings.datasetId)),
+);
+
+const sumOf = (counts: { count: number }[]) => counts.reduce((sum, { count }) => sum + count, 0);

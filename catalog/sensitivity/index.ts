@@ -1,0 +1,14 @@
+// Descriptions and sensitivity that flow along lineage.
+
+export {
+  type AnnotatedColumn,
+  annotatedColumns,
+  type DescribedColumn,
+  describedColumns,
+  type Origin,
+} from "./columns.ts";
+export { decideFindings, decisionInput } from "./decide.ts";
+export { type FindingsQuery, findingsQuery, listFindings } from "./findings.ts";
+export { announceHeirsOfRestricted, readPremise } from "./premises.ts";
+export type { FindingKind } from "./store.ts";
+export { propagateEdits, updatePropagation } from "./update.ts";

@@ -1,0 +1,99 @@
+import { and, desc, eq, lt } from "drizzle-orm";
+import { isShutOut } from "#catalog/access";
+import { type Caller, requireRole } from "#catalog/model/caller.ts";
+import type { DescriptionWriters } from "#catalog/model/write-back.ts";
+import { type Catalog, type CrawlRun, isCrawling, listHeldSources } from "#catalog/store";
+import { HeliosError } from "#catalog/util/errors.ts";
+import { crawlRuns } from "#db/schema/crawls.ts";
+import type { SourceSetup } from "./source-setup.ts";
+
+export interface CrawlRequest {
+  fullSweep?: boolean;
+  confirmedMissing?: number;
+}
+
+export interface ScheduledSource {
+  name: string;
+  type: string;
+  /** An application's database or event stream. */
+  upstream: boolean;
+  /** It was added in the portal, and is not from the configuration file. */
+  added: boolean;
+  schedule: string | null;
+  nextRunAt: number | null;
+  /** A crawl is queued or under way. */
+  busy: boolean;
+}
+
+/** What the portal may ask of the sources. The command line supplies it, so the portal imports no crawler. */
+export interface SourceControls {
+  list(): ScheduledSource[];
+  crawlNow(name: string, request: CrawlRequest): void;
+  /** Has the source check an uploaded file and keep it. Throws a `HeliosError` for a bad one. */
+  receive(name: string, file: string, bytes: Buffer): Promise<void>;
+  descriptionWriters(): Promise<DescriptionWriters>;
+  setup: SourceSetup;
+}
+
+export function listSources(catalog: Catalog, caller: Caller, controls: SourceControls) {
+  return controls.list().map((source) => {
+    const lastRun = listRuns(catalog, caller, { source: source.name, limit: 1 })[0] ?? null;
+    return { ...source, busy: source.busy || lastRun?.outcome === "running", lastRun };
+  });
+}
+
+export type SourceStatus = ReturnType<typeof listSources>[number];
+
+/** `confirmMissing` agrees to the loss that the last crawl held back, and to no larger one. */
+export function requestCrawl(
+  catalog: Catalog,
+  caller: Caller,
+  controls: SourceControls,
+  request: { source?: string; fullSweep?: boolean; confirmMissing?: boolean },
+): string[] {
+  requireRole(caller, "admin", "start a crawl");
+  const configured = listSources(catalog, caller, controls).map(({ name, lastRun }) => ({
+    name,
+    held: lastRun?.held,
+  }));
+  // A source that has left is retired only by name.
+  const chosen =
+    request.source === undefined
+      ? configured
+      : [...configured, ...listHeldSources(catalog)].filter(({ name }) => name === request.source);
+  if (chosen.length === 0) throw new HeliosError("not-found", `No source is named "${request.source}".`);
+  for (const { name, held } of chosen) {
+    controls.crawlNow(name, {
+      fullSweep: request.fullSweep,
+      confirmedMissing: request.confirmMissing ? held : undefined,
+    });
+  }
+  return chosen.map(({ name }) => name);
+}
+
+export function listRuns(
+  catalog: Catalog,
+  caller: Caller,
+  { source, before, limit }: { source?: string; before?: number; limit: number },
+): CrawlRun[] {
+  return catalog.db
+    .select()
+    .from(crawlRuns)
+    .where(
+      and(source ? eq(crawlRuns.source, source) : undefined, before ? lt(crawlRuns.id, before) : undefined),
+    )
+    .orderBy(desc(crawlRuns.id))
+    .limit(limit)
+    .all()
+    .map((run) => presentRun(catalog, caller, run));
+}
+
+function presentRun(catalog: Catalog, caller: Caller, run: CrawlRun): CrawlRun {
+  // Problems are free text that may name any dataset, including one that the caller must not know of.
+  const maySeeProblems = !isShutOut(catalog, caller);
+  return {
+    ...run,
+    outcome: run.outcome === "running" && !isCrawling(catalog) ? "interrupted" : run.outcome,
+    problems: maySeeProblems ? run.problems : [],
+  };
+}

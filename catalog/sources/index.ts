@@ -1,0 +1,40 @@
+// Sources as an administrator manages them.
+
+export {
+  type AddedSource,
+  addSource,
+  changeSource,
+  describeFaults,
+  entryOf,
+  exportSources,
+  leaveDemo,
+  listAddedSources,
+  previewSource,
+  readAddedSource,
+  readSourceChoices,
+  removeSource,
+  type SourceTest,
+  storedSources,
+  testSource,
+} from "./added-sources.ts";
+export {
+  type CrawlRequest,
+  listRuns,
+  listSources,
+  requestCrawl,
+  type ScheduledSource,
+  type SourceControls,
+  type SourceStatus,
+} from "./controls.ts";
+export { heldRun, lossWithout, reportingSources, retireSource } from "./retirement.ts";
+export {
+  type Fault,
+  type SettingField,
+  type SourceDraft,
+  type SourceForm,
+  type SourcePreview,
+  type SourceSetup,
+  sourceDraft,
+  VARIABLE_PREFIX,
+} from "./source-setup.ts";
+export { MAX_UPLOAD_BYTES, uploadArtifact, uploadFolderOf } from "./uploads.ts";

@@ -1,0 +1,134 @@
+import { and, desc, eq, gt, notInArray, type SQL, sql } from "drizzle-orm";
+import { remembered, visibleTo } from "#catalog/access";
+import { directoryOf, NOBODY } from "#catalog/inventory";
+import { type Caller, GUEST } from "#catalog/model/caller.ts";
+import type { Catalog } from "#catalog/store";
+import { type Paged, rangeOf } from "#catalog/util/paging.ts";
+import { DAY, dayOf } from "#catalog/util/time.ts";
+import { coverageHistory, holdingTotals } from "#db/schema/stewardship.ts";
+import { forEditing } from "./editable.ts";
+import { EVERYONE, noTotals, TOTAL_COLUMNS, type Totals } from "./holdings.ts";
+
+const SUMS = Object.fromEntries(
+  Object.entries(TOTAL_COLUMNS).map(([name, column]) => [name, sql`total(${column})`]),
+) as Record<keyof Totals, SQL<number>>;
+
+/** Shares of reads where any are known, and otherwise of assets. */
+function coverageOf<T extends Totals>(totals: T) {
+  const { assets, reads, columns } = totals;
+  const share = (lacking: number, whole: number) => (whole > 0 ? 1 - lacking / whole : 1);
+  const byUse = reads > 0;
+  return {
+    ...totals,
+    byUse,
+    shares: {
+      described: byUse ? share(totals.undescribedReads, reads) : share(totals.undescribed, assets),
+      owned: byUse ? share(totals.unownedReads, reads) : share(totals.unowned, assets),
+      columns: share(totals.undescribedColumns, columns),
+    },
+  };
+}
+
+export type Coverage = ReturnType<typeof coverageOf<Totals>>;
+
+export interface Scope {
+  /** An owner's name. Absent for the whole catalog. */
+  holder?: string;
+  datasetId?: number;
+}
+
+export const readCoverage = remembered("coverage", (catalog, caller, scope: Scope = {}): Coverage => {
+  const totals = catalog.db
+    .select(SUMS)
+    .from(holdingTotals)
+    .where(
+      and(
+        eq(holdingTotals.holder, scope.holder ?? EVERYONE),
+        scope.datasetId ? eq(holdingTotals.datasetId, scope.datasetId) : undefined,
+        visibleTo(catalog, caller, holdingTotals.datasetId),
+      ),
+    )
+    .get();
+  return coverageOf(totals ?? noTotals());
+});
+
+const GROUPS_PER_PAGE = 50;
+
+/** One holder's datasets, or all owners of one type. */
+type Grouping = { holder: string } | { type: "team" | "person" };
+
+const isOwnerOfType = (type: "team" | "person") =>
+  and(
+    notInArray(holdingTotals.holder, [EVERYONE, NOBODY]),
+    sql`(instr(${holdingTotals.holder}, '@') > 0) = ${Number(type === "person")}`,
+  );
+
+/** Those with the most reads of undescribed assets first. */
+const coverageBy = remembered("coverage by", (catalog, caller, grouping: Grouping, paging: Paged) => {
+  const by = "holder" in grouping ? "datasetId" : "holder";
+  const where =
+    "holder" in grouping ? eq(holdingTotals.holder, grouping.holder) : isOwnerOfType(grouping.type);
+  const { offset, limit } = rangeOf(paging, GROUPS_PER_PAGE);
+  const rows = catalog.db
+    .select({
+      ...SUMS,
+      holder: holdingTotals.holder,
+      datasetId: holdingTotals.datasetId,
+      groups: sql<number>`count(*) over ()`,
+    })
+    .from(holdingTotals)
+    .where(and(where, gt(holdingTotals.assets, 0), visibleTo(catalog, caller, holdingTotals.datasetId)))
+    .groupBy(holdingTotals[by])
+    .orderBy(desc(SUMS.undescribedReads), desc(SUMS.undescribed), desc(SUMS.reads), holdingTotals[by])
+    .limit(limit)
+    .offset(offset)
+    .all();
+  return { rows, pageCount: Math.ceil((rows[0]?.groups ?? 0) / GROUPS_PER_PAGE) };
+});
+
+export function coverageByDataset(
+  catalog: Catalog,
+  caller: Caller,
+  { holder = EVERYONE }: Scope,
+  paging: Paged,
+) {
+  const { rows, pageCount } = coverageBy(catalog, caller, { holder }, paging);
+  const ids = rows.map(({ datasetId }) => datasetId);
+  const datasets = new Map(forEditing(catalog, caller, ids).map((dataset) => [dataset.id, dataset]));
+  const items = rows.flatMap(({ holder, datasetId, groups, ...totals }) => {
+    const dataset = datasets.get(datasetId);
+    return dataset ? { ...coverageOf(totals), dataset } : [];
+  });
+  return { items, pageCount };
+}
+
+export function coverageByOwner(catalog: Catalog, caller: Caller, type: "team" | "person", paging: Paged) {
+  const { rows, pageCount } = coverageBy(catalog, caller, { type }, paging);
+  const directory = directoryOf(catalog);
+  const items = rows.map(({ holder, datasetId, groups, ...totals }) => ({
+    ...coverageOf(totals),
+    owner: directory.owner(holder),
+  }));
+  return { items, pageCount };
+}
+
+/** Call it inside `write`. The trend is the same for everyone, so restricted datasets have no part in it. */
+export function recordCoverage(catalog: Catalog): void {
+  const { assets, shares } = readCoverage(catalog, GUEST);
+  if (assets === 0) return;
+  catalog.db
+    .insert(coverageHistory)
+    .values({ day: dayOf(catalog.now()), ...shares })
+    .onConflictDoUpdate({ target: coverageHistory.day, set: shares })
+    .run();
+}
+
+export function coverageTrend(catalog: Catalog) {
+  const since = dayOf(catalog.now() - 365 * DAY);
+  return catalog.db
+    .select()
+    .from(coverageHistory)
+    .where(gt(coverageHistory.day, since))
+    .orderBy(coverageHistory.day)
+    .all();
+}

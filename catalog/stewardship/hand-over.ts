@@ -1,0 +1,113 @@
+import { and, eq } from "drizzle-orm";
+import { visibleTo } from "#catalog/access";
+import { ownersEdit } from "#catalog/curation";
+import { directoryOf, readProfiles } from "#catalog/inventory";
+import type { AssetProfile, Owner } from "#catalog/model/asset.ts";
+import { type Caller, hasRole, requireRole } from "#catalog/model/caller.ts";
+import { ownersInput } from "#catalog/model/changes.ts";
+import { notify } from "#catalog/notifications";
+import { type Catalog, commitManyEdits, type Edit, latestEdit } from "#catalog/store";
+import { HeliosError } from "#catalog/util/errors.ts";
+import { forEachPaced, inGroups } from "#catalog/util/pacing.ts";
+import { parseInput } from "#catalog/util/validation.ts";
+import { fingerprintOf } from "#catalog/write-back";
+import { holdings } from "#db/schema/stewardship.ts";
+import { ifWritable, write } from "#db/write.ts";
+import { refreshStewardship } from "./refresh.ts";
+
+export function canHandOver(caller: Caller, owner: Owner): boolean {
+  return hasRole(caller, "steward") || (hasRole(caller, "viewer") && caller.id === owner.name);
+}
+
+function ownerToReplace(catalog: Catalog, caller: Caller, name: string): Owner {
+  requireRole(caller, "viewer", "hand data over");
+  const from = directoryOf(catalog).owner(name);
+  if (!canHandOver(caller, from)) requireRole(caller, "steward", "hand over what others own");
+  return from;
+}
+
+const ASSETS_NAMED = 10;
+
+/** The assets that name this owner themselves, and which a hand-over would therefore change. */
+export async function previewHandOver(catalog: Catalog, caller: Caller, fromName: string) {
+  const { owned } = await ownedBy(catalog, caller, ownerToReplace(catalog, caller, fromName));
+  const names = owned.slice(0, ASSETS_NAMED).map(({ name }) => name);
+  return { total: owned.length, names, code: codeOf(owned) };
+}
+
+/**
+ * Puts other owners in one's place, all at once. Co-owners stay, and tables keep following their dataset.
+ * With `expect`, it does nothing unless the assets are those of the preview with that code.
+ */
+export async function handOver(
+  catalog: Catalog,
+  caller: Caller,
+  fromName: string,
+  toNames: string[],
+  expect?: string,
+) {
+  const from = ownerToReplace(catalog, caller, fromName);
+  const directory = directoryOf(catalog);
+  const to = parseInput(ownersInput, toNames).map((name) => directory.match(name, "person"));
+  if (to.length === 0 || to.some(({ name }) => name === from.name)) {
+    throw new HeliosError("invalid", `Name the person or team who takes over from ${from.title}.`);
+  }
+
+  const { owned, seen } = await ownedBy(catalog, caller, from);
+  if (expect !== undefined && expect !== codeOf(owned)) {
+    throw new HeliosError(
+      "stale",
+      `Nothing was handed over, because what ${from.title} owns has changed since the preview.`,
+    );
+  }
+  const edits: Edit[] = [];
+  await forEachPaced(owned, ({ id, owners }) => {
+    const names = owners.flatMap((owner) => (owner.name === from.name ? to : owner)).map(({ name }) => name);
+    edits.push(ownersEdit(catalog, id, names));
+  });
+  await commitManyEdits(
+    catalog,
+    edits,
+    { author: caller.id, reason: `Handed over from ${from.title}` },
+    seen,
+  );
+  if (edits.length > 0)
+    await ifWritable(write(catalog.db, () => tellSuccessors(catalog, caller, from, to, seen)));
+  return { handedOver: edits.length };
+}
+
+type Owned = Pick<AssetProfile, "id" | "name" | "owners">;
+
+const codeOf = (owned: Owned[]) => fingerprintOf(owned.map(({ id }) => id));
+
+/** In order of id, as of the revision `seen`. */
+async function ownedBy(catalog: Catalog, caller: Caller, from: Owner) {
+  await refreshStewardship(catalog);
+  const seen = latestEdit(catalog);
+  const held = catalog.db
+    .select({ id: holdings.assetId })
+    .from(holdings)
+    .where(and(eq(holdings.holder, from.name), visibleTo(catalog, caller, holdings.datasetId)))
+    .orderBy(holdings.assetId)
+    .all()
+    .map(({ id }) => id);
+  const owned: Owned[] = [];
+  await forEachPaced(inGroups(held, 200), (ids) => {
+    for (const { id, name, owners, ownersFrom } of readProfiles(catalog, ids)) {
+      if (ownersFrom !== "dataset" && owners.some((owner) => owner.name === from.name))
+        owned.push({ id, name, owners });
+    }
+  });
+  return { owned, seen };
+}
+
+function tellSuccessors(catalog: Catalog, caller: Caller, from: Owner, to: Owner[], revision: number): void {
+  notify(catalog, {
+    key: `hand-over:${revision}`,
+    to,
+    except: caller.id,
+    title: `You now own the data that ${from.title} owned`,
+    text: `${caller.name} handed it over.`,
+    link: "/my-data",
+  });
+}

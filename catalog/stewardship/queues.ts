@@ -1,0 +1,112 @@
+import { and, desc, eq, inArray, sql } from "drizzle-orm";
+import { visibleTo } from "#catalog/access";
+import { LISTED, NOBODY } from "#catalog/inventory";
+import type { Caller } from "#catalog/model/caller.ts";
+import type { Catalog } from "#catalog/store";
+import { type Paged, rangeOf } from "#catalog/util/paging.ts";
+import { inList, unindexed } from "#db/queries.ts";
+import { assets } from "#db/schema/inventory.ts";
+import { holdings } from "#db/schema/stewardship.ts";
+import { type Coverage, readCoverage, type Scope } from "./coverage.ts";
+import { forEditing } from "./editable.ts";
+import { EVERYONE } from "./holdings.ts";
+
+export const QUEUES = ["undescribed", "unowned", "columns", "changed", "all"] as const;
+export type Queue = (typeof QUEUES)[number];
+
+// Spelled as the partial indexes are, or SQLite would not use them.
+const CONDITIONS = {
+  undescribed: sql`undescribed > 0`,
+  unowned: sql`unowned > 0`,
+  columns: sql`undescribed_columns > 0`,
+  changed: sql`source_changes > 0`,
+  all: sql`${holdings.assets} > 0`,
+};
+
+export function queueLengths(coverage: Coverage): Record<Queue, number> {
+  const { undescribed, unowned, withColumnGaps, withSourceChanges, assets } = coverage;
+  return { undescribed, unowned, columns: withColumnGaps, changed: withSourceChanges, all: assets };
+}
+
+const ROWS_PER_PAGE = 50;
+
+function mostUsed(catalog: Catalog, caller: Caller, queue: Queue, scope: Scope, limit: number, offset = 0) {
+  const { db } = catalog;
+  const holder = scope.holder ?? (queue === "unowned" ? NOBODY : EVERYONE);
+  const { datasetId } = scope;
+  const inDataset =
+    datasetId &&
+    inArray(
+      holdings.assetId,
+      db.select({ id: assets.id }).from(assets).where(eq(assets.datasetId, datasetId)),
+    );
+  return db
+    .select()
+    .from(holdings)
+    .where(
+      and(
+        inDataset ? and(inDataset, eq(unindexed(holdings.holder), holder)) : eq(holdings.holder, holder),
+        CONDITIONS[queue],
+        visibleTo(catalog, caller, holdings.datasetId),
+      ),
+    )
+    .orderBy(desc(holdings.reads), desc(holdings.assetId))
+    .limit(limit)
+    .offset(offset)
+    .all();
+}
+
+function withProfiles(catalog: Catalog, caller: Caller, rows: (typeof holdings.$inferSelect)[]) {
+  const byId = new Map(rows.map((row) => [row.assetId, row]));
+  return forEditing(catalog, caller, [...byId.keys()]).map((asset) => ({
+    ...asset,
+    undescribedColumns: byId.get(asset.id)?.undescribedColumns ?? 0,
+    sourceChanges: byId.get(asset.id)?.sourceChanges ?? 0,
+  }));
+}
+
+export type QueueItem = ReturnType<typeof withProfiles>[number];
+
+/** One page of the assets that lack something, the most read first. */
+export function listQueue(catalog: Catalog, caller: Caller, queue: Queue, scope: Scope, paging: Paged) {
+  const total = queueLengths(readCoverage(catalog, caller, scope))[queue];
+  const { offset, limit } = rangeOf(paging, ROWS_PER_PAGE);
+  const rows = offset < total ? mostUsed(catalog, caller, queue, scope, limit, offset) : [];
+  return {
+    queue,
+    total,
+    pageCount: Math.ceil(total / ROWS_PER_PAGE),
+    items: withProfiles(catalog, caller, rows),
+  };
+}
+
+/** The head of a queue over several owners, such as a person and their teams. */
+export function headOfQueue(
+  catalog: Catalog,
+  caller: Caller,
+  queue: Queue,
+  holders: string[],
+  limit: number,
+) {
+  const rows = holders.flatMap((holder) => mostUsed(catalog, caller, queue, { holder }, limit));
+  const distinct = new Map(rows.sort((a, b) => b.reads - a.reads).map((row) => [row.assetId, row]));
+  return withProfiles(catalog, caller, [...distinct.values()].slice(0, limit));
+}
+
+export function datasetsHeldBy(catalog: Catalog, caller: Caller, holders: string[]) {
+  const { db } = catalog;
+  const isHeld = and(eq(holdings.assetId, assets.id), inList(unindexed(holdings.holder), holders));
+  return db
+    .select({ name: assets.name, kind: assets.kind, dataset: assets.dataset, shortName: assets.shortName })
+    .from(assets)
+    .where(
+      and(
+        sql`${assets.kind} = 'dataset'`,
+        inArray(assets.status, LISTED),
+        sql`exists ${db.select().from(holdings).where(isHeld)}`,
+        visibleTo(catalog, caller),
+      ),
+    )
+    .orderBy(assets.name)
+    .all();
+}

@@ -1,0 +1,123 @@
+import { z } from "zod";
+import { describePerson, isServiceAccount, resolveAsset, teamOfServiceAccount } from "#catalog/access";
+import { applyEdits, ownersEdit } from "#catalog/curation";
+import { directoryOf, readProfiles } from "#catalog/inventory";
+import type { AssetProfile, Owner } from "#catalog/model/asset.ts";
+import { type Caller, requireRole } from "#catalog/model/caller.ts";
+import { ownerInput } from "#catalog/model/changes.ts";
+import { type Catalog, commitEdits, crawledFacts } from "#catalog/store";
+import { authorsOf, lastJobOf, mayNameReaders, topReaders } from "#catalog/usage";
+import { countOf } from "#catalog/util/format.ts";
+import { DAY } from "#catalog/util/time.ts";
+import { parseInput } from "#catalog/util/validation.ts";
+
+interface SuggestedOwner extends Owner {
+  /** Completes a sentence that starts with the owner: "created it". */
+  reason: string;
+}
+
+interface Candidate {
+  account: string;
+  reason: string;
+}
+
+const READER_DAYS = 90;
+/** Someone who has neither queried nor signed in for this long has probably left. */
+const ABSENCE_MS = 180 * DAY;
+
+/** By id, for those of the assets that have no owner and any evidence of one. */
+export function suggestOwners(catalog: Catalog, caller: Caller, assets: AssetProfile[]) {
+  const suggested = new Map<number, SuggestedOwner>();
+  const unowned = assets.filter(({ owners }) => owners.length === 0);
+  if (unowned.length === 0) return suggested;
+
+  const ids = unowned.map(({ id }) => id);
+  let authors: ReturnType<typeof authorsOf> | undefined;
+  let readers: ReturnType<typeof topReaders> | undefined;
+  function* candidatesFor(asset: AssetProfile): Generator<Candidate> {
+    // A suggestion says who wrote or read the asset, which only some may know.
+    if (!mayNameReaders(catalog, caller, asset)) return yield* grantedOwners(catalog, asset);
+    authors ??= authorsOf(catalog, ids);
+    const { mainWriter, creator } = authors.get(asset.id) ?? {};
+    if (creator && creator.account === mainWriter?.account)
+      yield { ...creator, reason: "created it and is its main writer" };
+    if (mainWriter) yield { ...mainWriter, reason: "is its main writer" };
+    if (creator) yield { ...creator, reason: "created it" };
+    yield* grantedOwners(catalog, asset);
+    readers ??= topReaders(catalog, ids, READER_DAYS);
+    for (const { account, reads } of readers.get(asset.id) ?? [])
+      yield { account, reason: `is a top reader, with ${countOf(reads, "read")} in ${READER_DAYS} days` };
+  }
+
+  for (const asset of unowned) {
+    for (const candidate of candidatesFor(asset)) {
+      const owner = ownerBehind(catalog, candidate);
+      if (!owner) continue;
+      suggested.set(asset.id, owner);
+      break;
+    }
+  }
+  return suggested;
+}
+
+/** BigQuery makes whoever creates a dataset its OWNER. */
+function grantedOwners(catalog: Catalog, asset: AssetProfile): Candidate[] {
+  if (asset.kind !== "dataset") return [];
+  const { grants = [] } = crawledFacts(catalog, asset.id);
+  return grants
+    .filter(({ role = "", type }) => type === "user" && /^(OWNER|roles\/bigquery\.dataOwner)$/.test(role))
+    .map(({ principal }) => ({ account: principal.toLowerCase(), reason: "has the OWNER role on it" }));
+}
+
+/** Never a service account, but the team that it is mapped to. */
+function ownerBehind(catalog: Catalog, { account, reason }: Candidate): SuggestedOwner | undefined {
+  const directory = directoryOf(catalog);
+  if (isServiceAccount(catalog, account)) {
+    const team = teamOfServiceAccount(catalog, account);
+    const through = `runs the account ${account.split("@")[0]}, which ${reason}`;
+    return team ? { ...directory.owner(team), reason: through } : undefined;
+  }
+  const { deactivated, signedInAt } = describePerson(catalog, account);
+  const lastJobAt = lastJobOf(catalog, account);
+  const hasLeft =
+    lastJobAt !== undefined && catalog.now() - Math.max(lastJobAt, signedInAt ?? 0) > ABSENCE_MS;
+  const isPerson = account.includes("@") && ownerInput.safeParse(account).success;
+  return isPerson && !deactivated && !hasLeft ? { ...directory.owner(account), reason } : undefined;
+}
+
+export const picksInput = z
+  .array(
+    z.strictObject({
+      name: z.string(),
+      owner: ownerInput.optional().describe("The suggestion that you saw"),
+    }),
+  )
+  .min(1)
+  .max(500);
+
+/** Skips an asset that has gained an owner, or whose suggestion is no longer the one that was seen. */
+export function acceptSuggestedOwners(catalog: Catalog, caller: Caller, input: z.input<typeof picksInput>) {
+  requireRole(caller, "steward", "accept suggested owners");
+  const picks = parseInput(picksInput, input).map(({ name, owner }) => ({
+    ...resolveAsset(catalog, caller, name),
+    owner,
+  }));
+  const ids = picks.map(({ id }) => id);
+  const suggested = suggestOwners(catalog, caller, readProfiles(catalog, ids));
+  return commitEdits(catalog, () => {
+    const unowned = new Set(
+      readProfiles(catalog, ids).flatMap(({ id, owners }) => (owners.length > 0 ? [] : id)),
+    );
+    const result = { accepted: [] as string[], skipped: [] as string[] };
+    for (const { id, name, owner } of picks) {
+      const suggestion = suggested.get(id);
+      const stands = suggestion && (owner ?? suggestion.name) === suggestion.name && unowned.delete(id);
+      result[stands ? "accepted" : "skipped"].push(name);
+      if (stands)
+        applyEdits(catalog, caller, id, [ownersEdit(catalog, id, [suggestion.name])], {
+          reason: "Suggested by Helios",
+        });
+    }
+    return result;
+  });
+}

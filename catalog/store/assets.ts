@@ -1,0 +1,126 @@
+import { and, desc, eq, getTableColumns, inArray } from "drizzle-orm";
+import type { Asset } from "#catalog/model/asset.ts";
+import type { Column, Facts } from "#catalog/model/facts.ts";
+import { fullName, qualifiedName, type TableRef } from "#catalog/model/names.ts";
+import { familyNameOf } from "#catalog/model/shards.ts";
+import { inListParam, listOf, param, preparedFor } from "#db/queries.ts";
+import { assets, formerNames, records, schemas } from "#db/schema/inventory.ts";
+import { prepareRows } from "#db/statements.ts";
+import type { Catalog } from "./catalog.ts";
+
+// Plain reads with no visibility check, for functions that have already made theirs.
+
+const { familyName, recordId, schemaHash, ...publicFields } = getTableColumns(assets);
+
+/** Selects an `Asset`. */
+export const assetFields = publicFields;
+
+const statements = preparedFor((db) => ({
+  byId: prepareRows(
+    db,
+    db
+      .select(assetFields)
+      .from(assets)
+      .where(eq(assets.id, param("id"))),
+  ),
+  byIds: prepareRows(db, db.select(assetFields).from(assets).where(inListParam(assets.id, "ids"))),
+  byName: prepareRows(
+    db,
+    db
+      .select(assetFields)
+      .from(assets)
+      .where(
+        and(
+          inArray(assets.name, [param("name"), param("qualified")]),
+          eq(assets.namespace, param("namespace")),
+        ),
+      ),
+  ),
+  formerlyNamed: prepareRows(
+    db,
+    db
+      .select(assetFields)
+      .from(formerNames)
+      .innerJoin(assets, eq(assets.id, formerNames.assetId))
+      .where(eq(formerNames.name, param("name")))
+      .orderBy(desc(formerNames.until))
+      .limit(1),
+  ),
+  facts: prepareRows(
+    db,
+    db
+      .select({ facts: records.facts })
+      .from(assets)
+      .innerJoin(records, eq(records.id, assets.recordId))
+      .where(eq(assets.id, param("id"))),
+  ),
+  isDeclaration: prepareRows(
+    db,
+    db
+      .select({ is: records.isDeclaration })
+      .from(assets)
+      .innerJoin(records, eq(records.id, assets.recordId))
+      .where(eq(assets.id, param("id"))),
+  ),
+  columns: prepareRows(
+    db,
+    db
+      .select({ columns: schemas.columns })
+      .from(assets)
+      .innerJoin(schemas, eq(schemas.hash, assets.schemaHash))
+      .where(eq(assets.id, param("id"))),
+  ),
+  schema: prepareRows(
+    db,
+    db
+      .select({ columns: schemas.columns })
+      .from(schemas)
+      .where(eq(schemas.hash, param("hash"))),
+  ),
+}));
+
+export function assetById({ db }: Catalog, id: number): Asset | undefined {
+  return statements(db).byId.get({ id });
+}
+
+export function assetByName({ db }: Catalog, namespace: string, name: string): Asset | undefined {
+  return statements(db).byName.get({ namespace, name, qualified: qualifiedName(namespace, name) });
+}
+
+/** The asset that last had this name, if any. */
+export const formerlyNamed = ({ db }: Catalog, name: string): Asset[] =>
+  statements(db).formerlyNamed.all({ name });
+
+/** The asset that a physical table is, or is a shard of, or was before a rename. */
+export function assetOfTable(catalog: Catalog, ref: TableRef): Asset | undefined {
+  const name = fullName(ref);
+  const family = familyNameOf(name);
+  return (
+    assetByName(catalog, ref.namespace, name) ??
+    (family ? assetByName(catalog, ref.namespace, family) : undefined) ??
+    formerlyNamed(catalog, name).find((asset) => asset.namespace === ref.namespace)
+  );
+}
+
+export function assetsById({ db }: Catalog, ids: Iterable<number>): Map<number, Asset> {
+  const rows = statements(db).byIds.all({ ids: listOf(ids) });
+  return new Map(rows.map((asset) => [asset.id, asset]));
+}
+
+/** As crawled, without people's edits. A family gives its newest shard's. */
+export function crawledFacts({ db }: Catalog, id: number): Facts {
+  return (statements(db).facts.get({ id })?.facts ?? {}) as Facts;
+}
+
+/** No crawl has seen it, so its facts and columns are those that a tool declares. */
+export function isOnlyDeclared({ db }: Catalog, id: number): boolean {
+  return statements(db).isDeclaration.get({ id })?.is ?? false;
+}
+
+export function crawledColumns({ db }: Catalog, id: number): Column[] {
+  return (statements(db).columns.get({ id })?.columns ?? []) as Column[];
+}
+
+export function columnsOfSchema({ db }: Catalog, hash: string | null): Column[] {
+  return (statements(db).schema.get({ hash })?.columns ?? []) as Column[];
+}

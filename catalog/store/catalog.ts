@@ -1,0 +1,90 @@
+import type { CatalogSettings } from "#catalog/model/settings/catalog.ts";
+import { HeliosError, messageOf } from "#catalog/util/errors.ts";
+import { type Database, openDatabase } from "#db/open.ts";
+import { revisionOfRules, type SettingsInForce, settingsInForce } from "./rules.ts";
+
+export interface Catalog {
+  db: Database;
+  /** The data folder's rules as they are now. Another process may change them, so keep no copy. */
+  readonly settings: SettingsInForce;
+  /** What this process was given. Once the data folder has rules, it adds only what is no rule. */
+  ownSettings: CatalogSettings;
+  dataFolder: string;
+  /** The clock, which tests move. */
+  now(): number;
+  /** See `stateOf` and `lastingStateOf`. */
+  state: Map<string, unknown>;
+  followers: EditFollowers;
+}
+
+/** How the features above the store hear of people's edits; see `commitEdits`. */
+export interface EditFollowers {
+  /** Inside the transaction, for the edits after `revision`. */
+  onEdits(catalog: Catalog, revision: number): void;
+  /** Inside the transaction, unless it changed many assets. */
+  onFewChanged(catalog: Catalog, assetIds: number[]): void;
+  afterCommit(catalog: Catalog, wereMany: boolean): Promise<void>;
+}
+
+export async function openStore(
+  dataFolder: string,
+  ownSettings: CatalogSettings,
+  followers: EditFollowers,
+): Promise<Catalog> {
+  const db = await openDatabase(dataFolder).catch((cause) => {
+    throw new HeliosError("unavailable", `Cannot open the data folder ${dataFolder}: ${messageOf(cause)}`, {
+      cause,
+    });
+  });
+  const read = (own: CatalogSettings) => ({
+    own,
+    revision: revisionOfRules(db),
+    settings: settingsInForce(db, own),
+  });
+  let known = read(ownSettings);
+  let isChecked = false;
+  const catalog: Catalog = {
+    db,
+    ownSettings,
+    dataFolder,
+    now: Date.now,
+    state: new Map(),
+    followers,
+    get settings() {
+      if (known.own !== this.ownSettings) known = read(this.ownSettings);
+      // Once between two awaits: a loop then pays for one query, and sees one set of rules throughout.
+      if (!isChecked && db.$client.open) {
+        if (known.revision !== revisionOfRules(db)) known = read(this.ownSettings);
+        isChecked = true;
+        queueMicrotask(() => {
+          isChecked = false;
+        });
+      }
+      return known.settings;
+    },
+  };
+  return catalog;
+}
+
+export function closeCatalog(catalog: Catalog): void {
+  catalog.db.$client.close();
+}
+
+/** Declares state that is made on first use and kept with the catalog, until its settings change. */
+export function stateOf<T>(key: string, create: (catalog: Catalog) => T): (catalog: Catalog) => T {
+  const bySettings = lastingStateOf(key, () => new WeakMap<SettingsInForce, T>());
+  return (catalog) => {
+    const { settings } = catalog;
+    const states = bySettings(catalog);
+    if (!states.has(settings)) states.set(settings, create(catalog));
+    return states.get(settings) as T;
+  };
+}
+
+/** For what rests on no rule and cannot be made again, such as a connection or work that waits. */
+export function lastingStateOf<T>(key: string, create: (catalog: Catalog) => T): (catalog: Catalog) => T {
+  return (catalog) => {
+    if (!catalog.state.has(key)) catalog.state.set(key, create(catalog));
+    return catalog.state.get(key) as T;
+  };
+}

@@ -1,0 +1,84 @@
+// The machine's clock can jump. Whatever would lose data or evidence by it asks the job log what time it is.
+import { eq, max, sql } from "drizzle-orm";
+import { CLOCK_TOLERANCE, DAY, dayOf } from "#catalog/util/time.ts";
+import { preparedFor } from "#db/queries.ts";
+import { usageCoverage, usageDays } from "#db/schema/usage.ts";
+import type { Catalog } from "./catalog.ts";
+import { readCursor, saveCursor } from "./feed.ts";
+
+const statements = preparedFor((db) => ({
+  logEnd: db
+    .select({ at: max(usageCoverage.to) })
+    .from(usageCoverage)
+    .where(eq(usageCoverage.log, "jobs"))
+    .prepare(),
+  lastJob: db
+    .select({ at: max(usageDays.lastAt) })
+    .from(usageDays)
+    .prepare(),
+}));
+
+/** Where the stored job logs end, if there are any. */
+export const logEnd = ({ db }: Catalog): number | undefined => statements(db).logEnd.get()?.at ?? undefined;
+
+/** A time that has surely come. Waits such as a quarantine are over only by this. */
+export const earliestNow = (catalog: Catalog): number =>
+  Math.min(catalog.now(), (logEnd(catalog) ?? Number.POSITIVE_INFINITY) + CLOCK_TOLERANCE);
+
+/** The clock, unless the log has seen a later time. Waits begin at this. */
+export const latestNow = (catalog: Catalog): number => Math.max(catalog.now(), logEnd(catalog) ?? 0);
+
+export const isClockBehind = (catalog: Catalog): boolean =>
+  latestNow(catalog) - catalog.now() > CLOCK_TOLERANCE;
+
+/** The newest time on which the jobs, their coverage and the clock all agree. Zero without a job. */
+export const dataTime = (catalog: Catalog): number =>
+  Math.min(statements(catalog.db).lastJob.get()?.at ?? 0, earliestNow(catalog));
+
+const READING = "clock: reading";
+const CONFIRMED = "clock: confirmed reading";
+/** No clock stays wrong for so long. */
+const CONFIRMED_AFTER = 30 * DAY;
+
+/** The time from which histories count back: the job log's, or a confirmed one where that is later. */
+export const retentionTime = (catalog: Catalog): number =>
+  Math.max(dataTime(catalog), Math.min(catalog.now(), readCursor(catalog, CONFIRMED)));
+
+/** Confirms an earlier reading of the clock once the clock has gone on from it. Call inside a transaction. */
+export function confirmClock(catalog: Catalog): void {
+  const [now, reading] = [catalog.now(), readCursor(catalog, READING)];
+  if (now >= reading && now < reading + CONFIRMED_AFTER) return;
+  saveCursor(catalog, CONFIRMED, now < reading ? 0 : reading);
+  saveCursor(catalog, READING, now);
+}
+
+/** What Helios stamps with its own clock, and later compares with it. */
+const STAMPS = {
+  assets: ["first_seen_at", "status_since"],
+  former_names: ["until"],
+  asset_events: ["at"],
+  crawl_runs: ["started_at", "ended_at"],
+  alerts: ["since", "resolved_at", "told_at"],
+  tests: ["heard_at"],
+  pipeline_jobs: ["heard_at"],
+  inbox: ["at"],
+  outbox: ["at", "due_at"],
+};
+const DAILY_FIGURES = ["size_history", "coverage_history"];
+/** A smaller error passes by itself. */
+const FAR = 7 * DAY;
+
+/** Once the clock agrees with the log again, dates today what it stamped while it was ahead. Call inside a transaction. */
+export function mendFutureStamps(catalog: Catalog): void {
+  const { db } = catalog;
+  const now = catalog.now();
+  if (isClockBehind(catalog) || now - (logEnd(catalog) ?? 0) > FAR) return;
+  for (const [table, columns] of Object.entries(STAMPS)) {
+    for (const column of columns.map(sql.identifier))
+      db.run(sql`update ${sql.identifier(table)} set ${column} = ${now} where ${column} > ${now + FAR}`);
+  }
+  for (const table of DAILY_FIGURES.map(sql.identifier)) {
+    db.run(sql`update or ignore ${table} set day = ${dayOf(now)} where day > ${dayOf(now + FAR)}`);
+    db.run(sql`delete from ${table} where day > ${dayOf(now + FAR)}`);
+  }
+}

@@ -1,0 +1,142 @@
+import { hash as digest } from "node:crypto";
+import { and, eq } from "drizzle-orm";
+import type { ColumnUse, Derivation, Evidence } from "#catalog/model/derivation.ts";
+import { param, params, preparedFor } from "#db/queries.ts";
+import { derivationParents, derivations, derivationTexts } from "#db/schema/lineage.ts";
+import type { Catalog } from "../catalog.ts";
+import { markChanged } from "../feed.ts";
+import { jobsSince } from "./edges.ts";
+import { identifyName, nodesOfName } from "./names.ts";
+import { settleRebuilds } from "./rebuilds.ts";
+
+type Stored = typeof derivations.$inferSelect;
+type Key = Pick<Evidence, "source" | "origin" | "key">;
+
+const KEY = ["source", "origin", "key"] as const;
+const VALUES = ["replaces", "firstSeenAt", "lastSeenAt", "hash", "actor"] as const;
+
+const statements = preparedFor((db) => {
+  const keyed = and(...KEY.map((name) => eq(derivations[name], param(name))));
+  const ofTarget = eq(derivations.targetId, param("targetId"));
+  const byId = eq(derivations.id, param("id"));
+  return {
+    find: db.select().from(derivations).where(and(keyed, ofTarget)).prepare(),
+    keyed: db
+      .select({ id: derivations.id, targetId: derivations.targetId, sql: derivationTexts.sql })
+      .from(derivations)
+      .leftJoin(derivationTexts, eq(derivationTexts.derivationId, derivations.id))
+      .where(keyed)
+      .prepare(),
+    create: db
+      .insert(derivations)
+      .values(params(...KEY, "targetId", ...VALUES))
+      .prepare(),
+    update: db
+      .update(derivations)
+      .set(Object.fromEntries(VALUES.map((name) => [name, param(name)])))
+      .where(byId)
+      .prepare(),
+    remove: db.delete(derivations).where(byId).prepare(),
+    addParent: db
+      .insert(derivationParents)
+      .values({ derivationId: param("id"), ...params("nameId", "columnUse") })
+      .prepare(),
+    removeParents: db
+      .delete(derivationParents)
+      .where(eq(derivationParents.derivationId, param("id")))
+      .prepare(),
+    addText: db
+      .insert(derivationTexts)
+      .values({ derivationId: param("id"), sql: param("sql") })
+      .prepare(),
+    removeText: db
+      .delete(derivationTexts)
+      .where(eq(derivationTexts.derivationId, param("id")))
+      .prepare(),
+  };
+});
+
+/** Tells the change feed that the edges into this name's assets have changed. */
+export function markTargetChanged(catalog: Catalog, targetId: number): void {
+  for (const node of nodesOfName(catalog, targetId)) if (node > 0) markChanged(catalog, node);
+}
+
+function parentsByName(catalog: Catalog, { parents }: Derivation): Map<number, ColumnUse> {
+  const byName = new Map<number, ColumnUse>();
+  for (const { table, edges, conditions, complete } of parents) {
+    const nameId = identifyName(catalog, table);
+    const before = byName.get(nameId) ?? { edges: [], conditions: [], complete: true };
+    byName.set(nameId, {
+      edges: before.edges.concat(edges),
+      conditions: before.conditions.concat(conditions),
+      complete: before.complete && complete,
+    });
+  }
+  return byName;
+}
+
+/**
+ * The one way in for lineage; call it inside a transaction. Sightings may repeat and come in any order:
+ * the span of time grows, and the latest one's content stays.
+ */
+export function storeDerivation(catalog: Catalog, derivation: Derivation): void {
+  const run = statements(catalog.db);
+  const { source, origin, key, sql, firstSeenAt, lastSeenAt } = derivation;
+  const targetId = identifyName(catalog, derivation.target);
+  const parents = parentsByName(catalog, derivation);
+  const stored = run.find.get({ source, origin, key, targetId });
+
+  const content = {
+    // A table that is rebuilt from itself still stands on what it stood on.
+    replaces: derivation.replaces === true && !parents.has(targetId),
+    hash: digest("sha1", JSON.stringify([sql, ...parents]), "base64url"),
+    actor: derivation.actor ?? null,
+  };
+  const row = {
+    source,
+    origin,
+    key,
+    targetId,
+    ...(stored && stored.lastSeenAt > lastSeenAt ? stored : content),
+    firstSeenAt: Math.min(firstSeenAt, stored?.firstSeenAt ?? firstSeenAt),
+    lastSeenAt: Math.max(lastSeenAt, stored?.lastSeenAt ?? lastSeenAt),
+  };
+  const id = stored?.id ?? Number(run.create.run(row).lastInsertRowid);
+  if (stored) run.update.run({ ...row, id });
+
+  const isNew = row.hash !== stored?.hash;
+  if (isNew) {
+    if (stored) removeContent(catalog, id);
+    for (const [nameId, columnUse] of parents) run.addParent.run({ id, nameId, columnUse });
+    if (sql !== undefined) run.addText.run({ id, sql });
+  }
+  const hasSettled =
+    origin === "job" && settleRebuilds(catalog, { ...row, id, superseded: stored?.superseded ?? false });
+  const isBack =
+    origin === "job" &&
+    stored !== undefined &&
+    stored.lastSeenAt < jobsSince(catalog) &&
+    row.lastSeenAt > stored.lastSeenAt;
+  if (isNew || hasSettled || isBack) markTargetChanged(catalog, targetId);
+}
+
+function removeContent({ db }: Catalog, id: number): void {
+  statements(db).removeParents.run({ id });
+  statements(db).removeText.run({ id });
+}
+
+export function removeDerivation(catalog: Catalog, { id, targetId }: Pick<Stored, "id" | "targetId">): void {
+  removeContent(catalog, id);
+  statements(catalog.db).remove.run({ id });
+  markTargetChanged(catalog, targetId);
+}
+
+/** Makes `current` all that is stored under the key, for an origin that states the present in full. */
+export function replaceDerivations(catalog: Catalog, key: Key, current: Omit<Derivation, keyof Key>[]): void {
+  const texts = new Map(current.map(({ target, sql = null }) => [identifyName(catalog, target), sql]));
+  // Other SQL is other evidence, with a first sighting of its own.
+  for (const stored of statements(catalog.db).keyed.all(key)) {
+    if (texts.get(stored.targetId) !== stored.sql) removeDerivation(catalog, stored);
+  }
+  for (const derivation of current) storeDerivation(catalog, { ...derivation, ...key });
+}

@@ -1,0 +1,141 @@
+// What is stored about assets: crawled records, edits, declarations, edges, reports and the change feed.
+
+export {
+  assetById,
+  assetByName,
+  assetFields,
+  assetOfTable,
+  assetsById,
+  columnsOfSchema,
+  crawledColumns,
+  crawledFacts,
+  formerlyNamed,
+  isOnlyDeclared,
+} from "./assets.ts";
+export {
+  type Catalog,
+  closeCatalog,
+  type EditFollowers,
+  lastingStateOf,
+  openStore,
+  stateOf,
+} from "./catalog.ts";
+export {
+  confirmClock,
+  dataTime,
+  earliestNow,
+  isClockBehind,
+  latestNow,
+  logEnd,
+  mendFutureStamps,
+  retentionTime,
+} from "./clock.ts";
+export { afterStoring, commitEdits, commitManyEdits } from "./commit.ts";
+export {
+  awaitTurnToCrawl,
+  type CrawlRun,
+  failDeadRun,
+  type HeldSource,
+  isCrawling,
+  lastFinishedRun,
+  listHeldSources,
+  pruneRuns,
+  replaceHeldSources,
+  saveFailure,
+  saveRun,
+  startRun,
+  tryTurnToCrawl,
+} from "./crawl-runs.ts";
+export {
+  type Curated,
+  columnKeyFor,
+  curatedAssets,
+  curatedColumns,
+  deprecationOf,
+  type Field,
+  keyOfTarget,
+  type Stored,
+  storedValue,
+  type Target,
+  type Values,
+} from "./curated-values.ts";
+export { codeOf, saveTraces, tracedHashOf } from "./declarations/code.ts";
+export { type DeclaredWords, mergeWords } from "./declarations/merge.ts";
+export {
+  allNodes,
+  byAsset,
+  DeclaredGraph,
+  graphAbove,
+  hasDeclarations,
+  isFromPackage,
+  nodesOfAsset,
+  nodesOfAssets,
+  nodesWhere,
+  partsOfAsset,
+} from "./declarations/nodes.ts";
+export { sourceColumns, sourceDescription } from "./declarations/source-text.ts";
+export { storeDeclarations, storeResults, withdrawOtherDeclarations } from "./declarations/store.ts";
+export {
+  IS_CURRENT,
+  JOINS,
+  jobsSince,
+  LAST_SEEN,
+  type Sighting,
+  sightingsOf,
+  type UseSighting,
+  usesOf,
+} from "./edges/edges.ts";
+export { assetsNamed, isWildcard } from "./edges/name-matching.ts";
+export { identifyName, type Name, nameFields, nodesOfName } from "./edges/names.ts";
+export { pruneNames } from "./edges/prune.ts";
+export { removeDerivation, replaceDerivations, storeDerivation } from "./edges/store.ts";
+export {
+  type Definition,
+  definitionOf,
+  pendingTraces,
+  saveTrace,
+  type Trace,
+  type TraceGap,
+} from "./edges/traces.ts";
+export { ageJobEdges, followChanges, writeLineage } from "./edges/upkeep.ts";
+export {
+  type Authorship,
+  type Edit,
+  latestEdit,
+  markTablesChanged,
+  recordEdit,
+  requireUnchanged,
+  revisionOf,
+} from "./edits.ts";
+export { changesAfter, latestChange, markChanged, readCursor, saveCursor } from "./feed.ts";
+export { type AssetEvent, pruneHistory, recordSize } from "./history.ts";
+export { holdersOfName } from "./identifiers.ts";
+export { findLayer, layerOf } from "./layers.ts";
+export { news, noteNews } from "./news.ts";
+export { pruneMissing } from "./prune-missing.ts";
+export { removeTests } from "./reports/retire.ts";
+export { tablesOfRun } from "./reports/run-tables.ts";
+export { hearOfJob, storeRunReport } from "./reports/store-runs.ts";
+export { storeTestResult } from "./reports/store-tests.ts";
+export { type Rules, revisionOfRules, saveRules, sharedPartOf, storedRules } from "./rules.ts";
+export type { ColumnChange } from "./schema-diff.ts";
+export { physicalTablesOf, type ShardSummary, summariseShards } from "./shards.ts";
+export { storageFailure } from "./storage-failure.ts";
+export {
+  asVersion,
+  currentVersion,
+  nextTermId,
+  saveVersion,
+  type TermVersion,
+  termNamesOf,
+  termsOfAsset,
+  versionsOf,
+} from "./terms.ts";
+export { Listings } from "./writer/absences.ts";
+export { identifyDataset, identifyTable } from "./writer/identity.ts";
+export { InventoryWriter, retireOtherSources } from "./writer/inventory-writer.ts";
+export { noteOwnModification, withoutOwnModification } from "./writer/own-modifications.ts";
+export { pruneShards } from "./writer/prune-shards.ts";
+export { contentOf, findRecord, saveRecord, setRecordStatus } from "./writer/records.ts";
+export { StandIns } from "./writer/stand-ins.ts";
+export { summariseAsset } from "./writer/summarise.ts";

@@ -1,0 +1,77 @@
+import { and, eq } from "drizzle-orm";
+import { TEST_OUTCOMES, type TestOutcome, type TestResult } from "#catalog/model/health.ts";
+import { param, params, preparedFor } from "#db/queries.ts";
+import { testResults, tests } from "#db/schema/health.ts";
+import type { Catalog } from "../catalog.ts";
+import { identifyName } from "../edges/names.ts";
+
+type Rank = readonly (number | string)[];
+
+/** Whether `a` is greater at the first place where the two differ. Merging by rank ignores the order of arrival. */
+function outranks(a: Rank, b: Rank): boolean {
+  const place = a.findIndex((value, index) => value !== b[index]);
+  return place >= 0 && (a[place] ?? 0) > (b[place] ?? 0);
+}
+
+const LATEST = ["tool", "name", "column", "at", "outcome", "heardAt"] as const;
+
+const statements = preparedFor((db) => ({
+  findTest: db
+    .select()
+    .from(tests)
+    .where(
+      and(eq(tests.nameId, param("nameId")), eq(tests.source, param("source")), eq(tests.key, param("key"))),
+    )
+    .prepare(),
+  createTest: db
+    .insert(tests)
+    .values(params("nameId", "source", "key", ...LATEST))
+    .prepare(),
+  updateTest: db
+    .update(tests)
+    .set(Object.fromEntries(LATEST.map((name) => [name, param(name)])))
+    .where(eq(tests.id, param("testId")))
+    .prepare(),
+  findResult: db
+    .select()
+    .from(testResults)
+    .where(and(eq(testResults.testId, param("testId")), eq(testResults.at, param("at"))))
+    .prepare(),
+  saveResult: db.$client.prepare<typeof testResults.$inferSelect>(
+    "insert or replace into test_results (test_id, at, outcome, failing_rows) values (@testId, @at, @outcome, @failingRows)",
+  ),
+}));
+
+const badness = (outcome: TestOutcome) => TEST_OUTCOMES.indexOf(outcome);
+
+/** A skipped test says nothing about the table, so an earlier failure stands. */
+const recency = ({ at, outcome, name }: Pick<TestResult, "at" | "outcome" | "name">) => [
+  outcome === "skipped" ? 0 : 1,
+  at,
+  badness(outcome),
+  name,
+];
+
+/** Of two results at one instant, the worse stays. */
+export function storeTestResult(catalog: Catalog, source: string, result: TestResult): void {
+  const run = statements(catalog.db);
+  const { at, outcome, failingRows = null, column = null } = result;
+  const test = {
+    ...result,
+    column,
+    source,
+    nameId: identifyName(catalog, result.table),
+    heardAt: catalog.now(),
+  };
+  const known = run.findTest.get(test);
+  const testId = known?.id ?? Number(run.createTest.run(test).lastInsertRowid);
+  if (known && outranks(recency(result), recency(known))) run.updateTest.run({ ...test, testId });
+
+  const twin = run.findResult.get({ testId, at });
+  if (
+    !twin ||
+    outranks([badness(outcome), failingRows ?? -1], [badness(twin.outcome), twin.failingRows ?? -1])
+  ) {
+    run.saveResult.run({ testId, at, outcome, failingRows });
+  }
+}

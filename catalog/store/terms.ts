@@ -1,0 +1,130 @@
+// Plain reads and writes of terms, for functions that have made their checks.
+import { and, desc, eq, lte, max } from "drizzle-orm";
+import { nameKey, type TermContent } from "#catalog/model/terms.ts";
+import { HeliosError } from "#catalog/util/errors.ts";
+import { inListParam, listOf, preparedFor } from "#db/queries.ts";
+import { termAssets, termNames, terms, termVersions } from "#db/schema/glossary.ts";
+import type { Catalog } from "./catalog.ts";
+import { markChanged } from "./feed.ts";
+
+export type TermVersion = Omit<typeof termVersions.$inferSelect, "content"> & { content: TermContent };
+
+export const asVersion = (row: typeof termVersions.$inferSelect) => row as TermVersion;
+
+/** Newest first. */
+export function versionsOf({ db }: Catalog, termId: number, limit: number, upTo?: number): TermVersion[] {
+  return db
+    .select()
+    .from(termVersions)
+    .where(
+      and(eq(termVersions.termId, termId), upTo === undefined ? undefined : lte(termVersions.revision, upTo)),
+    )
+    .orderBy(desc(termVersions.revision))
+    .limit(limit)
+    .all()
+    .map(asVersion);
+}
+
+export function currentVersion(catalog: Catalog, termId: number): TermVersion {
+  const [version] = Number.isInteger(termId) ? versionsOf(catalog, termId, 1) : [];
+  if (!version) throw new HeliosError("not-found", "The glossary has no such term.");
+  return version;
+}
+
+export function nextTermId({ db }: Catalog): number {
+  return (
+    (db
+      .select({ id: max(terms.id) })
+      .from(terms)
+      .get()?.id ?? 0) + 1
+  );
+}
+
+/** The one way in which a term changes. Call it inside a transaction. */
+export function saveVersion(
+  catalog: Catalog,
+  draft: Pick<TermVersion, "termId" | "content" | "author" | "undoes">,
+): TermVersion {
+  const { db } = catalog;
+  const { termId, content } = draft;
+  const { name, synonyms, owner, definition, removed } = content;
+  if (!removed) requireFreeName(catalog, termId, name);
+  const version = asVersion(
+    db
+      .insert(termVersions)
+      .values({ ...draft, at: catalog.now() })
+      .returning()
+      .get(),
+  );
+  const summary = {
+    revision: version.revision,
+    sortKey: nameKey(name),
+    words: [name, ...synonyms, owner, definition].join("\n").toLowerCase(),
+    removed,
+  };
+  db.insert(terms)
+    .values({ id: termId, ...summary })
+    .onConflictDoUpdate({ target: terms.id, set: summary })
+    .run();
+
+  db.delete(termNames).where(eq(termNames.termId, termId)).run();
+  const unlinked = db.delete(termAssets).where(eq(termAssets.termId, termId)).returning().all();
+  for (const { assetId } of [...unlinked, ...content.links]) markChanged(catalog, assetId);
+  if (removed) return version;
+
+  const names = [name, ...synonyms].map((text, index) => ({
+    key: nameKey(text),
+    termId,
+    isSynonym: index > 0,
+  }));
+  db.insert(termNames).values(names).onConflictDoNothing().run();
+  for (const { assetId } of content.links)
+    db.insert(termAssets).values({ assetId, termId }).onConflictDoNothing().run();
+  return version;
+}
+
+/** Synonyms may be shared, as "revenue" is by gross and net revenue. Names may not. */
+function requireFreeName(catalog: Catalog, termId: number, name: string): void {
+  const holder = catalog.db
+    .select()
+    .from(termNames)
+    .where(and(eq(termNames.key, nameKey(name)), eq(termNames.isSynonym, false)))
+    .get();
+  if (!holder || holder.termId === termId) return;
+  const taken = currentVersion(catalog, holder.termId).content.name;
+  throw new HeliosError("conflict", `The glossary already has the term "${taken}".`);
+}
+
+const statements = preparedFor((db) => ({
+  pointingAt: db
+    .select({ assetId: termAssets.assetId, version: termVersions })
+    .from(termAssets)
+    .innerJoin(terms, eq(terms.id, termAssets.termId))
+    .innerJoin(termVersions, eq(termVersions.revision, terms.revision))
+    .where(inListParam(termAssets.assetId, "ids"))
+    .orderBy(terms.sortKey)
+    .prepare(),
+}));
+
+function termsPointingAt({ db }: Catalog, assetIds: readonly number[]) {
+  const rows = statements(db).pointingAt.all({ ids: listOf(assetIds) });
+  return rows.map(({ assetId, version }) => ({ assetId, ...asVersion(version) }));
+}
+
+/** By asset, the names and synonyms of its terms. */
+export function termNamesOf(catalog: Catalog, assetIds: readonly number[]): Map<number, string[]> {
+  const names = new Map<number, string[]>();
+  for (const { assetId, content } of termsPointingAt(catalog, assetIds)) {
+    names.set(assetId, [...(names.get(assetId) ?? []), content.name, ...content.synonyms]);
+  }
+  return names;
+}
+
+/** For an asset that the caller may see. */
+export function termsOfAsset(catalog: Catalog, assetId: number) {
+  return termsPointingAt(catalog, [assetId]).map(({ termId, content: { name, links } }) => ({
+    id: termId,
+    name,
+    columns: links.flatMap((link) => (link.assetId === assetId && link.column ? link.column : [])),
+  }));
+}

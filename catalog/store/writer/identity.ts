@@ -1,0 +1,128 @@
+import { and, eq, ne, sql } from "drizzle-orm";
+import type { Asset, AssetKind } from "#catalog/model/asset.ts";
+import { isView } from "#catalog/model/facts.ts";
+import {
+  BIGQUERY,
+  type DatasetRef,
+  fullName,
+  isUpstream,
+  qualifiedName,
+  type Ref,
+  type TableRef,
+} from "#catalog/model/names.ts";
+import { familyNameOf } from "#catalog/model/shards.ts";
+import { param, params, preparedFor } from "#db/queries.ts";
+import { assets, formerNames } from "#db/schema/inventory.ts";
+import { assetByName, assetFields } from "../assets.ts";
+import type { Catalog } from "../catalog.ts";
+import { latestNow } from "../clock.ts";
+import { markChanged } from "../feed.ts";
+import { recordEvent } from "../history.ts";
+import { noteName } from "../identifiers.ts";
+
+const statements = preparedFor((db) => ({
+  create: db
+    .insert(assets)
+    .values({
+      ...params("namespace", "name", "project", "dataset", "shortName", "datasetId", "familyName", "kind"),
+      status: "present",
+      statusSince: param("now"),
+      firstSeenAt: param("now"),
+    })
+    .prepare(),
+  namesake: db
+    .select({ id: assets.id, namespace: assets.namespace })
+    .from(assets)
+    .where(and(eq(assets.name, param("name")), ne(assets.namespace, param("namespace"))))
+    .prepare(),
+  sibling: db
+    .select(assetFields)
+    .from(assets)
+    .where(and(eq(assets.datasetId, param("datasetId")), eq(assets.familyName, param("familyName"))))
+    .orderBy(sql`${assets.kind} <> 'family'`)
+    .prepare(),
+}));
+
+/**
+ * Views never fold into families: each has its own SQL, and a wildcard cannot read them. Nor do an
+ * application's tables, as its database has no wildcards.
+ */
+export function familyNameFor(namespace: string, table: string, kind: AssetKind): string | null {
+  const standsAlone = kind === "dataset" || kind === "dashboard" || isView(kind) || isUpstream(namespace);
+  return standsAlone ? null : (familyNameOf(table) ?? null);
+}
+
+/**
+ * Pages and calls name an asset without its namespace, so two servers' `shop.orders` must differ. The later
+ * one gets its namespace in front, unless it is BigQuery's, whose names go into SQL.
+ */
+function claimName(catalog: Catalog, ref: Ref): string {
+  const name = fullName(ref);
+  const holder = statements(catalog.db).namesake.get({ name, namespace: ref.namespace });
+  if (!holder) return name;
+  if (ref.namespace !== BIGQUERY) return qualifiedName(ref.namespace, name);
+  catalog.db
+    .update(assets)
+    .set({ name: qualifiedName(holder.namespace, name) })
+    .where(eq(assets.id, holder.id))
+    .run();
+  markChanged(catalog, holder.id);
+  return name;
+}
+
+export function createAsset(catalog: Catalog, ref: Ref, kind: AssetKind, datasetId: number): number {
+  const shortName = ref.table ?? ref.dataset;
+  const familyName = kind === "family" ? shortName : familyNameFor(ref.namespace, shortName, kind);
+  const name = claimName(catalog, ref);
+  const row = { ...ref, name, shortName, datasetId, familyName, kind, now: catalog.now() };
+  const id = Number(statements(catalog.db).create.run(row).lastInsertRowid);
+  if (kind === "dataset") noteName(catalog, id, ref.project);
+  noteName(catalog, kind === "dataset" ? id : datasetId, shortName);
+  return id;
+}
+
+export function identifyDataset(catalog: Catalog, { namespace, project, dataset }: DatasetRef): number {
+  const known = assetByName(catalog, namespace, fullName({ project, dataset }));
+  if (known) return known.id;
+  const id = createAsset(catalog, { namespace, project, dataset }, "dataset", 0);
+  catalog.db.update(assets).set({ datasetId: id }).where(eq(assets.id, id)).run();
+  return id;
+}
+
+/** The family of this name, or the lone dated table that would become it. */
+export function familyNamed(catalog: Catalog, datasetId: number, familyName: string) {
+  return statements(catalog.db).sibling.get({ datasetId, familyName });
+}
+
+/** The family that a dated table belongs to, or the lone table with which it would form one. */
+export function siblingOf(catalog: Catalog, datasetId: number, ref: TableRef, kind: AssetKind) {
+  const familyName = familyNameFor(ref.namespace, ref.table, kind);
+  return familyName ? familyNamed(catalog, datasetId, familyName) : undefined;
+}
+
+/** A lone table becomes its family in place, so that everything tied to its id follows it. */
+export function identifyTable(catalog: Catalog, datasetId: number, ref: TableRef, kind: AssetKind): number {
+  const known = assetByName(catalog, ref.namespace, fullName(ref));
+  if (known) return known.id;
+  const sibling = siblingOf(catalog, datasetId, ref, kind);
+  if (!sibling) return createAsset(catalog, ref, kind, datasetId);
+  if (sibling.kind !== "family") {
+    renameAsset(catalog, sibling, familyNameOf(ref.table) ?? ref.table, "family");
+  }
+  return sibling.id;
+}
+
+export function renameAsset(catalog: Catalog, asset: Asset, shortName: string, kind: AssetKind): void {
+  const { db } = catalog;
+  const until = latestNow(catalog);
+  db.update(assets)
+    .set({ name: claimName(catalog, { ...asset, table: shortName }), shortName, kind })
+    .where(eq(assets.id, asset.id))
+    .run();
+  noteName(catalog, asset.datasetId, shortName);
+  db.insert(formerNames)
+    .values({ name: asset.name, assetId: asset.id, until })
+    .onConflictDoUpdate({ target: [formerNames.name, formerNames.assetId], set: { until } })
+    .run();
+  if (kind !== "family") recordEvent(catalog, asset.id, { type: "renamed", from: asset.name });
+}

@@ -1,0 +1,42 @@
+// Who reads and writes what, from the job logs.
+
+export { type AssetUsage, readAssetUsage, usageQuery } from "./asset-usage.ts";
+export { COLUMNS_BY_PATTERN } from "./column-usage.ts";
+export {
+  covers,
+  expectedLogs,
+  expectLogs,
+  observedProjects,
+  readCoverage,
+  readObservation,
+  stopObservingOthers,
+  storedJobTimes,
+} from "./coverage.ts";
+export {
+  type AssetRead,
+  everyRead,
+  everyUntoldRead,
+  everyWrite,
+  firstEvidence,
+  hasUnexplainedRead,
+  lastJobOf,
+  strayReads,
+} from "./history.ts";
+export { assetsWithShortName, datasetPlaces } from "./places.ts";
+export { computeCost, ratesIn, scanCost, slotCost, storageCost, type Work } from "./prices.ts";
+export { oldestKept, pruneUsage, retractFuture } from "./prune.ts";
+export {
+  authorsOf,
+  mayNameReaders,
+  readerShower,
+  recentReaders,
+  recentReadersOfColumn,
+  topReaders,
+} from "./readers.ts";
+export { daysAgo, mostUsedAssets, RECENT_DAYS, refreshUsage, type UsedAsset } from "./totals.ts";
+export { OF_ASSETS, withReads } from "./touches.ts";
+export { Stage, type Temporaries } from "./writer/stage.ts";
+export type { Plan, Step } from "./writer/step.ts";
+export { storeStage } from "./writer/store-stage.ts";
+export { PRIVATE, TemporaryJobs, VARIABLES } from "./writer/temporary-jobs.ts";
+export { countUnloggedStatements } from "./writer/unlogged-statements.ts";

@@ -1,0 +1,125 @@
+import { eq } from "drizzle-orm";
+import pLimit from "p-limit";
+import { z } from "zod";
+import { resolveAsset } from "#catalog/access";
+import type { Asset } from "#catalog/model/asset.ts";
+import { type Caller, requireRole } from "#catalog/model/caller.ts";
+import { fullName } from "#catalog/model/names.ts";
+import type {
+  DescriptionSession,
+  DescriptionWriters,
+  WriteOutcome,
+  WriteReport,
+  WriteResult,
+} from "#catalog/model/write-back.ts";
+import { type Catalog, noteOwnModification } from "#catalog/store";
+import { HeliosError } from "#catalog/util/errors.ts";
+import { descriptionWrites } from "#db/schema/write-back.ts";
+import { write } from "#db/write.ts";
+import { type Plan, planFor } from "./plan.ts";
+
+/** For one request to the portal, which has to end before a proxy gives up on it. */
+export const MOST_ASSETS_PER_WRITE = 500;
+const ASSETS_AT_ONCE = 16;
+const NO_ANSWER = "No answer is on record, so it may have been written. Writing it again is safe.";
+
+export const approvalsInput = z
+  .array(z.strictObject({ name: z.string(), fingerprint: z.string().describe("As the preview gave it") }))
+  .min(1)
+  .max(MOST_ASSETS_PER_WRITE);
+
+export function requireWriters(writers: DescriptionWriters): void {
+  if (writers.size > 0) return;
+  throw new HeliosError(
+    "conflict",
+    'Write-back is off. Set "writeBack: true" on a BigQuery source to allow it.',
+  );
+}
+
+/** Writes exactly what the preview showed for these assets. One asset's failure does not stop the others. */
+export async function writeBack(
+  catalog: Catalog,
+  caller: Caller,
+  writers: DescriptionWriters,
+  approvals: z.output<typeof approvalsInput>,
+): Promise<WriteOutcome[]> {
+  requireRole(caller, "steward", "write descriptions back");
+  requireWriters(writers);
+  const approved = new Map(
+    approvals.map(({ name, fingerprint }) => {
+      const asset = resolveAsset(catalog, caller, name);
+      return [asset.id, { asset, fingerprint }];
+    }),
+  );
+
+  const sessions = new Map<string, Promise<DescriptionSession>>();
+  function sessionFor({ source, writer }: Plan): Promise<DescriptionSession> {
+    const session = sessions.get(source) ?? writer.connect();
+    sessions.set(source, session);
+    return session;
+  }
+  try {
+    const outcomes = await pLimit(ASSETS_AT_ONCE).map(approved.values(), ({ asset, fingerprint }) => {
+      const plan = planFor(catalog, writers, asset);
+      if (plan?.fingerprint === fingerprint) return carryOut(catalog, caller, asset, plan, sessionFor);
+      return [{ name: asset.name, column: null, outcome: "stale" as const, detail: null }];
+    });
+    return outcomes.flat();
+  } finally {
+    for (const session of await Promise.allSettled(sessions.values())) {
+      if (session.status === "fulfilled") session.value.close();
+    }
+  }
+}
+
+async function carryOut(
+  catalog: Catalog,
+  caller: Caller,
+  asset: Asset,
+  plan: Plan,
+  sessionFor: (plan: Plan) => Promise<DescriptionSession>,
+): Promise<WriteOutcome[]> {
+  const { source, ref } = plan;
+  const changes = plan.changes.flatMap(({ held, ...change }) => (held ? [] : change));
+  const untried = plan.changes.flatMap(({ column, held }): WriteOutcome[] =>
+    held ? [{ name: asset.name, column, outcome: "held", detail: held }] : [],
+  );
+  if (changes.length === 0) return untried;
+
+  // Logged first, so that neither a full disk nor a kill can leave a write without its record.
+  const entry = { assetId: asset.id, source, target: fullName(ref), author: caller.id, at: catalog.now() };
+  const logged = await write(catalog.db, () =>
+    changes.map((change) =>
+      catalog.db
+        .insert(descriptionWrites)
+        .values({ ...entry, ...change, outcome: "failed", detail: NO_ANSWER })
+        .returning({ id: descriptionWrites.id })
+        .get(),
+    ),
+  );
+  const { results, modified } = await sessionFor(plan)
+    .then((session) => session.write(ref, changes))
+    .catch((error): WriteReport => {
+      if (!(error instanceof HeliosError)) throw error;
+      return { results: changes.map((change) => ({ ...change, outcome: "failed", detail: error.message })) };
+    });
+
+  await write(catalog.db, () => {
+    for (const [index, { id }] of logged.entries()) {
+      const { outcome, detail = null } = results[index] as WriteResult;
+      catalog.db
+        .update(descriptionWrites)
+        .set({ outcome, detail, at: catalog.now() })
+        .where(eq(descriptionWrites.id, id))
+        .run();
+    }
+    if (modified) noteOwnModification(catalog, ref, modified);
+  });
+  const tried = results.map(({ column, outcome, detail = null }) => ({
+    name: asset.name,
+    column,
+    outcome,
+    detail,
+  }));
+  return [...tried, ...untried];
+}

@@ -1,0 +1,51 @@
+import { matchAssets } from "#catalog/access";
+import {
+  createSession,
+  decide,
+  decisionInput,
+  finishSession,
+  listSessions,
+  placeHold,
+  readSession,
+  sessionInput,
+  standingOf,
+} from "#catalog/cleanup";
+import { ADMINISTRATOR } from "#catalog/model/caller.ts";
+import type { Catalog } from "#catalog/store";
+import { PEOPLE, PROJECTS, SHOWCASE } from "../warehouse/company.ts";
+import { as, earlier } from "./past.ts";
+
+const DECISIONS: [name: RegExp, decision: object][] = [
+  [/do_not_delete/, { decision: "keep", reason: "The stock count at the year's end still refers to it." }],
+  [/\.(tmp|temp|test)_/, { decision: "drop", reason: "A leftover from debugging." }],
+  [/slow_requests/, { decision: "ask" }],
+];
+
+/** Gives the demo a legal hold, and a review whose drops have served their quarantine. */
+export async function seedCleanup(catalog: Catalog): Promise<void> {
+  const [snapshot] = matchAssets(catalog, ADMINISTRATOR, SHOWCASE.snapshot);
+  if (
+    !snapshot ||
+    !standingOf(catalog, snapshot.id).candidate ||
+    listSessions(catalog, ADMINISTRATOR).length > 0
+  )
+    return;
+  await placeHold(earlier(catalog, 30), as(PEOPLE.finch), snapshot.name, {
+    reason: "Kept for the auditors for seven years.",
+  });
+
+  const past = earlier(catalog, 16);
+  const steward = as(PEOPLE.kestrel);
+  const agenda = sessionInput.parse({ title: "Scratch dataset", dataset: `${PROJECTS.analytics}.scratch` });
+  const { id: sessionId } = await createSession(past, steward, agenda);
+  for (const { name, revision } of readSession(past, steward, sessionId).agenda) {
+    const [, decision] = DECISIONS.find(([pattern]) => pattern.test(name)) ?? [];
+    if (decision)
+      await decide(
+        past,
+        steward,
+        decisionInput.parse({ ...decision, sessionId, assets: [{ name, revision }] }),
+      );
+  }
+  await finishSession(past, steward, sessionId);
+}
