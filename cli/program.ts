@@ -1,50 +1,41 @@
 import { Command } from "commander";
 import { version } from "../package.json";
-import * as backup from "./commands/backup.ts";
-import * as check from "./commands/check.ts";
-import * as cleanup from "./commands/cleanup.ts";
-import * as crawl from "./commands/crawl.ts";
-import * as curation from "./commands/curation.ts";
-import * as doctor from "./commands/doctor.ts";
-import * as exportCommand from "./commands/export.ts";
-import * as lineage from "./commands/lineage.ts";
-import * as mcp from "./commands/mcp.ts";
-import * as receive from "./commands/receive.ts";
-import * as search from "./commands/search.ts";
-import * as show from "./commands/show.ts";
-import * as sources from "./commands/sources.ts";
-import * as sqlLineage from "./commands/sql-lineage.ts";
-import * as start from "./commands/start.ts";
-import * as writeBack from "./commands/write-back.ts";
 import { DEFAULT_CONFIG } from "./options.ts";
 
-export const program = new Command("helios")
-  .description("A data catalog that shows what really is in your warehouse.")
-  .version(version)
-  .option("--config <file>", `the configuration (default: "${DEFAULT_CONFIG}")`)
-  .option("--adopt", "make that file the catalog's own, whatever rules it changes")
-  .option("--data <dir>", "the data folder", ".helios")
-  .option("--json", "print results as JSON")
-  .configureHelp({ showGlobalOptions: true })
-  .exitOverride();
+const COMMANDS = {
+  start: () => import("./commands/start.ts"),
+  crawl: () => import("./commands/crawl.ts"),
+  sources: () => import("./commands/sources.ts"),
+  search: () => import("./commands/search.ts"),
+  show: () => import("./commands/show.ts"),
+  lineage: () => import("./commands/lineage.ts"),
+  "sql-lineage": () => import("./commands/sql-lineage.ts"),
+  receive: () => import("./commands/receive.ts"),
+  curation: () => import("./commands/curation.ts"),
+  cleanup: () => import("./commands/cleanup.ts"),
+  check: () => import("./commands/check.ts"),
+  "write-back": () => import("./commands/write-back.ts"),
+  export: () => import("./commands/export.ts"),
+  doctor: () => import("./commands/doctor.ts"),
+  backup: () => import("./commands/backup.ts"),
+  restore: () => import("./commands/restore.ts"),
+  mcp: () => import("./commands/mcp.ts"),
+};
 
-// Each command loads its own code only when it runs, which keeps the others quick to start.
-const commands = [
-  start,
-  crawl,
-  sources,
-  search,
-  show,
-  lineage,
-  sqlLineage,
-  receive,
-  curation,
-  cleanup,
-  check,
-  writeBack,
-  exportCommand,
-  doctor,
-  backup,
-  mcp,
-];
-for (const command of commands) command.register(program);
+/** With only the command of that name, which keeps it quick to start. For help or a mistake, with them all. */
+export async function loadProgram(name?: string): Promise<Command> {
+  const program = new Command("helios")
+    .description("A data catalog that shows what really is in your warehouse.")
+    .version(version)
+    .option("--config <file>", `the configuration (default: "${DEFAULT_CONFIG}")`)
+    .option("--adopt", "make that file the catalog's own, whatever rules it changes")
+    .option("--data <dir>", "the data folder", ".helios")
+    .option("--json", "print results as JSON")
+    .configureHelp({ showGlobalOptions: true })
+    .exitOverride();
+
+  const asked = Object.entries(COMMANDS).filter(([command]) => command === name);
+  for (const [, load] of asked.length > 0 ? asked : Object.entries(COMMANDS))
+    (await load()).register(program);
+  return program;
+}

@@ -2,7 +2,7 @@
 import { z } from "zod";
 import { RULES } from "#catalog/model/convention-rules.ts";
 import { configSchema } from "#cli/config.ts";
-import { program } from "#cli/program.ts";
+import { loadProgram } from "#cli/program.ts";
 
 const NOTICE = "<!-- Written by `npm run docs:generate`. -->";
 
@@ -87,6 +87,7 @@ export function settingsPage() {
   );
 }
 
+const program = await loadProgram();
 const help = program.createHelp();
 
 function parameterLines(command) {
