@@ -43,7 +43,7 @@ export const loader = pageLoader((request): ShellData => {
     signIn: server.signIn?.type ?? "local",
     isOutside,
     isPreview,
-    unread: countUnread(catalog, caller),
+    unread: countUnread(catalog),
   };
 });
 

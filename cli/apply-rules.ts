@@ -1,8 +1,9 @@
 // Which configuration file may change a catalog's rules, and what becomes of any other.
+
 import { existsSync, realpathSync } from "node:fs";
 import { basename, join, relative, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { changeAccess, currentRules } from "#catalog/access";
+import { asSeenBy, changeAccess, currentRules } from "#catalog/access";
 import { followRestrictions } from "#catalog/administration";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { readPremise } from "#catalog/sensitivity";
@@ -192,7 +193,7 @@ async function store(catalog: Catalog, given: Rules, stored: Rules | undefined):
   };
   const origin = given.file?.absolute ?? "The configuration";
   await (summary.length > 0
-    ? changeAccess(catalog, ADMINISTRATOR, `${origin} ${summary.join("; ")}`, change)
+    ? changeAccess(asSeenBy(catalog, ADMINISTRATOR), `${origin} ${summary.join("; ")}`, change)
     : write(db, change));
   for (const warning of warnings) console.error(printable(`${origin} ${warning}.`));
   await followRestrictions(catalog);

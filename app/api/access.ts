@@ -48,56 +48,56 @@ export const accessEndpoints = [
     path: "/admin/people",
     summary: "People with their roles and teams",
     query: listQuery,
-    handle: ({ catalog, caller, query }) =>
-      pageOf(query, (range) => listPeople(catalog, caller, { ...range, filter: query.filter })),
+    handle: ({ catalog, query }) =>
+      pageOf(query, (range) => listPeople(catalog, { ...range, filter: query.filter })),
   }),
   endpoint({
     method: "get",
     path: "/admin/teams",
     summary: "Teams with their members and service accounts",
     query: listQuery,
-    handle: ({ catalog, caller, query }) =>
-      pageOf(query, (range) => listTeamsInFull(catalog, caller, { ...range, filter: query.filter })),
+    handle: ({ catalog, query }) =>
+      pageOf(query, (range) => listTeamsInFull(catalog, { ...range, filter: query.filter })),
   }),
   endpoint({
     method: "patch",
     path: "/admin/people/{email}",
     summary: "Give a person a role, or deactivate them",
     body: personChange,
-    handle: ({ catalog, caller, params, body }) => updatePerson(catalog, caller, params.email, body),
+    handle: ({ catalog, params, body }) => updatePerson(catalog, params.email, body),
   }),
   endpoint({
     method: "post",
     path: "/admin/people/{email}/account",
     summary: "Say whether an unconfirmed account is the same person or a new one",
     body: accountDecision,
-    handle: ({ catalog, caller, params, body }) => confirmAccount(catalog, caller, params.email, body),
+    handle: ({ catalog, params, body }) => confirmAccount(catalog, params.email, body),
   }),
   endpoint({
     method: "put",
     path: "/admin/teams/{team}/members/{email}",
     summary: "Add a person to a team",
-    handle: ({ catalog, caller, params }) => addTeamMember(catalog, caller, params),
+    handle: ({ catalog, params }) => addTeamMember(catalog, params),
   }),
   endpoint({
     method: "delete",
     path: "/admin/teams/{team}/members/{email}",
     summary: "Remove a person from a team",
-    handle: ({ catalog, caller, params }) => removeTeamMember(catalog, caller, params),
+    handle: ({ catalog, params }) => removeTeamMember(catalog, params),
   }),
   endpoint({
     method: "put",
     path: "/service-accounts/{email}",
     summary: "Map a service account to its team, or to none",
     body: z.strictObject({ team: z.string().nullable() }),
-    handle: ({ catalog, caller, params, body }) => mapServiceAccount(catalog, caller, { ...params, ...body }),
+    handle: ({ catalog, params, body }) => mapServiceAccount(catalog, { ...params, ...body }),
   }),
   endpoint({
     method: "get",
     path: "/admin/tokens",
     summary: "The API tokens, without their secrets",
     query: paging,
-    handle: ({ catalog, caller, query }) => pageOfAll(query, listTokens(catalog, caller)),
+    handle: ({ catalog, query }) => pageOfAll(query, listTokens(catalog)),
   }),
   endpoint({
     method: "post",
@@ -105,13 +105,13 @@ export const accessEndpoints = [
     summary: "Create an API token, which only this answer shows",
     body: newToken,
     status: 201,
-    handle: ({ catalog, caller, body }) => createToken(catalog, caller, body),
+    handle: ({ catalog, body }) => createToken(catalog, body),
   }),
   endpoint({
     method: "delete",
     path: "/admin/tokens/{name}",
     summary: "Revoke an API token",
-    handle: ({ catalog, caller, params }) => revokeToken(catalog, caller, params.name),
+    handle: ({ catalog, params }) => revokeToken(catalog, params.name),
   }),
   endpoint({
     method: "post",
@@ -119,8 +119,8 @@ export const accessEndpoints = [
     summary: "Whether words that are not saved yet name restricted data that the caller may see",
     role: "viewer",
     body: draftInput,
-    handle: ({ catalog, caller, body: { about, ...words } }) => ({
-      warning: warnAuthor(catalog, caller, words, { about, isDraft: true }) ?? null,
+    handle: ({ catalog, body: { about, ...words } }) => ({
+      warning: warnAuthor(catalog, words, { about, isDraft: true }) ?? null,
     }),
   }),
   endpoint({
@@ -128,7 +128,7 @@ export const accessEndpoints = [
     path: "/admin/restrictions",
     summary: "Which datasets are restricted to which teams",
     query: paging,
-    handle: ({ catalog, caller, query }) => pageOfAll(query, listRestrictions(catalog, caller)),
+    handle: ({ catalog, query }) => pageOfAll(query, listRestrictions(catalog)),
   }),
   endpoint({
     method: "post",
@@ -136,28 +136,28 @@ export const accessEndpoints = [
     summary: "Restrict the datasets that match a pattern, or add teams to their restriction",
     body: newRestriction,
     status: 201,
-    handle: ({ catalog, caller, body }) => restrictDatasets(catalog, caller, body),
+    handle: ({ catalog, body }) => restrictDatasets(catalog, body),
   }),
   endpoint({
     method: "patch",
     path: "/admin/restrictions/{pattern}",
     summary: "Replace the teams of a restriction that was made in the portal",
     body: restrictionTeams,
-    handle: ({ catalog, caller, params, body }) => setRestrictionTeams(catalog, caller, params.pattern, body),
+    handle: ({ catalog, params, body }) => setRestrictionTeams(catalog, params.pattern, body),
   }),
   endpoint({
     method: "delete",
     path: "/admin/restrictions/{pattern}",
     summary: "Lift a restriction that was made in the portal",
-    handle: ({ catalog, caller, params }) => liftRestriction(catalog, caller, params.pattern),
+    handle: ({ catalog, params }) => liftRestriction(catalog, params.pattern),
   }),
   endpoint({
     method: "get",
     path: "/admin/changes",
     summary: "Who changed roles, teams, tokens and restrictions, newest first",
     query: paging,
-    handle({ catalog, caller, query: { limit, cursor } }) {
-      const items = listAccessChanges(catalog, caller, { before: cursor, limit });
+    handle({ catalog, query: { limit, cursor } }) {
+      const items = listAccessChanges(catalog, { before: cursor, limit });
       return { items, next: nextCursor(items, limit) };
     },
   }),

@@ -4,8 +4,8 @@ import { withOwnerNames } from "#catalog/model/asset.ts";
 import { describeAssetInFull } from "#catalog/presenters";
 import type { Call } from "./endpoint.ts";
 
-function readAsset({ catalog, caller, params }: Call<"{name}">) {
-  const asset = withOwnerNames(describeAssetInFull(catalog, caller, params.name));
+function readAsset({ catalog, params }: Call<"{name}">) {
+  const asset = withOwnerNames(describeAssetInFull(catalog, params.name));
   return { ...asset, cleanup: asset.kind === "dashboard" ? null : standingOf(catalog, asset.id) };
 }
 

@@ -22,15 +22,14 @@ export const assetEndpoints = [
     method: "get",
     path: "/overview",
     summary: "The size of the catalog, and each layer's largest datasets",
-    handle: ({ catalog, caller }) => readOverview(catalog, caller),
+    handle: ({ catalog }) => readOverview(catalog),
   }),
   endpoint({
     method: "get",
     path: "/assets",
     summary: "List the present tables, views and families",
     query: paging.extend({ limit: limitParam(100, 10_000) }),
-    handle: ({ catalog, caller, query }) =>
-      listAssets(catalog, caller, { limit: query.limit, after: query.cursor }),
+    handle: ({ catalog, query }) => listAssets(catalog, { limit: query.limit, after: query.cursor }),
   }),
   endpoint({
     method: "get",
@@ -44,51 +43,51 @@ export const assetEndpoints = [
     path: "/assets/{name}/columns",
     summary: "List an asset's columns. A filter keeps the parents of the nested fields that it matches",
     query: paged(columnsQuery),
-    handle: ({ catalog, caller, params, query }) =>
-      pageOfAll(query, listColumns(catalog, caller, params.name, { ...query, range: WHOLE }).columns),
+    handle: ({ catalog, params, query }) =>
+      pageOfAll(query, listColumns(catalog, params.name, { ...query, range: WHOLE }).columns),
   }),
   endpoint({
     method: "get",
     path: "/assets/{name}/relationships",
     summary: "An asset's foreign keys, and the first of those that lead to it",
-    handle: ({ catalog, caller, params }) => readRelationships(catalog, caller, params.name),
+    handle: ({ catalog, params }) => readRelationships(catalog, params.name),
   }),
   endpoint({
     method: "get",
     path: "/assets/{name}/definitions",
     summary: "List the onboarding definitions of which an asset is the source or the destination",
     query: paging,
-    handle: ({ catalog, caller, params, query }) =>
-      pageOfAll(query, definitionsOfAsset(catalog, caller, resolveAsset(catalog, caller, params.name).id)),
+    handle: ({ catalog, params, query }) =>
+      pageOfAll(query, definitionsOfAsset(catalog, resolveAsset(catalog, params.name).id)),
   }),
   endpoint({
     method: "get",
     path: "/assets/{name}/access",
     summary: "Who may read an asset in the warehouse, and which columns are protected",
-    handle: ({ catalog, caller, params }) => readWarehouseAccess(catalog, caller, params.name),
+    handle: ({ catalog, params }) => readWarehouseAccess(catalog, params.name),
   }),
   endpoint({
     method: "get",
     path: "/assets/{name}/history",
     summary: "List an asset's schema changes, renames and changes of status, newest first",
     query: paging,
-    handle: ({ catalog, caller, params, query }) =>
-      pageOfUncounted(query, (range) => readHistory(catalog, caller, params.name, range).events),
+    handle: ({ catalog, params, query }) =>
+      pageOfUncounted(query, (range) => readHistory(catalog, params.name, range).events),
   }),
   endpoint({
     method: "get",
     path: "/assets/{name}/sizes",
     summary: "An asset's rows and bytes on each day that they changed",
-    handle: ({ catalog, caller, params }) => ({ sizes: readHistory(catalog, caller, params.name).sizes }),
+    handle: ({ catalog, params }) => ({ sizes: readHistory(catalog, params.name).sizes }),
   }),
   endpoint({
     method: "get",
     path: "/datasets",
     summary: "List datasets, with the projects that hold them",
     query: paged(datasetFilter),
-    handle: ({ catalog, caller, query }) =>
+    handle: ({ catalog, query }) =>
       pageOf(query, (range) => {
-        const { datasets, ...page } = browseDatasets(catalog, caller, { ...query, range });
+        const { datasets, ...page } = browseDatasets(catalog, { ...query, range });
         return { ...page, items: datasets.map(withOwnerNames) };
       }),
   }),
@@ -97,9 +96,9 @@ export const assetEndpoints = [
     path: "/datasets/{name}/assets",
     summary: "List a dataset's assets",
     query: paged(contentsQuery),
-    handle: ({ catalog, caller, params, query }) =>
+    handle: ({ catalog, params, query }) =>
       pageOf(query, (range) => {
-        const { assets, matching, totals } = listDatasetContents(catalog, caller, params.name, {
+        const { assets, matching, totals } = listDatasetContents(catalog, params.name, {
           ...query,
           range,
         });

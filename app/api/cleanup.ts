@@ -36,44 +36,41 @@ export const cleanupEndpoints = [
     method: "get",
     path: "/cleanup",
     summary: "Monthly cost by verdict and dataset, and the saving on offer",
-    handle: ({ catalog, caller }) => readCostSummary(catalog, caller),
+    handle: ({ catalog }) => readCostSummary(catalog),
   }),
   endpoint({
     method: "get",
     path: "/cleanup/candidates",
     summary: "The queue of candidates, dearest first",
     query: paged(queueQuery),
-    handle: ({ catalog, caller, query }) =>
-      pageOf(query, (range) => listCandidates(catalog, caller, { ...query, range })),
+    handle: ({ catalog, query }) => pageOf(query, (range) => listCandidates(catalog, { ...query, range })),
   }),
   endpoint({
     method: "get",
     path: "/cleanup/advice",
     summary: "The largest savings that need a choice, with a lifetime for each scratch dataset that has none",
-    handle: ({ catalog, caller }) => readAdvice(catalog, caller),
+    handle: ({ catalog }) => readAdvice(catalog),
   }),
   endpoint({
     method: "get",
     path: "/cleanup/advice/only-refreshed",
     summary: "List the assets that only dashboards' refreshes keep alive, dearest first",
     query: paging,
-    handle: ({ catalog, caller, query }) =>
-      pageOfUncounted(query, (range) => listOnlyRefreshed(catalog, caller, range)),
+    handle: ({ catalog, query }) => pageOfUncounted(query, (range) => listOnlyRefreshed(catalog, range)),
   }),
   endpoint({
     method: "get",
     path: "/cleanup/advice/expiring",
     summary: "List the tables that are about to expire, soonest first",
     query: paging,
-    handle: ({ catalog, caller, query }) =>
-      pageOfUncounted(query, (range) => listExpiring(catalog, caller, range)),
+    handle: ({ catalog, query }) => pageOfUncounted(query, (range) => listExpiring(catalog, range)),
   }),
   endpoint({
     method: "get",
     path: "/cleanup/removals",
     summary: "How many removals are under way and done, with estimated and confirmed savings",
-    handle({ catalog, caller }) {
-      const { pending, done, ...totals } = readRemovals(catalog, caller);
+    handle({ catalog }) {
+      const { pending, done, ...totals } = readRemovals(catalog);
       return totals;
     },
   }),
@@ -82,9 +79,9 @@ export const cleanupEndpoints = [
     path: "/cleanup/removals/pending",
     summary: "List the drops under way, with what holds each up",
     query: paging,
-    handle: ({ catalog, caller, query }) =>
+    handle: ({ catalog, query }) =>
       pageOf(query, (range) => {
-        const { pending, pendingCount } = readRemovals(catalog, caller, range);
+        const { pending, pendingCount } = readRemovals(catalog, range);
         return { total: pendingCount, items: pending };
       }),
   }),
@@ -93,9 +90,9 @@ export const cleanupEndpoints = [
     path: "/cleanup/removals/done",
     summary: "List the removals that were carried out, with their savings",
     query: paging,
-    handle: ({ catalog, caller, query }) =>
+    handle: ({ catalog, query }) =>
       pageOf(query, (range) => {
-        const { done, doneCount } = readRemovals(catalog, caller, range);
+        const { done, doneCount } = readRemovals(catalog, range);
         return { total: doneCount, items: done };
       }),
   }),
@@ -105,36 +102,35 @@ export const cleanupEndpoints = [
     summary: "Keep, drop, ask about or defer one or more assets",
     body: decisionInput,
     storesProse: true,
-    handle: ({ catalog, caller, body }) => decide(catalog, caller, body),
+    handle: ({ catalog, body }) => decide(catalog, body),
   }),
   endpoint({
     method: "delete",
     path: "/cleanup/decisions/{batch}",
     summary: "Undo a decision, and bring back what it called off",
     params: { batch: idParam },
-    handle: ({ catalog, caller, params }) => undoDecision(catalog, caller, params.batch),
+    handle: ({ catalog, params }) => undoDecision(catalog, params.batch),
   }),
   endpoint({
     method: "get",
     path: "/cleanup/questions",
     summary: "Open questions to owners",
     query: paging,
-    handle: ({ catalog, caller, query }) => pageOfAll(query, listQuestions(catalog, caller)),
+    handle: ({ catalog, query }) => pageOfAll(query, listQuestions(catalog)),
   }),
   endpoint({
     method: "get",
     path: "/cleanup/questions/answered",
     summary: "The drops that owners agreed to, and can still take back",
     query: paging,
-    handle: ({ catalog, caller, query }) => pageOfAll(query, listAnswered(catalog, caller)),
+    handle: ({ catalog, query }) => pageOfAll(query, listAnswered(catalog)),
   }),
   endpoint({
     method: "get",
     path: "/cleanup/reviews",
     summary: "List review sessions",
     query: paging,
-    handle: ({ catalog, caller, query }) =>
-      pageOfUncounted(query, (range) => listSessions(catalog, caller, range)),
+    handle: ({ catalog, query }) => pageOfUncounted(query, (range) => listSessions(catalog, range)),
   }),
   endpoint({
     method: "post",
@@ -143,21 +139,21 @@ export const cleanupEndpoints = [
     body: sessionInput,
     storesProse: true,
     status: 201,
-    handle: ({ catalog, caller, body }) => createSession(catalog, caller, body),
+    handle: ({ catalog, body }) => createSession(catalog, body),
   }),
   endpoint({
     method: "get",
     path: "/cleanup/reviews/{id}",
     summary: "A session's agenda and decisions",
     params: { id: idParam },
-    handle: ({ catalog, caller, params }) => readSession(catalog, caller, params.id),
+    handle: ({ catalog, params }) => readSession(catalog, params.id),
   }),
   endpoint({
     method: "post",
     path: "/cleanup/reviews/{id}/finish",
     summary: "Finish a session: announce its drops and send its questions",
     params: { id: idParam },
-    handle: ({ catalog, caller, params }) => finishSession(catalog, caller, params.id),
+    handle: ({ catalog, params }) => finishSession(catalog, params.id),
   }),
   endpoint({
     method: "get",
@@ -166,8 +162,8 @@ export const cleanupEndpoints = [
     params: { id: idParam },
     download: ["text/markdown", "text/csv"],
     query: z.object({ format: z.enum(["md", "csv"]).default("md") }),
-    handle({ catalog, caller, params, query: { format }, response }) {
-      const session = readSession(catalog, caller, params.id);
+    handle({ catalog, params, query: { format }, response }) {
+      const session = readSession(catalog, params.id);
       response
         .attachment(`review-${session.id}.${format}`)
         .send(format === "csv" ? minutesAsCsv(session) : minutesAsMarkdown(session));
@@ -177,7 +173,7 @@ export const cleanupEndpoints = [
     method: "get",
     path: "/assets/{name}/cleanup",
     summary: "An asset's verdict, evidence and decisions",
-    handle: ({ catalog, caller, params }) => evidenceAsJson(readCase(catalog, caller, params.name)),
+    handle: ({ catalog, params }) => evidenceAsJson(readCase(catalog, params.name)),
   }),
   endpoint({
     method: "post",
@@ -185,14 +181,14 @@ export const cleanupEndpoints = [
     summary: "Answer whether an asset is still needed, or keep one whose removal is announced",
     body: answerInput,
     storesProse: true,
-    handle: ({ catalog, caller, params, body }) => answerQuestion(catalog, caller, params.name, body),
+    handle: ({ catalog, params, body }) => answerQuestion(catalog, params.name, body),
   }),
   endpoint({
     method: "post",
     path: "/assets/{name}/cleanup/acknowledge",
     summary: "Acknowledge accounts that have access but never show in the log",
     body: acknowledgementInput,
-    handle: ({ catalog, caller, params, body }) => acknowledge(catalog, caller, params.name, body),
+    handle: ({ catalog, params, body }) => acknowledge(catalog, params.name, body),
   }),
   endpoint({
     method: "put",
@@ -200,12 +196,12 @@ export const cleanupEndpoints = [
     summary: "Place a legal hold on an asset or dataset",
     body: holdInput,
     storesProse: true,
-    handle: ({ catalog, caller, params, body }) => placeHold(catalog, caller, params.name, body),
+    handle: ({ catalog, params, body }) => placeHold(catalog, params.name, body),
   }),
   endpoint({
     method: "delete",
     path: "/assets/{name}/hold",
     summary: "Release a legal hold",
-    handle: ({ catalog, caller, params }) => releaseHold(catalog, caller, params.name),
+    handle: ({ catalog, params }) => releaseHold(catalog, params.name),
   }),
 ];

@@ -7,8 +7,7 @@ export const conventionEndpoints = [
     path: "/conventions",
     summary: "Where the warehouse or its code breaks the chosen conventions",
     query: paged(findingsQuery),
-    handle: ({ catalog, caller, query }) =>
-      pageOf(query, (range) => listFindings(catalog, caller, { ...query, range })),
+    handle: ({ catalog, query }) => pageOf(query, (range) => listFindings(catalog, { ...query, range })),
   }),
   endpoint({
     method: "put",
@@ -16,12 +15,12 @@ export const conventionEndpoints = [
     summary: "Waive a finding, with a reason",
     body: waiverInput,
     storesProse: true,
-    handle: ({ catalog, caller, params, body }) => waiveFinding(catalog, caller, params.key, body.reason),
+    handle: ({ catalog, params, body }) => waiveFinding(catalog, params.key, body.reason),
   }),
   endpoint({
     method: "delete",
     path: "/conventions/{key}/waiver",
     summary: "Withdraw a waiver",
-    handle: ({ catalog, caller, params }) => waiveFinding(catalog, caller, params.key, null),
+    handle: ({ catalog, params }) => waiveFinding(catalog, params.key, null),
   }),
 ];

@@ -6,14 +6,13 @@ export const costEndpoints = [
     method: "get",
     path: "/cost",
     summary: "Bytes billed each day against the limit, and the caller's own share",
-    handle: ({ catalog, caller }) => readSpend(catalog, caller),
+    handle: ({ catalog }) => readSpend(catalog),
   }),
   endpoint({
     method: "get",
     path: "/cost/advice",
     summary: "Tables that would be cheaper to query if partitioned, clustered, filtered or merged",
     query: paging,
-    handle: ({ catalog, caller, query }) =>
-      pageOfUncounted(query, (range) => listCostAdvice(catalog, caller, range)),
+    handle: ({ catalog, query }) => pageOfUncounted(query, (range) => listCostAdvice(catalog, range)),
   }),
 ];

@@ -9,7 +9,7 @@ export const crawlEndpoints = [
     path: "/sources",
     summary: "List the sources, with their schedules and last crawls",
     query: paging,
-    handle: ({ catalog, caller, sources, query }) => pageOfAll(query, listSources(catalog, caller, sources)),
+    handle: ({ catalog, sources, query }) => pageOfAll(query, listSources(catalog, sources)),
   }),
   endpoint({
     method: "get",
@@ -23,8 +23,8 @@ export const crawlEndpoints = [
     path: "/crawls",
     summary: "List crawls, newest first",
     query: paging.extend({ source: z.string().optional() }),
-    handle({ catalog, caller, query: { source, limit, cursor } }) {
-      const items = listRuns(catalog, caller, { source, limit, before: cursor });
+    handle({ catalog, query: { source, limit, cursor } }) {
+      const items = listRuns(catalog, { source, limit, before: cursor });
       return { items, next: nextCursor(items, limit) };
     },
   }),
@@ -38,8 +38,8 @@ export const crawlEndpoints = [
       confirmMissing: z.boolean().optional(),
     }),
     status: 202,
-    handle: ({ catalog, caller, sources, body }) => ({
-      queued: requestCrawl(catalog, caller, sources, body),
+    handle: ({ catalog, sources, body }) => ({
+      queued: requestCrawl(catalog, sources, body),
     }),
   }),
 ];

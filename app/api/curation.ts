@@ -50,9 +50,9 @@ export const curationEndpoints = [
     storesProse: true,
     versioned: true,
     async handle(call): Promise<AssetInFull | { revision: number }> {
-      const { catalog, caller, params, query, body, request } = call;
+      const { catalog, params, query, body, request } = call;
       const conditions = { seen: query.seen, onlyAt: revisionsIn(request.get("If-Match")) };
-      const edited = await editAsset(catalog, caller, params.name, body, conditions);
+      const edited = await editAsset(catalog, params.name, body, conditions);
       return query.brief ? edited : answerWithAsset(call);
     },
   }),
@@ -61,22 +61,22 @@ export const curationEndpoints = [
     path: "/assets/{name}/edits",
     summary: "Who changed what, newest first",
     query: paging,
-    handle: ({ catalog, caller, params, query }) => listEdits(catalog, caller, params.name, query),
+    handle: ({ catalog, params, query }) => listEdits(catalog, params.name, query),
   }),
   endpoint({
     method: "post",
     path: "/edits/{id}/undo",
     summary: "Undo an edit whose value still stands",
     params: { id: idParam },
-    handle: ({ catalog, caller, params }) => undoEdit(catalog, caller, params.id),
+    handle: ({ catalog, params }) => undoEdit(catalog, params.id),
   }),
   endpoint({
     method: "get",
     path: "/assets/{name}/suggestions",
     summary: "An asset's open suggestions: all for those who can decide, and otherwise your own",
     query: paging,
-    handle: ({ catalog, caller, params, query }) =>
-      pageOf(query, (range) => listSuggestions(catalog, caller, params.name, range)),
+    handle: ({ catalog, params, query }) =>
+      pageOf(query, (range) => listSuggestions(catalog, params.name, range)),
   }),
   endpoint({
     method: "post",
@@ -85,23 +85,22 @@ export const curationEndpoints = [
     body: suggestionInput,
     storesProse: true,
     status: 201,
-    handle: ({ catalog, caller, params, body }) => suggestEdit(catalog, caller, params.name, body),
+    handle: ({ catalog, params, body }) => suggestEdit(catalog, params.name, body),
   }),
   endpoint({
     method: "get",
     path: "/suggestions",
     summary: "List the open suggestions that the caller can decide, newest first",
     query: paging.extend({ everyones: flagParam.describe("For stewards: also those for what others own") }),
-    handle: ({ catalog, caller, query }) =>
-      pageOf(query, (range) => suggestionsToReview(catalog, caller, { ...query, range })),
+    handle: ({ catalog, query }) =>
+      pageOf(query, (range) => suggestionsToReview(catalog, { ...query, range })),
   }),
   endpoint({
     method: "get",
     path: "/me/suggestions",
     summary: "List the caller's own suggestions and what became of them",
     query: paging,
-    handle: ({ catalog, caller, query }) =>
-      pageOf(query, (range) => listOwnSuggestions(catalog, caller, range)),
+    handle: ({ catalog, query }) => pageOf(query, (range) => listOwnSuggestions(catalog, range)),
   }),
   endpoint({
     method: "post",
@@ -110,14 +109,14 @@ export const curationEndpoints = [
     params: { id: idParam },
     body: decisionInput,
     storesProse: true,
-    handle: ({ catalog, caller, params, body }) => decideSuggestion(catalog, caller, params.id, body),
+    handle: ({ catalog, params, body }) => decideSuggestion(catalog, params.id, body),
   }),
   endpoint({
     method: "get",
     path: "/tags",
     summary: "Tags in use, the commonest first",
     query: z.object({ q: filterParam, limit: limitParam(20, 200) }),
-    handle: ({ catalog, caller, query }) => ({ items: suggestTags(catalog, caller, query.q, query.limit) }),
+    handle: ({ catalog, query }) => ({ items: suggestTags(catalog, query.q, query.limit) }),
   }),
   endpoint({
     method: "get",
@@ -126,8 +125,8 @@ export const curationEndpoints = [
     query: paging.extend({
       past: flagParam.describe("For stewards: also those that expired or were withdrawn"),
     }),
-    handle: ({ catalog, caller, query }) =>
-      pageOfUncounted(query, (range) => listAnnouncements(catalog, caller, { ...query, range })),
+    handle: ({ catalog, query }) =>
+      pageOfUncounted(query, (range) => listAnnouncements(catalog, { ...query, range })),
   }),
   endpoint({
     method: "post",
@@ -136,7 +135,7 @@ export const curationEndpoints = [
     body: announcementInput,
     storesProse: true,
     status: 201,
-    handle: ({ catalog, caller, body }) => announce(catalog, caller, body),
+    handle: ({ catalog, body }) => announce(catalog, body),
   }),
   endpoint({
     method: "patch",
@@ -144,7 +143,7 @@ export const curationEndpoints = [
     summary: "Withdraw an announcement, or put it back",
     params: { id: idParam },
     body: z.strictObject({ withdrawn: z.boolean() }),
-    handle: ({ catalog, caller, params, body }) => setWithdrawn(catalog, caller, params.id, body.withdrawn),
+    handle: ({ catalog, params, body }) => setWithdrawn(catalog, params.id, body.withdrawn),
   }),
   endpoint({
     method: "get",
@@ -152,8 +151,8 @@ export const curationEndpoints = [
     summary: "Descriptions, owners and tags as CSV",
     query: exportQuery,
     download: ["text/csv"],
-    async handle({ catalog, caller, query, response }) {
-      const chunks = exportCuration(catalog, caller, query);
+    async handle({ catalog, query, response }) {
+      const chunks = exportCuration(catalog, query);
       response.attachment("curation.csv").write(BYTE_ORDER_MARK);
       await pipeline(chunks, response).catch((error) => {
         // A download that its reader cancels is no fault.
@@ -177,8 +176,8 @@ export const curationEndpoints = [
     upload: "text/csv",
     role: "viewer",
     maxBytes: LARGEST_IMPORT_MB * MEGABYTE,
-    async handle({ catalog, caller, query, request, response }) {
-      const report = await importCuration(catalog, caller, [request.body], query);
+    async handle({ catalog, query, request, response }) {
+      const report = await importCuration(catalog, [request.body], query);
       if (report.problemCount === 0 && !report.stale) return report;
       const code = report.stale ? "stale" : "invalid";
       const status = STATUS_OF[code];

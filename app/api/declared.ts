@@ -9,16 +9,16 @@ export const declaredEndpoints = [
     method: "get",
     path: "/assets/{name}/declarations",
     summary: "What dbt, Dagster and Tableau declare about an asset, with its code and drift",
-    handle: ({ catalog, caller, params }) => describeDeclarations(catalog, caller, params.name),
+    handle: ({ catalog, params }) => describeDeclarations(catalog, params.name),
   }),
   endpoint({
     method: "get",
     path: "/drift",
     summary: "List where declarations and the warehouse disagree, errors first",
     query: paging.extend({ kind: z.enum(DRIFT_KINDS).optional() }),
-    handle: ({ catalog, caller, query }) => ({
-      ...pageOf(query, (range) => pageOfDrift(catalog, caller, { kind: query.kind, ...range })),
-      counts: countDrift(catalog, caller),
+    handle: ({ catalog, query }) => ({
+      ...pageOf(query, (range) => pageOfDrift(catalog, { kind: query.kind, ...range })),
+      counts: countDrift(catalog),
     }),
   }),
   endpoint({

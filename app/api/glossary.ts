@@ -18,8 +18,7 @@ export const glossaryEndpoints = [
     path: "/terms",
     summary: "List the glossary's terms in alphabetical order",
     query: paged(termsQuery),
-    handle: ({ catalog, caller, query }) =>
-      pageOf(query, (range) => listTerms(catalog, caller, { ...query, range })),
+    handle: ({ catalog, query }) => pageOf(query, (range) => listTerms(catalog, { ...query, range })),
   }),
   endpoint({
     method: "post",
@@ -28,14 +27,14 @@ export const glossaryEndpoints = [
     body: newTerm,
     storesProse: true,
     status: 201,
-    handle: ({ catalog, caller, body }) => addTerm(catalog, caller, body),
+    handle: ({ catalog, body }) => addTerm(catalog, body),
   }),
   endpoint({
     method: "get",
     path: "/terms/{id}",
     summary: "Describe a term",
     params: { id: idParam },
-    handle: ({ catalog, caller, params }) => readTerm(catalog, caller, params.id),
+    handle: ({ catalog, params }) => readTerm(catalog, params.id),
   }),
   endpoint({
     method: "patch",
@@ -49,8 +48,8 @@ export const glossaryEndpoints = [
         .optional()
         .describe("The `revision` that was read. A field changed since is not overwritten"),
     }),
-    handle: ({ catalog, caller, params, body: { seen, ...changes } }) =>
-      editTerm(catalog, caller, params.id, changes, { seen }),
+    handle: ({ catalog, params, body: { seen, ...changes } }) =>
+      editTerm(catalog, params.id, changes, { seen }),
   }),
   endpoint({
     method: "get",
@@ -58,14 +57,13 @@ export const glossaryEndpoints = [
     summary: "Who changed a term, newest first",
     params: { id: idParam },
     query: paging,
-    handle: ({ catalog, caller, params, query }) =>
-      listTermEdits(catalog, caller, params.id, query.cursor, query.limit),
+    handle: ({ catalog, params, query }) => listTermEdits(catalog, params.id, query.cursor, query.limit),
   }),
   endpoint({
     method: "post",
     path: "/terms/{id}/edits/{revision}/undo",
     summary: "Undo an edit of a term whose values still stand",
     params: { id: idParam, revision: idParam },
-    handle: ({ catalog, caller, params }) => undoTermEdit(catalog, caller, params.id, params.revision),
+    handle: ({ catalog, params }) => undoTermEdit(catalog, params.id, params.revision),
   }),
 ];

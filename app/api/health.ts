@@ -15,35 +15,32 @@ export const healthEndpoints = [
     method: "get",
     path: "/health",
     summary: "Green, amber or red for each signal of the platform's health, with 30 days' trend",
-    handle: ({ catalog, caller }) => readHealth(catalog, caller),
+    handle: ({ catalog }) => readHealth(catalog),
   }),
   endpoint({
     method: "get",
     path: "/alerts",
     summary: "List open or resolved alerts, with their owners and affected dashboards",
     query: alertQuery.extend(paging.shape),
-    handle: ({ catalog, caller, query }) =>
-      pageOf(query, (range) => listAlerts(catalog, caller, { ...query, ...range })),
+    handle: ({ catalog, query }) => pageOf(query, (range) => listAlerts(catalog, { ...query, ...range })),
   }),
   endpoint({
     method: "get",
     path: "/pipelines",
     summary: "List pipeline jobs with their latest runs, failing ones first",
     query: paging.extend({ filter: filterParam }),
-    handle: ({ catalog, caller, query }) =>
-      pageOf(query, (range) => listPipelines(catalog, caller, { ...query, ...range })),
+    handle: ({ catalog, query }) => pageOf(query, (range) => listPipelines(catalog, { ...query, ...range })),
   }),
   endpoint({
     method: "get",
     path: "/assets/{name}/quality",
     summary: "An asset's alerts, freshness, test history and the runs that write it",
-    handle: ({ catalog, caller, params }) => readQuality(catalog, caller, params.name),
+    handle: ({ catalog, params }) => readQuality(catalog, params.name),
   }),
   endpoint({
     method: "get",
     path: "/assets/{name}/trouble",
     summary: "The open alerts on an asset and on what it is built from",
-    handle: ({ catalog, caller, params }) =>
-      troubleOfAsset(catalog, caller, resolveAsset(catalog, caller, params.name).id),
+    handle: ({ catalog, params }) => troubleOfAsset(catalog, resolveAsset(catalog, params.name).id),
   }),
 ];

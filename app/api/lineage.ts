@@ -26,16 +26,16 @@ export const lineageEndpoints = [
     path: "/assets/{name}/lineage",
     summary: "What an asset or one of its columns comes from, and what is made from it",
     query: lineageQuery,
-    handle: ({ catalog, caller, params, query }) => readLineage(catalog, caller, params.name, query),
+    handle: ({ catalog, params, query }) => readLineage(catalog, params.name, query),
   }),
   endpoint({
     method: "get",
     path: "/assets/{name}/lineage/edges",
     summary: "List the edges to the end of every branch, nearest first",
     query: paged(edgeListQuery),
-    handle: ({ catalog, caller, params, query }) =>
+    handle: ({ catalog, params, query }) =>
       pageOf(query, (range) => {
-        const { rows, ...page } = listEdges(catalog, caller, params.name, { ...query, range });
+        const { rows, ...page } = listEdges(catalog, params.name, { ...query, range });
         return { ...page, items: rows };
       }),
   }),
@@ -44,7 +44,7 @@ export const lineageEndpoints = [
     path: "/assets/{name}/lineage/graph",
     summary: "The cards, groups and links that the portal's graph draws",
     query: exploreQuery,
-    handle: ({ catalog, caller, params, query }) => explore(catalog, caller, params.name, query),
+    handle: ({ catalog, params, query }) => explore(catalog, params.name, query),
   }),
   endpoint({
     method: "get",
@@ -52,9 +52,9 @@ export const lineageEndpoints = [
     summary:
       "List an asset and what a change to it or to a column would reach, with owners and recent readers",
     query: paged(impactQuery),
-    handle: ({ catalog, caller, params, query }) =>
+    handle: ({ catalog, params, query }) =>
       pageOf(query, (range) => {
-        const { total, matching, ...impact } = readImpact(catalog, caller, params.name, { ...query, range });
+        const { total, matching, ...impact } = readImpact(catalog, params.name, { ...query, range });
         return { ...impact, total: matching, downstream: total };
       }),
   }),
@@ -64,8 +64,8 @@ export const lineageEndpoints = [
     summary: "The whole impact analysis as CSV",
     download: ["text/csv"],
     query: impactQuery.pick({ column: true }),
-    handle: ({ catalog, caller, params, query, response }) => {
-      const csv = impactCsv(catalog, caller, params.name, query.column);
+    handle: ({ catalog, params, query, response }) => {
+      const csv = impactCsv(catalog, params.name, query.column);
       const subject = [params.name, query.column].filter(Boolean).join(".");
       response.attachment(`impact-${subject.replace(/[^\w.-]/g, "")}.csv`).send(BYTE_ORDER_MARK + csv);
     },
@@ -75,23 +75,23 @@ export const lineageEndpoints = [
     path: "/lineage/evidence",
     summary: "The definitions and jobs behind the edge between two nodes, given by id",
     query: edgeQuery,
-    handle: ({ catalog, caller, query }) => readEvidence(catalog, caller, query),
+    handle: ({ catalog, query }) => readEvidence(catalog, query),
   }),
   endpoint({
     method: "get",
     path: "/lineage/map",
     summary: "How data moves between datasets",
     query: mapQuery,
-    handle: ({ catalog, caller, query }) => readMap(catalog, caller, query),
+    handle: ({ catalog, query }) => readMap(catalog, query),
   }),
   endpoint({
     method: "get",
     path: "/lineage/flow",
     summary: "List the edges between the tables of two datasets, given by id",
     query: edgeQuery.extend(paging.shape),
-    handle: ({ catalog, caller, query }) =>
+    handle: ({ catalog, query }) =>
       pageOf(query, (range) => {
-        const { pairs, ...flow } = readFlow(catalog, caller, query, range);
+        const { pairs, ...flow } = readFlow(catalog, query, range);
         return { ...flow, items: pairs };
       }),
   }),
@@ -100,9 +100,9 @@ export const lineageEndpoints = [
     path: "/lineage/gaps",
     summary: "List the views whose parents may be incomplete",
     query: paging,
-    handle: ({ catalog, caller, query }) =>
+    handle: ({ catalog, query }) =>
       pageOf(query, (range) => {
-        const gaps = listGaps(catalog, caller, range);
+        const gaps = listGaps(catalog, range);
         return { ...gaps, total: Object.values(gaps.counts).reduce((sum, views) => sum + views, 0) };
       }),
   }),

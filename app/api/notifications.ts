@@ -19,36 +19,35 @@ export const notificationEndpoints = [
     method: "get",
     path: "/assets/{name}/follow",
     summary: "Whether the caller follows an asset, and how many do",
-    handle: ({ catalog, caller, params }) =>
-      followState(catalog, caller, resolveAsset(catalog, caller, params.name)),
+    handle: ({ catalog, params }) => followState(catalog, resolveAsset(catalog, params.name)),
   }),
   endpoint({
     method: "put",
     path: "/assets/{name}/follow",
     summary: "Follow an asset, or a dataset with all that it holds",
-    handle: ({ catalog, caller, params }) => setFollowing(catalog, caller, params.name, true),
+    handle: ({ catalog, params }) => setFollowing(catalog, params.name, true),
   }),
   endpoint({
     method: "delete",
     path: "/assets/{name}/follow",
     summary: "Stop following an asset",
-    handle: ({ catalog, caller, params }) => setFollowing(catalog, caller, params.name, false),
+    handle: ({ catalog, params }) => setFollowing(catalog, params.name, false),
   }),
   endpoint({
     method: "get",
     path: "/following",
     summary: "What the caller follows",
     query: paging,
-    handle: ({ catalog, caller, query }) => pageOf(query, (range) => listFollowed(catalog, caller, range)),
+    handle: ({ catalog, query }) => pageOf(query, (range) => listFollowed(catalog, range)),
   }),
   endpoint({
     method: "get",
     path: "/inbox",
     summary: "The caller's notifications, newest first",
     query: paging,
-    handle({ catalog, caller, query: { limit, cursor } }) {
-      const items = readInbox(catalog, caller, { before: cursor, limit });
-      return { unread: countUnread(catalog, caller), items, next: nextCursor(items, limit) };
+    handle({ catalog, query: { limit, cursor } }) {
+      const items = readInbox(catalog, { before: cursor, limit });
+      return { unread: countUnread(catalog), items, next: nextCursor(items, limit) };
     },
   }),
   endpoint({
@@ -56,16 +55,16 @@ export const notificationEndpoints = [
     path: "/inbox/read",
     summary: "Mark one notification as read, or all up to one",
     body: readChoice,
-    handle: ({ catalog, caller, body }) => markRead(catalog, caller, body),
+    handle: ({ catalog, body }) => markRead(catalog, body),
   }),
   endpoint({
     method: "get",
     path: "/deliveries",
     summary: "Who could not be reached lately, and why",
     query: paging,
-    handle: ({ catalog, caller, query }) => ({
-      ...pageOf(query, (range) => listUnreached(catalog, caller, range)),
-      routes: describeRoutes(catalog, caller),
+    handle: ({ catalog, query }) => ({
+      ...pageOf(query, (range) => listUnreached(catalog, range)),
+      routes: describeRoutes(catalog),
     }),
   }),
   endpoint({
@@ -73,6 +72,6 @@ export const notificationEndpoints = [
     path: "/deliveries/retry",
     summary: "Send failed notifications again, to one recipient or all",
     body: z.strictObject({ recipient: z.string().optional() }),
-    handle: ({ catalog, caller, body }) => retryFailed(catalog, caller, body.recipient),
+    handle: ({ catalog, body }) => retryFailed(catalog, body.recipient),
   }),
 ];

@@ -31,22 +31,21 @@ export const onboardingEndpoints = [
     path: "/upstream",
     summary: "List the upstream tables, collections and events that can be onboarded",
     query: paging.extend({ filter: filterParam }),
-    handle: ({ catalog, caller, query }) =>
-      pageOf(query, (range) => listUpstream(catalog, caller, { ...query, ...range })),
+    handle: ({ catalog, query }) => pageOf(query, (range) => listUpstream(catalog, { ...query, ...range })),
   }),
   endpoint({
     method: "get",
     path: "/upstream/{name}/draft",
     summary: "An upstream asset's fields, and a suggested definition for it",
-    handle: ({ catalog, caller, params }) => draftDefinition(catalog, caller, params.name),
+    handle: ({ catalog, params }) => draftDefinition(catalog, params.name),
   }),
   endpoint({
     method: "get",
     path: "/definitions",
     summary: "List onboarding definitions, newest first",
     query: paged(definitionFilter),
-    handle: ({ catalog, caller, query }) =>
-      pageOf(query, (range) => listDefinitions(catalog, caller, { ...query, ...range })),
+    handle: ({ catalog, query }) =>
+      pageOf(query, (range) => listDefinitions(catalog, { ...query, ...range })),
   }),
   endpoint({
     method: "post",
@@ -55,7 +54,7 @@ export const onboardingEndpoints = [
     ...TEN_THOUSAND_COLUMNS,
     body: definitionInput,
     status: 201,
-    handle: ({ catalog, caller, body }) => addDefinition(catalog, caller, body),
+    handle: ({ catalog, body }) => addDefinition(catalog, body),
   }),
   endpoint({
     method: "post",
@@ -63,21 +62,21 @@ export const onboardingEndpoints = [
     summary: "Check a definition and see its dbt model, storing nothing",
     ...TEN_THOUSAND_COLUMNS,
     body: definitionInput,
-    handle: ({ catalog, caller, body }) => previewDefinition(catalog, caller, body),
+    handle: ({ catalog, body }) => previewDefinition(catalog, body),
   }),
   endpoint({
     method: "get",
     path: "/definitions/{id}",
     summary: "A definition with its dbt model, its source's changes and its gaps",
     params,
-    handle: ({ catalog, caller, params }) => describeDefinition(catalog, caller, params.id),
+    handle: ({ catalog, params }) => describeDefinition(catalog, params.id),
   }),
   endpoint({
     method: "get",
     path: "/definitions/{id}/draft",
     summary: "A definition's current version beside its source's fields, to start a new version from",
     params,
-    handle: ({ catalog, caller, params }) => draftVersion(catalog, caller, params.id),
+    handle: ({ catalog, params }) => draftVersion(catalog, params.id),
   }),
   endpoint({
     method: "get",
@@ -85,8 +84,7 @@ export const onboardingEndpoints = [
     summary: "List a definition's versions, newest first",
     params,
     query: paging,
-    handle: ({ catalog, caller, params, query }) =>
-      pageOf(query, (range) => listVersions(catalog, caller, params.id, range)),
+    handle: ({ catalog, params, query }) => pageOf(query, (range) => listVersions(catalog, params.id, range)),
   }),
   endpoint({
     method: "post",
@@ -96,7 +94,7 @@ export const onboardingEndpoints = [
     ...TEN_THOUSAND_COLUMNS,
     body: versionInput,
     status: 201,
-    handle: ({ catalog, caller, params, body }) => addVersion(catalog, caller, params.id, body),
+    handle: ({ catalog, params, body }) => addVersion(catalog, params.id, body),
   }),
   endpoint({
     method: "post",
@@ -105,7 +103,7 @@ export const onboardingEndpoints = [
     params,
     ...TEN_THOUSAND_COLUMNS,
     body: versionInput,
-    handle: ({ catalog, caller, params, body }) => previewVersion(catalog, caller, params.id, body),
+    handle: ({ catalog, params, body }) => previewVersion(catalog, params.id, body),
   }),
   endpoint({
     method: "post",
@@ -113,8 +111,7 @@ export const onboardingEndpoints = [
     summary: "Whether an event's next schema would break a definition, before it is registered",
     params,
     body: eventSchemaInput,
-    handle: ({ catalog, caller, readers, params, body }) =>
-      previewEventSchema(catalog, caller, readers, params.id, body),
+    handle: ({ catalog, readers, params, body }) => previewEventSchema(catalog, readers, params.id, body),
   }),
   endpoint({
     method: "post",
@@ -123,7 +120,7 @@ export const onboardingEndpoints = [
     params,
     body: retirementInput,
     storesProse: true,
-    handle: ({ catalog, caller, params, body }) => retireDefinition(catalog, caller, params.id, body),
+    handle: ({ catalog, params, body }) => retireDefinition(catalog, params.id, body),
   }),
   endpoint({
     method: "post",
@@ -131,6 +128,6 @@ export const onboardingEndpoints = [
     summary: "Tell the ingestion tool again how a definition stands",
     params,
     status: 202,
-    handle: ({ catalog, caller, params }) => callAgain(catalog, caller, params.id),
+    handle: ({ catalog, params }) => callAgain(catalog, params.id),
   }),
 ];

@@ -17,15 +17,15 @@ export const openLineageEndpoints = [
     path: "/lineage",
     summary: "Take an OpenLineage run, job or dataset event",
     body: report,
-    handle: ({ catalog, caller, readers, body }) => receiveEvent(catalog, caller, readers, body),
+    handle: ({ catalog, readers, body }) => receiveEvent(catalog, readers, body),
   }),
   endpoint({
     ...sent,
     path: "/lineage/batch",
     summary: "Take a list of OpenLineage events, and say which were refused",
     body: z.array(report).max(10_000),
-    async handle({ catalog, caller, readers, body }) {
-      const refused = await receiveEvents(catalog, caller, readers, body);
+    async handle({ catalog, readers, body }) {
+      const refused = await receiveEvents(catalog, readers, body);
       const failed = refused.length;
       return {
         status: failed === 0 ? "success" : "partial_success",
@@ -51,7 +51,6 @@ export const openLineageEndpoints = [
       dataset: namePart.optional(),
     }),
     body: report,
-    handle: ({ catalog, caller, readers, body, query }) =>
-      receiveValidation(catalog, caller, readers, body, query),
+    handle: ({ catalog, readers, body, query }) => receiveValidation(catalog, readers, body, query),
   }),
 ];

@@ -24,9 +24,7 @@ function handlerOf(endpoint: Endpoint): RequestHandler {
       if (upload && !Buffer.isBuffer(request.body)) request.body = Buffer.alloc(0);
       const input = readInput(request);
       const result = await endpoint.handle({ ...context, ...input, request, response });
-      const warning =
-        storesProse &&
-        warnAuthor(context.catalog, context.caller, input.body, { about: request.params.name });
+      const warning = storesProse && warnAuthor(context.catalog, input.body, { about: request.params.name });
       if (!response.headersSent)
         response.status(status).json(warning ? { ...(result as object), warning } : (result ?? {}));
     });

@@ -18,15 +18,15 @@ export const searchEndpoints = [
     path: "/search",
     summary: "Search by words, names, meaning and filters, with facet counts and why each result matched",
     query: searchInput.omit({ page: true }).extend({ cursor: cursorParam }),
-    async handle({ catalog, caller, query, response }) {
+    async handle({ catalog, query, response }) {
       const { q, sort, limit, cursor: offset = 0 } = query;
       // Compressing a page of results takes longer than sending it.
       if (limit <= SMALL_PAGE) response.append("Cache-Control", "no-transform");
-      const found = await search(catalog, caller, { q, sort, range: { offset, limit } });
-      noteSearch(catalog, caller, q, found);
+      const found = await search(catalog, { q, sort, range: { offset, limit } });
+      noteSearch(catalog, q, found);
       const { pageCount, ...result } = found;
       const next = offset + limit < Math.min(found.total, DEEPEST_RESULT) ? String(offset + limit) : null;
-      return { ...result, next, answers: answersTo(catalog, caller, q) };
+      return { ...result, next, answers: answersTo(catalog, q) };
     },
   }),
   endpoint({
@@ -34,14 +34,13 @@ export const searchEndpoints = [
     path: "/search/unanswered",
     summary: "List the searches that found nothing, without who typed them",
     query: paging,
-    handle: ({ catalog, caller, query }) =>
-      pageOfUncounted(query, (range) => listUnansweredSearches(catalog, caller, range)),
+    handle: ({ catalog, query }) => pageOfUncounted(query, (range) => listUnansweredSearches(catalog, range)),
   }),
   endpoint({
     method: "delete",
     path: "/search/unanswered",
     summary: "Take a search off that list",
     query: z.object({ q: z.string() }),
-    handle: ({ catalog, caller, query }) => dismissUnansweredSearch(catalog, caller, query.q),
+    handle: ({ catalog, query }) => dismissUnansweredSearch(catalog, query.q),
   }),
 ];

@@ -7,14 +7,13 @@ export const sensitivityEndpoints = [
     path: "/sensitivity/findings",
     summary: "List unprotected copies of protected columns, or columns that look like personal data",
     query: paged(findingsQuery),
-    handle: ({ catalog, caller, query }) =>
-      pageOf(query, (range) => listFindings(catalog, caller, { ...query, range })),
+    handle: ({ catalog, query }) => pageOf(query, (range) => listFindings(catalog, { ...query, range })),
   }),
   endpoint({
     method: "post",
     path: "/sensitivity/decisions",
     summary: "Accept, dismiss or reopen findings, by name or all that match a filter",
     body: decisionInput,
-    handle: ({ catalog, caller, body }) => decideFindings(catalog, caller, body),
+    handle: ({ catalog, body }) => decideFindings(catalog, body),
   }),
 ];

@@ -21,7 +21,7 @@ export const sourceEndpoints = [
     method: "get",
     path: "/source-types",
     summary: "List the types of source with their settings, and the variables that can be named",
-    handle: ({ catalog, caller, sources }) => readSourceChoices(catalog, caller, sources),
+    handle: ({ catalog, sources }) => readSourceChoices(catalog, sources),
   }),
   endpoint({
     method: "post",
@@ -43,22 +43,20 @@ export const sourceEndpoints = [
     summary: "Add a source if its connection works, and crawl it",
     body: sourceDraft,
     status: 201,
-    handle: ({ catalog, caller, sources, body }) => addSource(catalog, caller, sources, body),
+    handle: ({ catalog, sources, body }) => addSource(catalog, sources, body),
   }),
   endpoint({
     method: "get",
     path: "/added-sources",
     summary: "List the sources that were added in the portal or through the API, with their settings",
     query: paging,
-    handle: ({ catalog, caller, sources, query }) =>
-      pageOfAll(query, listAddedSources(catalog, caller, sources)),
+    handle: ({ catalog, sources, query }) => pageOfAll(query, listAddedSources(catalog, sources)),
   }),
   endpoint({
     method: "get",
     path: "/sources/{source}",
     summary: "Read the settings of a source that was added in the portal or through the API",
-    handle: ({ catalog, caller, sources, params }) =>
-      readAddedSource(catalog, caller, sources, params.source),
+    handle: ({ catalog, sources, params }) => readAddedSource(catalog, sources, params.source),
   }),
   endpoint({
     method: "patch",
@@ -72,22 +70,21 @@ export const sourceEndpoints = [
         .optional()
         .describe("The settings as they were read. Only those that differ from them are then changed"),
     }),
-    handle: ({ catalog, caller, sources, params, body }) =>
-      changeSource(catalog, caller, sources, params.source, body),
+    handle: ({ catalog, sources, params, body }) => changeSource(catalog, sources, params.source, body),
   }),
   endpoint({
     method: "delete",
     path: "/sources/{source}",
     summary: "Remove an added source. Its assets become out-of-scope and keep their curation",
-    handle: ({ catalog, caller, sources, params }) => removeSource(catalog, caller, sources, params.source),
+    handle: ({ catalog, sources, params }) => removeSource(catalog, sources, params.source),
   }),
   endpoint({
     method: "get",
     path: "/source-export",
     summary: "Export the added sources as YAML, for a configuration file",
     download: ["application/yaml"],
-    handle({ catalog, caller, response }) {
-      const { yaml } = exportSources(catalog, caller);
+    handle({ catalog, response }) {
+      const { yaml } = exportSources(catalog);
       response.attachment("sources.yaml").type("application/yaml").send(yaml);
     },
   }),

@@ -30,17 +30,16 @@ export const stewardshipEndpoints = [
     path: "/stewardship",
     summary: "How much is described and owned, its trend, and the length of each queue",
     query: stewardshipFilter,
-    handle: async ({ catalog, caller, query }) =>
-      summariseStewardship(catalog, caller, await resolveFilter(catalog, caller, query)),
+    handle: async ({ catalog, query }) => summariseStewardship(catalog, await resolveFilter(catalog, query)),
   }),
   endpoint({
     method: "get",
     path: "/stewardship/assets",
     summary: "List an owner's or dataset's assets, or those that lack something, the most read first",
     query: stewardshipFilter.extend({ queue: z.enum(QUEUES).default("all"), ...paging.shape }),
-    async handle({ catalog, caller, query }) {
-      const { scope } = await resolveFilter(catalog, caller, query);
-      const page = pageOf(query, (range) => listQueue(catalog, caller, query.queue, scope, { range }));
+    async handle({ catalog, query }) {
+      const { scope } = await resolveFilter(catalog, query);
+      const page = pageOf(query, (range) => listQueue(catalog, query.queue, scope, { range }));
       return { ...page, items: page.items.map(withOwnerNames) };
     },
   }),
@@ -49,10 +48,10 @@ export const stewardshipEndpoints = [
     path: "/stewardship/datasets",
     summary: "List the coverage of each dataset, the most in need first",
     query: paging.extend({ owner: stewardshipFilter.shape.owner }),
-    async handle({ catalog, caller, query }) {
-      const { scope } = await resolveFilter(catalog, caller, query);
+    async handle({ catalog, query }) {
+      const { scope } = await resolveFilter(catalog, query);
       return pageOfUncounted(query, (range) =>
-        coverageByDataset(catalog, caller, scope, { range }).items.map((row) => ({
+        coverageByDataset(catalog, scope, { range }).items.map((row) => ({
           ...row,
           dataset: withOwnerNames(row.dataset),
         })),
@@ -64,17 +63,17 @@ export const stewardshipEndpoints = [
     path: "/stewardship/owners",
     summary: "List the coverage of each team or person, the most in need first",
     query: paging.extend({ type: z.enum(["team", "person"]).default("team") }),
-    async handle({ catalog, caller, query }) {
+    async handle({ catalog, query }) {
       await freshenStewardship(catalog);
-      return pageOfUncounted(query, (range) => coverageByOwner(catalog, caller, query.type, { range }).items);
+      return pageOfUncounted(query, (range) => coverageByOwner(catalog, query.type, { range }).items);
     },
   }),
   endpoint({
     method: "get",
     path: "/my-data",
     summary: "What you and your teams own, and what needs you",
-    async handle({ catalog, caller }) {
-      const { changed, undescribed, owned, ...rest } = await readMyData(catalog, caller);
+    async handle({ catalog }) {
+      const { changed, undescribed, owned, ...rest } = await readMyData(catalog);
       return {
         ...rest,
         changed: changed.map(withOwnerNames),
@@ -105,13 +104,13 @@ export const stewardshipEndpoints = [
     method: "get",
     path: "/owners/{owner}",
     summary: "A person or team, with their datasets and coverage",
-    handle: ({ catalog, caller, params }) => describeOwner(catalog, caller, params.owner),
+    handle: ({ catalog, params }) => describeOwner(catalog, params.owner),
   }),
   endpoint({
     method: "get",
     path: "/owners/{owner}/hand-over",
     summary: "Preview which assets a hand-over would change",
-    handle: ({ catalog, caller, params }) => previewHandOver(catalog, caller, params.owner),
+    handle: ({ catalog, params }) => previewHandOver(catalog, params.owner),
   }),
   endpoint({
     method: "post",
@@ -121,14 +120,13 @@ export const stewardshipEndpoints = [
       to: ownersInput,
       expect: z.string().optional().describe("Change nothing unless the preview still has this code"),
     }),
-    handle: ({ catalog, caller, params, body }) =>
-      handOver(catalog, caller, params.owner, body.to, body.expect),
+    handle: ({ catalog, params, body }) => handOver(catalog, params.owner, body.to, body.expect),
   }),
   endpoint({
     method: "post",
     path: "/suggested-owners",
     summary: "Accept the owners that Helios suggests for unowned assets",
     body: z.strictObject({ assets: picksInput }),
-    handle: ({ catalog, caller, body }) => acceptSuggestedOwners(catalog, caller, body.assets),
+    handle: ({ catalog, body }) => acceptSuggestedOwners(catalog, body.assets),
   }),
 ];

@@ -8,19 +8,19 @@ export const usageEndpoints = [
     path: "/assets/{name}/usage",
     summary: "An asset's reads, readers, used columns, joins, common queries and writers",
     query: usageQuery,
-    handle: ({ catalog, caller, params, query }) => readAssetUsage(catalog, caller, params.name, query),
+    handle: ({ catalog, params, query }) => readAssetUsage(catalog, params.name, query),
   }),
   endpoint({
     method: "get",
     path: "/usage/most-used",
     summary: "List the assets with the most readers in the last 30 days",
     query: z.object({ limit: limitParam(20, 1000) }),
-    handle: ({ catalog, caller, query }) => ({ items: mostUsedAssets(catalog, caller, query) }),
+    handle: ({ catalog, query }) => ({ items: mostUsedAssets(catalog, query) }),
   }),
   endpoint({
     method: "get",
     path: "/usage/coverage",
     summary: "The projects whose job logs are observed, and the times for which each log is complete",
-    handle: ({ catalog, caller }) => readObservation(catalog, caller),
+    handle: ({ catalog }) => readObservation(catalog),
   }),
 ];

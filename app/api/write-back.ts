@@ -18,16 +18,16 @@ export const writeBackEndpoints = [
       limit: limitParam(100, MOST_ASSETS_PER_WRITE),
       cursor: cursorParam,
     }),
-    handle: async ({ catalog, caller, sources, query }) =>
-      previewWriteBack(catalog, caller, await sources.descriptionWriters(), query),
+    handle: async ({ catalog, sources, query }) =>
+      previewWriteBack(catalog, await sources.descriptionWriters(), query),
   }),
   endpoint({
     method: "post",
     path: "/write-back",
     summary: "Write what a preview showed for these assets",
     body: z.strictObject({ assets: approvalsInput }),
-    handle: async ({ catalog, caller, sources, body }) => ({
-      results: await writeBack(catalog, caller, await sources.descriptionWriters(), body.assets),
+    handle: async ({ catalog, sources, body }) => ({
+      results: await writeBack(catalog, await sources.descriptionWriters(), body.assets),
     }),
   }),
   endpoint({
@@ -35,6 +35,6 @@ export const writeBackEndpoints = [
     path: "/write-back/writes",
     summary: "What was written to the warehouse and what it replaced, newest first",
     query: paging,
-    handle: ({ catalog, caller, query }) => listWrites(catalog, caller, query),
+    handle: ({ catalog, query }) => listWrites(catalog, query),
   }),
 ];

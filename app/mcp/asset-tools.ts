@@ -1,14 +1,12 @@
 import { z } from "zod";
-import { warnAuthor } from "#catalog/access";
+import { type VisibleCatalog, warnAuthor } from "#catalog/access";
 import { standingOf } from "#catalog/cleanup";
 import { suggestEdit, suggestionInput } from "#catalog/curation";
 import { troubleOfAsset } from "#catalog/health";
 import { listDatasetContents } from "#catalog/inventory";
-import type { Caller } from "#catalog/model/caller.ts";
 import { descriptionInput } from "#catalog/model/changes.ts";
 import { answersTo, describeAsset, listColumns } from "#catalog/presenters";
 import { noteSearch, search, searchInput } from "#catalog/search";
-import type { Catalog } from "#catalog/store";
 import { type ListRange, WHOLE, within } from "#catalog/util/paging.ts";
 import { filterParam } from "#catalog/util/validation.ts";
 import { type Listing, shorten } from "./answer.ts";
@@ -31,11 +29,11 @@ export const searchAssets = tool({
       ),
     ...rangeFields(10, 50),
   }),
-  async answer(catalog, caller, { query, ...range }) {
-    const found = await search(catalog, caller, { q: query, range });
-    noteSearch(catalog, caller, query, found);
+  async answer(catalog, { query, ...range }) {
+    const found = await search(catalog, { q: query, range });
+    noteSearch(catalog, query, found);
     const { total, results, corrections, unknownWords, notices } = found;
-    const glossary = (range.offset === 0 ? answersTo(catalog, caller, query) : []).map((term) => ({
+    const glossary = (range.offset === 0 ? answersTo(catalog, query) : []).map((term) => ({
       term: term.name,
       definition: shorten(term.definition, 1_000),
       assets: term.links.map(({ name }) => name),
@@ -58,14 +56,8 @@ export const searchAssets = tool({
   },
 });
 
-function columnsOf(
-  catalog: Catalog,
-  caller: Caller,
-  name: string,
-  filter: string,
-  range: ListRange,
-): Listing {
-  const { columns } = listColumns(catalog, caller, name, { filter, range: WHOLE });
+function columnsOf(catalog: VisibleCatalog, name: string, filter: string, range: ListRange): Listing {
+  const { columns } = listColumns(catalog, name, { filter, range: WHOLE });
   const items = within(columns, range).map(
     ({ path, type, mode, description, tags, policyTags, protectedBy }) => ({
       ...{ path, type, mode, tags },
@@ -76,15 +68,9 @@ function columnsOf(
   return { items, total: columns.length, offset: range.offset };
 }
 
-function contentsOf(
-  catalog: Catalog,
-  caller: Caller,
-  name: string,
-  filter: string,
-  range: ListRange,
-): Listing {
+function contentsOf(catalog: VisibleCatalog, name: string, filter: string, range: ListRange): Listing {
   const query = { filter, sort: "name", descending: false, gone: false, range } as const;
-  const { assets, matching } = listDatasetContents(catalog, caller, name, query);
+  const { assets, matching } = listDatasetContents(catalog, name, query);
   const items = assets.map(({ name, kind, summary }) => ({ name, kind, description: summary }));
   return { items, total: matching, offset: range.offset };
 }
@@ -101,11 +87,11 @@ export const getAsset = tool({
     filter: filterParam.describe("Only the columns, or a dataset's assets, that hold these words"),
     ...rangeFields(60, 200),
   }),
-  answer(catalog, caller, { name: typed, filter, ...range }) {
-    const asset = describeAsset(catalog, caller, typed);
+  answer(catalog, { name: typed, filter, ...range }) {
+    const asset = describeAsset(catalog, typed);
     const { id, name, kind, status, layer, title, description, tags, rowCount, sizeBytes, usage } = asset;
     const { location, partitioning, clustering, primaryKey, foreignKeys } = asset.facts;
-    const { own, upstream } = troubleOfAsset(catalog, caller, id);
+    const { own, upstream } = troubleOfAsset(catalog, id);
     const facts = {
       ...{ name, kind, status, layer, title, description, tags },
       owners: asset.owners.length > 0 ? ownersOf(asset.owners) : "nobody",
@@ -123,7 +109,7 @@ export const getAsset = tool({
       kind === "dataset" ? (["assets", contentsOf] as const) : (["columns", columnsOf] as const);
     return {
       facts: range.offset === 0 ? facts : { name },
-      lists: { [key]: list(catalog, caller, typed, filter, range) },
+      lists: { [key]: list(catalog, typed, filter, range) },
     };
   },
 });
@@ -142,9 +128,9 @@ export const suggestDescription = tool({
     note: suggestionInput.shape.note,
   }),
   writes: true,
-  async answer(catalog, caller, { name, ...suggestion }) {
-    const { id } = await suggestEdit(catalog, caller, name, suggestion);
-    const warning = warnAuthor(catalog, caller, suggestion, { about: name });
+  async answer(catalog, { name, ...suggestion }) {
+    const { id } = await suggestEdit(catalog, name, suggestion);
+    const warning = warnAuthor(catalog, suggestion, { about: name });
     return { facts: { suggestion: id, status: "Waiting for an owner or steward to accept it", warning } };
   },
 });

@@ -7,8 +7,8 @@ import { createMcpServer } from "./server.ts";
 export async function answerOverHttp(request: Request, response: Response): Promise<void> {
   // The protocol has dropped batches, and one would count as a single request against the rate limit.
   if (Array.isArray(request.body)) throw new HeliosError("invalid", "Send one MCP message in each request.");
-  const { catalog, logger, caller } = response.locals.context;
-  const server = createMcpServer({ catalog, logger, identify: () => caller });
+  const { catalog, logger } = response.locals.context;
+  const server = createMcpServer({ catalog: () => catalog, title: catalog.settings.platform.name, logger });
   const transport = new StreamableHTTPServerTransport({
     sessionIdGenerator: undefined,
     enableJsonResponse: true,

@@ -23,8 +23,8 @@ export const getLineage = tool({
     direction: lineageQuery.shape.direction.unwrap().default("up"),
     ...rangeFields(40, 200),
   }),
-  answer(catalog, caller, { name, column, direction, ...range }) {
-    const { rows, total, truncated } = listEdges(catalog, caller, name, {
+  answer(catalog, { name, column, direction, ...range }) {
+    const { rows, total, truncated } = listEdges(catalog, name, {
       column,
       direction,
       filter: "",
@@ -35,7 +35,7 @@ export const getLineage = tool({
       return { from: from.name, fromColumn, to: to.name, toColumn, flow, hops };
     });
     return {
-      facts: { name: resolveAsset(catalog, caller, name).name, total, notice: truncated ? TOO_LARGE : null },
+      facts: { name: resolveAsset(catalog, name).name, total, notice: truncated ? TOO_LARGE : null },
       lists: { edges: { items, total, offset: range.offset } },
     };
   },
@@ -54,10 +54,10 @@ export const getImpact = tool({
     column: columnPath.describe("To assess a change to one column; dotted if nested"),
     ...rangeFields(30, 200),
   }),
-  answer(catalog, caller, { name, column, offset, limit }) {
+  answer(catalog, { name, column, offset, limit }) {
     // The report's first row is the asset itself, which only the first answer tells of.
     const range = offset === 0 ? { offset, limit: limit + 1 } : { offset: offset + 1, limit };
-    const impact = readImpact(catalog, caller, name, { column, filter: "", range });
+    const impact = readImpact(catalog, name, { column, filter: "", range });
     const { total, direct, inUse, unowned, owners, ownerCount, truncated } = impact;
     const itself = offset === 0 ? impact.items.shift() : undefined;
     const items = impact.items.map((row) => ({
@@ -93,13 +93,13 @@ export const getUsage = tool({
     "joined to and on which keys, and its commonest queries, with their literal values taken out. Call it before " +
     "writing SQL. `observedDays` is how many of those days the job log covers: with 0, no reads means unknown.",
   input: z.strictObject({ name: assetName }),
-  answer(catalog, caller, { name }) {
-    const usage = readAssetUsage(catalog, caller, name, { days: USAGE_DAYS });
+  answer(catalog, { name }) {
+    const usage = readAssetUsage(catalog, name, { days: USAGE_DAYS });
     const joins = usage.joins.map(({ name, keys, count }) => ({ with: name, on: keys, runs: count }));
     const queries = usage.queries.map(({ sql, count }) => ({ sql: shorten(sql, QUERY_LENGTH), runs: count }));
     return {
       facts: {
-        name: resolveAsset(catalog, caller, name).name,
+        name: resolveAsset(catalog, name).name,
         observedDays: usage.observed.days,
         reads: usage.reads,
         readers: usage.readerCount,

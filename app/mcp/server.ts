@@ -2,8 +2,7 @@ import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
 import { AjvJsonSchemaValidator } from "@modelcontextprotocol/sdk/validation/ajv";
 import type { Logger } from "pino";
-import type { Caller } from "#catalog/model/caller.ts";
-import type { Catalog } from "#catalog/store";
+import type { VisibleCatalog } from "#catalog/access";
 import { HeliosError } from "#catalog/util/errors.ts";
 import { version } from "../../package.json";
 import { UNEXPECTED } from "../server/problems.ts";
@@ -24,19 +23,19 @@ const INSTRUCTIONS =
 const jsonSchemaValidator = new AjvJsonSchemaValidator();
 
 export interface McpParts {
-  catalog: Catalog;
-  logger: Logger;
   /** Asked at each call, since a person's rights can change while an assistant runs. */
-  identify(): Caller;
+  catalog(): VisibleCatalog;
+  title: string;
+  logger: Logger;
 }
 
 async function call(
-  { catalog, logger, identify }: McpParts,
+  { catalog, logger }: McpParts,
   tool: Tool,
   input: Record<string, unknown>,
 ): Promise<CallToolResult> {
   try {
-    return { content: [{ type: "text", text: render(await tool.answer(catalog, identify(), input)) }] };
+    return { content: [{ type: "text", text: render(await tool.answer(catalog(), input)) }] };
   } catch (error) {
     const isExpected = error instanceof HeliosError;
     if (!isExpected) logger.error({ err: error, tool: tool.name }, "tool failed");
@@ -46,7 +45,7 @@ async function call(
 
 export function createMcpServer(parts: McpParts): McpServer {
   const server = new McpServer(
-    { name: "helios", title: parts.catalog.settings.platform.name, version },
+    { name: "helios", title: parts.title, version },
     { instructions: INSTRUCTIONS, jsonSchemaValidator },
   );
   for (const tool of TOOLS) {

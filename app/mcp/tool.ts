@@ -1,7 +1,6 @@
 import { z } from "zod";
+import type { VisibleCatalog } from "#catalog/access";
 import type { Owner } from "#catalog/model/asset.ts";
-import type { Caller } from "#catalog/model/caller.ts";
-import type { Catalog } from "#catalog/store";
 import { dayOf } from "#catalog/util/time.ts";
 import type { Answer } from "./answer.ts";
 
@@ -13,7 +12,7 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject> {
   input: Input;
   /** It stores something. */
   writes?: boolean;
-  answer(catalog: Catalog, caller: Caller, input: z.output<Input>): Answer | Promise<Answer>;
+  answer(catalog: VisibleCatalog, input: z.output<Input>): Answer | Promise<Answer>;
 }
 
 export const tool = <Input extends z.ZodObject>(definition: Tool<Input>): Tool => definition;

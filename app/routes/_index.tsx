@@ -18,12 +18,12 @@ import { pageLoader } from "../route.server.ts";
 import { Banner } from "../ui/banner.tsx";
 import { usePolling } from "../ui/use-polling.ts";
 
-export const loader = pageLoader(({ catalog, caller, sources }) => ({
-  announcements: loadAnnouncements(catalog, caller),
-  overview: readOverview(catalog, caller),
-  health: summariseHealth(catalog, caller),
-  mostUsed: mostUsedAssets(catalog, caller, { limit: 8 }),
-  sources: listSources(catalog, caller, sources),
+export const loader = pageLoader(({ catalog, sources }) => ({
+  announcements: loadAnnouncements(catalog),
+  overview: readOverview(catalog),
+  health: summariseHealth(catalog),
+  mostUsed: mostUsedAssets(catalog, { limit: 8 }),
+  sources: listSources(catalog, sources),
 }));
 
 export default function Landing() {

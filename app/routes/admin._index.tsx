@@ -17,11 +17,9 @@ import { FilterBox } from "../ui/filter-box.tsx";
 import { Card } from "../ui/layout.tsx";
 import { Pagination } from "../ui/pagination.tsx";
 
-export const loader = pageLoader(({ catalog, caller, paged }) =>
-  paged(50, (range) => listPeople(catalog, caller, range)),
-);
+export const loader = pageLoader(({ catalog, paged }) => paged(50, (range) => listPeople(catalog, range)));
 
-export const action = formAction(({ catalog, caller, form }) => {
+export const action = formAction(({ catalog, form }) => {
   const { email, holder, ...change } = form(
     z.object({
       email: z.string(),
@@ -30,9 +28,7 @@ export const action = formAction(({ catalog, caller, form }) => {
       holder: accountDecision.shape.holder.optional(),
     }),
   );
-  return holder
-    ? confirmAccount(catalog, caller, email, { holder })
-    : updatePerson(catalog, caller, email, change);
+  return holder ? confirmAccount(catalog, email, { holder }) : updatePerson(catalog, email, change);
 });
 
 export default function People() {

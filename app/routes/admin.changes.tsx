@@ -8,8 +8,8 @@ import { Card } from "../ui/layout.tsx";
 import { Table, type TableColumn } from "../ui/table.tsx";
 import { Time } from "../ui/time.tsx";
 
-export const loader = pageLoader(({ catalog, caller, newest }) =>
-  newest(100, (range) => listAccessChanges(catalog, caller, range)),
+export const loader = pageLoader(({ catalog, newest }) =>
+  newest(100, (range) => listAccessChanges(catalog, range)),
 );
 
 const COLUMNS: TableColumn<ReturnType<typeof listAccessChanges>[number]>[] = [

@@ -17,14 +17,14 @@ import { Modal } from "../ui/modal.tsx";
 import { Table, type TableColumn } from "../ui/table.tsx";
 import { useApi } from "../use-api.ts";
 
-export const loader = pageLoader(({ catalog, caller }) => ({ rules: listRestrictions(catalog, caller) }));
+export const loader = pageLoader(({ catalog }) => ({ rules: listRestrictions(catalog) }));
 
-export const action = formAction(async ({ catalog, caller, form }) => {
+export const action = formAction(async ({ catalog, form }) => {
   const { intent, ...rule } = form(
     z.object({ intent: z.enum(["add", "lift"]), pattern: z.string(), teams: typedList, upcoming: flagParam }),
   );
-  if (intent === "lift") await liftRestriction(catalog, caller, rule.pattern);
-  else await restrictDatasets(catalog, caller, parseInput(newRestriction, rule));
+  if (intent === "lift") await liftRestriction(catalog, rule.pattern);
+  else await restrictDatasets(catalog, parseInput(newRestriction, rule));
   return {};
 });
 

@@ -9,10 +9,10 @@ import { EmptyState } from "../ui/empty-state.tsx";
 import { Card } from "../ui/layout.tsx";
 import { usePolling } from "../ui/use-polling.ts";
 
-export const loader = pageLoader(({ catalog, caller, sources }) => ({
-  stored: listAddedSources(catalog, caller, sources),
-  sources: listSources(catalog, caller, sources),
-  yaml: exportSources(catalog, caller).yaml,
+export const loader = pageLoader(({ catalog, sources }) => ({
+  stored: listAddedSources(catalog, sources),
+  sources: listSources(catalog, sources),
+  yaml: exportSources(catalog).yaml,
 }));
 
 export default function Sources() {

@@ -12,8 +12,8 @@ import { FilterBox } from "../ui/filter-box.tsx";
 import { Card } from "../ui/layout.tsx";
 import { Pagination } from "../ui/pagination.tsx";
 
-export const loader = pageLoader(({ catalog, caller, paged }) => {
-  const { items, ...page } = paged(25, (range) => listTeamsInFull(catalog, caller, range));
+export const loader = pageLoader(({ catalog, paged }) => {
+  const { items, ...page } = paged(25, (range) => listTeamsInFull(catalog, range));
   const shortened = items.map(({ members, ...team }) => ({
     ...team,
     members: members.slice(0, MEMBERS_SHOWN),
@@ -23,7 +23,7 @@ export const loader = pageLoader(({ catalog, caller, paged }) => {
 });
 
 export const action = formAction(
-  async ({ catalog, caller, form }) => {
+  async ({ catalog, form }) => {
     const { intent, email, team } = form(
       z.object({
         intent: z.enum(["add", "remove", "unmap"]),
@@ -31,10 +31,10 @@ export const action = formAction(
         team: z.string(),
       }),
     );
-    if (intent === "remove") await removeTeamMember(catalog, caller, { email, team });
-    else if (intent === "unmap") await mapServiceAccount(catalog, caller, { email, team: null });
-    else if (isServiceAccount(catalog, email)) await mapServiceAccount(catalog, caller, { email, team });
-    else await addTeamMember(catalog, caller, { email, team });
+    if (intent === "remove") await removeTeamMember(catalog, { email, team });
+    else if (intent === "unmap") await mapServiceAccount(catalog, { email, team: null });
+    else if (isServiceAccount(catalog, email)) await mapServiceAccount(catalog, { email, team });
+    else await addTeamMember(catalog, { email, team });
     return {};
   },
   { role: "admin" },

@@ -12,9 +12,9 @@ import { CopyButton } from "../ui/copy.tsx";
 import { EmptyState } from "../ui/empty-state.tsx";
 import { Card } from "../ui/layout.tsx";
 
-export const loader = pageLoader(({ catalog, caller }) => ({ tokens: listTokens(catalog, caller) }));
+export const loader = pageLoader(({ catalog }) => ({ tokens: listTokens(catalog) }));
 
-export const action = formAction(async ({ catalog, caller, form }) => {
+export const action = formAction(async ({ catalog, form }) => {
   const { intent, ...token } = form(
     z.object({
       intent: z.enum(["add", "revoke"]),
@@ -24,8 +24,8 @@ export const action = formAction(async ({ catalog, caller, form }) => {
       expiresInDays: unlessEmpty,
     }),
   );
-  if (intent === "add") return createToken(catalog, caller, parseInput(newToken, token));
-  await revokeToken(catalog, caller, token.name);
+  if (intent === "add") return createToken(catalog, parseInput(newToken, token));
+  await revokeToken(catalog, token.name);
   return null;
 });
 

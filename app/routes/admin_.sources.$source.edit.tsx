@@ -14,9 +14,9 @@ import { pageLoader } from "../route.server.ts";
 import { Button, ButtonLink } from "../ui/button.tsx";
 import { Page, PageHeader } from "../ui/layout.tsx";
 
-export const loader = pageLoader(({ catalog, caller, sources, param }) => {
-  const source = readAddedSource(catalog, caller, sources, param("source"));
-  const { types, variables, timeZone } = readSourceChoices(catalog, caller, sources);
+export const loader = pageLoader(({ catalog, sources, param }) => {
+  const source = readAddedSource(catalog, sources, param("source"));
+  const { types, variables, timeZone } = readSourceChoices(catalog, sources);
   const form = types.find(({ type }) => type === source.type);
   if (!form)
     throw new HeliosError("not-found", `This version of Helios has no source of type ${source.type}.`);

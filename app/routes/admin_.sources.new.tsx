@@ -10,9 +10,9 @@ import { Wizard } from "../features/sources/wizard.tsx";
 import { pageLoader } from "../route.server.ts";
 import { Page, PageHeader } from "../ui/layout.tsx";
 
-export const loader = pageLoader(({ catalog, caller, sources }) => ({
-  ...readSourceChoices(catalog, caller, sources),
-  sources: listSources(catalog, caller, sources),
+export const loader = pageLoader(({ catalog, sources }) => ({
+  ...readSourceChoices(catalog, sources),
+  sources: listSources(catalog, sources),
 }));
 
 export const meta: MetaFunction = ({ matches }) => pageTitle(matches, "Add a source");

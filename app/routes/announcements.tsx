@@ -15,8 +15,8 @@ import { Modal } from "../ui/modal.tsx";
 import { formatDay } from "../ui/time.tsx";
 import { useApi } from "../use-api.ts";
 
-export const loader = pageLoader(({ catalog, caller }) => ({
-  items: loadAnnouncements(catalog, caller, { past: true }),
+export const loader = pageLoader(({ catalog }) => ({
+  items: loadAnnouncements(catalog, { past: true }),
 }));
 
 export const meta: MetaFunction = ({ matches }) => pageTitle(matches, "Announcements");

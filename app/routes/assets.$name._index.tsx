@@ -25,18 +25,18 @@ import {
 import { pageLoader } from "../route.server.ts";
 import { Card } from "../ui/layout.tsx";
 
-export const loader = pageLoader(({ catalog, caller, param, query }) => {
+export const loader = pageLoader(({ catalog, param, query }) => {
   const name = param("name");
-  const suggestions = listSuggestions(catalog, caller, name);
-  const declared = describeDeclarations(catalog, caller, name);
-  const { kind } = resolveAsset(catalog, caller, name);
+  const suggestions = listSuggestions(catalog, name);
+  const declared = describeDeclarations(catalog, name);
+  const { kind } = resolveAsset(catalog, name);
   if (kind !== "dataset") {
-    const tree = kind === "dashboard" ? null : loadColumnTree(catalog, caller, name, query(columnsQuery));
-    const relationships = readRelationships(catalog, caller, name);
+    const tree = kind === "dashboard" ? null : loadColumnTree(catalog, name, query(columnsQuery));
+    const relationships = readRelationships(catalog, name);
     return { suggestions, declared, tree, relationships, contents: null };
   }
   const chosen = query(contentsQuery);
-  const contents = { ...listDatasetContents(catalog, caller, name, chosen), query: chosen };
+  const contents = { ...listDatasetContents(catalog, name, chosen), query: chosen };
   return { suggestions, declared, tree: null, relationships: null, contents };
 });
 

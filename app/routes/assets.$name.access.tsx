@@ -9,9 +9,7 @@ import { EmptyState } from "../ui/empty-state.tsx";
 import { Card } from "../ui/layout.tsx";
 import { Table } from "../ui/table.tsx";
 
-export const loader = pageLoader(({ catalog, caller, param }) =>
-  readWarehouseAccess(catalog, caller, param("name")),
-);
+export const loader = pageLoader(({ catalog, param }) => readWarehouseAccess(catalog, param("name")));
 
 const ROLES: Record<string, string> = { READER: "Read", WRITER: "Read and write", OWNER: "Manage" };
 

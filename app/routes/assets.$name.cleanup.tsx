@@ -11,14 +11,14 @@ import { FormError } from "../ui/banner.tsx";
 import { ButtonLink } from "../ui/button.tsx";
 import { Card } from "../ui/layout.tsx";
 
-export const loader = pageLoader(({ catalog, caller, param }) => ({
-  evidence: readCase(catalog, caller, param("name")),
+export const loader = pageLoader(({ catalog, param }) => ({
+  evidence: readCase(catalog, param("name")),
   currency: catalog.settings.cleanup.prices.currency,
 }));
 
 export const action = formAction(
   async (request) => {
-    const { catalog, caller, param, form } = request;
+    const { catalog, param, form } = request;
     const { intent, batch } = form(
       z.object({
         intent: z.enum(["decide", "undo", "hold", "release"]),
@@ -26,9 +26,9 @@ export const action = formAction(
       }),
     );
     if (intent === "decide") await decideFromForm(request);
-    if (intent === "undo") await undoDecision(catalog, caller, batch);
-    if (intent === "hold") await placeHold(catalog, caller, param("name"), form(holdInput.strip()));
-    if (intent === "release") await releaseHold(catalog, caller, param("name"));
+    if (intent === "undo") await undoDecision(catalog, batch);
+    if (intent === "hold") await placeHold(catalog, param("name"), form(holdInput.strip()));
+    if (intent === "release") await releaseHold(catalog, param("name"));
     return null;
   },
   { role: "steward" },

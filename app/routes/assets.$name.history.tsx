@@ -9,9 +9,9 @@ import { pageLoader } from "../route.server.ts";
 
 const olderEdits = z.object({ before: z.coerce.number().int().optional() });
 
-export const loader = pageLoader(({ catalog, caller, param, query }) => ({
-  ...readHistory(catalog, caller, param("name")),
-  edits: listEdits(catalog, caller, param("name"), { cursor: query(olderEdits).before }),
+export const loader = pageLoader(({ catalog, param, query }) => ({
+  ...readHistory(catalog, param("name")),
+  edits: listEdits(catalog, param("name"), { cursor: query(olderEdits).before }),
   today: dayOf(catalog.now()),
 }));
 

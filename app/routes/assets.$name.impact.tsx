@@ -5,9 +5,9 @@ import { readSubject } from "../features/lineage/selection.server.ts";
 import { pageLoader } from "../route.server.ts";
 
 export const loader = pageLoader((request) => {
-  const { catalog, caller, query } = request;
+  const { catalog, query } = request;
   const subject = readSubject(request);
-  return { ...subject, impact: readImpact(catalog, caller, subject.name, query(impactQuery)) };
+  return { ...subject, impact: readImpact(catalog, subject.name, query(impactQuery)) };
 });
 
 export default function ImpactTab() {

@@ -6,7 +6,7 @@ import { FreshnessCard, TestsCard } from "../features/health/quality-cards.tsx";
 import { pageLoader } from "../route.server.ts";
 import { Card } from "../ui/layout.tsx";
 
-export const loader = pageLoader(({ catalog, caller, param }) => readQuality(catalog, caller, param("name")));
+export const loader = pageLoader(({ catalog, param }) => readQuality(catalog, param("name")));
 
 export default function QualityTab() {
   const { alerts, resolvedAlerts, freshness, tests, testCount, jobs } = useLoaderData<typeof loader>();

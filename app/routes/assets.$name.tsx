@@ -16,8 +16,8 @@ import { Page } from "../ui/layout.tsx";
 import { renderMarkdown } from "../ui/markdown.server.ts";
 import { Tabs } from "../ui/tabs.tsx";
 
-export const loader = pageLoader(({ catalog, caller, server, request, param }) => {
-  const asset = describeAsset(catalog, caller, param("name"));
+export const loader = pageLoader(({ catalog, server, request, param }) => {
+  const asset = describeAsset(catalog, param("name"));
   // A shard's name, a former name and a bare one all lead to the asset's own address.
   if (asset.name !== param("name")) {
     const { pathname, search } = new URL(request.url);
@@ -26,8 +26,8 @@ export const loader = pageLoader(({ catalog, caller, server, request, param }) =
   }
   return {
     asset,
-    trouble: troubleOfAsset(catalog, caller, asset.id),
-    definitions: definitionsOfAsset(catalog, caller, asset.id),
+    trouble: troubleOfAsset(catalog, asset.id),
+    definitions: definitionsOfAsset(catalog, asset.id),
     description: asset.description ? renderMarkdown(asset.description) : null,
   };
 });

@@ -7,8 +7,8 @@ import { ReadsCard } from "../features/usage/reads-card.tsx";
 import { WritersCard } from "../features/usage/writers-card.tsx";
 import { pageLoader } from "../route.server.ts";
 
-export const loader = pageLoader(({ catalog, caller, param, query }) =>
-  readAssetUsage(catalog, caller, param("name"), query(usageQuery)),
+export const loader = pageLoader(({ catalog, param, query }) =>
+  readAssetUsage(catalog, param("name"), query(usageQuery)),
 );
 
 export default function UsageTab() {

@@ -16,9 +16,7 @@ import { Pagination } from "../ui/pagination.tsx";
 import { Table } from "../ui/table.tsx";
 import { Unknown } from "../ui/time.tsx";
 
-export const loader = pageLoader(({ catalog, caller, query }) =>
-  browseDatasets(catalog, caller, query(datasetFilter)),
-);
+export const loader = pageLoader(({ catalog, query }) => browseDatasets(catalog, query(datasetFilter)));
 
 export const meta: MetaFunction = ({ matches }) => pageTitle(matches, "Browse");
 

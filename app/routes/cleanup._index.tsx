@@ -14,19 +14,19 @@ import { Button } from "../ui/button.tsx";
 import { Card } from "../ui/layout.tsx";
 import { Pagination } from "../ui/pagination.tsx";
 
-export const loader = pageLoader(({ catalog, caller, query }) => {
-  const { datasets, ...summary } = readCostSummary(catalog, caller);
+export const loader = pageLoader(({ catalog, query }) => {
+  const { datasets, ...summary } = readCostSummary(catalog);
   return {
     summary,
     tiles: layOutTreemap(datasets),
-    queue: listCandidates(catalog, caller, query(queueQuery)),
+    queue: listCandidates(catalog, query(queueQuery)),
     teams: listTeams(catalog).map(({ name }) => name),
   };
 });
 
 export const action = formAction(
-  async ({ catalog, caller, query }) => {
-    const { id } = await createSession(catalog, caller, query(sessionInput));
+  async ({ catalog, query }) => {
+    const { id } = await createSession(catalog, query(sessionInput));
     return redirect(`/cleanup/reviews/${id}`);
   },
   { role: "steward" },

@@ -12,7 +12,7 @@ import { Sql } from "../ui/sql.tsx";
 import { Table, type TableColumn } from "../ui/table.tsx";
 import { Time } from "../ui/time.tsx";
 
-export const loader = pageLoader(({ catalog, caller }) => readAdvice(catalog, caller));
+export const loader = pageLoader(({ catalog }) => readAdvice(catalog));
 
 type Row = Omit<SerializeFrom<typeof loader>["expiring"][number], "expiresAt"> & {
   expiresAt?: number | null;

@@ -11,14 +11,14 @@ import { EmptyState } from "../ui/empty-state.tsx";
 import { Card } from "../ui/layout.tsx";
 import { formatDay, Time } from "../ui/time.tsx";
 
-export const loader = pageLoader(({ catalog, caller }) => ({
-  questions: listQuestions(catalog, caller),
-  answered: listAnswered(catalog, caller),
+export const loader = pageLoader(({ catalog }) => ({
+  questions: listQuestions(catalog),
+  answered: listAnswered(catalog),
   currency: catalog.settings.cleanup.prices.currency,
 }));
 
 export const action = formAction(
-  async ({ catalog, caller, form }) => {
+  async ({ catalog, form }) => {
     const { name, ...answer } = form(
       answerInput.extend({
         name: z.string(),
@@ -26,7 +26,7 @@ export const action = formAction(
         callsOff: z.coerce.number().int().optional(),
       }),
     );
-    await answerQuestion(catalog, caller, name, answer);
+    await answerQuestion(catalog, name, answer);
     return null;
   },
   { role: "viewer" },

@@ -10,12 +10,12 @@ import { Banner, FormError } from "../ui/banner.tsx";
 import { EmptyState } from "../ui/empty-state.tsx";
 import { Card, Stat, StatRow } from "../ui/layout.tsx";
 
-export const loader = pageLoader(({ catalog, caller }) => readRemovals(catalog, caller));
+export const loader = pageLoader(({ catalog }) => readRemovals(catalog));
 
 export const action = formAction(
-  async ({ catalog, caller, form }) => {
+  async ({ catalog, form }) => {
     const { name, accounts } = form(z.object({ name: z.string(), accounts: accountsField }));
-    await acknowledge(catalog, caller, name, { accounts });
+    await acknowledge(catalog, name, { accounts });
     return null;
   },
   { role: "steward" },

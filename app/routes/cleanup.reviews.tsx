@@ -10,8 +10,8 @@ import { Card } from "../ui/layout.tsx";
 import { Table } from "../ui/table.tsx";
 import { Time } from "../ui/time.tsx";
 
-export const loader = pageLoader(({ catalog, caller }) => ({
-  sessions: listSessions(catalog, caller),
+export const loader = pageLoader(({ catalog }) => ({
+  sessions: listSessions(catalog),
   currency: catalog.settings.cleanup.prices.currency,
 }));
 

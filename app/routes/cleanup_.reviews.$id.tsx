@@ -24,14 +24,14 @@ import { Page, PageHeader } from "../ui/layout.tsx";
 
 const wholeNumber = z.coerce.number().int().optional();
 
-export const loader = pageLoader(({ catalog, caller, param, query }) => {
+export const loader = pageLoader(({ catalog, param, query }) => {
   const { at, after } = query(z.object({ at: wholeNumber, after: wholeNumber }));
-  return resumeSession(catalog, caller, Number(param("id")), { position: at, after });
+  return resumeSession(catalog, Number(param("id")), { position: at, after });
 });
 
 export const action = formAction(
   async (request) => {
-    const { catalog, caller, param, form } = request;
+    const { catalog, param, form } = request;
     const id = Number(param("id"));
     const {
       intent,
@@ -41,12 +41,12 @@ export const action = formAction(
       z.object({ intent: z.enum(["decide", "undo", "finish"]), position: wholeNumber, batch: wholeNumber }),
     );
     const page = `/cleanup/reviews/${id}`;
-    if (intent === "finish") return finishSession(catalog, caller, id).then(() => redirect(page));
+    if (intent === "finish") return finishSession(catalog, id).then(() => redirect(page));
     if (intent === "decide")
       return decideFromForm(request, id).then(() => redirect(`${page}?after=${position ?? 0}`));
-    const { names } = await undoDecision(catalog, caller, batch);
+    const { names } = await undoDecision(catalog, batch);
     return redirect(
-      `${page}?at=${readSession(catalog, caller, id).agenda.find(({ name }) => name === names[0])?.position ?? 1}`,
+      `${page}?at=${readSession(catalog, id).agenda.find(({ name }) => name === names[0])?.position ?? 1}`,
     );
   },
   { role: "steward" },

@@ -17,15 +17,15 @@ import { EmptyState } from "../ui/empty-state.tsx";
 import { Card } from "../ui/layout.tsx";
 import { usePolling } from "../ui/use-polling.ts";
 
-export const loader = pageLoader(({ catalog, caller, sources, newest }) => ({
-  ...newest(50, (range) => listRuns(catalog, caller, range)),
-  sources: listSources(catalog, caller, sources),
+export const loader = pageLoader(({ catalog, sources, newest }) => ({
+  ...newest(50, (range) => listRuns(catalog, range)),
+  sources: listSources(catalog, sources),
   held: listHeldSources(catalog),
 }));
 
-export const action = formAction(({ catalog, caller, sources, form }) => {
+export const action = formAction(({ catalog, sources, form }) => {
   const request = form(z.object({ source: z.string(), fullSweep: flagParam, confirmMissing: flagParam }));
-  return { queued: requestCrawl(catalog, caller, sources, request) };
+  return { queued: requestCrawl(catalog, sources, request) };
 });
 
 export const meta: MetaFunction = ({ matches }) => pageTitle(matches, "Crawls");

@@ -11,14 +11,14 @@ import { EmptyState } from "../ui/empty-state.tsx";
 import { Card, Page, PageHeader } from "../ui/layout.tsx";
 import { Pagination } from "../ui/pagination.tsx";
 
-export const loader = pageLoader(({ catalog, caller, paged }) => ({
-  ...paged(100, (range) => listUnreached(catalog, caller, range)),
-  routes: describeRoutes(catalog, caller),
+export const loader = pageLoader(({ catalog, paged }) => ({
+  ...paged(100, (range) => listUnreached(catalog, range)),
+  routes: describeRoutes(catalog),
   days: UNREACHED_DAYS,
 }));
 
-export const action = formAction(({ catalog, caller, form }) =>
-  retryFailed(catalog, caller, form(z.object({ recipient: z.string().optional() })).recipient),
+export const action = formAction(({ catalog, form }) =>
+  retryFailed(catalog, form(z.object({ recipient: z.string().optional() })).recipient),
 );
 
 export const meta: MetaFunction = ({ matches }) => pageTitle(matches, "Undelivered notifications");

@@ -10,13 +10,11 @@ import { FormError } from "../ui/banner.tsx";
 import { Card, Page, PageHeader } from "../ui/layout.tsx";
 import { Pagination } from "../ui/pagination.tsx";
 
-export const loader = pageLoader(({ catalog, caller, paged }) =>
-  paged(100, (range) => listFollowed(catalog, caller, range)),
-);
+export const loader = pageLoader(({ catalog, paged }) => paged(100, (range) => listFollowed(catalog, range)));
 
-export const action = formAction(({ catalog, caller, form }) => {
+export const action = formAction(({ catalog, form }) => {
   const { name, follow } = form(z.object({ name: z.string(), follow: flagParam }));
-  return setFollowing(catalog, caller, name, follow);
+  return setFollowing(catalog, name, follow);
 });
 
 export const meta: MetaFunction = ({ matches }) => pageTitle(matches, "Following");

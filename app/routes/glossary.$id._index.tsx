@@ -19,22 +19,20 @@ import { Markdown } from "../ui/markdown.tsx";
 export const loader = pageLoader(({ catalog, caller, param, query }) => {
   const id = Number(param("id"));
   const { cursor } = query(z.object({ cursor: cursorParam }));
-  const term = withRenderedDefinition(readTerm(catalog, caller, id));
-  const history = listTermEdits(catalog, caller, id, cursor);
+  const term = withRenderedDefinition(readTerm(catalog, id));
+  const history = listTermEdits(catalog, id, cursor);
   const isOwnWork = history.items[0]?.author === caller.id;
   return {
     term,
     history,
-    warning: isOwnWork && warnAuthor(catalog, caller, { definition: term.definition }),
+    warning: isOwnWork && warnAuthor(catalog, { definition: term.definition }),
   };
 });
 
-export const action = formAction(async ({ catalog, caller, param, form }) => {
+export const action = formAction(async ({ catalog, param, form }) => {
   const id = Number(param("id"));
   const { undo, removed } = form(z.object({ undo: z.coerce.number().int().optional(), removed: flagParam }));
-  await (undo === undefined
-    ? editTerm(catalog, caller, id, { removed })
-    : undoTermEdit(catalog, caller, id, undo));
+  await (undo === undefined ? editTerm(catalog, id, { removed }) : undoTermEdit(catalog, id, undo));
   return null;
 });
 

@@ -13,14 +13,12 @@ import { formAction, pageLoader } from "../route.server.ts";
 import { Banner, FormError } from "../ui/banner.tsx";
 import { Page, PageHeader } from "../ui/layout.tsx";
 
-export const loader = pageLoader(({ catalog, caller, param }) =>
-  editableTerm(catalog, caller, Number(param("id"))),
-);
+export const loader = pageLoader(({ catalog, param }) => editableTerm(catalog, Number(param("id"))));
 
 const revisions = z.object({ seen: z.coerce.number().int(), overrules: z.coerce.number().int().optional() });
 
-export const action = formAction(async ({ catalog, caller, param, form }) => {
-  const { id } = await editTerm(catalog, caller, Number(param("id")), form(termForm), form(revisions));
+export const action = formAction(async ({ catalog, param, form }) => {
+  const { id } = await editTerm(catalog, Number(param("id")), form(termForm), form(revisions));
   return redirect(termPath(id));
 });
 

@@ -18,9 +18,9 @@ import { Markdown } from "../ui/markdown.tsx";
 import { Pagination } from "../ui/pagination.tsx";
 import { Table } from "../ui/table.tsx";
 
-export const loader = pageLoader(({ catalog, caller, query }) => {
+export const loader = pageLoader(({ catalog, query }) => {
   const chosen = query(termsQuery);
-  const { items, ...list } = listTerms(catalog, caller, chosen);
+  const { items, ...list } = listTerms(catalog, chosen);
   const rows = items.map(({ definition, links, ...term }) => ({
     ...term,
     links: links.slice(0, 1),

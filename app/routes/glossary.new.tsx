@@ -15,8 +15,8 @@ export const loader = pageLoader(({ caller }) => {
   return null;
 });
 
-export const action = formAction(async ({ catalog, caller, form }) => {
-  const { id } = await addTerm(catalog, caller, form(termForm));
+export const action = formAction(async ({ catalog, form }) => {
+  const { id } = await addTerm(catalog, form(termForm));
   return redirect(termPath(id));
 });
 

@@ -13,13 +13,13 @@ import { EmptyState } from "../ui/empty-state.tsx";
 import { Card } from "../ui/layout.tsx";
 import { Pagination } from "../ui/pagination.tsx";
 
-export const loader = pageLoader(({ catalog, caller, query, paged }) => {
+export const loader = pageLoader(({ catalog, query, paged }) => {
   const chosen = query(alertQuery);
   return {
     ...chosen,
-    health: readHealth(catalog, caller),
-    conventions: summariseConventions(catalog, caller),
-    alerts: paged(25, (range) => listAlerts(catalog, caller, { ...chosen, ...range })),
+    health: readHealth(catalog),
+    conventions: summariseConventions(catalog),
+    alerts: paged(25, (range) => listAlerts(catalog, { ...chosen, ...range })),
   };
 });
 

@@ -14,13 +14,11 @@ import { Card } from "../ui/layout.tsx";
 import { Pagination } from "../ui/pagination.tsx";
 import { SideLink } from "../ui/side-link.tsx";
 
-export const loader = pageLoader(({ catalog, caller, query }) =>
-  listFindings(catalog, caller, query(findingsQuery)),
-);
+export const loader = pageLoader(({ catalog, query }) => listFindings(catalog, query(findingsQuery)));
 
-export const action = formAction(async ({ catalog, caller, form }) => {
+export const action = formAction(async ({ catalog, form }) => {
   const { key, reason = null } = form(waiverInput.partial().extend({ key: z.string() }));
-  await waiveFinding(catalog, caller, key, reason);
+  await waiveFinding(catalog, key, reason);
   return null;
 });
 

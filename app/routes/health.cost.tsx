@@ -9,9 +9,9 @@ import { EmptyState } from "../ui/empty-state.tsx";
 import { Card, Stat, StatRow } from "../ui/layout.tsx";
 import { Table } from "../ui/table.tsx";
 
-export const loader = pageLoader(({ catalog, caller }) => ({
-  ...readSpend(catalog, caller),
-  advice: listCostAdvice(catalog, caller),
+export const loader = pageLoader(({ catalog }) => ({
+  ...readSpend(catalog),
+  advice: listCostAdvice(catalog),
 }));
 
 export default function Cost() {

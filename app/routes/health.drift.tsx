@@ -16,11 +16,11 @@ import { Card } from "../ui/layout.tsx";
 import { Pagination } from "../ui/pagination.tsx";
 import { Time } from "../ui/time.tsx";
 
-export const loader = pageLoader(({ catalog, caller, query, paged }) => {
+export const loader = pageLoader(({ catalog, query, paged }) => {
   const { kind } = query(z.object({ kind: z.enum(DRIFT_KINDS).optional() }));
-  const counted = countDrift(catalog, caller);
+  const counted = countDrift(catalog);
   return {
-    ...paged(50, ({ offset, limit }) => pageOfDrift(catalog, caller, { kind, offset, limit })),
+    ...paged(50, ({ offset, limit }) => pageOfDrift(catalog, { kind, offset, limit })),
     kind,
     kinds: DRIFT_KINDS.map((kind) => ({
       kind,

@@ -9,9 +9,7 @@ import { FilterBox } from "../ui/filter-box.tsx";
 import { Card } from "../ui/layout.tsx";
 import { Pagination } from "../ui/pagination.tsx";
 
-export const loader = pageLoader(({ catalog, caller, paged }) =>
-  paged(50, (range) => listPipelines(catalog, caller, range)),
-);
+export const loader = pageLoader(({ catalog, paged }) => paged(50, (range) => listPipelines(catalog, range)));
 
 export default function Pipelines() {
   const { total, items, pageCount } = useLoaderData<typeof loader>();

@@ -10,11 +10,9 @@ import { Button, ButtonLink } from "../ui/button.tsx";
 import { EmptyState } from "../ui/empty-state.tsx";
 import { Card, Page, PageHeader } from "../ui/layout.tsx";
 
-export const loader = pageLoader(({ catalog, caller, newest }) =>
-  newest(25, (range) => readInbox(catalog, caller, range)),
-);
+export const loader = pageLoader(({ catalog, newest }) => newest(25, (range) => readInbox(catalog, range)));
 
-export const action = formAction(({ catalog, caller, form }) => markRead(catalog, caller, form(readChoice)));
+export const action = formAction(({ catalog, form }) => markRead(catalog, form(readChoice)));
 
 export const meta: MetaFunction = ({ matches }) => pageTitle(matches, "Inbox");
 

@@ -13,9 +13,9 @@ import { Page, PageHeader } from "../ui/layout.tsx";
 export const loader = pageLoader((request) => {
   const { catalog, caller, query } = request;
   return {
-    map: readMap(catalog, caller, query(mapQuery)),
-    flow: readSelectedEdge(request, (edge) => readFlow(catalog, caller, edge)),
-    gaps: hasRole(caller, "admin") ? listGaps(catalog, caller) : null,
+    map: readMap(catalog, query(mapQuery)),
+    flow: readSelectedEdge(request, (edge) => readFlow(catalog, edge)),
+    gaps: hasRole(caller, "admin") ? listGaps(catalog) : null,
   };
 });
 

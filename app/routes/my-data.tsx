@@ -17,9 +17,9 @@ import { ButtonLink } from "../ui/button.tsx";
 import { EmptyState } from "../ui/empty-state.tsx";
 import { Card, Page, PageHeader } from "../ui/layout.tsx";
 
-export const loader = pageLoader(async ({ catalog, caller }) => ({
-  ...(await readMyData(catalog, caller)),
-  followed: listFollowed(catalog, caller, { limit: 10 }),
+export const loader = pageLoader(async ({ catalog }) => ({
+  ...(await readMyData(catalog)),
+  followed: listFollowed(catalog, { limit: 10 }),
 }));
 
 export const meta: MetaFunction = ({ matches }) => pageTitle(matches, "My data");

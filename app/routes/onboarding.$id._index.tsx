@@ -24,12 +24,12 @@ import { usePolling } from "../ui/use-polling.ts";
 
 export const loader = pageLoader(({ catalog, caller, param }) => {
   const id = Number(param("id"));
-  const definition = describeDefinition(catalog, caller, id);
+  const definition = describeDefinition(catalog, id);
   const mayCheck = hasRole(caller, "viewer") && !definition.retirement;
   return {
     definition,
     eventSchema: mayCheck ? crawledFacts(catalog, definition.source.id).eventSchema : undefined,
-    versions: listVersions(catalog, caller, id, firstOf(10)),
+    versions: listVersions(catalog, id, firstOf(10)),
   };
 });
 

@@ -6,9 +6,7 @@ import { pageTitle } from "../features/shell/shell-data.ts";
 import { pageLoader } from "../route.server.ts";
 import { Page, PageHeader } from "../ui/layout.tsx";
 
-export const loader = pageLoader(({ catalog, caller, param }) =>
-  draftVersion(catalog, caller, Number(param("id"))),
-);
+export const loader = pageLoader(({ catalog, param }) => draftVersion(catalog, Number(param("id"))));
 
 export const meta: MetaFunction = ({ matches }) => pageTitle(matches, "New version");
 

@@ -16,9 +16,9 @@ import { Card, Page, PageHeader } from "../ui/layout.tsx";
 import { Pagination } from "../ui/pagination.tsx";
 import { Table } from "../ui/table.tsx";
 
-export const loader = pageLoader(({ catalog, caller, query, paged }) => {
+export const loader = pageLoader(({ catalog, query, paged }) => {
   const chosen = query(definitionFilter);
-  return { ...chosen, ...paged(50, (range) => listDefinitions(catalog, caller, { ...chosen, ...range })) };
+  return { ...chosen, ...paged(50, (range) => listDefinitions(catalog, { ...chosen, ...range })) };
 });
 
 export const meta: MetaFunction = ({ matches }) => pageTitle(matches, "Onboarding");

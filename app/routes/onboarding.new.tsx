@@ -9,10 +9,10 @@ import { pageLoader } from "../route.server.ts";
 import { Page, PageHeader } from "../ui/layout.tsx";
 import { Steps } from "../ui/steps.tsx";
 
-export const loader = pageLoader(({ catalog, caller, query, paged }) => {
+export const loader = pageLoader(({ catalog, query, paged }) => {
   const { source } = query(z.object({ source: z.string().optional() }));
-  if (source) return { draft: draftDefinition(catalog, caller, source), upstream: null };
-  return { draft: null, upstream: paged(50, (range) => listUpstream(catalog, caller, range)) };
+  if (source) return { draft: draftDefinition(catalog, source), upstream: null };
+  return { draft: null, upstream: paged(50, (range) => listUpstream(catalog, range)) };
 });
 
 export const meta: MetaFunction = ({ matches }) => pageTitle(matches, "Onboard a table or event");

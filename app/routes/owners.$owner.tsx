@@ -20,8 +20,8 @@ import { EmptyState } from "../ui/empty-state.tsx";
 import { Card, Page, PageHeader } from "../ui/layout.tsx";
 import { Pagination } from "../ui/pagination.tsx";
 
-export const loader = pageLoader(({ catalog, caller, param, query }) =>
-  readOwner(catalog, caller, param("owner"), query(z.object({ page: pageParam })).page),
+export const loader = pageLoader(({ catalog, param, query }) =>
+  readOwner(catalog, param("owner"), query(z.object({ page: pageParam })).page),
 );
 
 export const meta: MetaFunction<typeof loader> = ({ data, matches }) => pageTitle(matches, data?.title);

@@ -24,14 +24,14 @@ import { usePolling } from "../ui/use-polling.ts";
 
 export const loader = pageLoader(async ({ catalog, caller, query }) => {
   const { q, sort, page } = query(searchInput);
-  const result = await search(catalog, caller, { q, sort, page });
-  noteSearch(catalog, caller, q, result);
+  const result = await search(catalog, { q, sort, page });
+  noteSearch(catalog, q, result);
   return {
     q,
     sort,
     result,
-    answers: page === 1 ? answersTo(catalog, caller, q).map(withRenderedDefinition) : [],
-    datasets: page === 1 ? await searchDatasets(catalog, caller, q, result) : [],
+    answers: page === 1 ? answersTo(catalog, q).map(withRenderedDefinition) : [],
+    datasets: page === 1 ? await searchDatasets(catalog, q, result) : [],
     isSteward: hasRole(caller, "steward"),
   };
 });

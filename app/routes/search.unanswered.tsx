@@ -16,13 +16,13 @@ import { Day } from "../ui/time.tsx";
 
 const TITLE = "Searches that found nothing";
 
-export const loader = pageLoader(async ({ catalog, caller }) => ({
-  searches: await listUnansweredSearches(catalog, caller),
+export const loader = pageLoader(async ({ catalog }) => ({
+  searches: await listUnansweredSearches(catalog),
   days: DAYS_KEPT,
 }));
 
-export const action = formAction(async ({ catalog, caller, form }) => {
-  await dismissUnansweredSearch(catalog, caller, form(z.object({ q: z.string() })).q);
+export const action = formAction(async ({ catalog, form }) => {
+  await dismissUnansweredSearch(catalog, form(z.object({ q: z.string() })).q);
   return {};
 });
 

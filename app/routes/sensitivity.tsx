@@ -10,9 +10,9 @@ import { formAction, pageLoader } from "../route.server.ts";
 import { Banner, FormError } from "../ui/banner.tsx";
 import { Page, PageHeader } from "../ui/layout.tsx";
 
-export const loader = pageLoader(({ catalog, caller, query }) => {
+export const loader = pageLoader(({ catalog, query }) => {
   const chosen = query(findingsQuery);
-  return { ...listFindings(catalog, caller, chosen), query: chosen };
+  return { ...listFindings(catalog, chosen), query: chosen };
 });
 
 const decisionForm = z.object({
@@ -23,14 +23,14 @@ const decisionForm = z.object({
   columns: z.array(z.string()).default([]),
 });
 
-export const action = formAction(async ({ catalog, caller, query, form }) => {
+export const action = formAction(async ({ catalog, query, form }) => {
   const { kind, filter, category } = query(findingsQuery);
   const { decision, scope, total, assets, columns } = form(decisionForm);
   const chosen =
     scope === "matching"
       ? { matching: { filter, category }, expect: total }
       : { columns: assets.map((asset, index) => ({ asset, column: columns[index] ?? "" })) };
-  return { decision, ...(await decideFindings(catalog, caller, { kind, decision, ...chosen })) };
+  return { decision, ...(await decideFindings(catalog, { kind, decision, ...chosen })) };
 });
 
 export const meta: MetaFunction = ({ matches }) => pageTitle(matches, "Sensitive data");

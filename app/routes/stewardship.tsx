@@ -18,9 +18,7 @@ import { ButtonLink } from "../ui/button.tsx";
 import { Page, PageHeader } from "../ui/layout.tsx";
 import { Tabs } from "../ui/tabs.tsx";
 
-export const loader = pageLoader(({ catalog, caller, query }) =>
-  readStewardship(catalog, caller, query(stewardshipQuery)),
-);
+export const loader = pageLoader(({ catalog, query }) => readStewardship(catalog, query(stewardshipQuery)));
 
 export const meta: MetaFunction = ({ matches }) => pageTitle(matches, "Stewardship");
 

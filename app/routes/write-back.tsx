@@ -11,27 +11,27 @@ import { formAction, pageLoader } from "../route.server.ts";
 import { FormError } from "../ui/banner.tsx";
 import { Page, PageHeader } from "../ui/layout.tsx";
 
-export const loader = pageLoader(async ({ catalog, caller, sources, query }) => {
+export const loader = pageLoader(async ({ catalog, sources, query }) => {
   const { name, cursor, before } = query(
     z.object({ name: z.string().optional(), cursor: cursorParam, before: cursorParam }),
   );
   const writers = await sources.descriptionWriters();
   return {
-    preview: await previewWriteBack(catalog, caller, writers, { name, cursor, limit: 100 }),
-    record: listWrites(catalog, caller, { cursor: before, limit: 50 }),
+    preview: await previewWriteBack(catalog, writers, { name, cursor, limit: 100 }),
+    record: listWrites(catalog, { cursor: before, limit: 50 }),
   };
 });
 
 // Each ticked box is a fingerprint, a space and a name.
 const ticked = z.object({ assets: z.array(z.string(), "must have at least one ticked") });
 
-export const action = formAction(async ({ catalog, caller, sources, form }) => {
+export const action = formAction(async ({ catalog, sources, form }) => {
   const approvals = form(ticked).assets.map((value) => {
     const [fingerprint, ...name] = value.split(" ");
     return { fingerprint, name: name.join(" ") };
   });
   const writers = await sources.descriptionWriters();
-  return { results: await writeBack(catalog, caller, writers, parseInput(approvalsInput, approvals)) };
+  return { results: await writeBack(catalog, writers, parseInput(approvalsInput, approvals)) };
 });
 
 export const meta: MetaFunction = ({ matches }) => pageTitle(matches, "Write back");

@@ -1,4 +1,5 @@
 import type { Logger } from "pino";
+import { asSeenBy, type VisibleCatalog } from "#catalog/access";
 import type { Caller } from "#catalog/model/caller.ts";
 import type { ReportReaders } from "#catalog/model/lineage-event.ts";
 import type { SourceControls } from "#catalog/sources";
@@ -15,12 +16,17 @@ export interface PortalParts {
 }
 
 /** What every page and API call is given. */
-export interface RequestContext extends PortalParts {
+export interface RequestContext extends Omit<PortalParts, "catalog"> {
+  catalog: VisibleCatalog;
   caller: Caller;
   /** An administrator is viewing the portal as an employee, and `caller` is that employee. */
   isPreview: boolean;
   /** Lets this response's inline scripts pass the content security policy. */
   nonce: string;
+}
+
+export function actAs(context: RequestContext, caller: Caller): void {
+  Object.assign(context, { caller, catalog: asSeenBy(context.catalog, caller) });
 }
 
 /** Once sign-in is configured, a guest may see nothing but the way in. */

@@ -39,8 +39,8 @@ export function createMetrics() {
     },
     answer: handler(async (_, response) => {
       if (!isWatchingProcess) watchProcess();
-      const { catalog, caller, sources } = response.locals.context;
-      const all = Registry.merge([registry, gaugesOf(readVitals(catalog, caller, sources))]);
+      const { catalog, sources } = response.locals.context;
+      const all = Registry.merge([registry, gaugesOf(readVitals(catalog, sources))]);
       response.set("Content-Type", all.contentType).end(await all.metrics());
     }),
   };

@@ -6,7 +6,7 @@ import { type AddressInfo, isIPv6 } from "node:net";
 import { constants as zlib } from "node:zlib";
 import compression from "compression";
 import express, { Router } from "express";
-import { holdersOf, newSecret } from "#catalog/access";
+import { asSeenBy, holdersOf, newSecret } from "#catalog/access";
 import { GUEST } from "#catalog/model/caller.ts";
 import { isLoopback } from "#catalog/util/encryption.ts";
 import { HeliosError, messageOf } from "#catalog/util/errors.ts";
@@ -137,7 +137,13 @@ function createApp(parts: PortalParts, pages: Awaited<ReturnType<typeof loadPage
     .use(observeRequests(parts.logger, metrics, basePath))
     .use((_, response, next) => {
       const nonce = randomBytes(16).toString("base64");
-      response.locals.context = { ...parts, caller: GUEST, isPreview: false, nonce };
+      response.locals.context = {
+        ...parts,
+        catalog: asSeenBy(parts.catalog, GUEST),
+        caller: GUEST,
+        isPreview: false,
+        nonce,
+      };
       next();
     })
     .use(securityHeaders(server), discardUnreadBody, checkHost(server), refuseForeignOrigin(server))

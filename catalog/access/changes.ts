@@ -1,23 +1,25 @@
 import { desc, lt } from "drizzle-orm";
-import { type Caller, requireRole } from "#catalog/model/caller.ts";
-import type { Catalog } from "#catalog/store";
+import { requireRole } from "#catalog/model/caller.ts";
+import { wholeOf } from "#catalog/store";
 import { accessChanges } from "#db/schema/access.ts";
 import { write } from "#db/write.ts";
+import type { VisibleCatalog } from "./visible-catalog.ts";
 
 /** Makes a change to who may do what, and logs it in the same transaction. */
-export function changeAccess(catalog: Catalog, caller: Caller, summary: string, change: () => void) {
+export function changeAccess(visible: VisibleCatalog, summary: string, change: () => void) {
+  const catalog = wholeOf(visible);
   return write(catalog.db, () => {
     change();
-    catalog.db.insert(accessChanges).values({ at: catalog.now(), author: caller.id, summary }).run();
+    catalog.db.insert(accessChanges).values({ at: catalog.now(), author: visible.caller.id, summary }).run();
   });
 }
 
 export function listAccessChanges(
-  { db }: Catalog,
-  caller: Caller,
+  catalog: VisibleCatalog,
   { before, limit }: { before?: number; limit: number },
 ) {
-  requireRole(caller, "admin", "read the log of access changes");
+  const { db } = catalog;
+  requireRole(catalog.caller, "admin", "read the log of access changes");
   return db
     .select()
     .from(accessChanges)

@@ -32,3 +32,4 @@ export {
 } from "./teams.ts";
 export { callerOfToken, createToken, listTokens, newToken, revokeToken, TOKEN_PREFIX } from "./tokens.ts";
 export { currentRules, hiddenByName, hiddenDatasets, isShutOut, type Rule, visibleTo } from "./visibility.ts";
+export { asSeenBy, type VisibleCatalog } from "./visible-catalog.ts";

@@ -7,26 +7,27 @@ import { assetsById, type Catalog, holdersOfName } from "#catalog/store";
 import { someOf } from "#catalog/util/format.ts";
 import { matchAssets } from "./resolve.ts";
 import { currentRules, hiddenByName, hiddenDatasets, isShutOut } from "./visibility.ts";
+import { asSeenBy, type VisibleCatalog } from "./visible-catalog.ts";
 
 type Guard = (text: string) => boolean;
 
 /** Tells whether people's words name something that the caller may not see, and so must be withheld whole. */
-export function textGuard(catalog: Catalog, caller: Caller): Guard {
-  const find = finderOf(catalog, caller, "prose");
+export function textGuard(catalog: VisibleCatalog): Guard {
+  const find = finderOf(catalog, "prose");
   return (text) => !find(text).next().done;
 }
 
 /** The same for SQL. Columns do not count there, as an alias may share a hidden column's name by chance. */
-export function sqlGuard(catalog: Catalog, caller: Caller): Guard {
-  const find = finderOf(catalog, caller, "sql");
+export function sqlGuard(catalog: VisibleCatalog): Guard {
+  const find = finderOf(catalog, "sql");
   return (sql) => !find(sql).next().done;
 }
 
 /** Yields the hidden names in a text, as they are written. */
-function finderOf(catalog: Catalog, caller: Caller, kind: "prose" | "sql") {
-  if (!isShutOut(catalog, caller)) return (_: string) => ([] as string[]).values();
-  const hidden = hiddenDatasets(catalog, caller);
-  const isHidden = hiddenByName(catalog, caller);
+function finderOf(catalog: VisibleCatalog, kind: "prose" | "sql") {
+  if (!isShutOut(catalog)) return (_: string) => ([] as string[]).values();
+  const hidden = hiddenDatasets(catalog);
+  const isHidden = hiddenByName(catalog);
   const hiddenNames = datasetNamesOf(catalog, hidden);
 
   /** `hr.x` or `acme.hr`, crawled or not. In doubt it says yes: `hr` may be only an alias. */
@@ -117,23 +118,23 @@ interface Occasion {
 
 /** What an author should know if their words, at any depth of `input`, name restricted data. */
 export function warnAuthor(
-  catalog: Catalog,
-  author: Caller,
+  catalog: VisibleCatalog,
   input: unknown,
   { about, isDraft = false }: Occasion = {},
 ): string | undefined {
   const teams = [...new Set(currentRules(catalog).flatMap(({ teams }) => teams))].sort();
   const memberOf = (...teams: string[]): Caller => ({ ...GUEST, teams });
-  const namesIn = (text: string, reader: Caller) => [...finderOf(catalog, reader, "prose")(text)];
-  const [asset] = about ? matchAssets(catalog, author, about) : [];
-  const reaches = (reader: Caller) => !asset || !hiddenDatasets(catalog, reader).has(asset.datasetId);
+  const namesIn = (text: string, reader: Caller) => [...finderOf(asSeenBy(catalog, reader), "prose")(text)];
+  const [asset] = about ? matchAssets(catalog, about) : [];
+  const reaches = (reader: Caller) =>
+    !asset || !hiddenDatasets(asSeenBy(catalog, reader)).has(asset.datasetId);
   // Those who see the least stand for all its readers.
   const audience = reaches(GUEST) ? [GUEST] : teams.map((team) => memberOf(team)).filter(reaches);
 
   /** `names` is empty where the author may not know them all. */
   function check(fields: readonly string[]) {
     const text = textIn(input, fields).join("\n");
-    const unseen = new Set(namesIn(text, author));
+    const unseen = new Set(namesIn(text, catalog.caller));
     if (unseen.size > 0 && !isDraft) return { names: [], opening: "This names restricted data." };
     const names = [...new Set(audience.flatMap((it) => namesIn(text, it)))].filter((it) => !unseen.has(it));
     if (names.length === 0) return undefined;
@@ -163,6 +164,6 @@ export function warnAuthor(
 export const WITHHELD = "(Not shown, because it names restricted data.)";
 
 /** A note as this reader may see it. */
-export function shownText(catalog: Catalog, reader: Caller, text: string): string {
-  return text && textGuard(catalog, reader)(text) ? WITHHELD : text;
+export function shownText(catalog: VisibleCatalog, text: string): string {
+  return text && textGuard(catalog)(text) ? WITHHELD : text;
 }

@@ -1,9 +1,9 @@
 import { LRUCache } from "lru-cache";
-import { ADMINISTRATOR, type Caller } from "#catalog/model/caller.ts";
 import { type Catalog, isCrawling, stateOf } from "#catalog/store";
 import { HOUR } from "#catalog/util/time.ts";
 import { versionsOf } from "#db/write.ts";
 import { restrictionsOn } from "./visibility.ts";
+import { isVisible, type VisibleCatalog } from "./visible-catalog.ts";
 
 /** While a crawl writes, working one answer out again takes at most a thousandth of the time. */
 const REST_FACTOR = 1_000;
@@ -21,17 +21,17 @@ interface Entry<T> {
  * Keeps a figure about the whole catalog until the database changes or the hour ends, so that no page reads it
  * all. Callers with the same restrictions share the value: it must depend on nothing else of theirs, and stay unchanged.
  */
-export function remembered<T, Asked extends unknown[]>(
+export function remembered<T, Asked extends unknown[], C extends Catalog = VisibleCatalog>(
   key: string,
-  compute: (catalog: Catalog, caller: Caller, ...asked: Asked) => T,
+  compute: (catalog: C, ...asked: Asked) => T,
 ) {
   const entriesOf = stateOf(`remembered ${key}`, () => new LRUCache<string, Entry<T>>({ max: ENTRIES_KEPT }));
-  return (catalog: Catalog, caller: Caller = ADMINISTRATOR, ...asked: Asked): T => {
+  return (catalog: C, ...asked: Asked): T => {
     // What a transaction has written may yet be rolled back.
-    if (catalog.db.$client.inTransaction) return compute(catalog, caller, ...asked);
+    if (catalog.db.$client.inTransaction) return compute(catalog, ...asked);
     const { own: changes, others } = versionsOf(catalog.db);
     const own = `${changes} ${Math.floor(catalog.now() / HOUR)}`;
-    const question = JSON.stringify([restrictionsOn(catalog, caller), asked]);
+    const question = JSON.stringify([isVisible(catalog) ? restrictionsOn(catalog) : "", asked]);
     const entries = entriesOf(catalog);
     const known = entries.get(question);
     const startedAt = performance.now();
@@ -41,7 +41,7 @@ export function remembered<T, Asked extends unknown[]>(
     )
       return known.value;
 
-    const value = compute(catalog, caller, ...asked);
+    const value = compute(catalog, ...asked);
     const endedAt = performance.now();
     entries.set(question, { value, own, others, restsUntil: endedAt + (endedAt - startedAt) * REST_FACTOR });
     return value;

@@ -1,6 +1,5 @@
 import { and, eq, sql } from "drizzle-orm";
 import type { Asset } from "#catalog/model/asset.ts";
-import type { Caller } from "#catalog/model/caller.ts";
 import { spellingsOf } from "#catalog/model/names.ts";
 import { familyNameOf } from "#catalog/model/shards.ts";
 import { assetByName, assetFields, type Catalog, formerlyNamed } from "#catalog/store";
@@ -10,6 +9,7 @@ import { param, preparedFor } from "#db/queries.ts";
 import { assets } from "#db/schema/inventory.ts";
 import { prepareRows } from "#db/statements.ts";
 import { hiddenDatasets } from "./visibility.ts";
+import type { VisibleCatalog } from "./visible-catalog.ts";
 
 const statements = preparedFor((db) => ({
   named: prepareRows(
@@ -34,9 +34,9 @@ const statements = preparedFor((db) => ({
 }));
 
 /** Everything that a typed or pasted name may mean, by the most exact reading that finds anything. */
-export function matchAssets(catalog: Catalog, caller: Caller, typed: string): Asset[] {
+export function matchAssets(catalog: VisibleCatalog, typed: string): Asset[] {
   const { named, endingIn } = statements(catalog.db);
-  const hidden = hiddenDatasets(catalog, caller);
+  const hidden = hiddenDatasets(catalog);
   const spellings = spellingsOf(typed);
   const names = [...spellings, ...spellings.flatMap((name) => familyNameOf(name) ?? [])];
 
@@ -75,8 +75,8 @@ function likeliest(found: Asset[], name: string): Asset[] {
 const NAMES_TO_OFFER = 5;
 
 /** A hidden asset gives the same error as one that does not exist. */
-export function resolveAsset(catalog: Catalog, caller: Caller, typed: string): Asset {
-  const [asset, ...others] = matchAssets(catalog, caller, typed);
+export function resolveAsset(catalog: VisibleCatalog, typed: string): Asset {
+  const [asset, ...others] = matchAssets(catalog, typed);
   if (!asset) throw new HeliosError("not-found", "Nothing in the catalog has that name.");
   if (others.length === 0) return asset;
 

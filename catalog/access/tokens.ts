@@ -2,7 +2,7 @@ import { eq, getTableColumns } from "drizzle-orm";
 import { z } from "zod";
 import { type Caller, GRANTED_ROLES, requireRole } from "#catalog/model/caller.ts";
 import { emailAddress, teamName } from "#catalog/model/settings/access.ts";
-import type { Catalog } from "#catalog/store";
+import { type Catalog, wholeOf } from "#catalog/store";
 import { HeliosError } from "#catalog/util/errors.ts";
 import { DAY, HOUR } from "#catalog/util/time.ts";
 import { param, preparedFor } from "#db/queries.ts";
@@ -11,6 +11,7 @@ import { ifWritable, writeAside } from "#db/write.ts";
 import { changeAccess } from "./changes.ts";
 import { callerFor } from "./people.ts";
 import { hashOf, newSecret } from "./secrets.ts";
+import type { VisibleCatalog } from "./visible-catalog.ts";
 
 export const newToken = z
   .strictObject({
@@ -45,16 +46,26 @@ const hasExpired = (catalog: Catalog, { expiresAt }: { expiresAt: number | null 
 export const TOKEN_PREFIX = "helios_";
 
 /** The answer holds the only copy of the token. */
-export async function createToken(catalog: Catalog, caller: Caller, input: z.output<typeof newToken>) {
-  requireRole(caller, "admin", "create tokens");
+export async function createToken(visible: VisibleCatalog, input: z.output<typeof newToken>) {
+  const catalog = wholeOf(visible);
+  requireRole(visible.caller, "admin", "create tokens");
   const { name, role = "viewer", teams, actsAs, expiresInDays } = input;
   const token = `${TOKEN_PREFIX}${newSecret()}`;
   const createdAt = catalog.now();
   const expiresAt = expiresInDays ? createdAt + expiresInDays * DAY : null;
-  await changeAccess(catalog, caller, `Created the token "${name}", acting as ${actsAs ?? role}`, () => {
+  await changeAccess(visible, `Created the token "${name}", acting as ${actsAs ?? role}`, () => {
     const { changes } = catalog.db
       .insert(apiTokens)
-      .values({ name, hash: hashOf(token), actsAs, role, teams, createdBy: caller.id, createdAt, expiresAt })
+      .values({
+        name,
+        hash: hashOf(token),
+        actsAs,
+        role,
+        teams,
+        createdBy: visible.caller.id,
+        createdAt,
+        expiresAt,
+      })
       .onConflictDoNothing()
       .run();
     if (changes === 0) throw new HeliosError("conflict", `There is a token named "${name}" already.`);
@@ -62,15 +73,16 @@ export async function createToken(catalog: Catalog, caller: Caller, input: z.out
   return { name, token, expiresAt };
 }
 
-export function listTokens(catalog: Catalog, caller: Caller) {
-  requireRole(caller, "admin", "list tokens");
+export function listTokens(catalog: VisibleCatalog) {
+  requireRole(catalog.caller, "admin", "list tokens");
   const tokens = catalog.db.select(tokenFields).from(apiTokens).orderBy(apiTokens.name).all();
   return tokens.map((token) => ({ ...token, expired: hasExpired(catalog, token) }));
 }
 
-export async function revokeToken(catalog: Catalog, caller: Caller, name: string): Promise<void> {
-  requireRole(caller, "admin", "revoke tokens");
-  await changeAccess(catalog, caller, `Revoked the token "${name}"`, () => {
+export async function revokeToken(visible: VisibleCatalog, name: string): Promise<void> {
+  const catalog = wholeOf(visible);
+  requireRole(visible.caller, "admin", "revoke tokens");
+  await changeAccess(visible, `Revoked the token "${name}"`, () => {
     const { changes } = catalog.db.delete(apiTokens).where(eq(apiTokens.name, name)).run();
     if (changes === 0) throw new HeliosError("not-found", `No token is named "${name}".`);
   });

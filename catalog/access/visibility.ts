@@ -1,11 +1,12 @@
 import { and, lte, not, type SQL, type SQLWrapper } from "drizzle-orm";
-import { type Caller, hasRole } from "#catalog/model/caller.ts";
+import { hasRole } from "#catalog/model/caller.ts";
 import { fullName } from "#catalog/model/names.ts";
 import { type Catalog, stateOf } from "#catalog/store";
 import { inList, preparedFor, unindexed } from "#db/queries.ts";
 import { restrictions } from "#db/schema/access.ts";
 import { assets } from "#db/schema/inventory.ts";
 import { type DatasetName, datasetMatcher, datasetsAfter, datasetsMeantBy } from "./patterns.ts";
+import type { VisibleCatalog } from "./visible-catalog.ts";
 
 interface Restriction {
   /** Null for one from the configuration. */
@@ -97,26 +98,28 @@ export function currentRules(catalog: Catalog): readonly Rule[] {
 }
 
 /** Administrators see everything. Everyone else, stewards included, must pass every rule that applies. */
-function rulesAgainst(catalog: Catalog, caller: Caller): Rule[] {
-  if (hasRole(caller, "admin")) return [];
-  return currentRules(catalog).filter(({ teams }) => !teams.some((team) => caller.teams.includes(team)));
+function rulesAgainst(catalog: VisibleCatalog): Rule[] {
+  if (hasRole(catalog.caller, "admin")) return [];
+  return currentRules(catalog).filter(
+    ({ teams }) => !teams.some((team) => catalog.caller.teams.includes(team)),
+  );
 }
 
 /** Whether any restriction applies to the caller, even one that covers no crawled dataset. */
-export function isShutOut(catalog: Catalog, caller: Caller): boolean {
-  return rulesAgainst(catalog, caller).length > 0;
+export function isShutOut(catalog: VisibleCatalog): boolean {
+  return rulesAgainst(catalog).length > 0;
 }
 
 /** The same for all callers who see the same. */
-export function restrictionsOn(catalog: Catalog, caller: Caller): string {
-  return keyOf(rulesAgainst(catalog, caller));
+export function restrictionsOn(catalog: VisibleCatalog): string {
+  return keyOf(rulesAgainst(catalog));
 }
 
 const keyOf = (rules: Rule[]) => rules.map(({ pattern, isMistaken }) => `${pattern} ${isMistaken}`).join();
 
 /** Undefined where no restriction applies to the caller. */
-function hiddenFrom(catalog: Catalog, caller: Caller): HiddenDatasets | undefined {
-  const rules = rulesAgainst(catalog, caller);
+function hiddenFrom(catalog: VisibleCatalog): HiddenDatasets | undefined {
+  const rules = rulesAgainst(catalog);
   if (rules.length === 0) return undefined;
   const { hidden, judgedUpTo } = cache(catalog);
   const key = keyOf(rules);
@@ -128,22 +131,21 @@ function hiddenFrom(catalog: Catalog, caller: Caller): HiddenDatasets | undefine
 }
 
 /** Ids of the datasets that, with all their assets, must appear nowhere for this caller. */
-export function hiddenDatasets(catalog: Catalog, caller: Caller): ReadonlySet<number> {
-  return hiddenFrom(catalog, caller) ?? NOTHING;
+export function hiddenDatasets(catalog: VisibleCatalog): ReadonlySet<number> {
+  return hiddenFrom(catalog) ?? NOTHING;
 }
 
 /** The same rule as a query condition on a column that holds a dataset's id. */
 export function visibleTo(
-  catalog: Catalog,
-  caller: Caller,
+  catalog: VisibleCatalog,
   datasetId: SQLWrapper = assets.datasetId,
 ): SQL | undefined {
-  const hidden = hiddenFrom(catalog, caller);
+  const hidden = hiddenFrom(catalog);
   return hidden && and(not(inList(datasetId, hidden)), lte(unindexed(datasetId), hidden.judgedUpTo));
 }
 
 /** The same rule by name, for a dataset that SQL or a log mentions and that no crawl may have seen. */
-export function hiddenByName(catalog: Catalog, caller: Caller): (name: DatasetName) => boolean {
-  const rules = rulesAgainst(catalog, caller);
+export function hiddenByName(catalog: VisibleCatalog): (name: DatasetName) => boolean {
+  const rules = rulesAgainst(catalog);
   return (name) => rules.some((rule) => rule.covers(name));
 }

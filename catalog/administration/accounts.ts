@@ -9,12 +9,13 @@ import {
   type Person,
   recordSignIn,
   storedPerson,
+  type VisibleCatalog,
 } from "#catalog/access";
-import { ADMINISTRATOR, type Caller, ROLES, requireRole } from "#catalog/model/caller.ts";
+import { ADMINISTRATOR, ROLES, requireRole } from "#catalog/model/caller.ts";
 import { emailAddress } from "#catalog/model/settings/access.ts";
 import { notify } from "#catalog/notifications";
 import { refreshStewardship } from "#catalog/stewardship";
-import type { Catalog } from "#catalog/store";
+import { type Catalog, wholeOf } from "#catalog/store";
 import { HeliosError } from "#catalog/util/errors.ts";
 import { DAY } from "#catalog/util/time.ts";
 import { parseInput } from "#catalog/util/validation.ts";
@@ -139,17 +140,17 @@ export const accountDecision = z.strictObject({ holder: z.enum(["same-person", "
 
 /** Gives an address to the account that waits for it. A new person gets it with nothing that it carried. */
 export async function confirmAccount(
-  catalog: Catalog,
-  caller: Caller,
+  visible: VisibleCatalog,
   address: string,
   { holder }: z.output<typeof accountDecision>,
 ): Promise<Person> {
-  requireRole(caller, "admin", "confirm accounts");
+  const catalog = wholeOf(visible);
+  requireRole(visible.caller, "admin", "confirm accounts");
   const { email } = parseInput(z.object({ email: emailAddress }), { email: address });
   const isNew = holder === "new-person";
   if (isNew) await refreshStewardship(catalog);
   const summary = isNew ? `Gave the address ${email} to a new person` : `Confirmed the account of ${email}`;
-  await changeAccess(catalog, caller, summary, () => {
+  await changeAccess(visible, summary, () => {
     const claimant = storedPerson(catalog, email)?.claimant;
     if (!claimant) throw new HeliosError("conflict", `No account waits for the address ${email}.`);
     if (isNew) vacate(catalog, email);

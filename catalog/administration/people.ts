@@ -12,10 +12,11 @@ import {
   serviceAccountsOf,
   teamOfServiceAccount,
   teamsOf,
+  type VisibleCatalog,
 } from "#catalog/access";
-import { type Caller, GRANTED_ROLES, hasRole, requireRole } from "#catalog/model/caller.ts";
+import { GRANTED_ROLES, hasRole, requireRole } from "#catalog/model/caller.ts";
 import { emailAddress, teamName } from "#catalog/model/settings/access.ts";
-import type { Catalog } from "#catalog/store";
+import { wholeOf } from "#catalog/store";
 import { HeliosError } from "#catalog/util/errors.ts";
 import { parseInput } from "#catalog/util/validation.ts";
 import { people, serviceAccounts, sessions, teamMembers } from "#db/schema/access.ts";
@@ -28,46 +29,46 @@ export const personChange = z.strictObject({
 const person = z.object({ email: emailAddress });
 const membership = person.extend({ team: teamName });
 
-export function listPeople(catalog: Catalog, caller: Caller, query: Parameters<typeof findPeople>[1]) {
-  requireRole(caller, "admin", "list people and their roles");
+export function listPeople(catalog: VisibleCatalog, query: Parameters<typeof findPeople>[1]) {
+  requireRole(catalog.caller, "admin", "list people and their roles");
   const { total, items } = findPeople(catalog, query);
   return { total, items: items.map((it) => ({ ...it, lowestRole: configuredRole(catalog, it) })) };
 }
 
 /** Also adds someone who has not signed in yet. Deactivating ends their sessions and stops their tokens. */
 export async function updatePerson(
-  catalog: Catalog,
-  caller: Caller,
+  visible: VisibleCatalog,
   address: string,
   { role, deactivated }: z.output<typeof personChange>,
 ): Promise<Person> {
-  requireRole(caller, "admin", "change roles");
+  const catalog = wholeOf(visible);
+  requireRole(visible.caller, "admin", "change roles");
   const { email } = parseInput(person, { email: address });
   const { db } = catalog;
   const changes = [
     role && `Made ${email} ${role}`,
     deactivated !== undefined && `${deactivated ? "Deactivated" : "Activated"} ${email}`,
   ];
-  await changeAccess(catalog, caller, changes.filter(Boolean).join(". ") || `Added ${email}`, () => {
+  await changeAccess(visible, changes.filter(Boolean).join(". ") || `Added ${email}`, () => {
     const set = { email, role, deactivated };
     db.insert(people).values(set).onConflictDoUpdate({ target: people.email, set }).run();
     if (deactivated) db.delete(sessions).where(eq(sessions.holder, email)).run();
     const held = describePerson(catalog, email).role;
     if (role && held !== role)
       throw new HeliosError("conflict", `The configuration makes ${email} ${held}. Change it there.`);
-    refuseLockOut(catalog, caller, email);
+    refuseLockOut(visible, email);
   });
   return describePerson(catalog, email);
 }
 
 /** Throwing undoes the transaction. This way the last administrator can never be lost. */
-function refuseLockOut(catalog: Catalog, caller: Caller, changed: string): void {
-  if (changed !== caller.id || hasRole(callerFor(catalog, changed), "admin")) return;
+function refuseLockOut(catalog: VisibleCatalog, changed: string): void {
+  if (changed !== catalog.caller.id || hasRole(callerFor(catalog, changed), "admin")) return;
   throw new HeliosError("conflict", "That would end your own administration. Ask another administrator.");
 }
 
-export function listTeamsInFull(catalog: Catalog, caller: Caller, { filter = "", offset = 0, limit = 50 }) {
-  requireRole(caller, "admin", "manage teams");
+export function listTeamsInFull(catalog: VisibleCatalog, { filter = "", offset = 0, limit = 50 }) {
+  requireRole(catalog.caller, "admin", "manage teams");
   const wanted = filter.toLowerCase();
   const found = listTeams(catalog).filter(({ name, title }) =>
     `${name} ${title.toLowerCase()}`.includes(wanted),
@@ -83,19 +84,21 @@ export function listTeamsInFull(catalog: Catalog, caller: Caller, { filter = "",
 }
 
 /** A team that does not exist yet begins with its first member. */
-export async function addTeamMember(catalog: Catalog, caller: Caller, input: z.input<typeof membership>) {
-  requireRole(caller, "admin", "change teams");
+export async function addTeamMember(visible: VisibleCatalog, input: z.input<typeof membership>) {
+  const catalog = wholeOf(visible);
+  requireRole(visible.caller, "admin", "change teams");
   const { team, email } = parseInput(membership, input);
-  await changeAccess(catalog, caller, `Added ${email} to the team ${team}`, () => {
+  await changeAccess(visible, `Added ${email} to the team ${team}`, () => {
     catalog.db.insert(people).values({ email }).onConflictDoNothing().run();
     catalog.db.insert(teamMembers).values({ team, email }).onConflictDoNothing().run();
   });
 }
 
-export async function removeTeamMember(catalog: Catalog, caller: Caller, input: z.input<typeof membership>) {
-  requireRole(caller, "admin", "change teams");
+export async function removeTeamMember(visible: VisibleCatalog, input: z.input<typeof membership>) {
+  const catalog = wholeOf(visible);
+  requireRole(visible.caller, "admin", "change teams");
   const { team, email } = parseInput(membership, input);
-  await changeAccess(catalog, caller, `Removed ${email} from the team ${team}`, () => {
+  await changeAccess(visible, `Removed ${email} from the team ${team}`, () => {
     const isRow = and(eq(teamMembers.team, team), eq(teamMembers.email, email));
     const { changes } = catalog.db.delete(teamMembers).where(isRow).run();
     if (teamsOf(catalog, email).includes(team)) {
@@ -105,20 +108,20 @@ export async function removeTeamMember(catalog: Catalog, caller: Caller, input: 
       );
     }
     if (changes === 0) throw new HeliosError("not-found", `${email} is not in the team ${team}.`);
-    refuseLockOut(catalog, caller, email);
+    refuseLockOut(visible, email);
   });
 }
 
 /** Says whose work a service account does; `null` undoes it. It gives the account no rights. */
 export async function mapServiceAccount(
-  catalog: Catalog,
-  caller: Caller,
+  visible: VisibleCatalog,
   input: { email: string; team: string | null },
 ): Promise<void> {
-  requireRole(caller, "steward", "map service accounts to teams");
+  const catalog = wholeOf(visible);
+  requireRole(visible.caller, "steward", "map service accounts to teams");
   const { email, team } = parseInput(person.extend({ team: teamName.nullable() }), input);
   const { db } = catalog;
-  await changeAccess(catalog, caller, `Mapped the service account ${email} to ${team ?? "no team"}`, () => {
+  await changeAccess(visible, `Mapped the service account ${email} to ${team ?? "no team"}`, () => {
     db.delete(serviceAccounts).where(eq(serviceAccounts.email, email)).run();
     const fixed = teamOfServiceAccount(catalog, email);
     if (fixed)

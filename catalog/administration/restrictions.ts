@@ -8,13 +8,14 @@ import {
   datasetsMeantBy,
   findTeam,
   type Rule,
+  type VisibleCatalog,
 } from "#catalog/access";
-import { type Caller, requireRole } from "#catalog/model/caller.ts";
+import { requireRole } from "#catalog/model/caller.ts";
 import { fullName } from "#catalog/model/names.ts";
 import { datasetPattern, teamName } from "#catalog/model/settings/access.ts";
 import { updateEmbeddedIndex } from "#catalog/search";
 import { announceHeirsOfRestricted } from "#catalog/sensitivity";
-import { afterStoring, type Catalog } from "#catalog/store";
+import { afterStoring, type Catalog, wholeOf } from "#catalog/store";
 import { HeliosError } from "#catalog/util/errors.ts";
 import { someOf } from "#catalog/util/format.ts";
 import { restrictions } from "#db/schema/access.ts";
@@ -33,8 +34,8 @@ type StoredRestriction = Pick<Rule, "pattern" | "teams" | "upcoming">;
 
 const EXAMPLES = 10;
 
-export function listRestrictions(catalog: Catalog, caller: Caller) {
-  requireRole(caller, "admin", "list restrictions");
+export function listRestrictions(catalog: VisibleCatalog) {
+  requireRole(catalog.caller, "admin", "list restrictions");
   const rules = currentRules(catalog);
   return rules.map((rule) => {
     const { id, pattern, teams, upcoming, datasets } = rule;
@@ -72,12 +73,8 @@ function problemOf({ pattern, datasets }: Rule): string {
 }
 
 /** Adds the teams to an earlier restriction of the same datasets. No teams means administrators only. */
-export async function restrictDatasets(
-  catalog: Catalog,
-  caller: Caller,
-  input: z.output<typeof newRestriction>,
-) {
-  requireRole(caller, "admin", "restrict datasets");
+export async function restrictDatasets(catalog: VisibleCatalog, input: z.output<typeof newRestriction>) {
+  requireRole(catalog.caller, "admin", "restrict datasets");
   const { pattern, teams, upcoming = false } = input;
   const matched = datasetsAfter(catalog, 0).filter(datasetMatcher(pattern));
   if (matched.length === 0) refuseMistake(catalog, pattern, upcoming);
@@ -104,7 +101,7 @@ export async function restrictDatasets(
       `${message} Change its teams there: a person must pass both restrictions.`,
     );
   }
-  return store(catalog, caller, { pattern: earlier?.pattern ?? pattern, teams: all, upcoming });
+  return store(catalog, { pattern: earlier?.pattern ?? pattern, teams: all, upcoming });
 }
 
 /** `hr.*` is only a way of writing `hr`. */
@@ -123,35 +120,31 @@ function refuseMistake(catalog: Catalog, pattern: string, upcoming: boolean): vo
 }
 
 export function setRestrictionTeams(
-  catalog: Catalog,
-  caller: Caller,
+  catalog: VisibleCatalog,
   pattern: string,
   { teams }: z.output<typeof restrictionTeams>,
 ) {
-  requireRole(caller, "admin", "restrict datasets");
+  requireRole(catalog.caller, "admin", "restrict datasets");
   const earlier = currentRules(catalog).find((rule) => rule.id !== null && rule.pattern === pattern);
   if (!earlier) throw notInPortal();
-  return store(catalog, caller, { pattern, teams: [...new Set(teams)], upcoming: earlier.upcoming });
+  return store(catalog, { pattern, teams: [...new Set(teams)], upcoming: earlier.upcoming });
 }
 
-async function store(catalog: Catalog, caller: Caller, restriction: StoredRestriction) {
+async function store(visible: VisibleCatalog, restriction: StoredRestriction) {
+  const catalog = wholeOf(visible);
   const { pattern, teams } = restriction;
-  await changeAccess(
-    catalog,
-    caller,
-    `Restricted ${pattern} to ${teams.join(", ") || "administrators"}`,
-    () => {
-      catalog.db.delete(restrictions).where(eq(restrictions.pattern, pattern)).run();
-      catalog.db.insert(restrictions).values(restriction).run();
-    },
-  );
+  await changeAccess(visible, `Restricted ${pattern} to ${teams.join(", ") || "administrators"}`, () => {
+    catalog.db.delete(restrictions).where(eq(restrictions.pattern, pattern)).run();
+    catalog.db.insert(restrictions).values(restriction).run();
+  });
   await afterStoring(followRestrictions(catalog));
-  return listRestrictions(catalog, caller).findLast((rule) => rule.pattern === pattern);
+  return listRestrictions(visible).findLast((rule) => rule.pattern === pattern);
 }
 
-export async function liftRestriction(catalog: Catalog, caller: Caller, pattern: string): Promise<void> {
-  requireRole(caller, "admin", "lift restrictions");
-  await changeAccess(catalog, caller, `Lifted the restriction of ${pattern}`, () => {
+export async function liftRestriction(visible: VisibleCatalog, pattern: string): Promise<void> {
+  const catalog = wholeOf(visible);
+  requireRole(visible.caller, "admin", "lift restrictions");
+  await changeAccess(visible, `Lifted the restriction of ${pattern}`, () => {
     const { changes } = catalog.db.delete(restrictions).where(eq(restrictions.pattern, pattern)).run();
     if (changes === 0) throw notInPortal();
   });

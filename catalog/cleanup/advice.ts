@@ -1,9 +1,9 @@
 // Savings that are not candidates, because each needs a choice that Helios cannot make.
 
 import { and, asc, between, desc, eq, lt, type SQL, sql } from "drizzle-orm";
-import { remembered, visibleTo } from "#catalog/access";
+import { asSeenBy, remembered, type VisibleCatalog, visibleTo } from "#catalog/access";
 import { listDatasets, readProfiles } from "#catalog/inventory";
-import { ADMINISTRATOR, type Caller } from "#catalog/model/caller.ts";
+import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { BIGQUERY } from "#catalog/model/names.ts";
 import { assetPath } from "#catalog/model/paths.ts";
 import { quoteName } from "#catalog/model/quoting.ts";
@@ -21,8 +21,7 @@ const ROWS_SHOWN = 100;
 const EXPIRY_WARNING_MS = 14 * DAY;
 
 function judgedAssets(
-  catalog: Catalog,
-  caller: Caller,
+  catalog: VisibleCatalog,
   where: SQL | undefined,
   order: SQL,
   { offset, limit }: ListRange,
@@ -36,7 +35,7 @@ function judgedAssets(
     })
     .from(verdicts)
     .innerJoin(assets, eq(assets.id, verdicts.assetId))
-    .where(and(where, visibleTo(catalog, caller)))
+    .where(and(where, visibleTo(catalog)))
     .orderBy(order)
     .limit(limit)
     .offset(offset)
@@ -47,20 +46,20 @@ const expiringSoon = (catalog: Catalog) =>
   between(verdicts.expiresAt, catalog.now(), catalog.now() + EXPIRY_WARNING_MS);
 
 /** What only dashboards' refreshes keep alive, the dearest first. */
-export function listOnlyRefreshed(catalog: Catalog, caller: Caller, range = firstOf(ROWS_SHOWN)) {
-  return judgedAssets(catalog, caller, sql`${verdicts.onlyRefreshed}`, desc(verdicts.cost), range);
+export function listOnlyRefreshed(catalog: VisibleCatalog, range = firstOf(ROWS_SHOWN)) {
+  return judgedAssets(catalog, sql`${verdicts.onlyRefreshed}`, desc(verdicts.cost), range);
 }
 
-export function listExpiring(catalog: Catalog, caller: Caller, range = firstOf(ROWS_SHOWN)) {
-  return judgedAssets(catalog, caller, expiringSoon(catalog), asc(verdicts.expiresAt), range);
+export function listExpiring(catalog: VisibleCatalog, range = firstOf(ROWS_SHOWN)) {
+  return judgedAssets(catalog, expiringSoon(catalog), asc(verdicts.expiresAt), range);
 }
 
-export function readAdvice(catalog: Catalog, caller: Caller) {
+export function readAdvice(catalog: VisibleCatalog) {
   return {
     currency: catalog.settings.cleanup.prices.currency,
-    onlyRefreshed: listOnlyRefreshed(catalog, caller),
-    expiring: listExpiring(catalog, caller),
-    scratch: proposeLifetimes(catalog, caller),
+    onlyRefreshed: listOnlyRefreshed(catalog),
+    expiring: listExpiring(catalog),
+    scratch: proposeLifetimes(catalog),
   };
 }
 
@@ -69,10 +68,10 @@ const DATASETS_SHOWN = 10;
 const TABLES_SHOWN = 10;
 
 /** For each scratch dataset that keeps tables for ever, the shortest lifetime that would have cost no one a read. */
-const proposeLifetimes = remembered("lifetimes", (catalog, caller) => {
+const proposeLifetimes = remembered("lifetimes", (catalog) => {
   const { db } = catalog;
   const exemptions = readExemptions(catalog);
-  const scratch = listDatasets(catalog, caller)
+  const scratch = listDatasets(catalog)
     .filter(
       ({ id, layer, assetCount }) =>
         assetCount > 0 &&
@@ -122,8 +121,7 @@ export function warnOfExpiries(catalog: Catalog): void {
     sql`${verdicts.expiresAt} is not (select expires_at from ${expiryWarnings} where asset_id = ${verdicts.assetId})`,
   );
   const expiring = judgedAssets(
-    catalog,
-    ADMINISTRATOR,
+    asSeenBy(catalog, ADMINISTRATOR),
     unwarned,
     asc(verdicts.expiresAt),
     firstOf(Number.MAX_SAFE_INTEGER),

@@ -1,8 +1,7 @@
 // The people and jobs that a removal concerns.
 
-import { isServiceAccount, sqlGuard, teamOfServiceAccount } from "#catalog/access";
+import { isServiceAccount, sqlGuard, teamOfServiceAccount, type VisibleCatalog } from "#catalog/access";
 import type { Asset, AssetProfile } from "#catalog/model/asset.ts";
-import type { Caller } from "#catalog/model/caller.ts";
 import type { Recipient } from "#catalog/notifications";
 import { assetByName, type Catalog, crawledFacts } from "#catalog/store";
 import { lastJobOf, type readerShower } from "#catalog/usage";
@@ -96,7 +95,7 @@ export function silentAccounts(catalog: Catalog, asset: Asset): string[] {
 }
 
 /** Of silent accounts, those that the caller may know of: a dataset among them may be restricted. */
-export function visibleAccounts(catalog: Catalog, caller: Caller, accounts: string[]): string[] {
-  const namesHidden = sqlGuard(catalog, caller);
+export function visibleAccounts(catalog: VisibleCatalog, accounts: string[]): string[] {
+  const namesHidden = sqlGuard(catalog);
   return accounts.filter((account) => account.includes("@") || !namesHidden(account));
 }

@@ -1,8 +1,7 @@
 import { eq, or } from "drizzle-orm";
-import { hiddenDatasets, resolveAsset, shownText } from "#catalog/access";
+import { hiddenDatasets, resolveAsset, shownText, type VisibleCatalog } from "#catalog/access";
 import { readProfiles } from "#catalog/inventory";
 import type { Asset, AssetProfile } from "#catalog/model/asset.ts";
-import type { Caller } from "#catalog/model/caller.ts";
 import { assetById, type Catalog, crawledFacts } from "#catalog/store";
 import { mayNameReaders, readerShower } from "#catalog/usage";
 import { inGroups } from "#catalog/util/pacing.ts";
@@ -37,26 +36,26 @@ const statements = preparedFor((db) => ({
   ),
 }));
 
-function* profilesOf(catalog: Catalog, caller: Caller, ids: readonly number[]) {
-  for (const some of inGroups(ids, PROFILES_AT_ONCE)) yield* readProfiles(catalog, some, caller);
+function* profilesOf(catalog: VisibleCatalog, ids: readonly number[]) {
+  for (const some of inGroups(ids, PROFILES_AT_ONCE)) yield* readProfiles(catalog, some, catalog.caller);
 }
 
 /** For any number of assets that the caller may see, a few hundred at a time. */
-export function* evidenceOnEach(catalog: Catalog, caller: Caller, ids: readonly number[]) {
+export function* evidenceOnEach(catalog: VisibleCatalog, ids: readonly number[]) {
   const exemptions = readExemptions(catalog);
   const observe = observer(catalog);
   const unseen = unseenUse(catalog);
-  const hidden = hiddenDatasets(catalog, caller);
+  const hidden = hiddenDatasets(catalog);
   const shown = (ids: number[]) =>
     ids
       .toSorted((a, b) => a - b)
       .flatMap((id) => assetById(catalog, id) ?? [])
       .filter(({ datasetId }) => !hidden.has(datasetId));
 
-  const profiles = profilesOf(catalog, caller, ids);
+  const profiles = profilesOf(catalog, ids);
   for (const [assetId, history] of withHistories(catalog, ids)) {
     const asset = profiles.next().value as AssetProfile;
-    const namesPeople = mayNameReaders(catalog, caller, asset);
+    const namesPeople = mayNameReaders(catalog, asset);
     const stored = storedVerdict(catalog, assetId);
     const observation = observe(asset.project, locationOf(catalog, asset));
     const [lastRead] = history.reads;
@@ -77,7 +76,7 @@ export function* evidenceOnEach(catalog: Catalog, caller: Caller, ids: readonly 
           }
         : null,
       lastWriteAt: Math.max((history.writes[0]?.lastDay ?? 0) * DAY, asset.modifiedAt ?? 0) || null,
-      stillWrittenBy: activeWriters(catalog, history, readerShower(catalog, caller, asset)),
+      stillWrittenBy: activeWriters(catalog, history, readerShower(catalog, asset)),
       canBeRebuilt: canBeRebuilt(catalog, asset),
       whomToAsk:
         namesPeople || asset.owners.length > 0
@@ -87,39 +86,39 @@ export function* evidenceOnEach(catalog: Catalog, caller: Caller, ids: readonly 
       feeds: shown(links.filter(({ parentId }) => parentId === assetId).map(({ childId }) => childId)),
       observed: describeObserved(observation),
       blindSpots: [...blindSpotsOf(observation), ...unseen(observation.location)],
-      silentAccounts: visibleAccounts(catalog, caller, silentAccounts(catalog, asset)),
+      silentAccounts: visibleAccounts(catalog, silentAccounts(catalog, asset)),
       decision: {
         ...decision,
-        reason: shownText(catalog, caller, decision.reason),
-        acknowledged: visibleAccounts(catalog, caller, decision.acknowledged),
+        reason: shownText(catalog, decision.reason),
+        acknowledged: visibleAccounts(catalog, decision.acknowledged),
         replacement: shown(replacementId ? [replacementId] : [])[0]?.name ?? null,
       },
-      hold: holdOn(catalog, caller, asset),
+      hold: holdOn(catalog, asset),
     };
   }
 }
 
 export type Evidence = ReturnType<typeof evidenceOnEach> extends Iterable<infer Each> ? Each : never;
 
-export const evidenceOn = (catalog: Catalog, caller: Caller, id: number) =>
-  evidenceOnEach(catalog, caller, [id]).next().value as Evidence;
+export const evidenceOn = (catalog: VisibleCatalog, id: number) =>
+  evidenceOnEach(catalog, [id]).next().value as Evidence;
 
-export function readEvidence(catalog: Catalog, caller: Caller, name: string) {
-  const { id } = resolveAsset(catalog, caller, name);
-  const log = logOf(catalog, id).map((entry) => ({ ...entry, note: shownText(catalog, caller, entry.note) }));
-  return { ...evidenceOn(catalog, caller, id), log };
+export function readEvidence(catalog: VisibleCatalog, name: string) {
+  const { id } = resolveAsset(catalog, name);
+  const log = logOf(catalog, id).map((entry) => ({ ...entry, note: shownText(catalog, entry.note) }));
+  return { ...evidenceOn(catalog, id), log };
 }
 
 export function locationOf(catalog: Catalog, { id, datasetId }: Asset): string | undefined {
   return crawledFacts(catalog, id).location ?? crawledFacts(catalog, datasetId).location;
 }
 
-function holdOn(catalog: Catalog, caller: Caller, { id, datasetId }: Asset) {
+function holdOn(catalog: VisibleCatalog, { id, datasetId }: Asset) {
   const hold = statements(catalog.db).hold.get({ id, datasetId });
   if (!hold) return null;
   return {
     ...hold,
-    reason: shownText(catalog, caller, hold.reason),
+    reason: shownText(catalog, hold.reason),
     on: assetById(catalog, hold.assetId)?.name ?? "",
   };
 }

@@ -1,8 +1,8 @@
 import { eq } from "drizzle-orm";
 import { z } from "zod";
-import { resolveAsset } from "#catalog/access";
-import { type Caller, requireRole } from "#catalog/model/caller.ts";
-import { type Catalog, commitEdits } from "#catalog/store";
+import { resolveAsset, type VisibleCatalog } from "#catalog/access";
+import { requireRole } from "#catalog/model/caller.ts";
+import { commitEdits, wholeOf } from "#catalog/store";
 import { legalHolds } from "#db/schema/cleanup.ts";
 import { addToLog } from "./cases.ts";
 import { reopenWhatIsNeeded } from "./removal/follow-up.ts";
@@ -10,16 +10,13 @@ import { reopenWhatIsNeeded } from "./removal/follow-up.ts";
 export const holdInput = z.strictObject({ reason: z.string().trim().min(1).max(2_000) });
 
 /** A hold on a dataset covers everything in it. It lasts until it is released. */
-export function placeHold(
-  catalog: Catalog,
-  caller: Caller,
-  name: string,
-  { reason }: z.output<typeof holdInput>,
-) {
+export function placeHold(visible: VisibleCatalog, name: string, { reason }: z.output<typeof holdInput>) {
+  const catalog = wholeOf(visible);
+  const { caller } = visible;
   requireRole(caller, "steward", "place legal holds");
   return commitEdits(catalog, () => {
     const hold = {
-      assetId: resolveAsset(catalog, caller, name).id,
+      assetId: resolveAsset(visible, name).id,
       reason,
       placedBy: caller.id,
       placedAt: catalog.now(),
@@ -34,11 +31,12 @@ export function placeHold(
   });
 }
 
-export function releaseHold(catalog: Catalog, caller: Caller, name: string) {
-  requireRole(caller, "steward", "release legal holds");
+export function releaseHold(visible: VisibleCatalog, name: string) {
+  const catalog = wholeOf(visible);
+  requireRole(visible.caller, "steward", "release legal holds");
   return commitEdits(catalog, () => {
-    const { id } = resolveAsset(catalog, caller, name);
+    const { id } = resolveAsset(visible, name);
     const { changes } = catalog.db.delete(legalHolds).where(eq(legalHolds.assetId, id)).run();
-    if (changes > 0) addToLog(catalog, id, { action: "release", actor: caller.id });
+    if (changes > 0) addToLog(catalog, id, { action: "release", actor: visible.caller.id });
   });
 }

@@ -1,9 +1,8 @@
 import { and, count, desc, eq, gte, isNotNull, not, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
-import { remembered, resolveAsset, visibleTo } from "#catalog/access";
+import { remembered, resolveAsset, type VisibleCatalog, visibleTo } from "#catalog/access";
 import { readProfiles } from "#catalog/inventory";
 import { type AssetProfile, withOwnerNames } from "#catalog/model/asset.ts";
-import type { Caller } from "#catalog/model/caller.ts";
 import { assetsById, type Catalog, earliestNow } from "#catalog/store";
 import { type Paged, rangeOf } from "#catalog/util/paging.ts";
 import { filterParam, pageParam } from "#catalog/util/validation.ts";
@@ -33,7 +32,7 @@ export const queueQuery = queueFilter.extend({ page: pageParam });
 const ROWS_PER_PAGE = 50;
 
 /** The condition on `verdicts` that selects the caller's candidates. */
-export function candidatesWhere(catalog: Catalog, caller: Caller, chosen: QueueFilter): SQL | undefined {
+export function candidatesWhere(catalog: VisibleCatalog, chosen: QueueFilter): SQL | undefined {
   const { filter, dataset, owner, minSaving, verdict, group, show } = chosen;
   const [groupKind, groupId] = group?.split("-") ?? [];
   const decided = catalog.db
@@ -43,11 +42,11 @@ export function candidatesWhere(catalog: Catalog, caller: Caller, chosen: QueueF
   return and(
     sql`${verdicts.removable}`,
     not(inList(verdicts.assetId, readExemptions(catalog).keys())),
-    visibleTo(catalog, caller, verdicts.datasetId),
+    visibleTo(catalog, verdicts.datasetId),
     show === "undecided" ? sql`${verdicts.assetId} not in ${decided}` : undefined,
     minSaving > 0 ? gte(verdicts.cost, minSaving) : undefined,
     verdict && eq(verdicts.verdict, verdict),
-    dataset ? eq(verdicts.datasetId, resolveAsset(catalog, caller, dataset).datasetId) : undefined,
+    dataset ? eq(verdicts.datasetId, resolveAsset(catalog, dataset).datasetId) : undefined,
     group
       ? sql`${verdicts.groupKind} = ${groupKind} and ${verdicts.groupId} = ${Number(groupId)}`
       : undefined,
@@ -79,16 +78,16 @@ export function groupKeyOf({
   return groupKind && `${groupKind}-${groupId}`;
 }
 
-export function listCandidates(catalog: Catalog, caller: Caller, query: Paged<z.output<typeof queueQuery>>) {
+export function listCandidates(catalog: VisibleCatalog, query: Paged<z.output<typeof queueQuery>>) {
   const { page, range, ...chosen } = query;
-  const where = candidatesWhere(catalog, caller, chosen);
+  const where = candidatesWhere(catalog, chosen);
   const { offset, limit } = rangeOf(query, ROWS_PER_PAGE);
-  const { total, saving, groups } = sumCandidates(catalog, caller, chosen);
+  const { total, saving, groups } = sumCandidates(catalog, chosen);
   const rows = offset < total ? candidateRows(catalog, where, limit, offset) : [];
   const profiles = readProfiles(
     catalog,
     rows.map(({ assetId }) => assetId),
-    caller,
+    catalog.caller,
   );
   return {
     total,
@@ -114,10 +113,10 @@ export function listCandidates(catalog: Catalog, caller: Caller, query: Paged<z.
   };
 }
 
-const sumCandidates = remembered("candidates", (catalog, caller, chosen: QueueFilter) => {
+const sumCandidates = remembered("candidates", (catalog, chosen: QueueFilter) => {
   // A page stops at its last row. A sum does not, and one pass over the names beats looking up each.
   const where = and(
-    candidatesWhere(catalog, caller, { ...chosen, filter: "" }),
+    candidatesWhere(catalog, { ...chosen, filter: "" }),
     chosen.filter
       ? sql`${verdicts.assetId} in (select id from ${assets} where ${containsText(assets.name, chosen.filter)})`
       : undefined,

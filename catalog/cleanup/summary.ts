@@ -1,8 +1,6 @@
 import { and, eq, getTableColumns, gt } from "drizzle-orm";
-import { remembered, visibleTo } from "#catalog/access";
-import type { Caller } from "#catalog/model/caller.ts";
+import { remembered, type VisibleCatalog, visibleTo } from "#catalog/access";
 import { isRemovable, VERDICTS, type Verdict, verdictOn } from "#catalog/model/verdict.ts";
-import type { Catalog } from "#catalog/store";
 import { inList, unindexed } from "#db/queries.ts";
 import { verdicts, verdictTotals } from "#db/schema/cleanup.ts";
 import { assets } from "#db/schema/inventory.ts";
@@ -40,14 +38,14 @@ function add(
 }
 
 /** As the last crawl judged, with only the dearest datasets. */
-const judgedCosts = remembered("costs", (catalog, caller): Costs => {
+const judgedCosts = remembered("costs", (catalog): Costs => {
   const totals = Object.fromEntries(SHARES.map((share) => [share, { assetCount: 0, cost: 0 }]));
   const costs = { totals, datasets: new Map() } as Costs;
   const stored = catalog.db
     .select({ name: assets.name, dataset: assets.dataset, ...getTableColumns(verdictTotals) })
     .from(verdictTotals)
     .innerJoin(assets, eq(assets.id, verdictTotals.datasetId))
-    .where(and(gt(verdictTotals.assetCount, 0), visibleTo(catalog, caller)));
+    .where(and(gt(verdictTotals.assetCount, 0), visibleTo(catalog)));
   for (const { name, dataset, datasetId, verdict, assetCount, cost } of prepareRows(
     catalog.db,
     stored,
@@ -60,17 +58,14 @@ const judgedCosts = remembered("costs", (catalog, caller): Costs => {
 });
 
 /** What the warehouse costs each month, by verdict and by dataset. */
-export function readCostSummary(catalog: Catalog, caller: Caller) {
-  const costs = structuredClone(judgedCosts(catalog, caller));
+export function readCostSummary(catalog: VisibleCatalog) {
+  const costs = structuredClone(judgedCosts(catalog));
   const exemptions = readExemptions(catalog);
   const exempt = catalog.db
     .select()
     .from(verdicts)
     .where(
-      and(
-        inList(verdicts.assetId, exemptions.keys()),
-        visibleTo(catalog, caller, unindexed(verdicts.datasetId)),
-      ),
+      and(inList(verdicts.assetId, exemptions.keys()), visibleTo(catalog, unindexed(verdicts.datasetId))),
     )
     .all();
   for (const { assetId, datasetId, verdict, cost } of exempt) {

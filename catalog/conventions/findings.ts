@@ -1,10 +1,10 @@
 import { and, count, eq, isNotNull, isNull, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
-import { remembered, shownText, visibleTo } from "#catalog/access";
+import { remembered, shownText, type VisibleCatalog, visibleTo } from "#catalog/access";
 import { canEdit, readProfiles } from "#catalog/inventory";
-import { type Caller, requireRole } from "#catalog/model/caller.ts";
+import { requireRole } from "#catalog/model/caller.ts";
 import { RULE_NAMES, RULES, type RuleName } from "#catalog/model/convention-rules.ts";
-import type { Catalog } from "#catalog/store";
+import { wholeOf } from "#catalog/store";
 import { HeliosError } from "#catalog/util/errors.ts";
 import { type Paged, rangeOf } from "#catalog/util/paging.ts";
 import { flagParam, pageParam } from "#catalog/util/validation.ts";
@@ -19,32 +19,27 @@ export const findingsQuery = z.object({
 
 const ROWS_PER_PAGE = 100;
 
-function visible(catalog: Catalog, caller: Caller): SQL | undefined {
+function isShown(catalog: VisibleCatalog): SQL | undefined {
   return and(
-    ...[findings.datasetId, findings.otherDatasetId].map((id) =>
-      visibleTo(catalog, caller, sql`coalesce(${id}, 0)`),
-    ),
+    ...[findings.datasetId, findings.otherDatasetId].map((id) => visibleTo(catalog, sql`coalesce(${id}, 0)`)),
   );
 }
 
-const countByRule = remembered("convention counts", (catalog, caller) =>
+const countByRule = remembered("convention counts", (catalog) =>
   catalog.db
     .select({ rule: findings.rule, severity: findings.severity, all: count(), waived: count(waivers.key) })
     .from(findings)
     .leftJoin(waivers, eq(waivers.key, findings.key))
-    .where(visible(catalog, caller))
+    .where(isShown(catalog))
     .groupBy(findings.severity, findings.rule)
     .all()
     .map(({ all, ...row }) => ({ ...row, rule: row.rule as RuleName, open: all - row.waived })),
 );
 
 /** Without waived findings. Null when no preset is chosen. */
-export function summariseConventions(
-  catalog: Catalog,
-  caller: Caller,
-): { errors: number; warnings: number } | null {
+export function summariseConventions(catalog: VisibleCatalog): { errors: number; warnings: number } | null {
   if (!catalog.settings.conventions.preset) return null;
-  const counts = countByRule(catalog, caller);
+  const counts = countByRule(catalog);
   const total = (wanted: string) =>
     counts.reduce((sum, { severity, open }) => sum + (severity === wanted ? open : 0), 0);
   return { errors: total("error"), warnings: total("warning") };
@@ -52,8 +47,7 @@ export function summariseConventions(
 
 /** Errors first. */
 export function listFindings(
-  catalog: Catalog,
-  caller: Caller,
+  catalog: VisibleCatalog,
   { rule, waived, ...paging }: Paged<z.output<typeof findingsQuery>>,
 ) {
   const { offset, limit } = rangeOf(paging, ROWS_PER_PAGE);
@@ -61,13 +55,7 @@ export function listFindings(
     .select({ finding: findings, waiver: { reason: waivers.reason, by: waivers.by, at: waivers.at } })
     .from(findings)
     .leftJoin(waivers, eq(waivers.key, findings.key))
-    .where(
-      and(
-        visible(catalog, caller),
-        rule && eq(findings.rule, rule),
-        (waived ? isNotNull : isNull)(waivers.key),
-      ),
-    )
+    .where(and(isShown(catalog), rule && eq(findings.rule, rule), (waived ? isNotNull : isNull)(waivers.key)))
     .orderBy(findings.severity, findings.rule, findings.subject, findings.key)
     .limit(limit)
     .offset(offset)
@@ -78,7 +66,7 @@ export function listFindings(
       rows.flatMap(({ finding }) => finding.assetId ?? []),
     ).map((asset) => [asset.id, asset]),
   );
-  const rules = countByRule(catalog, caller);
+  const rules = countByRule(catalog);
   const total = rules.reduce(
     (sum, it) => sum + ((rule ?? it.rule) === it.rule ? (waived ? it.waived : it.open) : 0),
     0,
@@ -103,8 +91,8 @@ export function listFindings(
         title,
         advice,
         asset: asset ?? null,
-        waiver: waiver && { ...waiver, reason: shownText(catalog, caller, waiver.reason) },
-        mayWaive: canEdit(caller, profile ?? { owners: [] }),
+        waiver: waiver && { ...waiver, reason: shownText(catalog, waiver.reason) },
+        mayWaive: canEdit(catalog.caller, profile ?? { owners: [] }),
       };
     }),
   };
@@ -113,19 +101,16 @@ export function listFindings(
 export const waiverInput = z.strictObject({ reason: z.string().trim().min(1).max(1_000) });
 
 /** A null reason withdraws the waiver. */
-export function waiveFinding(
-  catalog: Catalog,
-  caller: Caller,
-  key: string,
-  reason: string | null,
-): Promise<void> {
+export function waiveFinding(visible: VisibleCatalog, key: string, reason: string | null): Promise<void> {
+  const catalog = wholeOf(visible);
+  const { caller } = visible;
   requireRole(caller, "viewer", "waive findings");
   const { db } = catalog;
   return write(db, () => {
     const finding = db
       .select()
       .from(findings)
-      .where(and(eq(findings.key, key), visible(catalog, caller)))
+      .where(and(eq(findings.key, key), isShown(visible)))
       .get();
     const [asset = { owners: [] }] = readProfiles(catalog, finding?.assetId ? [finding.assetId] : []);
     if (!canEdit(caller, asset))

@@ -1,8 +1,7 @@
 import { and, desc, eq, gt, gte, inArray } from "drizzle-orm";
-import { isShutOut, visibleTo } from "#catalog/access";
+import { isShutOut, type VisibleCatalog, visibleTo } from "#catalog/access";
 import { locationOf } from "#catalog/cleanup";
 import type { Asset } from "#catalog/model/asset.ts";
-import type { Caller } from "#catalog/model/caller.ts";
 import { assetFields, type Catalog, crawledColumns, crawledFacts, summariseShards } from "#catalog/store";
 import { ratesIn } from "#catalog/usage";
 import { firstOf } from "#catalog/util/paging.ts";
@@ -71,18 +70,18 @@ export async function updateCostAdvice(catalog: Catalog): Promise<void> {
 }
 
 /** The largest saving first. */
-export function listCostAdvice(catalog: Catalog, caller: Caller, range = firstOf(ADVICE_SHOWN)) {
+export function listCostAdvice(catalog: VisibleCatalog, range = firstOf(ADVICE_SHOWN)) {
   const { db } = catalog;
   const { name, kind, dataset, shortName, sizeBytes, shardCount } = assets;
   // A query may name any table, so its text is only for those from whom none is hidden.
-  const showsQueries = !isShutOut(catalog, caller);
+  const showsQueries = !isShutOut(catalog);
   const textsOf = (ids: number[]) =>
     db.select({ sql: usageQueries.sql }).from(usageQueries).where(inList(usageQueries.id, ids)).all();
   return db
     .select({ advice: costAdvice, asset: { name, kind, dataset, shortName, sizeBytes, shardCount } })
     .from(costAdvice)
     .innerJoin(assets, eq(assets.id, costAdvice.assetId))
-    .where(visibleTo(catalog, caller))
+    .where(visibleTo(catalog))
     .orderBy(desc(costAdvice.saving), desc(costAdvice.cost))
     .limit(range.limit)
     .offset(range.offset)

@@ -1,6 +1,6 @@
 import { and, desc, eq, gte, sql } from "drizzle-orm";
-import { remembered } from "#catalog/access";
-import { ADMINISTRATOR, type Caller, hasRole } from "#catalog/model/caller.ts";
+import { remembered, type VisibleCatalog } from "#catalog/access";
+import { hasRole } from "#catalog/model/caller.ts";
 import type { Catalog } from "#catalog/store";
 import {
   computeCost,
@@ -51,7 +51,7 @@ const work = {
 const since = (from: string, account?: string) =>
   and(gte(spend.day, from), account === undefined ? undefined : eq(spend.account, account));
 
-const bytesByDay = remembered("spend", ({ db }, _, from: string, account: string | undefined) => {
+const bytesByDay = remembered("spend", ({ db }: Catalog, from: string, account: string | undefined) => {
   const totals = db
     .select({ day: spend.day, bytes: work.bytesBilled })
     .from(spend)
@@ -61,11 +61,9 @@ const bytesByDay = remembered("spend", ({ db }, _, from: string, account: string
   return new Map(totals.map(({ day, bytes }) => [day, bytes]));
 });
 
-const workSince = remembered(
-  "work",
-  ({ db }, _, from: string, account: string | undefined) =>
-    db.select(work).from(spend).where(since(from, account)).get() as Work,
-);
+const workSince = remembered("work", ({ db }: Catalog, from: string, account: string | undefined) => {
+  return db.select(work).from(spend).where(since(from, account)).get() as Work;
+});
 
 const topSpenders = remembered("spenders", (catalog) =>
   catalog.db
@@ -81,7 +79,7 @@ const topSpenders = remembered("spenders", (catalog) =>
 /** Bytes billed on each day that the log reaches, oldest first: everyone's, or one account's. */
 export function dailySpend(catalog: Catalog, dayCount: number, account?: string) {
   const from = firstOfLast(catalog, Math.min(dayCount, DAYS_KEPT));
-  const bytesOn = bytesByDay(catalog, ADMINISTRATOR, from, account);
+  const bytesOn = bytesByDay(catalog, from, account);
   const spans = readCoverage(catalog);
 
   const days = [];
@@ -95,10 +93,10 @@ export function dailySpend(catalog: Catalog, dayCount: number, account?: string)
 }
 
 /** Everyone sees the total and their own share. Only stewards see other people's. */
-export function readSpend(catalog: Catalog, caller: Caller) {
+export function readSpend(catalog: VisibleCatalog) {
+  const { caller } = catalog;
   const rates = ratesIn(catalog.settings.cleanup);
-  const recent = (account?: string) =>
-    workSince(catalog, ADMINISTRATOR, firstOfLast(catalog, RECENT_DAYS), account);
+  const recent = (account?: string) => workSince(catalog, firstOfLast(catalog, RECENT_DAYS), account);
   const priced = (used: Work) => ({
     bytes: used.bytesBilled,
     cost: computeCost(used, rates),

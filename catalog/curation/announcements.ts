@@ -1,10 +1,10 @@
 import { and, desc, eq, gte, isNull } from "drizzle-orm";
 import { z } from "zod";
-import { textGuard, warnAuthor } from "#catalog/access";
+import { textGuard, type VisibleCatalog, warnAuthor } from "#catalog/access";
 import { ownerNamed } from "#catalog/inventory";
-import { type Caller, hasRole, requireRole } from "#catalog/model/caller.ts";
+import { hasRole, requireRole } from "#catalog/model/caller.ts";
 import { dayInput } from "#catalog/model/changes.ts";
-import type { Catalog } from "#catalog/store";
+import { wholeOf } from "#catalog/store";
 import { HeliosError } from "#catalog/util/errors.ts";
 import { firstOf, within } from "#catalog/util/paging.ts";
 import { DAY, dayOf } from "#catalog/util/time.ts";
@@ -22,22 +22,27 @@ export const announcementInput = z.strictObject({
   until: dayInput.optional().describe(`The last day on which it shows; by default in ${USUAL_DAYS} days`),
 });
 
-export function announce(catalog: Catalog, caller: Caller, input: z.input<typeof announcementInput>) {
-  requireRole(caller, "steward", "make announcements");
+export function announce(visible: VisibleCatalog, input: z.input<typeof announcementInput>) {
+  const catalog = wholeOf(visible);
+  requireRole(visible.caller, "steward", "make announcements");
   const at = catalog.now();
   const { until = dayOf(at + USUAL_DAYS * DAY), ...words } = parseInput(announcementInput, input);
   if (until < dayOf(at)) throw new HeliosError("invalid", `${until} has passed, so nobody would see it.`);
-  const row = { ...words, until, at, author: caller.id };
+  const row = { ...words, until, at, author: visible.caller.id };
   return write(catalog.db, () =>
     catalog.db.insert(announcements).values(row).returning({ id: announcements.id }).get(),
   );
 }
 
 /** Takes an announcement down, or puts it back. */
-export async function setWithdrawn(catalog: Catalog, caller: Caller, id: number, withdrawn: boolean) {
-  requireRole(caller, "steward", "withdraw announcements");
+export async function setWithdrawn(visible: VisibleCatalog, id: number, withdrawn: boolean) {
+  const catalog = wholeOf(visible);
+  requireRole(visible.caller, "steward", "withdraw announcements");
   const { db } = catalog;
-  const set = { withdrawnBy: withdrawn ? caller.id : null, withdrawnAt: withdrawn ? catalog.now() : null };
+  const set = {
+    withdrawnBy: withdrawn ? visible.caller.id : null,
+    withdrawnAt: withdrawn ? catalog.now() : null,
+  };
   const { changes } = await write(db, () =>
     db.update(announcements).set(set).where(eq(announcements.id, id)).run(),
   );
@@ -49,25 +54,26 @@ export async function setWithdrawn(catalog: Catalog, caller: Caller, id: number,
  * its author.
  */
 export function listAnnouncements(
-  catalog: Catalog,
-  caller: Caller,
+  catalog: VisibleCatalog,
   { past = false, range = firstOf(MOST_LISTED) } = {},
 ) {
   const today = dayOf(catalog.now());
-  const withPast = past && hasRole(caller, "steward");
-  const namesHiddenData = textGuard(catalog, caller);
+  const withPast = past && hasRole(catalog.caller, "steward");
+  const namesHiddenData = textGuard(catalog);
   const shown = catalog.db
     .select()
     .from(announcements)
     .where(withPast ? undefined : and(gte(announcements.until, today), isNull(announcements.withdrawnAt)))
     .orderBy(...(withPast ? [] : [desc(announcements.important)]), desc(announcements.id))
     .all()
-    .filter(({ title, body, author }) => author === caller.id || !namesHiddenData(`${title}\n${body}`));
+    .filter(
+      ({ title, body, author }) => author === catalog.caller.id || !namesHiddenData(`${title}\n${body}`),
+    );
   return within(shown, range).map((row) => ({
     ...row,
     authorName: ownerNamed(catalog, row.author).title,
     expired: row.until < today,
     /** Who sees it, where that is not everyone. */
-    warning: warnAuthor(catalog, caller, row) ?? null,
+    warning: warnAuthor(catalog, row) ?? null,
   }));
 }

@@ -1,16 +1,16 @@
-import { resolveAsset } from "#catalog/access";
+import { resolveAsset, type VisibleCatalog } from "#catalog/access";
 import { readProfile, requireEditor } from "#catalog/inventory";
 import type { Asset } from "#catalog/model/asset.ts";
-import { type Caller, requireRole } from "#catalog/model/caller.ts";
+import { requireRole } from "#catalog/model/caller.ts";
 import { type Changes, changesInput } from "#catalog/model/changes.ts";
 import {
   type Authorship,
-  type Catalog,
   commitEdits,
   type Edit,
   recordEdit,
   requireUnchanged,
   revisionOf,
+  wholeOf,
 } from "#catalog/store";
 import { HeliosError } from "#catalog/util/errors.ts";
 import { parseInput } from "#catalog/util/validation.ts";
@@ -25,53 +25,51 @@ interface EditOptions extends Omit<Authorship, "author"> {
 
 /** Changes any of an asset's curated fields, wholly or not at all. */
 export async function editAsset(
-  catalog: Catalog,
-  caller: Caller,
+  visible: VisibleCatalog,
   name: string,
   changes: Changes,
   options: EditOptions = {},
 ): Promise<{ revision: number }> {
-  requireRole(caller, "viewer", "edit");
+  const catalog = wholeOf(visible);
+  requireRole(visible.caller, "viewer", "edit");
   return await commitEdits(catalog, () => {
-    const asset = resolveAsset(catalog, caller, name);
-    changeAsset(catalog, caller, asset, changes, options);
+    const asset = resolveAsset(visible, name);
+    changeAsset(visible, asset, changes, options);
     return { revision: revisionOf(catalog, asset.id) };
   });
 }
 
 /** Null lifts the deprecation. */
 export function deprecateAsset(
-  catalog: Catalog,
-  caller: Caller,
+  catalog: VisibleCatalog,
   name: string,
   deprecation: NonNullable<Changes["deprecation"]> | null,
   options?: EditOptions,
 ) {
-  return editAsset(catalog, caller, name, { deprecation }, options);
+  return editAsset(catalog, name, { deprecation }, options);
 }
 
 /** `editAsset` for use inside `commitEdits`, beside other writes. The caller may see the asset. */
 export function changeAsset(
-  catalog: Catalog,
-  caller: Caller,
+  catalog: VisibleCatalog,
   asset: Asset,
   changes: Changes,
   options: EditOptions = {},
 ): void {
-  const edits = editsOf(catalog, caller, asset, parseInput(changesInput, changes));
-  applyEdits(catalog, caller, asset.id, edits, options);
+  const edits = editsOf(catalog, asset, parseInput(changesInput, changes));
+  applyEdits(catalog, asset.id, edits, options);
 }
 
 /** Checks permission and conflicts, then records the edits of one asset. */
 export function applyEdits(
-  catalog: Catalog,
-  caller: Caller,
+  visible: VisibleCatalog,
   assetId: number,
   edits: Edit[],
   { seen, onlyAt, ...authorship }: EditOptions = {},
 ): void {
+  const catalog = wholeOf(visible);
   const profile = readProfile(catalog, assetId);
-  requireEditor(caller, profile, edits.find(({ field }) => field === "certified")?.field);
+  requireEditor(visible.caller, profile, edits.find(({ field }) => field === "certified")?.field);
   if (onlyAt && !onlyAt.includes(revisionOf(catalog, assetId))) {
     throw new HeliosError(
       "stale",
@@ -80,6 +78,6 @@ export function applyEdits(
   }
   for (const edit of edits) {
     if (seen !== undefined && !edit.isAmendment) requireUnchanged(catalog, edit, seen);
-    recordEdit(catalog, edit, { ...authorship, author: caller.id });
+    recordEdit(catalog, edit, { ...authorship, author: visible.caller.id });
   }
 }

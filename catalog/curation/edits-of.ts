@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import type { z } from "zod";
-import { matchAssets, resolveAsset, WITHHELD } from "#catalog/access";
+import { matchAssets, resolveAsset, type VisibleCatalog, WITHHELD } from "#catalog/access";
 import {
   deprecationFor,
   directoryOf,
@@ -9,7 +9,6 @@ import {
   type StoredDeprecation,
 } from "#catalog/inventory";
 import type { Asset } from "#catalog/model/asset.ts";
-import type { Caller } from "#catalog/model/caller.ts";
 import { type changesInput, type deprecationInput, LONGEST_LIST } from "#catalog/model/changes.ts";
 import { columnFinder, findColumn } from "#catalog/model/column-names.ts";
 import { type Catalog, deprecationOf, type Edit, sourceDescription, storedValue } from "#catalog/store";
@@ -58,8 +57,7 @@ function listAfter(shown: string[], { whole, added = [], removed = [] }: ListCha
 
 /** Turns what a person entered into the values to store. */
 export function editsOf(
-  catalog: Catalog,
-  caller: Caller,
+  catalog: VisibleCatalog,
   asset: Asset,
   {
     owners,
@@ -94,7 +92,7 @@ export function editsOf(
   if (names) edits.push({ ...ownersEdit(catalog, asset.id, names), isAmendment: owners === undefined });
   if (certified !== undefined) edits.push({ ...place, field: "certified", value: certified || null });
   if (deprecation !== undefined) {
-    const value = deprecation && deprecationToStore(catalog, caller, asset, deprecation);
+    const value = deprecation && deprecationToStore(catalog, asset, deprecation);
     edits.push({ ...place, field: "deprecation", value });
   }
   return edits;
@@ -102,26 +100,25 @@ export function editsOf(
 
 /** An absent part stays as it was. So does what the editor was not shown, unless they put something in its place. */
 export function deprecationToStore(
-  catalog: Catalog,
-  caller: Caller,
+  catalog: VisibleCatalog,
   asset: Asset,
   { note, replacement, date }: z.output<typeof deprecationInput>,
 ): StoredDeprecation {
   const stored = storedValue(catalog, deprecationOf(asset.id))?.value;
-  const isRemoved = replacement !== undefined && deprecationFor(catalog, stored, caller)?.replacement;
+  const isRemoved = replacement !== undefined && deprecationFor(catalog, stored, catalog.caller)?.replacement;
   const keptId = isRemoved ? null : (stored?.replacementId ?? null);
   return {
     note: stored && note === WITHHELD ? stored.note : (note ?? stored?.note ?? ""),
-    replacementId: replacement ? replacementFor(catalog, caller, asset, replacement) : keptId,
+    replacementId: replacement ? replacementFor(catalog, asset, replacement) : keptId,
     date: date === undefined ? (stored?.date ?? null) : date,
   };
 }
 
-function replacementFor(catalog: Catalog, caller: Caller, asset: Asset, name: string): number {
-  if (matchAssets(catalog, caller, name).length === 0) {
+function replacementFor(catalog: VisibleCatalog, asset: Asset, name: string): number {
+  if (matchAssets(catalog, name).length === 0) {
     throw new HeliosError("invalid", "Nothing in the catalog has the replacement's name.");
   }
-  const { id } = resolveAsset(catalog, caller, name);
+  const { id } = resolveAsset(catalog, name);
   if (id === asset.id) throw new HeliosError("invalid", "An asset cannot replace itself.");
   return id;
 }

@@ -1,7 +1,7 @@
 import { and, desc, eq, lt } from "drizzle-orm";
-import { hiddenDatasets, resolveAsset } from "#catalog/access";
+import { hiddenDatasets, resolveAsset, type VisibleCatalog } from "#catalog/access";
 import { adviceOn, canEdit, deprecationFor, ownerNamed, readProfile } from "#catalog/inventory";
-import { type Caller, hasRole } from "#catalog/model/caller.ts";
+import { hasRole } from "#catalog/model/caller.ts";
 import { columnFinder } from "#catalog/model/column-names.ts";
 import {
   assetById,
@@ -13,6 +13,7 @@ import {
   sourceDescription,
   storedValue,
   type Target,
+  wholeOf,
 } from "#catalog/store";
 import { HeliosError } from "#catalog/util/errors.ts";
 import { edits } from "#db/schema/curation.ts";
@@ -32,21 +33,20 @@ function stillStands(catalog: Catalog, entry: Entry): boolean {
   return entry.before !== entry.after && current === entry.after;
 }
 
-function inWords(catalog: Catalog, caller: Caller, field: Field, json: string): string | null {
+function inWords(catalog: VisibleCatalog, field: Field, json: string): string | null {
   const value = JSON.parse(json);
   if (value === null) return null;
-  const deprecation = field === "deprecation" && deprecationFor(catalog, value, caller);
+  const deprecation = field === "deprecation" && deprecationFor(catalog, value, catalog.caller);
   return deprecation ? adviceOn(deprecation) || "Deprecated." : [value].flat().join(", ");
 }
 
 /** An asset's edits, newest first. `cursor` is the `next` of the page before. */
 export function listEdits(
-  catalog: Catalog,
-  caller: Caller,
+  catalog: VisibleCatalog,
   name: string,
   { limit = 50, cursor }: { limit?: number; cursor?: number } = {},
 ) {
-  const profile = readProfile(catalog, resolveAsset(catalog, caller, name).id);
+  const profile = readProfile(catalog, resolveAsset(catalog, name).id);
   const entries = catalog.db
     .select()
     .from(edits)
@@ -58,9 +58,10 @@ export function listEdits(
   const offered = new Set<string>();
   const items = entries.slice(0, limit).map((entry) => {
     const { column, field } = targetOf(entry);
-    const shown = (json: string) => inWords(catalog, caller, field, json);
+    const shown = (json: string) => inWords(catalog, field, json);
     const key = `${field} ${keyOfTarget(catalog, targetOf(entry))}`;
-    const mayEdit = field === "certified" ? hasRole(caller, "steward") : canEdit(caller, profile);
+    const mayEdit =
+      field === "certified" ? hasRole(catalog.caller, "steward") : canEdit(catalog.caller, profile);
     // Cleanup puts up and takes down its own warnings, as their drops are decided and called off.
     const canUndo = mayEdit && entry.reason !== "Cleanup" && !offered.has(key) && stillStands(catalog, entry);
     if (canUndo) offered.add(key);
@@ -84,17 +85,18 @@ export function listEdits(
   return { items, next: entries.length > limit ? String(items.at(-1)?.id) : null };
 }
 
-export function undoEdit(catalog: Catalog, caller: Caller, id: number): Promise<void> {
+export function undoEdit(visible: VisibleCatalog, id: number): Promise<void> {
+  const catalog = wholeOf(visible);
   return commitEdits(catalog, () => {
     const entry = catalog.db.select().from(edits).where(eq(edits.id, id)).get();
     const asset = entry && assetById(catalog, entry.assetId);
-    if (!entry || !asset || hiddenDatasets(catalog, caller).has(asset.datasetId)) {
+    if (!entry || !asset || hiddenDatasets(visible).has(asset.datasetId)) {
       throw new HeliosError("not-found", "There is no such edit.");
     }
     const target = targetOf(entry);
     const stands = stillStands(catalog, entry);
     const edit = { ...target, value: JSON.parse(entry.before), sourceText: sourceTextOf(catalog, target) };
-    applyEdits(catalog, caller, asset.id, stands ? [edit] : [], { undoes: id });
+    applyEdits(visible, asset.id, stands ? [edit] : [], { undoes: id });
     if (!stands)
       throw new HeliosError("conflict", "That has been changed again since. Undo the later edit first.");
   });

@@ -1,24 +1,18 @@
 import { and, desc, eq, sql } from "drizzle-orm";
-import { visibleTo } from "#catalog/access";
-import type { Caller } from "#catalog/model/caller.ts";
-import type { Catalog } from "#catalog/store";
+import { type VisibleCatalog, visibleTo } from "#catalog/access";
 import { curatedValues } from "#db/schema/curation.ts";
 import { assets } from "#db/schema/inventory.ts";
 
 const EDITS_SAMPLED = 2_000;
 
 /** For a picker, so that people reuse spellings: the commonest among recently given tags that hold the text. */
-export function suggestTags(catalog: Catalog, caller: Caller, text: string, limit: number): string[] {
+export function suggestTags(catalog: VisibleCatalog, text: string, limit: number): string[] {
   const recent = catalog.db
     .select({ value: curatedValues.value })
     .from(curatedValues)
     .crossJoin(assets)
     .where(
-      and(
-        sql`${curatedValues.field} = 'tags'`,
-        eq(assets.id, curatedValues.assetId),
-        visibleTo(catalog, caller),
-      ),
+      and(sql`${curatedValues.field} = 'tags'`, eq(assets.id, curatedValues.assetId), visibleTo(catalog)),
     )
     .orderBy(desc(curatedValues.editId))
     .limit(EDITS_SAMPLED)

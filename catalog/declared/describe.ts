@@ -1,5 +1,12 @@
-import { hiddenByName, hiddenDatasets, isShutOut, resolveAsset, sqlGuard, WITHHELD } from "#catalog/access";
-import type { Caller } from "#catalog/model/caller.ts";
+import {
+  hiddenByName,
+  hiddenDatasets,
+  isShutOut,
+  resolveAsset,
+  sqlGuard,
+  type VisibleCatalog,
+  WITHHELD,
+} from "#catalog/access";
 import type { StoredNode } from "#catalog/model/declared.ts";
 import {
   assetsById,
@@ -21,16 +28,16 @@ export function declaredSummary(catalog: Catalog, assetId: number) {
 }
 
 /** Each node that names the asset, with its code, and how the warehouse differs from them. */
-export function describeDeclarations(catalog: Catalog, caller: Caller, name: string) {
-  const { id, kind } = resolveAsset(catalog, caller, name);
-  const namesHidden = sqlGuard(catalog, caller);
+export function describeDeclarations(catalog: VisibleCatalog, name: string) {
+  const { id, kind } = resolveAsset(catalog, name);
+  const namesHidden = sqlGuard(catalog);
   const nodes = nodesOfAsset(catalog, id).map((node) => {
     // Parents, and the names of tests, can name restricted tables. Lineage and quality show those that may be seen.
     const { parents, parentTables, relation, assetId, managesDataset, tests, columns, ...shown } = node;
     const { raw = null, compiled = null } = codeOf(catalog, node);
     const isWithheld =
       (compiled !== null && namesHidden(compiled)) ||
-      (raw !== null && (namesHidden(raw) || hasHiddenParent(catalog, caller, node)));
+      (raw !== null && (namesHidden(raw) || hasHiddenParent(catalog, node)));
     return {
       ...shown,
       testCount: tests.length,
@@ -39,22 +46,22 @@ export function describeDeclarations(catalog: Catalog, caller: Caller, name: str
   });
   return {
     nodes,
-    reads: kind === "dashboard" ? readsOf(catalog, caller, id) : [],
-    drift: hasDeclarations(catalog) ? listDrift(catalog, caller, { assetId: id }) : [],
+    reads: kind === "dashboard" ? readsOf(catalog, id) : [],
+    drift: hasDeclarations(catalog) ? listDrift(catalog, { assetId: id }) : [],
   };
 }
 
 export type Declarations = ReturnType<typeof describeDeclarations>;
 
 /** Code as written names its parents by `ref()`, which no look at the text would catch. */
-function hasHiddenParent(catalog: Catalog, caller: Caller, node: StoredNode): boolean {
-  if (!isShutOut(catalog, caller)) return false;
-  return graphAbove(catalog, node).parentTablesOf(node).some(hiddenByName(catalog, caller));
+function hasHiddenParent(catalog: VisibleCatalog, node: StoredNode): boolean {
+  if (!isShutOut(catalog)) return false;
+  return graphAbove(catalog, node).parentTablesOf(node).some(hiddenByName(catalog));
 }
 
 /** The assets that a dashboard reads directly. */
-function readsOf(catalog: Catalog, caller: Caller, id: number) {
-  const hidden = hiddenDatasets(catalog, caller);
+function readsOf(catalog: VisibleCatalog, id: number) {
+  const hidden = hiddenDatasets(catalog);
   const ids = sightingsOf(catalog, [id], "up").map(({ from }) => from);
   return [...assetsById(catalog, ids).values()]
     .filter(({ datasetId }) => !hidden.has(datasetId))

@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import type { z } from "zod";
+import type { VisibleCatalog } from "#catalog/access";
 import { ownerNamed } from "#catalog/inventory";
-import { type Caller, requireRole } from "#catalog/model/caller.ts";
+import { requireRole } from "#catalog/model/caller.ts";
 import {
   nameKey,
   type StoredLink,
@@ -17,6 +18,7 @@ import {
   saveVersion,
   type TermVersion,
   versionsOf,
+  wholeOf,
 } from "#catalog/store";
 import { HeliosError } from "#catalog/util/errors.ts";
 import { parseInput } from "#catalog/util/validation.ts";
@@ -34,18 +36,20 @@ const BLANK: TermContent = {
   removed: false,
 };
 
-export async function addTerm(
-  catalog: Catalog,
-  caller: Caller,
-  term: z.input<typeof newTerm>,
-): Promise<Term> {
-  requireRole(caller, "steward", "add terms");
+export async function addTerm(visible: VisibleCatalog, term: z.input<typeof newTerm>): Promise<Term> {
+  const catalog = wholeOf(visible);
+  requireRole(visible.caller, "steward", "add terms");
   const changes = parseInput(newTerm, term);
   const version = await commitEdits(catalog, () => {
-    const content = withChanges(catalog, caller, BLANK, changes);
-    return saveVersion(catalog, { termId: nextTermId(catalog), content, author: caller.id, undoes: null });
+    const content = withChanges(visible, BLANK, changes);
+    return saveVersion(catalog, {
+      termId: nextTermId(catalog),
+      content,
+      author: visible.caller.id,
+      undoes: null,
+    });
   });
-  return presentTerm(catalog, caller, version);
+  return presentTerm(visible, version);
 }
 
 interface TermEditOptions {
@@ -56,17 +60,17 @@ interface TermEditOptions {
 }
 
 export async function editTerm(
-  catalog: Catalog,
-  caller: Caller,
+  visible: VisibleCatalog,
   id: number,
   input: TermChanges,
   { seen, overrules }: TermEditOptions = {},
 ): Promise<Term> {
+  const catalog = wholeOf(visible);
   const version = await commitEdits(catalog, () => {
-    const current = editableVersion(catalog, caller, id);
+    const current = editableVersion(visible, id);
     const base = seen === undefined ? current : versionsOf(catalog, id, 1, seen)[0];
     if (!base) throw new HeliosError("invalid", `The term has no revision ${seen}.`);
-    const edited = withChanges(catalog, caller, base.content, parseInput(termChanges, input));
+    const edited = withChanges(visible, base.content, parseInput(termChanges, input));
     const { content, clashes } = merge(base.content, edited, current.content);
     if (clashes.length > 0 && overrules !== current.revision) {
       throw new HeliosError(
@@ -74,20 +78,16 @@ export async function editTerm(
         `Someone else changed the ${clashes.join(" and ")} while you were editing.`,
       );
     }
-    return saveIfChanged(catalog, current, { content, author: caller.id, undoes: null });
+    return saveIfChanged(catalog, current, { content, author: visible.caller.id, undoes: null });
   });
-  return presentTerm(catalog, caller, version);
+  return presentTerm(visible, version);
 }
 
 /** An edit can be undone while what it wrote stands, so undoing never discards a later one. */
-export async function undoTermEdit(
-  catalog: Catalog,
-  caller: Caller,
-  id: number,
-  revision: number,
-): Promise<Term> {
+export async function undoTermEdit(visible: VisibleCatalog, id: number, revision: number): Promise<Term> {
+  const catalog = wholeOf(visible);
   const version = await commitEdits(catalog, () => {
-    const current = editableVersion(catalog, caller, id);
+    const current = editableVersion(visible, id);
     const [edit, previous] = versionsOf(catalog, id, 2, revision);
     if (edit?.revision !== revision) throw new HeliosError("not-found", "There is no such edit.");
     const before = previous?.content ?? { ...edit.content, removed: true };
@@ -95,20 +95,20 @@ export async function undoTermEdit(
     if (clashes.length > 0) {
       throw new HeliosError("conflict", "That has been changed again since. Undo the later edit first.");
     }
-    return saveIfChanged(catalog, current, { content, author: caller.id, undoes: revision });
+    return saveIfChanged(catalog, current, { content, author: visible.caller.id, undoes: revision });
   });
-  return presentTerm(catalog, caller, version);
+  return presentTerm(visible, version);
 }
 
 /** `readTerm` for someone about to edit it, who is refused now rather than after typing. */
-export function editableTerm(catalog: Catalog, caller: Caller, id: number): Term {
-  return presentTerm(catalog, caller, editableVersion(catalog, caller, id));
+export function editableTerm(catalog: VisibleCatalog, id: number): Term {
+  return presentTerm(catalog, editableVersion(catalog, id));
 }
 
-function editableVersion(catalog: Catalog, caller: Caller, id: number): TermVersion {
-  requireRole(caller, "viewer", "edit terms");
+function editableVersion(catalog: VisibleCatalog, id: number): TermVersion {
+  requireRole(catalog.caller, "viewer", "edit terms");
   const current = currentVersion(catalog, id);
-  if (canEditTerm(catalog, caller, current.content)) return current;
+  if (canEditTerm(catalog, current.content)) return current;
   throw new HeliosError("forbidden", `Only stewards and the owner of "${current.content.name}" can edit it.`);
 }
 
@@ -133,8 +133,7 @@ function merge(base: TermContent, edited: TermContent, current: TermContent) {
 }
 
 function withChanges(
-  catalog: Catalog,
-  caller: Caller,
+  catalog: VisibleCatalog,
   base: TermContent,
   changes: z.output<typeof termChanges>,
 ): TermContent {
@@ -145,18 +144,18 @@ function withChanges(
     definition: changes.definition ?? base.definition,
     synonyms: names.slice(1),
     owner: owner ? ownerNamed(catalog, owner).name : null,
-    links: links ? linksNamed(catalog, caller, base.links, links) : base.links,
+    links: links ? linksNamed(catalog, base.links, links) : base.links,
     dashboard: changes.dashboard === undefined ? base.dashboard : changes.dashboard,
     removed: changes.removed ?? base.removed,
   };
 }
 
 /** Links that the editor cannot see stay, and so may one whose column has gone. */
-function linksNamed(catalog: Catalog, caller: Caller, before: StoredLink[], names: string[]): StoredLink[] {
-  const known = new Map(before.map((link) => [shownLinks(catalog, caller, [link])[0]?.name, link]));
-  const links = names.map((name) => known.get(name) ?? resolveLink(catalog, caller, name));
+function linksNamed(catalog: VisibleCatalog, before: StoredLink[], names: string[]): StoredLink[] {
+  const known = new Map(before.map((link) => [shownLinks(catalog, [link])[0]?.name, link]));
+  const links = names.map((name) => known.get(name) ?? resolveLink(catalog, name));
   for (const [place, link] of before.entries()) {
-    if (isLinkHidden(catalog, caller, link)) links.splice(place, 0, link);
+    if (isLinkHidden(catalog, link)) links.splice(place, 0, link);
   }
   return distinctBy(links, ({ assetId, column }) => `${assetId}.${column}`);
 }

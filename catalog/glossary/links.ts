@@ -1,22 +1,21 @@
 // Between terms and the assets and columns that they point at.
 
-import { hiddenDatasets, matchAssets, resolveAsset } from "#catalog/access";
-import type { Caller } from "#catalog/model/caller.ts";
+import { hiddenDatasets, matchAssets, resolveAsset, type VisibleCatalog } from "#catalog/access";
 import { ancestorsOf, columnFinder, findColumn } from "#catalog/model/column-names.ts";
 import type { StoredLink } from "#catalog/model/terms.ts";
-import { assetById, type Catalog, crawledColumns } from "#catalog/store";
+import { assetById, crawledColumns } from "#catalog/store";
 import { HeliosError } from "#catalog/util/errors.ts";
 
-export function isLinkHidden(catalog: Catalog, caller: Caller, { assetId }: StoredLink): boolean {
+export function isLinkHidden(catalog: VisibleCatalog, { assetId }: StoredLink): boolean {
   const asset = assetById(catalog, assetId);
-  return !asset || hiddenDatasets(catalog, caller).has(asset.datasetId);
+  return !asset || hiddenDatasets(catalog).has(asset.datasetId);
 }
 
 /** The links that the caller may see. `name` is what `resolveLink` takes. */
-export function shownLinks(catalog: Catalog, caller: Caller, links: StoredLink[]) {
+export function shownLinks(catalog: VisibleCatalog, links: StoredLink[]) {
   return links.flatMap((link) => {
     const asset = assetById(catalog, link.assetId);
-    if (!asset || isLinkHidden(catalog, caller, link)) return [];
+    if (!asset || isLinkHidden(catalog, link)) return [];
     const { name, kind, dataset, shortName, status } = asset;
     const { column } = link;
     const hasColumn = !column || columnFinder(crawledColumns(catalog, asset.id))(column).length > 0;
@@ -30,12 +29,12 @@ export function shownLinks(catalog: Catalog, caller: Caller, links: StoredLink[]
 }
 
 /** Reads the longest part of the name that is an asset, and the rest as a column. */
-export function resolveLink(catalog: Catalog, caller: Caller, typed: string): StoredLink {
+export function resolveLink(catalog: VisibleCatalog, typed: string): StoredLink {
   const assetName = [typed, ...ancestorsOf(typed).reverse()].find((name) =>
-    matchAssets(catalog, caller, name).some(({ kind }) => name === typed || kind !== "dataset"),
+    matchAssets(catalog, name).some(({ kind }) => name === typed || kind !== "dataset"),
   );
   if (!assetName) throw new HeliosError("invalid", `Nothing in the catalog is named "${typed}".`);
-  const asset = resolveAsset(catalog, caller, assetName);
+  const asset = resolveAsset(catalog, assetName);
   if (assetName === typed) return { assetId: asset.id, column: null };
   const path = typed.slice(assetName.length + 1).replaceAll("`", "");
   const column = findColumn(asset, columnFinder(crawledColumns(catalog, asset.id)), path);

@@ -1,10 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
 import { and, count, eq, sql } from "drizzle-orm";
 import { z } from "zod";
+import type { VisibleCatalog } from "#catalog/access";
 import { canEdit, ownerNamed } from "#catalog/inventory";
-import { type Caller, hasRole } from "#catalog/model/caller.ts";
+import { hasRole } from "#catalog/model/caller.ts";
 import { changesBetween, type TermContent } from "#catalog/model/terms.ts";
-import { asVersion, type Catalog, currentVersion, type TermVersion, versionsOf } from "#catalog/store";
+import { asVersion, currentVersion, type TermVersion, versionsOf } from "#catalog/store";
 import { type Paged, rangeOf } from "#catalog/util/paging.ts";
 import { filterParam, flagParam, pageParam } from "#catalog/util/validation.ts";
 import { terms, termVersions } from "#db/schema/glossary.ts";
@@ -13,44 +14,39 @@ import { shownLinks } from "./links.ts";
 const TERMS_PER_PAGE = 100;
 const EDITS_SHOWN = 100;
 
-export function canEditTerm(catalog: Catalog, caller: Caller, { owner }: TermContent): boolean {
-  return canEdit(caller, { owners: owner ? [ownerNamed(catalog, owner)] : [] });
+export function canEditTerm(catalog: VisibleCatalog, { owner }: TermContent): boolean {
+  return canEdit(catalog.caller, { owners: owner ? [ownerNamed(catalog, owner)] : [] });
 }
 
-function shownContent(catalog: Catalog, caller: Caller, content: TermContent) {
+function shownContent(catalog: VisibleCatalog, content: TermContent) {
   return {
     ...content,
     owner: content.owner ? ownerNamed(catalog, content.owner) : null,
-    links: shownLinks(catalog, caller, content.links),
+    links: shownLinks(catalog, content.links),
   };
 }
 
-export function presentTerm(
-  catalog: Catalog,
-  caller: Caller,
-  { termId, content, revision, at }: TermVersion,
-) {
+export function presentTerm(catalog: VisibleCatalog, { termId, content, revision, at }: TermVersion) {
   return {
     id: termId,
-    ...shownContent(catalog, caller, content),
+    ...shownContent(catalog, content),
     revision,
     updatedAt: at,
-    canEdit: canEditTerm(catalog, caller, content),
+    canEdit: canEditTerm(catalog, content),
   };
 }
 
 export type Term = ReturnType<typeof presentTerm>;
 
-export function readTerm(catalog: Catalog, caller: Caller, id: number): Term {
-  return presentTerm(catalog, caller, currentVersion(catalog, id));
+export function readTerm(catalog: VisibleCatalog, id: number): Term {
+  return presentTerm(catalog, currentVersion(catalog, id));
 }
 
 export const termsQuery = z.object({ filter: filterParam, page: pageParam, removed: flagParam });
 
 /** In alphabetical order. */
 export function listTerms(
-  catalog: Catalog,
-  caller: Caller,
+  catalog: VisibleCatalog,
   { filter, removed, ...paging }: Paged<z.output<typeof termsQuery>>,
 ) {
   const { offset, limit } = rangeOf(paging, TERMS_PER_PAGE);
@@ -69,23 +65,17 @@ export function listTerms(
   return {
     total,
     pageCount: Math.ceil(total / TERMS_PER_PAGE),
-    canAdd: hasRole(caller, "steward"),
-    items: rows.map(({ version }) => presentTerm(catalog, caller, asVersion(version))),
+    canAdd: hasRole(catalog.caller, "steward"),
+    items: rows.map(({ version }) => presentTerm(catalog, asVersion(version))),
   };
 }
 
 /** Who changed what, newest first. `cursor` is the `next` of the page before. */
-export function listTermEdits(
-  catalog: Catalog,
-  caller: Caller,
-  id: number,
-  cursor?: number,
-  limit = EDITS_SHOWN,
-) {
+export function listTermEdits(catalog: VisibleCatalog, id: number, cursor?: number, limit = EDITS_SHOWN) {
   const current = currentVersion(catalog, id);
-  const mayEdit = canEditTerm(catalog, caller, current.content);
+  const mayEdit = canEditTerm(catalog, current.content);
   const versions = versionsOf(catalog, id, limit + 1, cursor);
-  const shown = ({ content }: TermVersion) => shownContent(catalog, caller, content);
+  const shown = ({ content }: TermVersion) => shownContent(catalog, content);
   const items = versions.slice(0, limit).map((version, index) => {
     const { revision, at, author, undoes, content } = version;
     const previous = versions[index + 1];

@@ -1,9 +1,8 @@
 import { and, count, gt, isNull, or, sql } from "drizzle-orm";
 import type { SQLiteTable } from "drizzle-orm/sqlite-core";
+import type { VisibleCatalog } from "#catalog/access";
 import { dailySpend } from "#catalog/cost";
-import type { Caller } from "#catalog/model/caller.ts";
 import { type Light, type Severity, SIGNALS, type Signal, worstOf } from "#catalog/model/signals.ts";
-import type { Catalog } from "#catalog/store";
 import { DAY, dayOf } from "#catalog/util/time.ts";
 import { crawlRuns } from "#db/schema/crawls.ts";
 import { declaredNodes } from "#db/schema/declared.ts";
@@ -34,15 +33,13 @@ export interface SignalState extends Record<Severity, number> {
 }
 
 /** Alerts that were open since the day `from`, counted by when they began and ended, in days since 1970. */
-function alertSpans(catalog: Catalog, caller: Caller, from: number) {
+function alertSpans(catalog: VisibleCatalog, from: number) {
   const firstDay = sql<number>`max(${alerts.since} / ${sql.raw(`${DAY}`)}, ${from})`.as("first_day");
   const lastDay = sql<number | null>`${alerts.resolvedAt} / ${sql.raw(`${DAY}`)}`.as("last_day");
   return catalog.db
     .select({ signal: alerts.signal, severity: alerts.severity, firstDay, lastDay, total: count() })
     .from(alerts)
-    .where(
-      and(or(isNull(alerts.resolvedAt), gt(alerts.resolvedAt, from * DAY)), alertsVisibleTo(catalog, caller)),
-    )
+    .where(and(or(isNull(alerts.resolvedAt), gt(alerts.resolvedAt, from * DAY)), alertsVisibleTo(catalog)))
     .groupBy(alerts.signal, alerts.severity, sql`first_day`, sql`last_day`)
     .all();
 }
@@ -54,10 +51,10 @@ function tally(spans: { severity: Severity; total: number }[]): Record<Severity,
 }
 
 /** Each signal's light and trend, from the alerts that the caller may see. */
-export function readHealth(catalog: Catalog, caller: Caller) {
+export function readHealth(catalog: VisibleCatalog) {
   const today = Math.floor(catalog.now() / DAY);
   const days = Array.from({ length: TREND_DAYS }, (_, index) => today - TREND_DAYS + 1 + index);
-  const spans = alertSpans(catalog, caller, today - TREND_DAYS + 1);
+  const spans = alertSpans(catalog, today - TREND_DAYS + 1);
   const spend = dailySpend(catalog, TREND_DAYS);
   const hasRows = (table: SQLiteTable) =>
     catalog.db.select({ any: sql`1` }).from(table).limit(1).get() !== undefined;
@@ -89,7 +86,7 @@ export function readHealth(catalog: Catalog, caller: Caller) {
 export type Health = ReturnType<typeof readHealth>;
 
 /** The centre in one line. */
-export function summariseHealth(catalog: Catalog, caller: Caller) {
-  const { light, openAlerts } = readHealth(catalog, caller);
+export function summariseHealth(catalog: VisibleCatalog) {
+  const { light, openAlerts } = readHealth(catalog);
   return { light, openAlerts };
 }

@@ -1,8 +1,9 @@
 // Jobs and their runs. A job shows only to those who may see every table that it has touched.
+
 import { and, desc, eq, inArray, sql } from "drizzle-orm";
+import type { VisibleCatalog } from "#catalog/access";
 import { describeNodes, LineageGraph } from "#catalog/lineage";
-import type { Caller } from "#catalog/model/caller.ts";
-import { type Catalog, type Name, nodesOfName, tablesOfRun } from "#catalog/store";
+import { type Name, nodesOfName, tablesOfRun } from "#catalog/store";
 import { containsText, param, preparedFor } from "#db/queries.ts";
 import { pipelineJobs, pipelineRuns } from "#db/schema/health.ts";
 import { jobsVisibleTo } from "./job-places.ts";
@@ -58,11 +59,7 @@ interface Selection {
 }
 
 /** Those whose last run failed come first, and then the latest. */
-export function listPipelines(
-  catalog: Catalog,
-  caller: Caller,
-  { filter, assetId, offset, limit }: Selection,
-) {
+export function listPipelines(catalog: VisibleCatalog, { filter, assetId, offset, limit }: Selection) {
   const lastRun = sql`(select id from pipeline_runs where job_id = ${pipelineJobs.id} order by at desc, key desc limit 1)`;
   const writers = sql`(
     select job_id from lineage_nodes cross join run_tables using (name_id)
@@ -78,13 +75,13 @@ export function listPipelines(
         filter
           ? containsText(sql`${pipelineJobs.namespace} || ' ' || ${pipelineJobs.name}`, filter)
           : undefined,
-        jobsVisibleTo(catalog, caller),
+        jobsVisibleTo(catalog),
       ),
     )
     .orderBy(desc(eq(pipelineRuns.outcome, "failed")), desc(pipelineRuns.at), pipelineJobs.id)
     .limit(limit)
     .offset(offset)
     .all();
-  const graph = new LineageGraph(catalog, caller);
+  const graph = new LineageGraph(catalog);
   return { total: rows[0]?.total ?? 0, items: rows.map(({ job }) => describeJob(graph, job)) };
 }

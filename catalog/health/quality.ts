@@ -1,7 +1,5 @@
 import { desc, eq, sql } from "drizzle-orm";
-import { resolveAsset } from "#catalog/access";
-import type { Caller } from "#catalog/model/caller.ts";
-import type { Catalog } from "#catalog/store";
+import { resolveAsset, type VisibleCatalog } from "#catalog/access";
 import { param, preparedFor } from "#db/queries.ts";
 import { freshnessResults, testResults, tests } from "#db/schema/health.ts";
 import { lineageNodes } from "#db/schema/lineage.ts";
@@ -48,11 +46,11 @@ const statements = preparedFor((db) => {
 });
 
 /** An asset's alerts and freshness, its tests (worst first) and the jobs that write it, each with its history. */
-export function readQuality(catalog: Catalog, caller: Caller, name: string) {
+export function readQuality(catalog: VisibleCatalog, name: string) {
   const read = statements(catalog.db);
-  const { id, modifiedAt } = resolveAsset(catalog, caller, name);
+  const { id, modifiedAt } = resolveAsset(catalog, name);
   const alertsIn = (state: "open" | "resolved") =>
-    listAlerts(catalog, caller, { state, node: id, offset: 0, limit: 10 }).items;
+    listAlerts(catalog, { state, node: id, offset: 0, limit: 10 }).items;
   const rhythm = rhythmsOf(catalog, [id]).get(id);
   const allTests = read.tests.all({ id });
   return {
@@ -68,7 +66,7 @@ export function readQuality(catalog: Catalog, caller: Caller, name: string) {
     tests: allTests
       .slice(0, TESTS_SHOWN)
       .map((test) => ({ ...test, results: read.results.all({ id: test.id }) })),
-    jobs: listPipelines(catalog, caller, { assetId: id, offset: 0, limit: JOBS_SHOWN }).items,
+    jobs: listPipelines(catalog, { assetId: id, offset: 0, limit: JOBS_SHOWN }).items,
   };
 }
 

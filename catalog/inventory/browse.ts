@@ -1,9 +1,8 @@
 import { and, asc, count, desc, eq, gt, inArray, ne, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
-import { remembered, resolveAsset, visibleTo } from "#catalog/access";
+import { remembered, resolveAsset, type VisibleCatalog, visibleTo } from "#catalog/access";
 import type { AssetStatus } from "#catalog/model/asset.ts";
-import type { Caller } from "#catalog/model/caller.ts";
-import { type Catalog, layerOf } from "#catalog/store";
+import { layerOf } from "#catalog/store";
 import { textOfMarkdown } from "#catalog/util/markdown-text.ts";
 import { type Paged, rangeOf, within } from "#catalog/util/paging.ts";
 import { filterParam, flagParam, pageParam } from "#catalog/util/validation.ts";
@@ -26,7 +25,7 @@ function totalOf(field: "asset_count" | "size_bytes", statuses: AssetStatus[], d
 }
 
 /** Every dataset that the caller may see, by name, without descriptions. */
-export const listDatasets = remembered("datasets", (catalog, caller) =>
+export const listDatasets = remembered("datasets", (catalog) =>
   catalog.db
     .select({
       id: assets.id,
@@ -39,7 +38,7 @@ export const listDatasets = remembered("datasets", (catalog, caller) =>
     })
     .from(assets)
     .innerJoin(records, eq(records.id, assets.recordId))
-    .where(and(sql`${assets.kind} = 'dataset'`, inArray(assets.status, LISTED), visibleTo(catalog, caller)))
+    .where(and(sql`${assets.kind} = 'dataset'`, inArray(assets.status, LISTED), visibleTo(catalog)))
     .orderBy(assets.name)
     .all()
     .map((row) => ({ ...row, layer: layerOf(catalog, { ...row, kind: "dataset", shortName: row.dataset }) })),
@@ -47,9 +46,9 @@ export const listDatasets = remembered("datasets", (catalog, caller) =>
 
 export type DatasetSummary = ReturnType<typeof listDatasets>[number];
 
-const listProjects = remembered("projects", (catalog, caller) => {
+const listProjects = remembered("projects", (catalog) => {
   const projects = new Map<string, { source: string; project: string; datasetCount: number }>();
-  for (const { source, project } of listDatasets(catalog, caller)) {
+  for (const { source, project } of listDatasets(catalog)) {
     const key = JSON.stringify([source, project]);
     projects.set(key, { source, project, datasetCount: (projects.get(key)?.datasetCount ?? 0) + 1 });
   }
@@ -66,12 +65,11 @@ export const datasetFilter = z.object({
 
 /** The sources and their projects, and one page of the datasets that the filter selects. */
 export function browseDatasets(
-  catalog: Catalog,
-  caller: Caller,
+  catalog: VisibleCatalog,
   { source, project, layer, filter, ...paging }: Paged<z.output<typeof datasetFilter>>,
 ) {
   const wanted = filter.toLowerCase();
-  const selected = listDatasets(catalog, caller).filter(
+  const selected = listDatasets(catalog).filter(
     (it) =>
       (!source || it.source === source) &&
       (!project || it.project === project) &&
@@ -84,7 +82,7 @@ export function browseDatasets(
     shown.map(({ id }) => id),
   );
   return {
-    projects: listProjects(catalog, caller),
+    projects: listProjects(catalog),
     total: selected.length,
     pageCount: Math.ceil(selected.length / ROWS_PER_PAGE),
     datasets: shown.map((row, index) => ({
@@ -113,15 +111,14 @@ export const contentsQuery = z.object({
 });
 
 export function listDatasetContents(
-  catalog: Catalog,
-  caller: Caller,
+  catalog: VisibleCatalog,
   name: string,
   query: Paged<z.output<typeof contentsQuery>>,
 ) {
   const { db } = catalog;
   const { filter, sort, descending, gone } = query;
   const { offset, limit } = rangeOf(query, ROWS_PER_PAGE);
-  const { datasetId } = resolveAsset(catalog, caller, name);
+  const { datasetId } = resolveAsset(catalog, name);
   const where = and(
     eq(assets.datasetId, datasetId),
     ne(assets.id, datasetId),
@@ -156,22 +153,13 @@ export function listDatasetContents(
 }
 
 /** Every present table, view and family, a page at a time, in an order that later crawls do not disturb. */
-export function listAssets(
-  catalog: Catalog,
-  caller: Caller,
-  { limit, after = 0 }: { limit: number; after?: number },
-) {
+export function listAssets(catalog: VisibleCatalog, { limit, after = 0 }: { limit: number; after?: number }) {
   const { db } = catalog;
   const rows = db
     .select({ id: assets.id, name: assets.name, kind: assets.kind, status: assets.status })
     .from(assets)
     .where(
-      and(
-        gt(assets.id, after),
-        eq(assets.status, "present"),
-        ne(assets.kind, "dataset"),
-        visibleTo(catalog, caller),
-      ),
+      and(gt(assets.id, after), eq(assets.status, "present"), ne(assets.kind, "dataset"), visibleTo(catalog)),
     )
     .orderBy(assets.id)
     .limit(limit + 1)
@@ -179,7 +167,7 @@ export function listAssets(
   const totals = db
     .select({ total: sql<number>`total(${datasetTotals.assetCount})` })
     .from(datasetTotals)
-    .where(and(eq(datasetTotals.status, "present"), visibleTo(catalog, caller, datasetTotals.datasetId)))
+    .where(and(eq(datasetTotals.status, "present"), visibleTo(catalog, datasetTotals.datasetId)))
     .get();
   const items = rows.slice(0, limit);
   return { total: totals?.total ?? 0, items, next: rows.length > limit ? String(items.at(-1)?.id) : null };

@@ -1,4 +1,4 @@
-import { hiddenDatasets, shownText } from "#catalog/access";
+import { asSeenBy, hiddenDatasets, shownText } from "#catalog/access";
 import type { Deprecation } from "#catalog/model/asset.ts";
 import { type Caller, GUEST } from "#catalog/model/caller.ts";
 import { assetById, type Catalog, type Values } from "#catalog/store";
@@ -13,9 +13,9 @@ export function deprecationFor(
 ): Deprecation | null {
   if (!stored) return null;
   const replacement = stored.replacementId ? assetById(catalog, stored.replacementId) : undefined;
-  const isShown = replacement && !hiddenDatasets(catalog, reader).has(replacement.datasetId);
+  const isShown = replacement && !hiddenDatasets(asSeenBy(catalog, reader)).has(replacement.datasetId);
   return {
-    note: shownText(catalog, reader, stored.note),
+    note: shownText(asSeenBy(catalog, reader), stored.note),
     replacement: isShown ? replacement.name : null,
     date: stored.date,
   };

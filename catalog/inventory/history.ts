@@ -1,15 +1,14 @@
 import { desc, eq } from "drizzle-orm";
-import { resolveAsset } from "#catalog/access";
-import type { Caller } from "#catalog/model/caller.ts";
-import type { AssetEvent, Catalog } from "#catalog/store";
+import { resolveAsset, type VisibleCatalog } from "#catalog/access";
+import type { AssetEvent } from "#catalog/store";
 import { firstOf } from "#catalog/util/paging.ts";
 import { assetEvents, sizeHistory } from "#db/schema/inventory.ts";
 
 const EVENTS_SHOWN = 200;
 
-export function readHistory(catalog: Catalog, caller: Caller, name: string, range = firstOf(EVENTS_SHOWN)) {
+export function readHistory(catalog: VisibleCatalog, name: string, range = firstOf(EVENTS_SHOWN)) {
   const { db } = catalog;
-  const { id, firstSeenAt } = resolveAsset(catalog, caller, name);
+  const { id, firstSeenAt } = resolveAsset(catalog, name);
   const events = db
     .select()
     .from(assetEvents)

@@ -7,8 +7,8 @@ const sum = (datasets: DatasetSummary[], field: "assetCount" | "sizeBytes") =>
   datasets.reduce((total, dataset) => total + dataset[field], 0);
 
 /** The size of the catalog, and each layer's largest datasets. Datasets in no layer come last, under `null`. */
-export const readOverview = remembered("overview", (catalog, caller) => {
-  const datasets = listDatasets(catalog, caller).toSorted((a, b) => b.assetCount - a.assetCount);
+export const readOverview = remembered("overview", (catalog) => {
+  const datasets = listDatasets(catalog).toSorted((a, b) => b.assetCount - a.assetCount);
   const perLayer = Math.ceil(DATASETS_SHOWN / new Set(datasets.map(({ layer }) => layer)).size);
   const layers = [...catalog.settings.layers, { name: null, description: undefined }]
     .map(({ name, description }) => {

@@ -1,10 +1,9 @@
 import { and, count, eq, inArray } from "drizzle-orm";
-import { hiddenByName, hiddenDatasets, resolveAsset, visibleTo } from "#catalog/access";
+import { hiddenByName, hiddenDatasets, resolveAsset, type VisibleCatalog, visibleTo } from "#catalog/access";
 import type { Asset } from "#catalog/model/asset.ts";
-import type { Caller } from "#catalog/model/caller.ts";
 import type { ForeignKey } from "#catalog/model/facts.ts";
 import { fullName, splitName } from "#catalog/model/names.ts";
-import { assetByName, assetFields, type Catalog, crawledFacts } from "#catalog/store";
+import { assetByName, assetFields, crawledFacts } from "#catalog/store";
 import { preparedFor, unindexed } from "#db/queries.ts";
 import { assets, foreignKeyTargets } from "#db/schema/inventory.ts";
 import { LISTED } from "./browse.ts";
@@ -24,8 +23,8 @@ const isReferredTo = preparedFor((db) =>
 const linkTo = ({ name, kind, dataset, shortName }: Asset) => ({ name, kind, dataset, shortName });
 
 /** The asset's own foreign keys, without those that lead to a table which the caller may not see. */
-export function visibleForeignKeys(catalog: Catalog, caller: Caller, { id, namespace }: Asset): ForeignKey[] {
-  const [hidden, isHidden] = [hiddenDatasets(catalog, caller), hiddenByName(catalog, caller)];
+export function visibleForeignKeys(catalog: VisibleCatalog, { id, namespace }: Asset): ForeignKey[] {
+  const [hidden, isHidden] = [hiddenDatasets(catalog), hiddenByName(catalog)];
   return (crawledFacts(catalog, id).foreignKeys ?? []).filter(({ table }) => {
     const target = assetByName(catalog, namespace, table);
     return target ? !hidden.has(target.datasetId) : !isHidden(splitName(namespace, table));
@@ -33,10 +32,10 @@ export function visibleForeignKeys(catalog: Catalog, caller: Caller, { id, names
 }
 
 /** The tables to which an asset's foreign keys lead, and the first of those whose keys lead to it. */
-export function readRelationships(catalog: Catalog, caller: Caller, name: string) {
+export function readRelationships(catalog: VisibleCatalog, name: string) {
   const { db } = catalog;
-  const asset = resolveAsset(catalog, caller, name);
-  const references = visibleForeignKeys(catalog, caller, asset).map((key): Relationship => {
+  const asset = resolveAsset(catalog, name);
+  const references = visibleForeignKeys(catalog, asset).map((key): Relationship => {
     const target = assetByName(catalog, asset.namespace, key.table);
     return { ...key, asset: target ? linkTo(target) : null };
   });
@@ -51,7 +50,7 @@ export function readRelationships(catalog: Catalog, caller: Caller, name: string
     eq(foreignKeyTargets.target, nameOf(asset)),
     eq(unindexed(assets.namespace), asset.namespace),
     inArray(assets.status, LISTED),
-    visibleTo(catalog, caller),
+    visibleTo(catalog),
   );
   const referrers = db
     .select(assetFields)

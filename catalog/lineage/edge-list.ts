@@ -1,7 +1,6 @@
 import { z } from "zod";
-import type { Caller } from "#catalog/model/caller.ts";
+import type { VisibleCatalog } from "#catalog/access";
 import { type Direction, farEnd, nearEnd } from "#catalog/model/graph.ts";
-import type { Catalog } from "#catalog/store";
 import { type Paged, rangeOf, within } from "#catalog/util/paging.ts";
 import { filterParam, pageParam } from "#catalog/util/validation.ts";
 import { type Counts, countSide } from "./counts.ts";
@@ -20,12 +19,11 @@ export const edgeListQuery = z.object({
 
 /** The graph as a list, nearest first and upstream before downstream. It goes to the end of every branch. */
 export function listEdges(
-  catalog: Catalog,
-  caller: Caller,
+  catalog: VisibleCatalog,
   name: string,
   { direction, column, filter, ...paging }: Paged<z.output<typeof edgeListQuery>>,
 ) {
-  const graph = new LineageGraph(catalog, caller);
+  const graph = new LineageGraph(catalog);
   const readSide = sideReader(graph, name, column);
   const directions = sidesOf(direction);
   const sides = directions.map((side) => readSide(side, { limit: MOST_NODES }));

@@ -1,5 +1,6 @@
 import { and, count, eq, isNotNull, ne, sql } from "drizzle-orm";
-import { type Caller, requireRole } from "#catalog/model/caller.ts";
+import type { VisibleCatalog } from "#catalog/access";
+import { requireRole } from "#catalog/model/caller.ts";
 import type { Catalog, TraceGap } from "#catalog/store";
 import { firstOf } from "#catalog/util/paging.ts";
 import { inList } from "#db/queries.ts";
@@ -24,8 +25,8 @@ export function countGaps({ db }: Catalog): Partial<Record<TraceGap, number>> {
 }
 
 /** The views whose parents may be incomplete, those that did not parse first. */
-export function listGaps(catalog: Catalog, caller: Caller, range = firstOf(VIEWS_SHOWN)) {
-  requireRole(caller, "admin", "list the views that could not be traced");
+export function listGaps(catalog: VisibleCatalog, range = firstOf(VIEWS_SHOWN)) {
+  requireRole(catalog.caller, "admin", "list the views that could not be traced");
   const { name, kind, dataset, shortName } = assets;
   const items = catalog.db
     .select({ name, kind, dataset, shortName, reason, detail: traces.detail })

@@ -1,8 +1,7 @@
-import { hiddenByName } from "#catalog/access";
-import type { Caller } from "#catalog/model/caller.ts";
+import { hiddenByName, type VisibleCatalog } from "#catalog/access";
 import type { Origin } from "#catalog/model/derivation.ts";
 import { type Direction, type Edge, farEnd, nearEnd, type Walk, walk } from "#catalog/model/graph.ts";
-import { type Catalog, type Sighting, sightingsOf, type UseSighting, usesOf } from "#catalog/store";
+import { type Sighting, sightingsOf, type UseSighting, usesOf } from "#catalog/store";
 
 /** All that the sources say about one edge, merged. */
 export interface TableEdge extends Edge {
@@ -24,11 +23,8 @@ export class LineageGraph {
   private readonly verdicts = new Map<string, boolean>();
   private readonly isHidden: ReturnType<typeof hiddenByName>;
 
-  constructor(
-    readonly catalog: Catalog,
-    readonly caller: Caller,
-  ) {
-    this.isHidden = hiddenByName(catalog, caller);
+  constructor(readonly catalog: VisibleCatalog) {
+    this.isHidden = hiddenByName(catalog);
   }
 
   canSee(name: Pick<Sighting, "project" | "dataset">): boolean {

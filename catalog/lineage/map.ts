@@ -1,10 +1,8 @@
 import { eq } from "drizzle-orm";
 import { z } from "zod";
-import { remembered } from "#catalog/access";
+import { remembered, type VisibleCatalog } from "#catalog/access";
 import { listDatasets } from "#catalog/inventory";
-import type { Caller } from "#catalog/model/caller.ts";
 import type { Edge } from "#catalog/model/graph.ts";
-import type { Catalog } from "#catalog/store";
 import { HeliosError } from "#catalog/util/errors.ts";
 import { firstOf, within } from "#catalog/util/paging.ts";
 import { filterParam } from "#catalog/util/validation.ts";
@@ -38,8 +36,8 @@ const allFlows = preparedFor((db) =>
 );
 
 /** How data moves between datasets. Of a warehouse too large to draw it keeps the busiest flows. */
-export const readMap = remembered("lineage map", (catalog, caller, { filter }: z.output<typeof mapQuery>) => {
-  const visible = listDatasets(catalog, caller);
+export const readMap = remembered("lineage map", (catalog, { filter }: z.output<typeof mapQuery>) => {
+  const visible = listDatasets(catalog);
   const wanted = filter.toLowerCase();
   const matches = new Map(visible.map(({ id, name }) => [id, name.toLowerCase().includes(wanted)]));
   const counted = allFlows(catalog.db)
@@ -79,8 +77,8 @@ export const readMap = remembered("lineage map", (catalog, caller, { filter }: z
 export type DatasetMap = ReturnType<typeof readMap>;
 
 /** The edges between tables that make up one flow of the map. */
-export function readFlow(catalog: Catalog, caller: Caller, flow: Edge, range = firstOf(PAIRS_SHOWN)) {
-  const graph = new LineageGraph(catalog, caller);
+export function readFlow(catalog: VisibleCatalog, flow: Edge, range = firstOf(PAIRS_SHOWN)) {
+  const graph = new LineageGraph(catalog);
   const ends = describeNodes(graph, [flow.from, flow.to]);
   const [from, to] = [ends.get(flow.from), ends.get(flow.to)];
   if (from?.kind !== "dataset" || to?.kind !== "dataset")

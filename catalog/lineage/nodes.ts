@@ -56,8 +56,8 @@ export function describeNodes(graph: LineageGraph, ids: Iterable<number>): Map<n
 }
 
 /** The table or view at which a walk starts. */
-export function resolveStart({ catalog, caller }: LineageGraph, name: string): Asset {
-  const asset = resolveAsset(catalog, caller, name);
+export function resolveStart({ catalog }: LineageGraph, name: string): Asset {
+  const asset = resolveAsset(catalog, name);
   if (asset.kind !== "dataset") return asset;
   throw new HeliosError(
     "invalid",

@@ -1,8 +1,7 @@
 import { z } from "zod";
-import type { Caller } from "#catalog/model/caller.ts";
+import type { VisibleCatalog } from "#catalog/access";
 import type { Flow, Origin } from "#catalog/model/derivation.ts";
 import type { Direction, Edge } from "#catalog/model/graph.ts";
-import type { Catalog } from "#catalog/store";
 import { Schemas } from "./column-links.ts";
 import { resolveColumn, walkColumn } from "./column-walk.ts";
 import { type Counts, countSide } from "./counts.ts";
@@ -77,12 +76,11 @@ export function sideReader(graph: LineageGraph, name: string, column: string | u
 }
 
 export function readLineage(
-  catalog: Catalog,
-  caller: Caller,
+  catalog: VisibleCatalog,
   name: string,
   { direction, column, ...limits }: z.output<typeof lineageQuery>,
 ): Lineage {
-  const graph = new LineageGraph(catalog, caller);
+  const graph = new LineageGraph(catalog);
   const readSide = sideReader(graph, name, column);
   const sides = sidesOf(direction).map((side) => readSide(side, limits));
 

@@ -1,4 +1,4 @@
-import { describeTeam, hiddenDatasets, membersOf, teamOfServiceAccount } from "#catalog/access";
+import { asSeenBy, describeTeam, hiddenDatasets, membersOf, teamOfServiceAccount } from "#catalog/access";
 import type { Owner } from "#catalog/model/asset.ts";
 import { type Caller, GUEST } from "#catalog/model/caller.ts";
 import type { Catalog } from "#catalog/store";
@@ -33,14 +33,17 @@ export class Audience<Item> {
   private readonly members = remembering((team) => membersOf(this.catalog, team));
   private readonly person = remembering((email) => {
     const reader: Caller = readerOf(this.catalog, "person", email);
-    return { hidden: hiddenDatasets(this.catalog, reader), team: teamOfServiceAccount(this.catalog, email) };
+    return {
+      hidden: hiddenDatasets(asSeenBy(this.catalog, reader)),
+      team: teamOfServiceAccount(this.catalog, email),
+    };
   });
 
   constructor(
     private readonly catalog: Catalog,
     private readonly notice: { personal?: boolean; except?: string },
   ) {
-    this.hiddenFromGuests = hiddenDatasets(catalog, GUEST);
+    this.hiddenFromGuests = hiddenDatasets(asSeenBy(catalog, GUEST));
   }
 
   add(item: Item, datasetIds: number[], recipients: Pick<Owner, "name" | "type">[]): void {

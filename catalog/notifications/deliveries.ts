@@ -1,6 +1,7 @@
 import { and, count, desc, eq, gte, inArray, isNotNull, lt, max, notExists, sql } from "drizzle-orm";
-import { type Caller, requireRole } from "#catalog/model/caller.ts";
-import { type Catalog, retentionTime } from "#catalog/store";
+import type { VisibleCatalog } from "#catalog/access";
+import { requireRole } from "#catalog/model/caller.ts";
+import { type Catalog, retentionTime, wholeOf } from "#catalog/store";
 import { DAY } from "#catalog/util/time.ts";
 import { inbox, outbox } from "#db/schema/notifications.ts";
 import { write } from "#db/write.ts";
@@ -17,8 +18,8 @@ const wasReadInPortal = ({ db }: Catalog) =>
     .where(and(eq(inbox.key, outbox.key), eq(inbox.recipient, outbox.recipient), isNotNull(inbox.readAt)));
 
 /** Who lately missed messages, and why: a row for each recipient and reason, latest first. */
-export function listUnreached(catalog: Catalog, caller: Caller, { offset = 0, limit = 100 } = {}) {
-  requireRole(caller, "steward", "see who could not be reached");
+export function listUnreached(catalog: VisibleCatalog, { offset = 0, limit = 100 } = {}) {
+  requireRole(catalog.caller, "steward", "see who could not be reached");
   const { route, recipient, status, problem } = outbox;
   const rows = catalog.db
     .select({
@@ -39,7 +40,7 @@ export function listUnreached(catalog: Catalog, caller: Caller, { offset = 0, li
         gte(outbox.dueAt, catalog.now() - UNREACHED_DAYS * DAY),
         isNotNull(problem),
         notExists(wasReadInPortal(catalog)),
-        messageVisibleTo(catalog, caller, outbox.datasetIds),
+        messageVisibleTo(catalog, outbox.datasetIds),
       ),
     )
     .groupBy(route, recipient, status, problem)
@@ -53,15 +54,16 @@ export function listUnreached(catalog: Catalog, caller: Caller, { offset = 0, li
 export type Unreached = ReturnType<typeof listUnreached>["items"][number];
 
 /** Queues the failed messages again, for one recipient or all. Those that never had a way to go stay. */
-export async function retryFailed(catalog: Catalog, caller: Caller, recipient?: string) {
-  requireRole(caller, "steward", "send notifications again");
+export async function retryFailed(visible: VisibleCatalog, recipient?: string) {
+  const catalog = wholeOf(visible);
+  requireRole(visible.caller, "steward", "send notifications again");
   const { db } = catalog;
   const now = catalog.now();
   const isChosen = and(
     eq(outbox.status, "failed"),
     gte(outbox.dueAt, now - UNREACHED_DAYS * DAY),
     recipient ? eq(outbox.recipient, recipient) : undefined,
-    messageVisibleTo(catalog, caller, outbox.datasetIds),
+    messageVisibleTo(visible, outbox.datasetIds),
   );
   const { changes } = await write(db, () =>
     db.update(outbox).set({ status: "waiting", attempts: 0, dueAt: now }).where(isChosen).run(),
@@ -70,8 +72,9 @@ export async function retryFailed(catalog: Catalog, caller: Caller, recipient?: 
 }
 
 /** The ways out of the portal that are configured, without their addresses. */
-export function describeRoutes({ settings }: Catalog, caller: Caller) {
-  requireRole(caller, "steward", "see how notifications are sent");
+export function describeRoutes(catalog: VisibleCatalog) {
+  const { settings } = catalog;
+  requireRole(catalog.caller, "steward", "see how notifications are sent");
   const { email, channels } = settings.notifications;
   return {
     email: email !== undefined,

@@ -1,8 +1,8 @@
 import { and, count, desc, eq } from "drizzle-orm";
-import { resolveAsset, visibleTo } from "#catalog/access";
+import { resolveAsset, type VisibleCatalog, visibleTo } from "#catalog/access";
 import type { Asset, AssetProfile } from "#catalog/model/asset.ts";
-import { type Caller, requireRole } from "#catalog/model/caller.ts";
-import { assetFields, type Catalog } from "#catalog/store";
+import { requireRole } from "#catalog/model/caller.ts";
+import { assetFields, type Catalog, wholeOf } from "#catalog/store";
 import { groupBy } from "#catalog/util/group-by.ts";
 import { inList } from "#db/queries.ts";
 import { assets } from "#db/schema/inventory.ts";
@@ -11,10 +11,12 @@ import { write } from "#db/write.ts";
 import type { Recipient } from "./notify.ts";
 
 /** Following a dataset covers everything in it. */
-export async function setFollowing(catalog: Catalog, caller: Caller, name: string, isFollowing: boolean) {
+export async function setFollowing(visible: VisibleCatalog, name: string, isFollowing: boolean) {
+  const catalog = wholeOf(visible);
+  const { caller } = visible;
   requireRole(caller, "viewer", "follow data");
   const { db } = catalog;
-  const asset = resolveAsset(catalog, caller, name);
+  const asset = resolveAsset(visible, name);
   const row = { assetId: asset.id, follower: caller.id, since: catalog.now() };
   const isRow = and(eq(follows.assetId, asset.id), eq(follows.follower, caller.id));
   await write(db, () =>
@@ -23,7 +25,7 @@ export async function setFollowing(catalog: Catalog, caller: Caller, name: strin
       : db.delete(follows).where(isRow)
     ).run(),
   );
-  return followState(catalog, caller, asset);
+  return followState(visible, asset);
 }
 
 export interface FollowState {
@@ -34,17 +36,14 @@ export interface FollowState {
 }
 
 /** For an asset that the caller has resolved. */
-export function followState(
-  { db }: Catalog,
-  caller: Caller,
-  asset: Pick<Asset, "id" | "datasetId">,
-): FollowState {
+export function followState(catalog: VisibleCatalog, asset: Pick<Asset, "id" | "datasetId">): FollowState {
+  const { db } = catalog;
   const found = db
     .$prepare<[object], Record<keyof FollowState, number>>(`select
       exists (select 1 from follows where asset_id = :id and follower = :follower) as following,
       exists (select 1 from follows where asset_id = nullif(:datasetId, :id) and follower = :follower) as throughDataset,
       (select count(*) from follows where asset_id = :id) as followers`)
-    .get({ id: asset.id, datasetId: asset.datasetId, follower: caller.id });
+    .get({ id: asset.id, datasetId: asset.datasetId, follower: catalog.caller.id });
   return {
     following: found?.following === 1,
     throughDataset: found?.throughDataset === 1,
@@ -53,11 +52,11 @@ export function followState(
 }
 
 /** What the caller follows, latest first. */
-export function listFollowed(catalog: Catalog, caller: Caller, { offset = 0, limit = 200 } = {}) {
-  requireRole(caller, "viewer", "see what you follow");
+export function listFollowed(catalog: VisibleCatalog, { offset = 0, limit = 200 } = {}) {
+  requireRole(catalog.caller, "viewer", "see what you follow");
   const { db } = catalog;
   const isAsset = eq(assets.id, follows.assetId);
-  const isMine = and(eq(follows.follower, caller.id), visibleTo(catalog, caller));
+  const isMine = and(eq(follows.follower, catalog.caller.id), visibleTo(catalog));
   return {
     total: db.select({ all: count() }).from(follows).innerJoin(assets, isAsset).where(isMine).get()?.all ?? 0,
     items: db

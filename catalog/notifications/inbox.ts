@@ -1,8 +1,8 @@
 import { and, count, desc, eq, isNull, lt, lte, type SQL, type SQLWrapper, sql } from "drizzle-orm";
 import { z } from "zod";
-import { hiddenDatasets } from "#catalog/access";
-import { type Caller, requireRole } from "#catalog/model/caller.ts";
-import type { Catalog } from "#catalog/store";
+import { hiddenDatasets, type VisibleCatalog } from "#catalog/access";
+import { requireRole } from "#catalog/model/caller.ts";
+import { wholeOf } from "#catalog/store";
 import { inList, inListParam, listOf, param, preparedFor } from "#db/queries.ts";
 import { inbox } from "#db/schema/notifications.ts";
 import { writeAside } from "#db/write.ts";
@@ -13,8 +13,8 @@ const tellsOfNone = (datasetIds: SQLWrapper, isHidden: SQL) =>
   sql`not exists (select 1 from json_each(${datasetIds}) as told where ${isHidden})`;
 
 /** A restriction that came after a message hides it too. */
-export function messageVisibleTo(catalog: Catalog, caller: Caller, datasetIds: SQLWrapper): SQL | undefined {
-  const hidden = hiddenDatasets(catalog, caller);
+export function messageVisibleTo(catalog: VisibleCatalog, datasetIds: SQLWrapper): SQL | undefined {
+  const hidden = hiddenDatasets(catalog);
   return hidden.size === 0 ? undefined : tellsOfNone(datasetIds, inList(sql`told.value`, hidden));
 }
 
@@ -32,28 +32,24 @@ const statements = preparedFor((db) => ({
     .prepare(),
 }));
 
-export function countUnread(catalog: Catalog, caller: Caller): number {
-  if (caller.role === "guest") return 0;
-  const hidden = listOf(hiddenDatasets(catalog, caller));
-  return statements(catalog.db).unread.get({ recipient: caller.id, hidden })?.all ?? 0;
+export function countUnread(catalog: VisibleCatalog): number {
+  if (catalog.caller.role === "guest") return 0;
+  const hidden = listOf(hiddenDatasets(catalog));
+  return statements(catalog.db).unread.get({ recipient: catalog.caller.id, hidden })?.all ?? 0;
 }
 
 /** Newest first. */
-export function readInbox(
-  catalog: Catalog,
-  caller: Caller,
-  { before, limit }: { before?: number; limit: number },
-) {
-  requireRole(caller, "viewer", "read your inbox");
-  const censor = censorFor(catalog, caller);
+export function readInbox(catalog: VisibleCatalog, { before, limit }: { before?: number; limit: number }) {
+  requireRole(catalog.caller, "viewer", "read your inbox");
+  const censor = censorFor(catalog);
   return catalog.db
     .select()
     .from(inbox)
     .where(
       and(
-        eq(inbox.recipient, caller.id),
+        eq(inbox.recipient, catalog.caller.id),
         before ? lt(inbox.id, before) : undefined,
-        messageVisibleTo(catalog, caller, inbox.datasetIds),
+        messageVisibleTo(catalog, inbox.datasetIds),
       ),
     )
     .orderBy(desc(inbox.id))
@@ -76,11 +72,12 @@ export const readChoice = z.union([z.strictObject({ id: messageId }), z.strictOb
 });
 
 /** One message, or all up to the newest that the caller has seen, so that none arriving meanwhile is missed. */
-export async function markRead(catalog: Catalog, caller: Caller, which: z.output<typeof readChoice>) {
-  requireRole(caller, "viewer", "read your inbox");
+export async function markRead(visible: VisibleCatalog, which: z.output<typeof readChoice>) {
+  const catalog = wholeOf(visible);
+  requireRole(visible.caller, "viewer", "read your inbox");
   const { db } = catalog;
   const isChosen = "id" in which ? eq(inbox.id, which.id) : lte(inbox.id, which.upTo);
-  const isUnread = and(eq(inbox.recipient, caller.id), isNull(inbox.readAt), isChosen);
+  const isUnread = and(eq(inbox.recipient, visible.caller.id), isNull(inbox.readAt), isChosen);
   await writeAside(db, () => db.update(inbox).set({ readAt: catalog.now() }).where(isUnread).run());
-  return { unread: countUnread(catalog, caller) };
+  return { unread: countUnread(visible) };
 }

@@ -5,6 +5,7 @@ import {
   hiddenDatasets,
   isServiceAccount,
   textGuard,
+  type VisibleCatalog,
 } from "#catalog/access";
 import { ADMINISTRATOR, type Caller, GUEST } from "#catalog/model/caller.ts";
 import { domainOf, emailAddress } from "#catalog/model/settings/access.ts";
@@ -20,14 +21,14 @@ export function readerOf(catalog: Catalog, route: Route, recipient: string): Cal
   return recipient === ADMINISTRATOR.id ? ADMINISTRATOR : callerFor(catalog, recipient);
 }
 
-export function maySeeAll(catalog: Catalog, reader: Caller, datasetIds: number[]): boolean {
-  const hidden = hiddenDatasets(catalog, reader);
+export function maySeeAll(catalog: VisibleCatalog, datasetIds: number[]): boolean {
+  const hidden = hiddenDatasets(catalog);
   return !datasetIds.some((id) => hidden.has(id));
 }
 
 /** A message's details, and people's own words above all, may name more than it is about. */
-export function censorFor(catalog: Catalog, reader: Caller): (message: StoredMessage) => Message {
-  const namesHidden = textGuard(catalog, reader);
+export function censorFor(catalog: VisibleCatalog): (message: StoredMessage) => Message {
+  const namesHidden = textGuard(catalog);
   function censor({ text, note, ...line }: NotedLine): Line {
     const shown = [text, note].map((words) =>
       words && namesHidden(words) ? "The details name restricted data." : words,

@@ -1,14 +1,14 @@
 // What the wizard starts from: the things to pick, and a first suggestion for one of them.
 
 import { and, count, eq, sql } from "drizzle-orm";
-import { hiddenByName, visibleTo } from "#catalog/access";
+import { hiddenByName, type VisibleCatalog, visibleTo } from "#catalog/access";
 import { readProfile } from "#catalog/inventory";
 import type { Asset } from "#catalog/model/asset.ts";
-import { type Caller, requireRole } from "#catalog/model/caller.ts";
+import { requireRole } from "#catalog/model/caller.ts";
 import { BIGQUERY, fullName, isUpstream } from "#catalog/model/names.ts";
 import { snakeCase, suggestMapping } from "#catalog/model/onboarding/mapping.ts";
 import { annotatedColumns } from "#catalog/sensitivity";
-import { assetFields, type Catalog } from "#catalog/store";
+import { assetFields } from "#catalog/store";
 import type { ListRange } from "#catalog/util/paging.ts";
 import { containsText, inList } from "#db/queries.ts";
 import { assets } from "#db/schema/inventory.ts";
@@ -18,20 +18,19 @@ import { requireOnboarder, resolveForChange } from "./permissions.ts";
 import { resolveUpstream, usualRawTable } from "./proposal.ts";
 import { definitionsWhere, endsOf, IS_ACTIVE, shapeOf } from "./store.ts";
 
-function datasetsSeenBy(catalog: Catalog, caller: Caller): Asset[] {
+function datasetsSeenBy(catalog: VisibleCatalog): Asset[] {
   return catalog.db
     .select(assetFields)
     .from(assets)
-    .where(and(sql`kind = 'dataset'`, eq(assets.status, "present"), visibleTo(catalog, caller)))
+    .where(and(sql`kind = 'dataset'`, eq(assets.status, "present"), visibleTo(catalog)))
     .all();
 }
 
 export function listUpstream(
-  catalog: Catalog,
-  caller: Caller,
+  catalog: VisibleCatalog,
   { filter, offset, limit }: ListRange & { filter: string },
 ) {
-  const upstream = datasetsSeenBy(catalog, caller).filter(({ namespace }) => isUpstream(namespace));
+  const upstream = datasetsSeenBy(catalog).filter(({ namespace }) => isUpstream(namespace));
   const wanted = and(
     inList(
       assets.datasetId,
@@ -54,18 +53,18 @@ export function listUpstream(
 }
 
 /** Where the last definition went or, failing that, a dataset that is named for staging. */
-function usualPlace(catalog: Catalog, caller: Caller) {
+function usualPlace(catalog: VisibleCatalog) {
   const latest = sql`${definitions.id} = (select max(id) from ${definitions})`;
   const last = definitionsWhere(catalog, latest)[0]?.content.destination;
-  if (last && !hiddenByName(catalog, caller)(last)) return last;
-  const datasets = datasetsSeenBy(catalog, caller).filter(({ namespace }) => namespace === BIGQUERY);
+  if (last && !hiddenByName(catalog)(last)) return last;
+  const datasets = datasetsSeenBy(catalog).filter(({ namespace }) => namespace === BIGQUERY);
   const staging = datasets.find(({ dataset }) => /^(stg|staging)/i.test(dataset));
   return staging ?? (datasets[0] && { project: datasets[0].project, dataset: "staging" });
 }
 
-function sourceOffer(catalog: Catalog, caller: Caller, source: Asset) {
+function sourceOffer(catalog: VisibleCatalog, source: Asset) {
   const { fields, primaryKey } = shapeOf(catalog, source);
-  const notes = new Map(annotatedColumns(catalog, caller, source.id).map((column) => [column.path, column]));
+  const notes = new Map(annotatedColumns(catalog, source.id).map((column) => [column.path, column]));
   return {
     source,
     primaryKey,
@@ -73,13 +72,14 @@ function sourceOffer(catalog: Catalog, caller: Caller, source: Asset) {
   };
 }
 
-export function draftDefinition(catalog: Catalog, caller: Caller, name: string) {
+export function draftDefinition(catalog: VisibleCatalog, name: string) {
+  const { caller } = catalog;
   requireRole(caller, "viewer", "onboard data");
-  const source = resolveUpstream(catalog, caller, name);
-  requireOnboarder(catalog, caller, source);
-  const offer = sourceOffer(catalog, caller, source);
+  const source = resolveUpstream(catalog, name);
+  requireOnboarder(catalog, source);
+  const offer = sourceOffer(catalog, source);
   const { owners, description } = readProfile(catalog, source.id);
-  const place = usualPlace(catalog, caller);
+  const place = usualPlace(catalog);
   const table = `stg_${snakeCase(source.project || source.dataset)}__${snakeCase(source.shortName)}`;
   return {
     ...offer,
@@ -98,13 +98,9 @@ export function draftDefinition(catalog: Catalog, caller: Caller, name: string) 
 export type Draft = ReturnType<typeof draftDefinition>;
 
 /** The current version, without the columns whose fields the source has lost. */
-export function draftVersion(catalog: Catalog, caller: Caller, id: number): Draft {
-  const definition = resolveForChange(catalog, caller, id);
-  const offer = sourceOffer(
-    catalog,
-    caller,
-    resolveUpstream(catalog, caller, endsOf(catalog, definition).source.name),
-  );
+export function draftVersion(catalog: VisibleCatalog, id: number): Draft {
+  const definition = resolveForChange(catalog, id);
+  const offer = sourceOffer(catalog, resolveUpstream(catalog, endsOf(catalog, definition).source.name));
   const { destination, rawTable, ...content } = definition.content;
   const paths = new Set(offer.fields.map(({ path }) => path));
   return {

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { type Caller, requireRole } from "#catalog/model/caller.ts";
+import type { VisibleCatalog } from "#catalog/access";
+import { requireRole } from "#catalog/model/caller.ts";
 import type { ReportReaders } from "#catalog/model/lineage-event.ts";
-import type { Catalog } from "#catalog/store";
 import { HeliosError } from "#catalog/util/errors.ts";
 import { sourceFields } from "./columns/source-fields.ts";
 import { sourceChanges } from "./evolution/source-changes.ts";
@@ -18,14 +18,13 @@ export const eventSchemaInput = z.strictObject({
 
 /** What a crawl would conclude if the producer registered this schema. */
 export function previewEventSchema(
-  catalog: Catalog,
-  caller: Caller,
+  catalog: VisibleCatalog,
   readers: ReportReaders,
   id: number,
   { schema: text }: z.output<typeof eventSchemaInput>,
 ) {
-  requireRole(caller, "viewer", "check a schema");
-  const definition = resolveDefinition(catalog, caller, id);
+  requireRole(catalog.caller, "viewer", "check a schema");
+  const definition = resolveDefinition(catalog, id);
   const { eventSchema } = definition.baseline;
   if (!eventSchema) throw new HeliosError("conflict", "This definition's source is not an event.");
   const fields = sourceFields("kafka", readers.eventColumns(eventSchema.format, text));
@@ -34,5 +33,5 @@ export function previewEventSchema(
     primaryKey: [],
     eventSchema: { ...eventSchema, text },
   });
-  return verdictOn(catalog, caller, definition.destinationId, changes);
+  return verdictOn(catalog, definition.destinationId, changes);
 }

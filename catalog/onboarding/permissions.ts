@@ -1,57 +1,59 @@
-import { currentRules, hiddenByName } from "#catalog/access";
+import { currentRules, hiddenByName, type VisibleCatalog } from "#catalog/access";
 import { canEdit, readProfile } from "#catalog/inventory";
 import type { Asset } from "#catalog/model/asset.ts";
-import { type Caller, hasRole, requireRole } from "#catalog/model/caller.ts";
+import { hasRole, requireRole } from "#catalog/model/caller.ts";
 import { fullName, type TableRef } from "#catalog/model/names.ts";
 import type { Catalog } from "#catalog/store";
 import { HeliosError } from "#catalog/util/errors.ts";
 import { type Definition, definitionById, endsOf } from "./store.ts";
 
 /** A definition has rows copied, so seeing the source is not enough. */
-function mayOnboard(catalog: Catalog, caller: Caller, source: Asset): boolean {
+function mayOnboard(catalog: VisibleCatalog, source: Asset): boolean {
+  const { caller } = catalog;
   const isInTeam = catalog.settings.onboarding.teams.some((team) => caller.teams.includes(team));
   return (hasRole(caller, "viewer") && isInTeam) || canEdit(caller, readProfile(catalog, source.id));
 }
 
-export function requireOnboarder(catalog: Catalog, caller: Caller, source: Asset): void {
-  requireRole(caller, "viewer", "onboard data");
-  if (mayOnboard(catalog, caller, source)) return;
+export function requireOnboarder(catalog: VisibleCatalog, source: Asset): void {
+  requireRole(catalog.caller, "viewer", "onboard data");
+  if (mayOnboard(catalog, source)) return;
   throw new HeliosError(
     "forbidden",
     `Only stewards, the owners of ${source.name} and the onboarding teams can have its data copied.`,
   );
 }
 
-export function isKeeper(catalog: Catalog, caller: Caller, definition: Definition): boolean {
+export function isKeeper(catalog: VisibleCatalog, definition: Definition): boolean {
+  const { caller } = catalog;
   const owns = (id: number) => canEdit(caller, readProfile(catalog, id));
   const isAuthor = hasRole(caller, "viewer") && caller.id === definition.createdBy;
   return isAuthor || owns(definition.destinationId) || owns(definition.sourceId);
 }
 
 /** A definition names three tables, and is hidden with any of them. */
-export function maySee(catalog: Catalog, caller: Caller, definition: Definition): boolean {
+export function maySee(catalog: VisibleCatalog, definition: Definition): boolean {
   const { destination, rawTable } = definition.content;
-  return ![endsOf(catalog, definition).source, destination, rawTable].some(hiddenByName(catalog, caller));
+  return ![endsOf(catalog, definition).source, destination, rawTable].some(hiddenByName(catalog));
 }
 
-export function resolveDefinition(catalog: Catalog, caller: Caller, id: number): Definition {
+export function resolveDefinition(catalog: VisibleCatalog, id: number): Definition {
   const definition = definitionById(catalog, id);
-  if (definition && maySee(catalog, caller, definition)) return definition;
+  if (definition && maySee(catalog, definition)) return definition;
   throw new HeliosError("not-found", "There is no such definition.");
 }
 
-export function resolveAsKeeper(catalog: Catalog, caller: Caller, id: number): Definition {
-  requireRole(caller, "viewer", "change a definition");
-  const definition = resolveDefinition(catalog, caller, id);
-  if (isKeeper(catalog, caller, definition)) return definition;
+export function resolveAsKeeper(catalog: VisibleCatalog, id: number): Definition {
+  requireRole(catalog.caller, "viewer", "change a definition");
+  const definition = resolveDefinition(catalog, id);
+  if (isKeeper(catalog, definition)) return definition;
   throw new HeliosError(
     "forbidden",
     "Only stewards, its author and the owners of its source or destination can change a definition.",
   );
 }
 
-export function resolveForChange(catalog: Catalog, caller: Caller, id: number): Definition {
-  const definition = resolveAsKeeper(catalog, caller, id);
+export function resolveForChange(catalog: VisibleCatalog, id: number): Definition {
+  const definition = resolveAsKeeper(catalog, id);
   if (definition.retirement) throw new HeliosError("conflict", "This definition is retired.");
   return definition;
 }

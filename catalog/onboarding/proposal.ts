@@ -1,7 +1,7 @@
 // Everything that is checked before a definition or a new version of it is stored.
 
 import type { z } from "zod";
-import { hiddenByName, resolveAsset } from "#catalog/access";
+import { hiddenByName, resolveAsset, type VisibleCatalog } from "#catalog/access";
 import { canEdit, readProfile, readProfiles } from "#catalog/inventory";
 import {
   type Affected,
@@ -12,7 +12,7 @@ import {
   Schemas,
 } from "#catalog/lineage";
 import type { Asset } from "#catalog/model/asset.ts";
-import { type Caller, requireRole } from "#catalog/model/caller.ts";
+import { requireRole } from "#catalog/model/caller.ts";
 import { BIGQUERY, fullName, type TableRef } from "#catalog/model/names.ts";
 import { mappingFaults, snakeCase } from "#catalog/model/onboarding/mapping.ts";
 import { canBeOnboarded } from "#catalog/model/onboarding/upstream.ts";
@@ -32,8 +32,8 @@ const MOST_COLUMNS_WALKED = 50;
 const MOST_SHOWN = 100;
 
 /** The destination, and the columns and dashboards downstream of it, that these changes reach. */
-function affectedBy(catalog: Catalog, caller: Caller, destinationId: number, changes: SchemaChange[]) {
-  const graph = new LineageGraph(catalog, caller);
+function affectedBy(catalog: VisibleCatalog, destinationId: number, changes: SchemaChange[]) {
+  const graph = new LineageGraph(catalog);
   const schemas = new Schemas(catalog);
   const paths = [...new Set(changes.flatMap(({ columns }) => columns))];
   const reaches =
@@ -78,8 +78,8 @@ function affectedBy(catalog: Catalog, caller: Caller, destinationId: number, cha
 
 const FAULTS_TOLD = 20;
 
-export function resolveUpstream(catalog: Catalog, caller: Caller, name: string): Asset {
-  const source = resolveAsset(catalog, caller, name);
+export function resolveUpstream(catalog: VisibleCatalog, name: string): Asset {
+  const source = resolveAsset(catalog, name);
   if (!canBeOnboarded(source))
     throw new HeliosError("invalid", `${source.name} is not an upstream table, collection or event.`);
   if (source.status !== "present" && source.status !== "unreachable")
@@ -121,7 +121,7 @@ function checkContent(source: Asset, baseline: SourceShape, content: Content): v
 }
 
 /** The ingestion tool and dbt will overwrite these tables, so they must be free or the caller's own. */
-function checkTargets(catalog: Catalog, caller: Caller, source: Asset, { destination, rawTable }: Content) {
+function checkTargets(catalog: VisibleCatalog, source: Asset, { destination, rawTable }: Content) {
   if (fullName(destination).toLowerCase() === fullName(rawTable).toLowerCase())
     throw new HeliosError("invalid", "The raw table and the destination must differ.");
   const inUse = new Set(
@@ -131,13 +131,13 @@ function checkTargets(catalog: Catalog, caller: Caller, source: Asset, { destina
   );
   for (const ref of [destination, rawTable]) {
     const name = fullName(ref);
-    if (hiddenByName(catalog, caller)(ref)) throw new HeliosError("forbidden", `You cannot use ${name}.`);
+    if (hiddenByName(catalog)(ref)) throw new HeliosError("forbidden", `You cannot use ${name}.`);
     requireEquallyRestricted(catalog, source, ref);
     if (familyNameOf(name))
       throw new HeliosError("invalid", `${name} ends in a date, so it would count as a shard.`);
     if (inUse.has(name.toLowerCase())) throw new HeliosError("conflict", `Another definition fills ${name}.`);
     const [existing = assetOfTable(catalog, ref)] = assetsNamed(catalog, ref);
-    if (existing && !isFree(catalog, existing) && !canEdit(caller, readProfile(catalog, existing.id)))
+    if (existing && !isFree(catalog, existing) && !canEdit(catalog.caller, readProfile(catalog, existing.id)))
       throw new HeliosError("forbidden", `${name} exists. Only stewards and its owners can have it filled.`);
   }
 }
@@ -146,35 +146,34 @@ function checkTargets(catalog: Catalog, caller: Caller, source: Asset, { destina
 const isFree = (catalog: Catalog, { id, status }: Asset): boolean =>
   status === "missing" || (status === "out-of-scope" && isOnlyDeclared(catalog, id));
 
-export function prepareDefinition(catalog: Catalog, caller: Caller, input: z.output<typeof definitionInput>) {
-  requireRole(caller, "viewer", "onboard data");
+export function prepareDefinition(catalog: VisibleCatalog, input: z.output<typeof definitionInput>) {
+  requireRole(catalog.caller, "viewer", "onboard data");
   const { source: sourceName, destination: destinationName, rawTable: rawName, ...rest } = input;
-  const source = resolveUpstream(catalog, caller, sourceName);
-  requireOnboarder(catalog, caller, source);
+  const source = resolveUpstream(catalog, sourceName);
+  requireOnboarder(catalog, source);
   const destination = warehouseTable(destinationName, "destination");
   const rawTable = rawName
     ? warehouseTable(rawName, "raw table")
     : usualRawTable(source, destination.project);
   const content = { ...rest, destination, rawTable };
   const baseline = shapeOf(catalog, source);
-  checkTargets(catalog, caller, source, content);
+  checkTargets(catalog, source, content);
   checkContent(source, baseline, content);
   return { source, content, baseline };
 }
 
 export function prepareVersion(
-  catalog: Catalog,
-  caller: Caller,
+  catalog: VisibleCatalog,
   id: number,
   { seen, note, ...rest }: z.output<typeof versionInput>,
 ) {
-  const definition = resolveForChange(catalog, caller, id);
+  const definition = resolveForChange(catalog, id);
   if (seen !== definition.version)
     throw new HeliosError(
       "stale",
       `Version ${definition.version} was submitted meanwhile. Nothing was overwritten.`,
     );
-  const source = resolveUpstream(catalog, caller, endsOf(catalog, definition).source.name);
+  const source = resolveUpstream(catalog, endsOf(catalog, definition).source.name);
   const before = definition.content;
   const content = { ...before, ...rest };
   const baseline = shapeOf(catalog, source);
@@ -184,18 +183,18 @@ export function prepareVersion(
   const exposure = ({ source, reformat }: Content["columns"][number]) => `${reformat === "sha256"} ${source}`;
   const agreed = new Set(before.columns.flatMap((it) => [exposure(it), `true ${it.source}`]));
   if (content.columns.some((column) => !agreed.has(exposure(column)))) {
-    requireOnboarder(catalog, caller, source);
+    requireOnboarder(catalog, source);
     for (const ref of [before.destination, before.rawTable]) requireEquallyRestricted(catalog, source, ref);
   }
   const lost = breaking(crawledChanges(catalog, definition)).flatMap(({ columns }) => columns);
   return { definition, content, baseline, changes: versionChanges(before.columns, content.columns, lost) };
 }
 
-export function verdictOn(catalog: Catalog, caller: Caller, destinationId: number, changes: SchemaChange[]) {
+export function verdictOn(catalog: VisibleCatalog, destinationId: number, changes: SchemaChange[]) {
   return {
     compatible: breaking(changes).length === 0,
     changes: changes.toSorted((a, b) => Number(b.breaks) - Number(a.breaks)),
-    affected: affectedBy(catalog, caller, destinationId, changes),
+    affected: affectedBy(catalog, destinationId, changes),
   };
 }
 

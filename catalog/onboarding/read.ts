@@ -1,9 +1,8 @@
 import { and, desc, eq, not, or } from "drizzle-orm";
 import { alias } from "drizzle-orm/sqlite-core";
 import { z } from "zod";
-import { isShutOut, shownText } from "#catalog/access";
+import { isShutOut, shownText, type VisibleCatalog } from "#catalog/access";
 import { ownerNamed, readProfile } from "#catalog/inventory";
-import type { Caller } from "#catalog/model/caller.ts";
 import { fullName } from "#catalog/model/names.ts";
 import type { Catalog } from "#catalog/store";
 import { type ListRange, within } from "#catalog/util/paging.ts";
@@ -60,12 +59,11 @@ export const definitionFilter = z.object({
 
 /** Newest first. */
 export function listDefinitions(
-  catalog: Catalog,
-  caller: Caller,
+  catalog: VisibleCatalog,
   { retired, filter, ...range }: ListRange & z.output<typeof definitionFilter>,
 ) {
   const [source, destination] = [alias(assets, "source"), alias(assets, "destination")];
-  const isOpen = !isShutOut(catalog, caller);
+  const isOpen = !isShutOut(catalog);
   const ids = catalog.db
     .select({ id: definitions.id })
     .from(definitions)
@@ -80,22 +78,22 @@ export function listDefinitions(
     .orderBy(desc(definitions.id))
     .all()
     .map(({ id }) => id)
-    .filter((id) => isOpen || maySee(catalog, caller, definitionById(catalog, id) as Definition));
+    .filter((id) => isOpen || maySee(catalog, definitionById(catalog, id) as Definition));
   const page = definitionsWhere(catalog, inList(definitions.id, within(ids, range))).reverse();
   return { total: ids.length, items: page.map((definition) => summarise(catalog, definition)) };
 }
 
 /** Those that an asset, which the caller may see, is the source or the destination of. */
-export function definitionsOfAsset(catalog: Catalog, caller: Caller, assetId: number): DefinitionSummary[] {
+export function definitionsOfAsset(catalog: VisibleCatalog, assetId: number): DefinitionSummary[] {
   if (!catalog.db.$prepare("select 1 from definitions").get()) return [];
   const isEnd = or(eq(definitions.sourceId, assetId), eq(definitions.destinationId, assetId));
   return definitionsWhere(catalog, and(isEnd, IS_ACTIVE))
-    .filter((definition) => maySee(catalog, caller, definition))
+    .filter((definition) => maySee(catalog, definition))
     .map((definition) => summarise(catalog, definition));
 }
 
-export function describeDefinition(catalog: Catalog, caller: Caller, id: number) {
-  const definition = resolveDefinition(catalog, caller, id);
+export function describeDefinition(catalog: VisibleCatalog, id: number) {
+  const definition = resolveDefinition(catalog, id);
   const { content, baseline, retirement, destinationId } = definition;
   const taken = new Set(content.columns.map(({ source }) => source));
   const call = latestCall(catalog, id);
@@ -107,27 +105,22 @@ export function describeDefinition(catalog: Catalog, caller: Caller, id: number)
     columns: takenFields(definition).map(({ column, field }) => ({ ...column, sourceType: field.type })),
     omitted: baseline.fields.filter(({ path }) => !taken.has(path)).map(({ path }) => path),
     compare: content.compare,
-    retirement: retirement && { ...retirement, reason: shownText(catalog, caller, retirement.reason) },
-    sourceChanges: verdictOn(
-      catalog,
-      caller,
-      destinationId,
-      retirement ? [] : crawledChanges(catalog, definition),
-    ),
+    retirement: retirement && { ...retirement, reason: shownText(catalog, retirement.reason) },
+    sourceChanges: verdictOn(catalog, destinationId, retirement ? [] : crawledChanges(catalog, definition)),
     gaps: retirement ? [] : compareWithWarehouse(catalog, definition).gaps,
     measured: lastMeasure(catalog, id),
     dbt: dbtModel(definition),
     hasWebhook: catalog.settings.onboarding.webhook !== undefined,
     lastCall: call ? { event: call.event, at: call.at, status: call.status, problem: call.problem } : null,
-    canChange: isKeeper(catalog, caller, definition),
+    canChange: isKeeper(catalog, definition),
   };
 }
 
 export type DefinitionDetail = ReturnType<typeof describeDefinition>;
 
 /** Newest first, each with what it changed. */
-export function listVersions(catalog: Catalog, caller: Caller, id: number, { offset, limit }: ListRange) {
-  const total = resolveDefinition(catalog, caller, id).version;
+export function listVersions(catalog: VisibleCatalog, id: number, { offset, limit }: ListRange) {
+  const total = resolveDefinition(catalog, id).version;
   const rows = catalog.db
     .select()
     .from(definitionVersions)
@@ -143,7 +136,7 @@ export function listVersions(catalog: Catalog, caller: Caller, id: number, { off
       version,
       author: ownerNamed(catalog, author).title,
       at,
-      note: shownText(catalog, caller, note),
+      note: shownText(catalog, note),
       changes: versionChanges(before, columns),
       content: { owner, description, columns, compare },
     };

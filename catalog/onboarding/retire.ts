@@ -1,10 +1,9 @@
 import { eq } from "drizzle-orm";
 import type { z } from "zod";
-import { holdersOf } from "#catalog/access";
+import { holdersOf, type VisibleCatalog } from "#catalog/access";
 import { openSession, storedVerdict } from "#catalog/cleanup";
-import type { Caller } from "#catalog/model/caller.ts";
 import { notify } from "#catalog/notifications";
-import { type Catalog, commitEdits, deprecationOf, noteNews, recordEdit, storedValue } from "#catalog/store";
+import { commitEdits, deprecationOf, noteNews, recordEdit, storedValue, wholeOf } from "#catalog/store";
 import { dayOf } from "#catalog/util/time.ts";
 import { edits } from "#db/schema/curation.ts";
 import { definitions } from "#db/schema/onboarding.ts";
@@ -18,15 +17,15 @@ export const EDIT_REASON = "Onboarding";
 
 /** Stops the flow, warns the destination's readers, and puts what has arrived before a cleanup review. */
 export async function retireDefinition(
-  catalog: Catalog,
-  caller: Caller,
+  visible: VisibleCatalog,
   id: number,
   { reason }: z.output<typeof retirementInput>,
 ) {
+  const catalog = wholeOf(visible);
   const retirement = await commitEdits(catalog, () => {
-    const definition = resolveForChange(catalog, caller, id);
-    const reviewId = sendToReview(catalog, caller, definition, reason);
-    const retirement = { by: caller.id, at: catalog.now(), reason, reviewId };
+    const definition = resolveForChange(visible, id);
+    const reviewId = sendToReview(visible, definition, reason);
+    const retirement = { by: visible.caller.id, at: catalog.now(), reason, reviewId };
     catalog.db.update(definitions).set({ retirement }).where(eq(definitions.id, id)).run();
     drawLineage(catalog, { ...definition, retirement });
     withdrawDestination(catalog, definition);
@@ -35,7 +34,7 @@ export async function retireDefinition(
     const target = deprecationOf(definition.destinationId);
     if (!storedValue(catalog, target)?.value) {
       const value = { note: `It is no longer loaded. ${reason}`, replacementId: null, date: null };
-      recordEdit(catalog, { ...target, value }, { author: caller.id, reason: EDIT_REASON });
+      recordEdit(catalog, { ...target, value }, { author: visible.caller.id, reason: EDIT_REASON });
     }
     return retirement;
   });
@@ -44,7 +43,8 @@ export async function retireDefinition(
 }
 
 /** Being retired makes no table a candidate: the review still goes by the evidence of use. */
-function sendToReview(catalog: Catalog, caller: Caller, { id, content }: Definition, reason: string) {
+function sendToReview(visible: VisibleCatalog, { id, content }: Definition, reason: string) {
+  const catalog = wholeOf(visible);
   const tables = [content.destination, content.rawTable].flatMap((ref) => arrived(catalog, ref) ?? []);
   const [first] = tables;
   if (!first) return null;
@@ -54,7 +54,7 @@ function sendToReview(catalog: Catalog, caller: Caller, { id, content }: Definit
     groupNumber: 0,
   }));
   // Any steward may read a review's title, so it names no table.
-  const review = openSession(catalog, caller, `Definition ${id}, retired on ${dayOf(catalog.now())}`, agenda);
+  const review = openSession(visible, `Definition ${id}, retired on ${dayOf(catalog.now())}`, agenda);
   notify(catalog, {
     key: `definition-retired:${id}`,
     title: `${first.name} is no longer loaded, and waits for a cleanup review`,
@@ -62,15 +62,16 @@ function sendToReview(catalog: Catalog, caller: Caller, { id, content }: Definit
     link: `/cleanup/reviews/${review.id}`,
     assetIds: tables.map((table) => table.id),
     to: holdersOf(catalog, "steward").map((steward) => ({ name: steward.id, type: "person" })),
-    except: caller.id,
+    except: visible.caller.id,
   });
   return review.id;
 }
 
 /** For a destination that is filled again. A deprecation that someone else wrote stays. */
-export function liftRetirement(catalog: Catalog, caller: Caller, destinationId: number): void {
+export function liftRetirement(visible: VisibleCatalog, destinationId: number): void {
+  const catalog = wholeOf(visible);
   const target = deprecationOf(destinationId);
   const editId = storedValue(catalog, target)?.editId ?? 0;
   if (catalog.db.select().from(edits).where(eq(edits.id, editId)).get()?.reason !== EDIT_REASON) return;
-  recordEdit(catalog, { ...target, value: null }, { author: caller.id, reason: EDIT_REASON });
+  recordEdit(catalog, { ...target, value: null }, { author: visible.caller.id, reason: EDIT_REASON });
 }

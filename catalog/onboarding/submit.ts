@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
 import { eq } from "drizzle-orm";
 import type { z } from "zod";
+import type { VisibleCatalog } from "#catalog/access";
 import { editsOf } from "#catalog/curation";
 import { directoryOf } from "#catalog/inventory";
 import type { Asset } from "#catalog/model/asset.ts";
-import type { Caller } from "#catalog/model/caller.ts";
-import { assetById, type Catalog, commitEdits, noteNews, recordEdit } from "#catalog/store";
+import { assetById, commitEdits, noteNews, recordEdit, wholeOf } from "#catalog/store";
 import { HeliosError } from "#catalog/util/errors.ts";
 import { someOf } from "#catalog/util/format.ts";
 import { definitionMeasures, definitions, definitionVersions } from "#db/schema/onboarding.ts";
@@ -22,14 +22,15 @@ type DefinitionInput = z.output<typeof definitionInput>;
 type VersionInput = z.output<typeof versionInput>;
 
 /** Refuses whatever submitting would, and stores nothing. */
-export function previewDefinition(catalog: Catalog, caller: Caller, input: DefinitionInput) {
-  return { dbt: dbtModel(prepareDefinition(catalog, caller, input)) };
+export function previewDefinition(catalog: VisibleCatalog, input: DefinitionInput) {
+  return { dbt: dbtModel(prepareDefinition(catalog, input)) };
 }
 
-export async function addDefinition(catalog: Catalog, caller: Caller, input: DefinitionInput) {
+export async function addDefinition(visible: VisibleCatalog, input: DefinitionInput) {
+  const catalog = wholeOf(visible);
   const { db } = catalog;
   const id = await commitEdits(catalog, () => {
-    const { source, ...version } = prepareDefinition(catalog, caller, input);
+    const { source, ...version } = prepareDefinition(visible, input);
     const destinationId = declareDestination(catalog, version);
     const { id } = db
       .insert(definitions)
@@ -37,14 +38,14 @@ export async function addDefinition(catalog: Catalog, caller: Caller, input: Def
         sourceId: source.id,
         destinationId,
         version: 1,
-        createdBy: caller.id,
+        createdBy: visible.caller.id,
         createdAt: catalog.now(),
       })
       .returning()
       .get();
-    liftRetirement(catalog, caller, destinationId);
-    curateDestination(catalog, caller, destinationId, version.content);
-    storeVersion(catalog, caller, { ...version, definitionId: id, version: 1, note: "" });
+    liftRetirement(visible, destinationId);
+    curateDestination(visible, destinationId, version.content);
+    storeVersion(visible, { ...version, definitionId: id, version: 1, note: "" });
     return id;
   });
   noteNews(catalog);
@@ -52,15 +53,16 @@ export async function addDefinition(catalog: Catalog, caller: Caller, input: Def
 }
 
 /** Says whether the version is backward compatible and what it reaches, and stores nothing. */
-export function previewVersion(catalog: Catalog, caller: Caller, id: number, input: VersionInput) {
-  const { definition, changes, ...version } = prepareVersion(catalog, caller, id, input);
-  return { ...verdictOn(catalog, caller, definition.destinationId, changes), dbt: dbtModel(version) };
+export function previewVersion(catalog: VisibleCatalog, id: number, input: VersionInput) {
+  const { definition, changes, ...version } = prepareVersion(catalog, id, input);
+  return { ...verdictOn(catalog, definition.destinationId, changes), dbt: dbtModel(version) };
 }
 
-export async function addVersion(catalog: Catalog, caller: Caller, id: number, input: VersionInput) {
+export async function addVersion(visible: VisibleCatalog, id: number, input: VersionInput) {
+  const catalog = wholeOf(visible);
   const added = await commitEdits(catalog, () => {
-    const { definition, changes, content, baseline } = prepareVersion(catalog, caller, id, input);
-    const verdict = verdictOn(catalog, caller, definition.destinationId, changes);
+    const { definition, changes, content, baseline } = prepareVersion(visible, id, input);
+    const verdict = verdictOn(visible, definition.destinationId, changes);
     if (!verdict.compatible) {
       const reached = verdict.affected.items.slice(1).map(({ name }) => name);
       const faults = breaking(changes).map(sentenceOf);
@@ -76,8 +78,8 @@ export async function addVersion(catalog: Catalog, caller: Caller, id: number, i
     if (!isDeepStrictEqual(content.compare, definition.content.compare))
       catalog.db.delete(definitionMeasures).where(eq(definitionMeasures.definitionId, id)).run();
     declareDestination(catalog, { content, baseline });
-    curateDestination(catalog, caller, definition.destinationId, content, definition.content);
-    storeVersion(catalog, caller, { definitionId: id, version, note: input.note, content, baseline });
+    curateDestination(visible, definition.destinationId, content, definition.content);
+    storeVersion(visible, { definitionId: id, version, note: input.note, content, baseline });
     return { id, version, ...verdict };
   });
   noteNews(catalog);
@@ -85,13 +87,8 @@ export async function addVersion(catalog: Catalog, caller: Caller, id: number, i
 }
 
 /** As edits, which outlive the crawl that finds the table. What a version leaves alone stays as people have made it. */
-function curateDestination(
-  catalog: Catalog,
-  caller: Caller,
-  id: number,
-  now: Content,
-  before?: Content,
-): void {
+function curateDestination(visible: VisibleCatalog, id: number, now: Content, before?: Content): void {
+  const catalog = wholeOf(visible);
   const replacing = (former: string) =>
     former === now.owner
       ? {}
@@ -100,14 +97,15 @@ function curateDestination(
     ...(before ? replacing(before.owner) : { owners: [now.owner] }),
     description: now.description === (before?.description ?? "") ? undefined : now.description,
   };
-  for (const edit of editsOf(catalog, caller, assetById(catalog, id) as Asset, changes))
-    recordEdit(catalog, edit, { author: caller.id, reason: EDIT_REASON });
+  for (const edit of editsOf(visible, assetById(catalog, id) as Asset, changes))
+    recordEdit(catalog, edit, { author: visible.caller.id, reason: EDIT_REASON });
 }
 
-function storeVersion(catalog: Catalog, caller: Caller, version: Omit<Version, "author" | "at">): void {
+function storeVersion(visible: VisibleCatalog, version: Omit<Version, "author" | "at">): void {
+  const catalog = wholeOf(visible);
   catalog.db
     .insert(definitionVersions)
-    .values({ ...version, author: caller.id, at: catalog.now() })
+    .values({ ...version, author: visible.caller.id, at: catalog.now() })
     .run();
   const definition = definitionById(catalog, version.definitionId) as Definition;
   drawLineage(catalog, definition);

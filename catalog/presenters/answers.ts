@@ -1,27 +1,26 @@
 import { and, eq, or } from "drizzle-orm";
-import { hiddenByName } from "#catalog/access";
+import { hiddenByName, type VisibleCatalog } from "#catalog/access";
 import { readTerm, shownLinks, type Term } from "#catalog/glossary";
 import { directoryOf } from "#catalog/inventory";
-import type { Caller } from "#catalog/model/caller.ts";
 import type { StoredNode } from "#catalog/model/declared.ts";
 import { keysNamedBy, nameKey } from "#catalog/model/terms.ts";
-import { type Catalog, graphAbove, nodesWhere } from "#catalog/store";
+import { graphAbove, nodesWhere } from "#catalog/store";
 import { inListParam, listOf, preparedFor } from "#db/queries.ts";
 import { declaredNodes } from "#db/schema/declared.ts";
 import { termNames } from "#db/schema/glossary.ts";
 
 /** The metrics whose name or label has this key, as answers. One that stands on hidden data is hidden too. */
-function metricsNamed(catalog: Catalog, caller: Caller, key: string) {
-  const isHidden = hiddenByName(catalog, caller);
+function metricsNamed(catalog: VisibleCatalog, key: string) {
+  const isHidden = hiddenByName(catalog);
   const named = or(eq(declaredNodes.nameKey, key), eq(declaredNodes.titleKey, key));
   return nodesWhere(catalog, and(eq(declaredNodes.resourceType, "metric"), named)).flatMap((metric) => {
     const tables = graphAbove(catalog, metric).builtParentsOf(metric);
     const isShown = !tables.some(({ relation }) => relation && isHidden(relation.ref));
-    return isShown ? answerOf(catalog, caller, metric, tables) : [];
+    return isShown ? answerOf(catalog, metric, tables) : [];
   });
 }
 
-function answerOf(catalog: Catalog, caller: Caller, metric: StoredNode, tables: StoredNode[]) {
+function answerOf(catalog: VisibleCatalog, metric: StoredNode, tables: StoredNode[]) {
   const { name, title = name, description = "", owners, tool, project, formula = null } = metric;
   const links = [...new Set(tables.flatMap(({ assetId }) => assetId ?? []))].map((assetId) => ({
     assetId,
@@ -32,7 +31,7 @@ function answerOf(catalog: Catalog, caller: Caller, metric: StoredNode, tables: 
     synonyms: nameKey(title) === nameKey(name) ? [] : [name],
     definition: description,
     owner: owners[0] ? directoryOf(catalog).match(owners[0], "person") : null,
-    links: shownLinks(catalog, caller, links),
+    links: shownLinks(catalog, links),
     dashboard: null,
     metric: { key: `${metric.source} ${metric.key}`, tool, project, formula },
   };
@@ -54,15 +53,12 @@ const statements = preparedFor((db) => ({
 export type Answer = Term | MetricAnswer;
 
 /** The terms, then the metrics, that a search names or asks about. Of terms that share a synonym, one so named comes first. */
-export function answersTo(catalog: Catalog, caller: Caller, query: string): Answer[] {
+export function answersTo(catalog: VisibleCatalog, query: string): Answer[] {
   const keys = keysNamedBy(query);
   const found = statements(catalog.db).named.all({ keys: listOf(keys) });
   for (const key of keys) {
     const terms = found.filter((name) => name.key === key).slice(0, MOST_ANSWERS);
-    const answers = [
-      ...terms.map(({ termId }) => readTerm(catalog, caller, termId)),
-      ...metricsNamed(catalog, caller, key),
-    ];
+    const answers = [...terms.map(({ termId }) => readTerm(catalog, termId)), ...metricsNamed(catalog, key)];
     if (answers.length > 0) return answers.slice(0, MOST_ANSWERS);
   }
   return [];

@@ -1,14 +1,12 @@
-import { resolveAsset } from "#catalog/access";
+import { resolveAsset, type VisibleCatalog } from "#catalog/access";
 import { caseOf, isAnnouncedDrop } from "#catalog/cleanup";
 import { declaredSummary } from "#catalog/declared";
 import { readRelationships, starterQuery, visibleFacts } from "#catalog/inventory";
-import type { Caller } from "#catalog/model/caller.ts";
 import { followState } from "#catalog/notifications";
 import { annotatedColumns } from "#catalog/sensitivity";
 import { type EditableProfile, forEditing, lastEditsOf } from "#catalog/stewardship";
 import {
   assetById,
-  type Catalog,
   crawledColumns,
   crawledFacts,
   isOnlyDeclared,
@@ -18,10 +16,10 @@ import {
 import { dayOf } from "#catalog/util/time.ts";
 
 /** Everything about an asset except its columns, of which there may be ten thousand. */
-export function describeAsset(catalog: Catalog, caller: Caller, name: string) {
-  const asset = resolveAsset(catalog, caller, name);
-  const [profile] = forEditing(catalog, caller, [asset.id]) as [EditableProfile];
-  const { description, labels, title, grants, nativeId, ...facts } = visibleFacts(catalog, caller, asset);
+export function describeAsset(catalog: VisibleCatalog, name: string) {
+  const asset = resolveAsset(catalog, name);
+  const [profile] = forEditing(catalog, [asset.id]) as [EditableProfile];
+  const { description, labels, title, grants, nativeId, ...facts } = visibleFacts(catalog, asset);
   const shards = asset.shardCount > 0 ? summariseShards(catalog, asset) : null;
   const canBeQueried =
     asset.kind !== "dataset" && asset.status !== "missing" && (asset.kind !== "family" || shards !== null);
@@ -32,7 +30,7 @@ export function describeAsset(catalog: Catalog, caller: Caller, name: string) {
     removalDate: isAnnouncedDrop(removal) ? dayOf(removal.until) : null,
     lastEdited: lastEditsOf(catalog, asset.id),
     glossary: termsOfAsset(catalog, asset.id),
-    follow: followState(catalog, caller, asset),
+    follow: followState(catalog, asset),
     declared: declaredSummary(catalog, asset.id),
     isOnlyDeclared: isOnlyDeclared(catalog, asset.id),
     datasetName: (assetById(catalog, asset.datasetId) ?? asset).name,
@@ -47,11 +45,11 @@ export function describeAsset(catalog: Catalog, caller: Caller, name: string) {
 
 export type AssetDetail = ReturnType<typeof describeAsset>;
 
-export function describeAssetInFull(catalog: Catalog, caller: Caller, name: string) {
-  const detail = describeAsset(catalog, caller, name);
-  const columns = annotatedColumns(catalog, caller, detail.id).map((column) => ({
+export function describeAssetInFull(catalog: VisibleCatalog, name: string) {
+  const detail = describeAsset(catalog, name);
+  const columns = annotatedColumns(catalog, detail.id).map((column) => ({
     ...column,
     description: column.description ?? null,
   }));
-  return { ...detail, columns, relationships: readRelationships(catalog, caller, name) };
+  return { ...detail, columns, relationships: readRelationships(catalog, name) };
 }

@@ -1,10 +1,8 @@
 import { z } from "zod";
-import { resolveAsset } from "#catalog/access";
+import { resolveAsset, type VisibleCatalog } from "#catalog/access";
 import type { ColumnProfile } from "#catalog/model/asset.ts";
-import type { Caller } from "#catalog/model/caller.ts";
 import { ancestorsOf } from "#catalog/model/column-names.ts";
 import { annotatedColumns } from "#catalog/sensitivity";
-import type { Catalog } from "#catalog/store";
 import { type Paged, rangeOf, within } from "#catalog/util/paging.ts";
 import { filterParam, pageParam } from "#catalog/util/validation.ts";
 
@@ -14,12 +12,11 @@ export const columnsQuery = z.object({ filter: filterParam, page: pageParam });
 
 /** One page of the column tree. A filter keeps the parents of what it matches, so the tree stays a tree. */
 export function listColumns(
-  catalog: Catalog,
-  caller: Caller,
+  catalog: VisibleCatalog,
   name: string,
   { filter, ...paging }: Paged<z.output<typeof columnsQuery>>,
 ) {
-  const all = annotatedColumns(catalog, caller, resolveAsset(catalog, caller, name).id);
+  const all = annotatedColumns(catalog, resolveAsset(catalog, name).id);
   const words = filter.toLowerCase().split(/\s+/).filter(Boolean);
   const matches = ({ path, type, description = "", tags = [] }: ColumnProfile) => {
     const text = `${path} ${type} ${description} ${tags.join(" ")}`.toLowerCase();

@@ -1,12 +1,11 @@
 import { eq } from "drizzle-orm";
 import { z } from "zod";
-import { sqlGuard } from "#catalog/access";
+import { sqlGuard, type VisibleCatalog } from "#catalog/access";
 import { readProfiles } from "#catalog/inventory";
 import { describeNodes, LineageGraph } from "#catalog/lineage";
-import type { Caller } from "#catalog/model/caller.ts";
 import { type ColumnUse, flowOf, type Origin } from "#catalog/model/derivation.ts";
 import type { Edge } from "#catalog/model/graph.ts";
-import { type Catalog, IS_CURRENT, JOINS, jobsSince, LAST_SEEN } from "#catalog/store";
+import { IS_CURRENT, JOINS, jobsSince, LAST_SEEN } from "#catalog/store";
 import { mayNameReaders } from "#catalog/usage";
 import { HeliosError } from "#catalog/util/errors.ts";
 import { preparedFor } from "#db/queries.ts";
@@ -54,16 +53,16 @@ function hasHiddenParent(graph: LineageGraph, derivationId: number): boolean {
 }
 
 /** Why Helios believes in an edge: the latest of the definitions and jobs that give it. */
-export function readEvidence(catalog: Catalog, caller: Caller, edge: Edge) {
-  const graph = new LineageGraph(catalog, caller);
+export function readEvidence(catalog: VisibleCatalog, edge: Edge) {
+  const graph = new LineageGraph(catalog);
   const nodes = describeNodes(graph, [edge.from, edge.to]);
   const [from, to] = [nodes.get(edge.from), nodes.get(edge.to)];
   const rows = accountsOf(catalog.db).all({ from: edge.from, to: edge.to, jobsSince: jobsSince(catalog) });
   if (!from || !to || rows.length === 0) throw new HeliosError("not-found", "Lineage has no such edge.");
 
   const [target = { owners: [] }] = readProfiles(catalog, [to.id]);
-  const mayNameActors = mayNameReaders(catalog, caller, target);
-  const namesHidden = sqlGuard(catalog, caller);
+  const mayNameActors = mayNameReaders(catalog, target);
+  const namesHidden = sqlGuard(catalog);
   const accounts = rows.map(({ id, sql, actor, use, total, ...seen }) => {
     const { edges, conditions, complete }: ColumnUse = JSON.parse(use);
     return {

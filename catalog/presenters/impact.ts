@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { VisibleCatalog } from "#catalog/access";
 import { readProfiles } from "#catalog/inventory";
 import {
   affectedByColumn,
@@ -12,8 +13,6 @@ import {
   Schemas,
 } from "#catalog/lineage";
 import type { Owner } from "#catalog/model/asset.ts";
-import type { Caller } from "#catalog/model/caller.ts";
-import type { Catalog } from "#catalog/store";
 import { recentReaders, recentReadersOfColumn } from "#catalog/usage";
 import { toCsv } from "#catalog/util/csv.ts";
 import { type Paged, rangeOf, within } from "#catalog/util/paging.ts";
@@ -25,8 +24,8 @@ const OWNERS_SHOWN = 12;
 export const impactQuery = z.object({ column: columnParam, filter: filterParam, page: pageParam });
 
 /** The asset itself, then all that is downstream, nearest first. */
-function findImpact(catalog: Catalog, caller: Caller, name: string, column: string | undefined) {
-  const graph = new LineageGraph(catalog, caller);
+function findImpact(catalog: VisibleCatalog, name: string, column: string | undefined) {
+  const graph = new LineageGraph(catalog);
   const asset = resolveStart(graph, name);
   const schemas = new Schemas(catalog);
   const start = column ? resolveColumn(schemas, asset, column) : undefined;
@@ -51,7 +50,7 @@ function findImpact(catalog: Catalog, caller: Caller, name: string, column: stri
   /** Only for the rows that are shown, as this is the slow part. */
   function withReaders(shown: typeof rows) {
     const ids = shown.map(({ id }) => id);
-    const readers = recentReaders(catalog, caller, ids);
+    const readers = recentReaders(catalog, ids);
     const own = readers.get(asset.id);
     if (start && own) {
       const names = recentReadersOfColumn(catalog, asset.id, start.path);
@@ -75,12 +74,11 @@ function ownersByShare(rows: { owners: Owner[] }[]) {
 
 /** What a change to a table or column would reach, whom to tell, and one page of the particulars. */
 export function readImpact(
-  catalog: Catalog,
-  caller: Caller,
+  catalog: VisibleCatalog,
   name: string,
   query: Paged<z.output<typeof impactQuery>>,
 ) {
-  const { column, rows, truncated, withReaders } = findImpact(catalog, caller, name, query.column);
+  const { column, rows, truncated, withReaders } = findImpact(catalog, name, query.column);
   const downstream = rows.slice(1);
   const count = (test: (row: (typeof rows)[number]) => boolean) => downstream.filter(test).length;
   const owners = ownersByShare(downstream);
@@ -121,13 +119,8 @@ const CSV_HEADER = [
 ];
 
 /** Every row, whatever a page would show. */
-export function impactCsv(
-  catalog: Catalog,
-  caller: Caller,
-  name: string,
-  column: string | undefined,
-): string {
-  const { rows, truncated, withReaders } = findImpact(catalog, caller, name, column);
+export function impactCsv(catalog: VisibleCatalog, name: string, column: string | undefined): string {
+  const { rows, truncated, withReaders } = findImpact(catalog, name, column);
   const lines = withReaders(rows).map((row) => [
     row.name,
     row.kind ?? "not in the catalog",

@@ -1,9 +1,16 @@
 import { z } from "zod";
-import { describePerson, describeTeam, membersOf, resolveAsset, serviceAccountsOf } from "#catalog/access";
+import {
+  describePerson,
+  describeTeam,
+  membersOf,
+  resolveAsset,
+  serviceAccountsOf,
+  type VisibleCatalog,
+} from "#catalog/access";
 import { listQuestions } from "#catalog/cleanup";
 import { listOwnSuggestions, suggestionsToReview } from "#catalog/curation";
 import { directoryOf } from "#catalog/inventory";
-import { type Caller, hasRole, requireRole } from "#catalog/model/caller.ts";
+import { hasRole, requireRole } from "#catalog/model/caller.ts";
 import { ownerInput } from "#catalog/model/changes.ts";
 import {
   canHandOver,
@@ -18,7 +25,7 @@ import {
   queueLengths,
   readCoverage,
 } from "#catalog/stewardship";
-import type { Catalog } from "#catalog/store";
+import { wholeOf } from "#catalog/store";
 import { firstOf } from "#catalog/util/paging.ts";
 import { pageParam, parseInput } from "#catalog/util/validation.ts";
 
@@ -37,19 +44,19 @@ export const stewardshipQuery = stewardshipFilter.extend({
 type Filter = z.output<typeof stewardshipFilter>;
 
 /** What a filter selects, once the figures are up to date. */
-export async function resolveFilter(catalog: Catalog, caller: Caller, filter: Filter) {
+export async function resolveFilter(visible: VisibleCatalog, filter: Filter) {
+  const catalog = wholeOf(visible);
   await freshenStewardship(catalog);
-  const dataset = filter.dataset ? resolveAsset(catalog, caller, filter.dataset) : undefined;
+  const dataset = filter.dataset ? resolveAsset(visible, filter.dataset) : undefined;
   const owner = filter.owner ? directoryOf(catalog).owner(filter.owner) : undefined;
   return { dataset, owner, scope: { holder: owner?.name, datasetId: dataset?.datasetId } };
 }
 
 export function summariseStewardship(
-  catalog: Catalog,
-  caller: Caller,
+  catalog: VisibleCatalog,
   { dataset, owner, scope }: Awaited<ReturnType<typeof resolveFilter>>,
 ) {
-  const coverage = readCoverage(catalog, caller, scope);
+  const coverage = readCoverage(catalog, scope);
   return {
     dataset: dataset?.dataset ?? null,
     owner: owner ?? null,
@@ -60,22 +67,21 @@ export function summariseStewardship(
 }
 
 export async function readStewardship(
-  catalog: Catalog,
-  caller: Caller,
+  catalog: VisibleCatalog,
   { view, page, ...filter }: z.output<typeof stewardshipQuery>,
 ) {
-  const selected = await resolveFilter(catalog, caller, filter);
+  const selected = await resolveFilter(catalog, filter);
   const { scope } = selected;
   const queue = QUEUES.find((name) => name === view);
   const ownerType = view === "teams" ? "team" : view === "people" ? "person" : undefined;
-  const everyones = hasRole(caller, "steward");
+  const everyones = hasRole(catalog.caller, "steward");
   return {
     view,
-    ...summariseStewardship(catalog, caller, selected),
-    queue: queue ? listQueue(catalog, caller, queue, scope, { page }) : null,
-    datasets: view === "datasets" ? coverageByDataset(catalog, caller, scope, { page }) : null,
-    owners: ownerType ? coverageByOwner(catalog, caller, ownerType, { page }) : null,
-    suggestions: suggestionsToReview(catalog, caller, {
+    ...summariseStewardship(catalog, selected),
+    queue: queue ? listQueue(catalog, queue, scope, { page }) : null,
+    datasets: view === "datasets" ? coverageByDataset(catalog, scope, { page }) : null,
+    owners: ownerType ? coverageByOwner(catalog, ownerType, { page }) : null,
+    suggestions: suggestionsToReview(catalog, {
       everyones,
       range: firstOf(view === "suggestions" ? 50 : 0),
     }),
@@ -83,7 +89,8 @@ export async function readStewardship(
 }
 
 /** Any name has a page, since labels and imports can name owners whom the directory does not know. */
-export async function describeOwner(catalog: Catalog, caller: Caller, name: string) {
+export async function describeOwner(visible: VisibleCatalog, name: string) {
+  const catalog = wholeOf(visible);
   await freshenStewardship(catalog);
   const directory = directoryOf(catalog);
   const owner = directory.owner(parseInput(ownerInput, name));
@@ -97,33 +104,35 @@ export async function describeOwner(catalog: Catalog, caller: Caller, name: stri
     team: person ? null : describeTeam(catalog, owner.name),
     members: membersOf(catalog, owner.name).map(({ email }) => directory.owner(email)),
     serviceAccounts: serviceAccountsOf(catalog, owner.name).map(({ email }) => email),
-    canHandOver: canHandOver(caller, owner),
-    coverage: readCoverage(catalog, caller, scope),
-    datasets: datasetsHeldBy(catalog, caller, [owner.name]),
+    canHandOver: canHandOver(visible.caller, owner),
+    coverage: readCoverage(visible, scope),
+    datasets: datasetsHeldBy(visible, [owner.name]),
   };
 }
 
-export async function readOwner(catalog: Catalog, caller: Caller, name: string, page = 1) {
-  const owner = await describeOwner(catalog, caller, name);
-  return { ...owner, assets: listQueue(catalog, caller, "all", { holder: owner.name }, { page }) };
+export async function readOwner(catalog: VisibleCatalog, name: string, page = 1) {
+  const owner = await describeOwner(catalog, name);
+  return { ...owner, assets: listQueue(catalog, "all", { holder: owner.name }, { page }) };
 }
 
 const ROWS_PER_CARD = 10;
 
-export async function readMyData(catalog: Catalog, caller: Caller) {
+export async function readMyData(visible: VisibleCatalog) {
+  const catalog = wholeOf(visible);
+  const { caller } = visible;
   requireRole(caller, "viewer", "see your data");
   await freshenStewardship(catalog);
   const holders = [caller.id, ...caller.teams];
   const directory = directoryOf(catalog);
   return {
-    suggestions: suggestionsToReview(catalog, caller, {}),
-    questions: listQuestions(catalog, caller).filter(({ isMine }) => isMine),
-    ownSuggestions: listOwnSuggestions(catalog, caller, firstOf(ROWS_PER_CARD)),
-    changed: headOfQueue(catalog, caller, "changed", holders, ROWS_PER_CARD),
-    undescribed: headOfQueue(catalog, caller, "undescribed", holders, ROWS_PER_CARD),
-    owned: headOfQueue(catalog, caller, "all", holders, ROWS_PER_CARD),
+    suggestions: suggestionsToReview(visible, {}),
+    questions: listQuestions(visible).filter(({ isMine }) => isMine),
+    ownSuggestions: listOwnSuggestions(visible, firstOf(ROWS_PER_CARD)),
+    changed: headOfQueue(visible, "changed", holders, ROWS_PER_CARD),
+    undescribed: headOfQueue(visible, "undescribed", holders, ROWS_PER_CARD),
+    owned: headOfQueue(visible, "all", holders, ROWS_PER_CARD),
     holders: holders
-      .map((holder) => ({ ...readCoverage(catalog, caller, { holder }), owner: directory.owner(holder) }))
+      .map((holder) => ({ ...readCoverage(visible, { holder }), owner: directory.owner(holder) }))
       .filter(({ assets }) => assets > 0),
   };
 }

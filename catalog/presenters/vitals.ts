@@ -1,19 +1,19 @@
 import { statfsSync, statSync } from "node:fs";
 import { count, sql } from "drizzle-orm";
+import type { VisibleCatalog } from "#catalog/access";
 import { readOverview } from "#catalog/inventory";
-import type { Caller } from "#catalog/model/caller.ts";
 import { servingIndex } from "#catalog/search";
 import { listSources, type SourceControls } from "#catalog/sources";
-import { type Catalog, lastFinishedRun, latestChange } from "#catalog/store";
+import { lastFinishedRun, latestChange } from "#catalog/store";
 import { lastBackupAt } from "#db/backup/names.ts";
 import { databaseIn } from "#db/connection.ts";
 import { outbox } from "#db/schema/notifications.ts";
 import { definitionCalls } from "#db/schema/onboarding.ts";
 
 /** What an operator watches. Assets are counted as the caller sees them, and none is named. */
-export function readVitals(catalog: Catalog, caller: Caller, controls: SourceControls) {
+export function readVitals(catalog: VisibleCatalog, controls: SourceControls) {
   const { db, dataFolder } = catalog;
-  const { assetCount, datasetCount } = readOverview(catalog, caller);
+  const { assetCount, datasetCount } = readOverview(catalog);
   const waitingIn = (queue: typeof outbox | typeof definitionCalls) =>
     db.select({ count: count() }).from(queue).where(sql`status = 'waiting'`).get()?.count ?? 0;
   const sizeOf = (file: string) => statSync(file, { throwIfNoEntry: false })?.size ?? 0;
@@ -21,7 +21,7 @@ export function readVitals(catalog: Catalog, caller: Caller, controls: SourceCon
   return {
     assetCount,
     datasetCount,
-    sources: listSources(catalog, caller, controls).map((source) => ({
+    sources: listSources(catalog, controls).map((source) => ({
       ...source,
       lastFinished: lastFinishedRun(catalog, source.name),
     })),

@@ -1,5 +1,5 @@
 import { eq } from "drizzle-orm";
-import { changeAccess } from "#catalog/access";
+import { asSeenBy, changeAccess } from "#catalog/access";
 import { followRestrictions } from "#catalog/administration";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { updateEmbeddedIndex } from "#catalog/search";
@@ -78,23 +78,27 @@ export async function rewind(catalog: Catalog, { madeAt, later, exact }: Rewindi
   // A backup does not take the configuration file back in time, and so not its rules.
   const rules = isSameCatalog && !exact ? later.rules : undefined;
   if (rules) await write(db, () => saveRules(db, rules));
-  await changeAccess(catalog, ADMINISTRATOR, `Restored the backup of ${formatInstant(madeAt)}`, () => {
-    // Meilisearch holds another time's documents, and positions in the feed will be given out again.
-    db.update(searchIndexes).set({ meilisearchPosition: null }).run();
-    // Whatever the operator vouches for, these records are the only way back for a dropped table.
-    const removed = keepRemovals(catalog, isSameCatalog ? later.removals : [], madeAt);
-    notes.push(...noteOf(removed, "later removal", "kept on record"));
-    if (exact) return;
-    db.delete(sessions).run();
-    const changes = isSameCatalog
-      ? [
-          ...keepWithdrawals(catalog, later),
-          ...keepDeliveries(catalog, later),
-          ...keepReprieves(catalog, later),
-        ]
-      : assumeTheWorst(catalog);
-    notes.push(...changes);
-  });
+  await changeAccess(
+    asSeenBy(catalog, ADMINISTRATOR),
+    `Restored the backup of ${formatInstant(madeAt)}`,
+    () => {
+      // Meilisearch holds another time's documents, and positions in the feed will be given out again.
+      db.update(searchIndexes).set({ meilisearchPosition: null }).run();
+      // Whatever the operator vouches for, these records are the only way back for a dropped table.
+      const removed = keepRemovals(catalog, isSameCatalog ? later.removals : [], madeAt);
+      notes.push(...noteOf(removed, "later removal", "kept on record"));
+      if (exact) return;
+      db.delete(sessions).run();
+      const changes = isSameCatalog
+        ? [
+            ...keepWithdrawals(catalog, later),
+            ...keepDeliveries(catalog, later),
+            ...keepReprieves(catalog, later),
+          ]
+        : assumeTheWorst(catalog);
+      notes.push(...changes);
+    },
+  );
   await followRestrictions(catalog);
   await updateEmbeddedIndex(catalog);
   return notes;

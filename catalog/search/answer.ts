@@ -1,7 +1,5 @@
-import { hiddenDatasets } from "#catalog/access";
-import type { Caller } from "#catalog/model/caller.ts";
+import { hiddenDatasets, type VisibleCatalog } from "#catalog/access";
 import type { Clause, Sort } from "#catalog/model/search-syntax.ts";
-import type { Catalog } from "#catalog/store";
 import { type IndexReader, readIndex } from "./embedded/reader.ts";
 import { retrieveEmbedded } from "./embedded/retrieve.ts";
 import { DEEPEST_RESULT, type Retrieval, type Retrieved } from "./engine.ts";
@@ -16,8 +14,7 @@ import { rank, SHORTLIST, scoreWords } from "./ranking.ts";
 import { analyse, isUnspaced, termOf } from "./text/words.ts";
 
 interface Question {
-  catalog: Catalog;
-  caller: Caller;
+  catalog: VisibleCatalog;
   clauses: Clause[];
   wording: Wording;
   meanings: Map<string, Meaning>;
@@ -89,13 +86,13 @@ const withOwnScores = (retrieval: Retrieval): Retrieval => ({
 const endOfPage = ({ offset, limit }: Question) => Math.min(offset + limit, DEEPEST_RESULT);
 
 function prepare(reader: IndexReader, question: Question): Retrieval {
-  const { catalog, caller, clauses, wording, meanings, named, sort } = question;
-  const hidden = hiddenDatasets(catalog, caller);
+  const { catalog, clauses, wording, meanings, named, sort } = question;
+  const hidden = hiddenDatasets(catalog);
   const plan = planOf(clauses, wording, named, { reader, hidden, meanings, isLong: wording.isLong });
   return {
     plan,
     scores: scoreWords(reader, plan),
-    filter: facetFilterFor(reader.groups, clauses, caller, hidden),
+    filter: facetFilterFor(reader.groups, clauses, catalog.caller, hidden),
     sufficient: plan.isLong ? undefined : sufficientSets(plan),
     sort,
     wanted: Math.max(endOfPage(question), SHORTLIST),

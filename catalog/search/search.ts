@@ -1,6 +1,5 @@
 import { z } from "zod";
-import { matchAssets } from "#catalog/access";
-import type { Caller } from "#catalog/model/caller.ts";
+import { matchAssets, type VisibleCatalog } from "#catalog/access";
 import {
   type Clause,
   isFilter,
@@ -9,7 +8,7 @@ import {
   SORTS,
   withFilter,
 } from "#catalog/model/search-syntax.ts";
-import { type Catalog, latestChange } from "#catalog/store";
+import { latestChange } from "#catalog/store";
 import { HeliosError } from "#catalog/util/errors.ts";
 import { type Paged, rangeOf } from "#catalog/util/paging.ts";
 import { pageParam, parseInput } from "#catalog/util/validation.ts";
@@ -27,7 +26,7 @@ const MOST_PHRASES = 10;
 const plainText = (text: string): Clause => ({ value: text, source: text, quoted: false, negated: false });
 
 /** What a query's clauses are meant as, which is not always what they look like. */
-function clausesOf(catalog: Catalog, caller: Caller, query: string): Clause[] {
+function clausesOf(catalog: VisibleCatalog, query: string): Clause[] {
   // A filter whose value is yet to be typed filters nothing.
   const clauses = readAsQuestion(parseQuery(query)).filter(({ field, value }) => !field || value !== "");
   const costly = clauses.filter(({ field, quoted, negated, value }) =>
@@ -41,7 +40,7 @@ function clausesOf(catalog: Catalog, caller: Caller, query: string): Clause[] {
   }
   // `project:dataset.table` is a name, even where the project is called "project".
   const [only] = clauses;
-  const isName = clauses.length === 1 && only?.field && matchAssets(catalog, caller, query).length > 0;
+  const isName = clauses.length === 1 && only?.field && matchAssets(catalog, query).length > 0;
   return isName ? [plainText(query)] : clauses;
 }
 
@@ -78,16 +77,15 @@ export interface SearchResult extends Answer {
 
 const INDEX_NOTICE = "The search index is being built. Results appear as soon as it is ready.";
 
-export async function search(catalog: Catalog, caller: Caller, input: SearchInput): Promise<SearchResult> {
+export async function search(catalog: VisibleCatalog, input: SearchInput): Promise<SearchResult> {
   const { q, sort, page, limit } = parseInput(searchInput, input);
-  const clauses = clausesOf(catalog, caller, q);
+  const clauses = clausesOf(catalog, q);
   const wording = wordingOf(clauses);
   const meanings = await meaningsOf(catalog, wording);
   const isSentence = wording.isLong && wording.text.includes(" ");
-  const named =
-    wording.text && !isSentence ? matchAssets(catalog, caller, wording.text).map(({ id }) => id) : [];
+  const named = wording.text && !isSentence ? matchAssets(catalog, wording.text).map(({ id }) => id) : [];
   const range = rangeOf({ page, range: input.range }, limit);
-  const question = { catalog, caller, clauses, wording, meanings, named, sort, ...range };
+  const question = { catalog, clauses, wording, meanings, named, sort, ...range };
 
   const meilisearch = connectionOf(catalog);
   const remote = meilisearch && (await askMeilisearch(meilisearch, question));
@@ -108,14 +106,13 @@ export async function search(catalog: Catalog, caller: Caller, input: SearchInpu
 
 /** The datasets whose own names match, to offer beside a search's tables. */
 export async function searchDatasets(
-  catalog: Catalog,
-  caller: Caller,
+  catalog: VisibleCatalog,
   q: string,
   tables: SearchResult,
 ): Promise<Hit[]> {
   const hasDatasets = tables.facets.kind.some(({ value }) => value === "dataset");
   const query = withFilter(q, "kind", "dataset");
   if (!hasDatasets || tables.filters.length > 0 || query.length > LONGEST_QUERY) return [];
-  const { results } = await search(catalog, caller, { q: query, limit: DATASETS_OFFERED });
+  const { results } = await search(catalog, { q: query, limit: DATASETS_OFFERED });
   return results.filter(({ why }) => why.isNamed || why.name.marks.length > 0);
 }

@@ -1,9 +1,9 @@
 import { and, desc, eq, gte, lte, notInArray, sql } from "drizzle-orm";
 import { LRUCache } from "lru-cache";
-import { textGuard } from "#catalog/access";
-import { type Caller, requireRole } from "#catalog/model/caller.ts";
+import { textGuard, type VisibleCatalog } from "#catalog/access";
+import { requireRole } from "#catalog/model/caller.ts";
 import { isFilter, parseQuery } from "#catalog/model/search-syntax.ts";
-import { type Catalog, lastingStateOf } from "#catalog/store";
+import { type Catalog, lastingStateOf, wholeOf } from "#catalog/store";
 import { firstOf, within } from "#catalog/util/paging.ts";
 import { DAY, dayOf } from "#catalog/util/time.ts";
 import { unansweredSearches } from "#db/schema/search.ts";
@@ -27,7 +27,8 @@ const notes = lastingStateOf("search.unanswered", () => ({
 const firstDayKept = (catalog: Catalog) => dayOf(catalog.now() - DAYS_KEPT * DAY);
 
 /** Counts a search that found nothing. The answer does not wait for this, and cannot fail by it. */
-export function noteSearch(catalog: Catalog, caller: Caller, typed: string, result: SearchResult): void {
+export function noteSearch(visible: VisibleCatalog, typed: string, result: SearchResult): void {
+  const catalog = wholeOf(visible);
   const state = notes(catalog);
   const query = typed.trim().replace(/\s+/g, " ").toLowerCase();
   // With a filter, or without an index, finding nothing says little about what the catalog lacks.
@@ -37,12 +38,12 @@ export function noteSearch(catalog: Catalog, caller: Caller, typed: string, resu
     query !== "" &&
     query.length <= LONGEST_KEPT &&
     !parseQuery(query).some(isFilter);
-  const last = state.typing.get(caller.id);
+  const last = state.typing.get(visible.caller.id);
   const draft = last && query && (query.startsWith(last) || last.startsWith(query)) ? last : undefined;
   // Deleting a word letter by letter does not take back the search for it.
   if (draft && draft.length >= query.length) return;
   if (!draft && !isUnanswered) return;
-  state.typing.set(caller.id, isUnanswered ? query : undefined);
+  state.typing.set(visible.caller.id, isUnanswered ? query : undefined);
 
   const change = () => {
     if (draft) uncount(catalog, draft);
@@ -79,11 +80,11 @@ function uncount({ db }: Catalog, query: string): void {
 }
 
 /** The commonest first. Searching for a restricted name finds nothing too, so such searches are for insiders. */
-export async function listUnansweredSearches(catalog: Catalog, caller: Caller, range = firstOf(MOST_LISTED)) {
-  requireRole(caller, "steward", "see which searches found nothing");
+export async function listUnansweredSearches(catalog: VisibleCatalog, range = firstOf(MOST_LISTED)) {
+  requireRole(catalog.caller, "steward", "see which searches found nothing");
   await notes(catalog).written;
   const table = unansweredSearches;
-  const namesHidden = textGuard(catalog, caller);
+  const namesHidden = textGuard(catalog);
   const all = catalog.db
     .select()
     .from(table)
@@ -96,7 +97,8 @@ export async function listUnansweredSearches(catalog: Catalog, caller: Caller, r
   );
 }
 
-export async function dismissUnansweredSearch({ db }: Catalog, caller: Caller, query: string): Promise<void> {
-  requireRole(caller, "steward", "dismiss a search that found nothing");
+export async function dismissUnansweredSearch(visible: VisibleCatalog, query: string): Promise<void> {
+  const { db } = wholeOf(visible);
+  requireRole(visible.caller, "steward", "dismiss a search that found nothing");
   await writeAside(db, () => db.delete(unansweredSearches).where(eq(unansweredSearches.query, query)).run());
 }

@@ -1,10 +1,10 @@
 // Columns as `readColumns` gives them, with what they inherit.
 
 import { eq } from "drizzle-orm";
-import { hiddenDatasets } from "#catalog/access";
+import { asSeenBy, hiddenDatasets, type VisibleCatalog } from "#catalog/access";
 import { readColumns } from "#catalog/inventory";
 import type { ColumnProfile } from "#catalog/model/asset.ts";
-import { type Caller, GUEST, hasRole } from "#catalog/model/caller.ts";
+import { GUEST, hasRole } from "#catalog/model/caller.ts";
 import { assetById, type Catalog, columnKeyFor } from "#catalog/store";
 import { param, preparedFor } from "#db/queries.ts";
 import { columnFindings } from "#db/schema/propagation.ts";
@@ -41,8 +41,8 @@ export interface AnnotatedColumn extends DescribedColumn {
 type OriginOf = (claim: Claim) => Origin | null;
 
 /** Whoever may see the heir may also see the rest of its dataset. */
-export function originsFor(catalog: Catalog, reader: Caller, heirId: number): OriginOf {
-  const hidden = hiddenDatasets(catalog, reader);
+export function originsFor(catalog: VisibleCatalog, heirId: number): OriginOf {
+  const hidden = hiddenDatasets(catalog);
   const known = new Map<number, ReturnType<typeof assetById>>();
   const asset = (id: number) => known.get(id) ?? known.set(id, assetById(catalog, id)).get(id);
   return ({ assetId, path }) => {
@@ -64,7 +64,7 @@ export function describedColumns(catalog: Catalog, assetId: number): DescribedCo
   const columns = readColumns(catalog, assetId);
   const inherited = inheritedClaims(catalog, assetId);
   if (inherited.size === 0) return columns;
-  const originOf = originsFor(catalog, GUEST, assetId);
+  const originOf = originsFor(asSeenBy(catalog, GUEST), assetId);
   const columnKey = columnKeyFor(catalog, assetId);
   return columns.map((column) =>
     withDescription(column, inherited.get(columnKey(column.path)) ?? [], originOf),
@@ -82,9 +82,9 @@ const findingsOf = preparedFor((db) =>
 );
 
 /** For an asset that the reader may see. */
-export function annotatedColumns(catalog: Catalog, reader: Caller, assetId: number): AnnotatedColumn[] {
+export function annotatedColumns(catalog: VisibleCatalog, assetId: number): AnnotatedColumn[] {
   const inherited = inheritedClaims(catalog, assetId);
-  const originOf = originsFor(catalog, reader, assetId);
+  const originOf = originsFor(catalog, assetId);
   const columnKey = columnKeyFor(catalog, assetId);
   const findings = findingsOf(catalog.db).all({ assetId });
   const findingsByKey = new Map(findings.map((finding) => [`${finding.kind} ${finding.columnKey}`, finding]));
@@ -107,7 +107,7 @@ export function annotatedColumns(catalog: Catalog, reader: Caller, assetId: numb
       annotated.exposedFrom = { from: originOf(exposure) };
     }
     const personal = findingsByKey.get(`personal ${key}`);
-    if (personal && !personal.dismissed && hasRole(reader, "steward")) {
+    if (personal && !personal.dismissed && hasRole(catalog.caller, "steward")) {
       annotated.looksPersonal = CATEGORIES[personal.category as Category];
     }
     return annotated;

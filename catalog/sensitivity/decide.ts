@@ -1,19 +1,19 @@
 import { and, eq } from "drizzle-orm";
 import { z } from "zod";
-import { resolveAsset } from "#catalog/access";
+import { resolveAsset, type VisibleCatalog } from "#catalog/access";
 import { tagsEdit } from "#catalog/curation";
 import { readColumns } from "#catalog/inventory";
 import type { ColumnProfile } from "#catalog/model/asset.ts";
-import { type Caller, requireRole } from "#catalog/model/caller.ts";
+import { requireRole } from "#catalog/model/caller.ts";
 import { columnFinder } from "#catalog/model/column-names.ts";
 import {
-  type Catalog,
   commitEdits,
   commitManyEdits,
   type Edit,
   keyOfTarget,
   latestEdit,
   recordEdit,
+  wholeOf,
 } from "#catalog/store";
 import { HeliosError } from "#catalog/util/errors.ts";
 import { forEachPaced } from "#catalog/util/pacing.ts";
@@ -66,8 +66,8 @@ const statements = preparedFor((db) => {
 });
 
 /** A finding that has gone meanwhile is passed over. Returns how many were decided. */
-export async function decideFindings(catalog: Catalog, caller: Caller, input: z.input<typeof decisionInput>) {
-  requireRole(caller, "steward", "review sensitive data");
+export async function decideFindings(catalog: VisibleCatalog, input: z.input<typeof decisionInput>) {
+  requireRole(catalog.caller, "steward", "review sensitive data");
   const request = parseInput(decisionInput, input);
   if (request.decision === "accept" && request.kind === "exposed") {
     throw new HeliosError(
@@ -75,44 +75,45 @@ export async function decideFindings(catalog: Catalog, caller: Caller, input: z.
       "An unprotected copy is put right in the warehouse. Here it can only be dismissed.",
     );
   }
-  const chosen = chosenFindings(catalog, caller, request);
+  const chosen = chosenFindings(catalog, request);
   if (request.expect !== undefined && request.expect !== chosen.length) {
     throw new HeliosError(
       "stale",
       "Nothing was decided, because the list has changed since you saw it. Check it again.",
     );
   }
-  if (request.decision === "accept") await tagAsPersonal(catalog, caller, chosen);
-  else await setDismissed(catalog, caller, chosen, request.decision === "dismiss");
+  if (request.decision === "accept") await tagAsPersonal(catalog, chosen);
+  else await setDismissed(catalog, chosen, request.decision === "dismiss");
   return { decided: chosen.length };
 }
 
 function chosenFindings(
-  catalog: Catalog,
-  caller: Caller,
+  catalog: VisibleCatalog,
   { kind, decision, columns = [], matching }: Decision,
 ): Row[] {
   if (matching) {
-    const where = findingsWhere(catalog, caller, { ...matching, kind, dismissed: decision === "reopen" });
+    const where = findingsWhere(catalog, { ...matching, kind, dismissed: decision === "reopen" });
     return catalog.db.select().from(columnFindings).where(where).all();
   }
   return columns.flatMap(({ asset, column }) => {
-    const assetId = resolveAsset(catalog, caller, asset).id;
+    const assetId = resolveAsset(catalog, asset).id;
     const columnKey = keyOfTarget(catalog, { assetId, column });
     return statements(catalog.db).find.get({ assetId, columnKey, kind }) ?? [];
   });
 }
 
-function setDismissed(catalog: Catalog, caller: Caller, findings: Row[], dismissed: boolean): Promise<void> {
+function setDismissed(visible: VisibleCatalog, findings: Row[], dismissed: boolean): Promise<void> {
+  const catalog = wholeOf(visible);
   const run = statements(catalog.db);
   return writeInBatches(catalog.db, findings, (finding) => {
-    (dismissed ? run.dismiss : run.reopen).run({ ...finding, author: caller.id, at: catalog.now() });
+    (dismissed ? run.dismiss : run.reopen).run({ ...finding, author: visible.caller.id, at: catalog.now() });
     (dismissed ? run.markDismissed : run.markOpen).run(finding);
   });
 }
 
-async function tagAsPersonal(catalog: Catalog, caller: Caller, findings: Row[]): Promise<void> {
-  const by = { author: caller.id, reason: "Suggested as personal data" };
+async function tagAsPersonal(visible: VisibleCatalog, findings: Row[]): Promise<void> {
+  const catalog = wholeOf(visible);
+  const by = { author: visible.caller.id, reason: "Suggested as personal data" };
   let read: { assetId: number; find(path: string): ColumnProfile[] } | undefined;
   const editOf = ({ assetId, path: column }: Row) => {
     // Findings come by asset. The tags that dbt gives a column must stay beside the new one.

@@ -2,9 +2,9 @@
 
 import { and, count, eq, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
-import { remembered, visibleTo } from "#catalog/access";
+import { remembered, type VisibleCatalog, visibleTo } from "#catalog/access";
 import { ownerNamed, readProfiles } from "#catalog/inventory";
-import { type Caller, requireRole } from "#catalog/model/caller.ts";
+import { requireRole } from "#catalog/model/caller.ts";
 import { columnFinder } from "#catalog/model/column-names.ts";
 import type { Catalog } from "#catalog/store";
 import { type Paged, rangeOf } from "#catalog/util/paging.ts";
@@ -35,8 +35,7 @@ type Selection = Omit<FindingsQuery, "page">;
 
 /** Those that match and that the caller may see. */
 export function findingsWhere(
-  catalog: Catalog,
-  caller: Caller,
+  catalog: VisibleCatalog,
   { kind, dismissed, filter, category }: Selection,
 ): SQL | undefined {
   const words = filter.toLowerCase().split(/\s+/).filter(Boolean);
@@ -45,13 +44,13 @@ export function findingsWhere(
     eq(columnFindings.dismissed, dismissed),
     category && eq(columnFindings.category, category),
     ...words.map((word) => sql`instr(${columnFindings.name}, ${word})`),
-    visibleTo(catalog, caller, columnFindings.datasetId),
+    visibleTo(catalog, columnFindings.datasetId),
   );
 }
 
 /** In order of name, so that a table's columns stay together. */
-export function listFindings(catalog: Catalog, caller: Caller, query: Paged<FindingsQuery>) {
-  requireRole(caller, "steward", "review sensitive data");
+export function listFindings(catalog: VisibleCatalog, query: Paged<FindingsQuery>) {
+  requireRole(catalog.caller, "steward", "review sensitive data");
   const { db } = catalog;
   const { offset, limit } = rangeOf(query, FINDINGS_PER_PAGE);
   const rows = db
@@ -63,7 +62,7 @@ export function listFindings(catalog: Catalog, caller: Caller, query: Paged<Find
         ...(["assetId", "columnKey", "kind"] as const).map((key) => eq(dismissals[key], columnFindings[key])),
       ),
     )
-    .where(findingsWhere(catalog, caller, query))
+    .where(findingsWhere(catalog, query))
     .orderBy(columnFindings.name)
     .limit(limit)
     .offset(offset)
@@ -73,7 +72,7 @@ export function listFindings(catalog: Catalog, caller: Caller, query: Paged<Find
   const items = profiles.flatMap(({ id, name, kind, dataset, shortName, owners }) => {
     const find = columnFinder(describedColumns(catalog, id));
     const inherited = inheritedClaims(catalog, id);
-    const originOf = originsFor(catalog, caller, id);
+    const originOf = originsFor(catalog, id);
     return rows.flatMap(({ finding, dismissal }) => {
       const column = finding.assetId === id && find(finding.path)[0];
       if (!column) return [];
@@ -93,9 +92,9 @@ export function listFindings(catalog: Catalog, caller: Caller, query: Paged<Find
   });
 
   const { kind, dismissed, filter, category } = query;
-  const all = allCounts(catalog, caller);
+  const all = allCounts(catalog);
   const counts = filter
-    ? countsWhere(catalog, findingsWhere(catalog, caller, { kind, dismissed, filter }))
+    ? countsWhere(catalog, findingsWhere(catalog, { kind, dismissed, filter }))
     : all.filter((it) => it.kind === kind && it.dismissed === dismissed);
   const total = sumOf(counts.filter((it) => !category || it.category === category));
   const openOf = (wanted: typeof kind) => sumOf(all.filter((it) => it.kind === wanted && !it.dismissed));
@@ -122,8 +121,8 @@ function countsWhere({ db }: Catalog, where: SQL | undefined) {
     .all();
 }
 
-const allCounts = remembered("finding counts", (catalog, caller) =>
-  countsWhere(catalog, visibleTo(catalog, caller, columnFindings.datasetId)),
+const allCounts = remembered("finding counts", (catalog) =>
+  countsWhere(catalog, visibleTo(catalog, columnFindings.datasetId)),
 );
 
 const sumOf = (counts: { count: number }[]) => counts.reduce((sum, { count }) => sum + count, 0);

@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
 import { eq } from "drizzle-orm";
 import { stringify } from "yaml";
-import { changeAccess } from "#catalog/access";
+import { changeAccess, type VisibleCatalog } from "#catalog/access";
 import { type Caller, requireRole } from "#catalog/model/caller.ts";
-import type { Catalog } from "#catalog/store";
+import { type Catalog, wholeOf } from "#catalog/store";
 import { HeliosError } from "#catalog/util/errors.ts";
 import { addedSources } from "#db/schema/crawls.ts";
 import type { SourceControls } from "./controls.ts";
@@ -16,8 +16,8 @@ export function storedSources({ db }: Catalog): SourceDraft[] {
   return db.select().from(addedSources).orderBy(addedSources.name).all();
 }
 
-export function listAddedSources(catalog: Catalog, caller: Caller, { setup }: SourceControls) {
-  requireRole(caller, "admin", "see the settings of sources");
+export function listAddedSources(catalog: VisibleCatalog, { setup }: SourceControls) {
+  requireRole(catalog.caller, "admin", "see the settings of sources");
   const namesInFile = setup.namesInFile();
   return storedSources(catalog).map((source) => ({
     ...source,
@@ -30,8 +30,8 @@ export function listAddedSources(catalog: Catalog, caller: Caller, { setup }: So
 
 export type AddedSource = ReturnType<typeof listAddedSources>[number];
 
-export function readAddedSource(catalog: Catalog, caller: Caller, controls: SourceControls, name: string) {
-  const source = listAddedSources(catalog, caller, controls).find((it) => it.name === name);
+export function readAddedSource(catalog: VisibleCatalog, controls: SourceControls, name: string) {
+  const source = listAddedSources(catalog, controls).find((it) => it.name === name);
   if (source) return source;
   throw controls.setup.namesInFile().includes(name) ? setInFile(name) : unknownSource(name);
 }
@@ -41,8 +41,8 @@ const unknownSource = (name: string) => new HeliosError("not-found", `No source 
 const setInFile = (name: string) =>
   new HeliosError("conflict", `The configuration file defines the source "${name}". Change it there.`);
 
-export function readSourceChoices(catalog: Catalog, caller: Caller, { setup }: SourceControls) {
-  requireRole(caller, "admin", "add a source");
+export function readSourceChoices(catalog: VisibleCatalog, { setup }: SourceControls) {
+  requireRole(catalog.caller, "admin", "add a source");
   return {
     types: setup.forms(),
     variables: setup.variables(),
@@ -68,25 +68,21 @@ export function previewSource(caller: Caller, { setup }: SourceControls, given: 
 }
 
 /** Stores nothing unless the connection works. The first crawl is queued when this resolves. */
-export async function addSource(
-  catalog: Catalog,
-  caller: Caller,
-  controls: SourceControls,
-  given: SourceDraft,
-) {
-  requireRole(caller, "admin", "add a source");
+export async function addSource(visible: VisibleCatalog, controls: SourceControls, given: SourceDraft) {
+  const catalog = wholeOf(visible);
+  requireRole(visible.caller, "admin", "add a source");
   const { setup } = controls;
   const draft = checked(setup, given);
   requireRoomFor(catalog, setup, draft.name);
   await requireConnection(setup, draft);
-  await changeAccess(catalog, caller, `Added the ${draft.type} source ${draft.name}`, () => {
+  await changeAccess(visible, `Added the ${draft.type} source ${draft.name}`, () => {
     // Again, since the connection's test took a while.
     requireRoomFor(catalog, setup, draft.name);
     catalog.db.insert(addedSources).values(draft).run();
   });
   setup.reload();
   controls.crawlNow(draft.name, { fullSweep: true });
-  return readAddedSource(catalog, caller, controls, draft.name);
+  return readAddedSource(visible, controls, draft.name);
 }
 
 function requireRoomFor(catalog: Catalog, setup: SourceSetup, name: string): void {
@@ -108,15 +104,15 @@ function requireRoomFor(catalog: Catalog, setup: SourceSetup, name: string): voi
  * With `basedOn`, only the settings that differ from it are changed, so a colleague's changes stay.
  */
 export async function changeSource(
-  catalog: Catalog,
-  caller: Caller,
+  visible: VisibleCatalog,
   controls: SourceControls,
   name: string,
   change: Partial<Pick<SourceDraft, "schedule" | "settings">> & { basedOn?: SourceDraft["settings"] },
 ) {
-  requireRole(caller, "admin", "change a source");
+  const catalog = wholeOf(visible);
+  requireRole(visible.caller, "admin", "change a source");
   const { setup } = controls;
-  const before = readAddedSource(catalog, caller, controls, name);
+  const before = readAddedSource(visible, controls, name);
   if (before.overridden) throw setInFile(name);
   const { schedule = before.schedule, basedOn = before.settings, settings: edited = basedOn } = change;
   const settings = merged(basedOn, edited, before.settings) as SourceDraft["settings"];
@@ -129,16 +125,16 @@ export async function changeSource(
   if (changedKeys.length === 0) return before;
 
   if (hasNewSettings) await requireConnection(setup, draft);
-  await changeAccess(catalog, caller, `Changed ${changedKeys.join(", ")} of the source ${name}`, () => {
+  await changeAccess(visible, `Changed ${changedKeys.join(", ")} of the source ${name}`, () => {
     // Again, since the connection's test took a while.
-    const now = readAddedSource(catalog, caller, controls, name);
+    const now = readAddedSource(visible, controls, name);
     if (!isDeepStrictEqual(entryOf(now), entryOf(before)))
       throw new HeliosError("conflict", `Someone changed the source "${name}" just now. Save again.`);
     catalog.db.update(addedSources).set(draft).where(eq(addedSources.name, name)).run();
   });
   setup.reload();
   if (hasNewSettings) controls.crawlNow(name, { fullSweep: true });
-  return readAddedSource(catalog, caller, controls, name);
+  return readAddedSource(visible, controls, name);
 }
 
 /** `current`, with what was changed from `base` to `edited`, at any depth. */
@@ -156,18 +152,19 @@ const isGroup = (value: unknown): value is Record<string, unknown> =>
   typeof value === "object" && !Array.isArray(value);
 
 /** What only this source reported becomes `out-of-scope`. Pages and curation stay. */
-export async function removeSource(catalog: Catalog, caller: Caller, controls: SourceControls, name: string) {
-  requireRole(caller, "admin", "remove a source");
-  const { type } = readAddedSource(catalog, caller, controls, name);
-  await changeAccess(catalog, caller, `Removed the ${type} source ${name}`, () => {
+export async function removeSource(visible: VisibleCatalog, controls: SourceControls, name: string) {
+  const catalog = wholeOf(visible);
+  requireRole(visible.caller, "admin", "remove a source");
+  const { type } = readAddedSource(visible, controls, name);
+  await changeAccess(visible, `Removed the ${type} source ${name}`, () => {
     catalog.db.delete(addedSources).where(eq(addedSources.name, name)).run();
   });
   controls.setup.reload();
 }
 
 /** As entries of the configuration file. */
-export function exportSources(catalog: Catalog, caller: Caller) {
-  requireRole(caller, "admin", "export sources");
+export function exportSources(catalog: VisibleCatalog) {
+  requireRole(catalog.caller, "admin", "export sources");
   const sources = storedSources(catalog).map(entryOf);
   return { sources, yaml: stringify({ sources }, { lineWidth: 0, compat: "yaml-1.1" }) };
 }

@@ -1,8 +1,8 @@
 import { and, desc, eq, lt } from "drizzle-orm";
-import { isShutOut } from "#catalog/access";
-import { type Caller, requireRole } from "#catalog/model/caller.ts";
+import { isShutOut, type VisibleCatalog } from "#catalog/access";
+import { requireRole } from "#catalog/model/caller.ts";
 import type { DescriptionWriters } from "#catalog/model/write-back.ts";
-import { type Catalog, type CrawlRun, isCrawling, listHeldSources } from "#catalog/store";
+import { type CrawlRun, isCrawling, listHeldSources } from "#catalog/store";
 import { HeliosError } from "#catalog/util/errors.ts";
 import { crawlRuns } from "#db/schema/crawls.ts";
 import type { SourceSetup } from "./source-setup.ts";
@@ -35,9 +35,9 @@ export interface SourceControls {
   setup: SourceSetup;
 }
 
-export function listSources(catalog: Catalog, caller: Caller, controls: SourceControls) {
+export function listSources(catalog: VisibleCatalog, controls: SourceControls) {
   return controls.list().map((source) => {
-    const lastRun = listRuns(catalog, caller, { source: source.name, limit: 1 })[0] ?? null;
+    const lastRun = listRuns(catalog, { source: source.name, limit: 1 })[0] ?? null;
     return { ...source, busy: source.busy || lastRun?.outcome === "running", lastRun };
   });
 }
@@ -46,13 +46,12 @@ export type SourceStatus = ReturnType<typeof listSources>[number];
 
 /** `confirmMissing` agrees to the loss that the last crawl held back, and to no larger one. */
 export function requestCrawl(
-  catalog: Catalog,
-  caller: Caller,
+  catalog: VisibleCatalog,
   controls: SourceControls,
   request: { source?: string; fullSweep?: boolean; confirmMissing?: boolean },
 ): string[] {
-  requireRole(caller, "admin", "start a crawl");
-  const configured = listSources(catalog, caller, controls).map(({ name, lastRun }) => ({
+  requireRole(catalog.caller, "admin", "start a crawl");
+  const configured = listSources(catalog, controls).map(({ name, lastRun }) => ({
     name,
     held: lastRun?.held,
   }));
@@ -72,8 +71,7 @@ export function requestCrawl(
 }
 
 export function listRuns(
-  catalog: Catalog,
-  caller: Caller,
+  catalog: VisibleCatalog,
   { source, before, limit }: { source?: string; before?: number; limit: number },
 ): CrawlRun[] {
   return catalog.db
@@ -85,12 +83,12 @@ export function listRuns(
     .orderBy(desc(crawlRuns.id))
     .limit(limit)
     .all()
-    .map((run) => presentRun(catalog, caller, run));
+    .map((run) => presentRun(catalog, run));
 }
 
-function presentRun(catalog: Catalog, caller: Caller, run: CrawlRun): CrawlRun {
+function presentRun(catalog: VisibleCatalog, run: CrawlRun): CrawlRun {
   // Problems are free text that may name any dataset, including one that the caller must not know of.
-  const maySeeProblems = !isShutOut(catalog, caller);
+  const maySeeProblems = !isShutOut(catalog);
   return {
     ...run,
     outcome: run.outcome === "running" && !isCrawling(catalog) ? "interrupted" : run.outcome,

@@ -1,7 +1,7 @@
 import { and, desc, eq, gt, notInArray, type SQL, sql } from "drizzle-orm";
-import { remembered, visibleTo } from "#catalog/access";
+import { asSeenBy, remembered, type VisibleCatalog, visibleTo } from "#catalog/access";
 import { directoryOf, NOBODY } from "#catalog/inventory";
-import { type Caller, GUEST } from "#catalog/model/caller.ts";
+import { GUEST } from "#catalog/model/caller.ts";
 import type { Catalog } from "#catalog/store";
 import { type Paged, rangeOf } from "#catalog/util/paging.ts";
 import { DAY, dayOf } from "#catalog/util/time.ts";
@@ -37,7 +37,7 @@ export interface Scope {
   datasetId?: number;
 }
 
-export const readCoverage = remembered("coverage", (catalog, caller, scope: Scope = {}): Coverage => {
+export const readCoverage = remembered("coverage", (catalog, scope: Scope = {}): Coverage => {
   const totals = catalog.db
     .select(SUMS)
     .from(holdingTotals)
@@ -45,7 +45,7 @@ export const readCoverage = remembered("coverage", (catalog, caller, scope: Scop
       and(
         eq(holdingTotals.holder, scope.holder ?? EVERYONE),
         scope.datasetId ? eq(holdingTotals.datasetId, scope.datasetId) : undefined,
-        visibleTo(catalog, caller, holdingTotals.datasetId),
+        visibleTo(catalog, holdingTotals.datasetId),
       ),
     )
     .get();
@@ -64,7 +64,7 @@ const isOwnerOfType = (type: "team" | "person") =>
   );
 
 /** Those with the most reads of undescribed assets first. */
-const coverageBy = remembered("coverage by", (catalog, caller, grouping: Grouping, paging: Paged) => {
+const coverageBy = remembered("coverage by", (catalog, grouping: Grouping, paging: Paged) => {
   const by = "holder" in grouping ? "datasetId" : "holder";
   const where =
     "holder" in grouping ? eq(holdingTotals.holder, grouping.holder) : isOwnerOfType(grouping.type);
@@ -77,7 +77,7 @@ const coverageBy = remembered("coverage by", (catalog, caller, grouping: Groupin
       groups: sql<number>`count(*) over ()`,
     })
     .from(holdingTotals)
-    .where(and(where, gt(holdingTotals.assets, 0), visibleTo(catalog, caller, holdingTotals.datasetId)))
+    .where(and(where, gt(holdingTotals.assets, 0), visibleTo(catalog, holdingTotals.datasetId)))
     .groupBy(holdingTotals[by])
     .orderBy(desc(SUMS.undescribedReads), desc(SUMS.undescribed), desc(SUMS.reads), holdingTotals[by])
     .limit(limit)
@@ -86,15 +86,10 @@ const coverageBy = remembered("coverage by", (catalog, caller, grouping: Groupin
   return { rows, pageCount: Math.ceil((rows[0]?.groups ?? 0) / GROUPS_PER_PAGE) };
 });
 
-export function coverageByDataset(
-  catalog: Catalog,
-  caller: Caller,
-  { holder = EVERYONE }: Scope,
-  paging: Paged,
-) {
-  const { rows, pageCount } = coverageBy(catalog, caller, { holder }, paging);
+export function coverageByDataset(catalog: VisibleCatalog, { holder = EVERYONE }: Scope, paging: Paged) {
+  const { rows, pageCount } = coverageBy(catalog, { holder }, paging);
   const ids = rows.map(({ datasetId }) => datasetId);
-  const datasets = new Map(forEditing(catalog, caller, ids).map((dataset) => [dataset.id, dataset]));
+  const datasets = new Map(forEditing(catalog, ids).map((dataset) => [dataset.id, dataset]));
   const items = rows.flatMap(({ holder, datasetId, groups, ...totals }) => {
     const dataset = datasets.get(datasetId);
     return dataset ? { ...coverageOf(totals), dataset } : [];
@@ -102,8 +97,8 @@ export function coverageByDataset(
   return { items, pageCount };
 }
 
-export function coverageByOwner(catalog: Catalog, caller: Caller, type: "team" | "person", paging: Paged) {
-  const { rows, pageCount } = coverageBy(catalog, caller, { type }, paging);
+export function coverageByOwner(catalog: VisibleCatalog, type: "team" | "person", paging: Paged) {
+  const { rows, pageCount } = coverageBy(catalog, { type }, paging);
   const directory = directoryOf(catalog);
   const items = rows.map(({ holder, datasetId, groups, ...totals }) => ({
     ...coverageOf(totals),
@@ -114,7 +109,7 @@ export function coverageByOwner(catalog: Catalog, caller: Caller, type: "team" |
 
 /** Call it inside `write`. The trend is the same for everyone, so restricted datasets have no part in it. */
 export function recordCoverage(catalog: Catalog): void {
-  const { assets, shares } = readCoverage(catalog, GUEST);
+  const { assets, shares } = readCoverage(asSeenBy(catalog, GUEST));
   if (assets === 0) return;
   catalog.db
     .insert(coverageHistory)

@@ -1,19 +1,19 @@
 import { and, eq, ne } from "drizzle-orm";
+import type { VisibleCatalog } from "#catalog/access";
 import { canEdit, ownerNamed, readProfiles } from "#catalog/inventory";
-import type { Caller } from "#catalog/model/caller.ts";
 import { type Catalog, type Field, revisionOf } from "#catalog/store";
 import { param, preparedFor } from "#db/queries.ts";
 import { curatedValues, edits } from "#db/schema/curation.ts";
 import { suggestOwners } from "./suggested-owners.ts";
 
 /** Profiles with what a list needs in order to edit them in place. The caller may see the assets. */
-export function forEditing(catalog: Catalog, caller: Caller, ids: readonly number[]) {
-  const profiles = readProfiles(catalog, ids, caller);
-  const suggested = suggestOwners(catalog, caller, profiles);
+export function forEditing(catalog: VisibleCatalog, ids: readonly number[]) {
+  const profiles = readProfiles(catalog, ids, catalog.caller);
+  const suggested = suggestOwners(catalog, profiles);
   return profiles.map((asset) => ({
     ...asset,
     revision: revisionOf(catalog, asset.id),
-    canEdit: canEdit(caller, asset),
+    canEdit: canEdit(catalog.caller, asset),
     suggestedOwner: suggested.get(asset.id) ?? null,
   }));
 }

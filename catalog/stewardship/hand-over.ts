@@ -1,12 +1,12 @@
 import { and, eq } from "drizzle-orm";
-import { visibleTo } from "#catalog/access";
+import { type VisibleCatalog, visibleTo } from "#catalog/access";
 import { ownersEdit } from "#catalog/curation";
 import { directoryOf, readProfiles } from "#catalog/inventory";
 import type { AssetProfile, Owner } from "#catalog/model/asset.ts";
 import { type Caller, hasRole, requireRole } from "#catalog/model/caller.ts";
 import { ownersInput } from "#catalog/model/changes.ts";
 import { notify } from "#catalog/notifications";
-import { type Catalog, commitManyEdits, type Edit, latestEdit } from "#catalog/store";
+import { commitManyEdits, type Edit, latestEdit, wholeOf } from "#catalog/store";
 import { HeliosError } from "#catalog/util/errors.ts";
 import { forEachPaced, inGroups } from "#catalog/util/pacing.ts";
 import { parseInput } from "#catalog/util/validation.ts";
@@ -19,7 +19,8 @@ export function canHandOver(caller: Caller, owner: Owner): boolean {
   return hasRole(caller, "steward") || (hasRole(caller, "viewer") && caller.id === owner.name);
 }
 
-function ownerToReplace(catalog: Catalog, caller: Caller, name: string): Owner {
+function ownerToReplace(catalog: VisibleCatalog, name: string): Owner {
+  const { caller } = catalog;
   requireRole(caller, "viewer", "hand data over");
   const from = directoryOf(catalog).owner(name);
   if (!canHandOver(caller, from)) requireRole(caller, "steward", "hand over what others own");
@@ -29,8 +30,8 @@ function ownerToReplace(catalog: Catalog, caller: Caller, name: string): Owner {
 const ASSETS_NAMED = 10;
 
 /** The assets that name this owner themselves, and which a hand-over would therefore change. */
-export async function previewHandOver(catalog: Catalog, caller: Caller, fromName: string) {
-  const { owned } = await ownedBy(catalog, caller, ownerToReplace(catalog, caller, fromName));
+export async function previewHandOver(catalog: VisibleCatalog, fromName: string) {
+  const { owned } = await ownedBy(catalog, ownerToReplace(catalog, fromName));
   const names = owned.slice(0, ASSETS_NAMED).map(({ name }) => name);
   return { total: owned.length, names, code: codeOf(owned) };
 }
@@ -40,20 +41,20 @@ export async function previewHandOver(catalog: Catalog, caller: Caller, fromName
  * With `expect`, it does nothing unless the assets are those of the preview with that code.
  */
 export async function handOver(
-  catalog: Catalog,
-  caller: Caller,
+  visible: VisibleCatalog,
   fromName: string,
   toNames: string[],
   expect?: string,
 ) {
-  const from = ownerToReplace(catalog, caller, fromName);
+  const catalog = wholeOf(visible);
+  const from = ownerToReplace(visible, fromName);
   const directory = directoryOf(catalog);
   const to = parseInput(ownersInput, toNames).map((name) => directory.match(name, "person"));
   if (to.length === 0 || to.some(({ name }) => name === from.name)) {
     throw new HeliosError("invalid", `Name the person or team who takes over from ${from.title}.`);
   }
 
-  const { owned, seen } = await ownedBy(catalog, caller, from);
+  const { owned, seen } = await ownedBy(visible, from);
   if (expect !== undefined && expect !== codeOf(owned)) {
     throw new HeliosError(
       "stale",
@@ -68,11 +69,10 @@ export async function handOver(
   await commitManyEdits(
     catalog,
     edits,
-    { author: caller.id, reason: `Handed over from ${from.title}` },
+    { author: visible.caller.id, reason: `Handed over from ${from.title}` },
     seen,
   );
-  if (edits.length > 0)
-    await ifWritable(write(catalog.db, () => tellSuccessors(catalog, caller, from, to, seen)));
+  if (edits.length > 0) await ifWritable(write(catalog.db, () => tellSuccessors(visible, from, to, seen)));
   return { handedOver: edits.length };
 }
 
@@ -81,13 +81,14 @@ type Owned = Pick<AssetProfile, "id" | "name" | "owners">;
 const codeOf = (owned: Owned[]) => fingerprintOf(owned.map(({ id }) => id));
 
 /** In order of id, as of the revision `seen`. */
-async function ownedBy(catalog: Catalog, caller: Caller, from: Owner) {
+async function ownedBy(visible: VisibleCatalog, from: Owner) {
+  const catalog = wholeOf(visible);
   await refreshStewardship(catalog);
   const seen = latestEdit(catalog);
   const held = catalog.db
     .select({ id: holdings.assetId })
     .from(holdings)
-    .where(and(eq(holdings.holder, from.name), visibleTo(catalog, caller, holdings.datasetId)))
+    .where(and(eq(holdings.holder, from.name), visibleTo(visible, holdings.datasetId)))
     .orderBy(holdings.assetId)
     .all()
     .map(({ id }) => id);
@@ -101,13 +102,14 @@ async function ownedBy(catalog: Catalog, caller: Caller, from: Owner) {
   return { owned, seen };
 }
 
-function tellSuccessors(catalog: Catalog, caller: Caller, from: Owner, to: Owner[], revision: number): void {
+function tellSuccessors(visible: VisibleCatalog, from: Owner, to: Owner[], revision: number): void {
+  const catalog = wholeOf(visible);
   notify(catalog, {
     key: `hand-over:${revision}`,
     to,
-    except: caller.id,
+    except: visible.caller.id,
     title: `You now own the data that ${from.title} owned`,
-    text: `${caller.name} handed it over.`,
+    text: `${visible.caller.name} handed it over.`,
     link: "/my-data",
   });
 }

@@ -1,8 +1,6 @@
 import { and, desc, eq, inArray, sql } from "drizzle-orm";
-import { visibleTo } from "#catalog/access";
+import { type VisibleCatalog, visibleTo } from "#catalog/access";
 import { LISTED, NOBODY } from "#catalog/inventory";
-import type { Caller } from "#catalog/model/caller.ts";
-import type { Catalog } from "#catalog/store";
 import { type Paged, rangeOf } from "#catalog/util/paging.ts";
 import { inList, unindexed } from "#db/queries.ts";
 import { assets } from "#db/schema/inventory.ts";
@@ -30,7 +28,7 @@ export function queueLengths(coverage: Coverage): Record<Queue, number> {
 
 const ROWS_PER_PAGE = 50;
 
-function mostUsed(catalog: Catalog, caller: Caller, queue: Queue, scope: Scope, limit: number, offset = 0) {
+function mostUsed(catalog: VisibleCatalog, queue: Queue, scope: Scope, limit: number, offset = 0) {
   const { db } = catalog;
   const holder = scope.holder ?? (queue === "unowned" ? NOBODY : EVERYONE);
   const { datasetId } = scope;
@@ -47,7 +45,7 @@ function mostUsed(catalog: Catalog, caller: Caller, queue: Queue, scope: Scope, 
       and(
         inDataset ? and(inDataset, eq(unindexed(holdings.holder), holder)) : eq(holdings.holder, holder),
         CONDITIONS[queue],
-        visibleTo(catalog, caller, holdings.datasetId),
+        visibleTo(catalog, holdings.datasetId),
       ),
     )
     .orderBy(desc(holdings.reads), desc(holdings.assetId))
@@ -56,9 +54,9 @@ function mostUsed(catalog: Catalog, caller: Caller, queue: Queue, scope: Scope, 
     .all();
 }
 
-function withProfiles(catalog: Catalog, caller: Caller, rows: (typeof holdings.$inferSelect)[]) {
+function withProfiles(catalog: VisibleCatalog, rows: (typeof holdings.$inferSelect)[]) {
   const byId = new Map(rows.map((row) => [row.assetId, row]));
-  return forEditing(catalog, caller, [...byId.keys()]).map((asset) => ({
+  return forEditing(catalog, [...byId.keys()]).map((asset) => ({
     ...asset,
     undescribedColumns: byId.get(asset.id)?.undescribedColumns ?? 0,
     sourceChanges: byId.get(asset.id)?.sourceChanges ?? 0,
@@ -68,32 +66,26 @@ function withProfiles(catalog: Catalog, caller: Caller, rows: (typeof holdings.$
 export type QueueItem = ReturnType<typeof withProfiles>[number];
 
 /** One page of the assets that lack something, the most read first. */
-export function listQueue(catalog: Catalog, caller: Caller, queue: Queue, scope: Scope, paging: Paged) {
-  const total = queueLengths(readCoverage(catalog, caller, scope))[queue];
+export function listQueue(catalog: VisibleCatalog, queue: Queue, scope: Scope, paging: Paged) {
+  const total = queueLengths(readCoverage(catalog, scope))[queue];
   const { offset, limit } = rangeOf(paging, ROWS_PER_PAGE);
-  const rows = offset < total ? mostUsed(catalog, caller, queue, scope, limit, offset) : [];
+  const rows = offset < total ? mostUsed(catalog, queue, scope, limit, offset) : [];
   return {
     queue,
     total,
     pageCount: Math.ceil(total / ROWS_PER_PAGE),
-    items: withProfiles(catalog, caller, rows),
+    items: withProfiles(catalog, rows),
   };
 }
 
 /** The head of a queue over several owners, such as a person and their teams. */
-export function headOfQueue(
-  catalog: Catalog,
-  caller: Caller,
-  queue: Queue,
-  holders: string[],
-  limit: number,
-) {
-  const rows = holders.flatMap((holder) => mostUsed(catalog, caller, queue, { holder }, limit));
+export function headOfQueue(catalog: VisibleCatalog, queue: Queue, holders: string[], limit: number) {
+  const rows = holders.flatMap((holder) => mostUsed(catalog, queue, { holder }, limit));
   const distinct = new Map(rows.sort((a, b) => b.reads - a.reads).map((row) => [row.assetId, row]));
-  return withProfiles(catalog, caller, [...distinct.values()].slice(0, limit));
+  return withProfiles(catalog, [...distinct.values()].slice(0, limit));
 }
 
-export function datasetsHeldBy(catalog: Catalog, caller: Caller, holders: string[]) {
+export function datasetsHeldBy(catalog: VisibleCatalog, holders: string[]) {
   const { db } = catalog;
   const isHeld = and(eq(holdings.assetId, assets.id), inList(unindexed(holdings.holder), holders));
   return db
@@ -104,7 +96,7 @@ export function datasetsHeldBy(catalog: Catalog, caller: Caller, holders: string
         sql`${assets.kind} = 'dataset'`,
         inArray(assets.status, LISTED),
         sql`exists ${db.select().from(holdings).where(isHeld)}`,
-        visibleTo(catalog, caller),
+        visibleTo(catalog),
       ),
     )
     .orderBy(assets.name)

@@ -1,11 +1,17 @@
 import { z } from "zod";
-import { describePerson, isServiceAccount, resolveAsset, teamOfServiceAccount } from "#catalog/access";
+import {
+  describePerson,
+  isServiceAccount,
+  resolveAsset,
+  teamOfServiceAccount,
+  type VisibleCatalog,
+} from "#catalog/access";
 import { applyEdits, ownersEdit } from "#catalog/curation";
 import { directoryOf, readProfiles } from "#catalog/inventory";
 import type { AssetProfile, Owner } from "#catalog/model/asset.ts";
-import { type Caller, requireRole } from "#catalog/model/caller.ts";
+import { requireRole } from "#catalog/model/caller.ts";
 import { ownerInput } from "#catalog/model/changes.ts";
-import { type Catalog, commitEdits, crawledFacts } from "#catalog/store";
+import { type Catalog, commitEdits, crawledFacts, wholeOf } from "#catalog/store";
 import { authorsOf, lastJobOf, mayNameReaders, topReaders } from "#catalog/usage";
 import { countOf } from "#catalog/util/format.ts";
 import { DAY } from "#catalog/util/time.ts";
@@ -26,7 +32,7 @@ const READER_DAYS = 90;
 const ABSENCE_MS = 180 * DAY;
 
 /** By id, for those of the assets that have no owner and any evidence of one. */
-export function suggestOwners(catalog: Catalog, caller: Caller, assets: AssetProfile[]) {
+export function suggestOwners(catalog: VisibleCatalog, assets: AssetProfile[]) {
   const suggested = new Map<number, SuggestedOwner>();
   const unowned = assets.filter(({ owners }) => owners.length === 0);
   if (unowned.length === 0) return suggested;
@@ -36,7 +42,7 @@ export function suggestOwners(catalog: Catalog, caller: Caller, assets: AssetPro
   let readers: ReturnType<typeof topReaders> | undefined;
   function* candidatesFor(asset: AssetProfile): Generator<Candidate> {
     // A suggestion says who wrote or read the asset, which only some may know.
-    if (!mayNameReaders(catalog, caller, asset)) return yield* grantedOwners(catalog, asset);
+    if (!mayNameReaders(catalog, asset)) return yield* grantedOwners(catalog, asset);
     authors ??= authorsOf(catalog, ids);
     const { mainWriter, creator } = authors.get(asset.id) ?? {};
     if (creator && creator.account === mainWriter?.account)
@@ -96,14 +102,15 @@ export const picksInput = z
   .max(500);
 
 /** Skips an asset that has gained an owner, or whose suggestion is no longer the one that was seen. */
-export function acceptSuggestedOwners(catalog: Catalog, caller: Caller, input: z.input<typeof picksInput>) {
-  requireRole(caller, "steward", "accept suggested owners");
+export function acceptSuggestedOwners(visible: VisibleCatalog, input: z.input<typeof picksInput>) {
+  const catalog = wholeOf(visible);
+  requireRole(visible.caller, "steward", "accept suggested owners");
   const picks = parseInput(picksInput, input).map(({ name, owner }) => ({
-    ...resolveAsset(catalog, caller, name),
+    ...resolveAsset(visible, name),
     owner,
   }));
   const ids = picks.map(({ id }) => id);
-  const suggested = suggestOwners(catalog, caller, readProfiles(catalog, ids));
+  const suggested = suggestOwners(visible, readProfiles(catalog, ids));
   return commitEdits(catalog, () => {
     const unowned = new Set(
       readProfiles(catalog, ids).flatMap(({ id, owners }) => (owners.length > 0 ? [] : id)),
@@ -114,7 +121,7 @@ export function acceptSuggestedOwners(catalog: Catalog, caller: Caller, input: z
       const stands = suggestion && (owner ?? suggestion.name) === suggestion.name && unowned.delete(id);
       result[stands ? "accepted" : "skipped"].push(name);
       if (stands)
-        applyEdits(catalog, caller, id, [ownersEdit(catalog, id, [suggestion.name])], {
+        applyEdits(visible, id, [ownersEdit(catalog, id, [suggestion.name])], {
           reason: "Suggested by Helios",
         });
     }

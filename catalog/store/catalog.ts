@@ -66,6 +66,10 @@ export async function openStore(
   return catalog;
 }
 
+/** The catalog behind a caller's, which alone can be written, and holds what the caller must not be shown. */
+export const wholeOf = (catalog: Catalog): Catalog =>
+  "caller" in catalog ? Object.getPrototypeOf(catalog) : catalog;
+
 export function closeCatalog(catalog: Catalog): void {
   catalog.db.$client.close();
 }
@@ -76,7 +80,7 @@ export function stateOf<T>(key: string, create: (catalog: Catalog) => T): (catal
   return (catalog) => {
     const { settings } = catalog;
     const states = bySettings(catalog);
-    if (!states.has(settings)) states.set(settings, create(catalog));
+    if (!states.has(settings)) states.set(settings, create(wholeOf(catalog)));
     return states.get(settings) as T;
   };
 }
@@ -84,7 +88,7 @@ export function stateOf<T>(key: string, create: (catalog: Catalog) => T): (catal
 /** For what rests on no rule and cannot be made again, such as a connection or work that waits. */
 export function lastingStateOf<T>(key: string, create: (catalog: Catalog) => T): (catalog: Catalog) => T {
   return (catalog) => {
-    if (!catalog.state.has(key)) catalog.state.set(key, create(catalog));
+    if (!catalog.state.has(key)) catalog.state.set(key, create(wholeOf(catalog)));
     return catalog.state.get(key) as T;
   };
 }

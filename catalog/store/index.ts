@@ -19,6 +19,7 @@ export {
   lastingStateOf,
   openStore,
   stateOf,
+  wholeOf,
 } from "./catalog.ts";
 export {
   confirmClock,

@@ -1,10 +1,9 @@
 // What the usage tab shows about one asset.
 
 import { z } from "zod";
-import { isShutOut, resolveAsset } from "#catalog/access";
+import { isShutOut, resolveAsset, type VisibleCatalog } from "#catalog/access";
 import { readProfile } from "#catalog/inventory";
 import type { Asset } from "#catalog/model/asset.ts";
-import type { Caller } from "#catalog/model/caller.ts";
 import type { Reader } from "#catalog/model/job-pattern.ts";
 import { gapsIn, isSamePlace, type Span } from "#catalog/model/jobs.ts";
 import { BIGQUERY, isGoogleServiceAccount } from "#catalog/model/names.ts";
@@ -29,8 +28,7 @@ const sumOf = (figures: (number | null)[]) =>
 
 /** What wrote an asset and at what cost, latest first. `shown` says what the caller may know of a writer. */
 function writersOf<Writer>(
-  catalog: Catalog,
-  caller: Caller,
+  catalog: VisibleCatalog,
   asset: Asset,
   since: number,
   shown: (reader: Reader) => Writer,
@@ -44,7 +42,7 @@ function writersOf<Writer>(
     bytesBilled === null && reserved.reservedSlotMs === 0
       ? null
       : computeCost({ ...reserved, bytesBilled: bytesBilled ?? 0 }, rates);
-  const sqlOf = queryShower(catalog, caller);
+  const sqlOf = queryShower(catalog);
   return [...groups.values()].slice(0, WRITERS_SHOWN).map((writes) => {
     const { reader, kind, at, patternId } = writes[0] as (typeof writes)[number];
     return {
@@ -66,20 +64,15 @@ export const usageQuery = z.object({ days: z.coerce.number().int().min(1).max(HI
 
 export type AssetUsage = ReturnType<typeof readAssetUsage>;
 
-export function readAssetUsage(
-  catalog: Catalog,
-  caller: Caller,
-  name: string,
-  { days }: z.output<typeof usageQuery>,
-) {
-  const asset = readProfile(catalog, resolveAsset(catalog, caller, name).id);
+export function readAssetUsage(catalog: VisibleCatalog, name: string, { days }: z.output<typeof usageQuery>) {
+  const asset = readProfile(catalog, resolveAsset(catalog, name).id);
   if (asset.kind === "dataset") {
     throw new HeliosError("invalid", `${asset.name} is a dataset. Usage is shown for each of its tables.`);
   }
   const since = daysAgo(catalog, days);
-  const mayName = mayNameReaders(catalog, caller, asset);
+  const mayName = mayNameReaders(catalog, asset);
   // A dbt model or a DAG is often named after a table, which may be one that the caller must not know of.
-  const hidesOrigins = isShutOut(catalog, caller);
+  const hidesOrigins = isShutOut(catalog);
   const originOf = ({ origin }: Reader) => (hidesOrigins ? "" : origin);
 
   const byDay = new Tally<number>();
@@ -129,9 +122,9 @@ export function readAssetUsage(
         ...use,
       })),
     columns: columnUsage(catalog, asset.id, byPattern),
-    joins: frequentJoins(catalog, caller, asset.id, byPattern),
-    queries: commonQueries(catalog, caller, asset.id, byPattern),
-    writers: writersOf(catalog, caller, asset, since, (reader) => ({
+    joins: frequentJoins(catalog, asset.id, byPattern),
+    queries: commonQueries(catalog, asset.id, byPattern),
+    writers: writersOf(catalog, asset, since, (reader) => ({
       account: mayName || isGoogleServiceAccount(reader.account) ? reader.account : null,
       tool: reader.tool,
       origin: originOf(reader),

@@ -1,7 +1,8 @@
 // Which times the stored logs are complete for, and which projects the sources set out to observe.
 
 import { and, eq, gte, lte, not } from "drizzle-orm";
-import { type Caller, requireRole } from "#catalog/model/caller.ts";
+import type { VisibleCatalog } from "#catalog/access";
+import { requireRole } from "#catalog/model/caller.ts";
 import { ANY, type CoveredSpan, type ExpectedLogs, isSamePlace } from "#catalog/model/jobs.ts";
 import { JobTimes, showsJobsOf } from "#catalog/model/silences.ts";
 import type { Catalog } from "#catalog/store";
@@ -83,8 +84,8 @@ export async function stopObservingOthers({ db }: Catalog, sources: string[]): P
 }
 
 /** For stewards, since a project's id may tell of a dataset that others cannot see. */
-export function readObservation(catalog: Catalog, caller: Caller) {
-  requireRole(caller, "steward", "see which job logs are read");
+export function readObservation(catalog: VisibleCatalog) {
+  requireRole(catalog.caller, "steward", "see which job logs are read");
   return { projects: observedProjects(catalog), spans: readCoverage(catalog) };
 }
 

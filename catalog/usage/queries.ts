@@ -1,10 +1,9 @@
 // The logged queries and joins of one asset, as far as the caller may see them.
 
-import { hiddenByName, sqlGuard } from "#catalog/access";
-import type { Caller } from "#catalog/model/caller.ts";
+import { hiddenByName, sqlGuard, type VisibleCatalog } from "#catalog/access";
 import { type Join, ROUTES } from "#catalog/model/job-pattern.ts";
 import { fullName } from "#catalog/model/names.ts";
-import { assetById, type Catalog } from "#catalog/store";
+import { assetById } from "#catalog/store";
 import { Tally } from "./tally.ts";
 import { OF_ASSETS, throughLinks } from "./touches.ts";
 
@@ -17,8 +16,8 @@ const LONGEST_SHOWN = 20_000;
 const NAMED_IN_TEXT = `route <> ${ROUTES.indexOf("view")}`;
 
 /** Returns a function that gives a pattern's cleaned SQL, or null if it has none or names something hidden. */
-export function queryShower(catalog: Catalog, caller: Caller): (patternId: number) => string | null {
-  const [namesHidden, isHidden] = [sqlGuard(catalog, caller), hiddenByName(catalog, caller)];
+export function queryShower(catalog: VisibleCatalog): (patternId: number) => string | null {
+  const [namesHidden, isHidden] = [sqlGuard(catalog), hiddenByName(catalog)];
   const client = catalog.db.$client;
   const text = client
     .prepare<[number], string>(
@@ -38,7 +37,7 @@ export function queryShower(catalog: Catalog, caller: Caller): (patternId: numbe
 }
 
 /** The queries that name the asset, most often run first. */
-export function commonQueries(catalog: Catalog, caller: Caller, id: number, patterns: Tally<number>) {
+export function commonQueries(catalog: VisibleCatalog, id: number, patterns: Tally<number>) {
   const naming = throughLinks(
     "pattern_id",
     "usage_reads using (name_id)",
@@ -56,7 +55,7 @@ export function commonQueries(catalog: Catalog, caller: Caller, id: number, patt
     somePatternOf.set(queryId, patternId);
   }
 
-  const sqlOf = queryShower(catalog, caller);
+  const sqlOf = queryShower(catalog);
   const shown: { sql: string; count: number }[] = [];
   for (const { key, count } of runs.ranked().slice(0, QUERIES_TRIED)) {
     const sql = sqlOf(somePatternOf.get(key) as number);
@@ -75,13 +74,13 @@ interface JoinRow {
 }
 
 /** The tables that the asset is most often joined to, each with one set of keys. */
-export function frequentJoins(catalog: Catalog, caller: Caller, id: number, patterns: Tally<number>) {
+export function frequentJoins(catalog: VisibleCatalog, id: number, patterns: Tally<number>) {
   const select = catalog.db.$client.prepare<[object], JoinRow>(`
     select distinct pattern_id as patternId, keys, project, dataset, table_name as "table",
       (select iif(count(*) = 1, node, 0) from lineage_nodes where name_id = other_name_id) as node
     from (${throughLinks("joins.*", "usage_reads as reads using (name_id) join usage_joins as joins using (pattern_id, name_id)", OF_ASSETS)})
     join lineage_names on id = other_name_id`);
-  const isHidden = hiddenByName(catalog, caller);
+  const isHidden = hiddenByName(catalog);
   const joins = new Tally<string>();
   for (const row of select.iterate({ ids: `[${id}]` })) {
     const count = patterns.countOf(row.patternId);

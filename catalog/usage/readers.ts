@@ -1,10 +1,9 @@
 // Who reads and writes an asset. A function that takes no caller names people, so its answer is not for showing.
 
-import { isServiceAccount, isShutOut } from "#catalog/access";
+import { isServiceAccount, isShutOut, type VisibleCatalog } from "#catalog/access";
 import { canEdit, readProfiles } from "#catalog/inventory";
 import { overlap } from "#catalog/lineage";
 import type { AssetProfile } from "#catalog/model/asset.ts";
-import type { Caller } from "#catalog/model/caller.ts";
 import { type ColumnsRead, KINDS_OF_USE, type Reader } from "#catalog/model/job-pattern.ts";
 import { type Catalog, crawledFacts } from "#catalog/store";
 import { groupBy } from "#catalog/util/group-by.ts";
@@ -15,19 +14,15 @@ import { Tally } from "./tally.ts";
 import { daysAgo, RECENT_DAYS } from "./totals.ts";
 import { OF_ASSETS, withUses } from "./touches.ts";
 
-export function mayNameReaders(
-  catalog: Catalog,
-  caller: Caller,
-  asset: Pick<AssetProfile, "owners">,
-): boolean {
-  return catalog.settings.usage.showReadersTo === "everyone" || canEdit(caller, asset);
+export function mayNameReaders(catalog: VisibleCatalog, asset: Pick<AssetProfile, "owners">): boolean {
+  return catalog.settings.usage.showReadersTo === "everyone" || canEdit(catalog.caller, asset);
 }
 
 /** What the caller may know of a reader or writer of the asset. `account` is null for a person who is not named. */
-export function readerShower(catalog: Catalog, caller: Caller, asset: Pick<AssetProfile, "owners">) {
-  const mayName = mayNameReaders(catalog, caller, asset);
+export function readerShower(catalog: VisibleCatalog, asset: Pick<AssetProfile, "owners">) {
+  const mayName = mayNameReaders(catalog, asset);
   // A dbt model or a DAG is often named after a table, which may be one that the caller must not know of.
-  const hidesOrigins = isShutOut(catalog, caller);
+  const hidesOrigins = isShutOut(catalog);
   return ({ account, tool, origin }: Reader) => ({
     account: mayName || !account || isServiceAccount(catalog, account) ? account : null,
     tool,
@@ -56,15 +51,12 @@ export function topReaders(
 }
 
 /** The last 30 days' readers of assets that the caller may see. `names` is null where it may not know them. */
-export function recentReaders(catalog: Catalog, caller: Caller, ids: readonly number[]) {
+export function recentReaders(catalog: VisibleCatalog, ids: readonly number[]) {
   const readers = topReaders(catalog, ids, RECENT_DAYS);
   return new Map(
     readProfiles(catalog, ids).map((asset) => {
       const names = readers.get(asset.id)?.map(({ account }) => account) ?? [];
-      return [
-        asset.id,
-        { count: names.length, names: mayNameReaders(catalog, caller, asset) ? names : null },
-      ];
+      return [asset.id, { count: names.length, names: mayNameReaders(catalog, asset) ? names : null }];
     }),
   );
 }

@@ -77,22 +77,20 @@ function magnitudeOf({ reads, readers } = NONE): string {
 export type UsedAsset = Asset & { usage: Totals };
 
 /** The present tables and views that were read lately, most readers first. */
-export const mostUsedAssets = remembered(
-  "most used",
-  (catalog, caller, { limit }: { limit: number }): UsedAsset[] =>
-    catalog.db
-      .select({ ...assetFields, usage: { reads: usageTotals.reads, readers: usageTotals.readers } })
-      .from(usageTotals)
-      .crossJoin(assets)
-      .where(
-        and(
-          eq(assets.id, usageTotals.assetId),
-          ne(assets.kind, "dataset"),
-          eq(assets.status, "present"),
-          visibleTo(catalog, caller),
-        ),
-      )
-      .orderBy(desc(usageTotals.readers), desc(usageTotals.reads), desc(usageTotals.assetId))
-      .limit(limit)
-      .all(),
+export const mostUsedAssets = remembered("most used", (catalog, { limit }: { limit: number }): UsedAsset[] =>
+  catalog.db
+    .select({ ...assetFields, usage: { reads: usageTotals.reads, readers: usageTotals.readers } })
+    .from(usageTotals)
+    .crossJoin(assets)
+    .where(
+      and(
+        eq(assets.id, usageTotals.assetId),
+        ne(assets.kind, "dataset"),
+        eq(assets.status, "present"),
+        visibleTo(catalog),
+      ),
+    )
+    .orderBy(desc(usageTotals.readers), desc(usageTotals.reads), desc(usageTotals.assetId))
+    .limit(limit)
+    .all(),
 );

@@ -1,9 +1,9 @@
 import { eq } from "drizzle-orm";
 import pLimit from "p-limit";
 import { z } from "zod";
-import { resolveAsset } from "#catalog/access";
+import { resolveAsset, type VisibleCatalog } from "#catalog/access";
 import type { Asset } from "#catalog/model/asset.ts";
-import { type Caller, requireRole } from "#catalog/model/caller.ts";
+import { requireRole } from "#catalog/model/caller.ts";
 import { fullName } from "#catalog/model/names.ts";
 import type {
   DescriptionSession,
@@ -12,7 +12,7 @@ import type {
   WriteReport,
   WriteResult,
 } from "#catalog/model/write-back.ts";
-import { type Catalog, noteOwnModification } from "#catalog/store";
+import { noteOwnModification, wholeOf } from "#catalog/store";
 import { HeliosError } from "#catalog/util/errors.ts";
 import { descriptionWrites } from "#db/schema/write-back.ts";
 import { write } from "#db/write.ts";
@@ -38,16 +38,15 @@ export function requireWriters(writers: DescriptionWriters): void {
 
 /** Writes exactly what the preview showed for these assets. One asset's failure does not stop the others. */
 export async function writeBack(
-  catalog: Catalog,
-  caller: Caller,
+  catalog: VisibleCatalog,
   writers: DescriptionWriters,
   approvals: z.output<typeof approvalsInput>,
 ): Promise<WriteOutcome[]> {
-  requireRole(caller, "steward", "write descriptions back");
+  requireRole(catalog.caller, "steward", "write descriptions back");
   requireWriters(writers);
   const approved = new Map(
     approvals.map(({ name, fingerprint }) => {
-      const asset = resolveAsset(catalog, caller, name);
+      const asset = resolveAsset(catalog, name);
       return [asset.id, { asset, fingerprint }];
     }),
   );
@@ -61,7 +60,7 @@ export async function writeBack(
   try {
     const outcomes = await pLimit(ASSETS_AT_ONCE).map(approved.values(), ({ asset, fingerprint }) => {
       const plan = planFor(catalog, writers, asset);
-      if (plan?.fingerprint === fingerprint) return carryOut(catalog, caller, asset, plan, sessionFor);
+      if (plan?.fingerprint === fingerprint) return carryOut(catalog, asset, plan, sessionFor);
       return [{ name: asset.name, column: null, outcome: "stale" as const, detail: null }];
     });
     return outcomes.flat();
@@ -73,12 +72,12 @@ export async function writeBack(
 }
 
 async function carryOut(
-  catalog: Catalog,
-  caller: Caller,
+  visible: VisibleCatalog,
   asset: Asset,
   plan: Plan,
   sessionFor: (plan: Plan) => Promise<DescriptionSession>,
 ): Promise<WriteOutcome[]> {
+  const catalog = wholeOf(visible);
   const { source, ref } = plan;
   const changes = plan.changes.flatMap(({ held, ...change }) => (held ? [] : change));
   const untried = plan.changes.flatMap(({ column, held }): WriteOutcome[] =>
@@ -87,7 +86,13 @@ async function carryOut(
   if (changes.length === 0) return untried;
 
   // Logged first, so that neither a full disk nor a kill can leave a write without its record.
-  const entry = { assetId: asset.id, source, target: fullName(ref), author: caller.id, at: catalog.now() };
+  const entry = {
+    assetId: asset.id,
+    source,
+    target: fullName(ref),
+    author: visible.caller.id,
+    at: catalog.now(),
+  };
   const logged = await write(catalog.db, () =>
     changes.map((change) =>
       catalog.db

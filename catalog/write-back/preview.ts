@@ -1,7 +1,7 @@
 import { and, eq, gt, ne } from "drizzle-orm";
-import { hiddenDatasets, resolveAsset } from "#catalog/access";
+import { hiddenDatasets, resolveAsset, type VisibleCatalog } from "#catalog/access";
 import type { Asset } from "#catalog/model/asset.ts";
-import { type Caller, requireRole } from "#catalog/model/caller.ts";
+import { requireRole } from "#catalog/model/caller.ts";
 import { fullName } from "#catalog/model/names.ts";
 import type { DescriptionWriters } from "#catalog/model/write-back.ts";
 import { assetsById, type Catalog } from "#catalog/store";
@@ -27,14 +27,13 @@ export type PendingAsset = ReturnType<typeof present>;
 
 /** The descriptions written in Helios that their sources do not have yet. It changes nothing. */
 export async function previewWriteBack(
-  catalog: Catalog,
-  caller: Caller,
+  catalog: VisibleCatalog,
   writers: DescriptionWriters,
   { name, limit, cursor = 0 }: PreviewQuery,
 ) {
-  requireRole(caller, "steward", "write descriptions back");
-  const scope = name === undefined ? undefined : resolveAsset(catalog, caller, name);
-  const hidden = hiddenDatasets(catalog, caller);
+  requireRole(catalog.caller, "steward", "write descriptions back");
+  const scope = name === undefined ? undefined : resolveAsset(catalog, name);
+  const hidden = hiddenDatasets(catalog);
   const items: PendingAsset[] = [];
 
   function* candidates(): Generator<Asset> {

@@ -1,18 +1,13 @@
 import { and, desc, eq, lt } from "drizzle-orm";
-import { visibleTo } from "#catalog/access";
+import { type VisibleCatalog, visibleTo } from "#catalog/access";
 import { ownerNamed } from "#catalog/inventory";
-import { type Caller, requireRole } from "#catalog/model/caller.ts";
-import type { Catalog } from "#catalog/store";
+import { requireRole } from "#catalog/model/caller.ts";
 import { assets } from "#db/schema/inventory.ts";
 import { descriptionWrites } from "#db/schema/write-back.ts";
 
 /** What was written and what it replaced, newest first. `cursor` is the `next` of the page before. */
-export function listWrites(
-  catalog: Catalog,
-  caller: Caller,
-  { limit, cursor }: { limit: number; cursor?: number },
-) {
-  requireRole(caller, "steward", "read the record of write-back");
+export function listWrites(catalog: VisibleCatalog, { limit, cursor }: { limit: number; cursor?: number }) {
+  requireRole(catalog.caller, "steward", "read the record of write-back");
   const { name, kind, dataset, shortName } = assets;
   const rows = catalog.db
     .select({ entry: descriptionWrites, asset: { name, kind, dataset, shortName } })
@@ -22,7 +17,7 @@ export function listWrites(
       and(
         eq(assets.id, descriptionWrites.assetId),
         cursor ? lt(descriptionWrites.id, cursor) : undefined,
-        visibleTo(catalog, caller),
+        visibleTo(catalog),
       ),
     )
     .orderBy(desc(descriptionWrites.id))

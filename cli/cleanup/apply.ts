@@ -1,4 +1,5 @@
 import { createInterface } from "node:readline";
+import { asSeenBy } from "#catalog/access";
 import { applyRemovals, type PendingRemoval } from "#catalog/cleanup";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { HeliosError } from "#catalog/util/errors.ts";
@@ -23,7 +24,7 @@ export function apply(options: GlobalOptions & RemovalOptions & { confirm?: stri
     const { ready, ...notReady } = await freshRemovals(catalog, config, options);
     if (ready.length > 0) await requireConfirmation(ready, options.confirm);
     const outcomes = await withRemovers(config, options.keyFile, (removers) =>
-      applyRemovals(catalog, ADMINISTRATOR, ready, removers, (outcome) =>
+      applyRemovals(asSeenBy(catalog, ADMINISTRATOR), ready, removers, (outcome) =>
         console.error(printable(describeOutcome("Removed")(outcome))),
       ),
     );

@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { asSeenBy } from "#catalog/access";
 import {
   caseOf,
   casesIn,
@@ -64,7 +65,7 @@ export async function freshRemovals(catalog: Catalog, config: Config, options: R
   if (runs.some(({ outcome, startedAt }) => outcome === "failed" || lastJudgedAt(catalog) < startedAt)) {
     throw new HeliosError("unavailable", "Nothing was removed, because the crawl failed.");
   }
-  const pending = pendingRemovals(catalog, ADMINISTRATOR, {
+  const pending = pendingRemovals(asSeenBy(catalog, ADMINISTRATOR), {
     logsReach: startedAt - HOUR,
     acceptsUnseenReaders: options.acceptUnseenReaders,
   });

@@ -1,3 +1,4 @@
+import { asSeenBy } from "#catalog/access";
 import {
   candidateRows,
   candidatesWhere,
@@ -18,8 +19,7 @@ export function list({ limit = -1, ...options }: GlobalOptions & { limit?: numbe
   return withCatalog(options, (catalog) => {
     const { currency } = catalog.settings.cleanup.prices;
     const where = candidatesWhere(
-      catalog,
-      ADMINISTRATOR,
+      asSeenBy(catalog, ADMINISTRATOR),
       parseOptions(queueFilter, { ...options, show: "all" }),
     );
     const rows = candidateRows(catalog, where, limit);
@@ -29,8 +29,7 @@ export function list({ limit = -1, ...options }: GlobalOptions & { limit?: numbe
       head: { currency, saving },
       listName: "candidates",
       items: evidenceOnEach(
-        catalog,
-        ADMINISTRATOR,
+        asSeenBy(catalog, ADMINISTRATOR),
         rows.map(({ assetId }) => assetId),
       ),
       asJson: evidenceAsJson,

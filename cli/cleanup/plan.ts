@@ -1,5 +1,6 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { asSeenBy } from "#catalog/access";
 import { planScripts } from "#catalog/cleanup";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { fitIntoScripts, scriptsFor } from "#crawler/sources/bigquery/removal/scripts.ts";
@@ -19,7 +20,7 @@ import {
 export function plan(options: GlobalOptions & RemovalOptions & { out: string }): Promise<void> {
   return withConfiguredCatalog(options, async (catalog, config) => {
     const { ready, ...notReady } = await freshRemovals(catalog, config, options);
-    const planned = await planScripts(catalog, ADMINISTRATOR, ready);
+    const planned = await planScripts(asSeenBy(catalog, ADMINISTRATOR), ready);
     const now = catalog.now();
     const { drops, leftOut: overflow } = fitIntoScripts(planned.drops, now);
     const leftOut = [...planned.leftOut, ...overflow];

@@ -1,3 +1,4 @@
+import { asSeenBy } from "#catalog/access";
 import { restoreAssets } from "#catalog/cleanup";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { EXIT, type GlobalOptions } from "../options.ts";
@@ -11,7 +12,7 @@ export function restore(
 ): Promise<void> {
   return withConfiguredCatalog(options, async (catalog, config) => {
     const outcomes = await withRemovers(config, options.keyFile, (removers) =>
-      restoreAssets(catalog, ADMINISTRATOR, names, removers, options.snapshot),
+      restoreAssets(asSeenBy(catalog, ADMINISTRATOR), names, removers, options.snapshot),
     );
     printResult(options, { outcomes }, () =>
       outcomes.flatMap((outcome) => [

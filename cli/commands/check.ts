@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { asSeenBy } from "#catalog/access";
 import { listFindings, updateConventions } from "#catalog/conventions";
 import { listDrift } from "#catalog/declared";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
@@ -21,8 +22,8 @@ async function run(options: GlobalOptions): Promise<void> {
       // The settings and descriptions may have changed since the crawl.
       await updateConventions(catalog);
       const range = { offset: 0, limit: Number.MAX_SAFE_INTEGER };
-      const conventions = listFindings(catalog, ADMINISTRATOR, { waived: false, range }).items;
-      const drift = listDrift(catalog, ADMINISTRATOR).map((it) => ({
+      const conventions = listFindings(asSeenBy(catalog, ADMINISTRATOR), { waived: false, range }).items;
+      const drift = listDrift(asSeenBy(catalog, ADMINISTRATOR)).map((it) => ({
         ...it,
         rule: `drift-${it.kind}`,
         subject: it.asset.name,

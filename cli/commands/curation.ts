@@ -1,6 +1,7 @@
 import { createReadStream } from "node:fs";
 import { pipeline } from "node:stream/promises";
 import type { Command } from "commander";
+import { asSeenBy } from "#catalog/access";
 import { exportCuration, type ImportReport, importCuration } from "#catalog/curation";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { notesOn, problemsIn, STALE_PREVIEW } from "#catalog/model/import-report.ts";
@@ -32,9 +33,13 @@ export function register(program: Command): void {
 
 async function runExport(name: string | undefined, options: GlobalOptions & { columns: boolean }) {
   await withCatalog(options, (catalog) =>
-    pipeline(exportCuration(catalog, ADMINISTRATOR, { name, columns: options.columns }), process.stdout, {
-      end: false,
-    }),
+    pipeline(
+      exportCuration(asSeenBy(catalog, ADMINISTRATOR), { name, columns: options.columns }),
+      process.stdout,
+      {
+        end: false,
+      },
+    ),
   );
 }
 
@@ -52,7 +57,7 @@ async function runImport(
 ): Promise<void> {
   const report = await withCatalog(
     options,
-    (catalog) => importCuration(catalog, ADMINISTRATOR, bytesOf(file), options),
+    (catalog) => importCuration(asSeenBy(catalog, ADMINISTRATOR), bytesOf(file), options),
     { need: "rules" },
   );
 

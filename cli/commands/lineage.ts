@@ -1,4 +1,5 @@
 import { type Command, Option } from "commander";
+import { asSeenBy } from "#catalog/access";
 import { type Lineage, lineageQuery, readLineage, sidesOf } from "#catalog/lineage";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { groupBy } from "#catalog/util/group-by.ts";
@@ -28,7 +29,7 @@ async function run(name: string, options: GlobalOptions): Promise<void> {
   const query = parseOptions(lineageQuery, options);
   await withCatalog(options, (catalog) => {
     const read = (direction = query.direction) =>
-      readLineage(catalog, ADMINISTRATOR, name, { ...query, direction });
+      readLineage(asSeenBy(catalog, ADMINISTRATOR), name, { ...query, direction });
     printResult(options, read(), ({ nodes, truncated, continues }) => {
       const start = labelOf(nodes[0]?.name, query.column);
       return [

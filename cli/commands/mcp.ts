@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { z } from "zod";
 import { serveOverStdio } from "#app/mcp/stdio.ts";
-import { callerFor } from "#catalog/access";
+import { asSeenBy, callerFor } from "#catalog/access";
 import { ADMINISTRATOR, EMPLOYEE } from "#catalog/model/caller.ts";
 import { emailAddress } from "#catalog/model/settings/access.ts";
 import { servingIndex, updateEmbeddedIndex } from "#catalog/search";
@@ -45,7 +45,11 @@ async function run(options: Options): Promise<void> {
       // Not awaited: a client gives a server only seconds to start, and searches say that it is being built.
       if (!servingIndex(catalog))
         updateEmbeddedIndex(catalog).catch((err) => logger.warn({ err }, "indexing failed"));
-      return serveOverStdio({ catalog, identify, logger });
+      return serveOverStdio({
+        catalog: () => asSeenBy(catalog, identify()),
+        title: catalog.settings.platform.name,
+        logger,
+      });
     },
     { need: isAdministrator ? "nothing" : "rules" },
   );

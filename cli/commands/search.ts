@@ -1,4 +1,5 @@
 import { type Command, Option } from "commander";
+import { asSeenBy } from "#catalog/access";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { SORTS, type Sort } from "#catalog/model/search-syntax.ts";
 import { answersTo } from "#catalog/presenters";
@@ -47,8 +48,8 @@ async function run(q: string, options: Options): Promise<void> {
       await updateEmbeddedIndex(catalog);
     }
     return {
-      ...(await search(catalog, ADMINISTRATOR, input)),
-      answers: answersTo(catalog, ADMINISTRATOR, q),
+      ...(await search(asSeenBy(catalog, ADMINISTRATOR), input)),
+      answers: answersTo(asSeenBy(catalog, ADMINISTRATOR), q),
     };
   });
   for (const notice of result.notices) console.error(printable(notice));

@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { asSeenBy } from "#catalog/access";
 import { adviceOn } from "#catalog/inventory";
 import { withOwnerNames } from "#catalog/model/asset.ts";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
@@ -17,7 +18,9 @@ export function register(program: Command): void {
 }
 
 async function run(name: string, options: GlobalOptions): Promise<void> {
-  const asset = await withCatalog(options, (catalog) => describeAssetInFull(catalog, ADMINISTRATOR, name));
+  const asset = await withCatalog(options, (catalog) =>
+    describeAssetInFull(asSeenBy(catalog, ADMINISTRATOR), name),
+  );
   const section = (title: string, lines: string[]) => (lines.length > 0 ? ["", title, ...lines] : []);
   printResult(options, withOwnerNames(asset), () => [
     `${asset.name} (${asset.kind}, ${asset.status})`,

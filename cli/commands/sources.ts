@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import type { Command } from "commander";
+import { asSeenBy } from "#catalog/access";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { exportSources, uploadFolderOf } from "#catalog/sources";
 import { sourceOf } from "#crawler/added/join.ts";
@@ -26,7 +27,9 @@ export function register(program: Command): void {
 }
 
 async function printSources(options: GlobalOptions): Promise<void> {
-  const { sources, yaml } = await withCatalog(options, (catalog) => exportSources(catalog, ADMINISTRATOR));
+  const { sources, yaml } = await withCatalog(options, (catalog) =>
+    exportSources(asSeenBy(catalog, ADMINISTRATOR)),
+  );
   printResult(options, { sources }, () => [yaml.trimEnd()]);
 }
 

@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { asSeenBy } from "#catalog/access";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { summarise } from "#catalog/model/write-back.ts";
 import { HeliosError } from "#catalog/util/errors.ts";
@@ -24,7 +25,7 @@ function runWriteBack(name: string | undefined, options: Options): Promise<void>
   return withCatalog(options, async (catalog, config) => {
     const writers = await descriptionWritersOf(config.sources);
     requireWriters(writers);
-    const { items } = await previewWriteBack(catalog, ADMINISTRATOR, writers, {
+    const { items } = await previewWriteBack(asSeenBy(catalog, ADMINISTRATOR), writers, {
       name,
       limit: Number.POSITIVE_INFINITY,
     });
@@ -37,7 +38,7 @@ function runWriteBack(name: string | undefined, options: Options): Promise<void>
       );
     }
 
-    const results = await writeBack(catalog, ADMINISTRATOR, writers, items);
+    const results = await writeBack(asSeenBy(catalog, ADMINISTRATOR), writers, items);
     const { written, faults, headline } = summarise(results);
     printResult(options, { results }, () => [...faults, headline]);
     if (faults.length > 0) process.exitCode = written > 0 ? EXIT.partial : EXIT.failed;

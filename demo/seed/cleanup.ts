@@ -1,4 +1,4 @@
-import { matchAssets } from "#catalog/access";
+import { asSeenBy, matchAssets } from "#catalog/access";
 import {
   createSession,
   decide,
@@ -23,29 +23,28 @@ const DECISIONS: [name: RegExp, decision: object][] = [
 
 /** Gives the demo a legal hold, and a review whose drops have served their quarantine. */
 export async function seedCleanup(catalog: Catalog): Promise<void> {
-  const [snapshot] = matchAssets(catalog, ADMINISTRATOR, SHOWCASE.snapshot);
+  const [snapshot] = matchAssets(asSeenBy(catalog, ADMINISTRATOR), SHOWCASE.snapshot);
   if (
     !snapshot ||
     !standingOf(catalog, snapshot.id).candidate ||
-    listSessions(catalog, ADMINISTRATOR).length > 0
+    listSessions(asSeenBy(catalog, ADMINISTRATOR)).length > 0
   )
     return;
-  await placeHold(earlier(catalog, 30), as(PEOPLE.finch), snapshot.name, {
+  await placeHold(asSeenBy(earlier(catalog, 30), as(PEOPLE.finch)), snapshot.name, {
     reason: "Kept for the auditors for seven years.",
   });
 
   const past = earlier(catalog, 16);
   const steward = as(PEOPLE.kestrel);
   const agenda = sessionInput.parse({ title: "Scratch dataset", dataset: `${PROJECTS.analytics}.scratch` });
-  const { id: sessionId } = await createSession(past, steward, agenda);
-  for (const { name, revision } of readSession(past, steward, sessionId).agenda) {
+  const { id: sessionId } = await createSession(asSeenBy(past, steward), agenda);
+  for (const { name, revision } of readSession(asSeenBy(past, steward), sessionId).agenda) {
     const [, decision] = DECISIONS.find(([pattern]) => pattern.test(name)) ?? [];
     if (decision)
       await decide(
-        past,
-        steward,
+        asSeenBy(past, steward),
         decisionInput.parse({ ...decision, sessionId, assets: [{ name, revision }] }),
       );
   }
-  await finishSession(past, steward, sessionId);
+  await finishSession(asSeenBy(past, steward), sessionId);
 }

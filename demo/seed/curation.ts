@@ -1,4 +1,4 @@
-import { matchAssets, recordSignIn, resolveAsset } from "#catalog/access";
+import { asSeenBy, matchAssets, recordSignIn, resolveAsset } from "#catalog/access";
 import { updatePerson } from "#catalog/administration";
 import {
   announce,
@@ -23,21 +23,21 @@ const modelled = (name: string) => `${PROJECTS.analytics}.${name}`;
 
 /** Gives the demo its people's work, once, after the crawl that first finds its tables. */
 export async function seedCuration(catalog: Catalog): Promise<void> {
-  const isCrawled = matchAssets(catalog, ADMINISTRATOR, SHOWCASE.orders).length > 0;
-  if (!isCrawled || listAnnouncements(catalog, ADMINISTRATOR, { past: true }).length > 0) return;
+  const isCrawled = matchAssets(asSeenBy(catalog, ADMINISTRATOR), SHOWCASE.orders).length > 0;
+  if (!isCrawled || listAnnouncements(asSeenBy(catalog, ADMINISTRATOR), { past: true }).length > 0) return;
 
   for (const { email, name, leftOn } of Object.values(PEOPLE)) {
     await recordSignIn(earlier(catalog, leftOn ? 400 : 1), { email, name, groups: [] });
-    if (leftOn) await updatePerson(catalog, ADMINISTRATOR, email, { deactivated: true });
+    if (leftOn) await updatePerson(asSeenBy(catalog, ADMINISTRATOR), email, { deactivated: true });
   }
   await reweighStewardship(earlier(catalog, 60));
   for (const { daysAgo, by, name, ...changes } of DEMO_EDITS)
-    await editAsset(earlier(catalog, daysAgo), as(by), modelled(name), changes);
+    await editAsset(asSeenBy(earlier(catalog, daysAgo), as(by)), modelled(name), changes);
   await outgrowAnEdit(earlier(catalog, 2));
   await deprecateLeftovers(earlier(catalog, 1));
   await suggest(earlier(catalog, 1));
   for (const name of [SHOWCASE.orders, SHOWCASE.revenue])
-    await setFollowing(catalog, ADMINISTRATOR, name, true);
+    await setFollowing(asSeenBy(catalog, ADMINISTRATOR), name, true);
   await seedGlossary(catalog);
   await reweighStewardship(catalog);
   await announceNews(catalog);
@@ -45,43 +45,43 @@ export async function seedCuration(catalog: Catalog): Promise<void> {
 
 /** An edit that was written when the source said something else. */
 function outgrowAnEdit(catalog: Catalog): Promise<void> {
-  const { id } = resolveAsset(catalog, ADMINISTRATOR, modelled("mart_finance.gross_margin"));
+  const { id } = resolveAsset(asSeenBy(catalog, ADMINISTRATOR), modelled("mart_finance.gross_margin"));
   const ours =
     "Revenue less the cost of beans, roasting and packaging, by month. Postage is not a cost of goods.";
   const edit = descriptionEdit({ assetId: id, column: "" }, ours, "Margin by month.");
-  return commitEdits(catalog, () => applyEdits(catalog, as(PEOPLE.egret), id, [edit]));
+  return commitEdits(catalog, () => applyEdits(asSeenBy(catalog, as(PEOPLE.egret)), id, [edit]));
 }
 
 async function deprecateLeftovers(catalog: Catalog): Promise<void> {
-  await deprecateAsset(catalog, as(PEOPLE.finch), modelled("mart_finance.revenue_report_old"), {
+  await deprecateAsset(asSeenBy(catalog, as(PEOPLE.finch)), modelled("mart_finance.revenue_report_old"), {
     note: "It counts cancelled orders, so its totals do not agree with the books.",
     replacement: SHOWCASE.revenue,
     date: dayOf(catalog.now() + 45 * DAY),
   });
-  await deprecateAsset(catalog, as(PEOPLE.kestrel), modelled("mart_product.active_users_v1"), {
+  await deprecateAsset(asSeenBy(catalog, as(PEOPLE.kestrel)), modelled("mart_product.active_users_v1"), {
     note: "No longer refreshed.",
     replacement: modelled("mart_product.daily_active_users"),
   });
 }
 
 async function suggest(catalog: Catalog): Promise<void> {
-  await suggestEdit(catalog, as(PEOPLE.magpie, "viewer"), SHOWCASE.popularButUndocumented, {
+  await suggestEdit(asSeenBy(catalog, as(PEOPLE.magpie, "viewer")), SHOWCASE.popularButUndocumented, {
     description: "Units sold and revenue for each product, by week.",
     note: "We open this in every Monday meeting, and newcomers always ask what it is.",
   });
-  await suggestEdit(catalog, as(PEOPLE.robin, "viewer"), modelled("core.fct_shipments"), {
+  await suggestEdit(asSeenBy(catalog, as(PEOPLE.robin, "viewer")), modelled("core.fct_shipments"), {
     column: "days_in_transit",
     description: "Calendar days from collection to delivery, weekends included.",
     note: "I took it for working days, and told a customer the wrong thing.",
   });
-  await suggestEdit(catalog, as(PEOPLE.tern, "viewer"), SHOWCASE.abandoned, {
+  await suggestEdit(asSeenBy(catalog, as(PEOPLE.tern, "viewer")), SHOWCASE.abandoned, {
     owners: [PEOPLE.tern.team],
     note: "Pluto has left, and this was our project.",
   });
 }
 
 async function announceNews(catalog: Catalog): Promise<void> {
-  await announce(earlier(catalog, 1), as(PEOPLE.finch), {
+  await announce(asSeenBy(earlier(catalog, 1), as(PEOPLE.finch)), {
     title: "The old revenue report is going away",
     body: "Move anything that still reads `revenue_report_old` to `daily_revenue`, which agrees with the books.",
     until: dayOf(catalog.now() + 44 * DAY),

@@ -1,3 +1,4 @@
+import { asSeenBy } from "#catalog/access";
 import { addTerm } from "#catalog/glossary";
 import type { Caller } from "#catalog/model/caller.ts";
 import { type Catalog, nextTermId } from "#catalog/store";
@@ -125,7 +126,7 @@ export async function seedGlossary(catalog: Catalog): Promise<void> {
   for (const { owner, links, dashboard, ...term } of TERMS) {
     const author: Caller = { id: owner.email, name: owner.name, role: "admin", teams: [] };
     const url = `https://dashboards.example.com/${dashboard?.toLowerCase().replaceAll(" ", "-")}`;
-    await addTerm(catalog, author, {
+    await addTerm(asSeenBy(catalog, author), {
       ...term,
       owner: owner.email,
       links: links.map((name) => `${PROJECTS.analytics}.${name}`),

@@ -1,6 +1,6 @@
 // What the demo company's Airflow and Great Expectations have reported on the last nights.
 
-import { matchAssets } from "#catalog/access";
+import { asSeenBy, matchAssets } from "#catalog/access";
 import {
   checkTests,
   evaluateHealth,
@@ -69,17 +69,17 @@ export async function seedHealth(
   sources: WatchedSource[],
   reportReaders: ReportReaders,
 ): Promise<void> {
-  const [shrunken] = matchAssets(catalog, ADMINISTRATOR, SHRUNKEN);
+  const [shrunken] = matchAssets(asSeenBy(catalog, ADMINISTRATOR), SHRUNKEN);
   if (!shrunken) return;
   const today = startOfDay(dayOf(catalog.now()));
   for (let nightsAgo = NIGHTS; nightsAgo > 0; nightsAgo--) {
     const day = today - nightsAgo * DAY;
     const morningAfter = earlier(catalog, nightsAgo - 1);
     const events = LOADS.flatMap((table, turn) => loadEvents(table, turn, day));
-    await receiveEvents(morningAfter, ADMINISTRATOR, reportReaders, events);
+    await receiveEvents(asSeenBy(morningAfter, ADMINISTRATOR), reportReaders, events);
     const mapping = { namespace: BIGQUERY, table: SHOWCASE.orders };
     const checks = orderChecks(day, nightsAgo > 1 && isEvery(13, day));
-    await receiveValidation(morningAfter, ADMINISTRATOR, reportReaders, checks, mapping);
+    await receiveValidation(asSeenBy(morningAfter, ADMINISTRATOR), reportReaders, checks, mapping);
     await reconcile(morningAfter, "tests", await checkTests(morningAfter));
 
     const before = (size: number | null) => size && Math.round(size * (1.8 - nightsAgo / 500));

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import {
+  asSeenBy,
   callerFor,
   callerOfToken,
   createToken,
@@ -28,26 +29,30 @@ async function company(settings = {}) {
     catalog,
     signIn: (subject, email = ANA, authority = "provider") =>
       admit(catalog, { email, groups: [], account: { authority, subject } }),
-    confirm: (holder) => confirmAccount(catalog, ADMINISTRATOR, ANA, { holder }),
+    confirm: (holder) => confirmAccount(asSeenBy(catalog, ADMINISTRATOR), ANA, { holder }),
   };
 }
 
 /** Gives Ana one of each thing that an address carries, and returns a way to see what an address has of them. */
 async function equip(catalog) {
-  await updatePerson(catalog, ADMINISTRATOR, ANA, { role: "steward" });
-  await addTeamMember(catalog, ADMINISTRATOR, { email: ANA, team: "legal" });
-  await setFollowing(catalog, callerFor(catalog, ANA), ORDERS, true);
+  await updatePerson(asSeenBy(catalog, ADMINISTRATOR), ANA, { role: "steward" });
+  await addTeamMember(asSeenBy(catalog, ADMINISTRATOR), { email: ANA, team: "legal" });
+  await setFollowing(asSeenBy(catalog, callerFor(catalog, ANA)), ORDERS, true);
   await write(catalog.db, () =>
     notify(catalog, { key: "a", title: "Hi", to: [{ name: ANA, type: "person" }] }),
   );
-  const { token } = await createToken(catalog, ADMINISTRATOR, { name: "laptop", actsAs: ANA, teams: [] });
+  const { token } = await createToken(asSeenBy(catalog, ADMINISTRATOR), {
+    name: "laptop",
+    actsAs: ANA,
+    teams: [],
+  });
   return async (email = ANA) => {
     const caller = callerFor(catalog, email);
     return {
       role: caller.role,
       teams: caller.teams,
-      follows: listFollowed(catalog, caller).items.length,
-      inbox: readInbox(catalog, caller, { limit: 9 }).length,
+      follows: listFollowed(asSeenBy(catalog, caller)).items.length,
+      inbox: readInbox(asSeenBy(catalog, caller), { limit: 9 }).length,
       token: (await callerOfToken(catalog, token))?.id === email,
     };
   };
@@ -67,7 +72,7 @@ describe("another account with a known address", () => {
     expect([callerFor(catalog, ANA).role, sessions.find(session)]).toEqual(["guest", undefined]);
     expect(obstacleTo(catalog, "person", ANA)).toBeDefined();
     expect(membersOf(catalog, "legal")).toEqual([]);
-    expect(readInbox(catalog, ADMINISTRATOR, { limit: 9 })).toMatchObject([
+    expect(readInbox(asSeenBy(catalog, ADMINISTRATOR), { limit: 9 })).toMatchObject([
       { title: expect.stringContaining(ANA) },
     ]);
   });
@@ -96,11 +101,11 @@ describe("another account with a known address", () => {
 
   test("is no new person while the configuration or an asset names the address", async () => {
     const { catalog, signIn, confirm } = await company({ access: { stewards: [ANA] } });
-    await editAsset(catalog, ADMINISTRATOR, ORDERS, { owners: [ANA] });
+    await editAsset(asSeenBy(catalog, ADMINISTRATOR), ORDERS, { owners: [ANA] });
     await signIn("first");
     await signIn("second");
     await expect(confirm("new-person")).rejects.toThrow(/configuration, and hand over/);
-    await handOver(catalog, ADMINISTRATOR, ANA, [BO]);
+    await handOver(asSeenBy(catalog, ADMINISTRATOR), ANA, [BO]);
     await expect(confirm("new-person")).rejects.toThrow(/configuration\.$/);
   });
 
@@ -143,7 +148,7 @@ describe("someone whose subject is not known", () => {
   test("stays deactivated, unless the address goes to a new person", async () => {
     const { catalog, signIn, confirm } = await company();
     const has = await equip(catalog);
-    await updatePerson(catalog, ADMINISTRATOR, ANA, { deactivated: true });
+    await updatePerson(asSeenBy(catalog, ADMINISTRATOR), ANA, { deactivated: true });
     expect(await signIn("second")).toBe("deactivated");
     await confirm("new-person");
     expect([await signIn("second"), await has()]).toEqual(["admitted", NOTHING]);
@@ -170,7 +175,7 @@ describe("an account whose address changes", () => {
   test("stays deactivated", async () => {
     const { catalog, signIn } = await company();
     await signIn("first");
-    await updatePerson(catalog, ADMINISTRATOR, ANA, { deactivated: true });
+    await updatePerson(asSeenBy(catalog, ADMINISTRATOR), ANA, { deactivated: true });
     expect(await signIn("first", BO)).toBe("deactivated");
   });
 });

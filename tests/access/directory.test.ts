@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import {
+  asSeenBy,
   callerFor,
   callerOfToken,
   createToken,
@@ -42,14 +43,14 @@ const company = (access = {}) =>
 
 const signIn = (catalog, email, ...groups) => recordSignIn(catalog, { email, groups });
 const tokenWith = async (catalog, input) =>
-  (await createToken(catalog, ADMINISTRATOR, newToken.parse(input))).token;
+  (await createToken(asSeenBy(catalog, ADMINISTRATOR), newToken.parse(input))).token;
 const everythingStored = (catalog) => catalog.db.$client.serialize().toString("latin1");
 
 describe("teams", () => {
   test("come from the configuration, from groups and from the portal", async () => {
     const catalog = await company({ teamGroups: ["*"] });
     await signIn(catalog, BO, GUID.toUpperCase(), "Legal", "Growth", "11111111-2222-3333-4444-555555555555");
-    await addTeamMember(catalog, ADMINISTRATOR, { email: BO, team: " Support " });
+    await addTeamMember(asSeenBy(catalog, ADMINISTRATOR), { email: BO, team: " Support " });
     expect(callerFor(catalog, BO)).toMatchObject({
       role: "admin",
       teams: ["growth", "legal", "platform", "support"],
@@ -93,8 +94,8 @@ describe("teams", () => {
         onboarding: { teams: ["loaders"] },
       });
       await storeListing(catalog, [dataset("acme.pay")]);
-      await addTeamMember(catalog, ADMINISTRATOR, { email: CY, team: "payroll" });
-      await restrictDatasets(catalog, ADMINISTRATOR, { pattern: "pay", teams: ["payroll"] });
+      await addTeamMember(asSeenBy(catalog, ADMINISTRATOR), { email: CY, team: "payroll" });
+      await restrictDatasets(asSeenBy(catalog, ADMINISTRATOR), { pattern: "pay", teams: ["payroll"] });
       await signIn(catalog, BO, "root", "owls", "people", "loaders", "payroll");
       expect(callerFor(catalog, BO)).toMatchObject({ role: "viewer", teams: [] });
       expect(membersOf(catalog, "payroll")).toEqual([{ email: CY, origin: "portal" }]);
@@ -116,41 +117,44 @@ describe("teams", () => {
 
   test("have service accounts, which get no rights from it", async () => {
     const catalog = await company();
-    await mapServiceAccount(catalog, callerFor(catalog, ANA), { email: "etl@example.com", team: "legal" });
+    await mapServiceAccount(asSeenBy(catalog, callerFor(catalog, ANA)), {
+      email: "etl@example.com",
+      team: "legal",
+    });
     expect(teamOfServiceAccount(catalog, "etl@example.com")).toBe("legal");
     expect(callerFor(catalog, "etl@example.com").teams).toEqual([]);
-    await expect(mapServiceAccount(catalog, ADMINISTRATOR, { email: LOADER, team: "legal" })).rejects.toThrow(
-      "configuration",
-    );
+    await expect(
+      mapServiceAccount(asSeenBy(catalog, ADMINISTRATOR), { email: LOADER, team: "legal" }),
+    ).rejects.toThrow("configuration");
   });
 });
 
 describe("roles", () => {
   test("can be raised in the portal, but not lowered below the configuration", async () => {
     const catalog = await company();
-    expect((await updatePerson(catalog, ADMINISTRATOR, "ANA@example.com", { role: "admin" })).role).toBe(
-      "admin",
-    );
-    await expect(updatePerson(catalog, ADMINISTRATOR, ANA, { role: "viewer" })).rejects.toThrow(
+    expect(
+      (await updatePerson(asSeenBy(catalog, ADMINISTRATOR), "ANA@example.com", { role: "admin" })).role,
+    ).toBe("admin");
+    await expect(updatePerson(asSeenBy(catalog, ADMINISTRATOR), ANA, { role: "viewer" })).rejects.toThrow(
       "configuration",
     );
-    await expect(removeTeamMember(catalog, ADMINISTRATOR, { email: ANA, team: "finance" })).rejects.toThrow(
-      "configuration",
-    );
+    await expect(
+      removeTeamMember(asSeenBy(catalog, ADMINISTRATOR), { email: ANA, team: "finance" }),
+    ).rejects.toThrow("configuration");
     expect(callerFor(catalog, ANA).role).toBe("admin");
-    expect(listAccessChanges(catalog, ADMINISTRATOR, { limit: 9 })).toMatchObject([
+    expect(listAccessChanges(asSeenBy(catalog, ADMINISTRATOR), { limit: 9 })).toMatchObject([
       { author: "administrator", summary: `Made ${ANA} admin` },
     ]);
   });
 
   test("an administrator cannot shut themselves out", async () => {
     const catalog = await company();
-    await updatePerson(catalog, ADMINISTRATOR, BO, { role: "admin" });
-    await addTeamMember(catalog, ADMINISTRATOR, { email: CY, team: "platform" });
+    await updatePerson(asSeenBy(catalog, ADMINISTRATOR), BO, { role: "admin" });
+    await addTeamMember(asSeenBy(catalog, ADMINISTRATOR), { email: CY, team: "platform" });
     for (const attempt of [
-      () => updatePerson(catalog, callerFor(catalog, BO), BO, { role: "viewer" }),
-      () => updatePerson(catalog, callerFor(catalog, BO), BO, { deactivated: true }),
-      () => removeTeamMember(catalog, callerFor(catalog, CY), { email: CY, team: "platform" }),
+      () => updatePerson(asSeenBy(catalog, callerFor(catalog, BO)), BO, { role: "viewer" }),
+      () => updatePerson(asSeenBy(catalog, callerFor(catalog, BO)), BO, { deactivated: true }),
+      () => removeTeamMember(asSeenBy(catalog, callerFor(catalog, CY)), { email: CY, team: "platform" }),
     ])
       await expect(attempt()).rejects.toThrow("your own administration");
     expect([BO, CY].map((email) => callerFor(catalog, email).role)).toEqual(["admin", "admin"]);
@@ -161,7 +165,7 @@ describe("roles", () => {
     const sessions = sessionsUnder(catalog, "provider");
     const session = await sessions.start(ANA, HOUR);
     const token = await tokenWith(catalog, { name: "laptop", actsAs: ANA });
-    await updatePerson(catalog, ADMINISTRATOR, ANA, { deactivated: true });
+    await updatePerson(asSeenBy(catalog, ADMINISTRATOR), ANA, { deactivated: true });
     expect(sessions.find(session)).toBeUndefined();
     expect(await callerOfToken(catalog, token)).toBeUndefined();
     expect(membersOf(catalog, "finance")).toEqual([]);
@@ -187,12 +191,12 @@ describe("secrets", () => {
       teams: ["finance"],
     });
     expect(await callerOfToken(catalog, brief)).toMatchObject({ role: "viewer" });
-    expect(everythingStored(catalog) + JSON.stringify(listTokens(catalog, ADMINISTRATOR))).not.toContain(
-      lasting.slice(7),
-    );
+    expect(
+      everythingStored(catalog) + JSON.stringify(listTokens(asSeenBy(catalog, ADMINISTRATOR))),
+    ).not.toContain(lasting.slice(7));
     await expect(tokenWith(catalog, { name: "airflow" })).rejects.toThrow("already");
 
-    await revokeToken(catalog, ADMINISTRATOR, "airflow");
+    await revokeToken(asSeenBy(catalog, ADMINISTRATOR), "airflow");
     catalog.now = () => Date.now() + DAY;
     for (const token of [lasting, brief]) expect(await callerOfToken(catalog, token)).toBeUndefined();
   });

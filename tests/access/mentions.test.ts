@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { sqlGuard, textGuard, warnAuthor } from "#catalog/access";
+import { asSeenBy, sqlGuard, textGuard, warnAuthor } from "#catalog/access";
 import { announce, listAnnouncements } from "#catalog/curation";
 import { ADMINISTRATOR, GUEST } from "#catalog/model/caller.ts";
 import { notesOn } from "#catalog/model/import-report.ts";
@@ -37,7 +37,7 @@ async function company() {
 
 describe("a note", async () => {
   const catalog = await company();
-  const namesHidden = textGuard(catalog, outsider);
+  const namesHidden = textGuard(asSeenBy(catalog, outsider));
 
   test.each([
     "The mart_finance dataset moves",
@@ -73,7 +73,10 @@ describe("a note", async () => {
     const name = fc.mixedCase(fc.constantFrom("mart_finance", "fct_revenue", "gross_margin"));
     const property = fc.property(fc.tuple(around, edge, name, edge, around), (parts) => {
       const text = parts.join("");
-      expect([outsider, insider].map((reader) => textGuard(catalog, reader)(text))).toEqual([true, false]);
+      expect([outsider, insider].map((reader) => textGuard(asSeenBy(catalog, reader))(text))).toEqual([
+        true,
+        false,
+      ]);
     });
     fc.assert(property, { seed: 14, numRuns: 500 });
   });
@@ -81,21 +84,21 @@ describe("a note", async () => {
   test("stays withheld after its column is dropped, until something open has the name", async () => {
     const catalog = await company();
     await storeListing(catalog, LISTING.with(1, table("acme.mart_finance.fct_revenue")));
-    expect(textGuard(catalog, GUEST)("gross_margin")).toBe(true);
+    expect(textGuard(asSeenBy(catalog, GUEST))("gross_margin")).toBe(true);
     await storeListing(catalog, [...LISTING, table("acme.shop.kpis", { columns: ["gross_margin"] })]);
-    expect(textGuard(catalog, GUEST)("gross_margin")).toBe(false);
+    expect(textGuard(asSeenBy(catalog, GUEST))("gross_margin")).toBe(false);
   });
 
   test("SQL is withheld for a bare dataset or table, but not for an alias that a hidden column shares", () => {
     const texts = ["select 1 -- as in fct_revenue", "where s = 'mart_finance'", "select 1 as gross_margin"];
-    expect(texts.map(sqlGuard(catalog, GUEST))).toEqual([true, true, false]);
+    expect(texts.map(sqlGuard(asSeenBy(catalog, GUEST)))).toEqual([true, true, false]);
   });
 });
 
 test("an announcement reaches insiders and its author, who learns whom it misses", async () => {
   const catalog = await company();
-  await announce(catalog, outsider, { title: "The mart_finance dataset moves" });
-  const shownTo = (reader) => listAnnouncements(catalog, reader);
+  await announce(asSeenBy(catalog, outsider), { title: "The mart_finance dataset moves" });
+  const shownTo = (reader) => listAnnouncements(asSeenBy(catalog, reader));
   expect([GUEST, callerWith("viewer")].flatMap(shownTo)).toEqual([]);
   expect(shownTo(outsider)).toMatchObject([{ warning: expect.stringContaining("may see that data") }]);
   expect(shownTo(insider)).toMatchObject([{ warning: expect.stringContaining("finance") }]);
@@ -110,7 +113,7 @@ test("a deprecation's note is kept from outsiders' banners and inboxes, but its 
   });
   const heardBy = (reader) => [
     show("order_items", reader).deprecation.note,
-    readInbox(catalog, reader, { limit: 1 })[0].text,
+    readInbox(asSeenBy(catalog, reader), { limit: 1 })[0].text,
   ];
   for (const text of heardBy(insider)) expect(text).toContain("Use gross_margin in mart_finance");
   expect(heardBy(outsider).join()).not.toMatch(/margin|finance/);
@@ -122,13 +125,13 @@ test("a long message is not cut in the middle of a restricted name", async () =>
   const to = [{ name: outsider.id, type: "person" }];
   const items = [{ title: "Table", text: `${"word ".repeat(78)}mart_finance`, to }];
   await write(catalog.db, () => notify(catalog, { key: "long", title: "News", items }));
-  expect(readInbox(catalog, outsider, { limit: 1 })[0].items[0].text).toMatch(/ word ?…$/);
+  expect(readInbox(asSeenBy(catalog, outsider), { limit: 1 })[0].items[0].text).toMatch(/ word ?…$/);
 });
 
 describe("an author", async () => {
   const catalog = await company();
   const warning = (input, author = ADMINISTRATOR, options = {}) =>
-    warnAuthor(catalog, author, input, options);
+    warnAuthor(asSeenBy(catalog, author), input, options);
 
   test("is told who will read a note", () => {
     expect(warning({ deprecation: { note: "Use gross_margin in mart_finance" } })).toBe(

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { hiddenDatasets, resolveAsset, sqlGuard, visibleTo } from "#catalog/access";
+import { asSeenBy, hiddenDatasets, resolveAsset, sqlGuard, visibleTo } from "#catalog/access";
 import {
   liftRestriction,
   listRestrictions,
@@ -32,10 +32,10 @@ const seen = (catalog, condition) =>
     .all()
     .filter(({ kind }) => kind !== "dataset")
     .map(({ name }) => name);
-const seenBy = (catalog, caller) => seen(catalog, visibleTo(catalog, caller));
+const seenBy = (catalog, caller) => seen(catalog, visibleTo(asSeenBy(catalog, caller)));
 
 const restrict = (catalog, pattern, teams, more = {}) =>
-  restrictDatasets(catalog, ADMINISTRATOR, { pattern, teams, ...more });
+  restrictDatasets(asSeenBy(catalog, ADMINISTRATOR), { pattern, teams, ...more });
 
 describe("restrictions", () => {
   test.each([
@@ -62,19 +62,24 @@ describe("restrictions", () => {
   test("a hidden table cannot be told from one that does not exist", async () => {
     const catalog = await catalogWith([{ datasets: ["hr*"] }]);
     for (const name of ["acme.hr.salaries", "salaries", "acme.hr", "acme.hr.nothing"])
-      expect(() => resolveAsset(catalog, GUEST, name)).toThrow("Nothing in the catalog has that name.");
+      expect(() => resolveAsset(asSeenBy(catalog, GUEST), name)).toThrow(
+        "Nothing in the catalog has that name.",
+      );
   });
 
   test("a dataset is hidden from its first crawl, even from a request that was under way", async () => {
     const catalog = await catalogWith([{ datasets: ["hr"] }], ["acme.shop.orders"]);
-    const [hiddenBefore, conditionBefore] = [hiddenDatasets(catalog, GUEST), visibleTo(catalog, GUEST)];
+    const [hiddenBefore, conditionBefore] = [
+      hiddenDatasets(asSeenBy(catalog, GUEST)),
+      visibleTo(asSeenBy(catalog, GUEST)),
+    ];
     const crawler = await openCatalog(catalog.dataFolder, catalog.settings);
     await storeListing(
       crawler,
       ["acme.shop.orders", "acme.hr.salaries", "acme.web.visits"].map((name) => table(name)),
     );
 
-    expect(hiddenBefore.has(resolveAsset(catalog, ADMINISTRATOR, "acme.hr").id)).toBe(true);
+    expect(hiddenBefore.has(resolveAsset(asSeenBy(catalog, ADMINISTRATOR), "acme.hr").id)).toBe(true);
     expect(seen(catalog, conditionBefore)).toEqual(["acme.shop.orders"]);
     expect(seenBy(catalog, GUEST)).toEqual(["acme.shop.orders", "acme.web.visits"]);
   });
@@ -84,17 +89,17 @@ describe("restrictions", () => {
     const other = await openCatalog(catalog.dataFolder, catalog.settings);
     const analyst = callerWith({ teams: ["finance"] });
     expect(seenBy(catalog, analyst)).toEqual(TABLES);
-    await restrictDatasets(other, ADMINISTRATOR, { pattern: "hr*", teams: ["people"] });
+    await restrictDatasets(asSeenBy(other, ADMINISTRATOR), { pattern: "hr*", teams: ["people"] });
     expect(seenBy(catalog, analyst)).toEqual(["acme.shop.orders"]);
-    await restrictDatasets(other, ADMINISTRATOR, { pattern: "hr*", teams: ["finance"] });
+    await restrictDatasets(asSeenBy(other, ADMINISTRATOR), { pattern: "hr*", teams: ["finance"] });
     expect(seenBy(catalog, analyst)).toEqual(TABLES);
-    await liftRestriction(other, ADMINISTRATOR, "hr*");
+    await liftRestriction(asSeenBy(other, ADMINISTRATOR), "hr*");
     expect(seenBy(catalog, GUEST)).toEqual(TABLES);
   });
 
   test("the portal cannot lift or widen what the configuration restricts", async () => {
     const catalog = await catalogWith([{ datasets: ["hr*"], teams: ["people"] }]);
-    await expect(liftRestriction(catalog, ADMINISTRATOR, "hr*")).rejects.toThrow("no restriction");
+    await expect(liftRestriction(asSeenBy(catalog, ADMINISTRATOR), "hr*")).rejects.toThrow("no restriction");
     await expect(restrict(catalog, "hr*", ["finance"])).rejects.toThrow("restricted in the configuration");
     await restrict(catalog, "hr*", ["people", "finance"]);
     expect(seenBy(catalog, callerWith({ teams: ["finance"] }))).toEqual(["acme.shop.orders"]);
@@ -116,7 +121,7 @@ describe("restrictions", () => {
   test("a team is taken off a restriction without lifting it", async () => {
     const catalog = await catalogWith([]);
     await restrict(catalog, "hr*", ["people", "finance"]);
-    await setRestrictionTeams(catalog, ADMINISTRATOR, "hr*", { teams: ["people"] });
+    await setRestrictionTeams(asSeenBy(catalog, ADMINISTRATOR), "hr*", { teams: ["people"] });
     expect(seenBy(catalog, callerWith({ teams: ["finance"] }))).toEqual(["acme.shop.orders"]);
   });
 
@@ -143,7 +148,7 @@ describe("restrictions", () => {
     test("is refused in the portal, with the dataset that may be meant", async () => {
       const catalog = await catalogWith([], FINANCE);
       await expect(restrict(catalog, pattern, [])).rejects.toThrow(/matches no dataset.*acme\.mart_finance/);
-      expect(listRestrictions(catalog, ADMINISTRATOR)).toEqual([]);
+      expect(listRestrictions(asSeenBy(catalog, ADMINISTRATOR))).toEqual([]);
     });
 
     test("in the configuration hides that dataset from its first crawl, and is reported", async () => {
@@ -154,8 +159,8 @@ describe("restrictions", () => {
         FINANCE.map((name) => table(name)),
       );
       expect(seenBy(catalog, GUEST)).toEqual(["acme.shop.orders"]);
-      expect(sqlGuard(catalog, GUEST)("select * from acme.mart_finance.uncrawled")).toBe(true);
-      expect(listRestrictions(catalog, ADMINISTRATOR)[0].problem).toContain("acme.mart_finance");
+      expect(sqlGuard(asSeenBy(catalog, GUEST))("select * from acme.mart_finance.uncrawled")).toBe(true);
+      expect(listRestrictions(asSeenBy(catalog, ADMINISTRATOR))[0].problem).toContain("acme.mart_finance");
     });
   });
 
@@ -179,7 +184,7 @@ describe("restrictions", () => {
 
   test("the list shows a pattern that hides nothing and a team that nobody is in", async () => {
     const catalog = await catalogWith([{ datasets: ["hr", "rh"], teams: ["peple"] }]);
-    expect(listRestrictions(catalog, ADMINISTRATOR)).toMatchObject([
+    expect(listRestrictions(asSeenBy(catalog, ADMINISTRATOR))).toMatchObject([
       { examples: ["acme.hr", "other.hr"], unknownTeams: ["peple"] },
       { datasetCount: 0 },
     ]);
@@ -192,13 +197,14 @@ describe("restrictions", () => {
     const rules = fc.dictionary(fc.constantFrom(...Object.keys(covered)), teams);
     const property = fc.asyncProperty(rules, teams, async (chosen, own) => {
       for (const [pattern, teams] of Object.entries(chosen))
-        await restrictDatasets(catalog, ADMINISTRATOR, { pattern, teams });
+        await restrictDatasets(asSeenBy(catalog, ADMINISTRATOR), { pattern, teams });
       const passes = (name) =>
         Object.entries(chosen).every(
           ([pattern, open]) => !covered[pattern].test(name) || open.some((it) => own.includes(it)),
         );
       expect(seenBy(catalog, callerWith({ teams: own }))).toEqual(TABLES.filter(passes));
-      for (const pattern of Object.keys(chosen)) await liftRestriction(catalog, ADMINISTRATOR, pattern);
+      for (const pattern of Object.keys(chosen))
+        await liftRestriction(asSeenBy(catalog, ADMINISTRATOR), pattern);
     });
     await fc.assert(property, { seed: 5, numRuns: 40 });
   });
@@ -208,7 +214,7 @@ describe("SQL that names restricted data", async () => {
   const catalog = await catalogWith([
     { datasets: ["acme.hr", "never_crawled", "example.com:big-co.legal", "my-co.pay"] },
   ]);
-  const namesHidden = sqlGuard(catalog, GUEST);
+  const namesHidden = sqlGuard(asSeenBy(catalog, GUEST));
 
   test.each([
     "select * from acme.hr.salaries",
@@ -233,6 +239,6 @@ describe("SQL that names restricted data", async () => {
   ])("is not found in %j", (sql) => expect(namesHidden(sql)).toBe(false));
 
   test("is shown to those who may see it", () => {
-    expect(sqlGuard(catalog, ADMINISTRATOR)("select * from acme.hr.salaries")).toBe(false);
+    expect(sqlGuard(asSeenBy(catalog, ADMINISTRATOR))("select * from acme.hr.salaries")).toBe(false);
   });
 });

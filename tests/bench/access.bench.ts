@@ -1,6 +1,6 @@
 // What restrictions cost a request, and how announcing and sending grow with a crawl's size.
 
-import { callerFor, hiddenDatasets } from "#catalog/access";
+import { asSeenBy, callerFor, hiddenDatasets } from "#catalog/access";
 import { startSending } from "#catalog/background";
 import { GUEST } from "#catalog/model/caller.ts";
 import { announceCrawlChanges, listUnreached, notify } from "#catalog/notifications";
@@ -35,16 +35,20 @@ for (const size of [5_000, 50_000]) {
   const datasets = times(size / 10, (n) => dataset(`acme.d${n}`, { labels: { owner: `team-${n % 100}` } }));
   const tables = (columns) => times(size, (n) => table(`acme.d${n % datasets.length}.t${n}x`, { columns }));
   await storeListing(catalog, [...datasets, ...tables(["id"])]);
-  await measure(`judge ${datasets.length} datasets, once`, () => hiddenDatasets(catalog, GUEST));
+  await measure(`judge ${datasets.length} datasets, once`, () => hiddenDatasets(asSeenBy(catalog, GUEST)));
   await measure(
     "a request's caller and hidden datasets",
-    () => hiddenDatasets(catalog, callerFor(catalog, "p1-1@example.com")),
+    () => hiddenDatasets(asSeenBy(catalog, callerFor(catalog, "p1-1@example.com"))),
     10_000,
   );
 
   await storeListing(catalog, [...datasets, ...tables(["id", "extra"])]);
   await measure(`announce ${size} changes to 2,000 people`, () => announceCrawlChanges(catalog));
-  await measure("list who was not reached", () => listUnreached(catalog, callerWith("steward")), 10);
+  await measure(
+    "list who was not reached",
+    () => listUnreached(asSeenBy(catalog, callerWith("steward"))),
+    10,
+  );
 }
 
 const mail = await startMailServer();

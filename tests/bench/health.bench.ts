@@ -1,5 +1,7 @@
 // Times the health checks at two sizes, with one table in ten failing a test, a run, its rhythm and its row count.
+
 import { monitorEventLoopDelay } from "node:perf_hooks";
+import { asSeenBy } from "#catalog/access";
 import {
   evaluateHealth,
   listAlerts,
@@ -51,13 +53,16 @@ async function measure(size) {
   const page = { state: "open", offset: 0, limit: 25 } as const;
   const steps = {
     "store one event a table": () =>
-      receiveEvents(catalog, ADMINISTRATOR, reportReaders, indexes.map(eventOf)),
+      receiveEvents(asSeenBy(catalog, ADMINISTRATOR), reportReaders, indexes.map(eventOf)),
     "first evaluation": () => evaluateHealth(catalog, sources),
     "next evaluation": () => evaluateHealth(catalog, sources),
     "review in the portal": () => reviewReports(catalog, sources),
-    overview: () => [readHealth(catalog, ADMINISTRATOR), listAlerts(catalog, ADMINISTRATOR, page)],
-    pipelines: () => listPipelines(catalog, ADMINISTRATOR, page),
-    "quality tab": () => readQuality(catalog, ADMINISTRATOR, nameOf(2)),
+    overview: () => [
+      readHealth(asSeenBy(catalog, ADMINISTRATOR)),
+      listAlerts(asSeenBy(catalog, ADMINISTRATOR), page),
+    ],
+    pipelines: () => listPipelines(asSeenBy(catalog, ADMINISTRATOR), page),
+    "quality tab": () => readQuality(asSeenBy(catalog, ADMINISTRATOR), nameOf(2)),
   };
   const rows = [];
   for (const [step, work] of Object.entries(steps)) {

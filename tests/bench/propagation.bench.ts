@@ -1,5 +1,5 @@
 import { monitorEventLoopDelay } from "node:perf_hooks";
-import { resolveAsset } from "#catalog/access";
+import { asSeenBy, resolveAsset } from "#catalog/access";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { findingsQuery, listFindings, propagateEdits, updatePropagation } from "#catalog/sensitivity";
 import { closeCatalog, markChanged, recordEdit, storeDerivation } from "#catalog/store";
@@ -67,7 +67,7 @@ async function measure(tables, step, work) {
 const rows = [];
 for (const size of SIZES) {
   const catalog = await build(size);
-  const idOf = (index) => resolveAsset(catalog, ADMINISTRATOR, nameOf(index)).id;
+  const idOf = (index) => resolveAsset(asSeenBy(catalog, ADMINISTRATOR), nameOf(index)).id;
   async function edit(index) {
     const change = { assetId: idOf(index), column: "measure_1", field: "description", value: "Edited" };
     await write(catalog.db, () => recordEdit(catalog, change, { author: "bench" }));
@@ -82,7 +82,9 @@ for (const size of SIZES) {
   rows.push(await measure(size, "edit of the hub", () => edit(0)));
   const query = findingsQuery.parse({ kind: "personal", filter: "email" });
   rows.push(
-    await measure(size, "list a finding for every table", () => listFindings(catalog, ADMINISTRATOR, query)),
+    await measure(size, "list a finding for every table", () =>
+      listFindings(asSeenBy(catalog, ADMINISTRATOR), query),
+    ),
   );
   closeCatalog(catalog);
 }

@@ -1,7 +1,9 @@
 // Agendas, minutes, sums, banners and messages all say what the cases say.
+
 import { parse } from "csv-parse/sync";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { asSeenBy } from "#catalog/access";
 import {
   acknowledge,
   answerQuestion,
@@ -41,18 +43,22 @@ const short = (name) => name.split(".").at(-1);
 async function chain() {
   const helios = await cleanupUnderTest(tables, jobs);
   const { catalog, caseOf, crawlWith } = helios;
-  await editAsset(catalog, steward, "acme.shop", { owners: [owner.id] });
+  await editAsset(asSeenBy(catalog, steward), "acme.shop", { owners: [owner.id] });
   return {
     ...helios,
-    start: async () => (await createSession(catalog, steward, sessionInput.parse({}))).id,
-    finish: (id) => finishSession(catalog, steward, id),
-    undo: (batch) => undoDecision(catalog, steward, batch),
+    start: async () => (await createSession(asSeenBy(catalog, steward), sessionInput.parse({}))).id,
+    finish: (id) => finishSession(asSeenBy(catalog, steward), id),
+    undo: (batch) => undoDecision(asSeenBy(catalog, steward), batch),
     states: () => NAMES.map((name) => caseOf(name).state),
-    minutes: (id) => minutesAsMarkdown(readSession(catalog, steward, id)),
-    statuses: (id) => readSession(catalog, steward, id).agenda.map(({ status }) => status),
-    warningOn: (name) => describeAsset(catalog, steward, name).deprecation,
+    minutes: (id) => minutesAsMarkdown(readSession(asSeenBy(catalog, steward), id)),
+    statuses: (id) => readSession(asSeenBy(catalog, steward), id).agenda.map(({ status }) => status),
+    warningOn: (name) => describeAsset(asSeenBy(catalog, steward), name).deprecation,
     answer: (name, answer, by = owner) =>
-      answerQuestion(catalog, by, name, { answer, revision: caseOf(name).revision, reason: "Because" }),
+      answerQuestion(asSeenBy(catalog, by), name, {
+        answer,
+        revision: caseOf(name).revision,
+        reason: "Because",
+      }),
     later(days, left = tables, logEnds = days) {
       catalog.now = () => NOW + days * DAY;
       return crawlWith(left, jobs, { coverage: covering(ago(760, 0), ago(-logEnds, 0)) });
@@ -65,7 +71,7 @@ test("a keep says first which drops it calls off, the agenda shows it, and undo 
   const sessionId = await start();
   await decide("drop", "a", { sessionId });
   await decide("drop", "b", { sessionId });
-  expect(resumeSession(catalog, steward, sessionId, {}).current.keepCallsOff).toMatchObject({
+  expect(resumeSession(asSeenBy(catalog, steward), sessionId, {}).current.keepCallsOff).toMatchObject({
     drops: 2,
     assets: [{ shortName: "b" }, { shortName: "a" }],
   });
@@ -75,7 +81,7 @@ test("a keep says first which drops it calls off, the agenda shows it, and undo 
 
   const { batch } = await decide("keep", "c", { sessionId, reason: "Ours", callsOff: 2 });
   expect(statuses(sessionId)).toEqual(["called-off", "called-off", "keep", "undecided"]);
-  expect(resumeSession(catalog, steward, sessionId, {}).current.shortName).toBe("d");
+  expect(resumeSession(asSeenBy(catalog, steward), sessionId, {}).current.shortName).toBe("d");
   expect(minutes(sessionId)).not.toContain("## Drop:");
 
   await undo(batch);
@@ -83,7 +89,10 @@ test("a keep says first which drops it calls off, the agenda shows it, and undo 
   await decide("drop", "c", { sessionId });
   await finish(sessionId);
   expect(minutes(sessionId)).toContain("## Drop: 3 assets, $14.00 a month");
-  expect(readRemovals(catalog, steward)).toMatchObject({ pendingCount: 3, savings: { estimated: 14 } });
+  expect(readRemovals(asSeenBy(catalog, steward))).toMatchObject({
+    pendingCount: 3,
+    savings: { estimated: 14 },
+  });
 });
 
 test("undo goes back through a review one decision at a time, also on one table", async () => {
@@ -95,7 +104,8 @@ test("undo goes back through a review one decision at a time, also on one table"
     ["defer", "b"],
   ])
     await decide(decision, name, { sessionId, reason: "Why" });
-  for (let left = 3; left > 0; left--) await undo(resumeSession(catalog, steward, sessionId, {}).undoable);
+  for (let left = 3; left > 0; left--)
+    await undo(resumeSession(asSeenBy(catalog, steward), sessionId, {}).undoable);
   expect(states()).toEqual(["open", "open", "open", "open"]);
 });
 
@@ -112,12 +122,12 @@ test("of two reviews, each counts and announces only its own decisions that stil
   expect([warningOn("c"), inboxOf(owner.id)]).toEqual([null, []]);
   expect(statuses(first)).toEqual(["undecided", "elsewhere", "changed", "called-off"]);
   expect(minutes(first)).toMatch(/## Drop called off.*shop\.d.*Stale.*keep it in review 2.*Audited/s);
-  expect(listSessions(catalog, steward).map(({ saving }) => saving)).toEqual([6, 0]);
+  expect(listSessions(asSeenBy(catalog, steward)).map(({ saving }) => saving)).toEqual([6, 0]);
 });
 
 test("a review takes no decision that its minutes would lack", async () => {
   const { catalog, decide } = await chain();
-  const { id } = await createSession(catalog, steward, sessionInput.parse({ size: 1 }));
+  const { id } = await createSession(asSeenBy(catalog, steward), sessionInput.parse({ size: 1 }));
   await expect(decide("drop", "d", { sessionId: id })).rejects.toThrow("not on this review's agenda");
 });
 
@@ -127,7 +137,7 @@ test("minutes and Removals count a drop at what it cost when it was decided", as
   await later(1, [...tables.slice(0, 3), old("d", { numBytes: 500 * 2 ** 30 })]);
   await decide("drop", "d", { sessionId });
   expect(minutes(sessionId)).toContain("## Drop: 1 asset, $5.00");
-  expect(readRemovals(catalog, steward).savings.estimated).toBe(5);
+  expect(readRemovals(asSeenBy(catalog, steward)).savings.estimated).toBe(5);
 });
 
 test("undo is offered only where it works", async () => {
@@ -135,11 +145,14 @@ test("undo is offered only where it works", async () => {
   const sessionId = await start();
   await decide("defer", ["a", "b"], { sessionId });
   await decide("defer", "b");
-  expect(resumeSession(catalog, steward, sessionId, {}).undoable).toBeNull();
+  expect(resumeSession(asSeenBy(catalog, steward), sessionId, {}).undoable).toBeNull();
   const { batch } = await decide("drop", "d", { sessionId });
-  expect(["a", "d"].map((name) => readCase(catalog, steward, name).undoable)).toEqual([null, batch]);
+  expect(["a", "d"].map((name) => readCase(asSeenBy(catalog, steward), name).undoable)).toEqual([
+    null,
+    batch,
+  ]);
   await finish(sessionId);
-  expect(readCase(catalog, steward, "d").undoable).toBeNull();
+  expect(readCase(asSeenBy(catalog, steward), "d").undoable).toBeNull();
 });
 
 test("a second drop of a table that is ready changes its note, and not its quarantine or its review", async () => {
@@ -147,7 +160,7 @@ test("a second drop of a table that is ready changes its note, and not its quara
   const sessionId = await start();
   await decide("drop", "d", { sessionId, reason: "Stale" });
   await finish(sessionId);
-  await acknowledge(catalog, steward, "d", { accounts: ["ghost@example.com"] });
+  await acknowledge(asSeenBy(catalog, steward), "d", { accounts: ["ghost@example.com"] });
   await later(20);
   const before = warningOn("d");
 
@@ -167,18 +180,22 @@ test.each([
   ["a deferral", ({ decide }) => decide("defer", "d")],
   ["a question", ({ decide }) => decide("ask", "d")],
   ["an undo", ({ undo }, batch) => undo(batch)],
-  ["a hold", ({ catalog }) => placeHold(catalog, steward, "d", { reason: "Audit" })],
-  ["certifying it", ({ catalog }) => editAsset(catalog, steward, "d", { certified: true })],
-  ["lifting its deprecation", ({ catalog }) => editAsset(catalog, steward, "d", { deprecation: null })],
+  ["a hold", ({ catalog }) => placeHold(asSeenBy(catalog, steward), "d", { reason: "Audit" })],
+  ["certifying it", ({ catalog }) => editAsset(asSeenBy(catalog, steward), "d", { certified: true })],
+  [
+    "lifting its deprecation",
+    ({ catalog }) => editAsset(asSeenBy(catalog, steward), "d", { deprecation: null }),
+  ],
   [
     "undoing its deprecation",
-    ({ catalog }) => undoEdit(catalog, steward, listEdits(catalog, steward, "d").items[0].id),
+    ({ catalog }) =>
+      undoEdit(asSeenBy(catalog, steward), listEdits(asSeenBy(catalog, steward), "d").items[0].id),
   ],
 ])("%s calls off an announced drop, and all who heard of the drop hear of that", async (_, callOff) => {
   const helios = await chain();
   const { catalog, decide, inboxOf, warningOn } = helios;
   await callOff(helios, (await decide("drop", "d")).batch);
-  expect([readRemovals(catalog, steward).pendingCount, warningOn("d")]).toEqual([0, null]);
+  expect([readRemovals(asSeenBy(catalog, steward)).pendingCount, warningOn("d")]).toEqual([0, null]);
   for (const person of [owner.id, "ana@example.com"])
     expect(inboxOf(person).filter(({ title }) => title === "acme.shop.d will not be removed")).toHaveLength(
       1,
@@ -187,7 +204,7 @@ test.each([
 
 test("a pending removal keeps its date on the page, whatever is done to the deprecation", async () => {
   const { catalog, decide, warningOn, caseOf } = await chain();
-  const deprecate = (deprecation) => editAsset(catalog, owner, "d", { deprecation });
+  const deprecate = (deprecation) => editAsset(asSeenBy(catalog, owner), "d", { deprecation });
   await decide("drop", "d");
   await deprecate({ note: "Ask me" });
   expect(warningOn("d")).toMatchObject({ note: "Ask me", date: "2026-07-14" });
@@ -202,7 +219,9 @@ test("a pending removal keeps its date on the page, whatever is done to the depr
 test("a postponed drop that an undo brings back does not come sooner", async () => {
   const { catalog, decide, undo, warningOn } = await chain();
   await decide("drop", "d");
-  await editAsset(catalog, owner, "d", { deprecation: { note: "After the audit", date: "2026-12-01" } });
+  await editAsset(asSeenBy(catalog, owner), "d", {
+    deprecation: { note: "After the audit", date: "2026-12-01" },
+  });
   await undo((await decide("keep", "d", { reason: "A slip" })).batch);
   expect(warningOn("d").date).toBe("2026-12-01");
 });
@@ -220,11 +239,13 @@ test('an owner takes back "It can go", and keeps a table that a steward dropped'
   await decide("ask", "d");
   await decide("drop", "c");
   await answer("d", "drop");
-  expect(listAnswered(catalog, owner)).toMatchObject([{ asset: { shortName: "d" }, answeredBy: owner.id }]);
+  expect(listAnswered(asSeenBy(catalog, owner))).toMatchObject([
+    { asset: { shortName: "d" }, answeredBy: owner.id },
+  ]);
   await expect(answer("d", "keep", callerWith("viewer"))).rejects.toThrow("Only the owners");
   await answer("d", "keep");
   await answer("c", "keep");
-  expect([states(), warningOn("d"), listAnswered(catalog, owner)]).toEqual([
+  expect([states(), warningOn("d"), listAnswered(asSeenBy(catalog, owner))]).toEqual([
     ["open", "open", "keep", "keep"],
     null,
     [],
@@ -236,7 +257,7 @@ test("a question closes when its table is deleted, and takes either answer durin
   const sessionId = await start();
   await decide("ask", ["c", "d"]);
   await later(20, tables.slice(0, 3), 0);
-  expect(listQuestions(catalog, owner)).toMatchObject([{ asset: { shortName: "c" } }]);
+  expect(listQuestions(asSeenBy(catalog, owner))).toMatchObject([{ asset: { shortName: "c" } }]);
   expect(JSON.stringify(inboxOf(steward.id))).toContain("acme.shop.d is gone");
   expect(statuses(sessionId)[3]).toBe("gone");
   await answer("c", "drop");
@@ -255,7 +276,10 @@ test("a drop of one dated table does not pass to the family that it later joins"
 test("the history offers no undo of a warning that cleanup put up or took down", async () => {
   const { catalog, decide, undo } = await chain();
   await undo((await decide("drop", "d")).batch);
-  expect(listEdits(catalog, steward, "d").items).toMatchObject([{ canUndo: false }, { canUndo: false }]);
+  expect(listEdits(asSeenBy(catalog, steward), "d").items).toMatchObject([
+    { canUndo: false },
+    { canUndo: false },
+  ]);
 });
 
 const MADE_FROM = { a: [], b: ["a"], c: ["a", "b"], d: [] };
@@ -316,12 +340,14 @@ test("after any decisions, undos and finishes in several reviews, everything tel
   const seen = new Set();
   // Nobody is told of what they did themselves, so the witness is someone who only watches.
   const follower = callerWith({ email: "cy@example.com" });
-  await setFollowing(catalog, follower, "acme.shop", true);
+  await setFollowing(asSeenBy(catalog, follower), "acme.shop", true);
 
   async function take(step, reviews, expected) {
     if (step.decision) {
       const sessionId = reviews[step.review];
-      const said = step.names.flatMap((name) => readCase(catalog, steward, name).keepCallsOff.assets);
+      const said = step.names.flatMap(
+        (name) => readCase(asSeenBy(catalog, steward), name).keepCallsOff.assets,
+      );
       const others = NAMES.filter((name) => !step.names.includes(name) && expected.isUnderWay(name));
       const made = await decide(step.decision, step.names, { sessionId, reason: "Why" }).catch(refusal);
       if (!made) return;
@@ -331,8 +357,8 @@ test("after any decisions, undos and finishes in several reviews, everything tel
       );
     } else if ("undoIn" in step || step.undoOn) {
       const { undoable } = step.undoOn
-        ? readCase(catalog, steward, step.undoOn)
-        : resumeSession(catalog, steward, reviews[step.undoIn], {});
+        ? readCase(asSeenBy(catalog, steward), step.undoOn)
+        : resumeSession(asSeenBy(catalog, steward), reviews[step.undoIn], {});
       if (!undoable) return;
       await undo(undoable);
       expected.undo(undoable);
@@ -344,11 +370,11 @@ test("after any decisions, undos and finishes in several reviews, everything tel
       const made = await answer(step.name, step.answer).catch(refusal);
       if (made) expected.decide(step.answer, [step.name], made.batch);
     } else if (step.stop === "hold") {
-      await placeHold(catalog, steward, step.name, { reason: "Audit" });
-      await releaseHold(catalog, steward, step.name);
+      await placeHold(asSeenBy(catalog, steward), step.name, { reason: "Audit" });
+      await releaseHold(asSeenBy(catalog, steward), step.name);
       expected.stop([step.name, ...MADE_FROM[step.name]]);
     } else {
-      await editAsset(catalog, steward, step.name, { deprecation: null });
+      await editAsset(asSeenBy(catalog, steward), step.name, { deprecation: null });
       if (expected.isAnnounced(step.name)) expected.stop([step.name]);
     }
   }
@@ -356,13 +382,13 @@ test("after any decisions, undos and finishes in several reviews, everything tel
   function check(reviews, expected) {
     expect(states()).toEqual(NAMES.map((name) => expected.top(name).state));
     const dropped = NAMES.filter((name) => expected.top(name).state === "drop");
-    const { pending, savings } = readRemovals(catalog, steward);
+    const { pending, savings } = readRemovals(asSeenBy(catalog, steward));
     expect(pending.map(({ asset }) => asset.shortName).sort()).toEqual(dropped);
     expect(savings.estimated).toBeCloseTo(sum(dropped));
 
-    const listed = listSessions(catalog, steward);
+    const listed = listSessions(asSeenBy(catalog, steward));
     for (const id of reviews) {
-      const session = readSession(catalog, steward, id);
+      const session = readSession(asSeenBy(catalog, steward), id);
       const own = NAMES.filter((name) => expected.top(name).sessionId === id);
       const rows = parse(minutesAsCsv(session), { bom: true, columns: true });
       expect(
@@ -385,7 +411,7 @@ test("after any decisions, undos and finishes in several reviews, everything tel
       expect([/will be removed/.test(heard), warningOn(name) !== null]).toEqual([isAnnounced, isAnnounced]);
       if (isAnnounced) expect(warningOn(name).date).toBe(dayOf(caseOf(name).until));
     }
-    expect(listQuestions(catalog, owner).map(({ asset }) => asset.shortName)).toEqual(
+    expect(listQuestions(asSeenBy(catalog, owner)).map(({ asset }) => asset.shortName)).toEqual(
       NAMES.filter((name) => expected.top(name).state === "ask" && expected.isDue(name)),
     );
   }

@@ -1,5 +1,7 @@
 // Ways of needing a table that the log shows only indirectly.
+
 import { describe, expect, test } from "vitest";
+import { asSeenBy } from "#catalog/access";
 import { readEvidence } from "#catalog/cleanup/evidence.ts";
 import { datasetResource } from "#tests/bigquery/support.ts";
 import { runEvent, send } from "#tests/health/support.ts";
@@ -221,7 +223,7 @@ test("an authorized view outside the catalog has to be acknowledged", async () =
   ];
   const datasets = [datasetResource("acme.shop", { access })];
   const { catalog } = await cleanupUnderTest([old("t"), oldView("v", "t")], [], { datasets });
-  expect(readEvidence(catalog, steward, "t").silentAccounts).toEqual(["far.away"]);
+  expect(readEvidence(asSeenBy(catalog, steward), "t").silentAccounts).toEqual(["far.away"]);
 });
 
 describe("a materialized view that no query names", () => {

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { asSeenBy } from "#catalog/access";
 import { caseOf, decide, decisionInput, pendingRemovals, standingOf } from "#catalog/cleanup";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { assetByName } from "#catalog/store";
@@ -32,7 +33,7 @@ async function decidedEarlier(seed, options = {}) {
   const earlier = asOf(decidedAt, warehouse);
   const idOf = (name) => assetByName(catalog, "bigquery", name).id;
   const ready = (terms) =>
-    pendingRemovals(catalog, ADMINISTRATOR, { logsReach: catalog.now() - HOUR, ...terms })
+    pendingRemovals(asSeenBy(catalog, ADMINISTRATOR), { logsReach: catalog.now() - HOUR, ...terms })
       .filter(({ blockers }) => blockers.length === 0)
       .map(({ asset }) => asset.name);
 
@@ -53,7 +54,7 @@ async function decidedEarlier(seed, options = {}) {
 
   await droppedAt(decidedAt, earlier);
   const assets = candidates().map((name) => ({ name, revision: caseOf(catalog, idOf(name)).revision }));
-  await decide(catalog, ADMINISTRATOR, decisionInput.parse({ decision: "drop", assets }));
+  await decide(asSeenBy(catalog, ADMINISTRATOR), decisionInput.parse({ decision: "drop", assets }));
   expect(assets.some(({ name }) => needed.get(name))).toBe(true);
 
   function expectOnlyDead(dropped) {

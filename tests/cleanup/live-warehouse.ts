@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { resolveAsset } from "#catalog/access";
+import { asSeenBy, resolveAsset } from "#catalog/access";
 import { openCatalog } from "#catalog/background";
 import { caseOf, decide, decisionInput } from "#catalog/cleanup";
 import { closeCatalog } from "#catalog/store";
@@ -71,13 +71,12 @@ export async function decideToDrop(cwd, names) {
   await runHelios(["crawl"], { cwd });
   const catalog = await openCatalog(join(cwd, ".helios"), loadConfig(join(cwd, "helios.yaml")));
   await decide(
-    catalog,
-    steward,
+    asSeenBy(catalog, steward),
     decisionInput.parse({
       decision: "drop",
       assets: names.map((name) => ({
         name,
-        revision: caseOf(catalog, resolveAsset(catalog, steward, name).id).revision,
+        revision: caseOf(catalog, resolveAsset(asSeenBy(catalog, steward), name).id).revision,
       })),
     }),
   );

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { asSeenBy } from "#catalog/access";
 import { listQuestions, readRemovals } from "#catalog/cleanup";
 import { readEvidence } from "#catalog/cleanup/evidence.ts";
 import { ADMINISTRATOR, GUEST } from "#catalog/model/caller.ts";
@@ -11,9 +12,9 @@ import { build, cleanupUnderTest, old, read, steward } from "./support.ts";
 const restricting = (name) => ({ access: { restricted: [{ datasets: [name], upcoming: true }] } });
 const shownTo = (catalog, caller) =>
   JSON.stringify([
-    describeAsset(catalog, caller, "report"),
-    readEvidence(catalog, caller, "report"),
-    readRemovals(catalog, caller),
+    describeAsset(asSeenBy(catalog, caller), "report"),
+    readEvidence(asSeenBy(catalog, caller), "report"),
+    readRemovals(asSeenBy(catalog, caller)),
   ]);
 
 test("a person who writes a table is named only to those who may know its readers", async () => {
@@ -22,7 +23,7 @@ test("a person who writes a table is named only to those who may know its reader
   await decide("drop", "report");
   for (const caller of [GUEST, callerWith("viewer")]) {
     expect(shownTo(catalog, caller)).not.toContain("writer@");
-    expect(readRemovals(catalog, caller).pending[0].blockers).toContain(
+    expect(readRemovals(asSeenBy(catalog, caller)).pending[0].blockers).toContain(
       "It is still written. Switch off a person's job.",
     );
   }
@@ -35,10 +36,10 @@ test("past readers who are asked about a table do not learn of each other", asyn
   const jobs = ["bo", "cy"].map((name) => read("report", 200, { user_email: `${name}@example.com` }));
   const { catalog, decide } = await cleanupUnderTest([old("report")], jobs);
   await decide("ask", "report");
-  expect(listQuestions(catalog, callerWith({ email: "bo@example.com" }))[0].asked).toEqual([
+  expect(listQuestions(asSeenBy(catalog, callerWith({ email: "bo@example.com" })))[0].asked).toEqual([
     "bo@example.com",
   ]);
-  expect(listQuestions(catalog, steward)[0].asked).toHaveLength(2);
+  expect(listQuestions(asSeenBy(catalog, steward))[0].asked).toHaveLength(2);
 });
 
 test("neither a job's name nor an authorized view gives a restricted name away", async () => {
@@ -51,7 +52,9 @@ test("neither a job's name nor an authorized view gives a restricted name away",
   await decide("drop", "report");
   expect(shownTo(catalog, ADMINISTRATOR)).toMatch(/payroll_export.*other\.payroll/);
   expect(shownTo(catalog, steward)).not.toContain("payroll");
-  expect(readRemovals(catalog, steward).pending[0].blockers.join()).toContain("a restricted dataset");
+  expect(readRemovals(asSeenBy(catalog, steward)).pending[0].blockers.join()).toContain(
+    "a restricted dataset",
+  );
 });
 
 test("a drop whose reason names restricted data is still announced with its date", async () => {
@@ -61,7 +64,7 @@ test("a drop whose reason names restricted data is still announced with its date
     settings: restricting("mart_finance"),
   });
   await decide("drop", "report", { by: ADMINISTRATOR, reason: "It moved to mart_finance." });
-  const [{ items }] = readInbox(catalog, bo, { limit: 1 });
+  const [{ items }] = readInbox(asSeenBy(catalog, bo), { limit: 1 });
   expect(items[0].text).toMatch(/^On or after \d{4}-\d\d-\d\d\. The details name restricted data\.$/);
   expect(shownTo(catalog, bo)).not.toContain("mart_finance");
 });

@@ -1,6 +1,7 @@
 import { cpSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { asSeenBy } from "#catalog/access";
 import { pendingRemovals, planScripts, saveBackup } from "#catalog/cleanup";
 import { backupsOf } from "#catalog/cleanup/removal/backups.ts";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
@@ -241,12 +242,13 @@ test("nothing is planned on an export whose job log ended hours ago", async () =
 async function decidedInExport() {
   const helios = await cleanupUnderTest([old("t")], [], { settings: { cleanup: { quarantineDays: 0 } } });
   await helios.decide("drop", "t");
-  return { ...helios, ready: () => pendingRemovals(helios.catalog, ADMINISTRATOR) };
+  return { ...helios, ready: () => pendingRemovals(asSeenBy(helios.catalog, ADMINISTRATOR)) };
 }
 
 test("a plan keeps the backup of an unfinished apply only while the table has not changed", async () => {
   const { catalog, ready, crawlWith, caseOf } = await decidedInExport();
-  const plan = async () => (await planScripts(catalog, ADMINISTRATOR, ready())).drops[0].snapshot.table;
+  const plan = async () =>
+    (await planScripts(asSeenBy(catalog, ADMINISTRATOR), ready())).drops[0].snapshot.table;
   const backup = () => backupsOf(catalog, caseOf("t").assetId)[0];
   const first = await plan();
   saveBackup(catalog, { ...backup(), step: "backed-up", definition: { policy: {} } });

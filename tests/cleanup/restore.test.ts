@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { matchAssets, resolveAsset } from "#catalog/access";
+import { asSeenBy, matchAssets, resolveAsset } from "#catalog/access";
 import { openCatalog } from "#catalog/background";
 import {
   applyRemovals,
@@ -71,9 +71,12 @@ async function warehouseWith(...resources) {
 
   async function decideToDrop(name = "t") {
     await recrawl();
-    const { revision } = caseOf(catalog, resolveAsset(catalog, steward, name).id);
-    await decide(catalog, steward, decisionInput.parse({ decision: "drop", assets: [{ name, revision }] }));
-    return pendingRemovals(catalog, ADMINISTRATOR);
+    const { revision } = caseOf(catalog, resolveAsset(asSeenBy(catalog, steward), name).id);
+    await decide(
+      asSeenBy(catalog, steward),
+      decisionInput.parse({ decision: "drop", assets: [{ name, revision }] }),
+    );
+    return pendingRemovals(asSeenBy(catalog, ADMINISTRATOR));
   }
   return {
     fake,
@@ -85,10 +88,10 @@ async function warehouseWith(...resources) {
     table: (name = "t") => fake.warehouse.table(referenceOf(`acme.shop.${name}`)),
     async drop(name = "t") {
       const ready = await decideToDrop(name);
-      return operate((removers) => applyRemovals(catalog, ADMINISTRATOR, ready, removers));
+      return operate((removers) => applyRemovals(asSeenBy(catalog, ADMINISTRATOR), ready, removers));
     },
     restore: (name = "t", from = catalog) =>
-      operate((removers) => restoreAssets(from, ADMINISTRATOR, [name], removers)),
+      operate((removers) => restoreAssets(asSeenBy(from, ADMINISTRATOR), [name], removers)),
   };
 }
 
@@ -314,7 +317,7 @@ test("a trial copy that a crash leaves behind expires, and is never crawled", as
   const trial = namesInShop().at(-1);
   expect(Number(table(trial).expirationTime) - Date.now()).toBeLessThan(DAY);
   await recrawl();
-  expect(matchAssets(catalog, ADMINISTRATOR, trial)).toEqual([]);
+  expect(matchAssets(asSeenBy(catalog, ADMINISTRATOR), trial)).toEqual([]);
 });
 
 describe("a restore reports", () => {
@@ -384,7 +387,7 @@ describe("a plan leaves out", () => {
     ["default expiration", [shopWith({ defaultTableExpirationMs: String(DAY) }), externalWith({})]],
   ])("what SQL could not put back: %s", async (reason, resources) => {
     const { catalog, decideToDrop } = await warehouseWith(...resources);
-    expect(await planScripts(catalog, ADMINISTRATOR, await decideToDrop())).toEqual({
+    expect(await planScripts(asSeenBy(catalog, ADMINISTRATOR), await decideToDrop())).toEqual({
       drops: [],
       leftOut: [{ ...DONE, problem: expect.stringContaining(reason) }],
     });
@@ -393,7 +396,7 @@ describe("a plan leaves out", () => {
 
 test("a drop script stays within BigQuery's limit, and never drops what a left-out asset depends on", async () => {
   const { catalog, decideToDrop } = await warehouseWith(stale("t"));
-  const [drop] = (await planScripts(catalog, ADMINISTRATOR, await decideToDrop())).drops;
+  const [drop] = (await planScripts(asSeenBy(catalog, ADMINISTRATOR), await decideToDrop())).drops;
   const tableOf = (asset, table, dependants = []) => ({
     ...drop,
     asset,
@@ -423,7 +426,7 @@ describe("what a script dropped", () => {
     );
     const { fake, catalog, decideToDrop } = warehouse;
     fake.extrasOf("acme.shop.t").partitions = PARTITIONS;
-    const [{ snapshot }] = (await planScripts(catalog, ADMINISTRATOR, await decideToDrop())).drops;
+    const [{ snapshot }] = (await planScripts(asSeenBy(catalog, ADMINISTRATOR), await decideToDrop())).drops;
     fake.warehouse.put(datasetResource("acme.helios_archive_us"));
     const [from, to] = ["acme.shop.t", fullName(snapshot)];
     clone(fake, referenceOf(from), referenceOf(to), "SNAPSHOT", { encryptionConfiguration: KEY });
@@ -480,7 +483,7 @@ describe("after an older backup of the catalog is put in place", () => {
       return { older, notes };
     };
   }
-  const caseIn = (catalog, name) => caseOf(catalog, resolveAsset(catalog, steward, name).id);
+  const caseIn = (catalog, name) => caseOf(catalog, resolveAsset(asSeenBy(catalog, steward), name).id);
 
   test.each([false, true])("a later removal is on record and can be undone (exact: %s)", async (exact) => {
     const warehouse = await warehouseWith(viewOf({}));
@@ -505,7 +508,10 @@ describe("after an older backup of the catalog is put in place", () => {
     await recrawl();
 
     const { older } = await goBack(catalog);
-    expect(resolveAsset(older, steward, "day_*")).toMatchObject({ status: "missing", shardCount: 2 });
+    expect(resolveAsset(asSeenBy(older, steward), "day_*")).toMatchObject({
+      status: "missing",
+      shardCount: 2,
+    });
     expect(await restore("day_*", older)).toEqual({ ...WHOLE, name: "acme.logs.day_*" });
     expect(fake.warehouse.dataset(referenceOf("acme.logs")).tables.size).toBe(2);
   });

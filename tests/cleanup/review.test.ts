@@ -1,5 +1,6 @@
 import { parse } from "csv-parse/sync";
 import { expect, test } from "vitest";
+import { asSeenBy } from "#catalog/access";
 import {
   acknowledge,
   answerQuestion,
@@ -28,18 +29,17 @@ import { audited, build, cleanupUnderTest, created, ETL, old, oldView, read, ste
 
 const owner = callerWith({ email: "bo@example.com" });
 const tables = ["a", "b", "c"].map((name, index) => old(name, { numBytes: (300 - index * 100) * 2 ** 30 }));
-const deprecationOf = (catalog, name) => describeAsset(catalog, ADMINISTRATOR, name).deprecation;
+const deprecationOf = (catalog, name) => describeAsset(asSeenBy(catalog, ADMINISTRATOR), name).deprecation;
 const blockersOf = (catalog) =>
   Object.fromEntries(
-    pendingRemovals(catalog, steward).map(({ asset, blockers }) => [asset.shortName, blockers]),
+    pendingRemovals(asSeenBy(catalog, steward)).map(({ asset, blockers }) => [asset.shortName, blockers]),
   );
 
 async function sessionUnderTest() {
   const helios = await cleanupUnderTest(tables, [read("a", 200)]);
-  await editAsset(helios.catalog, steward, "acme.shop", { owners: [owner.id] });
+  await editAsset(asSeenBy(helios.catalog, steward), "acme.shop", { owners: [owner.id] });
   const { id: sessionId } = await createSession(
-    helios.catalog,
-    steward,
+    asSeenBy(helios.catalog, steward),
     sessionInput.parse({ title: "Spring *clean*" }),
   );
   return { ...helios, sessionId };
@@ -55,17 +55,17 @@ function later({ catalog, crawlWith }, days, tables, jobs = []) {
 
 test("a session resumes where it stopped, undoes a group at once, and tells nobody until it is finished", async () => {
   const { catalog, decide, sessionId, inboxOf, caseOf } = await sessionUnderTest();
-  const current = () => resumeSession(catalog, steward, sessionId, {}).current.shortName;
+  const current = () => resumeSession(asSeenBy(catalog, steward), sessionId, {}).current.shortName;
   const { batch } = await decide("drop", ["a", "b"], { sessionId });
   expect(current()).toBe("c");
-  await undoDecision(catalog, steward, batch);
+  await undoDecision(asSeenBy(catalog, steward), batch);
   expect([current(), caseOf("b").state]).toEqual(["a", "open"]);
 
   await decide("drop", ["a", "b"], { sessionId, replacement: "busy" });
   expect([inboxOf(owner.id), deprecationOf(catalog, "a")]).toEqual([[], null]);
   expect(blockersOf(catalog).a).toEqual([expect.stringContaining("not finished")]);
 
-  await finishSession(catalog, steward, sessionId);
+  await finishSession(asSeenBy(catalog, steward), sessionId);
   expect(deprecationOf(catalog, "a")).toMatchObject({ date: "2026-07-14", replacement: "acme.shop.busy" });
   expect(inboxOf(owner.id)).toMatchObject([{ items: [{ title: "acme.shop.a" }, { title: "acme.shop.b" }] }]);
   expect(inboxOf("ana@example.com")).toMatchObject([
@@ -100,23 +100,27 @@ test("an absent owner gets one digest and answers it, and silence decides nothin
   const helios = await sessionUnderTest();
   const { catalog, decide, sessionId, inboxOf, caseOf } = helios;
   for (const name of ["a", "b", "c"]) await decide("ask", name, { sessionId });
-  await finishSession(catalog, steward, sessionId);
+  await finishSession(asSeenBy(catalog, steward), sessionId);
   expect(inboxOf(owner.id)).toMatchObject([{ link: "/cleanup/questions", items: [{}, {}, {}] }]);
 
   const answer = (by, name, answer) =>
-    answerQuestion(catalog, by, name, { answer, revision: caseOf(name).revision, reason: "Because" });
+    answerQuestion(asSeenBy(catalog, by), name, {
+      answer,
+      revision: caseOf(name).revision,
+      reason: "Because",
+    });
   await expect(answer(callerWith("viewer"), "a", "drop")).rejects.toThrow("Only the owners");
   await answer(owner, "a", "drop");
   await answer(owner, "b", "keep");
   await later(helios, 60, tables);
-  expect(listQuestions(catalog, owner)).toMatchObject([{ asset: { shortName: "c" } }]);
+  expect(listQuestions(asSeenBy(catalog, owner))).toMatchObject([{ asset: { shortName: "c" } }]);
   expect(blockersOf(catalog)).toEqual({ a: [] });
 });
 
 test("minutes keep people's words as text", async () => {
   const { catalog, decide, sessionId } = await sessionUnderTest();
   await decide("keep", "a", { sessionId, reason: "=1+1 | <b>[x](y)</b>\nmore" });
-  const session = readSession(catalog, steward, sessionId);
+  const session = readSession(asSeenBy(catalog, steward), sessionId);
   expect(minutesAsMarkdown(session)).toMatch(
     /^# Spring \\\*clean\\\*\n.*\| =1\+1 \\\| \\<b\\>\\\[x\\\]\(y\)\\<\/b\\> more \|.*## Undecided: 2 assets/s,
   );
@@ -129,7 +133,7 @@ test("minutes keep people's words as text", async () => {
 test("a read in quarantine reopens the decision and puts back the earlier deprecation; a gap only makes it wait", async () => {
   const helios = await cleanupUnderTest(tables);
   const { catalog, decide, caseOf, inboxOf, crawlWith } = helios;
-  await editAsset(catalog, steward, "a", { deprecation: { note: "Old" } });
+  await editAsset(asSeenBy(catalog, steward), "a", { deprecation: { note: "Old" } });
   await decide("drop", ["a", "b"]);
   expect(blockersOf(catalog).a).toEqual([expect.stringContaining("quarantine until 2026-07-14")]);
 
@@ -147,7 +151,7 @@ test("a read in quarantine reopens the decision and puts back the earlier deprec
 test("a hold on what a table feeds stops its removal at once", async () => {
   const { catalog, decide, caseOf } = await cleanupUnderTest(tables, [build("b", "a", 30)]);
   await decide("drop", "a");
-  await placeHold(catalog, steward, "b", { reason: "Audit" });
+  await placeHold(asSeenBy(catalog, steward), "b", { reason: "Audit" });
   expect([caseOf("a").state, deprecationOf(catalog, "a")]).toEqual(["open", null]);
 });
 
@@ -172,7 +176,7 @@ test("a removal waits for writers, acknowledgements and dependants, and then ord
   });
 
   await decide("drop", "top");
-  await acknowledge(catalog, steward, "d", { accounts: ["ghost@example.com"] });
+  await acknowledge(asSeenBy(catalog, steward), "d", { accounts: ["ghost@example.com"] });
   await later(helios, 4, all, nightly);
   expect(Object.entries(blockersOf(catalog))).toEqual(
     ["b", "top", "d", "on_a", "a"].map((name) => [name, []]),
@@ -184,18 +188,25 @@ test("a crawl confirms a removal, whoever made it, and flags a table that comes 
   const { catalog, decide, caseOf, verdicts } = helios;
   await decide("drop", "a", { reason: "Superseded", replacement: "busy" });
   await later(helios, 20, tables.slice(1), [build("a", "b", 30)]);
-  expect(describeAsset(catalog, ADMINISTRATOR, "a")).toMatchObject({
+  expect(describeAsset(asSeenBy(catalog, ADMINISTRATOR), "a")).toMatchObject({
     status: "missing",
     deprecation: {
       note: expect.stringMatching(/^Removed.*steward@example.com.*Superseded/),
       replacement: "acme.shop.busy",
     },
   });
-  expect(readRemovals(catalog, steward).savings).toMatchObject({ estimated: 3, confirmed: 3, net: 3 });
+  expect(readRemovals(asSeenBy(catalog, steward)).savings).toMatchObject({
+    estimated: 3,
+    confirmed: 3,
+    net: 3,
+  });
   expect(verdicts("b")).toEqual(["unused"]);
 
   await later(helios, 21, [old("a", created(-21)), ...tables.slice(1)]);
-  expect([caseOf("a").state, readRemovals(catalog, steward).savings.confirmed]).toEqual(["returned", 0]);
+  expect([caseOf("a").state, readRemovals(asSeenBy(catalog, steward)).savings.confirmed]).toEqual([
+    "returned",
+    0,
+  ]);
 });
 
 test("a dashboard takes no decision", async () => {

@@ -1,4 +1,4 @@
-import { resolveAsset } from "#catalog/access";
+import { asSeenBy, resolveAsset } from "#catalog/access";
 import { caseOf, decide, decisionInput, standingOf } from "#catalog/cleanup";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { callerWith } from "#tests/support/callers.ts";
@@ -45,7 +45,7 @@ export const audited = (from = ago(40), to = ago(0, 12)) => [
 export async function cleanupUnderTest(tables, jobs = [], { settings = {}, ...options } = {}) {
   const helios = await usageUnderTest(settings);
   const { catalog } = helios;
-  const idOf = (name) => resolveAsset(catalog, ADMINISTRATOR, name).id;
+  const idOf = (name) => resolveAsset(asSeenBy(catalog, ADMINISTRATOR), name).id;
   const crawlWith = (tables, jobs, more = {}) =>
     helios.crawlLog([read("busy", 1), ...jobs], {
       tables: [old("busy"), ...tables],
@@ -64,7 +64,7 @@ export async function cleanupUnderTest(tables, jobs = [], { settings = {}, ...op
     caseOf: (name) => caseOf(catalog, idOf(name)),
     decide(decision, names, { by = steward, ...rest } = {}) {
       const assets = [names].flat().map((name) => ({ name, revision: caseOf(catalog, idOf(name)).revision }));
-      return decide(catalog, by, decisionInput.parse({ decision, assets, ...rest }));
+      return decide(asSeenBy(catalog, by), decisionInput.parse({ decision, assets, ...rest }));
     },
     inboxOf: (person) =>
       catalog.db.$client

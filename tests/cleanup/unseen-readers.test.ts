@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { resolveAsset } from "#catalog/access";
+import { asSeenBy, resolveAsset } from "#catalog/access";
 import { openCatalog } from "#catalog/background";
 import { applyRemovals, pendingRemovals, readRemovals, standingOf, updateCleanup } from "#catalog/cleanup";
 import { readEvidence } from "#catalog/cleanup/evidence.ts";
@@ -58,7 +58,7 @@ describe("the commands", () => {
     expect(accepted.stderr).toMatch(/You accept that 1 asset may still be read.*not checked.*Type "drop 1"/s);
     const catalog = await openCatalog(join(cwd, ".helios"), {});
     onTestFinished(() => closeCatalog(catalog));
-    expect(readEvidence(catalog, ADMINISTRATOR, "acme.shop.t").log).toContainEqual(
+    expect(readEvidence(asSeenBy(catalog, ADMINISTRATOR), "acme.shop.t").log).toContainEqual(
       expect.objectContaining({
         action: "acknowledge",
         note: expect.stringContaining("acme was not checked"),
@@ -95,7 +95,7 @@ describe("a removal waits", () => {
   async function blockersWith(coverage, tables = [old("t")], terms = {}) {
     const { catalog, decide } = await cleanupUnderTest(tables, [], { settings, coverage });
     await decide("drop", "t");
-    const [removal] = pendingRemovals(catalog, steward, { logsReach: NOW - HOUR, ...terms });
+    const [removal] = pendingRemovals(asSeenBy(catalog, steward), { logsReach: NOW - HOUR, ...terms });
     return removal.blockers.join(" ");
   }
   const organization = (to) => [{ log: "organization", project: "*", location: "US", from: ago(179), to }];
@@ -148,7 +148,7 @@ describe("a removal waits", () => {
     fake.showsOrganization = false;
     catalog.now = () => NOW + 2 * HOUR;
     await crawlSources(liveSource(fake, { jobLog: { organization: wanted } }));
-    const [removal] = pendingRemovals(catalog, steward, { logsReach: NOW + HOUR });
+    const [removal] = pendingRemovals(asSeenBy(catalog, steward), { logsReach: NOW + HOUR });
     expect(removal.blockers.join(" ")).toMatch(blockers);
   });
 });
@@ -167,14 +167,14 @@ test.each([
   });
   const declared = isDeclared ? [dbtSource(writeManifest([entry("source.shop.shop.secret")]))] : [];
   await crawlSources(liveSource(fake, { exclude: ["shop.secret"], jobLog: {} }), ...declared);
-  expect(standingOf(catalog, resolveAsset(catalog, steward, "v").id).verdict).toBe(verdict);
+  expect(standingOf(catalog, resolveAsset(asSeenBy(catalog, steward), "v").id).verdict).toBe(verdict);
 });
 
 test("Removals tells of a missing audit log before anything is decided", async () => {
   const { catalog, crawlWith } = await cleanupUnderTest([old("t")], [], { coverage: covering(ago(760, 0)) });
-  expect(readRemovals(catalog, steward).unaudited).toEqual(["acme"]);
+  expect(readRemovals(asSeenBy(catalog, steward)).unaudited).toEqual(["acme"]);
   await crawlWith([old("t")], [], { coverage: [...covering(ago(760, 0)), ...audited()] });
-  expect(readRemovals(catalog, steward).unaudited).toEqual([]);
+  expect(readRemovals(asSeenBy(catalog, steward)).unaudited).toEqual([]);
 });
 
 test("a prompt that is left open drops nothing, however often other sources are crawled meanwhile", async () => {
@@ -184,10 +184,10 @@ test("a prompt that is left open drops nothing, however often other sources are 
     coverage,
   });
   await decide("drop", "t");
-  const listed = pendingRemovals(catalog, ADMINISTRATOR, { logsReach: NOW - HOUR });
+  const listed = pendingRemovals(asSeenBy(catalog, ADMINISTRATOR), { logsReach: NOW - HOUR });
   catalog.now = () => NOW + 12 * HOUR;
   await updateCleanup(catalog);
-  expect(await applyRemovals(catalog, ADMINISTRATOR, listed, {})).toMatchObject([
+  expect(await applyRemovals(asSeenBy(catalog, ADMINISTRATOR), listed, {})).toMatchObject([
     { problem: expect.stringContaining("over an hour old") },
   ]);
 });

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { asSeenBy } from "#catalog/access";
 import { readAdvice, updateCleanup } from "#catalog/cleanup";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { verdicts } from "#db/schema/cleanup.ts";
@@ -10,5 +11,5 @@ test("an application's tables are neither judged for cleanup nor priced as BigQu
   await storeListing(catalog, [{ ...orders, ref: { ...orders.ref, namespace: "postgres://db:5432" } }]);
   await updateCleanup(catalog);
   expect(catalog.db.select().from(verdicts).all()).toEqual([]);
-  expect(readAdvice(catalog, ADMINISTRATOR).scratch).toEqual([]);
+  expect(readAdvice(asSeenBy(catalog, ADMINISTRATOR)).scratch).toEqual([]);
 });

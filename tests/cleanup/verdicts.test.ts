@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { asSeenBy } from "#catalog/access";
 import {
   listCandidates,
   placeHold,
@@ -18,7 +19,7 @@ import { ago, covering, job, NOW } from "#tests/usage/support.ts";
 import { build, cleanupUnderTest, created, ETL, old, oldView, read, steward } from "./support.ts";
 
 const GIB = 2 ** 30;
-const queue = (catalog, query = {}) => listCandidates(catalog, steward, queueQuery.parse(query));
+const queue = (catalog, query = {}) => listCandidates(asSeenBy(catalog, steward), queueQuery.parse(query));
 const dbtTest = '/* {"app": "dbt", "node_id": "test.shop.not_null_t_id"} */ SELECT id FROM acme.shop.t';
 const refresh = "CALL BQ.REFRESH_MATERIALIZED_VIEW('acme.shop.summary');";
 const rename = (from, to, days) =>
@@ -171,14 +172,16 @@ describe("need spreads upstream", () => {
     const expectProtected = (protection) => {
       expect(standing("c")).toMatchObject({ verdict: "unused", candidate: false, protection });
       expect(standing("a")).toMatchObject({ verdict: "used", candidate: false });
-      expect([queue(catalog).total, readCostSummary(catalog, steward).candidateCount]).toEqual([0, 0]);
+      expect([queue(catalog).total, readCostSummary(asSeenBy(catalog, steward)).candidateCount]).toEqual([
+        0, 0,
+      ]);
     };
-    await editAsset(catalog, steward, "c", { certified: true });
+    await editAsset(asSeenBy(catalog, steward), "c", { certified: true });
     expectProtected("certified");
-    await editAsset(catalog, steward, "c", { certified: false });
-    await placeHold(catalog, steward, "acme.shop", { reason: "Litigation" });
+    await editAsset(asSeenBy(catalog, steward), "c", { certified: false });
+    await placeHold(asSeenBy(catalog, steward), "acme.shop", { reason: "Litigation" });
     expectProtected("hold");
-    await releaseHold(catalog, steward, "acme.shop");
+    await releaseHold(asSeenBy(catalog, steward), "acme.shop");
     await decide("keep", "c", { reason: "Needed in spring", until: "2026-07-10" });
     expectProtected("keep");
     catalog.now = () => NOW + 11 * DAY;
@@ -300,7 +303,7 @@ test("evidence says what was seen, what was not, and names readers only to those
     [read("t", 150), build("t", "busy", 1), build("t", "busy", 2)],
     options,
   );
-  expect(readEvidence(catalog, steward, "t")).toMatchObject({
+  expect(readEvidence(asSeenBy(catalog, steward), "t")).toMatchObject({
     lastRead: { day: ago(150).slice(0, 10), by: "ana@example.com" },
     stillWrittenBy: [expect.stringContaining(ETL)],
     canBeRebuilt: true,
@@ -313,7 +316,9 @@ test("evidence says what was seen, what was not, and names readers only to those
     ],
     silentAccounts: ["hidden-reader@example.com"],
   });
-  expect(JSON.stringify(readEvidence(catalog, callerWith("viewer"), "t"))).not.toContain("ana@example.com");
+  expect(JSON.stringify(readEvidence(asSeenBy(catalog, callerWith("viewer")), "t"))).not.toContain(
+    "ana@example.com",
+  );
 });
 
 test("the queue groups backups and leftovers, and filters by name, owner and saving", async () => {
@@ -321,7 +326,7 @@ test("the queue groups backups and leftovers, and filters by name, owner and sav
   const { catalog } = await cleanupUnderTest(
     names.map((name, index) => old(name, { numBytes: (index + 1) * 100 * GIB })),
   );
-  await editAsset(catalog, ADMINISTRATOR, "tmp_fix", { owners: ["bo@example.com"] });
+  await editAsset(asSeenBy(catalog, ADMINISTRATOR), "tmp_fix", { owners: ["bo@example.com"] });
   const namesIn = (query) => queue(catalog, query).items.map(({ shortName }) => shortName);
   const { groups } = queue(catalog);
   expect(groups).toMatchObject([
@@ -354,7 +359,7 @@ test("advice lists what only refreshes keep alive, a lifetime for scratch data, 
   const { catalog, crawlWith, inboxOf } = await cleanupUnderTest(tables, jobs);
   await crawlWith(tables, jobs);
 
-  const advice = readAdvice(catalog, steward);
+  const advice = readAdvice(asSeenBy(catalog, steward));
   expect(advice.onlyRefreshed.map(({ shortName }) => shortName).sort()).toEqual(["feed", "tile"]);
   expect(advice.scratch).toMatchObject([{ dataset: "scratch", days: 60, outlived: [{ shortName: "kept" }] }]);
   expect(advice.expiring).toMatchObject([{ shortName: "t" }]);

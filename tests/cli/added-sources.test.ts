@@ -3,6 +3,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { settingsOf, valuesOf } from "#app/features/sources/form-values.ts";
+import { asSeenBy } from "#catalog/access";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { exportSources } from "#catalog/sources";
 import { awaitTurnToCrawl } from "#catalog/store";
@@ -149,7 +150,7 @@ test("exported sources load back to the same settings", async () => {
       fc.pre(source !== undefined);
       catalog.db.delete(addedSources).run();
       catalog.db.insert(addedSources).values(draft).run();
-      const { yaml } = exportSources(catalog, ADMINISTRATOR);
+      const { yaml } = exportSources(asSeenBy(catalog, ADMINISTRATOR));
       expect(yaml).not.toContain(SECRET);
       writeFileSync(file, yaml);
       const [loaded] = loadConfig(file, env).sources;

@@ -1,10 +1,11 @@
 // One catalog has one set of rules, whichever file a process was or was not given.
+
 import { cpSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { stringify } from "yaml";
-import { callerFor, listAccessChanges, matchAssets } from "#catalog/access";
+import { asSeenBy, callerFor, listAccessChanges, matchAssets } from "#catalog/access";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { search, updateEmbeddedIndex } from "#catalog/search";
 import { listIndexes } from "#catalog/search/embedded/tables.ts";
@@ -57,9 +58,12 @@ function project(cwd = scratchFolder()) {
   }
   const edit = (changes) => file("helios.yaml", { ...RULES, ...changes });
   const sees = (who, name, options = { data }) =>
-    withCatalog(options, (catalog) => matchAssets(catalog, callerFor(catalog, who), name).length > 0);
+    withCatalog(
+      options,
+      (catalog) => matchAssets(asSeenBy(catalog, callerFor(catalog, who)), name).length > 0,
+    );
   const found = (q) =>
-    withCatalog({ data }, async (catalog) => (await search(catalog, ADMINISTRATOR, { q })).total);
+    withCatalog({ data }, async (catalog) => (await search(asSeenBy(catalog, ADMINISTRATOR), { q })).total);
   return {
     cwd,
     data,
@@ -123,7 +127,9 @@ describe("the rules", () => {
     const { edit, boSees, data } = await company();
     expect(await boSees("salaries", edit({ access: restricting("shop") }))).toBe(true);
     expect(await boSees("orders")).toBe(false);
-    const log = await withCatalog({ data }, (it) => listAccessChanges(it, ADMINISTRATOR, { limit: 9 }));
+    const log = await withCatalog({ data }, (it) =>
+      listAccessChanges(asSeenBy(it, ADMINISTRATOR), { limit: 9 }),
+    );
     expect(log).toMatchObject([{ summary: expect.stringMatching(/restricted shop; lifted.* on hr/) }]);
     expect(said()).toMatch(/lifted.* on hr/);
   });
@@ -156,7 +162,8 @@ describe("the rules", () => {
   test("change in a process that is running, which then keeps the index that the crawl built", async () => {
     const { own, edit } = await company();
     await withCatalog(own, async (portal) => {
-      const visible = () => matchAssets(portal, callerFor(portal, "ana@example.com"), "salaries").length;
+      const visible = () =>
+        matchAssets(asSeenBy(portal, callerFor(portal, "ana@example.com")), "salaries").length;
       expect(visible()).toBe(1);
       await crawlWith(edit({ layers: [{ name: "back", datasets: ["hr"] }], teams: [] }));
       const built = listIndexes(portal);

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { asSeenBy } from "#catalog/access";
 import {
   findingsQuery,
   listFindings,
@@ -47,7 +48,7 @@ async function check({ nodes = [], tables = [], jobs = [], settings = { conventi
   await declare(catalog, [...TIDY, ...nodes]);
   await updateConventions(catalog);
   const list = (query = {}, caller = steward) =>
-    listFindings(catalog, caller, findingsQuery.parse(query)).items;
+    listFindings(asSeenBy(catalog, caller), findingsQuery.parse(query)).items;
   return { catalog, list };
 }
 
@@ -129,7 +130,7 @@ test.each(RULE_NAMES)("%s fires, and does not on a near miss", async (rule) => {
 test("a tidy project has no findings, and without a preset nor has an untidy one", async () => {
   expect((await check({})).list()).toEqual([]);
   const { catalog, list } = await check({ nodes: [node("mart.x", ["raw.orders"])], settings: {} });
-  expect([list(), summariseConventions(catalog, steward)]).toEqual([[], null]);
+  expect([list(), summariseConventions(asSeenBy(catalog, steward))]).toEqual([[], null]);
 });
 
 test.each([
@@ -152,15 +153,15 @@ test("an owner's waiver outlives later checks, and a finding is hidden with eith
   const owner = callerWith({ email: "bo@example.com", teams: ["people"] });
   expect(list()).toEqual([]);
   const [{ key }] = list({}, owner);
-  await expect(waiveFinding(catalog, owner, key, "Agreed")).rejects.toThrow("Only stewards");
+  await expect(waiveFinding(asSeenBy(catalog, owner), key, "Agreed")).rejects.toThrow("Only stewards");
 
-  await editAsset(catalog, steward, "mart.x", { owners: [owner.id] });
-  await waiveFinding(catalog, owner, key, "Agreed");
+  await editAsset(asSeenBy(catalog, steward), "mart.x", { owners: [owner.id] });
+  await waiveFinding(asSeenBy(catalog, owner), key, "Agreed");
   await updateConventions(catalog);
-  expect([summariseConventions(catalog, owner).errors, list({ waived: "true" }, owner)]).toMatchObject([
-    0,
-    [{ waiver: { reason: "Agreed" } }],
-  ]);
+  expect([
+    summariseConventions(asSeenBy(catalog, owner)).errors,
+    list({ waived: "true" }, owner),
+  ]).toMatchObject([0, [{ waiver: { reason: "Agreed" } }]]);
 });
 
 test("helios check fails on an error, and passes on warnings", async () => {

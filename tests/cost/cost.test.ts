@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { asSeenBy } from "#catalog/access";
 import { listCostAdvice, readSpend } from "#catalog/cost";
 import { analyseSql } from "#crawler/sql/analyse.ts";
 import { callerWith } from "#tests/support/callers.ts";
@@ -22,7 +23,7 @@ const RECENT = "WHERE `at` > '2026-06-01'";
 async function adviceFor(tables, jobs, settings = {}) {
   const { catalog, crawlLog } = await usageUnderTest(settings);
   await crawlLog(jobs, { tables });
-  const advice = listCostAdvice(catalog, steward);
+  const advice = listCostAdvice(asSeenBy(catalog, steward));
   for (const { ddl } of advice) expect(analyseSql(ddl).errors).toEqual([]);
   return advice;
 }
@@ -110,8 +111,12 @@ test("a query in a reservation costs its slot time, in advice and in spend", asy
   const { catalog, crawlLog } = await usageUnderTest();
   const reserved = { reservation_id: "admin:US.bi", total_slot_ms: 50 * 3_600_000 };
   await crawlLog([scan("t", RECENT), scan("t", RECENT, reserved)], { tables: [large("t")] });
-  expect(listCostAdvice(catalog, steward)).toMatchObject([{ kind: "partition", cost: 6.25 + 3 }]);
-  expect(readSpend(catalog, steward).total).toEqual({ bytes: 2 * TIB, cost: 6.25 + 3, slotCost: 3 });
+  expect(listCostAdvice(asSeenBy(catalog, steward))).toMatchObject([{ kind: "partition", cost: 6.25 + 3 }]);
+  expect(readSpend(asSeenBy(catalog, steward)).total).toEqual({
+    bytes: 2 * TIB,
+    cost: 6.25 + 3,
+    slotCost: 3,
+  });
 });
 
 test("spend counts a script once, and shows other people's share only to stewards", async () => {
@@ -146,13 +151,13 @@ test("spend counts a script once, and shows other people's share only to steward
   ];
   await crawlLog(jobs, { tables: [large("t")], coverage: covering(ago(2, 0)) });
 
-  expect(readSpend(catalog, callerWith({ email: "ana@example.com" }))).toMatchObject({
+  expect(readSpend(asSeenBy(catalog, callerWith({ email: "ana@example.com" })))).toMatchObject({
     limitBytes: TIB,
     days: [{ bytes: 0 }, { day: ago(1).slice(0, 10), bytes: 3 * TIB }],
     own: { bytes: TIB, cost: 6.25 },
     spenders: null,
   });
-  expect(readSpend(catalog, steward).spenders.map(({ account }) => account)).toEqual([
+  expect(readSpend(asSeenBy(catalog, steward)).spenders.map(({ account }) => account)).toEqual([
     "bo@example.com",
     "ana@example.com",
   ]);

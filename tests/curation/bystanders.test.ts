@@ -1,5 +1,7 @@
 // Actions that edit one thing must leave alone what stands beside it.
+
 import { expect, test } from "vitest";
+import { asSeenBy } from "#catalog/access";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { decideFindings } from "#catalog/sensitivity";
 import { declaredNodes } from "#db/schema/declared.ts";
@@ -9,7 +11,7 @@ import { table } from "#tests/support/catalog.ts";
 import { curating } from "./support.ts";
 
 const decide = (catalog, decision, more = {}) =>
-  decideFindings(catalog, ADMINISTRATOR, { kind: "personal", decision, matching: {}, ...more });
+  decideFindings(asSeenBy(catalog, ADMINISTRATOR), { kind: "personal", decision, matching: {}, ...more });
 
 test("a definition's new owner replaces its former one, and not the co-owners chosen since", async () => {
   const app = await shop();

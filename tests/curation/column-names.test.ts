@@ -1,4 +1,5 @@
 import { beforeEach, describe, expect, test } from "vitest";
+import { asSeenBy } from "#catalog/access";
 import { decideSuggestion, listEdits, listSuggestions, suggestEdit, undoEdit } from "#catalog/curation";
 import { addTerm } from "#catalog/glossary";
 import { readHistory } from "#catalog/inventory";
@@ -41,12 +42,12 @@ describe.each(["postgres://db:5432", "mongodb://db:27017", "kafka://broker:9092"
     await describeColumn("Total", "Before tax");
     expect(described()).toEqual({ Total: "Before tax", total: "With its currency" });
 
-    const { items } = listEdits(store.catalog, ADMINISTRATOR, "Invoice");
+    const { items } = listEdits(asSeenBy(store.catalog, ADMINISTRATOR), "Invoice");
     expect(items).toMatchObject([
       { column: "Total", before: null, canUndo: true },
       { column: "total", before: null, canUndo: true },
     ]);
-    await undoEdit(store.catalog, ADMINISTRATOR, items[1].id);
+    await undoEdit(asSeenBy(store.catalog, ADMINISTRATOR), items[1].id);
     expect(described()).toEqual({ Total: "Before tax", total: "As printed" });
   });
 });
@@ -92,14 +93,17 @@ test("an export of such columns imports with no change, also once a spreadsheet 
 test("suggestions, terms and declared text reach the column that they name", async () => {
   await crawl([IN_CENTS, AS_PRINTED]);
   const { catalog } = store;
-  const { id } = await suggestEdit(catalog, person("bo"), "Invoice", { column: "Total", description: "Net" });
-  expect(listSuggestions(catalog, ADMINISTRATOR, "Invoice").items).toMatchObject([
+  const { id } = await suggestEdit(asSeenBy(catalog, person("bo")), "Invoice", {
+    column: "Total",
+    description: "Net",
+  });
+  expect(listSuggestions(asSeenBy(catalog, ADMINISTRATOR), "Invoice").items).toMatchObject([
     { column: "Total", current: "In cents" },
   ]);
-  await decideSuggestion(catalog, ADMINISTRATOR, id, { decision: "accept" });
+  await decideSuggestion(asSeenBy(catalog, ADMINISTRATOR), id, { decision: "accept" });
   expect(described()).toEqual({ Total: "Net", total: "As printed" });
 
-  const term = await addTerm(catalog, ADMINISTRATOR, {
+  const term = await addTerm(asSeenBy(catalog, ADMINISTRATOR), {
     name: "Sum",
     definition: "x",
     links: ["Invoice.Total"],
@@ -125,14 +129,17 @@ test("suggestions, terms and declared text reach the column that they name", asy
 test("each twin has its own finding of personal data, and its own decision", async () => {
   await crawl(["Email", "email", "EMAIL"]);
   const decide = (decision, column) =>
-    decideFindings(store.catalog, ADMINISTRATOR, {
+    decideFindings(asSeenBy(store.catalog, ADMINISTRATOR), {
       kind: "personal",
       decision,
       columns: [{ asset: "Invoice", column }],
     });
   await decide("accept", "Email");
   await decide("dismiss", "EMAIL");
-  const open = listFindings(store.catalog, ADMINISTRATOR, findingsQuery.parse({ kind: "personal" }));
+  const open = listFindings(
+    asSeenBy(store.catalog, ADMINISTRATOR),
+    findingsQuery.parse({ kind: "personal" }),
+  );
   expect(open.items).toMatchObject([{ column: "email" }]);
   expect(store.show("Invoice").columns.map(({ tags = [] }) => tags)).toEqual([["pii"], [], []]);
 });
@@ -140,7 +147,9 @@ test("each twin has its own finding of personal data, and its own decision", asy
 test("the history of the schema tells twins apart", async () => {
   await crawl([IN_CENTS, AS_PRINTED]);
   await crawl([IN_CENTS, AS_PRINTED, "id"]);
-  expect(JSON.stringify(readHistory(store.catalog, ADMINISTRATOR, "Invoice"))).not.toMatch(/total/i);
+  expect(JSON.stringify(readHistory(asSeenBy(store.catalog, ADMINISTRATOR), "Invoice"))).not.toMatch(
+    /total/i,
+  );
 });
 
 test("lineage, and the tags that follow it, start at the right twin", async () => {

@@ -1,4 +1,5 @@
 import { beforeEach, describe, expect, test } from "vitest";
+import { asSeenBy } from "#catalog/access";
 import { deprecateAsset, editAsset, listEdits, undoEdit } from "#catalog/curation";
 import { ADMINISTRATOR, GUEST } from "#catalog/model/caller.ts";
 import { describeAssetInFull } from "#catalog/presenters";
@@ -12,8 +13,8 @@ const orders = (facts = {}, name = ORDERS) =>
   table(name, { description: "From the shop", columns: ["id", "total"], createdAt: 1234, ...facts });
 
 let catalog;
-const show = (name = ORDERS, caller = GUEST) => describeAssetInFull(catalog, caller, name);
-const edit = (changes, options = {}) => editAsset(catalog, ADMINISTRATOR, ORDERS, changes, options);
+const show = (name = ORDERS, caller = GUEST) => describeAssetInFull(asSeenBy(catalog, caller), name);
+const edit = (changes, options = {}) => editAsset(asSeenBy(catalog, ADMINISTRATOR), ORDERS, changes, options);
 const crawl = (...records) => storeListing(catalog, [...others, ...records]);
 
 beforeEach(async () => {
@@ -64,7 +65,7 @@ describe("an edit survives", () => {
 
 test("an edit follows a lone dated table into its family", async () => {
   await crawl(orders(), table("acme.shop.events_20260101"));
-  await editAsset(catalog, ADMINISTRATOR, "events_20260101", { description: "Clicks" });
+  await editAsset(asSeenBy(catalog, ADMINISTRATOR), "events_20260101", { description: "Clicks" });
   await crawl(orders(), table("acme.shop.events_20260101"), table("acme.shop.events_20260102"));
   expect(show("acme.shop.events_*").description).toBe("Clicks");
 });
@@ -108,7 +109,7 @@ test("every change has an author, a time and an undo that never discards a later
   catalog.now = () => 5000;
   await edit({ description: "One" });
   await edit({ description: "Two" });
-  const [second, first] = listEdits(catalog, ADMINISTRATOR, ORDERS).items;
+  const [second, first] = listEdits(asSeenBy(catalog, ADMINISTRATOR), ORDERS).items;
   expect(second).toMatchObject({
     author: "administrator",
     at: 5000,
@@ -118,21 +119,25 @@ test("every change has an author, a time and an undo that never discards a later
   });
   expect(first.canUndo).toBe(false);
 
-  await expect(undoEdit(catalog, ADMINISTRATOR, first.id)).rejects.toMatchObject({ code: "conflict" });
-  await expect(undoEdit(catalog, ana, second.id)).rejects.toMatchObject({ code: "forbidden" });
-  await undoEdit(catalog, ADMINISTRATOR, second.id);
-  await undoEdit(catalog, ADMINISTRATOR, first.id);
+  await expect(undoEdit(asSeenBy(catalog, ADMINISTRATOR), first.id)).rejects.toMatchObject({
+    code: "conflict",
+  });
+  await expect(undoEdit(asSeenBy(catalog, ana), second.id)).rejects.toMatchObject({ code: "forbidden" });
+  await undoEdit(asSeenBy(catalog, ADMINISTRATOR), second.id);
+  await undoEdit(asSeenBy(catalog, ADMINISTRATOR), first.id);
   expect(show().description).toBe("From the shop");
-  expect(listEdits(catalog, GUEST, ORDERS).items).toHaveLength(4);
+  expect(listEdits(asSeenBy(catalog, GUEST), ORDERS).items).toHaveLength(4);
 });
 
 test("tables inherit their dataset's owners, who may then edit but not certify them", async () => {
-  const asAna = (changes) => editAsset(catalog, ana, ORDERS, changes);
-  await expect(editAsset(catalog, GUEST, ORDERS, {})).rejects.toMatchObject({ code: "unauthenticated" });
+  const asAna = (changes) => editAsset(asSeenBy(catalog, ana), ORDERS, changes);
+  await expect(editAsset(asSeenBy(catalog, GUEST), ORDERS, {})).rejects.toMatchObject({
+    code: "unauthenticated",
+  });
   await expect(asAna({ description: "Mine" })).rejects.toMatchObject({ code: "forbidden" });
 
   const position = latestChange(catalog);
-  await editAsset(catalog, ADMINISTRATOR, "acme.shop", { owners: ["finance"] });
+  await editAsset(asSeenBy(catalog, ADMINISTRATOR), "acme.shop", { owners: ["finance"] });
   expect(changesAfter(catalog, position, 10)).toHaveLength(4);
   await asAna({ description: "Mine" });
   expect(show(ORDERS, ana)).toMatchObject({ description: "Mine", ownersFrom: "dataset", canEdit: true });
@@ -141,7 +146,7 @@ test("tables inherit their dataset's owners, who may then edit but not certify t
 
 test("a deprecation names its replacement in full", async () => {
   const deprecation = { note: "Too slow", replacement: "refunds", date: "2031-03-01" };
-  await deprecateAsset(catalog, ADMINISTRATOR, ORDERS, deprecation);
+  await deprecateAsset(asSeenBy(catalog, ADMINISTRATOR), ORDERS, deprecation);
   expect(show().deprecation).toEqual({ ...deprecation, replacement: "acme.shop.refunds" });
 });
 
@@ -158,7 +163,7 @@ test("a deprecation keeps the parts that an edit leaves out", async () => {
 });
 
 test("adding to a list or removing from it keeps what others did since, and what it inherits", async () => {
-  await editAsset(catalog, ADMINISTRATOR, "acme.shop", { owners: ["finance"] });
+  await editAsset(asSeenBy(catalog, ADMINISTRATOR), "acme.shop", { owners: ["finance"] });
   await edit({ addOwners: ["finance"], removeOwners: ["nobody"] });
   expect(show().ownersFrom).toBe("dataset");
   await edit({ tags: ["old", "theirs"] });

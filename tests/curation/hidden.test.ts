@@ -1,4 +1,5 @@
 import { beforeEach, expect, test } from "vitest";
+import { asSeenBy } from "#catalog/access";
 import {
   announce,
   decideSuggestion,
@@ -34,9 +35,12 @@ beforeEach(async () => {
     owners: [steward.id],
     deprecation: { note: "See payroll.salaries", replacement: SALARIES },
   });
-  await announce(catalog, ADMINISTRATOR, { title: "Moved", body: `To \`${SALARIES}\`` });
-  await suggestEdit(catalog, ADMINISTRATOR, "staff", { description: `From ${SALARIES}`, note: SALARIES });
-  hiddenSuggestion = await suggestEdit(catalog, ADMINISTRATOR, SALARIES, { description: "Pay" });
+  await announce(asSeenBy(catalog, ADMINISTRATOR), { title: "Moved", body: `To \`${SALARIES}\`` });
+  await suggestEdit(asSeenBy(catalog, ADMINISTRATOR), "staff", {
+    description: `From ${SALARIES}`,
+    note: SALARIES,
+  });
+  hiddenSuggestion = await suggestEdit(asSeenBy(catalog, ADMINISTRATOR), SALARIES, { description: "Pay" });
 });
 
 test("nothing that curation shows names or counts a hidden dataset, even to a steward who owns it", async () => {
@@ -45,13 +49,13 @@ test("nothing that curation shows names or counts a hidden dataset, even to a st
   const everything = async (caller) =>
     JSON.stringify([
       show("staff", caller),
-      listEdits(catalog, caller, "staff"),
-      listAnnouncements(catalog, caller, { past: true }),
-      suggestTags(catalog, caller, "", 10),
+      listEdits(asSeenBy(catalog, caller), "staff"),
+      listAnnouncements(asSeenBy(catalog, caller), { past: true }),
+      suggestTags(asSeenBy(catalog, caller), "", 10),
       inboxOf(caller),
       await exportCsv({}, caller),
-      await readMyData(catalog, caller),
-      await readOwner(catalog, caller, steward.id),
+      await readMyData(asSeenBy(catalog, caller)),
+      await readOwner(asSeenBy(catalog, caller), steward.id),
       await Promise.all(views.map((view) => stewardship({ view }, caller))),
     ]);
   expect(await everything(steward)).not.toMatch(/payroll|salaries/);
@@ -62,11 +66,11 @@ test("nothing that curation shows names or counts a hidden dataset, even to a st
 
 test("a hidden asset cannot be changed or probed by name, edit or suggestion", async () => {
   const { catalog, edit, importCsv, ownersOf } = shop;
-  const [{ id }] = listEdits(catalog, ADMINISTRATOR, SALARIES).items;
+  const [{ id }] = listEdits(asSeenBy(catalog, ADMINISTRATOR), SALARIES).items;
   const notFound = { code: "not-found" };
-  await expect(undoEdit(catalog, steward, id)).rejects.toMatchObject(notFound);
+  await expect(undoEdit(asSeenBy(catalog, steward), id)).rejects.toMatchObject(notFound);
   await expect(
-    decideSuggestion(catalog, steward, hiddenSuggestion.id, { decision: "accept" }),
+    decideSuggestion(asSeenBy(catalog, steward), hiddenSuggestion.id, { decision: "accept" }),
   ).rejects.toMatchObject(notFound);
   await expect(edit("staff", { deprecation: { replacement: SALARIES } }, steward)).rejects.toThrow(
     /Nothing in the catalog/,
@@ -74,7 +78,7 @@ test("a hidden asset cannot be changed or probed by name, edit or suggestion", a
   expect((await importCsv("name,tags\nsalaries,x", { caller: steward })).problems[0].message).toMatch(
     /^Nothing/,
   );
-  await handOver(catalog, steward, steward.id, ["finance"]);
+  await handOver(asSeenBy(catalog, steward), steward.id, ["finance"]);
   expect(ownersOf(SALARIES)).toEqual([steward.id]);
 });
 

@@ -2,6 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { asSeenBy } from "#catalog/access";
 import { minutesAsCsv, minutesAsMarkdown } from "#catalog/cleanup";
 import { addTerm } from "#catalog/glossary";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
@@ -32,9 +33,9 @@ test("half of a character is refused wherever it is typed, and its field is name
   await expect(edit("orders", { columns: [{ path: "id", tags: [HALF] }] })).rejects.toThrow(
     /^columns\[0\].tags/,
   );
-  await expect(addTerm(catalog, ADMINISTRATOR, { name: "A", definition: "B", owner: HALF })).rejects.toThrow(
-    /^owner/,
-  );
+  await expect(
+    addTerm(asSeenBy(catalog, ADMINISTRATOR), { name: "A", definition: "B", owner: HALF }),
+  ).rejects.toThrow(/^owner/);
   await edit("orders", { owners: ["Ana 😀"] });
 });
 
@@ -56,7 +57,7 @@ test("half of a character is replaced wherever it is crawled", async () => {
     columns: [{ path: "c�" }],
   });
   expect(await importCsv(await exportCsv())).toMatchObject({ problems: [], changeCount: 0 });
-  expect(await handOver(catalog, ADMINISTRATOR, "ana�", ["sales"])).toEqual({ handedOver: 1 });
+  expect(await handOver(asSeenBy(catalog, ADMINISTRATOR), "ana�", ["sales"])).toEqual({ handedOver: 1 });
 });
 
 test("a crawl's progress holds no control character", () => {

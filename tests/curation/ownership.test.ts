@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { recordSignIn } from "#catalog/access";
+import { asSeenBy, recordSignIn } from "#catalog/access";
 import { mapServiceAccount, updatePerson } from "#catalog/administration";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { readMyData, readOwner } from "#catalog/presenters";
@@ -57,13 +57,15 @@ describe("owners from labels", () => {
       dataset("acme.shop", { labels: { owner: "bo-yang" } }),
       table("acme.shop.orders"),
     );
-    expect(await readOwner(catalog, steward, "bo-yang")).toMatchObject({
+    expect(await readOwner(asSeenBy(catalog, steward), "bo-yang")).toMatchObject({
       known: false,
       assets: { total: 1 },
     });
     await recordSignIn(catalog, { email: "byang@example.com", name: "Bo Yáng", groups: [] });
-    expect((await readMyData(catalog, person("byang"))).owned).toMatchObject([{ name: "acme.shop.orders" }]);
-    expect((await readOwner(catalog, steward, "bo-yang")).assets.total).toBe(0);
+    expect((await readMyData(asSeenBy(catalog, person("byang")))).owned).toMatchObject([
+      { name: "acme.shop.orders" },
+    ]);
+    expect((await readOwner(asSeenBy(catalog, steward), "bo-yang")).assets.total).toBe(0);
   });
 });
 
@@ -78,11 +80,14 @@ describe("handing over", () => {
 
   test("moves everything, keeps co-owners and inheritance, and tells the successor", async () => {
     const { catalog, ownersOf, show, inboxOf } = await owned();
-    expect(await handOver(catalog, ana, ana.id, ["bo@example.com"])).toEqual({ handedOver: 2 });
+    expect(await handOver(asSeenBy(catalog, ana), ana.id, ["bo@example.com"])).toEqual({ handedOver: 2 });
     expect(ownersOf("visits")).toEqual(["bo@example.com", "finance"]);
     expect(show("orders")).toMatchObject({ owners: [{ name: "bo@example.com" }], ownersFrom: "dataset" });
-    expect(await readOwner(catalog, ana, ana.id)).toMatchObject({ assets: { total: 0 }, datasets: [] });
-    expect(await readOwner(catalog, ana, "bo@example.com")).toMatchObject({
+    expect(await readOwner(asSeenBy(catalog, ana), ana.id)).toMatchObject({
+      assets: { total: 0 },
+      datasets: [],
+    });
+    expect(await readOwner(asSeenBy(catalog, ana), "bo@example.com")).toMatchObject({
       assets: { total: 2 },
       datasets: [{ name: "acme.shop" }],
     });
@@ -91,23 +96,25 @@ describe("handing over", () => {
 
   test("moves what was previewed, or nothing", async () => {
     const { catalog, edit, ownersOf } = await owned();
-    const shown = await previewHandOver(catalog, ana, ana.id);
+    const shown = await previewHandOver(asSeenBy(catalog, ana), ana.id);
     expect(shown).toMatchObject({ total: 2, names: ["acme.shop", "acme.web.visits"] });
     await edit("orders", { owners: [ana.id] });
-    await expect(handOver(catalog, ana, ana.id, ["sales"], shown.code)).rejects.toMatchObject({
+    await expect(handOver(asSeenBy(catalog, ana), ana.id, ["sales"], shown.code)).rejects.toMatchObject({
       code: "stale",
     });
     expect(ownersOf("visits")).toContain(ana.id);
-    const { code } = await previewHandOver(catalog, ana, ana.id);
-    expect(await handOver(catalog, ana, ana.id, ["sales"], code)).toEqual({ handedOver: 3 });
+    const { code } = await previewHandOver(asSeenBy(catalog, ana), ana.id);
+    expect(await handOver(asSeenBy(catalog, ana), ana.id, ["sales"], code)).toEqual({ handedOver: 3 });
   });
 
   test("is for the owner and for stewards, and needs a successor", async () => {
     const { catalog } = await owned();
-    await expect(handOver(catalog, person("bo"), ana.id, ["bo@example.com"])).rejects.toMatchObject({
-      code: "forbidden",
-    });
-    await expect(handOver(catalog, steward, ana.id, [])).rejects.toThrow(/who takes over/);
+    await expect(handOver(asSeenBy(catalog, person("bo")), ana.id, ["bo@example.com"])).rejects.toMatchObject(
+      {
+        code: "forbidden",
+      },
+    );
+    await expect(handOver(asSeenBy(catalog, steward), ana.id, [])).rejects.toThrow(/who takes over/);
   });
 });
 
@@ -156,8 +163,8 @@ describe("suggested owners", () => {
     });
     expect(show("silent").suggestedOwner).toBeNull();
 
-    await mapServiceAccount(catalog, steward, { email: LOADER, team: "finance" });
-    await updatePerson(catalog, ADMINISTRATOR, "bo@example.com", { deactivated: true });
+    await mapServiceAccount(asSeenBy(catalog, steward), { email: LOADER, team: "finance" });
+    await updatePerson(asSeenBy(catalog, ADMINISTRATOR), "bo@example.com", { deactivated: true });
     expect([show("loaded").suggestedOwner.name, show("by_hand").suggestedOwner]).toEqual(["finance", null]);
   });
 
@@ -170,8 +177,10 @@ describe("suggested owners", () => {
       { name: "silent" },
     ];
     await edit("by_hand", { owners: ["finance"] });
-    expect(() => acceptSuggestedOwners(catalog, person("bo"), picks)).toThrow(/Only stewards/);
-    expect((await acceptSuggestedOwners(catalog, steward, picks)).accepted).toEqual(["acme.shop.modelled"]);
+    expect(() => acceptSuggestedOwners(asSeenBy(catalog, person("bo")), picks)).toThrow(/Only stewards/);
+    expect((await acceptSuggestedOwners(asSeenBy(catalog, steward), picks)).accepted).toEqual([
+      "acme.shop.modelled",
+    ]);
     expect(picks.map(({ name }) => ownersOf(name))).toEqual([["data-platform"], ["finance"], [], []]);
   });
 });

@@ -1,3 +1,4 @@
+import { asSeenBy } from "#catalog/access";
 import { editAsset, exportCuration, importCuration } from "#catalog/curation";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { readInbox } from "#catalog/notifications";
@@ -11,17 +12,18 @@ export const person = (name, ...teams) => callerWith({ email: `${name}@example.c
 export function curating(catalog) {
   return {
     catalog,
-    show: (name, caller = ADMINISTRATOR) => describeAssetInFull(catalog, caller, name),
-    ownersOf: (name) => describeAssetInFull(catalog, ADMINISTRATOR, name).owners.map((owner) => owner.name),
-    edit: (name, changes, caller = ADMINISTRATOR) => editAsset(catalog, caller, name, changes),
+    show: (name, caller = ADMINISTRATOR) => describeAssetInFull(asSeenBy(catalog, caller), name),
+    ownersOf: (name) =>
+      describeAssetInFull(asSeenBy(catalog, ADMINISTRATOR), name).owners.map((owner) => owner.name),
+    edit: (name, changes, caller = ADMINISTRATOR) => editAsset(asSeenBy(catalog, caller), name, changes),
     stewardship: (query = {}, caller = ADMINISTRATOR) =>
-      readStewardship(catalog, caller, stewardshipQuery.parse(query)),
-    inboxOf: (caller) => readInbox(catalog, caller, { limit: 100 }),
+      readStewardship(asSeenBy(catalog, caller), stewardshipQuery.parse(query)),
+    inboxOf: (caller) => readInbox(asSeenBy(catalog, caller), { limit: 100 }),
     importCsv: (text, { caller = ADMINISTRATOR, ...options } = {}) =>
-      importCuration(catalog, caller, [Buffer.from(text)], options),
+      importCuration(asSeenBy(catalog, caller), [Buffer.from(text)], options),
     async exportCsv(query = {}, caller = ADMINISTRATOR) {
       let text = "";
-      for await (const chunk of exportCuration(catalog, caller, query)) text += chunk;
+      for await (const chunk of exportCuration(asSeenBy(catalog, caller), query)) text += chunk;
       return text;
     },
   };

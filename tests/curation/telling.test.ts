@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { asSeenBy } from "#catalog/access";
 import {
   announce,
   decideSuggestion,
@@ -33,7 +34,7 @@ describe("a deprecation", () => {
 
   test("gives owners, followers and readers the replacement and the date, and one reminder", async () => {
     const { catalog, edit, inboxOf, passDays } = await shop();
-    await setFollowing(catalog, follower, ORDERS, true);
+    await setFollowing(asSeenBy(catalog, follower), ORDERS, true);
     await edit(ORDERS, { deprecation });
     for (const day of [1, 22, 23, 24, 29]) {
       await remindOfDeprecations(passDays(day));
@@ -64,21 +65,24 @@ describe("a deprecation", () => {
 describe("a suggestion", () => {
   test("reaches the owners, and once accepted is an edit that credits its author", async () => {
     const { catalog, show, inboxOf } = await shop();
-    expect(() => suggestEdit(catalog, GUEST, ORDERS, { description: "x" })).toThrow(/Sign in/);
-    await suggestEdit(catalog, reader, ORDERS, { column: "total", description: "First try" });
-    const { id } = await suggestEdit(catalog, reader, ORDERS, { column: "TOTAL", description: "With tax" });
+    expect(() => suggestEdit(asSeenBy(catalog, GUEST), ORDERS, { description: "x" })).toThrow(/Sign in/);
+    await suggestEdit(asSeenBy(catalog, reader), ORDERS, { column: "total", description: "First try" });
+    const { id } = await suggestEdit(asSeenBy(catalog, reader), ORDERS, {
+      column: "TOTAL",
+      description: "With tax",
+    });
     expect(inboxOf(owner)).toHaveLength(1);
-    expect((await readMyData(catalog, owner)).suggestions.items).toMatchObject([
+    expect((await readMyData(asSeenBy(catalog, owner))).suggestions.items).toMatchObject([
       { id, suggested: "With tax" },
     ]);
-    expect(listSuggestions(catalog, follower, ORDERS).total).toBe(0);
+    expect(listSuggestions(asSeenBy(catalog, follower), ORDERS).total).toBe(0);
 
-    const accept = (caller) => decideSuggestion(catalog, caller, id, { decision: "accept" });
+    const accept = (caller) => decideSuggestion(asSeenBy(catalog, caller), id, { decision: "accept" });
     await expect(accept(reader)).rejects.toMatchObject({ code: "forbidden" });
     await accept(owner);
     await expect(accept(steward)).rejects.toThrow("It has been accepted already.");
     expect(show(ORDERS).columns[2].description).toBe("With tax");
-    expect(listEdits(catalog, owner, ORDERS).items).toMatchObject([
+    expect(listEdits(asSeenBy(catalog, owner), ORDERS).items).toMatchObject([
       { author: owner.id, reason: `Suggested by ${reader.id}` },
     ]);
     expect(inboxOf(reader)[0].title).toContain("accepted your suggestion");
@@ -86,17 +90,21 @@ describe("a suggestion", () => {
 
   test("does not overwrite a later edit unseen, and can be declined with a reply", async () => {
     const { catalog, edit, show } = await shop();
-    const { id } = await suggestEdit(catalog, reader, ORDERS, { tags: ["old"] });
+    const { id } = await suggestEdit(asSeenBy(catalog, reader), ORDERS, { tags: ["old"] });
     await edit(ORDERS, { tags: ["new"] });
-    await expect(decideSuggestion(catalog, owner, id, { decision: "accept" })).rejects.toMatchObject({
+    await expect(
+      decideSuggestion(asSeenBy(catalog, owner), id, { decision: "accept" }),
+    ).rejects.toMatchObject({
       code: "stale",
     });
-    await expect(decideSuggestion(catalog, owner, id, { decision: "withdraw" })).rejects.toMatchObject({
+    await expect(
+      decideSuggestion(asSeenBy(catalog, owner), id, { decision: "withdraw" }),
+    ).rejects.toMatchObject({
       code: "forbidden",
     });
-    await decideSuggestion(catalog, owner, id, { decision: "decline", reply: "It has a tag now" });
+    await decideSuggestion(asSeenBy(catalog, owner), id, { decision: "decline", reply: "It has a tag now" });
     expect(show(ORDERS).tags).toEqual(["new"]);
-    expect((await readMyData(catalog, reader)).ownSuggestions.items).toMatchObject([
+    expect((await readMyData(asSeenBy(catalog, reader))).ownSuggestions.items).toMatchObject([
       { status: "declined", reply: "It has a tag now" },
     ]);
   });
@@ -109,22 +117,24 @@ describe("a suggestion", () => {
     [{ column: "id", owners: ["a"] }],
   ])("%j is refused", async (input) => {
     const { catalog } = await shop();
-    expect(() => suggestEdit(catalog, reader, ORDERS, input)).toThrow(/empty|must/);
+    expect(() => suggestEdit(asSeenBy(catalog, reader), ORDERS, input)).toThrow(/empty|must/);
   });
 });
 
 test("announcements are made by stewards, and show until they end or are withdrawn", async () => {
   const { catalog, passDays } = await shop();
-  const titles = () => listAnnouncements(catalog, GUEST, { past: true }).map(({ title }) => title);
-  expect(() => announce(catalog, owner, { title: "Mine" })).toThrow(/Only stewards/);
-  expect(() => announce(catalog, steward, { title: "Late", until: "2020-01-01" })).toThrow(/has passed/);
-  await announce(catalog, steward, { title: "Outage", important: true, until: dayOf(NOW) });
-  const { id } = await announce(catalog, steward, { title: "News" });
+  const titles = () => listAnnouncements(asSeenBy(catalog, GUEST), { past: true }).map(({ title }) => title);
+  expect(() => announce(asSeenBy(catalog, owner), { title: "Mine" })).toThrow(/Only stewards/);
+  expect(() => announce(asSeenBy(catalog, steward), { title: "Late", until: "2020-01-01" })).toThrow(
+    /has passed/,
+  );
+  await announce(asSeenBy(catalog, steward), { title: "Outage", important: true, until: dayOf(NOW) });
+  const { id } = await announce(asSeenBy(catalog, steward), { title: "News" });
   expect(titles()).toEqual(["Outage", "News"]);
   passDays(1);
-  await setWithdrawn(catalog, steward, id, true);
+  await setWithdrawn(asSeenBy(catalog, steward), id, true);
   expect(titles()).toEqual([]);
-  expect(listAnnouncements(catalog, ADMINISTRATOR, { past: true })).toHaveLength(2);
-  await setWithdrawn(catalog, steward, id, false);
+  expect(listAnnouncements(asSeenBy(catalog, ADMINISTRATOR), { past: true })).toHaveLength(2);
+  await setWithdrawn(asSeenBy(catalog, steward), id, false);
   expect(titles()).toEqual(["News"]);
 });

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { asSeenBy } from "#catalog/access";
 import { editAsset } from "#catalog/curation";
 import { describeDeclarations, listDrift } from "#catalog/declared";
 import { countGaps } from "#catalog/lineage";
@@ -51,7 +52,7 @@ test("a model is declared, present and missing under one id, and leaves the list
 
   await change({ tables: [] });
   expect(show("orders")).toMatchObject({ id, status: "missing" });
-  expect(listDrift(catalog, ADMINISTRATOR)).toMatchObject([{ kind: "absent", severity: "error" }]);
+  expect(listDrift(asSeenBy(catalog, ADMINISTRATOR))).toMatchObject([{ kind: "absent", severity: "error" }]);
 });
 
 test("declarations do not dilute the guard against a mass disappearance, and go with their source", async () => {
@@ -91,7 +92,10 @@ test("people's words stand before dbt's, and dbt's before the warehouse's", asyn
     columns: [{ description: "Key", describedIn: "dbt" }, { description: "Sum" }],
   });
 
-  await editAsset(catalog, ADMINISTRATOR, "orders", { description: "Old", owners: ["cy@example.com"] });
+  await editAsset(asSeenBy(catalog, ADMINISTRATOR), "orders", {
+    description: "Old",
+    owners: ["cy@example.com"],
+  });
   expect(show("orders")).toMatchObject({
     description: "Old",
     override: { sourceText: "Declared", sourceChanged: false },
@@ -200,7 +204,7 @@ test("each kind of drift is found, and goes when it is mended", async () => {
     entry("model.shop.elsewhere", { database: "uncrawled" }),
   ]);
   expect(
-    listDrift(catalog, ADMINISTRATOR).map(({ asset, severity, message }) => [
+    listDrift(asSeenBy(catalog, ADMINISTRATOR)).map(({ asset, severity, message }) => [
       asset.shortName,
       severity,
       message,
@@ -272,8 +276,8 @@ test("code, drift, dashboards and metrics show nothing of restricted data", asyn
   );
   const seenBy = (caller) =>
     JSON.stringify([
-      ...["orders", "board"].map((name) => describeDeclarations(catalog, caller, name)),
-      answersTo(catalog, caller, "payroll"),
+      ...["orders", "board"].map((name) => describeDeclarations(asSeenBy(catalog, caller), name)),
+      answersTo(asSeenBy(catalog, caller), "payroll"),
     ]);
   expect(seenBy(ADMINISTRATOR)).toMatch(/select pay.*hr\.pay.*hr\.pay.*payroll/);
   expect(seenBy(GUEST)).not.toMatch(/pay|hr\./);
@@ -297,7 +301,7 @@ test("a metric answers a question with its formula and table", async () => {
     ],
   );
   for (const question of ["what is gross sales?", "GMV"]) {
-    expect(answersTo(catalog, GUEST, question)).toMatchObject([
+    expect(answersTo(asSeenBy(catalog, GUEST), question)).toMatchObject([
       {
         name: "Gross sales",
         definition: "All that was sold.",

@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
-import { resolveAsset } from "#catalog/access";
+import { asSeenBy, resolveAsset } from "#catalog/access";
 import { listDrift } from "#catalog/declared";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { splitName } from "#catalog/model/names.ts";
@@ -50,15 +50,15 @@ export async function catalogOf(sources, settings = {}) {
     crawl: (...only) => crawlWith({ only }),
     /** Confirms that a source which has left is to be retired. */
     retire: (name) => crawlWith({ only: [name], confirmedMissing: Number.POSITIVE_INFINITY }),
-    show: (name, caller = ADMINISTRATOR) => describeAssetInFull(catalog, caller, name),
+    show: (name, caller = ADMINISTRATOR) => describeAssetInFull(asSeenBy(catalog, caller), name),
     parentsOf(name) {
-      const ids = sightingsOf(catalog, [resolveAsset(catalog, ADMINISTRATOR, name).id], "up").map(
+      const ids = sightingsOf(catalog, [resolveAsset(asSeenBy(catalog, ADMINISTRATOR), name).id], "up").map(
         ({ from }) => from,
       );
       return [...assetsById(catalog, ids).values()].map((asset) => asset.name).sort();
     },
     drift: (caller = ADMINISTRATOR) =>
-      listDrift(catalog, caller).map(({ kind, asset }) => `${kind} ${asset.name}`),
+      listDrift(asSeenBy(catalog, caller)).map(({ kind, asset }) => `${kind} ${asset.name}`),
   };
 }
 

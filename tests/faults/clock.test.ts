@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { asSeenBy } from "#catalog/access";
 import { daysSinceRetention } from "#catalog/background";
 import { pendingRemovals } from "#catalog/cleanup";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
@@ -14,7 +15,8 @@ import { ago, covering, NOW, usageUnderTest } from "#tests/usage/support.ts";
 const YEARS = 3 * 365;
 const setClock = (catalog, days) => Object.assign(catalog, { now: () => NOW + days * DAY });
 const lastRead = (catalog) => Math.max(...[...everyRead(catalog)].map(({ at }) => at));
-const blockersOf = (catalog) => pendingRemovals(catalog, ADMINISTRATOR).flatMap(({ blockers }) => blockers);
+const blockersOf = (catalog) =>
+  pendingRemovals(asSeenBy(catalog, ADMINISTRATOR)).flatMap(({ blockers }) => blockers);
 
 describe("with an export", () => {
   const tables = [

@@ -1,4 +1,5 @@
 import { expect, onTestFinished, test } from "vitest";
+import { asSeenBy } from "#catalog/access";
 import { restrictDatasets } from "#catalog/administration";
 import { keepUp } from "#catalog/background/upkeep.ts";
 import { editAsset, importCuration } from "#catalog/curation";
@@ -18,11 +19,11 @@ test("a stored change succeeds though the steps after it fail, and the upkeep fi
   );
 
   const columns = [{ path: "id", description: "The order" }];
-  expect(await editAsset(catalog, ADMINISTRATOR, "orders", { columns })).toEqual({ revision: 1 });
+  expect(await editAsset(asSeenBy(catalog, ADMINISTRATOR), "orders", { columns })).toEqual({ revision: 1 });
   const sheet = Buffer.from("name,description\norders,Every order");
-  expect(await importCuration(catalog, ADMINISTRATOR, [sheet])).toMatchObject({ applied: true });
+  expect(await importCuration(asSeenBy(catalog, ADMINISTRATOR), [sheet])).toMatchObject({ applied: true });
   const rule = { pattern: "acme.shop", teams: [] };
-  expect(await restrictDatasets(catalog, ADMINISTRATOR, rule)).toMatchObject({ datasetCount: 1 });
+  expect(await restrictDatasets(asSeenBy(catalog, ADMINISTRATOR), rule)).toMatchObject({ datasetCount: 1 });
   await expect(keepUp(catalog, [])).rejects.toThrow("broken");
 
   forEachDerived((it) => `drop trigger no_${it}`);

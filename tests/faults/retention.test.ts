@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { sessionsUnder } from "#catalog/access";
+import { asSeenBy, sessionsUnder } from "#catalog/access";
 import { keepUp } from "#catalog/background/upkeep.ts";
 import { editAsset } from "#catalog/curation";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
@@ -34,7 +34,7 @@ const countsOf = (catalog) =>
 /** A company with an edit and a decision, where every `step` brings histories of each kind. */
 async function busyCompany() {
   const { catalog, crawlWith, decide } = await cleanupUnderTest([old("orders"), old("unused")]);
-  await editAsset(catalog, ADMINISTRATOR, "orders", { owners: ["ana@example.com"] });
+  await editAsset(asSeenBy(catalog, ADMINISTRATOR), "orders", { owners: ["ana@example.com"] });
   await decide("keep", "unused", { reason: "Audit" });
   let days = 0;
   catalog.now = () => NOW + days * DAY;
@@ -70,12 +70,11 @@ async function busyCompany() {
       });
     await sessionsUnder(catalog, "tests").start("ana@example.com", DAY);
     noteSearch(
-      catalog,
-      { ...ADMINISTRATOR, id: `${days}` },
+      asSeenBy(catalog, { ...ADMINISTRATOR, id: `${days}` }),
       `zebra${days}`,
-      await search(catalog, ADMINISTRATOR, { q: "zebra" }),
+      await search(asSeenBy(catalog, ADMINISTRATOR), { q: "zebra" }),
     );
-    await listUnansweredSearches(catalog, ADMINISTRATOR);
+    await listUnansweredSearches(asSeenBy(catalog, ADMINISTRATOR));
   }
   return {
     catalog,

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { beforeEach, describe, expect, test } from "vitest";
-import { resolveAsset } from "#catalog/access";
+import { asSeenBy, resolveAsset } from "#catalog/access";
 import {
   addTerm,
   editTerm,
@@ -29,10 +29,12 @@ const activity = (name, columns = ["month", "Users"]) =>
 
 let catalog;
 let mau;
-const idOf = (name) => resolveAsset(catalog, ADMINISTRATOR, name).id;
-const answers = (query) => answersTo(catalog, GUEST, query).map(({ name }) => name);
-const list = (query = {}) => listTerms(catalog, GUEST, termsQuery.parse(query)).items.map(({ name }) => name);
-const add = (name, more = {}) => addTerm(catalog, steward, { name, definition: "Something.", ...more });
+const idOf = (name) => resolveAsset(asSeenBy(catalog, ADMINISTRATOR), name).id;
+const answers = (query) => answersTo(asSeenBy(catalog, GUEST), query).map(({ name }) => name);
+const list = (query = {}) =>
+  listTerms(asSeenBy(catalog, GUEST), termsQuery.parse(query)).items.map(({ name }) => name);
+const add = (name, more = {}) =>
+  addTerm(asSeenBy(catalog, steward), { name, definition: "Something.", ...more });
 
 beforeEach(async () => {
   catalog = await emptyCatalog({ access: { restricted: [{ datasets: ["hr"], teams: ["people"] }] } });
@@ -62,7 +64,7 @@ describe("answers", () => {
     "how many monthly active users do we have",
     "MAU definition",
   ])("%s names the term", (query) => {
-    expect(answersTo(catalog, GUEST, query)).toMatchObject([
+    expect(answersTo(asSeenBy(catalog, GUEST), query)).toMatchObject([
       {
         definition: "People seen in a month.",
         synonyms: ["MAU"],
@@ -109,16 +111,22 @@ describe("answers", () => {
 
 describe("editing", () => {
   test("stewards add; stewards and the owner edit, in person or through a team", async () => {
-    await expect(addTerm(catalog, ana, { name: "X", definition: "x" })).rejects.toMatchObject({
+    await expect(addTerm(asSeenBy(catalog, ana), { name: "X", definition: "x" })).rejects.toMatchObject({
       code: "forbidden",
     });
-    await expect(editTerm(catalog, GUEST, mau.id, {})).rejects.toMatchObject({ code: "unauthenticated" });
-    await expect(editTerm(catalog, callerWith("viewer"), mau.id, {})).rejects.toMatchObject({
+    await expect(editTerm(asSeenBy(catalog, GUEST), mau.id, {})).rejects.toMatchObject({
+      code: "unauthenticated",
+    });
+    await expect(editTerm(asSeenBy(catalog, callerWith("viewer")), mau.id, {})).rejects.toMatchObject({
       code: "forbidden",
     });
-    await editTerm(catalog, ana, mau.id, { owner: "product" });
-    await expect(undoTermEdit(catalog, ana, mau.id, 2)).rejects.toMatchObject({ code: "forbidden" });
-    const edited = await editTerm(catalog, callerWith({ teams: ["product"] }), mau.id, { dashboard: null });
+    await editTerm(asSeenBy(catalog, ana), mau.id, { owner: "product" });
+    await expect(undoTermEdit(asSeenBy(catalog, ana), mau.id, 2)).rejects.toMatchObject({
+      code: "forbidden",
+    });
+    const edited = await editTerm(asSeenBy(catalog, callerWith({ teams: ["product"] })), mau.id, {
+      dashboard: null,
+    });
     expect(edited).toMatchObject({ dashboard: null, definition: mau.definition });
   });
 
@@ -137,10 +145,9 @@ describe("editing", () => {
 
   test("two people's changes to different fields both stay", async () => {
     const form = { name: mau.name, definition: mau.definition, synonyms: mau.synonyms };
-    await editTerm(catalog, ana, mau.id, { ...form, definition: "Hers." }, { seen: mau.revision });
+    await editTerm(asSeenBy(catalog, ana), mau.id, { ...form, definition: "Hers." }, { seen: mau.revision });
     const merged = await editTerm(
-      catalog,
-      steward,
+      asSeenBy(catalog, steward),
       mau.id,
       { ...form, synonyms: ["actives"] },
       { seen: mau.revision },
@@ -149,32 +156,32 @@ describe("editing", () => {
   });
 
   test("a clash is refused until the editor has been shown the latest revision", async () => {
-    const hers = await editTerm(catalog, ana, mau.id, { definition: "Hers." });
+    const hers = await editTerm(asSeenBy(catalog, ana), mau.id, { definition: "Hers." });
     const save = (overrules) =>
-      editTerm(catalog, steward, mau.id, { definition: "His." }, { seen: mau.revision, overrules });
+      editTerm(asSeenBy(catalog, steward), mau.id, { definition: "His." }, { seen: mau.revision, overrules });
     await expect(save(mau.revision)).rejects.toMatchObject({ code: "stale" });
     expect(await save(hers.revision)).toMatchObject({ definition: "His." });
-    expect(listTermEdits(catalog, GUEST, mau.id).items[0].changes).toEqual([
+    expect(listTermEdits(asSeenBy(catalog, GUEST), mau.id).items[0].changes).toEqual([
       { field: "definition", before: "Hers.", after: "His." },
     ]);
   });
 
   test("each change has an author, a time and an undo that spares later changes", async () => {
     catalog.now = () => 1_000;
-    const first = await editTerm(catalog, ana, mau.id, { definition: "First." });
-    const second = await editTerm(catalog, ana, mau.id, { definition: "Second." });
-    await editTerm(catalog, ana, mau.id, { definition: "Second." });
-    await editTerm(catalog, steward, mau.id, { name: "Monthly actives" });
-    expect(listTermEdits(catalog, steward, mau.id).items).toMatchObject([
+    const first = await editTerm(asSeenBy(catalog, ana), mau.id, { definition: "First." });
+    const second = await editTerm(asSeenBy(catalog, ana), mau.id, { definition: "Second." });
+    await editTerm(asSeenBy(catalog, ana), mau.id, { definition: "Second." });
+    await editTerm(asSeenBy(catalog, steward), mau.id, { name: "Monthly actives" });
+    expect(listTermEdits(asSeenBy(catalog, steward), mau.id).items).toMatchObject([
       { author: steward.id, at: 1_000, canUndo: true },
       { author: ana.id, canUndo: true },
       { canUndo: false },
       { created: true },
     ]);
-    await expect(undoTermEdit(catalog, ana, mau.id, first.revision)).rejects.toMatchObject({
+    await expect(undoTermEdit(asSeenBy(catalog, ana), mau.id, first.revision)).rejects.toMatchObject({
       code: "conflict",
     });
-    expect(await undoTermEdit(catalog, ana, mau.id, second.revision)).toMatchObject({
+    expect(await undoTermEdit(asSeenBy(catalog, ana), mau.id, second.revision)).toMatchObject({
       name: "Monthly actives",
       definition: "First.",
     });
@@ -182,17 +189,17 @@ describe("editing", () => {
 
   test("a removed term leaves the list, answers and assets, and can come back while its name is free", async () => {
     const position = latestChange(catalog);
-    await editTerm(catalog, ana, mau.id, { removed: true });
+    await editTerm(asSeenBy(catalog, ana), mau.id, { removed: true });
     expect([list(), answers("MAU"), termsOfAsset(catalog, idOf("activity"))]).toEqual([[], [], []]);
     expect(changesAfter(catalog, position, 9)).toMatchObject([{ assetId: idOf("activity") }]);
     expect(list({ removed: "true" })).toEqual([mau.name]);
 
     const rival = await add(mau.name);
-    await expect(editTerm(catalog, ana, mau.id, { removed: false })).rejects.toMatchObject({
+    await expect(editTerm(asSeenBy(catalog, ana), mau.id, { removed: false })).rejects.toMatchObject({
       code: "conflict",
     });
-    await undoTermEdit(catalog, steward, rival.id, rival.revision);
-    await editTerm(catalog, ana, mau.id, { removed: false });
+    await undoTermEdit(asSeenBy(catalog, steward), rival.id, rival.revision);
+    await editTerm(asSeenBy(catalog, ana), mau.id, { removed: false });
     expect(answers("MAU")).toEqual([mau.name]);
   });
 
@@ -220,22 +227,26 @@ describe("links", () => {
   test("follow a rename, and outlast their column", async () => {
     await storeListing(catalog, [activity("visits"), ...others]);
     await storeListing(catalog, [activity("visits", ["month"]), ...others]);
-    const { links } = readTerm(catalog, GUEST, mau.id);
+    const { links } = readTerm(asSeenBy(catalog, GUEST), mau.id);
     expect(links).toMatchObject([{ name: "acme.mart.visits.Users", gone: true }]);
-    expect((await editTerm(catalog, ana, mau.id, { links: [links[0].name, "shop"] })).links).toHaveLength(2);
+    expect(
+      (await editTerm(asSeenBy(catalog, ana), mau.id, { links: [links[0].name, "shop"] })).links,
+    ).toHaveLength(2);
   });
 
   test("to a hidden dataset show nowhere, and survive an edit by someone who cannot see them", async () => {
-    await editTerm(catalog, ADMINISTRATOR, mau.id, { links: ["hr.staff.logins", "mart.activity.users"] });
+    await editTerm(asSeenBy(catalog, ADMINISTRATOR), mau.id, {
+      links: ["hr.staff.logins", "mart.activity.users"],
+    });
     const seen = [
-      await editTerm(catalog, steward, mau.id, { links: ["shop"] }),
-      answersTo(catalog, steward, "MAU"),
-      listTerms(catalog, steward, termsQuery.parse({})),
-      listTermEdits(catalog, steward, mau.id),
+      await editTerm(asSeenBy(catalog, steward), mau.id, { links: ["shop"] }),
+      answersTo(asSeenBy(catalog, steward), "MAU"),
+      listTerms(asSeenBy(catalog, steward), termsQuery.parse({})),
+      listTermEdits(asSeenBy(catalog, steward), mau.id),
     ];
     expect(JSON.stringify(seen)).not.toMatch(/hr|staff|logins/);
     expect(
-      readTerm(catalog, callerWith({ teams: ["people"] }), mau.id).links.map(({ name }) => name),
+      readTerm(asSeenBy(catalog, callerWith({ teams: ["people"] })), mau.id).links.map(({ name }) => name),
     ).toEqual(["acme.hr.staff.logins", "acme.shop"]);
   });
 });

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { resolveAsset } from "#catalog/access";
+import { asSeenBy, resolveAsset } from "#catalog/access";
 import { editAsset } from "#catalog/curation";
 import { listPipelines, readHealth, readQuality, troubleOfAsset } from "#catalog/health";
 import { ADMINISTRATOR, GUEST } from "#catalog/model/caller.ts";
@@ -9,9 +9,9 @@ import { base, job, view } from "#tests/lineage/support.ts";
 import { liveThrough } from "#tests/support/clock.ts";
 import { healthUnderTest, NOW, openAlerts, rowsOf, runEvent, send, storedEdges } from "./support.ts";
 
-const own = (catalog, name, owner) => editAsset(catalog, ADMINISTRATOR, name, { owners: [owner] });
+const own = (catalog, name, owner) => editAsset(asSeenBy(catalog, ADMINISTRATOR), name, { owners: [owner] });
 const troubleOf = (catalog, name, caller = ADMINISTRATOR) =>
-  troubleOfAsset(catalog, caller, resolveAsset(catalog, caller, name).id);
+  troubleOfAsset(asSeenBy(catalog, caller), resolveAsset(asSeenBy(catalog, caller), name).id);
 
 async function chain(settings = {}) {
   const health = await healthUnderTest(settings);
@@ -104,7 +104,7 @@ describe("an alert", () => {
     pass(2);
     report("a", "failed", { at: NOW });
     await evaluate();
-    const { light, signals } = readHealth(catalog, GUEST);
+    const { light, signals } = readHealth(asSeenBy(catalog, GUEST));
     expect([light, ...signals.map(({ signal, light }) => `${signal} ${light}`)]).toEqual(
       expect.arrayContaining(["red", "crawls green", "tests red", "drift none", "spend none"]),
     );
@@ -123,7 +123,7 @@ describe("an alert", () => {
       [0, 1],
       [0, 0],
     ]);
-    const { cards } = explore(catalog, GUEST, "Sales", exploreQuery.parse({}));
+    const { cards } = explore(asSeenBy(catalog, GUEST), "Sales", exploreQuery.parse({}));
     expect(cards.map(({ trouble }) => trouble)).toEqual(Array(2).fill({ severity: "amber", own: null }));
   });
 });
@@ -148,14 +148,14 @@ test("nothing of a hidden dataset shows, or is sent to those who may not see it"
   const shownTo = (caller) =>
     JSON.stringify([
       openAlerts(catalog, caller),
-      listPipelines(catalog, caller, { offset: 0, limit: 9 }),
-      readQuality(catalog, caller, "open"),
+      listPipelines(asSeenBy(catalog, caller), { offset: 0, limit: 9 }),
+      readQuality(asSeenBy(catalog, caller), "open"),
       troubleOf(catalog, "open", caller),
     ]);
   expect(shownTo(ADMINISTRATOR)).toContain("pay");
   expect(shownTo(GUEST)).not.toContain("pay");
   expect(shownTo(GUEST)).toContain("harmless");
-  expect(readHealth(catalog, GUEST)).toMatchObject({ light: "green", openAlerts: 0 });
+  expect(readHealth(asSeenBy(catalog, GUEST))).toMatchObject({ light: "green", openAlerts: 0 });
   expect(messages().map(({ to }) => to)).toEqual(["administrator", "administrator"]);
   expect(rowsOf(catalog, "select 1 from outbox where route = 'channel' and key like 'alerts:%'")).toEqual([]);
 });

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { asSeenBy } from "#catalog/access";
 import { editAsset } from "#catalog/curation";
 import { readQuality, receiveEvent, receiveEvents } from "#catalog/health";
 import { storeLineageEvent } from "#catalog/health/events/store-event.ts";
@@ -59,8 +60,8 @@ describe("lineage from events", () => {
     const fields = { id: { inputFields: [named("a", { field: "id", ...input })], ...output } };
     const outputs = [named("b", { facets: { columnLineage: { fields } } })];
     await send(catalog, runEvent("COMPLETE", { inputs: ["a"], outputs }));
-    await editAsset(catalog, ADMINISTRATOR, "a", { columns: [{ path: "id", tags: ["pii"] }] });
-    const { columns } = describeAssetInFull(catalog, ADMINISTRATOR, "b");
+    await editAsset(asSeenBy(catalog, ADMINISTRATOR), "a", { columns: [{ path: "id", tags: ["pii"] }] });
+    const { columns } = describeAssetInFull(asSeenBy(catalog, ADMINISTRATOR), "b");
     expect(columns.some(({ inheritedTags }) => inheritedTags)).toBe(!ends);
     expect(lineage(catalog, "b", { column: "id" }).edges).toMatchObject([{ flow: "computed" }]);
   });
@@ -71,10 +72,10 @@ describe("lineage from events", () => {
     await send(catalog, runEvent("COMPLETE", { inputs, outputs: ["p.d.b$20260630"] }));
     await list([base("a"), base("b")]);
     expect(edges(catalog, "b")).toEqual(["a > b"]);
-    expect(readQuality(catalog, ADMINISTRATOR, "a").tests).toMatchObject([
+    expect(readQuality(asSeenBy(catalog, ADMINISTRATOR), "a").tests).toMatchObject([
       { name: "unique", outcome: "warned" },
     ]);
-    expect(readQuality(catalog, ADMINISTRATOR, "b").jobs).toMatchObject([{ name: "load" }]);
+    expect(readQuality(asSeenBy(catalog, ADMINISTRATOR), "b").jobs).toMatchObject([{ name: "load" }]);
   });
 
   test("follows the latest successful run, and keeps a job's outputs apart", async () => {
@@ -229,7 +230,7 @@ describe("a bad event", () => {
     const { catalog } = await healthUnderTest();
     for (const [event, cause] of BAD) await expect(send(catalog, event)).rejects.toThrow(cause);
     const batch = [...BAD.map(([event]) => event), runEvent("START", { job: "good", run: "g" })];
-    expect(await receiveEvents(catalog, ADMINISTRATOR, reportReaders, batch)).toEqual(
+    expect(await receiveEvents(asSeenBy(catalog, ADMINISTRATOR), reportReaders, batch)).toEqual(
       BAD.map(([, cause], index) => ({ index, reason: expect.stringMatching(cause) })),
     );
     expect([storedRuns(catalog), storedEdges(catalog)]).toEqual([["good running"], []]);
@@ -238,7 +239,7 @@ describe("a bad event", () => {
   test("includes any from a viewer", async () => {
     const { catalog } = await healthUnderTest();
     await expect(
-      receiveEvent(catalog, callerWith("viewer"), reportReaders, runEvent("START")),
+      receiveEvent(asSeenBy(catalog, callerWith("viewer")), reportReaders, runEvent("START")),
     ).rejects.toThrow(/Only stewards/);
   });
 });

@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { asSeenBy } from "#catalog/access";
 import { receiveValidation } from "#catalog/health";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { reportReaders } from "#crawler/report-readers.ts";
@@ -185,7 +186,7 @@ describe.skipIf(!hasTestData)("real Great Expectations results", () => {
   async function upload(path, mapping) {
     const { catalog } = await healthUnderTest();
     const json = JSON.parse(readFileSync(testData("great-expectations", path), "utf8"));
-    const answer = await receiveValidation(catalog, ADMINISTRATOR, reportReaders, json, {
+    const answer = await receiveValidation(asSeenBy(catalog, ADMINISTRATOR), reportReaders, json, {
       namespace: "bigquery",
       ...mapping,
     });

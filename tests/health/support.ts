@@ -1,4 +1,5 @@
 import { onTestFinished } from "vitest";
+import { asSeenBy } from "#catalog/access";
 import { evaluateHealth, listAlerts, receiveEvent } from "#catalog/health";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { closeCatalog, saveRun, startRun } from "#catalog/store";
@@ -36,11 +37,11 @@ export function runEvent(
 }
 
 export const send = async (catalog, ...events) => {
-  for (const event of events) await receiveEvent(catalog, ADMINISTRATOR, reportReaders, event);
+  for (const event of events) await receiveEvent(asSeenBy(catalog, ADMINISTRATOR), reportReaders, event);
 };
 
 export const openAlerts = (catalog, caller = ADMINISTRATOR) =>
-  listAlerts(catalog, caller, { state: "open", offset: 0, limit: 100 }).items;
+  listAlerts(asSeenBy(catalog, caller), { state: "open", offset: 0, limit: 100 }).items;
 
 export const rowsOf = (catalog, sql) => catalog.db.$client.prepare(sql).raw().all();
 

@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
+import { asSeenBy } from "#catalog/access";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { describeAsset } from "#catalog/presenters";
 import { canInstallServers } from "#tests/search/servers.ts";
@@ -75,7 +76,7 @@ describe.each([
     });
 
     it("gives starter queries that run as they are", async () => {
-      const { starterQuery } = describeAsset(shop.catalog, ADMINISTRATOR, lines.table);
+      const { starterQuery } = describeAsset(asSeenBy(shop.catalog, ADMINISTRATOR), lines.table);
       expect(Object.keys((await server.sql(starterQuery))[0])).toEqual(["Line No", "customer", "select"]);
     });
 

@@ -1,6 +1,7 @@
 import { chmodSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, afterEach, beforeAll, describe, expect, it, vi } from "vitest";
+import { asSeenBy } from "#catalog/access";
 import { editAsset } from "#catalog/curation";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { describeAsset } from "#catalog/presenters";
@@ -102,7 +103,7 @@ describe.skipIf(!canInstallServers)("a real PostgreSQL", () => {
   });
 
   it("gives starter queries that run as they are", async () => {
-    const { starterQuery } = describeAsset(shop.catalog, ADMINISTRATOR, 'Order "Lines"');
+    const { starterQuery } = describeAsset(asSeenBy(shop.catalog, ADMINISTRATOR), 'Order "Lines"');
     expect(Object.keys((await server.sql(starterQuery))[0])).toEqual(["Line No", "orderId", "a.b", "select"]);
   });
 
@@ -113,7 +114,7 @@ describe.skipIf(!canInstallServers)("a real PostgreSQL", () => {
   it("keeps its assets, their descriptions and their lineage when it is reached at another address", async () => {
     const own = await catalogOf(server.settings);
     await own.crawl();
-    await editAsset(own.catalog, ADMINISTRATOR, "customers", { description: "Our own words" });
+    await editAsset(asSeenBy(own.catalog, ADMINISTRATOR), "customers", { description: "Our own words" });
     const state = () => [own.names(), edges(own.catalog, "shop.public.recent")];
     const before = state();
     expect(before[1]).not.toEqual([]);
@@ -126,7 +127,7 @@ describe.skipIf(!canInstallServers)("a real PostgreSQL", () => {
       missing: 0,
     });
     expect(state()).toEqual(before);
-    expect(describeAsset(own.catalog, ADMINISTRATOR, "customers")).toMatchObject({
+    expect(describeAsset(asSeenBy(own.catalog, ADMINISTRATOR), "customers")).toMatchObject({
       namespace: `postgres://localhost:${server.settings.port}`,
       description: "Our own words",
     });

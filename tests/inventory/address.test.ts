@@ -1,5 +1,7 @@
 // A source keeps its assets when its address changes.
+
 import { expect, test } from "vitest";
+import { asSeenBy } from "#catalog/access";
 import { editAsset } from "#catalog/curation";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { describeAssetInFull } from "#catalog/presenters";
@@ -15,8 +17,8 @@ const refAt = (namespace) => ({ namespace, project: "shop", dataset: "public", t
 async function described() {
   const it = await shop({ namespace: OLD });
   const { catalog } = it;
-  await editAsset(catalog, ADMINISTRATOR, ORDERS, { description: "Every sale" });
-  const show = (name) => describeAssetInFull(catalog, ADMINISTRATOR, name);
+  await editAsset(asSeenBy(catalog, ADMINISTRATOR), ORDERS, { description: "Every sale" });
+  const show = (name) => describeAssetInFull(asSeenBy(catalog, ADMINISTRATOR), name);
   return {
     ...it,
     show,

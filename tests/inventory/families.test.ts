@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { asSeenBy } from "#catalog/access";
 import { applyRetention } from "#catalog/background";
 import { listAssets, readHistory } from "#catalog/inventory";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
@@ -8,9 +9,9 @@ import { DAY, dayOf } from "#catalog/util/time.ts";
 import { emptyCatalog, storeListing, table } from "#tests/support/catalog.ts";
 import { liveThrough } from "#tests/support/clock.ts";
 
-const show = (catalog, name) => describeAssetInFull(catalog, ADMINISTRATOR, name);
+const show = (catalog, name) => describeAssetInFull(asSeenBy(catalog, ADMINISTRATOR), name);
 const namesIn = (catalog) =>
-  listAssets(catalog, ADMINISTRATOR, { limit: 100 })
+  listAssets(asSeenBy(catalog, ADMINISTRATOR), { limit: 100 })
     .items.map(({ name }) => name)
     .sort();
 
@@ -49,7 +50,7 @@ test("a thousand daily shards are one asset with the newest schema, whatever the
       olderSchemas: [{ from: "20220101", to: "20220110", changes: [{ path: "device", to: "STRING" }] }],
     },
   });
-  expect(readHistory(catalog, ADMINISTRATOR, "events_*").events).toEqual([]);
+  expect(readHistory(asSeenBy(catalog, ADMINISTRATOR), "events_*").events).toEqual([]);
 });
 
 test("only dated tables of one dataset fold", async () => {

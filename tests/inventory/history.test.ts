@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { asSeenBy } from "#catalog/access";
 import { readHistory } from "#catalog/inventory";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { pruneHistory } from "#catalog/store";
@@ -10,7 +11,7 @@ async function crawlOn(catalog, time, facts) {
   await storeListing(catalog, [table("acme.shop.orders", facts)]);
   liveThrough(catalog, Date.parse(time));
   await pruneHistory(catalog);
-  return readHistory(catalog, ADMINISTRATOR, "orders");
+  return readHistory(asSeenBy(catalog, ADMINISTRATOR), "orders");
 }
 
 test("added, removed and retyped columns are history, and reworded ones are not", async () => {

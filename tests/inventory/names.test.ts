@@ -1,10 +1,10 @@
 import { describe, expect, test } from "vitest";
-import { resolveAsset } from "#catalog/access";
+import { asSeenBy, resolveAsset } from "#catalog/access";
 import { readHistory } from "#catalog/inventory";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { emptyCatalog, storeListing, table } from "#tests/support/catalog.ts";
 
-const resolve = (catalog, name) => resolveAsset(catalog, ADMINISTRATOR, name);
+const resolve = (catalog, name) => resolveAsset(asSeenBy(catalog, ADMINISTRATOR), name);
 
 describe("a typed name", async () => {
   const catalog = await emptyCatalog();
@@ -56,7 +56,7 @@ describe("a new name with an old table's creation time and schema", () => {
     const { catalog, counts, keptItsId } = await crawlTwice([original], [renamed]);
     expect({ ...counts, keptItsId }).toMatchObject({ missing: 0, held: 0, added: 0, keptItsId: true });
     expect(resolve(catalog, "acme.shop.orders").name).toBe("acme.shop.purchases");
-    expect(readHistory(catalog, ADMINISTRATOR, "purchases").events).toMatchObject([
+    expect(readHistory(asSeenBy(catalog, ADMINISTRATOR), "purchases").events).toMatchObject([
       { type: "renamed", from: "acme.shop.orders" },
     ]);
 

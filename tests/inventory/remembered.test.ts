@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { remembered, sessionsUnder } from "#catalog/access";
+import { asSeenBy, remembered, sessionsUnder } from "#catalog/access";
 import { openCatalog } from "#catalog/background";
 import { readOverview } from "#catalog/inventory";
 import { ADMINISTRATOR, GUEST } from "#catalog/model/caller.ts";
@@ -12,10 +12,11 @@ const listing = (...names) => names.flatMap((name) => [dataset(`acme.${name}`), 
 test("a remembered figure follows every change, from any process, and each caller's restrictions", async () => {
   const catalog = await emptyCatalog({ access: { restricted: [{ datasets: ["hr"] }] } });
   const other = await openCatalog(catalog.dataFolder, catalog.settings);
-  const counts = () => [ADMINISTRATOR, GUEST].map((caller) => readOverview(catalog, caller).datasetCount);
+  const counts = () =>
+    [ADMINISTRATOR, GUEST].map((caller) => readOverview(asSeenBy(catalog, caller)).datasetCount);
   await storeListing(catalog, listing("shop"));
   expect(counts()).toEqual([1, 1]);
-  expect(readOverview(catalog, GUEST)).toBe(readOverview(catalog, GUEST));
+  expect(readOverview(asSeenBy(catalog, GUEST))).toBe(readOverview(asSeenBy(catalog, GUEST)));
   await storeListing(catalog, listing("shop", "hr"));
   expect(counts()).toEqual([2, 1]);
   await storeListing(other, listing("shop", "hr", "web"));
@@ -25,13 +26,13 @@ test("a remembered figure follows every change, from any process, and each calle
 test("signing in and searching in vain leave a figure remembered", async () => {
   const catalog = await emptyCatalog();
   await storeListing(catalog, listing("shop"));
-  const before = readOverview(catalog, GUEST);
+  const before = readOverview(asSeenBy(catalog, GUEST));
   await sessionsUnder(catalog, "test").start("ada@example.com", 60_000);
-  noteSearch(catalog, GUEST, "unicorns", { total: 0, isIndexReady: true });
-  expect(await listUnansweredSearches(catalog, ADMINISTRATOR)).toHaveLength(1);
-  expect(readOverview(catalog, GUEST)).toBe(before);
+  noteSearch(asSeenBy(catalog, GUEST), "unicorns", { total: 0, isIndexReady: true });
+  expect(await listUnansweredSearches(asSeenBy(catalog, ADMINISTRATOR))).toHaveLength(1);
+  expect(readOverview(asSeenBy(catalog, GUEST))).toBe(before);
   await storeListing(catalog, listing("shop", "web"));
-  expect(readOverview(catalog, GUEST).datasetCount).toBe(2);
+  expect(readOverview(asSeenBy(catalog, GUEST)).datasetCount).toBe(2);
 });
 
 test("a dear one rests while a crawl writes, and is fresh once the crawl has ended", async () => {

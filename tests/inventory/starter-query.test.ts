@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { asSeenBy } from "#catalog/access";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { describeAsset } from "#catalog/presenters";
 import { emptyCatalog, storeListing, table } from "#tests/support/catalog.ts";
@@ -6,7 +7,7 @@ import { emptyCatalog, storeListing, table } from "#tests/support/catalog.ts";
 async function starterQueryOf(...tables) {
   const catalog = await emptyCatalog();
   await storeListing(catalog, tables);
-  return describeAsset(catalog, ADMINISTRATOR, `acme.shop.${tables[0].ref.table}`).starterQuery;
+  return describeAsset(asSeenBy(catalog, ADMINISTRATOR), `acme.shop.${tables[0].ref.table}`).starterQuery;
 }
 
 test("names only columns that anyone may read, quoted where needed", async () => {

@@ -1,13 +1,13 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { resolveAsset } from "#catalog/access";
+import { asSeenBy, resolveAsset } from "#catalog/access";
 import { listAssets, listDatasets } from "#catalog/inventory";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { describeAssetInFull } from "#catalog/presenters";
 import { changesAfter, closeCatalog, latestChange, retireOtherSources } from "#catalog/store";
 import { dataset, emptyCatalog, storeListing, table } from "#tests/support/catalog.ts";
 
-const statusOf = (catalog, name) => resolveAsset(catalog, ADMINISTRATOR, name).status;
+const statusOf = (catalog, name) => resolveAsset(asSeenBy(catalog, ADMINISTRATOR), name).status;
 const shop = ["orders", "customers", "refunds"].map((name) => table(`acme.shop.${name}`));
 const leads = table("acme.crm.leads");
 
@@ -20,16 +20,16 @@ async function crawledCatalog() {
 describe("an asset that a crawl does not report", () => {
   test("is missing after a complete listing, keeps its facts, and comes back under the same id", async () => {
     const catalog = await crawledCatalog();
-    const { id } = resolveAsset(catalog, ADMINISTRATOR, "leads");
+    const { id } = resolveAsset(asSeenBy(catalog, ADMINISTRATOR), "leads");
     expect(await storeListing(catalog, shop)).toMatchObject({ missing: 1 });
-    expect(describeAssetInFull(catalog, ADMINISTRATOR, "leads")).toMatchObject({
+    expect(describeAssetInFull(asSeenBy(catalog, ADMINISTRATOR), "leads")).toMatchObject({
       status: "missing",
       columns: [{ path: "id" }],
     });
     expect(statusOf(catalog, "acme.crm")).toBe("missing");
 
     await storeListing(catalog, [...shop, leads]);
-    expect(resolveAsset(catalog, ADMINISTRATOR, "leads")).toMatchObject({ id, status: "present" });
+    expect(resolveAsset(asSeenBy(catalog, ADMINISTRATOR), "leads")).toMatchObject({ id, status: "present" });
     expect(statusOf(catalog, "acme.crm")).toBe("present");
   });
 
@@ -141,13 +141,17 @@ test("after any run of crawls, one complete crawl leaves exactly its tables pres
         await storeListing(catalog, last, { confirmedMissing: names.length });
 
         const expected = new Set(
-          last.map(({ ref }) => resolveAsset(catalog, ADMINISTRATOR, `p.${ref.dataset}.${ref.table}`).name),
+          last.map(
+            ({ ref }) => resolveAsset(asSeenBy(catalog, ADMINISTRATOR), `p.${ref.dataset}.${ref.table}`).name,
+          ),
         );
-        const { items, total } = listAssets(catalog, ADMINISTRATOR, { limit: 100 });
+        const { items, total } = listAssets(asSeenBy(catalog, ADMINISTRATOR), { limit: 100 });
         expect(new Set(items.map(({ name }) => name))).toEqual(expected);
         expect(total).toBe(expected.size);
         const bytes = (rows) => rows.reduce((sum, { sizeBytes }) => sum + sizeBytes, 0);
-        expect(bytes(listDatasets(catalog, ADMINISTRATOR))).toBe(bytes(last.map(({ facts }) => facts)));
+        expect(bytes(listDatasets(asSeenBy(catalog, ADMINISTRATOR)))).toBe(
+          bytes(last.map(({ facts }) => facts)),
+        );
         closeCatalog(catalog);
       },
     ),

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { resolveAsset } from "#catalog/access";
+import { asSeenBy, resolveAsset } from "#catalog/access";
 import { readRelationships } from "#catalog/inventory";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { describeAsset, describeAssetInFull } from "#catalog/presenters";
@@ -13,10 +13,10 @@ function upstream(namespace, parts, facts = {}) {
   return { ...table("a.b.c", facts), ref: { namespace, project, dataset, table: name } };
 }
 const keyTo = (target) => ({ foreignKeys: [{ table: target, columns: [{ from: "ref", to: "id" }] }] });
-const resolve = (catalog, name) => resolveAsset(catalog, ADMINISTRATOR, name);
+const resolve = (catalog, name) => resolveAsset(asSeenBy(catalog, ADMINISTRATOR), name);
 
 function related(catalog, name, caller = ADMINISTRATOR) {
-  const { references, referencedBy, moreReferrers } = readRelationships(catalog, caller, name);
+  const { references, referencedBy, moreReferrers } = readRelationships(asSeenBy(catalog, caller), name);
   return [
     references.map((it) => it.asset?.name ?? null),
     referencedBy.map((it) => it.asset.name),
@@ -70,7 +70,9 @@ test("restricted data shows through no key and no view, however its name is quot
     upstream(POSTGRES, ["app", "public", "pay"], { view }),
   ]);
   for (const name of ["users", "badges", "pay"])
-    expect(JSON.stringify(describeAssetInFull(catalog, callerWith("steward"), name))).not.toContain("Human");
+    expect(JSON.stringify(describeAssetInFull(asSeenBy(catalog, callerWith("steward")), name))).not.toContain(
+      "Human",
+    );
   expect(related(catalog, "users", callerWith("steward"))).toEqual([[], [], 0]);
   const salaries = ["app.Human Resources.salaries"];
   expect(related(catalog, "users", callerWith({ teams: ["people"] }))).toEqual([salaries, salaries, 0]);
@@ -85,7 +87,7 @@ test("a name that servers share leads to each of them, and stays BigQuery's", as
   expect(await collection()).toMatchObject({ added: 0, changed: 0 });
   expect(resolve(catalog, "shop.orders").namespace).toBe(MYSQL);
   expect(resolve(catalog, `${MYSQL}/shop.orders`).namespace).toBe(MYSQL);
-  expect(describeAsset(catalog, ADMINISTRATOR, `${MONGODB}/shop.orders`)).toMatchObject({
+  expect(describeAsset(asSeenBy(catalog, ADMINISTRATOR), `${MONGODB}/shop.orders`)).toMatchObject({
     kind: "collection",
     datasetName: `${MONGODB}/shop`,
   });

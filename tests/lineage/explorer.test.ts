@@ -1,4 +1,5 @@
 import { beforeAll, describe, expect, test } from "vitest";
+import { asSeenBy } from "#catalog/access";
 import { edgeListQuery, listEdges, readMap } from "#catalog/lineage";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { formatOpenings } from "#catalog/model/explorer-state.ts";
@@ -8,7 +9,7 @@ import { select, usageUnderTest, view as viewResource } from "#tests/usage/suppo
 import { base, crawled, lineage, view } from "./support.ts";
 
 const graphOf = (catalog, name, query = {}) =>
-  explore(catalog, ADMINISTRATOR, name, exploreQuery.parse(query));
+  explore(asSeenBy(catalog, ADMINISTRATOR), name, exploreQuery.parse(query));
 const namesOf = ({ cards }) => cards.map(({ shortName }) => shortName).sort();
 const cardOf = ({ cards }, name) => cards.find(({ shortName }) => shortName === name);
 
@@ -49,17 +50,17 @@ describe("a hub with 5,000 children", () => {
       edges: { length: 5_000 },
     });
     expect(graphOf(catalog, "hub", { column: "id" }).traced.truncated).toBe(true);
-    const list = (query) => listEdges(catalog, ADMINISTRATOR, "hub", edgeListQuery.parse(query));
+    const list = (query) => listEdges(asSeenBy(catalog, ADMINISTRATOR), "hub", edgeListQuery.parse(query));
     expect(list({})).toMatchObject({ total: 5_000, pageCount: 100, truncated: false });
     expect(list({ filter: "V4999" }).rows).toMatchObject([{ hops: 1, far: { shortName: "v4999x" } }]);
   });
 
   test("is counted on the map", () => {
-    expect(readMap(catalog, ADMINISTRATOR, { filter: "" }).flows.slice(0, 2)).toMatchObject([
+    expect(readMap(asSeenBy(catalog, ADMINISTRATOR), { filter: "" }).flows.slice(0, 2)).toMatchObject([
       { count: 4_000 },
       { count: 900 },
     ]);
-    expect(readMap(catalog, ADMINISTRATOR, { filter: "medium" }).datasets).toHaveLength(2);
+    expect(readMap(asSeenBy(catalog, ADMINISTRATOR), { filter: "medium" }).datasets).toHaveLength(2);
   });
 });
 

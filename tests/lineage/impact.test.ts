@@ -1,5 +1,6 @@
 import { parse } from "csv-parse/sync";
 import { expect, test } from "vitest";
+import { asSeenBy } from "#catalog/access";
 import { ADMINISTRATOR, GUEST } from "#catalog/model/caller.ts";
 import { impactCsv, impactQuery, readEvidence, readImpact } from "#catalog/presenters";
 import { tableResource } from "#tests/support/helios.ts";
@@ -7,7 +8,7 @@ import { job, select, shop, usageUnderTest } from "#tests/usage/support.ts";
 import { base, crawled, view } from "./support.ts";
 
 const impactOf = (catalog, name, query = {}, caller = ADMINISTRATOR) =>
-  readImpact(catalog, caller, name, impactQuery.parse(query));
+  readImpact(asSeenBy(catalog, caller), name, impactQuery.parse(query));
 
 test("a column's impact takes in what joins or filters on it, and all that is built from those", async () => {
   const catalog = await crawled([
@@ -68,12 +69,12 @@ test("impact gives owners and recent readers, who are named only to those who ma
   expect(impactOf(catalog, "orders", { column: "total" }).items[0].readers.names).toEqual([
     "builder@example.com",
   ]);
-  expect(impactCsv(catalog, GUEST, "orders", "total")).not.toContain("@");
+  expect(impactCsv(asSeenBy(catalog, GUEST), "orders", "total")).not.toContain("@");
 });
 
 test("the CSV has every row, and no cell that runs as a formula", async () => {
   const { catalog } = await loggedShop();
-  const rows = parse(impactCsv(catalog, ADMINISTRATOR, "orders", undefined), { columns: true });
+  const rows = parse(impactCsv(asSeenBy(catalog, ADMINISTRATOR), "orders", undefined), { columns: true });
   expect(rows.map(({ name, hops }) => `${hops} ${name}`)).toEqual([
     "0 acme.shop.orders",
     "1 acme.mart.sales",
@@ -86,7 +87,7 @@ test("the CSV has every row, and no cell that runs as a formula", async () => {
 test("a job's evidence has its SQL without literals, and its account only for those who may know", async () => {
   const { catalog, idOf } = await loggedShop();
   const edge = { from: idOf("shop.orders"), to: idOf("mart.sales") };
-  const [account] = readEvidence(catalog, ADMINISTRATOR, edge).accounts;
+  const [account] = readEvidence(asSeenBy(catalog, ADMINISTRATOR), edge).accounts;
   expect(account).toMatchObject({
     origin: "job",
     actor: "builder@example.com",
@@ -95,7 +96,7 @@ test("a job's evidence has its SQL without literals, and its account only for th
   });
   expect(account.sql).toMatch(/FROM shop\.orders/);
   expect(account.sql).not.toContain("private");
-  expect(readEvidence(catalog, GUEST, edge).accounts[0].actor).toBeNull();
+  expect(readEvidence(asSeenBy(catalog, GUEST), edge).accounts[0].actor).toBeNull();
 });
 
 test.each([

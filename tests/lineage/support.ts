@@ -1,3 +1,4 @@
+import { asSeenBy } from "#catalog/access";
 import { lineageQuery, readLineage } from "#catalog/lineage";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { opaqueParent } from "#catalog/model/derivation.ts";
@@ -73,7 +74,7 @@ export function sqlJob(catalog, sql, evidence = {}) {
 }
 
 export const lineage = (catalog, name, query = {}, caller = ADMINISTRATOR) =>
-  readLineage(catalog, caller, full(name), lineageQuery.parse(query));
+  readLineage(asSeenBy(catalog, caller), full(name), lineageQuery.parse(query));
 
 /** Sorted, as `a > b` or `a:x > b:y`. */
 export function edges(catalog, name, query = {}, caller = ADMINISTRATOR) {

@@ -1,4 +1,5 @@
 import { beforeAll, expect, test } from "vitest";
+import { asSeenBy } from "#catalog/access";
 import { edgeListQuery, listEdges, listGaps, readFlow, readMap } from "#catalog/lineage";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { explore, exploreQuery, impactCsv, impactQuery, readEvidence, readImpact } from "#catalog/presenters";
@@ -41,21 +42,25 @@ function everythingFor(caller) {
   const everyId = [...Array(40).keys()].map((n) => n - 20);
   const open = everyId.flatMap((id) => [`${id}u`, `${id}d`]).join(".");
   return [
-    readMap(catalog, caller, { filter: "" }),
+    readMap(asSeenBy(catalog, caller), { filter: "" }),
     ...["staff", "pay", "uncrawled", "calls", "beyond", "built"].flatMap((name) =>
       [undefined, "id"].flatMap((column) => [
         lineage(catalog, name, { column }, caller),
-        explore(catalog, caller, name, exploreQuery.parse({ column, open, columns: everyId.join(".") })),
-        listEdges(catalog, caller, name, edgeListQuery.parse({ column })),
-        readImpact(catalog, caller, name, impactQuery.parse({ column })),
-        impactCsv(catalog, caller, name, column),
+        explore(
+          asSeenBy(catalog, caller),
+          name,
+          exploreQuery.parse({ column, open, columns: everyId.join(".") }),
+        ),
+        listEdges(asSeenBy(catalog, caller), name, edgeListQuery.parse({ column })),
+        readImpact(asSeenBy(catalog, caller), name, impactQuery.parse({ column })),
+        impactCsv(asSeenBy(catalog, caller), name, column),
       ]),
     ),
     ...everyId.map(
-      (of) => explore(catalog, caller, "staff", exploreQuery.parse({ of, column: "salary" })).cards,
+      (of) => explore(asSeenBy(catalog, caller), "staff", exploreQuery.parse({ of, column: "salary" })).cards,
     ),
     ...["pay", "uncrawled", "commented", "calls", "built"].map((name) =>
-      readEvidence(catalog, caller, { from: idOf.staff, to: idOf[name] }),
+      readEvidence(asSeenBy(catalog, caller), { from: idOf.staff, to: idOf[name] }),
     ),
   ];
 }
@@ -72,23 +77,27 @@ test("its assets are not counted, and nothing is reached through them", () => {
 });
 
 test("SQL that names nothing hidden is still shown", () => {
-  const { accounts } = readEvidence(catalog, outsider, { from: idOf.staff, to: idOf.plain });
+  const { accounts } = readEvidence(asSeenBy(catalog, outsider), { from: idOf.staff, to: idOf.plain });
   expect(accounts).toMatchObject([{ origin: "view", sql: "select id from d.staff" }]);
 });
 
 test("its edges and flows are refused like those that do not exist", () => {
-  expect(() => readEvidence(catalog, outsider, { from: idOf.salaries, to: idOf.pay })).toThrow(
+  expect(() => readEvidence(asSeenBy(catalog, outsider), { from: idOf.salaries, to: idOf.pay })).toThrow(
     "no such edge",
   );
-  expect(() => readEvidence(catalog, outsider, { from: idOf.plain, to: idOf.pay })).toThrow("no such edge");
-  expect(() => readFlow(catalog, outsider, { from: idOf.vault, to: idOf.d })).toThrow("no such flow");
-  expect(readFlow(catalog, insider, { from: idOf.vault, to: idOf.d }).total).toBe(3);
+  expect(() => readEvidence(asSeenBy(catalog, outsider), { from: idOf.plain, to: idOf.pay })).toThrow(
+    "no such edge",
+  );
+  expect(() => readFlow(asSeenBy(catalog, outsider), { from: idOf.vault, to: idOf.d })).toThrow(
+    "no such flow",
+  );
+  expect(readFlow(asSeenBy(catalog, insider), { from: idOf.vault, to: idOf.d }).total).toBe(3);
 });
 
 test("only administrators see the list of views that may have more parents", () => {
-  expect(listGaps(catalog, ADMINISTRATOR)).toMatchObject({
+  expect(listGaps(asSeenBy(catalog, ADMINISTRATOR))).toMatchObject({
     counts: { routine: 1 },
     items: [{ shortName: "calls" }],
   });
-  expect(() => listGaps(catalog, outsider)).toThrow("Only administrators");
+  expect(() => listGaps(asSeenBy(catalog, outsider))).toThrow("Only administrators");
 });

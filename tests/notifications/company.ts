@@ -1,5 +1,5 @@
 import { eq } from "drizzle-orm";
-import { callerFor, resolveAsset } from "#catalog/access";
+import { asSeenBy, callerFor, resolveAsset } from "#catalog/access";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { notify, readInbox } from "#catalog/notifications";
 import { outbox } from "#db/schema/notifications.ts";
@@ -26,13 +26,13 @@ export async function company(settings = {}) {
     ...settings,
   });
   await storeListing(catalog, [table("acme.shop.orders"), table("acme.hr.salaries")], { source: "first" });
-  const idOf = (name) => resolveAsset(catalog, ADMINISTRATOR, name).id;
+  const idOf = (name) => resolveAsset(asSeenBy(catalog, ADMINISTRATOR), name).id;
   return {
     catalog,
     orders: idOf("orders"),
     salaries: idOf("salaries"),
     send: (notice) => write(catalog.db, () => notify(catalog, { key: "news", title: "News", ...notice })),
-    inboxOf: (email) => readInbox(catalog, callerFor(catalog, email), { limit: 100 }),
+    inboxOf: (email) => readInbox(asSeenBy(catalog, callerFor(catalog, email)), { limit: 100 }),
   };
 }
 

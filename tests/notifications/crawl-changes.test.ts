@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { callerFor } from "#catalog/access";
+import { asSeenBy, callerFor } from "#catalog/access";
 import { announceCrawlChanges, listFollowed, setFollowing } from "#catalog/notifications";
 import { HOUR } from "#catalog/util/time.ts";
 import { dataset, storeListing, table } from "#tests/support/catalog.ts";
@@ -17,7 +17,8 @@ async function warehouse(records) {
     await announceCrawlChanges(catalog);
   }
   await crawl(records);
-  const follow = (email, name, isOn = true) => setFollowing(catalog, callerFor(catalog, email), name, isOn);
+  const follow = (email, name, isOn = true) =>
+    setFollowing(asSeenBy(catalog, callerFor(catalog, email)), name, isOn);
   return { catalog, inboxOf, crawl, follow };
 }
 
@@ -91,7 +92,9 @@ test("following outlasts a rename, and ends when asked", async () => {
   const { catalog, inboxOf, crawl, follow } = await warehouse([table("acme.web.visits", { createdAt: 1 })]);
   expect(await follow(BO, "visits")).toEqual({ following: true, throughDataset: false, followers: 1 });
   await crawl([table("acme.web.sessions", { createdAt: 1 })]);
-  expect(listFollowed(catalog, callerFor(catalog, BO)).items).toMatchObject([{ name: "acme.web.sessions" }]);
+  expect(listFollowed(asSeenBy(catalog, callerFor(catalog, BO))).items).toMatchObject([
+    { name: "acme.web.sessions" },
+  ]);
   await follow(BO, "sessions", false);
   await crawl([]);
   expect(inboxOf(BO)).toMatchObject([{ title: "acme.web.visits was renamed to acme.web.sessions" }]);

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { callerFor } from "#catalog/access";
+import { asSeenBy, callerFor } from "#catalog/access";
 import { restrictDatasets } from "#catalog/administration";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { countUnread, listUnreached, markRead, notify, pruneNotifications } from "#catalog/notifications";
@@ -94,16 +94,18 @@ describe("the inbox", () => {
     const { catalog, send, inboxOf } = await company();
     for (const key of ["a", "b", "c"]) await send({ key, to: [person(ANA)] });
     const [newest, middle] = inboxOf(ANA);
-    await markRead(catalog, callerFor(catalog, BO), { upTo: newest.id });
-    expect(countUnread(catalog, callerFor(catalog, ANA))).toBe(3);
-    expect(await markRead(catalog, callerFor(catalog, ANA), { upTo: middle.id })).toEqual({ unread: 1 });
+    await markRead(asSeenBy(catalog, callerFor(catalog, BO)), { upTo: newest.id });
+    expect(countUnread(asSeenBy(catalog, callerFor(catalog, ANA)))).toBe(3);
+    expect(await markRead(asSeenBy(catalog, callerFor(catalog, ANA)), { upTo: middle.id })).toEqual({
+      unread: 1,
+    });
   });
 
   test("hides a message once its data is restricted", async () => {
     const { catalog, send, inboxOf, orders } = await company();
     await send({ to: [person(BO)], assetIds: [orders] });
-    await restrictDatasets(catalog, ADMINISTRATOR, { pattern: "shop", teams: [] });
-    expect([inboxOf(BO), countUnread(catalog, callerFor(catalog, BO))]).toEqual([[], 0]);
+    await restrictDatasets(asSeenBy(catalog, ADMINISTRATOR), { pattern: "shop", teams: [] });
+    expect([inboxOf(BO), countUnread(asSeenBy(catalog, callerFor(catalog, BO)))]).toEqual([[], 0]);
   });
 
   test("keeps messages for 180 days", async () => {
@@ -123,13 +125,13 @@ describe("the inbox", () => {
 describe("who could not be reached", () => {
   const reasons = (catalog, caller = callerWith("steward")) =>
     Object.fromEntries(
-      listUnreached(catalog, caller).items.map(({ recipient, problem }) => [recipient, problem]),
+      listUnreached(asSeenBy(catalog, caller)).items.map(({ recipient, problem }) => [recipient, problem]),
     );
 
   test("with nothing configured: everyone, until they read it in the portal", async () => {
     const { catalog, send, inboxOf } = await company();
     await send({ to: [person(ANA), person(CY)] });
-    await markRead(catalog, callerFor(catalog, ANA), { id: inboxOf(ANA)[0].id });
+    await markRead(asSeenBy(catalog, callerFor(catalog, ANA)), { id: inboxOf(ANA)[0].id });
     expect(reasons(catalog)).toEqual({ [CY]: "E-mail is not configured." });
   });
 

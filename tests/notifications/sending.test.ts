@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { asSeenBy } from "#catalog/access";
 import { restrictDatasets } from "#catalog/administration";
 import { openCatalog, startSending } from "#catalog/background";
 import { waitAfter } from "#catalog/background/outbox/attempt.ts";
@@ -82,14 +83,14 @@ describe("e-mail", () => {
     await send({ to: [ANA, BO, CY].map(person) });
     const { until } = sending(catalog);
     await until("retrying", "failed", "sent");
-    expect(listUnreached(catalog, ADMINISTRATOR).items).toContainEqual(
+    expect(listUnreached(asSeenBy(catalog, ADMINISTRATOR)).items).toContainEqual(
       expect.objectContaining({ recipient: BO, problem: expect.stringContaining("550") }),
     );
 
     Object.assign(codes, { [ANA]: undefined, [BO]: undefined });
     skipAhead(catalog, 5_000);
     await until("sent", "failed", "sent");
-    expect(await retryFailed(catalog, ADMINISTRATOR, BO)).toEqual({ queued: 1 });
+    expect(await retryFailed(asSeenBy(catalog, ADMINISTRATOR), BO)).toEqual({ queued: 1 });
     await until("sent", "sent", "sent");
     expect(mails.flatMap(({ recipients }) => recipients)).toEqual([CY, ANA, BO]);
   });
@@ -235,7 +236,7 @@ describe("channels", () => {
     const webhook = await closingAfterTest(startWebhook());
     const { catalog, send, orders } = await withChannel("slack", webhook);
     await send({ assetIds: [orders] });
-    await restrictDatasets(catalog, ADMINISTRATOR, { pattern: "shop", teams: ["finance"] });
+    await restrictDatasets(asSeenBy(catalog, ADMINISTRATOR), { pattern: "shop", teams: ["finance"] });
     await sending(catalog).until("unreachable");
     expect(webhook.posts).toEqual([]);
   });

@@ -1,4 +1,5 @@
 import { expect, onTestFinished, test } from "vitest";
+import { asSeenBy } from "#catalog/access";
 import { sendNextCall } from "#catalog/background/outbox/webhook-sender.ts";
 import { readSession } from "#catalog/cleanup";
 import { editAsset } from "#catalog/curation";
@@ -18,9 +19,9 @@ import { startWebhook } from "#tests/support/receivers.ts";
 import { changing, DESTINATION, inWarehouse, RAW, shop } from "./support.ts";
 
 const ALL = { filter: "", offset: 0, limit: 10 };
-const show = (catalog, name = DESTINATION) => describeAssetInFull(catalog, ADMINISTRATOR, name);
+const show = (catalog, name = DESTINATION) => describeAssetInFull(asSeenBy(catalog, ADMINISTRATOR), name);
 const retire = (catalog, caller = ADMINISTRATOR) =>
-  retireDefinition(catalog, caller, 1, { reason: "The shop has closed." });
+  retireDefinition(asSeenBy(catalog, caller), 1, { reason: "The shop has closed." });
 
 test("submitting gives the destination a page, an owner and lineage, which outlive crawls", async () => {
   const { catalog, submit, read, crawlWarehouse } = await shop();
@@ -34,7 +35,9 @@ test("submitting gives the destination a page, an owner and lineage, which outli
     columns: [{ path: "email_hash" }],
   });
   expect(read()).toMatchObject({ state: "waiting", rawTable: RAW, omitted: ["id", "total", "placedAt"] });
-  expect(listUpstream(catalog, GUEST, ALL).items).toMatchObject([{ shortName: "orders", isOnboarded: true }]);
+  expect(listUpstream(asSeenBy(catalog, GUEST), ALL).items).toMatchObject([
+    { shortName: "orders", isOnboarded: true },
+  ]);
   expect(edges(catalog, "shop.public.orders", { direction: "down", column: "Email" })).toHaveLength(1);
 
   await crawlWarehouse([inWarehouse(DESTINATION, ["email_hash STRING"]), inWarehouse(RAW, ["Email STRING"])]);
@@ -54,7 +57,7 @@ test("versions are kept, and one that was overtaken or changes nothing is refuse
   await expect(revise({ seen: 1, owner: "ops" })).rejects.toThrow(/Version 2 was submitted meanwhile/);
   await expect(revise({})).rejects.toThrow(/Nothing differs from version 2/);
   expect(show(catalog).owners).toMatchObject([{ name: "finance" }]);
-  expect(listVersions(catalog, GUEST, 1, ALL).items).toMatchObject([
+  expect(listVersions(asSeenBy(catalog, GUEST), 1, ALL).items).toMatchObject([
     { version: 2, note: "Finance takes over." },
     { version: 1, content: { owner: "sales" } },
   ]);
@@ -70,7 +73,7 @@ test.each([
 ])("%o is refused and stores nothing", async (change, cause) => {
   const { catalog, submit } = await shop();
   await expect(submit(change)).rejects.toThrow(cause);
-  expect(listDefinitions(catalog, ADMINISTRATOR, { ...ALL, retired: false }).total).toBe(0);
+  expect(listDefinitions(asSeenBy(catalog, ADMINISTRATOR), { ...ALL, retired: false }).total).toBe(0);
 });
 
 test("a pasted destination is understood, and no table is filled twice", async () => {
@@ -124,8 +127,11 @@ test("restricted data goes only where it stays restricted, and its definition is
 
   const steward = callerWith("steward");
   expect(() => read(steward)).toThrow("There is no such definition.");
-  expect(listDefinitions(catalog, steward, { ...ALL, retired: false })).toEqual({ total: 0, items: [] });
-  expect(listUpstream(catalog, steward, ALL).total).toBe(0);
+  expect(listDefinitions(asSeenBy(catalog, steward), { ...ALL, retired: false })).toEqual({
+    total: 0,
+    items: [],
+  });
+  expect(listUpstream(asSeenBy(catalog, steward), ALL).total).toBe(0);
   expect(
     [await alerts(steward), await alerts(callerWith({ teams: ["hr"] }))].map(({ length }) => length),
   ).toEqual([0, 1]);
@@ -136,7 +142,7 @@ test("retiring deprecates what has arrived and opens its review, and a new defin
   await submit();
   await crawlWarehouse([inWarehouse(DESTINATION), inWarehouse(RAW)]);
   const { reviewId } = await retire(catalog);
-  expect(readSession(catalog, ADMINISTRATOR, reviewId).agenda).toMatchObject([
+  expect(readSession(asSeenBy(catalog, ADMINISTRATOR), reviewId).agenda).toMatchObject([
     { name: DESTINATION },
     { name: RAW },
   ]);
@@ -150,8 +156,8 @@ test("retiring deprecates what has arrived and opens its review, and a new defin
 
   await submit();
   expect(show(catalog).deprecation).toBeNull();
-  await editAsset(catalog, ADMINISTRATOR, DESTINATION, { deprecation: { note: "Ours." } });
-  await retireDefinition(catalog, ADMINISTRATOR, 2, { reason: "Again." });
+  await editAsset(asSeenBy(catalog, ADMINISTRATOR), DESTINATION, { deprecation: { note: "Ours." } });
+  await retireDefinition(asSeenBy(catalog, ADMINISTRATOR), 2, { reason: "Again." });
   expect(show(catalog).deprecation.note).toBe("Ours.");
 });
 
@@ -202,7 +208,7 @@ test("the webhook hears of each step in order, through a receiver's outage", asy
   });
 
   status = 404;
-  await callAgain(catalog, ADMINISTRATOR, 1);
+  await callAgain(asSeenBy(catalog, ADMINISTRATOR), 1);
   await sendAll();
   expect(await alerts()).toMatchObject([
     { title: /has not heard/, detail: expect.stringContaining("HTTP 404") },

@@ -1,6 +1,7 @@
 import avro from "avsc";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { asSeenBy } from "#catalog/access";
 import { previewEventSchema } from "#catalog/onboarding";
 import { avroFaults } from "#catalog/onboarding/evolution/avro.ts";
 import { reportReaders } from "#crawler/report-readers.ts";
@@ -162,7 +163,8 @@ test("an event's new version that cannot read earlier events is incompatible, th
   });
   await expect(submit({ compare: { rowCount: true } })).rejects.toThrow(/no rows to compare/);
   await submit();
-  const propose = (schema) => previewEventSchema(catalog, callerWith("viewer"), reportReaders, 1, { schema });
+  const propose = (schema) =>
+    previewEventSchema(asSeenBy(catalog, callerWith("viewer")), reportReaders, 1, { schema });
   expect(propose(JSON.stringify(record([{ ...id, type: "long" }]))).compatible).toBe(true);
   expect(propose(JSON.stringify(record([])))).toMatchObject({
     compatible: false,

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { asSeenBy } from "#catalog/access";
 import { readHealth } from "#catalog/health";
 import { GUEST } from "#catalog/model/caller.ts";
 import { HOUR } from "#catalog/util/time.ts";
@@ -9,7 +10,8 @@ const details = async (alerts) => (await alerts()).map(({ severity, detail }) =>
 
 test("a destination has a day to arrive, and one that vanishes is red", async () => {
   const { catalog, submit, pass, alerts, crawlWarehouse } = await shop();
-  const light = () => readHealth(catalog, GUEST).signals.find(({ signal }) => signal === "upstream")?.light;
+  const light = () =>
+    readHealth(asSeenBy(catalog, GUEST)).signals.find(({ signal }) => signal === "upstream")?.light;
   expect(light()).toBeUndefined();
   await submit();
   pass(23 * HOUR);

@@ -1,4 +1,5 @@
 import { onTestFinished } from "vitest";
+import { asSeenBy } from "#catalog/access";
 import { listAlerts } from "#catalog/health";
 import { reviewReports } from "#catalog/health/evaluate.ts";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
@@ -68,7 +69,7 @@ export async function shop({
   await crawlSource(columns, facts);
 
   const proposal = (change) => {
-    const { content, existing } = draftVersion(catalog, ADMINISTRATOR, 1);
+    const { content, existing } = draftVersion(asSeenBy(catalog, ADMINISTRATOR), 1);
     const changes = typeof change === "function" ? { columns: change(content.columns) } : change;
     return versionInput.parse({ ...content, seen: existing.version, ...changes });
   };
@@ -88,7 +89,7 @@ export async function shop({
       await trace(catalog);
     },
     submit(changes = {}, caller = ADMINISTRATOR) {
-      const { content } = draftDefinition(catalog, ADMINISTRATOR, "shop.public.orders");
+      const { content } = draftDefinition(asSeenBy(catalog, ADMINISTRATOR), "shop.public.orders");
       const input = {
         ...content,
         source: "shop.public.orders",
@@ -96,15 +97,21 @@ export async function shop({
         destination: DESTINATION,
         ...changes,
       };
-      return addDefinition(catalog, caller, definitionInput.parse(input));
+      return addDefinition(asSeenBy(catalog, caller), definitionInput.parse(input));
     },
     /** `change` is part of a version, or a function of its columns. */
-    revise: async (change, caller = ADMINISTRATOR) => await addVersion(catalog, caller, 1, proposal(change)),
-    preview: (change) => previewVersion(catalog, ADMINISTRATOR, 1, proposal(change)),
-    read: (caller = ADMINISTRATOR) => describeDefinition(catalog, caller, 1),
+    revise: async (change, caller = ADMINISTRATOR) =>
+      await addVersion(asSeenBy(catalog, caller), 1, proposal(change)),
+    preview: (change) => previewVersion(asSeenBy(catalog, ADMINISTRATOR), 1, proposal(change)),
+    read: (caller = ADMINISTRATOR) => describeDefinition(asSeenBy(catalog, caller), 1),
     async alerts(caller = ADMINISTRATOR) {
       await reviewReports(catalog, []);
-      return listAlerts(catalog, caller, { signal: "upstream", state: "open", offset: 0, limit: 20 }).items;
+      return listAlerts(asSeenBy(catalog, caller), {
+        signal: "upstream",
+        state: "open",
+        offset: 0,
+        limit: 20,
+      }).items;
     },
   };
 }

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import {
+  asSeenBy,
   callerFor,
   callerOfToken,
   createToken,
@@ -48,21 +49,22 @@ const [ANA, BO, CY] = ["ana", "bo", "cy"].map((name) => `${name}@example.com`);
 
 test("access that was taken away is not given back", async () => {
   const { catalog } = await shop({ settings: { access: { teamGroups: ["payroll", "sales"] } } });
-  const tokenNamed = async (name) => (await createToken(catalog, ADMINISTRATOR, { name, teams: [] })).token;
+  const tokenNamed = async (name) =>
+    (await createToken(asSeenBy(catalog, ADMINISTRATOR), { name, teams: [] })).token;
   const tokens = [await tokenNamed("kept"), await tokenNamed("leaked")];
   const session = await sessionsUnder(catalog, "provider").start(ANA, DAY);
-  await updatePerson(catalog, ADMINISTRATOR, ANA, { role: "admin" });
+  await updatePerson(asSeenBy(catalog, ADMINISTRATOR), ANA, { role: "admin" });
   await recordSignIn(catalog, { email: ANA, groups: ["payroll", "sales"] });
-  await addTeamMember(catalog, ADMINISTRATOR, { team: "legal", email: ANA });
+  await addTeamMember(asSeenBy(catalog, ADMINISTRATOR), { team: "legal", email: ANA });
   const restore = await backUp(catalog);
 
-  await revokeToken(catalog, ADMINISTRATOR, "leaked");
-  await updatePerson(catalog, ADMINISTRATOR, ANA, { role: "steward" });
+  await revokeToken(asSeenBy(catalog, ADMINISTRATOR), "leaked");
+  await updatePerson(asSeenBy(catalog, ADMINISTRATOR), ANA, { role: "steward" });
   await recordSignIn(catalog, { email: ANA, groups: ["sales"] });
-  await removeTeamMember(catalog, ADMINISTRATOR, { team: "legal", email: ANA });
-  await updatePerson(catalog, ADMINISTRATOR, BO, { deactivated: true });
-  await updatePerson(catalog, ADMINISTRATOR, CY, { role: "admin" });
-  await restrictDatasets(catalog, ADMINISTRATOR, { pattern: "public", teams: [] });
+  await removeTeamMember(asSeenBy(catalog, ADMINISTRATOR), { team: "legal", email: ANA });
+  await updatePerson(asSeenBy(catalog, ADMINISTRATOR), BO, { deactivated: true });
+  await updatePerson(asSeenBy(catalog, ADMINISTRATOR), CY, { role: "admin" });
+  await restrictDatasets(asSeenBy(catalog, ADMINISTRATOR), { pattern: "public", teams: [] });
   const working = (restored) =>
     Promise.all(tokens.map(async (token) => !!(await callerOfToken(restored, token))));
   const isSignedIn = (restored) => !!sessionsUnder(restored, "provider").find(session);
@@ -74,7 +76,7 @@ test("access that was taken away is not given back", async () => {
     { role: "guest" },
     { role: "viewer" },
   ]);
-  expect(matchAssets(restored, callerFor(restored, ANA), "orders")).toEqual([]);
+  expect(matchAssets(asSeenBy(restored, callerFor(restored, ANA)), "orders")).toEqual([]);
 
   expect(await working(await restore())).toEqual([false, false]);
   const exact = await restore({ replaced: catalog, exact: true });
@@ -87,7 +89,7 @@ test("access that was taken away is not given back", async () => {
 
 test("another catalog's word counts for nothing", async () => {
   const [{ catalog }, other] = [await shop(), await cleanupUnderTest([])];
-  await addTeamMember(catalog, ADMINISTRATOR, { team: "legal", email: ANA });
+  await addTeamMember(asSeenBy(catalog, ADMINISTRATOR), { team: "legal", email: ANA });
   const restore = await backUp(catalog);
   expect(callerFor(await restore({ replaced: other.catalog }), ANA).teams).toEqual(["legal"]);
 });
@@ -117,7 +119,7 @@ test("what was sent since is not sent again, and what was not still is", async (
 
   const blind = await restore();
   expect([nextDue(blind), await callOne(blind), webhook.posts.length]).toEqual([undefined, false, 1]);
-  expect(await retryFailed(blind, ADMINISTRATOR)).toEqual({ queued: 2 });
+  expect(await retryFailed(asSeenBy(blind, ADMINISTRATOR))).toEqual({ queued: 2 });
 });
 
 test("no table is dropped that was spared since", async () => {
@@ -126,9 +128,9 @@ test("no table is dropped that was spared since", async () => {
   await decide("drop", names);
   const restore = await backUp(catalog);
   await decide("keep", "kept", { reason: "Still needed." });
-  await placeHold(catalog, steward, "held", { reason: "Audit" });
-  await editAsset(catalog, steward, "postponed", { deprecation: { date: "2027-01-01" } });
-  const ids = names.map((name) => resolveAsset(catalog, steward, name).id);
+  await placeHold(asSeenBy(catalog, steward), "held", { reason: "Audit" });
+  await editAsset(asSeenBy(catalog, steward), "postponed", { deprecation: { date: "2027-01-01" } });
+  const ids = names.map((name) => resolveAsset(asSeenBy(catalog, steward), name).id);
 
   const restored = await restore({ replaced: catalog, daysLater: 20 });
   expect(ids.map((id) => caseOf(restored, id).state)).toEqual(["drop", "open", "open", "open"]);

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { asSeenBy } from "#catalog/access";
 import { followRestrictions, liftRestriction, restrictDatasets } from "#catalog/administration";
 import { ADMINISTRATOR, GUEST } from "#catalog/model/caller.ts";
 import { describedColumns, updatePropagation } from "#catalog/sensitivity";
@@ -159,7 +160,8 @@ test("a restricted dataset's text and names reach only its teams, and never the 
     return changesAfter(catalog, position, 9).map(({ assetId }) => assetId);
   }
 
-  const restrict = () => restrictDatasets(catalog, ADMINISTRATOR, { pattern: "raw", teams: ["platform"] });
+  const restrict = () =>
+    restrictDatasets(asSeenBy(catalog, ADMINISTRATOR), { pattern: "raw", teams: ["platform"] });
   expect(await announcedBy(restrict)).toContain(idOf("sales"));
   expect(columnOf("sales", "order_id", GUEST)).toEqual({
     path: "order_id",
@@ -169,7 +171,9 @@ test("a restricted dataset's text and names reach only its teams, and never the 
   expect(columnOf("sales", "order_id", callerWith({ teams: ["platform"] })).description).toBe("Order number");
   expect([indexed("sales"), indexed("inside")]).toEqual([undefined, "Order number"]);
 
-  expect(await announcedBy(() => liftRestriction(catalog, ADMINISTRATOR, "raw"))).toContain(idOf("sales"));
+  expect(await announcedBy(() => liftRestriction(asSeenBy(catalog, ADMINISTRATOR), "raw"))).toContain(
+    idOf("sales"),
+  );
   expect(indexed("sales")).toBe("Order number");
 });
 

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { asSeenBy } from "#catalog/access";
 import { openCatalog } from "#catalog/background";
 import { listEdits, undoEdit } from "#catalog/curation";
 import { ADMINISTRATOR, GUEST } from "#catalog/model/caller.ts";
@@ -110,7 +111,7 @@ describe("protected columns", () => {
   test("a dismissal names its author, outlives the table, and can be taken back", async () => {
     const { catalog, columnOf, findings, crawl } = await scene();
     const decide = (decision) =>
-      decideFindings(catalog, steward, {
+      decideFindings(asSeenBy(catalog, steward), {
         kind: "exposed",
         decision,
         columns: [{ asset: "copy", column: "SECRET" }],
@@ -138,9 +139,13 @@ describe("protected columns", () => {
     const { catalog, findings } = await scene(restricted("mart"));
     expect(findings({}, steward)).toMatchObject({ total: 0, open: { exposed: 0 }, items: [] });
     const request = { kind: "exposed", decision: "dismiss" };
-    expect(await decideFindings(catalog, steward, { ...request, matching: {} })).toEqual({ decided: 0 });
+    expect(await decideFindings(asSeenBy(catalog, steward), { ...request, matching: {} })).toEqual({
+      decided: 0,
+    });
     const named = { ...request, columns: [{ asset: "copy", column: "secret" }] };
-    await expect(decideFindings(catalog, steward, named)).rejects.toMatchObject({ code: "not-found" });
+    await expect(decideFindings(asSeenBy(catalog, steward), named)).rejects.toMatchObject({
+      code: "not-found",
+    });
   });
 });
 
@@ -175,7 +180,7 @@ describe("tags and suggestions", () => {
       undefined,
     ]);
 
-    await decideFindings(catalog, steward, {
+    await decideFindings(asSeenBy(catalog, steward), {
       ...PERSONAL,
       decision: "accept",
       columns: [{ asset: "users", column: "email" }],
@@ -186,9 +191,9 @@ describe("tags and suggestions", () => {
     ]);
     expect(namesIn(findings(PERSONAL))).toEqual(["users.phone"]);
 
-    const [entry] = listEdits(catalog, steward, "users").items;
+    const [entry] = listEdits(asSeenBy(catalog, steward), "users").items;
     expect(entry).toMatchObject({ author: steward.id, reason: "Suggested as personal data" });
-    await undoEdit(catalog, steward, entry.id);
+    await undoEdit(asSeenBy(catalog, steward), entry.id);
     expect(findings(PERSONAL).total).toBe(3);
   });
 
@@ -199,12 +204,14 @@ describe("tags and suggestions", () => {
       { category: "phone", count: 1 },
     ]);
     const matching = { filter: "RAW", category: "email" };
-    expect(await decideFindings(catalog, steward, { ...PERSONAL, decision: "dismiss", matching })).toEqual({
+    expect(
+      await decideFindings(asSeenBy(catalog, steward), { ...PERSONAL, decision: "dismiss", matching }),
+    ).toEqual({
       decided: 1,
     });
-    expect(await decideFindings(catalog, steward, { ...PERSONAL, decision: "accept", matching: {} })).toEqual(
-      { decided: 2 },
-    );
+    expect(
+      await decideFindings(asSeenBy(catalog, steward), { ...PERSONAL, decision: "accept", matching: {} }),
+    ).toEqual({ decided: 2 });
     expect(namesIn(findings({ ...PERSONAL, dismissed: "true" }))).toEqual(["users.email"]);
   });
 
@@ -216,7 +223,7 @@ describe("tags and suggestions", () => {
       pageCount: 3,
       items: { length: 100 },
     });
-    await decideFindings(catalog, steward, { ...PERSONAL, decision: "accept", matching: {} });
+    await decideFindings(asSeenBy(catalog, steward), { ...PERSONAL, decision: "accept", matching: {} });
     expect(findings(PERSONAL).total).toBe(0);
   });
 
@@ -224,10 +231,12 @@ describe("tags and suggestions", () => {
     const { catalog, findings } = await warehouseWith(listing);
     const request = { ...PERSONAL, decision: "accept" };
     expect(() => findings({}, callerWith("viewer"))).toThrow("Only stewards");
-    await expect(decideFindings(catalog, callerWith("viewer"), { ...request, matching: {} })).rejects.toThrow(
-      "Only stewards",
+    await expect(
+      decideFindings(asSeenBy(catalog, callerWith("viewer")), { ...request, matching: {} }),
+    ).rejects.toThrow("Only stewards");
+    await expect(decideFindings(asSeenBy(catalog, steward), request)).rejects.toThrow(
+      "either columns or matching",
     );
-    await expect(decideFindings(catalog, steward, request)).rejects.toThrow("either columns or matching");
   });
 });
 

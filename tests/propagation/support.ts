@@ -1,5 +1,5 @@
 import { onTestFinished } from "vitest";
-import { resolveAsset } from "#catalog/access";
+import { asSeenBy, resolveAsset } from "#catalog/access";
 import { editAsset } from "#catalog/curation";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { annotatedColumns, findingsQuery, listFindings, updatePropagation } from "#catalog/sensitivity";
@@ -25,7 +25,7 @@ const refOf = (name) => {
 export async function warehouseWith(records, settings = {}) {
   const catalog = await emptyCatalog(settings);
   onTestFinished(() => closeCatalog(catalog));
-  const idOf = (name) => resolveAsset(catalog, ADMINISTRATOR, name).id;
+  const idOf = (name) => resolveAsset(asSeenBy(catalog, ADMINISTRATOR), name).id;
   const log = { update() {} };
 
   async function crawl(listing) {
@@ -57,10 +57,10 @@ export async function warehouseWith(records, settings = {}) {
     crawl,
     feed,
     edit: (name, path, changes) =>
-      editAsset(catalog, ADMINISTRATOR, name, { columns: [{ path, ...changes }] }),
+      editAsset(asSeenBy(catalog, ADMINISTRATOR), name, { columns: [{ path, ...changes }] }),
     columnOf: (name, path, reader = ADMINISTRATOR) =>
-      annotatedColumns(catalog, reader, idOf(name)).find((found) => found.path === path),
+      annotatedColumns(asSeenBy(catalog, reader), idOf(name)).find((found) => found.path === path),
     findings: (query = {}, caller = ADMINISTRATOR) =>
-      listFindings(catalog, caller, findingsQuery.parse(query)),
+      listFindings(asSeenBy(catalog, caller), findingsQuery.parse(query)),
   };
 }

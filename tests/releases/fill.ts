@@ -1,7 +1,8 @@
 // Uses every feature that stores something, on a small fictional shop. `stored.test.ts` reads it all back.
+
 import { join } from "node:path";
 import { pino } from "pino";
-import { callerFor, createToken, newToken, recordSignIn, sessionsUnder } from "#catalog/access";
+import { asSeenBy, callerFor, createToken, newToken, recordSignIn, sessionsUnder } from "#catalog/access";
 import { addTeamMember, mapServiceAccount, restrictDatasets, updatePerson } from "#catalog/administration";
 import { openCatalog } from "#catalog/background";
 import {
@@ -87,7 +88,7 @@ export async function fillAndBackUp(file) {
   await crawlAll();
   catalog.now = () => NOW;
   const secrets = await grantAccess(catalog);
-  await setFollowing(catalog, callerFor(catalog, BO), ORDERS, true);
+  await setFollowing(asSeenBy(catalog, callerFor(catalog, BO)), ORDERS, true);
   await addDbt(catalog, controls);
   writeExport(join(folder, "export"), warehouseWith(["id", "email", "phone", "total"]));
   await crawlAll();
@@ -98,10 +99,14 @@ export async function fillAndBackUp(file) {
   await onboard(catalog);
   const assertions = [{ assertion: "not_null", column: "id", success: false }];
   const inputs = [named(ORDERS, { inputFacets: { dataQualityAssertions: { assertions } } })];
-  await receiveEvent(catalog, ana, reportReaders, runEvent("FAIL", { job: "check_orders", inputs }));
-  noteSearch(catalog, ana, "unicorns", await search(catalog, ana, { q: "unicorns" }));
+  await receiveEvent(
+    asSeenBy(catalog, ana),
+    reportReaders,
+    runEvent("FAIL", { job: "check_orders", inputs }),
+  );
+  noteSearch(asSeenBy(catalog, ana), "unicorns", await search(asSeenBy(catalog, ana), { q: "unicorns" }));
   // The note is written in the background, and listing waits for it.
-  await listUnansweredSearches(catalog, ana);
+  await listUnansweredSearches(asSeenBy(catalog, ana));
 
   await scheduler.stop();
   closeCatalog(catalog);
@@ -111,21 +116,20 @@ export async function fillAndBackUp(file) {
 
 async function grantAccess(catalog) {
   await recordSignIn(catalog, { email: ANA, name: "Ana Example", groups: ["analysts"] });
-  await updatePerson(catalog, ADMINISTRATOR, ANA, { role: "steward" });
-  await updatePerson(catalog, ADMINISTRATOR, "cy@example.com", { deactivated: true });
-  await addTeamMember(catalog, ADMINISTRATOR, { team: "people", email: BO });
-  await mapServiceAccount(catalog, ADMINISTRATOR, { email: "etl@example.com", team: "people" });
-  await restrictDatasets(catalog, ADMINISTRATOR, { pattern: "hr", teams: ["people"] });
+  await updatePerson(asSeenBy(catalog, ADMINISTRATOR), ANA, { role: "steward" });
+  await updatePerson(asSeenBy(catalog, ADMINISTRATOR), "cy@example.com", { deactivated: true });
+  await addTeamMember(asSeenBy(catalog, ADMINISTRATOR), { team: "people", email: BO });
+  await mapServiceAccount(asSeenBy(catalog, ADMINISTRATOR), { email: "etl@example.com", team: "people" });
+  await restrictDatasets(asSeenBy(catalog, ADMINISTRATOR), { pattern: "hr", teams: ["people"] });
   const { token } = await createToken(
-    catalog,
-    ADMINISTRATOR,
+    asSeenBy(catalog, ADMINISTRATOR),
     newToken.parse({ name: "ci", role: "steward" }),
   );
   return { token, session: await sessionsUnder(catalog, "provider").start(ANA, DAY) };
 }
 
 async function addDbt(catalog, controls) {
-  await addSource(catalog, ADMINISTRATOR, controls, {
+  await addSource(asSeenBy(catalog, ADMINISTRATOR), controls, {
     name: "analytics",
     type: "dbt",
     schedule: "0 3 * * *",
@@ -137,35 +141,37 @@ async function addDbt(catalog, controls) {
 }
 
 async function curate(catalog, ana) {
-  await editAsset(catalog, ana, ORDERS, { description: "First words" });
-  await editAsset(catalog, ana, ORDERS, {
+  await editAsset(asSeenBy(catalog, ana), ORDERS, { description: "First words" });
+  await editAsset(asSeenBy(catalog, ana), ORDERS, {
     description: 'Every "purchase", naïvely.\n注文',
     owners: [ANA, "people"],
     tags: ["core"],
     certified: true,
     columns: [{ path: "id", description: "Receipt number" }],
   });
-  await editAsset(catalog, ana, "events_2025", {
+  await editAsset(asSeenBy(catalog, ana), "events_2025", {
     deprecation: { note: "Moving", replacement: ORDERS, date: "2027-01-31" },
   });
-  await suggestEdit(catalog, callerFor(catalog, BO), ORDERS, { tags: ["money"], note: "Finance asks." });
-  const term = await addTerm(catalog, ana, {
+  await suggestEdit(asSeenBy(catalog, callerFor(catalog, BO)), ORDERS, {
+    tags: ["money"],
+    note: "Finance asks.",
+  });
+  const term = await addTerm(asSeenBy(catalog, ana), {
     name: "Revenue",
     definition: "Money.",
     synonyms: ["Takings"],
     links: [ORDERS],
   });
-  await editTerm(catalog, ana, term.id, { definition: "Money in, less refunds." });
-  await announce(catalog, ana, { title: "Stocktaking on Friday" });
-  await decideFindings(catalog, ana, {
+  await editTerm(asSeenBy(catalog, ana), term.id, { definition: "Money in, less refunds." });
+  await announce(asSeenBy(catalog, ana), { title: "Stocktaking on Friday" });
+  await decideFindings(asSeenBy(catalog, ana), {
     kind: "personal",
     decision: "dismiss",
     columns: [{ asset: ORDERS, column: "phone" }],
   });
   await waiveFinding(
-    catalog,
-    ana,
-    listFindings(catalog, ana, { waived: false }).items[0].key,
+    asSeenBy(catalog, ana),
+    listFindings(asSeenBy(catalog, ana), { waived: false }).items[0].key,
     "Agreed for now",
   );
 }
@@ -177,31 +183,29 @@ async function writeDescriptionBack(catalog, ana) {
   const writers = new Map([
     ["warehouse", { objection: () => undefined, connect: async () => ({ write, close() {} }) }],
   ]);
-  const { items } = await previewWriteBack(catalog, ana, writers, { name: ORDERS, limit: 1 });
-  await writeBack(catalog, ana, writers, items);
+  const { items } = await previewWriteBack(asSeenBy(catalog, ana), writers, { name: ORDERS, limit: 1 });
+  await writeBack(asSeenBy(catalog, ana), writers, items);
 }
 
 async function review(catalog, ana) {
-  await placeHold(catalog, ana, "receipts", { reason: "Audit" });
+  await placeHold(asSeenBy(catalog, ana), "receipts", { reason: "Audit" });
   const { id: sessionId } = await createSession(
-    catalog,
-    ana,
+    asSeenBy(catalog, ana),
     sessionInput.parse({ title: "Spring cleaning" }),
   );
-  const { agenda } = readSession(catalog, ana, sessionId);
+  const { agenda } = readSession(asSeenBy(catalog, ana), sessionId);
   for (const [table, decision, reason] of [
     ["tmp_copy", "drop", "A leftover"],
     ["ledger", "keep", "Read at the year's end"],
   ]) {
     const { name, revision } = agenda.find((item) => item.name.endsWith(table));
     await decide(
-      catalog,
-      ana,
+      asSeenBy(catalog, ana),
       decisionInput.parse({ decision, reason, sessionId, assets: [{ name, revision }] }),
     );
   }
-  await finishSession(catalog, ana, sessionId);
-  await planScripts(catalog, ADMINISTRATOR, pendingRemovals(catalog, ADMINISTRATOR));
+  await finishSession(asSeenBy(catalog, ana), sessionId);
+  await planScripts(asSeenBy(catalog, ADMINISTRATOR), pendingRemovals(asSeenBy(catalog, ADMINISTRATOR)));
 }
 
 async function onboard(catalog) {
@@ -214,14 +218,14 @@ async function onboard(catalog) {
   };
   await storeListing(catalog, [{ type: "dataset", ref: place, facts: {} }, carts], { source: "app" });
   const source = "app.public.carts";
-  const { content } = draftDefinition(catalog, ADMINISTRATOR, source);
+  const { content } = draftDefinition(asSeenBy(catalog, ADMINISTRATOR), source);
   const first = { ...content, source, owner: "sales", destination: "acme.staging.stg_carts" };
-  await addDefinition(catalog, ADMINISTRATOR, definitionInput.parse(first));
+  await addDefinition(asSeenBy(catalog, ADMINISTRATOR), definitionInput.parse(first));
   const second = {
-    ...draftVersion(catalog, ADMINISTRATOR, 1).content,
+    ...draftVersion(asSeenBy(catalog, ADMINISTRATOR), 1).content,
     owner: "people",
     seen: 1,
     note: "Handed over",
   };
-  await addVersion(catalog, ADMINISTRATOR, 1, versionInput.parse(second));
+  await addVersion(asSeenBy(catalog, ADMINISTRATOR), 1, versionInput.parse(second));
 }

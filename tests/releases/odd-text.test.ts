@@ -1,7 +1,9 @@
 // What 0.1.0 could store and its fixture lacks, written as 0.1.0 wrote it.
+
 import { join } from "node:path";
 import Sqlite from "better-sqlite3";
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { asSeenBy } from "#catalog/access";
 import { openCatalog } from "#catalog/background";
 import { listEdits } from "#catalog/curation";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
@@ -80,7 +82,7 @@ test("edits and decisions stay on their columns, and twins that shared an edit c
   const { catalog, show, edit } = upgraded;
   const descriptions = () => show("carts").columns.map(({ description }) => description);
   expect(descriptions()).toEqual(["Of total", "Of total", "Of Note ", "Of Über", "Of Renamed", null]);
-  expect(listEdits(catalog, ADMINISTRATOR, "carts").items[0]).toMatchObject({
+  expect(listEdits(asSeenBy(catalog, ADMINISTRATOR), "carts").items[0]).toMatchObject({
     column: "Gone",
     canUndo: true,
   });
@@ -89,15 +91,15 @@ test("edits and decisions stay on their columns, and twins that shared an edit c
 
   await updatePropagation(catalog);
   const query = findingsQuery.parse({ kind: "personal", dismissed: "true", filter: "carts" });
-  expect(listFindings(catalog, ADMINISTRATOR, query).items).toMatchObject([{ column: "Email" }]);
+  expect(listFindings(asSeenBy(catalog, ADMINISTRATOR), query).items).toMatchObject([{ column: "Email" }]);
 });
 
 test("halves of characters are mended, so that their assets open and their owners can hand over", async () => {
   const { catalog, show, ownersOf } = upgraded;
   expect([ownersOf("ledger"), ownersOf("receipts�")]).toEqual([["ana�"], ["zed�"]]);
   expect(show("ledger").description).toBe("A path: C:\\ud83d 😀");
-  expect(illFormedPath(listEdits(catalog, ADMINISTRATOR, "ledger"))).toBeUndefined();
-  expect(await handOver(catalog, ADMINISTRATOR, "zed�", ["people"])).toEqual({ handedOver: 1 });
-  const owner = await readOwner(catalog, ADMINISTRATOR, ownersOf("ledger")[0]);
+  expect(illFormedPath(listEdits(asSeenBy(catalog, ADMINISTRATOR), "ledger"))).toBeUndefined();
+  expect(await handOver(asSeenBy(catalog, ADMINISTRATOR), "zed�", ["people"])).toEqual({ handedOver: 1 });
+  const owner = await readOwner(asSeenBy(catalog, ADMINISTRATOR), ownersOf("ledger")[0]);
   expect(owner.assets).toMatchObject({ total: 1, items: [{ name: "acme.shop.ledger" }] });
 });

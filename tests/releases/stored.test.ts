@@ -1,8 +1,16 @@
 // Every release must open what each earlier one stored. If this fails, write a migration: never store a release again.
+
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
-import { callerFor, callerOfToken, listAccessChanges, matchAssets, sessionsUnder } from "#catalog/access";
+import {
+  asSeenBy,
+  callerFor,
+  callerOfToken,
+  listAccessChanges,
+  matchAssets,
+  sessionsUnder,
+} from "#catalog/access";
 import { listTeamsInFull } from "#catalog/administration";
 import { openCatalog } from "#catalog/background";
 import { caseOf, listAnswered, openCase, readSession, standingOf, undoDecision } from "#catalog/cleanup";
@@ -43,7 +51,7 @@ const mentions = (value, ...words) => {
 describe.for(["this checkout", ...Object.keys(releases)])("the catalog stored by %s", (release) => {
   let catalog;
   let secrets;
-  const admin = (read, ...args) => read(catalog, ADMINISTRATOR, ...args);
+  const admin = (read, ...args) => read(asSeenBy(catalog, ADMINISTRATOR), ...args);
   const show = (name) => admin(describeAssetInFull, name);
 
   beforeAll(async () => {
@@ -126,13 +134,15 @@ describe.for(["this checkout", ...Object.keys(releases)])("the catalog stored by
       { role: "viewer", teams: ["people"] },
       { role: "guest" },
     ]);
-    expect([ana, bo].map((caller) => matchAssets(catalog, caller, "salaries").length)).toEqual([0, 1]);
+    expect([ana, bo].map((caller) => matchAssets(asSeenBy(catalog, caller), "salaries").length)).toEqual([
+      0, 1,
+    ]);
     expect(await callerOfToken(catalog, secrets.token)).toMatchObject({ id: "token:ci", role: "steward" });
     expect(sessionsUnder(catalog, "provider").find(secrets.session).holder).toBe(ANA);
     mentions(admin(listTeamsInFull, {}), "etl@example.com");
     mentions(admin(listAccessChanges, { limit: 50 }), "Created the token");
-    mentions(listFollowed(catalog, bo), ORDERS);
-    mentions(readInbox(catalog, bo, { limit: 9 }), `The columns of ${ORDERS} changed`);
+    mentions(listFollowed(asSeenBy(catalog, bo)), ORDERS);
+    mentions(readInbox(asSeenBy(catalog, bo), { limit: 9 }), `The columns of ${ORDERS} changed`);
   });
 
   test("has its added source with its upload, and its definitions", () => {
@@ -196,11 +206,13 @@ test("a review that 0.1.0 left open says what became of its drops, and can still
   onTestFinished(() => closeCatalog(catalog));
   catalog.now = () => NOW;
   const statusOf = (id) =>
-    readSession(catalog, ADMINISTRATOR, 1).agenda.find((it) => it.assetId === id).status;
+    readSession(asSeenBy(catalog, ADMINISTRATOR), 1).agenda.find((it) => it.assetId === id).status;
   expect([dropped, kept].map(statusOf)).toEqual(["called-off", "keep"]);
-  await undoDecision(catalog, ADMINISTRATOR, 2);
+  await undoDecision(asSeenBy(catalog, ADMINISTRATOR), 2);
   expect([dropped, kept].map(statusOf)).toEqual(["drop", "undecided"]);
-  expect(listAnswered(catalog, callerFor(catalog, BO))).toMatchObject([{ asset: { shortName: "receipts" } }]);
+  expect(listAnswered(asSeenBy(catalog, callerFor(catalog, BO)))).toMatchObject([
+    { asset: { shortName: "receipts" } },
+  ]);
 });
 
 test("a migration that was released is never changed", () => {

@@ -1,3 +1,4 @@
+import { asSeenBy } from "#catalog/access";
 import { editAsset } from "#catalog/curation";
 import { addTerm } from "#catalog/glossary";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
@@ -43,13 +44,13 @@ const COMPANY = [
 export async function searchableCompany(search) {
   const access = { restricted: [{ datasets: ["hr"], teams: ["people"] }] };
   const company = await searchable(COMPANY, { access, search });
-  const edit = (name, changes) => editAsset(company.catalog, ADMINISTRATOR, name, changes);
+  const edit = (name, changes) => editAsset(asSeenBy(company.catalog, ADMINISTRATOR), name, changes);
   await edit("orders_by_country", { certified: true, owners: ["ana@example.com"], tags: ["finance"] });
   await edit("customers", { owners: ["ana@example.com", "Customer care"], tags: ["pii", 'so "called"'] });
   await edit("salaries", { owners: ["bo@example.com"], tags: ["secret"] });
   await edit("refund_a", { deprecation: { note: "Gone soon" } });
   await edit("refund_c", { certified: true });
-  await addTerm(company.catalog, ADMINISTRATOR, {
+  await addTerm(asSeenBy(company.catalog, ADMINISTRATOR), {
     name: "Monthly active users",
     definition: "People seen in a month.",
     synonyms: ["MAU"],

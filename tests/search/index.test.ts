@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { asSeenBy } from "#catalog/access";
 import { openCatalog } from "#catalog/background";
 import { editAsset } from "#catalog/curation";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
@@ -53,7 +54,7 @@ describe("the embedded index", () => {
           );
           for (const q of queries) {
             fresh.state.clear();
-            expect(await ask(q)).toEqual(await search(fresh, ADMINISTRATOR, { q }));
+            expect(await ask(q)).toEqual(await search(asSeenBy(fresh, ADMINISTRATOR), { q }));
           }
         }
       }),
@@ -107,7 +108,8 @@ describe("the embedded index", () => {
       select("shop.sales_west", { user_email: `p${at}@example.com` }),
     );
     await crawlLog(jobs, { tables });
-    const find = async (sort) => shortNames(await search(catalog, ADMINISTRATOR, { q: "sales", sort }));
+    const find = async (sort) =>
+      shortNames(await search(asSeenBy(catalog, ADMINISTRATOR), { q: "sales", sort }));
     expect(await find("relevance")).toEqual(["shop.sales", "shop.sales_west", "shop.sales_east"]);
     expect((await find("popular"))[0]).toBe("shop.sales_west");
   });
@@ -117,7 +119,9 @@ describe("the embedded index", () => {
     onTestFinished(await awaitTurnToCrawl(catalog, {}));
     keepUp(catalog);
     await storeListing(catalog, [orders, ...many]);
-    await editAsset(catalog, ADMINISTRATOR, "orders", { description: "Baskets that were paid for" });
+    await editAsset(asSeenBy(catalog, ADMINISTRATOR), "orders", {
+      description: "Baskets that were paid for",
+    });
     expect(await find("baskets")).toEqual(["shop.orders"]);
     expect(await find('"filler n0"')).toEqual([]);
   });
@@ -204,7 +208,7 @@ describe.skipIf(!canInstallServers)("the copy in Meilisearch", () => {
   test("gets edits, which are found before they reach it", async () => {
     const { catalog, ask, find } = await withMeilisearch();
     keepUp(catalog);
-    await editAsset(catalog, ADMINISTRATOR, "orders", { description: "Baskets" });
+    await editAsset(asSeenBy(catalog, ADMINISTRATOR), "orders", { description: "Baskets" });
     expect(await find("baskets")).toEqual(["shop.orders"]);
     await servedAgain(ask);
     expect(await find("baskets")).toEqual(["shop.orders"]);

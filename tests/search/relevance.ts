@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { asSeenBy } from "#catalog/access";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { search } from "#catalog/search";
 import { testData } from "#tests/support/test-data.ts";
@@ -27,7 +28,10 @@ export function readQuestions() {
 export async function rankQuestions(catalog, questions) {
   const ranked = [];
   for (const each of questions) {
-    const { results, engine } = await search(catalog, ADMINISTRATOR, { q: each.question, limit: 10 });
+    const { results, engine } = await search(asSeenBy(catalog, ADMINISTRATOR), {
+      q: each.question,
+      limit: 10,
+    });
     const rank =
       results.findIndex(({ name }) => each.accepted.has(familyOf(name))) + 1 || Number.POSITIVE_INFINITY;
     ranked.push({ ...each, rank, engine });

@@ -1,4 +1,5 @@
 import { onTestFinished } from "vitest";
+import { asSeenBy } from "#catalog/access";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { search, updateSearchIndex } from "#catalog/search";
 import { closeCatalog } from "#catalog/store";
@@ -10,7 +11,8 @@ export const markedIn = ({ text, marks }) => marks.map((span) => text.slice(...s
 /** A catalog of these records, indexed. `crawl` stores another listing and indexes that. */
 export async function searchable(records, settings = {}) {
   const catalog = await emptyCatalog(settings);
-  const ask = (q, { caller = ADMINISTRATOR, ...input } = {}) => search(catalog, caller, { q, ...input });
+  const ask = (q, { caller = ADMINISTRATOR, ...input } = {}) =>
+    search(asSeenBy(catalog, caller), { q, ...input });
   async function crawl(listing) {
     await storeListing(catalog, listing, { confirmedMissing: 1e9 });
     return updateSearchIndex(catalog);

@@ -1,4 +1,5 @@
 import { beforeEach, expect, test } from "vitest";
+import { asSeenBy } from "#catalog/access";
 import { GUEST } from "#catalog/model/caller.ts";
 import { dismissUnansweredSearch, listUnansweredSearches, noteSearch } from "#catalog/search";
 import { closeCatalog } from "#catalog/store";
@@ -12,14 +13,14 @@ const [ana, bo] = ["ana", "bo"].map((name) => callerWith({ email: `${name}@examp
 
 let catalog;
 let type;
-const listed = () => listUnansweredSearches(catalog, steward);
+const listed = () => listUnansweredSearches(asSeenBy(catalog, steward));
 
 beforeEach(async () => {
   const made = await searchable([table("acme.shop.orders")]);
   catalog = made.catalog;
   catalog.now = () => Date.UTC(2026, 0, 31, 13, 45);
   type = async (caller, ...queries) => {
-    for (const query of queries) noteSearch(catalog, caller, query, await made.ask(query));
+    for (const query of queries) noteSearch(asSeenBy(catalog, caller), query, await made.ask(query));
   };
   return () => closeCatalog(catalog);
 });
@@ -41,15 +42,15 @@ test("keeps only the whole of a query that was typed and deleted letter by lette
 test("forgets a search when it is dismissed or old", async () => {
   await type(ana, "churn", "weather");
   await listed();
-  await dismissUnansweredSearch(catalog, steward, "churn");
+  await dismissUnansweredSearch(asSeenBy(catalog, steward), "churn");
   expect(await listed()).toMatchObject([{ query: "weather" }]);
   catalog.now = () => Date.UTC(2026, 0, 31) + 91 * DAY;
   expect(await listed()).toEqual([]);
 });
 
 test("is for stewards", async () => {
-  await expect(listUnansweredSearches(catalog, ana)).rejects.toMatchObject({ code: "forbidden" });
-  await expect(dismissUnansweredSearch(catalog, GUEST, "churn")).rejects.toMatchObject({
+  await expect(listUnansweredSearches(asSeenBy(catalog, ana))).rejects.toMatchObject({ code: "forbidden" });
+  await expect(dismissUnansweredSearch(asSeenBy(catalog, GUEST), "churn")).rejects.toMatchObject({
     code: "unauthenticated",
   });
 });

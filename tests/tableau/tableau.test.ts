@@ -1,4 +1,5 @@
 import { expect, onTestFinished, test } from "vitest";
+import { asSeenBy } from "#catalog/access";
 import { pendingRemovals } from "#catalog/cleanup";
 import { readEvidence } from "#catalog/cleanup/evidence.ts";
 import { describeDeclarations } from "#catalog/declared";
@@ -87,7 +88,7 @@ test("workbooks, data sources and custom SQL end the lineage", async () => {
     "acme.shop.refunds",
   ]);
   expect(parentsOf("Close v1 2 (9)")).toEqual(["acme.shop.orders"]);
-  expect(describeDeclarations(catalog, ADMINISTRATOR, "Close v1 2").nodes[0].code.raw).toBe(query);
+  expect(describeDeclarations(asSeenBy(catalog, ADMINISTRATOR), "Close v1 2").nodes[0].code.raw).toBe(query);
   expect(await (await configured(source).open()).diagnose()).toMatchObject([
     { message: "The token sees 2 workbooks." },
   ]);
@@ -98,7 +99,7 @@ test("a workbook is found by the name of a sheet", async () => {
   const workbooksConnection = [workbook(1, { sheets: [{ name: "Churn by cohort" }] }), workbook(2)];
   const { catalog, crawl } = await site({ workbooksConnection });
   await crawl();
-  expect((await search(catalog, ADMINISTRATOR, { q: "cohort churn" })).results).toMatchObject([
+  expect((await search(asSeenBy(catalog, ADMINISTRATOR), { q: "cohort churn" })).results).toMatchObject([
     { shortName: "Report 1", why: { others: [{ field: "sheet", value: { text: "Churn by cohort" } }] } },
   ]);
 });
@@ -180,7 +181,7 @@ test("no table is dropped until Tableau has named all that its dashboards stand 
   });
   await decide("drop", ["orders", "idle"]);
   const ready = () =>
-    pendingRemovals(catalog, ADMINISTRATOR, { acceptsUnseenReaders: true })
+    pendingRemovals(asSeenBy(catalog, ADMINISTRATOR), { acceptsUnseenReaders: true })
       .filter(({ blockers }) => blockers.length === 0)
       .map(({ asset }) => asset.shortName);
   const settings = { url: tableau.url, site: "acme", ...TOKEN };
@@ -190,7 +191,9 @@ test("no table is dropped until Tableau has named all that its dashboards stand 
 
   await crawl();
   expect(ready()).toEqual([]);
-  expect(readEvidence(catalog, ADMINISTRATOR, "idle").blindSpots.join()).toContain("dashboards of bi");
+  expect(readEvidence(asSeenBy(catalog, ADMINISTRATOR), "idle").blindSpots.join()).toContain(
+    "dashboards of bi",
+  );
   tableau.content = { workbooksConnection: [workbook(1)] };
   await crawl();
   expect(ready()).toEqual(["idle"]);
@@ -202,7 +205,7 @@ test("a Tableau source that was never read holds back every drop", async () => {
   const { catalog, decide } = await cleanupUnderTest([old("idle")]);
   await decide("drop", "idle");
   catalog.db.insert(addedSources).values({ name: "bi", type: "tableau", settings: {} }).run();
-  expect(pendingRemovals(catalog, ADMINISTRATOR)[0].blockers.join()).toContain("Tableau source bi");
+  expect(pendingRemovals(asSeenBy(catalog, ADMINISTRATOR))[0].blockers.join()).toContain("Tableau source bi");
 });
 
 test("a hidden file or table outside BigQuery is pointed out, and holds nothing back", async () => {

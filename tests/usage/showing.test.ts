@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { asSeenBy } from "#catalog/access";
 import { editAsset } from "#catalog/curation";
 import { recentUsage } from "#catalog/inventory";
 import { ADMINISTRATOR, GUEST } from "#catalog/model/caller.ts";
@@ -26,7 +27,7 @@ async function crawled(jobs, options = {}, settings = {}) {
   const usage = await usageUnderTest(settings);
   await usage.crawlLog(jobs, options);
   const tab = (name, caller = ADMINISTRATOR, days = 90) =>
-    readAssetUsage(usage.catalog, caller, name, { days });
+    readAssetUsage(asSeenBy(usage.catalog, caller), name, { days });
   return { ...usage, tab };
 }
 
@@ -101,11 +102,11 @@ describe("an asset's usage", () => {
 
   test("names people only to owners and stewards, unless the setting says everyone", async () => {
     const { tab, catalog, idOf } = await crawled(jobs, {}, { teams: [{ name: "sales" }] });
-    await editAsset(catalog, ADMINISTRATOR, "shop.orders", { owners: ["sales"] });
+    await editAsset(asSeenBy(catalog, ADMINISTRATOR), "shop.orders", { owners: ["sales"] });
     const namesPeople = (caller) => JSON.stringify(tab("shop.orders", caller)).includes("@example.com");
     const callers = [GUEST, callerWith("viewer"), callerWith({ teams: ["sales"] }), callerWith("steward")];
     expect(callers.map(namesPeople)).toEqual([false, false, true, true]);
-    expect([...recentReaders(catalog, GUEST, [idOf("shop.orders")]).values()]).toEqual([
+    expect([...recentReaders(asSeenBy(catalog, GUEST), [idOf("shop.orders")]).values()]).toEqual([
       { count: 2, names: null },
     ]);
 
@@ -136,7 +137,7 @@ describe("an asset's usage", () => {
     );
     const steward = callerWith("steward");
     const seen = tab("shop.orders", steward);
-    expect(JSON.stringify([seen, mostUsedAssets(catalog, steward, { limit: 10 })])).not.toMatch(
+    expect(JSON.stringify([seen, mostUsedAssets(asSeenBy(catalog, steward), { limit: 10 })])).not.toMatch(
       /\bhr\b|salaries|wage|uncrawled/,
     );
     expect(seen).toMatchObject({ reads: 6, queries: [{ sql: "SELECT id FROM shop.orders" }] });
@@ -164,7 +165,7 @@ describe("for other features", () => {
       { reads: 4, readers: 2 },
       { reads: 0, readers: 0 },
     ]);
-    expect(mostUsedAssets(catalog, GUEST, { limit: 5 }).map(({ shortName }) => shortName)).toEqual([
+    expect(mostUsedAssets(asSeenBy(catalog, GUEST), { limit: 5 }).map(({ shortName }) => shortName)).toEqual([
       "customers",
       "orders",
     ]);

@@ -1,3 +1,4 @@
+import { asSeenBy } from "#catalog/access";
 import { editAsset } from "#catalog/curation";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { previewWriteBack, writeBack } from "#catalog/write-back";
@@ -19,14 +20,14 @@ export async function writeBackTo(source) {
   const recrawl = () => helios.crawl(source, { fullSweep: true });
   await recrawl();
   const preview = async (query = {}) =>
-    (await previewWriteBack(catalog, ADMINISTRATOR, writers, { limit: 100, ...query })).items;
+    (await previewWriteBack(asSeenBy(catalog, ADMINISTRATOR), writers, { limit: 100, ...query })).items;
   return {
     ...helios,
     writers,
     recrawl,
     preview,
-    edit: (name, changes) => editAsset(catalog, ADMINISTRATOR, name, changes),
+    edit: (name, changes) => editAsset(asSeenBy(catalog, ADMINISTRATOR), name, changes),
     apply: async (approved = undefined) =>
-      writeBack(catalog, ADMINISTRATOR, writers, approved ?? (await preview())),
+      writeBack(asSeenBy(catalog, ADMINISTRATOR), writers, approved ?? (await preview())),
   };
 }

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { asSeenBy } from "#catalog/access";
 import { restrictDatasets } from "#catalog/administration";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { listWrites, previewWriteBack, writeBack } from "#catalog/write-back";
@@ -89,7 +90,7 @@ test("a preview calls nothing, and a write changes the descriptions and nothing 
   expect(fake.callsTo("datasets.patch")[0].body).toEqual({ description: "The shop" });
 
   expect(await preview()).toEqual([]);
-  expect(listWrites(catalog, ADMINISTRATOR, { limit: 9 }).items).toContainEqual(
+  expect(listWrites(asSeenBy(catalog, ADMINISTRATOR), { limit: 9 }).items).toContainEqual(
     expect.objectContaining({
       target: ORDERS,
       column: "id",
@@ -240,27 +241,33 @@ test("it is for stewards, page by page, within what they may see", async () => {
   const more = ["acme.hr.pay", "acme.shop.stock"].map((name) => tableResource(name));
   const { catalog, writers, edit, preview, apply } = await scene({ more });
   const [steward, viewer] = [callerWith("steward"), callerWith("viewer")];
-  await restrictDatasets(catalog, ADMINISTRATOR, { pattern: "hr", teams: [] });
+  await restrictDatasets(asSeenBy(catalog, ADMINISTRATOR), { pattern: "hr", teams: [] });
   for (const name of ["pay", "orders", "stock"]) await edit(name, { description: "New" });
 
-  const first = await previewWriteBack(catalog, steward, writers, { limit: 1 });
-  const second = await previewWriteBack(catalog, steward, writers, { limit: 1, cursor: Number(first.next) });
+  const first = await previewWriteBack(asSeenBy(catalog, steward), writers, { limit: 1 });
+  const second = await previewWriteBack(asSeenBy(catalog, steward), writers, {
+    limit: 1,
+    cursor: Number(first.next),
+  });
   expect([...first.items, ...second.items].map(({ shortName }) => shortName).sort()).toEqual([
     "orders",
     "stock",
   ]);
   expect(second.next).toBeNull();
 
-  await expect(previewWriteBack(catalog, viewer, writers, { limit: 1 })).rejects.toThrow("Only stewards");
-  await expect(writeBack(catalog, viewer, writers, first.items)).rejects.toThrow("Only stewards");
-  await expect(writeBack(catalog, steward, writers, await preview({ name: "pay" }))).rejects.toMatchObject({
+  await expect(previewWriteBack(asSeenBy(catalog, viewer), writers, { limit: 1 })).rejects.toThrow(
+    "Only stewards",
+  );
+  await expect(writeBack(asSeenBy(catalog, viewer), writers, first.items)).rejects.toThrow("Only stewards");
+  await expect(
+    writeBack(asSeenBy(catalog, steward), writers, await preview({ name: "pay" })),
+  ).rejects.toMatchObject({
     code: "not-found",
   });
   await apply();
-  expect(listWrites(catalog, steward, { limit: 9 }).items.map(({ asset }) => asset.dataset)).toEqual([
-    "shop",
-    "shop",
-  ]);
+  expect(
+    listWrites(asSeenBy(catalog, steward), { limit: 9 }).items.map(({ asset }) => asset.dataset),
+  ).toEqual(["shop", "shop"]);
 });
 
 test("whatever the schema, a patch differs from it in the chosen description alone", () => {
@@ -296,7 +303,7 @@ test("whatever the schema, a patch differs from it in the chosen description alo
 test("a write is on record even if nothing can be stored after it, and none is made unless it is", async () => {
   const { catalog, edit, preview, apply, fake, stored } = await scene();
   const refuseWrites = (on) => catalog.db.$client.pragma(`query_only = ${on}`);
-  const record = () => listWrites(catalog, ADMINISTRATOR, { limit: 9 }).items;
+  const record = () => listWrites(asSeenBy(catalog, ADMINISTRATOR), { limit: 9 }).items;
   await edit("orders", { columns: [{ path: "id", description: "New" }] });
   const approved = await preview();
 

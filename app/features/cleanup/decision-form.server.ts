@@ -29,6 +29,6 @@ const fields = z.object({
 });
 
 /** Carries out what `DecisionForm` sent. */
-export function decideFromForm({ catalog, caller, form }: FormRequest, sessionId?: number) {
-  return decide(catalog, caller, parseInput(decisionInput, { ...form(fields), sessionId }));
+export function decideFromForm({ catalog, form }: FormRequest, sessionId?: number) {
+  return decide(catalog, parseInput(decisionInput, { ...form(fields), sessionId }));
 }

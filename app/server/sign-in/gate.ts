@@ -3,7 +3,7 @@ import { callerOfToken, isSameSecret, TOKEN_PREFIX } from "#catalog/access";
 import { ADMINISTRATOR, type Caller, GUEST } from "#catalog/model/caller.ts";
 import { HeliosError } from "#catalog/util/errors.ts";
 import { DAY } from "#catalog/util/time.ts";
-import { mustSignIn } from "../context.ts";
+import { actAs, mustSignIn } from "../context.ts";
 import { handler } from "../guards.ts";
 import { refuse } from "../problems.ts";
 import { limitFailures, limitRequests } from "../rates.ts";
@@ -81,7 +81,7 @@ export function entryGate(
   };
 
   const setCaller = handler(async (request, response, next) => {
-    response.locals.context.caller = await identify(request);
+    actAs(response.locals.context, await identify(request));
     next();
   });
 

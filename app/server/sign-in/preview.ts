@@ -4,6 +4,7 @@ import { EMPLOYEE, hasRole, requireRole } from "#catalog/model/caller.ts";
 import { teamName } from "#catalog/model/settings/access.ts";
 import { HeliosError } from "#catalog/util/errors.ts";
 import { parseInput } from "#catalog/util/validation.ts";
+import { actAs } from "../context.ts";
 import { isSafeMethod } from "../guards.ts";
 import { refuse } from "../problems.ts";
 import type { Site } from "../site.ts";
@@ -21,7 +22,7 @@ export function previewRoutes(site: Site): Router {
     const { context } = response.locals;
     const team = site.cookie(request, PREVIEW_COOKIE);
     if (!team || !hasRole(context.caller, "admin")) return next();
-    context.caller = { ...EMPLOYEE, teams: team === NO_TEAM ? [] : [team] };
+    actAs(context, { ...EMPLOYEE, teams: team === NO_TEAM ? [] : [team] });
     context.isPreview = true;
     if (isSafeMethod(request)) return next();
     refuse(

@@ -1,5 +1,5 @@
 import { and, eq, lte, ne, not, or, type SQL } from "drizzle-orm";
-import { describeTeam, hashOf } from "#catalog/access";
+import { asSeenBy, describeTeam, hashOf } from "#catalog/access";
 import {
   censorFor,
   maySeeAll,
@@ -58,14 +58,14 @@ export async function attempt(catalog: Catalog, delivery: Delivery, transport: T
     write(db, () => db.update(outbox).set(outcome).where(eq(outbox.id, id)).run());
 
   const reader = readerOf(catalog, route, recipient);
-  const isAllowed = maySeeAll(catalog, reader, datasetIds);
+  const isAllowed = maySeeAll(asSeenBy(catalog, reader), datasetIds);
   const obstacle = isAllowed ? obstacleTo(catalog, route, recipient) : withheldFrom(route);
   if (obstacle || !transport) return void (await settle({ status: "unreachable", problem: obstacle }));
 
   const failure = await transport.send({
     id: hashOf(`${delivery.at} ${key} ${route} ${recipient}`),
     address: (route === "team" && describeTeam(catalog, recipient).email) || recipient,
-    message: censorFor(catalog, reader)(delivery.message as StoredMessage),
+    message: censorFor(asSeenBy(catalog, reader))(delivery.message as StoredMessage),
   });
   const now = catalog.now();
   await settle({ ...outcomeOf(delivery.attempts + 1, failure, now), sentAt: failure ? null : now });

@@ -1,7 +1,8 @@
-import { type Caller, requireRole } from "#catalog/model/caller.ts";
+import type { VisibleCatalog } from "#catalog/access";
+import { requireRole } from "#catalog/model/caller.ts";
 import { type DatasetRef, fullName } from "#catalog/model/names.ts";
 import { holdsRows, type Remover, snapshotRefFor } from "#catalog/model/removal.ts";
-import { type Catalog, commitEdits, withoutOwnModification } from "#catalog/store";
+import { type Catalog, commitEdits, wholeOf, withoutOwnModification } from "#catalog/store";
 import { HeliosError, messageOf } from "#catalog/util/errors.ts";
 import { HOUR } from "#catalog/util/time.ts";
 import { write } from "#db/write.ts";
@@ -17,13 +18,12 @@ import { type PhysicalTable, presentTables } from "./tables.ts";
 
 /** Removes what is ready, in the given order. One that fails holds back only what it depends on. */
 export function applyRemovals(
-  catalog: Catalog,
-  caller: Caller,
+  catalog: VisibleCatalog,
   ready: PendingRemoval[],
   removers: Removers,
   onOutcome?: (outcome: Outcome) => void,
 ): Promise<Outcome[]> {
-  requireRole(caller, "admin", "remove tables");
+  requireRole(catalog.caller, "admin", "remove tables");
   return withRemovalLock(catalog, async () => {
     const authorizersOf = authorizersFinder(catalog);
     const failed = new Set<number>();
@@ -33,7 +33,7 @@ export function applyRemovals(
       try {
         if (removal.dependants.some((id) => failed.has(id)))
           throw new HeliosError("conflict", "Something that depends on it could not be removed.");
-        await remove(catalog, caller, removal, removers, authorizersOf(removal.asset));
+        await remove(catalog, removal, removers, authorizersOf(removal.asset));
       } catch (error) {
         failed.add(removal.asset.id);
         outcome.problem = messageOf(error);
@@ -47,12 +47,12 @@ export function applyRemovals(
 
 /** A family goes whole: no shard is dropped until every one is backed up. */
 async function remove(
-  catalog: Catalog,
-  caller: Caller,
+  visible: VisibleCatalog,
   removal: PendingRemoval,
   removers: Removers,
   authorizers: DatasetRef[],
 ): Promise<void> {
+  const catalog = wholeOf(visible);
   const { asset, decision, seenUntil } = removal;
   // The confirmation and the backups take time, and no read made meanwhile is seen.
   const requireFreshLogs = () => {
@@ -81,7 +81,7 @@ async function remove(
     return { table, remover, backup: await backUp(catalog, remover, table, place) };
   });
   requireFreshLogs();
-  await write(catalog.db, () => logAcceptedBlindSpots(catalog, caller, removal));
+  await write(catalog.db, () => logAcceptedBlindSpots(visible, removal));
   let dropped = 0;
   await forEachTable(backedUp, async ({ table, remover, backup }) => {
     if (!backup) return;
@@ -99,7 +99,7 @@ async function remove(
   });
   await commitEdits(catalog, () => {
     // A crawl may have noticed first.
-    if (caseOf(catalog, asset.id).state !== "removed") markRemoved(catalog, decision, caller.id);
+    if (caseOf(catalog, asset.id).state !== "removed") markRemoved(catalog, decision, visible.caller.id);
   });
 }
 

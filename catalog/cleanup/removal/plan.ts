@@ -1,9 +1,10 @@
+import type { VisibleCatalog } from "#catalog/access";
 import type { Asset } from "#catalog/model/asset.ts";
-import { type Caller, requireRole } from "#catalog/model/caller.ts";
+import { requireRole } from "#catalog/model/caller.ts";
 import type { TableFacts } from "#catalog/model/facts.ts";
 import { type DatasetRef, fullName } from "#catalog/model/names.ts";
 import { holdsRows, type PlannedDrop, snapshotRefFor } from "#catalog/model/removal.ts";
-import { assetsById, type Catalog, crawledColumns, crawledFacts } from "#catalog/store";
+import { assetsById, type Catalog, crawledColumns, crawledFacts, wholeOf } from "#catalog/store";
 import { someOf } from "#catalog/util/format.ts";
 import { write } from "#db/write.ts";
 import { locationOf } from "../evidence.ts";
@@ -44,8 +45,9 @@ function obstacleTo(
 }
 
 /** What scripts can drop and put back. Their snapshots are noted, so that Helios can restore from them too. */
-export async function planScripts(catalog: Catalog, caller: Caller, ready: PendingRemoval[]) {
-  requireRole(caller, "admin", "plan removals");
+export async function planScripts(visible: VisibleCatalog, ready: PendingRemoval[]) {
+  const catalog = wholeOf(visible);
+  requireRole(visible.caller, "admin", "plan removals");
   const drops: PlannedDrop[] = [];
   const leftOut = new Map<number, Outcome>();
   const observe = observer(catalog);
@@ -67,7 +69,7 @@ export async function planScripts(catalog: Catalog, caller: Caller, ready: Pendi
       const expiresAt = backupExpiry(catalog, asset);
       const { projects, needsOrganizationLog } = observe(asset.project, location);
       const observed = { projects, hasOrganizationLog: needsOrganizationLog, until: removal.seenUntil };
-      logAcceptedBlindSpots(catalog, caller, removal);
+      logAcceptedBlindSpots(visible, removal);
       const goFirst = [...assetsById(catalog, dependants).values()].map(({ name }) => name);
       const earlier = new Map(backupsOf(catalog, asset.id).map((backup) => [backup.tableName, backup]));
       for (const table of tables) {

@@ -1,9 +1,8 @@
-import { hiddenDatasets } from "#catalog/access";
+import { hiddenDatasets, type VisibleCatalog } from "#catalog/access";
 import { readProfile } from "#catalog/inventory";
 import type { Asset } from "#catalog/model/asset.ts";
-import type { Caller } from "#catalog/model/caller.ts";
 import { isView } from "#catalog/model/facts.ts";
-import { assetById, type Catalog, crawledFacts, earliestNow } from "#catalog/store";
+import { assetById, type Catalog, crawledFacts, earliestNow, wholeOf } from "#catalog/store";
 import { readerShower } from "#catalog/usage";
 import { groupBy } from "#catalog/util/group-by.ts";
 import { dayOf } from "#catalog/util/time.ts";
@@ -36,10 +35,10 @@ interface Terms {
 }
 
 /** Every decided drop that the caller may see, each after its dependants. */
-export function pendingRemovals(catalog: Catalog, caller: Caller, terms: Terms = {}): PendingRemoval[] {
+export function pendingRemovals(catalog: VisibleCatalog, terms: Terms = {}): PendingRemoval[] {
   const logs = logChecker(catalog, terms.logsReach);
   const exemptions = readExemptions(catalog);
-  const hidden = hiddenDatasets(catalog, caller);
+  const hidden = hiddenDatasets(catalog);
   const pending = new Map<number, PendingRemoval>();
   const ids = casesIn(catalog, "drop").map(({ assetId }) => assetId);
   const dependants = dependantsOf(catalog, ids);
@@ -49,8 +48,8 @@ export function pendingRemovals(catalog: Catalog, caller: Caller, terms: Terms =
     const silent = silentAccounts(catalog, asset).filter(
       (account) => !decision.acknowledged.includes(account),
     );
-    const unacknowledged = visibleAccounts(catalog, caller, silent);
-    const writers = activeWriters(catalog, history, readerShower(catalog, caller, readProfile(catalog, id)));
+    const unacknowledged = visibleAccounts(catalog, silent);
+    const writers = activeWriters(catalog, history, readerShower(catalog, readProfile(catalog, id)));
     const blockers = ownBlockers(catalog, asset, decision, exemptions, writers);
     const { faults, blindSpots, seenUntil } = logs.check(asset);
     blockers.push(...faults, ...(terms.acceptsUnseenReaders ? [] : blindSpots));
@@ -89,13 +88,14 @@ export function pendingRemovals(catalog: Catalog, caller: Caller, terms: Terms =
 }
 
 /** Puts on record what an operator accepted in going ahead. Call inside a transaction, before the drop. */
-export function logAcceptedBlindSpots(
-  catalog: Catalog,
-  caller: Caller,
-  { asset, blindSpots }: PendingRemoval,
-) {
+export function logAcceptedBlindSpots(visible: VisibleCatalog, { asset, blindSpots }: PendingRemoval) {
+  const catalog = wholeOf(visible);
   if (blindSpots.length === 0) return;
-  addToLog(catalog, asset.id, { action: "acknowledge", actor: caller.id, note: blindSpots.join(" ") });
+  addToLog(catalog, asset.id, {
+    action: "acknowledge",
+    actor: visible.caller.id,
+    note: blindSpots.join(" "),
+  });
 }
 
 function ownBlockers(

@@ -1,10 +1,10 @@
-import { resolveAsset } from "#catalog/access";
+import { resolveAsset, type VisibleCatalog } from "#catalog/access";
 import type { Asset } from "#catalog/model/asset.ts";
-import { type Caller, requireRole } from "#catalog/model/caller.ts";
+import { requireRole } from "#catalog/model/caller.ts";
 import { KEEP_DAYS } from "#catalog/model/decisions.ts";
 import { fullName } from "#catalog/model/names.ts";
 import { type Definition, snapshotRefFor } from "#catalog/model/removal.ts";
-import { type Catalog, commitEdits } from "#catalog/store";
+import { type Catalog, commitEdits, wholeOf } from "#catalog/store";
 import { HeliosError, messageOf } from "#catalog/util/errors.ts";
 import { DAY, dayOf } from "#catalog/util/time.ts";
 import { write } from "#db/write.ts";
@@ -33,16 +33,15 @@ interface Restoration extends Outcome {
 
 /** Restores in the reverse of the order of removal, so that a view finds its tables. */
 export function restoreAssets(
-  catalog: Catalog,
-  caller: Caller,
+  catalog: VisibleCatalog,
   names: string[],
   removers: Removers,
   snapshot?: string,
 ): Promise<Restoration[]> {
-  requireRole(caller, "admin", "restore tables");
+  requireRole(catalog.caller, "admin", "restore tables");
   const revisionOf = ({ id }: Asset) => caseOf(catalog, id).revision;
   const assets = names
-    .map((name) => resolveAsset(catalog, caller, name))
+    .map((name) => resolveAsset(catalog, name))
     .sort((a, b) => revisionOf(b) - revisionOf(a));
   return withRemovalLock(catalog, async () => {
     const outcomes: Restoration[] = [];
@@ -50,7 +49,7 @@ export function restoreAssets(
       const otherSnapshots = earlierBackupsOf(catalog, asset.id)
         .map((backup) => snapshotNameOf(asset, backup))
         .filter((name) => name !== snapshot);
-      const result = await restore(catalog, caller, asset, removers, snapshot).then(
+      const result = await restore(catalog, asset, removers, snapshot).then(
         (differences) => ({ differences }),
         (error) => ({ differences: [], problem: messageOf(error) }),
       );
@@ -90,12 +89,13 @@ async function unrecordedBackups(catalog: Catalog, asset: Asset, removers: Remov
 }
 
 async function restore(
-  catalog: Catalog,
-  caller: Caller,
+  visible: VisibleCatalog,
   asset: Asset,
   removers: Removers,
   wanted: string | undefined,
 ): Promise<string[]> {
+  const catalog = wholeOf(visible);
+  const { caller } = visible;
   const recorded = backupsToRestore(catalog, asset, wanted);
   const backups = recorded.length > 0 ? recorded : await unrecordedBackups(catalog, asset, removers);
   const restored = await forEachTable(backups, (backup) => restoreTable(catalog, asset, backup, removers));

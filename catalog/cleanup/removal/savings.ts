@@ -1,7 +1,5 @@
 import { and, eq, gt, inArray, sql } from "drizzle-orm";
-import { shownText, visibleTo } from "#catalog/access";
-import type { Caller } from "#catalog/model/caller.ts";
-import type { Catalog } from "#catalog/store";
+import { shownText, type VisibleCatalog, visibleTo } from "#catalog/access";
 import { firstOf, within } from "#catalog/util/paging.ts";
 import { backups, cleanupCases, verdictTotals } from "#db/schema/cleanup.ts";
 import { assets } from "#db/schema/inventory.ts";
@@ -14,11 +12,11 @@ const ROWS_SHOWN = 500;
  * Drops under way, and the savings of those done. A saving is confirmed once a crawl has found the asset gone.
  * A snapshot is billed for the dropped table's data, so until it expires only the compute is saved.
  */
-export function readRemovals(catalog: Catalog, caller: Caller, range = firstOf(ROWS_SHOWN)) {
+export function readRemovals(catalog: VisibleCatalog, range = firstOf(ROWS_SHOWN)) {
   const now = catalog.now();
-  const pending = pendingRemovals(catalog, caller).map(({ asset, decision, blockers, unacknowledged }) => {
+  const pending = pendingRemovals(catalog).map(({ asset, decision, blockers, unacknowledged }) => {
     const { decidedBy, decidedAt, estimatedSaving } = decision;
-    const reason = shownText(catalog, caller, decision.reason);
+    const reason = shownText(catalog, decision.reason);
     return { asset, decidedBy, decidedAt, reason, estimatedSaving, blockers, unacknowledged };
   });
 
@@ -38,7 +36,7 @@ export function readRemovals(catalog: Catalog, caller: Caller, range = firstOf(R
     })
     .from(cleanupCases)
     .innerJoin(assets, eq(assets.id, cleanupCases.assetId))
-    .where(and(inArray(state, ["removed", "returned"]), visibleTo(catalog, caller)))
+    .where(and(inArray(state, ["removed", "returned"]), visibleTo(catalog)))
     .orderBy(sql`${state} = 'removed'`, sql`${removedAt} desc`)
     .all()
     .map(({ storageCost, ...row }) => {
@@ -63,7 +61,7 @@ export function readRemovals(catalog: Catalog, caller: Caller, range = firstOf(R
       net: confirmed - snapshots,
     },
     /** Projects in which nothing can be dropped, since their audit log was not checked. */
-    unaudited: unauditedProjects(catalog, caller),
+    unaudited: unauditedProjects(catalog),
     pendingCount: pending.length,
     pending: within(pending, range),
     doneCount: done.length,
@@ -71,13 +69,13 @@ export function readRemovals(catalog: Catalog, caller: Caller, range = firstOf(R
   };
 }
 
-function unauditedProjects(catalog: Catalog, caller: Caller): string[] {
+function unauditedProjects(catalog: VisibleCatalog): string[] {
   const { isAudited } = logChecker(catalog);
   return catalog.db
     .selectDistinct({ project: assets.project })
     .from(verdictTotals)
     .innerJoin(assets, eq(assets.id, verdictTotals.datasetId))
-    .where(and(gt(verdictTotals.assetCount, 0), eq(assets.status, "present"), visibleTo(catalog, caller)))
+    .where(and(gt(verdictTotals.assetCount, 0), eq(assets.status, "present"), visibleTo(catalog)))
     .orderBy(assets.project)
     .all()
     .flatMap(({ project }) => (isAudited(project) ? [] : project));

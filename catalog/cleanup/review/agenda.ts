@@ -1,10 +1,9 @@
 // An agenda stores only which assets it lists. What has become of each is read from its case.
 
 import { and, eq, sql } from "drizzle-orm";
-import { shownText, visibleTo } from "#catalog/access";
-import type { Caller } from "#catalog/model/caller.ts";
+import { shownText, type VisibleCatalog, visibleTo } from "#catalog/access";
 import { ACTION_WORDS, type Decision, isDecision, type Status } from "#catalog/model/decisions.ts";
-import { type Catalog, earliestNow } from "#catalog/store";
+import { earliestNow } from "#catalog/store";
 import { inList } from "#db/queries.ts";
 import { agendaItems, cleanupCases } from "#db/schema/cleanup.ts";
 import { assets } from "#db/schema/inventory.ts";
@@ -27,7 +26,7 @@ interface Fate {
   note: string | null;
 }
 
-export function readAgenda(catalog: Catalog, caller: Caller, sessionId: number) {
+export function readAgenda(catalog: VisibleCatalog, sessionId: number) {
   const { db } = catalog;
   const { position, assetId, groupNumber, cost } = agendaItems;
   const items = db
@@ -43,14 +42,14 @@ export function readAgenda(catalog: Catalog, caller: Caller, sessionId: number) 
     })
     .from(agendaItems)
     .innerJoin(assets, eq(assets.id, assetId))
-    .where(and(eq(agendaItems.sessionId, sessionId), visibleTo(catalog, caller)))
+    .where(and(eq(agendaItems.sessionId, sessionId), visibleTo(catalog)))
     .orderBy(position)
     .all();
   const ids = items.map((item) => item.assetId);
   const stored = db.select().from(cleanupCases).where(inList(cleanupCases.assetId, ids)).all();
   const cases = new Map(stored.map((current) => [current.assetId, current]));
   const steps = stepsOf(catalog, cases.keys());
-  const shown = (text: string) => shownText(catalog, caller, text);
+  const shown = (text: string) => shownText(catalog, text);
 
   return items.map(({ isGone, ...item }) => {
     const current = cases.get(item.assetId) ?? openCase(item.assetId);

@@ -1,12 +1,12 @@
 import { z } from "zod";
-import { resolveAsset } from "#catalog/access";
+import { resolveAsset, type VisibleCatalog } from "#catalog/access";
 import { readProfile } from "#catalog/inventory";
 import type { Asset } from "#catalog/model/asset.ts";
-import { type Caller, requireRole } from "#catalog/model/caller.ts";
+import { requireRole } from "#catalog/model/caller.ts";
 import { dayInput } from "#catalog/model/changes.ts";
 import { DECISIONS, DEFER_DAYS, KEEP_DAYS } from "#catalog/model/decisions.ts";
 import { isRemovable, PROTECTIONS } from "#catalog/model/verdict.ts";
-import { type Catalog, commitEdits, latestNow } from "#catalog/store";
+import { type Catalog, commitEdits, latestNow, wholeOf } from "#catalog/store";
 import { HeliosError } from "#catalog/util/errors.ts";
 import { countOf } from "#catalog/util/format.ts";
 import { DAY, startOfDay } from "#catalog/util/time.ts";
@@ -55,25 +55,27 @@ export const decisionInput = z.strictObject({
 type DecisionInput = z.output<typeof decisionInput>;
 
 /** Decides all the assets or none. A session's drops and questions are announced when it is finished. */
-export function decide(catalog: Catalog, caller: Caller, input: DecisionInput): Promise<{ batch: number }> {
-  requireRole(caller, "steward", "decide what to keep and drop");
-  return commitEdits(catalog, () => recordDecision(catalog, caller, input));
+export function decide(visible: VisibleCatalog, input: DecisionInput): Promise<{ batch: number }> {
+  const catalog = wholeOf(visible);
+  requireRole(visible.caller, "steward", "decide what to keep and drop");
+  return commitEdits(catalog, () => recordDecision(visible, input));
 }
 
 /** Call inside a transaction, with permission checked. */
-export function recordDecision(catalog: Catalog, caller: Caller, input: DecisionInput): { batch: number } {
+export function recordDecision(visible: VisibleCatalog, input: DecisionInput): { batch: number } {
+  const catalog = wholeOf(visible);
   const { decision, sessionId, callsOff } = input;
   const batch = nextBatch(catalog);
   const exemptions = readExemptions(catalog);
   const assets = new Map<number, Asset>();
   for (const { name, revision } of input.assets) {
-    const asset = resolveAsset(catalog, caller, name);
+    const asset = resolveAsset(visible, name);
     requireUndisturbed(catalog, asset, revision);
     assets.set(asset.id, asset);
   }
   if (sessionId !== undefined) requireOnAgenda(catalog, sessionId, [...assets.values()]);
   if (decision === "keep" && callsOff !== undefined) {
-    const { count } = calledOffByKeeping(catalog, caller, [...assets.keys()]);
+    const { count } = calledOffByKeeping(visible, [...assets.keys()]);
     if (count > callsOff)
       throw new HeliosError(
         "stale",
@@ -82,13 +84,13 @@ export function recordDecision(catalog: Catalog, caller: Caller, input: Decision
   }
 
   const changes = [...assets.values()].map((asset): Change => {
-    const next = decidedCase(catalog, caller, asset, input, exemptions);
+    const next = decidedCase(visible, asset, input, exemptions);
     const action = isAnnouncedDrop(next) ? "amend" : decision;
-    return { next, entry: { action, actor: caller.id, note: next.reason, batch, sessionId } };
+    return { next, entry: { action, actor: visible.caller.id, note: next.reason, batch, sessionId } };
   });
   changeCases(catalog, changes);
   if (decision === "keep") reopenWhatIsNeeded(catalog, batch);
-  if (sessionId === undefined) announceWhatIsDue(catalog, caller.id);
+  if (sessionId === undefined) announceWhatIsDue(catalog, visible.caller.id);
   return { batch };
 }
 
@@ -106,15 +108,20 @@ function requireUndisturbed(catalog: Catalog, asset: Asset, revision: number): v
 }
 
 function decidedCase(
-  catalog: Catalog,
-  caller: Caller,
+  catalog: VisibleCatalog,
   asset: Asset,
   input: DecisionInput,
   exemptions: Exemptions,
 ): Case {
   const { decision, reason } = input;
   const now = latestNow(catalog);
-  const decided = { ...openCase(asset.id), state: decision, reason, decidedBy: caller.id, decidedAt: now };
+  const decided = {
+    ...openCase(asset.id),
+    state: decision,
+    reason,
+    decidedBy: catalog.caller.id,
+    decidedAt: now,
+  };
   const until = (usualDays: number) => {
     const time = input.until ? startOfDay(input.until) : now + usualDays * DAY;
     if (time <= now) throw new HeliosError("invalid", "The review date must be in the future.");
@@ -152,7 +159,7 @@ function decidedCase(
     return { ...decided, reason: reason || standing.reason, asked };
   }
 
-  const replacementId = input.replacement ? resolveAsset(catalog, caller, input.replacement).id : null;
+  const replacementId = input.replacement ? resolveAsset(catalog, input.replacement).id : null;
   if (replacementId === asset.id) throw new HeliosError("invalid", "An asset cannot replace itself.");
   // Dropping it again adds to the earlier drop. Once people have been told, that one remains the decision.
   const earlier = current.state === "drop" ? current : decided;
@@ -173,10 +180,12 @@ function decidedCase(
 }
 
 /** Takes back one decision, on one asset or on a group, and brings back the drops and questions that it ended. */
-export function undoDecision(catalog: Catalog, caller: Caller, batch: number): Promise<{ names: string[] }> {
+export function undoDecision(visible: VisibleCatalog, batch: number): Promise<{ names: string[] }> {
+  const catalog = wholeOf(visible);
+  const { caller } = visible;
   requireRole(caller, "steward", "undo decisions");
   return commitEdits(catalog, () => {
-    const undo = planUndo(catalog, caller, batch);
+    const undo = planUndo(visible, batch);
     if (undo instanceof HeliosError) throw undo;
     const entry = { action: "undo", actor: caller.id, batch: nextBatch(catalog) } as const;
     changeCases(
@@ -193,14 +202,14 @@ export const acknowledgementInput = z.strictObject({ accounts: accounts.min(1) }
 
 /** Accepts that these accounts, which have access and never show in the log, do not need the asset. */
 export function acknowledge(
-  catalog: Catalog,
-  caller: Caller,
+  visible: VisibleCatalog,
   name: string,
   input: z.output<typeof acknowledgementInput>,
 ) {
-  requireRole(caller, "steward", "acknowledge accounts");
+  const catalog = wholeOf(visible);
+  requireRole(visible.caller, "steward", "acknowledge accounts");
   return commitEdits(catalog, () => {
-    const current = caseOf(catalog, resolveAsset(catalog, caller, name).id);
+    const current = caseOf(catalog, resolveAsset(visible, name).id);
     if (current.state !== "drop") throw new HeliosError("conflict", "Nobody has decided to drop this.");
     saveCase(catalog, {
       ...current,
@@ -208,7 +217,7 @@ export function acknowledge(
     });
     addToLog(catalog, current.assetId, {
       action: "acknowledge",
-      actor: caller.id,
+      actor: visible.caller.id,
       note: input.accounts.join(", "),
     });
   });

@@ -1,11 +1,12 @@
 // What a person can do about a case, and what that would bring about. Pages and actions both ask here.
+
 import { and, eq, isNotNull } from "drizzle-orm";
-import { hiddenDatasets } from "#catalog/access";
+import { hiddenDatasets, type VisibleCatalog } from "#catalog/access";
 import { isOwner } from "#catalog/inventory";
 import type { Asset, AssetProfile } from "#catalog/model/asset.ts";
 import { type Caller, hasRole } from "#catalog/model/caller.ts";
 import { isDecision } from "#catalog/model/decisions.ts";
-import { assetById, type Catalog } from "#catalog/store";
+import { assetById } from "#catalog/store";
 import { HeliosError } from "#catalog/util/errors.ts";
 import { cleanupLog, reviewSessions } from "#db/schema/cleanup.ts";
 import { type Case, caseOf, isAnnouncedDrop, isUnderWay, stepsOf } from "../cases.ts";
@@ -13,30 +14,30 @@ import { readEvidence } from "../evidence.ts";
 import { withWhatTheyNeed } from "../standing.ts";
 
 /** An asset's evidence and record, with what the caller can do about it. */
-export function readCase(catalog: Catalog, caller: Caller, name: string) {
-  const evidence = readEvidence(catalog, caller, name);
+export function readCase(catalog: VisibleCatalog, name: string) {
+  const evidence = readEvidence(catalog, name);
   const { asset } = evidence;
   const current = caseOf(catalog, asset.id);
   const batch = stepsOf(catalog, [asset.id]).get(asset.id)?.at(-1)?.batch;
   return {
     ...evidence,
-    keepCallsOff: calledOffByKeeping(catalog, caller, [asset.id]),
-    undoable: batch && canUndo(catalog, caller, batch) ? batch : null,
-    canCallOff: isAnnouncedDrop(current) && mayAnswer(caller, asset, current),
+    keepCallsOff: calledOffByKeeping(catalog, [asset.id]),
+    undoable: batch && canUndo(catalog, batch) ? batch : null,
+    canCallOff: isAnnouncedDrop(current) && mayAnswer(catalog.caller, asset, current),
   };
 }
 
 const ASSETS_NAMED = 50;
 
 /** The other drops and questions that keeping these assets would end. The counts include restricted ones. */
-export function calledOffByKeeping(catalog: Catalog, caller: Caller, ids: number[]) {
+export function calledOffByKeeping(catalog: VisibleCatalog, ids: number[]) {
   const needed = withWhatTheyNeed(catalog, ids);
   for (const id of ids) needed.delete(id);
   const ended = [...needed.keys()].map((id) => caseOf(catalog, id)).filter(isUnderWay);
   return {
     count: ended.length,
     drops: ended.filter(({ state }) => state === "drop").length,
-    assets: visibleAssets(catalog, caller, ended.slice(0, ASSETS_NAMED)).map(
+    assets: visibleAssets(catalog, ended.slice(0, ASSETS_NAMED)).map(
       ({ name, kind, dataset, shortName }) => ({
         name,
         kind,
@@ -47,8 +48,8 @@ export function calledOffByKeeping(catalog: Catalog, caller: Caller, ids: number
   };
 }
 
-function visibleAssets(catalog: Catalog, caller: Caller, rows: { assetId: number }[]): Asset[] {
-  const hidden = hiddenDatasets(catalog, caller);
+function visibleAssets(catalog: VisibleCatalog, rows: { assetId: number }[]): Asset[] {
+  const hidden = hiddenDatasets(catalog);
   return rows
     .flatMap(({ assetId }) => assetById(catalog, assetId) ?? [])
     .filter(({ datasetId }) => !hidden.has(datasetId));
@@ -61,7 +62,7 @@ export const mayAnswer = (caller: Caller, asset: AssetProfile, current: Case): b
   hasRole(caller, "steward") || (hasRole(caller, "viewer") && isAskedOf(caller, asset, current));
 
 /** The log's entries that undoing this decision would take back, or the reason why it cannot be undone. */
-export function planUndo(catalog: Catalog, caller: Caller, batch: number) {
+export function planUndo(catalog: VisibleCatalog, batch: number) {
   const { db } = catalog;
   const entries = db
     .select()
@@ -69,7 +70,7 @@ export function planUndo(catalog: Catalog, caller: Caller, batch: number) {
     .where(and(eq(cleanupLog.batch, batch), isNotNull(cleanupLog.before)))
     .all();
   const decided = entries.filter(({ action }) => isDecision(action) || action === "amend");
-  const names = visibleAssets(catalog, caller, decided).map(({ name }) => name);
+  const names = visibleAssets(catalog, decided).map(({ name }) => name);
   if (decided.length === 0 || names.length < decided.length)
     return new HeliosError("not-found", "There is no such decision.");
   const isItsReview = eq(reviewSessions.id, decided[0]?.sessionId ?? 0);
@@ -88,5 +89,5 @@ export function planUndo(catalog: Catalog, caller: Caller, batch: number) {
   return { names, entries: entries.filter(isNewest) };
 }
 
-export const canUndo = (catalog: Catalog, caller: Caller, batch: number): boolean =>
-  hasRole(caller, "steward") && !(planUndo(catalog, caller, batch) instanceof HeliosError);
+export const canUndo = (catalog: VisibleCatalog, batch: number): boolean =>
+  hasRole(catalog.caller, "steward") && !(planUndo(catalog, batch) instanceof HeliosError);

@@ -1,10 +1,10 @@
 import { z } from "zod";
-import { hiddenDatasets, resolveAsset, shownText } from "#catalog/access";
+import { hiddenDatasets, resolveAsset, shownText, type VisibleCatalog } from "#catalog/access";
 import { readProfile, readProfiles } from "#catalog/inventory";
-import { type Caller, hasRole, requireRole } from "#catalog/model/caller.ts";
+import { hasRole, requireRole } from "#catalog/model/caller.ts";
 import { assetPath } from "#catalog/model/paths.ts";
 import { notify } from "#catalog/notifications";
-import { type Catalog, commitEdits } from "#catalog/store";
+import { commitEdits, wholeOf } from "#catalog/store";
 import { mayNameReaders } from "#catalog/usage";
 import { HeliosError } from "#catalog/util/errors.ts";
 import { type Case, caseOf, casesIn, isAnnouncedDrop } from "../cases.ts";
@@ -13,9 +13,10 @@ import { decisionInput, recordDecision } from "./decide.ts";
 import { calledOffByKeeping, isAskedOf, mayAnswer } from "./options.ts";
 
 /** Of these cases, the caller's own first and, for stewards, everyone else's after them. */
-function concerning(catalog: Catalog, caller: Caller, cases: Case[]) {
+function concerning(catalog: VisibleCatalog, cases: Case[]) {
+  const { caller } = catalog;
   requireRole(caller, "viewer", "see your questions");
-  const hidden = hiddenDatasets(catalog, caller);
+  const hidden = hiddenDatasets(catalog);
   return readProfiles(
     catalog,
     cases.map(({ assetId }) => assetId),
@@ -28,7 +29,7 @@ function concerning(catalog: Catalog, caller: Caller, cases: Case[]) {
       const isMine = isAskedOf(caller, asset, current);
       // Where there is no owner, those who were asked are its past readers and writers.
       const asked = current.asked.filter(
-        (it) => it.type === "team" || it.name === caller.id || mayNameReaders(catalog, caller, asset),
+        (it) => it.type === "team" || it.name === caller.id || mayNameReaders(catalog, asset),
       );
       return {
         asset: { name, kind, dataset, shortName, description, sizeBytes },
@@ -41,30 +42,30 @@ function concerning(catalog: Catalog, caller: Caller, cases: Case[]) {
 }
 
 /** Open questions. A question never lapses. */
-export function listQuestions(catalog: Catalog, caller: Caller) {
+export function listQuestions(catalog: VisibleCatalog) {
   const sent = casesIn(catalog, "ask").filter(({ announcedAt }) => announcedAt !== null);
-  return concerning(catalog, caller, sent).map(({ current, ...question }) => ({
+  return concerning(catalog, sent).map(({ current, ...question }) => ({
     ...question,
     revision: current.revision,
-    reason: shownText(catalog, caller, current.reason),
+    reason: shownText(catalog, current.reason),
     askedBy: current.decidedBy,
     askedAt: current.announcedAt,
     asked: current.asked.map(({ name }) => name),
     monthlyCost: storedVerdict(catalog, current.assetId)?.cost ?? 0,
-    keepCallsOff: calledOffByKeeping(catalog, caller, [current.assetId]),
+    keepCallsOff: calledOffByKeeping(catalog, [current.assetId]),
   }));
 }
 
 /** The answers "It can go" that can still be taken back. */
-export function listAnswered(catalog: Catalog, caller: Caller) {
+export function listAnswered(catalog: VisibleCatalog) {
   const answered = casesIn(catalog, "drop").filter((drop) => isAnnouncedDrop(drop) && drop.asked.length > 0);
-  return concerning(catalog, caller, answered).map(({ current, ...answer }) => ({
+  return concerning(catalog, answered).map(({ current, ...answer }) => ({
     ...answer,
     revision: current.revision,
     answeredBy: current.decidedBy,
     answeredAt: current.decidedAt,
     until: current.until,
-    keepCallsOff: calledOffByKeeping(catalog, caller, [current.assetId]),
+    keepCallsOff: calledOffByKeeping(catalog, [current.assetId]),
   }));
 }
 
@@ -81,14 +82,15 @@ export const answerInput = z.strictObject({
  * and "keep" is an answer to any announced drop until the table is removed.
  */
 export function answerQuestion(
-  catalog: Catalog,
-  caller: Caller,
+  visible: VisibleCatalog,
   name: string,
   { answer, revision, ...rest }: z.output<typeof answerInput>,
 ) {
+  const catalog = wholeOf(visible);
+  const { caller } = visible;
   requireRole(caller, "viewer", "answer");
   return commitEdits(catalog, () => {
-    const asset = readProfile(catalog, resolveAsset(catalog, caller, name).id);
+    const asset = readProfile(catalog, resolveAsset(visible, name).id);
     const current = caseOf(catalog, asset.id);
     if (!mayAnswer(caller, asset, current)) {
       throw new HeliosError(
@@ -98,7 +100,7 @@ export function answerQuestion(
     }
     if (current.state !== "ask" && !(answer === "keep" && isAnnouncedDrop(current)))
       throw new HeliosError("stale", `There is no open question about ${asset.name}.`);
-    const { batch } = recordDecision(catalog, caller, {
+    const { batch } = recordDecision(visible, {
       ...rest,
       decision: answer,
       assets: [{ name: asset.name, revision }],

@@ -1,10 +1,10 @@
 import { and, desc, eq, exists } from "drizzle-orm";
 import { z } from "zod";
-import { shownText, visibleTo } from "#catalog/access";
+import { shownText, type VisibleCatalog, visibleTo } from "#catalog/access";
 import type { Asset } from "#catalog/model/asset.ts";
-import { type Caller, requireRole } from "#catalog/model/caller.ts";
+import { requireRole } from "#catalog/model/caller.ts";
 import { tally } from "#catalog/model/decisions.ts";
-import { type Catalog, commitEdits } from "#catalog/store";
+import { type Catalog, commitEdits, wholeOf } from "#catalog/store";
 import { HeliosError } from "#catalog/util/errors.ts";
 import { groupBy } from "#catalog/util/group-by.ts";
 import { firstOf } from "#catalog/util/paging.ts";
@@ -27,18 +27,14 @@ export const sessionInput = queueFilter.omit({ show: true }).extend({
 
 /** The agenda takes the dearest undecided candidates, and keeps each group together, the dearest group first. */
 export function createSession(
-  catalog: Catalog,
-  caller: Caller,
+  visible: VisibleCatalog,
   { title, size, ...filter }: z.output<typeof sessionInput>,
 ) {
-  requireRole(caller, "steward", "start a review");
+  const catalog = wholeOf(visible);
+  requireRole(visible.caller, "steward", "start a review");
   const { db } = catalog;
   return write(db, () => {
-    const rows = candidateRows(
-      catalog,
-      candidatesWhere(catalog, caller, { ...filter, show: "undecided" }),
-      size,
-    );
+    const rows = candidateRows(catalog, candidatesWhere(visible, { ...filter, show: "undecided" }), size);
     if (rows.length === 0) throw new HeliosError("conflict", "No undecided candidate fits this filter.");
     const groups = groupBy(rows.map((row) => [groupKeyOf(row) ?? row.assetId, row] as const));
     const costOf = (group: typeof rows) => group.reduce((sum, { cost }) => sum + cost, 0);
@@ -46,21 +42,21 @@ export function createSession(
       .sort((a, b) => costOf(b) - costOf(a))
       .flatMap((group, groupNumber) => group.map(({ assetId, cost }) => ({ assetId, cost, groupNumber })));
 
-    return openSession(catalog, caller, title || `Review of ${dayOf(catalog.now())}`, agenda);
+    return openSession(visible, title || `Review of ${dayOf(catalog.now())}`, agenda);
   });
 }
 
 /** Call inside a transaction, with permission checked. */
 export function openSession(
-  catalog: Catalog,
-  caller: Caller,
+  visible: VisibleCatalog,
   title: string,
   agenda: { assetId: number; cost: number; groupNumber: number }[],
 ) {
+  const catalog = wholeOf(visible);
   const { db } = catalog;
   const { id } = db
     .insert(reviewSessions)
-    .values({ title, createdBy: caller.id, createdAt: catalog.now() })
+    .values({ title, createdBy: visible.caller.id, createdAt: catalog.now() })
     .returning()
     .get();
   db.insert(agendaItems)
@@ -93,13 +89,13 @@ export function requireOnAgenda(catalog: Catalog, id: number, assets: Asset[]): 
     );
 }
 
-export function listSessions(catalog: Catalog, caller: Caller, range = firstOf(100)) {
-  requireRole(caller, "steward", "see reviews");
+export function listSessions(catalog: VisibleCatalog, range = firstOf(100)) {
+  requireRole(catalog.caller, "steward", "see reviews");
   const visibleItems = catalog.db
     .select()
     .from(agendaItems)
     .innerJoin(assets, eq(assets.id, agendaItems.assetId))
-    .where(and(eq(agendaItems.sessionId, reviewSessions.id), visibleTo(catalog, caller)));
+    .where(and(eq(agendaItems.sessionId, reviewSessions.id), visibleTo(catalog)));
   return catalog.db
     .select()
     .from(reviewSessions)
@@ -110,8 +106,8 @@ export function listSessions(catalog: Catalog, caller: Caller, range = firstOf(1
     .all()
     .map((session) => ({
       ...session,
-      title: shownText(catalog, caller, session.title),
-      ...totalsOf(readAgenda(catalog, caller, session.id)),
+      title: shownText(catalog, session.title),
+      ...totalsOf(readAgenda(catalog, session.id)),
     }));
 }
 
@@ -123,11 +119,11 @@ function totalsOf(agenda: AgendaItem[]) {
   };
 }
 
-export function readSession(catalog: Catalog, caller: Caller, id: number) {
-  requireRole(caller, "steward", "see reviews");
+export function readSession(catalog: VisibleCatalog, id: number) {
+  requireRole(catalog.caller, "steward", "see reviews");
   const session = findSession(catalog, id);
-  const agenda = readAgenda(catalog, caller, id);
-  const title = shownText(catalog, caller, session.title);
+  const agenda = readAgenda(catalog, id);
+  const title = shownText(catalog, session.title);
   return {
     ...session,
     title,
@@ -141,12 +137,11 @@ export type Session = ReturnType<typeof readSession>;
 
 /** The session with one item's evidence: the one at `position`, or else the next undecided, so that it resumes. */
 export function resumeSession(
-  catalog: Catalog,
-  caller: Caller,
+  catalog: VisibleCatalog,
   id: number,
   { position, after = 0 }: { position?: number; after?: number },
 ) {
-  const session = readSession(catalog, caller, id);
+  const session = readSession(catalog, id);
   if (session.closedAt !== null) return { ...session, left: 0, current: null, undoable: null };
   const exemptions = readExemptions(catalog);
   // What was overruled comes up again only if it can be decided again.
@@ -161,22 +156,21 @@ export function resumeSession(
   return {
     ...session,
     left: left.length,
-    current: item ? cardOf(catalog, caller, item, left) : null,
-    undoable: lastUndoable(catalog, caller, session),
+    current: item ? cardOf(catalog, item, left) : null,
+    undoable: lastUndoable(catalog, session),
   };
 }
 
-function cardOf(catalog: Catalog, caller: Caller, item: AgendaItem, left: AgendaItem[]) {
+function cardOf(catalog: VisibleCatalog, item: AgendaItem, left: AgendaItem[]) {
   const group = left.filter((it) => it.groupNumber === item.groupNumber && it !== item);
   const callsOff = (items: AgendaItem[]) =>
     calledOffByKeeping(
       catalog,
-      caller,
       items.map(({ assetId }) => assetId),
     );
   return {
     ...item,
-    evidence: evidenceOn(catalog, caller, item.assetId),
+    evidence: evidenceOn(catalog, item.assetId),
     keepCallsOff: callsOff([item]),
     group: {
       others: group.map(({ name, revision }) => ({ name, revision })),
@@ -186,7 +180,7 @@ function cardOf(catalog: Catalog, caller: Caller, item: AgendaItem, left: Agenda
 }
 
 /** The caller's newest decision in the session that can be undone. */
-function lastUndoable(catalog: Catalog, caller: Caller, { id, agenda }: Session): number | null {
+function lastUndoable(catalog: VisibleCatalog, { id, agenda }: Session): number | null {
   const batches = [
     ...stepsOf(
       catalog,
@@ -194,17 +188,18 @@ function lastUndoable(catalog: Catalog, caller: Caller, { id, agenda }: Session)
     ).values(),
   ]
     .flatMap((steps) => steps.slice(-1))
-    .filter(({ sessionId, actor }) => sessionId === id && actor === caller.id)
+    .filter(({ sessionId, actor }) => sessionId === id && actor === catalog.caller.id)
     .map(({ batch }) => batch);
-  return [...new Set(batches)].sort((a, b) => b - a).find((batch) => canUndo(catalog, caller, batch)) ?? null;
+  return [...new Set(batches)].sort((a, b) => b - a).find((batch) => canUndo(catalog, batch)) ?? null;
 }
 
 /** Announces the session's own drops and sends its questions. What is undecided stays in the queue. */
-export function finishSession(catalog: Catalog, caller: Caller, id: number): Promise<void> {
-  requireRole(caller, "steward", "finish a review");
+export function finishSession(visible: VisibleCatalog, id: number): Promise<void> {
+  const catalog = wholeOf(visible);
+  requireRole(visible.caller, "steward", "finish a review");
   return commitEdits(catalog, () => {
     requireOpenSession(catalog, id);
     catalog.db.update(reviewSessions).set({ closedAt: catalog.now() }).where(eq(reviewSessions.id, id)).run();
-    announceWhatIsDue(catalog, caller.id);
+    announceWhatIsDue(catalog, visible.caller.id);
   });
 }

@@ -1,11 +1,10 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { and, eq, exists, inArray, or, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
-import { resolveAsset, visibleTo } from "#catalog/access";
+import { resolveAsset, type VisibleCatalog, visibleTo } from "#catalog/access";
 import { LISTED, readColumns, readProfiles } from "#catalog/inventory";
 import type { AssetProfile, ColumnProfile } from "#catalog/model/asset.ts";
-import type { Caller } from "#catalog/model/caller.ts";
-import { type Catalog, type Curated, curatedAssets, curatedColumns } from "#catalog/store";
+import { type Curated, curatedAssets, curatedColumns } from "#catalog/store";
 import { toCsv } from "#catalog/util/csv.ts";
 import { inGroups } from "#catalog/util/pacing.ts";
 import { curatedValues } from "#db/schema/curation.ts";
@@ -23,13 +22,12 @@ const ROWS_PER_CHUNK = 2_000;
 
 /** The file in chunks, with the event loop free between them. An unknown name fails before the first. */
 export function exportCuration(
-  catalog: Catalog,
-  caller: Caller,
+  catalog: VisibleCatalog,
   { name, columns = true }: Partial<z.output<typeof exportQuery>> = {},
 ): AsyncGenerator<string> {
-  const only = name ? resolveAsset(catalog, caller, name) : undefined;
+  const only = name ? resolveAsset(catalog, name) : undefined;
   const scope = only && eq(only.kind === "dataset" ? assets.datasetId : assets.id, only.id);
-  return inChunks(rowsOf(catalog, caller, scope, columns));
+  return inChunks(rowsOf(catalog, scope, columns));
 }
 
 async function* inChunks(rows: Iterable<string[]>): AsyncGenerator<string> {
@@ -43,8 +41,8 @@ async function* inChunks(rows: Iterable<string[]>): AsyncGenerator<string> {
   yield toCsv(chunk);
 }
 
-function* rowsOf(catalog: Catalog, caller: Caller, scope: SQL | undefined, withColumns: boolean) {
-  for (const ids of batchesOf(catalog, caller, scope)) {
+function* rowsOf(catalog: VisibleCatalog, scope: SQL | undefined, withColumns: boolean) {
+  for (const ids of batchesOf(catalog, scope)) {
     const curated = curatedAssets(catalog, ids);
     for (const asset of readProfiles(catalog, ids)) {
       yield rowOf(asset, undefined, curated.get(asset.id));
@@ -68,14 +66,14 @@ function rowOf(asset: AssetProfile, column: ColumnProfile | undefined, curated: 
 }
 
 /** Dataset by dataset, each before its tables. What has gone from the warehouse stays if people wrote on it. */
-function* batchesOf(catalog: Catalog, caller: Caller, scope: SQL | undefined): Generator<number[]> {
+function* batchesOf(catalog: VisibleCatalog, scope: SQL | undefined): Generator<number[]> {
   const { db } = catalog;
   const isCurated = exists(db.select().from(curatedValues).where(eq(curatedValues.assetId, assets.id)));
   const idsWhere = (condition: SQL | undefined) =>
     db
       .select({ id: assets.id })
       .from(assets)
-      .where(and(condition, or(inArray(assets.status, LISTED), isCurated), visibleTo(catalog, caller)))
+      .where(and(condition, or(inArray(assets.status, LISTED), isCurated), visibleTo(catalog)))
       .orderBy(assets.name)
       .values()
       .flat() as number[];

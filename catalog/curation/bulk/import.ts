@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
 import { and, eq, lt, or } from "drizzle-orm";
-import { textGuard, warnAuthor } from "#catalog/access";
+import { asSeenBy, textGuard, type VisibleCatalog, warnAuthor } from "#catalog/access";
 import { directoryOf } from "#catalog/inventory";
-import { type Caller, GUEST, requireRole } from "#catalog/model/caller.ts";
-import { type Catalog, commitManyEdits, latestEdit } from "#catalog/store";
+import { GUEST, requireRole } from "#catalog/model/caller.ts";
+import { type Catalog, commitManyEdits, latestEdit, wholeOf } from "#catalog/store";
 import { forEachPaced } from "#catalog/util/pacing.ts";
 import { DAY } from "#catalog/util/time.ts";
 import { importPreviews } from "#db/schema/curation.ts";
@@ -22,15 +22,16 @@ const PREVIEW_KEPT_MS = 30 * DAY;
  * with the code `expect`, or else of the caller's last preview of this file, it previews again.
  */
 export async function importCuration(
-  catalog: Catalog,
-  caller: Caller,
+  visible: VisibleCatalog,
   file: Chunks,
   { dryRun = false, expect }: { dryRun?: boolean; expect?: string } = {},
 ) {
+  const catalog = wholeOf(visible);
+  const { caller } = visible;
   requireRole(caller, "viewer", "import edits");
   const sheet = await readSheet(file);
   const seen = latestEdit(catalog);
-  const { changes, problems, outdatedCells } = await planImport(catalog, caller, sheet);
+  const { changes, problems, outdatedCells } = await planImport(visible, sheet);
   const preview = { author: caller.id, file: sheet.digest, code: codeOf(changes), at: catalog.now() };
   const isApplicable = !dryRun && problems.length === 0;
   const lastCode = lastPreviewOf(catalog, preview)?.code;
@@ -52,7 +53,7 @@ export async function importCuration(
     outdatedCells,
     unknownOwners: unknownOwnersIn(catalog, changes),
     /** The first rows whose descriptions name data that some of their readers may not see. */
-    rowsNamingRestrictedData: await rowsNamingRestrictedData(catalog, caller, changes, { isDraft: !applied }),
+    rowsNamingRestrictedData: await rowsNamingRestrictedData(visible, changes, { isDraft: !applied }),
     changeCount: changes.length,
     /** Changes that take away what someone wrote, because their cell is empty or holds the source's text. */
     withdrawnCount: changes.filter(({ edit }) => edit.value === null).length,
@@ -104,16 +105,15 @@ function unknownOwnersIn(catalog: Catalog, changes: PlannedChange[]): string[] {
 }
 
 async function rowsNamingRestrictedData(
-  catalog: Catalog,
-  caller: Caller,
+  catalog: VisibleCatalog,
   changes: PlannedChange[],
   { isDraft }: { isDraft: boolean },
 ): Promise<number[]> {
-  const namesRestricted = textGuard(catalog, GUEST);
+  const namesRestricted = textGuard(asSeenBy(catalog, GUEST));
   const rows: number[] = [];
   await forEachPaced(changes, ({ row, name, edit: { field, value } }) => {
     if (field !== "description" || rows.length === ROWS_LISTED || !namesRestricted(String(value))) return;
-    if (warnAuthor(catalog, caller, { description: value }, { about: name, isDraft })) rows.push(row);
+    if (warnAuthor(catalog, { description: value }, { about: name, isDraft })) rows.push(row);
   });
   return rows;
 }

@@ -1,8 +1,7 @@
 import { z } from "zod";
-import { matchAssets, resolveAsset } from "#catalog/access";
+import { matchAssets, resolveAsset, type VisibleCatalog } from "#catalog/access";
 import { readColumns, readProfiles, requireEditor } from "#catalog/inventory";
 import type { Asset, AssetProfile, ColumnProfile } from "#catalog/model/asset.ts";
-import type { Caller } from "#catalog/model/caller.ts";
 import { descriptionInput, ownersInput, tagsInput } from "#catalog/model/changes.ts";
 import { columnFinder, findColumn } from "#catalog/model/column-names.ts";
 import { fullName, qualifiedName, systemOf } from "#catalog/model/names.ts";
@@ -53,11 +52,11 @@ interface Subject {
 const ASSETS_PER_BATCH = 100;
 
 /** Works out what a sheet would change, and every reason why it cannot. It writes nothing. */
-export async function planImport(catalog: Catalog, caller: Caller, sheet: Sheet): Promise<Plan> {
+export async function planImport(catalog: VisibleCatalog, sheet: Sheet): Promise<Plan> {
   const plan: Plan = { changes: [], problems: [...sheet.problems], outdatedCells: 0 };
-  const rowsByAsset = await groupByAsset(catalog, caller, sheet.rows, plan);
+  const rowsByAsset = await groupByAsset(catalog, sheet.rows, plan);
   await forEachPaced(withSubjects(catalog, rowsByAsset), ({ row, subjectOf }) =>
-    noting(plan, row, () => planRow(catalog, caller, plan, row, subjectOf(row))),
+    noting(plan, row, () => planRow(catalog, plan, row, subjectOf(row))),
   );
   plan.changes.sort((a, b) => a.row - b.row);
   plan.problems.sort((a, b) => a.row - b.row);
@@ -73,13 +72,13 @@ function noting(plan: Plan, { row }: SheetRow, work: () => void): void {
   }
 }
 
-async function groupByAsset(catalog: Catalog, caller: Caller, rows: SheetRow[], plan: Plan) {
+async function groupByAsset(catalog: VisibleCatalog, rows: SheetRow[], plan: Plan) {
   const idsByName = new Map<string, number>();
   const rowsByAsset = new Map<number, SheetRow[]>();
   await forEachPaced(rows, (row) =>
     noting(plan, row, () => {
       const key = [row.namespace, row.project, row.dataset, row.name].join("\n");
-      const id = idsByName.get(key) ?? assetIdOf(catalog, caller, row);
+      const id = idsByName.get(key) ?? assetIdOf(catalog, row);
       idsByName.set(key, id);
       if (!rowsByAsset.get(id)?.push(row)) rowsByAsset.set(id, [row]);
     }),
@@ -88,7 +87,7 @@ async function groupByAsset(catalog: Catalog, caller: Caller, rows: SheetRow[], 
 }
 
 /** The name may be short or full. The row's project, dataset and namespace complete it, and must not contradict it. */
-function assetIdOf(catalog: Catalog, caller: Caller, row: SheetRow): number {
+function assetIdOf(catalog: VisibleCatalog, row: SheetRow): number {
   const { name = "", project = "", dataset = "", namespace = "" } = row;
   if (!name.trim()) throw new HeliosError("invalid", "The name is empty.");
   const completed = fullName({ project, dataset, table: project || dataset ? name.trim() : name });
@@ -104,8 +103,8 @@ function assetIdOf(catalog: Catalog, caller: Caller, row: SheetRow): number {
     completed,
     name,
   ])) {
-    const [first, ...others] = matchAssets(catalog, caller, spelling).filter(fits);
-    if (first) return others.length === 0 ? first.id : resolveAsset(catalog, caller, spelling).id;
+    const [first, ...others] = matchAssets(catalog, spelling).filter(fits);
+    if (first) return others.length === 0 ? first.id : resolveAsset(catalog, spelling).id;
   }
   const place = namespace && ` in ${namespace}`;
   throw new HeliosError("not-found", `Nothing in the catalog is named "${completed.slice(0, 200)}"${place}.`);
@@ -182,7 +181,7 @@ function requireAgreement(first: SheetRow, again: SheetRow): void {
   if (field) throw new HeliosError("invalid", `Row ${first.row} gives the same thing different ${field}.`);
 }
 
-function planRow(catalog: Catalog, caller: Caller, plan: Plan, row: SheetRow, subject: Subject): void {
+function planRow(catalog: VisibleCatalog, plan: Plan, row: SheetRow, subject: Subject): void {
   const { asset, column, curated } = subject;
   const fingerprint = row.fingerprint?.trim().toLowerCase();
   if (fingerprint && !FINGERPRINT.test(fingerprint)) {
@@ -203,7 +202,7 @@ function planRow(catalog: Catalog, caller: Caller, plan: Plan, row: SheetRow, su
     const edit = editOf(catalog, subject, field, cell);
     if (JSON.stringify(edit.value) === JSON.stringify(curated?.[field]?.value ?? null)) continue;
     subject.requireMeant?.();
-    requireEditor(caller, asset);
+    requireEditor(catalog.caller, asset);
     plan.changes.push({ row: row.row, name: asset.name, before: current[field], edit });
   }
 }

@@ -1,9 +1,9 @@
 import { and, count, desc, eq, exists, ne, type SQL } from "drizzle-orm";
-import { resolveAsset, shownText, visibleTo } from "#catalog/access";
+import { resolveAsset, shownText, type VisibleCatalog, visibleTo } from "#catalog/access";
 import { canEdit, NOBODY, ownerNamed, readColumns, readProfile } from "#catalog/inventory";
-import { type Caller, hasRole } from "#catalog/model/caller.ts";
+import { hasRole } from "#catalog/model/caller.ts";
 import { columnFinder } from "#catalog/model/column-names.ts";
-import { type Catalog, revisionOf } from "#catalog/store";
+import { revisionOf } from "#catalog/store";
 import { firstOf, type ListRange } from "#catalog/util/paging.ts";
 import { inList, param, preparedFor, unindexed } from "#db/queries.ts";
 import { suggestions } from "#db/schema/curation.ts";
@@ -14,18 +14,13 @@ import { IS_OPEN, type Suggestion } from "./suggest.ts";
 
 const SHOWN = firstOf(50);
 
-function listWhere(
-  catalog: Catalog,
-  caller: Caller,
-  condition: SQL | undefined,
-  { offset, limit }: ListRange,
-) {
+function listWhere(catalog: VisibleCatalog, condition: SQL | undefined, { offset, limit }: ListRange) {
   const { db } = catalog;
   const isShown = exists(
     db
       .select()
       .from(assets)
-      .where(and(eq(assets.id, suggestions.assetId), visibleTo(catalog, caller))),
+      .where(and(eq(assets.id, suggestions.assetId), visibleTo(catalog))),
   );
   const where = and(condition, isShown);
   const rows = db
@@ -38,16 +33,16 @@ function listWhere(
     .all();
   return {
     total: db.select({ all: count() }).from(suggestions).where(where).get()?.all ?? 0,
-    items: rows.map((row) => describeSuggestion(catalog, caller, row)),
+    items: rows.map((row) => describeSuggestion(catalog, row)),
   };
 }
 
-function describeSuggestion(catalog: Catalog, caller: Caller, suggestion: Suggestion) {
+function describeSuggestion(catalog: VisibleCatalog, suggestion: Suggestion) {
   const { id, at, status, field, columnPath, author, decidedBy } = suggestion;
   const asset = readProfile(catalog, suggestion.assetId);
   const { name, kind, dataset, shortName } = asset;
   const subject = columnPath ? columnFinder(readColumns(catalog, asset.id))(columnPath)[0] : asset;
-  const shown = (text: string) => shownText(catalog, caller, text);
+  const shown = (text: string) => shownText(catalog, text);
   return {
     id,
     at,
@@ -62,22 +57,22 @@ function describeSuggestion(catalog: Catalog, caller: Caller, suggestion: Sugges
     note: shown(suggestion.note),
     reply: shown(suggestion.reply ?? ""),
     revision: revisionOf(catalog, asset.id),
-    canDecide: status === "open" && canEdit(caller, asset),
-    canWithdraw: status === "open" && author === caller.id,
+    canDecide: status === "open" && canEdit(catalog.caller, asset),
+    canWithdraw: status === "open" && author === catalog.caller.id,
   };
 }
 
 export type ShownSuggestion = ReturnType<typeof describeSuggestion>;
 
 /** Open ones for what the caller and their teams own. Stewards also get what nobody owns, or can ask for all. */
-export function suggestionsToReview(catalog: Catalog, caller: Caller, { everyones = false, range = SHOWN }) {
+export function suggestionsToReview(catalog: VisibleCatalog, { everyones = false, range = SHOWN }) {
+  const { caller } = catalog;
   const holders = hasRole(caller, "viewer") ? [caller.id, ...caller.teams] : [];
   if (hasRole(caller, "steward")) holders.push(NOBODY);
   const isHeld = and(eq(holdings.assetId, suggestions.assetId), inList(unindexed(holdings.holder), holders));
   const isMine = exists(catalog.db.select().from(holdings).where(isHeld));
   return listWhere(
     catalog,
-    caller,
     and(IS_OPEN, everyones && hasRole(caller, "steward") ? undefined : isMine),
     range,
   );
@@ -92,15 +87,15 @@ const anyOpen = preparedFor((db) =>
 );
 
 /** An asset's open ones: all of them for those who can decide, and otherwise the caller's own. */
-export function listSuggestions(catalog: Catalog, caller: Caller, name: string, range = SHOWN) {
-  const { id } = resolveAsset(catalog, caller, name);
+export function listSuggestions(catalog: VisibleCatalog, name: string, range = SHOWN) {
+  const { id } = resolveAsset(catalog, name);
   if (!anyOpen(catalog.db).get({ id })) return { total: 0, items: [] };
   const asset = readProfile(catalog, id);
-  const whose = canEdit(caller, asset) ? undefined : eq(suggestions.author, caller.id);
-  return listWhere(catalog, caller, and(IS_OPEN, eq(suggestions.assetId, asset.id), whose), range);
+  const whose = canEdit(catalog.caller, asset) ? undefined : eq(suggestions.author, catalog.caller.id);
+  return listWhere(catalog, and(IS_OPEN, eq(suggestions.assetId, asset.id), whose), range);
 }
 
-export function listOwnSuggestions(catalog: Catalog, caller: Caller, range: ListRange) {
-  const isMine = and(eq(suggestions.author, caller.id), ne(suggestions.status, "withdrawn"));
-  return listWhere(catalog, caller, isMine, range);
+export function listOwnSuggestions(catalog: VisibleCatalog, range: ListRange) {
+  const isMine = and(eq(suggestions.author, catalog.caller.id), ne(suggestions.status, "withdrawn"));
+  return listWhere(catalog, isMine, range);
 }

@@ -1,14 +1,14 @@
 import { and, count, eq, sql } from "drizzle-orm";
 import { z } from "zod";
-import { hiddenDatasets, resolveAsset } from "#catalog/access";
+import { hiddenDatasets, resolveAsset, type VisibleCatalog } from "#catalog/access";
 import { ownerNamed, readProfile, requireEditor } from "#catalog/inventory";
 import type { Asset } from "#catalog/model/asset.ts";
-import { type Caller, requireRole } from "#catalog/model/caller.ts";
+import { requireRole } from "#catalog/model/caller.ts";
 import { changesInput, descriptionInput, ownersInput, tagsInput } from "#catalog/model/changes.ts";
 import { changesAt } from "#catalog/model/changes-at.ts";
 import { assetPath } from "#catalog/model/paths.ts";
 import { notify } from "#catalog/notifications";
-import { assetById, type Catalog, commitEdits, revisionOf } from "#catalog/store";
+import { assetById, commitEdits, revisionOf, wholeOf } from "#catalog/store";
 import { HeliosError } from "#catalog/util/errors.ts";
 import { dayOf } from "#catalog/util/time.ts";
 import { parseInput } from "#catalog/util/validation.ts";
@@ -41,17 +41,14 @@ export const suggestionInput = z
   .refine(({ column, owners }) => !(column && owners), "must not give a column owners");
 
 /** A person's later suggestion for the same field replaces their earlier one. */
-export function suggestEdit(
-  catalog: Catalog,
-  caller: Caller,
-  name: string,
-  input: z.input<typeof suggestionInput>,
-) {
+export function suggestEdit(visible: VisibleCatalog, name: string, input: z.input<typeof suggestionInput>) {
+  const catalog = wholeOf(visible);
+  const { caller } = visible;
   requireRole(caller, "viewer", "suggest an edit");
   const { db } = catalog;
   const { column, note, ...fields } = parseInput(suggestionInput, input);
-  const asset = resolveAsset(catalog, caller, name);
-  const [edit] = editsOf(catalog, caller, asset, parseInput(changesInput, changesAt(column, fields)));
+  const asset = resolveAsset(visible, name);
+  const [edit] = editsOf(visible, asset, parseInput(changesInput, changesAt(column, fields)));
   const field = (["description", "owners", "tags"] as const).find((it) => it === edit?.field);
   const value = field && fields[field];
   if (!edit || !field || !value || !String(value).trim()) {
@@ -80,13 +77,15 @@ export function suggestEdit(
       .values({ ...target, ...made, value, note, status: "open" })
       .returning({ id: suggestions.id })
       .get();
-    tellOwners(catalog, caller, asset);
+    tellOwners(visible, asset);
     return { id };
   });
 }
 
 /** One message a day for each person and asset, however many columns they go through. */
-function tellOwners(catalog: Catalog, caller: Caller, asset: Asset): void {
+function tellOwners(visible: VisibleCatalog, asset: Asset): void {
+  const catalog = wholeOf(visible);
+  const { caller } = visible;
   notify(catalog, {
     key: `suggestion:${asset.id}:${caller.id}:${dayOf(catalog.now())}`,
     to: readProfile(catalog, asset.id).owners,
@@ -111,16 +110,13 @@ export const decisionInput = z.strictObject({
 
 const OUTCOMES = { accept: "accepted", decline: "declined", withdraw: "withdrawn" } as const;
 
-export function decideSuggestion(
-  catalog: Catalog,
-  caller: Caller,
-  id: number,
-  input: z.input<typeof decisionInput>,
-) {
+export function decideSuggestion(visible: VisibleCatalog, id: number, input: z.input<typeof decisionInput>) {
+  const catalog = wholeOf(visible);
+  const { caller } = visible;
   requireRole(caller, "viewer", "answer a suggestion");
   const { decision, reply, seen } = parseInput(decisionInput, input);
   return commitEdits(catalog, () => {
-    const { suggestion, asset } = findOpen(catalog, caller, id);
+    const { suggestion, asset } = findOpen(visible, id);
     const { author, columnPath, field, value, revision } = suggestion;
     if (decision !== "withdraw") requireEditor(caller, readProfile(catalog, asset.id));
     else if (author !== caller.id)
@@ -128,22 +124,22 @@ export function decideSuggestion(
 
     if (decision === "accept") {
       const reason = `Suggested by ${ownerNamed(catalog, author).title}`;
-      changeAsset(catalog, caller, asset, changesAt(columnPath, { [field]: value }), {
+      changeAsset(visible, asset, changesAt(columnPath, { [field]: value }), {
         reason,
         seen: seen ?? revision,
       });
     }
     const outcome = { status: OUTCOMES[decision], decidedBy: caller.id, decidedAt: catalog.now(), reply };
     catalog.db.update(suggestions).set(outcome).where(eq(suggestions.id, id)).run();
-    if (author !== caller.id) tellAuthor(catalog, caller, { ...suggestion, ...outcome }, asset);
+    if (author !== caller.id) tellAuthor(visible, { ...suggestion, ...outcome }, asset);
     return { status: outcome.status };
   });
 }
 
-function findOpen(catalog: Catalog, caller: Caller, id: number) {
+function findOpen(catalog: VisibleCatalog, id: number) {
   const suggestion = catalog.db.select().from(suggestions).where(eq(suggestions.id, id)).get();
   const asset = suggestion && assetById(catalog, suggestion.assetId);
-  if (!suggestion || !asset || hiddenDatasets(catalog, caller).has(asset.datasetId)) {
+  if (!suggestion || !asset || hiddenDatasets(catalog).has(asset.datasetId)) {
     throw new HeliosError("not-found", "There is no such suggestion.");
   }
   if (suggestion.status !== "open")
@@ -151,18 +147,14 @@ function findOpen(catalog: Catalog, caller: Caller, id: number) {
   return { suggestion, asset };
 }
 
-function tellAuthor(
-  catalog: Catalog,
-  caller: Caller,
-  { id, author, status }: Suggestion,
-  asset: Asset,
-): void {
+function tellAuthor(visible: VisibleCatalog, { id, author, status }: Suggestion, asset: Asset): void {
+  const catalog = wholeOf(visible);
   notify(catalog, {
     key: `suggestion-answer:${id}`,
     to: [{ name: author, type: "person" }],
     personal: true,
     assetIds: [asset.id],
-    title: `${caller.name} ${status} your suggestion for ${asset.name}`,
+    title: `${visible.caller.name} ${status} your suggestion for ${asset.name}`,
     link: status === "accepted" ? assetPath(asset.name) : "/my-data",
   });
 }

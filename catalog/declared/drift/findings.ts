@@ -1,8 +1,6 @@
 import { and, count, eq } from "drizzle-orm";
-import { hiddenByName, visibleTo } from "#catalog/access";
-import type { Caller } from "#catalog/model/caller.ts";
+import { hiddenByName, type VisibleCatalog, visibleTo } from "#catalog/access";
 import type { DriftFinding, DriftKind } from "#catalog/model/declared.ts";
-import type { Catalog } from "#catalog/store";
 import { drift } from "#db/schema/declared.ts";
 import { assets } from "#db/schema/inventory.ts";
 import { type DriftDetail, wordDrift } from "./wording.ts";
@@ -15,9 +13,9 @@ interface Selection {
 }
 
 /** What the caller may see, errors first and undeclared tables, which can be many, last. */
-export function listDrift(catalog: Catalog, caller: Caller, only: Selection = {}): DriftFinding[] {
+export function listDrift(catalog: VisibleCatalog, only: Selection = {}): DriftFinding[] {
   const { id, name, kind, dataset, shortName } = assets;
-  const isHidden = hiddenByName(catalog, caller);
+  const isHidden = hiddenByName(catalog);
   return catalog.db
     .select({ found: drift, asset: { id, name, kind, dataset, shortName } })
     .from(drift)
@@ -25,7 +23,7 @@ export function listDrift(catalog: Catalog, caller: Caller, only: Selection = {}
     .where(
       and(
         eq(assets.id, drift.assetId),
-        visibleTo(catalog, caller),
+        visibleTo(catalog),
         only.assetId === undefined ? undefined : eq(drift.assetId, only.assetId),
         only.kind && eq(drift.kind, only.kind),
       ),
@@ -41,20 +39,20 @@ export function listDrift(catalog: Catalog, caller: Caller, only: Selection = {}
     }));
 }
 
-export function countDrift(catalog: Catalog, caller: Caller) {
+export function countDrift(catalog: VisibleCatalog) {
   return catalog.db
     .select({ kind: drift.kind, severity: drift.severity, count: count() })
     .from(drift)
     .crossJoin(assets)
-    .where(and(eq(assets.id, drift.assetId), visibleTo(catalog, caller)))
+    .where(and(eq(assets.id, drift.assetId), visibleTo(catalog)))
     .groupBy(drift.kind, drift.severity)
     .all();
 }
 
-export function pageOfDrift(catalog: Catalog, caller: Caller, only: Omit<Selection, "assetId">) {
-  const counted = countDrift(catalog, caller).filter(({ kind }) => !only.kind || kind === only.kind);
+export function pageOfDrift(catalog: VisibleCatalog, only: Omit<Selection, "assetId">) {
+  const counted = countDrift(catalog).filter(({ kind }) => !only.kind || kind === only.kind);
   return {
     total: counted.reduce((sum, { count }) => sum + count, 0),
-    items: listDrift(catalog, caller, only),
+    items: listDrift(catalog, only),
   };
 }

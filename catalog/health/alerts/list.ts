@@ -1,9 +1,8 @@
 import { and, count, desc, eq, isNotNull, isNull } from "drizzle-orm";
 import { z } from "zod";
+import type { VisibleCatalog } from "#catalog/access";
 import { LineageGraph } from "#catalog/lineage";
-import type { Caller } from "#catalog/model/caller.ts";
 import { SIGNALS } from "#catalog/model/signals.ts";
-import type { Catalog } from "#catalog/store";
 import { alerts } from "#db/schema/health.ts";
 import { affectedDashboards, describeAlerts } from "./describe.ts";
 import { alertsVisibleTo } from "./places.ts";
@@ -22,17 +21,13 @@ interface Selection extends z.output<typeof alertQuery> {
 }
 
 /** Open alerts come red first and then newest first; resolved ones, last resolved first. */
-export function listAlerts(
-  catalog: Catalog,
-  caller: Caller,
-  { signal, state, node, offset, limit }: Selection,
-) {
+export function listAlerts(catalog: VisibleCatalog, { signal, state, node, offset, limit }: Selection) {
   const { db } = catalog;
   const wanted = and(
     (state === "open" ? isNull : isNotNull)(alerts.resolvedAt),
     signal && eq(alerts.signal, signal),
     node === undefined ? undefined : eq(alerts.node, node),
-    alertsVisibleTo(catalog, caller),
+    alertsVisibleTo(catalog),
   );
   const order = state === "open" ? [desc(alerts.severity), desc(alerts.since)] : [desc(alerts.resolvedAt)];
   const rows = db
@@ -43,7 +38,7 @@ export function listAlerts(
     .limit(limit)
     .offset(offset)
     .all();
-  const graph = new LineageGraph(catalog, caller);
+  const graph = new LineageGraph(catalog);
   return {
     total: db.select({ all: count() }).from(alerts).where(wanted).get()?.all ?? 0,
     items: describeAlerts(graph, rows).map((alert) => {

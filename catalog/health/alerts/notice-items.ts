@@ -1,4 +1,4 @@
-import { hiddenDatasets, holdersOf } from "#catalog/access";
+import { asSeenBy, hiddenDatasets, holdersOf } from "#catalog/access";
 import { readProfiles } from "#catalog/inventory";
 import { LineageGraph, type LineageNode } from "#catalog/lineage";
 import { ADMINISTRATOR, GUEST } from "#catalog/model/caller.ts";
@@ -23,8 +23,8 @@ function administrators(catalog: Catalog): Recipient[] {
 
 /** Finds the ids of the restricted datasets among some places; undefined where one of them has no id. */
 function restrictionFinder(catalog: Catalog): (places: Places) => number[] | undefined {
-  const isOpenToAll = placeGuard(catalog, GUEST);
-  const restricted = [...assetsById(catalog, hiddenDatasets(catalog, GUEST)).values()];
+  const isOpenToAll = placeGuard(asSeenBy(catalog, GUEST));
+  const restricted = [...assetsById(catalog, hiddenDatasets(asSeenBy(catalog, GUEST))).values()];
   const idsByName = groupBy(restricted.map(({ name, id }) => [name, id]));
   return (places) => {
     if (places === "any") return isOpenToAll(places) ? [] : undefined;
@@ -52,9 +52,9 @@ function wordAlert(
 
 /** Words alerts for those who own or follow the table and its dashboards, or else for administrators. */
 export function itemWriter(catalog: Catalog) {
-  const everything = new LineageGraph(catalog, ADMINISTRATOR);
+  const everything = new LineageGraph(asSeenBy(catalog, ADMINISTRATOR));
   // Dashboards are named only as far as anyone may follow lineage.
-  const open = new LineageGraph(catalog, GUEST);
+  const open = new LineageGraph(asSeenBy(catalog, GUEST));
   const restrictionsOn = restrictionFinder(catalog);
   const admins = administrators(catalog);
 

@@ -1,8 +1,7 @@
 // Which datasets an alert tells of, and so who may see it.
+
 import type { SQL } from "drizzle-orm";
-import { hiddenByName, isShutOut } from "#catalog/access";
-import type { Caller } from "#catalog/model/caller.ts";
-import type { Catalog } from "#catalog/store";
+import { hiddenByName, isShutOut, type VisibleCatalog } from "#catalog/access";
 import { inList } from "#db/queries.ts";
 import { alerts } from "#db/schema/health.ts";
 import type { Finding, Place } from "../checks/finding.ts";
@@ -17,16 +16,16 @@ export function encodePlaces({ subject, alsoTellsOf = [] }: Finding): string {
 
 export const decodePlaces = (text: string): Places => JSON.parse(text) ?? "any";
 
-export function placeGuard(catalog: Catalog, caller: Caller): (places: Places) => boolean {
-  if (!isShutOut(catalog, caller)) return () => true;
-  const isHidden = hiddenByName(catalog, caller);
+export function placeGuard(catalog: VisibleCatalog): (places: Places) => boolean {
+  if (!isShutOut(catalog)) return () => true;
+  const isHidden = hiddenByName(catalog);
   return (places) => places !== "any" && !places.some(isHidden);
 }
 
 /** A condition on `alerts`. Alerts share few lists of places, so each is judged once. */
-export function alertsVisibleTo(catalog: Catalog, caller: Caller): SQL | undefined {
-  if (!isShutOut(catalog, caller)) return undefined;
-  const maySee = placeGuard(catalog, caller);
+export function alertsVisibleTo(catalog: VisibleCatalog): SQL | undefined {
+  if (!isShutOut(catalog)) return undefined;
+  const maySee = placeGuard(catalog);
   const all = catalog.db.selectDistinct({ places: alerts.places }).from(alerts).all();
   return inList(
     alerts.places,

@@ -1,10 +1,10 @@
 // What is wrong with a table, or with anything that it is made from.
+
 import { and, desc, inArray, isNull } from "drizzle-orm";
+import type { VisibleCatalog } from "#catalog/access";
 import { LineageGraph } from "#catalog/lineage";
-import type { Caller } from "#catalog/model/caller.ts";
 import { walk } from "#catalog/model/graph.ts";
 import type { Severity } from "#catalog/model/signals.ts";
-import type { Catalog } from "#catalog/store";
 import { groupBy } from "#catalog/util/group-by.ts";
 import { inList, preparedFor } from "#db/queries.ts";
 import { alerts } from "#db/schema/health.ts";
@@ -24,11 +24,11 @@ const anyAboutData = preparedFor((db) =>
 
 /** The open alerts on these nodes and upstream of them, red first, and the edges that lead there. */
 function alertsAbove(graph: LineageGraph, nodes: number[]) {
-  const { catalog, caller } = graph;
+  const { catalog } = graph;
   const hasAny = anyAboutData(catalog.db).get();
   if (!hasAny) return { found: [], steps: [] };
   const { reached, steps } = graph.walk(nodes, "up", { limit: MOST_WALKED });
-  const maySee = placeGuard(catalog, caller);
+  const maySee = placeGuard(catalog);
   const found = catalog.db
     .select()
     .from(alerts)
@@ -48,8 +48,8 @@ function alertsAbove(graph: LineageGraph, nodes: number[]) {
 }
 
 /** For an asset that the caller has resolved. */
-export function troubleOfAsset(catalog: Catalog, caller: Caller, id: number) {
-  const graph = new LineageGraph(catalog, caller);
+export function troubleOfAsset(catalog: VisibleCatalog, id: number) {
+  const graph = new LineageGraph(catalog);
   const { found } = alertsAbove(graph, [id]);
   const summarise = (stored: StoredAlert[]) => ({
     total: stored.length,

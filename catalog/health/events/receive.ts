@@ -1,9 +1,10 @@
 // What pipelines send to the portal.
 
-import { type Caller, requireRole } from "#catalog/model/caller.ts";
+import type { VisibleCatalog } from "#catalog/access";
+import { requireRole } from "#catalog/model/caller.ts";
 import type { ReportReaders, TableMapping } from "#catalog/model/lineage-event.ts";
 import { fullName } from "#catalog/model/names.ts";
-import { type Catalog, noteNews, storeTestResult } from "#catalog/store";
+import { type Catalog, noteNews, storeTestResult, wholeOf } from "#catalog/store";
 import { HeliosError } from "#catalog/util/errors.ts";
 import { formatInstant } from "#catalog/util/format.ts";
 import { DAY } from "#catalog/util/time.ts";
@@ -27,21 +28,18 @@ function readEvent(catalog: Catalog, readers: ReportReaders, json: unknown) {
   return event;
 }
 
-export async function receiveEvent(catalog: Catalog, caller: Caller, readers: ReportReaders, json: unknown) {
-  requireRole(caller, SENDER_ROLE, "send lineage events");
+export async function receiveEvent(visible: VisibleCatalog, readers: ReportReaders, json: unknown) {
+  const catalog = wholeOf(visible);
+  requireRole(visible.caller, SENDER_ROLE, "send lineage events");
   const event = readEvent(catalog, readers, json);
   await write(catalog.db, () => storeLineageEvent(catalog, event));
   noteNews(catalog);
 }
 
 /** Each event is stored or refused on its own. Returns the refusals. */
-export async function receiveEvents(
-  catalog: Catalog,
-  caller: Caller,
-  readers: ReportReaders,
-  list: unknown[],
-) {
-  requireRole(caller, SENDER_ROLE, "send lineage events");
+export async function receiveEvents(visible: VisibleCatalog, readers: ReportReaders, list: unknown[]) {
+  const catalog = wholeOf(visible);
+  requireRole(visible.caller, SENDER_ROLE, "send lineage events");
   const refused: { index: number; reason: string }[] = [];
   // Inside the batch's transaction this is a savepoint, so a refused event leaves nothing behind.
   const storeOne = catalog.db.$client.transaction((json: unknown) =>
@@ -60,13 +58,13 @@ export async function receiveEvents(
 }
 
 export async function receiveValidation(
-  catalog: Catalog,
-  caller: Caller,
+  visible: VisibleCatalog,
   readers: ReportReaders,
   json: unknown,
   mapping: TableMapping,
 ) {
-  requireRole(caller, SENDER_ROLE, "send validation results");
+  const catalog = wholeOf(visible);
+  requireRole(visible.caller, SENDER_ROLE, "send validation results");
   const results = readers.validation(json, mapping);
   const [first] = results;
   if (first) refuseFuture(catalog, first.at);

@@ -1,6 +1,6 @@
 import { and, desc, eq } from "drizzle-orm";
-import type { Caller } from "#catalog/model/caller.ts";
-import { type Catalog, noteNews } from "#catalog/store";
+import type { VisibleCatalog } from "#catalog/access";
+import { type Catalog, noteNews, wholeOf } from "#catalog/store";
 import { HeliosError } from "#catalog/util/errors.ts";
 import { definitionCalls } from "#db/schema/onboarding.ts";
 import { write } from "#db/write.ts";
@@ -29,9 +29,10 @@ export function latestCall({ db }: Catalog, id: number): Call | undefined {
 }
 
 /** Tells the ingestion tool again how the definition stands, as after a call that failed. */
-export function callAgain(catalog: Catalog, caller: Caller, id: number): Promise<void> {
+export function callAgain(visible: VisibleCatalog, id: number): Promise<void> {
+  const catalog = wholeOf(visible);
   return write(catalog.db, () => {
-    const definition = resolveAsKeeper(catalog, caller, id);
+    const definition = resolveAsKeeper(visible, id);
     if (!catalog.settings.onboarding.webhook)
       throw new HeliosError("conflict", "No webhook is configured under onboarding.");
     const ofDefinition = eq(definitionCalls.definitionId, id);

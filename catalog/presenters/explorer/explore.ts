@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { VisibleCatalog } from "#catalog/access";
 import { type NodeTrouble, troubleOfNodes } from "#catalog/health";
 import { readProfiles, recentUsage } from "#catalog/inventory";
 import {
@@ -16,10 +17,9 @@ import {
   type TableEdge,
 } from "#catalog/lineage";
 import type { AssetProfile } from "#catalog/model/asset.ts";
-import type { Caller } from "#catalog/model/caller.ts";
 import { parseIds, parseOpenings } from "#catalog/model/explorer-state.ts";
 import { type Direction, walk } from "#catalog/model/graph.ts";
-import type { Catalog, TraceGap } from "#catalog/store";
+import type { TraceGap } from "#catalog/store";
 import { groupBy } from "#catalog/util/group-by.ts";
 import { flagParam } from "#catalog/util/validation.ts";
 import { nodeParam } from "../edge-evidence.ts";
@@ -98,12 +98,11 @@ const SUMMARY_LENGTH = 400;
 
 /** All that the graph draws for one address, so that each step of exploring is one request. */
 export function explore(
-  catalog: Catalog,
-  caller: Caller,
+  catalog: VisibleCatalog,
   name: string,
   query: z.output<typeof exploreQuery>,
 ): Exploration {
-  const graph = new LineageGraph(catalog, caller);
+  const graph = new LineageGraph(catalog);
   const schemas = new Schemas(catalog);
   const root = resolveStart(graph, name).id;
   const unused = query.hideUnused ? unusedBranches(graph, root) : new Set<number>();
