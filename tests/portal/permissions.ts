@@ -113,6 +113,7 @@ export const PERMISSIONS = {
   ...each("reader", "GET /stewardship/assets", "GET /stewardship/datasets", "GET /stewardship/owners"),
   ...each("reader", "GET /teams", "GET /suggestions", "GET /me/suggestions"),
   ...each("viewer", "page my-data", "GET /my-data"),
+  "POST /drafts/check": ["viewer", { description: "Some words" }],
   "POST /assets/{name}/suggestions": ["viewer", { description: "Better words" }],
   "POST /suggestions/{id}": ["owner", { decision: "decline" }],
   "PATCH /assets/{name}": [
@@ -240,4 +241,5 @@ export const PERMISSIONS = {
   "PATCH /admin/people/{email}": ["admin", { role: "admin" }],
   "POST /admin/tokens": ["admin", { name: "b" }],
   "POST /admin/restrictions": ["admin", { pattern: "b" }],
+  "PATCH /admin/restrictions/{pattern}": ["admin", { teams: [] }],
 };
