@@ -2,8 +2,8 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import Sqlite from "better-sqlite3";
 import { drizzle } from "drizzle-orm/better-sqlite3";
+import { LRUCache } from "lru-cache";
 import type { Release } from "./lock.ts";
-import { statementCache } from "./statements.ts";
 
 export const DATABASE_FILE = "helios.db";
 
@@ -13,12 +13,21 @@ export const JOURNAL_FILES = ["-wal", "-shm", "-journal"].map((suffix) => DATABA
 export const databaseIn = (folder: string): string => join(folder, DATABASE_FILE);
 export const hasCatalog = (folder: string): boolean => existsSync(databaseIn(folder));
 
+const STATEMENTS_KEPT = 800;
+
 class Connection extends Sqlite {
   onClose?: Release;
+  private readonly statements = new LRUCache<string, Sqlite.Statement>({ max: STATEMENTS_KEPT });
 
-  /** SQLite compiles a statement again on every run if its limit is a bare parameter. */
-  override prepare = ((text: string) =>
-    super.prepare(text.replace(/\blimit (\?|[:@]\w+)/g, "limit 0 + $1"))) as Sqlite.Database["prepare"];
+  /** Compiles a text once. Use one text in one way: `raw` and `pluck` stay with its statement. */
+  override prepare = ((text: string) => {
+    const known = this.statements.get(text);
+    // One that is being iterated cannot run again meanwhile.
+    if (known && !known.busy) return known;
+    const statement = super.prepare(text);
+    this.statements.set(text, statement);
+    return statement;
+  }) as Sqlite.Database["prepare"];
 
   override close(): this {
     super.close();
@@ -27,14 +36,13 @@ class Connection extends Sqlite {
   }
 }
 
-/** The file as it is, with no check. Everything but upgrades and backups uses `openDatabase`. */
+/**
+ * The file as it is, with no check. Everything but upgrades and backups uses `openDatabase`.
+ * SQL runs in two ways: built with drizzle, or as plain text through `$prepare`.
+ */
 export function connect(file: string, onClose?: Release) {
-  const connection: Sqlite.Database = Object.assign(new Connection(file, { fileMustExist: true }), {
-    onClose,
-  });
-  const $prepare = statementCache(connection);
-  const forDrizzle: Sqlite.Database = Object.create(connection, { prepare: { value: $prepare } });
-  return Object.assign(drizzle(forDrizzle, { casing: "snake_case" }), { $client: connection, $prepare });
+  const client: Sqlite.Database = Object.assign(new Connection(file, { fileMustExist: true }), { onClose });
+  return Object.assign(drizzle(client, { casing: "snake_case" }), { $prepare: client.prepare });
 }
 
 export type Database = ReturnType<typeof connect>;

@@ -1,7 +1,10 @@
 import { type Placeholder, type SQL, type SQLWrapper, sql } from "drizzle-orm";
 import type { Database } from "./open.ts";
 
-/** Builds statements once for each connection: drizzle takes far longer to build one than SQLite to run it. */
+/**
+ * Builds statements once for each connection: drizzle takes far longer to build one than SQLite to run it.
+ * Where `get` suffices, leave out `limit`. Drizzle makes it a parameter, and SQLite then compiles on every run.
+ */
 export function preparedFor<T>(prepare: (db: Database) => T): (db: Database) => T {
   const cache = new WeakMap<Database, T>();
   return (db) => {

@@ -16,8 +16,8 @@ const statements = preparedFor((db) => ({
     .from(assets)
     .where(and(eq(assets.kind, sql`'dataset'`), gt(unindexed(assets.id), param("after"))))
     .prepare(),
-  holdersOfTable: db.$client
-    .prepare<[string, string], number>(
+  holdersOfTable: db
+    .$prepare<[string, string], number>(
       "select dataset_id from assets where short_name collate nocase in (?, ?) and kind <> 'dataset'",
     )
     .pluck(),

@@ -7,30 +7,25 @@ import { HeliosError } from "#catalog/util/errors.ts";
 import { someOf } from "#catalog/util/format.ts";
 import { param, preparedFor } from "#db/queries.ts";
 import { assets } from "#db/schema/inventory.ts";
-import { prepareRows } from "#db/statements.ts";
 import { hiddenDatasets } from "./visibility.ts";
 import type { VisibleCatalog } from "./visible-catalog.ts";
 
 const statements = preparedFor((db) => ({
-  named: prepareRows(
-    db,
-    db
-      .select(assetFields)
-      .from(assets)
-      .where(eq(assets.name, param("name"))),
-  ),
-  endingIn: prepareRows(
-    db,
-    db
-      .select(assetFields)
-      .from(assets)
-      .where(
-        and(
-          sql`${assets.shortName} = ${param("last")} collate nocase`,
-          sql`substr('.' || ${assets.name}, -length(${param("name")}) - 1) = '.' || ${param("name")} collate nocase`,
-        ),
+  named: db
+    .select(assetFields)
+    .from(assets)
+    .where(eq(assets.name, param("name")))
+    .prepare(),
+  endingIn: db
+    .select(assetFields)
+    .from(assets)
+    .where(
+      and(
+        sql`${assets.shortName} = ${param("last")} collate nocase`,
+        sql`substr('.' || ${assets.name}, -length(${param("name")}) - 1) = '.' || ${param("name")} collate nocase`,
       ),
-  ),
+    )
+    .prepare(),
 }));
 
 /** Everything that a typed or pasted name may mean, by the most exact reading that finds anything. */

@@ -41,7 +41,7 @@ class HiddenDatasets extends Set<number> {
 const NOTHING: ReadonlySet<number> = new Set();
 
 const statements = preparedFor((db) => ({
-  stamp: db.$client.prepare<[], { lastAsset: number | null; ruleIds: string }>(
+  stamp: db.$prepare<[], { lastAsset: number | null; ruleIds: string }>(
     "select max(id) as lastAsset, (select coalesce(group_concat(id), '') from restrictions) as ruleIds from assets",
   ),
 }));

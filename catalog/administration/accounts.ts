@@ -1,4 +1,4 @@
-import { and, eq, ne, sql } from "drizzle-orm";
+import { and, eq, getTableName, ne } from "drizzle-orm";
 import { z } from "zod";
 import {
   changeAccess,
@@ -110,10 +110,11 @@ function carryOver(catalog: Catalog, former: typeof people.$inferSelect, email: 
     .where(eq(people.email, email))
     .run();
   db.update(apiTokens).set({ actsAs: email }).where(eq(apiTokens.actsAs, former.email)).run();
-  for (const column of BELONGINGS) {
-    const name = sql.identifier(column.name);
-    db.run(sql`update or ignore ${column.table} set ${name} = ${email} where ${name} = ${former.email}`);
-  }
+  for (const { table, name } of BELONGINGS)
+    db.$prepare(`update or ignore ${getTableName(table)} set ${name} = ? where ${name} = ?`).run(
+      email,
+      former.email,
+    );
   empty(catalog, former.email);
 }
 

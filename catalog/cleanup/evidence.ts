@@ -8,7 +8,6 @@ import { inGroups } from "#catalog/util/pacing.ts";
 import { DAY, dayOf } from "#catalog/util/time.ts";
 import { param, preparedFor } from "#db/queries.ts";
 import { candidateLinks, legalHolds } from "#db/schema/cleanup.ts";
-import { prepareRows } from "#db/statements.ts";
 import { blindSpotsOf, describeObserved, unseenUse } from "./blind-spots.ts";
 import { caseOf, logOf } from "./cases.ts";
 import { activeWriters, silentAccounts, visibleAccounts, whomToAsk } from "./concerned.ts";
@@ -20,20 +19,16 @@ import { readExemptions, standingOf, storedVerdict } from "./standing.ts";
 const PROFILES_AT_ONCE = 500;
 
 const statements = preparedFor((db) => ({
-  links: prepareRows(
-    db,
-    db
-      .select()
-      .from(candidateLinks)
-      .where(or(eq(candidateLinks.childId, param("id")), eq(candidateLinks.parentId, param("id")))),
-  ),
-  hold: prepareRows(
-    db,
-    db
-      .select()
-      .from(legalHolds)
-      .where(or(eq(legalHolds.assetId, param("id")), eq(legalHolds.assetId, param("datasetId")))),
-  ),
+  links: db
+    .select()
+    .from(candidateLinks)
+    .where(or(eq(candidateLinks.childId, param("id")), eq(candidateLinks.parentId, param("id"))))
+    .prepare(),
+  hold: db
+    .select()
+    .from(legalHolds)
+    .where(or(eq(legalHolds.assetId, param("id")), eq(legalHolds.assetId, param("datasetId"))))
+    .prepare(),
 }));
 
 function* profilesOf(catalog: VisibleCatalog, ids: readonly number[]) {

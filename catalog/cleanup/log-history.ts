@@ -17,8 +17,8 @@ const REPORTER: Reader = {
 };
 
 // dbt's integration reports a model's tests as a job of their own, named so.
-const statements = preparedFor(({ $client: sqlite }) => ({
-  inputs: sqlite.prepare<[string], { assetId: number; at: number; built: number | null }>(`
+const statements = preparedFor((db) => ({
+  inputs: db.$prepare<[string], { assetId: number; at: number; built: number | null }>(`
     select distinct source.node as assetId, runs.at, iif(target.node > 0, target.node, null) as built
     from lineage_nodes as source
     cross join run_tables as input on input.name_id = source.name_id and input.role = 'input'

@@ -3,8 +3,8 @@ import { holdsRows } from "#catalog/model/removal.ts";
 import type { Catalog } from "#catalog/store";
 import { preparedFor } from "#db/queries.ts";
 
-const statements = preparedFor(({ $client: sqlite }) => ({
-  rebuildingJob: sqlite.prepare<[number]>(
+const statements = preparedFor((db) => ({
+  rebuildingJob: db.$prepare<[number]>(
     `select 1 from lineage_nodes target
      cross join derivations on derivations.target_id = target.name_id
      cross join derivation_parents parents on parents.derivation_id = derivations.id

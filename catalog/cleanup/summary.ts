@@ -4,7 +4,6 @@ import { isRemovable, VERDICTS, type Verdict, verdictOn } from "#catalog/model/v
 import { inList, unindexed } from "#db/queries.ts";
 import { verdicts, verdictTotals } from "#db/schema/cleanup.ts";
 import { assets } from "#db/schema/inventory.ts";
-import { prepareRows } from "#db/statements.ts";
 import { readExemptions } from "./standing.ts";
 
 /** `protected` holds what nothing uses but people have certified, held or kept. */
@@ -46,10 +45,7 @@ const judgedCosts = remembered("costs", (catalog): Costs => {
     .from(verdictTotals)
     .innerJoin(assets, eq(assets.id, verdictTotals.datasetId))
     .where(and(gt(verdictTotals.assetCount, 0), visibleTo(catalog)));
-  for (const { name, dataset, datasetId, verdict, assetCount, cost } of prepareRows(
-    catalog.db,
-    stored,
-  ).all()) {
+  for (const { name, dataset, datasetId, verdict, assetCount, cost } of stored.all()) {
     if (!costs.datasets.has(datasetId)) costs.datasets.set(datasetId, { name, dataset, cost: 0, shares: {} });
     add(costs, datasetId, verdict, assetCount, cost);
   }

@@ -92,7 +92,7 @@ export function gatherSubjects(catalog: Catalog): Subject[] {
   }
 
   // A snapshot or clone is a backup of its table, and no step in the model.
-  const edges = db.$client.prepare<object, [number, number]>(
+  const edges = db.$prepare<object, [number, number]>(
     `select distinct parent.node, child.node from ${JOINS.up} where d.origin <> 'copy' and ${IS_CURRENT}`,
   );
   for (const [from, to] of edges.raw().iterate({ jobsSince: jobsSince(catalog) })) {

@@ -33,8 +33,8 @@ interface Row extends Pick<Scan, "queryId" | "runs">, Work {
 }
 
 export function scansOf(catalog: Catalog, assetId: number, rates: Rates): Scan[] {
-  const rows = catalog.db.$client
-    .prepare<object, Row>(`${withReads(OF_ASSETS)},
+  const rows = catalog.db
+    .$prepare<object, Row>(`${withReads(OF_ASSETS)},
       patterns as (
         select pattern_id, query_id, min(route) as route from reads
         where query_id is not null and outcome = 'done' and not unexplained group by pattern_id

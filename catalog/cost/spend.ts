@@ -24,14 +24,16 @@ const firstOfLast = (catalog: Catalog, days: number) => dayOf(daysAgo(catalog, d
 /** Audit logs are left out: they repeat the jobs of the other logs, or are jobs that others pay for. */
 export async function updateSpend(catalog: Catalog): Promise<void> {
   const { db } = catalog;
-  const rows = db.all<typeof spend.$inferSelect>(sql`
+  const rows = db
+    .$prepare<[string | number], typeof spend.$inferSelect>(`
     select day, account, total(bytes_billed) as bytes,
       total(reserved_bytes) as reservedBytes, total(reserved_slot_ms) as reservedSlotMs
     from usage_days
     cross join usage_activity on day_id = usage_days.id
     cross join usage_readers on usage_readers.id = reader_id
-    where day >= ${firstOfLast(catalog, DAYS_KEPT)} and log <> 'audit' and (bytes_billed > 0 or reserved_slot_ms > 0)
-    group by day, account`);
+    where day >= ? and log <> 'audit' and (bytes_billed > 0 or reserved_slot_ms > 0)
+    group by day, account`)
+    .all(firstOfLast(catalog, DAYS_KEPT));
   const add = db
     .insert(spend)
     .values(params("day", "account", "bytes", "reservedBytes", "reservedSlotMs"))

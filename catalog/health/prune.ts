@@ -26,17 +26,17 @@ export async function pruneHealth(catalog: Catalog, sources: WatchedSource[]): P
   const { db } = catalog;
   const { entries, days } = catalog.settings.health.history;
   const cutOff = retentionTime(catalog) - days * DAY;
-  const prepare = (sql: string) => db.$client.prepare(sql);
-  const removeRunTables = prepare(
+  const removeRunTables = db.$prepare(
     "delete from run_tables where run_id in (select id from pipeline_runs where job_id = ? and at < ?)",
   );
 
   for (const [table, owner] of HISTORIES) {
-    const oldestKept = prepare(
-      `select at from ${table} where ${owner} = ? order by at desc limit 1 offset ${entries - 1}`,
-    ).pluck();
-    const remove = prepare(`delete from ${table} where ${owner} = ? and at < ?`);
-    const overfull = prepare(`select ${owner} from ${table} group by 1 having count(*) > ${entries}`)
+    const oldestKept = db
+      .$prepare(`select at from ${table} where ${owner} = ? order by at desc limit 1 offset ${entries - 1}`)
+      .pluck();
+    const remove = db.$prepare(`delete from ${table} where ${owner} = ? and at < ?`);
+    const overfull = db
+      .$prepare(`select ${owner} from ${table} group by 1 having count(*) > ${entries}`)
       .pluck()
       .all();
     await writeInBatches(db, overfull, (id) => {
@@ -46,7 +46,7 @@ export async function pruneHealth(catalog: Catalog, sources: WatchedSource[]): P
     });
   }
 
-  const removeRuns = prepare("delete from pipeline_runs where job_id = ?");
+  const removeRuns = db.$prepare("delete from pipeline_runs where job_id = ?");
   await writeInBatches(
     db,
     db.select().from(pipelineJobs).where(lt(pipelineJobs.heardAt, cutOff)).all(),
@@ -74,7 +74,7 @@ export async function pruneHealth(catalog: Catalog, sources: WatchedSource[]): P
         ),
       )
       .run();
-    prepare(
+    db.$prepare(
       "delete from run_details where hash not in (select details_hash from pipeline_runs where details_hash is not null)",
     ).run();
   });

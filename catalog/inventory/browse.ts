@@ -135,10 +135,15 @@ export function listDatasetContents(
     .offset(offset)
     .all();
 
-  const totals = db.get<{ listed: number; gone: number; sizeBytes: number }>(
-    sql`select ${totalOf("asset_count", LISTED, datasetId)} listed, ${totalOf("asset_count", GONE, datasetId)} gone,
-      ${totalOf("size_bytes", LISTED, datasetId)} sizeBytes`,
-  );
+  const totals = db
+    .select({
+      listed: totalOf("asset_count", LISTED, datasetId),
+      gone: totalOf("asset_count", GONE, datasetId),
+      sizeBytes: totalOf("size_bytes", LISTED, datasetId),
+    })
+    .from(assets)
+    .where(eq(assets.id, datasetId))
+    .get() ?? { listed: 0, gone: 0, sizeBytes: 0 };
   const unfiltered = gone ? totals.gone : totals.listed;
   const matching = filter ? (db.select({ n: count() }).from(assets).where(where).get()?.n ?? 0) : unfiltered;
   return {

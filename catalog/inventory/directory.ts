@@ -80,8 +80,8 @@ export class Directory {
 }
 
 const cache = stateOf("owner directory", ({ db }) => ({
-  readStamp: db.$client
-    .prepare(
+  readStamp: db
+    .$prepare(
       `select json_array((select max(id) from access_changes), (select max(rowid) from people),
          (select max(rowid) from group_claims))`,
     )

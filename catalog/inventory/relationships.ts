@@ -17,7 +17,7 @@ export interface Relationship extends ForeignKey {
 }
 
 const isReferredTo = preparedFor((db) =>
-  db.$client.prepare<[string]>("select 1 from foreign_key_targets where target = ?"),
+  db.$prepare<[string]>("select 1 from foreign_key_targets where target = ?"),
 );
 
 const linkTo = ({ name, kind, dataset, shortName }: Asset) => ({ name, kind, dataset, shortName });

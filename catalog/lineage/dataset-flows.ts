@@ -8,8 +8,8 @@ type DatasetFlow = typeof datasetFlows.$inferSelect;
 /** Counts the edges between each two datasets, for the map. */
 export async function countDatasetFlows(catalog: Catalog): Promise<void> {
   const { db } = catalog;
-  const flows = db.$client
-    .prepare<{ jobsSince: number }, DatasetFlow>(`
+  const flows = db
+    .$prepare<{ jobsSince: number }, DatasetFlow>(`
       select fromDatasetId, toDatasetId, count(*) as edgeCount from (
         select distinct origin.dataset_id as fromDatasetId, target.dataset_id as toDatasetId,
           parent.node, child.node

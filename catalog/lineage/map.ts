@@ -9,7 +9,6 @@ import { filterParam } from "#catalog/util/validation.ts";
 import { preparedFor } from "#db/queries.ts";
 import { assets } from "#db/schema/inventory.ts";
 import { datasetFlows } from "#db/schema/lineage.ts";
-import { prepareRows } from "#db/statements.ts";
 import { LineageGraph } from "./graph.ts";
 import { describeNodes, type LineageNode } from "./nodes.ts";
 
@@ -23,16 +22,14 @@ export const mapQuery = z.object({
 });
 
 const allFlows = preparedFor((db) =>
-  prepareRows(
-    db,
-    db
-      .select({
-        from: datasetFlows.fromDatasetId,
-        to: datasetFlows.toDatasetId,
-        count: datasetFlows.edgeCount,
-      })
-      .from(datasetFlows),
-  ),
+  db
+    .select({
+      from: datasetFlows.fromDatasetId,
+      to: datasetFlows.toDatasetId,
+      count: datasetFlows.edgeCount,
+    })
+    .from(datasetFlows)
+    .prepare(),
 );
 
 /** How data moves between datasets. Of a warehouse too large to draw it keeps the busiest flows. */

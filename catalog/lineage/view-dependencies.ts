@@ -9,8 +9,8 @@ import { traces } from "#db/schema/lineage.ts";
 
 /** Every edge from an asset to a view or materialized view that reads it and is not missing. */
 export function viewDependencies(catalog: Catalog): Edge[] {
-  return catalog.db.$client
-    .prepare<{ jobsSince: number }, Edge>(`
+  return catalog.db
+    .$prepare<{ jobsSince: number }, Edge>(`
       select distinct parent.node as "from", child.node as "to" from ${JOINS.up}
       where d.origin = 'view' and parent.node > 0 and parent.node <> child.node and ${IS_CURRENT}`)
     .all({ jobsSince: jobsSince(catalog) });
@@ -19,8 +19,8 @@ export function viewDependencies(catalog: Catalog): Edge[] {
 type ViewParent = TableRef & { viewId: number };
 
 function parentsOfViews(catalog: Catalog, condition: string): ViewParent[] {
-  return catalog.db.$client
-    .prepare<{ jobsSince: number }, ViewParent>(`
+  return catalog.db
+    .$prepare<{ jobsSince: number }, ViewParent>(`
       select distinct child.node as viewId, far.namespace, far.project, far.dataset, far.table_name as "table"
       from ${JOINS.up} cross join lineage_names far on far.id = parent.name_id
       where d.origin = 'view' and ${IS_CURRENT} and ${condition}`)

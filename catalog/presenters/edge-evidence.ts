@@ -30,7 +30,7 @@ interface Row {
 }
 
 const accountsOf = preparedFor((db) =>
-  db.$client.prepare<Edge & { jobsSince: number }, Row>(`
+  db.$prepare<Edge & { jobsSince: number }, Row>(`
     select id, origin, source, actor, firstSeenAt, lastSeenAt, total,
       (select sql from derivation_texts where derivation_id = latest.id) as sql,
       (select column_use from derivation_parents where id = latest.parentId) as use

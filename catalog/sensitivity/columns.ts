@@ -8,7 +8,6 @@ import { GUEST, hasRole } from "#catalog/model/caller.ts";
 import { assetById, type Catalog, columnKeyFor } from "#catalog/store";
 import { param, preparedFor } from "#db/queries.ts";
 import { columnFindings } from "#db/schema/propagation.ts";
-import { prepareRows } from "#db/statements.ts";
 import { type Claim, ENFORCED, exposureIn, rivalDescriptions } from "./claims.ts";
 import { CATEGORIES, type Category } from "./personal-data.ts";
 import { inheritedClaims } from "./store.ts";
@@ -72,13 +71,11 @@ export function describedColumns(catalog: Catalog, assetId: number): DescribedCo
 }
 
 const findingsOf = preparedFor((db) =>
-  prepareRows(
-    db,
-    db
-      .select()
-      .from(columnFindings)
-      .where(eq(columnFindings.assetId, param("assetId"))),
-  ),
+  db
+    .select()
+    .from(columnFindings)
+    .where(eq(columnFindings.assetId, param("assetId")))
+    .prepare(),
 );
 
 /** For an asset that the reader may see. */

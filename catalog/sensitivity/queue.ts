@@ -3,18 +3,18 @@
 import type { Catalog } from "#catalog/store";
 import { preparedFor } from "#db/queries.ts";
 
-const statements = preparedFor(({ $client: client }) => ({
-  add: client.prepare<[number, number]>(
+const statements = preparedFor((db) => ({
+  add: db.$prepare<[number, number]>(
     `insert into propagation_queue (asset_id, urgent) values (?, ?)
      on conflict (asset_id) do update set urgent = max(urgent, excluded.urgent)`,
   ),
-  first: client
-    .prepare<[number], number>(
+  first: db
+    .$prepare<[number], number>(
       "select asset_id from propagation_queue where urgent = ? order by position limit 1",
     )
     .pluck(),
-  has: client.prepare<[number, number]>("select 1 from propagation_queue where asset_id = ? and urgent = ?"),
-  remove: client.prepare<[number]>("delete from propagation_queue where asset_id = ?"),
+  has: db.$prepare<[number, number]>("select 1 from propagation_queue where asset_id = ? and urgent = ?"),
+  remove: db.$prepare<[number]>("delete from propagation_queue where asset_id = ?"),
 }));
 
 /** One of the two lanes. An asset waits in one at most, and moves only to the urgent one. */

@@ -30,21 +30,21 @@ const statements = preparedFor((db) => ({
     .from(inheritances)
     .where(eq(inheritances.assetId, param("id")))
     .prepare(),
-  save: db.$client.prepare(
+  save: db.$prepare(
     "insert or replace into inheritances (asset_id, offer_hash, findings_hash, claims) values (?, ?, ?, ?)",
   ),
   forgetOrigins: db
     .delete(descriptionHeirs)
     .where(eq(descriptionHeirs.assetId, param("id")))
     .prepare(),
-  addOrigin: db.$client.prepare(
+  addOrigin: db.$prepare(
     "insert or ignore into description_heirs (asset_id, origin_dataset_id) select ?, dataset_id from assets where id = ?",
   ),
   forgetFindings: db
     .delete(columnFindings)
     .where(eq(columnFindings.assetId, param("id")))
     .prepare(),
-  addFinding: db.$client.prepare(
+  addFinding: db.$prepare(
     `insert into column_findings (asset_id, column_key, kind, path, dataset_id, name, category, dismissed)
      values (:id, :columnKey, :kind, :path, :datasetId, :name, :category,
        exists (select 1 from dismissals where asset_id = :id and column_key = :columnKey and kind = :kind))`,

@@ -22,7 +22,7 @@ const statements = preparedFor((db) => ({
     .insert(holdings)
     .values(params(...FIELDS))
     .prepare(),
-  remove: db.$client.prepare("delete from holdings where asset_id = ?"),
+  remove: db.$prepare("delete from holdings where asset_id = ?"),
   addToTotals: db
     .insert(holdingTotals)
     .values(params("holder", "datasetId", ...TOTALS))
@@ -31,7 +31,7 @@ const statements = preparedFor((db) => ({
       set: Object.fromEntries(TOTALS.map((name) => [name, sql`${summed[name]} + ${sql.placeholder(name)}`])),
     })
     .prepare(),
-  noteLabel: db.$client.prepare("insert or ignore into owner_labels (key, value, owner) values (?, ?, ?)"),
+  noteLabel: db.$prepare("insert or ignore into owner_labels (key, value, owner) values (?, ?, ?)"),
 }));
 
 function holdingsOf(catalog: Catalog, asset: AssetProfile): Holding[] {

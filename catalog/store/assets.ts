@@ -5,7 +5,6 @@ import { fullName, qualifiedName, type TableRef } from "#catalog/model/names.ts"
 import { familyNameOf } from "#catalog/model/shards.ts";
 import { inListParam, listOf, param, preparedFor } from "#db/queries.ts";
 import { assets, formerNames, records, schemas } from "#db/schema/inventory.ts";
-import { prepareRows } from "#db/statements.ts";
 import type { Catalog } from "./catalog.ts";
 
 // Plain reads with no visibility check, for functions that have already made theirs.
@@ -16,67 +15,52 @@ const { familyName, recordId, schemaHash, ...publicFields } = getTableColumns(as
 export const assetFields = publicFields;
 
 const statements = preparedFor((db) => ({
-  byId: prepareRows(
-    db,
-    db
-      .select(assetFields)
-      .from(assets)
-      .where(eq(assets.id, param("id"))),
-  ),
-  byIds: prepareRows(db, db.select(assetFields).from(assets).where(inListParam(assets.id, "ids"))),
-  byName: prepareRows(
-    db,
-    db
-      .select(assetFields)
-      .from(assets)
-      .where(
-        and(
-          inArray(assets.name, [param("name"), param("qualified")]),
-          eq(assets.namespace, param("namespace")),
-        ),
+  byId: db
+    .select(assetFields)
+    .from(assets)
+    .where(eq(assets.id, param("id")))
+    .prepare(),
+  byIds: db.select(assetFields).from(assets).where(inListParam(assets.id, "ids")).prepare(),
+  byName: db
+    .select(assetFields)
+    .from(assets)
+    .where(
+      and(
+        inArray(assets.name, [param("name"), param("qualified")]),
+        eq(assets.namespace, param("namespace")),
       ),
-  ),
-  formerlyNamed: prepareRows(
-    db,
-    db
-      .select(assetFields)
-      .from(formerNames)
-      .innerJoin(assets, eq(assets.id, formerNames.assetId))
-      .where(eq(formerNames.name, param("name")))
-      .orderBy(desc(formerNames.until))
-      .limit(1),
-  ),
-  facts: prepareRows(
-    db,
-    db
-      .select({ facts: records.facts })
-      .from(assets)
-      .innerJoin(records, eq(records.id, assets.recordId))
-      .where(eq(assets.id, param("id"))),
-  ),
-  isDeclaration: prepareRows(
-    db,
-    db
-      .select({ is: records.isDeclaration })
-      .from(assets)
-      .innerJoin(records, eq(records.id, assets.recordId))
-      .where(eq(assets.id, param("id"))),
-  ),
-  columns: prepareRows(
-    db,
-    db
-      .select({ columns: schemas.columns })
-      .from(assets)
-      .innerJoin(schemas, eq(schemas.hash, assets.schemaHash))
-      .where(eq(assets.id, param("id"))),
-  ),
-  schema: prepareRows(
-    db,
-    db
-      .select({ columns: schemas.columns })
-      .from(schemas)
-      .where(eq(schemas.hash, param("hash"))),
-  ),
+    )
+    .prepare(),
+  formerlyNamed: db
+    .select(assetFields)
+    .from(formerNames)
+    .innerJoin(assets, eq(assets.id, formerNames.assetId))
+    .where(eq(formerNames.name, param("name")))
+    .orderBy(desc(formerNames.until))
+    .prepare(),
+  facts: db
+    .select({ facts: records.facts })
+    .from(assets)
+    .innerJoin(records, eq(records.id, assets.recordId))
+    .where(eq(assets.id, param("id")))
+    .prepare(),
+  isDeclaration: db
+    .select({ is: records.isDeclaration })
+    .from(assets)
+    .innerJoin(records, eq(records.id, assets.recordId))
+    .where(eq(assets.id, param("id")))
+    .prepare(),
+  columns: db
+    .select({ columns: schemas.columns })
+    .from(assets)
+    .innerJoin(schemas, eq(schemas.hash, assets.schemaHash))
+    .where(eq(assets.id, param("id")))
+    .prepare(),
+  schema: db
+    .select({ columns: schemas.columns })
+    .from(schemas)
+    .where(eq(schemas.hash, param("hash")))
+    .prepare(),
 }));
 
 export function assetById({ db }: Catalog, id: number): Asset | undefined {
@@ -89,7 +73,7 @@ export function assetByName({ db }: Catalog, namespace: string, name: string): A
 
 /** The asset that last had this name, if any. */
 export const formerlyNamed = ({ db }: Catalog, name: string): Asset[] =>
-  statements(db).formerlyNamed.all({ name });
+  statements(db).formerlyNamed.all({ name }).slice(0, 1);
 
 /** The asset that a physical table is, or is a shard of, or was before a rename. */
 export function assetOfTable(catalog: Catalog, ref: TableRef): Asset | undefined {

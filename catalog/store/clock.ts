@@ -1,5 +1,5 @@
 // The machine's clock can jump. Whatever would lose data or evidence by it asks the job log what time it is.
-import { eq, max, sql } from "drizzle-orm";
+import { eq, max } from "drizzle-orm";
 import { CLOCK_TOLERANCE, DAY, dayOf } from "#catalog/util/time.ts";
 import { preparedFor } from "#db/queries.ts";
 import { usageCoverage, usageDays } from "#db/schema/usage.ts";
@@ -74,11 +74,11 @@ export function mendFutureStamps(catalog: Catalog): void {
   const now = catalog.now();
   if (isClockBehind(catalog) || now - (logEnd(catalog) ?? 0) > FAR) return;
   for (const [table, columns] of Object.entries(STAMPS)) {
-    for (const column of columns.map(sql.identifier))
-      db.run(sql`update ${sql.identifier(table)} set ${column} = ${now} where ${column} > ${now + FAR}`);
+    for (const column of columns)
+      db.$prepare(`update ${table} set "${column}" = ? where "${column}" > ?`).run(now, now + FAR);
   }
-  for (const table of DAILY_FIGURES.map(sql.identifier)) {
-    db.run(sql`update or ignore ${table} set day = ${dayOf(now)} where day > ${dayOf(now + FAR)}`);
-    db.run(sql`delete from ${table} where day > ${dayOf(now + FAR)}`);
+  for (const table of DAILY_FIGURES) {
+    db.$prepare(`update or ignore ${table} set day = ? where day > ?`).run(dayOf(now), dayOf(now + FAR));
+    db.$prepare(`delete from ${table} where day > ?`).run(dayOf(now + FAR));
   }
 }

@@ -1,10 +1,8 @@
-import { and, eq, ne, sql } from "drizzle-orm";
+import { and, eq, ne } from "drizzle-orm";
 import { columnKeyIn } from "#catalog/model/column-names.ts";
 import { inListParam, listOf, param, preparedFor } from "#db/queries.ts";
 import { curatedValues } from "#db/schema/curation.ts";
 import { assets } from "#db/schema/inventory.ts";
-import { dismissals } from "#db/schema/propagation.ts";
-import { prepareRows } from "#db/statements.ts";
 import type { Catalog } from "./catalog.ts";
 
 /** The fields that people edit, as they are stored. */
@@ -43,40 +41,32 @@ export type Curated = { [F in Field]?: Stored<F> };
 const statements = preparedFor((db) => {
   const ofAsset = eq(curatedValues.assetId, param("assetId"));
   return {
-    namespace: prepareRows(
-      db,
-      db
-        .select({ namespace: assets.namespace })
-        .from(assets)
-        .where(eq(assets.id, param("assetId"))),
-    ),
-    one: prepareRows(
-      db,
-      db
-        .select()
-        .from(curatedValues)
-        .where(
-          and(
-            ofAsset,
-            eq(curatedValues.columnKey, param("columnKey")),
-            eq(curatedValues.field, param("field")),
-          ),
+    namespace: db
+      .select({ namespace: assets.namespace })
+      .from(assets)
+      .where(eq(assets.id, param("assetId")))
+      .prepare(),
+    one: db
+      .select()
+      .from(curatedValues)
+      .where(
+        and(
+          ofAsset,
+          eq(curatedValues.columnKey, param("columnKey")),
+          eq(curatedValues.field, param("field")),
         ),
-    ),
-    ofAssets: prepareRows(
-      db,
-      db
-        .select()
-        .from(curatedValues)
-        .where(and(inListParam(curatedValues.assetId, "ids"), eq(curatedValues.columnKey, ""))),
-    ),
-    ofColumns: prepareRows(
-      db,
-      db
-        .select()
-        .from(curatedValues)
-        .where(and(ofAsset, ne(curatedValues.columnKey, ""))),
-    ),
+      )
+      .prepare(),
+    ofAssets: db
+      .select()
+      .from(curatedValues)
+      .where(and(inListParam(curatedValues.assetId, "ids"), eq(curatedValues.columnKey, "")))
+      .prepare(),
+    ofColumns: db
+      .select()
+      .from(curatedValues)
+      .where(and(ofAsset, ne(curatedValues.columnKey, "")))
+      .prepare(),
   };
 });
 
@@ -121,10 +111,10 @@ export function curatedColumns(catalog: Catalog, assetId: number) {
 export function followRespellings(catalog: Catalog, assetId: number, formerPaths: Map<string, string>): void {
   for (const paths of formerPaths) {
     const [key, formerKey] = paths.map((column) => keyOfTarget(catalog, { assetId, column }));
-    for (const table of [curatedValues, dismissals]) {
-      catalog.db.run(
-        sql`update or replace ${table} set column_key = ${key} where asset_id = ${assetId} and column_key = ${formerKey}`,
-      );
+    for (const table of ["curated_values", "dismissals"]) {
+      catalog.db
+        .$prepare(`update or replace ${table} set column_key = ? where asset_id = ? and column_key = ?`)
+        .run(key, assetId, formerKey);
     }
   }
 }

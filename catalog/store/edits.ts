@@ -24,15 +24,15 @@ export interface Authorship {
 }
 
 const statements = preparedFor((db) => ({
-  log: db.$client.prepare(
+  log: db.$prepare(
     `insert into edits (asset_id, column_path, field, before, after, author, at, reason, undoes)
      values (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
   ),
-  store: db.$client.prepare(
+  store: db.$prepare(
     `insert or replace into curated_values (asset_id, column_key, field, value, source_text, edit_id)
      values (?, ?, ?, ?, ?, ?)`,
   ),
-  markTables: db.$client.prepare(
+  markTables: db.$prepare(
     "insert or replace into asset_changes (asset_id) select id from assets where dataset_id = ?",
   ),
   revision: db

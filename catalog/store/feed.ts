@@ -4,7 +4,7 @@ import { assetChanges, changeCursors } from "#db/schema/inventory.ts";
 import type { Catalog } from "./catalog.ts";
 
 const statements = preparedFor((db) => ({
-  moveToEnd: db.$client.prepare<[number]>("insert or replace into asset_changes (asset_id) values (?)"),
+  moveToEnd: db.$prepare<[number]>("insert or replace into asset_changes (asset_id) values (?)"),
   after: db
     .select()
     .from(assetChanges)

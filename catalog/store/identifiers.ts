@@ -2,13 +2,13 @@ import { preparedFor } from "#db/queries.ts";
 import type { Catalog } from "./catalog.ts";
 
 const statements = preparedFor((db) => ({
-  add: db.$client.prepare("insert or ignore into identifiers values (lower(?), ?, false)"),
+  add: db.$prepare("insert or ignore into identifiers values (lower(?), ?, false)"),
   // A nested column counts by its own name: `rtrim` leaves the path up to its last dot.
-  addColumns: db.$client.prepare(`
+  addColumns: db.$prepare(`
     insert or ignore into identifiers
     select lower(substr(path, length(rtrim(path, replace(path, '.', ''))) + 1)), ?, true
     from (select value ->> 'path' as path from json_each(?))`),
-  holders: db.$client.prepare<[string], { datasetId: number; isColumn: 0 | 1 }>(
+  holders: db.$prepare<[string], { datasetId: number; isColumn: 0 | 1 }>(
     "select dataset_id as datasetId, is_column as isColumn from identifiers where name = lower(?)",
   ),
 }));

@@ -15,7 +15,7 @@ export const COLUMNS_BY_PATTERN = `
 
 /** Which of an asset's present columns were used, given how often each pattern read it. */
 export function columnUsage(catalog: Catalog, id: number, patterns: Tally<number>) {
-  const select = catalog.db.$client.prepare<[object], [number, string]>(COLUMNS_BY_PATTERN).raw();
+  const select = catalog.db.$prepare<[object], [number, string]>(COLUMNS_BY_PATTERN).raw();
   const alike = new Tally<string>();
   for (const [patternId, columns] of select.iterate({ ids: `[${id}]` })) {
     const count = patterns.countOf(patternId);

@@ -1,4 +1,4 @@
-import { and, gt, gte, lt, lte, max, sql } from "drizzle-orm";
+import { and, gt, gte, lt, lte, max } from "drizzle-orm";
 import { type Catalog, dataTime, logEnd } from "#catalog/store";
 import { CLOCK_TOLERANCE, DAY, dayOf, HISTORY_DAYS, startOfDay } from "#catalog/util/time.ts";
 import { usageCoverage, usageDays, usageReaders, usageSources } from "#db/schema/usage.ts";
@@ -59,15 +59,17 @@ export async function retractFuture(catalog: Catalog, now: number): Promise<bool
 }
 
 async function removeUnusedPatterns({ db }: Catalog): Promise<void> {
-  const unused = db.all<{ id: number; queryId: number | null }>(sql`
+  const unused = db
+    .$prepare<[], { id: number; queryId: number | null }>(`
     select id, query_id as queryId from usage_patterns
-    where not exists (select 1 from usage_activity where pattern_id = usage_patterns.id)`);
+    where not exists (select 1 from usage_activity where pattern_id = usage_patterns.id)`)
+    .all();
   const removals = [
     "delete from usage_reads where pattern_id = :id",
     "delete from usage_joins where pattern_id = :id",
     "delete from usage_patterns where id = :id",
     "delete from usage_queries where id = :queryId and not exists (select 1 from usage_patterns where query_id = :queryId)",
-  ].map((removal) => db.$client.prepare(removal));
+  ].map((removal) => db.$prepare(removal));
   await writeInBatches(db, unused, (pattern) => {
     for (const removal of removals) removal.run(pattern);
   });

@@ -18,14 +18,13 @@ const NAMED_IN_TEXT = `route <> ${ROUTES.indexOf("view")}`;
 /** Returns a function that gives a pattern's cleaned SQL, or null if it has none or names something hidden. */
 export function queryShower(catalog: VisibleCatalog): (patternId: number) => string | null {
   const [namesHidden, isHidden] = [sqlGuard(catalog), hiddenByName(catalog)];
-  const client = catalog.db.$client;
-  const text = client
-    .prepare<[number], string>(
+  const text = catalog.db
+    .$prepare<[number], string>(
       "select sql from usage_patterns as p join usage_queries as q on q.id = query_id where p.id = ?",
     )
     .pluck();
   // A text need not spell out the dataset of a table that it names.
-  const names = client.prepare<[{ id: number }], { project: string; dataset: string }>(`
+  const names = catalog.db.$prepare<[{ id: number }], { project: string; dataset: string }>(`
     select project, dataset from lineage_names where id in (
       select name_id from usage_reads where pattern_id = :id and ${NAMED_IN_TEXT}
       union select target_id from usage_patterns where id = :id)`);
@@ -43,7 +42,7 @@ export function commonQueries(catalog: VisibleCatalog, id: number, patterns: Tal
     "usage_reads using (name_id)",
     `${OF_ASSETS} and ${NAMED_IN_TEXT}`,
   );
-  const select = catalog.db.$client.prepare<[object], [number, number]>(
+  const select = catalog.db.$prepare<[object], [number, number]>(
     `select id, query_id from usage_patterns where id in (${naming}) and query_id is not null`,
   );
   const runs = new Tally<number>();
@@ -75,7 +74,7 @@ interface JoinRow {
 
 /** The tables that the asset is most often joined to, each with one set of keys. */
 export function frequentJoins(catalog: VisibleCatalog, id: number, patterns: Tally<number>) {
-  const select = catalog.db.$client.prepare<[object], JoinRow>(`
+  const select = catalog.db.$prepare<[object], JoinRow>(`
     select distinct pattern_id as patternId, keys, project, dataset, table_name as "table",
       (select iif(count(*) = 1, node, 0) from lineage_nodes where name_id = other_name_id) as node
     from (${throughLinks("joins.*", "usage_reads as reads using (name_id) join usage_joins as joins using (pattern_id, name_id)", OF_ASSETS)})

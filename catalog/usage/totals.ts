@@ -38,9 +38,7 @@ export async function refreshUsage(catalog: Catalog): Promise<void> {
   const since = daysAgo(catalog, RECENT_DAYS);
   const spans = readCoverage(catalog).filter(({ to }) => to > since);
   const covered = datasetPlaces(catalog).filter((place) => spans.some((span) => covers(span, place)));
-  const counted = db.$client
-    .prepare<[object], Totals & { id: number }>(TOTALS)
-    .all({ since, day: dayOf(since) });
+  const counted = db.$prepare<[object], Totals & { id: number }>(TOTALS).all({ since, day: dayOf(since) });
 
   const stored = new Map(
     db
@@ -57,10 +55,8 @@ export async function refreshUsage(catalog: Catalog): Promise<void> {
       stored.get(id)?.reads !== fresh.get(id)?.reads || stored.get(id)?.readers !== fresh.get(id)?.readers,
   );
 
-  const save = db.$client.prepare(
-    "insert or replace into usage_totals (asset_id, reads, readers) values (?, ?, ?)",
-  );
-  const remove = db.$client.prepare("delete from usage_totals where asset_id = ?");
+  const save = db.$prepare("insert or replace into usage_totals (asset_id, reads, readers) values (?, ?, ?)");
+  const remove = db.$prepare("delete from usage_totals where asset_id = ?");
   await writeInBatches(db, changed, (id) => {
     const totals = fresh.get(id);
     if (totals) save.run(id, totals.reads, totals.readers);

@@ -50,7 +50,6 @@ const statements = preparedFor((db) => ({
       ),
     )
     .orderBy(desc(records.tableName))
-    .limit(1)
     .prepare(),
   attempts: db
     .select()

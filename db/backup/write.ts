@@ -39,7 +39,7 @@ const workshopName = (dataFolder: string) =>
 async function copyDatabase(dataFolder: string, copy: string): Promise<void> {
   writeFileSync(copy, "", { mode: 0o600 });
   // One read transaction, which holds up no writer. It also leaves out the pages of deleted rows.
-  await withConnection(databaseIn(dataFolder), (db) => db.$client.prepare("vacuum into ?").run(copy)).catch(
+  await withConnection(databaseIn(dataFolder), (db) => db.$prepare("vacuum into ?").run(copy)).catch(
     (error) => Promise.reject(explainDamage(error)),
   );
   await withConnection(copy, requireSound);

@@ -34,10 +34,14 @@ test("a lock has one holder at a time", () => {
   expect(tryLock(folder, "crawl")).toBeTypeOf("function");
 });
 
-test("a limit may be a parameter of any form", async () => {
-  const { $client } = await openDatabase(scratchFolder());
-  const numbers = (limit) => $client.prepare(`select value from json_each('[1, 2, 3]') ${limit}`).pluck();
-  expect(numbers("limit ? offset ?").all(1, 1)).toEqual([2]);
-  expect(numbers("limit :most").all({ most: 2 })).toEqual([1, 2]);
-  expect(numbers("limit ?").all(-1)).toEqual([1, 2, 3]);
+test("a text is compiled once, and again only while it is being iterated", async () => {
+  const db = await openDatabase(scratchFolder());
+  const numbers = () => db.$prepare("select value from json_each('[1, 2]')").pluck();
+  expect(numbers()).toBe(numbers());
+  const pairs = [];
+  for (const outer of numbers().iterate()) pairs.push([outer, numbers().all()]);
+  expect(pairs).toEqual([
+    [1, [1, 2]],
+    [2, [1, 2]],
+  ]);
 });

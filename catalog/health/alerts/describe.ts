@@ -25,8 +25,8 @@ const PAGES: Partial<Record<Signal, string>> = {
 };
 
 const dashboardsAmong = preparedFor((db) =>
-  db.$client
-    .prepare<[ids: string], number>(`
+  db
+    .$prepare<[ids: string], number>(`
       select assets.id from json_each(?) as reached cross join assets on assets.id = reached.value
       where kind = 'dashboard' and status <> 'missing'`)
     .pluck(),

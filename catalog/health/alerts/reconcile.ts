@@ -21,7 +21,6 @@ const statements = preparedFor((db) => ({
     .from(alerts)
     .where(and(eq(alerts.signal, param("signal")), eq(alerts.key, param("key"))))
     .orderBy(desc(alerts.id))
-    .limit(1)
     .prepare(),
   open: db
     .select({ id: alerts.id, key: alerts.key, status: assets.status })
@@ -38,7 +37,7 @@ const statements = preparedFor((db) => ({
     .set({ ...Object.fromEntries(WORDS.map((name) => [name, param(name)])), resolvedAt: null })
     .where(eq(alerts.id, param("id")))
     .prepare(),
-  resolve: db.$client.prepare<[at: number, id: number]>(
+  resolve: db.$prepare<[at: number, id: number]>(
     "update alerts set resolved_at = ? where id = ? and resolved_at is null",
   ),
 }));

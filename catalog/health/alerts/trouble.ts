@@ -19,7 +19,7 @@ const isAboutData = and(
 );
 
 const anyAboutData = preparedFor((db) =>
-  db.select({ id: alerts.id }).from(alerts).where(isAboutData).limit(1).prepare(),
+  db.select({ id: alerts.id }).from(alerts).where(isAboutData).prepare(),
 );
 
 /** The open alerts on these nodes and upstream of them, red first, and the edges that lead there. */

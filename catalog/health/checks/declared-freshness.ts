@@ -16,10 +16,10 @@ interface ToolCheck {
 }
 
 const statements = preparedFor((db) => ({
-  limit: db.$client.prepare<[node: number], Limit>(`
+  limit: db.$prepare<[node: number], Limit>(`
     select min(warn_after) as warnAfter, min(error_after) as errorAfter
     from lineage_nodes cross join freshness_limits using (name_id) where node = ? group by node`),
-  latestChecks: db.$client.prepare<[since: number], ToolCheck & { nameId: number }>(`
+  latestChecks: db.$prepare<[since: number], ToolCheck & { nameId: number }>(`
     select name_id as nameId, max(at) as at, loaded_at as loadedAt, outcome from freshness_results
     where at >= ? and outcome <> 'skipped' group by name_id order by 2`),
 }));

@@ -31,7 +31,7 @@ export const nameOf = ({ dataset, shortName }: Subject): string =>
 
 /** What a stored name stands for today. What is gone, or no longer crawled, is in nobody's way. */
 export const subjectsOfName = preparedFor((db) =>
-  db.$client.prepare<[nameId: number], Subject>(`
+  db.$prepare<[nameId: number], Subject>(`
     select node, coalesce(assets.project, names.project) as project,
       coalesce(assets.dataset, names.dataset) as dataset, coalesce(short_name, table_name) as shortName
     from lineage_nodes cross join lineage_names as names on names.id = name_id

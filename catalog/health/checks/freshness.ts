@@ -50,7 +50,7 @@ interface Table {
 
 // A view's time is that of its definition, and streamed rows move a table's only when they settle.
 const tablesIn = preparedFor((db) =>
-  db.$client.prepare<{ from: number; to: number }, Subject & { modifiedAt: number; source: string }>(`
+  db.$prepare<{ from: number; to: number }, Subject & { modifiedAt: number; source: string }>(`
     select assets.id as node, project, dataset, short_name as shortName, assets.modified_at as modifiedAt, source
     from assets cross join records on records.id = record_id
     where assets.id between :from and :to and assets.status = 'present' and assets.kind in ('table', 'family')

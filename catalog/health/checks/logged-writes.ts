@@ -10,15 +10,12 @@ import { idRanges } from "./id-ranges.ts";
 const FEWEST_FAILURES = 2;
 
 const statements = preparedFor((db) => ({
-  targets: db.$client
-    .prepare<{ from: number; to: number }, number>(`
+  targets: db
+    .$prepare<{ from: number; to: number }, number>(`
       select distinct node from usage_patterns cross join lineage_nodes on name_id = target_id
       where id between :from and :to and outcome = 'failed' and +node > 0`)
     .pluck(),
-  failures: db.$client.prepare<
-    { node: number },
-    Subject & { count: number | null; since: number; lastAt: number }
-  >(`
+  failures: db.$prepare<{ node: number }, Subject & { count: number | null; since: number; lastAt: number }>(`
     with attempts as materialized (
       select outcome, runs, last_at, reader_id
       from lineage_nodes cross join usage_patterns as patterns on target_id = name_id

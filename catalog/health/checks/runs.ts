@@ -21,16 +21,16 @@ interface Run {
 }
 
 const statements = preparedFor((db) => ({
-  jobsThatFailed: db.$client.prepare<[heardSince: number], Job>(`
+  jobsThatFailed: db.$prepare<[heardSince: number], Job>(`
     select id, name from pipeline_jobs
     where id in (select job_id from pipeline_runs where outcome = 'failed') and heard_at >= ?`),
-  endedRuns: db.$client.prepare<[jobId: number], Run>(`
+  endedRuns: db.$prepare<[jobId: number], Run>(`
     select id, outcome, at,
       (select json_group_array(name_id) from run_tables where run_id = runs.id and role = 'output') as outputs
     from pipeline_runs as runs where job_id = ? and outcome in ('failed', 'succeeded') order by at desc, key desc`),
   // A failed step, or a failed test that the run reported, has an alert of its own that says more.
-  isExplained: db.$client
-    .prepare<[runId: number], number>(`
+  isExplained: db
+    .$prepare<[runId: number], number>(`
       select exists (
           select 1 from pipeline_runs as step
           where step.source = runs.source and step.parent_key = runs.key and +step.outcome = 'failed')

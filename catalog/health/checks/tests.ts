@@ -15,7 +15,7 @@ interface Failure {
 
 // A test that its source has long run the table's other tests without was removed from its suite.
 const failuresIn = preparedFor((db) =>
-  db.$client.prepare<{ from: number; to: number; heardSince: number; silence: number }, Failure>(`
+  db.$prepare<{ from: number; to: number; heardSince: number; silence: number }, Failure>(`
     select name_id as nameId, name, "column", at, outcome from tests
     where id between :from and :to and outcome in ('warned', 'errored', 'failed') and heard_at >= :heardSince
       and not exists (

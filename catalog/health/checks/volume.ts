@@ -21,12 +21,12 @@ interface Count {
 }
 
 const statements = preparedFor((db) => ({
-  resized: db.$client.prepare<{ from: number; to: number; firstDay: string }, Subject>(`
+  resized: db.$prepare<{ from: number; to: number; firstDay: string }, Subject>(`
     select id as node, project, dataset, short_name as shortName from assets
     where id between :from and :to and status = 'present' and kind in ('table', 'family')
       and (select facts ->> '$.rowsEstimated' from records where records.id = record_id) is null
       and exists (select 1 from size_history where asset_id = assets.id and day >= :firstDay)`),
-  counts: db.$client.prepare<[node: number], Count>(`
+  counts: db.$prepare<[node: number], Count>(`
     select day, row_count as rows from size_history where asset_id = ? and row_count is not null
     order by day desc limit ${COUNTS_WEIGHED}`),
 }));

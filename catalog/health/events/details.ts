@@ -13,7 +13,7 @@ const statements = preparedFor((db) => ({
     .where(eq(pipelineRuns.id, param("runId")))
     .prepare(),
   save: db.insert(runDetails).values(params("hash", "details")).onConflictDoNothing().prepare(),
-  point: db.$client.prepare<[string, number]>("update pipeline_runs set details_hash = ? where id = ?"),
+  point: db.$prepare<[string, number]>("update pipeline_runs set details_hash = ? where id = ?"),
 }));
 
 export function detailsOfRun({ db }: Catalog, runId: number): JobDetails {

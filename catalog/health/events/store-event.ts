@@ -68,16 +68,13 @@ export const derivationKeys = ({ namespace, name }: JobName) => ({
 });
 
 const statements = preparedFor((db) => ({
-  speakingRun: db.$client.prepare<
-    { runId: number; nameId: number },
-    { id: number; at: number; firstAt: number }
-  >(`
+  speakingRun: db.$prepare<{ runId: number; nameId: number }, { id: number; at: number; firstAt: number }>(`
     select runs.id, at, min(first_at) over () as firstAt
     from pipeline_runs as runs
     cross join run_tables on run_id = runs.id and role = 'output' and name_id = :nameId
     where job_id = (select job_id from pipeline_runs where id = :runId)
     order by outcome = 'succeeded' desc, at desc, key desc limit 1`),
-  seenAfter: db.$client.prepare<[string, string, string, number, number], { id: number; targetId: number }>(`
+  seenAfter: db.$prepare<[string, string, string, number, number], { id: number; targetId: number }>(`
     select id, target_id as targetId from derivations
     where source = ? and origin = ? and key = ? and target_id = ? and last_seen_at > ?`),
 }));

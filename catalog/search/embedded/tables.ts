@@ -41,8 +41,7 @@ const prefixOf = (id: string) => `search_${id}_`;
 
 /** Prepares SQL in which `$terms` and the like name the tables of one index. */
 export function sqlFor({ db }: Catalog, id: string) {
-  return <Row = unknown>(sql: string) =>
-    db.$client.prepare<unknown[], Row>(sql.replaceAll("$", prefixOf(id)));
+  return <Row = unknown>(sql: string) => db.$prepare<unknown[], Row>(sql.replaceAll("$", prefixOf(id)));
 }
 
 // One JSON array crosses from SQLite to JavaScript many times faster than its rows would.
@@ -52,8 +51,8 @@ export const idsFrom = (json: string | undefined) => new Int32Array(JSON.parse(j
 
 const statements = preparedFor((db) => ({
   all: db.select().from(searchIndexes).prepare(),
-  tableCount: db.$client
-    .prepare<[string], number>(
+  tableCount: db
+    .$prepare<[string], number>(
       "select count(*) from sqlite_schema where name in (select value from json_each(?))",
     )
     .pluck(),

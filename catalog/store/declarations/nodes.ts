@@ -5,7 +5,6 @@ import { fullName, type TableRef } from "#catalog/model/names.ts";
 import { groupBy } from "#catalog/util/group-by.ts";
 import { inList, inListParam, listOf, param, preparedFor } from "#db/queries.ts";
 import { declaredNodes } from "#db/schema/declared.ts";
-import { prepareRows } from "#db/statements.ts";
 import type { Catalog } from "../catalog.ts";
 
 // Plain reads with no visibility check, for functions that make their own.
@@ -19,17 +18,12 @@ const fields = {
 type Row = Pick<typeof declaredNodes.$inferSelect, keyof typeof fields>;
 
 const statements = preparedFor((db) => ({
-  ofAssets: prepareRows(
-    db,
-    db.select(fields).from(declaredNodes).where(inListParam(declaredNodes.assetId, "ids")),
-  ),
-  ofAsset: prepareRows(
-    db,
-    db
-      .select(fields)
-      .from(declaredNodes)
-      .where(eq(declaredNodes.assetId, param("assetId"))),
-  ),
+  ofAssets: db.select(fields).from(declaredNodes).where(inListParam(declaredNodes.assetId, "ids")).prepare(),
+  ofAsset: db
+    .select(fields)
+    .from(declaredNodes)
+    .where(eq(declaredNodes.assetId, param("assetId")))
+    .prepare(),
 }));
 
 const toNode = ({ node, source, assetId, builtAt }: Row): StoredNode =>

@@ -54,7 +54,7 @@ type Bindings = { nodes: string; jobsSince: number };
 const statements = preparedFor((db) => {
   const prepare = <Row>(direction: Direction, extraField = "") => {
     const [near, far] = direction === "up" ? ["child", "parent"] : ["parent", "child"];
-    return db.$client.prepare<Bindings, Row>(`
+    return db.$prepare<Bindings, Row>(`
       select parent.node as "from", child.node as "to", far.project, far.dataset, d.origin,
         ${LAST_SEEN} as lastSeenAt ${extraField}
       from ${JOINS[direction]}

@@ -31,7 +31,6 @@ const statements = preparedFor((db) => {
       .where(
         and(eq(records.assetId, param("id")), sql`${records.tableName} like ${param("pattern")} escape '\\'`),
       )
-      .limit(1)
       .prepare(),
   };
 });

@@ -53,7 +53,6 @@ const statements = preparedFor((db) => {
       .select({ node: lineageNodes.node })
       .from(lineageNodes)
       .where(and(ofName, gt(lineageNodes.node, 0)))
-      .limit(1)
       .prepare(),
     attach: db
       .insert(lineageNodes)

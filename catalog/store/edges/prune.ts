@@ -20,16 +20,16 @@ const IS_UNUSED = [
 
 /** Forgets the names that no asset answers to and nothing mentions any more, such as jobs' passing tables. */
 export async function pruneNames({ db }: Catalog): Promise<void> {
-  const prepare = (sql: string) => db.$client.prepare(sql);
-  const unused = prepare(`
+  const unused = db
+    .$prepare(`
     select name_id from lineage_nodes
     where node < 0 and ${IS_UNUSED} and name_id not in (select name_id from usage_joins)`)
     .pluck()
     .all();
-  const detach = prepare(`delete from lineage_nodes where node = -? and ${IS_UNUSED}`);
+  const detach = db.$prepare(`delete from lineage_nodes where node = -? and ${IS_UNUSED}`);
   const removals = [
-    prepare("delete from usage_first_seen where name_id = ?"),
-    prepare("delete from lineage_names where id = ?"),
+    db.$prepare("delete from usage_first_seen where name_id = ?"),
+    db.$prepare("delete from lineage_names where id = ?"),
   ];
   await writeInBatches(db, unused, (id) => {
     if (detach.run(id).changes > 0) for (const removal of removals) removal.run(id);

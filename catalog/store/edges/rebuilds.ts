@@ -18,7 +18,7 @@ const statements = preparedFor((db) => {
       .from(derivations)
       .where(and(eq(targetId, param("targetId")), eq(unindexed(origin), "job"), ...conditions));
   return {
-    latestRebuild: jobs(sql`replaces`).orderBy(desc(lastSeenAt), derivations.id).limit(1).prepare(),
+    latestRebuild: jobs(sql`replaces`).orderBy(desc(lastSeenAt), derivations.id).prepare(),
     countingBefore: jobs(eq(superseded, false), lt(lastSeenAt, param("at"))).prepare(),
     supersededSince: jobs(eq(superseded, true), gte(lastSeenAt, param("at")), sql`not replaces`).prepare(),
     toggle: db

@@ -37,7 +37,7 @@ const statements = preparedFor((db) => ({
     .from(testResults)
     .where(and(eq(testResults.testId, param("testId")), eq(testResults.at, param("at"))))
     .prepare(),
-  saveResult: db.$client.prepare<typeof testResults.$inferSelect>(
+  saveResult: db.$prepare<typeof testResults.$inferSelect>(
     "insert or replace into test_results (test_id, at, outcome, failing_rows) values (@testId, @at, @outcome, @failingRows)",
   ),
 }));

@@ -1,10 +1,9 @@
 // A server's address is part of its assets' identity. When a source is given another, its assets follow.
-import { and, count, eq, inArray, ne, not, sql } from "drizzle-orm";
+import { and, count, eq, inArray, ne, not } from "drizzle-orm";
 import type { Asset } from "#catalog/model/asset.ts";
 import { fullName, qualifiedName } from "#catalog/model/names.ts";
 import { edits } from "#db/schema/curation.ts";
 import { assets, formerNames, records } from "#db/schema/inventory.ts";
-import { lineageNames } from "#db/schema/lineage.ts";
 import { definitions } from "#db/schema/onboarding.ts";
 import { writeInBatches } from "#db/write.ts";
 import { assetByName, assetFields } from "../assets.ts";
@@ -49,9 +48,10 @@ function moveDataset(catalog: Catalog, source: string, dataset: Asset, to: strin
   }
   if (twin) setNamespace(catalog, twin, dataset.namespace);
   // Lineage, runs and tests are stored under names. One that is known at both addresses stays as it is.
-  catalog.db.run(sql`update or ignore ${lineageNames} set namespace = ${to}
-    where place = ${fullName(dataset).toLowerCase()} and namespace = ${dataset.namespace}
-      and project = ${dataset.project} and dataset = ${dataset.dataset}`);
+  catalog.db
+    .$prepare(`update or ignore lineage_names set namespace = :to
+      where place = :place and namespace = :namespace and project = :project and dataset = :dataset`)
+    .run({ ...dataset, to, place: fullName(dataset).toLowerCase() });
 }
 
 function keepsItsPlace(catalog: Catalog, source: string, twin: Asset, dataset: Asset): boolean {

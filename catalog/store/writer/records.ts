@@ -105,7 +105,7 @@ const statements = preparedFor((db) => {
       .values(params("recordId", "target", "assetId"))
       .onConflictDoNothing()
       .prepare(),
-    addSchema: db.$client.prepare("insert or ignore into schemas (hash, columns) values (?, ?)"),
+    addSchema: db.$prepare("insert or ignore into schemas (hash, columns) values (?, ?)"),
     dropSchema: db
       .delete(schemas)
       .where(

@@ -37,7 +37,7 @@ interface Coverage {
 
 const statements = preparedFor((db) => {
   const upsert = (combine: (column: string) => string) =>
-    db.$client.prepare<[number, ...Activity]>(`
+    db.$prepare<[number, ...Activity]>(`
       insert into usage_activity (day_id, pattern_id, reader_id, runs, last_at, ${COST_COLUMNS})
       values (?, ?, ?, ?, ?, ${COST_COLUMNS.map(() => "?")})
       on conflict do update set last_at = max(last_at, excluded.last_at), ${["runs", ...COST_COLUMNS]
@@ -65,7 +65,7 @@ const statements = preparedFor((db) => {
       .where(eq(usageActivity.dayId, param("id")))
       .prepare(),
     // Read by read, since the organization's log lacks the sources of copies and extracts.
-    removeRepeats: db.$client.prepare<{ id: number; better: number }>(`
+    removeRepeats: db.$prepare<{ id: number; better: number }>(`
       with reads as (
         select day_id, pattern_id, reader_id, runs, name_id, account
         from usage_activity cross join usage_reads using (pattern_id)

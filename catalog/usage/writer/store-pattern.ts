@@ -43,7 +43,7 @@ const statements = preparedFor((db) => ({
     .values(params("patternId", "nameId", "otherNameId", "keys"))
     .onConflictDoNothing()
     .prepare(),
-  noteExistence: db.$client.prepare(`
+  noteExistence: db.$prepare(`
     insert into usage_first_seen (name_id, at)
       select name_id, :at from usage_reads where pattern_id = :patternId and route = ${ROUTES.indexOf("direct")}
       union select target_id, :at from usage_patterns where id = :patternId and target_id is not null and kind <> 'drop'
