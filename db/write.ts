@@ -59,9 +59,20 @@ async function whenFree<T>({ $client: connection }: Database, attempt: () => T):
 export function write<T>(db: Database, change: () => T): Promise<T> {
   return whenFree(db, () => {
     fitCheckpoints(db);
-    return db.$client.transaction(change).immediate();
+    changesBefore.set(db, totalChanges(db));
+    try {
+      return db.$client.transaction(change).immediate();
+    } finally {
+      changesBefore.delete(db);
+    }
   });
 }
+
+const changesBefore = new WeakMap<Database, number>();
+
+/** Whether a `write` under way has changed something, which other connections cannot see yet. */
+export const hasUncommitted = (db: Database): boolean =>
+  changesBefore.has(db) && totalChanges(db) !== changesBefore.get(db);
 
 const changesAside = new WeakMap<Database, number>();
 

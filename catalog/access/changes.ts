@@ -3,7 +3,7 @@ import { requireRole } from "#catalog/model/caller.ts";
 import { wholeOf } from "#catalog/store";
 import { accessChanges } from "#db/schema/access.ts";
 import { write } from "#db/write.ts";
-import type { VisibleCatalog } from "./visible-catalog.ts";
+import type { VisibleCatalog } from "./visibility.ts";
 
 /** Makes a change to who may do what, and logs it in the same transaction. */
 export function changeAccess(visible: VisibleCatalog, summary: string, change: () => void) {

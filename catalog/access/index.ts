@@ -31,5 +31,13 @@ export {
   teamsOf,
 } from "./teams.ts";
 export { callerOfToken, createToken, listTokens, newToken, revokeToken, TOKEN_PREFIX } from "./tokens.ts";
-export { currentRules, hiddenByName, hiddenDatasets, isShutOut, type Rule, visibleTo } from "./visibility.ts";
-export { asSeenBy, type VisibleCatalog } from "./visible-catalog.ts";
+export {
+  asSeenBy,
+  audienceOf,
+  currentRules,
+  hiddenByName,
+  hiddenDatasets,
+  isShutOut,
+  type Rule,
+  type VisibleCatalog,
+} from "./visibility.ts";

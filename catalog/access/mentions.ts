@@ -3,11 +3,17 @@
 import { type Caller, GUEST } from "#catalog/model/caller.ts";
 import { PROSE_FIELDS } from "#catalog/model/prose.ts";
 import { familyNameOf } from "#catalog/model/shards.ts";
-import { assetsById, type Catalog, holdersOfName } from "#catalog/store";
+import { assetsById, type Catalog, holdersOfName, wholeOf } from "#catalog/store";
 import { someOf } from "#catalog/util/format.ts";
 import { matchAssets } from "./resolve.ts";
-import { currentRules, hiddenByName, hiddenDatasets, isShutOut } from "./visibility.ts";
-import { asSeenBy, type VisibleCatalog } from "./visible-catalog.ts";
+import {
+  asSeenBy,
+  currentRules,
+  hiddenByName,
+  hiddenDatasets,
+  isShutOut,
+  type VisibleCatalog,
+} from "./visibility.ts";
 
 type Guard = (text: string) => boolean;
 
@@ -28,7 +34,7 @@ function finderOf(catalog: VisibleCatalog, kind: "prose" | "sql") {
   if (!isShutOut(catalog)) return (_: string) => ([] as string[]).values();
   const hidden = hiddenDatasets(catalog);
   const isHidden = hiddenByName(catalog);
-  const hiddenNames = datasetNamesOf(catalog, hidden);
+  const hiddenNames = datasetNamesOf(wholeOf(catalog), hidden);
 
   /** `hr.x` or `acme.hr`, crawled or not. In doubt it says yes: `hr` may be only an alias. */
   function leadsIntoHidden(name: string): boolean {
@@ -49,7 +55,7 @@ function finderOf(catalog: VisibleCatalog, kind: "prose" | "sql") {
   function isOnlyHidden(name: string): boolean {
     let isFound = kind === "prose" && !name.includes(".") && isHidden({ project: "", dataset: name });
     for (const spelling of [name, familyNameOf(name) ?? `${name}*`]) {
-      for (const { datasetId, isColumn } of holdersOfName(catalog, spelling)) {
+      for (const { datasetId, isColumn } of holdersOfName(wholeOf(catalog), spelling)) {
         if (!hidden.has(datasetId)) return false;
         isFound ||= kind === "prose" || !isColumn;
       }

@@ -1,9 +1,8 @@
 import { LRUCache } from "lru-cache";
-import { type Catalog, isCrawling, stateOf } from "#catalog/store";
+import { type Catalog, isCrawling, stateOf, wholeOf } from "#catalog/store";
 import { HOUR } from "#catalog/util/time.ts";
 import { versionsOf } from "#db/write.ts";
-import { restrictionsOn } from "./visibility.ts";
-import { isVisible, type VisibleCatalog } from "./visible-catalog.ts";
+import { isVisible, restrictionsOn, type VisibleCatalog } from "./visibility.ts";
 
 /** While a crawl writes, working one answer out again takes at most a thousandth of the time. */
 const REST_FACTOR = 1_000;
@@ -27,9 +26,10 @@ export function remembered<T, Asked extends unknown[], C extends Catalog = Visib
 ) {
   const entriesOf = stateOf(`remembered ${key}`, () => new LRUCache<string, Entry<T>>({ max: ENTRIES_KEPT }));
   return (catalog: C, ...asked: Asked): T => {
+    const { db } = wholeOf(catalog);
     // What a transaction has written may yet be rolled back.
-    if (catalog.db.$client.inTransaction) return compute(catalog, ...asked);
-    const { own: changes, others } = versionsOf(catalog.db);
+    if (db.$client.inTransaction) return compute(catalog, ...asked);
+    const { own: changes, others } = versionsOf(db);
     const own = `${changes} ${Math.floor(catalog.now() / HOUR)}`;
     const question = JSON.stringify([isVisible(catalog) ? restrictionsOn(catalog) : "", asked]);
     const entries = entriesOf(catalog);

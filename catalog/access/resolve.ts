@@ -7,8 +7,7 @@ import { HeliosError } from "#catalog/util/errors.ts";
 import { someOf } from "#catalog/util/format.ts";
 import { param, preparedFor } from "#db/queries.ts";
 import { assets } from "#db/schema/inventory.ts";
-import { hiddenDatasets } from "./visibility.ts";
-import type { VisibleCatalog } from "./visible-catalog.ts";
+import type { VisibleCatalog } from "./visibility.ts";
 
 const statements = preparedFor((db) => ({
   named: db
@@ -31,7 +30,6 @@ const statements = preparedFor((db) => ({
 /** Everything that a typed or pasted name may mean, by the most exact reading that finds anything. */
 export function matchAssets(catalog: VisibleCatalog, typed: string): Asset[] {
   const { named, endingIn } = statements(catalog.db);
-  const hidden = hiddenDatasets(catalog);
   const spellings = spellingsOf(typed);
   const names = [...spellings, ...spellings.flatMap((name) => familyNameOf(name) ?? [])];
 
@@ -45,7 +43,7 @@ export function matchAssets(catalog: VisibleCatalog, typed: string): Asset[] {
   ];
   for (const lookUp of readings) {
     for (const name of names) {
-      const found = lookUp(name).filter((asset) => !hidden.has(asset.datasetId));
+      const found = lookUp(name);
       if (found.length > 0) return likeliest(found, name);
     }
   }

@@ -11,7 +11,7 @@ import { ifWritable, writeAside } from "#db/write.ts";
 import { changeAccess } from "./changes.ts";
 import { callerFor } from "./people.ts";
 import { hashOf, newSecret } from "./secrets.ts";
-import type { VisibleCatalog } from "./visible-catalog.ts";
+import type { VisibleCatalog } from "./visibility.ts";
 
 export const newToken = z
   .strictObject({

@@ -1,12 +1,43 @@
-import { and, lte, not, type SQL, type SQLWrapper } from "drizzle-orm";
-import { hasRole } from "#catalog/model/caller.ts";
+import { type Caller, GUEST, hasRole } from "#catalog/model/caller.ts";
 import { fullName } from "#catalog/model/names.ts";
-import { type Catalog, stateOf } from "#catalog/store";
-import { inList, preparedFor, unindexed } from "#db/queries.ts";
+import { type Catalog, stateOf, wholeOf } from "#catalog/store";
+import { preparedFor } from "#db/queries.ts";
+import { readerOf } from "#db/readers.ts";
 import { restrictions } from "#db/schema/access.ts";
-import { assets } from "#db/schema/inventory.ts";
+import { hasUncommitted } from "#db/write.ts";
 import { type DatasetName, datasetMatcher, datasetsAfter, datasetsMeantBy } from "./patterns.ts";
-import type { VisibleCatalog } from "./visible-catalog.ts";
+
+/**
+ * The catalog as one caller may see it. Whatever answers a person is handed this, for one request. Its `db`
+ * cannot write, sees only what is committed, and has no row of a dataset that is hidden from the caller.
+ */
+export interface VisibleCatalog extends Catalog {
+  readonly caller: Caller;
+}
+
+export function asSeenBy(catalog: Catalog, caller: Caller): VisibleCatalog {
+  const whole = wholeOf(catalog);
+  let db: Catalog["db"] | undefined;
+  const visible: VisibleCatalog = Object.create(whole, {
+    caller: { value: caller },
+    // Many are made only to word a message for its reader, and those need no connection.
+    db: {
+      get() {
+        if (hasUncommitted(whole.db))
+          throw new Error("After a write, read the whole catalog until it commits.");
+        db ??= readerOf(whole.db, hiddenFrom(visible));
+        return db;
+      },
+    },
+  });
+  return visible;
+}
+
+export const isVisible = (catalog: Catalog): catalog is VisibleCatalog => wholeOf(catalog) !== catalog;
+
+/** For whom words are chosen. What is worked out from the whole catalog must be fit for anyone. */
+export const audienceOf = (catalog: Catalog): VisibleCatalog =>
+  isVisible(catalog) ? catalog : asSeenBy(catalog, GUEST);
 
 interface Restriction {
   /** Null for one from the configuration. */
@@ -29,6 +60,7 @@ class HiddenDatasets extends Set<number> {
   constructor(
     ids: number[],
     readonly judgedUpTo: number,
+    readonly key: string,
   ) {
     super(ids);
   }
@@ -83,7 +115,8 @@ function ruleOf(catalog: Catalog, { restriction, matches, matched }: ReadRule): 
 }
 
 /** Costs one small query while nothing changed. Datasets are never renamed, so only new ones need judging. */
-export function currentRules(catalog: Catalog): readonly Rule[] {
+export function currentRules(seen: Catalog): readonly Rule[] {
+  const catalog = wholeOf(seen);
   const known = cache(catalog);
   const { lastAsset, ruleIds } = statements(catalog.db).stamp.get() ?? {};
   if (ruleIds !== known.ruleIds) Object.assign(known, { ruleIds, read: readRules(catalog), judgedUpTo: 0 });
@@ -125,23 +158,14 @@ function hiddenFrom(catalog: VisibleCatalog): HiddenDatasets | undefined {
   const key = keyOf(rules);
   if (!hidden.has(key)) {
     const ids = rules.flatMap(({ datasets }) => [...datasets.keys()]);
-    hidden.set(key, new HiddenDatasets(ids, judgedUpTo));
+    hidden.set(key, new HiddenDatasets(ids, judgedUpTo, key));
   }
   return hidden.get(key);
 }
 
-/** Ids of the datasets that, with all their assets, must appear nowhere for this caller. */
+/** Ids of the datasets that must appear nowhere for this caller, for what `db` does not filter, such as the search index. */
 export function hiddenDatasets(catalog: VisibleCatalog): ReadonlySet<number> {
   return hiddenFrom(catalog) ?? NOTHING;
-}
-
-/** The same rule as a query condition on a column that holds a dataset's id. */
-export function visibleTo(
-  catalog: VisibleCatalog,
-  datasetId: SQLWrapper = assets.datasetId,
-): SQL | undefined {
-  const hidden = hiddenFrom(catalog);
-  return hidden && and(not(inList(datasetId, hidden)), lte(unindexed(datasetId), hidden.judgedUpTo));
 }
 
 /** The same rule by name, for a dataset that SQL or a log mentions and that no crawl may have seen. */

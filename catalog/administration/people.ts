@@ -63,7 +63,7 @@ export async function updatePerson(
 
 /** Throwing undoes the transaction. This way the last administrator can never be lost. */
 function refuseLockOut(catalog: VisibleCatalog, changed: string): void {
-  if (changed !== catalog.caller.id || hasRole(callerFor(catalog, changed), "admin")) return;
+  if (changed !== catalog.caller.id || hasRole(callerFor(wholeOf(catalog), changed), "admin")) return;
   throw new HeliosError("conflict", "That would end your own administration. Ask another administrator.");
 }
 

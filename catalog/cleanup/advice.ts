@@ -1,9 +1,8 @@
 // Savings that are not candidates, because each needs a choice that Helios cannot make.
 
 import { and, asc, between, desc, eq, lt, type SQL, sql } from "drizzle-orm";
-import { asSeenBy, remembered, type VisibleCatalog, visibleTo } from "#catalog/access";
+import { remembered, type VisibleCatalog } from "#catalog/access";
 import { listDatasets, readProfiles } from "#catalog/inventory";
-import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { BIGQUERY } from "#catalog/model/names.ts";
 import { assetPath } from "#catalog/model/paths.ts";
 import { quoteName } from "#catalog/model/quoting.ts";
@@ -20,12 +19,7 @@ import { readExemptions, standingOf } from "./standing.ts";
 const ROWS_SHOWN = 100;
 const EXPIRY_WARNING_MS = 14 * DAY;
 
-function judgedAssets(
-  catalog: VisibleCatalog,
-  where: SQL | undefined,
-  order: SQL,
-  { offset, limit }: ListRange,
-) {
+function judgedAssets(catalog: Catalog, where: SQL | undefined, order: SQL, { offset, limit }: ListRange) {
   return catalog.db
     .select({
       ...assetFields,
@@ -35,7 +29,7 @@ function judgedAssets(
     })
     .from(verdicts)
     .innerJoin(assets, eq(assets.id, verdicts.assetId))
-    .where(and(where, visibleTo(catalog)))
+    .where(where)
     .orderBy(order)
     .limit(limit)
     .offset(offset)
@@ -120,12 +114,7 @@ export function warnOfExpiries(catalog: Catalog): void {
     expiringSoon(catalog),
     sql`${verdicts.expiresAt} is not (select expires_at from ${expiryWarnings} where asset_id = ${verdicts.assetId})`,
   );
-  const expiring = judgedAssets(
-    asSeenBy(catalog, ADMINISTRATOR),
-    unwarned,
-    asc(verdicts.expiresAt),
-    firstOf(Number.MAX_SAFE_INTEGER),
-  );
+  const expiring = judgedAssets(catalog, unwarned, asc(verdicts.expiresAt), firstOf(Number.MAX_SAFE_INTEGER));
   db.delete(expiryWarnings)
     .where(lt(expiryWarnings.expiresAt, earliestNow(catalog)))
     .run();

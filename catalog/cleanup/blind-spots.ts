@@ -4,6 +4,7 @@ import { remembered } from "#catalog/access";
 import { sourcesWithUnseenDashboards } from "#catalog/declared";
 import { viewsWithIncompleteParents } from "#catalog/lineage";
 import { gapsIn, isSamePlace } from "#catalog/model/jobs.ts";
+import type { Catalog } from "#catalog/store";
 import { everyUntoldRead } from "#catalog/usage";
 import { countOf } from "#catalog/util/format.ts";
 import { DAY, dayOf } from "#catalog/util/time.ts";
@@ -38,7 +39,7 @@ export function blindSpotsOf({
 }
 
 /** Use that is known to exist but cannot be tied to any table, by location. */
-export const unseenUse = remembered("unseen use", (catalog) => {
+export const unseenUse = remembered("unseen use", (catalog: Catalog) => {
   const jobsIn = new Map<string, number>();
   const since = catalog.now() - catalog.settings.cleanup.windowDays * DAY;
   for (const { location, count, reader } of everyUntoldRead(catalog, { since })) {

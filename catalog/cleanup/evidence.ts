@@ -1,8 +1,8 @@
 import { eq, or } from "drizzle-orm";
-import { hiddenDatasets, resolveAsset, shownText, type VisibleCatalog } from "#catalog/access";
+import { resolveAsset, shownText, type VisibleCatalog } from "#catalog/access";
 import { readProfiles } from "#catalog/inventory";
 import type { Asset, AssetProfile } from "#catalog/model/asset.ts";
-import { assetById, type Catalog, crawledFacts } from "#catalog/store";
+import { assetById, type Catalog, crawledFacts, wholeOf } from "#catalog/store";
 import { mayNameReaders, readerShower } from "#catalog/usage";
 import { inGroups } from "#catalog/util/pacing.ts";
 import { DAY, dayOf } from "#catalog/util/time.ts";
@@ -32,23 +32,19 @@ const statements = preparedFor((db) => ({
 }));
 
 function* profilesOf(catalog: VisibleCatalog, ids: readonly number[]) {
-  for (const some of inGroups(ids, PROFILES_AT_ONCE)) yield* readProfiles(catalog, some, catalog.caller);
+  for (const some of inGroups(ids, PROFILES_AT_ONCE)) yield* readProfiles(catalog, some);
 }
 
 /** For any number of assets that the caller may see, a few hundred at a time. */
 export function* evidenceOnEach(catalog: VisibleCatalog, ids: readonly number[]) {
   const exemptions = readExemptions(catalog);
   const observe = observer(catalog);
-  const unseen = unseenUse(catalog);
-  const hidden = hiddenDatasets(catalog);
+  const unseen = unseenUse(wholeOf(catalog));
   const shown = (ids: number[]) =>
-    ids
-      .toSorted((a, b) => a - b)
-      .flatMap((id) => assetById(catalog, id) ?? [])
-      .filter(({ datasetId }) => !hidden.has(datasetId));
+    ids.toSorted((a, b) => a - b).flatMap((id) => assetById(catalog, id) ?? []);
 
   const profiles = profilesOf(catalog, ids);
-  for (const [assetId, history] of withHistories(catalog, ids)) {
+  for (const [assetId, history] of withHistories(wholeOf(catalog), ids)) {
     const asset = profiles.next().value as AssetProfile;
     const namesPeople = mayNameReaders(catalog, asset);
     const stored = storedVerdict(catalog, assetId);
@@ -72,7 +68,7 @@ export function* evidenceOnEach(catalog: VisibleCatalog, ids: readonly number[])
         : null,
       lastWriteAt: Math.max((history.writes[0]?.lastDay ?? 0) * DAY, asset.modifiedAt ?? 0) || null,
       stillWrittenBy: activeWriters(catalog, history, readerShower(catalog, asset)),
-      canBeRebuilt: canBeRebuilt(catalog, asset),
+      canBeRebuilt: canBeRebuilt(wholeOf(catalog), asset),
       whomToAsk:
         namesPeople || asset.owners.length > 0
           ? whomToAsk(catalog, asset, history).map(({ name }) => name)
@@ -81,7 +77,7 @@ export function* evidenceOnEach(catalog: VisibleCatalog, ids: readonly number[])
       feeds: shown(links.filter(({ parentId }) => parentId === assetId).map(({ childId }) => childId)),
       observed: describeObserved(observation),
       blindSpots: [...blindSpotsOf(observation), ...unseen(observation.location)],
-      silentAccounts: visibleAccounts(catalog, silentAccounts(catalog, asset)),
+      silentAccounts: visibleAccounts(catalog, silentAccounts(wholeOf(catalog), asset)),
       decision: {
         ...decision,
         reason: shownText(catalog, decision.reason),

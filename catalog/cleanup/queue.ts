@@ -1,6 +1,6 @@
 import { and, count, desc, eq, gte, isNotNull, not, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
-import { remembered, resolveAsset, type VisibleCatalog, visibleTo } from "#catalog/access";
+import { remembered, resolveAsset, type VisibleCatalog } from "#catalog/access";
 import { readProfiles } from "#catalog/inventory";
 import { type AssetProfile, withOwnerNames } from "#catalog/model/asset.ts";
 import { assetsById, type Catalog, earliestNow } from "#catalog/store";
@@ -42,7 +42,6 @@ export function candidatesWhere(catalog: VisibleCatalog, chosen: QueueFilter): S
   return and(
     sql`${verdicts.removable}`,
     not(inList(verdicts.assetId, readExemptions(catalog).keys())),
-    visibleTo(catalog, verdicts.datasetId),
     show === "undecided" ? sql`${verdicts.assetId} not in ${decided}` : undefined,
     minSaving > 0 ? gte(verdicts.cost, minSaving) : undefined,
     verdict && eq(verdicts.verdict, verdict),
@@ -87,7 +86,6 @@ export function listCandidates(catalog: VisibleCatalog, query: Paged<z.output<ty
   const profiles = readProfiles(
     catalog,
     rows.map(({ assetId }) => assetId),
-    catalog.caller,
   );
   return {
     total,

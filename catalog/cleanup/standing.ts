@@ -1,6 +1,6 @@
 import { and, eq, gt, or, sql } from "drizzle-orm";
 import { GROUNDS, type Ground, type Protection, type Verdict, verdictOn } from "#catalog/model/verdict.ts";
-import { type Catalog, earliestNow } from "#catalog/store";
+import { type Catalog, earliestNow, wholeOf } from "#catalog/store";
 import { inList, param, preparedFor, unindexed } from "#db/queries.ts";
 import { candidateLinks, cleanupCases, legalHolds, verdicts } from "#db/schema/cleanup.ts";
 import { curatedValues } from "#db/schema/curation.ts";
@@ -37,7 +37,8 @@ const statements = preparedFor((db) => ({
  * It is worked out on reading, so that certifying or keeping an asset takes effect at once.
  */
 export function readExemptions(catalog: Catalog): Exemptions {
-  const { db } = catalog;
+  // What a hidden table needs is kept for it too.
+  const { db } = wholeOf(catalog);
   const protectors: [Protection, { id: number }[]][] = [
     [
       "keep",

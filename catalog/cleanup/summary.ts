@@ -1,7 +1,7 @@
-import { and, eq, getTableColumns, gt } from "drizzle-orm";
-import { remembered, type VisibleCatalog, visibleTo } from "#catalog/access";
+import { eq, getTableColumns, gt } from "drizzle-orm";
+import { remembered, type VisibleCatalog } from "#catalog/access";
 import { isRemovable, VERDICTS, type Verdict, verdictOn } from "#catalog/model/verdict.ts";
-import { inList, unindexed } from "#db/queries.ts";
+import { inList } from "#db/queries.ts";
 import { verdicts, verdictTotals } from "#db/schema/cleanup.ts";
 import { assets } from "#db/schema/inventory.ts";
 import { readExemptions } from "./standing.ts";
@@ -44,7 +44,7 @@ const judgedCosts = remembered("costs", (catalog): Costs => {
     .select({ name: assets.name, dataset: assets.dataset, ...getTableColumns(verdictTotals) })
     .from(verdictTotals)
     .innerJoin(assets, eq(assets.id, verdictTotals.datasetId))
-    .where(and(gt(verdictTotals.assetCount, 0), visibleTo(catalog)));
+    .where(gt(verdictTotals.assetCount, 0));
   for (const { name, dataset, datasetId, verdict, assetCount, cost } of stored.all()) {
     if (!costs.datasets.has(datasetId)) costs.datasets.set(datasetId, { name, dataset, cost: 0, shares: {} });
     add(costs, datasetId, verdict, assetCount, cost);
@@ -57,13 +57,7 @@ const judgedCosts = remembered("costs", (catalog): Costs => {
 export function readCostSummary(catalog: VisibleCatalog) {
   const costs = structuredClone(judgedCosts(catalog));
   const exemptions = readExemptions(catalog);
-  const exempt = catalog.db
-    .select()
-    .from(verdicts)
-    .where(
-      and(inList(verdicts.assetId, exemptions.keys()), visibleTo(catalog, unindexed(verdicts.datasetId))),
-    )
-    .all();
+  const exempt = catalog.db.select().from(verdicts).where(inList(verdicts.assetId, exemptions.keys())).all();
   for (const { assetId, datasetId, verdict, cost } of exempt) {
     const ground = exemptions.get(assetId)?.ground;
     add(costs, datasetId, verdict, -1, -cost);

@@ -1,6 +1,6 @@
-import { and, count, eq, isNotNull, isNull, type SQL, sql } from "drizzle-orm";
+import { and, count, eq, isNotNull, isNull } from "drizzle-orm";
 import { z } from "zod";
-import { remembered, shownText, type VisibleCatalog, visibleTo } from "#catalog/access";
+import { remembered, shownText, type VisibleCatalog } from "#catalog/access";
 import { canEdit, readProfiles } from "#catalog/inventory";
 import { requireRole } from "#catalog/model/caller.ts";
 import { RULE_NAMES, RULES, type RuleName } from "#catalog/model/convention-rules.ts";
@@ -19,18 +19,11 @@ export const findingsQuery = z.object({
 
 const ROWS_PER_PAGE = 100;
 
-function isShown(catalog: VisibleCatalog): SQL | undefined {
-  return and(
-    ...[findings.datasetId, findings.otherDatasetId].map((id) => visibleTo(catalog, sql`coalesce(${id}, 0)`)),
-  );
-}
-
 const countByRule = remembered("convention counts", (catalog) =>
   catalog.db
     .select({ rule: findings.rule, severity: findings.severity, all: count(), waived: count(waivers.key) })
     .from(findings)
     .leftJoin(waivers, eq(waivers.key, findings.key))
-    .where(isShown(catalog))
     .groupBy(findings.severity, findings.rule)
     .all()
     .map(({ all, ...row }) => ({ ...row, rule: row.rule as RuleName, open: all - row.waived })),
@@ -55,7 +48,7 @@ export function listFindings(
     .select({ finding: findings, waiver: { reason: waivers.reason, by: waivers.by, at: waivers.at } })
     .from(findings)
     .leftJoin(waivers, eq(waivers.key, findings.key))
-    .where(and(isShown(catalog), rule && eq(findings.rule, rule), (waived ? isNotNull : isNull)(waivers.key)))
+    .where(and(rule && eq(findings.rule, rule), (waived ? isNotNull : isNull)(waivers.key)))
     .orderBy(findings.severity, findings.rule, findings.subject, findings.key)
     .limit(limit)
     .offset(offset)
@@ -107,11 +100,7 @@ export function waiveFinding(visible: VisibleCatalog, key: string, reason: strin
   requireRole(caller, "viewer", "waive findings");
   const { db } = catalog;
   return write(db, () => {
-    const finding = db
-      .select()
-      .from(findings)
-      .where(and(eq(findings.key, key), isShown(visible)))
-      .get();
+    const finding = visible.db.select().from(findings).where(eq(findings.key, key)).get();
     const [asset = { owners: [] }] = readProfiles(catalog, finding?.assetId ? [finding.assetId] : []);
     if (!canEdit(caller, asset))
       throw new HeliosError("forbidden", "Only stewards and the asset's owners can waive its findings.");

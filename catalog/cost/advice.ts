@@ -1,5 +1,5 @@
 import { and, desc, eq, gt, gte, inArray } from "drizzle-orm";
-import { isShutOut, type VisibleCatalog, visibleTo } from "#catalog/access";
+import { isShutOut, type VisibleCatalog } from "#catalog/access";
 import { locationOf } from "#catalog/cleanup";
 import type { Asset } from "#catalog/model/asset.ts";
 import { assetFields, type Catalog, crawledColumns, crawledFacts, summariseShards } from "#catalog/store";
@@ -81,7 +81,6 @@ export function listCostAdvice(catalog: VisibleCatalog, range = firstOf(ADVICE_S
     .select({ advice: costAdvice, asset: { name, kind, dataset, shortName, sizeBytes, shardCount } })
     .from(costAdvice)
     .innerJoin(assets, eq(assets.id, costAdvice.assetId))
-    .where(visibleTo(catalog))
     .orderBy(desc(costAdvice.saving), desc(costAdvice.cost))
     .limit(range.limit)
     .offset(range.offset)

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import type { z } from "zod";
-import { matchAssets, resolveAsset, type VisibleCatalog, WITHHELD } from "#catalog/access";
+import { audienceOf, matchAssets, resolveAsset, type VisibleCatalog, WITHHELD } from "#catalog/access";
 import {
   deprecationFor,
   directoryOf,
@@ -57,7 +57,7 @@ function listAfter(shown: string[], { whole, added = [], removed = [] }: ListCha
 
 /** Turns what a person entered into the values to store. */
 export function editsOf(
-  catalog: VisibleCatalog,
+  catalog: Catalog,
   asset: Asset,
   {
     owners,
@@ -92,7 +92,7 @@ export function editsOf(
   if (names) edits.push({ ...ownersEdit(catalog, asset.id, names), isAmendment: owners === undefined });
   if (certified !== undefined) edits.push({ ...place, field: "certified", value: certified || null });
   if (deprecation !== undefined) {
-    const value = deprecation && deprecationToStore(catalog, asset, deprecation);
+    const value = deprecation && deprecationToStore(audienceOf(catalog), asset, deprecation);
     edits.push({ ...place, field: "deprecation", value });
   }
   return edits;
@@ -105,7 +105,7 @@ export function deprecationToStore(
   { note, replacement, date }: z.output<typeof deprecationInput>,
 ): StoredDeprecation {
   const stored = storedValue(catalog, deprecationOf(asset.id))?.value;
-  const isRemoved = replacement !== undefined && deprecationFor(catalog, stored, catalog.caller)?.replacement;
+  const isRemoved = replacement !== undefined && deprecationFor(catalog, stored)?.replacement;
   const keptId = isRemoved ? null : (stored?.replacementId ?? null);
   return {
     note: stored && note === WITHHELD ? stored.note : (note ?? stored?.note ?? ""),

@@ -1,5 +1,5 @@
 import { and, desc, eq, lt } from "drizzle-orm";
-import { hiddenDatasets, resolveAsset, type VisibleCatalog } from "#catalog/access";
+import { resolveAsset, type VisibleCatalog } from "#catalog/access";
 import { adviceOn, canEdit, deprecationFor, ownerNamed, readProfile } from "#catalog/inventory";
 import { hasRole } from "#catalog/model/caller.ts";
 import { columnFinder } from "#catalog/model/column-names.ts";
@@ -36,7 +36,7 @@ function stillStands(catalog: Catalog, entry: Entry): boolean {
 function inWords(catalog: VisibleCatalog, field: Field, json: string): string | null {
   const value = JSON.parse(json);
   if (value === null) return null;
-  const deprecation = field === "deprecation" && deprecationFor(catalog, value, catalog.caller);
+  const deprecation = field === "deprecation" && deprecationFor(catalog, value);
   return deprecation ? adviceOn(deprecation) || "Deprecated." : [value].flat().join(", ");
 }
 
@@ -89,8 +89,8 @@ export function undoEdit(visible: VisibleCatalog, id: number): Promise<void> {
   const catalog = wholeOf(visible);
   return commitEdits(catalog, () => {
     const entry = catalog.db.select().from(edits).where(eq(edits.id, id)).get();
-    const asset = entry && assetById(catalog, entry.assetId);
-    if (!entry || !asset || hiddenDatasets(visible).has(asset.datasetId)) {
+    const asset = entry && assetById(visible, entry.assetId);
+    if (!entry || !asset) {
       throw new HeliosError("not-found", "There is no such edit.");
     }
     const target = targetOf(entry);

@@ -1,5 +1,5 @@
 import { and, desc, eq, sql } from "drizzle-orm";
-import { type VisibleCatalog, visibleTo } from "#catalog/access";
+import type { VisibleCatalog } from "#catalog/access";
 import { curatedValues } from "#db/schema/curation.ts";
 import { assets } from "#db/schema/inventory.ts";
 
@@ -11,9 +11,7 @@ export function suggestTags(catalog: VisibleCatalog, text: string, limit: number
     .select({ value: curatedValues.value })
     .from(curatedValues)
     .crossJoin(assets)
-    .where(
-      and(sql`${curatedValues.field} = 'tags'`, eq(assets.id, curatedValues.assetId), visibleTo(catalog)),
-    )
+    .where(and(sql`${curatedValues.field} = 'tags'`, eq(assets.id, curatedValues.assetId)))
     .orderBy(desc(curatedValues.editId))
     .limit(EDITS_SAMPLED)
     .all();

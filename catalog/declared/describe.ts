@@ -1,6 +1,5 @@
 import {
   hiddenByName,
-  hiddenDatasets,
   isShutOut,
   resolveAsset,
   sqlGuard,
@@ -61,10 +60,8 @@ function hasHiddenParent(catalog: VisibleCatalog, node: StoredNode): boolean {
 
 /** The assets that a dashboard reads directly. */
 function readsOf(catalog: VisibleCatalog, id: number) {
-  const hidden = hiddenDatasets(catalog);
   const ids = sightingsOf(catalog, [id], "up").map(({ from }) => from);
   return [...assetsById(catalog, ids).values()]
-    .filter(({ datasetId }) => !hidden.has(datasetId))
     .map(({ name, kind, dataset, shortName }) => ({ name, kind, dataset, shortName }))
     .sort((a, b) => a.name.localeCompare(b.name));
 }

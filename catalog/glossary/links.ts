@@ -1,21 +1,19 @@
 // Between terms and the assets and columns that they point at.
 
-import { hiddenDatasets, matchAssets, resolveAsset, type VisibleCatalog } from "#catalog/access";
+import { matchAssets, resolveAsset, type VisibleCatalog } from "#catalog/access";
 import { ancestorsOf, columnFinder, findColumn } from "#catalog/model/column-names.ts";
 import type { StoredLink } from "#catalog/model/terms.ts";
 import { assetById, crawledColumns } from "#catalog/store";
 import { HeliosError } from "#catalog/util/errors.ts";
 
-export function isLinkHidden(catalog: VisibleCatalog, { assetId }: StoredLink): boolean {
-  const asset = assetById(catalog, assetId);
-  return !asset || hiddenDatasets(catalog).has(asset.datasetId);
-}
+export const isLinkHidden = (catalog: VisibleCatalog, { assetId }: StoredLink): boolean =>
+  !assetById(catalog, assetId);
 
 /** The links that the caller may see. `name` is what `resolveLink` takes. */
 export function shownLinks(catalog: VisibleCatalog, links: StoredLink[]) {
   return links.flatMap((link) => {
     const asset = assetById(catalog, link.assetId);
-    if (!asset || isLinkHidden(catalog, link)) return [];
+    if (!asset) return [];
     const { name, kind, dataset, shortName, status } = asset;
     const { column } = link;
     const hasColumn = !column || columnFinder(crawledColumns(catalog, asset.id))(column).length > 0;

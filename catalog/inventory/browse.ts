@@ -1,6 +1,6 @@
 import { and, asc, count, desc, eq, gt, inArray, ne, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
-import { remembered, resolveAsset, type VisibleCatalog, visibleTo } from "#catalog/access";
+import { remembered, resolveAsset, type VisibleCatalog } from "#catalog/access";
 import type { AssetStatus } from "#catalog/model/asset.ts";
 import { layerOf } from "#catalog/store";
 import { textOfMarkdown } from "#catalog/util/markdown-text.ts";
@@ -38,7 +38,7 @@ export const listDatasets = remembered("datasets", (catalog) =>
     })
     .from(assets)
     .innerJoin(records, eq(records.id, assets.recordId))
-    .where(and(sql`${assets.kind} = 'dataset'`, inArray(assets.status, LISTED), visibleTo(catalog)))
+    .where(and(sql`${assets.kind} = 'dataset'`, inArray(assets.status, LISTED)))
     .orderBy(assets.name)
     .all()
     .map((row) => ({ ...row, layer: layerOf(catalog, { ...row, kind: "dataset", shortName: row.dataset }) })),
@@ -163,16 +163,14 @@ export function listAssets(catalog: VisibleCatalog, { limit, after = 0 }: { limi
   const rows = db
     .select({ id: assets.id, name: assets.name, kind: assets.kind, status: assets.status })
     .from(assets)
-    .where(
-      and(gt(assets.id, after), eq(assets.status, "present"), ne(assets.kind, "dataset"), visibleTo(catalog)),
-    )
+    .where(and(gt(assets.id, after), eq(assets.status, "present"), ne(assets.kind, "dataset")))
     .orderBy(assets.id)
     .limit(limit + 1)
     .all();
   const totals = db
     .select({ total: sql<number>`total(${datasetTotals.assetCount})` })
     .from(datasetTotals)
-    .where(and(eq(datasetTotals.status, "present"), visibleTo(catalog, datasetTotals.datasetId)))
+    .where(eq(datasetTotals.status, "present"))
     .get();
   const items = rows.slice(0, limit);
   return { total: totals?.total ?? 0, items, next: rows.length > limit ? String(items.at(-1)?.id) : null };

@@ -1,21 +1,19 @@
-import { asSeenBy, hiddenDatasets, shownText } from "#catalog/access";
+import { audienceOf, hiddenDatasets, shownText } from "#catalog/access";
 import type { Deprecation } from "#catalog/model/asset.ts";
-import { type Caller, GUEST } from "#catalog/model/caller.ts";
 import { assetById, type Catalog, type Values } from "#catalog/store";
 
 export type StoredDeprecation = Values["deprecation"];
 
-/** A stored deprecation as this reader may see it; by default, as anyone may. */
 export function deprecationFor(
   catalog: Catalog,
   stored: StoredDeprecation | null | undefined,
-  reader: Caller = GUEST,
 ): Deprecation | null {
   if (!stored) return null;
+  const audience = audienceOf(catalog);
   const replacement = stored.replacementId ? assetById(catalog, stored.replacementId) : undefined;
-  const isShown = replacement && !hiddenDatasets(asSeenBy(catalog, reader)).has(replacement.datasetId);
+  const isShown = replacement && !hiddenDatasets(audience).has(replacement.datasetId);
   return {
-    note: shownText(asSeenBy(catalog, reader), stored.note),
+    note: shownText(audience, stored.note),
     replacement: isShown ? replacement.name : null,
     date: stored.date,
   };

@@ -1,5 +1,4 @@
 import type { AssetProfile, ColumnProfile, Totals } from "#catalog/model/asset.ts";
-import type { Caller } from "#catalog/model/caller.ts";
 import {
   assetsById,
   type Catalog,
@@ -18,11 +17,8 @@ import { deprecationFor } from "./deprecation.ts";
 import { directoryOf } from "./directory.ts";
 import { directOwnership, type Ownership } from "./owners.ts";
 
-/**
- * In the order of `ids`, which the caller has checked that it may show. Without a `reader` the profiles are
- * fit for anyone who may see those assets, so a deprecation names nothing that is restricted.
- */
-export function readProfiles(catalog: Catalog, ids: readonly number[], reader?: Caller): AssetProfile[] {
+/** In the order of `ids`. Read from the whole catalog, a deprecation names nothing that is restricted. */
+export function readProfiles(catalog: Catalog, ids: readonly number[]): AssetProfile[] {
   const found = assetsById(catalog, ids);
   const datasetIds = new Set([...found.values()].map(({ datasetId }) => datasetId));
   const curated = curatedAssets(catalog, [...ids, ...datasetIds]);
@@ -63,15 +59,15 @@ export function readProfiles(catalog: Catalog, ids: readonly number[], reader?: 
       tagsIn: edited?.tags?.value ? undefined : tagged?.tagsIn,
       terms: terms.get(id) ?? [],
       certified: edited?.certified?.value ?? false,
-      deprecation: deprecationFor(catalog, edited?.deprecation?.value, reader),
+      deprecation: deprecationFor(catalog, edited?.deprecation?.value),
       usage: usage.get(id) ?? null,
     });
   });
 }
 
 /** For an asset that is known to exist. */
-export function readProfile(catalog: Catalog, id: number, reader?: Caller): AssetProfile {
-  return readProfiles(catalog, [id], reader)[0] as AssetProfile;
+export function readProfile(catalog: Catalog, id: number): AssetProfile {
+  return readProfiles(catalog, [id])[0] as AssetProfile;
 }
 
 export function readColumns(catalog: Catalog, id: number): ColumnProfile[] {

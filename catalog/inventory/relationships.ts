@@ -1,9 +1,9 @@
 import { and, count, eq, inArray } from "drizzle-orm";
-import { hiddenByName, hiddenDatasets, resolveAsset, type VisibleCatalog, visibleTo } from "#catalog/access";
+import { hiddenByName, resolveAsset, type VisibleCatalog } from "#catalog/access";
 import type { Asset } from "#catalog/model/asset.ts";
 import type { ForeignKey } from "#catalog/model/facts.ts";
 import { fullName, splitName } from "#catalog/model/names.ts";
-import { assetByName, assetFields, crawledFacts } from "#catalog/store";
+import { assetByName, assetFields, crawledFacts, wholeOf } from "#catalog/store";
 import { preparedFor, unindexed } from "#db/queries.ts";
 import { assets, foreignKeyTargets } from "#db/schema/inventory.ts";
 import { LISTED } from "./browse.ts";
@@ -24,11 +24,10 @@ const linkTo = ({ name, kind, dataset, shortName }: Asset) => ({ name, kind, dat
 
 /** The asset's own foreign keys, without those that lead to a table which the caller may not see. */
 export function visibleForeignKeys(catalog: VisibleCatalog, { id, namespace }: Asset): ForeignKey[] {
-  const [hidden, isHidden] = [hiddenDatasets(catalog), hiddenByName(catalog)];
-  return (crawledFacts(catalog, id).foreignKeys ?? []).filter(({ table }) => {
-    const target = assetByName(catalog, namespace, table);
-    return target ? !hidden.has(target.datasetId) : !isHidden(splitName(namespace, table));
-  });
+  const isHidden = hiddenByName(catalog);
+  return (crawledFacts(catalog, id).foreignKeys ?? []).filter(
+    ({ table }) => !isHidden(assetByName(wholeOf(catalog), namespace, table) ?? splitName(namespace, table)),
+  );
 }
 
 /** The tables to which an asset's foreign keys lead, and the first of those whose keys lead to it. */
@@ -50,7 +49,6 @@ export function readRelationships(catalog: VisibleCatalog, name: string) {
     eq(foreignKeyTargets.target, nameOf(asset)),
     eq(unindexed(assets.namespace), asset.namespace),
     inArray(assets.status, LISTED),
-    visibleTo(catalog),
   );
   const referrers = db
     .select(assetFields)

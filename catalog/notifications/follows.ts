@@ -1,5 +1,5 @@
 import { and, count, desc, eq } from "drizzle-orm";
-import { resolveAsset, type VisibleCatalog, visibleTo } from "#catalog/access";
+import { resolveAsset, type VisibleCatalog } from "#catalog/access";
 import type { Asset, AssetProfile } from "#catalog/model/asset.ts";
 import { requireRole } from "#catalog/model/caller.ts";
 import { assetFields, type Catalog, wholeOf } from "#catalog/store";
@@ -56,7 +56,7 @@ export function listFollowed(catalog: VisibleCatalog, { offset = 0, limit = 200 
   requireRole(catalog.caller, "viewer", "see what you follow");
   const { db } = catalog;
   const isAsset = eq(assets.id, follows.assetId);
-  const isMine = and(eq(follows.follower, catalog.caller.id), visibleTo(catalog));
+  const isMine = eq(follows.follower, catalog.caller.id);
   return {
     total: db.select({ all: count() }).from(follows).innerJoin(assets, isAsset).where(isMine).get()?.all ?? 0,
     items: db

@@ -4,6 +4,7 @@ import type { Asset } from "#catalog/model/asset.ts";
 import { hasRole, requireRole } from "#catalog/model/caller.ts";
 import { fullName, type TableRef } from "#catalog/model/names.ts";
 import type { Catalog } from "#catalog/store";
+import { wholeOf } from "#catalog/store";
 import { HeliosError } from "#catalog/util/errors.ts";
 import { type Definition, definitionById, endsOf } from "./store.ts";
 
@@ -33,7 +34,8 @@ export function isKeeper(catalog: VisibleCatalog, definition: Definition): boole
 /** A definition names three tables, and is hidden with any of them. */
 export function maySee(catalog: VisibleCatalog, definition: Definition): boolean {
   const { destination, rawTable } = definition.content;
-  return ![endsOf(catalog, definition).source, destination, rawTable].some(hiddenByName(catalog));
+  const { source } = endsOf(wholeOf(catalog), definition);
+  return ![source, destination, rawTable].some(hiddenByName(catalog));
 }
 
 export function resolveDefinition(catalog: VisibleCatalog, id: number): Definition {

@@ -97,7 +97,7 @@ function curateDestination(visible: VisibleCatalog, id: number, now: Content, be
     ...(before ? replacing(before.owner) : { owners: [now.owner] }),
     description: now.description === (before?.description ?? "") ? undefined : now.description,
   };
-  for (const edit of editsOf(visible, assetById(catalog, id) as Asset, changes))
+  for (const edit of editsOf(catalog, assetById(catalog, id) as Asset, changes))
     recordEdit(catalog, edit, { author: visible.caller.id, reason: EDIT_REASON });
 }
 

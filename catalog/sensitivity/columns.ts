@@ -1,10 +1,10 @@
 // Columns as `readColumns` gives them, with what they inherit.
 
 import { eq } from "drizzle-orm";
-import { asSeenBy, hiddenDatasets, type VisibleCatalog } from "#catalog/access";
+import { audienceOf, hiddenDatasets, type VisibleCatalog } from "#catalog/access";
 import { readColumns } from "#catalog/inventory";
 import type { ColumnProfile } from "#catalog/model/asset.ts";
-import { GUEST, hasRole } from "#catalog/model/caller.ts";
+import { hasRole } from "#catalog/model/caller.ts";
 import { assetById, type Catalog, columnKeyFor } from "#catalog/store";
 import { param, preparedFor } from "#db/queries.ts";
 import { columnFindings } from "#db/schema/propagation.ts";
@@ -40,8 +40,8 @@ export interface AnnotatedColumn extends DescribedColumn {
 type OriginOf = (claim: Claim) => Origin | null;
 
 /** Whoever may see the heir may also see the rest of its dataset. */
-export function originsFor(catalog: VisibleCatalog, heirId: number): OriginOf {
-  const hidden = hiddenDatasets(catalog);
+export function originsFor(catalog: Catalog, heirId: number): OriginOf {
+  const hidden = hiddenDatasets(audienceOf(catalog));
   const known = new Map<number, ReturnType<typeof assetById>>();
   const asset = (id: number) => known.get(id) ?? known.set(id, assetById(catalog, id)).get(id);
   return ({ assetId, path }) => {
@@ -63,7 +63,7 @@ export function describedColumns(catalog: Catalog, assetId: number): DescribedCo
   const columns = readColumns(catalog, assetId);
   const inherited = inheritedClaims(catalog, assetId);
   if (inherited.size === 0) return columns;
-  const originOf = originsFor(asSeenBy(catalog, GUEST), assetId);
+  const originOf = originsFor(catalog, assetId);
   const columnKey = columnKeyFor(catalog, assetId);
   return columns.map((column) =>
     withDescription(column, inherited.get(columnKey(column.path)) ?? [], originOf),

@@ -47,13 +47,17 @@ type Row = typeof columnFindings.$inferSelect;
 
 const KEY = ["assetId", "columnKey", "kind"] as const;
 
+const keyed = (table: typeof columnFindings | typeof dismissals) =>
+  and(...KEY.map((key) => eq(table[key], param(key))));
+
+const findingAt = preparedFor((db) =>
+  db.select().from(columnFindings).where(keyed(columnFindings)).prepare(),
+);
+
 const statements = preparedFor((db) => {
-  const keyed = (table: typeof columnFindings | typeof dismissals) =>
-    and(...KEY.map((key) => eq(table[key], param(key))));
   const marking = (dismissed: boolean) =>
     db.update(columnFindings).set({ dismissed }).where(keyed(columnFindings)).prepare();
   return {
-    find: db.select().from(columnFindings).where(keyed(columnFindings)).prepare(),
     dismiss: db
       .insert(dismissals)
       .values(params(...KEY, "author", "at"))
@@ -92,13 +96,13 @@ function chosenFindings(
   { kind, decision, columns = [], matching }: Decision,
 ): Row[] {
   if (matching) {
-    const where = findingsWhere(catalog, { ...matching, kind, dismissed: decision === "reopen" });
+    const where = findingsWhere({ ...matching, kind, dismissed: decision === "reopen" });
     return catalog.db.select().from(columnFindings).where(where).all();
   }
   return columns.flatMap(({ asset, column }) => {
     const assetId = resolveAsset(catalog, asset).id;
     const columnKey = keyOfTarget(catalog, { assetId, column });
-    return statements(catalog.db).find.get({ assetId, columnKey, kind }) ?? [];
+    return findingAt(catalog.db).get({ assetId, columnKey, kind }) ?? [];
   });
 }
 

@@ -2,7 +2,7 @@
 
 import { and, count, eq, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
-import { remembered, type VisibleCatalog, visibleTo } from "#catalog/access";
+import { remembered, type VisibleCatalog } from "#catalog/access";
 import { ownerNamed, readProfiles } from "#catalog/inventory";
 import { requireRole } from "#catalog/model/caller.ts";
 import { columnFinder } from "#catalog/model/column-names.ts";
@@ -33,18 +33,13 @@ export const findingsQuery = findingFilter.extend({
 export type FindingsQuery = z.output<typeof findingsQuery>;
 type Selection = Omit<FindingsQuery, "page">;
 
-/** Those that match and that the caller may see. */
-export function findingsWhere(
-  catalog: VisibleCatalog,
-  { kind, dismissed, filter, category }: Selection,
-): SQL | undefined {
+export function findingsWhere({ kind, dismissed, filter, category }: Selection): SQL | undefined {
   const words = filter.toLowerCase().split(/\s+/).filter(Boolean);
   return and(
     eq(columnFindings.kind, kind),
     eq(columnFindings.dismissed, dismissed),
     category && eq(columnFindings.category, category),
     ...words.map((word) => sql`instr(${columnFindings.name}, ${word})`),
-    visibleTo(catalog, columnFindings.datasetId),
   );
 }
 
@@ -62,7 +57,7 @@ export function listFindings(catalog: VisibleCatalog, query: Paged<FindingsQuery
         ...(["assetId", "columnKey", "kind"] as const).map((key) => eq(dismissals[key], columnFindings[key])),
       ),
     )
-    .where(findingsWhere(catalog, query))
+    .where(findingsWhere(query))
     .orderBy(columnFindings.name)
     .limit(limit)
     .offset(offset)
@@ -94,7 +89,7 @@ export function listFindings(catalog: VisibleCatalog, query: Paged<FindingsQuery
   const { kind, dismissed, filter, category } = query;
   const all = allCounts(catalog);
   const counts = filter
-    ? countsWhere(catalog, findingsWhere(catalog, { kind, dismissed, filter }))
+    ? countsWhere(catalog, findingsWhere({ kind, dismissed, filter }))
     : all.filter((it) => it.kind === kind && it.dismissed === dismissed);
   const total = sumOf(counts.filter((it) => !category || it.category === category));
   const openOf = (wanted: typeof kind) => sumOf(all.filter((it) => it.kind === wanted && !it.dismissed));
@@ -111,7 +106,7 @@ export function listFindings(catalog: VisibleCatalog, query: Paged<FindingsQuery
   };
 }
 
-function countsWhere({ db }: Catalog, where: SQL | undefined) {
+function countsWhere({ db }: Catalog, where?: SQL) {
   const { kind, dismissed, category } = columnFindings;
   return db
     .select({ kind, dismissed, category, count: count() })
@@ -121,8 +116,6 @@ function countsWhere({ db }: Catalog, where: SQL | undefined) {
     .all();
 }
 
-const allCounts = remembered("finding counts", (catalog) =>
-  countsWhere(catalog, visibleTo(catalog, columnFindings.datasetId)),
-);
+const allCounts = remembered("finding counts", (catalog) => countsWhere(catalog));
 
 const sumOf = (counts: { count: number }[]) => counts.reduce((sum, { count }) => sum + count, 0);

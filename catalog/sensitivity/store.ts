@@ -24,12 +24,15 @@ export interface Outcome {
   findings: Finding[];
 }
 
-const statements = preparedFor((db) => ({
-  find: db
+const outcomeOf = preparedFor((db) =>
+  db
     .select()
     .from(inheritances)
     .where(eq(inheritances.assetId, param("id")))
     .prepare(),
+);
+
+const statements = preparedFor((db) => ({
   save: db.$prepare(
     "insert or replace into inheritances (asset_id, offer_hash, findings_hash, claims) values (?, ?, ?, ?)",
   ),
@@ -54,7 +57,7 @@ const statements = preparedFor((db) => ({
 const hashOf = (value: unknown) => digest("sha1", JSON.stringify(value), "base64url");
 
 export function inheritedClaims({ db }: Catalog, assetId: number): Claims {
-  return new Map(JSON.parse(statements(db).find.get({ id: assetId })?.claims ?? "[]"));
+  return new Map(JSON.parse(outcomeOf(db).get({ id: assetId })?.claims ?? "[]"));
 }
 
 /** Call inside a transaction. Says whether what the asset passes on has changed. */
@@ -65,7 +68,7 @@ export function saveOutcome(
 ): boolean {
   const run = statements(catalog.db);
   const { id, datasetId, name } = asset;
-  const stored = run.find.get({ id });
+  const stored = outcomeOf(catalog.db).get({ id });
   const claims = JSON.stringify([...inherited]);
   const offerHash = hashOf([...offered]);
   const findingsHash = hashOf([name, findings]);

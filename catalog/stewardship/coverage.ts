@@ -1,10 +1,10 @@
-import { and, desc, eq, gt, notInArray, type SQL, sql } from "drizzle-orm";
-import { asSeenBy, remembered, type VisibleCatalog, visibleTo } from "#catalog/access";
+import { and, desc, eq, gt, not, notInArray, type SQL, sql } from "drizzle-orm";
+import { audienceOf, hiddenDatasets, remembered, type VisibleCatalog } from "#catalog/access";
 import { directoryOf, NOBODY } from "#catalog/inventory";
-import { GUEST } from "#catalog/model/caller.ts";
 import type { Catalog } from "#catalog/store";
 import { type Paged, rangeOf } from "#catalog/util/paging.ts";
 import { DAY, dayOf } from "#catalog/util/time.ts";
+import { inList } from "#db/queries.ts";
 import { coverageHistory, holdingTotals } from "#db/schema/stewardship.ts";
 import { forEditing } from "./editable.ts";
 import { EVERYONE, noTotals, TOTAL_COLUMNS, type Totals } from "./holdings.ts";
@@ -37,20 +37,18 @@ export interface Scope {
   datasetId?: number;
 }
 
-export const readCoverage = remembered("coverage", (catalog, scope: Scope = {}): Coverage => {
-  const totals = catalog.db
+function coverageWhere({ db }: Catalog, { holder = EVERYONE }: Scope, where?: SQL): Coverage {
+  const totals = db
     .select(SUMS)
     .from(holdingTotals)
-    .where(
-      and(
-        eq(holdingTotals.holder, scope.holder ?? EVERYONE),
-        scope.datasetId ? eq(holdingTotals.datasetId, scope.datasetId) : undefined,
-        visibleTo(catalog, holdingTotals.datasetId),
-      ),
-    )
+    .where(and(eq(holdingTotals.holder, holder), where))
     .get();
   return coverageOf(totals ?? noTotals());
-});
+}
+
+export const readCoverage = remembered("coverage", (catalog, scope: Scope = {}) =>
+  coverageWhere(catalog, scope, scope.datasetId ? eq(holdingTotals.datasetId, scope.datasetId) : undefined),
+);
 
 const GROUPS_PER_PAGE = 50;
 
@@ -77,7 +75,7 @@ const coverageBy = remembered("coverage by", (catalog, grouping: Grouping, pagin
       groups: sql<number>`count(*) over ()`,
     })
     .from(holdingTotals)
-    .where(and(where, gt(holdingTotals.assets, 0), visibleTo(catalog, holdingTotals.datasetId)))
+    .where(and(where, gt(holdingTotals.assets, 0)))
     .groupBy(holdingTotals[by])
     .orderBy(desc(SUMS.undescribedReads), desc(SUMS.undescribed), desc(SUMS.reads), holdingTotals[by])
     .limit(limit)
@@ -109,7 +107,8 @@ export function coverageByOwner(catalog: VisibleCatalog, type: "team" | "person"
 
 /** Call it inside `write`. The trend is the same for everyone, so restricted datasets have no part in it. */
 export function recordCoverage(catalog: Catalog): void {
-  const { assets, shares } = readCoverage(asSeenBy(catalog, GUEST));
+  const isOpen = not(inList(holdingTotals.datasetId, hiddenDatasets(audienceOf(catalog))));
+  const { assets, shares } = coverageWhere(catalog, {}, isOpen);
   if (assets === 0) return;
   catalog.db
     .insert(coverageHistory)

@@ -8,7 +8,7 @@ import { suggestOwners } from "./suggested-owners.ts";
 
 /** Profiles with what a list needs in order to edit them in place. The caller may see the assets. */
 export function forEditing(catalog: VisibleCatalog, ids: readonly number[]) {
-  const profiles = readProfiles(catalog, ids, catalog.caller);
+  const profiles = readProfiles(catalog, ids);
   const suggested = suggestOwners(catalog, profiles);
   return profiles.map((asset) => ({
     ...asset,

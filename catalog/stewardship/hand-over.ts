@@ -1,5 +1,5 @@
-import { and, eq } from "drizzle-orm";
-import { type VisibleCatalog, visibleTo } from "#catalog/access";
+import { eq } from "drizzle-orm";
+import type { VisibleCatalog } from "#catalog/access";
 import { ownersEdit } from "#catalog/curation";
 import { directoryOf, readProfiles } from "#catalog/inventory";
 import type { AssetProfile, Owner } from "#catalog/model/asset.ts";
@@ -85,10 +85,10 @@ async function ownedBy(visible: VisibleCatalog, from: Owner) {
   const catalog = wholeOf(visible);
   await refreshStewardship(catalog);
   const seen = latestEdit(catalog);
-  const held = catalog.db
+  const held = visible.db
     .select({ id: holdings.assetId })
     .from(holdings)
-    .where(and(eq(holdings.holder, from.name), visibleTo(visible, holdings.datasetId)))
+    .where(eq(holdings.holder, from.name))
     .orderBy(holdings.assetId)
     .all()
     .map(({ id }) => id);

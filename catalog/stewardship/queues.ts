@@ -1,5 +1,5 @@
 import { and, desc, eq, inArray, sql } from "drizzle-orm";
-import { type VisibleCatalog, visibleTo } from "#catalog/access";
+import type { VisibleCatalog } from "#catalog/access";
 import { LISTED, NOBODY } from "#catalog/inventory";
 import { type Paged, rangeOf } from "#catalog/util/paging.ts";
 import { inList, unindexed } from "#db/queries.ts";
@@ -45,7 +45,6 @@ function mostUsed(catalog: VisibleCatalog, queue: Queue, scope: Scope, limit: nu
       and(
         inDataset ? and(inDataset, eq(unindexed(holdings.holder), holder)) : eq(holdings.holder, holder),
         CONDITIONS[queue],
-        visibleTo(catalog, holdings.datasetId),
       ),
     )
     .orderBy(desc(holdings.reads), desc(holdings.assetId))
@@ -96,7 +95,6 @@ export function datasetsHeldBy(catalog: VisibleCatalog, holders: string[]) {
         sql`${assets.kind} = 'dataset'`,
         inArray(assets.status, LISTED),
         sql`exists ${db.select().from(holdings).where(isHeld)}`,
-        visibleTo(catalog),
       ),
     )
     .orderBy(assets.name)

@@ -1,6 +1,7 @@
 import type { CatalogSettings } from "#catalog/model/settings/catalog.ts";
 import { HeliosError, messageOf } from "#catalog/util/errors.ts";
 import { type Database, openDatabase } from "#db/open.ts";
+import { closeReaders } from "#db/readers.ts";
 import { revisionOfRules, type SettingsInForce, settingsInForce } from "./rules.ts";
 
 export interface Catalog {
@@ -66,11 +67,15 @@ export async function openStore(
   return catalog;
 }
 
-/** The catalog behind a caller's, which alone can be written, and holds what the caller must not be shown. */
+/**
+ * The catalog behind what a caller sees of it; see `asSeenBy`. It is for writing, and for the rules that must
+ * weigh hidden data too. Whoever reads it for an answer has to leave that data out.
+ */
 export const wholeOf = (catalog: Catalog): Catalog =>
   "caller" in catalog ? Object.getPrototypeOf(catalog) : catalog;
 
 export function closeCatalog(catalog: Catalog): void {
+  closeReaders(catalog.db);
   catalog.db.$client.close();
 }
 

@@ -1,7 +1,7 @@
 // How much each asset was read lately, worked out once after each crawl for search and for lists.
 
 import { and, desc, eq, ne } from "drizzle-orm";
-import { remembered, visibleTo } from "#catalog/access";
+import { remembered } from "#catalog/access";
 import type { Asset, Totals } from "#catalog/model/asset.ts";
 import { assetFields, type Catalog, markChanged } from "#catalog/store";
 import { DAY, dayOf, startOfDay } from "#catalog/util/time.ts";
@@ -78,14 +78,7 @@ export const mostUsedAssets = remembered("most used", (catalog, { limit }: { lim
     .select({ ...assetFields, usage: { reads: usageTotals.reads, readers: usageTotals.readers } })
     .from(usageTotals)
     .crossJoin(assets)
-    .where(
-      and(
-        eq(assets.id, usageTotals.assetId),
-        ne(assets.kind, "dataset"),
-        eq(assets.status, "present"),
-        visibleTo(catalog),
-      ),
-    )
+    .where(and(eq(assets.id, usageTotals.assetId), ne(assets.kind, "dataset"), eq(assets.status, "present")))
     .orderBy(desc(usageTotals.readers), desc(usageTotals.reads), desc(usageTotals.assetId))
     .limit(limit)
     .all(),

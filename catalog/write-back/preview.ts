@@ -1,5 +1,5 @@
 import { and, eq, gt, ne } from "drizzle-orm";
-import { hiddenDatasets, resolveAsset, type VisibleCatalog } from "#catalog/access";
+import { resolveAsset, type VisibleCatalog } from "#catalog/access";
 import type { Asset } from "#catalog/model/asset.ts";
 import { requireRole } from "#catalog/model/caller.ts";
 import { fullName } from "#catalog/model/names.ts";
@@ -33,7 +33,6 @@ export async function previewWriteBack(
 ) {
   requireRole(catalog.caller, "steward", "write descriptions back");
   const scope = name === undefined ? undefined : resolveAsset(catalog, name);
-  const hidden = hiddenDatasets(catalog);
   const items: PendingAsset[] = [];
 
   function* candidates(): Generator<Asset> {
@@ -43,7 +42,7 @@ export async function previewWriteBack(
     }
   }
   await forEachPaced(candidates(), (asset) => {
-    if (hidden.has(asset.datasetId) || (scope && scope.datasetId !== asset.datasetId)) return;
+    if (scope && scope.datasetId !== asset.datasetId) return;
     const plan = planFor(catalog, writers, asset);
     if (plan) items.push(present(asset, plan));
   });

@@ -1,5 +1,5 @@
 import { and, desc, eq, lt } from "drizzle-orm";
-import { type VisibleCatalog, visibleTo } from "#catalog/access";
+import type { VisibleCatalog } from "#catalog/access";
 import { ownerNamed } from "#catalog/inventory";
 import { requireRole } from "#catalog/model/caller.ts";
 import { assets } from "#db/schema/inventory.ts";
@@ -14,11 +14,7 @@ export function listWrites(catalog: VisibleCatalog, { limit, cursor }: { limit: 
     .from(descriptionWrites)
     .crossJoin(assets)
     .where(
-      and(
-        eq(assets.id, descriptionWrites.assetId),
-        cursor ? lt(descriptionWrites.id, cursor) : undefined,
-        visibleTo(catalog),
-      ),
+      and(eq(assets.id, descriptionWrites.assetId), cursor ? lt(descriptionWrites.id, cursor) : undefined),
     )
     .orderBy(desc(descriptionWrites.id))
     .limit(limit + 1)

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { asSeenBy, hiddenDatasets, resolveAsset, sqlGuard, visibleTo } from "#catalog/access";
+import { asSeenBy, hiddenDatasets, resolveAsset, sqlGuard } from "#catalog/access";
 import {
   liftRestriction,
   listRestrictions,
@@ -10,6 +10,7 @@ import {
 import { openCatalog } from "#catalog/background";
 import { ADMINISTRATOR, GUEST } from "#catalog/model/caller.ts";
 import { assets } from "#db/schema/inventory.ts";
+import { write } from "#db/write.ts";
 import { callerWith } from "#tests/support/callers.ts";
 import { emptyCatalog, storeListing, table } from "#tests/support/catalog.ts";
 
@@ -24,15 +25,15 @@ async function catalogWith(restricted, tables = TABLES) {
   return catalog;
 }
 
-const seen = (catalog, condition) =>
+const seen = (catalog) =>
   catalog.db
     .select()
     .from(assets)
-    .where(condition)
+    .orderBy(assets.id)
     .all()
     .filter(({ kind }) => kind !== "dataset")
     .map(({ name }) => name);
-const seenBy = (catalog, caller) => seen(catalog, visibleTo(asSeenBy(catalog, caller)));
+const seenBy = (catalog, caller) => seen(asSeenBy(catalog, caller));
 
 const restrict = (catalog, pattern, teams, more = {}) =>
   restrictDatasets(asSeenBy(catalog, ADMINISTRATOR), { pattern, teams, ...more });
@@ -69,10 +70,9 @@ describe("restrictions", () => {
 
   test("a dataset is hidden from its first crawl, even from a request that was under way", async () => {
     const catalog = await catalogWith([{ datasets: ["hr"] }], ["acme.shop.orders"]);
-    const [hiddenBefore, conditionBefore] = [
-      hiddenDatasets(asSeenBy(catalog, GUEST)),
-      visibleTo(asSeenBy(catalog, GUEST)),
-    ];
+    const before = asSeenBy(catalog, GUEST);
+    const hiddenBefore = hiddenDatasets(before);
+    expect(seen(before)).toEqual(["acme.shop.orders"]);
     const crawler = await openCatalog(catalog.dataFolder, catalog.settings);
     await storeListing(
       crawler,
@@ -80,8 +80,30 @@ describe("restrictions", () => {
     );
 
     expect(hiddenBefore.has(resolveAsset(asSeenBy(catalog, ADMINISTRATOR), "acme.hr").id)).toBe(true);
-    expect(seen(catalog, conditionBefore)).toEqual(["acme.shop.orders"]);
+    expect(seen(before)).toEqual(["acme.shop.orders"]);
     expect(seenBy(catalog, GUEST)).toEqual(["acme.shop.orders", "acme.web.visits"]);
+  });
+
+  test("a caller's catalog has no hidden row in any table, whatever the query, and cannot be written", async () => {
+    const catalog = await catalogWith([{ datasets: ["hr"] }]);
+    const hidden = [...hiddenDatasets(asSeenBy(catalog, GUEST))];
+    const rowsIn = ({ db }, name) =>
+      db.$client.prepare(`select count(*) from ${name} where dataset_id in (${hidden})`).pluck().get();
+    for (const name of ["assets", "records", "dataset_totals", "identifiers"]) {
+      expect(rowsIn(asSeenBy(catalog, ADMINISTRATOR), name), name).toBeGreaterThan(0);
+      expect(rowsIn(asSeenBy(catalog, GUEST), name), name).toBe(0);
+    }
+    expect(() => asSeenBy(catalog, ADMINISTRATOR).db.$client.exec("delete from edits")).toThrow("readonly");
+  });
+
+  test("a caller's catalog refuses to answer from before a transaction's own changes", async () => {
+    const catalog = await catalogWith([]);
+    const writing = write(catalog.db, () => {
+      expect(seenBy(catalog, GUEST)).toEqual(TABLES);
+      catalog.db.$client.exec("update assets set name = upper(name)");
+      seenBy(catalog, GUEST);
+    });
+    await expect(writing).rejects.toThrow("until it commits");
   });
 
   test("changes made in another process count at once", async () => {

@@ -25,20 +25,18 @@ beforeAll(async () => {
 /** Checks a property on random graphs of copies, cycles and repeats included. */
 function forGraphs(others, check) {
   const property = fc.property(graphs, fc.tuple(...others), (pairs, values) => {
-    catalog.db.$client.exec("begin");
-    try {
+    catalog.db.$client.transaction(() => {
+      catalog.db.$client.exec("delete from derivation_parents; delete from derivations");
       for (const [key, [from, to]] of pairs.entries()) {
         const parents = [copiedParent(refOf(nameOf(from)))];
         const evidence = { origin: "job", source: "s", key: `${key}`, firstSeenAt: START, lastSeenAt: START };
         storeDerivation(catalog, { ...evidence, target: refOf(nameOf(to)), parents });
       }
-      check(
-        pairs.filter(([from, to]) => from !== to),
-        ...values,
-      );
-    } finally {
-      catalog.db.$client.exec("rollback");
-    }
+    })();
+    check(
+      pairs.filter(([from, to]) => from !== to),
+      ...values,
+    );
   });
   fc.assert(property, { seed: 4, numRuns: 150 });
 }

@@ -35,10 +35,12 @@ interface Terms {
 }
 
 /** Every decided drop that the caller may see, each after its dependants. */
-export function pendingRemovals(catalog: VisibleCatalog, terms: Terms = {}): PendingRemoval[] {
+export function pendingRemovals(visible: VisibleCatalog, terms: Terms = {}): PendingRemoval[] {
+  // A hidden table holds back a drop like any other.
+  const catalog = wholeOf(visible);
   const logs = logChecker(catalog, terms.logsReach);
   const exemptions = readExemptions(catalog);
-  const hidden = hiddenDatasets(catalog);
+  const hidden = hiddenDatasets(visible);
   const pending = new Map<number, PendingRemoval>();
   const ids = casesIn(catalog, "drop").map(({ assetId }) => assetId);
   const dependants = dependantsOf(catalog, ids);
@@ -48,8 +50,8 @@ export function pendingRemovals(catalog: VisibleCatalog, terms: Terms = {}): Pen
     const silent = silentAccounts(catalog, asset).filter(
       (account) => !decision.acknowledged.includes(account),
     );
-    const unacknowledged = visibleAccounts(catalog, silent);
-    const writers = activeWriters(catalog, history, readerShower(catalog, readProfile(catalog, id)));
+    const unacknowledged = visibleAccounts(visible, silent);
+    const writers = activeWriters(catalog, history, readerShower(visible, readProfile(catalog, id)));
     const blockers = ownBlockers(catalog, asset, decision, exemptions, writers);
     const { faults, blindSpots, seenUntil } = logs.check(asset);
     blockers.push(...faults, ...(terms.acceptsUnseenReaders ? [] : blindSpots));

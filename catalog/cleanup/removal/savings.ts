@@ -1,5 +1,5 @@
 import { and, eq, gt, inArray, sql } from "drizzle-orm";
-import { shownText, type VisibleCatalog, visibleTo } from "#catalog/access";
+import { shownText, type VisibleCatalog } from "#catalog/access";
 import { firstOf, within } from "#catalog/util/paging.ts";
 import { backups, cleanupCases, verdictTotals } from "#db/schema/cleanup.ts";
 import { assets } from "#db/schema/inventory.ts";
@@ -36,7 +36,7 @@ export function readRemovals(catalog: VisibleCatalog, range = firstOf(ROWS_SHOWN
     })
     .from(cleanupCases)
     .innerJoin(assets, eq(assets.id, cleanupCases.assetId))
-    .where(and(inArray(state, ["removed", "returned"]), visibleTo(catalog)))
+    .where(inArray(state, ["removed", "returned"]))
     .orderBy(sql`${state} = 'removed'`, sql`${removedAt} desc`)
     .all()
     .map(({ storageCost, ...row }) => {
@@ -75,7 +75,7 @@ function unauditedProjects(catalog: VisibleCatalog): string[] {
     .selectDistinct({ project: assets.project })
     .from(verdictTotals)
     .innerJoin(assets, eq(assets.id, verdictTotals.datasetId))
-    .where(and(gt(verdictTotals.assetCount, 0), eq(assets.status, "present"), visibleTo(catalog)))
+    .where(and(gt(verdictTotals.assetCount, 0), eq(assets.status, "present")))
     .orderBy(assets.project)
     .all()
     .flatMap(({ project }) => (isAudited(project) ? [] : project));

@@ -1,7 +1,7 @@
 // An agenda stores only which assets it lists. What has become of each is read from its case.
 
-import { and, eq, sql } from "drizzle-orm";
-import { shownText, type VisibleCatalog, visibleTo } from "#catalog/access";
+import { eq, sql } from "drizzle-orm";
+import { shownText, type VisibleCatalog } from "#catalog/access";
 import { ACTION_WORDS, type Decision, isDecision, type Status } from "#catalog/model/decisions.ts";
 import { earliestNow } from "#catalog/store";
 import { inList } from "#db/queries.ts";
@@ -42,7 +42,7 @@ export function readAgenda(catalog: VisibleCatalog, sessionId: number) {
     })
     .from(agendaItems)
     .innerJoin(assets, eq(assets.id, assetId))
-    .where(and(eq(agendaItems.sessionId, sessionId), visibleTo(catalog)))
+    .where(eq(agendaItems.sessionId, sessionId))
     .orderBy(position)
     .all();
   const ids = items.map((item) => item.assetId);

@@ -1,7 +1,7 @@
 // What a person can do about a case, and what that would bring about. Pages and actions both ask here.
 
 import { and, eq, isNotNull } from "drizzle-orm";
-import { hiddenDatasets, type VisibleCatalog } from "#catalog/access";
+import type { VisibleCatalog } from "#catalog/access";
 import { isOwner } from "#catalog/inventory";
 import type { Asset, AssetProfile } from "#catalog/model/asset.ts";
 import { type Caller, hasRole } from "#catalog/model/caller.ts";
@@ -49,10 +49,7 @@ export function calledOffByKeeping(catalog: VisibleCatalog, ids: number[]) {
 }
 
 function visibleAssets(catalog: VisibleCatalog, rows: { assetId: number }[]): Asset[] {
-  const hidden = hiddenDatasets(catalog);
-  return rows
-    .flatMap(({ assetId }) => assetById(catalog, assetId) ?? [])
-    .filter(({ datasetId }) => !hidden.has(datasetId));
+  return rows.flatMap(({ assetId }) => assetById(catalog, assetId) ?? []);
 }
 
 export const isAskedOf = (caller: Caller, { owners }: AssetProfile, { asked }: Case): boolean =>

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { hiddenDatasets, resolveAsset, shownText, type VisibleCatalog } from "#catalog/access";
+import { resolveAsset, shownText, type VisibleCatalog } from "#catalog/access";
 import { readProfile, readProfiles } from "#catalog/inventory";
 import { hasRole, requireRole } from "#catalog/model/caller.ts";
 import { assetPath } from "#catalog/model/paths.ts";
@@ -16,13 +16,10 @@ import { calledOffByKeeping, isAskedOf, mayAnswer } from "./options.ts";
 function concerning(catalog: VisibleCatalog, cases: Case[]) {
   const { caller } = catalog;
   requireRole(caller, "viewer", "see your questions");
-  const hidden = hiddenDatasets(catalog);
   return readProfiles(
     catalog,
     cases.map(({ assetId }) => assetId),
-    caller,
   )
-    .filter(({ datasetId }) => !hidden.has(datasetId))
     .map((asset) => {
       const current = caseOf(catalog, asset.id);
       const { name, kind, dataset, shortName, description, sizeBytes } = asset;

@@ -1,6 +1,6 @@
-import { and, desc, eq, exists } from "drizzle-orm";
+import { desc, eq, exists } from "drizzle-orm";
 import { z } from "zod";
-import { shownText, type VisibleCatalog, visibleTo } from "#catalog/access";
+import { shownText, type VisibleCatalog } from "#catalog/access";
 import type { Asset } from "#catalog/model/asset.ts";
 import { requireRole } from "#catalog/model/caller.ts";
 import { tally } from "#catalog/model/decisions.ts";
@@ -34,7 +34,7 @@ export function createSession(
   requireRole(visible.caller, "steward", "start a review");
   const { db } = catalog;
   return write(db, () => {
-    const rows = candidateRows(catalog, candidatesWhere(visible, { ...filter, show: "undecided" }), size);
+    const rows = candidateRows(visible, candidatesWhere(visible, { ...filter, show: "undecided" }), size);
     if (rows.length === 0) throw new HeliosError("conflict", "No undecided candidate fits this filter.");
     const groups = groupBy(rows.map((row) => [groupKeyOf(row) ?? row.assetId, row] as const));
     const costOf = (group: typeof rows) => group.reduce((sum, { cost }) => sum + cost, 0);
@@ -95,7 +95,7 @@ export function listSessions(catalog: VisibleCatalog, range = firstOf(100)) {
     .select()
     .from(agendaItems)
     .innerJoin(assets, eq(assets.id, agendaItems.assetId))
-    .where(and(eq(agendaItems.sessionId, reviewSessions.id), visibleTo(catalog)));
+    .where(eq(agendaItems.sessionId, reviewSessions.id));
   return catalog.db
     .select()
     .from(reviewSessions)

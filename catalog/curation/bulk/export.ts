@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { and, eq, exists, inArray, or, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
-import { resolveAsset, type VisibleCatalog, visibleTo } from "#catalog/access";
+import { resolveAsset, type VisibleCatalog } from "#catalog/access";
 import { LISTED, readColumns, readProfiles } from "#catalog/inventory";
 import type { AssetProfile, ColumnProfile } from "#catalog/model/asset.ts";
 import { type Curated, curatedAssets, curatedColumns } from "#catalog/store";
@@ -73,7 +73,7 @@ function* batchesOf(catalog: VisibleCatalog, scope: SQL | undefined): Generator<
     db
       .select({ id: assets.id })
       .from(assets)
-      .where(and(condition, or(inArray(assets.status, LISTED), isCurated), visibleTo(catalog)))
+      .where(and(condition, or(inArray(assets.status, LISTED), isCurated)))
       .orderBy(assets.name)
       .values()
       .flat() as number[];

@@ -1,5 +1,5 @@
 import { and, count, desc, eq, exists, ne, type SQL } from "drizzle-orm";
-import { resolveAsset, shownText, type VisibleCatalog, visibleTo } from "#catalog/access";
+import { resolveAsset, shownText, type VisibleCatalog } from "#catalog/access";
 import { canEdit, NOBODY, ownerNamed, readColumns, readProfile } from "#catalog/inventory";
 import { hasRole } from "#catalog/model/caller.ts";
 import { columnFinder } from "#catalog/model/column-names.ts";
@@ -16,12 +16,7 @@ const SHOWN = firstOf(50);
 
 function listWhere(catalog: VisibleCatalog, condition: SQL | undefined, { offset, limit }: ListRange) {
   const { db } = catalog;
-  const isShown = exists(
-    db
-      .select()
-      .from(assets)
-      .where(and(eq(assets.id, suggestions.assetId), visibleTo(catalog))),
-  );
+  const isShown = exists(db.select().from(assets).where(eq(assets.id, suggestions.assetId)));
   const where = and(condition, isShown);
   const rows = db
     .select()

@@ -1,6 +1,6 @@
 import { and, count, eq, sql } from "drizzle-orm";
 import { z } from "zod";
-import { hiddenDatasets, resolveAsset, type VisibleCatalog } from "#catalog/access";
+import { resolveAsset, type VisibleCatalog } from "#catalog/access";
 import { ownerNamed, readProfile, requireEditor } from "#catalog/inventory";
 import type { Asset } from "#catalog/model/asset.ts";
 import { requireRole } from "#catalog/model/caller.ts";
@@ -139,7 +139,7 @@ export function decideSuggestion(visible: VisibleCatalog, id: number, input: z.i
 function findOpen(catalog: VisibleCatalog, id: number) {
   const suggestion = catalog.db.select().from(suggestions).where(eq(suggestions.id, id)).get();
   const asset = suggestion && assetById(catalog, suggestion.assetId);
-  if (!suggestion || !asset || hiddenDatasets(catalog).has(asset.datasetId)) {
+  if (!suggestion || !asset) {
     throw new HeliosError("not-found", "There is no such suggestion.");
   }
   if (suggestion.status !== "open")

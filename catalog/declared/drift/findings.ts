@@ -1,5 +1,5 @@
 import { and, count, eq } from "drizzle-orm";
-import { hiddenByName, type VisibleCatalog, visibleTo } from "#catalog/access";
+import { hiddenByName, type VisibleCatalog } from "#catalog/access";
 import type { DriftFinding, DriftKind } from "#catalog/model/declared.ts";
 import { drift } from "#db/schema/declared.ts";
 import { assets } from "#db/schema/inventory.ts";
@@ -23,7 +23,6 @@ export function listDrift(catalog: VisibleCatalog, only: Selection = {}): DriftF
     .where(
       and(
         eq(assets.id, drift.assetId),
-        visibleTo(catalog),
         only.assetId === undefined ? undefined : eq(drift.assetId, only.assetId),
         only.kind && eq(drift.kind, only.kind),
       ),
@@ -44,7 +43,7 @@ export function countDrift(catalog: VisibleCatalog) {
     .select({ kind: drift.kind, severity: drift.severity, count: count() })
     .from(drift)
     .crossJoin(assets)
-    .where(and(eq(assets.id, drift.assetId), visibleTo(catalog)))
+    .where(eq(assets.id, drift.assetId))
     .groupBy(drift.kind, drift.severity)
     .all();
 }

@@ -1,5 +1,5 @@
 import { LRUCache } from "lru-cache";
-import { type Catalog, stateOf } from "#catalog/store";
+import { type Catalog, stateOf, wholeOf } from "#catalog/store";
 import type { Card } from "../cards.ts";
 import { FacetGroups } from "./groups.ts";
 import { type Level, PostingsCache } from "./postings-cache.ts";
@@ -201,7 +201,8 @@ const opened = stateOf("search.reader", (): { reader?: IndexReader } => ({}));
  * Runs `read` on one snapshot of the index that serves, so that a crawl cannot change or replace it midway.
  * Returns undefined while there is none.
  */
-export function readIndex<T>(catalog: Catalog, read: (reader: IndexReader) => T): T | undefined {
+export function readIndex<T>(seen: Catalog, read: (reader: IndexReader) => T): T | undefined {
+  const catalog = wholeOf(seen);
   return catalog.db.$client.transaction(() => {
     const index = servingIndex(catalog);
     if (!index) return undefined;

@@ -1,0 +1,59 @@
+// Read-only connections whose tables lack the rows of some datasets, so that no query can forget to leave them out.
+import { LRUCache } from "lru-cache";
+import { connect, type Database } from "./connection.ts";
+
+/** People with the same restrictions share a connection. One that is let go closes when its last request has ended. */
+const CONNECTIONS_KEPT = 16;
+const CACHE_KIB = 8_000;
+
+/** Datasets by id. Those under one `key` differ only in how many of the datasets they know of. */
+export interface Hidden {
+  key: string;
+  has(datasetId: number): boolean;
+}
+
+interface Reader {
+  db: Database;
+  hidden?: Hidden;
+}
+
+const readersOf = new WeakMap<Database, LRUCache<string, Reader>>();
+
+/** It sees only what is committed. */
+export function readerOf(db: Database, hidden?: Hidden): Database {
+  const readers = readersOf.get(db) ?? new LRUCache<string, Reader>({ max: CONNECTIONS_KEPT });
+  readersOf.set(db, readers);
+  const key = hidden?.key ?? "";
+  const reader = readers.get(key) ?? openReader(db.$client.name, hidden);
+  reader.hidden = hidden;
+  readers.set(key, reader);
+  return reader.db;
+}
+
+function openReader(file: string, hidden?: Hidden): Reader {
+  const reader = { db: connect(file), hidden };
+  const client = reader.db.$client;
+  client.function("is_hidden", (id: unknown) => Number(id !== null && reader.hidden?.has(id as number)));
+  // A temporary view takes the place of the table of its name, and SQLite still uses that table's indexes.
+  // It is there without a filter too, so that what a view forbids fails for everyone alike.
+  for (const { name, hides } of reader.db.$prepare<[], { name: string; hides: string }>(FILTERS).all())
+    client.exec(
+      `create temp view ${name} as select * from main.${name} where not (${hidden ? hides : "false"})`,
+    );
+  client.pragma(`cache_size = -${CACHE_KIB}`);
+  client.pragma("query_only = on");
+  return reader;
+}
+
+/** Every table that says which dataset a row is about, so a new one is covered without being listed. */
+const FILTERS = `
+  select tables.name, group_concat('is_hidden(' || columns.name || ')', ' or ') as hides
+  from sqlite_schema as tables, pragma_table_info(tables.name) as columns
+  where tables.type = 'table' and tables.name not glob 'search_*' and columns.name glob '*dataset_id'
+  group by tables.name`;
+
+/** Before `db` itself, since the last connection to close folds the write-ahead log into the file. */
+export function closeReaders(db: Database): void {
+  for (const reader of readersOf.get(db)?.values() ?? []) reader.db.$client.close();
+  readersOf.delete(db);
+}
