@@ -3,7 +3,7 @@ import { resolveAsset } from "#catalog/access";
 import { listSuggestions } from "#catalog/curation";
 import { describeDeclarations } from "#catalog/declared";
 import { contentsQuery, listDatasetContents, readRelationships } from "#catalog/inventory";
-import { systemOf } from "#catalog/model/names.ts";
+import { systemOf } from "#catalog/model/systems.ts";
 import { columnsQuery } from "#catalog/presenters";
 import { countOf } from "#catalog/util/format.ts";
 import { useAssetPage } from "../features/asset/asset-data.ts";
@@ -74,7 +74,7 @@ function ColumnsOrContents() {
           <SqlCard
             title={view.legacy ? "Definition (legacy SQL)" : "Definition"}
             sql={view.sql}
-            copyLabel={systemOf(namespace) === "mongodb" ? "Copy pipeline" : "Copy SQL"}
+            copyLabel={systemOf(namespace).dialect === "mongodb" ? "Copy pipeline" : "Copy SQL"}
           />
         )}
         {eventSchema && <EventSchemaCard {...eventSchema} />}

@@ -2,7 +2,7 @@ import { useLoaderData } from "@remix-run/react";
 import { KeyRound, LockOpen } from "lucide-react";
 import { readWarehouseAccess } from "#catalog/inventory";
 import type { Grant } from "#catalog/model/facts.ts";
-import { isUpstream } from "#catalog/model/names.ts";
+import { isUpstream } from "#catalog/model/systems.ts";
 import { useAssetPage } from "../features/asset/asset-data.ts";
 import { pageLoader } from "../route.server.ts";
 import { EmptyState } from "../ui/empty-state.tsx";

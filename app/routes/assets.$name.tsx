@@ -1,7 +1,7 @@
 import { type MetaFunction, redirect } from "@remix-run/node";
 import { Outlet, useLoaderData } from "@remix-run/react";
 import { troubleOfAsset } from "#catalog/health";
-import { isUpstream } from "#catalog/model/names.ts";
+import { systemOf } from "#catalog/model/systems.ts";
 import { definitionsOfAsset } from "#catalog/onboarding";
 import { describeAsset } from "#catalog/presenters";
 import { AssetHeader } from "../features/asset/asset-header.tsx";
@@ -51,14 +51,15 @@ const TABS = [
 /** A dashboard has no rows, so nothing to grant, judge or test. */
 const DASHBOARD_TABS = ["lineage", "history"];
 
-/** These rest on BigQuery's job log. */
-const WAREHOUSE_TABS = ["usage", "cleanup"];
+const JOB_LOG_TABS = ["usage", "cleanup"];
 
 export default function AssetPage() {
   const { asset, trouble, definitions } = useLoaderData<typeof loader>();
   const isDataset = asset.kind === "dataset";
   const isDashboard = asset.kind === "dashboard";
-  const offered = TABS.filter(({ tab }) => !(isUpstream(asset.namespace) && WAREHOUSE_TABS.includes(tab)));
+  const offered = TABS.filter(
+    ({ tab }) => systemOf(asset.namespace).hasJobLog || !JOB_LOG_TABS.includes(tab),
+  );
   const tabs = offered
     .filter(({ tab, forDatasets }) =>
       isDashboard ? DASHBOARD_TABS.includes(tab) : forDatasets || !isDataset,

@@ -3,9 +3,9 @@
 import { and, asc, between, desc, eq, lt, type SQL, sql } from "drizzle-orm";
 import { remembered, type VisibleCatalog } from "#catalog/access";
 import { listDatasets, readProfiles } from "#catalog/inventory";
-import { BIGQUERY } from "#catalog/model/names.ts";
 import { assetPath } from "#catalog/model/paths.ts";
 import { quoteName } from "#catalog/model/quoting.ts";
+import { speaksGoogleSql } from "#catalog/model/systems.ts";
 import { notify } from "#catalog/notifications";
 import { assetById, assetFields, type Catalog, crawledFacts, earliestNow } from "#catalog/store";
 import { countOf } from "#catalog/util/format.ts";
@@ -70,7 +70,7 @@ const proposeLifetimes = remembered("lifetimes", (catalog) => {
       ({ id, layer, assetCount }) =>
         assetCount > 0 &&
         catalog.settings.cleanup.scratchLayers.includes(layer ?? "") &&
-        assetById(catalog, id)?.namespace === BIGQUERY &&
+        speaksGoogleSql(assetById(catalog, id)?.namespace ?? "") &&
         !crawledFacts(catalog, id).defaultTableExpirationMs,
     )
     .sort((a, b) => b.sizeBytes - a.sizeBytes)

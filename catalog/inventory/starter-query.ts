@@ -1,13 +1,8 @@
 import type { Asset } from "#catalog/model/asset.ts";
 import type { Column, Facts, Partitioning } from "#catalog/model/facts.ts";
-import { fullName, systemOf } from "#catalog/model/names.ts";
-import {
-  quoteIdentifier,
-  quoteMysql,
-  quoteName,
-  quotePostgres,
-  quoteString,
-} from "#catalog/model/quoting.ts";
+import { fullName } from "#catalog/model/names.ts";
+import { quoteIdentifier, quoteName, quoteString } from "#catalog/model/quoting.ts";
+import { systemOf } from "#catalog/model/systems.ts";
 import type { ShardSummary } from "#catalog/store";
 import { dayOf } from "#catalog/util/time.ts";
 
@@ -20,16 +15,16 @@ export function starterQuery(
   columns: Column[],
   shards: ShardSummary | null,
 ): string | null {
-  switch (systemOf(asset.namespace)) {
+  const { dialect, quote } = systemOf(asset.namespace);
+  switch (dialect) {
     case "bigquery":
       return googleSql(asset, facts, columns, shards);
     case "postgres":
-      return plainSql(asset, columns, quotePostgres);
     case "mysql":
-      return plainSql(asset, columns, quoteMysql);
+      return plainSql(asset, columns, quote);
     case "mongodb":
-      return mongoShell(asset);
-    default:
+      return mongoShell(asset, quote);
+    case null:
       return null;
   }
 }
@@ -39,8 +34,8 @@ function plainSql({ dataset, shortName }: Asset, columns: Column[], quote: (name
   return `SELECT ${names.join(", ") || "*"}\nFROM ${quote(dataset)}.${quote(shortName)}\nLIMIT 100`;
 }
 
-const mongoShell = ({ dataset, shortName }: Asset) =>
-  `db.getSiblingDB(${JSON.stringify(dataset)})\n  .getCollection(${JSON.stringify(shortName)})\n  .find()\n  .limit(100)`;
+const mongoShell = ({ dataset, shortName }: Asset, quote: (name: string) => string) =>
+  `db.getSiblingDB(${quote(dataset)})\n  .getCollection(${quote(shortName)})\n  .find()\n  .limit(100)`;
 
 function googleSql(asset: Asset, facts: Facts, columns: Column[], shards: ShardSummary | null): string {
   const filters = facts.partitioning ? [partitionFilter(facts.partitioning, columns, facts.modifiedAt)] : [];

@@ -4,7 +4,7 @@ import { HeliosError } from "#catalog/util/errors.ts";
 import { someOf } from "#catalog/util/format.ts";
 import { groupBy } from "#catalog/util/group-by.ts";
 import type { Asset } from "./asset.ts";
-import { systemOf } from "./names.ts";
+import { systemOf } from "./systems.ts";
 
 interface Named {
   path: string;
@@ -15,8 +15,7 @@ const loosely = (path: string) => path.normalize().trim().toLowerCase();
 
 /** Gives the key under which something is stored about a column: its path, in lower case where the system ignores case. */
 export function columnKeyIn(namespace: string): (path: string) => string {
-  const mindsCase = ["postgres", "mongodb", "kafka"].includes(systemOf(namespace) ?? "");
-  return mindsCase ? (path) => path : foldCase;
+  return systemOf(namespace).columnsMindCase ? (path) => path : foldCase;
 }
 
 /**

@@ -1,7 +1,7 @@
 import { formatBytes, formatDuration, formatInstant, formatNumber } from "#catalog/util/format.ts";
 import type { AssetProfile } from "./asset.ts";
 import type { Facts, Partitioning } from "./facts.ts";
-import { isUpstream } from "./names.ts";
+import { isUpstream } from "./systems.ts";
 
 interface Described
   extends Pick<AssetProfile, "kind" | "namespace" | "rowCount" | "sizeBytes" | "modifiedAt" | "labels"> {

@@ -8,32 +8,6 @@ export function splitName(namespace: string, name: string): TableRef {
 export const isGoogleServiceAccount = (account: string): boolean => account.endsWith(".gserviceaccount.com");
 export const BIGQUERY = "bigquery";
 
-const SYSTEMS = [BIGQUERY, "postgres", "mysql", "mongodb", "kafka"] as const;
-export type System = (typeof SYSTEMS)[number];
-
-export function systemOf(namespace: string): System | undefined {
-  const [scheme] = namespace.split(":");
-  return SYSTEMS.find((system) => system === scheme);
-}
-
-/** An application's database or event stream, to which BigQuery's habits and bills do not apply. */
-export const isUpstream = (namespace: string): boolean => (systemOf(namespace) ?? BIGQUERY) !== BIGQUERY;
-
-const UPSTREAM_TITLES: Partial<Record<System, string>> = {
-  postgres: "PostgreSQL",
-  mysql: "MySQL",
-  mongodb: "MongoDB",
-  kafka: "Kafka",
-};
-
-/** Undefined for the warehouse, which goes without saying. */
-export const upstreamTitleOf = (namespace: string): string | undefined =>
-  UPSTREAM_TITLES[systemOf(namespace) ?? BIGQUERY];
-
-/** There a dot in a column's path is part of its name. */
-export const hasFlatColumns = (namespace: string): boolean =>
-  ["postgres", "mysql"].includes(systemOf(namespace) ?? "");
-
 /** Kafka has no level above its topics, so all of a cluster's events are in this one dataset. */
 export const EVENTS_DATASET = "events";
 

@@ -1,8 +1,8 @@
 import { gt, max, sql } from "drizzle-orm";
 import { readProfiles } from "#catalog/inventory";
 import type { AssetProfile } from "#catalog/model/asset.ts";
-import { upstreamTitleOf } from "#catalog/model/names.ts";
 import { assetPath } from "#catalog/model/paths.ts";
+import { upstreamTitleOf } from "#catalog/model/systems.ts";
 import {
   type AssetEvent,
   type Catalog,

@@ -2,8 +2,9 @@ import { and, eq, isNull, type SQL } from "drizzle-orm";
 import type { z } from "zod";
 import type { Asset } from "#catalog/model/asset.ts";
 import type { EventSchema } from "#catalog/model/facts.ts";
-import { type System, systemOf, type TableRef } from "#catalog/model/names.ts";
+import type { TableRef } from "#catalog/model/names.ts";
 import type { SourceField } from "#catalog/model/onboarding/mapping.ts";
+import { schemeOf, type UpstreamScheme } from "#catalog/model/systems.ts";
 import { assetById, type Catalog, crawledColumns, crawledFacts } from "#catalog/store";
 import { assets, records } from "#db/schema/inventory.ts";
 import { definitions, definitionVersions } from "#db/schema/onboarding.ts";
@@ -37,7 +38,10 @@ export const refOf = ({ namespace, project, dataset, shortName }: Asset): TableR
 
 export function shapeOf(catalog: Catalog, source: Asset): SourceShape {
   const { primaryKey = [], eventSchema } = crawledFacts(catalog, source.id);
-  const fields = sourceFields(systemOf(source.namespace) as System, crawledColumns(catalog, source.id));
+  const fields = sourceFields(
+    schemeOf(source.namespace) as UpstreamScheme,
+    crawledColumns(catalog, source.id),
+  );
   return { fields, primaryKey, eventSchema };
 }
 

@@ -6,7 +6,8 @@ import { readProfile } from "#catalog/inventory";
 import type { Asset } from "#catalog/model/asset.ts";
 import type { Reader } from "#catalog/model/job-pattern.ts";
 import { gapsIn, isSamePlace, type Span } from "#catalog/model/jobs.ts";
-import { BIGQUERY, isGoogleServiceAccount } from "#catalog/model/names.ts";
+import { isGoogleServiceAccount } from "#catalog/model/names.ts";
+import { systemOf } from "#catalog/model/systems.ts";
 import { type Catalog, crawledFacts } from "#catalog/store";
 import { HeliosError } from "#catalog/util/errors.ts";
 import { groupBy } from "#catalog/util/group-by.ts";
@@ -145,7 +146,7 @@ function observedFor(catalog: Catalog, asset: Asset, window: Span) {
   const spans = readCoverage(catalog).filter(
     (span) => span.log !== "audit" && covers(span, { ...asset, location }),
   );
-  const projects = asset.namespace === BIGQUERY ? observedProjects(catalog) : [];
+  const projects = systemOf(asset.namespace).hasJobLog ? observedProjects(catalog) : [];
   const gaps = projects.flatMap((project) =>
     gapsIn(
       window,

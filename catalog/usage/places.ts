@@ -1,6 +1,6 @@
-import { and, eq, ne, sql } from "drizzle-orm";
+import { and, eq, inArray, ne, sql } from "drizzle-orm";
 import type { Asset } from "#catalog/model/asset.ts";
-import { BIGQUERY } from "#catalog/model/names.ts";
+import { LOGGED_NAMESPACES } from "#catalog/model/systems.ts";
 import { assetFields, type Catalog } from "#catalog/store";
 import { param, preparedFor, unindexed } from "#db/queries.ts";
 import { assets, records } from "#db/schema/inventory.ts";
@@ -12,19 +12,19 @@ const statements = preparedFor((db) => ({
     .where(
       and(
         sql`${assets.shortName} = ${param("shortName")} collate nocase`,
-        eq(unindexed(assets.namespace), BIGQUERY),
+        inArray(unindexed(assets.namespace), LOGGED_NAMESPACES),
         ne(assets.kind, "dataset"),
       ),
     )
     .prepare(),
 }));
 
-/** Every BigQuery table or view of this name, in whatever dataset. */
+/** Every table or view of this name that a job may read, in whatever dataset. */
 export function assetsWithShortName({ db }: Catalog, shortName: string): Asset[] {
   return statements(db).named.all({ shortName });
 }
 
-/** BigQuery's datasets, each with its location in lower case, or null where that is not known. */
+/** The datasets that jobs may read, each with its location in lower case, or null where that is not known. */
 export function datasetPlaces({ db }: Catalog) {
   return db
     .select({
@@ -37,6 +37,6 @@ export function datasetPlaces({ db }: Catalog) {
     })
     .from(assets)
     .innerJoin(records, and(eq(records.assetId, assets.id), eq(records.tableName, "")))
-    .where(and(sql`${assets.kind} = 'dataset'`, eq(assets.namespace, BIGQUERY)))
+    .where(and(sql`${assets.kind} = 'dataset'`, inArray(assets.namespace, LOGGED_NAMESPACES)))
     .all();
 }

@@ -2,7 +2,8 @@ import { hash as digest } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { StoredNode } from "#catalog/model/declared.ts";
 import { opaqueParent, type Parent } from "#catalog/model/derivation.ts";
-import { BIGQUERY, fullName, type TableRef } from "#catalog/model/names.ts";
+import { fullName, type TableRef } from "#catalog/model/names.ts";
+import { speaksGoogleSql } from "#catalog/model/systems.ts";
 import { allNodes, type Catalog, codeOf, DeclaredGraph, saveTraces, tracedHashOf } from "#catalog/store";
 import { inGroups } from "#catalog/util/pacing.ts";
 import { parentsOf } from "../lineage/from-analysis.ts";
@@ -37,7 +38,7 @@ export async function traceDeclared(catalog: Catalog, signal: AbortSignal): Prom
 }
 
 const hasGoogleSql = ({ relation, resourceType }: StoredNode) =>
-  relation?.ref.namespace === BIGQUERY && (resourceType === "model" || resourceType === "snapshot");
+  speaksGoogleSql(relation?.ref.namespace ?? "") && (resourceType === "model" || resourceType === "snapshot");
 
 function trace(
   catalog: Catalog,

@@ -99,7 +99,7 @@ export class KnownTables {
 
   /** Undefined for anything but a view. */
   viewDefinition(name: TableName): ViewDefinition | undefined {
-    const asset = isWildcard(name.table) ? undefined : this.assetOf(name);
+    const asset = isWildcard(refOf(name)) ? undefined : this.assetOf(name);
     if (!asset || !isView(asset.kind)) return undefined;
     const definition = this.views.get(asset.id) ?? this.analyseView(asset);
     this.views.set(asset.id, definition);

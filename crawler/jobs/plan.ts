@@ -65,7 +65,7 @@ function passesUnknownView({ job, known }: Reading, steps: Step[]): boolean {
   const listed = new Set(listedBy(job).map((table) => fullName(table).toLowerCase()));
   const isUnknown = ({ table }: Read) =>
     !listed.has(fullName(table).toLowerCase()) &&
-    !isWildcard(table.table) &&
+    !isWildcard(table) &&
     !known.isTemporary(table) &&
     !known.assetOf(table);
   return steps.some(({ reads }) => reads.some(isUnknown));

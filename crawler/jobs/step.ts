@@ -162,7 +162,7 @@ function targetOf(
   return written?.dataset ? lasting(resolve(written)[0]) : undefined;
 }
 
-const routeTo = ({ table }: TableRef) => (isWildcard(table) ? "wildcard" : "direct");
+const routeTo = (table: TableRef) => (isWildcard(table) ? "wildcard" : "direct");
 
 function* namedReads(
   { job, resolve }: Reading,

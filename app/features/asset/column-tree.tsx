@@ -12,7 +12,7 @@ import { RowIcon } from "#app/ui/row-icon.tsx";
 import { Table } from "#app/ui/table.tsx";
 import type { Relationship } from "#catalog/inventory";
 import { spellType } from "#catalog/model/column-types.ts";
-import { hasFlatColumns } from "#catalog/model/names.ts";
+import { systemOf } from "#catalog/model/systems.ts";
 import type { AnnotatedColumn } from "#catalog/sensitivity";
 import { countOf, formatNumber } from "#catalog/util/format.ts";
 import type { loadColumnTree } from "../curation/column-tree.server.ts";
@@ -90,7 +90,7 @@ interface ColumnNameProps {
 
 function ColumnName({ column: { path, policyTags, ...column }, references }: ColumnNameProps) {
   const { facts, namespace } = useAssetPage().asset;
-  const parts = hasFlatColumns(namespace) ? [path] : path.split(".");
+  const parts = systemOf(namespace).hasFlatColumns ? [path] : path.split(".");
   const target = references.find(({ columns }) => columns.some(({ from }) => from === path))?.asset;
   return (
     <div style={{ paddingLeft: `${Math.max(0, parts.length - 2)}rem` }} className="flex gap-1">

@@ -2,7 +2,7 @@ import { Link } from "@remix-run/react";
 import { Banner } from "#app/ui/banner.tsx";
 import { Time } from "#app/ui/time.tsx";
 import { TOOL_TITLES } from "#catalog/model/declared.ts";
-import { isUpstream } from "#catalog/model/names.ts";
+import { isUpstream } from "#catalog/model/systems.ts";
 import { DAY } from "#catalog/util/time.ts";
 import { DeprecationBanner } from "../curation/deprecation.tsx";
 import { useAssetPage } from "./asset-data.ts";

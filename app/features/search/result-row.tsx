@@ -4,7 +4,7 @@ import { assetPath } from "#app/paths.ts";
 import { Badge } from "#app/ui/badge.tsx";
 import { type IconName, RowIcon } from "#app/ui/row-icon.tsx";
 import { Time } from "#app/ui/time.tsx";
-import { upstreamTitleOf } from "#catalog/model/names.ts";
+import { upstreamTitleOf } from "#catalog/model/systems.ts";
 import type { Hit, Why } from "#catalog/search";
 import { countOf, formatCompact, formatNumber } from "#catalog/util/format.ts";
 import { groupBy } from "#catalog/util/group-by.ts";

@@ -1,4 +1,4 @@
-import { and, eq, ne, not, sql } from "drizzle-orm";
+import { and, eq, inArray, ne, not, sql } from "drizzle-orm";
 import { alias } from "drizzle-orm/sqlite-core";
 import { behindDashboards } from "#catalog/declared";
 import {
@@ -11,7 +11,8 @@ import type { Asset } from "#catalog/model/asset.ts";
 import type { DatasetFacts, TableFacts } from "#catalog/model/facts.ts";
 import { KINDS_OF_USE } from "#catalog/model/job-pattern.ts";
 import { isSamePlace } from "#catalog/model/jobs.ts";
-import { BIGQUERY, type TableRef } from "#catalog/model/names.ts";
+import type { TableRef } from "#catalog/model/names.ts";
+import { LOGGED_NAMESPACES } from "#catalog/model/systems.ts";
 import { assetById, type Catalog, crawledFacts, latestNow, logEnd } from "#catalog/store";
 import {
   computeCost,
@@ -116,7 +117,7 @@ const statements = preparedFor((db) => ({
     .prepare(),
 }));
 
-/** Everything in BigQuery that may still exist is judged, since a view that could not be read still needs its parents. */
+/** Everything with a job log that may still exist is judged, since a view that could not be read still needs its parents. */
 export function gatherDossiers(catalog: Catalog, listedAt: ListedAt): Map<number, Dossier> {
   const { db } = catalog;
   const ids = db
@@ -125,7 +126,7 @@ export function gatherDossiers(catalog: Catalog, listedAt: ListedAt): Map<number
     .crossJoin(records)
     .where(
       and(
-        eq(unindexed(assets.namespace), BIGQUERY),
+        inArray(unindexed(assets.namespace), LOGGED_NAMESPACES),
         ne(assets.kind, "dataset"),
         ne(assets.status, "missing"),
         eq(records.id, assets.recordId),

@@ -4,7 +4,8 @@ import { readColumns, readProfiles, requireEditor } from "#catalog/inventory";
 import type { Asset, AssetProfile, ColumnProfile } from "#catalog/model/asset.ts";
 import { descriptionInput, ownersInput, tagsInput } from "#catalog/model/changes.ts";
 import { columnFinder, findColumn } from "#catalog/model/column-names.ts";
-import { fullName, qualifiedName, systemOf } from "#catalog/model/names.ts";
+import { fullName, qualifiedName } from "#catalog/model/names.ts";
+import { systemOf } from "#catalog/model/systems.ts";
 import {
   assetByName,
   type Catalog,

@@ -62,11 +62,11 @@ export function absenceOf(
 ): { wasSeen: boolean } | undefined {
   if (!relation) return undefined;
   const { ref } = relation;
-  if (isWildcard(ref.table) && assetsNamed(catalog, ref).some(({ status }) => status === "present"))
+  if (isWildcard(ref) && assetsNamed(catalog, ref).some(({ status }) => status === "present"))
     return undefined;
   if (asset.status === "missing") return { wasSeen: true };
 
-  const isOneShard = asset.kind === "family" && asset.status === "present" && !isWildcard(ref.table);
+  const isOneShard = asset.kind === "family" && asset.status === "present" && !isWildcard(ref);
   const shards = isOneShard ? statements(catalog.db).statuses.all({ id: asset.id, table: ref.table }) : [];
   const isUnfound = isOneShard
     ? shards.every(({ status }) => status === "missing")

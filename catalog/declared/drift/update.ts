@@ -70,7 +70,7 @@ function undeclaredTables(catalog: Catalog, tables: Asset[], declared: Map<numbe
       if (node.managesDataset) managers.set(datasetId, node);
       if (node.key.includes(`.${node.name}.v`)) versioned.add(`${datasetId} ${node.name}`);
       const ref = node.relation?.ref;
-      if (ref && isWildcard(ref.table)) for (const match of assetsNamed(catalog, ref)) matched.add(match.id);
+      if (ref && isWildcard(ref)) for (const match of assetsNamed(catalog, ref)) matched.add(match.id);
     }
   }
   return [...managers].flatMap(([datasetId, manager]) =>

@@ -1,6 +1,6 @@
 // Shared with the browser.
 import type { Asset } from "../asset.ts";
-import { isUpstream } from "../names.ts";
+import { isUpstream } from "../systems.ts";
 
 export const canBeOnboarded = ({ namespace, kind }: Pick<Asset, "namespace" | "kind">): boolean =>
   isUpstream(namespace) && kind !== "dataset";

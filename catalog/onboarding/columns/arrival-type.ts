@@ -1,11 +1,11 @@
 import type { Column } from "#catalog/model/facts.ts";
-import type { System } from "#catalog/model/names.ts";
 import { type WarehouseType, widens } from "#catalog/model/onboarding/warehouse-types.ts";
+import type { UpstreamScheme } from "#catalog/model/systems.ts";
 
 /** Tried in order, on the type in lower case. Whatever fits none arrives as text. */
 type Rules = [RegExp, WarehouseType][];
 
-const RULES: Partial<Record<System, Rules>> = {
+const RULES: Record<UpstreamScheme, Rules> = {
   postgres: [
     [/^(smallint|integer|bigint|oid)$/, "INT64"],
     [/^(real|double precision)$/, "FLOAT64"],
@@ -58,12 +58,15 @@ function decimalType(type: string): WarehouseType | undefined {
 }
 
 /** The type in which an upstream column is expected to land in the warehouse. */
-export function arrivalType(system: System, { type, mode }: Pick<Column, "type" | "mode">): WarehouseType {
+export function arrivalType(
+  system: UpstreamScheme,
+  { type, mode }: Pick<Column, "type" | "mode">,
+): WarehouseType {
   if (mode === "repeated") return "JSON";
   const types = type
     .toLowerCase()
     .split(" | ")
-    .map((one) => decimalType(one) ?? RULES[system]?.find(([pattern]) => pattern.test(one))?.[1] ?? "STRING");
+    .map((one) => decimalType(one) ?? RULES[system].find(([pattern]) => pattern.test(one))?.[1] ?? "STRING");
   const widest = types.find((wide) => types.every((other) => widens(other, wide)));
   return widest ?? (types.includes("JSON") ? "JSON" : "STRING");
 }

@@ -1,15 +1,15 @@
 import { ancestorsOf } from "#catalog/model/column-names.ts";
 import { spellType } from "#catalog/model/column-types.ts";
 import type { Column } from "#catalog/model/facts.ts";
-import { hasFlatColumns, type System } from "#catalog/model/names.ts";
 import type { SourceField } from "#catalog/model/onboarding/mapping.ts";
+import { systemOf, type UpstreamScheme } from "#catalog/model/systems.ts";
 import { arrivalType } from "./arrival-type.ts";
 
 /** What a definition can take. Objects are flattened into their fields, and a list or a map is taken whole. */
-export function sourceFields(system: System, columns: Column[]): SourceField[] {
+export function sourceFields(system: UpstreamScheme, columns: Column[]): SourceField[] {
   const byPath = new Map(columns.map((column) => [column.path, column]));
   const parentsOf = (path: string) =>
-    hasFlatColumns(system) ? [] : ancestorsOf(path).flatMap((above) => byPath.get(above) ?? []);
+    systemOf(system).hasFlatColumns ? [] : ancestorsOf(path).flatMap((above) => byPath.get(above) ?? []);
   const isWhole = ({ path, mode }: Column) => mode === "repeated" || byPath.has(`${path}.*`);
   const objects = new Set(columns.flatMap(({ path }) => parentsOf(path)));
 

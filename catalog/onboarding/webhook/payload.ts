@@ -1,5 +1,6 @@
-import { fullName, systemOf, type TableRef } from "#catalog/model/names.ts";
+import { fullName, type TableRef } from "#catalog/model/names.ts";
 import { definitionPath } from "#catalog/model/paths.ts";
+import { schemeOf } from "#catalog/model/systems.ts";
 import type { Catalog } from "#catalog/store";
 import { dbtModel } from "../dbt-model.ts";
 import {
@@ -34,7 +35,7 @@ export function payloadOf(catalog: Catalog, call: Call, portalUrl: string) {
       description,
       source: {
         ...named(refOf(source)),
-        system: systemOf(source.namespace),
+        system: schemeOf(source.namespace),
         kind: source.kind,
         primaryKey: version.baseline.primaryKey,
         fields: [...new Set(taken.map(({ field }) => field.path))],

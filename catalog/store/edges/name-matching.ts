@@ -1,9 +1,11 @@
 // Which assets a name in SQL or in a job stands for.
+
 import { and, eq, gte, lt, sql } from "drizzle-orm";
 import type { Asset } from "#catalog/model/asset.ts";
 import { isView } from "#catalog/model/facts.ts";
 import { type DatasetRef, fullName, type TableRef } from "#catalog/model/names.ts";
 import { familyNameOf } from "#catalog/model/shards.ts";
+import { systemOf } from "#catalog/model/systems.ts";
 import { param, preparedFor, unindexed } from "#db/queries.ts";
 import { assets, records } from "#db/schema/inventory.ts";
 import { assetByName, assetFields, assetOfTable, crawledFacts } from "../assets.ts";
@@ -35,7 +37,8 @@ const statements = preparedFor((db) => {
   };
 });
 
-export const isWildcard = (table: string): boolean => table.endsWith("*");
+export const isWildcard = ({ namespace, table }: TableRef): boolean =>
+  table.endsWith("*") && systemOf(namespace).hasShards;
 
 interface Home {
   dataset: Asset;
@@ -74,14 +77,14 @@ export function wildcardReads(catalog: Catalog, wildcard: TableRef, asset: Asset
 
 /** One asset for a table or shard, any number for a wildcard, and none for a name outside the catalog. */
 export function assetsNamed(catalog: Catalog, ref: TableRef): Asset[] {
-  const exact = isWildcard(ref.table) ? undefined : assetOfTable(catalog, ref);
+  const exact = isWildcard(ref) ? undefined : assetOfTable(catalog, ref);
   if (exact && exact.kind !== "dataset") return [exact];
   const home = homeOf(catalog, ref);
   if (!home) return [];
 
   const { between, tableInAnyCase } = statements(catalog.db);
   const datasetId = home.dataset.id;
-  if (isWildcard(ref.table)) {
+  if (isWildcard(ref)) {
     const prefix = ref.table.slice(0, -1);
     // Without the digits, the range takes in the family that they may be the start of a date in.
     const from = home.ignoresCase ? "" : prefix.replace(/\d{1,8}$/, "");

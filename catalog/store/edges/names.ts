@@ -95,7 +95,7 @@ export function identifyName(catalog: Catalog, ref: TableRef): number {
   const { find, create } = statements(catalog.db);
   const known = find.get({ ...ref });
   if (known) return known.id;
-  const row = { ...ref, place: placeOf(ref), stem: isWildcard(ref.table) ? "*" : stemOf(ref.table) };
+  const row = { ...ref, place: placeOf(ref), stem: isWildcard(ref) ? "*" : stemOf(ref.table) };
   const id = Number(create.run(row).lastInsertRowid);
   attach(catalog, { ...ref, id });
   return id;
@@ -138,6 +138,6 @@ export function reattachNames(catalog: Catalog, asset: Asset): number[] {
     ...attachedTo.all({ node: asset.id }),
   ];
   return [...new Map(candidates.map((name) => [name.id, name])).values()]
-    .filter((name) => (isWildcard(name.table) ? attachWildcard(catalog, name, asset) : attach(catalog, name)))
+    .filter((name) => (isWildcard(name) ? attachWildcard(catalog, name, asset) : attach(catalog, name)))
     .map(({ id }) => id);
 }

@@ -1,16 +1,9 @@
 import { and, eq, ne, sql } from "drizzle-orm";
 import type { Asset, AssetKind } from "#catalog/model/asset.ts";
 import { isView } from "#catalog/model/facts.ts";
-import {
-  BIGQUERY,
-  type DatasetRef,
-  fullName,
-  isUpstream,
-  qualifiedName,
-  type Ref,
-  type TableRef,
-} from "#catalog/model/names.ts";
+import { type DatasetRef, fullName, qualifiedName, type Ref, type TableRef } from "#catalog/model/names.ts";
 import { familyNameOf } from "#catalog/model/shards.ts";
+import { systemOf } from "#catalog/model/systems.ts";
 import { param, params, preparedFor } from "#db/queries.ts";
 import { assets, formerNames } from "#db/schema/inventory.ts";
 import { assetByName, assetFields } from "../assets.ts";
@@ -43,24 +36,21 @@ const statements = preparedFor((db) => ({
     .prepare(),
 }));
 
-/**
- * Views never fold into families: each has its own SQL, and a wildcard cannot read them. Nor do an
- * application's tables, as its database has no wildcards.
- */
-export function familyNameFor(namespace: string, table: string, kind: AssetKind): string | null {
-  const standsAlone = kind === "dataset" || kind === "dashboard" || isView(kind) || isUpstream(namespace);
+/** Views never fold into families: each has its own SQL, and a wildcard cannot read them. */
+export function familyNameFor(table: string, kind: AssetKind): string | null {
+  const standsAlone = kind === "dataset" || kind === "dashboard" || isView(kind);
   return standsAlone ? null : (familyNameOf(table) ?? null);
 }
 
 /**
  * Pages and calls name an asset without its namespace, so two servers' `shop.orders` must differ. The later
- * one gets its namespace in front, unless it is BigQuery's, whose names go into SQL.
+ * one gets its namespace in front, unless its system keeps plain names.
  */
 function claimName(catalog: Catalog, ref: Ref): string {
   const name = fullName(ref);
   const holder = statements(catalog.db).namesake.get({ name, namespace: ref.namespace });
   if (!holder) return name;
-  if (ref.namespace !== BIGQUERY) return qualifiedName(ref.namespace, name);
+  if (!systemOf(ref.namespace).keepsPlainNames) return qualifiedName(ref.namespace, name);
   catalog.db
     .update(assets)
     .set({ name: qualifiedName(holder.namespace, name) })
@@ -72,7 +62,7 @@ function claimName(catalog: Catalog, ref: Ref): string {
 
 export function createAsset(catalog: Catalog, ref: Ref, kind: AssetKind, datasetId: number): number {
   const shortName = ref.table ?? ref.dataset;
-  const familyName = kind === "family" ? shortName : familyNameFor(ref.namespace, shortName, kind);
+  const familyName = kind === "family" ? shortName : familyNameFor(shortName, kind);
   const name = claimName(catalog, ref);
   const row = { ...ref, name, shortName, datasetId, familyName, kind, now: catalog.now() };
   const id = Number(statements(catalog.db).create.run(row).lastInsertRowid);
@@ -96,8 +86,10 @@ export function familyNamed(catalog: Catalog, datasetId: number, familyName: str
 
 /** The family that a dated table belongs to, or the lone table with which it would form one. */
 export function siblingOf(catalog: Catalog, datasetId: number, ref: TableRef, kind: AssetKind) {
-  const familyName = familyNameFor(ref.namespace, ref.table, kind);
-  return familyName ? familyNamed(catalog, datasetId, familyName) : undefined;
+  const familyName = familyNameFor(ref.table, kind);
+  const sibling = familyName ? familyNamed(catalog, datasetId, familyName) : undefined;
+  // 0.1.0 formed families in systems without shards too, and a family never dissolves.
+  return sibling?.kind === "family" || systemOf(ref.namespace).hasShards ? sibling : undefined;
 }
 
 /** A lone table becomes its family in place, so that everything tied to its id follows it. */

@@ -45,7 +45,7 @@ export class StandIns {
     const ref = this.asCrawled(spelled);
     const datasetId = this.storeDataset(ref);
     const assetId =
-      isWildcard(ref.table) && kind !== "dashboard"
+      isWildcard(ref) && kind !== "dashboard"
         ? this.identifyWildcard(datasetId, ref)
         : identifyTable(this.catalog, datasetId, ref, kind);
     this.save({ datasetId, tableName: ref.table }, assetId, { ...contentOf(facts, columns), kind });

@@ -109,7 +109,7 @@ export function summariseAsset(catalog: Catalog, id: number, newSince: number): 
   const after = {
     ...before,
     kind: isFamily ? before.kind : leader.kind,
-    familyName: isFamily ? before.familyName : familyNameFor(before.namespace, before.shortName, leader.kind),
+    familyName: isFamily ? before.familyName : familyNameFor(before.shortName, leader.kind),
     status: leader.status,
     statusSince: leader.status === before.status ? before.statusSince : latestNow(catalog),
     recordId: leader.id,

@@ -1,13 +1,7 @@
 import type { JobName, RunOutcome, TestResult } from "#catalog/model/health.ts";
 import type { ColumnLink, LineageEvent } from "#catalog/model/lineage-event.ts";
-import {
-  BIGQUERY,
-  EVENTS_DATASET,
-  spellingsOf,
-  splitName,
-  systemOf,
-  type TableRef,
-} from "#catalog/model/names.ts";
+import type { TableRef } from "#catalog/model/names.ts";
+import { speaksGoogleSql, systemOf } from "#catalog/model/systems.ts";
 import { HeliosError } from "#catalog/util/errors.ts";
 import { parseInput } from "#catalog/util/validation.ts";
 import { redactSql } from "#crawler/sql/redact.ts";
@@ -28,18 +22,7 @@ export function tableOf(dataset: DatasetName): TableRef {
     const path = dataset.name.replace(/^\//, "").replace(/\?.*=.*/s, "");
     return { namespace, project: "", dataset: "", table: `${store}/${path}` };
   }
-  // The own name of a topic or collection may hold dots.
-  if (systemOf(namespace) === "kafka")
-    return { namespace, project: "", dataset: EVENTS_DATASET, table: dataset.name };
-  if (systemOf(namespace) === "mongodb" && dataset.name.includes(".")) {
-    const [database = "", ...collection] = dataset.name.split(".");
-    return { namespace, project: "", dataset: database, table: collection.join(".") };
-  }
-  if (namespace !== BIGQUERY) return splitName(namespace, dataset.name);
-  const withoutPartition = dataset.name.replace(/\$\w+$/, "");
-  const spellings = spellingsOf(withoutPartition).filter((name) => !name.includes("`"));
-  // Only `project:dataset.table` has too few dots as it stands.
-  return splitName(namespace, spellings.find((name) => name.split(".").length > 2) ?? withoutPartition);
+  return systemOf(namespace).parseName(namespace, dataset.name);
 }
 
 /** Spark names a table by the folder that holds its files, and gives the table as a symlink. */
@@ -92,7 +75,7 @@ export function readLineageEvent(json: unknown): LineageEvent {
 /** Literals are found as GoogleSQL spells them. Other dialects end strings elsewhere around `\` and `$`. */
 function redacted(sql: string | undefined, datasets: Dataset[]): string | undefined {
   if (!sql || sql.length > LONGEST_SQL) return undefined;
-  const isGoogleSql = datasets.every(({ namespace }) => namespace === BIGQUERY);
+  const isGoogleSql = datasets.every(({ namespace }) => speaksGoogleSql(namespace));
   return isGoogleSql || !/[\\$]/.test(sql) ? redactSql(sql) : undefined;
 }
 

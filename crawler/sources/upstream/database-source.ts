@@ -1,8 +1,9 @@
 // What all database servers share: safe connecting, deadlines, clear failures and the selection.
 
 import { resolve } from "node:path";
-import type { DatasetRef, Ref, System, TableRef } from "#catalog/model/names.ts";
+import type { DatasetRef, Ref, TableRef } from "#catalog/model/names.ts";
 import type { CrawlContext, InventoryRecord, Measurement, Source } from "#catalog/model/source.ts";
+import type { UpstreamScheme } from "#catalog/model/systems.ts";
 import { matchesAny } from "#catalog/util/patterns.ts";
 import { addressOf } from "../shared/lookup.ts";
 import { withDeadline } from "../shared/waiting.ts";
@@ -55,7 +56,7 @@ export interface Connection<Client> {
 }
 
 interface Driver<Client> {
-  system: System;
+  system: UpstreamScheme;
   title: string;
   /** What it mostly holds. */
   noun: string;

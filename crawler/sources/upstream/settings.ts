@@ -1,6 +1,6 @@
 import { isIP } from "node:net";
 import { z } from "zod";
-import type { System } from "#catalog/model/names.ts";
+import type { UpstreamScheme } from "#catalog/model/systems.ts";
 
 export const name = z
   .string()
@@ -32,7 +32,7 @@ export const caFile = z.string().min(1).optional().meta({
   advanced: true,
 });
 
-export const namespaceOf = (system: System, description: string) =>
+export const namespaceOf = (system: UpstreamScheme, description: string) =>
   z
     .string()
     .regex(new RegExp(`^${system}://[^\\s/@?]+$`), `must have the form ${system}://host:port`)
@@ -51,7 +51,11 @@ export function patternSettings(examples: { include: string; exclude: string }) 
 }
 
 /** What every database server takes, with `own` after its address. */
-export function serverSettings<Own extends z.ZodRawShape>(system: System, defaultPort: number, own: Own) {
+export function serverSettings<Own extends z.ZodRawShape>(
+  system: UpstreamScheme,
+  defaultPort: number,
+  own: Own,
+) {
   return {
     host: host.meta({ title: "Host", description: "The server's name or IP address. A replica will do." }),
     port: z

@@ -1,0 +1,128 @@
+// The systems that hold tables. Code asks a system's entry, and never compares a namespace with a name.
+import { BIGQUERY, EVENTS_DATASET, spellingsOf, splitName, type TableRef } from "./names.ts";
+import { quoteIdentifier, quoteMysql, quotePostgres } from "./quoting.ts";
+
+export interface System {
+  title: string;
+  /** An application's database or event stream, from which data is brought to the warehouse. */
+  isUpstream: boolean;
+  /** Helios reads its jobs, so its tables have usage and can be judged for cleanup. */
+  hasJobLog: boolean;
+  /** Dated tables are shards of one family, and a name that ends in `*` is a wildcard. */
+  hasShards: boolean;
+  /** `Total` and `total` may be two columns. */
+  columnsMindCase: boolean;
+  /** A dot in a column's path is part of its name. */
+  hasFlatColumns: boolean;
+  /** Its assets' names go into SQL as they are, so a namesake in another system gives way. */
+  keepsPlainNames: boolean;
+  /** Its query language, where Helios can write it. */
+  dialect: "bigquery" | "postgres" | "mysql" | "mongodb" | null;
+  /** One part of a name, as its queries spell it. */
+  quote(name: string): string;
+  /** Reads a table's name as OpenLineage gives it. */
+  parseName(namespace: string, name: string): TableRef;
+}
+
+const SERVER = { isUpstream: true, hasJobLog: false, hasShards: false, keepsPlainNames: false } as const;
+
+/** By the scheme of their namespaces. */
+const SYSTEMS = {
+  [BIGQUERY]: {
+    title: "BigQuery",
+    isUpstream: false,
+    hasJobLog: true,
+    hasShards: true,
+    columnsMindCase: false,
+    hasFlatColumns: false,
+    keepsPlainNames: true,
+    dialect: "bigquery",
+    quote: quoteIdentifier,
+    parseName(namespace, name) {
+      const withoutPartition = name.replace(/\$\w+$/, "");
+      const spellings = spellingsOf(withoutPartition).filter((it) => !it.includes("`"));
+      // Only `project:dataset.table` has too few dots as it stands.
+      return splitName(namespace, spellings.find((it) => it.split(".").length > 2) ?? withoutPartition);
+    },
+  },
+  postgres: {
+    ...SERVER,
+    title: "PostgreSQL",
+    columnsMindCase: true,
+    hasFlatColumns: true,
+    dialect: "postgres",
+    quote: quotePostgres,
+    parseName: splitName,
+  },
+  mysql: {
+    ...SERVER,
+    title: "MySQL",
+    columnsMindCase: false,
+    hasFlatColumns: true,
+    dialect: "mysql",
+    quote: quoteMysql,
+    parseName: splitName,
+  },
+  mongodb: {
+    ...SERVER,
+    title: "MongoDB",
+    columnsMindCase: true,
+    hasFlatColumns: false,
+    dialect: "mongodb",
+    quote: JSON.stringify,
+    // A collection's own name may hold dots.
+    parseName(namespace, name) {
+      const dot = name.indexOf(".");
+      return { namespace, project: "", dataset: name.slice(0, Math.max(dot, 0)), table: name.slice(dot + 1) };
+    },
+  },
+  kafka: {
+    ...SERVER,
+    title: "Kafka",
+    columnsMindCase: true,
+    hasFlatColumns: false,
+    dialect: null,
+    quote: JSON.stringify,
+    parseName: (namespace, table) => ({ namespace, project: "", dataset: EVENTS_DATASET, table }),
+  },
+} satisfies Record<string, System>;
+
+/** Any system that is not listed, such as a Snowflake warehouse that only dbt tells of. */
+const OTHER: System = {
+  title: "Another system",
+  isUpstream: false,
+  hasJobLog: false,
+  hasShards: false,
+  columnsMindCase: false,
+  hasFlatColumns: false,
+  keepsPlainNames: false,
+  dialect: null,
+  quote: quotePostgres,
+  parseName: splitName,
+};
+
+type Systems = typeof SYSTEMS;
+export type UpstreamScheme = {
+  [S in keyof Systems]: Systems[S]["isUpstream"] extends true ? S : never;
+}[keyof Systems];
+
+const BY_SCHEME = new Map<string, System>(Object.entries(SYSTEMS));
+
+/** `postgres` for `postgres://host:5432`. */
+export const schemeOf = (namespace: string): string => namespace.split(":", 1)[0] ?? "";
+
+export const systemOf = (namespace: string): System => BY_SCHEME.get(schemeOf(namespace)) ?? OTHER;
+
+/** For conditions in SQL. A system with a job log has no address, so its scheme is its whole namespace. */
+export const LOGGED_NAMESPACES = [...BY_SCHEME].flatMap(([scheme, { hasJobLog }]) =>
+  hasJobLog ? scheme : [],
+);
+
+export const isUpstream = (namespace: string): boolean => systemOf(namespace).isUpstream;
+
+/** Undefined for the warehouse, which goes without saying. */
+export const upstreamTitleOf = (namespace: string): string | undefined =>
+  isUpstream(namespace) ? systemOf(namespace).title : undefined;
+
+/** The SQL that Helios can analyse. */
+export const speaksGoogleSql = (namespace: string): boolean => systemOf(namespace).dialect === "bigquery";
