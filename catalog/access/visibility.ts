@@ -25,6 +25,11 @@ export function asSeenBy(catalog: Catalog, caller: Caller): VisibleCatalog {
       get() {
         if (hasUncommitted(whole.db))
           throw new Error("After a write, read the whole catalog until it commits.");
+        // Chosen again after each await, in which a dataset or a restriction may have been added.
+        if (!db)
+          queueMicrotask(() => {
+            db = undefined;
+          });
         db ??= readerOf(whole.db, hiddenFrom(visible));
         return db;
       },

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { asSeenBy } from "#catalog/access";
-import { listQuestions, readRemovals } from "#catalog/cleanup";
+import { listCandidates, listQuestions, queueQuery, readRemovals } from "#catalog/cleanup";
 import { readEvidence } from "#catalog/cleanup/evidence.ts";
 import { ADMINISTRATOR, GUEST } from "#catalog/model/caller.ts";
 import { readInbox } from "#catalog/notifications";
@@ -67,4 +67,18 @@ test("a drop whose reason names restricted data is still announced with its date
   const [{ items }] = readInbox(asSeenBy(catalog, bo), { limit: 1 });
   expect(items[0].text).toMatch(/^On or after \d{4}-\d\d-\d\d\. The details name restricted data\.$/);
   expect(shownTo(catalog, bo)).not.toContain("mart_finance");
+});
+
+test("a hidden table that is kept protects what it is built from, also in an outsider's queue", async () => {
+  const { catalog, decide } = await cleanupUnderTest(
+    [old("base"), old("acme.payroll.slips"), old("dead")],
+    [build("acme.payroll.slips", "base", 1)],
+    { settings: restricting("payroll") },
+  );
+  const queue = () =>
+    listCandidates(asSeenBy(catalog, steward), queueQuery.parse({})).items.map(({ shortName }) => shortName);
+  expect(queue().sort()).toEqual(["base", "dead"]);
+  await decide("keep", "slips", { by: ADMINISTRATOR, reason: "Needed for the audit." });
+  expect(queue()).toEqual(["dead"]);
+  await expect(decide("drop", "base")).rejects.toThrow("is not a candidate");
 });
