@@ -82,7 +82,7 @@ export class BigQueryApi {
       path: [this.settings.projects[0] as string, "datasets"],
       query: { maxResults: 1 },
       onHeaders: (headers) => {
-        date = Date.parse(headers.date ?? "");
+        date = Date.parse(headers.get("date") ?? "");
       },
     }).catch(asFailure);
     if (!Number.isNaN(date)) return date;
@@ -125,7 +125,7 @@ export class BigQueryApi {
     const timer = setTimeout(giveUp, timeoutSeconds * 1000);
     this.signal.addEventListener("abort", giveUp);
     try {
-      return await send(this.client.bigquery, request, deadline.signal);
+      return await send(this.client, request, deadline.signal);
     } finally {
       clearTimeout(timer);
       this.signal.removeEventListener("abort", giveUp);
@@ -150,5 +150,5 @@ export class BigQueryApi {
   }
 }
 
-/** Google's client puts ids into URLs as they are. A colon, as in `example.com:name`, is fine in a path. */
+/** A colon, as in `example.com:name`, is fine in a path. */
 const escapeSegment = (segment: string) => encodeURIComponent(segment).replaceAll("%3A", ":");

@@ -1,5 +1,4 @@
-import { BigQuery, type BigQueryOptions } from "@google-cloud/bigquery";
-import { PassThroughClient } from "google-auth-library";
+import { GoogleAuth, type GoogleAuthOptions, PassThroughClient } from "google-auth-library";
 import { HeliosError, messageOf } from "#catalog/util/errors.ts";
 import { readJsonFile } from "#catalog/util/json-file.ts";
 import { object, text } from "../../shared/json.ts";
@@ -9,10 +8,11 @@ import type { Settings } from "../settings.ts";
 
 const GOOGLE = "https://bigquery.googleapis.com";
 const LOGGING = "https://logging.googleapis.com/v2";
+const SCOPE = "https://www.googleapis.com/auth/bigquery";
 const API_PATH = "/bigquery/v2";
 
 export interface Client {
-  bigquery: BigQuery;
+  auth: Pick<GoogleAuth, "request">;
   baseUrl: string;
   /** Cloud Logging's. An emulator stands in for that too, so that nothing goes to Google. */
   loggingUrl: string;
@@ -21,16 +21,13 @@ export interface Client {
 }
 
 /** Throws a `HeliosError` unless the credentials yield an access token. */
-export async function openClient(settings: Settings, scopes?: string[]): Promise<Client> {
+export async function openClient(settings: Settings, scopes: string[] = []): Promise<Client> {
   const baseUrl = baseUrlOf(settings);
-  // Without a project id, the client asks the cloud's metadata address for one.
-  const options = { projectId: settings.billingProject ?? settings.projects[0], autoRetry: false, scopes };
   const { protocol, hostname, origin } = new URL(baseUrl);
   if (protocol !== "https:" || !hostname.endsWith(".googleapis.com")) {
     await checkHost(hostname);
-    const bigquery = new BigQuery({ ...options, authClient: new PassThroughClient() });
     return {
-      bigquery,
+      auth: new PassThroughClient(),
       baseUrl,
       loggingUrl: `${origin}/v2`,
       identity: `no credentials, since ${origin} is not Google's`,
@@ -39,11 +36,13 @@ export async function openClient(settings: Settings, scopes?: string[]): Promise
 
   const keyFile = settings.keyFile ?? process.env.GOOGLE_APPLICATION_CREDENTIALS;
   const credentials = keyFile ? await readKeyFile(keyFile) : undefined;
-  const bigquery = new BigQuery({ ...options, credentials });
+  // Without a project id, the library asks the cloud's metadata address for one.
+  const projectId = settings.billingProject ?? settings.projects[0];
+  const auth = new GoogleAuth({ projectId, credentials, scopes: [SCOPE, ...scopes] });
   const kind = keyFile ? `the key in ${keyFile}` : "Google's default credentials";
   try {
     const deadline = AbortSignal.timeout(Math.ceil(settings.timeoutSeconds * 1000));
-    await untilAborted(bigquery.authClient.getAccessToken(), deadline);
+    await untilAborted(auth.getAccessToken(), deadline);
   } catch (error) {
     const fault = messageOf(error).includes("Could not load the default credentials")
       ? "No Google credentials were found."
@@ -53,7 +52,7 @@ export async function openClient(settings: Settings, scopes?: string[]): Promise
       `${fault} Run "gcloud auth application-default login", or set keyFile to a service account's key.`,
     );
   }
-  return { bigquery, baseUrl, loggingUrl: LOGGING, identity: text(object(credentials).client_email) ?? kind };
+  return { auth, baseUrl, loggingUrl: LOGGING, identity: text(object(credentials).client_email) ?? kind };
 }
 
 function baseUrlOf({ endpoint }: Settings): string {
@@ -66,7 +65,7 @@ function baseUrlOf({ endpoint }: Settings): string {
 }
 
 /** Read here because the client's own message would quote a part of the secret. */
-async function readKeyFile(path: string): Promise<BigQueryOptions["credentials"]> {
+async function readKeyFile(path: string): Promise<GoogleAuthOptions["credentials"]> {
   try {
     return object(await readJsonFile(path));
   } catch (error) {

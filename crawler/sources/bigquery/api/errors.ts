@@ -1,5 +1,5 @@
-import { type ErrorCode, HeliosError, messageOf } from "#catalog/util/errors.ts";
-import { count, type JsonObject, object, objects, text } from "../../shared/json.ts";
+import { type ErrorCode, HeliosError } from "#catalog/util/errors.ts";
+import { type JsonObject, object, objects, text } from "../../shared/json.ts";
 
 const MAX_MESSAGE_LENGTH = 500;
 const RATE_LIMIT_REASONS = new Set(["rateLimitExceeded", "userRateLimitExceeded"]);
@@ -63,14 +63,8 @@ export function asFailure(error: unknown): BigQueryFailure {
   throw error;
 }
 
-/** Classifies what Google's client passes to its callback. */
-export function failureFrom(error: unknown): BigQueryFailure {
-  const response = object(object(error).response);
-  const status = count(response.statusCode);
-  if (status === undefined || status < 300) {
-    return new BigQueryFailure("passing", `The connection to BigQuery failed: ${messageOf(error)}`);
-  }
-  const details = errorIn(response.body);
+export function failureOfAnswer(status: number, body: unknown): BigQueryFailure {
+  const details = object(object(body).error);
   const reason = text(objects(details.errors)[0]?.reason);
   const said = text(details.message)?.slice(0, MAX_MESSAGE_LENGTH);
   const message = said ? `BigQuery answered ${status}: ${said}` : `The server answered with status ${status}`;
@@ -90,15 +84,6 @@ function limitPassed(reason: string, said = ""): FailureKind | undefined {
   if (TOO_HEAVY_REASONS.has(reason)) return "too-heavy";
   // Only the message tells a job that passed `jobTimeoutMs` from one that someone cancelled.
   return reason === "timeout" || (reason === "stopped" && /timed out/i.test(said)) ? "timeout" : undefined;
-}
-
-/** The client hands over the body parsed or not, depending on how its Content-Type is spelled. */
-function errorIn(body: unknown) {
-  try {
-    return object(object(typeof body === "string" ? JSON.parse(body) : body).error);
-  } catch {
-    return {};
-  }
 }
 
 function kindOf(status: number, reason: string, said: string | undefined): FailureKind {
