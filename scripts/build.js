@@ -9,8 +9,8 @@ const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
 const shared = ["package-lock.json", "scripts", "catalog", "app"];
 const pages = "build/portal/server/index.js";
 
-// Remix loads these only in `installGlobals`, which Helios never calls.
-const unusedPolyfills = ["undici", "@remix-run/web-fetch"];
+// Remix loads this only in `installGlobals`, which Helios never calls.
+const unusedPolyfill = "@remix-run/web-fetch";
 
 // zod would bring its messages in fifty languages, which every command would parse and the server would hold.
 const onlyEnglish = {
@@ -48,7 +48,7 @@ async function buildCommandLine() {
     platform: "node",
     target: "node20",
     format: "esm",
-    external: [...Object.keys(dependencies), ...unusedPolyfills],
+    external: [...Object.keys(dependencies), unusedPolyfill],
     plugins: [onlyEnglish],
     define: { "process.env.NODE_ENV": '"production"' },
     // A server holds its source in memory. Names stay, for stack traces.

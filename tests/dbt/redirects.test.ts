@@ -1,10 +1,10 @@
 import { afterEach, expect, onTestFinished, test, vi } from "vitest";
-import * as addresses from "#crawler/sources/shared/addresses.ts";
+import * as addresses from "#catalog/util/addresses.ts";
 import { inventoryOf } from "#tests/bigquery/support.ts";
 import { entry, manifestOf } from "#tests/declared/support.ts";
 import { serveOnLoopback } from "#tests/support/receivers.ts";
 
-vi.mock("#crawler/sources/shared/addresses.ts", { spy: true });
+vi.mock("#catalog/util/addresses.ts", { spy: true });
 afterEach(() => vi.mocked(addresses.isMetadataAddress).mockReset());
 
 /** Has a manifest under /moved, and sends every other request to where `to` says. */
@@ -40,8 +40,8 @@ test("the guard is asked about the target of a redirect", async () => {
 });
 
 test.each([
-  [(path) => path, "redirects more than 10 times"],
-  [() => "data:application/json,{}", "redirects to something other than an http or https address"],
+  [(path) => path, "redirect count exceeded"],
+  [() => "data:application/json,{}", "must be a HTTP(S) scheme"],
 ])("a redirect that leads nowhere is refused (%#)", async (to, message) => {
   await expect((await server(to)).read()).rejects.toThrow(message);
 });

@@ -1,3 +1,5 @@
+import type { Response } from "undici";
+import { guardedFetch } from "#catalog/util/http-client.ts";
 import { type Failure, TIMEOUT_MS } from "./transport.ts";
 
 /** Neither an error's message nor an answer's body is passed on, as either may repeat the secret address. */
@@ -8,7 +10,7 @@ export async function postJson(
   headers: Record<string, string>,
 ): Promise<Failure | undefined> {
   try {
-    const response = await fetch(url, {
+    const response = await guardedFetch(url, {
       method: "POST",
       headers: { "content-type": "application/json", ...headers },
       body,

@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { mkdir, rename, writeFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
+import { guardedFetch } from "#catalog/util/http-client.ts";
 
 const MODEL = "Xenova/all-MiniLM-L6-v2";
 const REVISION = "751bff37182d3f1213fa05d7196b954e230abad9";
@@ -31,11 +32,11 @@ export async function downloadModel(folder: string, signal?: AbortSignal): Promi
   for (const [file, sha256] of Object.entries(SHA256)) {
     const path = join(folder, file);
     if (existsSync(path)) continue;
-    const response = await fetch(`${hub}/${MODEL}/resolve/${REVISION}/${file}`, { signal: patience }).catch(
-      (cause) => {
-        throw new Error(`${host} could not be reached.`, { cause });
-      },
-    );
+    const response = await guardedFetch(`${hub}/${MODEL}/resolve/${REVISION}/${file}`, {
+      signal: patience,
+    }).catch((cause) => {
+      throw new Error(`${host} could not be reached.`, { cause });
+    });
     if (!response.ok) throw new Error(`${host} answered ${response.status} for ${file}.`);
     const bytes = Buffer.from(await response.arrayBuffer());
     if (hash("sha256", bytes) !== sha256) throw new Error(`${host} sent a damaged ${file}.`);

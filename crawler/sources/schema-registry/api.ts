@@ -1,16 +1,9 @@
 // https://docs.confluent.io/platform/current/schema-registry/develop/api.html
-import { once } from "node:events";
-import type { IncomingMessage } from "node:http";
-import http from "node:http";
-import https from "node:https";
-import { isIP } from "node:net";
-import { Readable } from "node:stream";
 import { z } from "zod";
 import type { CrawlContext } from "#catalog/model/source.ts";
 import { HeliosError } from "#catalog/util/errors.ts";
 import { below, call, jsonOf, shownUrl } from "../shared/http.ts";
 import { object, text } from "../shared/json.ts";
-import { addressOf } from "../shared/lookup.ts";
 import { explain, isAbsent, isDenied, noAnswer, type Server } from "../upstream/failures.ts";
 import type { RegistrySettings } from "./index.ts";
 
@@ -102,36 +95,19 @@ export class RegistryApi {
   }
 
   private async request(url: URL) {
-    const { timeoutSeconds } = this.settings;
+    const { timeoutSeconds, user, password = "", token, ca } = this.settings;
+    const headers: Record<string, string> = { accept: "application/json" };
+    if (user) headers.authorization = `Basic ${Buffer.from(`${user}:${password}`).toString("base64")}`;
+    if (token) headers.authorization = `Bearer ${token}`;
     const deadline = AbortSignal.timeout(Math.ceil(timeoutSeconds * 1000));
     const signal = AbortSignal.any([this.context.signal, deadline]);
     try {
-      return await call(url, {}, { signal, meter: this.context.meter, send: () => this.send(url, signal) });
+      return await call(url, { headers, ca, redirect: "manual" }, { signal, meter: this.context.meter });
     } catch (error) {
       this.context.signal.throwIfAborted();
       throw deadline.aborted
         ? noAnswer(this.server, timeoutSeconds)
         : explain(object(error).cause ?? error, this.server);
     }
-  }
-
-  /** Unlike `fetch`, this connects to the address that was checked. It follows no redirect. */
-  private async send(url: URL, signal: AbortSignal): Promise<Response> {
-    const { user, password = "", token, ca } = this.settings;
-    const request = (url.protocol === "https:" ? https : http).get(url, {
-      hostname: await addressOf(url.hostname),
-      servername: isIP(url.hostname.replace(/^\[|\]$/g, "")) ? "" : url.hostname,
-      headers: {
-        host: url.host,
-        accept: "application/json",
-        ...(token && { authorization: `Bearer ${token}` }),
-      },
-      auth: user && `${user}:${password}`,
-      ca,
-      signal,
-    });
-    const [answer] = (await once(request, "response")) as [IncomingMessage];
-    const headers = { "retry-after": answer.headers["retry-after"] ?? "unknown" };
-    return new Response(Readable.toWeb(answer) as ReadableStream, { status: answer.statusCode, headers });
   }
 }

@@ -1,16 +1,14 @@
 // Calls to tools over HTTP: bounded in time and size, and retried while the other side is busy.
 
-import { Readable } from "node:stream";
-import type { ReadableStream } from "node:stream/web";
 import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
 import type { CrawlContext } from "#catalog/model/source.ts";
 import { exposesSecrets, UNENCRYPTED_URL } from "#catalog/util/encryption.ts";
 import { HeliosError, messageOf } from "#catalog/util/errors.ts";
 import { formatBytes } from "#catalog/util/format.ts";
+import { guardedFetch, type HttpOptions } from "#catalog/util/http-client.ts";
 import { requireModestJson } from "#catalog/util/json-limits.ts";
 import { MINUTE } from "#catalog/util/time.ts";
-import { checkHost } from "./lookup.ts";
 
 /** Node's strings stop near 512 MiB. */
 export const MAX_JSON_BYTES = 500 * 1024 * 1024;
@@ -18,8 +16,6 @@ export const MAX_JSON_BYTES = 500 * 1024 * 1024;
 const PATIENCE_MS = 5 * MINUTE;
 const ATTEMPTS = 4;
 const BUSY = new Set([429, 502, 503, 504]);
-const REDIRECTS = new Set([301, 302, 303, 307, 308]);
-const MOST_REDIRECTS = 10;
 
 export type Calling = Partial<Pick<CrawlContext, "signal" | "meter">>;
 
@@ -46,51 +42,33 @@ export function below(address: string, path: string): URL {
   return url;
 }
 
-/** Follows redirects itself, so that each address is checked. Headers go to no other server. */
-async function checkedFetch(url: URL, init: RequestInit, redirects = 0): Promise<Response> {
-  await checkHost(url.hostname);
-  const response = await fetch(url, { ...init, redirect: "manual" });
-  const location = response.headers.get("location");
-  if (init.redirect === "manual" || !REDIRECTS.has(response.status) || !location) return response;
-
-  await response.body?.cancel();
-  if (redirects === MOST_REDIRECTS) throw new Error(`it redirects more than ${MOST_REDIRECTS} times`);
-  const target = URL.parse(location, url.href);
-  if (!target || !httpUrl.safeParse(target.href).success)
-    throw new Error("it redirects to something other than an http or https address");
-  return checkedFetch(target, target.origin === url.origin ? init : { signal: init.signal }, redirects + 1);
-}
-
-export async function call(
-  url: URL,
-  init: RequestInit,
-  { signal, meter, send = checkedFetch }: Calling & { send?: typeof checkedFetch },
-) {
+/** A redirect to another server drops the `authorization` header. With a secret elsewhere, follow none. */
+export async function call(url: URL, init: HttpOptions, { signal, meter }: Calling) {
   try {
     for (let attempt = 1; ; attempt++) {
       if (meter) meter.apiCalls++;
       const timeout = AbortSignal.timeout(PATIENCE_MS);
-      const response = await send(url, {
+      const response = await guardedFetch(url, {
         ...init,
         signal: signal ? AbortSignal.any([signal, timeout]) : timeout,
       });
-      const bytes = await bytesOf(response, url);
+      const bytes = await bytesOf(response.body, url);
       if (!BUSY.has(response.status) || attempt === ATTEMPTS) return { status: response.status, bytes };
       if (meter) meter.retries++;
       const asked = Number(response.headers.get("retry-after") ?? Number.NaN) * 1000;
       await sleep(Math.min(asked >= 0 ? asked : 500 * 2 ** attempt, MINUTE), undefined, { signal });
     }
   } catch (error) {
-    if (error instanceof HeliosError) throw error;
-    const cause = messageOf((error as Error).cause ?? error);
-    throw new HeliosError("unavailable", `Cannot read ${shownUrl(url)}: ${cause}.`, { cause: error });
+    const cause = (error as Error).cause ?? error;
+    if (cause instanceof HeliosError) throw cause;
+    throw new HeliosError("unavailable", `Cannot read ${shownUrl(url)}: ${messageOf(cause)}.`, { cause });
   }
 }
 
-async function bytesOf({ body }: Response, url: URL): Promise<Buffer> {
+async function bytesOf(body: AsyncIterable<Uint8Array> | null, url: URL): Promise<Buffer> {
   const chunks: Uint8Array[] = [];
   let length = 0;
-  for await (const chunk of body ? Readable.fromWeb(body as ReadableStream) : []) {
+  for await (const chunk of body ?? []) {
     length += chunk.length;
     if (length > MAX_JSON_BYTES) throw tooLarge(shownUrl(url));
     chunks.push(chunk);

@@ -49,7 +49,11 @@ function causeOf(clues: string, said: string): string {
     return `its certificate is not trusted (${said}). Check the host, or set caFile to the authority that signed it`;
   if (/not support (SSL|secure)|before secure TLS|wrong version number/i.test(clues))
     return "it does not offer TLS. Switch that on there, or turn it off here if the network is private";
-  if (/Connection (terminated|lost)|closed|ECONNRESET|Parse Error|invalid (response|message)/i.test(clues))
+  if (
+    /Connection (terminated|lost)|closed|ECONNRESET|not match the HTTP|invalid (response|message)/i.test(
+      clues,
+    )
+  )
     return `it hung up or speaks another protocol (${said}). Check that the port is this server's, and that it is running`;
   return said;
 }

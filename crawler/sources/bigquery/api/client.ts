@@ -1,8 +1,8 @@
 import { GoogleAuth, type GoogleAuthOptions, PassThroughClient } from "google-auth-library";
 import { HeliosError, messageOf } from "#catalog/util/errors.ts";
+import { checkHost } from "#catalog/util/http-client.ts";
 import { readJsonFile } from "#catalog/util/json-file.ts";
 import { object, text } from "../../shared/json.ts";
-import { checkHost } from "../../shared/lookup.ts";
 import { untilAborted } from "../../shared/waiting.ts";
 import type { Settings } from "../settings.ts";
 
