@@ -1,11 +1,9 @@
-import { type ActionFunctionArgs, json, type LoaderFunctionArgs } from "@remix-run/node";
+import type { LoaderFunctionArgs } from "@remix-run/node";
 import { z } from "zod";
-import { requireRole } from "#catalog/model/caller.ts";
 import { HeliosError } from "#catalog/util/errors.ts";
 import { filterParam, pageParam, parseInput } from "#catalog/util/validation.ts";
 import type { RequestContext } from "./server/context.ts";
-import { type BodyLimits, MEGABYTE, readForm } from "./server/limits.ts";
-import { forCaller, STATUS_OF } from "./server/problems.ts";
+import { STATUS_OF } from "./server/problems.ts";
 
 export interface PageRequest extends RequestContext {
   request: Request;
@@ -25,41 +23,28 @@ export interface PageRequest extends RequestContext {
   ): { items: Item[]; next?: number };
 }
 
-export interface FormRequest extends PageRequest {
-  /** The submitted fields, checked. A name that ends in `[]` gives a list. */
-  form<Schema extends z.ZodType>(schema: Schema): z.output<Schema>;
-}
-
 const listQuery = z.object({ page: pageParam, filter: filterParam });
 const olderQuery = z.object({ before: z.coerce.number().int().optional() });
 
 function pageRequest({ request, params, context }: LoaderFunctionArgs): PageRequest {
-  const filled = [...new URL(request.url).searchParams].filter(([, value]) => value !== "");
+  const filled = Object.fromEntries(
+    [...new URL(request.url).searchParams].filter(([, value]) => value !== ""),
+  );
   return {
     ...context,
     request,
     param: (name) => params[name] ?? "",
-    query: (schema) => parseInput(schema, fieldsOf(filled)),
+    query: (schema) => parseInput(schema, filled),
     paged(limit, read) {
-      const { page, filter } = parseInput(listQuery, fieldsOf(filled));
+      const { page, filter } = parseInput(listQuery, filled);
       const found = read({ offset: (page - 1) * limit, limit, filter });
       return { ...found, pageCount: Math.ceil(found.total / limit) };
     },
     newest(limit, read) {
-      const found = read({ ...parseInput(olderQuery, fieldsOf(filled)), limit: limit + 1 });
+      const found = read({ ...parseInput(olderQuery, filled), limit: limit + 1 });
       return { items: found.slice(0, limit), next: found.length > limit ? found[limit - 1]?.id : undefined };
     },
   };
-}
-
-function fieldsOf(entries: Iterable<[string, FormDataEntryValue]>): Record<string, unknown> {
-  const single = new Map<string, FormDataEntryValue>();
-  const lists = new Map<string, FormDataEntryValue[]>();
-  for (const [name, value] of entries) {
-    if (!name.endsWith("[]")) single.set(name, value);
-    else if (!lists.get(name.slice(0, -2))?.push(value)) lists.set(name.slice(0, -2), [value]);
-  }
-  return Object.fromEntries([...single, ...lists]);
 }
 
 /** As Remix would answer, but with the length, by which the server tells what is too short to compress. */
@@ -79,24 +64,6 @@ export function pageLoader<Data>(load: (request: PageRequest) => Data | Promise<
       throw error instanceof HeliosError
         ? new Response(error.message, { status: STATUS_OF[error.code] })
         : error;
-    }
-  };
-}
-
-/** An action whose expected failures come back as `{error}`, so that the form keeps what was typed. */
-export function formAction<Data>(
-  act: (request: FormRequest) => Data | Promise<Data>,
-  { maxBytes = MEGABYTE, role = "guest" }: BodyLimits = {},
-) {
-  return async (args: ActionFunctionArgs) => {
-    try {
-      requireRole(args.context.caller, role, "send this form");
-      const fields = await readForm(args.request, maxBytes);
-      return await act({ ...pageRequest(args), form: (schema) => parseInput(schema, fieldsOf(fields)) });
-    } catch (thrown) {
-      const error = forCaller(thrown, args.context.logger);
-      if (!(error instanceof HeliosError)) throw error;
-      return json({ error: error.message, code: error.code }, STATUS_OF[error.code]);
     }
   };
 }

@@ -1,7 +1,13 @@
-import { useHref, useRevalidator } from "@remix-run/react";
+import { useHref, useMatches, useRevalidator } from "@remix-run/react";
 import { createContext, useContext, useEffect, useState } from "react";
 
 type Answer<T> = { ok: true; body: T } | { ok: false; status: number; error: string; body?: unknown };
+
+export type ApiCall = [method: string, path: string, body?: object];
+
+/** A template whose values are encoded as segments of a path. */
+export const apiPath = (texts: TemplateStringsArray, ...values: (string | number)[]) =>
+  String.raw(texts, ...values.map(encodeURIComponent));
 
 export const assetCall = (name: string, rest = "") => `/assets/${encodeURIComponent(name)}${rest}`;
 
@@ -30,8 +36,8 @@ export async function request<T>(url: string, method: string, body?: object): Pr
 export const WarningContext = createContext((_warning: string) => {});
 
 /**
- * Edits call the JSON API and not a route's action, whose failure to connect would replace the page with an
- * error and take with it whatever was typed.
+ * Pages write only through this, so no route has an action. An action's failure to connect would replace the
+ * page with an error, and take with it whatever was typed.
  */
 export function useApi() {
   const base = useHref("/api/v1");
@@ -39,6 +45,8 @@ export function useApi() {
   const warn = useContext(WarningContext);
   const [busy, setBusy] = useState(false);
   const [error, setError] = useState<string>();
+  const shown = useMatches();
+  const [outdated, setOutdated] = useState<typeof shown>();
 
   async function send<T>(method: string, path: string, body?: object): Promise<Answer<T>> {
     setBusy(true);
@@ -48,12 +56,24 @@ export function useApi() {
     if (!answer.ok) setError(answer.error);
     const { warning } = (answer.body ?? {}) as { warning?: string };
     if (warning) warn(warning);
-    if (answer.ok || answer.status === 409 || answer.status === 412) revalidate();
+    if (answer.ok || answer.status === 409 || answer.status === 412) {
+      setOutdated(shown);
+      revalidate();
+    }
     return answer;
   }
 
-  return { send, read: <T>(path: string) => request<T>(base + path, "GET"), busy, error };
+  return {
+    send,
+    read: <T>(path: string) => request<T>(base + path, "GET"),
+    busy,
+    /** Like `busy`, but it lasts until the page shows the outcome. */
+    pending: busy || outdated === shown,
+    error,
+  };
 }
+
+export type Api = ReturnType<typeof useApi>;
 
 const TYPING_PAUSE_MS = 150;
 

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import {
   createToken,
+  isServiceAccount,
   listAccessChanges,
   listTokens,
   newToken,
@@ -58,6 +59,15 @@ export const accessEndpoints = [
     query: listQuery,
     handle: ({ catalog, query }) =>
       pageOf(query, (range) => listTeamsInFull(catalog, { ...range, filter: query.filter })),
+  }),
+  endpoint({
+    method: "post",
+    path: "/admin/teams",
+    summary: "Add a person to a team, or map a service account to it. A new name starts a team",
+    role: "admin",
+    body: z.strictObject({ email: z.string().trim().toLowerCase(), team: z.string() }),
+    handle: ({ catalog, body }) =>
+      (isServiceAccount(catalog, body.email) ? mapServiceAccount : addTeamMember)(catalog, body),
   }),
   endpoint({
     method: "patch",

@@ -47,9 +47,10 @@ export const glossaryEndpoints = [
         .int()
         .optional()
         .describe("The `revision` that was read. A field changed since is not overwritten"),
+      overrules: z.int().optional().describe("A later `revision` that was read too, and may be overwritten"),
     }),
-    handle: ({ catalog, params, body: { seen, ...changes } }) =>
-      editTerm(catalog, params.id, changes, { seen }),
+    handle: ({ catalog, params, body: { seen, overrules, ...changes } }) =>
+      editTerm(catalog, params.id, changes, { seen, overrules }),
   }),
   endpoint({
     method: "get",

@@ -1,32 +1,21 @@
 import { useLoaderData } from "@remix-run/react";
 import { LockOpen } from "lucide-react";
 import { useState } from "react";
-import { z } from "zod";
-import { liftRestriction, listRestrictions, newRestriction, restrictDatasets } from "#catalog/administration";
+import { listRestrictions } from "#catalog/administration";
 import { formatNumber } from "#catalog/util/format.ts";
-import { flagParam, parseInput } from "#catalog/util/validation.ts";
-import { typedList } from "../features/access/form-fields.server.ts";
+import { splitList } from "#catalog/util/split-list.ts";
 import { AddCard, Field } from "../features/access/forms.tsx";
-import { RowAction } from "../features/access/row-action.tsx";
-import { formAction, pageLoader } from "../route.server.ts";
+import { pageLoader } from "../route.server.ts";
+import { ActionButton } from "../ui/action-button.tsx";
 import { Badge } from "../ui/badge.tsx";
 import { Button } from "../ui/button.tsx";
 import { EmptyState } from "../ui/empty-state.tsx";
 import { Card } from "../ui/layout.tsx";
 import { Modal } from "../ui/modal.tsx";
 import { Table, type TableColumn } from "../ui/table.tsx";
-import { useApi } from "../use-api.ts";
+import { apiPath, useApi } from "../use-api.ts";
 
 export const loader = pageLoader(({ catalog }) => ({ rules: listRestrictions(catalog) }));
-
-export const action = formAction(async ({ catalog, form }) => {
-  const { intent, ...rule } = form(
-    z.object({ intent: z.enum(["add", "lift"]), pattern: z.string(), teams: typedList, upcoming: flagParam }),
-  );
-  if (intent === "lift") await liftRestriction(catalog, rule.pattern);
-  else await restrictDatasets(catalog, parseInput(newRestriction, rule));
-  return {};
-});
 
 type Rule = ReturnType<typeof listRestrictions>[number];
 
@@ -71,14 +60,14 @@ const COLUMNS: TableColumn<Rule>[] = [
       origin === "portal" ? (
         <div className="flex flex-wrap justify-end gap-2">
           <ChangeTeams {...{ pattern, teams }} />
-          <RowAction
+          <ActionButton
             variant="danger"
             label={`Lift the restriction of ${pattern}`}
             consequence="Everyone will see what it hides, unless another restriction applies."
-            fields={{ intent: "lift", pattern }}
+            call={["DELETE", apiPath`/admin/restrictions/${pattern}`]}
           >
             Lift
-          </RowAction>
+          </ActionButton>
         </div>
       ) : (
         <span className="text-muted">In the configuration</span>
@@ -90,11 +79,8 @@ function ChangeTeams({ pattern, teams }: Pick<Rule, "pattern" | "teams">) {
   const { send, busy, error } = useApi();
   const [isOpen, setOpen] = useState(false);
   async function save(form: FormData) {
-    const teams = String(form.get("teams"))
-      .split(",")
-      .filter((team) => team.trim());
-    if ((await send("PATCH", `/admin/restrictions/${encodeURIComponent(pattern)}`, { teams })).ok)
-      setOpen(false);
+    const teams = splitList(String(form.get("teams")));
+    if ((await send("PATCH", apiPath`/admin/restrictions/${pattern}`, { teams })).ok) setOpen(false);
   }
   return (
     <>
@@ -129,6 +115,11 @@ export default function Restrictions() {
         title="Restrict datasets"
         description="They and their tables then appear nowhere, except to the teams you name and to administrators. Datasets that match later are hidden from their first crawl."
         submit="Restrict"
+        call={({ pattern, teams = "", upcoming }) => [
+          "POST",
+          "/admin/restrictions",
+          { pattern, teams: splitList(teams), upcoming: Boolean(upcoming) },
+        ]}
       >
         <Field label="Dataset or pattern" name="pattern" placeholder="hr, acme.hr or acme.hr_*" required />
         <Field label="Teams that may see it" name="teams" placeholder="people, finance" />

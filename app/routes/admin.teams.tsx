@@ -1,12 +1,10 @@
 import { useLoaderData } from "@remix-run/react";
 import { Users } from "lucide-react";
-import { z } from "zod";
-import { isServiceAccount } from "#catalog/access";
-import { addTeamMember, listTeamsInFull, mapServiceAccount, removeTeamMember } from "#catalog/administration";
+import { listTeamsInFull } from "#catalog/administration";
 import { countOf } from "#catalog/util/format.ts";
 import { AddCard, Field } from "../features/access/forms.tsx";
 import { MEMBERS_SHOWN, TeamRow } from "../features/access/team-row.tsx";
-import { formAction, pageLoader } from "../route.server.ts";
+import { pageLoader } from "../route.server.ts";
 import { EmptyState } from "../ui/empty-state.tsx";
 import { FilterBox } from "../ui/filter-box.tsx";
 import { Card } from "../ui/layout.tsx";
@@ -22,24 +20,6 @@ export const loader = pageLoader(({ catalog, paged }) => {
   return { ...page, items: shortened };
 });
 
-export const action = formAction(
-  async ({ catalog, form }) => {
-    const { intent, email, team } = form(
-      z.object({
-        intent: z.enum(["add", "remove", "unmap"]),
-        email: z.string().trim().toLowerCase(),
-        team: z.string(),
-      }),
-    );
-    if (intent === "remove") await removeTeamMember(catalog, { email, team });
-    else if (intent === "unmap") await mapServiceAccount(catalog, { email, team: null });
-    else if (isServiceAccount(catalog, email)) await mapServiceAccount(catalog, { email, team });
-    else await addTeamMember(catalog, { email, team });
-    return {};
-  },
-  { role: "admin" },
-);
-
 export default function Teams() {
   const { items, total, pageCount } = useLoaderData<typeof loader>();
   return (
@@ -48,6 +28,7 @@ export default function Teams() {
         title="Add a person or service account to a team"
         description="A new name starts a new team. Teams also come from the configuration and from the sign-in provider's groups."
         submit="Add to team"
+        call={(fields) => ["POST", "/admin/teams", fields]}
       >
         <Field label="E-mail address" name="email" type="email" required />
         <Field label="Team" name="team" list="teams" required />

@@ -1,33 +1,16 @@
 import { useLoaderData } from "@remix-run/react";
 import { KeyRound } from "lucide-react";
-import { z } from "zod";
-import { createToken, listTokens, newToken, revokeToken } from "#catalog/access";
-import { parseInput } from "#catalog/util/validation.ts";
-import { typedList, unlessEmpty } from "../features/access/form-fields.server.ts";
+import { listTokens } from "#catalog/access";
+import { splitList } from "#catalog/util/split-list.ts";
 import { AddCard, Field, RoleField } from "../features/access/forms.tsx";
 import { TokenTable } from "../features/access/token-table.tsx";
-import { formAction, pageLoader } from "../route.server.ts";
+import { pageLoader } from "../route.server.ts";
 import { Banner } from "../ui/banner.tsx";
 import { CopyButton } from "../ui/copy.tsx";
 import { EmptyState } from "../ui/empty-state.tsx";
 import { Card } from "../ui/layout.tsx";
 
 export const loader = pageLoader(({ catalog }) => ({ tokens: listTokens(catalog) }));
-
-export const action = formAction(async ({ catalog, form }) => {
-  const { intent, ...token } = form(
-    z.object({
-      intent: z.enum(["add", "revoke"]),
-      name: z.string(),
-      role: unlessEmpty,
-      teams: typedList,
-      expiresInDays: unlessEmpty,
-    }),
-  );
-  if (intent === "add") return createToken(catalog, parseInput(newToken, token));
-  await revokeToken(catalog, token.name);
-  return null;
-});
 
 function NewToken({ name, token }: { name: string; token: string }) {
   return (
@@ -49,6 +32,11 @@ export default function Tokens() {
         title="Create a token"
         description="A program sends it in the header Authorization: Bearer. It sees restricted data only through the teams you name."
         submit="Create token"
+        call={({ teams = "", expiresInDays: days, ...token }) => [
+          "POST",
+          "/admin/tokens",
+          { ...token, teams: splitList(teams), expiresInDays: days ? Number(days) : undefined },
+        ]}
         outcome={(created: { name: string; token: string }) => <NewToken {...created} />}
       >
         <Field label="Name" name="name" placeholder="airflow" maxLength={60} required />

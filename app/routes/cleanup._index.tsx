@@ -1,42 +1,42 @@
-import { redirect } from "@remix-run/node";
-import { Form, Link, useActionData, useLoaderData, useSearchParams } from "@remix-run/react";
+import { Link, useLoaderData, useNavigate, useSearchParams } from "@remix-run/react";
 import { Play } from "lucide-react";
 import { listTeams } from "#catalog/access";
-import { createSession, listCandidates, queueQuery, readCostSummary, sessionInput } from "#catalog/cleanup";
+import { listCandidates, queueQuery, readCostSummary } from "#catalog/cleanup";
 import { countOf, formatMoney } from "#catalog/util/format.ts";
 import { CostMap } from "../features/cleanup/cost-map.tsx";
 import { CandidateTable, Groups, QueueFilters } from "../features/cleanup/queue.tsx";
 import { layOutTreemap } from "../features/cleanup/treemap.server.ts";
 import { useIsSteward } from "../features/shell/shell-data.ts";
-import { formAction, pageLoader } from "../route.server.ts";
+import { pageLoader } from "../route.server.ts";
 import { Banner, FormError } from "../ui/banner.tsx";
 import { Button } from "../ui/button.tsx";
 import { Card } from "../ui/layout.tsx";
 import { Pagination } from "../ui/pagination.tsx";
+import { useApi } from "../use-api.ts";
 
 export const loader = pageLoader(({ catalog, query }) => {
   const { datasets, ...summary } = readCostSummary(catalog);
+  const { show, page, ...filter } = query(queueQuery);
   return {
     summary,
+    filter,
     tiles: layOutTreemap(datasets),
-    queue: listCandidates(catalog, query(queueQuery)),
+    queue: listCandidates(catalog, { ...filter, show, page }),
     teams: listTeams(catalog).map(({ name }) => name),
   };
 });
 
-export const action = formAction(
-  async ({ catalog, query }) => {
-    const { id } = await createSession(catalog, query(sessionInput));
-    return redirect(`/cleanup/reviews/${id}`);
-  },
-  { role: "steward" },
-);
-
 export default function Queue() {
-  const { summary, tiles, queue, teams } = useLoaderData<typeof loader>();
+  const { summary, filter, tiles, queue, teams } = useLoaderData<typeof loader>();
   const { currency, saving, cost, candidateCount, windowDays, totals } = summary;
   const isDecidedToo = useSearchParams()[0].get("show") === "all";
   const mayReview = useIsSteward() && queue.total > 0;
+  const api = useApi();
+  const navigate = useNavigate();
+  async function startReview() {
+    const answer = await api.send<{ id: number }>("POST", "/cleanup/reviews", filter);
+    if (answer.ok) navigate(`/cleanup/reviews/${answer.body.id}`);
+  }
   return (
     <>
       <Card>
@@ -64,12 +64,19 @@ export default function Queue() {
         </Banner>
       )}
       <Groups groups={queue.groups} currency={currency} />
-      <FormError result={useActionData()} />
+      <FormError error={api.error} />
       <div id="queue" className="scroll-mt-16">
         <Card
           flush
           title={`${countOf(queue.total, isDecidedToo ? "candidate" : "undecided candidate")}, ${formatMoney(queue.saving, currency)} a month`}
-          actions={mayReview && <StartReview count={queue.total} />}
+          actions={
+            mayReview && (
+              <Button variant="primary" disabled={api.pending} onClick={startReview}>
+                <Play aria-hidden /> Review{" "}
+                {queue.total > 100 ? "the costliest 100" : queue.total === 1 ? "this" : "these"}
+              </Button>
+            )
+          }
         >
           <QueueFilters teams={teams} />
           <CandidateTable items={queue.items} currency={currency} />
@@ -77,16 +84,5 @@ export default function Queue() {
         </Card>
       </div>
     </>
-  );
-}
-
-function StartReview({ count }: { count: number }) {
-  // The action reads the same filters from the address.
-  return (
-    <Form method="post">
-      <Button type="submit" variant="primary">
-        <Play aria-hidden /> Review {count > 100 ? "the costliest 100" : count === 1 ? "this" : "these"}
-      </Button>
-    </Form>
   );
 }

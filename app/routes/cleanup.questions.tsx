@@ -1,12 +1,10 @@
-import { type ShouldRevalidateFunction, useActionData, useLoaderData } from "@remix-run/react";
+import { useLoaderData } from "@remix-run/react";
 import { CircleCheck } from "lucide-react";
-import { z } from "zod";
-import { answerInput, answerQuestion, listAnswered, listQuestions } from "#catalog/cleanup";
+import { listAnswered, listQuestions } from "#catalog/cleanup";
 import { formatMoney } from "#catalog/util/format.ts";
 import { AssetLink } from "../features/asset/asset-link.tsx";
 import { AnswerForm } from "../features/cleanup/answer-form.tsx";
-import { formAction, pageLoader } from "../route.server.ts";
-import { FormError } from "../ui/banner.tsx";
+import { pageLoader } from "../route.server.ts";
 import { EmptyState } from "../ui/empty-state.tsx";
 import { Card } from "../ui/layout.tsx";
 import { formatDay, Time } from "../ui/time.tsx";
@@ -16,24 +14,6 @@ export const loader = pageLoader(({ catalog }) => ({
   answered: listAnswered(catalog),
   currency: catalog.settings.cleanup.prices.currency,
 }));
-
-export const action = formAction(
-  async ({ catalog, form }) => {
-    const { name, ...answer } = form(
-      answerInput.extend({
-        name: z.string(),
-        revision: z.coerce.number().int(),
-        callsOff: z.coerce.number().int().optional(),
-      }),
-    );
-    await answerQuestion(catalog, name, answer);
-    return null;
-  },
-  { role: "viewer" },
-);
-
-// Also after a refusal, so that the form shows what has changed.
-export const shouldRevalidate: ShouldRevalidateFunction = () => true;
 
 const ROW = "grid items-start gap-3 px-4 py-3 text-[13px] lg:grid-cols-2";
 
@@ -46,7 +26,6 @@ export default function Questions() {
         title="Is it still needed?"
         description="A question stays open until it is answered, or its table is gone. Silence never counts as consent."
       >
-        <FormError result={useActionData()} />
         {questions.length > 0 ? (
           <ul className="divide-y">
             {questions.map(({ asset, reason, askedBy, askedAt, asked, monthlyCost, isMine, ...answer }) => (

@@ -1,25 +1,14 @@
-import { useActionData, useLoaderData } from "@remix-run/react";
+import { useLoaderData } from "@remix-run/react";
 import { Archive } from "lucide-react";
-import { z } from "zod";
-import { acknowledge, readRemovals } from "#catalog/cleanup";
+import { readRemovals } from "#catalog/cleanup";
 import { countOf, formatMoney, formatNumber, someOf } from "#catalog/util/format.ts";
-import { accountsField } from "../features/cleanup/decision-form.server.ts";
 import { DoneTable, PendingTable } from "../features/cleanup/removal-tables.tsx";
-import { formAction, pageLoader } from "../route.server.ts";
-import { Banner, FormError } from "../ui/banner.tsx";
+import { pageLoader } from "../route.server.ts";
+import { Banner } from "../ui/banner.tsx";
 import { EmptyState } from "../ui/empty-state.tsx";
 import { Card, Stat, StatRow } from "../ui/layout.tsx";
 
 export const loader = pageLoader(({ catalog }) => readRemovals(catalog));
-
-export const action = formAction(
-  async ({ catalog, form }) => {
-    const { name, accounts } = form(z.object({ name: z.string(), accounts: accountsField }));
-    await acknowledge(catalog, name, { accounts });
-    return null;
-  },
-  { role: "steward" },
-);
 
 export default function Removals() {
   const removals = useLoaderData<typeof loader>();
@@ -46,7 +35,6 @@ export default function Removals() {
           </Stat>
         </StatRow>
       </Card>
-      <FormError result={useActionData()} />
       {unaudited.length > 0 && (
         <Banner
           tone="warn"

@@ -1,17 +1,14 @@
 import type { MetaFunction } from "@remix-run/node";
-import { useActionData, useLoaderData } from "@remix-run/react";
+import { useLoaderData } from "@remix-run/react";
 import { History } from "lucide-react";
-import { z } from "zod";
 import { hasRole } from "#catalog/model/caller.ts";
-import { listRuns, listSources, requestCrawl } from "#catalog/sources";
+import { listRuns, listSources } from "#catalog/sources";
 import { listHeldSources } from "#catalog/store";
-import { flagParam } from "#catalog/util/validation.ts";
 import { RunTable } from "../features/crawls/run-table.tsx";
 import { HeldSourceBanner, SourceCard } from "../features/crawls/source-card.tsx";
 import { HealthPage } from "../features/health/health-page.tsx";
 import { pageTitle, useShell } from "../features/shell/shell-data.ts";
-import { formAction, pageLoader } from "../route.server.ts";
-import { FormError } from "../ui/banner.tsx";
+import { pageLoader } from "../route.server.ts";
 import { ButtonLink } from "../ui/button.tsx";
 import { EmptyState } from "../ui/empty-state.tsx";
 import { Card } from "../ui/layout.tsx";
@@ -23,11 +20,6 @@ export const loader = pageLoader(({ catalog, sources, newest }) => ({
   held: listHeldSources(catalog),
 }));
 
-export const action = formAction(({ catalog, sources, form }) => {
-  const request = form(z.object({ source: z.string(), fullSweep: flagParam, confirmMissing: flagParam }));
-  return { queued: requestCrawl(catalog, sources, request) };
-});
-
 export const meta: MetaFunction = ({ matches }) => pageTitle(matches, "Crawls");
 
 export default function Crawls() {
@@ -38,7 +30,6 @@ export default function Crawls() {
   );
   return (
     <HealthPage actions={manage}>
-      <FormError result={useActionData()} />
       {held.map((source) => (
         <HeldSourceBanner key={source.name} source={source} />
       ))}

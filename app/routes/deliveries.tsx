@@ -1,12 +1,11 @@
 import type { MetaFunction } from "@remix-run/node";
-import { useActionData, useLoaderData } from "@remix-run/react";
+import { useLoaderData } from "@remix-run/react";
 import { MailCheck } from "lucide-react";
-import { z } from "zod";
-import { describeRoutes, listUnreached, retryFailed, UNREACHED_DAYS } from "#catalog/notifications";
+import { describeRoutes, listUnreached, UNREACHED_DAYS } from "#catalog/notifications";
 import { UnreachedTable } from "../features/notifications/unreached-table.tsx";
 import { pageTitle, useShell } from "../features/shell/shell-data.ts";
-import { formAction, pageLoader } from "../route.server.ts";
-import { Banner, FormError } from "../ui/banner.tsx";
+import { pageLoader } from "../route.server.ts";
+import { Banner } from "../ui/banner.tsx";
 import { EmptyState } from "../ui/empty-state.tsx";
 import { Card, Page, PageHeader } from "../ui/layout.tsx";
 import { Pagination } from "../ui/pagination.tsx";
@@ -16,10 +15,6 @@ export const loader = pageLoader(({ catalog, paged }) => ({
   routes: describeRoutes(catalog),
   days: UNREACHED_DAYS,
 }));
-
-export const action = formAction(({ catalog, form }) =>
-  retryFailed(catalog, form(z.object({ recipient: z.string().optional() })).recipient),
-);
 
 export const meta: MetaFunction = ({ matches }) => pageTitle(matches, "Undelivered notifications");
 
@@ -33,7 +28,6 @@ export default function Deliveries() {
         title="Undelivered notifications"
         description={`Who missed a message in the last ${days} days, and has not read it in the portal either.`}
       />
-      <FormError result={useActionData()} />
       {!routes.email && (
         <Banner tone="warn" title={isDemo ? "The demo sends nothing" : "E-mail is not configured"}>
           Most people never open the portal. To reach them, an administrator adds{" "}

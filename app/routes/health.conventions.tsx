@@ -1,13 +1,11 @@
-import { useActionData, useLoaderData, useSearchParams } from "@remix-run/react";
+import { useLoaderData, useSearchParams } from "@remix-run/react";
 import { CircleCheck, Ruler } from "lucide-react";
-import { z } from "zod";
-import { findingsQuery, listFindings, waiveFinding, waiverInput } from "#catalog/conventions";
+import { findingsQuery, listFindings } from "#catalog/conventions";
 import { RULES } from "#catalog/model/convention-rules.ts";
 import { countOf, formatNumber } from "#catalog/util/format.ts";
 import { FindingRow } from "../features/conventions/finding-row.tsx";
 import { withParams } from "../paths.ts";
-import { formAction, pageLoader } from "../route.server.ts";
-import { FormError } from "../ui/banner.tsx";
+import { pageLoader } from "../route.server.ts";
 import { ButtonLink } from "../ui/button.tsx";
 import { EmptyState } from "../ui/empty-state.tsx";
 import { Card } from "../ui/layout.tsx";
@@ -16,15 +14,8 @@ import { SideLink } from "../ui/side-link.tsx";
 
 export const loader = pageLoader(({ catalog, query }) => listFindings(catalog, query(findingsQuery)));
 
-export const action = formAction(async ({ catalog, form }) => {
-  const { key, reason = null } = form(waiverInput.partial().extend({ key: z.string() }));
-  await waiveFinding(catalog, key, reason);
-  return null;
-});
-
 export default function Conventions() {
   const { preset, rules, items, total, pageCount } = useLoaderData<typeof loader>();
-  const posted = useActionData();
   const [params] = useSearchParams();
   const showsWaived = params.get("waived") === "true";
   const waivedCount = rules.reduce((sum, { waived }) => sum + waived, 0);
@@ -75,7 +66,6 @@ export default function Conventions() {
           )
         }
       >
-        <FormError result={posted} />
         {items.length > 0 ? (
           <ul className="divide-y">
             {items.map((finding) => (

@@ -1,18 +1,16 @@
 import type { MetaFunction } from "@remix-run/node";
-import { Form, useActionData, useLoaderData } from "@remix-run/react";
+import { useLoaderData } from "@remix-run/react";
 import { Inbox as InboxIcon } from "lucide-react";
-import { markRead, readChoice, readInbox } from "#catalog/notifications";
+import { readInbox } from "#catalog/notifications";
 import { InboxEntryRow } from "../features/notifications/inbox-entry.tsx";
 import { pageTitle, useShell } from "../features/shell/shell-data.ts";
-import { formAction, pageLoader } from "../route.server.ts";
-import { FormError } from "../ui/banner.tsx";
-import { Button, ButtonLink } from "../ui/button.tsx";
+import { pageLoader } from "../route.server.ts";
+import { ActionButton } from "../ui/action-button.tsx";
+import { ButtonLink } from "../ui/button.tsx";
 import { EmptyState } from "../ui/empty-state.tsx";
 import { Card, Page, PageHeader } from "../ui/layout.tsx";
 
 export const loader = pageLoader(({ catalog, newest }) => newest(25, (range) => readInbox(catalog, range)));
-
-export const action = formAction(({ catalog, form }) => markRead(catalog, form(readChoice)));
 
 export const meta: MetaFunction = ({ matches }) => pageTitle(matches, "Inbox");
 
@@ -23,18 +21,15 @@ export default function Inbox() {
     <>
       <ButtonLink to="/following">What you follow</ButtonLink>
       {entries[0] && (unread > 0 || entries.some(({ read }) => !read)) && (
-        <Form method="post">
-          <Button type="submit" name="upTo" value={entries[0].id}>
-            Mark all as read
-          </Button>
-        </Form>
+        <ActionButton small={false} call={["POST", "/inbox/read", { upTo: entries[0].id }]}>
+          Mark all as read
+        </ActionButton>
       )}
     </>
   );
   return (
     <Page>
       <PageHeader title="Inbox" description="News of the data that you own or follow." actions={actions} />
-      <FormError result={useActionData()} />
       <Card flush>
         {entries.length > 0 ? (
           <ul className="divide-y">

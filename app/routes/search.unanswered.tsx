@@ -1,18 +1,17 @@
 import type { MetaFunction } from "@remix-run/node";
-import { Form, Link, useActionData, useLoaderData } from "@remix-run/react";
+import { Link, useLoaderData } from "@remix-run/react";
 import { SearchCheck } from "lucide-react";
-import { z } from "zod";
-import { DAYS_KEPT, dismissUnansweredSearch, listUnansweredSearches } from "#catalog/search";
+import { DAYS_KEPT, listUnansweredSearches } from "#catalog/search";
 import { formatNumber } from "#catalog/util/format.ts";
 import { searchPath } from "../features/search/search-path.ts";
 import { pageTitle } from "../features/shell/shell-data.ts";
-import { formAction, pageLoader } from "../route.server.ts";
-import { FormError } from "../ui/banner.tsx";
-import { Button } from "../ui/button.tsx";
+import { pageLoader } from "../route.server.ts";
+import { ActionButton } from "../ui/action-button.tsx";
 import { EmptyState } from "../ui/empty-state.tsx";
 import { Card, Page, PageHeader } from "../ui/layout.tsx";
 import { Table } from "../ui/table.tsx";
 import { Day } from "../ui/time.tsx";
+import { apiPath } from "../use-api.ts";
 
 const TITLE = "Searches that found nothing";
 
@@ -20,11 +19,6 @@ export const loader = pageLoader(async ({ catalog }) => ({
   searches: await listUnansweredSearches(catalog),
   days: DAYS_KEPT,
 }));
-
-export const action = formAction(async ({ catalog, form }) => {
-  await dismissUnansweredSearch(catalog, form(z.object({ q: z.string() })).q);
-  return {};
-});
 
 export const meta: MetaFunction = ({ matches }) => pageTitle(matches, TITLE);
 
@@ -37,7 +31,6 @@ export default function UnansweredSearches() {
         title={TITLE}
         description={`What people looked for in vain in the last ${days} days. Who searched is not recorded. Put their words in the right table's description, tags or glossary terms, and the next person will find it.`}
       />
-      <FormError result={useActionData()} />
       <Card flush>
         {searches.length > 0 ? (
           <Table
@@ -69,11 +62,12 @@ export default function UnansweredSearches() {
               {
                 header: "Action",
                 cell: ({ query }) => (
-                  <Form method="post" preventScrollReset>
-                    <Button small type="submit" name="q" value={query} aria-label={`Dismiss ${query}`}>
-                      Dismiss
-                    </Button>
-                  </Form>
+                  <ActionButton
+                    label={`Dismiss ${query}`}
+                    call={["DELETE", apiPath`/search/unanswered?q=${query}`]}
+                  >
+                    Dismiss
+                  </ActionButton>
                 ),
               },
             ]}

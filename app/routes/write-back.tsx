@@ -1,15 +1,16 @@
 import type { MetaFunction } from "@remix-run/node";
-import { useActionData, useLoaderData } from "@remix-run/react";
+import { useLoaderData } from "@remix-run/react";
+import { useState } from "react";
 import { z } from "zod";
-import { parseInput } from "#catalog/util/validation.ts";
-import { approvalsInput, listWrites, previewWriteBack, writeBack } from "#catalog/write-back";
+import { listWrites, type PendingAsset, previewWriteBack, type writeBack } from "#catalog/write-back";
 import { cursorParam } from "../api/endpoint.ts";
 import { pageTitle } from "../features/shell/shell-data.ts";
 import { OutcomeBanner, WriteRecord } from "../features/write-back/outcomes.tsx";
 import { PendingChanges } from "../features/write-back/pending-changes.tsx";
-import { formAction, pageLoader } from "../route.server.ts";
+import { pageLoader } from "../route.server.ts";
 import { FormError } from "../ui/banner.tsx";
 import { Page, PageHeader } from "../ui/layout.tsx";
+import { useApi } from "../use-api.ts";
 
 export const loader = pageLoader(async ({ catalog, sources, query }) => {
   const { name, cursor, before } = query(
@@ -22,23 +23,19 @@ export const loader = pageLoader(async ({ catalog, sources, query }) => {
   };
 });
 
-// Each ticked box is a fingerprint, a space and a name.
-const ticked = z.object({ assets: z.array(z.string(), "must have at least one ticked") });
-
-export const action = formAction(async ({ catalog, sources, form }) => {
-  const approvals = form(ticked).assets.map((value) => {
-    const [fingerprint, ...name] = value.split(" ");
-    return { fingerprint, name: name.join(" ") };
-  });
-  const writers = await sources.descriptionWriters();
-  return { results: await writeBack(catalog, writers, parseInput(approvalsInput, approvals)) };
-});
-
 export const meta: MetaFunction = ({ matches }) => pageTitle(matches, "Write back");
+
+type Results = Awaited<ReturnType<typeof writeBack>>;
 
 export default function WriteBack() {
   const { preview, record } = useLoaderData<typeof loader>();
-  const result = useActionData<typeof action>();
+  const { send, pending, error } = useApi();
+  const [results, setResults] = useState<Results>();
+  async function write(chosen: PendingAsset[]) {
+    const assets = chosen.map(({ name, fingerprint }) => ({ name, fingerprint }));
+    const answer = await send<{ results: Results }>("POST", "/write-back", { assets });
+    setResults(answer.ok ? answer.body.results : undefined);
+  }
   return (
     <Page>
       <PageHeader
@@ -46,9 +43,9 @@ export default function WriteBack() {
         title="Write back to BigQuery"
         description="Copies descriptions written in Helios to the warehouse, where the console and other tools show them. Nothing else is changed."
       />
-      <FormError result={result} />
-      {result && "results" in result && <OutcomeBanner results={result.results} />}
-      <PendingChanges {...preview} />
+      <FormError error={error} />
+      {results && <OutcomeBanner results={results} />}
+      <PendingChanges {...preview} isWriting={pending} onWrite={write} />
       {record.items.length > 0 && <WriteRecord {...record} />}
     </Page>
   );

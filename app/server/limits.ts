@@ -71,22 +71,3 @@ export function queueForLargeBodies(maxBytes: number) {
     return needsNoTurn ? work() : inTurn(() => (response.closed ? undefined : work()));
   };
 }
-
-/** Stops reading at the limit, also where the sender gave no length. */
-export async function readForm({ body, headers }: Request, maxBytes: number): Promise<FormData> {
-  if (Number(headers.get("content-length")) > maxBytes) throw tooLarge(maxBytes);
-  let bytes = 0;
-  const meter = new TransformStream<Uint8Array, Uint8Array>({
-    transform(chunk, controller) {
-      bytes += chunk.length;
-      if (bytes > maxBytes) throw tooLarge(maxBytes);
-      controller.enqueue(chunk);
-    },
-  });
-  try {
-    // Cancelling would close the connection before the refusal is sent.
-    return await new Response(body?.pipeThrough(meter, { preventCancel: true }), { headers }).formData();
-  } catch {
-    throw bytes > maxBytes ? tooLarge(maxBytes) : new HeliosError("invalid", "The form could not be read.");
-  }
-}

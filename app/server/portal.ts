@@ -127,6 +127,9 @@ function createApp(parts: PortalParts, pages: Awaited<ReturnType<typeof loadPage
     .use("/api/v1", apiRouter())
     .use(mcpRouter())
     .get("/metrics", metrics.answer)
+    .use(({ method }, response, next) =>
+      next(method === "GET" || method === "HEAD" ? undefined : methodNotAllowed(response, ["GET"])),
+    )
     .use(namePages(pages.patterns), pages.render);
 
   return express()

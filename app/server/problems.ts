@@ -62,13 +62,8 @@ export function answerWithProblem(logger: Logger): ErrorRequestHandler {
   };
 }
 
-/**
- * Refuses a request before it reaches its page. One from the portal's own scripts is answered as `formAction`
- * or `pageLoader` would, so that the message shows in its usual place.
- */
+/** Refuses a request before it reaches its page. One for a page's data is answered as `pageLoader` would. */
 export function refuse(request: Request, response: Response, error: HeliosError): void {
   if (request.query._data === undefined || request.path.startsWith("/api/")) throw error;
-  response.status(STATUS_OF[error.code]);
-  if (request.method === "GET") response.set("X-Remix-Catch", "yes").type("text").send(error.message);
-  else response.set("X-Remix-Response", "yes").json({ error: error.message, code: error.code });
+  response.status(STATUS_OF[error.code]).set("X-Remix-Catch", "yes").type("text").send(error.message);
 }

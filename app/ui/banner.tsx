@@ -27,8 +27,6 @@ export function Banner({ tone = "info", title, action, children }: BannerProps) 
   );
 }
 
-/** Shows what `formAction` returned, if that was a refusal. */
-export function FormError({ result }: { result: unknown }) {
-  if (typeof result !== "object" || result === null || !("error" in result)) return null;
-  return <Banner tone="bad" title={String(result.error)} />;
+export function FormError({ error }: { error: string | undefined }) {
+  return error && <Banner tone="bad" title={error} />;
 }

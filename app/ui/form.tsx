@@ -1,5 +1,5 @@
 import clsx from "clsx";
-import type { KeyboardEvent, ReactNode } from "react";
+import type { ComponentProps, KeyboardEvent, ReactNode } from "react";
 import { Button } from "./button.tsx";
 import { DraftWarning } from "./restricted-names.tsx";
 
@@ -9,6 +9,28 @@ export function ErrorLine({ error }: { error: string | undefined }) {
     <p role="alert" className="wrap-anywhere text-bad text-xs">
       {error}
     </p>
+  );
+}
+
+/** What a form holds, with the button that was pressed. */
+export type Fields = Partial<Record<string, string>>;
+
+interface ApiFormProps extends Omit<ComponentProps<"form">, "onSubmit"> {
+  onSubmit(fields: Fields, form: HTMLFormElement): void;
+}
+
+/** With the method `dialog` the browser sends nothing itself, so Enter loses no words before the scripts load. */
+export function ApiForm({ onSubmit, ...props }: ApiFormProps) {
+  return (
+    <form
+      {...props}
+      method="dialog"
+      onSubmit={(event) => {
+        event.preventDefault();
+        const data = new FormData(event.currentTarget, (event.nativeEvent as SubmitEvent).submitter);
+        onSubmit(Object.fromEntries(data) as Fields, event.currentTarget);
+      }}
+    />
   );
 }
 
@@ -40,14 +62,11 @@ export function InlineForm({
     if (event.key === "Escape") onCancel();
   }
   return (
-    <form
+    <ApiForm
       aria-label={label}
       className="w-full min-w-0 space-y-2"
       onKeyDown={cancelOnEscape}
-      onSubmit={(event) => {
-        event.preventDefault();
-        if (!busy) onSubmit(new FormData(event.currentTarget));
-      }}
+      onSubmit={(_, form) => busy || onSubmit(new FormData(form))}
     >
       {children}
       <DraftWarning />
@@ -61,7 +80,7 @@ export function InlineForm({
         </Button>
         {hint && <span className="ml-auto text-muted text-xs max-md:hidden">{hint}</span>}
       </div>
-    </form>
+    </ApiForm>
   );
 }
 

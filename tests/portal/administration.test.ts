@@ -51,8 +51,8 @@ describe.skipIf(!hasBrowser)("the administration", () => {
     expect((await portal.api("me", { token })).status).toBe(401);
   });
 
-  test("without JavaScript, forms show their outcome and rows' buttons work", async () => {
-    const { page, visit, press } = await open("admin/tokens", { javaScriptEnabled: false });
+  test("forms show their outcome, and rows' buttons work", async () => {
+    const { page, visit, press } = await open("admin/tokens");
     async function createToken() {
       await page.getByLabel("Name").fill("spark");
       await press("Create token");
@@ -61,7 +61,7 @@ describe.skipIf(!hasBrowser)("the administration", () => {
     const token = await page.getByText(/^helios_/).textContent();
     await createToken();
     expect(await page.getByRole("alert").innerText()).toContain("spark");
-    await page.getByRole("row", { name: "spark" }).locator("summary").click();
+    await press("Revoke spark");
     expect((await portal.api("me", { token })).status).toBe(200);
     await press("Confirm");
     await page.getByText("No tokens yet").waitFor();
@@ -72,6 +72,27 @@ describe.skipIf(!hasBrowser)("the administration", () => {
     await press("Give role");
     await press("Deactivate cy@example.com");
     await page.getByRole("button", { name: "Reactivate cy@example.com" }).waitFor();
+  });
+
+  test("a form keeps what was typed before the scripts load, and when Helios does not answer", async () => {
+    const early = await open("admin/tokens", { javaScriptEnabled: false });
+    await early.page.getByLabel("Name").fill("early");
+    await early.press("Create token");
+    expect(early.page.url()).toBe(`${portal.url}admin/tokens`);
+    expect(await early.page.getByLabel("Name").inputValue()).toBe("early");
+
+    const { page, press, errors } = await open("admin/teams");
+    await page.getByLabel("E-mail address").fill("etl@acme.iam.gserviceaccount.com");
+    await page.getByLabel("Team", { exact: true }).fill("loaders");
+    await page.context().setOffline(true);
+    await press("Add to team");
+    await page.getByRole("alert").getByText("Helios did not answer").waitFor();
+    errors.length = 0;
+    await page.context().setOffline(false);
+    await press("Add to team");
+    await page.getByText("0 members · 1 service account").click();
+    await press("Remove etl@acme.iam.gserviceaccount.com from loaders");
+    await page.getByText("1 service account").waitFor({ state: "detached" });
   });
 
   test("restricts a dataset, and shows the portal as an employee or a team's member sees it", async () => {
@@ -130,9 +151,9 @@ describe.skipIf(!hasBrowser)("the administration", () => {
     await press("Restrict");
     await page.getByText("more than the 1 MiB").waitFor();
 
-    const body = new Blob([`name=${"x".repeat(2_000_000)}`]).stream();
-    const headers = { "content-type": "application/x-www-form-urlencoded" };
-    const response = await fetch(`${portal.url}following?_data=routes/following`, {
+    const body = new Blob([JSON.stringify({ name: "x".repeat(2_000_000) })]).stream();
+    const headers = { authorization: `Bearer ${ADMIN_TOKEN}` };
+    const response = await fetch(`${portal.url}api/v1/admin/tokens`, {
       method: "POST",
       body,
       headers,

@@ -43,12 +43,8 @@ test.skipIf(!smallDisk)("a full disk refuses writes, serves reads, and recovers"
   // The last pages, so that not even the smallest write fits.
   const addToken = (name) => portal.api("admin/tokens", { method: "POST", body: { name } });
   for (let at = 0; (await addToken(`token ${at}`)).status !== 503; at++);
-  const form = await fetch(`${portal.url}assets/unused_0/cleanup?_data=routes/assets.$name.cleanup`, {
-    method: "POST",
-    headers: { authorization: `Bearer ${ADMIN_TOKEN}` },
-    body: new URLSearchParams({ intent: "hold", reason: "Audit" }),
-  });
-  expect([form.status, (await form.json()).error]).toEqual([503, expect.stringMatching(/disk.*full/)]);
+  const hold = await portal.api("assets/unused_0/hold", { method: "PUT", body: { reason: "Audit" } });
+  expect([hold.status, hold.body.detail]).toEqual([503, expect.stringMatching(/disk.*full/)]);
   for (const path of ["", "search?q=nothing", "assets/busy", "my-data", "cleanup", "api/v1/stewardship"]) {
     const page = await fetch(portal.url + path, { headers: { authorization: `Bearer ${token}` } });
     expect(page.status, path).toBe(200);

@@ -15,11 +15,7 @@ const stated = entrances.filter(({ key }) => PERMISSIONS[key]);
 
 function send(portal, entrance, sample, headers) {
   const query = typeof sample === "string" && sample.startsWith("?") ? sample.slice(1) : undefined;
-  const encode = entrance.upload
-    ? String
-    : entrance.data
-      ? (fields) => new URLSearchParams(fields)
-      : JSON.stringify;
+  const encode = entrance.upload ? String : JSON.stringify;
   const body = entrance.method === "GET" || query ? undefined : encode(sample ?? {});
   const address = `${portal.url}${addressOf(entrance, VALUES, query)}`;
   return fetch(address, { method: entrance.method, body, headers, redirect: "manual" });
@@ -63,7 +59,7 @@ beforeAll(async () => {
 });
 afterAll(() => portal?.stop());
 
-test("every page, form and call has a stated permission in tests/portal/permissions.ts", () => {
+test("every page and call has a stated permission in tests/portal/permissions.ts", () => {
   const keys = new Set(entrances.map(({ key }) => key));
   expect([...keys].filter((key) => !PERMISSIONS[key])).toEqual([]);
   expect(Object.keys(PERMISSIONS).filter((key) => !keys.has(key))).toEqual([]);
@@ -80,10 +76,10 @@ test.each(["viewer", "owner", "steward", "admin"])(
   },
 );
 
-test("every form refuses an oversized body from a guest", async () => {
-  const huge = { filler: "x".repeat(1_100_000) };
-  for (const entrance of entrances.filter(({ key }) => key.startsWith("form")))
-    expect([401, 413], entrance.key).toContain((await send(portal, entrance, huge)).status);
+test("no page takes a form, since pages write through the API", async () => {
+  const headers = { authorization: `Bearer ${tokens.admin}` };
+  for (const entrance of entrances.filter(({ key }) => key.startsWith("page")))
+    expect((await send(portal, { ...entrance, method: "POST" }, {}, headers)).status, entrance.key).toBe(405);
 });
 
 test("with sign-in, a stranger gets nothing but the way in", async () => {

@@ -9,14 +9,6 @@
 
 const TABLE = "acme.shop.orders";
 const TERM = { name: "Churn", definition: "Leaving." };
-const TERM_FORM = {
-  ...TERM,
-  synonyms: "",
-  owner: "owner@example.com",
-  links: "",
-  dashboardTitle: "",
-  dashboardUrl: "",
-};
 const email = "someone@example.com";
 
 const each = (role, ...keys) => Object.fromEntries(keys.map((key) => [key, [role]]));
@@ -47,7 +39,6 @@ export const PERMISSIONS = {
   ...each("reader", "GET /datasets", "GET /datasets/{name}/assets", "GET /sources", "GET /crawls"),
   ...each("reader", "GET /held-sources"),
   "POST /crawls": ["admin", {}],
-  "form crawls": ["admin", { source: "warehouse" }],
 
   // Sources that are added in the portal
   ...each("admin", "GET /source-types", "GET /source-export", "POST /own-catalog"),
@@ -73,7 +64,6 @@ export const PERMISSIONS = {
   ),
   "PUT /conventions/{key}/waiver": ["steward", { reason: "Agreed" }],
   "DELETE /conventions/{key}/waiver": ["steward"],
-  "form health.conventions": ["steward", { key: "none" }],
 
   // Search, lineage and usage
   "GET /search": ["reader", "?q=orders"],
@@ -81,7 +71,6 @@ export const PERMISSIONS = {
   "DELETE /search/unanswered": ["steward", "?q=orders"],
   "page search._index": ["reader", "?q=orders"],
   "page search.unanswered": ["steward"],
-  "form search.unanswered": ["steward", { q: "orders" }],
   ...each("reader", "page lineage", "page assets.$name.lineage", "page assets.$name.impact"),
   ...each("reader", "GET /assets/{name}/lineage", "GET /assets/{name}/lineage/graph", "GET /lineage/map"),
   ...each("reader", "GET /assets/{name}/impact", "GET /assets/{name}/impact.csv"),
@@ -136,18 +125,13 @@ export const PERMISSIONS = {
   ...each("reader", "page glossary._index", "page glossary.$id._index"),
   ...each("reader", "GET /terms", "GET /terms/{id}", "GET /terms/{id}/edits"),
   "page glossary.$id.edit": ["owner"],
-  "form glossary.$id.edit": ["owner", { ...TERM_FORM, seen: 1 }],
-  "form glossary.$id._index": ["owner", { removed: false }],
   "PATCH /terms/{id}": ["owner", { definition: "Going away." }],
   "POST /terms/{id}/edits/{revision}/undo": ["owner"],
   "page glossary.new": ["steward"],
-  "form glossary.new": ["steward", TERM_FORM],
   "POST /terms": ["steward", TERM],
   ...each("steward", "page sensitivity", "GET /sensitivity/findings"),
-  "form sensitivity": ["steward", { decision: "dismiss", scope: "matching" }],
   "POST /sensitivity/decisions": ["steward", { kind: "personal", decision: "dismiss", matching: {} }],
   ...each("steward", "page write-back", "GET /write-back", "GET /write-back/writes"),
-  "form write-back": ["steward", { "assets[]": `0 ${TABLE}` }],
   "POST /write-back": ["steward", { assets: [{ name: TABLE, fingerprint: "0" }] }],
 
   // Cleanup
@@ -169,10 +153,8 @@ export const PERMISSIONS = {
   ...each("reader", "GET /cleanup/removals/pending", "GET /cleanup/removals/done"),
   "GET /assets/{name}/cleanup": ["reader"],
   ...each("viewer", "page cleanup.questions", "GET /cleanup/questions", "GET /cleanup/questions/answered"),
-  "form cleanup.questions": ["owner", { name: TABLE, answer: "keep", revision: 0 }],
   "POST /assets/{name}/cleanup/answer": ["owner", { answer: "keep", revision: 0 }],
-  ...each("steward", "page cleanup.reviews", "page cleanup_.reviews.$id", "form cleanup._index"),
-  ...each("steward", "form cleanup_.reviews.$id", "form cleanup.removals", "form assets.$name.cleanup"),
+  ...each("steward", "page cleanup.reviews", "page cleanup_.reviews.$id"),
   ...each(
     "steward",
     "GET /cleanup/reviews",
@@ -210,25 +192,14 @@ export const PERMISSIONS = {
     "PUT /assets/{name}/follow",
     "DELETE /assets/{name}/follow",
   ),
-  "form following": ["viewer", { name: TABLE, follow: true }],
   ...each("viewer", "page inbox", "GET /inbox"),
-  "form inbox": ["viewer", { id: 1 }],
   "POST /inbox/read": ["viewer", { id: 1 }],
-  ...each("steward", "page deliveries", "form deliveries", "GET /deliveries"),
+  ...each("steward", "page deliveries", "GET /deliveries"),
   "POST /deliveries/retry": ["steward", {}],
 
   // Administration
   ...each("admin", "page admin", "page admin._index", "page admin.teams", "page admin.tokens"),
-  ...each(
-    "admin",
-    "page admin.restrictions",
-    "page admin.changes",
-    "form admin.teams",
-    "server POST /view-as",
-  ),
-  "form admin._index": ["admin", { email, role: "admin" }, { email, holder: "new-person" }],
-  "form admin.tokens": ["admin", { intent: "add", name: "a" }, { intent: "revoke", name: "a" }],
-  "form admin.restrictions": ["admin", { intent: "add", pattern: "a" }, { intent: "lift", pattern: "a" }],
+  ...each("admin", "page admin.restrictions", "page admin.changes", "server POST /view-as"),
   ...each("admin", "GET /admin/people", "GET /admin/teams", "GET /admin/tokens", "GET /admin/restrictions"),
   ...each("admin", "PUT /admin/teams/{team}/members/{email}", "DELETE /admin/teams/{team}/members/{email}"),
   ...each(
@@ -239,6 +210,7 @@ export const PERMISSIONS = {
   ),
   "POST /admin/people/{email}/account": ["admin", { holder: "same-person" }],
   "PATCH /admin/people/{email}": ["admin", { role: "admin" }],
+  "POST /admin/teams": ["admin", { email, team: "finance" }],
   "POST /admin/tokens": ["admin", { name: "b" }],
   "POST /admin/restrictions": ["admin", { pattern: "b" }],
   "PATCH /admin/restrictions/{pattern}": ["admin", { teams: [] }],

@@ -1,44 +1,49 @@
-import { useActionData, useFetcher } from "@remix-run/react";
 import clsx from "clsx";
-import { type ComponentProps, type ReactNode, useEffect, useRef } from "react";
+import { type ComponentProps, type ReactNode, useState } from "react";
 import { FormError } from "#app/ui/banner.tsx";
 import { Button } from "#app/ui/button.tsx";
-import { Labelled } from "#app/ui/form.tsx";
+import { ApiForm, type Fields, Labelled } from "#app/ui/form.tsx";
 import { Card } from "#app/ui/layout.tsx";
+import { type ApiCall, useApi } from "#app/use-api.ts";
 import { GRANTED_ROLES, type GrantedRole, ROLE_TITLES } from "#catalog/model/caller.ts";
 
 interface AddCardProps<Result> {
   title: string;
   description: string;
   submit: string;
-  /** Shows what the action returned. */
+  call(fields: Fields): ApiCall;
+  /** Shows what the call answered. */
   outcome?(result: Result): ReactNode;
   children: ReactNode;
 }
 
 /** A row of fields that is emptied once it is accepted, and keeps what was typed if it is not. */
-export function AddCard<Result>({ title, description, submit, outcome, children }: AddCardProps<Result>) {
-  const fetcher = useFetcher();
-  const form = useRef<HTMLFormElement>(null);
-  // Without JavaScript, the answer to any of the page's forms comes with the page.
-  const posted = useActionData();
-  const result = (fetcher.data ?? posted) as object | null | undefined;
-  const accepted = result && !("error" in result) ? result : undefined;
-  useEffect(() => {
-    if (accepted) form.current?.reset();
-  }, [accepted]);
+export function AddCard<Result>({
+  title,
+  description,
+  submit,
+  call,
+  outcome,
+  children,
+}: AddCardProps<Result>) {
+  const { send, busy, error } = useApi();
+  const [result, setResult] = useState<Result>();
+  async function add(fields: Fields, form: HTMLFormElement) {
+    const answer = await send<Result>(...call(fields));
+    setResult(answer.ok ? answer.body : undefined);
+    if (answer.ok) form.reset();
+  }
   return (
     <Card title={title} description={description}>
       <div className="space-y-3">
-        <fetcher.Form ref={form} method="post" className="flex flex-wrap items-end gap-3">
-          <input type="hidden" name="intent" value="add" />
+        <ApiForm onSubmit={add} className="flex flex-wrap items-end gap-3">
           {children}
-          <Button type="submit" variant="primary" disabled={fetcher.state !== "idle"}>
+          <Button type="submit" variant="primary" disabled={busy}>
             {submit}
           </Button>
-        </fetcher.Form>
-        <FormError result={result} />
-        {accepted && outcome?.(accepted as Result)}
+        </ApiForm>
+        <FormError error={error} />
+        {result && outcome?.(result)}
       </div>
     </Card>
   );

@@ -1,12 +1,12 @@
-import { useFetcher } from "@remix-run/react";
+import { ActionButton } from "#app/ui/action-button.tsx";
 import { Badge } from "#app/ui/badge.tsx";
 import { Button } from "#app/ui/button.tsx";
-import { ErrorLine } from "#app/ui/form.tsx";
+import { ApiForm, ErrorLine } from "#app/ui/form.tsx";
 import { Table, type TableColumn } from "#app/ui/table.tsx";
 import { Time } from "#app/ui/time.tsx";
+import { apiPath, useApi } from "#app/use-api.ts";
 import type { listPeople } from "#catalog/administration";
 import { RoleOptions } from "./forms.tsx";
-import { RowAction } from "./row-action.tsx";
 
 type Row = ReturnType<typeof listPeople>["items"][number];
 
@@ -14,11 +14,13 @@ const TEAMS_NAMED = 6;
 
 /** Saved by a button, because arrow keys change a select's value on the way to the one that is meant. */
 function RoleChoice({ person }: { person: Row }) {
-  const fetcher = useFetcher<{ error?: string }>();
+  const { send, error } = useApi();
   if (person.lowestRole === "admin") return <span title="Set in the configuration">Administrator</span>;
   return (
-    <fetcher.Form method="post" key={person.role}>
-      <input type="hidden" name="email" value={person.id} />
+    <ApiForm
+      key={person.role}
+      onSubmit={(change) => send("PATCH", apiPath`/admin/people/${person.id}`, change)}
+    >
       <div className="group/role flex items-center gap-2">
         <select name="role" aria-label={`Role of ${person.id}`} defaultValue={person.role} className="field">
           <RoleOptions lowest={person.lowestRole} saved={person.role} />
@@ -31,8 +33,8 @@ function RoleChoice({ person }: { person: Row }) {
           Save
         </Button>
       </div>
-      <ErrorLine error={fetcher.data?.error} />
-    </fetcher.Form>
+      <ErrorLine error={error} />
+    </ApiForm>
   );
 }
 
@@ -43,20 +45,20 @@ function AccountChoice({ email, name }: { email: string; name: string | null }) 
         An account that Helios does not know{name && `, named ${name},`} tried to sign in with this address.
       </p>
       <div className="mt-1.5 flex flex-wrap gap-2">
-        <RowAction
+        <ActionButton
           label={`Confirm ${email} as the same person`}
           consequence="The account gets everything that this address has: its role, teams, tokens, inbox and data."
-          fields={{ email, holder: "same-person" }}
+          call={["POST", apiPath`/admin/people/${email}/account`, { holder: "same-person" }]}
         >
           Same person
-        </RowAction>
-        <RowAction
+        </ActionButton>
+        <ActionButton
           label={`Give ${email} to a new person`}
           consequence="They start as a viewer. The last holder's role, teams, tokens, follows and inbox are deleted."
-          fields={{ email, holder: "new-person" }}
+          call={["POST", apiPath`/admin/people/${email}/account`, { holder: "new-person" }]}
         >
           New person
-        </RowAction>
+        </ActionButton>
       </div>
     </div>
   );
@@ -91,13 +93,13 @@ const COLUMNS: TableColumn<Row>[] = [
       if (unconfirmed) return null;
       const verb = deactivated ? "Reactivate" : "Deactivate";
       return (
-        <RowAction
+        <ActionButton
           variant="quiet"
           label={`${verb} ${id}`}
-          fields={{ email: id, deactivated: String(!deactivated) }}
+          call={["PATCH", apiPath`/admin/people/${id}`, { deactivated: !deactivated }]}
         >
           {verb}
-        </RowAction>
+        </ActionButton>
       );
     },
   },

@@ -1,10 +1,11 @@
 import { Eye } from "lucide-react";
+import { ActionButton } from "#app/ui/action-button.tsx";
 import { Badge } from "#app/ui/badge.tsx";
 import { Button } from "#app/ui/button.tsx";
+import { apiPath } from "#app/use-api.ts";
 import type { Member } from "#catalog/access";
 import type { listTeamsInFull } from "#catalog/administration";
 import { countOf, formatNumber } from "#catalog/util/format.ts";
-import { RowAction } from "./row-action.tsx";
 import { ServerForm } from "./server-form.tsx";
 
 export const MEMBERS_SHOWN = 100;
@@ -20,18 +21,22 @@ export function TeamRow({ team }: { team: TeamSummary }) {
     serviceAccounts.length > 0 && countOf(serviceAccounts.length, "service account"),
     email,
   ];
-  const rowOf = ({ email, origin }: Member, intent: "remove" | "unmap") => (
-    <li key={`${intent} ${email}`} className="flex min-h-8 flex-wrap items-center gap-2">
+  const rowOf = ({ email, origin }: Member, isAccount: boolean) => (
+    <li key={`${isAccount} ${email}`} className="flex min-h-8 flex-wrap items-center gap-2">
       <span className="wrap-anywhere">{email}</span>
-      {intent === "unmap" && <Badge>Service account</Badge>}
+      {isAccount && <Badge>Service account</Badge>}
       {origin === "portal" ? (
-        <RowAction
+        <ActionButton
           variant="quiet"
           label={`Remove ${email} from ${name}`}
-          fields={{ intent, email, team: name }}
+          call={
+            isAccount
+              ? ["PUT", apiPath`/service-accounts/${email}`, { team: null }]
+              : ["DELETE", apiPath`/admin/teams/${name}/members/${email}`]
+          }
         >
           Remove
-        </RowAction>
+        </ActionButton>
       ) : (
         <span className="text-muted text-xs">{ORIGINS[origin]}</span>
       )}
@@ -45,11 +50,11 @@ export function TeamRow({ team }: { team: TeamSummary }) {
           <span className="text-muted">{facts.filter(Boolean).join(" · ")}</span>
         </summary>
         <ul className="pl-4">
-          {members.map((member) => rowOf(member, "remove"))}
+          {members.map((member) => rowOf(member, false))}
           {memberCount > members.length && (
             <li className="py-1 text-muted">And {formatNumber(memberCount - members.length)} more.</li>
           )}
-          {serviceAccounts.map((account) => rowOf(account, "unmap"))}
+          {serviceAccounts.map((account) => rowOf(account, true))}
         </ul>
       </details>
       <ServerForm action="/view-as">

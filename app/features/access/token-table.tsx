@@ -1,9 +1,10 @@
+import { ActionButton } from "#app/ui/action-button.tsx";
 import { Badge } from "#app/ui/badge.tsx";
 import { Table, type TableColumn } from "#app/ui/table.tsx";
 import { Time } from "#app/ui/time.tsx";
+import { apiPath } from "#app/use-api.ts";
 import type { listTokens } from "#catalog/access";
 import { ROLE_TITLES } from "#catalog/model/caller.ts";
-import { RowAction } from "./row-action.tsx";
 
 type Row = ReturnType<typeof listTokens>[number];
 
@@ -40,14 +41,14 @@ const COLUMNS: TableColumn<Row>[] = [
     header: "Change",
     numeric: true,
     cell: ({ name }) => (
-      <RowAction
+      <ActionButton
         variant="danger"
         label={`Revoke ${name}`}
         consequence="Programs that use it are refused at once."
-        fields={{ intent: "revoke", name }}
+        call={["DELETE", apiPath`/admin/tokens/${name}`]}
       >
         Revoke
-      </RowAction>
+      </ActionButton>
     ),
   },
 ];

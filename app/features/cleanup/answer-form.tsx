@@ -1,8 +1,8 @@
-import { useFetcher } from "@remix-run/react";
 import { FormError } from "#app/ui/banner.tsx";
 import { Button } from "#app/ui/button.tsx";
-import { Labelled } from "#app/ui/form.tsx";
+import { ApiForm, type Fields, Labelled } from "#app/ui/form.tsx";
 import { DraftWarning } from "#app/ui/restricted-names.tsx";
+import { assetCall, useApi } from "#app/use-api.ts";
 import { type CallsOff, CallsOffWarning } from "./decision-form.tsx";
 
 interface Props {
@@ -15,12 +15,17 @@ interface Props {
 
 /** An owner's word on whether an asset is still needed. */
 export function AnswerForm({ name, revision, keepCallsOff, isDropped }: Props) {
-  const fetcher = useFetcher();
+  const { send, pending, error } = useApi();
+  const save = ({ answer, reason }: Fields) =>
+    send("POST", assetCall(name, "/cleanup/answer"), {
+      answer,
+      reason,
+      revision,
+      callsOff: keepCallsOff.count,
+    });
   return (
-    <fetcher.Form method="post" action="/cleanup/questions" className="space-y-2">
-      <input type="hidden" name="name" value={name} />
-      <input type="hidden" name="revision" value={revision} />
-      <fieldset disabled={fetcher.state !== "idle"} className="flex min-w-0 flex-wrap items-end gap-2">
+    <ApiForm onSubmit={save} className="space-y-2">
+      <fieldset disabled={pending} className="flex min-w-0 flex-wrap items-end gap-2">
         <CallsOffWarning {...keepCallsOff} />
         <Labelled label="Why it is needed" className="min-w-40 flex-1">
           <input name="reason" required maxLength={1000} className="field w-full" />
@@ -36,7 +41,7 @@ export function AnswerForm({ name, revision, keepCallsOff, isDropped }: Props) {
       </fieldset>
       <input type="hidden" name="about" value={name} />
       <DraftWarning />
-      <FormError result={fetcher.data} />
-    </fetcher.Form>
+      <FormError error={error} />
+    </ApiForm>
   );
 }

@@ -1,10 +1,11 @@
 import type { SerializeFrom } from "@remix-run/node";
-import { Form, Link } from "@remix-run/react";
+import { Link } from "@remix-run/react";
 import { assetPath } from "#app/paths.ts";
 import { Button } from "#app/ui/button.tsx";
-import { Labelled } from "#app/ui/form.tsx";
+import { ApiForm, Labelled } from "#app/ui/form.tsx";
 import { Card } from "#app/ui/layout.tsx";
 import { formatDay, Time } from "#app/ui/time.tsx";
+import { type Api, assetCall } from "#app/use-api.ts";
 import type { readCase } from "#catalog/cleanup";
 import { ACTION_WORDS } from "#catalog/model/decisions.ts";
 import { AnswerForm } from "./answer-form.tsx";
@@ -14,11 +15,13 @@ import { StateBadge } from "./verdicts.tsx";
 interface Props {
   evidence: SerializeFrom<ReturnType<typeof readCase>>;
   isSteward: boolean;
+  api: Api;
 }
 
 export function DecisionCard({
   evidence: { asset, decision, candidate, protection, silentAccounts, keepCallsOff, canCallOff },
   isSteward,
+  api,
 }: Props) {
   const { state, decidedBy, decidedAt, reason, until, replacement, revision } = decision;
   const isUnderWay = state === "drop" || state === "ask";
@@ -51,6 +54,8 @@ export function DecisionCard({
           <DecisionForm
             isCandidate
             key={revision}
+            busy={api.pending}
+            onDecide={(body) => api.send("POST", "/cleanup/decisions", body)}
             target={{ name: asset.name, revision }}
             {...{ decision, keepCallsOff, silentAccounts }}
           />
@@ -63,14 +68,17 @@ export function DecisionCard({
   );
 }
 
-export function HoldCard({ evidence: { asset, hold }, isSteward }: Props) {
+export function HoldCard({ evidence: { asset, hold }, isSteward, api }: Props) {
   if (!hold && (!isSteward || asset.status === "missing")) return null;
   return (
     <Card
       title="Legal hold"
       description={`A hold calls off and prevents the removal of ${asset.kind === "dataset" ? "all its tables and of what they are" : "this and of what it is"} made from.`}
     >
-      <Form method="post" preventScrollReset className="flex flex-wrap items-end gap-2 text-[13px]">
+      <ApiForm
+        onSubmit={(fields) => api.send(hold ? "DELETE" : "PUT", assetCall(asset.name, "/hold"), fields)}
+        className="flex flex-wrap items-end gap-2 text-[13px]"
+      >
         {hold ? (
           <>
             <p className="wrap-anywhere w-full">
@@ -86,7 +94,7 @@ export function HoldCard({ evidence: { asset, hold }, isSteward }: Props) {
               by {hold.placedBy} <Time at={hold.placedAt} />: {hold.reason}
             </p>
             {isSteward && hold.on === asset.name && (
-              <Button small type="submit" name="intent" value="release">
+              <Button small type="submit">
                 Release the hold
               </Button>
             )}
@@ -96,17 +104,15 @@ export function HoldCard({ evidence: { asset, hold }, isSteward }: Props) {
             <Labelled label="Reason" className="min-w-0 flex-1">
               <input name="reason" required maxLength={2000} className="field w-full" />
             </Labelled>
-            <Button type="submit" name="intent" value="hold">
-              Place a hold
-            </Button>
+            <Button type="submit">Place a hold</Button>
           </>
         )}
-      </Form>
+      </ApiForm>
     </Card>
   );
 }
 
-export function LogCard({ evidence: { log, undoable } }: Props) {
+export function LogCard({ evidence: { log, undoable }, api }: Props) {
   if (log.length === 0) return null;
   return (
     <Card flush title="Record">
@@ -121,12 +127,13 @@ export function LogCard({ evidence: { log, undoable } }: Props) {
               <span className="block text-muted">{note}</span>
             </p>
             {batch === undoable && (
-              <Form method="post" preventScrollReset>
-                <input type="hidden" name="batch" value={batch} />
-                <Button small type="submit" name="intent" value="undo">
-                  Undo
-                </Button>
-              </Form>
+              <Button
+                small
+                disabled={api.pending}
+                onClick={() => api.send("DELETE", `/cleanup/decisions/${batch}`)}
+              >
+                Undo
+              </Button>
             )}
           </li>
         ))}

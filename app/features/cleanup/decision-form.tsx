@@ -1,8 +1,8 @@
-import { Form, useNavigation } from "@remix-run/react";
-import { type ReactNode, useState } from "react";
+import { useNavigation } from "@remix-run/react";
+import { useState } from "react";
 import { Banner } from "#app/ui/banner.tsx";
 import { Button } from "#app/ui/button.tsx";
-import { Labelled } from "#app/ui/form.tsx";
+import { ApiForm, type Fields, Labelled } from "#app/ui/form.tsx";
 import type { Case, calledOffByKeeping } from "#catalog/cleanup";
 import { KEEP_DAYS } from "#catalog/model/decisions.ts";
 import { countOf } from "#catalog/util/format.ts";
@@ -27,7 +27,9 @@ interface Props {
   isCandidate: boolean;
   /** Show each control's key. */
   withKeys?: boolean;
-  children?: ReactNode;
+  busy: boolean;
+  /** Takes the body of `POST /cleanup/decisions`. */
+  onDecide(decision: object): void;
 }
 
 export function Key({ children }: { children: string }) {
@@ -41,56 +43,52 @@ export function Key({ children }: { children: string }) {
   );
 }
 
-/** Says what else a keep would end, and sends the count, so that nothing more is ended unseen. */
+/** Says what else a keep would end. Its form sends the count, so that nothing more is ended unseen. */
 export function CallsOffWarning({ count, drops, assets }: CallsOff) {
   const ended = [drops > 0 && countOf(drops, "drop"), count > drops && countOf(count - drops, "question")];
+  if (count === 0) return null;
   return (
-    <>
-      <input type="hidden" name="callsOff" value={count} />
-      {count > 0 && (
-        <div className="w-full">
-          <Banner
-            tone="warn"
-            title={`Keeping it also keeps what it is made from, which calls off ${ended.filter(Boolean).join(" and ")}`}
-          >
-            <div className="flex max-h-24 flex-wrap gap-x-4 overflow-y-auto">
-              {assets.map((asset) => (
-                <AssetLink key={asset.name} asset={asset} tab="cleanup" />
-              ))}
-              {count > assets.length && <span>{count - assets.length} not shown</span>}
-            </div>
-          </Banner>
+    <div className="w-full">
+      <Banner
+        tone="warn"
+        title={`Keeping it also keeps what it is made from, which calls off ${ended.filter(Boolean).join(" and ")}`}
+      >
+        <div className="flex max-h-24 flex-wrap gap-x-4 overflow-y-auto">
+          {assets.map((asset) => (
+            <AssetLink key={asset.name} asset={asset} tab="cleanup" />
+          ))}
+          {count > assets.length && <span>{count - assets.length} not shown</span>}
         </div>
-      )}
-    </>
+      </Banner>
+    </div>
   );
 }
 
 export function DecisionForm(props: Props) {
-  const { target, decision, group, silentAccounts, withKeys, children } = props;
+  const { target, decision, group, silentAccounts, withKeys, busy, onDecide } = props;
   const [details, setDetails] = useState<"keep" | "drop">();
   const [isTicked, setForGroup] = useState(false);
   const others = group?.others ?? [];
   const forGroup = isTicked && group;
   const isCandidate = props.isCandidate || decision.state === "drop" || decision.state === "ask";
   const isAnnounced = decision.state === "drop" && decision.announcedAt !== null;
-  const isBusy = useNavigation().state !== "idle";
+  const isBusy = useNavigation().state !== "idle" || busy;
+  const { keepCallsOff } = forGroup || props;
   const keyed = (key: string) => (withKeys ? { "aria-keyshortcuts": key } : {});
   const hint = (key: string) => withKeys && <Key>{key}</Key>;
   const submits = (decision: string) => ({ type: "submit", name: "decision", value: decision }) as const;
 
+  const decide = ({ acknowledged, ...fields }: Fields) =>
+    onDecide({
+      ...fields,
+      assets: [target, ...(forGroup ? others : [])].map(({ name, revision }) => ({ name, revision })),
+      acknowledged: acknowledged ? silentAccounts : [],
+      callsOff: details === "keep" ? keepCallsOff.count : undefined,
+    });
+
   return (
-    <Form method="post" preventScrollReset>
+    <ApiForm onSubmit={decide}>
       <fieldset disabled={isBusy} className="min-w-0 space-y-3">
-        <input type="hidden" name="intent" value="decide" />
-        <input
-          type="hidden"
-          name="assets"
-          value={JSON.stringify(
-            [target, ...(forGroup ? others : [])].map(({ name, revision }) => ({ name, revision })),
-          )}
-        />
-        {children}
         {others.length > 0 && (
           <label className="flex w-fit items-center gap-2">
             <input
@@ -104,7 +102,7 @@ export function DecisionForm(props: Props) {
         )}
         {isCandidate && !isAnnounced && details !== "keep" && silentAccounts.length > 0 && (
           <label className="flex w-fit items-center gap-2">
-            <input type="checkbox" {...keyed("c")} name="acknowledged" value={silentAccounts.join(" ")} />
+            <input type="checkbox" {...keyed("c")} name="acknowledged" />
             <span className="wrap-anywhere">
               <span className="font-medium text-warn">{silentAccounts.join(", ")}</span> has access, but never
               shows in the log. I have checked that it does not need this. {hint("C")}
@@ -119,7 +117,7 @@ export function DecisionForm(props: Props) {
         )}
         {details ? (
           <div className="flex flex-wrap items-end gap-2">
-            {details === "keep" && <CallsOffWarning {...(forGroup || props).keepCallsOff} />}
+            {details === "keep" && <CallsOffWarning {...keepCallsOff} />}
             <Labelled
               label={details === "keep" ? "Why keep it?" : "Why drop it?"}
               className="min-w-56 flex-1"
@@ -187,6 +185,6 @@ export function DecisionForm(props: Props) {
           </div>
         )}
       </fieldset>
-    </Form>
+    </ApiForm>
   );
 }

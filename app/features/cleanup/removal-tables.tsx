@@ -1,9 +1,9 @@
 import type { SerializeFrom } from "@remix-run/node";
-import { Form } from "@remix-run/react";
+import { ActionButton } from "#app/ui/action-button.tsx";
 import { Badge } from "#app/ui/badge.tsx";
-import { Button } from "#app/ui/button.tsx";
 import { Table } from "#app/ui/table.tsx";
 import { formatDay, Time, Unknown } from "#app/ui/time.tsx";
+import { assetCall } from "#app/use-api.ts";
 import type { readRemovals } from "#catalog/cleanup";
 import { formatMoney } from "#catalog/util/format.ts";
 import { AssetLink } from "../asset/asset-link.tsx";
@@ -35,18 +35,19 @@ export function PendingTable({ pending, currency }: Removals) {
         {
           header: "Waiting for",
           cell: ({ asset, blockers, unacknowledged }) => (
-            <Form method="post" preventScrollReset className="wrap-anywhere space-y-1">
+            <div className="wrap-anywhere space-y-1">
               {blockers.length === 0 && <Badge tone="good">Ready to remove</Badge>}
               {blockers.map((blocker) => (
                 <p key={blocker}>{blocker}</p>
               ))}
-              <input type="hidden" name="name" value={asset.name} />
               {isSteward && unacknowledged.length > 0 && (
-                <Button small type="submit" name="accounts" value={unacknowledged.join(" ")}>
+                <ActionButton
+                  call={["POST", assetCall(asset.name, "/cleanup/acknowledge"), { accounts: unacknowledged }]}
+                >
                   Acknowledge
-                </Button>
+                </ActionButton>
               )}
-            </Form>
+            </div>
           ),
         },
         {

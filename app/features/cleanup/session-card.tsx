@@ -1,6 +1,7 @@
 import type { SerializeFrom } from "@remix-run/node";
 import { Link } from "@remix-run/react";
 import { ChevronLeft, ChevronRight } from "lucide-react";
+import type { ComponentProps } from "react";
 import { assetPath } from "#app/paths.ts";
 import { ButtonLink } from "#app/ui/button.tsx";
 import type { resumeSession } from "#catalog/cleanup";
@@ -14,10 +15,11 @@ export type SessionData = SerializeFrom<ReturnType<typeof resumeSession>>;
 export function SessionCard({
   session: { agenda, currency },
   item,
+  ...form
 }: {
   session: SessionData;
   item: NonNullable<SessionData["current"]>;
-}) {
+} & Pick<ComponentProps<typeof DecisionForm>, "busy" | "onDecide">) {
   const { evidence, position, group, keepCallsOff, status, note } = item;
   const { asset, decision } = evidence;
   const index = agenda.findIndex((it) => it.position === position);
@@ -86,9 +88,8 @@ export function SessionCard({
             {...{ decision, group, keepCallsOff }}
             silentAccounts={evidence.silentAccounts}
             isCandidate={isCandidate}
-          >
-            <input type="hidden" name="position" value={position} />
-          </DecisionForm>
+            {...form}
+          />
         )}
       </footer>
     </article>

@@ -1,10 +1,11 @@
 import type { SerializeFrom } from "@remix-run/node";
-import { useFetcher } from "@remix-run/react";
 import { Badge } from "#app/ui/badge.tsx";
 import { FormError } from "#app/ui/banner.tsx";
 import { Button } from "#app/ui/button.tsx";
+import { ApiForm } from "#app/ui/form.tsx";
 import { DraftWarning } from "#app/ui/restricted-names.tsx";
 import { Time } from "#app/ui/time.tsx";
+import { apiPath, useApi } from "#app/use-api.ts";
 import type { listFindings } from "#catalog/conventions";
 import { AssetLink } from "../asset/asset-link.tsx";
 
@@ -12,7 +13,7 @@ type Finding = SerializeFrom<ReturnType<typeof listFindings>>["items"][number];
 
 export function FindingRow({ finding }: { finding: Finding }) {
   const { key, severity, title, asset, subject, file, message, advice, waiver, mayWaive } = finding;
-  const fetcher = useFetcher();
+  const { send, error } = useApi();
   return (
     <li className="wrap-anywhere space-y-1 px-4 py-3 text-[13px]">
       <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
@@ -25,8 +26,10 @@ export function FindingRow({ finding }: { finding: Finding }) {
       <p>
         {message} <span className="text-muted">{advice}</span>
       </p>
-      <fetcher.Form method="post" className="flex flex-wrap items-start gap-x-4 gap-y-1 text-muted text-xs">
-        <input type="hidden" name="key" value={key} />
+      <ApiForm
+        onSubmit={(fields) => send(waiver ? "DELETE" : "PUT", apiPath`/conventions/${key}/waiver`, fields)}
+        className="flex flex-wrap items-start gap-x-4 gap-y-1 text-muted text-xs"
+      >
         {file && <code>{file}</code>}
         {waiver && (
           <p>
@@ -55,8 +58,8 @@ export function FindingRow({ finding }: { finding: Finding }) {
           </details>
         )}
         <DraftWarning />
-      </fetcher.Form>
-      <FormError result={fetcher.data} />
+      </ApiForm>
+      <FormError error={error} />
     </li>
   );
 }

@@ -1,26 +1,48 @@
-import { Form, useNavigation } from "@remix-run/react";
+import { useNavigate } from "@remix-run/react";
 import { type ComponentProps, type ReactNode, useId } from "react";
+import { FormError } from "#app/ui/banner.tsx";
 import { Button, ButtonLink } from "#app/ui/button.tsx";
+import { ApiForm, type Fields } from "#app/ui/form.tsx";
 import { Card } from "#app/ui/layout.tsx";
 import { DraftWarning } from "#app/ui/restricted-names.tsx";
+import { useApi } from "#app/use-api.ts";
 import type { Term } from "#catalog/glossary";
 import { FIELD_TEXT } from "#catalog/model/terms.ts";
+import { splitList } from "#catalog/util/split-list.ts";
 import { termPath } from "./paths.ts";
 
 interface TermFormProps {
   /** As it was when editing began. Absent for a new term. */
   term?: Term;
   submitLabel: string;
-  /** Shown above the buttons: errors, and any hidden fields. */
-  children: ReactNode;
+  /** The revision whose rival changes have been shown, and which saving may replace. */
+  overrules?: number;
+  /** Shown above the buttons. */
+  children?: ReactNode;
 }
 
-export function TermForm({ term, submitLabel, children }: TermFormProps) {
-  const isSaving = useNavigation().state === "submitting";
+export function TermForm({ term, submitLabel, overrules, children }: TermFormProps) {
+  const { send, pending, error } = useApi();
+  const navigate = useNavigate();
+  async function save({
+    synonyms = "",
+    links = "",
+    dashboardTitle = "",
+    dashboardUrl = "",
+    ...plain
+  }: Fields) {
+    const [title, url] = [dashboardTitle.trim(), dashboardUrl.trim()];
+    const dashboard = title || url ? { title: title || "Dashboard", url } : null;
+    const body = { ...plain, synonyms: splitList(synonyms), links: splitList(links), dashboard };
+    const answer = await (term
+      ? send<Term>("PATCH", `/terms/${term.id}`, { ...body, seen: term.revision, overrules })
+      : send<Term>("POST", "/terms", body));
+    if (answer.ok) navigate(termPath(answer.body.id));
+  }
   const current = (field: keyof typeof FIELD_TEXT) => term && FIELD_TEXT[field].of(term);
   return (
     <Card className="max-w-3xl">
-      <Form method="post" className="space-y-4">
+      <ApiForm onSubmit={save} className="space-y-4">
         <div className="grid gap-4 sm:grid-cols-2">
           <Field label="Name" name="name" defaultValue={term?.name} required maxLength={100} />
           <Field
@@ -69,16 +91,17 @@ export function TermForm({ term, submitLabel, children }: TermFormProps) {
             placeholder="https://"
           />
         </div>
+        <FormError error={error} />
         {children}
         <div className="flex gap-2">
-          <Button type="submit" variant="primary" disabled={isSaving}>
+          <Button type="submit" variant="primary" disabled={pending}>
             {submitLabel}
           </Button>
           <ButtonLink variant="quiet" to={term ? termPath(term.id) : "/glossary"}>
             Cancel
           </ButtonLink>
         </div>
-      </Form>
+      </ApiForm>
     </Card>
   );
 }

@@ -1,4 +1,3 @@
-import { Form } from "@remix-run/react";
 import { Undo2 } from "lucide-react";
 import { Button, ButtonLink } from "#app/ui/button.tsx";
 import { Card } from "#app/ui/layout.tsx";
@@ -6,7 +5,9 @@ import { Time } from "#app/ui/time.tsx";
 import type { listTermEdits } from "#catalog/glossary";
 import { FieldChanges } from "./field-changes.tsx";
 
-export function TermHistory({ items, next }: ReturnType<typeof listTermEdits>) {
+type Props = ReturnType<typeof listTermEdits> & { onUndo(revision: number): void };
+
+export function TermHistory({ items, next, onUndo }: Props) {
   return (
     <Card
       flush
@@ -28,11 +29,9 @@ export function TermHistory({ items, next }: ReturnType<typeof listTermEdits>) {
                 {created ? "added the term" : undoes ? "undid an edit" : "edited it"} <Time at={at} />
               </p>
               {canUndo && (
-                <Form method="post" preventScrollReset>
-                  <Button small type="submit" name="undo" value={revision}>
-                    <Undo2 aria-hidden /> Undo
-                  </Button>
-                </Form>
+                <Button small onClick={() => onUndo(revision)}>
+                  <Undo2 aria-hidden /> Undo
+                </Button>
               )}
             </div>
             <FieldChanges changes={changes} />

@@ -1,6 +1,8 @@
-import { useFetcher } from "@remix-run/react";
 import { Bell, BellRing } from "lucide-react";
+import { useState } from "react";
 import { Button } from "#app/ui/button.tsx";
+import { ErrorLine } from "#app/ui/form.tsx";
+import { assetCall, useApi } from "#app/use-api.ts";
 import type { FollowState } from "#catalog/notifications";
 import { useShell } from "../shell/shell-data.ts";
 
@@ -11,27 +13,26 @@ interface FollowButtonProps {
 }
 
 export function FollowButton({ name, state, small }: FollowButtonProps) {
-  const fetcher = useFetcher<{ error?: string }>();
+  const { send, pending, error } = useApi();
+  const [wanted, setWanted] = useState(false);
   const { caller } = useShell();
   if (caller.role === "guest") return null;
 
-  const isFollowing = fetcher.formData ? fetcher.formData.get("follow") === "true" : state.following;
+  const isFollowing = pending ? wanted : state.following;
+  function toggle() {
+    setWanted(!isFollowing);
+    send(isFollowing ? "DELETE" : "PUT", assetCall(name, "/follow"));
+  }
   const hint = state.throughDataset
     ? "You hear of changes already, because you follow its dataset"
     : "Hear of schema changes, deprecation and removal";
   return (
-    <fetcher.Form method="post" action="/following" className="flex items-center gap-2">
-      <input type="hidden" name="name" value={name} />
-      <input type="hidden" name="follow" value={String(!isFollowing)} />
-      {fetcher.data?.error && (
-        <span role="alert" className="text-bad text-xs">
-          {fetcher.data.error}
-        </span>
-      )}
-      <Button type="submit" small={small} title={isFollowing ? "Stop following" : hint}>
+    <div className="flex items-center gap-2">
+      <ErrorLine error={error} />
+      <Button onClick={toggle} small={small} title={isFollowing ? "Stop following" : hint}>
         {isFollowing ? <BellRing aria-hidden className="text-accent" /> : <Bell aria-hidden />}
         {isFollowing ? "Following" : "Follow"}
       </Button>
-    </fetcher.Form>
+    </div>
   );
 }

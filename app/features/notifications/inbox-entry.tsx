@@ -1,18 +1,19 @@
-import { Link, useFetcher } from "@remix-run/react";
+import { Link } from "@remix-run/react";
 import clsx from "clsx";
 import { Check } from "lucide-react";
 import { Button, ButtonLink } from "#app/ui/button.tsx";
 import { Time } from "#app/ui/time.tsx";
+import { useApi } from "#app/use-api.ts";
 import type { InboxEntry, Line } from "#catalog/notifications";
 import { formatNumber } from "#catalog/util/format.ts";
 
 const ITEMS_IN_SIGHT = 5;
 
 export function InboxEntryRow({ entry }: { entry: InboxEntry }) {
-  const fetcher = useFetcher();
-  const isRead = entry.read || fetcher.state !== "idle";
+  const { send, pending } = useApi();
+  const isRead = entry.read || pending;
   const markRead = () => {
-    if (!isRead) fetcher.submit({ id: entry.id }, { method: "post", action: "/inbox" });
+    if (!isRead) send("POST", "/inbox/read", { id: entry.id });
   };
   const listOf = (items: Line[]) => (
     <ul className="mt-2 space-y-2 border-l-2 pl-3 text-[13px]">
@@ -47,12 +48,10 @@ export function InboxEntryRow({ entry }: { entry: InboxEntry }) {
         </p>
       </div>
       {!isRead && (
-        <fetcher.Form method="post" action="/inbox">
-          <Button small variant="quiet" type="submit" name="id" value={entry.id} title="Mark as read">
-            <Check aria-hidden />
-            <span className="max-sm:sr-only">Mark as read</span>
-          </Button>
-        </fetcher.Form>
+        <Button small variant="quiet" onClick={markRead} title="Mark as read">
+          <Check aria-hidden />
+          <span className="max-sm:sr-only">Mark as read</span>
+        </Button>
       )}
     </li>
   );

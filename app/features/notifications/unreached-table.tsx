@@ -1,6 +1,5 @@
-import { Form } from "@remix-run/react";
+import { ActionButton } from "#app/ui/action-button.tsx";
 import { Badge } from "#app/ui/badge.tsx";
-import { Button } from "#app/ui/button.tsx";
 import { Table, type TableColumn } from "#app/ui/table.tsx";
 import { Time } from "#app/ui/time.tsx";
 import type { Unreached } from "#catalog/notifications";
@@ -24,11 +23,7 @@ const COLUMNS: TableColumn<Unreached>[] = [
         {problem}
         {status === "waiting" && <Badge tone="warn">Still trying</Badge>}
         {status === "failed" && (
-          <Form method="post">
-            <Button small type="submit" name="recipient" value={recipient}>
-              Try again
-            </Button>
-          </Form>
+          <ActionButton call={["POST", "/deliveries/retry", { recipient }]}>Try again</ActionButton>
         )}
       </div>
     ),

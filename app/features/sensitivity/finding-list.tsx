@@ -1,7 +1,8 @@
-import { useNavigation, useSearchParams, useSubmit } from "@remix-run/react";
+import { useSearchParams } from "@remix-run/react";
 import { ShieldCheck } from "lucide-react";
 import { useState } from "react";
 import { withParams } from "#app/paths.ts";
+import { Banner, FormError } from "#app/ui/banner.tsx";
 import { Button, ButtonLink } from "#app/ui/button.tsx";
 import { EmptyState } from "#app/ui/empty-state.tsx";
 import { FilterBox } from "#app/ui/filter-box.tsx";
@@ -10,6 +11,7 @@ import { Modal } from "#app/ui/modal.tsx";
 import { Pagination } from "#app/ui/pagination.tsx";
 import { Table } from "#app/ui/table.tsx";
 import { Time } from "#app/ui/time.tsx";
+import { useApi } from "#app/use-api.ts";
 import type { FindingsQuery, listFindings } from "#catalog/sensitivity";
 import { countOf, formatNumber } from "#catalog/util/format.ts";
 import { AssetLink } from "../asset/asset-link.tsx";
@@ -18,6 +20,8 @@ import { OriginLink } from "./column-notes.tsx";
 
 type List = ReturnType<typeof listFindings>;
 type Finding = List["items"][number];
+
+const DONE: Record<string, string> = { accept: "Tagged", dismiss: "Dismissed", reopen: "Reopened" };
 
 const keyOf = ({ asset, column }: Finding) => `${asset.name}\n${column}`;
 
@@ -30,8 +34,8 @@ export function FindingList({
   query,
 }: List & { query: FindingsQuery }) {
   const [params] = useSearchParams();
-  const submit = useSubmit();
-  const isBusy = useNavigation().formMethod === "POST";
+  const { send, pending: isBusy, error } = useApi();
+  const [outcome, setOutcome] = useState<string | false>();
   const [ticked, setTicked] = useState<string[]>([]);
   const [asked, setAsked] = useState<{ decision: string; label: string }>();
   const selected = items.filter((item) => ticked.includes(keyOf(item)));
@@ -44,19 +48,20 @@ export function FindingList({
       ];
 
   /** With no findings named, it decides all that match the filter, on every page. */
-  function decide(decision: string, named: Finding[]) {
+  async function decide(decision: string, named: Finding[]) {
     setAsked(undefined);
-    const fields = new URLSearchParams({
-      decision,
-      scope: named.length > 0 ? "named" : "matching",
-      total: String(total),
-    });
-    for (const { asset, column } of named) {
-      fields.append("assets[]", asset.name);
-      fields.append("columns[]", column);
-    }
-    submit(fields, { method: "post", preventScrollReset: true });
     setTicked([]);
+    const { kind, filter, category } = query;
+    const chosen =
+      named.length > 0
+        ? { columns: named.map(({ asset, column }) => ({ asset: asset.name, column })) }
+        : { matching: { filter, category }, expect: total };
+    const answer = await send<{ decided: number }>("POST", "/sensitivity/decisions", {
+      kind,
+      decision,
+      ...chosen,
+    });
+    setOutcome(answer.ok && `${DONE[decision]} ${countOf(answer.body.decided, "column")}.`);
   }
 
   const buttons = (named: Finding[]) =>
@@ -89,6 +94,10 @@ export function FindingList({
         </>
       }
     >
+      <div className="p-3 empty:hidden">
+        <FormError error={error} />
+        {outcome && <Banner tone="good" title={outcome} />}
+      </div>
       {asked && (
         <Modal
           title={`${asked.label}: all ${countOf(total, "column")} in this list?`}

@@ -1,4 +1,4 @@
-import { Form, useNavigation, useSearchParams } from "@remix-run/react";
+import { useSearchParams } from "@remix-run/react";
 import { CircleCheck, PenOff } from "lucide-react";
 import { useState } from "react";
 import { withParams } from "#app/paths.ts";
@@ -12,9 +12,13 @@ import { BeforeAfter } from "../curation/before-after.tsx";
 
 const readyIn = ({ changes }: PendingAsset) => changes.filter(({ held }) => !held).length;
 
-export function PendingChanges({ sources, items, next }: Awaited<ReturnType<typeof previewWriteBack>>) {
+interface Props extends Awaited<ReturnType<typeof previewWriteBack>> {
+  isWriting: boolean;
+  onWrite(chosen: PendingAsset[]): void;
+}
+
+export function PendingChanges({ sources, items, next, isWriting, onWrite }: Props) {
   const [params] = useSearchParams();
-  const isWriting = useNavigation().formMethod === "POST";
   const [leftOut, setLeftOut] = useState<number[]>([]);
   const chosen = items.filter((item) => readyIn(item) > 0 && !leftOut.includes(item.id));
   const count = chosen.reduce((sum, item) => sum + readyIn(item), 0);
@@ -26,41 +30,37 @@ export function PendingChanges({ sources, items, next }: Awaited<ReturnType<type
       </Card>
     );
   return (
-    <Form method="post">
-      <Card
-        flush
-        title="Preview"
-        description="A description that has changed in BigQuery since is left as it is."
-        actions={
-          <>
-            {next && <ButtonLink to={withParams(params, { cursor: next })}>Next assets</ButtonLink>}
-            <Button type="submit" variant="primary" disabled={isWriting || count === 0}>
-              {isWriting ? "Writing…" : `Write ${countOf(count, "description")}`}
-            </Button>
-          </>
-        }
-      >
-        <ul className="divide-y">
-          {items.map((item) => (
-            <li key={item.id} className="flex gap-3 px-4 py-3">
-              <input
-                type="checkbox"
-                name="assets[]"
-                value={`${item.fingerprint} ${item.name}`}
-                aria-label={`Write to ${item.name}`}
-                disabled={readyIn(item) === 0}
-                checked={chosen.includes(item)}
-                onChange={({ target }) =>
-                  setLeftOut(target.checked ? leftOut.filter((id) => id !== item.id) : [...leftOut, item.id])
-                }
-                className="mt-0.5 size-4 shrink-0"
-              />
-              <AssetChanges item={item} />
-            </li>
-          ))}
-        </ul>
-      </Card>
-    </Form>
+    <Card
+      flush
+      title="Preview"
+      description="A description that has changed in BigQuery since is left as it is."
+      actions={
+        <>
+          {next && <ButtonLink to={withParams(params, { cursor: next })}>Next assets</ButtonLink>}
+          <Button onClick={() => onWrite(chosen)} variant="primary" disabled={isWriting || count === 0}>
+            {isWriting ? "Writing…" : `Write ${countOf(count, "description")}`}
+          </Button>
+        </>
+      }
+    >
+      <ul className="divide-y">
+        {items.map((item) => (
+          <li key={item.id} className="flex gap-3 px-4 py-3">
+            <input
+              type="checkbox"
+              aria-label={`Write to ${item.name}`}
+              disabled={readyIn(item) === 0}
+              checked={chosen.includes(item)}
+              onChange={({ target }) =>
+                setLeftOut(target.checked ? leftOut.filter((id) => id !== item.id) : [...leftOut, item.id])
+              }
+              className="mt-0.5 size-4 shrink-0"
+            />
+            <AssetChanges item={item} />
+          </li>
+        ))}
+      </ul>
+    </Card>
   );
 }
 
