@@ -75,18 +75,19 @@ export function useApi() {
 
 export type Api = ReturnType<typeof useApi>;
 
-const TYPING_PAUSE_MS = 150;
+/** Short enough to feel instant, and long enough to skip most of a fast typist's letters. */
+export const TYPING_PAUSE_MS = 100;
 
-/** What the API answers at a path that changes as someone types. */
-export function useLookUp<T>(path: string | undefined): T | undefined {
+/** What the API answers at a path that changes as someone types, or null if it failed. It stays until the next. */
+export function useLookUp<T>(path: string | undefined): T | null | undefined {
   const base = useHref("/api/v1");
-  const [found, setFound] = useState<T>();
+  const [found, setFound] = useState<T | null>();
   useEffect(() => {
-    if (!path) return;
+    if (!path) return setFound(undefined);
     let isCurrent = true;
     const timer = setTimeout(async () => {
       const answer = await request<T>(base + path, "GET");
-      if (isCurrent && answer.ok) setFound(answer.body);
+      if (isCurrent) setFound(answer.ok ? answer.body : null);
     }, TYPING_PAUSE_MS);
     return () => {
       isCurrent = false;

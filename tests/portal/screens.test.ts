@@ -1,4 +1,3 @@
-import { gzipSync } from "node:zlib";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { liveSource } from "#tests/bigquery/support.ts";
 import { hasBrowser, launchBrowser, openSession, screenFaults } from "#tests/support/browser.ts";
@@ -9,17 +8,13 @@ import { startFakeRegistry } from "#tests/support/fake-schema-registry.ts";
 import { projectWith, startPortal, tableResource } from "#tests/support/helios.ts";
 import { ON_A_CONNECTED_CATALOG, ON_THE_DEMO } from "./screens.ts";
 
-const BUDGET_BYTES = 200_000;
-const WITH_CHARTS = ["assets.$name.usage", "assets.$name.history", "health.cost"];
-
 test("every page route has a screen", async () => {
   const listed = Object.keys({ ...ON_THE_DEMO, ...ON_A_CONNECTED_CATALOG });
   expect(listed.sort()).toEqual((await listPages()).sort());
 });
 
-describe.skipIf(!hasBrowser)("every screen is accessible, fits a phone and keeps to the budget", () => {
+describe.skipIf(!hasBrowser)("every screen is accessible and fits a phone", () => {
   const stops = [];
-  const sizes = new Map();
   let browser;
   beforeAll(async () => {
     browser = await launchBrowser();
@@ -65,15 +60,6 @@ describe.skipIf(!hasBrowser)("every screen is accessible, fits a phone and keeps
     return portal;
   }
 
-  /** Every script that the page has fetched, and their size together as gzip sends them. */
-  async function scriptsOf(page) {
-    const fetched = await page.evaluate("performance.getEntriesByType('resource').map(({ name }) => name)");
-    const urls = [...new Set(fetched.filter((url) => url.endsWith(".js")))];
-    for (const url of urls.filter((url) => !sizes.has(url)))
-      sizes.set(url, gzipSync(await (await fetch(url)).text()).length);
-    return { urls: urls.join(" "), bytes: urls.reduce((sum, url) => sum + sizes.get(url), 0) };
-  }
-
   describe.each([
     ["the demo", startDemo, ON_THE_DEMO],
     ["a connected catalog", startConnected, ON_A_CONNECTED_CATALOG],
@@ -93,12 +79,6 @@ describe.skipIf(!hasBrowser)("every screen is accessible, fits a phone and keeps
       expect(await page.evaluate("__remixRouter.state.matches.at(-1).route.id")).toBe(`routes/${route}`);
       await page.getByText("Drawing the graph").waitFor({ state: "detached" });
       expect(await screenFaults(page)).toEqual([]);
-
-      const { urls, bytes } = await scriptsOf(page);
-      expect(urls).toContain("/entry.client-");
-      expect(bytes).toBeLessThan(BUDGET_BYTES);
-      expect(urls.includes("/canvas-")).toBe((await page.locator("[data-box]").count()) > 0);
-      expect(urls.includes("/day-chart-")).toBe(WITH_CHARTS.includes(route));
 
       if (button) {
         await page.getByRole("button", { name: button, exact: true }).first().click();

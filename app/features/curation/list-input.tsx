@@ -1,5 +1,6 @@
+import { useCombobox, useMultipleSelection } from "downshift";
 import { X } from "lucide-react";
-import { type KeyboardEvent, useId, useState } from "react";
+import { type KeyboardEvent, useState } from "react";
 import { withParams } from "#app/paths.ts";
 import { useLookUp } from "#app/use-api.ts";
 import type { Owner } from "#catalog/model/asset.ts";
@@ -13,6 +14,7 @@ interface ListInputProps {
   autoFocus?: boolean;
 }
 
+const CLOSED = /[,;]/;
 const PLACEHOLDERS = { owners: "Add a person or team", tags: "Add a tag" };
 
 /** The items, including one that was typed and not yet closed with a comma. */
@@ -30,37 +32,60 @@ export function differenceOf(before: string[], after: string[]) {
 }
 
 export function ListInput({ kind, label, initial, autoFocus }: ListInputProps) {
-  const [items, setItems] = useState(initial);
+  const chosen = useMultipleSelection({ initialSelectedItems: initial });
   const [typed, setTyped] = useState("");
-  const [isFocused, setFocused] = useState(false);
-  const listId = useId();
+  const [isOpen, setOpen] = useState(false);
   const found = useLookUp<{ items: (string | Owner)[] }>(
-    isFocused ? `/${kind}${withParams("", { q: typed.trim() })}` : undefined,
+    isOpen ? `/${kind}${withParams("", { q: typed.trim() })}` : undefined,
   );
-  const options = (found?.items ?? []).map((item) =>
-    typeof item === "string" ? { name: item, title: item } : item,
-  );
+  const options = (found?.items ?? [])
+    .map((item) => (typeof item === "string" ? { name: item, title: item } : item))
+    .filter(({ name }) => !chosen.selectedItems.includes(name));
+  const isShown = isOpen && options.length > 0;
 
-  function type(text: string) {
-    const isClosed = /[,;]/.test(text);
-    if (isClosed) setItems([...new Set([...items, ...splitList(text)])]);
-    setTyped(isClosed ? "" : text);
+  function add(names: string[]) {
+    chosen.setSelectedItems([...new Set([...chosen.selectedItems, ...names])]);
+    setTyped("");
   }
+  const { highlightedIndex, getInputProps, getMenuProps, getItemProps } = useCombobox({
+    items: options,
+    inputValue: typed,
+    selectedItem: null,
+    stateReducer: (_, { changes }) =>
+      CLOSED.test(changes.inputValue ?? "") ? { ...changes, isOpen: false } : changes,
+    onIsOpenChange: (change) => setOpen(change.isOpen),
+    onSelectedItemChange: ({ selectedItem }) => selectedItem && add([selectedItem.name]),
+  });
 
-  function removeLastOnBackspace({ key, repeat }: KeyboardEvent) {
-    if (key === "Backspace" && !typed && !repeat) setItems(items.slice(0, -1));
+  /** Enter and Escape are the form's unless the list has a use for them. A held Backspace stops at the items. */
+  function shareKeys(event: KeyboardEvent) {
+    const { key, repeat, nativeEvent } = event;
+    if (key === "Escape" && isShown) event.stopPropagation();
+    else if (
+      key === "Escape" ||
+      (key === "Enter" && !options[highlightedIndex]) ||
+      (key === "Backspace" && repeat)
+    )
+      Object.assign(nativeEvent, { preventDownshiftDefault: true });
   }
 
   return (
-    <div className="field flex flex-wrap items-center gap-1 px-1.5 outline-accent has-[input:focus-visible]:outline-2">
-      {items.map((item) => (
-        <span key={item} className="wrap-anywhere flex items-center rounded bg-sunken pl-1.5 text-xs">
+    <div className="field relative flex flex-wrap items-center gap-1 px-1.5 outline-accent has-[input:focus-visible]:outline-2">
+      {chosen.selectedItems.map((item, index) => (
+        <span
+          key={item}
+          {...chosen.getSelectedItemProps({ selectedItem: item, index })}
+          className="wrap-anywhere flex items-center rounded bg-sunken pl-1.5 text-xs"
+        >
           <input type="hidden" name={kind} value={item} />
           {item}
           <button
             type="button"
             aria-label={`Remove ${item}`}
-            onClick={() => setItems(items.filter((other) => other !== item))}
+            onClick={(event) => {
+              event.stopPropagation();
+              chosen.removeSelectedItem(item);
+            }}
             className="p-1.5 text-muted hover:text-ink"
           >
             <X aria-hidden className="size-3" />
@@ -68,26 +93,32 @@ export function ListInput({ kind, label, initial, autoFocus }: ListInputProps) {
         </span>
       ))}
       <input
+        {...getInputProps({
+          ...chosen.getDropdownProps({ onKeyDown: shareKeys }),
+          "aria-label": label,
+          "aria-expanded": isShown,
+          autoFocus,
+          onChange: ({ currentTarget: { value } }) =>
+            CLOSED.test(value) ? add(splitList(value)) : setTyped(value),
+        })}
         name={kind}
-        aria-label={label}
         placeholder={PLACEHOLDERS[kind]}
-        value={typed}
-        list={listId}
-        autoComplete="off"
-        // biome-ignore lint/a11y/noAutofocus: it appears because its edit button was pressed
-        autoFocus={autoFocus}
-        onFocus={() => setFocused(true)}
-        onChange={(event) => type(event.target.value)}
-        onKeyDown={removeLastOnBackspace}
         className="w-24 grow px-1 text-[13px] outline-none"
       />
-      <datalist id={listId}>
-        {options
-          .filter(({ name }) => !items.includes(name))
-          .map(({ name, title }) => (
-            <option key={name} value={name} label={title === name ? undefined : title} />
-          ))}
-      </datalist>
+      <ul
+        {...getMenuProps({ "aria-label": "Suggestions", hidden: !isShown })}
+        className="absolute top-full right-0 z-10 mt-1 max-h-48 w-full overflow-y-auto rounded-md border bg-surface p-1 text-[13px] shadow-lg"
+      >
+        {options.map((item, index) => (
+          <li
+            key={item.name}
+            {...getItemProps({ item, index })}
+            className="cursor-pointer truncate rounded px-2 py-1 aria-selected:bg-accent-soft"
+          >
+            {item.title} {item.title !== item.name && <span className="text-muted">{item.name}</span>}
+          </li>
+        ))}
+      </ul>
     </div>
   );
 }

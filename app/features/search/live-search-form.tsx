@@ -1,6 +1,7 @@
 import { Form, useNavigate, useSearchParams } from "@remix-run/react";
 import { useEffect, useRef } from "react";
-import { QueryField, TYPING_PAUSE_MS } from "./query-field.tsx";
+import { TYPING_PAUSE_MS } from "#app/use-api.ts";
+import { QueryField } from "./query-field.tsx";
 import { searchPath } from "./search-path.ts";
 
 /** Keeps `q` in the URL as one types. Before JavaScript loads, Enter does the same. */

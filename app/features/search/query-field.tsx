@@ -3,9 +3,6 @@ import { Search } from "lucide-react";
 import { type ComponentPropsWithoutRef, forwardRef } from "react";
 import { LONGEST_QUERY } from "#catalog/model/search-syntax.ts";
 
-/** Short enough to feel instant, and long enough to skip most of a fast typist's letters. */
-export const TYPING_PAUSE_MS = 100;
-
 export const QueryField = forwardRef<HTMLInputElement, ComponentPropsWithoutRef<"input">>(
   ({ className, ...props }, ref) => (
     <div className="relative">

@@ -6,7 +6,6 @@ import { HeliosError } from "#catalog/util/errors.ts";
 import { parseInput } from "#catalog/util/validation.ts";
 import { actAs } from "../context.ts";
 import { isSafeMethod } from "../guards.ts";
-import { refuse } from "../problems.ts";
 import type { Site } from "../site.ts";
 
 export const PREVIEW_COOKIE = "view-as";
@@ -25,11 +24,7 @@ export function previewRoutes(site: Site): Router {
     actAs(context, { ...EMPLOYEE, teams: team === NO_TEAM ? [] : [team] });
     context.isPreview = true;
     if (isSafeMethod(request)) return next();
-    refuse(
-      request,
-      response,
-      new HeliosError("forbidden", "Nothing can be changed while you view as an employee."),
-    );
+    throw new HeliosError("forbidden", "Nothing can be changed while you view as an employee.");
   };
 
   return Router()
