@@ -9,6 +9,8 @@ export type ApiCall = [method: string, path: string, body?: object];
 export const apiPath = (texts: TemplateStringsArray, ...values: (string | number)[]) =>
   String.raw(texts, ...values.map(encodeURIComponent));
 
+export const isConflict = (status: number) => status === 409 || status === 412;
+
 export const assetCall = (name: string, rest = "") => `/assets/${encodeURIComponent(name)}${rest}`;
 
 /** The fields that differ from what a form was opened with. Sending the others could undo someone else's change. */
@@ -56,7 +58,7 @@ export function useApi() {
     if (!answer.ok) setError(answer.error);
     const { warning } = (answer.body ?? {}) as { warning?: string };
     if (warning) warn(warning);
-    if (answer.ok || answer.status === 409 || answer.status === 412) {
+    if (answer.ok || isConflict(answer.status)) {
       setOutdated(shown);
       revalidate();
     }

@@ -1,5 +1,6 @@
 import type { MetaFunction } from "@remix-run/node";
 import { Link, useLoaderData, useNavigate, useNavigation } from "@remix-run/react";
+import { useState } from "react";
 import { z } from "zod";
 import { resumeSession } from "#catalog/cleanup";
 import { tally } from "#catalog/model/decisions.ts";
@@ -13,7 +14,7 @@ import { pageLoader } from "../route.server.ts";
 import { Banner, FormError } from "../ui/banner.tsx";
 import { Button } from "../ui/button.tsx";
 import { Page, PageHeader } from "../ui/layout.tsx";
-import { useApi } from "../use-api.ts";
+import { type ApiCall, isConflict, useApi } from "../use-api.ts";
 
 const wholeNumber = z.coerce.number().int().optional();
 
@@ -40,17 +41,25 @@ export default function ReviewSession() {
   const isBusy = useNavigation().state !== "idle" || api.pending;
   useKeyShortcuts();
 
-  async function decide(decision: object) {
-    const { ok } = await api.send("POST", "/cleanup/decisions", { ...decision, sessionId: id });
-    if (ok) navigate(`?after=${current?.position}`);
+  const [sentAt, setSentAt] = useState<number>();
+  const at = current?.position;
+
+  async function act<Body>(call: ApiCall, searchAfter: (body: Body) => string) {
+    setSentAt(at);
+    const answer = await api.send<Body>(...call);
+    if (answer.ok) navigate({ search: searchAfter(answer.body) });
+    // The card stays, to show the decision that someone else has just made.
+    else if (at && isConflict(answer.status))
+      navigate(`?at=${at}`, { replace: true, preventScrollReset: true });
   }
-  async function undo() {
-    const answer = await api.send<{ names: string[] }>("DELETE", `/cleanup/decisions/${undoable}`);
-    if (answer.ok) navigate(`?at=${agenda.find(({ name }) => name === answer.body.names[0])?.position ?? 1}`);
-  }
-  async function finish() {
-    if ((await api.send("POST", `/cleanup/reviews/${id}/finish`)).ok) navigate({ search: "" });
-  }
+  const decide = (decision: object) =>
+    act(["POST", "/cleanup/decisions", { ...decision, sessionId: id }], () => `after=${at}`);
+  const undo = () =>
+    act<{ names: string[] }>(
+      ["DELETE", `/cleanup/decisions/${undoable}`],
+      ({ names }) => `at=${agenda.find(({ name }) => name === names[0])?.position ?? 1}`,
+    );
+  const finish = () => act(["POST", `/cleanup/reviews/${id}/finish`], () => "");
 
   const controls = (
     <div className="flex gap-2">
@@ -76,7 +85,7 @@ export default function ReviewSession() {
         max={agenda.length}
         className="block h-1 w-full appearance-none overflow-hidden rounded-full [&::-moz-progress-bar]:bg-sun [&::-webkit-progress-bar]:bg-line [&::-webkit-progress-value]:bg-sun"
       />
-      <FormError error={api.error} />
+      {sentAt === at && <FormError error={api.error} />}
       {current ? (
         <div className="grid items-start gap-4 lg:grid-cols-[minmax(0,1fr)_18rem]">
           <SessionCard session={session} item={current} busy={isBusy} onDecide={decide} />

@@ -86,6 +86,7 @@ describe.skipIf(!hasBrowser)("cleanup", () => {
     ).toBe(200);
     await press("d");
     expect(await page.getByRole("alert").innerText()).toContain("Nothing was overwritten");
+    await page.locator("main fieldset:enabled").waitFor();
     await cardOf("notes");
     await press("ArrowRight");
     await cardOf("misc");
