@@ -43,6 +43,10 @@ describe("the embedded index", () => {
       description,
       { minKeys: 1 },
     );
+    // So many hold these words that the cache updates their postings, and reads only the others anew.
+    const crowd = Array.from({ length: 200 }, (_, n) =>
+      table(`acme.c.t${n}`, { description: "daily orders" }),
+    );
     const { catalog, crawl, ask } = await searchableForTest([orders]);
     const steps = fc.array(fc.tuple(listing, fc.subarray(words)), { maxLength: 4 });
     await fc.assert(
@@ -50,7 +54,9 @@ describe("the embedded index", () => {
         const fresh = await beside(catalog);
         for (const [tables, queries] of taken) {
           await crawl(
-            Object.entries(tables).map(([name, description]) => table(`acme.${name}`, { description })),
+            Object.entries(tables)
+              .map(([name, description]) => table(`acme.${name}`, { description }))
+              .concat(crowd),
           );
           for (const q of queries) {
             fresh.state.clear();

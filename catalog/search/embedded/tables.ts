@@ -23,7 +23,7 @@ const TABLES = {
   terms: `virtual table $terms using fts5 (
     text, ${CONTENTLESS}, detail = none, tokenize = "ascii tokenchars ':@=^'")`,
   tokens: "virtual table $tokens using fts5vocab ($terms, row)",
-  // The latest changes to `terms`, from which readers mend what they have cached.
+  // The latest changes to `terms`, from which readers update what they have cached.
   rewrites: "table $rewrites (position integer primary key, id integer not null, tokens text not null)",
   // Words in their order, for phrases. Tables with the same columns share one passage for them.
   passages: "table $passages (id integer primary key, hash text not null unique, column_paths text not null)",

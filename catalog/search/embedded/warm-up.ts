@@ -7,11 +7,9 @@ const SLICE_MS = 5;
 
 /** Reads the postings of the commonest words ahead of the searches for them, since those are the long ones. */
 export async function warmUp(catalog: Catalog, signal: AbortSignal): Promise<void> {
-  const words = readIndex(catalog, (reader) => {
-    const wasWarm = reader.cache.isWarm;
-    reader.cache.isWarm = true;
-    return wasWarm ? [] : reader.vocabulary.commonest();
-  });
+  const words = readIndex(catalog, ({ cache, vocabulary }) =>
+    cache.beginWarmUp() ? vocabulary.commonest() : [],
+  );
   const terms = (words ?? []).flatMap((word) => [
     termOf(word),
     columnTerm([word]),
@@ -23,7 +21,7 @@ export async function warmUp(catalog: Catalog, signal: AbortSignal): Promise<voi
     const mayGoOn = readIndex(catalog, (reader) => {
       const deadline = performance.now() + SLICE_MS;
       while (waiting.length > 0 && performance.now() < deadline) reader.postings(waiting.pop() as string);
-      return reader.cache.isWarm && reader.cache.hasRoom;
+      return reader.cache.hasRoom;
     });
     if (!mayGoOn) return;
     await nextTurn();

@@ -16,7 +16,7 @@ interface StoredText {
 const FULL_TEXT_TABLES = ["terms", "asset_phrases", "column_phrases", "fragments"] as const;
 type FullTextTable = (typeof FULL_TEXT_TABLES)[number];
 
-/** A reader that falls further behind empties its cache. */
+/** A reader that falls further behind reads its postings anew. */
 const REWRITES_KEPT = 20_000;
 
 const NO_TEXT: StoredText = { textHash: "", passageId: null };
