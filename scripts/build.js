@@ -12,15 +12,6 @@ const pages = "build/portal/server/index.js";
 // Remix loads this only in `installGlobals`, which Helios never calls.
 const unusedPolyfill = "@remix-run/web-fetch";
 
-// zod would bring its messages in fifty languages, which every command would parse and the server would hold.
-const onlyEnglish = {
-  name: "only-english",
-  setup: (bundler) =>
-    bundler.onLoad({ filter: /zod.v4.locales.index\.js$/ }, () => ({
-      contents: 'export { default as en } from "./en.js";',
-    })),
-};
-
 const targets = {
   portal: {
     output: pages,
@@ -49,7 +40,6 @@ async function buildCommandLine() {
     target: "node20",
     format: "esm",
     external: [...Object.keys(dependencies), unusedPolyfill],
-    plugins: [onlyEnglish],
     define: { "process.env.NODE_ENV": '"production"' },
     // A server holds its source in memory. Names stay, for stack traces.
     minifyWhitespace: true,

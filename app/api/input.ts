@@ -4,36 +4,30 @@ import { HeliosError } from "#catalog/util/errors.ts";
 import { parseInput } from "#catalog/util/validation.ts";
 import type { Endpoint } from "./endpoint.ts";
 
-const isLongest = (check: z.core.$ZodCheck<never>) => check._zod.def.check === "max_length";
-
 /**
- * Forms share their schemas with the API, and are more lenient than its description. Here a length counts before
- * trimming, and a number in JSON must be one: `true` and `[]` would be taken for 1 and 0.
+ * Forms share their schemas with the API, and are more lenient than its description. This second check counts a
+ * length before trimming, and wants a number in JSON to be one: `true` and `[]` would be taken for 1 and 0.
  */
-function asDescribed<Schema extends z.core.$ZodType>(schema: Schema, place: "address" | "json"): Schema {
-  const { def } = (schema as z.core.$ZodType as z.core.$ZodTypes)._zod;
-  const changed = (changes: object) => z.core.clone(schema, { ...def, ...changes });
+function asDescribed(schema: z.core.$ZodType, place: "address" | "json"): z.core.$ZodType {
   const inner = (part: z.core.$ZodType) => asDescribed(part, place);
-  switch (def.type) {
-    case "number":
-      return place === "json" ? changed({ coerce: false }) : schema;
-    case "string":
-      return changed({ checks: def.checks?.toSorted((a, b) => Number(isLongest(b)) - Number(isLongest(a))) });
-    case "optional":
-    case "nullable":
-    case "default":
-      return changed({ innerType: inner(def.innerType) });
-    case "array":
-      return changed({ element: inner(def.element) });
-    case "union":
-      return changed({ options: def.options.map(inner) });
-    case "object":
-      return changed({
-        shape: Object.fromEntries(Object.entries(def.shape).map(([key, it]) => [key, inner(it)])),
-      });
-    default:
-      return schema;
-  }
+  if (schema instanceof z.ZodNumber && place === "json") return z.number();
+  if (schema instanceof z.ZodString && schema.maxLength) return z.string().max(schema.maxLength);
+  if (schema instanceof z.ZodOptional || schema instanceof z.ZodDefault)
+    return z.optional(inner(schema.unwrap()));
+  if (schema instanceof z.ZodNullable) return z.nullable(inner(schema.unwrap()));
+  if (schema instanceof z.ZodArray) return z.array(inner(schema.element));
+  if (schema instanceof z.ZodUnion) return z.union(schema.options.map(inner));
+  if (!(schema instanceof z.ZodObject)) return schema;
+  return z.object(Object.fromEntries(Object.entries(schema.shape).map(([key, part]) => [key, inner(part)])));
+}
+
+function readerOf<Schema extends z.ZodType>(schema: Schema, place: "address" | "json") {
+  const described = asDescribed(schema, place) as z.ZodType;
+  return (input: unknown) => {
+    const parsed = parseInput(schema, input);
+    parseInput(described, input);
+    return parsed;
+  };
 }
 
 /** To a read, an empty parameter is an absent one. To a change it is a mistake: think of `dryRun=$UNSET`. */
@@ -48,11 +42,11 @@ function filledQuery({ query }: Request, method: Endpoint["method"]) {
 export function inputReaderOf(endpoint: Endpoint) {
   const params = z.looseObject(endpoint.params ?? {});
   // A misspelt filter must not pass for an absent one.
-  const query = asDescribed(endpoint.query ?? z.object(), "address").strict();
-  const body = endpoint.body && asDescribed(endpoint.body, "json");
+  const query = readerOf((endpoint.query ?? z.object()).strict(), "address");
+  const body = endpoint.body && readerOf(endpoint.body, "json");
   return (request: Request) => ({
     params: parseInput(params, request.params),
-    query: parseInput(query, filledQuery(request, endpoint.method)),
-    body: body && parseInput(body, request.body),
+    query: query(filledQuery(request, endpoint.method)),
+    body: body?.(request.body),
   });
 }

@@ -169,6 +169,7 @@ describe("the JSON API", () => {
     ["GET", "terms/one", undefined, "id must be a number."],
     ["POST", "admin/tokens", { name: "a", expiresInDays: true }, "expiresInDays must be a number."],
     ["POST", "cleanup/reviews", { size: "5" }, "size must be a number."],
+    ["POST", "cleanup/reviews", { title: "a".padEnd(201) }, "title must be at most 200 characters."],
   ])("refuses %s %s %j", async (method, path, body, detail) => {
     expect((await portal.api(path, { method, body })).body).toMatchObject({ status: 400, detail });
   });
