@@ -1,4 +1,4 @@
-import { countedBy } from "#catalog/model/declared.ts";
+import { countedBy } from "#catalog/model/tools/registry.ts";
 import type { CrawlRun } from "#catalog/store";
 import { countOf, formatBytes, formatDuration, formatNumber } from "#catalog/util/format.ts";
 import { printable } from "./output.ts";

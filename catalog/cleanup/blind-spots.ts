@@ -57,7 +57,7 @@ export const unseenUse = remembered("unseen use", (catalog: Catalog) => {
         `What ${countOf(jobs, "job")} in the window read, since the log does not name all their tables.`,
       views > 0 && `What ${countOf(views, "view")} depend on, since their SQL could not be traced in full.`,
       sources.length > 0 &&
-        `What the dashboards of ${sources.join(", ")} stand on, since Tableau did not name it all.`,
+        `What the dashboards of ${sources.join(", ")} stand on, since they were not read in full.`,
     ].filter((spot) => spot !== false);
   };
 });

@@ -1,4 +1,5 @@
 import { and, desc, eq, inArray } from "drizzle-orm";
+import { DASHBOARD_TYPES, declaresDashboards } from "#catalog/model/tools/registry.ts";
 import { type Catalog, sightingsOf, storedRules } from "#catalog/store";
 import { inList } from "#db/queries.ts";
 import { addedSources, crawlRuns } from "#db/schema/crawls.ts";
@@ -9,7 +10,7 @@ export function behindDashboards(catalog: Catalog): Set<number> {
   const dashboards = catalog.db
     .select({ id: declaredNodes.assetId })
     .from(declaredNodes)
-    .where(inList(declaredNodes.resourceType, ["exposure", "workbook", "datasource"]))
+    .where(inList(declaredNodes.resourceType, DASHBOARD_TYPES))
     .all();
   const reached = new Set<number>();
   let next = dashboards.flatMap(({ id }) => id ?? []);
@@ -22,16 +23,19 @@ export function behindDashboards(catalog: Catalog): Set<number> {
   return reached;
 }
 
-/** The Tableau sources whose last crawl did not name all that their dashboards stand on, which may be any table. */
+/**
+ * The sources of dashboards that were never crawled, or whose last crawl did not name all that those stand on,
+ * which may be any table. A source that only awaits its first upload has nothing unread: its crawl is complete.
+ */
 export function sourcesWithUnseenDashboards({ db }: Catalog): string[] {
   const configured = [...(storedRules(db)?.sources ?? []), ...db.select().from(addedSources).all()];
   // One that has left the configuration counts for as long as its dashboards do.
   const declaring = db
     .selectDistinct({ name: declaredNodes.source })
     .from(declaredNodes)
-    .where(inList(declaredNodes.resourceType, ["workbook", "datasource"]))
+    .where(inList(declaredNodes.resourceType, DASHBOARD_TYPES))
     .all();
-  const names = [...configured.filter(({ type }) => type === "tableau"), ...declaring].map(
+  const names = [...configured.filter(({ type }) => declaresDashboards(type)), ...declaring].map(
     ({ name }) => name,
   );
   const lastOutcomeOf = (source: string) =>

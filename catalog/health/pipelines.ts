@@ -3,6 +3,7 @@
 import { and, desc, eq, inArray, sql } from "drizzle-orm";
 import type { VisibleCatalog } from "#catalog/access";
 import { describeNodes, LineageGraph } from "#catalog/lineage";
+import type { ReportingTool } from "#catalog/model/tools/registry.ts";
 import { type Name, nodesOfName, tablesOfRun } from "#catalog/store";
 import { containsText, param, preparedFor } from "#db/queries.ts";
 import { pipelineJobs, pipelineRuns } from "#db/schema/health.ts";
@@ -35,7 +36,7 @@ function describeJob(graph: LineageGraph, { id, namespace, name, tool }: typeof 
     id,
     namespace,
     name,
-    tool,
+    tool: tool as ReportingTool,
     inputs: describeTables(graph, inputs),
     outputs: describeTables(graph, outputs),
     runs: runs.map(({ key, outcome, attempt, startedAt, at }) => ({

@@ -1,5 +1,6 @@
 import { desc, eq, sql } from "drizzle-orm";
 import { resolveAsset, type VisibleCatalog } from "#catalog/access";
+import type { ReportingTool } from "#catalog/model/tools/registry.ts";
 import { param, preparedFor } from "#db/queries.ts";
 import { freshnessResults, testResults, tests } from "#db/schema/health.ts";
 import { lineageNodes } from "#db/schema/lineage.ts";
@@ -14,7 +15,8 @@ const JOBS_SHOWN = 20;
 
 const statements = preparedFor((db) => {
   const ofAsset = eq(lineageNodes.node, param("id"));
-  const { id, tool, name, column, at, outcome } = tests;
+  const { id, name, column, at, outcome } = tests;
+  const tool = sql<ReportingTool>`${tests.tool}`;
   return {
     tests: db
       .select({ id, tool, name, column, at, outcome })

@@ -1,5 +1,5 @@
-import type { DeclaringTool } from "./declared.ts";
 import { type Column, TABLE_KINDS } from "./facts.ts";
+import type { DeclaringTool } from "./tools/registry.ts";
 
 export const ASSET_KINDS = [...TABLE_KINDS, "family", "dataset", "dashboard"] as const;
 export type AssetKind = (typeof ASSET_KINDS)[number];

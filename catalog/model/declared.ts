@@ -1,32 +1,8 @@
 // What code and tools say should exist, as opposed to what a crawl finds.
+
 import type { Column, Partitioning, TableKind } from "./facts.ts";
 import type { TableRef } from "./names.ts";
-
-export type DeclaringTool = "dbt" | "dagster" | "tableau";
-
-export const TOOL_TITLES: Record<DeclaringTool, string> = {
-  dbt: "dbt",
-  dagster: "Dagster",
-  tableau: "Tableau",
-};
-
-/** What a crawl of this type of source counts. A tool lists no tables: it declares them, and dashboards. */
-export const countedBy = (sourceType: string | undefined): string =>
-  sourceType && sourceType in TOOL_TITLES ? "declared asset" : "table";
-
-/** In the order in which they speak for a table that several of them name: its maker first. */
-export const RESOURCE_TYPES = [
-  "model",
-  "snapshot",
-  "seed",
-  "asset",
-  "source",
-  "exposure",
-  "workbook",
-  "datasource",
-  "metric",
-] as const;
-export type ResourceType = (typeof RESOURCE_TYPES)[number];
+import type { DeclaringTool, ResourceType } from "./tools/registry.ts";
 
 export interface DeclaredColumn {
   /** Dotted for nested fields. */
@@ -62,7 +38,7 @@ export interface DeclaredNode {
   /** As the code calls it, which need not be the table's name. */
   name: string;
   title?: string;
-  /** The dbt project, Dagster code location or Tableau project that it was read from. */
+  /** Where it was read from, such as a dbt project or a Dagster code location. */
   project: string;
   /** The dbt package that defines it. It differs from `project` for installed packages. */
   package?: string;

@@ -1,8 +1,10 @@
 // What an origin reports about how a table is made. `storeDerivation` keeps it.
+
 import type { TableRef } from "./names.ts";
+import type { DeclaringTool } from "./tools/registry.ts";
 
 /** `view` and `copy` (snapshots and clones) come from the inventory. Only `job` edges grow old. */
-export type Origin = "view" | "copy" | "job" | "dbt" | "dagster" | "tableau" | "openlineage" | "definition";
+export type Origin = "view" | "copy" | "job" | "openlineage" | "definition" | DeclaringTool;
 
 /** The value passes unchanged, some of its very values pass (`COALESCE`, `MAX`), or anything else. */
 export type Flow = "copied" | "picked" | "computed";

@@ -1,7 +1,7 @@
 // What tools report about tests, runs and freshness. Tables are named physically, and need not be known yet.
-import type { TableRef } from "./names.ts";
 
-export type Tool = "dbt" | "dagster" | "openlineage" | "great-expectations";
+import type { TableRef } from "./names.ts";
+import type { ReportingTool } from "./tools/registry.ts";
 
 /** From best to worst. `errored` means that the test could not run. */
 export const TEST_OUTCOMES = ["skipped", "passed", "warned", "errored", "failed"] as const;
@@ -10,7 +10,7 @@ export type TestOutcome = (typeof TEST_OUTCOMES)[number];
 /** It has no place for a message, as those quote rows. */
 export interface TestResult {
   type: "test-result";
-  tool: Tool;
+  tool: ReportingTool;
   table: TableRef;
   /** The same on every run of this test on this table. */
   key: string;
@@ -32,7 +32,7 @@ export interface JobName {
 /** All or part of what is known of a run. Reports with one `runId` add up. */
 export interface RunReport {
   type: "run";
-  tool: Tool;
+  tool: ReportingTool;
   /** Unique within the source. Where one invocation runs many jobs, add the job's name. */
   runId: string;
   job: JobName;

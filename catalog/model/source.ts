@@ -108,3 +108,9 @@ export interface SourceType<Shape extends z.ZodRawShape = z.ZodRawShape> {
   /** Connects with the operator's key file or default credentials, and never with the source's own. */
   openRemover?(settings: z.output<z.ZodObject<Shape>>, keyFile: string | undefined): Promise<Remover>;
 }
+
+/** What `crawler/sources/<name>/index.ts` exports as `source` for a tool. The rest is in the tool's entry. */
+export type ToolSource<Shape extends z.ZodRawShape = z.ZodRawShape> = Omit<
+  SourceType<Shape>,
+  "type" | "title"
+>;

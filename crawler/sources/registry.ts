@@ -1,14 +1,19 @@
-import type { SourceType } from "#catalog/model/source.ts";
+import type { SourceType, ToolSource } from "#catalog/model/source.ts";
+import { TOOLS } from "#catalog/model/tools/registry.ts";
 import { bigquery } from "./bigquery/index.ts";
 import { bigqueryExport } from "./bigquery-export/index.ts";
-import { dagster } from "./dagster/index.ts";
-import { dbt } from "./dbt/index.ts";
-import { greatExpectations } from "./great-expectations/index.ts";
 import { mongodb } from "./mongodb/index.ts";
 import { mysql } from "./mysql/index.ts";
 import { postgres } from "./postgres/index.ts";
 import { schemaRegistry } from "./schema-registry/index.ts";
-import { tableau } from "./tableau/index.ts";
+
+// The catalog may not import the crawler, so a tool's entry cannot hold its source. It is found by name.
+const ofTools = Object.entries(TOOLS)
+  .filter(([, { hasSource }]) => hasSource)
+  .map(async ([type, { title }]) => {
+    const { source }: { source: ToolSource } = await import(`./${type}/index.ts`);
+    return { ...source, type, title };
+  });
 
 export const sourceTypes: SourceType[] = [
   bigquery,
@@ -17,8 +22,5 @@ export const sourceTypes: SourceType[] = [
   mysql,
   mongodb,
   schemaRegistry,
-  dbt,
-  dagster,
-  tableau,
-  greatExpectations,
+  ...(await Promise.all(ofTools)),
 ];

@@ -2,7 +2,6 @@
 import { sql } from "drizzle-orm";
 import { index, integer, primaryKey, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
 
-const tool = () => text({ enum: ["dbt", "dagster", "openlineage", "great-expectations"] });
 const testOutcome = () => text({ enum: ["skipped", "passed", "warned", "errored", "failed"] });
 
 /** A test on one table, with its latest result that was not skipped. */
@@ -13,7 +12,7 @@ export const tests = sqliteTable(
     nameId: integer().notNull(),
     source: text().notNull(),
     key: text().notNull(),
-    tool: tool().notNull(),
+    tool: text().notNull(),
     name: text().notNull(),
     column: text(),
     at: integer().notNull(),
@@ -42,7 +41,7 @@ export const pipelineJobs = sqliteTable(
     source: text().notNull(),
     namespace: text().notNull(),
     name: text().notNull(),
-    tool: tool().notNull(),
+    tool: text().notNull(),
     /** When Helios last learned anything new of it. */
     heardAt: integer().notNull(),
   },

@@ -45,9 +45,7 @@ export const derivations = sqliteTable(
   {
     id: integer().primaryKey(),
     source: text().notNull(),
-    origin: text({
-      enum: ["view", "copy", "job", "dbt", "dagster", "tableau", "openlineage", "definition"],
-    }).notNull(),
+    origin: text().notNull(),
     key: text().notNull(),
     targetId: integer().notNull(),
     replaces: integer({ mode: "boolean" }).notNull(),

@@ -205,7 +205,9 @@ test("a Tableau source that was never read holds back every drop", async () => {
   const { catalog, decide } = await cleanupUnderTest([old("idle")]);
   await decide("drop", "idle");
   catalog.db.insert(addedSources).values({ name: "bi", type: "tableau", settings: {} }).run();
-  expect(pendingRemovals(asSeenBy(catalog, ADMINISTRATOR))[0].blockers.join()).toContain("Tableau source bi");
+  expect(pendingRemovals(asSeenBy(catalog, ADMINISTRATOR))[0].blockers.join()).toContain(
+    "source bi was not read",
+  );
 });
 
 test("a hidden file or table outside BigQuery is pointed out, and holds nothing back", async () => {

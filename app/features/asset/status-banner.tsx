@@ -1,8 +1,8 @@
 import { Link } from "@remix-run/react";
 import { Banner } from "#app/ui/banner.tsx";
 import { Time } from "#app/ui/time.tsx";
-import { TOOL_TITLES } from "#catalog/model/declared.ts";
 import { isUpstream } from "#catalog/model/systems.ts";
+import { TOOLS } from "#catalog/model/tools/registry.ts";
 import { DAY } from "#catalog/util/time.ts";
 import { DeprecationBanner } from "../curation/deprecation.tsx";
 import { useAssetPage } from "./asset-data.ts";
@@ -48,9 +48,9 @@ function WarehouseStatus() {
       return (
         <Banner
           tone="info"
-          title={`This is declared in ${TOOL_TITLES[asset.declared.tool]}, and no crawl has seen it`}
+          title={`This is declared in ${TOOLS[asset.declared.tool].title}, and no crawl has seen it`}
         >
-          Its columns and sizes are those that {TOOL_TITLES[asset.declared.tool]} reports.
+          Its columns and sizes are those that {TOOLS[asset.declared.tool].title} reports.
         </Banner>
       );
     case "out-of-scope":

@@ -7,7 +7,7 @@ import { Time } from "#app/ui/time.tsx";
 import { usePolling } from "#app/ui/use-polling.ts";
 import { useApi } from "#app/use-api.ts";
 import { hasRole } from "#catalog/model/caller.ts";
-import { countedBy } from "#catalog/model/declared.ts";
+import { countedBy } from "#catalog/model/tools/registry.ts";
 import type { SourceStatus } from "#catalog/sources";
 import type { HeldSource } from "#catalog/store";
 import { countOf } from "#catalog/util/format.ts";

@@ -3,21 +3,25 @@ import { Banner } from "#app/ui/banner.tsx";
 import { Card, DetailList } from "#app/ui/layout.tsx";
 import { Time } from "#app/ui/time.tsx";
 import type { Declarations } from "#catalog/declared";
-import { DRIFT_TITLES, TOOL_TITLES } from "#catalog/model/declared.ts";
+import { DRIFT_TITLES } from "#catalog/model/declared.ts";
+import { TOOLS } from "#catalog/model/tools/registry.ts";
+import type { Declares } from "#catalog/model/tools/tool.ts";
 import { formatDuration, formatNumber } from "#catalog/util/format.ts";
 import { AssetLink } from "../asset/asset-link.tsx";
 import { SqlCard } from "../asset/sql-card.tsx";
 
 type Node = Declarations["nodes"][number];
 
-const titleOf = ({ tool, resourceType }: Node) =>
-  `${TOOL_TITLES[tool]} ${resourceType === "datasource" ? "data source" : resourceType}`;
+function titleOf({ tool, resourceType }: Node): string {
+  const { resources }: Declares = TOOLS[tool].declares;
+  return `${TOOLS[tool].title} ${resources[resourceType]?.title ?? resourceType}`;
+}
 
 function rowsOf(node: Node): [string, ReactNode][] {
   const { warnAfterMs, errorAfterMs } = node.freshness ?? {};
   const rows: [string, ReactNode][] = [
     ["Name", node.name],
-    [node.tool === "dagster" ? "Code location" : "Project", node.project],
+    [TOOLS[node.tool].declares.projectTitle, node.project],
     ["Package", node.package !== node.project && node.package],
     [
       "File",
@@ -52,10 +56,9 @@ export function CodeCards({ nodes }: Pick<Declarations, "nodes">) {
   const node = nodes.find(({ code }) => code.raw ?? code.compiled);
   if (!node) return null;
   const { raw, compiled } = node.code;
-  const title = node.tool === "tableau" ? "Custom SQL" : `Code in ${TOOL_TITLES[node.tool]}`;
   return (
     <>
-      {raw && <SqlCard title={title} sql={raw} copyLabel="Copy code" />}
+      {raw && <SqlCard title={TOOLS[node.tool].declares.codeTitle} sql={raw} copyLabel="Copy code" />}
       {compiled && compiled !== raw && (
         <details open={!raw} className="space-y-2">
           <summary className="w-fit text-[13px] text-muted hover:text-ink">As compiled</summary>

@@ -1,14 +1,13 @@
 import { ExternalLink } from "lucide-react";
 import { buttonClass } from "#app/ui/button.tsx";
-import { TOOL_TITLES } from "#catalog/model/declared.ts";
+import { TOOLS } from "#catalog/model/tools/registry.ts";
 import { useAssetPage } from "../asset/asset-data.ts";
 
 export function OpenInTool() {
   const { declared, kind } = useAssetPage().asset;
   if (!declared?.url) return null;
-  // An exposure is declared in dbt, but lives elsewhere.
-  const label =
-    declared.tool === "dbt" ? `Open at ${declared.host}` : `Open in ${TOOL_TITLES[declared.tool]}`;
+  const { title, declares } = TOOLS[declared.tool];
+  const label = declares.opensNodes ? `Open in ${title}` : `Open at ${declared.host}`;
   return (
     <a
       href={declared.url}

@@ -1,7 +1,7 @@
 import { Link } from "@remix-run/react";
 import { BookOpen } from "lucide-react";
 import { Markdown } from "#app/ui/markdown.tsx";
-import { TOOL_TITLES } from "#catalog/model/declared.ts";
+import { TOOLS } from "#catalog/model/tools/registry.ts";
 import { termPath } from "./paths.ts";
 import type { RenderedAnswer } from "./present.server.ts";
 import { TermFacts } from "./term-facts.tsx";
@@ -18,7 +18,7 @@ export function AnswerCards({ answers }: { answers: RenderedAnswer[] }) {
           <BookOpen aria-hidden className="size-3.5" />
           {"id" in term
             ? "From the glossary"
-            : `A metric of the ${TOOL_TITLES[term.metric.tool]} project ${term.metric.project}`}
+            : `A metric of the ${TOOLS[term.metric.tool].title} project ${term.metric.project}`}
         </p>
         <h2 className="wrap-anywhere mt-1 font-semibold text-base">
           {"id" in term ? (

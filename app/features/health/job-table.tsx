@@ -1,9 +1,10 @@
 import { Table, type TableColumn } from "#app/ui/table.tsx";
 import { Time, Unknown } from "#app/ui/time.tsx";
 import type { PipelineJob } from "#catalog/health";
+import { TOOLS } from "#catalog/model/tools/registry.ts";
 import { formatDuration, formatNumber } from "#catalog/util/format.ts";
 import { NodeName } from "../lineage/node-name.tsx";
-import { HistoryStrip, OutcomeBadge, TOOL_TITLES } from "./outcomes.tsx";
+import { HistoryStrip, OutcomeBadge } from "./outcomes.tsx";
 
 type Run = PipelineJob["runs"][number];
 
@@ -46,7 +47,7 @@ const COLUMNS: TableColumn<PipelineJob>[] = [
       <>
         <p className="wrap-anywhere font-medium font-mono">{name}</p>
         <p className="wrap-anywhere text-muted text-xs">
-          {namespace}, from {TOOL_TITLES[tool]}
+          {namespace}, from {TOOLS[tool].title}
         </p>
       </>
     ),

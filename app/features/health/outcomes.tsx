@@ -1,16 +1,9 @@
 import clsx from "clsx";
 import { Badge, type Tone } from "#app/ui/badge.tsx";
-import type { RunOutcome, TestOutcome, Tool } from "#catalog/model/health.ts";
+import type { RunOutcome, TestOutcome } from "#catalog/model/health.ts";
 import { formatInstant } from "#catalog/util/format.ts";
 
 type Outcome = TestOutcome | RunOutcome;
-
-export const TOOL_TITLES: Record<Tool, string> = {
-  dbt: "dbt",
-  dagster: "Dagster",
-  openlineage: "OpenLineage",
-  "great-expectations": "Great Expectations",
-};
 
 // Failures stand taller, so that they show without their colour.
 const GOOD = { tone: "good", mark: "h-2.5 bg-good" } as const;

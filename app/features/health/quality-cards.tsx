@@ -4,8 +4,9 @@ import { Card, Stat, StatRow } from "#app/ui/layout.tsx";
 import { Table, type TableColumn } from "#app/ui/table.tsx";
 import { Time } from "#app/ui/time.tsx";
 import type { Quality } from "#catalog/health";
+import { TOOLS } from "#catalog/model/tools/registry.ts";
 import { countOf, formatDuration, formatNumber } from "#catalog/util/format.ts";
-import { HistoryStrip, OutcomeBadge, TOOL_TITLES } from "./outcomes.tsx";
+import { HistoryStrip, OutcomeBadge } from "./outcomes.tsx";
 
 export function FreshnessCard({
   freshness: { modifiedAt, limit, rhythm, checks },
@@ -43,7 +44,7 @@ const TEST_COLUMNS: TableColumn<Quality["tests"][number]>[] = [
       <>
         <p className="wrap-anywhere font-medium font-mono">{name}</p>
         <p className="wrap-anywhere text-muted text-xs">
-          {column ? `Column ${column}` : "Whole table"}, from {TOOL_TITLES[tool]}
+          {column ? `Column ${column}` : "Whole table"}, from {TOOLS[tool].title}
         </p>
       </>
     ),

@@ -10,7 +10,7 @@ import { EdgeLinks } from "./edge-links.tsx";
 import { NodeName } from "./node-name.tsx";
 import { Panel } from "./panel.tsx";
 import { useAddress } from "./use-address.ts";
-import { describeCounts, GAPS, ORIGINS } from "./words.ts";
+import { describeCounts, GAPS, originTitle } from "./words.ts";
 
 interface CardPanelProps {
   card: Card;
@@ -69,7 +69,7 @@ export function CardPanel({ card, summary, exploration }: CardPanelProps) {
           edge,
           way: "from",
           name: exploration.cards.find(({ id }) => id === edge.from)?.shortName,
-          text: edge.origins.map((origin) => ORIGINS[origin]).join(", "),
+          text: edge.origins.map(originTitle).join(", "),
         }))}
       />
       {profile && (

@@ -6,7 +6,7 @@ import type { EdgeEvidence } from "#catalog/presenters";
 import { countOf, formatNumber } from "#catalog/util/format.ts";
 import { NodeName } from "./node-name.tsx";
 import { Panel } from "./panel.tsx";
-import { FLOWS, ORIGINS } from "./words.ts";
+import { FLOWS, originTitle } from "./words.ts";
 
 type Account = EdgeEvidence["accounts"][number];
 
@@ -40,7 +40,7 @@ function AccountDetails({ account }: { account: Account }) {
     <div className="space-y-2 border-t pt-3 text-xs">
       <p className="flex flex-wrap items-center gap-x-2 gap-y-1 text-muted">
         <Badge tone="accent" title={source ? `From the source ${source}` : undefined}>
-          {ORIGINS[origin]}
+          {originTitle(origin)}
         </Badge>
         <span>
           Last seen <Time at={account.lastSeenAt} />, first <Time at={account.firstSeenAt} />

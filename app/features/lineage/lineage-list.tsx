@@ -17,7 +17,7 @@ import { EvidencePanel } from "./evidence-panel.tsx";
 import { NodeName } from "./node-name.tsx";
 import { Notice, Toolbar } from "./toolbar.tsx";
 import { useAddress } from "./use-address.ts";
-import { describeCounts, FLOWS, ORIGINS, SIDES } from "./words.ts";
+import { describeCounts, FLOWS, originTitle, SIDES } from "./words.ts";
 
 type Row = EdgeList["rows"][number];
 
@@ -69,7 +69,7 @@ function columnsFor(params: URLSearchParams): TableColumn<Row>[] {
           className="link"
           to={`${withParams(params, { edge: formatEdge(row) })}#evidence`}
         >
-          {row.flow ? FLOWS[row.flow] : row.origins?.map((origin) => ORIGINS[origin]).join(", ")}
+          {row.flow ? FLOWS[row.flow] : row.origins?.map(originTitle).join(", ")}
         </Link>
       ),
     },

@@ -1,21 +1,21 @@
 import type { Counts } from "#catalog/lineage";
 import type { Flow, Origin } from "#catalog/model/derivation.ts";
 import type { Direction } from "#catalog/model/graph.ts";
+import { type TOOLS, toolNamed } from "#catalog/model/tools/registry.ts";
 import type { TraceGap } from "#catalog/store";
 import { formatNumber } from "#catalog/util/format.ts";
 
 export const SIDES: Record<Direction, string> = { up: "upstream", down: "downstream" };
 
-export const ORIGINS: Record<Origin, string> = {
+const ORIGINS: Record<Exclude<Origin, keyof typeof TOOLS>, string> = {
   view: "View definition",
   copy: "Snapshot or clone",
   job: "Logged job",
-  dbt: "dbt",
-  dagster: "Dagster",
-  tableau: "Tableau",
-  openlineage: "OpenLineage",
   definition: "Onboarding definition",
 };
+
+export const originTitle = (origin: Origin): string =>
+  toolNamed(origin)?.title ?? ORIGINS[origin as keyof typeof ORIGINS];
 
 export const FLOWS: Record<Flow, string> = { copied: "Unchanged", picked: "Picked", computed: "Computed" };
 

@@ -5,7 +5,7 @@ import { EmptyState } from "#app/ui/empty-state.tsx";
 import { Card } from "#app/ui/layout.tsx";
 import { Time } from "#app/ui/time.tsx";
 import { usePolling } from "#app/ui/use-polling.ts";
-import { countedBy } from "#catalog/model/declared.ts";
+import { countedBy } from "#catalog/model/tools/registry.ts";
 import type { SourceStatus } from "#catalog/sources";
 import { countOf } from "#catalog/util/format.ts";
 import { OutcomeBadge } from "../crawls/outcome-badge.tsx";

@@ -11,6 +11,7 @@ import {
   Warehouse,
   Workflow,
 } from "lucide-react";
+import { declaresDashboards } from "#catalog/model/tools/registry.ts";
 import type { SourceForm } from "#catalog/sources";
 
 const ICONS: Record<string, LucideIcon> = {
@@ -18,14 +19,13 @@ const ICONS: Record<string, LucideIcon> = {
   "bigquery-export": Archive,
   dbt: Boxes,
   dagster: Workflow,
-  tableau: ChartColumn,
   "great-expectations": ListChecks,
   mongodb: Braces,
   "schema-registry": Radio,
 };
 
 export function TypeIcon({ type }: { type: string }) {
-  const Icon = ICONS[type] ?? Database;
+  const Icon = ICONS[type] ?? (declaresDashboards(type) ? ChartColumn : Database);
   return (
     <span className="h-fit shrink-0 rounded-md bg-accent-soft p-2 text-accent">
       <Icon aria-hidden className="size-4" />

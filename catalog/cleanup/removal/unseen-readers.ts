@@ -43,7 +43,7 @@ export function logChecker(catalog: Catalog, reach = catalog.now() - RECENT_MS) 
 
   const unseenDashboards = sourcesWithUnseenDashboards(catalog).map(
     (source) =>
-      `A dashboard may stand on it, as the Tableau source ${source} was not read in full. Mend what its last crawl reports, and crawl it.`,
+      `A dashboard may stand on it, as the source ${source} was not read in full. Mend what its last crawl reports, and crawl it.`,
   );
 
   function blindSpotIn(project: string): string[] {

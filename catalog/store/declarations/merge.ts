@@ -1,8 +1,9 @@
 // Several nodes may stand for one table. Each thing comes from the first node that says it.
 import type { ColumnProfile } from "#catalog/model/asset.ts";
 import { columnFinder } from "#catalog/model/column-names.ts";
-import type { DeclaredColumn, DeclaredNode, DeclaringTool } from "#catalog/model/declared.ts";
+import type { DeclaredColumn, DeclaredNode } from "#catalog/model/declared.ts";
 import type { Column } from "#catalog/model/facts.ts";
+import type { DeclaringTool } from "#catalog/model/tools/registry.ts";
 
 export function mergeWords(nodes: DeclaredNode[]) {
   const described = nodes.find(({ description }) => description);

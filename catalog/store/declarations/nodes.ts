@@ -1,7 +1,8 @@
 import { eq, type SQL } from "drizzle-orm";
 import type { Asset } from "#catalog/model/asset.ts";
-import { type DeclaredNode, RESOURCE_TYPES, type StoredNode } from "#catalog/model/declared.ts";
+import type { DeclaredNode, StoredNode } from "#catalog/model/declared.ts";
 import { fullName, type TableRef } from "#catalog/model/names.ts";
+import { RESOURCE_TYPES, TOOLS } from "#catalog/model/tools/registry.ts";
 import { groupBy } from "#catalog/util/group-by.ts";
 import { inList, inListParam, listOf, param, preparedFor } from "#db/queries.ts";
 import { declaredNodes } from "#db/schema/declared.ts";
@@ -91,7 +92,11 @@ export class DeclaredGraph {
   parentsOf({ parents, source }: StoredNode): StoredNode[] {
     return parents.flatMap((key) => {
       const found = this.byKey.get(key) ?? [];
-      return found.find((node) => node.source === source) ?? found.find((node) => node.tool === "dbt") ?? [];
+      return (
+        found.find((node) => node.source === source) ??
+        found.find((node) => TOOLS[node.tool].declares.hasGlobalKeys) ??
+        []
+      );
     });
   }
 

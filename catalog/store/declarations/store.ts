@@ -1,10 +1,11 @@
 import { hash as digest } from "node:crypto";
 import { eq, sql } from "drizzle-orm";
 import { parseType } from "#catalog/model/column-types.ts";
-import { type Declaration, type DeclaredNode, RESOURCE_TYPES } from "#catalog/model/declared.ts";
+import type { Declaration, DeclaredNode } from "#catalog/model/declared.ts";
 import type { HealthRecord } from "#catalog/model/health.ts";
 import { fullName } from "#catalog/model/names.ts";
 import { nameKey } from "#catalog/model/terms.ts";
+import { RESOURCE_TYPES } from "#catalog/model/tools/registry.ts";
 import { groupBy } from "#catalog/util/group-by.ts";
 import { param, params, preparedFor } from "#db/queries.ts";
 import { declaredCode, declaredNodes } from "#db/schema/declared.ts";

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { BIGQUERY } from "#catalog/model/names.ts";
-import type { SourceType } from "#catalog/model/source.ts";
+import type { ToolSource } from "#catalog/model/source.ts";
 import { allowUnencrypted } from "#catalog/util/encryption.ts";
 import { httpUrl, requireEncryption } from "../shared/http.ts";
 
@@ -30,9 +30,7 @@ const settings = {
 
 export type DagsterSettings = z.output<z.ZodObject<typeof settings>>;
 
-export const dagster: SourceType<typeof settings> = {
-  type: "dagster",
-  title: "Dagster",
+export const source: ToolSource<typeof settings> = {
   summary: "Assets, their owners and their runs.",
   settings,
   async open(given) {

@@ -1,11 +1,6 @@
-import type {
-  Declaration,
-  DeclaredNode,
-  DeclaredTest,
-  FreshnessLimits,
-  ResourceType,
-} from "#catalog/model/declared.ts";
+import type { Declaration, DeclaredNode, DeclaredTest, FreshnessLimits } from "#catalog/model/declared.ts";
 import { BIGQUERY, type TableRef } from "#catalog/model/names.ts";
+import type { ResourceType } from "#catalog/model/tools/registry.ts";
 import { groupBy } from "#catalog/util/group-by.ts";
 import { DAY, HOUR, MINUTE } from "#catalog/util/time.ts";
 import { flag, isObject, type JsonObject, nonEmpty, object, objects, text } from "../shared/json.ts";

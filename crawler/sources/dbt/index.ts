@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { SourceType } from "#catalog/model/source.ts";
+import type { ToolSource } from "#catalog/model/source.ts";
 import { allowUnencrypted } from "#catalog/util/encryption.ts";
 import { httpUrl, requireEncryption } from "../shared/http.ts";
 
@@ -32,9 +32,7 @@ const settings = {
 
 export type DbtSettings = z.output<z.ZodObject<typeof settings>>;
 
-export const dbt: SourceType<typeof settings> = {
-  type: "dbt",
-  title: "dbt",
+export const source: ToolSource<typeof settings> = {
   summary: "Models, tests, owners and lineage from a project's artifacts.",
   settings,
   async open(given, configFolder) {

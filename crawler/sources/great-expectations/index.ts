@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { z } from "zod";
 import { BIGQUERY } from "#catalog/model/names.ts";
-import type { SourceType } from "#catalog/model/source.ts";
+import type { ToolSource } from "#catalog/model/source.ts";
 import { diagnoseFolder, readFolder } from "./read-folder.ts";
 
 const name = z.string().min(1);
@@ -26,9 +26,7 @@ const settings = {
   }),
 };
 
-export const greatExpectations: SourceType<typeof settings> = {
-  type: "great-expectations",
-  title: "Great Expectations",
+export const source: ToolSource<typeof settings> = {
   summary: "Results of data tests, from a folder of validations.",
   settings,
   async open({ path, ...mapping }, configFolder) {

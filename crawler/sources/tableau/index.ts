@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { SourceType } from "#catalog/model/source.ts";
+import type { ToolSource } from "#catalog/model/source.ts";
 import { allowUnencrypted } from "#catalog/util/encryption.ts";
 import { httpUrl, requireEncryption } from "../shared/http.ts";
 
@@ -27,9 +27,7 @@ const settings = {
 
 export type TableauSettings = z.output<z.ZodObject<typeof settings>>;
 
-export const tableau: SourceType<typeof settings> = {
-  type: "tableau",
-  title: "Tableau",
+export const source: ToolSource<typeof settings> = {
   summary: "Dashboards, and the tables that they read.",
   settings,
   async open(given) {

@@ -1,0 +1,57 @@
+import type { Reader } from "../job-pattern.ts";
+
+/** All that Helios asks about a tool. No part is optional, so that an entry which forgets one does not compile. */
+export interface Tool {
+  title: string;
+  /** `crawler/sources/<name>/index.ts` reads it, and the tool's name is that source's `type`. */
+  hasSource: boolean;
+  /** It tells of runs or of tests' results. */
+  reportsRuns: boolean;
+  declares: Declares | null;
+  /** How its jobs are known in a job log. */
+  marks: JobMarks | null;
+}
+
+/**
+ * What a declared node is, in the order in which nodes speak for a table that several of them name. Cleanup
+ * leaves alone whatever a `dashboard` stands on, and drops nothing while a source of dashboards is unread.
+ */
+export const ROLES = ["maker", "input", "dashboard", "metric"] as const;
+
+export interface Declares {
+  /** By their `resourceType`. A name that two tools share must have one role. */
+  resources: Record<string, { title: string; role: (typeof ROLES)[number] }>;
+  /** Its word for a node's `project`. */
+  projectTitle: string;
+  /** The heading over a node's code. */
+  codeTitle: string;
+  /** A node's `url` leads into the tool itself. */
+  opensNodes: boolean;
+  /** A key means the same in all its projects, so a parent may be in another source. */
+  hasGlobalKeys: boolean;
+}
+
+/** What a mark tells of the reader. */
+export type Sign = Pick<Reader, "kind"> & Partial<Pick<Reader, "origin" | "trigger">>;
+
+/** Labels and comments are free text, so a mark takes only ids of a known form from them. */
+export interface JobMarks {
+  /** Every label that `byLabels` reads. Others are not fetched. */
+  labels: string[];
+  /** Tried first. `text` is the start and the end of the query. */
+  byLabels?(labels: Partial<Record<string, string>>, text: string): Sign | undefined;
+  /** Then, a word in the job's id. */
+  byId?: Sign & { word: string };
+  /** Then, the comment with which it signs a query. */
+  byComment?(text: string): Sign | undefined;
+  /** Last, a service account whose name holds this reads for dashboards. */
+  account?: RegExp;
+}
+
+const UUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
+
+export const uuid = (text = ""): string | undefined => (UUID.test(text) ? text : undefined);
+
+/** A tool of which Helios sees only the jobs. */
+export const knownByJobs = (title: string, marks: JobMarks) =>
+  ({ title, hasSource: false, reportsRuns: false, declares: null, marks }) satisfies Tool;
