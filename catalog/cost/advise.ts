@@ -49,8 +49,8 @@ function partitionClause({ column = "", by, range }: Partitioning, columns: Colu
 }
 
 /**
- * A copy beside the table, since BigQuery cannot repartition one in place. A query's result has no policy tags and
- * DDL cannot set any, so where there are some, the copy starts empty and is filled only once it has them too.
+ * A copy beside the table, since BigQuery cannot repartition one in place. A query's result has neither policy tags
+ * nor row access policies, so the copy starts empty and is filled only once it has them too.
  */
 function copyAs(asset: Asset, table: string, clauses: string[], select: string, columns: Column[]): string {
   const copy = quoteName(fullName({ ...asset, table }));
@@ -58,22 +58,24 @@ function copyAs(asset: Asset, table: string, clauses: string[], select: string, 
   // LIKE keeps descriptions and options, such as the encryption key. Merged shards need one more column.
   const shape = [...(isFamily ? [] : [`LIKE ${quoteName(asset.name)}`]), ...clauses].join("\n");
   const tagged = columns.filter(({ policyTags }) => policyTags?.length).map(({ path }) => quoteString(path));
-  if (tagged.length === 0) return `CREATE TABLE ${copy}\n${shape}\nAS ${select};`;
-
   const dataset = quoteName(fullName({ project: asset.project, dataset: asset.dataset }));
-  return `CREATE TABLE IF NOT EXISTS ${copy}
-${shape}${isFamily ? `\nAS ${select}\nLIMIT 0` : ""};
-
-ASSERT (
+  return [
+    `CREATE TABLE IF NOT EXISTS ${copy}\n${shape}${isFamily ? `\nAS ${select}\nLIMIT 0` : ""};`,
+    tagged.length > 0 &&
+      `ASSERT (
   SELECT COUNT(*) FROM ${dataset}.INFORMATION_SCHEMA.COLUMN_FIELD_PATHS
   WHERE table_name = ${quoteString(table)}
     AND field_path IN (${tagged.join(", ")})
     AND ARRAY_LENGTH(policy_tags) > 0
-) = ${tagged.length} AS 'Give the empty copy the policy tags of the original, and run this again.';
-ASSERT NOT EXISTS (SELECT 1 FROM ${copy}) AS 'The copy already has rows.';
-
-INSERT INTO ${copy}
-${select};`;
+) = ${tagged.length} AS 'Give the empty copy the policy tags of the original, and run this again.';`,
+    // SQL cannot list them. BigQuery itself refuses a wildcard query over shards that have any.
+    !isFamily &&
+      "ASSERT FALSE AS 'If the original has row access policies, give them to the empty copy, and yourself a TRUE filter on both. Then delete this line and run this again.';",
+    `ASSERT NOT EXISTS (SELECT 1 FROM ${copy}) AS 'The copy already has rows.';`,
+    `INSERT INTO ${copy}\n${select};`,
+  ]
+    .filter(Boolean)
+    .join("\n\n");
 }
 
 export function adviseOnTable(

@@ -79,6 +79,12 @@ test("many daily shards should be merged, under a name that their wildcard does 
   ]);
 });
 
+test("a copy gets no row before its maker has confirmed the row access policies", async () => {
+  const [{ ddl }] = await adviceFor([large("t")], [scan("t", RECENT)]);
+  expect(ddl).toMatch(/^CREATE TABLE[^;]*;\s*ASSERT FALSE AS '[^']*row access policies[\s\S]*INSERT/);
+  expect(ddl.split("INSERT")[0]).not.toContain("SELECT *");
+});
+
 test("a copy of protected columns gets no row before it has their policy tags", async () => {
   const email = { name: "email", type: "STRING", policyTags: { names: ["taxonomies/1/policyTags/2"] } };
   const schema = {
@@ -91,10 +97,10 @@ test("a copy of protected columns gets no row before it has their policy tags", 
   const advice = await adviceFor([large("t", { schema }), ...shards], jobs);
   expect(advice.map(({ kind }) => kind)).toEqual(["partition", "cluster", "merge-shards"]);
   for (const { ddl } of advice) {
-    const [create, check, , fill] = ddl.split(";\n");
+    const [create, check, ...rest] = ddl.split(";\n");
     expect(create).toMatch(/^CREATE TABLE(?![\s\S]*SELECT)|LIMIT 0$/);
     expect(check).toMatch(/ASSERT[\s\S]*'buyer\.email'[\s\S]*policy_tags/);
-    expect(fill).toMatch(/^\s*INSERT/);
+    expect(rest.at(-1)).toMatch(/^\s*INSERT/);
   }
 });
 
