@@ -3,7 +3,7 @@ import { dirname, resolve } from "node:path";
 import type { Command } from "commander";
 import { HeliosError, messageOf } from "#catalog/util/errors.ts";
 import { formatBytes } from "#catalog/util/format.ts";
-import { backupsIn, newBackupIn, noteBackup, pruneBackups } from "#db/backup/names.ts";
+import { backupsIn, madeOf, newBackupIn, noteBackup, pruneBackups } from "#db/backup/names.ts";
 import { writeBackup } from "#db/backup/write.ts";
 import { databaseIn, withConnection } from "#db/connection.ts";
 import { shareFolder } from "#db/folder-use.ts";
@@ -34,8 +34,8 @@ async function backUp(path: string | undefined, options: Options): Promise<void>
       throw new HeliosError("unavailable", `Cannot back up ${dataFolder}: ${messageOf(cause)}`, { cause });
     });
     const bytes = statSync(file).size;
-    const removed = keep ? pruneBackups(dirname(file), "helios", keep) : [];
     noteBackup(dataFolder, file);
+    const removed = keep ? pruneBackups(dirname(file), "helios", keep, madeOf(dataFolder)) : [];
     printResult(options, { file, bytes, ...manifest, removed }, () => [
       `Backed up ${dataFolder} to ${file} (${formatBytes(bytes)}, checked).`,
       ...removed.map((old) => `Removed ${old}.`),

@@ -130,10 +130,13 @@ describe("with a backup at hand", () => {
   test("--keep removes only its own older backups, and no file is ever overwritten", async () => {
     const folder = scratchFolder();
     const others = ["before-upgrade-20200101T000000.000Z.tar.gz", "helios-mine.tar.gz"];
-    const earlier = ["helios-20200101T000000.000Z.tar.gz", "helios-20210101T000000.000Z.tar.gz"];
-    for (const name of [...others, ...earlier]) writeFileSync(join(folder, name), "");
-    expect((await json(cwd, "backup", folder, "--keep", "2")).removed).toEqual([join(folder, earlier[0])]);
-    expect(readdirSync(folder)).toHaveLength(4);
+    // The last is another catalog's.
+    for (const name of [...others, "helios-20200101T000000.000Z.tar.gz"])
+      writeFileSync(join(folder, name), "");
+    const { file: oldest } = await json(cwd, "backup", folder);
+    await json(cwd, "backup", folder);
+    expect((await json(cwd, "backup", folder, "--keep", "2")).removed).toEqual([oldest]);
+    expect(readdirSync(folder)).toHaveLength(5);
     expect((await runHelios(["backup", "good.tar.gz"], { cwd })).stderr).toContain("exists already");
   });
 
