@@ -108,6 +108,13 @@ describe.skipIf(!findOnPath("micromamba"))("the scripts, run in ZetaSQL", { time
     expect([...shop.keys()]).toEqual(["shared", "base", "embedded", "lake"]);
   });
 
+  test("drop nothing in a dataset with a replica, which an export may not have told of", async () => {
+    const { fake, shop, drop } = await planned([stale("t")]);
+    fake.warehouse.dataset(referenceOf("acme.shop")).replicas = ["us-east4"];
+    await expect(drop()).rejects.toThrow("acme.shop has a replica");
+    expect([...shop.keys()]).toEqual(["t"]);
+  });
+
   test("report what differs after a restore", async () => {
     const { fake, drop, restore } = await planned([stale("t")]);
     await drop();
@@ -116,7 +123,7 @@ describe.skipIf(!findOnPath("micromamba"))("the scripts, run in ZetaSQL", { time
     await expect(restore()).rejects.toThrow("t lacks a count of 7 rows; has gained a count of 6 rows.");
   });
 
-  test("stop until a new archive is closed, at a table that was written since, and once they are a day old", async () => {
+  test("stop until a new archive is closed, at a table that was written since, and once they are an hour old", async () => {
     const { fake, shop, drop } = await planned([stale("t")], { others: [] });
     await expect(drop()).rejects.toThrow("Take the project's viewers and editors off");
     fake.warehouse
@@ -124,8 +131,8 @@ describe.skipIf(!findOnPath("micromamba"))("the scripts, run in ZetaSQL", { time
       .change("acme.shop.t", { lastModifiedTime: String(Date.now()) });
     await expect(drop()).rejects.toThrow("has changed since");
     expect([...shop.keys()]).toEqual(["t"]);
-    await expect((await planned([stale("t")], { now: Date.now() - 2 * DAY })).drop()).rejects.toThrow(
-      "over a day old",
+    await expect((await planned([stale("t")], { now: Date.now() - DAY / 12 })).drop()).rejects.toThrow(
+      "over an hour old",
     );
   });
 });

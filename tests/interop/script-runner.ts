@@ -145,6 +145,7 @@ const VIEWS = {
         })),
       ),
   ],
+  SCHEMATA_REPLICAS: [strings("schema_name", "location"), () => []],
   SCHEMATA_OPTIONS: [strings("schema_name", "option_name"), () => []],
 };
 
@@ -167,7 +168,11 @@ export function scriptRunner(zetaSql, fake) {
     const datasets = [...fake.warehouse.project({ projectId })].filter(
       ([id]) => isRegion || id === datasetId,
     );
-    const rows = datasets.flatMap(([id, { tables, resource }]) => [
+    const rows = datasets.flatMap(([id, { tables, resource, replicas = [] }]) => [
+      ...(view === "SCHEMATA_REPLICAS" ? ["US", ...replicas] : []).map((location) => ({
+        schema_name: id,
+        location,
+      })),
       ...[...tables].flatMap(([table_name, table]) =>
         rowsFor(table, fake, `${projectId}.${id}.${table_name}`).map((row) => ({ table_name, ...row })),
       ),

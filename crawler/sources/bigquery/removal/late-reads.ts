@@ -1,4 +1,4 @@
-// What a drop script asks of the job log itself, since it may run up to a day after its plan.
+// What a drop script asks of the job log itself, since it runs some time after its plan.
 import { isView } from "#catalog/model/facts.ts";
 import { quoteString } from "#catalog/model/quoting.ts";
 import type { PlannedDrop } from "#catalog/model/removal.ts";

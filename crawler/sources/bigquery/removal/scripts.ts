@@ -4,7 +4,7 @@ import { fullName, type TableRef } from "#catalog/model/names.ts";
 import { quoteString } from "#catalog/model/quoting.ts";
 import { archiveOf, type PlannedDrop } from "#catalog/model/removal.ts";
 import { groupBy } from "#catalog/util/group-by.ts";
-import { DAY } from "#catalog/util/time.ts";
+import { HOUR } from "#catalog/util/time.ts";
 import { regionView, timestamp } from "../api/query.ts";
 import { SCRIPT_LABEL, stillUnread } from "./late-reads.ts";
 import { createDefinitions, keywordOf, savedStatements, tryAndSave, VARIABLES } from "./script-backup.ts";
@@ -61,7 +61,12 @@ function dropScript(drops: Group, now: number): string {
     `-- Run this as one script in ${quoteString(location)}. Keep the restore script that came with it.`,
     VARIABLES,
     LABEL,
-    assert(`CURRENT_TIMESTAMP() < ${timestamp(now + DAY)}`, `This script is over a day old. ${PLAN_AGAIN}`),
+    // SQL cannot check the audit log again.
+    assert(
+      `CURRENT_TIMESTAMP() < ${timestamp(now + HOUR)}`,
+      `This script is over an hour old. ${PLAN_AGAIN}`,
+    ),
+    ...groupsOf(drops, ({ ref }) => `${ref.project}.${ref.dataset}`).map(([drop]) => requireNoReplica(drop)),
     ...groupsOf(drops, ({ ref }) => ref.project).flatMap(([{ ref }]) => prepareArchive(ref, location)),
     ...drops.flatMap((drop) => takeSnapshot(drop, now)),
     ...groupsOf(drops, ({ ref, facts }) => `${ref.project}.${ref.dataset} ${facts.kind}`).map(tryAndSave),
@@ -70,6 +75,15 @@ function dropScript(drops: Group, now: number): string {
   RAISE USING MESSAGE = CONCAT('The rest is dropped, but these stay, with what they depend on. ', ARRAY_TO_STRING(reasons, ' '));
 END IF;`,
   ]);
+}
+
+/** A replica's reads are logged in its own region, and another tool's export may not tell of it. */
+function requireNoReplica({ ref: { project, dataset }, location }: PlannedDrop): string {
+  return assert(
+    `NOT EXISTS (SELECT 1 FROM ${regionView(project, location, "SCHEMATA_REPLICAS")}
+  WHERE schema_name = ${quoteString(dataset)} AND LOWER(location) != ${quoteString(location.toLowerCase())})`,
+    `Nothing was dropped. ${fullName({ project, dataset })} has a replica, whose reads were not seen. An export must note it as helios#replicas.`,
+  );
 }
 
 /**
