@@ -5,6 +5,7 @@ import { asSeenBy, resolveAsset } from "#catalog/access";
 import { openCatalog } from "#catalog/background";
 import { applyRemovals, pendingRemovals, readRemovals, standingOf, updateCleanup } from "#catalog/cleanup";
 import { readEvidence } from "#catalog/cleanup/evidence.ts";
+import { logChecker } from "#catalog/cleanup/removal/unseen-readers.ts";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { closeCatalog } from "#catalog/store";
 import { DAY, HOUR } from "#catalog/util/time.ts";
@@ -168,6 +169,24 @@ test.each([
   const declared = isDeclared ? [dbtSource(writeManifest([entry("source.shop.shop.secret")]))] : [];
   await crawlSources(liveSource(fake, { exclude: ["shop.secret"], jobLog: {} }), ...declared);
   expect(standingOf(catalog, resolveAsset(asSeenBy(catalog, steward), "v").id).verdict).toBe(verdict);
+});
+
+test.each([
+  ["a view that the source leaves out", "secret", false, true],
+  ["such a view that dbt declares", "secret", true, true],
+  ["a crawled table", "busy", false, false],
+])("a view over %s has a blind spot or not", async (_, base, isDeclared, isBlind) => {
+  const { catalog, crawlSources } = await usageUnderTest();
+  const secret = old("secret", { type: "VIEW", view: { query: "SELECT id FROM partner.in.base" } });
+  const fake = await fakeWith([old("busy"), secret, oldView("v", base)], {
+    now: () => NOW,
+    loggingRole: "privateLogViewer",
+    jobRows: [read("busy", 29), read("busy", 1)],
+  });
+  const declared = isDeclared ? [dbtSource(writeManifest([entry("source.shop.shop.secret")]))] : [];
+  await crawlSources(liveSource(fake, { exclude: ["shop.secret"], jobLog: {} }), ...declared);
+  const { blindSpots } = logChecker(catalog).check(resolveAsset(asSeenBy(catalog, steward), "v"));
+  expect(blindSpots).toEqual(isBlind ? [expect.stringContaining("not all in the catalog")] : []);
 });
 
 test("Removals tells of a missing audit log before anything is decided", async () => {

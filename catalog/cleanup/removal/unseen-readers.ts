@@ -6,8 +6,7 @@ import { viewsWithIncompleteParents } from "#catalog/lineage";
 import type { Asset } from "#catalog/model/asset.ts";
 import { isView } from "#catalog/model/facts.ts";
 import { AUDIT_DAYS, gapsIn, type Span } from "#catalog/model/jobs.ts";
-import { fullName } from "#catalog/model/names.ts";
-import { assetById, assetByName, type Catalog, isClockBehind, sightingsOf } from "#catalog/store";
+import { assetById, type Catalog, isClockBehind, sightingsOf } from "#catalog/store";
 import { DAY, dayOf } from "#catalog/util/time.ts";
 import { locationOf } from "../evidence.ts";
 import { historyOf, type ReadSeries } from "../log-history.ts";
@@ -101,18 +100,18 @@ export function logChecker(catalog: Catalog, reach = catalog.now() - RECENT_MS) 
   return { check, isAudited: (project: string) => blindSpotIn(project).length === 0 };
 }
 
-/** What a view stands on, however deep. It is not whole if some of that lies outside the catalog's datasets. */
+/** What a view stands on, however deep. It is not whole if some of that is not crawled. */
 function beneathViews(catalog: Catalog, top: Asset): { beneath: Asset[]; isWhole: boolean } {
   const found = new Map([[top.id, top]]);
   let isWhole = true;
-  for (const { id, kind, namespace } of found.values()) {
+  for (const { id, kind } of found.values()) {
     if (!isView(kind)) continue;
-    for (const { from, origin, project, dataset } of sightingsOf(catalog, [id], "up")) {
+    for (const { from, origin } of sightingsOf(catalog, [id], "up")) {
       if (origin !== "view") continue;
-      // A table that is gone from a crawled dataset was in that dataset's project.
-      const parent =
-        assetById(catalog, from) ?? assetByName(catalog, namespace, fullName({ project, dataset }));
-      if (parent) found.set(parent.id, parent);
+      // What no crawl reports may be a view that the source leaves out, over the tables of any project.
+      const parent = assetById(catalog, from);
+      if (parent && parent.status !== "declared" && parent.status !== "out-of-scope")
+        found.set(parent.id, parent);
       else isWhole = false;
     }
   }
