@@ -102,6 +102,28 @@ describe("from the job log", () => {
     ]);
   });
 
+  test.each([30, 150])("a table that stalled %i days ago has not finished while it is read", async (days) => {
+    const usage = await usageUnderTest();
+    const jobs = [...loads("t", days + 30, days), select("acme.shop.t", { creation_time: ago(1) })];
+    await usage.crawlLog(jobs, { tables: [changed("t", days)], coverage: covering(ago(200), ago(0, 11)) });
+    expect(titles(usage.catalog)).toEqual(["red shop.t is stale"]);
+  });
+
+  test("an emptied table stays red while it is read", async () => {
+    const usage = await usageUnderTest();
+    for (const [days, numRows] of [
+      [10, "5000"],
+      [9, "0"],
+      [0, "0"],
+    ]) {
+      usage.catalog.now = () => Date.parse(ago(days, 12));
+      const tables = ["read", "unread"].map((name) => ({ ...changed(name, 10), numRows }));
+      const jobs = [select("acme.shop.read", { creation_time: ago(11) })];
+      await usage.crawlLog(jobs, { tables, coverage: covering(ago(100), ago(days, 11)) });
+    }
+    expect(titles(usage.catalog)).toEqual(["red shop.read is suddenly empty"]);
+  });
+
   test("an old export makes no table stale", async () => {
     const usage = await usageUnderTest();
     await usage.crawlLog(loads("orders", 40, 6), {

@@ -11,7 +11,7 @@ import { usageSources } from "#db/schema/usage.ts";
 import { judgeLimit, judgeToolCheck, latestToolChecks, limitOf, stale } from "./declared-freshness.ts";
 import type { Finding, Subject } from "./finding.ts";
 import { idRanges } from "./id-ranges.ts";
-import { aboutKeptTables } from "./kept-tables.ts";
+import { aboutKeptTables, IS_READ } from "./kept-tables.ts";
 import { checkLoggedWrites } from "./logged-writes.ts";
 import { describeRhythm, missedWrites } from "./rhythm.ts";
 import { type LearnedRhythm, rhythmsOf } from "./write-history.ts";
@@ -44,14 +44,18 @@ interface Table {
   subject: Subject;
   modifiedAt: number;
   asOf: number;
-  /** Pipelines still try to write it, so it has not finished. */
-  isFailing: boolean;
+  /** It is still read, or pipelines still try to write it, so it has not finished. */
+  isWanted: boolean;
 }
 
 // A view's time is that of its definition, and streamed rows move a table's only when they settle.
 const tablesIn = preparedFor((db) =>
-  db.$prepare<{ from: number; to: number }, Subject & { modifiedAt: number; source: string }>(`
-    select assets.id as node, project, dataset, short_name as shortName, assets.modified_at as modifiedAt, source
+  db.$prepare<
+    { from: number; to: number },
+    Subject & { modifiedAt: number; source: string; isRead: number }
+  >(`
+    select assets.id as node, project, dataset, short_name as shortName, assets.modified_at as modifiedAt, source,
+      ${IS_READ} as isRead
     from assets cross join records on records.id = record_id
     where assets.id between :from and :to and assets.status = 'present' and assets.kind in ('table', 'family')
       and assets.modified_at is not null and facts ->> 'streaming' is not true`),
@@ -67,14 +71,15 @@ export async function checkFreshness(catalog: Catalog): Promise<Finding[]> {
 
   await forEachPaced(idRanges(catalog, "assets"), (range) => {
     const undeclared: Table[] = [];
-    for (const { modifiedAt, source, ...subject } of tablesIn(catalog.db).all(range)) {
+    for (const { modifiedAt, source, isRead, ...subject } of tablesIn(catalog.db).all(range)) {
       if (failedChecks.get(subject.node)) continue;
       const asOf = observed.get(source) ?? observedUntil(catalog, source);
       observed.set(source, asOf);
       const limit = limitOf(catalog, subject.node);
       const lastWrite = Math.max(modifiedAt, checks.get(subject.node)?.loadedAt ?? 0);
+      const isWanted = isRead === 1 || failing.has(subject.node);
       if (limit) findings.push(judgeLimit(subject, limit, lastWrite, asOf));
-      else undeclared.push({ subject, modifiedAt: lastWrite, asOf, isFailing: failing.has(subject.node) });
+      else undeclared.push({ subject, modifiedAt: lastWrite, asOf, isWanted });
     }
     if (catalog.settings.health.freshness.learn) findings.push(...judgeRhythms(catalog, undeclared));
   });
@@ -84,8 +89,8 @@ export async function checkFreshness(catalog: Catalog): Promise<Finding[]> {
 /** Only tables that could be late have their history read. */
 function judgeRhythms(catalog: Catalog, tables: Table[]): Finding[] {
   const silent = tables.filter(
-    ({ modifiedAt, asOf, isFailing }) =>
-      asOf - modifiedAt > DAY && (isFailing || asOf - modifiedAt < LONGEST_SILENCE),
+    ({ modifiedAt, asOf, isWanted }) =>
+      asOf - modifiedAt > DAY && (isWanted || asOf - modifiedAt < LONGEST_SILENCE),
   );
   const rhythms = rhythmsOf(
     catalog,
@@ -100,13 +105,13 @@ function judgeRhythms(catalog: Catalog, tables: Table[]): Finding[] {
 
 function judgeRhythm(
   catalog: Catalog,
-  { subject, modifiedAt, asOf, isFailing }: Table,
+  { subject, modifiedAt, asOf, isWanted }: Table,
   rhythm: LearnedRhythm,
 ): Finding | undefined {
   const { redAfterMissed, finishedAfterDays } = catalog.settings.health.freshness;
   const lastWrite = Math.max(modifiedAt, rhythm.lastLoggedAt);
   const missed = missedWrites(rhythm, lastWrite, asOf, rhythm.grace);
-  const hasFinished = !isFailing && missed > redAfterMissed && asOf - lastWrite > finishedAfterDays * DAY;
+  const hasFinished = !isWanted && missed > redAfterMissed && asOf - lastWrite > finishedAfterDays * DAY;
   if (missed === 0 || hasFinished) return undefined;
   return {
     ...stale(subject),

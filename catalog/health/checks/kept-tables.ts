@@ -12,3 +12,6 @@ export function aboutKeptTables(catalog: Catalog, guesses: Finding[]): Finding[]
   const keptIds = new Set<number | undefined>(kept.map(({ id }) => id));
   return guesses.filter(({ subject }) => keptIds.has(subject?.node));
 }
+
+/** SQL for whether a row of `assets` was read in the last 30 days. Its trouble then does not become normal. */
+export const IS_READ = "exists (select 1 from usage_totals where asset_id = assets.id and reads > 0)";

@@ -6,7 +6,7 @@ import { DAY, dayOf, startOfDay } from "#catalog/util/time.ts";
 import { preparedFor } from "#db/queries.ts";
 import { type Finding, nameOf, type Subject } from "./finding.ts";
 import { idRanges } from "./id-ranges.ts";
-import { aboutKeptTables } from "./kept-tables.ts";
+import { aboutKeptTables, IS_READ } from "./kept-tables.ts";
 
 /** Enough to hold a month's cycle of a table that is written daily. */
 const COUNTS_WEIGHED = 40;
@@ -21,26 +21,30 @@ interface Count {
 }
 
 const statements = preparedFor((db) => ({
-  resized: db.$prepare<{ from: number; to: number; firstDay: string }, Subject>(`
-    select id as node, project, dataset, short_name as shortName from assets
+  resized: db.$prepare<{ from: number; to: number; firstDay: string }, Subject & { isMissed: number }>(`
+    select id as node, project, dataset, short_name as shortName, row_count is 0 and ${IS_READ} as isMissed from assets
     where id between :from and :to and status = 'present' and kind in ('table', 'family')
       and (select facts ->> '$.rowsEstimated' from records where records.id = record_id) is null
-      and exists (select 1 from size_history where asset_id = assets.id and day >= :firstDay)`),
+      and (isMissed or exists (select 1 from size_history where asset_id = assets.id and day >= :firstDay))`),
   counts: db.$prepare<[node: number], Count>(`
     select day, row_count as rows from size_history where asset_id = ? and row_count is not null
     order by day desc limit ${COUNTS_WEIGHED}`),
 }));
 
-/** Sudden changes in row count, unless that is a server's estimate. After `holdDays` the new count is taken as normal. */
+/**
+ * Sudden changes in row count, unless that is a server's estimate. After `holdDays` the new count is taken as
+ * normal, but for an empty table that is still read.
+ */
 export async function checkVolume(catalog: Catalog): Promise<Finding[]> {
   const { resized, counts } = statements(catalog.db);
   const thresholds = catalog.settings.health.rowCounts;
   const firstDay = dayOf(catalog.now() - thresholds.holdDays * DAY);
   const findings: Finding[] = [];
   await forEachPaced(idRanges(catalog, "assets"), (range) => {
-    const sudden = resized
-      .all({ ...range, firstDay })
-      .flatMap((subject) => judgeCounts(subject, counts.all(subject.node), firstDay, thresholds) ?? []);
+    const sudden = resized.all({ ...range, firstDay }).flatMap(({ isMissed, ...subject }) => {
+      const isNews = ({ day, rows }: Count) => day >= firstDay || (isMissed === 1 && rows === 0);
+      return judgeCounts(subject, counts.all(subject.node), isNews, thresholds) ?? [];
+    });
     findings.push(...aboutKeptTables(catalog, sudden));
   });
   return findings;
@@ -49,12 +53,12 @@ export async function checkVolume(catalog: Catalog): Promise<Finding[]> {
 function judgeCounts(
   subject: Subject,
   newestFirst: Count[],
-  firstDay: string,
+  isNews: (count: Count) => boolean,
   thresholds: Thresholds,
 ): Finding | undefined {
   const now = newestFirst[0]?.rows ?? 0;
   for (const [index, { day, rows }] of newestFirst.entries()) {
-    if (day < firstDay) break;
+    if (!isNews({ day, rows })) break;
     const earlier = newestFirst.slice(index + 1).map(({ rows }) => rows);
     const direction = departure(rows, earlier, thresholds);
     if (!direction || departure(now, earlier, thresholds) !== direction) continue;
