@@ -34,14 +34,14 @@ class ToolReports {
   }
 
   /** Returns the run's counts, if anything was declared. */
-  async store() {
+  async store(confirmedMissing?: number) {
     const { catalog, source, declarations, isAll } = this;
     const counts =
       isAll || declarations.length > 0
-        ? await storeDeclarations(catalog, source, declarations, { isAll })
-        : {};
-    await storeResults(catalog, source, this.results);
-    return counts;
+        ? await storeDeclarations(catalog, source, declarations, { isAll, confirmedMissing })
+        : undefined;
+    if (!counts?.held) await storeResults(catalog, source, this.results);
+    return counts ?? {};
   }
 }
 
@@ -89,7 +89,7 @@ export async function readInventory(
     }
     signal.throwIfAborted();
     await writer.finish(confirmedMissing);
-    declaredCounts = await reports.store();
+    declaredCounts = await reports.store(confirmedMissing);
   } finally {
     // What was read before a failure is still true. Nothing is concluded from what was not.
     await writer.flush();

@@ -42,7 +42,12 @@ export function sourcesWithUnseenDashboards({ db }: Catalog): string[] {
     db
       .select({ outcome: crawlRuns.outcome })
       .from(crawlRuns)
-      .where(and(eq(crawlRuns.source, source), inArray(crawlRuns.outcome, ["complete", "partial", "failed"])))
+      .where(
+        and(
+          eq(crawlRuns.source, source),
+          inArray(crawlRuns.outcome, ["complete", "partial", "held", "failed"]),
+        ),
+      )
       .orderBy(desc(crawlRuns.id))
       .limit(1)
       .get()?.outcome;

@@ -11,6 +11,7 @@ import {
   runResultsOf,
   writeManifest,
 } from "#tests/declared/support.ts";
+import { storedEdges } from "#tests/health/support.ts";
 import { serveOnLoopback } from "#tests/support/receivers.ts";
 
 const orders = entry("model.shop.orders", { description: "Orders." });
@@ -50,6 +51,33 @@ test.each([
   expect(problems[0].message).toContain(join(folder, file));
   expect(problems[0].message).toContain(cause);
   expect(show("orders")).toMatchObject({ status: "declared", description: "Orders." });
+});
+
+test("another project's manifest changes nothing until that is confirmed", async () => {
+  const folder = writeManifest([orders]);
+  const { crawl, retire, show } = await catalogOf([dbtSource(folder)]);
+  await crawl();
+  writeManifest([entry("model.ads.clicks"), entry("model.ads.views")], folder);
+  expect([await crawl(), await crawl()]).toMatchObject(Array(2).fill({ outcome: "held", held: 1 }));
+  expect(show("orders")).toMatchObject({ status: "declared", description: "Orders." });
+  expect(await retire("analytics")).toMatchObject({ outcome: "complete", added: 2 });
+  expect(show("orders").status).toBe("out-of-scope");
+});
+
+test("a model that a run did not select keeps its column lineage until its code changes", async () => {
+  const folder = writeManifest([]);
+  const { catalog, crawl } = await catalogOf([dbtSource(folder)]);
+  async function edgesWith(code) {
+    const people = entry("model.shop.people", { columns: { email: {} } });
+    writeManifest([people, entry("model.shop.copy", { parents: [people.unique_id], ...code })], folder);
+    await crawl();
+    return storedEdges(catalog, { columns: true });
+  }
+  const raw_code = "select email from {{ ref('people') }}";
+  const edges = ["acme.core.people:email > acme.core.copy:email copied"];
+  expect(await edgesWith({ raw_code, compiled_code: "select email from acme.core.people" })).toEqual(edges);
+  expect(await edgesWith({ raw_code })).toEqual(edges);
+  expect(await edgesWith({ raw_code: raw_code.replace("email", "1") })).toEqual([]);
 });
 
 test("a byte order mark, and a path to the manifest itself, change nothing", async () => {

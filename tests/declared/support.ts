@@ -27,7 +27,7 @@ export async function declare(catalog, nodes, source = "dbt") {
     catalog,
     source,
     nodes.map((node) => ({ node })),
-    { isAll: true },
+    { isAll: true, confirmedMissing: Number.POSITIVE_INFINITY },
   );
   await traceDeclared(catalog, new AbortController().signal);
 }

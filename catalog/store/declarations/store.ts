@@ -17,6 +17,7 @@ import { retireOtherTests } from "../reports/retire.ts";
 import { replaceFreshnessLimits, storeHealthRecord } from "../reports/store.ts";
 import { followAddress } from "../writer/address.ts";
 import { type StandIn, StandIns } from "../writer/stand-ins.ts";
+import { codeOf } from "./code.ts";
 import { mergeColumns } from "./merge.ts";
 
 const VALUES = ["resourceType", "assetId", "nameKey", "titleKey", "hash", "builtAt", "node"] as const;
@@ -87,7 +88,13 @@ function saveNode(
   stored?: Stored,
 ): boolean {
   const { add, addCode, setBuiltAt } = statements(catalog.db);
-  const { node, code } = declaration;
+  const { node } = declaration;
+  let { code } = declaration;
+  // dbt compiles only the models that its command selects.
+  if (code?.raw && !code.compiled) {
+    const earlier = codeOf(catalog, { source, key: node.key });
+    if (earlier.raw === code.raw) code = earlier;
+  }
   const hash = digest("sha1", JSON.stringify([node, code]), "base64url");
   const builtAt = Math.max(declaration.builtAt ?? 0, stored?.builtAt ?? 0) || null;
   if (stored?.hash === hash && stored.assetId === assetId) {
@@ -114,19 +121,26 @@ function saveNode(
   return true;
 }
 
-/** Stores what a source declares. With `isAll`, whatever it declared before and leaves out now is withdrawn. */
+/**
+ * Stores what a source declares. With `isAll`, whatever it declared before and leaves out now is withdrawn. If that is
+ * over half, as with another project's manifest, nothing changes, unless a loss of up to `confirmedMissing` is confirmed.
+ */
 export async function storeDeclarations(
   catalog: Catalog,
   source: string,
   declarations: Declaration[],
-  { isAll }: { isAll: boolean },
+  { isAll, confirmedMissing = 0 }: { isAll: boolean; confirmedMissing?: number },
 ) {
-  const counts = { tables: 0, added: 0, changed: 0 };
+  const counts = { tables: 0, added: 0, changed: 0, held: 0 };
   const left = new Map(
     statements(catalog.db)
       .stored.all({ source })
       .map((row) => [row.key, row]),
   );
+  const keys = new Set(declarations.map(({ node }) => node.key));
+  const lost = isAll ? [...left.keys()].filter((key) => !keys.has(key)).length : 0;
+  if (lost > left.size / 2 && lost > confirmedMissing) return { ...counts, held: lost };
+
   // Dashboards are named after their server. Declared tables belong to other sources, and stay.
   const dashboard = declarations.find(({ node }) => node.relation?.kind === "dashboard")?.node.relation;
   if (dashboard) await followAddress(catalog, source, dashboard.ref.namespace);
@@ -192,6 +206,7 @@ export function storeResults(catalog: Catalog, source: string, results: HealthRe
 export async function withdrawOtherDeclarations(catalog: Catalog, configured: string[]): Promise<void> {
   const stored = catalog.db.selectDistinct({ source: declaredNodes.source }).from(declaredNodes).all();
   for (const { source } of stored) {
-    if (!configured.includes(source)) await storeDeclarations(catalog, source, [], { isAll: true });
+    if (!configured.includes(source))
+      await storeDeclarations(catalog, source, [], { isAll: true, confirmedMissing: Infinity });
   }
 }
