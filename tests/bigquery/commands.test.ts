@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { hang, status } from "#tests/support/fake-bigquery/faults.ts";
@@ -146,6 +146,19 @@ describe("helios export", () => {
       message: expect.stringContaining("403"),
     });
     expect(offline.absent()).toEqual({ "other.misc": "unreachable", "other.misc.notes": "unreachable" });
+  });
+
+  test("into a new folder calls a dataset deleted only if it sees the whole project", async () => {
+    const { fake, folder, offline, again } = await exportedWarehouse();
+    fake.forbidden.add("acme.hr");
+    rmSync(folder, { recursive: true });
+    await again();
+    await again();
+    expect(offline.absent()).toEqual({ "acme.hr": "unreachable", "acme.hr.people": "unreachable" });
+
+    fake.warehouse.drop("acme.hr");
+    await again({ jobLog: {} });
+    expect(offline.absent()).toEqual({ "acme.hr": "missing", "acme.hr.people": "missing" });
   });
 
   test("leaves the earlier export as it was when it fails or is killed", async () => {

@@ -11,6 +11,8 @@ export const COVERAGE_FILE = "coverage.json";
 
 // What an export could not read is noted among its tables, so that no copy of them looks complete.
 export const UNREAD_LINE = "helios#unread";
+/** A dataset that was read whole, or found deleted, in a project that may hold others. */
+export const LISTED_LINE = "helios#listed";
 export const PROBLEM_LINE = "helios#problem";
 
 export function parseDatasetLine(line: JsonObject): Reading {
@@ -20,10 +22,10 @@ export function parseDatasetLine(line: JsonObject): Reading {
 }
 
 export function parseTableLine(line: JsonObject): Reading {
-  if (line.kind === UNREAD_LINE) {
+  if (line.kind === UNREAD_LINE || line.kind === LISTED_LINE) {
     const { project, dataset, table } = object(line.scope);
     const scope = { project: text(project), dataset: text(dataset), table: text(table) };
-    return { type: "scope", scope, outcome: "failed" };
+    return { type: "scope", scope, outcome: line.kind === LISTED_LINE ? "complete" : "failed" };
   }
   if (line.kind === PROBLEM_LINE) {
     const subject = text(line.subject) ?? TABLES_FILE;

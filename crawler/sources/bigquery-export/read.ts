@@ -26,6 +26,7 @@ export async function* readExport(
   }
 
   let isWhole = true;
+  const listed: InventoryRecord[] = [];
   for await (const record of tables.read((line) => recordOf(parseTableLine(line)), signal)) {
     if (record.type === "scope" && !record.scope.project) isWhole = false;
     if (record.type === "table") {
@@ -37,7 +38,8 @@ export async function* readExport(
         yield { type: "dataset", ref: dataset, facts: {} };
       }
     }
-    yield record;
+    if (record.type === "scope" && record.outcome === "complete") listed.push(record);
+    else yield record;
   }
 
   for (const { problem } of [datasets, tables]) {
@@ -46,6 +48,7 @@ export async function* readExport(
     const message = `${problem.message} The listing is incomplete, so nothing is marked missing.`;
     yield { type: "problem", problem: { ...problem, message } };
   }
+  if (isWhole) yield* listed;
   yield { type: "scope", scope: {}, outcome: isWhole ? "complete" : "failed" };
 }
 

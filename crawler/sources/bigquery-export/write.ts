@@ -7,9 +7,17 @@ import { HeliosError } from "#catalog/util/errors.ts";
 import { locationOf } from "../bigquery/job-log/rows.ts";
 import { WHOLE_WAREHOUSE } from "../bigquery/problems.ts";
 import { datasetRefOf } from "../bigquery/references.ts";
+import { REPLICAS_KEY } from "../bigquery/replicas.ts";
 import type { BigQuerySource } from "../bigquery/source.ts";
 import type { JsonObject } from "../shared/json.ts";
-import { DATASETS_FILE, PROBLEM_LINE, SELECTION_FILE, TABLES_FILE, UNREAD_LINE } from "./format.ts";
+import {
+  DATASETS_FILE,
+  LISTED_LINE,
+  PROBLEM_LINE,
+  SELECTION_FILE,
+  TABLES_FILE,
+  UNREAD_LINE,
+} from "./format.ts";
 import { MANIFEST_FILE, writeManifest } from "./manifest.ts";
 import { writeLines } from "./ndjson.ts";
 import { readExport } from "./read.ts";
@@ -76,11 +84,15 @@ async function writeFiles(
   const unsettled = await datasetsExportedBefore(folder, source, signal);
   const known = [...unsettled.values()];
   const datasets: JsonObject[] = [];
+  // Only a role on the whole project can list replicas. Elsewhere, a dataset that is not listed may be forbidden.
+  const seenWhole = new Set<string>();
 
   async function* tableLines(): AsyncGenerator<JsonObject> {
     for await (const reading of source.resources({ knownDatasets: () => known, meter: summary, signal })) {
       if (reading.type === "dataset") {
         summary.datasets = datasets.push(reading.resource);
+        if (source.settings.jobLog.enabled && reading.resource[REPLICAS_KEY] !== "unknown")
+          seenWhole.add(reading.ref.project);
       } else if (reading.type === "table") {
         summary.tables++;
         onProgress?.(summary);
@@ -94,6 +106,8 @@ async function writeFiles(
         if (!project) throw stoppedEarly(summary);
         if (dataset) unsettled.delete(fullName({ project, dataset }));
         if (reading.outcome === "failed") yield { kind: UNREAD_LINE, scope: reading.scope };
+        else if (!seenWhole.has(project))
+          yield { kind: dataset ? LISTED_LINE : UNREAD_LINE, scope: reading.scope };
       }
     }
     // Named although their whole project failed, so that the next export still asks for them.
