@@ -243,3 +243,15 @@ describe("a bad event", () => {
     ).rejects.toThrow(/Only stewards/);
   });
 });
+
+test("an event whose only lineage is the unread facet is refused", async () => {
+  const { catalog } = await healthUnderTest();
+  const inputs = [named("a", { type: "DATASET" })];
+  const entries = [named("b", { type: "DATASET", inputs })];
+  const job = { namespace: "airflow", name: "load", facets: { lineage: { entries } } };
+  const dataset = named("b", { facets: { lineage: { inputs } } });
+  for (const event of [{ job }, { dataset }])
+    await expect(send(catalog, { eventTime: iso(NOW), ...event })).rejects.toThrow("lineage facet");
+  await send(catalog, { eventTime: iso(NOW), job, inputs, outputs: [named("b")] });
+  expect(storedEdges(catalog)).toEqual(["p.d.a > p.d.b"]);
+});

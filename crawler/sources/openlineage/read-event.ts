@@ -50,6 +50,9 @@ export function readLineageEvent(json: unknown): LineageEvent {
   }
   const [inputs, outputs] = [event.inputs ?? [], event.outputs ?? []];
   const datasets = [...inputs, ...outputs, ...(event.dataset ? [event.dataset] : [])];
+  if (inputs.length === 0 && [event.job, ...datasets].some((it) => it?.facets?.lineage)) {
+    throw new HeliosError("invalid", "Helios does not read the lineage facet. Send inputs and outputs too.");
+  }
   const job = event.job ? { namespace: event.job.namespace, name: event.job.name } : undefined;
   const type = event.eventType?.toUpperCase();
   return {

@@ -50,6 +50,7 @@ const dataset = datasetName.extend({
     z.object({
       symlinks: facet(z.object({ identifiers: z.array(datasetName.extend({ type: facet(z.string()) })) })),
       columnLineage: facet(columnLineage),
+      lineage: facet(z.object({})),
       dataQualityAssertions,
     }),
   ),
@@ -76,7 +77,7 @@ export const eventSchema = z.object({
     .object({
       namespace: name,
       name,
-      facets: facet(z.object({ sql: facet(z.object({ query: z.string() })) })),
+      facets: facet(z.object({ sql: facet(z.object({ query: z.string() })), lineage: facet(z.object({})) })),
     })
     .nullish(),
   inputs: datasets,
