@@ -10,9 +10,10 @@ groups:
         for: 10m
       - alert: HeliosCrawlFailed
         expr: helios_crawl_last_outcome{outcome=~"failed|held"} == 1
+      # The least of an hour, since a backup counts until its copy to the bucket has failed.
       - alert: HeliosBackupOverdue
-        expr: time() - helios_last_backup_timestamp_seconds > 26 * 3600
-        for: 6h
+        expr: time() - min_over_time(helios_last_backup_timestamp_seconds[1h]) > 26 * 3600
+        for: 8h
       - alert: HeliosDiskLow
         expr: helios_disk_free_bytes < 2 * helios_database_size_bytes
         for: 30m

@@ -1,9 +1,10 @@
 // The deployment files, as far as real tools can check them with no Docker engine and no call to Google.
 import { execFileSync } from "node:child_process";
-import { cpSync, readdirSync, writeFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { expect, test } from "vitest";
 import { loadConfig } from "#cli/config.ts";
+import { lastBackupAt, noteBackup } from "#db/backup/names.ts";
 import { scratchFolder } from "#tests/support/scratch.ts";
 import { findOnPath, installTool } from "#tests/support/tools.ts";
 
@@ -71,4 +72,17 @@ withTools("the Terraform is valid for Google's provider, and the configuration t
     server: { signIn: { type: "iap", audience: values.audience }, proxies: 2 },
     sources: [{ type: "bigquery" }],
   });
+});
+
+test("a backup that did not reach the bucket does not count in the metrics", () => {
+  const unit = readFileSync(join(root, "deploy/vm/helios-backup.service"), "utf8");
+  // systemd passes $$ on as $.
+  const command = /^ExecStopPost=(.*)/m.exec(unit)[1].replaceAll("$$", "$");
+  const HELIOS_DATA = scratchFolder();
+  noteBackup(HELIOS_DATA, "backup.tar.gz");
+  const counts = (SERVICE_RESULT) => {
+    execFileSync("sh", ["-c", command], { env: { ...process.env, HELIOS_DATA, SERVICE_RESULT } });
+    return lastBackupAt(HELIOS_DATA) > 0;
+  };
+  expect(["success", "exit-code"].map(counts)).toEqual([true, false]);
 });
