@@ -1,5 +1,5 @@
 import { eq, getTableColumns, ne } from "drizzle-orm";
-import { storedRules } from "#catalog/store";
+import { birthOf, storedRules } from "#catalog/store";
 import { countOf } from "#catalog/util/format.ts";
 import type { Database } from "#db/open.ts";
 import { apiTokens, groupClaims, people, restrictions, teamMembers } from "#db/schema/access.ts";
@@ -9,10 +9,6 @@ import { assets } from "#db/schema/inventory.ts";
 import { outbox } from "#db/schema/notifications.ts";
 import { definitionCalls } from "#db/schema/onboarding.ts";
 import { readRemovals } from "./rewind-removals.ts";
-
-/** Two databases are one catalog at different times if their first asset was found in the same millisecond. */
-export const birthOf = (db: Database): number | undefined =>
-  db.select({ at: assets.firstSeenAt }).from(assets).orderBy(assets.id).limit(1).get()?.at;
 
 /** What the database that a restore replaces knows, and going back in time must not undo. */
 export function readLater(db: Database) {

@@ -3,6 +3,7 @@ import type { Asset } from "#catalog/model/asset.ts";
 import type { Column, Facts } from "#catalog/model/facts.ts";
 import { fullName, qualifiedName, type TableRef } from "#catalog/model/names.ts";
 import { familyNameOf } from "#catalog/model/shards.ts";
+import type { Database } from "#db/open.ts";
 import { inListParam, listOf, param, preparedFor } from "#db/queries.ts";
 import { assets, formerNames, records, schemas } from "#db/schema/inventory.ts";
 import type { Catalog } from "./catalog.ts";
@@ -108,3 +109,7 @@ export function crawledColumns({ db }: Catalog, id: number): Column[] {
 export function columnsOfSchema({ db }: Catalog, hash: string | null): Column[] {
   return (statements(db).schema.get({ hash })?.columns ?? []) as Column[];
 }
+
+/** Two databases are one catalog at different times if their first asset was found in the same millisecond. */
+export const birthOf = (db: Database): number | undefined =>
+  db.select({ at: assets.firstSeenAt }).from(assets).orderBy(assets.id).limit(1).get()?.at;

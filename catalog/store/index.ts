@@ -6,6 +6,7 @@ export {
   assetFields,
   assetOfTable,
   assetsById,
+  birthOf,
   columnsOfSchema,
   crawledColumns,
   crawledFacts,

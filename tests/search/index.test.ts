@@ -233,6 +233,15 @@ describe.skipIf(!canInstallServers)("the copy in Meilisearch", () => {
     expect([await indexes(), await swaps()]).toEqual([["helios"], 3]);
   });
 
+  test("is not taken over by another catalog", async () => {
+    const { server, ask } = await withMeilisearch();
+    const search = { semantic: false, meilisearch: server.settings };
+    const other = await searchableForTest([table("acme.shop.parcels")], { search });
+    expect(other.notices).toMatchObject([{ message: expect.stringContaining("another catalog") }]);
+    expect(await other.find("parcels")).toEqual(["shop.parcels"]);
+    expect(await ask("refunds")).toMatchObject({ total: 1, engine: "meilisearch" });
+  });
+
   test("is done without when the key is wrong, with a notice that names the cause", async () => {
     const { notices, find } = await withMeilisearch({ key: "wrong" });
     expect(notices).toMatchObject([{ notice: true, message: expect.stringContaining("API key is invalid") }]);

@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import type { EnqueuedTask, Settings } from "meilisearch";
-import { type Catalog, changesAfter } from "#catalog/store";
+import { birthOf, type Catalog, changesAfter } from "#catalog/store";
 import { acquireLock } from "#db/lock.ts";
 import { write } from "#db/write.ts";
 import { documentOf, profilesWithDatasets, type SearchDocument } from "../documents.ts";
@@ -25,6 +25,8 @@ const SETTINGS: Settings = {
 /** A document in no group, which says what the others are a copy of. */
 interface Marker {
   id: 0;
+  /** Tells one catalog from another. */
+  birth?: number;
   indexId: string;
   position: number;
 }
@@ -70,6 +72,10 @@ class Sync {
       .index(uid)
       .getDocument<Marker>(0)
       .catch((error) => (isNotFound(error) ? undefined : Promise.reject(error)));
+    if (marker?.birth && marker.indexId !== this.index.id && marker.birth !== birthOf(this.catalog.db))
+      throw new Error(
+        `Its index ${uid} is another catalog's. Set search.meilisearch.index, or delete that index.`,
+      );
     // The two disagree once either side has been wiped or restored from a backup.
     if (marker?.indexId === this.index.id && marker.position === this.index.meilisearchPosition) {
       await this.send(uid, marker.position, (position) => this.save(position));
@@ -128,7 +134,7 @@ class Sync {
   }
 
   private markerAt(position: number): Marker {
-    return { id: 0, indexId: this.index.id, position };
+    return { id: 0, birth: birthOf(this.catalog.db), indexId: this.index.id, position };
   }
 
   private save(meilisearchPosition: number | null): Promise<void> {
