@@ -1,4 +1,4 @@
-import { eq, getTableColumns, ne } from "drizzle-orm";
+import { eq, getTableColumns, ne, sql } from "drizzle-orm";
 import { birthOf, storedRules } from "#catalog/store";
 import { countOf } from "#catalog/util/format.ts";
 import type { Database } from "#db/open.ts";
@@ -34,6 +34,9 @@ export function readLater(db: Database) {
       .where(ne(status, "waiting"))
       .all(),
     settledCalls: db.select().from(definitionCalls).where(ne(definitionCalls.status, "waiting")).all(),
+    lastDefinition:
+      db.get<{ seq: number } | undefined>(sql`select seq from sqlite_sequence where name = 'definitions'`)
+        ?.seq ?? 0,
     reminders: db.select().from(deprecationReminders).all(),
     expiryWarnings: db.select().from(expiryWarnings).all(),
   };

@@ -1,4 +1,4 @@
-import { eq } from "drizzle-orm";
+import { eq, sql } from "drizzle-orm";
 import { asSeenBy, changeAccess } from "#catalog/access";
 import { followRestrictions } from "#catalog/administration";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
@@ -32,6 +32,14 @@ function keepDeliveries(catalog: Catalog, later: Later): string[] {
       .onConflictDoUpdate({ target: expiryWarnings.assetId, set: warning })
       .run();
   return noteOf(settled, "waiting message", "dealt with since, and not sent again");
+}
+
+/** The ingestion tool still has the later definitions under their ids. SQLite never goes below a table's own rows. */
+function skipDefinitionIds({ db }: Catalog, { lastDefinition }: Later): void {
+  db.run(sql`delete from sqlite_sequence where name = 'definitions'`);
+  db.run(
+    sql`insert into sqlite_sequence (name, seq) values ('definitions', cast(${lastDefinition} as integer))`,
+  );
 }
 
 type Queue = typeof outbox | typeof definitionCalls;
@@ -87,6 +95,7 @@ export async function rewind(catalog: Catalog, { madeAt, later, exact }: Rewindi
       // Whatever the operator vouches for, these records are the only way back for a dropped table.
       const removed = keepRemovals(catalog, isSameCatalog ? later.removals : [], madeAt);
       notes.push(...noteOf(removed, "later removal", "kept on record"));
+      if (isSameCatalog) skipDefinitionIds(catalog, later);
       if (exact) return;
       db.delete(sessions).run();
       const changes = isSameCatalog

@@ -5,7 +5,8 @@ import { index, integer, primaryKey, sqliteTable, text, uniqueIndex } from "driz
 export const definitions = sqliteTable(
   "definitions",
   {
-    id: integer().primaryKey(),
+    /** An ingestion tool knows it by this, so none is given out twice. */
+    id: integer().primaryKey({ autoIncrement: true }),
     sourceId: integer().notNull(),
     destinationId: integer().notNull(),
     /** The current one. */

@@ -88,7 +88,7 @@ export async function shop({
       await redrawLineage(catalog);
       await trace(catalog);
     },
-    submit(changes = {}, caller = ADMINISTRATOR) {
+    submit(changes = {}, caller = ADMINISTRATOR, into = catalog) {
       const { content } = draftDefinition(asSeenBy(catalog, ADMINISTRATOR), "shop.public.orders");
       const input = {
         ...content,
@@ -97,7 +97,7 @@ export async function shop({
         destination: DESTINATION,
         ...changes,
       };
-      return addDefinition(asSeenBy(catalog, caller), definitionInput.parse(input));
+      return addDefinition(asSeenBy(into, caller), definitionInput.parse(input));
     },
     /** `change` is part of a version, or a function of its columns. */
     revise: async (change, caller = ADMINISTRATOR) =>

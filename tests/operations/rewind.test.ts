@@ -122,6 +122,14 @@ test("what was sent since is not sent again, and what was not still is", async (
   expect(await retryFailed(asSeenBy(blind, ADMINISTRATOR))).toEqual({ queued: 2 });
 });
 
+test("a definition's number is not given out again", async () => {
+  const { catalog, submit } = await shop();
+  const restore = await backUp(catalog);
+  const { id } = await submit();
+  const restored = await restore({ replaced: catalog });
+  expect((await submit({}, ADMINISTRATOR, restored)).id).toBe(id + 1);
+});
+
 test("no table is dropped that was spared since", async () => {
   const names = ["doomed", "kept", "held", "postponed"];
   const { catalog, decide } = await cleanupUnderTest(names.map((name) => old(name)));
