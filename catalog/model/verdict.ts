@@ -20,6 +20,10 @@ export const GROUNDS = {
   "no-log": ["unknown", "The job log does not reach back far enough for every project in its region."],
   replicated: ["unknown", "It has a replica, whose reads may be logged in another region."],
   "no-replica-list": ["unknown", "The last crawl could not tell whether it has a replica in another region."],
+  "no-rewrites": [
+    "unknown",
+    "BigQuery may have answered queries from it on days that an earlier release stored.",
+  ],
   "no-sources": [
     "unknown",
     "A copy or extract in its region is logged without its sources, and may have read it.",

@@ -1,8 +1,11 @@
 // Ways of needing a table that the log shows only indirectly.
 
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { asSeenBy } from "#catalog/access";
 import { readEvidence } from "#catalog/cleanup/evidence.ts";
+import { MIGRATIONS } from "#db/version.ts";
 import { datasetResource } from "#tests/bigquery/support.ts";
 import { runEvent, send } from "#tests/health/support.ts";
 import { ago, covering, job, script } from "#tests/usage/support.ts";
@@ -255,6 +258,20 @@ describe("a materialized view that no query names", () => {
   test("is used by a job without text, which may also have passed through any view", async () => {
     const job = rewritten({ log: "organization", project_id: "bi", query: null, reads: [] });
     expect(await verdictsAfter(job)).toEqual(["used", "unknown", "used", "unknown"]);
+  });
+
+  test.each([
+    [89, "unknown"],
+    [91, "unused"],
+  ])("after an upgrade from 0.1.0, %i days ago, is %s", async (days, verdict) => {
+    const { catalog, crawlWith, verdicts } = await cleanupUnderTest(tables);
+    const migration = readdirSync(MIGRATIONS).find((name) => name.endsWith("_rewrites_logged_since.sql"));
+    const endLogs = catalog.db.$client.prepare('update usage_coverage set "to" = ?');
+    endLogs.run(Date.parse(ago(days)));
+    catalog.db.$client.exec(readFileSync(join(MIGRATIONS, migration), "utf8"));
+    endLogs.run(Date.parse(ago(0)));
+    await crawlWith(tables, []);
+    expect(verdicts("rejected", "idle")).toEqual([verdict, "unused"]);
   });
 
   test("is not used by its own refresh", async () => {

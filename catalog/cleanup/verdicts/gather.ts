@@ -13,7 +13,7 @@ import { KINDS_OF_USE } from "#catalog/model/job-pattern.ts";
 import { isSamePlace } from "#catalog/model/jobs.ts";
 import type { TableRef } from "#catalog/model/names.ts";
 import { LOGGED_NAMESPACES } from "#catalog/model/systems.ts";
-import { assetById, type Catalog, crawledFacts, latestNow, logEnd } from "#catalog/store";
+import { assetById, type Catalog, crawledFacts, latestNow, logEnd, readCursor } from "#catalog/store";
 import {
   computeCost,
   everyUntoldRead,
@@ -156,6 +156,8 @@ export function gatherDossiers(catalog: Catalog, listedAt: ListedAt): Map<number
   const dossiers = new Map<number, Dossier>();
   const links: { child: number; parent: number; ground: Subject["needs"][number]["ground"] }[] = [];
 
+  // Set by the upgrade from 0.1.0, which did not store what BigQuery answered from materialized views.
+  const lacksRewrites = readCursor(catalog, "usage: rewrites logged since") > windowStart;
   const exposed = behindDashboards(catalog);
   const firstLogged = firstEvidence(catalog);
   for (const [id, history] of withHistories(catalog, ids)) {
@@ -185,6 +187,7 @@ export function gatherDossiers(catalog: Catalog, listedAt: ListedAt): Map<number
       doubt:
         doubtAbout(asset, age, observation) ??
         doubtAboutReplicas(dataset, hasReplicas) ??
+        (lacksRewrites && asset.kind === "materialized-view" ? "no-rewrites" : undefined) ??
         (lacksSources(observation.location) ? "no-sources" : undefined),
       isExposed: exposed.has(id),
       needs: [],

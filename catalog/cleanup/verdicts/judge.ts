@@ -24,6 +24,7 @@ export interface Subject {
     | "no-log"
     | "replicated"
     | "no-replica-list"
+    | "no-rewrites"
     | "no-sources"
     | "no-age"
     | "no-text";
