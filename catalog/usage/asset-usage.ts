@@ -103,6 +103,11 @@ export function readAssetUsage(catalog: VisibleCatalog, name: string, { days }: 
     days,
     observed: observedFor(catalog, asset, { from: since, to: catalog.now() }),
     reads: accounts.reduce((sum, { count }) => sum + count, 0),
+    /** Some reads come from the audit log, of which a crawl may fetch only a table's latest. */
+    isLowerBound: isAnyAudited(
+      catalog,
+      byPattern.ranked().map(({ key }) => key),
+    ),
     /** Data tests, refreshes, Helios's own queries, view definitions and the table's reads of itself. */
     uncounted,
     readerCount: accounts.length,
@@ -133,6 +138,12 @@ export function readAssetUsage(catalog: VisibleCatalog, name: string, { days }: 
     currency: catalog.settings.cleanup.prices.currency,
   };
 }
+
+const isAnyAudited = ({ db }: Catalog, patternIds: number[]): boolean =>
+  db
+    .$prepare(`select 1 from usage_activity cross join usage_days on usage_days.id = day_id
+      where pattern_id in (select value from json_each(?)) and log = 'audit'`)
+    .get(JSON.stringify(patternIds)) !== undefined;
 
 function wayOf({ kind, route, outcome }: AssetRead) {
   if (kind === "extract" || kind === "export") return "export";

@@ -1,7 +1,9 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { asSeenBy } from "#catalog/access";
+import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { gapsIn } from "#catalog/model/jobs.ts";
-import { readCoverage } from "#catalog/usage";
+import { readAssetUsage, readCoverage } from "#catalog/usage";
 import { DAY, HOUR, MINUTE } from "#catalog/util/time.ts";
 import { provenIn, withoutStrayLosses } from "#crawler/sources/bigquery/audit-log/known-reads.ts";
 import { datasetResource, fakeWith, liveSource } from "#tests/bigquery/support.ts";
@@ -202,6 +204,11 @@ describe("Cloud Logging", () => {
     await usage.crawl();
     expect(usage.counts()).toMatchObject({ "shop.orders": expect.any(Number), "shop.Orders": 1 });
     expect(usage.fake.callsTo("entries.list").length).toBeLessThan(25);
+    const tab = (name) => readAssetUsage(asSeenBy(usage.catalog, ADMINISTRATOR), name, { days: 90 });
+    expect(["acme.shop.orders", "acme.shop.customers"].map((name) => tab(name).isLowerBound)).toEqual([
+      true,
+      false,
+    ]);
     expect(usage.covered()).toEqual(["29 to 0"]);
   });
 

@@ -63,13 +63,22 @@ function Observed({ observed: { days: covered, projectCount, until }, days, read
   );
 }
 
-function Figures({ reads, readerCount, lastReadAt, kinds, ways, daily, uncounted }: AssetUsage) {
+function Figures({
+  reads,
+  isLowerBound,
+  readerCount,
+  lastReadAt,
+  kinds,
+  ways,
+  daily,
+  uncounted,
+}: AssetUsage) {
   const indirect = ways.flatMap(({ way, count }) => (WAYS[way] ? `${formatNumber(count)} ${WAYS[way]}` : []));
   return (
     <div className="space-y-4">
       <StatRow>
-        <Stat label="Reads">{formatNumber(reads)}</Stat>
-        <Stat label="Readers">{formatNumber(readerCount)}</Stat>
+        <Stat label={isLowerBound ? "Reads, at least" : "Reads"}>{formatNumber(reads)}</Stat>
+        <Stat label={isLowerBound ? "Readers, at least" : "Readers"}>{formatNumber(readerCount)}</Stat>
         <Stat label="Last read">
           <Time at={lastReadAt} />
         </Stat>
