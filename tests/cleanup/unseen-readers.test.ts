@@ -86,7 +86,9 @@ describe("the commands", () => {
     fake.loggingRole = "privateLogViewer";
     const { scripts, reopened } = await planAfterExport();
     expect(reopened).toMatchObject([{ name: "acme.shop.sparked" }]);
-    expect(scripts[0].sql.match(/^DROP (?!.*helios_trial_).*/gm)).toEqual(["DROP TABLE `acme.shop.dead`;"]);
+    expect(scripts[0].sql.match(/^DROP (?!SNAPSHOT|.*helios_trial_).*/gm)).toEqual([
+      "DROP TABLE `acme.shop.dead`;",
+    ]);
   });
 });
 

@@ -227,6 +227,7 @@ test("each kind of drift is found, and goes when it is mended", async () => {
       entry(ORDERS, { parents: ["source.shop.misc.other"] }),
       entry("model.shop.items", { columns: { ID: { data_type: "bigint" } } }),
       entry("model.shop.stray"),
+      entry("model.shop.elsewhere", { database: "uncrawled" }),
     ],
   });
   expect(drift()).toEqual([]);
