@@ -1,7 +1,9 @@
 import type { LoaderFunctionArgs } from "@remix-run/node";
 import { z } from "zod";
 import { HeliosError } from "#catalog/util/errors.ts";
-import { filterParam, pageParam, parseInput } from "#catalog/util/validation.ts";
+import type { Paging } from "#catalog/util/paging.ts";
+import { pageParam, parseInput } from "#catalog/util/validation.ts";
+import { cursorParam } from "./api/endpoint.ts";
 import type { RequestContext } from "./server/context.ts";
 import { STATUS_OF } from "./server/problems.ts";
 
@@ -11,22 +13,17 @@ export interface PageRequest extends RequestContext {
   param(name: string): string;
   /** The query string, checked. Empty values count as absent, as an unfilled form field is. */
   query<Schema extends z.ZodType>(schema: Schema): z.output<Schema>;
-  /** Reads the part of a list that `page` and `filter` in the query string ask for. */
-  paged<Item>(
-    limit: number,
-    read: (range: { offset: number; limit: number; filter: string }) => { total: number; items: Item[] },
-  ): { total: number; items: Item[]; pageCount: number };
-  /** Reads a newest-first list from `before` in the query string on. `next` is set while older items remain. */
-  newest<Item extends { id: number }>(
-    limit: number,
-    read: (range: { before?: number; limit: number }) => Item[],
-  ): { items: Item[]; next?: number };
+  /**
+   * The part of a list that the address asks for: its `page`, which `Pagination` links to, or else the cursor
+   * in the parameter that is named.
+   */
+  paging(limit: number, cursorName?: string): Paging;
 }
 
-const listQuery = z.object({ page: pageParam, filter: filterParam });
-const olderQuery = z.object({ before: z.coerce.number().int().optional() });
-
-function pageRequest({ request, params, context }: LoaderFunctionArgs): PageRequest {
+function pageRequest(
+  { request, params, context }: LoaderFunctionArgs,
+  added: { pageSize?: number },
+): PageRequest {
   const filled = Object.fromEntries(
     [...new URL(request.url).searchParams].filter(([, value]) => value !== ""),
   );
@@ -35,14 +32,11 @@ function pageRequest({ request, params, context }: LoaderFunctionArgs): PageRequ
     request,
     param: (name) => params[name] ?? "",
     query: (schema) => parseInput(schema, filled),
-    paged(limit, read) {
-      const { page, filter } = parseInput(listQuery, filled);
-      const found = read({ offset: (page - 1) * limit, limit, filter });
-      return { ...found, pageCount: Math.ceil(found.total / limit) };
-    },
-    newest(limit, read) {
-      const found = read({ ...parseInput(olderQuery, filled), limit: limit + 1 });
-      return { items: found.slice(0, limit), next: found.length > limit ? found[limit - 1]?.id : undefined };
+    paging(limit, cursorName) {
+      if (cursorName)
+        return { limit, cursor: parseInput(z.object({ [cursorName]: cursorParam }), filled)[cursorName] };
+      added.pageSize = limit;
+      return { limit, cursor: (parseInput(z.object({ page: pageParam }), filled).page - 1) * limit };
     },
   };
 }
@@ -55,11 +49,13 @@ function withLength<Data>(data: Data): Data {
   return new Response(body, { headers }) as Data;
 }
 
-/** A loader whose expected failures reach the error boundary with their message and status. */
+/** A loader whose expected failures reach the error boundary with their message and status. Paged data gains `pageSize`. */
 export function pageLoader<Data>(load: (request: PageRequest) => Data | Promise<Data>) {
   return async (args: LoaderFunctionArgs): Promise<Data> => {
     try {
-      return withLength(await load(pageRequest(args)));
+      const added: { pageSize?: number } = {};
+      const data = await load(pageRequest(args, added));
+      return withLength(added.pageSize ? { ...data, ...added } : data);
     } catch (error) {
       throw error instanceof HeliosError
         ? new Response(error.message, { status: STATUS_OF[error.code] })

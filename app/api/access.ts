@@ -27,8 +27,9 @@ import {
 } from "#catalog/administration";
 import { descriptionInput } from "#catalog/model/changes.ts";
 import { ALL_PROSE_FIELDS } from "#catalog/model/prose.ts";
+import { sliceOf } from "#catalog/util/paging.ts";
 import { filterParam } from "#catalog/util/validation.ts";
-import { endpoint, nextCursor, pageOf, pageOfAll, paging } from "./endpoint.ts";
+import { endpoint, paging } from "./endpoint.ts";
 
 const listQuery = paging.extend({ filter: filterParam });
 
@@ -49,16 +50,14 @@ export const accessEndpoints = [
     path: "/admin/people",
     summary: "People with their roles and teams",
     query: listQuery,
-    handle: ({ catalog, query }) =>
-      pageOf(query, (range) => listPeople(catalog, { ...range, filter: query.filter })),
+    handle: ({ catalog, query }) => listPeople(catalog, query),
   }),
   endpoint({
     method: "get",
     path: "/admin/teams",
     summary: "Teams with their members and service accounts",
     query: listQuery,
-    handle: ({ catalog, query }) =>
-      pageOf(query, (range) => listTeamsInFull(catalog, { ...range, filter: query.filter })),
+    handle: ({ catalog, query }) => listTeamsInFull(catalog, query),
   }),
   endpoint({
     method: "post",
@@ -107,7 +106,7 @@ export const accessEndpoints = [
     path: "/admin/tokens",
     summary: "The API tokens, without their secrets",
     query: paging,
-    handle: ({ catalog, query }) => pageOfAll(query, listTokens(catalog)),
+    handle: ({ catalog, query }) => sliceOf(listTokens(catalog), query),
   }),
   endpoint({
     method: "post",
@@ -138,7 +137,7 @@ export const accessEndpoints = [
     path: "/admin/restrictions",
     summary: "Which datasets are restricted to which teams",
     query: paging,
-    handle: ({ catalog, query }) => pageOfAll(query, listRestrictions(catalog)),
+    handle: ({ catalog, query }) => sliceOf(listRestrictions(catalog), query),
   }),
   endpoint({
     method: "post",
@@ -166,9 +165,6 @@ export const accessEndpoints = [
     path: "/admin/changes",
     summary: "Who changed roles, teams, tokens and restrictions, newest first",
     query: paging,
-    handle({ catalog, query: { limit, cursor } }) {
-      const items = listAccessChanges(catalog, { before: cursor, limit });
-      return { items, next: nextCursor(items, limit) };
-    },
+    handle: ({ catalog, query }) => listAccessChanges(catalog, query),
   }),
 ];

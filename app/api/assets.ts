@@ -13,9 +13,9 @@ import {
 import { withOwnerNames } from "#catalog/model/asset.ts";
 import { definitionsOfAsset } from "#catalog/onboarding";
 import { columnsQuery, listColumns } from "#catalog/presenters";
-import { WHOLE } from "#catalog/util/paging.ts";
+import { mapItems, sliceOf } from "#catalog/util/paging.ts";
 import { answerWithAsset } from "./asset-answer.ts";
-import { endpoint, limitParam, paged, pageOf, pageOfAll, pageOfUncounted, paging } from "./endpoint.ts";
+import { endpoint, limitParam, paging } from "./endpoint.ts";
 
 export const assetEndpoints = [
   endpoint({
@@ -29,7 +29,7 @@ export const assetEndpoints = [
     path: "/assets",
     summary: "List the present tables, views and families",
     query: paging.extend({ limit: limitParam(100, 10_000) }),
-    handle: ({ catalog, query }) => listAssets(catalog, { limit: query.limit, after: query.cursor }),
+    handle: ({ catalog, query }) => listAssets(catalog, query),
   }),
   endpoint({
     method: "get",
@@ -42,9 +42,11 @@ export const assetEndpoints = [
     method: "get",
     path: "/assets/{name}/columns",
     summary: "List an asset's columns. A filter keeps the parents of the nested fields that it matches",
-    query: paged(columnsQuery),
-    handle: ({ catalog, params, query }) =>
-      pageOfAll(query, listColumns(catalog, params.name, { ...query, range: WHOLE }).columns),
+    query: columnsQuery.extend(paging.shape),
+    handle({ catalog, params, query }) {
+      const { total, items, next } = listColumns(catalog, params.name, query);
+      return { total, items, next };
+    },
   }),
   endpoint({
     method: "get",
@@ -58,7 +60,7 @@ export const assetEndpoints = [
     summary: "List the onboarding definitions of which an asset is the source or the destination",
     query: paging,
     handle: ({ catalog, params, query }) =>
-      pageOfAll(query, definitionsOfAsset(catalog, resolveAsset(catalog, params.name).id)),
+      sliceOf(definitionsOfAsset(catalog, resolveAsset(catalog, params.name).id), query),
   }),
   endpoint({
     method: "get",
@@ -71,8 +73,7 @@ export const assetEndpoints = [
     path: "/assets/{name}/history",
     summary: "List an asset's schema changes, renames and changes of status, newest first",
     query: paging,
-    handle: ({ catalog, params, query }) =>
-      pageOfUncounted(query, (range) => readHistory(catalog, params.name, range).events),
+    handle: ({ catalog, params, query }) => readHistory(catalog, params.name, query).events,
   }),
   endpoint({
     method: "get",
@@ -84,25 +85,15 @@ export const assetEndpoints = [
     method: "get",
     path: "/datasets",
     summary: "List datasets, with the projects that hold them",
-    query: paged(datasetFilter),
-    handle: ({ catalog, query }) =>
-      pageOf(query, (range) => {
-        const { datasets, ...page } = browseDatasets(catalog, { ...query, range });
-        return { ...page, items: datasets.map(withOwnerNames) };
-      }),
+    query: datasetFilter.extend(paging.shape),
+    handle: ({ catalog, query }) => mapItems(browseDatasets(catalog, query), withOwnerNames),
   }),
   endpoint({
     method: "get",
     path: "/datasets/{name}/assets",
     summary: "List a dataset's assets",
-    query: paged(contentsQuery),
+    query: contentsQuery.extend(paging.shape),
     handle: ({ catalog, params, query }) =>
-      pageOf(query, (range) => {
-        const { assets, matching, totals } = listDatasetContents(catalog, params.name, {
-          ...query,
-          range,
-        });
-        return { total: matching, totals, items: assets.map(withOwnerNames) };
-      }),
+      mapItems(listDatasetContents(catalog, params.name, query), withOwnerNames),
   }),
 ];

@@ -19,7 +19,7 @@ import {
   minutesAsCsv,
   minutesAsMarkdown,
   placeHold,
-  queueQuery,
+  queueFilter,
   readAdvice,
   readCase,
   readCostSummary,
@@ -29,7 +29,8 @@ import {
   sessionInput,
   undoDecision,
 } from "#catalog/cleanup";
-import { endpoint, idParam, paged, pageOf, pageOfAll, pageOfUncounted, paging } from "./endpoint.ts";
+import { sliceOf } from "#catalog/util/paging.ts";
+import { endpoint, idParam, paging } from "./endpoint.ts";
 
 export const cleanupEndpoints = [
   endpoint({
@@ -42,8 +43,8 @@ export const cleanupEndpoints = [
     method: "get",
     path: "/cleanup/candidates",
     summary: "The queue of candidates, dearest first",
-    query: paged(queueQuery),
-    handle: ({ catalog, query }) => pageOf(query, (range) => listCandidates(catalog, { ...query, range })),
+    query: queueFilter.extend(paging.shape),
+    handle: ({ catalog, query }) => listCandidates(catalog, query),
   }),
   endpoint({
     method: "get",
@@ -56,14 +57,14 @@ export const cleanupEndpoints = [
     path: "/cleanup/advice/only-refreshed",
     summary: "List the assets that only dashboards' refreshes keep alive, dearest first",
     query: paging,
-    handle: ({ catalog, query }) => pageOfUncounted(query, (range) => listOnlyRefreshed(catalog, range)),
+    handle: ({ catalog, query }) => listOnlyRefreshed(catalog, query),
   }),
   endpoint({
     method: "get",
     path: "/cleanup/advice/expiring",
     summary: "List the tables that are about to expire, soonest first",
     query: paging,
-    handle: ({ catalog, query }) => pageOfUncounted(query, (range) => listExpiring(catalog, range)),
+    handle: ({ catalog, query }) => listExpiring(catalog, query),
   }),
   endpoint({
     method: "get",
@@ -71,7 +72,7 @@ export const cleanupEndpoints = [
     summary: "How many removals are under way and done, with estimated and confirmed savings",
     handle({ catalog }) {
       const { pending, done, ...totals } = readRemovals(catalog);
-      return totals;
+      return { ...totals, pendingCount: pending.total, doneCount: done.total };
     },
   }),
   endpoint({
@@ -79,22 +80,14 @@ export const cleanupEndpoints = [
     path: "/cleanup/removals/pending",
     summary: "List the drops under way, with what holds each up",
     query: paging,
-    handle: ({ catalog, query }) =>
-      pageOf(query, (range) => {
-        const { pending, pendingCount } = readRemovals(catalog, range);
-        return { total: pendingCount, items: pending };
-      }),
+    handle: ({ catalog, query }) => readRemovals(catalog, query).pending,
   }),
   endpoint({
     method: "get",
     path: "/cleanup/removals/done",
     summary: "List the removals that were carried out, with their savings",
     query: paging,
-    handle: ({ catalog, query }) =>
-      pageOf(query, (range) => {
-        const { done, doneCount } = readRemovals(catalog, range);
-        return { total: doneCount, items: done };
-      }),
+    handle: ({ catalog, query }) => readRemovals(catalog, query).done,
   }),
   endpoint({
     method: "post",
@@ -116,21 +109,21 @@ export const cleanupEndpoints = [
     path: "/cleanup/questions",
     summary: "Open questions to owners",
     query: paging,
-    handle: ({ catalog, query }) => pageOfAll(query, listQuestions(catalog)),
+    handle: ({ catalog, query }) => sliceOf(listQuestions(catalog), query),
   }),
   endpoint({
     method: "get",
     path: "/cleanup/questions/answered",
     summary: "The drops that owners agreed to, and can still take back",
     query: paging,
-    handle: ({ catalog, query }) => pageOfAll(query, listAnswered(catalog)),
+    handle: ({ catalog, query }) => sliceOf(listAnswered(catalog), query),
   }),
   endpoint({
     method: "get",
     path: "/cleanup/reviews",
     summary: "List review sessions",
     query: paging,
-    handle: ({ catalog, query }) => pageOfUncounted(query, (range) => listSessions(catalog, range)),
+    handle: ({ catalog, query }) => listSessions(catalog, query),
   }),
   endpoint({
     method: "post",

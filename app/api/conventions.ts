@@ -1,13 +1,13 @@
 import { findingsQuery, listFindings, waiveFinding, waiverInput } from "#catalog/conventions";
-import { endpoint, paged, pageOf } from "./endpoint.ts";
+import { endpoint, paging } from "./endpoint.ts";
 
 export const conventionEndpoints = [
   endpoint({
     method: "get",
     path: "/conventions",
     summary: "Where the warehouse or its code breaks the chosen conventions",
-    query: paged(findingsQuery),
-    handle: ({ catalog, query }) => pageOf(query, (range) => listFindings(catalog, { ...query, range })),
+    query: findingsQuery.extend(paging.shape),
+    handle: ({ catalog, query }) => listFindings(catalog, query),
   }),
   endpoint({
     method: "put",

@@ -1,5 +1,5 @@
 import { listCostAdvice, readSpend } from "#catalog/cost";
-import { endpoint, pageOfUncounted, paging } from "./endpoint.ts";
+import { endpoint, paging } from "./endpoint.ts";
 
 export const costEndpoints = [
   endpoint({
@@ -13,6 +13,6 @@ export const costEndpoints = [
     path: "/cost/advice",
     summary: "Tables that would be cheaper to query if partitioned, clustered, filtered or merged",
     query: paging,
-    handle: ({ catalog, query }) => pageOfUncounted(query, (range) => listCostAdvice(catalog, range)),
+    handle: ({ catalog, query }) => listCostAdvice(catalog, query),
   }),
 ];

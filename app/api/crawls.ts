@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { listRuns, listSources, requestCrawl } from "#catalog/sources";
 import { listHeldSources } from "#catalog/store";
-import { endpoint, nextCursor, pageOfAll, paging } from "./endpoint.ts";
+import { sliceOf } from "#catalog/util/paging.ts";
+import { endpoint, paging } from "./endpoint.ts";
 
 export const crawlEndpoints = [
   endpoint({
@@ -9,24 +10,21 @@ export const crawlEndpoints = [
     path: "/sources",
     summary: "List the sources, with their schedules and last crawls",
     query: paging,
-    handle: ({ catalog, sources, query }) => pageOfAll(query, listSources(catalog, sources)),
+    handle: ({ catalog, sources, query }) => sliceOf(listSources(catalog, sources), query),
   }),
   endpoint({
     method: "get",
     path: "/held-sources",
     summary: "List the sources that left the configuration and wait to be retired",
     query: paging,
-    handle: ({ catalog, query }) => pageOfAll(query, listHeldSources(catalog)),
+    handle: ({ catalog, query }) => sliceOf(listHeldSources(catalog), query),
   }),
   endpoint({
     method: "get",
     path: "/crawls",
     summary: "List crawls, newest first",
     query: paging.extend({ source: z.string().optional() }),
-    handle({ catalog, query: { source, limit, cursor } }) {
-      const items = listRuns(catalog, { source, limit, before: cursor });
-      return { items, next: nextCursor(items, limit) };
-    },
+    handle: ({ catalog, query }) => listRuns(catalog, query),
   }),
   endpoint({
     method: "post",

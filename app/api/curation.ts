@@ -29,7 +29,7 @@ import { filterParam, flagParam } from "#catalog/util/validation.ts";
 import { MEGABYTE } from "../server/limits.ts";
 import { STATUS_OF } from "../server/problems.ts";
 import { type AssetInFull, answerWithAsset, revisionsIn } from "./asset-answer.ts";
-import { endpoint, idParam, limitParam, pageOf, pageOfUncounted, paging } from "./endpoint.ts";
+import { endpoint, idParam, limitParam, paging } from "./endpoint.ts";
 
 const PROBLEMS_IN_DETAIL = 20;
 
@@ -75,8 +75,7 @@ export const curationEndpoints = [
     path: "/assets/{name}/suggestions",
     summary: "An asset's open suggestions: all for those who can decide, and otherwise your own",
     query: paging,
-    handle: ({ catalog, params, query }) =>
-      pageOf(query, (range) => listSuggestions(catalog, params.name, range)),
+    handle: ({ catalog, params, query }) => listSuggestions(catalog, params.name, query),
   }),
   endpoint({
     method: "post",
@@ -92,15 +91,14 @@ export const curationEndpoints = [
     path: "/suggestions",
     summary: "List the open suggestions that the caller can decide, newest first",
     query: paging.extend({ everyones: flagParam.describe("For stewards: also those for what others own") }),
-    handle: ({ catalog, query }) =>
-      pageOf(query, (range) => suggestionsToReview(catalog, { ...query, range })),
+    handle: ({ catalog, query }) => suggestionsToReview(catalog, query),
   }),
   endpoint({
     method: "get",
     path: "/me/suggestions",
     summary: "List the caller's own suggestions and what became of them",
     query: paging,
-    handle: ({ catalog, query }) => pageOf(query, (range) => listOwnSuggestions(catalog, range)),
+    handle: ({ catalog, query }) => listOwnSuggestions(catalog, query),
   }),
   endpoint({
     method: "post",
@@ -125,8 +123,7 @@ export const curationEndpoints = [
     query: paging.extend({
       past: flagParam.describe("For stewards: also those that expired or were withdrawn"),
     }),
-    handle: ({ catalog, query }) =>
-      pageOfUncounted(query, (range) => listAnnouncements(catalog, { ...query, range })),
+    handle: ({ catalog, query }) => listAnnouncements(catalog, query),
   }),
   endpoint({
     method: "post",

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { countDrift, describeDeclarations, pageOfDrift } from "#catalog/declared";
 import { DRIFT_KINDS } from "#catalog/model/declared.ts";
 import { MAX_UPLOAD_BYTES, uploadArtifact } from "#catalog/sources";
-import { endpoint, pageOf, paging } from "./endpoint.ts";
+import { endpoint, paging } from "./endpoint.ts";
 
 export const declaredEndpoints = [
   endpoint({
@@ -17,7 +17,7 @@ export const declaredEndpoints = [
     summary: "List where declarations and the warehouse disagree, errors first",
     query: paging.extend({ kind: z.enum(DRIFT_KINDS).optional() }),
     handle: ({ catalog, query }) => ({
-      ...pageOf(query, (range) => pageOfDrift(catalog, { kind: query.kind, ...range })),
+      ...pageOfDrift(catalog, query),
       counts: countDrift(catalog),
     }),
   }),

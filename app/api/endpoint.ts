@@ -1,6 +1,6 @@
 import type { Request, Response } from "express";
 import { z } from "zod";
-import { type ListRange, within } from "#catalog/util/paging.ts";
+import { USUAL_LIMIT } from "#catalog/util/paging.ts";
 import type { RequestContext } from "../server/context.ts";
 import type { BodyLimits } from "../server/limits.ts";
 
@@ -69,39 +69,4 @@ export const cursorParam = z
   .describe("The `next` value of the answer before");
 
 /** What every list takes. */
-export const paging = z.object({ limit: limitParam(100, 1_000), cursor: cursorParam });
-type Paging = z.output<typeof paging>;
-
-/** The query of one of the portal's lists, with the API's paging in place of its page number. */
-export function paged<Shape extends z.ZodRawShape>({ shape }: z.ZodObject<Shape>) {
-  const { page, ...filters } = shape;
-  return z.object({ ...filters, ...paging.shape });
-}
-
-/** A page of a list whose cursor is an offset. */
-export function pageOf<Found extends { total: number; items: unknown[]; pageCount?: number }>(
-  { limit, cursor: offset = 0 }: Paging,
-  read: (range: ListRange) => Found,
-) {
-  const { pageCount, ...found } = read({ offset, limit });
-  return { ...found, next: offset + limit < found.total ? String(offset + limit) : null };
-}
-
-/** For a list that is at hand in full. */
-export function pageOfAll<Item>(query: Paging, all: Item[]) {
-  return pageOf(query, (range) => ({ total: all.length, items: within(all, range) }));
-}
-
-/** For a list that is not counted: one item more is read, to see whether it goes on. */
-export async function pageOfUncounted<Item>(
-  { limit, cursor: offset = 0 }: Paging,
-  read: (range: ListRange) => Item[] | Promise<Item[]>,
-) {
-  const items = await read({ offset, limit: limit + 1 });
-  return { items: items.slice(0, limit), next: items.length > limit ? String(offset + limit) : null };
-}
-
-/** For a list that is read by falling id. */
-export function nextCursor(items: { id: number }[], limit: number): string | null {
-  return items.length === limit ? String(items.at(-1)?.id) : null;
-}
+export const paging = z.object({ limit: limitParam(USUAL_LIMIT, 1_000), cursor: cursorParam });

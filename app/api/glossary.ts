@@ -10,15 +10,15 @@ import {
   termsQuery,
   undoTermEdit,
 } from "#catalog/glossary";
-import { endpoint, idParam, paged, pageOf, paging } from "./endpoint.ts";
+import { endpoint, idParam, paging } from "./endpoint.ts";
 
 export const glossaryEndpoints = [
   endpoint({
     method: "get",
     path: "/terms",
     summary: "List the glossary's terms in alphabetical order",
-    query: paged(termsQuery),
-    handle: ({ catalog, query }) => pageOf(query, (range) => listTerms(catalog, { ...query, range })),
+    query: termsQuery.extend(paging.shape),
+    handle: ({ catalog, query }) => listTerms(catalog, query),
   }),
   endpoint({
     method: "post",
@@ -58,7 +58,7 @@ export const glossaryEndpoints = [
     summary: "Who changed a term, newest first",
     params: { id: idParam },
     query: paging,
-    handle: ({ catalog, params, query }) => listTermEdits(catalog, params.id, query.cursor, query.limit),
+    handle: ({ catalog, params, query }) => listTermEdits(catalog, params.id, query),
   }),
   endpoint({
     method: "post",

@@ -8,7 +8,7 @@ import {
   troubleOfAsset,
 } from "#catalog/health";
 import { filterParam } from "#catalog/util/validation.ts";
-import { endpoint, pageOf, paging } from "./endpoint.ts";
+import { endpoint, paging } from "./endpoint.ts";
 
 export const healthEndpoints = [
   endpoint({
@@ -22,14 +22,14 @@ export const healthEndpoints = [
     path: "/alerts",
     summary: "List open or resolved alerts, with their owners and affected dashboards",
     query: alertQuery.extend(paging.shape),
-    handle: ({ catalog, query }) => pageOf(query, (range) => listAlerts(catalog, { ...query, ...range })),
+    handle: ({ catalog, query }) => listAlerts(catalog, query),
   }),
   endpoint({
     method: "get",
     path: "/pipelines",
     summary: "List pipeline jobs with their latest runs, failing ones first",
     query: paging.extend({ filter: filterParam }),
-    handle: ({ catalog, query }) => pageOf(query, (range) => listPipelines(catalog, { ...query, ...range })),
+    handle: ({ catalog, query }) => listPipelines(catalog, query),
   }),
   endpoint({
     method: "get",

@@ -18,7 +18,7 @@ import {
   readImpact,
 } from "#catalog/presenters";
 import { BYTE_ORDER_MARK } from "#catalog/util/csv.ts";
-import { endpoint, paged, pageOf, paging } from "./endpoint.ts";
+import { endpoint, paging } from "./endpoint.ts";
 
 export const lineageEndpoints = [
   endpoint({
@@ -32,12 +32,8 @@ export const lineageEndpoints = [
     method: "get",
     path: "/assets/{name}/lineage/edges",
     summary: "List the edges to the end of every branch, nearest first",
-    query: paged(edgeListQuery),
-    handle: ({ catalog, params, query }) =>
-      pageOf(query, (range) => {
-        const { rows, ...page } = listEdges(catalog, params.name, { ...query, range });
-        return { ...page, items: rows };
-      }),
+    query: edgeListQuery.extend(paging.shape),
+    handle: ({ catalog, params, query }) => listEdges(catalog, params.name, query),
   }),
   endpoint({
     method: "get",
@@ -51,12 +47,8 @@ export const lineageEndpoints = [
     path: "/assets/{name}/impact",
     summary:
       "List an asset and what a change to it or to a column would reach, with owners and recent readers",
-    query: paged(impactQuery),
-    handle: ({ catalog, params, query }) =>
-      pageOf(query, (range) => {
-        const { total, matching, ...impact } = readImpact(catalog, params.name, { ...query, range });
-        return { ...impact, total: matching, downstream: total };
-      }),
+    query: impactQuery.extend(paging.shape),
+    handle: ({ catalog, params, query }) => readImpact(catalog, params.name, query),
   }),
   endpoint({
     method: "get",
@@ -89,21 +81,13 @@ export const lineageEndpoints = [
     path: "/lineage/flow",
     summary: "List the edges between the tables of two datasets, given by id",
     query: edgeQuery.extend(paging.shape),
-    handle: ({ catalog, query }) =>
-      pageOf(query, (range) => {
-        const { pairs, ...flow } = readFlow(catalog, query, range);
-        return { ...flow, items: pairs };
-      }),
+    handle: ({ catalog, query }) => readFlow(catalog, query, query),
   }),
   endpoint({
     method: "get",
     path: "/lineage/gaps",
     summary: "List the views whose parents may be incomplete",
     query: paging,
-    handle: ({ catalog, query }) =>
-      pageOf(query, (range) => {
-        const gaps = listGaps(catalog, range);
-        return { ...gaps, total: Object.values(gaps.counts).reduce((sum, views) => sum + views, 0) };
-      }),
+    handle: ({ catalog, query }) => listGaps(catalog, query),
   }),
 ];

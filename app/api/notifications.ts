@@ -12,7 +12,7 @@ import {
   retryFailed,
   setFollowing,
 } from "#catalog/notifications";
-import { endpoint, nextCursor, pageOf, paging } from "./endpoint.ts";
+import { endpoint, paging } from "./endpoint.ts";
 
 export const notificationEndpoints = [
   endpoint({
@@ -38,17 +38,14 @@ export const notificationEndpoints = [
     path: "/following",
     summary: "What the caller follows",
     query: paging,
-    handle: ({ catalog, query }) => pageOf(query, (range) => listFollowed(catalog, range)),
+    handle: ({ catalog, query }) => listFollowed(catalog, query),
   }),
   endpoint({
     method: "get",
     path: "/inbox",
     summary: "The caller's notifications, newest first",
     query: paging,
-    handle({ catalog, query: { limit, cursor } }) {
-      const items = readInbox(catalog, { before: cursor, limit });
-      return { unread: countUnread(catalog), items, next: nextCursor(items, limit) };
-    },
+    handle: ({ catalog, query }) => ({ unread: countUnread(catalog), ...readInbox(catalog, query) }),
   }),
   endpoint({
     method: "post",
@@ -63,7 +60,7 @@ export const notificationEndpoints = [
     summary: "Who could not be reached lately, and why",
     query: paging,
     handle: ({ catalog, query }) => ({
-      ...pageOf(query, (range) => listUnreached(catalog, range)),
+      ...listUnreached(catalog, query),
       routes: describeRoutes(catalog),
     }),
   }),

@@ -20,7 +20,7 @@ import {
 } from "#catalog/onboarding";
 import { filterParam } from "#catalog/util/validation.ts";
 import { MEGABYTE } from "../server/limits.ts";
-import { endpoint, idParam, paged, pageOf, paging } from "./endpoint.ts";
+import { endpoint, idParam, paging } from "./endpoint.ts";
 
 const params = { id: idParam };
 const TEN_THOUSAND_COLUMNS = { maxBytes: 4 * MEGABYTE, role: "viewer" } as const;
@@ -31,7 +31,7 @@ export const onboardingEndpoints = [
     path: "/upstream",
     summary: "List the upstream tables, collections and events that can be onboarded",
     query: paging.extend({ filter: filterParam }),
-    handle: ({ catalog, query }) => pageOf(query, (range) => listUpstream(catalog, { ...query, ...range })),
+    handle: ({ catalog, query }) => listUpstream(catalog, query),
   }),
   endpoint({
     method: "get",
@@ -43,9 +43,8 @@ export const onboardingEndpoints = [
     method: "get",
     path: "/definitions",
     summary: "List onboarding definitions, newest first",
-    query: paged(definitionFilter),
-    handle: ({ catalog, query }) =>
-      pageOf(query, (range) => listDefinitions(catalog, { ...query, ...range })),
+    query: definitionFilter.extend(paging.shape),
+    handle: ({ catalog, query }) => listDefinitions(catalog, query),
   }),
   endpoint({
     method: "post",
@@ -84,7 +83,7 @@ export const onboardingEndpoints = [
     summary: "List a definition's versions, newest first",
     params,
     query: paging,
-    handle: ({ catalog, params, query }) => pageOf(query, (range) => listVersions(catalog, params.id, range)),
+    handle: ({ catalog, params, query }) => listVersions(catalog, params.id, query),
   }),
   endpoint({
     method: "post",

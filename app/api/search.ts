@@ -1,14 +1,13 @@
 import { z } from "zod";
 import { answersTo } from "#catalog/presenters";
 import {
-  DEEPEST_RESULT,
   dismissUnansweredSearch,
   listUnansweredSearches,
   noteSearch,
   search,
   searchInput,
 } from "#catalog/search";
-import { cursorParam, endpoint, pageOfUncounted, paging } from "./endpoint.ts";
+import { cursorParam, endpoint, paging } from "./endpoint.ts";
 
 const SMALL_PAGE = 25;
 
@@ -17,16 +16,14 @@ export const searchEndpoints = [
     method: "get",
     path: "/search",
     summary: "Search by words, names, meaning and filters, with facet counts and why each result matched",
-    query: searchInput.omit({ page: true }).extend({ cursor: cursorParam }),
+    query: searchInput.extend({ cursor: cursorParam }),
     async handle({ catalog, query, response }) {
-      const { q, sort, limit, cursor: offset = 0 } = query;
+      const { q, limit } = query;
       // Compressing a page of results takes longer than sending it.
       if (limit <= SMALL_PAGE) response.append("Cache-Control", "no-transform");
-      const found = await search(catalog, { q, sort, range: { offset, limit } });
+      const found = await search(catalog, query);
       noteSearch(catalog, q, found);
-      const { pageCount, ...result } = found;
-      const next = offset + limit < Math.min(found.total, DEEPEST_RESULT) ? String(offset + limit) : null;
-      return { ...result, next, answers: answersTo(catalog, q) };
+      return { ...found, answers: answersTo(catalog, q) };
     },
   }),
   endpoint({
@@ -34,7 +31,7 @@ export const searchEndpoints = [
     path: "/search/unanswered",
     summary: "List the searches that found nothing, without who typed them",
     query: paging,
-    handle: ({ catalog, query }) => pageOfUncounted(query, (range) => listUnansweredSearches(catalog, range)),
+    handle: ({ catalog, query }) => listUnansweredSearches(catalog, query),
   }),
   endpoint({
     method: "delete",

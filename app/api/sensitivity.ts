@@ -1,13 +1,13 @@
 import { decideFindings, decisionInput, findingsQuery, listFindings } from "#catalog/sensitivity";
-import { endpoint, paged, pageOf } from "./endpoint.ts";
+import { endpoint, paging } from "./endpoint.ts";
 
 export const sensitivityEndpoints = [
   endpoint({
     method: "get",
     path: "/sensitivity/findings",
     summary: "List unprotected copies of protected columns, or columns that look like personal data",
-    query: paged(findingsQuery),
-    handle: ({ catalog, query }) => pageOf(query, (range) => listFindings(catalog, { ...query, range })),
+    query: findingsQuery.extend(paging.shape),
+    handle: ({ catalog, query }) => listFindings(catalog, query),
   }),
   endpoint({
     method: "post",

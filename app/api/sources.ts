@@ -12,7 +12,8 @@ import {
   sourceDraft,
   testSource,
 } from "#catalog/sources";
-import { endpoint, pageOfAll, paging } from "./endpoint.ts";
+import { sliceOf } from "#catalog/util/paging.ts";
+import { endpoint, paging } from "./endpoint.ts";
 
 const { schedule, settings } = sourceDraft.shape;
 
@@ -50,7 +51,7 @@ export const sourceEndpoints = [
     path: "/added-sources",
     summary: "List the sources that were added in the portal or through the API, with their settings",
     query: paging,
-    handle: ({ catalog, sources, query }) => pageOfAll(query, listAddedSources(catalog, sources)),
+    handle: ({ catalog, sources, query }) => sliceOf(listAddedSources(catalog, sources), query),
   }),
   endpoint({
     method: "get",

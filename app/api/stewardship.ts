@@ -21,8 +21,9 @@ import {
   previewHandOver,
   QUEUES,
 } from "#catalog/stewardship";
+import { mapItems, sliceOf } from "#catalog/util/paging.ts";
 import { filterParam } from "#catalog/util/validation.ts";
-import { endpoint, limitParam, pageOf, pageOfAll, pageOfUncounted, paging } from "./endpoint.ts";
+import { endpoint, limitParam, paging } from "./endpoint.ts";
 
 export const stewardshipEndpoints = [
   endpoint({
@@ -39,8 +40,7 @@ export const stewardshipEndpoints = [
     query: stewardshipFilter.extend({ queue: z.enum(QUEUES).default("all"), ...paging.shape }),
     async handle({ catalog, query }) {
       const { scope } = await resolveFilter(catalog, query);
-      const page = pageOf(query, (range) => listQueue(catalog, query.queue, scope, { range }));
-      return { ...page, items: page.items.map(withOwnerNames) };
+      return mapItems(listQueue(catalog, query.queue, scope, query), withOwnerNames);
     },
   }),
   endpoint({
@@ -50,12 +50,10 @@ export const stewardshipEndpoints = [
     query: paging.extend({ owner: stewardshipFilter.shape.owner }),
     async handle({ catalog, query }) {
       const { scope } = await resolveFilter(catalog, query);
-      return pageOfUncounted(query, (range) =>
-        coverageByDataset(catalog, scope, { range }).items.map((row) => ({
-          ...row,
-          dataset: withOwnerNames(row.dataset),
-        })),
-      );
+      return mapItems(coverageByDataset(catalog, scope, query), (row) => ({
+        ...row,
+        dataset: withOwnerNames(row.dataset),
+      }));
     },
   }),
   endpoint({
@@ -65,7 +63,7 @@ export const stewardshipEndpoints = [
     query: paging.extend({ type: z.enum(["team", "person"]).default("team") }),
     async handle({ catalog, query }) {
       await freshenStewardship(catalog);
-      return pageOfUncounted(query, (range) => coverageByOwner(catalog, query.type, { range }).items);
+      return coverageByOwner(catalog, query.type, query);
     },
   }),
   endpoint({
@@ -88,10 +86,7 @@ export const stewardshipEndpoints = [
     summary: "List the teams by name",
     query: paging,
     handle: ({ catalog, query }) =>
-      pageOfAll(
-        query,
-        listTeams(catalog).map(({ name }) => directoryOf(catalog).owner(name)),
-      ),
+      mapItems(sliceOf(listTeams(catalog), query), ({ name }) => directoryOf(catalog).owner(name)),
   }),
   endpoint({
     method: "get",

@@ -7,7 +7,6 @@ import { listDatasetContents } from "#catalog/inventory";
 import { descriptionInput } from "#catalog/model/changes.ts";
 import { answersTo, describeAsset, listColumns } from "#catalog/presenters";
 import { noteSearch, search, searchInput } from "#catalog/search";
-import { type ListRange, WHOLE, within } from "#catalog/util/paging.ts";
 import { filterParam } from "#catalog/util/validation.ts";
 import { type Listing, shorten } from "./answer.ts";
 import { assetName, columnPath, dayOrNothing, ownersOf, rangeFields, tool, unlessPresent } from "./tool.ts";
@@ -29,11 +28,11 @@ export const searchAssets = tool({
       ),
     ...rangeFields(10, 50),
   }),
-  async answer(catalog, { query, ...range }) {
-    const found = await search(catalog, { q: query, range });
+  async answer(catalog, { query, offset, limit }) {
+    const found = await search(catalog, { q: query, limit, cursor: offset });
     noteSearch(catalog, query, found);
     const { total, results, corrections, unknownWords, notices } = found;
-    const glossary = (range.offset === 0 ? answersTo(catalog, query) : []).map((term) => ({
+    const glossary = (offset === 0 ? answersTo(catalog, query) : []).map((term) => ({
       term: term.name,
       definition: shorten(term.definition, 1_000),
       assets: term.links.map(({ name }) => name),
@@ -51,28 +50,33 @@ export const searchAssets = tool({
     );
     return {
       facts: { total, corrections, unknownWords, notices, glossary },
-      lists: { results: { items, total, offset: range.offset } },
+      lists: { results: { items, total, offset } },
     };
   },
 });
 
-function columnsOf(catalog: VisibleCatalog, name: string, filter: string, range: ListRange): Listing {
-  const { columns } = listColumns(catalog, name, { filter, range: WHOLE });
-  const items = within(columns, range).map(
-    ({ path, type, mode, description, tags, policyTags, protectedBy }) => ({
-      ...{ path, type, mode, tags },
-      description: shorten(description, SUMMARY_LENGTH),
-      protected: Boolean(policyTags?.length || protectedBy) || undefined,
-    }),
-  );
-  return { items, total: columns.length, offset: range.offset };
+type Range = { offset: number; limit: number };
+
+function columnsOf(catalog: VisibleCatalog, name: string, filter: string, { offset, limit }: Range): Listing {
+  const columns = listColumns(catalog, name, { filter, limit, cursor: offset });
+  const items = columns.items.map(({ path, type, mode, description, tags, policyTags, protectedBy }) => ({
+    ...{ path, type, mode, tags },
+    description: shorten(description, SUMMARY_LENGTH),
+    protected: Boolean(policyTags?.length || protectedBy) || undefined,
+  }));
+  return { items, total: columns.total, offset };
 }
 
-function contentsOf(catalog: VisibleCatalog, name: string, filter: string, range: ListRange): Listing {
-  const query = { filter, sort: "name", descending: false, gone: false, range } as const;
-  const { assets, matching } = listDatasetContents(catalog, name, query);
+function contentsOf(
+  catalog: VisibleCatalog,
+  name: string,
+  filter: string,
+  { offset, limit }: Range,
+): Listing {
+  const query = { filter, sort: "name", descending: false, gone: false, limit, cursor: offset } as const;
+  const { items: assets, total } = listDatasetContents(catalog, name, query);
   const items = assets.map(({ name, kind, summary }) => ({ name, kind, description: summary }));
-  return { items, total: matching, offset: range.offset };
+  return { items, total, offset };
 }
 
 export const getAsset = tool({

@@ -23,12 +23,17 @@ export const getLineage = tool({
     direction: lineageQuery.shape.direction.unwrap().default("up"),
     ...rangeFields(40, 200),
   }),
-  answer(catalog, { name, column, direction, ...range }) {
-    const { rows, total, truncated } = listEdges(catalog, name, {
+  answer(catalog, { name, column, direction, offset, limit }) {
+    const {
+      items: rows,
+      total,
+      truncated,
+    } = listEdges(catalog, name, {
       column,
       direction,
       filter: "",
-      range,
+      limit,
+      cursor: offset,
     });
     const items = rows.map(({ direction, near, far, hops, fromColumn, toColumn, flow }) => {
       const [from, to] = direction === "up" ? [far, near] : [near, far];
@@ -36,7 +41,7 @@ export const getLineage = tool({
     });
     return {
       facts: { name: resolveAsset(catalog, name).name, total, notice: truncated ? TOO_LARGE : null },
-      lists: { edges: { items, total, offset: range.offset } },
+      lists: { edges: { items, total, offset } },
     };
   },
 });
@@ -56,9 +61,9 @@ export const getImpact = tool({
   }),
   answer(catalog, { name, column, offset, limit }) {
     // The report's first row is the asset itself, which only the first answer tells of.
-    const range = offset === 0 ? { offset, limit: limit + 1 } : { offset: offset + 1, limit };
-    const impact = readImpact(catalog, name, { column, filter: "", range });
-    const { total, direct, inUse, unowned, owners, ownerCount, truncated } = impact;
+    const paging = offset === 0 ? { limit: limit + 1 } : { cursor: offset + 1, limit };
+    const impact = readImpact(catalog, name, { column, filter: "", ...paging });
+    const { downstream: total, direct, inUse, unowned, owners, ownerCount, truncated } = impact;
     const itself = offset === 0 ? impact.items.shift() : undefined;
     const items = impact.items.map((row) => ({
       name: row.name,

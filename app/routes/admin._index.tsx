@@ -2,6 +2,7 @@ import { useLoaderData } from "@remix-run/react";
 import { Users } from "lucide-react";
 import { listPeople } from "#catalog/administration";
 import { countOf } from "#catalog/util/format.ts";
+import { filterQuery } from "#catalog/util/validation.ts";
 import { AddCard, Field, RoleField } from "../features/access/forms.tsx";
 import { PeopleTable } from "../features/access/people-table.tsx";
 import { pageLoader } from "../route.server.ts";
@@ -11,10 +12,12 @@ import { Card } from "../ui/layout.tsx";
 import { Pagination } from "../ui/pagination.tsx";
 import { apiPath } from "../use-api.ts";
 
-export const loader = pageLoader(({ catalog, paged }) => paged(50, (range) => listPeople(catalog, range)));
+export const loader = pageLoader(({ catalog, query, paging }) =>
+  listPeople(catalog, { ...query(filterQuery), ...paging(50) }),
+);
 
 export default function People() {
-  const { items, total, pageCount } = useLoaderData<typeof loader>();
+  const { items, total } = useLoaderData<typeof loader>();
   return (
     <>
       <AddCard
@@ -34,7 +37,7 @@ export default function People() {
             People are listed once they have signed in, or have been given a role or a team.
           </EmptyState>
         )}
-        <Pagination pageCount={pageCount} />
+        <Pagination total={total} />
       </Card>
     </>
   );

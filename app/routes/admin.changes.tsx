@@ -8,11 +8,9 @@ import { Card } from "../ui/layout.tsx";
 import { Table, type TableColumn } from "../ui/table.tsx";
 import { Time } from "../ui/time.tsx";
 
-export const loader = pageLoader(({ catalog, newest }) =>
-  newest(100, (range) => listAccessChanges(catalog, range)),
-);
+export const loader = pageLoader(({ catalog, paging }) => listAccessChanges(catalog, paging(100, "before")));
 
-const COLUMNS: TableColumn<ReturnType<typeof listAccessChanges>[number]>[] = [
+const COLUMNS: TableColumn<ReturnType<typeof listAccessChanges>["items"][number]>[] = [
   { header: "Change", className: "wrap-anywhere", cell: ({ summary }) => summary },
   { header: "By", className: "w-1/3 wrap-anywhere max-md:min-w-28", cell: ({ author }) => author },
   { header: "When", cell: ({ at }) => <Time at={at} /> },

@@ -2,6 +2,7 @@ import { useLoaderData } from "@remix-run/react";
 import { Users } from "lucide-react";
 import { listTeamsInFull } from "#catalog/administration";
 import { countOf } from "#catalog/util/format.ts";
+import { filterQuery } from "#catalog/util/validation.ts";
 import { AddCard, Field } from "../features/access/forms.tsx";
 import { MEMBERS_SHOWN, TeamRow } from "../features/access/team-row.tsx";
 import { pageLoader } from "../route.server.ts";
@@ -10,8 +11,8 @@ import { FilterBox } from "../ui/filter-box.tsx";
 import { Card } from "../ui/layout.tsx";
 import { Pagination } from "../ui/pagination.tsx";
 
-export const loader = pageLoader(({ catalog, paged }) => {
-  const { items, ...page } = paged(25, (range) => listTeamsInFull(catalog, range));
+export const loader = pageLoader(({ catalog, query, paging }) => {
+  const { items, ...page } = listTeamsInFull(catalog, { ...query(filterQuery), ...paging(25) });
   const shortened = items.map(({ members, ...team }) => ({
     ...team,
     members: members.slice(0, MEMBERS_SHOWN),
@@ -21,7 +22,7 @@ export const loader = pageLoader(({ catalog, paged }) => {
 });
 
 export default function Teams() {
-  const { items, total, pageCount } = useLoaderData<typeof loader>();
+  const { items, total } = useLoaderData<typeof loader>();
   return (
     <>
       <AddCard
@@ -50,7 +51,7 @@ export default function Teams() {
             Teams own data and may see what is restricted to them. Start one above.
           </EmptyState>
         )}
-        <Pagination pageCount={pageCount} />
+        <Pagination total={total} />
       </Card>
     </>
   );

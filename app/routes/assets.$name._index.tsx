@@ -25,13 +25,14 @@ import {
 import { pageLoader } from "../route.server.ts";
 import { Card } from "../ui/layout.tsx";
 
-export const loader = pageLoader(({ catalog, param, query }) => {
+export const loader = pageLoader(({ catalog, param, query, paging }) => {
   const name = param("name");
   const suggestions = listSuggestions(catalog, name);
   const declared = describeDeclarations(catalog, name);
   const { kind } = resolveAsset(catalog, name);
   if (kind !== "dataset") {
-    const tree = kind === "dashboard" ? null : loadColumnTree(catalog, name, query(columnsQuery));
+    const tree =
+      kind === "dashboard" ? null : loadColumnTree(catalog, name, { ...query(columnsQuery), ...paging(200) });
     const relationships = readRelationships(catalog, name);
     return { suggestions, declared, tree, relationships, contents: null };
   }

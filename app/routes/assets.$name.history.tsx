@@ -1,5 +1,4 @@
 import { useLoaderData } from "@remix-run/react";
-import { z } from "zod";
 import { listEdits } from "#catalog/curation";
 import { readHistory } from "#catalog/inventory";
 import { dayOf } from "#catalog/util/time.ts";
@@ -7,11 +6,9 @@ import { SizeCharts, WarehouseEvents } from "../features/asset/crawl-history.tsx
 import { EditHistory } from "../features/curation/edit-history.tsx";
 import { pageLoader } from "../route.server.ts";
 
-const olderEdits = z.object({ before: z.coerce.number().int().optional() });
-
-export const loader = pageLoader(({ catalog, param, query }) => ({
+export const loader = pageLoader(({ catalog, param, paging }) => ({
   ...readHistory(catalog, param("name")),
-  edits: listEdits(catalog, param("name"), { cursor: query(olderEdits).before }),
+  edits: listEdits(catalog, param("name"), paging(50, "before")),
   today: dayOf(catalog.now()),
 }));
 

@@ -5,9 +5,9 @@ import { readSubject } from "../features/lineage/selection.server.ts";
 import { pageLoader } from "../route.server.ts";
 
 export const loader = pageLoader((request) => {
-  const { catalog, query } = request;
+  const { catalog, query, paging } = request;
   const subject = readSubject(request);
-  return { ...subject, impact: readImpact(catalog, subject.name, query(impactQuery)) };
+  return { ...subject, impact: readImpact(catalog, subject.name, { ...query(impactQuery), ...paging(50) }) };
 });
 
 export default function ImpactTab() {

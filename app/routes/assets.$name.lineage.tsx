@@ -15,14 +15,14 @@ import { Card } from "../ui/layout.tsx";
 import { renderMarkdown } from "../ui/markdown.server.ts";
 
 export const loader = pageLoader((request) => {
-  const { catalog, query } = request;
+  const { catalog, query, paging } = request;
   const { name, columns } = readSubject(request);
   const isList = query(z.object({ view: z.string().optional() })).view === "list";
   const exploration = isList ? null : explore(catalog, name, query(exploreQuery));
   return {
     columns,
     evidence: readSelectedEdge(request, (edge) => readEvidence(catalog, edge)),
-    list: isList ? listEdges(catalog, name, query(edgeListQuery)) : null,
+    list: isList ? listEdges(catalog, name, { ...query(edgeListQuery), ...paging(50) }) : null,
     exploration,
     summaries: exploration?.cards.map(({ summary }) => renderMarkdown(summary ?? "")) ?? [],
   };

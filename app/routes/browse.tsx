@@ -16,12 +16,14 @@ import { Pagination } from "../ui/pagination.tsx";
 import { Table } from "../ui/table.tsx";
 import { Unknown } from "../ui/time.tsx";
 
-export const loader = pageLoader(({ catalog, query }) => browseDatasets(catalog, query(datasetFilter)));
+export const loader = pageLoader(({ catalog, query, paging }) =>
+  browseDatasets(catalog, { ...query(datasetFilter), ...paging(100) }),
+);
 
 export const meta: MetaFunction = ({ matches }) => pageTitle(matches, "Browse");
 
 export default function Browse() {
-  const { projects, datasets, total, pageCount } = useLoaderData<typeof loader>();
+  const { projects, items: datasets, total } = useLoaderData<typeof loader>();
   return (
     <Page>
       <PageHeader
@@ -90,7 +92,7 @@ export default function Browse() {
               Datasets appear here as soon as a crawl finds them.
             </EmptyState>
           )}
-          <Pagination pageCount={pageCount} />
+          <Pagination total={total} />
         </Card>
       </div>
     </Page>

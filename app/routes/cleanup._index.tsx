@@ -1,7 +1,7 @@
 import { Link, useLoaderData, useNavigate, useSearchParams } from "@remix-run/react";
 import { Play } from "lucide-react";
 import { listTeams } from "#catalog/access";
-import { listCandidates, queueQuery, readCostSummary } from "#catalog/cleanup";
+import { listCandidates, queueFilter, readCostSummary } from "#catalog/cleanup";
 import { countOf, formatMoney } from "#catalog/util/format.ts";
 import { CostMap } from "../features/cleanup/cost-map.tsx";
 import { CandidateTable, Groups, QueueFilters } from "../features/cleanup/queue.tsx";
@@ -14,14 +14,14 @@ import { Card } from "../ui/layout.tsx";
 import { Pagination } from "../ui/pagination.tsx";
 import { useApi } from "../use-api.ts";
 
-export const loader = pageLoader(({ catalog, query }) => {
+export const loader = pageLoader(({ catalog, query, paging }) => {
   const { datasets, ...summary } = readCostSummary(catalog);
-  const { show, page, ...filter } = query(queueQuery);
+  const { show, ...filter } = query(queueFilter);
   return {
     summary,
     filter,
     tiles: layOutTreemap(datasets),
-    queue: listCandidates(catalog, { ...filter, show, page }),
+    queue: listCandidates(catalog, { ...filter, show, ...paging(50) }),
     teams: listTeams(catalog).map(({ name }) => name),
   };
 });
@@ -80,7 +80,7 @@ export default function Queue() {
         >
           <QueueFilters teams={teams} />
           <CandidateTable items={queue.items} currency={currency} />
-          <Pagination pageCount={queue.pageCount} />
+          <Pagination total={queue.total} />
         </Card>
       </div>
     </>

@@ -2,6 +2,7 @@ import { useLoaderData } from "@remix-run/react";
 import { Archive } from "lucide-react";
 import { readRemovals } from "#catalog/cleanup";
 import { countOf, formatMoney, formatNumber, someOf } from "#catalog/util/format.ts";
+import type { List } from "#catalog/util/paging.ts";
 import { DoneTable, PendingTable } from "../features/cleanup/removal-tables.tsx";
 import { pageLoader } from "../route.server.ts";
 import { Banner } from "../ui/banner.tsx";
@@ -12,11 +13,11 @@ export const loader = pageLoader(({ catalog }) => readRemovals(catalog));
 
 export default function Removals() {
   const removals = useLoaderData<typeof loader>();
-  const { savings, currency, unaudited, pending, pendingCount, done, doneCount } = removals;
-  const readyCount = pending.filter(({ blockers }) => blockers.length === 0).length;
+  const { savings, currency, unaudited, pending, done } = removals;
+  const readyCount = pending.items.filter(({ blockers }) => blockers.length === 0).length;
   const money = (amount: number) => formatMoney(amount, currency);
-  const firstOf = (shown: number, all: number) =>
-    shown < all && `The first ${formatNumber(shown)} are shown.`;
+  const firstOf = ({ items, next }: List<unknown>) =>
+    next && `The first ${formatNumber(items.length)} are shown.`;
   return (
     <>
       <Card title="Monthly savings">
@@ -51,12 +52,8 @@ export default function Removals() {
           <code>helios cleanup plan</code> for scripts.
         </Banner>
       )}
-      <Card
-        flush
-        title={`${formatNumber(pendingCount)} under way`}
-        description={firstOf(pending.length, pendingCount)}
-      >
-        {pending.length > 0 ? (
+      <Card flush title={`${formatNumber(pending.total)} under way`} description={firstOf(pending)}>
+        {pending.total > 0 ? (
           <PendingTable {...removals} />
         ) : (
           <EmptyState icon={Archive} title="No removal is under way">
@@ -64,13 +61,13 @@ export default function Removals() {
           </EmptyState>
         )}
       </Card>
-      {done.length > 0 && (
+      {done.total > 0 && (
         <Card
           flush
-          title={`${formatNumber(doneCount)} removed`}
+          title={`${formatNumber(done.total)} removed`}
           description={
             <>
-              To put one back: <code>helios cleanup restore NAME</code> {firstOf(done.length, doneCount)}
+              To put one back: <code>helios cleanup restore NAME</code> {firstOf(done)}
             </>
           }
         >

@@ -11,7 +11,7 @@ import { Table } from "../ui/table.tsx";
 import { Time } from "../ui/time.tsx";
 
 export const loader = pageLoader(({ catalog }) => ({
-  sessions: listSessions(catalog),
+  sessions: listSessions(catalog).items,
   currency: catalog.settings.cleanup.prices.currency,
 }));
 

@@ -14,8 +14,8 @@ import { EmptyState } from "../ui/empty-state.tsx";
 import { Card } from "../ui/layout.tsx";
 import { usePolling } from "../ui/use-polling.ts";
 
-export const loader = pageLoader(({ catalog, sources, newest }) => ({
-  ...newest(50, (range) => listRuns(catalog, range)),
+export const loader = pageLoader(({ catalog, sources, paging }) => ({
+  ...listRuns(catalog, paging(50, "before")),
   sources: listSources(catalog, sources),
   held: listHeldSources(catalog),
 }));

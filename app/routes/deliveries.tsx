@@ -10,8 +10,8 @@ import { EmptyState } from "../ui/empty-state.tsx";
 import { Card, Page, PageHeader } from "../ui/layout.tsx";
 import { Pagination } from "../ui/pagination.tsx";
 
-export const loader = pageLoader(({ catalog, paged }) => ({
-  ...paged(100, (range) => listUnreached(catalog, range)),
+export const loader = pageLoader(({ catalog, paging }) => ({
+  ...listUnreached(catalog, paging(100)),
   routes: describeRoutes(catalog),
   days: UNREACHED_DAYS,
 }));
@@ -19,7 +19,7 @@ export const loader = pageLoader(({ catalog, paged }) => ({
 export const meta: MetaFunction = ({ matches }) => pageTitle(matches, "Undelivered notifications");
 
 export default function Deliveries() {
-  const { items, pageCount, routes, days } = useLoaderData<typeof loader>();
+  const { items, total, routes, days } = useLoaderData<typeof loader>();
   const { isDemo } = useShell();
   const ways = ["the inbox", ...(routes.email ? ["e-mail"] : []), ...routes.channels.map(({ name }) => name)];
   return (
@@ -42,7 +42,7 @@ export default function Deliveries() {
             Anyone who cannot be told of a change is listed here, with the reason.
           </EmptyState>
         )}
-        <Pagination pageCount={pageCount} />
+        <Pagination total={total} />
       </Card>
     </Page>
   );

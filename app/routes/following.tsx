@@ -7,12 +7,12 @@ import { pageLoader } from "../route.server.ts";
 import { Card, Page, PageHeader } from "../ui/layout.tsx";
 import { Pagination } from "../ui/pagination.tsx";
 
-export const loader = pageLoader(({ catalog, paged }) => paged(100, (range) => listFollowed(catalog, range)));
+export const loader = pageLoader(({ catalog, paging }) => listFollowed(catalog, paging(100)));
 
 export const meta: MetaFunction = ({ matches }) => pageTitle(matches, "Following");
 
 export default function Following() {
-  const { items, pageCount } = useLoaderData<typeof loader>();
+  const { items, total } = useLoaderData<typeof loader>();
   return (
     <Page>
       <PageHeader
@@ -22,7 +22,7 @@ export default function Following() {
       />
       <Card flush>
         <FollowedList items={items} />
-        <Pagination pageCount={pageCount} />
+        <Pagination total={total} />
       </Card>
     </Page>
   );

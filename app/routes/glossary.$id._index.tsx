@@ -1,9 +1,7 @@
 import type { MetaFunction } from "@remix-run/node";
 import { useLoaderData } from "@remix-run/react";
 import { Pencil } from "lucide-react";
-import { z } from "zod";
 import { listTermEdits, readTerm } from "#catalog/glossary";
-import { cursorParam } from "../api/endpoint.ts";
 import { withRenderedDefinition } from "../features/glossary/present.server.ts";
 import { TermFacts } from "../features/glossary/term-facts.tsx";
 import { TermHistory } from "../features/glossary/term-history.tsx";
@@ -15,11 +13,10 @@ import { Card, Page, PageHeader } from "../ui/layout.tsx";
 import { Markdown } from "../ui/markdown.tsx";
 import { useApi } from "../use-api.ts";
 
-export const loader = pageLoader(({ catalog, param, query }) => {
+export const loader = pageLoader(({ catalog, param, paging }) => {
   const id = Number(param("id"));
-  const { cursor } = query(z.object({ cursor: cursorParam }));
   const term = withRenderedDefinition(readTerm(catalog, id));
-  return { term, history: listTermEdits(catalog, id, cursor) };
+  return { term, history: listTermEdits(catalog, id, paging(50, "cursor")) };
 });
 
 export const meta: MetaFunction<typeof loader> = ({ data, matches }) => pageTitle(matches, data?.term.name);

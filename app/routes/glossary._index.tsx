@@ -18,9 +18,9 @@ import { Markdown } from "../ui/markdown.tsx";
 import { Pagination } from "../ui/pagination.tsx";
 import { Table } from "../ui/table.tsx";
 
-export const loader = pageLoader(({ catalog, query }) => {
+export const loader = pageLoader(({ catalog, query, paging }) => {
   const chosen = query(termsQuery);
-  const { items, ...list } = listTerms(catalog, chosen);
+  const { items, ...list } = listTerms(catalog, { ...chosen, ...paging(100) });
   const rows = items.map(({ definition, links, ...term }) => ({
     ...term,
     links: links.slice(0, 1),
@@ -32,7 +32,7 @@ export const loader = pageLoader(({ catalog, query }) => {
 export const meta: MetaFunction = ({ matches }) => pageTitle(matches, "Glossary");
 
 export default function Glossary() {
-  const { rows, total, pageCount, canAdd, filter, removed } = useLoaderData<typeof loader>();
+  const { rows, total, canAdd, filter, removed } = useLoaderData<typeof loader>();
   return (
     <Page>
       <PageHeader
@@ -109,7 +109,7 @@ export default function Glossary() {
                 : "Stewards add terms such as “monthly active users”. A search for one then answers with its definition."}
           </EmptyState>
         )}
-        <Pagination pageCount={pageCount} />
+        <Pagination total={total} />
       </Card>
     </Page>
   );

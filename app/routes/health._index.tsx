@@ -13,13 +13,13 @@ import { EmptyState } from "../ui/empty-state.tsx";
 import { Card } from "../ui/layout.tsx";
 import { Pagination } from "../ui/pagination.tsx";
 
-export const loader = pageLoader(({ catalog, query, paged }) => {
+export const loader = pageLoader(({ catalog, query, paging }) => {
   const chosen = query(alertQuery);
   return {
     ...chosen,
     health: readHealth(catalog),
     conventions: summariseConventions(catalog),
-    alerts: paged(25, (range) => listAlerts(catalog, { ...chosen, ...range })),
+    alerts: listAlerts(catalog, { ...chosen, ...paging(25) }),
   };
 });
 
@@ -68,7 +68,7 @@ export default function HealthOverview() {
             An alert opens when a check finds something wrong, tells the owner once, and resolves itself.
           </EmptyState>
         )}
-        <Pagination pageCount={alerts.pageCount} />
+        <Pagination total={alerts.total} />
       </Card>
     </div>
   );

@@ -12,10 +12,12 @@ import { Card } from "../ui/layout.tsx";
 import { Pagination } from "../ui/pagination.tsx";
 import { SideLink } from "../ui/side-link.tsx";
 
-export const loader = pageLoader(({ catalog, query }) => listFindings(catalog, query(findingsQuery)));
+export const loader = pageLoader(({ catalog, query, paging }) =>
+  listFindings(catalog, { ...query(findingsQuery), ...paging(100) }),
+);
 
 export default function Conventions() {
-  const { preset, rules, items, total, pageCount } = useLoaderData<typeof loader>();
+  const { preset, rules, items, total } = useLoaderData<typeof loader>();
   const [params] = useSearchParams();
   const showsWaived = params.get("waived") === "true";
   const waivedCount = rules.reduce((sum, { waived }) => sum + waived, 0);
@@ -77,7 +79,7 @@ export default function Conventions() {
             The rules run again after each crawl.
           </EmptyState>
         )}
-        <Pagination pageCount={pageCount} />
+        <Pagination total={total} />
       </Card>
     </div>
   );

@@ -11,7 +11,7 @@ import { Table } from "../ui/table.tsx";
 
 export const loader = pageLoader(({ catalog }) => ({
   ...readSpend(catalog),
-  advice: listCostAdvice(catalog),
+  advice: listCostAdvice(catalog).items,
 }));
 
 export default function Cost() {

@@ -16,11 +16,11 @@ import { Card } from "../ui/layout.tsx";
 import { Pagination } from "../ui/pagination.tsx";
 import { Time } from "../ui/time.tsx";
 
-export const loader = pageLoader(({ catalog, query, paged }) => {
+export const loader = pageLoader(({ catalog, query, paging }) => {
   const { kind } = query(z.object({ kind: z.enum(DRIFT_KINDS).optional() }));
   const counted = countDrift(catalog);
   return {
-    ...paged(50, ({ offset, limit }) => pageOfDrift(catalog, { kind, offset, limit })),
+    ...pageOfDrift(catalog, { kind, ...paging(50) }),
     kind,
     kinds: DRIFT_KINDS.map((kind) => ({
       kind,
@@ -52,7 +52,7 @@ function Finding({ asset, kind, severity, message, advice, file, since }: DriftF
 }
 
 export default function Drift() {
-  const { total, items, pageCount, kind, kinds, isDeclared } = useLoaderData<typeof loader>();
+  const { total, items, kind, kinds, isDeclared } = useLoaderData<typeof loader>();
   const filters = kinds.map((it) => (
     <ButtonLink
       key={it.kind}
@@ -87,7 +87,7 @@ export default function Drift() {
           after each crawl.
         </EmptyState>
       )}
-      <Pagination pageCount={pageCount} />
+      <Pagination total={total} />
     </Card>
   );
 }

@@ -2,6 +2,7 @@ import { useLoaderData, useSearchParams } from "@remix-run/react";
 import { Workflow } from "lucide-react";
 import { listPipelines } from "#catalog/health";
 import { countOf } from "#catalog/util/format.ts";
+import { filterQuery } from "#catalog/util/validation.ts";
 import { JobTable } from "../features/health/job-table.tsx";
 import { pageLoader } from "../route.server.ts";
 import { EmptyState } from "../ui/empty-state.tsx";
@@ -9,10 +10,12 @@ import { FilterBox } from "../ui/filter-box.tsx";
 import { Card } from "../ui/layout.tsx";
 import { Pagination } from "../ui/pagination.tsx";
 
-export const loader = pageLoader(({ catalog, paged }) => paged(50, (range) => listPipelines(catalog, range)));
+export const loader = pageLoader(({ catalog, query, paging }) =>
+  listPipelines(catalog, { ...query(filterQuery), ...paging(50) }),
+);
 
 export default function Pipelines() {
-  const { total, items, pageCount } = useLoaderData<typeof loader>();
+  const { total, items } = useLoaderData<typeof loader>();
   const [params] = useSearchParams();
   return (
     <Card flush title={countOf(total, "job")} actions={<FilterBox label="Filter jobs" />}>
@@ -27,7 +30,7 @@ export default function Pipelines() {
           Add a dbt or Dagster source, or point the OpenLineage client of Airflow or Spark at this portal.
         </EmptyState>
       )}
-      <Pagination pageCount={pageCount} />
+      <Pagination total={total} />
     </Card>
   );
 }

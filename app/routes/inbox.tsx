@@ -10,7 +10,7 @@ import { ButtonLink } from "../ui/button.tsx";
 import { EmptyState } from "../ui/empty-state.tsx";
 import { Card, Page, PageHeader } from "../ui/layout.tsx";
 
-export const loader = pageLoader(({ catalog, newest }) => newest(25, (range) => readInbox(catalog, range)));
+export const loader = pageLoader(({ catalog, paging }) => readInbox(catalog, paging(25, "before")));
 
 export const meta: MetaFunction = ({ matches }) => pageTitle(matches, "Inbox");
 

@@ -3,7 +3,6 @@ import { useLoaderData } from "@remix-run/react";
 import { hasRole } from "#catalog/model/caller.ts";
 import { describeDefinition, listVersions } from "#catalog/onboarding";
 import { crawledFacts } from "#catalog/store";
-import { firstOf } from "#catalog/util/paging.ts";
 import { DbtFiles } from "../features/onboarding/dbt-files.tsx";
 import {
   ColumnsCard,
@@ -29,7 +28,7 @@ export const loader = pageLoader(({ catalog, caller, param }) => {
   return {
     definition,
     eventSchema: mayCheck ? crawledFacts(catalog, definition.source.id).eventSchema : undefined,
-    versions: listVersions(catalog, id, firstOf(10)),
+    versions: listVersions(catalog, id, { limit: 10 }),
   };
 });
 

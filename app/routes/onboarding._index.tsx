@@ -16,15 +16,15 @@ import { Card, Page, PageHeader } from "../ui/layout.tsx";
 import { Pagination } from "../ui/pagination.tsx";
 import { Table } from "../ui/table.tsx";
 
-export const loader = pageLoader(({ catalog, query, paged }) => {
+export const loader = pageLoader(({ catalog, query, paging }) => {
   const chosen = query(definitionFilter);
-  return { ...chosen, ...paged(50, (range) => listDefinitions(catalog, { ...chosen, ...range })) };
+  return { ...chosen, ...listDefinitions(catalog, { ...chosen, ...paging(50) }) };
 });
 
 export const meta: MetaFunction = ({ matches }) => pageTitle(matches, "Onboarding");
 
 export default function Definitions() {
-  const { items, total, pageCount, retired, filter } = useLoaderData<typeof loader>();
+  const { items, total, retired, filter } = useLoaderData<typeof loader>();
   return (
     <Page>
       <PageHeader
@@ -86,7 +86,7 @@ export default function Definitions() {
               : "A definition says which fields of a table or event go to the warehouse. It gives you a dbt model, starts the flow, and tells you when the source changes under it."}
           </EmptyState>
         )}
-        <Pagination pageCount={pageCount} />
+        <Pagination total={total} />
       </Card>
     </Page>
   );

@@ -2,6 +2,7 @@ import type { MetaFunction } from "@remix-run/node";
 import { useLoaderData } from "@remix-run/react";
 import { z } from "zod";
 import { draftDefinition, listUpstream } from "#catalog/onboarding";
+import { filterQuery } from "#catalog/util/validation.ts";
 import { SourcePicker } from "../features/onboarding/source-picker.tsx";
 import { STEPS, Wizard } from "../features/onboarding/wizard/wizard.tsx";
 import { pageTitle } from "../features/shell/shell-data.ts";
@@ -9,10 +10,10 @@ import { pageLoader } from "../route.server.ts";
 import { Page, PageHeader } from "../ui/layout.tsx";
 import { Steps } from "../ui/steps.tsx";
 
-export const loader = pageLoader(({ catalog, query, paged }) => {
+export const loader = pageLoader(({ catalog, query, paging }) => {
   const { source } = query(z.object({ source: z.string().optional() }));
   if (source) return { draft: draftDefinition(catalog, source), upstream: null };
-  return { draft: null, upstream: paged(50, (range) => listUpstream(catalog, range)) };
+  return { draft: null, upstream: listUpstream(catalog, { ...query(filterQuery), ...paging(50) }) };
 });
 
 export const meta: MetaFunction = ({ matches }) => pageTitle(matches, "Onboard a table or event");

@@ -2,10 +2,8 @@ import type { MetaFunction } from "@remix-run/node";
 import { useLoaderData } from "@remix-run/react";
 import { ListChecks, Mail, MessageCircle, PackageOpen } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { z } from "zod";
 import { readOwner } from "#catalog/presenters";
 import { countOf } from "#catalog/util/format.ts";
-import { pageParam } from "#catalog/util/validation.ts";
 import { AssetLink } from "../features/asset/asset-link.tsx";
 import { CoverageTiles } from "../features/curation/coverage.tsx";
 import { HandOver } from "../features/curation/hand-over.tsx";
@@ -20,8 +18,8 @@ import { EmptyState } from "../ui/empty-state.tsx";
 import { Card, Page, PageHeader } from "../ui/layout.tsx";
 import { Pagination } from "../ui/pagination.tsx";
 
-export const loader = pageLoader(({ catalog, param, query }) =>
-  readOwner(catalog, param("owner"), query(z.object({ page: pageParam })).page),
+export const loader = pageLoader(({ catalog, param, paging }) =>
+  readOwner(catalog, param("owner"), paging(50)),
 );
 
 export const meta: MetaFunction<typeof loader> = ({ data, matches }) => pageTitle(matches, data?.title);
@@ -92,7 +90,7 @@ export default function OwnerPage() {
               No table or view names {owner.title} as its owner, or inherits that from its dataset.
             </EmptyState>
           )}
-          <Pagination pageCount={assets.pageCount} />
+          <Pagination total={assets.total} />
         </Card>
         <div className="min-w-0 space-y-4">
           <Listing title="Teams" items={owner.teams} show={(it) => <OwnerLink owner={it} />} />

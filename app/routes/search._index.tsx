@@ -2,7 +2,7 @@ import type { MetaFunction } from "@remix-run/node";
 import { Link, useLoaderData } from "@remix-run/react";
 import { hasRole } from "#catalog/model/caller.ts";
 import { answersTo } from "#catalog/presenters";
-import { noteSearch, search, searchDatasets, searchInput } from "#catalog/search";
+import { DEEPEST_RESULT, noteSearch, search, searchDatasets, searchInput } from "#catalog/search";
 import { AnswerCards } from "../features/glossary/answer-card.tsx";
 import { withRenderedDefinition } from "../features/glossary/present.server.ts";
 import { FacetPanel } from "../features/search/facet-panel.tsx";
@@ -22,16 +22,18 @@ import { Card, Page } from "../ui/layout.tsx";
 import { Pagination } from "../ui/pagination.tsx";
 import { usePolling } from "../ui/use-polling.ts";
 
-export const loader = pageLoader(async ({ catalog, caller, query }) => {
-  const { q, sort, page } = query(searchInput);
-  const result = await search(catalog, { q, sort, page });
+export const loader = pageLoader(async ({ catalog, caller, query, paging }) => {
+  const { q, sort } = query(searchInput);
+  const part = paging(20);
+  const result = await search(catalog, { q, sort, ...part });
   noteSearch(catalog, q, result);
   return {
     q,
     sort,
     result,
-    answers: page === 1 ? answersTo(catalog, q).map(withRenderedDefinition) : [],
-    datasets: page === 1 ? await searchDatasets(catalog, q, result) : [],
+    reachable: Math.min(result.total, DEEPEST_RESULT),
+    answers: part.cursor === 0 ? answersTo(catalog, q).map(withRenderedDefinition) : [],
+    datasets: part.cursor === 0 ? await searchDatasets(catalog, q, result) : [],
     isSteward: hasRole(caller, "steward"),
   };
 });
@@ -40,7 +42,7 @@ export const meta: MetaFunction<typeof loader> = ({ matches, data }) =>
   pageTitle(matches, data?.q ? `${data.q} · Search` : "Search");
 
 export default function Search() {
-  const { q, sort, result, answers, datasets, isSteward } = useLoaderData<typeof loader>();
+  const { q, sort, result, reachable, answers, datasets, isSteward } = useLoaderData<typeof loader>();
   const { total, results, facets, filters, notices } = result;
   const hasFacets = Object.values(facets).some((values) => values.length > 0);
   usePolling(!result.isIndexReady);
@@ -73,7 +75,7 @@ export default function Search() {
                     <ResultRow key={hit.id} hit={hit} />
                   ))}
                 </ol>
-                <Pagination pageCount={result.pageCount} />
+                <Pagination total={reachable} />
               </>
             ) : (
               <div role="status">

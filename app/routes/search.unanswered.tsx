@@ -16,7 +16,7 @@ import { apiPath } from "../use-api.ts";
 const TITLE = "Searches that found nothing";
 
 export const loader = pageLoader(async ({ catalog }) => ({
-  searches: await listUnansweredSearches(catalog),
+  searches: (await listUnansweredSearches(catalog)).items,
   days: DAYS_KEPT,
 }));
 

@@ -7,9 +7,9 @@ import { pageTitle } from "../features/shell/shell-data.ts";
 import { pageLoader } from "../route.server.ts";
 import { Page, PageHeader } from "../ui/layout.tsx";
 
-export const loader = pageLoader(({ catalog, query }) => {
+export const loader = pageLoader(({ catalog, query, paging }) => {
   const chosen = query(findingsQuery);
-  return { ...listFindings(catalog, chosen), query: chosen };
+  return { ...listFindings(catalog, { ...chosen, ...paging(100) }), query: chosen };
 });
 
 export const meta: MetaFunction = ({ matches }) => pageTitle(matches, "Sensitive data");

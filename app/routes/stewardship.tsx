@@ -18,7 +18,9 @@ import { ButtonLink } from "../ui/button.tsx";
 import { Page, PageHeader } from "../ui/layout.tsx";
 import { Tabs } from "../ui/tabs.tsx";
 
-export const loader = pageLoader(({ catalog, query }) => readStewardship(catalog, query(stewardshipQuery)));
+export const loader = pageLoader(({ catalog, query, paging }) =>
+  readStewardship(catalog, query(stewardshipQuery), paging(50)),
+);
 
 export const meta: MetaFunction = ({ matches }) => pageTitle(matches, "Stewardship");
 

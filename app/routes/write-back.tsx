@@ -3,7 +3,6 @@ import { useLoaderData } from "@remix-run/react";
 import { useState } from "react";
 import { z } from "zod";
 import { listWrites, type PendingAsset, previewWriteBack, type writeBack } from "#catalog/write-back";
-import { cursorParam } from "../api/endpoint.ts";
 import { pageTitle } from "../features/shell/shell-data.ts";
 import { OutcomeBanner, WriteRecord } from "../features/write-back/outcomes.tsx";
 import { PendingChanges } from "../features/write-back/pending-changes.tsx";
@@ -12,14 +11,12 @@ import { FormError } from "../ui/banner.tsx";
 import { Page, PageHeader } from "../ui/layout.tsx";
 import { useApi } from "../use-api.ts";
 
-export const loader = pageLoader(async ({ catalog, sources, query }) => {
-  const { name, cursor, before } = query(
-    z.object({ name: z.string().optional(), cursor: cursorParam, before: cursorParam }),
-  );
+export const loader = pageLoader(async ({ catalog, sources, query, paging }) => {
+  const { name } = query(z.object({ name: z.string().optional() }));
   const writers = await sources.descriptionWriters();
   return {
-    preview: await previewWriteBack(catalog, writers, { name, cursor, limit: 100 }),
-    record: listWrites(catalog, { cursor: before, limit: 50 }),
+    preview: await previewWriteBack(catalog, writers, { name, ...paging(100, "cursor") }),
+    record: listWrites(catalog, paging(50, "before")),
   };
 });
 

@@ -1,10 +1,12 @@
-import { useSearchParams } from "@remix-run/react";
+import { useLoaderData, useSearchParams } from "@remix-run/react";
 import { ChevronLeft, ChevronRight } from "lucide-react";
 import { formatNumber } from "#catalog/util/format.ts";
 import { withParams } from "../paths.ts";
 import { ButtonLink } from "./button.tsx";
 
-export function Pagination({ pageCount }: { pageCount: number }) {
+/** For the list that the route's loader read with `paging`. */
+export function Pagination({ total }: { total: number }) {
+  const pageCount = Math.ceil(total / useLoaderData<{ pageSize: number }>().pageSize);
   const [params] = useSearchParams();
   const page = Number(params.get("page")) || 1;
   if (pageCount <= 1 && page === 1) return null;

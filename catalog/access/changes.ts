@@ -1,6 +1,7 @@
 import { desc, lt } from "drizzle-orm";
 import { requireRole } from "#catalog/model/caller.ts";
 import { wholeOf } from "#catalog/store";
+import { type Paging, USUAL_LIMIT, uncounted } from "#catalog/util/paging.ts";
 import { accessChanges } from "#db/schema/access.ts";
 import { write } from "#db/write.ts";
 import type { VisibleCatalog } from "./visibility.ts";
@@ -14,17 +15,15 @@ export function changeAccess(visible: VisibleCatalog, summary: string, change: (
   });
 }
 
-export function listAccessChanges(
-  catalog: VisibleCatalog,
-  { before, limit }: { before?: number; limit: number },
-) {
+export function listAccessChanges(catalog: VisibleCatalog, { limit = USUAL_LIMIT, cursor }: Paging) {
   const { db } = catalog;
   requireRole(catalog.caller, "admin", "read the log of access changes");
-  return db
+  const rows = db
     .select()
     .from(accessChanges)
-    .where(before ? lt(accessChanges.id, before) : undefined)
+    .where(cursor ? lt(accessChanges.id, cursor) : undefined)
     .orderBy(desc(accessChanges.id))
-    .limit(limit)
+    .limit(limit + 1)
     .all();
+  return uncounted(rows, { limit }, ({ id }) => id);
 }

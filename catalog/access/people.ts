@@ -1,6 +1,7 @@
 import { eq } from "drizzle-orm";
 import { type Caller, type GrantedRole, hasRole } from "#catalog/model/caller.ts";
 import { type Catalog, stateOf } from "#catalog/store";
+import { mapItems, type Paging, sliceOf, WHOLE } from "#catalog/util/paging.ts";
 import { param, preparedFor } from "#db/queries.ts";
 import { groupClaims, people } from "#db/schema/access.ts";
 import { write } from "#db/write.ts";
@@ -69,22 +70,19 @@ export function callerFor(catalog: Catalog, email: string): Caller {
 }
 
 /** The known people whose address or name holds `filter`, by address. */
-export function findPeople(catalog: Catalog, { filter = "", offset = 0, limit = 50 } = {}) {
+export function findPeople(catalog: Catalog, { filter = "", ...paging }: Paging & { filter?: string }) {
   const stored = catalog.db.select({ email: people.email, name: people.name }).from(people).all();
   const names = new Map(stored.map(({ email, name }) => [email, name ?? ""]));
   const wanted = filter.toLowerCase();
   const found = [...new Set([...names.keys(), ...configuredPeople(catalog)])]
     .filter((email) => email.includes(wanted) || names.get(email)?.toLowerCase().includes(wanted))
     .sort();
-  return {
-    total: found.length,
-    items: found.slice(offset, offset + limit).map((email) => describePerson(catalog, email)),
-  };
+  return mapItems(sliceOf(found, paging), (email) => describePerson(catalog, email));
 }
 
 /** Those who have this role or a higher one, and are not deactivated. */
 export function holdersOf(catalog: Catalog, role: GrantedRole): Person[] {
-  const { items } = findPeople(catalog, { limit: Number.POSITIVE_INFINITY });
+  const { items } = findPeople(catalog, WHOLE);
   return items.filter((person) => hasRole(person, role) && !person.deactivated);
 }
 

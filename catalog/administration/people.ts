@@ -18,6 +18,7 @@ import { GRANTED_ROLES, hasRole, requireRole } from "#catalog/model/caller.ts";
 import { emailAddress, teamName } from "#catalog/model/settings/access.ts";
 import { wholeOf } from "#catalog/store";
 import { HeliosError } from "#catalog/util/errors.ts";
+import { mapItems, type Paging, sliceOf } from "#catalog/util/paging.ts";
 import { parseInput } from "#catalog/util/validation.ts";
 import { people, serviceAccounts, sessions, teamMembers } from "#db/schema/access.ts";
 
@@ -31,8 +32,7 @@ const membership = person.extend({ team: teamName });
 
 export function listPeople(catalog: VisibleCatalog, query: Parameters<typeof findPeople>[1]) {
   requireRole(catalog.caller, "admin", "list people and their roles");
-  const { total, items } = findPeople(catalog, query);
-  return { total, items: items.map((it) => ({ ...it, lowestRole: configuredRole(catalog, it) })) };
+  return mapItems(findPeople(catalog, query), (it) => ({ ...it, lowestRole: configuredRole(catalog, it) }));
 }
 
 /** Also adds someone who has not signed in yet. Deactivating ends their sessions and stops their tokens. */
@@ -67,20 +67,20 @@ function refuseLockOut(catalog: VisibleCatalog, changed: string): void {
   throw new HeliosError("conflict", "That would end your own administration. Ask another administrator.");
 }
 
-export function listTeamsInFull(catalog: VisibleCatalog, { filter = "", offset = 0, limit = 50 }) {
+export function listTeamsInFull(
+  catalog: VisibleCatalog,
+  { filter = "", ...paging }: Paging & { filter?: string },
+) {
   requireRole(catalog.caller, "admin", "manage teams");
   const wanted = filter.toLowerCase();
   const found = listTeams(catalog).filter(({ name, title }) =>
     `${name} ${title.toLowerCase()}`.includes(wanted),
   );
-  return {
-    total: found.length,
-    items: found.slice(offset, offset + limit).map((team) => ({
-      ...team,
-      members: membersOf(catalog, team.name),
-      serviceAccounts: serviceAccountsOf(catalog, team.name),
-    })),
-  };
+  return mapItems(sliceOf(found, paging), (team) => ({
+    ...team,
+    members: membersOf(catalog, team.name),
+    serviceAccounts: serviceAccountsOf(catalog, team.name),
+  }));
 }
 
 /** A team that does not exist yet begins with its first member. */

@@ -9,7 +9,7 @@ import { speaksGoogleSql } from "#catalog/model/systems.ts";
 import { notify } from "#catalog/notifications";
 import { assetById, assetFields, type Catalog, crawledFacts, earliestNow } from "#catalog/store";
 import { countOf } from "#catalog/util/format.ts";
-import { firstOf, type ListRange } from "#catalog/util/paging.ts";
+import { type Paging, rangeOf, uncounted, WHOLE } from "#catalog/util/paging.ts";
 import { DAY, dayOf, startOfDay } from "#catalog/util/time.ts";
 import { expiryWarnings, verdicts } from "#db/schema/cleanup.ts";
 import { assets, records } from "#db/schema/inventory.ts";
@@ -19,8 +19,9 @@ import { readExemptions, standingOf } from "./standing.ts";
 const ROWS_SHOWN = 100;
 const EXPIRY_WARNING_MS = 14 * DAY;
 
-function judgedAssets(catalog: Catalog, where: SQL | undefined, order: SQL, { offset, limit }: ListRange) {
-  return catalog.db
+function judgedAssets(catalog: Catalog, where: SQL | undefined, order: SQL, paging: Paging) {
+  const { offset, limit } = rangeOf(paging);
+  const rows = catalog.db
     .select({
       ...assetFields,
       monthlyCost: verdicts.cost,
@@ -31,28 +32,29 @@ function judgedAssets(catalog: Catalog, where: SQL | undefined, order: SQL, { of
     .innerJoin(assets, eq(assets.id, verdicts.assetId))
     .where(where)
     .orderBy(order)
-    .limit(limit)
+    .limit(limit + 1)
     .offset(offset)
     .all();
+  return uncounted(rows, paging);
 }
 
 const expiringSoon = (catalog: Catalog) =>
   between(verdicts.expiresAt, catalog.now(), catalog.now() + EXPIRY_WARNING_MS);
 
 /** What only dashboards' refreshes keep alive, the dearest first. */
-export function listOnlyRefreshed(catalog: VisibleCatalog, range = firstOf(ROWS_SHOWN)) {
-  return judgedAssets(catalog, sql`${verdicts.onlyRefreshed}`, desc(verdicts.cost), range);
+export function listOnlyRefreshed(catalog: VisibleCatalog, paging: Paging = { limit: ROWS_SHOWN }) {
+  return judgedAssets(catalog, sql`${verdicts.onlyRefreshed}`, desc(verdicts.cost), paging);
 }
 
-export function listExpiring(catalog: VisibleCatalog, range = firstOf(ROWS_SHOWN)) {
-  return judgedAssets(catalog, expiringSoon(catalog), asc(verdicts.expiresAt), range);
+export function listExpiring(catalog: VisibleCatalog, paging: Paging = { limit: ROWS_SHOWN }) {
+  return judgedAssets(catalog, expiringSoon(catalog), asc(verdicts.expiresAt), paging);
 }
 
 export function readAdvice(catalog: VisibleCatalog) {
   return {
     currency: catalog.settings.cleanup.prices.currency,
-    onlyRefreshed: listOnlyRefreshed(catalog),
-    expiring: listExpiring(catalog),
+    onlyRefreshed: listOnlyRefreshed(catalog).items,
+    expiring: listExpiring(catalog).items,
     scratch: proposeLifetimes(catalog),
   };
 }
@@ -114,7 +116,7 @@ export function warnOfExpiries(catalog: Catalog): void {
     expiringSoon(catalog),
     sql`${verdicts.expiresAt} is not (select expires_at from ${expiryWarnings} where asset_id = ${verdicts.assetId})`,
   );
-  const expiring = judgedAssets(catalog, unwarned, asc(verdicts.expiresAt), firstOf(Number.MAX_SAFE_INTEGER));
+  const expiring = judgedAssets(catalog, unwarned, asc(verdicts.expiresAt), WHOLE).items;
   db.delete(expiryWarnings)
     .where(lt(expiryWarnings.expiresAt, earliestNow(catalog)))
     .run();

@@ -14,7 +14,7 @@ export {
 } from "./cases.ts";
 export { type Evidence, evidenceAsJson, evidenceOnEach, locationOf } from "./evidence.ts";
 export { holdInput, placeHold, releaseHold } from "./holds.ts";
-export { candidateRows, candidatesWhere, listCandidates, queueFilter, queueQuery } from "./queue.ts";
+export { candidateRows, candidatesWhere, listCandidates, queueFilter } from "./queue.ts";
 export { applyRemovals } from "./removal/apply.ts";
 export { saveBackup, setAside, setBackupsAside } from "./removal/backups.ts";
 export { followEdits, markRemoved } from "./removal/follow-up.ts";

@@ -4,8 +4,8 @@ import { remembered, resolveAsset, type VisibleCatalog } from "#catalog/access";
 import { readProfiles } from "#catalog/inventory";
 import { type AssetProfile, withOwnerNames } from "#catalog/model/asset.ts";
 import { assetsById, type Catalog, earliestNow } from "#catalog/store";
-import { type Paged, rangeOf } from "#catalog/util/paging.ts";
-import { filterParam, pageParam } from "#catalog/util/validation.ts";
+import { counted, type Paging, rangeOf } from "#catalog/util/paging.ts";
+import { filterParam } from "#catalog/util/validation.ts";
 import { containsText, inList } from "#db/queries.ts";
 import { cleanupCases, verdicts } from "#db/schema/cleanup.ts";
 import { assets } from "#db/schema/inventory.ts";
@@ -27,9 +27,6 @@ export const queueFilter = z.object({
 });
 
 type QueueFilter = z.output<typeof queueFilter>;
-export const queueQuery = queueFilter.extend({ page: pageParam });
-
-const ROWS_PER_PAGE = 50;
 
 /** The condition on `verdicts` that selects the caller's candidates. */
 export function candidatesWhere(catalog: VisibleCatalog, chosen: QueueFilter): SQL | undefined {
@@ -77,10 +74,10 @@ export function groupKeyOf({
   return groupKind && `${groupKind}-${groupId}`;
 }
 
-export function listCandidates(catalog: VisibleCatalog, query: Paged<z.output<typeof queueQuery>>) {
-  const { page, range, ...chosen } = query;
+export function listCandidates(catalog: VisibleCatalog, query: QueueFilter & Paging) {
+  const { limit: _, cursor, ...chosen } = query;
   const where = candidatesWhere(catalog, chosen);
-  const { offset, limit } = rangeOf(query, ROWS_PER_PAGE);
+  const { offset, limit } = rangeOf(query);
   const { total, saving, groups } = sumCandidates(catalog, chosen);
   const rows = offset < total ? candidateRows(catalog, where, limit, offset) : [];
   const profiles = readProfiles(
@@ -88,9 +85,8 @@ export function listCandidates(catalog: VisibleCatalog, query: Paged<z.output<ty
     rows.map(({ assetId }) => assetId),
   );
   return {
-    total,
+    ...counted(total, query),
     saving,
-    pageCount: Math.ceil(total / ROWS_PER_PAGE),
     items: rows.map((row, index) => {
       const { name, kind, dataset, shortName, sizeBytes, owners } = profiles[index] as AssetProfile;
       const { state, revision } = caseOf(catalog, row.assetId);

@@ -6,18 +6,15 @@ import { requireRole } from "#catalog/model/caller.ts";
 import { RULE_NAMES, RULES, type RuleName } from "#catalog/model/convention-rules.ts";
 import { wholeOf } from "#catalog/store";
 import { HeliosError } from "#catalog/util/errors.ts";
-import { type Paged, rangeOf } from "#catalog/util/paging.ts";
-import { flagParam, pageParam } from "#catalog/util/validation.ts";
+import { counted, type Paging, rangeOf } from "#catalog/util/paging.ts";
+import { flagParam } from "#catalog/util/validation.ts";
 import { conventionFindings as findings, waivers } from "#db/schema/conventions.ts";
 import { write } from "#db/write.ts";
 
 export const findingsQuery = z.object({
   rule: z.enum(RULE_NAMES).optional(),
   waived: flagParam,
-  page: pageParam,
 });
-
-const ROWS_PER_PAGE = 100;
 
 const countByRule = remembered("convention counts", (catalog) =>
   catalog.db
@@ -41,9 +38,9 @@ export function summariseConventions(catalog: VisibleCatalog): { errors: number;
 /** Errors first. */
 export function listFindings(
   catalog: VisibleCatalog,
-  { rule, waived, ...paging }: Paged<z.output<typeof findingsQuery>>,
+  { rule, waived, ...paging }: z.output<typeof findingsQuery> & Paging,
 ) {
-  const { offset, limit } = rangeOf(paging, ROWS_PER_PAGE);
+  const { offset, limit } = rangeOf(paging);
   const rows = catalog.db
     .select({ finding: findings, waiver: { reason: waivers.reason, by: waivers.by, at: waivers.at } })
     .from(findings)
@@ -68,8 +65,7 @@ export function listFindings(
   return {
     preset: catalog.settings.conventions.preset ?? null,
     rules,
-    total,
-    pageCount: Math.ceil(total / ROWS_PER_PAGE),
+    ...counted(total, paging),
     items: rows.map(({ finding: { assetId, datasetId, otherDatasetId, ...finding }, waiver }) => {
       const profile = profiles.get(assetId ?? 0);
       const [, title, advice] = RULES[finding.rule as RuleName];

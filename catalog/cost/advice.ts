@@ -4,7 +4,7 @@ import { locationOf } from "#catalog/cleanup";
 import type { Asset } from "#catalog/model/asset.ts";
 import { assetFields, type Catalog, crawledColumns, crawledFacts, summariseShards } from "#catalog/store";
 import { ratesIn } from "#catalog/usage";
-import { firstOf } from "#catalog/util/paging.ts";
+import { mapItems, type Paging, rangeOf, uncounted } from "#catalog/util/paging.ts";
 import { inList } from "#db/queries.ts";
 import { costAdvice } from "#db/schema/cost.ts";
 import { assets } from "#db/schema/inventory.ts";
@@ -70,26 +70,27 @@ export async function updateCostAdvice(catalog: Catalog): Promise<void> {
 }
 
 /** The largest saving first. */
-export function listCostAdvice(catalog: VisibleCatalog, range = firstOf(ADVICE_SHOWN)) {
+export function listCostAdvice(catalog: VisibleCatalog, paging: Paging = { limit: ADVICE_SHOWN }) {
+  const { offset, limit } = rangeOf(paging);
   const { db } = catalog;
   const { name, kind, dataset, shortName, sizeBytes, shardCount } = assets;
   // A query may name any table, so its text is only for those from whom none is hidden.
   const showsQueries = !isShutOut(catalog);
   const textsOf = (ids: number[]) =>
     db.select({ sql: usageQueries.sql }).from(usageQueries).where(inList(usageQueries.id, ids)).all();
-  return db
+  const rows = db
     .select({ advice: costAdvice, asset: { name, kind, dataset, shortName, sizeBytes, shardCount } })
     .from(costAdvice)
     .innerJoin(assets, eq(assets.id, costAdvice.assetId))
     .orderBy(desc(costAdvice.saving), desc(costAdvice.cost))
-    .limit(range.limit)
-    .offset(range.offset)
-    .all()
-    .map(({ advice: { assetId, queryIds, saving, ...advice }, asset }) => ({
-      ...advice,
-      asset,
-      estimatedSaving: saving,
-      assumedShare: SHARE_SAVED[advice.kind],
-      queries: showsQueries ? textsOf(queryIds).map(({ sql }) => sql) : [],
-    }));
+    .limit(limit + 1)
+    .offset(offset)
+    .all();
+  return mapItems(uncounted(rows, paging), ({ advice: { assetId, queryIds, saving, ...advice }, asset }) => ({
+    ...advice,
+    asset,
+    estimatedSaving: saving,
+    assumedShare: SHARE_SAVED[advice.kind],
+    queries: showsQueries ? textsOf(queryIds).map(({ sql }) => sql) : [],
+  }));
 }

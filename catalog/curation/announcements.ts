@@ -6,7 +6,7 @@ import { hasRole, requireRole } from "#catalog/model/caller.ts";
 import { dayInput } from "#catalog/model/changes.ts";
 import { wholeOf } from "#catalog/store";
 import { HeliosError } from "#catalog/util/errors.ts";
-import { firstOf, within } from "#catalog/util/paging.ts";
+import { mapItems, type Paging, sliceOf } from "#catalog/util/paging.ts";
 import { DAY, dayOf } from "#catalog/util/time.ts";
 import { parseInput } from "#catalog/util/validation.ts";
 import { announcements } from "#db/schema/curation.ts";
@@ -55,7 +55,7 @@ export async function setWithdrawn(visible: VisibleCatalog, id: number, withdraw
  */
 export function listAnnouncements(
   catalog: VisibleCatalog,
-  { past = false, range = firstOf(MOST_LISTED) } = {},
+  { past = false, limit = MOST_LISTED, cursor }: Paging & { past?: boolean } = {},
 ) {
   const today = dayOf(catalog.now());
   const withPast = past && hasRole(catalog.caller, "steward");
@@ -69,7 +69,7 @@ export function listAnnouncements(
     .filter(
       ({ title, body, author }) => author === catalog.caller.id || !namesHiddenData(`${title}\n${body}`),
     );
-  return within(shown, range).map((row) => ({
+  return mapItems(sliceOf(shown, { limit, cursor }), (row) => ({
     ...row,
     authorName: ownerNamed(catalog, row.author).title,
     expired: row.until < today,

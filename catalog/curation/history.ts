@@ -16,6 +16,7 @@ import {
   wholeOf,
 } from "#catalog/store";
 import { HeliosError } from "#catalog/util/errors.ts";
+import { mapItems, type Paging, uncounted } from "#catalog/util/paging.ts";
 import { edits } from "#db/schema/curation.ts";
 import { applyEdits } from "./edit.ts";
 
@@ -40,12 +41,8 @@ function inWords(catalog: VisibleCatalog, field: Field, json: string): string | 
   return deprecation ? adviceOn(deprecation) || "Deprecated." : [value].flat().join(", ");
 }
 
-/** An asset's edits, newest first. `cursor` is the `next` of the page before. */
-export function listEdits(
-  catalog: VisibleCatalog,
-  name: string,
-  { limit = 50, cursor }: { limit?: number; cursor?: number } = {},
-) {
+/** An asset's edits, newest first. */
+export function listEdits(catalog: VisibleCatalog, name: string, { limit = 50, cursor }: Paging = {}) {
   const profile = readProfile(catalog, resolveAsset(catalog, name).id);
   const entries = catalog.db
     .select()
@@ -56,33 +53,36 @@ export function listEdits(
     .all();
 
   const offered = new Set<string>();
-  const items = entries.slice(0, limit).map((entry) => {
-    const { column, field } = targetOf(entry);
-    const shown = (json: string) => inWords(catalog, field, json);
-    const key = `${field} ${keyOfTarget(catalog, targetOf(entry))}`;
-    const mayEdit =
-      field === "certified" ? hasRole(catalog.caller, "steward") : canEdit(catalog.caller, profile);
-    // Cleanup puts up and takes down its own warnings, as their drops are decided and called off.
-    const canUndo = mayEdit && entry.reason !== "Cleanup" && !offered.has(key) && stillStands(catalog, entry);
-    if (canUndo) offered.add(key);
-    const { id, at, author, reason, undoes } = entry;
-    const authorName = ownerNamed(catalog, author).title;
-    const [before, after] = [shown(entry.before), shown(entry.after)];
-    return {
-      id,
-      at,
-      author,
-      authorName,
-      reason,
-      undoes,
-      column: column || null,
-      field,
-      before,
-      after,
-      canUndo,
-    };
-  });
-  return { items, next: entries.length > limit ? String(items.at(-1)?.id) : null };
+  return mapItems(
+    uncounted(entries, { limit }, ({ id }) => id),
+    (entry) => {
+      const { column, field } = targetOf(entry);
+      const shown = (json: string) => inWords(catalog, field, json);
+      const key = `${field} ${keyOfTarget(catalog, targetOf(entry))}`;
+      const mayEdit =
+        field === "certified" ? hasRole(catalog.caller, "steward") : canEdit(catalog.caller, profile);
+      // Cleanup puts up and takes down its own warnings, as their drops are decided and called off.
+      const canUndo =
+        mayEdit && entry.reason !== "Cleanup" && !offered.has(key) && stillStands(catalog, entry);
+      if (canUndo) offered.add(key);
+      const { id, at, author, reason, undoes } = entry;
+      const authorName = ownerNamed(catalog, author).title;
+      const [before, after] = [shown(entry.before), shown(entry.after)];
+      return {
+        id,
+        at,
+        author,
+        authorName,
+        reason,
+        undoes,
+        column: column || null,
+        field,
+        before,
+        after,
+        canUndo,
+      };
+    },
+  );
 }
 
 export function undoEdit(visible: VisibleCatalog, id: number): Promise<void> {

@@ -6,12 +6,11 @@ import { canEdit, ownerNamed } from "#catalog/inventory";
 import { hasRole } from "#catalog/model/caller.ts";
 import { changesBetween, type TermContent } from "#catalog/model/terms.ts";
 import { asVersion, currentVersion, type TermVersion, versionsOf } from "#catalog/store";
-import { type Paged, rangeOf } from "#catalog/util/paging.ts";
-import { filterParam, flagParam, pageParam } from "#catalog/util/validation.ts";
+import { counted, type Paging, rangeOf } from "#catalog/util/paging.ts";
+import { filterParam, flagParam } from "#catalog/util/validation.ts";
 import { terms, termVersions } from "#db/schema/glossary.ts";
 import { shownLinks } from "./links.ts";
 
-const TERMS_PER_PAGE = 100;
 const EDITS_SHOWN = 100;
 
 export function canEditTerm(catalog: VisibleCatalog, { owner }: TermContent): boolean {
@@ -42,14 +41,14 @@ export function readTerm(catalog: VisibleCatalog, id: number): Term {
   return presentTerm(catalog, currentVersion(catalog, id));
 }
 
-export const termsQuery = z.object({ filter: filterParam, page: pageParam, removed: flagParam });
+export const termsQuery = z.object({ filter: filterParam, removed: flagParam });
 
 /** In alphabetical order. */
 export function listTerms(
   catalog: VisibleCatalog,
-  { filter, removed, ...paging }: Paged<z.output<typeof termsQuery>>,
+  { filter, removed, ...paging }: z.output<typeof termsQuery> & Paging,
 ) {
-  const { offset, limit } = rangeOf(paging, TERMS_PER_PAGE);
+  const { offset, limit } = rangeOf(paging);
   const words = filter.toLowerCase().split(/\s+/).filter(Boolean);
   const chosen = and(eq(terms.removed, removed), ...words.map((word) => sql`instr(${terms.words}, ${word})`));
   const total = catalog.db.select({ total: count() }).from(terms).where(chosen).get()?.total ?? 0;
@@ -63,15 +62,18 @@ export function listTerms(
     .offset(offset)
     .all();
   return {
-    total,
-    pageCount: Math.ceil(total / TERMS_PER_PAGE),
+    ...counted(total, paging),
     canAdd: hasRole(catalog.caller, "steward"),
     items: rows.map(({ version }) => presentTerm(catalog, asVersion(version))),
   };
 }
 
-/** Who changed what, newest first. `cursor` is the `next` of the page before. */
-export function listTermEdits(catalog: VisibleCatalog, id: number, cursor?: number, limit = EDITS_SHOWN) {
+/** Who changed what, newest first. */
+export function listTermEdits(
+  catalog: VisibleCatalog,
+  id: number,
+  { limit = EDITS_SHOWN, cursor }: Paging = {},
+) {
   const current = currentVersion(catalog, id);
   const mayEdit = canEditTerm(catalog, current.content);
   const versions = versionsOf(catalog, id, limit + 1, cursor);

@@ -5,6 +5,7 @@ import type { VisibleCatalog } from "#catalog/access";
 import { describeNodes, LineageGraph } from "#catalog/lineage";
 import type { ReportingTool } from "#catalog/model/tools/registry.ts";
 import { type Name, nodesOfName, tablesOfRun } from "#catalog/store";
+import { counted, type Paging, rangeOf } from "#catalog/util/paging.ts";
 import { containsText, param, preparedFor } from "#db/queries.ts";
 import { pipelineJobs, pipelineRuns } from "#db/schema/health.ts";
 import { jobsVisibleTo } from "./job-places.ts";
@@ -51,16 +52,15 @@ function describeJob(graph: LineageGraph, { id, namespace, name, tool }: typeof 
 
 export type PipelineJob = ReturnType<typeof describeJob>;
 
-interface Selection {
+interface Selection extends Paging {
   filter?: string;
   /** Only the jobs that write this asset. */
   assetId?: number;
-  offset: number;
-  limit: number;
 }
 
 /** Those whose last run failed come first, and then the latest. */
-export function listPipelines(catalog: VisibleCatalog, { filter, assetId, offset, limit }: Selection) {
+export function listPipelines(catalog: VisibleCatalog, { filter, assetId, ...paging }: Selection) {
+  const { offset, limit } = rangeOf(paging);
   const lastRun = sql`(select id from pipeline_runs where job_id = ${pipelineJobs.id} order by at desc, key desc limit 1)`;
   const writers = sql`(
     select job_id from lineage_nodes cross join run_tables using (name_id)
@@ -84,5 +84,5 @@ export function listPipelines(catalog: VisibleCatalog, { filter, assetId, offset
     .offset(offset)
     .all();
   const graph = new LineageGraph(catalog);
-  return { total: rows[0]?.total ?? 0, items: rows.map(({ job }) => describeJob(graph, job)) };
+  return { ...counted(rows[0]?.total ?? 0, paging), items: rows.map(({ job }) => describeJob(graph, job)) };
 }

@@ -51,8 +51,7 @@ const statements = preparedFor((db) => {
 export function readQuality(catalog: VisibleCatalog, name: string) {
   const read = statements(catalog.db);
   const { id, modifiedAt } = resolveAsset(catalog, name);
-  const alertsIn = (state: "open" | "resolved") =>
-    listAlerts(catalog, { state, node: id, offset: 0, limit: 10 }).items;
+  const alertsIn = (state: "open" | "resolved") => listAlerts(catalog, { state, node: id, limit: 10 }).items;
   const rhythm = rhythmsOf(catalog, [id]).get(id);
   const allTests = read.tests.all({ id });
   return {
@@ -68,7 +67,7 @@ export function readQuality(catalog: VisibleCatalog, name: string) {
     tests: allTests
       .slice(0, TESTS_SHOWN)
       .map((test) => ({ ...test, results: read.results.all({ id: test.id }) })),
-    jobs: listPipelines(catalog, { assetId: id, offset: 0, limit: JOBS_SHOWN }).items,
+    jobs: listPipelines(catalog, { assetId: id, limit: JOBS_SHOWN }).items,
   };
 }
 

@@ -4,8 +4,8 @@ import { remembered, resolveAsset, type VisibleCatalog } from "#catalog/access";
 import type { AssetStatus } from "#catalog/model/asset.ts";
 import { layerOf } from "#catalog/store";
 import { textOfMarkdown } from "#catalog/util/markdown-text.ts";
-import { type Paged, rangeOf, within } from "#catalog/util/paging.ts";
-import { filterParam, flagParam, pageParam } from "#catalog/util/validation.ts";
+import { counted, type Paging, rangeOf, sliceOf, USUAL_LIMIT, uncounted } from "#catalog/util/paging.ts";
+import { filterParam, flagParam } from "#catalog/util/validation.ts";
 import { containsText } from "#db/queries.ts";
 import { assets, datasetTotals, records } from "#db/schema/inventory.ts";
 import { readProfiles } from "./profiles.ts";
@@ -13,8 +13,6 @@ import { readProfiles } from "./profiles.ts";
 /** What lists show by default: everything that may still be there. */
 export const LISTED: AssetStatus[] = ["present", "unreachable", "declared"];
 const GONE: AssetStatus[] = ["missing", "out-of-scope"];
-
-const ROWS_PER_PAGE = 100;
 
 /** As much of a description as a row can show, as plain text. */
 const summaryOf = (description?: string | null) => textOfMarkdown(description?.slice(0, 400) ?? "");
@@ -60,13 +58,12 @@ export const datasetFilter = z.object({
   project: filterParam,
   layer: filterParam,
   filter: filterParam,
-  page: pageParam,
 });
 
 /** The sources and their projects, and one page of the datasets that the filter selects. */
 export function browseDatasets(
   catalog: VisibleCatalog,
-  { source, project, layer, filter, ...paging }: Paged<z.output<typeof datasetFilter>>,
+  { source, project, layer, filter, ...paging }: z.output<typeof datasetFilter> & Paging,
 ) {
   const wanted = filter.toLowerCase();
   const selected = listDatasets(catalog).filter(
@@ -76,16 +73,15 @@ export function browseDatasets(
       (!layer || it.layer === layer) &&
       (!wanted || it.name.toLowerCase().includes(wanted)),
   );
-  const shown = within(selected, rangeOf(paging, ROWS_PER_PAGE));
+  const { items: shown, ...list } = sliceOf(selected, paging);
   const profiles = readProfiles(
     catalog,
     shown.map(({ id }) => id),
   );
   return {
     projects: listProjects(catalog),
-    total: selected.length,
-    pageCount: Math.ceil(selected.length / ROWS_PER_PAGE),
-    datasets: shown.map((row, index) => ({
+    ...list,
+    items: shown.map((row, index) => ({
       ...row,
       description: profiles[index]?.description ?? null,
       summary: summaryOf(profiles[index]?.description),
@@ -107,17 +103,16 @@ export const contentsQuery = z.object({
   sort: z.enum(["name", "kind", "rows", "size", "modified"]).default("name"),
   descending: flagParam,
   gone: flagParam.describe("List what has gone from the dataset instead"),
-  page: pageParam,
 });
 
 export function listDatasetContents(
   catalog: VisibleCatalog,
   name: string,
-  query: Paged<z.output<typeof contentsQuery>>,
+  query: z.output<typeof contentsQuery> & Paging,
 ) {
   const { db } = catalog;
   const { filter, sort, descending, gone } = query;
-  const { offset, limit } = rangeOf(query, ROWS_PER_PAGE);
+  const { offset, limit } = rangeOf(query);
   const { datasetId } = resolveAsset(catalog, name);
   const where = and(
     eq(assets.datasetId, datasetId),
@@ -148,9 +143,8 @@ export function listDatasetContents(
   const matching = filter ? (db.select({ n: count() }).from(assets).where(where).get()?.n ?? 0) : unfiltered;
   return {
     totals,
-    matching,
-    pageCount: Math.ceil(matching / ROWS_PER_PAGE),
-    assets: readProfiles(
+    ...counted(matching, query),
+    items: readProfiles(
       catalog,
       ids.map(({ id }) => id),
     ).map((asset) => ({ ...asset, summary: summaryOf(asset.description) })),
@@ -158,12 +152,12 @@ export function listDatasetContents(
 }
 
 /** Every present table, view and family, a page at a time, in an order that later crawls do not disturb. */
-export function listAssets(catalog: VisibleCatalog, { limit, after = 0 }: { limit: number; after?: number }) {
+export function listAssets(catalog: VisibleCatalog, { limit = USUAL_LIMIT, cursor = 0 }: Paging) {
   const { db } = catalog;
   const rows = db
     .select({ id: assets.id, name: assets.name, kind: assets.kind, status: assets.status })
     .from(assets)
-    .where(and(gt(assets.id, after), eq(assets.status, "present"), ne(assets.kind, "dataset")))
+    .where(and(gt(assets.id, cursor), eq(assets.status, "present"), ne(assets.kind, "dataset")))
     .orderBy(assets.id)
     .limit(limit + 1)
     .all();
@@ -172,6 +166,5 @@ export function listAssets(catalog: VisibleCatalog, { limit, after = 0 }: { limi
     .from(datasetTotals)
     .where(eq(datasetTotals.status, "present"))
     .get();
-  const items = rows.slice(0, limit);
-  return { total: totals?.total ?? 0, items, next: rows.length > limit ? String(items.at(-1)?.id) : null };
+  return { total: totals?.total ?? 0, ...uncounted(rows, { limit }, ({ id }) => id) };
 }

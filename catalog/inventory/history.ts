@@ -1,12 +1,13 @@
 import { desc, eq } from "drizzle-orm";
 import { resolveAsset, type VisibleCatalog } from "#catalog/access";
 import type { AssetEvent } from "#catalog/store";
-import { firstOf } from "#catalog/util/paging.ts";
+import { type Paging, rangeOf, uncounted } from "#catalog/util/paging.ts";
 import { assetEvents, sizeHistory } from "#db/schema/inventory.ts";
 
 const EVENTS_SHOWN = 200;
 
-export function readHistory(catalog: VisibleCatalog, name: string, range = firstOf(EVENTS_SHOWN)) {
+export function readHistory(catalog: VisibleCatalog, name: string, paging: Paging = { limit: EVENTS_SHOWN }) {
+  const { offset, limit } = rangeOf(paging);
   const { db } = catalog;
   const { id, firstSeenAt } = resolveAsset(catalog, name);
   const events = db
@@ -14,8 +15,8 @@ export function readHistory(catalog: VisibleCatalog, name: string, range = first
     .from(assetEvents)
     .where(eq(assetEvents.assetId, id))
     .orderBy(desc(assetEvents.id))
-    .limit(range.limit)
-    .offset(range.offset)
+    .limit(limit + 1)
+    .offset(offset)
     .all()
     .map(({ id, at, event }) => ({ id, at, ...(event as AssetEvent) }));
   const sizes = db
@@ -24,5 +25,5 @@ export function readHistory(catalog: VisibleCatalog, name: string, range = first
     .where(eq(sizeHistory.assetId, id))
     .orderBy(sizeHistory.day)
     .all();
-  return { firstSeenAt, events, sizes };
+  return { firstSeenAt, events: uncounted(events, paging), sizes };
 }

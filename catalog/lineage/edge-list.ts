@@ -1,27 +1,24 @@
 import { z } from "zod";
 import type { VisibleCatalog } from "#catalog/access";
 import { type Direction, farEnd, nearEnd } from "#catalog/model/graph.ts";
-import { type Paged, rangeOf, within } from "#catalog/util/paging.ts";
-import { filterParam, pageParam } from "#catalog/util/validation.ts";
+import { type Paging, sliceOf } from "#catalog/util/paging.ts";
+import { filterParam } from "#catalog/util/validation.ts";
 import { type Counts, countSide } from "./counts.ts";
 import { LineageGraph } from "./graph.ts";
 import { describeNodes, type LineageNode } from "./nodes.ts";
 import { lineageQuery, MOST_NODES, sideReader, sidesOf } from "./read-lineage.ts";
 
-const ROWS_PER_PAGE = 50;
-
 export const edgeListQuery = z.object({
   direction: lineageQuery.shape.direction,
   column: lineageQuery.shape.column,
   filter: filterParam,
-  page: pageParam,
 });
 
 /** The graph as a list, nearest first and upstream before downstream. It goes to the end of every branch. */
 export function listEdges(
   catalog: VisibleCatalog,
   name: string,
-  { direction, column, filter, ...paging }: Paged<z.output<typeof edgeListQuery>>,
+  { direction, column, filter, ...paging }: z.output<typeof edgeListQuery> & Paging,
 ) {
   const graph = new LineageGraph(catalog);
   const readSide = sideReader(graph, name, column);
@@ -52,7 +49,7 @@ export function listEdges(
         Number(a.far.name > b.far.name) - Number(a.far.name < b.far.name),
     );
 
-  const shown = within(matching, rangeOf(paging, ROWS_PER_PAGE));
+  const { items: shown, ...list } = sliceOf(matching, paging);
   const countsOn = (side: Direction) =>
     countSide(
       graph,
@@ -61,9 +58,8 @@ export function listEdges(
     );
   const counts = { up: countsOn("up"), down: countsOn("down") };
   return {
-    rows: shown.map((row) => ({ ...row, beyond: counts[row.direction].get(row.far.id) as Counts })),
-    total: matching.length,
-    pageCount: Math.ceil(matching.length / ROWS_PER_PAGE),
+    ...list,
+    items: shown.map((row) => ({ ...row, beyond: counts[row.direction].get(row.far.id) as Counts })),
     truncated: sides.some(({ truncated }) => truncated),
   };
 }

@@ -2,7 +2,7 @@ import { and, count, eq, isNotNull, ne, sql } from "drizzle-orm";
 import type { VisibleCatalog } from "#catalog/access";
 import { requireRole } from "#catalog/model/caller.ts";
 import type { Catalog, TraceGap } from "#catalog/store";
-import { firstOf } from "#catalog/util/paging.ts";
+import { counted, type Paging, rangeOf } from "#catalog/util/paging.ts";
 import { inList } from "#db/queries.ts";
 import { assets } from "#db/schema/inventory.ts";
 import { traces } from "#db/schema/lineage.ts";
@@ -25,7 +25,8 @@ export function countGaps({ db }: Catalog): Partial<Record<TraceGap, number>> {
 }
 
 /** The views whose parents may be incomplete, those that did not parse first. */
-export function listGaps(catalog: VisibleCatalog, range = firstOf(VIEWS_SHOWN)) {
+export function listGaps(catalog: VisibleCatalog, paging: Paging = { limit: VIEWS_SHOWN }) {
+  const { offset, limit } = rangeOf(paging);
   requireRole(catalog.caller, "admin", "list the views that could not be traced");
   const { name, kind, dataset, shortName } = assets;
   const items = catalog.db
@@ -34,10 +35,12 @@ export function listGaps(catalog: VisibleCatalog, range = firstOf(VIEWS_SHOWN)) 
     .crossJoin(assets)
     .where(isLive)
     .orderBy(sql`${traces.gap} <> 'unparsed'`, name)
-    .limit(range.limit)
-    .offset(range.offset)
+    .limit(limit)
+    .offset(offset)
     .all();
-  return { counts: countGaps(catalog), items };
+  const counts = countGaps(catalog);
+  const total = Object.values(counts).reduce((sum, views) => sum + views, 0);
+  return { counts, ...counted(total, paging), items };
 }
 
 export type Gaps = ReturnType<typeof listGaps>;

@@ -4,7 +4,7 @@ import { remembered, type VisibleCatalog } from "#catalog/access";
 import { listDatasets } from "#catalog/inventory";
 import type { Edge } from "#catalog/model/graph.ts";
 import { HeliosError } from "#catalog/util/errors.ts";
-import { firstOf, within } from "#catalog/util/paging.ts";
+import { type Paging, sliceOf } from "#catalog/util/paging.ts";
 import { filterParam } from "#catalog/util/validation.ts";
 import { preparedFor } from "#db/queries.ts";
 import { assets } from "#db/schema/inventory.ts";
@@ -74,7 +74,7 @@ export const readMap = remembered("lineage map", (catalog, { filter }: z.output<
 export type DatasetMap = ReturnType<typeof readMap>;
 
 /** The edges between tables that make up one flow of the map. */
-export function readFlow(catalog: VisibleCatalog, flow: Edge, range = firstOf(PAIRS_SHOWN)) {
+export function readFlow(catalog: VisibleCatalog, flow: Edge, paging: Paging = { limit: PAIRS_SHOWN }) {
   const graph = new LineageGraph(catalog);
   const ends = describeNodes(graph, [flow.from, flow.to]);
   const [from, to] = [ends.get(flow.from), ends.get(flow.to)];
@@ -90,7 +90,7 @@ export function readFlow(catalog: VisibleCatalog, flow: Edge, range = firstOf(PA
       .map(({ id }) => id);
   const sources = new Set(idsIn(from.id));
   const edges = graph.edgesOf(idsIn(to.id), "up").filter((edge) => sources.has(edge.from));
-  const shown = within(edges, range);
+  const { items: shown, ...list } = sliceOf(edges, paging);
   const nodes = describeNodes(
     graph,
     shown.flatMap(({ from, to }) => [from, to]),
@@ -99,7 +99,7 @@ export function readFlow(catalog: VisibleCatalog, flow: Edge, range = firstOf(PA
     from: nodes.get(edge.from) as LineageNode,
     to: nodes.get(edge.to) as LineageNode,
   }));
-  return { from, to, pairs, total: edges.length };
+  return { from, to, ...list, items: pairs };
 }
 
 export type FlowDetail = ReturnType<typeof readFlow>;

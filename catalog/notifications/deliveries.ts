@@ -2,6 +2,7 @@ import { and, count, desc, eq, gte, inArray, isNotNull, lt, max, notExists, sql 
 import type { VisibleCatalog } from "#catalog/access";
 import { requireRole } from "#catalog/model/caller.ts";
 import { type Catalog, retentionTime, wholeOf } from "#catalog/store";
+import { counted, type Paging, rangeOf } from "#catalog/util/paging.ts";
 import { DAY } from "#catalog/util/time.ts";
 import { inbox, outbox } from "#db/schema/notifications.ts";
 import { write } from "#db/write.ts";
@@ -18,7 +19,8 @@ const wasReadInPortal = ({ db }: Catalog) =>
     .where(and(eq(inbox.key, outbox.key), eq(inbox.recipient, outbox.recipient), isNotNull(inbox.readAt)));
 
 /** Who lately missed messages, and why: a row for each recipient and reason, latest first. */
-export function listUnreached(catalog: VisibleCatalog, { offset = 0, limit = 100 } = {}) {
+export function listUnreached(catalog: VisibleCatalog, paging: Paging = {}) {
+  const { offset, limit } = rangeOf(paging);
   requireRole(catalog.caller, "steward", "see who could not be reached");
   const { route, recipient, status, problem } = outbox;
   const rows = catalog.db
@@ -48,7 +50,7 @@ export function listUnreached(catalog: VisibleCatalog, { offset = 0, limit = 100
     .limit(limit)
     .offset(offset)
     .all();
-  return { total: rows[0]?.total ?? 0, items: rows.map(({ total, ...row }) => row) };
+  return { ...counted(rows[0]?.total ?? 0, paging), items: rows.map(({ total, ...row }) => row) };
 }
 
 export type Unreached = ReturnType<typeof listUnreached>["items"][number];

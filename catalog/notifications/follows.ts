@@ -4,6 +4,7 @@ import type { Asset, AssetProfile } from "#catalog/model/asset.ts";
 import { requireRole } from "#catalog/model/caller.ts";
 import { assetFields, type Catalog, wholeOf } from "#catalog/store";
 import { groupBy } from "#catalog/util/group-by.ts";
+import { counted, type Paging, rangeOf } from "#catalog/util/paging.ts";
 import { inList } from "#db/queries.ts";
 import { assets } from "#db/schema/inventory.ts";
 import { follows } from "#db/schema/notifications.ts";
@@ -52,13 +53,17 @@ export function followState(catalog: VisibleCatalog, asset: Pick<Asset, "id" | "
 }
 
 /** What the caller follows, latest first. */
-export function listFollowed(catalog: VisibleCatalog, { offset = 0, limit = 200 } = {}) {
+export function listFollowed(catalog: VisibleCatalog, paging: Paging = {}) {
+  const { offset, limit } = rangeOf(paging);
   requireRole(catalog.caller, "viewer", "see what you follow");
   const { db } = catalog;
   const isAsset = eq(assets.id, follows.assetId);
   const isMine = eq(follows.follower, catalog.caller.id);
   return {
-    total: db.select({ all: count() }).from(follows).innerJoin(assets, isAsset).where(isMine).get()?.all ?? 0,
+    ...counted(
+      db.select({ all: count() }).from(follows).innerJoin(assets, isAsset).where(isMine).get()?.all ?? 0,
+      paging,
+    ),
     items: db
       .select({ ...assetFields, since: follows.since })
       .from(follows)

@@ -3,6 +3,7 @@ import { z } from "zod";
 import { hiddenDatasets, type VisibleCatalog } from "#catalog/access";
 import { requireRole } from "#catalog/model/caller.ts";
 import { wholeOf } from "#catalog/store";
+import { mapItems, type Paging, USUAL_LIMIT, uncounted } from "#catalog/util/paging.ts";
 import { inList, inListParam, listOf, param, preparedFor } from "#db/queries.ts";
 import { inbox } from "#db/schema/notifications.ts";
 import { writeAside } from "#db/write.ts";
@@ -39,31 +40,34 @@ export function countUnread(catalog: VisibleCatalog): number {
 }
 
 /** Newest first. */
-export function readInbox(catalog: VisibleCatalog, { before, limit }: { before?: number; limit: number }) {
+export function readInbox(catalog: VisibleCatalog, { limit = USUAL_LIMIT, cursor }: Paging) {
   requireRole(catalog.caller, "viewer", "read your inbox");
   const censor = censorFor(catalog);
-  return catalog.db
+  const rows = catalog.db
     .select()
     .from(inbox)
     .where(
       and(
         eq(inbox.recipient, catalog.caller.id),
-        before ? lt(inbox.id, before) : undefined,
+        cursor ? lt(inbox.id, cursor) : undefined,
         messageVisibleTo(catalog, inbox.datasetIds),
       ),
     )
     .orderBy(desc(inbox.id))
-    .limit(limit)
-    .all()
-    .map(({ id, at, readAt, message }) => ({
+    .limit(limit + 1)
+    .all();
+  return mapItems(
+    uncounted(rows, { limit }, ({ id }) => id),
+    ({ id, at, readAt, message }) => ({
       id,
       at,
       read: readAt !== null,
       ...censor(message as StoredMessage),
-    }));
+    }),
+  );
 }
 
-export type InboxEntry = ReturnType<typeof readInbox>[number];
+export type InboxEntry = ReturnType<typeof readInbox>["items"][number];
 
 const messageId = z.coerce.number().int().min(1);
 

@@ -10,7 +10,7 @@ import { snakeCase, suggestMapping } from "#catalog/model/onboarding/mapping.ts"
 import { isUpstream } from "#catalog/model/systems.ts";
 import { annotatedColumns } from "#catalog/sensitivity";
 import { assetFields } from "#catalog/store";
-import type { ListRange } from "#catalog/util/paging.ts";
+import { counted, type Paging, rangeOf } from "#catalog/util/paging.ts";
 import { containsText, inList } from "#db/queries.ts";
 import { assets } from "#db/schema/inventory.ts";
 import { definitions } from "#db/schema/onboarding.ts";
@@ -27,10 +27,8 @@ function datasetsSeenBy(catalog: VisibleCatalog): Asset[] {
     .all();
 }
 
-export function listUpstream(
-  catalog: VisibleCatalog,
-  { filter, offset, limit }: ListRange & { filter: string },
-) {
+export function listUpstream(catalog: VisibleCatalog, { filter, ...paging }: Paging & { filter: string }) {
+  const { offset, limit } = rangeOf(paging);
   const upstream = datasetsSeenBy(catalog).filter(({ namespace }) => isUpstream(namespace));
   const wanted = and(
     inList(
@@ -50,7 +48,10 @@ export function listUpstream(
     .limit(limit)
     .offset(offset)
     .all();
-  return { total: catalog.db.select({ all: count() }).from(assets).where(wanted).get()?.all ?? 0, items };
+  return {
+    ...counted(catalog.db.select({ all: count() }).from(assets).where(wanted).get()?.all ?? 0, paging),
+    items,
+  };
 }
 
 /** Where the last definition went or, failing that, a dataset that is named for staging. */

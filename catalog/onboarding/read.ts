@@ -5,7 +5,7 @@ import { isShutOut, shownText, type VisibleCatalog } from "#catalog/access";
 import { ownerNamed, readProfile } from "#catalog/inventory";
 import { fullName } from "#catalog/model/names.ts";
 import type { Catalog } from "#catalog/store";
-import { type ListRange, within } from "#catalog/util/paging.ts";
+import { counted, type Paging, rangeOf, sliceOf } from "#catalog/util/paging.ts";
 import { filterParam, flagParam } from "#catalog/util/validation.ts";
 import { containsText, inList } from "#db/queries.ts";
 import { assets } from "#db/schema/inventory.ts";
@@ -60,7 +60,7 @@ export const definitionFilter = z.object({
 /** Newest first. */
 export function listDefinitions(
   catalog: VisibleCatalog,
-  { retired, filter, ...range }: ListRange & z.output<typeof definitionFilter>,
+  { retired, filter, ...paging }: Paging & z.output<typeof definitionFilter>,
 ) {
   const [source, destination] = [alias(assets, "source"), alias(assets, "destination")];
   const isOpen = !isShutOut(catalog);
@@ -79,8 +79,9 @@ export function listDefinitions(
     .all()
     .map(({ id }) => id)
     .filter((id) => isOpen || maySee(catalog, definitionById(catalog, id) as Definition));
-  const page = definitionsWhere(catalog, inList(definitions.id, within(ids, range))).reverse();
-  return { total: ids.length, items: page.map((definition) => summarise(catalog, definition)) };
+  const list = sliceOf(ids, paging);
+  const page = definitionsWhere(catalog, inList(definitions.id, list.items)).reverse();
+  return { ...list, items: page.map((definition) => summarise(catalog, definition)) };
 }
 
 /** Those that an asset, which the caller may see, is the source or the destination of. */
@@ -119,7 +120,8 @@ export function describeDefinition(catalog: VisibleCatalog, id: number) {
 export type DefinitionDetail = ReturnType<typeof describeDefinition>;
 
 /** Newest first, each with what it changed. */
-export function listVersions(catalog: VisibleCatalog, id: number, { offset, limit }: ListRange) {
+export function listVersions(catalog: VisibleCatalog, id: number, paging: Paging) {
+  const { offset, limit } = rangeOf(paging);
   const total = resolveDefinition(catalog, id).version;
   const rows = catalog.db
     .select()
@@ -141,5 +143,5 @@ export function listVersions(catalog: VisibleCatalog, id: number, { offset, limi
       content: { owner, description, columns, compare },
     };
   });
-  return { total, items };
+  return { ...counted(total, paging), items };
 }

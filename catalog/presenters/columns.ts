@@ -3,18 +3,16 @@ import { resolveAsset, type VisibleCatalog } from "#catalog/access";
 import type { ColumnProfile } from "#catalog/model/asset.ts";
 import { ancestorsOf } from "#catalog/model/column-names.ts";
 import { annotatedColumns } from "#catalog/sensitivity";
-import { type Paged, rangeOf, within } from "#catalog/util/paging.ts";
-import { filterParam, pageParam } from "#catalog/util/validation.ts";
+import { type Paging, sliceOf } from "#catalog/util/paging.ts";
+import { filterParam } from "#catalog/util/validation.ts";
 
-const COLUMNS_PER_PAGE = 200;
-
-export const columnsQuery = z.object({ filter: filterParam, page: pageParam });
+export const columnsQuery = z.object({ filter: filterParam });
 
 /** One page of the column tree. A filter keeps the parents of what it matches, so the tree stays a tree. */
 export function listColumns(
   catalog: VisibleCatalog,
   name: string,
-  { filter, ...paging }: Paged<z.output<typeof columnsQuery>>,
+  { filter, ...paging }: z.output<typeof columnsQuery> & Paging,
 ) {
   const all = annotatedColumns(catalog, resolveAsset(catalog, name).id);
   const words = filter.toLowerCase().split(/\s+/).filter(Boolean);
@@ -26,10 +24,5 @@ export function listColumns(
   const matching = words.length > 0 ? all.filter(matches) : all;
   const kept = new Set(matching.flatMap(({ path }) => [path, ...ancestorsOf(path)]));
   const tree = all.filter(({ path }) => kept.has(path));
-  return {
-    total: all.length,
-    matching: matching.length,
-    pageCount: Math.ceil(tree.length / COLUMNS_PER_PAGE),
-    columns: within(tree, rangeOf(paging, COLUMNS_PER_PAGE)),
-  };
+  return { ...sliceOf(tree, paging), columnCount: all.length, matching: matching.length };
 }

@@ -15,13 +15,12 @@ import {
 import type { Owner } from "#catalog/model/asset.ts";
 import { recentReaders, recentReadersOfColumn } from "#catalog/usage";
 import { toCsv } from "#catalog/util/csv.ts";
-import { type Paged, rangeOf, within } from "#catalog/util/paging.ts";
-import { filterParam, pageParam } from "#catalog/util/validation.ts";
+import { type Paging, sliceOf } from "#catalog/util/paging.ts";
+import { filterParam } from "#catalog/util/validation.ts";
 
-const ROWS_PER_PAGE = 50;
 const OWNERS_SHOWN = 12;
 
-export const impactQuery = z.object({ column: columnParam, filter: filterParam, page: pageParam });
+export const impactQuery = z.object({ column: columnParam, filter: filterParam });
 
 /** The asset itself, then all that is downstream, nearest first. */
 function findImpact(catalog: VisibleCatalog, name: string, column: string | undefined) {
@@ -76,7 +75,7 @@ function ownersByShare(rows: { owners: Owner[] }[]) {
 export function readImpact(
   catalog: VisibleCatalog,
   name: string,
-  query: Paged<z.output<typeof impactQuery>>,
+  query: z.output<typeof impactQuery> & Paging,
 ) {
   const { column, rows, truncated, withReaders } = findImpact(catalog, name, query.column);
   const downstream = rows.slice(1);
@@ -88,18 +87,18 @@ export function readImpact(
       text.toLowerCase().includes(wanted),
     ),
   );
+  const list = sliceOf(matching, query);
   return {
     column,
-    total: downstream.length,
+    downstream: downstream.length,
     direct: count(({ distance }) => distance === 1),
     inUse: downstream.some(({ reads }) => reads !== null) ? count(({ reads }) => Boolean(reads)) : null,
     unowned: count(({ owners }) => owners.length === 0),
     owners: owners.slice(0, OWNERS_SHOWN),
     ownerCount: owners.length,
     truncated,
-    matching: matching.length,
-    pageCount: Math.ceil(matching.length / ROWS_PER_PAGE),
-    items: withReaders(within(matching, rangeOf(query, ROWS_PER_PAGE))),
+    ...list,
+    items: withReaders(list.items),
   };
 }
 

@@ -26,8 +26,8 @@ import {
   readCoverage,
 } from "#catalog/stewardship";
 import { wholeOf } from "#catalog/store";
-import { firstOf } from "#catalog/util/paging.ts";
-import { pageParam, parseInput } from "#catalog/util/validation.ts";
+import type { Paging } from "#catalog/util/paging.ts";
+import { parseInput } from "#catalog/util/validation.ts";
 
 // What the stewardship, owner and My data pages show, and their calls in the API answer.
 
@@ -38,7 +38,6 @@ export const stewardshipFilter = z.object({
 
 export const stewardshipQuery = stewardshipFilter.extend({
   view: z.enum([...QUEUES, "datasets", "teams", "people", "suggestions"]).default("undescribed"),
-  page: pageParam,
 });
 
 type Filter = z.output<typeof stewardshipFilter>;
@@ -68,7 +67,8 @@ export function summariseStewardship(
 
 export async function readStewardship(
   catalog: VisibleCatalog,
-  { view, page, ...filter }: z.output<typeof stewardshipQuery>,
+  { view, ...filter }: z.output<typeof stewardshipQuery>,
+  paging: Paging = {},
 ) {
   const selected = await resolveFilter(catalog, filter);
   const { scope } = selected;
@@ -78,12 +78,12 @@ export async function readStewardship(
   return {
     view,
     ...summariseStewardship(catalog, selected),
-    queue: queue ? listQueue(catalog, queue, scope, { page }) : null,
-    datasets: view === "datasets" ? coverageByDataset(catalog, scope, { page }) : null,
-    owners: ownerType ? coverageByOwner(catalog, ownerType, { page }) : null,
+    queue: queue ? listQueue(catalog, queue, scope, paging) : null,
+    datasets: view === "datasets" ? coverageByDataset(catalog, scope, paging) : null,
+    owners: ownerType ? coverageByOwner(catalog, ownerType, paging) : null,
     suggestions: suggestionsToReview(catalog, {
       everyones,
-      range: firstOf(view === "suggestions" ? 50 : 0),
+      limit: view === "suggestions" ? 50 : 0,
     }),
   };
 }
@@ -110,9 +110,9 @@ export async function describeOwner(visible: VisibleCatalog, name: string) {
   };
 }
 
-export async function readOwner(catalog: VisibleCatalog, name: string, page = 1) {
+export async function readOwner(catalog: VisibleCatalog, name: string, paging: Paging = {}) {
   const owner = await describeOwner(catalog, name);
-  return { ...owner, assets: listQueue(catalog, "all", { holder: owner.name }, { page }) };
+  return { ...owner, assets: listQueue(catalog, "all", { holder: owner.name }, paging) };
 }
 
 const ROWS_PER_CARD = 10;
@@ -125,9 +125,9 @@ export async function readMyData(visible: VisibleCatalog) {
   const holders = [caller.id, ...caller.teams];
   const directory = directoryOf(catalog);
   return {
-    suggestions: suggestionsToReview(visible, {}),
+    suggestions: suggestionsToReview(visible),
     questions: listQuestions(visible).filter(({ isMine }) => isMine),
-    ownSuggestions: listOwnSuggestions(visible, firstOf(ROWS_PER_CARD)),
+    ownSuggestions: listOwnSuggestions(visible, { limit: ROWS_PER_CARD }),
     changed: headOfQueue(visible, "changed", holders, ROWS_PER_CARD),
     undescribed: headOfQueue(visible, "undescribed", holders, ROWS_PER_CARD),
     owned: headOfQueue(visible, "all", holders, ROWS_PER_CARD),

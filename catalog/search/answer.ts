@@ -26,7 +26,6 @@ interface Question {
 
 export interface Answer {
   total: number;
-  pageCount: number;
   results: Hit[];
   facets: Facets;
   /** Typed words that were taken for slips. */
@@ -39,7 +38,6 @@ export interface Answer {
 
 export const noAnswer = (): Answer => ({
   total: 0,
-  pageCount: 0,
   results: [],
   facets: noFacets(),
   corrections: [],
@@ -100,13 +98,12 @@ function prepare(reader: IndexReader, question: Question): Retrieval {
 }
 
 function present(reader: IndexReader, question: Question, retrieval: Retrieval, found: Retrieved): Answer {
-  const { catalog, clauses, sort, offset, limit } = question;
+  const { catalog, clauses, sort, offset } = question;
   const { plan, scores, filter } = retrieval;
   const ranked = sort === "relevance" ? rank(reader, plan, scores, found.candidates) : found.candidates;
   const results = hitsOf(catalog, reader, plan, clauses, ranked.slice(offset, endOfPage(question)));
   const { total, facets } = filter.count(found.byGroup);
-  const pageCount = Math.ceil(Math.min(total, DEEPEST_RESULT) / limit);
-  return { total, pageCount, results, facets, ...interpretationOf(plan, results) };
+  return { total, results, facets, ...interpretationOf(plan, results) };
 }
 
 /** Where no asset has enough of the words, those that have some are better than nothing. */

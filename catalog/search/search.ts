@@ -10,9 +10,10 @@ import {
 } from "#catalog/model/search-syntax.ts";
 import { latestChange } from "#catalog/store";
 import { HeliosError } from "#catalog/util/errors.ts";
-import { type Paged, rangeOf } from "#catalog/util/paging.ts";
-import { pageParam, parseInput } from "#catalog/util/validation.ts";
+import { counted, type Paging, rangeOf } from "#catalog/util/paging.ts";
+import { parseInput } from "#catalog/util/validation.ts";
 import { type Answer, askEmbedded, askMeilisearch, noAnswer } from "./answer.ts";
+import { DEEPEST_RESULT } from "./engine.ts";
 import type { Hit } from "./hits.ts";
 import { modelOf } from "./meaning/model.ts";
 import { meaningsOf } from "./meaning/related-words.ts";
@@ -60,13 +61,13 @@ const DATASETS_OFFERED = 4;
 export const searchInput = z.object({
   q: z.string().max(LONGEST_QUERY).default(""),
   sort: z.enum(SORTS).default("relevance"),
-  page: pageParam,
   limit: z.coerce.number().int().min(1).max(1_000).default(20),
 });
 
-type SearchInput = Paged<Partial<z.output<typeof searchInput>>>;
+type SearchInput = Partial<z.output<typeof searchInput>> & Paging;
 
 export interface SearchResult extends Answer {
+  next: string | null;
   /** The filters and exclusions that were applied, as they were typed. */
   filters: string[];
   engine: "embedded" | "meilisearch";
@@ -78,14 +79,14 @@ export interface SearchResult extends Answer {
 const INDEX_NOTICE = "The search index is being built. Results appear as soon as it is ready.";
 
 export async function search(catalog: VisibleCatalog, input: SearchInput): Promise<SearchResult> {
-  const { q, sort, page, limit } = parseInput(searchInput, input);
+  const { q, sort, limit } = parseInput(searchInput, input);
   const clauses = clausesOf(catalog, q);
   const wording = wordingOf(clauses);
   const meanings = await meaningsOf(catalog, wording);
   const isSentence = wording.isLong && wording.text.includes(" ");
   const named = wording.text && !isSentence ? matchAssets(catalog, wording.text).map(({ id }) => id) : [];
-  const range = rangeOf({ page, range: input.range }, limit);
-  const question = { catalog, clauses, wording, meanings, named, sort, ...range };
+  const paging = { limit, cursor: input.cursor };
+  const question = { catalog, clauses, wording, meanings, named, sort, ...rangeOf(paging) };
 
   const meilisearch = connectionOf(catalog);
   const remote = meilisearch && (await askMeilisearch(meilisearch, question));
@@ -97,6 +98,7 @@ export async function search(catalog: VisibleCatalog, input: SearchInput): Promi
   ];
   return {
     ...(answer ?? noAnswer()),
+    next: counted(Math.min(answer?.total ?? 0, DEEPEST_RESULT), paging).next,
     filters: [...new Set(clauses.filter(isFilter).map(({ source }) => source))],
     engine: remote ? "meilisearch" : "embedded",
     isIndexReady: answer !== undefined,

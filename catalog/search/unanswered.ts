@@ -4,7 +4,7 @@ import { textGuard, type VisibleCatalog } from "#catalog/access";
 import { requireRole } from "#catalog/model/caller.ts";
 import { isFilter, parseQuery } from "#catalog/model/search-syntax.ts";
 import { type Catalog, lastingStateOf, wholeOf } from "#catalog/store";
-import { firstOf, within } from "#catalog/util/paging.ts";
+import { type Paging, sliceOf } from "#catalog/util/paging.ts";
 import { DAY, dayOf } from "#catalog/util/time.ts";
 import { unansweredSearches } from "#db/schema/search.ts";
 import { writeAside } from "#db/write.ts";
@@ -80,7 +80,10 @@ function uncount({ db }: Catalog, query: string): void {
 }
 
 /** The commonest first. Searching for a restricted name finds nothing too, so such searches are for insiders. */
-export async function listUnansweredSearches(catalog: VisibleCatalog, range = firstOf(MOST_LISTED)) {
+export async function listUnansweredSearches(
+  catalog: VisibleCatalog,
+  paging: Paging = { limit: MOST_LISTED },
+) {
   requireRole(catalog.caller, "steward", "see which searches found nothing");
   await notes(catalog).written;
   const table = unansweredSearches;
@@ -91,9 +94,9 @@ export async function listUnansweredSearches(catalog: VisibleCatalog, range = fi
     .where(gte(table.lastDay, firstDayKept(catalog)))
     .orderBy(desc(table.count), desc(table.lastDay), table.query)
     .all();
-  return within(
+  return sliceOf(
     all.filter(({ query }) => !namesHidden(query)),
-    range,
+    paging,
   );
 }
 

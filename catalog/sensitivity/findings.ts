@@ -7,15 +7,13 @@ import { ownerNamed, readProfiles } from "#catalog/inventory";
 import { requireRole } from "#catalog/model/caller.ts";
 import { columnFinder } from "#catalog/model/column-names.ts";
 import type { Catalog } from "#catalog/store";
-import { type Paged, rangeOf } from "#catalog/util/paging.ts";
-import { filterParam, flagParam, pageParam } from "#catalog/util/validation.ts";
+import { counted, type Paging, rangeOf } from "#catalog/util/paging.ts";
+import { filterParam, flagParam } from "#catalog/util/validation.ts";
 import { columnFindings, dismissals } from "#db/schema/propagation.ts";
 import { exposureIn } from "./claims.ts";
 import { describedColumns, originsFor } from "./columns.ts";
 import { CATEGORIES, type Category } from "./personal-data.ts";
 import { inheritedClaims } from "./store.ts";
-
-const FINDINGS_PER_PAGE = 100;
 
 export const findingKind = z.enum(columnFindings.kind.enumValues);
 
@@ -27,13 +25,11 @@ export const findingFilter = z.object({
 export const findingsQuery = findingFilter.extend({
   kind: findingKind.default("exposed"),
   dismissed: flagParam,
-  page: pageParam,
 });
 
 export type FindingsQuery = z.output<typeof findingsQuery>;
-type Selection = Omit<FindingsQuery, "page">;
 
-export function findingsWhere({ kind, dismissed, filter, category }: Selection): SQL | undefined {
+export function findingsWhere({ kind, dismissed, filter, category }: FindingsQuery): SQL | undefined {
   const words = filter.toLowerCase().split(/\s+/).filter(Boolean);
   return and(
     eq(columnFindings.kind, kind),
@@ -44,10 +40,10 @@ export function findingsWhere({ kind, dismissed, filter, category }: Selection):
 }
 
 /** In order of name, so that a table's columns stay together. */
-export function listFindings(catalog: VisibleCatalog, query: Paged<FindingsQuery>) {
+export function listFindings(catalog: VisibleCatalog, query: FindingsQuery & Paging) {
   requireRole(catalog.caller, "steward", "review sensitive data");
   const { db } = catalog;
-  const { offset, limit } = rangeOf(query, FINDINGS_PER_PAGE);
+  const { offset, limit } = rangeOf(query);
   const rows = db
     .select({ finding: columnFindings, dismissal: dismissals })
     .from(columnFindings)
@@ -94,8 +90,7 @@ export function listFindings(catalog: VisibleCatalog, query: Paged<FindingsQuery
   const total = sumOf(counts.filter((it) => !category || it.category === category));
   const openOf = (wanted: typeof kind) => sumOf(all.filter((it) => it.kind === wanted && !it.dismissed));
   return {
-    total,
-    pageCount: Math.ceil(total / FINDINGS_PER_PAGE),
+    ...counted(total, query),
     open: { exposed: openOf("exposed"), personal: openOf("personal") },
     /** The sorts of personal data in the list, whichever of them is chosen. */
     categories: counts.flatMap(({ category, count }) =>

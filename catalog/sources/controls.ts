@@ -4,6 +4,7 @@ import { requireRole } from "#catalog/model/caller.ts";
 import type { DescriptionWriters } from "#catalog/model/write-back.ts";
 import { type CrawlRun, isCrawling, listHeldSources } from "#catalog/store";
 import { HeliosError } from "#catalog/util/errors.ts";
+import { type List, mapItems, type Paging, USUAL_LIMIT, uncounted } from "#catalog/util/paging.ts";
 import { crawlRuns } from "#db/schema/crawls.ts";
 import type { SourceSetup } from "./source-setup.ts";
 
@@ -37,7 +38,7 @@ export interface SourceControls {
 
 export function listSources(catalog: VisibleCatalog, controls: SourceControls) {
   return controls.list().map((source) => {
-    const lastRun = listRuns(catalog, { source: source.name, limit: 1 })[0] ?? null;
+    const lastRun = listRuns(catalog, { source: source.name, limit: 1 }).items[0] ?? null;
     return { ...source, busy: source.busy || lastRun?.outcome === "running", lastRun };
   });
 }
@@ -72,18 +73,21 @@ export function requestCrawl(
 
 export function listRuns(
   catalog: VisibleCatalog,
-  { source, before, limit }: { source?: string; before?: number; limit: number },
-): CrawlRun[] {
-  return catalog.db
+  { source, limit = USUAL_LIMIT, cursor }: Paging & { source?: string },
+): List<CrawlRun> {
+  const rows = catalog.db
     .select()
     .from(crawlRuns)
     .where(
-      and(source ? eq(crawlRuns.source, source) : undefined, before ? lt(crawlRuns.id, before) : undefined),
+      and(source ? eq(crawlRuns.source, source) : undefined, cursor ? lt(crawlRuns.id, cursor) : undefined),
     )
     .orderBy(desc(crawlRuns.id))
-    .limit(limit)
-    .all()
-    .map((run) => presentRun(catalog, run));
+    .limit(limit + 1)
+    .all();
+  return mapItems(
+    uncounted(rows, { limit }, ({ id }) => id),
+    (run) => presentRun(catalog, run),
+  );
 }
 
 function presentRun(catalog: VisibleCatalog, run: CrawlRun): CrawlRun {

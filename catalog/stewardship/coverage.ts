@@ -2,7 +2,7 @@ import { and, desc, eq, gt, not, notInArray, type SQL, sql } from "drizzle-orm";
 import { audienceOf, hiddenDatasets, remembered, type VisibleCatalog } from "#catalog/access";
 import { directoryOf, NOBODY } from "#catalog/inventory";
 import type { Catalog } from "#catalog/store";
-import { type Paged, rangeOf } from "#catalog/util/paging.ts";
+import { counted, type Paging, rangeOf } from "#catalog/util/paging.ts";
 import { DAY, dayOf } from "#catalog/util/time.ts";
 import { inList } from "#db/queries.ts";
 import { coverageHistory, holdingTotals } from "#db/schema/stewardship.ts";
@@ -50,8 +50,6 @@ export const readCoverage = remembered("coverage", (catalog, scope: Scope = {}) 
   coverageWhere(catalog, scope, scope.datasetId ? eq(holdingTotals.datasetId, scope.datasetId) : undefined),
 );
 
-const GROUPS_PER_PAGE = 50;
-
 /** One holder's datasets, or all owners of one type. */
 type Grouping = { holder: string } | { type: "team" | "person" };
 
@@ -62,11 +60,11 @@ const isOwnerOfType = (type: "team" | "person") =>
   );
 
 /** Those with the most reads of undescribed assets first. */
-const coverageBy = remembered("coverage by", (catalog, grouping: Grouping, paging: Paged) => {
+const coverageBy = remembered("coverage by", (catalog, grouping: Grouping, paging: Paging) => {
   const by = "holder" in grouping ? "datasetId" : "holder";
   const where =
     "holder" in grouping ? eq(holdingTotals.holder, grouping.holder) : isOwnerOfType(grouping.type);
-  const { offset, limit } = rangeOf(paging, GROUPS_PER_PAGE);
+  const { offset, limit } = rangeOf(paging);
   const rows = catalog.db
     .select({
       ...SUMS,
@@ -81,28 +79,32 @@ const coverageBy = remembered("coverage by", (catalog, grouping: Grouping, pagin
     .limit(limit)
     .offset(offset)
     .all();
-  return { rows, pageCount: Math.ceil((rows[0]?.groups ?? 0) / GROUPS_PER_PAGE) };
+  return { ...counted(rows[0]?.groups ?? 0, paging), rows };
 });
 
-export function coverageByDataset(catalog: VisibleCatalog, { holder = EVERYONE }: Scope, paging: Paged) {
-  const { rows, pageCount } = coverageBy(catalog, { holder }, paging);
+export function coverageByDataset(
+  catalog: VisibleCatalog,
+  { holder = EVERYONE }: Scope,
+  { limit, cursor }: Paging,
+) {
+  const { rows, ...list } = coverageBy(catalog, { holder }, { limit, cursor });
   const ids = rows.map(({ datasetId }) => datasetId);
   const datasets = new Map(forEditing(catalog, ids).map((dataset) => [dataset.id, dataset]));
   const items = rows.flatMap(({ holder, datasetId, groups, ...totals }) => {
     const dataset = datasets.get(datasetId);
     return dataset ? { ...coverageOf(totals), dataset } : [];
   });
-  return { items, pageCount };
+  return { ...list, items };
 }
 
-export function coverageByOwner(catalog: VisibleCatalog, type: "team" | "person", paging: Paged) {
-  const { rows, pageCount } = coverageBy(catalog, { type }, paging);
+export function coverageByOwner(catalog: VisibleCatalog, type: "team" | "person", { limit, cursor }: Paging) {
+  const { rows, ...list } = coverageBy(catalog, { type }, { limit, cursor });
   const directory = directoryOf(catalog);
   const items = rows.map(({ holder, datasetId, groups, ...totals }) => ({
     ...coverageOf(totals),
     owner: directory.owner(holder),
   }));
-  return { items, pageCount };
+  return { ...list, items };
 }
 
 /** Call it inside `write`. The trend is the same for everyone, so restricted datasets have no part in it. */

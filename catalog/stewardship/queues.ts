@@ -1,7 +1,7 @@
 import { and, desc, eq, inArray, sql } from "drizzle-orm";
 import type { VisibleCatalog } from "#catalog/access";
 import { LISTED, NOBODY } from "#catalog/inventory";
-import { type Paged, rangeOf } from "#catalog/util/paging.ts";
+import { counted, type Paging, rangeOf } from "#catalog/util/paging.ts";
 import { inList, unindexed } from "#db/queries.ts";
 import { assets } from "#db/schema/inventory.ts";
 import { holdings } from "#db/schema/stewardship.ts";
@@ -25,8 +25,6 @@ export function queueLengths(coverage: Coverage): Record<Queue, number> {
   const { undescribed, unowned, withColumnGaps, withSourceChanges, assets } = coverage;
   return { undescribed, unowned, columns: withColumnGaps, changed: withSourceChanges, all: assets };
 }
-
-const ROWS_PER_PAGE = 50;
 
 function mostUsed(catalog: VisibleCatalog, queue: Queue, scope: Scope, limit: number, offset = 0) {
   const { db } = catalog;
@@ -65,14 +63,13 @@ function withProfiles(catalog: VisibleCatalog, rows: (typeof holdings.$inferSele
 export type QueueItem = ReturnType<typeof withProfiles>[number];
 
 /** One page of the assets that lack something, the most read first. */
-export function listQueue(catalog: VisibleCatalog, queue: Queue, scope: Scope, paging: Paged) {
+export function listQueue(catalog: VisibleCatalog, queue: Queue, scope: Scope, paging: Paging) {
   const total = queueLengths(readCoverage(catalog, scope))[queue];
-  const { offset, limit } = rangeOf(paging, ROWS_PER_PAGE);
+  const { offset, limit } = rangeOf(paging);
   const rows = offset < total ? mostUsed(catalog, queue, scope, limit, offset) : [];
   return {
     queue,
-    total,
-    pageCount: Math.ceil(total / ROWS_PER_PAGE),
+    ...counted(total, paging),
     items: withProfiles(catalog, rows),
   };
 }

@@ -65,3 +65,5 @@ export function parseInput<Schema extends z.ZodType>(schema: Schema, input: unkn
 export const pageParam = z.coerce.number().int().min(1).max(1_000_000).default(1);
 export const filterParam = z.string().trim().max(1_024).default("");
 export const flagParam = z.stringbool().default(false);
+
+export const filterQuery = z.object({ filter: filterParam });

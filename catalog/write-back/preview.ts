@@ -6,17 +6,15 @@ import { fullName } from "#catalog/model/names.ts";
 import type { DescriptionWriters } from "#catalog/model/write-back.ts";
 import { assetsById, type Catalog } from "#catalog/store";
 import { forEachPaced } from "#catalog/util/pacing.ts";
+import { type Paging, USUAL_LIMIT, uncounted } from "#catalog/util/paging.ts";
 import { curatedValues } from "#db/schema/curation.ts";
 import { type Plan, planFor } from "./plan.ts";
 
 const ASSETS_PER_READ = 200;
 
-interface PreviewQuery {
+interface PreviewQuery extends Paging {
   /** Only this asset, or this dataset with its tables. */
   name?: string;
-  limit: number;
-  /** The `next` of the page before. */
-  cursor?: number;
 }
 
 function present({ id, name, kind, dataset, shortName }: Asset, { source, ref, changes, fingerprint }: Plan) {
@@ -29,7 +27,7 @@ export type PendingAsset = ReturnType<typeof present>;
 export async function previewWriteBack(
   catalog: VisibleCatalog,
   writers: DescriptionWriters,
-  { name, limit, cursor = 0 }: PreviewQuery,
+  { name, limit = USUAL_LIMIT, cursor = 0 }: PreviewQuery,
 ) {
   requireRole(catalog.caller, "steward", "write descriptions back");
   const scope = name === undefined ? undefined : resolveAsset(catalog, name);
@@ -46,11 +44,7 @@ export async function previewWriteBack(
     const plan = planFor(catalog, writers, asset);
     if (plan) items.push(present(asset, plan));
   });
-  return {
-    sources: [...writers.keys()],
-    items: items.slice(0, limit),
-    next: items.length > limit ? String(items[limit - 1]?.id) : null,
-  };
+  return { sources: [...writers.keys()], ...uncounted(items, { limit }, ({ id }) => id) };
 }
 
 /** In order of id: those with a description of their own or of a column. */

@@ -4,6 +4,7 @@ import { listFindings, updateConventions } from "#catalog/conventions";
 import { listDrift } from "#catalog/declared";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { countOf } from "#catalog/util/format.ts";
+import { WHOLE } from "#catalog/util/paging.ts";
 import { EXIT, type GlobalOptions } from "../options.ts";
 import { printResult } from "../output.ts";
 import { withCatalog } from "../workspace.ts";
@@ -21,8 +22,7 @@ async function run(options: GlobalOptions): Promise<void> {
     async (catalog) => {
       // The settings and descriptions may have changed since the crawl.
       await updateConventions(catalog);
-      const range = { offset: 0, limit: Number.MAX_SAFE_INTEGER };
-      const conventions = listFindings(asSeenBy(catalog, ADMINISTRATOR), { waived: false, range }).items;
+      const conventions = listFindings(asSeenBy(catalog, ADMINISTRATOR), { waived: false, ...WHOLE }).items;
       const drift = listDrift(asSeenBy(catalog, ADMINISTRATOR)).map((it) => ({
         ...it,
         rule: `drift-${it.kind}`,

@@ -4,6 +4,7 @@ import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { SORTS, type Sort } from "#catalog/model/search-syntax.ts";
 import { answersTo } from "#catalog/presenters";
 import {
+  DEEPEST_RESULT,
   type Hit,
   type SearchResult,
   search,
@@ -12,6 +13,7 @@ import {
   updateEmbeddedIndex,
 } from "#catalog/search";
 import { countOf } from "#catalog/util/format.ts";
+import { pageParam } from "#catalog/util/validation.ts";
 import { describeTerm } from "../glossary-text.ts";
 import { type GlobalOptions, wholeNumber } from "../options.ts";
 import { printable, printResult } from "../output.ts";
@@ -41,14 +43,17 @@ export function register(program: Command): void {
 }
 
 async function run(q: string, options: Options): Promise<void> {
-  const input = parseOptions(searchInput, { ...options, q });
+  const { page, ...input } = parseOptions(searchInput.extend({ page: pageParam }), { ...options, q });
   const result = await withCatalog(options, async (catalog) => {
     if (!servingIndex(catalog)) {
       console.error("Building the search index…");
       await updateEmbeddedIndex(catalog);
     }
+    const cursor = (page - 1) * input.limit;
+    const { next, ...found } = await search(asSeenBy(catalog, ADMINISTRATOR), { ...input, cursor });
     return {
-      ...(await search(asSeenBy(catalog, ADMINISTRATOR), input)),
+      ...found,
+      pageCount: Math.ceil(Math.min(found.total, DEEPEST_RESULT) / input.limit),
       answers: answersTo(asSeenBy(catalog, ADMINISTRATOR), q),
     };
   });
@@ -56,7 +61,7 @@ async function run(q: string, options: Options): Promise<void> {
   printResult(options, result, () => [...result.answers.flatMap(describeTerm), ...describe(result)]);
 }
 
-function describe({ total, results, corrections, unknownWords }: SearchResult): string[] {
+function describe({ total, results, corrections, unknownWords }: Omit<SearchResult, "next">): string[] {
   if (total === 0) return ["Nothing matches. Try fewer words or filters."];
   return [
     ...corrections.map(({ typed, used }) => `Read "${typed}" as "${used}".`),

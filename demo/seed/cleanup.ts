@@ -27,7 +27,7 @@ export async function seedCleanup(catalog: Catalog): Promise<void> {
   if (
     !snapshot ||
     !standingOf(catalog, snapshot.id).candidate ||
-    listSessions(asSeenBy(catalog, ADMINISTRATOR)).length > 0
+    listSessions(asSeenBy(catalog, ADMINISTRATOR)).items.length > 0
   )
     return;
   await placeHold(asSeenBy(earlier(catalog, 30), as(PEOPLE.finch)), snapshot.name, {

@@ -24,7 +24,8 @@ const modelled = (name: string) => `${PROJECTS.analytics}.${name}`;
 /** Gives the demo its people's work, once, after the crawl that first finds its tables. */
 export async function seedCuration(catalog: Catalog): Promise<void> {
   const isCrawled = matchAssets(asSeenBy(catalog, ADMINISTRATOR), SHOWCASE.orders).length > 0;
-  if (!isCrawled || listAnnouncements(asSeenBy(catalog, ADMINISTRATOR), { past: true }).length > 0) return;
+  if (!isCrawled || listAnnouncements(asSeenBy(catalog, ADMINISTRATOR), { past: true }).items.length > 0)
+    return;
 
   for (const { email, name, leftOn } of Object.values(PEOPLE)) {
     await recordSignIn(earlier(catalog, leftOn ? 400 : 1), { email, name, groups: [] });

@@ -52,7 +52,7 @@ async function equip(catalog) {
       role: caller.role,
       teams: caller.teams,
       follows: listFollowed(asSeenBy(catalog, caller)).items.length,
-      inbox: readInbox(asSeenBy(catalog, caller), { limit: 9 }).length,
+      inbox: readInbox(asSeenBy(catalog, caller), { limit: 9 }).items.length,
       token: (await callerOfToken(catalog, token))?.id === email,
     };
   };
@@ -72,7 +72,7 @@ describe("another account with a known address", () => {
     expect([callerFor(catalog, ANA).role, sessions.find(session)]).toEqual(["guest", undefined]);
     expect(obstacleTo(catalog, "person", ANA)).toBeDefined();
     expect(membersOf(catalog, "legal")).toEqual([]);
-    expect(readInbox(asSeenBy(catalog, ADMINISTRATOR), { limit: 9 })).toMatchObject([
+    expect(readInbox(asSeenBy(catalog, ADMINISTRATOR), { limit: 9 }).items).toMatchObject([
       { title: expect.stringContaining(ANA) },
     ]);
   });

@@ -142,7 +142,7 @@ describe("roles", () => {
       removeTeamMember(asSeenBy(catalog, ADMINISTRATOR), { email: ANA, team: "finance" }),
     ).rejects.toThrow("configuration");
     expect(callerFor(catalog, ANA).role).toBe("admin");
-    expect(listAccessChanges(asSeenBy(catalog, ADMINISTRATOR), { limit: 9 })).toMatchObject([
+    expect(listAccessChanges(asSeenBy(catalog, ADMINISTRATOR), { limit: 9 }).items).toMatchObject([
       { author: "administrator", summary: `Made ${ANA} admin` },
     ]);
   });

@@ -98,7 +98,7 @@ describe("a note", async () => {
 test("an announcement reaches insiders and its author, who learns whom it misses", async () => {
   const catalog = await company();
   await announce(asSeenBy(catalog, outsider), { title: "The mart_finance dataset moves" });
-  const shownTo = (reader) => listAnnouncements(asSeenBy(catalog, reader));
+  const shownTo = (reader) => listAnnouncements(asSeenBy(catalog, reader)).items;
   expect([GUEST, callerWith("viewer")].flatMap(shownTo)).toEqual([]);
   expect(shownTo(outsider)).toMatchObject([{ warning: expect.stringContaining("may see that data") }]);
   expect(shownTo(insider)).toMatchObject([{ warning: expect.stringContaining("finance") }]);
@@ -113,7 +113,7 @@ test("a deprecation's note is kept from outsiders' banners and inboxes, but its 
   });
   const heardBy = (reader) => [
     show("order_items", reader).deprecation.note,
-    readInbox(asSeenBy(catalog, reader), { limit: 1 })[0].text,
+    readInbox(asSeenBy(catalog, reader), { limit: 1 }).items[0].text,
   ];
   for (const text of heardBy(insider)) expect(text).toContain("Use gross_margin in mart_finance");
   expect(heardBy(outsider).join()).not.toMatch(/margin|finance/);
@@ -125,7 +125,7 @@ test("a long message is not cut in the middle of a restricted name", async () =>
   const to = [{ name: outsider.id, type: "person" }];
   const items = [{ title: "Table", text: `${"word ".repeat(78)}mart_finance`, to }];
   await write(catalog.db, () => notify(catalog, { key: "long", title: "News", items }));
-  expect(readInbox(asSeenBy(catalog, outsider), { limit: 1 })[0].items[0].text).toMatch(/ word ?…$/);
+  expect(readInbox(asSeenBy(catalog, outsider), { limit: 1 }).items[0].items[0].text).toMatch(/ word ?…$/);
 });
 
 describe("an author", async () => {

@@ -90,7 +90,7 @@ test("a keep says first which drops it calls off, the agenda shows it, and undo 
   await finish(sessionId);
   expect(minutes(sessionId)).toContain("## Drop: 3 assets, $14.00 a month");
   expect(readRemovals(asSeenBy(catalog, steward))).toMatchObject({
-    pendingCount: 3,
+    pending: { total: 3 },
     savings: { estimated: 14 },
   });
 });
@@ -122,7 +122,7 @@ test("of two reviews, each counts and announces only its own decisions that stil
   expect([warningOn("c"), inboxOf(owner.id)]).toEqual([null, []]);
   expect(statuses(first)).toEqual(["undecided", "elsewhere", "changed", "called-off"]);
   expect(minutes(first)).toMatch(/## Drop called off.*shop\.d.*Stale.*keep it in review 2.*Audited/s);
-  expect(listSessions(asSeenBy(catalog, steward)).map(({ saving }) => saving)).toEqual([6, 0]);
+  expect(listSessions(asSeenBy(catalog, steward)).items.map(({ saving }) => saving)).toEqual([6, 0]);
 });
 
 test("a review takes no decision that its minutes would lack", async () => {
@@ -195,7 +195,7 @@ test.each([
   const helios = await chain();
   const { catalog, decide, inboxOf, warningOn } = helios;
   await callOff(helios, (await decide("drop", "d")).batch);
-  expect([readRemovals(asSeenBy(catalog, steward)).pendingCount, warningOn("d")]).toEqual([0, null]);
+  expect([readRemovals(asSeenBy(catalog, steward)).pending.total, warningOn("d")]).toEqual([0, null]);
   for (const person of [owner.id, "ana@example.com"])
     expect(inboxOf(person).filter(({ title }) => title === "acme.shop.d will not be removed")).toHaveLength(
       1,
@@ -383,10 +383,10 @@ test("after any decisions, undos and finishes in several reviews, everything tel
     expect(states()).toEqual(NAMES.map((name) => expected.top(name).state));
     const dropped = NAMES.filter((name) => expected.top(name).state === "drop");
     const { pending, savings } = readRemovals(asSeenBy(catalog, steward));
-    expect(pending.map(({ asset }) => asset.shortName).sort()).toEqual(dropped);
+    expect(pending.items.map(({ asset }) => asset.shortName).sort()).toEqual(dropped);
     expect(savings.estimated).toBeCloseTo(sum(dropped));
 
-    const listed = listSessions(asSeenBy(catalog, steward));
+    const listed = listSessions(asSeenBy(catalog, steward)).items;
     for (const id of reviews) {
       const session = readSession(asSeenBy(catalog, steward), id);
       const own = NAMES.filter((name) => expected.top(name).sessionId === id);

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { asSeenBy } from "#catalog/access";
-import { listCandidates, listQuestions, queueQuery, readRemovals } from "#catalog/cleanup";
+import { listCandidates, listQuestions, queueFilter, readRemovals } from "#catalog/cleanup";
 import { readEvidence } from "#catalog/cleanup/evidence.ts";
 import { ADMINISTRATOR, GUEST } from "#catalog/model/caller.ts";
 import { readInbox } from "#catalog/notifications";
@@ -23,7 +23,7 @@ test("a person who writes a table is named only to those who may know its reader
   await decide("drop", "report");
   for (const caller of [GUEST, callerWith("viewer")]) {
     expect(shownTo(catalog, caller)).not.toContain("writer@");
-    expect(readRemovals(asSeenBy(catalog, caller)).pending[0].blockers).toContain(
+    expect(readRemovals(asSeenBy(catalog, caller)).pending.items[0].blockers).toContain(
       "It is still written. Switch off a person's job.",
     );
   }
@@ -52,7 +52,7 @@ test("neither a job's name nor an authorized view gives a restricted name away",
   await decide("drop", "report");
   expect(shownTo(catalog, ADMINISTRATOR)).toMatch(/payroll_export.*other\.payroll/);
   expect(shownTo(catalog, steward)).not.toContain("payroll");
-  expect(readRemovals(asSeenBy(catalog, steward)).pending[0].blockers.join()).toContain(
+  expect(readRemovals(asSeenBy(catalog, steward)).pending.items[0].blockers.join()).toContain(
     "a restricted dataset",
   );
 });
@@ -64,7 +64,7 @@ test("a drop whose reason names restricted data is still announced with its date
     settings: restricting("mart_finance"),
   });
   await decide("drop", "report", { by: ADMINISTRATOR, reason: "It moved to mart_finance." });
-  const [{ items }] = readInbox(asSeenBy(catalog, bo), { limit: 1 });
+  const [{ items }] = readInbox(asSeenBy(catalog, bo), { limit: 1 }).items;
   expect(items[0].text).toMatch(/^On or after \d{4}-\d\d-\d\d\. The details name restricted data\.$/);
   expect(shownTo(catalog, bo)).not.toContain("mart_finance");
 });
@@ -76,7 +76,7 @@ test("a hidden table that is kept protects what it is built from, also in an out
     { settings: restricting("payroll") },
   );
   const queue = () =>
-    listCandidates(asSeenBy(catalog, steward), queueQuery.parse({})).items.map(({ shortName }) => shortName);
+    listCandidates(asSeenBy(catalog, steward), queueFilter.parse({})).items.map(({ shortName }) => shortName);
   expect(queue().sort()).toEqual(["base", "dead"]);
   await decide("keep", "slips", { by: ADMINISTRATOR, reason: "Needed for the audit." });
   expect(queue()).toEqual(["dead"]);

@@ -3,7 +3,7 @@ import { asSeenBy } from "#catalog/access";
 import {
   listCandidates,
   placeHold,
-  queueQuery,
+  queueFilter,
   readAdvice,
   readCostSummary,
   releaseHold,
@@ -19,7 +19,7 @@ import { ago, covering, job, NOW } from "#tests/usage/support.ts";
 import { build, cleanupUnderTest, created, ETL, old, oldView, read, steward } from "./support.ts";
 
 const GIB = 2 ** 30;
-const queue = (catalog, query = {}) => listCandidates(asSeenBy(catalog, steward), queueQuery.parse(query));
+const queue = (catalog, query = {}) => listCandidates(asSeenBy(catalog, steward), queueFilter.parse(query));
 const dbtTest = '/* {"app": "dbt", "node_id": "test.shop.not_null_t_id"} */ SELECT id FROM acme.shop.t';
 const refresh = "CALL BQ.REFRESH_MATERIALIZED_VIEW('acme.shop.summary');";
 const rename = (from, to, days) =>

@@ -127,8 +127,9 @@ describe("the rules", () => {
     const { edit, boSees, data } = await company();
     expect(await boSees("salaries", edit({ access: restricting("shop") }))).toBe(true);
     expect(await boSees("orders")).toBe(false);
-    const log = await withCatalog({ data }, (it) =>
-      listAccessChanges(asSeenBy(it, ADMINISTRATOR), { limit: 9 }),
+    const log = await withCatalog(
+      { data },
+      (it) => listAccessChanges(asSeenBy(it, ADMINISTRATOR), { limit: 9 }).items,
     );
     expect(log).toMatchObject([{ summary: expect.stringMatching(/restricted shop; lifted.* on hr/) }]);
     expect(said()).toMatch(/lifted.* on hr/);

@@ -23,7 +23,7 @@ const RECENT = "WHERE `at` > '2026-06-01'";
 async function adviceFor(tables, jobs, settings = {}) {
   const { catalog, crawlLog } = await usageUnderTest(settings);
   await crawlLog(jobs, { tables });
-  const advice = listCostAdvice(asSeenBy(catalog, steward));
+  const advice = listCostAdvice(asSeenBy(catalog, steward)).items;
   for (const { ddl } of advice) expect(analyseSql(ddl).errors).toEqual([]);
   return advice;
 }
@@ -117,7 +117,9 @@ test("a query in a reservation costs its slot time, in advice and in spend", asy
   const { catalog, crawlLog } = await usageUnderTest();
   const reserved = { reservation_id: "admin:US.bi", total_slot_ms: 50 * 3_600_000 };
   await crawlLog([scan("t", RECENT), scan("t", RECENT, reserved)], { tables: [large("t")] });
-  expect(listCostAdvice(asSeenBy(catalog, steward))).toMatchObject([{ kind: "partition", cost: 6.25 + 3 }]);
+  expect(listCostAdvice(asSeenBy(catalog, steward)).items).toMatchObject([
+    { kind: "partition", cost: 6.25 + 3 },
+  ]);
   expect(readSpend(asSeenBy(catalog, steward)).total).toEqual({
     bytes: 2 * TIB,
     cost: 6.25 + 3,

@@ -50,7 +50,7 @@ test("nothing that curation shows names or counts a hidden dataset, even to a st
     JSON.stringify([
       show("staff", caller),
       listEdits(asSeenBy(catalog, caller), "staff"),
-      listAnnouncements(asSeenBy(catalog, caller), { past: true }),
+      listAnnouncements(asSeenBy(catalog, caller), { past: true }).items,
       suggestTags(asSeenBy(catalog, caller), "", 10),
       inboxOf(caller),
       await exportCsv({}, caller),

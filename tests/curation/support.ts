@@ -18,7 +18,7 @@ export function curating(catalog) {
     edit: (name, changes, caller = ADMINISTRATOR) => editAsset(asSeenBy(catalog, caller), name, changes),
     stewardship: (query = {}, caller = ADMINISTRATOR) =>
       readStewardship(asSeenBy(catalog, caller), stewardshipQuery.parse(query)),
-    inboxOf: (caller) => readInbox(asSeenBy(catalog, caller), { limit: 100 }),
+    inboxOf: (caller) => readInbox(asSeenBy(catalog, caller), { limit: 100 }).items,
     importCsv: (text, { caller = ADMINISTRATOR, ...options } = {}) =>
       importCuration(asSeenBy(catalog, caller), [Buffer.from(text)], options),
     async exportCsv(query = {}, caller = ADMINISTRATOR) {

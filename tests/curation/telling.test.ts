@@ -123,7 +123,8 @@ describe("a suggestion", () => {
 
 test("announcements are made by stewards, and show until they end or are withdrawn", async () => {
   const { catalog, passDays } = await shop();
-  const titles = () => listAnnouncements(asSeenBy(catalog, GUEST), { past: true }).map(({ title }) => title);
+  const titles = () =>
+    listAnnouncements(asSeenBy(catalog, GUEST), { past: true }).items.map(({ title }) => title);
   expect(() => announce(asSeenBy(catalog, owner), { title: "Mine" })).toThrow(/Only stewards/);
   expect(() => announce(asSeenBy(catalog, steward), { title: "Late", until: "2020-01-01" })).toThrow(
     /has passed/,
@@ -134,7 +135,7 @@ test("announcements are made by stewards, and show until they end or are withdra
   passDays(1);
   await setWithdrawn(asSeenBy(catalog, steward), id, true);
   expect(titles()).toEqual([]);
-  expect(listAnnouncements(asSeenBy(catalog, ADMINISTRATOR), { past: true })).toHaveLength(2);
+  expect(listAnnouncements(asSeenBy(catalog, ADMINISTRATOR), { past: true }).items).toHaveLength(2);
   await setWithdrawn(asSeenBy(catalog, steward), id, false);
   expect(titles()).toEqual(["News"]);
 });

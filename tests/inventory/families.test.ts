@@ -50,7 +50,7 @@ test("a thousand daily shards are one asset with the newest schema, whatever the
       olderSchemas: [{ from: "20220101", to: "20220110", changes: [{ path: "device", to: "STRING" }] }],
     },
   });
-  expect(readHistory(asSeenBy(catalog, ADMINISTRATOR), "events_*").events).toEqual([]);
+  expect(readHistory(asSeenBy(catalog, ADMINISTRATOR), "events_*").events.items).toEqual([]);
 });
 
 test("only dated tables of one dataset fold", async () => {

@@ -23,7 +23,7 @@ test("added, removed and retyped columns are history, and reworded ones are not"
   const { events } = await crawlOn(catalog, "2026-01-03", {
     columns: ["id", { path: "total", type: "NUMERIC" }, { path: "tags", type: "STRING", mode: "repeated" }],
   });
-  expect(events).toMatchObject([
+  expect(events.items).toMatchObject([
     {
       at: Date.parse("2026-01-03"),
       changes: [

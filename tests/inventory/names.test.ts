@@ -56,7 +56,7 @@ describe("a new name with an old table's creation time and schema", () => {
     const { catalog, counts, keptItsId } = await crawlTwice([original], [renamed]);
     expect({ ...counts, keptItsId }).toMatchObject({ missing: 0, held: 0, added: 0, keptItsId: true });
     expect(resolve(catalog, "acme.shop.orders").name).toBe("acme.shop.purchases");
-    expect(readHistory(asSeenBy(catalog, ADMINISTRATOR), "purchases").events).toMatchObject([
+    expect(readHistory(asSeenBy(catalog, ADMINISTRATOR), "purchases").events.items).toMatchObject([
       { type: "renamed", from: "acme.shop.orders" },
     ]);
 

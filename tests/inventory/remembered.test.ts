@@ -29,7 +29,7 @@ test("signing in and searching in vain leave a figure remembered", async () => {
   const before = readOverview(asSeenBy(catalog, GUEST));
   await sessionsUnder(catalog, "test").start("ada@example.com", 60_000);
   noteSearch(asSeenBy(catalog, GUEST), "unicorns", { total: 0, isIndexReady: true });
-  expect(await listUnansweredSearches(asSeenBy(catalog, ADMINISTRATOR))).toHaveLength(1);
+  expect(await listUnansweredSearches(asSeenBy(catalog, ADMINISTRATOR))).toMatchObject({ total: 1 });
   expect(readOverview(asSeenBy(catalog, GUEST))).toBe(before);
   await storeListing(catalog, listing("shop", "web"));
   expect(readOverview(asSeenBy(catalog, GUEST)).datasetCount).toBe(2);

@@ -51,8 +51,8 @@ describe("a hub with 5,000 children", () => {
     });
     expect(graphOf(catalog, "hub", { column: "id" }).traced.truncated).toBe(true);
     const list = (query) => listEdges(asSeenBy(catalog, ADMINISTRATOR), "hub", edgeListQuery.parse(query));
-    expect(list({})).toMatchObject({ total: 5_000, pageCount: 100, truncated: false });
-    expect(list({ filter: "V4999" }).rows).toMatchObject([{ hops: 1, far: { shortName: "v4999x" } }]);
+    expect(list({})).toMatchObject({ total: 5_000, next: "100", truncated: false });
+    expect(list({ filter: "V4999" }).items).toMatchObject([{ hops: 1, far: { shortName: "v4999x" } }]);
   });
 
   test("is counted on the map", () => {

@@ -22,7 +22,7 @@ test("a column's impact takes in what joins or filters on it, and all that is bu
     view("unparsed", "select ((( from d.orders"),
     view("unrelated", "select total from d.orders", ["total"]),
   ]);
-  const { items, total, direct } = impactOf(catalog, "orders", { column: "buyer.id" });
+  const { items, downstream, direct } = impactOf(catalog, "orders", { column: "buyer.id" });
   expect(
     items.map(({ shortName, distance, effect, columns }) => [shortName, distance, effect, ...columns]),
   ).toEqual([
@@ -33,9 +33,9 @@ test("a column's impact takes in what joins or filters on it, and all that is bu
     ["filters_later", 2, "rows"],
     ["after_join", 2, "rows"],
   ]);
-  expect([total, direct]).toEqual([5, 3]);
-  expect(impactOf(catalog, "orders", { column: "buyer" }).total).toBe(5);
-  expect(impactOf(catalog, "orders").total).toBe(7);
+  expect([downstream, direct]).toEqual([5, 3]);
+  expect(impactOf(catalog, "orders", { column: "buyer" }).downstream).toBe(5);
+  expect(impactOf(catalog, "orders").downstream).toBe(7);
 });
 
 async function loggedShop() {
@@ -134,5 +134,5 @@ test("a column that is only summed decides no rows, though the query groups by p
     view("keyed", "select buyer, round(sum(total)) as spent from d.orders group by 1", ["buyer", "spent"]),
     view("later", "select buyer from d.keyed", ["buyer"]),
   ]);
-  expect(impactOf(catalog, "orders", { column: "total" }).total).toBe(1);
+  expect(impactOf(catalog, "orders", { column: "total" }).downstream).toBe(1);
 });

@@ -32,7 +32,7 @@ export async function company(settings = {}) {
     orders: idOf("orders"),
     salaries: idOf("salaries"),
     send: (notice) => write(catalog.db, () => notify(catalog, { key: "news", title: "News", ...notice })),
-    inboxOf: (email) => readInbox(asSeenBy(catalog, callerFor(catalog, email)), { limit: 100 }),
+    inboxOf: (email) => readInbox(asSeenBy(catalog, callerFor(catalog, email)), { limit: 100 }).items,
   };
 }
 

@@ -130,6 +130,7 @@ test("restricted data goes only where it stays restricted, and its definition is
   expect(listDefinitions(asSeenBy(catalog, steward), { ...ALL, retired: false })).toEqual({
     total: 0,
     items: [],
+    next: null,
   });
   expect(listUpstream(asSeenBy(catalog, steward), ALL).total).toBe(0);
   expect(

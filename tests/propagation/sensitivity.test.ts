@@ -218,9 +218,9 @@ describe("tags and suggestions", () => {
   test("hundreds are accepted in one go", async () => {
     const columns = Array.from({ length: 300 }, (_, index) => `email_${index}`);
     const { catalog, findings } = await warehouseWith([table("acme.raw.wide", { columns })]);
-    expect(findings({ ...PERSONAL, page: 3 })).toMatchObject({
+    expect(findings({ ...PERSONAL, cursor: 200 })).toMatchObject({
       total: 300,
-      pageCount: 3,
+      next: null,
       items: { length: 100 },
     });
     await decideFindings(asSeenBy(catalog, steward), { ...PERSONAL, decision: "accept", matching: {} });

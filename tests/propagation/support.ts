@@ -61,6 +61,6 @@ export async function warehouseWith(records, settings = {}) {
     columnOf: (name, path, reader = ADMINISTRATOR) =>
       annotatedColumns(asSeenBy(catalog, reader), idOf(name)).find((found) => found.path === path),
     findings: (query = {}, caller = ADMINISTRATOR) =>
-      listFindings(asSeenBy(catalog, caller), findingsQuery.parse(query)),
+      listFindings(asSeenBy(catalog, caller), { ...query, ...findingsQuery.parse(query) }),
   };
 }

@@ -84,7 +84,9 @@ describe.for(["this checkout", ...Object.keys(releases)])("the catalog stored by
     const usage = admin(readAssetUsage, ORDERS, { days: 700 });
     expect(usage).toMatchObject({ reads: 2 });
     mentions(usage, ANA);
-    expect(admin(listRuns, { limit: 9 }).map(({ outcome }) => outcome)).toEqual(Array(3).fill("complete"));
+    expect(admin(listRuns, { limit: 9 }).items.map(({ outcome }) => outcome)).toEqual(
+      Array(3).fill("complete"),
+    );
     mentions(admin(listPipelines, { filter: "", ...FIRST }), "check_orders");
     mentions(admin(readQuality, ORDERS), "not_null");
   });
@@ -142,7 +144,7 @@ describe.for(["this checkout", ...Object.keys(releases)])("the catalog stored by
     mentions(admin(listTeamsInFull, {}), "etl@example.com");
     mentions(admin(listAccessChanges, { limit: 50 }), "Created the token");
     mentions(listFollowed(asSeenBy(catalog, bo)), ORDERS);
-    mentions(readInbox(asSeenBy(catalog, bo), { limit: 9 }), `The columns of ${ORDERS} changed`);
+    mentions(readInbox(asSeenBy(catalog, bo), { limit: 9 }).items, `The columns of ${ORDERS} changed`);
   });
 
   test("has its added source with its upload, and its definitions", () => {

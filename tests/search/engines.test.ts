@@ -178,9 +178,11 @@ describe.for(["embedded", "meilisearch"])("search on %s", (engine) => {
         }),
       );
       const { ask } = await searchableForTest(many, { search: settingsFor("many") });
-      const pages = await Promise.all([1, 2, 3, 4, 5, 6].map((page) => ask("log", { page, limit: 70 })));
+      const pages = await Promise.all(
+        [1, 2, 3, 4, 5, 6].map((page) => ask("log", { cursor: (page - 1) * 70, limit: 70 })),
+      );
       expect(pages.map(({ results }) => results.length)).toEqual([70, 70, 70, 70, 50, 0]);
-      expect(pages[0]).toMatchObject({ total: 330, pageCount: 5, engine });
+      expect(pages[0]).toMatchObject({ total: 330, next: "70", engine });
       expect(new Set(pages.flatMap(shortNames)).size).toBe(330);
     });
 

@@ -13,7 +13,7 @@ const [ana, bo] = ["ana", "bo"].map((name) => callerWith({ email: `${name}@examp
 
 let catalog;
 let type;
-const listed = () => listUnansweredSearches(asSeenBy(catalog, steward));
+const listed = async () => (await listUnansweredSearches(asSeenBy(catalog, steward))).items;
 
 beforeEach(async () => {
   const made = await searchable([table("acme.shop.orders")]);

@@ -22,10 +22,10 @@ import { DescriptionOrigin, SensitivityBadges } from "../sensitivity/column-note
 import { useAssetPage } from "./asset-data.ts";
 
 export function ColumnTree({
-  columns,
-  total,
+  items: columns,
+  columnCount,
   matching,
-  pageCount,
+  total,
   references,
 }: SerializeFrom<ReturnType<typeof loadColumnTree>> & { references: Relationship[] }) {
   const { asset } = useAssetPage();
@@ -34,11 +34,11 @@ export function ColumnTree({
     <Card
       flush
       title={
-        matching === total
-          ? countOf(total, "column")
-          : `${formatNumber(matching)} of ${countOf(total, "column")}`
+        matching === columnCount
+          ? countOf(columnCount, "column")
+          : `${formatNumber(matching)} of ${countOf(columnCount, "column")}`
       }
-      actions={total > 0 && <FilterBox label="Filter columns" />}
+      actions={columnCount > 0 && <FilterBox label="Filter columns" />}
     >
       {columns.length > 0 ? (
         <Table
@@ -78,7 +78,7 @@ export function ColumnTree({
             : "The source reported no schema for this asset."}
         </EmptyState>
       )}
-      <Pagination pageCount={pageCount} />
+      <Pagination total={total} />
     </Card>
   );
 }

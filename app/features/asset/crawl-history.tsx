@@ -50,7 +50,7 @@ export function WarehouseEvents({ events, firstSeenAt }: Omit<History, "sizes">)
   return (
     <Card flush title="Changes in the warehouse">
       <ol className="divide-y">
-        {events.map((event) => (
+        {events.items.map((event) => (
           <li key={event.id} className={row}>
             <span className="text-muted">
               <Time at={event.at} />

@@ -64,14 +64,14 @@ type Props = SerializeFrom<ReturnType<typeof listDatasetContents>> & {
   query: z.output<typeof contentsQuery>;
 };
 
-export function DatasetContents({ assets, totals, matching, pageCount, query }: Props) {
+export function DatasetContents({ items: assets, totals, total, query }: Props) {
   const [params] = useSearchParams();
   const { asset } = useAssetPage();
   const count = query.gone ? `${formatNumber(totals.gone)} gone` : countOf(totals.listed, "asset");
   return (
     <Card
       flush
-      title={query.filter ? `${formatNumber(matching)} of ${count}` : count}
+      title={query.filter ? `${formatNumber(total)} of ${count}` : count}
       description={!query.gone && totals.sizeBytes > 0 && `${formatBytes(totals.sizeBytes)} in all`}
       actions={
         <>
@@ -102,7 +102,7 @@ export function DatasetContents({ assets, totals, matching, pageCount, query }: 
             : "The last crawl found no tables or views in this dataset."}
         </EmptyState>
       )}
-      <Pagination pageCount={pageCount} />
+      <Pagination total={total} />
     </Card>
   );
 }

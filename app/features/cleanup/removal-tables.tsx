@@ -17,7 +17,7 @@ export function PendingTable({ pending, currency }: Removals) {
   return (
     <Table
       label="Removals under way"
-      rows={pending}
+      rows={pending.items}
       rowKey={({ asset }) => asset.id}
       columns={[
         {
@@ -65,7 +65,7 @@ export function DoneTable({ done, currency }: Removals) {
   return (
     <Table
       label="Removed"
-      rows={done}
+      rows={done.items}
       rowKey={({ asset }) => asset.name}
       columns={[
         {

@@ -5,7 +5,7 @@ import type { listCostAdvice } from "#catalog/cost";
 import { countOf, formatMoney } from "#catalog/util/format.ts";
 import { AssetLink } from "../asset/asset-link.tsx";
 
-type Advice = SerializeFrom<ReturnType<typeof listCostAdvice>>[number];
+type Advice = SerializeFrom<ReturnType<typeof listCostAdvice>>["items"][number];
 
 function wordsFor(
   { kind, column, runs, cost, asset }: Advice,

@@ -31,7 +31,7 @@ const QUEUES: Record<Queue, { title: string; done: string }> = {
   all: { title: "All assets", done: "There are no assets here." },
 };
 
-export function QueueView({ queue, items, pageCount }: Part<"queue">) {
+export function QueueView({ queue, items, total }: Part<"queue">) {
   const [params] = useSearchParams();
   const held = useHeldRows(items);
   const rows = queue === "undescribed" ? held : items;
@@ -56,7 +56,7 @@ export function QueueView({ queue, items, pageCount }: Part<"queue">) {
           {params.has("page") ? "The list ends before this page." : done}
         </EmptyState>
       )}
-      <Pagination pageCount={pageCount} />
+      <Pagination total={total} />
     </Card>
   );
 }
@@ -87,7 +87,7 @@ function ToDo({ coverage: { undescribed }, filter }: { coverage: Coverage; filte
 const WEIGHTING =
   "“Described” is weighted by reads. Those with the most reads of undescribed assets come first";
 
-export function DatasetsView({ items, pageCount }: Part<"datasets">) {
+export function DatasetsView({ items, total }: Part<"datasets">) {
   return (
     <Card flush title="Coverage by dataset" description={WEIGHTING}>
       <Table<(typeof items)[number]>
@@ -110,7 +110,7 @@ export function DatasetsView({ items, pageCount }: Part<"datasets">) {
           },
         ]}
       />
-      <Pagination pageCount={pageCount} />
+      <Pagination total={total} />
     </Card>
   );
 }
@@ -134,7 +134,7 @@ export function OwnerCoverageTable({ items }: Pick<Part<"owners">, "items">) {
   );
 }
 
-export function OwnersView({ items, pageCount, title }: Part<"owners"> & { title: string }) {
+export function OwnersView({ items, total, title }: Part<"owners"> & { title: string }) {
   return (
     <Card flush title={title} description={WEIGHTING}>
       {items.length > 0 ? (
@@ -144,7 +144,7 @@ export function OwnersView({ items, pageCount, title }: Part<"owners"> & { title
           Give a dataset an owner, and its tables inherit that owner.
         </EmptyState>
       )}
-      <Pagination pageCount={pageCount} />
+      <Pagination total={total} />
     </Card>
   );
 }

@@ -93,7 +93,7 @@ const OTHERS: TableColumn<Row>[] = [
 
 export function ImpactReport({ name, impact, columns }: { name: string; impact: Impact; columns: string[] }) {
   const { params } = useAddress();
-  const { column, total, owners } = impact;
+  const { column, downstream: total, owners } = impact;
   const ofColumn = withParams("", { column });
   const csv = useHref(`/api/v1${assetPath(name, "impact.csv")}${ofColumn}`);
   return (
@@ -162,7 +162,7 @@ export function ImpactReport({ name, impact, columns }: { name: string; impact: 
             No table or owner downstream fits this filter. Try a shorter one.
           </EmptyState>
         )}
-        <Pagination pageCount={impact.pageCount} />
+        <Pagination total={impact.total} />
       </Card>
     </div>
   );

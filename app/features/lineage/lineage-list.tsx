@@ -19,7 +19,7 @@ import { Notice, Toolbar } from "./toolbar.tsx";
 import { useAddress } from "./use-address.ts";
 import { describeCounts, FLOWS, originTitle, SIDES } from "./words.ts";
 
-type Row = EdgeList["rows"][number];
+type Row = EdgeList["items"][number];
 
 const DIRECTIONS = [
   { label: "Both", direction: null },
@@ -115,11 +115,11 @@ export function LineageList({ list, evidence, columns }: LineageListProps) {
           </Toolbar>
           {list.truncated && <Notice>There is more than can be listed. These are the nearest.</Notice>}
         </div>
-        {list.rows.length > 0 ? (
+        {list.items.length > 0 ? (
           <Table
             label="Lineage"
             columns={columnsFor(params)}
-            rows={list.rows}
+            rows={list.items}
             rowKey={(row) => `${row.direction} ${formatEdge(row)} ${row.fromColumn} ${row.toColumn}`}
           />
         ) : (
@@ -127,7 +127,7 @@ export function LineageList({ list, evidence, columns }: LineageListProps) {
             No known lineage fits these choices. Try the other direction, another column or no filter.
           </EmptyState>
         )}
-        <Pagination pageCount={list.pageCount} />
+        <Pagination total={list.total} />
       </Card>
     </div>
   );

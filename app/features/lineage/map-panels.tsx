@@ -42,7 +42,7 @@ export function DatasetPanel({ map, dataset }: { map: DatasetMap; dataset: Datas
   );
 }
 
-export function FlowPanel({ flow: { from, to, pairs, total } }: { flow: FlowDetail }) {
+export function FlowPanel({ flow: { from, to, items: pairs, total } }: { flow: FlowDetail }) {
   const arrow = <ArrowRight aria-label="feeds" className="mt-0.5 size-3.5 shrink-0 text-muted" />;
   const heading = (
     <span className="flex flex-wrap gap-x-2">

@@ -12,11 +12,7 @@ import type { listUpstream } from "#catalog/onboarding";
 import { countOf, formatCompact, formatNumber } from "#catalog/util/format.ts";
 import { AssetLink } from "../asset/asset-link.tsx";
 
-export function SourcePicker({
-  total,
-  items,
-  pageCount,
-}: SerializeFrom<ReturnType<typeof listUpstream>> & { pageCount: number }) {
+export function SourcePicker({ total, items }: SerializeFrom<ReturnType<typeof listUpstream>>) {
   return (
     <Card
       flush
@@ -77,7 +73,7 @@ export function SourcePicker({
           typed a filter, try fewer letters.
         </EmptyState>
       )}
-      <Pagination pageCount={pageCount} />
+      <Pagination total={total} />
     </Card>
   );
 }

@@ -28,7 +28,6 @@ const keyOf = ({ asset, column }: Finding) => `${asset.name}\n${column}`;
 export function FindingList({
   items,
   total,
-  pageCount,
   personalTag,
   categories,
   query,
@@ -202,7 +201,7 @@ export function FindingList({
             : "Columns are checked again after every crawl and edit."}
         </EmptyState>
       )}
-      <Pagination pageCount={pageCount} />
+      <Pagination total={total} />
     </Card>
   );
 }

@@ -1,6 +1,6 @@
 import { and, eq, gt, inArray, sql } from "drizzle-orm";
 import { shownText, type VisibleCatalog } from "#catalog/access";
-import { firstOf, within } from "#catalog/util/paging.ts";
+import { type Paging, sliceOf } from "#catalog/util/paging.ts";
 import { backups, cleanupCases, verdictTotals } from "#db/schema/cleanup.ts";
 import { assets } from "#db/schema/inventory.ts";
 import { pendingRemovals } from "./readiness.ts";
@@ -12,7 +12,7 @@ const ROWS_SHOWN = 500;
  * Drops under way, and the savings of those done. A saving is confirmed once a crawl has found the asset gone.
  * A snapshot is billed for the dropped table's data, so until it expires only the compute is saved.
  */
-export function readRemovals(catalog: VisibleCatalog, range = firstOf(ROWS_SHOWN)) {
+export function readRemovals(catalog: VisibleCatalog, paging: Paging = { limit: ROWS_SHOWN }) {
   const now = catalog.now();
   const pending = pendingRemovals(catalog).map(({ asset, decision, blockers, unacknowledged }) => {
     const { decidedBy, decidedAt, estimatedSaving } = decision;
@@ -62,10 +62,8 @@ export function readRemovals(catalog: VisibleCatalog, range = firstOf(ROWS_SHOWN
     },
     /** Projects in which nothing can be dropped, since their audit log was not checked. */
     unaudited: unauditedProjects(catalog),
-    pendingCount: pending.length,
-    pending: within(pending, range),
-    doneCount: done.length,
-    done: within(done, range),
+    pending: sliceOf(pending, paging),
+    done: sliceOf(done, paging),
   };
 }
 

@@ -7,7 +7,7 @@ import { tally } from "#catalog/model/decisions.ts";
 import { type Catalog, commitEdits, wholeOf } from "#catalog/store";
 import { HeliosError } from "#catalog/util/errors.ts";
 import { groupBy } from "#catalog/util/group-by.ts";
-import { firstOf } from "#catalog/util/paging.ts";
+import { mapItems, type Paging, rangeOf, uncounted } from "#catalog/util/paging.ts";
 import { dayOf } from "#catalog/util/time.ts";
 import { agendaItems, reviewSessions } from "#db/schema/cleanup.ts";
 import { assets } from "#db/schema/inventory.ts";
@@ -89,26 +89,27 @@ export function requireOnAgenda(catalog: Catalog, id: number, assets: Asset[]): 
     );
 }
 
-export function listSessions(catalog: VisibleCatalog, range = firstOf(100)) {
+export function listSessions(catalog: VisibleCatalog, paging: Paging = { limit: 100 }) {
+  const { offset, limit } = rangeOf(paging);
   requireRole(catalog.caller, "steward", "see reviews");
   const visibleItems = catalog.db
     .select()
     .from(agendaItems)
     .innerJoin(assets, eq(assets.id, agendaItems.assetId))
     .where(eq(agendaItems.sessionId, reviewSessions.id));
-  return catalog.db
+  const rows = catalog.db
     .select()
     .from(reviewSessions)
     .where(exists(visibleItems))
     .orderBy(desc(reviewSessions.id))
-    .limit(range.limit)
-    .offset(range.offset)
-    .all()
-    .map((session) => ({
-      ...session,
-      title: shownText(catalog, session.title),
-      ...totalsOf(readAgenda(catalog, session.id)),
-    }));
+    .limit(limit + 1)
+    .offset(offset)
+    .all();
+  return mapItems(uncounted(rows, paging), (session) => ({
+    ...session,
+    title: shownText(catalog, session.title),
+    ...totalsOf(readAgenda(catalog, session.id)),
+  }));
 }
 
 function totalsOf(agenda: AgendaItem[]) {

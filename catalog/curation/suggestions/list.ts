@@ -4,7 +4,7 @@ import { canEdit, NOBODY, ownerNamed, readColumns, readProfile } from "#catalog/
 import { hasRole } from "#catalog/model/caller.ts";
 import { columnFinder } from "#catalog/model/column-names.ts";
 import { revisionOf } from "#catalog/store";
-import { firstOf, type ListRange } from "#catalog/util/paging.ts";
+import { counted, type Paging, rangeOf, sliceOf } from "#catalog/util/paging.ts";
 import { inList, param, preparedFor, unindexed } from "#db/queries.ts";
 import { suggestions } from "#db/schema/curation.ts";
 import { assets } from "#db/schema/inventory.ts";
@@ -12,9 +12,10 @@ import { holdings } from "#db/schema/stewardship.ts";
 import { cellsOf } from "../bulk/cells.ts";
 import { IS_OPEN, type Suggestion } from "./suggest.ts";
 
-const SHOWN = firstOf(50);
+const SHOWN: Paging = { limit: 50 };
 
-function listWhere(catalog: VisibleCatalog, condition: SQL | undefined, { offset, limit }: ListRange) {
+function listWhere(catalog: VisibleCatalog, condition: SQL | undefined, paging: Paging) {
+  const { offset, limit } = rangeOf(paging);
   const { db } = catalog;
   const isShown = exists(db.select().from(assets).where(eq(assets.id, suggestions.assetId)));
   const where = and(condition, isShown);
@@ -27,7 +28,7 @@ function listWhere(catalog: VisibleCatalog, condition: SQL | undefined, { offset
     .offset(offset)
     .all();
   return {
-    total: db.select({ all: count() }).from(suggestions).where(where).get()?.all ?? 0,
+    ...counted(db.select({ all: count() }).from(suggestions).where(where).get()?.all ?? 0, paging),
     items: rows.map((row) => describeSuggestion(catalog, row)),
   };
 }
@@ -60,7 +61,10 @@ function describeSuggestion(catalog: VisibleCatalog, suggestion: Suggestion) {
 export type ShownSuggestion = ReturnType<typeof describeSuggestion>;
 
 /** Open ones for what the caller and their teams own. Stewards also get what nobody owns, or can ask for all. */
-export function suggestionsToReview(catalog: VisibleCatalog, { everyones = false, range = SHOWN }) {
+export function suggestionsToReview(
+  catalog: VisibleCatalog,
+  { everyones = false, ...paging }: Paging & { everyones?: boolean } = SHOWN,
+) {
   const { caller } = catalog;
   const holders = hasRole(caller, "viewer") ? [caller.id, ...caller.teams] : [];
   if (hasRole(caller, "steward")) holders.push(NOBODY);
@@ -69,7 +73,7 @@ export function suggestionsToReview(catalog: VisibleCatalog, { everyones = false
   return listWhere(
     catalog,
     and(IS_OPEN, everyones && hasRole(caller, "steward") ? undefined : isMine),
-    range,
+    paging,
   );
 }
 
@@ -82,15 +86,15 @@ const anyOpen = preparedFor((db) =>
 );
 
 /** An asset's open ones: all of them for those who can decide, and otherwise the caller's own. */
-export function listSuggestions(catalog: VisibleCatalog, name: string, range = SHOWN) {
+export function listSuggestions(catalog: VisibleCatalog, name: string, paging = SHOWN) {
   const { id } = resolveAsset(catalog, name);
-  if (!anyOpen(catalog.db).get({ id })) return { total: 0, items: [] };
+  if (!anyOpen(catalog.db).get({ id })) return sliceOf([], paging);
   const asset = readProfile(catalog, id);
   const whose = canEdit(catalog.caller, asset) ? undefined : eq(suggestions.author, catalog.caller.id);
-  return listWhere(catalog, and(IS_OPEN, eq(suggestions.assetId, asset.id), whose), range);
+  return listWhere(catalog, and(IS_OPEN, eq(suggestions.assetId, asset.id), whose), paging);
 }
 
-export function listOwnSuggestions(catalog: VisibleCatalog, range: ListRange) {
+export function listOwnSuggestions(catalog: VisibleCatalog, paging: Paging) {
   const isMine = and(eq(suggestions.author, catalog.caller.id), ne(suggestions.status, "withdrawn"));
-  return listWhere(catalog, isMine, range);
+  return listWhere(catalog, isMine, paging);
 }

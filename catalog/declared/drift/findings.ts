@@ -1,15 +1,14 @@
 import { and, count, eq } from "drizzle-orm";
 import { hiddenByName, type VisibleCatalog } from "#catalog/access";
 import type { DriftFinding, DriftKind } from "#catalog/model/declared.ts";
+import { counted, type Paging } from "#catalog/util/paging.ts";
 import { drift } from "#db/schema/declared.ts";
 import { assets } from "#db/schema/inventory.ts";
 import { type DriftDetail, wordDrift } from "./wording.ts";
 
-interface Selection {
+interface Selection extends Paging {
   assetId?: number;
   kind?: DriftKind;
-  limit?: number;
-  offset?: number;
 }
 
 /** What the caller may see, errors first and undeclared tables, which can be many, last. */
@@ -29,7 +28,7 @@ export function listDrift(catalog: VisibleCatalog, only: Selection = {}): DriftF
     )
     .orderBy(drift.severity, eq(drift.kind, "undeclared"), assets.name, drift.kind)
     .limit(only.limit ?? Number.MAX_SAFE_INTEGER)
-    .offset(only.offset ?? 0)
+    .offset(only.cursor ?? 0)
     .all()
     .map(({ found: { assetId, detail, ...found }, asset }) => ({
       ...found,
@@ -49,9 +48,12 @@ export function countDrift(catalog: VisibleCatalog) {
 }
 
 export function pageOfDrift(catalog: VisibleCatalog, only: Omit<Selection, "assetId">) {
-  const counted = countDrift(catalog).filter(({ kind }) => !only.kind || kind === only.kind);
+  const counts = countDrift(catalog).filter(({ kind }) => !only.kind || kind === only.kind);
   return {
-    total: counted.reduce((sum, { count }) => sum + count, 0),
+    ...counted(
+      counts.reduce((sum, { count }) => sum + count, 0),
+      only,
+    ),
     items: listDrift(catalog, only),
   };
 }

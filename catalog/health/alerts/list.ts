@@ -3,6 +3,7 @@ import { z } from "zod";
 import type { VisibleCatalog } from "#catalog/access";
 import { LineageGraph } from "#catalog/lineage";
 import { SIGNALS } from "#catalog/model/signals.ts";
+import { counted, type Paging, rangeOf } from "#catalog/util/paging.ts";
 import { alerts } from "#db/schema/health.ts";
 import { affectedDashboards, describeAlerts } from "./describe.ts";
 import { alertsVisibleTo } from "./places.ts";
@@ -14,14 +15,13 @@ export const alertQuery = z.object({
   state: z.enum(["open", "resolved"]).default("open"),
 });
 
-interface Selection extends z.output<typeof alertQuery> {
+interface Selection extends z.output<typeof alertQuery>, Paging {
   node?: number;
-  offset: number;
-  limit: number;
 }
 
 /** Open alerts come red first and then newest first; resolved ones, last resolved first. */
-export function listAlerts(catalog: VisibleCatalog, { signal, state, node, offset, limit }: Selection) {
+export function listAlerts(catalog: VisibleCatalog, { signal, state, node, ...paging }: Selection) {
+  const { offset, limit } = rangeOf(paging);
   const { db } = catalog;
   const wanted = and(
     (state === "open" ? isNull : isNotNull)(alerts.resolvedAt),
@@ -40,7 +40,7 @@ export function listAlerts(catalog: VisibleCatalog, { signal, state, node, offse
     .all();
   const graph = new LineageGraph(catalog);
   return {
-    total: db.select({ all: count() }).from(alerts).where(wanted).get()?.all ?? 0,
+    ...counted(db.select({ all: count() }).from(alerts).where(wanted).get()?.all ?? 0, paging),
     items: describeAlerts(graph, rows).map((alert) => {
       const dashboards = state === "open" ? affectedDashboards(graph, alert) : [];
       return {
