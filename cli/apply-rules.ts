@@ -11,7 +11,7 @@ import { reportingSources, storedSources } from "#catalog/sources";
 import { assetsById, type Catalog, type Rules, saveRules, sharedPartOf, storedRules } from "#catalog/store";
 import { HeliosError } from "#catalog/util/errors.ts";
 import { someOf } from "#catalog/util/format.ts";
-import { COMPANIONS } from "#db/backup/names.ts";
+import { EXTRA_FILES } from "#db/backup/names.ts";
 import { inList } from "#db/queries.ts";
 import { restrictions } from "#db/schema/access.ts";
 import { heldSources } from "#db/schema/crawls.ts";
@@ -24,14 +24,14 @@ import { printable } from "./output.ts";
  * rules; the settings of the sources that it crawls; a file that agrees with the catalog in everything; or,
  * for a portal, that this file be the catalog's own from then on.
  */
-export type Need = "nothing" | "rules" | "some sources" | "whole file" | "own file";
+export type ConfigNeed = "nothing" | "rules" | "some sources" | "whole file" | "own file";
 
-export const needsFile = (need: Need): boolean => need !== "nothing" && need !== "rules";
+export const needsFile = (need: ConfigNeed): boolean => need !== "nothing" && need !== "rules";
 
-export interface Opening {
+export interface ApplyOptions {
   configFile: string | undefined;
   dataFolder: string;
-  need: Need;
+  need: ConfigNeed;
   /** The operator has asked for this file to become the catalog's own. */
   adopt?: boolean;
 }
@@ -45,15 +45,15 @@ const ADOPT = "To make it the catalog's own file, run the command once with --ad
  * Stores the rules of the catalog's own file. Under any other file, or none, the stored rules hold.
  * Says whether the file was applied.
  */
-export async function applyRules(catalog: Catalog, config: Config, opening: Opening): Promise<boolean> {
+export async function applyRules(catalog: Catalog, config: Config, opening: ApplyOptions): Promise<boolean> {
   const { configFile, dataFolder, need, adopt } = opening;
   const stored = storedRules(catalog.db);
   if (configFile) {
     const given = rulesIn(config, resolve(configFile), dataFolder);
     if (adopt || isOwnFile(stored, configFile, dataFolder)) return store(catalog, given, stored);
     const fate = stored?.file
-      ? fateBeside(stored, given, need)
-      : fateAsFirst(catalog, given, stored, opening);
+      ? outcomeBesideOwnFile(stored, given, need)
+      : outcomeAsFirstFile(catalog, given, stored, opening);
     if (fate === "own") return store(catalog, given, stored);
     if (fate === "stand-in") return store(catalog, { ...given, file: null }, stored);
     if (fate && "refusal" in fate)
@@ -85,12 +85,12 @@ const isOwnFile = (stored: Rules | undefined, file: string, dataFolder: string) 
   ownFilesOf(stored, dataFolder).some((own) => realpathSync(own) === realpathSync(file));
 
 /** A stand-in's rules hold until a file comes that names every source. Nothing means that no rule differs. */
-type Fate = "own" | "stand-in" | { refusal: string } | { notice: string } | undefined;
+type RulesOutcome = "own" | "stand-in" | { refusal: string } | { notice: string } | undefined;
 
 /** Another file takes over where it only adds restrictions and sources, as a moved or newer copy does. */
-function fateBeside(stored: Rules, given: Rules, need: Need): Fate {
+function outcomeBesideOwnFile(stored: Rules, given: Rules, need: ConfigNeed): RulesOutcome {
   const ownFile = stored.file?.absolute ?? "";
-  if (basename(ownFile) === COMPANIONS.generatedConfig && needsFile(need)) return "own";
+  if (basename(ownFile) === EXTRA_FILES.generatedConfig && needsFile(need)) return "own";
 
   const [newRestrictions, lifted] = [restrictedOnlyBy(given, stored), restrictedOnlyBy(stored, given)];
   const [newSources, lacking] = [sourcesOnlyIn(given, stored), sourcesOnlyIn(stored, given)];
@@ -117,7 +117,12 @@ function fateBeside(stored: Rules, given: Rules, need: Need): Fate {
 }
 
 /** With no file on record, what the catalog holds must tell its own file from a narrower one. */
-function fateAsFirst(catalog: Catalog, given: Rules, stored: Rules | undefined, opening: Opening): Fate {
+function outcomeAsFirstFile(
+  catalog: Catalog,
+  given: Rules,
+  stored: Rules | undefined,
+  opening: ApplyOptions,
+): RulesOutcome {
   const { configFile = "", dataFolder, need } = opening;
   const lifted = stored
     ? restrictedOnlyBy(stored, given).map(({ pattern }) => pattern)
@@ -126,7 +131,7 @@ function fateAsFirst(catalog: Catalog, given: Rules, stored: Rules | undefined, 
     const fault = `lifts this catalog's restriction on ${someOf(lifted)}, so it may not be the right file.`;
     return need === "nothing" ? { notice: fault } : { refusal: fault };
   }
-  const generated = join(dataFolder, COMPANIONS.generatedConfig);
+  const generated = join(dataFolder, EXTRA_FILES.generatedConfig);
   if (resolve(configFile) === generated) return "own";
   const added = storedSources(catalog).map(({ name }) => name);
   const ofFiles = reportingSources(catalog).filter((name) => !added.includes(name));
@@ -233,7 +238,7 @@ function carryOnUnder(catalog: Catalog, { settings }: Rules, configFile: string 
   if (!configFile) catalog.ownSettings = { ...catalog.ownSettings, search: settings.search };
 }
 
-function carryOnWithoutRules(catalog: Catalog, { dataFolder, need }: Opening): void {
+function carryOnWithoutRules(catalog: Catalog, { dataFolder, need }: ApplyOptions): void {
   if (need !== "nothing") {
     throw new HeliosError(
       "configuration",

@@ -24,7 +24,7 @@ const DEEPEST_NESTING = 50;
 const MOST_ENTRIES = 10_000;
 
 /** Deep nesting would fill the memory, and the parser compares each key of a map with every other. */
-function requireModestYaml(file: string, text: string): void {
+function checkYamlLimits(file: string, text: string): void {
   const refusal = (excess: string) => new HeliosError("configuration", `${file} ${excess}.`);
   const parser = new Parser();
   for (const lexeme of new Lexer().lex(text)) {
@@ -39,7 +39,7 @@ function requireModestYaml(file: string, text: string): void {
 const numeric = z.string().trim().min(1).pipe(z.coerce.number<string>());
 
 /** How to read a value of the wrong type, where it can mean only one thing. */
-const READINGS: Record<string, z.ZodType> = {
+const COERCIONS: Record<string, z.ZodType> = {
   number: numeric,
   int: numeric,
   boolean: z.stringbool(),
@@ -54,12 +54,12 @@ const READINGS: Record<string, z.ZodType> = {
  * Mends the faults that people make in YAML without being unclear: `"60"` for 60, which every value from the
  * environment is, `no` for false, and one name for a list of one.
  */
-function mendTypes(settings: unknown, issues: z.core.$ZodIssue[]): void {
+function coerceTypes(settings: unknown, issues: z.core.$ZodIssue[]): void {
   for (const issue of issues) {
     const key = issue.path.at(-1);
     if (issue.code !== "invalid_type" || key === undefined) continue;
     const parent = issue.path.slice(0, -1).reduce((value, step) => Object(value)[step], settings);
-    const meant = READINGS[issue.expected]?.safeParse(Object(parent)[key]);
+    const meant = COERCIONS[issue.expected]?.safeParse(Object(parent)[key]);
     if (meant?.success) Object(parent)[key] = meant.data;
   }
 }
@@ -85,11 +85,11 @@ export type Config = z.output<ReturnType<typeof configSchema>> & {
 
 /** For commands that only read a data folder, when there is no configuration file. */
 export function defaultConfig(): Config {
-  return { ...configSchema(".").parse({ sources: [] }), redact: redactor(standingSecrets(process.env)) };
+  return { ...configSchema(".").parse({ sources: [] }), redact: redactor(secretsInUse(process.env)) };
 }
 
 /** Each value with its variable's name. A source that is added later may name any of the sources' own. */
-function standingSecrets(env: NodeJS.ProcessEnv): Map<string, string> {
+function secretsInUse(env: NodeJS.ProcessEnv): Map<string, string> {
   const secrets = new Map([...sourceVariables(env)].map(([name, value]) => [value, name]));
   return env.HELIOS_ADMIN_TOKEN ? secrets.set(env.HELIOS_ADMIN_TOKEN, "HELIOS_ADMIN_TOKEN") : secrets;
 }
@@ -98,7 +98,7 @@ export function loadConfig(file: string, env: NodeJS.ProcessEnv = process.env): 
   // Text copied from a web page brings no-break spaces, which look like spaces and which YAML refuses.
   const text = readText(file).replaceAll("\u00a0", " ");
   const lines = new LineCounter();
-  requireModestYaml(file, text);
+  checkYamlLimits(file, text);
   const document = parseDocument(text, { lineCounter: lines, prettyErrors: false, merge: true });
   const fault = (offset: number, message: string) =>
     new HeliosError("configuration", `${file}, line ${lines.linePos(offset).line}: ${message}`);
@@ -106,7 +106,7 @@ export function loadConfig(file: string, env: NodeJS.ProcessEnv = process.env): 
   const [syntaxError] = document.errors;
   if (syntaxError) throw fault(syntaxError.pos[0], `this is not valid YAML. ${syntaxError.message}.`);
 
-  const secrets = standingSecrets(env);
+  const secrets = secretsInUse(env);
   visit(document, {
     // A key with nothing after it, such as a list whose entries are all commented out, counts as absent.
     Pair: (_, { value }) => (isScalar(value) && value.value === null ? visit.REMOVE : undefined),
@@ -129,7 +129,7 @@ export function loadConfig(file: string, env: NodeJS.ProcessEnv = process.env): 
   const settings = plainValueOf(document, file) ?? {};
   let result = schema.safeParse(settings, { error: plainMessages });
   if (result.error) {
-    mendTypes(settings, result.error.issues);
+    coerceTypes(settings, result.error.issues);
     result = schema.safeParse(settings, { error: plainMessages });
   }
   if (result.success) return { ...withPathsFrom(folder, result.data), redact };

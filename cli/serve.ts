@@ -48,7 +48,7 @@ interface Options extends GlobalOptions {
 }
 
 /** What keeps the administrator signed in when the demo gives way to a catalog of real data. */
-interface Handover {
+interface DemoSession {
   port: number;
   adminToken: string | undefined;
   sessions: (typeof sessions.$inferSelect)[];
@@ -62,7 +62,7 @@ export async function serve(options: Options): Promise<void> {
 }
 
 /** Wires the portal, the catalog and the scheduler together, and runs them until told to stop or to leave the demo. */
-async function serveWorkspace(options: Options, stopping: AbortSignal, handover?: Handover) {
+async function serveWorkspace(options: Options, stopping: AbortSignal, handover?: DemoSession) {
   requireSafeStorage(options.data);
   const workspace = prepareWorkspace(options);
   let config = loadConfig(workspace.configFile);
@@ -189,7 +189,7 @@ async function serveWorkspace(options: Options, stopping: AbortSignal, handover?
   }
 }
 
-function handoverFrom({ db }: Catalog, { url, adminUrl }: { url: string; adminUrl?: string }): Handover {
+function handoverFrom({ db }: Catalog, { url, adminUrl }: { url: string; adminUrl?: string }): DemoSession {
   return {
     port: Number(new URL(url).port || 80),
     adminToken: URL.parse(adminUrl ?? "")?.searchParams.get("token") ?? undefined,

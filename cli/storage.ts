@@ -29,7 +29,7 @@ const UNFIT_TO_DEPLOY: [type: RegExp, reason: string][] = [
 
 const MOUNT_TABLE = "/proc/self/mountinfo";
 
-interface Surroundings {
+interface Environment {
   env: NodeJS.ProcessEnv;
   /** In the format of Linux's mountinfo. */
   mountTable: string;
@@ -39,7 +39,7 @@ interface Surroundings {
 
 export function requireSafeStorage(dataFolder: string, { isShared = false } = {}): void {
   const mountTable = existsSync(MOUNT_TABLE) ? readFileSync(MOUNT_TABLE, "utf8") : "";
-  const hazard = hazardOf(realPlace(resolve(dataFolder)), { env: process.env, mountTable, isShared });
+  const hazard = storageProblemOf(realPlace(resolve(dataFolder)), { env: process.env, mountTable, isShared });
   if (!hazard) return;
   throw new HeliosError(
     "configuration",
@@ -48,7 +48,10 @@ export function requireSafeStorage(dataFolder: string, { isShared = false } = {}
 }
 
 /** Why the folder is no place for a catalog, to follow "it". */
-export function hazardOf(folder: string, { env, mountTable, isShared }: Surroundings): string | undefined {
+export function storageProblemOf(
+  folder: string,
+  { env, mountTable, isShared }: Environment,
+): string | undefined {
   if (env.HELIOS_DISPOSABLE_DATA === "1") return undefined;
   const [variable, platform] = Object.entries(PLATFORMS).find(([name]) => env[name]) ?? [];
   if (platform) return `is on ${platform} (${variable} is set), whose storage is ephemeral`;

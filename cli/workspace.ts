@@ -4,9 +4,9 @@ import { openCatalog } from "#catalog/background";
 import { type Catalog, closeCatalog } from "#catalog/store";
 import { HeliosError } from "#catalog/util/errors.ts";
 import { withAddedSources } from "#crawler/added/join.ts";
-import { COMPANIONS } from "#db/backup/names.ts";
+import { EXTRA_FILES } from "#db/backup/names.ts";
 import { hasCatalog } from "#db/connection.ts";
-import { applyRules, type Need, needsFile } from "./apply-rules.ts";
+import { applyRules, type ConfigNeed, needsFile } from "./apply-rules.ts";
 import { type Config, defaultConfig, loadConfig } from "./config.ts";
 import { DEFAULT_CONFIG, type GlobalOptions } from "./options.ts";
 import { requireSafeStorage } from "./storage.ts";
@@ -18,7 +18,7 @@ export interface Workspace {
 }
 
 /** Where `start` keeps the configuration that it makes up when there is none. */
-export const generatedConfigIn = (dataFolder: string) => join(dataFolder, COMPANIONS.generatedConfig);
+export const generatedConfigIn = (dataFolder: string) => join(dataFolder, EXTRA_FILES.generatedConfig);
 export const demoFolderIn = (dataFolder: string) => join(dataFolder, "demo");
 
 export function requireCatalog(dataFolder: string): void {
@@ -27,11 +27,11 @@ export function requireCatalog(dataFolder: string): void {
 }
 
 /** Says that an administrator set this data folder up in the portal, which counts as its configuration. */
-export const ownCatalogMarkIn = (dataFolder: string) => join(dataFolder, COMPANIONS.ownCatalogMark);
+export const ownCatalogMarkIn = (dataFolder: string) => join(dataFolder, EXTRA_FILES.ownCatalogMark);
 
 /** Once a catalog has a file of its own, what `start` made up earlier must not stand in for it. */
 export function forgetGeneratedConfig({ configFile, dataFolder }: Workspace): void {
-  if (!configFile || basename(configFile) === COMPANIONS.generatedConfig) return;
+  if (!configFile || basename(configFile) === EXTRA_FILES.generatedConfig) return;
   for (const file of [ownCatalogMarkIn(dataFolder), generatedConfigIn(dataFolder)].filter(existsSync))
     rmSync(file, { force: true });
 }
@@ -70,7 +70,7 @@ type Work<T> = (catalog: Catalog, config: Config) => T | Promise<T>;
 export async function withCatalog<T>(
   options: GlobalOptions,
   work: Work<T>,
-  { create = false, need = "nothing" }: { create?: boolean; need?: Need } = {},
+  { create = false, need = "nothing" }: { create?: boolean; need?: ConfigNeed } = {},
 ): Promise<T> {
   const workspace = findWorkspace(options);
   const config = needsFile(need) || workspace.configFile ? requireConfigFile(workspace) : defaultConfig();

@@ -58,7 +58,8 @@ export async function crawl(
       if (!options.signal.aborted) runs.push(await crawlSource(catalog, source, sources, options));
     }
     // Afterwards, so that a renamed source hands over its assets and search is never without them.
-    if (!options.signal.aborted) runs.push(...(await settleLeft(catalog, left, given, sources, options)));
+    if (!options.signal.aborted)
+      runs.push(...(await retireRemovedSources(catalog, left, given, sources, options)));
     const { signal, redact } = options;
     const crawled = runs.filter(({ outcome }) => outcome !== "failed").map(({ source }) => source);
     if (!signal.aborted) await measureDefinitions(catalog, sources, { crawled, signal, redact });
@@ -72,7 +73,7 @@ export async function crawl(
 }
 
 /** Retires each source that the configuration lacks, where nothing is lost by that or the loss is confirmed. */
-async function settleLeft(
+async function retireRemovedSources(
   catalog: Catalog,
   left: string[],
   given: ConfiguredSource[],

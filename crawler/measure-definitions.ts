@@ -15,7 +15,7 @@ import type { Catalog } from "#catalog/store";
 import { HeliosError, messageOf } from "#catalog/util/errors.ts";
 import type { ConfiguredSource } from "./configured-source.ts";
 
-interface Measuring {
+interface MeasureOptions {
   /** The sources that were just crawled. */
   crawled: string[];
   signal: AbortSignal;
@@ -26,7 +26,11 @@ interface Measuring {
  * Counts rows on both sides of the definitions that ask for it. It follows a crawl of the destination, whose
  * sizes are then as fresh as the source's count.
  */
-export async function measureDefinitions(catalog: Catalog, sources: ConfiguredSource[], options: Measuring) {
+export async function measureDefinitions(
+  catalog: Catalog,
+  sources: ConfiguredSource[],
+  options: MeasureOptions,
+) {
   const { crawled, signal, redact } = options;
   const measure = async (asset: Asset, timestampColumn: string | undefined) => {
     const source = await sources.find(({ name }) => name === sourceOfAsset(catalog, asset.id))?.open();

@@ -2,7 +2,7 @@ import { closeSync, fsyncSync, openSync, renameSync } from "node:fs";
 import { dirname } from "node:path";
 
 /** Gives a finished file its name, so that after a power cut the name holds all of it or what it held before. */
-export function publish(draft: string, file: string): void {
+export function renameDurably(draft: string, file: string): void {
   flush(draft, "r+");
   renameSync(draft, file);
   // Windows cannot open a folder.

@@ -9,10 +9,10 @@ const LOCK = "in-use";
 const RETRY_MS = 25;
 
 /** Long enough for a short command to end. */
-const PATIENCE_MS = 2_000;
+const WAIT_MS = 2_000;
 
 /** Waits while the folder is being upgraded or restored. */
-export async function shareFolder(folder: string): Promise<Release> {
+export async function lockFolderShared(folder: string): Promise<Release> {
   for (;;) {
     const file = new Sqlite(join(folder, `${LOCK}.lock`), { timeout: 0 });
     try {
@@ -27,8 +27,8 @@ export async function shareFolder(folder: string): Promise<Release> {
 }
 
 /** Gives nothing while a portal, a crawl or a command has the database open. */
-export async function takeFolder(folder: string): Promise<Release | undefined> {
-  for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; await sleep(RETRY_MS)) {
+export async function lockFolderExclusive(folder: string): Promise<Release | undefined> {
+  for (const deadline = Date.now() + WAIT_MS; Date.now() < deadline; await sleep(RETRY_MS)) {
     const release = tryLock(folder, LOCK);
     if (release) return release;
   }

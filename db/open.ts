@@ -1,8 +1,8 @@
 import { mkdirSync } from "node:fs";
 import { connect, type Database, databaseIn, hasCatalog } from "./connection.ts";
-import { shareFolder } from "./folder-use.ts";
+import { lockFolderShared } from "./folder-use.ts";
 import { LARGEST_CACHE } from "./sizing.ts";
-import { isBehind, MIGRATIONS } from "./version.ts";
+import { MIGRATIONS, needsMigration } from "./version.ts";
 
 export type { Database };
 
@@ -18,12 +18,12 @@ export async function openDatabase(folder: string, migrationsFolder = MIGRATIONS
 }
 
 async function openIfCurrent(folder: string, migrationsFolder: string): Promise<Database | undefined> {
-  const release = await shareFolder(folder);
+  const release = await lockFolderShared(folder);
   let db: Database | undefined;
   let ready: Database | undefined;
   try {
     if (hasCatalog(folder)) db = connect(databaseIn(folder), release);
-    if (db && !isBehind(db, migrationsFolder)) ready = tune(db);
+    if (db && !needsMigration(db, migrationsFolder)) ready = tune(db);
     return ready;
   } finally {
     if (!ready) {

@@ -2,10 +2,10 @@ import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { migrate } from "drizzle-orm/better-sqlite3/migrator";
 import { type Database, databaseIn, hasCatalog, JOURNAL_FILES, withConnection } from "./connection.ts";
-import { publish } from "./files.ts";
-import { shareFolder, takeFolder } from "./folder-use.ts";
+import { renameDurably } from "./files.ts";
+import { lockFolderExclusive, lockFolderShared } from "./folder-use.ts";
 import { acquireLock } from "./lock.ts";
-import { isBehind, isEarlier, MIGRATIONS } from "./version.ts";
+import { isEarlier, MIGRATIONS, needsMigration } from "./version.ts";
 
 // SQL functions with which a migration replaces the halves of characters that 0.1.0 stored. Each gives null for
 // text that holds none.
@@ -13,7 +13,7 @@ import { isBehind, isEarlier, MIGRATIONS } from "./version.ts";
 const REPLACEMENT = "\ufffd";
 
 /** Takes a blob, since the driver would read each of a half's three bytes as a fault of its own. */
-function mended(bytes: Buffer | null): string | null {
+function repairedText(bytes: Buffer | null): string | null {
   if (!bytes?.includes(0xed)) return null;
   const before = bytes.toString("latin1");
   const after = before.replace(/\xed[\xa0-\xbf][\x80-\xbf]/g, Buffer.from(REPLACEMENT).toString("latin1"));
@@ -21,14 +21,14 @@ function mended(bytes: Buffer | null): string | null {
 }
 
 /** `JSON.stringify` escapes a surrogate only where it stands alone. */
-function mendedJson(json: string): string | null {
+function repairedJson(json: string): string | null {
   const after = json.replace(/\\\\|(\\ud[89a-f][\da-f]{2})/g, (found, half) => (half ? REPLACEMENT : found));
   return after === json ? null : after;
 }
 
 function addMendingFunctions({ $client: connection }: Database): void {
-  connection.function("mended", { deterministic: true }, mended);
-  connection.function("mended_json", { deterministic: true }, mendedJson);
+  connection.function("mended", { deterministic: true }, repairedText);
+  connection.function("mended_json", { deterministic: true }, repairedJson);
 }
 
 const UPGRADE_BACKUPS_KEPT = 3;
@@ -38,7 +38,7 @@ export async function upgrade(folder: string, migrationsFolder: string): Promise
   const endTurn = await acquireLock(folder, "migration");
   try {
     if (!(await isDue(folder, migrationsFolder))) return;
-    const release = await takeFolder(folder);
+    const release = await lockFolderExclusive(folder);
     if (!release) {
       throw new Error(
         "Its database must be upgraded or created, but a Helios that started earlier still has it open. Stop that portal or command, and try again.",
@@ -51,10 +51,10 @@ export async function upgrade(folder: string, migrationsFolder: string): Promise
 }
 
 async function isDue(folder: string, migrationsFolder: string): Promise<boolean> {
-  const release = await shareFolder(folder);
+  const release = await lockFolderShared(folder);
   try {
     if (!hasCatalog(folder)) return true;
-    return await withConnection(databaseIn(folder), (db) => isBehind(db, migrationsFolder));
+    return await withConnection(databaseIn(folder), (db) => needsMigration(db, migrationsFolder));
   } finally {
     release();
   }
@@ -70,7 +70,7 @@ async function create(folder: string, migrationsFolder: string): Promise<void> {
     db.$client.pragma("journal_mode = WAL");
   });
   for (const name of JOURNAL_FILES) rmSync(join(folder, name), { force: true });
-  publish(draft, databaseIn(folder));
+  renameDurably(draft, databaseIn(folder));
 }
 
 async function backUpAndMigrate(folder: string, migrationsFolder: string): Promise<void> {

@@ -7,7 +7,7 @@ import { packageFile } from "./package-file.ts";
 export const MIGRATIONS = packageFile("db/migrations");
 
 /** Whether migrations are due. Throws, having written nothing, for a file that this release must leave alone. */
-export function isBehind(db: Database, migrationsFolder = MIGRATIONS): boolean {
+export function needsMigration(db: Database, migrationsFolder = MIGRATIONS): boolean {
   const known = knownMigrations(migrationsFolder);
   const applied = appliedMigrations(db);
   if (applied[0] !== known[0]) throw new Error("Its database is empty, or belongs to another program.");
@@ -19,7 +19,7 @@ export function isBehind(db: Database, migrationsFolder = MIGRATIONS): boolean {
   return applied.length < known.length;
 }
 
-/** Unlike `isBehind`, it has no objection to a newer release's. */
+/** Unlike `needsMigration`, it has no objection to a newer release's. */
 export const isEarlier = (db: Database): boolean =>
   appliedMigrations(db).length < knownMigrations(MIGRATIONS).length;
 
@@ -41,7 +41,7 @@ function appliedMigrations({ $client: connection }: Database): number[] {
 }
 
 /** Reads every page and every index. */
-export function requireSound({ $client: connection }: Database): void {
+export function checkIntegrity({ $client: connection }: Database): void {
   let finding: unknown;
   try {
     finding = connection.pragma("integrity_check(1)", { simple: true });

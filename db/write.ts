@@ -79,7 +79,7 @@ const changesAside = new WeakMap<Database, number>();
 const totalChanges = (db: Database) => db.$prepare("select total_changes()").pluck().get() as number;
 
 /** For the bookkeeping that reading leaves behind, on which no figure about the catalog rests. */
-export function writeAside(db: Database, change: () => unknown): Promise<void> {
+export function writeBookkeeping(db: Database, change: () => unknown): Promise<void> {
   return write(db, () => {
     const before = totalChanges(db);
     change();
@@ -88,7 +88,7 @@ export function writeAside(db: Database, change: () => unknown): Promise<void> {
 }
 
 /** Numbers that move when this connection has written anything but bookkeeping, and when any other has written. */
-export function versionsOf(db: Database): { own: number; others: number } {
+export function dataVersionsOf(db: Database): { own: number; others: number } {
   return {
     own: totalChanges(db) - (changesAside.get(db) ?? 0),
     others: db.$prepare("select data_version from pragma_data_version").pluck().get() as number,
@@ -96,7 +96,7 @@ export function versionsOf(db: Database): { own: number; others: number } {
 }
 
 /** One transaction that spans many turns of the event loop. Nothing else may use this connection meanwhile. */
-export async function writeAtLength(db: Database, change: () => Promise<void>): Promise<void> {
+export async function writeAsync(db: Database, change: () => Promise<void>): Promise<void> {
   const connection = await whenFree(db, () => db.$client.exec("begin immediate"));
   try {
     await change();

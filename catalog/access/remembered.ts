@@ -1,7 +1,7 @@
 import { LRUCache } from "lru-cache";
 import { type Catalog, isCrawling, stateOf, wholeOf } from "#catalog/store";
 import { HOUR } from "#catalog/util/time.ts";
-import { versionsOf } from "#db/write.ts";
+import { dataVersionsOf } from "#db/write.ts";
 import { isVisible, restrictionsOn, type VisibleCatalog } from "./visibility.ts";
 
 /** While a crawl writes, working one answer out again takes at most a thousandth of the time. */
@@ -29,7 +29,7 @@ export function remembered<T, Asked extends unknown[], C extends Catalog = Visib
     const { db } = wholeOf(catalog);
     // What a transaction has written may yet be rolled back.
     if (db.$client.inTransaction) return compute(catalog, ...asked);
-    const { own: changes, others } = versionsOf(db);
+    const { own: changes, others } = dataVersionsOf(db);
     const own = `${changes} ${Math.floor(catalog.now() / HOUR)}`;
     const question = JSON.stringify([isVisible(catalog) ? restrictionsOn(catalog) : "", asked]);
     const entries = entriesOf(catalog);

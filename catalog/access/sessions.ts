@@ -2,7 +2,7 @@ import { and, eq, gt, lte } from "drizzle-orm";
 import type { Catalog } from "#catalog/store";
 import { param, preparedFor } from "#db/queries.ts";
 import { sessions } from "#db/schema/access.ts";
-import { writeAside } from "#db/write.ts";
+import { writeBookkeeping } from "#db/write.ts";
 import { hashOf, newSecret } from "./secrets.ts";
 
 const statements = preparedFor((db) => ({
@@ -24,7 +24,7 @@ export function sessionsUnder(catalog: Catalog, authority: string) {
     /** Returns the secret for the browser to keep. */
     async start(holder: string, lifeMs: number): Promise<string> {
       const secret = newSecret();
-      await writeAside(db, () => {
+      await writeBookkeeping(db, () => {
         db.delete(sessions).where(lte(sessions.expiresAt, catalog.now())).run();
         db.insert(sessions)
           .values({ hash: keyOf(secret), holder, expiresAt: catalog.now() + lifeMs })
@@ -34,7 +34,7 @@ export function sessionsUnder(catalog: Catalog, authority: string) {
     },
     find: (secret: string) => statements(db).current.get({ hash: keyOf(secret), now: catalog.now() }),
     async end(secret: string): Promise<void> {
-      await writeAside(db, () =>
+      await writeBookkeeping(db, () =>
         db
           .delete(sessions)
           .where(eq(sessions.hash, keyOf(secret)))

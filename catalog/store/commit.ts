@@ -1,5 +1,5 @@
 import { forEachPaced } from "#catalog/util/pacing.ts";
-import { write, writeAtLength } from "#db/write.ts";
+import { write, writeAsync } from "#db/write.ts";
 import { type Catalog, closeCatalog, openStore } from "./catalog.ts";
 import { type Authorship, type Edit, latestEdit, recordEdit, requireUnchanged } from "./edits.ts";
 import { changesAfter, latestChange } from "./feed.ts";
@@ -34,7 +34,7 @@ export async function commitManyEdits(catalog: Catalog, edits: Edit[], by: Autho
     now: catalog.now,
   };
   try {
-    await writeAtLength(apart.db, async () => {
+    await writeAsync(apart.db, async () => {
       const isOvertaken = latestEdit(apart) > seen;
       await forEachPaced(edits, (edit) => {
         if (isOvertaken) requireUnchanged(apart, edit, seen);

@@ -6,9 +6,9 @@ import { formatBytes } from "#catalog/util/format.ts";
 import { backupsIn, madeOf, newBackupIn, noteBackup, pruneBackups } from "#db/backup/names.ts";
 import { writeBackup } from "#db/backup/write.ts";
 import { databaseIn, withConnection } from "#db/connection.ts";
-import { shareFolder } from "#db/folder-use.ts";
+import { lockFolderShared } from "#db/folder-use.ts";
 import { acquireLock } from "#db/lock.ts";
-import { isBehind } from "#db/version.ts";
+import { needsMigration } from "#db/version.ts";
 import { type GlobalOptions, wholeNumber } from "../options.ts";
 import { printResult } from "../output.ts";
 import { findWorkspace, requireCatalog } from "../workspace.ts";
@@ -27,7 +27,7 @@ async function backUp(path: string | undefined, options: Options): Promise<void>
   const endTurn = await acquireLock(dataFolder, "backup", {
     onWait: () => console.error("Waiting for another backup to end…"),
   });
-  const release = await shareFolder(dataFolder);
+  const release = await lockFolderShared(dataFolder);
   try {
     const file = chooseFile(path ?? `${backupsIn(dataFolder)}/`, keep);
     const manifest = await checkAndWrite(dataFolder, file).catch((cause) => {
@@ -48,7 +48,7 @@ async function backUp(path: string | undefined, options: Options): Promise<void>
 
 async function checkAndWrite(dataFolder: string, file: string) {
   // A newer release may keep files that this one would leave out.
-  await withConnection(databaseIn(dataFolder), isBehind);
+  await withConnection(databaseIn(dataFolder), needsMigration);
   return writeBackup(dataFolder, file);
 }
 

@@ -8,13 +8,13 @@ import { type Later, readLater, rewind } from "#catalog/recovery";
 import { closeCatalog } from "#catalog/store";
 import { HeliosError, messageOf } from "#catalog/util/errors.ts";
 import { formatInstant } from "#catalog/util/format.ts";
-import { type Manifest, unpack } from "#db/backup/archive.ts";
+import { type BackupManifest, unpack } from "#db/backup/archive.ts";
 import { swapIn } from "#db/backup/swap.ts";
 import { databaseIn, withConnection } from "#db/connection.ts";
-import { takeFolder } from "#db/folder-use.ts";
+import { lockFolderExclusive } from "#db/folder-use.ts";
 import { type Release, tryLock } from "#db/lock.ts";
 import { readUpgraded } from "#db/upgrade.ts";
-import { isBehind, requireSound } from "#db/version.ts";
+import { checkIntegrity, needsMigration } from "#db/version.ts";
 import { applyRules } from "../apply-rules.ts";
 import { defaultConfig, loadConfig } from "../config.ts";
 import type { GlobalOptions } from "../options.ts";
@@ -27,7 +27,7 @@ interface Options extends GlobalOptions {
   exact?: boolean;
 }
 
-const describe = ({ madeAt, release }: Manifest) =>
+const describe = ({ madeAt, release }: BackupManifest) =>
   `the backup of ${formatInstant(madeAt)}, by Helios ${release}`;
 
 export async function restore(file: string, options: Options): Promise<void> {
@@ -73,12 +73,12 @@ async function check(file: string, options: Options): Promise<void> {
   ]);
 }
 
-async function unpackAndCheck(file: string, folder: string): Promise<Manifest> {
+async function unpackAndCheck(file: string, folder: string): Promise<BackupManifest> {
   try {
     const manifest = await unpack(file, folder);
     await withConnection(databaseIn(folder), (db) => {
-      isBehind(db);
-      requireSound(db);
+      needsMigration(db);
+      checkIntegrity(db);
     });
     return manifest;
   } catch (cause) {
@@ -88,7 +88,7 @@ async function unpackAndCheck(file: string, folder: string): Promise<Manifest> {
   }
 }
 
-async function replace(data: string, unpacked: string, { madeAt }: Manifest, options: Options) {
+async function replace(data: string, unpacked: string, { madeAt }: BackupManifest, options: Options) {
   const dataFolder = destinationOf(unpacked, data);
   mkdirSync(dataFolder, { recursive: true, mode: 0o700 });
   const release = await requireAlone(dataFolder);
@@ -96,7 +96,7 @@ async function replace(data: string, unpacked: string, { madeAt }: Manifest, opt
     const configFile = [ownConfigFile(options), generatedConfigIn(unpacked)].find(
       (file) => file && existsSync(file),
     );
-    const later = await laterIn(dataFolder, unpacked);
+    const later = await replacedStateIn(dataFolder, unpacked);
     const config = configFile ? loadConfig(configFile) : defaultConfig();
     const catalog = await openCatalog(unpacked, config);
     const opening = {
@@ -115,7 +115,7 @@ async function replace(data: string, unpacked: string, { madeAt }: Manifest, opt
 }
 
 /** The database may be absent, damaged or of a newer release, which is often the reason for the restore. */
-const laterIn = (dataFolder: string, scratch: string): Promise<Later | undefined> =>
+const replacedStateIn = (dataFolder: string, scratch: string): Promise<Later | undefined> =>
   readUpgraded(dataFolder, join(scratch, "later.db"), readLater).catch(() => undefined);
 
 /** The demo and real data never take each other's place. */
@@ -131,7 +131,7 @@ function isDemo(folder: string): boolean {
 }
 
 async function requireAlone(dataFolder: string): Promise<Release> {
-  const release = await takeFolder(dataFolder);
+  const release = await lockFolderExclusive(dataFolder);
   if (release) return release;
   throw new HeliosError(
     "conflict",

@@ -7,7 +7,7 @@ import { analyseSql } from "#crawler/sql/analyse.ts";
 import type { AnalysisOptions, Gap, OutputColumn, SqlAnalysis } from "#crawler/sql/analysis.ts";
 import { columnName, describeError } from "./describe.ts";
 
-interface Answer {
+interface LineResult {
   id: unknown;
   reads?: string[];
   writes?: string[];
@@ -17,11 +17,11 @@ interface Answer {
 }
 
 /** Of a text or a line: room for the longest SQL that is analysed, and for its tables' schemas. */
-export const MOST_CHARACTERS = 16_000_000;
+export const MAX_CHARACTERS = 16_000_000;
 
 const WITHOUT_COLUMNS = ["other", "alter", "drop"];
 
-export function answerLine(line: string, lineNumber: number, defaults: AnalysisOptions): Answer {
+export function answerLine(line: string, lineNumber: number, defaults: AnalysisOptions): LineResult {
   let id: unknown = null;
   try {
     const request = parseRequest(line);
@@ -35,7 +35,7 @@ export function answerLine(line: string, lineNumber: number, defaults: AnalysisO
 }
 
 function parseRequest(line: string): JsonObject {
-  requireModestJson("It", Buffer.from(line), MOST_CHARACTERS);
+  requireModestJson("It", Buffer.from(line), MAX_CHARACTERS);
   try {
     const request: unknown = JSON.parse(line);
     if (isObject(request)) return request;
@@ -45,7 +45,7 @@ function parseRequest(line: string): JsonObject {
   throw new HeliosError("invalid", "Each line must hold one whole JSON object, in UTF-8.");
 }
 
-function answer(request: JsonObject, defaults: AnalysisOptions): Omit<Answer, "id"> {
+function answer(request: JsonObject, defaults: AnalysisOptions): Omit<LineResult, "id"> {
   if (typeof request.sql !== "string") throw new HeliosError("invalid", "sql must be text.");
   const schemas = schemasOf(request.schemas ?? {});
   const analysis = analyseSql(request.sql, {

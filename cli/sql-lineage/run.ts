@@ -9,7 +9,7 @@ import type { AnalysisOptions } from "#crawler/sql/analysis.ts";
 import { overLimit } from "#crawler/sql/limits.ts";
 import { EXIT, type GlobalOptions } from "../options.ts";
 import { printResult } from "../output.ts";
-import { answerLine, MOST_CHARACTERS } from "./answer.ts";
+import { answerLine, MAX_CHARACTERS } from "./answer.ts";
 import { describeAnalysis } from "./describe.ts";
 
 export interface SqlLineageOptions extends GlobalOptions {
@@ -19,8 +19,8 @@ export interface SqlLineageOptions extends GlobalOptions {
 }
 
 function requireRoomFor(subject: string, text: string): void {
-  if (text.length > MOST_CHARACTERS)
-    throw new HeliosError("too-large", `${overLimit(subject, MOST_CHARACTERS, "characters")}.`);
+  if (text.length > MAX_CHARACTERS)
+    throw new HeliosError("too-large", `${overLimit(subject, MAX_CHARACTERS, "characters")}.`);
 }
 
 async function textOf(input: Readable): Promise<string> {

@@ -31,7 +31,7 @@ export const isDbtTemporary = ({ table }: TableName): boolean => DBT_TEMPORARY.t
 export const isDbtBackup = ({ table }: TableName): boolean => table.endsWith("__dbt_backup");
 
 /** A query's result, which BigQuery keeps for a day. */
-export const isResult = ({ dataset, table }: TableName): boolean =>
+export const isQueryResult = ({ dataset, table }: TableName): boolean =>
   dataset[0] === "_" && table.startsWith("anon");
 
 interface ViewDefinition {
@@ -90,7 +90,7 @@ export class KnownTables {
 
   /** No crawl will ever find these, so their names are not worth keeping. */
   isAnonymous(name: TableName): boolean {
-    return this.isHidden(name) && (BIGQUERYS_OWN_DATASET.test(name.dataset) || isResult(name));
+    return this.isHidden(name) && (BIGQUERYS_OWN_DATASET.test(name.dataset) || isQueryResult(name));
   }
 
   private isHidden({ project, dataset }: TableName): boolean {

@@ -8,17 +8,21 @@ import type { SqlAnalysis, StatementAnalysis, TableName } from "../sql/analysis.
 import { redactSql } from "../sql/redact.ts";
 import { nameResolver } from "./job-names.ts";
 import { isDbtBackup, type KnownTables } from "./known-tables.ts";
-import { accountOf } from "./read-set.ts";
-import { type Deed, listedBy, type Reading, stepOf } from "./step.ts";
+import { explainerFor } from "./read-set.ts";
+import { type JobAction, loggedReadsOf, type StepInput, stepOf } from "./step.ts";
 
-interface PlanOptions {
+interface JobPlanOptions {
   /** The key of the text's shape. */
   shape?: string;
   /** The columns of temporary tables, by their names in lower case. */
   temporaryColumns?: Map<string, Column[] | undefined>;
 }
 
-export function planOf(job: Deed, known: KnownTables, { shape, temporaryColumns }: PlanOptions): Plan {
+export function jobPlanOf(
+  job: JobAction,
+  known: KnownTables,
+  { shape, temporaryColumns }: JobPlanOptions,
+): Plan {
   const meaningsOf = nameResolver(job, known);
   const columnsOf = (name: TableName) => {
     const [table = name, rival] = meaningsOf(name);
@@ -35,7 +39,7 @@ export function planOf(job: Deed, known: KnownTables, { shape, temporaryColumns 
   const resolve = (name: TableName) => meaningsOf(name).filter((table) => !isSuspect || known.assetOf(table));
   const sql = job.sql === undefined || isSuspect ? undefined : redactSql(job.sql);
   const gaps = analysis?.gaps.filter(({ reason }) => reason !== "unresolved-table") ?? [];
-  const reading: Reading = {
+  const reading: StepInput = {
     job,
     known,
     resolve,
@@ -44,13 +48,13 @@ export function planOf(job: Deed, known: KnownTables, { shape, temporaryColumns 
     query: sql !== undefined && shape !== undefined ? { shape, sql } : undefined,
   };
 
-  const statements = (analysis ? lastingStatements(analysis) : []).map((each) =>
+  const statements = (analysis ? persistentStatements(analysis) : []).map((each) =>
     isSuspect ? atTableLevel(each) : each,
   );
   const isScript = job.statementType === "SCRIPT" || statements.length > 1;
   const steps = isScript
     ? stepsOfScript(reading, statements)
-    : [stepOf(reading, statements[0], listedBy(job), job.destination)];
+    : [stepOf(reading, statements[0], loggedReadsOf(job), job.destination)];
   const isBlind = passesUnknownView(reading, steps);
   for (const step of steps) {
     if (isBlind) step.reads = step.reads.map((read) => ({ ...read, unexplained: true }));
@@ -60,9 +64,9 @@ export function planOf(job: Deed, known: KnownTables, { shape, temporaryColumns 
 }
 
 /** The log lists tables and no views, so a name that neither it nor the catalog has is a view that is not crawled. */
-function passesUnknownView({ job, known }: Reading, steps: Step[]): boolean {
+function passesUnknownView({ job, known }: StepInput, steps: Step[]): boolean {
   if (job.outcome !== "done" || job.reads.length === 0) return false;
-  const listed = new Set(listedBy(job).map((table) => fullName(table).toLowerCase()));
+  const listed = new Set(loggedReadsOf(job).map((table) => fullName(table).toLowerCase()));
   const isUnknown = ({ table }: Read) =>
     !listed.has(fullName(table).toLowerCase()) &&
     !isWildcard(table) &&
@@ -72,17 +76,17 @@ function passesUnknownView({ job, known }: Reading, steps: Step[]): boolean {
 }
 
 /** Nothing tells which statement read a table that only the log lists, so that read is taken to build nothing. */
-function stepsOfScript(reading: Reading, statements: StatementAnalysis[]): Step[] {
+function stepsOfScript(reading: StepInput, statements: StatementAnalysis[]): Step[] {
   // A script's destination is that of its last result.
   const result = statements.at(-1)?.kind === "query" ? statements.at(-1) : undefined;
   const steps = statements.map((statement) =>
     stepOf(reading, statement, [], statement === result ? reading.job.destination : undefined),
   );
-  const isAccountedFor = accountOf(steps.flatMap(({ reads }) => reads));
+  const isAccountedFor = explainerFor(steps.flatMap(({ reads }) => reads));
   const targets = new Set(steps.flatMap(({ target }) => (target ? fullName(target) : [])));
   // The log lists the tables that DML changes, which an unread part of the text may also have queried.
   const isOnlyWritten = (table: TableRef) => reading.isTextWhole && targets.has(fullName(table));
-  const listed = listedBy(reading.job).filter(
+  const listed = loggedReadsOf(reading.job).filter(
     (table) => isAccountedFor(table) !== "named" && !isOnlyWritten(table),
   );
   if (listed.length > 0 || steps.length === 0) steps.unshift(stepOf(reading, undefined, listed, undefined));
@@ -90,7 +94,7 @@ function stepsOfScript(reading: Reading, statements: StatementAnalysis[]): Step[
 }
 
 /** Leaves out statements that only fill a temporary table or a variable for a later one, or only set a table aside. */
-function lastingStatements({ statements }: SqlAnalysis): StatementAnalysis[] {
+function persistentStatements({ statements }: SqlAnalysis): StatementAnalysis[] {
   const readLater = new Set<TableName>();
   // A condition, which looks like a variable here, may decide whether another table is written.
   const hasOneTarget = new Set(statements.flatMap(({ target }) => target ?? [])).size <= 1;

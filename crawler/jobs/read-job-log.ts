@@ -21,8 +21,8 @@ import { CLOCK_TOLERANCE } from "#catalog/util/time.ts";
 import type { RunLog } from "../run-log.ts";
 import { shapeOf } from "../sql/redact.ts";
 import { KnownTables } from "./known-tables.ts";
-import { planOf } from "./plan.ts";
-import { readerOf, tellingParts } from "./readers.ts";
+import { jobPlanOf } from "./plan.ts";
+import { readerHints, readerOf } from "./readers.ts";
 import { temporariesOf, traceTemporaryTables } from "./temporary-tables.ts";
 
 const CHARACTERS_IN_MEMORY = 2_000_000;
@@ -53,7 +53,7 @@ function jobStager(stage: Stage, known: KnownTables, settings: UsageSettings): (
       ...reads.map(sourceName).sort(),
     ];
     const planId = stage.plans.idOf(digest("sha1", deed.join("\n"), "base64url"), () =>
-      planOf(job, known, { shape }),
+      jobPlanOf(job, known, { shape }),
     );
     const temporaries = temporariesOf(job, known, () => stage.plans.get(planId));
     stage.add(job, readerOf(job, settings), planId, temporaries);
@@ -77,7 +77,7 @@ export async function readJobLog(
     datasets: datasetPlaces(catalog).flatMap(({ location, ...place }) =>
       location && place.source === source ? { ...place, location } : [],
     ),
-    telling: tellingParts(catalog.settings.usage),
+    telling: readerHints(catalog.settings.usage),
     isSweep: log.run.fullSweep || operator !== undefined,
     operator,
     now,

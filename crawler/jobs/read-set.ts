@@ -69,7 +69,7 @@ function columnsBeneath({ used, filtered, complete }: ColumnsRead, parent: Paren
 }
 
 /** Returns a test for whether the reads account for a table that the log lists, and if so how. */
-export function accountOf(reads: Read[]): (table: TableRef) => "named" | "other-case" | undefined {
+export function explainerFor(reads: Read[]): (table: TableRef) => "named" | "other-case" | undefined {
   const names = reads.map(({ table }) => fullName(table));
   const [exact, folded] = [new Set(names), new Set(names.map((name) => name.toLowerCase()))];
   const prefixes = names.filter((name) => name.endsWith("*")).map((name) => name.slice(0, -1));

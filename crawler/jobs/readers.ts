@@ -18,7 +18,7 @@ const HELIOS_PARTS = new Set<string | undefined>(["crawler", "cleanup"]);
 const REFRESH_WORD = "materialized_view_refresh";
 
 /** All that `readerOf` looks at besides the account and the text. */
-export function tellingParts(settings: UsageSettings) {
+export function readerHints(settings: UsageSettings) {
   return {
     labels: ["helios", ...MARKS.flatMap(({ labels }) => labels), ...Object.keys(settings.labels)],
     idWords: [...MARKS.flatMap(({ byId }) => byId?.word ?? []), REFRESH_WORD],

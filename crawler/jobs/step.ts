@@ -12,8 +12,8 @@ import { isWildcard } from "#catalog/store";
 import type { Step } from "#catalog/usage";
 import { parentsOf } from "../lineage/from-analysis.ts";
 import type { ColumnName, StatementAnalysis, TableName } from "../sql/analysis.ts";
-import { isResult, type KnownTables } from "./known-tables.ts";
-import { accountOf, ReadSet, UNKNOWN_COLUMNS } from "./read-set.ts";
+import { isQueryResult, type KnownTables } from "./known-tables.ts";
+import { explainerFor, ReadSet, UNKNOWN_COLUMNS } from "./read-set.ts";
 
 /** Older references cap the tables that the log lists for one job. */
 const LISTED_TABLES_CAP = 50;
@@ -35,19 +35,19 @@ const KINDS_BY_STATEMENT_TYPE: [RegExp, PatternKind][] = [
 ];
 
 /** The parts of a job that decide what it did. */
-export type Deed = Pick<
+export type JobAction = Pick<
   Job,
   "project" | "type" | "statementType" | "outcome" | "sql" | "reads" | "materializedViews" | "destination"
 >;
 
 /** All that the log says a job read. */
-export const listedBy = ({ reads, materializedViews = [] }: Deed): TableRef[] => [
+export const loggedReadsOf = ({ reads, materializedViews = [] }: JobAction): TableRef[] => [
   ...reads,
   ...materializedViews,
 ];
 
-export interface Reading {
-  job: Deed;
+export interface StepInput {
+  job: JobAction;
   known: KnownTables;
   resolve(name: TableName): TableRef[];
   /** There is a text, and it hides no view that the job may have read. */
@@ -59,7 +59,7 @@ export interface Reading {
 
 /** What one statement did. `listed` and `destination` are what the log says of it. */
 export function stepOf(
-  reading: Reading,
+  reading: StepInput,
   statement: StatementAnalysis | undefined,
   listed: TableRef[],
   destination: TableRef | undefined,
@@ -72,7 +72,7 @@ export function stepOf(
   if (statement) for (const read of namedReads(reading, statement, unexplained)) reads.add(read);
   const parents = statement ? namedParents(reading, statement) : [];
 
-  const accountFor = accountOf(reads.all());
+  const accountFor = explainerFor(reads.all());
   const named = new Set(parents.map(({ table }) => fullName(table)));
   for (const table of listed) {
     const account = accountFor(table);
@@ -104,22 +104,22 @@ export function stepOf(
     incomplete: isUntold && mayListTooFew(job, kind),
     parents: parents.filter((parent) => !isTemporary(parent)),
     temporaries,
-    strays: KINDS_THAT_WRITE_NOTHING.includes(kind) ? [] : straysAmong(reading, temporaries),
+    strays: KINDS_THAT_WRITE_NOTHING.includes(kind) ? [] : untracedTemporariesAmong(reading, temporaries),
     replaces: replacesAll(kind, reading.query?.sql),
     columns: statement && !target ? columnsOfResult(statement) : undefined,
   };
 }
 
 /** A query's result is a read in any case. A bare name is taken only from a text that is safe to store. */
-function straysAmong({ query }: Reading, temporaries: Parent[]): string[] {
+function untracedTemporariesAmong({ query }: StepInput, temporaries: Parent[]): string[] {
   return temporaries.flatMap(({ table }) =>
-    isResult(table) || (table.dataset === "" && !query) ? [] : table.table.toLowerCase(),
+    isQueryResult(table) || (table.dataset === "" && !query) ? [] : table.table.toLowerCase(),
   );
 }
 
-const isCopy = ({ type }: Deed) => type === "copy" || type === "extract";
+const isCopy = ({ type }: JobAction) => type === "copy" || type === "extract";
 
-function mayListTooFew(job: Deed, kind: PatternKind): boolean {
+function mayListTooFew(job: JobAction, kind: PatternKind): boolean {
   const { type, outcome, reads, sql } = job;
   if (type !== "query") return isCopy(job) && reads.length === 0;
   if (outcome === "failed") return false;
@@ -127,7 +127,7 @@ function mayListTooFew(job: Deed, kind: PatternKind): boolean {
   return outcome !== "done" || saysNothing || reads.length >= LISTED_TABLES_CAP;
 }
 
-function namedParents({ job, resolve }: Reading, statement: StatementAnalysis): Parent[] {
+function namedParents({ job, resolve }: StepInput, statement: StatementAnalysis): Parent[] {
   return parentsOf(statement).flatMap((parent) => {
     const tables = resolve(parent.table);
     // It may be a script's temporary table.
@@ -138,7 +138,7 @@ function namedParents({ job, resolve }: Reading, statement: StatementAnalysis): 
 }
 
 function kindOf(
-  { type, statementType = "SELECT" }: Deed,
+  { type, statementType = "SELECT" }: JobAction,
   statement: StatementAnalysis | undefined,
 ): PatternKind {
   if (type !== "query") return type;
@@ -147,7 +147,7 @@ function kindOf(
 }
 
 function targetOf(
-  { job, known, resolve, query }: Reading,
+  { job, known, resolve, query }: StepInput,
   statement: StatementAnalysis | undefined,
   destination: TableRef | undefined,
 ): TableRef | undefined {
@@ -165,7 +165,7 @@ function targetOf(
 const routeTo = (table: TableRef) => (isWildcard(table) ? "wildcard" : "direct");
 
 function* namedReads(
-  { job, resolve }: Reading,
+  { job, resolve }: StepInput,
   statement: StatementAnalysis,
   unexplained: boolean,
 ): Generator<Read> {
@@ -185,7 +185,7 @@ function* namedReads(
   }
 }
 
-function joinsOf({ known, resolve }: Reading, statement: StatementAnalysis): Join[] {
+function joinsOf({ known, resolve }: StepInput, statement: StatementAnalysis): Join[] {
   const lasting = (name: TableName) => {
     const [table, rival] = resolve(name);
     return table && !rival && !known.isTemporary(table) ? table : undefined;

@@ -21,14 +21,14 @@ import {
 } from "#catalog/usage";
 import { DAY } from "#catalog/util/time.ts";
 import type { TableName } from "../sql/analysis.ts";
-import { isDbtTemporary, isResult, type KnownTables } from "./known-tables.ts";
-import { planOf } from "./plan.ts";
+import { isDbtTemporary, isQueryResult, type KnownTables } from "./known-tables.ts";
+import { jobPlanOf } from "./plan.ts";
 import { ReadSet } from "./read-set.ts";
 
 function keyOf(job: Job, name: TableName, known: KnownTables): string {
   const table = name.table.toLowerCase();
   const script = job.sessionId ?? job.parentId;
-  const isScripts = name.dataset === "" || (known.isAnonymous(name) && !isResult(name));
+  const isScripts = name.dataset === "" || (known.isAnonymous(name) && !isQueryResult(name));
   if (script && isScripts) return `${PRIVATE} ${script}/${table}`;
   const place = `${name.project}.${name.dataset}/${table}`;
   // dbt uses the same name every day.
@@ -129,7 +129,7 @@ function withSchemas(plan: Plan, step: Step, fillers: Map<string, Step[]>, known
     .filter(({ dataset }) => dataset);
   const job = { project: plan.project, type: "query", outcome: "done", sql: step.query.sql, reads } as const;
   const temporaryColumns = new Map([...fillers].map(([table, [first]]) => [table, first?.columns]));
-  const again = planOf({ ...job, destination: step.target }, known, { temporaryColumns });
+  const again = jobPlanOf({ ...job, destination: step.target }, known, { temporaryColumns });
   return again.error ? undefined : again.steps.at(-1);
 }
 

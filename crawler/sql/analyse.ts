@@ -11,9 +11,9 @@ import { isLegacyMark, LEGACY_SQL } from "./parse/legacy.ts";
 import { parseScript } from "./parse/script.ts";
 import type { Statement } from "./parse/statement-ast.ts";
 import { scanTables } from "./parse/table-scan.ts";
-import { type Effect, type PartialText, Script } from "./resolve/script.ts";
+import { type PartialText, Script, type StatementEffect } from "./resolve/script.ts";
 import { resolveScan, resolveStatement } from "./resolve/statements.ts";
-import { unsettled, type Value } from "./resolve/values.ts";
+import { unresolved, type Value } from "./resolve/values.ts";
 import { setVariables, textOf } from "./resolve/variables.ts";
 import { type Token, tokenise } from "./tokenise/tokenise.ts";
 import { Reporter, tableLevelReport } from "./trace/report.ts";
@@ -114,7 +114,7 @@ class Analyser {
     }
   }
 
-  private isWorthReporting({ kind }: Effect): boolean {
+  private isWorthReporting({ kind }: StatementEffect): boolean {
     return kind !== "other" || this.script.usage.tables.size > 0;
   }
 
@@ -130,7 +130,7 @@ class Analyser {
       this.analyseText(text);
       script.isDynamic = false;
     } else if (isReadable) this.scanPartialText(text);
-    setVariables(script, into, this.lastRow ?? unsettled());
+    setVariables(script, into, this.lastRow ?? unresolved());
   }
 
   private scanPartialText(text: string): void {

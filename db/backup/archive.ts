@@ -6,11 +6,11 @@ import { pipeline } from "node:stream/promises";
 import { constants, createGunzip, createGzip } from "node:zlib";
 import { create, extract, type ReadEntry } from "tar";
 import { DATABASE_FILE, hasCatalog } from "../connection.ts";
-import { COMPANIONS } from "./names.ts";
+import { EXTRA_FILES } from "./names.ts";
 
 export const MANIFEST = "helios-backup.json";
 
-export interface Manifest {
+export interface BackupManifest {
   release: string;
   madeAt: number;
 }
@@ -27,8 +27,8 @@ export async function pack(folder: string, names: string[], archive: string): Pr
 }
 
 /** Unpacks nothing but the files and folders that a backup holds. */
-export async function unpack(archive: string, folder: string): Promise<Manifest> {
-  const expected = [MANIFEST, DATABASE_FILE, ...Object.values(COMPANIONS)];
+export async function unpack(archive: string, folder: string): Promise<BackupManifest> {
+  const expected = [MANIFEST, DATABASE_FILE, ...Object.values(EXTRA_FILES)];
   const isExpected = ({ path, type }: ReadEntry) =>
     (type === "File" || type === "Directory") && expected.includes(path.split("/")[0] ?? "");
   const filter = (_: string, entry: unknown) => isExpected(entry as ReadEntry);

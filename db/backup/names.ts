@@ -3,7 +3,7 @@ import { basename, join } from "node:path";
 import { timeInName } from "../files.ts";
 
 /** What a data folder holds, besides its database, that cannot be rebuilt. */
-export const COMPANIONS = {
+export const EXTRA_FILES = {
   uploads: "uploads",
   generatedConfig: "generated.yaml",
   ownCatalogMark: "set-up-in-portal",

@@ -1,15 +1,15 @@
 import { existsSync, linkSync, mkdirSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { databaseIn, hasCatalog, JOURNAL_FILES } from "../connection.ts";
-import { publish, timeInName } from "../files.ts";
-import { COMPANIONS } from "./names.ts";
+import { renameDurably, timeInName } from "../files.ts";
+import { EXTRA_FILES } from "./names.ts";
 
 /**
  * Moves an unpacked backup into a data folder that nobody has open. What was there moves, as it is, into the
  * returned folder. At no moment does the data folder lack a database, which would pass for a new catalog.
  */
 export function swapIn(unpacked: string, dataFolder: string): string | undefined {
-  const companions = Object.values(COMPANIONS);
+  const companions = Object.values(EXTRA_FILES);
   const present = (folder: string, names: string[]) => names.filter((name) => existsSync(join(folder, name)));
   const leaving = present(dataFolder, [...companions, ...JOURNAL_FILES]);
   const replaced =
@@ -21,7 +21,7 @@ export function swapIn(unpacked: string, dataFolder: string): string | undefined
     if (hasCatalog(dataFolder)) linkSync(databaseIn(dataFolder), databaseIn(replaced));
     for (const name of leaving) renameSync(join(dataFolder, name), join(replaced, name));
   }
-  publish(databaseIn(unpacked), databaseIn(dataFolder));
+  renameDurably(databaseIn(unpacked), databaseIn(dataFolder));
   for (const name of present(unpacked, companions)) renameSync(join(unpacked, name), join(dataFolder, name));
   return replaced;
 }

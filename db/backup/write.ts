@@ -4,36 +4,36 @@ import { cp } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { version } from "../../package.json";
 import { DATABASE_FILE, databaseIn, withConnection } from "../connection.ts";
-import { publish } from "../files.ts";
-import { explainDamage, requireSound } from "../version.ts";
-import { MANIFEST, type Manifest, pack } from "./archive.ts";
-import { COMPANIONS } from "./names.ts";
+import { renameDurably } from "../files.ts";
+import { checkIntegrity, explainDamage } from "../version.ts";
+import { type BackupManifest, MANIFEST, pack } from "./archive.ts";
+import { EXTRA_FILES } from "./names.ts";
 
 /**
  * Writes the data folder as it is at one moment, whoever writes to it meanwhile. `file` appears only once it
  * is whole and checked. Only one backup of a folder may run at a time.
  */
-export async function writeBackup(dataFolder: string, file: string): Promise<Manifest> {
+export async function writeBackup(dataFolder: string, file: string): Promise<BackupManifest> {
   // Beside the backup, so that one to another disk needs no room on the portal's.
-  const workshop = join(dirname(file), workshopName(dataFolder));
-  rmSync(workshop, { recursive: true, force: true });
-  mkdirSync(workshop, { recursive: true, mode: 0o700 });
+  const workFolder = join(dirname(file), workFolderName(dataFolder));
+  rmSync(workFolder, { recursive: true, force: true });
+  mkdirSync(workFolder, { recursive: true, mode: 0o700 });
   try {
     const manifest = { release: version, madeAt: Date.now() };
-    writeFileSync(join(workshop, MANIFEST), JSON.stringify(manifest));
-    await copyDatabase(dataFolder, databaseIn(workshop));
-    const companions = await copyCompanions(dataFolder, workshop);
-    const draft = join(workshop, "archive.part");
-    await pack(workshop, [MANIFEST, DATABASE_FILE, ...companions], draft);
-    publish(draft, file);
+    writeFileSync(join(workFolder, MANIFEST), JSON.stringify(manifest));
+    await copyDatabase(dataFolder, databaseIn(workFolder));
+    const companions = await copyExtraFiles(dataFolder, workFolder);
+    const draft = join(workFolder, "archive.part");
+    await pack(workFolder, [MANIFEST, DATABASE_FILE, ...companions], draft);
+    renameDurably(draft, file);
     return manifest;
   } finally {
-    rmSync(workshop, { recursive: true, force: true });
+    rmSync(workFolder, { recursive: true, force: true });
   }
 }
 
 /** Always the same for one data folder, so that the next backup clears away what a killed one left. */
-const workshopName = (dataFolder: string) =>
+const workFolderName = (dataFolder: string) =>
   `.helios-${createHash("sha256").update(realpathSync(dataFolder)).digest("hex").slice(0, 12)}.part`;
 
 async function copyDatabase(dataFolder: string, copy: string): Promise<void> {
@@ -42,15 +42,15 @@ async function copyDatabase(dataFolder: string, copy: string): Promise<void> {
   await withConnection(databaseIn(dataFolder), (db) => db.$prepare("vacuum into ?").run(copy)).catch(
     (error) => Promise.reject(explainDamage(error)),
   );
-  await withConnection(copy, requireSound);
+  await withConnection(copy, checkIntegrity);
 }
 
 /** Copies, because an upload may replace a file between the moments when tar measures and reads it. */
-async function copyCompanions(dataFolder: string, workshop: string): Promise<string[]> {
-  const names = Object.values(COMPANIONS).filter((name) => existsSync(join(dataFolder, name)));
+async function copyExtraFiles(dataFolder: string, workFolder: string): Promise<string[]> {
+  const names = Object.values(EXTRA_FILES).filter((name) => existsSync(join(dataFolder, name)));
   const isFinished = (path: string) => !/[\da-f-]{36}\.part$/.test(path);
   for (const name of names)
-    await cp(join(dataFolder, name), join(workshop, name), {
+    await cp(join(dataFolder, name), join(workFolder, name), {
       recursive: true,
       dereference: true,
       filter: isFinished,

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 
 /** Forty hex digits that depend on the parts alone, for ids that never change. */
-export const digestOf = (...parts: (string | number)[]): string =>
+export const stableId = (...parts: (string | number)[]): string =>
   createHash("sha1").update(parts.join("/")).digest("hex");
 
 /** A seeded generator. Each day and subject has its own, so that no day depends on another. */
@@ -9,7 +9,7 @@ export class Random {
   #state: number;
 
   constructor(...seed: (string | number)[]) {
-    this.#state = Number.parseInt(digestOf(...seed).slice(0, 8), 16) || 1;
+    this.#state = Number.parseInt(stableId(...seed).slice(0, 8), 16) || 1;
   }
 
   /** From 0 up to 1, by Marsaglia's xorshift. */

@@ -2,8 +2,8 @@ import { DAY } from "#catalog/util/time.ts";
 import { daysBetween, suffixOf } from "./calendar.ts";
 import { PROJECTS } from "./company.ts";
 import type { Field } from "./fields.ts";
-import { digestOf, Random } from "./random.ts";
-import { isSharded, rowsAt, type Table, type Warehouse } from "./warehouse.ts";
+import { Random, stableId } from "./random.ts";
+import { type DemoTable, isSharded, rowsAt, type Warehouse } from "./warehouse.ts";
 import { lastWriteTime, writeTime } from "./write-schedule.ts";
 
 /** A table as it stands in BigQuery: the declared table, or one of its shards. */
@@ -23,13 +23,14 @@ const REST_TYPES: Record<string, string> = {
   STRUCT: "RECORD",
 };
 
-export const referenceTo = (table: Table, tableId = table.shortName) => ({
+export const referenceTo = (table: DemoTable, tableId = table.shortName) => ({
   projectId: table.dataset.project,
   datasetId: table.dataset.name,
   tableId,
 });
 
-export const shardName = (table: Table, day: number): string => table.shortName.replace("*", suffixOf(day));
+export const shardName = (table: DemoTable, day: number): string =>
+  table.shortName.replace("*", suffixOf(day));
 
 /** Every table that exists at the start of today, as `tables.get` returns it. */
 export function tableResources(warehouse: Warehouse, today: number, seed: number): object[] {
@@ -45,12 +46,12 @@ export function tableResources(warehouse: Warehouse, today: number, seed: number
     });
 }
 
-function expiryOf(table: Table): number | undefined {
+function expiryOf(table: DemoTable): number | undefined {
   const days = table.expiresAfterDays ?? table.dataset.tableExpirationDays;
   return days && writeTime(table, table.createdOn) + days * DAY;
 }
 
-function wholeTable(table: Table, today: number, seed: number): Stored {
+function wholeTable(table: DemoTable, today: number, seed: number): Stored {
   const modifiedAt = lastWriteTime(table, today, seed);
   // CREATE OR REPLACE makes a new table each time.
   const isReplaced = table.writer === "dbt" || table.writer === "scheduled-query";
@@ -62,7 +63,7 @@ function wholeTable(table: Table, today: number, seed: number): Stored {
   };
 }
 
-function shardsOf(table: Table, today: number, seed: number): Stored[] {
+function shardsOf(table: DemoTable, today: number, seed: number): Stored[] {
   const shard = (day: number, createdAt: number): Stored => ({
     tableId: shardName(table, day),
     createdAt,
@@ -75,14 +76,14 @@ function shardsOf(table: Table, today: number, seed: number): Stored[] {
   return loadDays.map((day) => shard(day - DAY, writeTime(table, day)));
 }
 
-function identity(table: Table, { tableId, createdAt, modifiedAt }: Stored) {
+function identity(table: DemoTable, { tableId, createdAt, modifiedAt }: Stored) {
   const { project, name, location, team } = table.dataset;
   // Nobody labels what they put in a sandbox or a scratch dataset.
   const owners = table.owner && team && { owner: table.owner.handle, team: table.owner.team };
   return {
     kind: "bigquery#table",
     id: `${project}:${name}.${tableId}`,
-    etag: digestOf(name, tableId, modifiedAt).slice(0, 22),
+    etag: stableId(name, tableId, modifiedAt).slice(0, 22),
     tableReference: referenceTo(table, tableId),
     description: table.description,
     labels: (owners ?? table.labels) && { ...owners, ...table.labels },
@@ -108,7 +109,7 @@ function restFields(fields: Field[], location: string, createdAt: number): objec
     }));
 }
 
-function definition(table: Table, warehouse: Warehouse) {
+function definition(table: DemoTable, warehouse: Warehouse) {
   const { type, external, original, partitionBy, partitionDays, clusterBy } = table;
   const query = table.query?.sql;
   if (type === "view") return { type: "VIEW", view: { query, useLegacySql: false } };
@@ -137,7 +138,7 @@ function definition(table: Table, warehouse: Warehouse) {
   };
 }
 
-function constraints(table: Table, warehouse: Warehouse) {
+function constraints(table: DemoTable, warehouse: Warehouse) {
   const foreignKeys = Object.entries(table.references ?? {}).map(([column, name]) => {
     const target = warehouse.table(name);
     return {
@@ -149,7 +150,7 @@ function constraints(table: Table, warehouse: Warehouse) {
   return { primaryKey: { columns: [table.key] }, foreignKeys: table.references && foreignKeys };
 }
 
-function storage(table: Table, { createdAt, modifiedAt, rows }: Stored, today: number) {
+function storage(table: DemoTable, { createdAt, modifiedAt, rows }: Stored, today: number) {
   const bytes = rows * table.rowBytes;
   // Old partitions of a table that is added to turn long-term one by one.
   const recentShare = table.partitionBy ? Math.min(1, LONG_TERM_AFTER / (today - createdAt)) : 1;

@@ -6,7 +6,7 @@ import { bare, type Field, fieldAt, parseColumns, parseSelect, rowBytes } from "
 import { cycle } from "./random.ts";
 import type { TableSpec } from "./table-spec.ts";
 
-export interface Table extends TableSpec {
+export interface DemoTable extends TableSpec {
   dataset: Dataset;
   shortName: string;
   /** Its place among all tables. Parents come first. */
@@ -17,7 +17,7 @@ export interface Table extends TableSpec {
   lastWrittenOn: number;
   /** The SELECT that defines it. */
   query?: Query;
-  original?: Table;
+  original?: DemoTable;
 }
 
 export interface Query {
@@ -25,25 +25,25 @@ export interface Query {
   sql: string;
   location: Location;
   /** The tables that it names, with views replaced by what they read, as `referenced_tables` has it. */
-  bases: Table[];
+  bases: DemoTable[];
   /** The first day on which all of them can be read. */
   validFrom: number;
 }
 
 const REFERENCE = /\{(\w+\.[\w*]+)\}(?: AS (\w+))?/g;
 
-export const fullNameOf = (table: Table): string => `${table.dataset.project}.${table.name}`;
-export const quoted = (table: Table): string => `\`${fullNameOf(table)}\``;
-export const isSharded = (table: Table): boolean => table.name.endsWith("*");
+export const fullNameOf = (table: DemoTable): string => `${table.dataset.project}.${table.name}`;
+export const quoted = (table: DemoTable): string => `\`${fullNameOf(table)}\``;
+export const isSharded = (table: DemoTable): boolean => table.name.endsWith("*");
 
-export function rowsAt(table: Table, time: number): number {
+export function rowsAt(table: DemoTable, time: number): number {
   return Math.ceil((table.rows ?? 0) * dataGrowth(Math.min(time, table.lastWrittenOn)));
 }
 
 /** The declared tables, with their columns, SQL and dates worked out. */
 export class Warehouse {
-  readonly tables: Table[] = [];
-  readonly #byName = new Map<string, Table>();
+  readonly tables: DemoTable[] = [];
+  readonly #byName = new Map<string, DemoTable>();
 
   constructor(specs: TableSpec[]) {
     for (const spec of specs) {
@@ -53,7 +53,7 @@ export class Warehouse {
     }
   }
 
-  table(name: string): Table {
+  table(name: string): DemoTable {
     const table = this.#byName.get(name);
     if (!table) throw new Error(`The demo names a table before declaring it: ${name}`);
     return table;
@@ -72,7 +72,7 @@ export class Warehouse {
     };
   }
 
-  #resolve(spec: TableSpec): Table {
+  #resolve(spec: TableSpec): DemoTable {
     const [datasetName, shortName] = spec.name.split(".");
     const dataset = DATASETS.find(({ name }) => name === datasetName);
     if (!dataset || !shortName) throw new Error(`The demo has no dataset for ${spec.name}`);

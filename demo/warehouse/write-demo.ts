@@ -6,7 +6,7 @@ import { groupOf } from "./company.ts";
 import { DATASETS, type Dataset } from "./datasets.ts";
 import { dbtArtifacts } from "./dbt/artifacts.ts";
 import { coverage, jobLog } from "./jobs/job-log.ts";
-import { digestOf } from "./random.ts";
+import { stableId } from "./random.ts";
 import { referenceTo, tableResources } from "./table-resources.ts";
 import { tableSpecs } from "./tables/all.ts";
 import { Warehouse } from "./warehouse.ts";
@@ -19,7 +19,7 @@ function datasetResource(dataset: Dataset, warehouse: Warehouse): object {
   return {
     kind: "bigquery#dataset",
     id: `${project}:${name}`,
-    etag: digestOf(project, name).slice(0, 22),
+    etag: stableId(project, name).slice(0, 22),
     datasetReference: { projectId: project, datasetId: name },
     description: dataset.description,
     labels: team && { team, sensitivity: dataset.restricted ? "confidential" : undefined },

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { hazardOf } from "#cli/storage.ts";
+import { storageProblemOf } from "#cli/storage.ts";
 import { projectWith, runHelios } from "#tests/support/helios.ts";
 
 const mountTable = `
@@ -16,7 +16,8 @@ const mountTable = `
 9 1 0:56 / /covered rw - tmpfs tmpfs rw
 10 9 8:32 / /covered rw - xfs /dev/sdc rw
 `;
-const hazard = (folder, more = {}) => hazardOf(folder, { env: {}, mountTable, isShared: false, ...more });
+const hazard = (folder, more = {}) =>
+  storageProblemOf(folder, { env: {}, mountTable, isShared: false, ...more });
 
 test.each([
   ["/app/.helios", "container's own layer"],

@@ -34,7 +34,7 @@ import { readAssetUsage } from "#catalog/usage";
 import { listWrites } from "#catalog/write-back";
 import { unpack } from "#db/backup/archive.ts";
 import { connect, databaseIn } from "#db/connection.ts";
-import { requireSound } from "#db/version.ts";
+import { checkIntegrity } from "#db/version.ts";
 import { edges } from "#tests/lineage/support.ts";
 import { emptyCatalog } from "#tests/support/catalog.ts";
 import { scratchFolder } from "#tests/support/scratch.ts";
@@ -65,7 +65,7 @@ describe.for(["this checkout", ...Object.keys(releases)])("the catalog stored by
   afterAll(() => catalog && closeCatalog(catalog));
 
   test("is sound, and ends with the tables and indexes of a new one", async () => {
-    requireSound(catalog.db);
+    checkIntegrity(catalog.db);
     const fresh = await emptyCatalog();
     const [ours, theirs] = [catalog, fresh].map(({ db }) =>
       db.$client

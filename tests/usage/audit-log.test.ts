@@ -5,7 +5,7 @@ import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { gapsIn } from "#catalog/model/jobs.ts";
 import { readAssetUsage, readCoverage } from "#catalog/usage";
 import { DAY, HOUR, MINUTE } from "#catalog/util/time.ts";
-import { provenIn, withoutStrayLosses } from "#crawler/sources/bigquery/audit-log/known-reads.ts";
+import { provenIn, withoutIsolatedLosses } from "#crawler/sources/bigquery/audit-log/known-reads.ts";
 import { datasetResource, fakeWith, liveSource } from "#tests/bigquery/support.ts";
 import { auditRow } from "#tests/support/fake-bigquery/audit-log.ts";
 import { status } from "#tests/support/fake-bigquery/faults.ts";
@@ -261,7 +261,7 @@ test("no time is proven around a known read that is missing, unless it is a stra
   const whole = { from: 0, to: 5 * DAY };
   fc.assert(
     fc.property(fc.uniqueArray(read, { selector: ({ at }) => at }), (all) => {
-      const reads = withoutStrayLosses(all);
+      const reads = withoutIsolatedLosses(all);
       const gaps = gapsIn(whole, provenIn(whole, reads, []));
       const isInGap = ({ at }) => gaps.some(({ from, to }) => from < at && at < to);
       expect(reads.filter(({ isShown }) => !isShown).every(isInGap)).toBe(true);

@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { readCoverage } from "#catalog/usage";
 import { DAY, HOUR } from "#catalog/util/time.ts";
-import { keptSpan, unreadDays } from "#crawler/sources/bigquery/job-log/windows.ts";
+import { retainedSpan, unreadDays } from "#crawler/sources/bigquery/job-log/windows.ts";
 import { fakeWith, liveSource } from "#tests/bigquery/support.ts";
 import { ApiError } from "#tests/support/fake-bigquery/errors.ts";
 import { ago, covering, NOW, select, shop, usageUnderTest } from "./support.ts";
@@ -187,7 +187,7 @@ test("a log that restarted while crawls paused leaves the pause uncovered", asyn
 });
 
 test("the days to read are whole, apart, and hold every hour that is not stored or may have changed", () => {
-  const kept = keptSpan(NOW);
+  const kept = retainedSpan(NOW);
   const spans = fc.array(
     fc.tuple(fc.integer({ min: -48, max: 190 * 24 }), fc.integer({ min: 1, max: 1000 })),
   );

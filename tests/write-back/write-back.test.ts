@@ -5,7 +5,7 @@ import { restrictDatasets } from "#catalog/administration";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { listWrites, previewWriteBack, writeBack } from "#catalog/write-back";
 import { columnsOf } from "#crawler/sources/bigquery/columns.ts";
-import { patchFor } from "#crawler/sources/bigquery/write-back/writer.ts";
+import { descriptionPatch } from "#crawler/sources/bigquery/write-back/writer.ts";
 import { datasetResource, liveSource } from "#tests/bigquery/support.ts";
 import { callerWith } from "#tests/support/callers.ts";
 import { altered, hangUp, status } from "#tests/support/fake-bigquery/faults.ts";
@@ -291,7 +291,7 @@ test("whatever the schema, a patch differs from it in the chosen description alo
     const schema = JSON.parse(JSON.stringify({ fields: generated }));
     const columns = columnsOf(schema);
     const { path, description = null } = columns[pick % columns.length];
-    const { body } = patchFor({ schema }, [{ column: path, before: description, after: "New" }]);
+    const { body } = descriptionPatch({ schema }, [{ column: path, before: description, after: "New" }]);
     expect(without(body)).toBe(without({ schema }));
     expect(columnsOf(body.schema)).toEqual(
       columns.map((column) => (column.path === path ? { ...column, description: "New" } : column)),

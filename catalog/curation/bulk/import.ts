@@ -7,7 +7,7 @@ import { type Catalog, commitManyEdits, latestEdit, wholeOf } from "#catalog/sto
 import { forEachPaced } from "#catalog/util/pacing.ts";
 import { DAY } from "#catalog/util/time.ts";
 import { importPreviews } from "#db/schema/curation.ts";
-import { ifWritable, writeAside } from "#db/write.ts";
+import { ifWritable, writeBookkeeping } from "#db/write.ts";
 import { type PlannedChange, planImport } from "./plan.ts";
 import { type Chunks, readSheet } from "./read-sheet.ts";
 
@@ -83,7 +83,7 @@ const lastPreviewOf = ({ db }: Catalog, preview: Preview) =>
 /** A preview binds the next import of its file, and no later one. */
 function remember({ db }: Catalog, preview: Preview, isPending: boolean): Promise<void> {
   const isOld = lt(importPreviews.at, preview.at - PREVIEW_KEPT_MS);
-  return writeAside(db, () => {
+  return writeBookkeeping(db, () => {
     db.delete(importPreviews)
       .where(or(sameFile(preview), isOld))
       .run();

@@ -1,5 +1,5 @@
 import { HeliosError } from "#catalog/util/errors.ts";
-import type { Reading } from "../bigquery/records.ts";
+import type { ResourceRecord } from "../bigquery/records.ts";
 import { datasetRefOf, tableRefOf } from "../bigquery/references.ts";
 import { flag, type JsonObject, object, text } from "../shared/json.ts";
 
@@ -15,13 +15,13 @@ export const UNREAD_LINE = "helios#unread";
 export const LISTED_LINE = "helios#listed";
 export const PROBLEM_LINE = "helios#problem";
 
-export function parseDatasetLine(line: JsonObject): Reading {
+export function parseDatasetLine(line: JsonObject): ResourceRecord {
   const ref = datasetRefOf(line.datasetReference);
   if (ref) return { type: "dataset", ref, resource: line };
   throw new HeliosError("invalid", "The line has no datasetReference with a projectId and a datasetId.");
 }
 
-export function parseTableLine(line: JsonObject): Reading {
+export function parseTableLine(line: JsonObject): ResourceRecord {
   if (line.kind === UNREAD_LINE || line.kind === LISTED_LINE) {
     const { project, dataset, table } = object(line.scope);
     const scope = { project: text(project), dataset: text(dataset), table: text(table) };

@@ -8,12 +8,12 @@ import { text } from "../shared/json.ts";
 import { BigQueryApi } from "./api/api.ts";
 import { asFailure, BigQueryFailure, isTooBig } from "./api/errors.ts";
 import { countTables, getDataset, getTable, listDatasets, listTables } from "./api/metadata.ts";
-import { estimateBytes, type Query, queryRows } from "./api/query.ts";
+import { estimateBytes, type QueryRequest, queryRows } from "./api/query.ts";
 import { diagnoseAuditLog } from "./audit-log/diagnose.ts";
 import { type Forecast, forecastLog, withOwnJobs } from "./job-log/forecast.ts";
-import { jobsQuery, organizationQuery, type Place } from "./job-log/queries.ts";
-import { spellingOf } from "./job-log/windows.ts";
-import { adviceOnQuery, explain, NO_DATASETS } from "./problems.ts";
+import { jobsQuery, type LogPlace, organizationQuery } from "./job-log/queries.ts";
+import { locationName } from "./job-log/windows.ts";
+import { adviceOnQuery, explainFailure, NO_DATASETS } from "./problems.ts";
 import { adviceOnReplicas, replicasQuery } from "./replicas.ts";
 import { billingProjectOf, type Settings } from "./settings.ts";
 import { adviceOnVersions, versionsQuery } from "./versions.ts";
@@ -21,7 +21,7 @@ import { adviceOnVersions, versionsQuery } from "./versions.ts";
 const DATASETS_SAMPLED = 20;
 const DATASETS_COUNTED = 500;
 /** Labels and ids tell readers apart, and change nothing in what a query reads. */
-const NOTHING_TELLING = { labels: [], idWords: [] };
+const NO_READER_HINTS = { labels: [], idWords: [] };
 
 type Covers = (ref: Ref) => boolean;
 
@@ -29,7 +29,7 @@ interface Check extends Diagnosis {
   /** Of a query that can run. */
   forecast?: Forecast;
   /** The job log that it could read. */
-  log?: Place;
+  log?: LogPlace;
 }
 
 interface Project {
@@ -112,12 +112,12 @@ async function diagnoseMetadata(api: BigQueryApi, covers: Covers, id: string): P
     message: `${countOf(datasets.length, "dataset")} to crawl.`,
   };
   if (failure) {
-    metadata = { subject, outcome: "failed", message: explain(failure) };
+    metadata = { subject, outcome: "failed", message: explainFailure(failure) };
   } else if (refused?.failure) {
     metadata = {
       subject,
       outcome: "failed",
-      message: `${fullName(refused.ref)}: ${explain(refused.failure)}`,
+      message: `${fullName(refused.ref)}: ${explainFailure(refused.failure)}`,
     };
   } else if (ids.size === 0) {
     metadata = { subject, outcome: "failed", message: NO_DATASETS };
@@ -177,7 +177,7 @@ async function diagnoseProject(api: BigQueryApi, project: Project, logLocations:
   if (jobs.outcome !== "ok") return [metadata, jobs].flat();
 
   const checks: Promise<Check>[] = [];
-  for (const location of locations.map(spellingOf)) {
+  for (const location of locations.map(locationName)) {
     if (settings.changeDetection) {
       checks.push(
         check(
@@ -207,26 +207,26 @@ async function diagnoseProject(api: BigQueryApi, project: Project, logLocations:
   return [metadata, jobs, await Promise.all(checks)].flat();
 }
 
-function diagnoseProjectLog(api: BigQueryApi, place: Place): Promise<Check> {
+function diagnoseProjectLog(api: BigQueryApi, place: LogPlace): Promise<Check> {
   const { project, location } = place;
   return check(
-    `Job log of ${project} in ${spellingOf(location)}`,
+    `Job log of ${project} in ${locationName(location)}`,
     async () => {
-      const forecast = await forecastLog(api, place, (window) => jobsQuery(place, window, NOTHING_TELLING));
+      const forecast = await forecastLog(api, place, (window) => jobsQuery(place, window, NO_READER_HINTS));
       return { ...findingOn(await withOwnJobs(api, place, forecast)), log: place };
     },
     (failure) => adviceOnQuery(failure, api.settings, project, `roles/bigquery.resourceViewer on ${project}`),
   );
 }
 
-function diagnoseOrganizationLog(api: BigQueryApi, place: Place): Promise<Check> {
+function diagnoseOrganizationLog(api: BigQueryApi, place: LogPlace): Promise<Check> {
   const { projects, jobLog } = api.settings;
   const scope = { ours: projects, alreadyRead: [...projects, ...jobLog.projects] };
   const role = "roles/bigquery.resourceViewer on the organization";
   return check(
-    `The organization's job log in ${spellingOf(place.location)}`,
+    `The organization's job log in ${locationName(place.location)}`,
     async () => {
-      const sqlFor = (window: Span) => organizationQuery(place, window, NOTHING_TELLING, scope);
+      const sqlFor = (window: Span) => organizationQuery(place, window, NO_READER_HINTS, scope);
       const forecast = await forecastLog(api, place, sqlFor).catch(asFailure);
       if (!(forecast instanceof BigQueryFailure)) return findingOn(forecast);
       if (jobLog.organization || isTooBig(forecast)) throw forecast;
@@ -239,11 +239,11 @@ function diagnoseOrganizationLog(api: BigQueryApi, place: Place): Promise<Check>
   );
 }
 
-type Finding = Omit<Check, "subject">;
+type CheckResult = Omit<Check, "subject">;
 
 async function check(
   subject: string,
-  find: () => Promise<Finding>,
+  find: () => Promise<CheckResult>,
   adviceOn: (failure: BigQueryFailure) => string | undefined,
 ): Promise<Check> {
   const found = await find().catch(asFailure);
@@ -252,14 +252,14 @@ async function check(
     : { subject, ...found };
 }
 
-async function tryQuery(api: BigQueryApi, query: Query): Promise<Finding> {
+async function tryQuery(api: BigQueryApi, query: QueryRequest): Promise<CheckResult> {
   await queryRows(api, { ...query, sql: `${query.sql}\nLIMIT 1` }).next();
   const bytes = await estimateBytes(api, query);
   const forecast = { firstCrawlBytes: bytes, bytes: 0, crawls: 1, ms: 0, overCap: [] };
   return { outcome: "ok", message: `A test query ran in ${query.billingProject}.`, forecast };
 }
 
-function findingOn(forecast: Forecast): Finding {
+function findingOn(forecast: Forecast): CheckResult {
   const { bytes, crawls, overCap } = forecast;
   if (overCap.length === 0) {
     const message = `Reading all of it bills up to ${formatBytes(bytes)}${crawls > 1 ? `, over up to ${crawls} crawls` : ""}.`;

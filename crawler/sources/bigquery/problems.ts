@@ -11,7 +11,7 @@ export const WHOLE_WAREHOUSE = "BigQuery";
 export const NO_DATASETS =
   "No dataset is visible. If the project has some, grant roles/bigquery.metadataViewer on it.";
 
-export function explain(failure: BigQueryFailure): string {
+export function explainFailure(failure: BigQueryFailure): string {
   const advice =
     failure.kind === "denied" ? " Grant roles/bigquery.metadataViewer on it, or exclude it." : "";
   return failure.message + advice;
@@ -30,7 +30,7 @@ export function problemWith(ref: Ref, failure: BigQueryFailure): Problem {
   const subject = fullName(ref);
   return failure.kind === "not-found"
     ? { subject, message: "It was listed, but gone when asked for. The next crawl settles it.", notice: true }
-    : { subject, message: explain(failure) };
+    : { subject, message: explainFailure(failure) };
 }
 
 /** Gathers the tables of a dataset that failed in the same way into one problem. */

@@ -45,13 +45,13 @@ function grantsOf(entry: JsonObject): Grant[] {
 }
 
 /** An inventory record whose facts are still a REST resource, as BigQuery and an export both give them. */
-export type Reading =
+export type ResourceRecord =
   | { type: "dataset"; ref: DatasetRef; resource: JsonObject }
   | { type: "table"; ref: TableRef; resource: JsonObject; version?: string }
   | Exclude<InventoryRecord, { type: "dataset" | "table" }>;
 
 /** Throws a `HeliosError` for a schema past the limits. */
-export function recordOf(reading: Reading): InventoryRecord {
+export function recordOf(reading: ResourceRecord): InventoryRecord {
   switch (reading.type) {
     case "dataset":
       return { type: "dataset", ref: reading.ref, facts: datasetFactsOf(reading.resource) };

@@ -3,7 +3,7 @@ import { groupBy } from "#catalog/util/group-by.ts";
 import { text } from "../shared/json.ts";
 import type { BigQueryApi } from "./api/api.ts";
 import type { BigQueryFailure } from "./api/errors.ts";
-import { type Query, queryRows, regionView } from "./api/query.ts";
+import { type QueryRequest, queryRows, regionView } from "./api/query.ts";
 import { adviceOnQuery } from "./problems.ts";
 import { billingProjectOf, type Settings } from "./settings.ts";
 
@@ -13,7 +13,7 @@ export const REPLICAS_KEY = "helios#replicas";
 /** For each replicated dataset of a project's region, its other locations. */
 export type RegionReplicas = Map<string, string[]> | "unknown";
 
-export function replicasQuery(settings: Settings, project: string, location: string): Query {
+export function replicasQuery(settings: Settings, project: string, location: string): QueryRequest {
   const sql = `SELECT DISTINCT schema_name, LOWER(location) AS location
 FROM ${regionView(project, location, "SCHEMATA_REPLICAS")}
 ORDER BY location`;

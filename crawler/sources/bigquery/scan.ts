@@ -7,8 +7,8 @@ import type { BigQueryApi } from "./api/api.ts";
 import { asFailure, BigQueryFailure } from "./api/errors.ts";
 import { getDataset, getTable, listDatasets, listTables } from "./api/metadata.ts";
 import { flatMapConcurrently } from "./merge.ts";
-import { explain, NO_DATASETS, problemWith, TableProblems, WHOLE_WAREHOUSE } from "./problems.ts";
-import type { Reading } from "./records.ts";
+import { explainFailure, NO_DATASETS, problemWith, TableProblems, WHOLE_WAREHOUSE } from "./problems.ts";
+import type { ResourceRecord } from "./records.ts";
 import { adviceOnReplicas, REPLICAS_KEY, type RegionReplicas, readReplicas } from "./replicas.ts";
 import { adviceOnVersions, type RegionVersions, readVersions } from "./versions.ts";
 
@@ -31,7 +31,7 @@ interface DatasetToRead {
 type TableToFetch = { type: "fetch"; ref: TableRef; version: string | undefined };
 
 /** One pass over the warehouse, as a pipeline: projects give datasets, which give tables to fetch. */
-export class Scan {
+export class InventoryScan {
   private readonly outcomes: { scope: Scope; outcome: "complete" | "failed" }[] = [];
   private readonly problems: Problem[] = [];
   private readonly tableProblems = new TableProblems();
@@ -43,7 +43,7 @@ export class Scan {
     private readonly context: CrawlContext,
   ) {}
 
-  async *read(): AsyncGenerator<Reading> {
+  async *read(): AsyncGenerator<ResourceRecord> {
     const { concurrency } = this.api.settings;
     const projects = new Set(this.api.settings.projects);
     const known = this.context.knownDatasets();
@@ -72,7 +72,7 @@ export class Scan {
   private async *readProject(project: string, known: DatasetRef[]): AsyncGenerator<DatasetToRead> {
     const { ids, unreachable, failure } = await listDatasets(this.api, project);
     if (failure) {
-      const message = `The datasets of ${project} could not be listed. ${explain(failure)}`;
+      const message = `The datasets of ${project} could not be listed. ${explainFailure(failure)}`;
       this.projectFailures.push(new HeliosError(failure.code, message));
       this.fail({ project }, { subject: project, message });
     } else if (unreachable.size > 0) {
@@ -98,7 +98,7 @@ export class Scan {
     ref,
     isListed,
     regions,
-  }: DatasetToRead): AsyncGenerator<Reading | TableToFetch> {
+  }: DatasetToRead): AsyncGenerator<ResourceRecord | TableToFetch> {
     const scope = { project: ref.project, dataset: ref.dataset };
     const resource = await getDataset(this.api, ref).catch(asFailure);
     if (resource instanceof BigQueryFailure) {
@@ -128,7 +128,7 @@ export class Scan {
     }
   }
 
-  private async *fetch(step: Reading | TableToFetch): AsyncGenerator<Reading> {
+  private async *fetch(step: ResourceRecord | TableToFetch): AsyncGenerator<ResourceRecord> {
     if (step.type !== "fetch") return yield step;
     const { ref, version } = step;
     const resource = await getTable(this.api, ref).catch(asFailure);

@@ -6,8 +6,8 @@ import { BigQueryApi } from "./api/api.ts";
 import { diagnose } from "./diagnose.ts";
 import { liveJobLog } from "./job-log/index.ts";
 import { measure } from "./measure.ts";
-import { type Reading, recordOf } from "./records.ts";
-import { Scan } from "./scan.ts";
+import { type ResourceRecord, recordOf } from "./records.ts";
+import { InventoryScan } from "./scan.ts";
 import { coverageOf } from "./selection.ts";
 import type { Settings } from "./settings.ts";
 import { descriptionWriterFor } from "./write-back/writer.ts";
@@ -31,15 +31,17 @@ export class BigQuerySource implements Source {
   }
 
   /** Every REST resource as it came, for an export. Its only query is for replicas. */
-  resources(context: Pick<CrawlContext, "knownDatasets" | "meter" | "signal">): AsyncGenerator<Reading> {
+  resources(
+    context: Pick<CrawlContext, "knownDatasets" | "meter" | "signal">,
+  ): AsyncGenerator<ResourceRecord> {
     const settings = { ...this.settings, changeDetection: false };
     return this.scan(settings, { ...context, fullSweep: true, knownVersion: () => undefined });
   }
 
-  private async *scan(settings: Settings, context: CrawlContext): AsyncGenerator<Reading> {
+  private async *scan(settings: Settings, context: CrawlContext): AsyncGenerator<ResourceRecord> {
     const api = await BigQueryApi.connect(settings, context);
     try {
-      yield* new Scan(api, this.covers, context).read();
+      yield* new InventoryScan(api, this.covers, context).read();
     } finally {
       api.close();
     }

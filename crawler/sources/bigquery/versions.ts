@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { type JsonObject, text } from "../shared/json.ts";
 import type { BigQueryApi } from "./api/api.ts";
 import type { BigQueryFailure } from "./api/errors.ts";
-import { type Query, queryRows, regionView } from "./api/query.ts";
+import { type QueryRequest, queryRows, regionView } from "./api/query.ts";
 import { adviceOnQuery } from "./problems.ts";
 import { billingProjectOf, type Settings } from "./settings.ts";
 
@@ -12,7 +12,7 @@ export type RegionVersions = Map<string, Map<string, string | undefined>>;
 const TYPES_WITHOUT_STORAGE = new Set<unknown>(["VIEW", "EXTERNAL"]);
 
 /** The DDL moves with a table's definition, and the storage figures with its data. */
-export function versionsQuery(settings: Settings, project: string, location: string): Query {
+export function versionsQuery(settings: Settings, project: string, location: string): QueryRequest {
   const sql = `SELECT t.table_schema, t.table_name, t.table_type,
   TO_HEX(MD5(t.ddl)) AS ddl_hash,
   UNIX_MILLIS(t.creation_time) AS created,

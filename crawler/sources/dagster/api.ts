@@ -1,6 +1,6 @@
 import { HeliosError } from "#catalog/util/errors.ts";
 import { inGroups } from "#catalog/util/pacing.ts";
-import { below, type Calling, postJson, shownUrl } from "../shared/http.ts";
+import { type CallOptions, postJson, shownUrl, urlBelow } from "../shared/http.ts";
 import { isObject, type JsonObject, object, objects, text } from "../shared/json.ts";
 import type { DagsterSettings } from "./index.ts";
 
@@ -38,9 +38,9 @@ export class DagsterApi {
 
   constructor(
     { url, token }: DagsterSettings,
-    private readonly calling: Calling,
+    private readonly calling: CallOptions,
   ) {
-    this.url = below(webAddress(url), "graphql");
+    this.url = urlBelow(webAddress(url), "graphql");
     this.headers = token ? { "Dagster-Cloud-Api-Token": token, authorization: `Bearer ${token}` } : {};
   }
 

@@ -1,6 +1,6 @@
 import type { DeclaredNode } from "#catalog/model/declared.ts";
 import { splitName, type TableRef } from "#catalog/model/names.ts";
-import { below, shownUrl } from "../shared/http.ts";
+import { shownUrl, urlBelow } from "../shared/http.ts";
 import { type JsonObject, object, objects, text, texts } from "../shared/json.ts";
 import { webAddress } from "./api.ts";
 import type { DagsterSettings } from "./index.ts";
@@ -8,7 +8,7 @@ import type { DagsterSettings } from "./index.ts";
 const pathOf = (assetKey: unknown) => texts(object(assetKey).path) ?? [];
 
 /** Keys are lists, and a part may itself hold a slash. */
-export const keyOf = (assetKey: unknown) => pathOf(assetKey).map(encodeURIComponent).join("/");
+export const assetKeyOf = (assetKey: unknown) => pathOf(assetKey).map(encodeURIComponent).join("/");
 
 /** An entry may exist only on the definition, or only on a materialization. */
 function entryOf(asset: JsonObject, labels: string[]): JsonObject {
@@ -28,7 +28,7 @@ function tableOf(
 }
 
 export function nodeOf(asset: JsonObject, settings: DagsterSettings): DeclaredNode {
-  const key = keyOf(asset.assetKey);
+  const key = assetKeyOf(asset.assetKey);
   const ref = tableOf(asset, settings);
   const { schema } = entryOf(asset, ["dagster/column_schema"]);
   return {
@@ -44,13 +44,13 @@ export function nodeOf(asset: JsonObject, settings: DagsterSettings): DeclaredNo
     tags: objects(asset.tags)
       .filter(({ key }) => !/^\.?dagster[\w-]*\//.test(String(key)))
       .map(({ key, value }) => (text(value) ? `${key}:${value}` : String(key))),
-    parents: objects(asset.dependencyKeys).map(keyOf),
+    parents: objects(asset.dependencyKeys).map(assetKeyOf),
     // Dagster's types are free text, and default to "string", so they are not held against the table.
     columns: objects(object(schema).columns).map(({ name, description }) => ({
       path: String(name),
       description: text(description),
     })),
     tests: [],
-    url: shownUrl(below(webAddress(settings.url), `assets/${key}`)),
+    url: shownUrl(urlBelow(webAddress(settings.url), `assets/${key}`)),
   };
 }

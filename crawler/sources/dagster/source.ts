@@ -7,7 +7,7 @@ import { countOf } from "#catalog/util/format.ts";
 import { groupBy } from "#catalog/util/group-by.ts";
 import { instant, type JsonObject, objects, texts } from "../shared/json.ts";
 import { DagsterApi } from "./api.ts";
-import { keyOf, nodeOf } from "./assets.ts";
+import { assetKeyOf, nodeOf } from "./assets.ts";
 import type { DagsterSettings } from "./index.ts";
 
 interface ReadAsset {
@@ -44,7 +44,7 @@ function failuresIn(runs: JsonObject[], assets: ReadAsset[]): RunReport[] {
   return runs.flatMap(({ runId, startTime, endTime, stepStats, assets: planned }) => {
     const at = timeOf(endTime);
     if (!at) return [];
-    const plannedKeys = new Set(objects(planned).map(({ key }) => keyOf(key)));
+    const plannedKeys = new Set(objects(planned).map(({ key }) => assetKeyOf(key)));
     const failed = objects(stepStats).flatMap(
       ({ stepKey, status }) => (status === "FAILURE" && byStep.get(stepKey)) || [],
     );

@@ -7,13 +7,13 @@ import { flag, isObject, type JsonObject, nonEmpty, object, objects, text } from
 import { declaredColumnsOf, kindOf, observedIn, unquoted } from "./columns.ts";
 import {
   type Entry,
-  listOf,
   type Manifest,
   metaOf,
   parentKeysOf,
   prose,
   settingOf,
   tagsOf,
+  textsOf,
 } from "./manifest.ts";
 
 const REFERENCE = /\b(?:ref|source)\(([^)]*)\)/;
@@ -56,9 +56,9 @@ function testsOf(manifest: Manifest): Map<string, DeclaredTest[]> {
 /** A name, handle, address or `{name, email}`, or a list of those. */
 function namesIn(value: unknown): string[] {
   return [value].flat().flatMap((owner) => {
-    if (isObject(owner)) return listOf(owner.email).length > 0 ? listOf(owner.email) : listOf(owner.name);
+    if (isObject(owner)) return textsOf(owner.email).length > 0 ? textsOf(owner.email) : textsOf(owner.name);
     // A comma parts addresses and handles, but not "Lopez, Ana".
-    return listOf(owner).flatMap((names) => (names.includes("@") ? names.split(/[,;]/) : names));
+    return textsOf(owner).flatMap((names) => (names.includes("@") ? names.split(/[,;]/) : names));
   });
 }
 
@@ -133,7 +133,7 @@ export function declarationsOf(manifest: Manifest, catalog: JsonObject, naming: 
         hasContract: flag(object(settingOf(entry, "contract")).enforced),
         freshness: node.resourceType === "source" ? freshnessOf(entry) : undefined,
         partitioning: partitioningOf(entry),
-        clustering: nonEmpty(listOf(settingOf(entry, "cluster_by"))),
+        clustering: nonEmpty(textsOf(settingOf(entry, "cluster_by"))),
       },
       code: raw || compiled ? { raw, compiled } : undefined,
       observed: observedIn(table),
@@ -221,7 +221,7 @@ const GRANULARITIES = ["hour", "day", "month", "year"] as const;
 
 function partitioningOf(entry: Entry): DeclaredNode["partitioning"] {
   const setting = settingOf(entry, "partition_by");
-  const { field = listOf(setting)[0], granularity, range } = object(setting);
+  const { field = textsOf(setting)[0], granularity, range } = object(setting);
   if (!text(field)) return undefined;
   const by = GRANULARITIES.find((known) => known === String(granularity).toLowerCase()) ?? "day";
   return { column: text(field), by: range ? "range" : by };

@@ -20,10 +20,10 @@ export const metaOf = (entry: JsonObject): JsonObject => ({
 });
 
 /** One text or a list of them. */
-export const listOf = (value: unknown): string[] => texts([value].flat()) ?? [];
+export const textsOf = (value: unknown): string[] => texts([value].flat()) ?? [];
 
 export const tagsOf = (entry: JsonObject): string[] => [
-  ...new Set([...listOf(entry.tags), ...listOf(object(entry.config).tags)]),
+  ...new Set([...textsOf(entry.tags), ...textsOf(object(entry.config).tags)]),
 ];
 
 export const prose = (value: unknown): string | undefined => text(value)?.trim() || undefined;
@@ -32,7 +32,7 @@ export const prose = (value: unknown): string | undefined => text(value)?.trim()
 const isEnabled = (entry: JsonObject): boolean => object(entry.config).enabled !== false;
 
 export const parentKeysOf = (entry: JsonObject): string[] => [
-  ...new Set(listOf(object(entry.depends_on).nodes)),
+  ...new Set(textsOf(object(entry.depends_on).nodes)),
 ];
 
 export class Manifest {

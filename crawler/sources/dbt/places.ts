@@ -4,7 +4,7 @@ import { existsSync } from "node:fs";
 import { mkdir, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { HeliosError, messageOf } from "#catalog/util/errors.ts";
-import { below, type Calling, call, MAX_JSON_BYTES, shownUrl, tooLarge } from "../shared/http.ts";
+import { type CallOptions, call, MAX_JSON_BYTES, shownUrl, tooLarge, urlBelow } from "../shared/http.ts";
 import { ARTIFACT_NAMES, type ArtifactName, type Artifacts, parseArtifact } from "./artifacts.ts";
 
 type ReadFile = (name: ArtifactName) => Promise<{ subject: string; bytes: Buffer } | undefined>;
@@ -31,11 +31,11 @@ export const inFolder =
 const ABSENT = [403, 404];
 
 export const atUrl =
-  (address: string, token: string | undefined, calling: Calling): ReadFile =>
+  (address: string, token: string | undefined, calling: CallOptions): ReadFile =>
   async (name) => {
     const headers: Record<string, string> = token ? { authorization: `Bearer ${token}` } : {};
     for (const file of [name, `${name}.gz`]) {
-      const url = below(address, file);
+      const url = urlBelow(address, file);
       const { status, bytes } = await call(url, { headers }, calling);
       if (status === 200) return { subject: shownUrl(url), bytes };
       if (!ABSENT.includes(status))

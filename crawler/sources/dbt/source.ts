@@ -3,7 +3,7 @@ import type { Source, SourceRecord } from "#catalog/model/source.ts";
 import { HeliosError } from "#catalog/util/errors.ts";
 import { countOf } from "#catalog/util/format.ts";
 import { matchesAny } from "#catalog/util/patterns.ts";
-import { type Calling, shownUrl } from "../shared/http.ts";
+import { type CallOptions, shownUrl } from "../shared/http.ts";
 import { type JsonObject, objects } from "../shared/json.ts";
 import type { Artifacts } from "./artifacts.ts";
 import { declarationsOf, type Naming } from "./declarations.ts";
@@ -63,7 +63,7 @@ export function openDbt(
   const place = url ? shownUrl(new URL(folderOf(url))) : folder;
   const naming = { namespace, isUnmanaged: matchesAny(unmanaged, { ignoreCase: true }) };
 
-  async function read(uploadFolder: string, calling: Calling) {
+  async function read(uploadFolder: string, calling: CallOptions) {
     const artifacts = await readArtifacts(
       url ? atUrl(folderOf(url), token, calling) : inFolder(folder ?? uploadFolder),
     );

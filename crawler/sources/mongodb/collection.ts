@@ -10,7 +10,7 @@ import { jsonSchemaColumns } from "../upstream/json-schema.ts";
 import { ANY_KEY } from "../upstream/nested-columns.ts";
 import { unreadable } from "../upstream/records.ts";
 import { documentColumns } from "./documents.ts";
-import { fieldFinder, type Session, sampleOf } from "./sample.ts";
+import { fieldFinder, type SampleContext, sampleOf } from "./sample.ts";
 
 const parentOf = (path: string) => path.slice(0, Math.max(0, path.lastIndexOf(".")));
 const isEntry = (path: string) => path.split(".").at(-1) === ANY_KEY;
@@ -61,7 +61,7 @@ export async function withUnsampled(
 }
 
 export async function readCollection(
-  session: Session,
+  session: SampleContext,
   ref: TableRef,
   { type = "collection", options = {}, info }: CollectionInfo,
   known: Column[],
@@ -95,7 +95,7 @@ export async function readCollection(
   }
 }
 
-async function sizeOf({ ask, maxTimeMS }: Session, { dataset, table }: TableRef) {
+async function sizeOf({ ask, maxTimeMS }: SampleContext, { dataset, table }: TableRef) {
   const pipeline = [
     { $collStats: { storageStats: {} } },
     { $project: { count: "$storageStats.count", size: "$storageStats.size" } },

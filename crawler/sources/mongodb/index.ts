@@ -1,9 +1,9 @@
 import { z } from "zod";
 import type { SourceType } from "#catalog/model/source.ts";
-import { name, optionalDatabase, serverSettings, user } from "../upstream/settings.ts";
+import { databaseSettings, name, optionalDatabase, user } from "../upstream/settings.ts";
 
 const settings = {
-  ...serverSettings("mongodb", 27_017, {
+  ...databaseSettings("mongodb", 27_017, {
     database: optionalDatabase,
     user: user
       .optional()

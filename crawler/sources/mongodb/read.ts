@@ -3,17 +3,17 @@ import type { DatasetRef } from "#catalog/model/names.ts";
 import type { InventoryRecord } from "#catalog/model/source.ts";
 import { HeliosError } from "#catalog/util/errors.ts";
 import { inGroups } from "#catalog/util/pacing.ts";
-import type { Reading } from "../upstream/database-source.ts";
+import type { ReadContext } from "../upstream/database-source.ts";
 import { isDenied } from "../upstream/failures.ts";
 import { listedCompletely, unreadable } from "../upstream/records.ts";
 import { readCollection } from "./collection.ts";
-import type { Session } from "./sample.ts";
+import type { SampleContext } from "./sample.ts";
 
 export const COLLECTIONS_AT_ONCE = 4;
 
 export async function* readServer(
-  session: Session,
-  reading: Reading,
+  session: SampleContext,
+  reading: ReadContext,
   only: string | undefined,
 ): AsyncGenerator<InventoryRecord> {
   const { ask, maxTimeMS } = session;
@@ -33,8 +33,8 @@ export async function* readServer(
 }
 
 async function* readDatabase(
-  session: Session,
-  reading: Reading,
+  session: SampleContext,
+  reading: ReadContext,
   ref: DatasetRef,
 ): AsyncGenerator<InventoryRecord> {
   const { collections, isComplete, denial } = await listCollections(session, ref.dataset);
@@ -64,7 +64,7 @@ async function* readDatabase(
 }
 
 /** An account with rights on single collections gets their names alone. */
-async function listCollections({ ask, maxTimeMS }: Session, database: string) {
+async function listCollections({ ask, maxTimeMS }: SampleContext, database: string) {
   const list = (options: object) => (client: MongoClient) =>
     client
       .db(database)

@@ -1,20 +1,20 @@
 import { BSON, type Document, type FindOptions, type MongoClient, MongoServerError } from "mongodb";
 import type { TableRef } from "#catalog/model/names.ts";
-import type { Ask } from "../upstream/database-source.ts";
+import type { RunRequest } from "../upstream/database-source.ts";
 
 /** From each end of a collection. */
 const MOST_BYTES = 8 * 2 ** 20;
 const SEARCH_MS = 1_000;
 const TIME_LIMIT_EXPIRED = 50;
 
-export interface Session {
-  ask: Ask<MongoClient>;
+export interface SampleContext {
+  ask: RunRequest<MongoClient>;
   maxTimeMS: number;
   sampleSize: number;
 }
 
 /** The oldest and the newest documents. A random sample would make rare fields come and go between crawls. */
-export async function sampleOf(session: Session, ref: TableRef, type: string) {
+export async function sampleOf(session: SampleContext, ref: TableRef, type: string) {
   const { sampleSize } = session;
   if (sampleSize === 0) return { documents: [], isWhole: false };
   // Views and time series cannot be read backwards.
@@ -32,7 +32,7 @@ export async function sampleOf(session: Session, ref: TableRef, type: string) {
 }
 
 function readSome(
-  { ask, maxTimeMS }: Session,
+  { ask, maxTimeMS }: SampleContext,
   { dataset, table }: TableRef,
   options: FindOptions & { limit: number },
 ) {
@@ -54,7 +54,7 @@ function readSome(
 }
 
 /** Tells whether any document may still have a field. Once a search has run out of time, no more are tried. */
-export function fieldFinder({ ask }: Session, { dataset, table }: TableRef) {
+export function fieldFinder({ ask }: SampleContext, { dataset, table }: TableRef) {
   let isTooLarge = false;
   return async (path: string): Promise<boolean> =>
     isTooLarge ||

@@ -2,8 +2,8 @@ import { MongoClient } from "mongodb";
 import type { TableRef } from "#catalog/model/names.ts";
 import type { Measurement, Source } from "#catalog/model/source.ts";
 import { HeliosError } from "#catalog/util/errors.ts";
-import { type Ask, type Connection, databaseSource } from "../upstream/database-source.ts";
-import { type Endpoint, hostAndPort } from "../upstream/endpoint.ts";
+import { type Connection, databaseSource, type RunRequest } from "../upstream/database-source.ts";
+import { hostAndPort, type ServerAddress } from "../upstream/endpoint.ts";
 import { notATime } from "../upstream/failures.ts";
 import type { MongoSettings } from "./index.ts";
 import { COLLECTIONS_AT_ONCE, readServer } from "./read.ts";
@@ -36,7 +36,7 @@ export function openMongo(settings: MongoSettings, configFolder: string): Source
  * No connection string is taken, so sign-in is by SCRAM and never by a mechanism that fetches the machine's
  * cloud credentials. The connection is direct, so that the server cannot send it on to other addresses.
  */
-function connect({ address, tls }: Endpoint, settings: MongoSettings): Connection<MongoClient> {
+function connect({ address, tls }: ServerAddress, settings: MongoSettings): Connection<MongoClient> {
   const { port, user, password, authSource, connectTimeoutSeconds } = settings;
   const client = new MongoClient(`mongodb://${hostAndPort(address, port)}`, {
     ...(user && { auth: { username: user, password }, authSource }),
@@ -56,7 +56,7 @@ function connect({ address, tls }: Endpoint, settings: MongoSettings): Connectio
 }
 
 async function measure(
-  ask: Ask<MongoClient>,
+  ask: RunRequest<MongoClient>,
   { dataset, table }: TableRef,
   field: string | undefined,
   maxTimeMS: number,

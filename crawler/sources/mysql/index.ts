@@ -1,8 +1,8 @@
 import type { z } from "zod";
 import type { SourceType } from "#catalog/model/source.ts";
-import { optionalDatabase, serverSettings, user } from "../upstream/settings.ts";
+import { databaseSettings, optionalDatabase, user } from "../upstream/settings.ts";
 
-const settings = serverSettings("mysql", 3306, { database: optionalDatabase, user });
+const settings = databaseSettings("mysql", 3306, { database: optionalDatabase, user });
 
 export type MysqlSettings = z.output<z.ZodObject<typeof settings>>;
 

@@ -2,11 +2,11 @@
 import type mysql from "mysql2/promise";
 import type { TableRef } from "#catalog/model/names.ts";
 import { quoteMysql } from "#catalog/model/quoting.ts";
-import type { Ask } from "../upstream/database-source.ts";
+import type { RunRequest } from "../upstream/database-source.ts";
 
-export type AskMysql = Ask<mysql.Connection>;
+export type RunQuery = RunRequest<mysql.Connection>;
 
-export async function rowsOf<Row>(ask: AskMysql, sql: string, values?: unknown[]): Promise<Row[]> {
+export async function rowsOf<Row>(ask: RunQuery, sql: string, values?: unknown[]): Promise<Row[]> {
   const [rows] = await ask((client) => client.query<(Row & mysql.RowDataPacket)[]>(sql, values));
   return rows;
 }

@@ -5,11 +5,11 @@ import type { InventoryRecord } from "#catalog/model/source.ts";
 import { countOf } from "#catalog/util/format.ts";
 import { groupBy } from "#catalog/util/group-by.ts";
 import { count, nonEmpty, text } from "../shared/json.ts";
-import type { Reading } from "../upstream/database-source.ts";
+import type { ReadContext } from "../upstream/database-source.ts";
 import { isAbsent, isDenied } from "../upstream/failures.ts";
 import { listedCompletely, notice, unreadable } from "../upstream/records.ts";
 import * as queries from "./queries.ts";
-import { type AskMysql, rowsOf, tableName } from "./queries.ts";
+import { type RunQuery, rowsOf, tableName } from "./queries.ts";
 
 const NAME = "`((?:[^`]|``)+)`";
 
@@ -35,7 +35,7 @@ function tablesNamedIn(definition: string): { dataset: string; table: string }[]
 
 const GRANT_ADVICE = "Grant it SELECT and SHOW VIEW on the database, or leave this out with exclude.";
 
-async function probe(ask: AskMysql, sql: string) {
+async function probe(ask: RunQuery, sql: string) {
   try {
     return await rowsOf<object>(ask, sql);
   } catch (error) {
@@ -45,7 +45,7 @@ async function probe(ask: AskMysql, sql: string) {
   }
 }
 
-async function settleUnlisted(ask: AskMysql, ref: DatasetRef | TableRef): Promise<InventoryRecord[]> {
+async function settleUnlisted(ask: RunQuery, ref: DatasetRef | TableRef): Promise<InventoryRecord[]> {
   const sql =
     "table" in ref ? `show create table ${tableName(ref)}` : `show tables from ${quoteMysql(ref.dataset)}`;
   return (await probe(ask, sql)) === "absent"
@@ -53,7 +53,7 @@ async function settleUnlisted(ask: AskMysql, ref: DatasetRef | TableRef): Promis
     : unreadable(ref, `The account can no longer see it. ${GRANT_ADVICE}`);
 }
 
-async function areColumnsGone(ask: AskMysql, ref: TableRef, columns: string[]): Promise<boolean> {
+async function areColumnsGone(ask: RunQuery, ref: TableRef, columns: string[]): Promise<boolean> {
   for (const column of columns.map(quoteMysql)) {
     if ((await probe(ask, `select ${column} from ${tableName(ref)} limit 0`)) === "absent") continue;
     // An account that may read no rows can still read the definition.
@@ -72,7 +72,10 @@ async function areColumnsGone(ask: AskMysql, ref: TableRef, columns: string[]): 
 const keyOf = (dataset: string, table: string) => `${dataset}\0${table}`;
 
 /** Six queries, and one more for each thing that has disappeared since the last crawl. */
-export async function* readServer(ask: queries.AskMysql, reading: Reading): AsyncGenerator<InventoryRecord> {
+export async function* readServer(
+  ask: queries.RunQuery,
+  reading: ReadContext,
+): AsyncGenerator<InventoryRecord> {
   const { datasetRef, covers } = reading;
   const visible = await queries.rowsOf<queries.DatabaseRow>(ask, queries.DATABASES);
   const databases = visible.filter(({ SCHEMA_NAME }) => covers(datasetRef(SCHEMA_NAME)));
@@ -112,7 +115,7 @@ export async function* readServer(ask: queries.AskMysql, reading: Reading): Asyn
   }
 }
 
-async function list(ask: queries.AskMysql, databases: string[]) {
+async function list(ask: queries.RunQuery, databases: string[]) {
   async function byTable<Row extends queries.OfTable>(sql: string) {
     const rows = databases.length > 0 ? await queries.rowsOf<Row>(ask, sql, [databases]) : [];
     return groupBy(rows.map((row) => [keyOf(row.db, row.tbl), row] as const));
@@ -128,7 +131,12 @@ async function list(ask: queries.AskMysql, databases: string[]) {
 
 type Listing = Awaited<ReturnType<typeof list>>;
 
-async function faultIn(ask: queries.AskMysql, ref: TableRef, columns: Column[], { knownColumns }: Reading) {
+async function faultIn(
+  ask: queries.RunQuery,
+  ref: TableRef,
+  columns: Column[],
+  { knownColumns }: ReadContext,
+) {
   if (columns.length === 0)
     return `It shows no columns. If it is a view, what it reads may be gone. Otherwise the account lacks a privilege. ${GRANT_ADVICE}`;
   // A column's name ignores case.

@@ -4,10 +4,10 @@ import type { TableRef } from "#catalog/model/names.ts";
 import { quoteMysql } from "#catalog/model/quoting.ts";
 import type { Measurement, Source } from "#catalog/model/source.ts";
 import { type Connection, databaseSource } from "../upstream/database-source.ts";
-import type { Endpoint } from "../upstream/endpoint.ts";
+import type { ServerAddress } from "../upstream/endpoint.ts";
 import { notATime } from "../upstream/failures.ts";
 import type { MysqlSettings } from "./index.ts";
-import { type AskMysql, rowsOf, tableName } from "./queries.ts";
+import { type RunQuery, rowsOf, tableName } from "./queries.ts";
 import { readServer } from "./read.ts";
 
 const SYSTEM_DATABASES = new Set(["information_schema", "mysql", "performance_schema", "sys"]);
@@ -45,7 +45,7 @@ export function openMysql(settings: MysqlSettings, configFolder: string): Source
   );
 }
 
-function connect({ address, tls }: Endpoint, settings: MysqlSettings): Connection<mysql.Connection> {
+function connect({ address, tls }: ServerAddress, settings: MysqlSettings): Connection<mysql.Connection> {
   const { host, port, database, user, password, timeoutSeconds } = settings;
   // The driver gives TLS no host for an IP address, and Node then checks the certificate against the socket's.
   const socket = Object.assign(connectTo({ host: address, port, noDelay: true }), { _host: host });
@@ -83,7 +83,7 @@ function connect({ address, tls }: Endpoint, settings: MysqlSettings): Connectio
   };
 }
 
-async function measure(ask: AskMysql, ref: TableRef, timestampColumn?: string): Promise<Measurement> {
+async function measure(ask: RunQuery, ref: TableRef, timestampColumn?: string): Promise<Measurement> {
   const newest = timestampColumn ? `max(${quoteMysql(timestampColumn)})` : "null";
   const sql = `select count(*) as count, ${newest} as newest from ${tableName(ref)}`;
   const [row] = await rowsOf<{ count: number; newest: unknown }>(ask, sql);

@@ -1,8 +1,8 @@
 import type { z } from "zod";
 import type { SourceType } from "#catalog/model/source.ts";
-import { name, serverSettings, user } from "../upstream/settings.ts";
+import { databaseSettings, name, user } from "../upstream/settings.ts";
 
-const settings = serverSettings("postgres", 5432, {
+const settings = databaseSettings("postgres", 5432, {
   database: name.meta({
     title: "Database",
     description: "A source reads one database, with all its schemas.",

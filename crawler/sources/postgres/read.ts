@@ -4,7 +4,7 @@ import { fullName } from "#catalog/model/names.ts";
 import type { InventoryRecord } from "#catalog/model/source.ts";
 import { groupBy } from "#catalog/util/group-by.ts";
 import { nonEmpty } from "../shared/json.ts";
-import type { Ask, Reading } from "../upstream/database-source.ts";
+import type { ReadContext, RunRequest } from "../upstream/database-source.ts";
 import * as queries from "./queries.ts";
 
 const KINDS: Record<queries.RelationRow["kind"], TableKind> = {
@@ -17,8 +17,8 @@ const KINDS: Record<queries.RelationRow["kind"], TableKind> = {
 
 /** Six queries on one snapshot, however many tables there are. */
 export async function* readDatabase(
-  ask: Ask<pg.Client>,
-  { datasetRef }: Reading,
+  ask: RunRequest<pg.Client>,
+  { datasetRef }: ReadContext,
 ): AsyncGenerator<InventoryRecord> {
   const rowsOf = async <Row extends object>(sql: string) =>
     (await ask((client) => client.query<Row>(sql))).rows;

@@ -4,8 +4,8 @@ import type { TableRef } from "#catalog/model/names.ts";
 import { quotePostgres } from "#catalog/model/quoting.ts";
 import type { Measurement, Source } from "#catalog/model/source.ts";
 import { HeliosError } from "#catalog/util/errors.ts";
-import { type Ask, type Connection, databaseSource } from "../upstream/database-source.ts";
-import type { Endpoint } from "../upstream/endpoint.ts";
+import { type Connection, databaseSource, type RunRequest } from "../upstream/database-source.ts";
+import type { ServerAddress } from "../upstream/endpoint.ts";
 import { notATime } from "../upstream/failures.ts";
 import type { PostgresSettings } from "./index.ts";
 import { readDatabase } from "./read.ts";
@@ -46,7 +46,7 @@ class ExplicitClient extends pg.Client {
   }
 }
 
-function connect({ address, tls }: Endpoint, settings: PostgresSettings): Connection<pg.Client> {
+function connect({ address, tls }: ServerAddress, settings: PostgresSettings): Connection<pg.Client> {
   const { port, database, user, password, timeoutSeconds } = settings;
   const socket = new Socket();
   const client = new ExplicitClient({
@@ -85,7 +85,11 @@ function connect({ address, tls }: Endpoint, settings: PostgresSettings): Connec
   };
 }
 
-async function measure(ask: Ask<pg.Client>, ref: TableRef, timestampColumn?: string): Promise<Measurement> {
+async function measure(
+  ask: RunRequest<pg.Client>,
+  ref: TableRef,
+  timestampColumn?: string,
+): Promise<Measurement> {
   const column = timestampColumn && quotePostgres(timestampColumn);
   const newest = column ? `extract(epoch from max(${column}) filter (where isfinite(${column})))` : "null";
   const sql = `select count(*)::float8 as count, ${newest}::float8 as seconds

@@ -2,7 +2,7 @@
 import { z } from "zod";
 import type { CrawlContext } from "#catalog/model/source.ts";
 import { HeliosError } from "#catalog/util/errors.ts";
-import { below, call, jsonOf, shownUrl } from "../shared/http.ts";
+import { call, jsonOf, shownUrl, urlBelow } from "../shared/http.ts";
 import { object, text } from "../shared/json.ts";
 import { explain, isAbsent, isDenied, noAnswer, type Server } from "../upstream/failures.ts";
 import type { RegistrySettings } from "./index.ts";
@@ -15,7 +15,7 @@ const version = z.object({
   references: z.array(z.object({ name: z.string(), subject: z.string(), version: z.number() })).nullish(),
 });
 
-export type Version = z.output<typeof version>;
+export type SchemaVersion = z.output<typeof version>;
 
 /** No such subject or version, or none that is not deleted. A proxy's 404 has no code, and proves nothing. */
 const NOT_FOUND = new Set([40401, 40402, 40404, 40406, 40408]);
@@ -24,7 +24,7 @@ export const labelOf = (url: string) => `Schema Registry at ${shownUrl(new URL(u
 
 export class RegistryApi {
   private readonly server: Server;
-  private readonly pinned = new Map<string, Promise<Version>>();
+  private readonly pinned = new Map<string, Promise<SchemaVersion>>();
 
   constructor(
     private readonly settings: RegistrySettings & { ca?: string },
@@ -46,12 +46,12 @@ export class RegistryApi {
     return [...subjects];
   }
 
-  latest(subject: string): Promise<Version> {
+  latest(subject: string): Promise<SchemaVersion> {
     return this.get(version, ["subjects", subject, "versions", "latest"]);
   }
 
   /** A version never changes, so it is fetched once for all who refer to it. */
-  version(subject: string, number: number): Promise<Version> {
+  version(subject: string, number: number): Promise<SchemaVersion> {
     const key = `${number} ${subject}`;
     const found =
       this.pinned.get(key) ??
@@ -76,7 +76,7 @@ export class RegistryApi {
     path: string[],
     query: Record<string, string> = {},
   ): Promise<Body> {
-    const url = below(this.settings.url, path.map(encodeURIComponent).join("/"));
+    const url = urlBelow(this.settings.url, path.map(encodeURIComponent).join("/"));
     for (const [key, value] of Object.entries(query)) url.searchParams.set(key, value);
     const { status, bytes } = await this.request(url);
     const body = jsonOf(bytes);

@@ -9,7 +9,7 @@ const PRIMITIVES = new Set(["null", "boolean", "int", "long", "float", "double",
 const NAMED = new Set<unknown>(["record", "error", "enum", "fixed"]);
 
 /** Named types by their full names. Inside them, every named type is only mentioned, by its full name. */
-type Definitions = Map<string, JsonObject>;
+type NamedTypes = Map<string, JsonObject>;
 
 /** A copy of one level of a type, with `change` applied to the types directly inside it. */
 function mapInner(type: JsonObject, change: (inner: unknown) => unknown): JsonObject {
@@ -21,7 +21,7 @@ function mapInner(type: JsonObject, change: (inner: unknown) => unknown): JsonOb
 }
 
 /** Moves the named types into `definitions`, and returns what is left. */
-function collect(type: unknown, namespace: string, definitions: Definitions): unknown {
+function collect(type: unknown, namespace: string, definitions: NamedTypes): unknown {
   const qualify = (name: string, within: string) =>
     name.includes(".") || !within ? name : `${within}.${name}`;
   if (typeof type === "string") {
@@ -45,7 +45,7 @@ function collect(type: unknown, namespace: string, definitions: Definitions): un
   return name;
 }
 
-function definitionOf(name: string, definitions: Definitions): JsonObject {
+function definitionOf(name: string, definitions: NamedTypes): JsonObject {
   const definition = definitions.get(name);
   if (!definition)
     throw new HeliosError("invalid", `Its Avro schema uses the type ${name}, which nothing defines.`);
@@ -53,7 +53,7 @@ function definitionOf(name: string, definitions: Definitions): JsonObject {
 }
 
 /** Avro defines a named type where it is first used, and only there. */
-function inlined(root: unknown, definitions: Definitions): unknown {
+function inlined(root: unknown, definitions: NamedTypes): unknown {
   const written = new Set(PRIMITIVES);
   function write(type: unknown): unknown {
     if (Array.isArray(type)) return type.map(write);
@@ -66,7 +66,7 @@ function inlined(root: unknown, definitions: Definitions): unknown {
   return write(root);
 }
 
-function columnsOf(root: unknown, definitions: Definitions): Column[] {
+function columnsOf(root: unknown, definitions: NamedTypes): Column[] {
   const named = new Map<string, Variant<unknown>[]>();
   function variantsOf(type: unknown): Variant<unknown>[] {
     if (Array.isArray(type)) return type.flatMap(variantsOf);
@@ -96,7 +96,7 @@ function columnsOf(root: unknown, definitions: Definitions): Column[] {
 
 /** `referenced` has each schema after those that it refers to itself. */
 export function readAvro(schema: unknown, referenced: unknown[]) {
-  const definitions: Definitions = new Map();
+  const definitions: NamedTypes = new Map();
   for (const other of referenced) collect(other, "", definitions);
   const root = collect(schema, "", definitions);
   return {

@@ -1,7 +1,7 @@
 import type { Column, TableFacts } from "#catalog/model/facts.ts";
 import { HeliosError, messageOf } from "#catalog/util/errors.ts";
 import { formatBytes, formatNumber } from "#catalog/util/format.ts";
-import type { RegistryApi, Version } from "./api.ts";
+import type { RegistryApi, SchemaVersion } from "./api.ts";
 import { readAvro } from "./avro.ts";
 import { type Document, readJsonSchema } from "./json-schema.ts";
 
@@ -11,7 +11,7 @@ const MOST_CHARACTERS = 8 * 2 ** 20;
 /** An event in another format, such as Protobuf, has no schema here. */
 export async function eventOf(
   api: RegistryApi,
-  latest: Version,
+  latest: SchemaVersion,
 ): Promise<{ facts: TableFacts; columns: Column[] }> {
   const { subject, version, schemaType } = latest;
   if (schemaType !== "AVRO" && schemaType !== "JSON") return { facts: { kind: "event" }, columns: [] };
@@ -35,12 +35,12 @@ export async function eventOf(
 }
 
 /** `referenced` has each document after those that it refers to. */
-async function withReferences(api: RegistryApi, latest: Version) {
+async function withReferences(api: RegistryApi, latest: SchemaVersion) {
   const documents = new Map<string, Document>();
   const finished: Document[] = [];
   let characters = 0;
 
-  async function follow({ subject, version, schema, references }: Version): Promise<Document> {
+  async function follow({ subject, version, schema, references }: SchemaVersion): Promise<Document> {
     characters += schema.length;
     if (documents.size > MOST_REFERENCES || characters > MOST_CHARACTERS) {
       const limits = `${formatBytes(MOST_CHARACTERS)} or ${formatNumber(MOST_REFERENCES)} references`;

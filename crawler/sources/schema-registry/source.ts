@@ -6,10 +6,10 @@ import { countOf } from "#catalog/util/format.ts";
 import { inGroups } from "#catalog/util/pacing.ts";
 import { matchesAny } from "#catalog/util/patterns.ts";
 import { diagnoseByReading } from "../upstream/diagnose.ts";
-import { readAuthority } from "../upstream/endpoint.ts";
+import { readCaFile } from "../upstream/endpoint.ts";
 import { isAbsent } from "../upstream/failures.ts";
 import { listedCompletely, notice, unreadable } from "../upstream/records.ts";
-import { labelOf, RegistryApi, type Version } from "./api.ts";
+import { labelOf, RegistryApi, type SchemaVersion } from "./api.ts";
 import { eventOf } from "./event.ts";
 import type { RegistrySettings } from "./index.ts";
 
@@ -17,7 +17,7 @@ const SUBJECTS_AT_ONCE = 8;
 
 export async function openRegistry(settings: RegistrySettings, configFolder: string): Promise<Source> {
   const { url, include, exclude, caFile } = settings;
-  const ca = caFile && (await readAuthority(resolve(configFolder, caFile)));
+  const ca = caFile && (await readCaFile(resolve(configFolder, caFile)));
   const namespace = settings.namespace ?? `kafka://${new URL(url).host}`;
   const dataset = { namespace, project: "", dataset: EVENTS_DATASET };
   const [isIncluded, isExcluded] = [matchesAny(include.length > 0 ? include : ["*"]), matchesAny(exclude)];
@@ -71,7 +71,7 @@ async function readEvent(api: RegistryApi, ref: TableRef, listed: Set<string>): 
   }
 }
 
-async function firstFound(api: RegistryApi, subjects: string[]): Promise<Version | undefined> {
+async function firstFound(api: RegistryApi, subjects: string[]): Promise<SchemaVersion | undefined> {
   for (const subject of subjects) {
     try {
       return await api.latest(subject);

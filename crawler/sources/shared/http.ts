@@ -17,7 +17,7 @@ const PATIENCE_MS = 5 * MINUTE;
 const ATTEMPTS = 4;
 const BUSY = new Set([429, 502, 503, 504]);
 
-export type Calling = Partial<Pick<CrawlContext, "signal" | "meter">>;
+export type CallOptions = Partial<Pick<CrawlContext, "signal" | "meter">>;
 
 export const httpUrl = z
   .url({ protocol: /^https?$/, error: "must be an http or https address" })
@@ -36,14 +36,14 @@ export function requireEncryption(
 export const shownUrl = (url: URL): string => url.origin + url.pathname;
 
 /** `path` below the address, which keeps its query. */
-export function below(address: string, path: string): URL {
+export function urlBelow(address: string, path: string): URL {
   const url = new URL(address);
   url.pathname = `${url.pathname.replace(/\/$/, "")}/${path}`;
   return url;
 }
 
 /** A redirect to another server drops the `authorization` header. With a secret elsewhere, follow none. */
-export async function call(url: URL, init: HttpOptions, { signal, meter }: Calling) {
+export async function call(url: URL, init: HttpOptions, { signal, meter }: CallOptions) {
   try {
     for (let attempt = 1; ; attempt++) {
       if (meter) meter.apiCalls++;
@@ -83,7 +83,12 @@ export const tooLarge = (subject: string) =>
   );
 
 /** `body` is undefined where the answer is not JSON. A redirect is not followed, as it would take the credentials along. */
-export async function postJson(url: URL, json: unknown, headers: Record<string, string>, calling: Calling) {
+export async function postJson(
+  url: URL,
+  json: unknown,
+  headers: Record<string, string>,
+  calling: CallOptions,
+) {
   const { status, bytes } = await call(
     url,
     {

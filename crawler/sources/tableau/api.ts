@@ -1,5 +1,5 @@
 import { HeliosError } from "#catalog/util/errors.ts";
-import { below, type Calling, call, jsonOf, postJson } from "../shared/http.ts";
+import { type CallOptions, call, jsonOf, postJson, urlBelow } from "../shared/http.ts";
 import { isObject, type JsonObject, object, objects, text } from "../shared/json.ts";
 import type { TableauSettings } from "./index.ts";
 
@@ -31,7 +31,7 @@ export class TableauApi {
 
   constructor(
     private readonly settings: TableauSettings,
-    private readonly calling: Calling,
+    private readonly calling: CallOptions,
   ) {}
 
   async signIn(): Promise<void> {
@@ -59,7 +59,7 @@ export class TableauApi {
 
   /** Tableau hides nothing from the administrators of a site or of the server. */
   async isAdministrator(): Promise<boolean> {
-    const url = below(this.settings.url, `api/${REST_VERSION}/${this.userPath}`);
+    const url = urlBelow(this.settings.url, `api/${REST_VERSION}/${this.userPath}`);
     const headers = { accept: "application/json", "X-Tableau-Auth": this.token ?? "" };
     const { bytes } = await call(url, { headers, redirect: "manual" }, this.calling);
     return /^(Site|Server)Administrator/.test(text(object(object(jsonOf(bytes)).user).siteRole) ?? "");
@@ -116,7 +116,7 @@ export class TableauApi {
 
   private post(path: string, json: unknown) {
     return postJson(
-      below(this.settings.url, path),
+      urlBelow(this.settings.url, path),
       json,
       this.token ? { "X-Tableau-Auth": this.token } : {},
       this.calling,

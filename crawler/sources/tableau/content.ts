@@ -15,7 +15,7 @@ export const FIELDS = {
     downstreamWorkbooks { id } downstreamDatasources { id }`,
 };
 
-export interface Content {
+export interface TableauContent {
   type: "workbook" | "datasource";
   item: JsonObject;
 }
@@ -35,7 +35,7 @@ const namePart = (name: unknown) => text(name)?.replace(/[.*]/g, " ").replace(/\
 const projectOf = ({ projectName }: JsonObject) => namePart(projectName) || "Personal space";
 
 /** Projects in different places may share a name, and so may their contents. The oldest keeps the plain name. */
-export function shortNamesOf(contents: Content[]): Map<Content, string> {
+export function shortNamesOf(contents: TableauContent[]): Map<TableauContent, string> {
   const taken = new Set<string>();
   const oldestFirst = contents.toSorted(
     (a, b) => Number(a.item.vizportalUrlId) - Number(b.item.vizportalUrlId),
@@ -53,7 +53,7 @@ export function shortNamesOf(contents: Content[]): Map<Content, string> {
 }
 
 export function declarationOf(
-  { type, item }: Content,
+  { type, item }: TableauContent,
   shortName: string,
   customSql: JsonObject[],
   { url, site, namespaces }: TableauSettings,

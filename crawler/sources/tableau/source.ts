@@ -2,10 +2,10 @@ import type { Problem } from "#catalog/model/crawl.ts";
 import { BIGQUERY } from "#catalog/model/names.ts";
 import type { Source } from "#catalog/model/source.ts";
 import { countOf } from "#catalog/util/format.ts";
-import type { Calling } from "../shared/http.ts";
+import type { CallOptions } from "../shared/http.ts";
 import { type JsonObject, objects } from "../shared/json.ts";
 import { TableauApi } from "./api.ts";
-import { type Content, declarationOf, FIELDS, shortNamesOf, sqlByReader } from "./content.ts";
+import { declarationOf, FIELDS, shortNamesOf, sqlByReader, type TableauContent } from "./content.ts";
 import type { TableauSettings } from "./index.ts";
 import { hiddenIn } from "./tables.ts";
 
@@ -18,8 +18,8 @@ async function readSite(api: TableauApi, { namespaces }: TableauSettings) {
   const datasources = await list("publishedDatasourcesConnection");
   const customSql = await list("customSQLTablesConnection");
   const contents = [
-    ...workbooks.nodes.map((item): Content => ({ type: "workbook", item })),
-    ...datasources.nodes.map((item): Content => ({ type: "datasource", item })),
+    ...workbooks.nodes.map((item): TableauContent => ({ type: "workbook", item })),
+    ...datasources.nodes.map((item): TableauContent => ({ type: "datasource", item })),
   ];
   const sqlOf = sqlByReader(customSql.nodes);
   const listed = new Set(datasources.nodes.map(({ id }) => id));
@@ -66,7 +66,7 @@ export function openTableau(given: TableauSettings): Source {
   // People copy the address from their browser, with the page after a `#`.
   const settings = { ...given, url: given.url.replace(/\/?#.*$|\/$/, "") };
 
-  async function read(calling: Calling) {
+  async function read(calling: CallOptions) {
     const api = new TableauApi(settings, calling);
     await api.signIn();
     return readSite(api, settings).finally(() => api.signOut());

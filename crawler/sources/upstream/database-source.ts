@@ -8,9 +8,9 @@ import { addressOf } from "#catalog/util/http-client.ts";
 import { matchesAny } from "#catalog/util/patterns.ts";
 import { withDeadline } from "../shared/waiting.ts";
 import { diagnoseByReading } from "./diagnose.ts";
-import { type Endpoint, hostAndPort, tlsFor } from "./endpoint.ts";
+import { hostAndPort, type ServerAddress, tlsFor } from "./endpoint.ts";
 import { explain, noAnswer, type Server } from "./failures.ts";
-import type { ServerSettings } from "./settings.ts";
+import type { DatabaseSettings } from "./settings.ts";
 
 /** A pattern is `dataset` or `dataset.table`, and may begin with the `project`. A table's name may hold dots. */
 export function selectionOf(
@@ -42,9 +42,9 @@ function ruleOf(pattern: string) {
 const GRACE_SECONDS = 2;
 
 /** Runs one request under the deadline. Every failure is a `HeliosError`, unless the caller gave up. */
-export type Ask<Client> = <Result>(request: (client: Client) => Promise<Result>) => Promise<Result>;
+export type RunRequest<Client> = <Result>(request: (client: Client) => Promise<Result>) => Promise<Result>;
 
-export interface Reading extends CrawlContext {
+export interface ReadContext extends CrawlContext {
   datasetRef(dataset: string): DatasetRef;
   covers(ref: Ref): boolean;
 }
@@ -64,14 +64,14 @@ interface Driver<Client> {
   project: string;
   refusals: Server["refusals"];
   holds(dataset: string): boolean;
-  connect(endpoint: Endpoint): Connection<Client>;
-  read(ask: Ask<Client>, reading: Reading): AsyncIterable<InventoryRecord>;
-  measure(ask: Ask<Client>, ref: TableRef, timestampColumn: string | undefined): Promise<Measurement>;
+  connect(endpoint: ServerAddress): Connection<Client>;
+  read(ask: RunRequest<Client>, reading: ReadContext): AsyncIterable<InventoryRecord>;
+  measure(ask: RunRequest<Client>, ref: TableRef, timestampColumn: string | undefined): Promise<Measurement>;
 }
 
 export function databaseSource<Client>(
   driver: Driver<Client>,
-  settings: ServerSettings,
+  settings: DatabaseSettings,
   configFolder: string,
 ): Source {
   const { project } = driver;
@@ -94,7 +94,7 @@ export function databaseSource<Client>(
     const { ready, close } = driver.connect({ address, tls });
     try {
       const client = await attempt(settings.connectTimeoutSeconds, () => ready);
-      const ask: Ask<Client> = (request) => {
+      const ask: RunRequest<Client> = (request) => {
         if (meter) meter.apiCalls++;
         return attempt(settings.timeoutSeconds + GRACE_SECONDS, () => request(client));
       };

@@ -2,7 +2,7 @@ import { readFile } from "node:fs/promises";
 import { isIP, isIPv6 } from "node:net";
 import { isLoopbackAddress } from "#catalog/util/addresses.ts";
 import { HeliosError, messageOf } from "#catalog/util/errors.ts";
-import type { ServerSettings } from "./settings.ts";
+import type { DatabaseSettings } from "./settings.ts";
 
 export interface Tls {
   rejectUnauthorized: boolean;
@@ -11,7 +11,7 @@ export interface Tls {
   ca?: string;
 }
 
-export interface Endpoint {
+export interface ServerAddress {
   address: string;
   tls: Tls | undefined;
 }
@@ -21,18 +21,18 @@ export const hostAndPort = (host: string, port: number): string =>
 
 export async function tlsFor(
   address: string,
-  { host, ssl, caFile }: Pick<ServerSettings, "host" | "ssl" | "caFile">,
+  { host, ssl, caFile }: Pick<DatabaseSettings, "host" | "ssl" | "caFile">,
 ): Promise<Tls | undefined> {
   const mode = ssl ?? (isLoopbackAddress(address) && !caFile ? "off" : "verify");
   if (mode === "off") return undefined;
   return {
     rejectUnauthorized: mode === "verify",
     ...(!isIP(host) && { servername: host }),
-    ...(caFile && { ca: await readAuthority(caFile) }),
+    ...(caFile && { ca: await readCaFile(caFile) }),
   };
 }
 
-export function readAuthority(caFile: string): Promise<string> {
+export function readCaFile(caFile: string): Promise<string> {
   return readFile(caFile, "utf8").catch((error) => {
     throw new HeliosError("configuration", `The caFile cannot be read: ${messageOf(error)}.`);
   });

@@ -51,7 +51,7 @@ export function patternSettings(examples: { include: string; exclude: string }) 
 }
 
 /** What every database server takes, with `own` after its address. */
-export function serverSettings<Own extends z.ZodRawShape>(
+export function databaseSettings<Own extends z.ZodRawShape>(
   system: UpstreamScheme,
   defaultPort: number,
   own: Own,
@@ -94,8 +94,8 @@ export const optionalDatabase = name.optional().meta({
   description: "By default, every database that the account can see.",
 });
 
-export type ServerSettings = z.output<
-  z.ZodObject<ReturnType<typeof serverSettings<Record<never, never>>>>
+export type DatabaseSettings = z.output<
+  z.ZodObject<ReturnType<typeof databaseSettings<Record<never, never>>>>
 > & {
   user?: string;
   database?: string;

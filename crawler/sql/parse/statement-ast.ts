@@ -48,7 +48,7 @@ export interface CreateFunction {
   isTableFunction: boolean;
 }
 
-export interface Change {
+export interface UpdateOrDelete {
   kind: "update" | "delete";
   target: Target;
   assignments: Assignment[];
@@ -86,7 +86,7 @@ export interface OpenBlock {
 export type Statement =
   | CreateTable
   | CreateFunction
-  | Change
+  | UpdateOrDelete
   | Merge
   | TableCommand
   | OpenBlock

@@ -5,12 +5,12 @@ import { resolveExpression } from "./expressions.ts";
 import { resolveQuery } from "./queries.ts";
 import { columnsOf, renamed, table } from "./rows.ts";
 import type { Scope } from "./scope.ts";
-import type { Effect, Script } from "./script.ts";
+import type { Script, StatementEffect } from "./script.ts";
 import { shapeOfDefinitions, shapeOfType, structShape, UNKNOWN } from "./shapes.ts";
 import { replaceTemporary, targetRow } from "./targets.ts";
-import { computed, constant, reshaped, unsettled, type Value } from "./values.ts";
+import { computed, constant, reshaped, unresolved, type Value } from "./values.ts";
 
-export function resolveCreateTable(scope: Scope, statement: CreateTable): Effect {
+export function resolveCreateTable(scope: Scope, statement: CreateTable): StatementEffect {
   const { script } = scope;
   const { row, isGuessed } = createdRow(scope, statement);
   const kind = statement.copyOf ? "copy" : statement.kind;
@@ -54,7 +54,7 @@ export function resolveCreateFunction(
   inner.ctes = new Map();
   for (const parameter of parameters) {
     const mayBeTable = isTableFunction && (parameter.type?.name ?? "TABLE") === "TABLE";
-    if (mayBeTable) inner.ctes.set(keyOf(parameter.name), () => table(unsettled()));
+    if (mayBeTable) inner.ctes.set(keyOf(parameter.name), () => table(unresolved()));
     inner.bind(parameter.name, constant(shapeOfType(parameter.type)));
   }
   let value: Value = constant(UNKNOWN);
@@ -68,7 +68,10 @@ export function resolveCreateFunction(
   script.functions.set(keyOf(name.join(".")), script.stored(value));
 }
 
-export function resolveTableCommand(script: Script, { kind, name, isTemporary }: TableCommand): Effect {
+export function resolveTableCommand(
+  script: Script,
+  { kind, name, isTemporary }: TableCommand,
+): StatementEffect {
   const temporary = script.temporaryName(name, isTemporary);
   if (temporary === undefined) {
     const target = script.tables.nameOf(name);
@@ -85,7 +88,7 @@ export function resolveTableCommand(script: Script, { kind, name, isTemporary }:
 }
 
 /** The new name is in the table's own dataset. */
-export function resolveRename(script: Script, name: TablePath, to: TablePath): Effect {
+export function resolveRename(script: Script, name: TablePath, to: TablePath): StatementEffect {
   const row = script.read(name);
   const newName = to.parts.at(-1) ?? "";
   if (script.temporaryName(name) !== undefined) {

@@ -1,5 +1,5 @@
 import type { Expression } from "../parse/ast.ts";
-import type { Assignment, Change, Insertion, Merge, Target } from "../parse/statement-ast.ts";
+import type { Assignment, Insertion, Merge, Target, UpdateOrDelete } from "../parse/statement-ast.ts";
 import { keyOf } from "../tokenise/keywords.ts";
 import { resolveCondition } from "./conditions.ts";
 import { resolveAll, resolveExpression } from "./expressions.ts";
@@ -8,7 +8,7 @@ import { resolveFrom } from "./from.ts";
 import { resolveQuery } from "./queries.ts";
 import { columnsOf, renamed, structOf, table } from "./rows.ts";
 import type { Scope } from "./scope.ts";
-import type { Effect } from "./script.ts";
+import type { StatementEffect } from "./script.ts";
 import { unite } from "./set-operations.ts";
 import { type Field, itemShape, type Name, positionOf, type Shape, UNKNOWN } from "./shapes.ts";
 import { change, targetRow } from "./targets.ts";
@@ -71,7 +71,7 @@ class Assigned {
     this.columns.set(keyOf(name), column);
   }
 
-  effect(kind: Effect["kind"], isOfEveryRow = false): Effect {
+  effect(kind: StatementEffect["kind"], isOfEveryRow = false): StatementEffect {
     const columns = [...this.columns.values()].map(({ shape, values, ...name }) => ({
       ...name,
       value: choice("copied", values, [], shape === UNKNOWN ? sharedShape(values) : shape),
@@ -96,13 +96,16 @@ function insertedRow(scope: Scope, rows: Insertion["rows"]): Value {
   return unite(scope.script, tuples);
 }
 
-export function resolveInsert(outer: Scope, target: Target, insertion: Insertion): Effect {
+export function resolveInsert(outer: Scope, target: Target, insertion: Insertion): StatementEffect {
   const assigned = new Assigned(outer, target);
   assigned.insert(outer, insertion);
   return assigned.effect("insert");
 }
 
-export function resolveChange(outer: Scope, { kind, target, assignments, from, where }: Change): Effect {
+export function resolveChange(
+  outer: Scope,
+  { kind, target, assignments, from, where }: UpdateOrDelete,
+): StatementEffect {
   const assigned = new Assigned(outer, target);
   const scope = assigned.scope();
   if (from) scope.absorb(resolveFrom(outer, from, scope));
@@ -111,7 +114,7 @@ export function resolveChange(outer: Scope, { kind, target, assignments, from, w
   return assigned.effect(kind, !from && where?.kind === "literal" && where.text === "TRUE");
 }
 
-export function resolveMerge(outer: Scope, { target, source, on, clauses }: Merge): Effect {
+export function resolveMerge(outer: Scope, { target, source, on, clauses }: Merge): StatementEffect {
   const assigned = new Assigned(outer, target);
   const scopes = { target: assigned.scope(), source: resolveFrom(outer, source), both: assigned.scope() };
   scopes.both.absorb(scopes.source);

@@ -11,7 +11,7 @@ import {
   type Part,
   type Struct,
   type TableColumn,
-  unsettled,
+  unresolved,
   type Value,
 } from "./values.ts";
 
@@ -67,7 +67,7 @@ function columnField(parent: TableColumn, name: string, position: number): Value
   if (name === UNLISTED) return open ? parent : NULL;
   if (!listed && parent.depth === 0 && PSEUDO_COLUMNS.has(keyOf(name))) return constant(SCALAR);
   // Inside JSON, a path goes on past the schema.
-  if (!listed && !open) return parent.depth === 0 ? unsettled() : computed([parent]);
+  if (!listed && !open) return parent.depth === 0 ? unresolved() : computed([parent]);
   const spelling = listed?.name ?? name;
   return {
     kind: "column",
@@ -137,8 +137,8 @@ export function likeliestHolders(parts: Part[], key: string): Part[] {
 export const MOST_CANDIDATES = 32;
 
 export function guessField(holders: Part[], name: string): Value {
-  if (holders.length > MOST_CANDIDATES) return unsettled(holders.map(({ row }) => row));
+  if (holders.length > MOST_CANDIDATES) return unresolved(holders.map(({ row }) => row));
   if (holders.length === 1 && holders[0]) return fieldNamed(holders[0].row, name);
   const candidates = [...new Set(holders.map(({ row }) => fieldNamed(row, name)))];
-  return candidates.length === 1 && candidates[0] ? candidates[0] : unsettled(candidates);
+  return candidates.length === 1 && candidates[0] ? candidates[0] : unresolved(candidates);
 }

@@ -8,7 +8,7 @@ import type { Scope } from "./scope.ts";
 import { INT64, itemShape, positionOf } from "./shapes.ts";
 import { resolveTableCall } from "./table-functions.ts";
 import { applyTableOperator } from "./table-operators.ts";
-import { choice, elementOf, masked, part, unsettled, type Value } from "./values.ts";
+import { choice, elementOf, masked, part, unresolved, type Value } from "./values.ts";
 
 /** `left` holds the FROM items before this clause, where it is itself a bracketed item. */
 export function resolveFrom(outer: Scope, { first, joins }: From, left?: Scope): Scope {
@@ -85,7 +85,7 @@ function resolveSource(outer: Scope, left: Scope, item: FromItem): Scope {
       return outer.over(resolveTableCall(left, source), alias);
     case "graph":
       outer.script.noteGap("graph", source.name.join("."));
-      return outer.over(table(unsettled()), alias);
+      return outer.over(table(unresolved()), alias);
   }
 }
 

@@ -4,7 +4,7 @@ import { resolveCondition } from "./conditions.ts";
 import { named } from "./expressions.ts";
 import { resolveJoin } from "./from.ts";
 import { defineCtes, resolveQuery } from "./queries.ts";
-import { type Edit, RowBuilder, table, without } from "./rows.ts";
+import { RowBuilder, type StarModifier, table, without } from "./rows.ts";
 import type { Scope } from "./scope.ts";
 import { addItems, consumeKeys, replacing, resolveSelectList } from "./select.ts";
 import { combineRelations } from "./set-operations.ts";
@@ -76,7 +76,7 @@ export function resolvePipe(outer: Scope, input: Scope, pipe: Pipe): Scope {
 }
 
 /** Table aliases still give the original columns afterwards, unless they share a name with an edited one. */
-function edit(scope: Scope, edits: Edit[]): void {
+function edit(scope: Scope, edits: StarModifier[]): void {
   for (const { column } of edits) {
     named(scope, scope.column(column));
     scope.aliases.delete(keyOf(column));

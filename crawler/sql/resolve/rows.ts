@@ -17,7 +17,7 @@ export interface NamedValue extends Name {
 }
 
 /** A change to one of the columns of a `*`. */
-export interface Edit {
+export interface StarModifier {
   column: string;
   /** Absent when the column is left out. */
   becomes?: NamedValue;
@@ -30,7 +30,7 @@ export function structOf(members: NamedValue[]): Struct {
   return { kind: "struct", shape, values: members.map(({ value }) => value), rest: [] };
 }
 
-export const without = (names: string[]): Edit[] => names.map((column) => ({ column }));
+export const without = (names: string[]): StarModifier[] => names.map((column) => ({ column }));
 
 export class RowBuilder {
   private readonly fields: Field[] = [];
@@ -46,7 +46,7 @@ export class RowBuilder {
   }
 
   /** Expands `*`. */
-  addAll(parts: Part[], edits: Edit[] = []): this {
+  addAll(parts: Part[], edits: StarModifier[] = []): this {
     const edited = new Map(edits.map((edit) => [keyOf(edit.column), edit]));
     const unplaced = new Set(edited.values());
     for (const { row, hidden, origin } of parts) {

@@ -1,6 +1,6 @@
 import { keyOf, wordSet } from "../tokenise/keywords.ts";
 import { fieldAt, guessField, likeliestHolders, PSEUDO_COLUMNS } from "./fields.ts";
-import { type Edit, type Relation, RowBuilder, structOf, table } from "./rows.ts";
+import { type Relation, RowBuilder, type StarModifier, structOf, table } from "./rows.ts";
 import type { Script } from "./script.ts";
 import { mayBeStruct, positionOf, SCALAR } from "./shapes.ts";
 import { constant, type Part, part, type Value } from "./values.ts";
@@ -69,7 +69,7 @@ export class Scope {
   }
 
   /** The row of `SELECT *`. */
-  star(edits?: Edit[]): Relation {
+  star(edits?: StarModifier[]): Relation {
     const only = this.parts[0];
     if (only && this.parts.length === 1 && !only.hidden && !edits) return table(only.row);
     return table(new RowBuilder(this.script.budget).addAll(this.parts, edits).build());

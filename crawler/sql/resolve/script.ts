@@ -4,13 +4,13 @@ import type { TablePath } from "../parse/ast.ts";
 import type { BlockKind } from "../parse/statement-ast.ts";
 import { UNKNOWN } from "./shapes.ts";
 import { isMetadataView, Tables } from "./tables.ts";
-import { Usage } from "./usage.ts";
-import { constant, unsettled, type Value } from "./values.ts";
+import { StatementUsage } from "./usage.ts";
+import { constant, unresolved, type Value } from "./values.ts";
 
 /** What a statement leaves for later ones: a temporary table's row, a variable or a function's result. */
 interface Stored {
   value: Value;
-  usage: Usage;
+  usage: StatementUsage;
   /** A variable's text, as far as it is known. */
   text?: PartialText;
 }
@@ -22,7 +22,7 @@ export interface PartialText {
 }
 
 /** What a statement does, for the report. */
-export interface Effect {
+export interface StatementEffect {
   kind: StatementKind;
   target?: TableName;
   temporary?: true;
@@ -50,7 +50,7 @@ export class Script {
   temporaryTables = new Map<string, Stored>();
   variables = new Map<string, Stored>();
   /** The current statement's. */
-  usage = new Usage();
+  usage = new StatementUsage();
   /** The current statement came out of a string. */
   isDynamic = false;
   /** How many CTEs are being resolved ahead of their turn, one within another. */
@@ -62,7 +62,7 @@ export class Script {
   }
 
   startStatement(): void {
-    this.usage = new Usage();
+    this.usage = new StatementUsage();
     this.forwardReferences = 0;
     this.budget.startStatement();
   }
@@ -97,7 +97,7 @@ export class Script {
   noteRead(path: TablePath): TableName | Value {
     if (isMetadataView(path)) return constant(UNKNOWN);
     const temporary = this.temporaryName(path);
-    if (temporary !== undefined) return this.recall(this.temporaryTables.get(temporary)) ?? unsettled();
+    if (temporary !== undefined) return this.recall(this.temporaryTables.get(temporary)) ?? unresolved();
     const name = this.tables.nameOf(path);
     if (!name.dataset) this.noteGap("unresolved-table", name.table);
     this.reads.add(name);
@@ -114,13 +114,13 @@ export class Script {
   /** Stores a value that comes from the current statement and, if given, from an earlier one. */
   stored(value: Value, earlier?: Stored): Stored {
     if (!earlier) return { value, usage: this.usage };
-    const usage = new Usage();
+    const usage = new StatementUsage();
     this.inherit(usage, earlier.usage);
     this.inherit(usage, this.usage);
     return { value, usage };
   }
 
-  private inherit(heir: Usage, usage: Usage): void {
+  private inherit(heir: StatementUsage, usage: StatementUsage): void {
     if (heir === usage || heir.inherited.has(usage)) return;
     heir.inherited.add(usage);
     // This must not throw, since the fallback passes here too. `reads` is whole either way.

@@ -5,7 +5,7 @@ import { resolveCondition } from "./conditions.ts";
 import { consumeAll, named, nameOf, resolveExpression } from "./expressions.ts";
 import { fieldAt } from "./fields.ts";
 import { resolveFrom } from "./from.ts";
-import { type Edit, type Relation, RowBuilder, table, without } from "./rows.ts";
+import { type Relation, RowBuilder, type StarModifier, table, without } from "./rows.ts";
 import type { Scope } from "./scope.ts";
 import { part, type Value } from "./values.ts";
 
@@ -86,7 +86,7 @@ function resolveStarBase(scope: Scope, base: Expression): Value {
   return name !== undefined && field === undefined ? scope.find(name).value : resolveExpression(scope, base);
 }
 
-export function replacing(scope: Scope, items: Aliased[]): Edit[] {
+export function replacing(scope: Scope, items: Aliased[]): StarModifier[] {
   return items.map((item) => {
     const name = nameOf(item);
     return { column: name, becomes: { name, value: resolveExpression(scope, item.expression) } };

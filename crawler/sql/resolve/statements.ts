@@ -9,13 +9,13 @@ import { isBuiltIn } from "./functions.ts";
 import { resolveQuery } from "./queries.ts";
 import { columnsOf } from "./rows.ts";
 import { Scope } from "./scope.ts";
-import type { Block, Effect, Script } from "./script.ts";
+import type { Block, Script, StatementEffect } from "./script.ts";
 import { shapeOfType } from "./shapes.ts";
-import { constant, NULL, reshaped, unsettled, type Value } from "./values.ts";
+import { constant, NULL, reshaped, unresolved, type Value } from "./values.ts";
 import { declareVariable, setVariable, setVariables, textOf } from "./variables.ts";
 
 /** Binds a statement's names, and leaves in `script` what later statements will see of it. */
-export function resolveStatement(script: Script, statement: Statement): Effect {
+export function resolveStatement(script: Script, statement: Statement): StatementEffect {
   const scope = new Scope(script);
   switch (statement.kind) {
     case "query":
@@ -141,11 +141,14 @@ function openBlock(scope: Scope, { block: kind, conditions, each, parameters }: 
 }
 
 /** The table-level reading of a statement that could not be analysed. */
-export function resolveScan(script: Script, { kind, target, isTemporary, reads }: TableScan): Effect {
+export function resolveScan(
+  script: Script,
+  { kind, target, isTemporary, reads }: TableScan,
+): StatementEffect {
   for (const path of reads) script.noteRead(path);
   if (!target) return { kind };
   const temporary = script.temporaryName(target, isTemporary);
   if (temporary === undefined) return { kind, target: script.tables.nameOf(target) };
-  script.temporaryTables.set(temporary, script.stored(unsettled(), script.temporaryTables.get(temporary)));
+  script.temporaryTables.set(temporary, script.stored(unresolved(), script.temporaryTables.get(temporary)));
   return { kind, temporary: true };
 }

@@ -7,7 +7,7 @@ import { resolveQuery } from "./queries.ts";
 import { type Relation, RowBuilder, structOf, table } from "./rows.ts";
 import type { Scope } from "./scope.ts";
 import { SCALAR, UNKNOWN } from "./shapes.ts";
-import { computed, constant, NULL, part, unsettled, type Value } from "./values.ts";
+import { computed, constant, NULL, part, unresolved, type Value } from "./values.ts";
 
 /** `piped` is the table before `|> CALL`. */
 export function resolveTableCall(scope: Scope, { name, args }: TableCall, piped?: Value): Relation {
@@ -27,7 +27,7 @@ export function resolveTableCall(scope: Scope, { name, args }: TableCall, piped?
   if (isBuiltIn(name) && (name.length > 1 || inputs.length > 0 || key === "EXTERNAL_QUERY"))
     return table(builtInRow(scope, key, inputs));
   script.noteGap("table-function", name.join("."));
-  return table(unsettled());
+  return table(unresolved());
 }
 
 function resolveArgument(scope: Scope, argument: Expression): Value {

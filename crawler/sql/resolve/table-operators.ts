@@ -1,5 +1,5 @@
 import type { Aliased, Expression, MatchRecognize, Pivot, TableOperator, Unpivot } from "../parse/ast.ts";
-import { contentOf } from "../tokenise/strings.ts";
+import { stringValueOf } from "../tokenise/strings.ts";
 import { consumeAll, nameOf, resolveAll, resolveExpression } from "./expressions.ts";
 import { type Relation, RowBuilder, table, without } from "./rows.ts";
 import type { Scope } from "./scope.ts";
@@ -58,7 +58,7 @@ function nameOfConstant(expression: Expression): string {
       .map((field) => [field.alias, nameOfConstant(field.expression)].filter(Boolean).join("_"))
       .join("_");
   if (expression.kind !== "literal") return nameOf({ expression });
-  const text = /['"]$/.test(expression.text) ? contentOf(expression.text) : expression.text;
+  const text = /['"]$/.test(expression.text) ? stringValueOf(expression.text) : expression.text;
   if (expression.type === "STRING") return text;
   return expression.type === "DATE"
     ? text.replaceAll("-", "_")

@@ -3,15 +3,15 @@ import type { TablePath } from "../parse/ast.ts";
 import { keyOf } from "../tokenise/keywords.ts";
 import { counterpart, fieldAt } from "./fields.ts";
 import { type NamedValue, RowBuilder } from "./rows.ts";
-import type { Effect, Script } from "./script.ts";
+import type { Script, StatementEffect } from "./script.ts";
 import { positionOf } from "./shapes.ts";
-import { choice, constant, part, unsettled, type Value } from "./values.ts";
+import { choice, constant, part, unresolved, type Value } from "./values.ts";
 
 /** The row of the table that a statement changes. Naming it as the target is not reading it. */
 export function targetRow(script: Script, path: TablePath): Value {
   const temporary = script.temporaryName(path);
   if (temporary === undefined) return script.tables.rowOf(script.tables.nameOf(path));
-  return script.temporaryTables.get(temporary)?.value ?? unsettled();
+  return script.temporaryTables.get(temporary)?.value ?? unresolved();
 }
 
 /** DML. `row` has the assigned columns, by their dotted paths. */
@@ -21,7 +21,7 @@ export function change(
   path: TablePath,
   row: Value,
   isOfEveryRow: boolean,
-): Effect {
+): StatementEffect {
   const temporary = script.temporaryName(path);
   if (temporary === undefined) return { kind, target: script.tables.nameOf(path), row };
   const before = targetRow(script, path);

@@ -2,7 +2,7 @@ import type { Filter, TableName } from "../analysis.ts";
 import type { Value } from "./values.ts";
 
 /** What one statement touches, apart from its output. */
-export class Usage {
+export class StatementUsage {
   readonly tables = new Set<TableName>();
   /** Values that it names, though it may go on to take only a field of them. */
   readonly named: Value[] = [];
@@ -11,5 +11,5 @@ export class Usage {
   readonly joins: [Value, Value][] = [];
   readonly filters: { value: Value; comparison: Filter["comparison"] }[] = [];
   /** That of the statements which filled the temporary tables, variables and functions it reads. */
-  readonly inherited = new Set<Usage>();
+  readonly inherited = new Set<StatementUsage>();
 }

@@ -46,13 +46,13 @@ export interface Choice {
 }
 
 /** A name that the schemas at hand do not settle. It is one of the candidates, if there are any. */
-export interface Unsettled {
+export interface Unresolved {
   kind: "unsettled";
   shape: Shape;
   candidates: Value[];
 }
 
-export type Value = TableColumn | Computed | Struct | Choice | Unsettled;
+export type Value = TableColumn | Computed | Struct | Choice | Unresolved;
 
 /** A row whose columns can be named without a qualifier. */
 export interface Part {
@@ -72,7 +72,7 @@ export const part = (row: Value, origin: Part["origin"] = "table"): Part => ({
 export const constant = (shape: Shape): Value => ({ kind: "computed", shape, inputs: [], masks: false });
 export const NULL = constant(UNTYPED);
 
-export const unsettled = (candidates: Value[] = []): Value => ({
+export const unresolved = (candidates: Value[] = []): Value => ({
   kind: "unsettled",
   shape: UNKNOWN,
   candidates,

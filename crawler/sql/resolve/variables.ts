@@ -1,7 +1,7 @@
 import { LIMITS } from "../limits.ts";
 import type { Expression } from "../parse/ast.ts";
 import { keyOf } from "../tokenise/keywords.ts";
-import { contentOf } from "../tokenise/strings.ts";
+import { stringValueOf } from "../tokenise/strings.ts";
 import { fieldAt } from "./fields.ts";
 import type { PartialText, Script } from "./script.ts";
 import { choice, type Value } from "./values.ts";
@@ -35,7 +35,7 @@ export function setVariables(script: Script, names: string[], struct: Value): vo
 /** As much of a string as can be known without running the script. */
 export function textOf(script: Script, expression: Expression): PartialText {
   if (expression.kind === "literal" && expression.type === "STRING")
-    return { text: contentOf(expression.text), isWhole: true };
+    return { text: stringValueOf(expression.text), isWhole: true };
   if (expression.kind === "path" && expression.parts.length === 1) {
     const known = script.variables.get(keyOf(expression.parts.join("")))?.text ?? UNKNOWN_TEXT;
     // A later statement of the loop may have changed it.

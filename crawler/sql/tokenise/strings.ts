@@ -12,7 +12,7 @@ export function unescaped(text: string): string {
 }
 
 /** What a string literal holds, given its text with prefix and quotes. */
-export function contentOf(literal: string): string {
+export function stringValueOf(literal: string): string {
   const opening = literal.search(/['"]/);
   const quotes = literal.startsWith(literal.charAt(opening).repeat(3), opening) ? 3 : 1;
   const content = literal.slice(opening + quotes, -quotes);

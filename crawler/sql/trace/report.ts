@@ -1,7 +1,7 @@
 import type { ColumnName, Filter, JoinKey, StatementAnalysis } from "../analysis.ts";
 import type { Budget } from "../limits.ts";
-import type { Effect, Script } from "../resolve/script.ts";
-import type { Usage } from "../resolve/usage.ts";
+import type { Script, StatementEffect } from "../resolve/script.ts";
+import type { StatementUsage } from "../resolve/usage.ts";
 import type { TableColumn, Value } from "../resolve/values.ts";
 import { traceOutputs } from "./outputs.ts";
 import { Tracer } from "./tracer.ts";
@@ -13,7 +13,10 @@ const READ_THEIR_TARGET = ["update", "delete", "merge"];
 
 const nameOf = ({ table, path }: TableColumn): ColumnName => ({ table, path });
 
-export function tableLevelReport({ kind, target, temporary }: Effect, usage: Usage): StatementAnalysis {
+export function tableLevelReport(
+  { kind, target, temporary }: StatementEffect,
+  usage: StatementUsage,
+): StatementAnalysis {
   const tables = [...usage.tables];
   const report: StatementAnalysis = {
     kind,
@@ -44,7 +47,7 @@ export class Reporter {
     this.references = new Tracer("references", budget);
   }
 
-  report(effect: Effect, { usage, isLineageOnly }: Script): StatementAnalysis {
+  report(effect: StatementEffect, { usage, isLineageOnly }: Script): StatementAnalysis {
     const outputs = traceOutputs(this.sources, effect.row);
     const report = tableLevelReport(effect, usage);
     report.columns = outputs.columns;
@@ -67,7 +70,7 @@ export class Reporter {
     return report;
   }
 
-  private withInherited(usage: Usage): Usage[] {
+  private withInherited(usage: StatementUsage): StatementUsage[] {
     const all = new Set([usage]);
     for (const { inherited } of all) {
       this.budget.spend(inherited.size);
@@ -77,7 +80,11 @@ export class Reporter {
   }
 
   /** A struct that is named only on the way to its fields, as by UNNEST, gives way to those fields. */
-  private usedColumns(usages: Usage[], keys: Iterable<TableColumn>, row: Value | undefined): TableColumn[] {
+  private usedColumns(
+    usages: StatementUsage[],
+    keys: Iterable<TableColumn>,
+    row: Value | undefined,
+  ): TableColumn[] {
     const whole = new Set([...keys, ...this.references.traceAll(row ? [row] : []).columns.keys()]);
     const named = this.references.traceAll(usages.flatMap((usage) => usage.named)).columns;
     const all = new Set([...whole, ...named.keys()]);
@@ -96,7 +103,7 @@ export class Reporter {
     );
   }
 
-  private joinKeys({ joins }: Usage): JoinKey[] {
+  private joinKeys({ joins }: StatementUsage): JoinKey[] {
     const keys: JoinKey[] = [];
     const isNew = pairTracker<TableColumn>();
     for (const [first, second] of joins) {
@@ -110,7 +117,7 @@ export class Reporter {
     return keys;
   }
 
-  private filters(usage: Usage): Filter[] {
+  private filters(usage: StatementUsage): Filter[] {
     const filters: Filter[] = [];
     const isNew = pairTracker<Filter["comparison"]>();
     for (const { value, comparison } of usage.filters) {

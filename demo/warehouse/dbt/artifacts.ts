@@ -1,12 +1,12 @@
 import { DAY, dayOf, MINUTE } from "#catalog/util/time.ts";
 import { COMPANY } from "../company.ts";
 import { Random } from "../random.ts";
-import type { Table, Warehouse } from "../warehouse.ts";
+import type { DemoTable, Warehouse } from "../warehouse.ts";
 import { isWrittenOn, lastWriteTime, writeFails, writeTime } from "../write-schedule.ts";
 import { freshnessOf, idOf, Project } from "./project.ts";
 
 /** The tests that do not pass, by name. */
-const VERDICTS: Record<string, { status: string; failures: number }> = {
+const FAILING_TESTS: Record<string, { status: string; failures: number }> = {
   unique_fct_shipments_shipment_id: { status: "fail", failures: 14 },
   not_null_fct_reviews_review_id: { status: "warn", failures: 3 },
 };
@@ -25,7 +25,7 @@ export function dbtArtifacts(warehouse: Warehouse, today: number, seed: number):
     invocation_id: new Random(seed, dayOf(lastNight), "dbt").uuid(),
   });
 
-  function resultsOf(model: Table) {
+  function resultsOf(model: DemoTable) {
     const start = writeTime(model, lastNight);
     const timing = [{ name: "execute", started_at: iso(start), completed_at: iso(start + 25_000) }];
     const isBuilt = isWrittenOn(model, lastNight);
@@ -33,14 +33,14 @@ export function dbtArtifacts(warehouse: Warehouse, today: number, seed: number):
     const tests = project.testsOf(model).map(({ unique_id, name }) => ({
       unique_id,
       timing,
-      ...(fails ? { status: "skipped" } : (VERDICTS[name] ?? { status: "pass", failures: 0 })),
+      ...(fails ? { status: "skipped" } : (FAILING_TESTS[name] ?? { status: "pass", failures: 0 })),
     }));
     return isBuilt
       ? [{ unique_id: idOf(model), timing, status: fails ? "error" : "success" }, ...tests]
       : tests;
   }
 
-  function checkOf(source: Table) {
+  function checkOf(source: DemoTable) {
     const limits = freshnessOf(source);
     if (!limits) return [];
     const loadedAt = Math.min(lastWriteTime(source, today, seed), finishedAt);

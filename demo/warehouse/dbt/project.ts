@@ -2,8 +2,8 @@
 import { COMPANY, PEOPLE, PROJECTS, SHOWCASE } from "../company.ts";
 import type { Field } from "../fields.ts";
 import { DASHBOARDS, dashboardId } from "../jobs/dashboards.ts";
-import { digestOf } from "../random.ts";
-import { fullNameOf, quoted, type Table, type Warehouse } from "../warehouse.ts";
+import { stableId } from "../random.ts";
+import { type DemoTable, fullNameOf, quoted, type Warehouse } from "../warehouse.ts";
 
 const PROJECT = COMPANY.dbtProject;
 
@@ -37,17 +37,17 @@ const METRICS = [
 
 const DAYS_BETWEEN_LOADS: Record<string, number> = { day: 1, week: 7, month: 31 };
 
-const isModel = ({ writer }: Table): boolean => writer?.startsWith("dbt") === true;
+const isModel = ({ writer }: DemoTable): boolean => writer?.startsWith("dbt") === true;
 
-export const idOf = (table: Table): string =>
+export const idOf = (table: DemoTable): string =>
   isModel(table)
     ? `model.${PROJECT}.${table.shortName}`
     : `source.${PROJECT}.${table.dataset.name}.${sourceName(table)}`;
 
-const sourceName = ({ shortName }: Table) => shortName.replace(/_\*$/, "");
+const sourceName = ({ shortName }: DemoTable) => shortName.replace(/_\*$/, "");
 
 /** In days. A table that is written once, or no longer, has no limit. */
-export function freshnessOf({ writer, every, until }: Table) {
+export function freshnessOf({ writer, every, until }: DemoTable) {
   const days = DAYS_BETWEEN_LOADS[writer === "stream" ? "day" : String(every)];
   return days && !until ? { warn: days + 2, error: days * 2 + 3 } : undefined;
 }
@@ -70,18 +70,18 @@ const documented = (fields: Field[]) =>
 const byName = <Column extends { name: string }>(columns: Column[]) =>
   Object.fromEntries(columns.map((column) => [column.name, column]));
 
-function folderOf({ dataset, shortName }: Table): string {
+function folderOf({ dataset, shortName }: DemoTable): string {
   if (dataset.name === "staging") return `staging/${shortName.replace(/^stg_|__.*/g, "")}`;
   return dataset.name.replace("mart_", "marts/");
 }
 
 export class Project {
-  readonly models: Table[];
-  readonly sources: Table[];
+  readonly models: DemoTable[];
+  readonly sources: DemoTable[];
 
   constructor(private readonly warehouse: Warehouse) {
     this.models = warehouse.tables.filter(isModel);
-    const isFedByOthers = ({ dataset, writer }: Table) =>
+    const isFedByOthers = ({ dataset, writer }: DemoTable) =>
       ["load", "script", "refresh"].includes(writer ?? "") &&
       this.models.some((model) => model.dataset === dataset);
     const read = new Set(this.models.flatMap((model) => this.parentsOf(model)));
@@ -92,21 +92,22 @@ export class Project {
     );
   }
 
-  private parentsOf(model: Table): Table[] {
-    const isHardCoded = ({ name }: Table) => model.name === HARD_CODED.model && name === HARD_CODED.parent;
+  private parentsOf(model: DemoTable): DemoTable[] {
+    const isHardCoded = ({ name }: DemoTable) =>
+      model.name === HARD_CODED.model && name === HARD_CODED.parent;
     return this.warehouse.tables.filter(
       (table) => model.query?.sql.includes(quoted(table)) && !isHardCoded(table),
     );
   }
 
   /** A model with a key has it tested. Staging and core models without one have their first column tested. */
-  testsOf(model: Table) {
+  testsOf(model: DemoTable) {
     const isTested =
       model.key || (["staging", "core"].includes(model.dataset.name) && model.name !== "core.fct_budget");
     const column = model.key ?? model.fields[0]?.name;
     return (isTested ? [...(model.key ? ["unique"] : []), "not_null"] : []).map((type) => {
       const name = `${type}_${model.shortName}_${column}`;
-      const id = `test.${PROJECT}.${name}.${digestOf(name).slice(0, 10)}`;
+      const id = `test.${PROJECT}.${name}.${stableId(name).slice(0, 10)}`;
       return {
         ...entry(id, name, `models/${folderOf(model)}/_models.yml`, [idOf(model)]),
         attached_node: idOf(model),
@@ -116,10 +117,10 @@ export class Project {
     });
   }
 
-  private modelOf(table: Table) {
+  private modelOf(table: DemoTable) {
     const parents = this.parentsOf(table);
     const sql = table.query?.sql ?? "";
-    const reference = (parent: Table) =>
+    const reference = (parent: DemoTable) =>
       isModel(parent)
         ? `{{ ref('${parent.shortName}') }}`
         : `{{ source('${parent.dataset.name}', '${sourceName(parent)}') }}`;
@@ -167,7 +168,7 @@ export class Project {
     };
   }
 
-  private sourceOf(table: Table) {
+  private sourceOf(table: DemoTable) {
     const days = freshnessOf(table);
     return {
       ...entry(

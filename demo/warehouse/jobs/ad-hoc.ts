@@ -3,15 +3,15 @@ import { DAY, startOfDay } from "#catalog/util/time.ts";
 import { busyness } from "../calendar.ts";
 import { PEOPLE, type Person, PROJECTS, type Team } from "../company.ts";
 import type { Random } from "../random.ts";
-import type { Query, Table, Warehouse } from "../warehouse.ts";
-import { type Activity, type Job, selectOf, workingTime } from "./job.ts";
+import type { DemoTable, Query, Warehouse } from "../warehouse.ts";
+import { type DailyJobs, type DemoJob, selectOf, workingTime } from "./job.ts";
 import { MISTAKES, QUESTIONS, type Question } from "./questions.ts";
 import { consoleJobId } from "./writes.ts";
 
-interface Ask {
+interface AdHocQuery {
   query: Query;
   people: Person[];
-  error?: Job["error"];
+  error?: DemoJob["error"];
 }
 
 const QUERIES_A_DAY = 44;
@@ -25,13 +25,13 @@ const membersOf = (...teams: (Team | undefined)[]) => EVERYONE.filter(({ team })
 const isEmployed = ({ leftOn }: Person, day: number) => !leftOn || day <= startOfDay(leftOn);
 const repeat = <T>(items: T[], times: number): T[] => Array.from({ length: times }, () => items).flat();
 
-export function adHocQueries(warehouse: Warehouse): Activity {
-  const asked = ({ sql, askedBy, error }: Question): Ask => ({
+export function adHocQueries(warehouse: Warehouse): DailyJobs {
+  const asked = ({ sql, askedBy, error }: Question): AdHocQuery => ({
     query: warehouse.query(sql),
     people: membersOf(...askedBy),
     error,
   });
-  const looks = (table: Table): Ask[] =>
+  const looks = (table: DemoTable): AdHocQuery[] =>
     looksAt(table).map((sql) => ({ query: warehouse.query(sql), people: audienceOf(table) }));
   const asks = [
     ...repeat(QUESTIONS.map(asked), QUESTION_WEIGHT),
@@ -57,7 +57,7 @@ export function adHocQueries(warehouse: Warehouse): Activity {
 }
 
 /** Whoever makes a table by hand looks at it for some days, and then mostly forgets it. */
-export function firstLooks(warehouse: Warehouse): Activity {
+export function firstLooks(warehouse: Warehouse): DailyJobs {
   const made = warehouse.tables.flatMap((table) =>
     table.writer === "hand" && table.owner
       ? {
@@ -74,7 +74,7 @@ export function firstLooks(warehouse: Warehouse): Activity {
       .map(({ owner, queries }) => typed(random.pick(queries), owner, day, random));
 }
 
-function typed(query: Query, person: Person, day: number, random: Random): Job {
+function typed(query: Query, person: Person, day: number, random: Random): DemoJob {
   return {
     ...selectOf(query, day, random),
     at: workingTime(day, random),
@@ -84,7 +84,7 @@ function typed(query: Query, person: Person, day: number, random: Random): Job {
   };
 }
 
-function audienceOf({ dataset, owner, popularity = 0 }: Table): Person[] {
+function audienceOf({ dataset, owner, popularity = 0 }: DemoTable): Person[] {
   if (dataset.owner) return [dataset.owner];
   if (dataset.restricted) return membersOf(dataset.team);
   const closest = membersOf(dataset.team, owner?.team);
@@ -92,7 +92,7 @@ function audienceOf({ dataset, owner, popularity = 0 }: Table): Person[] {
 }
 
 /** Three queries that anyone might write on meeting a table. They leave its later columns unread. */
-function looksAt({ name, fields, partitionBy, partitionFilterRequired }: Table): string[] {
+function looksAt({ name, fields, partitionBy, partitionFilterRequired }: DemoTable): string[] {
   const plain = fields.filter(
     (field) => field.fields.length === 0 && field.mode !== "REPEATED" && !field.policyTag,
   );

@@ -1,8 +1,8 @@
 import { busyness } from "../calendar.ts";
 import { PEOPLE, type Person, PROJECTS, SERVICE_ACCOUNTS } from "../company.ts";
-import { digestOf, Random } from "../random.ts";
+import { Random, stableId } from "../random.ts";
 import type { Warehouse } from "../warehouse.ts";
-import { type Activity, type Job, selectOf, workingTime } from "./job.ts";
+import { type DailyJobs, type DemoJob, selectOf, workingTime } from "./job.ts";
 
 interface Dashboard {
   title: string;
@@ -106,7 +106,7 @@ export function tableauComment(title: string, origins: Record<string, string> = 
   return `/* { "tableau-query-origins": { ${entries.join(", ")} } } */`;
 }
 
-export function dashboardQueries(warehouse: Warehouse): Activity {
+export function dashboardQueries(warehouse: Warehouse): DailyJobs {
   const tiles = DASHBOARDS.map((dashboard) => ({
     dashboard,
     queries: dashboard.tiles.map((tile) => warehouse.query(tileSql(dashboard, tile))),
@@ -154,7 +154,7 @@ function signature(
   { tool, title, owner }: Dashboard,
   sql: string,
   random: Random,
-): Partial<Job> & Pick<Job, "user"> {
+): Partial<DemoJob> & Pick<DemoJob, "user"> {
   if (tool === "tableau") {
     const origins = { "dashboard-luid": dashboardId(title), "user-luid": new Random(owner.email).uuid() };
     return { user: SERVICE_ACCOUNTS.tableau, sql: `${sql}\n${tableauComment(title, origins)}` };
@@ -171,7 +171,7 @@ function signature(
   const context = {
     user_id: random.between(2, 60),
     history_slug: random.hex(32),
-    instance_slug: digestOf(tool).slice(0, 32),
+    instance_slug: stableId(tool).slice(0, 32),
   };
   return {
     user: SERVICE_ACCOUNTS.looker,

@@ -1,8 +1,8 @@
 import { COMPANY, SERVICE_ACCOUNTS } from "../company.ts";
-import { digestOf } from "../random.ts";
-import { type Query, quoted, type Table, type Warehouse } from "../warehouse.ts";
+import { stableId } from "../random.ts";
+import { type DemoTable, type Query, quoted, type Warehouse } from "../warehouse.ts";
 import { isWrittenOn, writeFails } from "../write-schedule.ts";
-import { type Activity, idOf, type Job, scanOf } from "./job.ts";
+import { type DailyJobs, type DemoJob, idOf, scanOf } from "./job.ts";
 import { layoutOf, recentRows, writeOf } from "./writes.ts";
 
 const AFTER_MODEL = 27_000;
@@ -13,11 +13,11 @@ const OUT_OF_MEMORY = {
 };
 
 /** The nightly `dbt build`: each model that is due, followed by the test of its key. */
-export function dbtRuns(warehouse: Warehouse, seed: number): Activity {
+export function dbtRuns(warehouse: Warehouse, seed: number): DailyJobs {
   const models = warehouse.tables.filter(({ writer }) => writer?.startsWith("dbt"));
   return (day, random) => {
     const labels = { dbt_invocation_id: random.uuid() };
-    const build = (table: Table): Job[] => {
+    const build = (table: DemoTable): DemoJob[] => {
       if (!table.query || !isWrittenOn(table, day)) return [];
       const run = { ...writeOf(table, day), user: SERVICE_ACCOUNTS.dbt, labels };
       const model = { ...run, ...materialize(table, table.query, day) };
@@ -36,9 +36,9 @@ function queryComment(resource: "model" | "test", name: string): string {
 }
 
 /** dbt quotes each part of a name by itself. */
-const relation = (table: Table) => quoted(table).replaceAll(".", "`.`");
+const relation = (table: DemoTable) => quoted(table).replaceAll(".", "`.`");
 
-function materialize(table: Table, query: Query, day: number): Partial<Job> {
+function materialize(table: DemoTable, query: Query, day: number): Partial<DemoJob> {
   const comment = queryComment("model", table.shortName);
   if (table.type === "view") {
     return {
@@ -63,7 +63,7 @@ function materialize(table: Table, query: Query, day: number): Partial<Job> {
   };
 }
 
-function merge(table: Table, source: Query): string {
+function merge(table: DemoTable, source: Query): string {
   const columns = table.fields.map(({ name }) => `\`${name}\``);
   return `merge into ${relation(table)} as DBT_INTERNAL_DEST
 using (
@@ -78,9 +78,9 @@ values
   (${columns.join(", ")})`;
 }
 
-function uniqueTest(table: Table, warehouse: Warehouse, day: number): Partial<Job> {
+function uniqueTest(table: DemoTable, warehouse: Warehouse, day: number): Partial<DemoJob> {
   const name = `unique_${table.shortName}_${table.key}`;
-  const query = warehouse.query(`${queryComment("test", `${name}.${digestOf(name).slice(0, 10)}`)}
+  const query = warehouse.query(`${queryComment("test", `${name}.${stableId(name).slice(0, 10)}`)}
 select count(*) as failures, count(*) != 0 as should_warn, count(*) != 0 as should_error
 from (
   with dbt_test__target as (

@@ -1,8 +1,8 @@
 import { DAY, dayOf, HOUR } from "#catalog/util/time.ts";
 import { suffixOf } from "../calendar.ts";
 import type { Location } from "../company.ts";
-import { digestOf, type Random } from "../random.ts";
-import { isSharded, type Query, rowsAt, type Table } from "../warehouse.ts";
+import { type Random, stableId } from "../random.ts";
+import { type DemoTable, isSharded, type Query, rowsAt } from "../warehouse.ts";
 
 export interface TableId {
   project_id: string;
@@ -10,7 +10,7 @@ export interface TableId {
   table_id: string;
 }
 
-export interface Job {
+export interface DemoJob {
   at: number;
   project: string;
   location: Location;
@@ -30,11 +30,11 @@ export interface Job {
   cached?: boolean;
   error?: { reason: string; message: string };
   /** A script's statements. */
-  children?: Job[];
+  children?: DemoJob[];
 }
 
 /** The jobs that one part of the company runs on a day. */
-export type Activity = (day: number, random: Random) => Job[];
+export type DailyJobs = (day: number, random: Random) => DemoJob[];
 
 const MEBIBYTE = 2 ** 20;
 const BYTES_PER_SLOT_MS = 200_000;
@@ -44,16 +44,16 @@ const SHARE_OF_COLUMNS = 0.3;
 const RECENT_DAYS = 7;
 const TIME_FILTER = /INTERVAL \d+ DAY|\$(?:day|suffix)/;
 
-export const idOf = (table: Table, table_id = table.shortName): TableId => ({
+export const idOf = (table: DemoTable, table_id = table.shortName): TableId => ({
   project_id: table.dataset.project,
   dataset_id: table.dataset.name,
   table_id,
 });
 
 /** What running a query on a day shows in the log. A time filter spares partitioned and sharded tables. */
-export function scanOf(query: Query, day: number): Required<Pick<Job, "location" | "reads" | "bytes">> {
+export function scanOf(query: Query, day: number): Required<Pick<DemoJob, "location" | "reads" | "bytes">> {
   const isFiltered = TIME_FILTER.test(query.sql);
-  const scanned = (table: Table) => {
+  const scanned = (table: DemoTable) => {
     const daysHeld = Math.max(RECENT_DAYS, (day - table.createdOn) / DAY);
     const bytes = rowsAt(table, day) * table.rowBytes * (isSharded(table) ? daysHeld : 1);
     const isPruned = isFiltered && (table.partitionBy || isSharded(table));
@@ -80,7 +80,7 @@ export function selectOf(query: Query, day: number, random: Random) {
 export const workingTime = (day: number, random: Random): number => day + random.between(8 * HOUR, 19 * HOUR);
 
 /** The job's rows in `INFORMATION_SCHEMA.JOBS`: its own, which repeats its children's totals, and theirs. */
-export function jobRows(job: Job, random: Random): object[] {
+export function jobRows(job: DemoJob, random: Random): object[] {
   const row = jobRow(job, random);
   if (!job.children) return [row];
   const children = job.children.map((child) => jobRow(child, random));
@@ -97,7 +97,7 @@ export function jobRows(job: Job, random: Random): object[] {
   return [parent, ...children];
 }
 
-function jobRow(job: Job, random: Random) {
+function jobRow(job: DemoJob, random: Random) {
   const didRead = !job.cached && !job.error;
   const reads = (didRead && job.reads) || [];
   const bytes = (didRead && job.bytes) || 0;
@@ -134,8 +134,8 @@ function billed(bytes: number, tables: number): number {
 }
 
 /** BigQuery keeps each user's results in a hidden dataset of their own. */
-function anonymousTable({ project, location, user, error }: Job, random: Random): TableId | null {
+function anonymousTable({ project, location, user, error }: DemoJob, random: Random): TableId | null {
   if (error) return null;
-  const dataset_id = `_${digestOf(project, location, user ?? "")}`;
+  const dataset_id = `_${stableId(project, location, user ?? "")}`;
   return { project_id: project, dataset_id, table_id: `anon${random.hex(40)}` };
 }

@@ -4,7 +4,7 @@ import { type Cadence, isDue } from "../calendar.ts";
 import { PEOPLE, PROJECTS, SERVICE_ACCOUNTS } from "../company.ts";
 import type { Warehouse } from "../warehouse.ts";
 import { tableauComment } from "./dashboards.ts";
-import { type Activity, type Job, selectOf } from "./job.ts";
+import { type DailyJobs, type DemoJob, selectOf } from "./job.ts";
 
 interface Routine {
   every: Cadence;
@@ -87,7 +87,7 @@ ${tableauComment("TV campaign")}`,
   },
 ];
 
-export function routines(warehouse: Warehouse): Activity {
+export function routines(warehouse: Warehouse): DailyJobs {
   const prepared = ROUTINES.map((routine) => ({
     ...routine,
     query: warehouse.query(routine.sql),
@@ -96,7 +96,7 @@ export function routines(warehouse: Warehouse): Activity {
   return (day, random) =>
     prepared
       .filter(({ every, query, lastDay }) => query.validFrom <= day && day <= lastDay && isDue(every, day))
-      .map(({ hour, user, project = PROJECTS.analytics, query, isExtract }): Job => {
+      .map(({ hour, user, project = PROJECTS.analytics, query, isExtract }): DemoJob => {
         const run = { at: day + hour * HOUR + random.between(0, 20_000), user, project };
         const select = selectOf(query, day, random);
         if (!isExtract) return { ...run, ...select };

@@ -3,17 +3,17 @@ import { DAY } from "#catalog/util/time.ts";
 import { SERVICE_ACCOUNTS } from "../company.ts";
 import type { Random } from "../random.ts";
 import { shardName } from "../table-resources.ts";
-import { fullNameOf, isSharded, type Query, quoted, type Table, type Warehouse } from "../warehouse.ts";
+import { type DemoTable, fullNameOf, isSharded, type Query, quoted, type Warehouse } from "../warehouse.ts";
 import { isWrittenOn, writeFails, writeTime } from "../write-schedule.ts";
-import { type Activity, idOf, type Job, scanOf } from "./job.ts";
+import { type DailyJobs, type DemoJob, idOf, scanOf } from "./job.ts";
 
 const STATEMENT_GAP = 26_000;
 
-export function tableWrites(warehouse: Warehouse, seed: number): Activity {
+export function tableWrites(warehouse: Warehouse, seed: number): DailyJobs {
   return (day, random) =>
     warehouse.tables
       .filter((table) => isWrittenOn(table, day))
-      .flatMap((table): Job | Job[] => {
+      .flatMap((table): DemoJob | DemoJob[] => {
         const { writer, query, original } = table;
         if (writer === "load") return load(table, day, writeFails(table, day, seed));
         if (original) return copy(table, original, day);
@@ -30,29 +30,29 @@ export const consoleJobId = (day: number, random: Random): string =>
   `bquxjob_${random.hex(8)}_${day.toString(16)}`;
 
 /** The facts that every write shares. Unless a job says otherwise, the table's owner runs it. */
-export function writeOf(table: Table, day: number): Job {
+export function writeOf(table: DemoTable, day: number): DemoJob {
   const { project, location } = table.dataset;
   const user = table.owner?.email ?? SERVICE_ACCOUNTS.airflow;
   return { at: writeTime(table, day), project, location, user, destination: idOf(table) };
 }
 
 /** The partitioning and clustering clauses of a CREATE TABLE. */
-export function layoutOf({ partitionBy, clusterBy }: Table): string {
+export function layoutOf({ partitionBy, clusterBy }: DemoTable): string {
   return (
     (partitionBy ? `\nPARTITION BY ${partitionBy}` : "") +
     (clusterBy ? `\nCLUSTER BY ${clusterBy.join(", ")}` : "")
   );
 }
 
-const isRecent = (table: Table) => `${table.partitionBy} >= DATE_SUB(CURRENT_DATE(), INTERVAL 3 DAY)`;
+const isRecent = (table: DemoTable) => `${table.partitionBy} >= DATE_SUB(CURRENT_DATE(), INTERVAL 3 DAY)`;
 
 /** The table's query, for its last few partitions only. */
-export function recentRows(table: Table, query: Query): Query {
+export function recentRows(table: DemoTable, query: Query): Query {
   return { ...query, sql: `SELECT * FROM (\n${query.sql}\n)\nWHERE ${isRecent(table)}` };
 }
 
-function load(table: Table, day: number, fails: boolean): Job {
-  const job: Job = { ...writeOf(table, day), type: "LOAD", user: SERVICE_ACCOUNTS.loader };
+function load(table: DemoTable, day: number, fails: boolean): DemoJob {
+  const job: DemoJob = { ...writeOf(table, day), type: "LOAD", user: SERVICE_ACCOUNTS.loader };
   if (fails) {
     const message = "Error while reading data: a row has 5 columns where the schema has 4.";
     return { ...job, error: { reason: "invalid", message } };
@@ -65,11 +65,11 @@ function load(table: Table, day: number, fails: boolean): Job {
   };
 }
 
-function copy(table: Table, original: Table, day: number): Job {
+function copy(table: DemoTable, original: DemoTable, day: number): DemoJob {
   return { ...writeOf(table, day), type: "COPY", sources: [idOf(original)] };
 }
 
-function create(table: Table, query: Query, day: number): Job {
+function create(table: DemoTable, query: Query, day: number): DemoJob {
   const kind = table.type?.toUpperCase().replace("-", " ") ?? "TABLE";
   return {
     ...writeOf(table, day),
@@ -79,7 +79,7 @@ function create(table: Table, query: Query, day: number): Job {
   };
 }
 
-function scheduledQuery(table: Table, query: Query, day: number, random: Random): Job {
+function scheduledQuery(table: DemoTable, query: Query, day: number, random: Random): DemoJob {
   return {
     ...create(table, query, day),
     id: `scheduled_query_${random.uuid()}`,
@@ -88,7 +88,7 @@ function scheduledQuery(table: Table, query: Query, day: number, random: Random)
   };
 }
 
-function refresh(table: Table, query: Query, day: number, random: Random): Job {
+function refresh(table: DemoTable, query: Query, day: number, random: Random): DemoJob {
   return {
     ...writeOf(table, day),
     ...scanOf(query, day),
@@ -99,7 +99,7 @@ function refresh(table: Table, query: Query, day: number, random: Random): Job {
 }
 
 /** An Airflow task that replaces the latest partitions by way of a temporary table. */
-function script(table: Table, query: Query, day: number, random: Random): Job {
+function script(table: DemoTable, query: Query, day: number, random: Random): DemoJob {
   const recent = recentRows(table, query);
   const scan = scanOf(recent, day);
   const fresh = { ...idOf(table, "fresh"), dataset_id: `_script${random.hex(40)}` };

@@ -16,7 +16,7 @@ const LONGEST_BACKOFF_MS = 16_000;
 /** Failing for this many deadlines on end is an outage, which retrying table by table would sit out for hours. */
 const DEADLINES_PER_OUTAGE = 10;
 
-export interface Call extends Omit<HttpRequest, "url"> {
+export interface ApiRequest extends Omit<HttpRequest, "url"> {
   /** As Google names it, such as `tables.get`. Each method has a rate limit of its own. */
   method: string;
   /** The segments after `projects/`, unescaped. */
@@ -57,7 +57,7 @@ export class BigQueryApi {
    * Throws a `BigQueryFailure` when this call fails, and a plain `HeliosError` when all further calls would.
    * Calls are repeated, so one that writes must be safe to repeat: give it an etag or a job id.
    */
-  async call(call: Call): Promise<JsonObject> {
+  async call(call: ApiRequest): Promise<JsonObject> {
     try {
       for (let attempt = 0; ; attempt++) {
         const answer = await this.attempt(call).catch(asFailure);
@@ -105,7 +105,7 @@ export class BigQueryApi {
     this.closing.abort();
   }
 
-  private async attempt(call: Call): Promise<JsonObject> {
+  private async attempt(call: ApiRequest): Promise<JsonObject> {
     const url = call.url ?? `${this.client.baseUrl}/projects/${call.path.map(escapeSegment).join("/")}`;
     await this.pacerFor(call).waitForTurn(this.signal);
     const body = await this.limit(() => this.sendInTime({ ...call, url }));
@@ -132,7 +132,7 @@ export class BigQueryApi {
     }
   }
 
-  private stopIfHopeless(call: Call, failure: BigQueryFailure): void {
+  private stopIfHopeless(call: ApiRequest, failure: BigQueryFailure): void {
     const failingFor = this.failingSince === undefined ? 0 : performance.now() - this.failingSince;
     const isOutage = failingFor > DEADLINES_PER_OUTAGE * this.settings.timeoutSeconds * 1000;
     // A project that is out of query quota still answers for its metadata.
@@ -143,7 +143,7 @@ export class BigQueryApi {
     this.signal.throwIfAborted();
   }
 
-  private pacerFor({ method }: Call): Pacer {
+  private pacerFor({ method }: ApiRequest): Pacer {
     const pacer = this.pacers.get(method) ?? new Pacer(this.settings.requestsPerSecond);
     this.pacers.set(method, pacer);
     return pacer;

@@ -1,7 +1,7 @@
 import type { DatasetRef, TableRef } from "#catalog/model/names.ts";
 import { count, type JsonObject, objects, text, texts } from "../../shared/json.ts";
 import { datasetRefOf, tableRefOf } from "../references.ts";
-import type { BigQueryApi, Call } from "./api.ts";
+import type { ApiRequest, BigQueryApi } from "./api.ts";
 import { asFailure, BigQueryFailure } from "./errors.ts";
 import { endlessPages, pagesOf } from "./paging.ts";
 
@@ -74,7 +74,7 @@ function idsIn(entries: unknown, idOf: (entry: JsonObject) => string | undefined
 
 async function list(
   api: BigQueryApi,
-  call: Call,
+  call: ApiRequest,
   idsOn: (page: JsonObject) => string[] | undefined,
 ): Promise<Listing> {
   const listing: Listing = { ids: new Set(), unreachable: new Set() };

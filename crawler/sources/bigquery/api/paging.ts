@@ -1,5 +1,5 @@
 import { type JsonObject, text } from "../../shared/json.ts";
-import type { BigQueryApi, Call } from "./api.ts";
+import type { ApiRequest, BigQueryApi } from "./api.ts";
 import { BigQueryFailure } from "./errors.ts";
 
 const MAX_PAGES = 10_000;
@@ -7,7 +7,7 @@ const MAX_PAGES = 10_000;
 /** Follows page tokens to the end, and fails if they go round in a circle or never end. */
 export async function* pagesOf(
   api: BigQueryApi,
-  call: Call,
+  call: ApiRequest,
   { tokenKey = "nextPageToken", firstToken }: { tokenKey?: string; firstToken?: string } = {},
 ): AsyncGenerator<JsonObject> {
   const tokens = new Set([firstToken]);
@@ -25,5 +25,5 @@ export async function* pagesOf(
   }
 }
 
-export const endlessPages = ({ method }: Call) =>
+export const endlessPages = ({ method }: ApiRequest) =>
   new BigQueryFailure("other", `The pages of ${method} repeat or do not end`);

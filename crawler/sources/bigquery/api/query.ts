@@ -3,7 +3,7 @@ import { quoteName, quoteString } from "#catalog/model/quoting.ts";
 import { MINUTE } from "#catalog/util/time.ts";
 import { count, isObject, type JsonObject, object, objects, text } from "../../shared/json.ts";
 import { MIN_BYTES_BILLED } from "../settings.ts";
-import type { BigQueryApi, Call } from "./api.ts";
+import type { ApiRequest, BigQueryApi } from "./api.ts";
 import { asFailure, BigQueryFailure, failureOfJob } from "./errors.ts";
 import { pagesOf } from "./paging.ts";
 
@@ -15,7 +15,7 @@ const LONGEST_POLL_MS = 10_000;
 const ROWS_PER_PAGE = 20_000;
 const RESUBMIT_REASONS = new Set(["jobBackendError", "jobInternalError", "jobRateLimitExceeded"]);
 
-export interface Query {
+export interface QueryRequest {
   sql: string;
   /** Where the job runs and is paid for. */
   billingProject: string;
@@ -30,7 +30,7 @@ export function regionView(project: string, location: string, view: string): str
 export const timestamp = (time: number) => `TIMESTAMP ${quoteString(new Date(time).toISOString())}`;
 
 /** Runs a read-only query under the byte cap, and yields all its rows, a page at a time, or throws. */
-export async function* queryRows(api: BigQueryApi, query: Query): AsyncGenerator<JsonObject> {
+export async function* queryRows(api: BigQueryApi, query: QueryRequest): AsyncGenerator<JsonObject> {
   const first = await runToCompletion(api, query);
   const bytesBilled = await bytesBilledFor(api, first);
   api.meter.bytesBilled += bytesBilled;
@@ -51,7 +51,7 @@ export async function* queryRows(api: BigQueryApi, query: Query): AsyncGenerator
 /** A dry run: the most that a query would bill, which is what the cap tests. It is free, and checks the SQL and the roles. */
 export async function estimateBytes(
   api: BigQueryApi,
-  { sql, billingProject, location }: Query,
+  { sql, billingProject, location }: QueryRequest,
 ): Promise<number> {
   const answer = await api.call({
     method: "jobs.query",
@@ -62,7 +62,7 @@ export async function estimateBytes(
   return Math.max(MIN_BYTES_BILLED, count(answer.totalBytesProcessed) ?? 0);
 }
 
-async function runToCompletion(api: BigQueryApi, query: Query): Promise<JsonObject> {
+async function runToCompletion(api: BigQueryApi, query: QueryRequest): Promise<JsonObject> {
   for (let attempt = 0; ; attempt++) {
     try {
       return await awaitJob(api, await submit(api, query));
@@ -74,7 +74,7 @@ async function runToCompletion(api: BigQueryApi, query: Query): Promise<JsonObje
   }
 }
 
-function submit(api: BigQueryApi, { sql, billingProject, location }: Query): Promise<JsonObject> {
+function submit(api: BigQueryApi, { sql, billingProject, location }: QueryRequest): Promise<JsonObject> {
   return api.call({
     method: "jobs.query",
     verb: "POST",
@@ -112,7 +112,7 @@ async function awaitJob(api: BigQueryApi, submitted: JsonObject): Promise<JsonOb
   return { jobReference: submitted.jobReference, ...result };
 }
 
-function resultsCall(api: BigQueryApi, result: JsonObject): Call {
+function resultsCall(api: BigQueryApi, result: JsonObject): ApiRequest {
   const { project, id, location } = jobOf(result);
   return {
     method: "jobs.getQueryResults",

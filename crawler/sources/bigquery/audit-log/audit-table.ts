@@ -5,9 +5,9 @@ import { inGroups } from "#catalog/util/pacing.ts";
 import { dayOf } from "#catalog/util/time.ts";
 import { text } from "../../shared/json.ts";
 import type { BigQueryApi } from "../api/api.ts";
-import { arrayOf, within } from "../job-log/queries.ts";
+import { arrayOf, createdWithin } from "../job-log/queries.ts";
 import { jsonRows, rowsInParts } from "../job-log/windows.ts";
-import { type AuditEntries, LOG_ID, OWN_JOBS, REASONS_THAT_ARE_NO_USE, RESULT_TABLES } from "./entries.ts";
+import { type AuditEntries, IGNORED_REASONS, LOG_ID, OWN_JOBS, RESULT_TABLES } from "./entries.ts";
 
 /** A query may be a million characters long. */
 const JOBS_PER_QUERY = 5000;
@@ -46,7 +46,7 @@ function withTableReads(table: string, span: Span): string {
   const isLogAnalytics = table.endsWith("._AllLogs");
   const [first, last] = [span.from, span.to].map((time) => quoteString(dayOf(time).replaceAll("-", "")));
   const conditions = [
-    within("timestamp", span),
+    createdWithin("timestamp", span),
     table.endsWith("*") && `_TABLE_SUFFIX BETWEEN ${first} AND ${last}`,
     isLogAnalytics && `log_id = ${quoteString(LOG_ID)}`,
   ];
@@ -69,6 +69,6 @@ const selectReads = (alreadyRead: string[]) => `SELECT TO_JSON_STRING(STRUCT(
   COUNT(*) AS job_count, MIN(timestamp) AS first_creation_time, MAX(timestamp) AS creation_time
 )) AS json
 FROM (SELECT *, IFNULL(REGEXP_EXTRACT(job_name, '^projects/([^/]+)/'), '') AS project_id FROM table_reads)
-WHERE reason NOT IN UNNEST(${arrayOf(REASONS_THAT_ARE_NO_USE)}) AND STRPOS(job_name, ${quoteString(OWN_JOBS)}) = 0
+WHERE reason NOT IN UNNEST(${arrayOf(IGNORED_REASONS)}) AND STRPOS(job_name, ${quoteString(OWN_JOBS)}) = 0
   AND project_id NOT IN UNNEST(${arrayOf(alreadyRead)})
 GROUP BY DATE(timestamp), table_project, resource_name, project_id, user_email, reason`;

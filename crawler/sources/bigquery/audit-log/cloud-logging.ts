@@ -8,9 +8,9 @@ import { asFailure, BigQueryFailure } from "../api/errors.ts";
 import {
   type AuditEntries,
   DIRECT_REASONS,
+  IGNORED_REASONS,
   LOG_ID,
   OWN_JOBS,
-  REASONS_THAT_ARE_NO_USE,
   RESULT_TABLES,
 } from "./entries.ts";
 
@@ -104,7 +104,7 @@ export function loggedEntries(logging: CloudLogging, project: string): AuditEntr
   // Apart, as a table that is busy with direct reads may have one query that passed through a view.
   const searches = [
     `${READ}.reason=${anyOf(DIRECT_REASONS)}`,
-    `NOT ${READ}.reason=${anyOf([...DIRECT_REASONS, ...REASONS_THAT_ARE_NO_USE])}`,
+    `NOT ${READ}.reason=${anyOf([...DIRECT_REASONS, ...IGNORED_REASONS])}`,
   ].map((reasons) => new ReadSearch(logging, project, reasons));
   return {
     projects: [project],

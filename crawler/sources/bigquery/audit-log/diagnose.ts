@@ -3,13 +3,13 @@ import type { DatasetRef } from "#catalog/model/names.ts";
 import type { Diagnosis } from "#catalog/model/source.ts";
 import { DAY } from "#catalog/util/time.ts";
 import type { BigQueryApi } from "../api/api.ts";
-import type { Place } from "../job-log/queries.ts";
+import type { LogPlace } from "../job-log/queries.ts";
 import { readAuditLog } from "./index.ts";
 
 /** Checks both ends of the four weeks as cleanup does, which tests the role, the filters and the retention. */
 export async function diagnoseAuditLog(
   api: BigQueryApi,
-  places: Place[],
+  places: LogPlace[],
   datasets: (DatasetRef & { location: string })[],
 ): Promise<Diagnosis[]> {
   const now = Date.now();

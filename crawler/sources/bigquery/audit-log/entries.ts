@@ -5,7 +5,7 @@ import type { JsonObject } from "../../shared/json.ts";
 export const LOG_ID = "cloudaudit.googleapis.com/data_access";
 
 /** These repeat a read session, fetch what a job has just written, or are BigQuery's own upkeep. */
-export const REASONS_THAT_ARE_NO_USE = [
+export const IGNORED_REASONS = [
   "READ_ROWS",
   "SPLIT_READ_STREAM",
   "GET_WRITE_STREAM",

@@ -16,7 +16,7 @@ import { groupBy } from "#catalog/util/group-by.ts";
 import { DAY, dayOf, HOUR, MINUTE } from "#catalog/util/time.ts";
 import { type JsonObject, text } from "../../shared/json.ts";
 import { BigQueryApi } from "../api/api.ts";
-import type { Place } from "../job-log/queries.ts";
+import type { LogPlace } from "../job-log/queries.ts";
 import { jobOf } from "../job-log/rows.ts";
 import { midnightBefore } from "../job-log/windows.ts";
 import { auditTable } from "./audit-table.ts";
@@ -26,9 +26,9 @@ import {
   type CheckedRead,
   type KnownRead,
   knownReads,
-  PROOF_LASTS,
+  PROOF_VALID_MS,
   provenIn,
-  withoutStrayLosses,
+  withoutIsolatedLosses,
 } from "./known-reads.ts";
 
 /** Logging keeps 30 days, the oldest hour of which is expiring. A table may keep as long as the job log. */
@@ -49,12 +49,12 @@ type Context = Omit<JobLogContext, "knownVersion" | "telling">;
 /** `places` are the job logs that can be read. Their jobs are left out, as those logs show them better. */
 export async function* readAuditLog(
   api: BigQueryApi,
-  places: Place[],
+  places: LogPlace[],
   context: Context,
 ): AsyncGenerator<JobLogRecord> {
   const { settings } = api;
   const table = settings.jobLog.auditTable;
-  const reading = new AuditReading(api, places, context);
+  const reading = new AuditLogReader(api, places, context);
   if (table) {
     const budget = api.meter.bytesBilled + settings.maxBytesBilled;
     const kept = context.isSweep ? KEPT.table : KEPT.logging;
@@ -103,7 +103,7 @@ function* windowsIn({ from, to }: Span): Generator<Span> {
   yield { from, to: window.to };
 }
 
-class AuditReading {
+class AuditLogReader {
   /** Entries up to here have arrived. */
   private readonly end: number;
   private readonly needed: Span;
@@ -118,7 +118,7 @@ class AuditReading {
 
   constructor(
     private readonly api: BigQueryApi,
-    private readonly places: Place[],
+    private readonly places: LogPlace[],
     private readonly context: Context,
   ) {
     this.end = context.now - ARRIVAL;
@@ -188,11 +188,11 @@ class AuditReading {
   }
 
   private toRead(project: string, reads: CheckedRead[], window: Span): Span[] {
-    const isRecent = window.to > this.end - PROOF_LASTS;
+    const isRecent = window.to > this.end - PROOF_VALID_MS;
     if (reads.length === 0 && isRecent) return [window];
     if (!this.context.isSweep && !this.hasGap(project)) return [];
     // Days before a hole complete no coverage, but a sweep still wants their reads.
-    const isBroken = reads.length === 0 || withoutStrayLosses(reads).some(({ isShown }) => !isShown);
+    const isBroken = reads.length === 0 || withoutIsolatedLosses(reads).some(({ isShown }) => !isShown);
     if (isBroken && !(this.context.isSweep && window.to > this.needed.from)) return [];
     return gapsIn(window, this.proven.get(project) ?? []);
   }
@@ -220,7 +220,7 @@ class AuditReading {
     for (const read of known) checked.get(read.project)?.push({ ...read, isShown: shown.has(read.jobName) });
 
     const covered = [...checked].flatMap(([project, all]) => {
-      const reads = withoutStrayLosses(all);
+      const reads = withoutIsolatedLosses(all);
       const before = this.proven.get(project) ?? [];
       const spans = provenIn({ from: span.from, to: this.end }, reads, before).flatMap((each) =>
         gapsIn(each, skipped),
@@ -248,7 +248,9 @@ class AuditReading {
       .map(({ at }) => at);
     if (lost.length > 0)
       return `It lacks reads that the job log shows, the last on ${dayOf(Math.max(...lost))}. ${advice.incomplete}`;
-    const when = reads.some(({ at }) => at >= this.end - PROOF_LASTS) ? "four weeks ago" : "in the last week";
+    const when = reads.some(({ at }) => at >= this.end - PROOF_VALID_MS)
+      ? "four weeks ago"
+      : "in the last week";
     return `The job logs show no read of its tables ${when}, so nothing shows that it worked then. List the projects that query them under jobLog.projects.`;
   }
 

@@ -7,7 +7,7 @@ import { DAY, dayOf } from "#catalog/util/time.ts";
 import { count, object, text } from "../../shared/json.ts";
 import type { BigQueryApi } from "../api/api.ts";
 import { regionView, timestamp } from "../api/query.ts";
-import { arrayOf, type Place, within } from "../job-log/queries.ts";
+import { arrayOf, createdWithin, type LogPlace } from "../job-log/queries.ts";
 import { timeOf } from "../job-log/rows.ts";
 import { jsonRows, rowsInParts } from "../job-log/windows.ts";
 
@@ -15,7 +15,7 @@ import { jsonRows, rowsInParts } from "../job-log/windows.ts";
 const ACCOUNTS_PER_DAY = 10;
 
 /** How long the last read that was shown vouches for the log. */
-export const PROOF_LASTS = 7 * DAY;
+export const PROOF_VALID_MS = 7 * DAY;
 
 export interface KnownRead {
   /** The table's. */
@@ -26,14 +26,19 @@ export interface KnownRead {
 }
 
 /** Only jobs that surely leave an entry, and in one project's log. DML lists its target without reading it. */
-function knownReadsQuery({ project, location }: Place, span: Span, endedBy: number, ours: string[]): string {
+function knownReadsQuery(
+  { project, location }: LogPlace,
+  span: Span,
+  endedBy: number,
+  ours: string[],
+): string {
   return `WITH known_reads AS (
   SELECT STRUCT(job_id, creation_time) AS job, user_email, ARRAY(
     SELECT DISTINCT listed.project_id FROM UNNEST(referenced_tables) AS listed
     WHERE NOT REGEXP_CONTAINS(CONCAT(listed.dataset_id, '.', listed.table_id), '^_|^region-|INFORMATION_SCHEMA|[.]__')
   ) AS table_projects
   FROM ${regionView(project, location, "JOBS")}
-  WHERE ${within("creation_time", span)} AND end_time < ${timestamp(endedBy)}
+  WHERE ${createdWithin("creation_time", span)} AND end_time < ${timestamp(endedBy)}
     AND statement_type IN ('SELECT', 'CREATE_TABLE_AS_SELECT') AND error_result.reason IS NULL
     AND cache_hit IS NOT TRUE AND total_bytes_processed > 0
 )
@@ -49,7 +54,7 @@ GROUP BY DATE(job.creation_time), table_project, user_email`;
 /** Of each day and project, the first and last read by each of its busiest accounts. */
 export async function knownReads(
   api: BigQueryApi,
-  places: Place[],
+  places: LogPlace[],
   span: Span,
   endedBy: number,
 ): Promise<KnownRead[]> {
@@ -83,7 +88,7 @@ export interface CheckedRead extends Pick<KnownRead, "account" | "at"> {
 }
 
 /** Google drops an entry now and then. That is no hole if the log has the account's other read, and a later one. */
-export function withoutStrayLosses(reads: CheckedRead[]): CheckedRead[] {
+export function withoutIsolatedLosses(reads: CheckedRead[]): CheckedRead[] {
   const keyOf = ({ account, at }: CheckedRead) => `${account} ${dayOf(at)}`;
   const shown = reads.filter(({ isShown }) => isShown);
   const logged = new Set(shown.map(keyOf));
@@ -97,7 +102,7 @@ export function provenIn(whole: Span, reads: CheckedRead[], proven: Span[]): Spa
   const marks = [
     ...reads,
     ...proven.filter(({ to }) => to >= whole.from).map(({ from }) => ({ at: from, isShown: true })),
-    { at: whole.to, isShown: last?.isShown === true && whole.to - last.at <= PROOF_LASTS },
+    { at: whole.to, isShown: last?.isShown === true && whole.to - last.at <= PROOF_VALID_MS },
   ].sort((a, b) => a.at - b.at);
   const spans = marks.flatMap(({ at, isShown }, index) => {
     const next = marks[index + 1];

@@ -4,8 +4,8 @@ import { DAY, dayOf, HOUR } from "#catalog/util/time.ts";
 import type { BigQueryApi } from "../api/api.ts";
 import { estimateBytes, queryRows } from "../api/query.ts";
 import { dailyCounts } from "./project-log.ts";
-import { dailyCountsQuery, type Place } from "./queries.ts";
-import { byAge, halvesOf, inWindows, keptSpan, midnightBefore, queryAt } from "./windows.ts";
+import { dailyCountsQuery, type LogPlace } from "./queries.ts";
+import { byAge, halvesOf, inWindows, midnightBefore, queryAt, retainedSpan } from "./windows.ts";
 
 /** As measured for docs/reference/performance.md. */
 const JOBS_PER_SECOND = 5000;
@@ -28,7 +28,7 @@ const bytesOf = (windows: Estimate[]) => windows.reduce((sum, { bytes }) => sum 
 /** Also runs the query for the last hour, since a dry run shows neither timeouts nor a lack of resources. */
 export async function forecastLog(
   api: BigQueryApi,
-  place: Place,
+  place: LogPlace,
   sqlFor: (window: Span) => string,
 ): Promise<Forecast> {
   const cap = api.settings.maxBytesBilled;
@@ -40,7 +40,7 @@ export async function forecastLog(
   const windowsIn = async (spans: Span[]) => (await Promise.all(spans.map(windowsOf))).flat();
 
   const now = Date.now();
-  const ages = byAge([keptSpan(now)]);
+  const ages = byAge([retainedSpan(now)]);
   const [allRecent, allOlder] = await Promise.all([windowsIn(ages.recent), windowsIn(ages.older)]);
   const fitting = (windows: Estimate[]) => windows.filter(({ bytes }) => bytes <= cap);
   const [recent, older] = [fitting(allRecent), fitting(allOlder)];
@@ -66,8 +66,8 @@ export async function forecastLog(
 }
 
 /** What a project's own log adds: the search for its beginning, and the analysis of its jobs' texts. */
-export async function withOwnJobs(api: BigQueryApi, place: Place, forecast: Forecast): Promise<Forecast> {
-  const kept = keptSpan(Date.now());
+export async function withOwnJobs(api: BigQueryApi, place: LogPlace, forecast: Forecast): Promise<Forecast> {
+  const kept = retainedSpan(Date.now());
   const bytes = await estimateBytes(api, queryAt(api, place, dailyCountsQuery(place, kept)));
   const { recent } = byAge([kept]);
   let recentJobs = 0;

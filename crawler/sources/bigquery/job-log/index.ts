@@ -6,8 +6,8 @@ import { adviceOnQuery } from "../problems.ts";
 import type { Settings } from "../settings.ts";
 import { organizationCoverage, readOrganizationLog } from "./organization-log.ts";
 import { readProjectLog } from "./project-log.ts";
-import type { Place } from "./queries.ts";
-import { spellingOf } from "./windows.ts";
+import type { LogPlace } from "./queries.ts";
+import { locationName } from "./windows.ts";
 
 export function liveJobLog(settings: Settings): Required<JobLog> {
   const projects = [...new Set([...settings.projects, ...settings.jobLog.projects])];
@@ -47,13 +47,13 @@ async function* readLogs(
   const { settings } = api;
   const { organization } = settings.jobLog;
   const firstProject = projects[0] as string;
-  const readable: Place[] = [];
+  const readable: LogPlace[] = [];
 
   // A job runs where its tables are, so these are all the places from which ours can be read.
   for (const location of new Set(context.datasets.map((dataset) => dataset.location))) {
     const readHere: string[] = [];
     for (const project of projects) {
-      const subject = `Job log of ${project} in ${spellingOf(location)}`;
+      const subject = `Job log of ${project} in ${locationName(location)}`;
       const explain = explainer(settings, project, `roles/bigquery.resourceViewer on ${project}`);
       const place = { project, location };
       const outcome = yield* attempt(subject, readProjectLog(api, place, context, restarts), explain);
@@ -66,7 +66,7 @@ async function* readLogs(
     const isExpected = organization || organizationCoverage(context, settings.projects, location).length > 0;
     const explain = explainer(settings, firstProject, "roles/bigquery.resourceViewer on the organization");
     const reading = readOrganizationLog(api, location, context, readHere);
-    yield* attempt(`The organization's job log in ${spellingOf(location)}`, reading, (failure) =>
+    yield* attempt(`The organization's job log in ${locationName(location)}`, reading, (failure) =>
       isExpected || isTooBig(failure) ? explain(failure) : undefined,
     );
   }

@@ -4,7 +4,7 @@ import { text } from "../../shared/json.ts";
 import type { BigQueryApi } from "../api/api.ts";
 import { organizationQuery } from "./queries.ts";
 import { jobOf } from "./rows.ts";
-import { jsonRows, keptSpan, readWindows, unreadDays } from "./windows.ts";
+import { jsonRows, readWindows, retainedSpan, unreadDays } from "./windows.ts";
 
 /** The times for which it was read for all of `ours`. Another source's reading left out the jobs on our tables. */
 export function organizationCoverage(
@@ -30,13 +30,17 @@ export function readOrganizationLog(
 ): AsyncGenerator<JobLogRecord, boolean> {
   const ours = api.settings.projects;
   const place = { project: ours[0] as string, location };
-  return readWindows(api, unreadDays(keptSpan(context.now), organizationCoverage(context, ours, location)), {
-    async *jobsIn(window) {
-      const sql = organizationQuery(place, window, context.telling, { ours, alreadyRead });
-      for await (const row of jsonRows(api, place, sql)) {
-        yield jobOf(row, { log: "organization", project: text(row.project_id) ?? "", location });
-      }
+  return readWindows(
+    api,
+    unreadDays(retainedSpan(context.now), organizationCoverage(context, ours, location)),
+    {
+      async *jobsIn(window) {
+        const sql = organizationQuery(place, window, context.telling, { ours, alreadyRead });
+        for await (const row of jsonRows(api, place, sql)) {
+          yield jobOf(row, { log: "organization", project: text(row.project_id) ?? "", location });
+        }
+      },
+      coveredBy: (window) => ours.map((project) => ({ log: "organization", project, location, ...window })),
     },
-    coveredBy: (window) => ours.map((project) => ({ log: "organization", project, location, ...window })),
-  });
+  );
 }

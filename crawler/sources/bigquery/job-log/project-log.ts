@@ -3,15 +3,15 @@ import { DAY, dayOf } from "#catalog/util/time.ts";
 import { isObject, type JsonObject, object, text } from "../../shared/json.ts";
 import type { BigQueryApi } from "../api/api.ts";
 import { asFailure, BigQueryFailure } from "../api/errors.ts";
-import { dailyCountsQuery, jobsQuery, type Place } from "./queries.ts";
+import { dailyCountsQuery, jobsQuery, type LogPlace } from "./queries.ts";
 import { jobOf } from "./rows.ts";
 import {
   inWindows,
   jsonRows,
-  keptSpan,
+  locationName,
   midnightBefore,
   readWindows,
-  spellingOf,
+  retainedSpan,
   unreadDays,
 } from "./windows.ts";
 
@@ -26,7 +26,7 @@ const ROUTINE_REACH = 3 * DAY;
  */
 export async function* readProjectLog(
   api: BigQueryApi,
-  place: Place,
+  place: LogPlace,
   context: JobLogContext,
   restarts: URLSearchParams,
 ): AsyncGenerator<JobLogRecord, boolean> {
@@ -35,7 +35,7 @@ export async function* readProjectLog(
     (span) => span.log === "jobs" && span.project === project && span.location === location,
   );
   const key = `${project}/${location}`;
-  const kept = keptSpan(context.now);
+  const kept = retainedSpan(context.now);
   const wanted = { from: Math.max(kept.from, Number(restarts.get(key))), to: kept.to };
   if (unreadDays(wanted, stored).some(({ from }) => from < wanted.to - ROUTINE_REACH)) {
     const restart = await restartIn(api, place, wanted);
@@ -51,7 +51,7 @@ export async function* readProjectLog(
 }
 
 /** Each day's jobs as one, with nothing but their number and times. Helios's own are left out. */
-export async function* dailyCounts(api: BigQueryApi, place: Place, span: Span): AsyncGenerator<Job> {
+export async function* dailyCounts(api: BigQueryApi, place: LogPlace, span: Span): AsyncGenerator<Job> {
   for await (const row of jsonRows(api, place, dailyCountsQuery(place, span)))
     yield jobOf(row, { log: "jobs", ...place });
 }
@@ -60,7 +60,7 @@ export async function* dailyCounts(api: BigQueryApi, place: Place, span: Span): 
  * A log restarts when its project changes organization, and nothing says so. One that is busy from some day
  * on, and silent before, is therefore trusted only from its first job, whose time this gives.
  */
-async function restartIn(api: BigQueryApi, place: Place, span: Span): Promise<number | undefined> {
+async function restartIn(api: BigQueryApi, place: LogPlace, span: Span): Promise<number | undefined> {
   const silentUntil = span.from + BUSY_LOG.silenceBefore;
   const edge = midnightBefore(silentUntil + DAY);
   // Most logs have a job in their first week, and then the rest is not asked for.
@@ -87,7 +87,7 @@ async function restartIn(api: BigQueryApi, place: Place, span: Span): Promise<nu
 
 async function* withSources(
   api: BigQueryApi,
-  place: Place,
+  place: LogPlace,
   rows: AsyncIterable<JsonObject>,
 ): AsyncGenerator<Job> {
   const read = (row: JsonObject) => jobOf(row, { log: "jobs", ...place });
@@ -106,12 +106,12 @@ async function* withSources(
 /** The log lists no tables for a copy or extract. A job that has been deleted stays a read of unknown tables. */
 async function sourcesOf(
   api: BigQueryApi,
-  { project, location }: Place,
+  { project, location }: LogPlace,
   row: JsonObject,
 ): Promise<unknown[]> {
   const path = [project, "jobs", text(row.job_id) ?? ""];
   const job = await api
-    .call({ method: "jobs.get", path, query: { location: spellingOf(location) } })
+    .call({ method: "jobs.get", path, query: { location: locationName(location) } })
     .catch(asFailure);
   if (job instanceof BigQueryFailure) {
     if (job.kind === "not-found") return [];

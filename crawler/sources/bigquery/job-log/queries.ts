@@ -3,20 +3,20 @@ import type { JobLogContext, Span } from "#catalog/model/jobs.ts";
 import { quoteString } from "#catalog/model/quoting.ts";
 import { regionView, timestamp } from "../api/query.ts";
 
-export interface Place {
+export interface LogPlace {
   project: string;
   location: string;
 }
 
-type Telling = JobLogContext["telling"];
+type ReaderHints = JobLogContext["telling"];
 
 export const arrayOf = (words: string[]) => `ARRAY<STRING>[${words.map(quoteString).join(", ")}]`;
 
 /** Always on the column by which the log is partitioned, so that only these days are billed. */
-export const within = (column: string, { from, to }: Span) =>
+export const createdWithin = (column: string, { from, to }: Span) =>
   `${column} >= ${timestamp(from)} AND ${column} < ${timestamp(to)}`;
 
-interface Grouping {
+interface JobGrouping {
   view: string;
   condition: string;
   /** Columns that only a project's own log has, or only it can make use of. */
@@ -26,7 +26,7 @@ interface Grouping {
 }
 
 /** Jobs of one day that differ only in their times, costs and anonymous results cross the wire once. */
-function grouped({ view, condition, own, isSingle }: Grouping, telling: Telling): string {
+function grouped({ view, condition, own, isSingle }: JobGrouping, telling: ReaderHints): string {
   const keys = [
     "project_id",
     "user_email",
@@ -72,11 +72,11 @@ GROUP BY DATE(creation_time), ${keys.join(", ")},
   TO_JSON_STRING(chosen_views)`;
 }
 
-export function jobsQuery({ project, location }: Place, span: Span, telling: Telling): string {
+export function jobsQuery({ project, location }: LogPlace, span: Span, telling: ReaderHints): string {
   return grouped(
     {
       view: regionView(project, location, "JOBS"),
-      condition: within("creation_time", span),
+      condition: createdWithin("creation_time", span),
       own: { query: "query", parent_job_id: "parent_job_id", session_id: "session_info.session_id" },
       // Scripts are followed statement by statement, and the sources of the others are asked for by id.
       isSingle: `job_type IN ('COPY', 'EXTRACT') OR statement_type = 'SCRIPT'
@@ -88,13 +88,13 @@ export function jobsQuery({ project, location }: Place, span: Span, telling: Tel
 
 /** Jobs of other projects that touch `ours`, or may have: this view gives no sources for a copy or extract. */
 export function organizationQuery(
-  { project, location }: Place,
+  { project, location }: LogPlace,
   span: Span,
-  telling: Telling,
+  telling: ReaderHints,
   { ours, alreadyRead }: { ours: string[]; alreadyRead: string[] },
 ): string {
   const isOurs = `IN UNNEST(${arrayOf(ours)})`;
-  const condition = `${within("creation_time", span)}
+  const condition = `${createdWithin("creation_time", span)}
     AND project_id NOT IN UNNEST(${arrayOf(alreadyRead)}) AND statement_type IS DISTINCT FROM 'SCRIPT'
     AND (job_type IN ('COPY', 'EXTRACT') OR destination_table.project_id ${isOurs}
       OR EXISTS (SELECT 1 FROM UNNEST(referenced_tables) AS listed WHERE listed.project_id ${isOurs})
@@ -105,12 +105,12 @@ export function organizationQuery(
 }
 
 /** For each day, how many jobs other than Helios's own there are, and when. */
-export function dailyCountsQuery({ project, location }: Place, span: Span): string {
+export function dailyCountsQuery({ project, location }: LogPlace, span: Span): string {
   return `SELECT TO_JSON_STRING(STRUCT(
   COUNT(*) AS job_count, MIN(creation_time) AS first_creation_time, MAX(creation_time) AS creation_time
 )) AS json
 FROM ${regionView(project, location, "JOBS")}
-WHERE ${within("creation_time", span)}
+WHERE ${createdWithin("creation_time", span)}
   AND NOT EXISTS (SELECT 1 FROM UNNEST(labels) AS label WHERE label.key = 'helios')
 GROUP BY DATE(creation_time)`;
 }

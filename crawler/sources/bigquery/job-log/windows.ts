@@ -6,9 +6,9 @@ import { DAY, dayOf, HOUR, startOfDay } from "#catalog/util/time.ts";
 import { type JsonObject, object } from "../../shared/json.ts";
 import type { BigQueryApi } from "../api/api.ts";
 import { asFailure, BigQueryFailure, isTooBig } from "../api/errors.ts";
-import { type Query, queryRows } from "../api/query.ts";
+import { type QueryRequest, queryRows } from "../api/query.ts";
 import { billingProjectOf } from "../settings.ts";
-import type { Place } from "./queries.ts";
+import type { LogPlace } from "./queries.ts";
 
 /** BigQuery keeps 180 days, the oldest of which is already partly gone. */
 const WHOLE_DAYS_KEPT = 179;
@@ -25,7 +25,7 @@ const midnightAfter = (time: number): number => midnightBefore(time + DAY - 1);
 const lengthOf = ({ from, to }: Span) => to - from;
 
 /** All that BigQuery still has of a job log. */
-export const keptSpan = (now: number): Span => ({
+export const retainedSpan = (now: number): Span => ({
   from: midnightBefore(now - WHOLE_DAYS_KEPT * DAY),
   to: now,
 });
@@ -66,16 +66,16 @@ export function halvesOf(window: Span): [Span, Span] {
 }
 
 /** As BigQuery spells it: the multi-regions are in capitals. */
-export const spellingOf = (location: string): string =>
+export const locationName = (location: string): string =>
   location.includes("-") ? location : location.toUpperCase();
 
-type QueryPlace = Pick<Place, "project"> & Partial<Place>;
+type QueryPlace = Pick<LogPlace, "project"> & Partial<LogPlace>;
 
 /** A query about a project runs where that project's queries are paid for. */
-export const queryAt = (api: BigQueryApi, { project, location }: QueryPlace, sql: string): Query => ({
+export const queryAt = (api: BigQueryApi, { project, location }: QueryPlace, sql: string): QueryRequest => ({
   sql,
   billingProject: billingProjectOf(api.settings, project),
-  location: location && spellingOf(location),
+  location: location && locationName(location),
 });
 
 export async function* jsonRows(

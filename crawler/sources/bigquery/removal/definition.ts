@@ -14,7 +14,7 @@ import {
 } from "../../shared/json.ts";
 
 /** A part that is absent was not saved, as by Helios 0.1.0, and is neither put back nor compared. */
-export type Saved = {
+export type SavedTable = {
   /** The REST resource. */
   table: JsonObject;
   policy?: JsonObject;
@@ -59,7 +59,7 @@ const derivesSchema = ({ view, materializedView }: JsonObject) =>
   isObject(view ?? materializedView) && !object(view).useExplicitColumnNames;
 
 /** BigQuery may name the key's version too, which a new table does not choose. */
-export const keyOf = (table: JsonObject): string | undefined =>
+export const encryptionKeyOf = (table: JsonObject): string | undefined =>
   text(object(table.encryptionConfiguration).kmsKeyName)?.replace(/\/cryptoKeyVersions\/\d+$/, "");
 
 /** A date that has passed would delete the table at once. */
@@ -84,7 +84,7 @@ export const grantsOf = (policy: unknown): string[] =>
 /** A resource's settings, in the form in which BigQuery takes them. */
 function settingsOf(table: JsonObject): JsonObject {
   const { requirePartitionFilter, ...byTime } = object(table.timePartitioning);
-  const kmsKeyName = keyOf(table);
+  const kmsKeyName = encryptionKeyOf(table);
   return {
     ...fieldsOf(table, (name) => !STATE.test(name)),
     expirationTime: expiryOf(table)?.toString(),
@@ -137,7 +137,7 @@ function expectedOf(saved: JsonObject, live: JsonObject): JsonObject {
 }
 
 /** The patch that gives `live` the saved settings. Null removes one that it inherited. */
-export function patchFor(saved: JsonObject, live: JsonObject): JsonObject {
+export function settingsPatch(saved: JsonObject, live: JsonObject): JsonObject {
   const [expected, found] = [expectedOf(saved, live), settingsOf(live)];
   const differs = (name: string) => !isDeepStrictEqual(flat(expected[name], name), flat(found[name], name));
   const patch = Object.fromEntries(SETTINGS.filter(differs).map((name) => [name, expected[name] ?? null]));
@@ -164,7 +164,11 @@ function flat(value: unknown, path: string, into = new Map<string, string>()): M
   return into;
 }
 
-function comparable(settings: JsonObject, { policy, rowPolicies, indexes, options }: Saved, saved: Saved) {
+function comparable(
+  settings: JsonObject,
+  { policy, rowPolicies, indexes, options }: SavedTable,
+  saved: SavedTable,
+) {
   const present = (names: string[]) => Object.fromEntries(names.map((name) => [name, "present"]));
   const parts = {
     grants: saved.policy && present(grantsOf(policy)),
@@ -176,7 +180,7 @@ function comparable(settings: JsonObject, { policy, rowPolicies, indexes, option
 }
 
 /** Every setting that differs, known to Helios or not, of those whose paths match `only`. */
-export function settingsThatDiffer(saved: Saved, live: Saved, only = /^/): string[] {
+export function settingsThatDiffer(saved: SavedTable, live: SavedTable, only = /^/): string[] {
   const then = comparable(expectedOf(saved.table, live.table), saved, saved);
   const now = comparable(settingsOf(live.table), live, saved);
   const shown = (value = "absent") =>

@@ -18,12 +18,12 @@ import { authorize, authorizes, prepareArchive } from "./datasets.ts";
 import {
   bindingsOf,
   creationOf,
+  encryptionKeyOf,
   expiryOf,
   grantsOf,
-  keyOf,
-  patchFor,
   rowsThatDiffer,
-  type Saved,
+  type SavedTable,
+  settingsPatch,
   settingsThatDiffer,
 } from "./definition.ts";
 import { definitionsOf, savedStatements } from "./script-backup.ts";
@@ -32,7 +32,7 @@ import { cloneStatement, KEEP_PARTITIONS, restoreVerbOf, runStatement, schemaVie
 /** What keeps rows from the wrong eyes. A copy must have it from its first moment. */
 const PROTECTIONS = /^(encryptionConfiguration|rowAccessPolicies)\.|\.(policyTags|dataPolic|dataGovernance)/;
 
-type Unlisted = Required<Pick<Saved, "indexes" | "options">>;
+type Unlisted = Required<Pick<SavedTable, "indexes" | "options">>;
 
 function unlessNotFound(error: unknown): undefined {
   if (asFailure(error).kind !== "not-found") throw error;
@@ -77,7 +77,7 @@ class BigQueryRemover implements Remover {
     authorizers: DatasetRef[],
   ) {
     const table = object(inspected.table);
-    const saved: Saved = { ...(await this.readAccess(ref, table)), authorizedBy: [] };
+    const saved: SavedTable = { ...(await this.readAccess(ref, table)), authorizedBy: [] };
     for (const dataset of authorizers) {
       if (await authorizes(this.api, dataset, ref)) saved.authorizedBy?.push(dataset);
     }
@@ -106,7 +106,7 @@ class BigQueryRemover implements Remover {
   }
 
   async restore(ref: TableRef, definition: Definition | undefined, snapshot: TableRef | undefined) {
-    if (definition) return this.putBack(ref, definition as Saved, snapshot);
+    if (definition) return this.putBack(ref, definition as SavedTable, snapshot);
     const location = text((await getDataset(this.api, ref)).location) ?? "";
     const statements = await this.savedByScript(ref, location, snapshot);
     if (statements) return this.replay(ref, location, statements);
@@ -127,7 +127,7 @@ class BigQueryRemover implements Remover {
     this.api.close();
   }
 
-  private async takeSnapshot(ref: TableRef, saved: Saved, { ref: to, location, expiresAt }: Snapshot) {
+  private async takeSnapshot(ref: TableRef, saved: SavedTable, { ref: to, location, expiresAt }: Snapshot) {
     await once(this.archives, to, (archive) => prepareArchive(this.api, archive, location));
 
     // One from an earlier attempt serves if it is sound. One that is not may expose the rows, so it goes.
@@ -149,7 +149,7 @@ class BigQueryRemover implements Remover {
     throw new HeliosError("conflict", `The snapshot of ${fullName(ref)} ${flaw}`);
   }
 
-  private async flawOf(ref: TableRef, snapshot: JsonObject, saved: Saved): Promise<string | undefined> {
+  private async flawOf(ref: TableRef, snapshot: JsonObject, saved: SavedTable): Promise<string | undefined> {
     const { table } = saved;
     if (snapshot.type !== "SNAPSHOT") return "is not a snapshot.";
     if (table.type !== "SNAPSHOT") {
@@ -167,7 +167,11 @@ class BigQueryRemover implements Remover {
    * Restores it under another name in its own dataset, whose defaults then apply as they will to the real thing.
    * Indexes and authorizations are left out, and a materialized view is not refreshed, as that would be billed.
    */
-  private async tryRestore(ref: TableRef, { indexes, authorizedBy, ...saved }: Saved, snapshot?: TableRef) {
+  private async tryRestore(
+    ref: TableRef,
+    { indexes, authorizedBy, ...saved }: SavedTable,
+    snapshot?: TableRef,
+  ) {
     const trial = trialRefFor(ref);
     const { materializedView, timePartitioning } = saved.table;
     const table = {
@@ -193,7 +197,7 @@ class BigQueryRemover implements Remover {
   /** Once the table exists, a step that fails is reported and the rest go on. Returns the differences. */
   private async putBack(
     ref: TableRef,
-    saved: Saved,
+    saved: SavedTable,
     snapshot: TableRef | undefined,
     { countRows = true } = {},
   ) {
@@ -208,7 +212,7 @@ class BigQueryRemover implements Remover {
       step.catch((error) => faults.push(`${what} could not be put back. ${asFailure(error).message}`));
     const readUnlisted = async () => saved.options && (await this.readUnlisted(ref, table)).get(ref.table);
 
-    const patch = patchFor(table, found ?? (await getTable(this.api, ref)));
+    const patch = settingsPatch(table, found ?? (await getTable(this.api, ref)));
     if (Object.keys(patch).length > 0) await attempt("Its settings", this.patch(ref, patch));
     const bindings = bindingsOf(saved.policy);
     if (bindings.length > 0)
@@ -255,8 +259,8 @@ class BigQueryRemover implements Remover {
     return faults;
   }
 
-  private clone(from: TableRef, to: TableRef, { table, options = [] }: Saved): Promise<void> {
-    const [expiresAt, key] = [expiryOf(table), keyOf(table)];
+  private clone(from: TableRef, to: TableRef, { table, options = [] }: SavedTable): Promise<void> {
+    const [expiresAt, key] = [expiryOf(table), encryptionKeyOf(table)];
     const isSnapshot = table.type === "SNAPSHOT";
     const settings = [
       expiresAt && `expiration_timestamp = ${timestamp(expiresAt)}`,
@@ -284,7 +288,7 @@ class BigQueryRemover implements Remover {
     });
   }
 
-  private async readAccess(ref: TableRef, table: JsonObject): Promise<Saved> {
+  private async readAccess(ref: TableRef, table: JsonObject): Promise<SavedTable> {
     // A table's grants cannot have conditions, and Google's clients allow no other version.
     const readPolicy = (path: string[]) =>
       this.callIam(path, "getIamPolicy", { options: { requestedPolicyVersion: 1 } });
@@ -292,7 +296,7 @@ class BigQueryRemover implements Remover {
     if (table.view || table.materializedView) return { table, policy };
 
     const path = [...tablePath(ref), "rowAccessPolicies"];
-    const rowPolicies: Saved["rowPolicies"] = {};
+    const rowPolicies: SavedTable["rowPolicies"] = {};
     for await (const page of pagesOf(this.api, { method: "rowAccessPolicies.list", path })) {
       for (const { rowAccessPolicyReference, filterPredicate } of objects(page.rowAccessPolicies)) {
         const id = String(object(rowAccessPolicyReference).policyId);

@@ -9,7 +9,7 @@ import { regionView, timestamp } from "../api/query.ts";
 import { KEEP_PARTITIONS, restoreVerbOf, schemaView, sqlName } from "./statements.ts";
 
 /** `kept` names the assets that must stay, and `reasons` says why. */
-export const VARIABLES = `DECLARE probe, comparison STRING;
+export const SCRIPT_VARIABLES = `DECLARE probe, comparison STRING;
 DECLARE saved, statements ARRAY<STRING>;
 DECLARE steps ARRAY<STRUCT<head STRING, tail STRING>>;
 DECLARE kept, reasons ARRAY<STRING> DEFAULT [];`;

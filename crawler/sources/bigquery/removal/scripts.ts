@@ -7,7 +7,13 @@ import { groupBy } from "#catalog/util/group-by.ts";
 import { HOUR } from "#catalog/util/time.ts";
 import { regionView, timestamp } from "../api/query.ts";
 import { SCRIPT_LABEL, stillUnread } from "./late-reads.ts";
-import { createDefinitions, keywordOf, savedStatements, tryAndSave, VARIABLES } from "./script-backup.ts";
+import {
+  createDefinitions,
+  keywordOf,
+  SCRIPT_VARIABLES,
+  savedStatements,
+  tryAndSave,
+} from "./script-backup.ts";
 import { cloneStatement, schemaView, sqlName } from "./statements.ts";
 
 type Group = [PlannedDrop, ...PlannedDrop[]];
@@ -59,7 +65,7 @@ function dropScript(drops: Group, now: number): string {
   const { location } = drops[0];
   return paragraphs([
     `-- Run this as one script in ${quoteString(location)}. Keep the restore script that came with it.`,
-    VARIABLES,
+    SCRIPT_VARIABLES,
     LABEL,
     // SQL cannot check the audit log again.
     assert(

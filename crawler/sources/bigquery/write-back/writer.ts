@@ -8,7 +8,7 @@ import type {
 import { HeliosError } from "#catalog/util/errors.ts";
 import { formatNumber } from "#catalog/util/format.ts";
 import { instant, type JsonObject, object, objects, text } from "../../shared/json.ts";
-import { BigQueryApi, type Call } from "../api/api.ts";
+import { type ApiRequest, BigQueryApi } from "../api/api.ts";
 import { asFailure, BigQueryFailure } from "../api/errors.ts";
 import { datasetPath, getDataset, getTable, tablePath } from "../api/metadata.ts";
 import type { Settings } from "../settings.ts";
@@ -17,7 +17,7 @@ import type { Settings } from "../settings.ts";
  * The body of a PATCH that makes these changes to a Table or Dataset resource; empty if none applies.
  * BigQuery replaces a schema whole, so it goes back exactly as it came, keys unknown to Helios included.
  */
-export function patchFor(resource: JsonObject, changes: DescriptionChange[]) {
+export function descriptionPatch(resource: JsonObject, changes: DescriptionChange[]) {
   const schema = structuredClone(object(resource.schema));
   const fields = new Map(fieldsByPath(schema, ""));
   const body: JsonObject = {};
@@ -83,7 +83,7 @@ async function writeDescriptions(
   changes: DescriptionChange[],
 ): Promise<WriteReport> {
   const table = ref.table === undefined ? undefined : { ...ref, table: ref.table };
-  const call: Call = table
+  const call: ApiRequest = table
     ? { method: "tables.patch", path: tablePath(table) }
     : {
         method: "datasets.patch",
@@ -95,7 +95,7 @@ async function writeDescriptions(
   for (let attempt = 0; attempt < MOST_TRIES; attempt++) {
     if (attempt > 0) await api.backOff(attempt - 1);
     const resource = await (table ? getTable(api, table) : getDataset(api, ref));
-    const { body, results: found } = patchFor(resource, changes);
+    const { body, results: found } = descriptionPatch(resource, changes);
     // A PATCH whose answer was lost is repeated, and then fails on the etag that it moved itself.
     const results = found.map((result, index) =>
       result.outcome === "unchanged" && sent[index]?.outcome === "written" ? sent[index] : result,
