@@ -25,7 +25,7 @@ import {
   setRestrictionTeams,
   updatePerson,
 } from "#catalog/administration";
-import { descriptionInput } from "#catalog/model/changes.ts";
+import { descriptionInput } from "#catalog/model/fields/standard.ts";
 import { ALL_PROSE_FIELDS } from "#catalog/model/prose.ts";
 import { sliceOf } from "#catalog/util/paging.ts";
 import { filterParam } from "#catalog/util/validation.ts";

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { listTeams } from "#catalog/access";
 import { directoryOf } from "#catalog/inventory";
 import { withOwnerNames } from "#catalog/model/asset.ts";
-import { ownersInput } from "#catalog/model/changes.ts";
+import { ownersInput } from "#catalog/model/fields/standard.ts";
 import {
   describeOwner,
   readMyData,

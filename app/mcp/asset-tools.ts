@@ -4,7 +4,7 @@ import { standingOf } from "#catalog/cleanup";
 import { suggestEdit, suggestionInput } from "#catalog/curation";
 import { troubleOfAsset } from "#catalog/health";
 import { listDatasetContents } from "#catalog/inventory";
-import { descriptionInput } from "#catalog/model/changes.ts";
+import { descriptionInput } from "#catalog/model/fields/standard.ts";
 import { answersTo, describeAsset, listColumns } from "#catalog/presenters";
 import { noteSearch, search, searchInput } from "#catalog/search";
 import { filterParam } from "#catalog/util/validation.ts";

@@ -3,7 +3,7 @@ import { Outlet, useLoaderData } from "@remix-run/react";
 import { troubleOfAsset } from "#catalog/health";
 import { systemOf } from "#catalog/model/systems.ts";
 import { definitionsOfAsset } from "#catalog/onboarding";
-import { describeAsset } from "#catalog/presenters";
+import { describeAsset, plainFieldsOf } from "#catalog/presenters";
 import { AssetHeader } from "../features/asset/asset-header.tsx";
 import { StatusBanner } from "../features/asset/status-banner.tsx";
 import { TroubleBanner } from "../features/health/trouble-banner.tsx";
@@ -26,6 +26,7 @@ export const loader = pageLoader(({ catalog, server, request, param }) => {
   }
   return {
     asset,
+    plainFields: plainFieldsOf(catalog, asset),
     trouble: troubleOfAsset(catalog, asset.id),
     definitions: definitionsOfAsset(catalog, asset.id),
     description: asset.description ? renderMarkdown(asset.description) : null,

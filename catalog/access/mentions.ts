@@ -1,7 +1,8 @@
 // Text that names restricted data: how it is recognised, and what its author is told.
 
 import { type Caller, GUEST } from "#catalog/model/caller.ts";
-import { PROSE_FIELDS } from "#catalog/model/prose.ts";
+import { fieldsWith } from "#catalog/model/fields/registry.ts";
+import { PROSE_FIELDS, WITHHELD } from "#catalog/model/prose.ts";
 import { familyNameOf } from "#catalog/model/shards.ts";
 import { assetsById, type Catalog, holdersOfName, wholeOf } from "#catalog/store";
 import { someOf } from "#catalog/util/format.ts";
@@ -158,7 +159,8 @@ export function warnAuthor(
     return `administrators and the team${able.length > 1 ? "s" : ""} ${new Intl.ListFormat("en-GB").format(able)}`;
   }
 
-  const [withheld, shown] = [check(PROSE_FIELDS.withheld), check(PROSE_FIELDS.shown)];
+  const withheld = check(PROSE_FIELDS.withheld);
+  const shown = check([...PROSE_FIELDS.shown, ...fieldsWith({ kind: "text", isPlain: true })]);
   const sentences = [
     withheld && `${withheld.opening} Only ${readersOf(withheld.names)} will see it.`,
     shown &&
@@ -166,8 +168,6 @@ export function warnAuthor(
   ];
   return sentences.filter(Boolean).join(" ") || undefined;
 }
-
-export const WITHHELD = "(Not shown, because it names restricted data.)";
 
 /** A note as this reader may see it. */
 export function shownText(catalog: VisibleCatalog, text: string): string {

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { textGuard, type VisibleCatalog, warnAuthor } from "#catalog/access";
 import { ownerNamed } from "#catalog/inventory";
 import { hasRole, requireRole } from "#catalog/model/caller.ts";
-import { dayInput } from "#catalog/model/changes.ts";
+import { dayInput } from "#catalog/model/fields/standard.ts";
 import { wholeOf } from "#catalog/store";
 import { HeliosError } from "#catalog/util/errors.ts";
 import { mapItems, type Paging, sliceOf } from "#catalog/util/paging.ts";

@@ -1,10 +1,12 @@
 import { and, eq, gt, notExists, sql } from "drizzle-orm";
 import { isServiceAccount, teamOfServiceAccount } from "#catalog/access";
-import { adviceOn, LISTED, readProfiles } from "#catalog/inventory";
+import { LISTED, readProfiles } from "#catalog/inventory";
 import type { AssetProfile } from "#catalog/model/asset.ts";
+import type { Values } from "#catalog/model/fields/registry.ts";
+import { adviceOn } from "#catalog/model/fields/standard.ts";
 import { assetPath } from "#catalog/model/paths.ts";
 import { type Notice, type NoticeItem, notify, ownersAndFollowers } from "#catalog/notifications";
-import { type Catalog, deprecationOf, storedValue, type Values } from "#catalog/store";
+import { type Catalog, deprecationOf, storedValue } from "#catalog/store";
 import { topReaders } from "#catalog/usage";
 import { countOf } from "#catalog/util/format.ts";
 import { DAY, HOUR, startOfDay } from "#catalog/util/time.ts";

@@ -69,7 +69,11 @@ export function applyEdits(
 ): void {
   const catalog = wholeOf(visible);
   const profile = readProfile(catalog, assetId);
-  requireEditor(visible.caller, profile, edits.find(({ field }) => field === "certified")?.field);
+  requireEditor(
+    visible.caller,
+    profile,
+    edits.map(({ field }) => field),
+  );
   if (onlyAt && !onlyAt.includes(revisionOf(catalog, assetId))) {
     throw new HeliosError(
       "stale",

@@ -1,13 +1,12 @@
 import { and, desc, eq, lt } from "drizzle-orm";
 import { resolveAsset, type VisibleCatalog } from "#catalog/access";
-import { adviceOn, canEdit, deprecationFor, ownerNamed, readProfile } from "#catalog/inventory";
-import { hasRole } from "#catalog/model/caller.ts";
+import { canEdit, ownerNamed, readProfile } from "#catalog/inventory";
 import { columnFinder } from "#catalog/model/column-names.ts";
+import { type Field, fieldNamed } from "#catalog/model/fields/registry.ts";
 import {
   assetById,
   type Catalog,
   commitEdits,
-  type Field,
   keyOfTarget,
   sourceColumns,
   sourceDescription,
@@ -19,6 +18,7 @@ import { HeliosError } from "#catalog/util/errors.ts";
 import { mapItems, type Paging, uncounted } from "#catalog/util/paging.ts";
 import { edits } from "#db/schema/curation.ts";
 import { applyEdits } from "./edit.ts";
+import { lookupsFor } from "./edits-of.ts";
 
 type Entry = typeof edits.$inferSelect;
 
@@ -34,11 +34,10 @@ function stillStands(catalog: Catalog, entry: Entry): boolean {
   return entry.before !== entry.after && current === entry.after;
 }
 
-function inWords(catalog: VisibleCatalog, field: Field, json: string): string | null {
-  const value = JSON.parse(json);
-  if (value === null) return null;
-  const deprecation = field === "deprecation" && deprecationFor(catalog, value);
-  return deprecation ? adviceOn(deprecation) || "Deprecated." : [value].flat().join(", ");
+function actionOf(field: Field, before: string | null, after: string | null): string {
+  const { title, action } = fieldNamed(field);
+  const verb = before === after ? "kept" : after ? (before ? "changed" : "set") : "withdrew";
+  return action({ had: before !== null, has: after !== null }) ?? `${verb} the ${title.toLowerCase()}`;
 }
 
 /** An asset's edits, newest first. */
@@ -52,15 +51,16 @@ export function listEdits(catalog: VisibleCatalog, name: string, { limit = 50, c
     .limit(limit + 1)
     .all();
 
+  const lookups = lookupsFor(catalog, profile.id);
   const offered = new Set<string>();
   return mapItems(
     uncounted(entries, { limit }, ({ id }) => id),
     (entry) => {
       const { column, field } = targetOf(entry);
-      const shown = (json: string) => inWords(catalog, field, json);
+      const { inWords, kind } = fieldNamed(field);
+      const shown = (json: string) => (json === "null" ? null : inWords(JSON.parse(json), lookups));
       const key = `${field} ${keyOfTarget(catalog, targetOf(entry))}`;
-      const mayEdit =
-        field === "certified" ? hasRole(catalog.caller, "steward") : canEdit(catalog.caller, profile);
+      const mayEdit = canEdit(catalog.caller, profile, field);
       // Cleanup puts up and takes down its own warnings, as their drops are decided and called off.
       const canUndo =
         mayEdit && entry.reason !== "Cleanup" && !offered.has(key) && stillStands(catalog, entry);
@@ -79,6 +79,10 @@ export function listEdits(catalog: VisibleCatalog, name: string, { limit = 50, c
         field,
         before,
         after,
+        /** What its author did: "changed the tags". */
+        action: actionOf(field, before, after),
+        /** Whether `before` and `after` say more than that. */
+        hasDetail: kind !== "flag" && before !== after,
         canUndo,
       };
     },
@@ -103,7 +107,7 @@ export function undoEdit(visible: VisibleCatalog, id: number): Promise<void> {
 }
 
 function sourceTextOf(catalog: Catalog, { assetId, column, field }: Target): string | undefined {
-  if (field !== "description") return undefined;
+  if (!fieldNamed(field).overridesSource) return undefined;
   if (!column) return sourceDescription(catalog, assetId);
   return columnFinder(sourceColumns(catalog, assetId))(column)[0]?.description;
 }

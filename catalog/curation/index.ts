@@ -6,7 +6,7 @@ export { type ImportReport, importCuration } from "./bulk/import.ts";
 export { LARGEST_IMPORT_MB } from "./bulk/read-sheet.ts";
 export { remindOfDeprecations, startReminding, tellOfDeprecations } from "./deprecation-notices.ts";
 export { applyEdits, deprecateAsset, editAsset } from "./edit.ts";
-export { descriptionEdit, editsOf, ownersEdit, tagsEdit } from "./edits-of.ts";
+export { editOf, editsOf } from "./edits-of.ts";
 export { listEdits, undoEdit } from "./history.ts";
 export {
   listOwnSuggestions,

@@ -1,12 +1,6 @@
-import {
-  hiddenByName,
-  isShutOut,
-  resolveAsset,
-  sqlGuard,
-  type VisibleCatalog,
-  WITHHELD,
-} from "#catalog/access";
+import { hiddenByName, isShutOut, resolveAsset, sqlGuard, type VisibleCatalog } from "#catalog/access";
 import type { StoredNode } from "#catalog/model/declared.ts";
+import { WITHHELD } from "#catalog/model/prose.ts";
 import {
   assetsById,
   type Catalog,

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { descriptionInput } from "#catalog/model/changes.ts";
+import { descriptionInput } from "#catalog/model/fields/standard.ts";
 import { nameKey } from "#catalog/model/terms.ts";
 
 const MOST_SYNONYMS = 50;

@@ -1,8 +1,6 @@
 import { audienceOf, hiddenDatasets, shownText } from "#catalog/access";
-import type { Deprecation } from "#catalog/model/asset.ts";
-import { assetById, type Catalog, type Values } from "#catalog/store";
-
-export type StoredDeprecation = Values["deprecation"];
+import type { Deprecation, StoredDeprecation } from "#catalog/model/fields/field.ts";
+import { assetById, type Catalog } from "#catalog/store";
 
 export function deprecationFor(
   catalog: Catalog,
@@ -17,10 +15,4 @@ export function deprecationFor(
     replacement: isShown ? replacement.name : null,
     date: stored.date,
   };
-}
-
-export function adviceOn({ date, replacement, note }: Deprecation): string {
-  return [date && `It may be removed from ${date}.`, replacement && `Use ${replacement} instead.`, note]
-    .filter(Boolean)
-    .join(" ");
 }

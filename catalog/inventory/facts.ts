@@ -1,13 +1,7 @@
-import {
-  hiddenByName,
-  isShutOut,
-  resolveAsset,
-  sqlGuard,
-  type VisibleCatalog,
-  WITHHELD,
-} from "#catalog/access";
+import { hiddenByName, isShutOut, resolveAsset, sqlGuard, type VisibleCatalog } from "#catalog/access";
 import type { Asset } from "#catalog/model/asset.ts";
 import type { Facts } from "#catalog/model/facts.ts";
+import { WITHHELD } from "#catalog/model/prose.ts";
 import { assetById, crawledColumns, crawledFacts } from "#catalog/store";
 import { visibleForeignKeys } from "./relationships.ts";
 

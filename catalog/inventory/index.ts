@@ -9,7 +9,7 @@ export {
   listDatasetContents,
   listDatasets,
 } from "./browse.ts";
-export { adviceOn, deprecationFor, type StoredDeprecation } from "./deprecation.ts";
+export { deprecationFor } from "./deprecation.ts";
 export { directoryOf } from "./directory.ts";
 export { readWarehouseAccess, visibleFacts } from "./facts.ts";
 export { readHistory } from "./history.ts";

@@ -1,6 +1,6 @@
 import type { AssetProfile } from "#catalog/model/asset.ts";
 import { type Caller, hasRole, requireRole } from "#catalog/model/caller.ts";
-import type { Field } from "#catalog/store";
+import { type Field, fieldNamed } from "#catalog/model/fields/registry.ts";
 import { HeliosError } from "#catalog/util/errors.ts";
 
 type Owned = Pick<AssetProfile, "owners">;
@@ -12,14 +12,17 @@ export function isOwner(caller: Caller, { owners }: Owned): boolean {
   );
 }
 
-export function canEdit(caller: Caller, asset: Owned): boolean {
-  return hasRole(caller, "steward") || (hasRole(caller, "viewer") && isOwner(caller, asset));
+/** Without a field, whether they may edit any at all. */
+export function canEdit(caller: Caller, asset: Owned, field?: Field): boolean {
+  const ownersMay = hasRole(caller, "viewer") && !(field && fieldNamed(field).stewardsOnly);
+  return hasRole(caller, "steward") || (ownersMay && isOwner(caller, asset));
 }
 
-/** Certification is the company's word on an asset, so owners cannot give it to themselves. */
-export function requireEditor(caller: Caller, asset: Owned & { name: string }, field?: Field): void {
+export function requireEditor(caller: Caller, asset: Owned & { name: string }, fields: Field[] = []): void {
   requireRole(caller, "viewer", "edit");
-  if (field === "certified") requireRole(caller, "steward", "certify assets");
+  for (const { stewardsOnly } of fields.map(fieldNamed)) {
+    if (stewardsOnly) requireRole(caller, "steward", stewardsOnly);
+  }
   if (canEdit(caller, asset)) return;
   throw new HeliosError("forbidden", `Only stewards and the owners of ${asset.name} can edit it.`);
 }

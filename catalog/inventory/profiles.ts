@@ -1,4 +1,5 @@
-import type { AssetProfile, ColumnProfile, Totals } from "#catalog/model/asset.ts";
+import type { AssetProfile, ColumnProfile, PlainValues, Totals } from "#catalog/model/asset.ts";
+import { type Field, fieldsWith } from "#catalog/model/fields/registry.ts";
 import {
   assetsById,
   type Catalog,
@@ -16,6 +17,8 @@ import { listOf } from "#db/queries.ts";
 import { deprecationFor } from "./deprecation.ts";
 import { directoryOf } from "./directory.ts";
 import { directOwnership, type Ownership } from "./owners.ts";
+
+const PLAIN_FIELDS: Field[] = fieldsWith({ isPlain: true });
 
 /** In the order of `ids`. Read from the whole catalog, a deprecation names nothing that is restricted. */
 export function readProfiles(catalog: Catalog, ids: readonly number[]): AssetProfile[] {
@@ -44,8 +47,9 @@ export function readProfiles(catalog: Catalog, ids: readonly number[]): AssetPro
       : (inherited.get(asset.datasetId) ?? direct);
     const sourceText = described?.description ?? facts.description;
     const written = overriding(sourceText, edited?.description);
+    const plain = Object.fromEntries(PLAIN_FIELDS.map((field) => [field, edited?.[field]?.value ?? null]));
     // Spreading the asset into a new object would take a third of the time of a bulk read.
-    return Object.assign(asset, {
+    return Object.assign(asset, plain as PlainValues, {
       title: facts.title ?? title ?? null,
       description: written?.description ?? sourceText ?? null,
       describedIn: described?.describedIn,

@@ -1,4 +1,6 @@
 import { type Column, TABLE_KINDS } from "./facts.ts";
+import type { Deprecation } from "./fields/field.ts";
+import type { FieldWith, Values } from "./fields/registry.ts";
 import type { DeclaringTool } from "./tools/registry.ts";
 
 export const ASSET_KINDS = [...TABLE_KINDS, "family", "dataset", "dashboard"] as const;
@@ -36,14 +38,6 @@ export interface Owner {
   title: string;
 }
 
-export interface Deprecation {
-  note: string;
-  /** Full name. Null too where the reader may not see it. */
-  replacement: string | null;
-  /** The day on which the asset may go, as `YYYY-MM-DD`. */
-  date: string | null;
-}
-
 /** Present where a person's description stands in for the source's. */
 export interface Override {
   sourceText: string | null;
@@ -51,8 +45,10 @@ export interface Override {
   sourceChanged: boolean;
 }
 
+export type PlainValues = { [F in FieldWith<{ isPlain: true }>]: Values[F] | null };
+
 /** What the sources and people say about an asset, merged. People's words win. */
-export interface AssetProfile extends Asset {
+export interface AssetProfile extends Asset, PlainValues {
   title: string | null;
   description: string | null;
   override?: Override;

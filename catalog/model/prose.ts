@@ -5,3 +5,5 @@ export const PROSE_FIELDS = {
 } as const;
 
 export const ALL_PROSE_FIELDS = [...PROSE_FIELDS.withheld, ...PROSE_FIELDS.shown];
+
+export const WITHHELD = "(Not shown, because it names restricted data.)";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { descriptionInput, ownerInput } from "#catalog/model/changes.ts";
+import { descriptionInput, ownerInput } from "#catalog/model/fields/standard.ts";
 import { BIGQUERY, spellingsOf, type TableRef } from "#catalog/model/names.ts";
 import { REFORMAT_NAMES } from "#catalog/model/onboarding/reformats.ts";
 import { WAREHOUSE_TYPES } from "#catalog/model/onboarding/warehouse-types.ts";

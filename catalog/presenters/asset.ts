@@ -1,7 +1,8 @@
 import { resolveAsset, type VisibleCatalog } from "#catalog/access";
 import { caseOf, isAnnouncedDrop } from "#catalog/cleanup";
 import { declaredSummary } from "#catalog/declared";
-import { readRelationships, starterQuery, visibleFacts } from "#catalog/inventory";
+import { canEdit, readRelationships, starterQuery, visibleFacts } from "#catalog/inventory";
+import { type Field, fieldNamed, fieldsWith, textsOf } from "#catalog/model/fields/registry.ts";
 import { followState } from "#catalog/notifications";
 import { annotatedColumns } from "#catalog/sensitivity";
 import { type EditableProfile, forEditing, lastEditsOf } from "#catalog/stewardship";
@@ -53,3 +54,21 @@ export function describeAssetInFull(catalog: VisibleCatalog, name: string) {
   }));
   return { ...detail, columns, relationships: readRelationships(catalog, name) };
 }
+
+/** The fields that have no editor of their own, less those that are empty and not the caller's to fill. */
+export function plainFieldsOf({ caller }: VisibleCatalog, asset: AssetDetail) {
+  const names: Field[] = fieldsWith({ isPlain: true });
+  return names.flatMap((name) => {
+    const { title, kind } = fieldNamed(name);
+    const field = {
+      name,
+      title,
+      isList: kind === "list",
+      text: textsOf(asset, name).join(", "),
+      canEdit: canEdit(caller, asset, name),
+    };
+    return field.text || field.canEdit ? field : [];
+  });
+}
+
+export type PlainField = ReturnType<typeof plainFieldsOf>[number];

@@ -1,7 +1,13 @@
 // Answers that are put together from several features.
 
 export { type Answer, answersTo } from "./answers.ts";
-export { type AssetDetail, describeAsset, describeAssetInFull } from "./asset.ts";
+export {
+  type AssetDetail,
+  describeAsset,
+  describeAssetInFull,
+  type PlainField,
+  plainFieldsOf,
+} from "./asset.ts";
 export { columnsQuery, listColumns } from "./columns.ts";
 export { type EdgeEvidence, edgeQuery, readEvidence } from "./edge-evidence.ts";
 export { type Card, type Exploration, explore, exploreQuery } from "./explorer/explore.ts";

@@ -11,7 +11,7 @@ import { listQuestions } from "#catalog/cleanup";
 import { listOwnSuggestions, suggestionsToReview } from "#catalog/curation";
 import { directoryOf } from "#catalog/inventory";
 import { hasRole, requireRole } from "#catalog/model/caller.ts";
-import { ownerInput } from "#catalog/model/changes.ts";
+import { ownerInput } from "#catalog/model/fields/standard.ts";
 import {
   canHandOver,
   coverageByDataset,

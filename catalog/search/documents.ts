@@ -1,5 +1,6 @@
 import { readProfiles } from "#catalog/inventory";
 import type { AssetProfile, AssetStatus } from "#catalog/model/asset.ts";
+import { fieldsWith, textsOf } from "#catalog/model/fields/registry.ts";
 import type { FacetField } from "#catalog/model/search-syntax.ts";
 import { describedColumns } from "#catalog/sensitivity";
 import { type Catalog, partsOfAsset, physicalTablesOf, stateOf } from "#catalog/store";
@@ -46,6 +47,14 @@ const SEARCHABLE: AssetStatus[] = ["present", "unreachable", "declared"];
 
 const given = (...texts: (string | null | undefined)[]) => texts.filter((text): text is string => !!text);
 
+const SEARCHED = {
+  aliases: fieldsWith({ searchedAs: "aliases" }),
+  description: fieldsWith({ searchedAs: "description" }),
+};
+
+const curatedTexts = (asset: AssetProfile, part: keyof typeof SEARCHED) =>
+  SEARCHED[part].flatMap((field) => textsOf(asset, field));
+
 /** What is said of a dataset, which is context for each of its tables. */
 export const contextOf = (dataset: AssetProfile | undefined) => given(dataset?.title, dataset?.description);
 
@@ -76,8 +85,8 @@ export function documentOf(
       name: [asset.shortName],
       dataset: isDataset ? [] : [asset.dataset],
       shardYears: shardYearsOf(catalog, asset),
-      aliases: given(asset.title, ...asset.terms, ...asset.tags),
-      description: given(asset.description, ...sheets),
+      aliases: given(asset.title, ...asset.terms, ...curatedTexts(asset, "aliases")),
+      description: given(...curatedTexts(asset, "description"), ...sheets),
       owners: ownerTexts(asset),
       context: given(asset.project, ...labelTexts(asset)).concat(isDataset ? [] : contextOf(dataset)),
       columns: columns.map(({ path }) => path),

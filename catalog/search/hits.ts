@@ -1,5 +1,5 @@
 import { readProfile } from "#catalog/inventory";
-import type { Deprecation } from "#catalog/model/asset.ts";
+import type { Deprecation } from "#catalog/model/fields/field.ts";
 import type { Clause } from "#catalog/model/search-syntax.ts";
 import { describedColumns } from "#catalog/sensitivity";
 import type { Catalog } from "#catalog/store";

@@ -1,7 +1,7 @@
 import { and, eq } from "drizzle-orm";
 import { z } from "zod";
 import { resolveAsset, type VisibleCatalog } from "#catalog/access";
-import { tagsEdit } from "#catalog/curation";
+import { editOf } from "#catalog/curation";
 import { readColumns } from "#catalog/inventory";
 import type { ColumnProfile } from "#catalog/model/asset.ts";
 import { requireRole } from "#catalog/model/caller.ts";
@@ -119,19 +119,22 @@ async function tagAsPersonal(visible: VisibleCatalog, findings: Row[]): Promise<
   const catalog = wholeOf(visible);
   const by = { author: visible.caller.id, reason: "Suggested as personal data" };
   let read: { assetId: number; find(path: string): ColumnProfile[] } | undefined;
-  const editOf = ({ assetId, path: column }: Row) => {
+  const tagging = ({ assetId, path: column }: Row) => {
     // Findings come by asset. The tags that dbt gives a column must stay beside the new one.
     if (read?.assetId !== assetId) read = { assetId, find: columnFinder(readColumns(catalog, assetId)) };
     const tags = read.find(column)[0]?.tags ?? [];
-    return tagsEdit({ assetId, column }, [...tags, catalog.settings.sensitivity.personalTag]);
+    return editOf(catalog, { assetId, column, field: "tags" }, [
+      ...tags,
+      catalog.settings.sensitivity.personalTag,
+    ]);
   };
   if (findings.length <= MOST_IN_ONE_STEP) {
     return commitEdits(catalog, () => {
-      for (const finding of findings) recordEdit(catalog, editOf(finding), by);
+      for (const finding of findings) recordEdit(catalog, tagging(finding), by);
     });
   }
   const seen = latestEdit(catalog);
   const edits: Edit[] = [];
-  await forEachPaced(findings, (finding) => edits.push(editOf(finding)));
+  await forEachPaced(findings, (finding) => edits.push(tagging(finding)));
   await commitManyEdits(catalog, edits, by, seen);
 }

@@ -1,7 +1,8 @@
 import { and, eq, ne } from "drizzle-orm";
 import type { VisibleCatalog } from "#catalog/access";
 import { canEdit, ownerNamed, readProfiles } from "#catalog/inventory";
-import { type Catalog, type Field, revisionOf } from "#catalog/store";
+import type { Field } from "#catalog/model/fields/registry.ts";
+import { type Catalog, revisionOf } from "#catalog/store";
 import { param, preparedFor } from "#db/queries.ts";
 import { curatedValues, edits } from "#db/schema/curation.ts";
 import { suggestOwners } from "./suggested-owners.ts";

@@ -1,10 +1,10 @@
 import { eq } from "drizzle-orm";
 import type { VisibleCatalog } from "#catalog/access";
-import { ownersEdit } from "#catalog/curation";
+import { editOf } from "#catalog/curation";
 import { directoryOf, readProfiles } from "#catalog/inventory";
 import type { AssetProfile, Owner } from "#catalog/model/asset.ts";
 import { type Caller, hasRole, requireRole } from "#catalog/model/caller.ts";
-import { ownersInput } from "#catalog/model/changes.ts";
+import { ownersInput } from "#catalog/model/fields/standard.ts";
 import { notify } from "#catalog/notifications";
 import { commitManyEdits, type Edit, latestEdit, wholeOf } from "#catalog/store";
 import { HeliosError } from "#catalog/util/errors.ts";
@@ -64,7 +64,7 @@ export async function handOver(
   const edits: Edit[] = [];
   await forEachPaced(owned, ({ id, owners }) => {
     const names = owners.flatMap((owner) => (owner.name === from.name ? to : owner)).map(({ name }) => name);
-    edits.push(ownersEdit(catalog, id, names));
+    edits.push(editOf(catalog, { assetId: id, column: "", field: "owners" }, names));
   });
   await commitManyEdits(
     catalog,

@@ -6,11 +6,11 @@ import {
   teamOfServiceAccount,
   type VisibleCatalog,
 } from "#catalog/access";
-import { applyEdits, ownersEdit } from "#catalog/curation";
+import { applyEdits, editOf } from "#catalog/curation";
 import { directoryOf, readProfiles } from "#catalog/inventory";
 import type { AssetProfile, Owner } from "#catalog/model/asset.ts";
 import { requireRole } from "#catalog/model/caller.ts";
-import { ownerInput } from "#catalog/model/changes.ts";
+import { ownerInput } from "#catalog/model/fields/standard.ts";
 import { type Catalog, commitEdits, crawledFacts, wholeOf } from "#catalog/store";
 import { authorsOf, lastJobOf, mayNameReaders, topReaders } from "#catalog/usage";
 import { countOf } from "#catalog/util/format.ts";
@@ -121,9 +121,14 @@ export function acceptSuggestedOwners(visible: VisibleCatalog, input: z.input<ty
       const stands = suggestion && (owner ?? suggestion.name) === suggestion.name && unowned.delete(id);
       result[stands ? "accepted" : "skipped"].push(name);
       if (stands)
-        applyEdits(visible, id, [ownersEdit(catalog, id, [suggestion.name])], {
-          reason: "Suggested by Helios",
-        });
+        applyEdits(
+          visible,
+          id,
+          [editOf(catalog, { assetId: id, column: "", field: "owners" }, [suggestion.name])],
+          {
+            reason: "Suggested by Helios",
+          },
+        );
     }
     return result;
   });

@@ -1,22 +1,10 @@
 import { and, eq, ne } from "drizzle-orm";
 import { columnKeyIn } from "#catalog/model/column-names.ts";
+import type { Field, Values } from "#catalog/model/fields/registry.ts";
 import { inListParam, listOf, param, preparedFor } from "#db/queries.ts";
 import { curatedValues } from "#db/schema/curation.ts";
 import { assets } from "#db/schema/inventory.ts";
 import type { Catalog } from "./catalog.ts";
-
-/** The fields that people edit, as they are stored. */
-export interface Values {
-  description: string;
-  /** E-mail addresses and teams' names. */
-  owners: string[];
-  tags: string[];
-  certified: true;
-  /** The replacement is kept by id, so that it follows a rename and can be hidden. */
-  deprecation: { note: string; replacementId: number | null; date: string | null };
-}
-
-export type Field = keyof Values;
 
 /** One field of an asset, or of its column at this path. */
 export interface Target<F extends Field = Field> {

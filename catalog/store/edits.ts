@@ -1,17 +1,18 @@
 import { isDeepStrictEqual } from "node:util";
 import { eq, max } from "drizzle-orm";
+import { type Field, fieldNamed, type Values } from "#catalog/model/fields/registry.ts";
 import { HeliosError } from "#catalog/util/errors.ts";
 import { param, preparedFor } from "#db/queries.ts";
 import { edits } from "#db/schema/curation.ts";
 import { assetById } from "./assets.ts";
 import type { Catalog } from "./catalog.ts";
-import { type Field, keyOfTarget, storedValue, type Target, type Values } from "./curated-values.ts";
+import { keyOfTarget, storedValue, type Target } from "./curated-values.ts";
 import { markChanged } from "./feed.ts";
 
 export interface Edit<F extends Field = Field> extends Target<F> {
   /** Null withdraws what people said, so that the source's or the dataset's shows again. */
   value: Values[F] | null;
-  /** With a description, what the source says now. */
+  /** For a field that overrides it, what the source says now. */
   sourceText?: string | null;
   /** It adds to or removes from the list as it is now, and so overwrites nobody. */
   isAmendment?: boolean;
@@ -59,7 +60,7 @@ export function recordEdit(catalog: Catalog, edit: Edit, by: Authorship): number
   const entry = log.run(assetId, column, field, before, after, author, catalog.now(), reason, undoes);
   store.run(assetId, keyOfTarget(catalog, edit), field, after, sourceText, entry.lastInsertRowid);
   markChanged(catalog, assetId);
-  if (field === "owners") markTablesChanged(catalog, assetId);
+  if (fieldNamed(field).isInherited) markTablesChanged(catalog, assetId);
   return Number(entry.lastInsertRowid);
 }
 

@@ -54,12 +54,10 @@ export {
   curatedAssets,
   curatedColumns,
   deprecationOf,
-  type Field,
   keyOfTarget,
   type Stored,
   storedValue,
   type Target,
-  type Values,
 } from "./curated-values.ts";
 export { codeOf, saveTraces, tracedHashOf } from "./declarations/code.ts";
 export { type DeclaredWords, mergeWords } from "./declarations/merge.ts";

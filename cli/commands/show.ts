@@ -1,9 +1,9 @@
 import type { Command } from "commander";
 import { asSeenBy } from "#catalog/access";
-import { adviceOn } from "#catalog/inventory";
 import { withOwnerNames } from "#catalog/model/asset.ts";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { summaryOfFacts } from "#catalog/model/fact-labels.ts";
+import { adviceOn } from "#catalog/model/fields/standard.ts";
 import { type AssetDetail, describeAssetInFull } from "#catalog/presenters";
 import type { GlobalOptions } from "../options.ts";
 import { columns, printResult } from "../output.ts";

@@ -4,8 +4,8 @@ import {
   announce,
   applyEdits,
   deprecateAsset,
-  descriptionEdit,
   editAsset,
+  editOf,
   listAnnouncements,
   suggestEdit,
 } from "#catalog/curation";
@@ -49,7 +49,7 @@ function outgrowAnEdit(catalog: Catalog): Promise<void> {
   const { id } = resolveAsset(asSeenBy(catalog, ADMINISTRATOR), modelled("mart_finance.gross_margin"));
   const ours =
     "Revenue less the cost of beans, roasting and packaging, by month. Postage is not a cost of goods.";
-  const edit = descriptionEdit({ assetId: id, column: "" }, ours, "Margin by month.");
+  const edit = editOf(catalog, { assetId: id, column: "", field: "description" }, ours, "Margin by month.");
   return commitEdits(catalog, () => applyEdits(asSeenBy(catalog, as(PEOPLE.egret)), id, [edit]));
 }
 

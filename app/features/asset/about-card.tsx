@@ -5,6 +5,7 @@ import { countOf, formatBytes, formatCompact, formatNumber } from "#catalog/util
 import { Description } from "../curation/description.tsx";
 import { ListField } from "../curation/list-field.tsx";
 import { Owners } from "../curation/owners.tsx";
+import { PlainFieldEditor } from "../curation/plain-field.tsx";
 import { TagLinks } from "../curation/tags.tsx";
 import { FromTool } from "../declared/origin.tsx";
 import { AssetTerms } from "../glossary/asset-terms.tsx";
@@ -50,7 +51,7 @@ function KeyFigures() {
 }
 
 export function AboutCard() {
-  const { asset, description } = useAssetPage();
+  const { asset, description, plainFields } = useAssetPage();
   const { description: written, certified } = asset.lastEdited;
   const byline = written ? (
     <span className="text-muted text-xs">
@@ -87,6 +88,11 @@ export function AboutCard() {
               </ListField>
             </Line>
           )}
+          {plainFields.map((field) => (
+            <Line key={field.name} label={field.title}>
+              <PlainFieldEditor asset={asset} field={field} />
+            </Line>
+          ))}
           {certified && (
             <Line label="Certified">
               by {certified.by}, <Time at={certified.at} />
@@ -103,7 +109,7 @@ export function AboutCard() {
 function Line({ label, children }: { label: string; children: ReactNode }) {
   return (
     <div className="flex items-start gap-2 leading-6">
-      <dt className="w-14 shrink-0 text-muted">{label}</dt>
+      <dt className="min-w-14 shrink-0 text-muted">{label}</dt>
       <dd className="min-w-0 flex-1">{children}</dd>
     </div>
   );

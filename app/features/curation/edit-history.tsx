@@ -29,17 +29,9 @@ export function EditHistory({ items, next }: Edits) {
   );
 }
 
-function deedOf({ field, before, after }: Entry): string {
-  if (field === "certified") return after ? "certified it" : "withdrew the certification";
-  if (field === "deprecation" && !(before && after))
-    return after ? "deprecated it" : "lifted the deprecation";
-  if (before === after) return `kept the ${field}`;
-  return `${after ? (before ? "changed" : "set") : "withdrew"} the ${field}`;
-}
-
 function EditRow({ entry }: { entry: Entry }) {
   const { send, busy, error } = useApi();
-  const { id, at, authorName, column, field, before, after, reason, undoes, canUndo } = entry;
+  const { id, at, authorName, column, before, after, reason, undoes, canUndo } = entry;
   const remark = undoes ? "Undo" : before === after ? "The source's text had changed" : reason;
   return (
     <li className="grid gap-x-4 gap-y-1 px-4 py-2.5 text-[13px] sm:grid-cols-[7rem_minmax(0,1fr)_4.5rem]">
@@ -48,7 +40,7 @@ function EditRow({ entry }: { entry: Entry }) {
       </span>
       <div className="space-y-1.5">
         <p className="wrap-anywhere">
-          <span className="font-medium">{authorName}</span> {deedOf(entry)}
+          <span className="font-medium">{authorName}</span> {entry.action}
           {column && (
             <>
               {" "}
@@ -57,7 +49,7 @@ function EditRow({ entry }: { entry: Entry }) {
           )}
           {remark && <span className="text-muted"> · {remark}</span>}
         </p>
-        {field !== "certified" && before !== after && <BeforeAfter before={before} after={after} />}
+        {entry.hasDetail && <BeforeAfter before={before} after={after} />}
         <ErrorLine error={error} />
       </div>
       {canUndo && (

@@ -2,17 +2,10 @@ import { and, eq, gte, inArray, isNull } from "drizzle-orm";
 import { readProfiles } from "#catalog/inventory";
 import type { Asset } from "#catalog/model/asset.ts";
 import { ACTION_WORDS } from "#catalog/model/decisions.ts";
+import type { Values } from "#catalog/model/fields/registry.ts";
 import { assetPath } from "#catalog/model/paths.ts";
 import { type NoticeItem, notify, ownersAndFollowers, type Recipient } from "#catalog/notifications";
-import {
-  assetById,
-  type Catalog,
-  deprecationOf,
-  latestNow,
-  recordEdit,
-  storedValue,
-  type Values,
-} from "#catalog/store";
+import { assetById, type Catalog, deprecationOf, latestNow, recordEdit, storedValue } from "#catalog/store";
 import { countOf } from "#catalog/util/format.ts";
 import { DAY, dayOf } from "#catalog/util/time.ts";
 import { cleanupCases, reviewSessions } from "#db/schema/cleanup.ts";

@@ -9,7 +9,7 @@ import { toCsv } from "#catalog/util/csv.ts";
 import { inGroups } from "#catalog/util/pacing.ts";
 import { curatedValues } from "#db/schema/curation.ts";
 import { assets } from "#db/schema/inventory.ts";
-import { CSV_FIELDS, cellsOf, fingerprintOf } from "./cells.ts";
+import { CSV_FIELDS, cellOf, fingerprintOf } from "./cells.ts";
 
 export const exportQuery = z.object({
   name: z.string().optional().describe("Only this asset, or this dataset with its assets"),
@@ -54,14 +54,13 @@ function* rowsOf(catalog: VisibleCatalog, scope: SQL | undefined, withColumns: b
 }
 
 function rowOf(asset: AssetProfile, column: ColumnProfile | undefined, curated: Curated | undefined) {
-  const cells = cellsOf(column ?? asset);
   return [
     asset.name,
     column?.path ?? "",
     column?.type ?? asset.kind,
-    ...CSV_FIELDS.map((field) => cells[field]),
+    ...CSV_FIELDS.map((field) => cellOf(column ?? asset, field)),
     asset.namespace,
-    fingerprintOf(cells, curated),
+    fingerprintOf(column ?? asset, curated),
   ];
 }
 

@@ -1,15 +1,20 @@
 // What the headings of an imported file mean. One that is misread sends a value to the wrong place.
+import { FIELDS } from "#catalog/model/fields/registry.ts";
 import { HeliosError } from "#catalog/util/errors.ts";
-import { CSV_FIELDS } from "./cells.ts";
+import { CSV_FIELDS, type CsvField } from "./cells.ts";
+
+const spellingOf = (cell: string) => cell.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
 
 /** Without case, spaces or punctuation, so `column_name` is also `Column Name` and `columnName`. */
 const SPELLINGS = {
   name: "name table tablename tableid asset assetname fullname",
   column: "column columnname columnpath col colname field fieldname fieldpath",
-  description:
-    "description desc comment comments tabledescription tablecomment columndescription columncomment fielddescription",
-  owners: "owners owner",
-  tags: "tags tag",
+  ...(Object.fromEntries(
+    CSV_FIELDS.map((field) => {
+      const { title, csv } = FIELDS[field];
+      return [field, [spellingOf(field), spellingOf(title), ...csv.headings].join(" ")];
+    }),
+  ) as Record<CsvField, string>),
   dataset: "dataset datasetname datasetid schema schemaname tableschema",
   project: "project projectid tablecatalog",
   namespace: "namespace",
@@ -33,8 +38,6 @@ export interface Heading {
   /** For `table_comment` and the like: the only rows in which it may hold anything. */
   onlyFor: "asset" | "column" | undefined;
 }
-
-const spellingOf = (cell: string) => cell.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
 
 export function isHeader(cells: string[]): boolean {
   const meanings = cells.map((cell) => MEANINGS.get(spellingOf(cell)));

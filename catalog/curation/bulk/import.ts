@@ -3,6 +3,7 @@ import { and, eq, lt, or } from "drizzle-orm";
 import { asSeenBy, textGuard, type VisibleCatalog, warnAuthor } from "#catalog/access";
 import { directoryOf } from "#catalog/inventory";
 import { GUEST, requireRole } from "#catalog/model/caller.ts";
+import { fieldNamed } from "#catalog/model/fields/registry.ts";
 import { type Catalog, commitManyEdits, latestEdit, wholeOf } from "#catalog/store";
 import { forEachPaced } from "#catalog/util/pacing.ts";
 import { DAY } from "#catalog/util/time.ts";
@@ -112,7 +113,8 @@ async function rowsNamingRestrictedData(
   const namesRestricted = textGuard(asSeenBy(catalog, GUEST));
   const rows: number[] = [];
   await forEachPaced(changes, ({ row, name, edit: { field, value } }) => {
-    if (field !== "description" || rows.length === ROWS_LISTED || !namesRestricted(String(value))) return;
+    if (fieldNamed(field).kind !== "text" || rows.length === ROWS_LISTED || !namesRestricted(String(value)))
+      return;
     if (warnAuthor(catalog, { description: value }, { about: name, isDraft })) rows.push(row);
   });
   return rows;

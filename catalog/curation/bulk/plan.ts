@@ -1,9 +1,9 @@
-import { z } from "zod";
 import { matchAssets, resolveAsset, type VisibleCatalog } from "#catalog/access";
 import { readColumns, readProfiles, requireEditor } from "#catalog/inventory";
 import type { Asset, AssetProfile, ColumnProfile } from "#catalog/model/asset.ts";
-import { descriptionInput, ownersInput, tagsInput } from "#catalog/model/changes.ts";
+import { changesInput } from "#catalog/model/changes.ts";
 import { columnFinder, findColumn } from "#catalog/model/column-names.ts";
+import { FIELDS } from "#catalog/model/fields/registry.ts";
 import { fullName, qualifiedName } from "#catalog/model/names.ts";
 import { systemOf } from "#catalog/model/systems.ts";
 import {
@@ -19,10 +19,9 @@ import {
 } from "#catalog/store";
 import { HeliosError } from "#catalog/util/errors.ts";
 import { forEachPaced, inGroups } from "#catalog/util/pacing.ts";
-import { splitList } from "#catalog/util/split-list.ts";
 import { parseInput } from "#catalog/util/validation.ts";
-import { descriptionEdit, ownersEdit, tagsEdit } from "../edits-of.ts";
-import { CSV_FIELDS, type CsvField, cellsOf, digestOf, exportedAs, FINGERPRINT, plainForm } from "./cells.ts";
+import { editOf } from "../edits-of.ts";
+import { CSV_FIELDS, type CsvField, cellOf, digestOf, exportedAs, FINGERPRINT, plainForm } from "./cells.ts";
 import type { Problem, Sheet, SheetRow } from "./read-sheet.ts";
 
 export interface PlannedChange {
@@ -188,23 +187,27 @@ function planRow(catalog: VisibleCatalog, plan: Plan, row: SheetRow, subject: Su
   if (fingerprint && !FINGERPRINT.test(fingerprint)) {
     throw new HeliosError("invalid", "The fingerprint is not one that an export wrote. Clear that cell.");
   }
-  if (column && row.owners?.trim()) {
-    throw new HeliosError("invalid", "Columns have no owners. Name them in the row of the asset itself.");
+  const misplaced = column && CSV_FIELDS.find((field) => !FIELDS[field].onColumns && row[field]?.trim());
+  if (misplaced) {
+    const advice = `${FIELDS[misplaced].kind === "list" ? "Name them" : "Give it"} in the row of the asset itself.`;
+    throw new HeliosError("invalid", `Columns have no ${misplaced}. ${advice}`);
   }
 
-  const current = cellsOf(column ?? asset);
   for (const field of CSV_FIELDS) {
     const cell = row[field];
-    if (cell === undefined || plainForm(field, cell) === plainForm(field, current[field])) continue;
-    if (fingerprint && isOutdated(fingerprint, field, cell, current[field], curated?.[field])) {
+    const current = cellOf(column ?? asset, field);
+    if (cell === undefined || plainForm(field, cell) === plainForm(field, current)) continue;
+    if (fingerprint && isOutdated(fingerprint, field, cell, current, curated?.[field])) {
       plan.outdatedCells++;
       continue;
     }
-    const edit = editOf(catalog, subject, field, cell);
+    const input = parseInput(changesInput, { [field]: FIELDS[field].csv.read(cell) })[field] ?? null;
+    const target = { assetId: asset.id, column: column?.path ?? "", field };
+    const edit = editOf(catalog, target, input, subject.sourceText);
     if (JSON.stringify(edit.value) === JSON.stringify(curated?.[field]?.value ?? null)) continue;
     subject.requireMeant?.();
-    requireEditor(catalog.caller, asset);
-    plan.changes.push({ row: row.row, name: asset.name, before: current[field], edit });
+    requireEditor(catalog.caller, asset, [field]);
+    plan.changes.push({ row: row.row, name: asset.name, before: current, edit });
   }
 }
 
@@ -218,19 +221,4 @@ function isOutdated(fingerprint: string, field: CsvField, cell: string, current:
     "conflict",
     `Someone changed the ${field} to "${current.slice(0, 200)}" after this file was exported. To replace that, clear the row's fingerprint.`,
   );
-}
-
-const cellInput = z.object({ description: descriptionInput, owners: ownersInput, tags: tagsInput }).partial();
-
-function editOf(
-  catalog: Catalog,
-  { asset, column, sourceText }: Subject,
-  field: CsvField,
-  cell: string,
-): Edit {
-  const place = { assetId: asset.id, column: column?.path ?? "" };
-  const typed = field === "description" ? cell.replace(/\r\n?/g, "\n") : splitList(cell);
-  const { description, owners, tags = null } = parseInput(cellInput, { [field]: typed });
-  if (description !== undefined) return descriptionEdit(place, description, sourceText);
-  return owners ? ownersEdit(catalog, asset.id, owners) : tagsEdit(place, tags);
 }

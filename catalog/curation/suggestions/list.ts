@@ -9,7 +9,7 @@ import { inList, param, preparedFor, unindexed } from "#db/queries.ts";
 import { suggestions } from "#db/schema/curation.ts";
 import { assets } from "#db/schema/inventory.ts";
 import { holdings } from "#db/schema/stewardship.ts";
-import { cellsOf } from "../bulk/cells.ts";
+import { cellOf } from "../bulk/cells.ts";
 import { IS_OPEN, type Suggestion } from "./suggest.ts";
 
 const SHOWN: Paging = { limit: 50 };
@@ -48,7 +48,7 @@ function describeSuggestion(catalog: VisibleCatalog, suggestion: Suggestion) {
     asset: { name, kind, dataset, shortName },
     author: ownerNamed(catalog, author),
     decidedBy: decidedBy ? ownerNamed(catalog, decidedBy) : null,
-    current: subject ? cellsOf(subject)[field] : "",
+    current: subject ? cellOf(subject, field) : "",
     suggested: shown([suggestion.value].flat().join(", ")),
     note: shown(suggestion.note),
     reply: shown(suggestion.reply ?? ""),

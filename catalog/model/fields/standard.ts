@@ -1,0 +1,117 @@
+// The fields that the rest of Helios knows by name.
+import { z } from "zod";
+import { WITHHELD } from "../prose.ts";
+import { emailAddress } from "../settings/access.ts";
+import {
+  type CuratedField,
+  type Deprecation,
+  distinct,
+  LIST,
+  LONGEST_LIST,
+  listItem,
+  type StoredDeprecation,
+  TEXT,
+  USUAL,
+} from "./field.ts";
+
+export const descriptionInput = z.string().max(20_000);
+
+export const description = {
+  ...TEXT,
+  title: "Description",
+  input: descriptionInput,
+  isPlain: false,
+  onColumns: true,
+  overridesSource: true,
+  searchedAs: "description",
+  csv: {
+    ...TEXT.csv,
+    headings:
+      "desc comment comments tabledescription tablecomment columndescription columncomment fielddescription".split(
+        " ",
+      ),
+  },
+} satisfies CuratedField<string, string>;
+
+export const ownerInput = listItem(254).refine(
+  (name) => !name.includes("@") || emailAddress.safeParse(name).success,
+  "must be one e-mail address or a team's name",
+);
+
+export const ownersInput = z.array(ownerInput).max(LONGEST_LIST);
+
+/** E-mail addresses and teams' names. Search gives them a part of their own, with people's full names. */
+export const owners = {
+  ...LIST,
+  title: "Owners",
+  input: ownersInput,
+  isPlain: false,
+  isInherited: true,
+  searchedAs: null,
+  toStore: (typed, { ownerName }) => distinct(typed.map(ownerName)),
+  textsOf: (shown: { name: string }[] | undefined) => shown?.map(({ name }) => name) ?? [],
+  csv: { ...LIST.csv, headings: ["owner"], plainForm: (cell) => LIST.csv.plainForm(cell.toLowerCase()) },
+} satisfies CuratedField<string[], string[]>;
+
+export const tagsInput = z.array(listItem(100)).max(LONGEST_LIST);
+
+export const tags = {
+  ...LIST,
+  title: "Tags",
+  input: tagsInput,
+  isPlain: false,
+  onColumns: true,
+  searchedAs: "aliases",
+  csv: { ...LIST.csv, headings: ["tag"] },
+} satisfies CuratedField<string[], string[]>;
+
+export const certified = {
+  ...USUAL,
+  title: "Certified",
+  kind: "flag",
+  input: z.boolean(),
+  isPlain: false,
+  // It is the company's word on an asset, so owners cannot give it to themselves.
+  stewardsOnly: "certify assets",
+  searchedAs: null,
+  toStore: (isCertified) => isCertified || null,
+  action: ({ has }) => (has ? "certified it" : "withdrew the certification"),
+  csv: null,
+} satisfies CuratedField<boolean, true>;
+
+export const dayInput = z.iso.date("must be a date such as 2027-03-31");
+
+const deprecationInput = z.strictObject({
+  note: z.string().trim().max(2_000).optional(),
+  replacement: z.string().trim().max(2_000).nullish().describe("The name of the asset to use instead"),
+  date: dayInput.nullish().describe("The day on which the asset may go"),
+});
+
+export function adviceOn({ date, replacement, note }: Deprecation): string {
+  return [date && `It may be removed from ${date}.`, replacement && `Use ${replacement} instead.`, note]
+    .filter(Boolean)
+    .join(" ");
+}
+
+export const deprecation = {
+  ...USUAL,
+  title: "Deprecation",
+  kind: "record",
+  input: deprecationInput,
+  isPlain: false,
+  searchedAs: null,
+  /** An absent part stays as it was. So does what the editor was not shown, unless they put something in its place. */
+  toStore({ note, replacement, date }, context): StoredDeprecation {
+    const stored = context.stored();
+    const isRemoved = replacement !== undefined && stored && context.deprecation(stored).replacement;
+    const keptId = isRemoved ? null : (stored?.replacementId ?? null);
+    return {
+      note: stored && note === WITHHELD ? stored.note : (note ?? stored?.note ?? ""),
+      replacementId: replacement ? context.replacementId(replacement) : keptId,
+      date: date === undefined ? (stored?.date ?? null) : date,
+    };
+  },
+  inWords: (stored, lookups) => adviceOn(lookups.deprecation(stored)) || "Deprecated.",
+  action: ({ had, has }) => (had && has ? undefined : has ? "deprecated it" : "lifted the deprecation"),
+  csv: null,
+} satisfies CuratedField<z.output<typeof deprecationInput>, StoredDeprecation>;
