@@ -79,24 +79,18 @@ export class Directory {
   }
 }
 
-const cache = stateOf("owner directory", ({ db }) => ({
-  readStamp: db
-    .$prepare(
-      `select json_array((select max(id) from access_changes), (select max(rowid) from people),
-         (select max(rowid) from group_claims))`,
-    )
-    .pluck(),
-  current: undefined as { stamp: unknown; at: number; directory: Directory } | undefined,
-}));
-
-/** A changed name does not show in the stamp, so no copy is kept for long. */
+/** A changed name does not show in the version, so no copy is kept for long. */
 const LONGEST_KEPT_MS = 5 * MINUTE;
 
-export function directoryOf(catalog: Catalog): Directory {
-  const known = cache(catalog);
-  const stamp = known.readStamp.get();
-  const at = catalog.now();
-  if (!known.current || known.current.stamp !== stamp || at - known.current.at > LONGEST_KEPT_MS)
-    known.current = { stamp, at, directory: new Directory(catalog) };
-  return known.current.directory;
-}
+const VERSION = `select json_array(?, (select max(id) from access_changes), (select max(rowid) from people),
+  (select max(rowid) from group_claims))`;
+
+export const directoryOf = stateOf(
+  "owner directory",
+  (catalog) => new Directory(catalog),
+  ({ db, now }) =>
+    db
+      .$prepare(VERSION)
+      .pluck()
+      .get(Math.floor(now() / LONGEST_KEPT_MS)),
+);

@@ -79,14 +79,27 @@ export function closeCatalog(catalog: Catalog): void {
   catalog.db.$client.close();
 }
 
-/** Declares state that is made on first use and kept with the catalog, until its settings change. */
-export function stateOf<T>(key: string, create: (catalog: Catalog) => T): (catalog: Catalog) => T {
-  const bySettings = lastingStateOf(key, () => new WeakMap<SettingsInForce, T>());
+/**
+ * Declares a value that is made on first use and kept with the catalog. It is made again when the settings
+ * change, or the version, which a cheap query gives for the data that the value rests on.
+ */
+export function stateOf<T>(
+  key: string,
+  create: (catalog: Catalog) => T,
+  versionOf?: (catalog: Catalog) => unknown,
+): (catalog: Catalog) => T {
+  const bySettings = lastingStateOf(
+    key,
+    () => new WeakMap<SettingsInForce, { version: unknown; value: T }>(),
+  );
   return (catalog) => {
     const { settings } = catalog;
-    const states = bySettings(catalog);
-    if (!states.has(settings)) states.set(settings, create(wholeOf(catalog)));
-    return states.get(settings) as T;
+    const version = versionOf?.(wholeOf(catalog));
+    const known = bySettings(catalog).get(settings);
+    if (known && known.version === version) return known.value;
+    const value = create(wholeOf(catalog));
+    bySettings(catalog).set(settings, { version, value });
+    return value;
   };
 }
 
