@@ -1,5 +1,4 @@
-import { applyRetention, daysSinceRetention } from "#catalog/background";
-import { evaluateHealth } from "#catalog/health";
+import { afterAllSources } from "#catalog/background";
 import type { Operator } from "#catalog/model/jobs.ts";
 import { heldRun, lossWithout, reportingSources, retireSource } from "#catalog/sources";
 import {
@@ -20,9 +19,6 @@ import { readJobLog } from "./jobs/read-job-log.ts";
 import { measureDefinitions } from "./measure-definitions.ts";
 import { readInventory } from "./read-inventory.ts";
 import { type RunListener, RunLog } from "./run-log.ts";
-
-/** So that a daily crawl always prunes, and a frequent one seldom does. */
-const RETENTION_DAYS = 0.5;
 
 interface CrawlOptions extends RunListener {
   /** Names of the sources to crawl. Empty means all. */
@@ -63,9 +59,7 @@ export async function crawl(
     const { signal, redact } = options;
     const crawled = runs.filter(({ outcome }) => outcome !== "failed").map(({ source }) => source);
     if (!signal.aborted) await measureDefinitions(catalog, sources, { crawled, signal, redact });
-    if (!signal.aborted && daysSinceRetention(catalog) >= RETENTION_DAYS)
-      await applyRetention(catalog, sources);
-    if (!signal.aborted) await evaluateHealth(catalog, sources);
+    await afterAllSources(catalog, sources, signal);
     return runs;
   } finally {
     endTurn();

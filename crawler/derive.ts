@@ -1,15 +1,6 @@
-import { updateCleanup } from "#catalog/cleanup";
-import { updateConventions } from "#catalog/conventions";
-import { updateCostAdvice, updateSpend } from "#catalog/cost";
-import { remindOfDeprecations } from "#catalog/curation";
-import { type CoverageOf, updateDrift } from "#catalog/declared";
-import { announceCrawlChanges } from "#catalog/notifications";
-import { redrawLineage } from "#catalog/onboarding";
-import { updateSearchIndex } from "#catalog/search";
-import { updatePropagation } from "#catalog/sensitivity";
-import { reweighStewardship } from "#catalog/stewardship";
+import { afterSource } from "#catalog/background";
+import type { CoverageOf } from "#catalog/declared";
 import type { Catalog } from "#catalog/store";
-import { refreshUsage } from "#catalog/usage";
 import type { ConfiguredSource } from "./configured-source.ts";
 import { traceDeclared } from "./declared/trace-declared.ts";
 import { traceLineage } from "./lineage/trace-lineage.ts";
@@ -26,34 +17,17 @@ const coverageIn =
     return source && ((ref) => source.covers(ref));
   };
 
-/**
- * Brings everything that is worked out from the stored facts up to date. Each step reads what the earlier
- * ones wrote, and resumes after a crash.
- */
-export async function derive(
+/** Brings everything that is worked out from the stored facts up to date. */
+export const derive = (
   catalog: Catalog,
   log: RunLog,
   signal: AbortSignal,
   sources: ConfiguredSource[] = [],
-): Promise<void> {
-  await traceDeclared(catalog, signal);
-  await redrawLineage(catalog);
-  await traceLineage(catalog, log, signal);
-  // Verdicts and messages must not rest on half of the lineage.
-  if (signal.aborted) return;
-  await updateDrift(catalog, coverageIn(sources));
-  await updatePropagation(catalog, signal);
-  if (signal.aborted) return;
-  await refreshUsage(catalog);
-  await reweighStewardship(catalog, signal);
-  await log.update({ activity: "Judging what is unused" });
-  await updateCleanup(catalog, coverageIn(sources));
-  if (signal.aborted) return;
-  await updateConventions(catalog);
-  await updateSpend(catalog);
-  await updateCostAdvice(catalog);
-  await announceCrawlChanges(catalog);
-  await remindOfDeprecations(catalog);
-  await log.update({ activity: "Updating search" });
-  for (const problem of await updateSearchIndex(catalog, signal)) log.addProblem(problem);
-}
+) =>
+  afterSource(catalog, {
+    signal,
+    log,
+    coverageOf: coverageIn(sources),
+    traceDeclared: () => traceDeclared(catalog, signal),
+    traceLineage: () => traceLineage(catalog, log, signal),
+  });

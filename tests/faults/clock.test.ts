@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { asSeenBy } from "#catalog/access";
-import { daysSinceRetention } from "#catalog/background";
+import { daysSinceRetention } from "#catalog/background/retention.ts";
 import { pendingRemovals } from "#catalog/cleanup";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { logEnd } from "#catalog/store";

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { asSeenBy } from "#catalog/access";
-import { applyRetention } from "#catalog/background";
+import { applyRetention } from "#catalog/background/retention.ts";
 import { listAssets, readHistory } from "#catalog/inventory";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { familyNameOf } from "#catalog/model/shards.ts";
