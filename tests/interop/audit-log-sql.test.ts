@@ -110,7 +110,7 @@ test.skipIf(!findOnPath("micromamba"))(
   async () => {
     const tables = ["logs.audit.data_access_*", "logs.linked._AllLogs"];
     // The engine is slow to start, so a rehearsal gathers the queries and it answers them all at once.
-    const fake = await fakeWith(shop(), { hasAuditTable: true, jobRows: known });
+    const fake = await fakeWith(shop(), { hasAuditTable: true, jobRows: known, now: () => NOW });
     for (const table of tables) await crawled(fake, table);
     const queries = [...new Set(fake.callsTo("jobs.query").map(({ body }) => body.query))].filter(
       isAuditQuery,
