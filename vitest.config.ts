@@ -3,7 +3,6 @@ import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { defineConfig } from "vitest/config";
 
-const PORTAL = "tests/portal/**/*.test.ts";
 const INTEROP = "tests/interop/**/*.test.ts";
 
 /** A module can be replaced only before it is loaded, so each of these files needs a process of its own. */
@@ -14,26 +13,31 @@ const mocking = readdirSync(join(import.meta.dirname, "tests"), { recursive: tru
       file.endsWith(".test.ts") && readFileSync(join(import.meta.dirname, file), "utf8").includes("vi.mock("),
   );
 
+/** Projects do not extend the root, where `--maxWorkers` would not reach them. */
+const project = (name: string, settings: object) => ({
+  cacheDir: ".cache/vite",
+  test: {
+    name,
+    // Loading the catalog's modules takes longer than most files' tests, so files share processes.
+    isolate: false,
+    testTimeout: 120_000,
+    hookTimeout: 600_000,
+    env: { DO_NOT_TRACK: "1", METADATA_SERVER_DETECTION: "none", NO_PROXY: "127.0.0.1,localhost" },
+    ...settings,
+  },
+});
+
 export default defineConfig({
   cacheDir: ".cache/vite",
   test: {
     // Much of the time is spent waiting for servers and browsers, so there are more workers than cores.
     maxWorkers: availableParallelism() + 1,
-    // Loading the catalog's modules takes longer than most files' tests, so files share processes.
-    isolate: false,
-    testTimeout: 120_000,
-    hookTimeout: 600_000,
     globalSetup: "./tests/support/scratch.ts",
     reporters: ["default", "./tests/support/no-skips-in-ci.ts"],
-    env: { DO_NOT_TRACK: "1", METADATA_SERVER_DETECTION: "none", NO_PROXY: "127.0.0.1,localhost" },
     projects: [
-      {
-        extends: true,
-        test: { name: "unit", include: ["tests/**/*.test.ts"], exclude: [PORTAL, INTEROP, ...mocking] },
-      },
-      { extends: true, test: { name: "mocking", include: mocking, isolate: true } },
-      { extends: true, test: { name: "portal", include: [PORTAL], exclude: mocking } },
-      { extends: true, test: { name: "interop", include: [INTEROP], exclude: mocking } },
+      project("main", { include: ["tests/**/*.test.ts"], exclude: [INTEROP, ...mocking] }),
+      project("mocking", { include: mocking, isolate: true }),
+      project("interop", { include: [INTEROP], exclude: mocking }),
     ],
   },
 });

@@ -1,11 +1,25 @@
+import { copyFileSync } from "node:fs";
 import { openCatalog } from "#catalog/background";
 import { catalogSettings } from "#catalog/model/settings/catalog.ts";
 import { InventoryWriter } from "#catalog/store";
+import { databaseIn } from "#db/connection.ts";
+import { openDatabase } from "#db/open.ts";
 import { scratchFolder } from "./scratch.ts";
 
+let migrated;
+
+async function migratedDatabase() {
+  const folder = scratchFolder();
+  (await openDatabase(folder)).$client.close();
+  return databaseIn(folder);
+}
+
 /** A real, empty catalog in a scratch folder. Set `catalog.now` to move its clock. */
-export function emptyCatalog(settings = {}) {
-  return openCatalog(scratchFolder(), catalogSettings.parse({ search: { semantic: false }, ...settings }));
+export async function emptyCatalog(settings = {}) {
+  const folder = scratchFolder();
+  migrated ??= migratedDatabase();
+  copyFileSync(await migrated, databaseIn(folder));
+  return openCatalog(folder, catalogSettings.parse({ search: { semantic: false }, ...settings }));
 }
 
 function refOf(name) {

@@ -2,6 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import { stringify } from "yaml";
 import { scratchFolder } from "./scratch.ts";
@@ -29,7 +30,33 @@ export function spawnHelios(
   return { child, output, done: once(child, "close").then(([code]) => ({ code, ...output })) };
 }
 
-export const runHelios = (args, options) => spawnHelios(args, options).done;
+const idleRunners = [];
+const SERVERS = ["start", "mcp"];
+
+function startRunner() {
+  const child = spawn(process.execPath, [join(import.meta.dirname, "command-runner.js"), builtCommand], {
+    stdio: ["ignore", "inherit", "inherit", "pipe"],
+  });
+  const channel = child.stdio[3];
+  return { channel, answers: createInterface({ input: channel })[Symbol.asyncIterator]() };
+}
+
+/**
+ * Runs the built command to its end, and gives `{code, stdout, stderr}`. In tests, commands take turns in a
+ * process that stays loaded. A server gets a process of its own, as does any command with an `env`, and a benchmark's.
+ */
+export async function runHelios(args, options = {}) {
+  if (!process.env.VITEST || options.env || options.command || SERVERS.includes(args[0]))
+    return spawnHelios(args, options).done;
+  const { cwd = scratchFolder(), input = "" } = options;
+  const runner = idleRunners.pop() ?? startRunner();
+  const request = { args, cwd, env: process.env, input: Buffer.from(input).toString("base64") };
+  runner.channel.write(`${JSON.stringify(request)}\n`);
+  const { done, value } = await runner.answers.next();
+  if (done) throw new Error(`helios ${args.join(" ")} ended its process`);
+  idleRunners.push(runner);
+  return JSON.parse(value);
+}
 
 export async function waitFor(check, what, patienceMs = 300_000) {
   for (const deadline = Date.now() + patienceMs; Date.now() < deadline; await sleep(50)) {
