@@ -11,6 +11,7 @@ import {
 import { latestChange } from "#catalog/store";
 import { HeliosError } from "#catalog/util/errors.ts";
 import { counted, type Paging, rangeOf } from "#catalog/util/paging.ts";
+import { wellFormed } from "#catalog/util/text.ts";
 import { parseInput } from "#catalog/util/validation.ts";
 import { type Answer, askEmbedded, askMeilisearch, noAnswer } from "./answer.ts";
 import { DEEPEST_RESULT } from "./engine.ts";
@@ -79,7 +80,8 @@ export interface SearchResult extends Answer {
 const INDEX_NOTICE = "The search index is being built. Results appear as soon as it is ready.";
 
 export async function search(catalog: VisibleCatalog, input: SearchInput): Promise<SearchResult> {
-  const { q, sort, limit } = parseInput(searchInput, input);
+  // Pasted text may be cut through a character, which is no reason to refuse a search.
+  const { q, sort, limit } = parseInput(searchInput, wellFormed(input));
   const clauses = clausesOf(catalog, q);
   const wording = wordingOf(clauses);
   const meanings = await meaningsOf(catalog, wording);
