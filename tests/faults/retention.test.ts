@@ -91,7 +91,8 @@ test("the file stops growing once 25 months have passed", async () => {
   await steps(8);
   const [counts, grown] = [countsOf(catalog), pages()];
   await steps(8);
-  expect(countsOf(catalog)).toEqual(counts);
+  // Each step names a new column. People's words may still use an old name, so restrictions must know them all.
+  expect(countsOf(catalog)).toEqual({ ...counts, identifiers: counts.identifiers + 8 });
   expect(pages() - grown).toBeLessThan((grown - atFirst) / 10);
 });
 

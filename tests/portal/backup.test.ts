@@ -161,13 +161,17 @@ describe("with a backup at hand", () => {
   });
 
   test("a catalog that was set up in the portal comes back as that, and never in the demo's place", async () => {
-    const source = join(cwd, ".helios");
-    writeFileSync(join(source, "generated.yaml"), "sources: []\nsearch: { semantic: false }");
+    const home = scratchFolder();
+    const source = join(home, ".helios");
+    const sources = [{ name: "warehouse", type: "bigquery-export", path: join(cwd, "export") }];
+    mkdirSync(source);
+    writeFileSync(join(source, "generated.yaml"), JSON.stringify({ sources, search: { semantic: false } }));
     writeFileSync(join(source, "set-up-in-portal"), "");
-    const own = (await json(cwd, "backup")).file;
+    await json(home, "crawl");
+    const own = (await json(home, "backup")).file;
     writeFileSync(join(source, "generated.yaml"), "sources: []\ndemo: true");
     rmSync(join(source, "set-up-in-portal"));
-    const demo = (await json(cwd, "backup")).file;
+    const demo = (await json(home, "backup")).file;
 
     const elsewhere = scratchFolder();
     const data = join(elsewhere, ".helios");
