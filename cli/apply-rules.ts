@@ -20,9 +20,9 @@ import type { Config } from "./config.ts";
 import { printable } from "./output.ts";
 
 /**
- * What a command needs, in rising order: nothing, as it only shows the administrator what is stored; the
- * rules; the settings of the sources that it crawls; a file that agrees with the catalog in everything; or,
- * for a portal, that this file be the catalog's own from then on.
+ * What a command needs from the configuration, from least to most: nothing, since it only shows the administrator what
+ * is stored; the rules; the settings of the sources that it crawls; a file that agrees with the catalog in everything;
+ * or, for a portal, a file that becomes the catalog's own.
  */
 export type ConfigNeed = "nothing" | "rules" | "some sources" | "whole file" | "own file";
 
@@ -42,8 +42,8 @@ const RESTRICTED_BEFORE = "restricted before the rules were stored";
 const ADOPT = "To make it the catalog's own file, run the command once with --adopt.";
 
 /**
- * Stores the rules of the catalog's own file. Under any other file, or none, the stored rules hold.
- * Says whether the file was applied.
+ * Stores the configuration's rules if it is the catalog's own file. With another file, or none, the stored rules stay
+ * in force. Returns whether the file was applied.
  */
 export async function applyRules(catalog: Catalog, config: Config, opening: ApplyOptions): Promise<boolean> {
   const { configFile, dataFolder, need, adopt } = opening;
@@ -51,14 +51,14 @@ export async function applyRules(catalog: Catalog, config: Config, opening: Appl
   if (configFile) {
     const given = rulesIn(config, resolve(configFile), dataFolder);
     if (adopt || isOwnFile(stored, configFile, dataFolder)) return store(catalog, given, stored);
-    const fate = stored?.file
+    const outcome = stored?.file
       ? outcomeBesideOwnFile(stored, given, need)
       : outcomeAsFirstFile(catalog, given, stored, opening);
-    if (fate === "own") return store(catalog, given, stored);
-    if (fate === "stand-in") return store(catalog, { ...given, file: null }, stored);
-    if (fate && "refusal" in fate)
-      throw new HeliosError("configuration", `${configFile} ${fate.refusal} ${ADOPT}`);
-    if (fate) console.error(printable(`${configFile} ${fate.notice} ${ADOPT}`));
+    if (outcome === "own") return store(catalog, given, stored);
+    if (outcome === "stand-in") return store(catalog, { ...given, file: null }, stored);
+    if (outcome && "refusal" in outcome)
+      throw new HeliosError("configuration", `${configFile} ${outcome.refusal} ${ADOPT}`);
+    if (outcome) console.error(printable(`${configFile} ${outcome.notice} ${ADOPT}`));
   }
   if (stored) carryOnUnder(catalog, stored, configFile);
   else carryOnWithoutRules(catalog, opening);
@@ -84,10 +84,16 @@ export function ownFilesOf(rules: Rules | undefined, dataFolder: string): string
 const isOwnFile = (stored: Rules | undefined, file: string, dataFolder: string) =>
   ownFilesOf(stored, dataFolder).some((own) => realpathSync(own) === realpathSync(file));
 
-/** A stand-in's rules hold until a file comes that names every source. Nothing means that no rule differs. */
+/**
+ * `own`: the file becomes the catalog's own. `stand-in`: its rules apply until a file arrives that names every source.
+ * Undefined: no rule differs, so there is nothing to do.
+ */
 type RulesOutcome = "own" | "stand-in" | { refusal: string } | { notice: string } | undefined;
 
-/** Another file takes over where it only adds restrictions and sources, as a moved or newer copy does. */
+/**
+ * The catalog has a file already. Another replaces it only if it just adds restrictions and sources, as a moved or
+ * newer copy does.
+ */
 function outcomeBesideOwnFile(stored: Rules, given: Rules, need: ConfigNeed): RulesOutcome {
   const ownFile = stored.file?.absolute ?? "";
   if (basename(ownFile) === EXTRA_FILES.generatedConfig && needsFile(need)) return "own";
@@ -116,7 +122,10 @@ function outcomeBesideOwnFile(stored: Rules, given: Rules, need: ConfigNeed): Ru
     : { refusal: fault };
 }
 
-/** With no file on record, what the catalog holds must tell its own file from a narrower one. */
+/**
+ * No file is on record yet, so the catalog's contents decide whether this one is its full configuration or a narrower
+ * one.
+ */
 function outcomeAsFirstFile(
   catalog: Catalog,
   given: Rules,
@@ -210,7 +219,7 @@ function compare(stored: Rules, given: Rules) {
   const removed = namesIn(stored).filter((name) => !namesIn(given).includes(name));
   const added = namesIn(given).filter((name) => !namesIn(stored).includes(name));
   const gone = restrictedOnlyBy(stored, given);
-  // A source's assets keep their pages when it leaves, so what hid them must not leave with it.
+  // A removed source's assets keep their pages, so the restrictions that hid them must stay too.
   const isLeft = (pattern: string) => !restrictionsIn(given).some((it) => it.pattern === pattern);
   const kept = removed.length > 0 ? gone.filter(({ pattern }) => isLeft(pattern)) : [];
   const say = (words: string, names: string[]) =>
@@ -234,7 +243,7 @@ function compare(stored: Rules, given: Rules) {
 }
 
 function carryOnUnder(catalog: Catalog, { settings }: Rules, configFile: string | undefined): void {
-  // With no file to say otherwise, a command must not fetch a model that the catalog does without.
+  // Without a file, a command must not download the search model, which the catalog may have switched off.
   if (!configFile) catalog.ownSettings = { ...catalog.ownSettings, search: settings.search };
 }
 

@@ -38,7 +38,7 @@ function checkYamlLimits(file: string, text: string): void {
 
 const numeric = z.string().trim().min(1).pipe(z.coerce.number<string>());
 
-/** How to read a value of the wrong type, where it can mean only one thing. */
+/** How to convert a value of the wrong type, where only one meaning is possible. */
 const COERCIONS: Record<string, z.ZodType> = {
   number: numeric,
   int: numeric,
@@ -51,8 +51,8 @@ const COERCIONS: Record<string, z.ZodType> = {
 };
 
 /**
- * Mends the faults that people make in YAML without being unclear: `"60"` for 60, which every value from the
- * environment is, `no` for false, and one name for a list of one.
+ * Corrects YAML values whose meaning is clear: `"60"` for 60 (every value from the environment is text), `no` for
+ * false, and one name for a list of one.
  */
 function coerceTypes(settings: unknown, issues: z.core.$ZodIssue[]): void {
   for (const issue of issues) {
@@ -88,7 +88,10 @@ export function defaultConfig(): Config {
   return { ...configSchema(".").parse({ sources: [] }), redact: redactor(secretsInUse(process.env)) };
 }
 
-/** Each value with its variable's name. A source that is added later may name any of the sources' own. */
+/**
+ * Each secret with the name of its variable. All source variables count, since a source added later may use any of
+ * them.
+ */
 function secretsInUse(env: NodeJS.ProcessEnv): Map<string, string> {
   const secrets = new Map([...sourceVariables(env)].map(([name, value]) => [value, name]));
   return env.HELIOS_ADMIN_TOKEN ? secrets.set(env.HELIOS_ADMIN_TOKEN, "HELIOS_ADMIN_TOKEN") : secrets;
@@ -134,7 +137,7 @@ export function loadConfig(file: string, env: NodeJS.ProcessEnv = process.env): 
   }
   if (result.success) return { ...withPathsFrom(folder, result.data), redact };
 
-  // A misspelt key also makes a required one absent, and the spelling is the cause.
+  // A misspelt key also shows up as a missing required key. Report the misspelling, which is the cause.
   const { issues } = result.error;
   const issue = issues.find(({ code }) => code === "unrecognized_keys") ?? (issues[0] as z.core.$ZodIssue);
   const path = issue.code === "unrecognized_keys" ? [...issue.path, ...issue.keys.slice(0, 1)] : issue.path;
@@ -165,7 +168,7 @@ function plainValueOf(document: Document, file: string): unknown {
   }
 }
 
-/** Where the key stands or, if it is absent, the nearest thing around it. */
+/** The key's position in the text or, if it is absent, that of its nearest parent. */
 function offsetOf(document: Document, path: PropertyKey[]): number {
   if (path.length === 0) return 0;
   const parent = document.getIn(path.slice(0, -1), true);
@@ -187,7 +190,7 @@ function redactor(secrets: Map<string, string>) {
     longestFirst.reduce((rest, [spelling, name]) => rest.replaceAll(spelling, name), text);
 }
 
-/** As it is, in an address, and in a line of JSON. */
+/** A secret may appear in three forms: plain, URL-encoded and JSON-escaped. */
 const spellingsOf = (value: string) => [
   ...new Set([value, encodeURIComponent(value), JSON.stringify(value).slice(1, -1)]),
 ];

@@ -43,7 +43,7 @@ export function crawlInChildProcess(
       signal,
       stdio: ["ignore", output, output, "ipc"],
     });
-    // So that pages come first where cores are few.
+    // A lower priority, so that pages stay quick on a machine with few cores.
     if (child.pid) setPriority(child.pid, Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL));
     child.on("error", (err) => signal.aborted || logger.error({ err }, "crawl could not start"));
     let failure: string | undefined;

@@ -17,7 +17,7 @@ import {
   storedRules,
 } from "#catalog/store";
 import { isLoopback } from "#catalog/util/encryption.ts";
-import { sourcesOf } from "#crawler/added/join.ts";
+import { sourcesOf } from "#crawler/added/merge-sources.ts";
 import { reportReaders } from "#crawler/report-readers.ts";
 import { Scheduler } from "#crawler/scheduler.ts";
 import { packageFile } from "#db/package-file.ts";
@@ -116,7 +116,10 @@ async function serveWorkspace(options: Options, stopping: AbortSignal, handover?
   };
   let senders = Promise.resolve(startSenders());
 
-  /** `catalog.settings` follows by itself. The schedules and the senders need the file's secrets as well. */
+  /**
+   * `catalog.settings` reloads by itself. The schedules and senders also need the file's secrets, so they are reloaded
+   * here.
+   */
   function followRules(): void {
     if (ending.aborted) return;
     try {
@@ -137,7 +140,7 @@ async function serveWorkspace(options: Options, stopping: AbortSignal, handover?
     crawlFirst(scheduler.sources.filter(({ name }) => !before.has(name) && !lastFinishedRun(catalog, name)));
   }
 
-  /** Any crawl also settles the sources that have left, so one of those is queued where nothing else is. */
+  /** Any crawl also retires the sources that were removed, so queue one for them only if nothing else is queued. */
   function crawlFirst(due: { name: string }[]): void {
     const settled = [...scheduler.sources, ...listHeldSources(catalog)].map(({ name }) => name);
     const left = reportingSources(catalog).filter((name) => !settled.includes(name));

@@ -7,7 +7,7 @@ import type { SourceControls } from "#catalog/sources";
 import type { Catalog } from "#catalog/store";
 import { HeliosError } from "#catalog/util/errors.ts";
 import { sourceForms } from "#crawler/added/forms.ts";
-import { withAddedSources } from "#crawler/added/join.ts";
+import { withAddedSources } from "#crawler/added/merge-sources.ts";
 import { readDraft } from "#crawler/added/read-draft.ts";
 import { sourceVariables } from "#crawler/added/variables.ts";
 import { descriptionWritersOf } from "#crawler/description-writers.ts";
@@ -40,7 +40,7 @@ function receiveInChildProcess(
       const child = fork(packageFile("build/cli/main.js"), args, {
         stdio: ["pipe", "pipe", "pipe", "ipc"],
       });
-      // A child that ends early is told by its exit status.
+      // If the child ends early, its exit status reports that.
       child.stdin?.on("error", () => {}).end(bytes);
       const [answer, output, [status]] = await Promise.all([
         child.stdout && text(child.stdout),

@@ -2,7 +2,7 @@
 export function stopSignal(): AbortSignal {
   const controller = new AbortController();
   for (const event of ["SIGINT", "disconnect"]) process.once(event, () => controller.abort());
-  // A crawl gets it twice where a service manager tells every process: from there, and from its portal.
+  // The signal may arrive twice: once from a service manager that signals every process, and once from the portal.
   process.on("SIGTERM", () => controller.abort());
   process.channel?.unref();
   return controller.signal;

@@ -47,7 +47,7 @@ export function requireSafeStorage(dataFolder: string, { isShared = false } = {}
   );
 }
 
-/** Why the folder is no place for a catalog, to follow "it". */
+/** Why the folder is unsafe for a catalog, worded to follow "it". */
 export function storageProblemOf(
   folder: string,
   { env, mountTable, isShared }: Environment,

@@ -3,7 +3,7 @@ import { basename, join, resolve } from "node:path";
 import { openCatalog } from "#catalog/background";
 import { type Catalog, closeCatalog } from "#catalog/store";
 import { HeliosError } from "#catalog/util/errors.ts";
-import { withAddedSources } from "#crawler/added/join.ts";
+import { withAddedSources } from "#crawler/added/merge-sources.ts";
 import { EXTRA_FILES } from "#db/backup/names.ts";
 import { hasCatalog } from "#db/connection.ts";
 import { applyRules, type ConfigNeed, needsFile } from "./apply-rules.ts";
@@ -29,7 +29,7 @@ export function requireCatalog(dataFolder: string): void {
 /** Says that an administrator set this data folder up in the portal, which counts as its configuration. */
 export const ownCatalogMarkIn = (dataFolder: string) => join(dataFolder, EXTRA_FILES.ownCatalogMark);
 
-/** Once a catalog has a file of its own, what `start` made up earlier must not stand in for it. */
+/** Once a catalog has its own file, the one that `start` generated must not be used in its place. */
 export function forgetGeneratedConfig({ configFile, dataFolder }: Workspace): void {
   if (!configFile || basename(configFile) === EXTRA_FILES.generatedConfig) return;
   for (const file of [ownCatalogMarkIn(dataFolder), generatedConfigIn(dataFolder)].filter(existsSync))

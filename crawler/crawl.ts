@@ -12,7 +12,7 @@ import {
 import { expectLogs } from "#catalog/usage";
 import { messageOf } from "#catalog/util/errors.ts";
 import { HOUR } from "#catalog/util/time.ts";
-import { sourcesOf, withAddedSources } from "./added/join.ts";
+import { sourcesOf, withAddedSources } from "./added/merge-sources.ts";
 import { type ConfiguredSource, chooseSources } from "./configured-source.ts";
 import { derive } from "./derive.ts";
 import { readJobLog } from "./jobs/read-job-log.ts";
@@ -39,14 +39,14 @@ export async function crawl(
 ): Promise<CrawlRun[]> {
   const endTurn = await awaitTurnToCrawl(catalog, options);
   try {
-    // Read only now: a source that was added and crawled during the wait has not left.
+    // Read after the wait, or a source that was added meanwhile would look as if it had been removed.
     const given = withAddedSources(catalog, configured);
     const sources = sourcesOf(catalog, given);
     const { only, trigger } = options;
     const isGiven = (name: string) => given.some((source) => source.name === name);
     const known = new Set([...reportingSources(catalog), ...(trigger === "removal" ? only : [])]);
     const left = [...known].filter((name) => !isGiven(name));
-    // What a portal queued by itself may have been settled during the wait.
+    // Another crawl may have retired these sources during the wait.
     const named = only.filter((name) => (trigger === "first-start" ? isGiven(name) : !left.includes(name)));
     const chosen = named.length === 0 && only.length > 0 ? [] : chooseSources(given, named);
     const runs = [];
@@ -66,7 +66,9 @@ export async function crawl(
   }
 }
 
-/** Retires each source that the configuration lacks, where nothing is lost by that or the loss is confirmed. */
+/**
+ * Retires each source that is no longer configured, if that loses nothing or an administrator has confirmed the loss.
+ */
 async function retireRemovedSources(
   catalog: Catalog,
   left: string[],
@@ -83,7 +85,7 @@ async function retireRemovedSources(
     const isAsked = only.length === 0 || only.includes(name);
     const isConfirmed =
       isAsked && (trigger === "removal" || (confirmedMissing > 0 && lost.held <= confirmedMissing));
-    // Where the catalog's own file still has it, it is only this command's file that is narrower.
+    // If the catalog's own file still lists it, the source was not removed: this command's file is just narrower.
     const isListed = all.some((source) => source.name === name);
     if (isConfirmed || (lost.held === 0 && !isListed)) {
       await retireSource(catalog, name);
@@ -123,7 +125,8 @@ async function crawlSource(
     const source = await configured.open?.();
     if (!source) return;
     const { jobLog } = source;
-    // Noted first, so that a project which can never be read leaves its tables unknown and not unused.
+    // Recorded before reading, so that if a project's log can never be read, its tables count as unknown and not as
+    // unused.
     const knownVersion = jobLog && (await expectLogs(catalog, configured.name, await jobLog.expected()));
     await readInventory(catalog, source, log, options);
     if (jobLog) await readJobLog(catalog, jobLog, log, { ...options, knownVersion });

@@ -6,7 +6,9 @@ import { traceDeclared } from "./declared/trace-declared.ts";
 import { traceLineage } from "./lineage/trace-lineage.ts";
 import type { RunLog } from "./run-log.ts";
 
-/** A source that cannot be opened says so in its own crawl. Here it only proves nothing absent. */
+/**
+ * A source that cannot be opened reports that in its own crawl. Here it just means that no table is known to be absent.
+ */
 const coverageIn =
   (sources: ConfiguredSource[]): CoverageOf =>
   async (name) => {

@@ -25,7 +25,7 @@ export async function diagnoseSource({ open }: ConfiguredSource, redact: Redact)
   return found.map((diagnosis) => redacted(diagnosis, redact));
 }
 
-/** The first of what a crawl would find. At the signal it gives what it has, even if the source is stuck. */
+/** The first things that a crawl would find. When the signal fires it returns what it has, even if the source hangs. */
 export async function previewOf(
   { name, open }: ConfiguredSource,
   { uploadFolder, redact, signal }: { uploadFolder: string; redact: Redact; signal: AbortSignal },

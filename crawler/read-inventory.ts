@@ -91,7 +91,7 @@ export async function readInventory(
     await writer.finish(confirmedMissing);
     declaredCounts = await reports.store(confirmedMissing);
   } finally {
-    // What was read before a failure is still true. Nothing is concluded from what was not.
+    // Store what was read before a failure, since it is still true. Nothing unread is marked missing.
     await writer.flush();
     await log.update({ ...writer.counts, ...declaredCounts });
   }

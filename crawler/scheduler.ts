@@ -34,7 +34,9 @@ export class Scheduler {
     }
   }
 
-  /** A source that was removed in the portal, which asks first, has its crawl ended and is then retired. */
+  /**
+   * If a source was removed in the portal, which has asked for confirmation, its crawl is stopped and it is retired.
+   */
   replaceSources(sources: ConfiguredSource[]): void {
     const gone = this.sources.filter(
       ({ name, added }) => added && !sources.some((source) => source.name === name),

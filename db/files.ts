@@ -1,7 +1,7 @@
 import { closeSync, fsyncSync, openSync, renameSync } from "node:fs";
 import { dirname } from "node:path";
 
-/** Gives a finished file its name, so that after a power cut the name holds all of it or what it held before. */
+/** Renames a finished file so that, after a power cut, the name holds either all of the new file or the old one. */
 export function renameDurably(draft: string, file: string): void {
   flush(draft, "r+");
   renameSync(draft, file);

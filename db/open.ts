@@ -1,6 +1,6 @@
 import { mkdirSync } from "node:fs";
 import { connect, type Database, databaseIn, hasCatalog } from "./connection.ts";
-import { lockFolderShared } from "./folder-use.ts";
+import { lockFolderShared } from "./lock.ts";
 import { LARGEST_CACHE } from "./sizing.ts";
 import { MIGRATIONS, needsMigration } from "./version.ts";
 

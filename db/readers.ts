@@ -6,7 +6,10 @@ import { connect, type Database } from "./connection.ts";
 const CONNECTIONS_KEPT = 16;
 const CACHE_KIB = 8_000;
 
-/** Datasets by id. Those under one `key` differ only in how many of the datasets they know of. */
+/**
+ * The ids of the hidden datasets. Two with the same `key` follow the same rules, and differ only in datasets crawled
+ * since.
+ */
 export interface Hidden {
   key: string;
   has(datasetId: number): boolean;
@@ -34,8 +37,8 @@ function openReader(file: string, hidden?: Hidden): Reader {
   const reader = { db: connect(file), hidden };
   const client = reader.db.$client;
   client.function("is_hidden", (id: unknown) => Number(id !== null && reader.hidden?.has(id as number)));
-  // A temporary view takes the place of the table of its name, and SQLite still uses that table's indexes.
-  // It is there without a filter too, so that what a view forbids fails for everyone alike.
+  // A temporary view shadows the table of the same name, and SQLite still uses the table's indexes. It is created even
+  // when nothing is hidden, so that a query which cannot run on a view fails for administrators too.
   for (const { name, hides } of reader.db.$prepare<[], { name: string; hides: string }>(FILTERS).all())
     client.exec(
       `create temp view ${name} as select * from main.${name} where not (${hidden ? hides : "false"})`,

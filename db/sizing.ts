@@ -1,4 +1,4 @@
-// Settings that suit a catalog of megabytes and one of gigabytes only if they grow with it.
+// The cache and the checkpoint interval grow with the database, since no fixed size suits both megabytes and gigabytes.
 import type { Database } from "./connection.ts";
 
 /** In pages of 4 KiB. */

@@ -3,16 +3,15 @@ import { join } from "node:path";
 import { migrate } from "drizzle-orm/better-sqlite3/migrator";
 import { type Database, databaseIn, hasCatalog, JOURNAL_FILES, withConnection } from "./connection.ts";
 import { renameDurably } from "./files.ts";
-import { lockFolderExclusive, lockFolderShared } from "./folder-use.ts";
-import { acquireLock } from "./lock.ts";
+import { acquireLock, lockFolderExclusive, lockFolderShared } from "./lock.ts";
 import { isEarlier, MIGRATIONS, needsMigration } from "./version.ts";
 
-// SQL functions with which a migration replaces the halves of characters that 0.1.0 stored. Each gives null for
-// text that holds none.
+// SQL functions with which a migration replaces the lone surrogates that 0.1.0 stored. Each returns null for text
+// without any.
 
 const REPLACEMENT = "\ufffd";
 
-/** Takes a blob, since the driver would read each of a half's three bytes as a fault of its own. */
+/** Takes a blob, since the driver would decode a lone surrogate's three bytes as three separate errors. */
 function repairedText(bytes: Buffer | null): string | null {
   if (!bytes?.includes(0xed)) return null;
   const before = bytes.toString("latin1");
@@ -60,7 +59,7 @@ async function isDue(folder: string, migrationsFolder: string): Promise<boolean>
   }
 }
 
-/** The file appears whole, so an empty one is always damage and never passes for a new catalog. */
+/** The file appears only when complete, so an empty one always means damage and is never taken for a new catalog. */
 async function create(folder: string, migrationsFolder: string): Promise<void> {
   const draft = join(folder, "new.part");
   writeFileSync(draft, "", { mode: 0o600 });

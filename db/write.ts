@@ -78,7 +78,7 @@ const changesAside = new WeakMap<Database, number>();
 
 const totalChanges = (db: Database) => db.$prepare("select total_changes()").pluck().get() as number;
 
-/** For the bookkeeping that reading leaves behind, on which no figure about the catalog rests. */
+/** For bookkeeping done while reading, such as a token's last use. It does not invalidate cached figures. */
 export function writeBookkeeping(db: Database, change: () => unknown): Promise<void> {
   return write(db, () => {
     const before = totalChanges(db);
@@ -87,7 +87,10 @@ export function writeBookkeeping(db: Database, change: () => unknown): Promise<v
   });
 }
 
-/** Numbers that move when this connection has written anything but bookkeeping, and when any other has written. */
+/**
+ * Two counters: one rises when this connection writes anything but bookkeeping, the other when another connection
+ * writes.
+ */
 export function dataVersionsOf(db: Database): { own: number; others: number } {
   return {
     own: totalChanges(db) - (changesAside.get(db) ?? 0),

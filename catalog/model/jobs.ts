@@ -128,7 +128,7 @@ export interface JobLogContext {
   /** The source's datasets whose location is known, with that location in lower case. */
   datasets: (DatasetRef & { location: string })[];
   /** The only labels, and the only words in a job's id, that tell anything about who ran it. */
-  telling: { labels: string[]; idWords: string[] };
+  readerHints: { labels: string[]; idWords: string[] };
   /** Also look for older days, and for those that earlier crawls could not get. */
   isSweep: boolean;
   /** Who is about to remove tables. Their credentials may read an audit log that the source's cannot. */

@@ -16,8 +16,8 @@ import {
   type RemovalOptions,
   refusalsAmong,
   withConfiguredCatalog,
-} from "./fresh-removals.ts";
-import { withRemovers } from "./removers.ts";
+  withRemovers,
+} from "./removals.ts";
 
 export function apply(options: GlobalOptions & RemovalOptions & { confirm?: string }): Promise<void> {
   return withConfiguredCatalog(options, async (catalog, config) => {

@@ -15,7 +15,7 @@ import {
   type RemovalOptions,
   refusalsAmong,
   withConfiguredCatalog,
-} from "./fresh-removals.ts";
+} from "./removals.ts";
 
 export function plan(options: GlobalOptions & RemovalOptions & { out: string }): Promise<void> {
   return withConfiguredCatalog(options, async (catalog, config) => {

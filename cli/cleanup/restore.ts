@@ -3,8 +3,13 @@ import { restoreAssets } from "#catalog/cleanup";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { EXIT, type GlobalOptions } from "../options.ts";
 import { printResult } from "../output.ts";
-import { crawlAfterwards, describeOutcome, exitCodeFor, withConfiguredCatalog } from "./fresh-removals.ts";
-import { withRemovers } from "./removers.ts";
+import {
+  crawlAfterwards,
+  describeOutcome,
+  exitCodeFor,
+  withConfiguredCatalog,
+  withRemovers,
+} from "./removals.ts";
 
 export function restore(
   names: string[],

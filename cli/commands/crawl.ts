@@ -55,7 +55,7 @@ async function run(only: string[], options: Options): Promise<void> {
     },
     { create: true, need: "some sources" },
   ).catch((error) => {
-    // No run holds this failure, so the portal that asked for the crawl must be told.
+    // No stored run records this failure, so it is sent to the portal that asked for the crawl.
     process.send?.(messageOf(error));
     throw error;
   });

@@ -3,7 +3,7 @@ import { usageSettings } from "#catalog/model/settings/usage.ts";
 import { HeliosError, messageOf } from "#catalog/util/errors.ts";
 import { countOf, formatBytes } from "#catalog/util/format.ts";
 import { sourceSettings } from "#crawler/configured-source.ts";
-import { jobCleaner } from "#crawler/jobs/portable-job.ts";
+import { jobCleaner } from "#crawler/jobs/clean-job.ts";
 import { readerHints } from "#crawler/jobs/readers.ts";
 import { BigQuerySource } from "#crawler/sources/bigquery/source.ts";
 import { writeExport } from "#crawler/sources/bigquery-export/write.ts";
@@ -40,7 +40,7 @@ async function run(folder: string, options: Options): Promise<void> {
   const summary = await writeExport(source, folder, {
     signal,
     redact,
-    privacy: { telling: readerHints(usage), cleanerFor: (datasets) => jobCleaner(datasets, usage) },
+    privacy: { readerHints: readerHints(usage), cleanerFor: (datasets) => jobCleaner(datasets, usage) },
     onProgress({ tables }) {
       if (tables % TABLES_PER_PROGRESS_LINE === 0) console.error(`${countOf(tables, "table")}…`);
     },

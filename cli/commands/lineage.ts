@@ -69,7 +69,7 @@ function tree({ nodes, edges }: Lineage, side: Side, start: string): string[] {
     opened.add(label);
     return (branches.get(label) ?? []).map((branch) => ({ ...branch, depth })).reverse();
   };
-  // Beside the start, a field of a struct that was reached whole may begin a tree of its own.
+  // When a whole struct was reached, one of its fields may be the root of another tree.
   for (const root of branches.keys()) {
     if (opened.has(root)) continue;
     const isStart = root.toLowerCase() === start.toLowerCase();

@@ -8,11 +8,9 @@ import { type Later, readLater, rewind } from "#catalog/recovery";
 import { closeCatalog } from "#catalog/store";
 import { HeliosError, messageOf } from "#catalog/util/errors.ts";
 import { formatInstant } from "#catalog/util/format.ts";
-import { type BackupManifest, unpack } from "#db/backup/archive.ts";
-import { swapIn } from "#db/backup/swap.ts";
+import { type BackupManifest, swapIn, unpack } from "#db/backup/archive.ts";
 import { databaseIn, withConnection } from "#db/connection.ts";
-import { lockFolderExclusive } from "#db/folder-use.ts";
-import { type Release, tryLock } from "#db/lock.ts";
+import { lockFolderExclusive, type Release, tryLock } from "#db/lock.ts";
 import { readUpgraded } from "#db/upgrade.ts";
 import { checkIntegrity, needsMigration } from "#db/version.ts";
 import { applyRules } from "../apply-rules.ts";
@@ -118,7 +116,7 @@ async function replace(data: string, unpacked: string, { madeAt }: BackupManifes
 const replacedStateIn = (dataFolder: string, scratch: string): Promise<Later | undefined> =>
   readUpgraded(dataFolder, join(scratch, "later.db"), readLater).catch(() => undefined);
 
-/** The demo and real data never take each other's place. */
+/** A backup of the demo never replaces real data, nor the other way round. */
 function destinationOf(unpacked: string, data: string): string {
   if (isDemo(unpacked)) return isDemo(data) ? data : demoFolderIn(data);
   if (isDemo(data)) throw new HeliosError("conflict", `${data} is the demo's folder. Choose another --data.`);

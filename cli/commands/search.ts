@@ -2,7 +2,7 @@ import { type Command, Option } from "commander";
 import { asSeenBy } from "#catalog/access";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { SORTS, type Sort } from "#catalog/model/search-syntax.ts";
-import { answersTo } from "#catalog/presenters";
+import { type Answer, answersTo } from "#catalog/presenters";
 import {
   DEEPEST_RESULT,
   type Hit,
@@ -14,11 +14,27 @@ import {
 } from "#catalog/search";
 import { countOf } from "#catalog/util/format.ts";
 import { pageParam } from "#catalog/util/validation.ts";
-import { describeTerm } from "../glossary-text.ts";
 import { type GlobalOptions, wholeNumber } from "../options.ts";
-import { printable, printResult } from "../output.ts";
+import { columns, printable, printResult } from "../output.ts";
 import { parseOptions } from "../parse-options.ts";
 import { withCatalog } from "../workspace.ts";
+
+/** A term's answer card, for the terminal. */
+function describeTerm(term: Answer): string[] {
+  const { name, synonyms, definition, owner, links, dashboard } = term;
+  const rows = [
+    ...(owner ? [["Owner", owner.title]] : []),
+    ...links.map(({ name, column, gone }) => [column ? "Column" : "Data", gone ? `${name} (gone)` : name]),
+    ...("metric" in term && term.metric.formula ? [["Formula", term.metric.formula]] : []),
+    ...(dashboard ? [["Dashboard", `${dashboard.title} <${dashboard.url}>`]] : []),
+  ];
+  return [
+    synonyms.length > 0 ? `${name} (${synonyms.join(", ")})` : name,
+    ...definition.split("\n").map((line) => `  ${line}`.trimEnd()),
+    ...columns(rows, "  "),
+    "",
+  ];
+}
 
 interface Options extends GlobalOptions {
   limit: number;

@@ -3,7 +3,7 @@ import type { Command } from "commander";
 import { asSeenBy } from "#catalog/access";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { exportSources, uploadFolderOf } from "#catalog/sources";
-import { sourceOf } from "#crawler/added/join.ts";
+import { sourceOf } from "#crawler/added/merge-sources.ts";
 import { diagnoseSource, previewOf } from "#crawler/probe.ts";
 import { defaultConfig } from "../config.ts";
 import type { GlobalOptions } from "../options.ts";

@@ -16,7 +16,7 @@ interface LineResult {
   error?: string;
 }
 
-/** Of a text or a line: room for the longest SQL that is analysed, and for its tables' schemas. */
+/** For one text or one line: enough for the longest SQL that is analysed, with its tables' schemas. */
 export const MAX_CHARACTERS = 16_000_000;
 
 const WITHOUT_COLUMNS = ["other", "alter", "drop"];

@@ -9,7 +9,7 @@ import { readVariable, sourceVariables } from "./variables.ts";
 
 const LONGEST_TEXT = 1_024;
 
-/** Why an ordinary setting may not hold this text, if it may not. */
+/** Why this text is not allowed in an ordinary setting, or undefined if it is. */
 function faultOfText(key: string, text: string): string | undefined {
   if (text.length > LONGEST_TEXT) return `must be at most ${LONGEST_TEXT} characters`;
   if (text.includes("${")) return "is stored and shown, so it takes no variable. Only secrets and paths do";
@@ -37,7 +37,10 @@ interface ReadDraft {
   source?: ConfiguredSource;
 }
 
-/** Holds settings from the portal to its own rules, and then to those of the configuration file. */
+/**
+ * Checks settings from the portal: first against the portal's stricter rules, then against the configuration file's
+ * schema.
+ */
 export function readDraft(given: SourceDraft, variables = sourceVariables()): ReadDraft {
   const form = sourceForms().find(({ type }) => type === given.type);
   if (!form) {

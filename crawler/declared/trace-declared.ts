@@ -62,7 +62,7 @@ function trace(
   return parents.length === 0 ? [] : [{ target, parents, sql, firstSeenAt: now, lastSeenAt: now }];
 }
 
-/** Text that cannot be parsed, such as a Python model's, leaves the declared parents to speak alone. */
+/** If the text cannot be parsed, as with a Python model, only the declared parents are used. */
 function parentsInSql(target: TableRef, sql: string, columnsOf: AnalysisOptions["columnsOf"]): Parent[] {
   const { statements, errors } = analyseSql(sql, { defaultProject: target.project, columnsOf });
   const query = statements.at(-1);

@@ -6,8 +6,8 @@ import { type KnownTables, refOf } from "./known-tables.ts";
 import { ReadSet, UNKNOWN_COLUMNS } from "./read-set.ts";
 
 /**
- * Returns a function that gives the tables which a name in a job's text may mean. The log does not say what
- * the job's default project and dataset were, so the tables that it lists have to tell. Several answers are guesses.
+ * Returns a function that resolves a table name in a job's SQL. The log omits the job's default project and dataset, so
+ * they are inferred from the tables that it lists. More than one result means that each is a guess.
  */
 export function nameResolver(
   job: Pick<Job, "project" | "reads" | "destination" | "sql" | "outcome">,
@@ -37,7 +37,7 @@ export function nameResolver(
   }
 
   let withoutProject: Set<string> | undefined;
-  /** Takes a second analysis, so it is asked only about a name that several projects have. */
+  /** This takes a second analysis, so it runs only for a name that exists in several projects. */
   function lacksProject(name: TableName): boolean {
     withoutProject ??= new Set(analyseSql(job.sql ?? "", { lineageOnly: true }).reads.map(fullName));
     return withoutProject.has(fullName({ ...name, project: "" }));

@@ -33,8 +33,8 @@ export function jobPlanOf(
   const analysis =
     job.sql === undefined ? undefined : analyseSql(job.sql, { defaultProject: job.project, columnsOf });
   const error = analysis?.errors[0]?.message;
-  // In a text that did not parse or run, a forgotten or stray quote may have turned a literal into names.
-  // All that is taken from such a text is which of the catalog's tables it names.
+  // In SQL that did not parse or run, a stray quote may have turned a literal, which may be personal data, into names.
+  // So only names of the catalog's own tables are taken from it.
   const isSuspect = error !== undefined || job.outcome === "failed";
   const resolve = (name: TableName) => meaningsOf(name).filter((table) => !isSuspect || known.assetOf(table));
   const sql = job.sql === undefined || isSuspect ? undefined : redactSql(job.sql);
@@ -63,7 +63,9 @@ export function jobPlanOf(
   return { project: job.project, steps, error: job.outcome === "failed" ? undefined : error };
 }
 
-/** The log lists tables and no views, so a name that neither it nor the catalog has is a view that is not crawled. */
+/**
+ * The log lists tables but never views, so a name that is in neither the log nor the catalog must be an uncrawled view.
+ */
 function passesUnknownView({ job, known }: StepInput, steps: Step[]): boolean {
   if (job.outcome !== "done" || job.reads.length === 0) return false;
   const listed = new Set(loggedReadsOf(job).map((table) => fullName(table).toLowerCase()));
@@ -75,7 +77,7 @@ function passesUnknownView({ job, known }: StepInput, steps: Step[]): boolean {
   return steps.some(({ reads }) => reads.some(isUnknown));
 }
 
-/** Nothing tells which statement read a table that only the log lists, so that read is taken to build nothing. */
+/** If only the log lists a table, we cannot tell which statement read it, so that read is taken to build nothing. */
 function stepsOfScript(reading: StepInput, statements: StatementAnalysis[]): Step[] {
   // A script's destination is that of its last result.
   const result = statements.at(-1)?.kind === "query" ? statements.at(-1) : undefined;
@@ -84,7 +86,8 @@ function stepsOfScript(reading: StepInput, statements: StatementAnalysis[]): Ste
   );
   const isAccountedFor = explainerFor(steps.flatMap(({ reads }) => reads));
   const targets = new Set(steps.flatMap(({ target }) => (target ? fullName(target) : [])));
-  // The log lists the tables that DML changes, which an unread part of the text may also have queried.
+  // The log lists a DML target among the reads. If part of the text was not analysed, that part may really have read
+  // it.
   const isOnlyWritten = (table: TableRef) => reading.isTextWhole && targets.has(fullName(table));
   const listed = loggedReadsOf(reading.job).filter(
     (table) => isAccountedFor(table) !== "named" && !isOnlyWritten(table),

@@ -42,7 +42,7 @@ function jobStager(stage: Stage, known: KnownTables, settings: UsageSettings): (
   return (job) => {
     const { project, type, statementType, outcome, sql, destination, reads, materializedViews } = job;
     const shape = sql === undefined ? undefined : shapes.memo(sql);
-    const deed = [
+    const action = [
       shape,
       project,
       type,
@@ -52,7 +52,7 @@ function jobStager(stage: Stage, known: KnownTables, settings: UsageSettings): (
       materializedViews?.map(fullName).sort(),
       ...reads.map(sourceName).sort(),
     ];
-    const planId = stage.plans.idOf(digest("sha1", deed.join("\n"), "base64url"), () =>
+    const planId = stage.plans.idOf(digest("sha1", action.join("\n"), "base64url"), () =>
       jobPlanOf(job, known, { shape }),
     );
     const temporaries = temporariesOf(job, known, () => stage.plans.get(planId));
@@ -77,7 +77,7 @@ export async function readJobLog(
     datasets: datasetPlaces(catalog).flatMap(({ location, ...place }) =>
       location && place.source === source ? { ...place, location } : [],
     ),
-    telling: readerHints(catalog.settings.usage),
+    readerHints: readerHints(catalog.settings.usage),
     isSweep: log.run.fullSweep || operator !== undefined,
     operator,
     now,
@@ -112,7 +112,7 @@ export async function readJobLog(
         const covered = believed.covered
           .map((span) => ({ ...span, from: Math.max(span.from, kept.from), to: Math.min(span.to, kept.to) }))
           .filter(({ from, to }) => from < to);
-        // Without a version, a log that stops short is read and reported again.
+        // Storing no version makes the next crawl read a truncated log again, and report it again.
         const version = believed.problems.every(({ notice }) => notice) ? record.version : undefined;
         await storeStage(catalog, stage, { source, covered, version, signal });
         stage.clear();
@@ -137,7 +137,8 @@ async function warehouseTime(catalog: Catalog, jobLog: JobLog, log: RunLog, sign
 
 function believedAt(catalog: Catalog, checkpoint: Checkpoint, read: JobTimes) {
   const { covered, claimed = [] } = checkpoint;
-  // Claims are held against the log's past rhythm, which a live log's many checkpoints need not load.
+  // Claimed coverage is checked against the log's past activity. A live log claims none, so its many checkpoints skip
+  // loading that.
   const since =
     claimed.length > 0
       ? 0

@@ -8,7 +8,7 @@ export const UNKNOWN_COLUMNS: ColumnsRead = { used: [], filtered: [], complete: 
 
 const union = (a: string[], b: string[]) => [...new Set([...a, ...b])].sort();
 
-/** A statement's reads, each table once. Adding a view adds all that it stands on. */
+/** The tables that a statement reads, each once. Adding a view also adds everything beneath it. */
 export class ReadSet {
   /** Some view's definition does not tell all that it reads. */
   hasGap = false;
@@ -33,7 +33,7 @@ export class ReadSet {
     }
   }
 
-  /** Says whether the read tells anything new, which is what ends the walk through views. */
+  /** Returns whether the read added anything. The walk through views stops when it does not. */
   merge(read: Read): boolean {
     const key = fullName(read.table);
     const before = this.byName.get(key);
@@ -57,7 +57,7 @@ export class ReadSet {
   }
 }
 
-/** The parent's columns that stand behind those read from a view. */
+/** The parent's columns that feed the columns read from a view. */
 function columnsBeneath({ used, filtered, complete }: ColumnsRead, parent: Parent): ColumnsRead {
   const passagesOf = passagesThrough(parent.edges, "up");
   const behind = (paths: string[]) => paths.flatMap(passagesOf).map(({ far }) => far);
@@ -68,7 +68,7 @@ function columnsBeneath({ used, filtered, complete }: ColumnsRead, parent: Paren
   };
 }
 
-/** Returns a test for whether the reads account for a table that the log lists, and if so how. */
+/** Returns a function that says whether, and how, these reads explain a table that the log lists. */
 export function explainerFor(reads: Read[]): (table: TableRef) => "named" | "other-case" | undefined {
   const names = reads.map(({ table }) => fullName(table));
   const [exact, folded] = [new Set(names), new Set(names.map((name) => name.toLowerCase()))];

@@ -1,4 +1,4 @@
-// Tells who is behind a job.
+// Works out which person, pipeline or dashboard is behind a job.
 
 import { READER_KINDS, type Reader, TRIGGERS } from "#catalog/model/job-pattern.ts";
 import type { Job } from "#catalog/model/jobs.ts";
@@ -17,7 +17,7 @@ const HELIOS_PARTS = new Set<string | undefined>(["crawler", "cleanup"]);
 /** In a job's id. It is tried after the tools' words, so that a pipeline's name cannot make its reads a refresh. */
 const REFRESH_WORD = "materialized_view_refresh";
 
-/** All that `readerOf` looks at besides the account and the text. */
+/** The labels and job-id words that `readerOf` looks at. Nothing else of either needs to be fetched or exported. */
 export function readerHints(settings: UsageSettings) {
   return {
     labels: ["helios", ...MARKS.flatMap(({ labels }) => labels), ...Object.keys(settings.labels)],
@@ -39,7 +39,10 @@ export function readerOf(job: Job, settings: UsageSettings): Reader {
   return { account: job.account, kind, tool, origin, trigger };
 }
 
-/** These carry a signature in an export, whose texts have lost their comments. BigQuery allows no label a colon. */
+/**
+ * An export strips comments from SQL, so these labels carry the tool's signature instead. No real BigQuery label
+ * contains a colon.
+ */
 const SIGNED = {
   kind: "helios:kind",
   tool: "helios:tool",

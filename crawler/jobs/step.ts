@@ -15,7 +15,7 @@ import type { ColumnName, StatementAnalysis, TableName } from "../sql/analysis.t
 import { isQueryResult, type KnownTables } from "./known-tables.ts";
 import { explainerFor, ReadSet, UNKNOWN_COLUMNS } from "./read-set.ts";
 
-/** Older references cap the tables that the log lists for one job. */
+/** Older BigQuery documentation says that the log lists at most this many tables for a job. */
 const LISTED_TABLES_CAP = 50;
 
 const KINDS_BY_STATEMENT_TYPE: [RegExp, PatternKind][] = [
@@ -40,7 +40,6 @@ export type JobAction = Pick<
   "project" | "type" | "statementType" | "outcome" | "sql" | "reads" | "materializedViews" | "destination"
 >;
 
-/** All that the log says a job read. */
 export const loggedReadsOf = ({ reads, materializedViews = [] }: JobAction): TableRef[] => [
   ...reads,
   ...materializedViews,
@@ -50,34 +49,34 @@ export interface StepInput {
   job: JobAction;
   known: KnownTables;
   resolve(name: TableName): TableRef[];
-  /** There is a text, and it hides no view that the job may have read. */
+  /** The job has SQL text, and no view that it read can be missing from the analysis. */
   isTextWhole: boolean;
-  /** The text calls something whose reads only the log can tell. */
+  /** The SQL calls a routine, or the like, whose reads appear only in the log. */
   hasGap: boolean;
   query: Step["query"];
 }
 
 /** What one statement did. `listed` and `destination` are what the log says of it. */
 export function stepOf(
-  reading: StepInput,
+  input: StepInput,
   statement: StatementAnalysis | undefined,
   listed: TableRef[],
   destination: TableRef | undefined,
 ): Step {
-  const { job, known } = reading;
+  const { job, known } = input;
   const kind = kindOf(job, statement);
-  const target = targetOf(reading, statement, destination);
-  const unexplained = job.type === "query" && !reading.isTextWhole && job.outcome !== "failed";
+  const target = targetOf(input, statement, destination);
+  const unexplained = job.type === "query" && !input.isTextWhole && job.outcome !== "failed";
   const reads = new ReadSet(known);
-  if (statement) for (const read of namedReads(reading, statement, unexplained)) reads.add(read);
-  const parents = statement ? namedParents(reading, statement) : [];
+  if (statement) for (const read of namedReads(input, statement, unexplained)) reads.add(read);
+  const parents = statement ? namedParents(input, statement) : [];
 
   const accountFor = explainerFor(reads.all());
   const named = new Set(parents.map(({ table }) => fullName(table)));
   for (const table of listed) {
     const account = accountFor(table);
     if (account === "named" || named.has(fullName(table))) continue;
-    // BigQuery put this view in place of tables that the text names, so the text accounts for it and for them.
+    // BigQuery answered from this materialized view instead of tables that the SQL names, so the SQL explains both.
     if (!unexplained && job.materializedViews?.some((view) => fullName(view) === fullName(table))) {
       reads.merge({ table, route: "direct", unexplained, columns: UNKNOWN_COLUMNS });
       continue;
@@ -87,30 +86,33 @@ export function stepOf(
     const isExplained = job.type !== "query" || account !== undefined || (isTarget && !unexplained);
     reads.add({ table, route: routeTo(table), unexplained: !isExplained, columns: UNKNOWN_COLUMNS });
     if (isCopy(job)) parents.push(copiedParent(table));
-    else if (known.isTemporary(table) || (reading.hasGap && !account && !isTarget))
+    else if (known.isTemporary(table) || (input.hasGap && !account && !isTarget))
       parents.push(opaqueParent(table));
   }
 
   const isTemporary = ({ table }: Parent) => table.dataset === "" || known.isTemporary(table);
-  const isUntold = reading.hasGap || reads.hasGap || parents.some(({ table }) => table.dataset === "");
+  const isUntold = input.hasGap || reads.hasGap || parents.some(({ table }) => table.dataset === "");
   const temporaries = parents.filter(isTemporary);
   return {
     kind,
     outcome: job.outcome,
-    query: reading.query,
+    query: input.query,
     reads: reads.all(),
-    joins: statement ? joinsOf(reading, statement) : [],
+    joins: statement ? joinsOf(input, statement) : [],
     target,
     incomplete: isUntold && mayListTooFew(job, kind),
     parents: parents.filter((parent) => !isTemporary(parent)),
     temporaries,
-    strays: KINDS_THAT_WRITE_NOTHING.includes(kind) ? [] : untracedTemporariesAmong(reading, temporaries),
-    replaces: replacesAll(kind, reading.query?.sql),
+    strays: KINDS_THAT_WRITE_NOTHING.includes(kind) ? [] : untracedTemporariesAmong(input, temporaries),
+    replaces: replacesAll(kind, input.query?.sql),
     columns: statement && !target ? columnsOfResult(statement) : undefined,
   };
 }
 
-/** A query's result is a read in any case. A bare name is taken only from a text that is safe to store. */
+/**
+ * The temporary tables that were read without our seeing the job that filled them. Bare names are taken only from SQL
+ * that is safe to store.
+ */
 function untracedTemporariesAmong({ query }: StepInput, temporaries: Parent[]): string[] {
   return temporaries.flatMap(({ table }) =>
     isQueryResult(table) || (table.dataset === "" && !query) ? [] : table.table.toLowerCase(),
@@ -155,7 +157,7 @@ function targetOf(
   const written = statement?.target;
   const lasting = (target?: TableRef) => (target && !known.isTemporary(target) ? target : undefined);
   if (destination) {
-    // A rename's is the old name. The new one is taken only from a text that is safe to store.
+    // A rename's target is the old name. The new one is taken only from SQL that is safe to store.
     const isRename = query && written && statement.kind === "rename";
     return lasting(isRename ? { ...destination, table: written.table } : destination);
   }

@@ -70,7 +70,7 @@ export function traceTemporaryTables(stage: Stage, known: KnownTables): void {
           fillers.map(({ key, plans }) => [tableIn(key), plans.flatMap(({ plan }) => plan.steps)]),
         );
         const traced = { ...plan, steps: plan.steps.map((step) => traceStep(plan, step, byTable, known)) };
-        // Keyed by content, so that a loop which adds nothing new makes no new plans.
+        // Keyed by content, so that a loop which adds nothing new reuses the same plan.
         return stage.plans.idOf(digest("sha1", JSON.stringify(traced), "base64url"), () => traced);
       });
       job.planId = stage.traced.get(tracedId);
@@ -133,7 +133,10 @@ function withSchemas(plan: Plan, step: Step, fillers: Map<string, Step[]>, known
   return again.error ? undefined : again.steps.at(-1);
 }
 
-/** A parent of a temporary table, as a parent of the statement that makes `use` of that table. */
+/**
+ * Lineage through a temporary table: turns one of its parents into a parent of the statement that reads it, as `use`
+ * says.
+ */
 function through(parent: Parent, use: Parent): Parent {
   const passagesOfColumn = passagesThrough(parent.edges, "up");
   const passagesOf = (path: string) =>

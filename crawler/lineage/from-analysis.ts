@@ -2,7 +2,9 @@ import type { Parent } from "#catalog/model/derivation.ts";
 import { BIGQUERY } from "#catalog/model/names.ts";
 import type { ColumnSource, OutputColumn, StatementAnalysis, TableName } from "../sql/analysis.ts";
 
-/** A struct that is built here lists its fields' sources again. Only the fields say where each one goes. */
+/**
+ * A struct built in this statement repeats its fields' sources. Keep the fields' own, which say where each value goes.
+ */
 function ownSources(columns: OutputColumn[], index: number): ColumnSource[] {
   const { path, sources } = columns[index] as OutputColumn;
   let own = sources;
@@ -14,8 +16,8 @@ function ownSources(columns: OutputColumn[], index: number): ColumnSource[] {
 }
 
 /**
- * The tables that a statement stands on, and how it uses their columns. Column names that were made from
- * literals are left out unless `keepLiteralNames` says that the text is no secret, as a view's is not.
+ * The tables that a statement reads, and how it uses their columns. Column names made from literals (as by PIVOT) may
+ * be personal data, so they are left out unless `keepLiteralNames` is set, as it is for a view.
  */
 export function parentsOf(statement: StatementAnalysis, { keepLiteralNames = false } = {}): Parent[] {
   const parents = new Map<TableName, Parent>();

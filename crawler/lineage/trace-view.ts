@@ -12,7 +12,8 @@ export function traceView(
   { sql, legacy, reads, columns }: NonNullable<Definition["view"]>,
   columnsOf: AnalysisOptions["columnsOf"],
 ): Omit<Trace, "copy"> {
-  // The server has named the tables. Its SQL stays out of the evidence, as only GoogleSQL's names can be guarded.
+  // The server has named the tables. Its SQL is not kept as evidence, since restricted names can be found only in
+  // GoogleSQL.
   if (reads)
     return { view: [{ target, parents: reads.map((table) => opaqueParent({ ...target, ...table })) }] };
   if (!sql?.trim()) return { view: [], gap: { reason: "no-sql" } };
@@ -42,7 +43,8 @@ function withDeclaredNames(query: StatementAnalysis, schema: Column[]): Statemen
   const [selected, declared] = [topLevel(query.columns), topLevel(schema)];
   if (!query.columnsComplete || selected.length !== declared.length) return query;
 
-  // A view's schema is not refreshed when a parent under its `*` changes, so names alone may also differ.
+  // A view's schema is not refreshed when a table under its `SELECT *` changes, so the names can differ without having
+  // been declared.
   const declaredNames = new Set(declared.map((name) => name.toLowerCase()));
   const isMisplaced = (name: string, position: number) =>
     declaredNames.has(name.toLowerCase()) && name.toLowerCase() !== declared[position]?.toLowerCase();

@@ -136,7 +136,8 @@ class Analyser {
   private scanPartialText(text: string): void {
     const { script } = this;
     const scan = scanTables(tokenise(text).tokens.slice(0, -1));
-    // An unknown end of a table's own name reads as a wildcard. Anywhere else it leaves no name.
+    // An unknown suffix of a table's name becomes a wildcard: `events_` plus a variable is `events_*`. An unknown part
+    // anywhere else gives no name.
     const reads = scan.reads.filter(({ parts }) => STAR_AT_MOST_AT_THE_END.test(parts.join(".")));
     const target = scan.target?.parts.some((part) => part.includes("*")) ? undefined : scan.target;
     script.startStatement();

@@ -67,11 +67,11 @@ export interface StatementAnalysis {
   kind: StatementKind;
   /** Absent when nothing is written, or only a temporary table. */
   target?: TableName;
-  /** It writes a temporary table. Later statements that read that table repeat what it stands on. */
+  /** It writes a temporary table. Later statements that read that table list this one's source tables as their own. */
   temporary?: true;
   /** It is in the body of a procedure that the text defines, so it may not have run. */
   inProcedure?: true;
-  /** What it stands on, also through temporary tables, variables and functions of the same script. */
+  /** The tables that it reads, also through temporary tables, variables and functions of the same script. */
   tables: TableName[];
   /** The result's columns, or the target's assigned ones, each struct just before its fields. */
   columns: OutputColumn[];

@@ -35,7 +35,7 @@ export class SqlError extends Error {
     super(message);
   }
 
-  /** Any other error, such as a caller's nearly full stack, also costs only the statement. */
+  /** Any other error, such as a stack overflow, also fails only this statement. */
   static from(error: unknown): SqlError {
     if (error instanceof SqlError) return error;
     return new SqlError(

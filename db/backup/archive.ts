@@ -1,12 +1,43 @@
 // A backup is a plain .tar.gz, whose checksum covers every byte in it.
-import { createReadStream, createWriteStream, existsSync, readFileSync } from "node:fs";
+import {
+  createReadStream,
+  createWriteStream,
+  existsSync,
+  linkSync,
+  mkdirSync,
+  readFileSync,
+  renameSync,
+} from "node:fs";
 import { join } from "node:path";
 import { Writable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { constants, createGunzip, createGzip } from "node:zlib";
 import { create, extract, type ReadEntry } from "tar";
-import { DATABASE_FILE, hasCatalog } from "../connection.ts";
+import { DATABASE_FILE, databaseIn, hasCatalog, JOURNAL_FILES } from "../connection.ts";
+import { renameDurably, timeInName } from "../files.ts";
 import { EXTRA_FILES } from "./names.ts";
+
+/**
+ * Moves an unpacked backup into a data folder that nobody has open, and the old contents into the returned folder. The
+ * data folder always holds a database meanwhile, or it would look like a new catalog.
+ */
+export function swapIn(unpacked: string, dataFolder: string): string | undefined {
+  const companions = Object.values(EXTRA_FILES);
+  const present = (folder: string, names: string[]) => names.filter((name) => existsSync(join(folder, name)));
+  const leaving = present(dataFolder, [...companions, ...JOURNAL_FILES]);
+  const replaced =
+    hasCatalog(dataFolder) || leaving.length > 0
+      ? join(dataFolder, `replaced-${timeInName(Date.now())}`)
+      : undefined;
+  if (replaced) {
+    mkdirSync(replaced, { mode: 0o700 });
+    if (hasCatalog(dataFolder)) linkSync(databaseIn(dataFolder), databaseIn(replaced));
+    for (const name of leaving) renameSync(join(dataFolder, name), join(replaced, name));
+  }
+  renameDurably(databaseIn(unpacked), databaseIn(dataFolder));
+  for (const name of present(unpacked, companions)) renameSync(join(unpacked, name), join(dataFolder, name));
+  return replaced;
+}
 
 export const MANIFEST = "helios-backup.json";
 

@@ -17,7 +17,7 @@ export const people = sqliteTable("people", {
   role: role().notNull().default("viewer"),
   deactivated: integer({ mode: "boolean" }).notNull().default(false),
   signedInAt: integer(),
-  /** Whose address this is. Unknown before their first sign-in, and for those whom 0.1.0 stored. */
+  /** The account that owns this address. Unknown before the first sign-in, and for people whom 0.1.0 stored. */
   account: text({ mode: "json" }).$type<Account>(),
   /** Another account that came with this address, and waits for an administrator. */
   claimant: text({ mode: "json" }).$type<Account & { name?: string }>(),

@@ -3,7 +3,7 @@ import { index, integer, primaryKey, real, sqliteTable, text, uniqueIndex } from
 
 const verdict = () => text({ enum: ["used", "periodic", "new", "unknown", "dead-end", "unused"] });
 
-/** Worked out after each crawl, from the warehouse alone. What people protect is applied on reading. */
+/** Computed after each crawl, from the warehouse alone. Certifications, holds and keeps are applied on reading. */
 export const verdicts = sqliteTable(
   "verdicts",
   {
@@ -168,7 +168,7 @@ export const agendaItems = sqliteTable(
   ],
 );
 
-/** One for each physical table that is being removed. It is written before the step that it allows. */
+/** One row for each physical table that is being removed. Each step is recorded here before it is carried out. */
 export const backups = sqliteTable(
   "backups",
   {

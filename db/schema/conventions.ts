@@ -4,7 +4,7 @@ import { index, integer, sqliteTable, text } from "drizzle-orm/sqlite-core";
 export const conventionFindings = sqliteTable(
   "convention_findings",
   {
-    /** The same for as long as the same rule is broken by the same things, which is what a waiver holds on to. */
+    /** Stable while the same assets break the same rule. Waivers refer to it. */
     key: text().primaryKey(),
     rule: text().notNull(),
     severity: text({ enum: ["error", "warning"] }).notNull(),

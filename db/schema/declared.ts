@@ -15,7 +15,7 @@ export const declaredNodes = sqliteTable(
     hash: text().notNull(),
     /** Of everything that its lineage was last worked out from. */
     tracedHash: text(),
-    /** Apart from `node`, since a run changes nothing that is derived from that. */
+    /** Stored apart from `node`, so that a new run does not count as a change of the declaration. */
     builtAt: integer(),
     node: text({ mode: "json" }).notNull(),
   },
@@ -34,7 +34,9 @@ export const declaredCode = sqliteTable("declared_code", {
   compiled: text(),
 });
 
-/** How completely each crawling source last listed its parts, which tells an absent table from an unseen one. */
+/**
+ * Which scopes each source last listed completely. This tells a table that is absent from one that nobody looked for.
+ */
 export const listings = sqliteTable("listings", {
   source: text().primaryKey(),
   listedAt: integer().notNull(),

@@ -132,12 +132,12 @@ export const alerts = sqliteTable(
     signal: text({
       enum: ["crawls", "freshness", "volume", "tests", "runs", "drift", "upstream", "spend"],
     }).notNull(),
-    /** The same for as long as it is the same trouble. */
+    /** Stable while the same problem lasts. */
     key: text().notNull(),
     severity: text({ enum: ["amber", "red"] }).notNull(),
     /** The asset, or the name outside the catalog, that it is about; see `lineage_nodes`. */
     node: integer(),
-    /** JSON: the datasets that its words tell of, or `null` where they may tell of any. */
+    /** JSON: the datasets that its text mentions, or `null` if it may mention any. */
     places: text().notNull(),
     title: text().notNull(),
     detail: text().notNull(),

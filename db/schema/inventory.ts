@@ -169,7 +169,7 @@ export const sizeHistory = sqliteTable(
   (table) => [primaryKey({ columns: [table.assetId, table.day] }), index("size_history_day").on(table.day)],
 );
 
-/** The outbox: an asset moves to the end whenever anything about it changes. */
+/** The change feed: an asset moves to the end whenever anything about it changes. */
 export const assetChanges = sqliteTable("asset_changes", {
   position: integer().primaryKey({ autoIncrement: true }),
   assetId: integer().notNull().unique(),

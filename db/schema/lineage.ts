@@ -24,7 +24,10 @@ export const lineageNames = sqliteTable(
   ],
 );
 
-/** What each name means today. A node is an asset's id, or minus the name's id where no asset answers. */
+/**
+ * What each name resolves to today. A node is an asset's id. A table outside the catalog gets the negated id of its
+ * name, so both kinds fit one column.
+ */
 export const lineageNodes = sqliteTable(
   "lineage_nodes",
   {
@@ -39,7 +42,7 @@ export const lineageNodes = sqliteTable(
   ],
 );
 
-/** One origin's account of how one table is made. */
+/** How one table is made, according to one origin: a view's SQL, a job, a dbt model and so on. */
 export const derivations = sqliteTable(
   "derivations",
   {

@@ -15,7 +15,7 @@ const addressedMessage = () => ({
   key: text().notNull(),
   recipient: text().notNull(),
   at: integer().notNull(),
-  /** Every dataset that the message tells of. It is withheld from anyone who may not see them all. */
+  /** Every dataset that the message mentions. It is withheld from anyone who may not see them all. */
   datasetIds: text({ mode: "json" }).$type<number[]>().notNull(),
   message: text({ mode: "json" }).notNull(),
 });

@@ -11,7 +11,9 @@ export const inheritances = sqliteTable("inheritances", {
   claims: text().notNull(),
 });
 
-/** Finds the assets whose indexed text depends on whether a dataset is restricted. */
+/**
+ * Finds the assets that inherit descriptions from a dataset. They are indexed again when it is restricted or opened.
+ */
 export const descriptionHeirs = sqliteTable(
   "description_heirs",
   { assetId: integer().notNull(), originDatasetId: integer().notNull() },
@@ -21,7 +23,7 @@ export const descriptionHeirs = sqliteTable(
   ],
 );
 
-/** Assets to work out again. What an edit set off is urgent, and does not wait for a crawl's backlog. */
+/** Assets to compute again. Work caused by an edit is urgent, and does not wait behind a crawl's backlog. */
 export const propagationQueue = sqliteTable(
   "propagation_queue",
   {
@@ -55,7 +57,7 @@ export const columnFindings = sqliteTable(
     name: text().notNull(),
     /** For personal data, which sort. */
     category: text(),
-    /** Repeats `dismissals`, so that the index alone serves the lists. */
+    /** Copied from `dismissals`, so that lists can be read from the index alone. */
     dismissed: integer({ mode: "boolean" }).notNull(),
   },
   (table) => [

@@ -3,7 +3,10 @@ import { index, integer, primaryKey, real, sqliteTable, text } from "drizzle-orm
 
 // Worked out from the assets' profiles, so that no page has to read them all.
 
-/** One row for each asset and each of its holders: everyone (`*`), and then each owner or else nobody (empty). */
+/**
+ * One row for each asset and holder. The holders are `*` (the whole catalog) and each owner, or the empty string if it
+ * has none.
+ */
 export const holdings = sqliteTable(
   "holdings",
   {

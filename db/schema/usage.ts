@@ -49,7 +49,9 @@ export const usagePatterns = sqliteTable(
     targetId: integer(),
     /** It may have read tables that neither the log nor its text names. */
     incomplete: flag(),
-    /** JSON lists of temporary tables: those that its reads came through, and those whose filler is not known. */
+    /**
+     * JSON lists of temporary tables: those that its reads came through, and those filled by a job that was not seen.
+     */
     through: text(),
     strays: text(),
   },
@@ -90,7 +92,10 @@ export const usageJoins = sqliteTable(
   (table) => [primaryKey({ columns: [table.patternId, table.nameId, table.otherNameId] })],
 );
 
-/** The unit that is replaced whole, with what tells whether another reading of it is as full. */
+/**
+ * One day of one log, project and location. It is replaced whole, and its figures tell whether a new reading is at
+ * least as complete.
+ */
 export const usageDays = sqliteTable(
   "usage_days",
   {

@@ -44,7 +44,7 @@ export async function seedCuration(catalog: Catalog): Promise<void> {
   await announceNews(catalog);
 }
 
-/** An edit that was written when the source said something else. */
+/** Makes an edit whose source text has changed since it was written. */
 function outgrowAnEdit(catalog: Catalog): Promise<void> {
   const { id } = resolveAsset(asSeenBy(catalog, ADMINISTRATOR), modelled("mart_finance.gross_margin"));
   const ours =

@@ -120,7 +120,7 @@ const TERMS: DemoTerm[] = [
   },
 ];
 
-/** After the demo's first crawl. A glossary that has ever had a term is left alone. */
+/** Runs after the demo's first crawl, and only if the glossary has never had a term. */
 export async function seedGlossary(catalog: Catalog): Promise<void> {
   if (nextTermId(catalog) > 1) return;
   for (const { owner, links, dashboard, ...term } of TERMS) {

@@ -2,14 +2,46 @@ import { mkdir, rename, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { DAY, dayOf, HISTORY_DAYS, startOfDay } from "#catalog/util/time.ts";
 import { daysBetween } from "./calendar.ts";
-import { groupOf } from "./company.ts";
+import { groupOf, LOCATIONS, PROJECTS } from "./company.ts";
 import { DATASETS, type Dataset } from "./datasets.ts";
 import { dbtArtifacts } from "./dbt/artifacts.ts";
-import { coverage, jobLog } from "./jobs/job-log.ts";
-import { stableId } from "./random.ts";
+import { adHocQueries, firstLooks } from "./jobs/ad-hoc.ts";
+import { dashboardQueries } from "./jobs/dashboards.ts";
+import { dbtRuns } from "./jobs/dbt.ts";
+import { jobRows } from "./jobs/job.ts";
+import { routines } from "./jobs/routines.ts";
+import { tableWrites } from "./jobs/writes.ts";
+import { Random, stableId } from "./random.ts";
 import { referenceTo, tableResources } from "./table-resources.ts";
 import { tableSpecs } from "./tables/all.ts";
 import { Warehouse } from "./warehouse.ts";
+
+/** Returns a function that gives one day's rows of `INFORMATION_SCHEMA.JOBS`. */
+function jobLog(warehouse: Warehouse, seed: number): (day: number) => object[] {
+  const activities = [
+    tableWrites(warehouse, seed),
+    dbtRuns(warehouse, seed),
+    routines(warehouse),
+    dashboardQueries(warehouse),
+    adHocQueries(warehouse),
+    firstLooks(warehouse),
+  ];
+  return (day) => {
+    const random = new Random(seed, day);
+    return activities
+      .flatMap((activity) => activity(day, random))
+      .sort((a, b) => a.at - b.at)
+      .flatMap((job) => jobRows(job, random));
+  };
+}
+
+function coverage(from: number, to: number): object[] {
+  const span = { from: new Date(from).toISOString(), to: new Date(to).toISOString() };
+  return Object.values(PROJECTS).flatMap((project) => [
+    ...LOCATIONS.map((location) => ({ project, location, ...span })),
+    { log: "audit", project, location: "*", proven: true, ...span },
+  ]);
+}
 
 /** The dataset as `datasets.get` returns it. */
 function datasetResource(dataset: Dataset, warehouse: Warehouse): object {

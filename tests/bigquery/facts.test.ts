@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { columnsOf } from "#crawler/sources/bigquery/columns.ts";
+import { tableFactsOf } from "#crawler/sources/bigquery/facts.ts";
 import { datasetFactsOf } from "#crawler/sources/bigquery/records.ts";
-import { tableFactsOf } from "#crawler/sources/bigquery/table-facts.ts";
 
 const orders = { projectId: "example.com:acme", datasetId: "shop", tableId: "orders" };
 

@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test, vi } from "vitest";
-import { Pacer } from "#crawler/sources/bigquery/api/pacer.ts";
+import { Pacer } from "#crawler/sources/bigquery/api/api.ts";
 
 const stall = vi.hoisted(() => ({ until: 0 }));
 

@@ -1,9 +1,9 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { holdsRows, snapshotRefFor } from "#catalog/model/removal.ts";
 import { DAY } from "#catalog/util/time.ts";
+import { tableFactsOf } from "#crawler/sources/bigquery/facts.ts";
 import { tableRefOf } from "#crawler/sources/bigquery/references.ts";
 import { scriptsFor } from "#crawler/sources/bigquery/removal/scripts.ts";
-import { tableFactsOf } from "#crawler/sources/bigquery/table-facts.ts";
 import { datasetResource, fakeWith } from "#tests/bigquery/support.ts";
 import { stale, staleView } from "#tests/cleanup/live-warehouse.ts";
 import { allowRemovals } from "#tests/support/fake-bigquery/removal-routes.ts";

@@ -9,7 +9,8 @@ export const SELECTION_FILE = "selection.json";
 export const JOBS_FILE = "jobs.ndjson";
 export const COVERAGE_FILE = "coverage.json";
 
-// What an export could not read is noted among its tables, so that no copy of them looks complete.
+// What an export could not read is recorded in the tables file itself, so that a copy of that file alone cannot look
+// complete.
 export const UNREAD_LINE = "helios#unread";
 /** A dataset that was read whole, or found deleted, in a project that may hold others. */
 export const LISTED_LINE = "helios#listed";

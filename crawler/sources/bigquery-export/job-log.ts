@@ -25,7 +25,9 @@ import { NdjsonFile } from "./ndjson.ts";
 const NOT_COVERED = "The jobs that were read count, but no day is taken as fully covered by this export.";
 const EMPTY = "The file holds no job, which is what a failed export leaves.";
 
-/** A log whose jobs go on within this time after now is right, and the clock is wrong. */
+/**
+ * If the log has jobs up to this far in the future, the log is taken to be right and this machine's clock to be behind.
+ */
 const NEAR_FUTURE = 30 * DAY;
 
 const time = z
@@ -47,7 +49,8 @@ const coverageFormat = z
       .refine(({ from, to }) => from <= to, { error: "ends before it starts" }),
   )
   .transform((spans) =>
-    // An audit log may lack reads without a trace, so its span counts only if known reads were found in it.
+    // An audit log can miss reads silently, so its span counts only if it contains reads that are known from the job
+    // log.
     spans.flatMap(({ proven, ...span }) => (proven || span.log !== "audit" ? span : [])),
   );
 
@@ -87,13 +90,13 @@ async function readSpans(
 
 export async function* readJobs(
   folder: string,
-  context: Pick<JobLogContext, "knownVersion" | "telling" | "now"> & { signal?: AbortSignal },
+  context: Pick<JobLogContext, "knownVersion" | "readerHints" | "now"> & { signal?: AbortSignal },
 ): AsyncGenerator<JobLogRecord> {
   const jobs = new NdjsonFile(folder, JOBS_FILE);
   const stamp = () => stampOf([...jobs.paths(), join(folder, COVERAGE_FILE)]);
   const before = stamp();
-  // Other labels may tell other readers apart.
-  const version = `${before} ${context.telling.labels}`;
+  // The labels are part of the version: different ones may identify different readers, so the log must be read again.
+  const version = `${before} ${context.readerHints.labels}`;
   if (before === "" || version === context.knownVersion) return;
 
   const { spans, problem } = await readSpans(folder);
@@ -106,7 +109,7 @@ export async function* readJobs(
       yield { type: "job", job };
       continue;
     }
-    // To go on would hide the latest reads behind coverage that seems to reach the present.
+    // Continuing would claim coverage up to the present while missing the latest reads.
     if (job.lastAt < limit + NEAR_FUTURE && spans.some(({ to }) => to > job.lastAt))
       throw clockBehind(folder, job.lastAt, context.now);
     futureJobs += job.runs;
@@ -136,7 +139,7 @@ export async function* readJobs(
     const to = span.to > context.now ? (latest ?? span.from) : span.to;
     if (span.from < to) (idle || jobs.isVerified ? covered : claimed).push({ ...span, to });
   }
-  // What a clock that is behind has cut off must be read once the clock is right.
+  // Jobs that were cut off because the clock was behind must be read once the clock is right.
   const writtenAt = statSync(join(folder, COVERAGE_FILE)).mtimeMs;
   const isCutOff =
     futureJobs > 0 || spans.some(({ to }) => to > context.now && to < writtenAt + CLOCK_TOLERANCE);
@@ -154,7 +157,7 @@ function clockBehind(folder: string, jobAt: number, now: number): HeliosError {
 export async function diagnoseJobLog(folder: string): Promise<Diagnosis[]> {
   const problems: Problem[] = [];
   const evidence = { read: new JobTimes(), stored: { jobs: new JobTimes(), coverage: [] } };
-  const context = { knownVersion: undefined, now: Date.now(), telling: { labels: [], idWords: [] } };
+  const context = { knownVersion: undefined, now: Date.now(), readerHints: { labels: [], idWords: [] } };
   let jobCount: number | undefined;
   try {
     for await (const record of readJobs(folder, context)) {

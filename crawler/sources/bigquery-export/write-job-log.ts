@@ -16,7 +16,7 @@ import { writeLines } from "./ndjson.ts";
 const WRITER = "helios export";
 
 /** What of a job may be written down. */
-export interface JobPrivacy extends Pick<JobLogContext, "telling"> {
+export interface JobPrivacy extends Pick<JobLogContext, "readerHints"> {
   cleanerFor(datasets: DatasetRef[]): (job: Job) => Job;
 }
 
@@ -43,7 +43,7 @@ export async function writeJobLog(source: BigQuerySource, options: JobLogExport)
   const now = await source.jobLog.now({ now: Date.now(), meter, signal });
   const oldest = now - HISTORY_DAYS * DAY;
   const { projects = [], organization } = (await source.jobLog.expected()) ?? {};
-  const context = { knownVersion: undefined, telling: privacy.telling, now, datasets, meter, signal };
+  const context = { knownVersion: undefined, readerHints: privacy.readerHints, now, datasets, meter, signal };
   const earlier: CoveredSpan[] = [];
   for await (const record of readJobs(folder, context)) {
     if (record.type === "checkpoint") earlier.push(...record.covered, ...(record.claimed ?? []));
@@ -86,7 +86,8 @@ export async function writeJobLog(source: BigQuerySource, options: JobLogExport)
     ...joined([...earlier, ...fresh], oldest).filter(({ log, project }) =>
       log === "jobs" ? projects.includes(project) : log === "audit" || organization !== false,
     ),
-    // A log that could not be read must still be missed by whoever crawls this.
+    // Record the expected logs even if they could not be read, so that a crawl of this export knows that they are
+    // missing.
     ...projects.map(nothingOf("jobs")),
     ...(organization ? source.settings.projects.map(nothingOf("organization")) : []),
   ].map(({ from, to, ...place }) => ({

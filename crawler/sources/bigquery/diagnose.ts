@@ -20,13 +20,13 @@ import { adviceOnVersions, versionsQuery } from "./versions.ts";
 
 const DATASETS_SAMPLED = 20;
 const DATASETS_COUNTED = 500;
-/** Labels and ids tell readers apart, and change nothing in what a query reads. */
+/** Reader hints do not change what a query scans, so a dry run needs none. */
 const NO_READER_HINTS = { labels: [], idWords: [] };
 
 type Covers = (ref: Ref) => boolean;
 
 interface Check extends Diagnosis {
-  /** Of a query that can run. */
+  /** Present if the query can run. */
   forecast?: Forecast;
   /** The job log that it could read. */
   log?: LogPlace;
@@ -46,7 +46,7 @@ interface Project {
 export async function diagnose(settings: Settings, covers: Covers): Promise<Diagnosis[]> {
   let api: BigQueryApi | undefined;
   try {
-    // Someone is waiting, and would rather hear of a fault than have it sat out.
+    // Someone is waiting, so report a failure at once instead of retrying.
     api = await BigQueryApi.connect({ ...settings, retries: Math.min(settings.retries, 1) });
     const checks = await diagnoseWarehouse(api, covers);
     return [{ subject: "Credentials", outcome: "ok", message: `Using ${api.client.identity}.` }, ...checks];

@@ -3,10 +3,9 @@ import type { DatasetRef, TableRef } from "#catalog/model/names.ts";
 import type { InventoryRecord } from "#catalog/model/source.ts";
 import { count, flag, type JsonObject, nonEmpty, object, objects, text, texts } from "../shared/json.ts";
 import { columnsOf } from "./columns.ts";
-import { commonFactsOf } from "./common-facts.ts";
+import { commonFactsOf, tableFactsOf } from "./facts.ts";
 import { datasetRefOf, nameOf, tableRefOf } from "./references.ts";
 import { REPLICAS_KEY } from "./replicas.ts";
-import { tableFactsOf } from "./table-facts.ts";
 
 const BILLING_MODELS = new Map<unknown, DatasetFacts["billingModel"]>([
   ["LOGICAL", "logical"],

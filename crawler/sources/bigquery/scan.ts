@@ -6,7 +6,7 @@ import { text } from "../shared/json.ts";
 import type { BigQueryApi } from "./api/api.ts";
 import { asFailure, BigQueryFailure } from "./api/errors.ts";
 import { getDataset, getTable, listDatasets, listTables } from "./api/metadata.ts";
-import { flatMapConcurrently } from "./merge.ts";
+import { flatMapConcurrently } from "./concurrency.ts";
 import { explainFailure, NO_DATASETS, problemWith, TableProblems, WHOLE_WAREHOUSE } from "./problems.ts";
 import type { ResourceRecord } from "./records.ts";
 import { adviceOnReplicas, REPLICAS_KEY, type RegionReplicas, readReplicas } from "./replicas.ts";
@@ -58,7 +58,7 @@ export class InventoryScan {
       }
     } catch (error) {
       if (!hasRead || !(error instanceof HeliosError)) throw error;
-      // Tables that were listed but never fetched would pass for missing, so no listing counts.
+      // Tables that were listed but never fetched would look missing, so no listing counts as complete.
       this.outcomes.length = 0;
       this.fail({}, { subject: WHOLE_WAREHOUSE, message: `Reading stopped early. ${error.message}` });
     }

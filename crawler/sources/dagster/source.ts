@@ -35,7 +35,7 @@ function materializationsOf(read: ReadAsset): RunReport[] {
   });
 }
 
-/** A run's times are seconds. Only an asset whose own step failed, before it was written, counts as failed. */
+/** A run's times are in seconds. An asset counts as failed only if its own step failed before writing it. */
 function failuresIn(runs: JsonObject[], assets: ReadAsset[]): RunReport[] {
   const byStep = groupBy(
     assets.flatMap((read) => (texts(read.asset.opNames) ?? []).map((op) => [op as unknown, read] as const)),

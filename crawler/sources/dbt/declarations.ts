@@ -57,7 +57,7 @@ function testsOf(manifest: Manifest): Map<string, DeclaredTest[]> {
 function namesIn(value: unknown): string[] {
   return [value].flat().flatMap((owner) => {
     if (isObject(owner)) return textsOf(owner.email).length > 0 ? textsOf(owner.email) : textsOf(owner.name);
-    // A comma parts addresses and handles, but not "Lopez, Ana".
+    // A comma separates addresses and handles, but not a name such as "Lopez, Ana".
     return textsOf(owner).flatMap((names) => (names.includes("@") ? names.split(/[,;]/) : names));
   });
 }
@@ -163,7 +163,7 @@ function commonFields(manifest: Manifest, entry: Entry): Omit<DeclaredNode, "tes
   };
 }
 
-/** Outside BigQuery names ignore case, so every spelling of a table or schema becomes its first. */
+/** Outside BigQuery names ignore case, so the first spelling of each table or schema is used throughout. */
 function tableNamer({ adapter }: Manifest, namespace: string) {
   const spellings = new Map<string, string>();
   function spelled(parent: string, value: unknown): string {

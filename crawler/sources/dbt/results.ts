@@ -30,7 +30,7 @@ const RUN_OUTCOMES = new Map<string, RunReport["outcome"]>([
 /** Other commands, such as `docs generate`, report success for nodes that they never ran. */
 const EXECUTING = ["build", "run", "test", "seed", "snapshot", "retry"];
 
-/** Fusion capitalises. */
+/** dbt Fusion capitalises its statuses. */
 const statusOf = (result: JsonObject) => String(result.status).toLowerCase();
 
 /** dbt's times are in UTC, also where they name no zone. */

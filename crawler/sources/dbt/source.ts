@@ -5,11 +5,11 @@ import { countOf } from "#catalog/util/format.ts";
 import { matchesAny } from "#catalog/util/patterns.ts";
 import { type CallOptions, shownUrl } from "../shared/http.ts";
 import { type JsonObject, objects } from "../shared/json.ts";
+import { atUrl, inFolder, keepUpload, readArtifacts } from "./artifact-readers.ts";
 import type { Artifacts } from "./artifacts.ts";
 import { declarationsOf, type Naming } from "./declarations.ts";
 import type { DbtSettings } from "./index.ts";
 import { Manifest } from "./manifest.ts";
-import { atUrl, inFolder, keepUpload, readArtifacts } from "./places.ts";
 import { freshnessIn, runsIn, testResultsIn } from "./results.ts";
 
 export function* recordsOf(

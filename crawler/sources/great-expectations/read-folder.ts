@@ -16,7 +16,7 @@ async function resultFilesIn(folder: string): Promise<string[]> {
   return entries.filter((entry) => /\.json$/i.test(entry) && !/(^|[\\/])\./.test(entry)).sort();
 }
 
-/** Reads every result below a folder such as `gx/uncommitted/validations`. A bad file costs only its own. */
+/** Reads every result below a folder such as `gx/uncommitted/validations`. A bad file does not stop the others. */
 export async function* readFolder(
   folder: string,
   mapping: TableMapping,

@@ -51,7 +51,7 @@ export function readValidation(json: unknown, mapping: TableMapping): TestResult
   return validation.results.map((result) => {
     const { type, expectation_type, kwargs } = result.expectation_config;
     const name = type ?? expectation_type ?? "expectation";
-    // Told apart by position and not by arguments, so that a test is the same after its bounds are mended.
+    // Tests are identified by position and not by arguments, so that a test keeps its history when its bounds change.
     const kind = JSON.stringify([suiteOf(validation), name, kwargs?.column]);
     counts.set(kind, (counts.get(kind) ?? 0) + 1);
     return {

@@ -33,8 +33,8 @@ function mergeColumns(leading: Column[], others: Column[]): Column[] {
 }
 
 /**
- * A sample that lacks a known field or type does not show that it is gone, and a change would raise alerts.
- * So a field stays unless the server finds it in no document, and a type unless a new one appears.
+ * A sample may miss a known field or type, and reporting it gone would raise alerts. So a field stays unless the server
+ * finds it in no document, and a type stays unless a new one appears.
  */
 export async function withUnsampled(
   sampled: Column[],
@@ -88,7 +88,7 @@ export async function readCollection(
           };
     return [{ type: "table", ref, facts, columns }];
   } catch (error) {
-    // One broken view or slow collection spares the others. A lost server would fail them all, one by one.
+    // Skip one broken view or slow collection. If the server is lost, stop: every other collection would fail too.
     if (!(error instanceof HeliosError)) throw error;
     await session.ask((client) => client.db("admin").command({ ping: 1 }));
     return unreadable(ref, error.message);

@@ -56,7 +56,10 @@ function keysOf(objects: object[]): Key[] {
   return [...groupBy(filled.flat())].map(([name, node]) => ({ name, node, isRare: node.length <= rare }));
 }
 
-/** Addresses, ids, dates and paths are no names of fields. Odd names such as `Tax 2026 (%)` must be common. */
+/**
+ * Keys that look like addresses, ids, dates or paths are data and not field names. An odd key such as `Tax 2026 (%)` is
+ * a field only if it is common.
+ */
 function seemsValue({ name, node, isRare }: Key): boolean {
   const digits = name.replace(/\D/g, "").length;
   const isCommon = !isRare && node.length >= ENOUGH_TO_TELL;
@@ -70,7 +73,7 @@ function seemsValue({ name, node, isRare }: Key): boolean {
   );
 }
 
-/** Names such as `alice` give themselves away only by changing from one object to the next. */
+/** Keys such as `alice` look like field names. They show as data only by differing from one object to the next. */
 function varyLikeValues(keys: Key[]): boolean {
   const types = new Set(
     keys.flatMap(({ node }) => node.map(typeOf)).map((type) => type.replace(/^(long|double)$/, "int")),

@@ -75,7 +75,7 @@ function connect({ address, tls }: ServerAddress, settings: MysqlSettings): Conn
   return {
     ready: begin(),
     async close() {
-      // Without a goodbye the server logs an aborted connection.
+      // Close politely, or the server logs an aborted connection.
       client?.end().catch(() => {});
       socket.destroySoon();
       if (socket.connecting) socket.destroy();
@@ -91,6 +91,6 @@ async function measure(ask: RunQuery, ref: TableRef, timestampColumn?: string): 
   if (!timestampColumn) return { rowCount };
   if (row?.newest === null) return { rowCount, newestAt: null };
   if (!(row?.newest instanceof Date)) throw notATime(timestampColumn);
-  // 0000-00-00 is no time.
+  // MySQL's zero date, 0000-00-00, means that there is none.
   return { rowCount, newestAt: row.newest.getTime() || null };
 }

@@ -1,9 +1,20 @@
 import type { Column, TableFacts } from "#catalog/model/facts.ts";
+import type { ReportReaders } from "#catalog/model/lineage-event.ts";
 import { HeliosError, messageOf } from "#catalog/util/errors.ts";
 import { formatBytes, formatNumber } from "#catalog/util/format.ts";
 import type { RegistryApi, SchemaVersion } from "./api.ts";
 import { readAvro } from "./avro.ts";
 import { type Document, readJsonSchema } from "./json-schema.ts";
+
+export const eventColumns: ReportReaders["eventColumns"] = (format, text) => {
+  try {
+    const schema: unknown = JSON.parse(text);
+    return (format === "avro" ? readAvro(schema, []) : readJsonSchema({ schema, references: new Map() }, []))
+      .columns;
+  } catch (error) {
+    throw new HeliosError("invalid", `The schema cannot be read: ${messageOf(error)}`);
+  }
+};
 
 const MOST_REFERENCES = 1_000;
 const MOST_CHARACTERS = 8 * 2 ** 20;

@@ -26,7 +26,7 @@ interface Listing {
 export class TableauApi {
   private token: string | undefined;
   private userPath = "";
-  /** Whether any answer so far said so. */
+  /** Whether any answer so far has had the `FILTERED` warning. */
   isFiltered = false;
 
   constructor(

@@ -38,7 +38,10 @@ function ruleOf(pattern: string) {
   };
 }
 
-/** The server ends a slow query itself, and says so. Only one that has fallen silent needs our deadline. */
+/**
+ * The server cancels a slow query itself, with a clear error. Our own deadline is later, and catches only a server that
+ * hangs.
+ */
 const GRACE_SECONDS = 2;
 
 /** Runs one request under the deadline. Every failure is a `HeliosError`, unless the caller gave up. */

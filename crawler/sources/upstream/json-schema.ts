@@ -15,7 +15,7 @@ export function jsonSchemaColumns(root: JsonObject): Column[] {
   function variantsOf(schema: JsonObject): Alternative[] {
     const found = known.get(schema);
     if (found) return found;
-    // Ends a ring of references.
+    // Stops a cycle of references.
     known.set(schema, []);
     const choices = [...objects(schema.anyOf), ...objects(schema.oneOf)].flatMap(variantsOf);
     const parts = [

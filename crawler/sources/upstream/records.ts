@@ -1,14 +1,14 @@
 import type { Ref } from "#catalog/model/names.ts";
 import type { InventoryRecord } from "#catalog/model/source.ts";
 
-/** Whatever is known there and was not reported is gone. */
+/** Marks a scope as fully listed: anything known in it that was not reported becomes missing. */
 export const listedCompletely = ({ project, dataset, table }: Ref): InventoryRecord => ({
   type: "scope",
   scope: { project, dataset, table },
   outcome: "complete",
 });
 
-/** Whatever is known there keeps its facts, and becomes unreachable. */
+/** Marks a scope as unreadable: anything known in it keeps its facts and becomes unreachable. */
 export function unreadable({ project, dataset, table }: Ref, message: string): InventoryRecord[] {
   return [
     { type: "scope", scope: { project, dataset, table }, outcome: "failed" },

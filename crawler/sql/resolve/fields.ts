@@ -30,7 +30,7 @@ export function fieldAt(value: Value, position: number): Value {
   return takeField(value, itemShape(value.shape).fields[position]?.name ?? "", position);
 }
 
-/** The field that matches one of another row. A name from a literal is never guessed into a table's schema. */
+/** The field that matches one of another row. A name made from a literal is never assumed to be a column of a table. */
 export function counterpart(value: Value, { name, fromLiteral }: Name): Value {
   const isListed = positionOf(itemShape(value.shape), keyOf(name)) >= 0;
   return fieldNamed(value, fromLiteral && !isListed ? UNLISTED : name);

@@ -1,11 +1,23 @@
-import type { AnalysisOptions, Gap, StatementKind, TableName } from "../analysis.ts";
+import type { AnalysisOptions, Filter, Gap, StatementKind, TableName } from "../analysis.ts";
 import { Budget } from "../limits.ts";
 import type { TablePath } from "../parse/ast.ts";
 import type { BlockKind } from "../parse/statement-ast.ts";
 import { UNKNOWN } from "./shapes.ts";
 import { isMetadataView, Tables } from "./tables.ts";
-import { StatementUsage } from "./usage.ts";
 import { constant, unresolved, type Value } from "./values.ts";
+
+/** What one statement touches, apart from its output. */
+export class StatementUsage {
+  readonly tables = new Set<TableName>();
+  /** Values that it names, though it may go on to take only a field of them. */
+  readonly named: Value[] = [];
+  /** Values that it uses whole, such as conditions and keys. */
+  readonly consumed: Value[] = [];
+  readonly joins: [Value, Value][] = [];
+  readonly filters: { value: Value; comparison: Filter["comparison"] }[] = [];
+  /** The usage of the statements that filled the temporary tables, variables and functions which this one reads. */
+  readonly inherited = new Set<StatementUsage>();
+}
 
 /** What a statement leaves for later ones: a temporary table's row, a variable or a function's result. */
 interface Stored {
@@ -49,7 +61,7 @@ export class Script {
   readonly blocks: Block[] = [];
   temporaryTables = new Map<string, Stored>();
   variables = new Map<string, Stored>();
-  /** The current statement's. */
+  /** What the current statement touches. */
   usage = new StatementUsage();
   /** The current statement came out of a string. */
   isDynamic = false;
@@ -105,7 +117,7 @@ export class Script {
     return name;
   }
 
-  /** Makes the current statement stand on whatever the stored thing stands on. */
+  /** Makes the current statement inherit the source tables of a temporary table, variable or function. */
   recall(stored: Stored | undefined): Value | undefined {
     if (stored) this.inherit(this.usage, stored.usage);
     return stored?.value;

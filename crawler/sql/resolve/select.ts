@@ -22,7 +22,10 @@ export function resolveSelect(outer: Scope, select: Select, orderBy: Expression[
   return relation;
 }
 
-/** A position in GROUP BY can only mean an item that aggregates nothing. Uses those, and gives the other keys. */
+/**
+ * A position in GROUP BY can only mean an item that is no aggregate. Marks those items as used, and returns the other
+ * keys.
+ */
 function withoutPositions(scope: Scope, { groupBy, list }: Select): Expression[] {
   if (!groupBy.some(isOrdinal) || !list.items.every((item) => "expression" in item)) return groupBy;
   for (const item of scope.plainItems) scope.script.usage.consumed.push(item);

@@ -1,5 +1,5 @@
 import type { Aliased, Expression, MatchRecognize, Pivot, TableOperator, Unpivot } from "../parse/ast.ts";
-import { stringValueOf } from "../tokenise/strings.ts";
+import { stringValueOf } from "../tokenise/tokenise.ts";
 import { consumeAll, nameOf, resolveAll, resolveExpression } from "./expressions.ts";
 import { type Relation, RowBuilder, table, without } from "./rows.ts";
 import type { Scope } from "./scope.ts";

@@ -45,7 +45,7 @@ export interface Choice {
   children: Map<string | number, Value> | undefined;
 }
 
-/** A name that the schemas at hand do not settle. It is one of the candidates, if there are any. */
+/** A name that the known schemas cannot resolve. It is one of the candidates, if there are any. */
 export interface Unresolved {
   kind: "unsettled";
   shape: Shape;
@@ -99,7 +99,7 @@ export function computed(operands: Value[], shape = SCALAR, masks = false): Valu
 
 export const masked = (operands: Value[], shape = SCALAR): Value => computed(operands, shape, true);
 
-/** The outcome of testing values. A test of a flag gives the flag away. */
+/** The result of testing values. It masks them, unless the value is a boolean, which a test reveals. */
 export function tested(operands: Value[]): Value {
   return computed(
     operands,

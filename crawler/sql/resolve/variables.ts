@@ -1,7 +1,7 @@
 import { LIMITS } from "../limits.ts";
 import type { Expression } from "../parse/ast.ts";
 import { keyOf } from "../tokenise/keywords.ts";
-import { stringValueOf } from "../tokenise/strings.ts";
+import { stringValueOf } from "../tokenise/tokenise.ts";
 import { fieldAt } from "./fields.ts";
 import type { PartialText, Script } from "./script.ts";
 import { choice, type Value } from "./values.ts";

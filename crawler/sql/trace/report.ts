@@ -1,7 +1,6 @@
 import type { ColumnName, Filter, JoinKey, StatementAnalysis } from "../analysis.ts";
 import type { Budget } from "../limits.ts";
-import type { Script, StatementEffect } from "../resolve/script.ts";
-import type { StatementUsage } from "../resolve/usage.ts";
+import type { Script, StatementEffect, StatementUsage } from "../resolve/script.ts";
 import type { TableColumn, Value } from "../resolve/values.ts";
 import { traceOutputs } from "./outputs.ts";
 import { Tracer } from "./tracer.ts";
@@ -121,7 +120,7 @@ export class Reporter {
     const filters: Filter[] = [];
     const isNew = pairTracker<Filter["comparison"]>();
     for (const { value, comparison } of usage.filters) {
-      // A filter on the result of MAX or COALESCE is none on the column.
+      // A filter on the result of MAX or COALESCE does not count as a filter on the column.
       for (const column of this.keyColumns(value, true)) {
         if (isNew(column, comparison)) filters.push({ table: column.table, path: column.path, comparison });
       }

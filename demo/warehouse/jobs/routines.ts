@@ -1,4 +1,4 @@
-// Readers that come by the calendar. Most are all that keeps their table alive.
+// Scheduled readers. Most are the only thing that keeps their table in use.
 import { HOUR, startOfDay } from "#catalog/util/time.ts";
 import { type Cadence, isDue } from "../calendar.ts";
 import { PEOPLE, PROJECTS, SERVICE_ACCOUNTS } from "../company.ts";

@@ -8,12 +8,52 @@ import type { JsonObject } from "../../shared/json.ts";
 import type { Settings } from "../settings.ts";
 import { type Client, openClient } from "./client.ts";
 import { asFailure, BigQueryFailure } from "./errors.ts";
-import { Pacer } from "./pacer.ts";
 import { type HttpRequest, send } from "./transport.ts";
+
+/** Requests do not arrive as evenly as they leave, so the pace stays just under the limit. */
+const SHARE_OF_LIMIT = 0.98;
+/** One second, plus a margin for network delay. */
+const WINDOW_MS = 1_012;
+const TURNS_LOST_PER_REFUSAL = 5;
+
+/** Spaces out the requests for one API method. */
+export class Pacer {
+  private readonly interval: number;
+  private nextTurn = 0;
+  private readonly departures: number[] = [];
+
+  constructor(private readonly requestsPerSecond: number) {
+    this.interval = 1000 / (requestsPerSecond * SHARE_OF_LIMIT);
+  }
+
+  async waitForTurn(signal: AbortSignal): Promise<void> {
+    const now = performance.now();
+    const turn = Math.max(now, this.nextTurn);
+    this.nextTurn = turn + this.interval;
+    if (turn > now) await sleep(turn - now, undefined, { signal });
+
+    // Timers that were held up fire together, which would put too many requests into one second.
+    const woken = performance.now();
+    const [oldest] = this.departures.splice(
+      0,
+      this.departures.length + 1 - Math.floor(this.requestsPerSecond),
+    );
+    const departure = oldest === undefined ? woken : Math.max(woken, oldest + WINDOW_MS);
+    this.departures.push(departure);
+    if (departure > woken) await sleep(departure - woken, undefined, { signal });
+  }
+
+  /** Leaves room for other programs that use the same account's limit. */
+  slowDown(): void {
+    this.nextTurn += TURNS_LOST_PER_REFUSAL * this.interval;
+  }
+}
 
 const FIRST_BACKOFF_MS = 250;
 const LONGEST_BACKOFF_MS = 16_000;
-/** Failing for this many deadlines on end is an outage, which retrying table by table would sit out for hours. */
+/**
+ * After failing for this many deadlines in a row, give up: retrying table by table through an outage would take hours.
+ */
 const DEADLINES_PER_OUTAGE = 10;
 
 export interface ApiRequest extends Omit<HttpRequest, "url"> {

@@ -47,7 +47,7 @@ export class BigQueryFailure extends HeliosError {
     super(CODES[kind], /[.?]$/.test(message) ? message : `${message}.`);
   }
 
-  // HeliosError's own test accepts every HeliosError.
+  // The inherited `instanceof` check would accept every HeliosError.
   static override [Symbol.hasInstance](value: unknown): value is BigQueryFailure {
     return Object.prototype.isPrototypeOf.call(BigQueryFailure.prototype, object(value));
   }

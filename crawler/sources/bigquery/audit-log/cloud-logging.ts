@@ -101,7 +101,7 @@ function entryOf({ timestamp, insertId, protoPayload }: JsonObject) {
 }
 
 export function loggedEntries(logging: CloudLogging, project: string): AuditEntries {
-  // Apart, as a table that is busy with direct reads may have one query that passed through a view.
+  // Searched separately, since a table with many direct reads may also have one query that came through a view.
   const searches = [
     `${READ}.reason=${anyOf(DIRECT_REASONS)}`,
     `NOT ${READ}.reason=${anyOf([...DIRECT_REASONS, ...IGNORED_REASONS])}`,
@@ -156,7 +156,8 @@ class ReadSearch {
     const rows = new Map<string, JsonObject & { job_count: number }>();
     try {
       for await (const entry of this.entries(conditions, `timestamp<${timeOf(to)}`, [...this.busy])) {
-        // A job's read may turn out to be no use. This one stands for those not fetched, so it names no job.
+        // This row stands for the reads that were not fetched. It names no job, so that it cannot later be discounted
+        // as that job's.
         const jobName = this.readCounts.get(entry.table) === READS_OF_A_BUSY_TABLE ? "" : entry.jobName;
         const row = {
           table_project: this.project,

@@ -4,7 +4,9 @@ import type { JsonObject } from "../../shared/json.ts";
 
 export const LOG_ID = "cloudaudit.googleapis.com/data_access";
 
-/** These repeat a read session, fetch what a job has just written, or are BigQuery's own upkeep. */
+/**
+ * These are not use: they repeat a read session, fetch what a job has just written, or are BigQuery's own maintenance.
+ */
 export const IGNORED_REASONS = [
   "READ_ROWS",
   "SPLIT_READ_STREAM",

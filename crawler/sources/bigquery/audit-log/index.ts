@@ -44,7 +44,7 @@ const DEADLINES_PER_SEARCH = 3;
 const LOGGING_SCOPE = "https://www.googleapis.com/auth/logging.read";
 const TABLE_RESOURCE = /^projects\/([^/]+)\/datasets\/([^/]+)\/tables\/(.+)$/s;
 
-type Context = Omit<JobLogContext, "knownVersion" | "telling">;
+type Context = Omit<JobLogContext, "knownVersion" | "readerHints">;
 
 /** `places` are the job logs that can be read. Their jobs are left out, as those logs show them better. */
 export async function* readAuditLog(
@@ -113,7 +113,10 @@ class AuditLogReader {
   private readonly known = new Map<string, KnownRead[]>();
   private readonly locations: Map<string, string>;
   private readonly alreadyRead: string[];
-  /** Where their own logs were not read after all. Neither log has those jobs, so these times are not covered. */
+  /**
+   * Times for which the skipped projects' own job logs were not read after all. No log has those jobs, so these times
+   * are not covered.
+   */
   private readonly unlogged: Span[];
 
   constructor(
@@ -175,7 +178,7 @@ class AuditLogReader {
       // The reads that did arrive are still true.
       yield { type: "checkpoint", covered: [] };
       for (const project of checked.keys()) {
-        // Many crawlers lack the role. Unless it has worked or is needed now, a refusal is no news.
+        // Many crawlers lack the role, so a refusal is reported only if the log has worked before or is needed now.
         const isNews =
           code !== "forbidden" ||
           this.api.settings.jobLog.auditTable ||
@@ -191,7 +194,7 @@ class AuditLogReader {
     const isRecent = window.to > this.end - PROOF_VALID_MS;
     if (reads.length === 0 && isRecent) return [window];
     if (!this.context.isSweep && !this.hasGap(project)) return [];
-    // Days before a hole complete no coverage, but a sweep still wants their reads.
+    // Days before a gap cannot extend the coverage, but a full sweep still fetches their reads.
     const isBroken = reads.length === 0 || withoutIsolatedLosses(reads).some(({ isShown }) => !isShown);
     if (isBroken && !(this.context.isSweep && window.to > this.needed.from)) return [];
     return gapsIn(window, this.proven.get(project) ?? []);
@@ -241,7 +244,7 @@ class AuditLogReader {
     return reads;
   }
 
-  /** Why it has a gap, if it has one. */
+  /** Returns the reason for a gap in the coverage, if there is one. */
   private faultIn(reads: CheckedRead[], { advice }: AuditEntries): string {
     const lost = reads
       .filter(({ isShown, at }) => !isShown && at >= this.end - KEPT.logging)

@@ -1,5 +1,5 @@
-// Filters and exclusions hide entries without a trace. So an audit log's silence counts only between reads
-// that the job log knows of, and that it shows too.
+// Log filters and exclusions drop entries silently. So "no reads" in an audit log is trusted only between two reads
+// that the job log knows of and that the audit log shows too.
 
 import { gapsIn, type Span } from "#catalog/model/jobs.ts";
 import { groupBy } from "#catalog/util/group-by.ts";
@@ -14,7 +14,7 @@ import { jsonRows, rowsInParts } from "../job-log/windows.ts";
 /** The busiest, since those are what people exclude to save money. */
 const ACCOUNTS_PER_DAY = 10;
 
-/** How long the last read that was shown vouches for the log. */
+/** How long the audit log is trusted after the last known read that it showed. */
 export const PROOF_VALID_MS = 7 * DAY;
 
 export interface KnownRead {
@@ -87,7 +87,9 @@ export interface CheckedRead extends Pick<KnownRead, "account" | "at"> {
   isShown: boolean;
 }
 
-/** Google drops an entry now and then. That is no hole if the log has the account's other read, and a later one. */
+/**
+ * Google drops an entry now and then. That is not a gap if the log has the same account's other read, and a later one.
+ */
 export function withoutIsolatedLosses(reads: CheckedRead[]): CheckedRead[] {
   const keyOf = ({ account, at }: CheckedRead) => `${account} ${dayOf(at)}`;
   const shown = reads.filter(({ isShown }) => isShown);

@@ -62,7 +62,7 @@ async function* readLogs(
     }
 
     if (organization === false) continue;
-    // Few crawlers are allowed this view. Unless it was asked for or has worked, a refusal is no news.
+    // Few crawlers may read this view, so a refusal is reported only if it was configured or has worked before.
     const isExpected = organization || organizationCoverage(context, settings.projects, location).length > 0;
     const explain = explainer(settings, firstProject, "roles/bigquery.resourceViewer on the organization");
     const reading = readOrganizationLog(api, location, context, readHere);

@@ -35,7 +35,7 @@ export function readOrganizationLog(
     unreadDays(retainedSpan(context.now), organizationCoverage(context, ours, location)),
     {
       async *jobsIn(window) {
-        const sql = organizationQuery(place, window, context.telling, { ours, alreadyRead });
+        const sql = organizationQuery(place, window, context.readerHints, { ours, alreadyRead });
         for await (const row of jsonRows(api, place, sql)) {
           yield jobOf(row, { log: "organization", project: text(row.project_id) ?? "", location });
         }

@@ -45,7 +45,7 @@ export async function* readProjectLog(
 
   return yield* readWindows(api, unreadDays(wanted, stored), {
     jobsIn: (window) =>
-      withSources(api, place, jsonRows(api, place, jobsQuery(place, window, context.telling))),
+      withSources(api, place, jsonRows(api, place, jobsQuery(place, window, context.readerHints))),
     coveredBy: ({ from, to }) => [{ log: "jobs", ...place, from: Math.max(from, wanted.from), to }],
   });
 }
@@ -57,8 +57,8 @@ export async function* dailyCounts(api: BigQueryApi, place: LogPlace, span: Span
 }
 
 /**
- * A log restarts when its project changes organization, and nothing says so. One that is busy from some day
- * on, and silent before, is therefore trusted only from its first job, whose time this gives.
+ * A project's log silently restarts when the project moves to another organization. So a log that is empty up to some
+ * day and busy after it is trusted only from its first job. Returns that job's time.
  */
 async function restartIn(api: BigQueryApi, place: LogPlace, span: Span): Promise<number | undefined> {
   const silentUntil = span.from + BUSY_LOG.silenceBefore;
@@ -119,7 +119,7 @@ async function sourcesOf(
   }
   const { copy, extract } = object(job.configuration);
   const { sourceTable, sourceTables, sourceModel } = object(copy ?? extract);
-  // A model stands in for a table, or its extract would look like one of unknown tables.
+  // Record the model as if it were a table, or its extract would look like a read of unknown tables.
   if (isObject(sourceModel)) return [{ ...sourceModel, tableId: sourceModel.modelId }];
   return [sourceTable, sourceTables].flat().filter(Boolean);
 }

@@ -8,7 +8,7 @@ export interface LogPlace {
   location: string;
 }
 
-type ReaderHints = JobLogContext["telling"];
+type ReaderHints = JobLogContext["readerHints"];
 
 export const arrayOf = (words: string[]) => `ARRAY<STRING>[${words.map(quoteString).join(", ")}]`;
 
@@ -21,12 +21,12 @@ interface JobGrouping {
   condition: string;
   /** Columns that only a project's own log has, or only it can make use of. */
   own: Record<string, string>;
-  /** True for a job that has to come by itself. */
+  /** True for a job that must not be grouped with others. */
   isSingle: string;
 }
 
 /** Jobs of one day that differ only in their times, costs and anonymous results cross the wire once. */
-function grouped({ view, condition, own, isSingle }: JobGrouping, telling: ReaderHints): string {
+function grouped({ view, condition, own, isSingle }: JobGrouping, readerHints: ReaderHints): string {
   const keys = [
     "project_id",
     "user_email",
@@ -45,13 +45,13 @@ function grouped({ view, condition, own, isSingle }: JobGrouping, telling: Reade
     error_result.reason AS error_reason, referenced_tables, destination_table, total_bytes_billed, total_slot_ms,
     ARRAY(
       SELECT AS STRUCT label.key, label.value FROM UNNEST(labels) AS label
-      WHERE label.key IN UNNEST(${arrayOf(telling.labels)}) ORDER BY label.key
+      WHERE label.key IN UNNEST(${arrayOf(readerHints.labels)}) ORDER BY label.key
     ) AS labels,
     ARRAY(
       SELECT AS STRUCT considered.table_reference, considered.chosen
       FROM UNNEST(materialized_view_statistics.materialized_view) AS considered WHERE considered.chosen
     ) AS chosen_views,
-    IF(${isSingle}, job_id, REGEXP_EXTRACT(job_id, ${quoteString(telling.idWords.join("|"))})) AS id_key,
+    IF(${isSingle}, job_id, REGEXP_EXTRACT(job_id, ${quoteString(readerHints.idWords.join("|"))})) AS id_key,
     IF(STARTS_WITH(destination_table.dataset_id, '_') AND STARTS_WITH(destination_table.table_id, 'anon'),
       NULL, TO_JSON_STRING(destination_table)) AS destination_key
   FROM ${view}
@@ -72,7 +72,7 @@ GROUP BY DATE(creation_time), ${keys.join(", ")},
   TO_JSON_STRING(chosen_views)`;
 }
 
-export function jobsQuery({ project, location }: LogPlace, span: Span, telling: ReaderHints): string {
+export function jobsQuery({ project, location }: LogPlace, span: Span, readerHints: ReaderHints): string {
   return grouped(
     {
       view: regionView(project, location, "JOBS"),
@@ -82,7 +82,7 @@ export function jobsQuery({ project, location }: LogPlace, span: Span, telling: 
       isSingle: `job_type IN ('COPY', 'EXTRACT') OR statement_type = 'SCRIPT'
       OR parent_job_id IS NOT NULL OR session_info.session_id IS NOT NULL`,
     },
-    telling,
+    readerHints,
   );
 }
 
@@ -90,7 +90,7 @@ export function jobsQuery({ project, location }: LogPlace, span: Span, telling: 
 export function organizationQuery(
   { project, location }: LogPlace,
   span: Span,
-  telling: ReaderHints,
+  readerHints: ReaderHints,
   { ours, alreadyRead }: { ours: string[]; alreadyRead: string[] },
 ): string {
   const isOurs = `IN UNNEST(${arrayOf(ours)})`;
@@ -101,7 +101,7 @@ export function organizationQuery(
       OR EXISTS (SELECT 1 FROM UNNEST(materialized_view_statistics.materialized_view) AS considered
         WHERE considered.chosen AND considered.table_reference.project_id ${isOurs}))`;
   const view = regionView(project, location, "JOBS_BY_ORGANIZATION");
-  return grouped({ view, condition, own: {}, isSingle: "FALSE" }, telling);
+  return grouped({ view, condition, own: {}, isSingle: "FALSE" }, readerHints);
 }
 
 /** For each day, how many jobs other than Helios's own there are, and when. */

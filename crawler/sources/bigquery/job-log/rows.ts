@@ -33,7 +33,9 @@ const SHARED_POOL = "default-pipeline";
 
 const damaged = (message: string) => new HeliosError("invalid", message);
 
-/** Throws a `HeliosError` for a row that may stand for a read which cannot be told from it. */
+/**
+ * Throws a `HeliosError` for a damaged row that may have been a read, since skipping it could make a table look unused.
+ */
 export function jobOf(row: JsonObject, place: Pick<Job, "log" | "project" | "location">): Job {
   const lastAt = timeOf(row.creation_time);
   if (lastAt === undefined) throw damaged("The job has no creation_time such as 2026-01-31T09:30:00Z.");

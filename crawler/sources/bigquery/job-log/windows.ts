@@ -41,12 +41,12 @@ export function unreadDays(wanted: Span, stored: Span[]): Span[] {
     wanted,
     settled.filter((span) => lengthOf(span) > 0),
   ).map(({ from, to }) => ({ from: midnightBefore(from), to: midnightAfter(to) }));
-  // The gaps between the gaps are the days again, joined where they touch.
+  // Inverting the gaps gives the days back, merged where they touch.
   const whole = { from: midnightBefore(wanted.from), to: wanted.to };
   return gapsIn(whole, gapsIn(whole, days));
 }
 
-/** Parts spans, which are in order, into the last days and those before. */
+/** Splits ordered spans into the last few days and the older ones. */
 export function byAge(spans: Span[]): { recent: Span[]; older: Span[] } {
   const edge = midnightAfter(spans.at(-1)?.to ?? 0) - RECENT_DAYS * DAY;
   return {
@@ -107,7 +107,7 @@ export async function* inWindows<Row>(
   first: "oldest" | "newest",
 ): AsyncGenerator<JobRecord<Row> | WindowEnd> {
   const inOrder = (windows: Span[]) => (first === "oldest" ? windows : windows.toReversed());
-  // Other refusals come at once, but a timeout takes ten minutes, so no run of days that long is tried again.
+  // Other refusals are instant, but a timeout takes ten minutes, so never again ask for as many days as have timed out.
   let tooLong = Number.POSITIVE_INFINITY;
 
   async function* attempt(window: Span): AsyncGenerator<JobRecord<Row>, BigQueryFailure | undefined> {
@@ -130,7 +130,7 @@ export async function* inWindows<Row>(
       const [early, late] = halvesOf(window);
       return (yield* readHours(early)) ?? (yield* readHours(late));
     }
-    // No hour is that much work: BigQuery is not getting to the queries, and would not to those for other days.
+    // One hour cannot be too much work, so BigQuery is overloaded, and queries for other days would time out too.
     if (failure.kind === "timeout") throw failure;
     return failure;
   }
@@ -158,9 +158,9 @@ interface WindowedLog {
 }
 
 /**
- * The last days come first, so that usage is current from the first crawl on. Then come the oldest, which are
- * the next to expire, until those have cost as much as the cap or taken an hour. Returns false if that left
- * some for the next crawl. A day that is too big holds up no other, and is thrown as a failure at the end.
+ * Reads the last days first, so that usage is current from the first crawl. Then reads the oldest, which expire next,
+ * until they have cost as much as the cap or taken an hour. Returns false if days are left for the next crawl. A day
+ * that is too big is skipped, and thrown as a failure at the end.
  */
 export async function* readWindows(
   api: BigQueryApi,

@@ -1,4 +1,4 @@
-// What is saved of a table, and how a restored one is held against it. Nothing here calls BigQuery.
+// What is saved of a table, and how a restored table is compared with it. Nothing here calls BigQuery.
 import { isDeepStrictEqual } from "node:util";
 import type { DatasetRef } from "#catalog/model/names.ts";
 import { formatNumber } from "#catalog/util/format.ts";

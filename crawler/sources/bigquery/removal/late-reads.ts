@@ -43,7 +43,8 @@ export function stillUnread(tables: PlannedDrop[]): string {
   const isUnlisted = isView(facts.kind) ? "" : "IFNULL(ARRAY_LENGTH(referenced_tables), 0) = 0 AND ";
   const pattern = patternOf(ref.dataset, names);
 
-  // It never gives the source of a copy or extract, so those get only the hour that `apply` allows any job.
+  // The log never names the source of a copy or extract, so those block a drop only for the hour that `apply` allows
+  // any job.
   return `NOT EXISTS (SELECT 1 FROM (
     ${logs.join("\n    UNION ALL ")})
   WHERE EXISTS (

@@ -11,9 +11,9 @@ import { asFailure } from "../api/errors.ts";
 import { datasetPath, getDataset, getTable, tablePath } from "../api/metadata.ts";
 import { pagesOf } from "../api/paging.ts";
 import { queryRows, timestamp } from "../api/query.ts";
+import { tableFactsOf } from "../facts.ts";
 import { nameOf, tableReferenceOf, tableRefOf } from "../references.ts";
 import { billingProjectOf, type Settings } from "../settings.ts";
-import { tableFactsOf } from "../table-facts.ts";
 import { authorize, authorizes, prepareArchive } from "./datasets.ts";
 import {
   bindingsOf,
@@ -29,7 +29,7 @@ import {
 import { definitionsOf, savedStatements } from "./script-backup.ts";
 import { cloneStatement, KEEP_PARTITIONS, restoreVerbOf, runStatement, schemaView } from "./statements.ts";
 
-/** What keeps rows from the wrong eyes. A copy must have it from its first moment. */
+/** The settings that restrict who sees rows. A copy must have them from the moment it is created. */
 const PROTECTIONS = /^(encryptionConfiguration|rowAccessPolicies)\.|\.(policyTags|dataPolic|dataGovernance)/;
 
 type Unlisted = Required<Pick<SavedTable, "indexes" | "options">>;
@@ -130,7 +130,7 @@ class BigQueryRemover implements Remover {
   private async takeSnapshot(ref: TableRef, saved: SavedTable, { ref: to, location, expiresAt }: Snapshot) {
     await once(this.archives, to, (archive) => prepareArchive(this.api, archive, location));
 
-    // One from an earlier attempt serves if it is sound. One that is not may expose the rows, so it goes.
+    // A snapshot from an earlier attempt is reused if it is intact. Otherwise it may expose the rows, so it is deleted.
     const earlier = await this.find(to);
     if (earlier && !(await this.flawOf(to, earlier, saved))) {
       await this.patch(to, { expirationTime: String(expiresAt) });
@@ -357,7 +357,7 @@ WHERE name IS NOT NULL`;
   }
 }
 
-/** After a restore that was cut short, what stands in its place may be that restore's own, or someone else's. */
+/** After an interrupted restore, the existing table may be that restore's work, or someone else's new table. */
 function isRestoredFrom(found: JsonObject, saved: JsonObject, snapshot: TableRef | undefined): boolean {
   const [now, then] = [tableFactsOf(found), tableFactsOf(saved)];
   if (now.kind !== then.kind) return false;

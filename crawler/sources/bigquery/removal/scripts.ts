@@ -118,7 +118,7 @@ function prepareArchive(ref: TableRef, location: string): string[] {
   ];
 }
 
-/** A snapshot from a run that stopped early is replaced, but only while the table that it was taken of stands. */
+/** A snapshot from an interrupted run is replaced, but only while its source table still exists. */
 function takeSnapshot({ ref, snapshot, expiresAt }: PlannedDrop, now: number): string[] {
   if (!snapshot) return [];
   return [
@@ -134,7 +134,7 @@ function isUnchanged({ ref, facts, snapshot }: PlannedDrop, now: number): string
   return isListed(ref, "VIEWS", `TRIM(view_definition) = TRIM(${quoteString(facts.view?.sql ?? "")})`);
 }
 
-/** A family goes whole, and whatever stays holds back what it depends on. */
+/** A family is dropped whole or not at all. An asset that stays also keeps what it depends on. */
 function dropAsset(tables: Group, now: number): string {
   const { asset, dependants } = tables[0];
   return `IF EXISTS (SELECT 1 FROM UNNEST(kept) AS asset WHERE asset IN (${[asset, ...dependants].map(quoteString).join(", ")})) THEN

@@ -11,8 +11,29 @@ import {
   text,
   texts,
 } from "../shared/json.ts";
-import { commonFactsOf } from "./common-facts.ts";
 import { nameOf, tableRefOf } from "./references.ts";
+
+/** What Dataset and Table resources spell alike. */
+export function commonFactsOf(resource: JsonObject) {
+  return {
+    title: text(resource.friendlyName),
+    description: text(resource.description),
+    labels: labelsOf(resource.labels),
+    location: text(resource.location),
+    createdAt: instant(resource.creationTime),
+    modifiedAt: instant(resource.lastModifiedTime),
+  };
+}
+
+/** Sorted, so that the order of a map on the wire never looks like a change. */
+function labelsOf(labels: unknown): Record<string, string> | undefined {
+  const entries = nonEmpty(
+    Object.entries(object(labels))
+      .filter((entry): entry is [string, string] => typeof entry[1] === "string")
+      .sort(([a], [b]) => (a < b ? -1 : 1)),
+  );
+  return entries && Object.fromEntries(entries);
+}
 
 const KINDS = new Map<string | undefined, TableKind>([
   ["TABLE", "table"],

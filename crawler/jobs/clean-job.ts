@@ -1,4 +1,4 @@
-// Makes a job fit to leave the warehouse: as much of its evidence as can be kept without its literals and comments.
+// Prepares a job for export: removes its literals and comments, and keeps as much evidence of its reads as possible.
 import { LRUCache } from "lru-cache";
 import type { Job } from "#catalog/model/jobs.ts";
 import { type DatasetRef, fullName, type TableRef } from "#catalog/model/names.ts";
@@ -22,7 +22,7 @@ function clean(text: string): { sql?: string; named: TableName[] } {
   return { sql: isAlike ? sql : undefined, named: analysis.reads };
 }
 
-/** Where no text can be kept, the tables that it names in `datasets` join those that the log lists. */
+/** If the SQL cannot be kept, the tables that it names in `datasets` are added to those that the log lists. */
 export function jobCleaner(datasets: DatasetRef[], settings: UsageSettings): (job: Job) => Job {
   const places = new Set(datasets.map(fullName));
   const texts = new LRUCache<string, ReturnType<typeof clean>>({

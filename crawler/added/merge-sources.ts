@@ -5,7 +5,7 @@ import type { ConfiguredSource } from "../configured-source.ts";
 import { sourceForms } from "./forms.ts";
 import { readDraft } from "./read-draft.ts";
 
-/** The file's sources, and then those that are now stored from the portal. Where both use a name, the file wins. */
+/** The file's sources, followed by those added in the portal. If both use a name, the file wins. */
 export function withAddedSources(catalog: Catalog, sources: ConfiguredSource[]): ConfiguredSource[] {
   const inFile = sources.filter(({ added }) => !added);
   const others = storedSources(catalog).filter(({ name }) => !inFile.some((source) => source.name === name));

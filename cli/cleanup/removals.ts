@@ -8,10 +8,12 @@ import {
   type Outcome,
   type PendingRemoval,
   pendingRemovals,
+  type Removers,
   standingOf,
 } from "#catalog/cleanup";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import type { Operator } from "#catalog/model/jobs.ts";
+import type { Remover } from "#catalog/model/removal.ts";
 import { assetsById, type Catalog } from "#catalog/store";
 import { HeliosError, messageOf } from "#catalog/util/errors.ts";
 import { countOf } from "#catalog/util/format.ts";
@@ -23,7 +25,34 @@ import { EXIT, type GlobalOptions } from "../options.ts";
 import { printable } from "../output.ts";
 import { withCatalog } from "../workspace.ts";
 
-/** These commands must read every source afresh, so a narrower file will not do. */
+/** Connects to each source when first needed, as the operator and never with the crawler's key. */
+export async function withRemovers<T>(
+  { sources }: Config,
+  keyFile: string | undefined,
+  work: (removers: Removers) => Promise<T>,
+): Promise<T> {
+  const opened = new Map<string, Promise<Remover>>();
+  const openerOf = (source: string) => sources.find(({ name }) => name === source)?.openRemover;
+
+  function open(source: string): Promise<Remover> {
+    const remover = opened.get(source) ?? openerOf(source)?.(keyFile && resolve(keyFile));
+    if (!remover)
+      throw new HeliosError(
+        "unavailable",
+        `Helios cannot reach the warehouse behind ${source}. Use the scripts from "helios cleanup plan".`,
+      );
+    opened.set(source, remover);
+    return remover;
+  }
+
+  try {
+    return await work({ has: (source) => openerOf(source) !== undefined, open });
+  } finally {
+    await Promise.allSettled([...opened.values()].map(async (remover) => (await remover).close()));
+  }
+}
+
+/** These commands must crawl every source again, so they refuse a file that lists only some. */
 export function withConfiguredCatalog(
   options: GlobalOptions,
   work: (catalog: Catalog, config: Config) => Promise<void>,
@@ -46,7 +75,10 @@ async function crawlNow(catalog: Catalog, { sources, redact }: Config, operator?
   return runs;
 }
 
-/** So that the portal shows a removal or a restore at once. Either stands, whatever becomes of this crawl. */
+/**
+ * Crawls so that the portal shows a removal or restore at once. If this crawl fails, the removal or restore has still
+ * succeeded.
+ */
 export async function crawlAfterwards(catalog: Catalog, config: Config): Promise<void> {
   await crawlNow(catalog, config).catch((error) =>
     console.error(printable(`The portal will show this after its next crawl. ${messageOf(error)}`)),
@@ -107,7 +139,9 @@ export function describeNotReady({ waiting, reopened }: NotReady): string[] {
   ];
 }
 
-/** Those that wait for nothing but the audit log. A scheduled run must not pass them by as if all were well. */
+/**
+ * The removals that only the audit log holds back. A scheduled run must report them, and not exit as if all were well.
+ */
 export const refusalsAmong = ({ waiting }: NotReady): Outcome[] =>
   waiting.flatMap(({ name, blockers, blindSpots }) =>
     blockers.length === blindSpots.length ? { name, problem: blindSpots.join(" ") } : [],
