@@ -37,7 +37,7 @@ export const loader = pageLoader(({ catalog, param, query, paging }) => {
     return { suggestions, declared, tree, relationships, contents: null };
   }
   const chosen = query(contentsQuery);
-  const contents = { ...listDatasetContents(catalog, name, chosen), query: chosen };
+  const contents = { ...listDatasetContents(catalog, name, { ...chosen, ...paging(100) }), query: chosen };
   return { suggestions, declared, tree: null, relationships: null, contents };
 });
 

@@ -20,6 +20,7 @@ const plain = [
   "offline",
   "shared",
   "previewed",
+  "tagged",
 ];
 const tables = [
   tableResource("acme.shop.wide", COLUMNS, sales),
@@ -53,6 +54,35 @@ describe.skipIf(!hasBrowser)("curating in the browser", () => {
   const patch = (name, body) => portal.api(`assets/${name}`, { method: "PATCH", body });
   const untilStored = (name, check) =>
     waitFor(async () => check(await stored(name)), `the edit of ${name}`, 30_000);
+
+  test("tags are picked from the suggestions or typed, and Escape closes the list before the editor", async () => {
+    await patch("tagged", { tags: ["gold", "golden", "goldfish"] });
+    const { page, visit, button, errors } = await sessionAs({ admin: true });
+    await visit("assets/acme.shop.tagged");
+    await button("Edit tags for acme.shop.tagged").click();
+    await button("Remove gold").click();
+    await button("Remove golden").click();
+    await page.getByRole("combobox", { name: "Tags" }).focus();
+    await page.keyboard.press("Backspace");
+
+    await page.keyboard.type("goldf");
+    await page.getByRole("option", { name: "golden" }).waitFor({ state: "hidden" });
+    await page.getByRole("option", { name: "goldfish" }).waitFor();
+    await page.keyboard.press("ArrowDown");
+    await page.keyboard.press("Enter");
+    await button("Remove goldfish").waitFor();
+    await page.keyboard.type("new,go");
+    await page.getByRole("option", { name: "golden" }).click();
+    await page.keyboard.type("g");
+    await page.getByRole("option", { name: "gold", exact: true }).waitFor();
+    await page.keyboard.press("Escape");
+    await page.getByRole("listbox").waitFor({ state: "hidden" });
+    await page.keyboard.type("o");
+    await page.getByRole("option", { name: "gold", exact: true }).waitFor();
+    await button("Save").click();
+    await untilStored("tagged", ({ tags }) => tags.toSorted().join() === "go,golden,goldfish,new");
+    expect(errors).toEqual([]);
+  });
 
   test("someone signs in, documents ten columns by keyboard, and finds them by search straight away", async () => {
     const { page, visit, errors, button, see } = await sessionAs({ admin: true });

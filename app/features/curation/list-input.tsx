@@ -51,8 +51,11 @@ export function ListInput({ kind, label, initial, autoFocus }: ListInputProps) {
     items: options,
     inputValue: typed,
     selectedItem: null,
-    stateReducer: (_, { changes }) =>
-      CLOSED.test(changes.inputValue ?? "") ? { ...changes, isOpen: false } : changes,
+    stateReducer(state, { type, changes }) {
+      // Closing would move the form's buttons from under the finger that is pressing one.
+      if (type === useCombobox.stateChangeTypes.InputBlur) return { ...state, highlightedIndex: -1 };
+      return CLOSED.test(changes.inputValue ?? "") ? { ...changes, isOpen: false } : changes;
+    },
     onIsOpenChange: (change) => setOpen(change.isOpen),
     onSelectedItemChange: ({ selectedItem }) => selectedItem && add([selectedItem.name]),
   });
@@ -70,7 +73,7 @@ export function ListInput({ kind, label, initial, autoFocus }: ListInputProps) {
   }
 
   return (
-    <div className="field relative flex flex-wrap items-center gap-1 px-1.5 outline-accent has-[input:focus-visible]:outline-2">
+    <div className="field flex flex-wrap items-center gap-1 px-1.5 outline-accent has-[input:focus-visible]:outline-2">
       {chosen.selectedItems.map((item, index) => (
         <span
           key={item}
@@ -107,7 +110,7 @@ export function ListInput({ kind, label, initial, autoFocus }: ListInputProps) {
       />
       <ul
         {...getMenuProps({ "aria-label": "Suggestions", hidden: !isShown })}
-        className="absolute top-full right-0 z-10 mt-1 max-h-48 w-full overflow-y-auto rounded-md border bg-surface p-1 text-[13px] shadow-lg"
+        className="max-h-40 w-full overflow-y-auto border-t pt-1 text-[13px]"
       >
         {options.map((item, index) => (
           <li
