@@ -43,10 +43,9 @@ export const stewardshipQuery = stewardshipFilter.extend({
 type Filter = z.output<typeof stewardshipFilter>;
 
 /** What a filter selects, once the figures are up to date. */
-export async function resolveFilter(visible: VisibleCatalog, filter: Filter) {
-  const catalog = wholeOf(visible);
-  await freshenStewardship(catalog);
-  const dataset = filter.dataset ? resolveAsset(visible, filter.dataset) : undefined;
+export async function resolveFilter(catalog: VisibleCatalog, filter: Filter) {
+  await freshenStewardship(wholeOf(catalog));
+  const dataset = filter.dataset ? resolveAsset(catalog, filter.dataset) : undefined;
   const owner = filter.owner ? directoryOf(catalog).owner(filter.owner) : undefined;
   return { dataset, owner, scope: { holder: owner?.name, datasetId: dataset?.datasetId } };
 }
@@ -89,9 +88,8 @@ export async function readStewardship(
 }
 
 /** Any name has a page, since labels and imports can name owners whom the directory does not know. */
-export async function describeOwner(visible: VisibleCatalog, name: string) {
-  const catalog = wholeOf(visible);
-  await freshenStewardship(catalog);
+export async function describeOwner(catalog: VisibleCatalog, name: string) {
+  await freshenStewardship(wholeOf(catalog));
   const directory = directoryOf(catalog);
   const owner = directory.owner(parseInput(ownerInput, name));
   const person = owner.type === "person" ? describePerson(catalog, owner.name) : undefined;
@@ -104,9 +102,9 @@ export async function describeOwner(visible: VisibleCatalog, name: string) {
     team: person ? null : describeTeam(catalog, owner.name),
     members: membersOf(catalog, owner.name).map(({ email }) => directory.owner(email)),
     serviceAccounts: serviceAccountsOf(catalog, owner.name).map(({ email }) => email),
-    canHandOver: canHandOver(visible.caller, owner),
-    coverage: readCoverage(visible, scope),
-    datasets: datasetsHeldBy(visible, [owner.name]),
+    canHandOver: canHandOver(catalog.caller, owner),
+    coverage: readCoverage(catalog, scope),
+    datasets: datasetsHeldBy(catalog, [owner.name]),
   };
 }
 
@@ -117,22 +115,21 @@ export async function readOwner(catalog: VisibleCatalog, name: string, paging: P
 
 const ROWS_PER_CARD = 10;
 
-export async function readMyData(visible: VisibleCatalog) {
-  const catalog = wholeOf(visible);
-  const { caller } = visible;
+export async function readMyData(catalog: VisibleCatalog) {
+  const { caller } = catalog;
   requireRole(caller, "viewer", "see your data");
-  await freshenStewardship(catalog);
+  await freshenStewardship(wholeOf(catalog));
   const holders = [caller.id, ...caller.teams];
   const directory = directoryOf(catalog);
   return {
-    suggestions: suggestionsToReview(visible),
-    questions: listQuestions(visible).filter(({ isMine }) => isMine),
-    ownSuggestions: listOwnSuggestions(visible, { limit: ROWS_PER_CARD }),
-    changed: headOfQueue(visible, "changed", holders, ROWS_PER_CARD),
-    undescribed: headOfQueue(visible, "undescribed", holders, ROWS_PER_CARD),
-    owned: headOfQueue(visible, "all", holders, ROWS_PER_CARD),
+    suggestions: suggestionsToReview(catalog),
+    questions: listQuestions(catalog).filter(({ isMine }) => isMine),
+    ownSuggestions: listOwnSuggestions(catalog, { limit: ROWS_PER_CARD }),
+    changed: headOfQueue(catalog, "changed", holders, ROWS_PER_CARD),
+    undescribed: headOfQueue(catalog, "undescribed", holders, ROWS_PER_CARD),
+    owned: headOfQueue(catalog, "all", holders, ROWS_PER_CARD),
     holders: holders
-      .map((holder) => ({ ...readCoverage(visible, { holder }), owner: directory.owner(holder) }))
+      .map((holder) => ({ ...readCoverage(catalog, { holder }), owner: directory.owner(holder) }))
       .filter(({ assets }) => assets > 0),
   };
 }
