@@ -5,7 +5,10 @@ import { listAssets, listDatasets } from "#catalog/inventory";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { describeAssetInFull } from "#catalog/presenters";
 import { changesAfter, closeCatalog, latestChange, retireOtherSources } from "#catalog/store";
+import { catalogUnderTest, exportSource } from "#tests/bigquery/support.ts";
 import { dataset, emptyCatalog, storeListing, table } from "#tests/support/catalog.ts";
+import { tableResource, writeExport } from "#tests/support/helios.ts";
+import { scratchFolder } from "#tests/support/scratch.ts";
 
 const statusOf = (catalog, name) => resolveAsset(asSeenBy(catalog, ADMINISTRATOR), name).status;
 const shop = ["orders", "customers", "refunds"].map((name) => table(`acme.shop.${name}`));
@@ -103,6 +106,17 @@ describe("a mass disappearance", () => {
     expect(await storeListing(catalog, shop.slice(0, 2))).toMatchObject({ missing: 2 });
     const others = ["a", "b", "c", "d", "e"].map((name) => table(`acme.other.${name}`));
     expect(await storeListing(catalog, others)).toMatchObject({ held: 2 });
+  });
+
+  test("stays held at the next crawl, however many tables the first one added", async () => {
+    const { crawl } = await catalogUnderTest();
+    const crawlOf = (...names) => {
+      const tables = names.map((name) => tableResource(`acme.shop.${name}`));
+      return crawl(exportSource(writeExport(scratchFolder(), { tables })), { confirmedMissing: 0 });
+    };
+    await crawlOf("orders", "items");
+    for (const _ of [1, 2]) expect(await crawlOf("a", "b", "c")).toMatchObject({ held: 2, missing: 0 });
+    expect(await crawlOf("a", "b", "c", "orders")).toMatchObject({ held: 0, missing: 1 });
   });
 });
 

@@ -8,6 +8,7 @@ import { assets, records } from "#db/schema/inventory.ts";
 import { write, writeInBatches } from "#db/write.ts";
 import { assetById, assetByName, columnsOfSchema } from "../assets.ts";
 import type { Catalog } from "../catalog.ts";
+import { lastFinishedRun } from "../crawl-runs.ts";
 import { findAbsences, Listings } from "./absences.ts";
 import { followAddress } from "./address.ts";
 import { identifyDataset, identifyTable, renameAsset, siblingOf } from "./identity.ts";
@@ -139,7 +140,9 @@ export class InventoryWriter {
       lastOldRecord: this.lastOldRecord,
       statusOf: (ref) => this.statusIfUnreported(ref),
     });
-    const isHeld = vanished.size > knownBefore / 2 && vanished.size > confirmedMissing;
+    // The tables that a held crawl added must not make the same loss look small to the next one.
+    const heldBefore = lastFinishedRun(this.catalog, this.source)?.held;
+    const isHeld = vanished.size > (heldBefore || knownBefore) / 2 && vanished.size > confirmedMissing;
     this.counts[isHeld ? "held" : "missing"] = vanished.size;
     this.counts.unreachable = unreachable.size;
 
