@@ -1,7 +1,7 @@
 import { useHref, useMatches, useRevalidator } from "@remix-run/react";
 import { createContext, useContext, useEffect, useState } from "react";
 
-type Answer<T> = { ok: true; body: T } | { ok: false; status: number; error: string; body?: unknown };
+type ApiResult<T> = { ok: true; body: T } | { ok: false; status: number; error: string; body?: unknown };
 
 export type ApiCall = [method: string, path: string, body?: object];
 
@@ -20,7 +20,7 @@ export function changedFields<Fields extends object>(opened: Fields, typed: Fiel
   return Object.fromEntries(keys.filter(differs).map((key) => [key, typed[key]])) as Partial<Fields>;
 }
 
-export async function request<T>(url: string, method: string, body?: object): Promise<Answer<T>> {
+export async function request<T>(url: string, method: string, body?: object): Promise<ApiResult<T>> {
   try {
     const isFile = body instanceof Blob;
     const headers = { "Content-Type": isFile ? "text/csv" : "application/json" };
@@ -50,7 +50,7 @@ export function useApi() {
   const shown = useMatches();
   const [outdated, setOutdated] = useState<typeof shown>();
 
-  async function send<T>(method: string, path: string, body?: object): Promise<Answer<T>> {
+  async function send<T>(method: string, path: string, body?: object): Promise<ApiResult<T>> {
     setBusy(true);
     setError(undefined);
     const answer = await request<T>(base + path, method, body);

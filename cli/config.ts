@@ -21,7 +21,7 @@ import { sourceVariables } from "#crawler/added/variables.ts";
 import { sourceSettings } from "#crawler/configured-source.ts";
 
 const DEEPEST_NESTING = 50;
-const MOST_ENTRIES = 10_000;
+const MAX_ENTRIES = 10_000;
 
 /** Deep nesting would fill the memory, and the parser compares each key of a map with every other. */
 function checkYamlLimits(file: string, text: string): void {
@@ -31,8 +31,8 @@ function checkYamlLimits(file: string, text: string): void {
     Array.from(parser.next(lexeme));
     const open = parser.stack.filter((token) => "items" in token);
     if (open.length > DEEPEST_NESTING) throw refusal(`is nested over ${DEEPEST_NESTING} levels deep`);
-    if (open.some(({ items }) => items.length > MOST_ENTRIES))
-      throw refusal(`has a list or map of over ${formatNumber(MOST_ENTRIES)} entries`);
+    if (open.some(({ items }) => items.length > MAX_ENTRIES))
+      throw refusal(`has a list or map of over ${formatNumber(MAX_ENTRIES)} entries`);
   }
 }
 

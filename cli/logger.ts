@@ -13,7 +13,7 @@ const SEVERITIES: Record<string, string> = {
 };
 
 /** Past this, lines are dropped: a reader that has stalled must not take the portal's memory. */
-const MOST_UNREAD_BYTES = 4 * 1024 * 1024;
+const MAX_UNREAD_BYTES = 4 * 1024 * 1024;
 
 const JSON_STRING = /"(?:[^"\\]|\\.)*"/g;
 
@@ -43,7 +43,7 @@ export function createLogger(redact: (text: string) => string, output: Writable 
     },
     {
       write: (line) =>
-        void (output.writableLength < MOST_UNREAD_BYTES && output.write(printableJson(withoutSecrets(line)))),
+        void (output.writableLength < MAX_UNREAD_BYTES && output.write(printableJson(withoutSecrets(line)))),
     },
   );
 }

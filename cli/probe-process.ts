@@ -5,7 +5,7 @@ import { HeliosError } from "#catalog/util/errors.ts";
 import { packageFile } from "#db/package-file.ts";
 
 const DEADLINE_SECONDS = 30;
-const MOST_AT_ONCE = 4;
+const MAX_AT_ONCE = 4;
 
 export interface Probe {
   task: "test" | "preview";
@@ -21,7 +21,7 @@ export function probeInChildProcess(
 
   /** Resolves to the child's answer, or to why there is none. */
   async function ask<Answer>(probe: Probe): Promise<Answer | string> {
-    if (running >= MOST_AT_ONCE)
+    if (running >= MAX_AT_ONCE)
       throw new HeliosError("rate-limited", "Other sources are being tested. Try again in a moment.");
     running++;
     const deadline = AbortSignal.timeout(DEADLINE_SECONDS * 1000);

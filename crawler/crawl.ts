@@ -2,7 +2,7 @@ import { afterAllSources } from "#catalog/background";
 import type { Operator } from "#catalog/model/jobs.ts";
 import { heldRun, lossWithout, reportingSources, retireSource } from "#catalog/sources";
 import {
-  awaitTurnToCrawl,
+  acquireCrawlLock,
   type Catalog,
   type CrawlRun,
   lastFinishedRun,
@@ -37,7 +37,7 @@ export async function crawl(
   configured: ConfiguredSource[],
   options: CrawlOptions,
 ): Promise<CrawlRun[]> {
-  const endTurn = await awaitTurnToCrawl(catalog, options);
+  const endTurn = await acquireCrawlLock(catalog, options);
   try {
     // Read after the wait, or a source that was added meanwhile would look as if it had been removed.
     const given = withAddedSources(catalog, configured);

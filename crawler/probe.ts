@@ -2,7 +2,7 @@
 
 import type { Problem } from "#catalog/model/crawl.ts";
 import { fullName } from "#catalog/model/names.ts";
-import { type Diagnosis, firstLook, type SourceRecord } from "#catalog/model/source.ts";
+import { type Diagnosis, emptyCrawlContext, type SourceRecord } from "#catalog/model/source.ts";
 import type { SourcePreview } from "#catalog/sources";
 import { messageOf } from "#catalog/util/errors.ts";
 import type { ConfiguredSource } from "./configured-source.ts";
@@ -34,7 +34,7 @@ export async function previewOf(
   const problems: Problem[] = [];
 
   async function readsToTheEnd(): Promise<boolean> {
-    const records = (await open()).inventory({ ...firstLook(signal), uploadFolder });
+    const records = (await open()).inventory({ ...emptyCrawlContext(signal), uploadFolder });
     for await (const record of records) {
       if (record.type === "problem") problems.push(record.problem);
       const item = itemOf(record);

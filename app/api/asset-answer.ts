@@ -1,12 +1,12 @@
 import { hash } from "node:crypto";
-import { standingOf } from "#catalog/cleanup";
+import { currentVerdictOf } from "#catalog/cleanup";
 import { withOwnerNames } from "#catalog/model/asset.ts";
 import { describeAssetInFull } from "#catalog/presenters";
 import type { Call } from "./endpoint.ts";
 
 function readAsset({ catalog, params }: Call<"{name}">) {
   const asset = withOwnerNames(describeAssetInFull(catalog, params.name));
-  return { ...asset, cleanup: asset.kind === "dashboard" ? null : standingOf(catalog, asset.id) };
+  return { ...asset, cleanup: asset.kind === "dashboard" ? null : currentVerdictOf(catalog, asset.id) };
 }
 
 /** An interface, so that generated clients know it by this name. */

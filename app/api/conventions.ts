@@ -1,4 +1,9 @@
-import { findingsQuery, listFindings, waiveFinding, waiverInput } from "#catalog/conventions";
+import {
+  conventionFindingsQuery,
+  listConventionFindings,
+  waiveFinding,
+  waiverInput,
+} from "#catalog/conventions";
 import { endpoint, paging } from "./endpoint.ts";
 
 export const conventionEndpoints = [
@@ -6,8 +11,8 @@ export const conventionEndpoints = [
     method: "get",
     path: "/conventions",
     summary: "Where the warehouse or its code breaks the chosen conventions",
-    query: findingsQuery.extend(paging.shape),
-    handle: ({ catalog, query }) => listFindings(catalog, query),
+    query: conventionFindingsQuery.extend(paging.shape),
+    handle: ({ catalog, query }) => listConventionFindings(catalog, query),
   }),
   endpoint({
     method: "put",

@@ -2,10 +2,8 @@ import { STATUS_CODES } from "node:http";
 import { pipeline } from "node:stream/promises";
 import { z } from "zod";
 import {
-  announce,
   announcementInput,
   decideSuggestion,
-  decisionInput,
   editAsset,
   exportCuration,
   exportQuery,
@@ -15,8 +13,10 @@ import {
   listEdits,
   listOwnSuggestions,
   listSuggestions,
+  postAnnouncement,
   setWithdrawn,
   suggestEdit,
+  suggestionDecisionInput,
   suggestionInput,
   suggestionsToReview,
   suggestTags,
@@ -105,7 +105,7 @@ export const curationEndpoints = [
     path: "/suggestions/{id}",
     summary: "Accept, decline or withdraw a suggestion",
     params: { id: idParam },
-    body: decisionInput,
+    body: suggestionDecisionInput,
     storesProse: true,
     handle: ({ catalog, params, body }) => decideSuggestion(catalog, params.id, body),
   }),
@@ -132,7 +132,7 @@ export const curationEndpoints = [
     body: announcementInput,
     storesProse: true,
     status: 201,
-    handle: ({ catalog, body }) => announce(catalog, body),
+    handle: ({ catalog, body }) => postAnnouncement(catalog, body),
   }),
   endpoint({
     method: "patch",

@@ -14,7 +14,7 @@ import {
   exploreQuery,
   impactCsv,
   impactQuery,
-  readEvidence,
+  readEdgeEvidence,
   readImpact,
 } from "#catalog/presenters";
 import { BYTE_ORDER_MARK } from "#catalog/util/csv.ts";
@@ -67,7 +67,7 @@ export const lineageEndpoints = [
     path: "/lineage/evidence",
     summary: "The definitions and jobs behind the edge between two nodes, given by id",
     query: edgeQuery,
-    handle: ({ catalog, query }) => readEvidence(catalog, query),
+    handle: ({ catalog, query }) => readEdgeEvidence(catalog, query),
   }),
   endpoint({
     method: "get",

@@ -1,4 +1,4 @@
-import { decideFindings, decisionInput, findingsQuery, listFindings } from "#catalog/sensitivity";
+import { decideFindings, findingDecisionInput, findingsQuery, listFindings } from "#catalog/sensitivity";
 import { endpoint, paging } from "./endpoint.ts";
 
 export const sensitivityEndpoints = [
@@ -13,7 +13,7 @@ export const sensitivityEndpoints = [
     method: "post",
     path: "/sensitivity/decisions",
     summary: "Accept, dismiss or reopen findings, by name or all that match a filter",
-    body: decisionInput,
+    body: findingDecisionInput,
     handle: ({ catalog, body }) => decideFindings(catalog, body),
   }),
 ];

@@ -14,12 +14,12 @@ import {
   acceptSuggestedOwners,
   coverageByDataset,
   coverageByOwner,
-  freshenStewardship,
   handOver,
   listQueue,
   picksInput,
   previewHandOver,
   QUEUES,
+  refreshStewardshipQuickly,
 } from "#catalog/stewardship";
 import { mapItems, sliceOf } from "#catalog/util/paging.ts";
 import { filterParam } from "#catalog/util/validation.ts";
@@ -62,7 +62,7 @@ export const stewardshipEndpoints = [
     summary: "List the coverage of each team or person, the most in need first",
     query: paging.extend({ type: z.enum(["team", "person"]).default("team") }),
     async handle({ catalog, query }) {
-      await freshenStewardship(catalog);
+      await refreshStewardshipQuickly(catalog);
       return coverageByOwner(catalog, query.type, query);
     },
   }),

@@ -2,7 +2,7 @@ import { z } from "zod";
 import {
   approvalsInput,
   listWrites,
-  MOST_ASSETS_PER_WRITE,
+  MAX_ASSETS_PER_WRITE,
   previewWriteBack,
   writeBack,
 } from "#catalog/write-back";
@@ -15,7 +15,7 @@ export const writeBackEndpoints = [
     summary: "Preview the descriptions that would be written to the warehouse",
     query: z.object({
       name: z.string().optional(),
-      limit: limitParam(100, MOST_ASSETS_PER_WRITE),
+      limit: limitParam(100, MAX_ASSETS_PER_WRITE),
       cursor: cursorParam,
     }),
     handle: async ({ catalog, sources, query }) =>

@@ -12,7 +12,7 @@ export interface Listing {
   offset?: number;
 }
 
-export interface Answer {
+export interface ToolResult {
   facts: object;
   /** In order of importance: the last are cut first. */
   lists?: Record<string, Listing>;
@@ -38,7 +38,7 @@ function compact(value: unknown): unknown {
 }
 
 /** JSON, in which nothing that people wrote can pass for part of the structure. Empty facts are left out. */
-export function render({ facts, lists = {} }: Answer): string {
+export function render({ facts, lists = {} }: ToolResult): string {
   const answer: Record<string, unknown> = { ...(compact(facts) as object) };
   const cut: string[] = [];
   let room = LONGEST_ANSWER - JSON.stringify(answer).length;

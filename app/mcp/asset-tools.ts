@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { type VisibleCatalog, warnAuthor } from "#catalog/access";
-import { standingOf } from "#catalog/cleanup";
+import { currentVerdictOf } from "#catalog/cleanup";
 import { suggestEdit, suggestionInput } from "#catalog/curation";
 import { troubleOfAsset } from "#catalog/health";
 import { listDatasetContents } from "#catalog/inventory";
@@ -102,7 +102,7 @@ export const getAsset = tool({
       terms: asset.terms,
       certified: asset.certified || undefined,
       deprecated: asset.deprecation && { isDeprecated: true, ...asset.deprecation },
-      cleanupCandidate: standingOf(catalog, id).candidate || undefined,
+      cleanupCandidate: currentVerdictOf(catalog, id).candidate || undefined,
       alerts: own.items.map(({ title }) => title),
       alertsUpstream: upstream.total || undefined,
       ...{ rowCount, sizeBytes, modified: dayOrNothing(asset.modifiedAt), last30Days: usage },

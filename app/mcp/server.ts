@@ -9,7 +9,7 @@ import { UNEXPECTED } from "../server/problems.ts";
 import { render } from "./answer.ts";
 import { getAsset, searchAssets, suggestDescription } from "./asset-tools.ts";
 import { getImpact, getLineage, getUsage } from "./lineage-tools.ts";
-import type { Tool } from "./tool.ts";
+import type { McpTool } from "./tool.ts";
 
 const TOOLS = [searchAssets, getAsset, getLineage, getImpact, getUsage, suggestDescription];
 
@@ -31,7 +31,7 @@ export interface McpParts {
 
 async function call(
   { catalog, logger }: McpParts,
-  tool: Tool,
+  tool: McpTool,
   input: Record<string, unknown>,
 ): Promise<CallToolResult> {
   try {

@@ -2,9 +2,9 @@ import { z } from "zod";
 import type { VisibleCatalog } from "#catalog/access";
 import type { Owner } from "#catalog/model/asset.ts";
 import { dayOf } from "#catalog/util/time.ts";
-import type { Answer } from "./answer.ts";
+import type { ToolResult } from "./answer.ts";
 
-export interface Tool<Input extends z.ZodObject = z.ZodObject> {
+export interface McpTool<Input extends z.ZodObject = z.ZodObject> {
   name: string;
   title: string;
   /** For the assistant: when to call it, and how to read its answer. */
@@ -12,10 +12,10 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject> {
   input: Input;
   /** It stores something. */
   writes?: boolean;
-  answer(catalog: VisibleCatalog, input: z.output<Input>): Answer | Promise<Answer>;
+  answer(catalog: VisibleCatalog, input: z.output<Input>): ToolResult | Promise<ToolResult>;
 }
 
-export const tool = <Input extends z.ZodObject>(definition: Tool<Input>): Tool => definition;
+export const tool = <Input extends z.ZodObject>(definition: McpTool<Input>): McpTool => definition;
 
 export const assetName = z
   .string()

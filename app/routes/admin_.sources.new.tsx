@@ -6,7 +6,7 @@ import { FirstCrawl } from "../features/sources/first-crawl.tsx";
 import { LeaveDemo } from "../features/sources/leave-demo.tsx";
 import { SourceSteps } from "../features/sources/steps.tsx";
 import { TypePicker } from "../features/sources/type-picker.tsx";
-import { Wizard } from "../features/sources/wizard.tsx";
+import { SourceWizard } from "../features/sources/wizard.tsx";
 import { pageLoader } from "../route.server.ts";
 import { Page, PageHeader } from "../ui/layout.tsx";
 
@@ -38,7 +38,7 @@ function Stage() {
   if (isDemo) return <LeaveDemo />;
   if (form) {
     const takenNames = sources.map(({ name }) => name);
-    return <Wizard key={form.type} {...{ form, variables, takenNames, timeZone }} />;
+    return <SourceWizard key={form.type} {...{ form, variables, takenNames, timeZone }} />;
   }
   return (
     <>

@@ -44,7 +44,7 @@ export default function AnnouncementsPage() {
         <div className="divide-y">
           {items.map((item) => (
             <AnnouncementRow key={item.id} item={item}>
-              {isSteward && <Standing item={item} />}
+              {isSteward && <AnnouncementStatus item={item} />}
             </AnnouncementRow>
           ))}
         </div>
@@ -58,7 +58,11 @@ export default function AnnouncementsPage() {
   );
 }
 
-function Standing({ item: { id, until, expired, withdrawnAt, warning } }: { item: ShownAnnouncement }) {
+function AnnouncementStatus({
+  item: { id, until, expired, withdrawnAt, warning },
+}: {
+  item: ShownAnnouncement;
+}) {
   const { send, busy, error } = useApi();
   if (expired) return <Badge>Ended on {formatDay(until)}</Badge>;
   return (

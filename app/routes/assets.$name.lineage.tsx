@@ -2,10 +2,10 @@ import { useLoaderData } from "@remix-run/react";
 import { Waypoints } from "lucide-react";
 import { z } from "zod";
 import { edgeListQuery, listEdges } from "#catalog/lineage";
-import { explore, exploreQuery, readEvidence } from "#catalog/presenters";
-import { LineageGraph } from "../features/lineage/lineage-graph.tsx";
+import { explore, exploreQuery, readEdgeEvidence } from "#catalog/presenters";
+import { LineageExplorer } from "../features/lineage/lineage-graph.tsx";
 import { LineageList } from "../features/lineage/lineage-list.tsx";
-import { readSelectedEdge, readSubject } from "../features/lineage/selection.server.ts";
+import { readAssetAndColumns, readSelectedEdge } from "../features/lineage/selection.server.ts";
 import { unlessOnlyTheViewChanged } from "../features/lineage/use-address.ts";
 import { GAPS } from "../features/lineage/words.ts";
 import { pageLoader } from "../route.server.ts";
@@ -16,12 +16,12 @@ import { renderMarkdown } from "../ui/markdown.server.ts";
 
 export const loader = pageLoader((request) => {
   const { catalog, query, paging } = request;
-  const { name, columns } = readSubject(request);
+  const { name, columns } = readAssetAndColumns(request);
   const isList = query(z.object({ view: z.string().optional() })).view === "list";
   const exploration = isList ? null : explore(catalog, name, query(exploreQuery));
   return {
     columns,
-    evidence: readSelectedEdge(request, (edge) => readEvidence(catalog, edge)),
+    evidence: readSelectedEdge(request, (edge) => readEdgeEvidence(catalog, edge)),
     list: isList ? listEdges(catalog, name, { ...query(edgeListQuery), ...paging(50) }) : null,
     exploration,
     summaries: exploration?.cards.map(({ summary }) => renderMarkdown(summary ?? "")) ?? [],
@@ -35,7 +35,7 @@ export default function LineageTab() {
   if (list) return <LineageList list={list} {...shared} />;
   const [root] = exploration?.cards ?? [];
   if (exploration && root && root.up.total + root.down.total > 0) {
-    return <LineageGraph exploration={exploration} summaries={summaries} {...shared} />;
+    return <LineageExplorer exploration={exploration} summaries={summaries} {...shared} />;
   }
   return (
     <Card>

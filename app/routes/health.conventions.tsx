@@ -1,6 +1,6 @@
 import { useLoaderData, useSearchParams } from "@remix-run/react";
 import { CircleCheck, Ruler } from "lucide-react";
-import { findingsQuery, listFindings } from "#catalog/conventions";
+import { conventionFindingsQuery, listConventionFindings } from "#catalog/conventions";
 import { RULES } from "#catalog/model/convention-rules.ts";
 import { countOf, formatNumber } from "#catalog/util/format.ts";
 import { FindingRow } from "../features/conventions/finding-row.tsx";
@@ -13,7 +13,7 @@ import { Pagination } from "../ui/pagination.tsx";
 import { SideLink } from "../ui/side-link.tsx";
 
 export const loader = pageLoader(({ catalog, query, paging }) =>
-  listFindings(catalog, { ...query(findingsQuery), ...paging(100) }),
+  listConventionFindings(catalog, { ...query(conventionFindingsQuery), ...paging(100) }),
 );
 
 export default function Conventions() {

@@ -7,14 +7,14 @@ import { DbtFiles } from "../features/onboarding/dbt-files.tsx";
 import {
   ColumnsCard,
   FlowCard,
-  StandingBanners,
+  StateBanners,
   VersionsCard,
   WebhookCard,
 } from "../features/onboarding/definition-cards.tsx";
 import { EventSchemaCheck } from "../features/onboarding/event-schema-check.tsx";
 import { RetireButton } from "../features/onboarding/retire-button.tsx";
 import { StateBadge } from "../features/onboarding/state-badge.tsx";
-import { VerdictView } from "../features/onboarding/verdict.tsx";
+import { CompatibilityView } from "../features/onboarding/verdict.tsx";
 import { pageTitle } from "../features/shell/shell-data.ts";
 import { pageLoader } from "../route.server.ts";
 import { ButtonLink } from "../ui/button.tsx";
@@ -66,12 +66,12 @@ export default function DefinitionPage() {
           )
         }
       />
-      <VerdictView
+      <CompatibilityView
         verdict={definition.sourceChanges}
         titles={TITLES}
         advice="Have the change undone in the source or, once those affected are ready, submit a new version that follows it."
       />
-      <StandingBanners definition={definition} />
+      <StateBanners definition={definition} />
       <div className="grid items-start gap-4 lg:grid-cols-[minmax(0,1fr)_24rem]">
         <div className="min-w-0 space-y-4">
           <ColumnsCard definition={definition} />

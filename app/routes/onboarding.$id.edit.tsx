@@ -1,7 +1,7 @@
 import type { MetaFunction } from "@remix-run/node";
 import { useLoaderData } from "@remix-run/react";
 import { draftVersion } from "#catalog/onboarding";
-import { Wizard } from "../features/onboarding/wizard/wizard.tsx";
+import { OnboardingWizard } from "../features/onboarding/wizard/wizard.tsx";
 import { pageTitle } from "../features/shell/shell-data.ts";
 import { pageLoader } from "../route.server.ts";
 import { Page, PageHeader } from "../ui/layout.tsx";
@@ -19,7 +19,7 @@ export default function NewVersion() {
         title={`A new version of ${draft.destination}`}
         description={`From ${draft.source.name}, as the last crawl found it.`}
       />
-      <Wizard key={draft.destination} draft={draft} />
+      <OnboardingWizard key={draft.destination} draft={draft} />
     </Page>
   );
 }

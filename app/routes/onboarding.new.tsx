@@ -4,7 +4,7 @@ import { z } from "zod";
 import { draftDefinition, listUpstream } from "#catalog/onboarding";
 import { filterQuery } from "#catalog/util/validation.ts";
 import { SourcePicker } from "../features/onboarding/source-picker.tsx";
-import { STEPS, Wizard } from "../features/onboarding/wizard/wizard.tsx";
+import { OnboardingWizard, STEPS } from "../features/onboarding/wizard/wizard.tsx";
 import { pageTitle } from "../features/shell/shell-data.ts";
 import { pageLoader } from "../route.server.ts";
 import { Page, PageHeader } from "../ui/layout.tsx";
@@ -26,7 +26,7 @@ export default function NewDefinition() {
         parent={{ to: "/onboarding", label: "Onboarding" }}
         title={`Onboard ${draft?.source.name ?? "a table or event"}`}
       />
-      {draft && <Wizard key={draft.source.id} draft={draft} />}
+      {draft && <OnboardingWizard key={draft.source.id} draft={draft} />}
       {upstream && (
         <>
           <Steps steps={STEPS} current={0} />

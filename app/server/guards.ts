@@ -16,7 +16,7 @@ export function handler(handle: (...args: Parameters<RequestHandler>) => Promise
  * than the one that Express checked. Without sign-in, a web page elsewhere could also point its own name at
  * this machine and read the catalog.
  */
-export function checkHost({ signIn }: ServerSettings): RequestHandler {
+export function checkHostHeader({ signIn }: ServerSettings): RequestHandler {
   return (request, _response, next) => {
     delete request.headers["x-forwarded-host"];
     delete request.headers["x-forwarded-proto"];

@@ -5,7 +5,7 @@ import pLimit from "p-limit";
 import type { Role } from "#catalog/model/caller.ts";
 import { HeliosError } from "#catalog/util/errors.ts";
 import { formatBytes } from "#catalog/util/format.ts";
-import { requireModestJson } from "#catalog/util/json-limits.ts";
+import { checkJsonLimits } from "#catalog/util/json-limits.ts";
 import { MINUTE } from "#catalog/util/time.ts";
 
 export const MEGABYTE = 1024 * 1024;
@@ -55,7 +55,7 @@ export function readBodyWith(parser: typeof express.json, maxBytes: number): Req
 
 const verifyJson = (maxBytes: number) => (_: unknown, __: unknown, bytes: Buffer, encoding: string) => {
   if (encoding !== "utf-8") throw new HeliosError("invalid", "The body must be JSON in UTF-8.");
-  requireModestJson("The body", bytes, maxBytes);
+  checkJsonLimits("The body", bytes, maxBytes);
 };
 
 /**

@@ -1,5 +1,5 @@
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
-import { readVitals, type Vitals } from "#catalog/presenters";
+import { type CatalogMetrics, readMetrics } from "#catalog/presenters";
 import { version } from "../../package.json";
 import { handler } from "./guards.ts";
 
@@ -40,7 +40,7 @@ export function createMetrics() {
     answer: handler(async (_, response) => {
       if (!isWatchingProcess) watchProcess();
       const { catalog, sources } = response.locals.context;
-      const all = Registry.merge([registry, gaugesOf(readVitals(catalog, sources))]);
+      const all = Registry.merge([registry, gaugesOf(readMetrics(catalog, sources))]);
       response.set("Content-Type", all.contentType).end(await all.metrics());
     }),
   };
@@ -49,7 +49,7 @@ export function createMetrics() {
 export type Metrics = ReturnType<typeof createMetrics>;
 
 /** Made anew for each caller, since they count what that caller may see. */
-function gaugesOf(vitals: Vitals): Registry {
+function gaugesOf(vitals: CatalogMetrics): Registry {
   const registry = new Registry();
   const gauge = (name: string, help: string, ...labelNames: string[]) =>
     new Gauge({ name: `helios_${name}`, help, labelNames, registers: [registry] });

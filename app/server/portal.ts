@@ -6,20 +6,26 @@ import { type AddressInfo, isIPv6 } from "node:net";
 import { constants as zlib } from "node:zlib";
 import compression from "compression";
 import express, { Router } from "express";
-import { asSeenBy, holdersOf, newSecret } from "#catalog/access";
+import { asSeenBy, newSecret, peopleWithRole } from "#catalog/access";
 import { GUEST } from "#catalog/model/caller.ts";
 import { isLoopback } from "#catalog/util/encryption.ts";
 import { HeliosError, messageOf } from "#catalog/util/errors.ts";
 import { apiRouter } from "../api/router.ts";
 import type { PortalParts } from "./context.ts";
-import { checkHost, discardUnreadBody, handler, refuseForeignOrigin, securityHeaders } from "./guards.ts";
+import {
+  checkHostHeader,
+  discardUnreadBody,
+  handler,
+  refuseForeignOrigin,
+  securityHeaders,
+} from "./guards.ts";
 import { HTTP_LIMITS, MEGABYTE, readBodyWith } from "./limits.ts";
 import { createMetrics } from "./metrics.ts";
 import { namePages, observeRequests } from "./observe.ts";
 import { loadPages } from "./pages.ts";
 import { answerWithProblem, methodNotAllowed } from "./problems.ts";
 import type { ServerSettings } from "./settings.ts";
-import { entryGate, loadSignInMethod } from "./sign-in/gate.ts";
+import { authenticate, loadSignInMethod } from "./sign-in/gate.ts";
 import { Site } from "./site.ts";
 
 const SHORTEST_ADMIN_TOKEN = 24;
@@ -47,7 +53,7 @@ export function checkBeforeStart({ server, catalog }: PortalParts, adminToken: s
     refuse("With sign-in, access.admins must name at least one person or team.");
   const canSignIn = (name: string) =>
     name.includes("@") || teams.some((team) => team.name === name && team.groups.length > 0);
-  if (!adminToken && !access.admins.some(canSignIn) && holdersOf(catalog, "admin").length === 0)
+  if (!adminToken && !access.admins.some(canSignIn) && peopleWithRole(catalog, "admin").length === 0)
     refuse(
       `Nobody could administer Helios. Under teams, list the members or groups of ${access.admins.join(" or ")}.`,
     );
@@ -98,7 +104,7 @@ export async function startPortal({ buildFolder, adminToken, ...parts }: PortalO
   const server = await listen(parts.server);
   const url = `http://${isIPv6(host) ? `[${host}]` : host}:${(server.address() as AddressInfo).port}${basePath}/`;
   const site = new Site(publicUrl ? `${new URL(publicUrl).origin}${basePath}/` : url);
-  server.on("request", createApp(parts, pages, entryGate({ ...parts, site }, createMethod, token)));
+  server.on("request", createApp(parts, pages, authenticate({ ...parts, site }, createMethod, token)));
   return {
     url,
     publicUrl: site.url,
@@ -149,7 +155,7 @@ function createApp(parts: PortalParts, pages: Awaited<ReturnType<typeof loadPage
       };
       next();
     })
-    .use(securityHeaders(server), discardUnreadBody, checkHost(server), refuseForeignOrigin(server))
+    .use(securityHeaders(server), discardUnreadBody, checkHostHeader(server), refuseForeignOrigin(server))
     .get(["/healthz", `${basePath}/healthz`], (_, response) => void response.json({ status: "ok" }))
     .use(basePath || "/", portal)
     .get("/", (_, response) => response.redirect(`${basePath}/`))

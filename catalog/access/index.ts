@@ -8,10 +8,10 @@ export {
   configuredRole,
   describePerson,
   findPeople,
-  holdersOf,
   type Identity,
   isInConfiguration,
   type Person,
+  peopleWithRole,
   recordSignIn,
   storedPerson,
 } from "./people.ts";
@@ -37,7 +37,7 @@ export {
   currentRules,
   hiddenByName,
   hiddenDatasets,
-  isShutOut,
+  isRestrictedFromAny,
   type Rule,
   type VisibleCatalog,
 } from "./visibility.ts";

@@ -4,7 +4,7 @@ import { type Caller, GUEST } from "#catalog/model/caller.ts";
 import { fieldsWith } from "#catalog/model/fields/registry.ts";
 import { PROSE_FIELDS, WITHHELD } from "#catalog/model/prose.ts";
 import { familyNameOf } from "#catalog/model/shards.ts";
-import { assetsById, type Catalog, holdersOfName, wholeOf } from "#catalog/store";
+import { assetsById, type Catalog, datasetsWithName, wholeOf } from "#catalog/store";
 import { someOf } from "#catalog/util/format.ts";
 import { matchAssets } from "./resolve.ts";
 import {
@@ -12,7 +12,7 @@ import {
   currentRules,
   hiddenByName,
   hiddenDatasets,
-  isShutOut,
+  isRestrictedFromAny,
   type VisibleCatalog,
 } from "./visibility.ts";
 
@@ -32,7 +32,7 @@ export function sqlGuard(catalog: VisibleCatalog): Guard {
 
 /** Yields the hidden names in a text, as they are written. */
 function finderOf(catalog: VisibleCatalog, kind: "prose" | "sql") {
-  if (!isShutOut(catalog)) return (_: string) => ([] as string[]).values();
+  if (!isRestrictedFromAny(catalog)) return (_: string) => ([] as string[]).values();
   const hidden = hiddenDatasets(catalog);
   const isHidden = hiddenByName(catalog);
   const hiddenNames = datasetNamesOf(wholeOf(catalog), hidden);
@@ -56,7 +56,7 @@ function finderOf(catalog: VisibleCatalog, kind: "prose" | "sql") {
   function isOnlyHidden(name: string): boolean {
     let isFound = kind === "prose" && !name.includes(".") && isHidden({ project: "", dataset: name });
     for (const spelling of [name, familyNameOf(name) ?? `${name}*`]) {
-      for (const { datasetId, isColumn } of holdersOfName(wholeOf(catalog), spelling)) {
+      for (const { datasetId, isColumn } of datasetsWithName(wholeOf(catalog), spelling)) {
         if (!hidden.has(datasetId)) return false;
         isFound ||= kind === "prose" || !isColumn;
       }
@@ -72,7 +72,7 @@ function finderOf(catalog: VisibleCatalog, kind: "prose" | "sql") {
     const identifiers = new Set(kind === "prose" ? text.match(USED_AS_NAME) : []);
     for (const name of new Set(`${joined} ${text}`.match(NAMES))) {
       if (leadsIntoHidden(name.toLowerCase())) yield name;
-      else for (const part of [name, ...partsOf(name)].filter(isNoWord)) identifiers.add(part);
+      else for (const part of [name, ...partsOf(name)].filter(looksLikeIdentifier)) identifiers.add(part);
     }
     for (const name of identifiers) if (isOnlyHidden(name)) yield name;
   };
@@ -95,7 +95,7 @@ const NAMES = /[\p{L}\p{N}_-]+(?:[.:][\p{L}\p{N}_-]+)*/gu;
 const USED_AS_NAME = /(?<=`)[\p{L}\p{N}]+(?=`)|(?<![\p{L}\p{N}_.-])[\p{L}\p{N}]{2,}(?=\.\p{L})/gu;
 
 /** `gross_margin`, `acme-people`, `costCentre` and `fy26`, but not `budget`, `HR` or `2026`. */
-const isNoWord = (name: string) => /\p{L}/u.test(name) && /[_.\p{N}-]|\p{Ll}\p{Lu}/u.test(name);
+const looksLikeIdentifier = (name: string) => /\p{L}/u.test(name) && /[_.\p{N}-]|\p{Ll}\p{Lu}/u.test(name);
 
 /** A name may stand in a longer one, between Markdown's `_`, or against Japanese with no space. */
 function partsOf(name: string): string[] {
@@ -116,7 +116,7 @@ function textIn(input: unknown, fields: readonly string[]): string[] {
 
 const NAMES_SHOWN = 5;
 
-interface Occasion {
+interface WarningOptions {
   /** The name of the asset on which the words stand. Only those who may see it will read them. */
   about?: string;
   /** A draft leaves no trace, so only what its author may see counts. Otherwise anyone could try out names. */
@@ -127,7 +127,7 @@ interface Occasion {
 export function warnAuthor(
   catalog: VisibleCatalog,
   input: unknown,
-  { about, isDraft = false }: Occasion = {},
+  { about, isDraft = false }: WarningOptions = {},
 ): string | undefined {
   const teams = [...new Set(currentRules(catalog).flatMap(({ teams }) => teams))].sort();
   const memberOf = (...teams: string[]): Caller => ({ ...GUEST, teams });

@@ -81,7 +81,7 @@ export function findPeople(catalog: Catalog, { filter = "", ...paging }: Paging 
 }
 
 /** Those who have this role or a higher one, and are not deactivated. */
-export function holdersOf(catalog: Catalog, role: GrantedRole): Person[] {
+export function peopleWithRole(catalog: Catalog, role: GrantedRole): Person[] {
   const { items } = findPeople(catalog, WHOLE);
   return items.filter((person) => hasRole(person, role) && !person.deactivated);
 }

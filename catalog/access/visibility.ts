@@ -144,7 +144,7 @@ function rulesAgainst(catalog: VisibleCatalog): Rule[] {
 }
 
 /** Whether any restriction applies to the caller, even one that covers no crawled dataset. */
-export function isShutOut(catalog: VisibleCatalog): boolean {
+export function isRestrictedFromAny(catalog: VisibleCatalog): boolean {
   return rulesAgainst(catalog).length > 0;
 }
 

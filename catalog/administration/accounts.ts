@@ -3,10 +3,10 @@ import { z } from "zod";
 import {
   changeAccess,
   describePerson,
-  holdersOf,
   type Identity,
   isInConfiguration,
   type Person,
+  peopleWithRole,
   recordSignIn,
   storedPerson,
   type VisibleCatalog,
@@ -31,13 +31,13 @@ import { write } from "#db/write.ts";
 
 export type Admission = "admitted" | "deactivated" | "unconfirmed";
 
-type Arrival = Identity & { account: Account };
+type SignInAttempt = Identity & { account: Account };
 
 /** After this long without a sign-in, an address whose account is unknown may well have changed hands. */
 const DORMANT_MS = 180 * DAY;
 
 /** Decides whether someone whom the provider vouches for gets in. A sign-in within `freshMs` is not noted again. */
-export async function admit(catalog: Catalog, arrival: Arrival, freshMs = 0): Promise<Admission> {
+export async function admit(catalog: Catalog, arrival: SignInAttempt, freshMs = 0): Promise<Admission> {
   const { email, account } = arrival;
   const seen = storedPerson(catalog, email);
   const isAsBefore = isSame(seen?.claimant ?? seen?.account, account);
@@ -58,7 +58,7 @@ export async function admit(catalog: Catalog, arrival: Arrival, freshMs = 0): Pr
 const isSame = (one: Account | null | undefined, other: Account) =>
   one?.subject === other.subject && one.authority === other.authority;
 
-function noteClaim(catalog: Catalog, { email, name, account }: Arrival): void {
+function noteClaim(catalog: Catalog, { email, name, account }: SignInAttempt): void {
   catalog.db
     .update(people)
     .set({ claimant: { ...account, name } })
@@ -67,7 +67,7 @@ function noteClaim(catalog: Catalog, { email, name, account }: Arrival): void {
   endSessions(catalog, email);
   notify(catalog, {
     key: `claim:${email}:${account.subject}`,
-    to: [ADMINISTRATOR, ...holdersOf(catalog, "admin")].map(({ id }) => ({ name: id, type: "person" })),
+    to: [ADMINISTRATOR, ...peopleWithRole(catalog, "admin")].map(({ id }) => ({ name: id, type: "person" })),
     personal: true,
     title: `An account that Helios does not know tried to sign in as ${email}`,
     text: "It is kept out until you say whether this is the same person or a new one.",
@@ -75,7 +75,7 @@ function noteClaim(catalog: Catalog, { email, name, account }: Arrival): void {
   });
 }
 
-function mayHoldAddress(catalog: Catalog, { email, account }: Arrival): boolean {
+function mayHoldAddress(catalog: Catalog, { email, account }: SignInAttempt): boolean {
   const stored = storedPerson(catalog, email);
   if (!stored || stored.account?.subject === account.subject) return true;
   if (stored.account?.authority === account.authority || stored.claimant || stored.deactivated) return false;
@@ -110,7 +110,7 @@ function carryOver(catalog: Catalog, former: typeof people.$inferSelect, email: 
     .where(eq(people.email, email))
     .run();
   db.update(apiTokens).set({ actsAs: email }).where(eq(apiTokens.actsAs, former.email)).run();
-  for (const { table, name } of BELONGINGS)
+  for (const { table, name } of PERSONAL_TABLES)
     db.$prepare(`update or ignore ${getTableName(table)} set ${name} = ? where ${name} = ?`).run(
       email,
       former.email,
@@ -119,11 +119,11 @@ function carryOver(catalog: Catalog, former: typeof people.$inferSelect, email: 
 }
 
 /** What Helios keeps for one person alone. */
-const BELONGINGS = [teamMembers.email, follows.follower, inbox.recipient];
+const PERSONAL_TABLES = [teamMembers.email, follows.follower, inbox.recipient];
 
 function empty(catalog: Catalog, email: string): void {
   const { db } = catalog;
-  for (const column of [...BELONGINGS, apiTokens.actsAs, groupClaims.email])
+  for (const column of [...PERSONAL_TABLES, apiTokens.actsAs, groupClaims.email])
     db.delete(column.table).where(eq(column, email)).run();
   db.update(people).set({ role: "viewer" }).where(eq(people.email, email)).run();
   endSessions(catalog, email);

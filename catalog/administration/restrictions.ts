@@ -14,7 +14,7 @@ import { requireRole } from "#catalog/model/caller.ts";
 import { fullName } from "#catalog/model/names.ts";
 import { datasetPattern, teamName } from "#catalog/model/settings/access.ts";
 import { updateEmbeddedIndex } from "#catalog/search";
-import { announceHeirsOfRestricted } from "#catalog/sensitivity";
+import { markInheritorsChanged } from "#catalog/sensitivity";
 import { afterStoring, type Catalog, wholeOf } from "#catalog/store";
 import { HeliosError } from "#catalog/util/errors.ts";
 import { someOf } from "#catalog/util/format.ts";
@@ -158,5 +158,5 @@ const notInPortal = () => new HeliosError("not-found", "The portal has no restri
  * Call this before serving, and whenever a restriction is added or lifted.
  */
 export async function followRestrictions(catalog: Catalog): Promise<void> {
-  if (await announceHeirsOfRestricted(catalog)) await updateEmbeddedIndex(catalog);
+  if (await markInheritorsChanged(catalog)) await updateEmbeddedIndex(catalog);
 }

@@ -8,10 +8,10 @@ import { type CoverageOf, updateDrift } from "#catalog/declared";
 import { evaluateHealth, type WatchedSource } from "#catalog/health";
 import type { Problem } from "#catalog/model/crawl.ts";
 import { announceCrawlChanges } from "#catalog/notifications";
-import { redrawLineage } from "#catalog/onboarding";
+import { refreshDefinitionLineage } from "#catalog/onboarding";
 import { updateSearchIndex } from "#catalog/search";
 import { updatePropagation } from "#catalog/sensitivity";
-import { reweighStewardship } from "#catalog/stewardship";
+import { refreshStewardshipUsage } from "#catalog/stewardship";
 import type { Catalog } from "#catalog/store";
 import { refreshUsage } from "#catalog/usage";
 import { applyRetention, daysSinceRetention } from "./retention.ts";
@@ -36,12 +36,12 @@ export async function afterSource(catalog: Catalog, crawl: Crawl): Promise<void>
   const { signal, log, coverageOf } = crawl;
   const steps: ((catalog: Catalog, signal: AbortSignal) => Promise<unknown>)[] = [
     crawl.traceDeclared,
-    redrawLineage,
+    refreshDefinitionLineage,
     crawl.traceLineage,
     () => updateDrift(catalog, coverageOf),
     updatePropagation,
     refreshUsage,
-    reweighStewardship,
+    refreshStewardshipUsage,
     () => log.update({ activity: "Judging what is unused" }),
     () => updateCleanup(catalog, coverageOf),
     updateConventions,

@@ -1,7 +1,7 @@
 // What the features work out from people's edits. The store calls them, and knows none by name.
 
 import { followEdits } from "#catalog/cleanup";
-import { tellOfDeprecations } from "#catalog/curation";
+import { notifyOfDeprecations } from "#catalog/curation";
 import type { CatalogSettings } from "#catalog/model/settings/catalog.ts";
 import { updateSearchIndex } from "#catalog/search";
 import { propagateEdits } from "#catalog/sensitivity";
@@ -11,7 +11,7 @@ import { afterStoring, type Catalog, type EditFollowers, openStore } from "#cata
 const FOLLOWERS: EditFollowers = {
   onEdits(catalog, revision) {
     followEdits(catalog, revision);
-    tellOfDeprecations(catalog, revision);
+    notifyOfDeprecations(catalog, revision);
   },
   onFewChanged(catalog, assetIds) {
     updateHoldings(catalog, assetIds);

@@ -11,13 +11,13 @@ import {
   ageJobEdges,
   type Catalog,
   confirmClock,
-  mendFutureStamps,
   pruneHistory,
   pruneMissing,
   pruneNames,
   pruneRuns,
   pruneShards,
   readCursor,
+  resetFutureTimestamps,
   retentionTime,
   saveCursor,
 } from "#catalog/store";
@@ -39,7 +39,7 @@ export async function applyRetention(catalog: Catalog, sources: WatchedSource[])
   const { db } = catalog;
   await write(db, () => {
     confirmClock(catalog);
-    mendFutureStamps(catalog);
+    resetFutureTimestamps(catalog);
   });
   const now = retentionTime(catalog);
   const names = sources.map(({ name }) => name);

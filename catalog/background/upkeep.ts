@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { followRestrictions } from "#catalog/administration";
 import type { WatchedSource } from "#catalog/health";
 import { propagateEdits } from "#catalog/sensitivity";
-import { type Catalog, isCrawling, tryTurnToCrawl } from "#catalog/store";
+import { type Catalog, isCrawling, tryCrawlLock } from "#catalog/store";
 import { messageOf } from "#catalog/util/errors.ts";
 import { fitCache } from "#db/sizing.ts";
 import { applyRetention, daysSinceRetention } from "./retention.ts";
@@ -17,7 +17,7 @@ export async function keepUp(catalog: Catalog, sources: WatchedSource[]): Promis
   if (isCrawling(catalog)) return;
   await followRestrictions(catalog);
   await propagateEdits(catalog);
-  const endTurn = daysSinceRetention(catalog) >= RETENTION_DAYS && tryTurnToCrawl(catalog);
+  const endTurn = daysSinceRetention(catalog) >= RETENTION_DAYS && tryCrawlLock(catalog);
   if (endTurn) await applyRetention(catalog, sources).finally(endTurn);
 }
 

@@ -14,7 +14,7 @@ import { DAY, dayOf, startOfDay } from "#catalog/util/time.ts";
 import { expiryWarnings, verdicts } from "#db/schema/cleanup.ts";
 import { assets, records } from "#db/schema/inventory.ts";
 import { whomToAsk } from "./concerned.ts";
-import { readExemptions, standingOf } from "./standing.ts";
+import { currentVerdictOf, readExemptions } from "./standing.ts";
 
 const ROWS_SHOWN = 100;
 const EXPIRY_WARNING_MS = 14 * DAY;
@@ -96,7 +96,7 @@ const proposeLifetimes = remembered("lifetimes", (catalog) => {
     const days = LIFETIMES_DAYS.find((lifetime) => lifetime > oldestWhenRead) ?? Math.max(...LIFETIMES_DAYS);
     const outlived = ofDataset
       .filter(({ createdAt }) => ageOf(createdAt, catalog.now()) > days)
-      .map((asset) => ({ ...asset, ...standingOf(catalog, asset.id, exemptions) }));
+      .map((asset) => ({ ...asset, ...currentVerdictOf(catalog, asset.id, exemptions) }));
     return {
       name,
       dataset,

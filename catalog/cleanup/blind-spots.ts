@@ -5,7 +5,7 @@ import { sourcesWithUnseenDashboards } from "#catalog/declared";
 import { viewsWithIncompleteParents } from "#catalog/lineage";
 import { gapsIn, isSamePlace } from "#catalog/model/jobs.ts";
 import type { Catalog } from "#catalog/store";
-import { everyUntoldRead } from "#catalog/usage";
+import { everyUnknownRead } from "#catalog/usage";
 import { countOf } from "#catalog/util/format.ts";
 import { DAY, dayOf } from "#catalog/util/time.ts";
 import type { Observation } from "./observation.ts";
@@ -42,7 +42,7 @@ export function blindSpotsOf({
 export const unseenUse = remembered("unseen use", (catalog: Catalog) => {
   const jobsIn = new Map<string, number>();
   const since = catalog.now() - catalog.settings.cleanup.windowDays * DAY;
-  for (const { location, count, reader } of everyUntoldRead(catalog, { since })) {
+  for (const { location, count, reader } of everyUnknownRead(catalog, { since })) {
     if (reader.kind !== "helios") jobsIn.set(location, (jobsIn.get(location) ?? 0) + count);
   }
   const views = viewsWithIncompleteParents(catalog).size;

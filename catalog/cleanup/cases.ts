@@ -95,10 +95,10 @@ export function moveCase(catalog: Catalog, next: Case, entry: NewEntry): void {
 }
 
 /** A change of a case's state. */
-export type Step = Omit<LogEntry, "before">;
+export type CaseStep = Omit<LogEntry, "before">;
 
 /** The steps that each of these cases rests on, oldest first. An undo takes the newest away. */
-export function stepsOf({ db }: Catalog, assetIds: Iterable<number>): Map<number, Step[]> {
+export function stepsOf({ db }: Catalog, assetIds: Iterable<number>): Map<number, CaseStep[]> {
   const { before, ...columns } = getTableColumns(cleanupLog);
   const entries = db
     .select(columns)
@@ -106,7 +106,7 @@ export function stepsOf({ db }: Catalog, assetIds: Iterable<number>): Map<number
     .where(and(inList(cleanupLog.assetId, assetIds), isNotNull(before)))
     .orderBy(cleanupLog.id)
     .all();
-  const stepsByAsset = new Map<number, Step[]>();
+  const stepsByAsset = new Map<number, CaseStep[]>();
   for (const entry of entries) {
     const steps = stepsByAsset.get(entry.assetId) ?? [];
     if (entry.action === "undo") steps.pop();
@@ -117,7 +117,7 @@ export function stepsOf({ db }: Catalog, assetIds: Iterable<number>): Map<number
 }
 
 /** The step that settled the case's course. Those after it only adjust a drop, or carry it out. */
-export const decidingStep = (steps: Step[] = []): Step | undefined =>
+export const decidingStep = (steps: CaseStep[] = []): CaseStep | undefined =>
   steps.findLast(({ action }) => action !== "amend" && action !== "postpone" && action !== "remove");
 
 const ENTRIES_SHOWN = 50;

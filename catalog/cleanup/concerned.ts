@@ -4,7 +4,7 @@ import { isServiceAccount, sqlGuard, teamOfServiceAccount, type VisibleCatalog }
 import type { Asset, AssetProfile } from "#catalog/model/asset.ts";
 import type { Recipient } from "#catalog/notifications";
 import { assetByName, type Catalog, crawledFacts } from "#catalog/store";
-import { lastJobOf, type readerShower } from "#catalog/usage";
+import { lastJobOf, type readerPresenter } from "#catalog/usage";
 import { DAY } from "#catalog/util/time.ts";
 import { dayNumber, type History, historyOf } from "./log-history.ts";
 
@@ -45,7 +45,7 @@ const RUNS_WEIGHED = 6;
 export function activeWriters(
   catalog: Catalog,
   { writes }: History,
-  shown: ReturnType<typeof readerShower> = (writer) => writer,
+  shown: ReturnType<typeof readerPresenter> = (writer) => writer,
 ): string[] {
   const active = writes.filter(({ days, lastDay, kind }) => {
     const recent = days.slice(-RUNS_WEIGHED);
@@ -59,7 +59,7 @@ export function activeWriters(
   return [...new Set(active.map((writer) => describeWriter(shown(writer))))];
 }
 
-function describeWriter({ account, tool, origin }: ReturnType<ReturnType<typeof readerShower>>): string {
+function describeWriter({ account, tool, origin }: ReturnType<ReturnType<typeof readerPresenter>>): string {
   const job = [tool, origin].filter(Boolean).join(" ");
   const who = account ?? "a person's job";
   return job ? `${job} (${who})` : who || "an unnamed account";
@@ -78,7 +78,7 @@ export function changedLately(catalog: Catalog, asset: Asset): boolean {
  * Accounts that are granted the dataset and never show in the log, and datasets outside the catalog
  * whose views are authorized to read it. Any of them may do so from elsewhere.
  */
-export function silentAccounts(catalog: Catalog, asset: Asset): string[] {
+export function unseenGrantees(catalog: Catalog, asset: Asset): string[] {
   const { grants = [] } = crawledFacts(catalog, asset.datasetId);
   const outsiders = grants.flatMap(({ type, principal }) => {
     if (type !== "view" && type !== "dataset") return [];

@@ -3,18 +3,18 @@ import { resolveAsset, shownText, type VisibleCatalog } from "#catalog/access";
 import { readProfiles } from "#catalog/inventory";
 import type { Asset, AssetProfile } from "#catalog/model/asset.ts";
 import { assetById, type Catalog, crawledFacts, wholeOf } from "#catalog/store";
-import { mayNameReaders, readerShower } from "#catalog/usage";
+import { mayNameReaders, readerPresenter } from "#catalog/usage";
 import { inGroups } from "#catalog/util/pacing.ts";
 import { DAY, dayOf } from "#catalog/util/time.ts";
 import { param, preparedFor } from "#db/queries.ts";
 import { candidateLinks, legalHolds } from "#db/schema/cleanup.ts";
 import { blindSpotsOf, describeObserved, unseenUse } from "./blind-spots.ts";
 import { caseOf, logOf } from "./cases.ts";
-import { activeWriters, silentAccounts, visibleAccounts, whomToAsk } from "./concerned.ts";
+import { activeWriters, unseenGrantees, visibleAccounts, whomToAsk } from "./concerned.ts";
 import { withHistories } from "./log-history.ts";
 import { observer } from "./observation.ts";
 import { canBeRebuilt } from "./rebuild.ts";
-import { readExemptions, standingOf, storedVerdict } from "./standing.ts";
+import { currentVerdictOf, readExemptions, storedVerdict } from "./standing.ts";
 
 const PROFILES_AT_ONCE = 500;
 
@@ -55,7 +55,7 @@ export function* evidenceOnEach(catalog: VisibleCatalog, ids: readonly number[])
 
     yield {
       asset,
-      ...standingOf(catalog, assetId, exemptions),
+      ...currentVerdictOf(catalog, assetId, exemptions),
       storageCost: stored?.storageCost ?? 0,
       knownSince: stored?.knownSince ?? asset.firstSeenAt,
       onlyRefreshed: stored?.onlyRefreshed ?? false,
@@ -67,7 +67,7 @@ export function* evidenceOnEach(catalog: VisibleCatalog, ids: readonly number[])
           }
         : null,
       lastWriteAt: Math.max((history.writes[0]?.lastDay ?? 0) * DAY, asset.modifiedAt ?? 0) || null,
-      stillWrittenBy: activeWriters(catalog, history, readerShower(catalog, asset)),
+      stillWrittenBy: activeWriters(catalog, history, readerPresenter(catalog, asset)),
       canBeRebuilt: canBeRebuilt(wholeOf(catalog), asset),
       whomToAsk:
         namesPeople || asset.owners.length > 0
@@ -77,7 +77,7 @@ export function* evidenceOnEach(catalog: VisibleCatalog, ids: readonly number[])
       feeds: shown(links.filter(({ parentId }) => parentId === assetId).map(({ childId }) => childId)),
       observed: describeObserved(observation),
       blindSpots: [...blindSpotsOf(observation), ...unseen(observation.location)],
-      silentAccounts: visibleAccounts(catalog, silentAccounts(wholeOf(catalog), asset)),
+      silentAccounts: visibleAccounts(catalog, unseenGrantees(wholeOf(catalog), asset)),
       decision: {
         ...decision,
         reason: shownText(catalog, decision.reason),
@@ -89,10 +89,10 @@ export function* evidenceOnEach(catalog: VisibleCatalog, ids: readonly number[])
   }
 }
 
-export type Evidence = ReturnType<typeof evidenceOnEach> extends Iterable<infer Each> ? Each : never;
+export type CleanupEvidence = ReturnType<typeof evidenceOnEach> extends Iterable<infer Each> ? Each : never;
 
 export const evidenceOn = (catalog: VisibleCatalog, id: number) =>
-  evidenceOnEach(catalog, [id]).next().value as Evidence;
+  evidenceOnEach(catalog, [id]).next().value as CleanupEvidence;
 
 export function readEvidence(catalog: VisibleCatalog, name: string) {
   const { id } = resolveAsset(catalog, name);
@@ -115,7 +115,7 @@ function holdOn(catalog: VisibleCatalog, { id, datasetId }: Asset) {
 }
 
 /** For programs, with assets given by name. */
-export function evidenceAsJson<Full extends Evidence>({ asset, madeFrom, feeds, ...rest }: Full) {
+export function evidenceAsJson<Full extends CleanupEvidence>({ asset, madeFrom, feeds, ...rest }: Full) {
   const namesOf = (assets: { name: string }[]) => assets.map(({ name }) => name);
   return {
     name: asset.name,

@@ -12,19 +12,19 @@ export {
   openCase,
   saveCase,
 } from "./cases.ts";
-export { type Evidence, evidenceAsJson, evidenceOnEach, locationOf } from "./evidence.ts";
+export { type CleanupEvidence, evidenceAsJson, evidenceOnEach, locationOf } from "./evidence.ts";
 export { holdInput, placeHold, releaseHold } from "./holds.ts";
 export { candidateRows, candidatesWhere, listCandidates, queueFilter } from "./queue.ts";
 export { applyRemovals } from "./removal/apply.ts";
 export { saveBackup, setAside, setBackupsAside } from "./removal/backups.ts";
 export { followEdits, markRemoved } from "./removal/follow-up.ts";
-export type { Outcome, Removers } from "./removal/operation.ts";
+export type { RemovalOutcome, Removers } from "./removal/operation.ts";
 export { planScripts } from "./removal/plan.ts";
 export { type PendingRemoval, pendingRemovals } from "./removal/readiness.ts";
 export { restoreAssets } from "./removal/restore.ts";
 export { readRemovals } from "./removal/savings.ts";
 export { describeLastRead } from "./removal/unseen-readers.ts";
-export { announce, liftDeprecation } from "./review/announce.ts";
+export { announceCases, liftDeprecation } from "./review/announce.ts";
 export { acknowledge, acknowledgementInput, decide, decisionInput, undoDecision } from "./review/decide.ts";
 export { minutesAsCsv, minutesAsMarkdown } from "./review/minutes.ts";
 export { calledOffByKeeping, readCase } from "./review/options.ts";
@@ -38,7 +38,7 @@ export {
   resumeSession,
   sessionInput,
 } from "./review/sessions.ts";
-export { standingOf, storedVerdict } from "./standing.ts";
+export { currentVerdictOf, storedVerdict } from "./standing.ts";
 export { readCostSummary, type Share } from "./summary.ts";
 export { lastJudgedAt, updateCleanup } from "./update.ts";
 export type { GroupKind } from "./verdicts/groups.ts";

@@ -2,7 +2,7 @@
 
 import { KINDS_OF_USE, type Reader } from "#catalog/model/job-pattern.ts";
 import { type Catalog, latestNow } from "#catalog/store";
-import { type AssetRead, everyRead, everyWrite, strayReads, type Work } from "#catalog/usage";
+import { type AssetRead, everyRead, everyWrite, untracedTemporaryReads, type Work } from "#catalog/usage";
 import { inGroups } from "#catalog/util/pacing.ts";
 import { DAY } from "#catalog/util/time.ts";
 import { preparedFor } from "#db/queries.ts";
@@ -95,7 +95,7 @@ const TEMPORARY_LIFE = 8 * DAY;
 
 /** Returns a test for whether a read's rows were also taken, from a temporary table, by some other job. */
 function escapeTest(catalog: Catalog): (read: AssetRead) => boolean {
-  const strays = strayReads(catalog);
+  const strays = untracedTemporaryReads(catalog);
   return ({ through, at }) =>
     through.some((table) => strays.get(table)?.some((time) => Math.abs(time - at) < TEMPORARY_LIFE));
 }

@@ -1,6 +1,6 @@
 import { gapsIn, isSamePlace, type LogKind, type Span } from "#catalog/model/jobs.ts";
 import { type Catalog, latestNow } from "#catalog/store";
-import { covers, expectedLogs, observedProjects, readCoverage } from "#catalog/usage";
+import { covers, expectedLogs, observedProjects, readLogCoverage } from "#catalog/usage";
 import { DAY, HISTORY_DAYS } from "#catalog/util/time.ts";
 
 /** The log may end this long ago and still count as reaching the present. */
@@ -33,7 +33,7 @@ type Observe = (project: string, location: string | undefined) => Observation;
 /** Reads the coverage once, for any number of questions. */
 export function observer(catalog: Catalog): Observe {
   const now = latestNow(catalog);
-  const spans = readCoverage(catalog);
+  const spans = readLogCoverage(catalog);
   const observed = observedProjects(catalog);
   const expected = expectedLogs(catalog);
   const lastDays = (ms: number) => ({ from: now - ms, to: now - RECENT_MS });

@@ -4,7 +4,7 @@ import { type Catalog, earliestNow, wholeOf } from "#catalog/store";
 import { inList, param, preparedFor, unindexed } from "#db/queries.ts";
 import { candidateLinks, cleanupCases, legalHolds, verdicts } from "#db/schema/cleanup.ts";
 import { curatedValues } from "#db/schema/curation.ts";
-import { spreadNeed } from "./verdicts/judge.ts";
+import { propagateNeed } from "./verdicts/judge.ts";
 
 /** An asset's verdict at this moment, with what people have said applied to what the last crawl found. */
 interface Standing {
@@ -75,16 +75,16 @@ export function readExemptions(catalog: Catalog): Exemptions {
     for (const { id } of covered) exemptions.set(id, { protection });
   }
 
-  for (const [id, ground] of withWhatTheyNeed(catalog, exemptions.keys())) {
+  for (const [id, ground] of withRequiredParents(catalog, exemptions.keys())) {
     if (ground !== "unread") exemptions.set(id, { ...exemptions.get(id), ground });
   }
   return exemptions;
 }
 
 /** These assets, and the candidates that they are made from, each on the ground that it would stay with them. */
-export function withWhatTheyNeed({ db }: Catalog, ids: Iterable<number>): Map<number, Ground> {
+export function withRequiredParents({ db }: Catalog, ids: Iterable<number>): Map<number, Ground> {
   const roots = new Map([...ids].map((id): [number, Ground] => [id, "unread"]));
-  return spreadNeed(roots, (id) => statements(db).needs.all({ id }));
+  return propagateNeed(roots, (id) => statements(db).needs.all({ id }));
 }
 
 export function storedVerdict({ db }: Catalog, id: number) {
@@ -92,7 +92,7 @@ export function storedVerdict({ db }: Catalog, id: number) {
 }
 
 /** Pass `exemptions` when asking about many assets. */
-export function standingOf(catalog: Catalog, assetId: number, exemptions?: Exemptions): Standing {
+export function currentVerdictOf(catalog: Catalog, assetId: number, exemptions?: Exemptions): Standing {
   const stored = storedVerdict(catalog, assetId);
   const exemption = stored?.removable ? (exemptions ?? readExemptions(catalog)).get(assetId) : undefined;
   const ground = exemption?.ground ?? (stored?.ground as Ground | undefined) ?? "not-seen";

@@ -4,31 +4,31 @@ import { type Catalog, crawledFacts, stateOf } from "#catalog/store";
 import { daysAgo, everyRead, RECENT_DAYS } from "#catalog/usage";
 import { countOf, formatBytes } from "#catalog/util/format.ts";
 import { matchesAny } from "#catalog/util/patterns.ts";
-import type { Subject } from "./subjects.ts";
+import type { CheckedModel } from "./subjects.ts";
 
 /** The message names no asset but the subject and `other`, so that it can be hidden with them. */
-interface Breach {
+interface Violation {
   message: string;
-  other?: Subject;
+  other?: CheckedModel;
 }
 
-type Check = (subject: Subject, catalog: Catalog) => Breach[];
+type Check = (subject: CheckedModel, catalog: Catalog) => Violation[];
 
-const when = (isBroken: unknown, message: string): Breach[] => (isBroken ? [{ message }] : []);
+const when = (isBroken: unknown, message: string): Violation[] => (isBroken ? [{ message }] : []);
 
 /** One breach for each parent that `isForbidden`. */
-function reading({ parents }: Subject, isForbidden: (parent: Subject) => unknown): Breach[] {
+function reading({ parents }: CheckedModel, isForbidden: (parent: CheckedModel) => unknown): Violation[] {
   return [...parents].filter(isForbidden).map((other) => ({
     other,
     message: `It reads ${other.name}${other.layer ? `, in ${other.layer.name}` : ""}.`,
   }));
 }
 
-const isWork = ({ shortName }: Subject) => /^work_/i.test(shortName);
-const isDashboard = ({ asset }: Subject) => asset?.kind === "dashboard";
-const isModel = (subject: Subject) => subject.role !== "source" && !isDashboard(subject);
-const homeOf = ({ node, asset }: Subject) => node?.folder ?? `dataset ${asset?.datasetId}`;
-const withRole = (subjects: Set<Subject>, role: Subject["role"]) =>
+const isWork = ({ shortName }: CheckedModel) => /^work_/i.test(shortName);
+const isDashboard = ({ asset }: CheckedModel) => asset?.kind === "dashboard";
+const isModel = (subject: CheckedModel) => subject.role !== "source" && !isDashboard(subject);
+const homeOf = ({ node, asset }: CheckedModel) => node?.folder ?? `dataset ${asset?.datasetId}`;
+const withRole = (subjects: Set<CheckedModel>, role: CheckedModel["role"]) =>
   [...subjects].filter((it) => it.role === role);
 
 const namePatterns = stateOf(
@@ -40,7 +40,7 @@ const namePatterns = stateOf(
 );
 
 /** How many work models lead up to this one, itself included. It stops counting past `most`. */
-function workChainLength(subject: Subject, most: number): number {
+function workChainLength(subject: CheckedModel, most: number): number {
   let length = 0;
   for (let step = new Set([subject]); step.size > 0 && length <= most; length++) {
     step = new Set([...step].flatMap(({ parents }) => [...parents].filter(isWork)));
@@ -56,7 +56,7 @@ function queriesByHand(catalog: Catalog, assetId: number): number {
   );
 }
 
-function undocumented(catalog: Catalog, { asset, node }: Subject): string[] {
+function undocumented(catalog: Catalog, { asset, node }: CheckedModel): string[] {
   const description = asset ? readProfile(catalog, asset.id).description : node?.description;
   const bare = (asset ? readColumns(catalog, asset.id) : (node?.columns ?? [])).filter(
     (column) => !column.description,

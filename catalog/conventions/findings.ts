@@ -11,7 +11,7 @@ import { flagParam } from "#catalog/util/validation.ts";
 import { conventionFindings as findings, waivers } from "#db/schema/conventions.ts";
 import { write } from "#db/write.ts";
 
-export const findingsQuery = z.object({
+export const conventionFindingsQuery = z.object({
   rule: z.enum(RULE_NAMES).optional(),
   waived: flagParam,
 });
@@ -36,9 +36,9 @@ export function summariseConventions(catalog: VisibleCatalog): { errors: number;
 }
 
 /** Errors first. */
-export function listFindings(
+export function listConventionFindings(
   catalog: VisibleCatalog,
-  { rule, waived, ...paging }: z.output<typeof findingsQuery> & Paging,
+  { rule, waived, ...paging }: z.output<typeof conventionFindingsQuery> & Paging,
 ) {
   const { offset, limit } = rangeOf(paging);
   const rows = catalog.db

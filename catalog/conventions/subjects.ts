@@ -18,7 +18,7 @@ import {
 import { assets } from "#db/schema/inventory.ts";
 
 /** Something that rules speak of: an asset, or an ephemeral model, which makes none. */
-export interface Subject {
+export interface CheckedModel {
   /** Survives a rename. */
   key: string;
   name: string;
@@ -29,11 +29,11 @@ export interface Subject {
   role?: LayerRole;
   /** Sandboxes, installed packages, and tables that no layer or project claims are not held to the rules. */
   isJudged: boolean;
-  parents: Set<Subject>;
-  children: Set<Subject>;
+  parents: Set<CheckedModel>;
+  children: Set<CheckedModel>;
 }
 
-function subjectOf(catalog: Catalog, asset: Asset | undefined, node: StoredNode | undefined): Subject {
+function subjectOf(catalog: Catalog, asset: Asset | undefined, node: StoredNode | undefined): CheckedModel {
   const shortName = asset?.shortName ?? node?.name ?? "";
   const isDashboard = asset?.kind === "dashboard";
   const layer = isDashboard
@@ -55,7 +55,7 @@ function subjectOf(catalog: Catalog, asset: Asset | undefined, node: StoredNode 
 }
 
 /** Joined by every current edge: those of views and jobs as well as those that code declares. */
-export function gatherSubjects(catalog: Catalog): Subject[] {
+export function gatherModels(catalog: Catalog): CheckedModel[] {
   const { db } = catalog;
   const graph = new DeclaredGraph(allNodes(catalog));
   const nodes = byAsset(graph.nodes);
@@ -74,7 +74,7 @@ export function gatherSubjects(catalog: Catalog): Subject[] {
   );
   const subjects = [...built.values(), ...ephemeral.values()];
 
-  function link(parent: Subject | undefined, child: Subject | undefined): void {
+  function link(parent: CheckedModel | undefined, child: CheckedModel | undefined): void {
     if (!parent || !child || parent === child) return;
     child.parents.add(parent);
     parent.children.add(child);

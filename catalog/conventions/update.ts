@@ -5,14 +5,14 @@ import type { Catalog } from "#catalog/store";
 import { conventionFindings } from "#db/schema/conventions.ts";
 import { writeInBatches } from "#db/write.ts";
 import { CHECKS } from "./checks.ts";
-import { gatherSubjects } from "./subjects.ts";
+import { gatherModels } from "./subjects.ts";
 
 type Finding = Omit<typeof conventionFindings.$inferSelect, "since">;
 
 function* findBreaches(catalog: Catalog): Generator<Finding> {
   const { preset, rules } = catalog.settings.conventions;
   if (!preset) return;
-  const subjects = gatherSubjects(catalog).filter(({ isJudged }) => isJudged);
+  const subjects = gatherModels(catalog).filter(({ isJudged }) => isJudged);
   for (const rule of RULE_NAMES) {
     const severity = rules[rule] ?? RULES[rule][0];
     if (severity === "off") continue;

@@ -1,5 +1,5 @@
 import { and, desc, eq, gt, gte, inArray } from "drizzle-orm";
-import { isShutOut, type VisibleCatalog } from "#catalog/access";
+import { isRestrictedFromAny, type VisibleCatalog } from "#catalog/access";
 import { locationOf } from "#catalog/cleanup";
 import type { Asset } from "#catalog/model/asset.ts";
 import { assetFields, type Catalog, crawledColumns, crawledFacts, summariseShards } from "#catalog/store";
@@ -75,7 +75,7 @@ export function listCostAdvice(catalog: VisibleCatalog, paging: Paging = { limit
   const { db } = catalog;
   const { name, kind, dataset, shortName, sizeBytes, shardCount } = assets;
   // A query may name any table, so its text is only for those from whom none is hidden.
-  const showsQueries = !isShutOut(catalog);
+  const showsQueries = !isRestrictedFromAny(catalog);
   const textsOf = (ids: number[]) =>
     db.select({ sql: usageQueries.sql }).from(usageQueries).where(inList(usageQueries.id, ids)).all();
   const rows = db

@@ -2,13 +2,13 @@ import type { Asset } from "#catalog/model/asset.ts";
 import type { Column, Facts, Partitioning } from "#catalog/model/facts.ts";
 import { fullName } from "#catalog/model/names.ts";
 import { quoteIdentifier, quoteName, quoteString } from "#catalog/model/quoting.ts";
-import type { Scan } from "./scans.ts";
+import type { TableScan } from "./scans.ts";
 
 interface Advice {
   kind: "partition" | "cluster" | "filter" | "merge-shards";
   column: string | null;
   /** The queries that would gain. */
-  scans: Scan[];
+  scans: TableScan[];
   ddl: string;
 }
 
@@ -24,10 +24,10 @@ const LEAST_SHARE_OF_BYTES = 0.25;
 const TIME_TYPES = /^(DATE|DATETIME|TIMESTAMP)$/;
 const CLUSTER_TYPES = /^(STRING|INT64|NUMERIC|BIGNUMERIC|DATE|DATETIME|TIMESTAMP|GEOGRAPHY)\b/;
 
-const bytesOf = (scans: Scan[]): number => scans.reduce((sum, { bytes }) => sum + bytes, 0);
+const bytesOf = (scans: TableScan[]): number => scans.reduce((sum, { bytes }) => sum + bytes, 0);
 
 /** The top-level column of such a type on which the most bytes are filtered, if that is a fair share of them. */
-function mostFiltered(columns: Column[], types: RegExp, scans: Scan[]) {
+function mostFiltered(columns: Column[], types: RegExp, scans: TableScan[]) {
   const [best] = columns
     .filter(({ path, type, mode }) => !path.includes(".") && mode !== "repeated" && types.test(type))
     .map((column) => ({
@@ -82,7 +82,7 @@ export function adviseOnTable(
   asset: Asset,
   { partitioning, clustering }: Facts,
   columns: Column[],
-  scans: Scan[],
+  scans: TableScan[],
 ): Advice[] {
   const everything = `SELECT * FROM ${quoteName(asset.name)}`;
   const advice: Advice[] = [];
@@ -140,7 +140,7 @@ export function adviseOnFamily(
   asset: Asset,
   newestSuffix: string,
   columns: Column[],
-  scans: Scan[],
+  scans: TableScan[],
 ): Advice[] {
   if (asset.shardCount < LEAST_SHARDS || newestSuffix.length !== 8 || scans.length === 0) return [];
   const select = `SELECT *, PARSE_DATE('%Y%m%d', _TABLE_SUFFIX) AS shard_date\nFROM ${quoteName(asset.name)}\nWHERE REGEXP_CONTAINS(_TABLE_SUFFIX, r'^[0-9]{8}$')`;

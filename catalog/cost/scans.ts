@@ -1,4 +1,4 @@
-import { type ColumnsRead, ROUTES } from "#catalog/model/job-pattern.ts";
+import { type ColumnsRead, READ_ROUTES } from "#catalog/model/job-pattern.ts";
 import type { Rates } from "#catalog/model/settings/cleanup.ts";
 import type { Catalog } from "#catalog/store";
 import {
@@ -12,7 +12,7 @@ import {
 } from "#catalog/usage";
 
 /** One shape of query that scanned a table in the last 30 days. */
-export interface Scan {
+export interface TableScan {
   queryId: number;
   runs: number;
   /** The table's part of what the query was billed, taken in proportion to the sizes of the tables it read. */
@@ -25,14 +25,14 @@ export interface Scan {
   isDirect: boolean;
 }
 
-interface Row extends Pick<Scan, "queryId" | "runs">, Work {
+interface Row extends Pick<TableScan, "queryId" | "runs">, Work {
   /** Null where no size is known. */
   share: number | null;
   route: number;
   columns: string;
 }
 
-export function scansOf(catalog: Catalog, assetId: number, rates: Rates): Scan[] {
+export function scansOf(catalog: Catalog, assetId: number, rates: Rates): TableScan[] {
   const rows = catalog.db
     .$prepare<object, Row>(`${withReads(OF_ASSETS)},
       patterns as (
@@ -60,6 +60,6 @@ export function scansOf(catalog: Catalog, assetId: number, rates: Rates): Scan[]
         filtered.map((path) => path.toLowerCase()),
       ),
     ),
-    isDirect: ROUTES[route] === "direct",
+    isDirect: READ_ROUTES[route] === "direct",
   }));
 }

@@ -7,7 +7,7 @@ import {
   daysAgo,
   RECENT_DAYS,
   ratesIn,
-  readCoverage,
+  readLogCoverage,
   slotCost,
   type Work,
 } from "#catalog/usage";
@@ -82,7 +82,7 @@ const topSpenders = remembered("spenders", (catalog) =>
 export function dailySpend(catalog: Catalog, dayCount: number, account?: string) {
   const from = firstOfLast(catalog, Math.min(dayCount, DAYS_KEPT));
   const bytesOn = bytesByDay(catalog, from, account);
-  const spans = readCoverage(catalog);
+  const spans = readLogCoverage(catalog);
 
   const days = [];
   for (let start = startOfDay(from); start <= catalog.now(); start += DAY) {

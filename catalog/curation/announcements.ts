@@ -13,7 +13,7 @@ import { announcements } from "#db/schema/curation.ts";
 import { write } from "#db/write.ts";
 
 const USUAL_DAYS = 14;
-const MOST_LISTED = 100;
+const MAX_LISTED = 100;
 
 export const announcementInput = z.strictObject({
   title: z.string().trim().min(1).max(200),
@@ -22,7 +22,7 @@ export const announcementInput = z.strictObject({
   until: dayInput.optional().describe(`The last day on which it shows; by default in ${USUAL_DAYS} days`),
 });
 
-export function announce(visible: VisibleCatalog, input: z.input<typeof announcementInput>) {
+export function postAnnouncement(visible: VisibleCatalog, input: z.input<typeof announcementInput>) {
   const catalog = wholeOf(visible);
   requireRole(visible.caller, "steward", "make announcements");
   const at = catalog.now();
@@ -55,7 +55,7 @@ export async function setWithdrawn(visible: VisibleCatalog, id: number, withdraw
  */
 export function listAnnouncements(
   catalog: VisibleCatalog,
-  { past = false, limit = MOST_LISTED, cursor }: Paging & { past?: boolean } = {},
+  { past = false, limit = MAX_LISTED, cursor }: Paging & { past?: boolean } = {},
 ) {
   const today = dayOf(catalog.now());
   const withPast = past && hasRole(catalog.caller, "steward");

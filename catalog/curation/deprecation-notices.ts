@@ -16,10 +16,10 @@ import { write } from "#db/write.ts";
 const READER_DAYS = 90;
 
 /** Cleanup sends a digest of its own for the deprecations that it makes. */
-const TOLD_ELSEWHERE = "Cleanup";
+const NOTIFIED_ELSEWHERE = "Cleanup";
 
 /** One message for each owner, follower and recent reader, however many of the assets concern them. */
-function tell(
+function notifyUsers(
   catalog: Catalog,
   assets: AssetProfile[],
   titleOf: (asset: AssetProfile) => string,
@@ -55,20 +55,20 @@ function tell(
 }
 
 /** Tells of every deprecation that was set, changed or lifted after this revision. Call it inside `write`. */
-export function tellOfDeprecations(catalog: Catalog, revision: number): void {
+export function notifyOfDeprecations(catalog: Catalog, revision: number): void {
   const entries = catalog.db
     .select()
     .from(edits)
     .where(and(gt(edits.id, revision), eq(edits.field, "deprecation")))
     .all()
-    .filter((entry) => entry.reason !== TOLD_ELSEWHERE && isNews(entry));
+    .filter((entry) => entry.reason !== NOTIFIED_ELSEWHERE && isNews(entry));
   const [first] = entries;
   if (!first) return;
   const assets = readProfiles(catalog, [...new Set(entries.map(({ assetId }) => assetId))]);
   const titleOf = ({ name, deprecation }: AssetProfile) =>
     `${name} is ${deprecation ? "" : "no longer "}deprecated`;
   const summary = assets.every(({ deprecation }) => deprecation) ? "Deprecated" : "Deprecation changed";
-  tell(catalog, assets, titleOf, { key: `deprecation:${first.id}`, except: first.author, summary });
+  notifyUsers(catalog, assets, titleOf, { key: `deprecation:${first.id}`, except: first.author, summary });
 }
 
 /** A reworded note is not worth a message. */
@@ -115,7 +115,7 @@ export async function remindOfDeprecations(catalog: Catalog): Promise<void> {
     const ids = due.map(({ assetId }) => assetId);
     const assets = readProfiles(catalog, ids).filter(({ status }) => LISTED.includes(status));
     const notice = { key: `deprecation-reminder:${due[0]?.editId}`, summary: "Reminder, going soon" };
-    tell(catalog, assets, ({ name }) => `Reminder: ${name} is going soon`, notice);
+    notifyUsers(catalog, assets, ({ name }) => `Reminder: ${name} is going soon`, notice);
   });
 }
 

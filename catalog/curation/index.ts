@@ -1,10 +1,10 @@
 // People's edits, suggestions, imports and announcements.
 
-export { announce, announcementInput, listAnnouncements, setWithdrawn } from "./announcements.ts";
+export { announcementInput, listAnnouncements, postAnnouncement, setWithdrawn } from "./announcements.ts";
 export { exportCuration, exportQuery } from "./bulk/export.ts";
 export { type ImportReport, importCuration } from "./bulk/import.ts";
 export { LARGEST_IMPORT_MB } from "./bulk/read-sheet.ts";
-export { remindOfDeprecations, startReminding, tellOfDeprecations } from "./deprecation-notices.ts";
+export { notifyOfDeprecations, remindOfDeprecations, startReminding } from "./deprecation-notices.ts";
 export { applyEdits, deprecateAsset, editAsset } from "./edit.ts";
 export { editOf, editsOf } from "./edits-of.ts";
 export { listEdits, undoEdit } from "./history.ts";
@@ -14,5 +14,10 @@ export {
   type ShownSuggestion,
   suggestionsToReview,
 } from "./suggestions/list.ts";
-export { decideSuggestion, decisionInput, suggestEdit, suggestionInput } from "./suggestions/suggest.ts";
+export {
+  decideSuggestion,
+  suggestEdit,
+  suggestionDecisionInput,
+  suggestionInput,
+} from "./suggestions/suggest.ts";
 export { suggestTags } from "./tags.ts";

@@ -1,6 +1,6 @@
 import { and, desc, eq, inArray } from "drizzle-orm";
 import { DASHBOARD_TYPES, declaresDashboards } from "#catalog/model/tools/registry.ts";
-import { type Catalog, sightingsOf, storedRules } from "#catalog/store";
+import { type Catalog, derivedEdgesOf, storedRules } from "#catalog/store";
 import { inList } from "#db/queries.ts";
 import { addedSources, crawlRuns } from "#db/schema/crawls.ts";
 import { declaredNodes } from "#db/schema/declared.ts";
@@ -16,7 +16,7 @@ export function behindDashboards(catalog: Catalog): Set<number> {
   let next = dashboards.flatMap(({ id }) => id ?? []);
   while (next.length > 0) {
     for (const id of next) reached.add(id);
-    next = [...new Set(sightingsOf(catalog, next, "up").map(({ from }) => from))].filter(
+    next = [...new Set(derivedEdgesOf(catalog, next, "up").map(({ from }) => from))].filter(
       (id) => !reached.has(id),
     );
   }

@@ -1,14 +1,20 @@
-import { hiddenByName, isShutOut, resolveAsset, sqlGuard, type VisibleCatalog } from "#catalog/access";
+import {
+  hiddenByName,
+  isRestrictedFromAny,
+  resolveAsset,
+  sqlGuard,
+  type VisibleCatalog,
+} from "#catalog/access";
 import type { StoredNode } from "#catalog/model/declared.ts";
 import { WITHHELD } from "#catalog/model/prose.ts";
 import {
   assetsById,
   type Catalog,
   codeOf,
+  derivedEdgesOf,
   graphAbove,
   hasDeclarations,
   nodesOfAsset,
-  sightingsOf,
 } from "#catalog/store";
 import { listDrift } from "./drift/findings.ts";
 
@@ -48,13 +54,13 @@ export type Declarations = ReturnType<typeof describeDeclarations>;
 
 /** Code as written names its parents by `ref()`, which no look at the text would catch. */
 function hasHiddenParent(catalog: VisibleCatalog, node: StoredNode): boolean {
-  if (!isShutOut(catalog)) return false;
+  if (!isRestrictedFromAny(catalog)) return false;
   return graphAbove(catalog, node).parentTablesOf(node).some(hiddenByName(catalog));
 }
 
 /** The assets that a dashboard reads directly. */
 function readsOf(catalog: VisibleCatalog, id: number) {
-  const ids = sightingsOf(catalog, [id], "up").map(({ from }) => from);
+  const ids = derivedEdgesOf(catalog, [id], "up").map(({ from }) => from);
   return [...assetsById(catalog, ids).values()]
     .map(({ name, kind, dataset, shortName }) => ({ name, kind, dataset, shortName }))
     .sort((a, b) => a.name.localeCompare(b.name));

@@ -2,8 +2,8 @@ import { z } from "zod";
 import { descriptionInput } from "#catalog/model/fields/standard.ts";
 import { nameKey } from "#catalog/model/terms.ts";
 
-const MOST_SYNONYMS = 50;
-const MOST_LINKS = 50;
+const MAX_SYNONYMS = 50;
+const MAX_LINKS = 50;
 
 const line = (longest: number) =>
   z
@@ -21,11 +21,11 @@ const fields = {
     .trim()
     .min(1)
     .overwrite((text) => text.replaceAll("\r\n", "\n")),
-  synonyms: z.array(termName.regex(/^[^,;]*$/, "must not hold a comma or a semicolon")).max(MOST_SYNONYMS),
+  synonyms: z.array(termName.regex(/^[^,;]*$/, "must not hold a comma or a semicolon")).max(MAX_SYNONYMS),
   owner: line(254).nullable().describe("An e-mail address, or a team's name"),
   links: z
     .array(line(2_000).min(1))
-    .max(MOST_LINKS)
+    .max(MAX_LINKS)
     .describe("The official assets and columns, by name: `dataset.table` or `dataset.table.column`"),
   dashboard: z
     .strictObject({

@@ -1,7 +1,7 @@
 // A job's name may tell of any dataset that it has touched. One that never named a table could be about any.
 
 import { eq, type SQL, sql } from "drizzle-orm";
-import { hiddenByName, isShutOut, type VisibleCatalog } from "#catalog/access";
+import { hiddenByName, isRestrictedFromAny, type VisibleCatalog } from "#catalog/access";
 import type { Catalog } from "#catalog/store";
 import { inList, param, preparedFor } from "#db/queries.ts";
 import { jobPlaces, pipelineJobs } from "#db/schema/health.ts";
@@ -25,7 +25,7 @@ export function placesOfJob({ db }: Catalog, jobId: number): Place[] | "any" {
 
 /** A condition on `pipeline_jobs`. */
 export function jobsVisibleTo(catalog: VisibleCatalog): SQL | undefined {
-  if (!isShutOut(catalog)) return undefined;
+  if (!isRestrictedFromAny(catalog)) return undefined;
   const isHidden = hiddenByName(catalog);
   const visible = statements(catalog.db)
     .all.all()

@@ -4,7 +4,7 @@ import { and, desc, eq, inArray, sql } from "drizzle-orm";
 import type { VisibleCatalog } from "#catalog/access";
 import { describeNodes, LineageGraph } from "#catalog/lineage";
 import type { ReportingTool } from "#catalog/model/tools/registry.ts";
-import { type Name, nodesOfName, tablesOfRun } from "#catalog/store";
+import { type LineageName, nodesOfName, tablesOfRun } from "#catalog/store";
 import { counted, type Paging, rangeOf } from "#catalog/util/paging.ts";
 import { containsText, param, preparedFor } from "#db/queries.ts";
 import { pipelineJobs, pipelineRuns } from "#db/schema/health.ts";
@@ -23,7 +23,7 @@ const latestRuns = preparedFor((db) =>
     .prepare(),
 );
 
-function describeTables(graph: LineageGraph, names: Name[]) {
+function describeTables(graph: LineageGraph, names: LineageName[]) {
   const nodes = names.slice(0, TABLES_SHOWN).flatMap(({ id }) => nodesOfName(graph.catalog, id).slice(0, 1));
   return { total: names.length, items: [...describeNodes(graph, nodes).values()] };
 }

@@ -6,8 +6,8 @@ import { freshnessResults, testResults, tests } from "#db/schema/health.ts";
 import { lineageNodes } from "#db/schema/lineage.ts";
 import { listAlerts } from "./alerts/list.ts";
 import { limitOf } from "./checks/declared-freshness.ts";
-import { describeRhythm } from "./checks/rhythm.ts";
-import { rhythmsOf } from "./checks/write-history.ts";
+import { describeCadence } from "./checks/rhythm.ts";
+import { cadencesOf } from "./checks/write-history.ts";
 import { HISTORY_SHOWN, listPipelines } from "./pipelines.ts";
 
 const TESTS_SHOWN = 500;
@@ -52,7 +52,7 @@ export function readQuality(catalog: VisibleCatalog, name: string) {
   const read = statements(catalog.db);
   const { id, modifiedAt } = resolveAsset(catalog, name);
   const alertsIn = (state: "open" | "resolved") => listAlerts(catalog, { state, node: id, limit: 10 }).items;
-  const rhythm = rhythmsOf(catalog, [id]).get(id);
+  const rhythm = cadencesOf(catalog, [id]).get(id);
   const allTests = read.tests.all({ id });
   return {
     alerts: alertsIn("open"),
@@ -60,7 +60,7 @@ export function readQuality(catalog: VisibleCatalog, name: string) {
     freshness: {
       modifiedAt,
       limit: limitOf(catalog, id) ?? null,
-      rhythm: rhythm ? describeRhythm(rhythm) : null,
+      rhythm: rhythm ? describeCadence(rhythm) : null,
       checks: read.checks.all({ id }),
     },
     testCount: allTests.length,

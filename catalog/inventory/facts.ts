@@ -1,4 +1,10 @@
-import { hiddenByName, isShutOut, resolveAsset, sqlGuard, type VisibleCatalog } from "#catalog/access";
+import {
+  hiddenByName,
+  isRestrictedFromAny,
+  resolveAsset,
+  sqlGuard,
+  type VisibleCatalog,
+} from "#catalog/access";
 import type { Asset } from "#catalog/model/asset.ts";
 import type { Facts } from "#catalog/model/facts.ts";
 import { WITHHELD } from "#catalog/model/prose.ts";
@@ -21,7 +27,7 @@ export function readWarehouseAccess(catalog: VisibleCatalog, name: string) {
 /** Crawled facts can name other assets, and those that the caller may not see must not show through. */
 export function visibleFacts(catalog: VisibleCatalog, asset: Asset): Facts {
   const facts = crawledFacts(catalog, asset.id);
-  if (!isShutOut(catalog)) return facts;
+  if (!isRestrictedFromAny(catalog)) return facts;
 
   const namesHidden = sqlGuard(catalog);
   const isShown = (text: string) => !namesHidden(text);

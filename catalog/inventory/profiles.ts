@@ -1,4 +1,4 @@
-import type { AssetProfile, ColumnProfile, PlainValues, Totals } from "#catalog/model/asset.ts";
+import type { AssetProfile, ColumnProfile, PlainValues, UsageTotals } from "#catalog/model/asset.ts";
 import { type Field, fieldsWith } from "#catalog/model/fields/registry.ts";
 import {
   assetsById,
@@ -95,9 +95,9 @@ function overriding(sourceText: string | undefined, edited: Stored<"description"
 }
 
 /** Reads and distinct readers in the last 30 days. An asset that no log covers is left out. */
-export function recentUsage({ db }: Catalog, ids: readonly number[]): Map<number, Totals> {
+export function recentUsage({ db }: Catalog, ids: readonly number[]): Map<number, UsageTotals> {
   const rows = db
-    .$prepare<[string], Totals & { id: number }>(`
+    .$prepare<[string], UsageTotals & { id: number }>(`
       select assets.id, coalesce(own.reads, 0) as reads, coalesce(own.readers, 0) as readers
       from json_each(?) as wanted cross join assets on assets.id = wanted.value
       cross join usage_totals as dataset on dataset.asset_id = dataset_id

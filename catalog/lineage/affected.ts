@@ -1,12 +1,12 @@
 // What a change to a table or column reaches, and how.
 
 import type { Edge } from "#catalog/model/graph.ts";
-import type { UseSighting } from "#catalog/store";
+import type { DerivedEdgeWithColumns } from "#catalog/store";
 import { type NodeColumn, pathsByNode, type Schemas } from "./column-links.ts";
 import { overlap } from "./column-paths.ts";
 import { walkColumn } from "./column-walk.ts";
 import type { LineageGraph } from "./graph.ts";
-import { MOST_NODES } from "./read-lineage.ts";
+import { MAX_NODES } from "./read-lineage.ts";
 
 /**
  * - `values`: it is built from the table, or has columns that are made from the column.
@@ -32,7 +32,7 @@ interface Reach {
 }
 
 export function affectedByTable(graph: LineageGraph, id: number): Reach {
-  const { reached, truncated } = graph.walk([id], "down", { limit: MOST_NODES });
+  const { reached, truncated } = graph.walk([id], "down", { limit: MAX_NODES });
   const affected = reached.map(
     ({ vertex, distance, via }): Affected => ({
       node: vertex,
@@ -46,7 +46,7 @@ export function affectedByTable(graph: LineageGraph, id: number): Reach {
 }
 
 export function affectedByColumn(graph: LineageGraph, schemas: Schemas, start: NodeColumn): Reach {
-  const values = walkColumn(graph, schemas, start, "down", { limit: MOST_NODES });
+  const values = walkColumn(graph, schemas, start, "down", { limit: MAX_NODES });
   const paths = pathsByNode(values.reached.map(({ vertex }) => vertex));
   const affected = new Map<number, Affected>();
   const add = (next: Omit<Affected, "columns">) => {
@@ -56,15 +56,15 @@ export function affectedByColumn(graph: LineageGraph, schemas: Schemas, start: N
     add({ node: vertex.node, distance, via: via?.from.node, effect: "values" });
   }
 
-  const decidesRows = ({ from, use }: UseSighting) =>
+  const decidesRows = ({ from, use }: DerivedEdgeWithColumns) =>
     use.conditions.some((condition) => paths.get(from)?.some((path) => overlap(path, condition)));
   const consumers = new Map<Effect, Edge[]>([
     ["rows", []],
     ["possible", []],
   ]);
-  for (const sighting of graph.usesOf(paths.keys(), "down")) {
-    const { from, to, use } = sighting;
-    if (decidesRows(sighting)) consumers.get("rows")?.push({ from, to });
+  for (const edge of graph.usesOf(paths.keys(), "down")) {
+    const { from, to, use } = edge;
+    if (decidesRows(edge)) consumers.get("rows")?.push({ from, to });
     if (!use.complete) consumers.get("possible")?.push({ from, to });
   }
 
@@ -74,7 +74,7 @@ export function affectedByColumn(graph: LineageGraph, schemas: Schemas, start: N
       add({ node, distance: (affected.get(from)?.distance ?? 0) + 1, via: from, effect });
     for (const { from, to } of edges) follow(from, to);
     // Other rows in a table change all that is made from it, whichever columns that takes.
-    const onward = graph.walk([...new Set(edges.map(({ to }) => to))], "down", { limit: MOST_NODES });
+    const onward = graph.walk([...new Set(edges.map(({ to }) => to))], "down", { limit: MAX_NODES });
     for (const { vertex, via } of onward.reached) if (via) follow(via.from, vertex);
     truncated ||= onward.truncated;
   }

@@ -3,9 +3,9 @@ import { ancestorsOf, columnFinder } from "#catalog/model/column-names.ts";
 import { CLOSEST_FIRST, type Flow, flowOf } from "#catalog/model/derivation.ts";
 import type { Column } from "#catalog/model/facts.ts";
 import { type Direction, farEnd, nearEnd } from "#catalog/model/graph.ts";
-import { type Catalog, crawledColumns, type UseSighting } from "#catalog/store";
+import { type Catalog, crawledColumns, type DerivedEdgeWithColumns } from "#catalog/store";
 import { groupBy } from "#catalog/util/group-by.ts";
-import { passagesThrough } from "./column-paths.ts";
+import { hopsThrough } from "./column-paths.ts";
 
 export interface NodeColumn {
   node: number;
@@ -73,23 +73,21 @@ export const pathsByNode = (columns: readonly NodeColumn[]): Map<number, string[
 
 /** One hop from these columns, over `uses` of their nodes. Where origins disagree, the closest flow stays. */
 export function linksOver(
-  uses: Iterable<UseSighting>,
+  uses: Iterable<DerivedEdgeWithColumns>,
   paths: Map<number, string[]>,
   direction: Direction,
   schemas: Schemas,
 ): ColumnLink[] {
   const links = new Map<string, ColumnLink>();
-  for (const sighting of uses) {
-    const nearNode = nearEnd(sighting, direction);
-    const passagesOf = passagesThrough(sighting.use.edges, direction, (path) =>
-      schemas.keyOf(nearNode, path),
-    );
-    for (const passage of (paths.get(nearNode) ?? []).flatMap(passagesOf)) {
-      const near = schemas.find(nearNode, passage.near);
-      const far = schemas.find(farEnd(sighting, direction), passage.far);
+  for (const edge of uses) {
+    const nearNode = nearEnd(edge, direction);
+    const hopsOf = hopsThrough(edge.use.edges, direction, (path) => schemas.keyOf(nearNode, path));
+    for (const hop of (paths.get(nearNode) ?? []).flatMap(hopsOf)) {
+      const near = schemas.find(nearNode, hop.near);
+      const far = schemas.find(farEnd(edge, direction), hop.far);
       if (!near || !far || columnKeyOf(near) === columnKeyOf(far)) continue;
       const [from, to] = direction === "up" ? [far, near] : [near, far];
-      const link = { from, to, flow: flowOf(passage.flow), isMasked: passage.flow === "masked" };
+      const link = { from, to, flow: flowOf(hop.flow), isMasked: hop.flow === "masked" };
       const rival = links.get(linkKeyOf(link));
       if (!rival || distanceOf(link) < distanceOf(rival)) links.set(linkKeyOf(link), link);
     }

@@ -14,20 +14,20 @@ function isWithin(path: string, outer: string): boolean {
 export const overlap = (a: string, b: string): boolean => isWithin(a, b) || isWithin(b, a);
 
 /** A column edge, seen from the end at which a walk stands. */
-interface Passage {
+interface ColumnHop {
   near: string;
   far: string;
   flow: EdgeFlow;
 }
 
 /** Gives the passages that concern a column: its own, its fields', and those of the structs around it. */
-export function passagesThrough(
+export function hopsThrough(
   edges: ColumnEdge[],
   direction: Direction,
   keyOf = (nearPath: string) => nearPath.toLowerCase(),
-): (path: string) => Passage[] {
+): (path: string) => ColumnHop[] {
   const passages = edges.map(
-    ([from, to, flow]): Passage =>
+    ([from, to, flow]): ColumnHop =>
       direction === "up" ? { near: to, far: from, flow } : { near: from, far: to, flow },
   );
   const at = groupBy(passages.map((passage) => [keyOf(passage.near), passage]));
@@ -38,7 +38,7 @@ export function passagesThrough(
   );
 
   return (path) => {
-    const found: Passage[] = [];
+    const found: ColumnHop[] = [];
     const own = keyOf(path);
     for (const key of [own, ...ancestorsOf(path).map(keyOf).reverse(), ""]) {
       // A field's own edge knows better than its struct's: a union matches fields by position.

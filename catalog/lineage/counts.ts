@@ -9,8 +9,8 @@ export interface Counts {
   exact: boolean;
 }
 
-const MOST_NODES_READ = 20_000;
-const MOST_VISITS = 4_000_000;
+const MAX_NODES_READ = 20_000;
+const MAX_VISITS = 4_000_000;
 
 interface Vertex {
   next: Vertex[];
@@ -19,7 +19,7 @@ interface Vertex {
 
 /** How much lies on one side of each node. The work is bounded, however large the warehouse. */
 export function countSide(graph: LineageGraph, nodes: number[], direction: Direction): Map<number, Counts> {
-  const { reached, steps, truncated } = graph.walk(nodes, direction, { limit: MOST_NODES_READ });
+  const { reached, steps, truncated } = graph.walk(nodes, direction, { limit: MAX_NODES_READ });
   const vertices = new Map<number, Vertex>(reached.map(({ vertex }) => [vertex, { next: [] }]));
   for (const edge of steps) {
     vertices.get(nearEnd(edge, direction))?.next.push(vertices.get(farEnd(edge, direction)) as Vertex);
@@ -32,7 +32,7 @@ export function countSide(graph: LineageGraph, nodes: number[], direction: Direc
       .map(({ vertex }) => vertices.get(vertex)),
   );
 
-  const allowance = MOST_VISITS / nodes.length;
+  const allowance = MAX_VISITS / nodes.length;
   const count = (node: number): Counts => {
     const start = vertices.get(node) as Vertex;
     const queue = [start];

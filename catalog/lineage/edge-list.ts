@@ -6,7 +6,7 @@ import { filterParam } from "#catalog/util/validation.ts";
 import { type Counts, countSide } from "./counts.ts";
 import { LineageGraph } from "./graph.ts";
 import { describeNodes, type LineageNode } from "./nodes.ts";
-import { lineageQuery, MOST_NODES, sideReader, sidesOf } from "./read-lineage.ts";
+import { lineageQuery, MAX_NODES, sideReader, sidesOf } from "./read-lineage.ts";
 
 export const edgeListQuery = z.object({
   direction: lineageQuery.shape.direction,
@@ -23,7 +23,7 @@ export function listEdges(
   const graph = new LineageGraph(catalog);
   const readSide = sideReader(graph, name, column);
   const directions = sidesOf(direction);
-  const sides = directions.map((side) => readSide(side, { limit: MOST_NODES }));
+  const sides = directions.map((side) => readSide(side, { limit: MAX_NODES }));
   const nodes = describeNodes(
     graph,
     sides.flatMap(({ reached }) => reached.map(({ node }) => node)),

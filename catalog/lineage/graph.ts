@@ -1,7 +1,7 @@
 import { hiddenByName, type VisibleCatalog } from "#catalog/access";
 import type { Origin } from "#catalog/model/derivation.ts";
 import { type Direction, type Edge, farEnd, nearEnd, type Walk, walk } from "#catalog/model/graph.ts";
-import { type Sighting, sightingsOf, type UseSighting, usesOf } from "#catalog/store";
+import { type DerivedEdge, type DerivedEdgeWithColumns, derivedEdgesOf, usesOf } from "#catalog/store";
 
 /** All that the sources say about one edge, merged. */
 export interface TableEdge extends Edge {
@@ -27,7 +27,7 @@ export class LineageGraph {
     this.isHidden = hiddenByName(catalog);
   }
 
-  canSee(name: Pick<Sighting, "project" | "dataset">): boolean {
+  canSee(name: Pick<DerivedEdge, "project" | "dataset">): boolean {
     const key = `${name.project}.${name.dataset}`;
     const verdict = this.verdicts.get(key) ?? !this.isHidden(name);
     this.verdicts.set(key, verdict);
@@ -56,12 +56,12 @@ export class LineageGraph {
 
   private readEdges(nodes: number[], direction: Direction): TableEdge[] {
     return merge(
-      sightingsOf(this.catalog, nodes, direction).filter((it) => it.from !== it.to && this.canSee(it)),
+      derivedEdgesOf(this.catalog, nodes, direction).filter((it) => it.from !== it.to && this.canSee(it)),
     );
   }
 
-  *usesOf(nodes: Iterable<number>, direction: Direction): Generator<UseSighting> {
-    for (const sighting of usesOf(this.catalog, nodes, direction)) if (this.canSee(sighting)) yield sighting;
+  *usesOf(nodes: Iterable<number>, direction: Direction): Generator<DerivedEdgeWithColumns> {
+    for (const edge of usesOf(this.catalog, nodes, direction)) if (this.canSee(edge)) yield edge;
   }
 
   walk(starts: number[], direction: Direction, limits: WalkLimits): Walk<number, TableEdge> {
@@ -75,9 +75,9 @@ export class LineageGraph {
   }
 }
 
-function merge(sightings: Sighting[]): TableEdge[] {
+function merge(derived: DerivedEdge[]): TableEdge[] {
   const edges: TableEdge[] = [];
-  for (const { from, to, origin, lastSeenAt } of sightings.sort((a, b) => a.from - b.from || a.to - b.to)) {
+  for (const { from, to, origin, lastSeenAt } of derived.sort((a, b) => a.from - b.from || a.to - b.to)) {
     const last = edges.at(-1);
     if (last?.from !== from || last.to !== to) {
       edges.push({ from, to, origins: [origin], lastSeenAt });

@@ -10,7 +10,7 @@ export {
   pathsByNode,
   Schemas,
 } from "./column-links.ts";
-export { overlap, passagesThrough } from "./column-paths.ts";
+export { hopsThrough, overlap } from "./column-paths.ts";
 export { distinctLinks, resolveColumn, walkColumn } from "./column-walk.ts";
 export { type Counts, countSide } from "./counts.ts";
 export { countDatasetFlows } from "./dataset-flows.ts";
@@ -19,7 +19,7 @@ export { countGaps, type Gaps, gapsOf, listGaps } from "./gaps.ts";
 export { LineageGraph, type TableEdge } from "./graph.ts";
 export { type DatasetMap, type FlowDetail, mapQuery, readFlow, readMap } from "./map.ts";
 export { describeNodes, type LineageNode, resolveStart } from "./nodes.ts";
-export { columnParam, type Lineage, lineageQuery, MOST_NODES, readLineage, sidesOf } from "./read-lineage.ts";
+export { columnParam, type Lineage, lineageQuery, MAX_NODES, readLineage, sidesOf } from "./read-lineage.ts";
 export {
   uncrawledUnderViews,
   unseenUnderViews,

@@ -12,8 +12,8 @@ import { datasetFlows } from "#db/schema/lineage.ts";
 import { LineageGraph } from "./graph.ts";
 import { describeNodes, type LineageNode } from "./nodes.ts";
 
-const MOST_DATASETS = 80;
-const MOST_FLOWS = 240;
+const MAX_DATASETS = 80;
+const MAX_FLOWS = 240;
 const UNCONNECTED_SHOWN = 60;
 const PAIRS_SHOWN = 50;
 
@@ -48,7 +48,7 @@ export const readMap = remembered("lineage map", (catalog, { filter }: z.output<
   const flows: typeof between = [];
   for (const flow of between) {
     const added = [flow.from, flow.to].filter((id) => !drawn.has(id));
-    if (drawn.size + added.length > MOST_DATASETS || flows.length >= MOST_FLOWS) continue;
+    if (drawn.size + added.length > MAX_DATASETS || flows.length >= MAX_FLOWS) continue;
     for (const id of added) drawn.add(id);
     flows.push(flow);
   }

@@ -8,14 +8,14 @@ import { type Counts, countSide } from "./counts.ts";
 import { LineageGraph, type WalkLimits } from "./graph.ts";
 import { describeNodes, type LineageNode, resolveStart } from "./nodes.ts";
 
-export const MOST_NODES = 20_000;
+export const MAX_NODES = 20_000;
 
 export const columnParam = z.string().trim().max(4_096).optional();
 
 export const lineageQuery = z.object({
   direction: z.enum(["up", "down", "both"]).default("both"),
   depth: z.coerce.number().int().min(0).optional(),
-  limit: z.coerce.number().int().min(1).max(MOST_NODES).default(2_000),
+  limit: z.coerce.number().int().min(1).max(MAX_NODES).default(2_000),
   column: columnParam,
 });
 

@@ -82,7 +82,7 @@ export function withOwnerNames<T extends { owners: Owner[] }>({ owners, ...asset
   return { ...asset, owners: owners.map(({ name }) => name), ownerDetails: owners };
 }
 
-export interface Totals {
+export interface UsageTotals {
   reads: number;
   readers: number;
 }

@@ -32,7 +32,7 @@ export interface Parent extends ColumnUse {
   table: TableRef;
 }
 
-export interface Evidence {
+export interface DerivationEvidence {
   origin: Origin;
   /** The configured source that reported it. */
   source: string;
@@ -46,7 +46,7 @@ export interface Evidence {
   lastSeenAt: number;
 }
 
-export interface Derivation extends Evidence {
+export interface Derivation extends DerivationEvidence {
   target: TableRef;
   parents: Parent[];
   /** The job discards all the target's rows, as `CREATE OR REPLACE` and `TRUNCATE` do. */

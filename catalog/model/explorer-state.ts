@@ -2,7 +2,7 @@
 import type { Direction, Edge } from "./graph.ts";
 
 /** Showing a node's neighbours on one side or, with `member`, more of the group that holds that node. */
-export interface Opening {
+export interface NodeExpansion {
   node: number;
   direction: Direction;
   member?: number;
@@ -11,7 +11,7 @@ export interface Opening {
 // A dot is the one separator that an address leaves as it is: `open=12u.15d.15d40`.
 const itemsOf = (text: string | null | undefined) => text?.split(".") ?? [];
 
-export function parseOpenings(text: string | null | undefined): Opening[] {
+export function parseExpansions(text: string | null | undefined): NodeExpansion[] {
   return itemsOf(text).flatMap((item) => {
     const [, node, side, member] = /^(-?\d+)([ud])(-?\d+)?$/.exec(item) ?? [];
     if (!node) return [];
@@ -23,7 +23,7 @@ export function parseOpenings(text: string | null | undefined): Opening[] {
   });
 }
 
-export function formatOpenings(openings: Opening[]): string {
+export function formatExpansions(openings: NodeExpansion[]): string {
   return openings.map(({ node, direction, member = "" }) => `${node}${direction[0]}${member}`).join(".");
 }
 

@@ -1,5 +1,5 @@
 /** Few vertices can have many steps between them, so a walk with a limit also stops once it has read this many. */
-export const MOST_STEPS = 200_000;
+export const MAX_STEPS = 200_000;
 const VERTICES_AT_ONCE = 100;
 
 interface WalkPlan<Vertex, Step> {
@@ -41,7 +41,7 @@ export function walk<Vertex, Step>(plan: WalkPlan<Vertex, Step>): Walk<Vertex, S
   const steps: Step[] = [];
   let frontier = [...reached.values()].map(({ vertex }) => vertex);
   let truncated = false;
-  let stepsLeft = limit === Infinity ? Infinity : MOST_STEPS;
+  let stepsLeft = limit === Infinity ? Infinity : MAX_STEPS;
 
   function* stepsOutOf(vertices: Vertex[]): Generator<Step> {
     for (let at = 0; at < vertices.length; at += VERTICES_AT_ONCE) {

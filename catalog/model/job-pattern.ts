@@ -21,8 +21,8 @@ export interface Reader {
 }
 
 /** Most direct first. A `guess` is one of several tables that a name without a dataset could mean. */
-export const ROUTES = ["direct", "wildcard", "view", "guess"] as const;
-export type Route = (typeof ROUTES)[number];
+export const READ_ROUTES = ["direct", "wildcard", "view", "guess"] as const;
+export type ReadRoute = (typeof READ_ROUTES)[number];
 
 export interface ColumnsRead {
   /** Dotted paths. A struct stands for all its fields. */
@@ -34,7 +34,7 @@ export interface ColumnsRead {
 
 export interface Read {
   table: TableRef;
-  route: Route;
+  route: ReadRoute;
   /** No usable text accounts for the read, so it may have passed through any view over the table. */
   unexplained: boolean;
   columns: ColumnsRead;

@@ -4,7 +4,7 @@ import type { JobName, RunReport, TestResult } from "./health.ts";
 import type { TableRef } from "./names.ts";
 
 /** How one column of an input bears on an output. */
-export interface ColumnLink {
+export interface EventColumnLink {
   from: TableRef;
   fromColumn: string;
   to: TableRef;
@@ -14,7 +14,7 @@ export interface ColumnLink {
 }
 
 export interface JobDetails {
-  links: ColumnLink[];
+  links: EventColumnLink[];
   /** Without its literals and comments. */
   sql?: string;
 }

@@ -3,7 +3,7 @@ import type { TableFacts } from "./facts.ts";
 import { type DatasetRef, fullName, type Ref, type TableRef } from "./names.ts";
 
 /** Everything needed to put a table back, in the source's own form. */
-export type Definition = Record<string, unknown>;
+export type TableDefinition = Record<string, unknown>;
 
 export interface Snapshot {
   ref: TableRef;
@@ -14,23 +14,23 @@ export interface Snapshot {
 /** Drops and restores tables with an operator's credentials. Every call is safe to repeat after a crash. */
 export interface Remover {
   /** Undefined if there is no such table. */
-  inspect(ref: TableRef): Promise<{ facts: TableFacts; definition: Definition } | undefined>;
+  inspect(ref: TableRef): Promise<{ facts: TableFacts; definition: TableDefinition } | undefined>;
   /**
    * Completes the definition that `inspect` gave, and returns it only once a trial has shown that the table comes
    * back whole from it and the snapshot. `authorizers` are the datasets that may authorize it as a view.
    */
   backUp(
     ref: TableRef,
-    inspected: Definition,
+    inspected: TableDefinition,
     snapshot: Snapshot | undefined,
     authorizers: DatasetRef[],
-  ): Promise<Definition>;
+  ): Promise<TableDefinition>;
   /** Refuses a table that has changed since `definition` was read. */
-  drop(ref: TableRef, definition: Definition): Promise<void>;
+  drop(ref: TableRef, definition: TableDefinition): Promise<void>;
   /** Creates the table, or finishes one that it began. Returns how it then differs from what was dropped. */
   restore(
     ref: TableRef,
-    definition: Definition | undefined,
+    definition: TableDefinition | undefined,
     snapshot: TableRef | undefined,
   ): Promise<string[]>;
   close(): void;

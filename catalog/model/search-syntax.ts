@@ -24,7 +24,7 @@ const CLAUSE = new RegExp(
 );
 
 /** Any text parses: what is no filter or closed phrase is words. */
-export function parseQuery(query: string): Clause[] {
+export function parseSearchQuery(query: string): Clause[] {
   return [...query.matchAll(CLAUSE)]
     .filter(([source]) => source !== "")
     .map(([source, minus, field, straight, curly, bare = ""]) => ({
@@ -41,14 +41,14 @@ export const isFilter = ({ field, negated }: Clause): boolean => field !== undef
 export function withFilter(query: string, field: FilterField, value: string): string {
   const typed = /^[^\s"“„*]+$/.test(value) ? value : `"${value.replaceAll('"', '""')}"`;
   // An open quote or a filter without its value would swallow what follows.
-  const finished = parseQuery(query)
+  const finished = parseSearchQuery(query)
     .filter(({ value }) => value !== "")
     .map(({ source, quoted }) => (quoted ? source : source.replace(/["“„]/g, "")));
   return [...finished, `${field}:${typed}`].join(" ");
 }
 
 export function withoutClauses(query: string, unwanted: (clause: Clause) => boolean): string {
-  return parseQuery(query)
+  return parseSearchQuery(query)
     .filter((clause) => !unwanted(clause))
     .map(({ source }) => source)
     .join(" ");

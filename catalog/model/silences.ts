@@ -73,7 +73,7 @@ export class JobTimes {
 }
 
 /** One reading of a log, beside what earlier readings have stored. */
-interface Evidence {
+interface LogReading {
   read: JobTimes;
   stored: { jobs: JobTimes; coverage: CoveredSpan[] };
 }
@@ -89,9 +89,9 @@ const spansAt = (place: Place, spans: CoveredSpan[]) =>
   spans.filter((span) => showsJobsOf(span, place) && isSamePlace(span.project, place.project));
 
 /** What a checkpoint's spans can be believed for, and why not for the rest. */
-export function believedCoverage(
+export function verifiedCoverage(
   { covered, claimed = [] }: Checkpoint,
-  evidence: Evidence,
+  evidence: LogReading,
 ): { covered: CoveredSpan[]; problems: Problem[] } {
   const claims = [...groupBy(claimed.map((span) => [keyOf(span), span] as const)).values()].flatMap((spans) =>
     joined(spans).map((part) => ({ ...(spans[0] as CoveredSpan), ...part })),
@@ -133,7 +133,7 @@ function subjectOf([{ log, project, location }, other]: [Place, ...Place[]]): st
  * A log that no longer has the first jobs that it showed before has lost its beginning, as when its project
  * changes organization. What else went with them is not known.
  */
-function lostBeginning(span: CoveredSpan, { read, stored }: Evidence): Silence | undefined {
+function lostBeginning(span: CoveredSpan, { read, stored }: LogReading): Silence | undefined {
   if (span.log !== "jobs") return undefined;
   const firstIn = (times: JobTimes, from: number) =>
     [...times.hoursIn([span]).values()].reduce(
@@ -149,7 +149,7 @@ function lostBeginning(span: CoveredSpan, { read, stored }: Evidence): Silence |
 }
 
 /** `group` holds spans of one extent. `idle` is where there are known to have been no jobs. */
-function unusualSilences(group: CoveredSpan[], idle: CoveredSpan[], { read, stored }: Evidence): Silence[] {
+function unusualSilences(group: CoveredSpan[], idle: CoveredSpan[], { read, stored }: LogReading): Silence[] {
   const [span, ...others] = group as [CoveredSpan, ...CoveredSpan[]];
   const hours = read.hoursIn(group);
   const daysRead = new Set([...hours.keys()].map((hour) => Math.floor(hour / 24)));

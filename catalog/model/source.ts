@@ -9,7 +9,7 @@ import type { Remover } from "./removal.ts";
 import type { DescriptionWriter } from "./write-back.ts";
 
 /** A part of a source, from all of it (`{}`) down to one table. */
-export interface Scope {
+export interface SourceScope {
   project?: string;
   dataset?: string;
   table?: string;
@@ -24,7 +24,7 @@ export type InventoryRecord =
   | { type: "dataset"; ref: DatasetRef; facts: DatasetFacts }
   | { type: "table"; ref: TableRef; facts: TableFacts; columns: Column[]; version?: string }
   | { type: "unchanged"; ref: TableRef }
-  | { type: "scope"; scope: Scope; outcome: "complete" | "failed" }
+  | { type: "scope"; scope: SourceScope; outcome: "complete" | "failed" }
   | { type: "problem"; problem: Problem };
 
 export type SourceRecord = InventoryRecord | DeclaredRecord | HealthRecord;
@@ -45,7 +45,7 @@ export interface CrawlContext {
 }
 
 /** For a look at a source that stores nothing, and so knows of no earlier crawl. */
-export const firstLook = (signal: AbortSignal): CrawlContext => ({
+export const emptyCrawlContext = (signal: AbortSignal): CrawlContext => ({
   fullSweep: true,
   knownDatasets: () => [],
   knownVersion: () => undefined,

@@ -2,10 +2,10 @@ import { asSeenBy, describeTeam, hiddenDatasets, membersOf, teamOfServiceAccount
 import type { Owner } from "#catalog/model/asset.ts";
 import { type Caller, GUEST } from "#catalog/model/caller.ts";
 import type { Catalog } from "#catalog/store";
-import { type Route, readerOf } from "./reach.ts";
+import { callerBehind, type DeliveryRoute } from "./reach.ts";
 
 export interface Destination<Item> {
-  route: Route | "inbox";
+  route: DeliveryRoute | "inbox";
   recipient: string;
   items: Set<Item>;
   datasetIds: Set<number>;
@@ -32,7 +32,7 @@ export class Audience<Item> {
   private readonly hiddenFromGuests: ReadonlySet<number>;
   private readonly members = remembering((team) => membersOf(this.catalog, team));
   private readonly person = remembering((email) => {
-    const reader: Caller = readerOf(this.catalog, "person", email);
+    const reader: Caller = callerBehind(this.catalog, "person", email);
     return {
       hidden: hiddenDatasets(asSeenBy(this.catalog, reader)),
       team: teamOfServiceAccount(this.catalog, email),
@@ -92,7 +92,7 @@ export class Audience<Item> {
     if (byMail && hasAddress) this.put("person", email, entry, withheld);
   }
 
-  private put(route: Route | "inbox", recipient: string, entry: Entry<Item>, withheld = false): void {
+  private put(route: DeliveryRoute | "inbox", recipient: string, entry: Entry<Item>, withheld = false): void {
     const key = keyOf(route, recipient, withheld);
     const destination = this.found.get(key) ?? {
       route,

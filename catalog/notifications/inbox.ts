@@ -8,7 +8,7 @@ import { inList, inListParam, listOf, param, preparedFor } from "#db/queries.ts"
 import { inbox } from "#db/schema/notifications.ts";
 import { writeBookkeeping } from "#db/write.ts";
 import type { StoredMessage } from "./message.ts";
-import { censorFor } from "./reach.ts";
+import { redactorFor } from "./reach.ts";
 
 const tellsOfNone = (datasetIds: SQLWrapper, isHidden: SQL) =>
   sql`not exists (select 1 from json_each(${datasetIds}) as told where ${isHidden})`;
@@ -42,7 +42,7 @@ export function countUnread(catalog: VisibleCatalog): number {
 /** Newest first. */
 export function readInbox(catalog: VisibleCatalog, { limit = USUAL_LIMIT, cursor }: Paging) {
   requireRole(catalog.caller, "viewer", "read your inbox");
-  const censor = censorFor(catalog);
+  const censor = redactorFor(catalog);
   const rows = catalog.db
     .select()
     .from(inbox)

@@ -21,7 +21,7 @@ export interface Message<Item extends Line = Line> extends Line {
 
 export type StoredMessage = Message<NotedLine> & NotedLine;
 
-export const MOST_ITEMS = 50;
+export const MAX_ITEMS = 50;
 
 /** Never cuts through a surrogate pair, which some receivers refuse. */
 export function shorten(text: string, most: number): string {

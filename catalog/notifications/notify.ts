@@ -3,7 +3,7 @@ import { assetsById, type Catalog } from "#catalog/store";
 import { params, preparedFor } from "#db/queries.ts";
 import { inbox, outbox } from "#db/schema/notifications.ts";
 import { Audience, type Destination } from "./audience.ts";
-import { type Line, MOST_ITEMS, type NotedLine, type StoredMessage, tidyLine } from "./message.ts";
+import { type Line, MAX_ITEMS, type NotedLine, type StoredMessage, tidyLine } from "./message.ts";
 import { obstacleTo, withheldFrom } from "./reach.ts";
 
 export type Recipient = Pick<Owner, "name" | "type">;
@@ -91,7 +91,7 @@ function compose(notice: Notice, chosen: NotedLine[]): StoredMessage {
   const title = typeof notice.title === "string" ? notice.title : notice.title(items);
   return {
     ...tidyLine({ ...notice, title }, 2_500),
-    items: items.slice(0, MOST_ITEMS).map((item) => tidyLine(item, 400)),
-    more: Math.max(0, items.length - MOST_ITEMS),
+    items: items.slice(0, MAX_ITEMS).map((item) => tidyLine(item, 400)),
+    more: Math.max(0, items.length - MAX_ITEMS),
   };
 }

@@ -13,10 +13,10 @@ import type { Catalog } from "#catalog/store";
 import type { Line, Message, NotedLine, StoredMessage } from "./message.ts";
 
 /** A person's own mailbox, a team's shared one, or a chat channel or webhook. */
-export type Route = "person" | "team" | "channel";
+export type DeliveryRoute = "person" | "team" | "channel";
 
 /** Anyone may be reading a shared mailbox or channel, so it sees no more than a guest. */
-export function readerOf(catalog: Catalog, route: Route, recipient: string): Caller {
+export function callerBehind(catalog: Catalog, route: DeliveryRoute, recipient: string): Caller {
   if (route !== "person") return GUEST;
   return recipient === ADMINISTRATOR.id ? ADMINISTRATOR : callerFor(catalog, recipient);
 }
@@ -27,7 +27,7 @@ export function maySeeAll(catalog: VisibleCatalog, datasetIds: number[]): boolea
 }
 
 /** A message's details, and people's own words above all, may name more than it is about. */
-export function censorFor(catalog: VisibleCatalog): (message: StoredMessage) => Message {
+export function redactorFor(catalog: VisibleCatalog): (message: StoredMessage) => Message {
   const namesHidden = textGuard(catalog);
   function censor({ text, note, ...line }: NotedLine): Line {
     const shown = [text, note].map((words) =>
@@ -38,14 +38,14 @@ export function censorFor(catalog: VisibleCatalog): (message: StoredMessage) => 
   return ({ items, more, ...line }) => ({ ...censor(line), items: items.map(censor), more });
 }
 
-export function withheldFrom(route: Route): string {
+export function withheldFrom(route: DeliveryRoute): string {
   return route === "person"
     ? "It is about data that they may not see."
     : "It is personal or about restricted data, and others may read this mailbox or channel.";
 }
 
 /** Why nothing can be sent this way, if so. It is asked on queueing, and again before each attempt. */
-export function obstacleTo(catalog: Catalog, route: Route, recipient: string): string | undefined {
+export function obstacleTo(catalog: Catalog, route: DeliveryRoute, recipient: string): string | undefined {
   const { demo, notifications } = catalog.settings;
   if (demo) return "The demo sends nothing.";
   if (route === "channel") {

@@ -4,7 +4,7 @@ import { type MappedColumn, type SourceField, typeBeforeCast } from "#catalog/mo
 import { REFORMATS } from "#catalog/model/onboarding/reformats.ts";
 import type { WarehouseType } from "#catalog/model/onboarding/warehouse-types.ts";
 import { quoteIdentifier, quoteString } from "#catalog/model/quoting.ts";
-import { takenFields, type Version } from "./store.ts";
+import { type DefinitionVersion, takenFields } from "./store.ts";
 
 // dbt runs both files through Jinja, which would read `{{`, `{%` and `{#` as code.
 const inSql = (quoted: string) => quoted.replaceAll("{", "\\u007b");
@@ -38,7 +38,7 @@ function expressionOf(field: SourceField, column: MappedColumn): string {
   return cast(value, typeBeforeCast(field, column), type);
 }
 
-export function dbtModel(version: Pick<Version, "content" | "baseline">) {
+export function dbtModel(version: Pick<DefinitionVersion, "content" | "baseline">) {
   const { destination, rawTable, owner, description } = version.content;
   const { primaryKey } = version.baseline;
   const name = destination.table;

@@ -17,7 +17,7 @@ import { definitions } from "#db/schema/onboarding.ts";
 import { noComparison } from "./input.ts";
 import { requireOnboarder, resolveForChange } from "./permissions.ts";
 import { resolveUpstream, usualRawTable } from "./proposal.ts";
-import { definitionsWhere, endsOf, IS_ACTIVE, shapeOf } from "./store.ts";
+import { definitionsWhere, endsOf, IS_ACTIVE, sourceShapeOf } from "./store.ts";
 
 function datasetsSeenBy(catalog: VisibleCatalog): Asset[] {
   return catalog.db
@@ -65,7 +65,7 @@ function usualPlace(catalog: VisibleCatalog) {
 }
 
 function sourceOffer(catalog: VisibleCatalog, source: Asset) {
-  const { fields, primaryKey } = shapeOf(catalog, source);
+  const { fields, primaryKey } = sourceShapeOf(catalog, source);
   const notes = new Map(annotatedColumns(catalog, source.id).map((column) => [column.path, column]));
   return {
     source,

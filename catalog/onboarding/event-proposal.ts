@@ -6,7 +6,7 @@ import { HeliosError } from "#catalog/util/errors.ts";
 import { sourceFields } from "./columns/source-fields.ts";
 import { sourceChanges } from "./evolution/source-changes.ts";
 import { resolveDefinition } from "./permissions.ts";
-import { verdictOn } from "./proposal.ts";
+import { compatibilityOf } from "./proposal.ts";
 
 export const eventSchemaInput = z.strictObject({
   schema: z
@@ -33,5 +33,5 @@ export function previewEventSchema(
     primaryKey: [],
     eventSchema: { ...eventSchema, text },
   });
-  return verdictOn(catalog, definition.destinationId, changes);
+  return compatibilityOf(catalog, definition.destinationId, changes);
 }

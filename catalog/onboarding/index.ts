@@ -7,8 +7,8 @@ export { breaking, type SchemaChange, sentenceOf } from "./evolution/change.ts";
 export { crawledChanges } from "./evolution/source-changes.ts";
 export { compareWithWarehouse, type Measured, storeMeasure } from "./gaps.ts";
 export { definitionInput, retirementInput, versionInput } from "./input.ts";
-export { arrived, redrawLineage } from "./lineage.ts";
-export type { Verdict } from "./proposal.ts";
+export { arrived, refreshDefinitionLineage } from "./lineage.ts";
+export type { Compatibility } from "./proposal.ts";
 export {
   type DefinitionDetail,
   type DefinitionState,

@@ -7,8 +7,8 @@ import {
   assetOfTable,
   type Catalog,
   findRecord,
+  Placeholders,
   replaceDerivations,
-  StandIns,
   setRecordStatus,
   summariseAsset,
 } from "#catalog/store";
@@ -16,26 +16,29 @@ import { writeInBatches } from "#db/write.ts";
 import {
   activeDefinitionIds,
   type Definition,
+  type DefinitionVersion,
   definitionById,
   endsOf,
   isDatasetFilled,
   refOf,
   takenFields,
-  type Version,
 } from "./store.ts";
 
 /** The source of destinations that no crawl has found. No configured source can have this name. */
 const PLANNED = "Onboarding (planned)";
 
 /** Call inside a transaction. Returns the destination's id. */
-export function declareDestination(catalog: Catalog, version: Pick<Version, "content" | "baseline">) {
+export function declareDestination(
+  catalog: Catalog,
+  version: Pick<DefinitionVersion, "content" | "baseline">,
+) {
   const ref = version.content.destination;
   const columns = takenFields(version).map(({ column, field }) => ({
     path: column.name,
     type: column.type,
     description: field.description || undefined,
   }));
-  return new StandIns(catalog, PLANNED).store({ ref, kind: "table", facts: {}, columns });
+  return new Placeholders(catalog, PLANNED).store({ ref, kind: "table", facts: {}, columns });
 }
 
 /** Call inside a transaction, once the definition is retired. A table that a crawl knows keeps its status. */
@@ -56,7 +59,7 @@ export function arrived(catalog: Catalog, ref: TableRef): Asset | undefined {
 }
 
 /** Call inside a transaction. A retired definition has no edges. */
-export function drawLineage(catalog: Catalog, definition: Definition): void {
+export function storeDefinitionLineage(catalog: Catalog, definition: Definition): void {
   const { id, content, createdAt, retirement } = definition;
   const table = refOf(endsOf(catalog, definition).source);
   const taken = takenFields(definition);
@@ -83,8 +86,8 @@ export function drawLineage(catalog: Catalog, definition: Definition): void {
 }
 
 /** After a crawl, for the raw tables that it found. The portal may change a definition meanwhile. */
-export function redrawLineage(catalog: Catalog): Promise<void> {
+export function refreshDefinitionLineage(catalog: Catalog): Promise<void> {
   return writeInBatches(catalog.db, activeDefinitionIds(catalog), (id) =>
-    drawLineage(catalog, definitionById(catalog, id) as Definition),
+    storeDefinitionLineage(catalog, definitionById(catalog, id) as Definition),
   );
 }

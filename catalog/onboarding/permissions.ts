@@ -24,7 +24,7 @@ export function requireOnboarder(catalog: VisibleCatalog, source: Asset): void {
   );
 }
 
-export function isKeeper(catalog: VisibleCatalog, definition: Definition): boolean {
+export function isMaintainer(catalog: VisibleCatalog, definition: Definition): boolean {
   const { caller } = catalog;
   const owns = (id: number) => canEdit(caller, readProfile(catalog, id));
   const isAuthor = hasRole(caller, "viewer") && caller.id === definition.createdBy;
@@ -44,10 +44,10 @@ export function resolveDefinition(catalog: VisibleCatalog, id: number): Definiti
   throw new HeliosError("not-found", "There is no such definition.");
 }
 
-export function resolveAsKeeper(catalog: VisibleCatalog, id: number): Definition {
+export function resolveAsMaintainer(catalog: VisibleCatalog, id: number): Definition {
   requireRole(catalog.caller, "viewer", "change a definition");
   const definition = resolveDefinition(catalog, id);
-  if (isKeeper(catalog, definition)) return definition;
+  if (isMaintainer(catalog, definition)) return definition;
   throw new HeliosError(
     "forbidden",
     "Only stewards, its author and the owners of its source or destination can change a definition.",
@@ -55,7 +55,7 @@ export function resolveAsKeeper(catalog: VisibleCatalog, id: number): Definition
 }
 
 export function resolveForChange(catalog: VisibleCatalog, id: number): Definition {
-  const definition = resolveAsKeeper(catalog, id);
+  const definition = resolveAsMaintainer(catalog, id);
   if (definition.retirement) throw new HeliosError("conflict", "This definition is retired.");
   return definition;
 }

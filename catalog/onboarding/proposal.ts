@@ -25,11 +25,18 @@ import { crawledChanges } from "./evolution/source-changes.ts";
 import { versionChanges } from "./evolution/version-changes.ts";
 import { type definitionInput, type versionInput, warehouseTable } from "./input.ts";
 import { requireEquallyRestricted, requireOnboarder, resolveForChange } from "./permissions.ts";
-import { activeDefinitions, type Content, endsOf, type SourceShape, shapeOf, takenFields } from "./store.ts";
+import {
+  activeDefinitions,
+  type DefinitionContent,
+  endsOf,
+  type SourceShape,
+  sourceShapeOf,
+  takenFields,
+} from "./store.ts";
 
 /** Past this many, everything that stands on the table is listed instead. */
-const MOST_COLUMNS_WALKED = 50;
-const MOST_SHOWN = 100;
+const MAX_COLUMNS_WALKED = 50;
+const MAX_SHOWN = 100;
 
 /** The destination, and the columns and dashboards downstream of it, that these changes reach. */
 function affectedBy(catalog: VisibleCatalog, destinationId: number, changes: SchemaChange[]) {
@@ -37,7 +44,7 @@ function affectedBy(catalog: VisibleCatalog, destinationId: number, changes: Sch
   const schemas = new Schemas(catalog);
   const paths = [...new Set(changes.flatMap(({ columns }) => columns))];
   const reaches =
-    paths.length > MOST_COLUMNS_WALKED
+    paths.length > MAX_COLUMNS_WALKED
       ? [affectedByTable(graph, destinationId)]
       : paths.map((path) => {
           const start = schemas.find(destinationId, path) ?? { node: destinationId, path };
@@ -59,8 +66,8 @@ function affectedBy(catalog: VisibleCatalog, destinationId: number, changes: Sch
     });
   const dashboards = all.filter(({ kind }) => kind === "dashboard");
   const shown = [
-    ...all.filter(({ kind }) => kind !== "dashboard").slice(0, MOST_SHOWN),
-    ...dashboards.slice(0, MOST_SHOWN),
+    ...all.filter(({ kind }) => kind !== "dashboard").slice(0, MAX_SHOWN),
+    ...dashboards.slice(0, MAX_SHOWN),
   ];
   const profiles = readProfiles(
     catalog,
@@ -100,7 +107,7 @@ export function refusal(code: "invalid" | "conflict", opening: string, faults: s
   return new HeliosError(code, [opening, ...faults.slice(0, FAULTS_TOLD), ...rest].join(" "));
 }
 
-function checkContent(source: Asset, baseline: SourceShape, content: Content): void {
+function checkContent(source: Asset, baseline: SourceShape, content: DefinitionContent): void {
   const { columns, compare } = content;
   const faults = mappingFaults(baseline.fields, columns).map(
     ({ index, message }) => `${columns[index]?.source}: ${message}`,
@@ -121,7 +128,7 @@ function checkContent(source: Asset, baseline: SourceShape, content: Content): v
 }
 
 /** The ingestion tool and dbt will overwrite these tables, so they must be free or the caller's own. */
-function checkTargets(catalog: VisibleCatalog, source: Asset, { destination, rawTable }: Content) {
+function checkTargets(catalog: VisibleCatalog, source: Asset, { destination, rawTable }: DefinitionContent) {
   if (fullName(destination).toLowerCase() === fullName(rawTable).toLowerCase())
     throw new HeliosError("invalid", "The raw table and the destination must differ.");
   const inUse = new Set(
@@ -156,7 +163,7 @@ export function prepareDefinition(catalog: VisibleCatalog, input: z.output<typeo
     ? warehouseTable(rawName, "raw table")
     : usualRawTable(source, destination.project);
   const content = { ...rest, destination, rawTable };
-  const baseline = shapeOf(catalog, source);
+  const baseline = sourceShapeOf(catalog, source);
   checkTargets(catalog, source, content);
   checkContent(source, baseline, content);
   return { source, content, baseline };
@@ -176,11 +183,12 @@ export function prepareVersion(
   const source = resolveUpstream(catalog, endsOf(catalog, definition).source.name);
   const before = definition.content;
   const content = { ...before, ...rest };
-  const baseline = shapeOf(catalog, source);
+  const baseline = sourceShapeOf(catalog, source);
   checkContent(source, baseline, content);
 
   // Taking another field, or no longer hashing one, hands over more than was agreed to.
-  const exposure = ({ source, reformat }: Content["columns"][number]) => `${reformat === "sha256"} ${source}`;
+  const exposure = ({ source, reformat }: DefinitionContent["columns"][number]) =>
+    `${reformat === "sha256"} ${source}`;
   const agreed = new Set(before.columns.flatMap((it) => [exposure(it), `true ${it.source}`]));
   if (content.columns.some((column) => !agreed.has(exposure(column)))) {
     requireOnboarder(catalog, source);
@@ -190,7 +198,7 @@ export function prepareVersion(
   return { definition, content, baseline, changes: versionChanges(before.columns, content.columns, lost) };
 }
 
-export function verdictOn(catalog: VisibleCatalog, destinationId: number, changes: SchemaChange[]) {
+export function compatibilityOf(catalog: VisibleCatalog, destinationId: number, changes: SchemaChange[]) {
   return {
     compatible: breaking(changes).length === 0,
     changes: changes.toSorted((a, b) => Number(b.breaks) - Number(a.breaks)),
@@ -198,4 +206,4 @@ export function verdictOn(catalog: VisibleCatalog, destinationId: number, change
   };
 }
 
-export type Verdict = ReturnType<typeof verdictOn>;
+export type Compatibility = ReturnType<typeof compatibilityOf>;

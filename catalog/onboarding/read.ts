@@ -1,7 +1,7 @@
 import { and, desc, eq, not, or } from "drizzle-orm";
 import { alias } from "drizzle-orm/sqlite-core";
 import { z } from "zod";
-import { isShutOut, shownText, type VisibleCatalog } from "#catalog/access";
+import { isRestrictedFromAny, shownText, type VisibleCatalog } from "#catalog/access";
 import { ownerNamed, readProfile } from "#catalog/inventory";
 import { fullName } from "#catalog/model/names.ts";
 import type { Catalog } from "#catalog/store";
@@ -15,16 +15,16 @@ import { breaking } from "./evolution/change.ts";
 import { crawledChanges } from "./evolution/source-changes.ts";
 import { versionChanges } from "./evolution/version-changes.ts";
 import { compareWithWarehouse, lastMeasure } from "./gaps.ts";
-import { isKeeper, maySee, resolveDefinition } from "./permissions.ts";
-import { verdictOn } from "./proposal.ts";
+import { isMaintainer, maySee, resolveDefinition } from "./permissions.ts";
+import { compatibilityOf } from "./proposal.ts";
 import {
   type Definition,
+  type DefinitionVersion,
   definitionById,
   definitionsWhere,
   endsOf,
   IS_ACTIVE,
   takenFields,
-  type Version,
 } from "./store.ts";
 import { latestCall } from "./webhook/calls.ts";
 
@@ -63,7 +63,7 @@ export function listDefinitions(
   { retired, filter, ...paging }: Paging & z.output<typeof definitionFilter>,
 ) {
   const [source, destination] = [alias(assets, "source"), alias(assets, "destination")];
-  const isOpen = !isShutOut(catalog);
+  const isOpen = !isRestrictedFromAny(catalog);
   const ids = catalog.db
     .select({ id: definitions.id })
     .from(definitions)
@@ -107,13 +107,17 @@ export function describeDefinition(catalog: VisibleCatalog, id: number) {
     omitted: baseline.fields.filter(({ path }) => !taken.has(path)).map(({ path }) => path),
     compare: content.compare,
     retirement: retirement && { ...retirement, reason: shownText(catalog, retirement.reason) },
-    sourceChanges: verdictOn(catalog, destinationId, retirement ? [] : crawledChanges(catalog, definition)),
+    sourceChanges: compatibilityOf(
+      catalog,
+      destinationId,
+      retirement ? [] : crawledChanges(catalog, definition),
+    ),
     gaps: retirement ? [] : compareWithWarehouse(catalog, definition).gaps,
     measured: lastMeasure(catalog, id),
     dbt: dbtModel(definition),
     hasWebhook: catalog.settings.onboarding.webhook !== undefined,
     lastCall: call ? { event: call.event, at: call.at, status: call.status, problem: call.problem } : null,
-    canChange: isKeeper(catalog, definition),
+    canChange: isMaintainer(catalog, definition),
   };
 }
 
@@ -130,7 +134,7 @@ export function listVersions(catalog: VisibleCatalog, id: number, paging: Paging
     .orderBy(desc(definitionVersions.version))
     .limit(limit + 1)
     .offset(offset)
-    .all() as Version[];
+    .all() as DefinitionVersion[];
   const items = rows.slice(0, limit).map(({ version, author, at, note, content }, index) => {
     const before = rows[index + 1]?.content.columns ?? content.columns;
     const { owner, description, columns, compare } = content;

@@ -1,6 +1,6 @@
 import { eq } from "drizzle-orm";
 import type { z } from "zod";
-import { holdersOf, type VisibleCatalog } from "#catalog/access";
+import { peopleWithRole, type VisibleCatalog } from "#catalog/access";
 import { openSession, storedVerdict } from "#catalog/cleanup";
 import { notify } from "#catalog/notifications";
 import { commitEdits, deprecationOf, noteNews, recordEdit, storedValue, wholeOf } from "#catalog/store";
@@ -8,7 +8,7 @@ import { dayOf } from "#catalog/util/time.ts";
 import { edits } from "#db/schema/curation.ts";
 import { definitions } from "#db/schema/onboarding.ts";
 import type { retirementInput } from "./input.ts";
-import { arrived, drawLineage, withdrawDestination } from "./lineage.ts";
+import { arrived, storeDefinitionLineage, withdrawDestination } from "./lineage.ts";
 import { resolveForChange } from "./permissions.ts";
 import type { Definition } from "./store.ts";
 import { queueCall } from "./webhook/calls.ts";
@@ -27,7 +27,7 @@ export async function retireDefinition(
     const reviewId = sendToReview(visible, definition, reason);
     const retirement = { by: visible.caller.id, at: catalog.now(), reason, reviewId };
     catalog.db.update(definitions).set({ retirement }).where(eq(definitions.id, id)).run();
-    drawLineage(catalog, { ...definition, retirement });
+    storeDefinitionLineage(catalog, { ...definition, retirement });
     withdrawDestination(catalog, definition);
     queueCall(catalog, definition, "retired");
 
@@ -61,7 +61,7 @@ function sendToReview(visible: VisibleCatalog, { id, content }: Definition, reas
     note: reason,
     link: `/cleanup/reviews/${review.id}`,
     assetIds: tables.map((table) => table.id),
-    to: holdersOf(catalog, "steward").map((steward) => ({ name: steward.id, type: "person" })),
+    to: peopleWithRole(catalog, "steward").map((steward) => ({ name: steward.id, type: "person" })),
     except: visible.caller.id,
   });
   return review.id;

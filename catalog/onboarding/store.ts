@@ -12,7 +12,7 @@ import { sourceFields } from "./columns/source-fields.ts";
 import type { contentInput } from "./input.ts";
 
 /** The ingestion tool fills `rawTable`, from which the staging model builds `destination`. */
-export type Content = z.output<typeof contentInput> & { destination: TableRef; rawTable: TableRef };
+export type DefinitionContent = z.output<typeof contentInput> & { destination: TableRef; rawTable: TableRef };
 
 /** What a source offers at one moment. */
 export interface SourceShape {
@@ -21,13 +21,14 @@ export interface SourceShape {
   eventSchema?: EventSchema;
 }
 
-export interface Version extends Omit<typeof definitionVersions.$inferSelect, "content" | "baseline"> {
-  content: Content;
+export interface DefinitionVersion
+  extends Omit<typeof definitionVersions.$inferSelect, "content" | "baseline"> {
+  content: DefinitionContent;
   baseline: SourceShape;
 }
 
 /** With its current version. */
-export type Definition = typeof definitions.$inferSelect & Pick<Version, "content" | "baseline">;
+export type Definition = typeof definitions.$inferSelect & Pick<DefinitionVersion, "content" | "baseline">;
 
 export const refOf = ({ namespace, project, dataset, shortName }: Asset): TableRef => ({
   namespace,
@@ -36,7 +37,7 @@ export const refOf = ({ namespace, project, dataset, shortName }: Asset): TableR
   table: shortName,
 });
 
-export function shapeOf(catalog: Catalog, source: Asset): SourceShape {
+export function sourceShapeOf(catalog: Catalog, source: Asset): SourceShape {
   const { primaryKey = [], eventSchema } = crawledFacts(catalog, source.id);
   const fields = sourceFields(
     schemeOf(source.namespace) as UpstreamScheme,
@@ -87,16 +88,16 @@ export function isDatasetFilled({ db }: Catalog, datasetId: number): boolean {
 export const definitionById = (catalog: Catalog, id: number): Definition | undefined =>
   definitionsWhere(catalog, eq(definitions.id, id))[0];
 
-export function versionOf({ db }: Catalog, id: number, version: number): Version | undefined {
+export function versionOf({ db }: Catalog, id: number, version: number): DefinitionVersion | undefined {
   return db
     .select()
     .from(definitionVersions)
     .where(and(eq(definitionVersions.definitionId, id), eq(definitionVersions.version, version)))
-    .get() as Version | undefined;
+    .get() as DefinitionVersion | undefined;
 }
 
 /** Each column with the field that it takes. */
-export function takenFields({ content, baseline }: Pick<Version, "content" | "baseline">) {
+export function takenFields({ content, baseline }: Pick<DefinitionVersion, "content" | "baseline">) {
   const byPath = new Map(baseline.fields.map((field) => [field.path, field]));
   return content.columns.map((column) => {
     const field = byPath.get(column.source) as SourceField;

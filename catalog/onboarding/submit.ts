@@ -12,10 +12,10 @@ import { definitionMeasures, definitions, definitionVersions } from "#db/schema/
 import { dbtModel } from "./dbt-model.ts";
 import { breaking, sentenceOf } from "./evolution/change.ts";
 import type { definitionInput, versionInput } from "./input.ts";
-import { declareDestination, drawLineage } from "./lineage.ts";
-import { prepareDefinition, prepareVersion, refusal, verdictOn } from "./proposal.ts";
+import { declareDestination, storeDefinitionLineage } from "./lineage.ts";
+import { compatibilityOf, prepareDefinition, prepareVersion, refusal } from "./proposal.ts";
 import { EDIT_REASON, liftRetirement } from "./retire.ts";
-import { type Content, type Definition, definitionById, type Version } from "./store.ts";
+import { type Definition, type DefinitionContent, type DefinitionVersion, definitionById } from "./store.ts";
 import { queueCall } from "./webhook/calls.ts";
 
 type DefinitionInput = z.output<typeof definitionInput>;
@@ -55,14 +55,14 @@ export async function addDefinition(visible: VisibleCatalog, input: DefinitionIn
 /** Says whether the version is backward compatible and what it reaches, and stores nothing. */
 export function previewVersion(catalog: VisibleCatalog, id: number, input: VersionInput) {
   const { definition, changes, ...version } = prepareVersion(catalog, id, input);
-  return { ...verdictOn(catalog, definition.destinationId, changes), dbt: dbtModel(version) };
+  return { ...compatibilityOf(catalog, definition.destinationId, changes), dbt: dbtModel(version) };
 }
 
 export async function addVersion(visible: VisibleCatalog, id: number, input: VersionInput) {
   const catalog = wholeOf(visible);
   const added = await commitEdits(catalog, () => {
     const { definition, changes, content, baseline } = prepareVersion(visible, id, input);
-    const verdict = verdictOn(visible, definition.destinationId, changes);
+    const verdict = compatibilityOf(visible, definition.destinationId, changes);
     if (!verdict.compatible) {
       const reached = verdict.affected.items.slice(1).map(({ name }) => name);
       const faults = breaking(changes).map(sentenceOf);
@@ -87,7 +87,12 @@ export async function addVersion(visible: VisibleCatalog, id: number, input: Ver
 }
 
 /** As edits, which outlive the crawl that finds the table. What a version leaves alone stays as people have made it. */
-function curateDestination(visible: VisibleCatalog, id: number, now: Content, before?: Content): void {
+function curateDestination(
+  visible: VisibleCatalog,
+  id: number,
+  now: DefinitionContent,
+  before?: DefinitionContent,
+): void {
   const catalog = wholeOf(visible);
   const replacing = (former: string) =>
     former === now.owner
@@ -101,13 +106,13 @@ function curateDestination(visible: VisibleCatalog, id: number, now: Content, be
     recordEdit(catalog, edit, { author: visible.caller.id, reason: EDIT_REASON });
 }
 
-function storeVersion(visible: VisibleCatalog, version: Omit<Version, "author" | "at">): void {
+function storeVersion(visible: VisibleCatalog, version: Omit<DefinitionVersion, "author" | "at">): void {
   const catalog = wholeOf(visible);
   catalog.db
     .insert(definitionVersions)
     .values({ ...version, author: visible.caller.id, at: catalog.now() })
     .run();
   const definition = definitionById(catalog, version.definitionId) as Definition;
-  drawLineage(catalog, definition);
+  storeDefinitionLineage(catalog, definition);
   queueCall(catalog, definition, version.version === 1 ? "created" : "changed");
 }

@@ -39,7 +39,7 @@ function answerOf(catalog: VisibleCatalog, metric: StoredNode, tables: StoredNod
 
 type MetricAnswer = ReturnType<typeof answerOf>;
 
-const MOST_ANSWERS = 3;
+const MAX_ANSWERS = 3;
 
 const statements = preparedFor((db) => ({
   named: db
@@ -50,16 +50,16 @@ const statements = preparedFor((db) => ({
     .prepare(),
 }));
 
-export type Answer = Term | MetricAnswer;
+export type GlossaryAnswer = Term | MetricAnswer;
 
 /** The terms, then the metrics, that a search names or asks about. Of terms that share a synonym, one so named comes first. */
-export function answersTo(catalog: VisibleCatalog, query: string): Answer[] {
+export function answersTo(catalog: VisibleCatalog, query: string): GlossaryAnswer[] {
   const keys = keysNamedBy(query);
   const found = statements(catalog.db).named.all({ keys: listOf(keys) });
   for (const key of keys) {
-    const terms = found.filter((name) => name.key === key).slice(0, MOST_ANSWERS);
+    const terms = found.filter((name) => name.key === key).slice(0, MAX_ANSWERS);
     const answers = [...terms.map(({ termId }) => readTerm(catalog, termId)), ...metricsNamed(catalog, key)];
-    if (answers.length > 0) return answers.slice(0, MOST_ANSWERS);
+    if (answers.length > 0) return answers.slice(0, MAX_ANSWERS);
   }
   return [];
 }

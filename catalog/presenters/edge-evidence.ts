@@ -53,7 +53,7 @@ function hasHiddenParent(graph: LineageGraph, derivationId: number): boolean {
 }
 
 /** Why Helios believes in an edge: the latest of the definitions and jobs that give it. */
-export function readEvidence(catalog: VisibleCatalog, edge: Edge) {
+export function readEdgeEvidence(catalog: VisibleCatalog, edge: Edge) {
   const graph = new LineageGraph(catalog);
   const nodes = describeNodes(graph, [edge.from, edge.to]);
   const [from, to] = [nodes.get(edge.from), nodes.get(edge.to)];
@@ -79,4 +79,4 @@ export function readEvidence(catalog: VisibleCatalog, edge: Edge) {
   return { from, to, accounts, total: rows[0]?.total ?? 0 };
 }
 
-export type EdgeEvidence = ReturnType<typeof readEvidence>;
+export type EdgeEvidence = ReturnType<typeof readEdgeEvidence>;

@@ -1,6 +1,6 @@
 // Answers that are put together from several features.
 
-export { type Answer, answersTo } from "./answers.ts";
+export { answersTo, type GlossaryAnswer } from "./answers.ts";
 export {
   type AssetDetail,
   describeAsset,
@@ -9,7 +9,7 @@ export {
   plainFieldsOf,
 } from "./asset.ts";
 export { columnsQuery, listColumns } from "./columns.ts";
-export { type EdgeEvidence, edgeQuery, readEvidence } from "./edge-evidence.ts";
+export { type EdgeEvidence, edgeQuery, readEdgeEvidence } from "./edge-evidence.ts";
 export { type Card, type Exploration, explore, exploreQuery } from "./explorer/explore.ts";
 export type { Row, RowLink } from "./explorer/rows.ts";
 export type { Group } from "./explorer/unfold.ts";
@@ -24,4 +24,4 @@ export {
   stewardshipQuery,
   summariseStewardship,
 } from "./stewardship.ts";
-export { readVitals, type Vitals } from "./vitals.ts";
+export { type CatalogMetrics, readMetrics } from "./vitals.ts";

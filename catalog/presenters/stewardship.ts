@@ -18,12 +18,12 @@ import {
   coverageByOwner,
   coverageTrend,
   datasetsHeldBy,
-  freshenStewardship,
   headOfQueue,
   listQueue,
   QUEUES,
   queueLengths,
   readCoverage,
+  refreshStewardshipQuickly,
 } from "#catalog/stewardship";
 import { wholeOf } from "#catalog/store";
 import type { Paging } from "#catalog/util/paging.ts";
@@ -44,7 +44,7 @@ type Filter = z.output<typeof stewardshipFilter>;
 
 /** What a filter selects, once the figures are up to date. */
 export async function resolveFilter(catalog: VisibleCatalog, filter: Filter) {
-  await freshenStewardship(wholeOf(catalog));
+  await refreshStewardshipQuickly(wholeOf(catalog));
   const dataset = filter.dataset ? resolveAsset(catalog, filter.dataset) : undefined;
   const owner = filter.owner ? directoryOf(catalog).owner(filter.owner) : undefined;
   return { dataset, owner, scope: { holder: owner?.name, datasetId: dataset?.datasetId } };
@@ -89,7 +89,7 @@ export async function readStewardship(
 
 /** Any name has a page, since labels and imports can name owners whom the directory does not know. */
 export async function describeOwner(catalog: VisibleCatalog, name: string) {
-  await freshenStewardship(wholeOf(catalog));
+  await refreshStewardshipQuickly(wholeOf(catalog));
   const directory = directoryOf(catalog);
   const owner = directory.owner(parseInput(ownerInput, name));
   const person = owner.type === "person" ? describePerson(catalog, owner.name) : undefined;
@@ -118,7 +118,7 @@ const ROWS_PER_CARD = 10;
 export async function readMyData(catalog: VisibleCatalog) {
   const { caller } = catalog;
   requireRole(caller, "viewer", "see your data");
-  await freshenStewardship(wholeOf(catalog));
+  await refreshStewardshipQuickly(wholeOf(catalog));
   const holders = [caller.id, ...caller.teams];
   const directory = directoryOf(catalog);
   return {

@@ -11,7 +11,7 @@ import { outbox } from "#db/schema/notifications.ts";
 import { definitionCalls } from "#db/schema/onboarding.ts";
 
 /** What an operator watches. Assets are counted as the caller sees them, and none is named. */
-export function readVitals(catalog: VisibleCatalog, controls: SourceControls) {
+export function readMetrics(catalog: VisibleCatalog, controls: SourceControls) {
   const { db, dataFolder } = catalog;
   const { assetCount, datasetCount } = readOverview(catalog);
   const waitingIn = (queue: typeof outbox | typeof definitionCalls) =>
@@ -33,4 +33,4 @@ export function readVitals(catalog: VisibleCatalog, controls: SourceControls) {
   };
 }
 
-export type Vitals = ReturnType<typeof readVitals>;
+export type CatalogMetrics = ReturnType<typeof readMetrics>;

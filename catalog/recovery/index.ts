@@ -1,4 +1,4 @@
 // What a restored backup must take over from the data that it replaces.
 
-export { type Later, readLater } from "./later.ts";
+export { type ReplacedState, readReplacedState } from "./later.ts";
 export { rewind } from "./rewind.ts";

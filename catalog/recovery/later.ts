@@ -8,10 +8,10 @@ import { deprecationReminders } from "#db/schema/curation.ts";
 import { assets } from "#db/schema/inventory.ts";
 import { outbox } from "#db/schema/notifications.ts";
 import { definitionCalls } from "#db/schema/onboarding.ts";
-import { readRemovals } from "./rewind-removals.ts";
+import { readRemovalRecords } from "./rewind-removals.ts";
 
 /** What the database that a restore replaces knows, and going back in time must not undo. */
-export function readLater(db: Database) {
+export function readReplacedState(db: Database) {
   const { id, at, status, problem, sentAt } = outbox;
   return {
     birth: birthOf(db),
@@ -27,7 +27,7 @@ export function readLater(db: Database) {
       .innerJoin(assets, eq(assets.id, legalHolds.assetId))
       .all(),
     cases: db.select().from(cleanupCases).all(),
-    removals: readRemovals(db),
+    removals: readRemovalRecords(db),
     settledMessages: db
       .select({ id, at, status, problem, sentAt })
       .from(outbox)
@@ -42,8 +42,8 @@ export function readLater(db: Database) {
   };
 }
 
-export type Later = ReturnType<typeof readLater>;
+export type ReplacedState = ReturnType<typeof readReplacedState>;
 
 /** A line for the report of a restore, unless there is nothing to tell. */
-export const noteOf = (count: number, noun: string, fate: string): string[] =>
-  count > 0 ? [`${countOf(count, noun)} ${fate}.`] : [];
+export const reportLine = (count: number, noun: string, outcome: string): string[] =>
+  count > 0 ? [`${countOf(count, noun)} ${outcome}.`] : [];

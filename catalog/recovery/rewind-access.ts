@@ -3,16 +3,16 @@ import { storedPerson } from "#catalog/access";
 import { ROLES } from "#catalog/model/caller.ts";
 import type { Catalog } from "#catalog/store";
 import { apiTokens, groupClaims, people, restrictions, teamMembers } from "#db/schema/access.ts";
-import { type Later, noteOf } from "./later.ts";
+import { type ReplacedState, reportLine } from "./later.ts";
 
 /** Nobody regains what has been taken from them since the backup. */
-export function keepWithdrawals(catalog: Catalog, later: Later): string[] {
+export function keepRevocations(catalog: Catalog, later: ReplacedState): string[] {
   return [
-    ...noteOf(revokeTokens(catalog, later), "token", "revoked again"),
-    ...noteOf(keepAccounts(catalog, later), "account", "to be confirmed again"),
-    ...noteOf(lowerRoles(catalog, later), "role", "lowered or deactivated again"),
-    ...noteOf(removeMembers(catalog, later), "team membership", "ended again"),
-    ...noteOf(addRestrictions(catalog, later), "newer restriction", "kept"),
+    ...reportLine(revokeTokens(catalog, later), "token", "revoked again"),
+    ...reportLine(keepAccounts(catalog, later), "account", "to be confirmed again"),
+    ...reportLine(lowerRoles(catalog, later), "role", "lowered or deactivated again"),
+    ...reportLine(removeMembers(catalog, later), "team membership", "ended again"),
+    ...reportLine(addRestrictions(catalog, later), "newer restriction", "kept"),
   ];
 }
 
@@ -24,10 +24,10 @@ export function expireTokens(catalog: Catalog): string[] {
     .set({ expiresAt: now })
     .where(or(isNull(apiTokens.expiresAt), gt(apiTokens.expiresAt, now)))
     .run();
-  return noteOf(changes, "token", "marked as expired, in case of a revocation since");
+  return reportLine(changes, "token", "marked as expired, in case of a revocation since");
 }
 
-function revokeTokens({ db }: Catalog, later: Later): number {
+function revokeTokens({ db }: Catalog, later: ReplacedState): number {
   const remaining = new Map(later.tokens.map((token) => [token.hash, token]));
   let revoked = 0;
   for (const { hash } of db.select().from(apiTokens).all()) {
@@ -39,7 +39,7 @@ function revokeTokens({ db }: Catalog, later: Later): number {
 }
 
 /** An address that has changed hands since would bring back what its last holder had. */
-function keepAccounts(catalog: Catalog, later: Later): number {
+function keepAccounts(catalog: Catalog, later: ReplacedState): number {
   let unconfirmed = 0;
   for (const person of later.people) {
     const { email } = person;
@@ -54,7 +54,7 @@ function keepAccounts(catalog: Catalog, later: Later): number {
   return unconfirmed;
 }
 
-function lowerRoles({ db }: Catalog, later: Later): number {
+function lowerRoles({ db }: Catalog, later: ReplacedState): number {
   const earlier = new Map(
     db
       .select()
@@ -78,7 +78,7 @@ function lowerRoles({ db }: Catalog, later: Later): number {
   return lowered;
 }
 
-function removeMembers({ db }: Catalog, later: Later): number {
+function removeMembers({ db }: Catalog, later: ReplacedState): number {
   const members = notAmong(db.select().from(teamMembers).all(), later.teamMembers);
   for (const { email, team } of members)
     db.delete(teamMembers)
@@ -92,8 +92,9 @@ function removeMembers({ db }: Catalog, later: Later): number {
   return members.length + claims.length;
 }
 
-function addRestrictions({ db }: Catalog, later: Later): number {
-  const withoutIds = (rows: Later["restrictions"]) => rows.map(({ id, ...restriction }) => restriction);
+function addRestrictions({ db }: Catalog, later: ReplacedState): number {
+  const withoutIds = (rows: ReplacedState["restrictions"]) =>
+    rows.map(({ id, ...restriction }) => restriction);
   const added = notAmong(withoutIds(later.restrictions), withoutIds(db.select().from(restrictions).all()));
   for (const restriction of added) {
     db.delete(restrictions).where(eq(restrictions.pattern, restriction.pattern)).run();

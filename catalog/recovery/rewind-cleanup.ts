@@ -1,7 +1,7 @@
 import { and, eq } from "drizzle-orm";
 import {
   addToLog,
-  announce,
+  announceCases,
   CRAWL_ACTOR,
   casesIn,
   liftDeprecation,
@@ -12,10 +12,10 @@ import {
 import type { Catalog } from "#catalog/store";
 import { legalHolds } from "#db/schema/cleanup.ts";
 import { assets } from "#db/schema/inventory.ts";
-import { type Later, noteOf } from "./later.ts";
+import { type ReplacedState, reportLine } from "./later.ts";
 
 /** No table is dropped on a decision that has been withdrawn since, or against a newer legal hold. */
-export function keepReprieves(catalog: Catalog, later: Later): string[] {
+export function keepCancelledDrops(catalog: Catalog, later: ReplacedState): string[] {
   const laterCases = new Map(later.cases.map((current) => [current.assetId, current]));
   const withdrawn = casesIn(catalog, "drop").filter(({ assetId, decidedAt, until }) => {
     const current = laterCases.get(assetId);
@@ -30,12 +30,12 @@ export function keepReprieves(catalog: Catalog, later: Later): string[] {
     moveCase(catalog, openCase(current.assetId), { action: "reopen", actor: CRAWL_ACTOR, note });
   }
   return [
-    ...noteOf(withdrawn.length, "planned drop", "reopened, because the decision was changed since"),
+    ...reportLine(withdrawn.length, "planned drop", "reopened, because the decision was changed since"),
     ...keepHolds(catalog, later),
   ];
 }
 
-function keepHolds(catalog: Catalog, later: Later): string[] {
+function keepHolds(catalog: Catalog, later: ReplacedState): string[] {
   const { db } = catalog;
   const lost: string[] = [];
   let kept = 0;
@@ -58,7 +58,7 @@ function keepHolds(catalog: Catalog, later: Later): string[] {
       kept++;
     }
   }
-  return [...noteOf(kept, "newer legal hold", "kept"), ...lost];
+  return [...reportLine(kept, "newer legal hold", "kept"), ...lost];
 }
 
 /** For when nothing tells who has objected since. They are told the new date, and so can object again. */
@@ -68,10 +68,10 @@ export function restartQuarantines(catalog: Catalog): string[] {
     liftDeprecation(catalog, current, CRAWL_ACTOR);
     saveCase(catalog, { ...current, announcedAt: null });
   }
-  announce(
+  announceCases(
     catalog,
     announced.map(({ assetId }) => assetId),
     CRAWL_ACTOR,
   );
-  return noteOf(announced.length, "quarantine", "started again, in case of an objection since");
+  return reportLine(announced.length, "quarantine", "started again, in case of an objection since");
 }

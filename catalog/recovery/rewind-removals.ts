@@ -30,7 +30,7 @@ import { backups, cleanupCases, cleanupLog, earlierBackups } from "#db/schema/cl
 import { assets, records, schemas } from "#db/schema/inventory.ts";
 
 /** Each asset that has been removed or backed up, with all that it takes to show and restore it. */
-export function readRemovals(db: Database) {
+export function readRemovalRecords(db: Database) {
   const concerned = union(
     db.select({ id: backups.assetId }).from(backups),
     db.select({ id: earlierBackups.assetId }).from(earlierBackups),
@@ -64,7 +64,7 @@ export function readRemovals(db: Database) {
   });
 }
 
-type Removal = ReturnType<typeof readRemovals>[number];
+type Removal = ReturnType<typeof readRemovalRecords>[number];
 
 const lastMoveOf = ({ decidedAt, removedAt }: Case) => Math.max(decidedAt, removedAt ?? 0);
 

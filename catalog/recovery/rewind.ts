@@ -12,13 +12,13 @@ import { outbox } from "#db/schema/notifications.ts";
 import { definitionCalls } from "#db/schema/onboarding.ts";
 import { searchIndexes } from "#db/schema/search.ts";
 import { write } from "#db/write.ts";
-import { type Later, noteOf } from "./later.ts";
-import { expireTokens, keepWithdrawals } from "./rewind-access.ts";
-import { keepReprieves, restartQuarantines } from "./rewind-cleanup.ts";
+import { type ReplacedState, reportLine } from "./later.ts";
+import { expireTokens, keepRevocations } from "./rewind-access.ts";
+import { keepCancelledDrops, restartQuarantines } from "./rewind-cleanup.ts";
 import { keepRemovals } from "./rewind-removals.ts";
 
 /** What waited in the backup and has gone out since does not go out again. */
-function keepDeliveries(catalog: Catalog, later: Later): string[] {
+function keepDeliveries(catalog: Catalog, later: ReplacedState): string[] {
   const { db } = catalog;
   const settled =
     settle(catalog, outbox, later.settledMessages) + settle(catalog, definitionCalls, later.settledCalls);
@@ -31,11 +31,11 @@ function keepDeliveries(catalog: Catalog, later: Later): string[] {
       .values(warning)
       .onConflictDoUpdate({ target: expiryWarnings.assetId, set: warning })
       .run();
-  return noteOf(settled, "waiting message", "dealt with since, and not sent again");
+  return reportLine(settled, "waiting message", "dealt with since, and not sent again");
 }
 
 /** The ingestion tool still has the later definitions under their ids. SQLite never goes below a table's own rows. */
-function skipDefinitionIds({ db }: Catalog, { lastDefinition }: Later): void {
+function skipDefinitionIds({ db }: Catalog, { lastDefinition }: ReplacedState): void {
   db.run(sql`delete from sqlite_sequence where name = 'definitions'`);
   db.run(
     sql`insert into sqlite_sequence (name, seq) values ('definitions', cast(${lastDefinition} as integer))`,
@@ -44,7 +44,11 @@ function skipDefinitionIds({ db }: Catalog, { lastDefinition }: Later): void {
 
 type Queue = typeof outbox | typeof definitionCalls;
 
-function settle({ db }: Catalog, queue: Queue, outcomes: Later["settledMessages" | "settledCalls"]): number {
+function settle(
+  { db }: Catalog,
+  queue: Queue,
+  outcomes: ReplacedState["settledMessages" | "settledCalls"],
+): number {
   const rows = db.select({ id: queue.id, at: queue.at }).from(queue).where(eq(queue.status, "waiting")).all();
   const waiting = new Map(rows.map(({ id, at }) => [id, at]));
   const settled = outcomes.filter(({ id, at }) => waiting.get(id) === at);
@@ -62,15 +66,15 @@ function holdBackDeliveries(catalog: Catalog): string[] {
   const holdBack = (queue: Queue) =>
     catalog.db.update(queue).set(heldBack).where(eq(queue.status, "waiting")).run().changes;
   return [
-    ...noteOf(holdBack(outbox), "waiting message", "held back; see Deliveries in the portal"),
-    ...noteOf(holdBack(definitionCalls), "webhook call", "held back; see Onboarding in the portal"),
+    ...reportLine(holdBack(outbox), "waiting message", "held back; see Deliveries in the portal"),
+    ...reportLine(holdBack(definitionCalls), "webhook call", "held back; see Onboarding in the portal"),
   ];
 }
 
-interface Rewinding {
+interface RewindOptions {
   madeAt: number;
   /** Absent where the database that is replaced is lost or unreadable. */
-  later: Later | undefined;
+  later: ReplacedState | undefined;
   /** The operator vouches that nothing has happened since the backup. */
   exact: boolean;
 }
@@ -79,7 +83,7 @@ interface Rewinding {
  * Readies an unpacked backup for a world that has moved on: it must not give back access, repeat a message or
  * drop a table that was spared, or forget one that was dropped. Returns what it changed, in words.
  */
-export async function rewind(catalog: Catalog, { madeAt, later, exact }: Rewinding): Promise<string[]> {
+export async function rewind(catalog: Catalog, { madeAt, later, exact }: RewindOptions): Promise<string[]> {
   const { db } = catalog;
   const notes: string[] = [];
   const isSameCatalog = later?.birth !== undefined && later.birth === birthOf(db);
@@ -94,15 +98,15 @@ export async function rewind(catalog: Catalog, { madeAt, later, exact }: Rewindi
       db.update(searchIndexes).set({ meilisearchPosition: null }).run();
       // Whatever the operator vouches for, these records are the only way back for a dropped table.
       const removed = keepRemovals(catalog, isSameCatalog ? later.removals : [], madeAt);
-      notes.push(...noteOf(removed, "later removal", "kept on record"));
+      notes.push(...reportLine(removed, "later removal", "kept on record"));
       if (isSameCatalog) skipDefinitionIds(catalog, later);
       if (exact) return;
       db.delete(sessions).run();
       const changes = isSameCatalog
         ? [
-            ...keepWithdrawals(catalog, later),
+            ...keepRevocations(catalog, later),
             ...keepDeliveries(catalog, later),
-            ...keepReprieves(catalog, later),
+            ...keepCancelledDrops(catalog, later),
           ]
         : assumeTheWorst(catalog);
       notes.push(...changes);

@@ -8,15 +8,15 @@ import type { Meaning } from "./meaning/related-words.ts";
 import type { MeilisearchConnection } from "./meilisearch/connection.ts";
 import { retrieveFromMeilisearch } from "./meilisearch/retrieve.ts";
 import { type Facets, facetFilterFor, noFacets } from "./query/facets.ts";
-import { type Plan, planOf, sufficientSets } from "./query/plan.ts";
-import type { Wording } from "./query/wording.ts";
+import { type QueryPlan, queryPlanOf, sufficientSets } from "./query/plan.ts";
+import type { QueryText } from "./query/wording.ts";
 import { rank, SHORTLIST, scoreWords } from "./ranking.ts";
 import { analyse, isUnspaced, termOf } from "./text/words.ts";
 
-interface Question {
+interface SearchRequest {
   catalog: VisibleCatalog;
   clauses: Clause[];
-  wording: Wording;
+  wording: QueryText;
   meanings: Map<string, Meaning>;
   named: number[];
   sort: Sort;
@@ -24,7 +24,7 @@ interface Question {
   limit: number;
 }
 
-export interface Answer {
+export interface SearchResponse {
   total: number;
   results: Hit[];
   facets: Facets;
@@ -36,7 +36,7 @@ export interface Answer {
   relatedWords: string[];
 }
 
-export const noAnswer = (): Answer => ({
+export const emptyResponse = (): SearchResponse => ({
   total: 0,
   results: [],
   facets: noFacets(),
@@ -46,7 +46,7 @@ export const noAnswer = (): Answer => ({
 });
 
 /** Undefined while there is no index. */
-export function askEmbedded(question: Question): Answer | undefined {
+export function searchEmbedded(question: SearchRequest): SearchResponse | undefined {
   return readIndex(question.catalog, (reader) => {
     const retrieval = prepare(reader, question);
     let found = retrieveEmbedded(reader, retrieval);
@@ -56,10 +56,10 @@ export function askEmbedded(question: Question): Answer | undefined {
 }
 
 /** Undefined while the server is behind or down. */
-export async function askMeilisearch(
+export async function searchMeilisearch(
   server: MeilisearchConnection,
-  question: Question,
-): Promise<Answer | undefined> {
+  question: SearchRequest,
+): Promise<SearchResponse | undefined> {
   const asked = readIndex(question.catalog, (reader) =>
     server.canServe(reader.index)
       ? { reader, retrieval: withOwnScores(prepare(reader, question)) }
@@ -81,12 +81,12 @@ const withOwnScores = (retrieval: Retrieval): Retrieval => ({
   scores: structuredClone(retrieval.scores),
 });
 
-const endOfPage = ({ offset, limit }: Question) => Math.min(offset + limit, DEEPEST_RESULT);
+const endOfPage = ({ offset, limit }: SearchRequest) => Math.min(offset + limit, DEEPEST_RESULT);
 
-function prepare(reader: IndexReader, question: Question): Retrieval {
+function prepare(reader: IndexReader, question: SearchRequest): Retrieval {
   const { catalog, clauses, wording, meanings, named, sort } = question;
   const hidden = hiddenDatasets(catalog);
-  const plan = planOf(clauses, wording, named, { reader, hidden, meanings, isLong: wording.isLong });
+  const plan = queryPlanOf(clauses, wording, named, { reader, hidden, meanings, isLong: wording.isLong });
   return {
     plan,
     scores: scoreWords(reader, plan),
@@ -97,7 +97,12 @@ function prepare(reader: IndexReader, question: Question): Retrieval {
   };
 }
 
-function present(reader: IndexReader, question: Question, retrieval: Retrieval, found: Retrieved): Answer {
+function present(
+  reader: IndexReader,
+  question: SearchRequest,
+  retrieval: Retrieval,
+  found: Retrieved,
+): SearchResponse {
   const { catalog, clauses, sort, offset } = question;
   const { plan, scores, filter } = retrieval;
   const ranked = sort === "relevance" ? rank(reader, plan, scores, found.candidates) : found.candidates;
@@ -115,7 +120,7 @@ function needsRelaxing({ plan, sufficient, filter }: Retrieval, { byGroup, candi
 const relaxed = (retrieval: Retrieval): Retrieval => ({ ...retrieval, sufficient: undefined });
 
 /** Words are given as the results spell them: the vocabulary's spelling may be that of a hidden table. */
-function interpretationOf({ words, unknownWords, isLong, named }: Plan, results: Hit[]) {
+function interpretationOf({ words, unknownWords, isLong, named }: QueryPlan, results: Hit[]) {
   const readings = words.flatMap(({ text, readings }) =>
     readings.map(({ how, term }) => ({ text, how, term })),
   );

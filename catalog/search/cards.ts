@@ -1,8 +1,8 @@
 import { textOfMarkdown } from "#catalog/util/markdown-text.ts";
 import { labelTexts, type SearchDocument } from "./documents.ts";
-import { remember } from "./text/remember.ts";
+import { memoize } from "./text/remember.ts";
 
-export const plainTextOf = remember(textOfMarkdown);
+export const plainTextOf = memoize(textOfMarkdown);
 
 /** What a result shows. The index stores it, which is several times quicker than assembling profiles. */
 export function cardOf({ asset, texts, sheets }: SearchDocument) {
@@ -24,4 +24,4 @@ export function cardOf({ asset, texts, sheets }: SearchDocument) {
   };
 }
 
-export type Card = ReturnType<typeof cardOf>;
+export type ResultCard = ReturnType<typeof cardOf>;

@@ -4,7 +4,7 @@ import { fieldsWith, textsOf } from "#catalog/model/fields/registry.ts";
 import type { FacetField } from "#catalog/model/search-syntax.ts";
 import { describedColumns } from "#catalog/sensitivity";
 import { type Catalog, partsOfAsset, physicalTablesOf, stateOf } from "#catalog/store";
-import type { Field } from "./weights.ts";
+import type { SearchField } from "./weights.ts";
 
 const WORK_TABLE = /^_|^(tmp|temp|scratch|zz+)_|_(tmp|temp|bak|bkp|backup|copy|old)(_?\d+)*$/i;
 const SANDBOX = "sandbox";
@@ -36,7 +36,7 @@ export type FacetValue = [field: FacetField, value: string, label?: string];
 /** What either engine is told about an asset. */
 export interface SearchDocument {
   asset: AssetProfile;
-  texts: Record<Field, string[]>;
+  texts: Record<SearchField, string[]>;
   /** A dashboard's sheets, which count as part of its description. */
   sheets: string[];
   facets: FacetValue[];

@@ -1,6 +1,6 @@
 import type { Sort } from "#catalog/model/search-syntax.ts";
 import type { FacetFilter } from "./query/facets.ts";
-import type { Plan } from "./query/plan.ts";
+import type { QueryPlan } from "./query/plan.ts";
 import type { Scores } from "./ranking.ts";
 
 /** How far one can page. */
@@ -8,7 +8,7 @@ export const DEEPEST_RESULT = 10_000;
 
 /** What either engine is asked. */
 export interface Retrieval {
-  plan: Plan;
+  plan: QueryPlan;
   scores: Scores;
   filter: FacetFilter;
   /** The sets of words that make a result, as bit masks. Without them, any word does. */

@@ -1,7 +1,7 @@
 import type { Clause } from "#catalog/model/search-syntax.ts";
-import type { Plan } from "./query/plan.ts";
+import type { QueryPlan } from "./query/plan.ts";
 import { columnPart } from "./terms.ts";
-import { remember } from "./text/remember.ts";
+import { memoize } from "./text/remember.ts";
 import { analyse, findWords, initialsTerm, termOf } from "./text/words.ts";
 
 /** Text with the spans that matched, as offsets in UTF-16 code units. */
@@ -10,7 +10,7 @@ export interface Highlighted {
   marks: [start: number, end: number][];
 }
 
-const pairsIn = remember((text) =>
+const pairsIn = memoize((text) =>
   analyse(text)
     .words.map((word, at, words) => termOf(word + (words[at + 1] ?? "")))
     .slice(0, -1),
@@ -32,7 +32,7 @@ export class Highlighter {
   /** Passes over most texts without splitting them into words. */
   private readonly mayMatch: RegExp;
 
-  constructor({ words, wholeColumns }: Plan, clauses: Clause[]) {
+  constructor({ words, wholeColumns }: QueryPlan, clauses: Clause[]) {
     for (const { readings, rarity, emphasis } of words) {
       for (const { term, word, weight, matches } of readings) {
         if (term === initialsTerm(word)) this.initials = word;

@@ -3,11 +3,11 @@ import type { Deprecation } from "#catalog/model/fields/field.ts";
 import type { Clause } from "#catalog/model/search-syntax.ts";
 import { describedColumns } from "#catalog/sensitivity";
 import type { Catalog } from "#catalog/store";
-import { type Card, plainTextOf } from "./cards.ts";
+import { plainTextOf, type ResultCard } from "./cards.ts";
 import { contextOf, ownerTexts } from "./documents.ts";
 import type { IndexReader } from "./embedded/reader.ts";
 import { type Highlighted, Highlighter } from "./highlight.ts";
-import type { Plan } from "./query/plan.ts";
+import type { QueryPlan } from "./query/plan.ts";
 
 interface MatchedColumn {
   path: Highlighted;
@@ -28,7 +28,7 @@ export interface Why {
   others: { field: string; value: Highlighted }[];
 }
 
-export type Hit = Card["summary"] & { deprecation: Deprecation | null; why: Why };
+export type Hit = ResultCard["summary"] & { deprecation: Deprecation | null; why: Why };
 
 const COLUMNS_SHOWN = 4;
 const OTHERS_SHOWN = 4;
@@ -37,7 +37,7 @@ const ALIASES = ["title", "term", "tag"];
 export function hitsOf(
   catalog: Catalog,
   reader: IndexReader,
-  plan: Plan,
+  plan: QueryPlan,
   clauses: Clause[],
   ids: number[],
 ): Hit[] {

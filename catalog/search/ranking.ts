@@ -1,7 +1,7 @@
 import type { IndexReader } from "./embedded/reader.ts";
-import type { Plan } from "./query/plan.ts";
+import type { QueryPlan } from "./query/plan.ts";
 import type { Grade } from "./terms.ts";
-import { remember } from "./text/remember.ts";
+import { memoize } from "./text/remember.ts";
 import { analyse, wholeNameTerm } from "./text/words.ts";
 import { WEIGHTS } from "./weights.ts";
 
@@ -21,10 +21,10 @@ const NAMED = 200;
 export const SHORTLIST = 100;
 const COPIES_THAT_COUNT = 3;
 
-const withoutNumbers = remember((name) => name.replace(/[\d_*]+/g, ""));
+const withoutNumbers = memoize((name) => name.replace(/[\d_*]+/g, ""));
 
 /** BM25F over the words, each counting through its best reading, times the prior. Valid until the next search. */
-export function scoreWords(reader: IndexReader, plan: Plan): Scores {
+export function scoreWords(reader: IndexReader, plan: QueryPlan): Scores {
   const { priorOf } = reader;
   const { score, held, best } = reader.scratch;
   score.fill(plan.words.length === 0 ? 1 : 0);
@@ -67,7 +67,7 @@ export function scoreWords(reader: IndexReader, plan: Plan): Scores {
 }
 
 /** Along with the cost of each word that an asset lacks. */
-function applyPriors({ score, held }: Scores, priorOf: Float32Array, { words, isLong }: Plan): void {
+function applyPriors({ score, held }: Scores, priorOf: Float32Array, { words, isLong }: QueryPlan): void {
   const kept = Float32Array.from({ length: isLong ? 2 : 2 ** words.length }, (_, set) =>
     isLong ? 1 : (1 - WEIGHTS.missingWord) ** words.filter((_, at) => !(set & (1 << at))).length,
   );
@@ -103,7 +103,12 @@ export const byScore =
     (score[b] as number) - (score[a] as number) || a - b;
 
 /** The final order of an engine's candidates, which come best first. */
-export function rank(reader: IndexReader, plan: Plan, { score }: Scores, candidates: number[]): number[] {
+export function rank(
+  reader: IndexReader,
+  plan: QueryPlan,
+  { score }: Scores,
+  candidates: number[],
+): number[] {
   if (plan.words.length === 0) return candidates;
   const shortlist = candidates.slice(0, SHORTLIST);
   const names = reader.namesOf(shortlist);

@@ -4,7 +4,7 @@ import {
   type Clause,
   isFilter,
   LONGEST_QUERY,
-  parseQuery,
+  parseSearchQuery,
   SORTS,
   withFilter,
 } from "#catalog/model/search-syntax.ts";
@@ -13,31 +13,33 @@ import { HeliosError } from "#catalog/util/errors.ts";
 import { counted, type Paging, rangeOf } from "#catalog/util/paging.ts";
 import { wellFormed } from "#catalog/util/text.ts";
 import { parseInput } from "#catalog/util/validation.ts";
-import { type Answer, askEmbedded, askMeilisearch, noAnswer } from "./answer.ts";
+import { emptyResponse, type SearchResponse, searchEmbedded, searchMeilisearch } from "./answer.ts";
 import { DEEPEST_RESULT } from "./engine.ts";
 import type { Hit } from "./hits.ts";
 import { modelOf } from "./meaning/model.ts";
 import { meaningsOf } from "./meaning/related-words.ts";
 import { connectionOf } from "./meilisearch/connection.ts";
-import { wordingOf } from "./query/wording.ts";
+import { queryTextOf } from "./query/wording.ts";
 import { analyse, isNumber } from "./text/words.ts";
 
-const MOST_FILTERS = 50;
-const MOST_PHRASES = 10;
+const MAX_FILTERS = 50;
+const MAX_PHRASES = 10;
 
 const plainText = (text: string): Clause => ({ value: text, source: text, quoted: false, negated: false });
 
 /** What a query's clauses are meant as, which is not always what they look like. */
 function clausesOf(catalog: VisibleCatalog, query: string): Clause[] {
   // A filter whose value is yet to be typed filters nothing.
-  const clauses = readAsQuestion(parseQuery(query)).filter(({ field, value }) => !field || value !== "");
+  const clauses = readAsQuestion(parseSearchQuery(query)).filter(
+    ({ field, value }) => !field || value !== "",
+  );
   const costly = clauses.filter(({ field, quoted, negated, value }) =>
     field
       ? field === "column" && value.endsWith("*")
       : quoted || (negated && analyse(value).words.length > 1),
   );
-  if (clauses.filter(isFilter).length > MOST_FILTERS || costly.length > MOST_PHRASES) {
-    const limits = `${MOST_FILTERS} filters, and ${MOST_PHRASES} phrases or column patterns`;
+  if (clauses.filter(isFilter).length > MAX_FILTERS || costly.length > MAX_PHRASES) {
+    const limits = `${MAX_FILTERS} filters, and ${MAX_PHRASES} phrases or column patterns`;
     throw new HeliosError("invalid", `A query can have at most ${limits}.`);
   }
   // `project:dataset.table` is a name, even where the project is called "project".
@@ -51,7 +53,7 @@ function clausesOf(catalog: VisibleCatalog, query: string): Clause[] {
  * None of these is meant as search syntax.
  */
 function readAsQuestion(clauses: Clause[]): Clause[] {
-  if (!wordingOf(clauses.filter(({ quoted }) => !quoted)).isLong) return clauses;
+  if (!queryTextOf(clauses.filter(({ quoted }) => !quoted)).isLong) return clauses;
   const isProse = ({ field, quoted, negated, value, source }: Clause) =>
     field ? source.includes(`${field}: `) : negated ? isNumber(value) : quoted;
   return clauses.map((clause) => (isProse(clause) ? plainText(clause.source) : clause));
@@ -67,7 +69,7 @@ export const searchInput = z.object({
 
 type SearchInput = Partial<z.output<typeof searchInput>> & Paging;
 
-export interface SearchResult extends Answer {
+export interface SearchResult extends SearchResponse {
   next: string | null;
   /** The filters and exclusions that were applied, as they were typed. */
   filters: string[];
@@ -83,7 +85,7 @@ export async function search(catalog: VisibleCatalog, input: SearchInput): Promi
   // Pasted text may be cut through a character, which is no reason to refuse a search.
   const { q, sort, limit } = parseInput(searchInput, wellFormed(input));
   const clauses = clausesOf(catalog, q);
-  const wording = wordingOf(clauses);
+  const wording = queryTextOf(clauses);
   const meanings = await meaningsOf(catalog, wording);
   const isSentence = wording.isLong && wording.text.includes(" ");
   const named = wording.text && !isSentence ? matchAssets(catalog, wording.text).map(({ id }) => id) : [];
@@ -91,15 +93,15 @@ export async function search(catalog: VisibleCatalog, input: SearchInput): Promi
   const question = { catalog, clauses, wording, meanings, named, sort, ...rangeOf(paging) };
 
   const meilisearch = connectionOf(catalog);
-  const remote = meilisearch && (await askMeilisearch(meilisearch, question));
-  const answer = remote ?? askEmbedded(question);
+  const remote = meilisearch && (await searchMeilisearch(meilisearch, question));
+  const answer = remote ?? searchEmbedded(question);
   const notices = [
     answer || latestChange(catalog) === 0 ? undefined : INDEX_NOTICE,
     meilisearch?.notice,
     modelOf(catalog)?.notice,
   ];
   return {
-    ...(answer ?? noAnswer()),
+    ...(answer ?? emptyResponse()),
     next: counted(Math.min(answer?.total ?? 0, DEEPEST_RESULT), paging).next,
     filters: [...new Set(clauses.filter(isFilter).map(({ source }) => source))],
     engine: remote ? "meilisearch" : "embedded",

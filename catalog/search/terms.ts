@@ -1,8 +1,8 @@
 import type { SearchDocument } from "./documents.ts";
 import { isStopWord } from "./text/common-words.ts";
-import { remember } from "./text/remember.ts";
+import { memoize } from "./text/remember.ts";
 import { analyse, initialsTerm, pairTermsOf, termOf, wholeNameTerm } from "./text/words.ts";
-import { FIELDS, type Field, SATURATION } from "./weights.ts";
+import { FIELDS, SATURATION, type SearchField } from "./weights.ts";
 
 /** How well a document holds a term. */
 export interface Grade {
@@ -23,15 +23,15 @@ export const gradeOf = (code: string): Grade => ({
   strength: ((Number.parseInt(code.slice(1), LEVELS) + 0.5) / LEVELS) ** 2,
 });
 
-const NAMING: Partial<Record<Field, number>> = { name: 1, aliases: 1, dataset: 0.5 };
-const PROSE_FIELDS: Field[] = ["description", "context", "columnDescriptions"];
+const NAMING: Partial<Record<SearchField, number>> = { name: 1, aliases: 1, dataset: 0.5 };
+const PROSE_FIELDS: SearchField[] = ["description", "context", "columnDescriptions"];
 
-export const isProse = (field: Field): boolean => PROSE_FIELDS.includes(field);
+export const isProse = (field: SearchField): boolean => PROSE_FIELDS.includes(field);
 
 /** Every term under which a document is found, with the code of its grade. */
 export function termsOf({ texts }: SearchDocument): [term: string, code: string][] {
   const found = new Map<string, { frequency: number; naming: number }>();
-  for (const field of Object.keys(FIELDS) as Field[]) {
+  for (const field of Object.keys(FIELDS) as SearchField[]) {
     const parts = texts[field].map(PART_OF[field]);
     const length = parts.reduce((sum, part) => sum + part.length, 0);
     const { weight, usualLength, dilution } = FIELDS[field];
@@ -64,16 +64,16 @@ function namePart(text: string) {
   return partOf(words, pairTermsOf(words), initialsOf(words));
 }
 
-const prosePart = remember((text) => partOf(analyse(text).words.filter((word) => !isStopWord(word))));
+const prosePart = memoize((text) => partOf(analyse(text).words.filter((word) => !isStopWord(word))));
 
-export const columnPart = remember((path) => {
+export const columnPart = memoize((path) => {
   // A nested column's parents are columns too, and have had their turn.
   const { words, asColumn } = analyse(path.slice(path.lastIndexOf(".") + 1));
   const wholeTerms = [...new Set([asColumn, analyse(path).asColumn])];
   return { ...partOf(words, pairTermsOf(words), wholeTerms), wholeTerms };
 });
 
-const PART_OF: Record<Field, (text: string) => ReturnType<typeof partOf>> = {
+const PART_OF: Record<SearchField, (text: string) => ReturnType<typeof partOf>> = {
   name: (text) => withTerms(namePart(text), [wholeNameTerm(analyse(text).words)]),
   dataset: namePart,
   shardYears: prosePart,

@@ -2,7 +2,7 @@ import { and, desc, eq, gte, lte, notInArray, sql } from "drizzle-orm";
 import { LRUCache } from "lru-cache";
 import { textGuard, type VisibleCatalog } from "#catalog/access";
 import { requireRole } from "#catalog/model/caller.ts";
-import { isFilter, parseQuery } from "#catalog/model/search-syntax.ts";
+import { isFilter, parseSearchQuery } from "#catalog/model/search-syntax.ts";
 import { type Catalog, lastingStateOf, wholeOf } from "#catalog/store";
 import { type Paging, sliceOf } from "#catalog/util/paging.ts";
 import { DAY, dayOf } from "#catalog/util/time.ts";
@@ -11,8 +11,8 @@ import { writeBookkeeping } from "#db/write.ts";
 import type { SearchResult } from "./search.ts";
 
 export const DAYS_KEPT = 90;
-const MOST_KEPT = 2_000;
-const MOST_LISTED = 200;
+const MAX_KEPT = 2_000;
+const MAX_LISTED = 200;
 const LONGEST_KEPT = 200;
 
 /** A query that grows or shrinks within this time is the same search, still being typed. */
@@ -37,7 +37,7 @@ export function noteSearch(visible: VisibleCatalog, typed: string, result: Searc
     result.isIndexReady &&
     query !== "" &&
     query.length <= LONGEST_KEPT &&
-    !parseQuery(query).some(isFilter);
+    !parseSearchQuery(query).some(isFilter);
   const last = state.typing.get(visible.caller.id);
   const draft = last && query && (query.startsWith(last) || last.startsWith(query)) ? last : undefined;
   // Deleting a word letter by letter does not take back the search for it.
@@ -64,7 +64,7 @@ function count(catalog: Catalog, query: string): void {
     .select({ query: table.query })
     .from(table)
     .orderBy(desc(table.count), desc(table.lastDay))
-    .limit(MOST_KEPT);
+    .limit(MAX_KEPT);
   db.delete(table).where(notInArray(table.query, kept)).run();
 }
 
@@ -82,7 +82,7 @@ function uncount({ db }: Catalog, query: string): void {
 /** The commonest first. Searching for a restricted name finds nothing too, so such searches are for insiders. */
 export async function listUnansweredSearches(
   catalog: VisibleCatalog,
-  paging: Paging = { limit: MOST_LISTED },
+  paging: Paging = { limit: MAX_LISTED },
 ) {
   requireRole(catalog.caller, "steward", "see which searches found nothing");
   await notes(catalog).written;

@@ -17,7 +17,7 @@ export const FIELDS = {
   columnDescriptions: { weight: 0.15, usualLength: 1200, dilution: 1 },
 };
 
-export type Field = keyof typeof FIELDS;
+export type SearchField = keyof typeof FIELDS;
 
 /** BM25's k1. */
 export const SATURATION = 2;

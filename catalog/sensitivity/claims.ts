@@ -20,10 +20,10 @@ export const ENFORCED = "enforced";
 const LAPSED = "lapsed";
 
 /** Columns in a cycle would hand a withdrawn claim round for ever. It ages with each hop, and so dies out. */
-const MOST_HOPS = 64;
+const MAX_HOPS = 64;
 
 /** Three descriptions always disagree, so a fourth would add nothing. */
-const MOST_KEPT: Record<Claim["kind"], number> = { description: 3, tag: 20, policy: 2 };
+const MAX_KEPT: Record<Claim["kind"], number> = { description: 3, tag: 20, policy: 2 };
 
 export interface Inflow {
   flow: Flow;
@@ -31,19 +31,19 @@ export interface Inflow {
   claims: Claim[];
 }
 
-interface Heir {
+interface TargetColumn {
   /** A view holds no copy: BigQuery checks its base table's policy tags whenever it is read. */
   isView: boolean;
   own: Claim[];
 }
 
 /** What a column inherits, nearest first. Its own description or policy tag shuts out those from upstream. */
-export function inherit(inflows: Inflow[], { isView, own }: Heir): Claim[] {
+export function inherit(inflows: Inflow[], { isView, own }: TargetColumn): Claim[] {
   // `COALESCE` and `LOWER` give their input away, but no longer mean what it means.
   const isCopy = inflows.every(({ flow }) => flow === "copied");
   const arriving = inflows
     .flatMap(({ claims }) => claims)
-    .filter(({ kind, hops }) => hops < MOST_HOPS && (isCopy || kind !== "description"))
+    .filter(({ kind, hops }) => hops < MAX_HOPS && (isCopy || kind !== "description"))
     .map((claim) => ({
       ...claim,
       value: claim.kind === "policy" && !isView ? LAPSED : claim.value,
@@ -55,7 +55,7 @@ export function inherit(inflows: Inflow[], { isView, own }: Heir): Claim[] {
   for (const claim of arriving) {
     if (own.some((mine) => (claim.kind === "tag" ? isSame(mine, claim) : mine.kind === claim.kind))) continue;
     const ofKind = kept.filter(({ kind }) => kind === claim.kind);
-    if (ofKind.length < MOST_KEPT[claim.kind] && !ofKind.some((other) => isSame(other, claim)))
+    if (ofKind.length < MAX_KEPT[claim.kind] && !ofKind.some((other) => isSame(other, claim)))
       kept.push(claim);
   }
   return kept;
@@ -84,7 +84,7 @@ function isSame(a: Claim, b: Claim): boolean {
 export const descriptionsIn = (claims: Claim[]) => claims.filter(({ kind }) => kind === "description");
 
 /** The descriptions that compete. Rewording one of two sources that said the same is no disagreement. */
-export function rivalDescriptions(claims: Claim[]): Claim[] {
+export function conflictingDescriptions(claims: Claim[]): Claim[] {
   const all = descriptionsIn(claims);
   const rewordings = all.filter((claim) =>
     all.some((other) => other !== claim && gist(other.value) === gist(claim.rewords ?? "")),

@@ -8,7 +8,7 @@ import { hasRole } from "#catalog/model/caller.ts";
 import { assetById, type Catalog, columnKeyFor } from "#catalog/store";
 import { param, preparedFor } from "#db/queries.ts";
 import { columnFindings } from "#db/schema/propagation.ts";
-import { type Claim, ENFORCED, exposureIn, rivalDescriptions } from "./claims.ts";
+import { type Claim, conflictingDescriptions, ENFORCED, exposureIn } from "./claims.ts";
 import { CATEGORIES, type Category } from "./personal-data.ts";
 import { inheritedClaims } from "./store.ts";
 
@@ -53,7 +53,7 @@ export function originsFor(catalog: Catalog, heirId: number): OriginOf {
 }
 
 function withDescription(column: ColumnProfile, claims: Claim[], originOf: OriginOf): DescribedColumn {
-  const [only, rival] = rivalDescriptions(claims);
+  const [only, rival] = conflictingDescriptions(claims);
   const inheritedFrom = only && !rival && !column.description?.trim() && originOf(only);
   return inheritedFrom ? { ...column, description: only.value, inheritedFrom } : column;
 }
@@ -91,7 +91,7 @@ export function annotatedColumns(catalog: VisibleCatalog, assetId: number): Anno
     const claims = inherited.get(key) ?? [];
     const annotated: AnnotatedColumn = { ...withDescription(column, claims, originOf) };
 
-    const described = rivalDescriptions(claims).flatMap((claim) => originOf(claim) ?? []);
+    const described = conflictingDescriptions(claims).flatMap((claim) => originOf(claim) ?? []);
     if (described.length > 1) annotated.disagreeing = described.slice(0, 2);
     const tags = claims.filter(({ kind }) => kind === "tag");
     if (tags.length > 0)

@@ -23,17 +23,17 @@ import { columnFindings, dismissals } from "#db/schema/propagation.ts";
 import { writeInBatches } from "#db/write.ts";
 import { findingFilter, findingKind, findingsWhere } from "./findings.ts";
 
-const MOST_NAMED = 1_000;
-const MOST_IN_ONE_STEP = 200;
+const MAX_NAMED = 1_000;
+const MAX_IN_ONE_STEP = 200;
 
-export const decisionInput = z
+export const findingDecisionInput = z
   .strictObject({
     kind: findingKind,
     decision: z.enum(["accept", "dismiss", "reopen"]).describe("`accept` tags a column as personal data"),
     columns: z
       .array(z.strictObject({ asset: z.string(), column: z.string() }))
       .min(1)
-      .max(MOST_NAMED)
+      .max(MAX_NAMED)
       .optional(),
     matching: findingFilter
       .optional()
@@ -42,7 +42,7 @@ export const decisionInput = z
   })
   .refine(({ columns, matching }) => !columns !== !matching, "must have either columns or matching");
 
-type Decision = z.output<typeof decisionInput>;
+type Decision = z.output<typeof findingDecisionInput>;
 type Row = typeof columnFindings.$inferSelect;
 
 const KEY = ["assetId", "columnKey", "kind"] as const;
@@ -70,9 +70,9 @@ const statements = preparedFor((db) => {
 });
 
 /** A finding that has gone meanwhile is passed over. Returns how many were decided. */
-export async function decideFindings(catalog: VisibleCatalog, input: z.input<typeof decisionInput>) {
+export async function decideFindings(catalog: VisibleCatalog, input: z.input<typeof findingDecisionInput>) {
   requireRole(catalog.caller, "steward", "review sensitive data");
-  const request = parseInput(decisionInput, input);
+  const request = parseInput(findingDecisionInput, input);
   if (request.decision === "accept" && request.kind === "exposed") {
     throw new HeliosError(
       "invalid",
@@ -128,7 +128,7 @@ async function tagAsPersonal(visible: VisibleCatalog, findings: Row[]): Promise<
       catalog.settings.sensitivity.personalTag,
     ]);
   };
-  if (findings.length <= MOST_IN_ONE_STEP) {
+  if (findings.length <= MAX_IN_ONE_STEP) {
     return commitEdits(catalog, () => {
       for (const finding of findings) recordEdit(catalog, tagging(finding), by);
     });

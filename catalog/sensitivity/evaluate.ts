@@ -3,7 +3,7 @@ import { linksOver, type NodeColumn, Schemas } from "#catalog/lineage";
 import type { Asset, ColumnProfile } from "#catalog/model/asset.ts";
 import { ancestorsOf } from "#catalog/model/column-names.ts";
 import { isView } from "#catalog/model/facts.ts";
-import { assetById, type Catalog, columnKeyFor, stateOf, type UseSighting } from "#catalog/store";
+import { assetById, type Catalog, columnKeyFor, type DerivedEdgeWithColumns, stateOf } from "#catalog/store";
 import { groupBy } from "#catalog/util/group-by.ts";
 import { matchesAny } from "#catalog/util/patterns.ts";
 import {
@@ -16,7 +16,7 @@ import {
   inherit,
 } from "./claims.ts";
 import { personalDataIn } from "./personal-data.ts";
-import { type Finding, inheritedClaims, type Outcome } from "./store.ts";
+import { type ColumnFinding, inheritedClaims, type PropagationResult } from "./store.ts";
 
 const sensitiveTagTest = stateOf("sensitive tags", ({ settings: { sensitivity } }) => {
   const matches = matchesAny(sensitivity.tags, { ignoreCase: true });
@@ -37,11 +37,11 @@ export class Evaluator {
   }
 
   /** `uses` are the edges into the asset. */
-  evaluate(asset: Asset, uses: UseSighting[]): Outcome {
+  evaluate(asset: Asset, uses: DerivedEdgeWithColumns[]): PropagationResult {
     const columns = readColumns(this.catalog, asset.id);
     const inflows = this.inflowsOf(asset, columns, uses);
     const categoryOf = personalDataIn(asset.shortName);
-    const outcome: Outcome = { inherited: new Map(), offered: new Map(), findings: [] };
+    const outcome: PropagationResult = { inherited: new Map(), offered: new Map(), findings: [] };
     for (const column of columns) {
       const key = this.keyOf({ node: asset.id, path: column.path });
       const own = this.ownClaims(asset, column);
@@ -52,7 +52,7 @@ export class Evaluator {
       if (all.length > 0) outcome.offered.set(key, all);
       if (asset.status === "missing" || asset.status === "out-of-scope") continue;
 
-      const found = (kind: Finding["kind"], category: Finding["category"]) =>
+      const found = (kind: ColumnFinding["kind"], category: ColumnFinding["category"]) =>
         outcome.findings.push({ path: column.path, kind, category });
       // A view is put right by protecting the table beneath it, which has a finding of its own.
       // Nor can a struct take a policy tag, as its fields do.
@@ -65,7 +65,11 @@ export class Evaluator {
     return outcome;
   }
 
-  private inflowsOf(asset: Asset, columns: ColumnProfile[], uses: UseSighting[]): Map<string, Inflow[]> {
+  private inflowsOf(
+    asset: Asset,
+    columns: ColumnProfile[],
+    uses: DerivedEdgeWithColumns[],
+  ): Map<string, Inflow[]> {
     if (uses.every(({ from }) => this.offerOf(from).size === 0)) return new Map();
     const paths = new Map([[asset.id, columns.map(({ path }) => path)]]);
     const parents = new Set(uses.map(({ from }) => from));

@@ -7,8 +7,8 @@ export {
   describedColumns,
   type Origin,
 } from "./columns.ts";
-export { decideFindings, decisionInput } from "./decide.ts";
+export { decideFindings, findingDecisionInput } from "./decide.ts";
 export { type FindingsQuery, findingsQuery, listFindings } from "./findings.ts";
-export { announceHeirsOfRestricted, readPremise } from "./premises.ts";
+export { markInheritorsChanged, readPremise } from "./premises.ts";
 export type { FindingKind } from "./store.ts";
 export { propagateEdits, updatePropagation } from "./update.ts";

@@ -18,18 +18,18 @@ export function savePremise({ db }: Catalog, name: string, value: string): void 
 }
 
 /** For the datasets that were restricted or opened since the last time. Says whether they have any heirs. */
-export async function announceHeirsOfRestricted(catalog: Catalog): Promise<boolean> {
+export async function markInheritorsChanged(catalog: Catalog): Promise<boolean> {
   const { db } = catalog;
   const before = new Set<number>(JSON.parse(readPremise(catalog, "restricted") ?? "[]"));
   const now = new Set(currentRules(catalog).flatMap(({ datasets }) => [...datasets.keys()]));
   const changed = [...before, ...now].filter((id) => before.has(id) !== now.has(id));
   if (changed.length === 0) return false;
-  const heirs = db
+  const inheritors = db
     .selectDistinct({ assetId: descriptionHeirs.assetId })
     .from(descriptionHeirs)
     .where(inList(descriptionHeirs.originDatasetId, changed))
     .all();
-  await writeInBatches(db, heirs, ({ assetId }) => markChanged(catalog, assetId));
+  await writeInBatches(db, inheritors, ({ assetId }) => markChanged(catalog, assetId));
   await write(db, () => savePremise(catalog, "restricted", JSON.stringify([...now])));
-  return heirs.length > 0;
+  return inheritors.length > 0;
 }

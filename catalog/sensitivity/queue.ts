@@ -29,4 +29,4 @@ export function queueOf({ db }: Catalog, lane: "urgent" | "backlog") {
   };
 }
 
-export type Queue = ReturnType<typeof queueOf>;
+export type PropagationQueue = ReturnType<typeof queueOf>;

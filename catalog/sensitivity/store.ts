@@ -10,18 +10,18 @@ import type { Category } from "./personal-data.ts";
 
 export type FindingKind = (typeof columnFindings.$inferSelect)["kind"];
 
-export interface Finding {
+export interface ColumnFinding {
   path: string;
   kind: FindingKind;
   category: Category | null;
 }
 
 /** All that is worked out for one asset. */
-export interface Outcome {
+export interface PropagationResult {
   inherited: Claims;
   /** Its own claims and the inherited ones. */
   offered: Claims;
-  findings: Finding[];
+  findings: ColumnFinding[];
 }
 
 const outcomeOf = preparedFor((db) =>
@@ -61,10 +61,10 @@ export function inheritedClaims({ db }: Catalog, assetId: number): Claims {
 }
 
 /** Call inside a transaction. Says whether what the asset passes on has changed. */
-export function saveOutcome(
+export function savePropagationResult(
   catalog: Catalog,
   asset: Asset,
-  { inherited, offered, findings }: Outcome,
+  { inherited, offered, findings }: PropagationResult,
 ): boolean {
   const run = statements(catalog.db);
   const { id, datasetId, name } = asset;

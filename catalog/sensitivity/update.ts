@@ -5,19 +5,19 @@ import {
   assetById,
   type Catalog,
   changesAfter,
+  derivedEdgesOf,
   latestChange,
   readCursor,
   saveCursor,
-  sightingsOf,
   usesOf,
 } from "#catalog/store";
 import { param, preparedFor } from "#db/queries.ts";
 import { edits } from "#db/schema/curation.ts";
 import { write } from "#db/write.ts";
 import { Evaluator } from "./evaluate.ts";
-import { announceHeirsOfRestricted, readPremise, savePremise } from "./premises.ts";
-import { type Queue, queueOf } from "./queue.ts";
-import { saveOutcome } from "./store.ts";
+import { markInheritorsChanged, readPremise, savePremise } from "./premises.ts";
+import { type PropagationQueue, queueOf } from "./queue.ts";
+import { savePropagationResult } from "./store.ts";
 
 const FEED_CURSOR = "propagation";
 const EDIT_CURSOR = "propagation of edits";
@@ -73,11 +73,16 @@ export async function updatePropagation(catalog: Catalog, signal?: AbortSignal):
   await drain(catalog, queue, STEP_MS.backlog, signal);
   // A process that died may have left some.
   await drain(catalog, queueOf(catalog, "urgent"), STEP_MS.backlog, signal);
-  await announceHeirsOfRestricted(catalog);
+  await markInheritorsChanged(catalog);
 }
 
 /** Takes waiting parents before their children, so that without cycles a crawl works out each asset once. */
-async function drain(catalog: Catalog, queue: Queue, stepMs: number, signal?: AbortSignal): Promise<void> {
+async function drain(
+  catalog: Catalog,
+  queue: PropagationQueue,
+  stepMs: number,
+  signal?: AbortSignal,
+): Promise<void> {
   const stack: number[] = [];
   const awaitingParents = new Set<number>();
 
@@ -96,8 +101,8 @@ async function drain(catalog: Catalog, queue: Queue, stepMs: number, signal?: Ab
     awaitingParents.delete(id);
     queue.remove(id);
     const asset = assetById(catalog, id);
-    if (!asset || !saveOutcome(catalog, asset, evaluator.evaluate(asset, uses))) return;
-    for (const { to } of sightingsOf(catalog, [id], "down")) if (to > 0) queue.add(to);
+    if (!asset || !savePropagationResult(catalog, asset, evaluator.evaluate(asset, uses))) return;
+    for (const { to } of derivedEdgesOf(catalog, [id], "down")) if (to > 0) queue.add(to);
   }
 
   const step = () => {

@@ -9,7 +9,7 @@ import { addedSources } from "#db/schema/crawls.ts";
 import type { SourceControls } from "./controls.ts";
 import type { Fault, SourceDraft, SourceSetup } from "./source-setup.ts";
 
-const MOST_SOURCES = 500;
+const MAX_SOURCES = 500;
 
 /** The sources that were added in the portal, for the crawler. People ask through `listAddedSources`. */
 export function storedSources({ db }: Catalog): SourceDraft[] {
@@ -95,8 +95,8 @@ function requireRoomFor(catalog: Catalog, setup: SourceSetup, name: string): voi
   const stored = storedSources(catalog).map((source) => source.name);
   if ([...stored, ...setup.namesInFile()].includes(name))
     throw new HeliosError("conflict", `There already is a source named "${name}". Choose another name.`);
-  if (stored.length >= MOST_SOURCES)
-    throw new HeliosError("too-large", `At most ${MOST_SOURCES} sources can be added in the portal.`);
+  if (stored.length >= MAX_SOURCES)
+    throw new HeliosError("too-large", `At most ${MAX_SOURCES} sources can be added in the portal.`);
 }
 
 /**

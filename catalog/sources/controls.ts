@@ -1,5 +1,5 @@
 import { and, desc, eq, lt } from "drizzle-orm";
-import { isShutOut, type VisibleCatalog } from "#catalog/access";
+import { isRestrictedFromAny, type VisibleCatalog } from "#catalog/access";
 import { requireRole } from "#catalog/model/caller.ts";
 import type { DescriptionWriters } from "#catalog/model/write-back.ts";
 import { type CrawlRun, isCrawling, listHeldSources } from "#catalog/store";
@@ -92,7 +92,7 @@ export function listRuns(
 
 function presentRun(catalog: VisibleCatalog, run: CrawlRun): CrawlRun {
   // Problems are free text that may name any dataset, including one that the caller must not know of.
-  const maySeeProblems = !isShutOut(catalog);
+  const maySeeProblems = !isRestrictedFromAny(catalog);
   return {
     ...run,
     outcome: run.outcome === "running" && !isCrawling(catalog) ? "interrupted" : run.outcome,

@@ -7,14 +7,14 @@ import { DAY, dayOf } from "#catalog/util/time.ts";
 import { inList } from "#db/queries.ts";
 import { coverageHistory, holdingTotals } from "#db/schema/stewardship.ts";
 import { forEditing } from "./editable.ts";
-import { EVERYONE, noTotals, TOTAL_COLUMNS, type Totals } from "./holdings.ts";
+import { EVERYONE, type HoldingTotals, noTotals, TOTAL_COLUMNS } from "./holdings.ts";
 
 const SUMS = Object.fromEntries(
   Object.entries(TOTAL_COLUMNS).map(([name, column]) => [name, sql`total(${column})`]),
-) as Record<keyof Totals, SQL<number>>;
+) as Record<keyof HoldingTotals, SQL<number>>;
 
 /** Shares of reads where any are known, and otherwise of assets. */
-function coverageOf<T extends Totals>(totals: T) {
+function coverageOf<T extends HoldingTotals>(totals: T) {
   const { assets, reads, columns } = totals;
   const share = (lacking: number, whole: number) => (whole > 0 ? 1 - lacking / whole : 1);
   const byUse = reads > 0;
@@ -29,15 +29,15 @@ function coverageOf<T extends Totals>(totals: T) {
   };
 }
 
-export type Coverage = ReturnType<typeof coverageOf<Totals>>;
+export type Coverage = ReturnType<typeof coverageOf<HoldingTotals>>;
 
-export interface Scope {
+export interface CoverageScope {
   /** An owner's name. Absent for the whole catalog. */
   holder?: string;
   datasetId?: number;
 }
 
-function coverageWhere({ db }: Catalog, { holder = EVERYONE }: Scope, where?: SQL): Coverage {
+function coverageWhere({ db }: Catalog, { holder = EVERYONE }: CoverageScope, where?: SQL): Coverage {
   const totals = db
     .select(SUMS)
     .from(holdingTotals)
@@ -46,7 +46,7 @@ function coverageWhere({ db }: Catalog, { holder = EVERYONE }: Scope, where?: SQ
   return coverageOf(totals ?? noTotals());
 }
 
-export const readCoverage = remembered("coverage", (catalog, scope: Scope = {}) =>
+export const readCoverage = remembered("coverage", (catalog, scope: CoverageScope = {}) =>
   coverageWhere(catalog, scope, scope.datasetId ? eq(holdingTotals.datasetId, scope.datasetId) : undefined),
 );
 
@@ -84,7 +84,7 @@ const coverageBy = remembered("coverage by", (catalog, grouping: Grouping, pagin
 
 export function coverageByDataset(
   catalog: VisibleCatalog,
-  { holder = EVERYONE }: Scope,
+  { holder = EVERYONE }: CoverageScope,
   { limit, cursor }: Paging,
 ) {
   const { rows, ...list } = coverageBy(catalog, { holder }, { limit, cursor });

@@ -10,11 +10,11 @@ import { holdings, holdingTotals, ownerLabels } from "#db/schema/stewardship.ts"
 export const EVERYONE = "*";
 
 type Holding = typeof holdings.$inferSelect;
-export type Totals = Omit<typeof holdingTotals.$inferSelect, "holder" | "datasetId">;
+export type HoldingTotals = Omit<typeof holdingTotals.$inferSelect, "holder" | "datasetId">;
 
 const { holder, datasetId, ...summed } = getTableColumns(holdingTotals);
 export const TOTAL_COLUMNS = summed;
-const TOTALS = Object.keys(summed) as (keyof Totals)[];
+const TOTALS = Object.keys(summed) as (keyof HoldingTotals)[];
 const FIELDS = Object.keys(getTableColumns(holdings)) as (keyof Holding)[];
 
 const statements = preparedFor((db) => ({
@@ -63,7 +63,7 @@ function totalsOf({
   columns,
   undescribedColumns,
   sourceChanges,
-}: Holding): Totals {
+}: Holding): HoldingTotals {
   return {
     assets,
     reads,
@@ -128,7 +128,7 @@ class Differences {
   }
 }
 
-export const noTotals = () => Object.fromEntries(TOTALS.map((name) => [name, 0])) as Totals;
+export const noTotals = () => Object.fromEntries(TOTALS.map((name) => [name, 0])) as HoldingTotals;
 
 function noteLabels(catalog: Catalog, profiles: AssetProfile[]): void {
   const directory = directoryOf(catalog);

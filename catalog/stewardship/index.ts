@@ -20,5 +20,5 @@ export {
   type QueueItem,
   queueLengths,
 } from "./queues.ts";
-export { freshenStewardship, refreshStewardship, reweighStewardship } from "./refresh.ts";
+export { refreshStewardship, refreshStewardshipQuickly, refreshStewardshipUsage } from "./refresh.ts";
 export { acceptSuggestedOwners, picksInput } from "./suggested-owners.ts";

@@ -5,7 +5,7 @@ import { counted, type Paging, rangeOf } from "#catalog/util/paging.ts";
 import { inList, unindexed } from "#db/queries.ts";
 import { assets } from "#db/schema/inventory.ts";
 import { holdings } from "#db/schema/stewardship.ts";
-import { type Coverage, readCoverage, type Scope } from "./coverage.ts";
+import { type Coverage, type CoverageScope, readCoverage } from "./coverage.ts";
 import { forEditing } from "./editable.ts";
 import { EVERYONE } from "./holdings.ts";
 
@@ -26,7 +26,7 @@ export function queueLengths(coverage: Coverage): Record<Queue, number> {
   return { undescribed, unowned, columns: withColumnGaps, changed: withSourceChanges, all: assets };
 }
 
-function mostUsed(catalog: VisibleCatalog, queue: Queue, scope: Scope, limit: number, offset = 0) {
+function mostUsed(catalog: VisibleCatalog, queue: Queue, scope: CoverageScope, limit: number, offset = 0) {
   const { db } = catalog;
   const holder = scope.holder ?? (queue === "unowned" ? NOBODY : EVERYONE);
   const { datasetId } = scope;
@@ -63,7 +63,7 @@ function withProfiles(catalog: VisibleCatalog, rows: (typeof holdings.$inferSele
 export type QueueItem = ReturnType<typeof withProfiles>[number];
 
 /** One page of the assets that lack something, the most read first. */
-export function listQueue(catalog: VisibleCatalog, queue: Queue, scope: Scope, paging: Paging) {
+export function listQueue(catalog: VisibleCatalog, queue: Queue, scope: CoverageScope, paging: Paging) {
   const total = queueLengths(readCoverage(catalog, scope))[queue];
   const { offset, limit } = rangeOf(paging);
   const rows = offset < total ? mostUsed(catalog, queue, scope, limit, offset) : [];

@@ -41,7 +41,7 @@ function takeBatch(catalog: Catalog): boolean {
 }
 
 /** After a crawl. Usage reports only large changes through the feed, and the queues are in its exact order. */
-export async function reweighStewardship(catalog: Catalog, signal?: AbortSignal): Promise<void> {
+export async function refreshStewardshipUsage(catalog: Catalog, signal?: AbortSignal): Promise<void> {
   await refreshStewardship(catalog, signal);
   const { db } = catalog;
   const isReweighed = and(
@@ -67,7 +67,7 @@ export async function reweighStewardship(catalog: Catalog, signal?: AbortSignal)
 const PATIENCE_MS = 250;
 
 /** Before a page: takes in what is quick to take in, and leaves a running crawl its own backlog. */
-export async function freshenStewardship(catalog: Catalog): Promise<void> {
+export async function refreshStewardshipQuickly(catalog: Catalog): Promise<void> {
   if (isCrawling(catalog)) return;
   await ifWritable(refreshStewardship(catalog, AbortSignal.timeout(PATIENCE_MS)));
 }

@@ -53,7 +53,7 @@ export function confirmClock(catalog: Catalog): void {
 }
 
 /** What Helios stamps with its own clock, and later compares with it. */
-const STAMPS = {
+const TIMESTAMP_COLUMNS = {
   assets: ["first_seen_at", "status_since"],
   former_names: ["until"],
   asset_events: ["at"],
@@ -69,11 +69,11 @@ const DAILY_FIGURES = ["size_history", "coverage_history"];
 const FAR = 7 * DAY;
 
 /** Once the clock agrees with the log again, dates today what it stamped while it was ahead. Call inside a transaction. */
-export function mendFutureStamps(catalog: Catalog): void {
+export function resetFutureTimestamps(catalog: Catalog): void {
   const { db } = catalog;
   const now = catalog.now();
   if (isClockBehind(catalog) || now - (logEnd(catalog) ?? 0) > FAR) return;
-  for (const [table, columns] of Object.entries(STAMPS)) {
+  for (const [table, columns] of Object.entries(TIMESTAMP_COLUMNS)) {
     for (const column of columns)
       db.$prepare(`update ${table} set "${column}" = ? where "${column}" > ?`).run(now, now + FAR);
   }

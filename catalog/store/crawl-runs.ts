@@ -36,7 +36,7 @@ export async function saveRun({ db }: Catalog, run: CrawlRun): Promise<void> {
 /** For a crawl whose process has died, and so could not say why. Its failure then raises an alert. */
 export async function failDeadRun(catalog: Catalog, source: string, message: string): Promise<void> {
   const { db } = catalog;
-  const endTurn = tryTurnToCrawl(catalog);
+  const endTurn = tryCrawlLock(catalog);
   // Whoever has the turn has marked it as interrupted.
   if (!endTurn) return;
   const problems = [{ subject: source, message }];
@@ -93,17 +93,17 @@ export async function pruneRuns(catalog: Catalog, sources: string[]): Promise<vo
   );
 }
 
-/** Like `awaitTurnToCrawl`, but gives nothing while another has the turn. */
-export const tryTurnToCrawl = (catalog: Catalog) => tryLock(catalog.dataFolder, CRAWL_LOCK);
+/** Like `acquireCrawlLock`, but gives nothing while another has the turn. */
+export const tryCrawlLock = (catalog: Catalog) => tryLock(catalog.dataFolder, CRAWL_LOCK);
 
 export function isCrawling(catalog: Catalog): boolean {
-  const release = tryTurnToCrawl(catalog);
+  const release = tryCrawlLock(catalog);
   release?.();
   return !release;
 }
 
 /** Crawls of one data folder run one at a time. Returns the function that ends this one's turn. */
-export function awaitTurnToCrawl(catalog: Catalog, waiting: Waiting) {
+export function acquireCrawlLock(catalog: Catalog, waiting: Waiting) {
   return acquireLock(catalog.dataFolder, CRAWL_LOCK, waiting);
 }
 

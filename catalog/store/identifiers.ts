@@ -22,4 +22,4 @@ export function noteColumnNames({ db }: Catalog, datasetId: number, columnsJson:
 }
 
 /** The datasets in which anything has, or once had, this name. */
-export const holdersOfName = ({ db }: Catalog, name: string) => statements(db).holders.iterate(name);
+export const datasetsWithName = ({ db }: Catalog, name: string) => statements(db).holders.iterate(name);

@@ -29,12 +29,12 @@ export {
   isClockBehind,
   latestNow,
   logEnd,
-  mendFutureStamps,
+  resetFutureTimestamps,
   retentionTime,
 } from "./clock.ts";
 export { afterStoring, commitEdits, commitManyEdits } from "./commit.ts";
 export {
-  awaitTurnToCrawl,
+  acquireCrawlLock,
   type CrawlRun,
   failDeadRun,
   type HeldSource,
@@ -46,7 +46,7 @@ export {
   saveFailure,
   saveRun,
   startRun,
-  tryTurnToCrawl,
+  tryCrawlLock,
 } from "./crawl-runs.ts";
 export {
   type Curated,
@@ -76,22 +76,22 @@ export {
 export { sourceColumns, sourceDescription } from "./declarations/source-text.ts";
 export { storeDeclarations, storeResults, withdrawOtherDeclarations } from "./declarations/store.ts";
 export {
+  type DerivedEdge,
+  type DerivedEdgeWithColumns,
+  derivedEdgesOf,
   IS_CURRENT,
   JOINS,
   jobsSince,
   LAST_SEEN,
-  type Sighting,
-  sightingsOf,
-  type UseSighting,
   usesOf,
 } from "./edges/edges.ts";
 export { assetsNamed, isWildcard } from "./edges/name-matching.ts";
-export { identifyName, type Name, nameFields, nodesOfName } from "./edges/names.ts";
+export { identifyName, type LineageName, nameFields, nodesOfName } from "./edges/names.ts";
 export { pruneNames } from "./edges/prune.ts";
 export { removeDerivation, replaceDerivations, storeDerivation } from "./edges/store.ts";
 export {
-  type Definition,
-  definitionOf,
+  type LineageDefinition,
+  lineageDefinitionOf,
   pendingTraces,
   saveTrace,
   type Trace,
@@ -109,13 +109,13 @@ export {
 } from "./edits.ts";
 export { changesAfter, latestChange, markChanged, readCursor, saveCursor } from "./feed.ts";
 export { type AssetEvent, pruneHistory, recordSize } from "./history.ts";
-export { holdersOfName } from "./identifiers.ts";
+export { datasetsWithName } from "./identifiers.ts";
 export { findLayer, layerOf } from "./layers.ts";
 export { news, noteNews } from "./news.ts";
 export { pruneMissing } from "./prune-missing.ts";
 export { removeTests } from "./reports/retire.ts";
 export { tablesOfRun } from "./reports/run-tables.ts";
-export { hearOfJob, storeRunReport } from "./reports/store-runs.ts";
+export { storeRunReport, upsertJob } from "./reports/store-runs.ts";
 export { storeTestResult } from "./reports/store-tests.ts";
 export { type Rules, revisionOfRules, saveRules, sharedPartOf, storedRules } from "./rules.ts";
 export type { ColumnChange } from "./schema-diff.ts";
@@ -137,5 +137,5 @@ export { InventoryWriter, retireOtherSources } from "./writer/inventory-writer.t
 export { noteOwnModification, withoutOwnModification } from "./writer/own-modifications.ts";
 export { pruneShards } from "./writer/prune-shards.ts";
 export { contentOf, findRecord, saveRecord, setRecordStatus } from "./writer/records.ts";
-export { StandIns } from "./writer/stand-ins.ts";
+export { Placeholders } from "./writer/stand-ins.ts";
 export { summariseAsset } from "./writer/summarise.ts";

@@ -1,7 +1,7 @@
 // What the usage tab shows about one asset.
 
 import { z } from "zod";
-import { isShutOut, resolveAsset, type VisibleCatalog } from "#catalog/access";
+import { isRestrictedFromAny, resolveAsset, type VisibleCatalog } from "#catalog/access";
 import { readProfile } from "#catalog/inventory";
 import type { Asset } from "#catalog/model/asset.ts";
 import type { Reader } from "#catalog/model/job-pattern.ts";
@@ -13,10 +13,10 @@ import { HeliosError } from "#catalog/util/errors.ts";
 import { groupBy } from "#catalog/util/group-by.ts";
 import { DAY, dayOf, HISTORY_DAYS } from "#catalog/util/time.ts";
 import { columnUsage } from "./column-usage.ts";
-import { covers, observedProjects, readCoverage } from "./coverage.ts";
+import { covers, observedProjects, readLogCoverage } from "./coverage.ts";
 import { type AssetRead, type AssetWrite, everyRead, everyWrite, isUse } from "./history.ts";
 import { computeCost, ratesIn } from "./prices.ts";
-import { commonQueries, frequentJoins, queryShower } from "./queries.ts";
+import { commonQueries, frequentJoins, visibleQueryFinder } from "./queries.ts";
 import { mayNameReaders } from "./readers.ts";
 import { Tally } from "./tally.ts";
 import { daysAgo } from "./totals.ts";
@@ -43,7 +43,7 @@ function writersOf<Writer>(
     bytesBilled === null && reserved.reservedSlotMs === 0
       ? null
       : computeCost({ ...reserved, bytesBilled: bytesBilled ?? 0 }, rates);
-  const sqlOf = queryShower(catalog);
+  const sqlOf = visibleQueryFinder(catalog);
   return [...groups.values()].slice(0, WRITERS_SHOWN).map((writes) => {
     const { reader, kind, at, patternId } = writes[0] as (typeof writes)[number];
     return {
@@ -73,7 +73,7 @@ export function readAssetUsage(catalog: VisibleCatalog, name: string, { days }: 
   const since = daysAgo(catalog, days);
   const mayName = mayNameReaders(catalog, asset);
   // A dbt model or a DAG is often named after a table, which may be one that the caller must not know of.
-  const hidesOrigins = isShutOut(catalog);
+  const hidesOrigins = isRestrictedFromAny(catalog);
   const originOf = ({ origin }: Reader) => (hidesOrigins ? "" : origin);
 
   const byDay = new Tally<number>();
@@ -154,7 +154,7 @@ function wayOf({ kind, route, outcome }: AssetRead) {
 /** How much of the window the logs are complete for. */
 function observedFor(catalog: Catalog, asset: Asset, window: Span) {
   const location = crawledFacts(catalog, asset.datasetId).location?.toLowerCase() ?? null;
-  const spans = readCoverage(catalog).filter(
+  const spans = readLogCoverage(catalog).filter(
     (span) => span.log !== "audit" && covers(span, { ...asset, location }),
   );
   const projects = systemOf(asset.namespace).hasJobLog ? observedProjects(catalog) : [];

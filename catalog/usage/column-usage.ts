@@ -5,7 +5,7 @@ import { groupBy } from "#catalog/util/group-by.ts";
 import { Tally } from "./tally.ts";
 import { OF_ASSETS, throughLinks } from "./touches.ts";
 
-const MOST_USED_SHOWN = 15;
+const MAX_USED_SHOWN = 15;
 const UNUSED_SHOWN = 200;
 
 /** Selects each pattern that reads the assets `:ids`, with its `columns` as a JSON list of `ColumnsRead`. */
@@ -40,7 +40,7 @@ export function columnUsage(catalog: Catalog, id: number, patterns: Tally<number
     total: paths.length,
     mostUsed: used
       .ranked()
-      .slice(0, MOST_USED_SHOWN)
+      .slice(0, MAX_USED_SHOWN)
       .map(({ key, count }) => ({ path: key, count, filters: filtered.countOf(key) })),
     unusedCount: outermost.length,
     unused: outermost.slice(0, UNUSED_SHOWN),

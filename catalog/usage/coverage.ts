@@ -10,7 +10,7 @@ import { inList } from "#db/queries.ts";
 import { usageCoverage, usageDays, usageSources } from "#db/schema/usage.ts";
 import { write } from "#db/write.ts";
 
-export function readCoverage({ db }: Catalog): CoveredSpan[] {
+export function readLogCoverage({ db }: Catalog): CoveredSpan[] {
   return db.select().from(usageCoverage).all();
 }
 
@@ -86,7 +86,7 @@ export async function stopObservingOthers({ db }: Catalog, sources: string[]): P
 /** For stewards, since a project's id may tell of a dataset that others cannot see. */
 export function readObservation(catalog: VisibleCatalog) {
   requireRole(catalog.caller, "steward", "see which job logs are read");
-  return { projects: observedProjects(catalog), spans: readCoverage(catalog) };
+  return { projects: observedProjects(catalog), spans: readLogCoverage(catalog) };
 }
 
 /** The stored days that bear on whether these spans can be believed, from `since` on. */

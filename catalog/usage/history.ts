@@ -4,9 +4,9 @@
 import {
   KINDS_OF_USE,
   type PatternKind,
+  READ_ROUTES,
   type Reader,
-  ROUTES,
-  type Route,
+  type ReadRoute,
 } from "#catalog/model/job-pattern.ts";
 import type { JobOutcome, LogKind } from "#catalog/model/jobs.ts";
 import { fullName } from "#catalog/model/names.ts";
@@ -42,7 +42,7 @@ export interface AssetRead extends Activity {
   queryId: number | null;
   /** The temporary tables that the rows passed through. */
   through: string[];
-  route: Route;
+  route: ReadRoute;
   outcome: JobOutcome;
   /** The lasting table or view that the job built, or set out to. A read that built several comes once for each. */
   destination: Destination | null;
@@ -64,7 +64,7 @@ export interface AssetWrite extends Activity {
 }
 
 /** Jobs that may have read tables which neither the log nor their text names. */
-interface UntoldRead extends Activity {
+interface UnknownRead extends Activity {
   log: LogKind;
   project: string;
   location: string;
@@ -144,7 +144,7 @@ export function* everyRead(catalog: Catalog, selection: Selection = {}): Generat
       kind,
       queryId,
       through: through === null ? [] : JSON.parse(through),
-      route: ROUTES[route] as Route,
+      route: READ_ROUTES[route] as ReadRoute,
       outcome,
       destination: targetId === null ? null : destinationOf(targetId),
       isSelf: isSelf === 1,
@@ -170,9 +170,9 @@ export function* everyWrite(catalog: Catalog, selection: Selection = {}): Genera
   }
 }
 
-export function* everyUntoldRead(catalog: Catalog, { since = 0 } = {}): Generator<UntoldRead> {
+export function* everyUnknownRead(catalog: Catalog, { since = 0 } = {}): Generator<UnknownRead> {
   const readerOf = readerFinder(catalog);
-  const select = catalog.db.$prepare<[number], Omit<UntoldRead, "reader"> & { readerId: number }>(`
+  const select = catalog.db.$prepare<[number], Omit<UnknownRead, "reader"> & { readerId: number }>(`
     select activity.last_at as at, runs as count, reader_id as readerId, kind, outcome, log, project, location
     from usage_patterns as patterns
     cross join usage_activity as activity on pattern_id = patterns.id
@@ -182,7 +182,7 @@ export function* everyUntoldRead(catalog: Catalog, { since = 0 } = {}): Generato
 }
 
 /** By a temporary table's name, the times at which it was read from outside the script or crawl that filled it. */
-export function strayReads({ db }: Catalog): Map<string, number[]> {
+export function untracedTemporaryReads({ db }: Catalog): Map<string, number[]> {
   const select = db.$prepare<[], [string, number]>(`
     select value, last_at from usage_patterns as patterns
     cross join json_each(strays) cross join usage_activity on pattern_id = patterns.id

@@ -7,7 +7,7 @@ export {
   expectedLogs,
   expectLogs,
   observedProjects,
-  readCoverage,
+  readLogCoverage,
   readObservation,
   stopObservingOthers,
   storedJobTimes,
@@ -15,12 +15,12 @@ export {
 export {
   type AssetRead,
   everyRead,
-  everyUntoldRead,
+  everyUnknownRead,
   everyWrite,
   firstEvidence,
   hasUnexplainedRead,
   lastJobOf,
-  strayReads,
+  untracedTemporaryReads,
 } from "./history.ts";
 export { assetsWithShortName, datasetPlaces } from "./places.ts";
 export { computeCost, ratesIn, scanCost, slotCost, storageCost, type Work } from "./prices.ts";
@@ -28,7 +28,7 @@ export { oldestKept, pruneUsage, retractFuture } from "./prune.ts";
 export {
   authorsOf,
   mayNameReaders,
-  readerShower,
+  readerPresenter,
   recentReaders,
   recentReadersOfColumn,
   topReaders,
@@ -36,7 +36,7 @@ export {
 export { daysAgo, mostUsedAssets, RECENT_DAYS, refreshUsage, type UsedAsset } from "./totals.ts";
 export { OF_ASSETS, withReads } from "./touches.ts";
 export { Stage, type Temporaries } from "./writer/stage.ts";
-export type { Plan, Step } from "./writer/step.ts";
+export type { JobPlan, JobStep } from "./writer/step.ts";
 export { storeStage } from "./writer/store-stage.ts";
 export { PRIVATE, TemporaryJobs, VARIABLES } from "./writer/temporary-jobs.ts";
 export { countUnloggedStatements } from "./writer/unlogged-statements.ts";

@@ -1,7 +1,7 @@
 // The logged queries and joins of one asset, as far as the caller may see them.
 
 import { hiddenByName, sqlGuard, type VisibleCatalog } from "#catalog/access";
-import { type Join, ROUTES } from "#catalog/model/job-pattern.ts";
+import { type Join, READ_ROUTES } from "#catalog/model/job-pattern.ts";
 import { fullName } from "#catalog/model/names.ts";
 import { assetById } from "#catalog/store";
 import { Tally } from "./tally.ts";
@@ -13,10 +13,10 @@ const QUERIES_TRIED = 200;
 const JOINS_SHOWN = 10;
 const LONGEST_SHOWN = 20_000;
 
-const NAMED_IN_TEXT = `route <> ${ROUTES.indexOf("view")}`;
+const NAMED_IN_TEXT = `route <> ${READ_ROUTES.indexOf("view")}`;
 
 /** Returns a function that gives a pattern's cleaned SQL, or null if it has none or names something hidden. */
-export function queryShower(catalog: VisibleCatalog): (patternId: number) => string | null {
+export function visibleQueryFinder(catalog: VisibleCatalog): (patternId: number) => string | null {
   const [namesHidden, isHidden] = [sqlGuard(catalog), hiddenByName(catalog)];
   const text = catalog.db
     .$prepare<[number], string>(
@@ -54,7 +54,7 @@ export function commonQueries(catalog: VisibleCatalog, id: number, patterns: Tal
     somePatternOf.set(queryId, patternId);
   }
 
-  const sqlOf = queryShower(catalog);
+  const sqlOf = visibleQueryFinder(catalog);
   const shown: { sql: string; count: number }[] = [];
   for (const { key, count } of runs.ranked().slice(0, QUERIES_TRIED)) {
     const sql = sqlOf(somePatternOf.get(key) as number);

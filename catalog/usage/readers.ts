@@ -1,6 +1,6 @@
 // Who reads and writes an asset. A function that takes no caller names people, so its answer is not for showing.
 
-import { isServiceAccount, isShutOut, type VisibleCatalog } from "#catalog/access";
+import { isRestrictedFromAny, isServiceAccount, type VisibleCatalog } from "#catalog/access";
 import { canEdit, readProfiles } from "#catalog/inventory";
 import { overlap } from "#catalog/lineage";
 import type { AssetProfile } from "#catalog/model/asset.ts";
@@ -19,10 +19,10 @@ export function mayNameReaders(catalog: VisibleCatalog, asset: Pick<AssetProfile
 }
 
 /** What the caller may know of a reader or writer of the asset. `account` is null for a person who is not named. */
-export function readerShower(catalog: VisibleCatalog, asset: Pick<AssetProfile, "owners">) {
+export function readerPresenter(catalog: VisibleCatalog, asset: Pick<AssetProfile, "owners">) {
   const mayName = mayNameReaders(catalog, asset);
   // A dbt model or a DAG is often named after a table, which may be one that the caller must not know of.
-  const hidesOrigins = isShutOut(catalog);
+  const hidesOrigins = isRestrictedFromAny(catalog);
   return ({ account, tool, origin }: Reader) => ({
     account: mayName || !account || isServiceAccount(catalog, account) ? account : null,
     tool,

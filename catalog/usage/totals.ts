@@ -2,20 +2,20 @@
 
 import { and, desc, eq, ne } from "drizzle-orm";
 import { remembered } from "#catalog/access";
-import type { Asset, Totals } from "#catalog/model/asset.ts";
+import type { Asset, UsageTotals } from "#catalog/model/asset.ts";
 import { assetFields, type Catalog, markChanged } from "#catalog/store";
 import { DAY, dayOf, startOfDay } from "#catalog/util/time.ts";
 import { assets } from "#db/schema/inventory.ts";
 import { usageTotals } from "#db/schema/usage.ts";
 import { writeInBatches } from "#db/write.ts";
-import { covers, readCoverage } from "./coverage.ts";
+import { covers, readLogCoverage } from "./coverage.ts";
 import { datasetPlaces } from "./places.ts";
 import { pruneUsage } from "./prune.ts";
 import { withUses } from "./touches.ts";
 
 export const RECENT_DAYS = 30;
 
-const NONE: Totals = { reads: 0, readers: 0 };
+const NONE: UsageTotals = { reads: 0, readers: 0 };
 
 /** The start of a window of so many whole days and today. */
 export const daysAgo = (catalog: Catalog, days: number): number =>
@@ -36,9 +36,11 @@ export async function refreshUsage(catalog: Catalog): Promise<void> {
   await pruneUsage(catalog);
   const { db } = catalog;
   const since = daysAgo(catalog, RECENT_DAYS);
-  const spans = readCoverage(catalog).filter(({ to }) => to > since);
+  const spans = readLogCoverage(catalog).filter(({ to }) => to > since);
   const covered = datasetPlaces(catalog).filter((place) => spans.some((span) => covers(span, place)));
-  const counted = db.$prepare<[object], Totals & { id: number }>(TOTALS).all({ since, day: dayOf(since) });
+  const counted = db
+    .$prepare<[object], UsageTotals & { id: number }>(TOTALS)
+    .all({ since, day: dayOf(since) });
 
   const stored = new Map(
     db
@@ -70,7 +72,7 @@ function magnitudeOf({ reads, readers } = NONE): string {
   return [reads, readers].map((count) => Math.floor(Math.log2(count + 1))).join();
 }
 
-export type UsedAsset = Asset & { usage: Totals };
+export type UsedAsset = Asset & { usage: UsageTotals };
 
 /** The present tables and views that were read lately, most readers first. */
 export const mostUsedAssets = remembered("most used", (catalog, { limit }: { limit: number }): UsedAsset[] =>

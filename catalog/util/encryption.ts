@@ -6,7 +6,7 @@ export function isLoopback(host: string): boolean {
 }
 
 /** Whether others could read what is sent to this address. */
-export function isInTheClear(address: string): boolean {
+export function isUnencrypted(address: string): boolean {
   const url = URL.parse(address);
   return url?.protocol === "http:" && !isLoopback(url.hostname);
 }
@@ -23,7 +23,7 @@ interface Destination {
 }
 
 export const exposesSecrets = ({ url = "", allowUnencrypted }: Destination): boolean =>
-  isInTheClear(url) && !allowUnencrypted;
+  isUnencrypted(url) && !allowUnencrypted;
 
 export const UNENCRYPTED_URL = {
   path: ["url"],

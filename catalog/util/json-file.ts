@@ -1,16 +1,16 @@
 import { readFile, stat } from "node:fs/promises";
 import { HeliosError } from "./errors.ts";
 import { formatBytes } from "./format.ts";
-import { requireModestJson } from "./json-limits.ts";
+import { checkJsonLimits } from "./json-limits.ts";
 
-const MOST_BYTES = 64 * 1024 * 1024;
+const MAX_BYTES = 64 * 1024 * 1024;
 
 export async function readJsonFile(file: string): Promise<unknown> {
-  if ((await stat(file)).size > MOST_BYTES) {
-    throw new HeliosError("too-large", `It is larger than ${formatBytes(MOST_BYTES)}.`);
+  if ((await stat(file)).size > MAX_BYTES) {
+    throw new HeliosError("too-large", `It is larger than ${formatBytes(MAX_BYTES)}.`);
   }
   const bytes = await readFile(file);
-  requireModestJson("It", bytes, MOST_BYTES);
+  checkJsonLimits("It", bytes, MAX_BYTES);
   try {
     return JSON.parse(new TextDecoder().decode(bytes));
   } catch {

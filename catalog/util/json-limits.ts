@@ -13,7 +13,7 @@ const [QUOTE, BACKSLASH, COMMA, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT
  * Refuses JSON that would take far more memory or stack than its size suggests, before it is parsed.
  * `maxBytes` is the limit on the size of such an input, and `subject` is how a message names it.
  */
-export function requireModestJson(subject: string, bytes: Uint8Array, maxBytes: number): void {
+export function checkJsonLimits(subject: string, bytes: Uint8Array, maxBytes: number): void {
   const mostValues = maxBytes / BYTES_PER_VALUE;
   const refusal = (excess: string) => new HeliosError("too-large", `${subject} ${excess}.`);
   let depth = 0;

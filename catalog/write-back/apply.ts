@@ -16,17 +16,17 @@ import { noteOwnModification, wholeOf } from "#catalog/store";
 import { HeliosError } from "#catalog/util/errors.ts";
 import { descriptionWrites } from "#db/schema/write-back.ts";
 import { write } from "#db/write.ts";
-import { type Plan, planFor } from "./plan.ts";
+import { type WritePlan, writePlanFor } from "./plan.ts";
 
 /** For one request to the portal, which has to end before a proxy gives up on it. */
-export const MOST_ASSETS_PER_WRITE = 500;
+export const MAX_ASSETS_PER_WRITE = 500;
 const ASSETS_AT_ONCE = 16;
 const NO_ANSWER = "No answer is on record, so it may have been written. Writing it again is safe.";
 
 export const approvalsInput = z
   .array(z.strictObject({ name: z.string(), fingerprint: z.string().describe("As the preview gave it") }))
   .min(1)
-  .max(MOST_ASSETS_PER_WRITE);
+  .max(MAX_ASSETS_PER_WRITE);
 
 export function requireWriters(writers: DescriptionWriters): void {
   if (writers.size > 0) return;
@@ -52,14 +52,14 @@ export async function writeBack(
   );
 
   const sessions = new Map<string, Promise<DescriptionSession>>();
-  function sessionFor({ source, writer }: Plan): Promise<DescriptionSession> {
+  function sessionFor({ source, writer }: WritePlan): Promise<DescriptionSession> {
     const session = sessions.get(source) ?? writer.connect();
     sessions.set(source, session);
     return session;
   }
   try {
     const outcomes = await pLimit(ASSETS_AT_ONCE).map(approved.values(), ({ asset, fingerprint }) => {
-      const plan = planFor(catalog, writers, asset);
+      const plan = writePlanFor(catalog, writers, asset);
       if (plan?.fingerprint === fingerprint) return carryOut(catalog, asset, plan, sessionFor);
       return [{ name: asset.name, column: null, outcome: "stale" as const, detail: null }];
     });
@@ -74,8 +74,8 @@ export async function writeBack(
 async function carryOut(
   visible: VisibleCatalog,
   asset: Asset,
-  plan: Plan,
-  sessionFor: (plan: Plan) => Promise<DescriptionSession>,
+  plan: WritePlan,
+  sessionFor: (plan: WritePlan) => Promise<DescriptionSession>,
 ): Promise<WriteOutcome[]> {
   const catalog = wholeOf(visible);
   const { source, ref } = plan;

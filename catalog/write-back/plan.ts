@@ -24,7 +24,7 @@ export interface PlannedChange extends DescriptionChange {
   held: string | null;
 }
 
-export interface Plan {
+export interface WritePlan {
   source: string;
   writer: DescriptionWriter;
   ref: Ref;
@@ -62,7 +62,11 @@ const statements = preparedFor((db) => ({
 export const fingerprintOf = (value: unknown): string => digest("sha256", JSON.stringify(value)).slice(0, 16);
 
 /** Undefined where nothing differs. A family's descriptions go to its newest shard, whose schema it shows. */
-export function planFor(catalog: Catalog, writers: DescriptionWriters, asset: Asset): Plan | undefined {
+export function writePlanFor(
+  catalog: Catalog,
+  writers: DescriptionWriters,
+  asset: Asset,
+): WritePlan | undefined {
   const { id, namespace, project, dataset } = asset;
   const record = statements(catalog.db).newestRecord.get({
     id,

@@ -8,7 +8,7 @@ import { assetsById, type Catalog } from "#catalog/store";
 import { forEachPaced } from "#catalog/util/pacing.ts";
 import { type Paging, USUAL_LIMIT, uncounted } from "#catalog/util/paging.ts";
 import { curatedValues } from "#db/schema/curation.ts";
-import { type Plan, planFor } from "./plan.ts";
+import { type WritePlan, writePlanFor } from "./plan.ts";
 
 const ASSETS_PER_READ = 200;
 
@@ -17,7 +17,10 @@ interface PreviewQuery extends Paging {
   name?: string;
 }
 
-function present({ id, name, kind, dataset, shortName }: Asset, { source, ref, changes, fingerprint }: Plan) {
+function present(
+  { id, name, kind, dataset, shortName }: Asset,
+  { source, ref, changes, fingerprint }: WritePlan,
+) {
   return { id, name, kind, dataset, shortName, source, target: fullName(ref), changes, fingerprint };
 }
 
@@ -41,7 +44,7 @@ export async function previewWriteBack(
   }
   await forEachPaced(candidates(), (asset) => {
     if (scope && scope.datasetId !== asset.datasetId) return;
-    const plan = planFor(catalog, writers, asset);
+    const plan = writePlanFor(catalog, writers, asset);
     if (plan) items.push(present(asset, plan));
   });
   return { sources: [...writers.keys()], ...uncounted(items, { limit }, ({ id }) => id) };

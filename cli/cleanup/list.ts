@@ -1,8 +1,8 @@
 import { asSeenBy } from "#catalog/access";
 import {
+  type CleanupEvidence,
   candidateRows,
   candidatesWhere,
-  type Evidence,
   evidenceAsJson,
   evidenceOnEach,
   queueFilter,
@@ -43,7 +43,7 @@ export function list({ limit = -1, ...options }: GlobalOptions & { limit?: numbe
   });
 }
 
-function rowsOf(evidence: Evidence): string[][] {
+function rowsOf(evidence: CleanupEvidence): string[][] {
   const { lastRead, lastWriteAt, decision } = evidence;
   return [
     ["Last read", lastRead ? `${lastRead.day} by ${lastRead.by}` : "not in the log"],

@@ -3,13 +3,13 @@ import { asSeenBy } from "#catalog/access";
 import {
   caseOf,
   casesIn,
+  currentVerdictOf,
   describeLastRead,
   lastJudgedAt,
-  type Outcome,
   type PendingRemoval,
   pendingRemovals,
+  type RemovalOutcome,
   type Removers,
-  standingOf,
 } from "#catalog/cleanup";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import type { Operator } from "#catalog/model/jobs.ts";
@@ -116,7 +116,8 @@ export async function freshRemovals(catalog: Catalog, config: Config, options: R
       })),
     reopened: [...reopened.values()].map((asset) => ({
       name: asset.name,
-      reason: describeLastRead(catalog, asset, { namesPeople: true }) ?? standingOf(catalog, asset.id).reason,
+      reason:
+        describeLastRead(catalog, asset, { namesPeople: true }) ?? currentVerdictOf(catalog, asset.id).reason,
     })),
   };
 }
@@ -142,7 +143,7 @@ export function describeNotReady({ waiting, reopened }: NotReady): string[] {
 /**
  * The removals that only the audit log holds back. A scheduled run must report them, and not exit as if all were well.
  */
-export const refusalsAmong = ({ waiting }: NotReady): Outcome[] =>
+export const refusalsAmong = ({ waiting }: NotReady): RemovalOutcome[] =>
   waiting.flatMap(({ name, blockers, blindSpots }) =>
     blockers.length === blindSpots.length ? { name, problem: blindSpots.join(" ") } : [],
   );
@@ -158,10 +159,10 @@ export function describeAccepted(ready: PendingRemoval[]): string[] {
 
 export const describeOutcome =
   (done: string) =>
-  ({ name, problem }: Outcome) =>
+  ({ name, problem }: RemovalOutcome) =>
     problem ? `Not ${done.toLowerCase()}: ${name}. ${problem}` : `${done}: ${name}`;
 
-export function exitCodeFor(outcomes: Outcome[]): number {
+export function exitCodeFor(outcomes: RemovalOutcome[]): number {
   const failures = outcomes.filter(({ problem }) => problem).length;
   return failures === 0 ? 0 : failures === outcomes.length ? EXIT.failed : EXIT.partial;
 }

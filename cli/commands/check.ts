@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { asSeenBy } from "#catalog/access";
-import { listFindings, updateConventions } from "#catalog/conventions";
+import { listConventionFindings, updateConventions } from "#catalog/conventions";
 import { listDrift } from "#catalog/declared";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { countOf } from "#catalog/util/format.ts";
@@ -22,7 +22,10 @@ async function run(options: GlobalOptions): Promise<void> {
     async (catalog) => {
       // The settings and descriptions may have changed since the crawl.
       await updateConventions(catalog);
-      const conventions = listFindings(asSeenBy(catalog, ADMINISTRATOR), { waived: false, ...WHOLE }).items;
+      const conventions = listConventionFindings(asSeenBy(catalog, ADMINISTRATOR), {
+        waived: false,
+        ...WHOLE,
+      }).items;
       const drift = listDrift(asSeenBy(catalog, ADMINISTRATOR)).map((it) => ({
         ...it,
         rule: `drift-${it.kind}`,

@@ -4,7 +4,7 @@ import { join, resolve } from "node:path";
 import type { Command } from "commander";
 import { parse } from "yaml";
 import { openCatalog } from "#catalog/background";
-import { type Later, readLater, rewind } from "#catalog/recovery";
+import { type ReplacedState, readReplacedState, rewind } from "#catalog/recovery";
 import { closeCatalog } from "#catalog/store";
 import { HeliosError, messageOf } from "#catalog/util/errors.ts";
 import { formatInstant } from "#catalog/util/format.ts";
@@ -113,8 +113,8 @@ async function replace(data: string, unpacked: string, { madeAt }: BackupManifes
 }
 
 /** The database may be absent, damaged or of a newer release, which is often the reason for the restore. */
-const replacedStateIn = (dataFolder: string, scratch: string): Promise<Later | undefined> =>
-  readUpgraded(dataFolder, join(scratch, "later.db"), readLater).catch(() => undefined);
+const replacedStateIn = (dataFolder: string, scratch: string): Promise<ReplacedState | undefined> =>
+  readUpgraded(dataFolder, join(scratch, "later.db"), readReplacedState).catch(() => undefined);
 
 /** A backup of the demo never replaces real data, nor the other way round. */
 function destinationOf(unpacked: string, data: string): string {

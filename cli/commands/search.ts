@@ -2,7 +2,7 @@ import { type Command, Option } from "commander";
 import { asSeenBy } from "#catalog/access";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { SORTS, type Sort } from "#catalog/model/search-syntax.ts";
-import { type Answer, answersTo } from "#catalog/presenters";
+import { answersTo, type GlossaryAnswer } from "#catalog/presenters";
 import {
   DEEPEST_RESULT,
   type Hit,
@@ -20,7 +20,7 @@ import { parseOptions } from "../parse-options.ts";
 import { withCatalog } from "../workspace.ts";
 
 /** A term's answer card, for the terminal. */
-function describeTerm(term: Answer): string[] {
+function describeTerm(term: GlossaryAnswer): string[] {
   const { name, synonyms, definition, owner, links, dashboard } = term;
   const rows = [
     ...(owner ? [["Owner", owner.title]] : []),

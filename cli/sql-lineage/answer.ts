@@ -1,6 +1,6 @@
 import { fullName } from "#catalog/model/names.ts";
 import { HeliosError } from "#catalog/util/errors.ts";
-import { requireModestJson } from "#catalog/util/json-limits.ts";
+import { checkJsonLimits } from "#catalog/util/json-limits.ts";
 import { columnsOf } from "#crawler/sources/bigquery/columns.ts";
 import { isObject, type JsonObject, text } from "#crawler/sources/shared/json.ts";
 import { analyseSql } from "#crawler/sql/analyse.ts";
@@ -35,7 +35,7 @@ export function answerLine(line: string, lineNumber: number, defaults: AnalysisO
 }
 
 function parseRequest(line: string): JsonObject {
-  requireModestJson("It", Buffer.from(line), MAX_CHARACTERS);
+  checkJsonLimits("It", Buffer.from(line), MAX_CHARACTERS);
   try {
     const request: unknown = JSON.parse(line);
     if (isObject(request)) return request;

@@ -4,7 +4,7 @@ import type { Parent } from "#catalog/model/derivation.ts";
 import { isView } from "#catalog/model/facts.ts";
 import { BIGQUERY, fullName, type TableRef } from "#catalog/model/names.ts";
 import { familyNameOf } from "#catalog/model/shards.ts";
-import { assetsNamed, type Catalog, definitionOf, isWildcard } from "#catalog/store";
+import { assetsNamed, type Catalog, isWildcard, lineageDefinitionOf } from "#catalog/store";
 import { assetsWithShortName, datasetPlaces } from "#catalog/usage";
 import { groupBy } from "#catalog/util/group-by.ts";
 import { schemaLookup } from "../lineage/schemas.ts";
@@ -107,7 +107,7 @@ export class KnownTables {
   }
 
   private analyseView(asset: Asset): ViewDefinition {
-    const { view } = definitionOf(this.catalog, asset);
+    const { view } = lineageDefinitionOf(this.catalog, asset);
     const trace = view && traceView(refOf({ ...asset, table: asset.shortName }), view, this.columnsOf);
     return {
       parents: trace?.view.flatMap(({ parents }) => parents) ?? [],

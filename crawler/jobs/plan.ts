@@ -2,7 +2,7 @@ import type { Column } from "#catalog/model/facts.ts";
 import type { Read } from "#catalog/model/job-pattern.ts";
 import { fullName, type TableRef } from "#catalog/model/names.ts";
 import { isWildcard } from "#catalog/store";
-import type { Plan, Step } from "#catalog/usage";
+import type { JobPlan, JobStep } from "#catalog/usage";
 import { analyseSql } from "../sql/analyse.ts";
 import type { SqlAnalysis, StatementAnalysis, TableName } from "../sql/analysis.ts";
 import { redactSql } from "../sql/redact.ts";
@@ -22,7 +22,7 @@ export function jobPlanOf(
   job: JobAction,
   known: KnownTables,
   { shape, temporaryColumns }: JobPlanOptions,
-): Plan {
+): JobPlan {
   const meaningsOf = nameResolver(job, known);
   const columnsOf = (name: TableName) => {
     const [table = name, rival] = meaningsOf(name);
@@ -66,7 +66,7 @@ export function jobPlanOf(
 /**
  * The log lists tables but never views, so a name that is in neither the log nor the catalog must be an uncrawled view.
  */
-function passesUnknownView({ job, known }: StepInput, steps: Step[]): boolean {
+function passesUnknownView({ job, known }: StepInput, steps: JobStep[]): boolean {
   if (job.outcome !== "done" || job.reads.length === 0) return false;
   const listed = new Set(loggedReadsOf(job).map((table) => fullName(table).toLowerCase()));
   const isUnknown = ({ table }: Read) =>
@@ -78,7 +78,7 @@ function passesUnknownView({ job, known }: StepInput, steps: Step[]): boolean {
 }
 
 /** If only the log lists a table, we cannot tell which statement read it, so that read is taken to build nothing. */
-function stepsOfScript(reading: StepInput, statements: StatementAnalysis[]): Step[] {
+function stepsOfScript(reading: StepInput, statements: StatementAnalysis[]): JobStep[] {
   // A script's destination is that of its last result.
   const result = statements.at(-1)?.kind === "query" ? statements.at(-1) : undefined;
   const steps = statements.map((statement) =>

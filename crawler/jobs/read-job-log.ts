@@ -4,13 +4,13 @@ import type { Problem } from "#catalog/model/crawl.ts";
 import type { Checkpoint, Job, JobLog, JobLogContext } from "#catalog/model/jobs.ts";
 import { fullName, type TableRef } from "#catalog/model/names.ts";
 import type { UsageSettings } from "#catalog/model/settings/usage.ts";
-import { believedCoverage, JobTimes } from "#catalog/model/silences.ts";
+import { JobTimes, verifiedCoverage } from "#catalog/model/silences.ts";
 import type { Catalog } from "#catalog/store";
 import {
   countUnloggedStatements,
   datasetPlaces,
   oldestKept,
-  readCoverage,
+  readLogCoverage,
   retractFuture,
   Stage,
   storedJobTimes,
@@ -73,7 +73,7 @@ export async function readJobLog(
   const kept = { from: oldestKept(catalog), to: now };
   const records = jobLog.read({
     knownVersion: wasRetracted ? undefined : knownVersion,
-    coverage: readCoverage(catalog),
+    coverage: readLogCoverage(catalog),
     datasets: datasetPlaces(catalog).flatMap(({ location, ...place }) =>
       location && place.source === source ? { ...place, location } : [],
     ),
@@ -144,7 +144,7 @@ function believedAt(catalog: Catalog, checkpoint: Checkpoint, read: JobTimes) {
       ? 0
       : covered.reduce((first, { from }) => Math.min(first, from), Number.MAX_SAFE_INTEGER);
   const jobs = storedJobTimes(catalog, [...covered, ...claimed], since);
-  return believedCoverage(checkpoint, { read, stored: { jobs, coverage: readCoverage(catalog) } });
+  return verifiedCoverage(checkpoint, { read, stored: { jobs, coverage: readLogCoverage(catalog) } });
 }
 
 function noticeOfFallbacks(fallbacks: Map<string, number>, jobCount: number): Problem {

@@ -1,6 +1,6 @@
-import { passagesThrough } from "#catalog/lineage";
+import { hopsThrough } from "#catalog/lineage";
 import type { Parent } from "#catalog/model/derivation.ts";
-import { type ColumnsRead, type Read, ROUTES } from "#catalog/model/job-pattern.ts";
+import { type ColumnsRead, READ_ROUTES, type Read } from "#catalog/model/job-pattern.ts";
 import { fullName, type TableRef } from "#catalog/model/names.ts";
 import type { KnownTables } from "./known-tables.ts";
 
@@ -40,7 +40,10 @@ export class ReadSet {
     const { used, filtered, complete } = before?.columns ?? { ...UNKNOWN_COLUMNS, complete: true };
     const merged: Read = {
       table: read.table,
-      route: before && ROUTES.indexOf(before.route) < ROUTES.indexOf(read.route) ? before.route : read.route,
+      route:
+        before && READ_ROUTES.indexOf(before.route) < READ_ROUTES.indexOf(read.route)
+          ? before.route
+          : read.route,
       unexplained: read.unexplained || Boolean(before?.unexplained),
       columns: {
         used: union(used, read.columns.used),
@@ -59,7 +62,7 @@ export class ReadSet {
 
 /** The parent's columns that feed the columns read from a view. */
 function columnsBeneath({ used, filtered, complete }: ColumnsRead, parent: Parent): ColumnsRead {
-  const passagesOf = passagesThrough(parent.edges, "up");
+  const passagesOf = hopsThrough(parent.edges, "up");
   const behind = (paths: string[]) => paths.flatMap(passagesOf).map(({ far }) => far);
   return {
     used: [...behind(used), ...parent.conditions],

@@ -5,9 +5,9 @@ import type { Job } from "#catalog/model/jobs.ts";
 import { isGoogleServiceAccount } from "#catalog/model/names.ts";
 import type { UsageSettings } from "#catalog/model/settings/usage.ts";
 import { TOOLS } from "#catalog/model/tools/registry.ts";
-import type { JobMarks, Sign, Tool } from "#catalog/model/tools/tool.ts";
+import type { JobMarks, ReaderMatch, Tool } from "#catalog/model/tools/tool.ts";
 
-type Signature = Sign & Pick<Reader, "tool">;
+type Signature = ReaderMatch & Pick<Reader, "tool">;
 
 const MARKS = Object.values<Tool>(TOOLS).flatMap(({ title, marks }) => (marks ? { ...marks, title } : []));
 
@@ -90,7 +90,7 @@ function signatureOf({ id = "", labels, sql = "" }: Job, settings: UsageSettings
   );
 }
 
-function firstSigned(read: (marks: JobMarks) => Sign | undefined): Signature | undefined {
+function firstSigned(read: (marks: JobMarks) => ReaderMatch | undefined): Signature | undefined {
   for (const marks of MARKS) {
     const sign = read(marks);
     if (sign) return { ...sign, tool: marks.title };

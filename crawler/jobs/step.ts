@@ -9,7 +9,7 @@ import {
 import type { Job } from "#catalog/model/jobs.ts";
 import { fullName, type TableRef } from "#catalog/model/names.ts";
 import { isWildcard } from "#catalog/store";
-import type { Step } from "#catalog/usage";
+import type { JobStep } from "#catalog/usage";
 import { parentsOf } from "../lineage/from-analysis.ts";
 import type { ColumnName, StatementAnalysis, TableName } from "../sql/analysis.ts";
 import { isQueryResult, type KnownTables } from "./known-tables.ts";
@@ -53,7 +53,7 @@ export interface StepInput {
   isTextWhole: boolean;
   /** The SQL calls a routine, or the like, whose reads appear only in the log. */
   hasGap: boolean;
-  query: Step["query"];
+  query: JobStep["query"];
 }
 
 /** What one statement did. `listed` and `destination` are what the log says of it. */
@@ -62,7 +62,7 @@ export function stepOf(
   statement: StatementAnalysis | undefined,
   listed: TableRef[],
   destination: TableRef | undefined,
-): Step {
+): JobStep {
   const { job, known } = input;
   const kind = kindOf(job, statement);
   const target = targetOf(input, statement, destination);
@@ -91,7 +91,7 @@ export function stepOf(
   }
 
   const isTemporary = ({ table }: Parent) => table.dataset === "" || known.isTemporary(table);
-  const isUntold = input.hasGap || reads.hasGap || parents.some(({ table }) => table.dataset === "");
+  const isIncomplete = input.hasGap || reads.hasGap || parents.some(({ table }) => table.dataset === "");
   const temporaries = parents.filter(isTemporary);
   return {
     kind,
@@ -100,7 +100,7 @@ export function stepOf(
     reads: reads.all(),
     joins: statement ? joinsOf(input, statement) : [],
     target,
-    incomplete: isUntold && mayListTooFew(job, kind),
+    incomplete: isIncomplete && mayListTooFew(job, kind),
     parents: parents.filter((parent) => !isTemporary(parent)),
     temporaries,
     strays: KINDS_THAT_WRITE_NOTHING.includes(kind) ? [] : untracedTemporariesAmong(input, temporaries),

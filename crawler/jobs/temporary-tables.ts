@@ -1,6 +1,6 @@
 // Follows rows from job to job through scripts' temporary tables and queries' anonymous results.
 import { hash as digest } from "node:crypto";
-import { passagesThrough } from "#catalog/lineage";
+import { hopsThrough } from "#catalog/lineage";
 import {
   CLOSEST_FIRST,
   type ColumnEdge,
@@ -11,10 +11,10 @@ import {
 import type { Job } from "#catalog/model/jobs.ts";
 import { fullName } from "#catalog/model/names.ts";
 import {
-  type Plan,
+  type JobPlan,
+  type JobStep,
   PRIVATE,
   type Stage,
-  type Step,
   type Temporaries,
   TemporaryJobs,
   VARIABLES,
@@ -38,7 +38,7 @@ function keyOf(job: Job, name: TableName, known: KnownTables): string {
 const tableIn = (key: string) => key.slice(key.lastIndexOf("/") + 1);
 
 /** `plan` is only called for a rename or a statement of a script, whose text may name what the log does not list. */
-export function temporariesOf(job: Job, known: KnownTables, plan: () => Plan): Temporaries {
+export function temporariesOf(job: Job, known: KnownTables, plan: () => JobPlan): Temporaries {
   const read: TableName[] = job.reads.filter((table) => known.isTemporary(table));
   const alters = job.statementType === "ALTER_TABLE";
   if (alters || (job.sessionId ?? job.parentId)) {
@@ -87,7 +87,12 @@ export function traceTemporaryTables(stage: Stage, known: KnownTables): void {
   }
 }
 
-function traceStep(plan: Plan, step: Step, fillers: Map<string, Step[]>, known: KnownTables): Step {
+function traceStep(
+  plan: JobPlan,
+  step: JobStep,
+  fillers: Map<string, JobStep[]>,
+  known: KnownTables,
+): JobStep {
   const informed = withSchemas(plan, step, fillers, known) ?? step;
   const reads = new ReadSet(known);
   const parents = [...informed.parents];
@@ -122,7 +127,7 @@ function traceStep(plan: Plan, step: Step, fillers: Map<string, Step[]>, known: 
 }
 
 /** Analyses the cleaned text again, now that the temporary tables' columns are known. */
-function withSchemas(plan: Plan, step: Step, fillers: Map<string, Step[]>, known: KnownTables) {
+function withSchemas(plan: JobPlan, step: JobStep, fillers: Map<string, JobStep[]>, known: KnownTables) {
   if (!step.query || plan.steps.length > 1) return undefined;
   const reads = [...step.reads, ...step.temporaries]
     .map(({ table }) => table)
@@ -138,7 +143,7 @@ function withSchemas(plan: Plan, step: Step, fillers: Map<string, Step[]>, known
  * says.
  */
 function through(parent: Parent, use: Parent): Parent {
-  const passagesOfColumn = passagesThrough(parent.edges, "up");
+  const passagesOfColumn = hopsThrough(parent.edges, "up");
   const passagesOf = (path: string) =>
     path === "" ? parent.edges.map(([far, near, flow]) => ({ near, far, flow })) : passagesOfColumn(path);
   const edges = use.edges.flatMap(([taken, to, second]) =>

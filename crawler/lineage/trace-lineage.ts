@@ -7,8 +7,8 @@ import {
   ageJobEdges,
   assetsById,
   type Catalog,
-  definitionOf,
   followChanges,
+  lineageDefinitionOf,
   pendingTraces,
   saveTrace,
   type Trace,
@@ -56,7 +56,7 @@ export async function traceLineage(
 function trace(catalog: Catalog, asset: Asset, columnsOf: AnalysisOptions["columnsOf"]): Trace {
   const { namespace, project, dataset } = asset;
   const inDataset = (table: string): TableRef => ({ namespace, project, dataset, table });
-  const { view, copies } = definitionOf(catalog, asset);
+  const { view, copies } = lineageDefinitionOf(catalog, asset);
   return {
     ...(view ? traceView(inDataset(asset.shortName), view, columnsOf) : { view: [] }),
     copy: copies.map(({ table, of }) => ({

@@ -2,14 +2,14 @@ import { opaqueParent, type Parent } from "#catalog/model/derivation.ts";
 import type { Column } from "#catalog/model/facts.ts";
 import { BIGQUERY, fullName, type TableRef } from "#catalog/model/names.ts";
 import { speaksGoogleSql } from "#catalog/model/systems.ts";
-import type { Definition, Trace } from "#catalog/store";
+import type { LineageDefinition, Trace } from "#catalog/store";
 import { analyseSql } from "../sql/analyse.ts";
 import type { AnalysisOptions, SqlAnalysis, StatementAnalysis } from "../sql/analysis.ts";
 import { parentsOf } from "./from-analysis.ts";
 
 export function traceView(
   target: TableRef,
-  { sql, legacy, reads, columns }: NonNullable<Definition["view"]>,
+  { sql, legacy, reads, columns }: NonNullable<LineageDefinition["view"]>,
   columnsOf: AnalysisOptions["columnsOf"],
 ): Omit<Trace, "copy"> {
   // The server has named the tables. Its SQL is not kept as evidence, since restricted names can be found only in

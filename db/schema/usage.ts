@@ -67,7 +67,7 @@ export const usageReads = sqliteTable(
   {
     patternId: integer().notNull(),
     nameId: integer().notNull(),
-    /** An index into `ROUTES`, so that the most direct of several is the least. */
+    /** An index into `READ_ROUTES`, so that the most direct of several is the least. */
     route: integer().notNull(),
     /** No usable text accounts for it, so it may have passed through any view over the table. */
     unexplained: flag(),

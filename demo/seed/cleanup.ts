@@ -1,6 +1,7 @@
 import { asSeenBy, matchAssets } from "#catalog/access";
 import {
   createSession,
+  currentVerdictOf,
   decide,
   decisionInput,
   finishSession,
@@ -8,7 +9,6 @@ import {
   placeHold,
   readSession,
   sessionInput,
-  standingOf,
 } from "#catalog/cleanup";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import type { Catalog } from "#catalog/store";
@@ -26,7 +26,7 @@ export async function seedCleanup(catalog: Catalog): Promise<void> {
   const [snapshot] = matchAssets(asSeenBy(catalog, ADMINISTRATOR), SHOWCASE.snapshot);
   if (
     !snapshot ||
-    !standingOf(catalog, snapshot.id).candidate ||
+    !currentVerdictOf(catalog, snapshot.id).candidate ||
     listSessions(asSeenBy(catalog, ADMINISTRATOR)).items.length > 0
   )
     return;

@@ -1,17 +1,17 @@
 import { asSeenBy, matchAssets, recordSignIn, resolveAsset } from "#catalog/access";
 import { updatePerson } from "#catalog/administration";
 import {
-  announce,
   applyEdits,
   deprecateAsset,
   editAsset,
   editOf,
   listAnnouncements,
+  postAnnouncement,
   suggestEdit,
 } from "#catalog/curation";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { setFollowing } from "#catalog/notifications";
-import { reweighStewardship } from "#catalog/stewardship";
+import { refreshStewardshipUsage } from "#catalog/stewardship";
 import { type Catalog, commitEdits } from "#catalog/store";
 import { DAY, dayOf } from "#catalog/util/time.ts";
 import { PEOPLE, PROJECTS, SHOWCASE } from "../warehouse/company.ts";
@@ -31,7 +31,7 @@ export async function seedCuration(catalog: Catalog): Promise<void> {
     await recordSignIn(earlier(catalog, leftOn ? 400 : 1), { email, name, groups: [] });
     if (leftOn) await updatePerson(asSeenBy(catalog, ADMINISTRATOR), email, { deactivated: true });
   }
-  await reweighStewardship(earlier(catalog, 60));
+  await refreshStewardshipUsage(earlier(catalog, 60));
   for (const { daysAgo, by, name, ...changes } of DEMO_EDITS)
     await editAsset(asSeenBy(earlier(catalog, daysAgo), as(by)), modelled(name), changes);
   await outgrowAnEdit(earlier(catalog, 2));
@@ -40,7 +40,7 @@ export async function seedCuration(catalog: Catalog): Promise<void> {
   for (const name of [SHOWCASE.orders, SHOWCASE.revenue])
     await setFollowing(asSeenBy(catalog, ADMINISTRATOR), name, true);
   await seedGlossary(catalog);
-  await reweighStewardship(catalog);
+  await refreshStewardshipUsage(catalog);
   await announceNews(catalog);
 }
 
@@ -82,7 +82,7 @@ async function suggest(catalog: Catalog): Promise<void> {
 }
 
 async function announceNews(catalog: Catalog): Promise<void> {
-  await announce(asSeenBy(earlier(catalog, 1), as(PEOPLE.finch)), {
+  await postAnnouncement(asSeenBy(earlier(catalog, 1), as(PEOPLE.finch)), {
     title: "The old revenue report is going away",
     body: "Move anything that still reads `revenue_report_old` to `daily_revenue`, which agrees with the books.",
     until: dayOf(catalog.now() + 44 * DAY),

@@ -12,7 +12,7 @@ import { addTeamMember, admit, confirmAccount, updatePerson } from "#catalog/adm
 import { editAsset } from "#catalog/curation";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { listFollowed, notify, obstacleTo, readInbox, setFollowing } from "#catalog/notifications";
-import { readLater, rewind } from "#catalog/recovery";
+import { readReplacedState, rewind } from "#catalog/recovery";
 import { handOver } from "#catalog/stewardship";
 import { DAY } from "#catalog/util/time.ts";
 import { write } from "#db/write.ts";
@@ -113,10 +113,10 @@ describe("another account with a known address", () => {
     const [earlier, later] = [await company(), await company()];
     await earlier.signIn("first");
     await later.signIn("second");
-    const { birth } = readLater(earlier.catalog.db);
+    const { birth } = readReplacedState(earlier.catalog.db);
     await rewind(earlier.catalog, {
       madeAt: 0,
-      later: { ...readLater(later.catalog.db), birth },
+      later: { ...readReplacedState(later.catalog.db), birth },
       exact: false,
     });
     expect(callerFor(earlier.catalog, ANA).role).toBe("guest");

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { asSeenBy, sqlGuard, textGuard, warnAuthor } from "#catalog/access";
-import { announce, listAnnouncements } from "#catalog/curation";
+import { listAnnouncements, postAnnouncement } from "#catalog/curation";
 import { ADMINISTRATOR, GUEST } from "#catalog/model/caller.ts";
 import { notesOn } from "#catalog/model/import-report.ts";
 import { notify, readInbox } from "#catalog/notifications";
@@ -97,7 +97,7 @@ describe("a note", async () => {
 
 test("an announcement reaches insiders and its author, who learns whom it misses", async () => {
   const catalog = await company();
-  await announce(asSeenBy(catalog, outsider), { title: "The mart_finance dataset moves" });
+  await postAnnouncement(asSeenBy(catalog, outsider), { title: "The mart_finance dataset moves" });
   const shownTo = (reader) => listAnnouncements(asSeenBy(catalog, reader)).items;
   expect([GUEST, callerWith("viewer")].flatMap(shownTo)).toEqual([]);
   expect(shownTo(outsider)).toMatchObject([{ warning: expect.stringContaining("may see that data") }]);

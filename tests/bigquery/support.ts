@@ -1,5 +1,5 @@
 import { onTestFinished } from "vitest";
-import { firstLook } from "#catalog/model/source.ts";
+import { emptyCrawlContext } from "#catalog/model/source.ts";
 import { closeCatalog } from "#catalog/store";
 import { sourceSettings } from "#crawler/configured-source.ts";
 import { crawl } from "#crawler/crawl.ts";
@@ -27,7 +27,7 @@ export const liveSource = (fake, settings = {}) => ({
 export async function inventoryOf(settings) {
   const source = await configured(settings).open();
   const found = [];
-  const context = firstLook(new AbortController().signal);
+  const context = emptyCrawlContext(new AbortController().signal);
   for await (const record of source.inventory(context)) found.push(record);
   return found;
 }

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { asSeenBy } from "#catalog/access";
-import { caseOf, decide, decisionInput, pendingRemovals, standingOf } from "#catalog/cleanup";
+import { caseOf, currentVerdictOf, decide, decisionInput, pendingRemovals } from "#catalog/cleanup";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { assetByName } from "#catalog/store";
 import { DAY, HOUR } from "#catalog/util/time.ts";
@@ -16,7 +16,8 @@ test.each(seeds)("no needed asset is a candidate, and 99 in 100 dead ones are (s
   const { catalog, crawlLog } = await usageUnderTest();
   expect(await crawlLog(jobs, warehouse)).toMatchObject({ outcome: "complete" });
 
-  const isCandidate = (name) => standingOf(catalog, assetByName(catalog, "bigquery", name).id).candidate;
+  const isCandidate = (name) =>
+    currentVerdictOf(catalog, assetByName(catalog, "bigquery", name).id).candidate;
   const names = [...needed.keys()];
   const dead = names.filter((name) => !needed.get(name));
   expect(names.filter((name) => needed.get(name) && isCandidate(name))).toEqual([]);
@@ -50,7 +51,8 @@ async function decidedEarlier(seed, options = {}) {
     await crawlSources(liveSource(fake, { projects: ["data", "reports"], retries: 0, jobLog }));
     return ready();
   }
-  const candidates = () => [...needed.keys()].filter((name) => standingOf(catalog, idOf(name)).candidate);
+  const candidates = () =>
+    [...needed.keys()].filter((name) => currentVerdictOf(catalog, idOf(name)).candidate);
 
   await droppedAt(decidedAt, earlier);
   const assets = candidates().map((name) => ({ name, revision: caseOf(catalog, idOf(name)).revision }));

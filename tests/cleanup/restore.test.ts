@@ -14,7 +14,7 @@ import {
 } from "#catalog/cleanup";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { fullName } from "#catalog/model/names.ts";
-import { readLater, rewind } from "#catalog/recovery";
+import { readReplacedState, rewind } from "#catalog/recovery";
 import { closeCatalog } from "#catalog/store";
 import { DAY } from "#catalog/util/time.ts";
 import { withRemovers } from "#cli/cleanup/removals.ts";
@@ -478,7 +478,7 @@ describe("after an older backup of the catalog is put in place", () => {
       const { madeAt } = await unpack(file, folder);
       const older = await openCatalog(folder, catalog.settings);
       onTestFinished(() => closeCatalog(older));
-      const notes = await rewind(older, { madeAt, later: replaced && readLater(replaced.db), exact });
+      const notes = await rewind(older, { madeAt, later: replaced && readReplacedState(replaced.db), exact });
       await recrawl(older);
       return { older, notes };
     };

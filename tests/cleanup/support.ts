@@ -1,5 +1,5 @@
 import { asSeenBy, resolveAsset } from "#catalog/access";
-import { caseOf, decide, decisionInput, standingOf } from "#catalog/cleanup";
+import { caseOf, currentVerdictOf, decide, decisionInput } from "#catalog/cleanup";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { callerWith } from "#tests/support/callers.ts";
 import { tableResource } from "#tests/support/helios.ts";
@@ -59,8 +59,8 @@ export async function cleanupUnderTest(tables, jobs = [], { settings = {}, ...op
     crawlWith,
     folder: helios.folder,
     crawlSources: helios.crawlSources,
-    standing: (name) => standingOf(catalog, idOf(name)),
-    verdicts: (...names) => names.map((name) => standingOf(catalog, idOf(name)).verdict),
+    standing: (name) => currentVerdictOf(catalog, idOf(name)),
+    verdicts: (...names) => names.map((name) => currentVerdictOf(catalog, idOf(name)).verdict),
     caseOf: (name) => caseOf(catalog, idOf(name)),
     decide(decision, names, { by = steward, ...rest } = {}) {
       const assets = [names].flat().map((name) => ({ name, revision: caseOf(catalog, idOf(name)).revision }));

@@ -3,7 +3,13 @@ import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { asSeenBy, resolveAsset } from "#catalog/access";
 import { openCatalog } from "#catalog/background";
-import { applyRemovals, pendingRemovals, readRemovals, standingOf, updateCleanup } from "#catalog/cleanup";
+import {
+  applyRemovals,
+  currentVerdictOf,
+  pendingRemovals,
+  readRemovals,
+  updateCleanup,
+} from "#catalog/cleanup";
 import { readEvidence } from "#catalog/cleanup/evidence.ts";
 import { logChecker } from "#catalog/cleanup/removal/unseen-readers.ts";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
@@ -170,7 +176,7 @@ test.each([
   });
   const declared = isDeclared ? [dbtSource(writeManifest([entry("source.shop.shop.secret")]))] : [];
   await crawlSources(liveSource(fake, { exclude: ["shop.secret"], jobLog: {} }), ...declared);
-  expect(standingOf(catalog, resolveAsset(asSeenBy(catalog, steward), "v").id).verdict).toBe(verdict);
+  expect(currentVerdictOf(catalog, resolveAsset(asSeenBy(catalog, steward), "v").id).verdict).toBe(verdict);
 });
 
 test.each([

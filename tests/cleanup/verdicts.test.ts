@@ -9,7 +9,7 @@ import {
   releaseHold,
 } from "#catalog/cleanup";
 import { readEvidence } from "#catalog/cleanup/evidence.ts";
-import { rhythmOf } from "#catalog/cleanup/verdicts/rhythm.ts";
+import { readPeriodOf } from "#catalog/cleanup/verdicts/rhythm.ts";
 import { editAsset } from "#catalog/curation";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { DAY } from "#catalog/util/time.ts";
@@ -80,7 +80,7 @@ test.each([
   ["a yearly audit that takes weeks", [300, 310, 325, 670, 690], "yearly"],
   ["a yearly reader with a stray visit between", [150, 330, 515], "yearly"],
 ])("%s", (_, daysAgo, rhythm) => {
-  expect(rhythmOf(daysAgo.map((days) => 1000 - days).toReversed(), 1000, () => false)).toBe(rhythm);
+  expect(readPeriodOf(daysAgo.map((days) => 1000 - days).toReversed(), 1000, () => false)).toBe(rhythm);
 });
 
 test("a visit that fell into a gap in the log is taken to have happened", async () => {

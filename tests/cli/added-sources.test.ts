@@ -6,7 +6,7 @@ import { settingsOf, valuesOf } from "#app/features/sources/form-values.ts";
 import { asSeenBy } from "#catalog/access";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { exportSources } from "#catalog/sources";
-import { awaitTurnToCrawl } from "#catalog/store";
+import { acquireCrawlLock } from "#catalog/store";
 import { loadConfig } from "#cli/config.ts";
 import { keepOwnCatalog, prepareWorkspace } from "#cli/first-start.ts";
 import { sourceForms } from "#crawler/added/forms.ts";
@@ -165,7 +165,7 @@ test("exported sources load back to the same settings", async () => {
 test("a crawl does not retire a source that was added while it waited for its turn", async () => {
   const { catalog, absent } = await catalogUnderTest();
   const signal = new AbortController().signal;
-  const endTurn = await awaitTurnToCrawl(catalog, {});
+  const endTurn = await acquireCrawlLock(catalog, {});
   const crawling = crawl(catalog, [], { only: [], trigger: "command", signal, redact: String });
   catalog.db.insert(addedSources).values({ name: "late", type: "bigquery-export", settings: {} }).run();
   await storeListing(catalog, [dataset("acme.shop"), table("acme.shop.orders")], { source: "late" });

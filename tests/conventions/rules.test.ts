@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { asSeenBy } from "#catalog/access";
 import {
-  findingsQuery,
-  listFindings,
+  conventionFindingsQuery,
+  listConventionFindings,
   summariseConventions,
   updateConventions,
   waiveFinding,
@@ -48,7 +48,7 @@ async function check({ nodes = [], tables = [], jobs = [], settings = { conventi
   await declare(catalog, [...TIDY, ...nodes]);
   await updateConventions(catalog);
   const list = (query = {}, caller = steward) =>
-    listFindings(asSeenBy(catalog, caller), findingsQuery.parse(query)).items;
+    listConventionFindings(asSeenBy(catalog, caller), conventionFindingsQuery.parse(query)).items;
   return { catalog, list };
 }
 

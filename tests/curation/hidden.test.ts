@@ -1,10 +1,10 @@
 import { beforeEach, expect, test } from "vitest";
 import { asSeenBy } from "#catalog/access";
 import {
-  announce,
   decideSuggestion,
   listAnnouncements,
   listEdits,
+  postAnnouncement,
   suggestEdit,
   suggestTags,
   undoEdit,
@@ -35,7 +35,7 @@ beforeEach(async () => {
     owners: [steward.id],
     deprecation: { note: "See payroll.salaries", replacement: SALARIES },
   });
-  await announce(asSeenBy(catalog, ADMINISTRATOR), { title: "Moved", body: `To \`${SALARIES}\`` });
+  await postAnnouncement(asSeenBy(catalog, ADMINISTRATOR), { title: "Moved", body: `To \`${SALARIES}\`` });
   await suggestEdit(asSeenBy(catalog, ADMINISTRATOR), "staff", {
     description: `From ${SALARIES}`,
     note: SALARIES,

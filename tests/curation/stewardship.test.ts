@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { reweighStewardship } from "#catalog/stewardship";
+import { refreshStewardshipUsage } from "#catalog/stewardship";
 import { DAY } from "#catalog/util/time.ts";
 import { dataset, emptyCatalog, storeListing, table } from "#tests/support/catalog.ts";
 import { NOW, select, usageUnderTest } from "#tests/usage/support.ts";
@@ -16,7 +16,7 @@ test("coverage is weighted by use, queues follow use exactly, and each day adds 
   expect(namesIn(await stewardship()).slice(0, 3)).toEqual(["customers", "orders", "sales"]);
 
   await crawlLog([...reads("shop.orders", 6), ...reads("shop.customers", 3), ...reads("mart.sales", 1)]);
-  await reweighStewardship(catalog);
+  await refreshStewardshipUsage(catalog);
   catalog.now = () => NOW + DAY;
   expect(namesIn(await stewardship()).slice(0, 2)).toEqual(["orders", "customers"]);
   await edit("acme.shop.orders", { description: "Orders" });

@@ -1,11 +1,11 @@
 import { describe, expect, test } from "vitest";
 import { asSeenBy } from "#catalog/access";
 import {
-  announce,
   decideSuggestion,
   listAnnouncements,
   listEdits,
   listSuggestions,
+  postAnnouncement,
   remindOfDeprecations,
   setWithdrawn,
   suggestEdit,
@@ -125,12 +125,12 @@ test("announcements are made by stewards, and show until they end or are withdra
   const { catalog, passDays } = await shop();
   const titles = () =>
     listAnnouncements(asSeenBy(catalog, GUEST), { past: true }).items.map(({ title }) => title);
-  expect(() => announce(asSeenBy(catalog, owner), { title: "Mine" })).toThrow(/Only stewards/);
-  expect(() => announce(asSeenBy(catalog, steward), { title: "Late", until: "2020-01-01" })).toThrow(
+  expect(() => postAnnouncement(asSeenBy(catalog, owner), { title: "Mine" })).toThrow(/Only stewards/);
+  expect(() => postAnnouncement(asSeenBy(catalog, steward), { title: "Late", until: "2020-01-01" })).toThrow(
     /has passed/,
   );
-  await announce(asSeenBy(catalog, steward), { title: "Outage", important: true, until: dayOf(NOW) });
-  const { id } = await announce(asSeenBy(catalog, steward), { title: "News" });
+  await postAnnouncement(asSeenBy(catalog, steward), { title: "Outage", important: true, until: dayOf(NOW) });
+  const { id } = await postAnnouncement(asSeenBy(catalog, steward), { title: "News" });
   expect(titles()).toEqual(["Outage", "News"]);
   passDays(1);
   await setWithdrawn(asSeenBy(catalog, steward), id, true);

@@ -6,7 +6,7 @@ import { listDrift } from "#catalog/declared";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { splitName } from "#catalog/model/names.ts";
 import { describeAssetInFull } from "#catalog/presenters";
-import { assetsById, closeCatalog, sightingsOf, storeDeclarations } from "#catalog/store";
+import { assetsById, closeCatalog, derivedEdgesOf, storeDeclarations } from "#catalog/store";
 import { sourceSettings } from "#crawler/configured-source.ts";
 import { crawl } from "#crawler/crawl.ts";
 import { traceDeclared } from "#crawler/declared/trace-declared.ts";
@@ -52,9 +52,11 @@ export async function catalogOf(sources, settings = {}) {
     retire: (name) => crawlWith({ only: [name], confirmedMissing: Number.POSITIVE_INFINITY }),
     show: (name, caller = ADMINISTRATOR) => describeAssetInFull(asSeenBy(catalog, caller), name),
     parentsOf(name) {
-      const ids = sightingsOf(catalog, [resolveAsset(asSeenBy(catalog, ADMINISTRATOR), name).id], "up").map(
-        ({ from }) => from,
-      );
+      const ids = derivedEdgesOf(
+        catalog,
+        [resolveAsset(asSeenBy(catalog, ADMINISTRATOR), name).id],
+        "up",
+      ).map(({ from }) => from);
       return [...assetsById(catalog, ids).values()].map((asset) => asset.name).sort();
     },
     drift: (caller = ADMINISTRATOR) =>

@@ -4,7 +4,7 @@ import { daysSinceRetention } from "#catalog/background/retention.ts";
 import { pendingRemovals } from "#catalog/cleanup";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { logEnd } from "#catalog/store";
-import { everyRead, readCoverage } from "#catalog/usage";
+import { everyRead, readLogCoverage } from "#catalog/usage";
 import { addCoverage } from "#catalog/usage/coverage.ts";
 import { DAY, dayOf } from "#catalog/util/time.ts";
 import { fakeWith, liveSource } from "#tests/bigquery/support.ts";
@@ -47,14 +47,14 @@ describe("with an export", () => {
     const histories = `usage_activity usage_coverage usage_readers derivations crawl_runs pipeline_runs inbox
       size_history coverage_history`.split(/\s+/);
     const counts = () => histories.map((name) => rowsOf(catalog, `select count(*) from ${name}`)[0][0]);
-    const [stored, coverage] = [counts(), readCoverage(catalog)];
+    const [stored, coverage] = [counts(), readLogCoverage(catalog)];
 
     await crawlAt(days);
     expect(verdicts(...names).slice(0, -1)).toEqual(["periodic", "periodic", "used", "new"]);
     await crawlAt(0);
     expect(verdicts(...names)).toEqual(["periodic", "periodic", "used", "new", "unused"]);
     expect(counts().filter((count, index) => count < stored[index])).toEqual([]);
-    expect(readCoverage(catalog)).toEqual(expect.arrayContaining(coverage));
+    expect(readLogCoverage(catalog)).toEqual(expect.arrayContaining(coverage));
     expect(blockersOf(catalog)).toContain(`It is in quarantine until ${dayOf(NOW + 14 * DAY)}.`);
   });
 

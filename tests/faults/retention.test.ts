@@ -7,7 +7,7 @@ import { editAsset } from "#catalog/curation";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { listUnansweredSearches, noteSearch, search } from "#catalog/search";
 import { uploadFolderOf } from "#catalog/sources";
-import { tryTurnToCrawl } from "#catalog/store";
+import { tryCrawlLock } from "#catalog/store";
 import { storeHealthRecord } from "#catalog/store/reports/store.ts";
 import { DAY } from "#catalog/util/time.ts";
 import { cleanupUnderTest, old, read } from "#tests/cleanup/support.ts";
@@ -108,7 +108,7 @@ test("a portal that never crawls empties its own histories, and keeps the job lo
   const before = countsOf(catalog);
   liveThrough(catalog, catalog.now() + 800 * DAY);
 
-  const endCrawl = tryTurnToCrawl(catalog);
+  const endCrawl = tryCrawlLock(catalog);
   await keepUp(catalog, sources);
   expect(countsOf(catalog)).toEqual(before);
   endCrawl();

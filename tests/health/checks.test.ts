@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { describeRhythm, learnRhythm, missedWrites } from "#catalog/health/checks/rhythm.ts";
+import { describeCadence, learnCadence, missedWrites } from "#catalog/health/checks/rhythm.ts";
 import { replaceFreshnessLimits, storeHealthRecord } from "#catalog/store/reports/store.ts";
 import { DAY, HOUR, MINUTE } from "#catalog/util/time.ts";
 import { base, refOf, view } from "#tests/lineage/support.ts";
@@ -31,12 +31,12 @@ describe("a learned rhythm", () => {
             (day) => day + hour * HOUR + jitter.next().value * MINUTE,
           );
           for (let count = 1; count < writes.length; count++) {
-            const rhythm = learnRhythm(writes.slice(0, count));
+            const rhythm = learnCadence(writes.slice(0, count));
             if (rhythm) expect(missedWrites(rhythm, writes[count - 1], writes[count], 6 * HOUR)).toBe(0);
           }
           if (hour < 2 || hour > 22) return;
-          const rhythm = learnRhythm(writes);
-          expect(describeRhythm(rhythm)).toBe(words);
+          const rhythm = learnCadence(writes);
+          expect(describeCadence(rhythm)).toBe(words);
           const [, secondMissed] = daysOf(isDue, shift, shift + 70);
           expect(missedWrites(rhythm, writes.at(-1), secondMissed + hour * HOUR, 6 * HOUR)).toBeGreaterThan(
             0,
@@ -53,7 +53,7 @@ describe("a learned rhythm", () => {
       [0, 7, 14],
       [0, 1, 9, 12, 30, 31, 47, 50],
     ])
-      expect(learnRhythm(days.map((day) => day * DAY))).toBeUndefined();
+      expect(learnCadence(days.map((day) => day * DAY))).toBeUndefined();
   });
 });
 

@@ -1,6 +1,6 @@
 // Runs the audit log's queries in ZetaSQL, with each log's name replaced by its rows.
 import { expect, test } from "vitest";
-import { readCoverage } from "#catalog/usage";
+import { readLogCoverage } from "#catalog/usage";
 import { MINUTE } from "#catalog/util/time.ts";
 import { fakeWith, liveSource } from "#tests/bigquery/support.ts";
 import { auditQueries } from "#tests/support/fake-bigquery/audit-log.ts";
@@ -125,7 +125,7 @@ test.skipIf(!findOnPath("micromamba"))(
       const usage = await crawled(fake, table);
       const added = usage.reads().filter(({ asset }) => asset === "mart.sales");
       expect(added.map(({ kind, count }) => `${kind} ${count}`).sort()).toEqual(["api-read 2", "query 1"]);
-      expect(readCoverage(usage.catalog).filter(({ log }) => log === "audit")).toMatchObject([
+      expect(readLogCoverage(usage.catalog).filter(({ log }) => log === "audit")).toMatchObject([
         { from: Date.parse(ago(1, 5)), to: NOW - 10 * MINUTE },
       ]);
     }

@@ -5,7 +5,7 @@ import { asSeenBy } from "#catalog/access";
 import { editAsset } from "#catalog/curation";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { describeAssetInFull } from "#catalog/presenters";
-import { assetByName, StandIns } from "#catalog/store";
+import { assetByName, Placeholders } from "#catalog/store";
 import { edges, trace } from "#tests/lineage/support.ts";
 import { DESTINATION, inWarehouse, shop } from "#tests/onboarding/support.ts";
 import { storeListing } from "#tests/support/catalog.ts";
@@ -56,7 +56,7 @@ test("descriptions, definitions and lineage follow, there and back, and no twin 
 
 test("a table that a tool already declares at the new address gives way", async () => {
   const { catalog, crawlAt, show } = await described();
-  new StandIns(catalog, "dbt").store({ ref: refAt(NEW), kind: "table", facts: {}, columns: [] });
+  new Placeholders(catalog, "dbt").store({ ref: refAt(NEW), kind: "table", facts: {}, columns: [] });
   await crawlAt(NEW);
   expect(show(`${NEW}/${ORDERS}`)).toMatchObject({ ...KEPT, name: ORDERS });
 });

@@ -4,7 +4,7 @@ import { openCatalog } from "#catalog/background";
 import { readOverview } from "#catalog/inventory";
 import { ADMINISTRATOR, GUEST } from "#catalog/model/caller.ts";
 import { listUnansweredSearches, noteSearch } from "#catalog/search";
-import { awaitTurnToCrawl } from "#catalog/store";
+import { acquireCrawlLock } from "#catalog/store";
 import { dataset, emptyCatalog, storeListing, table } from "#tests/support/catalog.ts";
 
 const listing = (...names) => names.flatMap((name) => [dataset(`acme.${name}`), table(`acme.${name}.t`)]);
@@ -42,7 +42,7 @@ test("a dear one rests while a crawl writes, and is fresh once the crawl has end
     Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 300);
     return db.$client.prepare("select count(*) from assets").pluck().get();
   });
-  const endTurn = await awaitTurnToCrawl(crawler, {});
+  const endTurn = await acquireCrawlLock(crawler, {});
   expect(dear(catalog)).toBe(0);
   await storeListing(crawler, listing("shop"));
   expect(dear(catalog)).toBe(0);

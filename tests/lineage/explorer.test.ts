@@ -2,7 +2,7 @@ import { beforeAll, describe, expect, test } from "vitest";
 import { asSeenBy } from "#catalog/access";
 import { edgeListQuery, listEdges, readMap } from "#catalog/lineage";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
-import { formatOpenings } from "#catalog/model/explorer-state.ts";
+import { formatExpansions } from "#catalog/model/explorer-state.ts";
 import { explore, exploreQuery } from "#catalog/presenters";
 import { tableResource } from "#tests/support/helios.ts";
 import { select, usageUnderTest, view as viewResource } from "#tests/usage/support.ts";
@@ -37,7 +37,7 @@ describe("a hub with 5,000 children", () => {
     while (!graph.truncated) {
       expect(graph.cards).toHaveLength(7 + 10 * openings.length);
       openings.push(graph.groups[1]);
-      graph = graphOf(catalog, "hub", { open: formatOpenings(openings) });
+      graph = graphOf(catalog, "hub", { open: formatExpansions(openings) });
     }
     expect(graph.cards).toHaveLength(200);
     expect(graph.cards.slice(7).every(({ dataset }) => dataset === "medium")).toBe(true);

@@ -2,7 +2,7 @@ import { parse } from "csv-parse/sync";
 import { expect, test } from "vitest";
 import { asSeenBy } from "#catalog/access";
 import { ADMINISTRATOR, GUEST } from "#catalog/model/caller.ts";
-import { impactCsv, impactQuery, readEvidence, readImpact } from "#catalog/presenters";
+import { impactCsv, impactQuery, readEdgeEvidence, readImpact } from "#catalog/presenters";
 import { tableResource } from "#tests/support/helios.ts";
 import { job, select, shop, usageUnderTest } from "#tests/usage/support.ts";
 import { base, crawled, view } from "./support.ts";
@@ -87,7 +87,7 @@ test("the CSV has every row, and no cell that runs as a formula", async () => {
 test("a job's evidence has its SQL without literals, and its account only for those who may know", async () => {
   const { catalog, idOf } = await loggedShop();
   const edge = { from: idOf("shop.orders"), to: idOf("mart.sales") };
-  const [account] = readEvidence(asSeenBy(catalog, ADMINISTRATOR), edge).accounts;
+  const [account] = readEdgeEvidence(asSeenBy(catalog, ADMINISTRATOR), edge).accounts;
   expect(account).toMatchObject({
     origin: "job",
     actor: "builder@example.com",
@@ -96,7 +96,7 @@ test("a job's evidence has its SQL without literals, and its account only for th
   });
   expect(account.sql).toMatch(/FROM shop\.orders/);
   expect(account.sql).not.toContain("private");
-  expect(readEvidence(asSeenBy(catalog, GUEST), edge).accounts[0].actor).toBeNull();
+  expect(readEdgeEvidence(asSeenBy(catalog, GUEST), edge).accounts[0].actor).toBeNull();
 });
 
 test.each([

@@ -2,7 +2,14 @@ import { beforeAll, expect, test } from "vitest";
 import { asSeenBy } from "#catalog/access";
 import { edgeListQuery, listEdges, listGaps, readFlow, readMap } from "#catalog/lineage";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
-import { explore, exploreQuery, impactCsv, impactQuery, readEvidence, readImpact } from "#catalog/presenters";
+import {
+  explore,
+  exploreQuery,
+  impactCsv,
+  impactQuery,
+  readEdgeEvidence,
+  readImpact,
+} from "#catalog/presenters";
 import { callerWith } from "#tests/support/callers.ts";
 import { base, crawled, job, lineage, view } from "./support.ts";
 
@@ -60,7 +67,7 @@ function everythingFor(caller) {
       (of) => explore(asSeenBy(catalog, caller), "staff", exploreQuery.parse({ of, column: "salary" })).cards,
     ),
     ...["pay", "uncrawled", "commented", "calls", "built"].map((name) =>
-      readEvidence(asSeenBy(catalog, caller), { from: idOf.staff, to: idOf[name] }),
+      readEdgeEvidence(asSeenBy(catalog, caller), { from: idOf.staff, to: idOf[name] }),
     ),
   ];
 }
@@ -77,15 +84,15 @@ test("its assets are not counted, and nothing is reached through them", () => {
 });
 
 test("SQL that names nothing hidden is still shown", () => {
-  const { accounts } = readEvidence(asSeenBy(catalog, outsider), { from: idOf.staff, to: idOf.plain });
+  const { accounts } = readEdgeEvidence(asSeenBy(catalog, outsider), { from: idOf.staff, to: idOf.plain });
   expect(accounts).toMatchObject([{ origin: "view", sql: "select id from d.staff" }]);
 });
 
 test("its edges and flows are refused like those that do not exist", () => {
-  expect(() => readEvidence(asSeenBy(catalog, outsider), { from: idOf.salaries, to: idOf.pay })).toThrow(
+  expect(() => readEdgeEvidence(asSeenBy(catalog, outsider), { from: idOf.salaries, to: idOf.pay })).toThrow(
     "no such edge",
   );
-  expect(() => readEvidence(asSeenBy(catalog, outsider), { from: idOf.plain, to: idOf.pay })).toThrow(
+  expect(() => readEdgeEvidence(asSeenBy(catalog, outsider), { from: idOf.plain, to: idOf.pay })).toThrow(
     "no such edge",
   );
   expect(() => readFlow(asSeenBy(catalog, outsider), { from: idOf.vault, to: idOf.d })).toThrow(

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { beforeAll, expect, test } from "vitest";
 import { GUEST } from "#catalog/model/caller.ts";
 import { copiedParent } from "#catalog/model/derivation.ts";
-import { MOST_STEPS, walk } from "#catalog/model/graph.ts";
+import { MAX_STEPS, walk } from "#catalog/model/graph.ts";
 import { storeDerivation } from "#catalog/store";
 import { base, crawled, edges, job, lineage, refOf, START } from "./support.ts";
 
@@ -135,5 +135,5 @@ test("a walk with a limit stops after so many steps, however few vertices they j
     endOf: (vertex) => vertex,
     limit: 20_000,
   });
-  expect([reached.length, steps.length, truncated]).toEqual([2_101, MOST_STEPS + 100, true]);
+  expect([reached.length, steps.length, truncated]).toEqual([2_101, MAX_STEPS + 100, true]);
 });

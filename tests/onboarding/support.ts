@@ -11,7 +11,7 @@ import {
   draftDefinition,
   draftVersion,
   previewVersion,
-  redrawLineage,
+  refreshDefinitionLineage,
   versionInput,
 } from "#catalog/onboarding";
 import { closeCatalog } from "#catalog/store";
@@ -85,7 +85,7 @@ export async function shop({
       await storeListing(catalog, [...datasets.map((name) => dataset(name)), ...tables], {
         confirmedMissing: 10,
       });
-      await redrawLineage(catalog);
+      await refreshDefinitionLineage(catalog);
       await trace(catalog);
     },
     submit(changes = {}, caller = ADMINISTRATOR, into = catalog) {

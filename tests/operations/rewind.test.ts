@@ -15,11 +15,11 @@ import { addTeamMember, removeTeamMember, restrictDatasets, updatePerson } from 
 import { openCatalog } from "#catalog/background";
 import { attempt, nextDue } from "#catalog/background/outbox/attempt.ts";
 import { sendNextCall } from "#catalog/background/outbox/webhook-sender.ts";
-import { caseOf, placeHold, standingOf } from "#catalog/cleanup";
+import { caseOf, currentVerdictOf, placeHold } from "#catalog/cleanup";
 import { editAsset } from "#catalog/curation";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { notify, retryFailed } from "#catalog/notifications";
-import { readLater, rewind } from "#catalog/recovery";
+import { readReplacedState, rewind } from "#catalog/recovery";
 import { closeCatalog } from "#catalog/store";
 import { DAY } from "#catalog/util/time.ts";
 import { unpack } from "#db/backup/archive.ts";
@@ -40,7 +40,7 @@ async function backUp(catalog) {
     const restored = await openCatalog(folder, catalog.settings);
     onTestFinished(() => closeCatalog(restored));
     restored.now = () => catalog.now() + daysLater * DAY;
-    await rewind(restored, { madeAt, later: replaced && readLater(replaced.db), exact });
+    await rewind(restored, { madeAt, later: replaced && readReplacedState(replaced.db), exact });
     return restored;
   };
 }
@@ -142,7 +142,7 @@ test("no table is dropped that was spared since", async () => {
 
   const restored = await restore({ replaced: catalog, daysLater: 20 });
   expect(ids.map((id) => caseOf(restored, id).state)).toEqual(["drop", "open", "open", "open"]);
-  expect(standingOf(restored, ids[2]).protection).toBe("hold");
+  expect(currentVerdictOf(restored, ids[2]).protection).toBe("hold");
 
   const blind = await restore({ daysLater: 20 });
   for (const id of ids)

@@ -16,8 +16,8 @@ import {
   readSession,
   sessionInput,
 } from "#catalog/cleanup";
-import { listFindings, waiveFinding } from "#catalog/conventions";
-import { announce, editAsset, suggestEdit } from "#catalog/curation";
+import { listConventionFindings, waiveFinding } from "#catalog/conventions";
+import { editAsset, postAnnouncement, suggestEdit } from "#catalog/curation";
 import { addTerm, editTerm } from "#catalog/glossary";
 import { receiveEvent } from "#catalog/health";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
@@ -163,7 +163,7 @@ async function curate(catalog, ana) {
     links: [ORDERS],
   });
   await editTerm(asSeenBy(catalog, ana), term.id, { definition: "Money in, less refunds." });
-  await announce(asSeenBy(catalog, ana), { title: "Stocktaking on Friday" });
+  await postAnnouncement(asSeenBy(catalog, ana), { title: "Stocktaking on Friday" });
   await decideFindings(asSeenBy(catalog, ana), {
     kind: "personal",
     decision: "dismiss",
@@ -171,7 +171,7 @@ async function curate(catalog, ana) {
   });
   await waiveFinding(
     asSeenBy(catalog, ana),
-    listFindings(asSeenBy(catalog, ana), { waived: false }).items[0].key,
+    listConventionFindings(asSeenBy(catalog, ana), { waived: false }).items[0].key,
     "Agreed for now",
   );
 }

@@ -13,10 +13,17 @@ import {
 } from "#catalog/access";
 import { listTeamsInFull } from "#catalog/administration";
 import { openCatalog } from "#catalog/background";
-import { caseOf, listAnswered, openCase, readSession, standingOf, undoDecision } from "#catalog/cleanup";
+import {
+  caseOf,
+  currentVerdictOf,
+  listAnswered,
+  openCase,
+  readSession,
+  undoDecision,
+} from "#catalog/cleanup";
 import { logOf } from "#catalog/cleanup/cases.ts";
 import { backupsOf } from "#catalog/cleanup/removal/backups.ts";
-import { listFindings } from "#catalog/conventions";
+import { listConventionFindings } from "#catalog/conventions";
 import { editAsset, listAnnouncements, listEdits, listSuggestions, undoEdit } from "#catalog/curation";
 import { listTermEdits, readTerm } from "#catalog/glossary";
 import { listPipelines, readQuality } from "#catalog/health";
@@ -111,7 +118,7 @@ describe.for(["this checkout", ...Object.keys(releases)])("the catalog stored by
     mentions(admin(listSuggestions, ORDERS), "money", "Finance asks.", BO);
     mentions(admin(listAnnouncements), "Stocktaking on Friday");
     mentions(admin(listSensitive, { kind: "personal", dismissed: true, filter: "" }), "phone");
-    mentions(admin(listFindings, { waived: true }), "Agreed for now");
+    mentions(admin(listConventionFindings, { waived: true }), "Agreed for now");
     mentions(admin(listWrites, { limit: 9 }), "Receipt number", "written");
   });
 
@@ -125,7 +132,10 @@ describe.for(["this checkout", ...Object.keys(releases)])("the catalog stored by
     });
     expect(caseOf(catalog, kept)).toMatchObject({ state: "keep", reason: "Read at the year's end" });
     expect(backupsOf(catalog, dropped)).toMatchObject([{ step: "scripted" }]);
-    expect([standingOf(catalog, held).protection, logOf(catalog, held)[0].note]).toEqual(["hold", "Audit"]);
+    expect([currentVerdictOf(catalog, held).protection, logOf(catalog, held)[0].note]).toEqual([
+      "hold",
+      "Audit",
+    ]);
     mentions(admin(readSession, 1), "Spring cleaning", "A leftover");
   });
 

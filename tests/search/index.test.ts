@@ -7,7 +7,7 @@ import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { catalogSettings } from "#catalog/model/settings/catalog.ts";
 import { buildIndexAhead, search, servingIndex, startSearchUpkeep, updateSearchIndex } from "#catalog/search";
 import { listIndexes } from "#catalog/search/embedded/tables.ts";
-import { awaitTurnToCrawl, closeCatalog, latestChange } from "#catalog/store";
+import { acquireCrawlLock, closeCatalog, latestChange } from "#catalog/store";
 import { dataset, storeListing, table } from "#tests/support/catalog.ts";
 import { tableResource, waitFor } from "#tests/support/helios.ts";
 import { select, usageUnderTest } from "#tests/usage/support.ts";
@@ -122,7 +122,7 @@ describe("the embedded index", () => {
 
   test("finds an edit straight away, while a crawl's changes wait", async () => {
     const { catalog, find } = await searchableForTest([orders]);
-    onTestFinished(await awaitTurnToCrawl(catalog, {}));
+    onTestFinished(await acquireCrawlLock(catalog, {}));
     keepUp(catalog);
     await storeListing(catalog, [orders, ...many]);
     await editAsset(asSeenBy(catalog, ADMINISTRATOR), "orders", {

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { parseQuery, withFilter } from "#catalog/model/search-syntax.ts";
+import { parseSearchQuery, withFilter } from "#catalog/model/search-syntax.ts";
 import { findWords, wordsOf } from "#catalog/search/text/words.ts";
 import { editDistance, singleEdits } from "#catalog/util/edit-distance.ts";
 
@@ -36,7 +36,7 @@ test("a clicked filter reads back as the same value", () => {
   const value = fc.string({ unit: fc.constantFrom("a", " ", '"', "“", "”", "*", "-", ":"), minLength: 1 });
   fc.assert(
     fc.property(value, fc.constantFrom("", "orders", 'say "hello', "owner:"), (value, query) => {
-      expect(parseQuery(withFilter(query, "tag", value)).at(-1)).toMatchObject({ field: "tag", value });
+      expect(parseSearchQuery(withFilter(query, "tag", value)).at(-1)).toMatchObject({ field: "tag", value });
     }),
     { seed: 1, numRuns: 500 },
   );

@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { asSeenBy } from "#catalog/access";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { gapsIn } from "#catalog/model/jobs.ts";
-import { readAssetUsage, readCoverage } from "#catalog/usage";
+import { readAssetUsage, readLogCoverage } from "#catalog/usage";
 import { DAY, HOUR, MINUTE } from "#catalog/util/time.ts";
 import { provenIn, withoutIsolatedLosses } from "#crawler/sources/bigquery/audit-log/known-reads.ts";
 import { datasetResource, fakeWith, liveSource } from "#tests/bigquery/support.ts";
@@ -32,7 +32,7 @@ async function audited(options, jobLog = {}, tables = shop()) {
     fake,
     crawl: () => usage.crawlSources(liveSource(fake, settings)),
     covered: () =>
-      readCoverage(usage.catalog)
+      readLogCoverage(usage.catalog)
         .filter(({ log }) => log === "audit")
         .map(({ from, to }) => `${daysAgo(from)} to ${daysAgo(to)}`),
   };

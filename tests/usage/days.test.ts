@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { firstEvidence, observedProjects, readCoverage } from "#catalog/usage";
+import { firstEvidence, observedProjects, readLogCoverage } from "#catalog/usage";
 import { DAY, HISTORY_DAYS } from "#catalog/util/time.ts";
 import { configured, exportSource } from "#tests/bigquery/support.ts";
 import { writeExport } from "#tests/support/helios.ts";
@@ -11,7 +11,7 @@ import { ago, covering, job, NOW, select, shop, usageUnderTest } from "./support
 
 const at = (days, hour = 10, name = "shop.orders") => select(name, { creation_time: ago(days, hour) });
 const spansOf = ({ catalog }) =>
-  readCoverage(catalog).map(({ from, to }) => [from, to].map((time) => new Date(time).toISOString()));
+  readLogCoverage(catalog).map(({ from, to }) => [from, to].map((time) => new Date(time).toISOString()));
 
 describe("reading a day again", () => {
   test("replaces it whole", async () => {
@@ -102,7 +102,7 @@ describe("an export", () => {
     gzip(usage.jobsFile);
     expect(await usage.recrawl()).toMatchObject({ outcome: "complete", problems: [] });
     expect(usage.counts()).toEqual({ "shop.orders": 2 });
-    expect(readCoverage(usage.catalog)).toEqual([
+    expect(readLogCoverage(usage.catalog)).toEqual([
       {
         log: "jobs",
         project: "acme",
@@ -174,7 +174,7 @@ describe("an export", () => {
       expect(run.outcome).toBe("partial");
       expect(`${run.problems[0].subject} ${run.problems[0].message}`).toContain(cause);
     }
-    expect(readCoverage(usage.catalog)).toEqual([]);
+    expect(readLogCoverage(usage.catalog)).toEqual([]);
     const diagnoses = await (await configured(exportSource(usage.folder)).open()).diagnose();
     expect(diagnoses.at(-1).outcome).toBe("failed");
     expect(usage.counts()["shop.orders"] ?? 0).toBeLessThanOrEqual(2);
@@ -203,13 +203,13 @@ describe("an export", () => {
   test("without any job covers no day", async () => {
     const usage = await usageUnderTest();
     expect((await usage.crawlLog([])).problems).toMatchObject([{ notice: true }]);
-    expect(readCoverage(usage.catalog)).toEqual([]);
+    expect(readLogCoverage(usage.catalog)).toEqual([]);
   });
 
   test("cannot cover the future", async () => {
     const usage = await usageUnderTest();
     await usage.crawlLog([at(1)], { coverage: covering(ago(3), "2030-01-01") });
-    expect(readCoverage(usage.catalog)).toMatchObject([{ to: Date.parse(at(1).creation_time) }]);
+    expect(readLogCoverage(usage.catalog)).toMatchObject([{ to: Date.parse(at(1).creation_time) }]);
   });
 
   test("that leaves the configuration keeps its history, and its projects are no longer expected", async () => {

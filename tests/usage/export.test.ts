@@ -2,7 +2,7 @@ import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:f
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { standingOf } from "#catalog/cleanup";
+import { currentVerdictOf } from "#catalog/cleanup";
 import { DAY } from "#catalog/util/time.ts";
 import { exportSource, fakeWith, liveSource } from "#tests/bigquery/support.ts";
 import { stale, staleView } from "#tests/cleanup/live-warehouse.ts";
@@ -24,7 +24,10 @@ async function warehouseWith(jobRows, settings = {}) {
     const usage = await usageUnderTest();
     usage.catalog.now = Date.now;
     await usage.crawlSources(from);
-    return { ...usage, verdict: (name) => standingOf(usage.catalog, usage.idOf(`shop.${name}`)).verdict };
+    return {
+      ...usage,
+      verdict: (name) => currentVerdictOf(usage.catalog, usage.idOf(`shop.${name}`)).verdict,
+    };
   }
   return {
     fake,

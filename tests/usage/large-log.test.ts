@@ -1,7 +1,7 @@
 // Logs that are too big for one query, or for one crawl.
 import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { readCoverage } from "#catalog/usage";
+import { readLogCoverage } from "#catalog/usage";
 import { DAY, HOUR } from "#catalog/util/time.ts";
 import { retainedSpan, unreadDays } from "#crawler/sources/bigquery/job-log/windows.ts";
 import { fakeWith, liveSource } from "#tests/bigquery/support.ts";
@@ -28,7 +28,7 @@ async function live(options) {
     /** The last crawl's queries on the log. */
     queries: () => fake.callsTo("jobs.query").filter(({ body }) => body.query.includes("creation_time")),
     covered: (kind = "jobs") =>
-      readCoverage(usage.catalog)
+      readLogCoverage(usage.catalog)
         .filter(({ log }) => log === kind)
         .sort((a, b) => a.from - b.from)
         .map(({ from, to }) => `${daysAgo(from)} to ${daysAgo(to)}`),

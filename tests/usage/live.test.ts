@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { everyUntoldRead, observedProjects, readCoverage } from "#catalog/usage";
+import { everyUnknownRead, observedProjects, readLogCoverage } from "#catalog/usage";
 import { DAY, HOUR } from "#catalog/util/time.ts";
 import { datasetResource, fakeWith, liveSource } from "#tests/bigquery/support.ts";
 import { status } from "#tests/support/fake-bigquery/faults.ts";
@@ -25,7 +25,7 @@ async function live(options, tables = shop()) {
         .filter(({ query }) => !query.includes("SCHEMATA_REPLICAS")),
     /** Each span, with its ends in days before now. */
     covered: () =>
-      readCoverage(usage.catalog).map(
+      readLogCoverage(usage.catalog).map(
         ({ log, project, location, from, to }) =>
           `${log} ${project} ${location} ${Math.floor((NOW - from) / DAY)} to ${Math.floor((NOW - to) / DAY)}`,
       ),
@@ -98,7 +98,7 @@ describe("a project's own log", () => {
       "shop.customers → mart.sales",
       "shop.orders → mart.sales",
     ]);
-    expect([...everyUntoldRead(usage.catalog)]).toMatchObject([{ kind: "extract", count: 1 }]);
+    expect([...everyUnknownRead(usage.catalog)]).toMatchObject([{ kind: "extract", count: 1 }]);
   });
 
   test("that is denied is a notice which names the role, and its project stays expected and uncovered", async () => {

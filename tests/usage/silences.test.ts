@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { gapsIn } from "#catalog/model/jobs.ts";
-import { believedCoverage, JobTimes } from "#catalog/model/silences.ts";
-import { readCoverage } from "#catalog/usage";
+import { JobTimes, verifiedCoverage } from "#catalog/model/silences.ts";
+import { readLogCoverage } from "#catalog/usage";
 import { DAY, dayOf, HOUR, startOfDay } from "#catalog/util/time.ts";
 import { diagnoseJobLog } from "#crawler/sources/bigquery-export/job-log.ts";
 import { fakeWith, liveSource } from "#tests/bigquery/support.ts";
@@ -53,7 +53,7 @@ describe("the rhythm of a log", () => {
       return { ...place, ...span };
     });
     const stored = { jobs: new JobTimes(), coverage: [] };
-    return gapsIn(span, believedCoverage({ covered: [], claimed }, { read, stored }).covered);
+    return gapsIn(span, verifiedCoverage({ covered: [], claimed }, { read, stored }).covered);
   }
 
   test("allows for nights, weekends, holidays and late batches, in any time zone", () => {
@@ -100,7 +100,7 @@ const daily = (first, last) =>
     select("acme.shop.orders", { creation_time: ago(first - Math.floor(index / 10), 2 * (index % 10)) }),
   );
 const spansOf = ({ catalog }) =>
-  readCoverage(catalog).map(({ from, to }) => [from, to].map((time) => Math.floor((NOW - time) / DAY)));
+  readLogCoverage(catalog).map(({ from, to }) => [from, to].map((time) => Math.floor((NOW - time) / DAY)));
 
 describe("an export that is cut between two lines", () => {
   const coverage = covering(ago(40, 0));

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { everyUntoldRead, firstEvidence, lastJobOf } from "#catalog/usage";
+import { everyUnknownRead, firstEvidence, lastJobOf } from "#catalog/usage";
 import { tableResource } from "#tests/support/helios.ts";
 import { ago, job, select, shop, usageUnderTest, view } from "./support.ts";
 
@@ -10,7 +10,7 @@ async function crawled(jobs, options = {}) {
   return { ...usage, run };
 }
 
-const untold = ({ catalog }) => [...everyUntoldRead(catalog)];
+const untold = ({ catalog }) => [...everyUnknownRead(catalog)];
 
 describe("views", () => {
   test("reading a view credits it, the views between and its base tables", async () => {

@@ -3,12 +3,12 @@ import { Button } from "#app/ui/button.tsx";
 import { ApiForm, type Fields, Labelled } from "#app/ui/form.tsx";
 import { DraftWarning } from "#app/ui/restricted-names.tsx";
 import { assetCall, useApi } from "#app/use-api.ts";
-import { type CallsOff, CallsOffWarning } from "./decision-form.tsx";
+import { type Cancellations, CancellationWarning } from "./decision-form.tsx";
 
 interface Props {
   name: string;
   revision: number;
-  keepCallsOff: CallsOff;
+  keepCallsOff: Cancellations;
   /** Its drop is decided, so the one answer left is to keep it. */
   isDropped?: boolean;
 }
@@ -26,7 +26,7 @@ export function AnswerForm({ name, revision, keepCallsOff, isDropped }: Props) {
   return (
     <ApiForm onSubmit={save} className="space-y-2">
       <fieldset disabled={pending} className="flex min-w-0 flex-wrap items-end gap-2">
-        <CallsOffWarning {...keepCallsOff} />
+        <CancellationWarning {...keepCallsOff} />
         <Labelled label="Why it is needed" className="min-w-40 flex-1">
           <input name="reason" required maxLength={1000} className="field w-full" />
         </Labelled>

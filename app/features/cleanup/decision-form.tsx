@@ -14,14 +14,14 @@ interface Target {
   revision: number;
 }
 
-export type CallsOff = ReturnType<typeof calledOffByKeeping>;
+export type Cancellations = ReturnType<typeof calledOffByKeeping>;
 
 interface Props {
   target: Target;
   decision: { state: Case["state"]; announcedAt: number | null };
-  keepCallsOff: CallsOff;
+  keepCallsOff: Cancellations;
   /** The other undecided members of its group, and what keeping them all would call off. */
-  group?: { others: Target[]; keepCallsOff: CallsOff };
+  group?: { others: Target[]; keepCallsOff: Cancellations };
   silentAccounts: string[];
   /** Only a candidate, or what is under way already, can be dropped, asked about or deferred. */
   isCandidate: boolean;
@@ -44,7 +44,7 @@ export function Key({ children }: { children: string }) {
 }
 
 /** Says what else a keep would end. Its form sends the count, so that nothing more is ended unseen. */
-export function CallsOffWarning({ count, drops, assets }: CallsOff) {
+export function CancellationWarning({ count, drops, assets }: Cancellations) {
   const ended = [drops > 0 && countOf(drops, "drop"), count > drops && countOf(count - drops, "question")];
   if (count === 0) return null;
   return (
@@ -117,7 +117,7 @@ export function DecisionForm(props: Props) {
         )}
         {details ? (
           <div className="flex flex-wrap items-end gap-2">
-            {details === "keep" && <CallsOffWarning {...keepCallsOff} />}
+            {details === "keep" && <CancellationWarning {...keepCallsOff} />}
             <Labelled
               label={details === "keep" ? "Why keep it?" : "Why drop it?"}
               className="min-w-56 flex-1"

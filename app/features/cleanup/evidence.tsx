@@ -3,14 +3,14 @@ import clsx from "clsx";
 import type { ReactNode } from "react";
 import { Banner } from "#app/ui/banner.tsx";
 import { Day, Time } from "#app/ui/time.tsx";
-import type { Evidence } from "#catalog/cleanup";
+import type { CleanupEvidence } from "#catalog/cleanup";
 import { PROTECTIONS } from "#catalog/model/verdict.ts";
 import { formatBytes, formatMoney } from "#catalog/util/format.ts";
 import { AssetLink } from "../asset/asset-link.tsx";
 import { VerdictBadge } from "./verdicts.tsx";
 
 interface Props {
-  evidence: SerializeFrom<Evidence>;
+  evidence: SerializeFrom<CleanupEvidence>;
   currency: string;
   /** Readable from the back of a meeting room. */
   large?: boolean;

@@ -6,10 +6,10 @@ import { ApiForm } from "#app/ui/form.tsx";
 import { DraftWarning } from "#app/ui/restricted-names.tsx";
 import { Time } from "#app/ui/time.tsx";
 import { apiPath, useApi } from "#app/use-api.ts";
-import type { listFindings } from "#catalog/conventions";
+import type { listConventionFindings } from "#catalog/conventions";
 import { AssetLink } from "../asset/asset-link.tsx";
 
-type Finding = SerializeFrom<ReturnType<typeof listFindings>>["items"][number];
+type Finding = SerializeFrom<ReturnType<typeof listConventionFindings>>["items"][number];
 
 export function FindingRow({ finding }: { finding: Finding }) {
   const { key, severity, title, asset, subject, file, message, advice, waiver, mayWaive } = finding;

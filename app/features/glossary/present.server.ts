@@ -1,8 +1,8 @@
 import { renderMarkdown } from "#app/ui/markdown.server.ts";
-import type { Answer } from "#catalog/presenters";
+import type { GlossaryAnswer } from "#catalog/presenters";
 
-export function withRenderedDefinition<Defined extends Answer>(term: Defined) {
+export function withRenderedDefinition<Defined extends GlossaryAnswer>(term: Defined) {
   return { ...term, rendered: renderMarkdown(term.definition) };
 }
 
-export type RenderedAnswer = ReturnType<typeof withRenderedDefinition<Answer>>;
+export type RenderedAnswer = ReturnType<typeof withRenderedDefinition<GlossaryAnswer>>;

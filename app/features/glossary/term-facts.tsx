@@ -4,12 +4,12 @@ import type { ReactNode } from "react";
 import { assetPath, withParams } from "#app/paths.ts";
 import { Badge } from "#app/ui/badge.tsx";
 import type { Term } from "#catalog/glossary";
-import type { Answer } from "#catalog/presenters";
+import type { GlossaryAnswer } from "#catalog/presenters";
 import { KindIcon } from "../asset/kinds.tsx";
 import { OwnerLink } from "../curation/owners.tsx";
 
 /** Whom to ask about a term, and where its official figures are. */
-export function TermFacts({ term }: { term: Answer }) {
+export function TermFacts({ term }: { term: GlossaryAnswer }) {
   const { owner, links, dashboard } = term;
   return (
     <dl className="flex flex-wrap gap-x-8 gap-y-3 text-[13px]">

@@ -5,13 +5,13 @@ import { DETAIL } from "./card-frame.tsx";
 import { HEIGHTS, offersMore } from "./graph-scene.ts";
 import type { Explorer } from "./use-explorer.ts";
 
-export interface Pointing {
+export interface HoverProps {
   /** Whether a row is linked to the one under the pointer. */
   isLit(path: string): boolean;
   onPoint(path: string | null): void;
 }
 
-interface CardRowsProps extends Pointing {
+interface CardRowsProps extends HoverProps {
   card: Card;
   traced: Exploration["traced"];
   explorer: Explorer;

@@ -8,7 +8,7 @@ import { NodeName } from "./node-name.tsx";
 import { Panel } from "./panel.tsx";
 import { FLOWS, originTitle } from "./words.ts";
 
-type Account = EdgeEvidence["accounts"][number];
+type Derivation = EdgeEvidence["accounts"][number];
 
 export function EvidencePanel({ evidence: { from, to, accounts, total } }: { evidence: EdgeEvidence }) {
   const heading = (
@@ -34,7 +34,7 @@ export function EvidencePanel({ evidence: { from, to, accounts, total } }: { evi
   );
 }
 
-function AccountDetails({ account }: { account: Account }) {
+function AccountDetails({ account }: { account: Derivation }) {
   const { origin, source, actor, sql, conditions, complete } = account;
   return (
     <div className="space-y-2 border-t pt-3 text-xs">
@@ -60,7 +60,7 @@ function AccountDetails({ account }: { account: Account }) {
   );
 }
 
-function Columns({ account: { columns, columnCount } }: { account: Account }) {
+function Columns({ account: { columns, columnCount } }: { account: Derivation }) {
   if (columnCount === 0) return null;
   if (columns[0]?.from === "") return <p>Every column passes unchanged.</p>;
   return (

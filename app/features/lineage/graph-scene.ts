@@ -1,13 +1,13 @@
 // The boxes and wires for an exploration. The cards are drawn to these same heights.
 
-import { formatEdge, formatOpenings } from "#catalog/model/explorer-state.ts";
+import { formatEdge, formatExpansions } from "#catalog/model/explorer-state.ts";
 import type { Edge } from "#catalog/model/graph.ts";
 import type { Card, Exploration, Group, RowLink } from "#catalog/presenters";
 import type { Scene, SceneWire } from "./canvas/scene.ts";
 
 export const HEIGHTS = { header: 48, row: 22, footer: 26, group: 48 };
 
-export const groupBox = (group: Group): string => formatOpenings([group]);
+export const groupBox = (group: Group): string => formatExpansions([group]);
 
 export const isOnPath = ({ rows }: Card): boolean => rows.some(({ onPath }) => onPath);
 

@@ -15,7 +15,7 @@ import { useViews } from "./toolbar.tsx";
 import { useAddress } from "./use-address.ts";
 import { useExplorer } from "./use-explorer.ts";
 
-interface LineageGraphProps {
+interface LineageExplorerProps {
   exploration: Exploration;
   evidence: EdgeEvidence | null;
   columns: string[];
@@ -37,7 +37,7 @@ function linksThrough(links: RowLink[], row: NodeColumn): RowLink[] {
   return [...follow("to", "from"), ...follow("from", "to")];
 }
 
-export function LineageGraph({ exploration, evidence, columns, summaries }: LineageGraphProps) {
+export function LineageExplorer({ exploration, evidence, columns, summaries }: LineageExplorerProps) {
   const { root, cards, groups, links, traced } = exploration;
   const { params, change } = useAddress();
   const explorer = useExplorer(root);

@@ -23,7 +23,7 @@ export function readSelectedEdge<Detail>(
 }
 
 /** The table that a tab is about, and the columns to choose from. A dataset's lineage is on the map. */
-export function readSubject({ catalog, param }: PageRequest) {
+export function readAssetAndColumns({ catalog, param }: PageRequest) {
   const { id, name, kind } = resolveAsset(catalog, param("name"));
   if (kind === "dataset") throw redirect(`/lineage${withParams("", { filter: name })}`);
   return { name, columns: crawledColumns(catalog, id).map(({ path }) => path) };

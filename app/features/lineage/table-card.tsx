@@ -15,13 +15,13 @@ import { countOf, formatCompact, formatNumber } from "#catalog/util/format.ts";
 import { statusMarkOf } from "../asset/badges.tsx";
 import { TroubleMark } from "../health/trouble-mark.tsx";
 import { CardFrame, CardHeader, DETAIL } from "./card-frame.tsx";
-import { CardRows, type Pointing } from "./card-rows.tsx";
+import { CardRows, type HoverProps } from "./card-rows.tsx";
 import { HEIGHTS, isOnPath } from "./graph-scene.ts";
 import { NodeIcon, OUTSIDE } from "./node-name.tsx";
 import type { Explorer } from "./use-explorer.ts";
 import { describeCounts, GAPS, SIDES, totalOf } from "./words.ts";
 
-interface TableCardProps extends Pointing {
+interface TableCardProps extends HoverProps {
   card: Card;
   exploration: Pick<Exploration, "root" | "traced">;
   explorer: Explorer;

@@ -1,9 +1,9 @@
 import {
+  formatExpansions,
   formatIds,
-  formatOpenings,
-  type Opening,
+  type NodeExpansion,
+  parseExpansions,
   parseIds,
-  parseOpenings,
 } from "#catalog/model/explorer-state.ts";
 import type { Direction } from "#catalog/model/graph.ts";
 import { useAddress } from "./use-address.ts";
@@ -11,7 +11,7 @@ import { useAddress } from "./use-address.ts";
 /** What a person can do to the graph, each as a change of its address. */
 export function useExplorer(root: number) {
   const { params, change } = useAddress();
-  const openings = parseOpenings(params.get("open"));
+  const openings = parseExpansions(params.get("open"));
   const withColumns = parseIds(params.get("columns"));
   const [selected] = parseIds(params.get("node"));
   return {
@@ -19,10 +19,10 @@ export function useExplorer(root: number) {
     withColumns,
     select: (node: number) =>
       change({ node: node === selected ? null : node, edge: null }, { replace: true }),
-    open: (opening: Opening) => change({ open: formatOpenings([...openings, opening]) }),
+    open: (opening: NodeExpansion) => change({ open: formatExpansions([...openings, opening]) }),
     close: (node: number, direction: Direction) =>
       change({
-        open: formatOpenings(openings.filter((it) => it.node !== node || it.direction !== direction)),
+        open: formatExpansions(openings.filter((it) => it.node !== node || it.direction !== direction)),
       }),
     showColumns: (node: number) => change({ columns: formatIds([...withColumns, node]) }),
     hideColumns: (node: number) => change({ columns: formatIds(withColumns.filter((id) => id !== node)) }),

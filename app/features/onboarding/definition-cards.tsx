@@ -17,7 +17,7 @@ import { ChangeList } from "./verdict.tsx";
 
 type Props = { definition: SerializeFrom<DefinitionDetail> };
 
-export function StandingBanners({ definition: { retirement, gaps, state } }: Props) {
+export function StateBanners({ definition: { retirement, gaps, state } }: Props) {
   if (retirement) {
     return (
       <Banner

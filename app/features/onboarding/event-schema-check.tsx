@@ -6,15 +6,15 @@ import { ErrorLine, Labelled } from "#app/ui/form.tsx";
 import { Card } from "#app/ui/layout.tsx";
 import { useApi } from "#app/use-api.ts";
 import type { EventSchema } from "#catalog/model/facts.ts";
-import type { Verdict } from "#catalog/onboarding";
+import type { Compatibility } from "#catalog/onboarding";
 import { FORMAT_TITLES, indented } from "../asset/event-schema-card.tsx";
-import { VerdictView } from "./verdict.tsx";
+import { CompatibilityView } from "./verdict.tsx";
 
 const TITLES = { incompatible: "This schema is incompatible", compatible: "This schema is compatible" };
 
 export function EventSchemaCheck({ id, registered }: { id: number; registered: EventSchema }) {
   const [schema, setSchema] = useState(() => indented(registered.text));
-  const [checked, setChecked] = useState<{ schema: string; verdict: SerializeFrom<Verdict> }>();
+  const [checked, setChecked] = useState<{ schema: string; verdict: SerializeFrom<Compatibility> }>();
   const { send, busy, error } = useApi();
   const isOutdated = checked?.schema !== schema;
   // Faults stay in sight while they are mended. An approval holds only for the text that got it.
@@ -28,7 +28,7 @@ export function EventSchemaCheck({ id, registered }: { id: number; registered: E
 
   async function check() {
     const path = `/definitions/${id}/event-schema/preview`;
-    const answer = await send<SerializeFrom<Verdict>>("POST", path, { schema });
+    const answer = await send<SerializeFrom<Compatibility>>("POST", path, { schema });
     setChecked(answer.ok ? { schema, verdict: answer.body } : undefined);
   }
   return (
@@ -59,7 +59,7 @@ export function EventSchemaCheck({ id, registered }: { id: number; registered: E
       {verdict && (
         <div ref={outcome} className="scroll-my-20 space-y-5">
           {verdict.changes.length === 0 && <Banner tone="good" title={TITLES.compatible} />}
-          <VerdictView
+          <CompatibilityView
             verdict={verdict}
             titles={TITLES}
             advice="Keep the fields that are taken, and give new ones a default."

@@ -3,7 +3,7 @@ import { Badge } from "#app/ui/badge.tsx";
 import { Banner } from "#app/ui/banner.tsx";
 import { Card } from "#app/ui/layout.tsx";
 import { Table } from "#app/ui/table.tsx";
-import type { SchemaChange, Verdict } from "#catalog/onboarding";
+import type { Compatibility, SchemaChange } from "#catalog/onboarding";
 import { countOf } from "#catalog/util/format.ts";
 import { OwnerLink } from "../curation/owners.tsx";
 import { NodeName } from "../lineage/node-name.tsx";
@@ -29,14 +29,14 @@ export function ChangeList({ changes }: { changes: SchemaChange[] }) {
 const EFFECTS = { values: "Reads it", rows: "Its rows depend on it", possible: "May use it" };
 
 interface Props {
-  verdict: SerializeFrom<Verdict>;
+  verdict: SerializeFrom<Compatibility>;
   titles: { incompatible: string; compatible: string };
   /** What to do about an incompatible change. */
   advice: string;
 }
 
 /** Whether a change is backward compatible, the fields at fault, and what lies downstream of them. */
-export function VerdictView({ verdict: { compatible, changes, affected }, titles, advice }: Props) {
+export function CompatibilityView({ verdict: { compatible, changes, affected }, titles, advice }: Props) {
   const harmless = changes.filter(({ breaks }) => !breaks);
   const { columnCount, dashboardCount } = affected;
   const counts =

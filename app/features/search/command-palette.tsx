@@ -5,14 +5,14 @@ import { assetPath } from "#app/paths.ts";
 import { buttonClass } from "#app/ui/button.tsx";
 import { type Destination, SearchCombobox } from "./search-combobox.tsx";
 
-const MOST_RECENT = 5;
+const MAX_RECENT = 5;
 
 /** The assets opened since the portal was loaded. They are not stored, so the next person to sign in sees none. */
 function useRecentAssets(): Destination[] {
   const opened = useMatch("/assets/:name/*")?.params.name;
   const [names, setNames] = useState<string[]>([]);
   useEffect(() => {
-    if (opened) setNames((earlier) => [...new Set([opened, ...earlier])].slice(0, MOST_RECENT + 1));
+    if (opened) setNames((earlier) => [...new Set([opened, ...earlier])].slice(0, MAX_RECENT + 1));
   }, [opened]);
   return names.filter((name) => name !== opened).map((name) => ({ to: assetPath(name), label: name }));
 }

@@ -37,7 +37,7 @@ export function AccountMenu() {
 /** A `details` element, so that it opens before JavaScript loads. */
 function Menu() {
   const { caller } = useShell();
-  const standing = [ROLE_TITLES[caller.role], ...caller.teams.slice(0, 5)].join(" · ");
+  const roleAndTeams = [ROLE_TITLES[caller.role], ...caller.teams.slice(0, 5)].join(" · ");
   const menu = useRef<HTMLDetailsElement>(null);
   useEffect(() => {
     const closeIfLeft = (event: Event) => {
@@ -61,7 +61,7 @@ function Menu() {
         <div className="wrap-anywhere mb-1 border-b px-2.5 pt-1.5 pb-2 text-muted text-xs">
           <p className="font-medium text-[13px] text-ink">{caller.name}</p>
           {caller.id !== caller.name && caller.id.includes("@") && <p>{caller.id}</p>}
-          {standing !== caller.name && <p>{standing}</p>}
+          {roleAndTeams !== caller.name && <p>{roleAndTeams}</p>}
         </div>
         {LINKS.filter(({ role }) => hasRole(caller, role)).map(({ to, label }) => (
           <Link key={to} to={to} className={ITEM}>

@@ -14,13 +14,13 @@ import { SourceSteps, StepForm } from "./steps.tsx";
 import { TestResult } from "./test-result.tsx";
 import { type DraftState, useSourceDraft } from "./use-draft.ts";
 
-interface Surroundings {
+interface WizardContext {
   variables: string[];
   takenNames: string[];
   timeZone: string;
 }
 
-interface StepProps extends Surroundings {
+interface StepProps extends WizardContext {
   state: DraftState;
   goTo(step: keyof typeof STEPS): void;
 }
@@ -28,7 +28,7 @@ interface StepProps extends Surroundings {
 const STEPS = { Connection: ConnectionStep, Preview: PreviewStep, Schedule: ScheduleStep };
 
 /** The steps after the choice of a type. Going back keeps what was typed. */
-export function Wizard({ form, ...surroundings }: Surroundings & { form: SourceForm }) {
+export function SourceWizard({ form, ...surroundings }: WizardContext & { form: SourceForm }) {
   const name = surroundings.takenNames.includes(form.type) ? "" : form.type;
   const state = useSourceDraft(form, { name, schedule: USUAL_SCHEDULE, settings: {} });
   const [step, goTo] = useState<keyof typeof STEPS>("Connection");

@@ -51,7 +51,7 @@ export async function loadSignInMethod(
 }
 
 /** Finds out who calls, and lets nobody further who has to sign in first. It is asked anew for each request. */
-export function entryGate(
+export function authenticate(
   parts: Omit<MethodParts, "checkCredential">,
   createMethod: CreateMethod,
   adminToken: string,

@@ -1,10 +1,10 @@
 import { and, eq, lte, ne, not, or, type SQL } from "drizzle-orm";
 import { asSeenBy, describeTeam, hashOf } from "#catalog/access";
 import {
-  censorFor,
+  callerBehind,
   maySeeAll,
   obstacleTo,
-  readerOf,
+  redactorFor,
   type StoredMessage,
   withheldFrom,
 } from "#catalog/notifications";
@@ -17,7 +17,7 @@ import type { Failure, Transport } from "./transport.ts";
 
 type Delivery = typeof outbox.$inferSelect;
 
-const MOST_ATTEMPTS = 12;
+const MAX_ATTEMPTS = 12;
 const LONGEST_WAIT_MS = 6 * HOUR;
 
 /** 5 seconds, then four times as long each time. Twelve attempts span about 31 hours. */
@@ -29,7 +29,7 @@ export function waitAfter(attempts: number, { waitMs = 0 }: Failure): number {
 export function outcomeOf(attempts: number, failure: Failure | undefined, now: number) {
   if (!failure) return { status: "sent", attempts, problem: null } as const;
   const { problem } = failure;
-  if (failure.isFinal || attempts >= MOST_ATTEMPTS) return { status: "failed", attempts, problem } as const;
+  if (failure.isFinal || attempts >= MAX_ATTEMPTS) return { status: "failed", attempts, problem } as const;
   return { status: "waiting", attempts, problem, dueAt: now + waitAfter(attempts, failure) } as const;
 }
 
@@ -57,7 +57,7 @@ export async function attempt(catalog: Catalog, delivery: Delivery, transport: T
   const settle = (outcome: Partial<Delivery>) =>
     write(db, () => db.update(outbox).set(outcome).where(eq(outbox.id, id)).run());
 
-  const reader = readerOf(catalog, route, recipient);
+  const reader = callerBehind(catalog, route, recipient);
   const isAllowed = maySeeAll(asSeenBy(catalog, reader), datasetIds);
   const obstacle = isAllowed ? obstacleTo(catalog, route, recipient) : withheldFrom(route);
   if (obstacle || !transport) return void (await settle({ status: "unreachable", problem: obstacle }));
@@ -65,7 +65,7 @@ export async function attempt(catalog: Catalog, delivery: Delivery, transport: T
   const failure = await transport.send({
     id: hashOf(`${delivery.at} ${key} ${route} ${recipient}`),
     address: (route === "team" && describeTeam(catalog, recipient).email) || recipient,
-    message: censorFor(asSeenBy(catalog, reader))(delivery.message as StoredMessage),
+    message: redactorFor(asSeenBy(catalog, reader))(delivery.message as StoredMessage),
   });
   const now = catalog.now();
   await settle({ ...outcomeOf(delivery.attempts + 1, failure, now), sentAt: failure ? null : now });

@@ -8,11 +8,11 @@ import { HOUR } from "#catalog/util/time.ts";
 import { write } from "#db/write.ts";
 import { caseOf } from "../cases.ts";
 import { locationOf } from "../evidence.ts";
-import { standingOf } from "../standing.ts";
+import { currentVerdictOf } from "../standing.ts";
 import { authorizersFinder } from "./authorizations.ts";
 import { backupExpiry, backupRow, saveBackup } from "./backups.ts";
 import { markRemoved } from "./follow-up.ts";
-import { forEachTable, type Outcome, type Removers, withRemovalLock } from "./operation.ts";
+import { forEachTable, type RemovalOutcome, type Removers, withRemovalLock } from "./operation.ts";
 import { logAcceptedBlindSpots, type PendingRemoval } from "./readiness.ts";
 import { type PhysicalTable, presentTables } from "./tables.ts";
 
@@ -21,15 +21,15 @@ export function applyRemovals(
   catalog: VisibleCatalog,
   ready: PendingRemoval[],
   removers: Removers,
-  onOutcome?: (outcome: Outcome) => void,
-): Promise<Outcome[]> {
+  onOutcome?: (outcome: RemovalOutcome) => void,
+): Promise<RemovalOutcome[]> {
   requireRole(catalog.caller, "admin", "remove tables");
   return withRemovalLock(catalog, async () => {
     const authorizersOf = authorizersFinder(catalog);
     const failed = new Set<number>();
-    const outcomes: Outcome[] = [];
+    const outcomes: RemovalOutcome[] = [];
     for (const removal of ready) {
-      const outcome: Outcome = { name: removal.asset.name };
+      const outcome: RemovalOutcome = { name: removal.asset.name };
       try {
         if (removal.dependants.some((id) => failed.has(id)))
           throw new HeliosError("conflict", "Something that depends on it could not be removed.");
@@ -63,7 +63,10 @@ async function remove(
       );
   };
   const requireStillWanted = () => {
-    if (caseOf(catalog, asset.id).revision === decision.revision && standingOf(catalog, asset.id).candidate)
+    if (
+      caseOf(catalog, asset.id).revision === decision.revision &&
+      currentVerdictOf(catalog, asset.id).candidate
+    )
       return;
     throw new HeliosError("stale", "Its decision or its verdict changed while this command ran.");
   };

@@ -24,8 +24,8 @@ import {
 } from "../cases.ts";
 import { locationOf } from "../evidence.ts";
 import { observer } from "../observation.ts";
-import { type Change, changeCases, deprecate, liftDeprecation } from "../review/announce.ts";
-import { readExemptions, standingOf, storedVerdict } from "../standing.ts";
+import { type CaseChange, changeCases, deprecate, liftDeprecation } from "../review/announce.ts";
+import { currentVerdictOf, readExemptions, storedVerdict } from "../standing.ts";
 import { markBackupsDropped } from "./backups.ts";
 import { presentTables } from "./tables.ts";
 import { describeLastRead } from "./unseen-readers.ts";
@@ -46,7 +46,7 @@ function itemForDecider(
   };
 }
 
-const reopening = (assetId: number, entry: Omit<NewEntry, "action">): Change => ({
+const reopening = (assetId: number, entry: Omit<NewEntry, "action">): CaseChange => ({
   next: openCase(assetId),
   entry: { ...entry, action: "reopen" },
 });
@@ -60,7 +60,7 @@ export function reopenWhatIsNeeded(catalog: Catalog, batch = nextBatch(catalog))
   const observe = observer(catalog);
   const changes = [...casesIn(catalog, "drop"), ...casesIn(catalog, "ask")].flatMap((current) => {
     const asset = assetById(catalog, current.assetId);
-    const { candidate, verdict, protection, reason } = standingOf(catalog, current.assetId, exemptions);
+    const { candidate, verdict, protection, reason } = currentVerdictOf(catalog, current.assetId, exemptions);
     if (!asset || candidate) return [];
     const ground = storedVerdict(catalog, asset.id)?.ground;
     // Everyone may read the note.

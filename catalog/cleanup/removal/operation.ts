@@ -11,7 +11,7 @@ export interface Removers {
   open(source: string): Promise<Remover>;
 }
 
-export interface Outcome {
+export interface RemovalOutcome {
   name: string;
   /** Absent when it was done. */
   problem?: string;

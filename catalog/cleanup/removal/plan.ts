@@ -11,7 +11,7 @@ import { locationOf } from "../evidence.ts";
 import { observer } from "../observation.ts";
 import { authorizersFinder } from "./authorizations.ts";
 import { backupExpiry, backupRow, backupsOf, saveBackup } from "./backups.ts";
-import type { Outcome } from "./operation.ts";
+import type { RemovalOutcome } from "./operation.ts";
 import { logAcceptedBlindSpots, type PendingRemoval } from "./readiness.ts";
 import { presentTables } from "./tables.ts";
 
@@ -49,7 +49,7 @@ export async function planScripts(visible: VisibleCatalog, ready: PendingRemoval
   const catalog = wholeOf(visible);
   requireRole(visible.caller, "admin", "plan removals");
   const drops: PlannedDrop[] = [];
-  const leftOut = new Map<number, Outcome>();
+  const leftOut = new Map<number, RemovalOutcome>();
   const observe = observer(catalog);
   const authorizersOf = authorizersFinder(catalog);
 

@@ -3,15 +3,15 @@ import { readProfile } from "#catalog/inventory";
 import type { Asset } from "#catalog/model/asset.ts";
 import { isView } from "#catalog/model/facts.ts";
 import { assetById, type Catalog, crawledFacts, earliestNow, wholeOf } from "#catalog/store";
-import { readerShower } from "#catalog/usage";
+import { readerPresenter } from "#catalog/usage";
 import { groupBy } from "#catalog/util/group-by.ts";
 import { dayOf } from "#catalog/util/time.ts";
 import { inList } from "#db/queries.ts";
 import { candidateLinks } from "#db/schema/cleanup.ts";
 import { addToLog, type Case, caseOf, casesIn } from "../cases.ts";
-import { activeWriters, changedLately, QUIET_DAYS, silentAccounts, visibleAccounts } from "../concerned.ts";
+import { activeWriters, changedLately, QUIET_DAYS, unseenGrantees, visibleAccounts } from "../concerned.ts";
 import { withHistories } from "../log-history.ts";
-import { type Exemptions, readExemptions, standingOf } from "../standing.ts";
+import { currentVerdictOf, type Exemptions, readExemptions } from "../standing.ts";
 import { logChecker } from "./unseen-readers.ts";
 
 export interface PendingRemoval {
@@ -28,14 +28,14 @@ export interface PendingRemoval {
   dependants: number[];
 }
 
-interface Terms {
+interface ReadinessOptions {
   /** How far the logs must reach. By default, to within the last days. */
   logsReach?: number;
   acceptsUnseenReaders?: boolean;
 }
 
 /** Every decided drop that the caller may see, each after its dependants. */
-export function pendingRemovals(visible: VisibleCatalog, terms: Terms = {}): PendingRemoval[] {
+export function pendingRemovals(visible: VisibleCatalog, terms: ReadinessOptions = {}): PendingRemoval[] {
   // A hidden table holds back a drop like any other.
   const catalog = wholeOf(visible);
   const logs = logChecker(catalog, terms.logsReach);
@@ -47,11 +47,11 @@ export function pendingRemovals(visible: VisibleCatalog, terms: Terms = {}): Pen
   for (const [id, history] of withHistories(catalog, ids)) {
     const decision = caseOf(catalog, id);
     const asset = assetById(catalog, id) as Asset;
-    const silent = silentAccounts(catalog, asset).filter(
+    const silent = unseenGrantees(catalog, asset).filter(
       (account) => !decision.acknowledged.includes(account),
     );
     const unacknowledged = visibleAccounts(visible, silent);
-    const writers = activeWriters(catalog, history, readerShower(visible, readProfile(catalog, id)));
+    const writers = activeWriters(catalog, history, readerPresenter(visible, readProfile(catalog, id)));
     const blockers = ownBlockers(catalog, asset, decision, exemptions, writers);
     const { faults, blindSpots, seenUntil } = logs.check(asset);
     blockers.push(...faults, ...(terms.acceptsUnseenReaders ? [] : blindSpots));
@@ -107,7 +107,7 @@ function ownBlockers(
   exemptions: Exemptions,
   writers: string[],
 ): string[] {
-  const { candidate, reason } = standingOf(catalog, asset.id, exemptions);
+  const { candidate, reason } = currentVerdictOf(catalog, asset.id, exemptions);
   const hasNoSnapshots =
     crawledFacts(catalog, asset.id).external?.managed || crawledFacts(catalog, asset.datasetId).linkedFrom;
   return [

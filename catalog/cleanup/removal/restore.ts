@@ -3,7 +3,7 @@ import type { Asset } from "#catalog/model/asset.ts";
 import { requireRole } from "#catalog/model/caller.ts";
 import { KEEP_DAYS } from "#catalog/model/decisions.ts";
 import { fullName } from "#catalog/model/names.ts";
-import { type Definition, snapshotRefFor } from "#catalog/model/removal.ts";
+import { snapshotRefFor, type TableDefinition } from "#catalog/model/removal.ts";
 import { type Catalog, commitEdits, wholeOf } from "#catalog/store";
 import { HeliosError, messageOf } from "#catalog/util/errors.ts";
 import { DAY, dayOf } from "#catalog/util/time.ts";
@@ -21,10 +21,10 @@ import {
   snapshotOf,
 } from "./backups.ts";
 import { reopenWhatIsNeeded } from "./follow-up.ts";
-import { forEachTable, type Outcome, type Removers, withRemovalLock } from "./operation.ts";
+import { forEachTable, type RemovalOutcome, type Removers, withRemovalLock } from "./operation.ts";
 import { knownTables, tableRefOf } from "./tables.ts";
 
-interface Restoration extends Outcome {
+interface Restoration extends RemovalOutcome {
   /** How it differs from what was dropped, now that it is back. */
   differences: string[];
   /** Snapshots from the asset's other removals, any of which can be asked for by name. */
@@ -157,5 +157,5 @@ async function restoreTable(
     );
   }
   await write(catalog.db, () => saveBackup(catalog, { ...backup, step: "restoring" }));
-  return remover.restore(ref, (backup.definition as Definition | null) ?? undefined, snapshot);
+  return remover.restore(ref, (backup.definition as TableDefinition | null) ?? undefined, snapshot);
 }

@@ -6,7 +6,7 @@ import { viewsWithIncompleteParents } from "#catalog/lineage";
 import type { Asset } from "#catalog/model/asset.ts";
 import { isView } from "#catalog/model/facts.ts";
 import { AUDIT_DAYS, gapsIn, type Span } from "#catalog/model/jobs.ts";
-import { assetById, type Catalog, isClockBehind, sightingsOf } from "#catalog/store";
+import { assetById, type Catalog, derivedEdgesOf, isClockBehind } from "#catalog/store";
 import { DAY, dayOf } from "#catalog/util/time.ts";
 import { locationOf } from "../evidence.ts";
 import { historyOf, type ReadSeries } from "../log-history.ts";
@@ -106,7 +106,7 @@ function beneathViews(catalog: Catalog, top: Asset): { beneath: Asset[]; isWhole
   let isWhole = true;
   for (const { id, kind } of found.values()) {
     if (!isView(kind)) continue;
-    for (const { from, origin } of sightingsOf(catalog, [id], "up")) {
+    for (const { from, origin } of derivedEdgesOf(catalog, [id], "up")) {
       if (origin !== "view") continue;
       // What no crawl reports may be a view that the source leaves out, over the tables of any project.
       const parent = assetById(catalog, from);

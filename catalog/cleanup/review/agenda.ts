@@ -7,7 +7,7 @@ import { earliestNow } from "#catalog/store";
 import { inList } from "#db/queries.ts";
 import { agendaItems, cleanupCases } from "#db/schema/cleanup.ts";
 import { assets } from "#db/schema/inventory.ts";
-import { type Case, decidingStep, openCase, type Step, stepsOf } from "../cases.ts";
+import { type Case, type CaseStep, decidingStep, openCase, stepsOf } from "../cases.ts";
 
 interface Made {
   decision: Decision;
@@ -16,7 +16,7 @@ interface Made {
   at: number;
 }
 
-interface Fate {
+interface ItemResult {
   status: Status;
   /** The review's decision, while it stands. */
   outcome: (Made & { until: number | null }) | null;
@@ -54,17 +54,17 @@ export function readAgenda(catalog: VisibleCatalog, sessionId: number) {
   return items.map(({ isGone, ...item }) => {
     const current = cases.get(item.assetId) ?? openCase(item.assetId);
     const isSettled = isInForce(current, earliestNow(catalog));
-    const fate = fateOf(sessionId, current, steps.get(item.assetId) ?? [], isSettled, shown);
+    const result = resultOfItem(sessionId, current, steps.get(item.assetId) ?? [], isSettled, shown);
     return {
       ...item,
-      ...fate,
-      status: isGone && fate.status === "undecided" ? "gone" : fate.status,
+      ...result,
+      status: isGone && result.status === "undecided" ? "gone" : result.status,
       // A drop counts for what Removals counts.
-      cost: fate.status === "drop" ? current.estimatedSaving : item.cost,
+      cost: result.status === "drop" ? current.estimatedSaving : item.cost,
       revision: current.revision,
       state: cases.get(item.assetId)?.state ?? null,
       /** It waits for no decision, from this review or any other. */
-      isSettled: isSettled || isGone || fate.outcome !== null,
+      isSettled: isSettled || isGone || result.outcome !== null,
     };
   });
 }
@@ -77,31 +77,31 @@ function isInForce({ state, until }: Case, now: number): boolean {
     : state !== "open" && state !== "returned";
 }
 
-function fateOf(
+function resultOfItem(
   sessionId: number,
   current: Case,
-  steps: Step[],
+  steps: CaseStep[],
   isSettled: boolean,
   shown: (text: string) => string,
-): Fate {
-  const fate: Fate = { status: "undecided", outcome: null, overruled: null, note: null };
+): ItemResult {
+  const result: ItemResult = { status: "undecided", outcome: null, overruled: null, note: null };
   const deciding = decidingStep(steps);
-  if (!deciding) return fate;
+  if (!deciding) return result;
   const own = steps.findLast((step) => step.sessionId === sessionId && isDecision(step.action));
-  if (!own) return isSettled ? { ...fate, status: "elsewhere", note: inWords(deciding) } : fate;
+  if (!own) return isSettled ? { ...result, status: "elsewhere", note: inWords(deciding) } : result;
 
   const decision = own.action as Decision;
   const made = { decision, reason: shown(own.note), by: own.actor, at: own.at };
   if (own === deciding) {
     const until = decision === "drop" ? null : current.until;
-    return { ...fate, status: decision, outcome: { ...made, reason: shown(current.reason), until } };
+    return { ...result, status: decision, outcome: { ...made, reason: shown(current.reason), until } };
   }
   const goesAnyway =
     current.state === "drop" || steps.some(({ id, action }) => id > own.id && action === "remove");
   const status = decision === "drop" && !goesAnyway ? "called-off" : "changed";
-  return { ...fate, status, overruled: made, note: `${inWords(own)} Then ${inWords(deciding)}` };
+  return { ...result, status, overruled: made, note: `${inWords(own)} Then ${inWords(deciding)}` };
 
-  function inWords(step: Step): string {
+  function inWords(step: CaseStep): string {
     const place = step.sessionId && step.sessionId !== sessionId ? ` in review ${step.sessionId}` : "";
     const why = step.note && `: ${shown(step.note).replace(/\.$/, "")}`;
     return `${step.actor} ${ACTION_WORDS[step.action]}${place}${why}.`;

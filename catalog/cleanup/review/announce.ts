@@ -69,7 +69,7 @@ export function liftDeprecation(catalog: Catalog, { assetId, deprecationEdit }: 
 const warnOfDrop = (catalog: Catalog, drop: Case) =>
   deprecate(catalog, drop, `To be removed, as ${drop.decidedBy} decided. ${drop.reason}`, drop.until);
 
-export interface Change {
+export interface CaseChange {
   next: Case;
   entry: NewEntry;
 }
@@ -78,7 +78,7 @@ export interface Change {
  * Moves cases on, and keeps true what people were told. An announced drop that goes on keeps its quarantine.
  * One that ends is called off at once, and is announced anew if it comes back. Call inside a transaction.
  */
-export function changeCases(catalog: Catalog, changes: Change[]): void {
+export function changeCases(catalog: Catalog, changes: CaseChange[]): void {
   const calledOff: (Case & { entry: NewEntry })[] = [];
   const redirected: Case[] = [];
   for (const { next, entry } of changes) {
@@ -101,7 +101,7 @@ export function changeCases(catalog: Catalog, changes: Change[]): void {
   }
   tellOfDrops(catalog, redirected);
 
-  const told = whomToTell(
+  const told = recipientsOf(
     catalog,
     calledOff.map(({ assetId }) => assetId),
   );
@@ -136,14 +136,14 @@ export function announceWhatIsDue(catalog: Catalog, actor: string): void {
     .map(({ id }) => id);
   const steps = stepsOf(catalog, unannounced);
   const isDue = (id: number) => !openIds.has(decidingStep(steps.get(id))?.sessionId ?? 0);
-  announce(catalog, unannounced.filter(isDue), actor);
+  announceCases(catalog, unannounced.filter(isDue), actor);
 }
 
 /**
  * Starts the quarantine of these assets' drops, and sends their questions. Each person gets one message
  * for all the drops, and one for all the questions. Call inside a transaction.
  */
-export function announce(catalog: Catalog, assetIds: number[], actor: string): void {
+export function announceCases(catalog: Catalog, assetIds: number[], actor: string): void {
   const now = latestNow(catalog);
   const batch = nextBatch(catalog);
   const drops: Case[] = [];
@@ -180,14 +180,14 @@ export function announce(catalog: Catalog, assetIds: number[], actor: string): v
 }
 
 /** Each asset's owners, followers and past users. */
-function whomToTell(catalog: Catalog, ids: number[]): Map<number, Recipient[]> {
+function recipientsOf(catalog: Catalog, ids: number[]): Map<number, Recipient[]> {
   const told = ownersAndFollowers(catalog, readProfiles(catalog, ids));
   for (const [id, history] of withHistories(catalog, ids)) told.get(id)?.push(...pastUsers(catalog, history));
   return told;
 }
 
 function tellOfDrops(catalog: Catalog, drops: Case[]): void {
-  const told = whomToTell(
+  const told = recipientsOf(
     catalog,
     drops.map(({ assetId }) => assetId),
   );

@@ -22,8 +22,8 @@ import {
 } from "../cases.ts";
 import { whomToAsk } from "../concerned.ts";
 import { reopenWhatIsNeeded } from "../removal/follow-up.ts";
-import { type Exemptions, readExemptions, standingOf, storedVerdict } from "../standing.ts";
-import { announceWhatIsDue, type Change, changeCases } from "./announce.ts";
+import { currentVerdictOf, type Exemptions, readExemptions, storedVerdict } from "../standing.ts";
+import { announceWhatIsDue, type CaseChange, changeCases } from "./announce.ts";
 import { calledOffByKeeping, planUndo } from "./options.ts";
 import { requireOnAgenda } from "./sessions.ts";
 
@@ -83,7 +83,7 @@ export function recordDecision(visible: VisibleCatalog, input: DecisionInput): {
       );
   }
 
-  const changes = [...assets.values()].map((asset): Change => {
+  const changes = [...assets.values()].map((asset): CaseChange => {
     const next = decidedCase(visible, asset, input, exemptions);
     const action = isAnnouncedDrop(next) ? "amend" : decision;
     return { next, entry: { action, actor: visible.caller.id, note: next.reason, batch, sessionId } };
@@ -136,7 +136,7 @@ function decidedCase(
     return { ...decided, until: until(KEEP_DAYS) };
   }
 
-  const standing = standingOf(catalog, asset.id, exemptions);
+  const standing = currentVerdictOf(catalog, asset.id, exemptions);
   // A new decision may replace a keep, but not anything else that protects or needs the asset.
   const isOnlyKept = standing.protection === "keep" && isRemovable(standing.verdict);
   // A gap in the log makes a drop or a question wait, and must not keep it from being changed or answered.

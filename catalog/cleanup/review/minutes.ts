@@ -3,11 +3,11 @@ import { BYTE_ORDER_MARK, toCsv } from "#catalog/util/csv.ts";
 import { countOf, formatMoney } from "#catalog/util/format.ts";
 import { escapeMarkdown } from "#catalog/util/markdown-text.ts";
 import { dayOf } from "#catalog/util/time.ts";
-import type { Session } from "./sessions.ts";
+import type { ReviewDetail } from "./sessions.ts";
 
 const dayOrBlank = (time: number | null | undefined) => (time ? dayOf(time) : "");
 
-export function minutesAsCsv({ agenda, currency }: Session): string {
+export function minutesAsCsv({ agenda, currency }: ReviewDetail): string {
   const header = [
     "name",
     "decision",
@@ -36,7 +36,7 @@ export function minutesAsMarkdown({
   closedAt,
   currency,
   agenda,
-}: Session): string {
+}: ReviewDetail): string {
   const sections = STATUSES.flatMap((status) => {
     const { items, cost: total } = tally(agenda, status);
     if (items.length === 0) return [];

@@ -11,7 +11,7 @@ import { HeliosError } from "#catalog/util/errors.ts";
 import { cleanupLog, reviewSessions } from "#db/schema/cleanup.ts";
 import { type Case, caseOf, isAnnouncedDrop, isUnderWay, stepsOf } from "../cases.ts";
 import { readEvidence } from "../evidence.ts";
-import { withWhatTheyNeed } from "../standing.ts";
+import { withRequiredParents } from "../standing.ts";
 
 /** An asset's evidence and record, with what the caller can do about it. */
 export function readCase(catalog: VisibleCatalog, name: string) {
@@ -31,7 +31,7 @@ const ASSETS_NAMED = 50;
 
 /** The other drops and questions that keeping these assets would end. The counts include restricted ones. */
 export function calledOffByKeeping(catalog: VisibleCatalog, ids: number[]) {
-  const needed = withWhatTheyNeed(catalog, ids);
+  const needed = withRequiredParents(catalog, ids);
   for (const id of ids) needed.delete(id);
   const ended = [...needed.keys()].map((id) => caseOf(catalog, id)).filter(isUnderWay);
   return {

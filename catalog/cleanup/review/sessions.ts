@@ -15,7 +15,7 @@ import { write } from "#db/write.ts";
 import { stepsOf } from "../cases.ts";
 import { evidenceOn } from "../evidence.ts";
 import { candidateRows, candidatesWhere, groupKeyOf, queueFilter } from "../queue.ts";
-import { readExemptions, standingOf } from "../standing.ts";
+import { currentVerdictOf, readExemptions } from "../standing.ts";
 import { type AgendaItem, readAgenda } from "./agenda.ts";
 import { announceWhatIsDue } from "./announce.ts";
 import { calledOffByKeeping, canUndo } from "./options.ts";
@@ -134,7 +134,7 @@ export function readSession(catalog: VisibleCatalog, id: number) {
   };
 }
 
-export type Session = ReturnType<typeof readSession>;
+export type ReviewDetail = ReturnType<typeof readSession>;
 
 /** The session with one item's evidence: the one at `position`, or else the next undecided, so that it resumes. */
 export function resumeSession(
@@ -148,7 +148,7 @@ export function resumeSession(
   // What was overruled comes up again only if it can be decided again.
   const left = session.agenda.filter(
     ({ isSettled, overruled, assetId }) =>
-      !isSettled && (!overruled || standingOf(catalog, assetId, exemptions).candidate),
+      !isSettled && (!overruled || currentVerdictOf(catalog, assetId, exemptions).candidate),
   );
   const item =
     session.agenda.find((it) => it.position === position) ??
@@ -181,7 +181,7 @@ function cardOf(catalog: VisibleCatalog, item: AgendaItem, left: AgendaItem[]) {
 }
 
 /** The caller's newest decision in the session that can be undone. */
-function lastUndoable(catalog: VisibleCatalog, { id, agenda }: Session): number | null {
+function lastUndoable(catalog: VisibleCatalog, { id, agenda }: ReviewDetail): number | null {
   const batches = [
     ...stepsOf(
       catalog,

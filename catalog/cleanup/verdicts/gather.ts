@@ -16,7 +16,7 @@ import { LOGGED_NAMESPACES } from "#catalog/model/systems.ts";
 import { assetById, type Catalog, crawledFacts, latestNow, logEnd, readCursor } from "#catalog/store";
 import {
   computeCost,
-  everyUntoldRead,
+  everyUnknownRead,
   firstEvidence,
   hasUnexplainedRead,
   ratesIn,
@@ -29,8 +29,8 @@ import { cleanupCases, verdicts } from "#db/schema/cleanup.ts";
 import { assets, records } from "#db/schema/inventory.ts";
 import { dayNumber, withHistories } from "../log-history.ts";
 import { type Observation, observer } from "../observation.ts";
-import type { Subject } from "./judge.ts";
-import { weighReads } from "./weigh-reads.ts";
+import type { VerdictInput } from "./judge.ts";
+import { classifyReads } from "./weigh-reads.ts";
 
 /** When a complete listing last looked where a table would be. Zero if none does, as for one that is excluded. */
 type ListedAt = (ref: TableRef) => number;
@@ -41,7 +41,7 @@ type ListedAt = (ref: TableRef) => number;
  */
 function viewsOpenToAnyBlindRead(
   catalog: Catalog,
-  subjects: Map<number, Subject>,
+  subjects: Map<number, VerdictInput>,
   windowStart: number,
   listedAt: ListedAt,
 ): number[] {
@@ -62,7 +62,7 @@ function viewsOpenToAnyBlindRead(
  */
 function sourcelessCopies(catalog: Catalog, since: number): (location: string | null) => boolean {
   const places = new Set<string>();
-  for (const { log, kind, outcome, reader, location } of everyUntoldRead(catalog, { since })) {
+  for (const { log, kind, outcome, reader, location } of everyUnknownRead(catalog, { since })) {
     const isCopy = log === "jobs" && (kind === "copy" || kind === "extract") && outcome !== "failed";
     if (isCopy && KINDS_OF_USE.includes(reader.kind)) places.add(location);
   }
@@ -94,7 +94,7 @@ function linkedTables(
 }
 
 /** A subject, with the figures that are stored beside its verdict. */
-export interface Dossier extends Subject {
+export interface AssetEvidence extends VerdictInput {
   datasetId: number;
   shortName: string;
   knownSince: number;
@@ -118,7 +118,7 @@ const statements = preparedFor((db) => ({
 }));
 
 /** Everything with a job log that may still exist is judged, since a view that could not be read still needs its parents. */
-export function gatherDossiers(catalog: Catalog, listedAt: ListedAt): Map<number, Dossier> {
+export function gatherEvidence(catalog: Catalog, listedAt: ListedAt): Map<number, AssetEvidence> {
   const { db } = catalog;
   const ids = db
     .select({ id: assets.id })
@@ -153,8 +153,8 @@ export function gatherDossiers(catalog: Catalog, listedAt: ListedAt): Map<number
   const observe = observer(catalog);
   const lacksSources = sourcelessCopies(catalog, windowStart);
   const datasets = new Map<number, DatasetFacts>();
-  const dossiers = new Map<number, Dossier>();
-  const links: { child: number; parent: number; ground: Subject["needs"][number]["ground"] }[] = [];
+  const evidence = new Map<number, AssetEvidence>();
+  const links: { child: number; parent: number; ground: VerdictInput["needs"][number]["ground"] }[] = [];
 
   // Set by the upgrade from 0.1.0, which did not store what BigQuery answered from materialized views.
   const lacksRewrites = readCursor(catalog, "usage: rewrites logged since") > windowStart;
@@ -169,7 +169,7 @@ export function gatherDossiers(catalog: Catalog, listedAt: ListedAt): Map<number
       firstAt: firstLogged.get(id),
     });
     const observation = observe(asset.project, location);
-    const { builds, ...weighed } = weighReads(history, {
+    const { builds, ...weighed } = classifyReads(history, {
       today: dayNumber(now),
       firstDayOfWindow: dayNumber(windowStart),
       hasGap: (from, to) => observation.gaps.some((gap) => gap.from < to * DAY && gap.to > from * DAY),
@@ -178,7 +178,7 @@ export function gatherDossiers(catalog: Catalog, listedAt: ListedAt): Map<number
     for (const build of builds) links.push({ ...build, parent: id });
     const age = figures.knownSince <= windowStart ? "old" : isDated ? "young" : "no-age";
     const { project, datasetId, shortName } = asset;
-    dossiers.set(id, {
+    evidence.set(id, {
       project,
       datasetId,
       shortName,
@@ -198,27 +198,27 @@ export function gatherDossiers(catalog: Catalog, listedAt: ListedAt): Map<number
     links.push({ child: to, parent: from, ground: "has-view" });
   for (const link of linkedTables(catalog, datasets)) links.push({ ...link, ground: "has-view" });
   for (const { child, parent, ground } of links) {
-    if (child !== parent && judged.has(parent)) dossiers.get(child)?.needs.push({ parent, ground });
+    if (child !== parent && judged.has(parent)) evidence.get(child)?.needs.push({ parent, ground });
   }
-  for (const id of viewsOpenToAnyBlindRead(catalog, dossiers, windowStart, listedAt)) {
-    const view = dossiers.get(id);
+  for (const id of viewsOpenToAnyBlindRead(catalog, evidence, windowStart, listedAt)) {
+    const view = evidence.get(id);
     if (view) view.doubt ??= "no-text";
   }
-  return dossiers;
+  return evidence;
 }
 
 function doubtAbout(
   asset: Asset,
   age: "old" | "young" | "no-age",
   observation: Observation,
-): Subject["doubt"] {
+): VerdictInput["doubt"] {
   if (age === "young") return age;
   if (asset.status !== "present") return "not-seen";
   if (observation.uncovered.length > 0) return "no-log";
   return age === "no-age" ? age : undefined;
 }
 
-function doubtAboutReplicas(dataset: DatasetFacts, hasOwnReplicas: boolean): Subject["doubt"] {
+function doubtAboutReplicas(dataset: DatasetFacts, hasOwnReplicas: boolean): VerdictInput["doubt"] {
   if (hasOwnReplicas || dataset.replicaLocations) return "replicated";
   return dataset.replicasUnknown ? "no-replica-list" : undefined;
 }

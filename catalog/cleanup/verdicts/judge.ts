@@ -1,18 +1,18 @@
 import { type Ground, strongerGround } from "#catalog/model/verdict.ts";
 import { groupBy } from "#catalog/util/group-by.ts";
-import type { Rhythm } from "./rhythm.ts";
+import type { ReadPeriod } from "./rhythm.ts";
 
 /** An asset that another one needs, and the ground that it gains if that other is no candidate. */
-export interface Support {
+export interface Dependency {
   parent: number;
-  ground: "builds" | "has-view" | Rhythm;
+  ground: "builds" | "has-view" | ReadPeriod;
 }
 
 /** What the evidence says about one asset, before anything is known about the others. */
-export interface Subject {
+export interface VerdictInput {
   project: string;
   /** Use that stands by itself: a read that builds nothing in the catalog, or a periodic reader's. */
-  use?: "read" | Rhythm;
+  use?: "read" | ReadPeriod;
   /** The only such use is a dashboard that refreshes on a schedule. */
   onlyRefreshed?: boolean;
   /** A declared dashboard stands on it, whether or not the log shows that. */
@@ -30,7 +30,7 @@ export interface Subject {
     | "no-text";
   /** A query with no usable text read it. */
   readBlindly?: boolean;
-  needs: Support[];
+  needs: Dependency[];
 }
 
 interface Judgement {
@@ -40,9 +40,9 @@ interface Judgement {
 }
 
 /** Everything that the roots need, directly or not. Cycles need nothing unless a root needs them. */
-export function spreadNeed(
+export function propagateNeed(
   roots: Map<number, Ground>,
-  needsOf: (id: number) => Support[],
+  needsOf: (id: number) => Dependency[],
 ): Map<number, Ground> {
   const needed = new Map(roots);
   // Iterating a Map also visits what is added meanwhile.
@@ -53,14 +53,14 @@ export function spreadNeed(
   return needed;
 }
 
-export function judge(subjects: Map<number, Subject>): Map<number, Judgement> {
-  const spreadFrom = (groundOf: (subject: Subject, id: number) => Ground | undefined) => {
+export function judge(subjects: Map<number, VerdictInput>): Map<number, Judgement> {
+  const spreadFrom = (groundOf: (subject: VerdictInput, id: number) => Ground | undefined) => {
     const roots = new Map<number, Ground>();
     for (const [id, subject] of subjects) {
       const ground = groundOf(subject, id);
       if (ground) roots.set(id, ground);
     }
-    return spreadNeed(roots, (id) => subjects.get(id)?.needs ?? []);
+    return propagateNeed(roots, (id) => subjects.get(id)?.needs ?? []);
   };
 
   // Pipelines alone do not show that a project's readers are in the log, so only real use counts here.
@@ -68,7 +68,7 @@ export function judge(subjects: Map<number, Subject>): Map<number, Judgement> {
     [...spreadFrom(({ use }) => use).keys()].map((id) => subjects.get(id)?.project),
   );
   const maybeReadBlindly = viewsOverBlindReads(subjects);
-  const doubtOf = ({ doubt, project }: Subject, id: number): Ground | undefined =>
+  const doubtOf = ({ doubt, project }: VerdictInput, id: number): Ground | undefined =>
     doubt ??
     (projectsWithReaders.has(project) ? (maybeReadBlindly.has(id) ? "no-text" : undefined) : "no-readers");
 
@@ -96,13 +96,13 @@ export function judge(subjects: Map<number, Subject>): Map<number, Judgement> {
 }
 
 /** The log lists only base tables, so any view above one that was read blindly may be what was queried. */
-function viewsOverBlindReads(subjects: Map<number, Subject>): Set<number> {
+function viewsOverBlindReads(subjects: Map<number, VerdictInput>): Set<number> {
   const viewsOn = groupBy(
     [...subjects].flatMap(([id, { needs }]) =>
       needs.filter(({ ground }) => ground === "has-view").map(({ parent }) => [parent, id] as const),
     ),
   );
-  const isBlind = (subject?: Subject) => subject?.readBlindly || subject?.doubt === "no-text";
+  const isBlind = (subject?: VerdictInput) => subject?.readBlindly || subject?.doubt === "no-text";
   const views = new Set([...viewsOn].flatMap(([id, above]) => (isBlind(subjects.get(id)) ? above : [])));
   for (const id of views) for (const view of viewsOn.get(id) ?? []) views.add(view);
   return views;

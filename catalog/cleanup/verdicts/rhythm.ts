@@ -6,14 +6,14 @@
  * - `grace`: how late the next visit may be before it is overdue.
  * - `strays`: how many other visits may lie between the two.
  */
-const RHYTHMS = [
+const PERIODS = [
   { name: "monthly", period: 30, pause: 10, slack: 5, grace: 15, strays: 1 },
   { name: "quarterly", period: 91, pause: 25, slack: 14, grace: 30, strays: 1 },
   { name: "yearly", period: 365, pause: 60, slack: 31, grace: 60, strays: 1 },
   { name: "half-yearly", period: 182, pause: 40, slack: 14, grace: 45, strays: 0 },
 ] as const;
 
-export type Rhythm = (typeof RHYTHMS)[number]["name"] | "regular";
+export type ReadPeriod = (typeof PERIODS)[number]["name"] | "regular";
 
 /** For any other period: the pause in days, the slack and grace as shares of that period. */
 const REGULAR = { pause: 25, slack: 0.1, grace: 0.25 };
@@ -38,13 +38,13 @@ function visitsIn(days: number[], pause: number): Visit[] {
  * with few stray visits between them: a quarterly reader who left also has visits a year apart.
  * A visit that the log could not have shown, because `hasGap` around its day, is taken to have happened.
  */
-export function rhythmOf(
+export function readPeriodOf(
   days: number[],
   today: number,
   hasGap: (from: number, to: number) => boolean,
-): Rhythm | undefined {
+): ReadPeriod | undefined {
   if (days.length < 2) return undefined;
-  const named = RHYTHMS.find(({ period, pause, slack, grace, strays }) => {
+  const named = PERIODS.find(({ period, pause, slack, grace, strays }) => {
     const isBrief = ({ first, last }: Visit) => last - first <= period / 3;
     const areApart = (earlier: Visit, later: Visit, by: number) =>
       earlier.first + by - slack <= later.last && later.first <= earlier.last + by + slack;

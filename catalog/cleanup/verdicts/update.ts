@@ -7,9 +7,9 @@ import { DAY, dayOf } from "#catalog/util/time.ts";
 import { param, params, preparedFor } from "#db/queries.ts";
 import { candidateLinks, verdicts, verdictTotals } from "#db/schema/cleanup.ts";
 import { writeInBatches } from "#db/write.ts";
-import { type Dossier, gatherDossiers } from "./gather.ts";
+import { type AssetEvidence, gatherEvidence } from "./gather.ts";
 import { groupCandidates } from "./groups.ts";
-import { judge, type Support } from "./judge.ts";
+import { type Dependency, judge } from "./judge.ts";
 
 type Row = typeof verdicts.$inferSelect;
 
@@ -49,18 +49,18 @@ export async function updateVerdicts(
   catalog: Catalog,
   coverageOf: CoverageOf = async () => undefined,
 ): Promise<void> {
-  const dossiers = gatherDossiers(catalog, await lastListings(catalog, coverageOf));
-  const judgements = judge(dossiers);
+  const evidenceById = gatherEvidence(catalog, await lastListings(catalog, coverageOf));
+  const judgements = judge(evidenceById);
   const removable = new Map(
-    [...dossiers].filter(([id]) => isRemovable(verdictOn(judgements.get(id)?.ground ?? "not-seen"))),
+    [...evidenceById].filter(([id]) => isRemovable(verdictOn(judgements.get(id)?.ground ?? "not-seen"))),
   );
   const linksOf = (id: number) =>
     (removable.get(id)?.needs ?? []).filter(({ parent }) => removable.has(parent));
   const groups = groupCandidates(removable, linksOf);
 
-  function rowOf(assetId: number, dossier: Dossier): Row {
+  function rowOf(assetId: number, evidence: AssetEvidence): Row {
     const { ground = "not-seen", onlyRefreshed = false } = judgements.get(assetId) ?? {};
-    const { datasetId, knownSince, lastUseDay, expiresAt, storageCost, cost } = dossier;
+    const { datasetId, knownSince, lastUseDay, expiresAt, storageCost, cost } = evidence;
     const group = groups.get(assetId);
     const row = {
       assetId,
@@ -85,14 +85,16 @@ export async function updateVerdicts(
     .select({ id: verdicts.assetId })
     .from(verdicts)
     .all()
-    .filter(({ id }) => !dossiers.has(id));
+    .filter(({ id }) => !evidenceById.has(id));
   await writeInBatches(db, gone, ({ id }) => forget(catalog, id));
   // Assets that have ceased to be candidates come first, in case the process dies half way.
-  const ids = [...dossiers.keys()].sort((a, b) => Number(removable.has(a)) - Number(removable.has(b)));
-  await writeInBatches(db, ids, (id) => store(catalog, rowOf(id, dossiers.get(id) as Dossier), linksOf(id)));
+  const ids = [...evidenceById.keys()].sort((a, b) => Number(removable.has(a)) - Number(removable.has(b)));
+  await writeInBatches(db, ids, (id) =>
+    store(catalog, rowOf(id, evidenceById.get(id) as AssetEvidence), linksOf(id)),
+  );
 }
 
-function store(catalog: Catalog, row: Row, links: Support[]): void {
+function store(catalog: Catalog, row: Row, links: Dependency[]): void {
   const { storedHash, add, link, addToTotals } = statements(catalog.db);
   const { assetId } = row;
   if (storedHash.get({ assetId })?.hash === row.hash) return;

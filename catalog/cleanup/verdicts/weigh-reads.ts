@@ -1,9 +1,9 @@
 import { groupBy } from "#catalog/util/group-by.ts";
 import { type History, inOrder, type ReadSeries } from "../log-history.ts";
-import type { Subject, Support } from "./judge.ts";
-import { type Rhythm, rhythmOf } from "./rhythm.ts";
+import type { Dependency, VerdictInput } from "./judge.ts";
+import { type ReadPeriod, readPeriodOf } from "./rhythm.ts";
 
-interface Scales {
+interface ReadContext {
   today: number;
   firstDayOfWindow: number;
   hasGap(from: number, to: number): boolean;
@@ -11,30 +11,30 @@ interface Scales {
   standingOf(node: number): "judged" | "removed" | "outside";
 }
 
-type Weighed = Pick<Subject, "use" | "onlyRefreshed" | "readBlindly"> & {
+type ClassifiedReads = Pick<VerdictInput, "use" | "onlyRefreshed" | "readBlindly"> & {
   lastUseDay: number | null;
   /** The assets that it is read to build, with the ground that each would give it. */
-  builds: { child: number; ground: Support["ground"] }[];
+  builds: { child: number; ground: Dependency["ground"] }[];
 };
 
 /** Sorts an asset's reads into use that stands by itself, and use that counts only if what it builds is needed. */
-export function weighReads({ reads, blindReads }: History, scales: Scales): Weighed {
-  const standing = ({ built }: ReadSeries) => (built === null ? "outside" : scales.standingOf(built));
-  const isRecent = ({ lastDay }: ReadSeries) => lastDay >= scales.firstDayOfWindow;
+export function classifyReads({ reads, blindReads }: History, context: ReadContext): ClassifiedReads {
+  const purposeOf = ({ built }: ReadSeries) => (built === null ? "outside" : context.standingOf(built));
+  const isRecent = ({ lastDay }: ReadSeries) => lastDay >= context.firstDayOfWindow;
   const isRefresh = ({ kind, trigger }: ReadSeries) => kind === "dashboard" && trigger === "schedule";
-  const final = reads.filter((series) => standing(series) === "outside");
-  const building = reads.filter((series) => standing(series) === "judged");
+  const final = reads.filter((series) => purposeOf(series) === "outside");
+  const building = reads.filter((series) => purposeOf(series) === "judged");
   const recent = final.filter(isRecent);
   const inDemand = recent.some((series) => !isRefresh(series));
   const rhythms = inDemand
     ? undefined
-    : rhythmsOf([...final.filter((series) => !isRecent(series)), ...building], scales);
+    : rhythmsOf([...final.filter((series) => !isRecent(series)), ...building], context);
   const rhythm = final.map((series) => rhythms?.get(series)).find(Boolean);
 
   return {
     use: recent.length > 0 ? "read" : rhythm,
     onlyRefreshed: recent.length > 0 && !inDemand && !rhythm,
-    readBlindly: blindReads.some(isRecent) || rhythmsOf(blindReads, scales).size > 0,
+    readBlindly: blindReads.some(isRecent) || rhythmsOf(blindReads, context).size > 0,
     lastUseDay: final[0]?.lastDay ?? null,
     builds: building.flatMap((series) => {
       const ground = isRecent(series) ? "builds" : rhythms?.get(series);
@@ -47,7 +47,7 @@ export function weighReads({ reads, blindReads }: History, scales: Scales): Weig
  * One account may run many jobs, and a job may change its account, its text or the table that it builds. A rhythm
  * is therefore sought in all the reads together, and in each set of them that has one of these in common.
  */
-function rhythmsOf(all: ReadSeries[], { today, hasGap }: Scales): Map<ReadSeries, Rhythm> {
+function rhythmsOf(all: ReadSeries[], { today, hasGap }: ReadContext): Map<ReadSeries, ReadPeriod> {
   const readers = groupBy(
     all.flatMap((series) => {
       const { account, kind, tool, origin, built, days, queries } = series;
@@ -66,9 +66,9 @@ function rhythmsOf(all: ReadSeries[], { today, hasGap }: Scales): Map<ReadSeries
       ];
     }),
   );
-  const rhythms = new Map<ReadSeries, Rhythm>();
+  const rhythms = new Map<ReadSeries, ReadPeriod>();
   for (const members of readers.values()) {
-    const rhythm = rhythmOf(inOrder(members.flatMap(({ days }) => days)), today, hasGap);
+    const rhythm = readPeriodOf(inOrder(members.flatMap(({ days }) => days)), today, hasGap);
     if (rhythm) for (const { series } of members) rhythms.set(series, rhythm);
   }
   return rhythms;

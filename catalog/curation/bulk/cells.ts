@@ -20,7 +20,10 @@ export function digestOf(field: CsvField, cell: string): string {
  * Records what a row's cells held when they were exported, so that an import can tell the cells that someone
  * changed from those that merely grew old. Each part is `e` for an edit or `s` for anything else, then a digest.
  */
-export function fingerprintOf(subject: AssetProfile | ColumnProfile, curated: Curated | undefined): string {
+export function rowFingerprintOf(
+  subject: AssetProfile | ColumnProfile,
+  curated: Curated | undefined,
+): string {
   const part = (field: CsvField) =>
     (curated?.[field]?.value ? "e" : "s") + digestOf(field, cellOf(subject, field));
   return CSV_FIELDS.map(part).join("-");

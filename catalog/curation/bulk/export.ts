@@ -9,7 +9,7 @@ import { toCsv } from "#catalog/util/csv.ts";
 import { inGroups } from "#catalog/util/pacing.ts";
 import { curatedValues } from "#db/schema/curation.ts";
 import { assets } from "#db/schema/inventory.ts";
-import { CSV_FIELDS, cellOf, fingerprintOf } from "./cells.ts";
+import { CSV_FIELDS, cellOf, rowFingerprintOf } from "./cells.ts";
 
 export const exportQuery = z.object({
   name: z.string().optional().describe("Only this asset, or this dataset with its assets"),
@@ -60,7 +60,7 @@ function rowOf(asset: AssetProfile, column: ColumnProfile | undefined, curated: 
     column?.type ?? asset.kind,
     ...CSV_FIELDS.map((field) => cellOf(column ?? asset, field)),
     asset.namespace,
-    fingerprintOf(column ?? asset, curated),
+    rowFingerprintOf(column ?? asset, curated),
   ];
 }
 

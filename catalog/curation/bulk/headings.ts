@@ -22,11 +22,11 @@ const SPELLINGS = {
   fingerprint: "fingerprint",
 };
 
-export type Meaning = keyof typeof SPELLINGS;
+export type HeadingField = keyof typeof SPELLINGS;
 
 const MEANINGS = new Map(
   Object.entries(SPELLINGS).flatMap(([meaning, spellings]) =>
-    spellings.split(" ").map((spelling) => [spelling, meaning as Meaning] as const),
+    spellings.split(" ").map((spelling) => [spelling, meaning as HeadingField] as const),
   ),
 );
 
@@ -34,7 +34,7 @@ export interface Heading {
   /** As the file has it. */
   text: string;
   /** Undefined for a column that is not read. */
-  meaning: Meaning | undefined;
+  meaning: HeadingField | undefined;
   /** For `table_comment` and the like: the only rows in which it may hold anything. */
   onlyFor: "asset" | "column" | undefined;
 }

@@ -32,7 +32,7 @@ export interface PlannedChange {
   edit: Edit;
 }
 
-interface Plan {
+interface ImportPlan {
   changes: PlannedChange[];
   problems: Problem[];
   /** Cells that nobody touched in the file, and that have changed in the catalog since its export. */
@@ -40,7 +40,7 @@ interface Plan {
 }
 
 /** The asset or column that a row is about. */
-interface Subject {
+interface RowTarget {
   asset: AssetProfile;
   column?: ColumnProfile;
   curated: Curated | undefined;
@@ -52,8 +52,8 @@ interface Subject {
 const ASSETS_PER_BATCH = 100;
 
 /** Works out what a sheet would change, and every reason why it cannot. It writes nothing. */
-export async function planImport(catalog: VisibleCatalog, sheet: Sheet): Promise<Plan> {
-  const plan: Plan = { changes: [], problems: [...sheet.problems], outdatedCells: 0 };
+export async function planImport(catalog: VisibleCatalog, sheet: Sheet): Promise<ImportPlan> {
+  const plan: ImportPlan = { changes: [], problems: [...sheet.problems], outdatedCells: 0 };
   const rowsByAsset = await groupByAsset(catalog, sheet.rows, plan);
   await forEachPaced(withSubjects(catalog, rowsByAsset), ({ row, subjectOf }) =>
     noting(plan, row, () => planRow(catalog, plan, row, subjectOf(row))),
@@ -63,7 +63,7 @@ export async function planImport(catalog: VisibleCatalog, sheet: Sheet): Promise
   return plan;
 }
 
-function noting(plan: Plan, { row }: SheetRow, work: () => void): void {
+function noting(plan: ImportPlan, { row }: SheetRow, work: () => void): void {
   try {
     work();
   } catch (error) {
@@ -72,7 +72,7 @@ function noting(plan: Plan, { row }: SheetRow, work: () => void): void {
   }
 }
 
-async function groupByAsset(catalog: VisibleCatalog, rows: SheetRow[], plan: Plan) {
+async function groupByAsset(catalog: VisibleCatalog, rows: SheetRow[], plan: ImportPlan) {
   const idsByName = new Map<string, number>();
   const rowsByAsset = new Map<number, SheetRow[]>();
   await forEachPaced(rows, (row) =>
@@ -157,7 +157,7 @@ function subjectFinder(catalog: Catalog, asset: AssetProfile, curated: Curated |
     );
   }
 
-  return (row: SheetRow): Subject => {
+  return (row: SheetRow): RowTarget => {
     const path = row.column ?? "";
     // Spaces alone are an empty cell, unless a column has that name.
     const isColumn = path.trim() || (path && columns().find(path).length > 0);
@@ -181,7 +181,7 @@ function requireAgreement(first: SheetRow, again: SheetRow): void {
   if (field) throw new HeliosError("invalid", `Row ${first.row} gives the same thing different ${field}.`);
 }
 
-function planRow(catalog: VisibleCatalog, plan: Plan, row: SheetRow, subject: Subject): void {
+function planRow(catalog: VisibleCatalog, plan: ImportPlan, row: SheetRow, subject: RowTarget): void {
   const { asset, column, curated } = subject;
   const fingerprint = row.fingerprint?.trim().toLowerCase();
   if (fingerprint && !FINGERPRINT.test(fingerprint)) {

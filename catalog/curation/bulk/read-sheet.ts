@@ -6,13 +6,13 @@ import { CsvError, type Info, parse } from "csv-parse";
 import { unescapeCell } from "#catalog/util/csv.ts";
 import { HeliosError } from "#catalog/util/errors.ts";
 import { formatNumber } from "#catalog/util/format.ts";
-import { type Heading, isHeader, type Meaning, readHeadings } from "./headings.ts";
+import { type Heading, type HeadingField, isHeader, readHeadings } from "./headings.ts";
 
 export const LARGEST_IMPORT_MB = 100;
 /** What a row may take while its changes are planned. On a small machine, this lowers the limit on rows. */
 const HEAP_PER_ROW = 2_000;
-const MOST_ROWS = Math.min(1_000_000, Math.floor(getHeapStatistics().heap_size_limit / HEAP_PER_ROW));
-const MOST_COLUMNS = 1_000;
+const MAX_ROWS = Math.min(1_000_000, Math.floor(getHeapStatistics().heap_size_limit / HEAP_PER_ROW));
+const MAX_COLUMNS = 1_000;
 const LARGEST_ROW_BYTES = 1_000_000;
 const LINES_BEFORE_HEADER = 50;
 const CHUNK_BYTES = 8 * 1024;
@@ -22,7 +22,7 @@ export type SheetRow = {
   row: number;
   /** In a file with no heading for a column's name: the filled cells that are not read, one of which may hold it. */
   unread?: { heading: string; cell: string }[];
-} & Partial<Record<Meaning, string>>;
+} & Partial<Record<HeadingField, string>>;
 
 export type Chunks = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 
@@ -45,8 +45,8 @@ export async function readSheet(file: Chunks): Promise<Sheet> {
   const text = await textOf(file);
   const { offset, row: headerRow, delimiter } = findHeader(text.slice(0, LARGEST_ROW_BYTES));
   const table = text.slice(offset);
-  if (hasMoreRows(table, delimiter, MOST_ROWS - headerRow + 1)) {
-    throw new HeliosError("too-large", `The file has over ${formatNumber(MOST_ROWS)} rows. ${SPLIT_IT}`);
+  if (hasMoreRows(table, delimiter, MAX_ROWS - headerRow + 1)) {
+    throw new HeliosError("too-large", `The file has over ${formatNumber(MAX_ROWS)} rows. ${SPLIT_IT}`);
   }
   const records = Readable.from(inChunks(table)).pipe(
     parse({
@@ -54,7 +54,7 @@ export async function readSheet(file: Chunks): Promise<Sheet> {
       record_delimiter: ["\r\n", "\n", "\r"],
       max_record_size: LARGEST_ROW_BYTES,
       // Empty cells add nothing to a row's size, but those past the last column then do.
-      ignore_last_delimiters: MOST_COLUMNS,
+      ignore_last_delimiters: MAX_COLUMNS,
       relax_column_count: true,
       relax_quotes: true,
       trim: true,
@@ -142,7 +142,7 @@ function findHeader(text: string) {
   for (const { 0: line, index: offset } of text.matchAll(/[^\r\n]*(?:\r\n?|\n|$)/g)) {
     if (++row > LINES_BEFORE_HEADER) break;
     for (const delimiter of [",", ";", "\t", "|"]) {
-      if (isHeader(line.split(delimiter, MOST_COLUMNS))) return { offset, row, delimiter };
+      if (isHeader(line.split(delimiter, MAX_COLUMNS))) return { offset, row, delimiter };
     }
   }
   throw new HeliosError(

@@ -22,7 +22,7 @@ export type Suggestion = typeof suggestions.$inferSelect;
 
 /** Spelled as the partial index is. */
 export const IS_OPEN = sql`${suggestions.status} = 'open'`;
-const MOST_OPEN_PER_PERSON = 500;
+const MAX_OPEN_PER_PERSON = 500;
 
 const remark = z.string().trim().max(2_000).default("");
 
@@ -66,7 +66,7 @@ export function suggestEdit(visible: VisibleCatalog, name: string, input: z.inpu
     );
     db.update(suggestions).set({ status: "withdrawn" }).where(and(mine, isSame)).run();
     const open = db.select({ all: count() }).from(suggestions).where(mine).get()?.all ?? 0;
-    if (open >= MOST_OPEN_PER_PERSON) {
+    if (open >= MAX_OPEN_PER_PERSON) {
       throw new HeliosError(
         "rate-limited",
         `You have ${open} suggestions waiting. Let owners answer some first.`,
@@ -78,13 +78,13 @@ export function suggestEdit(visible: VisibleCatalog, name: string, input: z.inpu
       .values({ ...target, ...made, value, note, status: "open" })
       .returning({ id: suggestions.id })
       .get();
-    tellOwners(visible, asset);
+    notifyOwners(visible, asset);
     return { id };
   });
 }
 
 /** One message a day for each person and asset, however many columns they go through. */
-function tellOwners(visible: VisibleCatalog, asset: Asset): void {
+function notifyOwners(visible: VisibleCatalog, asset: Asset): void {
   const catalog = wholeOf(visible);
   const { caller } = visible;
   notify(catalog, {
@@ -97,7 +97,7 @@ function tellOwners(visible: VisibleCatalog, asset: Asset): void {
   });
 }
 
-export const decisionInput = z.strictObject({
+export const suggestionDecisionInput = z.strictObject({
   decision: z.enum(["accept", "decline", "withdraw"]),
   reply: remark.describe("For the person who suggested it"),
   seen: z.coerce
@@ -111,11 +111,15 @@ export const decisionInput = z.strictObject({
 
 const OUTCOMES = { accept: "accepted", decline: "declined", withdraw: "withdrawn" } as const;
 
-export function decideSuggestion(visible: VisibleCatalog, id: number, input: z.input<typeof decisionInput>) {
+export function decideSuggestion(
+  visible: VisibleCatalog,
+  id: number,
+  input: z.input<typeof suggestionDecisionInput>,
+) {
   const catalog = wholeOf(visible);
   const { caller } = visible;
   requireRole(caller, "viewer", "answer a suggestion");
-  const { decision, reply, seen } = parseInput(decisionInput, input);
+  const { decision, reply, seen } = parseInput(suggestionDecisionInput, input);
   return commitEdits(catalog, () => {
     const { suggestion, asset } = findOpen(visible, id);
     const { author, columnPath, field, value, revision } = suggestion;

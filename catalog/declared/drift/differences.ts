@@ -11,8 +11,8 @@ import {
   assetsNamed,
   type Catalog,
   crawledColumns,
-  type Sighting,
-  sightingsOf,
+  type DerivedEdge,
+  derivedEdgesOf,
 } from "#catalog/store";
 import { DAY } from "#catalog/util/time.ts";
 import type { DriftDetail } from "./wording.ts";
@@ -50,12 +50,12 @@ export function columnDifferences(catalog: Catalog, asset: Asset, node: StoredNo
 const RECENT_JOBS_MS = DAY;
 
 /** What a view's definition, or the latest jobs that wrote a table, show it to read. */
-function actualParents(catalog: Catalog, asset: Asset): Sighting[] {
-  const sightings = sightingsOf(catalog, [asset.id], "up").filter(
+function actualParents(catalog: Catalog, asset: Asset): DerivedEdge[] {
+  const edges = derivedEdgesOf(catalog, [asset.id], "up").filter(
     ({ origin, from }) => origin === (isView(asset.kind) ? "view" : "job") && from !== asset.id,
   );
-  const latest = sightings.reduce((time, { lastSeenAt }) => Math.max(time, lastSeenAt), 0);
-  return sightings.filter(({ lastSeenAt }) => lastSeenAt > latest - RECENT_JOBS_MS);
+  const latest = edges.reduce((time, { lastSeenAt }) => Math.max(time, lastSeenAt), 0);
+  return edges.filter(({ lastSeenAt }) => lastSeenAt > latest - RECENT_JOBS_MS);
 }
 
 /** Only tables in the catalog are compared: any other name may be a temporary table's. */

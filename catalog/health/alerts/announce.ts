@@ -11,7 +11,7 @@ import { type AlertItem, itemWriter, RESOLVED } from "./notice-items.ts";
 import { settledBefore } from "./reconcile.ts";
 
 /** Digests show only their first items, so the dashboards behind the rest are not looked for. */
-const MOST_TRACED = 1_000;
+const MAX_TRACED = 1_000;
 
 /** Tells people of new and resolved alerts, in one message each, and at most once in `digestMinutes`. */
 export async function announceAlerts(catalog: Catalog): Promise<void> {
@@ -36,9 +36,7 @@ export async function announceAlerts(catalog: Catalog): Promise<void> {
 
   const items: AlertItem[] = [];
   const itemsFor = itemWriter(catalog);
-  await forEachPaced(inGroups(due, 50), (group) =>
-    items.push(...itemsFor(group, items.length < MOST_TRACED)),
-  );
+  await forEachPaced(inGroups(due, 50), (group) => items.push(...itemsFor(group, items.length < MAX_TRACED)));
   const stores = [false, true].map((personal) =>
     prepareNotice(catalog, {
       key: `alerts:${first.id}:${first.told}:${personal ? "secret" : "shared"}`,

@@ -16,7 +16,7 @@ export interface Alert extends Omit<StoredAlert, "key" | "node" | "places" | "to
 }
 
 /** How far lineage is followed from one alert or asset. */
-export const MOST_WALKED = 2_000;
+export const MAX_WALKED = 2_000;
 
 const PAGES: Partial<Record<Signal, string>> = {
   crawls: "/crawls",
@@ -54,9 +54,7 @@ export function describeAlerts(graph: LineageGraph, stored: StoredAlert[]): Aler
 /** The dashboards that stand on an alert's table, nearest first. */
 export function affectedDashboards(graph: LineageGraph, { subject }: Alert): LineageNode[] {
   if (!subject) return [];
-  const reached = graph
-    .walk([subject.id], "down", { limit: MOST_WALKED })
-    .reached.map(({ vertex }) => vertex);
+  const reached = graph.walk([subject.id], "down", { limit: MAX_WALKED }).reached.map(({ vertex }) => vertex);
   const found = dashboardsAmong(graph.catalog.db).all(JSON.stringify(reached.slice(1)));
   if (found.length === 0) return [];
   const nodes = describeNodes(graph, found);

@@ -1,4 +1,4 @@
-import { asSeenBy, hiddenDatasets, holdersOf } from "#catalog/access";
+import { asSeenBy, hiddenDatasets, peopleWithRole } from "#catalog/access";
 import { readProfiles } from "#catalog/inventory";
 import { LineageGraph, type LineageNode } from "#catalog/lineage";
 import { ADMINISTRATOR, GUEST } from "#catalog/model/caller.ts";
@@ -18,7 +18,7 @@ export interface AlertItem extends NoticeItem {
 }
 
 function administrators(catalog: Catalog): Recipient[] {
-  return [ADMINISTRATOR, ...holdersOf(catalog, "admin")].map(({ id }) => ({ name: id, type: "person" }));
+  return [ADMINISTRATOR, ...peopleWithRole(catalog, "admin")].map(({ id }) => ({ name: id, type: "person" }));
 }
 
 /** Finds the ids of the restricted datasets among some places; undefined where one of them has no id. */

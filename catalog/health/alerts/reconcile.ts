@@ -7,7 +7,7 @@ import { param, params, preparedFor } from "#db/queries.ts";
 import { alerts } from "#db/schema/health.ts";
 import { assets } from "#db/schema/inventory.ts";
 import { writeInBatches } from "#db/write.ts";
-import { type Finding, nameOf } from "../checks/finding.ts";
+import { alertNameOf, type HealthFinding } from "../checks/finding.ts";
 import { encodePlaces } from "./places.ts";
 
 const WORDS = ["severity", "node", "places", "title", "detail"] as const;
@@ -47,13 +47,17 @@ export const settledBefore = (catalog: Catalog): number =>
   catalog.now() - catalog.settings.health.settleMinutes * MINUTE;
 
 /** Makes `findings` all of the signal's open alerts. */
-export async function reconcile(catalog: Catalog, signal: Signal, findings: Finding[]): Promise<void> {
+export async function reconcile(catalog: Catalog, signal: Signal, findings: HealthFinding[]): Promise<void> {
   const { db } = catalog;
   const isIgnored = matchesAny(catalog.settings.health.ignore);
   const kept = new Set<string>();
   await writeInBatches(db, findings, (finding) => {
     const { subject } = finding;
-    if (subject && (isIgnored(nameOf(subject)) || isIgnored(`${subject.project}.${nameOf(subject)}`))) return;
+    if (
+      subject &&
+      (isIgnored(alertNameOf(subject)) || isIgnored(`${subject.project}.${alertNameOf(subject)}`))
+    )
+      return;
     kept.add(finding.key);
     raise(catalog, signal, finding);
   });
@@ -66,7 +70,7 @@ export async function reconcile(catalog: Catalog, signal: Signal, findings: Find
   await writeInBatches(db, over, ({ id }) => statements(db).resolve.run(catalog.now(), id));
 }
 
-function raise(catalog: Catalog, signal: Signal, finding: Finding): void {
+function raise(catalog: Catalog, signal: Signal, finding: HealthFinding): void {
   const { latest, create, update } = statements(catalog.db);
   const row = { ...finding, signal, node: finding.subject?.node ?? null, places: encodePlaces(finding) };
   const known = latest.get(row);

@@ -8,7 +8,7 @@ import type { Severity } from "#catalog/model/signals.ts";
 import { groupBy } from "#catalog/util/group-by.ts";
 import { inList, preparedFor } from "#db/queries.ts";
 import { alerts } from "#db/schema/health.ts";
-import { describeAlerts, MOST_WALKED, type StoredAlert } from "./describe.ts";
+import { describeAlerts, MAX_WALKED, type StoredAlert } from "./describe.ts";
 import { decodePlaces, placeGuard } from "./places.ts";
 
 const ALERTS_SHOWN = 3;
@@ -27,7 +27,7 @@ function alertsAbove(graph: LineageGraph, nodes: number[]) {
   const { catalog } = graph;
   const hasAny = anyAboutData(catalog.db).get();
   if (!hasAny) return { found: [], steps: [] };
-  const { reached, steps } = graph.walk(nodes, "up", { limit: MOST_WALKED });
+  const { reached, steps } = graph.walk(nodes, "up", { limit: MAX_WALKED });
   const maySee = placeGuard(catalog);
   const found = catalog.db
     .select()

@@ -4,7 +4,7 @@ import { type Catalog, type CrawlRun, lastFinishedRun, listHeldSources } from "#
 import { formatInstant } from "#catalog/util/format.ts";
 import { HOUR } from "#catalog/util/time.ts";
 import { crawlRuns } from "#db/schema/crawls.ts";
-import type { Finding } from "./finding.ts";
+import type { HealthFinding } from "./finding.ts";
 
 export interface WatchedSource {
   name: string;
@@ -13,7 +13,7 @@ export interface WatchedSource {
 
 // A crawl's own problems may name any dataset, so the alert leaves them to the Crawls page.
 const TROUBLES: Partial<
-  Record<CrawlRun["outcome"], Pick<Finding, "severity" | "detail"> & { words: string }>
+  Record<CrawlRun["outcome"], Pick<HealthFinding, "severity" | "detail"> & { words: string }>
 > = {
   failed: { severity: "red", words: "failed", detail: "The catalog shows what was last known." },
   held: {
@@ -28,11 +28,11 @@ const TROUBLES: Partial<
   },
 };
 
-export function checkCrawls(catalog: Catalog, sources: WatchedSource[]): Finding[] {
+export function checkCrawls(catalog: Catalog, sources: WatchedSource[]): HealthFinding[] {
   return [
     ...sources.flatMap((source) => lastTrouble(catalog, source.name) ?? lateness(catalog, source) ?? []),
     ...listHeldSources(catalog).map(
-      ({ name }): Finding => ({
+      ({ name }): HealthFinding => ({
         key: `left ${name}`,
         severity: "amber",
         title: `The source ${name} has left the configuration`,
@@ -43,7 +43,7 @@ export function checkCrawls(catalog: Catalog, sources: WatchedSource[]): Finding
   ];
 }
 
-function lastTrouble({ db }: Catalog, source: string): Finding | undefined {
+function lastTrouble({ db }: Catalog, source: string): HealthFinding | undefined {
   const last = db
     .select({ outcome: crawlRuns.outcome, startedAt: crawlRuns.startedAt })
     .from(crawlRuns)
@@ -58,7 +58,7 @@ function lastTrouble({ db }: Catalog, source: string): Finding | undefined {
   return { key: `${last.outcome} ${source}`, severity, title, detail, since: last.startedAt };
 }
 
-function lateness(catalog: Catalog, { name, schedule }: WatchedSource): Finding | undefined {
+function lateness(catalog: Catalog, { name, schedule }: WatchedSource): HealthFinding | undefined {
   const { graceHours, unscheduledHours } = catalog.settings.health.crawls;
   const last = lastFinishedRun(catalog, name);
   if (!last) return undefined;

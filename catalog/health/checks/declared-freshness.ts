@@ -2,7 +2,7 @@ import type { TestOutcome } from "#catalog/model/health.ts";
 import type { Catalog } from "#catalog/store";
 import { formatDuration, formatInstant } from "#catalog/util/format.ts";
 import { preparedFor } from "#db/queries.ts";
-import { type Finding, nameOf, type Subject, silentSince, subjectsOfName } from "./finding.ts";
+import { type AlertTarget, alertNameOf, type HealthFinding, silentSince, targetsOfName } from "./finding.ts";
 
 interface Limit {
   warnAfter: number | null;
@@ -27,22 +27,22 @@ const statements = preparedFor((db) => ({
 export const limitOf = ({ db }: Catalog, node: number): Limit | undefined => statements(db).limit.get(node);
 
 /** By node, what a tool last found on looking at the rows themselves. */
-export function latestToolChecks(catalog: Catalog): Map<number, ToolCheck & { subject: Subject }> {
+export function latestToolChecks(catalog: Catalog): Map<number, ToolCheck & { subject: AlertTarget }> {
   const { db } = catalog;
   const checks = statements(db).latestChecks.all(silentSince(catalog));
   return new Map(
     checks.flatMap(({ nameId, ...check }) =>
-      subjectsOfName(db)
+      targetsOfName(db)
         .all(nameId)
         .map((subject) => [subject.node, { ...check, subject }]),
     ),
   );
 }
 
-export const stale = (subject: Subject) => ({
+export const stale = (subject: AlertTarget) => ({
   key: `${subject.node}`,
   subject,
-  title: `${nameOf(subject)} is stale`,
+  title: `${alertNameOf(subject)} is stale`,
 });
 
 export function judgeToolCheck({
@@ -50,10 +50,10 @@ export function judgeToolCheck({
   outcome,
   at,
   loadedAt,
-}: ToolCheck & { subject: Subject }): Finding | undefined {
+}: ToolCheck & { subject: AlertTarget }): HealthFinding | undefined {
   if (outcome === "passed") return undefined;
   if (outcome === "errored") {
-    const title = `The freshness of ${nameOf(subject)} could not be checked`;
+    const title = `The freshness of ${alertNameOf(subject)} could not be checked`;
     return {
       ...stale(subject),
       title,
@@ -72,11 +72,11 @@ export function judgeToolCheck({
 }
 
 export function judgeLimit(
-  subject: Subject,
+  subject: AlertTarget,
   limit: Limit,
   lastWrite: number,
   asOf: number,
-): Finding | undefined {
+): HealthFinding | undefined {
   const passed = [limit.warnAfter, limit.errorAfter].filter(
     (age): age is number => age !== null && asOf - lastWrite > age,
   );

@@ -11,7 +11,7 @@ import {
 import type { Catalog } from "#catalog/store";
 import { forEachPaced } from "#catalog/util/pacing.ts";
 import { definitions } from "#db/schema/onboarding.ts";
-import { type Finding, nameOf } from "./finding.ts";
+import { alertNameOf, type HealthFinding } from "./finding.ts";
 
 const SENTENCES_TOLD = 3;
 
@@ -20,12 +20,12 @@ function told(sentences: string[]): string {
   return [...sentences.slice(0, SENTENCES_TOLD), ...(rest > 0 ? [`And ${rest} more.`] : [])].join(" ");
 }
 
-function findingsOn(catalog: Catalog, definition: Definition): Finding[] {
+function findingsOn(catalog: Catalog, definition: Definition): HealthFinding[] {
   const { source, destination } = endsOf(catalog, definition);
   const subject = { ...destination, node: destination.id };
-  const findings: Finding[] = [];
+  const findings: HealthFinding[] = [];
   // The key begins with the id, from which the alert's link is made.
-  const add = (kind: string, severity: Finding["severity"], title: string, sentences: string[]) => {
+  const add = (kind: string, severity: HealthFinding["severity"], title: string, sentences: string[]) => {
     if (sentences.length === 0) return;
     const alsoTellsOf = [source, definition.content.rawTable];
     const key = `${definition.id} ${kind}`;
@@ -46,27 +46,27 @@ function findingsOn(catalog: Catalog, definition: Definition): Finding[] {
   add(
     "call",
     "amber",
-    `The ingestion tool has not heard of ${nameOf(subject)}`,
+    `The ingestion tool has not heard of ${alertNameOf(subject)}`,
     isUnheard ? [call.problem ?? ""] : [],
   );
   if (definition.retirement) return findings;
 
   const faults = breaking(crawledChanges(catalog, definition)).map(sentenceOf);
-  add("schema", "red", `An incompatible change to ${source.name} breaks ${nameOf(subject)}`, faults);
+  add("schema", "red", `An incompatible change to ${source.name} breaks ${alertNameOf(subject)}`, faults);
   const { hasArrived, gaps } = compareWithWarehouse(catalog, definition);
   const isGone = hasArrived && gaps.some(({ kind }) => kind === "absent");
   const messages = gaps.map(({ message }) => message);
   add(
     "gaps",
     isGone ? "red" : "amber",
-    `${nameOf(subject)} differs from its source, ${source.name}`,
+    `${alertNameOf(subject)} differs from its source, ${source.name}`,
     messages,
   );
   return findings;
 }
 
-export async function checkDefinitions(catalog: Catalog): Promise<Finding[]> {
-  const findings: Finding[] = [];
+export async function checkDefinitions(catalog: Catalog): Promise<HealthFinding[]> {
+  const findings: HealthFinding[] = [];
   await forEachPaced(catalog.db.select({ id: definitions.id }).from(definitions).all(), ({ id }) =>
     findings.push(...findingsOn(catalog, definitionById(catalog, id) as Definition)),
   );

@@ -3,10 +3,10 @@ import type { Catalog } from "#catalog/store";
 import { countOf } from "#catalog/util/format.ts";
 import { drift } from "#db/schema/declared.ts";
 import { assets } from "#db/schema/inventory.ts";
-import type { Finding } from "./finding.ts";
+import type { HealthFinding } from "./finding.ts";
 
 /** One finding for each dataset, as one deployment that went wrong makes many tables drift. */
-export function checkDrift(catalog: Catalog): Finding[] {
+export function checkDrift(catalog: Catalog): HealthFinding[] {
   return catalog.db
     .select({
       node: assets.datasetId,

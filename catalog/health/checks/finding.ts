@@ -7,31 +7,31 @@ import { preparedFor } from "#db/queries.ts";
 export type Place = Pick<DatasetRef, "project" | "dataset">;
 
 /** Something that is wrong now. While a check keeps finding it under one key, it is one alert. */
-export interface Finding {
+export interface HealthFinding {
   key: string;
   severity: Severity;
   title: string;
   detail: string;
   since: number;
-  subject?: Subject;
+  subject?: AlertTarget;
   /** Further datasets that the words tell of; `any` where there is no knowing which. */
   alsoTellsOf?: Place[] | "any";
 }
 
 /** An asset, or a table outside the catalog. */
-export interface Subject extends Place {
+export interface AlertTarget extends Place {
   node: number;
   /** Empty for a dataset. */
   shortName: string;
 }
 
 /** How alerts name a table. */
-export const nameOf = ({ dataset, shortName }: Subject): string =>
+export const alertNameOf = ({ dataset, shortName }: AlertTarget): string =>
   [dataset, shortName].filter(Boolean).join(".");
 
 /** What a stored name stands for today. What is gone, or no longer crawled, is in nobody's way. */
-export const subjectsOfName = preparedFor((db) =>
-  db.$prepare<[nameId: number], Subject>(`
+export const targetsOfName = preparedFor((db) =>
+  db.$prepare<[nameId: number], AlertTarget>(`
     select node, coalesce(assets.project, names.project) as project,
       coalesce(assets.dataset, names.dataset) as dataset, coalesce(short_name, table_name) as shortName
     from lineage_nodes cross join lineage_names as names on names.id = name_id

@@ -1,7 +1,7 @@
 import { eq, max } from "drizzle-orm";
 import { isSamePlace } from "#catalog/model/jobs.ts";
 import { type Catalog, lastFinishedRun } from "#catalog/store";
-import { readCoverage } from "#catalog/usage";
+import { readLogCoverage } from "#catalog/usage";
 import { formatInstant } from "#catalog/util/format.ts";
 import { forEachPaced } from "#catalog/util/pacing.ts";
 import { DAY } from "#catalog/util/time.ts";
@@ -9,12 +9,12 @@ import { preparedFor } from "#db/queries.ts";
 import { records } from "#db/schema/inventory.ts";
 import { usageSources } from "#db/schema/usage.ts";
 import { judgeLimit, judgeToolCheck, latestToolChecks, limitOf, stale } from "./declared-freshness.ts";
-import type { Finding, Subject } from "./finding.ts";
+import type { AlertTarget, HealthFinding } from "./finding.ts";
 import { idRanges } from "./id-ranges.ts";
 import { aboutKeptTables, IS_READ } from "./kept-tables.ts";
 import { checkLoggedWrites } from "./logged-writes.ts";
-import { describeRhythm, missedWrites } from "./rhythm.ts";
-import { type LearnedRhythm, rhythmsOf } from "./write-history.ts";
+import { describeCadence, missedWrites } from "./rhythm.ts";
+import { cadencesOf, type LearnedCadence } from "./write-history.ts";
 
 /**
  * Up to when a source's tables are known: its last crawl, or less where that read an old export, whose log
@@ -25,7 +25,7 @@ function observedUntil(catalog: Catalog, source: string): number {
   const crawledAt = lastFinishedRun(catalog, source)?.startedAt ?? 0;
   const projects =
     db.select().from(usageSources).where(eq(usageSources.source, source)).get()?.projects ?? [];
-  const logEnds = readCoverage(catalog)
+  const logEnds = readLogCoverage(catalog)
     .filter((span) => projects.some((project) => isSamePlace(project, span.project)))
     .map(({ to }) => to);
   if (logEnds.length === 0) return crawledAt;
@@ -41,7 +41,7 @@ function observedUntil(catalog: Catalog, source: string): number {
 const LONGEST_SILENCE = 130 * DAY;
 
 interface Table {
-  subject: Subject;
+  subject: AlertTarget;
   modifiedAt: number;
   asOf: number;
   /** It is still read, or pipelines still try to write it, so it has not finished. */
@@ -52,7 +52,7 @@ interface Table {
 const tablesIn = preparedFor((db) =>
   db.$prepare<
     { from: number; to: number },
-    Subject & { modifiedAt: number; source: string; isRead: number }
+    AlertTarget & { modifiedAt: number; source: string; isRead: number }
   >(`
     select assets.id as node, project, dataset, short_name as shortName, assets.modified_at as modifiedAt, source,
       ${IS_READ} as isRead
@@ -62,7 +62,7 @@ const tablesIn = preparedFor((db) =>
 );
 
 /** A tool's own check comes first, then a declared limit, and only then the learned rhythm. */
-export async function checkFreshness(catalog: Catalog): Promise<Finding[]> {
+export async function checkFreshness(catalog: Catalog): Promise<HealthFinding[]> {
   const checks = latestToolChecks(catalog);
   const failedChecks = new Map([...checks].map(([node, check]) => [node, judgeToolCheck(check)]));
   const findings = [...failedChecks.values()];
@@ -81,18 +81,18 @@ export async function checkFreshness(catalog: Catalog): Promise<Finding[]> {
       if (limit) findings.push(judgeLimit(subject, limit, lastWrite, asOf));
       else undeclared.push({ subject, modifiedAt: lastWrite, asOf, isWanted });
     }
-    if (catalog.settings.health.freshness.learn) findings.push(...judgeRhythms(catalog, undeclared));
+    if (catalog.settings.health.freshness.learn) findings.push(...judgeCadences(catalog, undeclared));
   });
   return findings.filter((finding) => finding !== undefined);
 }
 
 /** Only tables that could be late have their history read. */
-function judgeRhythms(catalog: Catalog, tables: Table[]): Finding[] {
+function judgeCadences(catalog: Catalog, tables: Table[]): HealthFinding[] {
   const silent = tables.filter(
     ({ modifiedAt, asOf, isWanted }) =>
       asOf - modifiedAt > DAY && (isWanted || asOf - modifiedAt < LONGEST_SILENCE),
   );
-  const rhythms = rhythmsOf(
+  const rhythms = cadencesOf(
     catalog,
     silent.map(({ subject }) => subject.node),
   );
@@ -106,8 +106,8 @@ function judgeRhythms(catalog: Catalog, tables: Table[]): Finding[] {
 function judgeRhythm(
   catalog: Catalog,
   { subject, modifiedAt, asOf, isWanted }: Table,
-  rhythm: LearnedRhythm,
-): Finding | undefined {
+  rhythm: LearnedCadence,
+): HealthFinding | undefined {
   const { redAfterMissed, finishedAfterDays } = catalog.settings.health.freshness;
   const lastWrite = Math.max(modifiedAt, rhythm.lastLoggedAt);
   const missed = missedWrites(rhythm, lastWrite, asOf, rhythm.grace);
@@ -116,7 +116,7 @@ function judgeRhythm(
   return {
     ...stale(subject),
     severity: missed >= redAfterMissed ? "red" : "amber",
-    detail: `It is usually written ${describeRhythm(rhythm)}, and last changed at ${formatInstant(lastWrite)}.`,
+    detail: `It is usually written ${describeCadence(rhythm)}, and last changed at ${formatInstant(lastWrite)}.`,
     since: lastWrite + rhythm.longest,
   };
 }

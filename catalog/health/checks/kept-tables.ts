@@ -1,9 +1,9 @@
 import { readProfiles } from "#catalog/inventory";
 import type { Catalog } from "#catalog/store";
-import type { Finding } from "./finding.ts";
+import type { HealthFinding } from "./finding.ts";
 
 /** Helios's own guesses spare scratch work and deprecated tables, which are expected to stop or shrink. */
-export function aboutKeptTables(catalog: Catalog, guesses: Finding[]): Finding[] {
+export function aboutKeptTables(catalog: Catalog, guesses: HealthFinding[]): HealthFinding[] {
   const { scratchLayers } = catalog.settings.cleanup;
   const ids = guesses.flatMap(({ subject }) => subject?.node ?? []);
   const kept = readProfiles(catalog, ids).filter(

@@ -3,7 +3,7 @@ import { countOf, formatInstant } from "#catalog/util/format.ts";
 import { forEachPaced } from "#catalog/util/pacing.ts";
 import { DAY } from "#catalog/util/time.ts";
 import { preparedFor } from "#db/queries.ts";
-import { type Finding, nameOf, type Subject } from "./finding.ts";
+import { type AlertTarget, alertNameOf, type HealthFinding } from "./finding.ts";
 import { idRanges } from "./id-ranges.ts";
 
 /** A single failure is usually followed by a retry that the next crawl will see. */
@@ -15,7 +15,10 @@ const statements = preparedFor((db) => ({
       select distinct node from usage_patterns cross join lineage_nodes on name_id = target_id
       where id between :from and :to and outcome = 'failed' and +node > 0`)
     .pluck(),
-  failures: db.$prepare<{ node: number }, Subject & { count: number | null; since: number; lastAt: number }>(`
+  failures: db.$prepare<
+    { node: number },
+    AlertTarget & { count: number | null; since: number; lastAt: number }
+  >(`
     with attempts as materialized (
       select outcome, runs, last_at, reader_id
       from lineage_nodes cross join usage_patterns as patterns on target_id = name_id
@@ -31,7 +34,7 @@ const statements = preparedFor((db) => ({
 }));
 
 /** Tables that pipelines have tried and failed to write since they last changed, as the job log shows. */
-export async function checkLoggedWrites(catalog: Catalog): Promise<Finding[]> {
+export async function checkLoggedWrites(catalog: Catalog): Promise<HealthFinding[]> {
   const { targets, failures } = statements(catalog.db);
   const nodes = new Set<number>();
   await forEachPaced(idRanges(catalog, "usage_patterns"), (range) => {
@@ -39,7 +42,7 @@ export async function checkLoggedWrites(catalog: Catalog): Promise<Finding[]> {
   });
 
   const givenUpBefore = catalog.now() - catalog.settings.health.freshness.finishedAfterDays * DAY;
-  const findings: Finding[] = [];
+  const findings: HealthFinding[] = [];
   await forEachPaced(nodes, (node) => {
     const found = failures.get({ node });
     if (!found?.count || found.count < FEWEST_FAILURES || found.lastAt < givenUpBefore) return;
@@ -48,7 +51,7 @@ export async function checkLoggedWrites(catalog: Catalog): Promise<Finding[]> {
       key: `table ${node}`,
       subject,
       severity: "red",
-      title: `Writing ${nameOf(subject)} fails`,
+      title: `Writing ${alertNameOf(subject)} fails`,
       detail: `The job log shows ${countOf(count, "failed write")} since it last changed, the latest at ${formatInstant(lastAt)}.`,
       since,
     });

@@ -7,9 +7,9 @@ const SHORTEST_SPAN = 14 * DAY;
 /** This share of the gaps must lie within `TOLERANCE` of the usual one. */
 const REGULAR_SHARE = 0.7;
 const TOLERANCE = 0.25;
-const MOST_DAYS_OFF = 3;
+const MAX_DAYS_OFF = 3;
 
-export interface Rhythm {
+export interface Cadence {
   /** The usual gap between writes, not counting days off. */
   period: number;
   /** The longest gap that is not unusual. */
@@ -35,11 +35,11 @@ function daysOffIn(times: number[]): number[] {
   const counts = [0, 1, 2, 3, 4, 5, 6].map((day) => times.filter((time) => weekdayOf(time) === day).length);
   const busiest = Math.max(...counts);
   const daysOff = counts.flatMap((count, day) => (count <= busiest / 2 ? day : []));
-  return daysOff.length <= MOST_DAYS_OFF ? daysOff : [];
+  return daysOff.length <= MAX_DAYS_OFF ? daysOff : [];
 }
 
 /** Undefined where the writes are too few or too irregular to expect the next. */
-export function learnRhythm(writes: number[]): Rhythm | undefined {
+export function learnCadence(writes: number[]): Cadence | undefined {
   const lastOfEachDay = new Map(writes.toSorted((a, b) => a - b).map((time) => [dayNumber(time), time]));
   const times = [...lastOfEachDay.values()].slice(-WRITES_WEIGHED);
   const span = (times.at(-1) ?? 0) - (times[0] ?? 0);
@@ -61,7 +61,7 @@ export function learnRhythm(writes: number[]): Rhythm | undefined {
 
 /** How many writes have been missed; 0 while the next is not overdue. */
 export function missedWrites(
-  { period, longest, daysOff }: Rhythm,
+  { period, longest, daysOff }: Cadence,
   lastWrite: number,
   asOf: number,
   grace: number,
@@ -70,7 +70,7 @@ export function missedWrites(
   return Math.max(0, Math.ceil(overdue / period));
 }
 
-export function describeRhythm({ period, daysOff }: Rhythm): string {
+export function describeCadence({ period, daysOff }: Cadence): string {
   const days = Math.round(period / DAY);
   if (days <= 1) return daysOff.length === 0 ? "every day" : `on ${7 - daysOff.length} days of the week`;
   if (days === 7) return "every week";

@@ -4,7 +4,7 @@ import { forEachPaced } from "#catalog/util/pacing.ts";
 import { DAY } from "#catalog/util/time.ts";
 import { preparedFor } from "#db/queries.ts";
 import { placesOfJob } from "../job-places.ts";
-import { type Finding, nameOf, type Subject, silentSince, subjectsOfName } from "./finding.ts";
+import { type AlertTarget, alertNameOf, type HealthFinding, silentSince, targetsOfName } from "./finding.ts";
 import { checkLoggedWrites } from "./logged-writes.ts";
 
 interface Job {
@@ -42,7 +42,7 @@ const statements = preparedFor((db) => ({
 }));
 
 /** A table has one finding, however many jobs and logs say that writing it fails. */
-export async function checkRuns(catalog: Catalog): Promise<Finding[]> {
+export async function checkRuns(catalog: Catalog): Promise<HealthFinding[]> {
   const findings = new Map((await checkLoggedWrites(catalog)).map((finding) => [finding.key, finding]));
   await forEachPaced(statements(catalog.db).jobsThatFailed.all(silentSince(catalog)), (job) => {
     for (const finding of checkJob(catalog, job)) {
@@ -55,16 +55,16 @@ export async function checkRuns(catalog: Catalog): Promise<Finding[]> {
 
 /** By asset, the runs that failed since it was last written. With no subject, it is the job as a whole. */
 function failureStreaks(catalog: Catalog, newestFirst: Run[]) {
-  const assetsOf = (run: Run): Subject[] =>
+  const assetsOf = (run: Run): AlertTarget[] =>
     JSON.parse(run.outputs)
-      .flatMap((nameId: number) => subjectsOfName(catalog.db).all(nameId))
-      .filter(({ node }: Subject) => node > 0);
+      .flatMap((nameId: number) => targetsOfName(catalog.db).all(nameId))
+      .filter(({ node }: AlertTarget) => node > 0);
   // Airflow's FAIL names no tables, so such a run stands for those that the job last named.
   const lastNaming = newestFirst.find(({ outputs }) => outputs !== "[]");
   const usual = lastNaming ? assetsOf(lastNaming) : [];
   const oldest = (newestFirst[0]?.at ?? 0) - catalog.settings.health.silentDays * DAY;
 
-  const streaks = new Map<number | undefined, { subject?: Subject; last: Run; runs: Run[] }>();
+  const streaks = new Map<number | undefined, { subject?: AlertTarget; last: Run; runs: Run[] }>();
   const mended = new Set<number | undefined>();
   for (const run of newestFirst) {
     const subjects = run.outputs === "[]" ? usual : assetsOf(run);
@@ -82,7 +82,7 @@ function failureStreaks(catalog: Catalog, newestFirst: Run[]) {
   return [...streaks.values()];
 }
 
-function checkJob(catalog: Catalog, job: Job): Finding[] {
+function checkJob(catalog: Catalog, job: Job): HealthFinding[] {
   const { endedRuns, isExplained } = statements(catalog.db);
   const streaks = failureStreaks(catalog, endedRuns.all(job.id)).filter(
     ({ subject, last }) => subject || !isExplained.get(last.id),
@@ -95,7 +95,7 @@ function checkJob(catalog: Catalog, job: Job): Finding[] {
       subject,
       alsoTellsOf,
       severity: "red",
-      title: subject ? `Writing ${nameOf(subject)} fails` : `The job ${job.name} fails`,
+      title: subject ? `Writing ${alertNameOf(subject)} fails` : `The job ${job.name} fails`,
       detail: `${subject ? `The job ${job.name}` : "It"} failed${times} at ${formatInstant(last.at)}.`,
       since: runs.at(-1)?.at ?? last.at,
     };

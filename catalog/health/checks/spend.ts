@@ -2,10 +2,10 @@ import { dailySpend } from "#catalog/cost";
 import type { Catalog } from "#catalog/store";
 import { formatBytes } from "#catalog/util/format.ts";
 import { startOfDay } from "#catalog/util/time.ts";
-import type { Finding } from "./finding.ts";
+import type { HealthFinding } from "./finding.ts";
 
 /** Yesterday counts too, as today's total starts again from nothing. Passing the limit is news of its own. */
-export function checkSpend(catalog: Catalog): Finding[] {
+export function checkSpend(catalog: Catalog): HealthFinding[] {
   const { limitBytes, days } = dailySpend(catalog, 2);
   const [highest] = days.toSorted((a, b) => b.bytes - a.bytes);
   if (limitBytes === null || !highest) return [];

@@ -2,7 +2,7 @@ import type { Catalog } from "#catalog/store";
 import { countOf, someOf } from "#catalog/util/format.ts";
 import { forEachPaced } from "#catalog/util/pacing.ts";
 import { preparedFor } from "#db/queries.ts";
-import { type Finding, nameOf, type Subject, silentSince, subjectsOfName } from "./finding.ts";
+import { type AlertTarget, alertNameOf, type HealthFinding, silentSince, targetsOfName } from "./finding.ts";
 import { idRanges } from "./id-ranges.ts";
 
 interface Failure {
@@ -24,12 +24,12 @@ const failuresIn = preparedFor((db) =>
 );
 
 /** One finding for a table's failures, and another for its warnings, which must not hide a later failure. */
-export async function checkTests(catalog: Catalog): Promise<Finding[]> {
+export async function checkTests(catalog: Catalog): Promise<HealthFinding[]> {
   const { db } = catalog;
   const heardSince = silentSince(catalog);
-  const groups = new Map<string, { subject: Subject; warns: boolean; names: string[]; since: number }>();
+  const groups = new Map<string, { subject: AlertTarget; warns: boolean; names: string[]; since: number }>();
   const add = ({ nameId, name, column, at, outcome }: Failure) => {
-    for (const subject of subjectsOfName(db).all(nameId)) {
+    for (const subject of targetsOfName(db).all(nameId)) {
       const warns = outcome === "warned";
       const key = `${warns ? "warned" : "failed"} ${subject.node}`;
       const group = groups.get(key) ?? { subject, warns, names: [], since: at };
@@ -42,14 +42,14 @@ export async function checkTests(catalog: Catalog): Promise<Finding[]> {
       add(failure);
   });
 
-  const findings: Finding[] = [];
+  const findings: HealthFinding[] = [];
   await forEachPaced(groups, ([key, { subject, warns, names, since }]) => {
     const verb = warns ? "warn" : "fail";
     findings.push({
       key,
       subject,
       severity: warns ? "amber" : "red",
-      title: `${countOf(names.length, `test ${verb}s`, `tests ${verb}`)} on ${nameOf(subject)}`,
+      title: `${countOf(names.length, `test ${verb}s`, `tests ${verb}`)} on ${alertNameOf(subject)}`,
       detail: `${warns ? "Warning" : "Failing"}: ${someOf(names.sort())}.`,
       since,
     });

@@ -4,7 +4,7 @@ import { formatNumber } from "#catalog/util/format.ts";
 import { forEachPaced } from "#catalog/util/pacing.ts";
 import { DAY, dayOf, startOfDay } from "#catalog/util/time.ts";
 import { preparedFor } from "#db/queries.ts";
-import { type Finding, nameOf, type Subject } from "./finding.ts";
+import { type AlertTarget, alertNameOf, type HealthFinding } from "./finding.ts";
 import { idRanges } from "./id-ranges.ts";
 import { aboutKeptTables, IS_READ } from "./kept-tables.ts";
 
@@ -21,7 +21,7 @@ interface Count {
 }
 
 const statements = preparedFor((db) => ({
-  resized: db.$prepare<{ from: number; to: number; firstDay: string }, Subject & { isMissed: number }>(`
+  resized: db.$prepare<{ from: number; to: number; firstDay: string }, AlertTarget & { isMissed: number }>(`
     select id as node, project, dataset, short_name as shortName, row_count is 0 and ${IS_READ} as isMissed from assets
     where id between :from and :to and status = 'present' and kind in ('table', 'family')
       and (select facts ->> '$.rowsEstimated' from records where records.id = record_id) is null
@@ -35,11 +35,11 @@ const statements = preparedFor((db) => ({
  * Sudden changes in row count, unless that is a server's estimate. After `holdDays` the new count is taken as
  * normal, but for an empty table that is still read.
  */
-export async function checkVolume(catalog: Catalog): Promise<Finding[]> {
+export async function checkVolume(catalog: Catalog): Promise<HealthFinding[]> {
   const { resized, counts } = statements(catalog.db);
   const thresholds = catalog.settings.health.rowCounts;
   const firstDay = dayOf(catalog.now() - thresholds.holdDays * DAY);
-  const findings: Finding[] = [];
+  const findings: HealthFinding[] = [];
   await forEachPaced(idRanges(catalog, "assets"), (range) => {
     const sudden = resized.all({ ...range, firstDay }).flatMap(({ isMissed, ...subject }) => {
       const isNews = ({ day, rows }: Count) => day >= firstDay || (isMissed === 1 && rows === 0);
@@ -51,11 +51,11 @@ export async function checkVolume(catalog: Catalog): Promise<Finding[]> {
 }
 
 function judgeCounts(
-  subject: Subject,
+  subject: AlertTarget,
   newestFirst: Count[],
   isNews: (count: Count) => boolean,
   thresholds: Thresholds,
-): Finding | undefined {
+): HealthFinding | undefined {
   const now = newestFirst[0]?.rows ?? 0;
   for (const [index, { day, rows }] of newestFirst.entries()) {
     if (!isNews({ day, rows })) break;
@@ -70,7 +70,7 @@ function judgeCounts(
       key: `${subject.node}`,
       subject,
       severity: now === 0 ? "red" : "amber",
-      title: `${nameOf(subject)} ${direction === "down" ? loss : growth}`,
+      title: `${alertNameOf(subject)} ${direction === "down" ? loss : growth}`,
       detail: `It went from ${formatNumber(before)} rows to ${formatNumber(now)}, far outside its recent range.`,
       since: startOfDay(day),
     };

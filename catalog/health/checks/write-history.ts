@@ -5,18 +5,18 @@ import { groupBy } from "#catalog/util/group-by.ts";
 import { DAY, dayOf, HOUR, startOfDay } from "#catalog/util/time.ts";
 import { inList } from "#db/queries.ts";
 import { sizeHistory } from "#db/schema/inventory.ts";
-import { learnRhythm, type Rhythm } from "./rhythm.ts";
+import { type Cadence, learnCadence } from "./rhythm.ts";
 
 /** Enough for a monthly table to show its rhythm. */
 const LEARNED_FROM = 240 * DAY;
 
-export interface LearnedRhythm extends Rhythm {
+export interface LearnedCadence extends Cadence {
   lastLoggedAt: number;
   grace: number;
 }
 
 /** By asset: from the job log where that shows writes, and else from the days on which crawls saw a new size. */
-export function rhythmsOf(catalog: Catalog, ids: number[]): Map<number, LearnedRhythm> {
+export function cadencesOf(catalog: Catalog, ids: number[]): Map<number, LearnedCadence> {
   const since = catalog.now() - LEARNED_FROM;
   const logged = groupBy([...everyWrite(catalog, { ids, since })].map((write) => [write.assetId, write]));
   const unlogged = ids.filter((id) => !logged.has(id));
@@ -30,15 +30,15 @@ export function rhythmsOf(catalog: Catalog, ids: number[]): Map<number, LearnedR
   );
 
   const grace = catalog.settings.health.freshness.graceHours * HOUR;
-  const rhythms = new Map<number, LearnedRhythm>();
+  const rhythms = new Map<number, LearnedCadence>();
   for (const [id, writes] of logged) {
     // What a person does by hand stops for their holidays.
-    const rhythm = learnRhythm(writes.filter(({ reader }) => reader.kind !== "person").map(({ at }) => at));
+    const rhythm = learnCadence(writes.filter(({ reader }) => reader.kind !== "person").map(({ at }) => at));
     const lastLoggedAt = writes.reduce((latest, { at }) => Math.max(latest, at), 0);
     if (rhythm) rhythms.set(id, { ...rhythm, lastLoggedAt, grace });
   }
   for (const [id, days] of resized) {
-    const rhythm = learnRhythm(days);
+    const rhythm = learnCadence(days);
     // A crawl may see a write only on the next day.
     if (rhythm) rhythms.set(id, { ...rhythm, lastLoggedAt: 0, grace: grace + DAY });
   }

@@ -1,15 +1,15 @@
 import type { Parent } from "#catalog/model/derivation.ts";
 import type { JobName } from "#catalog/model/health.ts";
-import type { ColumnLink, LineageEvent } from "#catalog/model/lineage-event.ts";
+import type { EventColumnLink, LineageEvent } from "#catalog/model/lineage-event.ts";
 import { fullName, type TableRef } from "#catalog/model/names.ts";
 import {
   type Catalog,
-  hearOfJob,
   removeDerivation,
   storeDerivation,
   storeRunReport,
   storeTestResult,
   tablesOfRun,
+  upsertJob,
 } from "#catalog/store";
 import { HeliosError } from "#catalog/util/errors.ts";
 import { formatNumber } from "#catalog/util/format.ts";
@@ -20,13 +20,13 @@ import { addRunDetails, detailsOfRun, mergeDetails } from "./details.ts";
 const keyOf = (table: TableRef) => `${table.namespace} ${fullName(table)}`;
 
 /** Says what each output of a job stands on. */
-function parentFinder(stated: TableRef[], links: ColumnLink[]): (output: TableRef) => Parent[] {
+function parentFinder(stated: TableRef[], links: EventColumnLink[]): (output: TableRef) => Parent[] {
   const inputs = new Map(
     (stated.length > 0 ? stated : links.map(({ from }) => from)).map((it) => [keyOf(it), it]),
   );
   // Column lineage may spell an input in another case.
   const inAnyCase = new Map([...inputs.keys()].map((key) => [key.toLowerCase(), key]));
-  const inputOf = ({ from }: ColumnLink) =>
+  const inputOf = ({ from }: EventColumnLink) =>
     inputs.has(keyOf(from)) ? keyOf(from) : inAnyCase.get(keyOf(from).toLowerCase());
   const traced = new Set(links.map(inputOf));
   const byOutput = groupBy(links.map((link) => [keyOf(link.to), link]));
@@ -40,7 +40,7 @@ function parentFinder(stated: TableRef[], links: ColumnLink[]): (output: TableRe
   };
 }
 
-function parentOf(table: TableRef, links: ColumnLink[]): Parent {
+function parentOf(table: TableRef, links: EventColumnLink[]): Parent {
   return {
     table,
     edges: links
@@ -59,7 +59,7 @@ function parentOf(table: TableRef, links: ColumnLink[]): Parent {
 /** Events belong to no configured source. */
 export const EVENTS = { source: "openlineage", origin: "openlineage" } as const;
 
-const MOST_EDGES = 20_000;
+const MAX_EDGES = 20_000;
 
 /** A job has one account of each table from its runs, and one from its job events. */
 export const derivationKeys = ({ namespace, name }: JobName) => ({
@@ -93,16 +93,16 @@ export function storeLineageEvent(catalog: Catalog, event: LineageEvent): void {
 }
 
 function checkSize({ inputs, outputs }: { inputs: TableRef[]; outputs: TableRef[] }): void {
-  if (inputs.length * outputs.length <= MOST_EDGES) return;
+  if (inputs.length * outputs.length <= MAX_EDGES) return;
   throw new HeliosError(
     "too-large",
-    `A run's inputs times its outputs may be at most ${formatNumber(MOST_EDGES)}.`,
+    `A run's inputs times its outputs may be at most ${formatNumber(MAX_EDGES)}.`,
   );
 }
 
 function storeStatedLineage(catalog: Catalog, job: JobName, event: LineageEvent): void {
   checkSize(event);
-  hearOfJob(catalog, EVENTS.source, { job, tool: "openlineage" });
+  upsertJob(catalog, EVENTS.source, { job, tool: "openlineage" });
   const { links, sql } = mergeDetails(event);
   const parentsOf = parentFinder(event.inputs, links);
   const evidence = {

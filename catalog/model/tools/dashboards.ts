@@ -1,5 +1,5 @@
 // The BI tools.
-import { knownByJobs, type Sign, type Tool, uuid } from "./tool.ts";
+import { knownByJobs, type ReaderMatch, type Tool, uuid } from "./tool.ts";
 
 const TABLEAU_COMMENT = /\/\*[\s{]*"tableau-query-origins"([^*]*)\*\/[\s;]*$/;
 const TABLEAU_WORKBOOK = /"workbook-luid": ?"([^"]*)"/;
@@ -20,7 +20,7 @@ export const tableau = {
   },
   marks: {
     labels: [],
-    byComment(text): Sign | undefined {
+    byComment(text): ReaderMatch | undefined {
       const tags = TABLEAU_COMMENT.exec(text)?.[1];
       if (tags === undefined) return undefined;
       const origin = uuid(TABLEAU_WORKBOOK.exec(tags)?.[1]);
@@ -32,7 +32,7 @@ export const tableau = {
   },
 } satisfies Tool;
 
-const DASHBOARD: Sign = { kind: "dashboard" };
+const DASHBOARD: ReaderMatch = { kind: "dashboard" };
 const signedWith = (comment: RegExp) => (text: string) => (comment.test(text) ? DASHBOARD : undefined);
 
 export const lookerStudio = knownByJobs("Looker Studio", {

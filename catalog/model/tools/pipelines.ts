@@ -1,5 +1,5 @@
 // The tools that build and test tables.
-import { knownByJobs, type Sign, type Tool } from "./tool.ts";
+import { knownByJobs, type ReaderMatch, type Tool } from "./tool.ts";
 
 const DBT_COMMENT =
   /^\s*\/\* ?(\{[^\n]*"app": ?"dbt"[^\n]*\}) ?\*\/|\/\* ?(\{[^\n]*"app": ?"dbt"[^\n]*\}) ?\*\/[\s;]*$/;
@@ -26,7 +26,7 @@ export const dbt = {
   },
   marks: {
     labels: ["app", "dbt_invocation_id", "node_id"],
-    byLabels(labels, text): Sign | undefined {
+    byLabels(labels, text): ReaderMatch | undefined {
       const comment = text.includes('"dbt"') ? DBT_COMMENT.exec(text)?.[0] : undefined;
       if (!comment && labels.app !== "dbt" && labels.dbt_invocation_id === undefined) return undefined;
       const [, origin = labels.node_id, type = labels.node_id?.split("_", 1)[0]] =
@@ -65,7 +65,7 @@ export const dataplex = knownByJobs("Dataplex", {
   byLabels: (labels) => (labels["goog-dataplex-datascan-id"] === undefined ? undefined : { kind: "test" }),
 });
 
-const SCHEDULED: Sign = { kind: "pipeline", trigger: "schedule" };
+const SCHEDULED: ReaderMatch = { kind: "pipeline", trigger: "schedule" };
 
 export const scheduledQuery = knownByJobs("Scheduled query", {
   labels: ["data_source_id"],

@@ -1,6 +1,6 @@
 import * as bi from "./dashboards.ts";
 import * as pipelines from "./pipelines.ts";
-import { type Declares, ROLES, type Tool } from "./tool.ts";
+import { type Declares, NODE_ROLES, type Tool } from "./tool.ts";
 
 /** Every tool, by the name that is stored. Of two whose marks a job bears, the first counts. */
 export const TOOLS = {
@@ -38,13 +38,13 @@ export const toolNamed = (name: string | undefined): Tool | undefined => BY_NAME
 
 const resourcesOf = (tool: Tool | undefined) => Object.entries(tool?.declares?.resources ?? {});
 
-const typesWithRole = (wanted: (typeof ROLES)[number]) =>
+const typesWithRole = (wanted: (typeof NODE_ROLES)[number]) =>
   Object.values(TOOLS)
     .flatMap(resourcesOf)
     .flatMap(([type, { role }]) => (role === wanted ? (type as ResourceType) : []));
 
 /** In the order in which they speak for a table that several of them name: its maker first. */
-export const RESOURCE_TYPES = ROLES.flatMap(typesWithRole);
+export const RESOURCE_TYPES = NODE_ROLES.flatMap(typesWithRole);
 export const DASHBOARD_TYPES = typesWithRole("dashboard");
 
 export const declaresDashboards = (sourceType: string): boolean =>

@@ -16,11 +16,11 @@ export interface Tool {
  * What a declared node is, in the order in which nodes speak for a table that several of them name. Cleanup
  * leaves alone whatever a `dashboard` stands on, and drops nothing while a source of dashboards is unread.
  */
-export const ROLES = ["maker", "input", "dashboard", "metric"] as const;
+export const NODE_ROLES = ["maker", "input", "dashboard", "metric"] as const;
 
 export interface Declares {
   /** By their `resourceType`. A name that two tools share must have one role. */
-  resources: Record<string, { title: string; role: (typeof ROLES)[number] }>;
+  resources: Record<string, { title: string; role: (typeof NODE_ROLES)[number] }>;
   /** Its word for a node's `project`. */
   projectTitle: string;
   /** The heading over a node's code. */
@@ -32,18 +32,18 @@ export interface Declares {
 }
 
 /** What a mark tells of the reader. */
-export type Sign = Pick<Reader, "kind"> & Partial<Pick<Reader, "origin" | "trigger">>;
+export type ReaderMatch = Pick<Reader, "kind"> & Partial<Pick<Reader, "origin" | "trigger">>;
 
 /** Labels and comments are free text, so a mark takes only ids of a known form from them. */
 export interface JobMarks {
   /** Every label that `byLabels` reads. Others are not fetched. */
   labels: string[];
   /** Tried first. `text` is the start and the end of the query. */
-  byLabels?(labels: Partial<Record<string, string>>, text: string): Sign | undefined;
+  byLabels?(labels: Partial<Record<string, string>>, text: string): ReaderMatch | undefined;
   /** Then, a word in the job's id. */
-  byId?: Sign & { word: string };
+  byId?: ReaderMatch & { word: string };
   /** Then, the comment with which it signs a query. */
-  byComment?(text: string): Sign | undefined;
+  byComment?(text: string): ReaderMatch | undefined;
   /** Last, a service account whose name holds this reads for dashboards. */
   account?: RegExp;
 }

@@ -2,7 +2,7 @@ import { type MappedColumn, type SourceField, valueFault } from "#catalog/model/
 import { widens } from "#catalog/model/onboarding/warehouse-types.ts";
 import type { Catalog } from "#catalog/store";
 import { groupBy } from "#catalog/util/group-by.ts";
-import { type Definition, endsOf, type SourceShape, shapeOf } from "../store.ts";
+import { type Definition, endsOf, type SourceShape, sourceShapeOf } from "../store.ts";
 import { avroFaults } from "./avro.ts";
 import type { SchemaChange } from "./change.ts";
 
@@ -48,7 +48,7 @@ export function sourceChanges({ content, baseline }: Definition, now: SourceShap
 /** As the last crawl found the source. One that could not be read keeps the shape that it had. */
 export function crawledChanges(catalog: Catalog, definition: Definition): SchemaChange[] {
   const { source } = endsOf(catalog, definition);
-  if (source.status !== "missing") return sourceChanges(definition, shapeOf(catalog, source));
+  if (source.status !== "missing") return sourceChanges(definition, sourceShapeOf(catalog, source));
   const columns = definition.content.columns.map(({ name }) => name);
   return [{ field: "", message: "The source no longer exists.", breaks: true, columns }];
 }

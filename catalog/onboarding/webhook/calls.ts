@@ -4,7 +4,7 @@ import { type Catalog, noteNews, wholeOf } from "#catalog/store";
 import { HeliosError } from "#catalog/util/errors.ts";
 import { definitionCalls } from "#db/schema/onboarding.ts";
 import { write } from "#db/write.ts";
-import { resolveAsKeeper } from "../permissions.ts";
+import { resolveAsMaintainer } from "../permissions.ts";
 import type { Definition } from "../store.ts";
 
 export type Call = typeof definitionCalls.$inferSelect;
@@ -32,7 +32,7 @@ export function latestCall({ db }: Catalog, id: number): Call | undefined {
 export function callAgain(visible: VisibleCatalog, id: number): Promise<void> {
   const catalog = wholeOf(visible);
   return write(catalog.db, () => {
-    const definition = resolveAsKeeper(visible, id);
+    const definition = resolveAsMaintainer(visible, id);
     if (!catalog.settings.onboarding.webhook)
       throw new HeliosError("conflict", "No webhook is configured under onboarding.");
     const ofDefinition = eq(definitionCalls.definitionId, id);

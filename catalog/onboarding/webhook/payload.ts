@@ -5,11 +5,11 @@ import type { Catalog } from "#catalog/store";
 import { dbtModel } from "../dbt-model.ts";
 import {
   type Definition,
+  type DefinitionVersion,
   definitionById,
   endsOf,
   refOf,
   takenFields,
-  type Version,
   versionOf,
 } from "../store.ts";
 import type { Call } from "./calls.ts";
@@ -19,7 +19,7 @@ const named = (ref: TableRef) => ({ name: fullName(ref), ...ref });
 /** The whole definition at the call's version, so that a receiver needs no earlier call. */
 export function payloadOf(catalog: Catalog, call: Call, portalUrl: string) {
   const definition = definitionById(catalog, call.definitionId) as Definition;
-  const version = versionOf(catalog, definition.id, call.version) as Version;
+  const version = versionOf(catalog, definition.id, call.version) as DefinitionVersion;
   const { source } = endsOf(catalog, definition);
   const { owner, description, destination, rawTable } = version.content;
   const taken = takenFields(version);

@@ -10,28 +10,28 @@ import {
   gapsOf,
   LineageGraph,
   type LineageNode,
-  MOST_NODES,
+  MAX_NODES,
   pathsByNode,
   resolveStart,
   Schemas,
   type TableEdge,
 } from "#catalog/lineage";
 import type { AssetProfile } from "#catalog/model/asset.ts";
-import { parseIds, parseOpenings } from "#catalog/model/explorer-state.ts";
+import { parseExpansions, parseIds } from "#catalog/model/explorer-state.ts";
 import { type Direction, walk } from "#catalog/model/graph.ts";
 import type { TraceGap } from "#catalog/store";
 import { groupBy } from "#catalog/util/group-by.ts";
 import { flagParam } from "#catalog/util/validation.ts";
 import { nodeParam } from "../edge-evidence.ts";
 import { linksBetween, type Row, type RowLink, rowsOf, traceColumn } from "./rows.ts";
-import { type Group, Unfolding } from "./unfold.ts";
+import { type Group, VisibleGraph } from "./unfold.ts";
 
 /**
  * The nodes downstream of `root` that nobody read lately, and that lead to nothing that anybody read.
  * One that no job log covers may be in use, and so may one beyond which the walk did not look.
  */
 function unusedBranches(graph: LineageGraph, root: number): Set<number> {
-  const { reached, steps, truncated } = graph.walk([root], "down", { limit: MOST_NODES });
+  const { reached, steps, truncated } = graph.walk([root], "down", { limit: MAX_NODES });
   const ids = reached.map(({ vertex }) => vertex);
   const usage = recentUsage(graph.catalog, ids);
   const unfinishedFrom = truncated ? (reached.at(-1)?.distance ?? 0) - 1 : Infinity;
@@ -107,8 +107,8 @@ export function explore(
   const root = resolveStart(graph, name).id;
   const unused = query.hideUnused ? unusedBranches(graph, root) : new Set<number>();
 
-  const unfolding = new Unfolding(graph, unused);
-  const openings = parseOpenings(query.open);
+  const unfolding = new VisibleGraph(graph, unused);
+  const openings = parseExpansions(query.open);
   unfolding.show([root]);
   for (const direction of ["up", "down"] as const) unfolding.open({ node: root, direction });
   for (const opening of openings) unfolding.open(opening);
@@ -140,7 +140,7 @@ export function explore(
   };
 }
 
-function cardsOf(graph: LineageGraph, unfolding: Unfolding, rows: Map<number, Row[]>): Card[] {
+function cardsOf(graph: LineageGraph, unfolding: VisibleGraph, rows: Map<number, Row[]>): Card[] {
   const ids = [...unfolding.shown];
   const nodes = describeNodes(graph, ids);
   const profiles = new Map(readProfiles(graph.catalog, ids).map((profile) => [profile.id, profile]));

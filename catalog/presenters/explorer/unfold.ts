@@ -2,28 +2,28 @@
 
 import { recentUsage } from "#catalog/inventory";
 import { describeNodes, type LineageGraph, type LineageNode } from "#catalog/lineage";
-import type { Opening } from "#catalog/model/explorer-state.ts";
+import type { NodeExpansion } from "#catalog/model/explorer-state.ts";
 import type { Direction } from "#catalog/model/graph.ts";
 import { groupBy } from "#catalog/util/group-by.ts";
 
-const MOST_CARDS = 200;
+const MAX_CARDS = 200;
 const LARGEST_UNGROUPED = 10;
 const SHOWN_BESIDE_GROUPS = 6;
-const MOST_GROUPS = 3;
+const MAX_GROUPS = 3;
 
 /** Neighbours of one node that are not shown. Opening it with its `member` shows some more. */
-export interface Group extends Required<Opening> {
+export interface Group extends Required<NodeExpansion> {
   count: number;
   /** Null where they are in several. */
   dataset: string | null;
   datasetCount: number;
 }
 
-export class Unfolding {
+export class VisibleGraph {
   readonly shown = new Set<number>();
   /** The limit on cards kept something from being shown. */
   isFull = false;
-  private readonly sides = new Map<string, Opening & { ranked: LineageNode[] }>();
+  private readonly sides = new Map<string, NodeExpansion & { ranked: LineageNode[] }>();
 
   constructor(
     private readonly graph: LineageGraph,
@@ -32,13 +32,13 @@ export class Unfolding {
 
   show(nodes: number[]): void {
     for (const node of nodes) {
-      if (this.shown.size < MOST_CARDS) this.shown.add(node);
+      if (this.shown.size < MAX_CARDS) this.shown.add(node);
       else this.isFull ||= !this.shown.has(node);
     }
   }
 
   /** An opening of a node that is not shown, as one is after its branch was closed, does nothing. */
-  open({ node, direction, member }: Opening): void {
+  open({ node, direction, member }: NodeExpansion): void {
     if (!this.shown.has(node)) return;
     const wasOpen = this.isOpen(node, direction);
     if (wasOpen && (member === undefined || this.isFull)) return;
@@ -103,7 +103,7 @@ function byDataset(nodes: LineageNode[]): LineageNode[][] {
   const largest = [...groupBy(nodes.map((node) => [datasetOf(node), node])).values()]
     .filter((group) => group.length > 1)
     .sort((a, b) => b.length - a.length)
-    .slice(0, MOST_GROUPS);
+    .slice(0, MAX_GROUPS);
   const grouped = new Set(largest.flat());
   const others = nodes.filter((node) => !grouped.has(node));
   return others.length > 0 ? [...largest, others] : largest;

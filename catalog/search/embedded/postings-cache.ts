@@ -17,7 +17,7 @@ interface Entry {
   asOf: number;
 }
 
-const MOST_BYTES = 96_000_000;
+const MAX_BYTES = 96_000_000;
 
 /** Looking through one rewrite costs about as much as reading this many postings anew. */
 const POSTINGS_PER_REWRITE = 20;
@@ -31,7 +31,7 @@ const levelOf = (code: string, ids: Int32Array): Level => ({ code, grade: gradeO
 
 export class PostingsCache {
   private readonly statements;
-  private readonly entries = new LRUCache<string, Entry>({ maxSize: MOST_BYTES, sizeCalculation: bytesOf });
+  private readonly entries = new LRUCache<string, Entry>({ maxSize: MAX_BYTES, sizeCalculation: bytesOf });
   /** The log holds the rewrites after `start`, up to `end`. */
   private log = { start: 0, end: 0 };
   private idCount = 0;
@@ -53,7 +53,7 @@ export class PostingsCache {
 
   /** Leaves a third of the cache for what people do search for. */
   get hasRoom(): boolean {
-    return this.entries.calculatedSize < (MOST_BYTES * 2) / 3;
+    return this.entries.calculatedSize < (MAX_BYTES * 2) / 3;
   }
 
   /** Empties a cache that is cold, and says whether it was. The caller then reads the commonest terms. */

@@ -1,6 +1,6 @@
 import { LRUCache } from "lru-cache";
 import { type Catalog, stateOf, wholeOf } from "#catalog/store";
-import type { Card } from "../cards.ts";
+import type { ResultCard } from "../cards.ts";
 import { FacetGroups } from "./groups.ts";
 import { type Level, PostingsCache } from "./postings-cache.ts";
 import { idsFrom, idsQuery, type SearchIndex, servingIndex, sqlFor } from "./tables.ts";
@@ -13,7 +13,7 @@ interface Postings {
   rarity: number;
 }
 
-interface Holders {
+interface TermFrequency {
   assets: number;
   datasets: number;
 }
@@ -77,9 +77,9 @@ export class IndexReader {
 
   private readonly statements;
   private readonly orders = new Map<Order, Int32Array>();
-  private readonly counts = new WeakMap<Level[], Holders>();
+  private readonly counts = new WeakMap<Level[], TermFrequency>();
   /** By term. They outlast its postings, which a crawl changes between any two searches. */
-  private readonly commonCounts = new LRUCache<string, Holders>({ max: COMMON_TERMS_KEPT });
+  private readonly commonCounts = new LRUCache<string, TermFrequency>({ max: COMMON_TERMS_KEPT });
   private revision = 0;
   private assetCount = 0;
 
@@ -155,7 +155,7 @@ export class IndexReader {
     return JSON.parse(this.statements.names.get(JSON.stringify(ids)) ?? "[]");
   }
 
-  cardsOf(ids: number[]): { card: Card; columnPaths: string[] }[] {
+  cardsOf(ids: number[]): { card: ResultCard; columnPaths: string[] }[] {
     return ids.flatMap((id) => {
       const row = this.statements.card.get(id);
       return row ? { card: JSON.parse(row[0]), columnPaths: JSON.parse(row[1]) } : [];
@@ -170,7 +170,7 @@ export class IndexReader {
     return ids;
   }
 
-  private holdersOf(term: string, levels: Level[]): Holders {
+  private holdersOf(term: string, levels: Level[]): TermFrequency {
     const assets = levels.reduce((sum, { ids }) => sum + ids.length, 0);
     const known = this.commonCounts.get(term);
     if (known && Math.abs(known.assets - assets) < assets / 100) return { assets, datasets: known.datasets };

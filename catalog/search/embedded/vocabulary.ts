@@ -2,7 +2,7 @@ import type { Catalog } from "#catalog/store";
 import { editDistance, singleEdits } from "#catalog/util/edit-distance.ts";
 import { sqlFor } from "./tables.ts";
 
-const MOST_WORDS = 40;
+const MAX_WORDS = 40;
 const COMMON_WORDS = 3_000;
 const LETTERS_FOR_TWO_SLIPS = 8;
 const LETTERS_FOR_A_WRONG_START = 6;
@@ -13,7 +13,7 @@ export class Vocabulary {
 
   constructor(catalog: Catalog, indexId: string) {
     const sql = sqlFor(catalog, indexId);
-    const words = (condition: string, limit = MOST_WORDS) =>
+    const words = (condition: string, limit = MAX_WORDS) =>
       sql<string>(
         `select word from $words where ${condition} order by in_name desc, uses desc limit ${limit}`,
       ).pluck();

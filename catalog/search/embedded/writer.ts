@@ -5,7 +5,7 @@ import { cardOf } from "../cards.ts";
 import { contextOf, documentOf, profilesWithDatasets, type SearchDocument } from "../documents.ts";
 import { isProse, termsOf } from "../terms.ts";
 import { analyse, isNumber, isUnspaced } from "../text/words.ts";
-import type { Field } from "../weights.ts";
+import type { SearchField } from "../weights.ts";
 import { type SearchIndex, sqlFor } from "./tables.ts";
 
 interface StoredText {
@@ -170,9 +170,9 @@ export class IndexWriter {
     return { textHash, passageId };
   }
 
-  private countTexts(fields: Partial<Record<Field, string[]>>): void {
+  private countTexts(fields: Partial<Record<SearchField, string[]>>): void {
     for (const [field, texts] of Object.entries(fields)) {
-      const counts = isProse(field as Field) ? this.texts.prose : this.texts.names;
+      const counts = isProse(field as SearchField) ? this.texts.prose : this.texts.names;
       for (const text of texts) counts.set(text, (counts.get(text) ?? 0) + 1);
     }
   }

@@ -8,7 +8,7 @@ import { isStopWord } from "../text/common-words.ts";
 import type { Model } from "./model.ts";
 
 /** Bounds the time to embed a catalog of any size. Words from names come first, then the commonest. */
-const MOST_WORDS = 40_000;
+const MAX_WORDS = 40_000;
 
 /** Few enough that a search which needs the model does not wait long behind them. */
 const WORDS_PER_CALL = 64;
@@ -28,7 +28,7 @@ export async function learnNewWords(catalog: Catalog, model: Model, signal?: Abo
   const lastWord = sql<number | null>("select max(id) from $words").pluck().get() ?? 0;
   if (lastWord <= index.lastLearnedWord) return;
 
-  const room = MOST_WORDS - (db.select({ known: count() }).from(wordVectors).get()?.known ?? 0);
+  const room = MAX_WORDS - (db.select({ known: count() }).from(wordVectors).get()?.known ?? 0);
   const words = sql<string>(`
     select word from $words where id > ? and word not in (select word from word_vectors) and word not glob '*[^a-z]*'
     order by in_name desc, uses desc limit ?`)

@@ -4,7 +4,7 @@ import { LRUCache } from "lru-cache";
 import { type Catalog, lastingStateOf } from "#catalog/store";
 import { param } from "#db/queries.ts";
 import { wordVectors } from "#db/schema/search.ts";
-import type { Wording } from "../query/wording.ts";
+import type { QueryText } from "../query/wording.ts";
 import { mayHaveMeaning } from "./learn-words.ts";
 import { modelOf } from "./model.ts";
 import { DIMENSIONS, type Embedding, SCALE } from "./protocol.ts";
@@ -16,10 +16,10 @@ export interface Meaning {
 }
 
 const LEAST_SIMILARITY = 0.3;
-const MOST_RELATED = 80;
+const MAX_RELATED = 80;
 
 /** Long enough for the model to load from disk. Past it, a search goes ahead on words alone. */
-const MODEL_PATIENCE_MS = 5_000;
+const MODEL_TIMEOUT_MS = 5_000;
 
 /** The vectors of the catalog's words, and what has been found close to typed ones. */
 class WordSpace {
@@ -52,7 +52,7 @@ class WordSpace {
       const similarity = Math.min(1, dot(vector, other) / SCALE ** 2);
       if (similarity >= LEAST_SIMILARITY) close.push([word, similarity]);
     }
-    return { isRealWord, related: new Map(close.sort(([, a], [, b]) => b - a).slice(0, MOST_RELATED)) };
+    return { isRealWord, related: new Map(close.sort(([, a], [, b]) => b - a).slice(0, MAX_RELATED)) };
   }
 }
 
@@ -65,7 +65,7 @@ function dot(a: Int8Array, b: Int8Array): number {
 const spaceOf = lastingStateOf("search.words", (catalog) => new WordSpace(catalog));
 
 /** By typed word. A long question gets none: its own words say enough, and their relatives only blur it. */
-export async function meaningsOf(catalog: Catalog, wording: Wording): Promise<Map<string, Meaning>> {
+export async function meaningsOf(catalog: Catalog, wording: QueryText): Promise<Map<string, Meaning>> {
   const meanings = new Map<string, Meaning>();
   const model = modelOf(catalog);
   if (!model || wording.isLong) return meanings;
@@ -76,7 +76,7 @@ export async function meaningsOf(catalog: Catalog, wording: Wording): Promise<Ma
     const vector = space.vectors.get(word);
     if (vector) return { vector, isRealWord: false };
     if (space.vectors.size === 0 || !model.isUsable) return undefined;
-    const late = sleep(MODEL_PATIENCE_MS, undefined, { ref: false });
+    const late = sleep(MODEL_TIMEOUT_MS, undefined, { ref: false });
     return (await Promise.race([model.embed([word]), late]))?.[0];
   };
   await Promise.all(

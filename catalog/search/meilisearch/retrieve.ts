@@ -1,8 +1,8 @@
 import type { SearchParams } from "meilisearch";
 import type { Order } from "../embedded/reader.ts";
 import type { Retrieval, Retrieved } from "../engine.ts";
-import type { Reading } from "../query/expand.ts";
-import type { Condition, Plan, PlannedWord } from "../query/plan.ts";
+import type { TermVariant } from "../query/expand.ts";
+import type { Condition, PlannedWord, QueryPlan } from "../query/plan.ts";
 import { byScore } from "../ranking.ts";
 import type { MeilisearchConnection } from "./connection.ts";
 
@@ -22,7 +22,7 @@ const oneOf = (field: string, values: Iterable<string | number>) =>
 const allOf = (conditions: string[]) => conditions.map((condition) => `(${condition})`).join(" AND ");
 const anyOf = (conditions: string[]) => conditions.map((condition) => `(${condition})`).join(" OR ");
 
-function termsOf({ readings }: PlannedWord, ...reaches: Reading["matches"][]): string[] {
+function termsOf({ readings }: PlannedWord, ...reaches: TermVariant["matches"][]): string[] {
   return readings.filter(({ matches }) => reaches.includes(matches)).map(({ term }) => term);
 }
 
@@ -94,7 +94,7 @@ function groupFilter(misses: Uint8Array): string {
  * Meilisearch has no BM25: it requires a query's first word and gives up the others from the end. So it is
  * asked several ways at once, and the shared ranking chooses among all that they find.
  */
-function probesOf(plan: Plan): { q?: string; only?: string }[] {
+function probesOf(plan: QueryPlan): { q?: string; only?: string }[] {
   const rarestFirst = plan.words.toSorted((a, b) => b.rarity * b.emphasis - a.rarity * a.emphasis);
   const terms = rarestFirst.map((word) => termsOf(word, "anywhere", "in names")[0]);
   // The closing space keeps the last word from being read as a prefix.

@@ -5,7 +5,7 @@ import { WEIGHTS } from "../weights.ts";
 import type { TypedWord } from "./wording.ts";
 
 /** One of the catalog's terms that can stand for a typed word. */
-export interface Reading {
+export interface TermVariant {
   term: string;
   /** As some asset spells it, perhaps a hidden one, so never for showing. */
   word: string;
@@ -23,23 +23,23 @@ export interface Expansion {
   isLong: boolean;
 }
 
-const MOST_COMPLETIONS = 20;
-const MOST_FRAGMENTS = 10;
-const MOST_RELATIVES = 30;
+const MAX_COMPLETIONS = 20;
+const MAX_FRAGMENTS = 10;
+const MAX_RELATIVES = 30;
 const SHORTEST_FRAGMENT = 4;
 const SHORTEST_CORRECTED = 4;
 
 /** The readings that some asset which the caller may see holds, the most direct first. */
-export function readingsOf(typed: TypedWord, { reader, hidden, meanings, isLong }: Expansion): Reading[] {
+export function variantsOf(typed: TypedWord, { reader, hidden, meanings, isLong }: Expansion): TermVariant[] {
   const { text } = typed;
   const { vocabulary } = reader;
-  const readings = new Map<string, Reading>();
+  const readings = new Map<string, TermVariant>();
   function offer(
-    how: Reading["how"],
+    how: TermVariant["how"],
     weight: number,
     word: string,
     term = termOf(word),
-    matches: Reading["matches"] = "anywhere",
+    matches: TermVariant["matches"] = "anywhere",
   ) {
     const isBetter = weight > (readings.get(term)?.weight ?? 0);
     if (isBetter && reader.isHeld(term, hidden)) readings.set(term, { term, word, how, weight, matches });
@@ -60,13 +60,13 @@ export function readingsOf(typed: TypedWord, { reader, hidden, meanings, isLong 
     const completion = readings.size > 0 ? WEIGHTS.fragment : WEIGHTS.completion;
     if (typed.isOpen && text.length <= 2) offer("completion", completion, text, initialsTerm(text));
     if (isUnspaced(text) ? text.length === 1 : typed.isOpen && text.length > 2) {
-      offerUpTo(MOST_COMPLETIONS, vocabulary.startingWith(text), (word) =>
+      offerUpTo(MAX_COMPLETIONS, vocabulary.startingWith(text), (word) =>
         offer("completion", completion, word),
       );
     }
     for (const word of vocabulary.among(typed.compounds)) offer("fragment", WEIGHTS.completion, word);
     if (isUnspaced(text) ? text.length === 1 : text.length >= SHORTEST_FRAGMENT) {
-      offerUpTo(MOST_FRAGMENTS, vocabulary.containing(rootOf(text)), (word) =>
+      offerUpTo(MAX_FRAGMENTS, vocabulary.containing(rootOf(text)), (word) =>
         offer("fragment", WEIGHTS.fragment, word),
       );
     }
@@ -77,14 +77,14 @@ export function readingsOf(typed: TypedWord, { reader, hidden, meanings, isLong 
     offerUpTo(1, vocabulary.correctionsOf(text), (word) => offer("correction", WEIGHTS.correction, word));
   }
   const related = meaning?.related ?? new Map<string, number>();
-  offerUpTo(MOST_RELATIVES, related.keys(), (word) => {
+  offerUpTo(MAX_RELATIVES, related.keys(), (word) => {
     const similarity = related.get(word) as number;
     offer("meaning", WEIGHTS.meaning * similarity, word, termOf(word), reachOf(similarity));
   });
   return [...readings.values()];
 }
 
-function reachOf(similarity: number): Reading["matches"] {
+function reachOf(similarity: number): TermVariant["matches"] {
   if (similarity >= WEIGHTS.likeness) return "anywhere";
   return similarity >= WEIGHTS.likenessInNames ? "in names" : "nowhere";
 }

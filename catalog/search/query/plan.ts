@@ -3,12 +3,12 @@ import type { IndexReader } from "../embedded/reader.ts";
 import { isArithmetic, isStopWord } from "../text/common-words.ts";
 import { analyse, columnTerm, isNumber, pairTermsOf, termOf, wholeNameTerm } from "../text/words.ts";
 import { WEIGHTS } from "../weights.ts";
-import { type Expansion, type Reading, readingsOf } from "./expand.ts";
-import type { Wording } from "./wording.ts";
+import { type Expansion, type TermVariant, variantsOf } from "./expand.ts";
+import type { QueryText } from "./wording.ts";
 
 export interface PlannedWord {
   text: string;
-  readings: Reading[];
+  readings: TermVariant[];
   /** No reading counts as rarer than the word itself. */
   rarity: number;
   emphasis: number;
@@ -18,7 +18,7 @@ export interface PlannedWord {
 export type Condition = string | Int32Array;
 
 /** What an engine is asked to find. */
-export interface Plan {
+export interface QueryPlan {
   /** Only those that something in the catalog answers to. */
   words: PlannedWord[];
   unknownWords: string[];
@@ -34,14 +34,19 @@ export interface Plan {
   excluded: Condition[];
 }
 
-const MOST_PAIRS = 128;
+const MAX_PAIRS = 128;
 
-export function planOf(clauses: Clause[], wording: Wording, named: number[], expansion: Expansion): Plan {
+export function queryPlanOf(
+  clauses: Clause[],
+  wording: QueryText,
+  named: number[],
+  expansion: Expansion,
+): QueryPlan {
   const { reader } = expansion;
   const words: PlannedWord[] = [];
   const unknownWords: string[] = [];
   for (const word of wording.words) {
-    const readings = readingsOf(word, expansion);
+    const readings = variantsOf(word, expansion);
     const best = readings.find(({ matches }) => matches !== "nowhere");
     if (!best) unknownWords.push(word.text);
     else {
@@ -62,7 +67,7 @@ export function planOf(clauses: Clause[], wording: Wording, named: number[], exp
     unknownWords,
     matchesAll: /^\*?$/.test(wording.text.trim()),
     isLong: wording.isLong,
-    pairs: [...new Set(pairTermsOf(all))].filter((term) => !single.has(term)).slice(0, MOST_PAIRS),
+    pairs: [...new Set(pairTermsOf(all))].filter((term) => !single.has(term)).slice(0, MAX_PAIRS),
     wholeColumns: [...new Set(withoutQuestion(all).map(columnTerm))],
     wholeName: wholeNameTerm(all),
     named,
@@ -71,7 +76,7 @@ export function planOf(clauses: Clause[], wording: Wording, named: number[], exp
   };
 }
 
-function emphasisOf({ text, count }: Wording["words"][number], isLong: boolean): number {
+function emphasisOf({ text, count }: QueryText["words"][number], isLong: boolean): number {
   const repeated = 1 + WEIGHTS.repetition * Math.log(count);
   const isYear = /^(1[7-9]|20)\d\d$/.test(text);
   if (isNumber(text) && !isYear) return repeated * WEIGHTS.number;
@@ -103,7 +108,7 @@ function conditionOf(reader: IndexReader, { field, value, quoted, negated }: Cla
  * The sets of words, as bit masks, that make an asset a result: those that carry half the query's weight.
  * So "customer id" needs `customer`, and three words of equal weight need two.
  */
-export function sufficientSets({ words }: Plan): number[] {
+export function sufficientSets({ words }: QueryPlan): number[] {
   const weightOf = (set: number) =>
     words.reduce((sum, { rarity, emphasis }, at) => (set & (1 << at) ? sum + rarity * emphasis : sum), 0);
   const all = 2 ** words.length - 1;

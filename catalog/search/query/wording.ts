@@ -3,7 +3,7 @@ import { isStopWord } from "../text/common-words.ts";
 import { findWords, termOf, wordsOf } from "../text/words.ts";
 
 /** The part of a query that is no filter. */
-export interface Wording {
+export interface QueryText {
   text: string;
   /** In order, stop words included. */
   all: string[];
@@ -14,9 +14,9 @@ export interface Wording {
 
 /** Up to this many words, an asset must match enough of them. Beyond it the query is a question, and any will do. */
 const SHORT_QUERY_WORDS = 6;
-const MOST_WORDS = 64;
+const MAX_WORDS = 64;
 
-export function wordingOf(clauses: Clause[]): Wording {
+export function queryTextOf(clauses: Clause[]): QueryText {
   const plain = clauses.filter((clause) => !isFilter(clause));
   const text = plain.map(({ value }) => value).join(" ");
   const all = wordsOf(text);
@@ -25,7 +25,7 @@ export function wordingOf(clauses: Clause[]): Wording {
   const endsOpen = /^\*?$/.test(text.slice(findWords(text).at(-1)?.end));
   const keepsStopWords = all.every(isStopWord);
 
-  const byTerm = new Map<string, Wording["words"][number]>();
+  const byTerm = new Map<string, QueryText["words"][number]>();
   for (const [at, word] of all.entries()) {
     if (!keepsStopWords && isStopWord(word)) continue;
     byTerm.set(termOf(word), {
@@ -38,7 +38,7 @@ export function wordingOf(clauses: Clause[]): Wording {
         .map((pair) => pair.join("")),
     });
   }
-  const words = [...byTerm.values()].slice(0, MOST_WORDS);
+  const words = [...byTerm.values()].slice(0, MAX_WORDS);
   return { text, all, words, isLong: words.length > SHORT_QUERY_WORDS };
 }
 

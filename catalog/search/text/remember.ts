@@ -1,18 +1,18 @@
-const MOST_CHARACTERS = 1_500_000;
+const MAX_CHARACTERS = 1_500_000;
 const CHARACTERS_PER_ENTRY = 40;
 
 /**
  * Remembers a pure function of text, because a warehouse repeats the same words, column names and
  * descriptions endlessly. It forgets all at once when full: keeping an order of use costs more than it saves.
  */
-export function remember<T>(compute: (text: string) => T): (text: string) => T {
+export function memoize<T>(compute: (text: string) => T): (text: string) => T {
   const known = new Map<string, T>();
   let size = 0;
   return (text) => {
     let value = known.get(text);
     if (value !== undefined) return value;
     size += text.length + CHARACTERS_PER_ENTRY;
-    if (size > MOST_CHARACTERS) {
+    if (size > MAX_CHARACTERS) {
       known.clear();
       size = text.length;
     }

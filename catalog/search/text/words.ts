@@ -1,5 +1,5 @@
 import { stem } from "porter2";
-import { remember } from "./remember.ts";
+import { memoize } from "./remember.ts";
 
 /** A word in lower case and without accents, and where it stands in its text. */
 interface Word {
@@ -71,7 +71,7 @@ export const isUnspaced = (word: string): boolean => UNSPACED.test(word);
 export const isNumber = (word: string): boolean => /^\p{N}/u.test(word);
 
 /** The form under which a word is indexed, shared by its plural and other endings. */
-export const termOf = remember(stem);
+export const termOf = memoize(stem);
 
 /** Neighbours run together, so that `bike_share`, "bike share" and `bikeshare` meet in one term. */
 export function pairTermsOf(words: string[]): string[] {
@@ -87,7 +87,7 @@ export const wholeNameTerm = (words: string[]): string => `@${words.join("")}`;
 export const columnTerm = (words: string[]): string => `=${words.join("")}`;
 export const initialsTerm = (letters: string): string => `^${letters}`;
 
-export const analyse = remember((text) => {
+export const analyse = memoize((text) => {
   const words = wordsOf(text);
   const terms = words.map(termOf);
   return { words, terms, phrase: terms.join(" "), asColumn: columnTerm(words) };

@@ -16,7 +16,7 @@ import { markChanged } from "../feed.ts";
 import { retireOtherTests } from "../reports/retire.ts";
 import { replaceFreshnessLimits, storeHealthRecord } from "../reports/store.ts";
 import { followAddress } from "../writer/address.ts";
-import { type StandIn, StandIns } from "../writer/stand-ins.ts";
+import { type Placeholder, Placeholders } from "../writer/stand-ins.ts";
 import { codeOf } from "./code.ts";
 import { mergeColumns } from "./merge.ts";
 
@@ -61,7 +61,7 @@ const statements = preparedFor((db) => ({
 type Stored = ReturnType<ReturnType<typeof statements>["stored"]["all"]>[number];
 
 /** Of the nodes that name one table, the fullest account of it. */
-function standInFor(group: Declaration[]): StandIn | undefined {
+function placeholderFor(group: Declaration[]): Placeholder | undefined {
   const rank = ({ node }: Declaration) => RESOURCE_TYPES.indexOf(node.resourceType);
   const nodes = group.toSorted((a, b) => rank(a) - rank(b)).map(({ node }) => node);
   const relation = nodes[0]?.relation;
@@ -144,7 +144,7 @@ export async function storeDeclarations(
   // Dashboards are named after their server. Declared tables belong to other sources, and stay.
   const dashboard = declarations.find(({ node }) => node.relation?.kind === "dashboard")?.node.relation;
   if (dashboard) await followAddress(catalog, source, dashboard.ref.namespace);
-  const standIns = new StandIns(catalog, source);
+  const standIns = new Placeholders(catalog, source);
   const usable = declarations.filter(({ node, isPartial }) => !isPartial || !left.has(node.key));
   const byTable = groupBy(
     [...new Map(usable.map((it) => [it.node.key, it])).values()].map((declaration) => {
@@ -154,7 +154,7 @@ export async function storeDeclarations(
   );
 
   await writeInBatches(catalog.db, [...byTable.values()], (group) => {
-    const standIn = standInFor(group);
+    const standIn = placeholderFor(group);
     const assetId = standIn ? standIns.store(standIn) : null;
     const isNew = group.every(({ node }) => !left.has(node.key));
     let hasChanged = false;

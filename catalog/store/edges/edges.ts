@@ -7,14 +7,14 @@ import { preparedFor } from "#db/queries.ts";
 import type { Catalog } from "../catalog.ts";
 
 /** An edge as one derivation gives it, with the dataset of its far end. It may lead to its own start. */
-export interface Sighting extends Edge {
+export interface DerivedEdge extends Edge {
   project: string;
   dataset: string;
   origin: Origin;
   lastSeenAt: number;
 }
 
-export interface UseSighting extends Sighting {
+export interface DerivedEdgeWithColumns extends DerivedEdge {
   use: ColumnUse;
 }
 
@@ -65,7 +65,10 @@ const statements = preparedFor((db) => {
     up: prepare<Row>("up", extraField),
     down: prepare<Row>("down", extraField),
   });
-  return { tables: both<Sighting>(), columns: both<Sighting & { use: string }>(", p.column_use as use") };
+  return {
+    tables: both<DerivedEdge>(),
+    columns: both<DerivedEdge & { use: string }>(", p.column_use as use"),
+  };
 });
 
 const bindings = (catalog: Catalog, nodes: Iterable<number>): Bindings => ({
@@ -74,7 +77,11 @@ const bindings = (catalog: Catalog, nodes: Iterable<number>): Bindings => ({
 });
 
 /** No visibility check. */
-export function sightingsOf(catalog: Catalog, nodes: Iterable<number>, direction: Direction): Sighting[] {
+export function derivedEdgesOf(
+  catalog: Catalog,
+  nodes: Iterable<number>,
+  direction: Direction,
+): DerivedEdge[] {
   return statements(catalog.db).tables[direction].all(bindings(catalog, nodes));
 }
 
@@ -83,7 +90,7 @@ export function* usesOf(
   catalog: Catalog,
   nodes: Iterable<number>,
   direction: Direction,
-): Generator<UseSighting> {
+): Generator<DerivedEdgeWithColumns> {
   for (const row of statements(catalog.db).columns[direction].iterate(bindings(catalog, nodes)))
     yield { ...row, use: JSON.parse(row.use) };
 }

@@ -8,11 +8,11 @@ import { lineageNames, lineageNodes } from "#db/schema/lineage.ts";
 import type { Catalog } from "../catalog.ts";
 import { assetsNamed, isWildcard, wildcardReads } from "./name-matching.ts";
 
-export interface Name extends TableRef {
+export interface LineageName extends TableRef {
   id: number;
 }
 
-/** Selects a `Name`. */
+/** Selects a `LineageName`. */
 export const nameFields = {
   id: lineageNames.id,
   namespace: lineageNames.namespace,
@@ -102,7 +102,7 @@ export function identifyName(catalog: Catalog, ref: TableRef): number {
 }
 
 /** Says whether the name now means other assets, or other columns, than before. */
-function attach(catalog: Catalog, name: Name): boolean {
+function attach(catalog: Catalog, name: LineageName): boolean {
   const run = statements(catalog.db);
   const found = assetsNamed(catalog, name).map(({ id }) => id);
   const nodes = new Set(found.length > 0 ? found : [-name.id]);
@@ -115,7 +115,7 @@ function attach(catalog: Catalog, name: Name): boolean {
 }
 
 /** Looks at one asset only, as a wildcard may match thousands that each change in the same crawl. */
-function attachWildcard(catalog: Catalog, name: Name, asset: Asset): boolean {
+function attachWildcard(catalog: Catalog, name: LineageName, asset: Asset): boolean {
   const run = statements(catalog.db);
   const nameId = name.id;
   const step = wildcardReads(catalog, name, asset) ? run.attach : run.detach;

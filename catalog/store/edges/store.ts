@@ -1,6 +1,6 @@
 import { hash as digest } from "node:crypto";
 import { and, eq } from "drizzle-orm";
-import type { ColumnUse, Derivation, Evidence } from "#catalog/model/derivation.ts";
+import type { ColumnUse, Derivation, DerivationEvidence } from "#catalog/model/derivation.ts";
 import { param, params, preparedFor } from "#db/queries.ts";
 import { derivationParents, derivations, derivationTexts } from "#db/schema/lineage.ts";
 import type { Catalog } from "../catalog.ts";
@@ -10,7 +10,7 @@ import { identifyName, nodesOfName } from "./names.ts";
 import { settleRebuilds } from "./rebuilds.ts";
 
 type Stored = typeof derivations.$inferSelect;
-type Key = Pick<Evidence, "source" | "origin" | "key">;
+type Key = Pick<DerivationEvidence, "source" | "origin" | "key">;
 
 const KEY = ["source", "origin", "key"] as const;
 const VALUES = ["replaces", "firstSeenAt", "lastSeenAt", "hash", "actor"] as const;

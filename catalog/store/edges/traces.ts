@@ -14,7 +14,7 @@ import { replaceDerivations } from "./store.ts";
 export type TraceGap = NonNullable<typeof traces.$inferSelect.gap>;
 
 /** All that an asset's own facts say about where it comes from. */
-export interface Definition {
+export interface LineageDefinition {
   view?: Partial<TableFacts["view"]> & { columns: Column[] };
   /** More than one for a family of snapshots. */
   copies: { table: string; of: string }[];
@@ -80,7 +80,7 @@ const statements = preparedFor((db) => {
   };
 });
 
-export function definitionOf(catalog: Catalog, { id, kind }: Asset): Definition {
+export function lineageDefinitionOf(catalog: Catalog, { id, kind }: Asset): LineageDefinition {
   if (isView(kind) && !isOnlyDeclared(catalog, id)) {
     return { view: { ...crawledFacts(catalog, id).view, columns: crawledColumns(catalog, id) }, copies: [] };
   }
@@ -90,7 +90,7 @@ export function definitionOf(catalog: Catalog, { id, kind }: Asset): Definition 
 /** Queues the asset if its definition is new, has changed or is gone. */
 export function queueIfRedefined(catalog: Catalog, asset: Asset): void {
   const { find, queue } = statements(catalog.db);
-  const definition = definitionOf(catalog, asset);
+  const definition = lineageDefinitionOf(catalog, asset);
   const known = find.get({ assetId: asset.id });
   if (!known && !definition.view && definition.copies.length === 0) return;
   const hash = digest("sha1", JSON.stringify([asset.name, definition]), "base64url");

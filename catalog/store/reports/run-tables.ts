@@ -3,7 +3,7 @@ import { param, preparedFor } from "#db/queries.ts";
 import { runTables } from "#db/schema/health.ts";
 import { lineageNames } from "#db/schema/lineage.ts";
 import type { Catalog } from "../catalog.ts";
-import { type Name, nameFields } from "../edges/names.ts";
+import { type LineageName, nameFields } from "../edges/names.ts";
 
 const ofRun = preparedFor((db) =>
   db
@@ -16,7 +16,10 @@ const ofRun = preparedFor((db) =>
 );
 
 /** No visibility check. */
-export function tablesOfRun({ db }: Catalog, runId: number): { inputs: Name[]; outputs: Name[] } {
+export function tablesOfRun(
+  { db }: Catalog,
+  runId: number,
+): { inputs: LineageName[]; outputs: LineageName[] } {
   const rows = ofRun(db).all({ runId });
   const withRole = (role: string) => rows.filter((row) => row.role === role).map(({ name }) => name);
   return { inputs: withRole("input"), outputs: withRole("output") };

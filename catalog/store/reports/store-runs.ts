@@ -86,7 +86,7 @@ function merge(stored: Progress | undefined, report: RunReport): Progress {
 }
 
 /** Returns the job's id. */
-export function hearOfJob(
+export function upsertJob(
   catalog: Catalog,
   source: string,
   { job, tool }: Pick<RunReport, "job" | "tool">,
@@ -105,7 +105,7 @@ export function storeRunReport(catalog: Catalog, source: string, report: RunRepo
   const { id: runId, jobId } =
     stored && !isNews
       ? stored
-      : run.save.get({ source, key, jobId: hearOfJob(catalog, source, report), ...progress });
+      : run.save.get({ source, key, jobId: upsertJob(catalog, source, report), ...progress });
   for (const [role, tables] of [
     ["input", report.inputs],
     ["output", report.outputs],

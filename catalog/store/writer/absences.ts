@@ -1,7 +1,7 @@
 import { and, eq, gt, ne, not } from "drizzle-orm";
 import type { AssetStatus } from "#catalog/model/asset.ts";
 import type { Ref } from "#catalog/model/names.ts";
-import type { Scope } from "#catalog/model/source.ts";
+import type { SourceScope } from "#catalog/model/source.ts";
 import { unindexed } from "#db/queries.ts";
 import { listings } from "#db/schema/declared.ts";
 import { assets, records } from "#db/schema/inventory.ts";
@@ -29,7 +29,7 @@ export class Listings {
       .run();
   }
 
-  add({ project, dataset, table }: Scope, outcome: "complete" | "failed"): void {
+  add({ project, dataset, table }: SourceScope, outcome: "complete" | "failed"): void {
     const key = JSON.stringify([project, dataset, table].filter((part) => part !== undefined));
     if (this.outcomes.get(key) !== "failed") this.outcomes.set(key, outcome);
   }

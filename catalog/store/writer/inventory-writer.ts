@@ -14,11 +14,11 @@ import { followAddress } from "./address.ts";
 import { identifyDataset, identifyTable, renameAsset, siblingOf } from "./identity.ts";
 import { withoutOwnModification } from "./own-modifications.ts";
 import {
-  type Content,
   contentOf,
   dropSchemaIfUnused,
   findRecord,
   liveTableNames,
+  type RecordContent,
   type RecordKey,
   renameRecord,
   type StoredRecord,
@@ -33,7 +33,7 @@ import { summariseAsset } from "./summarise.ts";
 /** `content` is absent where the source only says that the thing is still there. */
 interface Report {
   ref: Ref;
-  content?: Content;
+  content?: RecordContent;
 }
 
 // About 50 ms of writing, which is how long an edit in the portal may have to wait.
@@ -47,7 +47,7 @@ export class InventoryWriter {
   private readonly listings = new Listings();
   private readonly seen = new Set<number>();
   private readonly datasets = new Map<string, { id: number; ref: DatasetRef }>();
-  private readonly possibleRenames: { ref: TableRef; content: Content; former: StoredRecord }[] = [];
+  private readonly possibleRenames: { ref: TableRef; content: RecordContent; former: StoredRecord }[] = [];
   private readonly touchedAssets = new Set<number>();
   private readonly replacedSchemas = new Set<string>();
   private readonly startedAt: number;
@@ -199,7 +199,7 @@ export class InventoryWriter {
     }
   }
 
-  private save(key: RecordKey, ref: Ref, content: Content, stored?: StoredRecord): void {
+  private save(key: RecordKey, ref: Ref, content: RecordContent, stored?: StoredRecord): void {
     const { table } = ref;
     const assetId =
       table === undefined
@@ -216,7 +216,7 @@ export class InventoryWriter {
   }
 
   /** A rename keeps the id or creation time, and the schema. Whether the old name is gone shows at the end. */
-  private formerRecordOf(key: RecordKey, { facts, schemaHash }: Content): StoredRecord | undefined {
+  private formerRecordOf(key: RecordKey, { facts, schemaHash }: RecordContent): StoredRecord | undefined {
     const twin = soleRecordLike(this.catalog, key, facts);
     const isLikely = twin?.tableName && twin.id <= this.lastOldRecord && twin.schemaHash === schemaHash;
     return isLikely && !this.seen.has(twin.id) ? twin : undefined;

@@ -14,7 +14,7 @@ export interface RecordKey {
 }
 
 /** What a source reported, serialised and hashed before the write lock is taken. */
-export interface Content {
+export interface RecordContent {
   kind: AssetKind;
   facts: Facts;
   hash: string;
@@ -26,7 +26,7 @@ export interface Content {
 
 const hashOf = (text: string) => digest("sha1", text, "base64url");
 
-export function contentOf(facts: Facts, columns: Column[] = [], version?: string): Content {
+export function contentOf(facts: Facts, columns: Column[] = [], version?: string): RecordContent {
   const columnsJson = JSON.stringify(columns);
   const schemaHash = columns.length > 0 ? hashOf(columnsJson) : null;
   return {
@@ -159,7 +159,7 @@ export function saveRecord(
   catalog: Catalog,
   key: RecordKey,
   assetId: number,
-  content: Content,
+  content: RecordContent,
   status: "present" | "declared" = "present",
 ): number {
   const { save, addSchema } = statements(catalog.db);

@@ -10,17 +10,17 @@ import type { Catalog } from "../catalog.ts";
 import { assetsNamed, isWildcard } from "../edges/name-matching.ts";
 import { createAsset, familyNamed, identifyDataset, identifyTable } from "./identity.ts";
 import {
-  type Content,
   contentOf,
   dropSchemaIfUnused,
   findRecord,
+  type RecordContent,
   type RecordKey,
   saveRecord,
   setRecordStatus,
 } from "./records.ts";
 import { summariseAsset } from "./summarise.ts";
 
-export interface StandIn {
+export interface Placeholder {
   ref: TableRef;
   kind: AssetKind;
   facts: Facts;
@@ -28,7 +28,7 @@ export interface StandIn {
 }
 
 /** Stores one reading of one source's declared tables. Call `store` inside a transaction. */
-export class StandIns {
+export class Placeholders {
   private readonly seen = new Set<number>();
   private readonly datasetIds = new Map<string, number>();
   private readonly startedAt: number;
@@ -41,7 +41,7 @@ export class StandIns {
   }
 
   /** Returns the id of the asset that it stands for. */
-  store({ ref: spelled, kind, facts, columns }: StandIn): number {
+  store({ ref: spelled, kind, facts, columns }: Placeholder): number {
     const ref = this.asCrawled(spelled);
     const datasetId = this.storeDataset(ref);
     const assetId =
@@ -101,7 +101,7 @@ export class StandIns {
     return found?.id ?? createAsset(catalog, family, "family", datasetId);
   }
 
-  private save(place: Omit<RecordKey, "source">, assetId: number, content: Content): void {
+  private save(place: Omit<RecordKey, "source">, assetId: number, content: RecordContent): void {
     const { catalog } = this;
     const key = { ...place, source: this.source };
     const stored = findRecord(catalog, key);

@@ -3,7 +3,7 @@ import type { Reader } from "#catalog/model/job-pattern.ts";
 import type { Job } from "#catalog/model/jobs.ts";
 import { DAY, dayOf } from "#catalog/util/time.ts";
 import { openScratch, type Scratch } from "#db/scratch.ts";
-import type { Plan } from "./step.ts";
+import type { JobPlan } from "./step.ts";
 
 const IDS_IN_MEMORY = 20_000;
 
@@ -65,7 +65,7 @@ export interface Temporaries {
  */
 export class Stage {
   readonly scratch = openScratch(SCHEMA);
-  readonly plans = new StagedValues<Plan>(this.scratch, "plans");
+  readonly plans = new StagedValues<JobPlan>(this.scratch, "plans");
   /** The plan that a plan becomes, given those that filled its temporary tables or are its script's statements. */
   readonly traced = new StagedValues<number>(this.scratch, "traced");
   readonly readers = new StagedValues<Reader>(this.scratch, "readers");

@@ -3,7 +3,7 @@ import type { Column } from "#catalog/model/facts.ts";
 import type { Pattern } from "#catalog/model/job-pattern.ts";
 
 /** A statement's pattern, with what lineage needs to know about it. */
-export interface Step extends Pattern {
+export interface JobStep extends Pattern {
   /** What the text names, so a view and not its base tables. */
   parents: Parent[];
   /** The parents that are, or may be, temporary tables. */
@@ -15,10 +15,10 @@ export interface Step extends Pattern {
 }
 
 /** What all jobs do that have the same shape of query, tables and outcome. */
-export interface Plan {
+export interface JobPlan {
   project: string;
   /** Several only for a script. */
-  steps: Step[];
+  steps: JobStep[];
   /** Why the text was read at table level only. */
   error?: string;
 }

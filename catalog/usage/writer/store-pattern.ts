@@ -1,6 +1,6 @@
 import { hash as digest } from "node:crypto";
 import { eq, sql } from "drizzle-orm";
-import { type Pattern, type Reader, ROUTES } from "#catalog/model/job-pattern.ts";
+import { type Pattern, READ_ROUTES, type Reader } from "#catalog/model/job-pattern.ts";
 import { type Catalog, identifyName } from "#catalog/store";
 import { param, params, preparedFor } from "#db/queries.ts";
 import { usageJoins, usagePatterns, usageQueries, usageReaders, usageReads } from "#db/schema/usage.ts";
@@ -45,7 +45,7 @@ const statements = preparedFor((db) => ({
     .prepare(),
   noteExistence: db.$prepare(`
     insert into usage_first_seen (name_id, at)
-      select name_id, :at from usage_reads where pattern_id = :patternId and route = ${ROUTES.indexOf("direct")}
+      select name_id, :at from usage_reads where pattern_id = :patternId and route = ${READ_ROUTES.indexOf("direct")}
       union select target_id, :at from usage_patterns where id = :patternId and target_id is not null and kind <> 'drop'
     on conflict do update set at = excluded.at where excluded.at < at`),
 }));
@@ -82,7 +82,7 @@ export function storePattern(catalog: Catalog, pattern: Pattern): number {
   const patternId = Number(run.addPattern.run(row).lastInsertRowid);
   for (const read of reads) {
     const nameId = identifyName(catalog, read.table);
-    run.addRead.run({ ...read, patternId, nameId, route: ROUTES.indexOf(read.route) });
+    run.addRead.run({ ...read, patternId, nameId, route: READ_ROUTES.indexOf(read.route) });
   }
   for (const { left, right, keys } of joins) {
     const [leftId, rightId] = [identifyName(catalog, left), identifyName(catalog, right)];

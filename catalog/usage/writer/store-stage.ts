@@ -4,15 +4,15 @@ import type { CoveredSpan } from "#catalog/model/jobs.ts";
 import { fullName } from "#catalog/model/names.ts";
 import { type Catalog, storeDerivation } from "#catalog/store";
 import { write, writeInBatches } from "#db/write.ts";
-import { addCoverage, readCoverage, saveLogVersion } from "../coverage.ts";
+import { addCoverage, readLogCoverage, saveLogVersion } from "../coverage.ts";
 import { COST_COLUMNS, type Stage } from "./stage.ts";
-import type { Step } from "./step.ts";
+import type { JobStep } from "./step.ts";
 import { type Activity, storeDay } from "./store-day.ts";
 import { noteExistence, storePattern, storeReader } from "./store-pattern.ts";
 
 const PAGE = 5000;
 
-interface Sighting {
+interface StagedTimes {
   id: number;
   readerId: number;
   firstAt: number;
@@ -42,13 +42,13 @@ export async function storeStage(catalog: Catalog, stage: Stage, checkpoint: Che
   };
 
   const keepReader = stage.scratch.prepare("insert or replace into stored_readers values (?, ?)");
-  await storeEach<Sighting>(
+  await storeEach<StagedTimes>(
     "select reader_id as id, max(last_at) as lastAt from jobs group by reader_id",
     (seen) => keepReader.run(seen.id, storeReader(catalog, stage.readers.get(seen.id), seen.lastAt)),
   );
 
   const keepPattern = stage.scratch.prepare("insert or replace into stored_patterns values (?, ?, ?)");
-  await storeEach<Sighting>(PLANS, (seen) => {
+  await storeEach<StagedTimes>(PLANS, (seen) => {
     const steps = stage.plans.get(seen.id).steps.filter(isWorthKeeping);
     // A script has one bill, which goes to the last table that it builds.
     const billed = steps.findLast(({ target }) => target) ?? steps[0];
@@ -60,10 +60,10 @@ export async function storeStage(catalog: Catalog, stage: Stage, checkpoint: Che
     }
   });
 
-  const coverage = { stored: readCoverage(catalog), read: covered };
+  const coverage = { stored: readLogCoverage(catalog), read: covered };
   const activity = stage.scratch.prepare<[object], Activity>(ACTIVITY).raw();
   const outside = stage.scratch.prepare<[object], number>(JOBS_OUTSIDE).pluck();
-  await storeEach<Sighting & { jobCount: number }>(DAYS, ({ id, ...totals }) =>
+  await storeEach<StagedTimes & { jobCount: number }>(DAYS, ({ id, ...totals }) =>
     storeDay(
       catalog,
       {
@@ -117,13 +117,13 @@ function* pagesOf<Row>({ scratch }: Stage, query: string): Generator<Row[]> {
   }
 }
 
-const isWorthKeeping = ({ reads, target, incomplete, strays }: Step) =>
+const isWorthKeeping = ({ reads, target, incomplete, strays }: JobStep) =>
   reads.length > 0 || target || incomplete || strays?.length;
 
 function handToLineage(
   catalog: Catalog,
-  step: Step,
-  seen: Sighting & { source: string; actor: string },
+  step: JobStep,
+  seen: StagedTimes & { source: string; actor: string },
 ): void {
   const { kind, outcome, target, parents, replaces, query } = step;
   // A view's parents come from its present definition.

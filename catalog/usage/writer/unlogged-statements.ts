@@ -1,7 +1,7 @@
 import type { Read } from "#catalog/model/job-pattern.ts";
 import { fullName } from "#catalog/model/names.ts";
 import { COST_COLUMNS, type Stage } from "./stage.ts";
-import type { Plan, Step } from "./step.ts";
+import type { JobPlan, JobStep } from "./step.ts";
 
 const PAGE = 1000;
 
@@ -47,11 +47,11 @@ export function countUnloggedStatements(stage: Stage): void {
 }
 
 /** What becomes of a step's rows. Undefined if they are only held for a later step, or nothing tells. */
-const purposeOf = ({ target, kind }: Step) =>
+const purposeOf = ({ target, kind }: JobStep) =>
   target ? fullName(target) : kind === "query" || kind === "export" ? kind : undefined;
 
 /** `isShort` says that the script's bill proves a statement to be missing. */
-function restOf({ project, steps }: Plan, logged: Step[], isShort: boolean): Plan {
+function restOf({ project, steps }: JobPlan, logged: JobStep[], isShort: boolean): JobPlan {
   const made = new Set(
     logged.flatMap((step) =>
       step.reads.flatMap(({ table }) =>
@@ -59,7 +59,7 @@ function restOf({ project, steps }: Plan, logged: Step[], isShort: boolean): Pla
       ),
     ),
   );
-  const rest = steps.map((step): Step => {
+  const rest = steps.map((step): JobStep => {
     const purpose = purposeOf(step);
     const isMade = ({ table, route }: Read) => {
       // A statement's own row tells which of several namesakes was meant.

@@ -10,7 +10,7 @@ import {
   type JobLogRecord,
   LOG_KINDS,
 } from "#catalog/model/jobs.ts";
-import { believedCoverage, JobTimes } from "#catalog/model/silences.ts";
+import { JobTimes, verifiedCoverage } from "#catalog/model/silences.ts";
 import type { Diagnosis } from "#catalog/model/source.ts";
 import { HeliosError, messageOf } from "#catalog/util/errors.ts";
 import { countOf, formatInstant } from "#catalog/util/format.ts";
@@ -164,7 +164,7 @@ export async function diagnoseJobLog(folder: string): Promise<Diagnosis[]> {
       jobCount = (jobCount ?? 0) + (record.type === "job" ? record.job.runs : 0);
       if (record.type === "job") evidence.read.add(record.job);
       else if (record.type === "problem") problems.push(record.problem);
-      else problems.push(...believedCoverage(record, evidence).problems);
+      else problems.push(...verifiedCoverage(record, evidence).problems);
     }
   } catch (error) {
     if (!(error instanceof HeliosError)) throw error;

@@ -5,7 +5,7 @@ import { pipeline } from "node:stream/promises";
 import { createGzip } from "node:zlib";
 import type { Problem } from "#catalog/model/crawl.ts";
 import { HeliosError, messageOf } from "#catalog/util/errors.ts";
-import { requireModestJson } from "#catalog/util/json-limits.ts";
+import { checkJsonLimits } from "#catalog/util/json-limits.ts";
 import { isObject, type JsonObject } from "../shared/json.ts";
 import { listedChecksum, NOT_AS_EXPORTED, openUnpacked } from "./manifest.ts";
 
@@ -127,7 +127,7 @@ function whyUnreadable(error: NodeJS.ErrnoException): string {
 
 /** Undefined for a blank line. */
 function objectIn(bytes: Buffer): JsonObject | undefined {
-  requireModestJson("The line", bytes, MAX_LINE_MIB * 2 ** 20);
+  checkJsonLimits("The line", bytes, MAX_LINE_MIB * 2 ** 20);
   let value: unknown;
   try {
     const line = utf8.decode(bytes);

@@ -1,6 +1,6 @@
 import type { Problem } from "#catalog/model/crawl.ts";
 import { BIGQUERY, type DatasetRef, type Ref, type TableRef } from "#catalog/model/names.ts";
-import type { CrawlContext, Scope } from "#catalog/model/source.ts";
+import type { CrawlContext, SourceScope } from "#catalog/model/source.ts";
 import { HeliosError } from "#catalog/util/errors.ts";
 import { text } from "../shared/json.ts";
 import type { BigQueryApi } from "./api/api.ts";
@@ -32,7 +32,7 @@ type TableToFetch = { type: "fetch"; ref: TableRef; version: string | undefined 
 
 /** One pass over the warehouse, as a pipeline: projects give datasets, which give tables to fetch. */
 export class InventoryScan {
-  private readonly outcomes: { scope: Scope; outcome: "complete" | "failed" }[] = [];
+  private readonly outcomes: { scope: SourceScope; outcome: "complete" | "failed" }[] = [];
   private readonly problems: Problem[] = [];
   private readonly tableProblems = new TableProblems();
   private readonly projectFailures: HeliosError[] = [];
@@ -168,7 +168,7 @@ export class InventoryScan {
     return new Map();
   }
 
-  private fail(scope: Scope, problem: Problem): void {
+  private fail(scope: SourceScope, problem: Problem): void {
     this.outcomes.push({ scope, outcome: "failed" });
     this.problems.push(problem);
   }

@@ -1,6 +1,6 @@
 import { gunzipSync } from "node:zlib";
 import { HeliosError, messageOf } from "#catalog/util/errors.ts";
-import { requireModestJson } from "#catalog/util/json-limits.ts";
+import { checkJsonLimits } from "#catalog/util/json-limits.ts";
 import { MAX_JSON_BYTES, tooLarge } from "../shared/http.ts";
 import { isObject, type JsonObject, object, text } from "../shared/json.ts";
 
@@ -30,7 +30,7 @@ function unpacked(subject: string, bytes: Buffer): Buffer {
 }
 
 function parsed(subject: string, bytes: Buffer): unknown {
-  requireModestJson(subject, bytes, MAX_JSON_BYTES);
+  checkJsonLimits(subject, bytes, MAX_JSON_BYTES);
   const json = new TextDecoder().decode(bytes);
   try {
     return JSON.parse(json);

@@ -4,7 +4,7 @@ import type { Column } from "#catalog/model/facts.ts";
 import { groupBy } from "#catalog/util/group-by.ts";
 import { ANY_KEY, nestedColumns, type Variant } from "../upstream/nested-columns.ts";
 
-const MOST_FIELDS = 200;
+const MAX_FIELDS = 200;
 const ENOUGH_TO_TELL = 10;
 
 /** The aliases that `$type` and validators use, where they are not the class's name. */
@@ -84,7 +84,7 @@ function varyLikeValues(keys: Key[]): boolean {
 
 function objectOrMap(objects: object[]): Variant<unknown[]> {
   const keys = keysOf(objects);
-  const isMap = keys.length > MOST_FIELDS || keys.some(seemsValue) || varyLikeValues(keys);
+  const isMap = keys.length > MAX_FIELDS || keys.some(seemsValue) || varyLikeValues(keys);
   return isMap
     ? { type: "map", values: [keys.flatMap(({ node }) => node)] }
     : { type: "object", fields: keys };
@@ -93,7 +93,7 @@ function objectOrMap(objects: object[]): Variant<unknown[]> {
 /** A document is never a map as a whole. Keys of its own that seem to be values become the one field `*`. */
 function topLevel(documents: object[]): Variant<unknown[]> {
   const keys = keysOf(documents);
-  const isCrowded = keys.filter(({ isRare }) => isRare).length > MOST_FIELDS;
+  const isCrowded = keys.filter(({ isRare }) => isRare).length > MAX_FIELDS;
   const isValue = (key: Key) => seemsValue(key) || (isCrowded && key.isRare);
   const others = keys.filter(isValue).flatMap(({ node }) => node);
   const fields = keys

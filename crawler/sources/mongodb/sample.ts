@@ -3,7 +3,7 @@ import type { TableRef } from "#catalog/model/names.ts";
 import type { RunRequest } from "../upstream/database-source.ts";
 
 /** From each end of a collection. */
-const MOST_BYTES = 8 * 2 ** 20;
+const MAX_BYTES = 8 * 2 ** 20;
 const SEARCH_MS = 1_000;
 const TIME_LIMIT_EXPIRED = 50;
 
@@ -47,7 +47,7 @@ function readSome(
     for await (const document of cursor) {
       documents.push(document);
       bytes += BSON.calculateObjectSize(document);
-      if (bytes > MOST_BYTES) return { documents, isWhole: false };
+      if (bytes > MAX_BYTES) return { documents, isWhole: false };
     }
     return { documents, isWhole: documents.length < options.limit };
   });

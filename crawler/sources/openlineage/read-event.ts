@@ -1,5 +1,5 @@
 import type { JobName, RunOutcome, TestResult } from "#catalog/model/health.ts";
-import type { ColumnLink, LineageEvent } from "#catalog/model/lineage-event.ts";
+import type { EventColumnLink, LineageEvent } from "#catalog/model/lineage-event.ts";
 import type { TableRef } from "#catalog/model/names.ts";
 import { speaksGoogleSql, systemOf } from "#catalog/model/systems.ts";
 import { HeliosError } from "#catalog/util/errors.ts";
@@ -98,10 +98,15 @@ function testsOn(dataset: Dataset, job: JobName | undefined, at: number): TestRe
     }));
 }
 
-function columnLinks(inputs: Dataset[], outputs: Dataset[]): ColumnLink[] {
+function columnLinks(inputs: Dataset[], outputs: Dataset[]): EventColumnLink[] {
   const keyOf = ({ namespace, name }: DatasetName) => `${namespace} ${name}`;
   const linked = new Map(inputs.map((input) => [keyOf(input), linkedTableOf(input)]));
-  const link = (input: InputField, to: TableRef, column: string, flow: ColumnLink["flow"]): ColumnLink => ({
+  const link = (
+    input: InputField,
+    to: TableRef,
+    column: string,
+    flow: EventColumnLink["flow"],
+  ): EventColumnLink => ({
     from: linked.get(keyOf(input)) ?? tableOf(input),
     fromColumn: input.field,
     to,
@@ -124,7 +129,7 @@ function columnLinks(inputs: Dataset[], outputs: Dataset[]): ColumnLink[] {
 }
 
 /** Older producers give one type for the whole output column. */
-function flowsOf({ transformations }: InputField, olderType?: string | null): ColumnLink["flow"][] {
+function flowsOf({ transformations }: InputField, olderType?: string | null): EventColumnLink["flow"][] {
   if (!transformations?.length)
     return [olderType === "IDENTITY" ? "copied" : olderType === "MASKED" ? "masked" : "unstated"];
   return transformations.map(({ type, subtype, masking }) => {

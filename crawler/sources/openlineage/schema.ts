@@ -1,7 +1,7 @@
 // The parts of https://openlineage.io/spec/2-0-2/OpenLineage.json that Helios reads. Other keys are dropped.
 import { z } from "zod";
 
-const MOST_DATASETS = 5_000;
+const MAX_DATASETS = 5_000;
 
 const name = z.string().min(1).max(2_048);
 
@@ -57,7 +57,7 @@ const dataset = datasetName.extend({
   inputFacets: facet(z.object({ dataQualityAssertions })),
 });
 
-const datasets = z.array(dataset).max(MOST_DATASETS).nullish();
+const datasets = z.array(dataset).max(MAX_DATASETS).nullish();
 
 export const eventSchema = z.object({
   eventTime: time,

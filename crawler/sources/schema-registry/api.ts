@@ -4,7 +4,7 @@ import type { CrawlContext } from "#catalog/model/source.ts";
 import { HeliosError } from "#catalog/util/errors.ts";
 import { call, jsonOf, shownUrl, urlBelow } from "../shared/http.ts";
 import { object, text } from "../shared/json.ts";
-import { explain, isAbsent, isDenied, noAnswer, type Server } from "../upstream/failures.ts";
+import { explain, isAbsent, isDenied, type Server, timedOut } from "../upstream/failures.ts";
 import type { RegistrySettings } from "./index.ts";
 
 const version = z.object({
@@ -106,7 +106,7 @@ export class RegistryApi {
     } catch (error) {
       this.context.signal.throwIfAborted();
       throw deadline.aborted
-        ? noAnswer(this.server, timeoutSeconds)
+        ? timedOut(this.server, timeoutSeconds)
         : explain(object(error).cause ?? error, this.server);
     }
   }

@@ -16,8 +16,8 @@ export const eventColumns: ReportReaders["eventColumns"] = (format, text) => {
   }
 };
 
-const MOST_REFERENCES = 1_000;
-const MOST_CHARACTERS = 8 * 2 ** 20;
+const MAX_REFERENCES = 1_000;
+const MAX_CHARACTERS = 8 * 2 ** 20;
 
 /** An event in another format, such as Protobuf, has no schema here. */
 export async function eventOf(
@@ -53,8 +53,8 @@ async function withReferences(api: RegistryApi, latest: SchemaVersion) {
 
   async function follow({ subject, version, schema, references }: SchemaVersion): Promise<Document> {
     characters += schema.length;
-    if (documents.size > MOST_REFERENCES || characters > MOST_CHARACTERS) {
-      const limits = `${formatBytes(MOST_CHARACTERS)} or ${formatNumber(MOST_REFERENCES)} references`;
+    if (documents.size > MAX_REFERENCES || characters > MAX_CHARACTERS) {
+      const limits = `${formatBytes(MAX_CHARACTERS)} or ${formatNumber(MAX_REFERENCES)} references`;
       throw new HeliosError("too-large", `Its schema has more than ${limits}.`);
     }
     const document: Document = { schema: readable(() => JSON.parse(schema)), references: new Map() };

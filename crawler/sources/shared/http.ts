@@ -7,7 +7,7 @@ import { exposesSecrets, UNENCRYPTED_URL } from "#catalog/util/encryption.ts";
 import { HeliosError, messageOf } from "#catalog/util/errors.ts";
 import { formatBytes } from "#catalog/util/format.ts";
 import { guardedFetch, type HttpOptions } from "#catalog/util/http-client.ts";
-import { requireModestJson } from "#catalog/util/json-limits.ts";
+import { checkJsonLimits } from "#catalog/util/json-limits.ts";
 import { MINUTE } from "#catalog/util/time.ts";
 
 /** Node's strings stop near 512 MiB. */
@@ -103,7 +103,7 @@ export async function postJson(
 }
 
 export function jsonOf(bytes: Buffer): unknown {
-  requireModestJson("The answer", bytes, MAX_JSON_BYTES);
+  checkJsonLimits("The answer", bytes, MAX_JSON_BYTES);
   try {
     return JSON.parse(bytes.toString());
   } catch {

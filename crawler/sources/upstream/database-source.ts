@@ -9,7 +9,7 @@ import { matchesAny } from "#catalog/util/patterns.ts";
 import { withDeadline } from "../shared/waiting.ts";
 import { diagnoseByReading } from "./diagnose.ts";
 import { hostAndPort, type ServerAddress, tlsFor } from "./endpoint.ts";
-import { explain, noAnswer, type Server } from "./failures.ts";
+import { explain, type Server, timedOut } from "./failures.ts";
 import type { DatabaseSettings } from "./settings.ts";
 
 /** A pattern is `dataset` or `dataset.table`, and may begin with the `project`. A table's name may hold dots. */
@@ -87,7 +87,7 @@ export function databaseSource<Client>(
 
   async function open({ signal, meter }: Pick<CrawlContext, "signal"> & Partial<CrawlContext>) {
     const attempt = <Result>(seconds: number, work: () => Promise<Result>) =>
-      withDeadline(work, { seconds, signal, late: () => noAnswer(server, seconds) }).catch((error) => {
+      withDeadline(work, { seconds, signal, late: () => timedOut(server, seconds) }).catch((error) => {
         throw signal.aborted ? error : explain(error, server);
       });
     const address = await attempt(settings.connectTimeoutSeconds, () => addressOf(settings.host));

@@ -1,4 +1,9 @@
-import { type CrawlContext, type Diagnosis, firstLook, type InventoryRecord } from "#catalog/model/source.ts";
+import {
+  type CrawlContext,
+  type Diagnosis,
+  emptyCrawlContext,
+  type InventoryRecord,
+} from "#catalog/model/source.ts";
 import { HeliosError } from "#catalog/util/errors.ts";
 import { countOf } from "#catalog/util/format.ts";
 
@@ -12,7 +17,7 @@ export async function diagnoseByReading(
   const warnings: Diagnosis[] = [];
   let found = 0;
   try {
-    for await (const record of inventory(firstLook(new AbortController().signal))) {
+    for await (const record of inventory(emptyCrawlContext(new AbortController().signal))) {
       if (record.type === "table") found++;
       if (record.type === "problem") {
         const { subject, message } = record.problem;

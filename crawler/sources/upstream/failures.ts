@@ -58,7 +58,7 @@ function causeOf(clues: string, said: string): string {
   return said;
 }
 
-export const noAnswer = ({ label }: Pick<Server, "label">, seconds: number) =>
+export const timedOut = ({ label }: Pick<Server, "label">, seconds: number) =>
   new HeliosError(
     "unavailable",
     `${label} did not answer within ${seconds} s. Check the host, the port and any firewall on the way.`,

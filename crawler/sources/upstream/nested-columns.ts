@@ -6,7 +6,7 @@ import { formatNumber } from "#catalog/util/format.ts";
 import { groupBy } from "#catalog/util/group-by.ts";
 
 const DEEPEST_NESTING = 15;
-const MOST_COLUMNS = 10_000;
+const MAX_COLUMNS = 10_000;
 
 /** Stands in a path for every key of a map. */
 export const ANY_KEY = "*";
@@ -51,8 +51,8 @@ export function nestedColumns<Node>(root: Node, variantsOf: (node: Node) => Vari
   }
 
   function add(path: string[], fields: Field<Node>[], isRequired: boolean, above: Set<Variant<Node>>): void {
-    if (columns.length === MOST_COLUMNS)
-      throw new HeliosError("too-large", `It has more than ${formatNumber(MOST_COLUMNS)} fields.`);
+    if (columns.length === MAX_COLUMNS)
+      throw new HeliosError("too-large", `It has more than ${formatNumber(MAX_COLUMNS)} fields.`);
     const all = variantsIn(fields.map(({ node }) => node));
     const present = withoutNull(all);
     const isArray = present.length > 0 && present.every(({ items }) => items);

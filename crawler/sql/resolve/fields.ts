@@ -134,10 +134,10 @@ export function likeliestHolders(parts: Part[], key: string): Part[] {
 }
 
 /** Among more open rows than this, a name could be any column of any of them. */
-export const MOST_CANDIDATES = 32;
+export const MAX_CANDIDATES = 32;
 
 export function guessField(holders: Part[], name: string): Value {
-  if (holders.length > MOST_CANDIDATES) return unresolved(holders.map(({ row }) => row));
+  if (holders.length > MAX_CANDIDATES) return unresolved(holders.map(({ row }) => row));
   if (holders.length === 1 && holders[0]) return fieldNamed(holders[0].row, name);
   const candidates = [...new Set(holders.map(({ row }) => fieldNamed(row, name)))];
   return candidates.length === 1 && candidates[0] ? candidates[0] : unresolved(candidates);

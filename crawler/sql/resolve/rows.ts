@@ -1,6 +1,6 @@
 import { type Budget, LIMITS, overLimit, SqlError, STEPS_PER_CHOICE } from "../limits.ts";
 import { keyOf } from "../tokenise/keywords.ts";
-import { counterpart, fieldAt, guessField, MOST_CANDIDATES, UNLISTED } from "./fields.ts";
+import { counterpart, fieldAt, guessField, MAX_CANDIDATES, UNLISTED } from "./fields.ts";
 import { type Field, field, mayBeStruct, type Name, structShape } from "./shapes.ts";
 import { type Part, part, type Struct, type Value } from "./values.ts";
 
@@ -77,7 +77,7 @@ export class RowBuilder {
   build(): Struct {
     const { fields, values } = this;
     if (fields.length > LIMITS.columns) throw new SqlError(overLimit("A row", LIMITS.columns, "columns"));
-    const rest = this.rest.length > MOST_CANDIDATES ? [part(guessField(this.rest, UNLISTED))] : this.rest;
+    const rest = this.rest.length > MAX_CANDIDATES ? [part(guessField(this.rest, UNLISTED))] : this.rest;
     return { kind: "struct", shape: structShape(fields, rest.length > 0), values, rest };
   }
 }

@@ -16,14 +16,14 @@ export const RESERVED: ReadonlySet<string> = new Set(
 const upperCased = new Map<string, string>();
 /** A longer slice of a string would keep the whole text alive. */
 const LONGEST_REMEMBERED = 12;
-const MOST_REMEMBERED = 20_000;
+const MAX_REMEMBERED = 20_000;
 
 /** Keywords and the names of columns, fields and aliases ignore case. `toUpperCase` is slow, and words recur. */
 export function keyOf(word: string): string {
   if (word.length > LONGEST_REMEMBERED) return word.toUpperCase();
   let key = upperCased.get(word);
   if (key === undefined) {
-    if (upperCased.size === MOST_REMEMBERED) upperCased.clear();
+    if (upperCased.size === MAX_REMEMBERED) upperCased.clear();
     key = word.toUpperCase();
     upperCased.set(word, key);
   }

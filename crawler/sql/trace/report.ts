@@ -6,7 +6,7 @@ import { traceOutputs } from "./outputs.ts";
 import { Tracer } from "./tracer.ts";
 
 /** A join of two wide unions would otherwise pair every table of one with every table of the other. */
-const MOST_KEYS_A_SIDE = 100;
+const MAX_KEYS_A_SIDE = 100;
 
 const READ_THEIR_TARGET = ["update", "delete", "merge"];
 
@@ -106,8 +106,8 @@ export class Reporter {
     const keys: JoinKey[] = [];
     const isNew = pairTracker<TableColumn>();
     for (const [first, second] of joins) {
-      const rights = this.keyColumns(second).slice(0, MOST_KEYS_A_SIDE);
-      for (const left of this.keyColumns(first).slice(0, MOST_KEYS_A_SIDE)) {
+      const rights = this.keyColumns(second).slice(0, MAX_KEYS_A_SIDE);
+      for (const left of this.keyColumns(first).slice(0, MAX_KEYS_A_SIDE)) {
         this.budget.spend(rights.length);
         for (const right of rights)
           if (isNew(left, right)) keys.push({ left: nameOf(left), right: nameOf(right) });

@@ -2,7 +2,7 @@ import type { Area } from "./layout.ts";
 
 const MARGIN = 32;
 // Browsers refuse a much larger canvas.
-const MOST_PIXELS = 16_000_000;
+const MAX_PIXELS = 16_000_000;
 const LONGEST_SIDE = 16_000;
 
 /** An image cannot load fonts, and the library's own way of inlining them breaks the content security policy. */
@@ -27,11 +27,7 @@ export async function downloadPng(
 ): Promise<void> {
   const { domToCanvas } = await import("modern-screenshot");
   const [width, height] = [x2 - x1 + 2 * MARGIN, y2 - y1 + 2 * MARGIN];
-  const scale = Math.min(
-    2,
-    Math.sqrt(MOST_PIXELS / (width * height)),
-    LONGEST_SIDE / Math.max(width, height),
-  );
+  const scale = Math.min(2, Math.sqrt(MAX_PIXELS / (width * height)), LONGEST_SIDE / Math.max(width, height));
 
   // The image has the small print, however far out the view is zoomed.
   const wasFar = drawing.hasAttribute("data-far");

@@ -6,7 +6,7 @@ export interface View extends Point {
   k: number;
 }
 
-export interface Room {
+export interface Size {
   width: number;
   height: number;
 }
@@ -14,15 +14,15 @@ export interface Room {
 export const ZOOM = { least: 0.05, overview: 0.45, legible: 0.6, focused: 0.75, most: 2 };
 const PADDING = 36;
 
-export function centredOn(room: Room, { x1, y1, x2, y2 }: Area, k: number): View {
+export function centredOn(room: Size, { x1, y1, x2, y2 }: Area, k: number): View {
   return { k, x: (room.width - k * (x1 + x2)) / 2, y: (room.height - k * (y1 + y2)) / 2 };
 }
 
-export const zoomFitting = (room: Room, { x1, y1, x2, y2 }: Area): number =>
+export const zoomFitting = (room: Size, { x1, y1, x2, y2 }: Area): number =>
   Math.min((room.width - 2 * PADDING) / (x2 - x1), (room.height - 2 * PADDING) / (y2 - y1));
 
 /** The least zooming out and panning that shows this area or, if it is too large, its top left. */
-export function viewShowing(room: Room, area: Area, view: View): View {
+export function viewShowing(room: Size, area: Area, view: View): View {
   const k = Math.min(view.k, Math.max(zoomFitting(room, area), ZOOM.legible));
   const along = (pan: number, from: number, to: number, length: number) => {
     const aboutCentre = length / 2 + ((pan - length / 2) * k) / view.k;

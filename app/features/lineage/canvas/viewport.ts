@@ -1,7 +1,7 @@
 import { select } from "d3-selection";
 import "d3-transition";
 import { ZoomTransform, zoom, zoomTransform } from "d3-zoom";
-import { centredOn, type Room, type View, viewShowing, ZOOM, zoomFitting } from "./geometry.ts";
+import { centredOn, type Size, type View, viewShowing, ZOOM, zoomFitting } from "./geometry.ts";
 import type { Area } from "./layout.ts";
 
 const GLIDE_MS = 250;
@@ -24,7 +24,7 @@ export class Viewport {
     select(surface).call(this.#zoom).on("wheel.zoom dblclick.zoom", null);
   }
 
-  get #room(): Room {
+  get #room(): Size {
     return this.#surface.getBoundingClientRect();
   }
 

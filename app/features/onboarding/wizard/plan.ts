@@ -14,18 +14,25 @@ export interface Row {
   isTaken: boolean;
 }
 
-export interface Plan extends Omit<Draft["content"], "columns">, Pick<Draft, "destination" | "rawTable"> {
+export interface WizardState
+  extends Omit<Draft["content"], "columns">,
+    Pick<Draft, "destination" | "rawTable"> {
   rows: Row[];
   note: string;
 }
 
 export interface StepProps {
   draft: Draft;
-  plan: Plan;
-  change(part: Partial<Plan>): void;
+  plan: WizardState;
+  change(part: Partial<WizardState>): void;
 }
 
-export function planFrom({ fields, destination, rawTable, content: { columns, ...content } }: Draft): Plan {
+export function wizardStateFrom({
+  fields,
+  destination,
+  rawTable,
+  content: { columns, ...content },
+}: Draft): WizardState {
   const takers = groupBy(columns.map((column) => [column.source, column]));
   const suggested = suggestMapping(fields);
   const rows = fields.flatMap(
@@ -59,7 +66,7 @@ export const comparableTimes = (rows: Row[]): string[] =>
 
 export function requestFor(
   { source, existing }: Draft,
-  { rows, destination, rawTable, note, ...rest }: Plan,
+  { rows, destination, rawTable, note, ...rest }: WizardState,
 ) {
   const columns = rows.filter(({ isTaken }) => isTaken).map(({ column }) => column);
   const timestampColumn = comparableTimes(rows).find((name) => name === rest.compare.timestampColumn) ?? null;

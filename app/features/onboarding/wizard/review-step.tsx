@@ -3,8 +3,8 @@ import { Labelled } from "#app/ui/form.tsx";
 import { Card } from "#app/ui/layout.tsx";
 import type { previewDefinition, previewVersion } from "#catalog/onboarding";
 import { DbtFiles } from "../dbt-files.tsx";
-import { VerdictView } from "../verdict.tsx";
-import { comparableTimes, type Plan, type StepProps } from "./plan.ts";
+import { CompatibilityView } from "../verdict.tsx";
+import { comparableTimes, type StepProps, type WizardState } from "./plan.ts";
 
 export type Preview = SerializeFrom<ReturnType<typeof previewDefinition | typeof previewVersion>>;
 
@@ -18,7 +18,7 @@ export function ReviewStep({ preview, ...props }: StepProps & { preview: Preview
   return (
     <div className="space-y-4">
       {"compatible" in preview && (
-        <VerdictView
+        <CompatibilityView
           verdict={preview}
           titles={TITLES}
           advice="Go back and keep these columns as they were. For a change that must break its readers, retire the definition and make a new one."
@@ -43,7 +43,7 @@ export function ReviewStep({ preview, ...props }: StepProps & { preview: Preview
 }
 
 function ComparisonCard({ plan: { compare, rows }, change }: StepProps) {
-  const set = (part: Partial<Plan["compare"]>) => change({ compare: { ...compare, ...part } });
+  const set = (part: Partial<WizardState["compare"]>) => change({ compare: { ...compare, ...part } });
   const times = comparableTimes(rows);
   const tolerance = (name: "tolerancePercent" | "toleranceMinutes", isOn: boolean) => (
     <input

@@ -7,7 +7,7 @@ import { useApi } from "#app/use-api.ts";
 import { definitionPath } from "#catalog/model/paths.ts";
 import { ColumnsStep } from "./columns-step.tsx";
 import { DestinationStep } from "./destination-step.tsx";
-import { type Draft, faultsIn, planFrom, requestFor } from "./plan.ts";
+import { type Draft, faultsIn, requestFor, wizardStateFrom } from "./plan.ts";
 import { type Preview, ReviewStep } from "./review-step.tsx";
 
 export const STEPS = ["Table or event", "Owner and destination", "Columns", "Review"];
@@ -24,10 +24,10 @@ function useLossGuard() {
   return hasUnsaved;
 }
 
-export function Wizard(props: { draft: Draft }) {
+export function OnboardingWizard(props: { draft: Draft }) {
   // The version that was read must stay the one that is named on submitting, whatever is loaded meanwhile.
   const [draft] = useState(props.draft);
-  const [plan, setPlan] = useState(() => planFrom(draft));
+  const [plan, setPlan] = useState(() => wizardStateFrom(draft));
   const [step, setStep] = useState(draft.existing ? COLUMNS : DESTINATION);
   const [preview, setPreview] = useState<Preview>();
   const { send, busy, error } = useApi();
@@ -45,7 +45,7 @@ export function Wizard(props: { draft: Draft }) {
     // The first step is checked with the suggested columns, as a fault in others could not be mended there.
     const { path, body } = requestFor(
       draft,
-      step === DESTINATION ? { ...plan, rows: planFrom(draft).rows.slice(0, 1) } : plan,
+      step === DESTINATION ? { ...plan, rows: wizardStateFrom(draft).rows.slice(0, 1) } : plan,
     );
     if (step === DESTINATION && draft.existing) return setStep(COLUMNS);
     if (step === REVIEW) {

@@ -18,7 +18,7 @@ const OVERLAP = 12 * HOUR;
 const RECENT_DAYS = 7;
 const LONGEST_BACKFILL = HOUR;
 /** After so many days in a row that are too big, the next ones are taken to be so too. */
-const MOST_DAYS_SKIPPED = 7;
+const MAX_DAYS_SKIPPED = 7;
 
 export const midnightBefore = (time: number): number => startOfDay(dayOf(time));
 const midnightAfter = (time: number): number => midnightBefore(time + DAY - 1);
@@ -180,7 +180,7 @@ export async function* readWindows(
       yield { type: "checkpoint", covered: tooBig ? [] : log.coveredBy(window) } satisfies JobLogRecord;
       if (tooBig) skipped.set(dayOf(window.from), tooBig);
       skippedInARow = tooBig ? skippedInARow + 1 : 0;
-      if (skippedInARow === MOST_DAYS_SKIPPED || isEnough(window)) return false;
+      if (skippedInARow === MAX_DAYS_SKIPPED || isEnough(window)) return false;
     }
     return true;
   }

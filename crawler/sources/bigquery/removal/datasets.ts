@@ -9,7 +9,7 @@ import { datasetPath, getDataset } from "../api/metadata.ts";
 import { nameOf, tableReferenceOf, tableRefOf } from "../references.ts";
 
 const DEFAULT_READERS = new Set<unknown>(["projectReaders", "projectWriters"]);
-const MOST_TRIES = 5;
+const MAX_TRIES = 5;
 
 /** Makes sure that the archive dataset exists, expires nothing by itself, and is not open to the whole project. */
 export async function prepareArchive(api: BigQueryApi, ref: DatasetRef, location: string): Promise<void> {
@@ -69,7 +69,7 @@ async function changeAccess(
   api: BigQueryApi,
   ref: DatasetRef,
   change: (access: JsonObject[]) => JsonObject[],
-  triesLeft = MOST_TRIES,
+  triesLeft = MAX_TRIES,
 ): Promise<void> {
   const dataset = await getDataset(api, ref);
   const before = objects(dataset.access);

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { type DatasetRef, fullName, type TableRef } from "#catalog/model/names.ts";
 import { quoteString } from "#catalog/model/quoting.ts";
-import { type Definition, type Remover, type Snapshot, trialRefFor } from "#catalog/model/removal.ts";
+import { type Remover, type Snapshot, type TableDefinition, trialRefFor } from "#catalog/model/removal.ts";
 import { HeliosError } from "#catalog/util/errors.ts";
 import { someOf } from "#catalog/util/format.ts";
 import { HOUR } from "#catalog/util/time.ts";
@@ -72,7 +72,7 @@ class BigQueryRemover implements Remover {
 
   async backUp(
     ref: TableRef,
-    inspected: Definition,
+    inspected: TableDefinition,
     snapshot: Snapshot | undefined,
     authorizers: DatasetRef[],
   ) {
@@ -93,7 +93,7 @@ class BigQueryRemover implements Remover {
     return saved;
   }
 
-  async drop(ref: TableRef, definition: Definition): Promise<void> {
+  async drop(ref: TableRef, definition: TableDefinition): Promise<void> {
     const [now, then] = [await this.find(ref), object(definition.table)];
     if (!now) return;
     if (
@@ -105,7 +105,7 @@ class BigQueryRemover implements Remover {
     await this.delete(ref);
   }
 
-  async restore(ref: TableRef, definition: Definition | undefined, snapshot: TableRef | undefined) {
+  async restore(ref: TableRef, definition: TableDefinition | undefined, snapshot: TableRef | undefined) {
     if (definition) return this.putBack(ref, definition as SavedTable, snapshot);
     const location = text((await getDataset(this.api, ref)).location) ?? "";
     const statements = await this.savedByScript(ref, location, snapshot);

@@ -20,7 +20,7 @@ type Group = [PlannedDrop, ...PlannedDrop[]];
 
 const LABEL = `SET @@query_label = ${quoteString(SCRIPT_LABEL)};`;
 /** BigQuery refuses a longer one. */
-const MOST_BYTES = 1_000_000;
+const MAX_BYTES = 1_000_000;
 const PLAN_AGAIN = "Make a new one with: helios cleanup plan";
 
 const assert = (condition: string, message: string) => `ASSERT ${condition}\n  AS ${quoteString(message)};`;
@@ -34,12 +34,12 @@ export function fitIntoScripts(drops: PlannedDrop[], now: number) {
   const bytesFor = (tables: Group) => Buffer.byteLength(dropScript(tables, now));
   const leftOut = new Map<string, string>();
   for (const here of groupsOf(drops, ({ location }) => location)) {
-    if (bytesFor(here) <= MOST_BYTES) continue;
-    let room = MOST_BYTES;
+    if (bytesFor(here) <= MAX_BYTES) continue;
+    let room = MAX_BYTES;
     for (const tables of groupsOf(here, ({ asset }) => asset)) {
       // An asset takes no more room among others than in a script of its own.
       const [{ asset, dependants }, bytes] = [tables[0], bytesFor(tables)];
-      if (bytes > MOST_BYTES) leftOut.set(asset, 'It is too large for a script. Use "helios cleanup apply".');
+      if (bytes > MAX_BYTES) leftOut.set(asset, 'It is too large for a script. Use "helios cleanup apply".');
       else if (bytes > room) leftOut.set(asset, "The script is full. Make a new plan once it has run.");
       else if (dependants.some((name) => leftOut.has(name)))
         leftOut.set(asset, "What depends on it is left out.");

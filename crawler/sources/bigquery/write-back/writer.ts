@@ -50,7 +50,7 @@ function* fieldsByPath(parent: JsonObject, prefix: string): Generator<[string, J
 
 const LONGEST_DESCRIPTION = 16_384;
 const LONGEST_COLUMN_DESCRIPTION = 1_024;
-const MOST_TRIES = 5;
+const MAX_TRIES = 5;
 
 const objection: DescriptionWriter["objection"] = ({ column, after }, { kind, isLinked }) => {
   if (isLinked) return "A linked dataset is read-only.";
@@ -92,7 +92,7 @@ async function writeDescriptions(
       };
 
   let sent: WriteResult[] = [];
-  for (let attempt = 0; attempt < MOST_TRIES; attempt++) {
+  for (let attempt = 0; attempt < MAX_TRIES; attempt++) {
     if (attempt > 0) await api.backOff(attempt - 1);
     const resource = await (table ? getTable(api, table) : getDataset(api, ref));
     const { body, results: found } = descriptionPatch(resource, changes);
@@ -114,7 +114,7 @@ async function writeDescriptions(
   }
   throw new HeliosError(
     "conflict",
-    `It changed in BigQuery during each of ${MOST_TRIES} tries. Try again later.`,
+    `It changed in BigQuery during each of ${MAX_TRIES} tries. Try again later.`,
   );
 }
 
