@@ -38,8 +38,8 @@ export async function request<T>(url: string, method: string, body?: object): Pr
 export const WarningContext = createContext((_warning: string) => {});
 
 /**
- * Pages write only through this, so no route has an action. An action's failure to connect would replace the
- * page with an error, and take with it whatever was typed.
+ * Pages write only through this, so no route has an action. If an action failed to connect, Remix would replace the
+ * page with an error and lose what was typed.
  */
 export function useApi() {
   const base = useHref("/api/v1");

@@ -5,8 +5,8 @@ import { parseInput } from "#catalog/util/validation.ts";
 import type { Endpoint } from "./endpoint.ts";
 
 /**
- * Forms share their schemas with the API, and are more lenient than its description. This second check counts a
- * length before trimming, and wants a number in JSON to be one: `true` and `[]` would be taken for 1 and 0.
+ * The schemas are shared with forms, and so are more lenient than the OpenAPI description. This second check holds
+ * calls to the description: it counts length before trimming, and refuses `true` or `[]` where a number is expected.
  */
 function asDescribed(schema: z.core.$ZodType, place: "address" | "json"): z.core.$ZodType {
   const inner = (part: z.core.$ZodType) => asDescribed(part, place);
@@ -30,7 +30,7 @@ function readerOf<Schema extends z.ZodType>(schema: Schema, place: "address" | "
   };
 }
 
-/** To a read, an empty parameter is an absent one. To a change it is a mistake: think of `dryRun=$UNSET`. */
+/** In a read, an empty parameter counts as absent. In a write it is an error: think of `dryRun=$UNSET`. */
 function filledQuery({ query }: Request, method: Endpoint["method"]) {
   const empty = Object.keys(query).find((name) => query[name] === "");
   if (empty === undefined) return query;

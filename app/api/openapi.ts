@@ -41,7 +41,7 @@ const REFUSALS: [number, string, string, (endpoint: Endpoint) => boolean][] = [
   [503, "Unavailable", "Something that Helios needs is busy or cannot be reached", always],
 ];
 
-/** Generated clients copy patterns, and those in Python would fail on a Unicode class. The server still checks it. */
+/** Generated clients copy patterns, and Python's would fail on a Unicode class. The server still checks the pattern. */
 const withoutUnicodePatterns = (key: string, value: unknown) =>
   key === "pattern" && /\\p\{/i.test(String(value)) ? undefined : value;
 
@@ -111,7 +111,7 @@ function describeResponses(endpoint: Endpoint) {
   };
 }
 
-/** `GET /assets/{name}/lineage` is `getAssetLineage`: a word that a parameter follows names one of its kind. */
+/** `GET /assets/{name}/lineage` becomes `getAssetLineage`: a word before a parameter is made singular. */
 function operationIdOf({ method, path }: Endpoint): string {
   const words = path
     .replace("people/{", "person/{")

@@ -7,7 +7,7 @@ import { endpoint } from "./endpoint.ts";
 
 // The limit is on the unpacked size of a gzipped body.
 const sent = { method: "post", role: SENDER_ROLE, maxBytes: 16 * MEGABYTE } as const;
-// A tool may cut its SQL in the middle of a character, and nobody is there to correct that.
+// A tool may truncate its SQL in the middle of a character. Nobody can resend it, so repair it instead of refusing.
 const report = z.unknown().overwrite(wellFormed);
 const namePart = z.string().min(1).max(2_048);
 

@@ -45,7 +45,7 @@ export function apiRouter(): Router {
   const router = Router();
   const byPath = groupBy(endpoints.map((it) => [it.path.replace(/\{(\w+)\}/g, ":$1"), it] as const));
   for (const [path, calls] of byPath) for (const call of calls) router[call.method](path, handlerOf(call));
-  // Only after all the calls, since two paths can match one address.
+  // Registered after all the endpoints, since two paths can match one address.
   for (const [path, calls] of byPath) {
     const allowed = calls.map(({ method }) => method.toUpperCase());
     router.all(path, (_, response, next) => next(methodNotAllowed(response, allowed)));

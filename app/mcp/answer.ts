@@ -1,4 +1,4 @@
-// An assistant pays for every word that it reads, so answers are short, bounded, and say where they were cut.
+// An assistant pays for every word that it reads, so answers are bounded and say where they were cut.
 
 const LONGEST_ANSWER = 24_000;
 const LONGEST_TEXT = 4_000;
@@ -46,7 +46,7 @@ export function render({ facts, lists = {} }: ToolResult): string {
     const shown: unknown[] = [];
     for (const item of items.map(compact)) {
       room -= JSON.stringify(item).length + 1;
-      // One item always fits, or reading on would get nowhere.
+      // Always keep one item, or paging would never advance.
       if (room < 0 && shown.length > 0) break;
       shown.push(item);
     }

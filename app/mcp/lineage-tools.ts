@@ -60,7 +60,7 @@ export const getImpact = tool({
     ...rangeFields(30, 200),
   }),
   answer(catalog, { name, column, offset, limit }) {
-    // The report's first row is the asset itself, which only the first answer tells of.
+    // The report's first row is the asset itself, which is shown on the first page only.
     const paging = offset === 0 ? { limit: limit + 1 } : { cursor: offset + 1, limit };
     const impact = readImpact(catalog, name, { column, filter: "", ...paging });
     const { downstream: total, direct, inUse, unowned, owners, ownerCount, truncated } = impact;

@@ -60,7 +60,7 @@ export function securityHeaders({ publicUrl }: ServerSettings): RequestHandler {
   });
 }
 
-/** A browser shows no answer, not even a refusal, until it has sent the whole body. */
+/** A browser shows no response, not even an error, until it has sent the whole body. */
 export const discardUnreadBody: RequestHandler = (request, response, next) => {
   if (!isSafeMethod(request)) response.once("finish", () => request.removeAllListeners("data").resume());
   next();

@@ -43,7 +43,7 @@ export function readBodyWith(parser: typeof express.json, maxBytes: number): Req
       read(request, response, (error) =>
         resolve(error?.type === "entity.too.large" ? tooLarge(maxBytes) : error),
       );
-      // The parser never hears of a compressed body that is broken off.
+      // The parser is never told when a compressed body is cut off.
       response.once("close", () => resolve(new HeliosError("invalid", "The request was broken off.")));
       request.on("data", (chunk) => {
         bytes += chunk.length;
@@ -59,8 +59,8 @@ const verifyJson = (maxBytes: number) => (_: unknown, __: unknown, bytes: Buffer
 };
 
 /**
- * Returns the queue of one call. Its large bodies are read and handled one at a time, so that they cannot add
- * up to more memory than one takes. A body that is compressed or gives no length may be large.
+ * Returns a queue for one endpoint. Large bodies are handled one at a time, so that their memory does not add up. A
+ * body that is compressed or has no length counts as large.
  */
 export function queueForLargeBodies(maxBytes: number) {
   const inTurn = pLimit(1);

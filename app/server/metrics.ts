@@ -5,7 +5,7 @@ import { handler } from "./guards.ts";
 
 const BUCKET_SECONDS = [0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10];
 
-/** Their names end as only a counter's may, and each has a twin that is named properly. */
+/** Gauges whose names end as only a counter's may. Each has a properly named twin. */
 const MISNAMED = ["handles", "requests", "resources"].map((kind) => `nodejs_active_${kind}_total`);
 
 export function createMetrics() {

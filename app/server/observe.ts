@@ -7,7 +7,7 @@ const ROUTINE = new Set(["static", "/logo", "/healthz", "/metrics"]);
 const METHODS = new Set(["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"]);
 const LONGEST_PATH = 500;
 
-/** As nginx has it. */
+/** nginx's status for a client that closed the connection. */
 const CALLER_LEFT = 499;
 
 /** Counts and logs each request as it ends. The query is left out: it holds search words and sign-in codes. */
@@ -36,7 +36,7 @@ export function observeRequests(logger: Logger, metrics: Metrics, basePath: stri
   };
 }
 
-/** Always a pattern from the code and never a part of the address, so that there are only so many. */
+/** Always a route pattern and never part of the URL, so that the number of metric labels stays small. */
 function routeOf({ route }: Request, path: string): string {
   if (path.startsWith("/static/")) return "static";
   if (!route) return "other";

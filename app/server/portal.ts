@@ -83,7 +83,10 @@ interface PortalOptions extends PortalParts {
 // Its usual window takes 8 MB for each answer, and gains nothing on pages of this size.
 const BROTLI = { [zlib.BROTLI_PARAM_LGWIN]: 17 };
 
-/** Less goes out in a connection's first packets anyway, and compressing takes several turns on another thread. */
+/**
+ * A smaller response fits in a connection's first packets anyway, and compressing it costs several trips to another
+ * thread.
+ */
 const WORTH_COMPRESSING = 14_000;
 
 const compressed = (threshold?: number) => compression({ threshold, brotli: { params: BROTLI } });

@@ -25,7 +25,7 @@ export function methodNotAllowed(response: Response, allowed: string[]): Error {
   return Object.assign(new Error(`This address takes only ${allowed.join(", ")}.`), { status: 405 });
 }
 
-/** The same error, unless it is one of storage. That one is for the operator's log and for the caller alike. */
+/** Turns a storage error into one that is both logged and shown to the caller. Other errors pass unchanged. */
 export function forCaller(error: unknown, logger: Logger): unknown {
   const failure = storageFailure(error);
   if (failure) logger.error({ err: error }, "a change could not be saved");

@@ -33,8 +33,8 @@ export function limitRequests({ signIn, requestsPerMinute }: ServerSettings): Re
 const isProgram = (request: Request) => request.headers.authorization !== undefined;
 
 /**
- * Returns a check of one credential, which an address may fail only so often. Sessions and named tokens cannot
- * be guessed and are accepted before it, so that one broken script does not shut out its whole office.
+ * Returns a credential check that limits failures for each IP address. Sessions and named tokens cannot be guessed, and
+ * are accepted before it, so that one broken script does not lock out its whole office.
  */
 export function limitFailures() {
   const failures = new MemoryStore();

@@ -2,7 +2,6 @@ import clsx from "clsx";
 import { LoaderCircle } from "lucide-react";
 import type { ReactNode } from "react";
 
-/** Says what is under way. */
 export function Working({ boxed, children }: { boxed?: boolean; children: ReactNode }) {
   return (
     <span

@@ -18,7 +18,7 @@ import {
 
 type Guard = (text: string) => boolean;
 
-/** Tells whether people's words name something that the caller may not see, and so must be withheld whole. */
+/** Returns a test for whether text names something that the caller may not see. Such text is withheld whole. */
 export function textGuard(catalog: VisibleCatalog): Guard {
   const find = finderOf(catalog, "prose");
   return (text) => !find(text).next().done;
@@ -37,7 +37,7 @@ function finderOf(catalog: VisibleCatalog, kind: "prose" | "sql") {
   const isHidden = hiddenByName(catalog);
   const hiddenNames = datasetNamesOf(wholeOf(catalog), hidden);
 
-  /** `hr.x` or `acme.hr`, crawled or not. In doubt it says yes: `hr` may be only an alias. */
+  /** Matches `hr.x` or `acme.hr`, crawled or not. In doubt it says yes, although `hr` may be only an alias. */
   function leadsIntoHidden(name: string): boolean {
     const [first = "", second] = name.split(/[.:]/, 2);
     if (second === undefined) return false;
@@ -52,7 +52,7 @@ function finderOf(catalog: VisibleCatalog, kind: "prose" | "sql") {
     );
   }
 
-  /** A name that something open has too, such as `created_at`, is no secret. */
+  /** A name that an unrestricted dataset has too, such as `created_at`, is no secret. */
   function isOnlyHidden(name: string): boolean {
     let isFound = kind === "prose" && !name.includes(".") && isHidden({ project: "", dataset: name });
     for (const spelling of [name, familyNameOf(name) ?? `${name}*`]) {
@@ -117,13 +117,16 @@ function textIn(input: unknown, fields: readonly string[]): string[] {
 const NAMES_SHOWN = 5;
 
 interface WarningOptions {
-  /** The name of the asset on which the words stand. Only those who may see it will read them. */
+  /** The asset that the text is attached to. Only those who may see that asset will read it. */
   about?: string;
-  /** A draft leaves no trace, so only what its author may see counts. Otherwise anyone could try out names. */
+  /**
+   * Checking a draft leaves no trace, so only data that its author may see counts. Otherwise anyone could probe for
+   * restricted names.
+   */
   isDraft?: boolean;
 }
 
-/** What an author should know if their words, at any depth of `input`, name restricted data. */
+/** A warning for the author if any text in `input`, at any depth, names restricted data. */
 export function warnAuthor(
   catalog: VisibleCatalog,
   input: unknown,
@@ -135,7 +138,7 @@ export function warnAuthor(
   const [asset] = about ? matchAssets(catalog, about) : [];
   const reaches = (reader: Caller) =>
     !asset || !hiddenDatasets(asSeenBy(catalog, reader)).has(asset.datasetId);
-  // Those who see the least stand for all its readers.
+  // It is enough to check the readers who may see the least.
   const audience = reaches(GUEST) ? [GUEST] : teams.map((team) => memberOf(team)).filter(reaches);
 
   /** `names` is empty where the author may not know them all. */
@@ -152,7 +155,7 @@ export function warnAuthor(
     const text = names.map((name) => `\`${name}\``).join(" ");
     const maySee = (reader: Caller) => reaches(reader) && namesIn(text, reader).length === 0;
     const able = teams.filter((team) => maySee(memberOf(team)));
-    // It may take two teams at once.
+    // A reader may need to be in two teams at once.
     if (names.length === 0 || (able.length === 0 && maySee(memberOf(...teams))))
       return "those who may see that data";
     if (able.length === 0) return "administrators";

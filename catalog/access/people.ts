@@ -13,7 +13,7 @@ export interface Person extends Caller {
   known: boolean;
   /** By an administrator, or for as long as their account is unconfirmed. */
   deactivated: boolean;
-  /** An account that Helios does not know came with this address, under this name. */
+  /** The name of an unknown provider account that has signed in with this address. */
   unconfirmed: { name: string | null } | null;
   signedInAt: number | null;
 }

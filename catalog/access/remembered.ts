@@ -4,7 +4,7 @@ import { HOUR } from "#catalog/util/time.ts";
 import { dataVersionsOf } from "#db/write.ts";
 import { isVisible, restrictionsOn, type VisibleCatalog } from "./visibility.ts";
 
-/** While a crawl writes, working one answer out again takes at most a thousandth of the time. */
+/** While a crawl keeps writing, recomputing an answer may take at most a thousandth of the time. */
 const REST_FACTOR = 1_000;
 
 const ENTRIES_KEPT = 30;

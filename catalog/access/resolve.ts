@@ -27,7 +27,10 @@ const statements = preparedFor((db) => ({
     .prepare(),
 }));
 
-/** Everything that a typed or pasted name may mean, by the most exact reading that finds anything. */
+/**
+ * All the assets that a typed or pasted name may mean. Stricter interpretations are tried first, and the first that
+ * matches wins.
+ */
 export function matchAssets(catalog: VisibleCatalog, typed: string): Asset[] {
   const { named, endingIn } = statements(catalog.db);
   const spellings = spellingsOf(typed);

@@ -71,7 +71,9 @@ const configured = stateOf("configured teams", ({ settings }) => {
   };
 });
 
-/** Employees can often create groups, so a group's name alone gives no role and passes no restriction. */
+/**
+ * Employees can often create groups themselves, so a group's name alone must not grant a role or pass a restriction.
+ */
 function isTeamOfItsOwn(catalog: Catalog, group: string): boolean {
   const { closed, byGroup, isTeamGroup } = configured(catalog);
   if (!isTeamGroup(group) || closed.has(group) || byGroup.has(group)) return false;

@@ -20,7 +20,7 @@ export function asSeenBy(catalog: Catalog, caller: Caller): VisibleCatalog {
   let db: Catalog["db"] | undefined;
   const visible: VisibleCatalog = Object.create(whole, {
     caller: { value: caller },
-    // Many are made only to word a message for its reader, and those need no connection.
+    // Opened lazily: many visible catalogs only redact a message and need no connection.
     db: {
       get() {
         if (hasUncommitted(whole.db))
@@ -40,7 +40,7 @@ export function asSeenBy(catalog: Catalog, caller: Caller): VisibleCatalog {
 
 export const isVisible = (catalog: Catalog): catalog is VisibleCatalog => wholeOf(catalog) !== catalog;
 
-/** For whom words are chosen. What is worked out from the whole catalog must be fit for anyone. */
+/** The caller to redact text for. Anything computed from the whole catalog must be safe for anyone to read. */
 export const audienceOf = (catalog: Catalog): VisibleCatalog =>
   isVisible(catalog) ? catalog : asSeenBy(catalog, GUEST);
 
@@ -88,7 +88,7 @@ const cache = stateOf("visibility", () => ({
   read: [] as ReadRule[],
   rules: [] as Rule[],
   judgedUpTo: 0,
-  /** By the patterns that shut a caller out, which few callers differ in. */
+  /** Cached by the patterns that exclude a caller, which most callers share. */
   hidden: new Map<string, HiddenDatasets>(),
 }));
 
@@ -107,7 +107,7 @@ function readRules({ db, settings }: Catalog) {
   );
 }
 
-/** A configuration is read before any crawl can check it, so a mistake in it must hide too much and not too little. */
+/** A pattern is read before any crawl can check it, so a mistyped one must hide too much and not too little. */
 function ruleOf(catalog: Catalog, { restriction, matches, matched }: ReadRule): Rule {
   if (matched.size > 0 || restriction.upcoming)
     return { ...restriction, covers: matches, datasets: matched, isMistaken: false };

@@ -92,7 +92,7 @@ function bind(catalog: Catalog, email: string, { authority, subject }: Account):
   const isFormerAddress = and(eq(people.account, set.account), ne(people.email, email));
   for (const former of db.select().from(people).where(isFormerAddress).all()) {
     carryOver(catalog, former, email);
-    // Labels and the configuration may still name the old address, so it is not free for the next account.
+    // Labels and the configuration may still name the old address, so another account must not take it over.
     db.update(people)
       .set({ account: { authority, subject: "" } })
       .where(eq(people.email, former.email))
@@ -100,7 +100,7 @@ function bind(catalog: Catalog, email: string, { authority, subject }: Account):
   }
 }
 
-/** The provider has changed someone's address. */
+/** Moves a person's data to their new address, after the provider has changed it. */
 function carryOver(catalog: Catalog, former: typeof people.$inferSelect, email: string): void {
   const { db } = catalog;
   const { role: given = "viewer", deactivated = false } = storedPerson(catalog, email) ?? {};
@@ -139,7 +139,10 @@ function ownsAnything({ db }: Catalog, email: string): boolean {
 
 export const accountDecision = z.strictObject({ holder: z.enum(["same-person", "new-person"]) });
 
-/** Gives an address to the account that waits for it. A new person gets it with nothing that it carried. */
+/**
+ * Gives an address to the account that is waiting for it. If that is a new person, they get nothing of the previous
+ * holder's.
+ */
 export async function confirmAccount(
   visible: VisibleCatalog,
   address: string,

@@ -50,7 +50,7 @@ export function listRestrictions(catalog: VisibleCatalog) {
       origin: id === null ? ("configuration" as const) : ("portal" as const),
       datasetCount: datasets.size,
       examples: [...datasets.values()].sort().slice(0, EXAMPLES),
-      /** Teams to which another restriction opens some of the same datasets, and which this one keeps out. */
+      /** Teams that another restriction admits to some of the same datasets, but that this one excludes. */
       shutsOut: [...new Set(overlapping.flatMap((other) => other.teams))].filter((it) => !teams.includes(it)),
       /** What is wrong with its pattern. */
       problem: rule.isMistaken ? problemOf(rule) : null,

@@ -63,7 +63,9 @@ const LIFETIMES_DAYS = [30, 60, 90, 180, 365];
 const DATASETS_SHOWN = 10;
 const TABLES_SHOWN = 10;
 
-/** For each scratch dataset that keeps tables for ever, the shortest lifetime that would have cost no one a read. */
+/**
+ * For each scratch dataset without a default expiration, the shortest lifetime that would have broken no logged read.
+ */
 const proposeLifetimes = remembered("lifetimes", (catalog) => {
   const { db } = catalog;
   const exemptions = readExemptions(catalog);

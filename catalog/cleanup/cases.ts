@@ -97,7 +97,7 @@ export function moveCase(catalog: Catalog, next: Case, entry: NewEntry): void {
 /** A change of a case's state. */
 export type CaseStep = Omit<LogEntry, "before">;
 
-/** The steps that each of these cases rests on, oldest first. An undo takes the newest away. */
+/** Each case's steps that still apply, oldest first. An undo removes the newest. */
 export function stepsOf({ db }: Catalog, assetIds: Iterable<number>): Map<number, CaseStep[]> {
   const { before, ...columns } = getTableColumns(cleanupLog);
   const entries = db
@@ -116,7 +116,7 @@ export function stepsOf({ db }: Catalog, assetIds: Iterable<number>): Map<number
   return stepsByAsset;
 }
 
-/** The step that settled the case's course. Those after it only adjust a drop, or carry it out. */
+/** The step that decided the case. Later steps only adjust a drop, or carry it out. */
 export const decidingStep = (steps: CaseStep[] = []): CaseStep | undefined =>
   steps.findLast(({ action }) => action !== "amend" && action !== "postpone" && action !== "remove");
 

@@ -65,7 +65,9 @@ function describeWriter({ account, tool, origin }: ReturnType<ReturnType<typeof 
   return job ? `${job} (${who})` : who || "an unnamed account";
 }
 
-/** Rows can also arrive by streaming or from a project that is not observed, which only the table itself shows. */
+/**
+ * Streaming, and jobs in unobserved projects, leave nothing in the log. Only the table's modification time shows them.
+ */
 export function changedLately(catalog: Catalog, asset: Asset): boolean {
   if (asset.kind === "materialized-view") return false;
   return (
@@ -75,8 +77,8 @@ export function changedLately(catalog: Catalog, asset: Asset): boolean {
 }
 
 /**
- * Accounts that are granted the dataset and never show in the log, and datasets outside the catalog
- * whose views are authorized to read it. Any of them may do so from elsewhere.
+ * Those who could be reading unseen: accounts with a grant on the dataset that never appear in the log, and datasets
+ * outside the catalog whose views are authorized to read it.
  */
 export function unseenGrantees(catalog: Catalog, asset: Asset): string[] {
   const { grants = [] } = crawledFacts(catalog, asset.datasetId);
@@ -94,7 +96,7 @@ export function unseenGrantees(catalog: Catalog, asset: Asset): string[] {
     .sort();
 }
 
-/** Of silent accounts, those that the caller may know of: a dataset among them may be restricted. */
+/** The unseen grantees that the caller may know of. A dataset among them may be restricted. */
 export function visibleAccounts(catalog: VisibleCatalog, accounts: string[]): string[] {
   const namesHidden = sqlGuard(catalog);
   return accounts.filter((account) => account.includes("@") || !namesHidden(account));

@@ -7,7 +7,7 @@ import { inGroups } from "#catalog/util/pacing.ts";
 import { DAY } from "#catalog/util/time.ts";
 import { preparedFor } from "#db/queries.ts";
 
-/** Without the job's name, which may tell of a restricted table. */
+/** The job's name is left out, since it may reveal a restricted table. */
 const REPORTER: Reader = {
   account: "",
   kind: "pipeline",
@@ -60,7 +60,7 @@ export interface History {
   reads: ReadSeries[];
   /** Newest first. */
   writes: Series[];
-  /** The reads that no usable text accounts for, its own among them. */
+  /** Reads with no usable SQL, including the asset's reads of itself. */
   blindReads: ReadSeries[];
   /** What the writes of the last 30 days used. */
   work: Work;

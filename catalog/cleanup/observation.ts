@@ -19,7 +19,7 @@ export interface Observation {
   /** The stretch up to the present that every project's log covers. */
   covered: Span | null;
   showsYearlyReaders: boolean;
-  /** The time in which a read would keep a table, less the last days. */
+  /** The period in which a read would keep a table, without the last few days. */
   window: Span;
   /** The times that each of the wider logs covers. */
   organizationLog: Span[];
@@ -46,7 +46,8 @@ export function observer(catalog: Catalog): Observe {
       spans.filter(
         (span) => location && isSamePlace(span.location, location) && isSamePlace(span.project, project),
       );
-    // The wider logs add reads, but miss cache hits and more, so they cannot stand in for a project's own.
+    // The organization's log and the audit log add reads, but miss cache hits and more, so they cannot fill a gap in a
+    // project's own.
     const gapsOf = (project: string) =>
       gapsIn(
         { from: now - HISTORY_DAYS * DAY, to: now },

@@ -108,7 +108,7 @@ export function listCandidates(catalog: VisibleCatalog, query: QueueFilter & Pag
 }
 
 const sumCandidates = remembered("candidates", (catalog, chosen: QueueFilter) => {
-  // A page stops at its last row. A sum does not, and one pass over the names beats looking up each.
+  // A page can stop at its last row. A sum reads every row, and then one pass over the names beats looking each up.
   const where = and(
     candidatesWhere(catalog, { ...chosen, filter: "" }),
     chosen.filter

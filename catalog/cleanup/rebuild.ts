@@ -19,8 +19,8 @@ const statements = preparedFor((db) => ({
 }));
 
 /**
- * A table can be rebuilt if the jobs that write it replace it whole, from tables that are there to stay.
- * Shards, like anything appended to, hold a past that their sources may no longer have.
+ * A table can be rebuilt if its jobs replace it whole, from tables that will stay. Shards and tables that are appended
+ * to hold history that their sources may no longer have.
  */
 export function canBeRebuilt({ db }: Catalog, { id, kind }: Asset): boolean {
   if (kind === "family" || kind === "snapshot") return false;

@@ -6,7 +6,10 @@ import { candidateLinks, cleanupCases, legalHolds, verdicts } from "#db/schema/c
 import { curatedValues } from "#db/schema/curation.ts";
 import { propagateNeed } from "./verdicts/judge.ts";
 
-/** An asset's verdict at this moment, with what people have said applied to what the last crawl found. */
+/**
+ * An asset's current verdict: what the last crawl found, with certifications, holds and keeps applied. API clients know
+ * it by this name.
+ */
 interface Standing {
   verdict: Verdict;
   candidate: boolean;
@@ -33,11 +36,11 @@ const statements = preparedFor((db) => ({
 }));
 
 /**
- * The removable assets that are no candidates: those that are protected, and those that these need.
- * It is worked out on reading, so that certifying or keeping an asset takes effect at once.
+ * The unused assets that are not candidates: protected ones, and those that they depend on. Computed on reading, so
+ * that certifying or keeping an asset takes effect at once.
  */
 export function readExemptions(catalog: Catalog): Exemptions {
-  // What a hidden table needs is kept for it too.
+  // The whole catalog, since a hidden table protects its parents too.
   const { db } = wholeOf(catalog);
   const protectors: [Protection, { id: number }[]][] = [
     [
@@ -81,7 +84,9 @@ export function readExemptions(catalog: Catalog): Exemptions {
   return exemptions;
 }
 
-/** These assets, and the candidates that they are made from, each on the ground that it would stay with them. */
+/**
+ * These assets and the candidates that they are built from, each with the reason why it would be kept along with them.
+ */
 export function withRequiredParents({ db }: Catalog, ids: Iterable<number>): Map<number, Ground> {
   const roots = new Map([...ids].map((id): [number, Ground] => [id, "unread"]));
   return propagateNeed(roots, (id) => statements(db).needs.all({ id }));

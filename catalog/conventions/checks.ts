@@ -6,7 +6,7 @@ import { countOf, formatBytes } from "#catalog/util/format.ts";
 import { matchesAny } from "#catalog/util/patterns.ts";
 import type { CheckedModel } from "./subjects.ts";
 
-/** The message names no asset but the subject and `other`, so that it can be hidden with them. */
+/** The message names only the checked model and `other`, so that it can be hidden whenever they are. */
 interface Violation {
   message: string;
   other?: CheckedModel;
@@ -16,7 +16,7 @@ type Check = (subject: CheckedModel, catalog: Catalog) => Violation[];
 
 const when = (isBroken: unknown, message: string): Violation[] => (isBroken ? [{ message }] : []);
 
-/** One breach for each parent that `isForbidden`. */
+/** One violation for each parent that `isForbidden`. */
 function reading({ parents }: CheckedModel, isForbidden: (parent: CheckedModel) => unknown): Violation[] {
   return [...parents].filter(isForbidden).map((other) => ({
     other,

@@ -17,7 +17,7 @@ import {
 } from "#catalog/store";
 import { assets } from "#db/schema/inventory.ts";
 
-/** Something that rules speak of: an asset, or an ephemeral model, which makes none. */
+/** What the rules check: an asset, or an ephemeral dbt model, which has no table. */
 export interface CheckedModel {
   /** Survives a rename. */
   key: string;

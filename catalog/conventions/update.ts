@@ -34,7 +34,6 @@ function* findBreaches(catalog: Catalog): Generator<Finding> {
   }
 }
 
-/** Runs every rule, and stores what changed. */
 export async function updateConventions(catalog: Catalog): Promise<void> {
   const { db } = catalog;
   const stored = new Map(

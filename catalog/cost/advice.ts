@@ -74,7 +74,7 @@ export function listCostAdvice(catalog: VisibleCatalog, paging: Paging = { limit
   const { offset, limit } = rangeOf(paging);
   const { db } = catalog;
   const { name, kind, dataset, shortName, sizeBytes, shardCount } = assets;
-  // A query may name any table, so its text is only for those from whom none is hidden.
+  // A query may name any table, so SQL is shown only to callers from whom nothing is hidden.
   const showsQueries = !isRestrictedFromAny(catalog);
   const textsOf = (ids: number[]) =>
     db.select({ sql: usageQueries.sql }).from(usageQueries).where(inList(usageQueries.id, ids)).all();

@@ -43,7 +43,7 @@ export function editOf<F extends Field>(
   return { ...target, value: value as Edit<F>["value"], sourceText };
 }
 
-/** Undefined where it stays as it is, so that what a source or a dataset gives does not harden into an edit. */
+/** Undefined if the list is unchanged, so that values from a source or a dataset are not frozen into an edit. */
 function listAfter(shown: string[], field: Field, changes: Record<string, unknown>): string[] | undefined {
   const keys = [field, amendmentKey("add", field), amendmentKey("remove", field)];
   const [whole, added = [], removed = []] = keys.map((key) => changes[key] as string[] | undefined);

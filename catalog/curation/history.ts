@@ -28,7 +28,7 @@ const targetOf = ({ assetId, columnPath, field }: Entry): Target => ({
   field: field as Field,
 });
 
-/** An edit can be undone while its value stands, so undoing never discards a later one. */
+/** An edit can be undone only while its value is current, so that an undo never discards a later edit. */
 function stillStands(catalog: Catalog, entry: Entry): boolean {
   const current = JSON.stringify(storedValue(catalog, targetOf(entry))?.value ?? null);
   return entry.before !== entry.after && current === entry.after;
@@ -61,7 +61,7 @@ export function listEdits(catalog: VisibleCatalog, name: string, { limit = 50, c
       const shown = (json: string) => (json === "null" ? null : inWords(JSON.parse(json), lookups));
       const key = `${field} ${keyOfTarget(catalog, targetOf(entry))}`;
       const mayEdit = canEdit(catalog.caller, profile, field);
-      // Cleanup puts up and takes down its own warnings, as their drops are decided and called off.
+      // Deprecations made by cleanup cannot be undone here: they follow their drop decisions.
       const canUndo =
         mayEdit && entry.reason !== "Cleanup" && !offered.has(key) && stillStands(catalog, entry);
       if (canUndo) offered.add(key);

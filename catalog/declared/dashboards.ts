@@ -5,7 +5,7 @@ import { inList } from "#db/queries.ts";
 import { addedSources, crawlRuns } from "#db/schema/crawls.ts";
 import { declaredNodes } from "#db/schema/declared.ts";
 
-/** Ids of the declared dashboards and of everything that they stand on, however far upstream. */
+/** Ids of the declared dashboards and of everything upstream of them. */
 export function behindDashboards(catalog: Catalog): Set<number> {
   const dashboards = catalog.db
     .select({ id: declaredNodes.assetId })
@@ -24,12 +24,12 @@ export function behindDashboards(catalog: Catalog): Set<number> {
 }
 
 /**
- * The sources of dashboards that were never crawled, or whose last crawl did not name all that those stand on,
- * which may be any table. A source that only awaits its first upload has nothing unread: its crawl is complete.
+ * Dashboard sources that were never crawled, or whose last crawl could not name every table that they read. Such a
+ * dashboard may depend on any table. A source that only awaits its first upload counts as fully read.
  */
 export function sourcesWithUnseenDashboards({ db }: Catalog): string[] {
   const configured = [...(storedRules(db)?.sources ?? []), ...db.select().from(addedSources).all()];
-  // One that has left the configuration counts for as long as its dashboards do.
+  // A source that is no longer configured counts for as long as its dashboards remain.
   const declaring = db
     .selectDistinct({ name: declaredNodes.source })
     .from(declaredNodes)

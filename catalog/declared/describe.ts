@@ -18,7 +18,7 @@ import {
 } from "#catalog/store";
 import { listDrift } from "./drift/findings.ts";
 
-/** What an asset's header needs, from the node that speaks for it. The caller may see the asset. */
+/** What an asset's header needs, from its primary node. */
 export function declaredSummary(catalog: Catalog, assetId: number) {
   const [node] = nodesOfAsset(catalog, assetId);
   if (!node) return null;

@@ -55,7 +55,7 @@ export async function addTerm(visible: VisibleCatalog, term: z.input<typeof newT
 interface TermEditOptions {
   /** The revision that the editor started from. Others' changes since then are kept. */
   seen?: number;
-  /** A later revision that the editor has been shown, and whose rival changes they choose to replace. */
+  /** A later revision whose conflicting changes the editor has seen, and chooses to overwrite. */
   overrules?: number;
 }
 
@@ -83,7 +83,7 @@ export async function editTerm(
   return presentTerm(visible, version);
 }
 
-/** An edit can be undone while what it wrote stands, so undoing never discards a later one. */
+/** An edit can be undone only while its values are current, so that an undo never discards a later edit. */
 export async function undoTermEdit(visible: VisibleCatalog, id: number, revision: number): Promise<Term> {
   const catalog = wholeOf(visible);
   const version = await commitEdits(catalog, () => {

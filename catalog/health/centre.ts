@@ -14,7 +14,7 @@ import { alertsVisibleTo } from "./alerts/places.ts";
 
 const TREND_DAYS = 30;
 
-/** A signal is green only where one of these tables gives it something to judge by. */
+/** A signal is green only if one of these tables holds data to judge it by. */
 const EVIDENCE: Record<Exclude<Signal, "spend">, SQLiteTable[]> = {
   crawls: [crawlRuns],
   freshness: [freshnessLimits, usageDays, sizeHistory],

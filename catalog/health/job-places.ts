@@ -1,4 +1,4 @@
-// A job's name may tell of any dataset that it has touched. One that never named a table could be about any.
+// A job's name may reveal any dataset that it has touched. A job that never named a table could concern any dataset.
 
 import { eq, type SQL, sql } from "drizzle-orm";
 import { hiddenByName, isRestrictedFromAny, type VisibleCatalog } from "#catalog/access";

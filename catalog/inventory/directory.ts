@@ -10,7 +10,7 @@ const bare = (text: string) =>
     .toLowerCase()
     .replace(/[^\p{L}\p{N}]/gu, "");
 
-/** A spelling that fits two owners stands for neither. */
+/** Finds an owner by a spelling of their name. A spelling that fits two owners matches neither. */
 class Spellings {
   private readonly names = new Map<string, string | null>();
 

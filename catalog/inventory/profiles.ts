@@ -69,7 +69,6 @@ export function readProfiles(catalog: Catalog, ids: readonly number[]): AssetPro
   });
 }
 
-/** For an asset that is known to exist. */
 export function readProfile(catalog: Catalog, id: number): AssetProfile {
   return readProfiles(catalog, [id])[0] as AssetProfile;
 }
@@ -86,7 +85,7 @@ export function readColumns(catalog: Catalog, id: number): ColumnProfile[] {
   });
 }
 
-/** A source that has merely lost its text, as `CREATE OR REPLACE` makes it, has said nothing new. */
+/** A source that has only lost its text, as after `CREATE OR REPLACE`, does not count as changed. */
 function overriding(sourceText: string | undefined, edited: Stored<"description"> | undefined) {
   if (!edited?.value) return undefined;
   const sourceChanged =

@@ -73,7 +73,7 @@ export function affectedByColumn(graph: LineageGraph, schemas: Schemas, start: N
     const follow = (from: number, node: number) =>
       add({ node, distance: (affected.get(from)?.distance ?? 0) + 1, via: from, effect });
     for (const { from, to } of edges) follow(from, to);
-    // Other rows in a table change all that is made from it, whichever columns that takes.
+    // If a table's rows change, so does everything made from it, whichever columns that uses.
     const onward = graph.walk([...new Set(edges.map(({ to }) => to))], "down", { limit: MAX_NODES });
     for (const { vertex, via } of onward.reached) if (via) follow(via.from, vertex);
     truncated ||= onward.truncated;

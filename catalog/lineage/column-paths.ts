@@ -13,14 +13,14 @@ function isWithin(path: string, outer: string): boolean {
 
 export const overlap = (a: string, b: string): boolean => isWithin(a, b) || isWithin(b, a);
 
-/** A column edge, seen from the end at which a walk stands. */
+/** A column edge, oriented in the direction of the walk. */
 interface ColumnHop {
   near: string;
   far: string;
   flow: EdgeFlow;
 }
 
-/** Gives the passages that concern a column: its own, its fields', and those of the structs around it. */
+/** Returns a function that gives a column's edges: its own, its fields', and those of the structs around it. */
 export function hopsThrough(
   edges: ColumnEdge[],
   direction: Direction,
@@ -41,7 +41,7 @@ export function hopsThrough(
     const found: ColumnHop[] = [];
     const own = keyOf(path);
     for (const key of [own, ...ancestorsOf(path).map(keyOf).reverse(), ""]) {
-      // A field's own edge knows better than its struct's: a union matches fields by position.
+      // A field's own edge overrides its struct's, since a union matches fields by position and not by name.
       const unexplained = (at.get(key) ?? []).filter(
         (outer) => !found.some(({ far }) => isWithin(far, outer.far)),
       );

@@ -35,7 +35,7 @@ export function walkColumn(
     endOf: (link) => farEnd(link, direction),
     ...limits,
   });
-  // A field is left once for itself and once with its struct.
+  // A field is visited twice: by itself, and as part of its struct.
   return { ...found, steps: distinctLinks(found.steps) };
 }
 

@@ -1,4 +1,4 @@
-// What views stand on, for usage and cleanup. Nothing here checks visibility.
+// The parents of views, for usage and cleanup.
 import { and, eq, isNotNull, isNull, ne, or, sql } from "drizzle-orm";
 import type { Edge } from "#catalog/model/graph.ts";
 import type { DatasetRef, TableRef } from "#catalog/model/names.ts";

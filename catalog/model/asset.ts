@@ -38,7 +38,7 @@ export interface Owner {
   title: string;
 }
 
-/** Present where a person's description stands in for the source's. */
+/** Present if a person's description replaces the source's. */
 export interface Override {
   sourceText: string | null;
   /** The source has said something new since the description was written. */

@@ -5,7 +5,7 @@ export type Decision = (typeof DECISIONS)[number];
 
 export const isDecision = (action: string): action is Decision => DECISIONS.some((it) => it === action);
 
-/** What has become of an item on an agenda. Only the first four are decisions of that review which still stand. */
+/** The statuses of an agenda item. Only the first four are decisions of that review which still apply. */
 export const STATUS_LABELS = {
   drop: "Drop",
   keep: "Keep",

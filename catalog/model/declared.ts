@@ -92,7 +92,7 @@ export interface Declaration {
   isPartial?: boolean;
   /** When the tool last built it. */
   builtAt?: number;
-  /** What the tool itself saw in the warehouse. It stands in until a crawl finds the table. */
+  /** What the tool itself saw in the warehouse. It is shown until a crawl finds the table. */
   observed?: { columns: Column[]; description?: string; rowCount?: number; sizeBytes?: number };
 }
 

@@ -9,7 +9,10 @@ export type Origin = "view" | "copy" | "job" | "openlineage" | "definition" | De
 /** The value passes unchanged, some of its very values pass (`COALESCE`, `MAX`), or anything else. */
 export type Flow = "copied" | "picked" | "computed";
 
-/** Computed so that the value cannot be read back, as by a hash or a count. Only sensitivity tells it apart. */
+/**
+ * `masked` is computed so that the value cannot be read back, as by a hash or a count. Only sensitivity treats it
+ * differently.
+ */
 export type EdgeFlow = Flow | "masked";
 
 export const CLOSEST_FIRST: EdgeFlow[] = ["copied", "picked", "computed", "masked"];
@@ -36,7 +39,7 @@ export interface DerivationEvidence {
   origin: Origin;
   /** The configured source that reported it. */
   source: string;
-  /** The same on every sighting, such as a query's shape. Each target has its own keys. */
+  /** Identifies the derivation each time that it is seen, such as a query's shape. Keys are unique within a target. */
   key: string;
   /** Shown as given, so a logged query must come without its literals and comments. */
   sql?: string;

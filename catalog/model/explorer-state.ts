@@ -1,4 +1,4 @@
-// What the graph shows, as its address spells it. The browser loads this file, so it imports no code.
+// The graph's state as it is encoded in the URL. The browser loads this file, so it imports no code.
 import type { Direction, Edge } from "./graph.ts";
 
 /** Showing a node's neighbours on one side or, with `member`, more of the group that holds that node. */
@@ -8,7 +8,7 @@ export interface NodeExpansion {
   member?: number;
 }
 
-// A dot is the one separator that an address leaves as it is: `open=12u.15d.15d40`.
+// Dots separate the items, since a URL leaves them unescaped: `open=12u.15d.15d40`.
 const itemsOf = (text: string | null | undefined) => text?.split(".") ?? [];
 
 export function parseExpansions(text: string | null | undefined): NodeExpansion[] {

@@ -35,7 +35,7 @@ export interface ColumnsRead {
 export interface Read {
   table: TableRef;
   route: ReadRoute;
-  /** No usable text accounts for the read, so it may have passed through any view over the table. */
+  /** The log lists the read, but no usable SQL explains it, so it may have come through any view over the table. */
   unexplained: boolean;
   columns: ColumnsRead;
 }
@@ -65,6 +65,6 @@ export interface Pattern {
   incomplete: boolean;
   /** The temporary tables that its reads came through, by their bare names in lower case. */
   through?: string[];
-  /** Likewise, those that it read while the job that filled them was in another script or another crawl. */
+  /** The temporary tables that it read, but that were filled by a job in another script or another crawl. */
   strays?: string[];
 }

@@ -107,7 +107,7 @@ export interface Checkpoint {
   type: "checkpoint";
   /** Where those jobs are known to be all there were. */
   covered: CoveredSpan[];
-  /** Where only a file that may be cut says so. */
+  /** Spans that are vouched for only by a file, which may be truncated. */
   claimed?: CoveredSpan[];
   version?: string;
 }
@@ -127,7 +127,7 @@ export interface JobLogContext {
   coverage: CoveredSpan[];
   /** The source's datasets whose location is known, with that location in lower case. */
   datasets: (DatasetRef & { location: string })[];
-  /** The only labels, and the only words in a job's id, that tell anything about who ran it. */
+  /** The labels, and the words in a job's id, that identify who ran it. No others are fetched. */
   readerHints: { labels: string[]; idWords: string[] };
   /** Also look for older days, and for those that earlier crawls could not get. */
   isSweep: boolean;
@@ -141,7 +141,10 @@ export interface JobLogContext {
 /** The logs that a source sets out to read, whether or not it can. */
 export interface ExpectedLogs {
   projects: string[];
-  /** Null where it is read if that is permitted, and so is expected once it has been. */
+  /**
+   * Whether the organization's log is required. Null means that it is read if permitted, and required once it has been
+   * read.
+   */
   organization: boolean | null;
 }
 

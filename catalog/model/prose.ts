@@ -1,4 +1,4 @@
-/** The fields of forms and calls that hold people's words, by what becomes of those that name restricted data. */
+/** The form and API fields that hold free text, grouped by how text that names restricted data is treated. */
 export const PROSE_FIELDS = {
   withheld: ["title", "body", "note", "reason", "reply"],
   shown: ["description", "definition"],

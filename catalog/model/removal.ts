@@ -2,7 +2,7 @@ import { hash } from "node:crypto";
 import type { TableFacts } from "./facts.ts";
 import { type DatasetRef, fullName, type Ref, type TableRef } from "./names.ts";
 
-/** Everything needed to put a table back, in the source's own form. */
+/** Everything needed to restore a table, in the source's own format. */
 export type TableDefinition = Record<string, unknown>;
 
 export interface Snapshot {
@@ -60,7 +60,9 @@ export const isBackup = ({ dataset, table = "" }: Ref): boolean =>
 
 const markOf = (text: string) => hash("sha256", text).slice(0, 12);
 
-/** The name under which a restore is tried before the drop. A repeated attempt finds what a crash has left. */
+/**
+ * The name under which a restore is rehearsed before the drop. It is fixed, so that a retry finds what a crash left.
+ */
 export const trialRefFor = (ref: TableRef): TableRef => ({ ...ref, table: TRIAL_PREFIX + markOf(ref.table) });
 
 /** One for each project and location, as a snapshot cannot leave its region. */

@@ -1,4 +1,4 @@
-// Finds the times that a job log claims to cover, but in which it has evidently lost jobs.
+// Finds gaps in a job log that claims to be complete: times at which it is silent although it is usually busy.
 import { formatInstant } from "#catalog/util/format.ts";
 import { groupBy } from "#catalog/util/group-by.ts";
 import { DAY, dayOf, HOUR } from "#catalog/util/time.ts";
@@ -14,7 +14,10 @@ const STEADY = { days: 5, jobsPerDay: 3 };
 const FEWEST_MISSED = 12;
 /** How far from its usual time a batch may run. */
 const DRIFT = 6 * HOUR;
-/** In days' worth of jobs. A log that never rests is fed by machines, and others rest on holidays too. */
+/**
+ * How many days' worth of jobs may be absent. A log that never pauses is fed by machines. Others also pause on
+ * holidays.
+ */
 const MAY_MISS = { withoutRest: 0.4, withHolidays: 3.5 };
 
 type Place = Pick<Job, "log" | "project" | "location">;
@@ -28,7 +31,7 @@ type JobBatch = Place & Tally;
 const keyOf = ({ log, project, location }: Place) => `${log} ${project} ${location}`;
 const hourOf = (time: number) => Math.floor(time / HOUR);
 
-/** A wider log's spans name the project of the tables, and its jobs that of the readers. */
+/** The spans of the organization's log and the audit log name the tables' project, but their jobs name the readers'. */
 export const showsJobsOf = (span: Place, place: Place) =>
   span.log === place.log &&
   (span.log !== "jobs" || isSamePlace(span.project, place.project)) &&
@@ -88,7 +91,7 @@ const overlap = (a: Span, b: Span) => a.from < b.to && a.to > b.from;
 const spansAt = (place: Place, spans: CoveredSpan[]) =>
   spans.filter((span) => showsJobsOf(span, place) && isSamePlace(span.project, place.project));
 
-/** What a checkpoint's spans can be believed for, and why not for the rest. */
+/** The parts of a checkpoint's spans that can be trusted, and the reasons for doubting the rest. */
 export function verifiedCoverage(
   { covered, claimed = [] }: Checkpoint,
   evidence: LogReading,
@@ -96,7 +99,7 @@ export function verifiedCoverage(
   const claims = [...groupBy(claimed.map((span) => [keyOf(span), span] as const)).values()].flatMap((spans) =>
     joined(spans).map((part) => ({ ...(spans[0] as CoveredSpan), ...part })),
   );
-  // Projects that are each too quiet to show a cut may show it together.
+  // Projects that are each too quiet to show a truncation may show it when added together.
   const together = groupBy(claims.map((span) => [`${span.log} ${span.from} ${span.to}`, span] as const));
   const groups = [
     ...claims.map((span) => [span]),
@@ -130,8 +133,8 @@ function subjectOf([{ log, project, location }, other]: [Place, ...Place[]]): st
 }
 
 /**
- * A log that no longer has the first jobs that it showed before has lost its beginning, as when its project
- * changes organization. What else went with them is not known.
+ * If a log no longer has the first jobs that it showed before, its beginning was lost, as when its project changes
+ * organization. Other jobs may have gone with them.
  */
 function lostBeginning(span: CoveredSpan, { read, stored }: LogReading): Silence | undefined {
   if (span.log !== "jobs") return undefined;
@@ -148,7 +151,7 @@ function lostBeginning(span: CoveredSpan, { read, stored }: LogReading): Silence
   return { ...span, to, problem: { subject: subjectOf([span]), message, notice: true } };
 }
 
-/** `group` holds spans of one extent. `idle` is where there are known to have been no jobs. */
+/** The spans in `group` all cover the same time. `idle` lists the times that are known to have had no jobs. */
 function unusualSilences(group: CoveredSpan[], idle: CoveredSpan[], { read, stored }: LogReading): Silence[] {
   const [span, ...others] = group as [CoveredSpan, ...CoveredSpan[]];
   const hours = read.hoursIn(group);
@@ -161,7 +164,7 @@ function unusualSilences(group: CoveredSpan[], idle: CoveredSpan[], { read, stor
     to: busy.reduce((last, { to }) => Math.max(last, to), ALWAYS.from),
   };
 
-  // An export of a few days carries on a silence that began in earlier ones.
+  // A silence in a short export may continue one that began in earlier exports.
   const whole = joined([span, ...spansAt(span, stored.coverage)]).find((part) => overlap(part, span)) ?? span;
   return gapsIn({ from: whole.from, to: span.to }, [...busy, ...group.flatMap((each) => spansAt(each, idle))])
     .filter((pause) => overlap(pause, span) && isUnusual(pause, hours, life, pause.to === span.to))

@@ -44,7 +44,7 @@ export interface CrawlContext {
   signal: AbortSignal;
 }
 
-/** For a look at a source that stores nothing, and so knows of no earlier crawl. */
+/** For a test or preview, which stores nothing and so knows of no earlier crawl. */
 export const emptyCrawlContext = (signal: AbortSignal): CrawlContext => ({
   fullSweep: true,
   knownDatasets: () => [],
@@ -57,7 +57,7 @@ export interface Diagnosis {
   subject: string;
   outcome: "ok" | "warning" | "failed";
   message: string;
-  /** The most that the work which the message tells of may bill. */
+  /** The most that the work described in the message may bill. */
   bytesBilled?: number;
 }
 

@@ -14,7 +14,7 @@ export interface System {
   columnsMindCase: boolean;
   /** A dot in a column's path is part of its name. */
   hasFlatColumns: boolean;
-  /** Its assets' names go into SQL as they are, so a namesake in another system gives way. */
+  /** Its assets' names are pasted into SQL, so on a clash the asset of the other system gets the namespace prefix. */
   keepsPlainNames: boolean;
   /** Its query language, where Helios can write it. */
   dialect: "bigquery" | "postgres" | "mysql" | "mongodb" | null;

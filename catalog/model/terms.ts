@@ -24,14 +24,14 @@ const ASKING_WORDS = new Set(
 const LONGEST_QUESTION = 24;
 
 /**
- * What a query may be naming, the longest reading first: all of it, then without the words of asking at
- * either end. "what does cost of goods mean" gives "cost of goods", but "MAU by country" does not give "MAU".
+ * The terms that a query may be naming, longest first: all of it, then without question words at either end. "what does
+ * cost of goods mean" gives "cost of goods", but "MAU by country" does not give "MAU".
  */
 export function keysNamedBy(query: string): string[] {
   const words = wordsOf(query);
   if (words.length > LONGEST_QUESTION) return [];
   const isSubject = (word: string) => !ASKING_WORDS.has(word);
-  // In "what is an owner?" every word could be asking, and the last one is the subject.
+  // In "what is an owner?" every word is a question word, so the last one is taken as the subject.
   const subjects = words.some(isSubject)
     ? words.map(isSubject)
     : words.map((_, at) => at === words.length - 1);

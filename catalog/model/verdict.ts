@@ -4,7 +4,7 @@ export type Verdict = (typeof VERDICTS)[number];
 
 export const isRemovable = (verdict: Verdict): boolean => verdict === "dead-end" || verdict === "unused";
 
-/** The grounds for a verdict, each of which implies one. */
+/** The reasons for a verdict, each with the verdict that it implies. The key is stored as `ground`. */
 export const GROUNDS = {
   read: ["used", "It was read recently."],
   dashboard: ["used", "A dashboard or other exposure is declared to depend on it."],
@@ -45,7 +45,7 @@ export type Ground = keyof typeof GROUNDS;
 
 export const verdictOn = (ground: Ground): Verdict => GROUNDS[ground][0];
 
-/** Of two grounds, the one whose verdict takes precedence; the first if they are level. */
+/** Of two reasons, the one whose verdict takes precedence; the first if they are equal. */
 export function strongerGround(first: Ground | undefined, second: Ground): Ground {
   return first && VERDICTS.indexOf(verdictOn(first)) <= VERDICTS.indexOf(verdictOn(second)) ? first : second;
 }

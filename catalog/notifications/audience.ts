@@ -9,7 +9,7 @@ export interface Destination<Item> {
   recipient: string;
   items: Set<Item>;
   datasetIds: Set<number>;
-  /** Nothing may be sent. It is noted all the same, so that stewards see who was not told. */
+  /** Nothing may be sent. It is still recorded, so that stewards see who was not notified. */
   withheld: boolean;
 }
 

@@ -36,7 +36,6 @@ export interface FollowState {
   followers: number;
 }
 
-/** For an asset that the caller has resolved. */
 export function followState(catalog: VisibleCatalog, asset: Pick<Asset, "id" | "datasetId">): FollowState {
   const { db } = catalog;
   const found = db

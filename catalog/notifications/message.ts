@@ -7,7 +7,10 @@ export interface Line {
   actions?: { label: string; link: string }[];
 }
 
-/** A line as it is stored. Each reader gets its note as the end of its text, unless that names what they may not see. */
+/**
+ * A line as it is stored. The note is appended to its text for each reader, unless it names something that they may not
+ * see.
+ */
 export interface NotedLine extends Line {
   /** Someone's own words, such as the reason for a decision. */
   note?: string;
@@ -35,14 +38,14 @@ function portalPath(link: string): string {
   throw new Error("A notification's link must be an encoded path within the portal.");
 }
 
-/** Never cuts through a name, since the half of a restricted one would not be recognised. */
+/** Never cuts through a name, since half of a restricted name would not be recognised and redacted. */
 function atWordEnd(text: string | undefined, most: number): string | undefined {
   if (!text) return undefined;
   const whole = text.trim();
   return whole.length <= most ? whole : shorten(whole, Math.max(1, most)).replace(/[\w.-]{1,200}…$/, "…");
 }
 
-/** Bounds a line, and leaves nothing in its title that could begin another header. */
+/** Limits a line's length, and removes from its title anything that could start another e-mail header. */
 export function tidyLine({ title, text, note, link, actions }: NotedLine, mostText: number): NotedLine {
   return {
     title: oneLine(title, 250),

@@ -85,7 +85,7 @@ function store(
 function compose(notice: Notice, chosen: NotedLine[]): StoredMessage {
   const items = notice.items ? chosen : [];
   const [sole] = items;
-  // A counted digest of one reads better as that item, above all in a subject line.
+  // A digest of one item reads better as that item, especially in a subject line.
   if (sole && items.length === 1 && typeof notice.title !== "string" && !notice.text && !notice.actions)
     return { ...tidyLine(sole, 2_500), items: [], more: 0 };
   const title = typeof notice.title === "string" ? notice.title : notice.title(items);

@@ -26,7 +26,7 @@ export function maySeeAll(catalog: VisibleCatalog, datasetIds: number[]): boolea
   return !datasetIds.some((id) => hidden.has(id));
 }
 
-/** A message's details, and people's own words above all, may name more than it is about. */
+/** A message's details, especially people's own notes, may name restricted assets other than its subject. */
 export function redactorFor(catalog: VisibleCatalog): (message: StoredMessage) => Message {
   const namesHidden = textGuard(catalog);
   function censor({ text, note, ...line }: NotedLine): Line {

@@ -34,7 +34,7 @@ import {
   takenFields,
 } from "./store.ts";
 
-/** Past this many, everything that stands on the table is listed instead. */
+/** Past this many columns, everything downstream of the table is listed instead. */
 const MAX_COLUMNS_WALKED = 50;
 const MAX_SHOWN = 100;
 
@@ -186,7 +186,7 @@ export function prepareVersion(
   const baseline = sourceShapeOf(catalog, source);
   checkContent(source, baseline, content);
 
-  // Taking another field, or no longer hashing one, hands over more than was agreed to.
+  // Adding a field, or no longer hashing one, exposes more data than was agreed to.
   const exposure = ({ source, reformat }: DefinitionContent["columns"][number]) =>
     `${reformat === "sha256"} ${source}`;
   const agreed = new Set(before.columns.flatMap((it) => [exposure(it), `true ${it.source}`]));

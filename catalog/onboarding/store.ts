@@ -53,7 +53,6 @@ export function endsOf(catalog: Catalog, { sourceId, destinationId }: Definition
   };
 }
 
-/** No visibility check. */
 export function definitionsWhere({ db }: Catalog, condition: SQL | undefined): Definition[] {
   const { content, baseline, definitionId, version } = definitionVersions;
   return db

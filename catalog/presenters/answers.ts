@@ -9,7 +9,7 @@ import { inListParam, listOf, preparedFor } from "#db/queries.ts";
 import { declaredNodes } from "#db/schema/declared.ts";
 import { termNames } from "#db/schema/glossary.ts";
 
-/** The metrics whose name or label has this key, as answers. One that stands on hidden data is hidden too. */
+/** The metrics whose name or label has this key. A metric that depends on hidden data is hidden too. */
 function metricsNamed(catalog: VisibleCatalog, key: string) {
   const isHidden = hiddenByName(catalog);
   const named = or(eq(declaredNodes.nameKey, key), eq(declaredNodes.titleKey, key));

@@ -52,7 +52,7 @@ function hasHiddenParent(graph: LineageGraph, derivationId: number): boolean {
     .some((name) => !graph.canSee(name));
 }
 
-/** Why Helios believes in an edge: the latest of the definitions and jobs that give it. */
+/** The evidence for an edge: the latest definitions and jobs that produce it. */
 export function readEdgeEvidence(catalog: VisibleCatalog, edge: Edge) {
   const graph = new LineageGraph(catalog);
   const nodes = describeNodes(graph, [edge.from, edge.to]);

@@ -16,7 +16,10 @@ export function keepRevocations(catalog: Catalog, later: ReplacedState): string[
   ];
 }
 
-/** For when nothing tells which were revoked. They stay listed, so that an administrator can make them again. */
+/**
+ * Used when the replaced database cannot say which tokens were revoked. They stay listed, so that an administrator can
+ * create them again.
+ */
 export function expireTokens(catalog: Catalog): string[] {
   const now = catalog.now();
   const { changes } = catalog.db

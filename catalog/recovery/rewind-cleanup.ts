@@ -14,7 +14,10 @@ import { legalHolds } from "#db/schema/cleanup.ts";
 import { assets } from "#db/schema/inventory.ts";
 import { type ReplacedState, reportLine } from "./later.ts";
 
-/** No table is dropped on a decision that has been withdrawn since, or against a newer legal hold. */
+/**
+ * Carries over the drops that were cancelled since the backup, and newer legal holds, so that those tables are not
+ * dropped.
+ */
 export function keepCancelledDrops(catalog: Catalog, later: ReplacedState): string[] {
   const laterCases = new Map(later.cases.map((current) => [current.assetId, current]));
   const withdrawn = casesIn(catalog, "drop").filter(({ assetId, decidedAt, until }) => {
@@ -61,7 +64,7 @@ function keepHolds(catalog: Catalog, later: ReplacedState): string[] {
   return [...reportLine(kept, "newer legal hold", "kept"), ...lost];
 }
 
-/** For when nothing tells who has objected since. They are told the new date, and so can object again. */
+/** Used when the replaced database cannot say who has objected. People are told the new date, and can object again. */
 export function restartQuarantines(catalog: Catalog): string[] {
   const announced = casesIn(catalog, "drop").filter(({ announcedAt }) => announcedAt !== null);
   for (const current of announced) {

@@ -56,7 +56,10 @@ function settle(
   return settled.length;
 }
 
-/** For when nothing tells what has gone out. They count as failed, so a steward can send them from the portal. */
+/**
+ * Used when the replaced database cannot say what was sent. The messages are marked failed, so a steward can resend
+ * them.
+ */
 function holdBackDeliveries(catalog: Catalog): string[] {
   const heldBack = {
     status: "failed",

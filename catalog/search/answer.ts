@@ -28,9 +28,9 @@ export interface SearchResponse {
   total: number;
   results: Hit[];
   facets: Facets;
-  /** Typed words that were taken for slips. */
+  /** Typed words that were corrected as typos. */
   corrections: { typed: string; used: string }[];
-  /** Typed words that nothing answers to, and which were left out. */
+  /** Typed words that match nothing, and were left out. */
   unknownWords: string[];
   /** Words found for their meaning, among those that these results are marked for. */
   relatedWords: string[];

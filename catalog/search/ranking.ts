@@ -23,7 +23,9 @@ const COPIES_THAT_COUNT = 3;
 
 const withoutNumbers = memoize((name) => name.replace(/[\d_*]+/g, ""));
 
-/** BM25F over the words, each counting through its best reading, times the prior. Valid until the next search. */
+/**
+ * BM25F over the words, each scored by its best variant, times the prior. The result is valid until the next search.
+ */
 export function scoreWords(reader: IndexReader, plan: QueryPlan): Scores {
   const { priorOf } = reader;
   const { score, held, best } = reader.scratch;
@@ -85,7 +87,7 @@ function credit({ score, held }: Scores, ids: Int32Array, worth: number, bit = 0
   }
 }
 
-/** Credits only what this reading of a word adds to its best one so far. */
+/** Adds only the amount by which this variant beats the word's best one so far. */
 function raise({ score, held }: Scores, best: Float32Array, ids: Int32Array, worth: number, bit: number) {
   for (let at = 0; at < ids.length; at++) {
     const id = ids[at] as number;

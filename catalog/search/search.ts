@@ -27,7 +27,7 @@ const MAX_PHRASES = 10;
 
 const plainText = (text: string): Clause => ({ value: text, source: text, quoted: false, negated: false });
 
-/** What a query's clauses are meant as, which is not always what they look like. */
+/** Reinterprets clauses that look like search syntax but are not meant as it. */
 function clausesOf(catalog: VisibleCatalog, query: string): Clause[] {
   // A filter whose value is yet to be typed filters nothing.
   const clauses = readAsQuestion(parseSearchQuery(query)).filter(

@@ -79,7 +79,10 @@ function uncount({ db }: Catalog, query: string): void {
     .run();
 }
 
-/** The commonest first. Searching for a restricted name finds nothing too, so such searches are for insiders. */
+/**
+ * The commonest first. A search for a restricted name also finds nothing, so such searches are listed only for those
+ * who may see that name.
+ */
 export async function listUnansweredSearches(
   catalog: VisibleCatalog,
   paging: Paging = { limit: MAX_LISTED },

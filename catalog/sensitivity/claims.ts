@@ -9,7 +9,7 @@ export interface Claim {
   assetId: number;
   path: string;
   hops: number;
-  /** For an edited description, the source's text that it stands in for. */
+  /** For an edited description, the source's text that it replaces. */
   rewords?: string;
 }
 
@@ -19,7 +19,7 @@ export type Claims = Map<string, Claim[]>;
 export const ENFORCED = "enforced";
 const LAPSED = "lapsed";
 
-/** Columns in a cycle would hand a withdrawn claim round for ever. It ages with each hop, and so dies out. */
+/** Columns in a cycle would pass a withdrawn claim around for ever. Counting hops makes it expire. */
 const MAX_HOPS = 64;
 
 /** Three descriptions always disagree, so a fourth would add nothing. */
@@ -37,9 +37,9 @@ interface TargetColumn {
   own: Claim[];
 }
 
-/** What a column inherits, nearest first. Its own description or policy tag shuts out those from upstream. */
+/** What a column inherits, nearest first. Its own description or policy tag overrides those from upstream. */
 export function inherit(inflows: Inflow[], { isView, own }: TargetColumn): Claim[] {
-  // `COALESCE` and `LOWER` give their input away, but no longer mean what it means.
+  // `COALESCE` and `LOWER` reveal their input, so sensitivity passes. They change its meaning, so descriptions do not.
   const isCopy = inflows.every(({ flow }) => flow === "copied");
   const arriving = inflows
     .flatMap(({ claims }) => claims)
@@ -83,7 +83,7 @@ function isSame(a: Claim, b: Claim): boolean {
 
 export const descriptionsIn = (claims: Claim[]) => claims.filter(({ kind }) => kind === "description");
 
-/** The descriptions that compete. Rewording one of two sources that said the same is no disagreement. */
+/** The descriptions that conflict. If two sources agreed and someone reworded one, that is not a conflict. */
 export function conflictingDescriptions(claims: Claim[]): Claim[] {
   const all = descriptionsIn(claims);
   const rewordings = all.filter((claim) =>

@@ -39,7 +39,7 @@ export interface AnnotatedColumn extends DescribedColumn {
 
 type OriginOf = (claim: Claim) => Origin | null;
 
-/** Whoever may see the heir may also see the rest of its dataset. */
+/** Whoever may see the inheriting column may also see the rest of its dataset. */
 export function originsFor(catalog: Catalog, heirId: number): OriginOf {
   const hidden = hiddenDatasets(audienceOf(catalog));
   const known = new Map<number, ReturnType<typeof assetById>>();
@@ -58,7 +58,7 @@ function withDescription(column: ColumnProfile, claims: Claim[], originOf: Origi
   return inheritedFrom ? { ...column, description: only.value, inheritedFrom } : column;
 }
 
-/** Fit for anyone who may see the asset, as the search index must be: no text from a restricted dataset. */
+/** Safe for anyone who may see the asset, as the search index must be: it holds no text from a restricted dataset. */
 export function describedColumns(catalog: Catalog, assetId: number): DescribedColumn[] {
   const columns = readColumns(catalog, assetId);
   const inherited = inheritedClaims(catalog, assetId);
@@ -78,7 +78,6 @@ const findingsOf = preparedFor((db) =>
     .prepare(),
 );
 
-/** For an asset that the reader may see. */
 export function annotatedColumns(catalog: VisibleCatalog, assetId: number): AnnotatedColumn[] {
   const inherited = inheritedClaims(catalog, assetId);
   const originOf = originsFor(catalog, assetId);

@@ -54,8 +54,8 @@ export class Evaluator {
 
       const found = (kind: ColumnFinding["kind"], category: ColumnFinding["category"]) =>
         outcome.findings.push({ path: column.path, kind, category });
-      // A view is put right by protecting the table beneath it, which has a finding of its own.
-      // Nor can a struct take a policy tag, as its fields do.
+      // A view is fixed by protecting its base table, which has its own finding. A struct cannot take a policy tag;
+      // only its fields can.
       if (exposureIn(inherited) && !isView(asset.kind) && column.type !== "STRUCT") found("exposed", null);
       const isUnclassified = descriptionsIn(all).length === all.length;
       const category = isUnclassified && categoryOf(column);

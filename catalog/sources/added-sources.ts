@@ -76,7 +76,7 @@ export async function addSource(visible: VisibleCatalog, controls: SourceControl
   requireRoomFor(catalog, setup, draft.name);
   await requireConnection(setup, draft);
   await changeAccess(visible, `Added the ${draft.type} source ${draft.name}`, () => {
-    // Again, since the connection's test took a while.
+    // Checked again, since testing the connection took a while.
     requireRoomFor(catalog, setup, draft.name);
     catalog.db.insert(addedSources).values(draft).run();
   });
@@ -126,7 +126,7 @@ export async function changeSource(
 
   if (hasNewSettings) await requireConnection(setup, draft);
   await changeAccess(visible, `Changed ${changedKeys.join(", ")} of the source ${name}`, () => {
-    // Again, since the connection's test took a while.
+    // Read again, since testing the connection took a while.
     const now = readAddedSource(visible, controls, name);
     if (!isDeepStrictEqual(entryOf(now), entryOf(before)))
       throw new HeliosError("conflict", `Someone changed the source "${name}" just now. Save again.`);

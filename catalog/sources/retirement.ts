@@ -34,7 +34,10 @@ export function reportingSources({ db }: Catalog): string[] {
   return [...new Set(rows.map(({ source }) => source))];
 }
 
-/** What `name` reports and none of `others` does. That is nothing once a renamed source has been read again. */
+/**
+ * What only `name` reports, and none of `others`. For a renamed source that is nothing, once it has been crawled under
+ * its new name.
+ */
 export function lossWithout({ db }: Catalog, name: string, others: string[]): HeldSource {
   const tables = (...conditions: SQL[]) =>
     db
@@ -77,7 +80,7 @@ export async function retireSource(catalog: Catalog, name: string): Promise<void
   await stopObservingOthers(catalog, others);
 }
 
-/** How a crawl reports one. It read nothing of that source, so this is no part of the history. */
+/** The run that a crawl reports for a held source. Nothing was read, so it is not stored in the history. */
 export function heldRun(catalog: Catalog, { name, held, loss }: HeldSource): CrawlRun {
   const message = `It is not in the configuration, and it alone reports ${loss}. Nothing was retired.`;
   const counts = { tables: 0, added: 0, changed: 0, missing: 0, unreachable: 0, held };

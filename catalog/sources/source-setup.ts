@@ -40,7 +40,7 @@ export interface SourceForm {
 export interface Fault {
   /** A field's key, or `name`, `type` or `schedule`. */
   field: string;
-  /** Reads on from the field's name, and never repeats a secret's value. */
+  /** Worded to follow the field's name. It never repeats a secret's value. */
   message: string;
 }
 

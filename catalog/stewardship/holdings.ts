@@ -136,7 +136,7 @@ function noteLabels(catalog: Catalog, profiles: AssetProfile[]): void {
     statements(catalog.db).noteLabel.run(key, value, ownerOfLabel(directory, key, value).name);
 }
 
-/** Owners whose label now stands for someone else, as when the person it names has first signed in. */
+/** Owners whose label now resolves to someone else, as when the person that it names first signs in. */
 export function outdatedLabelOwners(catalog: Catalog): Set<string> {
   const directory = directoryOf(catalog);
   const labels = catalog.db.select().from(ownerLabels).all();

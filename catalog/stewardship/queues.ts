@@ -12,7 +12,7 @@ import { EVERYONE } from "./holdings.ts";
 export const QUEUES = ["undescribed", "unowned", "columns", "changed", "all"] as const;
 export type Queue = (typeof QUEUES)[number];
 
-// Spelled as the partial indexes are, or SQLite would not use them.
+// Must match the partial indexes' conditions exactly, or SQLite would not use the indexes.
 const CONDITIONS = {
   undescribed: sql`undescribed > 0`,
   unowned: sql`unowned > 0`,

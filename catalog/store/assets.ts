@@ -8,7 +8,7 @@ import { inListParam, listOf, param, preparedFor } from "#db/queries.ts";
 import { assets, formerNames, records, schemas } from "#db/schema/inventory.ts";
 import type { Catalog } from "./catalog.ts";
 
-// Plain reads with no visibility check, for functions that have already made theirs.
+// Reads of assets and their crawled facts.
 
 const { familyName, recordId, schemaHash, ...publicFields } = getTableColumns(assets);
 

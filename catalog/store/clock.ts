@@ -21,11 +21,14 @@ const statements = preparedFor((db) => ({
 /** Where the stored job logs end, if there are any. */
 export const logEnd = ({ db }: Catalog): number | undefined => statements(db).logEnd.get()?.at ?? undefined;
 
-/** A time that has surely come. Waits such as a quarantine are over only by this. */
+/**
+ * The earliest that it can be now. A wait such as a quarantine ends by this time, so a clock that is ahead cannot
+ * shorten it.
+ */
 export const earliestNow = (catalog: Catalog): number =>
   Math.min(catalog.now(), (logEnd(catalog) ?? Number.POSITIVE_INFINITY) + CLOCK_TOLERANCE);
 
-/** The clock, unless the log has seen a later time. Waits begin at this. */
+/** The latest that it can be now: the clock, or the log's end if that is later. Waits begin at this time. */
 export const latestNow = (catalog: Catalog): number => Math.max(catalog.now(), logEnd(catalog) ?? 0);
 
 export const isClockBehind = (catalog: Catalog): boolean =>

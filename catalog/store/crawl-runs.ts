@@ -37,7 +37,7 @@ export async function saveRun({ db }: Catalog, run: CrawlRun): Promise<void> {
 export async function failDeadRun(catalog: Catalog, source: string, message: string): Promise<void> {
   const { db } = catalog;
   const endTurn = tryCrawlLock(catalog);
-  // Whoever has the turn has marked it as interrupted.
+  // The crawl that now holds the lock has marked it as interrupted.
   if (!endTurn) return;
   const problems = [{ subject: source, message }];
   await write(db, () =>
@@ -102,7 +102,7 @@ export function isCrawling(catalog: Catalog): boolean {
   return !release;
 }
 
-/** Crawls of one data folder run one at a time. Returns the function that ends this one's turn. */
+/** Crawls of one data folder run one at a time. Returns the function that releases the lock. */
 export function acquireCrawlLock(catalog: Catalog, waiting: Waiting) {
   return acquireLock(catalog.dataFolder, CRAWL_LOCK, waiting);
 }

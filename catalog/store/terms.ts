@@ -1,4 +1,4 @@
-// Plain reads and writes of terms, for functions that have made their checks.
+// Reads and writes of terms. Callers check permissions.
 import { and, desc, eq, lte, max } from "drizzle-orm";
 import { nameKey, type TermContent } from "#catalog/model/terms.ts";
 import { HeliosError } from "#catalog/util/errors.ts";
@@ -120,7 +120,6 @@ export function termNamesOf(catalog: Catalog, assetIds: readonly number[]): Map<
   return names;
 }
 
-/** For an asset that the caller may see. */
 export function termsOfAsset(catalog: Catalog, assetId: number) {
   return termsPointingAt(catalog, [assetId]).map(({ termId, content: { name, links } }) => ({
     id: termId,

@@ -1,5 +1,5 @@
-// The whole stored history in bulk, for judging every asset at once. There is no visibility check here.
-// The generators hold a query open: the catalog can be read, but not written, until they end.
+// The whole stored history in bulk, for judging every asset at once. The generators hold a query open: the catalog can
+// be read, but not written, until they end.
 
 import {
   KINDS_OF_USE,
@@ -48,7 +48,7 @@ export interface AssetRead extends Activity {
   destination: Destination | null;
   /** The destination is the asset itself. */
   isSelf: boolean;
-  /** No usable text accounts for the read, so it may have passed through any view over this asset. */
+  /** The log lists the read, but no usable SQL explains it, so it may have come through any view over this asset. */
   unexplained: boolean;
 }
 

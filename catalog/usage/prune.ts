@@ -29,8 +29,8 @@ export async function pruneUsage(catalog: Catalog): Promise<void> {
 }
 
 /**
- * Takes back coverage and jobs that are dated after `now`, as a clock that was ahead leaves them, and says whether
- * there were any. Covered jobs after `now` show instead that the clock is behind, and then all stays.
+ * Deletes the coverage and jobs that are dated after `now`, as left by a clock that was ahead, and returns whether
+ * there were any. If covered jobs lie after `now`, it is the clock that is behind, and nothing is deleted.
  */
 export async function retractFuture(catalog: Catalog, now: number): Promise<boolean> {
   const { db } = catalog;

@@ -8,7 +8,7 @@ import { Tally } from "./tally.ts";
 import { OF_ASSETS, throughLinks } from "./touches.ts";
 
 const QUERIES_SHOWN = 5;
-/** So many are looked at for those that the caller may see. */
+/** How many queries are examined to find some that the caller may see. */
 const QUERIES_TRIED = 200;
 const JOINS_SHOWN = 10;
 const LONGEST_SHOWN = 20_000;

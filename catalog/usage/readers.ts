@@ -1,4 +1,5 @@
-// Who reads and writes an asset. A function that takes no caller names people, so its answer is not for showing.
+// Who reads and writes an asset. Functions that take no caller return people's names unfiltered, so never show their
+// results directly.
 
 import { isRestrictedFromAny, isServiceAccount, type VisibleCatalog } from "#catalog/access";
 import { canEdit, readProfiles } from "#catalog/inventory";

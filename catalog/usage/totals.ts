@@ -67,7 +67,9 @@ export async function refreshUsage(catalog: Catalog): Promise<void> {
   });
 }
 
-/** Ranking feels only a doubling or halving, and indexing every busy table after every crawl would be slow. */
+/**
+ * Search ranking notices only a doubling or halving, and reindexing every busy table after every crawl would be slow.
+ */
 function magnitudeOf({ reads, readers } = NONE): string {
   return [reads, readers].map((count) => Math.floor(Math.log2(count + 1))).join();
 }

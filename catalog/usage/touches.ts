@@ -5,8 +5,8 @@ const FOREVER = Number.MAX_SAFE_INTEGER;
 const listOf = (words: readonly string[]) => words.map((word) => `'${word}'`).join(", ");
 
 /**
- * Selects `name_id`, `asset_id` and `until`. A name means what it does today and, up to a rename, also the
- * asset that had it then, even if another has taken it since. A rename that no crawl saw is known from its job.
+ * Selects `name_id`, `asset_id` and `until`. A name resolves to its current asset and, for times before a rename, to
+ * the asset that had it then. A rename that no crawl saw is known from its job.
  */
 const LINKS = [
   `select name_id, node as asset_id, ${FOREVER} as until from lineage_nodes where node > 0`,

@@ -3,7 +3,7 @@ import { CONTROL_CHARACTER, hexOf } from "./text.ts";
 
 type CsvCell = string | number | boolean | null | undefined;
 
-// Text that already starts with apostrophes gets one more, so that taking one off always gives it back.
+// Text that already starts with apostrophes gets one more, so that removing one always restores it.
 const FORMULA = /^'*(?:[\t\r]|\s*[=+\-@＝＋－＠])/;
 
 const escapeFormula = (text: string) => (FORMULA.test(text) ? `'${text}` : text);

@@ -1,4 +1,4 @@
-// A secret crosses a network only encrypted, unless the configuration says that the network is trusted.
+// Secrets are sent only over encrypted connections, unless the configuration says that the network is trusted.
 import { z } from "zod";
 
 export function isLoopback(host: string): boolean {

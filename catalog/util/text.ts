@@ -1,5 +1,5 @@
-// Text from outside may hold characters that steer a terminal, and halves of characters. JSON can spell a
-// half (`"\ud83d"`), but UTF-8 and so SQLite cannot, and `encodeURIComponent` throws on one.
+// Text from outside may hold terminal control characters, and lone surrogates. JSON can encode a lone surrogate
+// (`"\ud83d"`), but UTF-8 and so SQLite cannot, and `encodeURIComponent` throws on one.
 
 /** Any but a tab or the end of a line. A carriage return by itself lets text overwrite its own line. */
 export const CONTROL_CHARACTER = /[^\P{Cc}\t\n\r]|\r(?!\n)/u;
@@ -14,7 +14,7 @@ export const printableJson = (json: string): string =>
 const isContainer = (value: unknown): value is Record<string, unknown> =>
   Array.isArray(value) || (Boolean(value) && Object.getPrototypeOf(value) === Object.prototype);
 
-/** The keys that lead to the first text, or key, that holds half of a character. */
+/** The path to the first string or key that holds a lone surrogate. */
 export function illFormedPath(value: unknown): PropertyKey[] | undefined {
   if (typeof value === "string") return value.isWellFormed() ? undefined : [];
   if (!isContainer(value)) return undefined;
@@ -25,7 +25,7 @@ export function illFormedPath(value: unknown): PropertyKey[] | undefined {
   return undefined;
 }
 
-/** With U+FFFD for each half of a character, at any depth. It is the same value if that holds none. */
+/** Replaces each lone surrogate with U+FFFD, at any depth. Returns the same value if there is none. */
 export function wellFormed<T>(value: T): T {
   if (!illFormedPath(value)) return value;
   if (typeof value === "string") return value.toWellFormed() as T;

@@ -117,7 +117,7 @@ function pastWrites(catalog: Catalog, assetId: number, source: string, target: s
   }
   return {
     wrote: (column: string | null, text: string) => written.has(`${keyOf(column)}\n${text}`),
-    /** Until the next crawl, a write knows better than the last one what the source says. */
+    /** Until the next crawl, what Helios last wrote is newer than what was crawled. */
     textOf(column: string | null, crawled: string | null): string | null {
       const attempt = sinceCrawl.get(keyOf(column));
       if (!attempt) return crawled;

@@ -69,7 +69,7 @@ export const usageReads = sqliteTable(
     nameId: integer().notNull(),
     /** An index into `READ_ROUTES`, so that the most direct of several is the least. */
     route: integer().notNull(),
-    /** No usable text accounts for it, so it may have passed through any view over the table. */
+    /** The log lists the read, but no usable SQL explains it, so it may have come through any view over the table. */
     unexplained: flag(),
     columns: text({ mode: "json" }).notNull(),
   },

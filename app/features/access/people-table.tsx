@@ -12,7 +12,7 @@ type Row = ReturnType<typeof listPeople>["items"][number];
 
 const TEAMS_NAMED = 6;
 
-/** Saved by a button, because arrow keys change a select's value on the way to the one that is meant. */
+/** Saved with a button and not on change, because arrow keys step a select through other values on the way. */
 function RoleChoice({ person }: { person: Row }) {
   const { send, error } = useApi();
   if (person.lowestRole === "admin") return <span title="Set in the configuration">Administrator</span>;

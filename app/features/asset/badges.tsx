@@ -42,7 +42,7 @@ export const STATUSES: Record<AssetStatus, { label: string; tone: Tone }> = {
   declared: { label: "Declared only", tone: "info" },
 };
 
-/** A dashboard is only ever declared, so that is nothing to remark on. */
+/** Every dashboard has the status "declared", so it gets no mark for that. */
 export function statusMarkOf({ status, kind }: Pick<AssetProfile, "status" | "kind">) {
   if (status === "present" || (kind === "dashboard" && status === "declared")) return undefined;
   return STATUSES[status];

@@ -19,7 +19,7 @@ export function StatusBanner() {
   );
 }
 
-/** Says so when the page does not describe something that is simply there. */
+/** A banner for an asset that is not simply present in the warehouse. */
 function WarehouseStatus() {
   const { asset } = useAssetPage();
   const since = <Time at={asset.statusSince} />;

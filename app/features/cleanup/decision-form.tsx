@@ -43,7 +43,10 @@ export function Key({ children }: { children: string }) {
   );
 }
 
-/** Says what else a keep would end. Its form sends the count, so that nothing more is ended unseen. */
+/**
+ * Warns of the other drops and questions that a keep would cancel. The form sends that count, so the server cancels no
+ * more than was shown.
+ */
 export function CancellationWarning({ count, drops, assets }: Cancellations) {
   const ended = [drops > 0 && countOf(drops, "drop"), count > drops && countOf(count - drops, "question")];
   if (count === 0) return null;

@@ -35,7 +35,7 @@ export function StateBadge({ state }: { state: Case["state"] }) {
   return state === "open" ? null : <Badge tone={STATES[state].tone}>{STATES[state].label}</Badge>;
 }
 
-/** What has become of an item on an agenda. Only the review's own standing decisions are coloured as decisions. */
+/** An agenda item's status. Only this review's decisions that still apply are coloured. */
 export function StatusBadge({ status, state }: { status: Status; state: Case["state"] | null }) {
   if (status === "undecided") return null;
   if (isDecision(status)) return <StateBadge state={status} />;

@@ -15,7 +15,7 @@ const percent = (share: number) => `${Math.floor(share * 100 + 1e-9)}%`;
 interface CoverageTilesProps {
   coverage: Coverage;
   trend?: Trend;
-  /** All that an owner has is owned, so that tile would say nothing. */
+  /** On an owner's page everything has an owner, so that tile is left out. */
   ofOwner?: boolean;
 }
 

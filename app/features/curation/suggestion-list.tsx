@@ -18,7 +18,7 @@ const STATUSES = {
   withdrawn: { tone: "neutral", label: "Withdrawn" },
 } as const;
 
-/** For a flush card. */
+/** For a `Card` with `flush`. */
 export function SuggestionList({ items, withAssets }: { items: Suggestion[]; withAssets?: boolean }) {
   return (
     <ul className="divide-y">

@@ -22,7 +22,7 @@ const unsaved = new Map<string, Draft>();
 
 const warnOfLoss = (event: Event) => event.preventDefault();
 
-/** Text that is being edited, which is neither lost by following a link nor, unasked, by closing the window. */
+/** Text being edited. It survives following a link, and closing the window asks first. */
 function useDraft(key: string) {
   const [draft, show] = useState(() => unsaved.get(key));
 
@@ -49,7 +49,7 @@ export function useDescription(
   const [saved, setSaved] = useState<{ text: string; revision: number }>();
   const [wasJustOpened, setJustOpened] = useState(false);
   const [isErrorShown, setErrorShown] = useState(false);
-  // Until the page has loaded the save, what was saved is newer than what it shows.
+  // Until the page reloads its data, the value just saved is newer than the one in its props.
   const ahead = saved && saved.revision > asset.revision ? saved : undefined;
 
   function open() {

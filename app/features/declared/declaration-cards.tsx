@@ -51,7 +51,7 @@ export function DeclarationCards({ nodes }: Pick<Declarations, "nodes">) {
   ));
 }
 
-/** From the first node that has any. */
+/** Shows the code of the first node that has any. */
 export function CodeCards({ nodes }: Pick<Declarations, "nodes">) {
   const node = nodes.find(({ code }) => code.raw ?? code.compiled);
   if (!node) return null;

@@ -15,7 +15,7 @@ interface TermFormProps {
   /** As it was when editing began. Absent for a new term. */
   term?: Term;
   submitLabel: string;
-  /** The revision whose rival changes have been shown, and which saving may replace. */
+  /** The revision whose conflicting changes were shown to the editor. Saving may overwrite them. */
   overrules?: number;
   /** Shown above the buttons. */
   children?: ReactNode;

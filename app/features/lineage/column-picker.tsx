@@ -29,7 +29,8 @@ export function ColumnPicker({ columns, none }: { columns: string[]; none: strin
         name="column"
         aria-label="Column"
         defaultValue={chosen}
-        // The address also changes by other means, and a new key would take the focus away.
+        // The value is set by hand because the URL can change by other means, and remounting with a new key would lose
+        // the focus.
         ref={(select) => {
           if (select && select !== document.activeElement) select.value = chosen;
         }}

@@ -5,7 +5,7 @@ import { AssetLink } from "../asset/asset-link.tsx";
 import { TrustBadges } from "../asset/badges.tsx";
 import { FollowButton } from "./follow-button.tsx";
 
-/** For a flush card. */
+/** For a `Card` with `flush`. */
 export function FollowedList({ items }: { items: Asset[] }) {
   if (items.length === 0) {
     return (

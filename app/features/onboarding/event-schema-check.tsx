@@ -17,7 +17,7 @@ export function EventSchemaCheck({ id, registered }: { id: number; registered: E
   const [checked, setChecked] = useState<{ schema: string; verdict: SerializeFrom<Compatibility> }>();
   const { send, busy, error } = useApi();
   const isOutdated = checked?.schema !== schema;
-  // Faults stay in sight while they are mended. An approval holds only for the text that got it.
+  // Errors stay visible while they are being fixed. A success shows only until the text changes.
   const verdict = isOutdated && checked?.verdict.compatible ? undefined : checked?.verdict;
 
   // It ends the page, so its answer would appear below the fold.

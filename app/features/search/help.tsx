@@ -43,7 +43,8 @@ export function NoResults({ query, hasFilters }: { query: string; hasFilters: bo
       </EmptyState>
     );
   }
-  // Typographic quotes too. Unescaped, they would make Node hold all the pages' source at two bytes a letter.
+  // Also strips typographic quotes. They are escaped because a literal one makes Node store the whole bundle at two
+  // bytes a character.
   const unquoted = query.replace(/["\u201c-\u201e]/g, "");
   return (
     <EmptyState

@@ -50,7 +50,7 @@ export async function loadSignInMethod(
   return (parts) => localAdministrator(parts, adminToken);
 }
 
-/** Finds out who calls, and lets nobody further who has to sign in first. It is asked anew for each request. */
+/** Identifies the caller on every request, and stops anyone who has to sign in first. */
 export function authenticate(
   parts: Omit<MethodParts, "checkCredential">,
   createMethod: CreateMethod,

@@ -54,7 +54,9 @@ interface Attempt {
 const ATTEMPT_MS = 15 * MINUTE;
 const attemptCookie = (state: string) => `sign-in-${state}`;
 
-/** The provider's own session outlasts a sign-out, and would let whoever presses Back straight in again. */
+/**
+ * The provider's session outlasts our sign-out, so without this cookie pressing Back would sign the person in again.
+ */
 const SIGNED_OUT_COOKIE = "signed-out";
 
 /** Asks on first use, and again after a failure, so that the portal starts while the provider is down. */

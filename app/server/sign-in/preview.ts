@@ -10,7 +10,7 @@ import type { Site } from "../site.ts";
 
 export const PREVIEW_COOKIE = "view-as";
 
-// No team's name can be this.
+// Not a valid team name, so it cannot clash with one.
 const NO_TEAM = "@";
 
 const choice = z.object({ team: teamName.or(z.literal("")).default("") });

@@ -16,7 +16,9 @@ import { forEachTable, type RemovalOutcome, type Removers, withRemovalLock } fro
 import { logAcceptedBlindSpots, type PendingRemoval } from "./readiness.ts";
 import { type PhysicalTable, presentTables } from "./tables.ts";
 
-/** Removes what is ready, in the given order. One that fails holds back only what it depends on. */
+/**
+ * Removes what is ready, in the given order. If one asset fails, only the assets that it depends on are kept with it.
+ */
 export function applyRemovals(
   catalog: VisibleCatalog,
   ready: PendingRemoval[],
@@ -54,7 +56,7 @@ async function remove(
 ): Promise<void> {
   const catalog = wholeOf(visible);
   const { asset, decision, seenUntil } = removal;
-  // The confirmation and the backups take time, and no read made meanwhile is seen.
+  // Confirming and backing up take time, and reads made meanwhile were not checked.
   const requireFreshLogs = () => {
     if (catalog.now() - seenUntil > HOUR)
       throw new HeliosError(

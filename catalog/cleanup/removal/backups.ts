@@ -84,7 +84,10 @@ export function snapshotOf(asset: Asset, { snapshotDataset, snapshotTable }: Bac
     : undefined;
 }
 
-/** While a yearly reader could not have shown, what cannot be made again is kept until after its next visit. */
+/**
+ * If the log is too short to show a yearly reader, a table that cannot be rebuilt is kept until after such a reader's
+ * next visit.
+ */
 export function backupExpiry(catalog: Catalog, asset: Asset): number {
   const { backupDays, longBackupDays, scratchLayers } = catalog.settings.cleanup;
   const isSafeToForget =

@@ -52,8 +52,8 @@ const reopening = (assetId: number, entry: Omit<NewEntry, "action">): CaseChange
 });
 
 /**
- * A gap in the log only makes a removal wait. A read, or anything else that needs the asset, reopens it.
- * Given the batch of a keep, what it reopens is undone with that keep.
+ * Reopens the cases of assets that turn out to be read or needed. A gap in the log only delays a removal. With the
+ * batch of a keep, undoing that keep also undoes the reopening.
  */
 export function reopenWhatIsNeeded(catalog: Catalog, batch = nextBatch(catalog)): void {
   const exemptions = readExemptions(catalog);
@@ -104,7 +104,9 @@ export function followEdits(catalog: Catalog, revision: number): void {
   if (entries.some(({ field }) => field === "certified")) reopenWhatIsNeeded(catalog);
 }
 
-/** No removal goes on without its warning: lifting that calls it off, and a later date postpones it. */
+/**
+ * A removal needs its deprecation notice: lifting the deprecation cancels the removal, and a later date postpones it.
+ */
 function followDeprecation(catalog: Catalog, current: Case, actor: string): void {
   if (!isAnnouncedDrop(current)) return;
   const target = deprecationOf(current.assetId);

@@ -72,7 +72,7 @@ export function pendingRemovals(visible: VisibleCatalog, terms: ReadinessOptions
     });
   }
 
-  // Whatever must stay holds back what it depends on, and so on upstream.
+  // An asset that must stay also keeps its parents, and so on upstream.
   const parentsOf = groupBy(
     [...pending.values()].flatMap((removal) => removal.dependants.map((id) => [id, removal] as const)),
   );
@@ -154,6 +154,6 @@ function dependantsFirst(
       if (left === 0) ordered.add(parent);
     }
   }
-  // What is left depends on itself in a cycle, which has no first.
+  // What is left forms a cycle, which has no order.
   return [...new Set([...ordered, ...pending.values()])];
 }

@@ -13,7 +13,7 @@ import { historyOf, type ReadSeries } from "../log-history.ts";
 import { observer, RECENT_MS } from "../observation.ts";
 
 export interface LogCheck {
-  /** Job logs and dashboards that should be there and fall short. Nobody can accept these. */
+  /** Job logs and dashboard sources that are expected but incomplete. An operator cannot override these. */
   faults: string[];
   /** Why the audit log does not rule out other readers. An operator may accept these. */
   blindSpots: string[];
@@ -119,8 +119,8 @@ function beneathViews(catalog: Catalog, top: Asset): { beneath: Asset[]; isWhole
 }
 
 /**
- * Who read it last in the window, in words. The logs list tables, so a query without a text that read what a view
- * stands on is taken to have read the view.
+ * Describes the last read in the window. Logs list only base tables, so a query without SQL that read a view's base
+ * table counts as a read of the view.
  */
 export function describeLastRead(
   catalog: Catalog,

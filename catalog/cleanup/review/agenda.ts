@@ -18,7 +18,7 @@ interface Made {
 
 interface ItemResult {
   status: Status;
-  /** The review's decision, while it stands. */
+  /** The review's decision, if it still applies. */
   outcome: (Made & { until: number | null }) | null;
   /** The review's decision, once something else has taken its place. */
   overruled: Made | null;
@@ -59,7 +59,7 @@ export function readAgenda(catalog: VisibleCatalog, sessionId: number) {
       ...item,
       ...result,
       status: isGone && result.status === "undecided" ? "gone" : result.status,
-      // A drop counts for what Removals counts.
+      // For a drop, the same saving that the Removals page shows.
       cost: result.status === "drop" ? current.estimatedSaving : item.cost,
       revision: current.revision,
       state: cases.get(item.assetId)?.state ?? null,

@@ -37,7 +37,7 @@ export function deprecate(catalog: Catalog, current: Case, note: string, date: n
   );
 }
 
-/** Takes the drop's words off the page, and puts back what it said before. What people changed since stays. */
+/** Removes the drop's deprecation notice and restores the one before it. Edits that people made since then stay. */
 export function liftDeprecation(catalog: Catalog, { assetId, deprecationEdit }: Case, author: string): void {
   const target = deprecationOf(assetId);
   const shown = storedValue(catalog, target)?.value;
@@ -75,8 +75,8 @@ export interface CaseChange {
 }
 
 /**
- * Moves cases on, and keeps true what people were told. An announced drop that goes on keeps its quarantine.
- * One that ends is called off at once, and is announced anew if it comes back. Call inside a transaction.
+ * Changes the cases' states, and keeps people informed. An announced drop that continues keeps its quarantine. One that
+ * ends is cancelled at once, and announced again if it comes back. Call inside a transaction.
  */
 export function changeCases(catalog: Catalog, changes: CaseChange[]): void {
   const calledOff: (Case & { entry: NewEntry })[] = [];
@@ -202,7 +202,8 @@ function tellOfDrops(catalog: Catalog, drops: Case[]): void {
 function dropNotice(catalog: Catalog, { assetId, reason, replacementId, until }: Case): NoticeItem {
   const asset = assetById(catalog, assetId) as Asset;
   const replacement = replacementId ? assetById(catalog, replacementId) : undefined;
-  // One in another dataset may be hidden from some who must still be told. The page shows it to the rest.
+  // A replacement in another dataset may be hidden from some recipients, so it is not named. The asset's page shows it
+  // to the others.
   const named =
     replacement?.datasetId === asset.datasetId
       ? `Use ${replacement.name} instead.`

@@ -161,7 +161,7 @@ function decidedCase(
 
   const replacementId = input.replacement ? resolveAsset(catalog, input.replacement).id : null;
   if (replacementId === asset.id) throw new HeliosError("invalid", "An asset cannot replace itself.");
-  // Dropping it again adds to the earlier drop. Once people have been told, that one remains the decision.
+  // A second drop decision amends the first. Once people have been notified, the first remains the decision.
   const earlier = current.state === "drop" ? current : decided;
   const details = {
     reason: reason || earlier.reason || standing.reason,

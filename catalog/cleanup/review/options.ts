@@ -29,7 +29,7 @@ export function readCase(catalog: VisibleCatalog, name: string) {
 
 const ASSETS_NAMED = 50;
 
-/** The other drops and questions that keeping these assets would end. The counts include restricted ones. */
+/** The other drops and questions that keeping these assets would cancel. The counts include restricted assets. */
 export function calledOffByKeeping(catalog: VisibleCatalog, ids: number[]) {
   const needed = withRequiredParents(catalog, ids);
   for (const id of ids) needed.delete(id);

@@ -36,8 +36,8 @@ import { classifyReads } from "./weigh-reads.ts";
 type ListedAt = (ref: TableRef) => number;
 
 /**
- * A read with no usable text is traced to the views above the table that the log lists. These views stand on
- * something that is not known, so any such read may have passed through them.
+ * A read without usable SQL counts for the views above the table that the log lists. These views have unknown parents,
+ * so any such read may have come through them.
  */
 function viewsOpenToAnyBlindRead(
   catalog: Catalog,
@@ -147,7 +147,7 @@ export function gatherEvidence(catalog: Catalog, listedAt: ListedAt): Map<number
   const standingOf = (node: number) =>
     judged.has(node) ? "judged" : removed.has(node) ? "removed" : "outside";
 
-  // Time in which no log was read makes no read old and no reader overdue.
+  // Time stops where the log ends, so that an unread log cannot make a read look old or a reader overdue.
   const now = logEnd(catalog) ?? catalog.now();
   const windowStart = now - catalog.settings.cleanup.windowDays * DAY;
   const observe = observer(catalog);
@@ -249,7 +249,7 @@ function figuresOf(
     location,
     hasReplicas: current.some(({ hasReplicas }) => hasReplicas),
     isDated: all.some(({ facts }) => facts.createdAt !== undefined),
-    // This machine's clock dates only a table that nothing else does.
+    // This machine's clock is used only if nothing else dates the table.
     knownSince: evidence.length > 0 ? evidence.reduce((a, b) => Math.min(a, b)) : latestNow(catalog),
     expiresAt: asset.kind === "family" ? null : (current[0]?.expiresAt ?? null),
     storageCost: storage,

@@ -2,7 +2,7 @@ import { type Ground, strongerGround } from "#catalog/model/verdict.ts";
 import { groupBy } from "#catalog/util/group-by.ts";
 import type { ReadPeriod } from "./rhythm.ts";
 
-/** An asset that another one needs, and the ground that it gains if that other is no candidate. */
+/** A parent that an asset needs, and the reason that keeps the parent if the asset itself is kept. */
 export interface Dependency {
   parent: number;
   ground: "builds" | "has-view" | ReadPeriod;
@@ -11,11 +11,11 @@ export interface Dependency {
 /** What the evidence says about one asset, before anything is known about the others. */
 export interface VerdictInput {
   project: string;
-  /** Use that stands by itself: a read that builds nothing in the catalog, or a periodic reader's. */
+  /** Direct use: a read that builds nothing in the catalog, or one by a periodic reader. */
   use?: "read" | ReadPeriod;
   /** The only such use is a dashboard that refreshes on a schedule. */
   onlyRefreshed?: boolean;
-  /** A declared dashboard stands on it, whether or not the log shows that. */
+  /** A declared dashboard depends on it, whether or not the log shows that. */
   isExposed?: boolean;
   /** Why it cannot be called unused, whatever its reads. */
   doubt?:
@@ -39,7 +39,7 @@ interface Judgement {
   onlyRefreshed: boolean;
 }
 
-/** Everything that the roots need, directly or not. Cycles need nothing unless a root needs them. */
+/** Everything that the roots need, directly or not. A cycle is needed only if a root needs it. */
 export function propagateNeed(
   roots: Map<number, Ground>,
   needsOf: (id: number) => Dependency[],
@@ -95,7 +95,7 @@ export function judge(subjects: Map<number, VerdictInput>): Map<number, Judgemen
   return judgements;
 }
 
-/** The log lists only base tables, so any view above one that was read blindly may be what was queried. */
+/** The log lists only base tables, so when a query has no usable SQL, it may have read any view above them. */
 function viewsOverBlindReads(subjects: Map<number, VerdictInput>): Set<number> {
   const viewsOn = groupBy(
     [...subjects].flatMap(([id, { needs }]) =>

@@ -1,10 +1,9 @@
 // Days here are whole days since 1970.
 
 /**
- * - `pause`: reads closer together than this are one visit, as an audit that takes three weeks is.
- * - `slack`: how far from a whole period apart two visits may be.
- * - `grace`: how late the next visit may be before it is overdue.
- * - `strays`: how many other visits may lie between the two.
+ * In days. Reads less than `pause` apart are one visit, such as an audit that takes three weeks. Two visits may be
+ * `slack` more or less than a period apart, with at most `strays` other visits between them. The next visit may be
+ * `grace` late before it is overdue.
  */
 const PERIODS = [
   { name: "monthly", period: 30, pause: 10, slack: 5, grace: 15, strays: 1 },
@@ -34,9 +33,9 @@ function visitsIn(days: number[], pause: number): Visit[] {
 }
 
 /**
- * The rhythm of one reader's days (in order), if it is due to come again. Two visits a period apart suffice,
- * with few stray visits between them: a quarterly reader who left also has visits a year apart.
- * A visit that the log could not have shown, because `hasGap` around its day, is taken to have happened.
+ * The period with which one reader comes back, given the days of its reads in order, if it is due again. Two visits a
+ * period apart are enough, but only with few visits between them: a quarterly reader who has left also has visits a
+ * year apart. A visit that falls in a gap of the log (`hasGap`) is assumed to have happened.
  */
 export function readPeriodOf(
   days: number[],

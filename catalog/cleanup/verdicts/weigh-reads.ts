@@ -7,17 +7,17 @@ interface ReadContext {
   today: number;
   firstDayOfWindow: number;
   hasGap(from: number, to: number): boolean;
-  /** What a built table is: judged beside this one, removed through cleanup, or anything else. */
+  /** Whether a table that a read builds is judged too, was removed through cleanup, or is neither. */
   standingOf(node: number): "judged" | "removed" | "outside";
 }
 
 type ClassifiedReads = Pick<VerdictInput, "use" | "onlyRefreshed" | "readBlindly"> & {
   lastUseDay: number | null;
-  /** The assets that it is read to build, with the ground that each would give it. */
+  /** The assets that it is read to build, each with the reason that this would give for keeping it. */
   builds: { child: number; ground: Dependency["ground"] }[];
 };
 
-/** Sorts an asset's reads into use that stands by itself, and use that counts only if what it builds is needed. */
+/** Splits an asset's reads into direct use, and use that counts only if the table that it builds is needed. */
 export function classifyReads({ reads, blindReads }: History, context: ReadContext): ClassifiedReads {
   const purposeOf = ({ built }: ReadSeries) => (built === null ? "outside" : context.standingOf(built));
   const isRecent = ({ lastDay }: ReadSeries) => lastDay >= context.firstDayOfWindow;
@@ -44,8 +44,8 @@ export function classifyReads({ reads, blindReads }: History, context: ReadConte
 }
 
 /**
- * One account may run many jobs, and a job may change its account, its text or the table that it builds. A rhythm
- * is therefore sought in all the reads together, and in each set of them that has one of these in common.
+ * One account may run many jobs, and a job may change its account, its SQL or its target. So a period is looked for in
+ * all the reads together, and in each group that shares one of these.
  */
 function rhythmsOf(all: ReadSeries[], { today, hasGap }: ReadContext): Map<ReadSeries, ReadPeriod> {
   const readers = groupBy(

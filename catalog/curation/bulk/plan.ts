@@ -45,7 +45,7 @@ interface RowTarget {
   column?: ColumnProfile;
   curated: Curated | undefined;
   sourceText: string | undefined;
-  /** Throws if the row, which names no column, seems to be about something within the asset. */
+  /** Throws if a row without a column name seems to be about a column after all. */
   requireMeant?(): void;
 }
 

@@ -20,7 +20,7 @@ import { editsOf } from "../edits-of.ts";
 
 export type Suggestion = typeof suggestions.$inferSelect;
 
-/** Spelled as the partial index is. */
+/** Must match the partial index's condition exactly, or SQLite would not use the index. */
 export const IS_OPEN = sql`${suggestions.status} = 'open'`;
 const MAX_OPEN_PER_PERSON = 500;
 

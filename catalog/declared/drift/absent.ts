@@ -53,7 +53,7 @@ export async function lastListings(catalog: Catalog, coverageOf: CoverageOf) {
   return (ref: TableRef): number => Math.max(0, ...all.map((listedAt) => listedAt(ref)));
 }
 
-/** Unseen is not absent: that takes a complete listing, made after the tool last built the table. */
+/** A table counts as absent only if a complete listing missed it after the tool last built it. */
 export function absenceOf(
   catalog: Catalog,
   asset: Asset,

@@ -97,7 +97,7 @@ async function store(catalog: Catalog, findings: Finding[]): Promise<void> {
       .all()
       .map((row) => [keyOf(row), row]),
   );
-  // Of several findings of one kind, that of the node which speaks for the asset stays.
+  // Of several findings of one kind, keep that of the asset's primary node.
   const current = new Map(findings.toReversed().map((found) => [keyOf(found), found]));
 
   const gone = [...stored.values()].filter((row) => !current.has(keyOf(row)));

@@ -51,7 +51,7 @@ export function describeAlerts(graph: LineageGraph, stored: StoredAlert[]): Aler
   });
 }
 
-/** The dashboards that stand on an alert's table, nearest first. */
+/** The dashboards downstream of an alert's table, nearest first. */
 export function affectedDashboards(graph: LineageGraph, { subject }: Alert): LineageNode[] {
   if (!subject) return [];
   const reached = graph.walk([subject.id], "down", { limit: MAX_WALKED }).reached.map(({ vertex }) => vertex);

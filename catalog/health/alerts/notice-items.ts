@@ -76,7 +76,7 @@ export function itemWriter(catalog: Catalog) {
       const line = wordAlert(alert, dashboards);
       if (!restricted) return { ...line, isSecret: true, to: admins };
       const told = named.flatMap((id) => concerned.get(id) ?? []);
-      // An owner may be shut out of another dataset that the alert tells of.
+      // An owner may be restricted from another dataset that the alert mentions.
       const needsAdmins = alert.owners.length === 0 || restricted.length > 0;
       return {
         ...line,

@@ -1,4 +1,4 @@
-// Which datasets an alert tells of, and so who may see it.
+// Which datasets an alert mentions, and so who may see it.
 
 import type { SQL } from "drizzle-orm";
 import { hiddenByName, isRestrictedFromAny, type VisibleCatalog } from "#catalog/access";

@@ -12,7 +12,7 @@ import { encodePlaces } from "./places.ts";
 
 const WORDS = ["severity", "node", "places", "title", "detail"] as const;
 
-/** Judged from what crawls read, so of a table that could not be read there is no news either way. */
+/** These signals come from crawls, so an alert on a table that could not be read is neither opened nor resolved. */
 const FROM_CRAWLS: Signal[] = ["freshness", "volume"];
 
 const statements = preparedFor((db) => ({
@@ -42,11 +42,11 @@ const statements = preparedFor((db) => ({
   ),
 }));
 
-/** Trouble that was resolved after this and returns is the same trouble, of which nobody is told twice. */
+/** An alert that was resolved after this time and comes back is reopened, so that nobody is notified twice. */
 export const settledBefore = (catalog: Catalog): number =>
   catalog.now() - catalog.settings.health.settleMinutes * MINUTE;
 
-/** Makes `findings` all of the signal's open alerts. */
+/** Opens and resolves alerts so that the signal's open ones match `findings`. */
 export async function reconcile(catalog: Catalog, signal: Signal, findings: HealthFinding[]): Promise<void> {
   const { db } = catalog;
   const isIgnored = matchesAny(catalog.settings.health.ignore);

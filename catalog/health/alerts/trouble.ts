@@ -47,7 +47,6 @@ function alertsAbove(graph: LineageGraph, nodes: number[]) {
   return { found, steps };
 }
 
-/** For an asset that the caller has resolved. */
 export function troubleOfAsset(catalog: VisibleCatalog, id: number) {
   const graph = new LineageGraph(catalog);
   const { found } = alertsAbove(graph, [id]);

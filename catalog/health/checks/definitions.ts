@@ -41,7 +41,7 @@ function findingsOn(catalog: Catalog, definition: Definition): HealthFinding[] {
   };
 
   const call = latestCall(catalog, definition.id);
-  // One failed attempt is no news.
+  // A single failed attempt is not worth an alert.
   const isUnheard = call?.problem && (call.status === "failed" || call.attempts > 2);
   add(
     "call",

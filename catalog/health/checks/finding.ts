@@ -14,7 +14,7 @@ export interface HealthFinding {
   detail: string;
   since: number;
   subject?: AlertTarget;
-  /** Further datasets that the words tell of; `any` where there is no knowing which. */
+  /** Other datasets that the text mentions; `any` if they cannot be known. */
   alsoTellsOf?: Place[] | "any";
 }
 
@@ -29,7 +29,7 @@ export interface AlertTarget extends Place {
 export const alertNameOf = ({ dataset, shortName }: AlertTarget): string =>
   [dataset, shortName].filter(Boolean).join(".");
 
-/** What a stored name stands for today. What is gone, or no longer crawled, is in nobody's way. */
+/** The assets that a stored name resolves to today, without those that are gone or no longer crawled. */
 export const targetsOfName = preparedFor((db) =>
   db.$prepare<[nameId: number], AlertTarget>(`
     select node, coalesce(assets.project, names.project) as project,
@@ -39,6 +39,6 @@ export const targetsOfName = preparedFor((db) =>
     where name_id = ? and coalesce(status, '') not in ('missing', 'out-of-scope')`),
 );
 
-/** What was last heard of before this no longer counts. */
+/** Anything last reported before this time is ignored. */
 export const silentSince = (catalog: Catalog): number =>
   catalog.now() - catalog.settings.health.silentDays * DAY;

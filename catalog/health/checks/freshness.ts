@@ -17,8 +17,8 @@ import { describeCadence, missedWrites } from "./rhythm.ts";
 import { cadencesOf, type LearnedCadence } from "./write-history.ts";
 
 /**
- * Up to when a source's tables are known: its last crawl, or less where that read an old export, whose log
- * and changes end earlier. Lateness is judged at this instant, so a stale crawl makes no table stale.
+ * The time up to which a source's tables are known: its last crawl, or earlier if that read an old export. Lateness is
+ * judged at this time, so that a stale crawl does not make tables look stale.
  */
 function observedUntil(catalog: Catalog, source: string): number {
   const { db } = catalog;
@@ -37,7 +37,7 @@ function observedUntil(catalog: Catalog, source: string): number {
   return Math.min(crawledAt, Math.max(lastChange?.at ?? 0, ...logEnds));
 }
 
-/** Beyond this, even a monthly table has finished. */
+/** After this long without a write, even a monthly table is taken to have stopped for good. */
 const LONGEST_SILENCE = 130 * DAY;
 
 interface Table {
@@ -61,7 +61,7 @@ const tablesIn = preparedFor((db) =>
       and assets.modified_at is not null and facts ->> 'streaming' is not true`),
 );
 
-/** A tool's own check comes first, then a declared limit, and only then the learned rhythm. */
+/** A tool's own check comes first, then a declared limit, and only then the learned cadence. */
 export async function checkFreshness(catalog: Catalog): Promise<HealthFinding[]> {
   const checks = latestToolChecks(catalog);
   const failedChecks = new Map([...checks].map(([node, check]) => [node, judgeToolCheck(check)]));

@@ -2,7 +2,7 @@ import { readProfiles } from "#catalog/inventory";
 import type { Catalog } from "#catalog/store";
 import type { HealthFinding } from "./finding.ts";
 
-/** Helios's own guesses spare scratch work and deprecated tables, which are expected to stop or shrink. */
+/** Inferred alerts skip scratch and deprecated tables, which are expected to stop or shrink. */
 export function aboutKeptTables(catalog: Catalog, guesses: HealthFinding[]): HealthFinding[] {
   const { scratchLayers } = catalog.settings.cleanup;
   const ids = guesses.flatMap(({ subject }) => subject?.node ?? []);

@@ -59,7 +59,7 @@ function failureStreaks(catalog: Catalog, newestFirst: Run[]) {
     JSON.parse(run.outputs)
       .flatMap((nameId: number) => targetsOfName(catalog.db).all(nameId))
       .filter(({ node }: AlertTarget) => node > 0);
-  // Airflow's FAIL names no tables, so such a run stands for those that the job last named.
+  // Airflow's FAIL event names no tables, so it applies to those that the job last named.
   const lastNaming = newestFirst.find(({ outputs }) => outputs !== "[]");
   const usual = lastNaming ? assetsOf(lastNaming) : [];
   const oldest = (newestFirst[0]?.at ?? 0) - catalog.settings.health.silentDays * DAY;

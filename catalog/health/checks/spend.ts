@@ -4,7 +4,7 @@ import { formatBytes } from "#catalog/util/format.ts";
 import { startOfDay } from "#catalog/util/time.ts";
 import type { HealthFinding } from "./finding.ts";
 
-/** Yesterday counts too, as today's total starts again from nothing. Passing the limit is news of its own. */
+/** Yesterday is checked too, as today's total starts from zero. Passing the limit raises a separate alert. */
 export function checkSpend(catalog: Catalog): HealthFinding[] {
   const { limitBytes, days } = dailySpend(catalog, 2);
   const [highest] = days.toSorted((a, b) => b.bytes - a.bytes);

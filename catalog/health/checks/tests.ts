@@ -13,7 +13,7 @@ interface Failure {
   outcome: string;
 }
 
-// A test that its source has long run the table's other tests without was removed from its suite.
+// If a source has long run a table's other tests but not this one, it was removed from its suite.
 const failuresIn = preparedFor((db) =>
   db.$prepare<{ from: number; to: number; heardSince: number; silence: number }, Failure>(`
     select name_id as nameId, name, "column", at, outcome from tests

@@ -87,7 +87,7 @@ function departure(rows: number, earlier: number[], { dropPercent, growthPercent
     const previous = earlier[index + 1] ?? count;
     return count <= previous * fall || count >= previous * (1 + growthPercent / 100);
   });
-  // The low counts of a table that has grown steadily are long past.
+  // For a table that has grown steadily, old low counts must not widen the range.
   const floor = hasSwung ? Math.min(...earlier) : last;
   if (rows < floor && rows <= floor * fall) return "down";
   const isEstablished = earlier.length >= FEWEST_COUNTS_FOR_GROWTH;

@@ -7,7 +7,7 @@ import { inList } from "#db/queries.ts";
 import { sizeHistory } from "#db/schema/inventory.ts";
 import { type Cadence, learnCadence } from "./rhythm.ts";
 
-/** Enough for a monthly table to show its rhythm. */
+/** Enough for a monthly table to show its cadence. */
 const LEARNED_FROM = 240 * DAY;
 
 export interface LearnedCadence extends Cadence {
@@ -32,7 +32,7 @@ export function cadencesOf(catalog: Catalog, ids: number[]): Map<number, Learned
   const grace = catalog.settings.health.freshness.graceHours * HOUR;
   const rhythms = new Map<number, LearnedCadence>();
   for (const [id, writes] of logged) {
-    // What a person does by hand stops for their holidays.
+    // Writes made by hand are ignored, since they stop when the person is on holiday.
     const rhythm = learnCadence(writes.filter(({ reader }) => reader.kind !== "person").map(({ at }) => at));
     const lastLoggedAt = writes.reduce((latest, { at }) => Math.max(latest, at), 0);
     if (rhythm) rhythms.set(id, { ...rhythm, lastLoggedAt, grace });

@@ -13,7 +13,7 @@ import { storeLineageEvent } from "./store-event.ts";
 
 export const SENDER_ROLE = "steward";
 
-/** It would stand as the latest result until that time came. */
+/** A result dated in the future would count as the latest until that time came. */
 function refuseFuture(catalog: Catalog, at: number): void {
   if (at <= catalog.now() + DAY) return;
   throw new HeliosError(

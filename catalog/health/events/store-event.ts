@@ -19,7 +19,7 @@ import { addRunDetails, detailsOfRun, mergeDetails } from "./details.ts";
 
 const keyOf = (table: TableRef) => `${table.namespace} ${fullName(table)}`;
 
-/** Says what each output of a job stands on. */
+/** Returns a function that gives the parents of each of a job's outputs. */
 function parentFinder(stated: TableRef[], links: EventColumnLink[]): (output: TableRef) => Parent[] {
   const inputs = new Map(
     (stated.length > 0 ? stated : links.map(({ from }) => from)).map((it) => [keyOf(it), it]),
@@ -61,7 +61,7 @@ export const EVENTS = { source: "openlineage", origin: "openlineage" } as const;
 
 const MAX_EDGES = 20_000;
 
-/** A job has one account of each table from its runs, and one from its job events. */
+/** A job has two derivations of each table: one from its run events, and one from its job events. */
 export const derivationKeys = ({ namespace, name }: JobName) => ({
   ran: JSON.stringify([namespace, name]),
   stated: JSON.stringify([namespace, name, "stated"]),
@@ -116,7 +116,7 @@ function storeStatedLineage(catalog: Catalog, job: JobName, event: LineageEvent)
     storeDerivation(catalog, { ...evidence, target, parents: parentsOf(target) });
 }
 
-/** For each output, the job's latest successful run speaks, or its latest run where none has succeeded. */
+/** Each output's lineage comes from the job's latest successful run, or from its latest run if none has succeeded. */
 function deriveFromRuns(catalog: Catalog, job: JobName, runId: number): void {
   const { speakingRun, seenAfter } = statements(catalog.db);
   const key = derivationKeys(job).ran;
@@ -133,7 +133,7 @@ function deriveFromRuns(catalog: Catalog, job: JobName, runId: number): void {
     if (!run) continue;
     const account = accounts.get(run.id) ?? accountOf(run.id);
     accounts.set(run.id, account);
-    // The later sighting was of a run that has since turned out not to speak for the table.
+    // The newer derivation came from a run that has since turned out not to count, such as one that failed.
     const outdated = seenAfter.get(EVENTS.source, EVENTS.origin, key, output.id, run.at);
     if (outdated) removeDerivation(catalog, outdated);
     storeDerivation(catalog, {

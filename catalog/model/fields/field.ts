@@ -27,7 +27,7 @@ interface Traits<Input, Stored> {
     /** Besides its own name, in lower case without spaces or punctuation. */
     headings: readonly string[];
     read(cell: string): Input | null;
-    /** Equal for cells that differ only in ways that a spreadsheet or a typist brings about. */
+    /** Normalises away the differences that a spreadsheet or a typist introduces. */
     plainForm(cell: string): string;
   } | null;
 }

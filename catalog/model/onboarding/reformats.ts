@@ -1,4 +1,4 @@
-// Shared with the browser.
+// The browser loads this file too.
 import { INSTANTS, type WarehouseType } from "./warehouse-types.ts";
 
 interface Reformat {

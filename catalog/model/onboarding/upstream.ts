@@ -1,4 +1,3 @@
-// Shared with the browser.
 import type { Asset } from "../asset.ts";
 import { isUpstream } from "../systems.ts";
 

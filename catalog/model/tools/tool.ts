@@ -13,8 +13,8 @@ export interface Tool {
 }
 
 /**
- * What a declared node is, in the order in which nodes speak for a table that several of them name. Cleanup
- * leaves alone whatever a `dashboard` stands on, and drops nothing while a source of dashboards is unread.
+ * The roles of a declared node, in order of precedence for a table that several nodes name. Cleanup keeps whatever a
+ * `dashboard` depends on, and drops nothing while a source of dashboards is unread.
  */
 export const NODE_ROLES = ["maker", "input", "dashboard", "metric"] as const;
 
@@ -31,7 +31,7 @@ export interface Declares {
   hasGlobalKeys: boolean;
 }
 
-/** What a mark tells of the reader. */
+/** What a job's label, id or comment says about its reader. */
 export type ReaderMatch = Pick<Reader, "kind"> & Partial<Pick<Reader, "origin" | "trigger">>;
 
 /** Labels and comments are free text, so a mark takes only ids of a known form from them. */

@@ -1,4 +1,4 @@
-// avsc gives the verdict. This only finds which fields it is about.
+// avsc decides whether the schemas are compatible. This only finds the fields at fault.
 
 import type { Type, types } from "avsc";
 import avro from "avsc";
@@ -37,7 +37,7 @@ function recordIn(type: Type): types.RecordType | undefined {
 function faultsOf(reader: Type, writer: Type, path: string, entered: Set<Type>): Fault[] {
   if (reads(reader, writer)) return [];
   const [now, before] = [recordIn(reader), recordIn(writer)];
-  // A record that holds itself has had its faults told.
+  // A recursive record's faults were reported the first time that it was met.
   if (now && entered.has(now)) return [];
   if (now) entered.add(now);
   const within = (before && now ? now.fields : []).flatMap((field) => {

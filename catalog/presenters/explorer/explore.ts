@@ -118,7 +118,7 @@ export function explore(
   const start = column && holder && holder.kind !== "dataset" ? schemas.find(of, column) : undefined;
   const path = start && traceColumn(graph, schemas, start);
   const onPath = pathsByNode(path?.columns ?? []);
-  // What was opened from a card that only the path brought in.
+  // Expansions of cards that are shown only because they lie on the traced column's path.
   const waited = openings.filter(({ node }) => !unfolding.shown.has(node));
   unfolding.show([...onPath.keys()].filter((node) => !unused.has(node)));
   for (const opening of waited) unfolding.open(opening);

@@ -37,7 +37,7 @@ export class VisibleGraph {
     }
   }
 
-  /** An opening of a node that is not shown, as one is after its branch was closed, does nothing. */
+  /** Expanding a node that is not shown, as after its branch was collapsed, does nothing. */
   open({ node, direction, member }: NodeExpansion): void {
     if (!this.shown.has(node)) return;
     const wasOpen = this.isOpen(node, direction);

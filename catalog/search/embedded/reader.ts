@@ -123,7 +123,7 @@ export class IndexReader {
     const levels = this.cache.levelsOf(term);
     const counted = this.counts.get(levels) ?? this.holdersOf(term, levels);
     this.counts.set(levels, counted);
-    // A word that fills one dataset's thousand tables still says which dataset is meant.
+    // Counted among datasets too, since a word in all thousand tables of one dataset still identifies that dataset.
     const rarity =
       0.5 * inverseFrequency(counted.assets, this.assetCount) +
       0.75 * inverseFrequency(counted.datasets, this.groups.datasetCount);

@@ -24,7 +24,7 @@ function wantedIndex(catalog: Catalog) {
 
 function isIndexCurrent(catalog: Catalog): boolean {
   const index = wantedIndex(catalog);
-  // An empty catalog gets no index, which would pass for whole during the first crawl.
+  // An empty catalog gets no index, which would look complete during the first crawl.
   const latest = latestChange(catalog);
   return latest === 0 || (index?.ready === true && index.position >= latest);
 }

@@ -12,7 +12,10 @@ import { DIMENSIONS, type Embedding, type Reply, SCALE } from "./protocol.ts";
 setFlagsFromString("--wasm-tiering-budget=200000000");
 env.wasm.numThreads = 1;
 
-/** Unrelated words. Their mean is what all single words share, which would otherwise pass for likeness. */
+/**
+ * Unrelated words. Their mean vector is subtracted, since what all single words share would otherwise look like
+ * similarity.
+ */
 const ASSORTED_WORDS = `
   anchor basket candle desert engine feather garden hammer island jacket kitchen ladder mirror needle ocean
   pencil rabbit shadow tunnel valley window arrive borrow divide explain follow gather imagine measure notice
@@ -51,7 +54,8 @@ async function load() {
   async function embed(words: string[], centre: number[]): Promise<Embedding[]> {
     const entries = words.map((word) => ({ word, ids: tokenizer.encode(word).ids }));
     const piecesOf = ({ ids }: { ids: number[] }) => ids.length - 2;
-    // What falls into scraps of a letter or two is a code or a slip, and would seem close to other such.
+    // A word that splits into tokens of a letter or two is a code or a typo, and would seem similar to any other such
+    // word.
     const readable = entries.filter((entry) => entry.word.length / piecesOf(entry) >= LETTERS_PER_PIECE);
     const vectors = new Map<string, Int8Array>();
     for (const pieces of new Set(readable.map(piecesOf))) {

@@ -8,7 +8,7 @@ export const SCALE = 400;
 export interface Embedding {
   /** Null for what the model cannot read as a word. */
   vector: Int8Array | null;
-  /** The model's own vocabulary has it whole, so it is no slip of the keyboard. */
+  /** The model's vocabulary has it as one token, so it is not a typo. */
   isRealWord: boolean;
 }
 

@@ -64,7 +64,7 @@ function dot(a: Int8Array, b: Int8Array): number {
 
 const spaceOf = lastingStateOf("search.words", (catalog) => new WordSpace(catalog));
 
-/** By typed word. A long question gets none: its own words say enough, and their relatives only blur it. */
+/** By typed word. A long question gets none: its own words say enough, and related words would only add noise. */
 export async function meaningsOf(catalog: Catalog, wording: QueryText): Promise<Map<string, Meaning>> {
   const meanings = new Map<string, Meaning>();
   const model = modelOf(catalog);

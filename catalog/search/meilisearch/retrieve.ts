@@ -59,7 +59,7 @@ export async function retrieveFromMeilisearch(
     byGroup[Number(group)] = count;
   }
   const [, inOrder = [], ...probed] = answer.results.map(({ hits }) => hits.map(({ id }) => Number(id)));
-  // Only as much of the plain list joins the probes' finds as every page asks for, so pages agree.
+  // Every page merges the same number of plain results with those of the probes, so that pages stay consistent.
   const best = [...new Set([...probed.flat(), ...inOrder.slice(0, CANDIDATES_PER_PROBE)])].sort(
     byScore(scores),
   );

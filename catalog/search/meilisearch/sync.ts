@@ -22,7 +22,7 @@ const SETTINGS: Settings = {
   faceting: { maxValuesPerFacet: 10_000_000 },
 };
 
-/** A document in no group, which says what the others are a copy of. */
+/** A special document, in no facet group, that records which index and position the others are a copy of. */
 interface Marker {
   id: 0;
   /** Tells one catalog from another. */
@@ -98,7 +98,10 @@ class Sync {
     await this.complete(this.client.deleteIndex(spare));
   }
 
-  /** As far as the embedded index has come, since the groups are its. Returns the position reached. */
+  /**
+   * Sends changes only as far as the embedded index has got, since the facet groups come from there. Returns the
+   * position reached.
+   */
   private async send(uid: string, from: number, onSent?: (position: number) => Promise<void>) {
     const target = this.client.index(uid);
     let position = from;

@@ -4,14 +4,14 @@ import { columnTerm, initialsTerm, isNumber, isUnspaced, termOf } from "../text/
 import { WEIGHTS } from "../weights.ts";
 import type { TypedWord } from "./wording.ts";
 
-/** One of the catalog's terms that can stand for a typed word. */
+/** A term of the catalog that a typed word may match, such as a completion or a correction. */
 export interface TermVariant {
   term: string;
-  /** As some asset spells it, perhaps a hidden one, so never for showing. */
+  /** As some asset spells it. That asset may be hidden, so never show this. */
   word: string;
   how: "same" | "completion" | "fragment" | "correction" | "meaning";
   weight: number;
-  /** Where it makes an asset a result. Elsewhere, a distant relative only lifts one that matches anyway. */
+  /** Whether it makes an asset a result. If not, it only boosts assets that match anyway. */
   matches: "anywhere" | "in names" | "nowhere";
 }
 
@@ -29,7 +29,7 @@ const MAX_RELATIVES = 30;
 const SHORTEST_FRAGMENT = 4;
 const SHORTEST_CORRECTED = 4;
 
-/** The readings that some asset which the caller may see holds, the most direct first. */
+/** The variants that occur in some asset which the caller may see, the closest first. */
 export function variantsOf(typed: TypedWord, { reader, hidden, meanings, isLong }: Expansion): TermVariant[] {
   const { text } = typed;
   const { vocabulary } = reader;

@@ -9,17 +9,17 @@ import type { QueryText } from "./wording.ts";
 export interface PlannedWord {
   text: string;
   readings: TermVariant[];
-  /** No reading counts as rarer than the word itself. */
+  /** No variant counts as rarer than the typed word itself. */
   rarity: number;
   emphasis: number;
 }
 
-/** A term, or the assets that a phrase or wildcard came to. */
+/** A term, or the assets that a phrase or wildcard resolved to. */
 export type Condition = string | Int32Array;
 
 /** What an engine is asked to find. */
 export interface QueryPlan {
-  /** Only those that something in the catalog answers to. */
+  /** Only those that match something in the catalog. */
   words: PlannedWord[];
   unknownWords: string[];
   /** The query has filters at most, so every asset that passes them is a result. */

@@ -2,7 +2,7 @@ import { type Clause, isFilter } from "#catalog/model/search-syntax.ts";
 import { isStopWord } from "../text/common-words.ts";
 import { findWords, termOf, wordsOf } from "../text/words.ts";
 
-/** The part of a query that is no filter. */
+/** The words of a query, without its filters. */
 export interface QueryText {
   text: string;
   /** In order, stop words included. */

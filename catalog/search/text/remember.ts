@@ -2,8 +2,8 @@ const MAX_CHARACTERS = 1_500_000;
 const CHARACTERS_PER_ENTRY = 40;
 
 /**
- * Remembers a pure function of text, because a warehouse repeats the same words, column names and
- * descriptions endlessly. It forgets all at once when full: keeping an order of use costs more than it saves.
+ * Caches a pure function of text, because a warehouse repeats the same words, column names and descriptions endlessly.
+ * The cache is emptied when full, since tracking the order of use costs more than it saves.
  */
 export function memoize<T>(compute: (text: string) => T): (text: string) => T {
   const known = new Map<string, T>();

@@ -26,7 +26,6 @@ const statements = preparedFor((db) => {
   };
 });
 
-/** No visibility check. */
 export function codeOf({ db }: Catalog, { source, key }: NodeKey): DeclaredCode {
   const { raw, compiled } = statements(db).code.get({ source, key }) ?? {};
   return { raw: raw ?? undefined, compiled: compiled ?? undefined };

@@ -34,7 +34,7 @@ export function mergeColumns(nodes: DeclaredNode[], keyOf = (path: string) => pa
   return merged;
 }
 
-/** Declared text stands before the warehouse's, which is often an older copy of it. */
+/** Declared text takes precedence over the warehouse's, which is often an older copy of it. */
 export function withDeclaredText(columns: Column[], nodes: DeclaredNode[]): ColumnProfile[] {
   if (nodes.every((node) => node.columns.length === 0)) return columns;
   const find = columnFinder(columns);

@@ -8,7 +8,7 @@ import { inList, inListParam, listOf, param, preparedFor } from "#db/queries.ts"
 import { declaredNodes } from "#db/schema/declared.ts";
 import type { Catalog } from "../catalog.ts";
 
-// Plain reads with no visibility check, for functions that make their own.
+// Reads of declared nodes.
 
 const fields = {
   source: declaredNodes.source,
@@ -34,7 +34,7 @@ export function nodesWhere({ db }: Catalog, condition?: SQL): StoredNode[] {
   return db.select(fields).from(declaredNodes).where(condition).all().map(toNode);
 }
 
-/** The table's maker first, and its own project before one that only refers to it. */
+/** The node that builds the table comes first, and its own project before one that only refers to it. */
 function byAuthority(a: StoredNode, b: StoredNode): number {
   const rank = (node: StoredNode) =>
     RESOURCE_TYPES.indexOf(node.resourceType) * 2 + Number(isFromPackage(node));
@@ -57,7 +57,7 @@ function nodesWithKeys(catalog: Catalog, keys: Iterable<string>): StoredNode[] {
   return nodesWhere(catalog, inList(declaredNodes.key, keys));
 }
 
-/** The one that speaks for the asset comes first. */
+/** The primary node comes first. */
 export function nodesOfAsset({ db }: Catalog, assetId: number): StoredNode[] {
   return statements(db).ofAsset.all({ assetId }).map(toNode).sort(byAuthority);
 }
@@ -66,7 +66,7 @@ export function nodesOfAsset({ db }: Catalog, assetId: number): StoredNode[] {
 export const partsOfAsset = (catalog: Catalog, { id, kind }: Pick<Asset, "id" | "kind">): string[] =>
   kind === "dashboard" ? nodesOfAsset(catalog, id).flatMap(({ parts = [] }) => parts) : [];
 
-/** By asset id, for those that have any. The one that speaks for each asset comes first. */
+/** By asset id, for those that have any. Each asset's primary node comes first. */
 export function nodesOfAssets(catalog: Catalog, ids: Iterable<number>): Map<number, StoredNode[]> {
   return byAsset(
     statements(catalog.db)
@@ -100,7 +100,7 @@ export class DeclaredGraph {
     });
   }
 
-  /** The nearest ancestors that stand for an asset. */
+  /** The nearest ancestors that have an asset, so without ephemeral models. */
   builtParentsOf(node: StoredNode): StoredNode[] {
     const reached = new Set(this.parentsOf(node));
     for (const parent of reached) {
@@ -109,7 +109,7 @@ export class DeclaredGraph {
     return [...reached].filter((parent) => parent.relation && parent !== node);
   }
 
-  /** The tables and dashboards that it is declared to stand on, each once. */
+  /** Its declared parent tables and dashboards, each once. */
   parentTablesOf(node: StoredNode): TableRef[] {
     const built = this.builtParentsOf(node).flatMap(({ relation }) => relation?.ref ?? []);
     const tables = [...built, ...(node.parentTables ?? [])];

@@ -1,4 +1,4 @@
-// What the sources say beneath any edit: declared text, or else the warehouse's. No visibility check.
+// The sources' descriptions without people's edits: declared text, or else the warehouse's.
 
 import type { ColumnProfile } from "#catalog/model/asset.ts";
 import { crawledColumns, crawledFacts } from "../assets.ts";

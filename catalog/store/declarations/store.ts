@@ -60,7 +60,7 @@ const statements = preparedFor((db) => ({
 
 type Stored = ReturnType<ReturnType<typeof statements>["stored"]["all"]>[number];
 
-/** Of the nodes that name one table, the fullest account of it. */
+/** Of the nodes that name one table, the one that says the most about it. */
 function placeholderFor(group: Declaration[]): Placeholder | undefined {
   const rank = ({ node }: Declaration) => RESOURCE_TYPES.indexOf(node.resourceType);
   const nodes = group.toSorted((a, b) => rank(a) - rank(b)).map(({ node }) => node);

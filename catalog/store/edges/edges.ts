@@ -1,4 +1,5 @@
-// The edges that count today, between nodes: assets by id, and names outside the catalog by minus theirs.
+// The current edges between nodes. A node is an asset's id. A table outside the catalog gets the negated id of its
+// name, so both kinds fit one column.
 
 import type { ColumnUse, Origin } from "#catalog/model/derivation.ts";
 import type { Direction, Edge } from "#catalog/model/graph.ts";
@@ -36,8 +37,8 @@ export const JOINS: Record<Direction, string> = {
     left join assets target on target.id = child.node`,
 };
 
-// A missing table keeps the jobs that wrote it after it went, as they do a scratch table between crawls.
-// A view stands on its definition alone, whatever once wrote a table of its name.
+// A missing table keeps the edges of jobs that wrote it after it went missing, as happens to a scratch table between
+// crawls. A view's edges come only from its definition, even if jobs once wrote a table of that name.
 export const IS_CURRENT = `not d.superseded and case d.origin
   when 'job' then d.last_seen_at >= :jobsSince
     and coalesce(target.kind, '') not in ('view', 'materialized-view')

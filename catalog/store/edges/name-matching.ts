@@ -86,7 +86,7 @@ export function assetsNamed(catalog: Catalog, ref: TableRef): Asset[] {
   const datasetId = home.dataset.id;
   if (isWildcard(ref)) {
     const prefix = ref.table.slice(0, -1);
-    // Without the digits, the range takes in the family that they may be the start of a date in.
+    // Trailing digits are dropped, since they may begin a shard's date: `events_2026*` must find the family `events_*`.
     const from = home.ignoresCase ? "" : prefix.replace(/\d{1,8}$/, "");
     return between
       .all({ datasetId, from, to: from + LAST_CHARACTER })

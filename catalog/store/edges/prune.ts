@@ -18,7 +18,7 @@ const IS_UNUSED = [
   "not exists (select 1 from alerts where alerts.node = lineage_nodes.node)",
 ].join(" and ");
 
-/** Forgets the names that no asset answers to and nothing mentions any more, such as jobs' passing tables. */
+/** Deletes the names that match no asset and that nothing refers to any more, such as jobs' short-lived tables. */
 export async function pruneNames({ db }: Catalog): Promise<void> {
   const unused = db
     .$prepare(`

@@ -76,8 +76,8 @@ function parentsByName(catalog: Catalog, { parents }: Derivation): Map<number, C
 }
 
 /**
- * The one way in for lineage; call it inside a transaction. Sightings may repeat and come in any order:
- * the span of time grows, and the latest one's content stays.
+ * The only way to store lineage; call it inside a transaction. Reports may repeat and come in any order: the time span
+ * grows, and the latest report's content is kept.
  */
 export function storeDerivation(catalog: Catalog, derivation: Derivation): void {
   const run = statements(catalog.db);
@@ -87,7 +87,7 @@ export function storeDerivation(catalog: Catalog, derivation: Derivation): void 
   const stored = run.find.get({ source, origin, key, targetId });
 
   const content = {
-    // A table that is rebuilt from itself still stands on what it stood on.
+    // A table that is rebuilt from itself keeps its earlier parents.
     replaces: derivation.replaces === true && !parents.has(targetId),
     hash: digest("sha1", JSON.stringify([sql, ...parents]), "base64url"),
     actor: derivation.actor ?? null,
@@ -134,7 +134,7 @@ export function removeDerivation(catalog: Catalog, { id, targetId }: Pick<Stored
 /** Makes `current` all that is stored under the key, for an origin that states the present in full. */
 export function replaceDerivations(catalog: Catalog, key: Key, current: Omit<Derivation, keyof Key>[]): void {
   const texts = new Map(current.map(({ target, sql = null }) => [identifyName(catalog, target), sql]));
-  // Other SQL is other evidence, with a first sighting of its own.
+  // Different SQL is a new derivation, with its own first-seen time.
   for (const stored of statements(catalog.db).keyed.all(key)) {
     if (texts.get(stored.targetId) !== stored.sql) removeDerivation(catalog, stored);
   }

@@ -28,7 +28,10 @@ const statements = preparedFor((db) => ({
     .prepare(),
 }));
 
-/** Runs a change of lineage as one transaction, and spares this consumer the echo of it in the feed. */
+/**
+ * Changes lineage in one transaction, and moves this consumer's cursor past the feed entries that the change itself
+ * adds.
+ */
 export function writeLineage(catalog: Catalog, change: () => void): Promise<void> {
   return write(catalog.db, () => {
     const wasUpToDate = readCursor(catalog, CONSUMER) === latestChange(catalog);
@@ -64,7 +67,10 @@ export async function followChanges(catalog: Catalog, signal: AbortSignal): Prom
   while (!signal.aborted && (await write(catalog.db, () => followNextChanges(catalog)))) await sleep(2);
 }
 
-/** Announces the job edges that have grown old since the last time, and deletes those past all use. */
+/**
+ * Marks as changed the assets whose job edges have expired since the last call, and deletes edges that are too old to
+ * matter.
+ */
 export async function ageJobEdges(catalog: Catalog): Promise<void> {
   const { db } = catalog;
   const state = { ranAt: catalog.now(), jobsSince: jobsSince(catalog) };
@@ -76,7 +82,7 @@ export async function ageJobEdges(catalog: Catalog): Promise<void> {
       .where(and(sql`origin = 'job'`, condition))
       .all();
 
-  // A longer setting moves the line the other way.
+  // If the setting was lengthened, the cutoff moves backwards.
   const crossed = between(
     derivations.lastSeenAt,
     Math.min(before, state.jobsSince),

@@ -15,7 +15,6 @@ const ofRun = preparedFor((db) =>
     .prepare(),
 );
 
-/** No visibility check. */
 export function tablesOfRun(
   { db }: Catalog,
   runId: number,

@@ -69,7 +69,7 @@ function merge(stored: Progress | undefined, report: RunReport): Progress {
   const reported = { ...stored?.reported };
   reported[report.outcome] = Math.max(report.at, reported[report.outcome] ?? report.at);
 
-  // A retry under the same id puts the earlier attempts' endings behind it.
+  // A retry under the same run id overrides how the earlier attempts ended.
   const counts = (at?: number) => at !== undefined && (!isRetried || at > (restartedAt ?? 0));
   const ending = ENDINGS.find((outcome) => counts(reported[outcome]));
   const parents = [stored?.parentKey, report.parentRunId].filter((key) => typeof key === "string");

@@ -25,14 +25,14 @@ export async function followAddress(catalog: Catalog, source: string, namespace:
     .filter(({ dataset }) => dataset.namespace.startsWith(`${scheme}://`))
     .map(({ dataset, status }) => ({ dataset, isLive: LIVE.some((live) => live === status) }));
   const former = new Set(elsewhere.filter(({ isLive }) => isLive).map(({ dataset }) => dataset.namespace));
-  // The live ones go last, so that a crawl which is killed midway still finds the former address.
+  // Live datasets move last, so that a crawl which is killed midway still finds the former address next time.
   const moving = elsewhere
     .filter(({ dataset }) => former.has(dataset.namespace))
     .sort((a, b) => Number(a.isLive) - Number(b.isLive));
   await writeInBatches(catalog.db, moving, ({ dataset }) => moveDataset(catalog, source, dataset, namespace));
 }
 
-/** A dataset that has the new address already, as one that dbt declares there may, takes the former one. */
+/** If a dataset already exists at the new address, as one declared by dbt may, it swaps to the former address. */
 function moveDataset(catalog: Catalog, source: string, dataset: Asset, to: string): void {
   if (isCrawledByOthers(catalog, source, dataset)) return;
   const twin = assetByName(catalog, to, fullName(dataset));

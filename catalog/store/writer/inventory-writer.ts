@@ -132,7 +132,7 @@ export class InventoryWriter {
   async finish(confirmedMissing = 0): Promise<void> {
     await this.flush();
     await this.inBatches(this.possibleRenames, (rename) => this.settleRename(rename));
-    // A table proves its dataset, even where the source did not describe that.
+    // A table proves that its dataset exists, even if the source did not report the dataset.
     await this.inBatches([...this.datasets.values()], ({ ref }) => this.store({ ref }));
 
     const { changes, vanished, unreachable, knownBefore } = findAbsences(this.catalog, this.source, {

@@ -1,4 +1,4 @@
-// A declared table has a record of its own, so that it has an identity and a page before any crawl finds it.
+// A declared table gets a placeholder record, so that it has an identity and a page before any crawl finds it.
 import { and, eq } from "drizzle-orm";
 import type { AssetKind } from "#catalog/model/asset.ts";
 import type { Column, Facts } from "#catalog/model/facts.ts";
@@ -115,7 +115,7 @@ export class Placeholders {
     summariseAsset(catalog, assetId, this.startedAt);
     if (stored?.schemaHash) dropSchemaIfUnused(catalog, stored.schemaHash);
     if (stored && stored.assetId !== assetId) {
-      // The asset that it stood for until now keeps a record, without which it would stay listed.
+      // The asset that the placeholder used to belong to keeps a record, without which it would stay listed.
       const left = { ...key, tableName: `${key.tableName} (${stored.assetId})` };
       saveRecord(catalog, left, stored.assetId, { ...contentOf({}), kind: stored.kind }, "declared");
     }

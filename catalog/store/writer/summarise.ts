@@ -59,8 +59,8 @@ const statements = preparedFor((db) => ({
     .prepare(),
 }));
 
-// Among a source's shards, expired ones say nothing about those it no longer looks at. Among sources,
-// one that still looks knows better than one that does not.
+// Which status wins when records disagree. Among one source's shards, expired ones say nothing about those that it no
+// longer crawls. Among sources, one that still crawls the table outranks one that does not.
 const AMONG_SHARDS: AssetStatus[] = ["present", "unreachable", "declared", "out-of-scope", "missing"];
 const AMONG_SOURCES: AssetStatus[] = ["present", "unreachable", "missing", "declared", "out-of-scope"];
 
@@ -147,7 +147,7 @@ export function summariseAsset(catalog: Catalog, id: number, newSince: number): 
   const formerColumns = columnsOfSchema(catalog, before.schemaHash);
   const columns = columnsOfSchema(catalog, after.schemaHash);
   followRespellings(catalog, id, respellings(formerColumns, columns));
-  // Declared columns are those that someone listed, so a difference from them is no change to the table.
+  // Declared columns may be only a subset, so a difference from them is not a schema change.
   const wasCrawled = all.some(({ id, isDeclaration }) => id === before.recordId && !isDeclaration);
   const changes = wasCrawled ? diffSchemas(formerColumns, columns) : [];
   if (changes.length > 0) recordEvent(catalog, id, { type: "schema", changes });

@@ -102,7 +102,7 @@ export class Stage {
     );
   }
 
-  /** Call once the jobs are in. Drops repeated rows, and lets each script be told by its statements. */
+  /** Call once all jobs are staged. Drops duplicate rows, and replaces each script by its statements. */
   settle(): void {
     this.scratch.exec(`
       create index jobs_day on jobs (day_id, id);

@@ -64,7 +64,7 @@ const statements = preparedFor((db) => {
       .delete(usageActivity)
       .where(eq(usageActivity.dayId, param("id")))
       .prepare(),
-    // Read by read, since the organization's log lacks the sources of copies and extracts.
+    // Compared read by read, since the organization's log lacks the sources of copies and extracts.
     removeRepeats: db.$prepare<{ id: number; better: number }>(`
       with reads as (
         select day_id, pattern_id, reader_id, runs, name_id, account
@@ -97,15 +97,15 @@ function coveredParts(key: DayKey, spans: CoveredSpan[]): Span[] {
   return gapsIn(day, gapsIn(day, own));
 }
 
-/** Whether one reading of a day is complete for some of it, and for all that another is. */
+/** Whether one reading of a day covers some of it, and everything that the other covers. */
 function coversAsMuch(parts: Span[], others: Span[]): boolean {
   return parts.length > 0 && others.every((other) => gapsIn(other, parts).length === 0);
 }
 
 /**
- * Call inside a transaction. A reading replaces what is stored if it is at least as full. Otherwise it only
- * adds what is missing, so an expiring log or a narrower export takes nothing away. A job that several kinds
- * of log show is counted from the best.
+ * Call inside a transaction. A reading replaces the stored day if it is at least as complete. Otherwise it only adds
+ * what is missing, so an expiring log or a narrower export deletes nothing. A job that is in several logs is counted
+ * from the most detailed.
  */
 export function storeDay(catalog: Catalog, reading: DayReading, coverage: Coverage): void {
   const run = statements(catalog.db);

@@ -27,8 +27,8 @@ interface Checkpoint {
 }
 
 /**
- * Moves a settled stage into the catalog. Each day changes in one transaction, and coverage is claimed last,
- * so a crash at any point leaves no day half stored and none claimed without its reads.
+ * Moves the staged jobs into the catalog. Each day is one transaction and coverage is stored last, so a crash never
+ * leaves a day half stored, or covered without its reads.
  */
 export async function storeStage(catalog: Catalog, stage: Stage, checkpoint: Checkpoint): Promise<void> {
   const { source, covered, version, signal } = checkpoint;

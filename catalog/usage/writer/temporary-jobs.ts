@@ -80,7 +80,7 @@ export class TemporaryJobs {
     }
   }
 
-  /** `mayVanish` says that nobody sees the job's result but the jobs that go on to read it. */
+  /** `mayVanish` means that only the jobs which go on to read the result ever see it. */
   fill(
     key: string,
     { job, dayId, planId }: TemporaryJob,
@@ -95,8 +95,8 @@ export class TemporaryJobs {
   }
 
   /**
-   * Saves a job's new plan, which includes its fillers' reads, and gives it their cost. A filler from another day
-   * keeps its own reads too, since either day may later be read without the other.
+   * Saves a job's new plan, which includes the reads of the jobs that filled its temporary tables, and adds their cost
+   * to it. A job from another day keeps its own reads too, since either day may later be read again without the other.
    */
   absorbFillers({ job, dayId, planId, consumes }: TemporaryJob): void {
     this.run.setPlan.run(planId, job);

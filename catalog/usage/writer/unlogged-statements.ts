@@ -14,8 +14,8 @@ interface Script {
 }
 
 /**
- * Call once temporary tables are traced. A script still counts for the reads that none of its logged statements
- * made: the log may lack a statement, and a branch that did not run this time will need its tables another.
+ * Call once temporary tables are traced. Counts the reads in a script's text that none of its logged statements made:
+ * the log may lack a statement, and a branch that did not run this time may run the next.
  */
 export function countUnloggedStatements(stage: Stage): void {
   const { scratch, plans, traced } = stage;
@@ -67,7 +67,7 @@ function restOf({ project, steps }: JobPlan, logged: JobStep[], isShort: boolean
       return purpose ? made.has(`${name}\n${purpose}`) : !isShort && made.has(name);
     };
     const reads = step.reads.filter((read) => !isMade(read));
-    // Nothing shows that the statement ended, so it is no write.
+    // Nothing shows that the statement finished, so it does not count as a write.
     return { ...step, outcome: step.outcome === "failed" ? "failed" : "running", reads, joins: [] };
   });
   return { project, steps: rest.filter(({ reads }) => reads.length > 0) };

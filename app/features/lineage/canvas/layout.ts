@@ -18,7 +18,7 @@ export interface Box {
   height: number;
 }
 
-/** A line from the right side of one box to the left side of another, so far below the top of each. */
+/** A line from the right side of one box to the left side of another, each end at an offset from its box's top. */
 export interface Wire {
   id: string;
   from: { box: string; y: number };

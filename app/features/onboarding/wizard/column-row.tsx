@@ -21,7 +21,7 @@ export function ColumnRow({ row, fault, onChange }: Props) {
   const { field, column, isTaken } = row;
   const faultId = useId();
   const set = (part: Partial<MappedColumn>) => onChange({ ...row, column: { ...column, ...part } });
-  // What was chosen for an earlier type of the field stays on offer, with its fault beside it.
+  // A reformat chosen for the field's earlier type stays in the list, with its error beside it.
   const reformats = REFORMAT_NAMES.filter(
     (name) => name === column.reformat || REFORMATS[name].takes.includes(field.arrivesAs),
   );

@@ -42,7 +42,7 @@ export function OnboardingWizard(props: { draft: Draft }) {
   async function goOn(event: FormEvent) {
     event.preventDefault();
     if (busy || !isReady) return;
-    // The first step is checked with the suggested columns, as a fault in others could not be mended there.
+    // The first step is validated with the suggested columns, since errors in edited ones cannot be fixed on that step.
     const { path, body } = requestFor(
       draft,
       step === DESTINATION ? { ...plan, rows: wizardStateFrom(draft).rows.slice(0, 1) } : plan,
