@@ -70,7 +70,7 @@ export function callerFor(catalog: Catalog, email: string): Caller {
 }
 
 /** The known people whose address or name holds `filter`, by address. */
-export function findPeople(catalog: Catalog, { filter = "", ...paging }: Paging & { filter?: string }) {
+export function findPeople(catalog: Catalog, { filter = "", ...paging }: Paging & { filter?: string } = {}) {
   const stored = catalog.db.select({ email: people.email, name: people.name }).from(people).all();
   const names = new Map(stored.map(({ email, name }) => [email, name ?? ""]));
   const wanted = filter.toLowerCase();

@@ -7,7 +7,6 @@ const app = resolve(import.meta.dirname, "../../app");
 
 /** What pages call and the API does not, with the API call that gives the same. */
 const EQUIVALENTS = {
-  isServiceAccount: "PUT /service-accounts/{email}",
   resumeSession: "GET /cleanup/reviews/{id}",
   editableTerm: "GET /terms/{id}",
   readOwner: "GET /owners/{owner}",

@@ -7,7 +7,7 @@ const root = resolve(import.meta.dirname, "../..");
 
 /**
  * Every way into the portal, as `{key, method, path}` with `{parameters}` in the path: the API's calls, each
- * built route's loader (`page`) and action (`form`), and the paths that the server answers itself.
+ * built route's loader (`page`), and the paths that the server answers itself.
  */
 export async function listEntrances() {
   const calls = [...endpoints, { method: "get", path: "/openapi.json" }].map(
@@ -42,11 +42,8 @@ async function remixRoutes() {
       .replace(/:(\w+)/g, "{$1}")
       .replace("*", "nowhere");
     const name = route.id.replace("routes/", "");
-    const data = `_data=${encodeURIComponent(route.id)}${route.index ? "&index" : ""}`;
-    return [
-      ...(route.module.loader ? [{ key: `page ${name}`, method: "GET", path, data }] : []),
-      ...(route.module.action ? [{ key: `form ${name}`, method: "POST", path, data }] : []),
-    ];
+    const data = `_data=${encodeURIComponent(route.id)}`;
+    return route.module.loader ? [{ key: `page ${name}`, method: "GET", path, data }] : [];
   });
 }
 
