@@ -6,9 +6,16 @@ import { isDeepStrictEqual } from "node:util";
 import { asSeenBy, changeAccess, currentRules } from "#catalog/access";
 import { followRestrictions } from "#catalog/administration";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
-import { readPremise } from "#catalog/sensitivity";
 import { reportingSources, storedSources } from "#catalog/sources";
-import { assetsById, type Catalog, type Rules, saveRules, sharedPartOf, storedRules } from "#catalog/store";
+import {
+  assetsById,
+  type Catalog,
+  progressOf,
+  type Rules,
+  saveRules,
+  sharedPartOf,
+  storedRules,
+} from "#catalog/store";
 import { HeliosError } from "#catalog/util/errors.ts";
 import { someOf } from "#catalog/util/format.ts";
 import { EXTRA_FILES } from "#db/backup/names.ts";
@@ -37,7 +44,7 @@ export interface ApplyOptions {
 }
 
 /** The migration from 0.1.0 notes the ids of the datasets that were restricted then. */
-const RESTRICTED_BEFORE = "restricted before the rules were stored";
+const restrictedBefore = progressOf<number[]>("restricted before the rules were stored", []);
 
 const ADOPT = "To make it the catalog's own file, run the command once with --adopt.";
 
@@ -152,7 +159,7 @@ function outcomeAsFirstFile(
 
 /** While no rules are stored, `currentRules` are those of the file at hand and of the portal. */
 function noLongerRestricted(catalog: Catalog): string[] {
-  const before: number[] = JSON.parse(readPremise(catalog, RESTRICTED_BEFORE) ?? "[]");
+  const before = restrictedBefore.read(catalog);
   const rules = currentRules(catalog);
   const open = before.filter((id) => !rules.some(({ datasets }) => datasets.has(id)));
   return [...assetsById(catalog, open).values()].map(({ name }) => name);

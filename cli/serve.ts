@@ -3,10 +3,7 @@ import type { Logger } from "pino";
 import { startPortal } from "#app/server/portal.ts";
 import { serverSettings } from "#app/server/settings.ts";
 import { followRestrictions, listMistakenRestrictions } from "#catalog/administration";
-import { openCatalog, startCalling, startSending, startUpkeep } from "#catalog/background";
-import { startReminding } from "#catalog/curation";
-import { watchHealth } from "#catalog/health";
-import { startSearchUpkeep } from "#catalog/search";
+import { openCatalog, portalJobs, startJobs, startSending } from "#catalog/background";
 import { reportingSources } from "#catalog/sources";
 import {
   type Catalog,
@@ -35,8 +32,6 @@ import { sourceControls } from "./source-controls.ts";
 import { stopSignal } from "./stop-signal.ts";
 import { requireSafeStorage } from "./storage.ts";
 import { ownConfigFile } from "./workspace.ts";
-
-const FOLLOW_EVERY_MS = 1_000;
 
 interface Options extends GlobalOptions {
   port?: number;
@@ -109,11 +104,7 @@ async function serveWorkspace(options: Options, stopping: AbortSignal, handover?
     adminToken,
     logger,
   });
-  const startSenders = () => {
-    const outbox = startSending(catalog, { portalUrl: portal.publicUrl, logger });
-    const stopCalling = startCalling(catalog, { portalUrl: portal.publicUrl, logger });
-    return () => Promise.all([outbox.stop(), stopCalling()]);
-  };
+  const startSenders = () => startSending(catalog, { portalUrl: portal.publicUrl, logger });
   let senders = Promise.resolve(startSenders());
 
   /**
@@ -147,13 +138,8 @@ async function serveWorkspace(options: Options, stopping: AbortSignal, handover?
     for (const source of due.length > 0 ? due.map(({ name }) => name) : left.slice(0, 1))
       scheduler.enqueue({ source, trigger: "first-start" });
   }
-  const following = setInterval(followRules, FOLLOW_EVERY_MS);
-  const stopReminding = startReminding(catalog, (err) => logger.warn({ err }, "reminders failed"));
-  const stopSearchUpkeep = startSearchUpkeep(catalog, (message) => logger.warn(message));
-  const stopUpkeep = startUpkeep(catalog, scheduler.sources, (err) => logger.warn({ err }, "upkeep failed"));
-  const stopWatching = watchHealth(catalog, scheduler.sources, (err) =>
-    logger.warn({ err }, "alerts failed"),
-  );
+  const following = { name: "following the rules", everyMs: 1_000, run: followRules };
+  const stopJobs = startJobs(catalog, [following, ...portalJobs(catalog, scheduler.sources, logger)], logger);
   try {
     logger.info({ version, url: portal.url, dataFolder: workspace.dataFolder }, "portal started");
     const addresses = [`  Portal:         ${portal.url}`];
@@ -177,16 +163,7 @@ async function serveWorkspace(options: Options, stopping: AbortSignal, handover?
     if (!ending.aborted) await once(ending, "abort");
     return leaving.signal.aborted ? handoverFrom(catalog, portal) : undefined;
   } finally {
-    clearInterval(following);
-    stopReminding();
-    await Promise.all([
-      portal.close(),
-      scheduler.stop(),
-      stopSearchUpkeep(),
-      stopUpkeep(),
-      stopWatching(),
-      senders.then((stop) => stop()),
-    ]);
+    await Promise.all([portal.close(), scheduler.stop(), stopJobs(), senders.then((stop) => stop())]);
     closeCatalog(catalog);
     logger.info("portal stopped");
   }

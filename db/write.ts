@@ -111,6 +111,11 @@ export async function writeAsync(db: Database, change: () => Promise<void>): Pro
   }
 }
 
+/** Repeats `step`, each time as a transaction and with a pause for other writers, while it says that more is left. */
+export async function writeInSteps(db: Database, step: () => boolean, signal?: AbortSignal): Promise<void> {
+  while (!signal?.aborted && (await write(db, step))) await sleep(2);
+}
+
 const BATCH_MS = 50;
 
 /** Applies `change` to every item in short transactions, with a pause between them for other writers. */

@@ -2,6 +2,6 @@
 
 export { afterAllSources, afterSource } from "./after-crawl.ts";
 export { openCatalog } from "./followers.ts";
+export { portalJobs } from "./jobs.ts";
 export { startSending } from "./outbox/sender.ts";
-export { startCalling } from "./outbox/webhook-sender.ts";
-export { startUpkeep } from "./upkeep.ts";
+export { startJobs } from "./runner.ts";

@@ -11,15 +11,14 @@ import {
   ageJobEdges,
   type Catalog,
   confirmClock,
+  progressOf,
   pruneHistory,
   pruneMissing,
   pruneNames,
   pruneRuns,
   pruneShards,
-  readCursor,
   resetFutureTimestamps,
   retentionTime,
-  saveCursor,
 } from "#catalog/store";
 import { pruneUsage } from "#catalog/usage";
 import { DAY, dayOf, HISTORY_DAYS } from "#catalog/util/time.ts";
@@ -28,11 +27,11 @@ import { unansweredSearches } from "#db/schema/search.ts";
 import { coverageHistory } from "#db/schema/stewardship.ts";
 import { write } from "#db/write.ts";
 
-const APPLIED_AT = "retention: applied at";
+const appliedAt = progressOf("retention: applied at", 0);
 
 /** Counts either way, so that a clock which was ahead holds nothing up. */
 export const daysSinceRetention = (catalog: Catalog): number =>
-  Math.abs(catalog.now() - readCursor(catalog, APPLIED_AT)) / DAY;
+  Math.abs(catalog.now() - appliedAt.read(catalog)) / DAY;
 
 /** Call while holding the crawl lock, since a crawl relies on the patterns and names that it has seen. */
 export async function applyRetention(catalog: Catalog, sources: WatchedSource[]): Promise<void> {
@@ -62,7 +61,7 @@ export async function applyRetention(catalog: Catalog, sources: WatchedSource[])
     db.delete(coverageHistory)
       .where(lt(coverageHistory.day, daysAgo(HISTORY_DAYS)))
       .run();
-    saveCursor(catalog, APPLIED_AT, catalog.now());
+    appliedAt.save(catalog, catalog.now());
   });
 }
 

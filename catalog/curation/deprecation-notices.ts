@@ -9,7 +9,7 @@ import { type Notice, type NoticeItem, notify, ownersAndFollowers } from "#catal
 import { type Catalog, deprecationOf, storedValue } from "#catalog/store";
 import { topReaders } from "#catalog/usage";
 import { countOf } from "#catalog/util/format.ts";
-import { DAY, HOUR, startOfDay } from "#catalog/util/time.ts";
+import { DAY, startOfDay } from "#catalog/util/time.ts";
 import { curatedValues, deprecationReminders, edits } from "#db/schema/curation.ts";
 import { write } from "#db/write.ts";
 
@@ -117,10 +117,4 @@ export async function remindOfDeprecations(catalog: Catalog): Promise<void> {
     const notice = { key: `deprecation-reminder:${due[0]?.editId}`, summary: "Reminder, going soon" };
     notifyUsers(catalog, assets, ({ name }) => `Reminder: ${name} is going soon`, notice);
   });
-}
-
-/** For a portal, whose sources may go days without a crawl. Returns the function that stops it. */
-export function startReminding(catalog: Catalog, warn: (error: unknown) => void): () => void {
-  const timer = setInterval(() => remindOfDeprecations(catalog).catch(warn), HOUR);
-  return () => clearInterval(timer);
 }

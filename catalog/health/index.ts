@@ -6,9 +6,8 @@ export { type AssetTrouble, type NodeTrouble, troubleOfAsset, troubleOfNodes } f
 export { type Health, readHealth, type SignalState, summariseHealth } from "./centre.ts";
 export type { WatchedSource } from "./checks/crawls.ts";
 export { checkTests } from "./checks/tests.ts";
-export { evaluateHealth } from "./evaluate.ts";
+export { evaluateHealth, reviewReports } from "./evaluate.ts";
 export { receiveEvent, receiveEvents, receiveValidation, SENDER_ROLE } from "./events/receive.ts";
 export { listPipelines, type PipelineJob } from "./pipelines.ts";
 export { pruneHealth } from "./prune.ts";
 export { type Quality, readQuality } from "./quality.ts";
-export { watchHealth } from "./watch.ts";

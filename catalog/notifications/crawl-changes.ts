@@ -3,14 +3,7 @@ import { readProfiles } from "#catalog/inventory";
 import type { AssetProfile } from "#catalog/model/asset.ts";
 import { assetPath } from "#catalog/model/paths.ts";
 import { upstreamTitleOf } from "#catalog/model/systems.ts";
-import {
-  type AssetEvent,
-  type Catalog,
-  type ColumnChange,
-  crawledFacts,
-  readCursor,
-  saveCursor,
-} from "#catalog/store";
+import { type AssetEvent, type Catalog, type ColumnChange, crawledFacts, progressOf } from "#catalog/store";
 import { countOf, someOf } from "#catalog/util/format.ts";
 import { inGroups } from "#catalog/util/pacing.ts";
 import { unindexed } from "#db/queries.ts";
@@ -19,7 +12,7 @@ import { write } from "#db/write.ts";
 import { ownersAndFollowers } from "./follows.ts";
 import { type NoticeItem, prepareNotice } from "./notify.ts";
 
-const CURSOR = "notifications";
+const lastEventTold = progressOf("notifications", 0);
 const PAGE = 2_000;
 const COLUMNS_NAMED = 5;
 
@@ -36,7 +29,7 @@ interface Change extends NoticeItem {
  */
 export async function announceCrawlChanges(catalog: Catalog): Promise<void> {
   const { db } = catalog;
-  const after = readCursor(catalog, CURSOR);
+  const after = lastEventTold.read(catalog);
   const byAsset = db
     .select({
       assetId: assetEvents.assetId,
@@ -63,7 +56,7 @@ export async function announceCrawlChanges(catalog: Catalog): Promise<void> {
   });
   await write(db, () => {
     store();
-    saveCursor(catalog, CURSOR, upTo);
+    lastEventTold.save(catalog, upTo);
   });
 }
 

@@ -1,12 +1,13 @@
-import { and, count, desc, eq, gte, inArray, isNotNull, lt, max, notExists, sql } from "drizzle-orm";
+import { and, count, desc, eq, gte, inArray, isNotNull, lt, max, not, notExists, sql } from "drizzle-orm";
 import type { VisibleCatalog } from "#catalog/access";
 import { requireRole } from "#catalog/model/caller.ts";
 import { type Catalog, retentionTime, wholeOf } from "#catalog/store";
 import { counted, type Paging, rangeOf } from "#catalog/util/paging.ts";
 import { DAY } from "#catalog/util/time.ts";
-import { inbox, outbox } from "#db/schema/notifications.ts";
+import { inbox, isCall, outbox } from "#db/schema/notifications.ts";
 import { write } from "#db/write.ts";
 import { messageVisibleTo } from "./inbox.ts";
+import type { DeliveryRoute } from "./reach.ts";
 
 export const UNREACHED_DAYS = 30;
 const KEPT_DAYS = 180;
@@ -25,7 +26,7 @@ export function listUnreached(catalog: VisibleCatalog, paging: Paging = {}) {
   const { route, recipient, status, problem } = outbox;
   const rows = catalog.db
     .select({
-      route,
+      route: sql<DeliveryRoute>`${route}`,
       recipient,
       status,
       problem,
@@ -40,6 +41,7 @@ export function listUnreached(catalog: VisibleCatalog, paging: Paging = {}) {
       and(
         inArray(status, ["waiting", "failed", "unreachable"]),
         gte(outbox.dueAt, catalog.now() - UNREACHED_DAYS * DAY),
+        not(isCall),
         isNotNull(problem),
         notExists(wasReadInPortal(catalog)),
         messageVisibleTo(catalog, outbox.datasetIds),
@@ -62,6 +64,7 @@ export async function retryFailed(visible: VisibleCatalog, recipient?: string) {
   const { db } = catalog;
   const now = catalog.now();
   const isChosen = and(
+    not(isCall),
     eq(outbox.status, "failed"),
     gte(outbox.dueAt, now - UNREACHED_DAYS * DAY),
     recipient ? eq(outbox.recipient, recipient) : undefined,
@@ -89,6 +92,9 @@ export async function pruneNotifications(catalog: Catalog): Promise<void> {
   const cutOff = retentionTime(catalog) - KEPT_DAYS * DAY;
   await write(db, () => {
     db.delete(inbox).where(lt(inbox.at, cutOff)).run();
-    db.delete(outbox).where(lt(outbox.at, cutOff)).run();
+    // Calls stay, as they tell whether the ingestion tool ever heard of a definition.
+    db.delete(outbox)
+      .where(and(lt(outbox.at, cutOff), not(isCall)))
+      .run();
   });
 }

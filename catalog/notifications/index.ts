@@ -13,4 +13,11 @@ export { type FollowState, followState, listFollowed, ownersAndFollowers, setFol
 export { countUnread, type InboxEntry, markRead, readChoice, readInbox } from "./inbox.ts";
 export { type Line, type Message, type StoredMessage, shorten } from "./message.ts";
 export { type Notice, type NoticeItem, notify, prepareNotice, type Recipient } from "./notify.ts";
-export { callerBehind, maySeeAll, obstacleTo, redactorFor, withheldFrom } from "./reach.ts";
+export {
+  callerBehind,
+  type DeliveryRoute,
+  maySeeAll,
+  obstacleTo,
+  redactorFor,
+  withheldFrom,
+} from "./reach.ts";

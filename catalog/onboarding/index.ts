@@ -22,5 +22,5 @@ export {
 export { retireDefinition } from "./retire.ts";
 export { activeDefinitions, type Definition, definitionById, endsOf, refOf, sourceOfAsset } from "./store.ts";
 export { addDefinition, addVersion, previewDefinition, previewVersion } from "./submit.ts";
-export { callAgain, latestCall } from "./webhook/calls.ts";
+export { callAgain, callIn, latestCall } from "./webhook/calls.ts";
 export { payloadOf } from "./webhook/payload.ts";

@@ -3,7 +3,7 @@ import type { z } from "zod";
 import { peopleWithRole, type VisibleCatalog } from "#catalog/access";
 import { openSession, storedVerdict } from "#catalog/cleanup";
 import { notify } from "#catalog/notifications";
-import { commitEdits, deprecationOf, noteNews, recordEdit, storedValue, wholeOf } from "#catalog/store";
+import { commitEdits, deprecationOf, recordEdit, storedValue, wake, wholeOf } from "#catalog/store";
 import { dayOf } from "#catalog/util/time.ts";
 import { edits } from "#db/schema/curation.ts";
 import { definitions } from "#db/schema/onboarding.ts";
@@ -38,7 +38,7 @@ export async function retireDefinition(
     }
     return retirement;
   });
-  noteNews(catalog);
+  wake(catalog, "alerts");
   return retirement;
 }
 

@@ -5,7 +5,7 @@ import type { VisibleCatalog } from "#catalog/access";
 import { editsOf } from "#catalog/curation";
 import { directoryOf } from "#catalog/inventory";
 import type { Asset } from "#catalog/model/asset.ts";
-import { assetById, commitEdits, noteNews, recordEdit, wholeOf } from "#catalog/store";
+import { assetById, commitEdits, recordEdit, wake, wholeOf } from "#catalog/store";
 import { HeliosError } from "#catalog/util/errors.ts";
 import { someOf } from "#catalog/util/format.ts";
 import { definitionMeasures, definitions, definitionVersions } from "#db/schema/onboarding.ts";
@@ -48,7 +48,7 @@ export async function addDefinition(visible: VisibleCatalog, input: DefinitionIn
     storeVersion(visible, { ...version, definitionId: id, version: 1, note: "" });
     return id;
   });
-  noteNews(catalog);
+  wake(catalog, "alerts");
   return { id, version: 1 };
 }
 
@@ -82,7 +82,7 @@ export async function addVersion(visible: VisibleCatalog, id: number, input: Ver
     storeVersion(visible, { definitionId: id, version, note: input.note, content, baseline });
     return { id, version, ...verdict };
   });
-  noteNews(catalog);
+  wake(catalog, "alerts");
   return added;
 }
 

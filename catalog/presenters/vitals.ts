@@ -8,14 +8,12 @@ import { lastFinishedRun, latestChange } from "#catalog/store";
 import { lastBackupAt } from "#db/backup/names.ts";
 import { databaseIn } from "#db/connection.ts";
 import { outbox } from "#db/schema/notifications.ts";
-import { definitionCalls } from "#db/schema/onboarding.ts";
 
 /** What an operator watches. Assets are counted as the caller sees them, and none is named. */
 export function readMetrics(catalog: VisibleCatalog, controls: SourceControls) {
   const { db, dataFolder } = catalog;
   const { assetCount, datasetCount } = readOverview(catalog);
-  const waitingIn = (queue: typeof outbox | typeof definitionCalls) =>
-    db.select({ count: count() }).from(queue).where(sql`status = 'waiting'`).get()?.count ?? 0;
+  const waiting = db.select({ count: count() }).from(outbox).where(sql`status = 'waiting'`).get();
   const sizeOf = (file: string) => statSync(file, { throwIfNoEntry: false })?.size ?? 0;
   const { bavail, bsize } = statfsSync(dataFolder);
   return {
@@ -26,7 +24,7 @@ export function readMetrics(catalog: VisibleCatalog, controls: SourceControls) {
       lastFinished: lastFinishedRun(catalog, source.name),
     })),
     searchBacklog: latestChange(catalog) - (servingIndex(catalog)?.position ?? 0),
-    waitingMessages: waitingIn(outbox) + waitingIn(definitionCalls),
+    waitingMessages: waiting?.count ?? 0,
     databaseBytes: sizeOf(databaseIn(dataFolder)) + sizeOf(`${databaseIn(dataFolder)}-wal`),
     freeBytes: bavail * bsize,
     lastBackupAt: lastBackupAt(dataFolder),

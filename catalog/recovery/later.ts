@@ -7,12 +7,11 @@ import { cleanupCases, expiryWarnings, legalHolds } from "#db/schema/cleanup.ts"
 import { deprecationReminders } from "#db/schema/curation.ts";
 import { assets } from "#db/schema/inventory.ts";
 import { outbox } from "#db/schema/notifications.ts";
-import { definitionCalls } from "#db/schema/onboarding.ts";
 import { readRemovalRecords } from "./rewind-removals.ts";
 
 /** What the database that a restore replaces knows, and going back in time must not undo. */
 export function readReplacedState(db: Database) {
-  const { id, at, status, problem, sentAt } = outbox;
+  const { key, route, recipient, at, status, problem, sentAt } = outbox;
   return {
     birth: birthOf(db),
     rules: storedRules(db),
@@ -28,12 +27,11 @@ export function readReplacedState(db: Database) {
       .all(),
     cases: db.select().from(cleanupCases).all(),
     removals: readRemovalRecords(db),
-    settledMessages: db
-      .select({ id, at, status, problem, sentAt })
+    settledDeliveries: db
+      .select({ key, route, recipient, at, status, problem, sentAt })
       .from(outbox)
       .where(ne(status, "waiting"))
       .all(),
-    settledCalls: db.select().from(definitionCalls).where(ne(definitionCalls.status, "waiting")).all(),
     lastDefinition:
       db.get<{ seq: number } | undefined>(sql`select seq from sqlite_sequence where name = 'definitions'`)
         ?.seq ?? 0,

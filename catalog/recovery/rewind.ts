@@ -1,4 +1,4 @@
-import { eq, sql } from "drizzle-orm";
+import { and, eq, not, type SQL, sql } from "drizzle-orm";
 import { asSeenBy, changeAccess } from "#catalog/access";
 import { followRestrictions } from "#catalog/administration";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
@@ -8,8 +8,7 @@ import { formatInstant } from "#catalog/util/format.ts";
 import { sessions } from "#db/schema/access.ts";
 import { expiryWarnings } from "#db/schema/cleanup.ts";
 import { deprecationReminders } from "#db/schema/curation.ts";
-import { outbox } from "#db/schema/notifications.ts";
-import { definitionCalls } from "#db/schema/onboarding.ts";
+import { isCall, outbox } from "#db/schema/notifications.ts";
 import { searchIndexes } from "#db/schema/search.ts";
 import { write } from "#db/write.ts";
 import { type ReplacedState, reportLine } from "./later.ts";
@@ -20,8 +19,7 @@ import { keepRemovals } from "./rewind-removals.ts";
 /** What waited in the backup and has gone out since does not go out again. */
 function keepDeliveries(catalog: Catalog, later: ReplacedState): string[] {
   const { db } = catalog;
-  const settled =
-    settle(catalog, outbox, later.settledMessages) + settle(catalog, definitionCalls, later.settledCalls);
+  const settled = settle(catalog, later.settledDeliveries);
   // The ids of later edits will be given out again.
   const lastEdit = latestEdit(catalog);
   for (const reminder of later.reminders.filter(({ editId }) => editId <= lastEdit))
@@ -42,18 +40,18 @@ function skipDefinitionIds({ db }: Catalog, { lastDefinition }: ReplacedState): 
   );
 }
 
-type Queue = typeof outbox | typeof definitionCalls;
-
-function settle(
-  { db }: Catalog,
-  queue: Queue,
-  outcomes: ReplacedState["settledMessages" | "settledCalls"],
-): number {
-  const rows = db.select({ id: queue.id, at: queue.at }).from(queue).where(eq(queue.status, "waiting")).all();
-  const waiting = new Map(rows.map(({ id, at }) => [id, at]));
-  const settled = outcomes.filter(({ id, at }) => waiting.get(id) === at);
-  for (const outcome of settled) db.update(queue).set(outcome).where(eq(queue.id, outcome.id)).run();
-  return settled.length;
+function settle({ db }: Catalog, outcomes: ReplacedState["settledDeliveries"]): number {
+  // Not by id: a backup and the later database each number the calls of 0.1.0 anew when they are upgraded.
+  const identityOf = ({ key, route, recipient, at }: (typeof outcomes)[number]) =>
+    JSON.stringify([key, route, recipient, at]);
+  const rows = db.select().from(outbox).where(eq(outbox.status, "waiting")).all();
+  const waiting = new Map(rows.map((row) => [identityOf(row), row.id]));
+  let settled = 0;
+  for (const outcome of outcomes) {
+    const id = waiting.get(identityOf(outcome));
+    if (id !== undefined) settled += db.update(outbox).set(outcome).where(eq(outbox.id, id)).run().changes;
+  }
+  return settled;
 }
 
 /**
@@ -66,11 +64,15 @@ function holdBackDeliveries(catalog: Catalog): string[] {
     problem: "Held back when a backup was restored, as it may have been sent already.",
     dueAt: catalog.now(),
   } as const;
-  const holdBack = (queue: Queue) =>
-    catalog.db.update(queue).set(heldBack).where(eq(queue.status, "waiting")).run().changes;
+  const holdBack = (which: SQL) =>
+    catalog.db
+      .update(outbox)
+      .set(heldBack)
+      .where(and(eq(outbox.status, "waiting"), which))
+      .run().changes;
   return [
-    ...reportLine(holdBack(outbox), "waiting message", "held back; see Deliveries in the portal"),
-    ...reportLine(holdBack(definitionCalls), "webhook call", "held back; see Onboarding in the portal"),
+    ...reportLine(holdBack(not(isCall)), "waiting message", "held back; see Deliveries in the portal"),
+    ...reportLine(holdBack(isCall), "webhook call", "held back; see Onboarding in the portal"),
   ];
 }
 

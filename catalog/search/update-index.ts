@@ -1,17 +1,11 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import type { Problem } from "#catalog/model/crawl.ts";
-import { type Catalog, isCrawling, lastingStateOf } from "#catalog/store";
-import { messageOf } from "#catalog/util/errors.ts";
+import { type Catalog, lastingStateOf } from "#catalog/store";
 import { indexNewestChanges, updateEmbeddedIndex } from "./embedded/update.ts";
 import { warmUp } from "./embedded/warm-up.ts";
 import { learnNewWords } from "./meaning/learn-words.ts";
 import { modelOf } from "./meaning/model.ts";
 import { connectionOf } from "./meilisearch/connection.ts";
 import { syncMeilisearch } from "./meilisearch/sync.ts";
-
-const UPKEEP_INTERVAL_MS = 1_000;
-
-const WARM_UP_INTERVAL_MS = 15_000;
 
 /** It stays set while the portal stops, so that its last edits do not start the model or wait for Meilisearch. */
 const upkeep = lastingStateOf("search.upkeep", () => ({ isInPortal: false }));
@@ -52,50 +46,28 @@ function problemsOf(catalog: Catalog): Problem[] {
 }
 
 /**
- * Keeps search up to date in the background: after edits, when the index is lost, when Meilisearch comes
- * back. `warn` hears of each new trouble once. Returns the function that stops it.
+ * The jobs that keep a portal's search up to date: after edits, when the index is lost, when Meilisearch comes
+ * back. From this call on, edits rely on them. `warn` hears once of each thing that search has to do without.
  */
-export function startSearchUpkeep(catalog: Catalog, warn: (message: string) => void): () => Promise<void> {
-  const stopping = new AbortController();
-  const { signal } = stopping;
+export function searchJobs(catalog: Catalog, warn: (message: string) => void) {
+  upkeep(catalog).isInPortal = true;
   const warned = new Set<string>();
-  const warnOnce = (message: string) => {
-    if (!warned.has(message) && !signal.aborted) warn(message);
-    warned.add(message);
-  };
-
-  // Each job has a loop of its own, so that a slow download or server holds up no other.
-  async function repeat(
-    job: (catalog: Catalog, signal: AbortSignal) => Promise<void>,
-    intervalMs = UPKEEP_INTERVAL_MS,
-  ) {
-    while (!signal.aborted) {
-      // A crawl ends by doing all of this itself.
-      try {
-        if (!isCrawling(catalog)) await job(catalog, signal);
-      } catch (error) {
-        warnOnce(`Search could not be updated: ${messageOf(error)}`);
-      }
-      for (const { message } of problemsOf(catalog)) warnOnce(message);
-      await sleep(intervalMs, undefined, { signal }).catch(() => {});
+  function warnOfProblems(): void {
+    for (const { message } of problemsOf(catalog)) {
+      if (!warned.has(message)) warn(message);
+      warned.add(message);
     }
   }
-
-  async function keepModelLoaded() {
+  async function keepModelLoaded(_: Catalog, signal: AbortSignal): Promise<void> {
     await updateMeanings(catalog, signal);
     if (!signal.aborted) await modelOf(catalog)?.warmUp();
   }
-
-  upkeep(catalog).isInPortal = true;
-  const loops = [
-    repeat(updateEmbeddedIndex),
-    repeat(keepModelLoaded),
-    repeat(updateMeilisearch),
-    repeat(warmUp, WARM_UP_INTERVAL_MS),
+  const often = { everyMs: 1_000, yieldsToCrawls: true };
+  return [
+    { ...often, name: "search indexing", run: updateEmbeddedIndex },
+    { ...often, name: "search by meaning", run: keepModelLoaded, close: () => modelOf(catalog)?.stop() },
+    { ...often, name: "copying to Meilisearch", run: updateMeilisearch },
+    { ...often, name: "search warm-up", run: warmUp, everyMs: 15_000 },
+    { name: "search notices", run: warnOfProblems, everyMs: 1_000 },
   ];
-  return async () => {
-    stopping.abort();
-    await Promise.all(loops);
-    modelOf(catalog)?.stop();
-  };
 }

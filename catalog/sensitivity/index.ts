@@ -9,6 +9,6 @@ export {
 } from "./columns.ts";
 export { decideFindings, findingDecisionInput } from "./decide.ts";
 export { type FindingsQuery, findingsQuery, listFindings } from "./findings.ts";
-export { markInheritorsChanged, readPremise } from "./premises.ts";
+export { markInheritorsChanged } from "./restricted-origins.ts";
 export type { FindingKind } from "./store.ts";
 export { propagateEdits, updatePropagation } from "./update.ts";

@@ -1,29 +1,28 @@
 // Keeps what columns inherit in step with crawls and edits. Every step is a short transaction.
-import { setTimeout as sleep } from "node:timers/promises";
+
 import { gt } from "drizzle-orm";
-import {
-  assetById,
-  type Catalog,
-  changesAfter,
-  derivedEdgesOf,
-  latestChange,
-  readCursor,
-  saveCursor,
-  usesOf,
-} from "#catalog/store";
+import { assetById, type Catalog, derivedEdgesOf, feedConsumer, progressOf, usesOf } from "#catalog/store";
 import { param, preparedFor } from "#db/queries.ts";
 import { edits } from "#db/schema/curation.ts";
-import { write } from "#db/write.ts";
+import { write, writeInSteps } from "#db/write.ts";
 import { Evaluator } from "./evaluate.ts";
-import { markInheritorsChanged, readPremise, savePremise } from "./premises.ts";
 import { type PropagationQueue, queueOf } from "./queue.ts";
+import { markInheritorsChanged } from "./restricted-origins.ts";
 import { savePropagationResult } from "./store.ts";
 
-const FEED_CURSOR = "propagation";
-const EDIT_CURSOR = "propagation of edits";
 const QUEUED_PER_STEP = 5_000;
 /** Edits are followed in the portal's own process, which answers nobody during a step. */
 const STEP_MS = { urgent: 15, backlog: 50 };
+
+const feed = feedConsumer("propagation", {
+  size: QUEUED_PER_STEP,
+  take(catalog, assetIds) {
+    const queue = queueOf(catalog, "backlog");
+    for (const id of assetIds) queue.add(id);
+  },
+});
+const lastEditFollowed = progressOf("propagation of edits", 0);
+const settingsFollowed = progressOf<unknown>("propagation: settings", undefined);
 
 const statements = preparedFor((db) => ({
   editsAfter: db
@@ -35,19 +34,14 @@ const statements = preparedFor((db) => ({
     .prepare(),
 }));
 
-/** Repeats `step`, with pauses for other writers and requests, for as long as it says that there is more. */
-async function inSteps({ db }: Catalog, step: () => boolean, signal?: AbortSignal): Promise<void> {
-  while (!signal?.aborted && (await write(db, step))) await sleep(2);
-}
-
 /** Carries the latest edits of columns downstream, ahead of whatever a running crawl has queued. */
 export async function propagateEdits(catalog: Catalog): Promise<void> {
   const queue = queueOf(catalog, "urgent");
-  await inSteps(catalog, () => {
-    const fresh = statements(catalog.db).editsAfter.all({ id: readCursor(catalog, EDIT_CURSOR) });
+  await writeInSteps(catalog.db, () => {
+    const fresh = statements(catalog.db).editsAfter.all({ id: lastEditFollowed.read(catalog) });
     for (const { assetId, column } of fresh) if (column) queue.add(assetId);
     const last = fresh.at(-1);
-    if (last) saveCursor(catalog, EDIT_CURSOR, last.id);
+    if (last) lastEditFollowed.save(catalog, last.id);
     return fresh.length === QUEUED_PER_STEP;
   });
   await drain(catalog, queue, STEP_MS.urgent);
@@ -55,22 +49,14 @@ export async function propagateEdits(catalog: Catalog): Promise<void> {
 
 /** Follows everything that changed. It runs after lineage is up to date, and before the search index is. */
 export async function updatePropagation(catalog: Catalog, signal?: AbortSignal): Promise<void> {
-  const queue = queueOf(catalog, "backlog");
   await write(catalog.db, () => {
-    const settings = JSON.stringify(catalog.settings.sensitivity);
-    if (readPremise(catalog, "settings") === settings) return;
-    saveCursor(catalog, FEED_CURSOR, 0);
-    savePremise(catalog, "settings", settings);
+    const { sensitivity } = catalog.settings;
+    if (JSON.stringify(settingsFollowed.read(catalog)) === JSON.stringify(sensitivity)) return;
+    feed.rewind(catalog);
+    settingsFollowed.save(catalog, sensitivity);
   });
-  const queueChanges = () => {
-    const changes = changesAfter(catalog, readCursor(catalog, FEED_CURSOR), QUEUED_PER_STEP);
-    for (const { assetId } of changes) queue.add(assetId);
-    const last = changes.at(-1);
-    if (last) saveCursor(catalog, FEED_CURSOR, last.position);
-    return changes.length === QUEUED_PER_STEP;
-  };
-  await inSteps(catalog, queueChanges, signal);
-  await drain(catalog, queue, STEP_MS.backlog, signal);
+  await feed.catchUp(catalog, signal);
+  await drain(catalog, queueOf(catalog, "backlog"), STEP_MS.backlog, signal);
   // A process that died may have left some.
   await drain(catalog, queueOf(catalog, "urgent"), STEP_MS.backlog, signal);
   await markInheritorsChanged(catalog);
@@ -108,15 +94,14 @@ async function drain(
   const step = () => {
     const deadline = performance.now() + stepMs;
     const evaluator = new Evaluator(catalog);
-    const wasUpToDate = readCursor(catalog, FEED_CURSOR) === latestChange(catalog);
-    do {
-      const id = stack.pop() ?? queue.first();
-      if (id === undefined) break;
-      if (queue.has(id)) visit(id, evaluator);
-    } while (performance.now() < deadline);
-    // What this step announced is no news to itself.
-    if (wasUpToDate) saveCursor(catalog, FEED_CURSOR, latestChange(catalog));
+    feed.withoutEcho(catalog, () => {
+      do {
+        const id = stack.pop() ?? queue.first();
+        if (id === undefined) break;
+        if (queue.has(id)) visit(id, evaluator);
+      } while (performance.now() < deadline);
+    });
     return queue.first() !== undefined;
   };
-  if (queue.first() !== undefined) await inSteps(catalog, step, signal);
+  if (queue.first() !== undefined) await writeInSteps(catalog.db, step, signal);
 }

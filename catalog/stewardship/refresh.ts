@@ -1,6 +1,5 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { and, eq, gt, ne } from "drizzle-orm";
-import { type Catalog, changesAfter, isCrawling, latestChange, readCursor, saveCursor } from "#catalog/store";
+import { type Catalog, feedConsumer, isCrawling } from "#catalog/store";
 import { inGroups } from "#catalog/util/pacing.ts";
 import { holdings } from "#db/schema/stewardship.ts";
 import { usageTotals } from "#db/schema/usage.ts";
@@ -8,36 +7,21 @@ import { ifWritable, write, writeInBatches } from "#db/write.ts";
 import { recordCoverage } from "./coverage.ts";
 import { EVERYONE, markHoldingsChanged, outdatedLabelOwners, updateHoldings } from "./holdings.ts";
 
-const CONSUMER = "stewardship";
 const ASSETS_PER_STEP = 100;
-const BATCH_MS = 40;
+
+const feed = feedConsumer("stewardship", {
+  size: ASSETS_PER_STEP,
+  forMs: 40,
+  take: updateHoldings,
+  onCaughtUp: recordCoverage,
+});
 
 /** Catches up with whatever crawls, edits and the directory have changed, in short transactions. */
 export async function refreshStewardship(catalog: Catalog, signal?: AbortSignal): Promise<void> {
   const { db } = catalog;
   for (const owner of outdatedLabelOwners(catalog))
     await write(db, () => markHoldingsChanged(catalog, owner));
-  if (readCursor(catalog, CONSUMER) >= latestChange(catalog)) return;
-  while (!signal?.aborted && (await write(db, () => takeBatch(catalog)))) await sleep(2);
-}
-
-/** Returns whether more is left. */
-function takeBatch(catalog: Catalog): boolean {
-  const deadline = performance.now() + BATCH_MS;
-  while (performance.now() < deadline) {
-    const changes = changesAfter(catalog, readCursor(catalog, CONSUMER), ASSETS_PER_STEP);
-    const last = changes.at(-1);
-    if (!last) {
-      recordCoverage(catalog);
-      return false;
-    }
-    updateHoldings(
-      catalog,
-      changes.map(({ assetId }) => assetId),
-    );
-    saveCursor(catalog, CONSUMER, last.position);
-  }
-  return true;
+  await feed.catchUp(catalog, signal);
 }
 
 /** After a crawl. Usage reports only large changes through the feed, and the queues are in its exact order. */

@@ -16,6 +16,8 @@ export interface Catalog {
   /** See `stateOf` and `lastingStateOf`. */
   state: Map<string, unknown>;
   followers: EditFollowers;
+  /** See `wake`. */
+  wakeUps: EventTarget;
 }
 
 /** How the features above the store hear of people's edits; see `commitEdits`. */
@@ -51,6 +53,7 @@ export async function openStore(
     now: Date.now,
     state: new Map(),
     followers,
+    wakeUps: new EventTarget(),
     get settings() {
       if (known.own !== this.ownSettings) known = read(this.ownSettings);
       // Once between two awaits: a loop then pays for one query, and sees one set of rules throughout.
@@ -73,6 +76,11 @@ export async function openStore(
  */
 export const wholeOf = (catalog: Catalog): Catalog =>
   "caller" in catalog ? Object.getPrototypeOf(catalog) : catalog;
+
+/** Has a recurring job of this process run within moments; see catalog/background/jobs.ts. */
+export function wake(catalog: Catalog, job: "alerts"): void {
+  catalog.wakeUps.dispatchEvent(new Event(job));
+}
 
 export function closeCatalog(catalog: Catalog): void {
   closeReaders(catalog.db);

@@ -1,10 +1,11 @@
 // The machine's clock can jump. Whatever would lose data or evidence by it asks the job log what time it is.
+
 import { eq, max } from "drizzle-orm";
 import { CLOCK_TOLERANCE, DAY, dayOf } from "#catalog/util/time.ts";
 import { preparedFor } from "#db/queries.ts";
 import { usageCoverage, usageDays } from "#db/schema/usage.ts";
 import type { Catalog } from "./catalog.ts";
-import { readCursor, saveCursor } from "./feed.ts";
+import { progressOf } from "./progress.ts";
 
 const statements = preparedFor((db) => ({
   logEnd: db
@@ -38,21 +39,21 @@ export const isClockBehind = (catalog: Catalog): boolean =>
 export const dataTime = (catalog: Catalog): number =>
   Math.min(statements(catalog.db).lastJob.get()?.at ?? 0, earliestNow(catalog));
 
-const READING = "clock: reading";
-const CONFIRMED = "clock: confirmed reading";
+const lastReading = progressOf("clock: reading", 0);
+const confirmedReading = progressOf("clock: confirmed reading", 0);
 /** No clock stays wrong for so long. */
 const CONFIRMED_AFTER = 30 * DAY;
 
 /** The time from which histories count back: the job log's, or a confirmed one where that is later. */
 export const retentionTime = (catalog: Catalog): number =>
-  Math.max(dataTime(catalog), Math.min(catalog.now(), readCursor(catalog, CONFIRMED)));
+  Math.max(dataTime(catalog), Math.min(catalog.now(), confirmedReading.read(catalog)));
 
 /** Confirms an earlier reading of the clock once the clock has gone on from it. Call inside a transaction. */
 export function confirmClock(catalog: Catalog): void {
-  const [now, reading] = [catalog.now(), readCursor(catalog, READING)];
+  const [now, reading] = [catalog.now(), lastReading.read(catalog)];
   if (now >= reading && now < reading + CONFIRMED_AFTER) return;
-  saveCursor(catalog, CONFIRMED, now < reading ? 0 : reading);
-  saveCursor(catalog, READING, now);
+  confirmedReading.save(catalog, now < reading ? 0 : reading);
+  lastReading.save(catalog, now);
 }
 
 /** What Helios stamps with its own clock, and later compares with it. */

@@ -1,7 +1,9 @@
-import { eq, gt, max } from "drizzle-orm";
+import { gt, max } from "drizzle-orm";
 import { param, preparedFor } from "#db/queries.ts";
-import { assetChanges, changeCursors } from "#db/schema/inventory.ts";
+import { assetChanges } from "#db/schema/inventory.ts";
+import { writeInSteps } from "#db/write.ts";
 import type { Catalog } from "./catalog.ts";
+import { progressOf } from "./progress.ts";
 
 const statements = preparedFor((db) => ({
   moveToEnd: db.$prepare<[number]>("insert or replace into asset_changes (asset_id) values (?)"),
@@ -15,11 +17,6 @@ const statements = preparedFor((db) => ({
   latest: db
     .select({ position: max(assetChanges.position) })
     .from(assetChanges)
-    .prepare(),
-  cursor: db
-    .select()
-    .from(changeCursors)
-    .where(eq(changeCursors.consumer, param("consumer")))
     .prepare(),
 }));
 
@@ -37,14 +34,53 @@ export function latestChange({ db }: Catalog): number {
   return statements(db).latest.get()?.position ?? 0;
 }
 
-export function readCursor({ db }: Catalog, consumer: string): number {
-  return statements(db).cursor.get({ consumer })?.position ?? 0;
+interface Reading {
+  /** How many assets `take` gets at once. */
+  size: number;
+  /** How long to go on. Without it, `take` is called once. */
+  forMs?: number;
+  take(catalog: Catalog, assetIds: number[]): void;
 }
 
-/** Call inside the transaction that stores the consumer's work. */
-export function saveCursor({ db }: Catalog, consumer: string, position: number): void {
-  db.insert(changeCursors)
-    .values({ consumer, position })
-    .onConflictDoUpdate({ target: changeCursors.consumer, set: { position } })
-    .run();
+/** Hands over the assets that changed after `position`, and returns the position reached. */
+export function takeChanges(catalog: Catalog, position: number, { size, forMs = 0, take }: Reading): number {
+  const deadline = performance.now() + forMs;
+  let reached = position;
+  do {
+    const changes = changesAfter(catalog, reached, size);
+    const last = changes.at(-1);
+    if (!last) break;
+    take(
+      catalog,
+      changes.map(({ assetId }) => assetId),
+    );
+    reached = last.position;
+  } while (performance.now() < deadline);
+  return reached;
+}
+
+/** Declares a reader of the feed. Its work and its cursor are stored together, so it resumes after a crash. */
+export function feedConsumer(name: string, reading: Reading & { onCaughtUp?(catalog: Catalog): void }) {
+  const cursor = progressOf(name, 0);
+  const isBehind = (catalog: Catalog) => cursor.read(catalog) < latestChange(catalog);
+  function step(catalog: Catalog): boolean {
+    cursor.save(catalog, takeChanges(catalog, cursor.read(catalog), reading));
+    if (isBehind(catalog)) return true;
+    reading.onCaughtUp?.(catalog);
+    return false;
+  }
+  return {
+    /** Reads to the end of the feed, in short transactions. */
+    async catchUp(catalog: Catalog, signal?: AbortSignal): Promise<void> {
+      if (isBehind(catalog)) await writeInSteps(catalog.db, () => step(catalog), signal);
+    },
+    /** Makes it visit the whole catalog again. Call inside a transaction. */
+    rewind: (catalog: Catalog) => cursor.save(catalog, 0),
+    /** Spares it the changes that it makes itself. Call inside a transaction. */
+    withoutEcho(catalog: Catalog, change: () => void): void {
+      const wasBehind = isBehind(catalog);
+      change();
+      if (!wasBehind) cursor.save(catalog, latestChange(catalog));
+    },
+  };
 }

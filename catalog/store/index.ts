@@ -20,6 +20,7 @@ export {
   lastingStateOf,
   openStore,
   stateOf,
+  wake,
   wholeOf,
 } from "./catalog.ts";
 export {
@@ -107,11 +108,11 @@ export {
   requireUnchanged,
   revisionOf,
 } from "./edits.ts";
-export { changesAfter, latestChange, markChanged, readCursor, saveCursor } from "./feed.ts";
+export { changesAfter, feedConsumer, latestChange, markChanged, takeChanges } from "./feed.ts";
 export { type AssetEvent, pruneHistory, recordSize } from "./history.ts";
 export { datasetsWithName } from "./identifiers.ts";
 export { findLayer, layerOf } from "./layers.ts";
-export { news, noteNews } from "./news.ts";
+export { progressOf } from "./progress.ts";
 export { pruneMissing } from "./prune-missing.ts";
 export { removeTests } from "./reports/retire.ts";
 export { tablesOfRun } from "./reports/run-tables.ts";

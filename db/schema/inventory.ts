@@ -175,7 +175,8 @@ export const assetChanges = sqliteTable("asset_changes", {
   assetId: integer().notNull().unique(),
 });
 
-export const changeCursors = sqliteTable("change_cursors", {
-  consumer: text().primaryKey(),
-  position: integer().notNull(),
+/** How far each piece of background work has come; see catalog/store/progress.ts. */
+export const progress = sqliteTable("progress", {
+  name: text().primaryKey(),
+  value: text({ mode: "json" }).notNull(),
 });

@@ -116,10 +116,3 @@ export const datasetFlows = sqliteTable(
   },
   (table) => [primaryKey({ columns: [table.fromDatasetId, table.toDatasetId] })],
 );
-
-/** One row: when lineage was last brought up to date, and the oldest job edge that counted then. */
-export const lineageUpkeep = sqliteTable("lineage_upkeep", {
-  id: integer().primaryKey(),
-  ranAt: integer().notNull(),
-  jobsSince: integer().notNull(),
-});

@@ -27,12 +27,18 @@ export const inbox = sqliteTable("inbox", { ...addressedMessage(), readAt: integ
   index("inbox_at").on(table.at),
 ]);
 
-/** A channel's recipient is its name. Its address is a secret, and stays in the configuration. */
+/** Tells the calls to the ingestion tool from the messages to people. */
+export const isCall = sql`route = 'webhook'`;
+
+/**
+ * A channel's recipient is its name, and a call's is the id of its definition. Their addresses are secrets, and
+ * stay in the configuration.
+ */
 export const outbox = sqliteTable(
   "outbox",
   {
     ...addressedMessage(),
-    route: text({ enum: ["person", "team", "channel"] }).notNull(),
+    route: text({ enum: ["person", "team", "channel", "webhook"] }).notNull(),
     /** `unreachable` means that there was no way to try; `failed`, that trying was given up. */
     status: text({ enum: ["waiting", "sent", "failed", "unreachable"] }).notNull(),
     attempts: integer().notNull().default(0),
@@ -44,5 +50,8 @@ export const outbox = sqliteTable(
     uniqueIndex("outbox_key").on(table.key, table.route, table.recipient),
     index("outbox_status").on(table.status, table.dueAt),
     index("outbox_at").on(table.at),
+    index("outbox_calls").on(table.recipient).where(isCall),
   ],
 );
+
+export type Delivery = typeof outbox.$inferSelect;

@@ -50,23 +50,3 @@ export const definitionMeasures = sqliteTable("definition_measures", {
   at: integer().notNull(),
   result: text({ mode: "json" }).notNull(),
 });
-
-/** Calls to the ingestion tool, queued in the transaction of the change that they tell of. */
-export const definitionCalls = sqliteTable(
-  "definition_calls",
-  {
-    id: integer().primaryKey({ autoIncrement: true }),
-    definitionId: integer().notNull(),
-    event: text({ enum: ["created", "changed", "retired"] }).notNull(),
-    version: integer().notNull(),
-    at: integer().notNull(),
-    status: text({ enum: ["waiting", "sent", "failed"] }).notNull(),
-    attempts: integer().notNull().default(0),
-    dueAt: integer().notNull(),
-    problem: text(),
-  },
-  (table) => [
-    index("definition_calls_definition").on(table.definitionId),
-    index("definition_calls_waiting").on(table.dueAt).where(sql`status = 'waiting'`),
-  ],
-);

@@ -34,12 +34,6 @@ export const propagationQueue = sqliteTable(
   (table) => [index("propagation_queue_urgent").on(table.urgent)],
 );
 
-/** The settings and restrictions that the stored results were worked out under. */
-export const propagationPremises = sqliteTable("propagation_premises", {
-  name: text().primaryKey(),
-  value: text().notNull(),
-});
-
 const findingKey = () => ({
   assetId: integer().notNull(),
   columnKey: text().notNull(),

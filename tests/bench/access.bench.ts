@@ -54,8 +54,8 @@ for (const size of [5_000, 50_000]) {
 const mail = await startMailServer();
 const catalog = await emptyCatalog({ teams, notifications: { email: mail.settings } });
 await write(catalog.db, () => notify(catalog, { key: "news", title: "News", to: everyone.slice(0, 10) }));
-const sender = startSending(catalog, { portalUrl: "https://data.example.com/", logger: console });
+const stopSending = startSending(catalog, { portalUrl: "https://data.example.com/", logger: console });
 await measure("send 200 e-mails", () => waitFor(() => mail.mails.length === 200, "the e-mails"));
-await Promise.all([sender.stop(), mail.close()]);
+await Promise.all([stopSending(), mail.close()]);
 
 console.table(rows);

@@ -9,8 +9,8 @@ import {
   readHealth,
   readQuality,
   receiveEvents,
+  reviewReports,
 } from "#catalog/health";
-import { reviewReports } from "#catalog/health/evaluate.ts";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { saveRun, startRun } from "#catalog/store";
 import { DAY } from "#catalog/util/time.ts";

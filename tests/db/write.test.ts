@@ -2,11 +2,11 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { tryLock } from "#db/lock.ts";
 import { openDatabase } from "#db/open.ts";
-import { changeCursors } from "#db/schema/inventory.ts";
+import { progress } from "#db/schema/inventory.ts";
 import { write } from "#db/write.ts";
 import { scratchFolder } from "#tests/support/scratch.ts";
 
-const addRow = (db) => db.insert(changeCursors).values({ consumer: "test", position: 1 }).run();
+const addRow = (db) => db.insert(progress).values({ name: "test", value: 1 }).run();
 
 test("a write waits for another connection without blocking the event loop", async () => {
   const folder = scratchFolder();
@@ -14,16 +14,16 @@ test("a write waits for another connection without blocking the event loop", asy
   crawler.$client.exec("begin immediate");
   const written = write(portal, () => addRow(portal));
   await sleep(20);
-  expect(portal.select().from(changeCursors).all()).toEqual([]);
+  expect(portal.select().from(progress).all()).toEqual([]);
   crawler.$client.exec("commit");
   await written;
-  expect(crawler.select().from(changeCursors).all()).toHaveLength(1);
+  expect(crawler.select().from(progress).all()).toHaveLength(1);
 });
 
 test("a write that throws leaves nothing behind", async () => {
   const db = await openDatabase(scratchFolder());
   await expect(write(db, () => [addRow(db), addRow(db)])).rejects.toThrow("UNIQUE");
-  expect(db.select().from(changeCursors).all()).toEqual([]);
+  expect(db.select().from(progress).all()).toEqual([]);
 });
 
 test("a lock has one holder at a time", () => {

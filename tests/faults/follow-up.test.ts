@@ -1,18 +1,17 @@
 import { expect, onTestFinished, test } from "vitest";
 import { asSeenBy } from "#catalog/access";
 import { restrictDatasets } from "#catalog/administration";
-import { keepUp } from "#catalog/background/upkeep.ts";
+import { keepUp } from "#catalog/background/jobs.ts";
 import { editAsset, importCuration } from "#catalog/curation";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
-import { readPremise } from "#catalog/sensitivity";
-import { closeCatalog, latestEdit, readCursor } from "#catalog/store";
+import { closeCatalog, latestEdit, progressOf } from "#catalog/store";
 import { dataset, emptyCatalog, storeListing, table } from "#tests/support/catalog.ts";
 
 test("a stored change succeeds though the steps after it fail, and the upkeep finishes them", async () => {
   const catalog = await emptyCatalog();
   onTestFinished(() => closeCatalog(catalog));
   await storeListing(catalog, [dataset("acme.shop"), table("acme.shop.orders")]);
-  const derived = ["change_cursors", "search_indexes", "propagation_premises"];
+  const derived = ["progress", "search_indexes"];
   const forEachDerived = (sqlOf) => catalog.db.$client.exec(derived.map(sqlOf).join(";"));
   forEachDerived(
     (it) => `create trigger no_${it} before insert on ${it} begin select raise(abort, 'broken'); end`,
@@ -28,6 +27,6 @@ test("a stored change succeeds though the steps after it fail, and the upkeep fi
 
   forEachDerived((it) => `drop trigger no_${it}`);
   await keepUp(catalog, []);
-  expect(readCursor(catalog, "propagation of edits")).toBe(latestEdit(catalog));
-  expect(JSON.parse(readPremise(catalog, "restricted"))).toHaveLength(1);
+  expect(progressOf("propagation of edits", 0).read(catalog)).toBe(latestEdit(catalog));
+  expect(progressOf("propagation: restricted", []).read(catalog)).toHaveLength(1);
 });

@@ -2,7 +2,7 @@ import { mkdirSync, readdirSync, readFileSync, utimesSync, writeFileSync } from 
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { asSeenBy, sessionsUnder } from "#catalog/access";
-import { keepUp } from "#catalog/background/upkeep.ts";
+import { keepUp } from "#catalog/background/jobs.ts";
 import { editAsset } from "#catalog/curation";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { listUnansweredSearches, noteSearch, search } from "#catalog/search";

@@ -3,8 +3,8 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { asSeenBy } from "#catalog/access";
 import { restrictDatasets } from "#catalog/administration";
 import { openCatalog, startSending } from "#catalog/background";
-import { waitAfter } from "#catalog/background/outbox/attempt.ts";
 import { payloadOf } from "#catalog/background/outbox/formats.ts";
+import { waitAfter } from "#catalog/background/outbox/sender.ts";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { listUnreached, retryFailed } from "#catalog/notifications";
 import { DAY } from "#catalog/util/time.ts";
@@ -25,12 +25,12 @@ async function closingAfterTest(starting) {
 /** Starts sending; `until` waits for the deliveries of the notice `news` to have the given statuses. */
 function sending(catalog) {
   const log = [];
-  const sender = startSending(catalog, {
+  const stop = startSending(catalog, {
     portalUrl: PORTAL,
     logger: { warn: (...line) => log.push(line) },
     pollMs: 5,
   });
-  onTestFinished(sender.stop);
+  onTestFinished(stop);
   const stateOf = ({ status, problem }) => (status === "waiting" && problem ? "retrying" : status);
   const states = () => deliveriesOf(catalog, "news").map(stateOf).join();
   return {

@@ -1,9 +1,11 @@
 import { expect, onTestFinished, test } from "vitest";
 import { asSeenBy } from "#catalog/access";
-import { sendNextCall } from "#catalog/background/outbox/webhook-sender.ts";
+import { callLane } from "#catalog/background/outbox/lanes.ts";
+import { sendNext } from "#catalog/background/outbox/sender.ts";
 import { readSession } from "#catalog/cleanup";
 import { editAsset } from "#catalog/curation";
 import { ADMINISTRATOR, GUEST } from "#catalog/model/caller.ts";
+import { listUnreached } from "#catalog/notifications";
 import {
   callAgain,
   listDefinitions,
@@ -181,7 +183,7 @@ test("the webhook hears of each step in order, through a receiver's outage", asy
     settings: { onboarding: { webhook } },
   });
   async function sendAll() {
-    while (await sendNextCall(catalog, "https://helios.example.com/catalog/"));
+    while (await sendNext(catalog, callLane(catalog, webhook, "https://helios.example.com/catalog/")));
   }
   await submit({ columns: [{ source: "id", name: "order_id", type: "STRING" }] });
   await revise({ owner: "finance" });
@@ -214,5 +216,8 @@ test("the webhook hears of each step in order, through a receiver's outage", asy
   expect(await alerts()).toMatchObject([
     { title: /has not heard/, detail: expect.stringContaining("HTTP 404") },
   ]);
+  expect(listUnreached(asSeenBy(catalog, ADMINISTRATOR)).items.map(({ route }) => route)).not.toContain(
+    "webhook",
+  );
   expect(JSON.stringify([read(), await alerts()])).not.toMatch(/secret-path|t0ken/);
 });

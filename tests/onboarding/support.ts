@@ -1,7 +1,6 @@
 import { onTestFinished } from "vitest";
 import { asSeenBy } from "#catalog/access";
-import { listAlerts } from "#catalog/health";
-import { reviewReports } from "#catalog/health/evaluate.ts";
+import { listAlerts, reviewReports } from "#catalog/health";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import {
   addDefinition,

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { not } from "drizzle-orm";
 import { expect, onTestFinished, test } from "vitest";
 import {
   asSeenBy,
@@ -13,8 +14,8 @@ import {
 } from "#catalog/access";
 import { addTeamMember, removeTeamMember, restrictDatasets, updatePerson } from "#catalog/administration";
 import { openCatalog } from "#catalog/background";
-import { attempt, nextDue } from "#catalog/background/outbox/attempt.ts";
-import { sendNextCall } from "#catalog/background/outbox/webhook-sender.ts";
+import { callLane, messageLane } from "#catalog/background/outbox/lanes.ts";
+import { sendNext } from "#catalog/background/outbox/sender.ts";
 import { caseOf, currentVerdictOf, placeHold } from "#catalog/cleanup";
 import { editAsset } from "#catalog/curation";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
@@ -24,6 +25,7 @@ import { closeCatalog } from "#catalog/store";
 import { DAY } from "#catalog/util/time.ts";
 import { unpack } from "#db/backup/archive.ts";
 import { writeBackup } from "#db/backup/write.ts";
+import { isCall } from "#db/schema/notifications.ts";
 import { write } from "#db/write.ts";
 import { cleanupUnderTest, old, steward } from "#tests/cleanup/support.ts";
 import { shop } from "#tests/onboarding/support.ts";
@@ -109,16 +111,20 @@ test("what was sent since is not sent again, and what was not still is", async (
     );
   }
   const restore = await backUp(catalog);
-  const sendOne = (from) => attempt(from, nextDue(from), { send: async () => undefined });
-  const callOne = (from) => sendNextCall(from, "http://localhost/");
+  const sendOne = (from) => sendNext(from, messageLane(from, not(isCall), { send: async () => undefined }));
+  const callOne = (from) => sendNext(from, callLane(from, webhook, "http://localhost/"));
   await sendOne(catalog);
   await callOne(catalog);
 
   const restored = await restore({ replaced: catalog });
-  expect([nextDue(restored).recipient, await callOne(restored)]).toEqual([BO, false]);
+  expect([(await sendOne(restored)).recipient, await callOne(restored)]).toEqual([BO, undefined]);
 
   const blind = await restore();
-  expect([nextDue(blind), await callOne(blind), webhook.posts.length]).toEqual([undefined, false, 1]);
+  expect([await sendOne(blind), await callOne(blind), webhook.posts.length]).toEqual([
+    undefined,
+    undefined,
+    1,
+  ]);
   expect(await retryFailed(asSeenBy(blind, ADMINISTRATOR))).toEqual({ queued: 2 });
 });
 

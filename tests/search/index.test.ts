@@ -1,11 +1,11 @@
 import fc from "fast-check";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { asSeenBy } from "#catalog/access";
-import { openCatalog } from "#catalog/background";
+import { openCatalog, startJobs } from "#catalog/background";
 import { editAsset } from "#catalog/curation";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { catalogSettings } from "#catalog/model/settings/catalog.ts";
-import { buildIndexAhead, search, servingIndex, startSearchUpkeep, updateSearchIndex } from "#catalog/search";
+import { buildIndexAhead, search, searchJobs, servingIndex, updateSearchIndex } from "#catalog/search";
 import { listIndexes } from "#catalog/search/embedded/tables.ts";
 import { acquireCrawlLock, closeCatalog, latestChange } from "#catalog/store";
 import { dataset, storeListing, table } from "#tests/support/catalog.ts";
@@ -29,9 +29,13 @@ async function beside(catalog, settings = {}) {
 }
 
 function keepUp(catalog) {
-  const warnings = [];
-  onTestFinished(startSearchUpkeep(catalog, (message) => warnings.push(message)));
-  return warnings;
+  onTestFinished(
+    startJobs(
+      catalog,
+      searchJobs(catalog, () => {}),
+      { warn() {} },
+    ),
+  );
 }
 
 describe("the embedded index", () => {

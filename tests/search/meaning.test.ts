@@ -3,8 +3,9 @@ import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { afterEach, describe, expect, onTestFinished, test, vi } from "vitest";
+import { startJobs } from "#catalog/background";
 import { GUEST } from "#catalog/model/caller.ts";
-import { startSearchUpkeep } from "#catalog/search";
+import { searchJobs } from "#catalog/search";
 import { modelOf } from "#catalog/search/meaning/model.ts";
 import { cacheFolder, downloadModel } from "#catalog/search/meaning/model-files.ts";
 import { table } from "#tests/support/catalog.ts";
@@ -107,7 +108,11 @@ describe("without the model", () => {
     const { catalog, find } = await withMeaning();
     hangs = true;
     catalog.now = () => Date.now() + 3_600_000;
-    const stop = startSearchUpkeep(catalog, () => {});
+    const stop = startJobs(
+      catalog,
+      searchJobs(catalog, () => {}),
+      { warn() {} },
+    );
     await waitFor(() => asked.length === 2, "a second try");
     expect(await find("salary")).toEqual(["hr.salaries"]);
     await stop();

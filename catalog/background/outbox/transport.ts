@@ -5,6 +5,8 @@ export interface Failure {
   problem: string;
   /** Trying again cannot help. */
   isFinal?: boolean;
+  /** There was no way to try. */
+  isUnreachable?: boolean;
   /** How long the receiver asked to be left alone. */
   waitMs?: number;
 }

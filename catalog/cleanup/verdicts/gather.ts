@@ -13,7 +13,7 @@ import { KINDS_OF_USE } from "#catalog/model/job-pattern.ts";
 import { isSamePlace } from "#catalog/model/jobs.ts";
 import type { TableRef } from "#catalog/model/names.ts";
 import { LOGGED_NAMESPACES } from "#catalog/model/systems.ts";
-import { assetById, type Catalog, crawledFacts, latestNow, logEnd, readCursor } from "#catalog/store";
+import { assetById, type Catalog, crawledFacts, latestNow, logEnd, progressOf } from "#catalog/store";
 import {
   computeCost,
   everyUnknownRead,
@@ -157,7 +157,7 @@ export function gatherEvidence(catalog: Catalog, listedAt: ListedAt): Map<number
   const links: { child: number; parent: number; ground: VerdictInput["needs"][number]["ground"] }[] = [];
 
   // Set by the upgrade from 0.1.0, which did not store what BigQuery answered from materialized views.
-  const lacksRewrites = readCursor(catalog, "usage: rewrites logged since") > windowStart;
+  const lacksRewrites = progressOf("usage: rewrites logged since", 0).read(catalog) > windowStart;
   const exposed = behindDashboards(catalog);
   const firstLogged = firstEvidence(catalog);
   for (const [id, history] of withHistories(catalog, ids)) {

@@ -4,7 +4,7 @@ import type { VisibleCatalog } from "#catalog/access";
 import { requireRole } from "#catalog/model/caller.ts";
 import type { ReportReaders, TableMapping } from "#catalog/model/lineage-event.ts";
 import { fullName } from "#catalog/model/names.ts";
-import { type Catalog, noteNews, storeTestResult, wholeOf } from "#catalog/store";
+import { type Catalog, storeTestResult, wake, wholeOf } from "#catalog/store";
 import { HeliosError } from "#catalog/util/errors.ts";
 import { formatInstant } from "#catalog/util/format.ts";
 import { DAY } from "#catalog/util/time.ts";
@@ -33,7 +33,7 @@ export async function receiveEvent(visible: VisibleCatalog, readers: ReportReade
   requireRole(visible.caller, SENDER_ROLE, "send lineage events");
   const event = readEvent(catalog, readers, json);
   await write(catalog.db, () => storeLineageEvent(catalog, event));
-  noteNews(catalog);
+  wake(catalog, "alerts");
 }
 
 /** Each event is stored or refused on its own. Returns the refusals. */
@@ -53,7 +53,7 @@ export async function receiveEvents(visible: VisibleCatalog, readers: ReportRead
       refused.push({ index, reason: error.message });
     }
   });
-  noteNews(catalog);
+  wake(catalog, "alerts");
   return refused;
 }
 
@@ -71,7 +71,7 @@ export async function receiveValidation(
   await writeInBatches(catalog.db, results, (result) =>
     storeTestResult(catalog, "great-expectations", result),
   );
-  noteNews(catalog);
+  wake(catalog, "alerts");
   return {
     table: first ? fullName(first.table) : null,
     results: results.length,

@@ -1,31 +1,41 @@
+import { randomUUID } from "node:crypto";
 import { and, desc, eq } from "drizzle-orm";
 import type { VisibleCatalog } from "#catalog/access";
-import { type Catalog, noteNews, wholeOf } from "#catalog/store";
+import { type Catalog, wake, wholeOf } from "#catalog/store";
 import { HeliosError } from "#catalog/util/errors.ts";
-import { definitionCalls } from "#db/schema/onboarding.ts";
+import { type Delivery, isCall, outbox } from "#db/schema/notifications.ts";
 import { write } from "#db/write.ts";
 import { resolveAsMaintainer } from "../permissions.ts";
 import type { Definition } from "../store.ts";
 
-export type Call = typeof definitionCalls.$inferSelect;
+/** A call to the ingestion tool, as the outbox holds it. */
+export interface Call extends Pick<Delivery, "at" | "attempts" | "problem"> {
+  definitionId: number;
+  version: number;
+  event: "created" | "changed" | "retired";
+  status: "waiting" | "sent" | "failed";
+}
+
+export const callIn = ({ message, at, attempts, status, problem }: Delivery) =>
+  ({ ...(message as object), at, attempts, status, problem }) as Call;
+
+const callsOf = (id: number) => and(isCall, eq(outbox.recipient, `${id}`));
 
 /** Call inside the transaction of the change. */
 export function queueCall(catalog: Catalog, { id, version }: Definition, event: Call["event"]): void {
   if (!catalog.settings.onboarding.webhook) return;
   const at = catalog.now();
+  const address = { key: `definition call ${randomUUID()}`, route: "webhook", recipient: `${id}` } as const;
+  const message = { definitionId: id, version, event };
   catalog.db
-    .insert(definitionCalls)
-    .values({ definitionId: id, event, version, at, dueAt: at, status: "waiting" })
+    .insert(outbox)
+    .values({ ...address, message, datasetIds: [], at, dueAt: at, status: "waiting" })
     .run();
 }
 
 export function latestCall({ db }: Catalog, id: number): Call | undefined {
-  return db
-    .select()
-    .from(definitionCalls)
-    .where(eq(definitionCalls.definitionId, id))
-    .orderBy(desc(definitionCalls.id))
-    .get();
+  const delivery = db.select().from(outbox).where(callsOf(id)).orderBy(desc(outbox.id)).get();
+  return delivery && callIn(delivery);
 }
 
 /** Tells the ingestion tool again how the definition stands, as after a call that failed. */
@@ -35,19 +45,18 @@ export function callAgain(visible: VisibleCatalog, id: number): Promise<void> {
     const definition = resolveAsMaintainer(visible, id);
     if (!catalog.settings.onboarding.webhook)
       throw new HeliosError("conflict", "No webhook is configured under onboarding.");
-    const ofDefinition = eq(definitionCalls.definitionId, id);
     const { changes } = catalog.db
-      .update(definitionCalls)
+      .update(outbox)
       .set({ dueAt: catalog.now() })
-      .where(and(ofDefinition, eq(definitionCalls.status, "waiting")))
+      .where(and(callsOf(id), eq(outbox.status, "waiting")))
       .run();
     if (changes > 0) return;
     const wasHeard = catalog.db
       .select()
-      .from(definitionCalls)
-      .where(and(ofDefinition, eq(definitionCalls.status, "sent")))
+      .from(outbox)
+      .where(and(callsOf(id), eq(outbox.status, "sent")))
       .get();
     queueCall(catalog, definition, definition.retirement ? "retired" : wasHeard ? "changed" : "created");
-    noteNews(catalog);
+    wake(catalog, "alerts");
   });
 }

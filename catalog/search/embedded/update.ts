@@ -1,6 +1,5 @@
-import { setTimeout as sleep } from "node:timers/promises";
-import { type Catalog, changesAfter, latestChange } from "#catalog/store";
-import { write } from "#db/write.ts";
+import { type Catalog, latestChange, takeChanges } from "#catalog/store";
+import { write, writeInSteps } from "#db/write.ts";
 import { FIELDS, SATURATION } from "../weights.ts";
 import { createIndex, dropIndex, isIntact, listIndexes, saveIndex, servingIndex, sqlFor } from "./tables.ts";
 import { IndexWriter } from "./writer.ts";
@@ -36,13 +35,15 @@ function isIndexCurrent(catalog: Catalog): boolean {
 export async function updateEmbeddedIndex(catalog: Catalog, signal?: AbortSignal): Promise<void> {
   const wasUnfinished = wantedIndex(catalog)?.ready === false;
   let batches = 0;
-  for (; !isIndexCurrent(catalog) && !signal?.aborted; batches++) {
-    await write(catalog.db, () => indexNextBatch(catalog));
-    await sleep(2);
-  }
+  const step = () => {
+    indexNextBatch(catalog);
+    batches++;
+    return !isIndexCurrent(catalog);
+  };
+  if (!isIndexCurrent(catalog)) await writeInSteps(catalog.db, step, signal);
   if (batches < BATCHES_WORTH_MERGING && !wasUnfinished) return;
   for (const table of ["terms", "fragments"]) {
-    while (!signal?.aborted && (await write(catalog.db, () => mergeSegments(catalog, table)))) await sleep(2);
+    await writeInSteps(catalog.db, () => mergeSegments(catalog, table), signal);
   }
 }
 
@@ -66,13 +67,11 @@ function mergeSegments(catalog: Catalog, table: string): boolean {
 function indexNextBatch(catalog: Catalog, { isAhead = false } = {}): void {
   const index = wantedIndex(catalog) ?? createIndex(catalog, formatOf(catalog));
   const writer = new IndexWriter(catalog, index);
-  const deadline = performance.now() + (isAhead ? 0 : BATCH_MS);
-  let { position } = index;
-  do {
-    const changes = changesAfter(catalog, position, ASSETS_PER_READ);
-    writer.add(changes.map(({ assetId }) => assetId));
-    position = changes.at(-1)?.position ?? position;
-  } while (position < latestChange(catalog) && performance.now() < deadline);
+  const position = takeChanges(catalog, index.position, {
+    size: ASSETS_PER_READ,
+    forMs: isAhead ? 0 : BATCH_MS,
+    take: (_, assetIds) => writer.add(assetIds),
+  });
   writer.finish();
 
   const ready = index.ready || (!isAhead && position >= latestChange(catalog));
@@ -88,11 +87,10 @@ export async function indexNewestChanges(catalog: Catalog): Promise<void> {
     const index = servingIndex(catalog);
     if (!index) return;
     const from = Math.max(index.position, latestChange(catalog) - NEWEST_CHANGES);
-    const changes = changesAfter(catalog, from, NEWEST_CHANGES);
     const writer = new IndexWriter(catalog, index);
-    writer.add(changes.map(({ assetId }) => assetId));
+    const reached = takeChanges(catalog, from, { size: NEWEST_CHANGES, take: (_, ids) => writer.add(ids) });
     writer.finish();
-    const position = from === index.position ? changes.at(-1)?.position : undefined;
+    const position = from === index.position ? reached : undefined;
     saveIndex(catalog, index.id, { position, revision: index.revision + 1 });
   });
 }

@@ -47,7 +47,8 @@ export const IS_CURRENT = `not d.superseded and case d.origin
 
 // Each crawl that finds a definition unchanged has seen its edges again.
 export const LAST_SEEN = `case when d.origin in ('view', 'copy') then max(d.last_seen_at, coalesce(
-  iif(target.status = 'present', (select ran_at from lineage_upkeep), target.status_since), 0))
+  iif(target.status = 'present', (select value ->> 'ranAt' from progress where name = 'lineage: aging'),
+    target.status_since), 0))
   else d.last_seen_at end`;
 
 type Bindings = { nodes: string; jobsSince: number };

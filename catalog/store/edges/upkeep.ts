@@ -1,23 +1,25 @@
 // What keeps stored lineage in step with the inventory and with time. Every step resumes after a crash.
 
-import { setTimeout as sleep } from "node:timers/promises";
 import { and, between, eq, lt, type SQL, sql } from "drizzle-orm";
 import { DAY, HISTORY_DAYS } from "#catalog/util/time.ts";
 import { param, preparedFor } from "#db/queries.ts";
-import { derivationParents, derivations, lineageUpkeep } from "#db/schema/lineage.ts";
+import { derivationParents, derivations } from "#db/schema/lineage.ts";
 import { write, writeInBatches } from "#db/write.ts";
 import { assetsById } from "../assets.ts";
 import type { Catalog } from "../catalog.ts";
 import { dataTime } from "../clock.ts";
-import { changesAfter, latestChange, readCursor, saveCursor } from "../feed.ts";
+import { feedConsumer } from "../feed.ts";
+import { progressOf } from "../progress.ts";
 import { jobsSince } from "./edges.ts";
 import { reattachNames } from "./names.ts";
 import { markTargetChanged, removeDerivation } from "./store.ts";
 import { queueIfRedefined, queueViewsReading } from "./traces.ts";
 
-const CONSUMER = "lineage";
-// About 50 ms of writing.
-const CHANGES_PER_BATCH = 400;
+// 400 assets are about 50 ms of writing.
+const feed = feedConsumer("lineage", { size: 400, take: followAssets });
+
+/** When lineage was last brought up to date, and the oldest job edge that counted then. */
+const lastAging = progressOf<{ ranAt: number; jobsSince: number } | undefined>("lineage: aging", undefined);
 
 const statements = preparedFor((db) => ({
   targetsReading: db
@@ -33,21 +35,11 @@ const statements = preparedFor((db) => ({
  * adds.
  */
 export function writeLineage(catalog: Catalog, change: () => void): Promise<void> {
-  return write(catalog.db, () => {
-    const wasUpToDate = readCursor(catalog, CONSUMER) === latestChange(catalog);
-    change();
-    if (wasUpToDate) saveCursor(catalog, CONSUMER, latestChange(catalog));
-  });
+  return write(catalog.db, () => feed.withoutEcho(catalog, change));
 }
 
-/** Says whether there were any. */
-function followNextChanges(catalog: Catalog): boolean {
-  const changes = changesAfter(catalog, readCursor(catalog, CONSUMER), CHANGES_PER_BATCH);
-  const last = changes.at(-1);
-  if (!last) return false;
-
+function followAssets(catalog: Catalog, ids: number[]): void {
   const changedNames = new Set<number>();
-  const ids = changes.map(({ assetId }) => assetId);
   for (const asset of assetsById(catalog, ids).values()) {
     for (const nameId of reattachNames(catalog, asset)) changedNames.add(nameId);
     queueIfRedefined(catalog, asset);
@@ -58,14 +50,10 @@ function followNextChanges(catalog: Catalog): boolean {
       markTargetChanged(catalog, targetId);
     }
   }
-  saveCursor(catalog, CONSUMER, last.position);
-  return true;
 }
 
 /** Attaches names to the assets that changed, and queues the definitions that have to be traced. */
-export async function followChanges(catalog: Catalog, signal: AbortSignal): Promise<void> {
-  while (!signal.aborted && (await write(catalog.db, () => followNextChanges(catalog)))) await sleep(2);
-}
+export const followChanges = feed.catchUp;
 
 /**
  * Marks as changed the assets whose job edges have expired since the last call, and deletes edges that are too old to
@@ -74,7 +62,7 @@ export async function followChanges(catalog: Catalog, signal: AbortSignal): Prom
 export async function ageJobEdges(catalog: Catalog): Promise<void> {
   const { db } = catalog;
   const state = { ranAt: catalog.now(), jobsSince: jobsSince(catalog) };
-  const before = db.select().from(lineageUpkeep).get()?.jobsSince ?? state.jobsSince;
+  const before = lastAging.read(catalog)?.jobsSince ?? state.jobsSince;
   const jobs = (condition: SQL) =>
     db
       .select({ id: derivations.id, targetId: derivations.targetId })
@@ -91,11 +79,5 @@ export async function ageJobEdges(catalog: Catalog): Promise<void> {
   await writeInBatches(db, jobs(crossed), ({ targetId }) => markTargetChanged(catalog, targetId));
   const expired = lt(derivations.lastSeenAt, dataTime(catalog) - HISTORY_DAYS * DAY);
   await writeInBatches(db, jobs(expired), (job) => removeDerivation(catalog, job));
-  await write(db, () =>
-    db
-      .insert(lineageUpkeep)
-      .values({ id: 1, ...state })
-      .onConflictDoUpdate({ target: lineageUpkeep.id, set: state })
-      .run(),
-  );
+  await write(db, () => lastAging.save(catalog, state));
 }

@@ -1,0 +1,26 @@
+import { eq } from "drizzle-orm";
+import { param, preparedFor } from "#db/queries.ts";
+import { progress } from "#db/schema/inventory.ts";
+import type { Catalog } from "./catalog.ts";
+
+const statements = preparedFor((db) => ({
+  read: db
+    .select()
+    .from(progress)
+    .where(eq(progress.name, param("name")))
+    .prepare(),
+}));
+
+/** Declares a stored note of how far some work has come. Data folders hold the name, so it never changes. */
+export function progressOf<T = number>(name: string, initial: NoInfer<T>) {
+  return {
+    read: ({ db }: Catalog) => (statements(db).read.get({ name })?.value ?? initial) as T,
+    /** Call inside the transaction that stores the work. */
+    save({ db }: Catalog, value: T): void {
+      db.insert(progress)
+        .values({ name, value })
+        .onConflictDoUpdate({ target: progress.name, set: { value } })
+        .run();
+    },
+  };
+}
