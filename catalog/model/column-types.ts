@@ -1,8 +1,9 @@
 import type { Column } from "./facts.ts";
+import type { System } from "./systems.ts";
 
-/** `ARRAY<STRUCT<a INT64>>` as a `Column` holds it: a repeated `STRUCT`. */
+/** `ARRAY<STRUCT<a INT64>>` as a `Column` holds it: a repeated `STRUCT`. Likewise `integer[]`. */
 export function parseType(spelled: string): Pick<Column, "type" | "mode"> {
-  const element = /^array\s*<(.*)>$/is.exec(spelled.trim())?.[1];
+  const element = (/^array\s*<(.*)>$/is.exec(spelled.trim()) ?? /^(.*)\[\]$/s.exec(spelled.trim()))?.[1];
   const type = (element ?? spelled).trim().replace(/^struct\s*<.*$/is, "STRUCT");
   return element === undefined ? { type } : { type, mode: "repeated" };
 }
@@ -10,29 +11,17 @@ export function parseType(spelled: string): Pick<Column, "type" | "mode"> {
 export const spellType = ({ type, mode }: Pick<Column, "type" | "mode">): string =>
   mode === "repeated" ? `ARRAY<${type}>` : type;
 
-// GoogleSQL's own aliases, and those that dbt translates.
-const ALIASES: Record<string, string[]> = {
-  INT64: ["INT", "INTEGER", "SMALLINT", "BIGINT", "TINYINT", "BYTEINT"],
-  FLOAT64: ["FLOAT"],
-  NUMERIC: ["DECIMAL"],
-  BIGNUMERIC: ["BIGDECIMAL"],
-  BOOL: ["BOOLEAN"],
-  STRING: ["TEXT"],
-  STRUCT: ["RECORD"],
-};
-const CANONICAL = new Map(
-  Object.entries(ALIASES).flatMap(([type, aliases]) => aliases.map((alias) => [alias, type] as const)),
-);
-
-function partsOf(type: string) {
-  const [name = "", size] = type.toUpperCase().replace(/\s/g, "").replace(/,0\)$/, ")").split("(");
-  return { name: CANONICAL.get(name) ?? name, size };
+function partsOf(type: string, { typeAliases }: System) {
+  const spelled = type.toUpperCase().replace(/\s/g, "").replace(",0)", ")");
+  const name = spelled.replace(/\(.*\)/, "");
+  const [canonical = name] = Object.entries(typeAliases).find(([, aliases]) => aliases.includes(name)) ?? [];
+  return { name: canonical, size: /\(.*\)/.exec(spelled)?.[0] };
 }
 
 /** What a declaration leaves unsaid, such as a precision or that a field repeats, is no difference. */
-export function fitsType(declared: string, actual: Column): boolean {
+export function fitsType(declared: string, actual: Column, system: System): boolean {
   const wanted = parseType(declared);
-  const [a, b] = [partsOf(wanted.type), partsOf(actual.type)];
+  const [a, b] = [partsOf(wanted.type, system), partsOf(actual.type, system)];
   if (a.name === "ARRAY" || wanted.mode === "repeated") {
     if (actual.mode !== "repeated") return false;
     if (a.name === "ARRAY") return true;

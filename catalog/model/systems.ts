@@ -18,6 +18,8 @@ export interface System {
   keepsPlainNames: boolean;
   /** Its query language, where Helios can write it. */
   dialect: "bigquery" | "postgres" | "mysql" | "mongodb" | null;
+  /** Its own other names for a type, and those that dbt translates. In upper case, without spaces. */
+  typeAliases: Record<string, string[]>;
   /** One part of a name, as its queries spell it. */
   quote(name: string): string;
   /** Reads a table's name as OpenLineage gives it. */
@@ -37,6 +39,15 @@ const SYSTEMS = {
     hasFlatColumns: false,
     keepsPlainNames: true,
     dialect: "bigquery",
+    typeAliases: {
+      INT64: ["INT", "INTEGER", "SMALLINT", "BIGINT", "TINYINT", "BYTEINT"],
+      FLOAT64: ["FLOAT"],
+      NUMERIC: ["DECIMAL"],
+      BIGNUMERIC: ["BIGDECIMAL"],
+      BOOL: ["BOOLEAN"],
+      STRING: ["TEXT"],
+      STRUCT: ["RECORD"],
+    },
     quote: quoteIdentifier,
     parseName(namespace, name) {
       const withoutPartition = name.replace(/\$\w+$/, "");
@@ -51,6 +62,22 @@ const SYSTEMS = {
     columnsMindCase: true,
     hasFlatColumns: true,
     dialect: "postgres",
+    typeAliases: {
+      SMALLINT: ["INT2"],
+      INTEGER: ["INT", "INT4"],
+      BIGINT: ["INT8"],
+      REAL: ["FLOAT4"],
+      DOUBLEPRECISION: ["FLOAT", "FLOAT8"],
+      NUMERIC: ["DECIMAL"],
+      BOOLEAN: ["BOOL"],
+      TEXT: ["STRING"],
+      CHARACTER: ["CHAR", "BPCHAR"],
+      CHARACTERVARYING: ["VARCHAR"],
+      TIMEWITHOUTTIMEZONE: ["TIME"],
+      TIMEWITHTIMEZONE: ["TIMETZ"],
+      TIMESTAMPWITHOUTTIMEZONE: ["TIMESTAMP"],
+      TIMESTAMPWITHTIMEZONE: ["TIMESTAMPTZ"],
+    },
     quote: quotePostgres,
     parseName: splitName,
   },
@@ -60,6 +87,13 @@ const SYSTEMS = {
     columnsMindCase: false,
     hasFlatColumns: true,
     dialect: "mysql",
+    typeAliases: {
+      INT: ["INTEGER"],
+      TINYINT: ["BOOL", "BOOLEAN"],
+      DECIMAL: ["NUMERIC"],
+      DOUBLE: ["DOUBLEPRECISION", "REAL"],
+      TEXT: ["STRING"],
+    },
     quote: quoteMysql,
     parseName: splitName,
   },
@@ -69,6 +103,7 @@ const SYSTEMS = {
     columnsMindCase: true,
     hasFlatColumns: false,
     dialect: "mongodb",
+    typeAliases: {},
     quote: JSON.stringify,
     // A collection's own name may hold dots.
     parseName(namespace, name) {
@@ -82,6 +117,7 @@ const SYSTEMS = {
     columnsMindCase: true,
     hasFlatColumns: false,
     dialect: null,
+    typeAliases: {},
     quote: JSON.stringify,
     parseName: (namespace, table) => ({ namespace, project: "", dataset: EVENTS_DATASET, table }),
   },
@@ -97,6 +133,7 @@ const OTHER: System = {
   hasFlatColumns: false,
   keepsPlainNames: false,
   dialect: null,
+  typeAliases: {},
   quote: quotePostgres,
   parseName: splitName,
 };
@@ -111,9 +148,13 @@ const BY_SCHEME = new Map<string, System>(Object.entries(SYSTEMS));
 /** `postgres` for `postgres://host:5432`. */
 export const schemeOf = (namespace: string): string => namespace.split(":", 1)[0] ?? "";
 
-export const systemOf = (namespace: string): System => BY_SCHEME.get(schemeOf(namespace)) ?? OTHER;
+/** A system with a job log has no address, so its scheme is its whole namespace. */
+export function systemOf(namespace: string): System {
+  const system = BY_SCHEME.get(schemeOf(namespace));
+  return system && (!system.hasJobLog || BY_SCHEME.has(namespace)) ? system : OTHER;
+}
 
-/** For conditions in SQL. A system with a job log has no address, so its scheme is its whole namespace. */
+/** For conditions in SQL. */
 export const LOGGED_NAMESPACES = [...BY_SCHEME].flatMap(([scheme, { hasJobLog }]) =>
   hasJobLog ? scheme : [],
 );

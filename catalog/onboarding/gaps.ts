@@ -1,7 +1,10 @@
 // Source against warehouse: where a destination is not what its definition says.
+
 import { eq } from "drizzle-orm";
 import { fitsType, spellType } from "#catalog/model/column-types.ts";
+import { BIGQUERY } from "#catalog/model/names.ts";
 import type { Measurement } from "#catalog/model/source.ts";
+import { systemOf } from "#catalog/model/systems.ts";
 import { type Catalog, crawledColumns, isOnlyDeclared } from "#catalog/store";
 import { formatDuration, formatNumber } from "#catalog/util/format.ts";
 import { HOUR, MINUTE } from "#catalog/util/time.ts";
@@ -53,7 +56,7 @@ function columnGaps(catalog: Catalog, { content, destinationId }: Definition): s
     const actual = left.get(name.toLowerCase());
     left.delete(name.toLowerCase());
     if (!actual) return `${name} is not in the warehouse.`;
-    const fits = fitsType(type, actual) && actual.mode !== "repeated";
+    const fits = fitsType(type, actual, systemOf(BIGQUERY)) && actual.mode !== "repeated";
     return fits ? [] : `${name} is ${spellType(actual)} in the warehouse, and defined as ${type}.`;
   });
   // Loaders add columns of their own, such as `_fivetran_synced`.

@@ -7,6 +7,7 @@ import { describeDeclarations, listDrift } from "#catalog/declared";
 import { countGaps } from "#catalog/lineage";
 import { ADMINISTRATOR, GUEST } from "#catalog/model/caller.ts";
 import { fitsType } from "#catalog/model/column-types.ts";
+import { systemOf } from "#catalog/model/systems.ts";
 import { answersTo } from "#catalog/presenters";
 import { DeclaredGraph, usesOf } from "#catalog/store";
 import { openAlerts } from "#tests/health/support.ts";
@@ -321,7 +322,7 @@ test.each([
   ["array<string>", { type: "STRING" }, false],
   ["date", { type: "TIMESTAMP" }, false],
 ])("whether %s fits %j is %s", (declared, column, fits) => {
-  expect(fitsType(declared, { path: "x", ...column })).toBe(fits);
+  expect(fitsType(declared, { path: "x", ...column }, systemOf("bigquery"))).toBe(fits);
 });
 
 test("built parents are exactly those reached through ephemeral models alone, cycles included", () => {

@@ -1,4 +1,6 @@
 import { expect, test } from "vitest";
+import { systemOf } from "#catalog/model/systems.ts";
+import { storeListing, table } from "#tests/support/catalog.ts";
 import { catalogOf, dbtSource, entry, writeManifest } from "./support.ts";
 
 const budgets = (...years) => years.map((year) => entry(`model.shop.budget_${year}`));
@@ -55,4 +57,26 @@ test("a lone dated Snowflake table that 0.1.0 stored does not become a family", 
   const { recrawl, tables } = await asStoredByFirstRelease(budgets(2024));
   await recrawl(budgets(2024, 2025), "snowflake");
   expect(tables()).toEqual(["table budget_2024", "table budget_2025"]);
+});
+
+test.each([
+  ["varchar(20)", { type: "character varying(20)" }, false],
+  ["timestamptz", { type: "timestamp(3) with time zone" }, false],
+  ["int4[]", { type: "integer", mode: "repeated" }, false],
+  ["timestamp", { type: "timestamp with time zone" }, true],
+  ["smallint", { type: "bigint" }, true],
+])("a PostgreSQL column declared %s and crawled as %o drifts: %s", async (data_type, column, drifts) => {
+  const namespace = "postgres://db:5432";
+  const models = [entry("model.shop.orders", { columns: { id: { data_type } } })];
+  const folder = writeManifest(models, undefined, { adapter_type: "postgres" });
+  const { catalog, crawl, drift } = await catalogOf([dbtSource(folder, { namespace })]);
+  const orders = table("acme.core.orders", { columns: [{ path: "id", ...column }] });
+  await storeListing(catalog, [{ ...orders, ref: { ...orders.ref, namespace } }]);
+  await crawl("analytics");
+  expect(drift()).toEqual(drifts ? ["types acme.core.orders"] : []);
+});
+
+test("only the namespace whose jobs are read has a job log", () => {
+  const namespaces = ["bigquery", "bigquery://acme", "snowflake", "postgres://db:5432"];
+  expect(namespaces.filter((namespace) => systemOf(namespace).hasJobLog)).toEqual(["bigquery"]);
 });

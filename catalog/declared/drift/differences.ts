@@ -6,6 +6,7 @@ import { fitsType, spellType } from "#catalog/model/column-types.ts";
 import type { StoredNode } from "#catalog/model/declared.ts";
 import { isView } from "#catalog/model/facts.ts";
 import type { TableRef } from "#catalog/model/names.ts";
+import { systemOf } from "#catalog/model/systems.ts";
 import {
   assetById,
   assetsNamed,
@@ -35,7 +36,7 @@ export function columnDifferences(catalog: Catalog, asset: Asset, node: StoredNo
     : [];
   const columns = node.columns.flatMap(({ path, type }) => {
     const [column] = find(path);
-    return type && column && !fitsType(type, column)
+    return type && column && !fitsType(type, column, systemOf(asset.namespace))
       ? { path, declared: type, actual: spellType(column) }
       : [];
   });
