@@ -10,11 +10,10 @@ import {
 } from "@remix-run/react";
 import { type ReactNode, useContext, useEffect } from "react";
 import { countUnread } from "#catalog/notifications";
-import { PreviewBanner } from "./features/access/preview-banner.tsx";
+import { PreviewBanner } from "./features/access/session-controls.tsx";
 import { ErrorPage } from "./features/shell/error-page.tsx";
-import { Header } from "./features/shell/header.tsx";
+import { Header, ProgressBar } from "./features/shell/header.tsx";
 import { NonceContext } from "./features/shell/nonce.ts";
-import { ProgressBar } from "./features/shell/progress-bar.tsx";
 import { pageTitle, type ShellData } from "./features/shell/shell-data.ts";
 import { unlessOnlyQueryChanged } from "./revalidation.ts";
 import { pageLoader } from "./route.server.ts";

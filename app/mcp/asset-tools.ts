@@ -8,7 +8,7 @@ import { descriptionInput } from "#catalog/model/fields/standard.ts";
 import { answersTo, describeAsset, listColumns } from "#catalog/presenters";
 import { noteSearch, search, searchInput } from "#catalog/search";
 import { filterParam } from "#catalog/util/validation.ts";
-import { type Listing, shorten } from "./answer.ts";
+import { type Listing, shorten } from "./result.ts";
 import { assetName, columnPath, dayOrNothing, ownersOf, rangeFields, tool, unlessPresent } from "./tool.ts";
 
 const SUMMARY_LENGTH = 300;

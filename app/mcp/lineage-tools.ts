@@ -3,7 +3,7 @@ import { resolveAsset } from "#catalog/access";
 import { lineageQuery, listEdges } from "#catalog/lineage";
 import { readImpact } from "#catalog/presenters";
 import { readAssetUsage } from "#catalog/usage";
-import { shorten } from "./answer.ts";
+import { shorten } from "./result.ts";
 import { assetName, columnPath, dayOrNothing, ownersOf, rangeFields, tool, unlessPresent } from "./tool.ts";
 
 const TOO_LARGE = "The graph is too large to follow to its end, so the counts are lower bounds.";

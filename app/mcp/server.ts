@@ -6,9 +6,9 @@ import type { VisibleCatalog } from "#catalog/access";
 import { HeliosError } from "#catalog/util/errors.ts";
 import { version } from "../../package.json";
 import { UNEXPECTED } from "../server/problems.ts";
-import { render } from "./answer.ts";
 import { getAsset, searchAssets, suggestDescription } from "./asset-tools.ts";
 import { getImpact, getLineage, getUsage } from "./lineage-tools.ts";
+import { render } from "./result.ts";
 import type { McpTool } from "./tool.ts";
 
 const TOOLS = [searchAssets, getAsset, getLineage, getImpact, getUsage, suggestDescription];

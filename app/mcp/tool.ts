@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { VisibleCatalog } from "#catalog/access";
 import type { Owner } from "#catalog/model/asset.ts";
 import { dayOf } from "#catalog/util/time.ts";
-import type { ToolResult } from "./answer.ts";
+import type { ToolResult } from "./result.ts";
 
 export interface McpTool<Input extends z.ZodObject = z.ZodObject> {
   name: string;

@@ -2,7 +2,7 @@ import type { MetaFunction } from "@remix-run/node";
 import { Outlet } from "@remix-run/react";
 import { Eye } from "lucide-react";
 import { requireRole } from "#catalog/model/caller.ts";
-import { ServerForm } from "../features/access/server-form.tsx";
+import { ServerForm } from "../features/access/session-controls.tsx";
 import { pageTitle, useShell } from "../features/shell/shell-data.ts";
 import { pageLoader } from "../route.server.ts";
 import { Banner } from "../ui/banner.tsx";

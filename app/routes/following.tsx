@@ -1,7 +1,7 @@
 import type { MetaFunction } from "@remix-run/node";
 import { useLoaderData } from "@remix-run/react";
 import { listFollowed } from "#catalog/notifications";
-import { FollowedList } from "../features/notifications/followed-list.tsx";
+import { FollowedList } from "../features/notifications/following.tsx";
 import { pageTitle } from "../features/shell/shell-data.ts";
 import { pageLoader } from "../route.server.ts";
 import { Card, Page, PageHeader } from "../ui/layout.tsx";

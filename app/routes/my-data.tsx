@@ -9,7 +9,7 @@ import { AssetLink } from "../features/asset/asset-link.tsx";
 import { QueueTable, useHeldRows } from "../features/curation/queue-table.tsx";
 import { OwnerCoverageTable, SuggestionsView } from "../features/curation/stewardship-views.tsx";
 import { SuggestionList } from "../features/curation/suggestion-list.tsx";
-import { FollowedList } from "../features/notifications/followed-list.tsx";
+import { FollowedList } from "../features/notifications/following.tsx";
 import { pageTitle } from "../features/shell/shell-data.ts";
 import { pageLoader } from "../route.server.ts";
 import { Banner } from "../ui/banner.tsx";

@@ -3,18 +3,18 @@ import { useLoaderData } from "@remix-run/react";
 import { hasRole } from "#catalog/model/caller.ts";
 import { describeDefinition, listVersions } from "#catalog/onboarding";
 import { crawledFacts } from "#catalog/store";
+import { CompatibilityView } from "../features/onboarding/compatibility.tsx";
 import { DbtFiles } from "../features/onboarding/dbt-files.tsx";
 import {
   ColumnsCard,
   FlowCard,
+  RetireButton,
   StateBanners,
   VersionsCard,
   WebhookCard,
 } from "../features/onboarding/definition-cards.tsx";
 import { EventSchemaCheck } from "../features/onboarding/event-schema-check.tsx";
-import { RetireButton } from "../features/onboarding/retire-button.tsx";
 import { StateBadge } from "../features/onboarding/state-badge.tsx";
-import { CompatibilityView } from "../features/onboarding/verdict.tsx";
 import { pageTitle } from "../features/shell/shell-data.ts";
 import { pageLoader } from "../route.server.ts";
 import { ButtonLink } from "../ui/button.tsx";

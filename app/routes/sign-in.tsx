@@ -1,7 +1,7 @@
 import { type MetaFunction, redirect } from "@remix-run/node";
 import { useLoaderData } from "@remix-run/react";
 import { SIGN_IN_NOTICES } from "../features/access/sign-in-notices.ts";
-import { Logo } from "../features/shell/logo.tsx";
+import { Logo } from "../features/shell/header.tsx";
 import { pageTitle, useShell } from "../features/shell/shell-data.ts";
 import { withParams } from "../paths.ts";
 import { pageLoader } from "../route.server.ts";

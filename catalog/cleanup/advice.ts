@@ -13,8 +13,8 @@ import { type Paging, rangeOf, uncounted, WHOLE } from "#catalog/util/paging.ts"
 import { DAY, dayOf, startOfDay } from "#catalog/util/time.ts";
 import { expiryWarnings, verdicts } from "#db/schema/cleanup.ts";
 import { assets, records } from "#db/schema/inventory.ts";
-import { whomToAsk } from "./concerned.ts";
-import { currentVerdictOf, readExemptions } from "./standing.ts";
+import { currentVerdictOf, readExemptions } from "./current-verdict.ts";
+import { whomToAsk } from "./stakeholders.ts";
 
 const ROWS_SHOWN = 100;
 const EXPIRY_WARNING_MS = 14 * DAY;

@@ -10,11 +10,11 @@ import { param, preparedFor } from "#db/queries.ts";
 import { candidateLinks, legalHolds } from "#db/schema/cleanup.ts";
 import { blindSpotsOf, describeObserved, unseenUse } from "./blind-spots.ts";
 import { caseOf, logOf } from "./cases.ts";
-import { activeWriters, unseenGrantees, visibleAccounts, whomToAsk } from "./concerned.ts";
+import { currentVerdictOf, readExemptions, storedVerdict } from "./current-verdict.ts";
 import { withHistories } from "./log-history.ts";
 import { observer } from "./observation.ts";
 import { canBeRebuilt } from "./rebuild.ts";
-import { currentVerdictOf, readExemptions, storedVerdict } from "./standing.ts";
+import { activeWriters, unseenGrantees, visibleAccounts, whomToAsk } from "./stakeholders.ts";
 
 const PROFILES_AT_ONCE = 500;
 

@@ -12,6 +12,7 @@ export {
   openCase,
   saveCase,
 } from "./cases.ts";
+export { currentVerdictOf, storedVerdict } from "./current-verdict.ts";
 export { type CleanupEvidence, evidenceAsJson, evidenceOnEach, locationOf } from "./evidence.ts";
 export { holdInput, placeHold, releaseHold } from "./holds.ts";
 export { candidateRows, candidatesWhere, listCandidates, queueFilter } from "./queue.ts";
@@ -38,7 +39,6 @@ export {
   resumeSession,
   sessionInput,
 } from "./review/sessions.ts";
-export { currentVerdictOf, storedVerdict } from "./standing.ts";
 export { readCostSummary, type Share } from "./summary.ts";
 export { lastJudgedAt, updateCleanup } from "./update.ts";
 export type { GroupKind } from "./verdicts/groups.ts";

@@ -11,7 +11,7 @@ import { cleanupCases, verdicts } from "#db/schema/cleanup.ts";
 import { assets } from "#db/schema/inventory.ts";
 import { holdings } from "#db/schema/stewardship.ts";
 import { caseOf } from "./cases.ts";
-import { readExemptions } from "./standing.ts";
+import { readExemptions } from "./current-verdict.ts";
 
 export const queueFilter = z.object({
   filter: filterParam.describe("Part of the name"),

@@ -4,7 +4,7 @@ import { isRemovable, VERDICTS, type Verdict, verdictOn } from "#catalog/model/v
 import { inList } from "#db/queries.ts";
 import { verdicts, verdictTotals } from "#db/schema/cleanup.ts";
 import { assets } from "#db/schema/inventory.ts";
-import { readExemptions } from "./standing.ts";
+import { readExemptions } from "./current-verdict.ts";
 
 /** `protected` holds what nothing uses but people have certified, held or kept. */
 export const SHARES = [...VERDICTS, "protected"] as const;

@@ -10,7 +10,7 @@ import { costAdvice } from "#db/schema/cost.ts";
 import { assets } from "#db/schema/inventory.ts";
 import { usageQueries, usageTotals } from "#db/schema/usage.ts";
 import { write } from "#db/write.ts";
-import { adviseOnFamily, adviseOnTable, SHARE_SAVED } from "./advise.ts";
+import { adviseOnFamily, adviseOnTable, SHARE_SAVED } from "./advice-rules.ts";
 import { scansOf } from "./scans.ts";
 
 const TABLES_WEIGHED = 1_000;

@@ -5,8 +5,8 @@ import { param, preparedFor } from "#db/queries.ts";
 import { freshnessResults, testResults, tests } from "#db/schema/health.ts";
 import { lineageNodes } from "#db/schema/lineage.ts";
 import { listAlerts } from "./alerts/list.ts";
+import { describeCadence } from "./checks/cadence.ts";
 import { limitOf } from "./checks/declared-freshness.ts";
-import { describeCadence } from "./checks/rhythm.ts";
 import { cadencesOf } from "./checks/write-history.ts";
 import { HISTORY_SHOWN, listPipelines } from "./pipelines.ts";
 

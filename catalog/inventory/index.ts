@@ -8,12 +8,12 @@ export {
   listAssets,
   listDatasetContents,
   listDatasets,
+  readOverview,
 } from "./browse.ts";
 export { deprecationFor } from "./deprecation.ts";
 export { directoryOf } from "./directory.ts";
 export { readWarehouseAccess, visibleFacts } from "./facts.ts";
 export { readHistory } from "./history.ts";
-export { readOverview } from "./overview.ts";
 export { NOBODY, ownerLabelsIn, ownerNamed, ownerOfLabel } from "./owners.ts";
 export { canEdit, isOwner, requireEditor } from "./permissions.ts";
 export { readColumns, readProfile, readProfiles, recentUsage } from "./profiles.ts";

@@ -13,11 +13,10 @@ export {
 export { hopsThrough, overlap } from "./column-paths.ts";
 export { distinctLinks, resolveColumn, walkColumn } from "./column-walk.ts";
 export { type Counts, countSide } from "./counts.ts";
-export { countDatasetFlows } from "./dataset-flows.ts";
 export { type EdgeList, edgeListQuery, listEdges } from "./edge-list.ts";
 export { countGaps, type Gaps, gapsOf, listGaps } from "./gaps.ts";
 export { LineageGraph, type TableEdge } from "./graph.ts";
-export { type DatasetMap, type FlowDetail, mapQuery, readFlow, readMap } from "./map.ts";
+export { countDatasetFlows, type DatasetMap, type FlowDetail, mapQuery, readFlow, readMap } from "./map.ts";
 export { describeNodes, type LineageNode, resolveStart } from "./nodes.ts";
 export { columnParam, type Lineage, lineageQuery, MAX_NODES, readLineage, sidesOf } from "./read-lineage.ts";
 export {

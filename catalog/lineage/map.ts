@@ -3,14 +3,44 @@ import { z } from "zod";
 import { remembered, type VisibleCatalog } from "#catalog/access";
 import { listDatasets } from "#catalog/inventory";
 import type { Edge } from "#catalog/model/graph.ts";
+import { type Catalog, IS_CURRENT, JOINS, jobsSince } from "#catalog/store";
 import { HeliosError } from "#catalog/util/errors.ts";
 import { type Paging, sliceOf } from "#catalog/util/paging.ts";
 import { filterParam } from "#catalog/util/validation.ts";
-import { preparedFor } from "#db/queries.ts";
+import { params, preparedFor } from "#db/queries.ts";
 import { assets } from "#db/schema/inventory.ts";
 import { datasetFlows } from "#db/schema/lineage.ts";
+import { write } from "#db/write.ts";
 import { LineageGraph } from "./graph.ts";
 import { describeNodes, type LineageNode } from "./nodes.ts";
+
+type DatasetFlow = typeof datasetFlows.$inferSelect;
+
+/** Counts the edges between each two datasets, for the map. */
+export async function countDatasetFlows(catalog: Catalog): Promise<void> {
+  const { db } = catalog;
+  const flows = db
+    .$prepare<{ jobsSince: number }, DatasetFlow>(`
+      select fromDatasetId, toDatasetId, count(*) as edgeCount from (
+        select distinct origin.dataset_id as fromDatasetId, target.dataset_id as toDatasetId,
+          parent.node, child.node
+        from ${JOINS.up}
+        cross join assets origin on origin.id = parent.node
+        where child.node > 0 and parent.node <> child.node and ${IS_CURRENT})
+      group by 1, 2 order by 1, 2`)
+    .all({ jobsSince: jobsSince(catalog) });
+
+  const stored = db.select().from(datasetFlows).orderBy(datasetFlows.fromDatasetId, datasetFlows.toDatasetId);
+  if (JSON.stringify(flows) === JSON.stringify(stored.all())) return;
+  const add = db
+    .insert(datasetFlows)
+    .values(params("fromDatasetId", "toDatasetId", "edgeCount"))
+    .prepare();
+  await write(db, () => {
+    db.delete(datasetFlows).run();
+    for (const flow of flows) add.run(flow);
+  });
+}
 
 const MAX_DATASETS = 80;
 const MAX_FLOWS = 240;

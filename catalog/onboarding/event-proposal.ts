@@ -3,10 +3,10 @@ import type { VisibleCatalog } from "#catalog/access";
 import { requireRole } from "#catalog/model/caller.ts";
 import type { ReportReaders } from "#catalog/model/lineage-event.ts";
 import { HeliosError } from "#catalog/util/errors.ts";
-import { sourceFields } from "./columns/source-fields.ts";
 import { sourceChanges } from "./evolution/source-changes.ts";
 import { resolveDefinition } from "./permissions.ts";
 import { compatibilityOf } from "./proposal.ts";
+import { sourceFields } from "./source-fields.ts";
 
 export const eventSchemaInput = z.strictObject({
   schema: z

@@ -14,8 +14,7 @@ import {
 import type { Asset } from "#catalog/model/asset.ts";
 import { requireRole } from "#catalog/model/caller.ts";
 import { BIGQUERY, fullName, type TableRef } from "#catalog/model/names.ts";
-import { mappingFaults, snakeCase } from "#catalog/model/onboarding/mapping.ts";
-import { canBeOnboarded } from "#catalog/model/onboarding/upstream.ts";
+import { canBeOnboarded, mappingFaults, snakeCase } from "#catalog/model/onboarding/mapping.ts";
 import { INSTANTS } from "#catalog/model/onboarding/warehouse-types.ts";
 import { familyNameOf } from "#catalog/model/shards.ts";
 import { assetOfTable, assetsNamed, type Catalog, isOnlyDeclared } from "#catalog/store";

@@ -8,8 +8,8 @@ import { schemeOf, type UpstreamScheme } from "#catalog/model/systems.ts";
 import { assetById, type Catalog, crawledColumns, crawledFacts } from "#catalog/store";
 import { assets, records } from "#db/schema/inventory.ts";
 import { definitions, definitionVersions } from "#db/schema/onboarding.ts";
-import { sourceFields } from "./columns/source-fields.ts";
 import type { contentInput } from "./input.ts";
+import { sourceFields } from "./source-fields.ts";
 
 /** The ingestion tool fills `rawTable`, from which the staging model builds `destination`. */
 export type DefinitionContent = z.output<typeof contentInput> & { destination: TableRef; rawTable: TableRef };

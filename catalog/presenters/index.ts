@@ -1,18 +1,19 @@
 // Answers that are put together from several features.
 
-export { answersTo, type GlossaryAnswer } from "./answers.ts";
 export {
   type AssetDetail,
+  columnsQuery,
   describeAsset,
   describeAssetInFull,
+  listColumns,
   type PlainField,
   plainFieldsOf,
 } from "./asset.ts";
-export { columnsQuery, listColumns } from "./columns.ts";
 export { type EdgeEvidence, edgeQuery, readEdgeEvidence } from "./edge-evidence.ts";
 export { type Card, type Exploration, explore, exploreQuery } from "./explorer/explore.ts";
 export type { Row, RowLink } from "./explorer/rows.ts";
-export type { Group } from "./explorer/unfold.ts";
+export type { Group } from "./explorer/visible-graph.ts";
+export { answersTo, type GlossaryAnswer } from "./glossary-answers.ts";
 export { type Impact, impactCsv, impactQuery, readImpact } from "./impact.ts";
 export {
   describeOwner,

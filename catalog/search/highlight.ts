@@ -1,7 +1,7 @@
 import type { Clause } from "#catalog/model/search-syntax.ts";
 import type { QueryPlan } from "./query/plan.ts";
 import { columnPart } from "./terms.ts";
-import { memoize } from "./text/remember.ts";
+import { memoize } from "./text/memoize.ts";
 import { analyse, findWords, initialsTerm, termOf } from "./text/words.ts";
 
 /** Text with the spans that matched, as offsets in UTF-16 code units. */

@@ -1,7 +1,7 @@
 import type { IndexReader } from "./embedded/reader.ts";
 import type { QueryPlan } from "./query/plan.ts";
 import type { Grade } from "./terms.ts";
-import { memoize } from "./text/remember.ts";
+import { memoize } from "./text/memoize.ts";
 import { analyse, wholeNameTerm } from "./text/words.ts";
 import { WEIGHTS } from "./weights.ts";
 

@@ -13,13 +13,13 @@ import { HeliosError } from "#catalog/util/errors.ts";
 import { counted, type Paging, rangeOf } from "#catalog/util/paging.ts";
 import { wellFormed } from "#catalog/util/text.ts";
 import { parseInput } from "#catalog/util/validation.ts";
-import { emptyResponse, type SearchResponse, searchEmbedded, searchMeilisearch } from "./answer.ts";
 import { DEEPEST_RESULT } from "./engine.ts";
 import type { Hit } from "./hits.ts";
 import { modelOf } from "./meaning/model.ts";
 import { meaningsOf } from "./meaning/related-words.ts";
 import { connectionOf } from "./meilisearch/connection.ts";
-import { queryTextOf } from "./query/wording.ts";
+import { queryTextOf } from "./query/query-text.ts";
+import { emptyResponse, type SearchResponse, searchEmbedded, searchMeilisearch } from "./response.ts";
 import { analyse, isNumber } from "./text/words.ts";
 
 const MAX_FILTERS = 50;

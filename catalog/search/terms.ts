@@ -1,7 +1,6 @@
 import type { SearchDocument } from "./documents.ts";
-import { isStopWord } from "./text/common-words.ts";
-import { memoize } from "./text/remember.ts";
-import { analyse, initialsTerm, pairTermsOf, termOf, wholeNameTerm } from "./text/words.ts";
+import { memoize } from "./text/memoize.ts";
+import { analyse, initialsTerm, isStopWord, pairTermsOf, termOf, wholeNameTerm } from "./text/words.ts";
 import { FIELDS, SATURATION, type SearchField } from "./weights.ts";
 
 /** How well a document holds a term. */

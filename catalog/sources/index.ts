@@ -21,10 +21,13 @@ export {
   type CrawlRequest,
   listRuns,
   listSources,
+  MAX_UPLOAD_BYTES,
   requestCrawl,
   type ScheduledSource,
   type SourceControls,
   type SourceStatus,
+  uploadArtifact,
+  uploadFolderOf,
 } from "./controls.ts";
 export { heldRun, lossWithout, reportingSources, retireSource } from "./retirement.ts";
 export {
@@ -37,4 +40,3 @@ export {
   sourceDraft,
   VARIABLE_PREFIX,
 } from "./source-setup.ts";
-export { MAX_UPLOAD_BYTES, uploadArtifact, uploadFolderOf } from "./uploads.ts";

@@ -61,7 +61,7 @@ export {
   type Target,
 } from "./curated-values.ts";
 export { codeOf, saveTraces, tracedHashOf } from "./declarations/code.ts";
-export { type DeclaredWords, mergeWords } from "./declarations/merge.ts";
+export { type DeclaredWords, mergeWords, sourceColumns, sourceDescription } from "./declarations/merge.ts";
 export {
   allNodes,
   byAsset,
@@ -74,7 +74,6 @@ export {
   nodesWhere,
   partsOfAsset,
 } from "./declarations/nodes.ts";
-export { sourceColumns, sourceDescription } from "./declarations/source-text.ts";
 export { storeDeclarations, storeResults, withdrawOtherDeclarations } from "./declarations/store.ts";
 export {
   type DerivedEdge,
@@ -87,8 +86,7 @@ export {
   usesOf,
 } from "./edges/edges.ts";
 export { assetsNamed, isWildcard } from "./edges/name-matching.ts";
-export { identifyName, type LineageName, nameFields, nodesOfName } from "./edges/names.ts";
-export { pruneNames } from "./edges/prune.ts";
+export { identifyName, type LineageName, nameFields, nodesOfName, pruneNames } from "./edges/names.ts";
 export { removeDerivation, replaceDerivations, storeDerivation } from "./edges/store.ts";
 export {
   type LineageDefinition,
@@ -113,11 +111,9 @@ export { type AssetEvent, pruneHistory, recordSize } from "./history.ts";
 export { datasetsWithName } from "./identifiers.ts";
 export { findLayer, layerOf } from "./layers.ts";
 export { progressOf } from "./progress.ts";
-export { pruneMissing } from "./prune-missing.ts";
-export { removeTests } from "./reports/retire.ts";
-export { tablesOfRun } from "./reports/run-tables.ts";
-export { storeRunReport, upsertJob } from "./reports/store-runs.ts";
-export { storeTestResult } from "./reports/store-tests.ts";
+export { pruneMissing, pruneShards } from "./prune-missing.ts";
+export { storeRunReport, tablesOfRun, upsertJob } from "./reports/runs.ts";
+export { removeTests, storeTestResult } from "./reports/tests.ts";
 export { type Rules, revisionOfRules, saveRules, sharedPartOf, storedRules } from "./rules.ts";
 export type { ColumnChange } from "./schema-diff.ts";
 export { physicalTablesOf, type ShardSummary, summariseShards } from "./shards.ts";
@@ -136,7 +132,6 @@ export { Listings } from "./writer/absences.ts";
 export { identifyDataset, identifyTable } from "./writer/identity.ts";
 export { InventoryWriter, retireOtherSources } from "./writer/inventory-writer.ts";
 export { noteOwnModification, withoutOwnModification } from "./writer/own-modifications.ts";
-export { pruneShards } from "./writer/prune-shards.ts";
+export { Placeholders } from "./writer/placeholders.ts";
 export { contentOf, findRecord, saveRecord, setRecordStatus } from "./writer/records.ts";
-export { Placeholders } from "./writer/stand-ins.ts";
 export { summariseAsset } from "./writer/summarise.ts";

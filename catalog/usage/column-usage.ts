@@ -2,8 +2,8 @@ import { ancestorsOf } from "#catalog/model/column-names.ts";
 import type { ColumnsRead } from "#catalog/model/job-pattern.ts";
 import { type Catalog, crawledColumns } from "#catalog/store";
 import { groupBy } from "#catalog/util/group-by.ts";
+import { OF_ASSETS, throughLinks } from "./reads-sql.ts";
 import { Tally } from "./tally.ts";
-import { OF_ASSETS, throughLinks } from "./touches.ts";
 
 const MAX_USED_SHOWN = 15;
 const UNUSED_SHOWN = 200;

@@ -4,7 +4,7 @@ import { and, eq, gte, lte, not } from "drizzle-orm";
 import type { VisibleCatalog } from "#catalog/access";
 import { requireRole } from "#catalog/model/caller.ts";
 import { ANY, type CoveredSpan, type ExpectedLogs, isSamePlace } from "#catalog/model/jobs.ts";
-import { JobTimes, showsJobsOf } from "#catalog/model/silences.ts";
+import { JobTimes, showsJobsOf } from "#catalog/model/log-gaps.ts";
 import type { Catalog } from "#catalog/store";
 import { inList } from "#db/queries.ts";
 import { usageCoverage, usageDays, usageSources } from "#db/schema/usage.ts";

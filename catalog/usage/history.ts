@@ -12,7 +12,7 @@ import type { JobOutcome, LogKind } from "#catalog/model/jobs.ts";
 import { fullName } from "#catalog/model/names.ts";
 import type { Catalog } from "#catalog/store";
 import { groupBy } from "#catalog/util/group-by.ts";
-import { OF_ASSETS, throughLinks, withReads, withWrites } from "./touches.ts";
+import { OF_ASSETS, throughLinks, withReads, withWrites } from "./reads-sql.ts";
 
 interface Selection {
   /** All assets when absent. */

@@ -33,10 +33,10 @@ export {
   recentReadersOfColumn,
   topReaders,
 } from "./readers.ts";
+export { OF_ASSETS, withReads } from "./reads-sql.ts";
 export { daysAgo, mostUsedAssets, RECENT_DAYS, refreshUsage, type UsedAsset } from "./totals.ts";
-export { OF_ASSETS, withReads } from "./touches.ts";
+export type { JobPlan, JobStep } from "./writer/job-plan.ts";
 export { Stage, type Temporaries } from "./writer/stage.ts";
-export type { JobPlan, JobStep } from "./writer/step.ts";
 export { storeStage } from "./writer/store-stage.ts";
 export { PRIVATE, TemporaryJobs, VARIABLES } from "./writer/temporary-jobs.ts";
 export { countUnloggedStatements } from "./writer/unlogged-statements.ts";

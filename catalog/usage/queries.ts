@@ -4,8 +4,8 @@ import { hiddenByName, sqlGuard, type VisibleCatalog } from "#catalog/access";
 import { type Join, READ_ROUTES } from "#catalog/model/job-pattern.ts";
 import { fullName } from "#catalog/model/names.ts";
 import { assetById } from "#catalog/store";
+import { OF_ASSETS, throughLinks } from "./reads-sql.ts";
 import { Tally } from "./tally.ts";
-import { OF_ASSETS, throughLinks } from "./touches.ts";
 
 const QUERIES_SHOWN = 5;
 /** How many queries are examined to find some that the caller may see. */

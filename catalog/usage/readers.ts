@@ -11,9 +11,9 @@ import { groupBy } from "#catalog/util/group-by.ts";
 import { DAY } from "#catalog/util/time.ts";
 import { COLUMNS_BY_PATTERN } from "./column-usage.ts";
 import { type AssetWrite, everyWrite } from "./history.ts";
+import { OF_ASSETS, withUses } from "./reads-sql.ts";
 import { Tally } from "./tally.ts";
 import { daysAgo, RECENT_DAYS } from "./totals.ts";
-import { OF_ASSETS, withUses } from "./touches.ts";
 
 export function mayNameReaders(catalog: VisibleCatalog, asset: Pick<AssetProfile, "owners">): boolean {
   return catalog.settings.usage.showReadersTo === "everyone" || canEdit(catalog.caller, asset);

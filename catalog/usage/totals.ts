@@ -11,7 +11,7 @@ import { writeInBatches } from "#db/write.ts";
 import { covers, readLogCoverage } from "./coverage.ts";
 import { datasetPlaces } from "./places.ts";
 import { pruneUsage } from "./prune.ts";
-import { withUses } from "./touches.ts";
+import { withUses } from "./reads-sql.ts";
 
 export const RECENT_DAYS = 30;
 

@@ -1,7 +1,8 @@
-import { eq } from "drizzle-orm";
+import { and, desc, eq, lt } from "drizzle-orm";
 import pLimit from "p-limit";
 import { z } from "zod";
 import { resolveAsset, type VisibleCatalog } from "#catalog/access";
+import { ownerNamed } from "#catalog/inventory";
 import type { Asset } from "#catalog/model/asset.ts";
 import { requireRole } from "#catalog/model/caller.ts";
 import { fullName } from "#catalog/model/names.ts";
@@ -14,9 +15,35 @@ import type {
 } from "#catalog/model/write-back.ts";
 import { noteOwnModification, wholeOf } from "#catalog/store";
 import { HeliosError } from "#catalog/util/errors.ts";
+import { mapItems, type Paging, USUAL_LIMIT, uncounted } from "#catalog/util/paging.ts";
+import { assets } from "#db/schema/inventory.ts";
 import { descriptionWrites } from "#db/schema/write-back.ts";
 import { write } from "#db/write.ts";
 import { type WritePlan, writePlanFor } from "./plan.ts";
+
+/** What was written and what it replaced, newest first. */
+export function listWrites(catalog: VisibleCatalog, { limit = USUAL_LIMIT, cursor }: Paging) {
+  requireRole(catalog.caller, "steward", "read the record of write-back");
+  const { name, kind, dataset, shortName } = assets;
+  const rows = catalog.db
+    .select({ entry: descriptionWrites, asset: { name, kind, dataset, shortName } })
+    .from(descriptionWrites)
+    .crossJoin(assets)
+    .where(
+      and(eq(assets.id, descriptionWrites.assetId), cursor ? lt(descriptionWrites.id, cursor) : undefined),
+    )
+    .orderBy(desc(descriptionWrites.id))
+    .limit(limit + 1)
+    .all();
+  return mapItems(
+    uncounted(rows, { limit }, ({ entry }) => entry.id),
+    ({ entry: { assetId, ...entry }, asset }) => ({
+      ...entry,
+      asset,
+      authorName: ownerNamed(catalog, entry.author).title,
+    }),
+  );
+}
 
 /** For one request to the portal, which has to end before a proxy gives up on it. */
 export const MAX_ASSETS_PER_WRITE = 500;

@@ -1,6 +1,5 @@
 // Descriptions written back to the warehouse.
 
-export { approvalsInput, MAX_ASSETS_PER_WRITE, requireWriters, writeBack } from "./apply.ts";
+export { approvalsInput, listWrites, MAX_ASSETS_PER_WRITE, requireWriters, writeBack } from "./apply.ts";
 export { fingerprintOf } from "./plan.ts";
 export { type PendingAsset, previewWriteBack } from "./preview.ts";
-export { listWrites } from "./record.ts";

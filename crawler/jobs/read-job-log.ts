@@ -2,9 +2,9 @@ import { hash as digest } from "node:crypto";
 import { LRUCache } from "lru-cache";
 import type { Problem } from "#catalog/model/crawl.ts";
 import type { Checkpoint, Job, JobLog, JobLogContext } from "#catalog/model/jobs.ts";
+import { JobTimes, verifiedCoverage } from "#catalog/model/log-gaps.ts";
 import { fullName, type TableRef } from "#catalog/model/names.ts";
 import type { UsageSettings } from "#catalog/model/settings/usage.ts";
-import { JobTimes, verifiedCoverage } from "#catalog/model/silences.ts";
 import type { Catalog } from "#catalog/store";
 import {
   countUnloggedStatements,

@@ -9,7 +9,7 @@ import {
   releaseHold,
 } from "#catalog/cleanup";
 import { readEvidence } from "#catalog/cleanup/evidence.ts";
-import { readPeriodOf } from "#catalog/cleanup/verdicts/rhythm.ts";
+import { readPeriodOf } from "#catalog/cleanup/verdicts/read-period.ts";
 import { editAsset } from "#catalog/curation";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { DAY } from "#catalog/util/time.ts";

@@ -8,7 +8,7 @@ import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { listUnansweredSearches, noteSearch, search } from "#catalog/search";
 import { uploadFolderOf } from "#catalog/sources";
 import { tryCrawlLock } from "#catalog/store";
-import { storeHealthRecord } from "#catalog/store/reports/store.ts";
+import { storeHealthRecord } from "#catalog/store/reports/health-records.ts";
 import { DAY } from "#catalog/util/time.ts";
 import { cleanupUnderTest, old, read } from "#tests/cleanup/support.ts";
 import { curating } from "#tests/curation/support.ts";

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { describeCadence, learnCadence, missedWrites } from "#catalog/health/checks/rhythm.ts";
-import { replaceFreshnessLimits, storeHealthRecord } from "#catalog/store/reports/store.ts";
+import { describeCadence, learnCadence, missedWrites } from "#catalog/health/checks/cadence.ts";
+import { replaceFreshnessLimits, storeHealthRecord } from "#catalog/store/reports/health-records.ts";
 import { DAY, HOUR, MINUTE } from "#catalog/util/time.ts";
 import { base, refOf, view } from "#tests/lineage/support.ts";
 import { tableResource } from "#tests/support/helios.ts";

@@ -3,7 +3,7 @@ import { asSeenBy } from "#catalog/access";
 import { evaluateHealth, listAlerts, receiveEvent } from "#catalog/health";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { closeCatalog, saveRun, startRun } from "#catalog/store";
-import { storeHealthRecord } from "#catalog/store/reports/store.ts";
+import { storeHealthRecord } from "#catalog/store/reports/health-records.ts";
 import { DAY } from "#catalog/util/time.ts";
 import { reportReaders } from "#crawler/report-readers.ts";
 import { crawl, refOf } from "#tests/lineage/support.ts";

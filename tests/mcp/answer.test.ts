@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { render, shorten } from "#app/mcp/answer.ts";
+import { render, shorten } from "#app/mcp/result.ts";
 
 test("an answer leaves out what is empty, and keeps zero, false and an empty list of results", () => {
   const facts = { a: null, b: "", c: [], d: { e: undefined }, reads: 0, isOn: false };

@@ -2,8 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { mappingFaults, suggestMapping } from "#catalog/model/onboarding/mapping.ts";
-import { arrivalType } from "#catalog/onboarding/columns/arrival-type.ts";
-import { sourceFields } from "#catalog/onboarding/columns/source-fields.ts";
+import { arrivalType, sourceFields } from "#catalog/onboarding/source-fields.ts";
 import { analyseSql } from "#crawler/sql/analyse.ts";
 import { columnsOf, shop } from "./support.ts";
 

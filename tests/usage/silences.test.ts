@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { gapsIn } from "#catalog/model/jobs.ts";
-import { JobTimes, verifiedCoverage } from "#catalog/model/silences.ts";
+import { JobTimes, verifiedCoverage } from "#catalog/model/log-gaps.ts";
 import { readLogCoverage } from "#catalog/usage";
 import { DAY, dayOf, HOUR, startOfDay } from "#catalog/util/time.ts";
 import { diagnoseJobLog } from "#crawler/sources/bigquery-export/job-log.ts";

@@ -6,7 +6,7 @@ import { apiPath } from "#app/use-api.ts";
 import type { Member } from "#catalog/access";
 import type { listTeamsInFull } from "#catalog/administration";
 import { countOf, formatNumber } from "#catalog/util/format.ts";
-import { ServerForm } from "./server-form.tsx";
+import { ServerForm } from "./session-controls.tsx";
 
 export const MEMBERS_SHOWN = 100;
 

@@ -1,6 +1,11 @@
+import { Link } from "@remix-run/react";
+import { BookOpen } from "lucide-react";
 import type { ReactNode } from "react";
+import { Badge } from "#app/ui/badge.tsx";
 import { Card, Stat, StatRow } from "#app/ui/layout.tsx";
 import { Time } from "#app/ui/time.tsx";
+import { termPath } from "#catalog/model/paths.ts";
+import type { termsOfAsset } from "#catalog/store";
 import { countOf, formatBytes, formatCompact, formatNumber } from "#catalog/util/format.ts";
 import { Description } from "../curation/description.tsx";
 import { ListField } from "../curation/list-field.tsx";
@@ -8,9 +13,24 @@ import { Owners } from "../curation/owners.tsx";
 import { PlainFieldEditor } from "../curation/plain-field.tsx";
 import { TagLinks } from "../curation/tags.tsx";
 import { FromTool } from "../declared/origin.tsx";
-import { AssetTerms } from "../glossary/asset-terms.tsx";
 import { AskLink } from "../shell/ask-link.tsx";
 import { useAssetPage } from "./asset-data.ts";
+
+function AssetTerms({ terms }: { terms: ReturnType<typeof termsOfAsset> }) {
+  if (terms.length === 0) return null;
+  return (
+    <div className="flex flex-wrap items-center gap-2 text-[13px]">
+      <span className="text-muted">Official source of</span>
+      {terms.map(({ id, name, columns }) => (
+        <Link key={id} to={termPath(id)} prefetch="intent" className="flex max-w-full hover:opacity-80">
+          <Badge tone="accent" title={columns.length > 0 ? `In ${columns.join(", ")}` : undefined}>
+            <BookOpen aria-hidden /> {name}
+          </Badge>
+        </Link>
+      ))}
+    </div>
+  );
+}
 
 /** Is it fresh, how large is it, and do others rely on it? */
 function KeyFigures() {

@@ -1,18 +1,63 @@
 import { Link } from "@remix-run/react";
-import { ChevronRight, ExternalLink, KeyRound } from "lucide-react";
+import { Archive, BadgeCheck, BadgeX, ChevronRight, ExternalLink, KeyRound } from "lucide-react";
+import { useState } from "react";
 import { assetPath, withParams } from "#app/paths.ts";
 import { Badge } from "#app/ui/badge.tsx";
-import { buttonClass } from "#app/ui/button.tsx";
+import { Button, buttonClass } from "#app/ui/button.tsx";
 import { CopyButton } from "#app/ui/copy.tsx";
+import { ErrorLine } from "#app/ui/form.tsx";
 import { BIGQUERY } from "#catalog/model/names.ts";
 import { upstreamTitleOf } from "#catalog/model/systems.ts";
-import { TrustActions } from "../curation/trust-actions.tsx";
-import { OpenInTool } from "../declared/open-link.tsx";
-import { FollowButton } from "../notifications/follow-button.tsx";
-import { useShell } from "../shell/shell-data.ts";
-import { useAssetPage } from "./asset-data.ts";
+import { TOOLS } from "#catalog/model/tools/registry.ts";
+import { useAssetPage } from "../asset/asset-data.ts";
+import { DeprecationDialog } from "../curation/deprecation.tsx";
+import { useEdit } from "../curation/use-edit.ts";
+import { FollowButton } from "../notifications/following.tsx";
+import { useIsSteward, useShell } from "../shell/shell-data.ts";
 import { LayerBadge, TrustBadges } from "./badges.tsx";
 import { KINDS, KindIcon } from "./kinds.tsx";
+
+function OpenInTool() {
+  const { declared, kind } = useAssetPage().asset;
+  if (!declared?.url) return null;
+  const { title, declares } = TOOLS[declared.tool];
+  const label = declares.opensNodes ? `Open in ${title}` : `Open at ${declared.host}`;
+  return (
+    <a
+      href={declared.url}
+      target="_blank"
+      rel="noreferrer"
+      className={buttonClass(kind === "dashboard" ? { variant: "primary" } : {})}
+    >
+      <ExternalLink aria-hidden /> {label}
+    </a>
+  );
+}
+
+function TrustActions() {
+  const { asset } = useAssetPage();
+  const { edit, busy, error } = useEdit(asset);
+  const [isDeprecating, setDeprecating] = useState(false);
+  const canCertify = useIsSteward() && (asset.certified || !asset.deprecation);
+  if (!asset.canEdit) return null;
+  return (
+    <>
+      <ErrorLine error={error} />
+      {canCertify && (
+        <Button variant="quiet" onClick={() => busy || edit({ certified: !asset.certified })}>
+          {asset.certified ? <BadgeX aria-hidden /> : <BadgeCheck aria-hidden />}
+          {asset.certified ? "Uncertify" : "Certify"}
+        </Button>
+      )}
+      {!asset.deprecation && (
+        <Button variant="quiet" onClick={() => setDeprecating(true)}>
+          <Archive aria-hidden /> Deprecate
+        </Button>
+      )}
+      {isDeprecating && <DeprecationDialog onClose={() => setDeprecating(false)} />}
+    </>
+  );
+}
 
 export function AssetHeader() {
   const { asset } = useAssetPage();

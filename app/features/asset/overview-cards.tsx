@@ -1,8 +1,8 @@
 import clsx from "clsx";
 import { AboutCard } from "./about-card.tsx";
 import { useAssetPage } from "./asset-data.ts";
+import { SqlCard } from "./code-cards.tsx";
 import { DetailsCard } from "./details-cards.tsx";
-import { SqlCard } from "./sql-card.tsx";
 
 /** What is it, can I trust it, whom do I ask, and how do I query it? */
 export function OverviewCards() {

@@ -2,8 +2,7 @@ import { Table, type TableColumn } from "#app/ui/table.tsx";
 import { Time, Unknown } from "#app/ui/time.tsx";
 import type { CrawlRun } from "#catalog/store";
 import { formatBytes, formatDuration, formatNumber } from "#catalog/util/format.ts";
-import { OutcomeBadge } from "./outcome-badge.tsx";
-import { ProblemList } from "./problem-list.tsx";
+import { OutcomeBadge, ProblemList } from "./run-status.tsx";
 
 const TRIGGERS: Record<CrawlRun["trigger"], string> = {
   command: "command line",

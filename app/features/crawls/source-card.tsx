@@ -12,9 +12,7 @@ import type { SourceStatus } from "#catalog/sources";
 import type { HeldSource } from "#catalog/store";
 import { countOf } from "#catalog/util/format.ts";
 import { useShell } from "../shell/shell-data.ts";
-import { OutcomeBadge } from "./outcome-badge.tsx";
-import { ProblemList } from "./problem-list.tsx";
-import { CrawlProgress } from "./progress.tsx";
+import { CrawlProgress, OutcomeBadge, ProblemList } from "./run-status.tsx";
 
 export function SourceCard({ source }: { source: SourceStatus }) {
   const { name, type, schedule, nextRunAt, busy, lastRun } = source;

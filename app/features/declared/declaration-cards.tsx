@@ -8,7 +8,7 @@ import { TOOLS } from "#catalog/model/tools/registry.ts";
 import type { Declares } from "#catalog/model/tools/tool.ts";
 import { formatDuration, formatNumber } from "#catalog/util/format.ts";
 import { AssetLink } from "../asset/asset-link.tsx";
-import { SqlCard } from "../asset/sql-card.tsx";
+import { SqlCard } from "../asset/code-cards.tsx";
 
 type Node = Declarations["nodes"][number];
 

@@ -1,8 +1,8 @@
 import { Link } from "@remix-run/react";
 import { BookOpen } from "lucide-react";
 import { Markdown } from "#app/ui/markdown.tsx";
+import { termPath } from "#catalog/model/paths.ts";
 import { TOOLS } from "#catalog/model/tools/registry.ts";
-import { termPath } from "./paths.ts";
 import type { RenderedAnswer } from "./present.server.ts";
 import { TermFacts } from "./term-facts.tsx";
 

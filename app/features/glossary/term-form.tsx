@@ -7,9 +7,9 @@ import { Card } from "#app/ui/layout.tsx";
 import { DraftWarning } from "#app/ui/restricted-names.tsx";
 import { useApi } from "#app/use-api.ts";
 import type { Term } from "#catalog/glossary";
+import { termPath } from "#catalog/model/paths.ts";
 import { FIELD_TEXT } from "#catalog/model/terms.ts";
 import { splitList } from "#catalog/util/split-list.ts";
-import { termPath } from "./paths.ts";
 
 interface TermFormProps {
   /** As it was when editing began. Absent for a new term. */

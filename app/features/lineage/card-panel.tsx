@@ -6,11 +6,10 @@ import { Time } from "#app/ui/time.tsx";
 import type { Card, Exploration } from "#catalog/presenters";
 import { countOf } from "#catalog/util/format.ts";
 import { LayerBadge, TrustBadges } from "../asset/badges.tsx";
-import { EdgeLinks } from "./edge-links.tsx";
+import { describeCounts, GAPS, originTitle } from "./labels.ts";
 import { NodeName } from "./node-name.tsx";
-import { Panel } from "./panel.tsx";
+import { EdgeLinks, Panel } from "./panel.tsx";
 import { useAddress } from "./use-address.ts";
-import { describeCounts, GAPS, originTitle } from "./words.ts";
 
 interface CardPanelProps {
   card: Card;

@@ -4,9 +4,9 @@ import { Sql } from "#app/ui/sql.tsx";
 import { Time } from "#app/ui/time.tsx";
 import type { EdgeEvidence } from "#catalog/presenters";
 import { countOf, formatNumber } from "#catalog/util/format.ts";
+import { FLOWS, originTitle } from "./labels.ts";
 import { NodeName } from "./node-name.tsx";
 import { Panel } from "./panel.tsx";
-import { FLOWS, originTitle } from "./words.ts";
 
 type Derivation = EdgeEvidence["accounts"][number];
 

@@ -4,9 +4,9 @@ import type { Exploration } from "#catalog/presenters";
 import { countOf, formatNumber } from "#catalog/util/format.ts";
 import { ColumnPicker } from "./column-picker.tsx";
 import { isOnPath } from "./graph-scene.ts";
+import { GAPS } from "./labels.ts";
 import { Notice, Toolbar } from "./toolbar.tsx";
 import { useAddress } from "./use-address.ts";
-import { GAPS } from "./words.ts";
 
 export function GraphToolbar({ exploration, columns }: { exploration: Exploration; columns: string[] }) {
   const { root, cards, links, traced, truncated, unusedCount } = exploration;

@@ -14,10 +14,10 @@ import type { EdgeEvidence } from "#catalog/presenters";
 import { countOf } from "#catalog/util/format.ts";
 import { ColumnPicker } from "./column-picker.tsx";
 import { EvidencePanel } from "./evidence-panel.tsx";
+import { describeCounts, FLOWS, originTitle, SIDES } from "./labels.ts";
 import { NodeName } from "./node-name.tsx";
 import { Notice, Toolbar } from "./toolbar.tsx";
 import { useAddress } from "./use-address.ts";
-import { describeCounts, FLOWS, originTitle, SIDES } from "./words.ts";
 
 type Row = EdgeList["items"][number];
 

@@ -6,7 +6,7 @@ import type { DatasetMap, Gaps } from "#catalog/lineage";
 import { countOf, formatNumber } from "#catalog/util/format.ts";
 import { AssetLink } from "../asset/asset-link.tsx";
 import { LayerDot } from "../asset/badges.tsx";
-import { GAPS } from "./words.ts";
+import { GAPS } from "./labels.ts";
 
 export function UnconnectedDatasets({ map: { unconnected, unconnectedCount } }: { map: DatasetMap }) {
   if (unconnectedCount === 0) return null;

@@ -6,9 +6,8 @@ import type { DatasetMap, FlowDetail } from "#catalog/lineage";
 import { formatEdge } from "#catalog/model/explorer-state.ts";
 import { countOf, formatNumber } from "#catalog/util/format.ts";
 import { AssetLink } from "../asset/asset-link.tsx";
-import { EdgeLinks } from "./edge-links.tsx";
 import { NodeName } from "./node-name.tsx";
-import { Panel } from "./panel.tsx";
+import { EdgeLinks, Panel } from "./panel.tsx";
 import { useAddress } from "./use-address.ts";
 
 type Dataset = DatasetMap["datasets"][number];

@@ -1,8 +1,45 @@
+import { Link } from "@remix-run/react";
 import { X } from "lucide-react";
 import type { ReactNode } from "react";
 import { withParams } from "#app/paths.ts";
 import { ButtonLink } from "#app/ui/button.tsx";
+import { formatEdge } from "#catalog/model/explorer-state.ts";
+import type { Edge } from "#catalog/model/graph.ts";
 import { useAddress } from "./use-address.ts";
+
+interface EdgeLink {
+  edge: Edge;
+  way: "from" | "to";
+  /** What is at the edge's other end. */
+  name: string | undefined;
+  text: string;
+}
+
+/** A card's lines, in its panel. Each link does what a click on the line does. */
+export function EdgeLinks({ label, links }: { label: string; links: EdgeLink[] }) {
+  const { params } = useAddress();
+  if (links.length === 0) return null;
+  return (
+    <ul aria-label={label} className="border-t pt-2 text-xs leading-6">
+      {links.map(({ edge, way, name, text }) => (
+        <li key={formatEdge(edge)} className="flex justify-between gap-3">
+          <span className="truncate">
+            <span className="text-muted">{way} </span>
+            <span className="font-mono">{name}</span>
+          </span>
+          <Link
+            replace
+            preventScrollReset
+            className="link shrink-0"
+            to={withParams(params, { edge: formatEdge(edge), node: null })}
+          >
+            {text}
+          </Link>
+        </li>
+      ))}
+    </ul>
+  );
+}
 
 /** The particulars of the selected card or edge. */
 export function Panel({

@@ -5,21 +5,41 @@ import {
   BadgeCheck,
   ChevronDown,
   ChevronUp,
+  CornerDownRight,
   Minus,
   TriangleAlert,
 } from "lucide-react";
+import type { NodeTrouble } from "#catalog/health";
 import type { Direction } from "#catalog/model/graph.ts";
 import { fullName } from "#catalog/model/names.ts";
 import type { Card, Exploration, Group } from "#catalog/presenters";
 import { countOf, formatCompact, formatNumber } from "#catalog/util/format.ts";
 import { statusMarkOf } from "../asset/badges.tsx";
-import { TroubleMark } from "../health/trouble-mark.tsx";
+import { LightIcon } from "../health/lights.tsx";
 import { CardFrame, CardHeader, DETAIL } from "./card-frame.tsx";
 import { CardRows, type HoverProps } from "./card-rows.tsx";
 import { HEIGHTS, isOnPath } from "./graph-scene.ts";
+import { describeCounts, GAPS, SIDES, totalOf } from "./labels.ts";
 import { NodeIcon, OUTSIDE } from "./node-name.tsx";
 import type { Explorer } from "./use-explorer.ts";
-import { describeCounts, GAPS, SIDES, totalOf } from "./words.ts";
+
+const UPSTREAM = "Something upstream is failing";
+
+/** For a node of the lineage graph. */
+function TroubleMark({ trouble }: { trouble: NodeTrouble | null }) {
+  if (!trouble) return null;
+  if (trouble.own) return <LightIcon light={trouble.severity} label={trouble.own} className="size-3.5" />;
+  return (
+    <span
+      role="img"
+      aria-label={UPSTREAM}
+      title={UPSTREAM}
+      className="flex shrink-0 items-center gap-0.5 font-medium text-warn"
+    >
+      <CornerDownRight className="size-3" /> At risk
+    </span>
+  );
+}
 
 interface TableCardProps extends HoverProps {
   card: Card;

@@ -1,6 +1,6 @@
 import { Link } from "@remix-run/react";
 import type { Asset } from "#catalog/model/asset.ts";
-import { canBeOnboarded } from "#catalog/model/onboarding/upstream.ts";
+import { canBeOnboarded } from "#catalog/model/onboarding/mapping.ts";
 import { definitionPath, wizardPath } from "#catalog/model/paths.ts";
 import type { DefinitionSummary } from "#catalog/onboarding";
 import { AssetLink } from "../asset/asset-link.tsx";

@@ -2,7 +2,7 @@ import { CopyButton } from "#app/ui/copy.tsx";
 import { Card } from "#app/ui/layout.tsx";
 import { Code } from "#app/ui/sql.tsx";
 import type { dbtModel } from "#catalog/onboarding";
-import { SqlCard } from "../asset/sql-card.tsx";
+import { SqlCard } from "../asset/code-cards.tsx";
 
 export function DbtFiles({ dbt: { name, sql, yaml } }: { dbt: ReturnType<typeof dbtModel> }) {
   return (

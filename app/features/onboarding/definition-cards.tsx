@@ -1,9 +1,11 @@
 import type { SerializeFrom } from "@remix-run/node";
 import { Link } from "@remix-run/react";
+import { useState } from "react";
 import { Banner } from "#app/ui/banner.tsx";
 import { Button } from "#app/ui/button.tsx";
-import { ErrorLine } from "#app/ui/form.tsx";
+import { ErrorLine, Labelled } from "#app/ui/form.tsx";
 import { Card, DetailList } from "#app/ui/layout.tsx";
+import { Modal } from "#app/ui/modal.tsx";
 import { Table } from "#app/ui/table.tsx";
 import { Time } from "#app/ui/time.tsx";
 import { useApi } from "#app/use-api.ts";
@@ -13,7 +15,42 @@ import { countOf, formatDuration, formatNumber } from "#catalog/util/format.ts";
 import { MINUTE } from "#catalog/util/time.ts";
 import { AssetLink } from "../asset/asset-link.tsx";
 import { OwnerLink } from "../curation/owners.tsx";
-import { ChangeList } from "./verdict.tsx";
+import { ChangeList } from "./compatibility.tsx";
+
+export function RetireButton({ id, name }: { id: number; name: string }) {
+  const [isOpen, setOpen] = useState(false);
+  const { send, busy, error } = useApi();
+  async function retire(form: FormData) {
+    const answer = await send("POST", `/definitions/${id}/retirement`, { reason: form.get("reason") });
+    if (answer.ok) setOpen(false);
+  }
+  return (
+    <>
+      <Button variant="danger" onClick={() => setOpen(true)}>
+        Retire
+      </Button>
+      {isOpen && (
+        <Modal
+          danger
+          title={`Stop loading ${name}?`}
+          submit="Retire definition"
+          busy={busy}
+          error={error}
+          onSubmit={retire}
+          onCancel={() => setOpen(false)}
+        >
+          <p className="text-[13px] text-muted">
+            The ingestion tool is told to stop. The destination is marked as deprecated and goes to a cleanup
+            review. No table is dropped.
+          </p>
+          <Labelled label="Reason" note="Its readers see this">
+            <textarea name="reason" required maxLength={2000} rows={2} className="field" />
+          </Labelled>
+        </Modal>
+      )}
+    </>
+  );
+}
 
 type Props = { definition: SerializeFrom<DefinitionDetail> };
 

@@ -7,8 +7,8 @@ import { Card } from "#app/ui/layout.tsx";
 import { useApi } from "#app/use-api.ts";
 import type { EventSchema } from "#catalog/model/facts.ts";
 import type { Compatibility } from "#catalog/onboarding";
-import { FORMAT_TITLES, indented } from "../asset/event-schema-card.tsx";
-import { CompatibilityView } from "./verdict.tsx";
+import { FORMAT_TITLES, indented } from "../asset/code-cards.tsx";
+import { CompatibilityView } from "./compatibility.tsx";
 
 const TITLES = { incompatible: "This schema is incompatible", compatible: "This schema is compatible" };
 

@@ -3,8 +3,7 @@ import { Bell, ChevronDown, CircleUserRound } from "lucide-react";
 import { useEffect, useRef } from "react";
 import { ButtonLink, buttonClass } from "#app/ui/button.tsx";
 import { hasRole, ROLE_TITLES } from "#catalog/model/caller.ts";
-import { ServerForm } from "../access/server-form.tsx";
-import { SignInLink } from "../access/sign-in-link.tsx";
+import { ServerForm, SignInLink } from "../access/session-controls.tsx";
 import { useShell } from "./shell-data.ts";
 
 const LINKS = [

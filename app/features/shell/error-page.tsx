@@ -3,7 +3,7 @@ import { CircleAlert, Lock, SearchX } from "lucide-react";
 import { withParams } from "#app/paths.ts";
 import { ButtonLink } from "#app/ui/button.tsx";
 import { EmptyState } from "#app/ui/empty-state.tsx";
-import { SignInLink } from "../access/sign-in-link.tsx";
+import { SignInLink } from "../access/session-controls.tsx";
 
 const LOOKS: Record<number, { icon: typeof Lock; title: string }> = {
   400: { icon: CircleAlert, title: "That address is not quite right" },

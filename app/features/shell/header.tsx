@@ -1,11 +1,29 @@
-import { Link, NavLink } from "@remix-run/react";
+import { Link, NavLink, useHref, useNavigation } from "@remix-run/react";
 import clsx from "clsx";
 import { Badge } from "#app/ui/badge.tsx";
 import { Strip } from "#app/ui/strip.tsx";
 import { CommandPalette } from "../search/command-palette.tsx";
 import { AccountMenu } from "./account-menu.tsx";
-import { Logo } from "./logo.tsx";
 import { useShell } from "./shell-data.ts";
+
+export function Logo({ className }: { className: string }) {
+  const src = useHref(useShell().platform.hasLogo ? "/logo" : "/sun.svg");
+  return <img src={src} alt="" className={className} />;
+}
+
+/** Starts after a short delay, so that quick pages do not flash it. */
+export function ProgressBar() {
+  const isLoading = useNavigation().state !== "idle";
+  return (
+    <div
+      aria-hidden
+      className={clsx(
+        "fixed top-0 left-0 z-50 h-0.5 bg-sun",
+        isLoading ? "w-11/12 transition-[width] delay-150 duration-[3s] ease-out" : "w-0",
+      )}
+    />
+  );
+}
 
 const SECTIONS = [
   { to: "/browse", label: "Browse" },

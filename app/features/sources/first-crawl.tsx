@@ -8,9 +8,7 @@ import { usePolling } from "#app/ui/use-polling.ts";
 import { countedBy } from "#catalog/model/tools/registry.ts";
 import type { SourceStatus } from "#catalog/sources";
 import { countOf } from "#catalog/util/format.ts";
-import { OutcomeBadge } from "../crawls/outcome-badge.tsx";
-import { ProblemList } from "../crawls/problem-list.tsx";
-import { CrawlProgress } from "../crawls/progress.tsx";
+import { CrawlProgress, OutcomeBadge, ProblemList } from "../crawls/run-status.tsx";
 
 /** The wizard's last page, which follows the new source's crawl. */
 export function FirstCrawl({ source }: { source: SourceStatus }) {

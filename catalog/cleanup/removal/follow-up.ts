@@ -22,10 +22,10 @@ import {
   openCase,
   saveCase,
 } from "../cases.ts";
+import { currentVerdictOf, readExemptions, storedVerdict } from "../current-verdict.ts";
 import { locationOf } from "../evidence.ts";
 import { observer } from "../observation.ts";
 import { type CaseChange, changeCases, deprecate, liftDeprecation } from "../review/announce.ts";
-import { currentVerdictOf, readExemptions, storedVerdict } from "../standing.ts";
 import { markBackupsDropped } from "./backups.ts";
 import { presentTables } from "./tables.ts";
 import { describeLastRead } from "./unseen-readers.ts";

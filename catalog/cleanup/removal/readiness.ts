@@ -9,9 +9,15 @@ import { dayOf } from "#catalog/util/time.ts";
 import { inList } from "#db/queries.ts";
 import { candidateLinks } from "#db/schema/cleanup.ts";
 import { addToLog, type Case, caseOf, casesIn } from "../cases.ts";
-import { activeWriters, changedLately, QUIET_DAYS, unseenGrantees, visibleAccounts } from "../concerned.ts";
+import { currentVerdictOf, type Exemptions, readExemptions } from "../current-verdict.ts";
 import { withHistories } from "../log-history.ts";
-import { currentVerdictOf, type Exemptions, readExemptions } from "../standing.ts";
+import {
+  activeWriters,
+  changedLately,
+  QUIET_DAYS,
+  unseenGrantees,
+  visibleAccounts,
+} from "../stakeholders.ts";
 import { logChecker } from "./unseen-readers.ts";
 
 export interface PendingRemoval {

@@ -22,8 +22,8 @@ import {
   saveCase,
   stepsOf,
 } from "../cases.ts";
-import { pastUsers } from "../concerned.ts";
 import { withHistories } from "../log-history.ts";
+import { pastUsers } from "../stakeholders.ts";
 
 const EDIT_REASON = "Cleanup";
 

@@ -20,9 +20,9 @@ import {
   openCase,
   saveCase,
 } from "../cases.ts";
-import { whomToAsk } from "../concerned.ts";
+import { currentVerdictOf, type Exemptions, readExemptions, storedVerdict } from "../current-verdict.ts";
 import { reopenWhatIsNeeded } from "../removal/follow-up.ts";
-import { currentVerdictOf, type Exemptions, readExemptions, storedVerdict } from "../standing.ts";
+import { whomToAsk } from "../stakeholders.ts";
 import { announceWhatIsDue, type CaseChange, changeCases } from "./announce.ts";
 import { calledOffByKeeping, planUndo } from "./options.ts";
 import { requireOnAgenda } from "./sessions.ts";

@@ -10,8 +10,8 @@ import { assetById } from "#catalog/store";
 import { HeliosError } from "#catalog/util/errors.ts";
 import { cleanupLog, reviewSessions } from "#db/schema/cleanup.ts";
 import { type Case, caseOf, isAnnouncedDrop, isUnderWay, stepsOf } from "../cases.ts";
+import { withRequiredParents } from "../current-verdict.ts";
 import { readEvidence } from "../evidence.ts";
-import { withRequiredParents } from "../standing.ts";
 
 /** An asset's evidence and record, with what the caller can do about it. */
 export function readCase(catalog: VisibleCatalog, name: string) {

@@ -8,7 +8,7 @@ import { commitEdits, wholeOf } from "#catalog/store";
 import { mayNameReaders } from "#catalog/usage";
 import { HeliosError } from "#catalog/util/errors.ts";
 import { type Case, caseOf, casesIn, isAnnouncedDrop } from "../cases.ts";
-import { storedVerdict } from "../standing.ts";
+import { storedVerdict } from "../current-verdict.ts";
 import { decisionInput, recordDecision } from "./decide.ts";
 import { calledOffByKeeping, isAskedOf, mayAnswer } from "./options.ts";
 

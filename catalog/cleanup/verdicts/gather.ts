@@ -29,8 +29,8 @@ import { cleanupCases, verdicts } from "#db/schema/cleanup.ts";
 import { assets, records } from "#db/schema/inventory.ts";
 import { dayNumber, withHistories } from "../log-history.ts";
 import { type Observation, observer } from "../observation.ts";
+import { classifyReads } from "./classify-reads.ts";
 import type { VerdictInput } from "./judge.ts";
-import { classifyReads } from "./weigh-reads.ts";
 
 /** When a complete listing last looked where a table would be. Zero if none does, as for one that is excluded. */
 type ListedAt = (ref: TableRef) => number;

@@ -1,6 +1,6 @@
 import { type Ground, strongerGround } from "#catalog/model/verdict.ts";
 import { groupBy } from "#catalog/util/group-by.ts";
-import type { ReadPeriod } from "./rhythm.ts";
+import type { ReadPeriod } from "./read-period.ts";
 
 /** A parent that an asset needs, and the reason that keeps the parent if the asset itself is kept. */
 export interface Dependency {

@@ -8,12 +8,11 @@ import { DAY } from "#catalog/util/time.ts";
 import { preparedFor } from "#db/queries.ts";
 import { records } from "#db/schema/inventory.ts";
 import { usageSources } from "#db/schema/usage.ts";
+import { describeCadence, missedWrites } from "./cadence.ts";
+import { aboutKeptTables, IS_READ, idRanges } from "./checked-tables.ts";
 import { judgeLimit, judgeToolCheck, latestToolChecks, limitOf, stale } from "./declared-freshness.ts";
 import type { AlertTarget, HealthFinding } from "./finding.ts";
-import { idRanges } from "./id-ranges.ts";
-import { aboutKeptTables, IS_READ } from "./kept-tables.ts";
 import { checkLoggedWrites } from "./logged-writes.ts";
-import { describeCadence, missedWrites } from "./rhythm.ts";
 import { cadencesOf, type LearnedCadence } from "./write-history.ts";
 
 /**

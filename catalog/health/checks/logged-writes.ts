@@ -3,8 +3,8 @@ import { countOf, formatInstant } from "#catalog/util/format.ts";
 import { forEachPaced } from "#catalog/util/pacing.ts";
 import { DAY } from "#catalog/util/time.ts";
 import { preparedFor } from "#db/queries.ts";
+import { idRanges } from "./checked-tables.ts";
 import { type AlertTarget, alertNameOf, type HealthFinding } from "./finding.ts";
-import { idRanges } from "./id-ranges.ts";
 
 /** A single failure is usually followed by a retry that the next crawl will see. */
 const FEWEST_FAILURES = 2;

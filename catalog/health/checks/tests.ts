@@ -2,8 +2,8 @@ import type { Catalog } from "#catalog/store";
 import { countOf, someOf } from "#catalog/util/format.ts";
 import { forEachPaced } from "#catalog/util/pacing.ts";
 import { preparedFor } from "#db/queries.ts";
+import { idRanges } from "./checked-tables.ts";
 import { type AlertTarget, alertNameOf, type HealthFinding, silentSince, targetsOfName } from "./finding.ts";
-import { idRanges } from "./id-ranges.ts";
 
 interface Failure {
   nameId: number;

@@ -4,9 +4,8 @@ import { formatNumber } from "#catalog/util/format.ts";
 import { forEachPaced } from "#catalog/util/pacing.ts";
 import { DAY, dayOf, startOfDay } from "#catalog/util/time.ts";
 import { preparedFor } from "#db/queries.ts";
+import { aboutKeptTables, IS_READ, idRanges } from "./checked-tables.ts";
 import { type AlertTarget, alertNameOf, type HealthFinding } from "./finding.ts";
-import { idRanges } from "./id-ranges.ts";
-import { aboutKeptTables, IS_READ } from "./kept-tables.ts";
 
 /** Enough to hold a month's cycle of a table that is written daily. */
 const COUNTS_WEIGHED = 40;

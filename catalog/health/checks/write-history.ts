@@ -5,7 +5,7 @@ import { groupBy } from "#catalog/util/group-by.ts";
 import { DAY, dayOf, HOUR, startOfDay } from "#catalog/util/time.ts";
 import { inList } from "#db/queries.ts";
 import { sizeHistory } from "#db/schema/inventory.ts";
-import { type Cadence, learnCadence } from "./rhythm.ts";
+import { type Cadence, learnCadence } from "./cadence.ts";
 
 /** Enough for a monthly table to show its cadence. */
 const LEARNED_FROM = 240 * DAY;

@@ -1,6 +1,8 @@
+import { hash as digest } from "node:crypto";
+import { eq } from "drizzle-orm";
 import type { Parent } from "#catalog/model/derivation.ts";
 import type { JobName } from "#catalog/model/health.ts";
-import type { EventColumnLink, LineageEvent } from "#catalog/model/lineage-event.ts";
+import type { EventColumnLink, JobDetails, LineageEvent } from "#catalog/model/lineage-event.ts";
 import { fullName, type TableRef } from "#catalog/model/names.ts";
 import {
   type Catalog,
@@ -14,8 +16,38 @@ import {
 import { HeliosError } from "#catalog/util/errors.ts";
 import { formatNumber } from "#catalog/util/format.ts";
 import { groupBy } from "#catalog/util/group-by.ts";
-import { preparedFor } from "#db/queries.ts";
-import { addRunDetails, detailsOfRun, mergeDetails } from "./details.ts";
+import { param, params, preparedFor } from "#db/queries.ts";
+import { pipelineRuns, runDetails } from "#db/schema/health.ts";
+
+const detailStatements = preparedFor((db) => ({
+  read: db
+    .select({ details: runDetails.details })
+    .from(pipelineRuns)
+    .innerJoin(runDetails, eq(runDetails.hash, pipelineRuns.detailsHash))
+    .where(eq(pipelineRuns.id, param("runId")))
+    .prepare(),
+  save: db.insert(runDetails).values(params("hash", "details")).onConflictDoNothing().prepare(),
+  point: db.$prepare<[string, number]>("update pipeline_runs set details_hash = ? where id = ?"),
+}));
+
+function detailsOfRun({ db }: Catalog, runId: number): JobDetails {
+  return (detailStatements(db).read.get({ runId })?.details ?? { links: [] }) as JobDetails;
+}
+
+/** The result is the same in whichever order they come. */
+function mergeDetails(...parts: JobDetails[]): JobDetails {
+  const links = new Set(parts.flatMap((part) => part.links.map((link) => JSON.stringify(link))));
+  const texts = parts.flatMap(({ sql }) => sql ?? []);
+  return { links: [...links].sort().map((link) => JSON.parse(link)), sql: texts.sort().at(-1) };
+}
+
+function addRunDetails(catalog: Catalog, runId: number, added: JobDetails): void {
+  if (added.links.length === 0 && added.sql === undefined) return;
+  const details = mergeDetails(detailsOfRun(catalog, runId), added);
+  const hash = digest("sha1", JSON.stringify(details), "base64url");
+  detailStatements(catalog.db).save.run({ hash, details });
+  detailStatements(catalog.db).point.run(hash, runId);
+}
 
 const keyOf = (table: TableRef) => `${table.namespace} ${fullName(table)}`;
 

@@ -1,6 +1,12 @@
 // How a source's fields become a destination's columns. The browser checks with this as one types.
+
+import type { Asset } from "../asset.ts";
+import { isUpstream } from "../systems.ts";
 import { REFORMATS, type ReformatName } from "./reformats.ts";
 import { CASTS, type WarehouseType } from "./warehouse-types.ts";
+
+export const canBeOnboarded = ({ namespace, kind }: Pick<Asset, "namespace" | "kind">): boolean =>
+  isUpstream(namespace) && kind !== "dataset";
 
 export interface SourceField {
   path: string;

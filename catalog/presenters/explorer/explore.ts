@@ -24,7 +24,7 @@ import { groupBy } from "#catalog/util/group-by.ts";
 import { flagParam } from "#catalog/util/validation.ts";
 import { nodeParam } from "../edge-evidence.ts";
 import { linksBetween, type Row, type RowLink, rowsOf, traceColumn } from "./rows.ts";
-import { type Group, VisibleGraph } from "./unfold.ts";
+import { type Group, VisibleGraph } from "./visible-graph.ts";
 
 /**
  * The nodes downstream of `root` that nobody read lately, and that lead to nothing that anybody read.

@@ -4,7 +4,7 @@ import { inGroups } from "#catalog/util/pacing.ts";
 import { wordVectors } from "#db/schema/search.ts";
 import { write } from "#db/write.ts";
 import { saveIndex, servingIndex, sqlFor } from "../embedded/tables.ts";
-import { isStopWord } from "../text/common-words.ts";
+import { isStopWord } from "../text/words.ts";
 import type { Model } from "./model.ts";
 
 /** Bounds the time to embed a catalog of any size. Words from names come first, then the commonest. */

@@ -4,7 +4,7 @@ import { LRUCache } from "lru-cache";
 import { type Catalog, lastingStateOf } from "#catalog/store";
 import { param } from "#db/queries.ts";
 import { wordVectors } from "#db/schema/search.ts";
-import type { QueryText } from "../query/wording.ts";
+import type { QueryText } from "../query/query-text.ts";
 import { mayHaveMeaning } from "./learn-words.ts";
 import { modelOf } from "./model.ts";
 import { DIMENSIONS, type Embedding, SCALE } from "./protocol.ts";

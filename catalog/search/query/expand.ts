@@ -2,7 +2,7 @@ import type { IndexReader } from "../embedded/reader.ts";
 import type { Meaning } from "../meaning/related-words.ts";
 import { columnTerm, initialsTerm, isNumber, isUnspaced, termOf } from "../text/words.ts";
 import { WEIGHTS } from "../weights.ts";
-import type { TypedWord } from "./wording.ts";
+import type { TypedWord } from "./query-text.ts";
 
 /** A term of the catalog that a typed word may match, such as a completion or a correction. */
 export interface TermVariant {

@@ -1,10 +1,18 @@
 import type { Clause } from "#catalog/model/search-syntax.ts";
 import type { IndexReader } from "../embedded/reader.ts";
-import { isArithmetic, isStopWord } from "../text/common-words.ts";
-import { analyse, columnTerm, isNumber, pairTermsOf, termOf, wholeNameTerm } from "../text/words.ts";
+import {
+  analyse,
+  columnTerm,
+  isArithmetic,
+  isNumber,
+  isStopWord,
+  pairTermsOf,
+  termOf,
+  wholeNameTerm,
+} from "../text/words.ts";
 import { WEIGHTS } from "../weights.ts";
 import { type Expansion, type TermVariant, variantsOf } from "./expand.ts";
-import type { QueryText } from "./wording.ts";
+import type { QueryText } from "./query-text.ts";
 
 export interface PlannedWord {
   text: string;

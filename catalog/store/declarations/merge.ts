@@ -4,6 +4,9 @@ import { columnFinder } from "#catalog/model/column-names.ts";
 import type { DeclaredColumn, DeclaredNode } from "#catalog/model/declared.ts";
 import type { Column } from "#catalog/model/facts.ts";
 import type { DeclaringTool } from "#catalog/model/tools/registry.ts";
+import { crawledColumns, crawledFacts } from "../assets.ts";
+import type { Catalog } from "../catalog.ts";
+import { nodesOfAsset } from "./nodes.ts";
 
 export function mergeWords(nodes: DeclaredNode[]) {
   const described = nodes.find(({ description }) => description);
@@ -43,4 +46,16 @@ export function withDeclaredText(columns: Column[], nodes: DeclaredNode[]): Colu
     const { description, describedIn, tags } = declared.get(column.path) ?? {};
     return { ...column, ...(description && { description, describedIn }), ...(tags && { tags }) };
   });
+}
+
+// The sources' descriptions without people's edits: declared text, or else the warehouse's.
+
+export function sourceDescription(catalog: Catalog, id: number): string | undefined {
+  return (
+    mergeWords(nodesOfAsset(catalog, id)).described?.description ?? crawledFacts(catalog, id).description
+  );
+}
+
+export function sourceColumns(catalog: Catalog, id: number): ColumnProfile[] {
+  return withDeclaredText(crawledColumns(catalog, id), nodesOfAsset(catalog, id));
 }

@@ -13,10 +13,10 @@ import { write, writeInBatches } from "#db/write.ts";
 import type { Catalog } from "../catalog.ts";
 import { replaceDerivations } from "../edges/store.ts";
 import { markChanged } from "../feed.ts";
-import { retireOtherTests } from "../reports/retire.ts";
-import { replaceFreshnessLimits, storeHealthRecord } from "../reports/store.ts";
+import { replaceFreshnessLimits, storeHealthRecord } from "../reports/health-records.ts";
+import { retireOtherTests } from "../reports/tests.ts";
 import { followAddress } from "../writer/address.ts";
-import { type Placeholder, Placeholders } from "../writer/stand-ins.ts";
+import { type Placeholder, Placeholders } from "../writer/placeholders.ts";
 import { codeOf } from "./code.ts";
 import { mergeColumns } from "./merge.ts";
 

@@ -3,7 +3,7 @@ import type { Reader } from "#catalog/model/job-pattern.ts";
 import type { Job } from "#catalog/model/jobs.ts";
 import { DAY, dayOf } from "#catalog/util/time.ts";
 import { openScratch, type Scratch } from "#db/scratch.ts";
-import type { JobPlan } from "./step.ts";
+import type { JobPlan } from "./job-plan.ts";
 
 const IDS_IN_MEMORY = 20_000;
 

@@ -5,8 +5,8 @@ import { fullName } from "#catalog/model/names.ts";
 import { type Catalog, storeDerivation } from "#catalog/store";
 import { write, writeInBatches } from "#db/write.ts";
 import { addCoverage, readLogCoverage, saveLogVersion } from "../coverage.ts";
+import type { JobStep } from "./job-plan.ts";
 import { COST_COLUMNS, type Stage } from "./stage.ts";
-import type { JobStep } from "./step.ts";
 import { type Activity, storeDay } from "./store-day.ts";
 import { noteExistence, storePattern, storeReader } from "./store-pattern.ts";
 

@@ -1,7 +1,7 @@
 import type { Read } from "#catalog/model/job-pattern.ts";
 import { fullName } from "#catalog/model/names.ts";
+import type { JobPlan, JobStep } from "./job-plan.ts";
 import { COST_COLUMNS, type Stage } from "./stage.ts";
-import type { JobPlan, JobStep } from "./step.ts";
 
 const PAGE = 1000;
 

@@ -10,7 +10,7 @@ import {
   type JobLogRecord,
   LOG_KINDS,
 } from "#catalog/model/jobs.ts";
-import { JobTimes, verifiedCoverage } from "#catalog/model/silences.ts";
+import { JobTimes, verifiedCoverage } from "#catalog/model/log-gaps.ts";
 import type { Diagnosis } from "#catalog/model/source.ts";
 import { HeliosError, messageOf } from "#catalog/util/errors.ts";
 import { countOf, formatInstant } from "#catalog/util/format.ts";

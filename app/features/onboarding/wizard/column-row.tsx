@@ -4,7 +4,7 @@ import { Badge } from "#app/ui/badge.tsx";
 import { type MappedColumn, typeBeforeCast } from "#catalog/model/onboarding/mapping.ts";
 import { REFORMAT_NAMES, REFORMATS } from "#catalog/model/onboarding/reformats.ts";
 import { CASTS, type WarehouseType } from "#catalog/model/onboarding/warehouse-types.ts";
-import type { Row } from "./plan.ts";
+import type { Row } from "./state.ts";
 
 export const ROW_GRID =
   "grid gap-x-3 gap-y-1.5 px-4 py-2 max-md:grid-cols-2 md:grid-cols-[minmax(0,4fr)_minmax(0,3fr)_minmax(0,3fr)_9rem]";

@@ -4,7 +4,7 @@ import { Button } from "#app/ui/button.tsx";
 import { Card } from "#app/ui/layout.tsx";
 import { formatNumber } from "#catalog/util/format.ts";
 import { ColumnRow, ROW_GRID } from "./column-row.tsx";
-import { faultsIn, type StepProps } from "./plan.ts";
+import { faultsIn, type StepProps } from "./state.ts";
 
 const ROWS_AT_A_TIME = 100;
 

@@ -6,7 +6,7 @@ import { Table } from "#app/ui/table.tsx";
 import { useLookUp } from "#app/use-api.ts";
 import type { Owner } from "#catalog/model/asset.ts";
 import { countOf } from "#catalog/util/format.ts";
-import type { StepProps } from "./plan.ts";
+import type { StepProps } from "./state.ts";
 
 const FIELDS_SHOWN = 100;
 

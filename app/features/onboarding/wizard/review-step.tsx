@@ -2,9 +2,9 @@ import type { SerializeFrom } from "@remix-run/node";
 import { Labelled } from "#app/ui/form.tsx";
 import { Card } from "#app/ui/layout.tsx";
 import type { previewDefinition, previewVersion } from "#catalog/onboarding";
+import { CompatibilityView } from "../compatibility.tsx";
 import { DbtFiles } from "../dbt-files.tsx";
-import { CompatibilityView } from "../verdict.tsx";
-import { comparableTimes, type StepProps, type WizardState } from "./plan.ts";
+import { comparableTimes, type StepProps, type WizardState } from "./state.ts";
 
 export type Preview = SerializeFrom<ReturnType<typeof previewDefinition | typeof previewVersion>>;
 

@@ -7,8 +7,8 @@ import { useApi } from "#app/use-api.ts";
 import { definitionPath } from "#catalog/model/paths.ts";
 import { ColumnsStep } from "./columns-step.tsx";
 import { DestinationStep } from "./destination-step.tsx";
-import { type Draft, faultsIn, requestFor, wizardStateFrom } from "./plan.ts";
 import { type Preview, ReviewStep } from "./review-step.tsx";
+import { type Draft, faultsIn, requestFor, wizardStateFrom } from "./state.ts";
 
 export const STEPS = ["Table or event", "Owner and destination", "Columns", "Review"];
 const [DESTINATION, COLUMNS, REVIEW] = [1, 2, 3];

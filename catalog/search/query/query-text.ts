@@ -1,6 +1,5 @@
 import { type Clause, isFilter } from "#catalog/model/search-syntax.ts";
-import { isStopWord } from "../text/common-words.ts";
-import { findWords, termOf, wordsOf } from "../text/words.ts";
+import { findWords, isStopWord, termOf, wordsOf } from "../text/words.ts";
 
 /** The words of a query, without its filters. */
 export interface QueryText {

@@ -1,7 +1,7 @@
 import { groupBy } from "#catalog/util/group-by.ts";
 import { type History, inOrder, type ReadSeries } from "../log-history.ts";
 import type { Dependency, VerdictInput } from "./judge.ts";
-import { type ReadPeriod, readPeriodOf } from "./rhythm.ts";
+import { type ReadPeriod, readPeriodOf } from "./read-period.ts";
 
 interface ReadContext {
   today: number;

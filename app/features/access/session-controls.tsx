@@ -1,9 +1,30 @@
+import { useHref, useLocation } from "@remix-run/react";
 import { Eye } from "lucide-react";
+import type { ComponentProps } from "react";
 import { withParams } from "#app/paths.ts";
-import { Button } from "#app/ui/button.tsx";
+import { Button, ButtonLink, type ButtonLook } from "#app/ui/button.tsx";
 import { useShell } from "../shell/shell-data.ts";
-import { ServerForm } from "./server-form.tsx";
-import { useCurrentPath } from "./sign-in-link.tsx";
+
+/** Posts straight to the server and reloads the page, which is needed when the signed-in person changes. */
+export function ServerForm({ action, ...props }: ComponentProps<"form"> & { action: string }) {
+  return <form {...props} method="post" action={useHref(action)} />;
+}
+
+/** The page that is open, without the base path. */
+export function useCurrentPath(): string {
+  const { pathname, search } = useLocation();
+  return `${pathname}${search}`;
+}
+
+export function SignInLink(look: ButtonLook) {
+  const path = useCurrentPath();
+  const next = path.startsWith("/sign-in") ? undefined : path;
+  return (
+    <ButtonLink {...look} reloadDocument to={`/sign-in${withParams("", { next })}`}>
+      Sign in
+    </ButtonLink>
+  );
+}
 
 /** At the foot of the window, where it stays in sight without moving the page. */
 export function PreviewBanner() {

@@ -1,6 +1,15 @@
 import { CopyButton } from "#app/ui/copy.tsx";
 import { Card } from "#app/ui/layout.tsx";
+import { Sql } from "#app/ui/sql.tsx";
 import type { EventSchema } from "#catalog/model/facts.ts";
+
+export function SqlCard({ title, sql, copyLabel }: { title: string; sql: string; copyLabel: string }) {
+  return (
+    <Card title={title} actions={<CopyButton text={sql} label={copyLabel} />}>
+      <Sql text={sql} />
+    </Card>
+  );
+}
 
 export const FORMAT_TITLES = { avro: "Avro schema", "json-schema": "JSON Schema" };
 

@@ -1,5 +1,26 @@
+import { Badge, type Tone } from "#app/ui/badge.tsx";
+import { Working } from "#app/ui/working.tsx";
+import type { SourceStatus } from "#catalog/sources";
 import type { CrawlRun } from "#catalog/store";
 import { countOf, formatNumber } from "#catalog/util/format.ts";
+
+export function CrawlProgress({ source: { lastRun } }: { source: SourceStatus }) {
+  const run = lastRun?.outcome === "running" ? lastRun : undefined;
+  return <Working>{run?.activity ?? "Starting a crawl"}…</Working>;
+}
+
+const OUTCOMES: Record<CrawlRun["outcome"], { label: string; tone: Tone }> = {
+  running: { label: "Running", tone: "info" },
+  complete: { label: "Complete", tone: "good" },
+  partial: { label: "Partial", tone: "warn" },
+  held: { label: "Needs confirmation", tone: "warn" },
+  failed: { label: "Failed", tone: "bad" },
+  interrupted: { label: "Interrupted", tone: "neutral" },
+};
+
+export function OutcomeBadge({ outcome }: Pick<CrawlRun, "outcome">) {
+  return <Badge tone={OUTCOMES[outcome].tone}>{OUTCOMES[outcome].label}</Badge>;
+}
 
 export function ProblemList({ run: { problems, problemCount }, open }: { run: CrawlRun; open?: boolean }) {
   if (problemCount === 0) return null;

@@ -4,8 +4,8 @@ import { params, preparedFor } from "#db/queries.ts";
 import { freshnessLimits, freshnessResults } from "#db/schema/health.ts";
 import type { Catalog } from "../catalog.ts";
 import { identifyName } from "../edges/names.ts";
-import { storeRunReport } from "./store-runs.ts";
-import { storeTestResult } from "./store-tests.ts";
+import { storeRunReport } from "./runs.ts";
+import { storeTestResult } from "./tests.ts";
 
 const statements = preparedFor((db) => ({
   addResult: db

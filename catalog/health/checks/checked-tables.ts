@@ -2,6 +2,14 @@ import { readProfiles } from "#catalog/inventory";
 import type { Catalog } from "#catalog/store";
 import type { HealthFinding } from "./finding.ts";
 
+const ROWS_AT_ONCE = 2_000;
+
+/** Splits a table for `between :from and :to`, so that no query holds up the portal. */
+export function* idRanges({ db }: Catalog, table: string): Generator<{ from: number; to: number }> {
+  const last = db.$prepare<[], number | null>(`select max(id) from ${table}`).pluck().get() ?? 0;
+  for (let from = 1; from <= last; from += ROWS_AT_ONCE) yield { from, to: from + ROWS_AT_ONCE - 1 };
+}
+
 /** Inferred alerts skip scratch and deprecated tables, which are expected to stop or shrink. */
 export function aboutKeptTables(catalog: Catalog, guesses: HealthFinding[]): HealthFinding[] {
   const { scratchLayers } = catalog.settings.cleanup;

@@ -9,7 +9,7 @@ import type { MeilisearchConnection } from "./meilisearch/connection.ts";
 import { retrieveFromMeilisearch } from "./meilisearch/retrieve.ts";
 import { type Facets, facetFilterFor, noFacets } from "./query/facets.ts";
 import { type QueryPlan, queryPlanOf, sufficientSets } from "./query/plan.ts";
-import type { QueryText } from "./query/wording.ts";
+import type { QueryText } from "./query/query-text.ts";
 import { rank, SHORTLIST, scoreWords } from "./ranking.ts";
 import { analyse, isUnspaced, termOf } from "./text/words.ts";
 

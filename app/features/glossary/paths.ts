@@ -1,1 +1,0 @@
-export const termPath = (id: number): string => `/glossary/${id}`;
