@@ -103,7 +103,10 @@ test("crawls that start at once take turns, and SIGTERM drains requests, a crawl
   const channels = [{ name: "all", type: "webhook", url: webhook.url }];
   const { cwd, data, change } = company({ changing: 150, notifications: { channels } });
 
-  const [portal, command] = await Promise.all([portalIn(cwd), runHelios(["crawl"], { cwd })]);
+  // The portal first, since it skips its own crawl if the command's has ended before it starts.
+  const portal = await portalIn(cwd, { waitForCrawl: false });
+  const command = await runHelios(["crawl"], { cwd });
+  await portal.crawled();
   expect(command.code).toBe(0);
   const [first, second] = rowsIn(data, "select outcome, added, started_at, ended_at from crawl_runs");
   expect([first[0], second[0], second[1]]).toEqual(["complete", "complete", 0]);
