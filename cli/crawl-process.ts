@@ -2,7 +2,7 @@ import { fork } from "node:child_process";
 import { constants, getPriority, setPriority } from "node:os";
 import { text } from "node:stream/consumers";
 import type { Logger } from "pino";
-import { type Catalog, type CrawlRun, failDeadRun, saveFailure } from "#catalog/store";
+import { type Catalog, type CrawlRun, failCrashedRun, saveFailure } from "#catalog/store";
 import type { RunCrawl } from "#crawler/scheduler.ts";
 import { packageFile } from "#db/package-file.ts";
 import { memoryFaultOf, tailOf } from "./child-output.ts";
@@ -57,7 +57,8 @@ export function crawlInChildProcess(
     ]);
     const fault = !signal.aborted && memoryFaultOf(child);
     try {
-      if (fault) await failDeadRun(catalog, source, `The crawl ${fault}. Nothing that was stored is lost.`);
+      if (fault)
+        await failCrashedRun(catalog, source, `The crawl ${fault}. Nothing that was stored is lost.`);
       else if (failure && !signal.aborted) await saveFailure(catalog, { source, trigger }, failure);
     } catch (err) {
       logger.error({ err }, "crawl's end could not be stored");

@@ -25,7 +25,7 @@ function repairedJson(json: string): string | null {
   return after === json ? null : after;
 }
 
-function addMendingFunctions({ $client: connection }: Database): void {
+function addRepairFunctions({ $client: connection }: Database): void {
   connection.function("mended", { deterministic: true }, repairedText);
   connection.function("mended_json", { deterministic: true }, repairedJson);
 }
@@ -108,6 +108,6 @@ function runMigrations(db: Database, migrationsFolder: string): void {
   db.$client.pragma("synchronous = FULL");
   // With foreign keys on, a migration that rebuilds a table deletes the rows that cascade from it.
   db.$client.pragma("foreign_keys = OFF");
-  addMendingFunctions(db);
+  addRepairFunctions(db);
   migrate(db, { migrationsFolder });
 }

@@ -39,7 +39,7 @@ export interface Endpoint<
   download?: string[];
   /** The answer has an ETag. A read honours `If-None-Match`, and an edit `If-Match`. */
   versioned?: boolean;
-  /** It stores people's words. Where those name restricted data, the answer gains a `warning`. */
+  /** It stores free text. If that names restricted data, the response gets a `warning`. */
   storesProse?: boolean;
   /** 200 unless given. */
   status?: number;

@@ -6,7 +6,7 @@ import type { SourceControls } from "#catalog/sources";
 import type { Catalog } from "#catalog/store";
 import type { ServerSettings } from "./settings.ts";
 
-/** What the command line hands the portal. */
+/** What the command line passes to the portal. */
 export interface PortalParts {
   catalog: Catalog;
   sources: SourceControls;
@@ -29,7 +29,7 @@ export function actAs(context: RequestContext, caller: Caller): void {
   Object.assign(context, { caller, catalog: asSeenBy(context.catalog, caller) });
 }
 
-/** Once sign-in is configured, a guest may see nothing but the way in. */
+/** Once sign-in is configured, a guest may see only the sign-in page. */
 export function mustSignIn({ server, caller }: Pick<RequestContext, "server" | "caller">): boolean {
   return server.signIn !== undefined && caller.role === "guest";
 }

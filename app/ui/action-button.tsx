@@ -6,7 +6,7 @@ import { Modal } from "./modal.tsx";
 
 interface ActionButtonProps extends ComponentProps<typeof Button> {
   call: ApiCall;
-  /** Where its own words need the row around it to make sense. */
+  /** An accessible name, for a button whose text makes sense only beside its row. */
   label?: string;
   /** Shown for confirmation first, where the action cannot simply be taken back. */
   consequence?: string;

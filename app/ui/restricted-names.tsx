@@ -1,4 +1,4 @@
-// Tells an author that their words name restricted data: while they type, and once the words are saved.
+// Warns an author whose text names restricted data: while they type, and once it is saved.
 import { useHref, useParams } from "@remix-run/react";
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { request, WarningContext } from "#app/use-api.ts";
@@ -8,7 +8,10 @@ import { Button } from "./button.tsx";
 
 const TYPING_PAUSE_MS = 400;
 
-/** Watches the prose fields of the form that it stands in. They are about the asset in its `about` field, or the page's. */
+/**
+ * Watches the free-text fields of its form. They concern the asset in the form's `about` field, or else the page's
+ * asset.
+ */
 export function DraftWarning() {
   const line = useRef<HTMLParagraphElement>(null);
   const url = useHref("/api/v1/drafts/check");

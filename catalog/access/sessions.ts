@@ -14,8 +14,8 @@ const statements = preparedFor((db) => ({
 }));
 
 /**
- * Browsers' sessions. `authority` is what vouched for their holders, such as the sign-in provider. It is part
- * of each hash, so that changing it ends every session.
+ * Browser sessions. `authority` is what authenticated their holders, such as the sign-in provider. It is part of each
+ * hash, so changing it ends every session.
  */
 export function sessionsUnder(catalog: Catalog, authority: string) {
   const { db } = catalog;

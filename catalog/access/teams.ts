@@ -25,7 +25,7 @@ export interface Member {
   origin: "configuration" | "portal" | "group";
 }
 
-/** Entra sends a group's id, which is no name for a team. */
+/** Entra sends a group's id, which is useless as a team's name. */
 const GUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/;
 
 const statements = preparedFor((db) => ({

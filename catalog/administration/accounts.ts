@@ -118,7 +118,7 @@ function carryOver(catalog: Catalog, former: typeof people.$inferSelect, email: 
   empty(catalog, former.email);
 }
 
-/** What Helios keeps for one person alone. */
+/** The tables that hold one person's own data. */
 const PERSONAL_TABLES = [teamMembers.email, follows.follower, inbox.recipient];
 
 function empty(catalog: Catalog, email: string): void {

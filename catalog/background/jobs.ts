@@ -9,12 +9,12 @@ import { type Catalog, isCrawling, tryCrawlLock } from "#catalog/store";
 import { HOUR, MINUTE } from "#catalog/util/time.ts";
 import { fitCache } from "#db/sizing.ts";
 import { applyRetention, daysSinceRetention } from "./retention.ts";
-import type { Job, Logger } from "./runner.ts";
+import type { BackgroundJob, Logger } from "./runner.ts";
 
 /** Long enough to leave it to a daily crawl, whose process answers no requests. */
 const RETENTION_DAYS = 2;
 
-export const portalJobs = (catalog: Catalog, sources: WatchedSource[], logger: Logger): Job[] => [
+export const portalJobs = (catalog: Catalog, sources: WatchedSource[], logger: Logger): BackgroundJob[] => [
   ...searchJobs(catalog, (message) => logger.warn({}, message)),
   { name: "cache sizing", everyMs: 5_000, run: () => fitCache(catalog.db) },
   { name: "upkeep", everyMs: 5_000, delayMs: 5_000, run: () => keepUp(catalog, sources) },

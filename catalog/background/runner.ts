@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { type Catalog, isCrawling } from "#catalog/store";
 import { messageOf } from "#catalog/util/errors.ts";
 
-export interface Job {
+export interface BackgroundJob {
   /** For the log, and for `wake`. */
   name: string;
   /** May return how long to rest this time, in place of `everyMs`. */
@@ -29,7 +29,7 @@ const REST_FACTOR = 10;
 const rest = (ms: number, signal: AbortSignal) => sleep(ms, undefined, { signal }).catch(() => {});
 
 /** Returns the function that stops the jobs, and waits for the runs under way. */
-export function startJobs(catalog: Catalog, jobs: Job[], logger: Logger): () => Promise<void> {
+export function startJobs(catalog: Catalog, jobs: BackgroundJob[], logger: Logger): () => Promise<void> {
   const loops = jobs.map((job) => {
     const stopping = new AbortController();
     return { stopping, ended: repeat(catalog, job, logger, stopping.signal) };
@@ -40,7 +40,12 @@ export function startJobs(catalog: Catalog, jobs: Job[], logger: Logger): () => 
   };
 }
 
-async function repeat(catalog: Catalog, job: Job, logger: Logger, signal: AbortSignal): Promise<void> {
+async function repeat(
+  catalog: Catalog,
+  job: BackgroundJob,
+  logger: Logger,
+  signal: AbortSignal,
+): Promise<void> {
   let woken = new AbortController();
   catalog.wakeUps.addEventListener(job.name, () => woken.abort(), { signal });
   signal.addEventListener("abort", () => woken.abort());

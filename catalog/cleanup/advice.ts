@@ -1,11 +1,11 @@
-// Savings that are not candidates, because each needs a choice that Helios cannot make.
+// Possible savings that are not cleanup candidates, because each needs a choice that Helios cannot make.
 
 import { and, asc, between, desc, eq, lt, type SQL, sql } from "drizzle-orm";
 import { remembered, type VisibleCatalog } from "#catalog/access";
 import { listDatasets, readProfiles } from "#catalog/inventory";
 import { assetPath } from "#catalog/model/paths.ts";
 import { quoteName } from "#catalog/model/quoting.ts";
-import { speaksGoogleSql } from "#catalog/model/systems.ts";
+import { usesGoogleSql } from "#catalog/model/systems.ts";
 import { notify } from "#catalog/notifications";
 import { assetById, assetFields, type Catalog, crawledFacts, earliestNow } from "#catalog/store";
 import { countOf } from "#catalog/util/format.ts";
@@ -14,7 +14,7 @@ import { DAY, dayOf, startOfDay } from "#catalog/util/time.ts";
 import { expiryWarnings, verdicts } from "#db/schema/cleanup.ts";
 import { assets, records } from "#db/schema/inventory.ts";
 import { currentVerdictOf, readExemptions } from "./current-verdict.ts";
-import { whomToAsk } from "./stakeholders.ts";
+import { peopleToAsk } from "./stakeholders.ts";
 
 const ROWS_SHOWN = 100;
 const EXPIRY_WARNING_MS = 14 * DAY;
@@ -41,7 +41,7 @@ function judgedAssets(catalog: Catalog, where: SQL | undefined, order: SQL, pagi
 const expiringSoon = (catalog: Catalog) =>
   between(verdicts.expiresAt, catalog.now(), catalog.now() + EXPIRY_WARNING_MS);
 
-/** What only dashboards' refreshes keep alive, the dearest first. */
+/** Assets that only scheduled dashboard refreshes read, the most expensive first. */
 export function listOnlyRefreshed(catalog: VisibleCatalog, paging: Paging = { limit: ROWS_SHOWN }) {
   return judgedAssets(catalog, sql`${verdicts.onlyRefreshed}`, desc(verdicts.cost), paging);
 }
@@ -74,7 +74,7 @@ const proposeLifetimes = remembered("lifetimes", (catalog) => {
       ({ id, layer, assetCount }) =>
         assetCount > 0 &&
         catalog.settings.cleanup.scratchLayers.includes(layer ?? "") &&
-        speaksGoogleSql(assetById(catalog, id)?.namespace ?? "") &&
+        usesGoogleSql(assetById(catalog, id)?.namespace ?? "") &&
         !crawledFacts(catalog, id).defaultTableExpirationMs,
     )
     .sort((a, b) => b.sizeBytes - a.sizeBytes)
@@ -136,7 +136,7 @@ export function warnOfExpiries(catalog: Catalog): void {
       .onConflictDoUpdate({ target: expiryWarnings.assetId, set: { expiresAt } })
       .run();
     const text = `It expires on ${dayOf(expiresAt)}${verdict === "used" ? ", and is still being read" : ""}.`;
-    return { title: name, text, link: assetPath(name), assetIds: [id], to: whomToAsk(catalog, profile) };
+    return { title: name, text, link: assetPath(name), assetIds: [id], to: peopleToAsk(catalog, profile) };
   });
   notify(catalog, {
     key: `expiry:${catalog.now()}`,

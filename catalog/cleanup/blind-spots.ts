@@ -1,4 +1,4 @@
-// What a verdict rests on, and what it could not take into account, in words.
+// Describes the evidence for a verdict, and what it could not take into account.
 
 import { remembered } from "#catalog/access";
 import { sourcesWithUnseenDashboards } from "#catalog/declared";

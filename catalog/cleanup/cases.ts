@@ -1,4 +1,4 @@
-// A case is the one record of where an asset's review and removal stand. Its log says how it got there.
+// A case holds the state of an asset's review and removal. Its log says how it got there.
 import { and, desc, eq, getTableColumns, isNotNull, max } from "drizzle-orm";
 import type { Catalog } from "#catalog/store";
 import { inList, param, preparedFor } from "#db/queries.ts";
@@ -54,7 +54,7 @@ export const isAnnouncedDrop = (
 ): current is Case & { state: "drop"; announcedAt: number; until: number } =>
   current.state === "drop" && current.announcedAt !== null;
 
-/** A drop or a question, which ends when anything turns out to need the asset. */
+/** A pending drop or question. It is cancelled if anything turns out to need the asset. */
 export const isUnderWay = ({ state }: Case): boolean => state === "drop" || state === "ask";
 
 export function saveCase({ db }: Catalog, current: Case): void {

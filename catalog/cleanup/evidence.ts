@@ -14,7 +14,7 @@ import { currentVerdictOf, readExemptions, storedVerdict } from "./current-verdi
 import { withHistories } from "./log-history.ts";
 import { observer } from "./observation.ts";
 import { canBeRebuilt } from "./rebuild.ts";
-import { activeWriters, unseenGrantees, visibleAccounts, whomToAsk } from "./stakeholders.ts";
+import { activeWriters, peopleToAsk, unseenGrantees, visibleAccounts } from "./stakeholders.ts";
 
 const PROFILES_AT_ONCE = 500;
 
@@ -71,7 +71,7 @@ export function* evidenceOnEach(catalog: VisibleCatalog, ids: readonly number[])
       canBeRebuilt: canBeRebuilt(wholeOf(catalog), asset),
       whomToAsk:
         namesPeople || asset.owners.length > 0
-          ? whomToAsk(catalog, asset, history).map(({ name }) => name)
+          ? peopleToAsk(catalog, asset, history).map(({ name }) => name)
           : [],
       madeFrom: shown(links.filter(({ childId }) => childId === assetId).map(({ parentId }) => parentId)),
       feeds: shown(links.filter(({ parentId }) => parentId === assetId).map(({ childId }) => childId)),

@@ -5,7 +5,7 @@ import { requireRole } from "#catalog/model/caller.ts";
 import { commitEdits, wholeOf } from "#catalog/store";
 import { legalHolds } from "#db/schema/cleanup.ts";
 import { addToLog } from "./cases.ts";
-import { reopenWhatIsNeeded } from "./removal/follow-up.ts";
+import { reopenNeededCases } from "./removal/follow-up.ts";
 
 export const holdInput = z.strictObject({ reason: z.string().trim().min(1).max(2_000) });
 
@@ -27,7 +27,7 @@ export function placeHold(visible: VisibleCatalog, name: string, { reason }: z.o
       .onConflictDoUpdate({ target: legalHolds.assetId, set: hold })
       .run();
     addToLog(catalog, hold.assetId, { action: "hold", actor: caller.id, note: reason });
-    reopenWhatIsNeeded(catalog);
+    reopenNeededCases(catalog);
   });
 }
 

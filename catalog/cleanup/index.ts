@@ -17,7 +17,7 @@ export { type CleanupEvidence, evidenceAsJson, evidenceOnEach, locationOf } from
 export { holdInput, placeHold, releaseHold } from "./holds.ts";
 export { candidateRows, candidatesWhere, listCandidates, queueFilter } from "./queue.ts";
 export { applyRemovals } from "./removal/apply.ts";
-export { saveBackup, setAside, setBackupsAside } from "./removal/backups.ts";
+export { archiveBackup, archiveBackupsOf, saveBackup } from "./removal/backups.ts";
 export { followEdits, markRemoved } from "./removal/follow-up.ts";
 export type { RemovalOutcome, Removers } from "./removal/operation.ts";
 export { planScripts } from "./removal/plan.ts";
@@ -28,7 +28,7 @@ export { describeLastRead } from "./removal/unseen-readers.ts";
 export { announceCases, liftDeprecation } from "./review/announce.ts";
 export { acknowledge, acknowledgementInput, decide, decisionInput, undoDecision } from "./review/decide.ts";
 export { minutesAsCsv, minutesAsMarkdown } from "./review/minutes.ts";
-export { calledOffByKeeping, readCase } from "./review/options.ts";
+export { cancelledByKeeping, readCase } from "./review/options.ts";
 export { answerInput, answerQuestion, listAnswered, listQuestions } from "./review/questions.ts";
 export {
   createSession,

@@ -93,7 +93,7 @@ const mayBeContinuous = ({ outcome, kind, isSelf }: AssetRead): boolean =>
 /** A session keeps its temporary tables for a week at most. */
 const TEMPORARY_LIFE = 8 * DAY;
 
-/** Returns a test for whether a read's rows were also taken, from a temporary table, by some other job. */
+/** Returns a test for whether another job also read these rows from a temporary table. */
 function escapeTest(catalog: Catalog): (read: AssetRead) => boolean {
   const strays = untracedTemporaryReads(catalog);
   return ({ through, at }) =>

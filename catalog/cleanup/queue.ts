@@ -55,7 +55,7 @@ export function candidatesWhere(catalog: VisibleCatalog, chosen: QueueFilter): S
   );
 }
 
-/** Dearest first. */
+/** The most expensive first. */
 export function candidateRows({ db }: Catalog, where: SQL | undefined, limit: number, offset = 0) {
   return db
     .select()

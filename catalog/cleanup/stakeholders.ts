@@ -30,7 +30,7 @@ export function pastUsers(catalog: Catalog, { writes, reads }: History): Recipie
 const STAND_INS = 3;
 
 /** The owners or, where there are none, those who last worked with it. */
-export function whomToAsk(catalog: Catalog, { id, owners }: AssetProfile, history?: History): Recipient[] {
+export function peopleToAsk(catalog: Catalog, { id, owners }: AssetProfile, history?: History): Recipient[] {
   if (owners.length > 0) return owners.map(({ name, type }) => ({ name, type }));
   return pastUsers(catalog, history ?? historyOf(catalog, id)).slice(0, STAND_INS);
 }

@@ -36,7 +36,7 @@ function add(
   dataset.shares[share] = (dataset.shares[share] ?? 0) + cost;
 }
 
-/** As the last crawl judged, with only the dearest datasets. */
+/** As of the last crawl, with only the most expensive datasets. */
 const judgedCosts = remembered("costs", (catalog): Costs => {
   const totals = Object.fromEntries(SHARES.map((share) => [share, { assetCount: 0, cost: 0 }]));
   const costs = { totals, datasets: new Map() } as Costs;

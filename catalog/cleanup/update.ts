@@ -1,7 +1,7 @@
 import type { CoverageOf } from "#catalog/declared";
 import { type Catalog, commitEdits, progressOf } from "#catalog/store";
 import { warnOfExpiries } from "./advice.ts";
-import { checkRemovals, reopenWhatIsNeeded } from "./removal/follow-up.ts";
+import { checkRemovals, reopenNeededCases } from "./removal/follow-up.ts";
 import { updateVerdicts } from "./verdicts/update.ts";
 
 const judgedAt = progressOf("cleanup: judged at", 0);
@@ -12,7 +12,7 @@ export async function updateCleanup(catalog: Catalog, coverageOf?: CoverageOf): 
   await commitEdits(catalog, () => checkRemovals(catalog));
   await updateVerdicts(catalog, coverageOf);
   await commitEdits(catalog, () => {
-    reopenWhatIsNeeded(catalog);
+    reopenNeededCases(catalog);
     warnOfExpiries(catalog);
     judgedAt.save(catalog, catalog.now());
   });

@@ -27,7 +27,7 @@ export interface CheckedModel {
   node?: StoredNode;
   layer?: Layer;
   role?: LayerRole;
-  /** Sandboxes, installed packages, and tables that no layer or project claims are not held to the rules. */
+  /** Sandboxes, installed packages, and tables in no layer or project are exempt from the rules. */
   isJudged: boolean;
   parents: Set<CheckedModel>;
   children: Set<CheckedModel>;

@@ -15,7 +15,7 @@ import { write } from "#db/write.ts";
 
 const READER_DAYS = 90;
 
-/** Cleanup sends a digest of its own for the deprecations that it makes. */
+/** Cleanup sends its own digest for the deprecations that it makes. */
 const NOTIFIED_ELSEWHERE = "Cleanup";
 
 /** One message for each owner, follower and recent reader, however many of the assets concern them. */
@@ -28,10 +28,10 @@ function notifyUsers(
   const interested = ownersAndFollowers(catalog, assets);
   const ids = assets.map(({ id }) => id);
   const readers = topReaders(catalog, ids, READER_DAYS);
-  const canBeTold = (account: string) =>
+  const canBeNotified = (account: string) =>
     !isServiceAccount(catalog, account) || teamOfServiceAccount(catalog, account);
   const items = assets.map((asset): NoticeItem => {
-    const accounts = (readers.get(asset.id) ?? []).map(({ account }) => account).filter(canBeTold);
+    const accounts = (readers.get(asset.id) ?? []).map(({ account }) => account).filter(canBeNotified);
     return {
       title: titleOf(asset),
       text: asset.deprecation ? adviceOn({ ...asset.deprecation, note: "" }) : undefined,
@@ -54,7 +54,7 @@ function notifyUsers(
     });
 }
 
-/** Tells of every deprecation that was set, changed or lifted after this revision. Call it inside `write`. */
+/** Notifies of every deprecation that was set, changed or lifted after this revision. Call it inside `write`. */
 export function notifyOfDeprecations(catalog: Catalog, revision: number): void {
   const entries = catalog.db
     .select()

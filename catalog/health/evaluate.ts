@@ -11,7 +11,10 @@ import { checkTests } from "./checks/tests.ts";
 import { checkVolume } from "./checks/volume.ts";
 import { pruneHealth } from "./prune.ts";
 
-/** What events and the passing of time can change. It works in short slices, so the portal may run it. */
+/**
+ * Re-evaluates what pipeline events and the passing of time can change. It works in short slices, so the portal may run
+ * it.
+ */
 export async function reviewReports(catalog: Catalog, sources: WatchedSource[]): Promise<void> {
   await reconcile(catalog, "crawls", checkCrawls(catalog, sources));
   await reconcile(catalog, "tests", await checkTests(catalog));
@@ -20,7 +23,7 @@ export async function reviewReports(catalog: Catalog, sources: WatchedSource[]):
   await announceAlerts(catalog);
 }
 
-/** Everything. Call it when crawls have ended, so that their own outcome counts. */
+/** Runs every check. Call it after crawls have ended, so that their own outcome counts. */
 export async function evaluateHealth(catalog: Catalog, sources: WatchedSource[]): Promise<void> {
   await pruneHealth(catalog, sources);
   await reconcile(catalog, "freshness", await checkFreshness(catalog));

@@ -52,7 +52,7 @@ export function readQuality(catalog: VisibleCatalog, name: string) {
   const read = statements(catalog.db);
   const { id, modifiedAt } = resolveAsset(catalog, name);
   const alertsIn = (state: "open" | "resolved") => listAlerts(catalog, { state, node: id, limit: 10 }).items;
-  const rhythm = cadencesOf(catalog, [id]).get(id);
+  const cadence = cadencesOf(catalog, [id]).get(id);
   const allTests = read.tests.all({ id });
   return {
     alerts: alertsIn("open"),
@@ -60,7 +60,7 @@ export function readQuality(catalog: VisibleCatalog, name: string) {
     freshness: {
       modifiedAt,
       limit: limitOf(catalog, id) ?? null,
-      rhythm: rhythm ? describeCadence(rhythm) : null,
+      rhythm: cadence ? describeCadence(cadence) : null,
       checks: read.checks.all({ id }),
     },
     testCount: allTests.length,

@@ -3,7 +3,7 @@ import type { Owner } from "#catalog/model/asset.ts";
 import { type Catalog, stateOf } from "#catalog/store";
 import { MINUTE } from "#catalog/util/time.ts";
 
-/** Letters and digits alone, which is all that survives of a name in a label. */
+/** Only letters and digits, which is all that a label keeps of a name. */
 const bare = (text: string) =>
   text
     .normalize("NFD")

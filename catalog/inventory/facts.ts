@@ -24,7 +24,7 @@ export function readWarehouseAccess(catalog: VisibleCatalog, name: string) {
   };
 }
 
-/** Crawled facts can name other assets, and those that the caller may not see must not show through. */
+/** Crawled facts can name other assets. This removes those that the caller may not see. */
 export function visibleFacts(catalog: VisibleCatalog, asset: Asset): Facts {
   const facts = crawledFacts(catalog, asset.id);
   if (!isRestrictedFromAny(catalog)) return facts;

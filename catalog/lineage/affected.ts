@@ -1,4 +1,4 @@
-// What a change to a table or column reaches, and how.
+// What a change to a table or column affects, and how.
 
 import type { Edge } from "#catalog/model/graph.ts";
 import type { DerivedEdgeWithColumns } from "#catalog/store";

@@ -1,4 +1,4 @@
-// What an origin reports about how a table is made. `storeDerivation` keeps it.
+// What an origin reports about how a table is made. `storeDerivation` stores it.
 
 import type { TableRef } from "./names.ts";
 import type { DeclaringTool } from "./tools/registry.ts";

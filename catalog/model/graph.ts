@@ -1,4 +1,4 @@
-/** Few vertices can have many steps between them, so a walk with a limit also stops once it has read this many. */
+/** A few vertices can have many edges between them, so a limited walk also stops after reading this many. */
 export const MAX_STEPS = 200_000;
 const VERTICES_AT_ONCE = 100;
 

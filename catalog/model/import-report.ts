@@ -1,6 +1,6 @@
 import { countOf, formatNumber } from "#catalog/util/format.ts";
 
-/** Of an import's report, what is put in words. */
+/** The parts of an import's report that are put in words. */
 interface ImportReport {
   problems: { row: number; message: string }[];
   problemCount: number;

@@ -48,7 +48,7 @@ export interface Join {
 
 export type PatternKind = StatementKind | "extract" | "api-read";
 
-/** These name a target without putting anything in it. */
+/** These statements name a target but write no rows to it. */
 export const KINDS_THAT_WRITE_NOTHING: readonly PatternKind[] = ["alter", "drop"];
 
 /** What a statement did to which tables. */
@@ -59,7 +59,7 @@ export interface Pattern {
   query?: { shape: string; sql: string };
   reads: Read[];
   joins: Join[];
-  /** The lasting table that it built, or set out to. */
+  /** The permanent table that it built, or tried to. */
   target?: TableRef;
   /** It may have read tables that `reads` lacks. */
   incomplete: boolean;

@@ -66,7 +66,7 @@ export type StatementKind =
 
 export type JobOutcome = "done" | "cached" | "failed" | "running";
 
-/** One job, or several of one day that differ in nothing but their times and costs. */
+/** One job, or several on one day that differ only in their times and costs. */
 export interface Job {
   log: LogKind;
   /** Where it ran. Empty for a read that needs no job. */

@@ -166,4 +166,4 @@ export const upstreamTitleOf = (namespace: string): string | undefined =>
   isUpstream(namespace) ? systemOf(namespace).title : undefined;
 
 /** The SQL that Helios can analyse. */
-export const speaksGoogleSql = (namespace: string): boolean => systemOf(namespace).dialect === "bigquery";
+export const usesGoogleSql = (namespace: string): boolean => systemOf(namespace).dialect === "bigquery";

@@ -60,7 +60,7 @@ export class Audience<Item> {
     }
   }
 
-  /** Someone who gets part of a digest was reached, whatever else was withheld from them. */
+  /** Someone who gets part of a digest counts as reached, even if other items were withheld. */
   destinations(): Destination<Item>[] {
     return [...this.found.values()].filter(
       ({ withheld, route, recipient }) => !withheld || !this.found.has(keyOf(route, recipient, false)),

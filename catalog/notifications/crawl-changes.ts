@@ -12,7 +12,7 @@ import { write } from "#db/write.ts";
 import { ownersAndFollowers } from "./follows.ts";
 import { type NoticeItem, prepareNotice } from "./notify.ts";
 
-const lastEventTold = progressOf("notifications", 0);
+const lastNotifiedEvent = progressOf("notifications", 0);
 const PAGE = 2_000;
 const COLUMNS_NAMED = 5;
 
@@ -29,7 +29,7 @@ interface Change extends NoticeItem {
  */
 export async function announceCrawlChanges(catalog: Catalog): Promise<void> {
   const { db } = catalog;
-  const after = lastEventTold.read(catalog);
+  const after = lastNotifiedEvent.read(catalog);
   const byAsset = db
     .select({
       assetId: assetEvents.assetId,
@@ -56,7 +56,7 @@ export async function announceCrawlChanges(catalog: Catalog): Promise<void> {
   });
   await write(db, () => {
     store();
-    lastEventTold.save(catalog, upTo);
+    lastNotifiedEvent.save(catalog, upTo);
   });
 }
 
@@ -72,7 +72,7 @@ function changesIn(catalog: Catalog, events: Map<number, AssetEvent[]>): Change[
   });
 }
 
-/** Its owners meant it to go, so only its followers are told. */
+/** Its owners set it to expire, so only its followers are notified. */
 function hasExpired(catalog: Catalog, { id, status }: AssetProfile): boolean {
   return status === "missing" && (crawledFacts(catalog, id).expiresAt ?? Infinity) <= catalog.now();
 }

@@ -17,7 +17,7 @@ export {
   callerBehind,
   type DeliveryRoute,
   maySeeAll,
-  obstacleTo,
   redactorFor,
+  whyUndeliverable,
   withheldFrom,
 } from "./reach.ts";

@@ -4,7 +4,7 @@ import { params, preparedFor } from "#db/queries.ts";
 import { inbox, outbox } from "#db/schema/notifications.ts";
 import { Audience, type Destination } from "./audience.ts";
 import { type Line, MAX_ITEMS, type NotedLine, type StoredMessage, tidyLine } from "./message.ts";
-import { obstacleTo, withheldFrom } from "./reach.ts";
+import { whyUndeliverable, withheldFrom } from "./reach.ts";
 
 export type Recipient = Pick<Owner, "name" | "type">;
 
@@ -78,7 +78,7 @@ function store(
   const at = catalog.now();
   const row = { key, recipient, at, datasetIds: [...datasetIds], message };
   if (route === "inbox") return void toInbox.run(row);
-  const problem = withheld ? withheldFrom(route) : (obstacleTo(catalog, route, recipient) ?? null);
+  const problem = withheld ? withheldFrom(route) : (whyUndeliverable(catalog, route, recipient) ?? null);
   toOutbox.run({ ...row, route, status: problem ? "unreachable" : "waiting", dueAt: at, problem });
 }
 

@@ -15,7 +15,7 @@ import type { Line, Message, NotedLine, StoredMessage } from "./message.ts";
 /** A person's own mailbox, a team's shared one, or a chat channel or webhook. */
 export type DeliveryRoute = "person" | "team" | "channel";
 
-/** Anyone may be reading a shared mailbox or channel, so it sees no more than a guest. */
+/** Anyone may be reading a shared mailbox or channel, so it gets only what a guest may see. */
 export function callerBehind(catalog: Catalog, route: DeliveryRoute, recipient: string): Caller {
   if (route !== "person") return GUEST;
   return recipient === ADMINISTRATOR.id ? ADMINISTRATOR : callerFor(catalog, recipient);
@@ -44,8 +44,12 @@ export function withheldFrom(route: DeliveryRoute): string {
     : "It is personal or about restricted data, and others may read this mailbox or channel.";
 }
 
-/** Why nothing can be sent this way, if so. It is asked on queueing, and again before each attempt. */
-export function obstacleTo(catalog: Catalog, route: DeliveryRoute, recipient: string): string | undefined {
+/** Why nothing can be sent by this route, if so. Checked on queueing, and again before each attempt. */
+export function whyUndeliverable(
+  catalog: Catalog,
+  route: DeliveryRoute,
+  recipient: string,
+): string | undefined {
   const { demo, notifications } = catalog.settings;
   if (demo) return "The demo sends nothing.";
   if (route === "channel") {
@@ -57,11 +61,15 @@ export function obstacleTo(catalog: Catalog, route: DeliveryRoute, recipient: st
   if (route === "person" && isServiceAccount(catalog, recipient))
     return "This service account is not mapped to a team.";
   if (!notifications.email) return "E-mail is not configured.";
-  return route === "person" ? obstacleToPerson(catalog, recipient, notifications.email) : undefined;
+  return route === "person" ? whyUndeliverableToPerson(catalog, recipient, notifications.email) : undefined;
 }
 
 /** Addresses also come from labels and job logs, and may be those of people outside the company. */
-function obstacleToPerson(catalog: Catalog, address: string, email: { from: string; domains: string[] }) {
+function whyUndeliverableToPerson(
+  catalog: Catalog,
+  address: string,
+  email: { from: string; domains: string[] },
+) {
   if (!emailAddress.safeParse(address).success) return "This is not an e-mail address.";
   const { known, deactivated } = describePerson(catalog, address);
   if (deactivated) return "They are deactivated.";

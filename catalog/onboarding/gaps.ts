@@ -1,4 +1,4 @@
-// Source against warehouse: where a destination is not what its definition says.
+// Compares a destination in the warehouse with its definition and its source.
 
 import { eq } from "drizzle-orm";
 import { fitsType, spellType } from "#catalog/model/column-types.ts";

@@ -23,4 +23,4 @@ export { retireDefinition } from "./retire.ts";
 export { activeDefinitions, type Definition, definitionById, endsOf, refOf, sourceOfAsset } from "./store.ts";
 export { addDefinition, addVersion, previewDefinition, previewVersion } from "./submit.ts";
 export { callAgain, callIn, latestCall } from "./webhook/calls.ts";
-export { payloadOf } from "./webhook/payload.ts";
+export { definitionPayloadOf } from "./webhook/payload.ts";

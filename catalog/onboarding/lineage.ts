@@ -1,4 +1,4 @@
-// A definition's place in the catalog: a page for its destination before any crawl finds it, and its edges.
+// Gives a definition's destination a page before any crawl finds it, and lineage edges.
 
 import type { Asset } from "#catalog/model/asset.ts";
 import type { ColumnEdge } from "#catalog/model/derivation.ts";

@@ -8,7 +8,7 @@ import { wholeOf } from "#catalog/store";
 import { HeliosError } from "#catalog/util/errors.ts";
 import { type Definition, definitionById, endsOf } from "./store.ts";
 
-/** A definition has rows copied, so seeing the source is not enough. */
+/** A definition causes rows to be copied, so permission to see the source is not enough. */
 function mayOnboard(catalog: VisibleCatalog, source: Asset): boolean {
   const { caller } = catalog;
   const isInTeam = catalog.settings.onboarding.teams.some((team) => caller.teams.includes(team));

@@ -82,7 +82,7 @@ function affectedBy(catalog: VisibleCatalog, destinationId: number, changes: Sch
   };
 }
 
-const FAULTS_TOLD = 20;
+const MAX_FAULTS_SHOWN = 20;
 
 export function resolveUpstream(catalog: VisibleCatalog, name: string): Asset {
   const source = resolveAsset(catalog, name);
@@ -102,8 +102,8 @@ export function usualRawTable(source: Asset, project: string): TableRef {
 }
 
 export function refusal(code: "invalid" | "conflict", opening: string, faults: string[]): HeliosError {
-  const rest = faults.length > FAULTS_TOLD ? [`And ${faults.length - FAULTS_TOLD} more.`] : [];
-  return new HeliosError(code, [opening, ...faults.slice(0, FAULTS_TOLD), ...rest].join(" "));
+  const rest = faults.length > MAX_FAULTS_SHOWN ? [`And ${faults.length - MAX_FAULTS_SHOWN} more.`] : [];
+  return new HeliosError(code, [opening, ...faults.slice(0, MAX_FAULTS_SHOWN), ...rest].join(" "));
 }
 
 function checkContent(source: Asset, baseline: SourceShape, content: DefinitionContent): void {

@@ -86,7 +86,10 @@ export async function addVersion(visible: VisibleCatalog, id: number, input: Ver
   return added;
 }
 
-/** As edits, which outlive the crawl that finds the table. What a version leaves alone stays as people have made it. */
+/**
+ * Stored as edits, so that they survive the crawl that finds the table. Fields that a version does not set keep
+ * people's edits.
+ */
 function curateDestination(
   visible: VisibleCatalog,
   id: number,

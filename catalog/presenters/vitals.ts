@@ -9,7 +9,7 @@ import { lastBackupAt } from "#db/backup/names.ts";
 import { databaseIn } from "#db/connection.ts";
 import { outbox } from "#db/schema/notifications.ts";
 
-/** What an operator watches. Assets are counted as the caller sees them, and none is named. */
+/** The figures for monitoring. Assets are counted as the caller sees them, and none is named. */
 export function readMetrics(catalog: VisibleCatalog, controls: SourceControls) {
   const { db, dataFolder } = catalog;
   const { assetCount, datasetCount } = readOverview(catalog);

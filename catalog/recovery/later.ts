@@ -9,7 +9,7 @@ import { assets } from "#db/schema/inventory.ts";
 import { outbox } from "#db/schema/notifications.ts";
 import { readRemovalRecords } from "./rewind-removals.ts";
 
-/** What the database that a restore replaces knows, and going back in time must not undo. */
+/** What a restore must carry over from the database that it replaces. */
 export function readReplacedState(db: Database) {
   const { key, route, recipient, at, status, problem, sentAt } = outbox;
   return {

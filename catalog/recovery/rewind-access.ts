@@ -5,7 +5,7 @@ import type { Catalog } from "#catalog/store";
 import { apiTokens, groupClaims, people, restrictions, teamMembers } from "#db/schema/access.ts";
 import { type ReplacedState, reportLine } from "./later.ts";
 
-/** Nobody regains what has been taken from them since the backup. */
+/** Nobody regains access that was revoked since the backup. */
 export function keepRevocations(catalog: Catalog, later: ReplacedState): string[] {
   return [
     ...reportLine(revokeTokens(catalog, later), "token", "revoked again"),

@@ -1,16 +1,17 @@
-// The warehouse does not go back in time with the catalog. What was dropped stays dropped, so its record is kept.
+// Restoring the catalog does not restore the warehouse. Tables dropped since the backup stay dropped, so their records
+// are kept.
 import { and, eq, getTableColumns, inArray, not } from "drizzle-orm";
 import { union } from "drizzle-orm/sqlite-core";
 import {
   addToLog,
+  archiveBackup,
+  archiveBackupsOf,
   type Case,
   caseOf,
   liftDeprecation,
   markRemoved,
   moveCase,
   saveBackup,
-  setAside,
-  setBackupsAside,
 } from "#catalog/cleanup";
 import type { Column, Facts } from "#catalog/model/facts.ts";
 import type { DatasetRef } from "#catalog/model/names.ts";
@@ -75,14 +76,14 @@ export function keepRemovals(catalog: Catalog, removals: Removal[], madeAt: numb
     const assetId = identify(catalog, removal.place, removal.records);
     if (assetId === undefined) continue;
     const current = caseOf(catalog, assetId);
-    for (const { backup } of removal.earlier) setAside(catalog, { ...backup, assetId });
+    for (const { backup } of removal.earlier) archiveBackup(catalog, { ...backup, assetId });
 
     // The folder that is replaced may itself be an older backup.
     if (lastMoveOf(removal.decision) < lastMoveOf(current)) {
-      for (const backup of removal.backups) setAside(catalog, { ...backup, assetId });
+      for (const backup of removal.backups) archiveBackup(catalog, { ...backup, assetId });
       continue;
     }
-    setBackupsAside(catalog, assetId);
+    archiveBackupsOf(catalog, assetId);
     for (const backup of removal.backups) saveBackup(catalog, { ...backup, assetId });
 
     const { state, removedAt, decidedBy, reason, replacementId } = removal.decision;

@@ -85,8 +85,8 @@ interface RewindOptions {
 }
 
 /**
- * Readies an unpacked backup for a world that has moved on: it must not give back access, repeat a message or
- * drop a table that was spared, or forget one that was dropped. Returns what it changed, in words.
+ * Adjusts an unpacked backup for what has happened since it was made. It must not give back revoked access, repeat a
+ * message, drop a table that was spared, or forget one that was dropped. Returns the changes in words.
  */
 export async function rewind(catalog: Catalog, { madeAt, later, exact }: RewindOptions): Promise<string[]> {
   const { db } = catalog;
@@ -101,7 +101,7 @@ export async function rewind(catalog: Catalog, { madeAt, later, exact }: RewindO
     () => {
       // Meilisearch holds another time's documents, and positions in the feed will be given out again.
       db.update(searchIndexes).set({ meilisearchPosition: null }).run();
-      // Whatever the operator vouches for, these records are the only way back for a dropped table.
+      // Kept even with `exact`, since these records are the only way to restore a dropped table.
       const removed = keepRemovals(catalog, isSameCatalog ? later.removals : [], madeAt);
       notes.push(...reportLine(removed, "later removal", "kept on record"));
       if (isSameCatalog) skipDefinitionIds(catalog, later);

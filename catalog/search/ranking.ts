@@ -13,12 +13,12 @@ export interface Scores {
   held: Uint8Array;
 }
 
-// Beyond anything that words and priors can add up to.
+// Larger than any score that words and priors can add up to.
 const SAME_NAME = 100;
 const NAMED = 200;
 
-/** How many of an engine's best candidates get the second, closer look. */
-export const SHORTLIST = 100;
+/** How many of an engine's best candidates are reranked. */
+export const RERANKED_COUNT = 100;
 const COPIES_THAT_COUNT = 3;
 
 const withoutNumbers = memoize((name) => name.replace(/[\d_*]+/g, ""));
@@ -112,7 +112,7 @@ export function rank(
   candidates: number[],
 ): number[] {
   if (plan.words.length === 0) return candidates;
-  const shortlist = candidates.slice(0, SHORTLIST);
+  const shortlist = candidates.slice(0, RERANKED_COUNT);
   const names = reader.namesOf(shortlist);
   const asked = new Map<string, number>();
   for (const { term, weight } of plan.words.flatMap(({ readings }) => readings)) {
@@ -137,5 +137,5 @@ export function rank(
     copies.set(key, better + 1);
     each.score *= (1 - WEIGHTS.nearCopy) ** Math.min(better, COPIES_THAT_COUNT);
   }
-  return [...ranked.sort(bestFirst).map(({ id }) => id), ...candidates.slice(SHORTLIST)];
+  return [...ranked.sort(bestFirst).map(({ id }) => id), ...candidates.slice(RERANKED_COUNT)];
 }

@@ -10,7 +10,7 @@ import { retrieveFromMeilisearch } from "./meilisearch/retrieve.ts";
 import { type Facets, facetFilterFor, noFacets } from "./query/facets.ts";
 import { type QueryPlan, queryPlanOf, sufficientSets } from "./query/plan.ts";
 import type { QueryText } from "./query/query-text.ts";
-import { rank, SHORTLIST, scoreWords } from "./ranking.ts";
+import { RERANKED_COUNT, rank, scoreWords } from "./ranking.ts";
 import { analyse, isUnspaced, termOf } from "./text/words.ts";
 
 interface SearchRequest {
@@ -32,7 +32,7 @@ export interface SearchResponse {
   corrections: { typed: string; used: string }[];
   /** Typed words that match nothing, and were left out. */
   unknownWords: string[];
-  /** Words found for their meaning, among those that these results are marked for. */
+  /** Related words that semantic search added, and that are highlighted in these results. */
   relatedWords: string[];
 }
 
@@ -93,7 +93,7 @@ function prepare(reader: IndexReader, question: SearchRequest): Retrieval {
     filter: facetFilterFor(reader.groups, clauses, catalog.caller, hidden),
     sufficient: plan.isLong ? undefined : sufficientSets(plan),
     sort,
-    wanted: Math.max(endOfPage(question), SHORTLIST),
+    wanted: Math.max(endOfPage(question), RERANKED_COUNT),
   };
 }
 
@@ -111,7 +111,7 @@ function present(
   return { total, results, facets, ...interpretationOf(plan, results) };
 }
 
-/** Where no asset has enough of the words, those that have some are better than nothing. */
+/** If no asset matches enough of the words, those that match some are better than nothing. */
 function needsRelaxing({ plan, sufficient, filter }: Retrieval, { byGroup, candidates }: Retrieved): boolean {
   if (!sufficient || plan.words.length < 2 || candidates.length > 0) return false;
   return Object.values(filter.count(byGroup).facets).every((values) => values.length === 0);

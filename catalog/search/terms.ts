@@ -1,7 +1,7 @@
 import type { SearchDocument } from "./documents.ts";
 import { memoize } from "./text/memoize.ts";
 import { analyse, initialsTerm, isStopWord, pairTermsOf, termOf, wholeNameTerm } from "./text/words.ts";
-import { FIELDS, SATURATION, type SearchField } from "./weights.ts";
+import { SATURATION, SEARCH_FIELDS, type SearchField } from "./weights.ts";
 
 /** How well a document holds a term. */
 export interface Grade {
@@ -30,10 +30,10 @@ export const isProse = (field: SearchField): boolean => PROSE_FIELDS.includes(fi
 /** Every term under which a document is found, with the code of its grade. */
 export function termsOf({ texts }: SearchDocument): [term: string, code: string][] {
   const found = new Map<string, { frequency: number; naming: number }>();
-  for (const field of Object.keys(FIELDS) as SearchField[]) {
+  for (const field of Object.keys(SEARCH_FIELDS) as SearchField[]) {
     const parts = texts[field].map(PART_OF[field]);
     const length = parts.reduce((sum, part) => sum + part.length, 0);
-    const { weight, usualLength, dilution } = FIELDS[field];
+    const { weight, usualLength, dilution } = SEARCH_FIELDS[field];
     const frequency = weight / (1 - dilution + (dilution * Math.max(length, 1)) / usualLength);
     const naming = NAMING[field] ?? 0;
     for (const { terms } of parts) {

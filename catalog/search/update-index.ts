@@ -2,7 +2,7 @@ import type { Problem } from "#catalog/model/crawl.ts";
 import { type Catalog, lastingStateOf } from "#catalog/store";
 import { indexNewestChanges, updateEmbeddedIndex } from "./embedded/update.ts";
 import { warmUp } from "./embedded/warm-up.ts";
-import { learnNewWords } from "./meaning/learn-words.ts";
+import { embedNewWords } from "./meaning/learn-words.ts";
 import { modelOf } from "./meaning/model.ts";
 import { connectionOf } from "./meilisearch/connection.ts";
 import { syncMeilisearch } from "./meilisearch/sync.ts";
@@ -26,7 +26,7 @@ export async function updateSearchIndex(catalog: Catalog, signal?: AbortSignal):
 
 async function updateMeanings(catalog: Catalog, signal?: AbortSignal): Promise<void> {
   const model = modelOf(catalog);
-  if (model && (await model.obtain(signal))) await learnNewWords(catalog, model, signal);
+  if (model && (await model.obtain(signal))) await embedNewWords(catalog, model, signal);
 }
 
 async function updateMeilisearch(catalog: Catalog, signal?: AbortSignal): Promise<void> {

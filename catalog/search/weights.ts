@@ -3,7 +3,7 @@
  * words, and `dilution` is how fully a longer field waters it down. The lengths are fixed rather than averaged
  * over the catalog, so that indexing one asset never changes another.
  */
-export const FIELDS = {
+export const SEARCH_FIELDS = {
   name: { weight: 3, usualLength: 4, dilution: 0.5 },
   dataset: { weight: 3, usualLength: 2, dilution: 0.5 },
   shardYears: { weight: 6, usualLength: 1, dilution: 0 },
@@ -17,7 +17,7 @@ export const FIELDS = {
   columnDescriptions: { weight: 0.15, usualLength: 1200, dilution: 1 },
 };
 
-export type SearchField = keyof typeof FIELDS;
+export type SearchField = keyof typeof SEARCH_FIELDS;
 
 /** BM25's k1. */
 export const SATURATION = 2;

@@ -1,4 +1,4 @@
-// What is said about a column's value, and how that passes along column lineage. Everything here is pure.
+// Claims about a column's value, such as its description or a policy tag, and how they pass along lineage. Pure.
 import type { Flow } from "#catalog/model/derivation.ts";
 
 export interface Claim {

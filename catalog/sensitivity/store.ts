@@ -16,7 +16,7 @@ export interface ColumnFinding {
   category: Category | null;
 }
 
-/** All that is worked out for one asset. */
+/** Everything that is computed for one asset. */
 export interface PropagationResult {
   inherited: Claims;
   /** Its own claims and the inherited ones. */

@@ -66,7 +66,7 @@ export function listSources(catalog: VisibleCatalog, controls: SourceControls) {
 
 export type SourceStatus = ReturnType<typeof listSources>[number];
 
-/** `confirmMissing` agrees to the loss that the last crawl held back, and to no larger one. */
+/** `confirmMissing` accepts the loss that the last crawl held back, but no larger one. */
 export function requestCrawl(
   catalog: VisibleCatalog,
   controls: SourceControls,
@@ -77,7 +77,7 @@ export function requestCrawl(
     name,
     held: lastRun?.held,
   }));
-  // A source that has left is retired only by name.
+  // A source that is no longer configured is retired only when it is named.
   const chosen =
     request.source === undefined
       ? configured

@@ -64,6 +64,6 @@ export interface SourceSetup {
   preview(draft: SourceDraft): Promise<SourcePreview>;
   /** Call once the stored sources have changed. */
   reload(): void;
-  /** Present in the built-in demo. The portal then starts again, at its address, on a catalog of real data. */
+  /** Present in the built-in demo. The portal then restarts at the same address, on a catalog of real data. */
   leaveDemo?(): void;
 }

@@ -24,7 +24,7 @@ export async function refreshStewardship(catalog: Catalog, signal?: AbortSignal)
   await feed.catchUp(catalog, signal);
 }
 
-/** After a crawl. Usage reports only large changes through the feed, and the queues are in its exact order. */
+/** Call after a crawl. The feed reports only large changes in usage, but the queues are sorted by the exact figures. */
 export async function refreshStewardshipUsage(catalog: Catalog, signal?: AbortSignal): Promise<void> {
   await refreshStewardship(catalog, signal);
   const { db } = catalog;
@@ -50,7 +50,7 @@ export async function refreshStewardshipUsage(catalog: Catalog, signal?: AbortSi
 
 const PATIENCE_MS = 250;
 
-/** Before a page: takes in what is quick to take in, and leaves a running crawl its own backlog. */
+/** Call before a page. It applies only a few changes, and leaves a running crawl's backlog to that crawl. */
 export async function refreshStewardshipQuickly(catalog: Catalog): Promise<void> {
   if (isCrawling(catalog)) return;
   await ifWritable(refreshStewardship(catalog, AbortSignal.timeout(PATIENCE_MS)));

@@ -110,6 +110,6 @@ export function columnsOfSchema({ db }: Catalog, hash: string | null): Column[] 
   return (statements(db).schema.get({ hash })?.columns ?? []) as Column[];
 }
 
-/** Two databases are one catalog at different times if their first asset was found in the same millisecond. */
+/** Two databases are the same catalog, at different times, if their first asset was found in the same millisecond. */
 export const birthOf = (db: Database): number | undefined =>
   db.select({ at: assets.firstSeenAt }).from(assets).orderBy(assets.id).limit(1).get()?.at;

@@ -71,8 +71,8 @@ export async function openStore(
 }
 
 /**
- * The catalog behind what a caller sees of it; see `asSeenBy`. It is for writing, and for the rules that must
- * weigh hidden data too. Whoever reads it for an answer has to leave that data out.
+ * The unfiltered catalog behind a visible one; see `asSeenBy`. Use it for writing, and for rules that must consider
+ * hidden data. If you read it for a response, you must leave hidden data out yourself.
  */
 export const wholeOf = (catalog: Catalog): Catalog =>
   "caller" in catalog ? Object.getPrototypeOf(catalog) : catalog;
@@ -111,7 +111,7 @@ export function stateOf<T>(
   };
 }
 
-/** For what rests on no rule and cannot be made again, such as a connection or work that waits. */
+/** Like `stateOf`, but survives a change of settings. For a connection, or work that is waiting. */
 export function lastingStateOf<T>(key: string, create: (catalog: Catalog) => T): (catalog: Catalog) => T {
   return (catalog) => {
     if (!catalog.state.has(key)) catalog.state.set(key, create(wholeOf(catalog)));

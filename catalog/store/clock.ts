@@ -1,4 +1,4 @@
-// The machine's clock can jump. Whatever would lose data or evidence by it asks the job log what time it is.
+// The machine's clock can jump. Anything that could lose data or evidence that way takes its time from the job log.
 
 import { eq, max } from "drizzle-orm";
 import { CLOCK_TOLERANCE, DAY, dayOf } from "#catalog/util/time.ts";
@@ -41,7 +41,7 @@ export const dataTime = (catalog: Catalog): number =>
 
 const lastReading = progressOf("clock: reading", 0);
 const confirmedReading = progressOf("clock: confirmed reading", 0);
-/** No clock stays wrong for so long. */
+/** No clock stays wrong for this long. */
 const CONFIRMED_AFTER = 30 * DAY;
 
 /** The time from which histories count back: the job log's, or a confirmed one where that is later. */
@@ -56,7 +56,7 @@ export function confirmClock(catalog: Catalog): void {
   lastReading.save(catalog, now);
 }
 
-/** What Helios stamps with its own clock, and later compares with it. */
+/** The columns that Helios fills from its own clock, and later compares with it. */
 const TIMESTAMP_COLUMNS = {
   assets: ["first_seen_at", "status_since"],
   former_names: ["until"],
@@ -69,10 +69,13 @@ const TIMESTAMP_COLUMNS = {
   outbox: ["at", "due_at"],
 };
 const DAILY_FIGURES = ["size_history", "coverage_history"];
-/** A smaller error passes by itself. */
+/** A smaller error resolves itself as time passes. */
 const FAR = 7 * DAY;
 
-/** Once the clock agrees with the log again, dates today what it stamped while it was ahead. Call inside a transaction. */
+/**
+ * Once the clock agrees with the log again, resets to today the timestamps written while it was ahead. Call inside a
+ * transaction.
+ */
 export function resetFutureTimestamps(catalog: Catalog): void {
   const { db } = catalog;
   const now = catalog.now();

@@ -34,7 +34,7 @@ export async function saveRun({ db }: Catalog, run: CrawlRun): Promise<void> {
 }
 
 /** For a crawl whose process has died, and so could not say why. Its failure then raises an alert. */
-export async function failDeadRun(catalog: Catalog, source: string, message: string): Promise<void> {
+export async function failCrashedRun(catalog: Catalog, source: string, message: string): Promise<void> {
   const { db } = catalog;
   const endTurn = tryCrawlLock(catalog);
   // The crawl that now holds the lock has marked it as interrupted.

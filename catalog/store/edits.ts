@@ -14,7 +14,7 @@ export interface Edit<F extends Field = Field> extends Target<F> {
   value: Values[F] | null;
   /** For a field that overrides it, what the source says now. */
   sourceText?: string | null;
-  /** It adds to or removes from the list as it is now, and so overwrites nobody. */
+  /** It adds to or removes from the current list, so it cannot overwrite anyone's edit. */
   isAmendment?: boolean;
 }
 

@@ -37,7 +37,7 @@ export { afterStoring, commitEdits, commitManyEdits } from "./commit.ts";
 export {
   acquireCrawlLock,
   type CrawlRun,
-  failDeadRun,
+  failCrashedRun,
   type HeldSource,
   isCrawling,
   lastFinishedRun,

@@ -29,7 +29,7 @@ interface Activity {
   kind: PatternKind;
 }
 
-export interface Destination {
+export interface JobDestination {
   name: string;
   /** Null for a table outside the catalog. */
   assetId: number | null;
@@ -45,7 +45,7 @@ export interface AssetRead extends Activity {
   route: ReadRoute;
   outcome: JobOutcome;
   /** The lasting table or view that the job built, or set out to. A read that built several comes once for each. */
-  destination: Destination | null;
+  destination: JobDestination | null;
   /** The destination is the asset itself. */
   isSelf: boolean;
   /** The log lists the read, but no usable SQL explains it, so it may have come through any view over this asset. */
@@ -63,7 +63,7 @@ export interface AssetWrite extends Activity {
   reservedSlotMs: number;
 }
 
-/** Jobs that may have read tables which neither the log nor their text names. */
+/** Jobs that may have read tables which neither the log nor their SQL names. */
 interface UnknownRead extends Activity {
   log: LogKind;
   project: string;
@@ -90,15 +90,15 @@ function readerFinder({ db }: Catalog): (id: number) => Reader {
   };
 }
 
-function destinationFinder({ db }: Catalog): (nameId: number) => Destination {
+function destinationFinder({ db }: Catalog): (nameId: number) => JobDestination {
   const select = db.$prepare<[number], { project: string; dataset: string; table: string; node: number }>(`
     select project, dataset, table_name as "table", (select max(node) from lineage_nodes where name_id = id) as node
     from lineage_names where id = ?`);
-  const found = new Map<number, Destination>();
+  const found = new Map<number, JobDestination>();
   return (nameId) => {
     const name = found.has(nameId) ? undefined : select.get(nameId);
     if (name) found.set(nameId, { name: fullName(name), assetId: name.node > 0 ? name.node : null });
-    return found.get(nameId) as Destination;
+    return found.get(nameId) as JobDestination;
   };
 }
 

@@ -12,7 +12,7 @@ export const oldestKept = (catalog: Catalog): number =>
 export async function pruneUsage(catalog: Catalog): Promise<void> {
   const { db } = catalog;
   const oldest = oldestKept(catalog);
-  // Coverage goes first, so that it never claims a day whose reads are gone.
+  // Coverage is deleted first, so that it never claims a day whose reads are gone.
   await write(db, () => {
     db.delete(usageCoverage).where(lte(usageCoverage.to, oldest)).run();
     db.update(usageCoverage).set({ from: oldest }).where(lt(usageCoverage.from, oldest)).run();

@@ -1,4 +1,4 @@
-// The SQL that every question about reads starts from: which patterns read which assets.
+// The SQL that every query about reads starts from: which patterns read which assets.
 import { KINDS_OF_USE, KINDS_THAT_WRITE_NOTHING } from "#catalog/model/job-pattern.ts";
 
 const FOREVER = Number.MAX_SAFE_INTEGER;

@@ -10,8 +10,8 @@ const BYTES_PER_VALUE = 16;
 const [QUOTE, BACKSLASH, COMMA, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from('"\\,[]{}');
 
 /**
- * Refuses JSON that would take far more memory or stack than its size suggests, before it is parsed.
- * `maxBytes` is the limit on the size of such an input, and `subject` is how a message names it.
+ * Refuses, before parsing, JSON that would take far more memory or stack than its size suggests. `maxBytes` is the size
+ * limit for such input, and `subject` names it in a message.
  */
 export function checkJsonLimits(subject: string, bytes: Uint8Array, maxBytes: number): void {
   const mostValues = maxBytes / BYTES_PER_VALUE;

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { StoredNode } from "#catalog/model/declared.ts";
 import { opaqueParent, type Parent } from "#catalog/model/derivation.ts";
 import { fullName, type TableRef } from "#catalog/model/names.ts";
-import { speaksGoogleSql } from "#catalog/model/systems.ts";
+import { usesGoogleSql } from "#catalog/model/systems.ts";
 import { allNodes, type Catalog, codeOf, DeclaredGraph, saveTraces, tracedHashOf } from "#catalog/store";
 import { inGroups } from "#catalog/util/pacing.ts";
 import { parentsOf } from "../lineage/from-analysis.ts";
@@ -38,7 +38,7 @@ export async function traceDeclared(catalog: Catalog, signal: AbortSignal): Prom
 }
 
 const hasGoogleSql = ({ relation, resourceType }: StoredNode) =>
-  speaksGoogleSql(relation?.ref.namespace ?? "") && (resourceType === "model" || resourceType === "snapshot");
+  usesGoogleSql(relation?.ref.namespace ?? "") && (resourceType === "model" || resourceType === "snapshot");
 
 function trace(
   catalog: Catalog,

@@ -1,7 +1,7 @@
 import { opaqueParent, type Parent } from "#catalog/model/derivation.ts";
 import type { Column } from "#catalog/model/facts.ts";
 import { BIGQUERY, fullName, type TableRef } from "#catalog/model/names.ts";
-import { speaksGoogleSql } from "#catalog/model/systems.ts";
+import { usesGoogleSql } from "#catalog/model/systems.ts";
 import type { LineageDefinition, Trace } from "#catalog/store";
 import { analyseSql } from "../sql/analyse.ts";
 import type { AnalysisOptions, SqlAnalysis, StatementAnalysis } from "../sql/analysis.ts";
@@ -17,7 +17,7 @@ export function traceView(
   if (reads)
     return { view: [{ target, parents: reads.map((table) => opaqueParent({ ...target, ...table })) }] };
   if (!sql?.trim()) return { view: [], gap: { reason: "no-sql" } };
-  if (!speaksGoogleSql(target.namespace)) return { view: [], gap: { reason: "unparsed" } };
+  if (!usesGoogleSql(target.namespace)) return { view: [], gap: { reason: "unparsed" } };
 
   const options = { defaultProject: target.project, columnsOf, legacy };
   const strict = analyseSql(sql, options);

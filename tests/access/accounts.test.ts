@@ -11,7 +11,7 @@ import {
 import { addTeamMember, admit, confirmAccount, updatePerson } from "#catalog/administration";
 import { editAsset } from "#catalog/curation";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
-import { listFollowed, notify, obstacleTo, readInbox, setFollowing } from "#catalog/notifications";
+import { listFollowed, notify, readInbox, setFollowing, whyUndeliverable } from "#catalog/notifications";
 import { readReplacedState, rewind } from "#catalog/recovery";
 import { handOver } from "#catalog/stewardship";
 import { DAY } from "#catalog/util/time.ts";
@@ -70,7 +70,7 @@ describe("another account with a known address", () => {
     const session = await sessions.start(ANA, DAY);
     expect([await signIn("second"), await signIn("second")]).toEqual(["unconfirmed", "unconfirmed"]);
     expect([callerFor(catalog, ANA).role, sessions.find(session)]).toEqual(["guest", undefined]);
-    expect(obstacleTo(catalog, "person", ANA)).toBeDefined();
+    expect(whyUndeliverable(catalog, "person", ANA)).toBeDefined();
     expect(membersOf(catalog, "legal")).toEqual([]);
     expect(readInbox(asSeenBy(catalog, ADMINISTRATOR), { limit: 9 }).items).toMatchObject([
       { title: expect.stringContaining(ANA) },

@@ -9,11 +9,11 @@ import { ErrorLine } from "#app/ui/form.tsx";
 import { BIGQUERY } from "#catalog/model/names.ts";
 import { upstreamTitleOf } from "#catalog/model/systems.ts";
 import { TOOLS } from "#catalog/model/tools/registry.ts";
-import { useAssetPage } from "../asset/asset-data.ts";
 import { DeprecationDialog } from "../curation/deprecation.tsx";
 import { useEdit } from "../curation/use-edit.ts";
 import { FollowButton } from "../notifications/following.tsx";
 import { useIsSteward, useShell } from "../shell/shell-data.ts";
+import { useAssetPage } from "./asset-data.ts";
 import { LayerBadge, TrustBadges } from "./badges.tsx";
 import { KINDS, KindIcon } from "./kinds.tsx";
 

@@ -9,11 +9,11 @@ interface Props {
   name: string;
   revision: number;
   keepCallsOff: Cancellations;
-  /** Its drop is decided, so the one answer left is to keep it. */
+  /** Its drop is already decided, so the only answer left is to keep it. */
   isDropped?: boolean;
 }
 
-/** An owner's word on whether an asset is still needed. */
+/** The form in which an owner says whether an asset is still needed. */
 export function AnswerForm({ name, revision, keepCallsOff, isDropped }: Props) {
   const { send, pending, error } = useApi();
   const save = ({ answer, reason }: Fields) =>

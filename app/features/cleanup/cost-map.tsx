@@ -10,7 +10,7 @@ interface Props extends Pick<ReturnType<typeof readCostSummary>, "totals" | "cur
   tiles: SerializeFrom<ReturnType<typeof layOutTreemap>>;
 }
 
-/** A picture for the eye and the mouse. The legend and the queue's filters give the same by keyboard. */
+/** For sighted mouse users only. The legend and the queue's filters offer the same by keyboard. */
 export function CostMap({ tiles, totals, currency }: Props) {
   const navigate = useNavigate();
   const shares = (Object.keys(SHARE_LOOKS) as Share[]).filter((share) => totals[share].assetCount > 0);

@@ -3,7 +3,7 @@ import { useState } from "react";
 import { Banner } from "#app/ui/banner.tsx";
 import { Button } from "#app/ui/button.tsx";
 import { ApiForm, type Fields, Labelled } from "#app/ui/form.tsx";
-import type { Case, calledOffByKeeping } from "#catalog/cleanup";
+import type { Case, cancelledByKeeping } from "#catalog/cleanup";
 import { KEEP_DAYS } from "#catalog/model/decisions.ts";
 import { countOf } from "#catalog/util/format.ts";
 import { DAY, dayOf } from "#catalog/util/time.ts";
@@ -14,7 +14,7 @@ interface Target {
   revision: number;
 }
 
-export type Cancellations = ReturnType<typeof calledOffByKeeping>;
+export type Cancellations = ReturnType<typeof cancelledByKeeping>;
 
 interface Props {
   target: Target;

@@ -17,7 +17,7 @@ interface SourceTextProps extends Override {
   ours: string;
 }
 
-/** What the source says under an edit. It is folded away unless it has changed and the reader can act on that. */
+/** The source's description beneath an edit. It is collapsed unless it has changed and the reader can act on that. */
 function SourceText({ asset, column, ours, sourceText, sourceChanged }: SourceTextProps) {
   const { edit, busy, error } = useEdit(asset);
   const describe = (description: string | null) => () => edit(changesAt(column, { description }));
@@ -63,7 +63,7 @@ const PROMPTS = {
   column: "What it means, and its unit",
 };
 
-/** A description, and for those who may the means to change it in place. */
+/** A description, editable in place for those who may change it. */
 export function Description({ asset, column, text, rendered, override, inList }: DescriptionProps) {
   const inherited = column?.inheritedFrom && text;
   const editing = useDescription(asset, column?.path, inherited ? "" : (text ?? ""), column?.tags);

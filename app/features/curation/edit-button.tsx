@@ -5,7 +5,7 @@ import { RowIcon } from "#app/ui/row-icon.tsx";
 interface EditButtonProps {
   /** Starts with a verb. */
   label: string;
-  /** Shows the verb. Otherwise it is a pencil, out of sight until its `group/row` is pointed at or has the focus. */
+  /** Shows the verb as text. Otherwise it is a pencil icon, hidden until its `group/row` is hovered or focused. */
   worded: boolean;
   onClick(): void;
 }

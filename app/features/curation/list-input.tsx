@@ -24,7 +24,7 @@ export function listIn(form: FormData, kind: ListInputProps["kind"]): string[] {
   return [...new Set([...items.slice(0, -1), ...splitList(items.at(-1) ?? "")])];
 }
 
-/** What was done to a list. Sent in place of the list, it leaves alone what others have done to it meanwhile. */
+/** The additions and removals between two lists. Sending these instead of the list keeps others' concurrent changes. */
 export function differenceOf(before: string[], after: string[]) {
   const added = after.filter((item) => !before.includes(item));
   const removed = before.filter((item) => !after.includes(item));
@@ -60,7 +60,7 @@ export function ListInput({ kind, label, initial, autoFocus }: ListInputProps) {
     onSelectedItemChange: ({ selectedItem }) => selectedItem && add([selectedItem.name]),
   });
 
-  /** Enter and Escape are the form's unless the list has a use for them. A held Backspace stops at the items. */
+  /** Enter and Escape go to the form unless the list needs them. Holding Backspace does not go on to delete items. */
   function shareKeys(event: KeyboardEvent) {
     const { key, repeat, nativeEvent } = event;
     if (key === "Escape" && isShown) event.stopPropagation();

@@ -36,7 +36,7 @@ const HINTS = {
   dataset: "Yours replace the dataset's",
 };
 
-/** `none` is what stands in the place of the owners while there are none. */
+/** `none` is shown while there are no owners. */
 export function Owners({ asset, none }: { asset: OwnedAsset; none?: ReactNode }) {
   const { owners, ownersFrom } = asset;
   return (

@@ -37,7 +37,7 @@ function useDraft(key: string) {
   return { draft, setDraft, latestDraft: () => unsaved.get(key) };
 }
 
-/** Editing one description. The draft is given up only once the server has taken it. */
+/** Edits one description. The draft is kept until the server has accepted it. */
 export function useDescription(
   asset: Editable,
   column: string | undefined,

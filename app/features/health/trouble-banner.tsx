@@ -6,7 +6,7 @@ import type { AssetTrouble } from "#catalog/health";
 import { formatNumber } from "#catalog/util/format.ts";
 import { LIGHTS } from "./lights.tsx";
 
-/** What is wrong with an asset, and with what it is made from. */
+/** Open alerts on an asset and on anything upstream of it. */
 export function TroubleBanner({ name, trouble: { own, upstream } }: { name: string; trouble: AssetTrouble }) {
   const [worst] = own.items;
   const alerts = [...own.items, ...upstream.items];

@@ -8,7 +8,7 @@ import type { Edge } from "#catalog/model/graph.ts";
 import { crawledColumns } from "#catalog/store";
 import { HeliosError } from "#catalog/util/errors.ts";
 
-/** What `read` gives for the edge in the address. A saved link outlives its edge, and then selects nothing. */
+/** Calls `read` for the edge in the URL. A saved link may outlive its edge, and then selects nothing. */
 export function readSelectedEdge<Detail>(
   { query }: PageRequest,
   read: (edge: Edge) => Detail,

@@ -3,7 +3,7 @@ import { withParams } from "#app/paths.ts";
 
 type Changes = Parameters<typeof withParams>[1];
 
-/** The graph's state is its address. */
+/** The graph keeps its state in the URL. */
 export function useAddress() {
   const [params] = useSearchParams();
   const navigate = useNavigate();

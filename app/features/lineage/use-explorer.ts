@@ -8,7 +8,7 @@ import {
 import type { Direction } from "#catalog/model/graph.ts";
 import { useAddress } from "./use-address.ts";
 
-/** What a person can do to the graph, each as a change of its address. */
+/** The graph's actions, each of which changes the URL. */
 export function useExplorer(root: number) {
   const { params, change } = useAddress();
   const openings = parseExpansions(params.get("open"));

@@ -3,12 +3,12 @@ import { Search } from "lucide-react";
 import { useEffect, useRef, useState } from "react";
 import { assetPath } from "#app/paths.ts";
 import { buttonClass } from "#app/ui/button.tsx";
-import { type Destination, SearchCombobox } from "./search-combobox.tsx";
+import { type PageLink, SearchCombobox } from "./search-combobox.tsx";
 
 const MAX_RECENT = 5;
 
 /** The assets opened since the portal was loaded. They are not stored, so the next person to sign in sees none. */
-function useRecentAssets(): Destination[] {
+function useRecentAssets(): PageLink[] {
   const opened = useMatch("/assets/:name/*")?.params.name;
   const [names, setNames] = useState<string[]>([]);
   useEffect(() => {
@@ -24,7 +24,7 @@ function isShortcut({ key, ctrlKey, metaKey, altKey, target }: KeyboardEvent): b
 }
 
 /** The header's search button, and the dialog that it, `/` and Ctrl-K open. Without JavaScript it is a link. */
-export function CommandPalette({ pages }: { pages: Destination[] }) {
+export function CommandPalette({ pages }: { pages: PageLink[] }) {
   const dialog = useRef<HTMLDialogElement>(null);
   const [isOpen, setOpen] = useState(false);
   const recent = useRecentAssets();

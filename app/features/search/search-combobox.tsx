@@ -15,7 +15,7 @@ import { searchPath } from "./search-path.ts";
 
 const SUGGESTIONS = 6;
 
-export interface Destination {
+export interface PageLink {
   to: string;
   label: string;
 }
@@ -29,9 +29,9 @@ interface Option {
 
 interface SearchComboboxProps {
   /** Offered before anything is typed. */
-  recent?: Destination[];
+  recent?: PageLink[];
   /** Offered where their names match. */
-  pages?: Destination[];
+  pages?: PageLink[];
   fieldClass: string;
   listClass: string;
   onLeave?(): void;
@@ -111,12 +111,12 @@ export function SearchCombobox({
   );
 }
 
-function useOptions(query: string, recent: Destination[], pages: Destination[]): Option[] {
+function useOptions(query: string, recent: PageLink[], pages: PageLink[]): Option[] {
   const typed = query.trim().toLowerCase();
   const answer = useLookUp<SearchResult>(
     typed && `/search${withParams("", { q: query, limit: SUGGESTIONS })}`,
   );
-  const listed = (group: string, Icon: typeof Search, destinations: Destination[]) =>
+  const listed = (group: string, Icon: typeof Search, destinations: PageLink[]) =>
     destinations.map(({ to, label }) => ({
       group,
       to,

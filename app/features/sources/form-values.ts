@@ -44,7 +44,7 @@ const piecesOf = (text: string, separator: RegExp) =>
     .map((piece) => piece.trim())
     .filter(Boolean);
 
-/** Text that is not of its kind is passed on, for the server to name the fault. */
+/** Text of the wrong type is sent as it is, so that the server reports the error. */
 function settingOf(kind: SettingField["kind"], text: string): unknown {
   switch (kind) {
     case "number":

@@ -13,7 +13,7 @@ interface StepFormProps {
   type: string;
   title: string;
   description: string;
-  /** The way back, and then the ways on. */
+  /** The Back button, followed by those that go on. */
   buttons: ReactNode;
   onSubmit(): void;
   children: ReactNode;

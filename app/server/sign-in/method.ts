@@ -10,7 +10,7 @@ export interface MethodParts extends PortalParts {
   checkCredential: CredentialCheck;
 }
 
-/** One way for a browser to say who is using it. */
+/** One way to sign in from a browser. */
 export interface SignInMethod {
   /** Open to anyone. */
   routes: Router;
@@ -21,7 +21,7 @@ export interface SignInMethod {
   signOut(request: Request, response: Response): Promise<string>;
 }
 
-/** A person opens a page, as opposed to a script fetching data or sending a form. */
+/** Whether a person is opening a page, as opposed to a script fetching data or sending a form. */
 export function isPageLoad({ method, headers, query }: Request): boolean {
   return method === "GET" && query._data === undefined && (headers.accept ?? "").includes("text/html");
 }

@@ -6,12 +6,12 @@ import {
   callerBehind,
   type DeliveryRoute,
   maySeeAll,
-  obstacleTo,
   redactorFor,
   type StoredMessage,
+  whyUndeliverable,
   withheldFrom,
 } from "#catalog/notifications";
-import { callIn, payloadOf as payloadOfCall } from "#catalog/onboarding";
+import { callIn, definitionPayloadOf as payloadOfCall } from "#catalog/onboarding";
 import { type Catalog, wake } from "#catalog/store";
 import { inList } from "#db/queries.ts";
 import { type Delivery, isCall, outbox } from "#db/schema/notifications.ts";
@@ -63,7 +63,7 @@ export function messageLane(catalog: Catalog, takes: SQL | undefined, transport?
       const route = delivery.route as DeliveryRoute;
       const visible = asSeenBy(catalog, callerBehind(catalog, route, recipient));
       const obstacle = maySeeAll(visible, datasetIds)
-        ? obstacleTo(catalog, route, recipient)
+        ? whyUndeliverable(catalog, route, recipient)
         : withheldFrom(route);
       if (obstacle || !transport)
         return { problem: obstacle ?? "E-mail is not configured.", isUnreachable: true };

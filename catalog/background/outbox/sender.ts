@@ -7,7 +7,7 @@ import { HOUR, MINUTE } from "#catalog/util/time.ts";
 import { acquireLock } from "#db/lock.ts";
 import { outbox } from "#db/schema/notifications.ts";
 import { write } from "#db/write.ts";
-import { type Job, type Logger, startJobs } from "../runner.ts";
+import { type BackgroundJob, type Logger, startJobs } from "../runner.ts";
 import { type Lane, openLanes } from "./lanes.ts";
 import type { Failure } from "./transport.ts";
 
@@ -60,7 +60,7 @@ interface SendingOptions {
 /** It keeps the receivers that are configured now. Returns the function that stops it. */
 export function startSending(catalog: Catalog, { portalUrl, logger, pollMs = 1_000 }: SendingOptions) {
   const afterErrorMs = 10 * pollMs;
-  const jobOf = (lane: Lane): Job => ({
+  const jobOf = (lane: Lane): BackgroundJob => ({
     name: "the outbox",
     everyMs: afterErrorMs,
     close: lane.close,

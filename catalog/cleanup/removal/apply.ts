@@ -114,7 +114,7 @@ interface Place {
   authorizers: DatasetRef[];
 }
 
-/** Returns nothing for a table that is gone already, whose earlier backup then stays as it is. */
+/** Returns nothing for a table that is already gone, and leaves its earlier backup as it is. */
 async function backUp(
   catalog: Catalog,
   remover: Remover,

@@ -57,8 +57,8 @@ export function earlierBackupsOf(catalog: Catalog, assetId: number): Backup[] {
     );
 }
 
-/** Keeps the record of a snapshot that is not the latest. */
-export function setAside({ db }: Catalog, backup: Backup): void {
+/** Keeps the record of a snapshot that is no longer the latest. */
+export function archiveBackup({ db }: Catalog, backup: Backup): void {
   const { assetId, snapshotTable } = backup;
   if (!snapshotTable) return;
   db.insert(earlierBackups)
@@ -75,7 +75,7 @@ export function saveBackup(catalog: Catalog, backup: Backup): void {
     .from(backups)
     .where(and(eq(backups.assetId, backup.assetId), eq(backups.tableName, backup.tableName)))
     .get();
-  if (before && before.snapshotTable !== backup.snapshotTable) setAside(catalog, before);
+  if (before && before.snapshotTable !== backup.snapshotTable) archiveBackup(catalog, before);
   db.insert(backups)
     .values(backup)
     .onConflictDoUpdate({ target: [backups.assetId, backups.tableName], set: backup })
@@ -98,7 +98,9 @@ export function backupRow(
   };
 }
 
-/** For an asset that is found gone: each table whose backup was ready, or was up to a script, has been dropped. */
+/**
+ * For an asset that a crawl found gone: marks as dropped each table whose backup was ready, or was left to a script.
+ */
 export function markBackupsDropped({ db }: Catalog, assetId: number): void {
   db.update(backups)
     .set({ step: "dropped" })
@@ -126,7 +128,7 @@ export function backupExpiry(catalog: Catalog, asset: Asset): number {
 }
 
 /** For an asset that is back. Its snapshots stay until they expire, and so do their records. */
-export function setBackupsAside(catalog: Catalog, assetId: number): void {
-  for (const backup of backupsOf(catalog, assetId)) setAside(catalog, backup);
+export function archiveBackupsOf(catalog: Catalog, assetId: number): void {
+  for (const backup of backupsOf(catalog, assetId)) archiveBackup(catalog, backup);
   catalog.db.delete(backups).where(eq(backups.assetId, assetId)).run();
 }

@@ -55,7 +55,7 @@ const reopening = (assetId: number, entry: Omit<NewEntry, "action">): CaseChange
  * Reopens the cases of assets that turn out to be read or needed. A gap in the log only delays a removal. With the
  * batch of a keep, undoing that keep also undoes the reopening.
  */
-export function reopenWhatIsNeeded(catalog: Catalog, batch = nextBatch(catalog)): void {
+export function reopenNeededCases(catalog: Catalog, batch = nextBatch(catalog)): void {
   const exemptions = readExemptions(catalog);
   const observe = observer(catalog);
   const changes = [...casesIn(catalog, "drop"), ...casesIn(catalog, "ask")].flatMap((current) => {
@@ -84,7 +84,10 @@ export function reopenWhatIsNeeded(catalog: Catalog, batch = nextBatch(catalog))
   changeCases(catalog, changes);
 }
 
-/** What the edits after this revision mean for removals: certifying stops them, and so may a deprecation. */
+/**
+ * Applies the edits after this revision to removals: certifying an asset cancels its removal, and changing its
+ * deprecation may.
+ */
 export function followEdits(catalog: Catalog, revision: number): void {
   const entries = catalog.db
     .select()
@@ -101,7 +104,7 @@ export function followEdits(catalog: Catalog, revision: number): void {
       );
     followDeprecation(catalog, current, author);
   }
-  if (entries.some(({ field }) => field === "certified")) reopenWhatIsNeeded(catalog);
+  if (entries.some(({ field }) => field === "certified")) reopenNeededCases(catalog);
 }
 
 /**

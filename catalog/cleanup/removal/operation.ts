@@ -1,4 +1,4 @@
-// What removing and restoring have in common.
+// Shared by removing and restoring.
 import pLimit from "p-limit";
 import type { Remover } from "#catalog/model/removal.ts";
 import type { Catalog } from "#catalog/store";

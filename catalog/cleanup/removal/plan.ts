@@ -14,8 +14,10 @@ import type { RemovalOutcome } from "./operation.ts";
 import { logAcceptedBlindSpots, type PendingRemoval } from "./readiness.ts";
 import { presentTables } from "./tables.ts";
 
-/** Why SQL could not put it back whole, as far as a crawl shows. The script's own trial finds the rest. */
-function obstacleTo(
+/**
+ * Why a SQL script could not restore it completely, as far as a crawl shows. The script's own rehearsal finds the rest.
+ */
+function whyNotScriptable(
   catalog: Catalog,
   asset: Asset,
   facts: TableFacts,
@@ -43,7 +45,7 @@ function obstacleTo(
   ].find((reason) => typeof reason === "string");
 }
 
-/** What scripts can drop and put back. Their snapshots are noted, so that Helios can restore from them too. */
+/** Plans the scripts that drop and restore. Their snapshots are recorded, so that Helios can restore from them too. */
 export async function planScripts(visible: VisibleCatalog, ready: PendingRemoval[]) {
   const catalog = wholeOf(visible);
   requireRole(visible.caller, "admin", "plan removals");
@@ -57,7 +59,7 @@ export async function planScripts(visible: VisibleCatalog, ready: PendingRemoval
       const { asset, dependants } = removal;
       const tables = presentTables(catalog, asset);
       const obstacle = tables
-        .map(({ facts }) => obstacleTo(catalog, asset, facts, authorizersOf(asset)))
+        .map(({ facts }) => whyNotScriptable(catalog, asset, facts, authorizersOf(asset)))
         .find(Boolean);
       if (obstacle || dependants.some((id) => leftOut.has(id))) {
         const problem = `A script could not restore ${obstacle ? `it, as ${obstacle}` : "what depends on it"}. Use "helios cleanup apply".`;

@@ -42,7 +42,7 @@ interface ReadinessOptions {
 
 /** Every decided drop that the caller may see, each after its dependants. */
 export function pendingRemovals(visible: VisibleCatalog, terms: ReadinessOptions = {}): PendingRemoval[] {
-  // A hidden table holds back a drop like any other.
+  // The whole catalog, since a hidden table blocks a drop like any other.
   const catalog = wholeOf(visible);
   const logs = logChecker(catalog, terms.logsReach);
   const exemptions = readExemptions(catalog);
@@ -95,7 +95,7 @@ export function pendingRemovals(visible: VisibleCatalog, terms: ReadinessOptions
   return dependantsFirst(pending, parentsOf).filter(({ asset }) => !hidden.has(asset.datasetId));
 }
 
-/** Puts on record what an operator accepted in going ahead. Call inside a transaction, before the drop. */
+/** Records the blind spots that an operator accepted. Call inside a transaction, before the drop. */
 export function logAcceptedBlindSpots(visible: VisibleCatalog, { asset, blindSpots }: PendingRemoval) {
   const catalog = wholeOf(visible);
   if (blindSpots.length === 0) return;

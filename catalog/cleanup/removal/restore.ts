@@ -12,15 +12,15 @@ import { caseOf, moveCase, openCase } from "../cases.ts";
 import { locationOf } from "../evidence.ts";
 import { liftDeprecation } from "../review/announce.ts";
 import {
+  archiveBackupsOf,
   type Backup,
   backupRow,
   backupsOf,
   earlierBackupsOf,
   saveBackup,
-  setBackupsAside,
   snapshotOf,
 } from "./backups.ts";
-import { reopenWhatIsNeeded } from "./follow-up.ts";
+import { reopenNeededCases } from "./follow-up.ts";
 import { forEachTable, type RemovalOutcome, type Removers, withRemovalLock } from "./operation.ts";
 import { knownTables, tableRefOf } from "./tables.ts";
 
@@ -124,9 +124,9 @@ async function restore(
     } as const;
     liftDeprecation(catalog, caseOf(catalog, asset.id), caller.id);
     moveCase(catalog, { ...openCase(asset.id), ...kept }, { action: "restore", actor: caller.id });
-    // While something differs, what was saved is kept at hand, and running the command again tries once more.
-    if (differences.length === 0) setBackupsAside(catalog, asset.id);
-    reopenWhatIsNeeded(catalog);
+    // While anything differs, the backup is kept, and running the command again retries.
+    if (differences.length === 0) archiveBackupsOf(catalog, asset.id);
+    reopenNeededCases(catalog);
   });
   return differences;
 }

@@ -1,4 +1,4 @@
-// The last gate before a drop. A verdict rests on the job logs of a few projects, which show no other readers.
+// The last check before a drop. A verdict rests on a few projects' job logs, which do not show readers elsewhere.
 
 import { isServiceAccount } from "#catalog/access";
 import { sourcesWithUnseenDashboards } from "#catalog/declared";

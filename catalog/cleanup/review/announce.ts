@@ -27,7 +27,7 @@ import { pastUsers } from "../stakeholders.ts";
 
 const EDIT_REASON = "Cleanup";
 
-/** Puts the banner on the asset's page. A replacement that was named before stays unless the case names one. */
+/** Deprecates the asset, which puts a banner on its page. An earlier replacement stays unless the case names one. */
 export function deprecate(catalog: Catalog, current: Case, note: string, date: number | null): number | null {
   const target = deprecationOf(current.assetId);
   const replacementId = current.replacementId ?? storedValue(catalog, target)?.value?.replacementId ?? null;
@@ -101,7 +101,7 @@ export function changeCases(catalog: Catalog, changes: CaseChange[]): void {
   }
   tellOfDrops(catalog, redirected);
 
-  const told = recipientsOf(
+  const recipients = recipientsOf(
     catalog,
     calledOff.map(({ assetId }) => assetId),
   );
@@ -117,14 +117,14 @@ export function changeCases(catalog: Catalog, changes: CaseChange[]): void {
         note: entry.note,
         link: assetPath(name, "cleanup"),
         assetIds: [assetId],
-        to: [{ name: decidedBy, type: "person" }, ...(told.get(assetId) ?? [])],
+        to: [{ name: decidedBy, type: "person" }, ...(recipients.get(assetId) ?? [])],
       };
     }),
   });
 }
 
 /** Announces every drop and question but those that wait for their own review to finish. */
-export function announceWhatIsDue(catalog: Catalog, actor: string): void {
+export function announceDueCases(catalog: Catalog, actor: string): void {
   const { db } = catalog;
   const open = db.select().from(reviewSessions).where(isNull(reviewSessions.closedAt)).all();
   const openIds = new Set(open.map(({ id }) => id));
@@ -181,13 +181,14 @@ export function announceCases(catalog: Catalog, assetIds: number[], actor: strin
 
 /** Each asset's owners, followers and past users. */
 function recipientsOf(catalog: Catalog, ids: number[]): Map<number, Recipient[]> {
-  const told = ownersAndFollowers(catalog, readProfiles(catalog, ids));
-  for (const [id, history] of withHistories(catalog, ids)) told.get(id)?.push(...pastUsers(catalog, history));
-  return told;
+  const recipients = ownersAndFollowers(catalog, readProfiles(catalog, ids));
+  for (const [id, history] of withHistories(catalog, ids))
+    recipients.get(id)?.push(...pastUsers(catalog, history));
+  return recipients;
 }
 
 function tellOfDrops(catalog: Catalog, drops: Case[]): void {
-  const told = recipientsOf(
+  const recipients = recipientsOf(
     catalog,
     drops.map(({ assetId }) => assetId),
   );
@@ -195,7 +196,7 @@ function tellOfDrops(catalog: Catalog, drops: Case[]): void {
     key: `cleanup-drops:${nextBatch(catalog)}`,
     title: (items) => `${countOf(items.length, "table")} that you own, follow or have used will be removed`,
     text: "If you still need one, query it or tell its owner or a steward before its date: either stops the removal.",
-    items: drops.map((drop) => ({ ...dropNotice(catalog, drop), to: told.get(drop.assetId) })),
+    items: drops.map((drop) => ({ ...dropNotice(catalog, drop), to: recipients.get(drop.assetId) })),
   });
 }
 

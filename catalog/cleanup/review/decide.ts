@@ -21,10 +21,10 @@ import {
   saveCase,
 } from "../cases.ts";
 import { currentVerdictOf, type Exemptions, readExemptions, storedVerdict } from "../current-verdict.ts";
-import { reopenWhatIsNeeded } from "../removal/follow-up.ts";
-import { whomToAsk } from "../stakeholders.ts";
-import { announceWhatIsDue, type CaseChange, changeCases } from "./announce.ts";
-import { calledOffByKeeping, planUndo } from "./options.ts";
+import { reopenNeededCases } from "../removal/follow-up.ts";
+import { peopleToAsk } from "../stakeholders.ts";
+import { announceDueCases, type CaseChange, changeCases } from "./announce.ts";
+import { cancelledByKeeping, planUndo } from "./options.ts";
 import { requireOnAgenda } from "./sessions.ts";
 
 const accounts = z.array(z.string().toLowerCase().max(320)).max(1_000);
@@ -75,7 +75,7 @@ export function recordDecision(visible: VisibleCatalog, input: DecisionInput): {
   }
   if (sessionId !== undefined) requireOnAgenda(catalog, sessionId, [...assets.values()]);
   if (decision === "keep" && callsOff !== undefined) {
-    const { count } = calledOffByKeeping(visible, [...assets.keys()]);
+    const { count } = cancelledByKeeping(visible, [...assets.keys()]);
     if (count > callsOff)
       throw new HeliosError(
         "stale",
@@ -89,8 +89,8 @@ export function recordDecision(visible: VisibleCatalog, input: DecisionInput): {
     return { next, entry: { action, actor: visible.caller.id, note: next.reason, batch, sessionId } };
   });
   changeCases(catalog, changes);
-  if (decision === "keep") reopenWhatIsNeeded(catalog, batch);
-  if (sessionId === undefined) announceWhatIsDue(catalog, visible.caller.id);
+  if (decision === "keep") reopenNeededCases(catalog, batch);
+  if (sessionId === undefined) announceDueCases(catalog, visible.caller.id);
   return { batch };
 }
 
@@ -137,9 +137,9 @@ function decidedCase(
   }
 
   const standing = currentVerdictOf(catalog, asset.id, exemptions);
-  // A new decision may replace a keep, but not anything else that protects or needs the asset.
+  // A new decision may replace a keep, but cannot override another protection or a need for the asset.
   const isOnlyKept = standing.protection === "keep" && isRemovable(standing.verdict);
-  // A gap in the log makes a drop or a question wait, and must not keep it from being changed or answered.
+  // A gap in the log delays a drop or a question, but must not block changing or answering it.
   const current = caseOf(catalog, asset.id);
   if (!standing.candidate && !isOnlyKept && !isUnderWay(current)) {
     const why =
@@ -150,7 +150,7 @@ function decidedCase(
   }
   if (decision === "defer") return { ...decided, until: until(DEFER_DAYS) };
   if (decision === "ask") {
-    const asked = whomToAsk(catalog, readProfile(catalog, asset.id));
+    const asked = peopleToAsk(catalog, readProfile(catalog, asset.id));
     if (asked.length === 0)
       throw new HeliosError(
         "conflict",
@@ -192,8 +192,8 @@ export function undoDecision(visible: VisibleCatalog, batch: number): Promise<{ 
       catalog,
       undo.entries.map(({ before, sessionId }) => ({ next: before as Case, entry: { ...entry, sessionId } })),
     );
-    reopenWhatIsNeeded(catalog);
-    announceWhatIsDue(catalog, caller.id);
+    reopenNeededCases(catalog);
+    announceDueCases(catalog, caller.id);
     return { names: undo.names };
   });
 }

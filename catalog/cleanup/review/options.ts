@@ -1,4 +1,4 @@
-// What a person can do about a case, and what that would bring about. Pages and actions both ask here.
+// The actions open to a person on a case, and their effects. Both pages and API calls use these.
 
 import { and, eq, isNotNull } from "drizzle-orm";
 import type { VisibleCatalog } from "#catalog/access";
@@ -21,7 +21,7 @@ export function readCase(catalog: VisibleCatalog, name: string) {
   const batch = stepsOf(catalog, [asset.id]).get(asset.id)?.at(-1)?.batch;
   return {
     ...evidence,
-    keepCallsOff: calledOffByKeeping(catalog, [asset.id]),
+    keepCallsOff: cancelledByKeeping(catalog, [asset.id]),
     undoable: batch && canUndo(catalog, batch) ? batch : null,
     canCallOff: isAnnouncedDrop(current) && mayAnswer(catalog.caller, asset, current),
   };
@@ -30,7 +30,7 @@ export function readCase(catalog: VisibleCatalog, name: string) {
 const ASSETS_NAMED = 50;
 
 /** The other drops and questions that keeping these assets would cancel. The counts include restricted assets. */
-export function calledOffByKeeping(catalog: VisibleCatalog, ids: number[]) {
+export function cancelledByKeeping(catalog: VisibleCatalog, ids: number[]) {
   const needed = withRequiredParents(catalog, ids);
   for (const id of ids) needed.delete(id);
   const ended = [...needed.keys()].map((id) => caseOf(catalog, id)).filter(isUnderWay);

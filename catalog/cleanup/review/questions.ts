@@ -10,7 +10,7 @@ import { HeliosError } from "#catalog/util/errors.ts";
 import { type Case, caseOf, casesIn, isAnnouncedDrop } from "../cases.ts";
 import { storedVerdict } from "../current-verdict.ts";
 import { decisionInput, recordDecision } from "./decide.ts";
-import { calledOffByKeeping, isAskedOf, mayAnswer } from "./options.ts";
+import { cancelledByKeeping, isAskedOf, mayAnswer } from "./options.ts";
 
 /** Of these cases, the caller's own first and, for stewards, everyone else's after them. */
 function concerning(catalog: VisibleCatalog, cases: Case[]) {
@@ -49,7 +49,7 @@ export function listQuestions(catalog: VisibleCatalog) {
     askedAt: current.announcedAt,
     asked: current.asked.map(({ name }) => name),
     monthlyCost: storedVerdict(catalog, current.assetId)?.cost ?? 0,
-    keepCallsOff: calledOffByKeeping(catalog, [current.assetId]),
+    keepCallsOff: cancelledByKeeping(catalog, [current.assetId]),
   }));
 }
 
@@ -62,7 +62,7 @@ export function listAnswered(catalog: VisibleCatalog) {
     answeredBy: current.decidedBy,
     answeredAt: current.decidedAt,
     until: current.until,
-    keepCallsOff: calledOffByKeeping(catalog, [current.assetId]),
+    keepCallsOff: cancelledByKeeping(catalog, [current.assetId]),
   }));
 }
 

@@ -17,15 +17,18 @@ import { currentVerdictOf, readExemptions } from "../current-verdict.ts";
 import { evidenceOn } from "../evidence.ts";
 import { candidateRows, candidatesWhere, groupKeyOf, queueFilter } from "../queue.ts";
 import { type AgendaItem, readAgenda } from "./agenda.ts";
-import { announceWhatIsDue } from "./announce.ts";
-import { calledOffByKeeping, canUndo } from "./options.ts";
+import { announceDueCases } from "./announce.ts";
+import { cancelledByKeeping, canUndo } from "./options.ts";
 
 export const sessionInput = queueFilter.omit({ show: true }).extend({
   title: z.string().trim().max(200).default(""),
   size: z.coerce.number().int().min(1).max(1_000).default(100),
 });
 
-/** The agenda takes the dearest undecided candidates, and keeps each group together, the dearest group first. */
+/**
+ * The agenda takes the most expensive undecided candidates. It keeps each group together, the most expensive group
+ * first.
+ */
 export function createSession(
   visible: VisibleCatalog,
   { title, size, ...filter }: z.output<typeof sessionInput>,
@@ -76,7 +79,7 @@ function requireOpenSession(catalog: Catalog, id: number): void {
     throw new HeliosError("conflict", "This review is finished.");
 }
 
-/** A review announces all that it decides, so its minutes must list it. */
+/** A review announces all its decisions, so each must be on its agenda to appear in its minutes. */
 export function requireOnAgenda(catalog: Catalog, id: number, assets: Asset[]): void {
   requireOpenSession(catalog, id);
   const agenda = catalog.db.select().from(agendaItems).where(eq(agendaItems.sessionId, id)).all();
@@ -165,7 +168,7 @@ export function resumeSession(
 function cardOf(catalog: VisibleCatalog, item: AgendaItem, left: AgendaItem[]) {
   const group = left.filter((it) => it.groupNumber === item.groupNumber && it !== item);
   const callsOff = (items: AgendaItem[]) =>
-    calledOffByKeeping(
+    cancelledByKeeping(
       catalog,
       items.map(({ assetId }) => assetId),
     );
@@ -201,6 +204,6 @@ export function finishSession(visible: VisibleCatalog, id: number): Promise<void
   return commitEdits(catalog, () => {
     requireOpenSession(catalog, id);
     catalog.db.update(reviewSessions).set({ closedAt: catalog.now() }).where(eq(reviewSessions.id, id)).run();
-    announceWhatIsDue(catalog, visible.caller.id);
+    announceDueCases(catalog, visible.caller.id);
   });
 }

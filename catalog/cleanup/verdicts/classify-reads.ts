@@ -26,18 +26,18 @@ export function classifyReads({ reads, blindReads }: History, context: ReadConte
   const building = reads.filter((series) => purposeOf(series) === "judged");
   const recent = final.filter(isRecent);
   const inDemand = recent.some((series) => !isRefresh(series));
-  const rhythms = inDemand
+  const periods = inDemand
     ? undefined
-    : rhythmsOf([...final.filter((series) => !isRecent(series)), ...building], context);
-  const rhythm = final.map((series) => rhythms?.get(series)).find(Boolean);
+    : periodsOf([...final.filter((series) => !isRecent(series)), ...building], context);
+  const period = final.map((series) => periods?.get(series)).find(Boolean);
 
   return {
-    use: recent.length > 0 ? "read" : rhythm,
-    onlyRefreshed: recent.length > 0 && !inDemand && !rhythm,
-    readBlindly: blindReads.some(isRecent) || rhythmsOf(blindReads, context).size > 0,
+    use: recent.length > 0 ? "read" : period,
+    onlyRefreshed: recent.length > 0 && !inDemand && !period,
+    readBlindly: blindReads.some(isRecent) || periodsOf(blindReads, context).size > 0,
     lastUseDay: final[0]?.lastDay ?? null,
     builds: building.flatMap((series) => {
-      const ground = isRecent(series) ? "builds" : rhythms?.get(series);
+      const ground = isRecent(series) ? "builds" : periods?.get(series);
       return ground && series.built !== null ? { child: series.built, ground } : [];
     }),
   };
@@ -47,7 +47,7 @@ export function classifyReads({ reads, blindReads }: History, context: ReadConte
  * One account may run many jobs, and a job may change its account, its SQL or its target. So a period is looked for in
  * all the reads together, and in each group that shares one of these.
  */
-function rhythmsOf(all: ReadSeries[], { today, hasGap }: ReadContext): Map<ReadSeries, ReadPeriod> {
+function periodsOf(all: ReadSeries[], { today, hasGap }: ReadContext): Map<ReadSeries, ReadPeriod> {
   const readers = groupBy(
     all.flatMap((series) => {
       const { account, kind, tool, origin, built, days, queries } = series;
@@ -66,10 +66,10 @@ function rhythmsOf(all: ReadSeries[], { today, hasGap }: ReadContext): Map<ReadS
       ];
     }),
   );
-  const rhythms = new Map<ReadSeries, ReadPeriod>();
+  const periods = new Map<ReadSeries, ReadPeriod>();
   for (const members of readers.values()) {
-    const rhythm = readPeriodOf(inOrder(members.flatMap(({ days }) => days)), today, hasGap);
-    if (rhythm) for (const { series } of members) rhythms.set(series, rhythm);
+    const period = readPeriodOf(inOrder(members.flatMap(({ days }) => days)), today, hasGap);
+    if (period) for (const { series } of members) periods.set(series, period);
   }
-  return rhythms;
+  return periods;
 }

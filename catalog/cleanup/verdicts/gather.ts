@@ -39,7 +39,7 @@ type ListedAt = (ref: TableRef) => number;
  * A read without usable SQL counts for the views above the table that the log lists. These views have unknown parents,
  * so any such read may have come through them.
  */
-function viewsOpenToAnyBlindRead(
+function viewsWithUnknownParents(
   catalog: Catalog,
   subjects: Map<number, VerdictInput>,
   windowStart: number,
@@ -93,7 +93,7 @@ function linkedTables(
   });
 }
 
-/** A subject, with the figures that are stored beside its verdict. */
+/** The input to a verdict, with the figures that are stored beside it. */
 export interface AssetEvidence extends VerdictInput {
   datasetId: number;
   shortName: string;
@@ -117,7 +117,10 @@ const statements = preparedFor((db) => ({
     .prepare(),
 }));
 
-/** Everything with a job log that may still exist is judged, since a view that could not be read still needs its parents. */
+/**
+ * Gathers every asset that has a job log and may still exist. A view that could not be read is included, since it still
+ * needs its parents.
+ */
 export function gatherEvidence(catalog: Catalog, listedAt: ListedAt): Map<number, AssetEvidence> {
   const { db } = catalog;
   const ids = db
@@ -200,7 +203,7 @@ export function gatherEvidence(catalog: Catalog, listedAt: ListedAt): Map<number
   for (const { child, parent, ground } of links) {
     if (child !== parent && judged.has(parent)) evidence.get(child)?.needs.push({ parent, ground });
   }
-  for (const id of viewsOpenToAnyBlindRead(catalog, evidence, windowStart, listedAt)) {
+  for (const id of viewsWithUnknownParents(catalog, evidence, windowStart, listedAt)) {
     const view = evidence.get(id);
     if (view) view.doubt ??= "no-text";
   }

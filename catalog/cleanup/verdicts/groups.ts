@@ -11,7 +11,9 @@ interface Group {
 const BACKUP = /(^|_)(backup|bkp|bak|old|copy|archived?)(_|\d|$)|_(19|20)\d\d_?[01]\d_?[0-3]\d$/i;
 const LEFTOVER = /^(test|tmp|temp)(_|\d|$)|_(test|tmp|temp)\d*$/i;
 
-/** Candidates that are best decided together. Being in a chain comes first, since those depend on each other. */
+/**
+ * Groups candidates that are best decided together. Chains take precedence, since their members depend on each other.
+ */
 export function groupCandidates(
   candidates: Map<number, { shortName: string; datasetId: number }>,
   linksOf: (id: number) => { parent: number }[],

@@ -17,7 +17,7 @@ export interface VerdictInput {
   onlyRefreshed?: boolean;
   /** A declared dashboard depends on it, whether or not the log shows that. */
   isExposed?: boolean;
-  /** Why it cannot be called unused, whatever its reads. */
+  /** Why it cannot be called unused, even with no reads. */
   doubt?:
     | "young"
     | "not-seen"
@@ -76,7 +76,7 @@ export function judge(subjects: Map<number, VerdictInput>): Map<number, Judgemen
   const needed = spreadFrom((subject, id) =>
     subject.isExposed ? strongerGround(subject.use, "dashboard") : (subject.use ?? doubtOf(subject, id)),
   );
-  // That a dashboard is declared does not show that anyone looks at it.
+  // A declared dashboard does not prove that anyone looks at it.
   const neededAnyway = spreadFrom((subject, id) =>
     subject.isExposed && !subject.use && !refreshedOnly.has(id)
       ? "dashboard"

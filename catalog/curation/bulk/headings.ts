@@ -1,4 +1,4 @@
-// What the headings of an imported file mean. One that is misread sends a value to the wrong place.
+// Maps the headings of an imported file to fields. A misread heading would put values in the wrong field.
 import { FIELDS } from "#catalog/model/fields/registry.ts";
 import { HeliosError } from "#catalog/util/errors.ts";
 import { CSV_FIELDS, type CsvField } from "./cells.ts";

@@ -214,7 +214,7 @@ function planRow(catalog: VisibleCatalog, plan: ImportPlan, row: SheetRow, subje
 /** For a cell that differs from the catalog: was it the file that changed, or the catalog, or both? */
 function isOutdated(fingerprint: string, field: CsvField, cell: string, current: string, stored?: Stored) {
   const { digest, wasEdit } = exportedAs(fingerprint, field);
-  // An edit that this catalog never had comes from another catalog, or from before a restore.
+  // An edit that this catalog never had must come from another catalog, or from before a restore.
   if (digest === digestOf(field, cell)) return stored !== undefined || !wasEdit;
   if (!stored || digest === digestOf(field, current)) return false;
   throw new HeliosError(

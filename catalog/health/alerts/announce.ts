@@ -8,23 +8,23 @@ import { inList } from "#db/queries.ts";
 import { alerts } from "#db/schema/health.ts";
 import { write } from "#db/write.ts";
 import { type AlertItem, itemWriter, RESOLVED } from "./notice-items.ts";
-import { settledBefore } from "./reconcile.ts";
+import { reopenCutoff } from "./reconcile.ts";
 
-/** Digests show only their first items, so the dashboards behind the rest are not looked for. */
+/** Digests show only their first items, so affected dashboards are looked up only for those. */
 const MAX_TRACED = 1_000;
 
 /** Tells people of new and resolved alerts, in one message each, and at most once in `digestMinutes`. */
 export async function announceAlerts(catalog: Catalog): Promise<void> {
   const { db } = catalog;
-  const lastTold = () =>
+  const lastNotifiedAt = () =>
     db
       .select({ at: max(alerts.toldAt) })
       .from(alerts)
       .get()?.at ?? 0;
-  const before = lastTold();
+  const before = lastNotifiedAt();
   if (Math.abs(catalog.now() - before) < catalog.settings.health.digestMinutes * MINUTE) return;
   const isNew = and(eq(alerts.told, "nothing"), isNull(alerts.resolvedAt));
-  const isOver = and(eq(alerts.told, "opened"), lte(alerts.resolvedAt, settledBefore(catalog)));
+  const isOver = and(eq(alerts.told, "opened"), lte(alerts.resolvedAt, reopenCutoff(catalog)));
   const due = db
     .select()
     .from(alerts)
@@ -48,7 +48,7 @@ export async function announceAlerts(catalog: Catalog): Promise<void> {
   );
   await write(db, () => {
     // The portal and a crawl may both have got this far.
-    if (lastTold() !== before) return;
+    if (lastNotifiedAt() !== before) return;
     for (const store of stores) store();
     for (const [was, told] of [
       ["opened", "resolved"],

@@ -13,7 +13,7 @@ import { decodePlaces, type Places, placeGuard } from "./places.ts";
 export const RESOLVED = "Resolved: ";
 
 export interface AlertItem extends NoticeItem {
-  /** Notifications cannot tell who may see it, so it is for administrators alone. */
+  /** Who may see it cannot be worked out, so it goes to administrators only. */
   isSecret: boolean;
 }
 
@@ -50,7 +50,10 @@ function wordAlert(
   return { title, link, text: sentences.filter(Boolean).join(" ") };
 }
 
-/** Words alerts for those who own or follow the table and its dashboards, or else for administrators. */
+/**
+ * Writes each alert as a notice item, for those who own or follow the table and its dashboards, or else for
+ * administrators.
+ */
 export function itemWriter(catalog: Catalog) {
   const everything = new LineageGraph(asSeenBy(catalog, ADMINISTRATOR));
   // Dashboards are named only as far as anyone may follow lineage.

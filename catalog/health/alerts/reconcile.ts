@@ -43,7 +43,7 @@ const statements = preparedFor((db) => ({
 }));
 
 /** An alert that was resolved after this time and comes back is reopened, so that nobody is notified twice. */
-export const settledBefore = (catalog: Catalog): number =>
+export const reopenCutoff = (catalog: Catalog): number =>
   catalog.now() - catalog.settings.health.settleMinutes * MINUTE;
 
 /** Opens and resolves alerts so that the signal's open ones match `findings`. */
@@ -75,6 +75,6 @@ function raise(catalog: Catalog, signal: Signal, finding: HealthFinding): void {
   const row = { ...finding, signal, node: finding.subject?.node ?? null, places: encodePlaces(finding) };
   const known = latest.get(row);
   const isOpen = known?.resolvedAt === null;
-  if (!known || (known.resolvedAt !== null && known.resolvedAt <= settledBefore(catalog))) create.run(row);
+  if (!known || (known.resolvedAt !== null && known.resolvedAt <= reopenCutoff(catalog))) create.run(row);
   else if (!isOpen || WORDS.some((name) => known[name] !== row[name])) update.run({ ...row, id: known.id });
 }

@@ -1,4 +1,4 @@
-// What is wrong with a table, or with anything that it is made from.
+// Open alerts on a table, or on anything upstream of it.
 
 import { and, desc, inArray, isNull } from "drizzle-orm";
 import type { VisibleCatalog } from "#catalog/access";

@@ -11,7 +11,7 @@ export function* idRanges({ db }: Catalog, table: string): Generator<{ from: num
 }
 
 /** Inferred alerts skip scratch and deprecated tables, which are expected to stop or shrink. */
-export function aboutKeptTables(catalog: Catalog, guesses: HealthFinding[]): HealthFinding[] {
+export function withoutScratchOrDeprecated(catalog: Catalog, guesses: HealthFinding[]): HealthFinding[] {
   const { scratchLayers } = catalog.settings.cleanup;
   const ids = guesses.flatMap(({ subject }) => subject?.node ?? []);
   const kept = readProfiles(catalog, ids).filter(

@@ -2,7 +2,13 @@ import type { TestOutcome } from "#catalog/model/health.ts";
 import type { Catalog } from "#catalog/store";
 import { formatDuration, formatInstant } from "#catalog/util/format.ts";
 import { preparedFor } from "#db/queries.ts";
-import { type AlertTarget, alertNameOf, type HealthFinding, silentSince, targetsOfName } from "./finding.ts";
+import {
+  type AlertTarget,
+  alertNameOf,
+  type HealthFinding,
+  ignoredBefore,
+  targetsOfName,
+} from "./finding.ts";
 
 interface Limit {
   warnAfter: number | null;
@@ -29,7 +35,7 @@ export const limitOf = ({ db }: Catalog, node: number): Limit | undefined => sta
 /** By node, what a tool last found on looking at the rows themselves. */
 export function latestToolChecks(catalog: Catalog): Map<number, ToolCheck & { subject: AlertTarget }> {
   const { db } = catalog;
-  const checks = statements(db).latestChecks.all(silentSince(catalog));
+  const checks = statements(db).latestChecks.all(ignoredBefore(catalog));
   return new Map(
     checks.flatMap(({ nameId, ...check }) =>
       targetsOfName(db)

@@ -13,11 +13,11 @@ import { forEachPaced } from "#catalog/util/pacing.ts";
 import { definitions } from "#db/schema/onboarding.ts";
 import { alertNameOf, type HealthFinding } from "./finding.ts";
 
-const SENTENCES_TOLD = 3;
+const MAX_SENTENCES = 3;
 
 function told(sentences: string[]): string {
-  const rest = sentences.length - SENTENCES_TOLD;
-  return [...sentences.slice(0, SENTENCES_TOLD), ...(rest > 0 ? [`And ${rest} more.`] : [])].join(" ");
+  const rest = sentences.length - MAX_SENTENCES;
+  return [...sentences.slice(0, MAX_SENTENCES), ...(rest > 0 ? [`And ${rest} more.`] : [])].join(" ");
 }
 
 function findingsOn(catalog: Catalog, definition: Definition): HealthFinding[] {

@@ -6,7 +6,7 @@ import { preparedFor } from "#db/queries.ts";
 
 export type Place = Pick<DatasetRef, "project" | "dataset">;
 
-/** Something that is wrong now. While a check keeps finding it under one key, it is one alert. */
+/** A current problem. While a check keeps reporting it under one key, it stays one alert. */
 export interface HealthFinding {
   key: string;
   severity: Severity;
@@ -40,5 +40,5 @@ export const targetsOfName = preparedFor((db) =>
 );
 
 /** Anything last reported before this time is ignored. */
-export const silentSince = (catalog: Catalog): number =>
+export const ignoredBefore = (catalog: Catalog): number =>
   catalog.now() - catalog.settings.health.silentDays * DAY;

@@ -9,7 +9,7 @@ import { preparedFor } from "#db/queries.ts";
 import { records } from "#db/schema/inventory.ts";
 import { usageSources } from "#db/schema/usage.ts";
 import { describeCadence, missedWrites } from "./cadence.ts";
-import { aboutKeptTables, IS_READ, idRanges } from "./checked-tables.ts";
+import { IS_READ, idRanges, withoutScratchOrDeprecated } from "./checked-tables.ts";
 import { judgeLimit, judgeToolCheck, latestToolChecks, limitOf, stale } from "./declared-freshness.ts";
 import type { AlertTarget, HealthFinding } from "./finding.ts";
 import { checkLoggedWrites } from "./logged-writes.ts";
@@ -91,31 +91,31 @@ function judgeCadences(catalog: Catalog, tables: Table[]): HealthFinding[] {
     ({ modifiedAt, asOf, isWanted }) =>
       asOf - modifiedAt > DAY && (isWanted || asOf - modifiedAt < LONGEST_SILENCE),
   );
-  const rhythms = cadencesOf(
+  const cadences = cadencesOf(
     catalog,
     silent.map(({ subject }) => subject.node),
   );
   const late = silent.flatMap((table) => {
-    const rhythm = rhythms.get(table.subject.node);
-    return (rhythm && judgeRhythm(catalog, table, rhythm)) ?? [];
+    const cadence = cadences.get(table.subject.node);
+    return (cadence && judgeCadence(catalog, table, cadence)) ?? [];
   });
-  return aboutKeptTables(catalog, late);
+  return withoutScratchOrDeprecated(catalog, late);
 }
 
-function judgeRhythm(
+function judgeCadence(
   catalog: Catalog,
   { subject, modifiedAt, asOf, isWanted }: Table,
-  rhythm: LearnedCadence,
+  cadence: LearnedCadence,
 ): HealthFinding | undefined {
   const { redAfterMissed, finishedAfterDays } = catalog.settings.health.freshness;
-  const lastWrite = Math.max(modifiedAt, rhythm.lastLoggedAt);
-  const missed = missedWrites(rhythm, lastWrite, asOf, rhythm.grace);
+  const lastWrite = Math.max(modifiedAt, cadence.lastLoggedAt);
+  const missed = missedWrites(cadence, lastWrite, asOf, cadence.grace);
   const hasFinished = !isWanted && missed > redAfterMissed && asOf - lastWrite > finishedAfterDays * DAY;
   if (missed === 0 || hasFinished) return undefined;
   return {
     ...stale(subject),
     severity: missed >= redAfterMissed ? "red" : "amber",
-    detail: `It is usually written ${describeCadence(rhythm)}, and last changed at ${formatInstant(lastWrite)}.`,
-    since: lastWrite + rhythm.longest,
+    detail: `It is usually written ${describeCadence(cadence)}, and last changed at ${formatInstant(lastWrite)}.`,
+    since: lastWrite + cadence.longest,
   };
 }

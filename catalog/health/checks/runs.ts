@@ -4,7 +4,13 @@ import { forEachPaced } from "#catalog/util/pacing.ts";
 import { DAY } from "#catalog/util/time.ts";
 import { preparedFor } from "#db/queries.ts";
 import { placesOfJob } from "../job-places.ts";
-import { type AlertTarget, alertNameOf, type HealthFinding, silentSince, targetsOfName } from "./finding.ts";
+import {
+  type AlertTarget,
+  alertNameOf,
+  type HealthFinding,
+  ignoredBefore,
+  targetsOfName,
+} from "./finding.ts";
 import { checkLoggedWrites } from "./logged-writes.ts";
 
 interface Job {
@@ -44,7 +50,7 @@ const statements = preparedFor((db) => ({
 /** A table has one finding, however many jobs and logs say that writing it fails. */
 export async function checkRuns(catalog: Catalog): Promise<HealthFinding[]> {
   const findings = new Map((await checkLoggedWrites(catalog)).map((finding) => [finding.key, finding]));
-  await forEachPaced(statements(catalog.db).jobsThatFailed.all(silentSince(catalog)), (job) => {
+  await forEachPaced(statements(catalog.db).jobsThatFailed.all(ignoredBefore(catalog)), (job) => {
     for (const finding of checkJob(catalog, job)) {
       const since = Math.min(finding.since, findings.get(finding.key)?.since ?? finding.since);
       findings.set(finding.key, { ...finding, since });
@@ -65,16 +71,16 @@ function failureStreaks(catalog: Catalog, newestFirst: Run[]) {
   const oldest = (newestFirst[0]?.at ?? 0) - catalog.settings.health.silentDays * DAY;
 
   const streaks = new Map<number | undefined, { subject?: AlertTarget; last: Run; runs: Run[] }>();
-  const mended = new Set<number | undefined>();
+  const recovered = new Set<number | undefined>();
   for (const run of newestFirst) {
     const subjects = run.outputs === "[]" ? usual : assetsOf(run);
     if (run.outcome === "succeeded") {
-      for (const node of [undefined, ...subjects.map(({ node }) => node)]) mended.add(node);
+      for (const node of [undefined, ...subjects.map(({ node }) => node)]) recovered.add(node);
       continue;
     }
     for (const subject of subjects.length > 0 ? subjects : [undefined]) {
       const streak = streaks.get(subject?.node) ?? { subject, last: run, runs: [] };
-      if (mended.has(subject?.node) || streak.last.at < oldest) continue;
+      if (recovered.has(subject?.node) || streak.last.at < oldest) continue;
       streak.runs.push(run);
       streaks.set(subject?.node, streak);
     }

@@ -3,7 +3,13 @@ import { countOf, someOf } from "#catalog/util/format.ts";
 import { forEachPaced } from "#catalog/util/pacing.ts";
 import { preparedFor } from "#db/queries.ts";
 import { idRanges } from "./checked-tables.ts";
-import { type AlertTarget, alertNameOf, type HealthFinding, silentSince, targetsOfName } from "./finding.ts";
+import {
+  type AlertTarget,
+  alertNameOf,
+  type HealthFinding,
+  ignoredBefore,
+  targetsOfName,
+} from "./finding.ts";
 
 interface Failure {
   nameId: number;
@@ -26,7 +32,7 @@ const failuresIn = preparedFor((db) =>
 /** One finding for a table's failures, and another for its warnings, which must not hide a later failure. */
 export async function checkTests(catalog: Catalog): Promise<HealthFinding[]> {
   const { db } = catalog;
-  const heardSince = silentSince(catalog);
+  const heardSince = ignoredBefore(catalog);
   const groups = new Map<string, { subject: AlertTarget; warns: boolean; names: string[]; since: number }>();
   const add = ({ nameId, name, column, at, outcome }: Failure) => {
     for (const subject of targetsOfName(db).all(nameId)) {

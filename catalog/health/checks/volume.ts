@@ -4,7 +4,7 @@ import { formatNumber } from "#catalog/util/format.ts";
 import { forEachPaced } from "#catalog/util/pacing.ts";
 import { DAY, dayOf, startOfDay } from "#catalog/util/time.ts";
 import { preparedFor } from "#db/queries.ts";
-import { aboutKeptTables, IS_READ, idRanges } from "./checked-tables.ts";
+import { IS_READ, idRanges, withoutScratchOrDeprecated } from "./checked-tables.ts";
 import { type AlertTarget, alertNameOf, type HealthFinding } from "./finding.ts";
 
 /** Enough to hold a month's cycle of a table that is written daily. */
@@ -44,7 +44,7 @@ export async function checkVolume(catalog: Catalog): Promise<HealthFinding[]> {
       const isNews = ({ day, rows }: Count) => day >= firstDay || (isMissed === 1 && rows === 0);
       return judgeCounts(subject, counts.all(subject.node), isNews, thresholds) ?? [];
     });
-    findings.push(...aboutKeptTables(catalog, sudden));
+    findings.push(...withoutScratchOrDeprecated(catalog, sudden));
   });
   return findings;
 }

@@ -30,17 +30,17 @@ export function cadencesOf(catalog: Catalog, ids: number[]): Map<number, Learned
   );
 
   const grace = catalog.settings.health.freshness.graceHours * HOUR;
-  const rhythms = new Map<number, LearnedCadence>();
+  const cadences = new Map<number, LearnedCadence>();
   for (const [id, writes] of logged) {
     // Writes made by hand are ignored, since they stop when the person is on holiday.
-    const rhythm = learnCadence(writes.filter(({ reader }) => reader.kind !== "person").map(({ at }) => at));
+    const cadence = learnCadence(writes.filter(({ reader }) => reader.kind !== "person").map(({ at }) => at));
     const lastLoggedAt = writes.reduce((latest, { at }) => Math.max(latest, at), 0);
-    if (rhythm) rhythms.set(id, { ...rhythm, lastLoggedAt, grace });
+    if (cadence) cadences.set(id, { ...cadence, lastLoggedAt, grace });
   }
   for (const [id, days] of resized) {
-    const rhythm = learnCadence(days);
+    const cadence = learnCadence(days);
     // A crawl may see a write only on the next day.
-    if (rhythm) rhythms.set(id, { ...rhythm, lastLoggedAt: 0, grace: grace + DAY });
+    if (cadence) cadences.set(id, { ...cadence, lastLoggedAt: 0, grace: grace + DAY });
   }
-  return rhythms;
+  return cadences;
 }

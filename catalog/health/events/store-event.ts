@@ -100,7 +100,7 @@ export const derivationKeys = ({ namespace, name }: JobName) => ({
 });
 
 const statements = preparedFor((db) => ({
-  speakingRun: db.$prepare<{ runId: number; nameId: number }, { id: number; at: number; firstAt: number }>(`
+  lineageRun: db.$prepare<{ runId: number; nameId: number }, { id: number; at: number; firstAt: number }>(`
     select runs.id, at, min(first_at) over () as firstAt
     from pipeline_runs as runs
     cross join run_tables on run_id = runs.id and role = 'output' and name_id = :nameId
@@ -150,7 +150,7 @@ function storeStatedLineage(catalog: Catalog, job: JobName, event: LineageEvent)
 
 /** Each output's lineage comes from the job's latest successful run, or from its latest run if none has succeeded. */
 function deriveFromRuns(catalog: Catalog, job: JobName, runId: number): void {
-  const { speakingRun, seenAfter } = statements(catalog.db);
+  const { lineageRun, seenAfter } = statements(catalog.db);
   const key = derivationKeys(job).ran;
   const tables = tablesOfRun(catalog, runId);
   checkSize(tables);
@@ -161,7 +161,7 @@ function deriveFromRuns(catalog: Catalog, job: JobName, runId: number): void {
   const accounts = new Map<number, ReturnType<typeof accountOf>>();
 
   for (const output of tables.outputs) {
-    const run = speakingRun.get({ runId, nameId: output.id });
+    const run = lineageRun.get({ runId, nameId: output.id });
     if (!run) continue;
     const account = accounts.get(run.id) ?? accountOf(run.id);
     accounts.set(run.id, account);

@@ -43,7 +43,7 @@ const typesWithRole = (wanted: (typeof NODE_ROLES)[number]) =>
     .flatMap(resourcesOf)
     .flatMap(([type, { role }]) => (role === wanted ? (type as ResourceType) : []));
 
-/** In the order in which they speak for a table that several of them name: its maker first. */
+/** In order of precedence for a table that several nodes name: the one that builds it comes first. */
 export const RESOURCE_TYPES = NODE_ROLES.flatMap(typesWithRole);
 export const DASHBOARD_TYPES = typesWithRole("dashboard");
 

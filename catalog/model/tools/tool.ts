@@ -1,6 +1,6 @@
 import type { Reader } from "../job-pattern.ts";
 
-/** All that Helios asks about a tool. No part is optional, so that an entry which forgets one does not compile. */
+/** All that Helios needs to know about a tool. No part is optional, so an entry that forgets one does not compile. */
 export interface Tool {
   title: string;
   /** `crawler/sources/<name>/index.ts` reads it, and the tool's name is that source's `type`. */

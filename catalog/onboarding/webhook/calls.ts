@@ -9,7 +9,7 @@ import { resolveAsMaintainer } from "../permissions.ts";
 import type { Definition } from "../store.ts";
 
 /** A call to the ingestion tool, as the outbox holds it. */
-export interface Call extends Pick<Delivery, "at" | "attempts" | "problem"> {
+export interface WebhookCall extends Pick<Delivery, "at" | "attempts" | "problem"> {
   definitionId: number;
   version: number;
   event: "created" | "changed" | "retired";
@@ -17,12 +17,12 @@ export interface Call extends Pick<Delivery, "at" | "attempts" | "problem"> {
 }
 
 export const callIn = ({ message, at, attempts, status, problem }: Delivery) =>
-  ({ ...(message as object), at, attempts, status, problem }) as Call;
+  ({ ...(message as object), at, attempts, status, problem }) as WebhookCall;
 
 const callsOf = (id: number) => and(isCall, eq(outbox.recipient, `${id}`));
 
 /** Call inside the transaction of the change. */
-export function queueCall(catalog: Catalog, { id, version }: Definition, event: Call["event"]): void {
+export function queueCall(catalog: Catalog, { id, version }: Definition, event: WebhookCall["event"]): void {
   if (!catalog.settings.onboarding.webhook) return;
   const at = catalog.now();
   const address = { key: `definition call ${randomUUID()}`, route: "webhook", recipient: `${id}` } as const;
@@ -33,7 +33,7 @@ export function queueCall(catalog: Catalog, { id, version }: Definition, event: 
     .run();
 }
 
-export function latestCall({ db }: Catalog, id: number): Call | undefined {
+export function latestCall({ db }: Catalog, id: number): WebhookCall | undefined {
   const delivery = db.select().from(outbox).where(callsOf(id)).orderBy(desc(outbox.id)).get();
   return delivery && callIn(delivery);
 }

@@ -12,12 +12,12 @@ import {
   takenFields,
   versionOf,
 } from "../store.ts";
-import type { Call } from "./calls.ts";
+import type { WebhookCall } from "./calls.ts";
 
 const named = (ref: TableRef) => ({ name: fullName(ref), ...ref });
 
 /** The whole definition at the call's version, so that a receiver needs no earlier call. */
-export function payloadOf(catalog: Catalog, call: Call, portalUrl: string) {
+export function definitionPayloadOf(catalog: Catalog, call: WebhookCall, portalUrl: string) {
   const definition = definitionById(catalog, call.definitionId) as Definition;
   const version = versionOf(catalog, definition.id, call.version) as DefinitionVersion;
   const { source } = endsOf(catalog, definition);

@@ -27,8 +27,8 @@ import { linksBetween, type Row, type RowLink, rowsOf, traceColumn } from "./row
 import { type Group, VisibleGraph } from "./visible-graph.ts";
 
 /**
- * The nodes downstream of `root` that nobody read lately, and that lead to nothing that anybody read.
- * One that no job log covers may be in use, and so may one beyond which the walk did not look.
+ * The nodes downstream of `root` that nobody read lately, directly or through their descendants. A node does not count
+ * if no job log covers it, or if the walk stopped there.
  */
 function unusedBranches(graph: LineageGraph, root: number): Set<number> {
   const { reached, steps, truncated } = graph.walk([root], "down", { limit: MAX_NODES });

@@ -1,4 +1,4 @@
-// Reading a common term from FTS5 takes tens of milliseconds, so postings are cached, and catch up when next used.
+// Reading a common term from FTS5 takes tens of milliseconds, so postings are cached, and updated when next used.
 import { LRUCache } from "lru-cache";
 import type { Catalog } from "#catalog/store";
 import { type Grade, gradeOf } from "../terms.ts";

@@ -1,6 +1,6 @@
 import { type Catalog, latestChange, takeChanges } from "#catalog/store";
 import { write, writeInSteps } from "#db/write.ts";
-import { FIELDS, SATURATION } from "../weights.ts";
+import { SATURATION, SEARCH_FIELDS } from "../weights.ts";
 import { createIndex, dropIndex, isIntact, listIndexes, saveIndex, servingIndex, sqlFor } from "./tables.ts";
 import { IndexWriter } from "./writer.ts";
 
@@ -14,7 +14,8 @@ const BATCHES_WORTH_MERGING = 20;
 const PAGES_PER_MERGE = 200;
 const NEWEST_CHANGES = 100;
 
-const formatOf = ({ settings }: Catalog) => JSON.stringify([VERSION, FIELDS, SATURATION, settings.layers]);
+const formatOf = ({ settings }: Catalog) =>
+  JSON.stringify([VERSION, SEARCH_FIELDS, SATURATION, settings.layers]);
 
 function wantedIndex(catalog: Catalog) {
   const format = formatOf(catalog);

@@ -20,7 +20,7 @@ export const mayHaveMeaning = (word: string): boolean => /^[a-z]{3,24}$/.test(wo
  * Embeds the words that are new to the catalog. Words are embedded rather than tables, because a warehouse
  * has far fewer of them, and because a match through a related word can be shown and counted like any other.
  */
-export async function learnNewWords(catalog: Catalog, model: Model, signal?: AbortSignal): Promise<void> {
+export async function embedNewWords(catalog: Catalog, model: Model, signal?: AbortSignal): Promise<void> {
   const { db } = catalog;
   const index = servingIndex(catalog);
   if (!index) return;

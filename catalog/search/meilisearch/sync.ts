@@ -16,7 +16,7 @@ const SETTINGS: Settings = {
   filterableAttributes: ["id", "group", "terms", "prominent", "naming"],
   sortableAttributes: ["id", "prior", "reads", "modifiedAt", "sortName"],
   rankingRules: ["sort", "words", "attribute", "prior:desc"],
-  // The pipeline has corrected the words already, with regard to what the caller may see.
+  // Helios has already corrected typos, using only words that the caller may see.
   typoTolerance: { enabled: false },
   pagination: { maxTotalHits: DEEPEST_RESULT },
   faceting: { maxValuesPerFacet: 10_000_000 },

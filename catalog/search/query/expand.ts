@@ -19,7 +19,7 @@ export interface Expansion {
   reader: IndexReader;
   hidden: ReadonlySet<number>;
   meanings: Map<string, Meaning>;
-  /** A long question has words enough without guessing at more. */
+  /** A long question has enough words without guessing at more. */
   isLong: boolean;
 }
 

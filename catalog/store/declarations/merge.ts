@@ -48,8 +48,7 @@ export function withDeclaredText(columns: Column[], nodes: DeclaredNode[]): Colu
   });
 }
 
-// The sources' descriptions without people's edits: declared text, or else the warehouse's.
-
+/** The description without people's edits: declared text, or else the warehouse's. */
 export function sourceDescription(catalog: Catalog, id: number): string | undefined {
   return (
     mergeWords(nodesOfAsset(catalog, id)).described?.description ?? crawledFacts(catalog, id).description

@@ -144,7 +144,7 @@ export async function storeDeclarations(
   // Dashboards are named after their server. Declared tables belong to other sources, and stay.
   const dashboard = declarations.find(({ node }) => node.relation?.kind === "dashboard")?.node.relation;
   if (dashboard) await followAddress(catalog, source, dashboard.ref.namespace);
-  const standIns = new Placeholders(catalog, source);
+  const placeholders = new Placeholders(catalog, source);
   const usable = declarations.filter(({ node, isPartial }) => !isPartial || !left.has(node.key));
   const byTable = groupBy(
     [...new Map(usable.map((it) => [it.node.key, it])).values()].map((declaration) => {
@@ -154,15 +154,15 @@ export async function storeDeclarations(
   );
 
   await writeInBatches(catalog.db, [...byTable.values()], (group) => {
-    const standIn = placeholderFor(group);
-    const assetId = standIn ? standIns.store(standIn) : null;
+    const placeholder = placeholderFor(group);
+    const assetId = placeholder ? placeholders.store(placeholder) : null;
     const isNew = group.every(({ node }) => !left.has(node.key));
     let hasChanged = false;
     for (const declaration of group) {
       if (saveNode(catalog, source, assetId, declaration, left.get(declaration.node.key))) hasChanged = true;
       left.delete(declaration.node.key);
     }
-    if (!standIn) return;
+    if (!placeholder) return;
     counts.tables++;
     if (hasChanged) counts[isNew ? "added" : "changed"]++;
   });
@@ -172,7 +172,7 @@ export async function storeDeclarations(
     removeNode(catalog, stored);
     replaceDerivations(catalog, { source, origin: stored.tool, key: stored.key }, []);
   });
-  await standIns.retireUnseen();
+  await placeholders.retireUnseen();
   await write(catalog.db, () =>
     storeChecks(
       catalog,

@@ -7,7 +7,7 @@ import { DAY } from "#catalog/util/time.ts";
 import { preparedFor } from "#db/queries.ts";
 import type { Catalog } from "../catalog.ts";
 
-/** An edge as one derivation gives it, with the dataset of its far end. It may lead to its own start. */
+/** An edge according to one derivation, with the dataset of its far end. It may lead from a node to itself. */
 export interface DerivedEdge extends Edge {
   project: string;
   dataset: string;
@@ -78,7 +78,6 @@ const bindings = (catalog: Catalog, nodes: Iterable<number>): Bindings => ({
   jobsSince: jobsSince(catalog),
 });
 
-/** No visibility check. */
 export function derivedEdgesOf(
   catalog: Catalog,
   nodes: Iterable<number>,

@@ -40,12 +40,15 @@ const statements = preparedFor((db) => {
 export const isWildcard = ({ namespace, table }: TableRef): boolean =>
   table.endsWith("*") && systemOf(namespace).hasShards;
 
-interface Home {
+interface DatasetMatch {
   dataset: Asset;
   ignoresCase: boolean;
 }
 
-function homeOf(catalog: Catalog, { namespace, project, dataset: shortName }: DatasetRef): Home | undefined {
+function homeOf(
+  catalog: Catalog,
+  { namespace, project, dataset: shortName }: DatasetRef,
+): DatasetMatch | undefined {
   const ignoresCase = ({ id }: Asset) => crawledFacts(catalog, id).caseInsensitive === true;
   const dataset =
     assetByName(catalog, namespace, fullName({ project, dataset: shortName })) ??
@@ -60,7 +63,7 @@ function homeOf(catalog: Catalog, { namespace, project, dataset: shortName }: Da
   return dataset && { dataset, ignoresCase: ignoresCase(dataset) };
 }
 
-function isReadBy(catalog: Catalog, asset: Asset, prefix: string, { ignoresCase }: Home): boolean {
+function isReadBy(catalog: Catalog, asset: Asset, prefix: string, { ignoresCase }: DatasetMatch): boolean {
   if (asset.kind === "dataset" || isView(asset.kind) || asset.status === "missing") return false;
   const fold = (text: string) => (ignoresCase ? text.toLowerCase() : text);
   if (fold(asset.shortName).startsWith(fold(prefix))) return true;

@@ -165,7 +165,7 @@ export function reattachNames(catalog: Catalog, asset: Asset): number[] {
   const { inPlace, withStem, attachedTo } = statements(catalog.db);
   const place = { namespace: asset.namespace, place: placeOf(asset) };
   if (asset.kind === "dataset") {
-    // It may have begun or ceased to ignore case.
+    // The dataset may have started or stopped ignoring case.
     return inPlace.all(place).flatMap((name) => (attach(catalog, name) ? name.id : []));
   }
   const candidates = [

@@ -55,7 +55,7 @@ function moveDataset(catalog: Catalog, source: string, dataset: Asset, to: strin
 }
 
 function keepsItsPlace(catalog: Catalog, source: string, twin: Asset, dataset: Asset): boolean {
-  const [theirs, ours] = [workOn(catalog, twin), workOn(catalog, dataset)];
+  const [theirs, ours] = [curationCountOf(catalog, twin), curationCountOf(catalog, dataset)];
   return isCrawledByOthers(catalog, source, twin) ? theirs > 0 || ours === 0 : theirs > ours;
 }
 
@@ -71,7 +71,7 @@ function isCrawledByOthers({ db }: Catalog, source: string, dataset: Asset): boo
 }
 
 /** How many edits and definitions people have made in a dataset. */
-function workOn({ db }: Catalog, dataset: Asset): number {
+function curationCountOf({ db }: Catalog, dataset: Asset): number {
   const inDataset = db.select({ id: assets.id }).from(assets).where(eq(assets.datasetId, dataset.id));
   const counts = [
     db.select({ count: count() }).from(edits).where(inArray(edits.assetId, inDataset)).get(),

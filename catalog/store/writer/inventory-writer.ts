@@ -20,13 +20,13 @@ import {
   liveTableNames,
   type RecordContent,
   type RecordKey,
+  renameCandidateFor,
   renameRecord,
   type StoredRecord,
   saveForeignKeys,
   saveRecord,
   setRecordStatus,
   setRecordVersion,
-  soleRecordLike,
 } from "./records.ts";
 import { summariseAsset } from "./summarise.ts";
 
@@ -126,8 +126,8 @@ export class InventoryWriter {
   }
 
   /**
-   * Settles what the crawl did not report. If over half of the source would go missing, none of it does,
-   * unless an administrator has confirmed a loss of up to `confirmedMissing` assets.
+   * Marks what the crawl did not report as missing or unreachable. If over half of the source would go missing, none of
+   * it does, unless an administrator has confirmed a loss of up to `confirmedMissing` assets.
    */
   async finish(confirmedMissing = 0): Promise<void> {
     await this.flush();
@@ -215,9 +215,12 @@ export class InventoryWriter {
     if (table !== undefined) this.counts[stored ? "changed" : "added"]++;
   }
 
-  /** A rename keeps the id or creation time, and the schema. Whether the old name is gone shows at the end. */
+  /**
+   * A renamed table keeps its id or creation time, and its schema. Only at the end of the crawl is it known whether the
+   * old name is gone.
+   */
   private formerRecordOf(key: RecordKey, { facts, schemaHash }: RecordContent): StoredRecord | undefined {
-    const twin = soleRecordLike(this.catalog, key, facts);
+    const twin = renameCandidateFor(this.catalog, key, facts);
     const isLikely = twin?.tableName && twin.id <= this.lastOldRecord && twin.schemaHash === schemaHash;
     return isLikely && !this.seen.has(twin.id) ? twin : undefined;
   }

@@ -136,8 +136,8 @@ export function liveTableNames({ db }: Catalog, source: string, datasetId: numbe
     .flatMap(({ name }) => name || []);
 }
 
-/** The one table of the dataset with this id on its server, or else created at this very millisecond. */
-export function soleRecordLike({ db }: Catalog, key: RecordKey, { nativeId, createdAt }: Facts) {
+/** The dataset's only table with this server id or, without one, with exactly this creation time. */
+export function renameCandidateFor({ db }: Catalog, key: RecordKey, { nativeId, createdAt }: Facts) {
   if ((nativeId ?? createdAt) === undefined) return undefined;
   const found = statements(db)[nativeId ? "nativeId" : "createdAt"].all({ ...key, nativeId, createdAt });
   return found.length === 1 ? found[0] : undefined;

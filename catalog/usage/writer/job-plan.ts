@@ -14,7 +14,7 @@ export interface JobStep extends Pattern {
   columns?: Column[];
 }
 
-/** What all jobs do that have the same shape of query, tables and outcome. */
+/** What a job does. Jobs with the same query shape, tables and outcome share one plan. */
 export interface JobPlan {
   project: string;
   /** Several only for a script. */

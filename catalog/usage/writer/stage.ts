@@ -66,7 +66,10 @@ export interface Temporaries {
 export class Stage {
   readonly scratch = openScratch(SCHEMA);
   readonly plans = new StagedValues<JobPlan>(this.scratch, "plans");
-  /** The plan that a plan becomes, given those that filled its temporary tables or are its script's statements. */
+  /**
+   * The plan that results from combining a plan with those that filled its temporary tables, or with its script's
+   * statements.
+   */
   readonly traced = new StagedValues<number>(this.scratch, "traced");
   readonly readers = new StagedValues<Reader>(this.scratch, "readers");
   readonly days = new StagedValues<DayKey>(this.scratch, "days");

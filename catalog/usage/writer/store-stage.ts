@@ -130,7 +130,7 @@ function handToLineage(
   if (!target || outcome !== "done" || kind === "create-view" || KINDS_THAT_WRITE_NOTHING.includes(kind))
     return;
   if (parents.length === 0 && !replaces) return;
-  // Without a text, or through temporary tables, jobs of one shape may stand on different parents.
+  // Without SQL, or through temporary tables, jobs of one shape may have different parents.
   const identity = [query?.shape ?? kind, ...parents.map(({ table }) => fullName(table))];
   storeDerivation(catalog, {
     origin: "job",

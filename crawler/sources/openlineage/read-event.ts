@@ -1,7 +1,7 @@
 import type { JobName, RunOutcome, TestResult } from "#catalog/model/health.ts";
 import type { EventColumnLink, LineageEvent } from "#catalog/model/lineage-event.ts";
 import type { TableRef } from "#catalog/model/names.ts";
-import { speaksGoogleSql, systemOf } from "#catalog/model/systems.ts";
+import { systemOf, usesGoogleSql } from "#catalog/model/systems.ts";
 import { HeliosError } from "#catalog/util/errors.ts";
 import { parseInput } from "#catalog/util/validation.ts";
 import { redactSql } from "#crawler/sql/redact.ts";
@@ -78,7 +78,7 @@ export function readLineageEvent(json: unknown): LineageEvent {
 /** Literals are found as GoogleSQL spells them. Other dialects end strings elsewhere around `\` and `$`. */
 function redacted(sql: string | undefined, datasets: Dataset[]): string | undefined {
   if (!sql || sql.length > LONGEST_SQL) return undefined;
-  const isGoogleSql = datasets.every(({ namespace }) => speaksGoogleSql(namespace));
+  const isGoogleSql = datasets.every(({ namespace }) => usesGoogleSql(namespace));
   return isGoogleSql || !/[\\$]/.test(sql) ? redactSql(sql) : undefined;
 }
 

@@ -8,7 +8,7 @@ const TABLE = "name schema fullName connectionType database { name connectionTyp
 const COMMON = `id luid name description projectName vizportalUrlId owner { username email } tags { name }
   upstreamTables { ${TABLE} }`;
 
-export const FIELDS = {
+export const CONTENT_FIELDS = {
   workbooksConnection: `${COMMON} upstreamDatasources { id } dashboards { name } sheets { name }`,
   publishedDatasourcesConnection: `${COMMON} upstreamDatasources { id }`,
   customSQLTablesConnection: `id query connectionType database { name connectionType } tables { ${TABLE} }

@@ -5,7 +5,7 @@ import { countOf } from "#catalog/util/format.ts";
 import type { CallOptions } from "../shared/http.ts";
 import { type JsonObject, objects } from "../shared/json.ts";
 import { TableauApi } from "./api.ts";
-import { declarationOf, FIELDS, shortNamesOf, sqlByReader, type TableauContent } from "./content.ts";
+import { CONTENT_FIELDS, declarationOf, shortNamesOf, sqlByReader, type TableauContent } from "./content.ts";
 import type { TableauSettings } from "./index.ts";
 import { hiddenIn } from "./tables.ts";
 
@@ -13,7 +13,7 @@ const SUBJECT = "Metadata API";
 const ADVICE = "Use the token of a site administrator.";
 
 async function readSite(api: TableauApi, { namespaces }: TableauSettings) {
-  const list = (connection: keyof typeof FIELDS) => api.list(connection, FIELDS[connection]);
+  const list = (connection: keyof typeof CONTENT_FIELDS) => api.list(connection, CONTENT_FIELDS[connection]);
   const workbooks = await list("workbooksConnection");
   const datasources = await list("publishedDatasourcesConnection");
   const customSql = await list("customSQLTablesConnection");

@@ -132,11 +132,11 @@ export class Script {
     return { value, usage };
   }
 
-  private inherit(heir: StatementUsage, usage: StatementUsage): void {
-    if (heir === usage || heir.inherited.has(usage)) return;
-    heir.inherited.add(usage);
+  private inherit(target: StatementUsage, usage: StatementUsage): void {
+    if (target === usage || target.inherited.has(usage)) return;
+    target.inherited.add(usage);
     // This must not throw, since the fallback passes here too. `reads` is whole either way.
     if (!this.budget.affords(usage.tables.size)) return;
-    for (const table of usage.tables) heir.tables.add(table);
+    for (const table of usage.tables) target.tables.add(table);
   }
 }

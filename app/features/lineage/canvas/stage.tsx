@@ -45,7 +45,7 @@ export function Stage({ toolbar, legend, panel, listAddress, ...canvas }: StageP
     return () => removeEventListener("keydown", stepBack);
   });
 
-  // The panel opens on the side away from what was picked.
+  // The panel opens on the side opposite to what was selected.
   const [panelIsLeft, setPanelIsLeft] = useState(false);
   const notePlace = ({ clientX }: PointerEvent) => setPanelIsLeft(clientX > innerWidth / 2);
 

@@ -25,7 +25,7 @@ function useLossGuard() {
 }
 
 export function OnboardingWizard(props: { draft: Draft }) {
-  // The version that was read must stay the one that is named on submitting, whatever is loaded meanwhile.
+  // Keep the version that was first loaded, so that submitting names it even if the page reloads its data.
   const [draft] = useState(props.draft);
   const [plan, setPlan] = useState(() => wizardStateFrom(draft));
   const [step, setStep] = useState(draft.existing ? COLUMNS : DESTINATION);
