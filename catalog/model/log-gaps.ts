@@ -184,10 +184,11 @@ function unusualSilences(group: CoveredSpan[], idle: CoveredSpan[], { read, stor
 function isUnusual(pause: Span, hours: Hours, life: Span, isAtEnd: boolean): boolean {
   if (!isAtEnd && pause.to - pause.from <= 2 * DRIFT) return false;
   const weeks = weeksBeside(pause, life);
-  const hoursOf = ({ from, to }: Span) =>
-    Array.from({ length: Math.max(0, hourOf(to) - hourOf(from)) }, (_, index) => hourOf(from) + index).filter(
-      (hour) => hours.has(hour),
-    );
+  const hoursOf = ({ from, to }: Span) => {
+    const busy: number[] = [];
+    for (let hour = hourOf(from), end = hourOf(to); hour < end; hour++) if (hours.has(hour)) busy.push(hour);
+    return busy;
+  };
   const jobsIn = (span: Span) => hoursOf(span).reduce((sum, hour) => sum + (hours.get(hour)?.runs ?? 0), 0);
   const weekFrom = (from: number) => ({ from, to: from + WEEK });
 
