@@ -1,4 +1,4 @@
-import { GoogleAuth, type GoogleAuthOptions, PassThroughClient } from "google-auth-library";
+import type { GoogleAuth, GoogleAuthOptions } from "google-auth-library";
 import { HeliosError, messageOf } from "#catalog/util/errors.ts";
 import { checkHost } from "#catalog/util/http-client.ts";
 import { readJsonFile } from "#catalog/util/json-file.ts";
@@ -22,6 +22,8 @@ export interface Client {
 
 /** Throws a `HeliosError` unless the credentials yield an access token. */
 export async function openClient(settings: Settings, scopes: string[] = []): Promise<Client> {
+  // Google's libraries are slow to load, and most commands never call it.
+  const { GoogleAuth, PassThroughClient } = await import("google-auth-library");
   const baseUrl = baseUrlOf(settings);
   const { protocol, hostname, origin } = new URL(baseUrl);
   if (protocol !== "https:" || !hostname.endsWith(".googleapis.com")) {

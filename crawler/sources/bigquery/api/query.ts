@@ -1,4 +1,4 @@
-import { BigQuery, type TableRow, type TableSchema } from "@google-cloud/bigquery";
+import type { TableRow, TableSchema } from "@google-cloud/bigquery";
 import { quoteName, quoteString } from "#catalog/model/quoting.ts";
 import { MINUTE } from "#catalog/util/time.ts";
 import { count, isObject, type JsonObject, object, objects, text } from "../../shared/json.ts";
@@ -36,12 +36,12 @@ export async function* queryRows(api: BigQueryApi, query: QueryRequest): AsyncGe
   api.meter.bytesBilled += bytesBilled;
 
   let rowCount = objects(first.rows).length;
-  yield* rowsOn(first, first.schema);
+  yield* await rowsOn(first, first.schema);
   const firstToken = text(first.pageToken);
   if (firstToken) {
     for await (const page of pagesOf(api, resultsCall(api, first), { tokenKey: "pageToken", firstToken })) {
       rowCount += objects(page.rows).length;
-      yield* rowsOn(page, first.schema);
+      yield* await rowsOn(page, first.schema);
     }
   }
   const total = count(first.totalRows) ?? rowCount;
@@ -143,7 +143,8 @@ function jobOf(result: JsonObject) {
   return { project, id, location: text(location) };
 }
 
-function rowsOn(page: JsonObject, schema: unknown): JsonObject[] {
+async function rowsOn(page: JsonObject, schema: unknown): Promise<JsonObject[]> {
+  const { BigQuery } = await import("@google-cloud/bigquery");
   try {
     const rows: TableRow[] = objects(page.rows);
     return BigQuery.mergeSchemaWithRows_(object(schema) satisfies TableSchema, rows, {
