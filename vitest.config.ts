@@ -20,6 +20,8 @@ const project = (name: string, settings: object) => ({
     name,
     // Loading the catalog's modules takes longer than most files' tests, so files share processes.
     isolate: false,
+    // The default young generation is so small that a tenth of the time goes into collecting it.
+    execArgv: ["--min-semi-space-size=32", "--max-semi-space-size=32"],
     testTimeout: 120_000,
     hookTimeout: 600_000,
     env: { DO_NOT_TRACK: "1", METADATA_SERVER_DETECTION: "none", NO_PROXY: "127.0.0.1,localhost" },

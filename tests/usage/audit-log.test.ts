@@ -245,7 +245,8 @@ describe("Cloud Logging", () => {
       ...names.map((name) => tableResource(`acme.${name}`)),
     ]);
     expect((await usage.crawl()).problems).toEqual([]);
-    expect(names.filter((name) => !usage.counts()[name])).toEqual([]);
+    const counts = usage.counts();
+    expect(names.filter((name) => !counts[name])).toEqual([]);
     expect(
       usage.fake.callsTo("entries.list").some(({ body }) => body.filter.includes("resourceName>=")),
     ).toBe(true);

@@ -8,7 +8,7 @@ import { matcherOf } from "./logging-filter.ts";
 const LONGEST_FILTER = 20_000;
 
 const hasRun = (row) => !row.cache_hit && !row.error_result && row.statement_type !== "SCRIPT";
-const tableProjectOf = (row) => row.resource_name.split("/")[1];
+const tableProjectOf = (row) => row.resource_name.split("/", 2)[1];
 
 /** A read that no job of `fake.jobRows` made. With a `project_id`, it is by a job that ran there. */
 export const auditRow = (name, creation_time, facts = {}) => ({
@@ -31,8 +31,11 @@ function readsIn(fake) {
   );
   return [...ofJobs, ...fake.auditRows]
     .filter(fake.auditKeeps)
-    .map(({ job_id = "other", project_id = "", ...row }) => ({
-      ...row,
+    .map(({ creation_time, resource_name, user_email, reason, job_id = "other", project_id = "" }) => ({
+      creation_time,
+      resource_name,
+      user_email,
+      reason,
       project_id,
       job_name: project_id && `projects/${project_id}/jobs/${job_id}`,
     }));

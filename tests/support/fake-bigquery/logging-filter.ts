@@ -15,12 +15,14 @@ function comparison(path, operator, values) {
   const patterns = operator === "=~" ? values.map((value) => new RegExp(value)) : [];
   const normal = path === "timestamp" ? Date.parse : (text) => text.toLowerCase();
   const wanted = values.map(normal);
+  const keys = path.split(".");
   return (entry) => {
-    const field = path.split(".").reduce((parent, key) => parent?.[key], entry);
+    const field = keys.reduce((parent, key) => parent?.[key], entry);
     // Every comparison with a missing field fails.
     if (field === undefined || values.length === 0) return field !== undefined;
     if (operator === "=~") return patterns.some((pattern) => pattern.test(field));
-    return wanted.some((value) => OPERATORS[operator](normal(field), value));
+    const found = normal(field);
+    return wanted.some((value) => OPERATORS[operator](found, value));
   };
 }
 
