@@ -2,55 +2,19 @@ import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "no
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { hang, status } from "#tests/support/fake-bigquery/faults.ts";
-import { generateWarehouse } from "#tests/support/generated-warehouse.ts";
-import { projectWith, runHelios, spawnHelios } from "#tests/support/helios.ts";
+import { projectWith, runHelios } from "#tests/support/helios.ts";
 import { scratchFolder } from "#tests/support/scratch.ts";
 import {
   catalogUnderTest,
   crawledWarehouse,
   exportSource,
   fakeWith,
-  liveSource,
+  killMidway,
+  projectOn,
   smallWarehouse,
 } from "./support.ts";
 
-const projectOn = (fake, settings = {}, folder = undefined) =>
-  projectWith({ sources: [{ name: "warehouse", ...liveSource(fake, settings) }] }, folder);
-
-/** Runs a command, and kills it as it asks for one more table than `after`. */
-async function killMidway(fake, args, cwd, after) {
-  const { child, done } = spawnHelios(args, { cwd });
-  fake.inject(() => void child.kill("SIGKILL"), { method: "tables.get", after });
-  expect((await done).code).toBe(null);
-  fake.reset();
-}
-
 describe("helios crawl", () => {
-  const lastRun = async (cwd) => JSON.parse((await runHelios(["crawl", "--json"], { cwd })).stdout).runs[0];
-
-  test("after kill -9, in a first crawl or a later one, nothing is missing and the next converges", async () => {
-    const fake = await fakeWith(generateWarehouse({ tables: 400, tablesPerDataset: 50 }));
-    const cwd = projectOn(fake, { requestsPerSecond: 300 });
-    await killMidway(fake, ["crawl"], cwd, 300);
-    expect(await lastRun(cwd)).toMatchObject({
-      outcome: "complete",
-      tables: 400,
-      missing: 0,
-      unreachable: 0,
-    });
-    fake.reset();
-
-    await killMidway(fake, ["crawl", "--full"], cwd, 300);
-    expect(await lastRun(cwd)).toMatchObject({
-      outcome: "complete",
-      tables: 400,
-      added: 0,
-      changed: 0,
-      missing: 0,
-    });
-    expect(fake.callsTo("tables.get")).toEqual([]);
-  });
-
   test("ends, in part, although a call never does", async () => {
     const fake = await fakeWith(smallWarehouse());
     fake.inject(hang, { name: "acme.shop.orders" });

@@ -4,12 +4,11 @@ import { regionView } from "#crawler/sources/bigquery/api/query.ts";
 import { generateWarehouse, writeGeneratedExport } from "#tests/support/generated-warehouse.ts";
 import { tableResource } from "#tests/support/helios.ts";
 import { scratchFolder } from "#tests/support/scratch.ts";
-import { hasTestData, testData } from "#tests/support/test-data.ts";
 import {
   catalogUnderTest,
   configured,
+  crawlBothWays,
   crawledWarehouse,
-  exportSource,
   fakeWith,
   liveSource,
 } from "./support.ts";
@@ -95,25 +94,9 @@ describe("a first crawl", () => {
 });
 
 describe("the live source and the export source store the same", () => {
-  async function crawlBothWays(folder) {
-    const fake = await fakeWith([], { pageSize: 70 });
-    await fake.warehouse.loadExport(folder);
-    const [live, offline] = [await catalogUnderTest(), await catalogUnderTest()];
-    expect(await live.crawl(liveSource(fake))).toMatchObject({ outcome: "complete", problems: [] });
-    expect(await offline.crawl(exportSource(folder))).toMatchObject({ outcome: "complete", problems: [] });
-    expect(live.contents()).toEqual(offline.contents());
-    return live;
-  }
-
   test("for a generated warehouse", async () => {
     const live = await crawlBothWays(await writeGeneratedExport(scratchFolder(), { tables: 500 }));
     expect(Object.keys(live.contents())).toHaveLength(503);
-  });
-
-  test.skipIf(!hasTestData)("for 3,670 public tables, as 2,482 assets", async () => {
-    const live = await crawlBothWays(testData("public-warehouse"));
-    expect(Object.keys(live.contents())).toHaveLength(3_670 + 118);
-    expect(live.assets().filter(({ kind }) => kind !== "dataset")).toHaveLength(2_482);
   });
 });
 

@@ -1,4 +1,4 @@
-import { onTestFinished } from "vitest";
+import { expect, onTestFinished } from "vitest";
 import { emptyCrawlContext } from "#catalog/model/source.ts";
 import { closeCatalog } from "#catalog/store";
 import { sourceSettings } from "#crawler/configured-source.ts";
@@ -6,7 +6,7 @@ import { crawl } from "#crawler/crawl.ts";
 import { assets, records } from "#db/schema/inventory.ts";
 import { emptyCatalog } from "#tests/support/catalog.ts";
 import { startFakeBigQuery } from "#tests/support/fake-bigquery/server.ts";
-import { tableResource } from "#tests/support/helios.ts";
+import { projectWith, spawnHelios, tableResource } from "#tests/support/helios.ts";
 
 export const configured = (settings) => sourceSettings(".").parse({ name: "warehouse", ...settings });
 
@@ -104,4 +104,26 @@ export async function crawledWarehouse(options = {}) {
   const firstCalls = fake.calls;
   fake.reset();
   return { ...helios, fake, recrawl, first, firstCalls };
+}
+
+export const projectOn = (fake, settings = {}, folder = undefined) =>
+  projectWith({ sources: [{ name: "warehouse", ...liveSource(fake, settings) }] }, folder);
+
+/** Runs a command, and kills it as it asks for one more table than `after`. */
+export async function killMidway(fake, args, cwd, after) {
+  const { child, done } = spawnHelios(args, { cwd });
+  fake.inject(() => void child.kill("SIGKILL"), { method: "tables.get", after });
+  expect((await done).code).toBe(null);
+  fake.reset();
+}
+
+/** Expects a live crawl of an export's contents to store what a crawl of the export does. */
+export async function crawlBothWays(folder) {
+  const fake = await fakeWith([], { pageSize: 70 });
+  await fake.warehouse.loadExport(folder);
+  const [live, offline] = [await catalogUnderTest(), await catalogUnderTest()];
+  expect(await live.crawl(liveSource(fake))).toMatchObject({ outcome: "complete", problems: [] });
+  expect(await offline.crawl(exportSource(folder))).toMatchObject({ outcome: "complete", problems: [] });
+  expect(live.contents()).toEqual(offline.contents());
+  return live;
 }

@@ -82,3 +82,13 @@ export async function decideToDrop(cwd, names) {
   );
   closeCatalog(catalog);
 }
+
+/** A live warehouse in which these tables are due to be dropped. */
+export async function decided(resources, names) {
+  const warehouse = await liveWarehouse(resources);
+  await decideToDrop(warehouse.cwd, names);
+  return {
+    ...warehouse,
+    apply: (count = names.length) => warehouse.helios("cleanup", "apply", "--confirm", `drop ${count}`),
+  };
+}

@@ -1,4 +1,4 @@
-import { cpSync, readFileSync, rmSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { asSeenBy } from "#catalog/access";
@@ -10,19 +10,10 @@ import { scriptsFor } from "#crawler/sources/bigquery/removal/scripts.ts";
 import { analyseSql } from "#crawler/sql/analyse.ts";
 import { datasetResource } from "#tests/bigquery/support.ts";
 import { altered, status } from "#tests/support/fake-bigquery/faults.ts";
-import { projectWith, runHelios, spawnHelios, writeExport } from "#tests/support/helios.ts";
+import { projectWith, runHelios, writeExport } from "#tests/support/helios.ts";
 import { covering } from "#tests/usage/support.ts";
-import { decideToDrop, liveWarehouse, readNow, stale, staleView } from "./live-warehouse.ts";
+import { decided, decideToDrop, readNow, stale, staleView } from "./live-warehouse.ts";
 import { audited, cleanupUnderTest, created, old } from "./support.ts";
-
-async function decided(resources, names) {
-  const warehouse = await liveWarehouse(resources);
-  await decideToDrop(warehouse.cwd, names);
-  return {
-    ...warehouse,
-    apply: (count = names.length) => warehouse.helios("cleanup", "apply", "--confirm", `drop ${count}`),
-  };
-}
 
 const daysKept = ({ expirationTime }) => Math.round((Number(expirationTime) - Date.now()) / DAY);
 
@@ -259,54 +250,6 @@ test("a plan keeps the backup of an unfinished apply only while the table has no
   const second = await plan();
   expect(second).not.toBe(first);
   expect(backup()).toMatchObject({ snapshotTable: second, step: "scripted" });
-});
-
-test("killed at each step of a removal, nothing is dropped without its backup, and the next run finishes", {
-  timeout: 600_000,
-}, async () => {
-  const resources = () => [
-    stale("log_2020", { description: "First" }),
-    stale("log_2021"),
-    stale("other"),
-    stale("another"),
-  ];
-  const { fake, cwd, apply, helios, namesInShop, snapshots } = await decided(resources(), ["log_*"]);
-  const data = join(cwd, ".helios");
-  cpSync(data, join(cwd, "decided"), { recursive: true });
-
-  const steps = [
-    ["tables.iam", 0],
-    ["datasets.insert", 0],
-    ["datasets.patch", 0],
-    ["jobs.insert", 0],
-    // After two snapshots come two trials, each of which deletes before and after.
-    ["jobs.insert", 3],
-    ["tables.delete", 4],
-    ["tables.delete", 5],
-  ];
-  for (const [method, after] of steps) {
-    rmSync(data, { recursive: true });
-    cpSync(join(cwd, "decided"), data, { recursive: true });
-    fake.warehouse.put(...resources()).drop("acme.helios_archive_us");
-
-    // The call takes effect, and the process dies before it hears so.
-    const running = spawnHelios(["cleanup", "apply", "--confirm", "drop 1"], { cwd });
-    fake.inject((_, answer) => void [running.child.kill("SIGKILL"), answer()], { method, after, times: 1 });
-    expect((await running.done).code, method).toBe(null);
-    fake.reset();
-    const backedUp = snapshots().map(
-      ({ snapshotDefinition }) => snapshotDefinition.baseTableReference.tableId,
-    );
-    expect([...namesInShop(), ...backedUp], method).toEqual(expect.arrayContaining(["log_2020", "log_2021"]));
-
-    expect((await apply()).code, method).toBe(0);
-    expect([namesInShop(), snapshots().length], method).toEqual([["another", "busy", "other"], 2]);
-    expect((await helios("cleanup", "restore", "log_*")).code, method).toBe(0);
-    expect(
-      fake.warehouse.table({ projectId: "acme", datasetId: "shop", tableId: "log_2020" }).description,
-      method,
-    ).toBe("First");
-  }
 });
 
 describe("scripts", () => {

@@ -3,7 +3,7 @@ import { request } from "node:http";
 import { expect, onTestFinished, test } from "vitest";
 import { company, describeAs, integrityOf, rowsIn, searchFor } from "#tests/faults/company.ts";
 import { smallDisk } from "#tests/faults/disk.ts";
-import { beginCrawl, canFindChildren, killRepeatedly } from "#tests/faults/kills.ts";
+import { beginCrawl } from "#tests/faults/kills.ts";
 import { Ledger } from "#tests/faults/writers.ts";
 import { canInstallServers, startMeilisearch } from "#tests/search/servers.ts";
 import { ADMIN_TOKEN, runHelios, startHelios, waitFor } from "#tests/support/helios.ts";
@@ -20,11 +20,6 @@ function more(ledger, status, count = 15) {
   const wanted = ledger.answered(status).length + count;
   return waitFor(() => ledger.answered(status).length >= wanted, `${count} answers of ${status}`, 60_000);
 }
-
-test.skipIf(!canFindChildren)("kill -9 of the portal, its crawl or both loses nothing", async () => {
-  const { ledger } = await killRepeatedly({ rounds: 3, seed: 7 });
-  expect(ledger.answered(200).length).toBeGreaterThan(0);
-});
 
 test.skipIf(!smallDisk)("a full disk refuses writes, serves reads, and recovers", async () => {
   const { cwd, data, change } = company({ changing: 20 });

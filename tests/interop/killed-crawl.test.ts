@@ -2,8 +2,10 @@ import { join } from "node:path";
 import Sqlite from "better-sqlite3";
 import { expect, test } from "vitest";
 import { DAY, dayOf, startOfDay } from "#catalog/util/time.ts";
+import { fakeWith, killMidway, projectOn } from "#tests/bigquery/support.ts";
+import { generateWarehouse } from "#tests/support/generated-warehouse.ts";
 import { projectWithExport, runHelios, spawnHelios, writeExport } from "#tests/support/helios.ts";
-import { covering, select, shop } from "./support.ts";
+import { covering, select, shop } from "#tests/usage/support.ts";
 
 const DAYS = 150;
 const [BEFORE, AFTER] = [100, 200];
@@ -45,3 +47,28 @@ test("killing a crawl leaves each day as it was or wholly replaced, and claims n
   expect(state()).toEqual({ totals: Array(DAYS).fill(AFTER), coveredDays: DAYS });
   db.close();
 }, 120_000);
+
+const lastRun = async (cwd) => JSON.parse((await runHelios(["crawl", "--json"], { cwd })).stdout).runs[0];
+
+test("after kill -9, in a first crawl or a later one, nothing is missing and the next converges", async () => {
+  const fake = await fakeWith(generateWarehouse({ tables: 400, tablesPerDataset: 50 }));
+  const cwd = projectOn(fake, { requestsPerSecond: 300 });
+  await killMidway(fake, ["crawl"], cwd, 300);
+  expect(await lastRun(cwd)).toMatchObject({
+    outcome: "complete",
+    tables: 400,
+    missing: 0,
+    unreachable: 0,
+  });
+  fake.reset();
+
+  await killMidway(fake, ["crawl", "--full"], cwd, 300);
+  expect(await lastRun(cwd)).toMatchObject({
+    outcome: "complete",
+    tables: 400,
+    added: 0,
+    changed: 0,
+    missing: 0,
+  });
+  expect(fake.callsTo("tables.get")).toEqual([]);
+});
