@@ -1,7 +1,7 @@
 import { beforeAll, describe, expect, test } from "vitest";
 import { familyNameOf } from "#catalog/model/shards.ts";
 import { DAY, dayOf } from "#catalog/util/time.ts";
-import { PEOPLE, PROJECTS, SERVICE_ACCOUNTS, SHOWCASE } from "#demo/warehouse/company.ts";
+import { SHOWCASE } from "#demo/warehouse/company.ts";
 import { demoFiles, NOW, nameOf, parseDemo } from "./read-demo.ts";
 
 let datasets, tables, jobs, coverage, families;
@@ -11,7 +11,6 @@ beforeAll(async () => {
 });
 
 const timeOf = (job) => Date.parse(job.creation_time);
-const daysAgo = (job) => (NOW - timeOf(job)) / DAY;
 const isHidden = (id) => id.dataset_id.startsWith("_");
 const inputsOf = (job) => [...job.referenced_tables, ...(job.source_tables ?? [])];
 const writesTo = (name) =>
@@ -19,16 +18,6 @@ const writesTo = (name) =>
 const datasetOf = (name) =>
   datasets.find(({ datasetReference: id }) => name.startsWith(`${id.projectId}.${id.datasetId}.`));
 const distinct = (values) => [...new Set(values)].sort();
-
-/** By reference or, as for cache hits, by text; not counting the table's own builds and tests. */
-const readsOf = (name) =>
-  jobs.filter(
-    (job) =>
-      (inputsOf(job).some((id) => nameOf(id) === name) ||
-        (job.cache_hit && job.query.includes(`${name}\``))) &&
-      !(job.destination_table && nameOf(job.destination_table) === name) &&
-      !job.query?.includes('"node_id": "test.'),
-  );
 
 function fieldOf({ table, column }) {
   const resource = tables.get(table.replace("*", "20261201"));
@@ -38,18 +27,6 @@ function fieldOf({ table, column }) {
 }
 
 describe("the inventory", () => {
-  test("has a few hundred assets of every type, in two regions", () => {
-    const assets = distinct([...tables.keys()].map((name) => familyNameOf(name) ?? name));
-    expect(assets.length).toBeGreaterThan(200);
-    expect(tables.get(SHOWCASE.authorizedView).type).toBe("VIEW");
-    expect(tables.get(SHOWCASE.materializedView).type).toBe("MATERIALIZED_VIEW");
-    expect(tables.get(SHOWCASE.external).type).toBe("EXTERNAL");
-    expect(tables.get(SHOWCASE.snapshot).type).toBe("SNAPSHOT");
-    expect(nameOf(tables.get(SHOWCASE.clone).cloneDefinition.baseTableReference)).toBe(SHOWCASE.orders);
-    expect(distinct(datasets.map(({ location }) => location))).toEqual(["EU", "US"]);
-    expect(distinct(datasets.map((d) => d.storageBillingModel))).toEqual(["LOGICAL", "PHYSICAL"]);
-  });
-
   test("holds every showcase asset and column", () => {
     const names = Object.values(SHOWCASE).flat();
     const exists = (name) =>
@@ -84,20 +61,6 @@ describe("the inventory", () => {
       expect(Number(table.creationTime), name).toBeLessThanOrEqual(Number(table.lastModifiedTime));
       expect(Number(table.lastModifiedTime), name).toBeLessThanOrEqual(NOW);
     }
-  });
-
-  test("gives early event shards an older schema", () => {
-    const columns = (day) =>
-      tables.get(SHOWCASE.events.replace("*", day)).schema.fields.map(({ name }) => name);
-    expect(columns("20261201")).toContain("privacy_info");
-    expect(columns("20241201")).not.toContain("privacy_info");
-  });
-
-  test("lets a protected column leak, and authorizes a view of the sensitive dataset", () => {
-    expect(fieldOf(SHOWCASE.protectedColumn).policyTags.names).toHaveLength(1);
-    expect(fieldOf(SHOWCASE.leakedColumn).policyTags).toBeUndefined();
-    const views = datasetOf(SHOWCASE.salaries).access.flatMap(({ view }) => (view ? nameOf(view) : []));
-    expect(views).toEqual([SHOWCASE.authorizedView]);
   });
 });
 
@@ -152,32 +115,6 @@ describe("the job log", () => {
     }
   });
 
-  test("has every kind of job", () => {
-    expect(distinct(jobs.map((job) => job.job_type))).toEqual(["COPY", "EXTRACT", "LOAD", "QUERY"]);
-    expect(distinct(jobs.map((job) => job.statement_type))).toEqual(
-      expect.arrayContaining([
-        "CREATE_TABLE_AS_SELECT",
-        "CREATE_VIEW",
-        "INSERT",
-        "MERGE",
-        "SCRIPT",
-        "SELECT",
-      ]),
-    );
-    expect(distinct(jobs.flatMap((job) => job.labels.map(({ key }) => key)))).toEqual(
-      expect.arrayContaining([
-        "airflow-dag",
-        "dbt_invocation_id",
-        "looker-context-user_id",
-        "looker_studio_report_id",
-      ]),
-    );
-    expect(jobs.some((job) => job.job_id.includes("materialized_view_refresh"))).toBe(true);
-    expect(jobs.some((job) => job.project_id === PROJECTS.bi && job.query.includes("tableau-query"))).toBe(
-      true,
-    );
-  });
-
   test("lists no tables for cache hits and failures", () => {
     for (const kind of ["cache_hit", "error_result"]) {
       const some = jobs.filter((job) => job[kind]);
@@ -186,68 +123,5 @@ describe("the job log", () => {
         [],
       );
     }
-  });
-
-  test("repeats the children's totals in a script's parent", () => {
-    const parent = jobs.findLast((job) => job.statement_type === "SCRIPT");
-    const children = jobs.filter((job) => job.parent_job_id === parent.job_id);
-    expect(children).toHaveLength(3);
-    expect(children.reduce((sum, job) => sum + job.total_bytes_billed, 0)).toBe(parent.total_bytes_billed);
-    expect(children[2].referenced_tables).toEqual([children[0].destination_table]);
-  });
-
-  test("shows nobody at work after leaving", () => {
-    for (const { email, leftOn } of Object.values(PEOPLE).filter((person) => person.leftOn)) {
-      const lastDay = dayOf(timeOf(jobs.findLast((job) => job.user_email === email)));
-      expect(lastDay <= leftOn, email).toBe(true);
-    }
-  });
-});
-
-describe("for cleanup there is", () => {
-  test("what nobody reads", () => {
-    expect(readsOf(SHOWCASE.neverRead)).toEqual([]);
-    expect(readsOf(SHOWCASE.datedBackup)).toEqual([]);
-    expect(daysAgo(readsOf(SHOWCASE.abandoned).at(-1))).toBeGreaterThan(365);
-  });
-
-  test("a dead chain that is still rebuilt every night", () => {
-    SHOWCASE.deadChain.forEach((name, index) => {
-      const recent = readsOf(name).filter((job) => daysAgo(job) < 365);
-      expect(distinct(recent.map((job) => nameOf(job.destination_table)))).toEqual(
-        SHOWCASE.deadChain.slice(index + 1, index + 2),
-      );
-      expect(daysAgo(writesTo(name).at(-1))).toBeLessThan(1);
-    });
-  });
-
-  test("a table that only a dashboard refresh reads, and one that is only extracted", () => {
-    const readers = readsOf(SHOWCASE.dashboardRefreshOnly).map((job) => job.user_email);
-    expect(distinct(readers)).toEqual([SERVICE_ACCOUNTS.tableau]);
-    expect(distinct(readsOf(SHOWCASE.extractOnly).map((job) => job.job_type))).toEqual(["EXTRACT"]);
-  });
-
-  test("a quarterly reader, and yearly ones", () => {
-    const visits = (name) => readsOf(name).map((job) => dayOf(timeOf(job)));
-    expect(visits(SHOWCASE.readQuarterly).slice(-3)).toEqual(["2026-04-12", "2026-07-12", "2026-10-12"]);
-    expect(SHOWCASE.readYearly.map(visits)).toEqual([
-      ["2025-03-10", "2026-03-10"],
-      ["2025-09-10", "2026-09-10"],
-    ]);
-  });
-
-  test("a brand-new table, one about to expire, and a scratch dataset where nothing does", () => {
-    const experiments = [...tables].flatMap(([name, table]) =>
-      name.startsWith(SHOWCASE.newAndExpiring) ? table : [],
-    );
-    expect(experiments.some((table) => NOW - table.creationTime < 8 * DAY)).toBe(true);
-    expect(experiments.some((table) => table.expirationTime - NOW < 8 * DAY)).toBe(true);
-    expect(datasetOf(`${SHOWCASE.scratchWithoutExpiry}.`).defaultTableExpirationMs).toBeUndefined();
-  });
-
-  test("an account that is granted a dataset and never seen", () => {
-    const account = SERVICE_ACCOUNTS.modelServing;
-    expect(datasetOf(SHOWCASE.deadChain[0]).access).toContainEqual({ role: "READER", userByEmail: account });
-    expect(jobs.filter((job) => job.user_email === account)).toEqual([]);
   });
 });

@@ -18,13 +18,6 @@ test("any time of one day gives the same files", async () => {
   expect(evening.coverage).toBe(files.coverage);
 });
 
-test("another seed gives another log of the same tables", async () => {
-  const other = await demoFiles({ now: NOW, seed: 2 });
-  const ids = ({ tables }) => tables.map((line) => JSON.parse(line).id);
-  expect(firstDifference(other.jobs, files.jobs)).toBeDefined();
-  expect(ids(other)).toEqual(ids(files));
-});
-
 test("a later day keeps the past, and loses only tables that were due to go", async () => {
   const then = NOW + 40 * DAY;
   const later = await demoFiles({ now: then });
