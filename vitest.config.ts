@@ -37,9 +37,17 @@ export default defineConfig({
     globalSetup: "./tests/support/scratch.ts",
     reporters: ["default", "./tests/support/no-skips-in-ci.ts"],
     projects: [
-      project("main", { include: ["tests/**/*.test.ts"], exclude: [INTEROP, ...mocking] }),
+      project("main", {
+        include: ["tests/**/*.test.ts"],
+        exclude: [INTEROP, ...mocking],
+        provide: { screenPasses: ["light"], searchEngines: ["embedded"] },
+      }),
       project("mocking", { include: mocking, isolate: true }),
-      project("interop", { include: [INTEROP], exclude: mocking }),
+      project("interop", {
+        include: [INTEROP, "tests/portal/screens.test.ts", "tests/search/engines.test.ts"],
+        exclude: mocking,
+        provide: { screenPasses: ["dark", "phone"], searchEngines: ["meilisearch"] },
+      }),
     ],
   },
 });

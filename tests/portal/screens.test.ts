@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, inject, test } from "vitest";
 import { liveSource } from "#tests/bigquery/support.ts";
 import { hasBrowser, launchBrowser, openSession, screenFaults } from "#tests/support/browser.ts";
 import { crawledDemo } from "#tests/support/demo.ts";
@@ -13,7 +13,9 @@ test("every page route has a screen", async () => {
   expect(listed.sort()).toEqual((await listPages()).sort());
 });
 
-describe.skipIf(!hasBrowser)("every screen is accessible and fits a phone", () => {
+const passes = inject("screenPasses");
+
+describe.skipIf(!hasBrowser)(`every screen is accessible (${passes.join(", ")})`, () => {
   const stops = [];
   let browser;
   beforeAll(async () => {
@@ -78,12 +80,12 @@ describe.skipIf(!hasBrowser)("every screen is accessible and fits a phone", () =
       expect((await visit(address)).status()).toBe(route === "$" ? 404 : 200);
       expect(await page.evaluate("__remixRouter.state.matches.at(-1).route.id")).toBe(`routes/${route}`);
       await page.getByText("Drawing the graph").waitFor({ state: "detached" });
-      expect(await screenFaults(page)).toEqual([]);
+      expect(await screenFaults(page, passes)).toEqual([]);
 
       if (button) {
         await page.getByRole("button", { name: button, exact: true }).first().click();
         await page.getByText(shown).waitFor();
-        expect(await screenFaults(page), `after ${button}`).toEqual([]);
+        expect(await screenFaults(page, passes), `after ${button}`).toEqual([]);
       }
       expect(errors.splice(0)).toEqual([]);
     });

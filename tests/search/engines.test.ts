@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, inject, test } from "vitest";
 import { GUEST } from "#catalog/model/caller.ts";
 import { LONGEST_QUERY, withFilter } from "#catalog/model/search-syntax.ts";
 import { closeCatalog } from "#catalog/store";
@@ -9,7 +9,7 @@ import { searchableCompany } from "./company.ts";
 import { canInstallServers, startMeilisearch } from "./servers.ts";
 import { markedIn, searchableForTest, shortNames } from "./support.ts";
 
-describe.for(["embedded", "meilisearch"])("search on %s", (engine) => {
+describe.for(inject("searchEngines"))("search on %s", (engine) => {
   describe.skipIf(engine === "meilisearch" && !canInstallServers)("a small company", () => {
     let server;
     let company;

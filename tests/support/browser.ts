@@ -67,23 +67,31 @@ async function seriousViolations(page, where, runOnly = undefined) {
     .map(({ id, nodes }) => `${where}, ${id}: ${nodes[0].html.slice(0, 200)}`);
 }
 
-/**
- * What axe finds serious or critical on the page as it stands, in both themes, and whether it overflows a phone.
- * `screens.test.ts` asks this of every page, so other tests need it only for states that take work to reach.
- */
-export async function screenFaults(page) {
-  if (!(await page.evaluate("'axe' in window"))) await page.evaluate(`${AXE}; null`);
-  const viewport = page.viewportSize();
-  const faults = await seriousViolations(page, "light");
-  await page.emulateMedia({ colorScheme: "dark" });
-  faults.push(...(await seriousViolations(page, "dark", THEME_RULES)));
-  await page.emulateMedia({ colorScheme: "light" });
+/** Each gives what axe finds serious or critical on the page as it stands, and leaves the page as it was. */
+const PASSES = {
+  light: (page) => seriousViolations(page, "light"),
+  async dark(page) {
+    await page.emulateMedia({ colorScheme: "dark" });
+    const faults = await seriousViolations(page, "dark", THEME_RULES);
+    await page.emulateMedia({ colorScheme: "light" });
+    return faults;
+  },
+  async phone(page) {
+    const viewport = page.viewportSize();
+    await page.setViewportSize(PHONE);
+    const faults = await seriousViolations(page, "phone", WIDTH_RULES);
+    const overflowing = await page.$$eval("html, dialog[open]", (frames) =>
+      frames.filter((it) => it.scrollWidth > it.clientWidth).map((it) => `phone, ${it.localName} overflows`),
+    );
+    await page.setViewportSize(viewport);
+    return [...faults, ...overflowing];
+  },
+};
 
-  await page.setViewportSize(PHONE);
-  faults.push(...(await seriousViolations(page, "phone", WIDTH_RULES)));
-  const overflowing = await page.$$eval("html, dialog[open]", (frames) =>
-    frames.filter((it) => it.scrollWidth > it.clientWidth).map((it) => `phone, ${it.localName} overflows`),
-  );
-  await page.setViewportSize(viewport);
-  return [...faults, ...overflowing];
+/** `screens.test.ts` asks this of every page, so other tests need it only for states that take work to reach. */
+export async function screenFaults(page, passes = Object.keys(PASSES)) {
+  if (!(await page.evaluate("'axe' in window"))) await page.evaluate(`${AXE}; null`);
+  const faults = [];
+  for (const pass of passes) faults.push(...(await PASSES[pass](page)));
+  return faults;
 }
