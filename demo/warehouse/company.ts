@@ -78,27 +78,11 @@ export const SHOWCASE = {
   customers: modelled("core.dim_customers"),
   revenue: modelled("mart_finance.daily_revenue"),
   monthlyActiveUsers: modelled("mart_product.monthly_active_users"),
-  salaries: modelled("hr.salaries"),
   events: raw("raw_ga4.events_*"),
   popularButUndocumented: modelled("mart_sales.product_performance"),
-  authorizedView: modelled("mart_people.headcount"),
-  materializedView: modelled("mart_sales.orders_by_country"),
-  external: raw("raw_sheets.budget"),
   snapshot: modelled("archive.fct_orders_year_end_close"),
-  clone: modelled("scratch.fct_orders_migration_test"),
   failingLoad: raw("raw_ads.affiliate_conversions"),
-  neverRead: raw("raw_app.debug_logs"),
-  datedBackup: modelled("core.dim_customers_backup_20250314"),
   abandoned: modelled("sandbox_dodo.session_paths"),
-  dashboardRefreshOnly: modelled("mart_marketing.tv_campaign_lift"),
-  extractOnly: modelled("mart_marketing.product_feed"),
-  readQuarterly: modelled("mart_finance.sales_tax_by_region"),
-  /** Half a year apart, so that one's last visit is always over 90 days ago. */
-  readYearly: [modelled("mart_finance.audit_ledger"), modelled("mart_operations.packaging_waste")],
-  /** Upstream first. Rebuilt every night, and its end is no longer read. */
-  deadChain: ["user_product_views", "product_affinity", "recommendations_v1"].map((name) =>
-    modelled(`ml_features.${name}`),
-  ),
   /** Upstream first. */
   nestedColumnPath: [
     { table: raw("raw_ga4.events_*"), column: "device.category" },
@@ -109,8 +93,4 @@ export const SHOWCASE = {
   protectedColumn: { table: modelled("core.dim_customers"), column: "email" },
   /** Copies `protectedColumn` and has no policy tag. */
   leakedColumn: { table: modelled("mart_marketing.winback_audience"), column: "email" },
-  /** Datasets. */
-  scratchWithoutExpiry: modelled("scratch"),
-  newAndExpiring: modelled("experiments"),
-  sensitive: modelled("hr"),
 };
