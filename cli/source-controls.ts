@@ -70,7 +70,6 @@ interface Parts {
   leaveDemo?(): void;
 }
 
-/** What the portal may ask of the sources. */
 export function sourceControls({
   catalog,
   scheduler,

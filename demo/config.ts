@@ -16,7 +16,6 @@ const DETAILS: Record<Team, { title: string; description: string; serviceAccount
   people: { title: "People", description: "Hiring, pay and reviews." },
 };
 
-/** The `teams` of the demo's configuration. */
 const demoTeams = TEAMS.map((name) => ({
   name,
   ...DETAILS[name],

@@ -10,7 +10,6 @@ export interface McpTool<Input extends z.ZodObject = z.ZodObject> {
   /** For the assistant: when to call it, and how to read its answer. */
   description: string;
   input: Input;
-  /** It stores something. */
   writes?: boolean;
   answer(catalog: VisibleCatalog, input: z.output<Input>): ToolResult | Promise<ToolResult>;
 }

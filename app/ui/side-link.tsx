@@ -10,7 +10,6 @@ interface SideLinkProps {
   children: ReactNode;
 }
 
-/** An entry of the list beside a page's content. */
 export function SideLink({ to, isCurrent, count, children }: SideLinkProps) {
   return (
     <Link

@@ -85,7 +85,6 @@ export function readHealth(catalog: VisibleCatalog) {
 
 export type Health = ReturnType<typeof readHealth>;
 
-/** The centre in one line. */
 export function summariseHealth(catalog: VisibleCatalog) {
   const { light, openAlerts } = readHealth(catalog);
   return { light, openAlerts };

@@ -55,7 +55,6 @@ export function describeNodes(graph: LineageGraph, ids: Iterable<number>): Map<n
   return new Map([...inside, ...outside].filter((node) => graph.canSee(node)).map((node) => [node.id, node]));
 }
 
-/** The table or view at which a walk starts. */
 export function resolveStart({ catalog }: LineageGraph, name: string): Asset {
   const asset = resolveAsset(catalog, name);
   if (asset.kind !== "dataset") return asset;

@@ -99,7 +99,6 @@ export interface Declaration {
 /** Nodes that a source does not report stay as they were, unless it says `all-declared`. */
 export type DeclaredRecord = ({ type: "declaration" } & Declaration) | { type: "all-declared" };
 
-/** A node as the catalog holds it. */
 export interface StoredNode extends DeclaredNode {
   /** The configured source that reported it. */
   source: string;

@@ -74,7 +74,6 @@ export function activeDefinitionIds({ db }: Catalog): number[] {
   return rows.all().map(({ id }) => id);
 }
 
-/** Whether an active definition has its destination in this dataset. */
 export function isDatasetFilled({ db }: Catalog, datasetId: number): boolean {
   const filling = db
     .select({ id: definitions.id })
@@ -95,7 +94,6 @@ export function versionOf({ db }: Catalog, id: number, version: number): Definit
     .get() as DefinitionVersion | undefined;
 }
 
-/** Each column with the field that it takes. */
 export function takenFields({ content, baseline }: Pick<DefinitionVersion, "content" | "baseline">) {
   const byPath = new Map(baseline.fields.map((field) => [field.path, field]));
   return content.columns.map((column) => {

@@ -15,7 +15,6 @@ interface MatchedColumn {
   description?: Highlighted;
 }
 
-/** Why an asset was found. */
 export interface Why {
   /** The query is one of its names: full, bare, former or a shard's. */
   isNamed: boolean;
@@ -112,7 +111,6 @@ function matchedDescription(
   return { columns: [{ path: { text: best.path, marks: [] }, description }], moreColumns: rest.length };
 }
 
-/** The pieces of text that are marked. */
 export function marksOf({ name, dataset, description, columns, others }: Why): string[] {
   const texts = [name, dataset, description];
   for (const column of columns) texts.push(column.path, column.description ?? null);

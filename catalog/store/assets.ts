@@ -12,7 +12,6 @@ import type { Catalog } from "./catalog.ts";
 
 const { familyName, recordId, schemaHash, ...publicFields } = getTableColumns(assets);
 
-/** Selects an `Asset`. */
 export const assetFields = publicFields;
 
 const statements = preparedFor((db) => ({

@@ -19,7 +19,6 @@ import { columns, printable, printResult } from "../output.ts";
 import { parseOptions } from "../parse-options.ts";
 import { withCatalog } from "../workspace.ts";
 
-/** A term's answer card, for the terminal. */
 function describeTerm(term: GlossaryAnswer): string[] {
   const { name, synonyms, definition, owner, links, dashboard } = term;
   const rows = [

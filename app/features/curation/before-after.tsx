@@ -1,4 +1,3 @@
-/** A value as it was and as it is, or would be. */
 export function BeforeAfter({ before, after }: { before: string | null; after: string | null }) {
   const block = "wrap-anywhere block whitespace-pre-line rounded px-2 py-1 no-underline";
   return (

@@ -41,7 +41,6 @@ export function EdgeLinks({ label, links }: { label: string; links: EdgeLink[] }
   );
 }
 
-/** The particulars of the selected card or edge. */
 export function Panel({
   label,
   heading,

@@ -25,7 +25,6 @@ import type { Explorer } from "./use-explorer.ts";
 
 const UPSTREAM = "Something upstream is failing";
 
-/** For a node of the lineage graph. */
 function TroubleMark({ trouble }: { trouble: NodeTrouble | null }) {
   if (!trouble) return null;
   if (trouble.own) return <LightIcon light={trouble.severity} label={trouble.own} className="size-3.5" />;

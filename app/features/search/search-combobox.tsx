@@ -169,7 +169,6 @@ function Suggestion({ hit }: { hit: Hit }) {
   );
 }
 
-/** The landing page's large box. */
 export function SearchBox() {
   return (
     <search className="w-full">

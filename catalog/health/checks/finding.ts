@@ -25,7 +25,6 @@ export interface AlertTarget extends Place {
   shortName: string;
 }
 
-/** How alerts name a table. */
 export const alertNameOf = ({ dataset, shortName }: AlertTarget): string =>
   [dataset, shortName].filter(Boolean).join(".");
 

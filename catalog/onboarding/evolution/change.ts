@@ -1,4 +1,3 @@
-/** One difference between two schemas. */
 export interface SchemaChange {
   /** The field at fault, or empty for the whole. */
   field: string;

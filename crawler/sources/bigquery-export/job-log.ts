@@ -54,7 +54,6 @@ const coverageFormat = z
     spans.flatMap(({ proven, ...span }) => (proven || span.log !== "audit" ? span : [])),
   );
 
-/** An export's job log, if it has one. */
 export function exportedJobLog(folder: string): JobLog {
   return {
     async expected() {

@@ -49,7 +49,6 @@ function versionOf(row: JsonObject): string | undefined {
   return createHash("sha256").update(JSON.stringify(row)).digest().toString("base64url", 0, 12);
 }
 
-/** Says what would make the versions query work. */
 export function adviceOnVersions(failure: BigQueryFailure, settings: Settings, project: string): string {
   if (/enable/i.test(failure.message) && failure.message.includes("STORAGE")) {
     return `Set the option enable_info_schema_storage on ${project}, for this region.`;

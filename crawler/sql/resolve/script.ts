@@ -33,7 +33,6 @@ export interface PartialText {
   isWhole: boolean;
 }
 
-/** What a statement does, for the report. */
 export interface StatementEffect {
   kind: StatementKind;
   target?: TableName;

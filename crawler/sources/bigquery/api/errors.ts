@@ -37,7 +37,6 @@ const CODES: Record<FailureKind, ErrorCode> = {
   other: "invalid",
 };
 
-/** One call to BigQuery failed. */
 export class BigQueryFailure extends HeliosError {
   constructor(
     readonly kind: FailureKind,
