@@ -36,7 +36,7 @@ describe("a first crawl", () => {
       expect(body).toMatchObject({ labels: { helios: "crawler" }, maximumBytesBilled: String(10 * 2 ** 30) });
     }
     expect(firstCalls.filter(({ headers }) => headers.authorization)).toEqual([]);
-    expect(firstCalls[0].headers["user-agent"]).toContain("gcloud-node-bigquery");
+    expect(firstCalls[0].headers["user-agent"]).toContain("google-api-nodejs-client");
   });
 
   test("runs its queries in the billing project, on the data project's views", async () => {
