@@ -115,3 +115,9 @@ export class Ledger {
     }
   }
 }
+
+/** Waits until so many more changes have had this answer. */
+export function more(ledger, status, count = 15) {
+  const wanted = ledger.answered(status).length + count;
+  return waitFor(() => ledger.answered(status).length >= wanted, `${count} answers of ${status}`, 60_000);
+}

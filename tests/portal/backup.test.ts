@@ -3,19 +3,19 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import Sqlite from "better-sqlite3";
 import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
-import { canInstallServers, startMeilisearch } from "#tests/search/servers.ts";
-import { projectWithExport, runHelios, startHelios, tableResource, waitFor } from "#tests/support/helios.ts";
+import {
+  projectWithExport,
+  runHelios,
+  runJson,
+  startHelios,
+  tableResource,
+  waitFor,
+} from "#tests/support/helios.ts";
 import { scratchFolder } from "#tests/support/scratch.ts";
 
 const tables = Array.from({ length: 50 }, (_, index) => tableResource(`acme.shop.table_${index}`));
 const patch = (portal, description) =>
   portal.api("assets/table_0", { method: "PATCH", body: { description } });
-
-async function json(cwd, ...args) {
-  const { code, stdout, stderr } = await runHelios([...args, "--json"], { cwd });
-  expect(code, stderr).toBe(0);
-  return JSON.parse(stdout);
-}
 
 test("a backup under edits and crawls is one moment, and a restore after a crash brings back just that", async () => {
   const sources = [{ name: "warehouse", type: "bigquery-export", path: "export", schedule: "* * * * * *" }];
@@ -32,7 +32,7 @@ test("a backup under edits and crawls is one moment, and a restore after a crash
 
   let acknowledged = 1;
   let file;
-  const backingUp = json(cwd, "backup").then((result) => {
+  const backingUp = runJson(cwd, "backup").then((result) => {
     file = result.file;
   });
   const editing = waitFor(
@@ -62,40 +62,15 @@ test("a backup under edits and crawls is one moment, and a restore after a crash
   const edits = db.prepare("select count(*) from edits").pluck().get();
   expect(db.prepare("select name from api_tokens").all()).toEqual([]);
   db.close();
-  expect((await json(cwd, "show", "table_0")).description).toBe(`Edit ${edits}`);
-  expect((await json(cwd, "search", "zeppelin")).total).toBe(0);
+  expect((await runJson(cwd, "show", "table_0")).description).toBe(`Edit ${edits}`);
+  expect((await runJson(cwd, "search", "zeppelin")).total).toBe(0);
 
   const replaced = join(
     data,
     readdirSync(data).find((name) => name.startsWith("replaced-")),
   );
-  expect((await json(cwd, "show", "table_0", "--data", replaced)).description).toBe("Zeppelin");
+  expect((await runJson(cwd, "show", "table_0", "--data", replaced)).description).toBe("Zeppelin");
   expect(readFileSync(join(replaced, "uploads", "analytics", "manifest.json"), "utf8")).toBe("second");
-});
-
-test.skipIf(!canInstallServers)("Meilisearch forgets what came after the backup", async () => {
-  const server = await startMeilisearch();
-  onTestFinished(() => server.stop());
-  const cwd = projectWithExport({ tables }, { search: { semantic: false, meilisearch: server.settings } });
-  const { url, key } = server.settings;
-  const holds = async (word) => {
-    const response = await fetch(`${url}/indexes/helios/search?q=${word}`, {
-      headers: { authorization: `Bearer ${key}` },
-    });
-    return (await response.json()).hits?.length > 0;
-  };
-  async function describeAs(word) {
-    writeFileSync(join(cwd, "edit.csv"), `name,description\nacme.shop.table_0,${word}\n`);
-    await json(cwd, "curation", "import", "edit.csv");
-  }
-  await json(cwd, "crawl");
-  const { file } = await json(cwd, "backup");
-  await describeAs("zeppelin");
-  expect(await holds("zeppelin")).toBe(true);
-  await json(cwd, "restore", file);
-  // This edit takes the position in the feed that Meilisearch has already seen.
-  await describeAs("walrus");
-  expect([await holds("zeppelin"), await holds("walrus")]).toEqual([false, true]);
 });
 
 describe("with a backup at hand", () => {
@@ -103,8 +78,8 @@ describe("with a backup at hand", () => {
   const database = join(cwd, ".helios", "helios.db");
   let backup;
   beforeAll(async () => {
-    await json(cwd, "crawl");
-    backup = readFileSync((await json(cwd, "backup", "good.tar.gz")).file);
+    await runJson(cwd, "crawl");
+    backup = readFileSync((await runJson(cwd, "backup", "good.tar.gz")).file);
   });
   const flipped = (bytes, at) => Buffer.from(bytes).fill(bytes[at] ^ 1, at, at + 1);
 
@@ -133,17 +108,17 @@ describe("with a backup at hand", () => {
     // The last is another catalog's.
     for (const name of [...others, "helios-20200101T000000.000Z.tar.gz"])
       writeFileSync(join(folder, name), "");
-    const { file: oldest } = await json(cwd, "backup", folder);
-    await json(cwd, "backup", folder);
-    expect((await json(cwd, "backup", folder, "--keep", "2")).removed).toEqual([oldest]);
+    const { file: oldest } = await runJson(cwd, "backup", folder);
+    await runJson(cwd, "backup", folder);
+    expect((await runJson(cwd, "backup", folder, "--keep", "2")).removed).toEqual([oldest]);
     expect(readdirSync(folder)).toHaveLength(5);
     expect((await runHelios(["backup", "good.tar.gz"], { cwd })).stderr).toContain("exists already");
   });
 
   test("a damaged database gives no backup and costs no old one, and a restore mends it", async () => {
     const data = scratchFolder();
-    await json(cwd, "restore", "good.tar.gz", "--data", data);
-    await json(cwd, "backup", "--data", data);
+    await runJson(cwd, "restore", "good.tar.gz", "--data", data);
+    await runJson(cwd, "backup", "--data", data);
     const db = new Sqlite(join(data, "helios.db"));
     const page = db.prepare("select rootpage from sqlite_schema where name = 'assets'").pluck().get();
     db.close();
@@ -155,9 +130,9 @@ describe("with a backup at hand", () => {
     );
     expect(readdirSync(join(data, "backups"))).toEqual(kept);
 
-    const { replaced } = await json(cwd, "restore", "good.tar.gz", "--data", data);
+    const { replaced } = await runJson(cwd, "restore", "good.tar.gz", "--data", data);
     expect(readFileSync(join(replaced, "helios.db")).equals(damaged)).toBe(true);
-    expect((await json(cwd, "show", "table_7", "--data", data)).name).toBe("acme.shop.table_7");
+    expect((await runJson(cwd, "show", "table_7", "--data", data)).name).toBe("acme.shop.table_7");
   });
 
   test("a catalog that was set up in the portal comes back as that, and never in the demo's place", async () => {
@@ -167,16 +142,16 @@ describe("with a backup at hand", () => {
     mkdirSync(source);
     writeFileSync(join(source, "generated.yaml"), JSON.stringify({ sources, search: { semantic: false } }));
     writeFileSync(join(source, "set-up-in-portal"), "");
-    await json(home, "crawl");
-    const own = (await json(home, "backup")).file;
+    await runJson(home, "crawl");
+    const own = (await runJson(home, "backup")).file;
     writeFileSync(join(source, "generated.yaml"), "sources: []\ndemo: true");
     rmSync(join(source, "set-up-in-portal"));
-    const demo = (await json(home, "backup")).file;
+    const demo = (await runJson(home, "backup")).file;
 
     const elsewhere = scratchFolder();
     const data = join(elsewhere, ".helios");
-    expect((await json(elsewhere, "restore", demo)).dataFolder).toBe(join(data, "demo"));
-    expect((await json(elsewhere, "restore", own)).dataFolder).toBe(data);
+    expect((await runJson(elsewhere, "restore", demo)).dataFolder).toBe(join(data, "demo"));
+    expect((await runJson(elsewhere, "restore", own)).dataFolder).toBe(data);
     const portal = await startHelios({ cwd: elsewhere });
     onTestFinished(() => portal.stop());
     expect((await portal.api("assets")).body.total).toBe(50);

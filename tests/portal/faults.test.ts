@@ -1,11 +1,10 @@
 import { once } from "node:events";
 import { request } from "node:http";
 import { expect, onTestFinished, test } from "vitest";
-import { company, describeAs, integrityOf, rowsIn, searchFor } from "#tests/faults/company.ts";
+import { company, integrityOf, rowsIn, searchFor } from "#tests/faults/company.ts";
 import { smallDisk } from "#tests/faults/disk.ts";
 import { beginCrawl } from "#tests/faults/kills.ts";
-import { Ledger } from "#tests/faults/writers.ts";
-import { canInstallServers, startMeilisearch } from "#tests/search/servers.ts";
+import { Ledger, more } from "#tests/faults/writers.ts";
 import { ADMIN_TOKEN, runHelios, startHelios, waitFor } from "#tests/support/helios.ts";
 import { startWebhook } from "#tests/support/receivers.ts";
 
@@ -13,12 +12,6 @@ async function portalIn(cwd, options = {}) {
   const portal = await startHelios({ cwd, ...options });
   onTestFinished(() => portal.stop());
   return portal;
-}
-
-/** Waits until so many more changes have had this answer. */
-function more(ledger, status, count = 15) {
-  const wanted = ledger.answered(status).length + count;
-  return waitFor(() => ledger.answered(status).length >= wanted, `${count} answers of ${status}`, 60_000);
 }
 
 test.skipIf(!smallDisk)("a full disk refuses writes, serves reads, and recovers", async () => {
@@ -57,36 +50,6 @@ test.skipIf(!smallDisk)("a full disk refuses writes, serves reads, and recovers"
   await portal.crawled();
   await ledger.check(portal, data, { refusal: 503 });
   expect((await searchFor(portal, column)).total).toBe(40);
-});
-
-test.skipIf(!canInstallServers)("edits and searches go on while Meilisearch stops and starts", async () => {
-  const server = await startMeilisearch();
-  onTestFinished(() => server.stop());
-  const { cwd, data } = company({ search: { semantic: false, meilisearch: server.settings } });
-  const portal = await portalIn(cwd);
-  const servedBy = (engine) =>
-    waitFor(async () => (await searchFor(portal, "busy")).engine === engine, engine, 60_000);
-  await servedBy("meilisearch");
-
-  const ledger = new Ledger();
-  const stopWriting = ledger.startWriting(portal);
-  for (const [word, step] of Object.entries({
-    stopped: () => server.stop(),
-    started: () => server.start(),
-  })) {
-    await Promise.all([step(), more(ledger, 200)]);
-    expect((await describeAs(portal, "edited_5", word)).status).toBe(200);
-    expect((await searchFor(portal, word)).names).toEqual(["edited_5"]);
-  }
-  await stopWriting();
-  await servedBy("meilisearch");
-  await ledger.check(portal, data);
-
-  await server.stop();
-  expect(await searchFor(portal, "started")).toMatchObject({
-    names: ["edited_5"],
-    notices: [expect.stringContaining("Meilisearch is not available")],
-  });
 });
 
 test("crawls that start at once take turns, and SIGTERM drains requests, a crawl and the outbox", async () => {

@@ -167,3 +167,10 @@ export async function startHelios({ args = [], env = {}, waitForCrawl = true, ..
 /** For browser tests: under a sub-path, where an address that forgets it fails. */
 export const startPortal = ({ args = [], ...options } = {}) =>
   startHelios({ ...options, args: ["--base-path", "/catalog", ...args] });
+
+/** What a command that must succeed prints under `--json`. */
+export async function runJson(cwd, ...args) {
+  const { code, stdout, stderr } = await runHelios([...args, "--json"], { cwd });
+  if (code !== 0) throw new Error(`helios ${args.join(" ")} exited with ${code}: ${stderr}`);
+  return JSON.parse(stdout);
+}
