@@ -92,7 +92,7 @@ describe.skipIf(!hasBrowser)("in a browser", () => {
   });
   afterAll(() => browser?.close());
   beforeEach(async () => {
-    session = await openSession(browser, portal, { reducedMotion: "reduce" });
+    session = await openSession(browser, portal);
     page = session.page;
   });
   afterEach(async () => {

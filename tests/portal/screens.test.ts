@@ -68,7 +68,7 @@ describe.skipIf(!hasBrowser)(`every screen is accessible (${passes.join(", ")})`
   ])("on %s", (_, start, routes) => {
     let session;
     beforeAll(async () => {
-      session = await openSession(browser, await start(), { admin: true, reducedMotion: "reduce" });
+      session = await openSession(browser, await start(), { admin: true });
       session.page.on("dialog", (leaving) => leaving.accept());
     });
 

@@ -16,7 +16,12 @@ export const hasBrowser = executablePath !== undefined;
 export function launchBrowser() {
   return chromium.launch({
     executablePath,
-    args: ["--disable-quic", "--disable-background-networking", "--disable-component-update"],
+    args: [
+      "--disable-gpu",
+      "--disable-quic",
+      "--disable-background-networking",
+      "--disable-component-update",
+    ],
   });
 }
 
@@ -32,6 +37,8 @@ export async function openSession(
 ) {
   const context = await browser.newContext({
     viewport: { width: 1360, height: 900 },
+    // Animations are drawn by the processor here.
+    reducedMotion: "reduce",
     extraHTTPHeaders: as && { authorization: `Bearer ${await tokenFor(portal, as)}` },
     ...contextOptions,
   });

@@ -59,7 +59,10 @@ export async function runHelios(args, options = {}) {
 }
 
 export async function waitFor(check, what, patienceMs = 300_000) {
-  for (const deadline = Date.now() + patienceMs; Date.now() < deadline; await sleep(50)) {
+  const start = Date.now();
+  // Asking often would take the processor from what is waited for.
+  const pause = () => sleep(Math.min(10 + (Date.now() - start) / 10, 250));
+  for (; Date.now() < start + patienceMs; await pause()) {
     const result = await check();
     if (result) return result;
   }
