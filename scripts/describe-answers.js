@@ -101,15 +101,14 @@ function objectOf(type) {
 }
 
 function* definitionsIn(node) {
-  if (ts.isCallExpression(node) && node.expression.getText() === "endpoint") yield node.arguments[0];
+  if (ts.isCallExpression(node) && node.expression.getText() === "endpoint") yield node.arguments;
   else for (const child of node.getChildren()) yield* definitionsIn(child);
 }
 
-function answerOf(definition) {
-  const type = checker.getTypeAtLocation(definition);
-  const field = (name) => checker.getTypeOfSymbol(type.getProperty(name));
-  const answer = checker.getAwaitedType(field("handle").getCallSignatures()[0].getReturnType());
-  const call = `${field("method").value.toUpperCase()} ${field("path").value}`;
+function answerOf([method, path, definition]) {
+  const handle = checker.getTypeOfSymbol(checker.getTypeAtLocation(definition).getProperty("handle"));
+  const answer = checker.getAwaitedType(handle.getCallSignatures()[0].getReturnType());
+  const call = `${method.text.toUpperCase()} ${path.text}`;
   if (answer.flags & (Is.Any | Is.Unknown)) throw new Error(`The answer of ${call} has no type.`);
   return [call, answer];
 }

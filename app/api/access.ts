@@ -39,92 +39,66 @@ const draftInput = z.strictObject({
 });
 
 export const accessEndpoints = [
-  endpoint({
-    method: "get",
-    path: "/me",
+  endpoint("get", "/me", {
     summary: "The caller's name, role and teams",
     handle: ({ caller }) => caller,
   }),
-  endpoint({
-    method: "get",
-    path: "/admin/people",
+  endpoint("get", "/admin/people", {
     summary: "People with their roles and teams",
     query: listQuery,
     handle: ({ catalog, query }) => listPeople(catalog, query),
   }),
-  endpoint({
-    method: "get",
-    path: "/admin/teams",
+  endpoint("get", "/admin/teams", {
     summary: "Teams with their members and service accounts",
     query: listQuery,
     handle: ({ catalog, query }) => listTeamsInFull(catalog, query),
   }),
-  endpoint({
-    method: "post",
-    path: "/admin/teams",
+  endpoint("post", "/admin/teams", {
     summary: "Add a person to a team, or map a service account to it. A new name starts a team",
     role: "admin",
     body: z.strictObject({ email: z.string().trim().toLowerCase(), team: z.string() }),
     handle: ({ catalog, body }) =>
       (isServiceAccount(catalog, body.email) ? mapServiceAccount : addTeamMember)(catalog, body),
   }),
-  endpoint({
-    method: "patch",
-    path: "/admin/people/{email}",
+  endpoint("patch", "/admin/people/{email}", {
     summary: "Give a person a role, or deactivate them",
     body: personChange,
     handle: ({ catalog, params, body }) => updatePerson(catalog, params.email, body),
   }),
-  endpoint({
-    method: "post",
-    path: "/admin/people/{email}/account",
+  endpoint("post", "/admin/people/{email}/account", {
     summary: "Say whether an unconfirmed account is the same person or a new one",
     body: accountDecision,
     handle: ({ catalog, params, body }) => confirmAccount(catalog, params.email, body),
   }),
-  endpoint({
-    method: "put",
-    path: "/admin/teams/{team}/members/{email}",
+  endpoint("put", "/admin/teams/{team}/members/{email}", {
     summary: "Add a person to a team",
     handle: ({ catalog, params }) => addTeamMember(catalog, params),
   }),
-  endpoint({
-    method: "delete",
-    path: "/admin/teams/{team}/members/{email}",
+  endpoint("delete", "/admin/teams/{team}/members/{email}", {
     summary: "Remove a person from a team",
     handle: ({ catalog, params }) => removeTeamMember(catalog, params),
   }),
-  endpoint({
-    method: "put",
-    path: "/service-accounts/{email}",
+  endpoint("put", "/service-accounts/{email}", {
     summary: "Map a service account to its team, or to none",
     body: z.strictObject({ team: z.string().nullable() }),
     handle: ({ catalog, params, body }) => mapServiceAccount(catalog, { ...params, ...body }),
   }),
-  endpoint({
-    method: "get",
-    path: "/admin/tokens",
+  endpoint("get", "/admin/tokens", {
     summary: "The API tokens, without their secrets",
     query: paging,
     handle: ({ catalog, query }) => sliceOf(listTokens(catalog), query),
   }),
-  endpoint({
-    method: "post",
-    path: "/admin/tokens",
+  endpoint("post", "/admin/tokens", {
     summary: "Create an API token, which only this answer shows",
     body: newToken,
     status: 201,
     handle: ({ catalog, body }) => createToken(catalog, body),
   }),
-  endpoint({
-    method: "delete",
-    path: "/admin/tokens/{name}",
+  endpoint("delete", "/admin/tokens/{name}", {
     summary: "Revoke an API token",
     handle: ({ catalog, params }) => revokeToken(catalog, params.name),
   }),
-  endpoint({
-    method: "post",
-    path: "/drafts/check",
+  endpoint("post", "/drafts/check", {
     summary: "Whether words that are not saved yet name restricted data that the caller may see",
     role: "viewer",
     body: draftInput,
@@ -132,37 +106,27 @@ export const accessEndpoints = [
       warning: warnAuthor(catalog, words, { about, isDraft: true }) ?? null,
     }),
   }),
-  endpoint({
-    method: "get",
-    path: "/admin/restrictions",
+  endpoint("get", "/admin/restrictions", {
     summary: "Which datasets are restricted to which teams",
     query: paging,
     handle: ({ catalog, query }) => sliceOf(listRestrictions(catalog), query),
   }),
-  endpoint({
-    method: "post",
-    path: "/admin/restrictions",
+  endpoint("post", "/admin/restrictions", {
     summary: "Restrict the datasets that match a pattern, or add teams to their restriction",
     body: newRestriction,
     status: 201,
     handle: ({ catalog, body }) => restrictDatasets(catalog, body),
   }),
-  endpoint({
-    method: "patch",
-    path: "/admin/restrictions/{pattern}",
+  endpoint("patch", "/admin/restrictions/{pattern}", {
     summary: "Replace the teams of a restriction that was made in the portal",
     body: restrictionTeams,
     handle: ({ catalog, params, body }) => setRestrictionTeams(catalog, params.pattern, body),
   }),
-  endpoint({
-    method: "delete",
-    path: "/admin/restrictions/{pattern}",
+  endpoint("delete", "/admin/restrictions/{pattern}", {
     summary: "Lift a restriction that was made in the portal",
     handle: ({ catalog, params }) => liftRestriction(catalog, params.pattern),
   }),
-  endpoint({
-    method: "get",
-    path: "/admin/changes",
+  endpoint("get", "/admin/changes", {
     summary: "Who changed roles, teams, tokens and restrictions, newest first",
     query: paging,
     handle: ({ catalog, query }) => listAccessChanges(catalog, query),

@@ -18,29 +18,21 @@ import { answerWithAsset } from "./asset-answer.ts";
 import { endpoint, limitParam, paging } from "./endpoint.ts";
 
 export const assetEndpoints = [
-  endpoint({
-    method: "get",
-    path: "/overview",
+  endpoint("get", "/overview", {
     summary: "The size of the catalog, and each layer's largest datasets",
     handle: ({ catalog }) => readOverview(catalog),
   }),
-  endpoint({
-    method: "get",
-    path: "/assets",
+  endpoint("get", "/assets", {
     summary: "List the present tables, views and families",
     query: paging.extend({ limit: limitParam(100, 10_000) }),
     handle: ({ catalog, query }) => listAssets(catalog, query),
   }),
-  endpoint({
-    method: "get",
-    path: "/assets/{name}",
+  endpoint("get", "/assets/{name}", {
     summary: "Describe an asset or dataset, with all its columns",
     versioned: true,
     handle: answerWithAsset,
   }),
-  endpoint({
-    method: "get",
-    path: "/assets/{name}/columns",
+  endpoint("get", "/assets/{name}/columns", {
     summary: "List an asset's columns. A filter keeps the parents of the nested fields that it matches",
     query: columnsQuery.extend(paging.shape),
     handle({ catalog, params, query }) {
@@ -48,49 +40,35 @@ export const assetEndpoints = [
       return { total, items, next };
     },
   }),
-  endpoint({
-    method: "get",
-    path: "/assets/{name}/relationships",
+  endpoint("get", "/assets/{name}/relationships", {
     summary: "An asset's foreign keys, and the first of those that lead to it",
     handle: ({ catalog, params }) => readRelationships(catalog, params.name),
   }),
-  endpoint({
-    method: "get",
-    path: "/assets/{name}/definitions",
+  endpoint("get", "/assets/{name}/definitions", {
     summary: "List the onboarding definitions of which an asset is the source or the destination",
     query: paging,
     handle: ({ catalog, params, query }) =>
       sliceOf(definitionsOfAsset(catalog, resolveAsset(catalog, params.name).id), query),
   }),
-  endpoint({
-    method: "get",
-    path: "/assets/{name}/access",
+  endpoint("get", "/assets/{name}/access", {
     summary: "Who may read an asset in the warehouse, and which columns are protected",
     handle: ({ catalog, params }) => readWarehouseAccess(catalog, params.name),
   }),
-  endpoint({
-    method: "get",
-    path: "/assets/{name}/history",
+  endpoint("get", "/assets/{name}/history", {
     summary: "List an asset's schema changes, renames and changes of status, newest first",
     query: paging,
     handle: ({ catalog, params, query }) => readHistory(catalog, params.name, query).events,
   }),
-  endpoint({
-    method: "get",
-    path: "/assets/{name}/sizes",
+  endpoint("get", "/assets/{name}/sizes", {
     summary: "An asset's rows and bytes on each day that they changed",
     handle: ({ catalog, params }) => ({ sizes: readHistory(catalog, params.name).sizes }),
   }),
-  endpoint({
-    method: "get",
-    path: "/datasets",
+  endpoint("get", "/datasets", {
     summary: "List datasets, with the projects that hold them",
     query: datasetFilter.extend(paging.shape),
     handle: ({ catalog, query }) => mapItems(browseDatasets(catalog, query), withOwnerNames),
   }),
-  endpoint({
-    method: "get",
-    path: "/datasets/{name}/assets",
+  endpoint("get", "/datasets/{name}/assets", {
     summary: "List a dataset's assets",
     query: contentsQuery.extend(paging.shape),
     handle: ({ catalog, params, query }) =>

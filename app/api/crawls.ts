@@ -5,30 +5,22 @@ import { sliceOf } from "#catalog/util/paging.ts";
 import { endpoint, paging } from "./endpoint.ts";
 
 export const crawlEndpoints = [
-  endpoint({
-    method: "get",
-    path: "/sources",
+  endpoint("get", "/sources", {
     summary: "List the sources, with their schedules and last crawls",
     query: paging,
     handle: ({ catalog, sources, query }) => sliceOf(listSources(catalog, sources), query),
   }),
-  endpoint({
-    method: "get",
-    path: "/held-sources",
+  endpoint("get", "/held-sources", {
     summary: "List the sources that left the configuration and wait to be retired",
     query: paging,
     handle: ({ catalog, query }) => sliceOf(listHeldSources(catalog), query),
   }),
-  endpoint({
-    method: "get",
-    path: "/crawls",
+  endpoint("get", "/crawls", {
     summary: "List crawls, newest first",
     query: paging.extend({ source: z.string().optional() }),
     handle: ({ catalog, query }) => listRuns(catalog, query),
   }),
-  endpoint({
-    method: "post",
-    path: "/crawls",
+  endpoint("post", "/crawls", {
     summary: "Crawl one source, or all, now",
     body: z.strictObject({
       source: z.string().optional(),

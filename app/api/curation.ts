@@ -34,9 +34,7 @@ import { endpoint, idParam, limitParam, paging } from "./endpoint.ts";
 const PROBLEMS_IN_DETAIL = 20;
 
 export const curationEndpoints = [
-  endpoint({
-    method: "patch",
-    path: "/assets/{name}",
+  endpoint("patch", "/assets/{name}", {
     summary: "Edit an asset or its columns. Absent fields stay, and null withdraws an edit. Honours If-Match",
     query: z.object({
       seen: z.coerce
@@ -56,95 +54,71 @@ export const curationEndpoints = [
       return query.brief ? edited : answerWithAsset(call);
     },
   }),
-  endpoint({
-    method: "get",
-    path: "/assets/{name}/edits",
+  endpoint("get", "/assets/{name}/edits", {
     summary: "Who changed what, newest first",
     query: paging,
     handle: ({ catalog, params, query }) => listEdits(catalog, params.name, query),
   }),
-  endpoint({
-    method: "post",
-    path: "/edits/{id}/undo",
+  endpoint("post", "/edits/{id}/undo", {
     summary: "Undo an edit whose value still stands",
     params: { id: idParam },
     handle: ({ catalog, params }) => undoEdit(catalog, params.id),
   }),
-  endpoint({
-    method: "get",
-    path: "/assets/{name}/suggestions",
+  endpoint("get", "/assets/{name}/suggestions", {
     summary: "An asset's open suggestions: all for those who can decide, and otherwise your own",
     query: paging,
     handle: ({ catalog, params, query }) => listSuggestions(catalog, params.name, query),
   }),
-  endpoint({
-    method: "post",
-    path: "/assets/{name}/suggestions",
+  endpoint("post", "/assets/{name}/suggestions", {
     summary: "Suggest a description, owners or tags",
     body: suggestionInput,
     storesProse: true,
     status: 201,
     handle: ({ catalog, params, body }) => suggestEdit(catalog, params.name, body),
   }),
-  endpoint({
-    method: "get",
-    path: "/suggestions",
+  endpoint("get", "/suggestions", {
     summary: "List the open suggestions that the caller can decide, newest first",
     query: paging.extend({ everyones: flagParam.describe("For stewards: also those for what others own") }),
     handle: ({ catalog, query }) => suggestionsToReview(catalog, query),
   }),
-  endpoint({
-    method: "get",
-    path: "/me/suggestions",
+  endpoint("get", "/me/suggestions", {
     summary: "List the caller's own suggestions and what became of them",
     query: paging,
     handle: ({ catalog, query }) => listOwnSuggestions(catalog, query),
   }),
-  endpoint({
-    method: "post",
-    path: "/suggestions/{id}",
+  endpoint("post", "/suggestions/{id}", {
     summary: "Accept, decline or withdraw a suggestion",
     params: { id: idParam },
     body: suggestionDecisionInput,
     storesProse: true,
     handle: ({ catalog, params, body }) => decideSuggestion(catalog, params.id, body),
   }),
-  endpoint({
-    method: "get",
-    path: "/tags",
+  endpoint("get", "/tags", {
     summary: "Tags in use, the commonest first",
     query: z.object({ q: filterParam, limit: limitParam(20, 200) }),
     handle: ({ catalog, query }) => ({ items: suggestTags(catalog, query.q, query.limit) }),
   }),
-  endpoint({
-    method: "get",
-    path: "/announcements",
+  endpoint("get", "/announcements", {
     summary: "The announcements on the landing page",
     query: paging.extend({
       past: flagParam.describe("For stewards: also those that expired or were withdrawn"),
     }),
     handle: ({ catalog, query }) => listAnnouncements(catalog, query),
   }),
-  endpoint({
-    method: "post",
-    path: "/announcements",
+  endpoint("post", "/announcements", {
     summary: "Make an announcement",
     body: announcementInput,
     storesProse: true,
     status: 201,
     handle: ({ catalog, body }) => postAnnouncement(catalog, body),
   }),
-  endpoint({
-    method: "patch",
-    path: "/announcements/{id}",
+  endpoint("patch", "/announcements/{id}", {
     summary: "Withdraw an announcement, or put it back",
     params: { id: idParam },
     body: z.strictObject({ withdrawn: z.boolean() }),
     handle: ({ catalog, params, body }) => setWithdrawn(catalog, params.id, body.withdrawn),
   }),
-  endpoint({
-    method: "get",
-    path: "/curation/export",
+  endpoint("get", "/curation/export", {
     summary: "Descriptions, owners and tags as CSV",
     query: exportQuery,
     download: ["text/csv"],
@@ -157,9 +131,7 @@ export const curationEndpoints = [
       });
     },
   }),
-  endpoint({
-    method: "post",
-    path: "/curation/import",
+  endpoint("post", "/curation/import", {
     summary: "Apply a CSV file, wholly or not at all",
     query: z.object({
       dryRun: flagParam.describe("Report what would change, and change nothing"),

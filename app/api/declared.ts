@@ -5,15 +5,11 @@ import { MAX_UPLOAD_BYTES, uploadArtifact } from "#catalog/sources";
 import { endpoint, paging } from "./endpoint.ts";
 
 export const declaredEndpoints = [
-  endpoint({
-    method: "get",
-    path: "/assets/{name}/declarations",
+  endpoint("get", "/assets/{name}/declarations", {
     summary: "What dbt, Dagster and Tableau declare about an asset, with its code and drift",
     handle: ({ catalog, params }) => describeDeclarations(catalog, params.name),
   }),
-  endpoint({
-    method: "get",
-    path: "/drift",
+  endpoint("get", "/drift", {
     summary: "List where declarations and the warehouse disagree, errors first",
     query: paging.extend({ kind: z.enum(DRIFT_KINDS).optional() }),
     handle: ({ catalog, query }) => ({
@@ -21,9 +17,7 @@ export const declaredEndpoints = [
       counts: countDrift(catalog),
     }),
   }),
-  endpoint({
-    method: "put",
-    path: "/sources/{source}/artifacts/{file}",
+  endpoint("put", "/sources/{source}/artifacts/{file}", {
     summary:
       "Upload manifest.json, catalog.json, run_results.json or sources.json, plain or gzipped, to a dbt source",
     upload: "application/octet-stream",

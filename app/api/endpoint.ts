@@ -52,8 +52,12 @@ export function endpoint<
   Query extends z.ZodObject,
   Body extends z.ZodType,
   Params,
->(definition: Endpoint<Path, Query, Body, Params>): Endpoint {
-  return definition as Endpoint;
+>(
+  method: Endpoint["method"],
+  path: Path,
+  definition: Omit<Endpoint<Path, Query, Body, Params>, "method" | "path">,
+): Endpoint {
+  return { method, path, ...definition } as Endpoint;
 }
 
 export const idParam = z.coerce.number().int();

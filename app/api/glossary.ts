@@ -13,32 +13,24 @@ import {
 import { endpoint, idParam, paging } from "./endpoint.ts";
 
 export const glossaryEndpoints = [
-  endpoint({
-    method: "get",
-    path: "/terms",
+  endpoint("get", "/terms", {
     summary: "List the glossary's terms in alphabetical order",
     query: termsQuery.extend(paging.shape),
     handle: ({ catalog, query }) => listTerms(catalog, query),
   }),
-  endpoint({
-    method: "post",
-    path: "/terms",
+  endpoint("post", "/terms", {
     summary: "Add a term",
     body: newTerm,
     storesProse: true,
     status: 201,
     handle: ({ catalog, body }) => addTerm(catalog, body),
   }),
-  endpoint({
-    method: "get",
-    path: "/terms/{id}",
+  endpoint("get", "/terms/{id}", {
     summary: "Describe a term",
     params: { id: idParam },
     handle: ({ catalog, params }) => readTerm(catalog, params.id),
   }),
-  endpoint({
-    method: "patch",
-    path: "/terms/{id}",
+  endpoint("patch", "/terms/{id}", {
     summary: "Edit, remove or restore a term. Absent fields stay",
     params: { id: idParam },
     storesProse: true,
@@ -52,17 +44,13 @@ export const glossaryEndpoints = [
     handle: ({ catalog, params, body: { seen, overrules, ...changes } }) =>
       editTerm(catalog, params.id, changes, { seen, overrules }),
   }),
-  endpoint({
-    method: "get",
-    path: "/terms/{id}/edits",
+  endpoint("get", "/terms/{id}/edits", {
     summary: "Who changed a term, newest first",
     params: { id: idParam },
     query: paging,
     handle: ({ catalog, params, query }) => listTermEdits(catalog, params.id, query),
   }),
-  endpoint({
-    method: "post",
-    path: "/terms/{id}/edits/{revision}/undo",
+  endpoint("post", "/terms/{id}/edits/{revision}/undo", {
     summary: "Undo an edit of a term whose values still stand",
     params: { id: idParam, revision: idParam },
     handle: ({ catalog, params }) => undoTermEdit(catalog, params.id, params.revision),

@@ -11,35 +11,25 @@ import { filterParam } from "#catalog/util/validation.ts";
 import { endpoint, paging } from "./endpoint.ts";
 
 export const healthEndpoints = [
-  endpoint({
-    method: "get",
-    path: "/health",
+  endpoint("get", "/health", {
     summary: "Green, amber or red for each signal of the platform's health, with 30 days' trend",
     handle: ({ catalog }) => readHealth(catalog),
   }),
-  endpoint({
-    method: "get",
-    path: "/alerts",
+  endpoint("get", "/alerts", {
     summary: "List open or resolved alerts, with their owners and affected dashboards",
     query: alertQuery.extend(paging.shape),
     handle: ({ catalog, query }) => listAlerts(catalog, query),
   }),
-  endpoint({
-    method: "get",
-    path: "/pipelines",
+  endpoint("get", "/pipelines", {
     summary: "List pipeline jobs with their latest runs, failing ones first",
     query: paging.extend({ filter: filterParam }),
     handle: ({ catalog, query }) => listPipelines(catalog, query),
   }),
-  endpoint({
-    method: "get",
-    path: "/assets/{name}/quality",
+  endpoint("get", "/assets/{name}/quality", {
     summary: "An asset's alerts, freshness, test history and the runs that write it",
     handle: ({ catalog, params }) => readQuality(catalog, params.name),
   }),
-  endpoint({
-    method: "get",
-    path: "/assets/{name}/trouble",
+  endpoint("get", "/assets/{name}/trouble", {
     summary: "The open alerts on an asset and on what it is built from",
     handle: ({ catalog, params }) => troubleOfAsset(catalog, resolveAsset(catalog, params.name).id),
   }),

@@ -15,48 +15,34 @@ import {
 import { endpoint, paging } from "./endpoint.ts";
 
 export const notificationEndpoints = [
-  endpoint({
-    method: "get",
-    path: "/assets/{name}/follow",
+  endpoint("get", "/assets/{name}/follow", {
     summary: "Whether the caller follows an asset, and how many do",
     handle: ({ catalog, params }) => followState(catalog, resolveAsset(catalog, params.name)),
   }),
-  endpoint({
-    method: "put",
-    path: "/assets/{name}/follow",
+  endpoint("put", "/assets/{name}/follow", {
     summary: "Follow an asset, or a dataset with all that it holds",
     handle: ({ catalog, params }) => setFollowing(catalog, params.name, true),
   }),
-  endpoint({
-    method: "delete",
-    path: "/assets/{name}/follow",
+  endpoint("delete", "/assets/{name}/follow", {
     summary: "Stop following an asset",
     handle: ({ catalog, params }) => setFollowing(catalog, params.name, false),
   }),
-  endpoint({
-    method: "get",
-    path: "/following",
+  endpoint("get", "/following", {
     summary: "What the caller follows",
     query: paging,
     handle: ({ catalog, query }) => listFollowed(catalog, query),
   }),
-  endpoint({
-    method: "get",
-    path: "/inbox",
+  endpoint("get", "/inbox", {
     summary: "The caller's notifications, newest first",
     query: paging,
     handle: ({ catalog, query }) => ({ unread: countUnread(catalog), ...readInbox(catalog, query) }),
   }),
-  endpoint({
-    method: "post",
-    path: "/inbox/read",
+  endpoint("post", "/inbox/read", {
     summary: "Mark one notification as read, or all up to one",
     body: readChoice,
     handle: ({ catalog, body }) => markRead(catalog, body),
   }),
-  endpoint({
-    method: "get",
-    path: "/deliveries",
+  endpoint("get", "/deliveries", {
     summary: "Who could not be reached lately, and why",
     query: paging,
     handle: ({ catalog, query }) => ({
@@ -64,9 +50,7 @@ export const notificationEndpoints = [
       routes: describeRoutes(catalog),
     }),
   }),
-  endpoint({
-    method: "post",
-    path: "/deliveries/retry",
+  endpoint("post", "/deliveries/retry", {
     summary: "Send failed notifications again, to one recipient or all",
     body: z.strictObject({ recipient: z.string().optional() }),
     handle: ({ catalog, body }) => retryFailed(catalog, body.recipient),

@@ -6,22 +6,20 @@ import { MEGABYTE } from "../server/limits.ts";
 import { endpoint } from "./endpoint.ts";
 
 // The limit is on the unpacked size of a gzipped body.
-const sent = { method: "post", role: SENDER_ROLE, maxBytes: 16 * MEGABYTE } as const;
+const sent = { role: SENDER_ROLE, maxBytes: 16 * MEGABYTE } as const;
 // A tool may truncate its SQL in the middle of a character. Nobody can resend it, so repair it instead of refusing.
 const report = z.unknown().overwrite(wellFormed);
 const namePart = z.string().min(1).max(2_048);
 
 export const openLineageEndpoints = [
-  endpoint({
+  endpoint("post", "/lineage", {
     ...sent,
-    path: "/lineage",
     summary: "Take an OpenLineage run, job or dataset event",
     body: report,
     handle: ({ catalog, readers, body }) => receiveEvent(catalog, readers, body),
   }),
-  endpoint({
+  endpoint("post", "/lineage/batch", {
     ...sent,
-    path: "/lineage/batch",
     summary: "Take a list of OpenLineage events, and say which were refused",
     body: z.array(report).max(10_000),
     async handle({ catalog, readers, body }) {
@@ -40,9 +38,8 @@ export const openLineageEndpoints = [
       };
     },
   }),
-  endpoint({
+  endpoint("post", "/great-expectations", {
     ...sent,
-    path: "/great-expectations",
     summary: "Take a Great Expectations validation result, without its sample values",
     query: z.object({
       table: namePart.optional().describe("The table's full name, where the batch does not give it"),

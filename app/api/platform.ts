@@ -1,9 +1,7 @@
 import { endpoint } from "./endpoint.ts";
 
 export const platformEndpoints = [
-  endpoint({
-    method: "get",
-    path: "/platform",
+  endpoint("get", "/platform", {
     summary: "The platform's name, links and layers, and where to ask for access or help",
     handle({ catalog: { settings } }) {
       const { logo, ...platform } = settings.platform;

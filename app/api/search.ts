@@ -12,9 +12,7 @@ import { cursorParam, endpoint, paging } from "./endpoint.ts";
 const SMALL_PAGE = 25;
 
 export const searchEndpoints = [
-  endpoint({
-    method: "get",
-    path: "/search",
+  endpoint("get", "/search", {
     summary: "Search by words, names, meaning and filters, with facet counts and why each result matched",
     query: searchInput.extend({ cursor: cursorParam }),
     async handle({ catalog, query, response }) {
@@ -26,16 +24,12 @@ export const searchEndpoints = [
       return { ...found, answers: answersTo(catalog, q) };
     },
   }),
-  endpoint({
-    method: "get",
-    path: "/search/unanswered",
+  endpoint("get", "/search/unanswered", {
     summary: "List the searches that found nothing, without who typed them",
     query: paging,
     handle: ({ catalog, query }) => listUnansweredSearches(catalog, query),
   }),
-  endpoint({
-    method: "delete",
-    path: "/search/unanswered",
+  endpoint("delete", "/search/unanswered", {
     summary: "Take a search off that list",
     query: z.object({ q: z.string() }),
     handle: ({ catalog, query }) => dismissUnansweredSearch(catalog, query.q),

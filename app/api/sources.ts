@@ -18,50 +18,36 @@ import { endpoint, paging } from "./endpoint.ts";
 const { schedule, settings } = sourceDraft.shape;
 
 export const sourceEndpoints = [
-  endpoint({
-    method: "get",
-    path: "/source-types",
+  endpoint("get", "/source-types", {
     summary: "List the types of source with their settings, and the variables that can be named",
     handle: ({ catalog, sources }) => readSourceChoices(catalog, sources),
   }),
-  endpoint({
-    method: "post",
-    path: "/source-tests",
+  endpoint("post", "/source-tests", {
     summary: "Check a source's settings, credentials and permissions, and store nothing",
     body: sourceDraft,
     handle: ({ caller, sources, body }) => testSource(caller, sources, body),
   }),
-  endpoint({
-    method: "post",
-    path: "/source-previews",
+  endpoint("post", "/source-previews", {
     summary: "List the first of what a crawl with these settings would find, and store nothing",
     body: sourceDraft,
     handle: ({ caller, sources, body }) => previewSource(caller, sources, body),
   }),
-  endpoint({
-    method: "post",
-    path: "/sources",
+  endpoint("post", "/sources", {
     summary: "Add a source if its connection works, and crawl it",
     body: sourceDraft,
     status: 201,
     handle: ({ catalog, sources, body }) => addSource(catalog, sources, body),
   }),
-  endpoint({
-    method: "get",
-    path: "/added-sources",
+  endpoint("get", "/added-sources", {
     summary: "List the sources that were added in the portal or through the API, with their settings",
     query: paging,
     handle: ({ catalog, sources, query }) => sliceOf(listAddedSources(catalog, sources), query),
   }),
-  endpoint({
-    method: "get",
-    path: "/sources/{source}",
+  endpoint("get", "/sources/{source}", {
     summary: "Read the settings of a source that was added in the portal or through the API",
     handle: ({ catalog, sources, params }) => readAddedSource(catalog, sources, params.source),
   }),
-  endpoint({
-    method: "patch",
-    path: "/sources/{source}",
+  endpoint("patch", "/sources/{source}", {
     summary: "Replace an added source's schedule, its settings, or both",
     body: z.strictObject({
       schedule: schedule.unwrap().optional(),
@@ -73,15 +59,11 @@ export const sourceEndpoints = [
     }),
     handle: ({ catalog, sources, params, body }) => changeSource(catalog, sources, params.source, body),
   }),
-  endpoint({
-    method: "delete",
-    path: "/sources/{source}",
+  endpoint("delete", "/sources/{source}", {
     summary: "Remove an added source. Its assets become out-of-scope and keep their curation",
     handle: ({ catalog, sources, params }) => removeSource(catalog, sources, params.source),
   }),
-  endpoint({
-    method: "get",
-    path: "/source-export",
+  endpoint("get", "/source-export", {
     summary: "Export the added sources as YAML, for a configuration file",
     download: ["application/yaml"],
     handle({ catalog, response }) {
@@ -89,9 +71,7 @@ export const sourceEndpoints = [
       response.attachment("sources.yaml").type("application/yaml").send(yaml);
     },
   }),
-  endpoint({
-    method: "post",
-    path: "/own-catalog",
+  endpoint("post", "/own-catalog", {
     summary: "Leave the demo. The portal starts again at this address, on a catalog for real data",
     status: 202,
     handle: ({ caller, sources }) => leaveDemo(caller, sources),

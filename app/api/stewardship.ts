@@ -26,16 +26,12 @@ import { filterParam } from "#catalog/util/validation.ts";
 import { endpoint, limitParam, paging } from "./endpoint.ts";
 
 export const stewardshipEndpoints = [
-  endpoint({
-    method: "get",
-    path: "/stewardship",
+  endpoint("get", "/stewardship", {
     summary: "How much is described and owned, its trend, and the length of each queue",
     query: stewardshipFilter,
     handle: async ({ catalog, query }) => summariseStewardship(catalog, await resolveFilter(catalog, query)),
   }),
-  endpoint({
-    method: "get",
-    path: "/stewardship/assets",
+  endpoint("get", "/stewardship/assets", {
     summary: "List an owner's or dataset's assets, or those that lack something, the most read first",
     query: stewardshipFilter.extend({ queue: z.enum(QUEUES).default("all"), ...paging.shape }),
     async handle({ catalog, query }) {
@@ -43,9 +39,7 @@ export const stewardshipEndpoints = [
       return mapItems(listQueue(catalog, query.queue, scope, query), withOwnerNames);
     },
   }),
-  endpoint({
-    method: "get",
-    path: "/stewardship/datasets",
+  endpoint("get", "/stewardship/datasets", {
     summary: "List the coverage of each dataset, the most in need first",
     query: paging.extend({ owner: stewardshipFilter.shape.owner }),
     async handle({ catalog, query }) {
@@ -56,9 +50,7 @@ export const stewardshipEndpoints = [
       }));
     },
   }),
-  endpoint({
-    method: "get",
-    path: "/stewardship/owners",
+  endpoint("get", "/stewardship/owners", {
     summary: "List the coverage of each team or person, the most in need first",
     query: paging.extend({ type: z.enum(["team", "person"]).default("team") }),
     async handle({ catalog, query }) {
@@ -66,9 +58,7 @@ export const stewardshipEndpoints = [
       return coverageByOwner(catalog, query.type, query);
     },
   }),
-  endpoint({
-    method: "get",
-    path: "/my-data",
+  endpoint("get", "/my-data", {
     summary: "What you and your teams own, and what needs you",
     async handle({ catalog }) {
       const { changed, undescribed, owned, ...rest } = await readMyData(catalog);
@@ -80,36 +70,26 @@ export const stewardshipEndpoints = [
       };
     },
   }),
-  endpoint({
-    method: "get",
-    path: "/teams",
+  endpoint("get", "/teams", {
     summary: "List the teams by name",
     query: paging,
     handle: ({ catalog, query }) =>
       mapItems(sliceOf(listTeams(catalog), query), ({ name }) => directoryOf(catalog).owner(name)),
   }),
-  endpoint({
-    method: "get",
-    path: "/owners",
+  endpoint("get", "/owners", {
     summary: "Find people and teams by name",
     query: z.object({ q: filterParam, limit: limitParam(20, 200) }),
     handle: ({ catalog, query }) => ({ items: directoryOf(catalog).suggest(query.q, query.limit) }),
   }),
-  endpoint({
-    method: "get",
-    path: "/owners/{owner}",
+  endpoint("get", "/owners/{owner}", {
     summary: "A person or team, with their datasets and coverage",
     handle: ({ catalog, params }) => describeOwner(catalog, params.owner),
   }),
-  endpoint({
-    method: "get",
-    path: "/owners/{owner}/hand-over",
+  endpoint("get", "/owners/{owner}/hand-over", {
     summary: "Preview which assets a hand-over would change",
     handle: ({ catalog, params }) => previewHandOver(catalog, params.owner),
   }),
-  endpoint({
-    method: "post",
-    path: "/owners/{owner}/hand-over",
+  endpoint("post", "/owners/{owner}/hand-over", {
     summary: "Give everything that a person or team owns to others",
     body: z.strictObject({
       to: ownersInput,
@@ -117,9 +97,7 @@ export const stewardshipEndpoints = [
     }),
     handle: ({ catalog, params, body }) => handOver(catalog, params.owner, body.to, body.expect),
   }),
-  endpoint({
-    method: "post",
-    path: "/suggested-owners",
+  endpoint("post", "/suggested-owners", {
     summary: "Accept the owners that Helios suggests for unowned assets",
     body: z.strictObject({ assets: picksInput }),
     handle: ({ catalog, body }) => acceptSuggestedOwners(catalog, body.assets),

@@ -3,23 +3,17 @@ import { mostUsedAssets, readAssetUsage, readObservation, usageQuery } from "#ca
 import { endpoint, limitParam } from "./endpoint.ts";
 
 export const usageEndpoints = [
-  endpoint({
-    method: "get",
-    path: "/assets/{name}/usage",
+  endpoint("get", "/assets/{name}/usage", {
     summary: "An asset's reads, readers, used columns, joins, common queries and writers",
     query: usageQuery,
     handle: ({ catalog, params, query }) => readAssetUsage(catalog, params.name, query),
   }),
-  endpoint({
-    method: "get",
-    path: "/usage/most-used",
+  endpoint("get", "/usage/most-used", {
     summary: "List the assets with the most readers in the last 30 days",
     query: z.object({ limit: limitParam(20, 1000) }),
     handle: ({ catalog, query }) => ({ items: mostUsedAssets(catalog, query) }),
   }),
-  endpoint({
-    method: "get",
-    path: "/usage/coverage",
+  endpoint("get", "/usage/coverage", {
     summary: "The projects whose job logs are observed, and the times for which each log is complete",
     handle: ({ catalog }) => readObservation(catalog),
   }),

@@ -9,9 +9,7 @@ import {
 import { cursorParam, endpoint, limitParam, paging } from "./endpoint.ts";
 
 export const writeBackEndpoints = [
-  endpoint({
-    method: "get",
-    path: "/write-back",
+  endpoint("get", "/write-back", {
     summary: "Preview the descriptions that would be written to the warehouse",
     query: z.object({
       name: z.string().optional(),
@@ -21,18 +19,14 @@ export const writeBackEndpoints = [
     handle: async ({ catalog, sources, query }) =>
       previewWriteBack(catalog, await sources.descriptionWriters(), query),
   }),
-  endpoint({
-    method: "post",
-    path: "/write-back",
+  endpoint("post", "/write-back", {
     summary: "Write what a preview showed for these assets",
     body: z.strictObject({ assets: approvalsInput }),
     handle: async ({ catalog, sources, body }) => ({
       results: await writeBack(catalog, await sources.descriptionWriters(), body.assets),
     }),
   }),
-  endpoint({
-    method: "get",
-    path: "/write-back/writes",
+  endpoint("get", "/write-back/writes", {
     summary: "What was written to the warehouse and what it replaced, newest first",
     query: paging,
     handle: ({ catalog, query }) => listWrites(catalog, query),
