@@ -1,16 +1,27 @@
-import { type Placeholder, type SQL, type SQLWrapper, sql } from "drizzle-orm";
+import { and, type Column, eq, type Placeholder, type SQL, type SQLWrapper, sql } from "drizzle-orm";
 import type { Database } from "./open.ts";
 
+type Prepared<T> = T extends { prepare(): infer Statement } ? Statement : T;
+type AllPrepared<T> = T extends { run(...values: never): unknown }
+  ? Prepared<T>
+  : { [Name in keyof T]: Prepared<T[Name]> };
+
+const prepared = (query: object) => ("prepare" in query ? (query as { prepare(): object }).prepare() : query);
+
 /**
- * Builds statements once for each connection: drizzle takes far longer to build one than SQLite to run it.
- * Where `get` suffices, leave out `limit`. Drizzle makes it a parameter, and SQLite then compiles on every run.
+ * Prepares a query, or an object of queries, once for each connection: drizzle takes far longer to build one than
+ * SQLite to run it. Where `get` suffices, leave out `limit`. Drizzle makes it a parameter, and SQLite then compiles
+ * on every run.
  */
-export function preparedFor<T>(prepare: (db: Database) => T): (db: Database) => T {
-  const cache = new WeakMap<Database, T>();
+export function preparedFor<T extends object>(build: (db: Database) => T): (db: Database) => AllPrepared<T> {
+  const cache = new WeakMap<Database, object>();
+  const prepareAll = (built: T) =>
+    built.constructor === Object
+      ? Object.fromEntries(Object.entries(built).map(([name, query]) => [name, prepared(query)]))
+      : prepared(built);
   return (db) => {
-    const statements = cache.get(db) ?? prepare(db);
-    cache.set(db, statements);
-    return statements;
+    if (!cache.has(db)) cache.set(db, prepareAll(build(db)));
+    return cache.get(db) as AllPrepared<T>;
   };
 }
 
@@ -20,6 +31,10 @@ export const param = sql.placeholder;
 export function params<const Name extends string>(...names: Name[]) {
   return Object.fromEntries(names.map((name: string) => [name, param(name)])) as Record<Name, Placeholder>;
 }
+
+/** `a = :a AND b = :b`: each of these columns equals the parameter of the same name. */
+export const keyedBy = <Name extends string>(table: Record<NoInfer<Name>, Column>, ...names: Name[]) =>
+  and(...names.map((name) => eq<Column>(table[name], param(name))));
 
 /** `column IN (…)` for a list of any length, which SQLite would refuse as separate parameters. */
 export function inList(column: SQLWrapper, values: Iterable<string | number>): SQL {

@@ -14,8 +14,7 @@ const statements = preparedFor((db) => ({
   datasetsAfter: db
     .select({ id: assets.id, project: assets.project, dataset: assets.dataset })
     .from(assets)
-    .where(and(eq(assets.kind, sql`'dataset'`), gt(unindexed(assets.id), param("after"))))
-    .prepare(),
+    .where(and(eq(assets.kind, sql`'dataset'`), gt(unindexed(assets.id), param("after")))),
   holdersOfTable: db
     .$prepare<[string, string], number>(
       "select dataset_id from assets where short_name collate nocase in (?, ?) and kind <> 'dataset'",

@@ -2,7 +2,7 @@ import { eq } from "drizzle-orm";
 import { type Caller, type GrantedRole, hasRole } from "#catalog/model/caller.ts";
 import { type Catalog, stateOf } from "#catalog/store";
 import { mapItems, type Paging, sliceOf, WHOLE } from "#catalog/util/paging.ts";
-import { param, preparedFor } from "#db/queries.ts";
+import { keyedBy, preparedFor } from "#db/queries.ts";
 import { groupClaims, people } from "#db/schema/access.ts";
 import { write } from "#db/write.ts";
 import { teamsOf } from "./teams.ts";
@@ -19,11 +19,7 @@ export interface Person extends Caller {
 }
 
 const statements = preparedFor((db) => ({
-  person: db
-    .select()
-    .from(people)
-    .where(eq(people.email, param("email")))
-    .prepare(),
+  person: db.select().from(people).where(keyedBy(people, "email")),
 }));
 
 const configuredPeople = stateOf("configured people", ({ settings: { teams, access } }) => {

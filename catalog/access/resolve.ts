@@ -1,20 +1,16 @@
-import { and, eq, sql } from "drizzle-orm";
+import { and, sql } from "drizzle-orm";
 import type { Asset } from "#catalog/model/asset.ts";
 import { spellingsOf } from "#catalog/model/names.ts";
 import { familyNameOf } from "#catalog/model/shards.ts";
 import { assetByName, assetFields, type Catalog, formerlyNamed } from "#catalog/store";
 import { HeliosError } from "#catalog/util/errors.ts";
 import { someOf } from "#catalog/util/format.ts";
-import { param, preparedFor } from "#db/queries.ts";
+import { keyedBy, param, preparedFor } from "#db/queries.ts";
 import { assets } from "#db/schema/inventory.ts";
 import type { VisibleCatalog } from "./visibility.ts";
 
 const statements = preparedFor((db) => ({
-  named: db
-    .select(assetFields)
-    .from(assets)
-    .where(eq(assets.name, param("name")))
-    .prepare(),
+  named: db.select(assetFields).from(assets).where(keyedBy(assets, "name")),
   endingIn: db
     .select(assetFields)
     .from(assets)
@@ -23,8 +19,7 @@ const statements = preparedFor((db) => ({
         sql`${assets.shortName} = ${param("last")} collate nocase`,
         sql`substr('.' || ${assets.name}, -length(${param("name")}) - 1) = '.' || ${param("name")} collate nocase`,
       ),
-    )
-    .prepare(),
+    ),
 }));
 
 /**

@@ -9,8 +9,7 @@ const statements = preparedFor((db) => ({
   current: db
     .select({ holder: sessions.holder, expiresAt: sessions.expiresAt })
     .from(sessions)
-    .where(and(eq(sessions.hash, param("hash")), gt(sessions.expiresAt, param("now"))))
-    .prepare(),
+    .where(and(eq(sessions.hash, param("hash")), gt(sessions.expiresAt, param("now")))),
 }));
 
 /**

@@ -4,7 +4,7 @@ import { teamName } from "#catalog/model/settings/access.ts";
 import { type Catalog, stateOf } from "#catalog/store";
 import { groupBy } from "#catalog/util/group-by.ts";
 import { matchesAny } from "#catalog/util/patterns.ts";
-import { inList, param, preparedFor } from "#db/queries.ts";
+import { inList, keyedBy, preparedFor } from "#db/queries.ts";
 import { groupClaims, people, serviceAccounts, teamMembers } from "#db/schema/access.ts";
 import { currentRules } from "./visibility.ts";
 
@@ -29,26 +29,10 @@ export interface Member {
 const GUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/;
 
 const statements = preparedFor((db) => ({
-  groupsOf: db
-    .select()
-    .from(groupClaims)
-    .where(eq(groupClaims.email, param("email")))
-    .prepare(),
-  addedTo: db
-    .select()
-    .from(teamMembers)
-    .where(eq(teamMembers.email, param("email")))
-    .prepare(),
-  addedMembers: db
-    .select()
-    .from(teamMembers)
-    .where(eq(teamMembers.team, param("team")))
-    .prepare(),
-  account: db
-    .select()
-    .from(serviceAccounts)
-    .where(eq(serviceAccounts.email, param("email")))
-    .prepare(),
+  groupsOf: db.select().from(groupClaims).where(keyedBy(groupClaims, "email")),
+  addedTo: db.select().from(teamMembers).where(keyedBy(teamMembers, "email")),
+  addedMembers: db.select().from(teamMembers).where(keyedBy(teamMembers, "team")),
+  account: db.select().from(serviceAccounts).where(keyedBy(serviceAccounts, "email")),
 }));
 
 const configured = stateOf("configured teams", ({ settings }) => {

@@ -35,8 +35,7 @@ const statements = preparedFor((db) => ({
   byHash: db
     .select(tokenFields)
     .from(apiTokens)
-    .where(eq(hash, param("hash")))
-    .prepare(),
+    .where(eq(hash, param("hash"))),
 }));
 
 const hasExpired = (catalog: Catalog, { expiresAt }: { expiresAt: number | null }) =>

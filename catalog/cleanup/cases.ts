@@ -1,7 +1,8 @@
 // A case holds the state of an asset's review and removal. Its log says how it got there.
+
 import { and, desc, eq, getTableColumns, isNotNull, max } from "drizzle-orm";
 import type { Catalog } from "#catalog/store";
-import { inList, param, preparedFor } from "#db/queries.ts";
+import { inList, keyedBy, preparedFor } from "#db/queries.ts";
 import { cleanupCases, cleanupLog } from "#db/schema/cleanup.ts";
 
 export type Case = typeof cleanupCases.$inferSelect;
@@ -11,11 +12,7 @@ export type LogEntry = typeof cleanupLog.$inferSelect;
 export const CRAWL_ACTOR = "Helios";
 
 const statements = preparedFor((db) => ({
-  find: db
-    .select()
-    .from(cleanupCases)
-    .where(eq(cleanupCases.assetId, param("assetId")))
-    .prepare(),
+  find: db.select().from(cleanupCases).where(keyedBy(cleanupCases, "assetId")),
 }));
 
 export function openCase(assetId: number): Case {

@@ -26,13 +26,11 @@ const statements = preparedFor((db) => ({
   verdict: db
     .select()
     .from(verdicts)
-    .where(eq(verdicts.assetId, param("id")))
-    .prepare(),
+    .where(eq(verdicts.assetId, param("id"))),
   needs: db
     .select({ parent: candidateLinks.parentId, ground: candidateLinks.ground })
     .from(candidateLinks)
-    .where(eq(candidateLinks.childId, param("id")))
-    .prepare(),
+    .where(eq(candidateLinks.childId, param("id"))),
 }));
 
 /**

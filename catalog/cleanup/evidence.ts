@@ -22,13 +22,11 @@ const statements = preparedFor((db) => ({
   links: db
     .select()
     .from(candidateLinks)
-    .where(or(eq(candidateLinks.childId, param("id")), eq(candidateLinks.parentId, param("id"))))
-    .prepare(),
+    .where(or(eq(candidateLinks.childId, param("id")), eq(candidateLinks.parentId, param("id")))),
   hold: db
     .select()
     .from(legalHolds)
-    .where(or(eq(legalHolds.assetId, param("id")), eq(legalHolds.assetId, param("datasetId"))))
-    .prepare(),
+    .where(or(eq(legalHolds.assetId, param("id")), eq(legalHolds.assetId, param("datasetId")))),
 }));
 
 function* profilesOf(catalog: VisibleCatalog, ids: readonly number[]) {

@@ -1,21 +1,17 @@
 // A job's name may reveal any dataset that it has touched. A job that never named a table could concern any dataset.
 
-import { eq, type SQL, sql } from "drizzle-orm";
+import { type SQL, sql } from "drizzle-orm";
 import { hiddenByName, isRestrictedFromAny, type VisibleCatalog } from "#catalog/access";
 import type { Catalog } from "#catalog/store";
-import { inList, param, preparedFor } from "#db/queries.ts";
+import { inList, keyedBy, preparedFor } from "#db/queries.ts";
 import { jobPlaces, pipelineJobs } from "#db/schema/health.ts";
 import type { Place } from "./checks/finding.ts";
 
 const placeFields = { project: jobPlaces.project, dataset: jobPlaces.dataset };
 
 const statements = preparedFor((db) => ({
-  ofJob: db
-    .select(placeFields)
-    .from(jobPlaces)
-    .where(eq(jobPlaces.jobId, param("jobId")))
-    .prepare(),
-  all: db.selectDistinct(placeFields).from(jobPlaces).prepare(),
+  ofJob: db.select(placeFields).from(jobPlaces).where(keyedBy(jobPlaces, "jobId")),
+  all: db.selectDistinct(placeFields).from(jobPlaces),
 }));
 
 export function placesOfJob({ db }: Catalog, jobId: number): Place[] | "any" {

@@ -6,7 +6,7 @@ import { describeNodes, LineageGraph } from "#catalog/lineage";
 import type { ReportingTool } from "#catalog/model/tools/registry.ts";
 import { type LineageName, nodesOfName, tablesOfRun } from "#catalog/store";
 import { counted, type Paging, rangeOf } from "#catalog/util/paging.ts";
-import { containsText, param, preparedFor } from "#db/queries.ts";
+import { containsText, keyedBy, preparedFor } from "#db/queries.ts";
 import { pipelineJobs, pipelineRuns } from "#db/schema/health.ts";
 import { jobsVisibleTo } from "./job-places.ts";
 
@@ -17,10 +17,9 @@ const latestRuns = preparedFor((db) =>
   db
     .select()
     .from(pipelineRuns)
-    .where(eq(pipelineRuns.jobId, param("jobId")))
+    .where(keyedBy(pipelineRuns, "jobId"))
     .orderBy(desc(pipelineRuns.at), desc(pipelineRuns.key))
-    .limit(HISTORY_SHOWN)
-    .prepare(),
+    .limit(HISTORY_SHOWN),
 );
 
 function describeTables(graph: LineageGraph, names: LineageName[]) {

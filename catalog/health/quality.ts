@@ -23,15 +23,13 @@ const statements = preparedFor((db) => {
       .from(lineageNodes)
       .innerJoin(tests, eq(tests.nameId, lineageNodes.nameId))
       .where(ofAsset)
-      .orderBy(sql`instr('failed errored warned passed skipped', ${outcome})`, column, name)
-      .prepare(),
+      .orderBy(sql`instr('failed errored warned passed skipped', ${outcome})`, column, name),
     results: db
       .select({ at: testResults.at, outcome: testResults.outcome, failingRows: testResults.failingRows })
       .from(testResults)
       .where(eq(testResults.testId, param("id")))
       .orderBy(desc(testResults.at))
-      .limit(HISTORY_SHOWN)
-      .prepare(),
+      .limit(HISTORY_SHOWN),
     checks: db
       .select({
         at: freshnessResults.at,
@@ -42,8 +40,7 @@ const statements = preparedFor((db) => {
       .innerJoin(freshnessResults, eq(freshnessResults.nameId, lineageNodes.nameId))
       .where(ofAsset)
       .orderBy(desc(freshnessResults.at))
-      .limit(HISTORY_SHOWN)
-      .prepare(),
+      .limit(HISTORY_SHOWN),
   };
 });
 

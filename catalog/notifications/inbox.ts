@@ -29,8 +29,7 @@ const statements = preparedFor((db) => ({
         isNull(inbox.readAt),
         tellsOfNone(inbox.datasetIds, inListParam(sql`told.value`, "hidden")),
       ),
-    )
-    .prepare(),
+    ),
 }));
 
 export function countUnread(catalog: VisibleCatalog): number {

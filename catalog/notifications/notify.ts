@@ -34,13 +34,11 @@ const statements = preparedFor((db) => ({
   toInbox: db
     .insert(inbox)
     .values(params(...FIELDS))
-    .onConflictDoNothing()
-    .prepare(),
+    .onConflictDoNothing(),
   toOutbox: db
     .insert(outbox)
     .values(params(...FIELDS, "route", "status", "dueAt", "problem"))
-    .onConflictDoNothing()
-    .prepare(),
+    .onConflictDoNothing(),
 }));
 
 /**

@@ -46,8 +46,7 @@ const statements = preparedFor((db) => ({
     .select()
     .from(termNames)
     .where(inListParam(termNames.key, "keys"))
-    .orderBy(termNames.isSynonym, termNames.termId)
-    .prepare(),
+    .orderBy(termNames.isSynonym, termNames.termId),
 }));
 
 export type GlossaryAnswer = Term | MetricAnswer;

@@ -1,12 +1,11 @@
 // Columns as `readColumns` gives them, with what they inherit.
 
-import { eq } from "drizzle-orm";
 import { audienceOf, hiddenDatasets, type VisibleCatalog } from "#catalog/access";
 import { readColumns } from "#catalog/inventory";
 import type { ColumnProfile } from "#catalog/model/asset.ts";
 import { hasRole } from "#catalog/model/caller.ts";
 import { assetById, type Catalog, columnKeyFor } from "#catalog/store";
-import { param, preparedFor } from "#db/queries.ts";
+import { keyedBy, preparedFor } from "#db/queries.ts";
 import { columnFindings } from "#db/schema/propagation.ts";
 import { type Claim, conflictingDescriptions, ENFORCED, exposureIn } from "./claims.ts";
 import { CATEGORIES, type Category } from "./personal-data.ts";
@@ -71,11 +70,7 @@ export function describedColumns(catalog: Catalog, assetId: number): DescribedCo
 }
 
 const findingsOf = preparedFor((db) =>
-  db
-    .select()
-    .from(columnFindings)
-    .where(eq(columnFindings.assetId, param("assetId")))
-    .prepare(),
+  db.select().from(columnFindings).where(keyedBy(columnFindings, "assetId")),
 );
 
 export function annotatedColumns(catalog: VisibleCatalog, assetId: number): AnnotatedColumn[] {

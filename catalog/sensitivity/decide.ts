@@ -1,4 +1,3 @@
-import { and, eq } from "drizzle-orm";
 import { z } from "zod";
 import { resolveAsset, type VisibleCatalog } from "#catalog/access";
 import { editOf } from "#catalog/curation";
@@ -18,7 +17,7 @@ import {
 import { HeliosError } from "#catalog/util/errors.ts";
 import { forEachPaced } from "#catalog/util/pacing.ts";
 import { parseInput } from "#catalog/util/validation.ts";
-import { param, params, preparedFor } from "#db/queries.ts";
+import { keyedBy, params, preparedFor } from "#db/queries.ts";
 import { columnFindings, dismissals } from "#db/schema/propagation.ts";
 import { writeInBatches } from "#db/write.ts";
 import { findingFilter, findingKind, findingsWhere } from "./findings.ts";
@@ -47,23 +46,25 @@ type Row = typeof columnFindings.$inferSelect;
 
 const KEY = ["assetId", "columnKey", "kind"] as const;
 
-const keyed = (table: typeof columnFindings | typeof dismissals) =>
-  and(...KEY.map((key) => eq(table[key], param(key))));
-
 const findingAt = preparedFor((db) =>
-  db.select().from(columnFindings).where(keyed(columnFindings)).prepare(),
+  db
+    .select()
+    .from(columnFindings)
+    .where(keyedBy(columnFindings, ...KEY)),
 );
 
 const statements = preparedFor((db) => {
   const marking = (dismissed: boolean) =>
-    db.update(columnFindings).set({ dismissed }).where(keyed(columnFindings)).prepare();
+    db
+      .update(columnFindings)
+      .set({ dismissed })
+      .where(keyedBy(columnFindings, ...KEY));
   return {
     dismiss: db
       .insert(dismissals)
       .values(params(...KEY, "author", "at"))
-      .onConflictDoNothing()
-      .prepare(),
-    reopen: db.delete(dismissals).where(keyed(dismissals)).prepare(),
+      .onConflictDoNothing(),
+    reopen: db.delete(dismissals).where(keyedBy(dismissals, ...KEY)),
     markDismissed: marking(true),
     markOpen: marking(false),
   };

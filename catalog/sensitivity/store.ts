@@ -28,25 +28,18 @@ const outcomeOf = preparedFor((db) =>
   db
     .select()
     .from(inheritances)
-    .where(eq(inheritances.assetId, param("id")))
-    .prepare(),
+    .where(eq(inheritances.assetId, param("id"))),
 );
 
 const statements = preparedFor((db) => ({
   save: db.$prepare(
     "insert or replace into inheritances (asset_id, offer_hash, findings_hash, claims) values (?, ?, ?, ?)",
   ),
-  forgetOrigins: db
-    .delete(descriptionHeirs)
-    .where(eq(descriptionHeirs.assetId, param("id")))
-    .prepare(),
+  forgetOrigins: db.delete(descriptionHeirs).where(eq(descriptionHeirs.assetId, param("id"))),
   addOrigin: db.$prepare(
     "insert or ignore into description_heirs (asset_id, origin_dataset_id) select ?, dataset_id from assets where id = ?",
   ),
-  forgetFindings: db
-    .delete(columnFindings)
-    .where(eq(columnFindings.assetId, param("id")))
-    .prepare(),
+  forgetFindings: db.delete(columnFindings).where(eq(columnFindings.assetId, param("id"))),
   addFinding: db.$prepare(
     `insert into column_findings (asset_id, column_key, kind, path, dataset_id, name, category, dismissed)
      values (:id, :columnKey, :kind, :path, :datasetId, :name, :category,

@@ -30,8 +30,7 @@ const statements = preparedFor((db) => ({
     .from(edits)
     .where(gt(edits.id, param("id")))
     .orderBy(edits.id)
-    .limit(QUEUED_PER_STEP)
-    .prepare(),
+    .limit(QUEUED_PER_STEP),
 }));
 
 /** Carries the latest edits of columns downstream, ahead of whatever a running crawl has queued. */

@@ -32,8 +32,7 @@ const lastEdits = preparedFor((db) =>
         eq(curatedValues.columnKey, ""),
         ne(curatedValues.value, "null"),
       ),
-    )
-    .prepare(),
+    ),
 );
 
 /** Who set each of the asset's own fields, and when. */

@@ -18,10 +18,7 @@ const TOTALS = Object.keys(summed) as (keyof HoldingTotals)[];
 const FIELDS = Object.keys(getTableColumns(holdings)) as (keyof Holding)[];
 
 const statements = preparedFor((db) => ({
-  add: db
-    .insert(holdings)
-    .values(params(...FIELDS))
-    .prepare(),
+  add: db.insert(holdings).values(params(...FIELDS)),
   remove: db.$prepare("delete from holdings where asset_id = ?"),
   addToTotals: db
     .insert(holdingTotals)
@@ -29,8 +26,7 @@ const statements = preparedFor((db) => ({
     .onConflictDoUpdate({
       target: [holder, datasetId],
       set: Object.fromEntries(TOTALS.map((name) => [name, sql`${summed[name]} + ${sql.placeholder(name)}`])),
-    })
-    .prepare(),
+    }),
   noteLabel: db.$prepare("insert or ignore into owner_labels (key, value, owner) values (?, ?, ?)"),
 }));
 

@@ -4,7 +4,7 @@ import type { Column, Facts } from "#catalog/model/facts.ts";
 import { fullName, qualifiedName, type TableRef } from "#catalog/model/names.ts";
 import { familyNameOf } from "#catalog/model/shards.ts";
 import type { Database } from "#db/open.ts";
-import { inListParam, listOf, param, preparedFor } from "#db/queries.ts";
+import { inListParam, keyedBy, listOf, param, preparedFor } from "#db/queries.ts";
 import { assets, formerNames, records, schemas } from "#db/schema/inventory.ts";
 import type { Catalog } from "./catalog.ts";
 
@@ -15,12 +15,8 @@ const { familyName, recordId, schemaHash, ...publicFields } = getTableColumns(as
 export const assetFields = publicFields;
 
 const statements = preparedFor((db) => ({
-  byId: db
-    .select(assetFields)
-    .from(assets)
-    .where(eq(assets.id, param("id")))
-    .prepare(),
-  byIds: db.select(assetFields).from(assets).where(inListParam(assets.id, "ids")).prepare(),
+  byId: db.select(assetFields).from(assets).where(keyedBy(assets, "id")),
+  byIds: db.select(assetFields).from(assets).where(inListParam(assets.id, "ids")),
   byName: db
     .select(assetFields)
     .from(assets)
@@ -29,38 +25,29 @@ const statements = preparedFor((db) => ({
         inArray(assets.name, [param("name"), param("qualified")]),
         eq(assets.namespace, param("namespace")),
       ),
-    )
-    .prepare(),
+    ),
   formerlyNamed: db
     .select(assetFields)
     .from(formerNames)
     .innerJoin(assets, eq(assets.id, formerNames.assetId))
-    .where(eq(formerNames.name, param("name")))
-    .orderBy(desc(formerNames.until))
-    .prepare(),
+    .where(keyedBy(formerNames, "name"))
+    .orderBy(desc(formerNames.until)),
   facts: db
     .select({ facts: records.facts })
     .from(assets)
     .innerJoin(records, eq(records.id, assets.recordId))
-    .where(eq(assets.id, param("id")))
-    .prepare(),
+    .where(keyedBy(assets, "id")),
   isDeclaration: db
     .select({ is: records.isDeclaration })
     .from(assets)
     .innerJoin(records, eq(records.id, assets.recordId))
-    .where(eq(assets.id, param("id")))
-    .prepare(),
+    .where(keyedBy(assets, "id")),
   columns: db
     .select({ columns: schemas.columns })
     .from(assets)
     .innerJoin(schemas, eq(schemas.hash, assets.schemaHash))
-    .where(eq(assets.id, param("id")))
-    .prepare(),
-  schema: db
-    .select({ columns: schemas.columns })
-    .from(schemas)
-    .where(eq(schemas.hash, param("hash")))
-    .prepare(),
+    .where(keyedBy(assets, "id")),
+  schema: db.select({ columns: schemas.columns }).from(schemas).where(keyedBy(schemas, "hash")),
 }));
 
 export function assetById({ db }: Catalog, id: number): Asset | undefined {

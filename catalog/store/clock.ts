@@ -11,12 +11,8 @@ const statements = preparedFor((db) => ({
   logEnd: db
     .select({ at: max(usageCoverage.to) })
     .from(usageCoverage)
-    .where(eq(usageCoverage.log, "jobs"))
-    .prepare(),
-  lastJob: db
-    .select({ at: max(usageDays.lastAt) })
-    .from(usageDays)
-    .prepare(),
+    .where(eq(usageCoverage.log, "jobs")),
+  lastJob: db.select({ at: max(usageDays.lastAt) }).from(usageDays),
 }));
 
 /** Where the stored job logs end, if there are any. */

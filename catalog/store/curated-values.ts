@@ -32,8 +32,7 @@ const statements = preparedFor((db) => {
     namespace: db
       .select({ namespace: assets.namespace })
       .from(assets)
-      .where(eq(assets.id, param("assetId")))
-      .prepare(),
+      .where(eq(assets.id, param("assetId"))),
     one: db
       .select()
       .from(curatedValues)
@@ -43,18 +42,15 @@ const statements = preparedFor((db) => {
           eq(curatedValues.columnKey, param("columnKey")),
           eq(curatedValues.field, param("field")),
         ),
-      )
-      .prepare(),
+      ),
     ofAssets: db
       .select()
       .from(curatedValues)
-      .where(and(inListParam(curatedValues.assetId, "ids"), eq(curatedValues.columnKey, "")))
-      .prepare(),
+      .where(and(inListParam(curatedValues.assetId, "ids"), eq(curatedValues.columnKey, ""))),
     ofColumns: db
       .select()
       .from(curatedValues)
-      .where(and(ofAsset, ne(curatedValues.columnKey, "")))
-      .prepare(),
+      .where(and(ofAsset, ne(curatedValues.columnKey, ""))),
   };
 });
 

@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
-import { eq, max } from "drizzle-orm";
+import { max } from "drizzle-orm";
 import { type Field, fieldNamed, type Values } from "#catalog/model/fields/registry.ts";
 import { HeliosError } from "#catalog/util/errors.ts";
-import { param, preparedFor } from "#db/queries.ts";
+import { keyedBy, preparedFor } from "#db/queries.ts";
 import { edits } from "#db/schema/curation.ts";
 import { assetById } from "./assets.ts";
 import type { Catalog } from "./catalog.ts";
@@ -39,8 +39,7 @@ const statements = preparedFor((db) => ({
   revision: db
     .select({ id: max(edits.id) })
     .from(edits)
-    .where(eq(edits.assetId, param("assetId")))
-    .prepare(),
+    .where(keyedBy(edits, "assetId")),
 }));
 
 /**

@@ -12,12 +12,8 @@ const statements = preparedFor((db) => ({
     .from(assetChanges)
     .where(gt(assetChanges.position, param("position")))
     .orderBy(assetChanges.position)
-    .limit(param("limit"))
-    .prepare(),
-  latest: db
-    .select({ position: max(assetChanges.position) })
-    .from(assetChanges)
-    .prepare(),
+    .limit(param("limit")),
+  latest: db.select({ position: max(assetChanges.position) }).from(assetChanges),
 }));
 
 /** Call inside the transaction that changes the asset. A dataset's change does not list its tables. */

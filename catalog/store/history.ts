@@ -15,18 +15,14 @@ export type AssetEvent =
   | { type: "renamed"; from: string };
 
 const statements = preparedFor((db) => ({
-  addEvent: db
-    .insert(assetEvents)
-    .values(params("assetId", "at", "event"))
-    .prepare(),
+  addEvent: db.insert(assetEvents).values(params("assetId", "at", "event")),
   setSize: db
     .insert(sizeHistory)
     .values(params("assetId", "day", "rowCount", "sizeBytes"))
     .onConflictDoUpdate({
       target: [sizeHistory.assetId, sizeHistory.day],
       set: { rowCount: sql`excluded.row_count`, sizeBytes: sql`excluded.size_bytes` },
-    })
-    .prepare(),
+    }),
 }));
 
 export function recordEvent(catalog: Catalog, assetId: number, event: AssetEvent): void {

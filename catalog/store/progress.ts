@@ -1,14 +1,9 @@
-import { eq } from "drizzle-orm";
-import { param, preparedFor } from "#db/queries.ts";
+import { keyedBy, preparedFor } from "#db/queries.ts";
 import { progress } from "#db/schema/inventory.ts";
 import type { Catalog } from "./catalog.ts";
 
 const statements = preparedFor((db) => ({
-  read: db
-    .select()
-    .from(progress)
-    .where(eq(progress.name, param("name")))
-    .prepare(),
+  read: db.select().from(progress).where(keyedBy(progress, "name")),
 }));
 
 /** Declares a stored note of how far some work has come. Data folders hold the name, so it never changes. */

@@ -102,8 +102,7 @@ const statements = preparedFor((db) => ({
     .innerJoin(terms, eq(terms.id, termAssets.termId))
     .innerJoin(termVersions, eq(termVersions.revision, terms.revision))
     .where(inListParam(termAssets.assetId, "ids"))
-    .orderBy(terms.sortKey)
-    .prepare(),
+    .orderBy(terms.sortKey),
 }));
 
 function termsPointingAt({ db }: Catalog, assetIds: readonly number[]) {

@@ -15,8 +15,7 @@ const statements = preparedFor((db) => ({
         inArray(unindexed(assets.namespace), LOGGED_NAMESPACES),
         ne(assets.kind, "dataset"),
       ),
-    )
-    .prepare(),
+    ),
 }));
 
 /** Every table or view of this name that a job may read, in whatever dataset. */

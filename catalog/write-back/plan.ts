@@ -49,14 +49,12 @@ const statements = preparedFor((db) => ({
         inListParam(unindexed(records.source), "sources"),
       ),
     )
-    .orderBy(desc(records.tableName))
-    .prepare(),
+    .orderBy(desc(records.tableName)),
   attempts: db
     .select()
     .from(descriptionWrites)
     .where(and(eq(descriptionWrites.assetId, param("id")), ne(descriptionWrites.outcome, "failed")))
-    .orderBy(descriptionWrites.id)
-    .prepare(),
+    .orderBy(descriptionWrites.id),
 }));
 
 export const fingerprintOf = (value: unknown): string => digest("sha256", JSON.stringify(value)).slice(0, 16);

@@ -108,13 +108,11 @@ const statements = preparedFor((db) => ({
   tables: db
     .select({ name: records.tableName, status: records.status, facts: records.facts })
     .from(records)
-    .where(and(eq(records.assetId, param("id")), not(records.isDeclaration)))
-    .prepare(),
+    .where(and(eq(records.assetId, param("id")), not(records.isDeclaration))),
   knownSince: db
     .select({ at: verdicts.knownSince })
     .from(verdicts)
-    .where(eq(verdicts.assetId, param("id")))
-    .prepare(),
+    .where(eq(verdicts.assetId, param("id"))),
 }));
 
 /**

@@ -17,30 +17,21 @@ const statements = preparedFor((db) => {
   const assetId = param("assetId");
   const columns = Object.keys(getTableColumns(verdicts)) as (keyof Row)[];
   return {
-    storedHash: db
-      .select({ hash: verdicts.hash })
-      .from(verdicts)
-      .where(eq(verdicts.assetId, assetId))
-      .prepare(),
-    remove: db.delete(verdicts).where(eq(verdicts.assetId, assetId)).returning().prepare(),
-    add: db
-      .insert(verdicts)
-      .values(params(...columns))
-      .prepare(),
-    unlink: db.delete(candidateLinks).where(eq(candidateLinks.childId, assetId)).prepare(),
+    storedHash: db.select({ hash: verdicts.hash }).from(verdicts).where(eq(verdicts.assetId, assetId)),
+    remove: db.delete(verdicts).where(eq(verdicts.assetId, assetId)).returning(),
+    add: db.insert(verdicts).values(params(...columns)),
+    unlink: db.delete(candidateLinks).where(eq(candidateLinks.childId, assetId)),
     link: db
       .insert(candidateLinks)
       .values({ childId: assetId, parentId: param("parent"), ground: param("ground") })
-      .onConflictDoNothing()
-      .prepare(),
+      .onConflictDoNothing(),
     addToTotals: db
       .insert(verdictTotals)
       .values(params("datasetId", "verdict", "assetCount", "cost"))
       .onConflictDoUpdate({
         target: [verdictTotals.datasetId, verdictTotals.verdict],
         set: { assetCount: sql`asset_count + excluded.asset_count`, cost: sql`cost + excluded.cost` },
-      })
-      .prepare(),
+      }),
   };
 });
 

@@ -81,8 +81,7 @@ const anyOpen = preparedFor((db) =>
   db
     .select({ id: suggestions.id })
     .from(suggestions)
-    .where(and(IS_OPEN, eq(suggestions.assetId, param("id"))))
-    .prepare(),
+    .where(and(IS_OPEN, eq(suggestions.assetId, param("id")))),
 );
 
 /** An asset's open ones: all of them for those who can decide, and otherwise the caller's own. */

@@ -22,8 +22,7 @@ const statements = preparedFor((db) => ({
         eq(records.datasetId, assets.id),
         eq(records.tableName, ""),
       ),
-    )
-    .prepare(),
+    ),
   statuses: db
     .select({ status: records.status })
     .from(records)
@@ -33,8 +32,7 @@ const statements = preparedFor((db) => ({
         eq(records.tableName, param("table")),
         eq(records.isDeclaration, false),
       ),
-    )
-    .prepare(),
+    ),
 }));
 
 /** Tells when a complete listing last looked where a table would be. */

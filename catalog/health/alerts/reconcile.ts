@@ -3,7 +3,7 @@ import type { Signal } from "#catalog/model/signals.ts";
 import type { Catalog } from "#catalog/store";
 import { matchesAny } from "#catalog/util/patterns.ts";
 import { MINUTE } from "#catalog/util/time.ts";
-import { param, params, preparedFor } from "#db/queries.ts";
+import { keyedBy, param, params, preparedFor } from "#db/queries.ts";
 import { alerts } from "#db/schema/health.ts";
 import { assets } from "#db/schema/inventory.ts";
 import { writeInBatches } from "#db/write.ts";
@@ -19,24 +19,18 @@ const statements = preparedFor((db) => ({
   latest: db
     .select()
     .from(alerts)
-    .where(and(eq(alerts.signal, param("signal")), eq(alerts.key, param("key"))))
-    .orderBy(desc(alerts.id))
-    .prepare(),
+    .where(keyedBy(alerts, "signal", "key"))
+    .orderBy(desc(alerts.id)),
   open: db
     .select({ id: alerts.id, key: alerts.key, status: assets.status })
     .from(alerts)
     .leftJoin(assets, eq(assets.id, alerts.node))
-    .where(and(isNull(alerts.resolvedAt), eq(alerts.signal, param("signal"))))
-    .prepare(),
-  create: db
-    .insert(alerts)
-    .values({ ...params("signal", "key", "since", ...WORDS), told: "nothing" })
-    .prepare(),
+    .where(and(isNull(alerts.resolvedAt), eq(alerts.signal, param("signal")))),
+  create: db.insert(alerts).values({ ...params("signal", "key", "since", ...WORDS), told: "nothing" }),
   update: db
     .update(alerts)
     .set({ ...Object.fromEntries(WORDS.map((name) => [name, param(name)])), resolvedAt: null })
-    .where(eq(alerts.id, param("id")))
-    .prepare(),
+    .where(keyedBy(alerts, "id")),
   resolve: db.$prepare<[at: number, id: number]>(
     "update alerts set resolved_at = ? where id = ? and resolved_at is null",
   ),

@@ -18,9 +18,7 @@ const isAboutData = and(
   inArray(alerts.signal, ["freshness", "volume", "tests", "runs", "upstream"]),
 );
 
-const anyAboutData = preparedFor((db) =>
-  db.select({ id: alerts.id }).from(alerts).where(isAboutData).prepare(),
-);
+const anyAboutData = preparedFor((db) => db.select({ id: alerts.id }).from(alerts).where(isAboutData));
 
 /** The open alerts on these nodes and upstream of them, red first, and the edges that lead there. */
 function alertsAbove(graph: LineageGraph, nodes: number[]) {

@@ -24,9 +24,8 @@ const detailStatements = preparedFor((db) => ({
     .select({ details: runDetails.details })
     .from(pipelineRuns)
     .innerJoin(runDetails, eq(runDetails.hash, pipelineRuns.detailsHash))
-    .where(eq(pipelineRuns.id, param("runId")))
-    .prepare(),
-  save: db.insert(runDetails).values(params("hash", "details")).onConflictDoNothing().prepare(),
+    .where(eq(pipelineRuns.id, param("runId"))),
+  save: db.insert(runDetails).values(params("hash", "details")).onConflictDoNothing(),
   point: db.$prepare<[string, number]>("update pipeline_runs set details_hash = ? where id = ?"),
 }));
 

@@ -50,7 +50,7 @@ export const idsQuery = (sql: ReturnType<typeof sqlFor>, query: string) =>
 export const idsFrom = (json: string | undefined) => new Int32Array(JSON.parse(json ?? "[]"));
 
 const statements = preparedFor((db) => ({
-  all: db.select().from(searchIndexes).prepare(),
+  all: db.select().from(searchIndexes),
   tableCount: db
     .$prepare<[string], number>(
       "select count(*) from sqlite_schema where name in (select value from json_each(?))",

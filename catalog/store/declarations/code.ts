@@ -1,6 +1,6 @@
-import { and, eq, sql } from "drizzle-orm";
+import { eq, sql } from "drizzle-orm";
 import type { DeclaredCode, StoredNode } from "#catalog/model/declared.ts";
-import { param, preparedFor } from "#db/queries.ts";
+import { keyedBy, param, preparedFor } from "#db/queries.ts";
 import { declaredCode, declaredNodes } from "#db/schema/declared.ts";
 import { write } from "#db/write.ts";
 import type { Catalog } from "../catalog.ts";
@@ -9,20 +9,18 @@ import { replaceDerivations } from "../edges/store.ts";
 type NodeKey = Pick<StoredNode, "source" | "key">;
 
 const statements = preparedFor((db) => {
-  const keyed = and(eq(declaredNodes.key, param("key")), eq(declaredNodes.source, param("source")));
+  const keyed = keyedBy(declaredNodes, "key", "source");
   return {
     code: db
       .select({ raw: declaredCode.raw, compiled: declaredCode.compiled })
       .from(declaredNodes)
       .innerJoin(declaredCode, eq(declaredCode.nodeId, declaredNodes.id))
-      .where(keyed)
-      .prepare(),
-    traced: db.select({ hash: declaredNodes.tracedHash }).from(declaredNodes).where(keyed).prepare(),
+      .where(keyed),
+    traced: db.select({ hash: declaredNodes.tracedHash }).from(declaredNodes).where(keyed),
     setTraced: db
       .update(declaredNodes)
       .set({ tracedHash: sql`${param("hash")}` })
-      .where(keyed)
-      .prepare(),
+      .where(keyed),
   };
 });
 

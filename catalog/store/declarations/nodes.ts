@@ -1,10 +1,10 @@
-import { eq, type SQL } from "drizzle-orm";
+import type { SQL } from "drizzle-orm";
 import type { Asset } from "#catalog/model/asset.ts";
 import type { DeclaredNode, StoredNode } from "#catalog/model/declared.ts";
 import { fullName, type TableRef } from "#catalog/model/names.ts";
 import { RESOURCE_TYPES, TOOLS } from "#catalog/model/tools/registry.ts";
 import { groupBy } from "#catalog/util/group-by.ts";
-import { inList, inListParam, listOf, param, preparedFor } from "#db/queries.ts";
+import { inList, inListParam, keyedBy, listOf, preparedFor } from "#db/queries.ts";
 import { declaredNodes } from "#db/schema/declared.ts";
 import type { Catalog } from "../catalog.ts";
 
@@ -19,12 +19,8 @@ const fields = {
 type Row = Pick<typeof declaredNodes.$inferSelect, keyof typeof fields>;
 
 const statements = preparedFor((db) => ({
-  ofAssets: db.select(fields).from(declaredNodes).where(inListParam(declaredNodes.assetId, "ids")).prepare(),
-  ofAsset: db
-    .select(fields)
-    .from(declaredNodes)
-    .where(eq(declaredNodes.assetId, param("assetId")))
-    .prepare(),
+  ofAssets: db.select(fields).from(declaredNodes).where(inListParam(declaredNodes.assetId, "ids")),
+  ofAsset: db.select(fields).from(declaredNodes).where(keyedBy(declaredNodes, "assetId")),
 }));
 
 const toNode = ({ node, source, assetId, builtAt }: Row): StoredNode =>

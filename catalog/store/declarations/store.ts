@@ -7,7 +7,7 @@ import { fullName } from "#catalog/model/names.ts";
 import { nameKey } from "#catalog/model/terms.ts";
 import { RESOURCE_TYPES } from "#catalog/model/tools/registry.ts";
 import { groupBy } from "#catalog/util/group-by.ts";
-import { param, params, preparedFor } from "#db/queries.ts";
+import { keyedBy, param, params, preparedFor } from "#db/queries.ts";
 import { declaredCode, declaredNodes } from "#db/schema/declared.ts";
 import { write, writeInBatches } from "#db/write.ts";
 import type { Catalog } from "../catalog.ts";
@@ -33,29 +33,15 @@ const statements = preparedFor((db) => ({
       tool: sql<DeclaredNode["tool"]>`${declaredNodes.node} ->> 'tool'`,
     })
     .from(declaredNodes)
-    .where(eq(declaredNodes.source, param("source")))
-    .prepare(),
-  add: db
-    .insert(declaredNodes)
-    .values(params("source", "key", ...VALUES))
-    .prepare(),
+    .where(keyedBy(declaredNodes, "source")),
+  add: db.insert(declaredNodes).values(params("source", "key", ...VALUES)),
   setBuiltAt: db
     .update(declaredNodes)
     .set({ builtAt: sql`${param("builtAt")}` })
-    .where(eq(declaredNodes.id, param("id")))
-    .prepare(),
-  addCode: db
-    .insert(declaredCode)
-    .values(params("nodeId", "raw", "compiled"))
-    .prepare(),
-  remove: db
-    .delete(declaredNodes)
-    .where(eq(declaredNodes.id, param("id")))
-    .prepare(),
-  removeCode: db
-    .delete(declaredCode)
-    .where(eq(declaredCode.nodeId, param("id")))
-    .prepare(),
+    .where(keyedBy(declaredNodes, "id")),
+  addCode: db.insert(declaredCode).values(params("nodeId", "raw", "compiled")),
+  remove: db.delete(declaredNodes).where(keyedBy(declaredNodes, "id")),
+  removeCode: db.delete(declaredCode).where(eq(declaredCode.nodeId, param("id"))),
 }));
 
 type Stored = ReturnType<ReturnType<typeof statements>["stored"]["all"]>[number];

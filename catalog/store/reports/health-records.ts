@@ -11,8 +11,7 @@ const statements = preparedFor((db) => ({
   addResult: db
     .insert(freshnessResults)
     .values(params("nameId", "at", "source", "loadedAt", "outcome"))
-    .onConflictDoNothing()
-    .prepare(),
+    .onConflictDoNothing(),
   addLimit: db
     .insert(freshnessLimits)
     .values(params("nameId", "source", "warnAfter", "errorAfter"))
@@ -22,8 +21,7 @@ const statements = preparedFor((db) => ({
         warnAfter: sql`coalesce(min(warn_after, excluded.warn_after), warn_after, excluded.warn_after)`,
         errorAfter: sql`coalesce(min(error_after, excluded.error_after), error_after, excluded.error_after)`,
       },
-    })
-    .prepare(),
+    }),
 }));
 
 function storeFreshnessResult(catalog: Catalog, source: string, result: FreshnessResult): void {

@@ -1,6 +1,6 @@
-import { and, eq } from "drizzle-orm";
+import { eq } from "drizzle-orm";
 import type { RunOutcome, RunReport } from "#catalog/model/health.ts";
-import { param, params, preparedFor } from "#db/queries.ts";
+import { keyedBy, param, params, preparedFor } from "#db/queries.ts";
 import { jobPlaces, pipelineJobs, pipelineRuns, runTables } from "#db/schema/health.ts";
 import { lineageNames } from "#db/schema/lineage.ts";
 import type { Catalog } from "../catalog.ts";
@@ -11,9 +11,8 @@ const ofRun = preparedFor((db) =>
     .select({ role: runTables.role, name: nameFields })
     .from(runTables)
     .innerJoin(lineageNames, eq(lineageNames.id, runTables.nameId))
-    .where(eq(runTables.runId, param("runId")))
-    .orderBy(lineageNames.project, lineageNames.dataset, lineageNames.tableName, lineageNames.namespace)
-    .prepare(),
+    .where(keyedBy(runTables, "runId"))
+    .orderBy(lineageNames.project, lineageNames.dataset, lineageNames.tableName, lineageNames.namespace),
 );
 
 export function tablesOfRun(
@@ -47,13 +46,11 @@ const statements = preparedFor((db) => ({
       target: [pipelineJobs.source, pipelineJobs.namespace, pipelineJobs.name],
       set: Object.fromEntries([["heardAt", param("heardAt")]]),
     })
-    .returning({ id: pipelineJobs.id })
-    .prepare(),
+    .returning({ id: pipelineJobs.id }),
   find: db
     .select()
     .from(pipelineRuns)
-    .where(and(eq(pipelineRuns.source, param("source")), eq(pipelineRuns.key, param("key"))))
-    .prepare(),
+    .where(keyedBy(pipelineRuns, "source", "key")),
   save: db
     .insert(pipelineRuns)
     .values(params("source", "key", "jobId", ...PROGRESS))
@@ -61,18 +58,15 @@ const statements = preparedFor((db) => ({
       target: [pipelineRuns.source, pipelineRuns.key],
       set: Object.fromEntries(["jobId", ...PROGRESS].map((name) => [name, param(name)])),
     })
-    .returning({ id: pipelineRuns.id, jobId: pipelineRuns.jobId })
-    .prepare(),
+    .returning({ id: pipelineRuns.id, jobId: pipelineRuns.jobId }),
   addTable: db
     .insert(runTables)
     .values(params("runId", "role", "nameId"))
-    .onConflictDoNothing()
-    .prepare(),
+    .onConflictDoNothing(),
   addPlace: db
     .insert(jobPlaces)
     .values(params("jobId", "project", "dataset"))
-    .onConflictDoNothing()
-    .prepare(),
+    .onConflictDoNothing(),
 }));
 
 /** Worst first: Spark reports a failed job's end as complete too. */

@@ -1,6 +1,6 @@
 import { and, eq, inArray, not, type SQL } from "drizzle-orm";
 import { TEST_OUTCOMES, type TestOutcome, type TestResult } from "#catalog/model/health.ts";
-import { inList, param, params, preparedFor } from "#db/queries.ts";
+import { inList, keyedBy, param, params, preparedFor } from "#db/queries.ts";
 import { testResults, tests } from "#db/schema/health.ts";
 import type { Catalog } from "../catalog.ts";
 import { identifyName } from "../edges/names.ts";
@@ -30,24 +30,16 @@ const statements = preparedFor((db) => ({
   findTest: db
     .select()
     .from(tests)
-    .where(
-      and(eq(tests.nameId, param("nameId")), eq(tests.source, param("source")), eq(tests.key, param("key"))),
-    )
-    .prepare(),
-  createTest: db
-    .insert(tests)
-    .values(params("nameId", "source", "key", ...LATEST))
-    .prepare(),
+    .where(keyedBy(tests, "nameId", "source", "key")),
+  createTest: db.insert(tests).values(params("nameId", "source", "key", ...LATEST)),
   updateTest: db
     .update(tests)
     .set(Object.fromEntries(LATEST.map((name) => [name, param(name)])))
-    .where(eq(tests.id, param("testId")))
-    .prepare(),
+    .where(eq(tests.id, param("testId"))),
   findResult: db
     .select()
     .from(testResults)
-    .where(and(eq(testResults.testId, param("testId")), eq(testResults.at, param("at"))))
-    .prepare(),
+    .where(keyedBy(testResults, "testId", "at")),
   saveResult: db.$prepare<typeof testResults.$inferSelect>(
     "insert or replace into test_results (test_id, at, outcome, failing_rows) values (@testId, @at, @outcome, @failingRows)",
   ),

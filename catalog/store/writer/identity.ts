@@ -4,7 +4,7 @@ import { isView } from "#catalog/model/facts.ts";
 import { type DatasetRef, fullName, qualifiedName, type Ref, type TableRef } from "#catalog/model/names.ts";
 import { familyNameOf } from "#catalog/model/shards.ts";
 import { systemOf } from "#catalog/model/systems.ts";
-import { param, params, preparedFor } from "#db/queries.ts";
+import { keyedBy, param, params, preparedFor } from "#db/queries.ts";
 import { assets, formerNames } from "#db/schema/inventory.ts";
 import { assetByName, assetFields } from "../assets.ts";
 import type { Catalog } from "../catalog.ts";
@@ -14,26 +14,21 @@ import { recordEvent } from "../history.ts";
 import { noteName } from "../identifiers.ts";
 
 const statements = preparedFor((db) => ({
-  create: db
-    .insert(assets)
-    .values({
-      ...params("namespace", "name", "project", "dataset", "shortName", "datasetId", "familyName", "kind"),
-      status: "present",
-      statusSince: param("now"),
-      firstSeenAt: param("now"),
-    })
-    .prepare(),
+  create: db.insert(assets).values({
+    ...params("namespace", "name", "project", "dataset", "shortName", "datasetId", "familyName", "kind"),
+    status: "present",
+    statusSince: param("now"),
+    firstSeenAt: param("now"),
+  }),
   namesake: db
     .select({ id: assets.id, namespace: assets.namespace })
     .from(assets)
-    .where(and(eq(assets.name, param("name")), ne(assets.namespace, param("namespace"))))
-    .prepare(),
+    .where(and(eq(assets.name, param("name")), ne(assets.namespace, param("namespace")))),
   sibling: db
     .select(assetFields)
     .from(assets)
-    .where(and(eq(assets.datasetId, param("datasetId")), eq(assets.familyName, param("familyName"))))
-    .orderBy(sql`${assets.kind} <> 'family'`)
-    .prepare(),
+    .where(keyedBy(assets, "datasetId", "familyName"))
+    .orderBy(sql`${assets.kind} <> 'family'`),
 }));
 
 /** Views never fold into families: each has its own SQL, and a wildcard cannot read them. */

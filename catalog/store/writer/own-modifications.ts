@@ -1,7 +1,7 @@
 // BigQuery moves `lastModifiedTime` when only metadata is written, which would make a stale table look fresh.
-import { and, eq } from "drizzle-orm";
+
 import { fullName, type Ref } from "#catalog/model/names.ts";
-import { param, preparedFor } from "#db/queries.ts";
+import { keyedBy, preparedFor } from "#db/queries.ts";
 import { ownModifications } from "#db/schema/write-back.ts";
 import type { Catalog } from "../catalog.ts";
 
@@ -9,10 +9,7 @@ const statements = preparedFor((db) => ({
   find: db
     .select()
     .from(ownModifications)
-    .where(
-      and(eq(ownModifications.target, param("target")), eq(ownModifications.stampedAt, param("stampedAt"))),
-    )
-    .prepare(),
+    .where(keyedBy(ownModifications, "target", "stampedAt")),
 }));
 
 function lastChangeByOthers({ db }: Catalog, ref: Ref, stampedAt: number): number {

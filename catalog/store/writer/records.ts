@@ -2,7 +2,7 @@ import { hash as digest } from "node:crypto";
 import { and, eq, getTableColumns, ne, notExists, type SQL, sql } from "drizzle-orm";
 import type { AssetKind, AssetStatus } from "#catalog/model/asset.ts";
 import type { Column, Facts } from "#catalog/model/facts.ts";
-import { param, params, preparedFor, unindexed } from "#db/queries.ts";
+import { keyedBy, param, params, preparedFor, unindexed } from "#db/queries.ts";
 import { foreignKeyTargets, records, schemas } from "#db/schema/inventory.ts";
 import type { Catalog } from "../catalog.ts";
 import { noteColumnNames } from "../identifiers.ts";
@@ -67,9 +67,8 @@ const statements = preparedFor((db) => {
     db
       .update(records)
       .set({ [field]: param(field) })
-      .where(eq(records.id, param("id")))
-      .prepare();
-  const matching = (...conditions: SQL[]) =>
+      .where(keyedBy(records, "id"));
+  const matching = (...conditions: (SQL | undefined)[]) =>
     db
       .select(withoutFacts)
       .from(records)
@@ -79,11 +78,9 @@ const statements = preparedFor((db) => {
       eq(records.datasetId, param("datasetId")),
       eq(records[mark], param(mark)),
       eq(unindexed(records.source), param("source")),
-    )
-      .limit(2)
-      .prepare();
+    ).limit(2);
   return {
-    find: matching(...KEY.map((name) => eq(records[name], param(name)))).prepare(),
+    find: matching(keyedBy(records, ...KEY)),
     createdAt: sharing("createdAt"),
     nativeId: sharing("nativeId"),
     save: db
@@ -92,34 +89,26 @@ const statements = preparedFor((db) => {
       .onConflictDoUpdate({
         target: KEY.map((name) => records[name]),
         set: Object.fromEntries(VALUES.map((name) => [name, sql.raw(`excluded.${snakeCase(name)}`)])),
-      })
-      .prepare(),
+      }),
     setStatus: setById("status"),
     setVersion: setById("version"),
-    dropTargets: db
-      .delete(foreignKeyTargets)
-      .where(eq(foreignKeyTargets.recordId, param("recordId")))
-      .prepare(),
+    dropTargets: db.delete(foreignKeyTargets).where(keyedBy(foreignKeyTargets, "recordId")),
     addTarget: db
       .insert(foreignKeyTargets)
       .values(params("recordId", "target", "assetId"))
-      .onConflictDoNothing()
-      .prepare(),
+      .onConflictDoNothing(),
     addSchema: db.$prepare("insert or ignore into schemas (hash, columns) values (?, ?)"),
-    dropSchema: db
-      .delete(schemas)
-      .where(
-        and(
-          eq(schemas.hash, param("hash")),
-          notExists(
-            db
-              .select({ id: records.id })
-              .from(records)
-              .where(eq(records.schemaHash, param("hash"))),
-          ),
+    dropSchema: db.delete(schemas).where(
+      and(
+        eq(schemas.hash, param("hash")),
+        notExists(
+          db
+            .select({ id: records.id })
+            .from(records)
+            .where(eq(records.schemaHash, param("hash"))),
         ),
-      )
-      .prepare(),
+      ),
+    ),
   };
 });
 

@@ -1,7 +1,7 @@
 import { desc, eq, getTableColumns, sql } from "drizzle-orm";
 import type { Asset, AssetStatus } from "#catalog/model/asset.ts";
 import { respellings } from "#catalog/model/column-names.ts";
-import { param, params, preparedFor } from "#db/queries.ts";
+import { keyedBy, param, params, preparedFor } from "#db/queries.ts";
 import { assets, datasetTotals, records } from "#db/schema/inventory.ts";
 import { columnsOfSchema } from "../assets.ts";
 import type { Catalog } from "../catalog.ts";
@@ -30,22 +30,16 @@ const SUMMARY = [
 ] as const;
 
 const statements = preparedFor((db) => ({
-  asset: db
-    .select()
-    .from(assets)
-    .where(eq(assets.id, param("id")))
-    .prepare(),
+  asset: db.select().from(assets).where(keyedBy(assets, "id")),
   records: db
     .select(summaryFields)
     .from(records)
     .where(eq(records.assetId, param("id")))
-    .orderBy(desc(records.tableName))
-    .prepare(),
+    .orderBy(desc(records.tableName)),
   save: db
     .update(assets)
     .set(Object.fromEntries(SUMMARY.map((name) => [name, param(name)])))
-    .where(eq(assets.id, param("id")))
-    .prepare(),
+    .where(keyedBy(assets, "id")),
   addToTotals: db
     .insert(datasetTotals)
     .values(params("datasetId", "status", "assetCount", "sizeBytes"))
@@ -55,8 +49,7 @@ const statements = preparedFor((db) => ({
         assetCount: sql`asset_count + excluded.asset_count`,
         sizeBytes: sql`size_bytes + excluded.size_bytes`,
       },
-    })
-    .prepare(),
+    }),
 }));
 
 // Which status wins when records disagree. Among one source's shards, expired ones say nothing about those that it no

@@ -1,8 +1,8 @@
-import { and, eq } from "drizzle-orm";
+import { eq } from "drizzle-orm";
 import { type CoveredSpan, gapsIn, isSamePlace, type LogKind, type Span } from "#catalog/model/jobs.ts";
 import type { Catalog } from "#catalog/store";
 import { DAY, startOfDay } from "#catalog/util/time.ts";
-import { param, params, preparedFor } from "#db/queries.ts";
+import { keyedBy, param, params, preparedFor } from "#db/queries.ts";
 import { usageActivity, usageDays } from "#db/schema/usage.ts";
 import { COST_COLUMNS, type DayKey } from "./stage.ts";
 
@@ -48,22 +48,16 @@ const statements = preparedFor((db) => {
     ofProject: db
       .select()
       .from(usageDays)
-      .where(and(eq(usageDays.day, param("day")), eq(usageDays.project, param("project"))))
-      .prepare(),
+      .where(keyedBy(usageDays, "day", "project")),
     create: db
       .insert(usageDays)
-      .values(params("day", "project", "location", "log", "jobCount", "firstAt", "lastAt"))
-      .prepare(),
+      .values(params("day", "project", "location", "log", "jobCount", "firstAt", "lastAt")),
     widen: db
       .update(usageDays)
       .set(Object.fromEntries(["jobCount", "firstAt", "lastAt"].map((name) => [name, param(name)])))
-      .where(byId)
-      .prepare(),
-    remove: db.delete(usageDays).where(byId).prepare(),
-    removeActivity: db
-      .delete(usageActivity)
-      .where(eq(usageActivity.dayId, param("id")))
-      .prepare(),
+      .where(byId),
+    remove: db.delete(usageDays).where(byId),
+    removeActivity: db.delete(usageActivity).where(eq(usageActivity.dayId, param("id"))),
     // Compared read by read, since the organization's log lacks the sources of copies and extracts.
     removeRepeats: db.$prepare<{ id: number; better: number }>(`
       with reads as (

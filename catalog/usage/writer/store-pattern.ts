@@ -1,8 +1,8 @@
 import { hash as digest } from "node:crypto";
-import { eq, sql } from "drizzle-orm";
+import { sql } from "drizzle-orm";
 import { type Pattern, READ_ROUTES, type Reader } from "#catalog/model/job-pattern.ts";
 import { type Catalog, identifyName } from "#catalog/store";
-import { param, params, preparedFor } from "#db/queries.ts";
+import { keyedBy, params, preparedFor } from "#db/queries.ts";
 import { usageJoins, usagePatterns, usageQueries, usageReaders, usageReads } from "#db/schema/usage.ts";
 
 // Call all of these inside a transaction.
@@ -17,32 +17,18 @@ const statements = preparedFor((db) => ({
       target: READER.map((name) => usageReaders[name]),
       set: { lastSeenAt: sql`max(last_seen_at, excluded.last_seen_at)` },
     })
-    .returning({ id: usageReaders.id })
-    .prepare(),
-  findQuery: db
-    .select({ id: usageQueries.id })
-    .from(usageQueries)
-    .where(eq(usageQueries.shape, param("shape")))
-    .prepare(),
-  addQuery: db.insert(usageQueries).values(params("shape", "sql")).prepare(),
-  findPattern: db
-    .select({ id: usagePatterns.id })
-    .from(usagePatterns)
-    .where(eq(usagePatterns.hash, param("hash")))
-    .prepare(),
+    .returning({ id: usageReaders.id }),
+  findQuery: db.select({ id: usageQueries.id }).from(usageQueries).where(keyedBy(usageQueries, "shape")),
+  addQuery: db.insert(usageQueries).values(params("shape", "sql")),
+  findPattern: db.select({ id: usagePatterns.id }).from(usagePatterns).where(keyedBy(usagePatterns, "hash")),
   addPattern: db
     .insert(usagePatterns)
-    .values(params("hash", "kind", "outcome", "queryId", "targetId", "incomplete", "through", "strays"))
-    .prepare(),
-  addRead: db
-    .insert(usageReads)
-    .values(params("patternId", "nameId", "route", "unexplained", "columns"))
-    .prepare(),
+    .values(params("hash", "kind", "outcome", "queryId", "targetId", "incomplete", "through", "strays")),
+  addRead: db.insert(usageReads).values(params("patternId", "nameId", "route", "unexplained", "columns")),
   addJoin: db
     .insert(usageJoins)
     .values(params("patternId", "nameId", "otherNameId", "keys"))
-    .onConflictDoNothing()
-    .prepare(),
+    .onConflictDoNothing(),
   noteExistence: db.$prepare(`
     insert into usage_first_seen (name_id, at)
       select name_id, :at from usage_reads where pattern_id = :patternId and route = ${READ_ROUTES.indexOf("direct")}
