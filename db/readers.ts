@@ -2,7 +2,7 @@
 import { LRUCache } from "lru-cache";
 import { connect, type Database } from "./connection.ts";
 
-/** People with the same restrictions share a connection. One that is let go closes when its last request has ended. */
+/** People with the same restrictions share a connection. The one that was used longest ago makes way. */
 const CONNECTIONS_KEPT = 16;
 const CACHE_KIB = 8_000;
 
@@ -22,9 +22,11 @@ interface Reader {
 
 const readersOf = new WeakMap<Database, LRUCache<string, Reader>>();
 
-/** It sees only what is committed. */
+/** It sees only what is committed. Ask again after an `await`, since it may have been closed meanwhile. */
 export function readerOf(db: Database, hidden?: Hidden): Database {
-  const readers = readersOf.get(db) ?? new LRUCache<string, Reader>({ max: CONNECTIONS_KEPT });
+  const readers =
+    readersOf.get(db) ??
+    new LRUCache<string, Reader>({ max: CONNECTIONS_KEPT, dispose: (reader) => reader.db.$client.close() });
   readersOf.set(db, readers);
   const key = hidden?.key ?? "";
   const reader = readers.get(key) ?? openReader(db.$client.name, hidden);
@@ -57,6 +59,5 @@ const FILTERS = `
 
 /** Before `db` itself, since the last connection to close folds the write-ahead log into the file. */
 export function closeReaders(db: Database): void {
-  for (const reader of readersOf.get(db)?.values() ?? []) reader.db.$client.close();
-  readersOf.delete(db);
+  readersOf.get(db)?.clear();
 }

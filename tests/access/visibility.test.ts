@@ -8,6 +8,7 @@ import {
   setRestrictionTeams,
 } from "#catalog/administration";
 import { openCatalog } from "#catalog/background";
+import { exportCuration } from "#catalog/curation";
 import { ADMINISTRATOR, GUEST } from "#catalog/model/caller.ts";
 import { assets } from "#db/schema/inventory.ts";
 import { write } from "#db/write.ts";
@@ -104,6 +105,22 @@ describe("restrictions", () => {
       seenBy(catalog, GUEST);
     });
     await expect(writing).rejects.toThrow("until it commits");
+  });
+
+  test("callers with many different restrictions leave few connections open, and cut no export short", async () => {
+    const teams = Array.from({ length: 40 }, (_, n) => `team${n}`);
+    const catalog = await catalogWith(
+      teams.map((team) => ({ datasets: [team], teams: [team], upcoming: true })),
+      [...Array.from({ length: 1_200 }, (_, n) => `acme.shop.t${n}x`), "acme.web.visits"],
+    );
+    const connections = new Set();
+    let csv = "";
+    for await (const chunk of exportCuration(asSeenBy(catalog, GUEST), {})) {
+      csv += chunk;
+      for (const team of teams) connections.add(asSeenBy(catalog, callerWith({ teams: [team] })).db.$client);
+    }
+    expect(csv).toContain("acme.web.visits");
+    expect([...connections].filter(({ open }) => open).length).toBeLessThan(20);
   });
 
   test("changes made in another process count at once", async () => {

@@ -66,10 +66,11 @@ function rowOf(asset: AssetProfile, column: ColumnProfile | undefined, curated: 
 
 /** Dataset by dataset, each before its tables. What has gone from the warehouse stays if people wrote on it. */
 function* batchesOf(catalog: VisibleCatalog, scope: SQL | undefined): Generator<number[]> {
-  const { db } = catalog;
-  const isCurated = exists(db.select().from(curatedValues).where(eq(curatedValues.assetId, assets.id)));
+  const isCurated = exists(
+    catalog.db.select().from(curatedValues).where(eq(curatedValues.assetId, assets.id)),
+  );
   const idsWhere = (condition: SQL | undefined) =>
-    db
+    catalog.db
       .select({ id: assets.id })
       .from(assets)
       .where(and(condition, or(inArray(assets.status, LISTED), isCurated)))
