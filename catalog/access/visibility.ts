@@ -10,6 +10,7 @@ import { type DatasetName, datasetMatcher, datasetsAfter, datasetsMeantBy } from
 /**
  * The catalog as one caller may see it. Whatever answers a person is handed this, for one request. Its `db`
  * cannot write, sees only what is committed, and has no row of a dataset that is hidden from the caller.
+ * Keep neither `db` nor its statements across an `await`.
  */
 export interface VisibleCatalog extends Catalog {
   readonly caller: Caller;
@@ -88,6 +89,8 @@ const cache = stateOf("visibility", () => ({
   read: [] as ReadRule[],
   rules: [] as Rule[],
   judgedUpTo: 0,
+  /** Judged inside a transaction, whose ids go to other datasets if it is rolled back. */
+  isTentative: false,
   /** Cached by the patterns that exclude a caller, which most callers share. */
   hidden: new Map<string, HiddenDatasets>(),
 }));
@@ -124,13 +127,16 @@ export function currentRules(seen: Catalog): readonly Rule[] {
   const catalog = wholeOf(seen);
   const known = cache(catalog);
   const { lastAsset, ruleIds } = statements(catalog.db).stamp.get() ?? {};
-  if (ruleIds !== known.ruleIds) Object.assign(known, { ruleIds, read: readRules(catalog), judgedUpTo: 0 });
+  const isUnsettled = known.isTentative && !hasUncommitted(catalog.db);
+  if (ruleIds !== known.ruleIds || isUnsettled)
+    Object.assign(known, { ruleIds, read: readRules(catalog), judgedUpTo: 0 });
   else if (known.read.length === 0 || (lastAsset ?? 0) <= known.judgedUpTo) return known.rules;
 
   for (const { id, ...name } of known.read.length > 0 ? datasetsAfter(catalog, known.judgedUpTo) : [])
     for (const { matches, matched } of known.read) if (matches(name)) matched.set(id, fullName(name));
   known.rules = known.read.map((rule) => ruleOf(catalog, rule));
   known.judgedUpTo = lastAsset ?? 0;
+  known.isTentative = hasUncommitted(catalog.db);
   known.hidden.clear();
   return known.rules;
 }

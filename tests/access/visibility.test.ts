@@ -1,3 +1,4 @@
+import { eq } from "drizzle-orm";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { asSeenBy, hiddenDatasets, resolveAsset, sqlGuard } from "#catalog/access";
@@ -105,6 +106,21 @@ describe("restrictions", () => {
       seenBy(catalog, GUEST);
     });
     await expect(writing).rejects.toThrow("until it commits");
+  });
+
+  test("a dataset is hidden though it takes the id of one whose write was rolled back", async () => {
+    const catalog = await catalogWith([{ datasets: ["hr"], upcoming: true }], ["acme.shop.orders"]);
+    const failing = write(catalog.db, () => {
+      const [{ id, ...shop }] = catalog.db.select().from(assets).where(eq(assets.kind, "dataset")).all();
+      const planned = { ...shop, name: "acme.planned", dataset: "planned", shortName: "planned" };
+      catalog.db.insert(assets).values(planned).run();
+      hiddenDatasets(asSeenBy(catalog, GUEST));
+      throw new Error("The disk is full");
+    });
+    await expect(failing).rejects.toThrow("The disk is full");
+    const crawler = await openCatalog(catalog.dataFolder, catalog.settings);
+    await storeListing(crawler, [table("acme.shop.orders"), table("acme.hr.salaries")]);
+    expect(seenBy(catalog, GUEST)).toEqual(["acme.shop.orders"]);
   });
 
   test("callers with many different restrictions leave few connections open, and cut no export short", async () => {
