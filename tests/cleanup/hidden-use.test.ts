@@ -268,7 +268,11 @@ describe("a materialized view that no query names", () => {
     const migration = readdirSync(MIGRATIONS).find((name) => name.endsWith("_rewrites_logged_since.sql"));
     const endLogs = catalog.db.$client.prepare('update usage_coverage set "to" = ?');
     endLogs.run(Date.parse(ago(days)));
-    catalog.db.$client.exec(readFileSync(join(MIGRATIONS, migration), "utf8"));
+    // It writes to a table that a later migration folds into `progress`.
+    catalog.db.$client.exec(`
+      create temp table change_cursors (consumer, position);
+      ${readFileSync(join(MIGRATIONS, migration), "utf8")}
+      insert into progress (name, value) select consumer, json_quote(position) from change_cursors`);
     endLogs.run(Date.parse(ago(0)));
     await crawlWith(tables, []);
     expect(verdicts("rejected", "idle")).toEqual([verdict, "unused"]);
