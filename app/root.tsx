@@ -1,4 +1,3 @@
-import type { MetaFunction } from "@remix-run/node";
 import {
   Links,
   Meta,
@@ -22,7 +21,7 @@ import { SavedWarnings } from "./ui/restricted-names.tsx";
 import "./styles.css";
 import "./ui/row-icon.css";
 
-export const meta: MetaFunction = ({ matches }) => pageTitle(matches);
+export const meta = pageTitle();
 
 export const loader = pageLoader((request): ShellData => {
   const { catalog, caller, server, sources, isPreview } = request;

@@ -1,4 +1,3 @@
-import type { MetaFunction } from "@remix-run/node";
 import { Outlet } from "@remix-run/react";
 import { Eye } from "lucide-react";
 import { requireRole } from "#catalog/model/caller.ts";
@@ -15,7 +14,7 @@ export const loader = pageLoader(({ caller }) => {
   return null;
 });
 
-export const meta: MetaFunction = ({ matches }) => pageTitle(matches, "Administration");
+export const meta = pageTitle("Administration");
 
 const TABS = [
   { to: "/admin", label: "People" },

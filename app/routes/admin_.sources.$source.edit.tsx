@@ -1,4 +1,3 @@
-import type { MetaFunction } from "@remix-run/node";
 import { useLoaderData, useNavigate } from "@remix-run/react";
 import { PlugZap } from "lucide-react";
 import { useState } from "react";
@@ -23,7 +22,7 @@ export const loader = pageLoader(({ catalog, sources, param }) => {
   return { source, form, variables, timeZone };
 });
 
-export const meta: MetaFunction = ({ matches, params }) => pageTitle(matches, `Edit ${params.source}`);
+export const meta = pageTitle(({ params }) => `Edit ${params.source}`);
 
 export default function EditSource() {
   const { source, form, variables, timeZone } = useLoaderData<typeof loader>();

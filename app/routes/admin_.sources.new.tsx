@@ -1,4 +1,3 @@
-import type { MetaFunction } from "@remix-run/node";
 import { useLoaderData, useSearchParams } from "@remix-run/react";
 import { listSources, readSourceChoices } from "#catalog/sources";
 import { pageTitle } from "../features/shell/shell-data.ts";
@@ -15,7 +14,7 @@ export const loader = pageLoader(({ catalog, sources }) => ({
   sources: listSources(catalog, sources),
 }));
 
-export const meta: MetaFunction = ({ matches }) => pageTitle(matches, "Add a source");
+export const meta = pageTitle("Add a source");
 
 export default function AddSource() {
   return (

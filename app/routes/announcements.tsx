@@ -1,4 +1,3 @@
-import type { MetaFunction } from "@remix-run/node";
 import { useLoaderData } from "@remix-run/react";
 import { Megaphone } from "lucide-react";
 import { useState } from "react";
@@ -19,7 +18,7 @@ export const loader = pageLoader(({ catalog }) => ({
   items: loadAnnouncements(catalog, { past: true }),
 }));
 
-export const meta: MetaFunction = ({ matches }) => pageTitle(matches, "Announcements");
+export const meta = pageTitle("Announcements");
 
 export default function AnnouncementsPage() {
   const { items } = useLoaderData<typeof loader>();

@@ -1,4 +1,4 @@
-import { type MetaFunction, redirect } from "@remix-run/node";
+import { redirect } from "@remix-run/node";
 import { Outlet, useLoaderData } from "@remix-run/react";
 import { troubleOfAsset } from "#catalog/health";
 import { systemOf } from "#catalog/model/systems.ts";
@@ -36,8 +36,7 @@ export const loader = pageLoader(({ catalog, server, request, param }) => {
 // Filtering and paging change only the tab.
 export const shouldRevalidate = unlessOnlyQueryChanged;
 
-export const meta: MetaFunction<typeof loader> = ({ data, matches }) =>
-  pageTitle(matches, data?.asset.shortName);
+export const meta = pageTitle<typeof loader>(({ data }) => data?.asset.shortName);
 
 const TABS = [
   { tab: "lineage", label: "Lineage", forDatasets: false },

@@ -1,4 +1,3 @@
-import type { MetaFunction } from "@remix-run/node";
 import { useLoaderData } from "@remix-run/react";
 import { Database } from "lucide-react";
 import { browseDatasets, datasetFilter } from "#catalog/inventory";
@@ -20,7 +19,7 @@ export const loader = pageLoader(({ catalog, query, paging }) =>
   browseDatasets(catalog, { ...query(datasetFilter), ...paging(100) }),
 );
 
-export const meta: MetaFunction = ({ matches }) => pageTitle(matches, "Browse");
+export const meta = pageTitle("Browse");
 
 export default function Browse() {
   const { projects, items: datasets, total } = useLoaderData<typeof loader>();

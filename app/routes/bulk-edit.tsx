@@ -1,4 +1,3 @@
-import type { MetaFunction } from "@remix-run/node";
 import { useHref, useSearchParams } from "@remix-run/react";
 import { Download } from "lucide-react";
 import { useState } from "react";
@@ -11,7 +10,7 @@ import { Labelled } from "../ui/form.tsx";
 import { Card, Page, PageHeader } from "../ui/layout.tsx";
 import { useLookUp } from "../use-api.ts";
 
-export const meta: MetaFunction = ({ matches }) => pageTitle(matches, "Edit in a spreadsheet");
+export const meta = pageTitle("Edit in a spreadsheet");
 
 export default function BulkEdit() {
   const [dataset, setDataset] = useState(useSearchParams()[0].get("name") ?? "");

@@ -1,11 +1,10 @@
-import type { MetaFunction } from "@remix-run/node";
 import { Outlet } from "@remix-run/react";
 import { hasRole } from "#catalog/model/caller.ts";
 import { pageTitle, useShell } from "../features/shell/shell-data.ts";
 import { Page, PageHeader } from "../ui/layout.tsx";
 import { Tabs } from "../ui/tabs.tsx";
 
-export const meta: MetaFunction = ({ matches }) => pageTitle(matches, "Cleanup");
+export const meta = pageTitle("Cleanup");
 
 const TABS = [
   { to: "/cleanup", label: "Queue", role: "guest" },

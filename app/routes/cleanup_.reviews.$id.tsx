@@ -1,4 +1,3 @@
-import type { MetaFunction } from "@remix-run/node";
 import { Link, useLoaderData, useNavigate, useNavigation } from "@remix-run/react";
 import { useState } from "react";
 import { z } from "zod";
@@ -23,7 +22,7 @@ export const loader = pageLoader(({ catalog, param, query }) => {
   return resumeSession(catalog, Number(param("id")), { position: at, after });
 });
 
-export const meta: MetaFunction<typeof loader> = ({ data, matches }) => pageTitle(matches, data?.title);
+export const meta = pageTitle<typeof loader>(({ data }) => data?.title);
 
 export default function ReviewSession() {
   const session = useLoaderData<typeof loader>();

@@ -1,4 +1,3 @@
-import type { MetaFunction } from "@remix-run/node";
 import { useLoaderData } from "@remix-run/react";
 import { History } from "lucide-react";
 import { hasRole } from "#catalog/model/caller.ts";
@@ -20,7 +19,7 @@ export const loader = pageLoader(({ catalog, sources, paging }) => ({
   held: listHeldSources(catalog),
 }));
 
-export const meta: MetaFunction = ({ matches }) => pageTitle(matches, "Crawls");
+export const meta = pageTitle("Crawls");
 
 export default function Crawls() {
   const { sources, held, items: runs, next } = useLoaderData<typeof loader>();

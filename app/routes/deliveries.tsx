@@ -1,4 +1,3 @@
-import type { MetaFunction } from "@remix-run/node";
 import { useLoaderData } from "@remix-run/react";
 import { MailCheck } from "lucide-react";
 import { describeRoutes, listUnreached, UNREACHED_DAYS } from "#catalog/notifications";
@@ -16,7 +15,7 @@ export const loader = pageLoader(({ catalog, paging }) => ({
   days: UNREACHED_DAYS,
 }));
 
-export const meta: MetaFunction = ({ matches }) => pageTitle(matches, "Undelivered notifications");
+export const meta = pageTitle("Undelivered notifications");
 
 export default function Deliveries() {
   const { items, total, routes, days } = useLoaderData<typeof loader>();

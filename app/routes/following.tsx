@@ -1,4 +1,3 @@
-import type { MetaFunction } from "@remix-run/node";
 import { useLoaderData } from "@remix-run/react";
 import { listFollowed } from "#catalog/notifications";
 import { FollowedList } from "../features/notifications/following.tsx";
@@ -9,7 +8,7 @@ import { Pagination } from "../ui/pagination.tsx";
 
 export const loader = pageLoader(({ catalog, paging }) => listFollowed(catalog, paging(100)));
 
-export const meta: MetaFunction = ({ matches }) => pageTitle(matches, "Following");
+export const meta = pageTitle("Following");
 
 export default function Following() {
   const { items, total } = useLoaderData<typeof loader>();

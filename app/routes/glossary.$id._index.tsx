@@ -1,4 +1,3 @@
-import type { MetaFunction } from "@remix-run/node";
 import { useLoaderData } from "@remix-run/react";
 import { Pencil } from "lucide-react";
 import { listTermEdits, readTerm } from "#catalog/glossary";
@@ -19,7 +18,7 @@ export const loader = pageLoader(({ catalog, param, paging }) => {
   return { term, history: listTermEdits(catalog, id, paging(50, "cursor")) };
 });
 
-export const meta: MetaFunction<typeof loader> = ({ data, matches }) => pageTitle(matches, data?.term.name);
+export const meta = pageTitle<typeof loader>(({ data }) => data?.term.name);
 
 export default function TermPage() {
   const { term, history } = useLoaderData<typeof loader>();

@@ -1,4 +1,3 @@
-import type { MetaFunction } from "@remix-run/node";
 import { useLoaderData } from "@remix-run/react";
 import { useState } from "react";
 import { editableTerm } from "#catalog/glossary";
@@ -12,8 +11,7 @@ import { Page, PageHeader } from "../ui/layout.tsx";
 
 export const loader = pageLoader(({ catalog, param }) => editableTerm(catalog, Number(param("id"))));
 
-export const meta: MetaFunction<typeof loader> = ({ data, matches }) =>
-  pageTitle(matches, data && `Edit ${data.name}`);
+export const meta = pageTitle<typeof loader>(({ data }) => data && `Edit ${data.name}`);
 
 export default function EditTerm() {
   // A refused save loads the term again, and so shows what someone else has done meanwhile.

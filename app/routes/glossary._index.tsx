@@ -1,4 +1,3 @@
-import type { MetaFunction } from "@remix-run/node";
 import { Link, useLoaderData } from "@remix-run/react";
 import { BookOpen, Plus } from "lucide-react";
 import { listTerms, termsQuery } from "#catalog/glossary";
@@ -29,7 +28,7 @@ export const loader = pageLoader(({ catalog, query, paging }) => {
   return { ...list, ...chosen, rows };
 });
 
-export const meta: MetaFunction = ({ matches }) => pageTitle(matches, "Glossary");
+export const meta = pageTitle("Glossary");
 
 export default function Glossary() {
   const { rows, total, canAdd, filter, removed } = useLoaderData<typeof loader>();

@@ -1,4 +1,3 @@
-import type { MetaFunction } from "@remix-run/node";
 import { requireRole } from "#catalog/model/caller.ts";
 import { TermForm } from "../features/glossary/term-form.tsx";
 import { pageTitle } from "../features/shell/shell-data.ts";
@@ -10,7 +9,7 @@ export const loader = pageLoader(({ caller }) => {
   return null;
 });
 
-export const meta: MetaFunction = ({ matches }) => pageTitle(matches, "Add a term");
+export const meta = pageTitle("Add a term");
 
 export default function NewTerm() {
   return (

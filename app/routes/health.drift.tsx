@@ -1,4 +1,3 @@
-import type { MetaFunction } from "@remix-run/node";
 import { useLoaderData } from "@remix-run/react";
 import { CircleCheck, FileCode } from "lucide-react";
 import { z } from "zod";
@@ -30,7 +29,7 @@ export const loader = pageLoader(({ catalog, query, paging }) => {
   };
 });
 
-export const meta: MetaFunction = ({ matches }) => pageTitle(matches, "Drift");
+export const meta = pageTitle("Drift");
 
 function Finding({ asset, kind, severity, message, advice, file, since }: DriftFinding) {
   return (

@@ -1,9 +1,8 @@
-import type { MetaFunction } from "@remix-run/node";
 import { Outlet } from "@remix-run/react";
 import { HealthPage } from "../features/health/health-page.tsx";
 import { pageTitle } from "../features/shell/shell-data.ts";
 
-export const meta: MetaFunction = ({ matches }) => pageTitle(matches, "Health");
+export const meta = pageTitle("Health");
 
 export default function HealthCentre() {
   return (

@@ -1,4 +1,3 @@
-import type { MetaFunction } from "@remix-run/node";
 import { useLoaderData } from "@remix-run/react";
 import { Inbox as InboxIcon } from "lucide-react";
 import { readInbox } from "#catalog/notifications";
@@ -12,7 +11,7 @@ import { Card, Page, PageHeader } from "../ui/layout.tsx";
 
 export const loader = pageLoader(({ catalog, paging }) => readInbox(catalog, paging(25, "before")));
 
-export const meta: MetaFunction = ({ matches }) => pageTitle(matches, "Inbox");
+export const meta = pageTitle("Inbox");
 
 export default function Inbox() {
   const { items: entries, next } = useLoaderData<typeof loader>();

@@ -1,4 +1,3 @@
-import type { MetaFunction } from "@remix-run/node";
 import { useLoaderData } from "@remix-run/react";
 import { listGaps, mapQuery, readFlow, readMap } from "#catalog/lineage";
 import { hasRole } from "#catalog/model/caller.ts";
@@ -21,7 +20,7 @@ export const loader = pageLoader((request) => {
 
 export const shouldRevalidate = unlessOnlyTheViewChanged;
 
-export const meta: MetaFunction = ({ matches }) => pageTitle(matches, "Lineage");
+export const meta = pageTitle("Lineage");
 
 export default function Lineage() {
   const { map, flow, gaps } = useLoaderData<typeof loader>();

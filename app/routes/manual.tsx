@@ -1,4 +1,3 @@
-import type { MetaFunction } from "@remix-run/node";
 import { useLoaderData } from "@remix-run/react";
 import { readManual } from "../features/manual/manual.server.ts";
 import { AskLink } from "../features/shell/ask-link.tsx";
@@ -10,7 +9,7 @@ import { SideLink } from "../ui/side-link.tsx";
 
 export const loader = pageLoader(readManual);
 
-export const meta: MetaFunction<typeof loader> = ({ data, matches }) => pageTitle(matches, data?.title);
+export const meta = pageTitle<typeof loader>(({ data }) => data?.title);
 
 export default function Manual() {
   const { title, summary, sections } = useLoaderData<typeof loader>();

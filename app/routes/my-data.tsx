@@ -1,4 +1,3 @@
-import type { MetaFunction } from "@remix-run/node";
 import { useLoaderData } from "@remix-run/react";
 import { CircleCheck, UserRound } from "lucide-react";
 import type { Asset } from "#catalog/model/asset.ts";
@@ -22,7 +21,7 @@ export const loader = pageLoader(async ({ catalog }) => ({
   followed: listFollowed(catalog, { limit: 10 }),
 }));
 
-export const meta: MetaFunction = ({ matches }) => pageTitle(matches, "My data");
+export const meta = pageTitle("My data");
 
 export default function MyData() {
   const { suggestions, ownSuggestions, changed, owned, holders, followed, ...data } =

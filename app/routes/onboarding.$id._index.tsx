@@ -1,4 +1,3 @@
-import type { MetaFunction } from "@remix-run/node";
 import { useLoaderData } from "@remix-run/react";
 import { hasRole } from "#catalog/model/caller.ts";
 import { describeDefinition, listVersions } from "#catalog/onboarding";
@@ -32,8 +31,7 @@ export const loader = pageLoader(({ catalog, caller, param }) => {
   };
 });
 
-export const meta: MetaFunction<typeof loader> = ({ data, matches }) =>
-  pageTitle(matches, data?.definition.destination.shortName);
+export const meta = pageTitle<typeof loader>(({ data }) => data?.definition.destination.shortName);
 
 const TITLES = {
   incompatible: "The source has changed incompatibly",

@@ -1,4 +1,3 @@
-import type { MetaFunction } from "@remix-run/node";
 import { useLoaderData } from "@remix-run/react";
 import { draftVersion } from "#catalog/onboarding";
 import { OnboardingWizard } from "../features/onboarding/wizard/wizard.tsx";
@@ -8,7 +7,7 @@ import { Page, PageHeader } from "../ui/layout.tsx";
 
 export const loader = pageLoader(({ catalog, param }) => draftVersion(catalog, Number(param("id"))));
 
-export const meta: MetaFunction = ({ matches }) => pageTitle(matches, "New version");
+export const meta = pageTitle("New version");
 
 export default function NewVersion() {
   const draft = useLoaderData<typeof loader>();

@@ -1,4 +1,3 @@
-import type { MetaFunction } from "@remix-run/node";
 import { Link, useLoaderData } from "@remix-run/react";
 import { Plus, Waypoints } from "lucide-react";
 import { definitionPath } from "#catalog/model/paths.ts";
@@ -21,7 +20,7 @@ export const loader = pageLoader(({ catalog, query, paging }) => {
   return { ...chosen, ...listDefinitions(catalog, { ...chosen, ...paging(50) }) };
 });
 
-export const meta: MetaFunction = ({ matches }) => pageTitle(matches, "Onboarding");
+export const meta = pageTitle("Onboarding");
 
 export default function Definitions() {
   const { items, total, retired, filter } = useLoaderData<typeof loader>();

@@ -1,4 +1,3 @@
-import type { MetaFunction } from "@remix-run/node";
 import { useLoaderData } from "@remix-run/react";
 import { z } from "zod";
 import { draftDefinition, listUpstream } from "#catalog/onboarding";
@@ -16,7 +15,7 @@ export const loader = pageLoader(({ catalog, query, paging }) => {
   return { draft: null, upstream: listUpstream(catalog, { ...query(filterQuery), ...paging(50) }) };
 });
 
-export const meta: MetaFunction = ({ matches }) => pageTitle(matches, "Onboard a table or event");
+export const meta = pageTitle("Onboard a table or event");
 
 export default function NewDefinition() {
   const { draft, upstream } = useLoaderData<typeof loader>();

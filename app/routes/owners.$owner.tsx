@@ -1,4 +1,3 @@
-import type { MetaFunction } from "@remix-run/node";
 import { useLoaderData } from "@remix-run/react";
 import { ListChecks, Mail, MessageCircle, PackageOpen } from "lucide-react";
 import { type ReactNode, useState } from "react";
@@ -22,7 +21,7 @@ export const loader = pageLoader(({ catalog, param, paging }) =>
   readOwner(catalog, param("owner"), paging(50)),
 );
 
-export const meta: MetaFunction<typeof loader> = ({ data, matches }) => pageTitle(matches, data?.title);
+export const meta = pageTitle<typeof loader>(({ data }) => data?.title);
 
 export default function OwnerPage() {
   const owner = useLoaderData<typeof loader>();

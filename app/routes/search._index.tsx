@@ -1,4 +1,3 @@
-import type { MetaFunction } from "@remix-run/node";
 import { Link, useLoaderData } from "@remix-run/react";
 import { hasRole } from "#catalog/model/caller.ts";
 import { answersTo } from "#catalog/presenters";
@@ -38,8 +37,7 @@ export const loader = pageLoader(async ({ catalog, caller, query, paging }) => {
   };
 });
 
-export const meta: MetaFunction<typeof loader> = ({ matches, data }) =>
-  pageTitle(matches, data?.q ? `${data.q} · Search` : "Search");
+export const meta = pageTitle<typeof loader>(({ data }) => (data?.q ? `${data.q} · Search` : "Search"));
 
 export default function Search() {
   const { q, sort, result, reachable, answers, datasets, isSteward } = useLoaderData<typeof loader>();

@@ -1,4 +1,3 @@
-import type { MetaFunction } from "@remix-run/node";
 import { Link, useLoaderData } from "@remix-run/react";
 import { SearchCheck } from "lucide-react";
 import { DAYS_KEPT, listUnansweredSearches } from "#catalog/search";
@@ -20,7 +19,7 @@ export const loader = pageLoader(async ({ catalog }) => ({
   days: DAYS_KEPT,
 }));
 
-export const meta: MetaFunction = ({ matches }) => pageTitle(matches, TITLE);
+export const meta = pageTitle(TITLE);
 
 export default function UnansweredSearches() {
   const { searches, days } = useLoaderData<typeof loader>();

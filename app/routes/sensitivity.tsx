@@ -1,4 +1,3 @@
-import type { MetaFunction } from "@remix-run/node";
 import { useLoaderData } from "@remix-run/react";
 import { findingsQuery, listFindings } from "#catalog/sensitivity";
 import { FindingList } from "../features/sensitivity/finding-list.tsx";
@@ -12,7 +11,7 @@ export const loader = pageLoader(({ catalog, query, paging }) => {
   return { ...listFindings(catalog, { ...chosen, ...paging(100) }), query: chosen };
 });
 
-export const meta: MetaFunction = ({ matches }) => pageTitle(matches, "Sensitive data");
+export const meta = pageTitle("Sensitive data");
 
 export default function Sensitivity() {
   const list = useLoaderData<typeof loader>();

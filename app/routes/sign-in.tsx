@@ -1,4 +1,4 @@
-import { type MetaFunction, redirect } from "@remix-run/node";
+import { redirect } from "@remix-run/node";
 import { useLoaderData } from "@remix-run/react";
 import { SIGN_IN_NOTICES } from "../features/access/sign-in-notices.ts";
 import { Logo } from "../features/shell/header.tsx";
@@ -19,7 +19,7 @@ export const loader = pageLoader(({ request, caller, server }) => {
   return { notice, isProblem: key !== "signed-out", start: afresh ? `${start}&afresh=true` : start };
 });
 
-export const meta: MetaFunction = ({ matches }) => pageTitle(matches, "Sign in");
+export const meta = pageTitle("Sign in");
 
 export default function SignIn() {
   const { notice, isProblem, start } = useLoaderData<typeof loader>();

@@ -1,4 +1,3 @@
-import type { MetaFunction } from "@remix-run/node";
 import { useLoaderData, useLocation, useSearchParams } from "@remix-run/react";
 import { FileSpreadsheet, Megaphone, ShieldAlert, Upload, X } from "lucide-react";
 import { readStewardship, stewardshipQuery } from "#catalog/presenters";
@@ -22,7 +21,7 @@ export const loader = pageLoader(({ catalog, query, paging }) =>
   readStewardship(catalog, query(stewardshipQuery), paging(50)),
 );
 
-export const meta: MetaFunction = ({ matches }) => pageTitle(matches, "Stewardship");
+export const meta = pageTitle("Stewardship");
 
 export default function StewardshipPage() {
   const data = useLoaderData<typeof loader>();

@@ -1,4 +1,3 @@
-import type { MetaFunction } from "@remix-run/node";
 import { useLoaderData } from "@remix-run/react";
 import { useState } from "react";
 import { z } from "zod";
@@ -20,7 +19,7 @@ export const loader = pageLoader(async ({ catalog, sources, query, paging }) => 
   };
 });
 
-export const meta: MetaFunction = ({ matches }) => pageTitle(matches, "Write back");
+export const meta = pageTitle("Write back");
 
 type Results = Awaited<ReturnType<typeof writeBack>>;
 

@@ -1,4 +1,4 @@
-import type { MetaDescriptor } from "@remix-run/node";
+import type { MetaArgs, MetaFunction } from "@remix-run/node";
 import { useRouteLoaderData } from "@remix-run/react";
 import { type Caller, hasRole } from "#catalog/model/caller.ts";
 import type { CatalogSettings } from "#catalog/model/settings/catalog.ts";
@@ -23,10 +23,15 @@ export function useShell(): ShellData {
   return useRouteLoaderData("root") as ShellData;
 }
 
-/** For a route's `meta`: "orders · Helios". */
-export function pageTitle(matches: { id: string; data: unknown }[], title?: string): MetaDescriptor[] {
-  const shell = matches.find(({ id }) => id === "root")?.data as ShellData | undefined;
-  return [{ title: [title, shell?.platform.name ?? "Helios"].filter(Boolean).join(" · ") }];
+/** A route's `meta`: "orders · Helios". */
+export function pageTitle<Loader>(
+  title?: string | ((page: MetaArgs<Loader>) => string | undefined),
+): MetaFunction<Loader> {
+  return (page) => {
+    const shell = page.matches.find(({ id }) => id === "root")?.data as ShellData | undefined;
+    const own = typeof title === "function" ? title(page) : title;
+    return [{ title: [own, shell?.platform.name ?? "Helios"].filter(Boolean).join(" · ") }];
+  };
 }
 
 export const useIsSteward = (): boolean => hasRole(useShell().caller, "steward");
