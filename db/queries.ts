@@ -1,4 +1,5 @@
-import { and, type Column, eq, type Placeholder, type SQL, type SQLWrapper, sql } from "drizzle-orm";
+import { and, type Column, eq, max, type Placeholder, type SQL, type SQLWrapper, sql } from "drizzle-orm";
+import type { SQLiteColumn } from "drizzle-orm/sqlite-core";
 import type { Database } from "./open.ts";
 
 type Prepared<T> = T extends { prepare(): infer Statement } ? Statement : T;
@@ -54,3 +55,10 @@ export function containsText(column: SQLWrapper, text: string): SQL {
 
 /** Keeps SQLite's planner off this column's index, where another is known to be far better. */
 export const unindexed = (column: SQLWrapper): SQL => sql`+${column}`;
+
+/** The greatest number in a column, if its table has any. */
+export const highest = (db: Database, column: SQLiteColumn) =>
+  db
+    .select({ value: max(column) })
+    .from(column.table)
+    .get()?.value as number | null;

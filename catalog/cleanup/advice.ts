@@ -3,6 +3,7 @@
 import { and, asc, between, desc, eq, lt, type SQL, sql } from "drizzle-orm";
 import { remembered, type VisibleCatalog } from "#catalog/access";
 import { listDatasets, readProfiles } from "#catalog/inventory";
+import { idsOf } from "#catalog/model/asset.ts";
 import { assetPath } from "#catalog/model/paths.ts";
 import { quoteName } from "#catalog/model/quoting.ts";
 import { usesGoogleSql } from "#catalog/model/systems.ts";
@@ -124,10 +125,7 @@ export function warnOfExpiries(catalog: Catalog): void {
     .run();
   if (expiring.length === 0) return;
 
-  const profiles = readProfiles(
-    catalog,
-    expiring.map(({ id }) => id),
-  );
+  const profiles = readProfiles(catalog, idsOf(expiring));
   const items = expiring.flatMap(({ id, name, expiresAt, verdict }, index) => {
     const profile = profiles[index];
     if (!profile || !expiresAt) return [];

@@ -1,8 +1,8 @@
 // A case holds the state of an asset's review and removal. Its log says how it got there.
 
-import { and, desc, eq, getTableColumns, isNotNull, max } from "drizzle-orm";
+import { and, desc, eq, getTableColumns, isNotNull } from "drizzle-orm";
 import type { Catalog } from "#catalog/store";
-import { inList, keyedBy, preparedFor } from "#db/queries.ts";
+import { highest, inList, keyedBy, preparedFor } from "#db/queries.ts";
 import { cleanupCases, cleanupLog } from "#db/schema/cleanup.ts";
 
 export type Case = typeof cleanupCases.$inferSelect;
@@ -62,12 +62,7 @@ export function saveCase({ db }: Catalog, current: Case): void {
 }
 
 export function nextBatch({ db }: Catalog): number {
-  return (
-    (db
-      .select({ id: max(cleanupLog.id) })
-      .from(cleanupLog)
-      .get()?.id ?? 0) + 1
-  );
+  return (highest(db, cleanupLog.id) ?? 0) + 1;
 }
 
 export type NewEntry = Pick<LogEntry, "action" | "actor"> &

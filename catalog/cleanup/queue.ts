@@ -2,7 +2,7 @@ import { and, count, desc, eq, gte, isNotNull, not, type SQL, sql } from "drizzl
 import { z } from "zod";
 import { remembered, resolveAsset, type VisibleCatalog } from "#catalog/access";
 import { readProfiles } from "#catalog/inventory";
-import { type AssetProfile, withOwnerNames } from "#catalog/model/asset.ts";
+import { type AssetProfile, assetIdsOf, withOwnerNames } from "#catalog/model/asset.ts";
 import { assetsById, type Catalog, earliestNow } from "#catalog/store";
 import { counted, type Paging, rangeOf } from "#catalog/util/paging.ts";
 import { filterParam } from "#catalog/util/validation.ts";
@@ -80,10 +80,7 @@ export function listCandidates(catalog: VisibleCatalog, query: QueueFilter & Pag
   const { offset, limit } = rangeOf(query);
   const { total, saving, groups } = sumCandidates(catalog, chosen);
   const rows = offset < total ? candidateRows(catalog, where, limit, offset) : [];
-  const profiles = readProfiles(
-    catalog,
-    rows.map(({ assetId }) => assetId),
-  );
+  const profiles = readProfiles(catalog, assetIdsOf(rows));
   return {
     ...counted(total, query),
     saving,

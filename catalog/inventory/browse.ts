@@ -2,6 +2,7 @@ import { and, asc, count, desc, eq, gt, inArray, ne, type SQL, sql } from "drizz
 import { z } from "zod";
 import { remembered, resolveAsset, type VisibleCatalog } from "#catalog/access";
 import type { AssetStatus } from "#catalog/model/asset.ts";
+import { idsOf } from "#catalog/model/asset.ts";
 import { layerOf } from "#catalog/store";
 import { textOfMarkdown } from "#catalog/util/markdown-text.ts";
 import { counted, type Paging, rangeOf, sliceOf, USUAL_LIMIT, uncounted } from "#catalog/util/paging.ts";
@@ -74,10 +75,7 @@ export function browseDatasets(
       (!wanted || it.name.toLowerCase().includes(wanted)),
   );
   const { items: shown, ...list } = sliceOf(selected, paging);
-  const profiles = readProfiles(
-    catalog,
-    shown.map(({ id }) => id),
-  );
+  const profiles = readProfiles(catalog, idsOf(shown));
   return {
     projects: listProjects(catalog),
     ...list,
@@ -144,10 +142,10 @@ export function listDatasetContents(
   return {
     totals,
     ...counted(matching, query),
-    items: readProfiles(
-      catalog,
-      ids.map(({ id }) => id),
-    ).map((asset) => ({ ...asset, summary: summaryOf(asset.description) })),
+    items: readProfiles(catalog, idsOf(ids)).map((asset) => ({
+      ...asset,
+      summary: summaryOf(asset.description),
+    })),
   };
 }
 

@@ -86,3 +86,7 @@ export interface UsageTotals {
   reads: number;
   readers: number;
 }
+
+export const idsOf = <Id>(rows: readonly { id: Id }[]): Id[] => rows.map(({ id }) => id);
+export const assetIdsOf = (rows: readonly { assetId: number }[]): number[] =>
+  rows.map(({ assetId }) => assetId);

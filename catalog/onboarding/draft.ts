@@ -4,6 +4,7 @@ import { and, count, eq, sql } from "drizzle-orm";
 import { hiddenByName, type VisibleCatalog } from "#catalog/access";
 import { readProfile } from "#catalog/inventory";
 import type { Asset } from "#catalog/model/asset.ts";
+import { idsOf } from "#catalog/model/asset.ts";
 import { requireRole } from "#catalog/model/caller.ts";
 import { BIGQUERY, fullName } from "#catalog/model/names.ts";
 import { snakeCase, suggestMapping } from "#catalog/model/onboarding/mapping.ts";
@@ -31,10 +32,7 @@ export function listUpstream(catalog: VisibleCatalog, { filter, ...paging }: Pag
   const { offset, limit } = rangeOf(paging);
   const upstream = datasetsSeenBy(catalog).filter(({ namespace }) => isUpstream(namespace));
   const wanted = and(
-    inList(
-      assets.datasetId,
-      upstream.map(({ id }) => id),
-    ),
+    inList(assets.datasetId, idsOf(upstream)),
     sql`${assets.kind} <> 'dataset'`,
     eq(assets.status, "present"),
     containsText(assets.name, filter),

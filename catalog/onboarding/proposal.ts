@@ -12,6 +12,7 @@ import {
   Schemas,
 } from "#catalog/lineage";
 import type { Asset } from "#catalog/model/asset.ts";
+import { idsOf } from "#catalog/model/asset.ts";
 import { requireRole } from "#catalog/model/caller.ts";
 import { BIGQUERY, fullName, type TableRef } from "#catalog/model/names.ts";
 import { canBeOnboarded, mappingFaults, snakeCase } from "#catalog/model/onboarding/mapping.ts";
@@ -68,10 +69,7 @@ function affectedBy(catalog: VisibleCatalog, destinationId: number, changes: Sch
     ...all.filter(({ kind }) => kind !== "dashboard").slice(0, MAX_SHOWN),
     ...dashboards.slice(0, MAX_SHOWN),
   ];
-  const profiles = readProfiles(
-    catalog,
-    shown.map(({ id }) => id),
-  );
+  const profiles = readProfiles(catalog, idsOf(shown));
   const owners = new Map(profiles.map(({ id, owners }) => [id, owners]));
   return {
     total: all.length,

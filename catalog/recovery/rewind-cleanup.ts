@@ -9,6 +9,7 @@ import {
   openCase,
   saveCase,
 } from "#catalog/cleanup";
+import { assetIdsOf } from "#catalog/model/asset.ts";
 import type { Catalog } from "#catalog/store";
 import { legalHolds } from "#db/schema/cleanup.ts";
 import { assets } from "#db/schema/inventory.ts";
@@ -71,10 +72,6 @@ export function restartQuarantines(catalog: Catalog): string[] {
     liftDeprecation(catalog, current, CRAWL_ACTOR);
     saveCase(catalog, { ...current, announcedAt: null });
   }
-  announceCases(
-    catalog,
-    announced.map(({ assetId }) => assetId),
-    CRAWL_ACTOR,
-  );
+  announceCases(catalog, assetIdsOf(announced), CRAWL_ACTOR);
   return reportLine(announced.length, "quarantine", "started again, in case of an objection since");
 }

@@ -1,4 +1,5 @@
 import { and, eq, gt, ne } from "drizzle-orm";
+import { idsOf } from "#catalog/model/asset.ts";
 import { type Catalog, feedConsumer, isCrawling } from "#catalog/store";
 import { inGroups } from "#catalog/util/pacing.ts";
 import { holdings } from "#db/schema/stewardship.ts";
@@ -40,10 +41,7 @@ export async function refreshStewardshipUsage(catalog: Catalog, signal?: AbortSi
     .crossJoin(holdings)
     .where(isReweighed)
     .all();
-  const groups = inGroups(
-    rows.map(({ id }) => id),
-    ASSETS_PER_STEP,
-  );
+  const groups = inGroups(idsOf(rows), ASSETS_PER_STEP);
   await writeInBatches(db, [...groups], (ids) => updateHoldings(catalog, ids));
   await write(db, () => recordCoverage(catalog));
 }

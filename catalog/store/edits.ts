@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { max } from "drizzle-orm";
 import { type Field, fieldNamed, type Values } from "#catalog/model/fields/registry.ts";
 import { HeliosError } from "#catalog/util/errors.ts";
-import { keyedBy, preparedFor } from "#db/queries.ts";
+import { highest, keyedBy, preparedFor } from "#db/queries.ts";
 import { edits } from "#db/schema/curation.ts";
 import { assetById } from "./assets.ts";
 import type { Catalog } from "./catalog.ts";
@@ -75,12 +75,7 @@ export function revisionOf({ db }: Catalog, assetId: number): number {
 
 /** The revision of the catalog as a whole. */
 export function latestEdit({ db }: Catalog): number {
-  return (
-    db
-      .select({ id: max(edits.id) })
-      .from(edits)
-      .get()?.id ?? 0
-  );
+  return highest(db, edits.id) ?? 0;
 }
 
 /** Refuses an edit that would overwrite one made after the revision that its author saw. */

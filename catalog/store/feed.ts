@@ -1,4 +1,5 @@
 import { gt, max } from "drizzle-orm";
+import { assetIdsOf } from "#catalog/model/asset.ts";
 import { param, preparedFor } from "#db/queries.ts";
 import { assetChanges } from "#db/schema/inventory.ts";
 import { writeInSteps } from "#db/write.ts";
@@ -46,10 +47,7 @@ export function takeChanges(catalog: Catalog, position: number, { size, forMs = 
     const changes = changesAfter(catalog, reached, size);
     const last = changes.at(-1);
     if (!last) break;
-    take(
-      catalog,
-      changes.map(({ assetId }) => assetId),
-    );
+    take(catalog, assetIdsOf(changes));
     reached = last.position;
   } while (performance.now() < deadline);
   return reached;

@@ -1,8 +1,9 @@
 // Reads and writes of terms. Callers check permissions.
-import { and, desc, eq, lte, max } from "drizzle-orm";
+
+import { and, desc, eq, lte } from "drizzle-orm";
 import { nameKey, type TermContent } from "#catalog/model/terms.ts";
 import { HeliosError } from "#catalog/util/errors.ts";
-import { inListParam, listOf, preparedFor } from "#db/queries.ts";
+import { highest, inListParam, listOf, preparedFor } from "#db/queries.ts";
 import { termAssets, termNames, terms, termVersions } from "#db/schema/glossary.ts";
 import type { Catalog } from "./catalog.ts";
 import { markChanged } from "./feed.ts";
@@ -32,12 +33,7 @@ export function currentVersion(catalog: Catalog, termId: number): TermVersion {
 }
 
 export function nextTermId({ db }: Catalog): number {
-  return (
-    (db
-      .select({ id: max(terms.id) })
-      .from(terms)
-      .get()?.id ?? 0) + 1
-  );
+  return (highest(db, terms.id) ?? 0) + 1;
 }
 
 /** The one way in which a term changes. Call it inside a transaction. */

@@ -7,6 +7,7 @@ import {
   evidenceOnEach,
   queueFilter,
 } from "#catalog/cleanup";
+import { assetIdsOf } from "#catalog/model/asset.ts";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { countOf, formatMoney } from "#catalog/util/format.ts";
 import { dayOf } from "#catalog/util/time.ts";
@@ -28,10 +29,7 @@ export function list({ limit = -1, ...options }: GlobalOptions & { limit?: numbe
     return printLongResult(options, {
       head: { currency, saving },
       listName: "candidates",
-      items: evidenceOnEach(
-        asSeenBy(catalog, ADMINISTRATOR),
-        rows.map(({ assetId }) => assetId),
-      ),
+      items: evidenceOnEach(asSeenBy(catalog, ADMINISTRATOR), assetIdsOf(rows)),
       asJson: evidenceAsJson,
       describe: (evidence) => [
         `${evidence.asset.name}: ${evidence.verdict}, ${formatMoney(evidence.monthlyCost, currency)} a month`,

@@ -1,6 +1,7 @@
 import { and, eq, gte, inArray, isNull } from "drizzle-orm";
 import { readProfiles } from "#catalog/inventory";
 import type { Asset } from "#catalog/model/asset.ts";
+import { assetIdsOf } from "#catalog/model/asset.ts";
 import { ACTION_WORDS } from "#catalog/model/decisions.ts";
 import type { Values } from "#catalog/model/fields/registry.ts";
 import { assetPath } from "#catalog/model/paths.ts";
@@ -101,10 +102,7 @@ export function changeCases(catalog: Catalog, changes: CaseChange[]): void {
   }
   tellOfDrops(catalog, redirected);
 
-  const recipients = recipientsOf(
-    catalog,
-    calledOff.map(({ assetId }) => assetId),
-  );
+  const recipients = recipientsOf(catalog, assetIdsOf(calledOff));
   notify(catalog, {
     key: `cleanup-reopened:${nextBatch(catalog)}`,
     title: (items) => `${countOf(items.length, "table")} will not be removed`,
@@ -188,10 +186,7 @@ function recipientsOf(catalog: Catalog, ids: number[]): Map<number, Recipient[]>
 }
 
 function tellOfDrops(catalog: Catalog, drops: Case[]): void {
-  const recipients = recipientsOf(
-    catalog,
-    drops.map(({ assetId }) => assetId),
-  );
+  const recipients = recipientsOf(catalog, assetIdsOf(drops));
   notify(catalog, {
     key: `cleanup-drops:${nextBatch(catalog)}`,
     title: (items) => `${countOf(items.length, "table")} that you own, follow or have used will be removed`,

@@ -4,6 +4,7 @@ import { and, eq, isNotNull } from "drizzle-orm";
 import type { VisibleCatalog } from "#catalog/access";
 import { isOwner } from "#catalog/inventory";
 import type { Asset, AssetProfile } from "#catalog/model/asset.ts";
+import { assetIdsOf } from "#catalog/model/asset.ts";
 import { type Caller, hasRole } from "#catalog/model/caller.ts";
 import { isDecision } from "#catalog/model/decisions.ts";
 import { assetById } from "#catalog/store";
@@ -74,10 +75,7 @@ export function planUndo(catalog: VisibleCatalog, batch: number) {
   if (db.select().from(reviewSessions).where(isItsReview).get()?.closedAt)
     return new HeliosError("conflict", "Its review is finished. Make a new decision instead.");
 
-  const steps = stepsOf(
-    catalog,
-    entries.map(({ assetId }) => assetId),
-  );
+  const steps = stepsOf(catalog, assetIdsOf(entries));
   const isNewest = ({ id, assetId }: { id: number; assetId: number }) =>
     steps.get(assetId)?.at(-1)?.id === id;
   const moved = decided.findIndex((entry) => !isNewest(entry));

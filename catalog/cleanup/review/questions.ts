@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { resolveAsset, shownText, type VisibleCatalog } from "#catalog/access";
 import { readProfile, readProfiles } from "#catalog/inventory";
+import { assetIdsOf } from "#catalog/model/asset.ts";
 import { hasRole, requireRole } from "#catalog/model/caller.ts";
 import { assetPath } from "#catalog/model/paths.ts";
 import { notify } from "#catalog/notifications";
@@ -16,10 +17,7 @@ import { cancelledByKeeping, isAskedOf, mayAnswer } from "./options.ts";
 function concerning(catalog: VisibleCatalog, cases: Case[]) {
   const { caller } = catalog;
   requireRole(caller, "viewer", "see your questions");
-  return readProfiles(
-    catalog,
-    cases.map(({ assetId }) => assetId),
-  )
+  return readProfiles(catalog, assetIdsOf(cases))
     .map((asset) => {
       const current = caseOf(catalog, asset.id);
       const { name, kind, dataset, shortName, description, sizeBytes } = asset;

@@ -2,6 +2,7 @@ import { desc, eq, exists } from "drizzle-orm";
 import { z } from "zod";
 import { shownText, type VisibleCatalog } from "#catalog/access";
 import type { Asset } from "#catalog/model/asset.ts";
+import { assetIdsOf } from "#catalog/model/asset.ts";
 import { requireRole } from "#catalog/model/caller.ts";
 import { tally } from "#catalog/model/decisions.ts";
 import { type Catalog, commitEdits, wholeOf } from "#catalog/store";
@@ -167,11 +168,7 @@ export function resumeSession(
 
 function cardOf(catalog: VisibleCatalog, item: AgendaItem, left: AgendaItem[]) {
   const group = left.filter((it) => it.groupNumber === item.groupNumber && it !== item);
-  const callsOff = (items: AgendaItem[]) =>
-    cancelledByKeeping(
-      catalog,
-      items.map(({ assetId }) => assetId),
-    );
+  const callsOff = (items: AgendaItem[]) => cancelledByKeeping(catalog, assetIdsOf(items));
   return {
     ...item,
     evidence: evidenceOn(catalog, item.assetId),
@@ -185,12 +182,7 @@ function cardOf(catalog: VisibleCatalog, item: AgendaItem, left: AgendaItem[]) {
 
 /** The caller's newest decision in the session that can be undone. */
 function lastUndoable(catalog: VisibleCatalog, { id, agenda }: ReviewDetail): number | null {
-  const batches = [
-    ...stepsOf(
-      catalog,
-      agenda.map(({ assetId }) => assetId),
-    ).values(),
-  ]
+  const batches = [...stepsOf(catalog, assetIdsOf(agenda)).values()]
     .flatMap((steps) => steps.slice(-1))
     .filter(({ sessionId, actor }) => sessionId === id && actor === catalog.caller.id)
     .map(({ batch }) => batch);

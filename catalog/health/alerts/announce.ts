@@ -1,10 +1,10 @@
-import { and, desc, eq, isNull, lte, max, or } from "drizzle-orm";
+import { and, desc, eq, isNull, lte, or } from "drizzle-orm";
 import { type Line, prepareNotice } from "#catalog/notifications";
 import type { Catalog } from "#catalog/store";
 import { countOf } from "#catalog/util/format.ts";
 import { forEachPaced, inGroups } from "#catalog/util/pacing.ts";
 import { MINUTE } from "#catalog/util/time.ts";
-import { inList } from "#db/queries.ts";
+import { highest, inList } from "#db/queries.ts";
 import { alerts } from "#db/schema/health.ts";
 import { write } from "#db/write.ts";
 import { type AlertItem, itemWriter, RESOLVED } from "./notice-items.ts";
@@ -16,11 +16,7 @@ const MAX_TRACED = 1_000;
 /** Tells people of new and resolved alerts, in one message each, and at most once in `digestMinutes`. */
 export async function announceAlerts(catalog: Catalog): Promise<void> {
   const { db } = catalog;
-  const lastNotifiedAt = () =>
-    db
-      .select({ at: max(alerts.toldAt) })
-      .from(alerts)
-      .get()?.at ?? 0;
+  const lastNotifiedAt = () => highest(db, alerts.toldAt) ?? 0;
   const before = lastNotifiedAt();
   if (Math.abs(catalog.now() - before) < catalog.settings.health.digestMinutes * MINUTE) return;
   const isNew = and(eq(alerts.told, "nothing"), isNull(alerts.resolvedAt));

@@ -1,9 +1,10 @@
-import { and, eq, max, ne } from "drizzle-orm";
+import { and, eq, ne } from "drizzle-orm";
 import type { AssetStatus } from "#catalog/model/asset.ts";
 import type { Column } from "#catalog/model/facts.ts";
 import { type DatasetRef, fullName, type Ref, type TableRef } from "#catalog/model/names.ts";
 import type { InventoryRecord, Source } from "#catalog/model/source.ts";
 import { groupBy } from "#catalog/util/group-by.ts";
+import { highest } from "#db/queries.ts";
 import { assets, records } from "#db/schema/inventory.ts";
 import { write, writeInBatches } from "#db/write.ts";
 import { assetById, assetByName, columnsOfSchema } from "../assets.ts";
@@ -62,11 +63,7 @@ export class InventoryWriter {
     private readonly covers: Source["covers"],
   ) {
     this.startedAt = catalog.now();
-    this.lastOldRecord =
-      catalog.db
-        .select({ id: max(records.id) })
-        .from(records)
-        .get()?.id ?? 0;
+    this.lastOldRecord = highest(catalog.db, records.id) ?? 0;
   }
 
   knownDatasets(): DatasetRef[] {
