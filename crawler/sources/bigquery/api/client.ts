@@ -1,4 +1,4 @@
-import type { GoogleAuth, GoogleAuthOptions } from "google-auth-library";
+import type { BigQuery, BigQueryOptions } from "@google-cloud/bigquery";
 import { HeliosError, messageOf } from "#catalog/util/errors.ts";
 import { checkHost } from "#catalog/util/http-client.ts";
 import { readJsonFile } from "#catalog/util/json-file.ts";
@@ -8,11 +8,11 @@ import type { Settings } from "../settings.ts";
 
 const GOOGLE = "https://bigquery.googleapis.com";
 const LOGGING = "https://logging.googleapis.com/v2";
-const SCOPE = "https://www.googleapis.com/auth/bigquery";
 const API_PATH = "/bigquery/v2";
 
 export interface Client {
-  auth: Pick<GoogleAuth, "request">;
+  /** Calls go through the client's `authClient`, since its other methods cannot be cancelled. */
+  auth: BigQuery["authClient"];
   baseUrl: string;
   /** Cloud Logging's. An emulator stands in for that too, so that nothing goes to Google. */
   loggingUrl: string;
@@ -21,15 +21,18 @@ export interface Client {
 }
 
 /** Throws a `HeliosError` unless the credentials yield an access token. */
-export async function openClient(settings: Settings, scopes: string[] = []): Promise<Client> {
+export async function openClient(settings: Settings, scopes?: string[]): Promise<Client> {
   // Google's libraries are slow to load, and most commands never call it.
-  const { GoogleAuth, PassThroughClient } = await import("google-auth-library");
+  const { BigQuery } = await import("@google-cloud/bigquery");
+  const { PassThroughClient } = await import("google-auth-library");
+  // Without a project id, the client asks the cloud's metadata address for one.
+  const options = { projectId: settings.billingProject ?? settings.projects[0], scopes };
   const baseUrl = baseUrlOf(settings);
   const { protocol, hostname, origin } = new URL(baseUrl);
   if (protocol !== "https:" || !hostname.endsWith(".googleapis.com")) {
     await checkHost(hostname);
     return {
-      auth: new PassThroughClient(),
+      auth: new BigQuery({ ...options, authClient: new PassThroughClient() }).authClient,
       baseUrl,
       loggingUrl: `${origin}/v2`,
       identity: `no credentials, since ${origin} is not Google's`,
@@ -38,9 +41,7 @@ export async function openClient(settings: Settings, scopes: string[] = []): Pro
 
   const keyFile = settings.keyFile ?? process.env.GOOGLE_APPLICATION_CREDENTIALS;
   const credentials = keyFile ? await readKeyFile(keyFile) : undefined;
-  // Without a project id, the library asks the cloud's metadata address for one.
-  const projectId = settings.billingProject ?? settings.projects[0];
-  const auth = new GoogleAuth({ projectId, credentials, scopes: [SCOPE, ...scopes] });
+  const auth = new BigQuery({ ...options, credentials }).authClient;
   const kind = keyFile ? `the key in ${keyFile}` : "Google's default credentials";
   try {
     const deadline = AbortSignal.timeout(Math.ceil(settings.timeoutSeconds * 1000));
@@ -67,7 +68,7 @@ function baseUrlOf({ endpoint }: Settings): string {
 }
 
 /** Read here because the client's own message would quote a part of the secret. */
-async function readKeyFile(path: string): Promise<GoogleAuthOptions["credentials"]> {
+async function readKeyFile(path: string): Promise<BigQueryOptions["credentials"]> {
   try {
     return object(await readJsonFile(path));
   } catch (error) {
