@@ -17,7 +17,7 @@ import { fullName } from "#catalog/model/names.ts";
 import { readReplacedState, rewind } from "#catalog/recovery";
 import { closeCatalog } from "#catalog/store";
 import { DAY } from "#catalog/util/time.ts";
-import { withRemovers } from "#cli/cleanup/removals.ts";
+import { withRemovers } from "#cli/removals.ts";
 import { crawl } from "#crawler/crawl.ts";
 import { fitIntoScripts, scriptsFor } from "#crawler/sources/bigquery/removal/scripts.ts";
 import { unpack } from "#db/backup/archive.ts";

@@ -19,11 +19,11 @@ import { HeliosError, messageOf } from "#catalog/util/errors.ts";
 import { countOf } from "#catalog/util/format.ts";
 import { HOUR } from "#catalog/util/time.ts";
 import { crawl } from "#crawler/crawl.ts";
-import type { Config } from "../config.ts";
-import { describeProblems, progressPrinter } from "../crawl-report.ts";
-import { EXIT, type GlobalOptions } from "../options.ts";
-import { printable } from "../output.ts";
-import { withCatalog } from "../workspace.ts";
+import type { Config } from "./config.ts";
+import { describeProblems, progressPrinter } from "./crawl-report.ts";
+import { EXIT, type GlobalOptions } from "./options.ts";
+import { printable } from "./output.ts";
+import { withCatalog } from "./workspace.ts";
 
 /** Connects to each source when first needed, as the operator and never with the crawler's key. */
 export async function withRemovers<T>(
