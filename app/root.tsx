@@ -8,6 +8,7 @@ import {
   useRouteLoaderData,
 } from "@remix-run/react";
 import { type ReactNode, useContext, useEffect } from "react";
+import { SavedWarnings } from "#app/ui/index.ts";
 import { countUnread } from "#catalog/notifications";
 import { PreviewBanner } from "./features/access/session-controls.tsx";
 import { ErrorPage } from "./features/shell/error-page.tsx";
@@ -17,7 +18,6 @@ import { pageTitle, type ShellData } from "./features/shell/shell-data.ts";
 import { unlessOnlyQueryChanged } from "./revalidation.ts";
 import { pageLoader } from "./route.server.ts";
 import { mustSignIn } from "./server/context.ts";
-import { SavedWarnings } from "./ui/restricted-names.tsx";
 import "./styles.css";
 import "./ui/row-icon.css";
 

@@ -1,4 +1,5 @@
 import { useLoaderData } from "@remix-run/react";
+import { Banner, usePolling } from "#app/ui/index.ts";
 import { summariseHealth } from "#catalog/health";
 import { readOverview } from "#catalog/inventory";
 import { listSources } from "#catalog/sources";
@@ -12,8 +13,6 @@ import { Logo } from "../features/shell/header.tsx";
 import { useShell } from "../features/shell/shell-data.ts";
 import { MostUsed } from "../features/usage/most-used.tsx";
 import { pageLoader } from "../route.server.ts";
-import { Banner } from "../ui/banner.tsx";
-import { usePolling } from "../ui/use-polling.ts";
 
 export const loader = pageLoader(({ catalog, sources }) => ({
   announcements: loadAnnouncements(catalog),

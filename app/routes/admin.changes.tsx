@@ -1,12 +1,8 @@
 import { useLoaderData } from "@remix-run/react";
 import { History } from "lucide-react";
+import { ButtonLink, Card, EmptyState, Table, type TableColumn, Time } from "#app/ui/index.ts";
 import { listAccessChanges } from "#catalog/access";
 import { pageLoader } from "../route.server.ts";
-import { ButtonLink } from "../ui/button.tsx";
-import { EmptyState } from "../ui/empty-state.tsx";
-import { Card } from "../ui/layout.tsx";
-import { Table, type TableColumn } from "../ui/table.tsx";
-import { Time } from "../ui/time.tsx";
 
 export const loader = pageLoader(({ catalog, paging }) => listAccessChanges(catalog, paging(100, "before")));
 

@@ -1,18 +1,21 @@
 import { useLoaderData } from "@remix-run/react";
 import { LockOpen } from "lucide-react";
 import { useState } from "react";
+import {
+  ActionButton,
+  Badge,
+  Button,
+  Card,
+  EmptyState,
+  Modal,
+  Table,
+  type TableColumn,
+} from "#app/ui/index.ts";
 import { listRestrictions } from "#catalog/administration";
 import { formatNumber } from "#catalog/util/format.ts";
 import { splitList } from "#catalog/util/split-list.ts";
 import { AddCard, Field } from "../features/access/forms.tsx";
 import { pageLoader } from "../route.server.ts";
-import { ActionButton } from "../ui/action-button.tsx";
-import { Badge } from "../ui/badge.tsx";
-import { Button } from "../ui/button.tsx";
-import { EmptyState } from "../ui/empty-state.tsx";
-import { Card } from "../ui/layout.tsx";
-import { Modal } from "../ui/modal.tsx";
-import { Table, type TableColumn } from "../ui/table.tsx";
 import { apiPath, useApi } from "../use-api.ts";
 
 export const loader = pageLoader(({ catalog }) => ({ rules: listRestrictions(catalog) }));

@@ -1,13 +1,9 @@
 import { useHref, useLoaderData } from "@remix-run/react";
 import { Download, PlugZap, Plus } from "lucide-react";
+import { ButtonLink, buttonClass, Card, CopyButton, EmptyState, usePolling } from "#app/ui/index.ts";
 import { exportSources, listAddedSources, listSources } from "#catalog/sources";
 import { SourceList } from "../features/sources/source-list.tsx";
 import { pageLoader } from "../route.server.ts";
-import { ButtonLink, buttonClass } from "../ui/button.tsx";
-import { CopyButton } from "../ui/copy.tsx";
-import { EmptyState } from "../ui/empty-state.tsx";
-import { Card } from "../ui/layout.tsx";
-import { usePolling } from "../ui/use-polling.ts";
 
 export const loader = pageLoader(({ catalog, sources }) => ({
   stored: listAddedSources(catalog, sources),

@@ -1,15 +1,12 @@
 import { useLoaderData } from "@remix-run/react";
 import { Users } from "lucide-react";
+import { Card, EmptyState, FilterBox, Pagination } from "#app/ui/index.ts";
 import { listTeamsInFull } from "#catalog/administration";
 import { countOf } from "#catalog/util/format.ts";
 import { filterQuery } from "#catalog/util/validation.ts";
 import { AddCard, Field } from "../features/access/forms.tsx";
 import { MEMBERS_SHOWN, TeamRow } from "../features/access/team-row.tsx";
 import { pageLoader } from "../route.server.ts";
-import { EmptyState } from "../ui/empty-state.tsx";
-import { FilterBox } from "../ui/filter-box.tsx";
-import { Card } from "../ui/layout.tsx";
-import { Pagination } from "../ui/pagination.tsx";
 
 export const loader = pageLoader(({ catalog, query, paging }) => {
   const { items, ...page } = listTeamsInFull(catalog, { ...query(filterQuery), ...paging(25) });

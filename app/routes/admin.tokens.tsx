@@ -1,14 +1,11 @@
 import { useLoaderData } from "@remix-run/react";
 import { KeyRound } from "lucide-react";
+import { Banner, Card, CopyButton, EmptyState } from "#app/ui/index.ts";
 import { listTokens } from "#catalog/access";
 import { splitList } from "#catalog/util/split-list.ts";
 import { AddCard, Field, RoleField } from "../features/access/forms.tsx";
 import { TokenTable } from "../features/access/token-table.tsx";
 import { pageLoader } from "../route.server.ts";
-import { Banner } from "../ui/banner.tsx";
-import { CopyButton } from "../ui/copy.tsx";
-import { EmptyState } from "../ui/empty-state.tsx";
-import { Card } from "../ui/layout.tsx";
 
 export const loader = pageLoader(({ catalog }) => ({ tokens: listTokens(catalog) }));
 

@@ -1,13 +1,10 @@
 import { Outlet } from "@remix-run/react";
 import { Eye } from "lucide-react";
+import { Banner, Button, Page, PageHeader, Tabs } from "#app/ui/index.ts";
 import { requireRole } from "#catalog/model/caller.ts";
 import { ServerForm } from "../features/access/session-controls.tsx";
 import { pageTitle, useShell } from "../features/shell/shell-data.ts";
 import { pageLoader } from "../route.server.ts";
-import { Banner } from "../ui/banner.tsx";
-import { Button } from "../ui/button.tsx";
-import { Page, PageHeader } from "../ui/layout.tsx";
-import { Tabs } from "../ui/tabs.tsx";
 
 export const loader = pageLoader(({ caller }) => {
   requireRole(caller, "admin", "open the administration");

@@ -1,6 +1,7 @@
 import { useLoaderData, useNavigate } from "@remix-run/react";
 import { PlugZap } from "lucide-react";
 import { useState } from "react";
+import { Button, ButtonLink, Page, PageHeader } from "#app/ui/index.ts";
 import { readAddedSource, readSourceChoices } from "#catalog/sources";
 import { HeliosError } from "#catalog/util/errors.ts";
 import { pageTitle } from "../features/shell/shell-data.ts";
@@ -10,8 +11,6 @@ import { StepForm } from "../features/sources/steps.tsx";
 import { TestResult } from "../features/sources/test-result.tsx";
 import { sourceCall, useSourceDraft } from "../features/sources/use-draft.ts";
 import { pageLoader } from "../route.server.ts";
-import { Button, ButtonLink } from "../ui/button.tsx";
-import { Page, PageHeader } from "../ui/layout.tsx";
 
 export const loader = pageLoader(({ catalog, sources, param }) => {
   const source = readAddedSource(catalog, sources, param("source"));

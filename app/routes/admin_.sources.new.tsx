@@ -1,4 +1,5 @@
 import { useLoaderData, useSearchParams } from "@remix-run/react";
+import { Page, PageHeader } from "#app/ui/index.ts";
 import { listSources, readSourceChoices } from "#catalog/sources";
 import { pageTitle } from "../features/shell/shell-data.ts";
 import { FirstCrawl } from "../features/sources/first-crawl.tsx";
@@ -7,7 +8,6 @@ import { SourceSteps } from "../features/sources/steps.tsx";
 import { TypePicker } from "../features/sources/type-picker.tsx";
 import { SourceWizard } from "../features/sources/wizard.tsx";
 import { pageLoader } from "../route.server.ts";
-import { Page, PageHeader } from "../ui/layout.tsx";
 
 export const loader = pageLoader(({ catalog, sources }) => ({
   ...readSourceChoices(catalog, sources),

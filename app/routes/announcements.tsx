@@ -1,17 +1,22 @@
 import { useLoaderData } from "@remix-run/react";
 import { Megaphone } from "lucide-react";
 import { useState } from "react";
+import {
+  Badge,
+  Button,
+  Card,
+  EmptyState,
+  ErrorLine,
+  formatDay,
+  Labelled,
+  Modal,
+  Page,
+  PageHeader,
+} from "#app/ui/index.ts";
 import { loadAnnouncements } from "../features/curation/announcements.server.ts";
 import { AnnouncementRow, type ShownAnnouncement } from "../features/curation/announcements.tsx";
 import { pageTitle, useIsSteward } from "../features/shell/shell-data.ts";
 import { pageLoader } from "../route.server.ts";
-import { Badge } from "../ui/badge.tsx";
-import { Button } from "../ui/button.tsx";
-import { EmptyState } from "../ui/empty-state.tsx";
-import { ErrorLine, Labelled } from "../ui/form.tsx";
-import { Card, Page, PageHeader } from "../ui/layout.tsx";
-import { Modal } from "../ui/modal.tsx";
-import { formatDay } from "../ui/time.tsx";
 import { useApi } from "../use-api.ts";
 
 export const loader = pageLoader(({ catalog }) => ({

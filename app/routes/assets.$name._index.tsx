@@ -1,4 +1,5 @@
 import { useLoaderData } from "@remix-run/react";
+import { Card } from "#app/ui/index.ts";
 import { resolveAsset } from "#catalog/access";
 import { listSuggestions } from "#catalog/curation";
 import { describeDeclarations } from "#catalog/declared";
@@ -22,7 +23,6 @@ import {
   ReadsCard,
 } from "../features/declared/declaration-cards.tsx";
 import { pageLoader } from "../route.server.ts";
-import { Card } from "../ui/layout.tsx";
 
 export const loader = pageLoader(({ catalog, param, query, paging }) => {
   const name = param("name");

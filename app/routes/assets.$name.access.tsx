@@ -1,13 +1,11 @@
 import { useLoaderData } from "@remix-run/react";
 import { KeyRound, LockOpen } from "lucide-react";
+import { Card, EmptyState, Table } from "#app/ui/index.ts";
 import { readWarehouseAccess } from "#catalog/inventory";
 import type { Grant } from "#catalog/model/facts.ts";
 import { isUpstream } from "#catalog/model/systems.ts";
 import { useAssetPage } from "../features/asset/asset-data.ts";
 import { pageLoader } from "../route.server.ts";
-import { EmptyState } from "../ui/empty-state.tsx";
-import { Card } from "../ui/layout.tsx";
-import { Table } from "../ui/table.tsx";
 
 export const loader = pageLoader(({ catalog, param }) => readWarehouseAccess(catalog, param("name")));
 

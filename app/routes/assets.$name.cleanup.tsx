@@ -1,13 +1,11 @@
 import { useLoaderData } from "@remix-run/react";
+import { ButtonLink, Card, FormError } from "#app/ui/index.ts";
 import { readCase } from "#catalog/cleanup";
 import { DecisionCard, HoldCard, LogCard } from "../features/cleanup/case-cards.tsx";
 import { EvidenceView } from "../features/cleanup/evidence.tsx";
 import { useIsSteward } from "../features/shell/shell-data.ts";
 import { withParams } from "../paths.ts";
 import { pageLoader } from "../route.server.ts";
-import { FormError } from "../ui/banner.tsx";
-import { ButtonLink } from "../ui/button.tsx";
-import { Card } from "../ui/layout.tsx";
 import { useApi } from "../use-api.ts";
 
 export const loader = pageLoader(({ catalog, param }) => ({

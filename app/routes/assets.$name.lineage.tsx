@@ -1,6 +1,7 @@
 import { useLoaderData } from "@remix-run/react";
 import { Waypoints } from "lucide-react";
 import { z } from "zod";
+import { ButtonLink, Card, EmptyState } from "#app/ui/index.ts";
 import { edgeListQuery, listEdges } from "#catalog/lineage";
 import { explore, exploreQuery, readEdgeEvidence } from "#catalog/presenters";
 import { GAPS } from "../features/lineage/labels.ts";
@@ -9,9 +10,6 @@ import { LineageList } from "../features/lineage/lineage-list.tsx";
 import { readAssetAndColumns, readSelectedEdge } from "../features/lineage/selection.server.ts";
 import { unlessOnlyTheViewChanged } from "../features/lineage/use-address.ts";
 import { pageLoader } from "../route.server.ts";
-import { ButtonLink } from "../ui/button.tsx";
-import { EmptyState } from "../ui/empty-state.tsx";
-import { Card } from "../ui/layout.tsx";
 import { renderMarkdown } from "../ui/markdown.server.ts";
 
 export const loader = pageLoader((request) => {

@@ -1,10 +1,10 @@
 import { useLoaderData } from "@remix-run/react";
+import { Card } from "#app/ui/index.ts";
 import { readQuality } from "#catalog/health";
 import { AlertList } from "../features/health/alert-list.tsx";
 import { JobTable } from "../features/health/job-table.tsx";
 import { FreshnessCard, TestsCard } from "../features/health/quality-cards.tsx";
 import { pageLoader } from "../route.server.ts";
-import { Card } from "../ui/layout.tsx";
 
 export const loader = pageLoader(({ catalog, param }) => readQuality(catalog, param("name")));
 

@@ -1,5 +1,6 @@
 import { redirect } from "@remix-run/node";
 import { Outlet, useLoaderData } from "@remix-run/react";
+import { Page, Tabs } from "#app/ui/index.ts";
 import { troubleOfAsset } from "#catalog/health";
 import { systemOf } from "#catalog/model/systems.ts";
 import { definitionsOfAsset } from "#catalog/onboarding";
@@ -12,9 +13,7 @@ import { pageTitle } from "../features/shell/shell-data.ts";
 import { assetPath } from "../paths.ts";
 import { unlessOnlyQueryChanged } from "../revalidation.ts";
 import { pageLoader } from "../route.server.ts";
-import { Page } from "../ui/layout.tsx";
 import { renderMarkdown } from "../ui/markdown.server.ts";
-import { Tabs } from "../ui/tabs.tsx";
 
 export const loader = pageLoader(({ catalog, server, request, param }) => {
   const asset = describeAsset(catalog, param("name"));

@@ -1,5 +1,16 @@
 import { useLoaderData } from "@remix-run/react";
 import { Database } from "lucide-react";
+import {
+  ButtonLink,
+  Card,
+  EmptyState,
+  FilterBox,
+  Page,
+  PageHeader,
+  Pagination,
+  Table,
+  Unknown,
+} from "#app/ui/index.ts";
 import { browseDatasets, datasetFilter } from "#catalog/inventory";
 import { countOf, formatBytes, formatNumber } from "#catalog/util/format.ts";
 import { AssetLink } from "../features/asset/asset-link.tsx";
@@ -7,13 +18,6 @@ import { LayerBadge } from "../features/asset/badges.tsx";
 import { ProjectList } from "../features/browse/project-list.tsx";
 import { pageTitle } from "../features/shell/shell-data.ts";
 import { pageLoader } from "../route.server.ts";
-import { ButtonLink } from "../ui/button.tsx";
-import { EmptyState } from "../ui/empty-state.tsx";
-import { FilterBox } from "../ui/filter-box.tsx";
-import { Card, Page, PageHeader } from "../ui/layout.tsx";
-import { Pagination } from "../ui/pagination.tsx";
-import { Table } from "../ui/table.tsx";
-import { Unknown } from "../ui/time.tsx";
 
 export const loader = pageLoader(({ catalog, query, paging }) =>
   browseDatasets(catalog, { ...query(datasetFilter), ...paging(100) }),

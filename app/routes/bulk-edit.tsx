@@ -1,13 +1,10 @@
 import { useHref, useSearchParams } from "@remix-run/react";
 import { Download } from "lucide-react";
 import { useState } from "react";
+import { Banner, Button, Card, Labelled, Page, PageHeader } from "#app/ui/index.ts";
 import { ImportCard } from "../features/curation/import-card.tsx";
 import { pageTitle, useShell } from "../features/shell/shell-data.ts";
 import { withParams } from "../paths.ts";
-import { Banner } from "../ui/banner.tsx";
-import { Button } from "../ui/button.tsx";
-import { Labelled } from "../ui/form.tsx";
-import { Card, Page, PageHeader } from "../ui/layout.tsx";
 import { useLookUp } from "../use-api.ts";
 
 export const meta = pageTitle("Edit in a spreadsheet");

@@ -1,5 +1,6 @@
 import { Link, useLoaderData, useNavigate, useSearchParams } from "@remix-run/react";
 import { Play } from "lucide-react";
+import { Banner, Button, Card, FormError, Pagination } from "#app/ui/index.ts";
 import { listTeams } from "#catalog/access";
 import { listCandidates, queueFilter, readCostSummary } from "#catalog/cleanup";
 import { countOf, formatMoney } from "#catalog/util/format.ts";
@@ -8,10 +9,6 @@ import { CandidateTable, Groups, QueueFilters } from "../features/cleanup/queue.
 import { layOutTreemap } from "../features/cleanup/treemap.server.ts";
 import { useIsSteward } from "../features/shell/shell-data.ts";
 import { pageLoader } from "../route.server.ts";
-import { Banner, FormError } from "../ui/banner.tsx";
-import { Button } from "../ui/button.tsx";
-import { Card } from "../ui/layout.tsx";
-import { Pagination } from "../ui/pagination.tsx";
 import { useApi } from "../use-api.ts";
 
 export const loader = pageLoader(({ catalog, query, paging }) => {

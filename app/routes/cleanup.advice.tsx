@@ -1,16 +1,13 @@
 import type { SerializeFrom } from "@remix-run/node";
 import { Link, useLoaderData } from "@remix-run/react";
 import type { ReactNode } from "react";
+import { Card, Sql, Table, type TableColumn, Time } from "#app/ui/index.ts";
 import { readAdvice } from "#catalog/cleanup";
 import { countOf, formatMoney, formatNumber } from "#catalog/util/format.ts";
 import { AssetLink } from "../features/asset/asset-link.tsx";
 import { VerdictBadge } from "../features/cleanup/verdicts.tsx";
 import { assetPath } from "../paths.ts";
 import { pageLoader } from "../route.server.ts";
-import { Card } from "../ui/layout.tsx";
-import { Sql } from "../ui/sql.tsx";
-import { Table, type TableColumn } from "../ui/table.tsx";
-import { Time } from "../ui/time.tsx";
 
 export const loader = pageLoader(({ catalog }) => readAdvice(catalog));
 

@@ -1,13 +1,11 @@
 import { useLoaderData } from "@remix-run/react";
 import { CircleCheck } from "lucide-react";
+import { Card, EmptyState, formatDay, Time } from "#app/ui/index.ts";
 import { listAnswered, listQuestions } from "#catalog/cleanup";
 import { formatMoney } from "#catalog/util/format.ts";
 import { AssetLink } from "../features/asset/asset-link.tsx";
 import { AnswerForm } from "../features/cleanup/answer-form.tsx";
 import { pageLoader } from "../route.server.ts";
-import { EmptyState } from "../ui/empty-state.tsx";
-import { Card } from "../ui/layout.tsx";
-import { formatDay, Time } from "../ui/time.tsx";
 
 export const loader = pageLoader(({ catalog }) => ({
   questions: listQuestions(catalog),

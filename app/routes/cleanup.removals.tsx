@@ -1,13 +1,11 @@
 import { useLoaderData } from "@remix-run/react";
 import { Archive } from "lucide-react";
+import { Banner, Card, EmptyState, Stat, StatRow } from "#app/ui/index.ts";
 import { readRemovals } from "#catalog/cleanup";
 import { countOf, formatMoney, formatNumber, someOf } from "#catalog/util/format.ts";
 import type { List } from "#catalog/util/paging.ts";
 import { DoneTable, PendingTable } from "../features/cleanup/removal-tables.tsx";
 import { pageLoader } from "../route.server.ts";
-import { Banner } from "../ui/banner.tsx";
-import { EmptyState } from "../ui/empty-state.tsx";
-import { Card, Stat, StatRow } from "../ui/layout.tsx";
 
 export const loader = pageLoader(({ catalog }) => readRemovals(catalog));
 

@@ -1,14 +1,9 @@
 import { Link, useLoaderData } from "@remix-run/react";
 import { Users } from "lucide-react";
+import { Badge, ButtonLink, Card, EmptyState, Table, Time } from "#app/ui/index.ts";
 import { listSessions } from "#catalog/cleanup";
 import { countOf, formatMoney } from "#catalog/util/format.ts";
 import { pageLoader } from "../route.server.ts";
-import { Badge } from "../ui/badge.tsx";
-import { ButtonLink } from "../ui/button.tsx";
-import { EmptyState } from "../ui/empty-state.tsx";
-import { Card } from "../ui/layout.tsx";
-import { Table } from "../ui/table.tsx";
-import { Time } from "../ui/time.tsx";
 
 export const loader = pageLoader(({ catalog }) => ({
   sessions: listSessions(catalog).items,

@@ -1,8 +1,7 @@
 import { Outlet } from "@remix-run/react";
+import { Page, PageHeader, Tabs } from "#app/ui/index.ts";
 import { hasRole } from "#catalog/model/caller.ts";
 import { pageTitle, useShell } from "../features/shell/shell-data.ts";
-import { Page, PageHeader } from "../ui/layout.tsx";
-import { Tabs } from "../ui/tabs.tsx";
 
 export const meta = pageTitle("Cleanup");
 

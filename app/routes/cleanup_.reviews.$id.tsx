@@ -1,6 +1,7 @@
 import { Link, useLoaderData, useNavigate, useNavigation } from "@remix-run/react";
 import { useState } from "react";
 import { z } from "zod";
+import { Banner, Button, FormError, Page, PageHeader } from "#app/ui/index.ts";
 import { resumeSession } from "#catalog/cleanup";
 import { tally } from "#catalog/model/decisions.ts";
 import { formatMoney } from "#catalog/util/format.ts";
@@ -10,9 +11,6 @@ import { SessionCard } from "../features/cleanup/session-card.tsx";
 import { useKeyShortcuts } from "../features/cleanup/use-keys.ts";
 import { pageTitle } from "../features/shell/shell-data.ts";
 import { pageLoader } from "../route.server.ts";
-import { Banner, FormError } from "../ui/banner.tsx";
-import { Button } from "../ui/button.tsx";
-import { Page, PageHeader } from "../ui/layout.tsx";
 import { type ApiCall, isConflict, useApi } from "../use-api.ts";
 
 const wholeNumber = z.coerce.number().int().optional();

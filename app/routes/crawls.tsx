@@ -1,5 +1,6 @@
 import { useLoaderData } from "@remix-run/react";
 import { History } from "lucide-react";
+import { ButtonLink, Card, EmptyState, usePolling } from "#app/ui/index.ts";
 import { hasRole } from "#catalog/model/caller.ts";
 import { listRuns, listSources } from "#catalog/sources";
 import { listHeldSources } from "#catalog/store";
@@ -8,10 +9,6 @@ import { HeldSourceBanner, SourceCard } from "../features/crawls/source-card.tsx
 import { HealthPage } from "../features/health/health-page.tsx";
 import { pageTitle, useShell } from "../features/shell/shell-data.ts";
 import { pageLoader } from "../route.server.ts";
-import { ButtonLink } from "../ui/button.tsx";
-import { EmptyState } from "../ui/empty-state.tsx";
-import { Card } from "../ui/layout.tsx";
-import { usePolling } from "../ui/use-polling.ts";
 
 export const loader = pageLoader(({ catalog, sources, paging }) => ({
   ...listRuns(catalog, paging(50, "before")),

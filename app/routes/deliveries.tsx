@@ -1,13 +1,10 @@
 import { useLoaderData } from "@remix-run/react";
 import { MailCheck } from "lucide-react";
+import { Banner, Card, EmptyState, Page, PageHeader, Pagination } from "#app/ui/index.ts";
 import { describeRoutes, listUnreached, UNREACHED_DAYS } from "#catalog/notifications";
 import { UnreachedTable } from "../features/notifications/unreached-table.tsx";
 import { pageTitle, useShell } from "../features/shell/shell-data.ts";
 import { pageLoader } from "../route.server.ts";
-import { Banner } from "../ui/banner.tsx";
-import { EmptyState } from "../ui/empty-state.tsx";
-import { Card, Page, PageHeader } from "../ui/layout.tsx";
-import { Pagination } from "../ui/pagination.tsx";
 
 export const loader = pageLoader(({ catalog, paging }) => ({
   ...listUnreached(catalog, paging(100)),

@@ -1,10 +1,9 @@
 import { useLoaderData } from "@remix-run/react";
+import { Card, Page, PageHeader, Pagination } from "#app/ui/index.ts";
 import { listFollowed } from "#catalog/notifications";
 import { FollowedList } from "../features/notifications/following.tsx";
 import { pageTitle } from "../features/shell/shell-data.ts";
 import { pageLoader } from "../route.server.ts";
-import { Card, Page, PageHeader } from "../ui/layout.tsx";
-import { Pagination } from "../ui/pagination.tsx";
 
 export const loader = pageLoader(({ catalog, paging }) => listFollowed(catalog, paging(100)));
 

@@ -1,15 +1,12 @@
 import { useLoaderData } from "@remix-run/react";
 import { Pencil } from "lucide-react";
+import { Banner, Button, ButtonLink, Card, FormError, Markdown, Page, PageHeader } from "#app/ui/index.ts";
 import { listTermEdits, readTerm } from "#catalog/glossary";
 import { withRenderedDefinition } from "../features/glossary/present.server.ts";
 import { TermFacts } from "../features/glossary/term-facts.tsx";
 import { TermHistory } from "../features/glossary/term-history.tsx";
 import { pageTitle } from "../features/shell/shell-data.ts";
 import { pageLoader } from "../route.server.ts";
-import { Banner, FormError } from "../ui/banner.tsx";
-import { Button, ButtonLink } from "../ui/button.tsx";
-import { Card, Page, PageHeader } from "../ui/layout.tsx";
-import { Markdown } from "../ui/markdown.tsx";
 import { useApi } from "../use-api.ts";
 
 export const loader = pageLoader(({ catalog, param, paging }) => {

@@ -1,13 +1,12 @@
 import { useLoaderData } from "@remix-run/react";
 import { useState } from "react";
+import { Banner, Page, PageHeader } from "#app/ui/index.ts";
 import { editableTerm } from "#catalog/glossary";
 import { changesBetween } from "#catalog/model/terms.ts";
 import { TermForm } from "../features/glossary/term-form.tsx";
 import { FieldChanges } from "../features/glossary/term-history.tsx";
 import { pageTitle } from "../features/shell/shell-data.ts";
 import { pageLoader } from "../route.server.ts";
-import { Banner } from "../ui/banner.tsx";
-import { Page, PageHeader } from "../ui/layout.tsx";
 
 export const loader = pageLoader(({ catalog, param }) => editableTerm(catalog, Number(param("id"))));
 

@@ -1,5 +1,16 @@
 import { Link, useLoaderData } from "@remix-run/react";
 import { BookOpen, Plus } from "lucide-react";
+import {
+  ButtonLink,
+  Card,
+  EmptyState,
+  FilterBox,
+  Markdown,
+  Page,
+  PageHeader,
+  Pagination,
+  Table,
+} from "#app/ui/index.ts";
 import { listTerms, termsQuery } from "#catalog/glossary";
 import { termPath } from "#catalog/model/paths.ts";
 import { countOf } from "#catalog/util/format.ts";
@@ -8,14 +19,7 @@ import { OfficialLinks } from "../features/glossary/term-facts.tsx";
 import { AskLink } from "../features/shell/ask-link.tsx";
 import { pageTitle } from "../features/shell/shell-data.ts";
 import { pageLoader } from "../route.server.ts";
-import { ButtonLink } from "../ui/button.tsx";
-import { EmptyState } from "../ui/empty-state.tsx";
-import { FilterBox } from "../ui/filter-box.tsx";
-import { Card, Page, PageHeader } from "../ui/layout.tsx";
 import { renderMarkdown } from "../ui/markdown.server.ts";
-import { Markdown } from "../ui/markdown.tsx";
-import { Pagination } from "../ui/pagination.tsx";
-import { Table } from "../ui/table.tsx";
 
 export const loader = pageLoader(({ catalog, query, paging }) => {
   const chosen = query(termsQuery);

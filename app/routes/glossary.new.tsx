@@ -1,8 +1,8 @@
+import { Page, PageHeader } from "#app/ui/index.ts";
 import { requireRole } from "#catalog/model/caller.ts";
 import { TermForm } from "../features/glossary/term-form.tsx";
 import { pageTitle } from "../features/shell/shell-data.ts";
 import { pageLoader } from "../route.server.ts";
-import { Page, PageHeader } from "../ui/layout.tsx";
 
 export const loader = pageLoader(({ caller }) => {
   requireRole(caller, "steward", "add terms");

@@ -1,5 +1,6 @@
 import { Link, useLoaderData, useSearchParams } from "@remix-run/react";
 import { BellOff } from "lucide-react";
+import { Card, Choice, EmptyState, Pagination } from "#app/ui/index.ts";
 import { summariseConventions } from "#catalog/conventions";
 import { alertQuery, listAlerts, readHealth } from "#catalog/health";
 import { SIGNAL_TITLES } from "#catalog/model/signals.ts";
@@ -8,10 +9,6 @@ import { AlertList } from "../features/health/alert-list.tsx";
 import { SignalTiles } from "../features/health/signal-tiles.tsx";
 import { withParams } from "../paths.ts";
 import { pageLoader } from "../route.server.ts";
-import { Choice } from "../ui/choice.tsx";
-import { EmptyState } from "../ui/empty-state.tsx";
-import { Card } from "../ui/layout.tsx";
-import { Pagination } from "../ui/pagination.tsx";
 
 export const loader = pageLoader(({ catalog, query, paging }) => {
   const chosen = query(alertQuery);

@@ -1,16 +1,12 @@
 import { useLoaderData, useSearchParams } from "@remix-run/react";
 import { CircleCheck, Ruler } from "lucide-react";
+import { ButtonLink, Card, EmptyState, Pagination, SideLink } from "#app/ui/index.ts";
 import { conventionFindingsQuery, listConventionFindings } from "#catalog/conventions";
 import { RULES } from "#catalog/model/convention-rules.ts";
 import { countOf, formatNumber } from "#catalog/util/format.ts";
 import { FindingRow } from "../features/conventions/finding-row.tsx";
 import { withParams } from "../paths.ts";
 import { pageLoader } from "../route.server.ts";
-import { ButtonLink } from "../ui/button.tsx";
-import { EmptyState } from "../ui/empty-state.tsx";
-import { Card } from "../ui/layout.tsx";
-import { Pagination } from "../ui/pagination.tsx";
-import { SideLink } from "../ui/side-link.tsx";
 
 export const loader = pageLoader(({ catalog, query, paging }) =>
   listConventionFindings(catalog, { ...query(conventionFindingsQuery), ...paging(100) }),

@@ -1,13 +1,10 @@
 import { useLoaderData } from "@remix-run/react";
 import { Coins } from "lucide-react";
+import { Card, DayChart, EmptyState, Stat, StatRow, Table } from "#app/ui/index.ts";
 import { listCostAdvice, readSpend } from "#catalog/cost";
 import { countOf, formatBytes, formatMoney } from "#catalog/util/format.ts";
 import { AdviceRow } from "../features/cost/advice-row.tsx";
 import { pageLoader } from "../route.server.ts";
-import { DayChart } from "../ui/day-chart.tsx";
-import { EmptyState } from "../ui/empty-state.tsx";
-import { Card, Stat, StatRow } from "../ui/layout.tsx";
-import { Table } from "../ui/table.tsx";
 
 export const loader = pageLoader(({ catalog }) => ({
   ...readSpend(catalog),

@@ -1,6 +1,7 @@
 import { useLoaderData } from "@remix-run/react";
 import { CircleCheck, FileCode } from "lucide-react";
 import { z } from "zod";
+import { Badge, ButtonLink, Card, EmptyState, Pagination, Time } from "#app/ui/index.ts";
 import { countDrift, pageOfDrift } from "#catalog/declared";
 import { DRIFT_KINDS, DRIFT_TITLES, type DriftFinding } from "#catalog/model/declared.ts";
 import { hasDeclarations } from "#catalog/store";
@@ -8,12 +9,6 @@ import { countOf } from "#catalog/util/format.ts";
 import { AssetLink } from "../features/asset/asset-link.tsx";
 import { pageTitle } from "../features/shell/shell-data.ts";
 import { pageLoader } from "../route.server.ts";
-import { Badge } from "../ui/badge.tsx";
-import { ButtonLink } from "../ui/button.tsx";
-import { EmptyState } from "../ui/empty-state.tsx";
-import { Card } from "../ui/layout.tsx";
-import { Pagination } from "../ui/pagination.tsx";
-import { Time } from "../ui/time.tsx";
 
 export const loader = pageLoader(({ catalog, query, paging }) => {
   const { kind } = query(z.object({ kind: z.enum(DRIFT_KINDS).optional() }));

@@ -1,14 +1,11 @@
 import { useLoaderData, useSearchParams } from "@remix-run/react";
 import { Workflow } from "lucide-react";
+import { Card, EmptyState, FilterBox, Pagination } from "#app/ui/index.ts";
 import { listPipelines } from "#catalog/health";
 import { countOf } from "#catalog/util/format.ts";
 import { filterQuery } from "#catalog/util/validation.ts";
 import { JobTable } from "../features/health/job-table.tsx";
 import { pageLoader } from "../route.server.ts";
-import { EmptyState } from "../ui/empty-state.tsx";
-import { FilterBox } from "../ui/filter-box.tsx";
-import { Card } from "../ui/layout.tsx";
-import { Pagination } from "../ui/pagination.tsx";
 
 export const loader = pageLoader(({ catalog, query, paging }) =>
   listPipelines(catalog, { ...query(filterQuery), ...paging(50) }),

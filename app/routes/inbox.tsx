@@ -1,13 +1,10 @@
 import { useLoaderData } from "@remix-run/react";
 import { Inbox as InboxIcon } from "lucide-react";
+import { ActionButton, ButtonLink, Card, EmptyState, Page, PageHeader } from "#app/ui/index.ts";
 import { readInbox } from "#catalog/notifications";
 import { InboxEntryRow } from "../features/notifications/inbox-entry.tsx";
 import { pageTitle, useShell } from "../features/shell/shell-data.ts";
 import { pageLoader } from "../route.server.ts";
-import { ActionButton } from "../ui/action-button.tsx";
-import { ButtonLink } from "../ui/button.tsx";
-import { EmptyState } from "../ui/empty-state.tsx";
-import { Card, Page, PageHeader } from "../ui/layout.tsx";
 
 export const loader = pageLoader(({ catalog, paging }) => readInbox(catalog, paging(25, "before")));
 

@@ -1,4 +1,5 @@
 import { useLoaderData } from "@remix-run/react";
+import { Page, PageHeader } from "#app/ui/index.ts";
 import { listGaps, mapQuery, readFlow, readMap } from "#catalog/lineage";
 import { hasRole } from "#catalog/model/caller.ts";
 import { WarehouseMap } from "../features/lineage/dataset-map.tsx";
@@ -7,7 +8,6 @@ import { readSelectedEdge } from "../features/lineage/selection.server.ts";
 import { unlessOnlyTheViewChanged } from "../features/lineage/use-address.ts";
 import { pageTitle } from "../features/shell/shell-data.ts";
 import { pageLoader } from "../route.server.ts";
-import { Page, PageHeader } from "../ui/layout.tsx";
 
 export const loader = pageLoader((request) => {
   const { catalog, caller, query } = request;

@@ -1,11 +1,9 @@
 import { useLoaderData } from "@remix-run/react";
+import { Markdown, Page, PageHeader, SideLink } from "#app/ui/index.ts";
 import { readManual } from "../features/manual/manual.server.ts";
 import { AskLink } from "../features/shell/ask-link.tsx";
 import { pageTitle } from "../features/shell/shell-data.ts";
 import { pageLoader } from "../route.server.ts";
-import { Page, PageHeader } from "../ui/layout.tsx";
-import { Markdown } from "../ui/markdown.tsx";
-import { SideLink } from "../ui/side-link.tsx";
 
 export const loader = pageLoader(readManual);
 

@@ -1,5 +1,6 @@
 import { useLoaderData } from "@remix-run/react";
 import { CircleCheck, UserRound } from "lucide-react";
+import { Banner, ButtonLink, Card, EmptyState, Page, PageHeader } from "#app/ui/index.ts";
 import type { Asset } from "#catalog/model/asset.ts";
 import { listFollowed } from "#catalog/notifications";
 import { readMyData } from "#catalog/presenters";
@@ -11,10 +12,6 @@ import { SuggestionList } from "../features/curation/suggestion-list.tsx";
 import { FollowedList } from "../features/notifications/following.tsx";
 import { pageTitle } from "../features/shell/shell-data.ts";
 import { pageLoader } from "../route.server.ts";
-import { Banner } from "../ui/banner.tsx";
-import { ButtonLink } from "../ui/button.tsx";
-import { EmptyState } from "../ui/empty-state.tsx";
-import { Card, Page, PageHeader } from "../ui/layout.tsx";
 
 export const loader = pageLoader(async ({ catalog }) => ({
   ...(await readMyData(catalog)),

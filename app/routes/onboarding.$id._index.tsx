@@ -1,4 +1,5 @@
 import { useLoaderData } from "@remix-run/react";
+import { ButtonLink, Page, PageHeader, usePolling } from "#app/ui/index.ts";
 import { hasRole } from "#catalog/model/caller.ts";
 import { describeDefinition, listVersions } from "#catalog/onboarding";
 import { crawledFacts } from "#catalog/store";
@@ -16,9 +17,6 @@ import { EventSchemaCheck } from "../features/onboarding/event-schema-check.tsx"
 import { StateBadge } from "../features/onboarding/state-badge.tsx";
 import { pageTitle } from "../features/shell/shell-data.ts";
 import { pageLoader } from "../route.server.ts";
-import { ButtonLink } from "../ui/button.tsx";
-import { Page, PageHeader } from "../ui/layout.tsx";
-import { usePolling } from "../ui/use-polling.ts";
 
 export const loader = pageLoader(({ catalog, caller, param }) => {
   const id = Number(param("id"));

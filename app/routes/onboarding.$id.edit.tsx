@@ -1,9 +1,9 @@
 import { useLoaderData } from "@remix-run/react";
+import { Page, PageHeader } from "#app/ui/index.ts";
 import { draftVersion } from "#catalog/onboarding";
 import { OnboardingWizard } from "../features/onboarding/wizard/wizard.tsx";
 import { pageTitle } from "../features/shell/shell-data.ts";
 import { pageLoader } from "../route.server.ts";
-import { Page, PageHeader } from "../ui/layout.tsx";
 
 export const loader = pageLoader(({ catalog, param }) => draftVersion(catalog, Number(param("id"))));
 

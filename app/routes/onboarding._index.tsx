@@ -1,5 +1,15 @@
 import { Link, useLoaderData } from "@remix-run/react";
 import { Plus, Waypoints } from "lucide-react";
+import {
+  ButtonLink,
+  Card,
+  EmptyState,
+  FilterBox,
+  Page,
+  PageHeader,
+  Pagination,
+  Table,
+} from "#app/ui/index.ts";
 import { definitionPath } from "#catalog/model/paths.ts";
 import { definitionFilter, listDefinitions } from "#catalog/onboarding";
 import { countOf } from "#catalog/util/format.ts";
@@ -8,12 +18,6 @@ import { OwnerLink } from "../features/curation/owners.tsx";
 import { StateBadge } from "../features/onboarding/state-badge.tsx";
 import { pageTitle } from "../features/shell/shell-data.ts";
 import { pageLoader } from "../route.server.ts";
-import { ButtonLink } from "../ui/button.tsx";
-import { EmptyState } from "../ui/empty-state.tsx";
-import { FilterBox } from "../ui/filter-box.tsx";
-import { Card, Page, PageHeader } from "../ui/layout.tsx";
-import { Pagination } from "../ui/pagination.tsx";
-import { Table } from "../ui/table.tsx";
 
 export const loader = pageLoader(({ catalog, query, paging }) => {
   const chosen = query(definitionFilter);

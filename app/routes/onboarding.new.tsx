@@ -1,13 +1,12 @@
 import { useLoaderData } from "@remix-run/react";
 import { z } from "zod";
+import { Page, PageHeader, Steps } from "#app/ui/index.ts";
 import { draftDefinition, listUpstream } from "#catalog/onboarding";
 import { filterQuery } from "#catalog/util/validation.ts";
 import { SourcePicker } from "../features/onboarding/source-picker.tsx";
 import { OnboardingWizard, STEPS } from "../features/onboarding/wizard/wizard.tsx";
 import { pageTitle } from "../features/shell/shell-data.ts";
 import { pageLoader } from "../route.server.ts";
-import { Page, PageHeader } from "../ui/layout.tsx";
-import { Steps } from "../ui/steps.tsx";
 
 export const loader = pageLoader(({ catalog, query, paging }) => {
   const { source } = query(z.object({ source: z.string().optional() }));

@@ -1,6 +1,16 @@
 import { useLoaderData } from "@remix-run/react";
 import { ListChecks, Mail, MessageCircle, PackageOpen } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import {
+  Banner,
+  ButtonLink,
+  buttonClass,
+  Card,
+  EmptyState,
+  Page,
+  PageHeader,
+  Pagination,
+} from "#app/ui/index.ts";
 import { readOwner } from "#catalog/presenters";
 import { countOf } from "#catalog/util/format.ts";
 import { AssetLink } from "../features/asset/asset-link.tsx";
@@ -11,11 +21,6 @@ import { QueueTable } from "../features/curation/queue-table.tsx";
 import { pageTitle } from "../features/shell/shell-data.ts";
 import { withParams } from "../paths.ts";
 import { pageLoader } from "../route.server.ts";
-import { Banner } from "../ui/banner.tsx";
-import { ButtonLink, buttonClass } from "../ui/button.tsx";
-import { EmptyState } from "../ui/empty-state.tsx";
-import { Card, Page, PageHeader } from "../ui/layout.tsx";
-import { Pagination } from "../ui/pagination.tsx";
 
 export const loader = pageLoader(({ catalog, param, paging }) =>
   readOwner(catalog, param("owner"), paging(50)),

@@ -1,4 +1,5 @@
 import { Link, useLoaderData } from "@remix-run/react";
+import { Banner, Card, Page, Pagination, usePolling } from "#app/ui/index.ts";
 import { hasRole } from "#catalog/model/caller.ts";
 import { answersTo } from "#catalog/presenters";
 import { DEEPEST_RESULT, noteSearch, search, searchDatasets, searchInput } from "#catalog/search";
@@ -16,10 +17,6 @@ import {
 import { ResultRow } from "../features/search/result-row.tsx";
 import { pageTitle } from "../features/shell/shell-data.ts";
 import { pageLoader } from "../route.server.ts";
-import { Banner } from "../ui/banner.tsx";
-import { Card, Page } from "../ui/layout.tsx";
-import { Pagination } from "../ui/pagination.tsx";
-import { usePolling } from "../ui/use-polling.ts";
 
 export const loader = pageLoader(async ({ catalog, caller, query, paging }) => {
   const { q, sort } = query(searchInput);

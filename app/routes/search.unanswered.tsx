@@ -1,15 +1,11 @@
 import { Link, useLoaderData } from "@remix-run/react";
 import { SearchCheck } from "lucide-react";
+import { ActionButton, Card, Day, EmptyState, Page, PageHeader, Table } from "#app/ui/index.ts";
 import { DAYS_KEPT, listUnansweredSearches } from "#catalog/search";
 import { formatNumber } from "#catalog/util/format.ts";
 import { searchPath } from "../features/search/search-path.ts";
 import { pageTitle } from "../features/shell/shell-data.ts";
 import { pageLoader } from "../route.server.ts";
-import { ActionButton } from "../ui/action-button.tsx";
-import { EmptyState } from "../ui/empty-state.tsx";
-import { Card, Page, PageHeader } from "../ui/layout.tsx";
-import { Table } from "../ui/table.tsx";
-import { Day } from "../ui/time.tsx";
 import { apiPath } from "../use-api.ts";
 
 const TITLE = "Searches that found nothing";

@@ -1,10 +1,10 @@
 import { useLoaderData } from "@remix-run/react";
+import { Page, PageHeader } from "#app/ui/index.ts";
 import { findingsQuery, listFindings } from "#catalog/sensitivity";
 import { FindingList } from "../features/sensitivity/finding-list.tsx";
 import { KindSwitch } from "../features/sensitivity/kind-switch.tsx";
 import { pageTitle } from "../features/shell/shell-data.ts";
 import { pageLoader } from "../route.server.ts";
-import { Page, PageHeader } from "../ui/layout.tsx";
 
 export const loader = pageLoader(({ catalog, query, paging }) => {
   const chosen = query(findingsQuery);

@@ -1,12 +1,11 @@
 import { redirect } from "@remix-run/node";
 import { useLoaderData } from "@remix-run/react";
+import { Banner, ButtonLink } from "#app/ui/index.ts";
 import { SIGN_IN_NOTICES } from "../features/access/sign-in-notices.ts";
 import { Logo } from "../features/shell/header.tsx";
 import { pageTitle, useShell } from "../features/shell/shell-data.ts";
 import { withParams } from "../paths.ts";
 import { pageLoader } from "../route.server.ts";
-import { Banner } from "../ui/banner.tsx";
-import { ButtonLink } from "../ui/button.tsx";
 
 export const loader = pageLoader(({ request, caller, server }) => {
   const asked = new URL(request.url).searchParams;

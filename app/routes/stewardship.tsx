@@ -1,5 +1,6 @@
 import { useLoaderData, useLocation, useSearchParams } from "@remix-run/react";
 import { FileSpreadsheet, Megaphone, ShieldAlert, Upload, X } from "lucide-react";
+import { ButtonLink, Page, PageHeader, Tabs } from "#app/ui/index.ts";
 import { readStewardship, stewardshipQuery } from "#catalog/presenters";
 import { formatCompact } from "#catalog/util/format.ts";
 import { CoverageTiles } from "../features/curation/coverage.tsx";
@@ -13,9 +14,6 @@ import {
 import { pageTitle, useIsSteward, useShell } from "../features/shell/shell-data.ts";
 import { withParams } from "../paths.ts";
 import { pageLoader } from "../route.server.ts";
-import { ButtonLink } from "../ui/button.tsx";
-import { Page, PageHeader } from "../ui/layout.tsx";
-import { Tabs } from "../ui/tabs.tsx";
 
 export const loader = pageLoader(({ catalog, query, paging }) =>
   readStewardship(catalog, query(stewardshipQuery), paging(50)),

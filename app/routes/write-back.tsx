@@ -1,13 +1,12 @@
 import { useLoaderData } from "@remix-run/react";
 import { useState } from "react";
 import { z } from "zod";
+import { FormError, Page, PageHeader } from "#app/ui/index.ts";
 import { listWrites, type PendingAsset, previewWriteBack, type writeBack } from "#catalog/write-back";
 import { pageTitle } from "../features/shell/shell-data.ts";
 import { OutcomeBanner, WriteRecord } from "../features/write-back/outcomes.tsx";
 import { PendingChanges } from "../features/write-back/pending-changes.tsx";
 import { pageLoader } from "../route.server.ts";
-import { FormError } from "../ui/banner.tsx";
-import { Page, PageHeader } from "../ui/layout.tsx";
 import { useApi } from "../use-api.ts";
 
 export const loader = pageLoader(async ({ catalog, sources, query, paging }) => {

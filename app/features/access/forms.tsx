@@ -1,9 +1,6 @@
 import clsx from "clsx";
 import { type ComponentProps, type ReactNode, useState } from "react";
-import { FormError } from "#app/ui/banner.tsx";
-import { Button } from "#app/ui/button.tsx";
-import { ApiForm, type Fields, Labelled } from "#app/ui/form.tsx";
-import { Card } from "#app/ui/layout.tsx";
+import { ApiForm, Button, Card, type Fields, FormError, Labelled } from "#app/ui/index.ts";
 import { type ApiCall, useApi } from "#app/use-api.ts";
 import { GRANTED_ROLES, type GrantedRole, ROLE_TITLES } from "#catalog/model/caller.ts";
 

@@ -1,9 +1,13 @@
-import { ActionButton } from "#app/ui/action-button.tsx";
-import { Badge } from "#app/ui/badge.tsx";
-import { Button } from "#app/ui/button.tsx";
-import { ApiForm, ErrorLine } from "#app/ui/form.tsx";
-import { Table, type TableColumn } from "#app/ui/table.tsx";
-import { Time } from "#app/ui/time.tsx";
+import {
+  ActionButton,
+  ApiForm,
+  Badge,
+  Button,
+  ErrorLine,
+  Table,
+  type TableColumn,
+  Time,
+} from "#app/ui/index.ts";
 import { apiPath, useApi } from "#app/use-api.ts";
 import type { listPeople } from "#catalog/administration";
 import { RoleOptions } from "./forms.tsx";

@@ -2,7 +2,7 @@ import { useHref, useLocation } from "@remix-run/react";
 import { Eye } from "lucide-react";
 import type { ComponentProps } from "react";
 import { withParams } from "#app/paths.ts";
-import { Button, ButtonLink, type ButtonLook } from "#app/ui/button.tsx";
+import { Button, ButtonLink, type ButtonLook } from "#app/ui/index.ts";
 import { useShell } from "../shell/shell-data.ts";
 
 /** Posts straight to the server and reloads the page, which is needed when the signed-in person changes. */

@@ -1,7 +1,5 @@
 import { Eye } from "lucide-react";
-import { ActionButton } from "#app/ui/action-button.tsx";
-import { Badge } from "#app/ui/badge.tsx";
-import { Button } from "#app/ui/button.tsx";
+import { ActionButton, Badge, Button } from "#app/ui/index.ts";
 import { apiPath } from "#app/use-api.ts";
 import type { Member } from "#catalog/access";
 import type { listTeamsInFull } from "#catalog/administration";

@@ -1,9 +1,7 @@
 import { Link } from "@remix-run/react";
 import { BookOpen } from "lucide-react";
 import type { ReactNode } from "react";
-import { Badge } from "#app/ui/badge.tsx";
-import { Card, Stat, StatRow } from "#app/ui/layout.tsx";
-import { Time } from "#app/ui/time.tsx";
+import { Badge, Card, Stat, StatRow, Time } from "#app/ui/index.ts";
 import { termPath } from "#catalog/model/paths.ts";
 import type { termsOfAsset } from "#catalog/store";
 import { countOf, formatBytes, formatCompact, formatNumber } from "#catalog/util/format.ts";

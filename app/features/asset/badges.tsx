@@ -1,5 +1,5 @@
 import { BadgeCheck } from "lucide-react";
-import { Badge, type Tone } from "#app/ui/badge.tsx";
+import { Badge, type Tone } from "#app/ui/index.ts";
 import type { AssetProfile, AssetStatus } from "#catalog/model/asset.ts";
 import { useShell } from "../shell/shell-data.ts";
 

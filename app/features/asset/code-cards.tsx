@@ -1,6 +1,4 @@
-import { CopyButton } from "#app/ui/copy.tsx";
-import { Card } from "#app/ui/layout.tsx";
-import { Sql } from "#app/ui/sql.tsx";
+import { Card, CopyButton, Sql } from "#app/ui/index.ts";
 import type { EventSchema } from "#catalog/model/facts.ts";
 
 export function SqlCard({ title, sql, copyLabel }: { title: string; sql: string; copyLabel: string }) {

@@ -1,4 +1,4 @@
-import { Badge } from "#app/ui/badge.tsx";
+import { Badge } from "#app/ui/index.ts";
 import type { ColumnChange } from "#catalog/store";
 import { formatNumber } from "#catalog/util/format.ts";
 

@@ -1,7 +1,5 @@
 import type { SerializeFrom } from "@remix-run/node";
-import { DayChart } from "#app/ui/day-chart.tsx";
-import { Card } from "#app/ui/layout.tsx";
-import { Time } from "#app/ui/time.tsx";
+import { Card, DayChart, Time } from "#app/ui/index.ts";
 import type { readHistory } from "#catalog/inventory";
 import type { AssetEvent } from "#catalog/store";
 import { formatBytes, formatNumber } from "#catalog/util/format.ts";

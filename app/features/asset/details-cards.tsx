@@ -1,7 +1,7 @@
 import { Link } from "@remix-run/react";
 import type { ReactNode } from "react";
 import { assetPath } from "#app/paths.ts";
-import { Card, DetailList } from "#app/ui/layout.tsx";
+import { Card, DetailList } from "#app/ui/index.ts";
 import { summaryOfFacts } from "#catalog/model/fact-labels.ts";
 import { countOf } from "#catalog/util/format.ts";
 import { useAssetPage } from "./asset-data.ts";

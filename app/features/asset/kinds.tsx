@@ -1,4 +1,4 @@
-import { type IconName, RowIcon } from "#app/ui/row-icon.tsx";
+import { type IconName, RowIcon } from "#app/ui/index.ts";
 import type { AssetKind } from "#catalog/model/asset.ts";
 
 export const KINDS: Record<AssetKind, { label: string; icon: IconName }> = {

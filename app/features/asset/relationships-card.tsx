@@ -1,4 +1,4 @@
-import { Card } from "#app/ui/layout.tsx";
+import { Card } from "#app/ui/index.ts";
 import type { Relationship, Relationships } from "#catalog/inventory";
 import { countOf } from "#catalog/util/format.ts";
 import { useAssetPage } from "./asset-data.ts";

@@ -1,6 +1,5 @@
 import { Link } from "@remix-run/react";
-import { Banner } from "#app/ui/banner.tsx";
-import { Time } from "#app/ui/time.tsx";
+import { Banner, Time } from "#app/ui/index.ts";
 import { isUpstream } from "#catalog/model/systems.ts";
 import { TOOLS } from "#catalog/model/tools/registry.ts";
 import { DAY } from "#catalog/util/time.ts";

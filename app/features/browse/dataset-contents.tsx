@@ -3,13 +3,17 @@ import { useSearchParams } from "@remix-run/react";
 import { ListChecks, Table2 } from "lucide-react";
 import type { z } from "zod";
 import { withParams } from "#app/paths.ts";
-import { ButtonLink } from "#app/ui/button.tsx";
-import { EmptyState } from "#app/ui/empty-state.tsx";
-import { FilterBox } from "#app/ui/filter-box.tsx";
-import { Card } from "#app/ui/layout.tsx";
-import { Pagination } from "#app/ui/pagination.tsx";
-import { Table, type TableColumn } from "#app/ui/table.tsx";
-import { Time, Unknown } from "#app/ui/time.tsx";
+import {
+  ButtonLink,
+  Card,
+  EmptyState,
+  FilterBox,
+  Pagination,
+  Table,
+  type TableColumn,
+  Time,
+  Unknown,
+} from "#app/ui/index.ts";
 import type { contentsQuery, listDatasetContents } from "#catalog/inventory";
 import type { AssetProfile } from "#catalog/model/asset.ts";
 import { countOf, formatBytes, formatCompact, formatNumber } from "#catalog/util/format.ts";

@@ -1,7 +1,7 @@
 import { useSearchParams } from "@remix-run/react";
 import type { ReactNode } from "react";
 import { withParams } from "#app/paths.ts";
-import { SideLink } from "#app/ui/side-link.tsx";
+import { SideLink } from "#app/ui/index.ts";
 import { LayerDot } from "../asset/badges.tsx";
 import { useShell } from "../shell/shell-data.ts";
 

@@ -1,7 +1,4 @@
-import { FormError } from "#app/ui/banner.tsx";
-import { Button } from "#app/ui/button.tsx";
-import { ApiForm, type Fields, Labelled } from "#app/ui/form.tsx";
-import { DraftWarning } from "#app/ui/restricted-names.tsx";
+import { ApiForm, Button, DraftWarning, type Fields, FormError, Labelled } from "#app/ui/index.ts";
 import { assetCall, useApi } from "#app/use-api.ts";
 import { type Cancellations, CancellationWarning } from "./decision-form.tsx";
 

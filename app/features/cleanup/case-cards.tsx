@@ -1,10 +1,7 @@
 import type { SerializeFrom } from "@remix-run/node";
 import { Link } from "@remix-run/react";
 import { assetPath } from "#app/paths.ts";
-import { Button } from "#app/ui/button.tsx";
-import { ApiForm, Labelled } from "#app/ui/form.tsx";
-import { Card } from "#app/ui/layout.tsx";
-import { formatDay, Time } from "#app/ui/time.tsx";
+import { ApiForm, Button, Card, formatDay, Labelled, Time } from "#app/ui/index.ts";
 import { type Api, assetCall } from "#app/use-api.ts";
 import type { readCase } from "#catalog/cleanup";
 import { ACTION_WORDS } from "#catalog/model/decisions.ts";

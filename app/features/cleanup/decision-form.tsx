@@ -1,8 +1,6 @@
 import { useNavigation } from "@remix-run/react";
 import { useState } from "react";
-import { Banner } from "#app/ui/banner.tsx";
-import { Button } from "#app/ui/button.tsx";
-import { ApiForm, type Fields, Labelled } from "#app/ui/form.tsx";
+import { ApiForm, Banner, Button, type Fields, Labelled } from "#app/ui/index.ts";
 import type { Case, cancelledByKeeping } from "#catalog/cleanup";
 import { KEEP_DAYS } from "#catalog/model/decisions.ts";
 import { countOf } from "#catalog/util/format.ts";

@@ -1,8 +1,7 @@
 import type { SerializeFrom } from "@remix-run/node";
 import clsx from "clsx";
 import type { ReactNode } from "react";
-import { Banner } from "#app/ui/banner.tsx";
-import { Day, Time } from "#app/ui/time.tsx";
+import { Banner, Day, Time } from "#app/ui/index.ts";
 import type { CleanupEvidence } from "#catalog/cleanup";
 import { PROTECTIONS } from "#catalog/model/verdict.ts";
 import { formatBytes, formatMoney } from "#catalog/util/format.ts";

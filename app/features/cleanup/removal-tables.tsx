@@ -1,8 +1,5 @@
 import type { SerializeFrom } from "@remix-run/node";
-import { ActionButton } from "#app/ui/action-button.tsx";
-import { Badge } from "#app/ui/badge.tsx";
-import { Table } from "#app/ui/table.tsx";
-import { formatDay, Time, Unknown } from "#app/ui/time.tsx";
+import { ActionButton, Badge, formatDay, Table, Time, Unknown } from "#app/ui/index.ts";
 import { assetCall } from "#app/use-api.ts";
 import type { readRemovals } from "#catalog/cleanup";
 import { formatMoney } from "#catalog/util/format.ts";

@@ -3,7 +3,7 @@ import { Link } from "@remix-run/react";
 import { ChevronLeft, ChevronRight } from "lucide-react";
 import type { ComponentProps } from "react";
 import { assetPath } from "#app/paths.ts";
-import { ButtonLink } from "#app/ui/button.tsx";
+import { ButtonLink } from "#app/ui/index.ts";
 import type { resumeSession } from "#catalog/cleanup";
 import { KindIcon } from "../asset/kinds.tsx";
 import { DecisionForm } from "./decision-form.tsx";

@@ -1,4 +1,4 @@
-import { Badge, type Tone } from "#app/ui/badge.tsx";
+import { Badge, type Tone } from "#app/ui/index.ts";
 import type { Case, GroupKind, Share } from "#catalog/cleanup";
 import { isDecision, STATUS_LABELS, type Status } from "#catalog/model/decisions.ts";
 

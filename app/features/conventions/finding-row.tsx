@@ -1,10 +1,5 @@
 import type { SerializeFrom } from "@remix-run/node";
-import { Badge } from "#app/ui/badge.tsx";
-import { FormError } from "#app/ui/banner.tsx";
-import { Button } from "#app/ui/button.tsx";
-import { ApiForm } from "#app/ui/form.tsx";
-import { DraftWarning } from "#app/ui/restricted-names.tsx";
-import { Time } from "#app/ui/time.tsx";
+import { ApiForm, Badge, Button, DraftWarning, FormError, Time } from "#app/ui/index.ts";
 import { apiPath, useApi } from "#app/use-api.ts";
 import type { listConventionFindings } from "#catalog/conventions";
 import { AssetLink } from "../asset/asset-link.tsx";

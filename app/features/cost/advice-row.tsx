@@ -1,6 +1,5 @@
 import type { SerializeFrom } from "@remix-run/node";
-import { CopyButton } from "#app/ui/copy.tsx";
-import { Sql } from "#app/ui/sql.tsx";
+import { CopyButton, Sql } from "#app/ui/index.ts";
 import type { listCostAdvice } from "#catalog/cost";
 import { countOf, formatMoney } from "#catalog/util/format.ts";
 import { AssetLink } from "../asset/asset-link.tsx";

@@ -1,5 +1,4 @@
-import { Badge, type Tone } from "#app/ui/badge.tsx";
-import { Working } from "#app/ui/working.tsx";
+import { Badge, type Tone, Working } from "#app/ui/index.ts";
 import type { SourceStatus } from "#catalog/sources";
 import type { CrawlRun } from "#catalog/store";
 import { countOf, formatNumber } from "#catalog/util/format.ts";

@@ -1,5 +1,4 @@
-import { Table, type TableColumn } from "#app/ui/table.tsx";
-import { Time, Unknown } from "#app/ui/time.tsx";
+import { Table, type TableColumn, Time, Unknown } from "#app/ui/index.ts";
 import type { CrawlRun } from "#catalog/store";
 import { formatBytes, formatDuration, formatNumber } from "#catalog/util/format.ts";
 import { OutcomeBadge, ProblemList } from "./run-status.tsx";

@@ -1,10 +1,6 @@
 import { RefreshCw } from "lucide-react";
 import { useState } from "react";
-import { Banner, FormError } from "#app/ui/banner.tsx";
-import { Button } from "#app/ui/button.tsx";
-import { Card, Stat, StatRow } from "#app/ui/layout.tsx";
-import { Time } from "#app/ui/time.tsx";
-import { usePolling } from "#app/ui/use-polling.ts";
+import { Banner, Button, Card, FormError, Stat, StatRow, Time, usePolling } from "#app/ui/index.ts";
 import { useApi } from "#app/use-api.ts";
 import { hasRole } from "#catalog/model/caller.ts";
 import { countedBy } from "#catalog/model/tools/registry.ts";

@@ -3,8 +3,7 @@ import { Link } from "@remix-run/react";
 import clsx from "clsx";
 import { Megaphone, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
-import { Markdown } from "#app/ui/markdown.tsx";
-import { Time } from "#app/ui/time.tsx";
+import { Markdown, Time } from "#app/ui/index.ts";
 import type { loadAnnouncements } from "./announcements.server.ts";
 
 export type ShownAnnouncement = SerializeFrom<ReturnType<typeof loadAnnouncements>>[number];

@@ -1,7 +1,5 @@
 import type { SerializeFrom } from "@remix-run/node";
-import { Card } from "#app/ui/layout.tsx";
-import type { TableColumn } from "#app/ui/table.tsx";
-import { formatDay } from "#app/ui/time.tsx";
+import { Card, formatDay, type TableColumn } from "#app/ui/index.ts";
 import type { Coverage, coverageTrend } from "#catalog/stewardship";
 import { countOf, formatCompact, formatDuration, formatNumber } from "#catalog/util/format.ts";
 import { startOfDay } from "#catalog/util/time.ts";

@@ -1,11 +1,7 @@
 import { Link } from "@remix-run/react";
 import { useId, useState } from "react";
 import { assetPath, withParams } from "#app/paths.ts";
-import { Banner } from "#app/ui/banner.tsx";
-import { Button, ButtonLink } from "#app/ui/button.tsx";
-import { ErrorLine, Labelled } from "#app/ui/form.tsx";
-import { Modal } from "#app/ui/modal.tsx";
-import { formatDay, Time } from "#app/ui/time.tsx";
+import { Banner, Button, ButtonLink, ErrorLine, formatDay, Labelled, Modal, Time } from "#app/ui/index.ts";
 import { changedFields, useLookUp } from "#app/use-api.ts";
 import { dayOf } from "#catalog/util/time.ts";
 import { useAssetPage } from "../asset/asset-data.ts";

@@ -1,8 +1,6 @@
 import { type KeyboardEvent, useRef, useState } from "react";
 import { flushSync } from "react-dom";
-import { Button } from "#app/ui/button.tsx";
-import { ErrorLine, InlineForm } from "#app/ui/form.tsx";
-import { Markdown } from "#app/ui/markdown.tsx";
+import { Button, ErrorLine, InlineForm, Markdown } from "#app/ui/index.ts";
 import type { Override } from "#catalog/model/asset.ts";
 import { changesAt } from "#catalog/model/changes-at.ts";
 import type { DescribedColumn } from "#catalog/sensitivity";

@@ -1,6 +1,6 @@
 import clsx from "clsx";
 import { forwardRef } from "react";
-import { RowIcon } from "#app/ui/row-icon.tsx";
+import { RowIcon } from "#app/ui/index.ts";
 
 interface EditButtonProps {
   /** Starts with a verb. */

@@ -1,9 +1,6 @@
 import type { SerializeFrom } from "@remix-run/node";
 import { Undo2 } from "lucide-react";
-import { Button, ButtonLink } from "#app/ui/button.tsx";
-import { ErrorLine } from "#app/ui/form.tsx";
-import { Card } from "#app/ui/layout.tsx";
-import { Time } from "#app/ui/time.tsx";
+import { Button, ButtonLink, Card, ErrorLine, Time } from "#app/ui/index.ts";
 import { useApi } from "#app/use-api.ts";
 import type { listEdits } from "#catalog/curation";
 import { BeforeAfter } from "./before-after.tsx";

@@ -1,8 +1,6 @@
 import { ArrowRightLeft } from "lucide-react";
 import { useState } from "react";
-import { Button } from "#app/ui/button.tsx";
-import { ErrorLine } from "#app/ui/form.tsx";
-import { Modal } from "#app/ui/modal.tsx";
+import { Button, ErrorLine, Modal } from "#app/ui/index.ts";
 import { useApi } from "#app/use-api.ts";
 import type { Owner } from "#catalog/model/asset.ts";
 import type { previewHandOver } from "#catalog/stewardship";

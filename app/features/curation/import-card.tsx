@@ -1,9 +1,5 @@
 import { type ChangeEvent, useState } from "react";
-import { Banner } from "#app/ui/banner.tsx";
-import { Button, buttonClass } from "#app/ui/button.tsx";
-import { Card } from "#app/ui/layout.tsx";
-import { Table } from "#app/ui/table.tsx";
-import { Working } from "#app/ui/working.tsx";
+import { Banner, Button, buttonClass, Card, Table, Working } from "#app/ui/index.ts";
 import { useApi } from "#app/use-api.ts";
 import type { ImportReport } from "#catalog/curation";
 import { notesOn, problemsIn, STALE_PREVIEW } from "#catalog/model/import-report.ts";

@@ -1,6 +1,6 @@
 import { type ReactNode, useRef, useState } from "react";
 import { flushSync } from "react-dom";
-import { InlineForm } from "#app/ui/form.tsx";
+import { InlineForm } from "#app/ui/index.ts";
 import { EditButton } from "./edit-button.tsx";
 import { differenceOf, ListInput, listIn } from "./list-input.tsx";
 import { type Editable, useEdit } from "./use-edit.ts";

@@ -1,9 +1,7 @@
 import type { SerializeFrom } from "@remix-run/node";
 import { Link } from "@remix-run/react";
 import type { ReactNode } from "react";
-import { Button } from "#app/ui/button.tsx";
-import { ErrorLine } from "#app/ui/form.tsx";
-import { RowIcon } from "#app/ui/row-icon.tsx";
+import { Button, ErrorLine, RowIcon } from "#app/ui/index.ts";
 import { useApi } from "#app/use-api.ts";
 import type { Owner } from "#catalog/model/asset.ts";
 import type { EditableProfile } from "#catalog/stewardship";

@@ -1,6 +1,6 @@
 import { useRef, useState } from "react";
 import { flushSync } from "react-dom";
-import { InlineForm } from "#app/ui/form.tsx";
+import { InlineForm } from "#app/ui/index.ts";
 import type { PlainField } from "#catalog/presenters";
 import { splitList } from "#catalog/util/split-list.ts";
 import { EditButton } from "./edit-button.tsx";

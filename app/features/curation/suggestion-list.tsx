@@ -1,9 +1,6 @@
 import type { SerializeFrom } from "@remix-run/node";
 import { useState } from "react";
-import { Badge } from "#app/ui/badge.tsx";
-import { Button } from "#app/ui/button.tsx";
-import { ErrorLine, InlineForm } from "#app/ui/form.tsx";
-import { Time } from "#app/ui/time.tsx";
+import { Badge, Button, ErrorLine, InlineForm, Time } from "#app/ui/index.ts";
 import { useApi } from "#app/use-api.ts";
 import type { ShownSuggestion } from "#catalog/curation";
 import { AssetLink } from "../asset/asset-link.tsx";

@@ -1,6 +1,6 @@
 import { Link } from "@remix-run/react";
 import { Tag } from "lucide-react";
-import { Badge } from "#app/ui/badge.tsx";
+import { Badge } from "#app/ui/index.ts";
 import { withFilter } from "#catalog/model/search-syntax.ts";
 import { searchPath } from "../search/search-path.ts";
 

@@ -1,7 +1,5 @@
 import type { ReactNode } from "react";
-import { Banner } from "#app/ui/banner.tsx";
-import { Card, DetailList } from "#app/ui/layout.tsx";
-import { Time } from "#app/ui/time.tsx";
+import { Banner, Card, DetailList, Time } from "#app/ui/index.ts";
 import type { Declarations } from "#catalog/declared";
 import { DRIFT_TITLES } from "#catalog/model/declared.ts";
 import { TOOLS } from "#catalog/model/tools/registry.ts";

@@ -1,6 +1,6 @@
 import { Link } from "@remix-run/react";
 import { BookOpen } from "lucide-react";
-import { Markdown } from "#app/ui/markdown.tsx";
+import { Markdown } from "#app/ui/index.ts";
 import { termPath } from "#catalog/model/paths.ts";
 import { TOOLS } from "#catalog/model/tools/registry.ts";
 import type { RenderedAnswer } from "./present.server.ts";

@@ -2,7 +2,7 @@ import { Link } from "@remix-run/react";
 import { ChartColumn } from "lucide-react";
 import type { ReactNode } from "react";
 import { assetPath, withParams } from "#app/paths.ts";
-import { Badge } from "#app/ui/badge.tsx";
+import { Badge } from "#app/ui/index.ts";
 import type { Term } from "#catalog/glossary";
 import type { GlossaryAnswer } from "#catalog/presenters";
 import { KindIcon } from "../asset/kinds.tsx";

@@ -1,10 +1,6 @@
 import { useNavigate } from "@remix-run/react";
 import { type ComponentProps, type ReactNode, useId } from "react";
-import { FormError } from "#app/ui/banner.tsx";
-import { Button, ButtonLink } from "#app/ui/button.tsx";
-import { ApiForm, type Fields } from "#app/ui/form.tsx";
-import { Card } from "#app/ui/layout.tsx";
-import { DraftWarning } from "#app/ui/restricted-names.tsx";
+import { ApiForm, Button, ButtonLink, Card, DraftWarning, type Fields, FormError } from "#app/ui/index.ts";
 import { useApi } from "#app/use-api.ts";
 import type { Term } from "#catalog/glossary";
 import { termPath } from "#catalog/model/paths.ts";

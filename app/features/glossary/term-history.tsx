@@ -1,7 +1,5 @@
 import { Undo2 } from "lucide-react";
-import { Button, ButtonLink } from "#app/ui/button.tsx";
-import { Card } from "#app/ui/layout.tsx";
-import { Time } from "#app/ui/time.tsx";
+import { Button, ButtonLink, Card, Time } from "#app/ui/index.ts";
 import type { listTermEdits } from "#catalog/glossary";
 import { FIELD_TEXT, type FieldChange } from "#catalog/model/terms.ts";
 import { BeforeAfter } from "../curation/before-after.tsx";

@@ -1,6 +1,5 @@
 import { Link } from "@remix-run/react";
-import { Badge } from "#app/ui/badge.tsx";
-import { Time } from "#app/ui/time.tsx";
+import { Badge, Time } from "#app/ui/index.ts";
 import type { ListedAlert } from "#catalog/health";
 import { SIGNAL_TITLES } from "#catalog/model/signals.ts";
 import { formatNumber } from "#catalog/util/format.ts";

@@ -1,6 +1,5 @@
 import type { ReactNode } from "react";
-import { Page, PageHeader } from "#app/ui/layout.tsx";
-import { Tabs } from "#app/ui/tabs.tsx";
+import { Page, PageHeader, Tabs } from "#app/ui/index.ts";
 
 const TABS = [
   { to: "/health", label: "Overview" },

@@ -1,5 +1,4 @@
-import { Table, type TableColumn } from "#app/ui/table.tsx";
-import { Time, Unknown } from "#app/ui/time.tsx";
+import { Table, type TableColumn, Time, Unknown } from "#app/ui/index.ts";
 import type { PipelineJob } from "#catalog/health";
 import { TOOLS } from "#catalog/model/tools/registry.ts";
 import { formatDuration, formatNumber } from "#catalog/util/format.ts";

@@ -1,6 +1,6 @@
 import clsx from "clsx";
 import { CircleCheck, CircleDashed, OctagonAlert, TriangleAlert } from "lucide-react";
-import type { Tone } from "#app/ui/badge.tsx";
+import type { Tone } from "#app/ui/index.ts";
 import type { Light } from "#catalog/model/signals.ts";
 
 /** Each light has a shape and a word too, for those who cannot tell the colours apart. */

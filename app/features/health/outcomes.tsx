@@ -1,5 +1,5 @@
 import clsx from "clsx";
-import { Badge, type Tone } from "#app/ui/badge.tsx";
+import { Badge, type Tone } from "#app/ui/index.ts";
 import type { RunOutcome, TestOutcome } from "#catalog/model/health.ts";
 import { formatInstant } from "#catalog/util/format.ts";
 

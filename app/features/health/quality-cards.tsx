@@ -1,8 +1,5 @@
 import { FlaskConical } from "lucide-react";
-import { EmptyState } from "#app/ui/empty-state.tsx";
-import { Card, Stat, StatRow } from "#app/ui/layout.tsx";
-import { Table, type TableColumn } from "#app/ui/table.tsx";
-import { Time } from "#app/ui/time.tsx";
+import { Card, EmptyState, Stat, StatRow, Table, type TableColumn, Time } from "#app/ui/index.ts";
 import type { Quality } from "#catalog/health";
 import { TOOLS } from "#catalog/model/tools/registry.ts";
 import { countOf, formatDuration, formatNumber } from "#catalog/util/format.ts";

@@ -1,7 +1,6 @@
 import { Link } from "@remix-run/react";
 import { assetPath } from "#app/paths.ts";
-import { Banner } from "#app/ui/banner.tsx";
-import { Time } from "#app/ui/time.tsx";
+import { Banner, Time } from "#app/ui/index.ts";
 import type { AssetTrouble } from "#catalog/health";
 import { formatNumber } from "#catalog/util/format.ts";
 import { LIGHTS } from "./lights.tsx";

@@ -1,8 +1,6 @@
 import { Bell, BellRing } from "lucide-react";
 import { useState } from "react";
-import { Button } from "#app/ui/button.tsx";
-import { EmptyState } from "#app/ui/empty-state.tsx";
-import { ErrorLine } from "#app/ui/form.tsx";
+import { Button, EmptyState, ErrorLine } from "#app/ui/index.ts";
 import { assetCall, useApi } from "#app/use-api.ts";
 import type { Asset } from "#catalog/model/asset.ts";
 import type { FollowState } from "#catalog/notifications";

@@ -1,8 +1,7 @@
 import { Link } from "@remix-run/react";
 import clsx from "clsx";
 import { Check } from "lucide-react";
-import { Button, ButtonLink } from "#app/ui/button.tsx";
-import { Time } from "#app/ui/time.tsx";
+import { Button, ButtonLink, Time } from "#app/ui/index.ts";
 import { useApi } from "#app/use-api.ts";
 import type { InboxEntry, Line } from "#catalog/notifications";
 import { formatNumber } from "#catalog/util/format.ts";

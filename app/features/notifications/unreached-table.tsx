@@ -1,7 +1,4 @@
-import { ActionButton } from "#app/ui/action-button.tsx";
-import { Badge } from "#app/ui/badge.tsx";
-import { Table, type TableColumn } from "#app/ui/table.tsx";
-import { Time } from "#app/ui/time.tsx";
+import { ActionButton, Badge, Table, type TableColumn, Time } from "#app/ui/index.ts";
 import type { Unreached } from "#catalog/notifications";
 import { formatNumber } from "#catalog/util/format.ts";
 

@@ -1,8 +1,5 @@
 import type { SerializeFrom } from "@remix-run/node";
-import { Badge } from "#app/ui/badge.tsx";
-import { Banner } from "#app/ui/banner.tsx";
-import { Card } from "#app/ui/layout.tsx";
-import { Table } from "#app/ui/table.tsx";
+import { Badge, Banner, Card, Table } from "#app/ui/index.ts";
 import type { Compatibility, SchemaChange } from "#catalog/onboarding";
 import { countOf } from "#catalog/util/format.ts";
 import { OwnerLink } from "../curation/owners.tsx";

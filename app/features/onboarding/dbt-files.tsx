@@ -1,6 +1,4 @@
-import { CopyButton } from "#app/ui/copy.tsx";
-import { Card } from "#app/ui/layout.tsx";
-import { Code } from "#app/ui/sql.tsx";
+import { Card, Code, CopyButton } from "#app/ui/index.ts";
 import type { dbtModel } from "#catalog/onboarding";
 import { SqlCard } from "../asset/code-cards.tsx";
 

@@ -1,13 +1,7 @@
 import type { SerializeFrom } from "@remix-run/node";
 import { Link } from "@remix-run/react";
 import { useState } from "react";
-import { Banner } from "#app/ui/banner.tsx";
-import { Button } from "#app/ui/button.tsx";
-import { ErrorLine, Labelled } from "#app/ui/form.tsx";
-import { Card, DetailList } from "#app/ui/layout.tsx";
-import { Modal } from "#app/ui/modal.tsx";
-import { Table } from "#app/ui/table.tsx";
-import { Time } from "#app/ui/time.tsx";
+import { Banner, Button, Card, DetailList, ErrorLine, Labelled, Modal, Table, Time } from "#app/ui/index.ts";
 import { useApi } from "#app/use-api.ts";
 import { REFORMATS } from "#catalog/model/onboarding/reformats.ts";
 import type { DefinitionDetail, listVersions } from "#catalog/onboarding";

@@ -1,9 +1,6 @@
 import type { SerializeFrom } from "@remix-run/node";
 import { useEffect, useRef, useState } from "react";
-import { Banner } from "#app/ui/banner.tsx";
-import { Button } from "#app/ui/button.tsx";
-import { ErrorLine, Labelled } from "#app/ui/form.tsx";
-import { Card } from "#app/ui/layout.tsx";
+import { Banner, Button, Card, ErrorLine, Labelled } from "#app/ui/index.ts";
 import { useApi } from "#app/use-api.ts";
 import type { EventSchema } from "#catalog/model/facts.ts";
 import type { Compatibility } from "#catalog/onboarding";

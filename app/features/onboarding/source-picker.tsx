@@ -1,12 +1,6 @@
 import type { SerializeFrom } from "@remix-run/node";
 import { Database } from "lucide-react";
-import { Badge } from "#app/ui/badge.tsx";
-import { ButtonLink } from "#app/ui/button.tsx";
-import { EmptyState } from "#app/ui/empty-state.tsx";
-import { FilterBox } from "#app/ui/filter-box.tsx";
-import { Card } from "#app/ui/layout.tsx";
-import { Pagination } from "#app/ui/pagination.tsx";
-import { Table } from "#app/ui/table.tsx";
+import { Badge, ButtonLink, Card, EmptyState, FilterBox, Pagination, Table } from "#app/ui/index.ts";
 import { wizardPath } from "#catalog/model/paths.ts";
 import type { listUpstream } from "#catalog/onboarding";
 import { countOf, formatCompact, formatNumber } from "#catalog/util/format.ts";

@@ -1,4 +1,4 @@
-import { Badge, type Tone } from "#app/ui/badge.tsx";
+import { Badge, type Tone } from "#app/ui/index.ts";
 import type { DefinitionState } from "#catalog/onboarding";
 
 const STATES: Record<DefinitionState, [Tone, string]> = {

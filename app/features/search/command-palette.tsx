@@ -2,7 +2,7 @@ import { Link, useMatch } from "@remix-run/react";
 import { Search } from "lucide-react";
 import { useEffect, useRef, useState } from "react";
 import { assetPath } from "#app/paths.ts";
-import { buttonClass } from "#app/ui/button.tsx";
+import { buttonClass } from "#app/ui/index.ts";
 import { type PageLink, SearchCombobox } from "./search-combobox.tsx";
 
 const MAX_RECENT = 5;

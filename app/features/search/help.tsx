@@ -1,6 +1,5 @@
 import { Database, SearchX } from "lucide-react";
-import { ButtonLink } from "#app/ui/button.tsx";
-import { EmptyState } from "#app/ui/empty-state.tsx";
+import { ButtonLink, EmptyState } from "#app/ui/index.ts";
 import { isFilter, withoutClauses } from "#catalog/model/search-syntax.ts";
 import { AskLink } from "../shell/ask-link.tsx";
 import { searchPath } from "./search-path.ts";

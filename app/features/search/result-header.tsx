@@ -1,8 +1,7 @@
 import { useSearchParams } from "@remix-run/react";
 import { X } from "lucide-react";
 import { withParams } from "#app/paths.ts";
-import { ButtonLink } from "#app/ui/button.tsx";
-import { Choice } from "#app/ui/choice.tsx";
+import { ButtonLink, Choice } from "#app/ui/index.ts";
 import { SORTS, type Sort, withoutClauses } from "#catalog/model/search-syntax.ts";
 import type { Hit, SearchResult } from "#catalog/search";
 import { countOf } from "#catalog/util/format.ts";

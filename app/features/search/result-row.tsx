@@ -1,9 +1,7 @@
 import { Link } from "@remix-run/react";
 import type { ReactNode } from "react";
 import { assetPath } from "#app/paths.ts";
-import { Badge } from "#app/ui/badge.tsx";
-import { type IconName, RowIcon } from "#app/ui/row-icon.tsx";
-import { Time } from "#app/ui/time.tsx";
+import { Badge, type IconName, RowIcon, Time } from "#app/ui/index.ts";
 import { upstreamTitleOf } from "#catalog/model/systems.ts";
 import type { Hit, Why } from "#catalog/search";
 import { countOf, formatCompact, formatNumber } from "#catalog/util/format.ts";

@@ -4,8 +4,7 @@ import { Link } from "@remix-run/react";
 import { CornerLeftUp, Lock, ScanEye, ShieldAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { assetPath, withParams } from "#app/paths.ts";
-import { Badge } from "#app/ui/badge.tsx";
-import { RowIcon } from "#app/ui/row-icon.tsx";
+import { Badge, RowIcon } from "#app/ui/index.ts";
 import type { AnnotatedColumn, Origin } from "#catalog/sensitivity";
 import { FromTool } from "../declared/origin.tsx";
 

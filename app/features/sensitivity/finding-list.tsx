@@ -2,15 +2,19 @@ import { useSearchParams } from "@remix-run/react";
 import { ShieldCheck } from "lucide-react";
 import { useState } from "react";
 import { withParams } from "#app/paths.ts";
-import { Banner, FormError } from "#app/ui/banner.tsx";
-import { Button, ButtonLink } from "#app/ui/button.tsx";
-import { EmptyState } from "#app/ui/empty-state.tsx";
-import { FilterBox } from "#app/ui/filter-box.tsx";
-import { Card } from "#app/ui/layout.tsx";
-import { Modal } from "#app/ui/modal.tsx";
-import { Pagination } from "#app/ui/pagination.tsx";
-import { Table } from "#app/ui/table.tsx";
-import { Time } from "#app/ui/time.tsx";
+import {
+  Banner,
+  Button,
+  ButtonLink,
+  Card,
+  EmptyState,
+  FilterBox,
+  FormError,
+  Modal,
+  Pagination,
+  Table,
+  Time,
+} from "#app/ui/index.ts";
 import { useApi } from "#app/use-api.ts";
 import type { FindingsQuery, listFindings } from "#catalog/sensitivity";
 import { countOf, formatNumber } from "#catalog/util/format.ts";

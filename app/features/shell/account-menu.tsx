@@ -1,7 +1,7 @@
 import { Link, useLocation } from "@remix-run/react";
 import { Bell, ChevronDown, CircleUserRound } from "lucide-react";
 import { useEffect, useRef } from "react";
-import { ButtonLink, buttonClass } from "#app/ui/button.tsx";
+import { ButtonLink, buttonClass } from "#app/ui/index.ts";
 import { hasRole, ROLE_TITLES } from "#catalog/model/caller.ts";
 import { ServerForm, SignInLink } from "../access/session-controls.tsx";
 import { useShell } from "./shell-data.ts";

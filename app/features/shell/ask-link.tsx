@@ -1,5 +1,5 @@
 import { MessageCircleQuestion } from "lucide-react";
-import { type ButtonLook, buttonClass } from "#app/ui/button.tsx";
+import { type ButtonLook, buttonClass } from "#app/ui/index.ts";
 import { useShell } from "./shell-data.ts";
 
 /** The configured way to reach the data team, if there is one. */

@@ -1,8 +1,7 @@
 import { isRouteErrorResponse, useParams, useRouteError } from "@remix-run/react";
 import { CircleAlert, Lock, SearchX } from "lucide-react";
 import { withParams } from "#app/paths.ts";
-import { ButtonLink } from "#app/ui/button.tsx";
-import { EmptyState } from "#app/ui/empty-state.tsx";
+import { ButtonLink, EmptyState } from "#app/ui/index.ts";
 import { SignInLink } from "../access/session-controls.tsx";
 
 const LOOKS: Record<number, { icon: typeof Lock; title: string }> = {

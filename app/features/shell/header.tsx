@@ -1,7 +1,6 @@
 import { Link, NavLink, useHref, useNavigation } from "@remix-run/react";
 import clsx from "clsx";
-import { Badge } from "#app/ui/badge.tsx";
-import { Strip } from "#app/ui/strip.tsx";
+import { Badge, Strip } from "#app/ui/index.ts";
 import { CommandPalette } from "../search/command-palette.tsx";
 import { AccountMenu } from "./account-menu.tsx";
 import { useShell } from "./shell-data.ts";

@@ -1,10 +1,6 @@
 import { Link } from "@remix-run/react";
 import { CircleCheck } from "lucide-react";
-import { ButtonLink } from "#app/ui/button.tsx";
-import { EmptyState } from "#app/ui/empty-state.tsx";
-import { Card } from "#app/ui/layout.tsx";
-import { Time } from "#app/ui/time.tsx";
-import { usePolling } from "#app/ui/use-polling.ts";
+import { ButtonLink, Card, EmptyState, Time, usePolling } from "#app/ui/index.ts";
 import { countedBy } from "#catalog/model/tools/registry.ts";
 import type { SourceStatus } from "#catalog/sources";
 import { countOf } from "#catalog/util/format.ts";

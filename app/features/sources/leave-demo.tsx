@@ -1,10 +1,7 @@
 import { useHref } from "@remix-run/react";
 import { Unplug } from "lucide-react";
 import { useState } from "react";
-import { Banner } from "#app/ui/banner.tsx";
-import { Button } from "#app/ui/button.tsx";
-import { EmptyState } from "#app/ui/empty-state.tsx";
-import { Card } from "#app/ui/layout.tsx";
+import { Banner, Button, Card, EmptyState } from "#app/ui/index.ts";
 
 const ASK_EVERY_MS = 400;
 const PATIENCE_MS = 60_000;

@@ -1,6 +1,5 @@
 import { SearchX } from "lucide-react";
-import { Banner } from "#app/ui/banner.tsx";
-import { EmptyState } from "#app/ui/empty-state.tsx";
+import { Banner, EmptyState } from "#app/ui/index.ts";
 import type { SourcePreview } from "#catalog/sources";
 import { countOf, formatNumber } from "#catalog/util/format.ts";
 

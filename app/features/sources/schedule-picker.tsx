@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { Labelled } from "#app/ui/form.tsx";
+import { Labelled } from "#app/ui/index.ts";
 
 export const USUAL_SCHEDULE = "0 */6 * * *";
 

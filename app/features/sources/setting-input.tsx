@@ -1,7 +1,7 @@
 import clsx from "clsx";
 import { FolderOpen, KeyRound } from "lucide-react";
 import { type ChangeEvent, useId } from "react";
-import { ErrorLine } from "#app/ui/form.tsx";
+import { ErrorLine } from "#app/ui/index.ts";
 import type { SettingField } from "#catalog/sources";
 import { textOf } from "./form-values.ts";
 

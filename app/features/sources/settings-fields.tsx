@@ -1,5 +1,5 @@
 import { useEffect, useRef } from "react";
-import { Banner } from "#app/ui/banner.tsx";
+import { Banner } from "#app/ui/index.ts";
 import type { SettingField } from "#catalog/sources";
 import { SettingInput } from "./setting-input.tsx";
 import type { DraftState } from "./use-draft.ts";

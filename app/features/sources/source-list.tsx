@@ -1,10 +1,6 @@
 import { Pencil, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { Badge } from "#app/ui/badge.tsx";
-import { Button, ButtonLink } from "#app/ui/button.tsx";
-import { ErrorLine } from "#app/ui/form.tsx";
-import { Modal } from "#app/ui/modal.tsx";
-import { Time } from "#app/ui/time.tsx";
+import { Badge, Button, ButtonLink, ErrorLine, Modal, Time } from "#app/ui/index.ts";
 import { useApi } from "#app/use-api.ts";
 import type { AddedSource, SourceStatus } from "#catalog/sources";
 import { CrawlProgress, OutcomeBadge } from "../crawls/run-status.tsx";

@@ -1,5 +1,5 @@
 import { type ReactNode, useEffect, useRef } from "react";
-import { Steps } from "#app/ui/steps.tsx";
+import { Steps } from "#app/ui/index.ts";
 import { TypeIcon } from "./type-picker.tsx";
 
 const STEPS = ["Type", "Connection", "Preview", "Schedule"] as const;

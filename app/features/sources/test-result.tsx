@@ -1,7 +1,6 @@
 import { CircleCheck, CircleX, TriangleAlert } from "lucide-react";
 import { useEffect, useRef } from "react";
-import { Banner } from "#app/ui/banner.tsx";
-import { Working } from "#app/ui/working.tsx";
+import { Banner, Working } from "#app/ui/index.ts";
 import type { DraftState } from "./use-draft.ts";
 
 const OUTCOMES = {

@@ -1,6 +1,4 @@
-import { Card } from "#app/ui/layout.tsx";
-import { Table } from "#app/ui/table.tsx";
-import { Unknown } from "#app/ui/time.tsx";
+import { Card, Table, Unknown } from "#app/ui/index.ts";
 import type { AssetUsage } from "#catalog/usage";
 import { countOf, formatNumber } from "#catalog/util/format.ts";
 

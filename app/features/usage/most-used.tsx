@@ -1,4 +1,4 @@
-import { Card } from "#app/ui/layout.tsx";
+import { Card } from "#app/ui/index.ts";
 import type { UsedAsset } from "#catalog/usage";
 import { countOf } from "#catalog/util/format.ts";
 import { AssetLink } from "../asset/asset-link.tsx";

@@ -1,7 +1,4 @@
-import { CopyButton } from "#app/ui/copy.tsx";
-import { Card } from "#app/ui/layout.tsx";
-import { Sql } from "#app/ui/sql.tsx";
-import { Table } from "#app/ui/table.tsx";
+import { Card, CopyButton, Sql, Table } from "#app/ui/index.ts";
 import type { AssetUsage } from "#catalog/usage";
 import { countOf, formatNumber } from "#catalog/util/format.ts";
 import { AssetLink } from "../asset/asset-link.tsx";

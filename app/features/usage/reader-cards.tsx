@@ -1,8 +1,5 @@
 import { Lock } from "lucide-react";
-import { Badge } from "#app/ui/badge.tsx";
-import { Card } from "#app/ui/layout.tsx";
-import { Table, type TableColumn } from "#app/ui/table.tsx";
-import { Time } from "#app/ui/time.tsx";
+import { Badge, Card, Table, type TableColumn, Time } from "#app/ui/index.ts";
 import type { AssetUsage } from "#catalog/usage";
 import { countOf, formatNumber } from "#catalog/util/format.ts";
 

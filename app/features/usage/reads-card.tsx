@@ -1,11 +1,7 @@
 import { Link } from "@remix-run/react";
 import clsx from "clsx";
 import { EyeOff, Moon } from "lucide-react";
-import { Choice } from "#app/ui/choice.tsx";
-import { DayChart } from "#app/ui/day-chart.tsx";
-import { EmptyState } from "#app/ui/empty-state.tsx";
-import { Card, Stat, StatRow } from "#app/ui/layout.tsx";
-import { Time } from "#app/ui/time.tsx";
+import { Card, Choice, DayChart, EmptyState, Stat, StatRow, Time } from "#app/ui/index.ts";
 import type { AssetUsage } from "#catalog/usage";
 import { countOf, formatNumber } from "#catalog/util/format.ts";
 import { HISTORY_DAYS } from "#catalog/util/time.ts";

@@ -1,7 +1,4 @@
-import { Card } from "#app/ui/layout.tsx";
-import { Sql } from "#app/ui/sql.tsx";
-import { Table } from "#app/ui/table.tsx";
-import { Time, Unknown } from "#app/ui/time.tsx";
+import { Card, Sql, Table, Time, Unknown } from "#app/ui/index.ts";
 import type { AssetUsage } from "#catalog/usage";
 import { formatBytes, formatDuration, formatMoney, formatNumber } from "#catalog/util/format.ts";
 import { Tool } from "./reader-cards.tsx";

@@ -1,11 +1,6 @@
 import { useSearchParams } from "@remix-run/react";
 import { withParams } from "#app/paths.ts";
-import { Badge } from "#app/ui/badge.tsx";
-import { Banner } from "#app/ui/banner.tsx";
-import { ButtonLink } from "#app/ui/button.tsx";
-import { Card } from "#app/ui/layout.tsx";
-import { Table } from "#app/ui/table.tsx";
-import { Time } from "#app/ui/time.tsx";
+import { Badge, Banner, ButtonLink, Card, Table, Time } from "#app/ui/index.ts";
 import { summarise, type WriteOutcome, whyNotWritten } from "#catalog/model/write-back.ts";
 import type { listWrites } from "#catalog/write-back";
 import { AssetLink } from "../asset/asset-link.tsx";

@@ -1,6 +1,6 @@
 import clsx from "clsx";
 import { useId } from "react";
-import { Badge } from "#app/ui/badge.tsx";
+import { Badge } from "#app/ui/index.ts";
 import { type MappedColumn, typeBeforeCast } from "#catalog/model/onboarding/mapping.ts";
 import { REFORMAT_NAMES, REFORMATS } from "#catalog/model/onboarding/reformats.ts";
 import { CASTS, type WarehouseType } from "#catalog/model/onboarding/warehouse-types.ts";

@@ -1,7 +1,6 @@
 import clsx from "clsx";
 import { useState } from "react";
-import { Button } from "#app/ui/button.tsx";
-import { Card } from "#app/ui/layout.tsx";
+import { Button, Card } from "#app/ui/index.ts";
 import { formatNumber } from "#catalog/util/format.ts";
 import { ColumnRow, ROW_GRID } from "./column-row.tsx";
 import { faultsIn, type StepProps } from "./state.ts";

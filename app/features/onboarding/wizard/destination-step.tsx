@@ -1,8 +1,5 @@
 import { useId } from "react";
-import { Badge } from "#app/ui/badge.tsx";
-import { Labelled } from "#app/ui/form.tsx";
-import { Card } from "#app/ui/layout.tsx";
-import { Table } from "#app/ui/table.tsx";
+import { Badge, Card, Labelled, Table } from "#app/ui/index.ts";
 import { useLookUp } from "#app/use-api.ts";
 import type { Owner } from "#catalog/model/asset.ts";
 import { countOf } from "#catalog/util/format.ts";

@@ -1,6 +1,5 @@
 import type { SerializeFrom } from "@remix-run/node";
-import { Labelled } from "#app/ui/form.tsx";
-import { Card } from "#app/ui/layout.tsx";
+import { Card, Labelled } from "#app/ui/index.ts";
 import type { previewDefinition, previewVersion } from "#catalog/onboarding";
 import { CompatibilityView } from "../compatibility.tsx";
 import { DbtFiles } from "../dbt-files.tsx";

@@ -1,8 +1,6 @@
 import { useBeforeUnload, useBlocker, useNavigate } from "@remix-run/react";
 import { type FormEvent, useEffect, useRef, useState } from "react";
-import { Banner } from "#app/ui/banner.tsx";
-import { Button, ButtonLink } from "#app/ui/button.tsx";
-import { Steps } from "#app/ui/steps.tsx";
+import { Banner, Button, ButtonLink, Steps } from "#app/ui/index.ts";
 import { useApi } from "#app/use-api.ts";
 import { definitionPath } from "#catalog/model/paths.ts";
 import { ColumnsStep } from "./columns-step.tsx";

@@ -1,0 +1,26 @@
+// The parts that pages are built from.
+export { ActionButton } from "./action-button.tsx";
+export { Badge, type Tone } from "./badge.tsx";
+export { Banner, FormError } from "./banner.tsx";
+export { Button, ButtonLink, type ButtonLook, buttonClass } from "./button.tsx";
+export { Choice } from "./choice.tsx";
+export { CopyButton } from "./copy.tsx";
+export { DayChart } from "./day-chart.tsx";
+export { EmptyState } from "./empty-state.tsx";
+export { FilterBox } from "./filter-box.tsx";
+export { ApiForm, ErrorLine, type Fields, InlineForm, Labelled } from "./form.tsx";
+export { Card, DetailList, Page, PageHeader, Stat, StatRow } from "./layout.tsx";
+export { Markdown } from "./markdown.tsx";
+export { Modal } from "./modal.tsx";
+export { Pagination } from "./pagination.tsx";
+export { DraftWarning, SavedWarnings } from "./restricted-names.tsx";
+export { type IconName, RowIcon } from "./row-icon.tsx";
+export { SideLink } from "./side-link.tsx";
+export { Code, Sql } from "./sql.tsx";
+export { Steps } from "./steps.tsx";
+export { Strip } from "./strip.tsx";
+export { Table, type TableColumn } from "./table.tsx";
+export { Tabs } from "./tabs.tsx";
+export { Day, formatDay, Time, Unknown } from "./time.tsx";
+export { usePolling } from "./use-polling.ts";
+export { Working } from "./working.tsx";
