@@ -3,9 +3,8 @@
 import { existsSync, realpathSync } from "node:fs";
 import { basename, join, relative, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { asSeenBy, changeAccess, currentRules } from "#catalog/access";
+import { changeAccess, currentRules } from "#catalog/access";
 import { followRestrictions } from "#catalog/administration";
-import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { reportingSources, storedSources } from "#catalog/sources";
 import {
   assetsById,
@@ -25,6 +24,7 @@ import { heldSources } from "#db/schema/crawls.ts";
 import { write } from "#db/write.ts";
 import type { Config } from "./config.ts";
 import { printable } from "./output.ts";
+import { asAdministrator } from "./workspace.ts";
 
 /**
  * What a command needs from the configuration, from least to most: nothing, since it only shows the administrator what
@@ -214,7 +214,7 @@ async function store(catalog: Catalog, given: Rules, stored: Rules | undefined):
   };
   const origin = given.file?.absolute ?? "The configuration";
   await (summary.length > 0
-    ? changeAccess(asSeenBy(catalog, ADMINISTRATOR), `${origin} ${summary.join("; ")}`, change)
+    ? changeAccess(asAdministrator(catalog), `${origin} ${summary.join("; ")}`, change)
     : write(db, change));
   for (const warning of warnings) console.error(printable(`${origin} ${warning}.`));
   await followRestrictions(catalog);

@@ -1,5 +1,4 @@
 import { resolve } from "node:path";
-import { asSeenBy } from "#catalog/access";
 import {
   caseOf,
   casesIn,
@@ -11,7 +10,6 @@ import {
   type RemovalOutcome,
   type Removers,
 } from "#catalog/cleanup";
-import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import type { Operator } from "#catalog/model/jobs.ts";
 import type { Remover } from "#catalog/model/removal.ts";
 import { assetsById, type Catalog } from "#catalog/store";
@@ -23,7 +21,7 @@ import type { Config } from "./config.ts";
 import { describeProblems, progressPrinter } from "./crawl-report.ts";
 import { EXIT, type GlobalOptions } from "./options.ts";
 import { printable } from "./output.ts";
-import { withCatalog } from "./workspace.ts";
+import { asAdministrator, withCatalog } from "./workspace.ts";
 
 /** Connects to each source when first needed, as the operator and never with the crawler's key. */
 export async function withRemovers<T>(
@@ -97,7 +95,7 @@ export async function freshRemovals(catalog: Catalog, config: Config, options: R
   if (runs.some(({ outcome, startedAt }) => outcome === "failed" || lastJudgedAt(catalog) < startedAt)) {
     throw new HeliosError("unavailable", "Nothing was removed, because the crawl failed.");
   }
-  const pending = pendingRemovals(asSeenBy(catalog, ADMINISTRATOR), {
+  const pending = pendingRemovals(asAdministrator(catalog), {
     logsReach: startedAt - HOUR,
     acceptsUnseenReaders: options.acceptUnseenReaders,
   });

@@ -1,6 +1,8 @@
 import { existsSync, rmSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
+import { asSeenBy } from "#catalog/access";
 import { openCatalog } from "#catalog/background";
+import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { type Catalog, closeCatalog } from "#catalog/store";
 import { HeliosError } from "#catalog/util/errors.ts";
 import { withAddedSources } from "#crawler/added/merge-sources.ts";
@@ -63,6 +65,9 @@ function requireConfigFile({ configFile }: Workspace): Config {
     `There is no ${DEFAULT_CONFIG} here. Write one, name another with --config, or try "helios start" for a demo.`,
   );
 }
+
+/** Whoever can run a command can read the data folder, so a command sees everything. */
+export const asAdministrator = (catalog: Catalog) => asSeenBy(catalog, ADMINISTRATOR);
 
 type Work<T> = (catalog: Catalog, config: Config) => T | Promise<T>;
 

@@ -1,13 +1,11 @@
 import type { Command } from "commander";
-import { asSeenBy } from "#catalog/access";
 import { listConventionFindings, updateConventions } from "#catalog/conventions";
 import { listDrift } from "#catalog/declared";
-import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { countOf } from "#catalog/util/format.ts";
 import { WHOLE } from "#catalog/util/paging.ts";
 import { EXIT, type GlobalOptions } from "../options.ts";
 import { printResult } from "../output.ts";
-import { withCatalog } from "../workspace.ts";
+import { asAdministrator, withCatalog } from "../workspace.ts";
 
 export function register(program: Command): void {
   program
@@ -22,11 +20,11 @@ async function run(options: GlobalOptions): Promise<void> {
     async (catalog) => {
       // The settings and descriptions may have changed since the crawl.
       await updateConventions(catalog);
-      const conventions = listConventionFindings(asSeenBy(catalog, ADMINISTRATOR), {
+      const conventions = listConventionFindings(asAdministrator(catalog), {
         waived: false,
         ...WHOLE,
       }).items;
-      const drift = listDrift(asSeenBy(catalog, ADMINISTRATOR)).map((it) => ({
+      const drift = listDrift(asAdministrator(catalog)).map((it) => ({
         ...it,
         rule: `drift-${it.kind}`,
         subject: it.asset.name,

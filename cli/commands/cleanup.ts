@@ -2,7 +2,6 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import type { Command } from "commander";
-import { asSeenBy } from "#catalog/access";
 import {
   applyRemovals,
   type CleanupEvidence,
@@ -16,7 +15,6 @@ import {
   restoreAssets,
 } from "#catalog/cleanup";
 import { assetIdsOf } from "#catalog/model/asset.ts";
-import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { HeliosError } from "#catalog/util/errors.ts";
 import { countOf, formatBytes, formatMoney } from "#catalog/util/format.ts";
 import { dayOf } from "#catalog/util/time.ts";
@@ -36,13 +34,13 @@ import {
   withConfiguredCatalog,
   withRemovers,
 } from "../removals.ts";
-import { withCatalog } from "../workspace.ts";
+import { asAdministrator, withCatalog } from "../workspace.ts";
 
 function list({ limit = -1, ...options }: GlobalOptions & { limit?: number }): Promise<void> {
   return withCatalog(options, (catalog) => {
     const { currency } = catalog.settings.cleanup.prices;
     const where = candidatesWhere(
-      asSeenBy(catalog, ADMINISTRATOR),
+      asAdministrator(catalog),
       parseOptions(queueFilter, { ...options, show: "all" }),
     );
     const rows = candidateRows(catalog, where, limit);
@@ -51,7 +49,7 @@ function list({ limit = -1, ...options }: GlobalOptions & { limit?: number }): P
     return printLongResult(options, {
       head: { currency, saving },
       listName: "candidates",
-      items: evidenceOnEach(asSeenBy(catalog, ADMINISTRATOR), assetIdsOf(rows)),
+      items: evidenceOnEach(asAdministrator(catalog), assetIdsOf(rows)),
       asJson: evidenceAsJson,
       describe: (evidence) => [
         `${evidence.asset.name}: ${evidence.verdict}, ${formatMoney(evidence.monthlyCost, currency)} a month`,
@@ -81,7 +79,7 @@ function rowsOf(evidence: CleanupEvidence): string[][] {
 function plan(options: GlobalOptions & RemovalOptions & { out: string }): Promise<void> {
   return withConfiguredCatalog(options, async (catalog, config) => {
     const { ready, ...notReady } = await freshRemovals(catalog, config, options);
-    const planned = await planScripts(asSeenBy(catalog, ADMINISTRATOR), ready);
+    const planned = await planScripts(asAdministrator(catalog), ready);
     const now = catalog.now();
     const { drops, leftOut: overflow } = fitIntoScripts(planned.drops, now);
     const leftOut = [...planned.leftOut, ...overflow];
@@ -116,7 +114,7 @@ function apply(options: GlobalOptions & RemovalOptions & { confirm?: string }): 
     const { ready, ...notReady } = await freshRemovals(catalog, config, options);
     if (ready.length > 0) await requireConfirmation(ready, options.confirm);
     const outcomes = await withRemovers(config, options.keyFile, (removers) =>
-      applyRemovals(asSeenBy(catalog, ADMINISTRATOR), ready, removers, (outcome) =>
+      applyRemovals(asAdministrator(catalog), ready, removers, (outcome) =>
         console.error(printable(describeOutcome("Removed")(outcome))),
       ),
     );
@@ -166,7 +164,7 @@ function restore(
 ): Promise<void> {
   return withConfiguredCatalog(options, async (catalog, config) => {
     const outcomes = await withRemovers(config, options.keyFile, (removers) =>
-      restoreAssets(asSeenBy(catalog, ADMINISTRATOR), names, removers, options.snapshot),
+      restoreAssets(asAdministrator(catalog), names, removers, options.snapshot),
     );
     printResult(options, { outcomes }, () =>
       outcomes.flatMap((outcome) => [

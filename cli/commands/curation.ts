@@ -1,15 +1,13 @@
 import { createReadStream } from "node:fs";
 import { pipeline } from "node:stream/promises";
 import type { Command } from "commander";
-import { asSeenBy } from "#catalog/access";
 import { exportCuration, type ImportReport, importCuration } from "#catalog/curation";
-import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { notesOn, problemsIn, STALE_PREVIEW } from "#catalog/model/import-report.ts";
 import { HeliosError, messageOf } from "#catalog/util/errors.ts";
 import { countOf, formatNumber } from "#catalog/util/format.ts";
 import { EXIT, type GlobalOptions } from "../options.ts";
 import { columns, printable, printResult } from "../output.ts";
-import { withCatalog } from "../workspace.ts";
+import { asAdministrator, withCatalog } from "../workspace.ts";
 
 export function register(program: Command): void {
   const curation = program.command("curation").description("edit descriptions, owners and tags in bulk");
@@ -33,13 +31,9 @@ export function register(program: Command): void {
 
 async function runExport(name: string | undefined, options: GlobalOptions & { columns: boolean }) {
   await withCatalog(options, (catalog) =>
-    pipeline(
-      exportCuration(asSeenBy(catalog, ADMINISTRATOR), { name, columns: options.columns }),
-      process.stdout,
-      {
-        end: false,
-      },
-    ),
+    pipeline(exportCuration(asAdministrator(catalog), { name, columns: options.columns }), process.stdout, {
+      end: false,
+    }),
   );
 }
 
@@ -57,7 +51,7 @@ async function runImport(
 ): Promise<void> {
   const report = await withCatalog(
     options,
-    (catalog) => importCuration(asSeenBy(catalog, ADMINISTRATOR), bytesOf(file), options),
+    (catalog) => importCuration(asAdministrator(catalog), bytesOf(file), options),
     { need: "rules" },
   );
 

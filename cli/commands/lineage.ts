@@ -1,12 +1,10 @@
 import { type Command, Option } from "commander";
-import { asSeenBy } from "#catalog/access";
 import { type Lineage, lineageQuery, readLineage, sidesOf } from "#catalog/lineage";
-import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { groupBy } from "#catalog/util/group-by.ts";
 import { type GlobalOptions, wholeNumber } from "../options.ts";
 import { printResult } from "../output.ts";
 import { parseOptions } from "../parse-options.ts";
-import { withCatalog } from "../workspace.ts";
+import { asAdministrator, withCatalog } from "../workspace.ts";
 
 const TITLES = { up: "Upstream", down: "Downstream" };
 type Side = keyof typeof TITLES;
@@ -29,7 +27,7 @@ async function run(name: string, options: GlobalOptions): Promise<void> {
   const query = parseOptions(lineageQuery, options);
   await withCatalog(options, (catalog) => {
     const read = (direction = query.direction) =>
-      readLineage(asSeenBy(catalog, ADMINISTRATOR), name, { ...query, direction });
+      readLineage(asAdministrator(catalog), name, { ...query, direction });
     printResult(options, read(), ({ nodes, truncated, continues }) => {
       const start = labelOf(nodes[0]?.name, query.column);
       return [

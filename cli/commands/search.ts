@@ -1,6 +1,4 @@
 import { type Command, Option } from "commander";
-import { asSeenBy } from "#catalog/access";
-import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { SORTS, type Sort } from "#catalog/model/search-syntax.ts";
 import { answersTo, type GlossaryAnswer } from "#catalog/presenters";
 import {
@@ -17,7 +15,7 @@ import { pageParam } from "#catalog/util/validation.ts";
 import { type GlobalOptions, wholeNumber } from "../options.ts";
 import { columns, printable, printResult } from "../output.ts";
 import { parseOptions } from "../parse-options.ts";
-import { withCatalog } from "../workspace.ts";
+import { asAdministrator, withCatalog } from "../workspace.ts";
 
 function describeTerm(term: GlossaryAnswer): string[] {
   const { name, synonyms, definition, owner, links, dashboard } = term;
@@ -65,11 +63,11 @@ async function run(q: string, options: Options): Promise<void> {
       await updateEmbeddedIndex(catalog);
     }
     const cursor = (page - 1) * input.limit;
-    const { next, ...found } = await search(asSeenBy(catalog, ADMINISTRATOR), { ...input, cursor });
+    const { next, ...found } = await search(asAdministrator(catalog), { ...input, cursor });
     return {
       ...found,
       pageCount: Math.ceil(Math.min(found.total, DEEPEST_RESULT) / input.limit),
-      answers: answersTo(asSeenBy(catalog, ADMINISTRATOR), q),
+      answers: answersTo(asAdministrator(catalog), q),
     };
   });
   for (const notice of result.notices) console.error(printable(notice));

@@ -1,13 +1,11 @@
 import type { Command } from "commander";
-import { asSeenBy } from "#catalog/access";
 import { withOwnerNames } from "#catalog/model/asset.ts";
-import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { summaryOfFacts } from "#catalog/model/fact-labels.ts";
 import { adviceOn } from "#catalog/model/fields/standard.ts";
 import { type AssetDetail, describeAssetInFull } from "#catalog/presenters";
 import type { GlobalOptions } from "../options.ts";
 import { columns, printResult } from "../output.ts";
-import { withCatalog } from "../workspace.ts";
+import { asAdministrator, withCatalog } from "../workspace.ts";
 
 export function register(program: Command): void {
   program
@@ -18,9 +16,7 @@ export function register(program: Command): void {
 }
 
 async function run(name: string, options: GlobalOptions): Promise<void> {
-  const asset = await withCatalog(options, (catalog) =>
-    describeAssetInFull(asSeenBy(catalog, ADMINISTRATOR), name),
-  );
+  const asset = await withCatalog(options, (catalog) => describeAssetInFull(asAdministrator(catalog), name));
   const section = (title: string, lines: string[]) => (lines.length > 0 ? ["", title, ...lines] : []);
   printResult(options, withOwnerNames(asset), () => [
     `${asset.name} (${asset.kind}, ${asset.status})`,

@@ -1,7 +1,5 @@
 import { once } from "node:events";
 import type { Command } from "commander";
-import { asSeenBy } from "#catalog/access";
-import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { exportSources, uploadFolderOf } from "#catalog/sources";
 import { sourceOf } from "#crawler/added/merge-sources.ts";
 import { diagnoseSource, previewOf } from "#crawler/probe.ts";
@@ -9,7 +7,7 @@ import { defaultConfig } from "../config.ts";
 import type { GlobalOptions } from "../options.ts";
 import { printResult } from "../output.ts";
 import type { Probe } from "../probe-process.ts";
-import { withCatalog } from "../workspace.ts";
+import { asAdministrator, withCatalog } from "../workspace.ts";
 
 const PREVIEW_MS = 20_000;
 
@@ -27,9 +25,7 @@ export function register(program: Command): void {
 }
 
 async function printSources(options: GlobalOptions): Promise<void> {
-  const { sources, yaml } = await withCatalog(options, (catalog) =>
-    exportSources(asSeenBy(catalog, ADMINISTRATOR)),
-  );
+  const { sources, yaml } = await withCatalog(options, (catalog) => exportSources(asAdministrator(catalog)));
   printResult(options, { sources }, () => [yaml.trimEnd()]);
 }
 

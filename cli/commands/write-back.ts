@@ -1,6 +1,4 @@
 import type { Command } from "commander";
-import { asSeenBy } from "#catalog/access";
-import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { summarise } from "#catalog/model/write-back.ts";
 import { HeliosError } from "#catalog/util/errors.ts";
 import { countOf } from "#catalog/util/format.ts";
@@ -14,7 +12,7 @@ import {
 import { descriptionWritersOf } from "#crawler/description-writers.ts";
 import { EXIT, type GlobalOptions } from "../options.ts";
 import { printResult } from "../output.ts";
-import { withCatalog } from "../workspace.ts";
+import { asAdministrator, withCatalog } from "../workspace.ts";
 
 interface Options extends GlobalOptions {
   apply?: boolean;
@@ -25,7 +23,7 @@ function runWriteBack(name: string | undefined, options: Options): Promise<void>
   return withCatalog(options, async (catalog, config) => {
     const writers = await descriptionWritersOf(config.sources);
     requireWriters(writers);
-    const { items } = await previewWriteBack(asSeenBy(catalog, ADMINISTRATOR), writers, {
+    const { items } = await previewWriteBack(asAdministrator(catalog), writers, {
       name,
       limit: Number.POSITIVE_INFINITY,
     });
@@ -38,7 +36,7 @@ function runWriteBack(name: string | undefined, options: Options): Promise<void>
       );
     }
 
-    const results = await writeBack(asSeenBy(catalog, ADMINISTRATOR), writers, items);
+    const results = await writeBack(asAdministrator(catalog), writers, items);
     const { written, faults, headline } = summarise(results);
     printResult(options, { results }, () => [...faults, headline]);
     if (faults.length > 0) process.exitCode = written > 0 ? EXIT.partial : EXIT.failed;
