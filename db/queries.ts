@@ -1,5 +1,15 @@
-import { and, type Column, eq, max, type Placeholder, type SQL, type SQLWrapper, sql } from "drizzle-orm";
-import type { SQLiteColumn } from "drizzle-orm/sqlite-core";
+import {
+  and,
+  type Column,
+  eq,
+  getTableColumns,
+  max,
+  type Placeholder,
+  type SQL,
+  type SQLWrapper,
+  sql,
+} from "drizzle-orm";
+import type { SQLiteColumn, SQLiteTable } from "drizzle-orm/sqlite-core";
 import type { Database } from "./open.ts";
 
 type Prepared<T> = T extends { prepare(): infer Statement } ? Statement : T;
@@ -62,3 +72,14 @@ export const highest = (db: Database, column: SQLiteColumn) =>
     .select({ value: max(column) })
     .from(column.table)
     .get()?.value as number | null;
+
+/** Adds the row, or writes its values over the one that has its key. */
+export function upsert<Table extends SQLiteTable>(
+  db: Database,
+  table: Table,
+  key: (keyof Table["_"]["columns"])[],
+  row: Table["$inferInsert"],
+): void {
+  const target = key.map((name) => getTableColumns(table)[name]);
+  db.insert(table).values(row).onConflictDoUpdate({ target, set: row }).run();
+}

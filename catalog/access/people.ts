@@ -2,7 +2,7 @@ import { eq } from "drizzle-orm";
 import { type Caller, type GrantedRole, hasRole } from "#catalog/model/caller.ts";
 import { type Catalog, stateOf } from "#catalog/store";
 import { mapItems, type Paging, sliceOf, WHOLE } from "#catalog/util/paging.ts";
-import { keyedBy, preparedFor } from "#db/queries.ts";
+import { keyedBy, preparedFor, upsert } from "#db/queries.ts";
 import { groupClaims, people } from "#db/schema/access.ts";
 import { write } from "#db/write.ts";
 import { teamsOf } from "./teams.ts";
@@ -94,7 +94,7 @@ export function recordSignIn(catalog: Catalog, { email, name, groups }: Identity
   const { db } = catalog;
   return write(db, () => {
     const set = { email, name, signedInAt: catalog.now() };
-    db.insert(people).values(set).onConflictDoUpdate({ target: people.email, set }).run();
+    upsert(db, people, ["email"], set);
     db.delete(groupClaims).where(eq(groupClaims.email, email)).run();
     for (const groupName of new Set(groups.map((group) => group.trim().toLowerCase())))
       db.insert(groupClaims).values({ email, groupName }).run();

@@ -19,6 +19,7 @@ import { type Catalog, wholeOf } from "#catalog/store";
 import { HeliosError } from "#catalog/util/errors.ts";
 import { DAY } from "#catalog/util/time.ts";
 import { parseInput } from "#catalog/util/validation.ts";
+import { upsert } from "#db/queries.ts";
 import { type Account, apiTokens, groupClaims, people, sessions, teamMembers } from "#db/schema/access.ts";
 import { suggestions } from "#db/schema/curation.ts";
 import { follows, inbox, outbox } from "#db/schema/notifications.ts";
@@ -88,7 +89,7 @@ function mayHoldAddress(catalog: Catalog, { email, account }: SignInAttempt): bo
 function bind(catalog: Catalog, email: string, { authority, subject }: Account): void {
   const { db } = catalog;
   const set = { email, account: { authority, subject }, claimant: null };
-  db.insert(people).values(set).onConflictDoUpdate({ target: people.email, set }).run();
+  upsert(db, people, ["email"], set);
   const isFormerAddress = and(eq(people.account, set.account), ne(people.email, email));
   for (const former of db.select().from(people).where(isFormerAddress).all()) {
     carryOver(catalog, former, email);

@@ -20,6 +20,7 @@ import { wholeOf } from "#catalog/store";
 import { HeliosError } from "#catalog/util/errors.ts";
 import { mapItems, type Paging, sliceOf } from "#catalog/util/paging.ts";
 import { parseInput } from "#catalog/util/validation.ts";
+import { upsert } from "#db/queries.ts";
 import { people, serviceAccounts, sessions, teamMembers } from "#db/schema/access.ts";
 
 export const personChange = z.strictObject({
@@ -51,7 +52,7 @@ export async function updatePerson(
   ];
   await changeAccess(visible, changes.filter(Boolean).join(". ") || `Added ${email}`, () => {
     const set = { email, role, deactivated };
-    db.insert(people).values(set).onConflictDoUpdate({ target: people.email, set }).run();
+    upsert(db, people, ["email"], set);
     if (deactivated) db.delete(sessions).where(eq(sessions.holder, email)).run();
     const held = describePerson(catalog, email).role;
     if (role && held !== role)

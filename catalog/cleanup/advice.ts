@@ -12,6 +12,7 @@ import { assetById, assetFields, type Catalog, crawledFacts, earliestNow } from 
 import { countOf } from "#catalog/util/format.ts";
 import { type Paging, rangeOf, uncounted, WHOLE } from "#catalog/util/paging.ts";
 import { DAY, dayOf, startOfDay } from "#catalog/util/time.ts";
+import { upsert } from "#db/queries.ts";
 import { expiryWarnings, verdicts } from "#db/schema/cleanup.ts";
 import { assets, records } from "#db/schema/inventory.ts";
 import { currentVerdictOf, readExemptions } from "./current-verdict.ts";
@@ -129,10 +130,7 @@ export function warnOfExpiries(catalog: Catalog): void {
   const items = expiring.flatMap(({ id, name, expiresAt, verdict }, index) => {
     const profile = profiles[index];
     if (!profile || !expiresAt) return [];
-    db.insert(expiryWarnings)
-      .values({ assetId: id, expiresAt })
-      .onConflictDoUpdate({ target: expiryWarnings.assetId, set: { expiresAt } })
-      .run();
+    upsert(db, expiryWarnings, ["assetId"], { assetId: id, expiresAt });
     const text = `It expires on ${dayOf(expiresAt)}${verdict === "used" ? ", and is still being read" : ""}.`;
     return { title: name, text, link: assetPath(name), assetIds: [id], to: peopleToAsk(catalog, profile) };
   });

@@ -2,7 +2,7 @@
 
 import { and, desc, eq, getTableColumns, isNotNull } from "drizzle-orm";
 import type { Catalog } from "#catalog/store";
-import { highest, inList, keyedBy, preparedFor } from "#db/queries.ts";
+import { highest, inList, keyedBy, preparedFor, upsert } from "#db/queries.ts";
 import { cleanupCases, cleanupLog } from "#db/schema/cleanup.ts";
 
 export type Case = typeof cleanupCases.$inferSelect;
@@ -55,10 +55,7 @@ export const isAnnouncedDrop = (
 export const isUnderWay = ({ state }: Case): boolean => state === "drop" || state === "ask";
 
 export function saveCase({ db }: Catalog, current: Case): void {
-  db.insert(cleanupCases)
-    .values(current)
-    .onConflictDoUpdate({ target: cleanupCases.assetId, set: current })
-    .run();
+  upsert(db, cleanupCases, ["assetId"], current);
 }
 
 export function nextBatch({ db }: Catalog): number {

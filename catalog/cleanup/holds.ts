@@ -3,6 +3,7 @@ import { z } from "zod";
 import { resolveAsset, type VisibleCatalog } from "#catalog/access";
 import { requireRole } from "#catalog/model/caller.ts";
 import { commitEdits, wholeOf } from "#catalog/store";
+import { upsert } from "#db/queries.ts";
 import { legalHolds } from "#db/schema/cleanup.ts";
 import { addToLog } from "./cases.ts";
 import { reopenNeededCases } from "./removal/follow-up.ts";
@@ -21,11 +22,7 @@ export function placeHold(visible: VisibleCatalog, name: string, { reason }: z.o
       placedBy: caller.id,
       placedAt: catalog.now(),
     };
-    catalog.db
-      .insert(legalHolds)
-      .values(hold)
-      .onConflictDoUpdate({ target: legalHolds.assetId, set: hold })
-      .run();
+    upsert(catalog.db, legalHolds, ["assetId"], hold);
     addToLog(catalog, hold.assetId, { action: "hold", actor: caller.id, note: reason });
     reopenNeededCases(catalog);
   });

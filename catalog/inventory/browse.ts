@@ -150,8 +150,7 @@ export function listDatasetContents(
 }
 
 /** Every present table, view and family, a page at a time, in an order that later crawls do not disturb. */
-export function listAssets(catalog: VisibleCatalog, { limit = USUAL_LIMIT, cursor = 0 }: Paging) {
-  const { db } = catalog;
+export function listAssets({ db }: VisibleCatalog, { limit = USUAL_LIMIT, cursor = 0 }: Paging) {
   const rows = db
     .select({ id: assets.id, name: assets.name, kind: assets.kind, status: assets.status })
     .from(assets)

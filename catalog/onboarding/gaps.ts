@@ -8,6 +8,7 @@ import { systemOf } from "#catalog/model/systems.ts";
 import { type Catalog, crawledColumns, isOnlyDeclared } from "#catalog/store";
 import { formatDuration, formatNumber } from "#catalog/util/format.ts";
 import { HOUR, MINUTE } from "#catalog/util/time.ts";
+import { upsert } from "#db/queries.ts";
 import { definitionMeasures } from "#db/schema/onboarding.ts";
 import { write } from "#db/write.ts";
 import { type Definition, definitionById, endsOf } from "./store.ts";
@@ -31,11 +32,7 @@ export function storeMeasure(catalog: Catalog, { id, version }: Definition, resu
   const row = { definitionId: id, at: catalog.now(), result };
   return write(catalog.db, () => {
     if (definitionById(catalog, id)?.version !== version) return;
-    catalog.db
-      .insert(definitionMeasures)
-      .values(row)
-      .onConflictDoUpdate({ target: definitionMeasures.definitionId, set: row })
-      .run();
+    upsert(catalog.db, definitionMeasures, ["definitionId"], row);
   });
 }
 

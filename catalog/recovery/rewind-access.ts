@@ -2,6 +2,7 @@ import { and, eq, gt, isNull, or } from "drizzle-orm";
 import { storedPerson } from "#catalog/access";
 import { ROLES } from "#catalog/model/caller.ts";
 import type { Catalog } from "#catalog/store";
+import { upsert } from "#db/queries.ts";
 import { apiTokens, groupClaims, people, restrictions, teamMembers } from "#db/schema/access.ts";
 import { type ReplacedState, reportLine } from "./later.ts";
 
@@ -51,7 +52,7 @@ function keepAccounts(catalog: Catalog, later: ReplacedState): number {
       person.claimant ?? (account?.subject === person.account?.subject ? null : person.account);
     if (!account && !claimant) continue;
     const set = { email, account, claimant };
-    catalog.db.insert(people).values(set).onConflictDoUpdate({ target: people.email, set }).run();
+    upsert(catalog.db, people, ["email"], set);
     if (claimant) unconfirmed++;
   }
   return unconfirmed;

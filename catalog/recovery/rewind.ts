@@ -5,6 +5,7 @@ import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { updateEmbeddedIndex } from "#catalog/search";
 import { birthOf, type Catalog, latestEdit, saveRules } from "#catalog/store";
 import { formatInstant } from "#catalog/util/format.ts";
+import { upsert } from "#db/queries.ts";
 import { sessions } from "#db/schema/access.ts";
 import { expiryWarnings } from "#db/schema/cleanup.ts";
 import { deprecationReminders } from "#db/schema/curation.ts";
@@ -24,11 +25,7 @@ function keepDeliveries(catalog: Catalog, later: ReplacedState): string[] {
   const lastEdit = latestEdit(catalog);
   for (const reminder of later.reminders.filter(({ editId }) => editId <= lastEdit))
     db.insert(deprecationReminders).values(reminder).onConflictDoNothing().run();
-  for (const warning of later.expiryWarnings)
-    db.insert(expiryWarnings)
-      .values(warning)
-      .onConflictDoUpdate({ target: expiryWarnings.assetId, set: warning })
-      .run();
+  for (const warning of later.expiryWarnings) upsert(db, expiryWarnings, ["assetId"], warning);
   return reportLine(settled, "waiting message", "dealt with since, and not sent again");
 }
 

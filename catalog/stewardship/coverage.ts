@@ -4,7 +4,7 @@ import { directoryOf, NOBODY } from "#catalog/inventory";
 import type { Catalog } from "#catalog/store";
 import { counted, type Paging, rangeOf } from "#catalog/util/paging.ts";
 import { DAY, dayOf } from "#catalog/util/time.ts";
-import { inList } from "#db/queries.ts";
+import { inList, upsert } from "#db/queries.ts";
 import { coverageHistory, holdingTotals } from "#db/schema/stewardship.ts";
 import { forEditing } from "./editable.ts";
 import { EVERYONE, type HoldingTotals, noTotals, TOTAL_COLUMNS } from "./holdings.ts";
@@ -112,11 +112,7 @@ export function recordCoverage(catalog: Catalog): void {
   const isOpen = not(inList(holdingTotals.datasetId, hiddenDatasets(audienceOf(catalog))));
   const { assets, shares } = coverageWhere(catalog, {}, isOpen);
   if (assets === 0) return;
-  catalog.db
-    .insert(coverageHistory)
-    .values({ day: dayOf(catalog.now()), ...shares })
-    .onConflictDoUpdate({ target: coverageHistory.day, set: shares })
-    .run();
+  upsert(catalog.db, coverageHistory, ["day"], { day: dayOf(catalog.now()), ...shares });
 }
 
 export function coverageTrend(catalog: Catalog) {

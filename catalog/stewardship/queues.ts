@@ -26,8 +26,7 @@ export function queueLengths(coverage: Coverage): Record<Queue, number> {
   return { undescribed, unowned, columns: withColumnGaps, changed: withSourceChanges, all: assets };
 }
 
-function mostUsed(catalog: VisibleCatalog, queue: Queue, scope: CoverageScope, limit: number, offset = 0) {
-  const { db } = catalog;
+function mostUsed({ db }: VisibleCatalog, queue: Queue, scope: CoverageScope, limit: number, offset = 0) {
   const holder = scope.holder ?? (queue === "unowned" ? NOBODY : EVERYONE);
   const { datasetId } = scope;
   const inDataset =
@@ -81,8 +80,7 @@ export function headOfQueue(catalog: VisibleCatalog, queue: Queue, holders: stri
   return withProfiles(catalog, [...distinct.values()].slice(0, limit));
 }
 
-export function datasetsHeldBy(catalog: VisibleCatalog, holders: string[]) {
-  const { db } = catalog;
+export function datasetsHeldBy({ db }: VisibleCatalog, holders: string[]) {
   const isHeld = and(eq(holdings.assetId, assets.id), inList(unindexed(holdings.holder), holders));
   return db
     .select({ name: assets.name, kind: assets.kind, dataset: assets.dataset, shortName: assets.shortName })

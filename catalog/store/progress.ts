@@ -1,4 +1,4 @@
-import { keyedBy, preparedFor } from "#db/queries.ts";
+import { keyedBy, preparedFor, upsert } from "#db/queries.ts";
 import { progress } from "#db/schema/inventory.ts";
 import type { Catalog } from "./catalog.ts";
 
@@ -12,10 +12,7 @@ export function progressOf<T = number>(name: string, initial: NoInfer<T>) {
     read: ({ db }: Catalog) => (statements(db).read.get({ name })?.value ?? initial) as T,
     /** Call inside the transaction that stores the work. */
     save({ db }: Catalog, value: T): void {
-      db.insert(progress)
-        .values({ name, value })
-        .onConflictDoUpdate({ target: progress.name, set: { value } })
-        .run();
+      upsert(db, progress, ["name"], { name, value });
     },
   };
 }

@@ -4,6 +4,7 @@ import { type CatalogSettings, catalogSettings } from "#catalog/model/settings/c
 import { chooseLayers, type Layer } from "#catalog/model/settings/layers.ts";
 import type { Channel } from "#catalog/model/settings/notifications.ts";
 import type { Database } from "#db/open.ts";
+import { upsert } from "#db/queries.ts";
 import { catalogRules } from "#db/schema/crawls.ts";
 
 /** One of the file's sources, without what it takes to connect to it. */
@@ -58,10 +59,7 @@ export function revisionOfRules(db: Database): number | undefined {
 /** Call inside a transaction. */
 export function saveRules(db: Database, rules: Rules): void {
   const set = { ...rules, revision: (revisionOfRules(db) ?? 0) + 1 };
-  db.insert(catalogRules)
-    .values({ id: 1, ...set })
-    .onConflictDoUpdate({ target: catalogRules.id, set })
-    .run();
+  upsert(db, catalogRules, ["id"], { id: 1, ...set });
 }
 
 export type SettingsInForce = CatalogSettings & { layers: Layer[] };

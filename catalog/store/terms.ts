@@ -3,7 +3,7 @@
 import { and, desc, eq, lte } from "drizzle-orm";
 import { nameKey, type TermContent } from "#catalog/model/terms.ts";
 import { HeliosError } from "#catalog/util/errors.ts";
-import { highest, inListParam, listOf, preparedFor } from "#db/queries.ts";
+import { highest, inListParam, listOf, preparedFor, upsert } from "#db/queries.ts";
 import { termAssets, termNames, terms, termVersions } from "#db/schema/glossary.ts";
 import type { Catalog } from "./catalog.ts";
 import { markChanged } from "./feed.ts";
@@ -58,10 +58,7 @@ export function saveVersion(
     words: [name, ...synonyms, owner, definition].join("\n").toLowerCase(),
     removed,
   };
-  db.insert(terms)
-    .values({ id: termId, ...summary })
-    .onConflictDoUpdate({ target: terms.id, set: summary })
-    .run();
+  upsert(db, terms, ["id"], { id: termId, ...summary });
 
   db.delete(termNames).where(eq(termNames.termId, termId)).run();
   const unlinked = db.delete(termAssets).where(eq(termAssets.termId, termId)).returning().all();

@@ -5,6 +5,7 @@ import { type DatasetRef, fullName, type TableRef } from "#catalog/model/names.t
 import { type Catalog, crawledFacts, layerOf } from "#catalog/store";
 import { groupBy } from "#catalog/util/group-by.ts";
 import { DAY } from "#catalog/util/time.ts";
+import { upsert } from "#db/queries.ts";
 import { backups, earlierBackups } from "#db/schema/cleanup.ts";
 import { assets } from "#db/schema/inventory.ts";
 import { locationOf } from "../evidence.ts";
@@ -61,10 +62,7 @@ export function earlierBackupsOf(catalog: Catalog, assetId: number): Backup[] {
 export function archiveBackup({ db }: Catalog, backup: Backup): void {
   const { assetId, snapshotTable } = backup;
   if (!snapshotTable) return;
-  db.insert(earlierBackups)
-    .values({ assetId, snapshotTable, backup })
-    .onConflictDoUpdate({ target: [earlierBackups.assetId, earlierBackups.snapshotTable], set: { backup } })
-    .run();
+  upsert(db, earlierBackups, ["assetId", "snapshotTable"], { assetId, snapshotTable, backup });
 }
 
 /** Call inside a transaction. The record of another snapshot of the table is kept, as it may hold other rows. */
@@ -76,10 +74,7 @@ export function saveBackup(catalog: Catalog, backup: Backup): void {
     .where(and(eq(backups.assetId, backup.assetId), eq(backups.tableName, backup.tableName)))
     .get();
   if (before && before.snapshotTable !== backup.snapshotTable) archiveBackup(catalog, before);
-  db.insert(backups)
-    .values(backup)
-    .onConflictDoUpdate({ target: [backups.assetId, backups.tableName], set: backup })
-    .run();
+  upsert(db, backups, ["assetId", "tableName"], backup);
 }
 
 export function backupRow(

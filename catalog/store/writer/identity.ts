@@ -4,7 +4,7 @@ import { isView } from "#catalog/model/facts.ts";
 import { type DatasetRef, fullName, qualifiedName, type Ref, type TableRef } from "#catalog/model/names.ts";
 import { familyNameOf } from "#catalog/model/shards.ts";
 import { systemOf } from "#catalog/model/systems.ts";
-import { keyedBy, param, params, preparedFor } from "#db/queries.ts";
+import { keyedBy, param, params, preparedFor, upsert } from "#db/queries.ts";
 import { assets, formerNames } from "#db/schema/inventory.ts";
 import { assetByName, assetFields } from "../assets.ts";
 import type { Catalog } from "../catalog.ts";
@@ -107,9 +107,6 @@ export function renameAsset(catalog: Catalog, asset: Asset, shortName: string, k
     .where(eq(assets.id, asset.id))
     .run();
   noteName(catalog, asset.datasetId, shortName);
-  db.insert(formerNames)
-    .values({ name: asset.name, assetId: asset.id, until })
-    .onConflictDoUpdate({ target: [formerNames.name, formerNames.assetId], set: { until } })
-    .run();
+  upsert(db, formerNames, ["name", "assetId"], { name: asset.name, assetId: asset.id, until });
   if (kind !== "family") recordEvent(catalog, asset.id, { type: "renamed", from: asset.name });
 }
