@@ -1,7 +1,7 @@
 import { and, eq, gt, or, sql } from "drizzle-orm";
 import { GROUNDS, type Ground, type Protection, type Verdict, verdictOn } from "#catalog/model/verdict.ts";
 import { type Catalog, earliestNow, wholeOf } from "#catalog/store";
-import { inList, param, preparedFor, unindexed } from "#db/queries.ts";
+import { inList, keyedBy, preparedFor, unindexed } from "#db/queries.ts";
 import { candidateLinks, cleanupCases, legalHolds, verdicts } from "#db/schema/cleanup.ts";
 import { curatedValues } from "#db/schema/curation.ts";
 import { propagateNeed } from "./verdicts/judge.ts";
@@ -23,14 +23,11 @@ interface Standing {
 export type Exemptions = Map<number, { ground?: Ground; protection?: Protection }>;
 
 const statements = preparedFor((db) => ({
-  verdict: db
-    .select()
-    .from(verdicts)
-    .where(eq(verdicts.assetId, param("id"))),
+  verdict: db.select().from(verdicts).where(keyedBy(verdicts, "assetId")),
   needs: db
     .select({ parent: candidateLinks.parentId, ground: candidateLinks.ground })
     .from(candidateLinks)
-    .where(eq(candidateLinks.childId, param("id"))),
+    .where(keyedBy(candidateLinks, "childId")),
 }));
 
 /**
@@ -87,11 +84,11 @@ export function readExemptions(catalog: Catalog): Exemptions {
  */
 export function withRequiredParents({ db }: Catalog, ids: Iterable<number>): Map<number, Ground> {
   const roots = new Map([...ids].map((id): [number, Ground] => [id, "unread"]));
-  return propagateNeed(roots, (id) => statements(db).needs.all({ id }));
+  return propagateNeed(roots, (id) => statements(db).needs.all({ childId: id }));
 }
 
 export function storedVerdict({ db }: Catalog, id: number) {
-  return statements(db).verdict.get({ id });
+  return statements(db).verdict.get({ assetId: id });
 }
 
 /** Pass `exemptions` when asking about many assets. */

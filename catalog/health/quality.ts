@@ -1,7 +1,7 @@
 import { desc, eq, sql } from "drizzle-orm";
 import { resolveAsset, type VisibleCatalog } from "#catalog/access";
 import type { ReportingTool } from "#catalog/model/tools/registry.ts";
-import { param, preparedFor } from "#db/queries.ts";
+import { keyedBy, param, preparedFor } from "#db/queries.ts";
 import { freshnessResults, testResults, tests } from "#db/schema/health.ts";
 import { lineageNodes } from "#db/schema/lineage.ts";
 import { listAlerts } from "./alerts/list.ts";
@@ -27,7 +27,7 @@ const statements = preparedFor((db) => {
     results: db
       .select({ at: testResults.at, outcome: testResults.outcome, failingRows: testResults.failingRows })
       .from(testResults)
-      .where(eq(testResults.testId, param("id")))
+      .where(keyedBy(testResults, "testId"))
       .orderBy(desc(testResults.at))
       .limit(HISTORY_SHOWN),
     checks: db
@@ -63,7 +63,7 @@ export function readQuality(catalog: VisibleCatalog, name: string) {
     testCount: allTests.length,
     tests: allTests
       .slice(0, TESTS_SHOWN)
-      .map((test) => ({ ...test, results: read.results.all({ id: test.id }) })),
+      .map((test) => ({ ...test, results: read.results.all({ testId: test.id }) })),
     jobs: listPipelines(catalog, { assetId: id, limit: JOBS_SHOWN }).items,
   };
 }

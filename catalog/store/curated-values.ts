@@ -1,7 +1,7 @@
 import { and, eq, ne } from "drizzle-orm";
 import { columnKeyIn } from "#catalog/model/column-names.ts";
 import type { Field, Values } from "#catalog/model/fields/registry.ts";
-import { inListParam, listOf, param, preparedFor } from "#db/queries.ts";
+import { inListParam, keyedBy, listOf, param, preparedFor } from "#db/queries.ts";
 import { curatedValues } from "#db/schema/curation.ts";
 import { assets } from "#db/schema/inventory.ts";
 import type { Catalog } from "./catalog.ts";
@@ -29,10 +29,7 @@ export type Curated = { [F in Field]?: Stored<F> };
 const statements = preparedFor((db) => {
   const ofAsset = eq(curatedValues.assetId, param("assetId"));
   return {
-    namespace: db
-      .select({ namespace: assets.namespace })
-      .from(assets)
-      .where(eq(assets.id, param("assetId"))),
+    namespace: db.select({ namespace: assets.namespace }).from(assets).where(keyedBy(assets, "id")),
     one: db
       .select()
       .from(curatedValues)
@@ -66,7 +63,7 @@ function collect<Key>(rows: Row[], keyOf: (row: Row) => Key): Map<Key, Curated> 
 
 /** `columnKeyIn` for this asset's system. */
 export function columnKeyFor({ db }: Catalog, assetId: number): (path: string) => string {
-  return columnKeyIn(statements(db).namespace.get({ assetId })?.namespace ?? "");
+  return columnKeyIn(statements(db).namespace.get({ id: assetId })?.namespace ?? "");
 }
 
 export const keyOfTarget = (catalog: Catalog, { assetId, column }: Omit<Target, "field">): string =>

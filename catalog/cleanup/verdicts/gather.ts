@@ -24,7 +24,7 @@ import {
   type Work,
 } from "#catalog/usage";
 import { DAY } from "#catalog/util/time.ts";
-import { param, preparedFor, unindexed } from "#db/queries.ts";
+import { keyedBy, param, preparedFor, unindexed } from "#db/queries.ts";
 import { cleanupCases, verdicts } from "#db/schema/cleanup.ts";
 import { assets, records } from "#db/schema/inventory.ts";
 import { dayNumber, withHistories } from "../log-history.ts";
@@ -109,10 +109,7 @@ const statements = preparedFor((db) => ({
     .select({ name: records.tableName, status: records.status, facts: records.facts })
     .from(records)
     .where(and(eq(records.assetId, param("id")), not(records.isDeclaration))),
-  knownSince: db
-    .select({ at: verdicts.knownSince })
-    .from(verdicts)
-    .where(eq(verdicts.assetId, param("id"))),
+  knownSince: db.select({ at: verdicts.knownSince }).from(verdicts).where(keyedBy(verdicts, "assetId")),
 }));
 
 /**
@@ -241,7 +238,7 @@ function figuresOf(
   const rates = ratesIn(catalog.settings.cleanup, location);
 
   const evidence = [
-    knownSince.get({ id })?.at,
+    knownSince.get({ assetId: id })?.at,
     logged.firstAt,
     ...all.map(({ facts }) => facts.createdAt),
   ].filter((time) => time !== undefined);

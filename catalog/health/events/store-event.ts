@@ -16,7 +16,7 @@ import {
 import { HeliosError } from "#catalog/util/errors.ts";
 import { formatNumber } from "#catalog/util/format.ts";
 import { groupBy } from "#catalog/util/group-by.ts";
-import { param, params, preparedFor } from "#db/queries.ts";
+import { keyedBy, params, preparedFor } from "#db/queries.ts";
 import { pipelineRuns, runDetails } from "#db/schema/health.ts";
 
 const detailStatements = preparedFor((db) => ({
@@ -24,13 +24,13 @@ const detailStatements = preparedFor((db) => ({
     .select({ details: runDetails.details })
     .from(pipelineRuns)
     .innerJoin(runDetails, eq(runDetails.hash, pipelineRuns.detailsHash))
-    .where(eq(pipelineRuns.id, param("runId"))),
+    .where(keyedBy(pipelineRuns, "id")),
   save: db.insert(runDetails).values(params("hash", "details")).onConflictDoNothing(),
   point: db.$prepare<[string, number]>("update pipeline_runs set details_hash = ? where id = ?"),
 }));
 
 function detailsOfRun({ db }: Catalog, runId: number): JobDetails {
-  return (detailStatements(db).read.get({ runId })?.details ?? { links: [] }) as JobDetails;
+  return (detailStatements(db).read.get({ id: runId })?.details ?? { links: [] }) as JobDetails;
 }
 
 /** The result is the same in whichever order they come. */

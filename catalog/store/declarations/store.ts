@@ -1,5 +1,5 @@
 import { hash as digest } from "node:crypto";
-import { eq, sql } from "drizzle-orm";
+import { sql } from "drizzle-orm";
 import { parseType } from "#catalog/model/column-types.ts";
 import type { Declaration, DeclaredNode } from "#catalog/model/declared.ts";
 import type { HealthRecord } from "#catalog/model/health.ts";
@@ -41,7 +41,7 @@ const statements = preparedFor((db) => ({
     .where(keyedBy(declaredNodes, "id")),
   addCode: db.insert(declaredCode).values(params("nodeId", "raw", "compiled")),
   remove: db.delete(declaredNodes).where(keyedBy(declaredNodes, "id")),
-  removeCode: db.delete(declaredCode).where(eq(declaredCode.nodeId, param("id"))),
+  removeCode: db.delete(declaredCode).where(keyedBy(declaredCode, "nodeId")),
 }));
 
 type Stored = ReturnType<ReturnType<typeof statements>["stored"]["all"]>[number];
@@ -61,7 +61,7 @@ function placeholderFor(group: Declaration[]): Placeholder | undefined {
 function removeNode(catalog: Catalog, { id, assetId }: Stored): void {
   const { remove, removeCode } = statements(catalog.db);
   remove.run({ id });
-  removeCode.run({ id });
+  removeCode.run({ nodeId: id });
   if (assetId !== null) markChanged(catalog, assetId);
 }
 

@@ -1,4 +1,4 @@
-import { desc, eq, getTableColumns, sql } from "drizzle-orm";
+import { desc, getTableColumns, sql } from "drizzle-orm";
 import type { Asset, AssetStatus } from "#catalog/model/asset.ts";
 import { respellings } from "#catalog/model/column-names.ts";
 import { keyedBy, param, params, preparedFor } from "#db/queries.ts";
@@ -34,7 +34,7 @@ const statements = preparedFor((db) => ({
   records: db
     .select(summaryFields)
     .from(records)
-    .where(eq(records.assetId, param("id")))
+    .where(keyedBy(records, "assetId"))
     .orderBy(desc(records.tableName)),
   save: db
     .update(assets)
@@ -90,7 +90,7 @@ const add = (a: number, b: number) => a + b;
 export function summariseAsset(catalog: Catalog, id: number, newSince: number): void {
   const run = statements(catalog.db);
   const before = run.asset.get({ id });
-  const all = run.records.all({ id });
+  const all = run.records.all({ assetId: id });
   if (!before || all.length === 0) return;
 
   const leader = leadingRecord(all);

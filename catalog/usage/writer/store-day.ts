@@ -57,7 +57,7 @@ const statements = preparedFor((db) => {
       .set(Object.fromEntries(["jobCount", "firstAt", "lastAt"].map((name) => [name, param(name)])))
       .where(byId),
     remove: db.delete(usageDays).where(byId),
-    removeActivity: db.delete(usageActivity).where(eq(usageActivity.dayId, param("id"))),
+    removeActivity: db.delete(usageActivity).where(keyedBy(usageActivity, "dayId")),
     // Compared read by read, since the organization's log lacks the sources of copies and extracts.
     removeRepeats: db.$prepare<{ id: number; better: number }>(`
       with reads as (
@@ -158,6 +158,6 @@ function complete({ db }: Catalog, stored: StoredDay, reading: DayReading): void
 
 /** Call inside a transaction. */
 export function removeDay({ db }: Catalog, id: number): void {
-  statements(db).removeActivity.run({ id });
+  statements(db).removeActivity.run({ dayId: id });
   statements(db).remove.run({ id });
 }
