@@ -1,5 +1,4 @@
 // A case holds the state of an asset's review and removal. Its log says how it got there.
-
 import { and, desc, eq, getTableColumns, isNotNull } from "drizzle-orm";
 import type { Catalog } from "#catalog/store";
 import { highest, inList, keyedBy, preparedFor, upsert } from "#db/queries.ts";

@@ -1,5 +1,4 @@
 // Reads and writes of terms. Callers check permissions.
-
 import { and, desc, eq, lte } from "drizzle-orm";
 import { nameKey, type TermContent } from "#catalog/model/terms.ts";
 import { HeliosError } from "#catalog/util/errors.ts";

@@ -66,7 +66,5 @@ export function register(program: Command): void {
     .description("write a checked backup of the data folder, even while the portal runs")
     .argument("[path]", 'a new file, or a folder to put one in (default: "backups" in the data folder)')
     .option("--keep <n>", "then remove all but the newest n backups from that folder", wholeNumber)
-    .action(async (path: string | undefined, _, command: Command) => {
-      await backUp(path, command.optsWithGlobals());
-    });
+    .action((path: string | undefined, _, command: Command) => backUp(path, command.optsWithGlobals()));
 }

@@ -144,7 +144,5 @@ export function register(program: Command): void {
     .argument("<file>")
     .option("--check", "only check that the backup can be restored")
     .option("--exact", "take tokens, access, waiting messages and planned drops just as the backup has them")
-    .action(async (file: string, _, command: Command) => {
-      await restore(file, command.optsWithGlobals());
-    });
+    .action((file: string, _, command: Command) => restore(file, command.optsWithGlobals()));
 }

@@ -72,7 +72,5 @@ export function register(program: Command): void {
     .argument("[name]", "only this asset, or this dataset with its tables")
     .option("--apply", "write them")
     .option("--expect <code>", "with --apply: write nothing unless the preview still has this code")
-    .action(async (name: string | undefined, _, command: Command) => {
-      await runWriteBack(name, command.optsWithGlobals());
-    });
+    .action((name: string | undefined, _, command: Command) => runWriteBack(name, command.optsWithGlobals()));
 }

@@ -1,5 +1,4 @@
 // BigQuery moves `lastModifiedTime` when only metadata is written, which would make a stale table look fresh.
-
 import { fullName, type Ref } from "#catalog/model/names.ts";
 import { keyedBy, preparedFor } from "#db/queries.ts";
 import { ownModifications } from "#db/schema/write-back.ts";

@@ -76,8 +76,12 @@ function leadingRecord(all: RecordSummary[]): RecordSummary {
   return firstBy(AMONG_SOURCES, leaders);
 }
 
-function combine(values: (number | null)[], merge: (a: number, b: number) => number): number | null {
-  const known = values.filter((value) => value !== null);
+function combine<Field extends string>(
+  rows: Record<Field, number | null>[],
+  field: Field,
+  merge: typeof add,
+) {
+  const known = rows.map((row): number | null => row[field]).filter((value) => value !== null);
   return known.length === 0 ? null : known.reduce((a, b) => merge(a, b));
 }
 
@@ -109,18 +113,9 @@ export function summariseAsset(catalog: Catalog, id: number, newSince: number): 
     schemaHash: leader.schemaHash,
     columnCount: leader.columnCount,
     shardCount: isFamily && !leader.isDeclaration ? shards.length : 0,
-    modifiedAt: combine(
-      shards.map((shard) => shard.modifiedAt),
-      Math.max,
-    ),
-    rowCount: combine(
-      shards.map((shard) => shard.rowCount),
-      add,
-    ),
-    sizeBytes: combine(
-      shards.map((shard) => shard.sizeBytes),
-      add,
-    ),
+    modifiedAt: combine(shards, "modifiedAt", Math.max),
+    rowCount: combine(shards, "rowCount", add),
+    sizeBytes: combine(shards, "sizeBytes", add),
   };
   run.save.run(after);
   markChanged(catalog, id);

@@ -1,10 +1,10 @@
 import { z } from "zod";
 import type { ToolSource } from "#catalog/model/source.ts";
 import { allowUnencrypted } from "#catalog/util/encryption.ts";
-import { httpUrl, requireEncryption } from "../shared/http.ts";
+import { httpUrl, nonEmpty, requireEncryption } from "../shared/http.ts";
 
 const settings = {
-  path: z.string().min(1).optional().meta({
+  path: nonEmpty.optional().meta({
     title: "Folder",
     description: "The folder that holds manifest.json. Give this or an address.",
     path: true,
@@ -12,12 +12,10 @@ const settings = {
   url: httpUrl
     .optional()
     .meta({ title: "Address", description: "The address of the folder that holds manifest.json." }),
-  token: z
-    .string()
-    .min(1)
+  token: nonEmpty
     .optional()
     .meta({ title: "Token", description: "Sent to the address as a bearer token.", secret: true }),
-  namespace: z.string().min(1).optional().meta({
+  namespace: nonEmpty.optional().meta({
     title: "Namespace",
     description: "The warehouse, such as postgres://db.example.com:5432. BigQuery needs none.",
     advanced: true,

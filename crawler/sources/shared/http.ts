@@ -19,6 +19,8 @@ const BUSY = new Set([429, 502, 503, 504]);
 
 export type CallOptions = Partial<Pick<CrawlContext, "signal" | "meter">>;
 
+export const nonEmpty = z.string().min(1);
+
 export const httpUrl = z
   .url({ protocol: /^https?$/, error: "must be an http or https address" })
   .refine((url) => !/^[^/]*\/\/[^/]*@/.test(url), "must not hold a user name or password");
