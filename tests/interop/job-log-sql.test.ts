@@ -1,6 +1,6 @@
 // Runs the job-log queries in ZetaSQL, Google's own engine, with each log's name replaced by its rows.
 import { expect, test } from "vitest";
-import { stillUnread } from "#crawler/sources/bigquery/removal/late-reads.ts";
+import { stillUnread } from "#crawler/sources/bigquery/removal/scripts.ts";
 import { fakeWith, liveSource } from "#tests/bigquery/support.ts";
 import { findOnPath } from "#tests/support/tools.ts";
 import { ago, job, select, shop, usageUnderTest } from "#tests/usage/support.ts";

@@ -1,6 +1,7 @@
 // The ways out of the outbox. Each receiver has a lane, so that its trouble holds up no other.
 
 import { and, eq, inArray, not, or, type SQL, sql } from "drizzle-orm";
+import type { Response } from "undici";
 import { asSeenBy, describeTeam, hashOf } from "#catalog/access";
 import {
   callerBehind,
@@ -13,11 +14,43 @@ import {
 } from "#catalog/notifications";
 import { callIn, definitionPayloadOf as payloadOfCall } from "#catalog/onboarding";
 import { type Catalog, wake } from "#catalog/store";
+import { guardedFetch } from "#catalog/util/http-client.ts";
 import { inList } from "#db/queries.ts";
 import { type Delivery, isCall, outbox } from "#db/schema/notifications.ts";
 import { payloadOf } from "./formats.ts";
-import { postJson } from "./post.ts";
-import type { Failure, Transport } from "./transport.ts";
+import { type Failure, TIMEOUT_MS, type Transport } from "./transport.ts";
+
+/** Neither an error's message nor an answer's body is passed on, as either may repeat the secret address. */
+async function postJson(
+  receiver: "channel" | "webhook",
+  url: string,
+  body: string,
+  headers: Record<string, string>,
+): Promise<Failure | undefined> {
+  try {
+    const response = await guardedFetch(url, {
+      method: "POST",
+      headers: { "content-type": "application/json", ...headers },
+      body,
+      redirect: "manual",
+      signal: AbortSignal.timeout(TIMEOUT_MS),
+    });
+    await response.body?.cancel();
+    return response.ok ? undefined : refusalOf(receiver, response);
+  } catch (error) {
+    const { name, cause } = error as Error & { cause?: { code?: string } };
+    return { problem: `The ${receiver} could not be reached (${cause?.code ?? name}).` };
+  }
+}
+
+function refusalOf(receiver: string, { status, headers }: Response): Failure {
+  const isFinal = status < 500 && status !== 408 && status !== 429;
+  return {
+    problem: `The ${receiver} answered with HTTP ${status}.${isFinal ? " Check its address in the configuration." : ""}`,
+    isFinal,
+    waitMs: Number(headers.get("retry-after")) * 1_000 || undefined,
+  };
+}
 
 export interface Lane extends Omit<Transport, "send"> {
   /** Which deliveries may go this way now. */
