@@ -1,5 +1,5 @@
 import clsx from "clsx";
-import type { ComponentProps, KeyboardEvent, ReactNode } from "react";
+import type { ComponentProps, ReactNode } from "react";
 import { Button } from "./button.tsx";
 import { DraftWarning } from "./restricted-names.tsx";
 
@@ -58,14 +58,11 @@ export function InlineForm({
   onCancel,
   children,
 }: InlineFormProps) {
-  function cancelOnEscape(event: KeyboardEvent) {
-    if (event.key === "Escape") onCancel();
-  }
   return (
     <ApiForm
       aria-label={label}
       className="w-full min-w-0 space-y-2"
-      onKeyDown={cancelOnEscape}
+      onKeyDown={({ key }) => key === "Escape" && onCancel()}
       onSubmit={(_, form) => busy || onSubmit(new FormData(form))}
     >
       {children}

@@ -68,7 +68,7 @@ async function run(folder: string, options: Options): Promise<void> {
 async function openSource(options: Options) {
   const { sources, redact, usage } = options.project
     ? await configFor(options.project)
-    : await configIn(options);
+    : await requireConfig(findWorkspace(options));
   const live = sources.filter(({ name, type }) => type === "bigquery" && name === (options.source ?? name));
   const source = live.length === 1 ? await live[0]?.open() : undefined;
   if (source instanceof BigQuerySource) return { source, redact, usage };
@@ -80,10 +80,6 @@ async function openSource(options: Options) {
       ? `Say which source to export, with --source: ${names.join(", ")}.`
       : "The configuration has no source of type bigquery. Add one, or give --project.",
   );
-}
-
-async function configIn(options: GlobalOptions) {
-  return requireConfig(findWorkspace(options));
 }
 
 async function configFor(projects: string[]) {
