@@ -34,7 +34,7 @@ function nameOf(type) {
   if (layer !== "catalog" && layer !== "app") return undefined;
   const prefix = ["util", "model", "store", "presenters", "api"].includes(folder)
     ? ""
-    : folder[0].toUpperCase() + folder.slice(1);
+    : folder.replace(/(?:^|-)(.)/g, (_, letter) => letter.toUpperCase());
   const name = symbol.name.startsWith(prefix) ? symbol.name : prefix + symbol.name;
   return name in schemas ? undefined : name;
 }
