@@ -1,26 +1,9 @@
 // The one way in which Helios calls an address that it was given, and the check that database drivers share.
 import { lookup } from "node:dns/promises";
-import { BlockList, isIPv6, type LookupFunction } from "node:net";
+import type { LookupFunction } from "node:net";
 import type { Dispatcher, RequestInit, Response } from "undici";
+import { isMetadataAddress } from "./addresses.ts";
 import { HeliosError } from "./errors.ts";
-
-function within(...subnets: [network: string, prefix: number][]): (address: string) => boolean {
-  const familyOf = (address: string) => (isIPv6(address) ? "ipv6" : "ipv4");
-  const list = new BlockList();
-  for (const [network, prefix] of subnets) list.addSubnet(network, prefix, familyOf(network));
-  return (address) => list.check(address, familyOf(address));
-}
-
-export const isLoopbackAddress = within(["127.0.0.0", 8], ["::1", 128]);
-
-/** Where clouds hand out the machine's own credentials: link-local, or the others of AWS, Google and Alibaba. */
-const isMetadataAddress = within(
-  ["169.254.0.0", 16],
-  ["fe80::", 10],
-  ["fd00:ec2::", 32],
-  ["fd20:ce::254", 128],
-  ["100.100.100.200", 32],
-);
 
 async function checkedAddresses(host: string) {
   const found = await lookup(host.replace(/^\[|\]$/g, ""), { all: true });

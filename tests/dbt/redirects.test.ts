@@ -1,10 +1,10 @@
 import { afterEach, expect, onTestFinished, test, vi } from "vitest";
-import * as addresses from "#catalog/util/http-client.ts";
+import * as addresses from "#catalog/util/addresses.ts";
 import { inventoryOf } from "#tests/bigquery/support.ts";
 import { entry, manifestOf } from "#tests/declared/support.ts";
 import { serveOnLoopback } from "#tests/support/receivers.ts";
 
-vi.mock("#catalog/util/http-client.ts", { spy: true });
+vi.mock("#catalog/util/addresses.ts", { spy: true });
 afterEach(() => vi.mocked(addresses.isMetadataAddress).mockReset());
 
 /** Has a manifest under /moved, and sends every other request to where `to` says. */

@@ -293,6 +293,7 @@ describe.skipIf(!hasBrowser)("curating in the browser", () => {
     await untilStored("one", ({ owners }) => owners.length === 1);
     await visit("owners/leaver%40example.com");
     await button("Hand over").click();
+    await page.getByRole("combobox", { name: "New owners" }).waitFor();
     await page.keyboard.type("heir@example.com\n");
     await see("Handed over 1 asset");
     expect(await stored("one")).toMatchObject({ description: "First", owners: ["heir@example.com"] });

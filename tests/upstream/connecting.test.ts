@@ -1,5 +1,5 @@
 import { afterEach, describe, expect, test, vi } from "vitest";
-import * as addresses from "#catalog/util/http-client.ts";
+import * as addresses from "#catalog/util/addresses.ts";
 import { sourceTypes } from "#crawler/sources/registry.ts";
 import { selectionOf } from "#crawler/sources/upstream/database-source.ts";
 import { tlsFor } from "#crawler/sources/upstream/endpoint.ts";
@@ -7,7 +7,7 @@ import { freePort } from "#tests/search/servers.ts";
 import { waitFor } from "#tests/support/helios.ts";
 import { configured, opened, silentServer } from "./crawling.ts";
 
-vi.mock("#catalog/util/http-client.ts", { spy: true });
+vi.mock("#catalog/util/addresses.ts", { spy: true });
 afterEach(() => vi.mocked(addresses.isMetadataAddress).mockReset());
 
 const ACCOUNT = { user: "reader", password: "secret-for-tests" };

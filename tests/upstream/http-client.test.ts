@@ -2,11 +2,11 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { connect } from "node:net";
 import { afterEach, expect, onTestFinished, test, vi } from "vitest";
-import * as addresses from "#catalog/util/http-client.ts";
+import * as addresses from "#catalog/util/addresses.ts";
 import { guardedFetch } from "#catalog/util/http-client.ts";
 import { serveOnLoopback } from "#tests/support/receivers.ts";
 
-vi.mock("#catalog/util/http-client.ts", { spy: true });
+vi.mock("#catalog/util/addresses.ts", { spy: true });
 afterEach(() => {
   vi.mocked(addresses.isMetadataAddress).mockReset();
   vi.unstubAllEnvs();

@@ -34,20 +34,19 @@ export function differenceOf(before: string[], after: string[]) {
 export function ListInput({ kind, label, initial, autoFocus }: ListInputProps) {
   const chosen = useMultipleSelection({ initialSelectedItems: initial });
   const [typed, setTyped] = useState("");
-  const [isOpen, setOpen] = useState(false);
+  const [wasOpened, setWasOpened] = useState(false);
   const found = useLookUp<{ items: (string | Owner)[] }>(
-    isOpen ? `/${kind}${withParams("", { q: typed.trim() })}` : undefined,
+    wasOpened ? `/${kind}${withParams("", { q: typed.trim() })}` : undefined,
   );
   const options = (found?.items ?? [])
     .map((item) => (typeof item === "string" ? { name: item, title: item } : item))
     .filter(({ name }) => !chosen.selectedItems.includes(name));
-  const isShown = isOpen && options.length > 0;
 
   function add(names: string[]) {
     chosen.setSelectedItems([...new Set([...chosen.selectedItems, ...names])]);
     setTyped("");
   }
-  const { highlightedIndex, getInputProps, getMenuProps, getItemProps } = useCombobox({
+  const { isOpen, highlightedIndex, getInputProps, getMenuProps, getItemProps } = useCombobox({
     items: options,
     inputValue: typed,
     selectedItem: null,
@@ -56,9 +55,10 @@ export function ListInput({ kind, label, initial, autoFocus }: ListInputProps) {
       if (type === useCombobox.stateChangeTypes.InputBlur) return { ...state, highlightedIndex: -1 };
       return CLOSED.test(changes.inputValue ?? "") ? { ...changes, isOpen: false } : changes;
     },
-    onIsOpenChange: (change) => setOpen(change.isOpen),
+    onIsOpenChange: () => setWasOpened(true),
     onSelectedItemChange: ({ selectedItem }) => selectedItem && add([selectedItem.name]),
   });
+  const isShown = isOpen && options.length > 0;
 
   /** Enter and Escape go to the form unless the list needs them. Holding Backspace does not go on to delete items. */
   function shareKeys(event: KeyboardEvent) {

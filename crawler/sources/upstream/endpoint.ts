@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { isIP, isIPv6 } from "node:net";
+import { isLoopbackAddress } from "#catalog/util/addresses.ts";
 import { HeliosError, messageOf } from "#catalog/util/errors.ts";
-import { isLoopbackAddress } from "#catalog/util/http-client.ts";
 import type { DatabaseSettings } from "./settings.ts";
 
 export interface Tls {
