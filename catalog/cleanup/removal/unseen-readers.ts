@@ -35,7 +35,7 @@ const during = (gaps: Span[]) => {
 export function logChecker(catalog: Catalog, reach = catalog.now() - RECENT_MS) {
   const now = catalog.now();
   const observe = observer(catalog);
-  const untraced = viewsWithIncompleteParents(catalog);
+  let untraced: ReturnType<typeof viewsWithIncompleteParents> | undefined;
   const audited = { from: now - AUDIT_DAYS * DAY, to: reach };
   const window = { from: now - catalog.settings.cleanup.windowDays * DAY, to: reach };
   const auditOf = (project: string) => observe(project, undefined).auditLog;
@@ -55,6 +55,7 @@ export function logChecker(catalog: Catalog, reach = catalog.now() - RECENT_MS) 
   }
 
   function check(asset: Asset): LogCheck {
+    untraced ??= viewsWithIncompleteParents(catalog);
     const { covered, organizationLog, needsOrganizationLog } = observe(
       asset.project,
       locationOf(catalog, asset),
@@ -66,7 +67,7 @@ export function logChecker(catalog: Catalog, reach = catalog.now() - RECENT_MS) 
     const leavesTrace =
       isWhole &&
       all.some(({ kind }) => kind !== "view") &&
-      all.every(({ id }) => (untraced.get(id) ?? "routine") === "routine");
+      all.every(({ id }) => (untraced?.get(id) ?? "routine") === "routine");
     const organizationGaps = needsOrganizationLog ? gapsIn(window, organizationLog) : [];
     const blindSpots = [
       ...projects.flatMap(blindSpotIn),
