@@ -113,6 +113,8 @@ export interface Query {
   body: QueryBody;
   /** ORDER BY keys. */
   orderBy: Expression[];
+  /** The last of them has DESC. */
+  endsDescending?: boolean;
   /** LIMIT and OFFSET. */
   limits: Expression[];
   pipes: Pipe[];

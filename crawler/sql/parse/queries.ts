@@ -32,7 +32,9 @@ export function parseQuery(cursor: Cursor, first?: Query): Query {
   const tables = !first && cursor.at("WITH") ? parseWith(cursor) : undefined;
   const body = parseSetOperation(cursor, withAlias(cursor, first ?? parseQueryOperand(cursor)));
   const orderBy = parseOrderBy(cursor);
-  const query: Query = { kind: "query", with: tables, body, orderBy, limits: parseLimits(cursor), pipes: [] };
+  const endsDescending = cursor.peek(cursor.peek(-2).key === "NULLS" ? -3 : -1).key === "DESC";
+  const limits = parseLimits(cursor);
+  const query: Query = { kind: "query", with: tables, body, orderBy, endsDescending, limits, pipes: [] };
   while (cursor.accept("|>")) query.pipes.push(parsePipe(cursor));
   cursor.depth -= QUERY_NESTING - 1;
   return query;

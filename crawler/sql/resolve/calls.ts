@@ -12,7 +12,7 @@ import {
 } from "./functions.ts";
 import type { Scope } from "./scope.ts";
 import { arrayShape, itemShape, SCALAR, UNKNOWN } from "./shapes.ts";
-import { choice, computed, masked, NULL, sharedShape, tested, type Value } from "./values.ts";
+import { choice, computed, masked, NULL, oneOf, sharedShape, tested, type Value } from "./values.ts";
 
 export function resolveCall(scope: Scope, call: Call): Value {
   const name = call.name.length > 1 && keyOf(call.name[0] ?? "") === "SAFE" ? call.name.slice(1) : call.name;
@@ -24,7 +24,7 @@ export function resolveCall(scope: Scope, call: Call): Value {
     else if (argument.kind === "lambda") args.push(resolveLambda(scope, argument, args[0] ?? NULL));
     else args.push(resolveExpression(scope, argument));
   }
-  if (AGGREGATES.has(key)) scope.aggregateCalls++;
+  if (call.window || AGGREGATES.has(key)) scope.aggregateCalls++;
   const influences = resolveAll(scope, call.modifiers).map((key) => masked([key]));
   if (call.window) influences.push(resolveWindow(scope, call.window));
   return applyFunction(scope, name, key, args, influences);
@@ -52,6 +52,7 @@ function pick({ takes, gives }: Picking, args: Value[], influences: Value[]): Va
     if (takes(position)) options.push(argument);
     else influences.push(tested([argument]));
   });
+  if (gives === "entire") return oneOf(options, influences);
   const shape = sharedShape(options);
   return choice(
     "picked",

@@ -1,6 +1,7 @@
 import type { Aliased, Expression, Operator } from "../parse/ast.ts";
 import { resolveCall } from "./calls.ts";
-import { fieldAt, fieldNamed } from "./fields.ts";
+import { elementMapping } from "./element-mapping.ts";
+import { elementAt, fieldAt, fieldNamed } from "./fields.ts";
 import { resolveNamedTable } from "./from.ts";
 import { resolveQuery } from "./queries.ts";
 import { structOf } from "./rows.ts";
@@ -14,6 +15,7 @@ import {
   elementOf,
   masked,
   NULL,
+  oneOf,
   reshaped,
   sharedShape,
   tested,
@@ -33,11 +35,7 @@ export function resolveExpression(scope: Scope, expression: Expression): Value {
     case "operation":
       return combine(expression.operator, resolveAll(scope, expression.operands));
     case "case":
-      return choice(
-        "picked",
-        resolveAll(scope, expression.results),
-        resolveAll(scope, expression.conditions),
-      );
+      return oneOf(resolveAll(scope, expression.results), resolveAll(scope, expression.conditions));
     case "cast":
       return resolveCast(scope, expression);
     case "field":
@@ -108,8 +106,10 @@ function resolveCast(scope: Scope, { operand, type, modifiers }: Form<"cast">): 
 function resolveSubscript(scope: Scope, { base, index, countsFrom }: Form<"subscript">): Value {
   const container = resolveExpression(scope, base);
   const { type, element } = container.shape;
-  if (type === "STRUCT" && index.kind === "literal" && index.type === "INT64") {
-    return named(scope, fieldAt(container, Number(index.text) - countsFrom));
+  if (index.kind === "literal" && index.type === "INT64") {
+    const offset = Number(index.text) - countsFrom;
+    if (type === "STRUCT") return named(scope, fieldAt(container, offset));
+    if (element) return choice("picked", [elementAt(container, offset)]);
   }
   const position = resolveExpression(scope, index);
   const isJson = type === "JSON" || position.shape.type === "STRING";
@@ -120,7 +120,9 @@ function resolveSubscript(scope: Scope, { base, index, countsFrom }: Form<"subsc
 
 function resolveArray(scope: Scope, { elements, type }: Form<"array">): Value {
   const values = resolveAll(scope, elements);
-  return choice("picked", values, [], type ? shapeOfType(type) : arrayShape(sharedShape(values)));
+  const array = choice("picked", values, [], type ? shapeOfType(type) : arrayShape(sharedShape(values)));
+  array.elementAt = (offset) => values[offset] ?? NULL;
+  return array;
 }
 
 function resolveStruct(scope: Scope, { fields, type }: Form<"struct">): Value {
@@ -134,7 +136,10 @@ function resolveSubquery(scope: Scope, { use, query }: Form<"subquery">): Value 
   const { row, isValueTable } = resolveQuery(scope, query);
   if (use === "exists") return constant(BOOL);
   const value = isValueTable ? row : onlyColumn(row);
-  return use === "array" ? choice("picked", [value], [], arrayShape(value.shape)) : value;
+  if (use !== "array") return value;
+  const array = choice("picked", [value], [], arrayShape(value.shape));
+  array.elementAt = elementMapping(scope, query);
+  return array;
 }
 
 function resolveWithVariables(scope: Scope, { variables, body }: Form<"with">): Value {

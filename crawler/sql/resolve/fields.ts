@@ -7,6 +7,7 @@ import {
   choice,
   computed,
   constant,
+  elementOf,
   NULL,
   type Part,
   type Struct,
@@ -55,7 +56,7 @@ function takeField(value: Value, name: string, position: number): Value {
     child =
       value.kind === "column"
         ? columnField(value, name, position)
-        : choiceField(value, name, position, listed ?? UNKNOWN);
+        : partOfChoice({ of: value, name, position }, listed ?? UNKNOWN);
     value.children.set(id, child);
   }
   return child;
@@ -80,13 +81,28 @@ function columnField(parent: TableColumn, name: string, position: number): Value
   };
 }
 
-function choiceField(of: Choice, name: string, position: number, shape: Shape): Choice {
-  const { flow, influences, depth } = of;
+/** `array[OFFSET(2)]`. Where the places of its elements are unknown, it may be any of them. */
+export function elementAt(array: Value, offset: number): Value {
+  const { element } = array.shape;
+  // An element of an array of arrays stands for the outer array, whose places are not its own.
+  if (array.kind !== "choice" || !element || element.element || array.depth >= LIMITS.fieldDepth)
+    return elementOf(array);
+  const id = `[${offset}]`;
+  array.children ??= new Map();
+  const child = array.children.get(id) ?? partOfChoice({ of: array, offset }, element);
+  array.children.set(id, child);
+  return child;
+}
+
+function partOfChoice(options: Exclude<Choice["options"], Value[]>, shape: Shape): Choice {
+  const { flow, influences, depth } = options.of;
   return {
     kind: "choice",
     shape,
     flow,
-    options: { of, name, position },
+    options,
+    isEntire: true,
+    elementAt: undefined,
     influences,
     depth: depth + 1,
     children: undefined,
@@ -109,6 +125,10 @@ function unlistedField({ rest }: Struct, name: string): Value {
  */
 export function optionsOf(value: Choice, budget: Budget): Value[] {
   if (Array.isArray(value.options)) return value.options;
+  if ("offset" in value.options) {
+    value.options = elementOptions(value.options.of, value.options.offset, budget);
+    return value.options;
+  }
   const { of, name, position } = value.options;
   const { fields } = itemShape(of.shape);
   const wholes = optionsOf(of, budget);
@@ -119,6 +139,14 @@ export function optionsOf(value: Choice, budget: Budget): Value[] {
       : counterpart(option, fields[position] ?? { name }),
   );
   return value.options;
+}
+
+function elementOptions(array: Choice, offset: number, budget: Budget): Value[] {
+  const element = array.elementAt?.(offset);
+  if (element) return [element];
+  const options = optionsOf(array, budget);
+  budget.spend(options.length * STEPS_PER_CHOICE);
+  return array.isEntire ? options.map((option) => elementAt(option, offset)) : options;
 }
 
 /** The open rows that an unlisted column could be in, narrowed by what the text has shown so far. */

@@ -113,7 +113,7 @@ function resolveArrays(scope: Scope, arrays: Aliased[]): Value {
   return structOf(members.map(({ name, value }) => ({ name, value: elementOf(value) })));
 }
 
-function unnest(
+export function unnest(
   outer: Scope,
   array: Value,
   alias: string | undefined,

@@ -17,9 +17,14 @@ const BUILT_IN_NAMESPACES = wordSet("NET HLL_COUNT KLL_QUANTILES AEAD KEYS ML AI
 export const isBuiltIn = (name: string[]): boolean =>
   name.length === 1 || (name.length === 2 && BUILT_IN_NAMESPACES.has(name[0]?.toUpperCase() ?? ""));
 
-/** The common ones. Any other is taken for a key where a query groups by position. */
+/** Any other function is taken for a key where a query groups by position. */
 export const AGGREGATES = wordSet(
-  "ANY_VALUE APPROX_COUNT_DISTINCT APPROX_QUANTILES ARRAY_AGG ARRAY_CONCAT_AGG AVG COUNT COUNTIF LOGICAL_AND LOGICAL_OR MAX MAX_BY MIN MIN_BY STDDEV STRING_AGG SUM VARIANCE",
+  `ANY_VALUE APPROX_COUNT_DISTINCT APPROX_QUANTILES APPROX_TOP_COUNT APPROX_TOP_SUM ARRAY_AGG ARRAY_CONCAT_AGG AVG
+   BIT_AND BIT_OR BIT_XOR CORR COUNT COUNTIF COVAR_POP COVAR_SAMP LOGICAL_AND LOGICAL_OR MAX MAX_BY MIN MIN_BY
+   STDDEV STDDEV_POP STDDEV_SAMP STRING_AGG SUM VARIANCE VAR_POP VAR_SAMP ST_CENTROID_AGG ST_EXTENT ST_UNION_AGG
+   HLL_COUNT.INIT HLL_COUNT.MERGE HLL_COUNT.MERGE_PARTIAL KLL_QUANTILES.INIT_INT64 KLL_QUANTILES.INIT_FLOAT64
+   KLL_QUANTILES.MERGE_INT64 KLL_QUANTILES.MERGE_FLOAT64 KLL_QUANTILES.MERGE_PARTIAL
+   KLL_QUANTILES.MERGE_POINT_INT64 KLL_QUANTILES.MERGE_POINT_FLOAT64`,
 );
 
 /** The position of an argument that is a bare word, such as `MONTH` or `NFKC`, and no column. */
@@ -39,22 +44,24 @@ export const MASKING = wordSet(
 export interface Picking {
   /** Whether the result may be this argument's value. The others only decide. */
   takes(position: number): boolean;
-  /** The result is an array of such values, or an element of one. */
-  gives?: "array" | "element";
+  /** The result is one such value entire, an array of them, or an element of one. Otherwise it regroups their elements. */
+  gives?: "entire" | "array" | "element";
 }
 
 const isFirst = (position: number): boolean => position === 0;
 
 /** Functions that return some of their arguments' values, so that a struct's fields can be followed through. */
 export const PICKING = byWord<Picking>([
-  ["COALESCE IFNULL IFERROR GREATEST LEAST ARRAY_CONCAT", { takes: () => true }],
-  ["IF", { takes: (position) => position > 0 }],
-  ["LAG LEAD", { takes: (position) => position !== 1 }],
+  ["COALESCE IFNULL IFERROR GREATEST LEAST", { takes: () => true, gives: "entire" }],
+  ["IF", { takes: (position) => position > 0, gives: "entire" }],
+  ["LAG LEAD", { takes: (position) => position !== 1, gives: "entire" }],
   [
     `ANY_VALUE MIN MAX MIN_BY MAX_BY FIRST LAST FIRST_VALUE LAST_VALUE NTH_VALUE PERCENTILE_DISC PREV NEXT
-     NULLIF NULLIFERROR ARRAY_CONCAT_AGG ARRAY_REVERSE ARRAY_SLICE ARRAY_FILTER`,
-    { takes: isFirst },
+     NULLIF NULLIFERROR`,
+    { takes: isFirst, gives: "entire" },
   ],
+  ["ARRAY_CONCAT", { takes: () => true }],
+  ["ARRAY_CONCAT_AGG ARRAY_REVERSE ARRAY_SLICE ARRAY_FILTER", { takes: isFirst }],
   ["ARRAY_AGG APPROX_QUANTILES", { takes: isFirst, gives: "array" }],
   ["ARRAY_FIRST ARRAY_LAST", { takes: isFirst, gives: "element" }],
   ["ARRAY_TRANSFORM", { takes: (position) => position === 1, gives: "array" }],

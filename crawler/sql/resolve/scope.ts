@@ -20,6 +20,7 @@ export interface Mention extends Required<Binding> {
 
 /** The names that an expression can see: those of one FROM clause, then those of the scopes around it. */
 export class Scope {
+  /** Calls that take in several rows: aggregates and window functions. */
   aggregateCalls = 0;
   /** The values of the SELECT list that aggregate nothing. */
   readonly plainItems: Value[] = [];

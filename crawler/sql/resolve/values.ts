@@ -37,8 +37,12 @@ export interface Choice {
   kind: "choice";
   shape: Shape;
   flow: "copied" | "picked";
-  /** For a field of another choice, this says which until `optionsOf` is first asked. */
-  options: Value[] | { of: Choice; name: string; position: number };
+  /** For a field or an element of another choice, this says which until `optionsOf` is first asked. */
+  options: Value[] | { of: Choice; name: string; position: number } | { of: Choice; offset: number };
+  /** The value is one of the options entire, so an array keeps its elements' places. `ARRAY_CONCAT` does not. */
+  isEntire: boolean;
+  /** For an array that is built place by place, as `[a, b]`. Gives nothing where the place cannot be told after all. */
+  elementAt: ((offset: number) => Value | undefined) | undefined;
   /** What decides among the options. */
   influences: Value[];
   depth: number;
@@ -122,10 +126,19 @@ export function choice(
     shape,
     flow,
     options,
+    isEntire: flow === "copied",
+    elementAt: undefined,
     influences: influences.filter(varies),
     depth: 0,
     children: undefined,
   };
+}
+
+/** A choice such as that of CASE, where `isEntire` holds though the value is picked. */
+export function oneOf(options: Value[], influences: Value[]): Choice {
+  const value = choice("picked", options, influences);
+  value.isEntire = true;
+  return value;
 }
 
 /** The same value under another type. A struct's fields are matched by position. */
