@@ -18,6 +18,10 @@ export const GROWING = {
   "long IN list": (n) => [`SELECT a FROM t WHERE a IN (${times(n * 10, String)})`, 1],
   "long CASE": (n) => [`SELECT CASE ${times(n, (i) => `WHEN a = ${i} THEN b`, " ")} END FROM t`, 2],
   "many UNIONs": (n) => [times(n, (i) => `SELECT a, b FROM t${i} WHERE c = 1`, " UNION ALL "), n],
+  "many UNIONs by name, each with a column of its own": (n) => [
+    times(n, (i) => `SELECT a, b AS b${i} FROM t${i}`, " FULL UNION ALL BY NAME "),
+    n,
+  ],
   "many columns": (n) => [`SELECT ${times(n, (i) => `a${i % 10_000} AS b${i}`)} FROM wide`, 1],
   "many joins": (n) => [
     `SELECT t0.a FROM t0 ${times(n, (i) => `JOIN t${i + 1} ON t${i}.a = t${i + 1}.a`, " ")}`,

@@ -1,9 +1,10 @@
+import { STEPS_PER_CHOICE } from "../limits.ts";
 import type { SetOperator } from "../parse/ast.ts";
 import { counterpart } from "./fields.ts";
 import { type Relation, RowBuilder } from "./rows.ts";
 import type { Script } from "./script.ts";
 import { commonShape, type Field, field, positionOf, type Shape, structShape, UNKNOWN } from "./shapes.ts";
-import { choice, NULL, part, type Value } from "./values.ts";
+import { choice, part, type Value } from "./values.ts";
 
 export function combineRelations(
   script: Script,
@@ -11,10 +12,12 @@ export function combineRelations(
   relations: Relation[],
 ): Relation {
   const operands = relations.map(({ row }) => row);
-  const rows = byName ? alignByName(script, operands, byName) : operands;
-  if (distinct || name !== "union") for (const row of rows) script.usage.consumed.push(row);
+  const combine = byName ? uniterByName(script, operands, byName) : (rows: Value[]) => unite(script, rows);
+  const all = combine(operands);
+  if (distinct || name !== "union")
+    for (const row of byName ? [all] : operands) script.usage.consumed.push(row);
   const isValueTable = !byName && relations[0]?.isValueTable === true;
-  return { row: unite(script, name === "except" ? rows.slice(0, 1) : rows), isValueTable };
+  return { row: name === "except" ? combine(operands.slice(0, 1)) : all, isValueTable };
 }
 
 /** Rows matched by position, under the names of the first. */
@@ -35,20 +38,26 @@ function commonRowShape(script: Script, first: Shape, other: Shape): Shape {
   return structShape(fields, first.open);
 }
 
-/** Gives every row the same columns in the same order, with NULL for those it lacks. */
-function alignByName(script: Script, rows: Value[], byName: NonNullable<SetOperator["byName"]>): Value[] {
+/** Each column is a choice among the rows that have it, so a row costs its own columns and not the result's. */
+function uniterByName(script: Script, operands: Value[], byName: NonNullable<SetOperator["byName"]>) {
   const columns =
-    byName.columns?.map((name) => field(name, UNKNOWN)) ?? keptColumns(script, rows, byName.keep);
-  const staysOpen = !byName.columns && rows[0]?.shape.open;
-  return rows.map((row) => {
-    script.budget.spend(columns.length);
-    const aligned = new RowBuilder(script.budget);
+    byName.columns?.map((name) => field(name, UNKNOWN)) ?? keptColumns(script, operands, byName.keep);
+  const naming = byName.keep === "all" ? operands : operands.slice(0, 1);
+  const staysOpen = !byName.columns && naming.some(({ shape }) => shape.open);
+  return (rows: Value[]): Value => {
+    const options = new Map<string, Value[]>(columns.map(({ key }) => [key, []]));
+    for (const row of new Set(rows)) {
+      const held = row.shape.open ? columns : row.shape.fields;
+      script.budget.spend(held.length * (row.kind === "choice" ? STEPS_PER_CHOICE : 1));
+      for (const column of held) options.get(column.key)?.push(counterpart(row, column));
+    }
+    const united = new RowBuilder(script.budget);
     for (const column of columns)
-      aligned.add({ ...column, value: mayHold(row, column) ? counterpart(row, column) : NULL });
+      united.add({ ...column, value: choice("copied", options.get(column.key) ?? []) });
     if (staysOpen)
-      aligned.addAll([{ ...part(row), hidden: new Set(row.shape.fields.map(({ key }) => key)) }]);
-    return aligned.build();
-  });
+      united.addAll([{ ...part(choice("copied", rows, [], UNKNOWN)), hidden: new Set(options.keys()) }]);
+    return united.build();
+  };
 }
 
 function keptColumns(script: Script, rows: Value[], keep: "left" | "common" | "all"): Field[] {
