@@ -27,17 +27,14 @@ class Assigned {
 
   /** The target's columns under its alias. */
   scope(): Scope {
-    return this.outer.over(table(this.row), this.alias());
-  }
-
-  private alias(): string {
-    return this.target.alias ?? this.target.name.parts.at(-1) ?? "";
+    return this.outer.overTable(table(this.row), this.target.name, this.target.alias);
   }
 
   set(scope: Scope, assignments: Assignment[]): void {
+    const own = this.scope();
     for (const { column, value } of assignments) {
-      const names = pathOf(column);
-      const isQualified = names.length > 1 && keyOf(names[0] ?? "") === keyOf(this.alias());
+      const names = own.withTablePath(pathOf(column));
+      const isQualified = names.length > 1 && own.aliases.has(keyOf(names[0] ?? ""));
       this.add(isQualified ? names.slice(1) : names, resolveExpression(scope, value));
     }
   }

@@ -81,7 +81,8 @@ export function named(scope: Scope, value: Value): Value {
   return value;
 }
 
-export function resolvePath(scope: Scope, parts: string[]): Value {
+export function resolvePath(scope: Scope, written: string[]): Value {
+  const parts = scope.withTablePath(written);
   const first = parts[0] ?? "";
   let { value, owner } = scope.find(first);
   const column = value === owner?.row ? (parts[1] ?? first) : first;

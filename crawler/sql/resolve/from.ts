@@ -64,9 +64,9 @@ function resolveSource(outer: Scope, left: Scope, item: FromItem): Scope {
   const { source, alias } = item;
   switch (source.kind) {
     case "table": {
-      const name = alias ?? source.name.parts.at(-1);
-      if (!isArrayPath(left, source.name)) return outer.over(resolveNamedTable(outer, source.name), name);
-      return unnest(outer, resolvePath(left, source.name.parts), name, item.offsetAlias);
+      const { name } = source;
+      if (!isArrayPath(left, name)) return outer.overTable(resolveNamedTable(outer, name), name, alias);
+      return unnest(outer, resolvePath(left, name.parts), alias ?? name.parts.at(-1), item.offsetAlias);
     }
     case "subquery":
       return outer.over(resolveQuery(source.isLateral ? left : outer, source.query), alias);
@@ -95,8 +95,10 @@ export function resolveNamedTable(scope: Scope, path: TablePath): Relation {
 }
 
 /** `o.items` is an array where `o` is in scope, and otherwise a table in the dataset `o`. */
-function isArrayPath(scope: Scope, { parts: [first = "", second = ""], isDotted }: TablePath): boolean {
-  const base = isDotted ? scope.findListed(first) : undefined;
+function isArrayPath(scope: Scope, { parts, isDotted }: TablePath): boolean {
+  if (!isDotted) return false;
+  const [first = "", second = ""] = scope.withTablePath(parts);
+  const base = scope.findListed(first);
   if (!base) return false;
   const shape = itemShape(base.value.shape);
   const isRangeVariable = base.value === base.owner?.row;

@@ -1,3 +1,4 @@
+import type { TablePath } from "../parse/ast.ts";
 import { keyOf, wordSet } from "../tokenise/keywords.ts";
 import { fieldAt, guessField, likeliestHolders, PSEUDO_COLUMNS } from "./fields.ts";
 import { type Relation, RowBuilder, type StarModifier, structOf, table } from "./rows.ts";
@@ -6,6 +7,9 @@ import { mayBeStruct, positionOf, SCALAR } from "./shapes.ts";
 import { constant, type Part, part, type Value } from "./values.ts";
 
 const FUNCTIONS_WITHOUT_BRACKETS = wordSet("CURRENT_DATE CURRENT_DATETIME CURRENT_TIME CURRENT_TIMESTAMP");
+
+/** In parts. A project's id may hold a dot. */
+const LONGEST_TABLE_PATH = 4;
 
 /** A name's value and, unless it is a variable or the like, the FROM item that it came from. */
 export interface Binding {
@@ -56,6 +60,26 @@ export class Scope {
     if (isValueTable && mayBeScalar) scope.parts.push(part(structOf([{ name: alias ?? "", value: row }])));
     if (!isValueTable || mayBeStruct(row.shape)) scope.parts.push(whole);
     return scope;
+  }
+
+  /** A scope over a table. With no alias, it answers to each ending of its path: `` `shop.orders`.id ``, `orders.id`. */
+  overTable(relation: Relation, { parts }: TablePath, alias: string | undefined): Scope {
+    const name = alias ?? parts.at(-1) ?? "";
+    const scope = this.over(relation, name);
+    const whole = alias === undefined ? scope.aliases.get(keyOf(name)) : undefined;
+    for (let from = 0; whole && from < parts.length - 1; from++)
+      scope.aliases.set(keyOf(parts.slice(from).join(".")), whole);
+    return scope;
+  }
+
+  /** Joins the leading parts that spell the path of a table in scope, as in `shop.orders.id`. */
+  withTablePath(parts: string[]): string[] {
+    if (parts.length < 3 || this.findListed(parts[0] ?? "")) return parts;
+    for (let length = Math.min(parts.length - 1, LONGEST_TABLE_PATH); length > 1; length--) {
+      const path = parts.slice(0, length).join(".");
+      if (this.findListed(path)) return [path, ...parts.slice(length)];
+    }
+    return parts;
   }
 
   /** Gives a name a value, as for a parameter. */
