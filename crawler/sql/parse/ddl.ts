@@ -6,12 +6,13 @@ import { parseSystemTime } from "./from.ts";
 import { parseTablePath } from "./names.ts";
 import { parseBracketed } from "./primaries.ts";
 import { parseBracketedQuery, parseQuery } from "./queries.ts";
-import type { CreateFunction, CreateTable, Statement } from "./statement-ast.ts";
+import type { ColumnChange, CreateFunction, CreateTable, Statement } from "./statement-ast.ts";
 import { parseDefinitions, parseType } from "./types.ts";
 
 export const TEMPORARY = wordSet("TEMP TEMPORARY");
 export const TABLE_QUALIFIERS = wordSet("EXTERNAL SNAPSHOT MATERIALIZED");
 const ROUTINE_QUALIFIERS = wordSet("PUBLIC PRIVATE AGGREGATE");
+const COLUMN_ACTIONS = wordSet("ADD DROP RENAME");
 /** First words of the other things that CREATE, ALTER and DROP take. */
 const OTHER_OBJECTS = wordSet(`
   SCHEMA SEARCH VECTOR INDEX ROW ALL CAPACITY RESERVATION ASSIGNMENT ORGANIZATION PROJECT BI_CAPACITY
@@ -150,8 +151,27 @@ export function parseAlterOrDrop(cursor: Cursor, kind: "alter" | "drop"): Statem
   const name = parseObjectName(cursor);
   if (kind === "alter" && cursor.accept("RENAME", "TO"))
     return { kind: "rename", name, to: parseTablePath(cursor) };
-  if (kind === "alter") parseRemainder(cursor);
-  return { kind, name };
+  return kind === "alter" ? { kind, name, changes: parseColumnChanges(cursor) } : { kind, name };
+}
+
+/** Passes over every other action of an ALTER. */
+function parseColumnChanges(cursor: Cursor): ColumnChange[] {
+  const changes: ColumnChange[] = [];
+  while (!cursor.atStatementEnd() && cursor.token.kind !== "unclosed") {
+    const action = cursor.peek().key === "COLUMN" ? cursor.acceptAny(COLUMN_ACTIONS) : undefined;
+    cursor.next();
+    if (!action) continue;
+    acceptIfExists(cursor);
+    const name = cursor.name();
+    if (action === "DROP") changes.push({ action: "drop", name });
+    else if (action === "RENAME") {
+      cursor.expect("TO");
+      changes.push({ action: "rename", name, to: cursor.name() });
+    }
+    // `ADD COLUMN port.code STRING` adds a field, and no column.
+    else if (!cursor.at(".")) changes.push({ action: "add", column: { name, type: parseType(cursor) } });
+  }
+  return changes;
 }
 
 export function parseLoad(cursor: Cursor): Statement {

@@ -69,7 +69,14 @@ export interface TableCommand {
   kind: "truncate" | "load" | "alter" | "drop";
   name: TablePath;
   isTemporary?: boolean;
+  /** What an ALTER does to columns, in order. */
+  changes?: ColumnChange[];
 }
+
+export type ColumnChange =
+  | { action: "add"; column: TypedName }
+  | { action: "drop"; name: string }
+  | { action: "rename"; name: string; to: string };
 
 export type BlockKind = "plain" | "branch" | "loop" | "procedure";
 

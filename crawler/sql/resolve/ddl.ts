@@ -1,14 +1,15 @@
 import type { TablePath } from "../parse/ast.ts";
-import type { CreateFunction, CreateTable, TableCommand } from "../parse/statement-ast.ts";
+import type { ColumnChange, CreateFunction, CreateTable, TableCommand } from "../parse/statement-ast.ts";
 import { keyOf } from "../tokenise/keywords.ts";
 import { resolveExpression } from "./expressions.ts";
+import { fieldNamed } from "./fields.ts";
 import { resolveQuery } from "./queries.ts";
-import { columnsOf, renamed, table } from "./rows.ts";
+import { columnsOf, RowBuilder, renamed, type StarModifier, table } from "./rows.ts";
 import type { Scope } from "./scope.ts";
 import type { Script, StatementEffect } from "./script.ts";
-import { shapeOfDefinitions, shapeOfType, structShape, UNKNOWN } from "./shapes.ts";
+import { positionOf, shapeOfDefinitions, shapeOfType, structShape, UNKNOWN } from "./shapes.ts";
 import { replaceTemporary, targetRow } from "./targets.ts";
-import { computed, constant, reshaped, unresolved, type Value } from "./values.ts";
+import { computed, constant, part, reshaped, unresolved, type Value } from "./values.ts";
 
 export function resolveCreateTable(scope: Scope, statement: CreateTable): StatementEffect {
   const { script } = scope;
@@ -70,28 +71,56 @@ export function resolveCreateFunction(
 
 export function resolveTableCommand(
   script: Script,
-  { kind, name, isTemporary }: TableCommand,
+  { kind, name, isTemporary, changes = [] }: TableCommand,
 ): StatementEffect {
   const temporary = script.temporaryName(name, isTemporary);
   if (temporary === undefined) {
     const target = script.tables.nameOf(name);
     // ALTER and LOAD may add columns.
-    if (kind === "alter" || kind === "load")
-      script.tables.redefine(target, structShape(targetRow(script, name).shape.fields, true));
+    if (kind === "alter" || kind === "load") {
+      const row = targetRow(script, name);
+      const { shape } = script.isConditional ? row : altered(script, row, changes);
+      script.tables.redefine(target, structShape(shape.fields, true));
+    }
     return { kind, target };
   }
   if (kind === "truncate") replaceTemporary(script, temporary, constant(targetRow(script, name).shape));
+  else if (changes.length > 0)
+    replaceTemporary(script, temporary, altered(script, script.read(name), changes));
   else if (kind === "load" && !script.temporaryTables.has(temporary))
     replaceTemporary(script, temporary, constant(UNKNOWN));
   else if (kind === "drop" && !script.isConditional) script.temporaryTables.delete(temporary);
   return { kind, temporary: true };
 }
 
+/** The renames of one statement happen at once, so that two columns can swap names. */
+function altered(script: Script, row: Value, changes: ColumnChange[]): Value {
+  const edits: StarModifier[] = [];
+  const isListed = (name: string) => positionOf(row.shape, keyOf(name)) >= 0;
+  for (const change of changes) {
+    if (change.action === "drop") edits.push({ column: change.name });
+    else if (change.action === "rename") {
+      // A crawled schema may show the new name already.
+      if (isListed(change.name) || (row.shape.open && !isListed(change.to)))
+        edits.push({
+          column: change.name,
+          becomes: { name: change.to, value: fieldNamed(row, change.name) },
+        });
+    } else if (!isListed(change.column.name)) {
+      const { name, type } = change.column;
+      edits.push({ column: name, becomes: { name, value: constant(shapeOfType(type)) } });
+    }
+  }
+  return new RowBuilder(script.budget).addAll([part(row)], edits).build();
+}
+
 /** The new name is in the table's own dataset. */
 export function resolveRename(script: Script, name: TablePath, to: TablePath): StatementEffect {
   const row = script.read(name);
   const newName = to.parts.at(-1) ?? "";
-  if (script.temporaryName(name) !== undefined) {
+  const temporary = script.temporaryName(name);
+  if (temporary !== undefined) {
+    if (!script.isConditional) script.temporaryTables.delete(temporary);
     replaceTemporary(script, newName, row);
     return { kind: "rename", temporary: true, row };
   }
