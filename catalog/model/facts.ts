@@ -70,6 +70,18 @@ export interface EventSchema {
   compatibility?: string;
 }
 
+/** A stored function or procedure. */
+export interface Routine {
+  type: "function" | "aggregate function" | "table function" | "procedure";
+  /** `SQL`, `JavaScript` and the like, or `remote` for one that a service answers. */
+  language: string;
+  /** Types are in SQL's words, fields and all: `ARRAY<STRUCT<key STRING>>`, `ANY TYPE`. */
+  parameters: { name: string; type?: string; mode?: "OUT" | "INOUT" }[];
+  /** Absent where it follows from the body. */
+  returns?: string;
+  body?: string;
+}
+
 interface CommonFacts {
   title?: string;
   description?: string;

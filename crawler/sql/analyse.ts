@@ -1,20 +1,24 @@
 // Runs the stages: tokenise → parse → resolve names into a graph of values → trace that to table columns.
+
 import type {
   AnalysisError,
   AnalysisOptions,
   SqlAnalysis,
   StatementAnalysis,
   StatementKind,
+  StoredRoutine,
 } from "./analysis.ts";
 import { LIMITS, overLimit, SqlError } from "./limits.ts";
 import { isLegacyMark, LEGACY_SQL } from "./parse/legacy.ts";
 import { parseScript } from "./parse/script.ts";
 import type { Statement } from "./parse/statement-ast.ts";
 import { scanTables } from "./parse/table-scan.ts";
+import { resolveUncalled, withFieldsOfFunctions } from "./resolve/routines.ts";
 import { type PartialText, Script, type StatementEffect } from "./resolve/script.ts";
+import { UNKNOWN } from "./resolve/shapes.ts";
 import { resolveScan, resolveStatement } from "./resolve/statements.ts";
-import { unresolved, type Value } from "./resolve/values.ts";
-import { setVariables, textOf } from "./resolve/variables.ts";
+import { constant, unresolved, type Value } from "./resolve/values.ts";
+import { declareVariable, setVariables, textOf } from "./resolve/variables.ts";
 import { type Token, tokenise } from "./tokenise/tokenise.ts";
 import { Reporter, tableLevelReport } from "./trace/report.ts";
 
@@ -46,6 +50,11 @@ export function analyseSql(sql: string, options: AnalysisOptions = {}): SqlAnaly
   return new Analyser(sql, options).run();
 }
 
+/** The same for a routine's body, by itself. A function is one query. Never throws. */
+export function analyseRoutine(routine: StoredRoutine, options: AnalysisOptions = {}): SqlAnalysis {
+  return new Analyser(routine.body ?? "", { ...options, defaultProject: routine.name.project }).run(routine);
+}
+
 class Analyser {
   private readonly script: Script;
   private reporter: Reporter;
@@ -66,9 +75,11 @@ class Analyser {
     this.lines = new LineCounter(sql);
   }
 
-  run(): SqlAnalysis {
-    if (this.sql.length <= LIMITS.textLength) this.analyseText(this.sql);
-    else this.noteError(new SqlError(overLimit("The text", LIMITS.textLength, "characters")));
+  run(routine?: StoredRoutine): SqlAnalysis {
+    if (this.sql.length > LIMITS.textLength)
+      this.noteError(new SqlError(overLimit("The text", LIMITS.textLength, "characters")));
+    else if (routine) this.analyseBody(routine);
+    else this.analyseText(this.sql);
     const { statements, errors, script } = this;
     const writes = statements.flatMap(({ kind, target }) =>
       target && !LEAVE_ROWS_ALONE.includes(kind) ? [target] : [],
@@ -81,6 +92,21 @@ class Analyser {
       gaps: [...script.gaps.values()],
       errors,
     };
+  }
+
+  private analyseBody(routine: StoredRoutine): void {
+    const { script } = this;
+    if (routine.type === "procedure") {
+      for (const { name } of routine.parameters) declareVariable(script, name, constant(UNKNOWN));
+      this.analyseText(this.sql);
+      return;
+    }
+    script.startStatement();
+    try {
+      this.add(this.reporter.report({ kind: "query", row: resolveUncalled(script, routine) }, script));
+    } catch (error) {
+      this.fallBack(tokenise(this.sql).tokens.slice(0, -1), SqlError.from(error));
+    }
   }
 
   private analyseText(text: string): void {
@@ -103,6 +129,7 @@ class Analyser {
       // A text that is past its limits stops here, before any work on a wide row.
       script.budget.spend(1);
       const effect = resolveStatement(script, statement);
+      effect.row &&= withFieldsOfFunctions(script, effect.row, () => this.receivingColumns(effect));
       this.lastRow = effect.row;
       if (this.isWorthReporting(effect)) this.add(this.reporter.report(effect, script));
       if (statement.kind === "execute") this.execute(textOf(script, statement.text), statement.into);
@@ -112,6 +139,12 @@ class Analyser {
       this.reporter = new Reporter(script.budget);
       return SqlError.from(error);
     }
+  }
+
+  private receivingColumns({ kind, target }: StatementEffect): string[] {
+    const { resultColumns, columnsOf } = this.options;
+    const columns = target ? columnsOf?.(target) : kind === "query" ? resultColumns : undefined;
+    return (columns ?? []).map(({ path }) => path).filter((path) => !path.includes("."));
   }
 
   private isWorthReporting({ kind }: StatementEffect): boolean {

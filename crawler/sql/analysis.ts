@@ -1,5 +1,5 @@
 // What `analyseSql` takes and gives. Nothing in a result holds a literal unless it is marked `fromLiteral`.
-import type { Column } from "#catalog/model/facts.ts";
+import type { Column, Routine } from "#catalog/model/facts.ts";
 import type { StatementKind } from "#catalog/model/jobs.ts";
 
 /**
@@ -12,11 +12,20 @@ export interface TableName {
   table: string;
 }
 
+export interface StoredRoutine extends Routine {
+  /** Under which results list it, among the tables that are read. */
+  name: TableName;
+}
+
 export interface AnalysisOptions {
   defaultProject?: string;
   defaultDataset?: string;
   /** Asked once for each table or wildcard. Returning the same array each time saves indexing it again. */
   columnsOf?(table: TableName): Column[] | undefined;
+  /** Asked at each call. Returning the same object each time saves parsing its body again. */
+  routineOf?(name: TableName): StoredRoutine | undefined;
+  /** The schema of the view or table that a query's result becomes. It names the fields of `f(x).*`. */
+  resultColumns?: Column[];
   /** The text is legacy SQL, which is read at table level only. A `#legacySQL` line says the same. */
   legacy?: boolean;
   /** Saves time by leaving `references`, `indirect`, `keys`, `joins` and `filters` empty, and every table opaque. */
@@ -71,7 +80,7 @@ export interface StatementAnalysis {
   temporary?: true;
   /** It is in the body of a procedure that the text defines, so it may not have run. */
   inProcedure?: true;
-  /** The tables that it reads, also through temporary tables, variables and functions of the same script. */
+  /** The tables that it reads, also through temporary tables, variables and functions, and the routines that it calls. */
   tables: TableName[];
   /** The result's columns, or the target's assigned ones, each struct just before its fields. */
   columns: OutputColumn[];
@@ -106,7 +115,7 @@ export interface Gap {
     | "dynamic-sql"
     | "procedure"
     | "table-function"
-    /** A persistent scalar function, whose body may hold a query. */
+    /** A persistent scalar function whose body is not known, and may hold a query. */
     | "function"
     | "graph"
     /** A one-part name with no default dataset. It is in `reads`, with an empty `dataset`. */

@@ -25,10 +25,13 @@ export interface Literal {
 /** `equality` and `range` compare the first operand with the others; `test` is any other predicate. */
 export type Operator = "and" | "or" | "equality" | "range" | "test" | "concat" | "negate" | "arithmetic";
 
+/** `parameter` is the name before `=>`. */
+export type Argument = Expression & { parameter?: string };
+
 export interface Call {
   kind: "call";
   name: string[];
-  args: Expression[];
+  args: Argument[];
   /** What steers an aggregate: its ORDER BY, HAVING MAX and the like. */
   modifiers: Expression[];
   window?: Window;
@@ -130,7 +133,7 @@ export interface TablePath {
 export interface TableCall {
   kind: "table-function";
   name: string[];
-  args: Expression[];
+  args: Argument[];
 }
 
 export type TableSource =

@@ -1,6 +1,6 @@
 import { QUERY_NESTING } from "../limits.ts";
 import { wordSet } from "../tokenise/keywords.ts";
-import type { Call, Expression, Window } from "./ast.ts";
+import type { Argument, Call, Expression, Window } from "./ast.ts";
 import { type Cursor, isName } from "./cursor.ts";
 import { parseExpression, parseOperand } from "./expressions.ts";
 import { parseTableCall } from "./from.ts";
@@ -39,8 +39,14 @@ export function parseCall(cursor: Cursor, name: string[], receiver?: Expression)
   return call;
 }
 
-export function parseArgument(cursor: Cursor): Expression {
-  if (cursor.peek().key === "=>") cursor.moveTo(cursor.index + 2);
+export function parseArgument(cursor: Cursor): Argument {
+  if (cursor.peek().key !== "=>") return parseUnnamedArgument(cursor);
+  const parameter = cursor.next().text;
+  cursor.next();
+  return { ...parseUnnamedArgument(cursor), parameter };
+}
+
+function parseUnnamedArgument(cursor: Cursor): Expression {
   if (cursor.accept("*")) return literal();
   if (cursor.peek().key === "->" || (cursor.at("(") && startsLambda(cursor))) return parseLambda(cursor);
   if (startsQuery(cursor)) return { kind: "subquery", use: "scalar", query: parseQuery(cursor) };

@@ -1,6 +1,6 @@
 // The syntax of statements. A script is a flat list: blocks are `open` and `close` marks within it.
 import type { StatementKind } from "../analysis.ts";
-import type { Expression, From, Query, TablePath, TypedName, TypeSyntax } from "./ast.ts";
+import type { Argument, Expression, From, Query, TablePath, TypedName, TypeSyntax } from "./ast.ts";
 
 export interface Target {
   name: TablePath;
@@ -104,7 +104,7 @@ export type Statement =
   | { kind: "set"; names: string[]; value: Expression }
   | { kind: "set-system"; name: string; value: Expression }
   | { kind: "execute"; text: Expression; into: string[]; using: Expression[] }
-  | { kind: "call"; name: string[]; args: Expression[] }
+  | { kind: "call"; name: string[]; args: Argument[] }
   | { kind: "graph"; name: string[] }
   /** EXCEPTION WHEN ERROR THEN. */
   | { kind: "handler" }

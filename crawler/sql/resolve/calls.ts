@@ -10,6 +10,7 @@ import {
   RESULT_SHAPES,
   WORD_ARGUMENTS,
 } from "./functions.ts";
+import { callFunction, findRoutine } from "./routines.ts";
 import type { Scope } from "./scope.ts";
 import { arrayShape, itemShape, SCALAR, UNKNOWN } from "./shapes.ts";
 import { choice, computed, masked, NULL, oneOf, sharedShape, tested, type Value } from "./values.ts";
@@ -27,6 +28,12 @@ export function resolveCall(scope: Scope, call: Call): Value {
   if (call.window || AGGREGATES.has(key)) scope.aggregateCalls++;
   const influences = resolveAll(scope, call.modifiers).map((key) => masked([key]));
   if (call.window) influences.push(resolveWindow(scope, call.window));
+  const isStored = name.length > 1 && !scope.script.functions.has(key);
+  const routine = isStored ? findRoutine(scope.script, name) : undefined;
+  if (routine) {
+    const result = callFunction(scope, routine, call.args, args);
+    return influences.length > 0 ? choice("copied", [result], influences, result.shape) : result;
+  }
   return applyFunction(scope, name, key, args, influences);
 }
 

@@ -1,4 +1,4 @@
-import type { AnalysisOptions, Filter, Gap, StatementKind, TableName } from "../analysis.ts";
+import type { AnalysisOptions, Filter, Gap, StatementKind, StoredRoutine, TableName } from "../analysis.ts";
 import { Budget } from "../limits.ts";
 import type { TablePath } from "../parse/ast.ts";
 import type { BlockKind } from "../parse/statement-ast.ts";
@@ -66,6 +66,10 @@ export class Script {
   isDynamic = false;
   /** How many CTEs are being resolved ahead of their turn, one within another. */
   forwardReferences = 0;
+  /** The stored functions whose bodies are being resolved, one within another. */
+  readonly calls: StoredRoutine[] = [];
+  /** The length of all the bodies that the current statement has resolved. */
+  tokensInBodies = 0;
 
   constructor(options: AnalysisOptions) {
     this.tables = new Tables(options);
@@ -75,6 +79,7 @@ export class Script {
   startStatement(): void {
     this.usage = new StatementUsage();
     this.forwardReferences = 0;
+    this.tokensInBodies = 0;
     this.budget.startStatement();
   }
 
@@ -111,9 +116,29 @@ export class Script {
     if (temporary !== undefined) return this.recall(this.temporaryTables.get(temporary)) ?? unresolved();
     const name = this.tables.nameOf(path);
     if (!name.dataset) this.noteGap("unresolved-table", name.table);
+    this.noteUse(name);
+    return name;
+  }
+
+  noteUse(name: TableName): void {
     this.reads.add(name);
     this.usage.tables.add(name);
-    return name;
+  }
+
+  /** A function's body sees nothing of its caller's, and its short names are in its own project. */
+  inside(routine: StoredRoutine, resolve: () => Value): Value {
+    const { variables, temporaryTables, tables } = this;
+    const { defaultProject, defaultDataset } = tables;
+    Object.assign(this, { variables: new Map(), temporaryTables: new Map() });
+    Object.assign(tables, { defaultProject: routine.name.project, defaultDataset: "" });
+    this.calls.push(routine);
+    try {
+      return resolve();
+    } finally {
+      this.calls.pop();
+      Object.assign(this, { variables, temporaryTables });
+      Object.assign(tables, { defaultProject, defaultDataset });
+    }
   }
 
   /** Makes the current statement inherit the source tables of a temporary table, variable or function. */

@@ -1,5 +1,5 @@
 import { LIMITS, overLimit, SqlError } from "../limits.ts";
-import type { Expression } from "../parse/ast.ts";
+import type { Argument, Expression } from "../parse/ast.ts";
 import type { OpenBlock, Statement, TableScan } from "../parse/statement-ast.ts";
 import { keyOf } from "../tokenise/keywords.ts";
 import { resolveCreateFunction, resolveCreateTable, resolveRename, resolveTableCommand } from "./ddl.ts";
@@ -7,11 +7,12 @@ import { resolveChange, resolveInsert, resolveMerge } from "./dml.ts";
 import { consumeAll, resolveExpression } from "./expressions.ts";
 import { isBuiltIn } from "./functions.ts";
 import { resolveQuery } from "./queries.ts";
+import { findRoutine, inParameterOrder } from "./routines.ts";
 import { columnsOf } from "./rows.ts";
 import { Scope } from "./scope.ts";
 import type { Block, Script, StatementEffect } from "./script.ts";
 import { shapeOfType } from "./shapes.ts";
-import { constant, NULL, reshaped, unresolved, type Value } from "./values.ts";
+import { computed, constant, NULL, reshaped, unresolved, type Value } from "./values.ts";
 import { declareVariable, setVariable, setVariables, textOf } from "./variables.ts";
 
 /** Binds a statement's names, and leaves in `script` what later statements will see of it. */
@@ -108,10 +109,18 @@ function setSystemVariable(script: Script, name: string, value: Expression): voi
   if (!isCertain) script.noteGap("dynamic-sql");
 }
 
-function callProcedure(scope: Scope, name: string[], args: Expression[]): void {
+function callProcedure(scope: Scope, name: string[], args: Argument[]): void {
   const { script } = scope;
-  consumeAll(scope, args);
-  if (name.length === 1 || !isBuiltIn(name)) script.noteGap("procedure", name.join("."));
+  const values = args.map((argument) => evaluate(scope, argument));
+  // Its statements are logged as jobs of their own, and the procedure's own lineage says what they touch.
+  const routine = findRoutine(script, name);
+  if (routine) {
+    inParameterOrder(routine, args, args).forEach((argument, position) => {
+      if (!routine.parameters[position]?.mode || argument?.kind !== "path") return;
+      const variable = argument.parts.join(".");
+      setVariable(script, variable, computed(values, script.variables.get(keyOf(variable))?.value.shape));
+    });
+  } else if (name.length === 1 || !isBuiltIn(name)) script.noteGap("procedure", name.join("."));
   // Any variable may be an OUT argument.
   for (const argument of args) {
     const variable =

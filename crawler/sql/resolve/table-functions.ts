@@ -1,9 +1,11 @@
 import type { Expression, TableCall } from "../parse/ast.ts";
+import { literal } from "../parse/primaries.ts";
 import { keyOf } from "../tokenise/keywords.ts";
 import { resolveExpression } from "./expressions.ts";
 import { PSEUDO_COLUMNS } from "./fields.ts";
 import { EXTENDING, isBuiltIn } from "./functions.ts";
 import { resolveQuery } from "./queries.ts";
+import { callFunction, findRoutine } from "./routines.ts";
 import { type Relation, RowBuilder, structOf, table } from "./rows.ts";
 import type { Scope } from "./scope.ts";
 import { SCALAR, UNKNOWN } from "./shapes.ts";
@@ -13,9 +15,14 @@ import { computed, constant, NULL, part, unresolved, type Value } from "./values
 export function resolveTableCall(scope: Scope, { name, args }: TableCall, piped?: Value): Relation {
   const { script } = scope;
   const key = keyOf(name.join("."));
+  const values = args.map((argument) => resolveArgument(scope, argument));
   const inputs = piped ? [piped] : [];
-  for (const argument of args) {
-    const value = resolveArgument(scope, argument);
+  const all = [...inputs, ...values];
+  const routine = script.functions.has(key) ? undefined : findRoutine(script, name);
+  if (routine) return table(callFunction(scope, routine, piped ? [literal(), ...args] : args, all));
+
+  for (const [position, argument] of args.entries()) {
+    const value = values[position] ?? NULL;
     if (argument.kind === "table" || argument.kind === "subquery") inputs.push(value);
     else script.usage.consumed.push(value);
   }
@@ -27,7 +34,7 @@ export function resolveTableCall(scope: Scope, { name, args }: TableCall, piped?
   if (isBuiltIn(name) && (name.length > 1 || inputs.length > 0 || key === "EXTERNAL_QUERY"))
     return table(builtInRow(scope, key, inputs));
   script.noteGap("table-function", name.join("."));
-  return table(unresolved());
+  return table(computed([...all, unresolved()], UNKNOWN));
 }
 
 function resolveArgument(scope: Scope, argument: Expression): Value {

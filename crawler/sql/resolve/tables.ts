@@ -1,4 +1,4 @@
-import type { AnalysisOptions, TableName } from "../analysis.ts";
+import type { AnalysisOptions, StoredRoutine, TableName } from "../analysis.ts";
 import type { TablePath } from "../parse/ast.ts";
 import { type Shape, shapeOfSchema, structShape } from "./shapes.ts";
 import { type TableColumn, tableRow } from "./values.ts";
@@ -26,6 +26,16 @@ export class Tables {
   nameOf({ parts }: TablePath): TableName {
     const table = (parts.at(-1) ?? "").replace(/[$@].*/s, "");
     const { project, dataset } = this.datasetOf(parts.slice(0, -1).join("."));
+    return this.intern({ project, dataset, table });
+  }
+
+  routineNamed(parts: string[]): StoredRoutine | undefined {
+    if (!this.options.routineOf) return undefined;
+    const name = this.nameOf({ parts, isDotted: true });
+    return name.dataset ? this.options.routineOf(name) : undefined;
+  }
+
+  intern({ project, dataset, table }: TableName): TableName {
     const name = { project, dataset, table };
     const key = `${project}\n${dataset}\n${table}`;
     if (!this.names.has(key)) this.names.set(key, name);
