@@ -6,7 +6,8 @@ import type { Call } from "./endpoint.ts";
 
 function readAsset({ catalog, params }: Call<"{name}">) {
   const asset = withOwnerNames(describeAssetInFull(catalog, params.name));
-  return { ...asset, cleanup: asset.kind === "dashboard" ? null : currentVerdictOf(catalog, asset.id) };
+  const isJudged = asset.kind !== "dashboard" && asset.kind !== "routine";
+  return { ...asset, cleanup: isJudged ? currentVerdictOf(catalog, asset.id) : null };
 }
 
 /** An interface, so that generated clients know it by this name. */

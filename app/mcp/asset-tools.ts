@@ -12,12 +12,13 @@ import { type Listing, shorten } from "./result.ts";
 import { assetName, columnPath, dayOrNothing, ownersOf, rangeFields, tool, unlessPresent } from "./tool.ts";
 
 const SUMMARY_LENGTH = 300;
+const BODY_LENGTH = 4_000;
 
 export const searchAssets = tool({
   name: "search_assets",
   title: "Search the catalog",
   description:
-    "Find tables, views, datasets and dashboards by name, column, description or meaning. Start here for " +
+    "Find tables, views, routines, datasets and dashboards by name, column, description or meaning. Start here for " +
     '"where is X". Results come best first, with owners and the columns that matched. Prefer certified and ' +
     "much-read assets, and avoid deprecated ones. `glossary` holds the company's definition of a term searched for.",
   input: z.strictObject({
@@ -94,7 +95,7 @@ export const getAsset = tool({
   answer(catalog, { name: typed, filter, ...range }) {
     const asset = describeAsset(catalog, typed);
     const { id, name, kind, status, layer, title, description, tags, rowCount, sizeBytes, usage } = asset;
-    const { location, partitioning, clustering, primaryKey, foreignKeys } = asset.facts;
+    const { location, partitioning, clustering, primaryKey, foreignKeys, routine } = asset.facts;
     const { own, upstream } = troubleOfAsset(catalog, id);
     const facts = {
       ...{ name, kind, status, layer, title, description, tags },
@@ -108,6 +109,7 @@ export const getAsset = tool({
       ...{ rowCount, sizeBytes, modified: dayOrNothing(asset.modifiedAt), last30Days: usage },
       ...{ location, partitioning, clustering, primaryKey, foreignKeys, shardCount: asset.shards?.count },
       starterQuery: asset.starterQuery,
+      routine: routine && { ...routine, body: shorten(routine.body, BODY_LENGTH) },
     };
     const [key, list] =
       kind === "dataset" ? (["assets", contentsOf] as const) : (["columns", columnsOf] as const);

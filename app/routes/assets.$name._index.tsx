@@ -5,7 +5,7 @@ import { listSuggestions } from "#catalog/curation";
 import { describeDeclarations } from "#catalog/declared";
 import { contentsQuery, listDatasetContents, readRelationships } from "#catalog/inventory";
 import { systemOf } from "#catalog/model/systems.ts";
-import { columnsQuery } from "#catalog/presenters";
+import { columnsQuery, routineNeighbours } from "#catalog/presenters";
 import { countOf } from "#catalog/util/format.ts";
 import { useAssetPage } from "../features/asset/asset-data.ts";
 import { EventSchemaCard, SqlCard } from "../features/asset/code-cards.tsx";
@@ -13,6 +13,7 @@ import { ColumnTree } from "../features/asset/column-tree.tsx";
 import { DetailsCard, OlderShardsCard } from "../features/asset/details-cards.tsx";
 import { OverviewCards } from "../features/asset/overview-cards.tsx";
 import { RelationshipsCard } from "../features/asset/relationships-card.tsx";
+import { RoutineBodyCard, RoutineNeighbourCards } from "../features/asset/routine-cards.tsx";
 import { DatasetContents } from "../features/browse/dataset-contents.tsx";
 import { loadColumnTree } from "../features/curation/column-tree.server.ts";
 import { SuggestionList } from "../features/curation/suggestion-list.tsx";
@@ -28,16 +29,19 @@ export const loader = pageLoader(({ catalog, param, query, paging }) => {
   const name = param("name");
   const suggestions = listSuggestions(catalog, name);
   const declared = describeDeclarations(catalog, name);
-  const { kind } = resolveAsset(catalog, name);
+  const { id, kind, columnCount } = resolveAsset(catalog, name);
   if (kind !== "dataset") {
-    const tree =
-      kind === "dashboard" ? null : loadColumnTree(catalog, name, { ...query(columnsQuery), ...paging(200) });
+    const hasColumns = kind === "routine" ? columnCount > 0 : kind !== "dashboard";
+    const neighbours = kind === "routine" ? routineNeighbours(catalog, id) : null;
+    const tree = !hasColumns
+      ? null
+      : loadColumnTree(catalog, name, { ...query(columnsQuery), ...paging(200) });
     const relationships = readRelationships(catalog, name);
-    return { suggestions, declared, tree, relationships, contents: null };
+    return { suggestions, declared, tree, relationships, neighbours, contents: null };
   }
   const chosen = query(contentsQuery);
   const contents = { ...listDatasetContents(catalog, name, { ...chosen, ...paging(100) }), query: chosen };
-  return { suggestions, declared, tree: null, relationships: null, contents };
+  return { suggestions, declared, tree: null, relationships: null, neighbours: null, contents };
 });
 
 export default function FirstTab() {
@@ -57,9 +61,9 @@ export default function FirstTab() {
 }
 
 function ColumnsOrContents() {
-  const { tree, contents, declared, relationships } = useLoaderData<typeof loader>();
+  const { tree, contents, declared, relationships, neighbours } = useLoaderData<typeof loader>();
   const { facts, namespace } = useAssetPage().asset;
-  const { view, eventSchema } = facts;
+  const { view, routine, eventSchema } = facts;
   if (contents) return <DatasetContents {...contents} />;
   return (
     <div className="grid items-start gap-4 lg:grid-cols-[minmax(0,1fr)_20rem]">
@@ -67,8 +71,9 @@ function ColumnsOrContents() {
         {tree ? (
           <ColumnTree {...tree} references={relationships.references} />
         ) : (
-          <ReadsCard reads={declared.reads} />
+          !neighbours && <ReadsCard reads={declared.reads} />
         )}
+        {routine && <RoutineBodyCard {...routine} />}
         <CodeCards nodes={declared.nodes} />
         {view && (
           <SqlCard
@@ -81,7 +86,8 @@ function ColumnsOrContents() {
       </div>
       <div className="min-w-0 space-y-4">
         <DeclarationCards nodes={declared.nodes} />
-        {tree && <DetailsCard />}
+        {(tree || routine) && <DetailsCard />}
+        {neighbours && <RoutineNeighbourCards {...neighbours} />}
         {relationships && <RelationshipsCard {...relationships} />}
         <OlderShardsCard />
       </div>

@@ -50,19 +50,20 @@ const TABS = [
 /** A dashboard has no rows, so nothing to grant, judge or test. */
 const DASHBOARD_TABS = ["lineage", "history"];
 
+const ROUTINE_TABS = ["lineage", "impact", "usage", "access", "history"];
+
 const JOB_LOG_TABS = ["usage", "cleanup"];
 
 export default function AssetPage() {
   const { asset, trouble, definitions } = useLoaderData<typeof loader>();
   const isDataset = asset.kind === "dataset";
-  const isDashboard = asset.kind === "dashboard";
+  const ownTabs =
+    asset.kind === "dashboard" ? DASHBOARD_TABS : asset.kind === "routine" ? ROUTINE_TABS : undefined;
   const offered = TABS.filter(
     ({ tab }) => systemOf(asset.namespace).hasJobLog || !JOB_LOG_TABS.includes(tab),
   );
   const tabs = offered
-    .filter(({ tab, forDatasets }) =>
-      isDashboard ? DASHBOARD_TABS.includes(tab) : forDatasets || !isDataset,
-    )
+    .filter(({ tab, forDatasets }) => (ownTabs ? ownTabs.includes(tab) : forDatasets || !isDataset))
     .map(({ tab, label }) => ({
       to: assetPath(asset.name, tab),
       label,

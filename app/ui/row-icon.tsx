@@ -15,6 +15,7 @@ export type IconName =
   | "rows-3"
   | "scan-eye"
   | "server"
+  | "square-function"
   | "table-2"
   | "trending-up"
   | "user"

@@ -14,7 +14,8 @@ const statements = preparedFor((db) => ({
      where target.node = ? and derivations.origin = 'job' and not derivations.superseded
      group by target.node
      having min(derivations.replaces)
-       and min(coalesce(assets.status = 'present' and not verdicts.removable and parent.node <> target.node, 0))`,
+       and min(coalesce(assets.status = 'present' and (assets.kind = 'routine' or not verdicts.removable)
+         and parent.node <> target.node, 0))`,
   ),
 }));
 

@@ -1,4 +1,4 @@
-import { and, inArray, ne } from "drizzle-orm";
+import { and, inArray, notInArray } from "drizzle-orm";
 import { LISTED } from "#catalog/inventory";
 import type { Asset } from "#catalog/model/asset.ts";
 import type { StoredNode } from "#catalog/model/declared.ts";
@@ -62,7 +62,7 @@ export function gatherModels(catalog: Catalog): CheckedModel[] {
   const listed = db
     .select(assetFields)
     .from(assets)
-    .where(and(ne(assets.kind, "dataset"), inArray(assets.status, LISTED)))
+    .where(and(notInArray(assets.kind, ["dataset", "routine"]), inArray(assets.status, LISTED)))
     .all();
   const built = new Map(
     listed.map((asset) => [asset.id, subjectOf(catalog, asset, nodes.get(asset.id)?.[0])]),

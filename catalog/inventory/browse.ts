@@ -1,4 +1,4 @@
-import { and, asc, count, desc, eq, gt, inArray, ne, type SQL, sql } from "drizzle-orm";
+import { and, asc, count, desc, eq, gt, inArray, ne, notInArray, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
 import { remembered, resolveAsset, type VisibleCatalog } from "#catalog/access";
 import type { AssetStatus } from "#catalog/model/asset.ts";
@@ -128,7 +128,7 @@ export function listDatasetContents(
     .offset(offset)
     .all();
 
-  const totals = db
+  const tables = db
     .select({
       listed: totalOf("asset_count", LISTED, datasetId),
       gone: totalOf("asset_count", GONE, datasetId),
@@ -137,8 +137,16 @@ export function listDatasetContents(
     .from(assets)
     .where(eq(assets.id, datasetId))
     .get() ?? { listed: 0, gone: 0, sizeBytes: 0 };
-  const unfiltered = gone ? totals.gone : totals.listed;
-  const matching = filter ? (db.select({ n: count() }).from(assets).where(where).get()?.n ?? 0) : unfiltered;
+  const countWhere = (condition?: SQL) =>
+    db.select({ n: count() }).from(assets).where(condition).get()?.n ?? 0;
+  // The stored totals are of tables alone.
+  const routinesIn = (statuses: AssetStatus[]) =>
+    countWhere(
+      and(eq(assets.datasetId, datasetId), eq(assets.kind, "routine"), inArray(assets.status, statuses)),
+    );
+  const totals = { ...tables, routines: routinesIn(LISTED), gone: tables.gone + routinesIn(GONE) };
+  const unfiltered = gone ? totals.gone : totals.listed + totals.routines;
+  const matching = filter ? countWhere(where) : unfiltered;
   return {
     totals,
     ...counted(matching, query),
@@ -154,7 +162,13 @@ export function listAssets({ db }: VisibleCatalog, { limit = USUAL_LIMIT, cursor
   const rows = db
     .select({ id: assets.id, name: assets.name, kind: assets.kind, status: assets.status })
     .from(assets)
-    .where(and(gt(assets.id, cursor), eq(assets.status, "present"), ne(assets.kind, "dataset")))
+    .where(
+      and(
+        gt(assets.id, cursor),
+        eq(assets.status, "present"),
+        notInArray(assets.kind, ["dataset", "routine"]),
+      ),
+    )
     .orderBy(assets.id)
     .limit(limit + 1)
     .all();

@@ -36,6 +36,10 @@ export function visibleFacts(catalog: VisibleCatalog, asset: Asset): Facts {
   return {
     ...facts,
     view: facts.view && (isShown(facts.view.sql) && !readsHidden ? facts.view : { sql: `-- ${WITHHELD}` }),
+    routine:
+      facts.routine?.body && !isShown(facts.routine.body)
+        ? { ...facts.routine, body: `-- ${WITHHELD}` }
+        : facts.routine,
     foreignKeys: facts.foreignKeys && visibleForeignKeys(catalog, asset),
     grants: facts.grants?.filter(({ principal }) => principal.includes("@") || isShown(principal)),
     copyOf: facts.copyOf && isShown(facts.copyOf.table) ? facts.copyOf : undefined,

@@ -1,4 +1,4 @@
-import { eq } from "drizzle-orm";
+import { and, eq, ne, type SQL } from "drizzle-orm";
 import { z } from "zod";
 import { remembered, type VisibleCatalog } from "#catalog/access";
 import { listDatasets } from "#catalog/inventory";
@@ -26,7 +26,7 @@ export async function countDatasetFlows(catalog: Catalog): Promise<void> {
           parent.node, child.node
         from ${JOINS.up}
         cross join assets origin on origin.id = parent.node
-        where child.node > 0 and parent.node <> child.node and ${IS_CURRENT})
+        where child.node > 0 and parent.node <> child.node and origin.kind <> 'routine' and ${IS_CURRENT})
       group by 1, 2 order by 1, 2`)
     .all({ jobsSince: jobsSince(catalog) });
 
@@ -111,14 +111,15 @@ export function readFlow(catalog: VisibleCatalog, flow: Edge, paging: Paging = {
   if (from?.kind !== "dataset" || to?.kind !== "dataset")
     throw new HeliosError("not-found", "The map has no such flow.");
 
-  const idsIn = (datasetId: number) =>
+  const idsIn = (datasetId: number, condition?: SQL) =>
     catalog.db
       .select({ id: assets.id })
       .from(assets)
-      .where(eq(assets.datasetId, datasetId))
+      .where(and(eq(assets.datasetId, datasetId), condition))
       .all()
       .map(({ id }) => id);
-  const sources = new Set(idsIn(from.id));
+  // A call moves no data: what a routine reads has edges of its own to the callers.
+  const sources = new Set(idsIn(from.id, ne(assets.kind, "routine")));
   const edges = graph.edgesOf(idsIn(to.id), "up").filter((edge) => sources.has(edge.from));
   const { items: shown, ...list } = sliceOf(edges, paging);
   const nodes = describeNodes(

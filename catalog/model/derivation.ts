@@ -3,8 +3,11 @@
 import type { TableRef } from "./names.ts";
 import type { DeclaringTool } from "./tools/registry.ts";
 
-/** `view` and `copy` (snapshots and clones) come from the inventory. Only `job` edges grow old. */
-export type Origin = "view" | "copy" | "job" | "openlineage" | "definition" | DeclaringTool;
+/**
+ * Three come from the inventory: `view` (what the SQL of a view or routine reads), `routine` (what a procedure writes)
+ * and `copy` (snapshots and clones). Only `job` edges grow old.
+ */
+export type Origin = "view" | "routine" | "copy" | "job" | "openlineage" | "definition" | DeclaringTool;
 
 /** The value passes unchanged, some of its very values pass (`COALESCE`, `MAX`), or anything else. */
 export type Flow = "copied" | "picked" | "computed";

@@ -1,6 +1,6 @@
 import { formatBytes, formatDuration, formatInstant, formatNumber } from "#catalog/util/format.ts";
 import type { AssetProfile } from "./asset.ts";
-import type { Facts, Partitioning } from "./facts.ts";
+import type { Facts, Partitioning, Routine } from "./facts.ts";
 import { isUpstream } from "./systems.ts";
 
 interface Described
@@ -19,6 +19,15 @@ function describePartitioning({ column, by, range, filterRequired, expiresAfterM
     .join("; ");
 }
 
+/** As in its CREATE statement, with a parameter on each line. */
+export function signatureOf(name: string, { parameters, returns }: Routine): string {
+  const lines = parameters.map(
+    ({ mode, name, type }) => `\n  ${[mode, name, type].filter(Boolean).join(" ")}`,
+  );
+  const list = lines.length > 0 ? `${lines.join(",")}\n` : "";
+  return `${name.replace(/\(\)$/, "")}(${list})${returns ? `\nRETURNS ${returns}` : ""}`;
+}
+
 const known = <T>(value: T | null | undefined, format: (value: T) => string) =>
   value === null || value === undefined ? undefined : format(value);
 
@@ -27,6 +36,8 @@ export function summaryOfFacts({ facts, shards, kind, ...asset }: Described): [s
   const list = (items?: string[]) => items?.join(", ");
   const rows: [string, string | undefined][] = [
     ["Server", isUpstream(asset.namespace) ? asset.namespace : undefined],
+    ["Type", facts.routine?.type],
+    ["Language", facts.routine?.language],
     ["Subject", known(facts.eventSchema, ({ subject, version }) => `${subject}, version ${version}`)],
     ["Compatibility", facts.eventSchema?.compatibility],
     [

@@ -8,10 +8,14 @@ export const TABLE_KINDS = [
   "snapshot",
   "collection",
   "event",
+  "routine",
 ] as const;
 export type TableKind = (typeof TABLE_KINDS)[number];
 
 export const isView = (kind: string): boolean => kind === "view" || kind === "materialized-view";
+
+/** Whoever reads or calls it reads what its SQL names. */
+export const isDefinedBySql = (kind: string): boolean => isView(kind) || kind === "routine";
 
 /** A schema is a flat list, each parent just before its children. */
 export interface Column {
@@ -140,6 +144,7 @@ export interface TableFacts extends CommonFacts {
   /** Other tables are kept as its replicas, with `AS REPLICA OF`. */
   hasReplicas?: boolean;
   eventSchema?: EventSchema;
+  routine?: Routine;
 }
 
 /** A dataset's facts or a table's, whichever the asset is. */

@@ -30,6 +30,12 @@ export function fullName({ project, dataset, table }: Omit<Ref, "namespace">): s
   return [project, dataset, table].filter(Boolean).join(".");
 }
 
+/**
+ * A routine may share its name with a table of its dataset. The table then keeps the name, and the routine is
+ * `orders()`.
+ */
+export const besideTable = (routine: string): string => `${routine}()`;
+
 /** `mysql://db.example.com:3306/shop.orders` */
 export const qualifiedName = (namespace: string, name: string): string => `${namespace}/${name}`;
 

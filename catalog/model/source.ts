@@ -13,6 +13,8 @@ export interface SourceScope {
   project?: string;
   dataset?: string;
   table?: string;
+  /** Only its routines, which are listed apart. Unless this scope fails, they share the outcome of the tables. */
+  routines?: true;
 }
 
 /**
@@ -23,9 +25,14 @@ export interface SourceScope {
 export type InventoryRecord =
   | { type: "dataset"; ref: DatasetRef; facts: DatasetFacts }
   | { type: "table"; ref: TableRef; facts: TableFacts; columns: Column[]; version?: string }
-  | { type: "unchanged"; ref: TableRef }
+  | { type: "unchanged"; ref: TableRef; isRoutine?: true }
   | { type: "scope"; scope: SourceScope; outcome: "complete" | "failed" }
   | { type: "problem"; problem: Problem };
+
+export const isRoutineRecord = (record: InventoryRecord): boolean =>
+  record.type === "table"
+    ? record.facts.kind === "routine"
+    : record.type === "unchanged" && record.isRoutine === true;
 
 export type SourceRecord = InventoryRecord | DeclaredRecord | HealthRecord;
 

@@ -9,7 +9,7 @@ export const GROUNDS = {
   read: ["used", "It was read recently."],
   dashboard: ["used", "A dashboard or other exposure is declared to depend on it."],
   builds: ["used", "It was read recently to build something that is needed."],
-  "has-view": ["used", "A view that is needed depends on it."],
+  "has-view": ["used", "A view or routine that is needed depends on it."],
   monthly: ["periodic", "It has a monthly reader whose next visit is not overdue."],
   quarterly: ["periodic", "It has a quarterly reader whose next visit is not overdue."],
   "half-yearly": ["periodic", "It has a half-yearly reader whose next visit is not overdue."],

@@ -49,7 +49,10 @@ export function describeAsset(catalog: VisibleCatalog, name: string) {
   const { description, labels, title, grants, nativeId, ...facts } = visibleFacts(catalog, asset);
   const shards = asset.shardCount > 0 ? summariseShards(catalog, asset) : null;
   const canBeQueried =
-    asset.kind !== "dataset" && asset.status !== "missing" && (asset.kind !== "family" || shards !== null);
+    asset.kind !== "dataset" &&
+    asset.kind !== "routine" &&
+    asset.status !== "missing" &&
+    (asset.kind !== "family" || shards !== null);
   const removal = caseOf(catalog, asset.id);
   return {
     ...profile,

@@ -15,6 +15,7 @@ export type { Row, RowLink } from "./explorer/rows.ts";
 export type { Group } from "./explorer/visible-graph.ts";
 export { answersTo, type GlossaryAnswer } from "./glossary-answers.ts";
 export { type Impact, impactCsv, impactQuery, readImpact } from "./impact.ts";
+export { type RoutineNeighbours, routineNeighbours } from "./routine.ts";
 export {
   describeOwner,
   readMyData,

@@ -2,7 +2,7 @@ import { readColumns } from "#catalog/inventory";
 import { linksOver, type NodeColumn, Schemas } from "#catalog/lineage";
 import type { Asset, ColumnProfile } from "#catalog/model/asset.ts";
 import { ancestorsOf } from "#catalog/model/column-names.ts";
-import { isView } from "#catalog/model/facts.ts";
+import { isDefinedBySql } from "#catalog/model/facts.ts";
 import { assetById, type Catalog, columnKeyFor, type DerivedEdgeWithColumns, stateOf } from "#catalog/store";
 import { groupBy } from "#catalog/util/group-by.ts";
 import { matchesAny } from "#catalog/util/patterns.ts";
@@ -46,7 +46,7 @@ export class Evaluator {
       const key = this.keyOf({ node: asset.id, path: column.path });
       const own = this.ownClaims(asset, column);
       const arriving = inflows.get(key);
-      const inherited = arriving ? inherit(arriving, { isView: isView(asset.kind), own }) : [];
+      const inherited = arriving ? inherit(arriving, { isView: isDefinedBySql(asset.kind), own }) : [];
       const all = [...own, ...inherited];
       if (inherited.length > 0) outcome.inherited.set(key, inherited);
       if (all.length > 0) outcome.offered.set(key, all);
@@ -56,7 +56,8 @@ export class Evaluator {
         outcome.findings.push({ path: column.path, kind, category });
       // A view is fixed by protecting its base table, which has its own finding. A struct cannot take a policy tag;
       // only its fields can.
-      if (exposureIn(inherited) && !isView(asset.kind) && column.type !== "STRUCT") found("exposed", null);
+      if (exposureIn(inherited) && !isDefinedBySql(asset.kind) && column.type !== "STRUCT")
+        found("exposed", null);
       const isUnclassified = descriptionsIn(all).length === all.length;
       const category = isUnclassified && categoryOf(column);
       if (category) found("personal", category);

@@ -92,6 +92,7 @@ export {
   type LineageDefinition,
   lineageDefinitionOf,
   pendingTraces,
+  routinesVersion,
   saveTrace,
   type Trace,
   type TraceGap,

@@ -1,4 +1,4 @@
-import { and, eq, inArray, ne, sql } from "drizzle-orm";
+import { and, eq, inArray, notInArray, sql } from "drizzle-orm";
 import type { Asset } from "#catalog/model/asset.ts";
 import { LOGGED_NAMESPACES } from "#catalog/model/systems.ts";
 import { assetFields, type Catalog } from "#catalog/store";
@@ -13,7 +13,7 @@ const statements = preparedFor((db) => ({
       and(
         sql`${assets.shortName} = ${param("shortName")} collate nocase`,
         inArray(unindexed(assets.namespace), LOGGED_NAMESPACES),
-        ne(assets.kind, "dataset"),
+        notInArray(assets.kind, ["dataset", "routine"]),
       ),
     ),
 }));

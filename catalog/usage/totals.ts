@@ -1,6 +1,6 @@
 // How much each asset was read lately, worked out once after each crawl for search and for lists.
 
-import { and, desc, eq, ne } from "drizzle-orm";
+import { and, desc, eq, notInArray } from "drizzle-orm";
 import { remembered } from "#catalog/access";
 import type { Asset, UsageTotals } from "#catalog/model/asset.ts";
 import { assetFields, type Catalog, markChanged } from "#catalog/store";
@@ -82,7 +82,13 @@ export const mostUsedAssets = remembered("most used", (catalog, { limit }: { lim
     .select({ ...assetFields, usage: { reads: usageTotals.reads, readers: usageTotals.readers } })
     .from(usageTotals)
     .crossJoin(assets)
-    .where(and(eq(assets.id, usageTotals.assetId), ne(assets.kind, "dataset"), eq(assets.status, "present")))
+    .where(
+      and(
+        eq(assets.id, usageTotals.assetId),
+        notInArray(assets.kind, ["dataset", "routine"]),
+        eq(assets.status, "present"),
+      ),
+    )
     .orderBy(desc(usageTotals.readers), desc(usageTotals.reads), desc(usageTotals.assetId))
     .limit(limit)
     .all(),

@@ -71,7 +71,7 @@ export function writePlanFor(
     sources: listOf(writers.keys()),
   });
   const writer = record && writers.get(record.source);
-  if (!record || !writer) return undefined;
+  if (!record || !writer || record.kind === "routine") return undefined;
   const ref = { namespace, project, dataset, table: record.tableName || undefined };
   const target = { kind: record.kind, isLinked: Boolean(crawledFacts(catalog, asset.datasetId).linkedFrom) };
   const past = pastWrites(catalog, id, record.source, fullName(ref));

@@ -52,9 +52,9 @@ async function run(folder: string, options: Options): Promise<void> {
     );
   });
 
-  const { tables, datasets, jobs, bytesBilled, problems } = summary;
+  const { tables, routines, datasets, jobs, bytesBilled, problems } = summary;
   printResult(options, summary, () => [
-    `Exported ${countOf(tables, "table")} in ${countOf(datasets, "dataset")} to ${folder}.`,
+    `Exported ${countOf(tables, "table")}${routines > 0 ? ` and ${countOf(routines, "routine")}` : ""} in ${countOf(datasets, "dataset")} to ${folder}.`,
     ...(jobs === null
       ? []
       : [`Its job log holds ${countOf(jobs, "job")}. Reading it billed ${formatBytes(bytesBilled)}.`]),

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { withOwnerNames } from "#catalog/model/asset.ts";
-import { summaryOfFacts } from "#catalog/model/fact-labels.ts";
+import { signatureOf, summaryOfFacts } from "#catalog/model/fact-labels.ts";
 import { adviceOn } from "#catalog/model/fields/standard.ts";
 import { type AssetDetail, describeAssetInFull } from "#catalog/presenters";
 import type { GlobalOptions } from "../options.ts";
@@ -10,7 +10,7 @@ import { asAdministrator, withCatalog } from "../workspace.ts";
 export function register(program: Command): void {
   program
     .command("show")
-    .description("describe a table, view, family or dataset")
+    .description("describe a table, view, family, routine or dataset")
     .argument("<name>", "a full name, or a shorter one that is unique")
     .action((name: string, _, command: Command) => run(name, command.optsWithGlobals()));
 }
@@ -18,6 +18,8 @@ export function register(program: Command): void {
 async function run(name: string, options: GlobalOptions): Promise<void> {
   const asset = await withCatalog(options, (catalog) => describeAssetInFull(asAdministrator(catalog), name));
   const section = (title: string, lines: string[]) => (lines.length > 0 ? ["", title, ...lines] : []);
+  const indented = (text?: string | null) => text?.split("\n").map((line) => `  ${line}`) ?? [];
+  const { routine } = asset.facts;
   printResult(options, withOwnerNames(asset), () => [
     `${asset.name} (${asset.kind}, ${asset.status})`,
     ...(asset.deprecation ? ["", `Deprecated. ${adviceOn(asset.deprecation)}`.trim()] : []),
@@ -34,7 +36,9 @@ async function run(name: string, options: GlobalOptions): Promise<void> {
         "  ",
       ),
     ),
-    ...section("Starter query", asset.starterQuery?.split("\n").map((line) => `  ${line}`) ?? []),
+    ...section("Signature", indented(routine && signatureOf(asset.name, routine))),
+    ...section("Definition", indented(routine?.body)),
+    ...section("Starter query", indented(asset.starterQuery)),
   ]);
 }
 

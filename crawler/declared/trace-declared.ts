@@ -4,12 +4,19 @@ import type { StoredNode } from "#catalog/model/declared.ts";
 import { opaqueParent, type Parent } from "#catalog/model/derivation.ts";
 import { fullName, type TableRef } from "#catalog/model/names.ts";
 import { usesGoogleSql } from "#catalog/model/systems.ts";
-import { allNodes, type Catalog, codeOf, DeclaredGraph, saveTraces, tracedHashOf } from "#catalog/store";
+import {
+  allNodes,
+  type Catalog,
+  codeOf,
+  DeclaredGraph,
+  routinesVersion,
+  saveTraces,
+  tracedHashOf,
+} from "#catalog/store";
 import { inGroups } from "#catalog/util/pacing.ts";
 import { parentsOf } from "../lineage/from-analysis.ts";
-import { schemaLookup } from "../lineage/schemas.ts";
+import { type Lookups, lookupsIn } from "../lineage/schemas.ts";
 import { analyseSql } from "../sql/analyse.ts";
-import type { AnalysisOptions } from "../sql/analysis.ts";
 
 // About 50 ms of writing. Their SQL is analysed before the write lock is taken.
 const NODES_PER_BATCH = 150;
@@ -17,11 +24,14 @@ const NODES_PER_BATCH = 150;
 /** Stores the lineage of the nodes that have changed, or whose parents or parents' columns have. */
 export async function traceDeclared(catalog: Catalog, signal: AbortSignal): Promise<void> {
   const graph = new DeclaredGraph(allNodes(catalog));
-  const columnsOf = schemaLookup(catalog);
+  const lookups = lookupsIn(catalog);
+  // Only its SQL tells which routines a node calls, so a change to any of them counts.
+  const routines = routinesVersion(catalog);
   const outdated = graph.nodes.flatMap((node) => {
     const tables = graph.parentTablesOf(node);
-    const schemas = hasGoogleSql(node) && tables.map((table) => columnsOf(table)?.map(({ path }) => path));
-    const hash = digest("sha1", JSON.stringify([tables, schemas]), "base64url");
+    const schemas =
+      hasGoogleSql(node) && tables.map((table) => lookups.columnsOf(table)?.map(({ path }) => path));
+    const hash = digest("sha1", JSON.stringify([tables, schemas, schemas && routines]), "base64url");
     return hash === tracedHashOf(catalog, node) ? [] : { node, tables, hash };
   });
 
@@ -30,7 +40,7 @@ export async function traceDeclared(catalog: Catalog, signal: AbortSignal): Prom
     const traced = batch.map(({ node, tables, hash }) => ({
       node,
       hash,
-      found: trace(catalog, node, tables, columnsOf),
+      found: trace(catalog, node, tables, lookups),
     }));
     await saveTraces(catalog, traced);
     await sleep(1);
@@ -40,16 +50,11 @@ export async function traceDeclared(catalog: Catalog, signal: AbortSignal): Prom
 const hasGoogleSql = ({ relation, resourceType }: StoredNode) =>
   usesGoogleSql(relation?.ref.namespace ?? "") && (resourceType === "model" || resourceType === "snapshot");
 
-function trace(
-  catalog: Catalog,
-  node: StoredNode,
-  tables: TableRef[],
-  columnsOf: AnalysisOptions["columnsOf"],
-) {
+function trace(catalog: Catalog, node: StoredNode, tables: TableRef[], lookups: Lookups) {
   const target = node.relation?.ref;
   if (!target) return [];
   const sql = codeOf(catalog, node).compiled;
-  const read = sql && hasGoogleSql(node) ? parentsInSql(target, sql, columnsOf) : [];
+  const read = sql && hasGoogleSql(node) ? parentsInSql(target, sql, lookups) : [];
   const named = new Set(read.map(({ table }) => fullName(table)));
   const parents = [
     ...read,
@@ -63,8 +68,12 @@ function trace(
 }
 
 /** If the text cannot be parsed, as with a Python model, only the declared parents are used. */
-function parentsInSql(target: TableRef, sql: string, columnsOf: AnalysisOptions["columnsOf"]): Parent[] {
-  const { statements, errors } = analyseSql(sql, { defaultProject: target.project, columnsOf });
+function parentsInSql(target: TableRef, sql: string, lookups: Lookups): Parent[] {
+  const { statements, errors } = analyseSql(sql, {
+    ...lookups,
+    defaultProject: target.project,
+    resultColumns: lookups.columnsOf(target),
+  });
   const query = statements.at(-1);
   if (!query || errors.length > 0) return [];
   return parentsOf(query, { keepLiteralNames: true }).filter(({ table }) => table.dataset !== "");

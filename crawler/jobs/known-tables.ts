@@ -1,14 +1,14 @@
 import { LRUCache } from "lru-cache";
 import type { Asset } from "#catalog/model/asset.ts";
 import type { Parent } from "#catalog/model/derivation.ts";
-import { isView } from "#catalog/model/facts.ts";
+import { isDefinedBySql } from "#catalog/model/facts.ts";
 import { BIGQUERY, fullName, type TableRef } from "#catalog/model/names.ts";
 import { familyNameOf } from "#catalog/model/shards.ts";
 import { assetsNamed, type Catalog, isWildcard, lineageDefinitionOf } from "#catalog/store";
 import { assetsWithShortName, datasetPlaces } from "#catalog/usage";
 import { groupBy } from "#catalog/util/group-by.ts";
-import { schemaLookup } from "../lineage/schemas.ts";
-import { traceView } from "../lineage/trace-view.ts";
+import { type Lookups, lookupsIn } from "../lineage/schemas.ts";
+import { traceSql } from "../lineage/trace-view.ts";
 import type { TableName } from "../sql/analysis.ts";
 
 const NAMES_IN_MEMORY = 10_000;
@@ -41,7 +41,7 @@ interface ViewDefinition {
 
 /** What the catalog knows about the tables that jobs name. It is good for one crawl. */
 export class KnownTables {
-  readonly columnsOf: ReturnType<typeof schemaLookup>;
+  readonly lookups: Lookups;
   private readonly datasets: Set<string>;
   /** By a dataset's name in lower case. */
   private readonly projects: Map<string, string[]>;
@@ -52,7 +52,7 @@ export class KnownTables {
   });
 
   constructor(private readonly catalog: Catalog) {
-    this.columnsOf = schemaLookup(catalog);
+    this.lookups = lookupsIn(catalog);
     const places = datasetPlaces(catalog);
     this.datasets = new Set(places.map(fullName));
     this.projects = groupBy(places.map(({ dataset, project }) => [dataset.toLowerCase(), project]));
@@ -97,21 +97,21 @@ export class KnownTables {
     return dataset[0] === "_" && !this.datasets.has(fullName({ project, dataset }));
   }
 
-  /** Undefined for anything but a view. */
+  /** Undefined for anything but a view or routine. */
   viewDefinition(name: TableName): ViewDefinition | undefined {
     const asset = isWildcard(refOf(name)) ? undefined : this.assetOf(name);
-    if (!asset || !isView(asset.kind)) return undefined;
+    if (!asset || !isDefinedBySql(asset.kind)) return undefined;
     const definition = this.views.get(asset.id) ?? this.analyseView(asset);
     this.views.set(asset.id, definition);
     return definition;
   }
 
   private analyseView(asset: Asset): ViewDefinition {
-    const { view } = lineageDefinitionOf(this.catalog, asset);
-    const trace = view && traceView(refOf({ ...asset, table: asset.shortName }), view, this.columnsOf);
+    const definition = lineageDefinitionOf(this.catalog, asset);
+    const { view, gap } = traceSql(refOf({ ...asset, table: asset.shortName }), definition, this.lookups);
     return {
-      parents: trace?.view.flatMap(({ parents }) => parents) ?? [],
-      isWhole: trace !== undefined && !trace.gap,
+      parents: view.flatMap(({ parents }) => parents),
+      isWhole: (definition.view ?? definition.routine) !== undefined && !gap,
     };
   }
 }

@@ -28,10 +28,20 @@ export function jobPlanOf(
     const [table = name, rival] = meaningsOf(name);
     const isTemporary = table.dataset === "" || known.isTemporary(table);
     if (isTemporary) return temporaryColumns?.get(table.table.toLowerCase());
-    return rival ? undefined : known.columnsOf(table);
+    return rival ? undefined : known.lookups.columnsOf(table);
   };
+  // The default project need not be the one in which the job ran, and the log lists no routines to tell by.
+  const routineOf = (name: TableName) => {
+    const own = known.lookups.routineOf(name);
+    if (own || name.project !== job.project) return own;
+    const [other, rival] = known.inOtherProjects(name);
+    return other && !rival ? known.lookups.routineOf(other) : undefined;
+  };
+  const resultColumns = job.destination && columnsOf(job.destination);
   const analysis =
-    job.sql === undefined ? undefined : analyseSql(job.sql, { defaultProject: job.project, columnsOf });
+    job.sql === undefined
+      ? undefined
+      : analyseSql(job.sql, { defaultProject: job.project, columnsOf, routineOf, resultColumns });
   const error = analysis?.errors[0]?.message;
   // In SQL that did not parse or run, a stray quote may have turned a literal, which may be personal data, into names.
   // So only names of the catalog's own tables are taken from it.

@@ -16,14 +16,13 @@ import {
 } from "#catalog/store";
 import { countOf } from "#catalog/util/format.ts";
 import type { RunLog } from "../run-log.ts";
-import type { AnalysisOptions } from "../sql/analysis.ts";
-import { schemaLookup } from "./schemas.ts";
-import { traceView } from "./trace-view.ts";
+import { type Lookups, lookupsIn } from "./schemas.ts";
+import { traceSql } from "./trace-view.ts";
 
 // About 50 ms of writing. Their SQL is analysed before the write lock is taken.
 const TRACES_PER_BATCH = 150;
 
-/** Brings lineage in line with the inventory: views, snapshots and clones, old job edges and the map. */
+/** Brings lineage in line with the inventory: views, routines, snapshots and clones, old job edges and the map. */
 export async function traceLineage(
   catalog: Catalog,
   log: Pick<RunLog, "update" | "addProblem">,
@@ -32,11 +31,11 @@ export async function traceLineage(
   await log.update({ activity: "Tracing lineage" });
   await followChanges(catalog, signal);
 
-  const columnsOf = schemaLookup(catalog);
+  const lookups = lookupsIn(catalog);
   while (!signal.aborted) {
     const pending = [...assetsById(catalog, pendingTraces(catalog, TRACES_PER_BATCH)).values()];
     if (pending.length === 0) break;
-    const traced = pending.map((asset) => [asset.id, trace(catalog, asset, columnsOf)] as const);
+    const traced = pending.map((asset) => [asset.id, trace(catalog, asset, lookups)] as const);
     await writeLineage(catalog, () => {
       for (const [id, result] of traced) saveTrace(catalog, id, result);
     });
@@ -53,13 +52,13 @@ export async function traceLineage(
   }
 }
 
-function trace(catalog: Catalog, asset: Asset, columnsOf: AnalysisOptions["columnsOf"]): Trace {
+function trace(catalog: Catalog, asset: Asset, lookups: Lookups): Trace {
   const { namespace, project, dataset } = asset;
   const inDataset = (table: string): TableRef => ({ namespace, project, dataset, table });
-  const { view, copies } = lineageDefinitionOf(catalog, asset);
+  const definition = lineageDefinitionOf(catalog, asset);
   return {
-    ...(view ? traceView(inDataset(asset.shortName), view, columnsOf) : { view: [] }),
-    copy: copies.map(({ table, of }) => ({
+    ...traceSql(inDataset(asset.shortName), definition, lookups),
+    copy: definition.copies.map(({ table, of }) => ({
       target: inDataset(table),
       parents: [copiedParent(splitName(namespace, of))],
     })),

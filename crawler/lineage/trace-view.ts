@@ -1,16 +1,27 @@
 import { opaqueParent, type Parent } from "#catalog/model/derivation.ts";
-import type { Column } from "#catalog/model/facts.ts";
+import type { Column, Routine } from "#catalog/model/facts.ts";
 import { BIGQUERY, fullName, type TableRef } from "#catalog/model/names.ts";
 import { usesGoogleSql } from "#catalog/model/systems.ts";
 import type { LineageDefinition, Trace } from "#catalog/store";
-import { analyseSql } from "../sql/analyse.ts";
-import type { AnalysisOptions, SqlAnalysis, StatementAnalysis } from "../sql/analysis.ts";
+import { analyseRoutine, analyseSql } from "../sql/analyse.ts";
+import type { SqlAnalysis, StatementAnalysis } from "../sql/analysis.ts";
 import { parentsOf } from "./from-analysis.ts";
+import type { Lookups } from "./schemas.ts";
 
-export function traceView(
+/** What the SQL of a view or routine reads and writes. */
+export function traceSql(
+  target: TableRef,
+  { view, routine }: LineageDefinition,
+  lookups: Lookups,
+): Omit<Trace, "copy"> {
+  if (routine) return traceRoutine(target, routine, lookups);
+  return view ? traceView(target, view, lookups) : { view: [] };
+}
+
+function traceView(
   target: TableRef,
   { sql, legacy, reads, columns }: NonNullable<LineageDefinition["view"]>,
-  columnsOf: AnalysisOptions["columnsOf"],
+  lookups: Lookups,
 ): Omit<Trace, "copy"> {
   // The server has named the tables. Its SQL is not kept as evidence, since restricted names can be found only in
   // GoogleSQL.
@@ -19,13 +30,47 @@ export function traceView(
   if (!sql?.trim()) return { view: [], gap: { reason: "no-sql" } };
   if (!usesGoogleSql(target.namespace)) return { view: [], gap: { reason: "unparsed" } };
 
-  const options = { defaultProject: target.project, columnsOf, legacy };
-  const strict = analyseSql(sql, options);
-  // The dataset that was the default when the view was made is not on record. Its own is the likeliest.
-  const analysis = strict.gaps.some(({ reason }) => reason === "unresolved-table")
-    ? analyseSql(sql, { ...options, defaultDataset: target.dataset })
-    : strict;
-  return { view: [{ target, sql, parents: allParents(analysis, columns) }], gap: gapOf(strict) };
+  const options = { ...lookups, defaultProject: target.project, legacy, resultColumns: columns };
+  const { analysis, gap } = inOwnDataset(target, (defaultDataset) =>
+    analyseSql(sql, { ...options, defaultDataset }),
+  );
+  return { view: [{ target, sql, parents: allParents(analysis, columns) }], gap };
+}
+
+/** The dataset that was the default when it was made is not on record. Its own is the likeliest. */
+function inOwnDataset({ dataset }: TableRef, analyse: (defaultDataset?: string) => SqlAnalysis) {
+  const strict = analyse();
+  const isUnresolved = strict.gaps.some(({ reason }) => reason === "unresolved-table");
+  return { analysis: isUnresolved ? analyse(dataset) : strict, gap: gapOf(strict) };
+}
+
+function traceRoutine(target: TableRef, routine: Routine, lookups: Lookups): Omit<Trace, "copy"> {
+  const { type, language, body: sql } = routine;
+  // A function in another language cannot run a query, but a Spark procedure can.
+  if (language !== "SQL" && type !== "procedure") return { view: [] };
+  if (language !== "SQL" || !sql) return { view: [], gap: { reason: "no-sql" } };
+  const { analysis, gap } = inOwnDataset(target, (defaultDataset) =>
+    analyseRoutine({ ...routine, name: target }, { ...lookups, defaultDataset }),
+  );
+  if (type !== "procedure") return { view: [{ target, sql, parents: allParents(analysis, []) }], gap };
+
+  // A procedure has no columns, so every column that it uses bears on all that it does.
+  const parents = analysis.statements.flatMap((statement) =>
+    parentsOf({ ...statement, columns: [], indirect: statement.references }),
+  );
+  const itself = { table: target, edges: [], conditions: [], complete: true };
+  const written = analysis.writes
+    .filter(({ dataset }) => dataset !== "")
+    .map((table) => ({
+      target: { namespace: BIGQUERY, ...table },
+      sql,
+      parents: analysis.statements
+        .flatMap((statement) =>
+          statement.target === table ? parentsOf(statement, { keepLiteralNames: true }) : [],
+        )
+        .concat(itself),
+    }));
+  return { view: [{ target, sql, parents }], routine: written, gap };
 }
 
 function allParents({ statements, reads }: SqlAnalysis, columns: Column[]): Parent[] {
@@ -62,6 +107,9 @@ function gapOf({ errors: [error], gaps }: SqlAnalysis): Trace["gap"] {
   if (error) return { reason: "unparsed", detail: `Line ${error.line}: ${error.message}` };
   const [gap] = gaps;
   if (!gap) return undefined;
-  const reason = gap.reason === "unparsed" || gap.reason === "unresolved-table" ? gap.reason : "routine";
+  const reason =
+    gap.reason === "dynamic-sql" || gap.reason === "unparsed" || gap.reason === "unresolved-table"
+      ? gap.reason
+      : "routine";
   return { reason, detail: gap.name };
 }

@@ -11,6 +11,7 @@ const kind = () =>
       "snapshot",
       "collection",
       "event",
+      "routine",
       "family",
       "dataset",
       "dashboard",

@@ -88,7 +88,7 @@ export const derivationTexts = sqliteTable("derivation_texts", {
   sql: text().notNull(),
 });
 
-/** Where the tracing of each view, snapshot and clone stands. */
+/** Where the tracing of each view, routine, snapshot and clone stands. */
 export const traces = sqliteTable(
   "traces",
   {
@@ -97,7 +97,7 @@ export const traces = sqliteTable(
     hash: text().notNull(),
     pending: integer({ mode: "boolean" }).notNull(),
     /** Why its parents may be incomplete. */
-    gap: text({ enum: ["no-sql", "unparsed", "routine", "unresolved-table"] }),
+    gap: text({ enum: ["no-sql", "unparsed", "routine", "dynamic-sql", "unresolved-table"] }),
     detail: text(),
   },
   (table) => [

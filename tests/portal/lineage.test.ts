@@ -165,7 +165,7 @@ describe.skipIf(!hasBrowser)("in a browser", () => {
     await page.mouse.click((from.x + from.width + to.x) / 2, from.y + from.height / 2);
     const evidence = page.getByRole("complementary", { name: "Evidence" });
     expect(await evidence.innerText()).toContain(HOSTILE);
-    expect(await evidence.innerText()).toMatch(/View definition\s+Last seen/);
+    expect(await evidence.innerText()).toMatch(/SQL definition\s+Last seen/);
     await page.keyboard.press("Escape");
     await evidence.waitFor({ state: "detached" });
   });

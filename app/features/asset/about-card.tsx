@@ -34,12 +34,14 @@ function AssetTerms({ terms }: { terms: ReturnType<typeof termsOfAsset> }) {
 function KeyFigures() {
   const { asset } = useAssetPage();
   if (asset.kind === "dataset" || asset.kind === "dashboard") return null;
+  const isRoutine = asset.kind === "routine";
+  if (isRoutine && asset.modifiedAt === null && !asset.usage) return null;
   const holdsRows = asset.kind !== "view" && asset.kind !== "external";
   return (
     <div className="border-t pt-3">
       <StatRow>
         {asset.modifiedAt !== null && (
-          <Stat label={asset.kind === "view" ? "Definition changed" : "Last changed"}>
+          <Stat label={asset.kind === "view" || isRoutine ? "Definition changed" : "Last changed"}>
             <Time at={asset.modifiedAt} />
           </Stat>
         )}
@@ -51,14 +53,14 @@ function KeyFigures() {
         )}
         {holdsRows && asset.sizeBytes !== null && <Stat label="Size">{formatBytes(asset.sizeBytes)}</Stat>}
         {asset.shards && <Stat label="Shards">{formatNumber(asset.shards.count)}</Stat>}
-        <Stat label="Columns">{formatNumber(asset.columnCount)}</Stat>
+        {!isRoutine && <Stat label="Columns">{formatNumber(asset.columnCount)}</Stat>}
         {asset.usage && (
           <Stat label="Last 30 days">
-            {countOf(asset.usage.reads, "read")}
+            {countOf(asset.usage.reads, isRoutine ? "call" : "read")}
             {asset.usage.readers > 0 && (
               <span className="font-normal text-muted text-xs">
                 {" "}
-                by {countOf(asset.usage.readers, "reader")}
+                by {countOf(asset.usage.readers, isRoutine ? "account" : "reader")}
               </span>
             )}
           </Stat>

@@ -9,6 +9,7 @@ export const KINDS: Record<AssetKind, { label: string; icon: IconName }> = {
   snapshot: { label: "Snapshot", icon: "camera" },
   collection: { label: "Collection", icon: "braces" },
   event: { label: "Event", icon: "radio" },
+  routine: { label: "Routine", icon: "square-function" },
   family: { label: "Sharded table", icon: "layers" },
   dataset: { label: "Dataset", icon: "database" },
   dashboard: { label: "Dashboard", icon: "chart-column" },

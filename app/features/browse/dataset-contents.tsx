@@ -71,7 +71,9 @@ type Props = SerializeFrom<ReturnType<typeof listDatasetContents>> & {
 export function DatasetContents({ items: assets, totals, total, query }: Props) {
   const [params] = useSearchParams();
   const { asset } = useAssetPage();
-  const count = query.gone ? `${formatNumber(totals.gone)} gone` : countOf(totals.listed, "asset");
+  const count = query.gone
+    ? `${formatNumber(totals.gone)} gone`
+    : countOf(totals.listed + totals.routines, "asset");
   return (
     <Card
       flush

@@ -8,7 +8,8 @@ import { formatNumber } from "#catalog/util/format.ts";
 export const SIDES: Record<Direction, string> = { up: "upstream", down: "downstream" };
 
 const ORIGINS: Record<Exclude<Origin, keyof typeof TOOLS>, string> = {
-  view: "View definition",
+  view: "SQL definition",
+  routine: "Procedure",
   copy: "Snapshot or clone",
   job: "Logged job",
   definition: "Onboarding definition",
@@ -23,7 +24,8 @@ export const FLOWS: Record<Flow, string> = { copied: "Unchanged", picked: "Picke
 export const GAPS: Record<TraceGap, string> = {
   unparsed: "Its SQL could not be parsed, so only the tables that it names are traced.",
   "no-sql": "Its source did not give its SQL, so its parents are unknown.",
-  routine: "It calls a stored function, which may read other tables.",
+  routine: "It calls a routine whose body Helios does not have, which may read other tables.",
+  "dynamic-sql": "It puts SQL together as it runs, which may read other tables.",
   "unresolved-table": "It names a table without a dataset, which is taken to be its own.",
 };
 

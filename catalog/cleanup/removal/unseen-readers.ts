@@ -111,7 +111,14 @@ function beneathViews(catalog: Catalog, top: Asset): { beneath: Asset[]; isWhole
       if (origin !== "view") continue;
       // What no crawl reports may be a view that the source leaves out, over the tables of any project.
       const parent = assetById(catalog, from);
-      if (parent && parent.status !== "declared" && parent.status !== "out-of-scope")
+      // The tables that a routine reads are among its caller's own parents.
+      if (parent?.kind === "routine" && parent.status === "present") continue;
+      if (
+        parent &&
+        parent.kind !== "routine" &&
+        parent.status !== "declared" &&
+        parent.status !== "out-of-scope"
+      )
         found.set(parent.id, parent);
       else isWhole = false;
     }

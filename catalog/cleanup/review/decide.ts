@@ -131,6 +131,8 @@ function decidedCase(
     throw new HeliosError("invalid", `${asset.name} is a dataset. Decide on its tables.`);
   if (asset.kind === "dashboard")
     throw new HeliosError("invalid", `${asset.name} is a dashboard. Decide on the tables behind it.`);
+  if (asset.kind === "routine")
+    throw new HeliosError("invalid", `${asset.name} is a routine. Cleanup removes only tables and views.`);
   if (decision === "keep") {
     if (!reason) throw new HeliosError("invalid", "Say why it should be kept.");
     return { ...decided, until: until(KEEP_DAYS) };

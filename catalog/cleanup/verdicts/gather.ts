@@ -41,7 +41,7 @@ type ListedAt = (ref: TableRef) => number;
  */
 function viewsWithUnknownParents(
   catalog: Catalog,
-  subjects: Map<number, VerdictInput>,
+  subjects: Map<number, AssetEvidence>,
   windowStart: number,
   listedAt: ListedAt,
 ): number[] {
@@ -50,7 +50,9 @@ function viewsWithUnknownParents(
   if (!isAnyBlind) return [];
   // A view that merely calls a function is found through the tables that it does name.
   const untraced = [...viewsWithIncompleteParents(catalog)].flatMap(([id, gap]) =>
-    gap === "routine" && subjects.get(id)?.needs.length ? [] : id,
+    gap === "routine" && subjects.get(id)?.needs.some(({ parent }) => !subjects.get(parent)?.isRoutine)
+      ? []
+      : id,
   );
   const overUnlisted = unseenUnderViews(catalog).filter((parent) => !listedAt(parent));
   return [...untraced, ...uncrawledUnderViews(catalog).keys(), ...overUnlisted.map(({ viewId }) => viewId)];
@@ -97,6 +99,8 @@ function linkedTables(
 export interface AssetEvidence extends VerdictInput {
   datasetId: number;
   shortName: string;
+  /** It keeps what it reads, as a view does, but gets no verdict of its own. */
+  isRoutine: boolean;
   knownSince: number;
   lastUseDay: number | null;
   expiresAt: number | null;
@@ -180,6 +184,7 @@ export function gatherEvidence(catalog: Catalog, listedAt: ListedAt): Map<number
       project,
       datasetId,
       shortName,
+      isRoutine: asset.kind === "routine",
       ...figures,
       ...weighed,
       doubt:

@@ -42,6 +42,7 @@ export async function updateVerdicts(
 ): Promise<void> {
   const evidenceById = gatherEvidence(catalog, await lastListings(catalog, coverageOf));
   const judgements = judge(evidenceById);
+  for (const [id, { isRoutine }] of evidenceById) if (isRoutine) evidenceById.delete(id);
   const removable = new Map(
     [...evidenceById].filter(([id]) => isRemovable(verdictOn(judgements.get(id)?.ground ?? "not-seen"))),
   );

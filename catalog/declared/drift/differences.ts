@@ -73,7 +73,7 @@ export function parentDifferences(
 
   const undeclared = [...actual].flatMap((id) => {
     const parent = declaredIds.has(id) ? undefined : assetById(catalog, id);
-    if (!parent || isDbtScratch(parent.shortName)) return [];
+    if (!parent || parent.kind === "routine" || isDbtScratch(parent.shortName)) return [];
     return {
       namespace: parent.namespace,
       project: parent.project,

@@ -1,4 +1,4 @@
-import { and, eq, ne } from "drizzle-orm";
+import { and, eq, notInArray } from "drizzle-orm";
 import type { Asset } from "#catalog/model/asset.ts";
 import type { StoredNode } from "#catalog/model/declared.ts";
 import {
@@ -77,7 +77,13 @@ function undeclaredTables(catalog: Catalog, tables: Asset[], declared: Map<numbe
     catalog.db
       .select({ id: assets.id, shortName: assets.shortName })
       .from(assets)
-      .where(and(eq(assets.datasetId, datasetId), eq(assets.status, "present"), ne(assets.kind, "dataset")))
+      .where(
+        and(
+          eq(assets.datasetId, datasetId),
+          eq(assets.status, "present"),
+          notInArray(assets.kind, ["dataset", "routine"]),
+        ),
+      )
       .all()
       .filter(({ id }) => !declared.has(id) && !matched.has(id))
       .filter(({ shortName }) => !isDbtScratch(shortName) && !versioned.has(`${datasetId} ${shortName}`))

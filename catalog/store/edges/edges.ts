@@ -46,7 +46,7 @@ export const IS_CURRENT = `not d.superseded and case d.origin
   else target.status is not 'missing' end`;
 
 // Each crawl that finds a definition unchanged has seen its edges again.
-export const LAST_SEEN = `case when d.origin in ('view', 'copy') then max(d.last_seen_at, coalesce(
+export const LAST_SEEN = `case when d.origin in ('view', 'routine', 'copy') then max(d.last_seen_at, coalesce(
   iif(target.status = 'present', (select value ->> 'ranAt' from progress where name = 'lineage: aging'),
     target.status_since), 0))
   else d.last_seen_at end`;

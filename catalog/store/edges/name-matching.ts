@@ -64,7 +64,8 @@ function homeOf(
 }
 
 function isReadBy(catalog: Catalog, asset: Asset, prefix: string, { ignoresCase }: DatasetMatch): boolean {
-  if (asset.kind === "dataset" || isView(asset.kind) || asset.status === "missing") return false;
+  const isTable = asset.kind !== "dataset" && asset.kind !== "routine" && !isView(asset.kind);
+  if (!isTable || asset.status === "missing") return false;
   const fold = (text: string) => (ignoresCase ? text.toLowerCase() : text);
   if (fold(asset.shortName).startsWith(fold(prefix))) return true;
   // `events_2026*` reads the family `events_*` if that has a shard of 2026.

@@ -7,6 +7,8 @@ import { listings } from "#db/schema/declared.ts";
 import { assets, records } from "#db/schema/inventory.ts";
 import type { Catalog } from "../catalog.ts";
 
+const ROUTINES = "routines of ";
+
 /** What a crawl said about how completely it listed each part of its source. */
 export class Listings {
   constructor(private readonly outcomes = new Map<string, "complete" | "failed">()) {}
@@ -29,13 +31,18 @@ export class Listings {
       .run();
   }
 
-  add({ project, dataset, table }: SourceScope, outcome: "complete" | "failed"): void {
-    const key = JSON.stringify([project, dataset, table].filter((part) => part !== undefined));
+  add({ project, dataset, table, routines }: SourceScope, outcome: "complete" | "failed"): void {
+    const key =
+      (routines ? ROUTINES : "") +
+      JSON.stringify([project, dataset, table].filter((part) => part !== undefined));
     if (this.outcomes.get(key) !== "failed") this.outcomes.set(key, outcome);
   }
 
   /** Whether the narrowest scope around `ref` was listed completely. */
-  wouldHaveListed({ project, dataset, table }: Ref): boolean {
+  wouldHaveListed({ project, dataset, table }: Ref, isRoutine = false): boolean {
+    const lacksRoutines = (scope: string[]) =>
+      this.outcomes.get(ROUTINES + JSON.stringify(scope)) === "failed";
+    if (isRoutine && [[], [project, dataset]].some(lacksRoutines)) return false;
     for (let depth = table === undefined ? 2 : 3; depth >= 0; depth--) {
       const outcome = this.outcomes.get(JSON.stringify([project, dataset, table].slice(0, depth)));
       if (outcome) return outcome === "complete";
@@ -66,18 +73,21 @@ const PAGE = 5_000;
 export function findAbsences(
   catalog: Catalog,
   source: string,
-  crawl: { seen: Set<number>; lastOldRecord: number; statusOf(ref: Ref): AssetStatus },
+  crawl: { seen: Set<number>; lastOldRecord: number; statusOf(ref: Ref, isRoutine: boolean): AssetStatus },
 ): Absences {
   const found: Absences = { changes: [], vanished: new Set(), unreachable: new Set(), knownBefore: 0 };
   const known = new Set<number>();
   const surviving = new Set<number>();
 
-  for (const { recordId, assetId, tableName, status: before, ...dataset } of liveRecords(catalog, source)) {
+  for (const { recordId, assetId, tableName, kind, status: before, ...dataset } of liveRecords(
+    catalog,
+    source,
+  )) {
     const isTable = tableName !== "";
     const ref = isTable ? { ...dataset, table: tableName } : dataset;
-    const status = crawl.seen.has(recordId) ? before : crawl.statusOf(ref);
+    const status = crawl.seen.has(recordId) ? before : crawl.statusOf(ref, kind === "routine");
     if (status !== before) found.changes.push({ recordId, assetId, status });
-    if (!isTable || status === "out-of-scope") continue;
+    if (!isTable || kind === "routine" || status === "out-of-scope") continue;
     if (recordId <= crawl.lastOldRecord) known.add(assetId);
     (status === "missing" ? found.vanished : surviving).add(assetId);
     if (status === "unreachable") found.unreachable.add(assetId);
@@ -93,6 +103,7 @@ function* liveRecords({ db }: Catalog, source: string) {
         recordId: records.id,
         assetId: records.assetId,
         tableName: records.tableName,
+        kind: records.kind,
         status: records.status,
         namespace: assets.namespace,
         project: assets.project,

@@ -33,7 +33,7 @@ const statements = preparedFor((db) => ({
 
 /** Views never fold into families: each has its own SQL, and a wildcard cannot read them. */
 export function familyNameFor(table: string, kind: AssetKind): string | null {
-  const standsAlone = kind === "dataset" || kind === "dashboard" || isView(kind);
+  const standsAlone = kind === "dataset" || kind === "dashboard" || kind === "routine" || isView(kind);
   return standsAlone ? null : (familyNameOf(table) ?? null);
 }
 

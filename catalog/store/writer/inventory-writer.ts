@@ -3,6 +3,7 @@ import type { AssetStatus } from "#catalog/model/asset.ts";
 import type { Column } from "#catalog/model/facts.ts";
 import { type DatasetRef, fullName, type Ref, type TableRef } from "#catalog/model/names.ts";
 import type { InventoryRecord, Source } from "#catalog/model/source.ts";
+import { isRoutineRecord } from "#catalog/model/source.ts";
 import { groupBy } from "#catalog/util/group-by.ts";
 import { highest } from "#db/queries.ts";
 import { assets, records } from "#db/schema/inventory.ts";
@@ -94,7 +95,7 @@ export class InventoryWriter {
     if (!this.covers(record.ref)) return;
     if (!this.hasAnswered) await followAddress(this.catalog, this.source, record.ref.namespace);
     this.hasAnswered = true;
-    if (record.type !== "dataset") this.counts.tables++;
+    if (record.type !== "dataset" && !isRoutineRecord(record)) this.counts.tables++;
 
     const content =
       record.type === "table"
@@ -135,7 +136,7 @@ export class InventoryWriter {
     const { changes, vanished, unreachable, knownBefore } = findAbsences(this.catalog, this.source, {
       seen: this.seen,
       lastOldRecord: this.lastOldRecord,
-      statusOf: (ref) => this.statusIfUnreported(ref),
+      statusOf: (ref, isRoutine) => this.statusIfUnreported(ref, isRoutine),
     });
     // The tables that a held crawl added must not make the same loss look small to the next one.
     const heldBefore = lastFinishedRun(this.catalog, this.source)?.held;
@@ -153,9 +154,9 @@ export class InventoryWriter {
       await write(this.catalog.db, () => this.listings.store(this.catalog, this.source, this.startedAt));
   }
 
-  private statusIfUnreported(ref: Ref): AssetStatus {
+  private statusIfUnreported(ref: Ref, isRoutine = false): AssetStatus {
     if (!this.covers(ref)) return "out-of-scope";
-    return this.listings.wouldHaveListed(ref) ? "missing" : "unreachable";
+    return this.listings.wouldHaveListed(ref, isRoutine) ? "missing" : "unreachable";
   }
 
   private stored(ref: Ref): StoredRecord | undefined {
@@ -190,7 +191,7 @@ export class InventoryWriter {
       setRecordStatus(this.catalog, stored.id, "present");
       this.touchedAssets.add(stored.assetId);
     } else if (content) {
-      const former = stored ? undefined : this.formerRecordOf(key, content);
+      const former = stored || content.kind === "routine" ? undefined : this.formerRecordOf(key, content);
       if (former) this.possibleRenames.push({ ref: { ...ref, table: key.tableName }, content, former });
       else this.save(key, ref, content, stored);
     }
@@ -209,7 +210,7 @@ export class InventoryWriter {
     this.touchedAssets.add(assetId).add(stored?.assetId ?? assetId);
     if (stored?.schemaHash && stored.schemaHash !== content.schemaHash)
       this.replacedSchemas.add(stored.schemaHash);
-    if (table !== undefined) this.counts[stored ? "changed" : "added"]++;
+    if (table !== undefined && content.kind !== "routine") this.counts[stored ? "changed" : "added"]++;
   }
 
   /**

@@ -142,6 +142,6 @@ export function summariseAsset(catalog: Catalog, id: number, newSince: number): 
 }
 
 function addToTotals({ db }: Catalog, { kind, datasetId, status, sizeBytes }: Asset, sign: 1 | -1): void {
-  if (kind === "dataset") return;
+  if (kind === "dataset" || kind === "routine") return;
   statements(db).addToTotals.run({ datasetId, status, assetCount: sign, sizeBytes: sign * (sizeBytes ?? 0) });
 }

@@ -5,6 +5,7 @@ import { flag, type JsonObject, object, text } from "../shared/json.ts";
 
 export const DATASETS_FILE = "datasets.ndjson";
 export const TABLES_FILE = "tables.ndjson";
+export const ROUTINES_FILE = "routines.ndjson";
 export const SELECTION_FILE = "selection.json";
 export const JOBS_FILE = "jobs.ndjson";
 export const COVERAGE_FILE = "coverage.json";
@@ -22,10 +23,24 @@ export function parseDatasetLine(line: JsonObject): ResourceRecord {
   throw new HeliosError("invalid", "The line has no datasetReference with a projectId and a datasetId.");
 }
 
+export function parseRoutineLine(line: JsonObject): ResourceRecord {
+  const ref = tableRefOf(line.routineReference, "routineId");
+  if (ref) return { type: "routine", ref, resource: line };
+  throw new HeliosError(
+    "invalid",
+    "The line has no routineReference with a projectId, a datasetId and a routineId.",
+  );
+}
+
 export function parseTableLine(line: JsonObject): ResourceRecord {
   if (line.kind === UNREAD_LINE || line.kind === LISTED_LINE) {
-    const { project, dataset, table } = object(line.scope);
-    const scope = { project: text(project), dataset: text(dataset), table: text(table) };
+    const { project, dataset, table, routines } = object(line.scope);
+    const scope = {
+      project: text(project),
+      dataset: text(dataset),
+      table: text(table),
+      routines: flag(routines),
+    };
     return { type: "scope", scope, outcome: line.kind === LISTED_LINE ? "complete" : "failed" };
   }
   if (line.kind === PROBLEM_LINE) {

@@ -18,7 +18,7 @@ import { CLOCK_TOLERANCE, DAY } from "#catalog/util/time.ts";
 import { parseInput } from "#catalog/util/validation.ts";
 import { jobOf, locationOf, timeOf } from "../bigquery/job-log/rows.ts";
 import { type JsonObject, text } from "../shared/json.ts";
-import { COVERAGE_FILE, JOBS_FILE } from "./format.ts";
+import { COVERAGE_FILE, JOBS_FILE, ROUTINES_FILE } from "./format.ts";
 import { readExportedJson } from "./manifest.ts";
 import { NdjsonFile } from "./ndjson.ts";
 
@@ -95,7 +95,9 @@ export async function* readJobs(
   const stamp = () => stampOf([...jobs.paths(), join(folder, COVERAGE_FILE)]);
   const before = stamp();
   // The labels are part of the version: different ones may identify different readers, so the log must be read again.
-  const version = `${before} ${context.readerHints.labels}`;
+  // So are the routines, as the jobs' lineage runs through them.
+  const routines = stampOf(new NdjsonFile(folder, ROUTINES_FILE).paths());
+  const version = `${before} ${context.readerHints.labels}${routines}`;
   if (before === "" || version === context.knownVersion) return;
 
   const { spans, problem } = await readSpans(folder);

@@ -1,10 +1,17 @@
 import { statSync } from "node:fs";
-import { fullName, type Ref } from "#catalog/model/names.ts";
-import type { Diagnosis, InventoryRecord } from "#catalog/model/source.ts";
+import { besideTable, fullName, type Ref } from "#catalog/model/names.ts";
+import { type Diagnosis, type InventoryRecord, isRoutineRecord } from "#catalog/model/source.ts";
 import { HeliosError } from "#catalog/util/errors.ts";
 import { countOf } from "#catalog/util/format.ts";
 import { recordOf } from "../bigquery/records.ts";
-import { DATASETS_FILE, parseDatasetLine, parseTableLine, TABLES_FILE } from "./format.ts";
+import {
+  DATASETS_FILE,
+  parseDatasetLine,
+  parseRoutineLine,
+  parseTableLine,
+  ROUTINES_FILE,
+  TABLES_FILE,
+} from "./format.ts";
 import { NdjsonFile } from "./ndjson.ts";
 
 type Covers = (ref: Ref) => boolean;
@@ -25,21 +32,47 @@ export async function* readExport(
     yield record;
   }
 
+  /** A table or routine proves that its dataset exists. If the dataset's line may be damaged, its stored facts stay. */
+  function* datasetOf({ table: _, ...dataset }: Ref): Generator<InventoryRecord> {
+    if (datasets.problem || reported.has(fullName(dataset))) return;
+    reported.add(fullName(dataset));
+    yield { type: "dataset", ref: dataset, facts: {} };
+  }
+
+  const tableNames = new Set<string>();
   let isWhole = true;
   const listed: InventoryRecord[] = [];
   for await (const record of tables.read((line) => recordOf(parseTableLine(line)), signal)) {
     if (record.type === "scope" && !record.scope.project) isWhole = false;
     if (record.type === "table") {
       if (!covers(record.ref)) continue;
-      const { table: _, ...dataset } = record.ref;
-      // A table proves that its dataset exists. If the dataset's line may be damaged, its stored facts stay.
-      if (!datasets.problem && !reported.has(fullName(dataset))) {
-        reported.add(fullName(dataset));
-        yield { type: "dataset", ref: dataset, facts: {} };
-      }
+      yield* datasetOf(record.ref);
     }
+    const named = record.type === "table" ? record.ref : record.type === "scope" ? record.scope : undefined;
+    if (named?.table) tableNames.add(fullName({ project: "", dataset: "", ...named }));
     if (record.type === "scope" && record.outcome === "complete") listed.push(record);
     else yield record;
+  }
+
+  const routines = new NdjsonFile(folder, ROUTINES_FILE);
+  // Without all the tables' names, a routine could take one of them.
+  const readsRoutines = routines.paths().length > 0 && !tables.problem;
+  for await (const record of readsRoutines
+    ? routines.read((line) => recordOf(parseRoutineLine(line)), signal)
+    : []) {
+    if (record.type !== "table" || !covers(record.ref)) continue;
+    const { ref } = record;
+    yield* datasetOf(ref);
+    yield tableNames.has(fullName(ref))
+      ? { ...record, ref: { ...ref, table: besideTable(ref.table) } }
+      : record;
+  }
+  // The file is optional, so an export without it says nothing of routines.
+  if (!readsRoutines || routines.problem)
+    yield { type: "scope", scope: { routines: true }, outcome: "failed" };
+  if (routines.problem) {
+    const message = `${routines.problem.message} No routine is marked missing.`;
+    yield { type: "problem", problem: { ...routines.problem, message } };
   }
 
   for (const { problem } of [datasets, tables]) {
@@ -67,7 +100,8 @@ export async function diagnoseExport(folder: string, covers: Covers): Promise<Di
   const counts = { dataset: 0, table: 0 };
   try {
     for await (const record of readExport(folder, covers)) {
-      if (record.type === "dataset" || record.type === "table") counts[record.type]++;
+      if ((record.type === "dataset" || record.type === "table") && !isRoutineRecord(record))
+        counts[record.type]++;
       if (record.type !== "problem") continue;
       const { subject, message, notice } = record.problem;
       diagnoses.push({ subject, outcome: notice ? "warning" : "failed", message });

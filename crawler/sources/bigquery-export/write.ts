@@ -14,6 +14,7 @@ import {
   DATASETS_FILE,
   LISTED_LINE,
   PROBLEM_LINE,
+  ROUTINES_FILE,
   SELECTION_FILE,
   TABLES_FILE,
   UNREAD_LINE,
@@ -27,6 +28,7 @@ interface ExportSummary extends Meter {
   folder: string;
   datasets: number;
   tables: number;
+  routines: number;
   /** Null if the job log was not exported. */
   jobs: number | null;
   problems: Problem[];
@@ -46,7 +48,7 @@ export async function writeExport(
   folder: string,
   options: Options,
 ): Promise<ExportSummary> {
-  for (const name of [DATASETS_FILE, TABLES_FILE]) {
+  for (const name of [DATASETS_FILE, TABLES_FILE, ROUTINES_FILE]) {
     if (!existsSync(join(folder, name))) continue;
     throw new HeliosError(
       "conflict",
@@ -77,6 +79,7 @@ async function writeFiles(
     folder,
     datasets: 0,
     tables: 0,
+    routines: 0,
     jobs: null,
     ...newMeter(),
     problems: [],
@@ -84,6 +87,7 @@ async function writeFiles(
   const unsettled = await datasetsExportedBefore(folder, source, signal);
   const known = [...unsettled.values()];
   const datasets: JsonObject[] = [];
+  const routines: JsonObject[] = [];
   // Only a role on the whole project can list replicas. Elsewhere, a dataset that is not listed may be forbidden.
   const seenWhole = new Set<string>();
 
@@ -97,6 +101,8 @@ async function writeFiles(
         summary.tables++;
         onProgress?.(summary);
         yield reading.resource;
+      } else if (reading.type === "routine") {
+        summary.routines = routines.push(reading.resource);
       } else if (reading.type === "problem") {
         const problem = { ...reading.problem, message: redact(reading.problem.message) };
         summary.problems.push(problem);
@@ -117,6 +123,7 @@ async function writeFiles(
 
   await writeLines(join(staging, `${TABLES_FILE}.gz`), tableLines());
   await writeLines(join(staging, `${DATASETS_FILE}.gz`), datasets);
+  await writeLines(join(staging, `${ROUTINES_FILE}.gz`), routines);
   const { projects, include, exclude } = source.settings;
   const selection = `${JSON.stringify({ projects, include, exclude })}\n`;
   await writeFile(join(staging, SELECTION_FILE), selection, { flush: true });

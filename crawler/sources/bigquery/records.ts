@@ -6,6 +6,7 @@ import { columnsOf } from "./columns.ts";
 import { commonFactsOf, tableFactsOf } from "./facts.ts";
 import { datasetRefOf, nameOf, tableRefOf } from "./references.ts";
 import { REPLICAS_KEY } from "./replicas.ts";
+import { routineColumnsOf, routineFactsOf } from "./routines.ts";
 
 const BILLING_MODELS = new Map<unknown, DatasetFacts["billingModel"]>([
   ["LOGICAL", "logical"],
@@ -46,7 +47,7 @@ function grantsOf(entry: JsonObject): Grant[] {
 /** An inventory record whose facts are still a REST resource, as BigQuery and an export both give them. */
 export type ResourceRecord =
   | { type: "dataset"; ref: DatasetRef; resource: JsonObject }
-  | { type: "table"; ref: TableRef; resource: JsonObject; version?: string }
+  | { type: "table" | "routine"; ref: TableRef; resource: JsonObject; version?: string }
   | Exclude<InventoryRecord, { type: "dataset" | "table" }>;
 
 /** Throws a `HeliosError` for a schema past the limits. */
@@ -61,6 +62,16 @@ export function recordOf(reading: ResourceRecord): InventoryRecord {
         ref,
         facts: tableFactsOf(resource),
         columns: columnsOf(resource.schema),
+        version,
+      };
+    }
+    case "routine": {
+      const { ref, resource, version } = reading;
+      return {
+        type: "table",
+        ref,
+        facts: routineFactsOf(resource),
+        columns: routineColumnsOf(resource),
         version,
       };
     }

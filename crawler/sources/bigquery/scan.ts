@@ -1,11 +1,11 @@
 import type { Problem } from "#catalog/model/crawl.ts";
-import { BIGQUERY, type DatasetRef, type Ref, type TableRef } from "#catalog/model/names.ts";
+import { BIGQUERY, besideTable, type DatasetRef, type Ref, type TableRef } from "#catalog/model/names.ts";
 import type { CrawlContext, SourceScope } from "#catalog/model/source.ts";
 import { HeliosError } from "#catalog/util/errors.ts";
 import { text } from "../shared/json.ts";
 import type { BigQueryApi } from "./api/api.ts";
 import { asFailure, BigQueryFailure } from "./api/errors.ts";
-import { getDataset, getTable, listDatasets, listTables } from "./api/metadata.ts";
+import { getDataset, getRoutine, getTable, listDatasets, listRoutines, listTables } from "./api/metadata.ts";
 import { flatMapConcurrently } from "./concurrency.ts";
 import { explainFailure, NO_DATASETS, problemWith, TableProblems, WHOLE_WAREHOUSE } from "./problems.ts";
 import type { ResourceRecord } from "./records.ts";
@@ -28,13 +28,16 @@ interface DatasetToRead {
   regions: Map<string, Region>;
 }
 
-type TableToFetch = { type: "fetch"; ref: TableRef; version: string | undefined };
+/** A routine's id may differ from its name in the catalog. */
+type TableToFetch = { type: "fetch"; ref: TableRef; version: string | undefined; routineId?: string };
 
 /** One pass over the warehouse, as a pipeline: projects give datasets, which give tables to fetch. */
 export class InventoryScan {
   private readonly outcomes: { scope: SourceScope; outcome: "complete" | "failed" }[] = [];
   private readonly problems: Problem[] = [];
   private readonly tableProblems = new TableProblems();
+  /** One for each project and kind of failure, as a role that is lacking fails every dataset alike. */
+  private readonly routineProblems = new Map<string, Problem>();
   private readonly projectFailures: HeliosError[] = [];
 
   constructor(
@@ -65,7 +68,8 @@ export class InventoryScan {
     const [firstFailure] = this.projectFailures;
     if (firstFailure && !hasRead && this.projectFailures.length === projects.size) throw firstFailure;
 
-    for (const problem of [...this.problems, ...this.tableProblems.all()]) yield { type: "problem", problem };
+    for (const problem of [...this.problems, ...this.tableProblems.all(), ...this.routineProblems.values()])
+      yield { type: "problem", problem };
     for (const outcome of this.outcomes) yield { type: "scope", ...outcome };
   }
 
@@ -122,15 +126,52 @@ export class InventoryScan {
       if (!this.covers(tableRef)) continue;
       // Read before the table is fetched, so a change in between shows as a new version next time.
       const version = versions?.get(ref.dataset)?.get(table);
-      const isUnchanged =
-        version && !this.context.fullSweep && version === this.context.knownVersion(tableRef);
-      yield isUnchanged ? { type: "unchanged", ref: tableRef } : { type: "fetch", ref: tableRef, version };
+      yield this.isUnchanged(tableRef, version)
+        ? { type: "unchanged", ref: tableRef }
+        : { type: "fetch", ref: tableRef, version };
     }
+    // Without all the tables' names, a routine could take one of them.
+    if (!failure) yield* this.readRoutines(ref, ids);
+  }
+
+  private async *readRoutines(
+    dataset: DatasetRef,
+    tables: Set<string>,
+  ): AsyncGenerator<ResourceRecord | TableToFetch> {
+    const { etags, failure } = await listRoutines(this.api, dataset);
+    if (failure) yield this.routinesUnread(dataset, failure);
+    for (const [routineId, version] of etags) {
+      if (!this.covers({ ...dataset, table: routineId })) continue;
+      const ref = { ...dataset, table: tables.has(routineId) ? besideTable(routineId) : routineId };
+      yield this.isUnchanged(ref, version)
+        ? { type: "unchanged", ref, isRoutine: true }
+        : { type: "fetch", ref, version, routineId };
+    }
+  }
+
+  private routinesUnread({ project, dataset }: DatasetRef, failure: BigQueryFailure): ResourceRecord {
+    this.routineProblems.set(`${project} ${failure.kind}`, {
+      subject: project,
+      message: `Some routines could not be read, so lineage stops at their calls. ${explainFailure(failure)}`,
+      // A role made for tables alone is a choice, and a routine may be dropped between two calls.
+      notice: failure.kind === "denied" || failure.kind === "not-found" || undefined,
+    });
+    return { type: "scope", scope: { project, dataset, routines: true }, outcome: "failed" };
+  }
+
+  private isUnchanged(ref: TableRef, version: string | undefined): boolean {
+    return version !== undefined && !this.context.fullSweep && version === this.context.knownVersion(ref);
   }
 
   private async *fetch(step: ResourceRecord | TableToFetch): AsyncGenerator<ResourceRecord> {
     if (step.type !== "fetch") return yield step;
-    const { ref, version } = step;
+    const { ref, version, routineId } = step;
+    if (routineId) {
+      const resource = await getRoutine(this.api, { ...ref, table: routineId }).catch(asFailure);
+      return yield resource instanceof BigQueryFailure
+        ? this.routinesUnread(ref, resource)
+        : { type: "routine", ref, resource, version };
+    }
     const resource = await getTable(this.api, ref).catch(asFailure);
     if (!(resource instanceof BigQueryFailure)) return yield { type: "table", ref, resource, version };
     this.tableProblems.add(ref, resource);

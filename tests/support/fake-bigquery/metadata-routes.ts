@@ -1,4 +1,4 @@
-import { ApiError, denied } from "./errors.ts";
+import { ApiError, denied, notFound } from "./errors.ts";
 import { hashOf } from "./warehouse.ts";
 
 /** One page of `items`. Tokens are opaque and need escaping, as Google's do. */
@@ -61,6 +61,31 @@ function getTable(fake, { params }) {
   return withEtag(fake.warehouse.table(params));
 }
 
+/** Without a `readMask`, only these fields are given. An empty dataset's page is `{}`. */
+function listRoutines(fake, { params, query }) {
+  const routines = [...readableDataset(fake, params, "routines.list").routines.values()];
+  const { items, token } = pageOf(routines.map(withEtag), query, fake.pageSize);
+  return {
+    routines: items?.map(
+      ({ etag, routineReference, routineType, creationTime, lastModifiedTime, language }) => ({
+        etag,
+        routineReference,
+        routineType,
+        creationTime,
+        lastModifiedTime,
+        language,
+      }),
+    ),
+    nextPageToken: token,
+  };
+}
+
+function getRoutine(fake, { params, name }) {
+  const routine = readableDataset(fake, params, "routines.get").routines.get(params.routineId);
+  if (!routine) throw notFound(`Routine ${name}`);
+  return withEtag(routine);
+}
+
 export const metadataRoutes = [
   { method: "datasets.list", verb: "GET", path: "datasets", handle: listDatasets },
   {
@@ -71,4 +96,11 @@ export const metadataRoutes = [
   },
   { method: "tables.list", verb: "GET", path: "datasets/:datasetId/tables", handle: listTables },
   { method: "tables.get", verb: "GET", path: "datasets/:datasetId/tables/:tableId", handle: getTable },
+  { method: "routines.list", verb: "GET", path: "datasets/:datasetId/routines", handle: listRoutines },
+  {
+    method: "routines.get",
+    verb: "GET",
+    path: "datasets/:datasetId/routines/:routineId",
+    handle: getRoutine,
+  },
 ];

@@ -141,7 +141,9 @@ class FakeBigQuery {
       if (!params) continue;
       const at = performance.now();
       const body = JSON.parse((await text(request)) || "{}");
-      const name = [params.projectId, params.datasetId, params.tableId].filter(Boolean).join(".");
+      const name = [params.projectId, params.datasetId, params.tableId ?? params.routineId]
+        .filter(Boolean)
+        .join(".");
       const query = Object.fromEntries(url.searchParams);
       return {
         route,

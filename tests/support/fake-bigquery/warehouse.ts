@@ -12,19 +12,21 @@ export function referenceOf(name) {
 
 /** What the fake server holds: REST resources, which a test may change at any time. */
 export class Warehouse {
-  /** Project id → dataset id → `{resource, tables}`, where `tables` maps ids to resources. */
+  /** Project id → dataset id → `{resource, tables, routines}`, where the last two map ids to resources. */
   projects = new Map();
 
-  /** Adds or replaces Dataset and Table resources. A table brings its dataset, in the US, if need be. */
+  /** Adds or replaces Dataset, Table and Routine resources. A table brings its dataset, in the US, if need be. */
   put(...resources) {
     for (const resource of resources) {
-      const { projectId, datasetId, tableId } = resource.tableReference ?? resource.datasetReference;
+      const { projectId, datasetId, tableId, routineId } =
+        resource.tableReference ?? resource.routineReference ?? resource.datasetReference;
       const datasets = this.addProject(projectId);
       if (!datasets.has(datasetId)) {
         const implied = { datasetReference: { projectId, datasetId }, location: "US" };
-        datasets.set(datasetId, { resource: implied, tables: new Map() });
+        datasets.set(datasetId, { resource: implied, tables: new Map(), routines: new Map() });
       }
       if (tableId) datasets.get(datasetId).tables.set(tableId, resource);
+      else if (routineId) datasets.get(datasetId).routines.set(routineId, resource);
       else datasets.get(datasetId).resource = resource;
     }
     return this;

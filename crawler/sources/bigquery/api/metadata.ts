@@ -38,6 +38,31 @@ export function getTable(api: BigQueryApi, ref: TableRef): Promise<JsonObject> {
   });
 }
 
+export function getRoutine(api: BigQueryApi, ref: TableRef): Promise<JsonObject> {
+  return api.call({
+    method: "routines.get",
+    path: [...datasetPath(ref), "routines", ref.table],
+    accepts: (body) => tableRefOf(body.routineReference, "routineId") !== undefined,
+  });
+}
+
+/** The listing lacks the bodies, but has an etag for each, by the routine's id. */
+export async function listRoutines(api: BigQueryApi, ref: DatasetRef) {
+  const etags = new Map<string, string | undefined>();
+  const idsOn = (page: JsonObject) =>
+    idsIn(page.routines, (entry) => {
+      const id = tableRefOf(entry.routineReference, "routineId")?.table;
+      if (id) etags.set(id, text(entry.etag));
+      return id;
+    });
+  const { failure } = await list(
+    api,
+    { method: "routines.list", path: [...datasetPath(ref), "routines"] },
+    idsOn,
+  );
+  return { etags, failure };
+}
+
 /** `locations` has those that the listing states, by the dataset's id. */
 export async function listDatasets(api: BigQueryApi, project: string) {
   const locations = new Map<string, string>();
