@@ -78,13 +78,14 @@ export function projectWith(config, folder = scratchFolder()) {
 /** Writes an export folder from REST resources; see `tableResource`. */
 export function writeExport(
   folder,
-  { tables, datasets = datasetsOf(tables), jobs = undefined, coverage = undefined },
+  { tables, datasets = datasetsOf(tables), routines = undefined, jobs = undefined, coverage = undefined },
 ) {
   mkdirSync(folder, { recursive: true });
   const writeLines = (name, rows) =>
     writeFileSync(join(folder, name), rows.map((row) => `${JSON.stringify(row)}\n`).join(""));
   writeLines("datasets.ndjson", datasets);
   writeLines("tables.ndjson", tables);
+  if (routines) writeLines("routines.ndjson", routines);
   if (jobs) writeLines("jobs.ndjson", jobs);
   if (coverage) writeFileSync(join(folder, "coverage.json"), JSON.stringify(coverage));
   return folder;
@@ -109,6 +110,19 @@ export function tableResource(name, fields = ["id"], facts = {}) {
     schema: {
       fields: fields.map((field) => (typeof field === "string" ? { name: field, type: "STRING" } : field)),
     },
+    ...facts,
+  };
+}
+
+/** A REST Routine resource: a function in SQL, unless `facts` say otherwise. */
+export function routineResource(name, definitionBody, parameters = ["x"], facts = {}) {
+  const [projectId, datasetId, routineId] = name.split(".");
+  return {
+    routineReference: { projectId, datasetId, routineId },
+    routineType: "SCALAR_FUNCTION",
+    language: "SQL",
+    arguments: parameters.map((name) => ({ name, dataType: { typeKind: "STRING" } })),
+    definitionBody,
     ...facts,
   };
 }
