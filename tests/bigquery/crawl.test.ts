@@ -24,8 +24,8 @@ describe("a first crawl", () => {
     const { first, firstCalls, assets } = await crawledWarehouse();
     const calls = (method) => firstCalls.filter((call) => call.method === method);
     expect(first).toMatchObject({ outcome: "complete", tables: 8, retries: 0, problems: [] });
-    expect(first).toMatchObject({ apiCalls: 24, bytesBilled: 3 * 20 * 2 ** 20 });
-    expect(firstCalls).toHaveLength(24);
+    expect(first).toMatchObject({ apiCalls: 28, bytesBilled: 3 * 20 * 2 ** 20 });
+    expect(firstCalls).toHaveLength(28);
     expect(calls("tables.get")).toHaveLength(8);
     expect(assets()).toHaveLength(12);
 

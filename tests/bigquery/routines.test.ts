@@ -38,7 +38,7 @@ async function crawledLive() {
 
 test("routines are assets that form no family, take no table's name and count as no table", async () => {
   const { catalog, assets, asset, first } = await crawledLive();
-  expect(first).toMatchObject({ outcome: "succeeded", tables: 1, added: 1 });
+  expect(first).toMatchObject({ outcome: "complete", tables: 1, added: 1 });
   expect(assets().map(({ name, kind }) => `${name} ${kind}`)).toEqual([
     "acme.shop dataset",
     "acme.shop.clean_2024 routine",
