@@ -24,7 +24,7 @@ export function starterQuery(
       return plainSql(asset, columns, quote);
     case "mongodb":
       return mongoShell(asset, quote);
-    case null:
+    default:
       return null;
   }
 }

@@ -2,6 +2,10 @@
 import { BIGQUERY, EVENTS_DATASET, spellingsOf, splitName, type TableRef } from "./names.ts";
 import { quoteIdentifier, quoteMysql, quotePostgres } from "./quoting.ts";
 
+/** Those that Helios can analyse. */
+export const SQL_DIALECTS = ["bigquery", "postgres", "redshift", "snowflake", "duckdb"] as const;
+export type SqlDialect = (typeof SQL_DIALECTS)[number];
+
 export interface System {
   title: string;
   /** An application's database or event stream, from which data is brought to the warehouse. */
@@ -16,8 +20,8 @@ export interface System {
   hasFlatColumns: boolean;
   /** Its assets' names are pasted into SQL, so on a clash the asset of the other system gets the namespace prefix. */
   keepsPlainNames: boolean;
-  /** Its query language, where Helios can write it. */
-  dialect: "bigquery" | "postgres" | "mysql" | "mongodb" | null;
+  /** Its query language, where Helios knows it. */
+  dialect: SqlDialect | "mysql" | "mongodb" | null;
   /** Its own other names for a type, and those that dbt translates. In upper case, without spaces. */
   typeAliases: Record<string, string[]>;
   /** One part of a name, as its queries spell it. */
@@ -27,6 +31,21 @@ export interface System {
 }
 
 const SERVER = { isUpstream: true, hasJobLog: false, hasShards: false, keepsPlainNames: false } as const;
+
+/** Any system that is not listed, such as a warehouse that only dbt tells of. */
+const OTHER = {
+  title: "Another system",
+  isUpstream: false,
+  hasJobLog: false,
+  hasShards: false,
+  columnsMindCase: false,
+  hasFlatColumns: false,
+  keepsPlainNames: false,
+  dialect: null,
+  typeAliases: {},
+  quote: quotePostgres,
+  parseName: splitName,
+} satisfies System;
 
 /** By the scheme of their namespaces. */
 const SYSTEMS = {
@@ -121,22 +140,10 @@ const SYSTEMS = {
     quote: JSON.stringify,
     parseName: (namespace, table) => ({ namespace, project: "", dataset: EVENTS_DATASET, table }),
   },
+  redshift: { ...OTHER, title: "Redshift", dialect: "redshift" },
+  snowflake: { ...OTHER, title: "Snowflake", dialect: "snowflake" },
+  duckdb: { ...OTHER, title: "DuckDB", dialect: "duckdb" },
 } satisfies Record<string, System>;
-
-/** Any system that is not listed, such as a Snowflake warehouse that only dbt tells of. */
-const OTHER: System = {
-  title: "Another system",
-  isUpstream: false,
-  hasJobLog: false,
-  hasShards: false,
-  columnsMindCase: false,
-  hasFlatColumns: false,
-  keepsPlainNames: false,
-  dialect: null,
-  typeAliases: {},
-  quote: quotePostgres,
-  parseName: splitName,
-};
 
 type Systems = typeof SYSTEMS;
 export type UpstreamScheme = {
@@ -165,5 +172,8 @@ export const isUpstream = (namespace: string): boolean => systemOf(namespace).is
 export const upstreamTitleOf = (namespace: string): string | undefined =>
   isUpstream(namespace) ? systemOf(namespace).title : undefined;
 
-/** The SQL that Helios can analyse. */
 export const usesGoogleSql = (namespace: string): boolean => systemOf(namespace).dialect === "bigquery";
+
+/** Undefined where Helios cannot analyse the system's queries. */
+export const sqlDialectOf = (namespace: string): SqlDialect | undefined =>
+  SQL_DIALECTS.find((dialect) => dialect === systemOf(namespace).dialect);

@@ -1,4 +1,5 @@
 import { fullName } from "#catalog/model/names.ts";
+import { SQL_DIALECTS, type SqlDialect } from "#catalog/model/systems.ts";
 import { HeliosError } from "#catalog/util/errors.ts";
 import { checkJsonLimits } from "#catalog/util/json-limits.ts";
 import { columnsOf } from "#crawler/sources/bigquery/columns.ts";
@@ -49,6 +50,7 @@ function answer(request: JsonObject, defaults: AnalysisOptions): Omit<LineResult
   if (typeof request.sql !== "string") throw new HeliosError("invalid", "sql must be text.");
   const schemas = schemasOf(request.schemas ?? {});
   const analysis = analyseSql(request.sql, {
+    dialect: dialectOf(request) ?? defaults.dialect,
     defaultProject: optionalText(request, "defaultProject") ?? defaults.defaultProject,
     defaultDataset: optionalText(request, "defaultDataset") ?? defaults.defaultDataset,
     columnsOf: schemas.size > 0 ? (table) => schemas.get(fullName(table)) : undefined,
@@ -69,6 +71,14 @@ function answer(request: JsonObject, defaults: AnalysisOptions): Omit<LineResult
 function optionalText(request: JsonObject, key: string): string | undefined {
   if (typeof (request[key] ?? "") !== "string") throw new HeliosError("invalid", `${key} must be text.`);
   return text(request[key]);
+}
+
+function dialectOf(request: JsonObject): SqlDialect | undefined {
+  const name = optionalText(request, "dialect");
+  const dialect = SQL_DIALECTS.find((known) => known === name);
+  if (name && !dialect)
+    throw new HeliosError("invalid", `dialect must be one of ${SQL_DIALECTS.join(", ")}.`);
+  return dialect;
 }
 
 function schemasOf(schemas: unknown) {

@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { createReadStream } from "node:fs";
 import type { Readable } from "node:stream";
 import { setFlagsFromString } from "node:v8";
+import type { SqlDialect } from "#catalog/model/systems.ts";
 import { HeliosError, messageOf } from "#catalog/util/errors.ts";
 import { printableJson } from "#catalog/util/text.ts";
 import { analyseSql } from "#crawler/sql/analyse.ts";
@@ -13,6 +14,7 @@ import { answerLine, MAX_CHARACTERS } from "./answer.ts";
 import { describeAnalysis } from "./describe.ts";
 
 export interface SqlLineageOptions extends GlobalOptions {
+  dialect?: SqlDialect;
   project?: string;
   dataset?: string;
   ndjson?: boolean;
@@ -35,7 +37,11 @@ async function textOf(input: Readable): Promise<string> {
 export async function run(file: string | undefined, options: SqlLineageOptions): Promise<void> {
   const isPiped = file === undefined || file === "-";
   const input = isPiped ? process.stdin : createReadStream(file);
-  const defaults = { defaultProject: options.project, defaultDataset: options.dataset };
+  const defaults = {
+    dialect: options.dialect,
+    defaultProject: options.project,
+    defaultDataset: options.dataset,
+  };
   try {
     if (options.ndjson) await answerLines(input, defaults);
     else printAnalysis(await textOf(input), defaults, options);

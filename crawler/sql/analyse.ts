@@ -45,7 +45,7 @@ export type * from "./analysis.ts";
 const LEAVE_ROWS_ALONE: StatementKind[] = ["alter", "drop"];
 const STAR_AT_MOST_AT_THE_END = /^[^*]*[^*.]\*?$/;
 
-/** The tables and columns that a GoogleSQL statement or script reads and writes. Never throws. */
+/** The tables and columns that a statement or script reads and writes. Never throws. */
 export function analyseSql(sql: string, options: AnalysisOptions = {}): SqlAnalysis {
   return new Analyser(sql, options).run();
 }
@@ -110,9 +110,9 @@ class Analyser {
   }
 
   private analyseText(text: string): void {
-    const { tokens, comments, isCut } = tokenise(text);
+    const { tokens, comments, isCut } = tokenise(text, this.script.dialect);
     const isLegacy = this.options.legacy || comments.some((comment) => isLegacyMark(comment, tokens));
-    for (const { syntax, from, to } of parseScript(tokens).statements) {
+    for (const { syntax, from, to } of parseScript(tokens, this.script.dialect).statements) {
       if (!this.script.isDynamic) this.offset = tokens[from]?.start ?? 0;
       this.script.startStatement();
       const reachesCut = isCut && to >= tokens.length - 1;
@@ -168,7 +168,7 @@ class Analyser {
 
   private scanPartialText(text: string): void {
     const { script } = this;
-    const scan = scanTables(tokenise(text).tokens.slice(0, -1));
+    const scan = scanTables(tokenise(text, script.dialect).tokens.slice(0, -1), script.dialect);
     // An unknown suffix of a table's name becomes a wildcard: `events_` plus a variable is `events_*`. An unknown part
     // anywhere else gives no name.
     const reads = scan.reads.filter(({ parts }) => STAR_AT_MOST_AT_THE_END.test(parts.join(".")));
@@ -180,7 +180,7 @@ class Analyser {
 
   private fallBack(tokens: Token[], error: SqlError): void {
     const { script } = this;
-    const effect = resolveScan(script, scanTables(tokens));
+    const effect = resolveScan(script, scanTables(tokens, script.dialect));
     this.lastRow = undefined;
     this.add({ ...tableLevelReport(effect, script.usage), error: this.noteError(error) });
   }

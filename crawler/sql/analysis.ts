@@ -1,6 +1,8 @@
 // What `analyseSql` takes and gives. Nothing in a result holds a literal unless it is marked `fromLiteral`.
+
 import type { Column, Routine } from "#catalog/model/facts.ts";
 import type { StatementKind } from "#catalog/model/jobs.ts";
+import type { SqlDialect } from "#catalog/model/systems.ts";
 
 /**
  * A part that neither the text nor the defaults give is empty. Wildcards keep their `*`; decorators are
@@ -18,6 +20,8 @@ export interface StoredRoutine extends Routine {
 }
 
 export interface AnalysisOptions {
+  /** GoogleSQL unless given. */
+  dialect?: SqlDialect;
   defaultProject?: string;
   defaultDataset?: string;
   /** Asked once for each table or wildcard. Returning the same array each time saves indexing it again. */

@@ -1,5 +1,8 @@
 // Query text can hold personal data. What comes from here is safe to store.
+
 import { createHash } from "node:crypto";
+import type { SqlDialect } from "#catalog/model/systems.ts";
+import { DIALECTS } from "./dialects.ts";
 import { LIMITS, SqlError } from "./limits.ts";
 import { isLegacyMark } from "./parse/legacy.ts";
 import { parseScript } from "./parse/script.ts";
@@ -10,10 +13,10 @@ import { isLiteral, type Token, tokenise } from "./tokenise/tokenise.ts";
  * The text with `?` for each string, bytes or number, and without its comments. Undefined unless all of it
  * parses: around a stray quote, there is no telling what was meant as a literal.
  */
-export function redactSql(sql: string): string | undefined {
+export function redactSql(sql: string, dialect: SqlDialect = "bigquery"): string | undefined {
   if (sql.length > LIMITS.textLength) return undefined;
-  const { tokens, comments } = tokenise(sql);
-  const { statements, numbersInNames } = parseScript(tokens);
+  const { tokens, comments } = tokenise(sql, DIALECTS[dialect]);
+  const { statements, numbersInNames } = parseScript(tokens, DIALECTS[dialect]);
   if (statements.some(({ syntax }) => syntax instanceof SqlError)) return undefined;
   if (comments.some((comment) => isLegacyMark(comment, tokens))) return undefined;
 

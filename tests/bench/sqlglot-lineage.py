@@ -34,14 +34,15 @@ def sources_of(node):
 
 
 def answer(request):
-    statements = [each for each in sqlglot.parse(request["sql"], dialect="bigquery") if each]
+    dialect = request.get("dialect", "bigquery")
+    statements = [each for each in sqlglot.parse(request["sql"], dialect=dialect) if each]
     sources = (source for each in statements for scope in traverse_scope(each) for source in scope.sources.values())
     reads = sorted({exp.table_name(source) for source in sources if isinstance(source, exp.Table)})
     nodes = lineage(
         None,
         statements[-1].find(exp.Query),
         schema=schema_of(request),
-        dialect="bigquery",
+        dialect=dialect,
         catalog=request.get("defaultProject"),
         db=request.get("defaultDataset"),
         trim_selects=False,

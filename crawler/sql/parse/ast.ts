@@ -45,6 +45,7 @@ export interface Window {
 export type Expression =
   | Literal
   | Call
+  /** A last part of `*` makes it a whole row. */
   | { kind: "path"; parts: string[] }
   | { kind: "field"; base: Expression; name: string }
   | { kind: "subscript"; base: Expression; index: Expression; countsFrom: 0 | 1 }
@@ -69,6 +70,7 @@ export interface Star {
   base?: Expression;
   except: string[];
   replace: Aliased[];
+  rename?: [from: string, to: string][];
 }
 
 export type SelectItem = Aliased | Star;
@@ -76,6 +78,7 @@ export type SelectItem = Aliased | Star;
 export interface SelectList {
   items: SelectItem[];
   distinct: boolean;
+  distinctOn?: Expression[];
   as?: "struct" | "value";
   windows: [name: string, window: Window][];
 }
@@ -105,7 +108,7 @@ export interface SetOperation {
 
 export interface With {
   recursive: boolean;
-  tables: { name: string; columns?: string[]; query: Query }[];
+  tables: { name: string; columns?: string[]; query: Query; added?: Aliased[] }[];
 }
 
 export type QueryBody = Select | SetOperation | Query | { kind: "from"; from: From };
@@ -136,7 +139,18 @@ export interface TableCall {
   args: Argument[];
 }
 
+/** A built-in function that makes rows of its arguments, such as `generate_series` or `FLATTEN`. */
+export interface GeneratorCall {
+  name: string;
+  args: Expression[];
+  /** An empty name takes the item's alias, or else the function's name. */
+  columns: string[];
+  /** Its column holds the very elements of its argument. */
+  unnests: boolean;
+}
+
 export type TableSource =
+  | { kind: "generator"; calls: GeneratorCall[] }
   | TableCall
   | { kind: "table"; name: TablePath }
   | { kind: "subquery"; query: Query; isLateral?: boolean }
@@ -147,6 +161,8 @@ export type TableSource =
 export interface FromItem {
   source: TableSource;
   alias?: string;
+  /** New names for its first columns: `AS t (a, b)`. */
+  columns?: string[];
   offsetAlias?: string;
   /** FOR SYSTEM_TIME AS OF. */
   asOf?: Expression;
@@ -158,6 +174,8 @@ export interface Join {
   item: FromItem;
   on?: Expression;
   using?: string[] | "natural";
+  /** A semi or anti join, which adds no columns. */
+  onlyFilters?: boolean;
 }
 
 export interface From {

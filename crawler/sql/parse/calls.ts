@@ -7,9 +7,11 @@ import { parseTableCall } from "./from.ts";
 import { parseNameList, parseTablePath, startsTablePath } from "./names.ts";
 import { literal } from "./primaries.ts";
 import { fromOnly, parseQuery, startsQuery } from "./queries.ts";
+import { parseStandardArguments } from "./standard-expressions.ts";
 
 const DIRECTIONS = wordSet("ASC DESC");
-const FRAME_UNITS = wordSet("ROWS RANGE");
+const FRAME_UNITS = wordSet("ROWS RANGE GROUPS");
+const FRAME_EXCLUSIONS = wordSet("CURRENT ROW GROUP TIES NO OTHERS");
 const FRAME_SIDES = wordSet("PRECEDING FOLLOWING");
 const MODIFIERS = wordSet("IGNORE RESPECT WHERE HAVING GROUP ORDER LIMIT");
 const NAMED_OBJECTS = wordSet("TABLE MODEL CONNECTION");
@@ -24,6 +26,18 @@ export function parseCall(cursor: Cursor, name: string[], receiver?: Expression)
     window: undefined,
   };
   cursor.expect("(");
+  if (cursor.dialect.isStandard) {
+    cursor.descend();
+    parseStandardArguments(cursor, call);
+    cursor.depth--;
+  } else parseArguments(cursor, call);
+  cursor.descend(QUERY_NESTING - 1);
+  if (cursor.accept("OVER")) call.window = parseWindow(cursor);
+  cursor.depth -= QUERY_NESTING - 1;
+  return call;
+}
+
+function parseArguments(cursor: Cursor, call: Call): void {
   cursor.accept("DISTINCT");
   if (!cursor.at(")") && !MODIFIERS.has(cursor.token.key)) {
     do {
@@ -34,9 +48,7 @@ export function parseCall(cursor: Cursor, name: string[], receiver?: Expression)
   cursor.descend(QUERY_NESTING - 1);
   if (!cursor.at(")")) call.modifiers = parseModifiers(cursor);
   cursor.expect(")");
-  if (cursor.accept("OVER")) call.window = parseWindow(cursor);
   cursor.depth -= QUERY_NESTING - 1;
-  return call;
 }
 
 export function parseArgument(cursor: Cursor): Argument {
@@ -70,7 +82,7 @@ function parseNamedObject(cursor: Cursor): Expression {
   };
 }
 
-function startsLambda(cursor: Cursor): boolean {
+export function startsLambda(cursor: Cursor): boolean {
   let ahead = 1;
   while (isName(cursor.peek(ahead)) || cursor.peek(ahead).key === ",") ahead++;
   return cursor.peek(ahead).key === ")" && cursor.peek(ahead + 1).key === "->";
@@ -82,7 +94,7 @@ function parseLambda(cursor: Cursor): Expression {
   return { kind: "lambda", parameters, body: parseExpression(cursor) };
 }
 
-function parseModifiers(cursor: Cursor): Expression[] {
+export function parseModifiers(cursor: Cursor): Expression[] {
   const groups: Expression[][] = [];
   for (;;) {
     if (cursor.accept("IGNORE") || cursor.accept("RESPECT")) cursor.expect("NULLS");
@@ -101,7 +113,9 @@ function parseModifiers(cursor: Cursor): Expression[] {
 
 export function parseWindow(cursor: Cursor): Window {
   if (!cursor.accept("(")) return { base: cursor.name(), keys: [] };
-  const base = isName(cursor.token) ? cursor.name() : undefined;
+  const startsKeys =
+    cursor.at("PARTITION", "BY") || (cursor.dialect.isStandard && FRAME_UNITS.has(cursor.token.key));
+  const base = isName(cursor.token) && !startsKeys ? cursor.name() : undefined;
   const keys = [...parsePartitionBy(cursor), ...parseOrderBy(cursor)];
   if (cursor.acceptAny(FRAME_UNITS)) {
     const isSpan = cursor.accept("BETWEEN");
@@ -110,6 +124,7 @@ export function parseWindow(cursor: Cursor): Window {
       cursor.expect("AND");
       skipFrameBound(cursor);
     }
+    if (cursor.accept("EXCLUDE")) while (cursor.acceptAny(FRAME_EXCLUSIONS));
   }
   cursor.expect(")");
   return { base, keys };
@@ -128,7 +143,8 @@ export function parsePartitionBy(cursor: Cursor): Expression[] {
 export function parseOrderBy(cursor: Cursor): Expression[] {
   if (!acceptBy(cursor, "ORDER")) return [];
   return cursor.list(() => {
-    const key = parseExpression(cursor);
+    // Like an ordinal, ALL points into the SELECT list.
+    const key = cursor.accept("ALL") ? literal("INT64") : parseExpression(cursor);
     skipSortOrder(cursor);
     return key;
   });
@@ -144,6 +160,7 @@ export function acceptBy(cursor: Cursor, keyword: string): boolean {
 
 export function skipSortOrder(cursor: Cursor): void {
   if (cursor.accept("COLLATE")) parseExpression(cursor);
+  if (cursor.peek().kind === "symbol" && cursor.accept("USING")) cursor.next();
   cursor.acceptAny(DIRECTIONS);
   if (cursor.accept("NULLS") && !cursor.accept("FIRST")) cursor.expect("LAST");
 }

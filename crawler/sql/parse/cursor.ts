@@ -1,3 +1,4 @@
+import type { Dialect } from "../dialects.ts";
 import { LIMITS, overLimit, SqlError } from "../limits.ts";
 import type { Token } from "../tokenise/tokenise.ts";
 
@@ -26,7 +27,10 @@ export class Cursor {
   readonly numbersInNames = new Set<Token>();
   private readonly end: Token;
 
-  constructor(readonly tokens: Token[]) {
+  constructor(
+    readonly tokens: Token[],
+    readonly dialect: Dialect,
+  ) {
     this.end = tokens[tokens.length - 1] as Token;
     this.token = this.peek(0);
   }

@@ -6,11 +6,12 @@ import { parseSystemTime } from "./from.ts";
 import { parseTablePath } from "./names.ts";
 import { parseBracketed } from "./primaries.ts";
 import { parseBracketedQuery, parseQuery } from "./queries.ts";
+import { skipEnding, skipToDefinition } from "./standard-queries.ts";
 import type { ColumnChange, CreateFunction, CreateTable, Statement } from "./statement-ast.ts";
 import { parseDefinitions, parseType } from "./types.ts";
 
 export const TEMPORARY = wordSet("TEMP TEMPORARY");
-export const TABLE_QUALIFIERS = wordSet("EXTERNAL SNAPSHOT MATERIALIZED");
+export const TABLE_QUALIFIERS = wordSet("EXTERNAL SNAPSHOT MATERIALIZED UNLOGGED TRANSIENT SECURE DYNAMIC");
 const ROUTINE_QUALIFIERS = wordSet("PUBLIC PRIVATE AGGREGATE");
 const COLUMN_ACTIONS = wordSet("ADD DROP RENAME");
 /** First words of the other things that CREATE, ALTER and DROP take. */
@@ -56,11 +57,13 @@ function parseTable(cursor: Cursor, kind: CreateTable["kind"], isTemporary: bool
     table.copyOf = parseTablePath(cursor);
     parseSystemTime(cursor);
   }
+  if (cursor.dialect.isStandard) skipToDefinition(cursor);
   while (skipClause(cursor));
   if (cursor.accept("AS", "REPLICA")) {
     cursor.expect("OF");
     table.copyOf = parseTablePath(cursor);
   } else if (cursor.accept("AS")) table.query = parseQuery(cursor);
+  if (cursor.dialect.isStandard) skipEnding(cursor);
   return table;
 }
 

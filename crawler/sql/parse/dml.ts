@@ -34,7 +34,9 @@ export function parseUpdate(cursor: Cursor): Statement {
 
 export function parseDelete(cursor: Cursor): Statement {
   cursor.accept("FROM");
-  return { kind: "delete", target: parseTarget(cursor), assignments: [], where: parseWhere(cursor) };
+  const target = parseTarget(cursor);
+  const from = cursor.accept("USING") ? parseFrom(cursor) : undefined;
+  return { kind: "delete", target, assignments: [], from, where: parseWhere(cursor) };
 }
 
 export function parseMerge(cursor: Cursor): Statement {

@@ -4,6 +4,7 @@ import { parseCall } from "./calls.ts";
 import type { Cursor } from "./cursor.ts";
 import { parseAlias } from "./names.ts";
 import { parseBracketed, parsePrimary } from "./primaries.ts";
+import { acceptTestedForm, isOperator, parseStandardPostfix } from "./standard-expressions.ts";
 
 const [OR, AND, NOT, COMPARISON, ARITHMETIC, SIGN] = [1, 2, 3, 4, 5, 6];
 
@@ -23,7 +24,14 @@ const INFIX = byWord<Infix>([
   ["+ - * / & | ^ <<", { precedence: ARITHMETIC, operator: "arithmetic" }],
 ]);
 
+const MATCHING: Infix = { precedence: COMPARISON, operator: "test" };
+const OTHER_TEST: Infix = { precedence: ARITHMETIC, operator: "test" };
+const OTHER_OPERATOR: Infix = { precedence: ARITHMETIC, operator: "arithmetic" };
+/** Matches of patterns, containment and overlap. */
+const TESTING_OPERATOR = /^(?:!?~|@>|<@|&&|\?|@@|\^@)/;
+
 const NEGATABLE = wordSet("IN LIKE BETWEEN");
+const PREFIXES = wordSet("@ |/ ||/ !! @@ @-@ #");
 const QUANTIFIERS = wordSet("ANY SOME ALL");
 const TRUTH_VALUES = wordSet("NULL TRUE FALSE UNKNOWN");
 const POSITIONS = wordSet("OFFSET SAFE_OFFSET ORDINAL SAFE_ORDINAL");
@@ -48,7 +56,9 @@ export function parseExpression(cursor: Cursor, floor = 0): Expression {
       chain = undefined;
       continue;
     }
-    if (cursor.next().key === ">") cursor.next();
+    const { key } = cursor.next();
+    if (key === ">") cursor.next();
+    else if (key === "OPERATOR") cursor.skipBrackets();
     if (!chain || left.kind !== "operation" || left.operator !== operator) {
       if (chain) cursor.descend();
       chain = [left];
@@ -69,13 +79,26 @@ export function parseAliased(cursor: Cursor): Aliased {
 
 function infixAt(cursor: Cursor): Infix | undefined {
   const { key } = cursor.token;
+  if (cursor.dialect.isStandard) return standardInfixAt(cursor);
   if (key === "NOT" && !NEGATABLE.has(cursor.peek().key)) return undefined;
   return INFIX.get(key === ">" && cursor.peek().key === ">" ? "<<" : key);
 }
 
+/** Beside the usual operators, any run of signs is one. */
+function standardInfixAt(cursor: Cursor): Infix | undefined {
+  const { key } = cursor.at("NOT") ? cursor.peek() : cursor.token;
+  if (cursor.dialect.matchers.has(key)) return MATCHING;
+  if (cursor.at("NOT") && !NEGATABLE.has(key)) return undefined;
+  const usual = INFIX.get(cursor.at("==") ? "=" : cursor.token.key);
+  if (usual || !(isOperator(cursor) || cursor.at("OPERATOR", "("))) return usual;
+  return TESTING_OPERATOR.test(key) ? OTHER_TEST : OTHER_OPERATOR;
+}
+
 function parsePrefixed(cursor: Cursor): Expression | undefined {
   const { key } = cursor.token;
-  if (key !== "NOT" && key !== "-" && key !== "+" && key !== "~") return undefined;
+  const isSign =
+    key === "-" || key === "+" || key === "~" || (cursor.dialect.isStandard && PREFIXES.has(key));
+  if (key !== "NOT" && !isSign) return undefined;
   cursor.next();
   if (key === "NOT") return operation("test", [parseExpression(cursor, NOT)]);
   return operation(key === "-" ? "negate" : "arithmetic", [parseExpression(cursor, SIGN)]);
@@ -86,12 +109,15 @@ function parseComparison(cursor: Cursor, left: Expression, operator: Operator): 
   const { key } = cursor.next();
   if (key === "IS") {
     cursor.accept("NOT");
-    if (cursor.acceptAny(TRUTH_VALUES)) return operation(operator, [left]);
+    if (cursor.acceptAny(TRUTH_VALUES) || acceptTestedForm(cursor)) return operation(operator, [left]);
     cursor.expect("DISTINCT", "FROM");
   } else if (key === "IN" || cursor.acceptAny(QUANTIFIERS)) {
     return operation(operator, [left, ...parseCandidates(cursor)]);
   }
+  if (key === "SIMILAR") cursor.expect("TO");
+  if (key === "BETWEEN" && cursor.dialect.isStandard) cursor.accept("SYMMETRIC");
   const operands = [left, parseOperand(cursor)];
+  if (cursor.accept("ESCAPE")) operands.push(parseOperand(cursor));
   if (key === "BETWEEN") {
     cursor.expect("AND");
     operands.push(parseOperand(cursor));
@@ -103,14 +129,16 @@ function parseComparison(cursor: Cursor, left: Expression, operator: Operator): 
 function parseCandidates(cursor: Cursor): Expression[] {
   cursor.skipHint();
   if (cursor.accept("UNNEST")) return cursor.bracketedList(parseExpression);
-  const inner = parseBracketed(cursor);
+  const inner = cursor.dialect.isStandard && !cursor.at("(") ? parseOperand(cursor) : parseBracketed(cursor);
   if (inner.kind === "subquery" && inner.use === "scalar") return [{ ...inner, use: "in" }];
   return inner.kind === "struct" ? inner.fields.map((field) => field.expression) : [inner];
 }
 
 export function parsePostfixes(cursor: Cursor, primary: Expression): Expression {
   for (let base = primary; ; cursor.descend()) {
-    if (cursor.accept("[")) base = parseSubscript(cursor, base);
+    const standard = cursor.dialect.isStandard && parseStandardPostfix(cursor, base);
+    if (standard) base = standard;
+    else if (cursor.accept("[")) base = parseSubscript(cursor, base);
     else if (cursor.at(".") && cursor.peek().key !== "*") base = parseMember(cursor, base);
     else return base;
   }

@@ -3,14 +3,15 @@ import { wordSet } from "../tokenise/keywords.ts";
 import type { Aliased, Expression, From, FromItem, Join, TableCall, TableSource } from "./ast.ts";
 import { parseArgument } from "./calls.ts";
 import type { Cursor } from "./cursor.ts";
-import { parseExpression, parsePostfixes } from "./expressions.ts";
+import { operation, parseExpression, parsePostfixes } from "./expressions.ts";
 import { LEGACY_FUNCTIONS, LEGACY_SQL } from "./legacy.ts";
 import { parseAlias, parseNameList, parseTablePath } from "./names.ts";
 import { continuesQuery, parseQuery, startsQuery, startsSetOperator } from "./queries.ts";
+import { acceptSample, parseStandardAlias, parseStandardSource } from "./standard-queries.ts";
 import { parseTableOperator, skipTableSample } from "./table-operators.ts";
 
 const JOIN_TYPES = wordSet("INNER CROSS LEFT RIGHT FULL");
-const JOIN_METHODS = wordSet("HASH LOOKUP");
+const JOIN_METHODS = wordSet("HASH LOOKUP ASOF POSITIONAL SEMI ANTI");
 
 export function parseFrom(cursor: Cursor): From {
   const from: From = { first: parseFromItem(cursor), joins: [] };
@@ -23,7 +24,7 @@ export function parseFrom(cursor: Cursor): From {
 
 /** In `a JOIN b JOIN c ON … ON …`, the second condition joins `a` to `(b JOIN c)`. */
 function nestLastJoins(cursor: Cursor, { joins }: From): boolean {
-  if (!cursor.at("ON") && !cursor.at("USING")) return false;
+  if ((!cursor.at("ON") && !cursor.at("USING", "(")) || cursor.at("ON", "CONFLICT")) return false;
   const index = joins.findLastIndex((join) => !join.on && !join.using);
   const outer = joins[index];
   if (!outer) return false;
@@ -48,25 +49,30 @@ export function startsJoin(cursor: Cursor): boolean {
 
 export function parseJoin(cursor: Cursor): Join {
   const isNatural = cursor.accept("NATURAL");
+  cursor.accept("ASOF");
   const type = cursor.acceptAny(JOIN_TYPES);
   cursor.accept("OUTER");
-  cursor.acceptAny(JOIN_METHODS);
+  const method = cursor.acceptAny(JOIN_METHODS);
   cursor.expect("JOIN");
   cursor.skipHint();
   const side = type === "RIGHT" ? "right" : type === "FULL" ? "full" : "left";
   const join: Join = { side, item: parseFromItem(cursor) };
+  if (method === "SEMI" || method === "ANTI") join.onlyFilters = true;
+  const match = cursor.accept("MATCH_CONDITION") && parseExpression(cursor);
   if (isNatural) join.using = "natural";
   else parseJoinCondition(cursor, join);
+  if (match) join.on = join.on ? operation("and", [match, join.on]) : match;
   return join;
 }
 
 function parseJoinCondition(cursor: Cursor, join: Join): void {
   if (cursor.accept("ON")) join.on = parseExpression(cursor);
-  else if (cursor.accept("USING")) join.using = parseNameList(cursor);
+  else if (cursor.at("USING", "(") && cursor.next()) join.using = parseNameList(cursor);
 }
 
 export function parseFromItem(cursor: Cursor): FromItem {
   const source = parseTableSource(cursor);
+  if (cursor.dialect.isStandard) return parseStandardItem(cursor, source);
   cursor.skipHint();
   const item: FromItem = { source, alias: parseAlias(cursor), operators: [] };
   if (cursor.accept("WITH", "OFFSET")) item.offsetAlias = parseAlias(cursor) ?? "offset";
@@ -80,6 +86,23 @@ export function parseFromItem(cursor: Cursor): FromItem {
   }
 }
 
+function parseStandardItem(cursor: Cursor, source: TableSource): FromItem {
+  const item = parseStandardAlias(cursor, source);
+  for (;;) {
+    const operator = parseTableOperator(cursor);
+    if (!operator && !acceptSample(cursor)) return item;
+    if (operator) item.operators.push(operator);
+    if (!operator?.alias || !cursor.at("(")) continue;
+    const from = { first: item, joins: [] };
+    return {
+      source: { kind: "joins", from },
+      alias: operator.alias,
+      columns: parseNameList(cursor),
+      operators: [],
+    };
+  }
+}
+
 export function parseSystemTime(cursor: Cursor): Expression | undefined {
   if (cursor.accept("FOR", "SYSTEM")) cursor.expect("TIME");
   else if (!cursor.accept("FOR", "SYSTEM_TIME")) return undefined;
@@ -89,6 +112,8 @@ export function parseSystemTime(cursor: Cursor): Expression | undefined {
 
 function parseTableSource(cursor: Cursor): TableSource {
   const isLateral = cursor.accept("LATERAL");
+  const standard = cursor.dialect.isStandard && parseStandardSource(cursor);
+  if (standard) return standard;
   if (cursor.at("(")) {
     const source = parseBracketedSource(cursor);
     return isLateral && source.kind === "subquery" ? { ...source, isLateral } : source;

@@ -1,6 +1,8 @@
 import type { Token } from "../tokenise/tokenise.ts";
 import type { TablePath } from "./ast.ts";
 import { type Cursor, isName } from "./cursor.ts";
+import { parseLabel } from "./standard-expressions.ts";
+import { parseStandardPath } from "./standard-queries.ts";
 
 const isNumber = ({ kind }: Token): boolean => kind === "integer" || kind === "float";
 const isNamePiece = (token: Token): boolean => isName(token) || isNumber(token) || token.kind === "keyword";
@@ -10,6 +12,7 @@ export const parseNameList = (cursor: Cursor): string[] => cursor.bracketedList(
 
 /** A table's name, which unquoted may hold dashes, digits, keywords, a colon, a decorator and a final `*`. */
 export function parseTablePath(cursor: Cursor): TablePath {
+  if (cursor.dialect.isStandard) return parseStandardPath(cursor);
   if (!startsTablePath(cursor)) cursor.fail("a table's name");
   let text = readPiece(cursor);
   let isDotted = false;
@@ -56,15 +59,16 @@ function readPiece(cursor: Cursor): string {
 }
 
 export function parseAlias(cursor: Cursor): string | undefined {
-  if (cursor.accept("AS")) return cursor.name();
+  if (cursor.accept("AS")) return cursor.dialect.isStandard ? parseLabel(cursor) : cursor.name();
   return isName(cursor.token) && !startsClause(cursor) ? cursor.next().text : undefined;
 }
 
 /** These words are not reserved, so only what follows tells a clause from an alias. */
 export function startsClause(cursor: Cursor): boolean {
-  switch (cursor.token.key) {
-    case "QUALIFY":
-      return ![",", ")", ";", "FROM"].includes(cursor.peek().key) && cursor.peek().kind !== "end";
+  const { key } = cursor.token;
+  if (key === "QUALIFY" || cursor.dialect.clauseWords.has(key))
+    return ![",", ")", ";", "FROM"].includes(cursor.peek().key) && cursor.peek().kind !== "end";
+  switch (key) {
     case "PIVOT":
     case "MATCH_RECOGNIZE":
       return cursor.peek().key === "(";

@@ -4,6 +4,7 @@ import { parseCall } from "./calls.ts";
 import { type Cursor, isName } from "./cursor.ts";
 import { operation, parseAliased, parseExpression } from "./expressions.ts";
 import { continuesQuery, parseBracketedQuery, parseQuery, startsQuery } from "./queries.ts";
+import { parseStandardPrimary, startsOuterJoinMark } from "./standard-expressions.ts";
 import { parseType } from "./types.ts";
 
 const LITERAL_TYPES = wordSet("DATE DATETIME TIME TIMESTAMP NUMERIC BIGNUMERIC DECIMAL BIGDECIMAL JSON");
@@ -12,6 +13,8 @@ const RESERVED_FUNCTIONS = wordSet("IF LEFT RIGHT COLLATE GROUPING RANGE");
 export const literal = (type?: string, text = ""): Literal => ({ kind: "literal", type, text });
 
 export function parsePrimary(cursor: Cursor): Expression {
+  const standard = cursor.dialect.isStandard && parseStandardPrimary(cursor);
+  if (standard) return standard;
   switch (cursor.token.kind) {
     case "word":
     case "quoted":
@@ -55,7 +58,7 @@ function parseNamed(cursor: Cursor): Expression {
     cursor.next();
     parts.push(cursor.next().text);
   }
-  if (!cursor.at("(")) return { kind: "path", parts };
+  if (!cursor.at("(") || startsOuterJoinMark(cursor)) return { kind: "path", parts };
   return parseCall(cursor, text.includes(".") ? parts.join(".").split(".") : parts);
 }
 
@@ -132,7 +135,7 @@ function parseCase(cursor: Cursor): Expression {
   return { kind: "case", conditions, results };
 }
 
-function parseCast(cursor: Cursor): Expression {
+export function parseCast(cursor: Cursor): Expression {
   cursor.expect("(");
   const operand = parseExpression(cursor);
   cursor.expect("AS");

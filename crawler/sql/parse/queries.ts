@@ -3,27 +3,39 @@ import { wordSet } from "../tokenise/keywords.ts";
 import type { Expression, Query, QueryBody, SetOperation, SetOperator, TableSource, With } from "./ast.ts";
 import { parseOrderBy } from "./calls.ts";
 import type { Cursor } from "./cursor.ts";
+import { isName } from "./cursor.ts";
 import { parseExpression } from "./expressions.ts";
 import { parseFrom } from "./from.ts";
 import { parseNameList } from "./names.ts";
 import { parsePipe } from "./pipes.ts";
 import { parseSelect } from "./select.ts";
+import { parseStandardLimits, parseStandardPath, parseTraversal, parseValues } from "./standard-queries.ts";
 
 const SET_OPERATORS = new Map<string, SetOperator["name"]>([
   ["UNION", "union"],
   ["INTERSECT", "intersect"],
   ["EXCEPT", "except"],
+  ["MINUS", "except"],
 ]);
 const SET_MODES = wordSet("INNER LEFT FULL OUTER");
 
 export function startsQuery(cursor: Cursor): boolean {
   const { key } = cursor.token;
+  if (cursor.dialect.isStandard && (cursor.at("VALUES", "(") || (key === "TABLE" && isName(cursor.peek()))))
+    return true;
   return key === "SELECT" || key === "FROM" || (key === "WITH" && cursor.peek().key !== "(");
 }
 
 /** Whether what follows a bracketed query makes it part of a larger one. */
 export function continuesQuery(cursor: Cursor): boolean {
-  return startsSetOperator(cursor) || cursor.at("ORDER") || cursor.at("LIMIT") || cursor.at("|>");
+  return (
+    startsSetOperator(cursor) ||
+    cursor.at("ORDER") ||
+    cursor.at("LIMIT") ||
+    cursor.at("OFFSET") ||
+    cursor.at("FETCH") ||
+    cursor.at("|>")
+  );
 }
 
 /** `first` is the query's first operand, where the caller has already read it. */
@@ -57,12 +69,15 @@ export function parseWith(cursor: Cursor): With {
     const name = cursor.name();
     const columns = cursor.at("(") ? parseNameList(cursor) : undefined;
     cursor.expect("AS");
-    tables.push({ name, columns, query: parseBracketedQuery(cursor) });
+    if (!cursor.accept("NOT", "MATERIALIZED")) cursor.accept("MATERIALIZED");
+    const query = parseBracketedQuery(cursor);
+    tables.push({ name, columns, query, added: recursive ? parseTraversal(cursor) : undefined });
   } while (cursor.accept(",") && !startsQuery(cursor) && !cursor.at("|>"));
   return { recursive, tables };
 }
 
 export function parseLimits(cursor: Cursor): Expression[] {
+  if (cursor.dialect.isStandard) return parseStandardLimits(cursor);
   if (!cursor.accept("LIMIT")) return [];
   const count = cursor.accept("ALL") ? [] : [parseExpression(cursor)];
   return cursor.accept("OFFSET") ? [...count, parseExpression(cursor)] : count;
@@ -70,6 +85,11 @@ export function parseLimits(cursor: Cursor): Expression[] {
 
 function parseQueryOperand(cursor: Cursor): QueryBody {
   if (cursor.at("SELECT")) return parseSelect(cursor);
+  if (cursor.dialect.isStandard) {
+    if (cursor.at("VALUES")) return parseValues(cursor);
+    if (cursor.accept("TABLE")) return fromOnly({ kind: "table", name: parseStandardPath(cursor) });
+    if (cursor.accept("FROM")) return parseSelect(cursor, parseFrom(cursor));
+  }
   if (cursor.accept("FROM")) return { kind: "from", from: parseFrom(cursor) };
   return cursor.at("(") ? parseBracketedQuery(cursor) : cursor.fail("a query");
 }
@@ -95,6 +115,7 @@ function parseSetOperation(cursor: Cursor, first: QueryBody): QueryBody {
       current = { kind: "set-operation", operator, operands: [body] };
       body = current;
     }
+    current.operator.distinct ||= operator.distinct;
     current.operands.push(parseQueryOperand(cursor));
   }
   cursor.depth = depth;
@@ -104,7 +125,8 @@ function parseSetOperation(cursor: Cursor, first: QueryBody): QueryBody {
 export function startsSetOperator(cursor: Cursor): boolean {
   let ahead = 0;
   while (ahead < 2 && SET_MODES.has(cursor.peek(ahead).key)) ahead++;
-  return SET_OPERATORS.has(cursor.peek(ahead).key);
+  const { key } = cursor.peek(ahead);
+  return SET_OPERATORS.has(key) && (key !== "MINUS" || cursor.dialect.clauseWords.has(key));
 }
 
 export function parseSetOperator(cursor: Cursor): SetOperator {
@@ -113,6 +135,10 @@ export function parseSetOperator(cursor: Cursor): SetOperator {
   const name = SET_OPERATORS.get(cursor.token.key) ?? cursor.fail("UNION, INTERSECT or EXCEPT");
   cursor.next();
   cursor.skipHint();
+  if (cursor.dialect.isStandard) {
+    const distinct = cursor.accept("DISTINCT") || !cursor.accept("ALL");
+    return cursor.accept("BY", "NAME") ? { name, distinct, byName: { keep: "all" } } : { name, distinct };
+  }
   const distinct = cursor.accept("DISTINCT");
   if (!distinct && !cursor.accept("ALL")) cursor.fail("ALL or DISTINCT");
 

@@ -1,4 +1,5 @@
 import type { Routine } from "#catalog/model/facts.ts";
+import { GOOGLE_SQL } from "../dialects.ts";
 import { LIMITS, overLimit, SqlError } from "../limits.ts";
 import { tokenise } from "../tokenise/tokenise.ts";
 import type { Expression, TypeSyntax } from "./ast.ts";
@@ -56,7 +57,7 @@ function parseAll<Syntax>(text: string, parse: (cursor: Cursor) => Syntax) {
   if (text.length > LIMITS.statementLength)
     return new SqlError(overLimit("The routine", LIMITS.statementLength, "characters"));
   try {
-    const cursor = new Cursor(tokenise(text).tokens);
+    const cursor = new Cursor(tokenise(text).tokens, GOOGLE_SQL);
     const syntax = parse(cursor);
     if (!cursor.atStatementEnd()) cursor.fail("the end of the text");
     return { syntax, tokens: cursor.tokens.length };

@@ -1,3 +1,4 @@
+import { type Dialect, GOOGLE_SQL } from "../dialects.ts";
 import { LIMITS, overLimit, SqlError } from "../limits.ts";
 import type { Token } from "../tokenise/tokenise.ts";
 import { Cursor } from "./cursor.ts";
@@ -17,8 +18,8 @@ interface ParsedScript {
 }
 
 /** A statement that does not parse becomes an error, and parsing goes on after its semicolon. */
-export function parseScript(tokens: Token[]): ParsedScript {
-  const cursor = new Cursor(tokens);
+export function parseScript(tokens: Token[], dialect: Dialect = GOOGLE_SQL): ParsedScript {
+  const cursor = new Cursor(tokens, dialect);
   const statements: ParsedStatement[] = [];
   while (cursor.token.kind !== "end") {
     if (cursor.accept(";")) continue;

@@ -1,25 +1,34 @@
 import { wordSet } from "../tokenise/keywords.ts";
-import type { Aliased, Expression, Select, SelectItem, SelectList, Star } from "./ast.ts";
+import type { Aliased, Expression, From, Select, SelectItem, SelectList, Star } from "./ast.ts";
 import { acceptBy, parseWindow, skipSortOrder } from "./calls.ts";
 import type { Cursor } from "./cursor.ts";
+import { isName } from "./cursor.ts";
 import { parseAliased, parseExpression } from "./expressions.ts";
 import { parseFrom } from "./from.ts";
 import { parseAlias, parseNameList, startsClause } from "./names.ts";
 import { literal } from "./primaries.ts";
 import { startsSetOperator } from "./queries.ts";
+import { impliedName } from "./standard-expressions.ts";
+import { acceptSample, parseHierarchy, parseStandardStar } from "./standard-queries.ts";
 
 const AFTER_A_LIST = wordSet("FROM WHERE GROUP HAVING WINDOW ORDER LIMIT ) |>");
 
-export function parseSelect(cursor: Cursor): Select {
-  const list = parseSelectList(cursor);
-  const from = cursor.accept("FROM") ? parseFrom(cursor) : undefined;
+/** `leading` is a FROM clause that came first, after which DuckDB needs no SELECT. */
+export function parseSelect(cursor: Cursor, leading?: From): Select {
+  const { isStandard } = cursor.dialect;
+  const list: SelectList =
+    leading && !cursor.at("SELECT")
+      ? { items: [{ except: [], replace: [] }], distinct: false, windows: [] }
+      : parseSelectList(cursor);
+  const from = leading ?? (cursor.accept("FROM") ? parseFrom(cursor) : undefined);
   const where = cursor.accept("WHERE") ? parseExpression(cursor) : undefined;
+  const afterGrouping = isStandard ? parseHierarchy(cursor).concat(list.distinctOn ?? []) : [];
   const groupBy = parseGroupBy(cursor).map((key) => key.expression);
-  const afterGrouping: Expression[] = [];
   if (cursor.accept("HAVING")) afterGrouping.push(parseExpression(cursor));
   if (cursor.accept("QUALIFY")) afterGrouping.push(parseExpression(cursor));
   list.windows = parseWindows(cursor);
   if (cursor.accept("QUALIFY")) afterGrouping.push(parseExpression(cursor));
+  if (isStandard) acceptSample(cursor);
   return { kind: "select", list, from, where, groupBy, afterGrouping };
 }
 
@@ -29,8 +38,30 @@ export function parseSelectList(cursor: Cursor): SelectList {
   cursor.skipHint();
   if (cursor.at("WITH") && cursor.peek().key !== "(") skipPrivacyClause(cursor);
   const distinct = !cursor.accept("ALL") && cursor.accept("DISTINCT");
+  if (cursor.dialect.isStandard) return parseStandardList(cursor, distinct);
   const as = cursor.accept("AS", "STRUCT") ? "struct" : cursor.accept("AS", "VALUE") ? "value" : undefined;
   return { items: parseItems(cursor, parseSelectItem), distinct, as, windows: [] };
+}
+
+function parseStandardList(cursor: Cursor, distinct: boolean): SelectList {
+  const { features } = cursor.dialect;
+  const distinctOn = distinct && cursor.accept("ON") ? cursor.bracketedList(parseExpression) : undefined;
+  if (features.has("top") && cursor.peek().kind === "integer" && cursor.accept("TOP")) cursor.next();
+  const isEmpty = cursor.at("FROM") || cursor.at("WHERE") || cursor.at(")");
+  const items = isEmpty ? [] : parseItems(cursor, parseStandardItem);
+  return { items, distinct: distinct && !distinctOn, distinctOn, windows: [] };
+}
+
+function parseStandardItem(cursor: Cursor): SelectItem {
+  const { features } = cursor.dialect;
+  if (features.has("prefix-aliases") && isName(cursor.token) && cursor.peek().key === ":") {
+    const alias = cursor.name();
+    cursor.next();
+    return { alias, expression: parseExpression(cursor) };
+  }
+  const item = parseSelectItem(cursor);
+  if ("expression" in item && features.has("implied-names")) item.alias = impliedName(item);
+  return item;
 }
 
 function skipPrivacyClause(cursor: Cursor): void {
@@ -60,6 +91,7 @@ export function parseSelectItem(cursor: Cursor): SelectItem {
 }
 
 function parseStar(cursor: Cursor, base?: Expression): Star {
+  if (cursor.dialect.isStandard) return parseStandardStar(cursor, base);
   const star: Star = { base, except: [], replace: [] };
   if (cursor.at("EXCEPT", "(")) {
     cursor.next();
@@ -81,6 +113,7 @@ export function parseWindows(cursor: Cursor): SelectList["windows"] {
 /** The keys, taken out of any ROLLUP, CUBE or GROUPING SETS. */
 export function parseGroupBy(cursor: Cursor): Aliased[] {
   if (!acceptBy(cursor, "GROUP")) return [];
+  cursor.accept("DISTINCT");
   // Like an ordinal, ALL points into the SELECT list.
   if (cursor.accept("ALL")) return [{ expression: literal("INT64") }];
   return parseItems(cursor, parseGroupingItem).flat();
@@ -88,7 +121,8 @@ export function parseGroupBy(cursor: Cursor): Aliased[] {
 
 function parseGroupingItem(cursor: Cursor): Aliased[] {
   if (cursor.accept("(", ")")) return [];
-  if (cursor.accept("ROLLUP") || cursor.accept("CUBE") || cursor.accept("GROUPING", "SETS")) {
+  const isGrouped = cursor.peek().key === "(" && (cursor.accept("ROLLUP") || cursor.accept("CUBE"));
+  if (isGrouped || cursor.accept("GROUPING", "SETS")) {
     cursor.descend();
     const keys = cursor.bracketedList(parseGroupingItem).flat();
     cursor.depth--;

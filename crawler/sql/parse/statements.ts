@@ -60,7 +60,8 @@ function parseSimpleStatement(cursor: Cursor): Statement {
 }
 
 function parseTruncate(cursor: Cursor): Statement {
-  cursor.expect("TABLE");
+  if (cursor.dialect.isStandard) cursor.accept("TABLE");
+  else cursor.expect("TABLE");
   return { kind: "truncate", name: parseTablePath(cursor) };
 }
 

@@ -16,6 +16,7 @@ function parsePivot(cursor: Cursor): Pivot {
   const key = parseOperand(cursor);
   cursor.expect("IN");
   const values = cursor.bracketedList(parseAliased);
+  if (cursor.accept("DEFAULT", "ON") && cursor.accept("NULL")) cursor.skipBrackets();
   cursor.expect(")");
   return { kind: "pivot", aggregates, key, values, alias: parseAlias(cursor) };
 }

@@ -1,5 +1,7 @@
 // The fallback: finds tables by the words before them. In doubt it reports a read.
+
 import type { StatementKind } from "../analysis.ts";
+import type { Dialect } from "../dialects.ts";
 import { wordSet } from "../tokenise/keywords.ts";
 import type { Token } from "../tokenise/tokenise.ts";
 import type { TablePath } from "./ast.ts";
@@ -26,6 +28,8 @@ const AFTER_FROM = wordSet(
   "SELECT WHERE GROUP HAVING QUALIFY WINDOW ORDER LIMIT UNION INTERSECT EXCEPT SET OMIT |>",
 );
 
+const TAKE_FROM = wordSet("EXTRACT SUBSTRING TRIM OVERLAY");
+
 const BEFORE_A_STATEMENT = [";", "THEN", "DO"];
 const LEGACY_NAME_PIECE = /^[\p{L}\p{N}_.:$@*-]+$/u;
 
@@ -41,8 +45,8 @@ interface Bracket {
   aliases?: Set<string>;
 }
 
-export function scanTables(tokens: Token[]): TableScan {
-  return new TableScanner(tokens).run();
+export function scanTables(tokens: Token[], dialect: Dialect): TableScan {
+  return new TableScanner(tokens, dialect).run();
 }
 
 class TableScanner {
@@ -52,8 +56,8 @@ class TableScanner {
   private readonly outerBrackets: Bracket[] = [];
   private bracket: Bracket = { opener: "", inFrom: false };
 
-  constructor(tokens: Token[]) {
-    this.cursor = new Cursor([...tokens, { kind: "end", text: "", key: "", start: -1, end: -1 }]);
+  constructor(tokens: Token[], dialect: Dialect) {
+    this.cursor = new Cursor([...tokens, { kind: "end", text: "", key: "", start: -1, end: -1 }], dialect);
   }
 
   run(): TableScan {
@@ -69,7 +73,7 @@ class TableScanner {
     if (previous === "." && token.kind === "word") return;
     if (key === "(" || key === "[") this.open(previous);
     else if (key === ")" || key === "]") this.close();
-    else if (key === "FROM" && (previous === "DISTINCT" || this.bracket.opener === "EXTRACT")) return;
+    else if (key === "FROM" && (previous === "DISTINCT" || TAKE_FROM.has(this.bracket.opener))) return;
     else if (key === "FROM" || key === "JOIN" || (key === "," && this.bracket.inFrom)) {
       this.bracket.inFrom = true;
       this.readSource();
@@ -127,6 +131,7 @@ class TableScanner {
     const { cursor } = this;
     let suffix = "";
     cursor.accept("EACH");
+    if (cursor.dialect.isStandard && isName(cursor.peek())) cursor.accept("ONLY");
     while (cursor.at("(") || (LEGACY_FUNCTIONS.has(cursor.token.key) && cursor.peek().key === "(")) {
       if (!cursor.at("(")) suffix = LEGACY_FUNCTIONS.get(cursor.next().key) ?? "";
       const isJoins = cursor.peek(-1).kind !== "word" || cursor.peek(-1).key === "EACH";

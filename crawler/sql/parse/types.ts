@@ -1,11 +1,13 @@
 import { wordSet } from "../tokenise/keywords.ts";
 import type { TypedName, TypeSyntax } from "./ast.ts";
 import { type Cursor, isName } from "./cursor.ts";
+import { parseStandardType } from "./standard-expressions.ts";
 
 const RESERVED_TYPES = wordSet("ARRAY STRUCT RANGE INTERVAL");
 const ENDS_OF_A_FIELD = wordSet(", > )");
 
 export function parseType(cursor: Cursor): TypeSyntax {
+  if (cursor.dialect.isStandard) return parseStandardType(cursor);
   cursor.descend();
   const name = cursor.acceptAny(RESERVED_TYPES) ?? cursor.name().toUpperCase();
   const type = parseTypeArguments(cursor, name);
@@ -46,6 +48,8 @@ function parseDefinition(cursor: Cursor): TypedName | undefined {
   const isConstraint =
     cursor.at("PRIMARY", "KEY") ||
     cursor.at("FOREIGN", "KEY") ||
+    (cursor.dialect.isStandard &&
+      (cursor.at("CONSTRAINT") || cursor.at("UNIQUE", "(") || cursor.at("CHECK", "("))) ||
     (cursor.at("CONSTRAINT") && cursor.peek(3).key === "KEY");
   const definition = isConstraint ? undefined : parseTypedName(cursor);
   skipAttributes(cursor, ")");

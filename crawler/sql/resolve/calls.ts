@@ -1,24 +1,18 @@
 import type { Call, Window } from "../parse/ast.ts";
 import { keyOf } from "../tokenise/keywords.ts";
 import { resolveAll, resolveExpression, resolveLambda } from "./expressions.ts";
-import {
-  AGGREGATES,
-  isBuiltIn,
-  MASKING,
-  PICKING,
-  type Picking,
-  RESULT_SHAPES,
-  WORD_ARGUMENTS,
-} from "./functions.ts";
+import { AGGREGATES, isBuiltIn, MASKING, PICKING, type Picking, RESULT_SHAPES } from "./functions.ts";
 import { callFunction, findRoutine } from "./routines.ts";
 import type { Scope } from "./scope.ts";
 import { arrayShape, itemShape, SCALAR, UNKNOWN } from "./shapes.ts";
 import { choice, computed, masked, NULL, oneOf, sharedShape, tested, type Value } from "./values.ts";
 
-export function resolveCall(scope: Scope, call: Call): Value {
+export function resolveCall(scope: Scope, written: Call): Value {
+  const { dialect } = scope.script;
+  const call = dialect.isStandard ? withoutQualifier(scope, written) : written;
   const name = call.name.length > 1 && keyOf(call.name[0] ?? "") === "SAFE" ? call.name.slice(1) : call.name;
   const key = keyOf(name.length > 1 ? name.join(".") : (name[0] ?? ""));
-  const wordAt = WORD_ARGUMENTS.get(key);
+  const wordAt = dialect.wordArguments.get(key);
   const args: Value[] = [];
   for (const argument of call.args) {
     if (args.length === wordAt) args.push(NULL);
@@ -35,6 +29,16 @@ export function resolveCall(scope: Scope, call: Call): Value {
     return influences.length > 0 ? choice("copied", [result], influences, result.shape) : result;
   }
   return applyFunction(scope, name, key, args, influences);
+}
+
+/** A call of a built-in function, under the name that GoogleSQL has for it. */
+function withoutQualifier(scope: Scope, call: Call): Call {
+  const { builtInSchemas, synonyms, features } = scope.script.dialect;
+  const [name = "", qualifier] = [call.name.at(-1), call.name.length > 1 ? call.name[0] : undefined];
+  const plain = [synonyms.get(keyOf(name)) ?? name];
+  if (qualifier === undefined || builtInSchemas.has(keyOf(qualifier))) return { ...call, name: plain };
+  if (!features.has("chained-calls") || !scope.findListed(qualifier)) return call;
+  return { ...call, name: plain, args: [{ kind: "path", parts: call.name.slice(0, -1) }, ...call.args] };
 }
 
 function applyFunction(

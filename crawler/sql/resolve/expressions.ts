@@ -27,7 +27,7 @@ type Form<Kind extends Expression["kind"]> = Extract<Expression, { kind: Kind }>
 export function resolveExpression(scope: Scope, expression: Expression): Value {
   switch (expression.kind) {
     case "path":
-      return resolvePath(scope, expression.parts);
+      return (scope.script.dialect.isStandard ? resolveStandardPath : resolvePath)(scope, expression.parts);
     case "literal":
       return expression.type ? constant(scalarShape(expression.type)) : NULL;
     case "call":
@@ -81,10 +81,16 @@ export function named(scope: Scope, value: Value): Value {
   return value;
 }
 
-export function resolvePath(scope: Scope, written: string[]): Value {
+/** A bare name is a column rather than a table. */
+function resolveStandardPath(scope: Scope, parts: string[]): Value {
+  if (parts.at(-1) !== "*") return resolvePath(scope, parts, parts.length === 1);
+  return parts.length === 1 ? named(scope, scope.star().row) : resolvePath(scope, parts.slice(0, -1));
+}
+
+export function resolvePath(scope: Scope, written: string[], prefersColumn = false): Value {
   const parts = scope.withTablePath(written);
   const first = parts[0] ?? "";
-  let { value, owner } = scope.find(first);
+  let { value, owner } = scope.find(first, prefersColumn);
   const column = value === owner?.row ? (parts[1] ?? first) : first;
   for (let index = 1; index < parts.length; index++) value = fieldNamed(value, parts[index] ?? "");
   if (owner) scope.mentions.push({ value, owner, column });

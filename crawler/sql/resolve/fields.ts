@@ -1,7 +1,7 @@
 // Taking a field of a value, which is also how a column is taken from a row.
 import { type Budget, LIMITS, STEPS_PER_CHOICE } from "../limits.ts";
 import { keyOf, wordSet } from "../tokenise/keywords.ts";
-import { itemShape, type Name, positionOf, SCALAR, type Shape, UNKNOWN } from "./shapes.ts";
+import { itemShape, type Name, positionOf, positionOfName, SCALAR, type Shape, UNKNOWN } from "./shapes.ts";
 import {
   type Choice,
   choice,
@@ -24,7 +24,7 @@ export const PSEUDO_COLUMNS = wordSet(`
 export const UNLISTED = "*";
 
 export function fieldNamed(value: Value, name: string): Value {
-  return takeField(value, name, positionOf(itemShape(value.shape), keyOf(name)));
+  return takeField(value, name, positionOfName(itemShape(value.shape), name));
 }
 
 export function fieldAt(value: Value, position: number): Value {

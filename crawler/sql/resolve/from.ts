@@ -3,10 +3,10 @@ import { keyOf } from "../tokenise/keywords.ts";
 import { resolveCondition } from "./conditions.ts";
 import { consumeAll, nameOf, resolveExpression, resolvePath } from "./expressions.ts";
 import { resolveQuery } from "./queries.ts";
-import { type Relation, structOf, table } from "./rows.ts";
+import { type Relation, structOf, table, withFirstRenamed } from "./rows.ts";
 import type { Scope } from "./scope.ts";
 import { INT64, itemShape, positionOf } from "./shapes.ts";
-import { resolveTableCall } from "./table-functions.ts";
+import { resolveGenerators, resolveTableCall } from "./table-functions.ts";
 import { applyTableOperator } from "./table-operators.ts";
 import { choice, elementOf, masked, part, unresolved, type Value } from "./values.ts";
 
@@ -20,11 +20,12 @@ export function resolveFrom(outer: Scope, { first, joins }: From, left?: Scope):
 }
 
 /** Adds the joined item to `left`. */
-export function resolveJoin(outer: Scope, left: Scope, { side, item, on, using }: Join): void {
+export function resolveJoin(outer: Scope, left: Scope, { side, item, on, using, onlyFilters }: Join): void {
   const right = resolveItem(outer, left, item);
   if (using) shareKeys(left, right, side, using === "natural" ? commonNames(left, right) : using);
   left.absorb(right);
   resolveCondition(left, on);
+  if (onlyFilters) left.parts.length -= right.parts.length;
 }
 
 /** Each USING key becomes one column, ahead of all the others. */
@@ -55,6 +56,11 @@ function commonNames(left: Scope, right: Scope): string[] {
 function resolveItem(outer: Scope, left: Scope, item: FromItem): Scope {
   if (item.asOf) consumeAll(outer, [item.asOf]);
   let scope = resolveSource(outer, left, item);
+  if (item.columns && item.source.kind !== "generator")
+    scope = outer.over(
+      table(withFirstRenamed(outer.script.budget, scope.star().row, item.columns)),
+      item.alias,
+    );
   for (const operator of item.operators)
     scope = outer.over(applyTableOperator(scope, operator), operator.alias);
   return scope;
@@ -69,7 +75,13 @@ function resolveSource(outer: Scope, left: Scope, item: FromItem): Scope {
       return unnest(outer, resolvePath(left, name.parts), alias ?? name.parts.at(-1), item.offsetAlias);
     }
     case "subquery":
-      return outer.over(resolveQuery(source.isLateral ? left : outer, source.query), alias);
+      return outer.over(
+        resolveQuery(
+          source.isLateral || outer.script.dialect.features.has("implicit-lateral") ? left : outer,
+          source.query,
+        ),
+        alias,
+      );
     case "unnest":
       return unnest(
         outer,
@@ -81,6 +93,8 @@ function resolveSource(outer: Scope, left: Scope, item: FromItem): Scope {
       const joined = resolveFrom(outer, source.from, left);
       return alias ? outer.over(joined.star(), alias) : joined;
     }
+    case "generator":
+      return outer.over(resolveGenerators(left, source.calls, item), alias ?? source.calls[0]?.name);
     case "table-function":
       return outer.over(resolveTableCall(left, source), alias);
     case "graph":

@@ -27,12 +27,6 @@ export const AGGREGATES = wordSet(
    KLL_QUANTILES.MERGE_POINT_INT64 KLL_QUANTILES.MERGE_POINT_FLOAT64`,
 );
 
-/** The position of an argument that is a bare word, such as `MONTH` or `NFKC`, and no column. */
-export const WORD_ARGUMENTS = byWord([
-  ["DATE_TRUNC DATETIME_TRUNC TIME_TRUNC TIMESTAMP_TRUNC LAST_DAY NORMALIZE NORMALIZE_AND_CASEFOLD", 1],
-  ["DATE_DIFF DATETIME_DIFF TIME_DIFF TIMESTAMP_DIFF", 2],
-]);
-
 /** Their arguments cannot be read back from their results. A sum is not among them, as it may be one person's. */
 export const MASKING = wordSet(
   `FARM_FINGERPRINT MD5 SHA1 SHA256 SHA512 AEAD.ENCRYPT DETERMINISTIC_ENCRYPT DLP_DETERMINISTIC_ENCRYPT

@@ -4,14 +4,16 @@ import { keyOf } from "../tokenise/keywords.ts";
 import { consumeAll } from "./expressions.ts";
 import { resolveFrom } from "./from.ts";
 import { resolvePipe } from "./pipes.ts";
-import { type Relation, renamed, table } from "./rows.ts";
+import { type Relation, RowBuilder, renamed, table, withFirstRenamed } from "./rows.ts";
 import type { Scope } from "./scope.ts";
-import { consumeKeys, resolveSelect } from "./select.ts";
+import { addItems, consumeKeys, resolveSelect } from "./select.ts";
 import { combineRelations } from "./set-operations.ts";
-import { choice, type Value } from "./values.ts";
+import { choice, part, type Value } from "./values.ts";
 
 /** Told of a union's first operand before the others are resolved, since in a recursive CTE they read it. */
 type BaseListener = (base: Relation) => void;
+
+type Cte = With["tables"][number];
 
 export function resolveQuery(outer: Scope, query: Query, onBase?: BaseListener): Relation {
   const { body, orderBy, pipes } = query;
@@ -50,8 +52,11 @@ export function defineCtes(scope: Scope, { recursive, tables }: With): void {
   const { ctes } = scope;
   for (const cte of tables) {
     if (recursive) ctes.set(keyOf(cte.name), recursiveCte(scope, cte));
-    else {
-      const relation = withColumnNames(resolveQuery(scope, cte.query), cte.columns);
+    else if (scope.script.dialect.features.has("implicit-recursion")) {
+      ctes.set(keyOf(cte.name), recursiveCte(scope, cte));
+      scope.cte(cte.name);
+    } else {
+      const relation = withColumnNames(scope, resolveQuery(scope, cte.query), cte);
       ctes.set(keyOf(cte.name), () => relation);
     }
   }
@@ -59,7 +64,7 @@ export function defineCtes(scope: Scope, { recursive, tables }: With): void {
 }
 
 /** Resolved when first read, since under RECURSIVE a CTE may also read those that follow it. */
-function recursiveCte(scope: Scope, { query, columns }: With["tables"][number]): () => Relation | undefined {
+function recursiveCte(scope: Scope, cte: Cte): () => Relation | undefined {
   const { script } = scope;
   let relation: Relation | undefined;
   let isStarted = false;
@@ -72,17 +77,31 @@ function recursiveCte(scope: Scope, { query, columns }: With["tables"][number]):
       );
     }
     const rowsSoFar: Value[] = [];
-    const result = resolveQuery(scope, query, ({ row, isValueTable }) => {
-      relation = withColumnNames({ row: choice("copied", rowsSoFar, [], row.shape), isValueTable }, columns);
+    const result = resolveQuery(scope, cte.query, ({ row, isValueTable }) => {
+      relation = withColumnNames(
+        scope,
+        { row: choice("copied", rowsSoFar, [], row.shape), isValueTable },
+        cte,
+      );
     });
     rowsSoFar.push(result.row);
     script.forwardReferences--;
-    relation = withColumnNames(result, columns);
+    relation = withColumnNames(scope, result, cte);
     return relation;
   };
 }
 
-function withColumnNames(relation: Relation, names: string[] | undefined): Relation {
-  const columns = names?.map((name) => ({ name }));
-  return columns ? table(renamed(relation.row, columns)) : relation;
+function withColumnNames(scope: Scope, relation: Relation, { columns, added }: Cte): Relation {
+  const { budget, dialect } = scope.script;
+  if (!columns && !added?.length) return relation;
+  let { row } = relation;
+  if (columns)
+    row = dialect.isStandard
+      ? withFirstRenamed(budget, row, columns)
+      : renamed(
+          row,
+          columns.map((name) => ({ name })),
+        );
+  if (!added?.length) return table(row);
+  return table(addItems(scope.over(table(row)), new RowBuilder(budget).addAll([part(row)]), added).build());
 }

@@ -2,7 +2,7 @@ import { type Budget, LIMITS, overLimit, SqlError, STEPS_PER_CHOICE } from "../l
 import { keyOf } from "../tokenise/keywords.ts";
 import { counterpart, fieldAt, guessField, MAX_CANDIDATES, UNLISTED } from "./fields.ts";
 import { type Field, field, mayBeStruct, type Name, structShape } from "./shapes.ts";
-import { type Part, part, type Struct, type Value } from "./values.ts";
+import { type Part, part, type Struct, unresolved, type Value } from "./values.ts";
 
 /** What a query gives. A value table's row is the value itself, as after SELECT AS VALUE. */
 export interface Relation {
@@ -96,4 +96,21 @@ export function renamed(row: Value, names: Name[]): Struct {
       value: isPositional ? fieldAt(row, position) : counterpart(row, name),
     })),
   );
+}
+
+/** `AS t (a, b)` renames the first columns and keeps the rest. Which those are cannot be told without a schema. */
+export function withFirstRenamed(budget: Budget, row: Value, names: string[]): Struct {
+  const { fields, open } = row.shape;
+  const renamed = new RowBuilder(budget);
+  budget.spend(fields.length + names.length);
+  names.forEach((name, position) => {
+    renamed.add({
+      name,
+      value: open || position >= fields.length ? unresolved([row]) : fieldAt(row, position),
+    });
+  });
+  if (open) return renamed.addAll([part(row)], without(names)).build();
+  for (const [position, column] of fields.entries())
+    if (position >= names.length) renamed.add({ ...column, value: fieldAt(row, position) });
+  return renamed.build();
 }

@@ -3,7 +3,7 @@ import { keyOf, wordSet } from "../tokenise/keywords.ts";
 import { fieldAt, guessField, likeliestHolders, PSEUDO_COLUMNS } from "./fields.ts";
 import { type Relation, RowBuilder, type StarModifier, structOf, table } from "./rows.ts";
 import type { Script } from "./script.ts";
-import { mayBeStruct, positionOf, SCALAR } from "./shapes.ts";
+import { mayBeStruct, positionOfName, SCALAR } from "./shapes.ts";
 import { constant, type Part, part, type Value } from "./values.ts";
 
 const FUNCTIONS_WITHOUT_BRACKETS = wordSet("CURRENT_DATE CURRENT_DATETIME CURRENT_TIME CURRENT_TIMESTAMP");
@@ -33,6 +33,8 @@ export class Scope {
   /** Range variables, by key. */
   aliases = new Map<string, Part>();
   ctes: Map<string, () => Relation | undefined> | undefined;
+  /** The aliases of the SELECT list so far, where the dialect lets later expressions use them. */
+  earlierItems: Map<string, Value> | undefined;
   windows: Map<string, Value> | undefined;
   /** Set while a pipe's rows are those of a value table. */
   valueTable: Relation | undefined;
@@ -118,20 +120,25 @@ export class Scope {
   findListed(name: string): Binding | undefined {
     const key = keyOf(name);
     for (let scope: Scope | undefined = this; scope; scope = scope.parent) {
-      const found = scope.ownAlias(key) ?? scope.ownColumn(key);
+      const found = scope.ownAlias(key) ?? scope.ownColumn(name, key);
       if (found) return found;
     }
     return undefined;
   }
 
-  /** Where no schema lists the name, it is taken to be in whichever open row could hold it. */
-  find(name: string): Binding {
+  /**
+   * Where no schema lists the name, it is taken to be in whichever open row could hold it. `prefersColumn` settles a
+   * clash between a column and a range variable.
+   */
+  find(name: string, prefersColumn = false): Binding {
     const key = keyOf(name);
     let holders: Part[] = [];
     for (let scope: Scope | undefined = this; scope; scope = scope.parent) {
       const alias = scope.ownAlias(key);
-      if (alias) return alias;
-      const column = scope.ownColumn(key);
+      if (alias) return (prefersColumn && scope.ownColumn(name, key)) || alias;
+      const column = scope.ownColumn(name, key);
+      const item = column ? undefined : scope.earlierItems?.get(key);
+      if (item && holders.length === 0) return { value: item };
       if (column && !holders.some(({ origin }) => origin === "table")) return column;
       if (scope.parts.length > 0 && holders.every(({ origin }) => origin === "aliased-element")) {
         const likeliest = likeliestHolders(scope.parts, key);
@@ -147,7 +154,7 @@ export class Scope {
   /** A column of this scope's own FROM items, as USING and EXCEPT name them. */
   column(name: string): Value {
     const key = keyOf(name);
-    return this.ownColumn(key)?.value ?? guessField(likeliestHolders(this.parts, key), name);
+    return this.ownColumn(name, key)?.value ?? guessField(likeliestHolders(this.parts, key), name);
   }
 
   private ownAlias(key: string): Binding | undefined {
@@ -155,13 +162,18 @@ export class Scope {
     return owner && { value: owner.row, owner };
   }
 
-  private ownColumn(key: string): Binding | undefined {
+  private ownColumn(name: string, key: string): Binding | undefined {
+    let inOtherCase: Binding | undefined;
     for (let index = this.parts.length - 1; index >= 0; index--) {
       this.script.budget.spend(1);
       const owner = this.parts[index] as Part;
-      const position = positionOf(owner.row.shape, key);
-      if (position >= 0 && !owner.hidden?.has(key)) return { value: fieldAt(owner.row, position), owner };
+      const position = positionOfName(owner.row.shape, name);
+      if (position < 0 || owner.hidden?.has(key)) continue;
+      const binding = { value: fieldAt(owner.row, position), owner };
+      const isExact = owner.row.shape.fields[position]?.name === name;
+      if (isExact || !this.script.dialect.features.has("case-sensitive-columns")) return binding;
+      inOtherCase ??= binding;
     }
-    return undefined;
+    return inOtherCase;
   }
 }

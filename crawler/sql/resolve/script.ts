@@ -1,4 +1,5 @@
 import type { AnalysisOptions, Filter, Gap, StatementKind, StoredRoutine, TableName } from "../analysis.ts";
+import { DIALECTS, type Dialect } from "../dialects.ts";
 import { Budget } from "../limits.ts";
 import type { TablePath } from "../parse/ast.ts";
 import type { BlockKind } from "../parse/statement-ast.ts";
@@ -52,6 +53,7 @@ export interface Block {
 /** The state that runs from one statement of a text to the next. */
 export class Script {
   readonly budget = new Budget();
+  readonly dialect: Dialect;
   readonly tables: Tables;
   readonly isLineageOnly: boolean;
   readonly reads = new Set<TableName>();
@@ -72,7 +74,8 @@ export class Script {
   tokensInBodies = 0;
 
   constructor(options: AnalysisOptions) {
-    this.tables = new Tables(options);
+    this.dialect = DIALECTS[options.dialect ?? "bigquery"];
+    this.tables = new Tables(options, this.dialect);
     this.isLineageOnly = options.lineageOnly === true;
   }
 
@@ -111,7 +114,7 @@ export class Script {
 
   /** Gives a real table's name without asking for its schema, and otherwise the row. */
   noteRead(path: TablePath): TableName | Value {
-    if (isMetadataView(path)) return constant(UNKNOWN);
+    if (isMetadataView(path, this.dialect)) return constant(UNKNOWN);
     const temporary = this.temporaryName(path);
     if (temporary !== undefined) return this.recall(this.temporaryTables.get(temporary)) ?? unresolved();
     const name = this.tables.nameOf(path);

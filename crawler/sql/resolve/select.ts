@@ -11,8 +11,10 @@ import { part, type Value } from "./values.ts";
 
 export function resolveSelect(outer: Scope, select: Select, orderBy: Expression[]): Relation {
   const scope = select.from ? resolveFrom(outer, select.from) : outer.child();
-  resolveCondition(scope, select.where);
+  if (scope.script.dialect.features.has("lateral-aliases")) scope.earlierItems = new Map();
+  else resolveCondition(scope, select.where);
   const relation = resolveSelectList(scope, select.list);
+  if (scope.earlierItems) resolveCondition(scope, select.where);
   const keys = withoutPositions(scope, select).concat(select.afterGrouping, orderBy);
   if (keys.length > 0) {
     const withAliases = scope.child();
@@ -61,7 +63,13 @@ export const onlyColumn = (row: Value): Value => (row.shape.fields.length === 1 
 
 function isPlainStar(items: SelectItem[]): boolean {
   const first = items.length === 1 ? items[0] : undefined;
-  return !!first && "except" in first && !first.base && first.except.length + first.replace.length === 0;
+  return (
+    !!first &&
+    "except" in first &&
+    !first.base &&
+    !first.rename &&
+    first.except.length + first.replace.length === 0
+  );
 }
 
 export function addItems(scope: Scope, row: RowBuilder, items: SelectItem[]): RowBuilder {
@@ -70,15 +78,18 @@ export function addItems(scope: Scope, row: RowBuilder, items: SelectItem[]): Ro
       const { aggregateCalls } = scope;
       const value = resolveExpression(scope, item.expression);
       if (scope.aggregateCalls === aggregateCalls) scope.plainItems.push(value);
+      if (item.alias) scope.earlierItems?.set(keyOf(item.alias), value);
       row.add({ name: nameOf(item), value, fromLiteral: scope.script.isDynamic });
     } else addStar(scope, row, item);
   }
   return row;
 }
 
-function addStar(scope: Scope, row: RowBuilder, { base, except, replace }: Star): void {
+function addStar(scope: Scope, row: RowBuilder, { base, except, replace, rename = [] }: Star): void {
   const source = base ? scope.over(table(resolveStarBase(scope, base))) : scope;
   const edits = without(except).concat(replacing(scope, replace));
+  for (const [column, name] of rename)
+    edits.push({ column, becomes: { name, value: source.column(column) } });
   for (const { column } of edits) named(scope, source.column(column));
   row.addAll(source.parts, edits);
 }

@@ -69,10 +69,19 @@ export function positionOf(shape: Shape, key: string): number {
   return shape.positions.get(key) ?? -1;
 }
 
+/** Where names differ only in case, as PostgreSQL allows, the one that is spelled just so. */
+export function positionOfName(shape: Shape, name: string): number {
+  const first = positionOf(shape, keyOf(name));
+  if (first < 0 || shape.fields[first]?.name === name) return first;
+  shape.positions ??= positionsOf(shape.fields);
+  return shape.positions.get(`"${name}`) ?? first;
+}
+
 function positionsOf(fields: Field[]): Map<string, number> {
   const positions = new Map<string, number>();
-  fields.forEach(({ key }, position) => {
-    if (!positions.has(key)) positions.set(key, position);
+  fields.forEach(({ key, name }, position) => {
+    const entry = positions.has(key) ? `"${name}` : key;
+    if (!positions.has(entry)) positions.set(entry, position);
   });
   return positions;
 }
@@ -122,7 +131,7 @@ function nest(columns: Column[]): Shape {
   for (const { path, type, mode } of columns) {
     const dot = path.lastIndexOf(".");
     const parent = dot < 0 ? undefined : structs.get(path.slice(0, dot));
-    const shape = type === "STRUCT" ? structShape([]) : scalarShape(type);
+    const shape = type === "STRUCT" ? structShape([]) : /^bool/i.test(type) ? BOOL : scalarShape(type);
     if (type === "STRUCT") structs.set(path, shape);
     (parent ?? row).fields.push(
       field(parent ? path.slice(dot + 1) : path, mode === "repeated" ? arrayShape(shape) : shape),

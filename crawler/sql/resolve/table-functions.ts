@@ -1,7 +1,7 @@
-import type { Expression, TableCall } from "../parse/ast.ts";
+import type { Expression, FromItem, GeneratorCall, TableCall } from "../parse/ast.ts";
 import { literal } from "../parse/primaries.ts";
 import { keyOf } from "../tokenise/keywords.ts";
-import { resolveExpression } from "./expressions.ts";
+import { resolveAll, resolveExpression } from "./expressions.ts";
 import { PSEUDO_COLUMNS } from "./fields.ts";
 import { EXTENDING, isBuiltIn } from "./functions.ts";
 import { resolveQuery } from "./queries.ts";
@@ -9,7 +9,7 @@ import { callFunction, findRoutine } from "./routines.ts";
 import { type Relation, RowBuilder, structOf, table } from "./rows.ts";
 import type { Scope } from "./scope.ts";
 import { SCALAR, UNKNOWN } from "./shapes.ts";
-import { computed, constant, NULL, part, unresolved, type Value } from "./values.ts";
+import { computed, constant, elementOf, masked, NULL, part, unresolved, type Value } from "./values.ts";
 
 /** `piped` is the table before `|> CALL`. */
 export function resolveTableCall(scope: Scope, { name, args }: TableCall, piped?: Value): Relation {
@@ -60,4 +60,24 @@ function builtInRow(scope: Scope, key: string, inputs: Value[]): Value {
   for (const name of added)
     row.add({ name, value: PSEUDO_COLUMNS.has(name) ? constant(SCALAR) : computed(inputs) });
   return row.build();
+}
+
+/** Functions whose rows stand side by side. Their arguments decide how many rows there are. */
+export function resolveGenerators(scope: Scope, calls: GeneratorCall[], item: FromItem): Relation {
+  const inputs: Value[] = [];
+  const columns = calls.flatMap(({ name, args, columns, unnests }) => {
+    const values = resolveAll(scope, args);
+    for (const value of values) inputs.push(value);
+    const value = unnests ? elementOf(values[0] ?? NULL) : computed(values);
+    return columns.map((column) => ({ name: column || (calls.length === 1 && item.alias) || name, value }));
+  });
+  const names = item.columns ?? [];
+  // A list of names may also spell out the fields of a record, as for `jsonb_to_record`.
+  const width = names.length - (item.offsetAlias ? 1 : 0);
+  while (columns.length < width) columns.push({ name: "", value: computed(inputs) });
+  if (item.offsetAlias) columns.push({ name: item.offsetAlias, value: masked(inputs) });
+  scope.script.usage.consumed.push(masked(inputs));
+  return table(
+    structOf(columns.map(({ name, value }, position) => ({ name: names[position] ?? name, value }))),
+  );
 }

@@ -19,7 +19,7 @@ function remainingColumns(input: Scope, firstMention: number): RowBuilder {
 }
 
 function pivot(input: Scope, { aggregates, key, values }: Pivot): Relation {
-  const { usage, budget, isDynamic } = input.script;
+  const { usage, budget, isDynamic, dialect } = input.script;
   const firstMention = input.mentions.length;
   const keyValue = resolveExpression(input, key);
   const cells = aggregates.map(({ expression, alias }) => {
@@ -33,13 +33,16 @@ function pivot(input: Scope, { aggregates, key, values }: Pivot): Relation {
     budget.spend(cells.length);
     for (const { alias, value } of cells)
       row.add({
-        name: pivotColumnName(alias, pivotValue),
+        name: dialect.pivotColumn?.(writtenValue(pivotValue), alias) ?? pivotColumnName(alias, pivotValue),
         value,
         fromLiteral: isDynamic || !pivotValue.alias,
       });
   }
   return table(row.build());
 }
+
+const writtenValue = ({ expression, alias }: Aliased): string =>
+  alias ?? (expression.kind === "literal" ? expression.text : nameOfConstant(expression));
 
 function pivotColumnName(prefix: string | undefined, { expression, alias }: Aliased): string {
   const name = alias ?? nameOfConstant(expression);

@@ -1,11 +1,13 @@
 import type { AnalysisOptions, StoredRoutine, TableName } from "../analysis.ts";
+import type { Dialect } from "../dialects.ts";
 import type { TablePath } from "../parse/ast.ts";
 import { type Shape, shapeOfSchema, structShape } from "./shapes.ts";
 import { type TableColumn, tableRow } from "./values.ts";
 
 const METADATA_TABLE = /^__(?:TABLES|TABLES_SUMMARY|PARTITIONS_SUMMARY|DATASETS|ALL_TABLES)__$/;
 
-export function isMetadataView({ parts }: TablePath): boolean {
+export function isMetadataView({ parts }: TablePath, { systemTables }: Dialect): boolean {
+  if (systemTables?.test(parts.slice(-2).join("."))) return true;
   return parts.some((part, index) =>
     index < parts.length - 1 ? part.toUpperCase() === "INFORMATION_SCHEMA" : METADATA_TABLE.test(part),
   );
@@ -18,14 +20,21 @@ export class Tables {
   private readonly names = new Map<string, TableName>();
   private readonly rows = new Map<TableName, TableColumn>();
 
-  constructor(private readonly options: AnalysisOptions) {
+  constructor(
+    private readonly options: AnalysisOptions,
+    private readonly dialect: Dialect,
+  ) {
     this.defaultProject = options.defaultProject ?? "";
     this.defaultDataset = options.defaultDataset ?? "";
   }
 
   nameOf({ parts }: TablePath): TableName {
-    const table = (parts.at(-1) ?? "").replace(/[$@].*/s, "");
-    const { project, dataset } = this.datasetOf(parts.slice(0, -1).join("."));
+    const { isStandard } = this.dialect;
+    const last = parts.at(-1) ?? "";
+    const table = isStandard ? last : last.replace(/[$@].*/s, "");
+    const { project, dataset } = isStandard
+      ? { project: parts.at(-3) ?? this.defaultProject, dataset: parts.at(-2) ?? this.defaultDataset }
+      : this.datasetOf(parts.slice(0, -1).join("."));
     return this.intern({ project, dataset, table });
   }
 

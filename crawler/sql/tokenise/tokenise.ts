@@ -1,5 +1,7 @@
+import { type Dialect, GOOGLE_SQL } from "../dialects.ts";
 import { LIMITS } from "../limits.ts";
 import { keyOf, RESERVED } from "./keywords.ts";
+import { readStandardToken } from "./standard.ts";
 
 const ESCAPE = /\\(?:([0-7]{3})|[xX](\p{AHex}{2})|u(\p{AHex}{4})|U(00(?:0\p{AHex}|10)\p{AHex}{4})|(.))/gsu;
 const CONTROLS: Record<string, string> = { a: "\x07", b: "\b", f: "\f", n: "\n", r: "\r", t: "\t", v: "\v" };
@@ -39,7 +41,7 @@ export type TokenKind =
 
 export interface Token {
   kind: TokenKind;
-  /** As written, but a quoted name is without its backticks. */
+  /** As written, but a quoted name is without its quotes, and a name is in the case that its dialect gives it. */
   text: string;
   /** What the parser matches on: a word in upper case, or a symbol. Empty for the rest. */
   key: string;
@@ -60,7 +62,7 @@ const ASCII_WORD = /\w+/y;
 const WORD = /[\w\p{L}\p{M}\p{N}]+/uy;
 const NUMBER =
   /0[xX][\da-fA-F]+|(?:\d+(?:\.(?![a-df-zA-DF-Z_`]|[eE](?![+-]?\d))\d*)?|\.\d+)(?:[eE][+-]?\d+)?/y;
-const REST_OF_LINE = /[^\r\n]*/y;
+export const REST_OF_LINE = /[^\r\n]*/y;
 // `>>` is left as two symbols, since it also closes nested types.
 const TWO_CHARACTER_SYMBOL = /<[=><]|[>!]=|\|[|>]|[=-]>|@@/y;
 const STRING_PREFIX = /^(?:r|b|rb|br)$/i;
@@ -78,8 +80,9 @@ const isQuote = (char: number): boolean => char === QUOTE || char === DOUBLE_QUO
 export const isLiteral = ({ kind }: Token): boolean =>
   kind === "string" || kind === "bytes" || kind === "integer" || kind === "float";
 
-/** Never fails: what is not GoogleSQL becomes a symbol or an `unclosed` token, which the parser refuses. */
-export function tokenise(sql: string): Tokenised {
+/** Never fails: what the dialect lacks becomes a symbol or an `unclosed` token, which the parser refuses. */
+export function tokenise(sql: string, dialect: Dialect = GOOGLE_SQL): Tokenised {
+  const read = dialect.isStandard ? readStandardToken : readToken;
   const tokens: Token[] = [];
   const comments: Token[] = [];
   let previous = slice("end", sql, 0, 0);
@@ -95,7 +98,7 @@ export function tokenise(sql: string): Tokenised {
       continue;
     }
     isCut = tokens.length + comments.length === LIMITS.tokens;
-    const token = isCut ? slice("unclosed", sql, at, sql.length) : readToken(sql, at, previous);
+    const token = isCut ? slice("unclosed", sql, at, sql.length) : read(sql, at, previous, dialect);
     at = token.end;
     if (token.kind === "comment") comments.push(token);
     else {
@@ -177,11 +180,11 @@ function readQuoted(kind: "string" | "bytes" | "quoted", sql: string, start: num
   return slice("unclosed", sql, start, sql.length);
 }
 
-function slice(kind: TokenKind, sql: string, start: number, end: number): Token {
+export function slice(kind: TokenKind, sql: string, start: number, end: number): Token {
   return { kind, text: sql.slice(start, end), key: "", start, end };
 }
 
-function matchEnd(pattern: RegExp, sql: string, start: number): number {
+export function matchEnd(pattern: RegExp, sql: string, start: number): number {
   pattern.lastIndex = start;
   return pattern.test(sql) ? pattern.lastIndex : start;
 }

@@ -46,8 +46,8 @@ export class Reporter {
     this.references = new Tracer("references", budget);
   }
 
-  report(effect: StatementEffect, { usage, isLineageOnly }: Script): StatementAnalysis {
-    const outputs = traceOutputs(this.sources, effect.row);
+  report(effect: StatementEffect, { usage, isLineageOnly, dialect }: Script): StatementAnalysis {
+    const outputs = traceOutputs(this.sources, effect.row, dialect);
     const report = tableLevelReport(effect, usage);
     report.columns = outputs.columns;
     report.columnsComplete = outputs.isComplete && !effect.isGuessed;
