@@ -4,9 +4,11 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { installTool } from "#tests/support/tools.ts";
 
+export const installZetaSql = () =>
+  installTool("zetasql", { conda: ["python=3.13", "pip"], pip: ["zetasql==0.1.5"] });
+
 export function startZetaSql() {
-  const bin = installTool("zetasql", { conda: ["python=3.13", "pip"], pip: ["zetasql==0.1.5"] });
-  const child = spawn(join(bin, "python"), [join(import.meta.dirname, "run-googlesql.py")], {
+  const child = spawn(join(installZetaSql(), "python"), [join(import.meta.dirname, "run-googlesql.py")], {
     stdio: ["pipe", "pipe", "inherit"],
   });
   const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
