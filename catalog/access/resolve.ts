@@ -2,6 +2,7 @@ import { and, sql } from "drizzle-orm";
 import type { Asset } from "#catalog/model/asset.ts";
 import { spellingsOf } from "#catalog/model/names.ts";
 import { familyNameOf } from "#catalog/model/shards.ts";
+import { systemOf } from "#catalog/model/systems.ts";
 import { assetByName, assetFields, type Catalog, formerlyNamed } from "#catalog/store";
 import { HeliosError } from "#catalog/util/errors.ts";
 import { someOf } from "#catalog/util/format.ts";
@@ -56,7 +57,7 @@ function inNamespace(catalog: Catalog, qualified: string): Asset[] {
 
 function likeliest(found: Asset[], name: string): Asset[] {
   const preferences = [
-    (asset: Asset) => asset.name.endsWith(name),
+    (asset: Asset) => asset.name.endsWith(name) || systemOf(asset.namespace).tableCase === "ignored",
     (asset: Asset) => asset.status !== "missing" && asset.status !== "out-of-scope",
     (asset: Asset) => asset.kind !== "dataset",
   ];

@@ -57,7 +57,7 @@ function subjectOf(catalog: Catalog, asset: Asset | undefined, node: StoredNode 
 /** Joined by every current edge: those of views and jobs as well as those that code declares. */
 export function gatherModels(catalog: Catalog): CheckedModel[] {
   const { db } = catalog;
-  const graph = new DeclaredGraph(allNodes(catalog));
+  const graph = new DeclaredGraph(catalog, allNodes(catalog));
   const nodes = byAsset(graph.nodes);
   const listed = db
     .select(assetFields)

@@ -5,6 +5,22 @@ export function splitName(namespace: string, name: string): TableRef {
   return { namespace, project: parts.join("."), dataset, table };
 }
 
+const NAME_PART = /(?:^|\.)(?:"((?:[^"]|"")*)"(?=\.|$)|`([^`]*)`(?=\.|$)|([^.]*))/g;
+
+/** The parts of a name as SQL spells it. One in quotes may hold dots: `shop."Sales Dept"."a.b"`. */
+export function sqlNameParts(name: string): { text: string; isQuoted: boolean }[] {
+  return [...name.matchAll(NAME_PART)].map(([, doubled, backticked, plain]) => ({
+    text: plain ?? backticked ?? doubled?.replaceAll('""', '"') ?? "",
+    isQuoted: plain === undefined,
+  }));
+}
+
+export function splitSqlName(namespace: string, name: string): TableRef {
+  const parts = sqlNameParts(name).map(({ text }) => text);
+  const [table = "", dataset = ""] = [parts.pop(), parts.pop()];
+  return { namespace, project: parts.join("."), dataset, table };
+}
+
 export const isGoogleServiceAccount = (account: string): boolean => account.endsWith(".gserviceaccount.com");
 export const BIGQUERY = "bigquery";
 

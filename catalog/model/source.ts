@@ -24,7 +24,15 @@ export interface SourceScope {
  */
 export type InventoryRecord =
   | { type: "dataset"; ref: DatasetRef; facts: DatasetFacts }
-  | { type: "table"; ref: TableRef; facts: TableFacts; columns: Column[]; version?: string }
+  | {
+      type: "table";
+      ref: TableRef;
+      facts: TableFacts;
+      columns: Column[];
+      version?: string;
+      /** The full names of tables that are folded into this one, as PostgreSQL's partitions are. */
+      partitions?: string[];
+    }
   | { type: "unchanged"; ref: TableRef; isRoutine?: true }
   | { type: "scope"; scope: SourceScope; outcome: "complete" | "failed" }
   | { type: "problem"; problem: Problem };

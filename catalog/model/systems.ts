@@ -1,5 +1,14 @@
 // The systems that hold tables. Code asks a system's entry, and never compares a namespace with a name.
-import { BIGQUERY, EVENTS_DATASET, spellingsOf, splitName, type TableRef } from "./names.ts";
+
+import {
+  BIGQUERY,
+  EVENTS_DATASET,
+  fullName,
+  spellingsOf,
+  splitName,
+  splitSqlName,
+  type TableRef,
+} from "./names.ts";
 import { quoteIdentifier, quoteMysql, quotePostgres } from "./quoting.ts";
 
 /** Those that Helios can analyse. */
@@ -14,6 +23,15 @@ export interface System {
   hasJobLog: boolean;
   /** Dated tables are shards of one family, and a name that ends in `*` is a wildcard. */
   hasShards: boolean;
+  /**
+   * How the name of a table, and those above it, are matched.
+   * - `exact`: as written. A BigQuery dataset may still choose to ignore case.
+   * - `lowered`: as written if in quotes, and otherwise in lower case. `"Invoice"` and `invoice` may be two tables.
+   * - `ignored`: in any case.
+   */
+  tableCase: "exact" | "lowered" | "ignored";
+  /** The port that its namespaces may leave out. */
+  defaultPort?: number;
   /** `Total` and `total` may be two columns. */
   columnsMindCase: boolean;
   /** A dot in a column's path is part of its name. */
@@ -30,7 +48,20 @@ export interface System {
   parseName(namespace: string, name: string): TableRef;
 }
 
-const SERVER = { isUpstream: true, hasJobLog: false, hasShards: false, keepsPlainNames: false } as const;
+const SERVER = {
+  isUpstream: true,
+  hasJobLog: false,
+  hasShards: false,
+  keepsPlainNames: false,
+  tableCase: "exact",
+} as const;
+
+/** Producers often give a connection string for the namespace. Its database is the name's first part, at `level`. */
+const serverNameParser = (level: "project" | "dataset") => (address: string, name: string) => {
+  const [, namespace = address, database = ""] = /^(\w+:\/\/[^/]+)\/([^/]*)$/.exec(address) ?? [];
+  const ref = splitSqlName(namespace, name);
+  return { ...ref, [level]: ref[level] || database };
+};
 
 /** Any system that is not listed, such as a warehouse that only dbt tells of. */
 const OTHER = {
@@ -38,13 +69,14 @@ const OTHER = {
   isUpstream: false,
   hasJobLog: false,
   hasShards: false,
+  tableCase: "ignored",
   columnsMindCase: false,
   hasFlatColumns: false,
   keepsPlainNames: false,
   dialect: null,
   typeAliases: {},
   quote: quotePostgres,
-  parseName: splitName,
+  parseName: splitSqlName,
 } satisfies System;
 
 /** By the scheme of their namespaces. */
@@ -54,6 +86,7 @@ const SYSTEMS = {
     isUpstream: false,
     hasJobLog: true,
     hasShards: true,
+    tableCase: "exact",
     columnsMindCase: false,
     hasFlatColumns: false,
     keepsPlainNames: true,
@@ -78,6 +111,8 @@ const SYSTEMS = {
   postgres: {
     ...SERVER,
     title: "PostgreSQL",
+    tableCase: "lowered",
+    defaultPort: 5432,
     columnsMindCase: true,
     hasFlatColumns: true,
     dialect: "postgres",
@@ -98,11 +133,12 @@ const SYSTEMS = {
       TIMESTAMPWITHTIMEZONE: ["TIMESTAMPTZ"],
     },
     quote: quotePostgres,
-    parseName: splitName,
+    parseName: serverNameParser("project"),
   },
   mysql: {
     ...SERVER,
     title: "MySQL",
+    defaultPort: 3306,
     columnsMindCase: false,
     hasFlatColumns: true,
     dialect: "mysql",
@@ -114,11 +150,12 @@ const SYSTEMS = {
       TEXT: ["STRING"],
     },
     quote: quoteMysql,
-    parseName: splitName,
+    parseName: serverNameParser("dataset"),
   },
   mongodb: {
     ...SERVER,
     title: "MongoDB",
+    defaultPort: 27017,
     columnsMindCase: true,
     hasFlatColumns: false,
     dialect: "mongodb",
@@ -159,6 +196,34 @@ export const schemeOf = (namespace: string): string => namespace.split(":", 1)[0
 export function systemOf(namespace: string): System {
   const system = BY_SCHEME.get(schemeOf(namespace));
   return system && (!system.hasJobLog || BY_SCHEME.has(namespace)) ? system : OTHER;
+}
+
+const SCHEME_ALIASES = new Map([
+  ["postgresql", "postgres"],
+  ["mariadb", "mysql"],
+]);
+
+/** Reads a table's namespace and name as OpenLineage's producers spell them, JDBC's `jdbc:postgresql://…` included. */
+export function parseTableName(address: string, name: string): TableRef {
+  const namespace = address.replace(
+    /^(?:jdbc:)?(\w+)(?=:\/\/)/,
+    (_, scheme) => SCHEME_ALIASES.get(scheme) ?? scheme,
+  );
+  return systemOf(namespace).parseName(namespace, name);
+}
+
+/** The namespace, and the same with or without its system's default port. */
+export function namespaceSpellings(namespace: string): string[] {
+  const { defaultPort } = systemOf(namespace);
+  if (!defaultPort || !namespace.includes("://")) return [namespace];
+  const port = `:${defaultPort}`;
+  return [namespace, namespace.endsWith(port) ? namespace.slice(0, -port.length) : namespace + port];
+}
+
+/** Equal for two names that are one table by their spelling alone. */
+export function tableKey(ref: TableRef): string {
+  const name = fullName(ref);
+  return `${ref.namespace} ${systemOf(ref.namespace).tableCase === "ignored" ? name.toLowerCase() : name}`;
 }
 
 /** For conditions in SQL. */

@@ -23,7 +23,7 @@ const NODES_PER_BATCH = 150;
 
 /** Stores the lineage of the nodes that have changed, or whose parents or parents' columns have. */
 export async function traceDeclared(catalog: Catalog, signal: AbortSignal): Promise<void> {
-  const graph = new DeclaredGraph(allNodes(catalog));
+  const graph = new DeclaredGraph(catalog, allNodes(catalog));
   const lookups = lookupsIn(catalog);
   // Only its SQL tells which routines a node calls, so a change to any of them counts.
   const routines = routinesVersion(catalog);

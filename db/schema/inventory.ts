@@ -62,6 +62,7 @@ export const formerNames = sqliteTable(
   {
     name: text().notNull(),
     assetId: integer().notNull(),
+    /** 0 for the name of one of the asset's partitions, for as long as it is one. */
     until: integer().notNull(),
   },
   (table) => [

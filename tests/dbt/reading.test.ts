@@ -116,17 +116,19 @@ test.each([
   expect((await read([entry("model.shop.orders", fields), group])).nodes[0].owners).toEqual(owners);
 });
 
-test("a table is named by its alias or identifier, and only BigQuery minds case", async () => {
+test("a table is named by its alias or identifier, which PostgreSQL lowers unless dbt quotes it", async () => {
   const entries = [
-    entry("seed.shop.rates", { alias: "fx" }),
-    entry("source.shop.CORE.rates", { identifier: '"FX"' }),
+    entry("seed.shop.rates", { alias: "Fx" }),
+    entry("source.shop.CORE.a", { identifier: '"FX"', quoting: { schema: false, identifier: false } }),
+    entry("source.shop.CORE.b", { identifier: "FX", relation_name: '"acme"."CORE".FX' }),
   ];
   const namesWith = async (options) =>
-    (await read(entries, options)).nodes.map(({ relation }) => Object.values(relation.ref).join(" "));
-  expect(await namesWith({})).toEqual(["bigquery acme core fx", "bigquery acme CORE FX"]);
-  expect(
-    await namesWith({ metadata: { adapter_type: "postgres" }, namespace: "postgres://db:5432" }),
-  ).toEqual(Array(2).fill("postgres://db:5432 acme core fx"));
+    (await read(entries, options)).nodes.map(({ relation }) =>
+      Object.values(relation.ref).slice(2).join("."),
+    );
+  expect(await namesWith({})).toEqual(["core.Fx", "CORE.FX", "CORE.FX"]);
+  const postgres = { metadata: { adapter_type: "postgres" }, namespace: "postgres://db:5432" };
+  expect(await namesWith(postgres)).toEqual(["core.Fx", "core.FX", "CORE.fx"]);
 });
 
 test("a relationships test belongs to the model that it names, and only a run gives results", async () => {

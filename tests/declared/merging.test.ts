@@ -342,7 +342,7 @@ test("built parents are exactly those reached through ephemeral models alone, cy
         depth > 8 ? [] : shape[at].parents.flatMap((it) => (shape[it].isBuilt ? it : reach(it, depth + 1)));
       const expected = [...new Set(reach(0, 0))].filter((at) => at !== 0).map((at) => `t${at}`);
       expect(
-        new DeclaredGraph(nodes)
+        new DeclaredGraph(undefined, nodes)
           .builtParentsOf(nodes[0])
           .map(({ name }) => name)
           .sort(),

@@ -99,6 +99,7 @@ const COLLECTIONS = {
   metric: "metrics",
   semantic_model: "semantic_models",
   group: "groups",
+  function: "functions",
 };
 
 export function manifestOf(entries, metadata = {}) {

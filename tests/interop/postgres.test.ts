@@ -35,6 +35,11 @@ const SHOP = `
   create table orders_2026_a partition of orders_2026 for values with (modulus 2, remainder 0);
   create table orders_2026_b partition of orders_2026 for values with (modulus 2, remainder 1);
   create table refunds (day date, "order" bigint, foreign key ("order", day) references orders (id, placed));
+  create table readings (id int);
+  create table readings_old () inherits (readings);
+  create table readings_older () inherits (readings_old, readings);
+  insert into readings_old select generate_series(1, 70);
+  insert into readings_older select generate_series(1, 5);
   create table budget_2025 (id int);
   create table budget_2026 (id int);
   create view recent as select o.id, c.email from orders_2026 o join customers c on c.id = o.customer;
@@ -73,6 +78,17 @@ describe.skipIf(!canInstallServers)("a real PostgreSQL", () => {
     expect(orders.facts).toMatchObject({ rowCount: 100, partitionKey: "RANGE (placed)", partitionCount: 3 });
     expect(orders.sizeBytes).toBeGreaterThanOrEqual(3 * 8192);
     expect(shop.asset("shop.public.totals").kind).toBe("materialized-view");
+  });
+
+  it("finds a table by the name of any of its partitions", () => {
+    const seen = asSeenBy(shop.catalog, ADMINISTRATOR);
+    for (const partition of ["orders_2025", "orders_2026_b"])
+      expect(describeAsset(seen, `shop.public.${partition}`).name).toBe("shop.public.orders");
+  });
+
+  it("counts the rows of the tables that inherit from one, each once", () => {
+    const rows = ["", "_old", "_older"].map((it) => shop.asset(`shop.public.readings${it}`).rowCount);
+    expect(rows).toEqual([75, 75, 5]);
   });
 
   it("gives types, comments and keys", () => {

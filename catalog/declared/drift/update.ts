@@ -28,7 +28,7 @@ function finding(assetId: number, node: StoredNode, detail: DriftDetail, isError
 
 /** Compares every declaration with what crawls found. A finding that stays keeps its date. */
 export async function updateDrift(catalog: Catalog, coverageOf: CoverageOf): Promise<void> {
-  const graph = new DeclaredGraph(allNodes(catalog));
+  const graph = new DeclaredGraph(catalog, allNodes(catalog));
   const declared = byAsset(graph.nodes);
   const tables = [...assetsById(catalog, declared.keys()).values()].filter(
     ({ kind }) => kind !== "dashboard",

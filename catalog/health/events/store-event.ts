@@ -55,10 +55,18 @@ function parentFinder(stated: TableRef[], links: EventColumnLink[]): (output: Ta
   const inputs = new Map(
     (stated.length > 0 ? stated : links.map(({ from }) => from)).map((it) => [keyOf(it), it]),
   );
-  // Column lineage may spell an input in another case.
-  const inAnyCase = new Map([...inputs.keys()].map((key) => [key.toLowerCase(), key]));
-  const inputOf = ({ from }: EventColumnLink) =>
-    inputs.has(keyOf(from)) ? keyOf(from) : inAnyCase.get(keyOf(from).toLowerCase());
+  // Column lineage may spell an input in another case, or without its database.
+  const inAnyCase = groupBy(
+    [...inputs].flatMap(([key, table]) => {
+      const spellings = [table, { ...table, project: "" }, { ...table, project: "", dataset: "" }];
+      return [...new Set(spellings.map((it) => keyOf(it).toLowerCase()))].map((it) => [it, key] as const);
+    }),
+  );
+  function inputOf({ from }: EventColumnLink): string | undefined {
+    if (inputs.has(keyOf(from))) return keyOf(from);
+    const [input, rival] = inAnyCase.get(keyOf(from).toLowerCase()) ?? [];
+    return rival ? undefined : input;
+  }
   const traced = new Set(links.map(inputOf));
   const byOutput = groupBy(links.map((link) => [keyOf(link.to), link]));
 

@@ -7,6 +7,7 @@ import { groupBy } from "#catalog/util/group-by.ts";
 import { inList, inListParam, keyedBy, listOf, preparedFor } from "#db/queries.ts";
 import { declaredNodes } from "#db/schema/declared.ts";
 import type { Catalog } from "../catalog.ts";
+import { codeOf } from "./code.ts";
 
 // Reads of declared nodes.
 
@@ -80,20 +81,48 @@ export function byAsset(nodes: StoredNode[]): Map<number, StoredNode[]> {
 export class DeclaredGraph {
   private readonly byKey: Map<string, StoredNode[]>;
 
-  constructor(readonly nodes: StoredNode[]) {
+  constructor(
+    private readonly catalog: Catalog,
+    readonly nodes: StoredNode[],
+  ) {
     this.byKey = groupBy(nodes.map((node) => [node.key, node] as const));
   }
 
   /** As declared, ephemeral models included. */
-  parentsOf({ parents, source }: StoredNode): StoredNode[] {
-    return parents.flatMap((key) => {
+  parentsOf(child: StoredNode): StoredNode[] {
+    return child.parents.flatMap((key) => {
       const found = this.byKey.get(key) ?? [];
+      const own = found.find((node) => node.source === child.source);
       return (
-        found.find((node) => node.source === source) ??
-        found.find((node) => TOOLS[node.tool].declares.hasGlobalKeys) ??
+        own ??
+        this.inEnvironmentOf(
+          child,
+          found.filter((node) => TOOLS[node.tool].declares.hasGlobalKeys),
+        ) ??
         []
       );
     });
+  }
+
+  /**
+   * Another project may be a source once for each of its environments. The child's is the one whose table its SQL
+   * names, or else the one that is built nearest to it.
+   */
+  private inEnvironmentOf(child: StoredNode, candidates: StoredNode[]): StoredNode | undefined {
+    if (candidates.length < 2) return candidates[0];
+    const sql = (codeOf(this.catalog, child).compiled ?? "").replace(/[`"]/g, "").toLowerCase();
+    const names = new Set(sql.split(/[\s,;()]+/));
+    const home = child.relation?.ref;
+    const tests: ((ref: TableRef) => boolean)[] = [
+      (ref) => names.has(fullName(ref).toLowerCase()),
+      (ref) => ref.namespace === home?.namespace,
+      (ref) => ref.project.toLowerCase() === home?.project.toLowerCase(),
+      (ref) => ref.dataset.toLowerCase() === home?.dataset.toLowerCase(),
+    ];
+    return tests.reduce((left, test) => {
+      const passed = left.filter(({ relation }) => relation && test(relation.ref));
+      return passed.length > 0 ? passed : left;
+    }, candidates.toSorted(byAuthority))[0];
   }
 
   /** The nearest ancestors that have an asset, so without ephemeral models. */
@@ -125,5 +154,5 @@ export function graphAbove(catalog: Catalog, node: StoredNode): DeclaredGraph {
       .flatMap(({ relation, parents }) => (relation ? [] : parents))
       .filter((key) => !asked.has(key));
   }
-  return new DeclaredGraph(nodes);
+  return new DeclaredGraph(catalog, nodes);
 }

@@ -4,6 +4,7 @@ import { parseType } from "#catalog/model/column-types.ts";
 import type { Declaration, DeclaredNode } from "#catalog/model/declared.ts";
 import type { HealthRecord } from "#catalog/model/health.ts";
 import { fullName } from "#catalog/model/names.ts";
+import { tableKey } from "#catalog/model/systems.ts";
 import { nameKey } from "#catalog/model/terms.ts";
 import { RESOURCE_TYPES } from "#catalog/model/tools/registry.ts";
 import { groupBy } from "#catalog/util/group-by.ts";
@@ -11,6 +12,7 @@ import { keyedBy, param, params, preparedFor } from "#db/queries.ts";
 import { declaredCode, declaredNodes } from "#db/schema/declared.ts";
 import { write, writeInBatches } from "#db/write.ts";
 import type { Catalog } from "../catalog.ts";
+import { storedSpelling } from "../edges/name-matching.ts";
 import { replaceDerivations } from "../edges/store.ts";
 import { markChanged } from "../feed.ts";
 import { replaceFreshnessLimits, storeHealthRecord } from "../reports/health-records.ts";
@@ -135,7 +137,12 @@ export async function storeDeclarations(
   const byTable = groupBy(
     [...new Map(usable.map((it) => [it.node.key, it])).values()].map((declaration) => {
       const { relation, key } = declaration.node;
-      return [relation ? `${relation.ref.namespace} ${fullName(relation.ref)}` : key, declaration] as const;
+      const isTable = relation && relation.kind !== "dashboard";
+      const name = relation && `${relation.ref.namespace} ${fullName(relation.ref)}`;
+      return [
+        isTable ? tableKey(storedSpelling(catalog, relation.ref)) : (name ?? key),
+        declaration,
+      ] as const;
     }),
   );
 

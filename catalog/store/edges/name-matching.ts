@@ -1,14 +1,15 @@
-// Which assets a name in SQL or in a job stands for.
+// Which assets a name stands for, by the rules of its system, whether SQL, a job, an event or a tool spells it.
 
-import { and, eq, gte, lt, sql } from "drizzle-orm";
+import { and, eq, gte, lt, ne, notExists, notInArray, sql } from "drizzle-orm";
 import type { Asset } from "#catalog/model/asset.ts";
 import { isView } from "#catalog/model/facts.ts";
 import { type DatasetRef, fullName, type TableRef } from "#catalog/model/names.ts";
 import { familyNameOf } from "#catalog/model/shards.ts";
-import { systemOf } from "#catalog/model/systems.ts";
+import { namespaceSpellings, parseTableName, systemOf } from "#catalog/model/systems.ts";
 import { param, preparedFor, unindexed } from "#db/queries.ts";
-import { assets, records } from "#db/schema/inventory.ts";
-import { assetByName, assetFields, assetOfTable, crawledFacts } from "../assets.ts";
+import { edits } from "#db/schema/curation.ts";
+import { assets, formerNames, records } from "#db/schema/inventory.ts";
+import { assetByName, assetFields, assetOfTable, crawledFacts, isOnlyDeclared } from "../assets.ts";
 import type { Catalog } from "../catalog.ts";
 
 const LAST_CHARACTER = "\u{10FFFF}";
@@ -23,6 +24,48 @@ const statements = preparedFor((db) => {
       .prepare(),
     tableInAnyCase: select()
       .where(and(inDataset, anyCase, sql`${assets.kind} <> 'dataset'`))
+      .prepare(),
+    // Twins that 0.1.0 stored apart: the one that is still in use stays, or else the one that people wrote about.
+    inAnyCase: select()
+      .where(
+        and(
+          anyCase,
+          eq(unindexed(assets.namespace), param("namespace")),
+          sql`${assets.dataset} = ${param("dataset")} collate nocase`,
+          sql`${assets.project} = ${param("project")} collate nocase`,
+          notInArray(unindexed(assets.kind), ["dataset", "dashboard"]),
+        ),
+      )
+      .orderBy(
+        eq(assets.status, "out-of-scope"),
+        notExists(db.select({ id: edits.id }).from(edits).where(eq(edits.assetId, assets.id))),
+        assets.id,
+      )
+      .prepare(),
+    datasetsOfProject: select()
+      .where(
+        and(
+          sql`${assets.kind} = 'dataset'`,
+          eq(assets.namespace, param("namespace")),
+          sql`${assets.project} = ${param("project")} collate nocase`,
+        ),
+      )
+      .orderBy(
+        sql`${assets.shortName} <> ${param("dataset")} collate nocase`,
+        eq(assets.status, "out-of-scope"),
+        assets.id,
+      )
+      .prepare(),
+    withPartition: select()
+      .innerJoin(formerNames, eq(formerNames.assetId, assets.id))
+      .where(
+        and(
+          eq(formerNames.name, param("name")),
+          eq(formerNames.until, 0),
+          eq(assets.namespace, param("namespace")),
+        ),
+      )
+      .orderBy(ne(assets.status, "present"))
       .prepare(),
     between: select()
       .where(and(inDataset, gte(assets.shortName, param("from")), lt(assets.shortName, param("to"))))
@@ -81,6 +124,67 @@ export function wildcardReads(catalog: Catalog, wildcard: TableRef, asset: Asset
 
 /** One asset for a table or shard, any number for a wildcard, and none for a name outside the catalog. */
 export function assetsNamed(catalog: Catalog, ref: TableRef): Asset[] {
+  if (systemOf(ref.namespace).hasShards) return assetsInDataset(catalog, ref);
+  const found = readingsOf(ref).flatMap((reading) => {
+    const asset = storedAs(catalog, reading) ?? assetOfTable(catalog, reading);
+    return asset && asset.kind !== "dataset" ? asset : [];
+  });
+  const best = found.find(({ status }) => status !== "out-of-scope") ?? found[0];
+  return best ? [best] : [];
+}
+
+/** What a name may mean where its quotes were lost or kept by mistake, the likeliest first. */
+function readingsOf(ref: TableRef): TableRef[] {
+  // 0.1.0 stored an event's names as they came.
+  const parsed = parseTableName(ref.namespace, fullName(ref));
+  const readings = [ref, parsed].flatMap((name) =>
+    namespaceSpellings(name.namespace).map((namespace) => ({ ...name, namespace })),
+  );
+  if (systemOf(parsed.namespace).tableCase === "lowered")
+    for (const { namespace, project, dataset, table } of [...readings])
+      readings.push({
+        namespace,
+        project: project.toLowerCase(),
+        dataset: dataset.toLowerCase(),
+        table: table.toLowerCase(),
+      });
+  return [
+    ...new Map(
+      readings.map((it) => [JSON.stringify([it.namespace, it.project, it.dataset, it.table]), it]),
+    ).values(),
+  ];
+}
+
+/** The asset that holds the table of just this name: under it, in another case where that is the same, or as a partition. */
+function storedAs(catalog: Catalog, ref: TableRef): Asset | undefined {
+  const { inAnyCase, withPartition } = statements(catalog.db);
+  const name = fullName(ref);
+  const exact = assetByName(catalog, ref.namespace, name);
+  if (exact && !isOnlyDeclared(catalog, exact.id)) return exact;
+  const other =
+    systemOf(ref.namespace).tableCase === "ignored"
+      ? exact?.kind === "dashboard"
+        ? exact
+        : inAnyCase.get({ ...ref, shortName: ref.table })
+      : withPartition.get({ ...ref, name });
+  return other ?? exact;
+}
+
+/** The name under which the catalog holds a declared table, or should. A tool knows its quotes, so nothing is guessed. */
+export function storedSpelling(catalog: Catalog, ref: TableRef): TableRef {
+  const { hasShards, tableCase } = systemOf(ref.namespace);
+  const refOf = ({ project, dataset, shortName }: Asset) => ({ ...ref, project, dataset, table: shortName });
+  const isAlike = (asset: Asset) => fullName(refOf(asset)).toLowerCase() === fullName(ref).toLowerCase();
+  const found = hasShards ? assetsInDataset(catalog, ref).find(isAlike) : storedAs(catalog, ref);
+  if (found && found.kind !== "dataset") return refOf(found);
+  const near = tableCase === "ignored" ? statements(catalog.db).datasetsOfProject.get({ ...ref }) : undefined;
+  if (!near) return ref;
+  const isHome = near.dataset.toLowerCase() === ref.dataset.toLowerCase();
+  return { ...ref, project: near.project, dataset: isHome ? near.dataset : ref.dataset };
+}
+
+/** BigQuery's rules: shards, wildcards, and datasets that may ignore case. */
+function assetsInDataset(catalog: Catalog, ref: TableRef): Asset[] {
   const exact = isWildcard(ref) ? undefined : assetOfTable(catalog, ref);
   if (exact && exact.kind !== "dataset") return [exact];
   const home = homeOf(catalog, ref);

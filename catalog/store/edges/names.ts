@@ -1,9 +1,10 @@
 // Lineage is stored between names. This file keeps each name attached to the assets that it means today.
 import { and, eq, gt, sql } from "drizzle-orm";
 import type { Asset } from "#catalog/model/asset.ts";
-import { fullName, type TableRef } from "#catalog/model/names.ts";
+import { fullName, splitName, type TableRef } from "#catalog/model/names.ts";
 import { familyNameOf } from "#catalog/model/shards.ts";
 import { param, params, preparedFor } from "#db/queries.ts";
+import { formerNames } from "#db/schema/inventory.ts";
 import { lineageNames, lineageNodes } from "#db/schema/lineage.ts";
 import { writeInBatches } from "#db/write.ts";
 import type { Catalog } from "../catalog.ts";
@@ -59,7 +60,8 @@ export const nameFields = {
 
 const statements = preparedFor((db) => {
   const select = () => db.select(nameFields).from(lineageNames);
-  const inPlace = and(eq(lineageNames.place, param("place")), eq(lineageNames.namespace, param("namespace")));
+  // In any namespace, since one server may go by several.
+  const inPlace = eq(lineageNames.place, param("place"));
   const ofName = eq(lineageNodes.nameId, param("nameId"));
   return {
     find: select()
@@ -79,6 +81,11 @@ const statements = preparedFor((db) => {
     inPlace: select().where(inPlace).prepare(),
     withStem: select()
       .where(and(inPlace, eq(lineageNames.stem, param("stem"))))
+      .prepare(),
+    partitions: db
+      .select({ name: formerNames.name })
+      .from(formerNames)
+      .where(and(eq(formerNames.assetId, param("id")), eq(formerNames.until, 0)))
       .prepare(),
     attachedTo: select()
       .innerJoin(lineageNodes, eq(lineageNodes.nameId, lineageNames.id))
@@ -162,8 +169,8 @@ function attachWildcard(catalog: Catalog, name: LineageName, asset: Asset): bool
 
 /** Call when an asset has changed. Returns the ids of the names whose meaning changed with it. */
 export function reattachNames(catalog: Catalog, asset: Asset): number[] {
-  const { inPlace, withStem, attachedTo } = statements(catalog.db);
-  const place = { namespace: asset.namespace, place: placeOf(asset) };
+  const { inPlace, withStem, partitions, attachedTo } = statements(catalog.db);
+  const place = { place: placeOf(asset) };
   if (asset.kind === "dataset") {
     // The dataset may have started or stopped ignoring case.
     return inPlace.all(place).flatMap((name) => (attach(catalog, name) ? name.id : []));
@@ -171,6 +178,10 @@ export function reattachNames(catalog: Catalog, asset: Asset): number[] {
   const candidates = [
     ...withStem.all({ ...place, stem: stemOf(asset.shortName) }),
     ...withStem.all({ ...place, stem: "*" }).filter(({ table }) => beginAlike(table, asset.shortName)),
+    ...partitions.all({ id: asset.id }).flatMap(({ name }) => {
+      const partition = splitName(asset.namespace, name);
+      return withStem.all({ place: placeOf(partition), stem: stemOf(partition.table) });
+    }),
     ...attachedTo.all({ node: asset.id }),
   ];
   return [...new Map(candidates.map((name) => [name.id, name])).values()]

@@ -110,3 +110,14 @@ export function renameAsset(catalog: Catalog, asset: Asset, shortName: string, k
   upsert(db, formerNames, ["name", "assetId"], { name: asset.name, assetId: asset.id, until });
   if (kind !== "family") recordEvent(catalog, asset.id, { type: "renamed", from: asset.name });
 }
+
+/** A partition's name leads to its table. Once it is dropped or detached, it is a former name like any other. */
+export function savePartitionNames(catalog: Catalog, assetId: number, names: string[]): void {
+  const { db } = catalog;
+  db.update(formerNames)
+    .set({ until: latestNow(catalog) })
+    .where(and(eq(formerNames.assetId, assetId), eq(formerNames.until, 0)))
+    .run();
+  const save = db.$prepare("replace into former_names (name, asset_id, until) values (?, ?, 0)");
+  for (const name of names) save.run(name, assetId);
+}

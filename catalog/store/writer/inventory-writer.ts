@@ -13,7 +13,7 @@ import type { Catalog } from "../catalog.ts";
 import { lastFinishedRun } from "../crawl-runs.ts";
 import { findAbsences, Listings } from "./absences.ts";
 import { followAddress } from "./address.ts";
-import { identifyDataset, identifyTable, renameAsset, siblingOf } from "./identity.ts";
+import { identifyDataset, identifyTable, renameAsset, savePartitionNames, siblingOf } from "./identity.ts";
 import { withoutOwnModification } from "./own-modifications.ts";
 import {
   contentOf,
@@ -103,6 +103,7 @@ export class InventoryWriter {
             withoutOwnModification(this.catalog, record.ref, record.facts),
             record.columns,
             record.version,
+            record.partitions,
           )
         : record.type === "dataset"
           ? contentOf(withoutOwnModification(this.catalog, record.ref, record.facts))
@@ -206,6 +207,7 @@ export class InventoryWriter {
     const newId = saveRecord(this.catalog, key, assetId, content);
     const recordId = stored?.id ?? newId;
     if (stored || content.facts.foreignKeys) saveForeignKeys(this.catalog, recordId, assetId, content.facts);
+    if (content.partitions) savePartitionNames(this.catalog, assetId, content.partitions);
     this.seen.add(recordId);
     this.touchedAssets.add(assetId).add(stored?.assetId ?? assetId);
     if (stored?.schemaHash && stored.schemaHash !== content.schemaHash)

@@ -7,7 +7,7 @@ import { records } from "#db/schema/inventory.ts";
 import { writeInBatches } from "#db/write.ts";
 import { assetByName } from "../assets.ts";
 import type { Catalog } from "../catalog.ts";
-import { assetsNamed, isWildcard } from "../edges/name-matching.ts";
+import { assetsNamed, isWildcard, storedSpelling } from "../edges/name-matching.ts";
 import { createAsset, familyNamed, identifyDataset, identifyTable } from "./identity.ts";
 import {
   contentOf,
@@ -42,7 +42,7 @@ export class Placeholders {
 
   /** Returns the id of the asset that it stands for. */
   store({ ref: spelled, kind, facts, columns }: Placeholder): number {
-    const ref = this.asCrawled(spelled);
+    const ref = kind === "dashboard" ? spelled : storedSpelling(this.catalog, spelled);
     const datasetId = this.storeDataset(ref);
     const assetId =
       isWildcard(ref) && kind !== "dashboard"
@@ -65,15 +65,6 @@ export class Placeholders {
       setRecordStatus(this.catalog, id, "out-of-scope");
       summariseAsset(this.catalog, assetId, Number.POSITIVE_INFINITY);
     });
-  }
-
-  /** A dataset that ignores case may hold the table under another spelling. */
-  private asCrawled(ref: TableRef): TableRef {
-    const name = fullName(ref).toLowerCase();
-    const found = assetsNamed(this.catalog, ref).find(
-      (asset) => fullName({ ...asset, table: asset.shortName }).toLowerCase() === name,
-    );
-    return found ? { ...ref, project: found.project, dataset: found.dataset, table: found.shortName } : ref;
   }
 
   private storeDataset({ table, ...ref }: TableRef): number {

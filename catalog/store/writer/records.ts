@@ -22,21 +22,28 @@ export interface RecordContent {
   schemaHash: string | null;
   columnsJson: string;
   columnCount: number;
+  partitions?: string[];
 }
 
 const hashOf = (text: string) => digest("sha1", text, "base64url");
 
-export function contentOf(facts: Facts, columns: Column[] = [], version?: string): RecordContent {
+export function contentOf(
+  facts: Facts,
+  columns: Column[] = [],
+  version?: string,
+  partitions?: string[],
+): RecordContent {
   const columnsJson = JSON.stringify(columns);
   const schemaHash = columns.length > 0 ? hashOf(columnsJson) : null;
   return {
     kind: facts.kind ?? "dataset",
     facts,
-    hash: hashOf(`${schemaHash}${JSON.stringify(facts)}`),
+    hash: hashOf(`${schemaHash}${JSON.stringify(facts)}${partitions ?? ""}`),
     version: version ?? null,
     schemaHash,
     columnsJson,
     columnCount: columns.length,
+    partitions,
   };
 }
 

@@ -1,5 +1,6 @@
 import type { Declaration, DeclaredNode, DeclaredTest, FreshnessLimits } from "#catalog/model/declared.ts";
-import { BIGQUERY, type TableRef } from "#catalog/model/names.ts";
+import { sqlNameParts, type TableRef } from "#catalog/model/names.ts";
+import { systemOf } from "#catalog/model/systems.ts";
 import type { ResourceType } from "#catalog/model/tools/registry.ts";
 import { groupBy } from "#catalog/util/group-by.ts";
 import { DAY, HOUR, MINUTE } from "#catalog/util/time.ts";
@@ -110,7 +111,7 @@ const BUILT = ["model", "seed", "snapshot"];
 
 export function declarationsOf(manifest: Manifest, catalog: JsonObject, naming: Naming): Declaration[] {
   const tests = testsOf(manifest);
-  const tableOf = tableNamer(manifest, naming.namespace ?? manifest.adapter);
+  const namespace = naming.namespace ?? manifest.adapter;
   const found = { ...object(catalog.nodes), ...object(catalog.sources) };
 
   return [...manifest.ofType(...BUILT), ...manifest.ofType("source", "exposure", "metric")].map((entry) => {
@@ -120,7 +121,7 @@ export function declarationsOf(manifest: Manifest, catalog: JsonObject, naming: 
 
     const table = object(found[entry.key]);
     const materialization = text(settingOf(entry, "materialized"));
-    const ref = materialization === "ephemeral" ? undefined : tableOf(entry);
+    const ref = materialization === "ephemeral" ? undefined : tableOf(entry, namespace);
     const isBuiltHere = BUILT.includes(node.resourceType) && node.file !== undefined;
     const raw = prose(entry.raw_code ?? entry.raw_sql);
     const compiled = prose(entry.compiled_code ?? entry.compiled_sql);
@@ -163,25 +164,21 @@ function commonFields(manifest: Manifest, entry: Entry): Omit<DeclaredNode, "tes
   };
 }
 
-/** Outside BigQuery names ignore case, so the first spelling of each table or schema is used throughout. */
-function tableNamer({ adapter }: Manifest, namespace: string) {
-  const spellings = new Map<string, string>();
-  function spelled(parent: string, value: unknown): string {
-    const name = unquoted(text(value) ?? "");
-    if (adapter === BIGQUERY) return name;
-    const key = `${parent}.${name}`.toLowerCase();
-    if (!spellings.has(key)) spellings.set(key, name);
-    return spellings.get(key) ?? name;
+function tableOf(entry: Entry, namespace: string): TableRef | undefined {
+  const rendered = sqlNameParts(text(entry.relation_name) ?? "");
+  const quoting = { ...object(object(entry.config).quoting), ...object(entry.quoting) };
+  function spelled(value: unknown, part: string, fromEnd: number): string {
+    const written = text(value) ?? "";
+    const name = unquoted(written);
+    // Only `relation_name` shows the project's own `quoting`. Without it, dbt quotes what nothing says not to.
+    const inSql = rendered.length === 3 ? rendered.at(-fromEnd) : undefined;
+    const isQuoted = inSql?.isQuoted ?? (quoting[part] !== false || name !== written);
+    return !isQuoted && systemOf(namespace).tableCase === "lowered" ? name.toLowerCase() : name;
   }
-  return (entry: Entry): TableRef | undefined => {
-    const project = spelled("", entry.database);
-    const dataset = spelled(`.${project}`, entry.schema);
-    const table = spelled(
-      `.${project}.${dataset}`,
-      text(entry.identifier) ?? text(entry.alias) ?? entry.name,
-    );
-    return dataset && table ? { namespace, project, dataset, table } : undefined;
-  };
+  const project = spelled(entry.database, "database", 3);
+  const dataset = spelled(entry.schema, "schema", 2);
+  const table = spelled(text(entry.identifier) ?? text(entry.alias) ?? entry.name, "identifier", 1);
+  return dataset && table ? { namespace, project, dataset, table } : undefined;
 }
 
 function exposureFields(node: DeclaredNode, entry: Entry): Partial<DeclaredNode> {

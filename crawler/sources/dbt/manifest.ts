@@ -44,10 +44,18 @@ export class Manifest {
 
   constructor(json: JsonObject) {
     const metadata = object(json.metadata);
-    const { nodes, sources, exposures, metrics, semantic_models, saved_queries, unit_tests } = json;
-    const all = [nodes, sources, exposures, metrics, semantic_models, saved_queries, unit_tests].flatMap(
-      entriesOf,
-    );
+    const { nodes, sources, exposures, metrics, semantic_models, saved_queries, unit_tests, functions } =
+      json;
+    const all = [
+      nodes,
+      sources,
+      exposures,
+      metrics,
+      semantic_models,
+      saved_queries,
+      unit_tests,
+      functions,
+    ].flatMap(entriesOf);
     this.entries = new Map(all.filter(isEnabled).map((entry) => [entry.key, entry]));
     this.groups = new Map(objects(Object.values(object(json.groups))).map((group) => [group.name, group]));
     this.adapter = text(metadata.adapter_type) ?? "dbt";
@@ -65,10 +73,10 @@ export class Manifest {
     return [...this.entries.values()].filter(({ resource_type }) => types.includes(resource_type as string));
   }
 
-  /** A semantic model or saved query is no node of the catalog's, so its own parents stand in its place. */
+  /** A semantic model, saved query or function is no node of the catalog's, so its own parents stand in its place. */
   parentsOf(entry: JsonObject): string[] {
     const keys = new Set(parentKeysOf(entry));
-    const isPassed = (key: string) => /^(semantic_model|saved_query)\./.test(key);
+    const isPassed = (key: string) => /^(semantic_model|saved_query|function)\./.test(key);
     for (const key of keys) {
       if (isPassed(key)) for (const parent of parentKeysOf(this.entries.get(key) ?? {})) keys.add(parent);
     }

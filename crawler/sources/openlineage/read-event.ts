@@ -1,7 +1,7 @@
 import type { JobName, RunOutcome, TestResult } from "#catalog/model/health.ts";
 import type { EventColumnLink, LineageEvent } from "#catalog/model/lineage-event.ts";
 import type { TableRef } from "#catalog/model/names.ts";
-import { systemOf, usesGoogleSql } from "#catalog/model/systems.ts";
+import { parseTableName, usesGoogleSql } from "#catalog/model/systems.ts";
 import { HeliosError } from "#catalog/util/errors.ts";
 import { parseInput } from "#catalog/util/validation.ts";
 import { redactSql } from "#crawler/sql/redact.ts";
@@ -22,7 +22,7 @@ export function tableOf(dataset: DatasetName): TableRef {
     const path = dataset.name.replace(/^\//, "").replace(/\?.*=.*/s, "");
     return { namespace, project: "", dataset: "", table: `${store}/${path}` };
   }
-  return systemOf(namespace).parseName(namespace, dataset.name);
+  return parseTableName(namespace, dataset.name);
 }
 
 /** Spark names a table by the folder that holds its files, and gives the table as a symlink. */

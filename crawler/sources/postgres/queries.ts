@@ -28,13 +28,25 @@ export interface RelationRow {
   comment: string | null;
   definition: string | null;
   partitionKey: string | null;
+  /** Null unless it is partitioned. At every level, as `schema.table`. */
+  partitions: string[] | null;
+  /** The tables that name it in INHERITS. */
+  children: number[];
 }
 
+// pg_partition_tree would wait for a locked partition.
 // Views that an extension brings, such as pg_stat_statements, are nobody's data.
 export const RELATIONS = `
   select c.oid as id, n.nspname as schema, c.relname as name, c.relkind as kind, d.description as comment,
     case when c.relkind in ('v', 'm') then pg_get_viewdef(c.oid, true) end as definition,
-    case when c.relkind = 'p' then pg_get_partkeydef(c.oid) end as "partitionKey"
+    case when c.relkind = 'p' then pg_get_partkeydef(c.oid) end as "partitionKey",
+    case when c.relkind = 'p' then array(
+      with recursive below(oid) as (
+        select c.oid union all select inhrelid from pg_inherits join below on inhparent = below.oid)
+      select pn.nspname || '.' || p.relname
+      from below join pg_class p using (oid) join pg_namespace pn on pn.oid = p.relnamespace
+      where p.oid <> c.oid order by 1) end as partitions,
+    array(select inhrelid from pg_inherits where inhparent = c.oid and c.relkind <> 'p') as children
   from pg_class c join pg_namespace n on n.oid = c.relnamespace ${commentOn("pg_class", "c.oid")}
   where ${LISTED}
     and c.oid not in (select objid from pg_depend where classid = 'pg_class'::regclass and deptype = 'e')

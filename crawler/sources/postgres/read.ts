@@ -37,6 +37,13 @@ export async function* readDatabase(
   const byId = new Map(relations.map((relation) => [relation.id, relation]));
   const refOf = ({ schema, name }: queries.RelationRow) => ({ ...datasetRef(schema), table: name });
 
+  /** A query of a table also gives the rows of those that inherit from it. Their bytes stay their own. */
+  function rowCountOf(id: number): number {
+    const family = new Set([id]);
+    for (const member of family) for (const child of byId.get(member)?.children ?? []) family.add(child);
+    return Math.round([...family].reduce((rows, member) => rows + (sizes.get(member)?.[0]?.rows ?? 0), 0));
+  }
+
   function factsOf({ id, kind, comment, definition, partitionKey }: queries.RelationRow): TableFacts {
     const [size] = sizes.get(id) ?? [];
     const foreignKeys = (keys.get(id) ?? []).flatMap(({ columns, target, targetColumns }) => {
@@ -50,7 +57,7 @@ export async function* readDatabase(
       kind: KINDS[kind],
       nativeId: String(id),
       description: comment ?? undefined,
-      ...(size && { rowCount: Math.round(size.rows), rowsEstimated: true, sizeBytes: size.bytes }),
+      ...(size && { rowCount: rowCountOf(id), rowsEstimated: true, sizeBytes: size.bytes }),
       ...(partitionKey && { partitionKey, partitionCount: size?.parts ?? 0 }),
       primaryKey: keys.get(id)?.find(({ target }) => target === null)?.columns,
       foreignKeys: nonEmpty(foreignKeys),
@@ -67,7 +74,9 @@ export async function* readDatabase(
     yield { type: "dataset", ref: datasetRef(name), facts: { description: comment ?? undefined } };
   for (const relation of relations) {
     const own = (columns.get(relation.id) ?? []).map(columnOf);
-    yield { type: "table", ref: refOf(relation), facts: factsOf(relation), columns: own };
+    const ref = refOf(relation);
+    const partitions = relation.partitions?.map((name) => `${ref.project}.${name}`);
+    yield { type: "table", ref, facts: factsOf(relation), columns: own, partitions };
   }
   yield { type: "scope", scope: {}, outcome: "complete" };
 }
