@@ -19,6 +19,7 @@ const QUERIES = {
   "SELECT `p.d.t`.a FROM `p.d.t` JOIN d.u USING (k)": "t.a t.k u.k",
   "SELECT [a, b][OFFSET(0)], n FROM d.t, t.items": "t.a t.b t.items",
   "SELECT x FROM (SELECT * FROM d.t FULL UNION ALL BY NAME SELECT * FROM d.u)": "u.x",
+  "SELECT x FROM (SELECT * EXCEPT (k) FROM d.u UNION ALL BY NAME SELECT 1 AS y, 2 AS x)": "u.k u.x u.y",
   "SELECT x FROM (SELECT * FROM d.u UNION DISTINCT SELECT 1, 2, 3)": "u.k u.x u.y",
   "SELECT a FROM d.t WHERE EXISTS (SELECT * FROM d.u WHERE y = b)": "t.a t.b u.y",
   "CREATE TEMP FUNCTION f(v ANY TYPE) AS (v + 1); SELECT f(c) FROM d.t": "t.c",

@@ -102,6 +102,13 @@ describe("references", () => {
       "crew.boss_id crew.name crew.pay",
       "crew.boss_id crew.pay",
     ],
+    [
+      "SELECT 1 FROM (FROM pings_* UNION ALL BY NAME (SELECT 1 AS knots, 2 AS vessel_id))",
+      "pings_*.knots pings_*.vessel_id",
+      "pings_*.knots pings_*.vessel_id",
+    ],
+    ["SELECT 1 FROM (FROM pings_* FULL UNION ALL BY NAME SELECT 1 AS knots)", "", ""],
+    ["SELECT [crew_id, boss_id][0] FROM crew", "crew.boss_id crew.crew_id", "crew.boss_id"],
     ["SELECT stop FROM trips, UNNEST(legs)", "trips.legs.stop", ""],
     ["SELECT COUNT(*) FROM trips, UNNEST(legs)", "trips.legs", "trips.legs"],
     [

@@ -96,8 +96,8 @@ export interface Select {
 export interface SetOperator {
   name: "union" | "intersect" | "except";
   distinct: boolean;
-  /** Present when columns are matched by name, and then says whose columns are kept. */
-  byName?: { keep: "left" | "common" | "all"; columns?: string[] };
+  /** Present when columns are matched by name, and then says whose are kept. If strict, every operand must have them. */
+  byName?: { keep: "left" | "common" | "all"; columns?: string[]; isStrict?: boolean };
 }
 
 export interface SetOperation {

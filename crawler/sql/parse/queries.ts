@@ -149,6 +149,10 @@ export function parseSetOperator(cursor: Cursor): SetOperator {
   return {
     name,
     distinct,
-    byName: { keep: mode === "LEFT" || (isStrict && !mode) ? "left" : "common", columns },
+    byName: {
+      keep: mode === "LEFT" || (isStrict && !mode) ? "left" : "common",
+      columns,
+      isStrict: isStrict && !mode,
+    },
   };
 }

@@ -1,7 +1,7 @@
 import { LIMITS, overLimit, SqlError } from "../limits.ts";
 import type { Query, QueryBody, With } from "../parse/ast.ts";
 import { keyOf } from "../tokenise/keywords.ts";
-import { consumeAll } from "./expressions.ts";
+import { consumeAll, nameOf } from "./expressions.ts";
 import { resolveFrom } from "./from.ts";
 import { resolvePipe } from "./pipes.ts";
 import { type Relation, RowBuilder, renamed, table, withFirstRenamed } from "./rows.ts";
@@ -43,7 +43,15 @@ function resolveBody(scope: Scope, body: QueryBody, onBase?: BaseListener): Rela
     const relation = resolveBody(scope, operand);
     if (relations.push(relation) === 1) onBase?.(relation);
   }
-  return combineRelations(scope.script, body.operator, relations);
+  const required = body.operator.byName?.isStrict ? body.operands.flatMap(writtenNames) : [];
+  return combineRelations(scope.script, body.operator, relations, required);
+}
+
+/** The names that an operand gives its columns in so many words, and not through a `*`. */
+function writtenNames(operand: QueryBody): string[] {
+  if (operand.kind === "query") return operand.pipes.length > 0 ? [] : writtenNames(operand.body);
+  if (operand.kind !== "select") return [];
+  return operand.list.items.flatMap((item) => ("expression" in item ? nameOf(item) : []));
 }
 
 /** Every CTE is resolved, used or not, so that no table that the text names goes unreported. */

@@ -1,19 +1,22 @@
 import { STEPS_PER_CHOICE } from "../limits.ts";
 import type { SetOperator } from "../parse/ast.ts";
-import { counterpart } from "./fields.ts";
+import { counterpart, fieldNamed } from "./fields.ts";
 import { type Relation, RowBuilder } from "./rows.ts";
 import type { Script } from "./script.ts";
 import { commonShape, type Field, field, positionOf, type Shape, structShape, UNKNOWN } from "./shapes.ts";
 import { choice, part, type Value } from "./values.ts";
 
+/** A name in `required`, or in the operator's list, names that column of every operand. */
 export function combineRelations(
   script: Script,
   { name, distinct, byName }: SetOperator,
   relations: Relation[],
+  required: string[] = [],
 ): Relation {
   const operands = relations.map(({ row }) => row);
   const combine = byName ? uniterByName(script, operands, byName) : (rows: Value[]) => unite(script, rows);
   const all = combine(operands);
+  for (const column of new Set(byName?.columns ?? required)) script.usage.named.push(fieldNamed(all, column));
   if (distinct || name !== "union")
     for (const row of byName ? [all] : operands) script.usage.consumed.push(row);
   const isValueTable = !byName && relations[0]?.isValueTable === true;
