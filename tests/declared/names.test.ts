@@ -1,9 +1,14 @@
 // One table under the several names that dbt and OpenLineage give it.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { asSeenBy } from "#catalog/access";
 import { editAsset } from "#catalog/curation";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
-import { latestChange } from "#catalog/store";
+import { opaqueParent } from "#catalog/model/derivation.ts";
+import { splitName } from "#catalog/model/names.ts";
+import { latestChange, storeDerivation } from "#catalog/store";
+import { MIGRATIONS } from "#db/version.ts";
 import { named, rowsOf, runEvent, send } from "#tests/health/support.ts";
 import { edges } from "#tests/lineage/support.ts";
 import { storeListing, table } from "#tests/support/catalog.ts";
@@ -163,6 +168,26 @@ describe("OpenLineage", () => {
     expect(outputs.map(({ name }) => parentsOf(name))).toEqual(
       SPELLINGS.map(([, , found]) => (found ? [`store.public.${found}`] : [])),
     );
+  });
+
+  test("names that 0.1.0 stored as they came find their tables after the upgrade", async () => {
+    const stored = [
+      ["postgresql://db:5432", "store", "public", "orders"],
+      ["postgres://db:5432/store", "", "public", "parcels_rest"],
+      [SERVER, '"store"', '"public"', '"Invoice"'],
+    ].map(([namespace, project, dataset, table]) => opaqueParent({ namespace, project, dataset, table }));
+    const { catalog, crawl, parentsOf } = await projects("bigquery", { outputs: [entry("model.shop.copy")] });
+    const seen = { firstSeenAt: Date.now(), lastSeenAt: Date.now() };
+    const evidence = { source: "openlineage", origin: "openlineage", key: "job", ...seen };
+    storeDerivation(catalog, {
+      ...evidence,
+      target: splitName("bigquery", "acme.core.copy"),
+      parents: stored,
+    });
+    await crawlServer(catalog);
+    catalog.db.$client.exec(readFileSync(join(MIGRATIONS, "0012_event_name_spellings.sql"), "utf8"));
+    await crawl("outputs");
+    expect(parentsOf("copy")).toEqual(["Invoice", "orders", "parcels"].map((name) => `store.public.${name}`));
   });
 
   test("column lineage may name an input without its database", async () => {
