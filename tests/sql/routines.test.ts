@@ -131,3 +131,12 @@ test("a body that does not parse still names its tables", () => {
   expect(reads).toEqual([{ project: "lib", dataset: "d", table: "rates" }]);
   expect(errors).toHaveLength(1);
 });
+
+test("an array keeps its places through a function that maps it with another of its project", () => {
+  const each = routine("each", ["list ANY TYPE"], "ARRAY(SELECT udf.geo(e, '').land FROM UNNEST(list) e)");
+  const { sources, gaps } = analyse("SELECT lib.udf.each([country, city])[1] AS x FROM d.visits", [
+    each,
+    geo,
+  ]);
+  expect([sources, gaps]).toEqual([{ x: ["city picked"] }, []]);
+});

@@ -25,17 +25,21 @@ export function elementMapping(scope: Scope, query: Query): Choice["elementAt"] 
   const keepsRows = !select.where && !select.list.distinct && others.every(({ length }) => length === 0);
   if (!unnested || zipped || !keepsRows || !keepsOrder(query, offsetAlias)) return undefined;
 
-  const { usage } = scope.script;
+  const { script } = scope;
+  const [usage, routine] = [script.usage, script.calls.at(-1)];
   let list: Value | undefined;
-  return (offset) => {
-    // By a later statement, its variables and temporary tables may hold something else.
-    if (scope.script.usage !== usage) return undefined;
+  const resolveAt = (offset: number) => {
     list ??= resolveExpression(scope.child(), unnested.expression);
     const one = choice("picked", [elementAt(list, offset)], [], list.shape);
     const inner = unnest(scope, one, alias ?? unnested.alias, offsetAlias);
     const { row, isValueTable } = resolveSelectList(inner, select.list);
     if (inner.aggregateCalls > 0) return undefined;
     return isValueTable ? row : onlyColumn(row);
+  };
+  return (offset) => {
+    // By a later statement, its variables and temporary tables may hold something else.
+    if (script.usage !== usage) return undefined;
+    return routine ? script.inside(routine, () => resolveAt(offset)) : resolveAt(offset);
   };
 }
 

@@ -129,7 +129,7 @@ export class Script {
   }
 
   /** A function's body sees nothing of its caller's, and its short names are in its own project. */
-  inside(routine: StoredRoutine, resolve: () => Value): Value {
+  inside<Result>(routine: StoredRoutine, resolve: () => Result): Result {
     const { variables, temporaryTables, tables } = this;
     const { defaultProject, defaultDataset } = tables;
     Object.assign(this, { variables: new Map(), temporaryTables: new Map() });
