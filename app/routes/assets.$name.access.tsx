@@ -66,7 +66,7 @@ export default function AccessTab() {
           </EmptyState>
         )}
       </Card>
-      {asset.kind !== "dataset" && (
+      {asset.kind !== "dataset" && asset.kind !== "routine" && (
         <Card
           flush
           title="Protected columns"

@@ -1,5 +1,6 @@
 import { useLoaderData } from "@remix-run/react";
 import { readAssetUsage, usageQuery } from "#catalog/usage";
+import { useAssetPage } from "../features/asset/asset-data.ts";
 import { ColumnsCard } from "../features/usage/columns-card.tsx";
 import { JoinsCard, QueriesCard } from "../features/usage/query-cards.tsx";
 import { ReadersCard, ToolsCard } from "../features/usage/reader-cards.tsx";
@@ -13,6 +14,7 @@ export const loader = pageLoader(({ catalog, param, query }) =>
 
 export default function UsageTab() {
   const usage = useLoaderData<typeof loader>();
+  const canBeWritten = useAssetPage().asset.kind !== "routine";
   const isObserved = usage.observed.until !== null;
   return (
     <div className="space-y-4">
@@ -29,7 +31,7 @@ export default function UsageTab() {
           </div>
         </div>
       )}
-      {(isObserved || usage.writers.length > 0) && (
+      {canBeWritten && (isObserved || usage.writers.length > 0) && (
         <WritersCard writers={usage.writers} currency={usage.currency} />
       )}
       {usage.queries.length > 0 && <QueriesCard queries={usage.queries} />}

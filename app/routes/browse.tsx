@@ -69,7 +69,7 @@ export default function Browse() {
                   className: "max-w-40 truncate",
                   cell: ({ owners }) => owners[0]?.title ?? <Unknown />,
                 },
-                { header: "Assets", numeric: true, cell: ({ assetCount }) => formatNumber(assetCount) },
+                { header: "Tables", numeric: true, cell: ({ assetCount }) => formatNumber(assetCount) },
                 {
                   header: "Size",
                   numeric: true,

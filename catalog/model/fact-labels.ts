@@ -1,6 +1,7 @@
 import { formatBytes, formatDuration, formatInstant, formatNumber } from "#catalog/util/format.ts";
 import type { AssetProfile } from "./asset.ts";
 import type { Facts, Partitioning, Routine } from "./facts.ts";
+import { routineIdOf } from "./names.ts";
 import { isUpstream } from "./systems.ts";
 
 interface Described
@@ -25,7 +26,7 @@ export function signatureOf(name: string, { parameters, returns }: Routine): str
     ({ mode, name, type }) => `\n  ${[mode, name, type].filter(Boolean).join(" ")}`,
   );
   const list = lines.length > 0 ? `${lines.join(",")}\n` : "";
-  return `${name.replace(/\(\)$/, "")}(${list})${returns ? `\nRETURNS ${returns}` : ""}`;
+  return `${routineIdOf(name)}(${list})${returns ? `\nRETURNS ${returns}` : ""}`;
 }
 
 const known = <T>(value: T | null | undefined, format: (value: T) => string) =>

@@ -52,6 +52,8 @@ export function fullName({ project, dataset, table }: Omit<Ref, "namespace">): s
  */
 export const besideTable = (routine: string): string => `${routine}()`;
 
+export const routineIdOf = (name: string): string => name.replace(/\(\)$/, "");
+
 /** `mysql://db.example.com:3306/shop.orders` */
 export const qualifiedName = (namespace: string, name: string): string => `${namespace}/${name}`;
 

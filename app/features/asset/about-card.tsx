@@ -56,7 +56,7 @@ function KeyFigures() {
         {!isRoutine && <Stat label="Columns">{formatNumber(asset.columnCount)}</Stat>}
         {asset.usage && (
           <Stat label="Last 30 days">
-            {countOf(asset.usage.reads, isRoutine ? "call" : "read")}
+            {countOf(asset.usage.reads, isRoutine ? "job" : "read")}
             {asset.usage.readers > 0 && (
               <span className="font-normal text-muted text-xs">
                 {" "}

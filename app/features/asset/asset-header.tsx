@@ -3,7 +3,7 @@ import { Archive, BadgeCheck, BadgeX, ChevronRight, ExternalLink, KeyRound } fro
 import { useState } from "react";
 import { assetPath, withParams } from "#app/paths.ts";
 import { Badge, Button, buttonClass, CopyButton, ErrorLine } from "#app/ui/index.ts";
-import { BIGQUERY } from "#catalog/model/names.ts";
+import { BIGQUERY, routineIdOf } from "#catalog/model/names.ts";
 import { upstreamTitleOf } from "#catalog/model/systems.ts";
 import { TOOLS } from "#catalog/model/tools/registry.ts";
 import { DeprecationDialog } from "../curation/deprecation.tsx";
@@ -121,12 +121,13 @@ function ConsoleLink() {
   const { asset } = useAssetPage();
   const { isDemo } = useShell();
   if (isDemo || asset.namespace !== BIGQUERY || asset.status === "missing") return null;
-  const table = asset.kind === "dataset" ? undefined : (asset.shards?.newest.table ?? asset.shortName);
+  const page = asset.kind === "dataset" || asset.kind === "routine" ? asset.kind : "table";
   const query = withParams("", {
     p: asset.project,
     d: asset.dataset,
-    t: table,
-    page: table ? "table" : "dataset",
+    t: page === "table" ? (asset.shards?.newest.table ?? asset.shortName) : undefined,
+    r: page === "routine" ? routineIdOf(asset.shortName) : undefined,
+    page,
   });
   return (
     <a

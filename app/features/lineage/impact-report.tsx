@@ -12,6 +12,7 @@ import { Unknown } from "#app/ui/time.tsx";
 import type { Effect } from "#catalog/lineage";
 import type { Impact } from "#catalog/presenters";
 import { countOf, formatNumber, someOf } from "#catalog/util/format.ts";
+import { useAssetPage } from "../asset/asset-data.ts";
 import { ColumnPicker } from "./column-picker.tsx";
 import { NodeName } from "./node-name.tsx";
 import { Notice } from "./toolbar.tsx";
@@ -34,7 +35,7 @@ const EFFECTS: Record<Effect, { label: string; tone: Tone; meaning: string }> = 
 };
 
 const TABLE: TableColumn<Row> = {
-  header: "Table",
+  header: "Asset",
   className: "min-w-44",
   cell: (row) => <NodeName node={row} />,
 };
@@ -64,7 +65,7 @@ const OTHERS: TableColumn<Row>[] = [
     className: "text-muted",
     cell: ({ distance, via }) => (
       <span className="wrap-anywhere">
-        {via ? (distance === 1 ? "Direct" : `${distance} hops, via ${via.shortName}`) : "This table"}
+        {via ? (distance === 1 ? "Direct" : `${distance} hops, via ${via.shortName}`) : "Itself"}
       </span>
     ),
   },
@@ -94,12 +95,13 @@ const OTHERS: TableColumn<Row>[] = [
 export function ImpactReport({ name, impact, columns }: { name: string; impact: Impact; columns: string[] }) {
   const { params } = useAddress();
   const { column, downstream: total, owners } = impact;
+  const isRoutine = useAssetPage().asset.kind === "routine";
   const ofColumn = withParams("", { column });
   const csv = useHref(`/api/v1${assetPath(name, "impact.csv")}${ofColumn}`);
   return (
     <div className="space-y-4">
       <Card
-        title={`What a change to ${column ? `the column ${column}` : "this table"} would reach`}
+        title={`What a change to ${column ? `the column ${column}` : `this ${isRoutine ? "routine" : "table"}`} would reach`}
         actions={
           <>
             <ColumnPicker columns={columns} none="The whole table" />
@@ -118,7 +120,7 @@ export function ImpactReport({ name, impact, columns }: { name: string; impact: 
           </p>
         ) : (
           <StatRow>
-            <Stat label="Tables and views" note={`${formatNumber(impact.direct)} directly`}>
+            <Stat label="Assets" note={`${formatNumber(impact.direct)} directly`}>
               {formatNumber(total)}
             </Stat>
             <Stat label="Read in 30 days">
@@ -126,7 +128,7 @@ export function ImpactReport({ name, impact, columns }: { name: string; impact: 
             </Stat>
             <Stat
               label="Owners to tell"
-              note={impact.unowned > 0 && `${countOf(impact.unowned, "table")} with none`}
+              note={impact.unowned > 0 && `${countOf(impact.unowned, "asset")} with none`}
             >
               {formatNumber(impact.ownerCount)}
             </Stat>

@@ -40,7 +40,7 @@ export function GapList({ gaps: { counts, items } }: { gaps: Gaps }) {
   return (
     <Card
       flush
-      title={`${countOf(total, "view")} may have more parents`}
+      title={`The SQL of ${countOf(total, "asset")} may read more than is shown`}
       description={`${formatNumber(counts.unparsed ?? 0)} did not parse. Only administrators see this list.${shown}`}
     >
       <Table
@@ -48,7 +48,11 @@ export function GapList({ gaps: { counts, items } }: { gaps: Gaps }) {
         rows={items}
         rowKey={({ name }) => name}
         columns={[
-          { header: "View", className: "min-w-44", cell: (view) => <AssetLink asset={view} tab="lineage" /> },
+          {
+            header: "View or routine",
+            className: "min-w-44",
+            cell: (view) => <AssetLink asset={view} tab="lineage" />,
+          },
           { header: "Why", cell: ({ reason }) => GAPS[reason] },
           {
             header: "Detail",
