@@ -1,9 +1,10 @@
-import { and, eq, gt, or, sql } from "drizzle-orm";
+import { and, eq, gt, or, type SQL, sql } from "drizzle-orm";
 import { GROUNDS, type Ground, type Protection, type Verdict, verdictOn } from "#catalog/model/verdict.ts";
-import { type Catalog, earliestNow, wholeOf } from "#catalog/store";
+import { type Catalog, derivedEdgesOf, earliestNow, wholeOf } from "#catalog/store";
 import { inList, keyedBy, preparedFor, unindexed } from "#db/queries.ts";
 import { candidateLinks, cleanupCases, legalHolds, verdicts } from "#db/schema/cleanup.ts";
 import { curatedValues } from "#db/schema/curation.ts";
+import { assets } from "#db/schema/inventory.ts";
 import { propagateNeed } from "./verdicts/judge.ts";
 
 /**
@@ -71,12 +72,33 @@ export function readExemptions(catalog: Catalog): Exemptions {
       )
       .all();
     for (const { id } of covered) exemptions.set(id, { protection });
+    for (const id of readByRoutines(wholeOf(catalog), ids))
+      if (!exemptions.has(id)) exemptions.set(id, { ground: "has-view" });
   }
 
   for (const [id, ground] of withRequiredParents(catalog, exemptions.keys())) {
     if (ground !== "unread") exemptions.set(id, { ...exemptions.get(id), ground });
   }
   return exemptions;
+}
+
+/** The unused assets that the routines among these assets, or in these datasets, read, also through other routines. */
+function readByRoutines(catalog: Catalog, ids: number[]): number[] {
+  const routinesWhere = (condition?: SQL) =>
+    catalog.db
+      .select({ id: assets.id })
+      .from(assets)
+      .where(and(condition, eq(unindexed(assets.kind), "routine")))
+      .all()
+      .map(({ id }) => id);
+  const routines = new Set(routinesWhere(or(inList(assets.id, ids), inList(assets.datasetId, ids))));
+  const read = new Set<number>();
+  for (const routine of routines) {
+    const parents = derivedEdgesOf(catalog, [routine], "up").map(({ from }) => from);
+    for (const id of routinesWhere(inList(assets.id, parents))) routines.add(id);
+    for (const id of parents) read.add(id);
+  }
+  return [...read].filter((id) => storedVerdict(catalog, id)?.removable);
 }
 
 /**

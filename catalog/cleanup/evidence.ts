@@ -2,7 +2,7 @@ import { eq, or } from "drizzle-orm";
 import { resolveAsset, shownText, type VisibleCatalog } from "#catalog/access";
 import { readProfiles } from "#catalog/inventory";
 import type { Asset, AssetProfile } from "#catalog/model/asset.ts";
-import { assetById, type Catalog, crawledFacts, wholeOf } from "#catalog/store";
+import { assetById, type Catalog, crawledFacts, derivedEdgesOf, wholeOf } from "#catalog/store";
 import { mayNameReaders, readerPresenter } from "#catalog/usage";
 import { inGroups } from "#catalog/util/pacing.ts";
 import { DAY, dayOf } from "#catalog/util/time.ts";
@@ -73,6 +73,10 @@ export function* evidenceOnEach(catalog: VisibleCatalog, ids: readonly number[])
           : [],
       madeFrom: shown(links.filter(({ childId }) => childId === assetId).map(({ parentId }) => parentId)),
       feeds: shown(links.filter(({ parentId }) => parentId === assetId).map(({ childId }) => childId)),
+      /** They stop working without it, and cleanup does not remove them. */
+      routines: shown([...new Set(derivedEdgesOf(catalog, [assetId], "down").map(({ to }) => to))]).filter(
+        ({ kind }) => kind === "routine",
+      ),
       observed: describeObserved(observation),
       blindSpots: [...blindSpotsOf(observation), ...unseen(observation.location)],
       silentAccounts: visibleAccounts(catalog, unseenGrantees(wholeOf(catalog), asset)),
@@ -113,7 +117,13 @@ function holdOn(catalog: VisibleCatalog, { id, datasetId }: Asset) {
 }
 
 /** For programs, with assets given by name. */
-export function evidenceAsJson<Full extends CleanupEvidence>({ asset, madeFrom, feeds, ...rest }: Full) {
+export function evidenceAsJson<Full extends CleanupEvidence>({
+  asset,
+  madeFrom,
+  feeds,
+  routines,
+  ...rest
+}: Full) {
   const namesOf = (assets: { name: string }[]) => assets.map(({ name }) => name);
   return {
     name: asset.name,
@@ -122,5 +132,6 @@ export function evidenceAsJson<Full extends CleanupEvidence>({ asset, madeFrom, 
     ...rest,
     madeFrom: namesOf(madeFrom),
     feeds: namesOf(feeds),
+    routines: namesOf(routines),
   };
 }

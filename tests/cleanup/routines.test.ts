@@ -3,6 +3,8 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { asSeenBy } from "#catalog/access";
 import { listCandidates, queueFilter } from "#catalog/cleanup";
+import { readEvidence } from "#catalog/cleanup/evidence.ts";
+import { editAsset } from "#catalog/curation";
 import { exportSource } from "#tests/bigquery/support.ts";
 import { routineResource, writeExport } from "#tests/support/helios.ts";
 import { job } from "#tests/usage/support.ts";
@@ -38,6 +40,20 @@ test("so is one that a new body reads, before any call has shown it", async () =
   rmSync(join(folder, "jobs.ndjson"));
   await crawlSources(exportSource(folder));
   expect(verdicts("u")).toEqual(["used"]);
+});
+
+test("a certified routine keeps what it reads, and the evidence names it", async () => {
+  const { catalog, standing } = await cleanupUnderTest(tables, [], { routines: [reading("t")] });
+  const visible = asSeenBy(catalog, steward);
+  expect(readEvidence(visible, "t").routines).toMatchObject([{ name: "acme.shop.f" }]);
+  await editAsset(visible, "f", { certified: true });
+  expect(["t", "u"].map((name) => standing(name).candidate)).toEqual([false, true]);
+});
+
+test("calls of a project's routines do not show that its tables' readers are in the log", async () => {
+  const routines = [routineResource("lib.udf.f", "1", [], created(800))];
+  const { verdicts } = await cleanupUnderTest([old("lib.udf.t")], [job("SELECT lib.udf.f()")], { routines });
+  expect(verdicts("t")).toEqual(["unknown"]);
 });
 
 test("a routine that nobody calls keeps nothing, and is no candidate itself", async () => {

@@ -41,7 +41,7 @@ export function EvidenceView({ evidence, currency, large }: Props) {
     assets.length > 0 && (
       <span className="flex flex-wrap gap-x-4">
         {assets.map((it) => (
-          <AssetLink key={it.id} asset={it} tab="cleanup" />
+          <AssetLink key={it.id} asset={it} tab={it.kind === "routine" ? undefined : "cleanup"} />
         ))}
       </span>
     );
@@ -59,6 +59,7 @@ export function EvidenceView({ evidence, currency, large }: Props) {
     ],
     ["Made from", links(evidence.madeFrom)],
     ["Feeds", links(evidence.feeds)],
+    ["Routines that read it", links(evidence.routines)],
     ["Whom to ask", evidence.whomToAsk.join(", ") || "Nobody is known."],
     ["Observed", evidence.observed],
     ["Not observed", evidence.blindSpots.join(" ")],

@@ -41,7 +41,7 @@ type ListedAt = (ref: TableRef) => number;
  */
 function viewsWithUnknownParents(
   catalog: Catalog,
-  subjects: Map<number, AssetEvidence>,
+  subjects: Map<number, VerdictInput>,
   windowStart: number,
   listedAt: ListedAt,
 ): number[] {
@@ -99,8 +99,6 @@ function linkedTables(
 export interface AssetEvidence extends VerdictInput {
   datasetId: number;
   shortName: string;
-  /** It keeps what it reads, as a view does, but gets no verdict of its own. */
-  isRoutine: boolean;
   knownSince: number;
   lastUseDay: number | null;
   expiresAt: number | null;

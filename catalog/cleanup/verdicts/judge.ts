@@ -11,6 +11,8 @@ export interface Dependency {
 /** What the evidence says about one asset, before anything is known about the others. */
 export interface VerdictInput {
   project: string;
+  /** It keeps what it reads, as a view does, but no verdict is stored for it. */
+  isRoutine?: boolean;
   /** Direct use: a read that builds nothing in the catalog, or one by a periodic reader. */
   use?: "read" | ReadPeriod;
   /** The only such use is a dashboard that refreshes on a schedule. */
@@ -63,9 +65,12 @@ export function judge(subjects: Map<number, VerdictInput>): Map<number, Judgemen
     return propagateNeed(roots, (id) => subjects.get(id)?.needs ?? []);
   };
 
-  // Pipelines alone do not show that a project's readers are in the log, so only real use counts here.
+  // Pipelines alone do not show that a project's readers are in the log, nor do calls of its routines, so only real
+  // use of its tables counts here.
   const projectsWithReaders = new Set(
-    [...spreadFrom(({ use }) => use).keys()].map((id) => subjects.get(id)?.project),
+    [...spreadFrom(({ use }) => use).keys()]
+      .map((id) => subjects.get(id))
+      .flatMap((subject) => (subject && !subject.isRoutine ? subject.project : [])),
   );
   const maybeReadBlindly = viewsOverBlindReads(subjects);
   const doubtOf = ({ doubt, project }: VerdictInput, id: number): Ground | undefined =>
