@@ -174,6 +174,8 @@ export interface Join {
   item: FromItem;
   on?: Expression;
   using?: string[] | "natural";
+  /** `USING (id) AS k` names a row of the keys. */
+  keysAlias?: string;
   /** A semi or anti join, which adds no columns. */
   onlyFilters?: boolean;
 }
@@ -188,6 +190,8 @@ export interface Pivot {
   aggregates: Aliased[];
   key: Expression;
   values: Aliased[];
+  /** Where the values are only known at run time, as after `IN (ANY)`: what chooses and orders them. */
+  chosenBy?: Expression[];
   alias?: string;
 }
 

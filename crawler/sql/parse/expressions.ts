@@ -84,10 +84,15 @@ function infixAt(cursor: Cursor): Infix | undefined {
   return INFIX.get(key === ">" && cursor.peek().key === ">" ? "<<" : key);
 }
 
+/** As in `LIMIT 10%`. */
+const endsOperand = (cursor: Cursor): boolean =>
+  cursor.peek().kind === "end" || [")", ";", "OFFSET"].includes(cursor.peek().key);
+
 /** Beside the usual operators, any run of signs is one. */
 function standardInfixAt(cursor: Cursor): Infix | undefined {
   const { key } = cursor.at("NOT") ? cursor.peek() : cursor.token;
   if (cursor.dialect.matchers.has(key)) return MATCHING;
+  if (key === "%" && endsOperand(cursor)) return undefined;
   if (cursor.at("NOT") && !NEGATABLE.has(key)) return undefined;
   const usual = INFIX.get(cursor.at("==") ? "=" : cursor.token.key);
   if (usual || !(isOperator(cursor) || cursor.at("OPERATOR", "("))) return usual;
@@ -112,7 +117,9 @@ function parseComparison(cursor: Cursor, left: Expression, operator: Operator): 
     if (cursor.acceptAny(TRUTH_VALUES) || acceptTestedForm(cursor)) return operation(operator, [left]);
     cursor.expect("DISTINCT", "FROM");
   } else if (key === "IN" || cursor.acceptAny(QUANTIFIERS)) {
-    return operation(operator, [left, ...parseCandidates(cursor)]);
+    const candidates = parseCandidates(cursor);
+    if (cursor.accept("ESCAPE")) candidates.push(parseOperand(cursor));
+    return operation(operator, [left, ...candidates]);
   }
   if (key === "SIMILAR") cursor.expect("TO");
   if (key === "BETWEEN" && cursor.dialect.isStandard) cursor.accept("SYMMETRIC");

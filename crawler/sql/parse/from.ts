@@ -7,7 +7,12 @@ import { operation, parseExpression, parsePostfixes } from "./expressions.ts";
 import { LEGACY_FUNCTIONS, LEGACY_SQL } from "./legacy.ts";
 import { parseAlias, parseNameList, parseTablePath } from "./names.ts";
 import { continuesQuery, parseQuery, startsQuery, startsSetOperator } from "./queries.ts";
-import { acceptSample, parseStandardAlias, parseStandardSource } from "./standard-queries.ts";
+import {
+  acceptSample,
+  parsePrefixAlias,
+  parseStandardAlias,
+  parseStandardSource,
+} from "./standard-queries.ts";
 import { parseTableOperator, skipTableSample } from "./table-operators.ts";
 
 const JOIN_TYPES = wordSet("INNER CROSS LEFT RIGHT FULL");
@@ -53,6 +58,7 @@ export function parseJoin(cursor: Cursor): Join {
   const type = cursor.acceptAny(JOIN_TYPES);
   cursor.accept("OUTER");
   const method = cursor.acceptAny(JOIN_METHODS);
+  cursor.accept("DIRECTED");
   cursor.expect("JOIN");
   cursor.skipHint();
   const side = type === "RIGHT" ? "right" : type === "FULL" ? "full" : "left";
@@ -67,12 +73,15 @@ export function parseJoin(cursor: Cursor): Join {
 
 function parseJoinCondition(cursor: Cursor, join: Join): void {
   if (cursor.accept("ON")) join.on = parseExpression(cursor);
-  else if (cursor.at("USING", "(") && cursor.next()) join.using = parseNameList(cursor);
+  else if (cursor.at("USING", "(") && cursor.next()) {
+    join.using = parseNameList(cursor);
+    if (cursor.dialect.isStandard && cursor.accept("AS")) join.keysAlias = cursor.name();
+  }
 }
 
 export function parseFromItem(cursor: Cursor): FromItem {
+  if (cursor.dialect.isStandard) return parseStandardItem(cursor);
   const source = parseTableSource(cursor);
-  if (cursor.dialect.isStandard) return parseStandardItem(cursor, source);
   cursor.skipHint();
   const item: FromItem = { source, alias: parseAlias(cursor), operators: [] };
   if (cursor.accept("WITH", "OFFSET")) item.offsetAlias = parseAlias(cursor) ?? "offset";
@@ -86,8 +95,10 @@ export function parseFromItem(cursor: Cursor): FromItem {
   }
 }
 
-function parseStandardItem(cursor: Cursor, source: TableSource): FromItem {
-  const item = parseStandardAlias(cursor, source);
+function parseStandardItem(cursor: Cursor): FromItem {
+  const prefix = parsePrefixAlias(cursor);
+  const item = parseStandardAlias(cursor, parseTableSource(cursor));
+  item.alias ??= prefix;
   for (;;) {
     const operator = parseTableOperator(cursor);
     if (!operator && !acceptSample(cursor)) return item;

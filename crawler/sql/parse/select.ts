@@ -2,14 +2,13 @@ import { wordSet } from "../tokenise/keywords.ts";
 import type { Aliased, Expression, From, Select, SelectItem, SelectList, Star } from "./ast.ts";
 import { acceptBy, parseWindow, skipSortOrder } from "./calls.ts";
 import type { Cursor } from "./cursor.ts";
-import { isName } from "./cursor.ts";
 import { parseAliased, parseExpression } from "./expressions.ts";
 import { parseFrom } from "./from.ts";
 import { parseAlias, parseNameList, startsClause } from "./names.ts";
 import { literal } from "./primaries.ts";
 import { startsSetOperator } from "./queries.ts";
 import { impliedName } from "./standard-expressions.ts";
-import { acceptSample, parseHierarchy, parseStandardStar } from "./standard-queries.ts";
+import { acceptSample, parseHierarchy, parsePrefixAlias, parseStandardStar } from "./standard-queries.ts";
 
 const AFTER_A_LIST = wordSet("FROM WHERE GROUP HAVING WINDOW ORDER LIMIT ) |>");
 
@@ -54,11 +53,8 @@ function parseStandardList(cursor: Cursor, distinct: boolean): SelectList {
 
 function parseStandardItem(cursor: Cursor): SelectItem {
   const { features } = cursor.dialect;
-  if (features.has("prefix-aliases") && isName(cursor.token) && cursor.peek().key === ":") {
-    const alias = cursor.name();
-    cursor.next();
-    return { alias, expression: parseExpression(cursor) };
-  }
+  const alias = parsePrefixAlias(cursor);
+  if (alias !== undefined) return { alias, expression: parseExpression(cursor) };
   const item = parseSelectItem(cursor);
   if ("expression" in item && features.has("implied-names")) item.alias = impliedName(item);
   return item;

@@ -2,7 +2,7 @@
 import { SqlError } from "../limits.ts";
 import { keyOf, wordSet } from "../tokenise/keywords.ts";
 import type { Aliased, Call, Expression, TypeSyntax } from "./ast.ts";
-import { parseModifiers, parseOrderBy, startsLambda } from "./calls.ts";
+import { parseCall, parseModifiers, parseOrderBy, startsLambda } from "./calls.ts";
 import { type Cursor, isName } from "./cursor.ts";
 import { operation, parseExpression, parseOperand } from "./expressions.ts";
 import { parseName, parseNameList } from "./names.ts";
@@ -14,6 +14,7 @@ const TIME_UNIT = /^(?:(?:YEAR|QUARTER|MONTH|WEEK|DAY|HOUR|MINUTE|(?:MILLI|MICRO
 const LATER_TYPE_WORDS = wordSet("PRECISION VARYING");
 const ZONED_TYPES = wordSet("TIME TIMESTAMP");
 const QUANTIFIERS = wordSet("ANY SOME ALL");
+const PREFIX_WORDS = wordSet("PRIOR CONNECT_BY_ROOT APPROXIMATE");
 const SLICE = "ARRAY_SLICE";
 const OPERATOR_SIGN = /^[-+*/<>=~!@#%^&|?]/;
 
@@ -51,18 +52,21 @@ export function parseStandardPrimary(cursor: Cursor): Expression | undefined {
   const { token, dialect } = cursor;
   const next = cursor.peek();
   if (cursor.accept("$")) return literal();
-  if (cursor.at(":") && isName(next)) return literal(undefined, cursor.next().text + cursor.next().text);
+  if (cursor.at("LIKE", "(")) return parseCall(cursor, [cursor.next().key]);
+  if (cursor.at(":") && (isName(next) || next.kind === "integer"))
+    return literal(undefined, cursor.next().text + cursor.next().text);
   if (cursor.accept("[")) return parseList(cursor);
   if (cursor.accept("{") || cursor.accept("MAP", "{")) return parseBraces(cursor);
   if (next.key === "(" && cursor.acceptAny(QUANTIFIERS)) return parseBracketed(cursor);
   if (token.kind !== "word") return undefined;
+  if (cursor.accept("COLLATION", "FOR")) return operation("test", [parseBracketed(cursor)]);
   if (next.key === "(") return parseSpecialCall(cursor);
   if (cursor.accept("ARRAY", "[")) return parseList(cursor);
   if (next.key !== "." && cursor.acceptAny(dialect.constants))
     return { kind: "call", name: [token.text], args: [], modifiers: [] };
   if (token.key === "INTERVAL" && (next.kind === "string" || next.kind === "integer"))
     return cursor.next() && parseInterval(cursor);
-  if (token.key === "PRIOR" && isName(next)) return cursor.next() && parseOperand(cursor);
+  if (PREFIX_WORDS.has(token.key) && isName(next)) return cursor.next() && parseOperand(cursor);
   const isZoned =
     ZONED_TYPES.has(token.key) && /^WITH(OUT)?$/.test(next.key) && cursor.peek(2).key === "TIME";
   if (next.kind !== "string" && !isZoned && !cursor.at("DOUBLE", "PRECISION")) return undefined;
@@ -136,7 +140,7 @@ function parseList(cursor: Cursor): Expression {
 /** After `{`: a struct, object or map. Its keys may be strings, so they do not become names. */
 function parseBraces(cursor: Cursor): Expression {
   const values = cursor.listUntil("}", () => {
-    if (cursor.at("*")) return parseMember(cursor);
+    if (cursor.at("*") || cursor.peek().key === ".") return parseMember(cursor);
     cursor.next();
     cursor.expect(":");
     return parseExpression(cursor);
@@ -218,7 +222,7 @@ const TRIMMED_SIDES = wordSet("BOTH LEADING TRAILING");
 const XML_LEADS = wordSet("NAME DOCUMENT CONTENT");
 /** They begin the options of the JSON and XML functions. */
 const OPTIONS = wordSet(
-  "RETURNING FORMAT NULL ABSENT WITH WITHOUT DEFAULT ERROR EMPTY KEEP OMIT PRESERVE STRIP TRUE FALSE ON",
+  "RETURNING FORMAT NULL ABSENT WITH WITHOUT DEFAULT ERROR EMPTY KEEP OMIT PRESERVE STRIP TRUE FALSE ON NO INDENT",
 );
 /** They give one of the values that WITHIN GROUP orders. */
 const ORDERED_SET = /^(?:PERCENTILE_|MODE$)/;

@@ -42,6 +42,8 @@ export function parseValues(cursor: Cursor): QueryBody {
 
 /** Snowflake's `shop..orders` is in the schema PUBLIC. */
 export function parseStandardPath(cursor: Cursor): TablePath {
+  // Redshift's temporary tables begin with this sign.
+  if (cursor.accept("#")) return { parts: [`#${cursor.name()}`], isDotted: false };
   if (!isName(cursor.token)) cursor.fail("a table's name");
   const parts = [cursor.name()];
   while (cursor.accept(".")) parts.push(cursor.at(".") ? "PUBLIC" : cursor.name());
@@ -57,7 +59,7 @@ export function parseStandardLimits(cursor: Cursor): Expression[] {
   for (;;) {
     if (cursor.accept("LIMIT") || cursor.accept("OFFSET")) {
       if (!cursor.accept("ALL")) limits.push(parseExpression(cursor));
-      if (!cursor.accept("PERCENT")) cursor.acceptAny(ROW_WORDS);
+      if (!cursor.accept("%") && !cursor.accept("PERCENT")) cursor.acceptAny(ROW_WORDS);
     } else if (cursor.accept("FETCH")) {
       if (!cursor.accept("FIRST")) cursor.accept("NEXT");
       if (!ROW_WORDS.has(cursor.token.key)) limits.push(parseExpression(cursor));
@@ -93,6 +95,14 @@ export function parseHierarchy(cursor: Cursor): Expression[] {
   while (cursor.accept("START", "WITH") || cursor.accept("CONNECT", "BY"))
     conditions.push(parseExpression(cursor));
   return conditions;
+}
+
+/** DuckDB's `total: price * count`, and `FROM o: orders`. */
+export function parsePrefixAlias(cursor: Cursor): string | undefined {
+  if (!cursor.dialect.features.has("prefix-aliases") || cursor.peek().key !== ":") return undefined;
+  const alias = cursor.name();
+  cursor.next();
+  return alias;
 }
 
 const oneOrList = <Item>(cursor: Cursor, parseItem: (cursor: Cursor) => Item): Item[] =>

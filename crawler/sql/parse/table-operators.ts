@@ -15,10 +15,19 @@ function parsePivot(cursor: Cursor): Pivot {
   const aggregates = cursor.listUntil("FOR", parseAliased);
   const key = parseOperand(cursor);
   cursor.expect("IN");
-  const values = cursor.bracketedList(parseAliased);
+  const isChosenLater = cursor.at("(", "ANY") || cursor.at("(", "SELECT");
+  const chosenBy = isChosenLater ? parseValueChoice(cursor) : undefined;
+  const values = isChosenLater ? [] : cursor.bracketedList(parseAliased);
   if (cursor.accept("DEFAULT", "ON") && cursor.accept("NULL")) cursor.skipBrackets();
   cursor.expect(")");
-  return { kind: "pivot", aggregates, key, values, alias: parseAlias(cursor) };
+  return { kind: "pivot", aggregates, key, values, chosenBy, alias: parseAlias(cursor) };
+}
+
+function parseValueChoice(cursor: Cursor): Expression[] {
+  if (!cursor.accept("(", "ANY")) return [parseExpression(cursor)];
+  const keys = parseOrderBy(cursor);
+  cursor.expect(")");
+  return keys;
 }
 
 function parseUnpivot(cursor: Cursor): Unpivot {

@@ -72,9 +72,10 @@ function columnField(parent: TableColumn, name: string, position: number): Value
   const spelling = listed?.name ?? name;
   return {
     kind: "column",
-    shape: listed?.shape ?? UNKNOWN,
+    shape: listed?.shape ?? (parent.isFlat ? SCALAR : UNKNOWN),
     table: parent.table,
     path: parent.depth === 0 ? spelling : `${parent.path}.${spelling}`,
+    isFlat: false,
     parent,
     depth: parent.depth + 1,
     children: undefined,

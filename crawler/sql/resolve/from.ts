@@ -20,9 +20,14 @@ export function resolveFrom(outer: Scope, { first, joins }: From, left?: Scope):
 }
 
 /** Adds the joined item to `left`. */
-export function resolveJoin(outer: Scope, left: Scope, { side, item, on, using, onlyFilters }: Join): void {
+export function resolveJoin(
+  outer: Scope,
+  left: Scope,
+  { side, item, on, using, keysAlias, onlyFilters }: Join,
+): void {
   const right = resolveItem(outer, left, item);
   if (using) shareKeys(left, right, side, using === "natural" ? commonNames(left, right) : using);
+  if (keysAlias && left.parts[0]) left.bind(keysAlias, left.parts[0].row);
   left.absorb(right);
   resolveCondition(left, on);
   if (onlyFilters) left.parts.length -= right.parts.length;

@@ -4,8 +4,8 @@ import { consumeAll, nameOf, resolveAll, resolveExpression } from "./expressions
 import { type Relation, RowBuilder, table, without } from "./rows.ts";
 import type { Scope } from "./scope.ts";
 import { addItems } from "./select.ts";
-import { SCALAR } from "./shapes.ts";
-import { choice, constant, masked, NULL } from "./values.ts";
+import { SCALAR, UNKNOWN } from "./shapes.ts";
+import { choice, computed, constant, masked, NULL, part } from "./values.ts";
 
 export function applyTableOperator(input: Scope, operator: TableOperator): Relation {
   if (operator.kind === "pivot") return pivot(input, operator);
@@ -18,7 +18,7 @@ function remainingColumns(input: Scope, firstMention: number): RowBuilder {
   return new RowBuilder(input.script.budget).addAll(input.parts, taken);
 }
 
-function pivot(input: Scope, { aggregates, key, values }: Pivot): Relation {
+function pivot(input: Scope, { aggregates, key, values, chosenBy }: Pivot): Relation {
   const { usage, budget, isDynamic, dialect } = input.script;
   const firstMention = input.mentions.length;
   const keyValue = resolveExpression(input, key);
@@ -29,6 +29,17 @@ function pivot(input: Scope, { aggregates, key, values }: Pivot): Relation {
   // The remaining columns are what it groups by.
   usage.consumed.push(remainingColumns(input, firstMention).build());
   const row = remainingColumns(input, firstMention);
+  if (chosenBy) {
+    consumeAll(input, chosenBy);
+    row.addAll([
+      part(
+        computed(
+          cells.map(({ value }) => value),
+          UNKNOWN,
+        ),
+      ),
+    ]);
+  }
   for (const pivotValue of values) {
     budget.spend(cells.length);
     for (const { alias, value } of cells)

@@ -60,7 +60,9 @@ export class Tables {
   }
 
   rowOf(name: TableName): TableColumn {
-    const row = this.rows.get(name) ?? tableRow(name, shapeOfSchema(this.options.columnsOf?.(name)));
+    const row =
+      this.rows.get(name) ??
+      tableRow(name, shapeOfSchema(this.options.columnsOf?.(name)), this.dialect.isStandard);
     this.rows.set(name, row);
     return row;
   }
@@ -68,6 +70,9 @@ export class Tables {
   /** Later statements see the table as the script left it. Names made from literals are not passed on. */
   redefine(name: TableName, { fields, open }: Shape): void {
     const kept = fields.filter((field) => !field.fromLiteral);
-    this.rows.set(name, tableRow(name, structShape(kept, open || kept.length < fields.length)));
+    this.rows.set(
+      name,
+      tableRow(name, structShape(kept, open || kept.length < fields.length), this.dialect.isStandard),
+    );
   }
 }

@@ -9,6 +9,8 @@ export interface TableColumn {
   shape: Shape;
   table: TableName;
   path: string;
+  /** The row of a table whose columns hold no columns, whatever a query takes out of them. */
+  isFlat: boolean;
   parent: TableColumn | undefined;
   depth: number;
   children: Map<string | number, Value> | undefined;
@@ -82,8 +84,8 @@ export const unresolved = (candidates: Value[] = []): Value => ({
   candidates,
 });
 
-export function tableRow(table: TableName, shape: Shape): TableColumn {
-  return { kind: "column", shape, table, path: "", parent: undefined, depth: 0, children: undefined };
+export function tableRow(table: TableName, shape: Shape, isFlat: boolean): TableColumn {
+  return { kind: "column", shape, table, path: "", isFlat, parent: undefined, depth: 0, children: undefined };
 }
 
 const varies = (value: Value): boolean => value.kind !== "computed" || value.inputs.length > 0;
