@@ -37,6 +37,11 @@ function finderOf(catalog: VisibleCatalog, kind: "prose" | "sql") {
   const isHidden = hiddenByName(catalog);
   const hiddenNames = datasetNamesOf(wholeOf(catalog), hidden);
 
+  const isHiddenDataset = (first: string, second: string) =>
+    hiddenNames.has(first) ||
+    isHidden({ project: "", dataset: first }) ||
+    isHidden({ project: first, dataset: second });
+
   /** Matches `hr.x` or `acme.hr`, crawled or not. In doubt it says yes, although `hr` may be only an alias. */
   function leadsIntoHidden(name: string): boolean {
     const [first = "", second] = name.split(/[.:]/, 2);
@@ -69,7 +74,13 @@ function finderOf(catalog: VisibleCatalog, kind: "prose" | "sql") {
     // In prose, a dot with a space only after it ends a sentence.
     const spacedDot = kind === "prose" ? / \. ?/g : / ?\. ?/g;
     const joined = text.replace(/[`"]/g, "").replace(/\s+/g, " ").replace(spacedDot, ".");
-    const identifiers = new Set(kind === "prose" ? text.match(USED_AS_NAME) : []);
+    const identifiers = new Set<string>(kind === "prose" ? text.match(USED_AS_NAME) : []);
+    if (kind === "sql") {
+      for (const [name, member] of unusualNamesIn(text)) {
+        if (member !== undefined && isHiddenDataset(name.toLowerCase(), member.toLowerCase())) yield name;
+        else if (UNUSUAL.test(name)) identifiers.add(name);
+      }
+    }
     for (const name of new Set(`${joined} ${text}`.match(NAMES))) {
       if (leadsIntoHidden(name.toLowerCase())) yield name;
       else for (const part of [name, ...partsOf(name)].filter(looksLikeIdentifier)) identifiers.add(part);
@@ -90,6 +101,33 @@ function datasetNamesOf(catalog: Catalog, ids: ReadonlySet<number>): Set<string>
 }
 
 const NAMES = /[\p{L}\p{N}_-]+(?:[.:][\p{L}\p{N}_-]+)*/gu;
+
+const UNUSUAL = /[^\p{L}\p{N}_-]/u;
+const SQL_NAME = '(?:[Uu]&)?"(?:[^"]|""){1,255}"|`(?:[^`]|``){1,255}`|[\\p{L}\\p{N}_$]{1,255}';
+// Only looking ahead, it tries every quote as an opening one, so a stray quote in a string or comment hides nothing.
+const SQL_NAME_AND_MEMBER = new RegExp(
+  `(?:(?<![\\p{L}\\p{N}_$])|(?=["\`]))(?=(${SQL_NAME})(?:\\s*\\.\\s*(${SQL_NAME}))?)`,
+  "gu",
+);
+
+/** Each name with the one after its dot, where `NAMES` would break them up: `"Sales Dept"."a.b"`, `pay$eu.rates`. */
+function* unusualNamesIn(sql: string): Generator<[name: string, member: string | undefined]> {
+  if (!/["`$]/.test(sql)) return;
+  for (const match of sql.matchAll(SQL_NAME_AND_MEMBER)) {
+    const [name = "", member] = match.slice(1).filter(Boolean).map(unquoted);
+    if (UNUSUAL.test(name + (member ?? "")) || /^u&/i.test(match[1] ?? "")) yield [name, member];
+  }
+}
+
+/** `U&"caf\00e9"` is `café`. */
+function unquoted(name: string): string {
+  const [, prefix, quote, content] = /^(u&)?(["`])(.*)\2$/is.exec(name) ?? [];
+  if (!quote || !content) return name;
+  const plain = content.replaceAll(quote + quote, quote);
+  return prefix
+    ? plain.replace(/\\(\p{AHex}{4})/gu, (_, code) => String.fromCharCode(Number.parseInt(code, 16)))
+    : plain;
+}
 
 /** Even an ordinary word is a name in backticks, or before `.column`. */
 const USED_AS_NAME = /(?<=`)[\p{L}\p{N}]+(?=`)|(?<![\p{L}\p{N}_.-])[\p{L}\p{N}]{2,}(?=\.\p{L})/gu;

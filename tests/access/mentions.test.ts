@@ -95,6 +95,25 @@ describe("a note", async () => {
   });
 });
 
+test("SQL is withheld however its dialect quotes a hidden name", async () => {
+  const datasets = ["pay*roll", "odd*one", "pay*eu", "café", "hr"];
+  const catalog = await emptyCatalog({ access: { restricted: [{ datasets, teams: ["finance"] }] }, teams });
+  await storeListing(catalog, [OPEN, table("acme.hr.Pay Grades"), table("acme.Pay Roll.rates")]);
+  const isWithheld = sqlGuard(asSeenBy(catalog, GUEST));
+  const hidden = [
+    'select 1 from "Pay Roll".rates',
+    `select '"' from acme . "Pay Roll" . "a.b"`,
+    'select 1 from"Odd""One".t',
+    "select 1 from `Pay Roll`.`rates`",
+    "select 1 from PAY$EU.RATES",
+    String.raw`select 1 from U&"caf\00e9".menu`,
+    'select 1 from "ACME"."HR"."X"',
+    'select 1 from "Pay Grades"',
+  ];
+  expect(hidden.filter((sql) => !isWithheld(sql))).toEqual([]);
+  expect(isWithheld('select "Net Amount", $1 from "acme"."shop"."order_items" as "Pay Day"')).toBe(false);
+});
+
 test("an announcement reaches insiders and its author, who learns whom it misses", async () => {
   const catalog = await company();
   await postAnnouncement(asSeenBy(catalog, outsider), { title: "The mart_finance dataset moves" });
