@@ -9,6 +9,7 @@ import { describeAssetInFull } from "#catalog/presenters";
 import { latestChange } from "#catalog/store";
 import { DAY, MINUTE } from "#catalog/util/time.ts";
 import { reportReaders } from "#crawler/report-readers.ts";
+import { readLineageEvent } from "#crawler/sources/openlineage/read-event.ts";
 import { base, edges, lineage } from "#tests/lineage/support.ts";
 import { callerWith } from "#tests/support/callers.ts";
 import {
@@ -201,6 +202,18 @@ describe("what an event holds", () => {
     expect(rowsOf(catalog, "select sql from derivation_texts").flat().join().trim()).toBe(
       "SELECT id FROM a WHERE email = ?",
     );
+  });
+
+  test.each([
+    [undefined, `select $$Ann$$, id::text from "users"`, `select ?, id::text from "users"`],
+    [undefined, `select id from users where name = "Ann"`, "select id from users where name = ?"],
+    ["postgres", String.raw`select "Name", 'C:\', 'Ann' from users`, `select "Name", ?, ? from users`],
+    ["snowflake", String.raw`select 'a\', Ann, \'' from users // Ann`, "select ? from users"],
+  ])("loses the literals of its SQL in the dialect %s: %s", (dialect, query, stored) => {
+    const users = { namespace: "postgres://db:5432", name: "shop.public.users" };
+    const event = runEvent("COMPLETE", { inputs: [users] });
+    event.job.facets.sql = { query, dialect };
+    expect(readLineageEvent(event).sql).toBe(stored);
   });
 
   test("may have facets of any shape", async () => {

@@ -1,7 +1,7 @@
 import type { JobName, RunOutcome, TestResult } from "#catalog/model/health.ts";
 import type { EventColumnLink, LineageEvent } from "#catalog/model/lineage-event.ts";
 import type { TableRef } from "#catalog/model/names.ts";
-import { parseTableName, usesGoogleSql } from "#catalog/model/systems.ts";
+import { parseTableName, SQL_DIALECTS, sqlDialectOf } from "#catalog/model/systems.ts";
 import { HeliosError } from "#catalog/util/errors.ts";
 import { parseInput } from "#catalog/util/validation.ts";
 import { redactSql } from "#crawler/sql/redact.ts";
@@ -70,16 +70,36 @@ export function readLineageEvent(json: unknown): LineageEvent {
     inputs: inputs.map(linkedTableOf),
     outputs: outputs.map(linkedTableOf),
     links: columnLinks(inputs, outputs),
-    sql: redacted(event.job?.facets?.sql?.query, datasets),
+    sql: redacted(event.job?.facets?.sql, datasets),
     tests: datasets.flatMap((dataset) => testsOn(dataset, job, at)),
   };
 }
 
-/** Literals are found as GoogleSQL spells them. Other dialects end strings elsewhere around `\` and `$`. */
-function redacted(sql: string | undefined, datasets: Dataset[]): string | undefined {
+/**
+ * Where the producer names no dialect, the tables' own is likely, but an engine such as Spark has its own quoting. So
+ * that dialect is taken only if nothing depends on it: no backslash, and only the event's own names in double quotes.
+ */
+function redacted(
+  facet: { query: string; dialect?: string | null } | null | undefined,
+  datasets: Dataset[],
+): string | undefined {
+  const sql = facet?.query;
   if (!sql || sql.length > LONGEST_SQL) return undefined;
-  const isGoogleSql = datasets.every(({ namespace }) => usesGoogleSql(namespace));
-  return isGoogleSql || !/[\\$]/.test(sql) ? redactSql(sql) : undefined;
+  const stated = SQL_DIALECTS.find(
+    (it) => it === facet.dialect?.toLowerCase().replace("postgresql", "postgres"),
+  );
+  if (stated) return redactSql(sql, stated);
+  const tables = datasets.map(tableOf);
+  const [likely, ...others] = new Set(tables.map(({ namespace }) => sqlDialectOf(namespace)));
+  if (tables.length === 0 || (likely === "bigquery" && others.length === 0)) return redactSql(sql);
+  if (sql.includes("\\")) return undefined;
+  const names = new Set([
+    ...tables.flatMap(({ project, dataset, table }) => [project, dataset, table]),
+    ...datasets.flatMap(({ facets }) => facets?.schema?.fields.map(({ name }) => name) ?? []),
+  ]);
+  const quotesOnlyNames = sql.split('"').every((piece, index) => index % 2 === 0 || names.has(piece));
+  if (likely && others.length === 0 && quotesOnlyNames) return redactSql(sql, likely);
+  return sql.includes("$") ? undefined : redactSql(sql);
 }
 
 function testsOn(dataset: Dataset, job: JobName | undefined, at: number): TestResult[] {

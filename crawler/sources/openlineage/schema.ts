@@ -49,6 +49,7 @@ const dataset = datasetName.extend({
   facets: facet(
     z.object({
       symlinks: facet(z.object({ identifiers: z.array(datasetName.extend({ type: facet(z.string()) })) })),
+      schema: facet(z.object({ fields: z.array(z.object({ name })) })),
       columnLineage: facet(columnLineage),
       lineage: facet(z.object({})),
       dataQualityAssertions,
@@ -77,7 +78,12 @@ export const eventSchema = z.object({
     .object({
       namespace: name,
       name,
-      facets: facet(z.object({ sql: facet(z.object({ query: z.string() })), lineage: facet(z.object({})) })),
+      facets: facet(
+        z.object({
+          sql: facet(z.object({ query: z.string(), dialect: z.string().nullish() })),
+          lineage: facet(z.object({})),
+        }),
+      ),
     })
     .nullish(),
   inputs: datasets,
