@@ -10,6 +10,8 @@ import { hopsThrough } from "./column-paths.ts";
 export interface NodeColumn {
   node: number;
   path: string;
+  /** Another of the node's columns differs from it only in case, as PostgreSQL allows. */
+  hasTwin?: boolean;
 }
 
 export interface ColumnLink {
@@ -20,16 +22,31 @@ export interface ColumnLink {
   isMasked: boolean;
 }
 
-export const columnKeyOf = ({ node, path }: NodeColumn): string => `${node}:${path.toLowerCase()}`;
+export const columnKeyOf = ({ node, path, hasTwin }: NodeColumn): string =>
+  `${node}:${hasTwin ? path : path.toLowerCase()}`;
 export const linkKeyOf = ({ from, to }: ColumnLink): string => `${columnKeyOf(from)}\n${columnKeyOf(to)}`;
 
 const distanceOf = ({ flow, isMasked }: ColumnLink) => CLOSEST_FIRST.indexOf(isMasked ? "masked" : flow);
 
 const COLUMNS_IN_MEMORY = 100_000;
 
+interface Schema {
+  columns: Column[];
+  find(name: string): Column[];
+  /** In lower case, the paths that two columns share but for their case. */
+  twins: Set<string>;
+}
+
+function twinsAmong(columns: Column[]): Set<string> {
+  const seen = new Set<string>();
+  return new Set(
+    columns.map(({ path }) => path.toLowerCase()).filter((key) => seen.size === seen.add(key).size),
+  );
+}
+
 /** The columns that nodes have today. */
 export class Schemas {
-  private readonly known = new LRUCache<number, { columns: Column[]; find(name: string): Column[] }>({
+  private readonly known = new LRUCache<number, Schema>({
     maxSize: COLUMNS_IN_MEMORY,
     sizeCalculation: ({ columns }) => columns.length + 1,
   });
@@ -40,7 +57,7 @@ export class Schemas {
     const known = this.known.get(node);
     if (known) return known;
     const columns = crawledColumns(this.catalog, node);
-    const schema = { columns, find: columnFinder(columns) };
+    const schema = { columns, find: columnFinder(columns), twins: twinsAmong(columns) };
     this.known.set(node, schema);
     return schema;
   }
@@ -56,7 +73,7 @@ export class Schemas {
 
   /** The column as its schema spells it, if it still exists. Without a schema any path does. */
   find(node: number, path: string): NodeColumn | undefined {
-    const { columns, find } = this.schemaOf(node);
+    const { columns, find, twins } = this.schemaOf(node);
     if (columns.length === 0) return { node, path };
     // A schema does not list the members of a JSON value.
     const found =
@@ -64,7 +81,7 @@ export class Schemas {
       ancestorsOf(path)
         .flatMap(find)
         .find(({ type }) => type === "JSON");
-    return found && { node, path: found.path };
+    return found && { node, path: found.path, ...(twins.has(found.path.toLowerCase()) && { hasTwin: true }) };
   }
 }
 

@@ -72,7 +72,9 @@ export function linksBetween(
       .map(([node, some]) => [node, some.map(({ path }) => path)]),
   );
   const shown = new Set(
-    [...paths].flatMap(([node, some]) => some.map((path) => columnKeyOf({ node, path }))),
+    [...paths].flatMap(([node, some]) =>
+      some.map((path) => columnKeyOf(schemas.find(node, path) ?? { node, path })),
+    ),
   );
   const uses = graph.usesOf(paths.keys(), "up");
   const onPath = new Set(path?.links.map(linkKeyOf));
