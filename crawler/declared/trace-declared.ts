@@ -1,9 +1,9 @@
 import { hash as digest } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { StoredNode } from "#catalog/model/declared.ts";
-import { opaqueParent, type Parent } from "#catalog/model/derivation.ts";
-import { fullName, type TableRef } from "#catalog/model/names.ts";
-import { usesGoogleSql } from "#catalog/model/systems.ts";
+import type { Parent } from "#catalog/model/derivation.ts";
+import type { TableRef } from "#catalog/model/names.ts";
+import { sqlDialectOf } from "#catalog/model/systems.ts";
 import {
   allNodes,
   type Catalog,
@@ -14,8 +14,8 @@ import {
   tracedHashOf,
 } from "#catalog/store";
 import { inGroups } from "#catalog/util/pacing.ts";
-import { parentsOf } from "../lineage/from-analysis.ts";
-import { type Lookups, lookupsIn } from "../lineage/schemas.ts";
+import { parentsOf, withOtherParents } from "../lineage/from-analysis.ts";
+import { type Lookups, lookupsBySystem } from "../lineage/schemas.ts";
 import { analyseSql } from "../sql/analyse.ts";
 
 // About 50 ms of writing. Their SQL is analysed before the write lock is taken.
@@ -24,13 +24,18 @@ const NODES_PER_BATCH = 150;
 /** Stores the lineage of the nodes that have changed, or whose parents or parents' columns have. */
 export async function traceDeclared(catalog: Catalog, signal: AbortSignal): Promise<void> {
   const graph = new DeclaredGraph(catalog, allNodes(catalog));
-  const lookups = lookupsIn(catalog);
+  const lookupsFor = lookupsBySystem(catalog);
   // Only its SQL tells which routines a node calls, so a change to any of them counts.
   const routines = routinesVersion(catalog);
   const outdated = graph.nodes.flatMap((node) => {
     const tables = graph.parentTablesOf(node);
     const schemas =
-      hasGoogleSql(node) && tables.map((table) => lookups.columnsOf(table)?.map(({ path }) => path));
+      hasKnownSql(node) &&
+      tables.map((table) =>
+        lookupsFor(table.namespace)
+          .columnsOf(table)
+          ?.map(({ path }) => path),
+      );
     const hash = digest("sha1", JSON.stringify([tables, schemas, schemas && routines]), "base64url");
     return hash === tracedHashOf(catalog, node) ? [] : { node, tables, hash };
   });
@@ -40,28 +45,26 @@ export async function traceDeclared(catalog: Catalog, signal: AbortSignal): Prom
     const traced = batch.map(({ node, tables, hash }) => ({
       node,
       hash,
-      found: trace(catalog, node, tables, lookups),
+      found: trace(catalog, node, tables, lookupsFor(node.relation?.ref.namespace ?? "")),
     }));
     await saveTraces(catalog, traced);
     await sleep(1);
   }
 }
 
-const hasGoogleSql = ({ relation, resourceType }: StoredNode) =>
-  usesGoogleSql(relation?.ref.namespace ?? "") && (resourceType === "model" || resourceType === "snapshot");
+const hasKnownSql = ({ relation, resourceType }: StoredNode) =>
+  sqlDialectOf(relation?.ref.namespace ?? "") !== undefined &&
+  (resourceType === "model" || resourceType === "snapshot");
 
 function trace(catalog: Catalog, node: StoredNode, tables: TableRef[], lookups: Lookups) {
   const target = node.relation?.ref;
   if (!target) return [];
   const sql = codeOf(catalog, node).compiled;
-  const read = sql && hasGoogleSql(node) ? parentsInSql(target, sql, lookups) : [];
-  const named = new Set(read.map(({ table }) => fullName(table)));
-  const parents = [
-    ...read,
-    ...tables.filter((table) => !named.has(fullName(table))).map(opaqueParent),
-  ].filter(
-    // An incremental model reads itself.
-    ({ table }) => table.namespace !== target.namespace || fullName(table) !== fullName(target),
+  const read = sql && hasKnownSql(node) ? parentsInSql(target, sql, lookups) : [];
+  // An incremental model reads itself.
+  const itself = lookups.identify(target);
+  const parents = withOtherParents(read, tables, lookups).filter(
+    ({ table }) => lookups.identify(table) !== itself,
   );
   const now = catalog.now();
   return parents.length === 0 ? [] : [{ target, parents, sql, firstSeenAt: now, lastSeenAt: now }];
@@ -76,5 +79,7 @@ function parentsInSql(target: TableRef, sql: string, lookups: Lookups): Parent[]
   });
   const query = statements.at(-1);
   if (!query || errors.length > 0) return [];
-  return parentsOf(query, { keepLiteralNames: true }).filter(({ table }) => table.dataset !== "");
+  return parentsOf(query, { keepLiteralNames: true, namespace: target.namespace }).filter(
+    ({ table }) => table.dataset !== "",
+  );
 }

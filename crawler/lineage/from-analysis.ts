@@ -1,6 +1,7 @@
-import type { Parent } from "#catalog/model/derivation.ts";
-import { BIGQUERY } from "#catalog/model/names.ts";
+import { opaqueParent, type Parent } from "#catalog/model/derivation.ts";
+import { BIGQUERY, type TableRef } from "#catalog/model/names.ts";
 import type { ColumnSource, OutputColumn, StatementAnalysis, TableName } from "../sql/analysis.ts";
+import type { Lookups } from "./schemas.ts";
 
 /**
  * A struct built in this statement repeats its fields' sources. Keep the fields' own, which say where each value goes.
@@ -19,11 +20,14 @@ function ownSources(columns: OutputColumn[], index: number): ColumnSource[] {
  * The tables that a statement reads, and how it uses their columns. Column names made from literals (as by PIVOT) may
  * be personal data, so they are left out unless `keepLiteralNames` is set, as it is for a view.
  */
-export function parentsOf(statement: StatementAnalysis, { keepLiteralNames = false } = {}): Parent[] {
+export function parentsOf(
+  statement: StatementAnalysis,
+  { keepLiteralNames = false, namespace = BIGQUERY } = {},
+): Parent[] {
   const parents = new Map<TableName, Parent>();
   const parentFor = (table: TableName): Parent => {
     const parent = parents.get(table) ?? {
-      table: { namespace: BIGQUERY, project: table.project, dataset: table.dataset, table: table.table },
+      table: { namespace, project: table.project, dataset: table.dataset, table: table.table },
       edges: [],
       conditions: [],
       complete: !statement.opaqueTables.includes(table),
@@ -48,4 +52,10 @@ export function parentsOf(statement: StatementAnalysis, { keepLiteralNames = fal
   }
   for (const { table, path } of conditions) parents.get(table)?.conditions.push(path);
   return [...parents.values()].map((parent) => ({ ...parent, conditions: [...new Set(parent.conditions)] }));
+}
+
+/** Adds the tables that a server or tool names as parents, where the SQL did not show them. */
+export function withOtherParents(parents: Parent[], tables: TableRef[], { identify }: Lookups): Parent[] {
+  const named = new Set(parents.map(({ table }) => identify(table)));
+  return [...parents, ...tables.filter((table) => !named.has(identify(table))).map(opaqueParent)];
 }

@@ -16,7 +16,7 @@ import {
 } from "#catalog/store";
 import { countOf } from "#catalog/util/format.ts";
 import type { RunLog } from "../run-log.ts";
-import { type Lookups, lookupsIn } from "./schemas.ts";
+import { type Lookups, lookupsBySystem } from "./schemas.ts";
 import { traceSql } from "./trace-view.ts";
 
 // About 50 ms of writing. Their SQL is analysed before the write lock is taken.
@@ -31,11 +31,13 @@ export async function traceLineage(
   await log.update({ activity: "Tracing lineage" });
   await followChanges(catalog, signal);
 
-  const lookups = lookupsIn(catalog);
+  const lookupsFor = lookupsBySystem(catalog);
   while (!signal.aborted) {
     const pending = [...assetsById(catalog, pendingTraces(catalog, TRACES_PER_BATCH)).values()];
     if (pending.length === 0) break;
-    const traced = pending.map((asset) => [asset.id, trace(catalog, asset, lookups)] as const);
+    const traced = pending.map(
+      (asset) => [asset.id, trace(catalog, asset, lookupsFor(asset.namespace))] as const,
+    );
     await writeLineage(catalog, () => {
       for (const [id, result] of traced) saveTrace(catalog, id, result);
     });

@@ -5,7 +5,7 @@ import { usesGoogleSql } from "#catalog/model/systems.ts";
 import type { LineageDefinition, Trace } from "#catalog/store";
 import { analyseRoutine, analyseSql } from "../sql/analyse.ts";
 import type { SqlAnalysis, StatementAnalysis } from "../sql/analysis.ts";
-import { parentsOf } from "./from-analysis.ts";
+import { parentsOf, withOtherParents } from "./from-analysis.ts";
 import type { Lookups } from "./schemas.ts";
 
 /** What the SQL of a view or routine reads and writes. */
@@ -23,10 +23,9 @@ function traceView(
   { sql, legacy, reads, columns }: NonNullable<LineageDefinition["view"]>,
   lookups: Lookups,
 ): Omit<Trace, "copy"> {
-  // The server has named the tables. Its SQL is not kept as evidence, since restricted names can be found only in
-  // GoogleSQL.
-  if (reads)
-    return { view: [{ target, parents: reads.map((table) => opaqueParent({ ...target, ...table })) }] };
+  const listed = reads?.map((table) => ({ ...target, ...table }));
+  if (listed && sql && lookups.dialect) return traceListed(target, sql, listed, lookups);
+  if (listed) return { view: [{ target, parents: listed.map(opaqueParent) }] };
   if (!sql?.trim()) return { view: [], gap: { reason: "no-sql" } };
   if (!usesGoogleSql(target.namespace)) return { view: [], gap: { reason: "unparsed" } };
 
@@ -35,6 +34,19 @@ function traceView(
     analyseSql(sql, { ...options, defaultDataset }),
   );
   return { view: [{ target, sql, parents: allParents(analysis, columns) }], gap };
+}
+
+/** The server has named the tables, and has spelled the SQL out with every schema and with the view's own names. */
+function traceListed(
+  target: TableRef,
+  sql: string,
+  tables: TableRef[],
+  lookups: Lookups,
+): Omit<Trace, "copy"> {
+  const analysis = analyseSql(sql, { ...lookups, defaultProject: target.project });
+  const query = analysis.errors.length === 0 ? analysis.statements.at(-1) : undefined;
+  const read = query ? parentsOf(query, { keepLiteralNames: true, namespace: target.namespace }) : [];
+  return { view: [{ target, sql, parents: withOtherParents(read, tables, lookups) }], gap: gapOf(analysis) };
 }
 
 /** The dataset that was the default when it was made is not on record. Its own is the likeliest. */

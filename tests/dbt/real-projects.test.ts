@@ -1,9 +1,10 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
-import { allNodes } from "#catalog/store";
+import { allNodes, assetById, codeOf, crawledColumns, derivedEdgesOf } from "#catalog/store";
 import { inventoryOf } from "#tests/bigquery/support.ts";
 import { catalogOf, dbtSource } from "#tests/declared/support.ts";
+import { edges } from "#tests/lineage/support.ts";
 import { hasTestData, testData } from "#tests/support/test-data.ts";
 
 const projects = hasTestData ? readdirSync(testData("dbt")) : [];
@@ -104,6 +105,27 @@ describe.skipIf(!hasTestData)("public dbt projects", () => {
     expect(first).toMatchObject({ outcome: "complete", added: tables.size });
     expect(await crawl()).toMatchObject({ outcome: "complete", tables: tables.size, added: 0, changed: 0 });
     expect(drift()).toEqual([]);
+  });
+
+  test("at least 98% of the compiled models that read a table get column lineage", async () => {
+    const untraced = [];
+    let models = 0;
+    for (const project of projects) {
+      const { catalog, crawl } = await catalogOf([sourceOf(project)]);
+      await crawl();
+      for (const node of allNodes(catalog)) {
+        if (!node.assetId || !codeOf(catalog, node).compiled) continue;
+        if (derivedEdgesOf(catalog, [node.assetId], "up").length === 0) continue;
+        models++;
+        const { name } = assetById(catalog, node.assetId);
+        const links = crawledColumns(catalog, node.assetId).some(
+          ({ path }) => edges(catalog, name, { column: path, direction: "up", depth: 1 }).length > 0,
+        );
+        if (!links) untraced.push(node.key);
+      }
+    }
+    expect(models).toBeGreaterThan(300);
+    expect(untraced.length / models).toBeLessThan(0.02);
   });
 
   test("an upper-case catalog meets its lower-case manifest", async () => {
