@@ -11,6 +11,8 @@ export default defineConfig(({ isSsrBuild }) => ({
     assetsDir: "static",
     assetsInlineLimit: 0,
     reportCompressedSize: false,
+    // The largest holds Cytoscape, and only graphs load it.
+    chunkSizeWarningLimit: 600,
     rollupOptions: {
       // The pages are then bundled with the command line, so that the server holds one copy of what both use.
       external: isSsrBuild ? [/^#(catalog|db)\//] : [],

@@ -22,7 +22,8 @@ export const loader = pageLoader((request) => {
     evidence: readSelectedEdge(request, (edge) => readEdgeEvidence(catalog, edge)),
     list: isList ? listEdges(catalog, name, { ...query(edgeListQuery), ...paging(50) }) : null,
     exploration,
-    summaries: exploration?.cards.map(({ summary }) => renderMarkdown(summary ?? "")) ?? [],
+    summaries:
+      exploration?.cards.map(({ summary }) => (summary ? renderMarkdown(summary) : { safeHtml: "" })) ?? [],
   };
 });
 

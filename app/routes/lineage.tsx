@@ -1,4 +1,5 @@
 import { useLoaderData } from "@remix-run/react";
+import { z } from "zod";
 import { Page, PageHeader } from "#app/ui/index.ts";
 import { listGaps, mapQuery, readFlow, readMap } from "#catalog/lineage";
 import { hasRole } from "#catalog/model/caller.ts";
@@ -11,8 +12,9 @@ import { pageLoader } from "../route.server.ts";
 
 export const loader = pageLoader((request) => {
   const { catalog, caller, query } = request;
+  const { filter, view } = query(mapQuery.extend({ view: z.string().optional() }));
   return {
-    map: readMap(catalog, query(mapQuery)),
+    map: readMap(catalog, { filter, purpose: view === "list" ? "list" : "drawing", prefersExact: true }),
     flow: readSelectedEdge(request, (edge) => readFlow(catalog, edge)),
     gaps: hasRole(caller, "admin") ? listGaps(catalog) : null,
   };

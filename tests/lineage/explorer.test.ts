@@ -43,6 +43,13 @@ describe("a hub with 5,000 children", () => {
     expect(graph.cards.slice(7).every(({ dataset }) => dataset === "medium")).toBe(true);
   });
 
+  test("shows everything up to its limit, and groups the rest", () => {
+    const { cards, edges, groups, truncated } = graphOf(catalog, "hub", { everything: "true" });
+    expect([cards.length, edges.length, truncated]).toEqual([5_000, 4_999, true]);
+    expect(groups).toMatchObject([{ count: 1 }]);
+    expect(namesOf(graphOf(catalog, "v7x", { everything: "true" }))).toEqual(["hub", "v7x"]);
+  });
+
   test("states what the API, a column's path and the list leave out", () => {
     expect(lineage(catalog, "hub")).toMatchObject({ truncated: true, nodes: { length: 2_001 } });
     expect(lineage(catalog, "hub", { limit: 5_000 })).toMatchObject({

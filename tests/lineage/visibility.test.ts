@@ -58,6 +58,7 @@ function everythingFor(caller) {
           name,
           exploreQuery.parse({ column, open, columns: everyId.join(".") }),
         ),
+        explore(asSeenBy(catalog, caller), name, exploreQuery.parse({ column, everything: "true" })),
         listEdges(asSeenBy(catalog, caller), name, edgeListQuery.parse({ column })),
         readImpact(asSeenBy(catalog, caller), name, impactQuery.parse({ column })),
         impactCsv(asSeenBy(catalog, caller), name, column),

@@ -4,6 +4,7 @@ import { hasBrowser, launchBrowser, openSession, screenFaults } from "#tests/sup
 import { projectWithExport, runHelios, startPortal, tableResource } from "#tests/support/helios.ts";
 
 const HOSTILE = '<img src=x onerror="alert(1)">';
+const LONG_NAME = "clients_daily_scalar_aggregates";
 
 const view = (name, query, fields = ["id"]) =>
   tableResource(`acme.${name}`, fields, { view: { query, useLegacySql: false } });
@@ -29,6 +30,14 @@ const tables = [
   view("mart.broken", "SELECT ((( FROM core.sessions"),
   ...["a", "b", "c"].map((name, n) => view(`loop.${name}`, `SELECT id FROM loop.${"cab"[n]}`)),
   tableResource("acme.raw.lonely"),
+  tableResource("acme.raw_apps.pings"),
+  ...["v1", "v2"].map((version) =>
+    view(`mart_apps.${LONG_NAME}_${version}`, "SELECT id FROM raw_apps.pings"),
+  ),
+  tableResource("acme.forest.root"),
+  ...Array.from({ length: 1_200 }, (_, n) =>
+    view(`forest.tree_${n}x`, `SELECT id FROM forest.${n < 30 ? "root" : `tree_${n % 30}x`}`),
+  ),
   tableResource("acme.raw.hub"),
   ...Array.from({ length: 5_000 }, (_, n) => view(`copies.child_${n}x`, "SELECT id FROM raw.hub")),
 ];
@@ -284,6 +293,86 @@ describe.skipIf(!hasBrowser)("in a browser", () => {
     await page.getByRole("link", { name: /stg_events.*sessions/ }).click();
     await page.getByRole("complementary", { name: "Evidence" }).waitFor();
     await card("core.sessions").waitFor();
+  });
+
+  test("the map opens on layers, which unfold by keyboard and without a request", async () => {
+    await session.visit("lineage");
+    const requests = watchRequests();
+    await page.getByTitle("Unfold mart").focus();
+    expect(await page.getByTitle("acme.mart_apps").count()).toBe(0);
+    await page.keyboard.press("Enter");
+    await page.getByTitle("acme.mart_apps").waitFor();
+    await expect.poll(() => page.evaluate("document.activeElement.title")).toBe("Fold mart");
+    expect(requests).toEqual([]);
+
+    await page.reload();
+    await page.getByTitle("Fold mart", { exact: true }).click();
+    await page.getByTitle("acme.mart_apps").waitFor({ state: "detached" });
+  });
+
+  test("finding a dataset on the map leaves it and its neighbours", async () => {
+    await session.visit("lineage");
+    await page.getByRole("searchbox", { name: "Find a dataset" }).fill("mart");
+    const titles = () => page.$$eval("[data-box] button", (all) => all.map(({ title }) => title).sort());
+    await expect.poll(titles, { timeout: 10_000 }).toEqual(["acme.core", "acme.mart"]);
+  });
+
+  test("everything is plain from far, and has cards only where the view is near", async () => {
+    await openGraph("forest.root");
+    await page.getByRole("button", { name: "Show everything" }).click();
+    await page.getByText("1,201 tables").waitFor();
+    const pin = page.locator("[aria-hidden]").getByText("root", { exact: true });
+    const { x, y, width, height } = await pin.boundingBox();
+    expect(await page.locator("[data-box]").count()).toBe(1);
+
+    await page.mouse.click(x + width / 2, y + height + 8);
+    await pin.waitFor({ state: "detached" });
+    await page.getByRole("combobox", { name: "Find in the graph" }).fill("acme.forest.tree_1199x");
+    await card("forest.tree_1199x").waitFor();
+    expect(await page.getByRole("complementary").innerText()).toContain("tree_1199x");
+    expect(await page.locator("[data-box]").count()).toBeLessThan(150);
+
+    // Its parent is far out of view, and has no card until the key leads there.
+    await header("forest.tree_1199x").focus();
+    for (const key of ["ArrowLeft", "Enter"]) await page.keyboard.press(key);
+    await page
+      .getByRole("complementary")
+      .getByRole("link", { name: /tree_29x/ })
+      .waitFor();
+  });
+
+  test("a long name keeps its version in sight", async () => {
+    await openGraph("raw_apps.pings");
+    const shown = await page
+      .getByText("…")
+      .evaluateAll((all) =>
+        all
+          .filter(
+            (it) => it.closest("[data-box]") && it.parentElement.scrollWidth <= it.parentElement.clientWidth,
+          )
+          .map((it) => it.textContent),
+      );
+    expect(shown.sort()).toEqual(["clients_dail…ggregates_v1", "clients_dail…ggregates_v2"]);
+    await page.getByRole("button", { name: `${LONG_NAME}_v2` }).waitFor();
+  });
+
+  test("a finger can press a card's button", async () => {
+    const touch = await openSession(browser, portal, { hasTouch: true });
+    await touch.visit("assets/acme.raw.events/lineage");
+    await touch.page.getByRole("button", { name: "Show 1 more downstream" }).tap();
+    await touch.page.getByRole("group", { name: "acme.core.sessions" }).waitFor();
+    await touch.close();
+  });
+
+  test("only a page with a graph loads Cytoscape", async () => {
+    const scripts = [];
+    page.on("response", (response) => response.url().endsWith(".js") && scripts.push(response.text()));
+    const isLoaded = async () => (await Promise.all(scripts)).some((it) => it.includes("unbundled-bezier"));
+    await session.visit("assets/acme.raw.events/lineage?view=list");
+    expect(await isLoaded()).toBe(false);
+    await page.getByRole("link", { name: "Graph", exact: true }).click();
+    await card("raw.events").waitFor();
+    expect(await isLoaded()).toBe(true);
   });
 
   test("an administrator sees which views did not parse, and everyone that one may have more parents", async () => {

@@ -1,4 +1,5 @@
 import { BadgeCheck } from "lucide-react";
+import { useCallback } from "react";
 import { Badge, type Tone } from "#app/ui/index.ts";
 import type { AssetProfile, AssetStatus } from "#catalog/model/asset.ts";
 import { useShell } from "../shell/shell-data.ts";
@@ -8,10 +9,13 @@ const SERIES_COUNT = 6;
 /** A CSS colour for each configured layer, the same wherever the layer is drawn. */
 export function useLayerColour(): (layer: string | null) => string {
   const { layers } = useShell();
-  return (layer) => {
-    const index = layers.indexOf(layer ?? "");
-    return index < 0 ? "var(--color-line-strong)" : `var(--color-series-${(index % SERIES_COUNT) + 1})`;
-  };
+  return useCallback(
+    (layer) => {
+      const index = layers.indexOf(layer ?? "");
+      return index < 0 ? "var(--color-line-strong)" : `var(--color-series-${(index % SERIES_COUNT) + 1})`;
+    },
+    [layers],
+  );
 }
 
 export function LayerDot({ layer }: { layer: string | null }) {

@@ -1,8 +1,9 @@
 import clsx from "clsx";
 import type { Card, Exploration, Row } from "#catalog/presenters";
 import { formatNumber } from "#catalog/util/format.ts";
-import { DETAIL } from "./card-frame.tsx";
+import { BOX_WIDTH } from "./canvas/scene.ts";
 import { HEIGHTS, offersMore } from "./graph-scene.ts";
+import { FittedName } from "./shorten.tsx";
 import type { Explorer } from "./use-explorer.ts";
 
 export interface HoverProps {
@@ -46,10 +47,8 @@ export function CardRows({ card, traced, explorer, isLit, onPoint }: CardRowsPro
             onBlur={() => onPoint(null)}
           >
             <RowName row={row} earlier={rows.slice(0, index)} />
-            <span
-              className={clsx("max-w-16 shrink-0 truncate text-[10px]", !row.onPath && "text-muted", DETAIL)}
-            >
-              {row.type.replace(/\(.*\)/, "").toLowerCase()}
+            <span className={clsx("max-w-16 shrink-0 truncate text-[10px]", !row.onPath && "text-muted")}>
+              {typeOf(row)}
             </span>
           </button>
         );
@@ -58,10 +57,7 @@ export function CardRows({ card, traced, explorer, isLit, onPoint }: CardRowsPro
         <button
           type="button"
           style={{ height: HEIGHTS.row }}
-          className={clsx(
-            "block w-full px-4 text-left text-accent text-xs -outline-offset-2 hover:bg-sunken",
-            DETAIL,
-          )}
+          className="block w-full px-4 text-left text-accent text-xs -outline-offset-2 hover:bg-sunken"
           onClick={() => explorer.showColumns(id)}
         >
           {formatNumber(card.columnCount - rows.length)} more
@@ -71,14 +67,20 @@ export function CardRows({ card, traced, explorer, isLit, onPoint }: CardRowsPro
   );
 }
 
+const typeOf = ({ type }: Row) => type.replace(/\(.*\)/, "").toLowerCase();
+
 /** A field is indented under its struct where that is shown, and otherwise has its whole path. */
-function RowName({ row: { path }, earlier }: { row: Row; earlier: Row[] }) {
-  const structs = earlier.filter((row) => path.startsWith(`${row.path}.`));
+function RowName({ row, earlier }: { row: Row; earlier: Row[] }) {
+  const { path } = row;
+  const structs = earlier.filter((it) => path.startsWith(`${it.path}.`));
   const shown = structs.at(-1);
+  const indent = structs.length * 10;
+  // Less the row's padding, and its type at 6 pixels a character.
+  const room = Math.max(60, BOX_WIDTH - 36 - indent - Math.min(64, typeOf(row).length * 6));
   return (
-    <span className={clsx("truncate", DETAIL)} style={{ paddingLeft: structs.length * 10 }}>
+    <span className="truncate" style={{ paddingLeft: indent }}>
       {shown && <span className="sr-only">{shown.path}.</span>}
-      {shown ? path.slice(shown.path.length + 1) : path}
+      <FittedName name={shown ? path.slice(shown.path.length + 1) : path} room={room} size={12} />
     </span>
   );
 }

@@ -3,9 +3,13 @@
 import { formatEdge, formatExpansions } from "#catalog/model/explorer-state.ts";
 import type { Edge } from "#catalog/model/graph.ts";
 import type { Card, Exploration, Group, RowLink } from "#catalog/presenters";
-import type { Scene, SceneWire } from "./canvas/scene.ts";
+import { formatNumber } from "#catalog/util/format.ts";
+import type { Scene, Wire } from "./canvas/scene.ts";
 
 export const HEIGHTS = { header: 48, row: 22, footer: 26, group: 48 };
+
+/** A whole lineage of more cards would be a thin strip with lanes, and slow to lay out. */
+const MAX_CARDS_WITH_LANES = 30;
 
 export const groupBox = (group: Group): string => formatExpansions([group]);
 
@@ -15,12 +19,17 @@ export const isOnPath = ({ rows }: Card): boolean => rows.some(({ onPath }) => o
 export const offersMore = (card: Card, opened: number[]): boolean =>
   opened.includes(card.id) && card.rows.length < card.columnCount;
 
-interface GraphScene extends Scene {
+interface GraphScene {
+  scene: Scene;
   /** What each wire stands for, by its id. A group's stands for nothing. */
   meanings: Map<string, { edge: Edge; link?: RowLink }>;
 }
 
-export function sceneOf({ cards, groups, edges, links }: Exploration, opened: number[]): GraphScene {
+export function sceneOf(
+  { root, cards, groups, edges, links, everything }: Exploration,
+  opened: number[],
+  colourOf: (layer: string | null) => string,
+): GraphScene {
   const rowsOf = new Map(
     cards.map(({ id, rows }) => [id, new Map(rows.map(({ path }, index) => [path, index]))]),
   );
@@ -31,7 +40,7 @@ export function sceneOf({ cards, groups, edges, links }: Exploration, opened: nu
   });
 
   const meanings: GraphScene["meanings"] = new Map();
-  const wires: SceneWire[] = [];
+  const wires: Wire[] = [];
   for (const [index, link] of links.entries()) {
     const id = `link ${index}`;
     meanings.set(id, { edge: { from: link.from.node, to: link.to.node }, link });
@@ -62,8 +71,15 @@ export function sceneOf({ cards, groups, edges, links }: Exploration, opened: nu
     ...[...path, ...cards.filter((card) => !isOnPath(card))].map((card) => ({
       id: String(card.id),
       height: heightOf(card),
+      label: card.shortName,
+      colour: card.id === root || isOnPath(card) ? "var(--color-accent)" : colourOf(card.layer),
     })),
-    ...groups.map((group) => ({ id: groupBox(group), height: HEIGHTS.group })),
+    ...groups.map((group) => ({
+      id: groupBox(group),
+      height: HEIGHTS.group,
+      label: `${formatNumber(group.count)} more`,
+      colour: colourOf(null),
+    })),
   ];
-  return { boxes, wires, meanings };
+  return { scene: { boxes, wires, packed: everything && cards.length > MAX_CARDS_WITH_LANES }, meanings };
 }

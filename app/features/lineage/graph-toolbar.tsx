@@ -1,4 +1,5 @@
 import { X } from "lucide-react";
+import type { ReactNode } from "react";
 import { Button } from "#app/ui/button.tsx";
 import type { Exploration } from "#catalog/presenters";
 import { countOf, formatNumber } from "#catalog/util/format.ts";
@@ -8,8 +9,14 @@ import { GAPS } from "./labels.ts";
 import { Notice, Toolbar } from "./toolbar.tsx";
 import { useAddress } from "./use-address.ts";
 
-export function GraphToolbar({ exploration, columns }: { exploration: Exploration; columns: string[] }) {
-  const { root, cards, links, traced, truncated, unusedCount } = exploration;
+interface GraphToolbarProps {
+  exploration: Exploration;
+  columns: string[];
+  children: ReactNode;
+}
+
+export function GraphToolbar({ exploration, columns, children }: GraphToolbarProps) {
+  const { root, cards, links, traced, truncated, unusedCount, everything } = exploration;
   const { params, change } = useAddress();
   const hidesUnused = params.get("hideUnused") === "true";
   const main = cards.find(({ id }) => id === root);
@@ -34,6 +41,11 @@ export function GraphToolbar({ exploration, columns }: { exploration: Exploratio
             <X aria-label="Stop following" />
           </Button>
         )}
+        <Button small onClick={() => change({ everything: !everything, open: null, node: null, edge: null })}>
+          {everything ? "Show only neighbours" : "Show everything"}
+        </Button>
+        {children}
+        {everything && <span className="text-muted text-xs">{countOf(cards.length, "table")}</span>}
         {main?.profile?.usage && main.down.total > 0 && (
           <label
             title="Branches downstream that nobody has read in 30 days"
@@ -51,7 +63,9 @@ export function GraphToolbar({ exploration, columns }: { exploration: Exploratio
       </Toolbar>
       {main?.gap && <Notice>This view may have more parents. {GAPS[main.gap]}</Notice>}
       {params.get("column") && !traced && <Notice>That column does not exist any more.</Notice>}
-      {truncated && <Notice>The graph is full at {cards.length} tables. The list has them all.</Notice>}
+      {truncated && (
+        <Notice>The graph is full at {formatNumber(cards.length)} tables. The list has them all.</Notice>
+      )}
       {traced?.truncated && (
         <Notice>Only the nearest part of this column's path is drawn. The list has all of it.</Notice>
       )}

@@ -1,8 +1,9 @@
 import { useMemo, useState } from "react";
 import type { NodeColumn } from "#catalog/lineage";
-import { formatEdge } from "#catalog/model/explorer-state.ts";
+import { formatEdge, parseIds } from "#catalog/model/explorer-state.ts";
 import { walk } from "#catalog/model/graph.ts";
 import type { EdgeEvidence, Exploration, RowLink } from "#catalog/presenters";
+import { useLayerColour } from "../asset/badges.tsx";
 import type { Emphasis } from "./canvas/scene.ts";
 import { Stage } from "./canvas/stage.tsx";
 import { CardPanel } from "./card-panel.tsx";
@@ -11,6 +12,7 @@ import { groupBox, isOnPath, sceneOf } from "./graph-scene.ts";
 import { GraphToolbar } from "./graph-toolbar.tsx";
 import { Hint, LayerLegend, WireLegend } from "./legend.tsx";
 import { GroupCard, TableCard } from "./table-card.tsx";
+import { TableFinder } from "./table-finder.tsx";
 import { useViews } from "./toolbar.tsx";
 import { useAddress } from "./use-address.ts";
 import { useExplorer } from "./use-explorer.ts";
@@ -38,11 +40,17 @@ function linksThrough(links: RowLink[], row: NodeColumn): RowLink[] {
 }
 
 export function LineageExplorer({ exploration, evidence, columns, summaries }: LineageExplorerProps) {
-  const { root, cards, groups, links, traced } = exploration;
+  const { root, cards, groups, links, traced, everything } = exploration;
   const { params, change } = useAddress();
   const explorer = useExplorer(root);
-  const { meanings, ...scene } = sceneOf(exploration, explorer.withColumns);
-  const cardWith = (id: number | undefined) => cards.find((card) => card.id === id);
+  const colourOf = useLayerColour();
+  const withColumns = params.get("columns");
+  const { scene, meanings } = useMemo(
+    () => sceneOf(exploration, parseIds(withColumns), colourOf),
+    [exploration, withColumns, colourOf],
+  );
+  const cardsById = useMemo(() => new Map(cards.map((card) => [card.id, card])), [cards]);
+  const cardWith = (id = 0) => cardsById.get(id);
   const selected = cardWith(explorer.selected);
 
   const [pointed, setPointed] = useState<NodeColumn | null>(null);
@@ -51,10 +59,17 @@ export function LineageExplorer({ exploration, evidence, columns, summaries }: L
     [...[...litLinks].flatMap(({ from, to }) => [from, to]), ...(pointed ? [pointed] : [])].map(keyOf),
   );
 
+  const [sought, setSought] = useState<{ box: string; among: Exploration }>();
+  function find(node: number) {
+    setSought({ box: String(node), among: exploration });
+    change({ node, edge: null }, { replace: true });
+  }
+
+  const pickedEdge = params.get("edge");
   function emphasisOf(wireId: string): Emphasis {
     const { edge, link } = meanings.get(wireId) ?? {};
     if (link && (link.onPath || litLinks.has(link))) return "strong";
-    if (edge && formatEdge(edge) === params.get("edge")) return "strong";
+    if (edge && formatEdge(edge) === pickedEdge) return "strong";
     if (traced || litLinks.size > 0) return "faded";
     if (link) return "quiet";
     return selected && (edge?.from === selected.id || edge?.to === selected.id) ? "strong" : "plain";
@@ -89,12 +104,18 @@ export function LineageExplorer({ exploration, evidence, columns, summaries }: L
       scene={scene}
       focus={String(traced && cardWith(traced.node) ? traced.node : root)}
       essentials={cards.filter(isOnPath).map(({ id }) => String(id))}
-      subject={`${traced && keyOf(traced)} ${params.get("hideUnused")}`}
+      subject={`${traced && keyOf(traced)} ${params.get("hideUnused")} ${everything}`}
+      startsFar={everything && !traced}
+      sought={sought?.among === exploration ? sought : undefined}
       renderCard={renderCard}
       emphasisOf={emphasisOf}
       onPick={pick}
       listAddress={useViews().list}
-      toolbar={<GraphToolbar exploration={exploration} columns={columns} />}
+      toolbar={
+        <GraphToolbar exploration={exploration} columns={columns}>
+          {everything && <TableFinder cards={cards} onFind={find} />}
+        </GraphToolbar>
+      }
       panel={
         evidence ? (
           <EvidencePanel evidence={evidence} />
@@ -112,7 +133,11 @@ export function LineageExplorer({ exploration, evidence, columns, summaries }: L
         <>
           <LayerLegend drawn={cards} />
           {links.length > 0 ? <WireLegend /> : <span>Counts are direct/all</span>}
-          <Hint>Click a line for its SQL.</Hint>
+          <Hint>
+            {scene.packed
+              ? "Click a box to come near, and its card to light its lines."
+              : "Click a line for its SQL."}
+          </Hint>
         </>
       }
     />

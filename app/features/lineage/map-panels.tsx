@@ -6,11 +6,10 @@ import type { DatasetMap, FlowDetail } from "#catalog/lineage";
 import { formatEdge } from "#catalog/model/explorer-state.ts";
 import { countOf, formatNumber } from "#catalog/util/format.ts";
 import { AssetLink } from "../asset/asset-link.tsx";
+import type { Dataset } from "./map-scene.ts";
 import { NodeName } from "./node-name.tsx";
 import { EdgeLinks, Panel } from "./panel.tsx";
 import { useAddress } from "./use-address.ts";
-
-type Dataset = DatasetMap["datasets"][number];
 
 export const datasetIn = ({ datasets }: DatasetMap, id: number) =>
   datasets.find((it) => it.id === id) as Dataset;
@@ -34,7 +33,11 @@ export function DatasetPanel({ map, dataset }: { map: DatasetMap; dataset: Datas
           return { edge, way, name: datasetIn(map, edge[way]).dataset, text: countOf(edge.count, "link") };
         })}
       />
-      <ButtonLink small preventScrollReset to={withParams(params, { filter: dataset.name, node: null })}>
+      <ButtonLink
+        small
+        preventScrollReset
+        to={withParams(params, { filter: dataset.name, node: null, unfold: null })}
+      >
         Only its neighbours
       </ButtonLink>
     </Panel>

@@ -16,7 +16,7 @@ import type { Card, Exploration, Group } from "#catalog/presenters";
 import { countOf, formatCompact, formatNumber } from "#catalog/util/format.ts";
 import { statusMarkOf } from "../asset/badges.tsx";
 import { LightIcon } from "../health/lights.tsx";
-import { CardFrame, CardHeader, DETAIL } from "./card-frame.tsx";
+import { CardFrame, CardHeader, MoreCard } from "./card-frame.tsx";
 import { CardRows, type HoverProps } from "./card-rows.tsx";
 import { HEIGHTS, isOnPath } from "./graph-scene.ts";
 import { describeCounts, GAPS, SIDES, totalOf } from "./labels.ts";
@@ -110,10 +110,7 @@ function Footer({ card, explorer }: { card: Card; explorer: Explorer }) {
   return (
     <div
       style={{ height: HEIGHTS.footer }}
-      className={clsx(
-        "flex items-center gap-2 whitespace-nowrap border-t pr-4 pl-1 text-[11px] text-muted",
-        DETAIL,
-      )}
+      className="flex items-center gap-2 whitespace-nowrap border-t pr-4 pl-1 text-[11px] text-muted"
     >
       {card.columnCount > 0 ? (
         <button
@@ -180,16 +177,11 @@ function Handle({ card, direction, explorer }: { card: Card; direction: Directio
 
 export function GroupCard({ group, explorer }: { group: Group; explorer: Explorer }) {
   return (
-    <button
-      type="button"
+    <MoreCard
       title="Show the most read of them"
-      className="size-full rounded-lg border border-line-strong bg-surface px-4 text-left shadow-[3px_3px_0_-1px_var(--color-surface),3px_3px_0_var(--color-line-strong),6px_6px_0_-1px_var(--color-surface),6px_6px_0_var(--color-line-strong)] hover:border-accent"
+      count={group.count}
+      where={group.dataset ?? countOf(group.datasetCount, "dataset")}
       onClick={() => explorer.open(group)}
-    >
-      <span className="block font-semibold text-[13px] text-accent">{formatNumber(group.count)} more</span>{" "}
-      <span className="block truncate text-[11px] text-muted leading-4">
-        in {group.dataset ?? countOf(group.datasetCount, "dataset")}
-      </span>
-    </button>
+    />
   );
 }

@@ -14,7 +14,7 @@ export function useAddress() {
   };
 }
 
-/** Selecting a card and filling the window need nothing from the server. */
+/** Selecting a card, filling the window and folding the map need nothing from the server. */
 export const unlessOnlyTheViewChanged: ShouldRevalidateFunction = ({
   currentUrl,
   nextUrl,
@@ -22,6 +22,6 @@ export const unlessOnlyTheViewChanged: ShouldRevalidateFunction = ({
   defaultShouldRevalidate,
 }) => {
   const asked = ({ pathname, searchParams }: URL) =>
-    pathname + withParams(searchParams, { node: null, full: null });
+    pathname + withParams(searchParams, { node: null, full: null, by: null, unfold: null });
   return !formMethod && asked(currentUrl) === asked(nextUrl) ? false : defaultShouldRevalidate;
 };

@@ -51,6 +51,17 @@ function unusedBranches(graph: LineageGraph, root: number): Set<number> {
   return unused;
 }
 
+const MAX_CARDS = { unfolded: 200, everything: 5_000 };
+
+/** All that is upstream or downstream of `root`, nearest first, so that a full graph loses the farthest. */
+function wholeLineage(graph: LineageGraph, root: number) {
+  const sides = (["up", "down"] as const).map((direction) =>
+    graph.walk([root], direction, { limit: MAX_NODES }),
+  );
+  const reached = sides.flatMap((side) => side.reached).sort((a, b) => a.distance - b.distance);
+  return { nodes: reached.map(({ vertex }) => vertex), truncated: sides.some((side) => side.truncated) };
+}
+
 const listParam = z.string().max(2_048).optional();
 
 export const exploreQuery = z.object({
@@ -59,6 +70,7 @@ export const exploreQuery = z.object({
   column: columnParam.describe("A column whose whole path is shown"),
   of: nodeParam.optional().describe("The id of the node that has that column, if not the asset itself"),
   hideUnused: flagParam,
+  everything: flagParam.describe("Show all that is upstream or downstream, up to 5,000 cards"),
 });
 
 export interface Side extends Counts {
@@ -90,6 +102,8 @@ export interface Exploration {
   /** Null too where the column that was asked for does not exist. */
   traced: { node: number; path: string; truncated: boolean } | null;
   unusedCount: number;
+  /** The whole lineage was asked for. */
+  everything: boolean;
   /** There is no room for more cards. */
   truncated: boolean;
 }
@@ -107,9 +121,14 @@ export function explore(
   const root = resolveStart(graph, name).id;
   const unused = query.hideUnused ? unusedBranches(graph, root) : new Set<number>();
 
-  const unfolding = new VisibleGraph(graph, unused);
+  const unfolding = new VisibleGraph(
+    graph,
+    unused,
+    query.everything ? MAX_CARDS.everything : MAX_CARDS.unfolded,
+  );
   const openings = parseExpansions(query.open);
-  unfolding.show([root]);
+  const whole = query.everything ? wholeLineage(graph, root) : undefined;
+  unfolding.show(whole?.nodes.filter((node) => !unused.has(node)) ?? [root]);
   for (const direction of ["up", "down"] as const) unfolding.open({ node: root, direction });
   for (const opening of openings) unfolding.open(opening);
 
@@ -136,7 +155,8 @@ export function explore(
     links: linksBetween(graph, schemas, rows, path),
     traced: path ? { ...path.start, truncated: path.truncated } : null,
     unusedCount: unused.size,
-    truncated: unfolding.isFull,
+    everything: query.everything,
+    truncated: unfolding.isFull || Boolean(whole?.truncated),
   };
 }
 

@@ -6,7 +6,6 @@ import type { NodeExpansion } from "#catalog/model/explorer-state.ts";
 import type { Direction } from "#catalog/model/graph.ts";
 import { groupBy } from "#catalog/util/group-by.ts";
 
-const MAX_CARDS = 200;
 const LARGEST_UNGROUPED = 10;
 const SHOWN_BESIDE_GROUPS = 6;
 const MAX_GROUPS = 3;
@@ -28,11 +27,12 @@ export class VisibleGraph {
   constructor(
     private readonly graph: LineageGraph,
     private readonly leftOut: ReadonlySet<number>,
+    private readonly maxCards: number,
   ) {}
 
   show(nodes: number[]): void {
     for (const node of nodes) {
-      if (this.shown.size < MAX_CARDS) this.shown.add(node);
+      if (this.shown.size < this.maxCards) this.shown.add(node);
       else this.isFull ||= !this.shown.has(node);
     }
   }

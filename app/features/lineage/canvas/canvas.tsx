@@ -1,6 +1,7 @@
 import { ImageDown, type LucideIcon, Maximize2, Minimize2, Minus, Plus, Scan } from "lucide-react";
 import {
   type KeyboardEvent,
+  memo,
   type ReactNode,
   useEffect,
   useLayoutEffect,
@@ -8,14 +9,17 @@ import {
   useRef,
   useState,
 } from "react";
+import { createPortal, flushSync } from "react-dom";
 import { Button } from "#app/ui/button.tsx";
 import { useAddress } from "../use-address.ts";
 import { downloadPng } from "./export-png.ts";
 import { boxTowards } from "./geometry.ts";
 import { type Area, areaAround, type Layout, layOut } from "./layout.ts";
-import type { Emphasis, Scene } from "./scene.ts";
-import { Viewport } from "./viewport.ts";
-import { Wires } from "./wires.tsx";
+import { type Emphasis, isCrowded, type Scene } from "./scene.ts";
+import { Surface } from "./surface.ts";
+
+/** Up to this many, every card is mounted from near and is in the image. Of more, only those in view are mounted. */
+const FEW_CARDS = 250;
 
 interface ControlsProps {
   fillsWindow: boolean;
@@ -70,6 +74,10 @@ export interface CanvasProps {
   focus?: string;
   /** The boxes to fit the view to, if not all. */
   essentials?: string[];
+  /** Start on all of it, however small that makes it. */
+  startsFar?: boolean;
+  /** The view goes to this box whenever it is another object. */
+  sought?: { box: string };
   /** The view is fitted afresh whenever this changes. */
   subject?: string;
   fileName: string;
@@ -82,109 +90,178 @@ export interface CanvasProps {
 
 const areaOf = ({ places }: Layout, ids: string[]) => areaAround(ids.flatMap((id) => places.get(id) ?? []));
 
-/** Cards over wires, to pan and zoom. Import it lazily: only graphs need its libraries, and they need a browser. */
-export default function Canvas({
-  label,
-  focus,
-  essentials = [],
-  subject,
-  fileName,
-  renderCard,
-  emphasisOf,
-  onPick,
-  ...props
-}: CanvasProps) {
-  const surface = useRef<HTMLDivElement>(null);
-  const drawing = useRef<HTMLDivElement>(null);
-  const [viewport, setViewport] = useState<Viewport>();
-  useLayoutEffect(() => {
-    if (surface.current && drawing.current) setViewport(new Viewport(surface.current, drawing.current));
-  }, []);
+const overlap = (a: Area, b: Area) => a.x1 < b.x2 && b.x1 < a.x2 && a.y1 < b.y2 && b.y1 < a.y2;
+
+const focusCard = (surface: Surface | undefined, id: string | undefined) =>
+  surface?.cardLayer.querySelector<HTMLElement>(`[data-box="${id}"] button`)?.focus({ preventScroll: true });
+
+/** Panning mounts new cards without rendering the others again. */
+const CardContent = memo(({ id, render }: { id: string; render: CanvasProps["renderCard"] }) => render(id));
+
+/** Names a plain box, at the same size however far out the view is. */
+function Pin({ place: { x1, x2, y1 }, label }: { place: Area; label: string }) {
+  return (
+    <span
+      aria-hidden
+      className="pointer-events-none absolute origin-bottom -translate-x-1/2 -translate-y-full scale-[calc(1/var(--zoom))] pb-1"
+      style={{ left: (x1 + x2) / 2, top: y1 }}
+    >
+      <span className="block whitespace-nowrap rounded bg-ink px-1.5 py-0.5 font-mono text-surface text-xs">
+        {label}
+      </span>
+    </span>
+  );
+}
+
+/** Every graph: cards over Cytoscape. Import it lazily: only graphs need its libraries, and they need a browser. */
+export default function Canvas(props: CanvasProps) {
+  const {
+    label,
+    focus,
+    essentials = [],
+    startsFar,
+    sought,
+    subject,
+    fileName,
+    renderCard,
+    emphasisOf,
+  } = props;
   const { params, change } = useAddress();
   const fillsWindow = params.has("full");
 
-  const content = JSON.stringify({ ...props.scene, essentials });
-  const scene: Scene & { essentials: string[] } = useMemo(() => JSON.parse(content), [content]);
-  const layout = useMemo(() => layOut(scene.boxes, scene.wires), [scene]);
+  const content = useMemo(() => JSON.stringify(props.scene), [props.scene]);
+  const scene: Scene = useMemo(() => JSON.parse(content), [content]);
+  const layout = useMemo(() => layOut(scene), [scene]);
+  const latest = useRef({ ...props, essentials, layout });
+  latest.current = { ...props, essentials, layout };
+
+  const section = useRef<HTMLElement>(null);
+  const container = useRef<HTMLDivElement>(null);
+  const [surface, setSurface] = useState<Surface>();
+  const [near, setNear] = useState<Area | null>(null);
+  const [pointed, setPointed] = useState<string>();
+  useLayoutEffect(() => {
+    const created: Surface = new Surface(container.current as HTMLElement, isCrowded(latest.current.scene), {
+      onNear: setNear,
+      onTapWire: (wireId) => latest.current.onPick(wireId),
+      onTapPlainBox: (id) => created.viewport.approach(areaOf(latest.current.layout, [id])),
+      onPointPlainBox: setPointed,
+    });
+    setSurface(created);
+    return () => created.destroy();
+  }, []);
+
+  useLayoutEffect(() => surface?.draw(scene, layout, latest.current.emphasisOf), [surface, scene, layout]);
+  useLayoutEffect(() => surface?.emphasise(emphasisOf), [surface, emphasisOf]);
 
   const view = `${fillsWindow} ${subject}`;
   const drawn = useRef<{ layout: Layout; view: string }>();
   const lastUsedBox = useRef(focus);
   useLayoutEffect(() => {
-    if (!viewport) return;
+    if (!surface) return;
+    const { viewport } = surface;
+    const { focus, essentials, startsFar } = latest.current;
     const before = drawn.current;
     drawn.current = { layout, view };
 
     const anchor = [lastUsedBox.current, focus].find((id = "") => layout.places.has(id)) ?? "";
     const [was, is] = [before?.layout.places.get(anchor), layout.places.get(anchor)];
     if (!before || before.view !== view || !was || !is) {
-      const area = scene.essentials.length > 0 ? areaOf(layout, scene.essentials) : layout.whole;
-      return viewport.fit(area, layout.places.get(focus ?? ""));
+      const area = essentials.length > 0 ? areaOf(layout, essentials) : layout.whole;
+      return viewport.fit(area, startsFar ? undefined : layout.places.get(focus ?? ""));
     }
     // The card that was just used stays under the pointer, and then what it opened slides into view.
     viewport.panBy(was.x1 - is.x1, was.y1 - is.y1);
     const added = [...layout.places.keys()].filter((id) => !before.layout.places.has(id));
     viewport.settle([layout.whole, areaOf(layout, [...added, anchor])]);
-  }, [viewport, scene, layout, view, focus]);
+  }, [surface, layout, view]);
+
+  useEffect(() => {
+    if (sought) surface?.viewport.approach(areaOf(latest.current.layout, [sought.box]));
+  }, [surface, sought]);
 
   // React's own wheel listener is passive, and could not keep the page from scrolling.
   useEffect(() => {
     const listening = new AbortController();
-    const options = { passive: false, signal: listening.signal };
-    surface.current?.addEventListener("wheel", (event) => viewport?.followWheel(event, fillsWindow), options);
+    const options = { capture: true, passive: false, signal: listening.signal };
+    const follow = (event: WheelEvent) => surface?.viewport.followWheel(event, fillsWindow);
+    section.current?.addEventListener("wheel", follow, options);
     return () => listening.abort();
-  }, [viewport, fillsWindow]);
+  }, [surface, fillsWindow]);
 
+  // One card is always mounted, so that the keyboard has a way in and never loses its place.
+  const [lastFocused, setLastFocused] = useState<string>();
+  const entry = [lastFocused, focus, scene.boxes[0]?.id].find((id = "") => layout.places.has(id));
   function moveFocus(id: string, event: KeyboardEvent) {
     const next = boxTowards(layout, scene.wires, id, event.key);
     if (!next) return;
     event.preventDefault();
-    drawing.current
-      ?.querySelector<HTMLElement>(`[data-box="${next}"] button`)
-      ?.focus({ preventScroll: true });
+    flushSync(() => setLastFocused(next));
+    focusCard(surface, next);
   }
 
-  function pick(target: Element) {
-    if (!target.closest("[data-box]")) onPick(target.getAttribute("data-wire") ?? undefined);
+  // Unfolding removes the very button that was pressed.
+  const usedKeyboard = useRef(false);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: only a new layout removes buttons
+  useEffect(() => {
+    if (usedKeyboard.current && document.activeElement === document.body) focusCard(surface, entry);
+    usedKeyboard.current = false;
+  }, [layout]);
+
+  const areFew = scene.boxes.length <= FEW_CARDS;
+  const [isSaving, setIsSaving] = useState(false);
+  async function save() {
+    if (!surface) return;
+    flushSync(() => setIsSaving(areFew));
+    const cards = areFew ? surface.cardLayer : undefined;
+    await downloadPng(surface.cy, cards, layout.whole, fileName).finally(() => setIsSaving(false));
   }
+
+  const isFar = !near && !isSaving;
+  const cards = scene.boxes.map(({ id, height, label }) => {
+    const place = layout.places.get(id) as Area;
+    const isMounted = id === entry || isSaving || (near && (areFew || overlap(near, place)));
+    const isPinned = isFar && (id === pointed || (startsFar && id === focus));
+    if (!isMounted && !isPinned) return null;
+    return (
+      <div key={id}>
+        {isMounted && (
+          // biome-ignore lint/a11y/noStaticElementInteractions: it only hears the events of the buttons inside
+          <div
+            data-box={id}
+            className={isFar ? "pointer-events-none absolute opacity-0 **:pointer-events-none!" : "absolute"}
+            style={{ left: place.x1, top: place.y1, width: place.x2 - place.x1, height }}
+            onKeyDown={(event) => moveFocus(id, event)}
+            onClick={({ detail }) => {
+              usedKeyboard.current = detail === 0;
+              lastUsedBox.current = id;
+            }}
+            onFocus={({ target }) => {
+              setLastFocused(id);
+              if (target.matches(":focus-visible")) surface?.viewport.reveal(place);
+            }}
+          >
+            <CardContent id={id} render={renderCard} />
+          </div>
+        )}
+        {isPinned && <Pin place={place} label={label} />}
+      </div>
+    );
+  });
 
   return (
-    <section aria-label={label} className="absolute inset-0 overflow-clip">
-      {/* biome-ignore lint/a11y: from a keyboard, a card's panel leads to its wires and Escape picks nothing */}
+    <section ref={section} aria-label={label} className="absolute inset-0 overflow-clip">
       <div
-        ref={surface}
-        className="size-full cursor-grab touch-none select-none active:cursor-grabbing"
-        onClick={({ target }) => pick(target as Element)}
-      >
-        <div ref={drawing} className="group/cards absolute top-0 left-0 origin-top-left">
-          <Wires wires={scene.wires} layout={layout} emphasisOf={emphasisOf} />
-          {scene.boxes.map(({ id, height }) => {
-            const place = layout.places.get(id) as Area;
-            return (
-              // biome-ignore lint/a11y/noStaticElementInteractions: it only hears the events of the buttons inside
-              <div
-                key={id}
-                data-box={id}
-                className="absolute"
-                style={{ left: place.x1, top: place.y1, width: place.x2 - place.x1, height }}
-                onKeyDown={(event) => moveFocus(id, event)}
-                onClick={() => {
-                  lastUsedBox.current = id;
-                }}
-                onFocus={({ target }) => target.matches(":focus-visible") && viewport?.reveal(place)}
-              >
-                {renderCard(id)}
-              </div>
-            );
-          })}
-        </div>
-      </div>
+        ref={container}
+        className="relative size-full cursor-grab touch-none select-none active:cursor-grabbing"
+      />
+      {surface && createPortal(cards, surface.cardLayer)}
       <Controls
         fillsWindow={fillsWindow}
-        onZoom={(factor) => viewport?.zoomBy(factor)}
-        onFit={() => viewport?.fit(layout.whole)}
+        onZoom={(factor) => surface?.viewport.zoomBy(factor)}
+        onFit={() => surface?.viewport.fit(layout.whole)}
         onResize={() => change({ full: !fillsWindow }, { replace: true })}
-        onSave={() => downloadPng(drawing.current as HTMLElement, layout.whole, fileName)}
+        onSave={save}
       />
     </section>
   );

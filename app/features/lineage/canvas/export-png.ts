@@ -1,3 +1,4 @@
+import type { Core } from "cytoscape";
 import type { Area } from "./layout.ts";
 
 const MARGIN = 32;
@@ -20,26 +21,43 @@ async function inlinedFonts(): Promise<string> {
   return (await Promise.all(inlined)).join("\n");
 }
 
+/** What Cytoscape draws and, over it, the cards in `cardLayer` if that is given. */
 export async function downloadPng(
-  drawing: HTMLElement,
+  cy: Core,
+  cardLayer: HTMLElement | undefined,
   { x1, y1, x2, y2 }: Area,
   fileName: string,
 ): Promise<void> {
-  const { domToCanvas } = await import("modern-screenshot");
   const [width, height] = [x2 - x1 + 2 * MARGIN, y2 - y1 + 2 * MARGIN];
   const scale = Math.min(2, Math.sqrt(MAX_PIXELS / (width * height)), LONGEST_SIDE / Math.max(width, height));
+  const canvas = Object.assign(document.createElement("canvas"), {
+    width: width * scale,
+    height: height * scale,
+  });
+  const context = canvas.getContext("2d") as CanvasRenderingContext2D;
+  context.scale(scale, scale);
+  context.fillStyle = getComputedStyle(document.body).backgroundColor;
+  context.fillRect(0, 0, width, height);
 
-  // The image has the small print, however far out the view is zoomed.
-  const wasFar = drawing.hasAttribute("data-far");
-  drawing.removeAttribute("data-far");
-  const canvas = await domToCanvas(drawing, {
-    width,
-    height,
-    scale,
-    backgroundColor: getComputedStyle(document.body).backgroundColor,
-    font: { cssText: await inlinedFonts() },
-    style: { transform: `translate(${MARGIN - x1}px, ${MARGIN - y1}px)` },
-  }).finally(() => drawing.toggleAttribute("data-far", wasFar));
+  // The image has the labels, however far out the view is zoomed.
+  const nodes = cy.nodes().addClass("exported");
+  const drawn = cy.elements().boundingBox();
+  const plain = cy.png({ full: true, maxWidth: drawn.w * scale, output: "blob-promise" });
+  nodes.removeClass("exported");
+  const [left, top] = [MARGIN - x1, MARGIN - y1];
+  context.drawImage(await createImageBitmap(await plain), left + drawn.x1, top + drawn.y1, drawn.w, drawn.h);
+
+  if (cardLayer) {
+    const { domToCanvas } = await import("modern-screenshot");
+    const cards = await domToCanvas(cardLayer, {
+      width,
+      height,
+      scale,
+      font: { cssText: await inlinedFonts() },
+      style: { transform: `translate(${left}px, ${top}px)` },
+    });
+    context.drawImage(cards, 0, 0, width, height);
+  }
 
   const image = await new Promise<Blob | null>((resolve) => canvas.toBlob(resolve));
   if (!image) throw new Error("The browser could not make the image.");

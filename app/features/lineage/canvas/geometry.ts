@@ -1,5 +1,6 @@
 // Where to pan and zoom to, and where an arrow key leads. Pure.
-import type { Area, Layout, Point, Wire } from "./layout.ts";
+import type { Area, Layout, Point } from "./layout.ts";
+import type { Wire } from "./scene.ts";
 
 /** The graph is scaled by `k`, then moved by `x` and `y`. */
 export interface View extends Point {
@@ -11,7 +12,8 @@ export interface Size {
   height: number;
 }
 
-export const ZOOM = { least: 0.05, overview: 0.45, legible: 0.6, focused: 0.75, most: 2 };
+/** Below `cards`, boxes are drawn plain. */
+export const ZOOM = { least: 0.01, cards: 0.5, legible: 0.6, focused: 0.75, most: 2 };
 const PADDING = 36;
 
 export function centredOn(room: Size, { x1, y1, x2, y2 }: Area, k: number): View {

@@ -11,6 +11,7 @@ import {
 } from "react";
 import { useAddress } from "../use-address.ts";
 import type { CanvasProps } from "./canvas.tsx";
+import { isCrowded } from "./scene.ts";
 
 const Canvas = lazy(() => import("./canvas.tsx"));
 
@@ -70,7 +71,8 @@ export function Stage({ toolbar, legend, panel, listAddress, ...canvas }: StageP
         {inBrowser ? (
           <Suspense fallback={waiting}>
             <div onPointerDownCapture={notePlace}>
-              <Canvas {...canvas} />
+              {/* Cytoscape takes its way of drawing only at the start. */}
+              <Canvas key={String(isCrowded(canvas.scene))} {...canvas} />
             </div>
           </Suspense>
         ) : (

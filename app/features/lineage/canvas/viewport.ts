@@ -1,83 +1,80 @@
-import { select } from "d3-selection";
-import "d3-transition";
-import { ZoomTransform, zoom, zoomTransform } from "d3-zoom";
+import type { Core } from "cytoscape";
 import { centredOn, type Size, type View, viewShowing, ZOOM, zoomFitting } from "./geometry.ts";
-import type { Area } from "./layout.ts";
+import type { Area, Point } from "./layout.ts";
 
 const GLIDE_MS = 250;
-/** A press that strays no further is a click, not a drag. */
-const CLICK_PIXELS = 4;
 
-/** Pans and zooms `drawing` within `surface`, by dragging and pinching and on request. React renders nothing for it. */
+/** Moves Cytoscape's view on request. Dragging and pinching are its own. */
 export class Viewport {
-  readonly #surface: HTMLElement;
-  readonly #zoom = zoom<HTMLElement, unknown>()
-    .scaleExtent([ZOOM.least, ZOOM.most])
-    .clickDistance(CLICK_PIXELS);
+  readonly #cy: Core;
 
-  constructor(surface: HTMLElement, drawing: HTMLElement) {
-    this.#surface = surface;
-    this.#zoom.on("zoom", ({ transform: { x, y, k } }: { transform: View }) => {
-      drawing.style.setProperty("transform", `translate(${x}px, ${y}px) scale(${k})`);
-      drawing.toggleAttribute("data-far", k < ZOOM.overview);
-    });
-    select(surface).call(this.#zoom).on("wheel.zoom dblclick.zoom", null);
+  constructor(cy: Core) {
+    this.#cy = cy;
   }
 
   get #room(): Size {
-    return this.#surface.getBoundingClientRect();
+    return { width: this.#cy.width(), height: this.#cy.height() };
   }
 
   get #view(): View {
-    return zoomTransform(this.#surface);
+    return { ...this.#cy.pan(), k: this.#cy.zoom() };
   }
 
   #moveTo({ k, x, y }: View, glide = false): void {
-    const surface = select(this.#surface);
-    this.#zoom.transform(
-      glide ? surface.transition().duration(GLIDE_MS) : surface,
-      new ZoomTransform(k, x, y),
-    );
+    const view = { zoom: k, pan: { x, y } };
+    this.#cy.stop();
+    if (glide && !matchMedia("(prefers-reduced-motion)").matches)
+      this.#cy.animate(view, { duration: GLIDE_MS, easing: "ease-in-out" });
+    else this.#cy.viewport(view);
   }
 
   /** Shows the area. Where that would make it illegible and there is a `focus`, it centres on that. */
   fit(area: Area, focus?: Area): void {
+    // Cytoscape notices a new size only after a pause.
+    this.#cy.resize();
     const k = Math.min(1, zoomFitting(this.#room, area));
     if (k < ZOOM.legible && focus) this.#moveTo(centredOn(this.#room, focus, ZOOM.focused));
     else this.#moveTo(centredOn(this.#room, area, Math.max(k, ZOOM.least)));
   }
 
+  /** Centres on the area, near enough to read. */
+  approach(area: Area, glide = true): void {
+    this.#moveTo(centredOn(this.#room, area, Math.max(this.#view.k, ZOOM.focused)), glide);
+  }
+
   reveal(area: Area): void {
-    this.#moveTo(viewShowing(this.#room, area, this.#view));
+    if (this.#view.k < ZOOM.cards) this.approach(area, false);
+    else this.#moveTo(viewShowing(this.#room, area, this.#view));
   }
 
   /** Glides to show the first of these areas that stays legible. */
   settle(areas: Area[]): void {
     const least = Math.min(this.#view.k, ZOOM.legible);
     const area = areas.find((it) => zoomFitting(this.#room, it) >= least);
-    const mayGlide = !matchMedia("(prefers-reduced-motion)").matches;
-    if (area) this.#moveTo(viewShowing(this.#room, area, this.#view), mayGlide);
+    if (area) this.#moveTo(viewShowing(this.#room, area, this.#view), true);
   }
 
   /** In the graph's own units. */
   panBy(x: number, y: number): void {
-    this.#zoom.translateBy(select(this.#surface), x, y);
+    this.#cy.panBy({ x: x * this.#view.k, y: y * this.#view.k });
   }
 
-  zoomBy(factor: number, around?: [number, number]): void {
-    this.#zoom.scaleBy(select(this.#surface), factor, around);
+  zoomBy(factor: number, around: Point = { x: this.#room.width / 2, y: this.#room.height / 2 }): void {
+    this.#cy.zoom({ level: this.#view.k * factor, renderedPosition: around });
   }
 
   /** A plain wheel scrolls the page unless the graph fills the window. A trackpad's pinch comes with Ctrl. */
   followWheel(event: WheelEvent, fillsWindow: boolean): void {
+    // Cytoscape would zoom on every turn.
+    event.stopPropagation();
     const { deltaX, deltaY, clientX, clientY } = event;
     const isZoom = event.ctrlKey || event.metaKey;
     if (!isZoom && !fillsWindow && Math.abs(deltaY) >= Math.abs(deltaX)) return;
     event.preventDefault();
     if (isZoom) {
-      const { left, top } = this.#surface.getBoundingClientRect();
+      const { left, top } = (this.#cy.container() as HTMLElement).getBoundingClientRect();
       const turn = Math.max(-25, Math.min(25, deltaY));
-      this.zoomBy(Math.exp(-turn / 100), [clientX - left, clientY - top]);
-    } else this.panBy(-deltaX / this.#view.k, -deltaY / this.#view.k);
+      this.zoomBy(Math.exp(-turn / 100), { x: clientX - left, y: clientY - top });
+    } else this.#cy.panBy({ x: -deltaX, y: -deltaY });
   }
 }
