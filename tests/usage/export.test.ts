@@ -6,7 +6,7 @@ import { currentVerdictOf } from "#catalog/cleanup";
 import { DAY } from "#catalog/util/time.ts";
 import { exportSource, fakeWith, liveSource } from "#tests/bigquery/support.ts";
 import { stale, staleView } from "#tests/cleanup/live-warehouse.ts";
-import { projectWith, runHelios } from "#tests/support/helios.ts";
+import { projectWith, routineResource, runHelios } from "#tests/support/helios.ts";
 import { scratchFolder } from "#tests/support/scratch.ts";
 import { job, script, select, usageUnderTest } from "./support.ts";
 
@@ -16,7 +16,7 @@ const at = (days, rows) => rows.map((row) => ({ ...row, creation_time: daysAgo(d
 
 async function warehouseWith(jobRows, settings = {}) {
   const tables = [...["a", "b", "c", "d", "idle"].map((name) => stale(name)), staleView("v", "a")];
-  const fake = await fakeWith(tables, { jobRows });
+  const fake = await fakeWith([...tables, routineResource("acme.shop.clean", "TRIM(x)")], { jobRows });
   const source = liveSource(fake, { jobLog: {}, ...settings });
   const cwd = projectWith({ sources: [{ name: "warehouse", ...source }] });
   const folder = join(cwd, "out");

@@ -12,6 +12,7 @@ import {
   ROUTINES_FILE,
   TABLES_FILE,
 } from "./format.ts";
+import { listedChecksum } from "./manifest.ts";
 import { NdjsonFile } from "./ndjson.ts";
 
 type Covers = (ref: Ref) => boolean;
@@ -56,7 +57,9 @@ export async function* readExport(
 
   const routines = new NdjsonFile(folder, ROUTINES_FILE);
   // Without all the tables' names, a routine could take one of them.
-  const readsRoutines = routines.paths().length > 0 && !tables.problem;
+  const readsRoutines =
+    !tables.problem &&
+    (routines.paths().length > 0 || (await listedChecksum(folder, ROUTINES_FILE)) !== undefined);
   for await (const record of readsRoutines
     ? routines.read((line) => recordOf(parseRoutineLine(line)), signal)
     : []) {
