@@ -57,12 +57,13 @@ function answer(request: JsonObject, defaults: AnalysisOptions): Omit<LineResult
     lineageOnly: true,
   });
   const { reads, writes, gaps, errors } = analysis;
+  // With a prototype, V8 would make a hidden class for every new column name.
+  const columns: Record<string, string[]> = Object.create(null);
+  for (const { path, sources } of finalColumns(analysis)) columns[path] = sources.map(columnName).sort();
   return {
     reads: reads.map(fullName).sort(),
     writes: writes.map(fullName).sort(),
-    columns: Object.fromEntries(
-      finalColumns(analysis).map(({ path, sources }) => [path, sources.map(columnName).sort()]),
-    ),
+    columns,
     gaps: gaps.length > 0 ? gaps : undefined,
     error: errors[0] && describeError(errors[0]),
   };

@@ -69,14 +69,21 @@ export class Scope {
     const name = alias ?? parts.at(-1) ?? "";
     const scope = this.over(relation, name);
     const whole = alias === undefined ? scope.aliases.get(keyOf(name)) : undefined;
-    for (let from = 0; whole && from < parts.length - 1; from++)
-      scope.aliases.set(keyOf(parts.slice(from).join(".")), whole);
+    let path = keyOf(name);
+    for (let from = parts.length - 2; whole && from >= 0; from--) {
+      const qualifier = keyOf(parts[from] ?? "");
+      path = `${qualifier}.${path}`;
+      scope.aliases.set(path, whole);
+      this.script.qualifiers.add(qualifier);
+    }
     return scope;
   }
 
   /** Joins the leading parts that spell the path of a table in scope, as in `shop.orders.id`. */
   withTablePath(parts: string[]): string[] {
-    if (parts.length < 3 || this.findListed(parts[0] ?? "")) return parts;
+    const first = parts[0] ?? "";
+    const mayBePath = parts.length > 2 && (this.script.qualifiers.has(keyOf(first)) || first.includes("."));
+    if (!mayBePath || this.findListed(first)) return parts;
     for (let length = Math.min(parts.length - 1, LONGEST_TABLE_PATH); length > 1; length--) {
       const path = parts.slice(0, length).join(".");
       if (this.findListed(path)) return [path, ...parts.slice(length)];
@@ -167,7 +174,7 @@ export class Scope {
     for (let index = this.parts.length - 1; index >= 0; index--) {
       this.script.budget.spend(1);
       const owner = this.parts[index] as Part;
-      const position = positionOfName(owner.row.shape, name);
+      const position = positionOfName(owner.row.shape, name, key);
       if (position < 0 || owner.hidden?.has(key)) continue;
       const binding = { value: fieldAt(owner.row, position), owner };
       const isExact = owner.row.shape.fields[position]?.name === name;

@@ -59,6 +59,8 @@ export class Script {
   readonly reads = new Set<TableName>();
   readonly gaps = new Map<string, Gap>();
   readonly functions = new Map<string, Stored>();
+  /** The keys of the projects and datasets in the paths of tables so far, with which a column may be prefixed. */
+  readonly qualifiers = new Set<string>();
   readonly blocks: Block[] = [];
   temporaryTables = new Map<string, Stored>();
   variables = new Map<string, Stored>();

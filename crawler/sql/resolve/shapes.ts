@@ -70,8 +70,9 @@ export function positionOf(shape: Shape, key: string): number {
 }
 
 /** Where names differ only in case, as PostgreSQL allows, the one that is spelled just so. */
-export function positionOfName(shape: Shape, name: string): number {
-  const first = positionOf(shape, keyOf(name));
+export function positionOfName(shape: Shape, name: string, key?: string): number {
+  if (shape.fields.length === 0) return -1;
+  const first = positionOf(shape, key ?? keyOf(name));
   if (first < 0 || shape.fields[first]?.name === name) return first;
   shape.positions ??= positionsOf(shape.fields);
   return shape.positions.get(`"${name}`) ?? first;

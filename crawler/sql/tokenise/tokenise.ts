@@ -71,6 +71,7 @@ const code = (character: string): number => character.charCodeAt(0);
 const [LINE_FEED, RETURN, BLANK] = [code("\n"), code("\r"), code(" ")];
 const [QUOTE, DOUBLE_QUOTE, BACKTICK, BACKSLASH] = [code("'"), code('"'), code("`"), code("\\")];
 const [HASH, DASH, SLASH, STAR, DOT] = [code("#"), code("-"), code("/"), code("*"), code(".")];
+const [COMMA, OPEN, CLOSE] = [code(","), code("("), code(")")];
 
 const isDigit = (char: number): boolean => char >= 48 && char <= 57;
 const isLetter = (char: number): boolean =>
@@ -113,6 +114,8 @@ export function tokenise(sql: string, dialect: Dialect = GOOGLE_SQL): Tokenised 
 function readToken(sql: string, start: number, previous: Token): Token {
   const char = sql.charCodeAt(start);
   if (isLetter(char) || char > 127) return readWord(sql, start, previous);
+  // The commonest symbols, which begin no longer one.
+  if (char === COMMA || char === OPEN || char === CLOSE) return symbol(sql, start, start + 1);
   if (isDigit(char)) return previous.key === "." ? readWord(sql, start, previous) : readNumber(sql, start);
   if (isQuote(char)) return readQuoted("string", sql, start, start);
   if (char === BACKTICK) return readQuoted("quoted", sql, start, start);
@@ -157,7 +160,10 @@ function readNumber(sql: string, start: number): Token {
 }
 
 function readSymbol(sql: string, start: number): Token {
-  const end = Math.max(matchEnd(TWO_CHARACTER_SYMBOL, sql, start), start + 1);
+  return symbol(sql, start, Math.max(matchEnd(TWO_CHARACTER_SYMBOL, sql, start), start + 1));
+}
+
+function symbol(sql: string, start: number, end: number): Token {
   const text = sql.slice(start, end);
   return { kind: "symbol", text, key: text, start, end };
 }

@@ -20,9 +20,11 @@ type Goal = "sources" | "keys" | "references";
 const LONG_WALK = 200;
 const FEW_SOURCES = 32;
 
-const DISTANCE: Record<Flow, number> = { copied: 0, picked: 1, computed: 2, masked: 3 };
-
-const looser = (first: Flow, second: Flow): Flow => (DISTANCE[first] > DISTANCE[second] ? first : second);
+/** The less direct of the two. */
+function looser(first: Flow, second: Flow): Flow {
+  if (first === "masked" || second === "copied") return first;
+  return first === "computed" && second === "picked" ? first : second;
+}
 
 /** Walks the graph of values down to table columns, without recursion. */
 export class Tracer {
@@ -79,7 +81,7 @@ export class Tracer {
   }
 
   private follows(flow: Flow): boolean {
-    return this.goal !== "keys" || DISTANCE[flow] < DISTANCE.computed;
+    return this.goal !== "keys" || flow === "copied" || flow === "picked";
   }
 
   /** A column that is reached in several ways gets the most direct flow. */
