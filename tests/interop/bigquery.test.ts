@@ -74,11 +74,13 @@ describe.skipIf(!findOnPath("micromamba"))("the local-bigquery emulator", () => 
     });
   });
 
-  test("passes the doctor's checks, except that its TABLES view has no `ddl`", async () => {
+  test("passes the doctor's checks, except for what its region views lack", async () => {
     const checks = await (await configured(source).open()).diagnose();
-    expect(checks).toHaveLength(5);
+    expect(checks).toHaveLength(8);
     expect(checks.filter(({ outcome }) => outcome !== "ok")).toMatchObject([
       { subject: "Change detection for acme-test in US", message: expect.stringContaining('"ddl"') },
+      { subject: "Replicas of acme-test in US" },
+      { subject: "Job log of acme-test in US", message: expect.stringContaining("Unrecognized name") },
     ]);
   });
 
@@ -119,12 +121,14 @@ describe.skipIf(!findOnPath("micromamba"))("the local-bigquery emulator", () => 
     }
     const helios = await catalogUnderTest();
     // The emulator has no SCHEMATA_REPLICAS, its TABLES view lacks `ddl`, and its JOBS view lacks `labels`.
+    // It has no Cloud Logging either.
     expect(await helios.crawl(source)).toMatchObject({
       outcome: "complete",
       problems: [
         { subject: "acme-test in US", notice: true },
         { notice: true, subject: "acme-test in US" },
         { notice: true, subject: "Job log of acme-test in US" },
+        { notice: true, subject: "Audit log of acme-test" },
       ],
     });
 

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { stillUnread } from "#crawler/sources/bigquery/removal/scripts.ts";
 import { fakeWith, liveSource } from "#tests/bigquery/support.ts";
 import { findOnPath } from "#tests/support/tools.ts";
-import { ago, job, select, shop, usageUnderTest } from "#tests/usage/support.ts";
+import { ago, job, NOW, select, shop, usageUnderTest } from "#tests/usage/support.ts";
 import { literalOf, strings } from "./literals.ts";
 import { runInZetaSql } from "./zetasql.ts";
 
@@ -122,7 +122,7 @@ test.skipIf(!findOnPath("micromamba"))(
       usage.crawlSources(liveSource(fake, { changeDetection: false, jobLog }));
 
     // The engine is slow to start, so a rehearsal gathers the queries and it answers them all at once.
-    const rehearsal = await fakeWith(shop(), { showsOrganization: true });
+    const rehearsal = await fakeWith(shop(), { now: () => NOW, showsOrganization: true });
     await crawlFrom(rehearsal, await usageUnderTest());
     const queries = rehearsal.callsTo("jobs.query").map(({ body }) => body.query);
     const sent = await runInZetaSql([...queries.map(withRows), ...LATE_JOBS.map(lateReadCheck)]);
@@ -135,7 +135,7 @@ test.skipIf(!findOnPath("micromamba"))(
     });
     const [live, exported] = [await usageUnderTest(), await usageUnderTest()];
     const run = await crawlFrom(
-      await fakeWith(shop(), { queryAnswerers: [{ matches: () => true, answer }] }),
+      await fakeWith(shop(), { now: () => NOW, queryAnswerers: [{ matches: () => true, answer }] }),
       live,
     );
     await exported.crawlLog(ours);
