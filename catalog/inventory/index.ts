@@ -18,4 +18,3 @@ export { NOBODY, ownerLabelsIn, ownerNamed, ownerOfLabel } from "./owners.ts";
 export { canEdit, isOwner, requireEditor } from "./permissions.ts";
 export { readColumns, readProfile, readProfiles, recentUsage } from "./profiles.ts";
 export { type Relationship, type Relationships, readRelationships } from "./relationships.ts";
-export { starterQuery } from "./starter-query.ts";

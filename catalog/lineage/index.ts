@@ -18,6 +18,7 @@ export { countGaps, type Gaps, gapsOf, listGaps } from "./gaps.ts";
 export { LineageGraph, type TableEdge } from "./graph.ts";
 export { countDatasetFlows, type DatasetMap, type FlowDetail, mapQuery, readFlow, readMap } from "./map.ts";
 export { describeNodes, type LineageNode, resolveStart } from "./nodes.ts";
+export { type PartitionKey, queryLimitsOf, TIME_TYPES } from "./query-limits.ts";
 export { columnParam, type Lineage, lineageQuery, MAX_NODES, readLineage, sidesOf } from "./read-lineage.ts";
 export {
   uncrawledUnderViews,

@@ -52,7 +52,12 @@ export function summaryOfFacts({ facts, shards, kind, ...asset }: Described): [s
     ],
     ["Location", facts.location],
     ["Replicas in", list(facts.replicaLocations)],
-    ["Partitioned by", facts.partitionKey ?? known(facts.partitioning, describePartitioning)],
+    [
+      "Partitioned by",
+      facts.partitionKey ??
+        known(facts.partitioning, describePartitioning) ??
+        list(facts.external?.hive?.keys),
+    ],
     ["Partitions", known(facts.partitionCount, formatNumber)],
     ["Clustered by", list(facts.clustering)],
     ["Primary key", list(facts.primaryKey)],

@@ -138,7 +138,14 @@ export interface TableFacts extends CommonFacts {
     reads?: { dataset: string; table: string }[];
   };
   /** Where the files of an external or managed Iceberg table are. */
-  external?: { format?: string; uris: string[]; managed?: boolean; hasConnection?: boolean };
+  external?: {
+    format?: string;
+    uris: string[];
+    managed?: boolean;
+    hasConnection?: boolean;
+    /** The columns that come from the files' paths, as in `day=2026-03-10/`. */
+    hive?: { keys: string[]; filterRequired?: boolean };
+  };
   /** The table that this snapshot or clone was taken from, by full name. */
   copyOf?: { table: string; at?: number };
   /** Other tables are kept as its replicas, with `AS REPLICA OF`. */

@@ -2,24 +2,18 @@ import { z } from "zod";
 import { resolveAsset, type VisibleCatalog } from "#catalog/access";
 import { caseOf, isAnnouncedDrop } from "#catalog/cleanup";
 import { declaredSummary } from "#catalog/declared";
-import { canEdit, readRelationships, starterQuery, visibleFacts } from "#catalog/inventory";
+import { canEdit, readRelationships, visibleFacts } from "#catalog/inventory";
 import type { ColumnProfile } from "#catalog/model/asset.ts";
 import { ancestorsOf } from "#catalog/model/column-names.ts";
 import { type Field, fieldNamed, fieldsWith, textsOf } from "#catalog/model/fields/registry.ts";
 import { followState } from "#catalog/notifications";
 import { annotatedColumns } from "#catalog/sensitivity";
 import { type EditableProfile, forEditing, lastEditsOf } from "#catalog/stewardship";
-import {
-  assetById,
-  crawledColumns,
-  crawledFacts,
-  isOnlyDeclared,
-  summariseShards,
-  termsOfAsset,
-} from "#catalog/store";
+import { assetById, crawledFacts, isOnlyDeclared, summariseShards, termsOfAsset } from "#catalog/store";
 import { type Paging, sliceOf } from "#catalog/util/paging.ts";
 import { dayOf } from "#catalog/util/time.ts";
 import { filterParam } from "#catalog/util/validation.ts";
+import { starterQuery } from "./starter-query.ts";
 
 export const columnsQuery = z.object({ filter: filterParam });
 
@@ -69,7 +63,7 @@ export function describeAsset(catalog: VisibleCatalog, name: string) {
       location: facts.location ?? crawledFacts(catalog, asset.datasetId).location,
     } as typeof facts,
     shards,
-    starterQuery: canBeQueried ? starterQuery(asset, facts, crawledColumns(catalog, asset.id), shards) : null,
+    starterQuery: canBeQueried ? starterQuery(catalog, asset, shards) : null,
   };
 }
 

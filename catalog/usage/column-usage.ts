@@ -2,8 +2,9 @@ import { ancestorsOf } from "#catalog/model/column-names.ts";
 import type { ColumnsRead } from "#catalog/model/job-pattern.ts";
 import { type Catalog, crawledColumns } from "#catalog/store";
 import { groupBy } from "#catalog/util/group-by.ts";
-import { OF_ASSETS, throughLinks } from "./reads-sql.ts";
+import { OF_ASSETS, throughLinks, withUses } from "./reads-sql.ts";
 import { Tally } from "./tally.ts";
+import { daysAgo, RECENT_DAYS } from "./totals.ts";
 
 const MAX_USED_SHOWN = 15;
 const UNUSED_SHOWN = 200;
@@ -13,8 +14,8 @@ export const COLUMNS_BY_PATTERN = `
   select pattern_id, json_group_array(json(columns)) as columns
   from (${throughLinks("pattern_id, columns", "usage_reads using (name_id)", OF_ASSETS)}) group by pattern_id`;
 
-/** Which of an asset's present columns were used, given how often each pattern read it. */
-export function columnUsage(catalog: Catalog, id: number, patterns: Tally<number>) {
+/** How often each of an asset's present columns was used, given how often each pattern read it. */
+function tallyColumns(catalog: Catalog, id: number, patterns: Tally<number>) {
   const select = catalog.db.$prepare<[object], [number, string]>(COLUMNS_BY_PATTERN).raw();
   const alike = new Tally<string>();
   for (const [patternId, columns] of select.iterate({ ids: `[${id}]` })) {
@@ -32,7 +33,23 @@ export function columnUsage(catalog: Catalog, id: number, patterns: Tally<number
     for (const path of reachedBy(reads.flatMap((read) => read.filtered))) filtered.add(path, { count });
     if (reads.some(({ complete }) => !complete)) unknownReads += count;
   }
+  return { paths, used, filtered, unknownReads };
+}
 
+/** How often each column was used lately, by its path. */
+export function recentColumnReads(catalog: Catalog, id: number): Tally<string> {
+  const select = catalog.db.$prepare<[object], { patternId: number; count: number }>(
+    `${withUses(OF_ASSETS)} select pattern_id as patternId, sum(runs) as count from uses group by pattern_id`,
+  );
+  const patterns = new Tally<number>();
+  for (const row of select.all({ ids: `[${id}]`, since: daysAgo(catalog, RECENT_DAYS) }))
+    patterns.add(row.patternId, row);
+  return tallyColumns(catalog, id, patterns).used;
+}
+
+/** Which of an asset's present columns were used most, and which not at all. */
+export function columnUsage(catalog: Catalog, id: number, patterns: Tally<number>) {
+  const { paths, used, filtered, unknownReads } = tallyColumns(catalog, id, patterns);
   const unused = new Set(paths.filter((path) => used.countOf(path) === 0));
   // An unused struct stands for its fields.
   const outermost = [...unused].filter((path) => !ancestorsOf(path).some((above) => unused.has(above)));

@@ -1,7 +1,7 @@
 // Who reads and writes what, from the job logs.
 
 export { type AssetUsage, readAssetUsage, usageQuery } from "./asset-usage.ts";
-export { COLUMNS_BY_PATTERN } from "./column-usage.ts";
+export { COLUMNS_BY_PATTERN, recentColumnReads } from "./column-usage.ts";
 export {
   covers,
   expectedLogs,

@@ -145,8 +145,14 @@ function externalOf(resource: JsonObject): TableFacts["external"] {
         format: text(files.sourceFormat),
         uris: texts(files.sourceUris) ?? [],
         hasConnection: flag(text(files.connectionId) !== undefined),
+        hive: hiveOf(object(files.hivePartitioningOptions)),
       }
     : undefined;
+}
+
+function hiveOf({ fields, requirePartitionFilter }: JsonObject) {
+  const keys = texts(fields);
+  return keys && { keys, filterRequired: flag(requirePartitionFilter) };
 }
 
 function copyOf(resource: JsonObject): TableFacts["copyOf"] {
