@@ -15,6 +15,7 @@ import { HOUR } from "#catalog/util/time.ts";
 import { sourcesOf, withAddedSources } from "./added/merge-sources.ts";
 import { type ConfiguredSource, chooseSources } from "./configured-source.ts";
 import { derive } from "./derive.ts";
+import { forgetLiterals } from "./jobs/kept-literals.ts";
 import { readJobLog } from "./jobs/read-job-log.ts";
 import { measureDefinitions } from "./measure-definitions.ts";
 import { readInventory } from "./read-inventory.ts";
@@ -122,6 +123,7 @@ async function crawlSource(
     }
   };
   const wasRead = await attempt(async () => {
+    await forgetLiterals(catalog);
     const source = await configured.open?.();
     if (!source) return;
     const { jobLog } = source;

@@ -44,7 +44,7 @@ export interface DerivationEvidence {
   source: string;
   /** Identifies the derivation each time that it is seen, such as a query's shape. Keys are unique within a target. */
   key: string;
-  /** Shown as given, so a logged query must come without its literals and comments. */
+  /** Shown as given, so a logged query must come without its comments, and its literals unless they are to be kept. */
   sql?: string;
   /** The account that ran it. */
   actor?: string;

@@ -129,6 +129,8 @@ export interface JobLogContext {
   datasets: (DatasetRef & { location: string })[];
   /** The labels, and the words in a job's id, that identify who ran it. No others are fetched. */
   readerHints: { labels: string[]; idWords: string[] };
+  /** The accounts whose literals are kept. A log that costs nothing to read is read again when they change. */
+  keepLiteralsFor?: string[];
   /** Also look for older days, and for those that earlier crawls could not get. */
   isSweep: boolean;
   /** Who is about to remove tables. Their credentials may read an audit log that the source's cannot. */

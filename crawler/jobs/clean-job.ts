@@ -6,6 +6,7 @@ import type { UsageSettings } from "#catalog/model/settings/usage.ts";
 import { analyseSql } from "../sql/analyse.ts";
 import type { SqlAnalysis, TableName } from "../sql/analysis.ts";
 import { redactSql } from "../sql/redact.ts";
+import { sqlWithLiterals } from "./kept-literals.ts";
 import { refOf } from "./known-tables.ts";
 import { cleanLabels } from "./readers.ts";
 
@@ -39,7 +40,8 @@ export function jobCleaner(datasets: DatasetRef[], settings: UsageSettings): (jo
   return (job) => {
     const labels = cleanLabels(job, settings);
     if (job.sql === undefined) return { ...job, labels };
-    const { sql, named } = texts.memo(job.sql);
+    const { sql: redacted, named } = texts.memo(job.sql);
+    const sql = sqlWithLiterals(job, settings) ?? redacted;
     // In a text that did not run, a stray quote may have turned a literal into names.
     if (sql !== undefined && job.outcome !== "failed") return { ...job, labels, sql };
     const reads = new Map([...job.reads, ...named.flatMap(meaningsOf)].map((ref) => [fullName(ref), ref]));

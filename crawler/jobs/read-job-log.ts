@@ -20,6 +20,7 @@ import { countOf, formatDuration } from "#catalog/util/format.ts";
 import { CLOCK_TOLERANCE } from "#catalog/util/time.ts";
 import type { RunLog } from "../run-log.ts";
 import { shapeOf } from "../sql/redact.ts";
+import { planWithLiterals } from "./kept-literals.ts";
 import { KnownTables } from "./known-tables.ts";
 import { jobPlanOf } from "./plan.ts";
 import { readerHints, readerOf } from "./readers.ts";
@@ -56,7 +57,7 @@ function jobStager(stage: Stage, known: KnownTables, settings: UsageSettings): (
       jobPlanOf(job, known, { shape }),
     );
     const temporaries = temporariesOf(job, known, () => stage.plans.get(planId));
-    stage.add(job, readerOf(job, settings), planId, temporaries);
+    stage.add(job, readerOf(job, settings), planWithLiterals(stage, planId, job, settings), temporaries);
   };
 }
 
@@ -78,6 +79,7 @@ export async function readJobLog(
       location && place.source === source ? { ...place, location } : [],
     ),
     readerHints: readerHints(catalog.settings.usage),
+    keepLiteralsFor: catalog.settings.usage.keepLiteralsFor,
     isSweep: log.run.fullSweep || operator !== undefined,
     operator,
     now,

@@ -11,9 +11,14 @@ import { isLiteral, type Token, tokenise } from "./tokenise/tokenise.ts";
 
 /**
  * The text with `?` for each string, bytes or number, and without its comments. Undefined unless all of it
- * parses: around a stray quote, there is no telling what was meant as a literal.
+ * parses: around a stray quote, there is no telling what was meant as a literal. `keepsLiterals` is for SQL that is
+ * known to be code, and removes only the comments.
  */
-export function redactSql(sql: string, dialect: SqlDialect = "bigquery"): string | undefined {
+export function redactSql(
+  sql: string,
+  dialect: SqlDialect = "bigquery",
+  { keepsLiterals = false } = {},
+): string | undefined {
   if (sql.length > LIMITS.textLength) return undefined;
   const { tokens, comments } = tokenise(sql, DIALECTS[dialect]);
   const { statements, numbersInNames } = parseScript(tokens, DIALECTS[dialect]);
@@ -25,7 +30,7 @@ export function redactSql(sql: string, dialect: SqlDialect = "bigquery"): string
   for (const token of tokens.slice(0, -1)) {
     if (previous && suggestsStrayQuote(previous, token)) return undefined;
     if (previous) redacted += spacing(sql.slice(previous.end, token.start));
-    const isRemoved = isLiteral(token) && !numbersInNames.has(token);
+    const isRemoved = !keepsLiterals && isLiteral(token) && !numbersInNames.has(token);
     redacted += isRemoved ? "?" : sql.slice(token.start, token.end);
     previous = token;
   }

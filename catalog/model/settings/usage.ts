@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { emailAddress } from "./access.ts";
 
 const labelKey = z.string().regex(/^[\p{Ll}\p{Lo}][\p{Ll}\p{Lo}\p{N}_-]*$/u, {
   error: "must be a label's key: lower-case letters, digits, _ and -",
@@ -16,6 +17,10 @@ export const usageSettings = z
       .describe(
         "From a job label of yours to what its value names: `dashboard`, `pipeline` or `test`. The values are shown.",
       ),
+    keepLiteralsFor: z
+      .array(emailAddress)
+      .default([])
+      .describe("Pipeline accounts whose SQL keeps its literals in lineage and in exports."),
   })
   .prefault({});
 

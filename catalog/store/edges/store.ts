@@ -1,5 +1,5 @@
 import { hash as digest } from "node:crypto";
-import { and, eq } from "drizzle-orm";
+import { and, eq, inArray, sql as raw } from "drizzle-orm";
 import type { ColumnUse, Derivation, DerivationEvidence } from "#catalog/model/derivation.ts";
 import { param, params, preparedFor } from "#db/queries.ts";
 import { derivationParents, derivations, derivationTexts } from "#db/schema/lineage.ts";
@@ -139,4 +139,21 @@ export function replaceDerivations(catalog: Catalog, key: Key, current: Omit<Der
     if (texts.get(stored.targetId) !== stored.sql) removeDerivation(catalog, stored);
   }
   for (const derivation of current) storeDerivation(catalog, { ...derivation, ...key });
+}
+
+/** The stored SQL of the jobs that these accounts, in lower case, were the last to run. */
+export function jobTextsBy({ db }: Catalog, accounts: string[]): { id: number; sql: string }[] {
+  return db
+    .select({ id: derivations.id, sql: derivationTexts.sql })
+    .from(derivations)
+    .innerJoin(derivationTexts, eq(derivationTexts.derivationId, derivations.id))
+    .where(and(eq(derivations.origin, "job"), inArray(raw`lower(${derivations.actor})`, accounts)))
+    .all();
+}
+
+/** Call inside a transaction. The hash is cleared, so that the job's next report is stored whatever it says. */
+export function rewriteJobText({ db }: Catalog, id: number, sql: string | undefined): void {
+  statements(db).removeText.run({ id });
+  if (sql !== undefined) statements(db).addText.run({ id, sql });
+  db.update(derivations).set({ hash: "" }).where(eq(derivations.id, id)).run();
 }

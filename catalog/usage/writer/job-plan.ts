@@ -10,6 +10,8 @@ export interface JobStep extends Pattern {
   temporaries: Parent[];
   /** It discards all that its destination held. */
   replaces: boolean;
+  /** The text for lineage to show, where `usage.keepLiteralsFor` names the account. */
+  withLiterals?: string;
   /** The result's columns, where all are known. */
   columns?: Column[];
 }

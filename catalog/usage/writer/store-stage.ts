@@ -136,7 +136,7 @@ function handToLineage(
     origin: "job",
     source: seen.source,
     key: digest("sha1", identity.join("\n"), "base64url"),
-    sql: query?.sql,
+    sql: step.withLiterals ?? query?.sql,
     actor: seen.actor || undefined,
     firstSeenAt: seen.firstAt,
     lastSeenAt: seen.lastAt,

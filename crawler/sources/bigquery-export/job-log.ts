@@ -89,7 +89,9 @@ async function readSpans(
 
 export async function* readJobs(
   folder: string,
-  context: Pick<JobLogContext, "knownVersion" | "readerHints" | "now"> & { signal?: AbortSignal },
+  context: Pick<JobLogContext, "knownVersion" | "readerHints" | "keepLiteralsFor" | "now"> & {
+    signal?: AbortSignal;
+  },
 ): AsyncGenerator<JobLogRecord> {
   const jobs = new NdjsonFile(folder, JOBS_FILE);
   const stamp = () => stampOf([...jobs.paths(), join(folder, COVERAGE_FILE)]);
@@ -97,7 +99,7 @@ export async function* readJobs(
   // The labels are part of the version: different ones may identify different readers, so the log must be read again.
   // So are the routines, as the jobs' lineage runs through them.
   const routines = stampOf(new NdjsonFile(folder, ROUTINES_FILE).paths());
-  const version = `${before} ${context.readerHints.labels}${routines}`;
+  const version = `${before} ${context.readerHints.labels}${routines}${context.keepLiteralsFor ?? ""}`;
   if (before === "" || version === context.knownVersion) return;
 
   const { spans, problem } = await readSpans(folder);
