@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { describeGaps, type LineageGap } from "#catalog/model/lineage-gaps.ts";
 import { printableJson } from "#catalog/util/text.ts";
 import type { GlobalOptions } from "./options.ts";
 
@@ -16,6 +17,11 @@ export function printResult<T>(
   console.log(
     options.json ? printableJson(JSON.stringify(result, null, 2)) : printable(describe(result).join("\n")),
   );
+}
+
+export function gapLines(gaps: LineageGap[]): string[] {
+  const lines = describeGaps(gaps);
+  return lines.length === 0 ? [] : ["", "This may be incomplete", ...lines.map((line) => `  ${line}`)];
 }
 
 interface LongResult<Item> {

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { resolveAsset } from "#catalog/access";
 import { lineageQuery, listEdges } from "#catalog/lineage";
+import { describeGaps } from "#catalog/model/lineage-gaps.ts";
 import { readImpact } from "#catalog/presenters";
 import { readAssetUsage } from "#catalog/usage";
 import { shorten } from "./result.ts";
@@ -15,7 +16,7 @@ export const getLineage = tool({
   title: "Trace lineage",
   description:
     'Where an asset or column comes from ("up") and what is made from it ("down"), as edges in the direction ' +
-    "that data flows, nearest first. `hops` is the distance from the asset. To learn what a change would break " +
+    "that data flows, nearest first. `hops` is the distance from the asset. With `gaps`, it may be incomplete. To learn what a change would break " +
     "and whom to tell, use get_impact.",
   input: z.strictObject({
     name: assetName,
@@ -28,6 +29,7 @@ export const getLineage = tool({
       items: rows,
       total,
       truncated,
+      gaps,
     } = listEdges(catalog, name, {
       column,
       direction,
@@ -40,7 +42,12 @@ export const getLineage = tool({
       return { from: from.name, fromColumn, to: to.name, toColumn, flow, hops };
     });
     return {
-      facts: { name: resolveAsset(catalog, name).name, total, notice: truncated ? TOO_LARGE : null },
+      facts: {
+        name: resolveAsset(catalog, name).name,
+        total,
+        notice: truncated ? TOO_LARGE : null,
+        gaps: describeGaps(gaps),
+      },
       lists: { edges: { items, total, offset } },
     };
   },
@@ -51,8 +58,10 @@ export const getImpact = tool({
   title: "See what a change would break",
   description:
     "Everything downstream that changing or dropping an asset or column would reach, dashboards included, " +
-    "nearest first, and the owners to tell. For a column, `effect` is `values` (columns are made from it), " +
-    "`rows` (it decides joins or filters) or `possible` (not known in full). Helios knows only what views, " +
+    "nearest first, and the owners to tell. `breaks`: it stops working or being built after a drop or rename. " +
+    "For a column, `effect` is `values` (columns are made from it), `rows` (it decides joins or filters), " +
+    "`mention` (only named), `input` (built from something that breaks) or `possible` (not known in full). " +
+    "With `gaps`, the list may be incomplete. Helios knows only what views, " +
     "logged jobs and connected tools show, so also check `ownReadersIn30Days`.",
   input: z.strictObject({
     name: assetName,
@@ -63,13 +72,24 @@ export const getImpact = tool({
     // The report's first row is the asset itself, which is shown on the first page only.
     const paging = offset === 0 ? { limit: limit + 1 } : { cursor: offset + 1, limit };
     const impact = readImpact(catalog, name, { column, filter: "", ...paging });
-    const { downstream: total, direct, inUse, unowned, owners, ownerCount, truncated } = impact;
+    const {
+      downstream: total,
+      direct,
+      breaking,
+      dashboards,
+      inUse,
+      unowned,
+      owners,
+      ownerCount,
+      truncated,
+    } = impact;
     const itself = offset === 0 ? impact.items.shift() : undefined;
     const items = impact.items.map((row) => ({
       name: row.name,
       kind: row.kind ?? "not in the catalog",
       status: unlessPresent(row.status),
       hops: row.distance,
+      breaks: row.breaks,
       effect: column && row.effect,
       columns: row.columns,
       owners: ownersOf(row.owners),
@@ -80,7 +100,8 @@ export const getImpact = tool({
         name: itself?.name,
         column: impact.column,
         ownReadersIn30Days: itself && (itself.readers?.count ?? "unknown"),
-        ...{ total, direct, inUse, unowned, notice: truncated ? TOO_LARGE : null },
+        ...{ total, direct, breaking, dashboards, inUse, unowned, notice: truncated ? TOO_LARGE : null },
+        gaps: describeGaps(impact.gaps),
       },
       lists: {
         ownersToTell: { items: ownersOf(owners), total: ownerCount },

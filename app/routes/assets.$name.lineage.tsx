@@ -3,8 +3,8 @@ import { Waypoints } from "lucide-react";
 import { z } from "zod";
 import { ButtonLink, Card, EmptyState } from "#app/ui/index.ts";
 import { edgeListQuery, listEdges } from "#catalog/lineage";
+import { describeGaps } from "#catalog/model/lineage-gaps.ts";
 import { explore, exploreQuery, readEdgeEvidence } from "#catalog/presenters";
-import { GAPS } from "../features/lineage/labels.ts";
 import { LineageExplorer } from "../features/lineage/lineage-graph.tsx";
 import { LineageList } from "../features/lineage/lineage-list.tsx";
 import { readAssetAndColumns, readSelectedEdge } from "../features/lineage/selection.server.ts";
@@ -43,9 +43,8 @@ export default function LineageTab() {
         title="No known lineage"
         action={<ButtonLink to="/lineage">See the map of the warehouse</ButtonLink>}
       >
-        {root?.gap
-          ? GAPS[root.gap]
-          : "No view reads this table, and no recent job in the log builds it from another or another from it. It may be loaded from outside the warehouse."}
+        {describeGaps(exploration?.gaps ?? []).join(" ") ||
+          "No view reads this table, and no recent job in the log builds it from another or another from it. It may be loaded from outside the warehouse."}
       </EmptyState>
     </Card>
   );

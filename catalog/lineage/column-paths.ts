@@ -7,7 +7,7 @@ import { groupBy } from "#catalog/util/group-by.ts";
 /** BigQuery's own limit. It also ends a cycle that wraps a struct in itself. */
 const DEEPEST_NESTING = 15;
 
-function isWithin(path: string, outer: string): boolean {
+export function isWithin(path: string, outer: string): boolean {
   return outer === "" || `${path}.`.toLowerCase().startsWith(`${outer}.`.toLowerCase());
 }
 

@@ -7,6 +7,7 @@ import { type Counts, countSide } from "./counts.ts";
 import { LineageGraph } from "./graph.ts";
 import { describeNodes, type LineageNode } from "./nodes.ts";
 import { lineageQuery, MAX_NODES, sideReader, sidesOf } from "./read-lineage.ts";
+import { gapsAlong } from "./walk-gaps.ts";
 
 export const edgeListQuery = z.object({
   direction: lineageQuery.shape.direction,
@@ -61,6 +62,7 @@ export function listEdges(
     ...list,
     items: shown.map((row) => ({ ...row, beyond: counts[row.direction].get(row.far.id) as Counts })),
     truncated: sides.some(({ truncated }) => truncated),
+    gaps: gapsAlong(graph, sides),
   };
 }
 

@@ -1,6 +1,6 @@
 // Walks of the graph of tables and columns.
 
-export { type Affected, affectedByColumn, affectedByTable, type Effect } from "./affected.ts";
+export { type Affected, affectedByColumn, affectedByTable } from "./affected.ts";
 export {
   type ColumnLink,
   columnKeyOf,
@@ -26,3 +26,4 @@ export {
   viewDependencies,
   viewsWithIncompleteParents,
 } from "./view-dependencies.ts";
+export { gapsAlong, type Walked } from "./walk-gaps.ts";

@@ -2,11 +2,13 @@ import { z } from "zod";
 import type { VisibleCatalog } from "#catalog/access";
 import type { Flow, Origin } from "#catalog/model/derivation.ts";
 import type { Direction, Edge } from "#catalog/model/graph.ts";
-import { Schemas } from "./column-links.ts";
+import type { LineageGap } from "#catalog/model/lineage-gaps.ts";
+import { pathsByNode, Schemas } from "./column-links.ts";
 import { resolveColumn, walkColumn } from "./column-walk.ts";
 import { type Counts, countSide } from "./counts.ts";
 import { LineageGraph, type WalkLimits } from "./graph.ts";
 import { describeNodes, type LineageNode, resolveStart } from "./nodes.ts";
+import { gapsAlong, type Walked } from "./walk-gaps.ts";
 
 export const MAX_NODES = 20_000;
 
@@ -40,13 +42,13 @@ export interface Lineage {
   truncated: boolean;
   /** More lies beyond `depth`. */
   continues: boolean;
+  /** Why the answer may be incomplete. */
+  gaps: LineageGap[];
 }
 
-interface Side {
-  direction: Direction;
+interface Side extends Walked {
   reached: { node: number; distance: number }[];
   edges: (Edge & EdgeFacts)[];
-  truncated: boolean;
   continues: boolean;
 }
 
@@ -60,7 +62,7 @@ export function sideReader(graph: LineageGraph, name: string, column: string | u
     if (!start) {
       const { reached, steps, ...ending } = graph.walk([asset.id], direction, limits);
       const nodes = reached.map(({ vertex, distance }) => ({ node: vertex, distance }));
-      return { direction, reached: nodes, edges: steps, ...ending };
+      return { direction, reached: nodes, tables: nodes.map(({ node }) => node), edges: steps, ...ending };
     }
     const { reached, steps, ...ending } = walkColumn(graph, schemas, start, direction, limits);
     const nodes = reached.map(({ vertex, distance }) => ({ node: vertex.node, distance }));
@@ -71,7 +73,8 @@ export function sideReader(graph: LineageGraph, name: string, column: string | u
       toColumn: to.path,
       flow,
     }));
-    return { direction, reached: nodes, edges, ...ending };
+    const columns = pathsByNode(reached.map(({ vertex }) => vertex));
+    return { direction, reached: nodes, columns, edges, ...ending };
   };
 }
 
@@ -116,5 +119,6 @@ export function readLineage(
     })),
     truncated: sides.some(({ truncated }) => truncated),
     continues: sides.some(({ continues }) => continues),
+    gaps: gapsAlong(graph, sides),
   };
 }

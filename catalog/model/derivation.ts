@@ -29,8 +29,29 @@ export interface ColumnUse {
   edges: ColumnEdge[];
   /** Columns that decide which rows there are: keys to join, filter, group or order by. */
   conditions: string[];
+  /** Columns that are named but decide neither values nor rows, as in `EXCEPT` or an unused CTE. */
+  mentions?: string[];
+  /** Columns without which the SQL fails, unlike those that only a `*` brings in. See `requiredBy`. */
+  required?: string[];
   /** False where other columns may be used too. */
   complete: boolean;
+}
+
+/** Where an origin does not say, every column that it uses counts. A whole row needs none in particular. */
+export const requiredBy = ({ required, edges, conditions, mentions = [] }: ColumnUse): string[] =>
+  required ?? [...edges.map(([from]) => from).filter(Boolean), ...conditions, ...mentions];
+
+/** Two uses of one table, as one. */
+export function mergeUses(first: ColumnUse, second: ColumnUse): ColumnUse {
+  const edges = new Map([...first.edges, ...second.edges].map((edge) => [edge.join("\n"), edge]));
+  const union = (of: (use: ColumnUse) => string[]) => [...new Set([...of(first), ...of(second)])];
+  return {
+    edges: [...edges.values()],
+    conditions: union(({ conditions }) => conditions),
+    mentions: union(({ mentions = [] }) => mentions),
+    required: union(requiredBy),
+    complete: first.complete && second.complete,
+  };
 }
 
 export interface Parent extends ColumnUse {

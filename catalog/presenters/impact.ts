@@ -15,10 +15,9 @@ import {
 import type { Owner } from "#catalog/model/asset.ts";
 import { recentReaders, recentReadersOfColumn } from "#catalog/usage";
 import { toCsv } from "#catalog/util/csv.ts";
+import { groupBy } from "#catalog/util/group-by.ts";
 import { type Paging, sliceOf } from "#catalog/util/paging.ts";
 import { filterParam } from "#catalog/util/validation.ts";
-
-const OWNERS_SHOWN = 12;
 
 export const impactQuery = z.object({ column: columnParam, filter: filterParam });
 
@@ -28,7 +27,7 @@ function findImpact(catalog: VisibleCatalog, name: string, column: string | unde
   const asset = resolveStart(graph, name);
   const schemas = new Schemas(catalog);
   const start = column ? resolveColumn(schemas, asset, column) : undefined;
-  const { affected, truncated } = start
+  const { affected, truncated, gaps } = start
     ? affectedByColumn(graph, schemas, start)
     : affectedByTable(graph, asset.id);
 
@@ -50,17 +49,27 @@ function findImpact(catalog: VisibleCatalog, name: string, column: string | unde
   function withReaders(shown: typeof rows) {
     const ids = shown.map(({ id }) => id);
     const readers = recentReaders(catalog, ids);
-    const own = readers.get(asset.id);
-    if (start && own) {
-      const names = recentReadersOfColumn(catalog, asset.id, start.path);
-      readers.set(asset.id, { count: names.length, names: own.names && names });
-    }
     return shown.map((row) => ({
       ...row,
       readers: row.reads === null ? null : (readers.get(row.id) ?? null),
     }));
   }
-  return { column: start?.path ?? null, rows, truncated, withReaders };
+  /** Those who read the column itself. Null without a column, or where no job log covers it. */
+  function readersOfColumn() {
+    const own = start && rows[0]?.reads !== null && recentReaders(catalog, [asset.id]).get(asset.id);
+    if (!own) return null;
+    const names = recentReadersOfColumn(catalog, asset.id, start.path);
+    return { count: names.length, names: own.names && names };
+  }
+  return {
+    name: asset.name,
+    column: start?.path ?? null,
+    rows,
+    truncated,
+    gaps,
+    withReaders,
+    readersOfColumn,
+  };
 }
 
 function ownersByShare(rows: { owners: Owner[] }[]) {
@@ -77,7 +86,8 @@ export function readImpact(
   name: string,
   query: z.output<typeof impactQuery> & Paging,
 ) {
-  const { column, rows, truncated, withReaders } = findImpact(catalog, name, query.column);
+  const found = findImpact(catalog, name, query.column);
+  const { column, rows, truncated, gaps } = found;
   const downstream = rows.slice(1);
   const count = (test: (row: (typeof rows)[number]) => boolean) => downstream.filter(test).length;
   const owners = ownersByShare(downstream);
@@ -89,16 +99,24 @@ export function readImpact(
   );
   const list = sliceOf(matching, query);
   return {
+    name: found.name,
     column,
+    /** Dashboards included. */
     downstream: downstream.length,
+    dashboards: count(({ kind }) => kind === "dashboard"),
+    breaking: count(({ breaks }) => breaks),
+    breakingDashboards: count(({ breaks, kind }) => breaks && kind === "dashboard"),
     direct: count(({ distance }) => distance === 1),
     inUse: downstream.some(({ reads }) => reads !== null) ? count(({ reads }) => Boolean(reads)) : null,
     unowned: count(({ owners }) => owners.length === 0),
-    owners: owners.slice(0, OWNERS_SHOWN),
+    owners,
     ownerCount: owners.length,
     truncated,
+    gaps,
     ...list,
-    items: withReaders(list.items),
+    items: found
+      .withReaders(list.items)
+      .map((row) => (column && row.distance === 0 ? { ...row, readers: found.readersOfColumn() } : row)),
   };
 }
 
@@ -115,11 +133,23 @@ const CSV_HEADER = [
   "reads_30d",
   "readers_30d",
   "readers",
+  "breaks",
+  "column_readers_30d",
+  "column_readers",
+  "gaps",
 ];
 
-/** Every row, whatever a page would show. */
+/** Every row, whatever a page would show. Reads and readers are always those of the whole asset. */
 export function impactCsv(catalog: VisibleCatalog, name: string, column: string | undefined): string {
-  const { rows, truncated, withReaders } = findImpact(catalog, name, column);
+  const { rows, truncated, gaps, withReaders, readersOfColumn } = findImpact(catalog, name, column);
+  const ofColumn = readersOfColumn();
+  const listed = new Set<string | null>(rows.map(({ name }) => name));
+  // A gap that is about no row goes in the first.
+  const gapsByRow = groupBy(
+    gaps.map(({ name, message }) =>
+      listed.has(name) ? [name, message] : [rows[0]?.name, name ? `${name}: ${message}` : message],
+    ),
+  );
   const lines = withReaders(rows).map((row) => [
     row.name,
     row.kind ?? "not in the catalog",
@@ -131,6 +161,10 @@ export function impactCsv(catalog: VisibleCatalog, name: string, column: string 
     row.reads,
     row.readers?.count,
     row.readers?.names?.join(", "),
+    row.via && String(row.breaks),
+    row.via ? null : ofColumn?.count,
+    row.via ? null : ofColumn?.names?.join(", "),
+    gapsByRow.get(row.name)?.join(" "),
   ]);
   const ending = CSV_HEADER.map((_, index) => (index === 0 ? "Truncated: more lies downstream." : null));
   return toCsv([CSV_HEADER, ...lines, ...(truncated ? [ending] : [])]);

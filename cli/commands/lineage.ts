@@ -2,7 +2,7 @@ import { type Command, Option } from "commander";
 import { type Lineage, lineageQuery, readLineage, sidesOf } from "#catalog/lineage";
 import { groupBy } from "#catalog/util/group-by.ts";
 import { type GlobalOptions, wholeNumber } from "../options.ts";
-import { printResult } from "../output.ts";
+import { gapLines, printResult } from "../output.ts";
 import { parseOptions } from "../parse-options.ts";
 import { asAdministrator, withCatalog } from "../workspace.ts";
 
@@ -28,7 +28,7 @@ async function run(name: string, options: GlobalOptions): Promise<void> {
   await withCatalog(options, (catalog) => {
     const read = (direction = query.direction) =>
       readLineage(asAdministrator(catalog), name, { ...query, direction });
-    printResult(options, read(), ({ nodes, truncated, continues }) => {
+    printResult(options, read(), ({ nodes, truncated, continues, gaps }) => {
       const start = labelOf(nodes[0]?.name, query.column);
       return [
         start,
@@ -40,6 +40,7 @@ async function run(name: string, options: GlobalOptions): Promise<void> {
             ]
           : []),
         ...(continues ? ["", "More lies beyond this depth."] : []),
+        ...gapLines(gaps),
       ];
     });
   });

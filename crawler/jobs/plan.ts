@@ -122,6 +122,15 @@ function persistentStatements({ statements }: SqlAnalysis): StatementAnalysis[] 
 }
 
 function atTableLevel(statement: StatementAnalysis): StatementAnalysis {
-  const nothing = { columns: [], references: [], indirect: [], keys: [], joins: [], filters: [] };
+  const nothing = {
+    columns: [],
+    references: [],
+    required: [],
+    unnested: [],
+    indirect: [],
+    keys: [],
+    joins: [],
+    filters: [],
+  };
   return { ...statement, ...nothing, columnsComplete: false, opaqueTables: statement.tables };
 }

@@ -65,7 +65,7 @@ function columnsBeneath({ used, filtered, complete }: ColumnsRead, parent: Paren
   const passagesOf = hopsThrough(parent.edges, "up");
   const behind = (paths: string[]) => paths.flatMap(passagesOf).map(({ far }) => far);
   return {
-    used: [...behind(used), ...parent.conditions],
+    used: [...behind(used), ...parent.conditions, ...(parent.mentions ?? [])],
     filtered: behind(filtered),
     complete: complete && parent.complete,
   };

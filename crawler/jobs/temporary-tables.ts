@@ -5,8 +5,10 @@ import {
   CLOSEST_FIRST,
   type ColumnEdge,
   flowOf,
+  mergeUses,
   opaqueParent,
   type Parent,
+  requiredBy,
 } from "#catalog/model/derivation.ts";
 import type { Job } from "#catalog/model/jobs.ts";
 import { fullName } from "#catalog/model/names.ts";
@@ -154,10 +156,13 @@ function through(parent: Parent, use: Parent): Parent {
       return [far, [to, field].filter(Boolean).join("."), flow];
     }),
   );
+  const behind = (paths: string[] = []) => paths.flatMap(passagesOf).map(({ far }) => far);
   return {
     table: parent.table,
     edges,
-    conditions: [...parent.conditions, ...use.conditions.flatMap(passagesOf).map(({ far }) => far)],
+    conditions: [...parent.conditions, ...behind(use.conditions)],
+    mentions: [...(parent.mentions ?? []), ...behind(use.mentions)],
+    required: [...requiredBy(parent), ...behind(requiredBy(use))],
     complete: parent.complete && use.complete,
   };
 }
@@ -165,14 +170,8 @@ function through(parent: Parent, use: Parent): Parent {
 function mergeParents(parents: Parent[]): Parent[] {
   const byName = new Map<string, Parent>();
   for (const parent of parents) {
-    const before = byName.get(fullName(parent.table)) ?? { ...opaqueParent(parent.table), complete: true };
-    const edges = new Map([...before.edges, ...parent.edges].map((edge) => [edge.join("\n"), edge]));
-    byName.set(fullName(parent.table), {
-      table: parent.table,
-      edges: [...edges.values()],
-      conditions: [...new Set([...before.conditions, ...parent.conditions])],
-      complete: before.complete && parent.complete,
-    });
+    const before = byName.get(fullName(parent.table));
+    byName.set(fullName(parent.table), { table: parent.table, ...mergeUses(before ?? parent, parent) });
   }
   return [...byName.values()];
 }

@@ -1,6 +1,13 @@
 import { opaqueParent, type Parent } from "#catalog/model/derivation.ts";
 import { BIGQUERY, type TableRef } from "#catalog/model/names.ts";
-import type { ColumnSource, OutputColumn, StatementAnalysis, TableName } from "../sql/analysis.ts";
+import { groupBy } from "#catalog/util/group-by.ts";
+import type {
+  ColumnName,
+  ColumnSource,
+  OutputColumn,
+  StatementAnalysis,
+  TableName,
+} from "../sql/analysis.ts";
 import type { Lookups } from "./schemas.ts";
 
 /**
@@ -38,7 +45,7 @@ export function parentsOf(
   for (const table of statement.tables) parentFor(table);
 
   const conditions = [
-    ...statement.indirect,
+    ...statement.unnested,
     ...statement.keys,
     ...statement.filters,
     ...statement.joins.flatMap(({ left, right }) => [left, right]),
@@ -51,7 +58,20 @@ export function parentsOf(
     }
   }
   for (const { table, path } of conditions) parents.get(table)?.conditions.push(path);
-  return [...parents.values()].map((parent) => ({ ...parent, conditions: [...new Set(parent.conditions)] }));
+  const pathsByTable = (columns: ColumnName[]) => groupBy(columns.map(({ table, path }) => [table, path]));
+  const indirect = pathsByTable(statement.indirect);
+  // An INSERT or MERGE fills a fixed list of columns, so even its `*` must bring them all.
+  const fillsFixedColumns = statement.kind === "insert" || statement.kind === "merge";
+  const required = pathsByTable([...statement.required, ...(fillsFixedColumns ? statement.references : [])]);
+  return [...parents].map(([table, parent]) => {
+    const deciding = new Set(parent.conditions);
+    return {
+      ...parent,
+      conditions: [...deciding],
+      mentions: (indirect.get(table) ?? []).filter((path) => !deciding.has(path)),
+      required: [...new Set(required.get(table))],
+    };
+  });
 }
 
 /** Adds the tables that a server or tool names as parents, where the SQL did not show them. */

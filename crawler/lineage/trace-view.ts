@@ -68,7 +68,7 @@ function traceRoutine(target: TableRef, routine: Routine, lookups: Lookups): Omi
 
   // A procedure has no columns, so every column that it uses bears on all that it does.
   const parents = analysis.statements.flatMap((statement) =>
-    parentsOf({ ...statement, columns: [], indirect: statement.references }),
+    parentsOf({ ...statement, columns: [], keys: statement.references }),
   );
   const itself = { table: target, edges: [], conditions: [], complete: true };
   const written = analysis.writes

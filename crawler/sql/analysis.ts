@@ -92,7 +92,11 @@ export interface StatementAnalysis {
   columnsComplete: boolean;
   /** Every column that it names or uses. One that a `*` brings in and nothing then takes is left out. */
   references: ColumnName[];
-  /** The references that feed no output column: keys to join, filter, group or order by. */
+  /** The columns that must exist for it to run: those that it names, or that a set operation matches by position. */
+  required: ColumnName[];
+  /** The arrays that give it rows, and from which it takes nothing else. */
+  unnested: ColumnName[];
+  /** The references that feed no output column: keys, and those that are only mentioned. */
   indirect: ColumnName[];
   /** The references that decide which rows there are, or their order, also where they feed an output column. */
   keys: ColumnName[];

@@ -5,7 +5,7 @@ import { ADMINISTRATOR, GUEST } from "#catalog/model/caller.ts";
 import { impactCsv, impactQuery, readEdgeEvidence, readImpact } from "#catalog/presenters";
 import { tableResource } from "#tests/support/helios.ts";
 import { job, select, shop, usageUnderTest } from "#tests/usage/support.ts";
-import { base, crawled, view } from "./support.ts";
+import { base, crawled, sqlJob, view } from "./support.ts";
 
 const impactOf = (catalog, name, query = {}, caller = ADMINISTRATOR) =>
   readImpact(asSeenBy(catalog, caller), name, impactQuery.parse(query));
@@ -31,10 +31,11 @@ test("a column's impact takes in what joins or filters on it, and all that is bu
     ["joins", 1, "rows"],
     ["unparsed", 1, "possible"],
     ["filters_later", 2, "rows"],
+    ["ignores_later", 2, "input"],
     ["after_join", 2, "rows"],
   ]);
-  expect([downstream, direct]).toEqual([5, 3]);
-  expect(impactOf(catalog, "orders", { column: "buyer" }).downstream).toBe(5);
+  expect([downstream, direct]).toEqual([6, 3]);
+  expect(impactOf(catalog, "orders", { column: "buyer" }).downstream).toBe(6);
   expect(impactOf(catalog, "orders").downstream).toBe(7);
 });
 
@@ -126,6 +127,7 @@ test.each([
   ]);
   const { items } = impactOf(catalog, "orders", { column: "buyer" });
   expect(items.map(({ shortName }) => shortName)).toEqual(["orders", "keyed", "later"]);
+  expect(items[2].effect).not.toBe("input");
 });
 
 test("a column that is only summed decides no rows, though the query groups by position", async () => {
@@ -134,5 +136,85 @@ test("a column that is only summed decides no rows, though the query groups by p
     view("keyed", "select buyer, round(sum(total)) as spent from d.orders group by 1", ["buyer", "spent"]),
     view("later", "select buyer from d.keyed", ["buyer"]),
   ]);
-  expect(impactOf(catalog, "orders", { column: "total" }).downstream).toBe(1);
+  expect(impactOf(catalog, "orders", { column: "total" }).items[2].effect).toBe("input");
+});
+
+const verdicts = ({ items }) =>
+  Object.fromEntries(items.slice(1).map((it) => [it.shortName, `${it.effect}${it.breaks ? " breaks" : ""}`]));
+
+test.each([
+  ["select weight from d.products", "values breaks"],
+  ["select * from d.products", "values"],
+  ["select distinct * from d.products", "values"],
+  ["with p as (select * from d.products) select weight from p", "values breaks"],
+  ["with p as (select * from d.products) select id from p", undefined],
+  ["select * except (weight) from d.products", "mention breaks"],
+  ["with unused as (select weight from d.products) select id from d.products", "mention breaks"],
+  ["with p as (select id, weight from d.products) select id from p", "mention breaks"],
+  ["select id from d.products where weight > 1", "rows breaks"],
+  ["select p.id from d.products p join d.parcels using (weight)", "rows breaks"],
+  ["select id from d.products, unnest(weight)", "rows breaks"],
+  ["select * from d.products union all select * from d.parcels", "values breaks"],
+  ["select id from (select * from d.products union all select * from d.parcels)", "mention breaks"],
+])("dropping a column under `%s`: %s", async (sql, verdict) => {
+  const catalog = await crawled([
+    base("products", ["id", "weight"]),
+    base("parcels", ["id", "weight"]),
+    view("v", sql, ["id", "weight"]),
+  ]);
+  expect(verdicts(impactOf(catalog, "products", { column: "weight" })).v).toBe(verdict);
+});
+
+test("a column vanishes through a star, breaks what names it there, and so all that is built on that", async () => {
+  const catalog = await crawled([
+    base("products", ["id", "size", "size.weight"]),
+    view("star", "select * from d.products", ["id", "size", "size.weight"]),
+    view("whole", "select size from d.star", ["size", "size.weight"]),
+    view("spared", "select id from d.star"),
+    view("names", "select id, size.weight from d.star", ["id", "weight"]),
+    view("onward", "select id from d.names"),
+    base("rebuilt", ["id", "size", "size.weight"]),
+    base("appended", ["id", "size", "size.weight"]),
+  ]);
+  sqlJob(catalog, "create or replace table d.rebuilt as select * from d.products");
+  sqlJob(catalog, "insert d.appended select * from d.products");
+  const impact = impactOf(catalog, "products", { column: "size.weight" });
+  expect(verdicts(impact)).toMatchObject({
+    star: "values",
+    whole: "values",
+    names: "values breaks",
+    onward: "input breaks",
+    rebuilt: "values",
+  });
+  expect(verdicts(impact).spared).toBeUndefined();
+  expect(verdicts(impactOf(catalog, "products", { column: "size" }))).toMatchObject({
+    whole: "values breaks",
+    rebuilt: "values",
+    appended: "values breaks",
+  });
+  expect(impactOf(catalog, "products")).toMatchObject({ breaking: 7, gaps: [] });
+});
+
+test("every owner is listed", async () => {
+  const warehouse = await usageUnderTest();
+  const views = [...Array(15).keys()].map((n) =>
+    tableResource(`acme.mart.v${n}`, ["id"], {
+      type: "VIEW",
+      view: { query: "select id from shop.orders", useLegacySql: false },
+      labels: { owner: `team${n}` },
+    }),
+  );
+  await warehouse.crawlLog([], { tables: [tableResource("acme.shop.orders"), ...views] });
+  expect(impactOf(warehouse.catalog, "orders").owners).toHaveLength(15);
+});
+
+test("the CSV keeps a column's readers apart from its table's", async () => {
+  const { catalog } = await loggedShop();
+  const firstRow = (column) =>
+    parse(impactCsv(asSeenBy(catalog, ADMINISTRATOR), "orders", column), { columns: true })[0];
+  const { reads_30d, readers_30d, readers } = firstRow(undefined);
+  expect(firstRow("total")).toMatchObject({
+    ...{ reads_30d, readers_30d, readers },
+    column_readers: "builder@example.com",
+  });
 });

@@ -377,7 +377,7 @@ describe.skipIf(!hasBrowser)("in a browser", () => {
 
   test("an administrator sees which views did not parse, and everyone that one may have more parents", async () => {
     await openGraph("mart.broken");
-    await page.getByText("This view may have more parents.").waitFor();
+    await page.getByText("This may be incomplete.").waitFor();
     const admin = await openSession(browser, portal, { admin: true });
     await admin.visit("lineage?view=list");
     expect(

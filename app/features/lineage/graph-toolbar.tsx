@@ -4,8 +4,8 @@ import { Button } from "#app/ui/button.tsx";
 import type { Exploration } from "#catalog/presenters";
 import { countOf, formatNumber } from "#catalog/util/format.ts";
 import { ColumnPicker } from "./column-picker.tsx";
+import { GapNotice } from "./gap-notice.tsx";
 import { isOnPath } from "./graph-scene.ts";
-import { GAPS } from "./labels.ts";
 import { Notice, Toolbar } from "./toolbar.tsx";
 import { useAddress } from "./use-address.ts";
 
@@ -61,7 +61,7 @@ export function GraphToolbar({ exploration, columns, children }: GraphToolbarPro
           </label>
         )}
       </Toolbar>
-      {main?.gap && <Notice>This view may have more parents. {GAPS[main.gap]}</Notice>}
+      <GapNotice gaps={exploration.gaps} />
       {params.get("column") && !traced && <Notice>That column does not exist any more.</Notice>}
       {truncated && (
         <Notice>The graph is full at {formatNumber(cards.length)} tables. The list has them all.</Notice>

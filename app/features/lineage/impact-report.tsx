@@ -9,11 +9,12 @@ import { Card, Stat, StatRow } from "#app/ui/layout.tsx";
 import { Pagination } from "#app/ui/pagination.tsx";
 import { Table, type TableColumn } from "#app/ui/table.tsx";
 import { Unknown } from "#app/ui/time.tsx";
-import type { Effect } from "#catalog/lineage";
+import { EFFECT_REASONS, type Effect } from "#catalog/model/effects.ts";
 import type { Impact } from "#catalog/presenters";
 import { countOf, formatNumber, someOf } from "#catalog/util/format.ts";
 import { useAssetPage } from "../asset/asset-data.ts";
 import { ColumnPicker } from "./column-picker.tsx";
+import { GapNotice } from "./gap-notice.tsx";
 import { NodeName } from "./node-name.tsx";
 import { Notice } from "./toolbar.tsx";
 import { useAddress } from "./use-address.ts";
@@ -27,6 +28,8 @@ const EFFECTS: Record<Effect, { label: string; tone: Tone; meaning: string }> = 
     tone: "info",
     meaning: "A join, filter or grouping on it decides which rows there are",
   },
+  mention: { label: "Named", tone: "neutral", meaning: "As in EXCEPT, an unused CTE or a union by position" },
+  input: { label: "Input", tone: "neutral", meaning: "It does not use the column itself" },
   possible: {
     label: "Possibly",
     tone: "neutral",
@@ -50,15 +53,20 @@ const EFFECT: TableColumn<Row> = {
       {effect === "values" ? (
         <span className="wrap-anywhere font-mono text-xs">{someOf(columns)}</span>
       ) : (
-        <span className="text-muted text-xs">
-          {effect === "rows" ? "through a join or filter" : "columns not traced"}
-        </span>
+        <span className="text-muted text-xs">{EFFECT_REASONS[effect]}</span>
       )}
     </span>
   ),
 };
 
 const OTHERS: TableColumn<Row>[] = [
+  {
+    header: "If dropped",
+    cell: ({ breaks, via, effect }) => {
+      if (breaks) return <Badge tone="bad">Breaks</Badge>;
+      return via && (effect === "possible" ? <Unknown /> : <span className="text-muted">Still runs</span>);
+    },
+  },
   {
     header: "Distance",
     wideOnly: true,
@@ -116,12 +124,20 @@ export function ImpactReport({ name, impact, columns }: { name: string; impact: 
       >
         {total === 0 ? (
           <p className="text-muted">
-            No view or logged job builds anything from it. Only its own readers would notice.
+            {impact.gaps.length > 0
+              ? "Nothing is known to be built from it."
+              : "No view or logged job builds anything from it. Only its own readers would notice."}
           </p>
         ) : (
           <StatRow>
-            <Stat label="Assets" note={`${formatNumber(impact.direct)} directly`}>
-              {formatNumber(total)}
+            <Stat
+              label="Assets"
+              note={`${formatNumber(impact.breaking - impact.breakingDashboards)} would break`}
+            >
+              {formatNumber(total - impact.dashboards)}
+            </Stat>
+            <Stat label="Dashboards" note={`${formatNumber(impact.breakingDashboards)} would break`}>
+              {formatNumber(impact.dashboards)}
             </Stat>
             <Stat label="Read in 30 days">
               {impact.inUse === null ? <Unknown /> : formatNumber(impact.inUse)}
@@ -151,6 +167,7 @@ export function ImpactReport({ name, impact, columns }: { name: string; impact: 
         )}
       </Card>
       <Card flush title="Nearest first" actions={total > 0 && <FilterBox label="Filter by table or owner" />}>
+        <GapNotice gaps={impact.gaps} />
         {impact.truncated && <Notice>More lies downstream than can be listed. These are the nearest.</Notice>}
         {impact.items.length > 0 ? (
           <Table

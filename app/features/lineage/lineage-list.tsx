@@ -14,6 +14,7 @@ import type { EdgeEvidence } from "#catalog/presenters";
 import { countOf } from "#catalog/util/format.ts";
 import { ColumnPicker } from "./column-picker.tsx";
 import { EvidencePanel } from "./evidence-panel.tsx";
+import { GapNotice } from "./gap-notice.tsx";
 import { describeCounts, FLOWS, originTitle, SIDES } from "./labels.ts";
 import { NodeName } from "./node-name.tsx";
 import { Notice, Toolbar } from "./toolbar.tsx";
@@ -113,6 +114,7 @@ export function LineageList({ list, evidence, columns }: LineageListProps) {
             <span className="ml-auto text-muted text-xs">{countOf(list.total, "link")}</span>
             <FilterBox label="Filter tables" />
           </Toolbar>
+          <GapNotice gaps={list.gaps} />
           {list.truncated && <Notice>There is more than can be listed. These are the nearest.</Notice>}
         </div>
         {list.items.length > 0 ? (

@@ -3,10 +3,10 @@ import { assetPath } from "#app/paths.ts";
 import { Card } from "#app/ui/layout.tsx";
 import { Table } from "#app/ui/table.tsx";
 import type { DatasetMap, Gaps } from "#catalog/lineage";
+import { GAPS } from "#catalog/model/lineage-gaps.ts";
 import { countOf, formatNumber } from "#catalog/util/format.ts";
 import { AssetLink } from "../asset/asset-link.tsx";
 import { LayerDot } from "../asset/badges.tsx";
-import { GAPS } from "./labels.ts";
 
 export function UnconnectedDatasets({ map: { unconnected, unconnectedCount } }: { map: DatasetMap }) {
   if (unconnectedCount === 0) return null;

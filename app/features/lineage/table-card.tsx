@@ -11,6 +11,7 @@ import {
 } from "lucide-react";
 import type { NodeTrouble } from "#catalog/health";
 import type { Direction } from "#catalog/model/graph.ts";
+import { GAPS } from "#catalog/model/lineage-gaps.ts";
 import { fullName } from "#catalog/model/names.ts";
 import type { Card, Exploration, Group } from "#catalog/presenters";
 import { countOf, formatCompact, formatNumber } from "#catalog/util/format.ts";
@@ -19,7 +20,7 @@ import { LightIcon } from "../health/lights.tsx";
 import { CardFrame, CardHeader, MoreCard } from "./card-frame.tsx";
 import { CardRows, type HoverProps } from "./card-rows.tsx";
 import { HEIGHTS, isOnPath } from "./graph-scene.ts";
-import { describeCounts, GAPS, SIDES, totalOf } from "./labels.ts";
+import { describeCounts, SIDES, totalOf } from "./labels.ts";
 import { NodeIcon, OUTSIDE } from "./node-name.tsx";
 import type { Explorer } from "./use-explorer.ts";
 

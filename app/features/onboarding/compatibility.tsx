@@ -23,7 +23,13 @@ export function ChangeList({ changes }: { changes: SchemaChange[] }) {
   );
 }
 
-const EFFECTS = { values: "Reads it", rows: "Its rows depend on it", possible: "May use it" };
+const EFFECTS = {
+  mention: "Only names it",
+  input: "Built from something that breaks",
+  values: "Reads it",
+  rows: "Its rows depend on it",
+  possible: "May use it",
+};
 
 interface Props {
   verdict: SerializeFrom<Compatibility>;

@@ -7,6 +7,7 @@ import {
   columnParam,
   countSide,
   describeNodes,
+  gapsAlong,
   gapsOf,
   LineageGraph,
   type LineageNode,
@@ -19,6 +20,7 @@ import {
 import type { AssetProfile } from "#catalog/model/asset.ts";
 import { parseExpansions, parseIds } from "#catalog/model/explorer-state.ts";
 import { type Direction, walk } from "#catalog/model/graph.ts";
+import type { LineageGap } from "#catalog/model/lineage-gaps.ts";
 import type { TraceGap } from "#catalog/store";
 import { groupBy } from "#catalog/util/group-by.ts";
 import { flagParam } from "#catalog/util/validation.ts";
@@ -55,11 +57,19 @@ const MAX_CARDS = { unfolded: 200, everything: 5_000 };
 
 /** All that is upstream or downstream of `root`, nearest first, so that a full graph loses the farthest. */
 function wholeLineage(graph: LineageGraph, root: number) {
-  const sides = (["up", "down"] as const).map((direction) =>
-    graph.walk([root], direction, { limit: MAX_NODES }),
-  );
+  const sides = (["up", "down"] as const).map((direction) => ({
+    direction,
+    ...graph.walk([root], direction, { limit: MAX_NODES }),
+  }));
   const reached = sides.flatMap((side) => side.reached).sort((a, b) => a.distance - b.distance);
-  return { nodes: reached.map(({ vertex }) => vertex), truncated: sides.some((side) => side.truncated) };
+  const walks = sides.map(({ direction, reached, truncated }) => {
+    return { direction, tables: reached.map(({ vertex }) => vertex), truncated };
+  });
+  return {
+    nodes: reached.map(({ vertex }) => vertex),
+    truncated: sides.some((side) => side.truncated),
+    walks,
+  };
 }
 
 const listParam = z.string().max(2_048).optional();
@@ -106,6 +116,8 @@ export interface Exploration {
   everything: boolean;
   /** There is no room for more cards. */
   truncated: boolean;
+  /** Of the whole lineage, or of the traced column's, also where that is not drawn. */
+  gaps: LineageGap[];
 }
 
 const SUMMARY_LENGTH = 400;
@@ -157,6 +169,7 @@ export function explore(
     unusedCount: unused.size,
     everything: query.everything,
     truncated: unfolding.isFull || Boolean(whole?.truncated),
+    gaps: gapsAlong(graph, path?.walks ?? wholeLineage(graph, root).walks),
   };
 }
 

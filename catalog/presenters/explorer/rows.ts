@@ -1,4 +1,6 @@
 // The columns that cards show, and the links between them.
+
+import type { Walked } from "#catalog/lineage";
 import {
   type ColumnLink,
   columnKeyOf,
@@ -7,6 +9,7 @@ import {
   linkKeyOf,
   linksOver,
   type NodeColumn,
+  pathsByNode,
   type Schemas,
   walkColumn,
 } from "#catalog/lineage";
@@ -19,18 +22,23 @@ interface ColumnPath {
   start: NodeColumn;
   columns: NodeColumn[];
   links: ColumnLink[];
+  walks: Walked[];
   truncated: boolean;
 }
 
 export function traceColumn(graph: LineageGraph, schemas: Schemas, start: NodeColumn): ColumnPath {
-  const sides = (["up", "down"] as const).map((direction) =>
-    walkColumn(graph, schemas, start, direction, { limit: COLUMNS_ON_A_SIDE }),
-  );
+  const sides = (["up", "down"] as const).map((direction) => ({
+    direction,
+    ...walkColumn(graph, schemas, start, direction, { limit: COLUMNS_ON_A_SIDE }),
+  }));
   const links = distinctLinks(sides.flatMap(({ steps }) => steps));
   return {
     start,
     columns: [start, ...links.flatMap(({ from, to }) => [from, to])],
     links,
+    walks: sides.map(({ direction, reached, truncated }) => {
+      return { direction, columns: pathsByNode(reached.map(({ vertex }) => vertex)), truncated };
+    }),
     truncated: sides.some(({ truncated }) => truncated),
   };
 }

@@ -1,6 +1,7 @@
 import { hash as digest } from "node:crypto";
 import { and, eq, inArray, sql as raw } from "drizzle-orm";
 import type { ColumnUse, Derivation, DerivationEvidence } from "#catalog/model/derivation.ts";
+import { mergeUses } from "#catalog/model/derivation.ts";
 import { param, params, preparedFor } from "#db/queries.ts";
 import { derivationParents, derivations, derivationTexts } from "#db/schema/lineage.ts";
 import type { Catalog } from "../catalog.ts";
@@ -63,14 +64,11 @@ export function markTargetChanged(catalog: Catalog, targetId: number): void {
 
 function parentsByName(catalog: Catalog, { parents }: Derivation): Map<number, ColumnUse> {
   const byName = new Map<number, ColumnUse>();
-  for (const { table, edges, conditions, complete } of parents) {
+  for (const { table, edges, conditions, mentions, required, complete } of parents) {
     const nameId = identifyName(catalog, table);
-    const before = byName.get(nameId) ?? { edges: [], conditions: [], complete: true };
-    byName.set(nameId, {
-      edges: before.edges.concat(edges),
-      conditions: before.conditions.concat(conditions),
-      complete: before.complete && complete,
-    });
+    const use = { edges, conditions, mentions, required, complete };
+    const before = byName.get(nameId);
+    byName.set(nameId, before ? mergeUses(before, use) : use);
   }
   return byName;
 }

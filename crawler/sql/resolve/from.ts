@@ -40,6 +40,7 @@ function shareKeys(left: Scope, right: Scope, side: Join["side"], names: string[
     const pair: [Value, Value] = [left.column(name), right.column(name)];
     usage.joins.push(pair);
     usage.consumed.push(...pair);
+    usage.matched.push(...pair);
     return { name, value: side === "full" ? choice("copied", pair) : pair[side === "left" ? 0 : 1] };
   });
   for (const { parts } of [left, right]) {
@@ -140,6 +141,7 @@ export function unnest(
   alias: string | undefined,
   offsetAlias: string | undefined,
 ): Scope {
+  outer.script.usage.unnested.push(array);
   const scope = outer.over(
     { row: elementOf(array), isValueTable: true },
     alias,

@@ -14,6 +14,10 @@ export class StatementUsage {
   readonly named: Value[] = [];
   /** Values that it uses whole, such as conditions and keys. */
   readonly consumed: Value[] = [];
+  /** Values that must keep all their columns without being named: USING keys, and rows matched by position. */
+  readonly matched: Value[] = [];
+  /** Arrays whose elements become rows. */
+  readonly unnested: Value[] = [];
   readonly joins: [Value, Value][] = [];
   readonly filters: { value: Value; comparison: Filter["comparison"] }[] = [];
   /** The usage of the statements that filled the temporary tables, variables and functions which this one reads. */

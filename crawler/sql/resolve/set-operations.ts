@@ -17,6 +17,7 @@ export function combineRelations(
   const combine = byName ? uniterByName(script, operands, byName) : (rows: Value[]) => unite(script, rows);
   const all = combine(operands);
   for (const column of new Set(byName?.columns ?? required)) script.usage.named.push(fieldNamed(all, column));
+  if (!byName) for (const row of operands) script.usage.matched.push(row);
   if (distinct || name !== "union")
     for (const row of byName ? [all] : operands) script.usage.consumed.push(row);
   const isValueTable = !byName && relations[0]?.isValueTable === true;

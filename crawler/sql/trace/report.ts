@@ -23,6 +23,8 @@ export function tableLevelReport(
     columns: [],
     columnsComplete: false,
     references: [],
+    required: [],
+    unnested: [],
     indirect: [],
     keys: [],
     opaqueTables: target && READ_THEIR_TARGET.includes(kind) ? [...new Set([...tables, target])] : tables,
@@ -57,10 +59,18 @@ export class Reporter {
     const isFinal = effect.kind !== "other" && !effect.temporary;
     const usages = isFinal ? this.withInherited(usage) : [usage];
     const keys = this.references.traceAll(usages.flatMap(({ consumed }) => consumed)).columns;
-    const used = this.usedColumns(usages, keys.keys(), effect.row);
+    const columnsIn = (list: "named" | "matched" | "unnested") =>
+      this.references.traceAll(usages.flatMap((usage) => usage[list])).columns;
+    const named = columnsIn("named");
+    const used = this.usedColumns(named.keys(), keys.keys(), effect.row);
     const references = used.filter(({ depth }) => depth > 0);
     report.references = references.map(nameOf);
-    report.indirect = references.filter((column) => !outputs.sources.has(column)).map(nameOf);
+    const required = new Set([...named.keys(), ...columnsIn("matched").keys()]);
+    report.required = [...required].filter(({ depth }) => depth > 0).map(nameOf);
+    const indirect = references.filter((column) => !outputs.sources.has(column));
+    report.indirect = indirect.map(nameOf);
+    const unnested = columnsIn("unnested");
+    report.unnested = indirect.filter((column) => unnested.has(column)).map(nameOf);
     report.keys = references.filter((column) => keys.has(column)).map(nameOf);
     report.opaqueTables = used.filter(({ depth }) => depth === 0).map(({ table }) => table);
     report.joins = this.joinKeys(usage);
@@ -80,13 +90,12 @@ export class Reporter {
 
   /** A struct that is named only on the way to its fields, as by UNNEST, gives way to those fields. */
   private usedColumns(
-    usages: StatementUsage[],
+    named: Iterable<TableColumn>,
     keys: Iterable<TableColumn>,
     row: Value | undefined,
   ): TableColumn[] {
     const whole = new Set([...keys, ...this.references.traceAll(row ? [row] : []).columns.keys()]);
-    const named = this.references.traceAll(usages.flatMap((usage) => usage.named)).columns;
-    const all = new Set([...whole, ...named.keys()]);
+    const all = new Set([...whole, ...named]);
     for (const column of [...all]) {
       for (let { parent } = column; parent?.parent; parent = parent.parent)
         if (!whole.has(parent)) all.delete(parent);
