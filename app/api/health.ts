@@ -3,11 +3,11 @@ import {
   alertQuery,
   listAlerts,
   listPipelines,
+  pipelineQuery,
   readHealth,
   readQuality,
   troubleOfAsset,
 } from "#catalog/health";
-import { filterParam } from "#catalog/util/validation.ts";
 import { endpoint, paging } from "./endpoint.ts";
 
 export const healthEndpoints = [
@@ -21,8 +21,8 @@ export const healthEndpoints = [
     handle: ({ catalog, query }) => listAlerts(catalog, query),
   }),
   endpoint("get", "/pipelines", {
-    summary: "List pipeline jobs with their latest runs, failing ones first",
-    query: paging.extend({ filter: filterParam }),
+    summary: "List the pipelines that report runs or that the job log names, failing ones first",
+    query: pipelineQuery.extend(paging.shape),
     handle: ({ catalog, query }) => listPipelines(catalog, query),
   }),
   endpoint("get", "/assets/{name}/quality", {

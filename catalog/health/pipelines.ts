@@ -1,14 +1,18 @@
 // Jobs and their runs. A job shows only to those who may see every table that it has touched.
 
 import { and, desc, eq, inArray, sql } from "drizzle-orm";
+import { z } from "zod";
 import type { VisibleCatalog } from "#catalog/access";
 import { describeNodes, LineageGraph } from "#catalog/lineage";
+import type { RunOutcome } from "#catalog/model/health.ts";
 import type { ReportingTool } from "#catalog/model/tools/registry.ts";
 import { type LineageName, nodesOfName, tablesOfRun } from "#catalog/store";
 import { counted, type Paging, rangeOf } from "#catalog/util/paging.ts";
+import { filterParam } from "#catalog/util/validation.ts";
 import { containsText, keyedBy, preparedFor } from "#db/queries.ts";
 import { pipelineJobs, pipelineRuns } from "#db/schema/health.ts";
 import { jobsVisibleTo } from "./job-places.ts";
+import { type LoggedPipeline, loggedPipelines } from "./logged-pipelines.ts";
 
 export const HISTORY_SHOWN = 20;
 const TABLES_SHOWN = 3;
@@ -22,23 +26,51 @@ const latestRuns = preparedFor((db) =>
     .limit(HISTORY_SHOWN),
 );
 
-function describeTables(graph: LineageGraph, names: LineageName[]) {
-  const nodes = names.slice(0, TABLES_SHOWN).flatMap(({ id }) => nodesOfName(graph.catalog, id).slice(0, 1));
-  return { total: names.length, items: [...describeNodes(graph, nodes).values()] };
+/** By name, and as many as are `shown`. */
+function describeTables(graph: LineageGraph, nodes: number[], shown: number) {
+  const all = [...describeNodes(graph, nodes).values()].sort((a, b) => a.name.localeCompare(b.name));
+  return { total: all.length, items: all.slice(0, shown) };
 }
 
-/** Runs are newest first, and the tables are the last that a run named. */
-function describeJob(graph: LineageGraph, { id, namespace, name, tool }: typeof pipelineJobs.$inferSelect) {
+type Tables = ReturnType<typeof describeTables>;
+
+export interface PipelineJob {
+  id: number;
+  /** For one from the job log, its tool or label. */
+  namespace: string;
+  name: string;
+  tool: ReportingTool | "job-log";
+  inputs: Tables;
+  outputs: Tables;
+  /** Newest first. From the job log, each is a day. */
+  runs: { runId: string; outcome: RunOutcome; attempt: number; startedAt: number | null; at: number }[];
+  /** The job log's last 30 days, with the tables whose last write failed. Null for a job that reports its runs. */
+  logged: (LoggedPipeline["totals"] & { failedOutputs: Tables }) | null;
+}
+
+/** The tables are the last that a run named. */
+function describeReported(
+  graph: LineageGraph,
+  job: typeof pipelineJobs.$inferSelect,
+  shown: number,
+): PipelineJob {
+  const { id, namespace, name, tool } = job;
   const runs = latestRuns(graph.catalog.db).all({ jobId: id });
   const tables = runs.map((run) => tablesOfRun(graph.catalog, run.id));
   const { inputs = [], outputs = [] } = tables.find((it) => it.inputs.length + it.outputs.length > 0) ?? {};
+  const describe = (names: LineageName[]) =>
+    describeTables(
+      graph,
+      names.flatMap(({ id }) => nodesOfName(graph.catalog, id).slice(0, 1)),
+      shown,
+    );
   return {
     id,
     namespace,
     name,
     tool: tool as ReportingTool,
-    inputs: describeTables(graph, inputs),
-    outputs: describeTables(graph, outputs),
+    inputs: describe(inputs),
+    outputs: describe(outputs),
     runs: runs.map(({ key, outcome, attempt, startedAt, at }) => ({
       runId: key,
       outcome,
@@ -46,31 +78,52 @@ function describeJob(graph: LineageGraph, { id, namespace, name, tool }: typeof 
       startedAt,
       at,
     })),
+    logged: null,
   };
 }
 
-export type PipelineJob = ReturnType<typeof describeJob>;
+function describeLogged(graph: LineageGraph, pipeline: LoggedPipeline, shown: number): PipelineJob {
+  const { id, namespace, name, inputs, outputs, failedOutputs, runs, totals } = pipeline;
+  return {
+    id,
+    namespace,
+    name,
+    tool: "job-log",
+    inputs: describeTables(graph, inputs, shown),
+    outputs: describeTables(graph, outputs, shown),
+    runs: runs.slice(0, HISTORY_SHOWN),
+    logged: { ...totals, failedOutputs: describeTables(graph, failedOutputs, shown) },
+  };
+}
+
+export const pipelineQuery = z.object({
+  filter: filterParam,
+  id: z.coerce.number().int().optional().describe("Only this one, with all its tables"),
+});
 
 interface Selection extends Paging {
   filter?: string;
+  /** Only this job, with all its tables. */
+  id?: number;
   /** Only the jobs that write this asset. */
   assetId?: number;
 }
 
-/** Those whose last run failed come first, and then the latest. */
-export function listPipelines(catalog: VisibleCatalog, { filter, assetId, ...paging }: Selection) {
-  const { offset, limit } = rangeOf(paging);
+/** The first so many, in the list's order. */
+function reportedJobs(catalog: VisibleCatalog, { filter, id, assetId }: Selection, limit: number) {
   const lastRun = sql`(select id from pipeline_runs where job_id = ${pipelineJobs.id} order by at desc, key desc limit 1)`;
   const writers = sql`(
     select job_id from lineage_nodes cross join run_tables using (name_id)
     cross join pipeline_runs as runs on runs.id = run_id where node = ${assetId} and role = 'output')`;
-  const rows = catalog.db
-    .select({ job: pipelineJobs, total: sql<number>`count(*) over ()` })
+  const { outcome, at } = pipelineRuns;
+  return catalog.db
+    .select({ job: pipelineJobs, outcome, at, total: sql<number>`count(*) over ()` })
     .from(pipelineJobs)
     .crossJoin(pipelineRuns)
     .where(
       and(
         eq(pipelineRuns.id, lastRun),
+        id === undefined ? undefined : eq(pipelineJobs.id, id),
         assetId === undefined ? undefined : inArray(pipelineJobs.id, writers),
         filter
           ? containsText(sql`${pipelineJobs.namespace} || ' ' || ${pipelineJobs.name}`, filter)
@@ -78,10 +131,42 @@ export function listPipelines(catalog: VisibleCatalog, { filter, assetId, ...pag
         jobsVisibleTo(catalog),
       ),
     )
-    .orderBy(desc(eq(pipelineRuns.outcome, "failed")), desc(pipelineRuns.at), pipelineJobs.id)
+    .orderBy(desc(eq(outcome, "failed")), desc(at), pipelineJobs.id)
     .limit(limit)
-    .offset(offset)
     .all();
+}
+
+function isSelected(pipeline: LoggedPipeline, { filter = "", id, assetId }: Selection): boolean {
+  return (
+    (id === undefined || pipeline.id === id) &&
+    (assetId === undefined || pipeline.outputs.includes(assetId)) &&
+    `${pipeline.namespace} ${pipeline.name}`.toLowerCase().includes(filter.toLowerCase())
+  );
+}
+
+/** Those that report their runs, and those that the job log names. Failing ones come first, and then the latest. */
+export function listPipelines(catalog: VisibleCatalog, selection: Selection) {
+  const { offset, limit } = rangeOf(selection);
   const graph = new LineageGraph(catalog);
-  return { ...counted(rows[0]?.total ?? 0, paging), items: rows.map(({ job }) => describeJob(graph, job)) };
+  const shown = selection.id === undefined ? TABLES_SHOWN : Number.POSITIVE_INFINITY;
+  const reported = reportedJobs(catalog, selection, offset + limit);
+  const logged = loggedPipelines(catalog).filter((pipeline) => isSelected(pipeline, selection));
+  const entries = [
+    ...reported.map(({ job, outcome, at }) => ({
+      id: job.id,
+      fails: outcome === "failed",
+      at,
+      describe: () => describeReported(graph, job, shown),
+    })),
+    ...logged.map((pipeline) => ({
+      id: pipeline.id,
+      fails: pipeline.runs[0]?.outcome === "failed" || pipeline.failedOutputs.length > 0,
+      at: pipeline.runs[0]?.at ?? 0,
+      describe: () => describeLogged(graph, pipeline, shown),
+    })),
+  ].sort((a, b) => Number(b.fails) - Number(a.fails) || b.at - a.at || a.id - b.id);
+  return {
+    ...counted((reported[0]?.total ?? 0) + logged.length, selection),
+    items: entries.slice(offset, offset + limit).map(({ describe }) => describe()),
+  };
 }

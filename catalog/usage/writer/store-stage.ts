@@ -49,7 +49,7 @@ export async function storeStage(catalog: Catalog, stage: Stage, checkpoint: Che
 
   const keepPattern = stage.scratch.prepare("insert or replace into stored_patterns values (?, ?, ?)");
   await storeEach<StagedTimes>(PLANS, (seen) => {
-    const steps = stage.plans.get(seen.id).steps.filter(isWorthKeeping);
+    const steps = stepsWorthKeeping(stage.plans.get(seen.id).steps);
     // A script has one bill, which goes to the last table that it builds.
     const billed = steps.findLast(({ target }) => target) ?? steps[0];
     for (const step of steps) {
@@ -117,8 +117,13 @@ function* pagesOf<Row>({ scratch }: Stage, query: string): Generator<Row[]> {
   }
 }
 
-const isWorthKeeping = ({ reads, target, incomplete, strays }: JobStep) =>
-  reads.length > 0 || target || incomplete || strays?.length;
+/** Those that concern a table. A job that failed before it named any is still its pipeline's failure. */
+function stepsWorthKeeping(steps: JobStep[]): JobStep[] {
+  const kept = steps.filter(
+    ({ reads, target, incomplete, strays }) => reads.length > 0 || target || incomplete || strays?.length,
+  );
+  return kept.length > 0 ? kept : steps.filter(({ outcome }) => outcome === "failed").slice(0, 1);
+}
 
 function handToLineage(
   catalog: Catalog,
