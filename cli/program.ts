@@ -9,6 +9,7 @@ const COMMANDS = {
   search: () => import("./commands/search.ts"),
   show: () => import("./commands/show.ts"),
   lineage: () => import("./commands/lineage.ts"),
+  impact: () => import("./commands/impact.ts"),
   "sql-lineage": () => import("./commands/sql-lineage.ts"),
   receive: () => import("./commands/receive.ts"),
   curation: () => import("./commands/curation.ts"),

@@ -9,15 +9,18 @@ import {
   readMap,
 } from "#catalog/lineage";
 import {
+  branchInput,
   edgeQuery,
   explore,
   exploreQuery,
   impactCsv,
   impactQuery,
+  readBranchImpact,
   readEdgeEvidence,
   readImpact,
 } from "#catalog/presenters";
 import { BYTE_ORDER_MARK } from "#catalog/util/csv.ts";
+import { MEGABYTE } from "../server/limits.ts";
 import { endpoint, paging } from "./endpoint.ts";
 
 export const lineageEndpoints = [
@@ -51,6 +54,13 @@ export const lineageEndpoints = [
       const subject = [params.name, query.column].filter(Boolean).join(".");
       response.attachment(`impact-${subject.replace(/[^\w.-]/g, "")}.csv`).send(BYTE_ORDER_MARK + csv);
     },
+  }),
+  endpoint("post", "/impact/branch", {
+    summary: "Compare a branch's dbt models with the catalog, and say what it would break. Stores nothing",
+    body: branchInput,
+    maxBytes: 16 * MEGABYTE,
+    role: "viewer",
+    handle: ({ catalog, body }) => readBranchImpact(catalog, body),
   }),
   endpoint("get", "/lineage/evidence", {
     summary: "The definitions and jobs behind the edge between two nodes, given by id",

@@ -23,7 +23,11 @@ export class LineageGraph {
   private readonly verdicts = new Map<string, boolean>();
   private readonly isHidden: ReturnType<typeof hiddenByName>;
 
-  constructor(readonly catalog: VisibleCatalog) {
+  /** `isRemoved` takes edges out, to show the graph as it would be after a change. */
+  constructor(
+    readonly catalog: VisibleCatalog,
+    private readonly isRemoved: (edge: Edge) => boolean = () => false,
+  ) {
     this.isHidden = hiddenByName(catalog);
   }
 
@@ -56,12 +60,15 @@ export class LineageGraph {
 
   private readEdges(nodes: number[], direction: Direction): TableEdge[] {
     return merge(
-      derivedEdgesOf(this.catalog, nodes, direction).filter((it) => it.from !== it.to && this.canSee(it)),
+      derivedEdgesOf(this.catalog, nodes, direction).filter(
+        (it) => it.from !== it.to && this.canSee(it) && !this.isRemoved(it),
+      ),
     );
   }
 
   *usesOf(nodes: Iterable<number>, direction: Direction): Generator<DerivedEdgeWithColumns> {
-    for (const edge of usesOf(this.catalog, nodes, direction)) if (this.canSee(edge)) yield edge;
+    for (const edge of usesOf(this.catalog, nodes, direction))
+      if (this.canSee(edge) && !this.isRemoved(edge)) yield edge;
   }
 
   walk(starts: number[], direction: Direction, limits: WalkLimits): Walk<number, TableEdge> {

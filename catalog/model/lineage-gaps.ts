@@ -13,6 +13,7 @@ export const GAPS = {
   uncatalogued: "It is not in the catalog, so what it is made from is unknown.",
   columns: "Which columns it takes from its parents is not known in full.",
   "possible-reader": "Not all that it reads is known, so it may be downstream too.",
+  uncompared: "The branch changes it, but its columns are unknown. Build it, and run dbt docs generate.",
   restricted: "The path crosses restricted data, so this answer is incomplete.",
   truncated: "There is more than one answer can hold. The farthest is left out.",
 };

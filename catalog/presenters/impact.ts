@@ -22,8 +22,8 @@ import { filterParam } from "#catalog/util/validation.ts";
 export const impactQuery = z.object({ column: columnParam, filter: filterParam });
 
 /** The asset itself, then all that is downstream, nearest first. */
-function findImpact(catalog: VisibleCatalog, name: string, column: string | undefined) {
-  const graph = new LineageGraph(catalog);
+export function findImpact(graph: LineageGraph, name: string, column: string | undefined) {
+  const { catalog } = graph;
   const asset = resolveStart(graph, name);
   const schemas = new Schemas(catalog);
   const start = column ? resolveColumn(schemas, asset, column) : undefined;
@@ -86,7 +86,7 @@ export function readImpact(
   name: string,
   query: z.output<typeof impactQuery> & Paging,
 ) {
-  const found = findImpact(catalog, name, query.column);
+  const found = findImpact(new LineageGraph(catalog), name, query.column);
   const { column, rows, truncated, gaps } = found;
   const downstream = rows.slice(1);
   const count = (test: (row: (typeof rows)[number]) => boolean) => downstream.filter(test).length;
@@ -122,6 +122,8 @@ export function readImpact(
 
 export type Impact = ReturnType<typeof readImpact>;
 
+export type ImpactRow = ReturnType<typeof findImpact>["rows"][number];
+
 const CSV_HEADER = [
   "name",
   "kind",
@@ -141,7 +143,11 @@ const CSV_HEADER = [
 
 /** Every row, whatever a page would show. Reads and readers are always those of the whole asset. */
 export function impactCsv(catalog: VisibleCatalog, name: string, column: string | undefined): string {
-  const { rows, truncated, gaps, withReaders, readersOfColumn } = findImpact(catalog, name, column);
+  const { rows, truncated, gaps, withReaders, readersOfColumn } = findImpact(
+    new LineageGraph(catalog),
+    name,
+    column,
+  );
   const ofColumn = readersOfColumn();
   const listed = new Set<string | null>(rows.map(({ name }) => name));
   // A gap that is about no row goes in the first.

@@ -9,12 +9,19 @@ export {
   type PlainField,
   plainFieldsOf,
 } from "./asset.ts";
+export {
+  type Branch,
+  type BranchImpact,
+  branchInput,
+  codeDigest,
+  readBranchImpact,
+} from "./branch-impact.ts";
 export { type EdgeEvidence, edgeQuery, readEdgeEvidence } from "./edge-evidence.ts";
 export { type Card, type Exploration, explore, exploreQuery } from "./explorer/explore.ts";
 export type { Row, RowLink } from "./explorer/rows.ts";
 export type { Group } from "./explorer/visible-graph.ts";
 export { answersTo, type GlossaryAnswer } from "./glossary-answers.ts";
-export { type Impact, impactCsv, impactQuery, readImpact } from "./impact.ts";
+export { type Impact, type ImpactRow, impactCsv, impactQuery, readImpact } from "./impact.ts";
 export { type RoutineNeighbours, routineNeighbours } from "./routine.ts";
 export {
   describeOwner,

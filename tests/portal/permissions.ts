@@ -77,6 +77,7 @@ export const PERMISSIONS = {
   "GET /assets/{name}/lineage/edges": ["reader"],
   "GET /lineage/evidence": ["reader", "?from=1&to=2"],
   "GET /lineage/flow": ["reader", "?from=1&to=2"],
+  "POST /impact/branch": ["viewer", { project: "shop", nodes: [] }],
   "GET /lineage/gaps": ["admin"],
   ...each("reader", "page assets.$name.usage", "GET /assets/{name}/usage", "GET /usage/most-used"),
   "GET /usage/coverage": ["steward"],
