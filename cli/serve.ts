@@ -4,6 +4,7 @@ import { startPortal } from "#app/server/portal.ts";
 import { serverSettings } from "#app/server/settings.ts";
 import { followRestrictions, listMistakenRestrictions } from "#catalog/administration";
 import { openCatalog, portalJobs, startJobs, startSending } from "#catalog/background";
+import { explainSqlWith } from "#catalog/lineage";
 import { reportingSources } from "#catalog/sources";
 import {
   type Catalog,
@@ -15,6 +16,7 @@ import {
 } from "#catalog/store";
 import { isLoopback } from "#catalog/util/encryption.ts";
 import { sourcesOf } from "#crawler/added/merge-sources.ts";
+import { explainDerivation } from "#crawler/lineage/explain-derivation.ts";
 import { reportReaders } from "#crawler/report-readers.ts";
 import { Scheduler } from "#crawler/scheduler.ts";
 import { packageFile } from "#db/package-file.ts";
@@ -66,6 +68,7 @@ async function serveWorkspace(options: Options, stopping: AbortSignal, handover?
   const logger = createLogger((text) => config.redact(text));
   if (!handover) process.on("uncaughtExceptionMonitor", (err) => logger.fatal({ err }, "portal crashed"));
   const catalog = await openCatalog(workspace.dataFolder, config);
+  explainSqlWith(catalog, explainDerivation);
   await applyRules(catalog, config, { ...workspace, need: "own file", adopt: options.adopt });
   await followRestrictions(catalog);
   await writeInBatches(catalog.db, handover?.sessions ?? [], (session) =>

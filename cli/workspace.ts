@@ -2,10 +2,12 @@ import { existsSync, rmSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { asSeenBy } from "#catalog/access";
 import { openCatalog } from "#catalog/background";
+import { explainSqlWith } from "#catalog/lineage";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { type Catalog, closeCatalog } from "#catalog/store";
 import { HeliosError } from "#catalog/util/errors.ts";
 import { withAddedSources } from "#crawler/added/merge-sources.ts";
+import { explainDerivation } from "#crawler/lineage/explain-derivation.ts";
 import { EXTRA_FILES } from "#db/backup/names.ts";
 import { hasCatalog } from "#db/connection.ts";
 import { applyRules, type ConfigNeed, needsFile } from "./apply-rules.ts";
@@ -90,6 +92,7 @@ export async function withCatalog<T>(
 
 async function inCatalog<T>({ dataFolder }: Workspace, config: Config, work: Work<T>): Promise<T> {
   const catalog = await openCatalog(dataFolder, config);
+  explainSqlWith(catalog, explainDerivation);
   try {
     return await work(catalog, { ...config, sources: withAddedSources(catalog, config.sources) });
   } finally {

@@ -109,6 +109,7 @@ export const getAsset = tool({
       ...{ rowCount, sizeBytes, modified: dayOrNothing(asset.modifiedAt), last30Days: usage },
       ...{ location, partitioning, clustering, primaryKey, foreignKeys, shardCount: asset.shards?.count },
       starterQuery: asset.starterQuery,
+      sql: shorten(asset.facts.view?.sql, BODY_LENGTH),
       routine: routine && { ...routine, body: shorten(routine.body, BODY_LENGTH) },
     };
     const [key, list] =

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { resolveAsset } from "#catalog/access";
-import { lineageQuery, listEdges } from "#catalog/lineage";
+import { lineageQuery, listEdges, readFormulasOf } from "#catalog/lineage";
 import { describeGaps } from "#catalog/model/lineage-gaps.ts";
 import { readImpact } from "#catalog/presenters";
 import { readAssetUsage } from "#catalog/usage";
@@ -9,6 +9,8 @@ import { assetName, columnPath, dayOrNothing, ownersOf, rangeFields, tool, unles
 
 const TOO_LARGE = "The graph is too large to follow to its end, so the counts are lower bounds.";
 const USAGE_DAYS = 90;
+const EXPRESSION_LENGTH = 600;
+const FILTERS_SHOWN = 15;
 const QUERY_LENGTH = 2_000;
 
 export const getLineage = tool({
@@ -20,7 +22,7 @@ export const getLineage = tool({
     "and whom to tell, use get_impact.",
   input: z.strictObject({
     name: assetName,
-    column: columnPath.describe("To trace one column; dotted if nested"),
+    column: columnPath.describe("To trace one column, with its expressions and filters; dotted if nested"),
     direction: lineageQuery.shape.direction.unwrap().default("up"),
     ...rangeFields(40, 200),
   }),
@@ -37,10 +39,23 @@ export const getLineage = tool({
       limit,
       cursor: offset,
     });
-    const items = rows.map(({ direction, near, far, hops, fromColumn, toColumn, flow }) => {
+    const items = rows.map(({ direction, near, far, hops, fromColumn, toColumn, flow, expression }) => {
       const [from, to] = direction === "up" ? [far, near] : [near, far];
-      return { from: from.name, fromColumn, to: to.name, toColumn, flow, hops };
+      return {
+        from: from.name,
+        fromColumn,
+        to: to.name,
+        toColumn,
+        flow,
+        hops,
+        expression: shorten(expression, EXPRESSION_LENGTH),
+      };
     });
+    const steps =
+      column && direction !== "down" && offset === 0 ? readFormulasOf(catalog, name, column).steps : [];
+    const filters = steps.flatMap(({ node, filters }) =>
+      filters.map((filter) => ({ of: node.name, filter: shorten(filter, EXPRESSION_LENGTH) })),
+    );
     return {
       facts: {
         name: resolveAsset(catalog, name).name,
@@ -48,7 +63,12 @@ export const getLineage = tool({
         notice: truncated ? TOO_LARGE : null,
         gaps: describeGaps(gaps),
       },
-      lists: { edges: { items, total, offset } },
+      lists: {
+        edges: { items, total, offset },
+        ...(filters.length > 0 && {
+          filters: { items: filters.slice(0, FILTERS_SHOWN), total: filters.length },
+        }),
+      },
     };
   },
 });

@@ -2,9 +2,10 @@ import { useLoaderData } from "@remix-run/react";
 import { Waypoints } from "lucide-react";
 import { z } from "zod";
 import { ButtonLink, Card, EmptyState } from "#app/ui/index.ts";
-import { edgeListQuery, listEdges } from "#catalog/lineage";
+import { columnParam, edgeListQuery, listEdges, readFormulas, readFormulasOf } from "#catalog/lineage";
 import { describeGaps } from "#catalog/model/lineage-gaps.ts";
 import { explore, exploreQuery, readEdgeEvidence } from "#catalog/presenters";
+import { FormulaCard } from "../features/lineage/formula-card.tsx";
 import { LineageExplorer } from "../features/lineage/lineage-graph.tsx";
 import { LineageList } from "../features/lineage/lineage-list.tsx";
 import { readAssetAndColumns, readSelectedEdge } from "../features/lineage/selection.server.ts";
@@ -15,13 +16,20 @@ import { renderMarkdown } from "../ui/markdown.server.ts";
 export const loader = pageLoader((request) => {
   const { catalog, query, paging } = request;
   const { name, columns } = readAssetAndColumns(request);
-  const isList = query(z.object({ view: z.string().optional() })).view === "list";
+  const { view, column } = query(z.object({ view: z.string().optional(), column: columnParam }));
+  const isList = view === "list";
   const exploration = isList ? null : explore(catalog, name, query(exploreQuery));
+  const traced = exploration?.traced;
   return {
     columns,
     evidence: readSelectedEdge(request, (edge) => readEdgeEvidence(catalog, edge)),
     list: isList ? listEdges(catalog, name, { ...query(edgeListQuery), ...paging(50) }) : null,
     exploration,
+    formulas: traced
+      ? readFormulas(catalog, traced)
+      : isList && column
+        ? readFormulasOf(catalog, name, column)
+        : null,
     summaries:
       exploration?.cards.map(({ summary }) => (summary ? renderMarkdown(summary) : { safeHtml: "" })) ?? [],
   };
@@ -30,7 +38,17 @@ export const loader = pageLoader((request) => {
 export const shouldRevalidate = unlessOnlyTheViewChanged;
 
 export default function LineageTab() {
-  const { list, exploration, summaries, ...shared } = useLoaderData<typeof loader>();
+  const { formulas } = useLoaderData<typeof loader>();
+  return (
+    <div className="space-y-4">
+      <GraphOrList />
+      {formulas && <FormulaCard {...formulas} />}
+    </div>
+  );
+}
+
+function GraphOrList() {
+  const { list, exploration, summaries, formulas: _, ...shared } = useLoaderData<typeof loader>();
   if (list) return <LineageList list={list} {...shared} />;
   const [root] = exploration?.cards ?? [];
   if (exploration && root && root.up.total + root.down.total > 0) {

@@ -4,6 +4,7 @@ import { type Direction, farEnd, nearEnd } from "#catalog/model/graph.ts";
 import { type Paging, sliceOf } from "#catalog/util/paging.ts";
 import { filterParam } from "#catalog/util/validation.ts";
 import { type Counts, countSide } from "./counts.ts";
+import { Formulas } from "./formulas.ts";
 import { LineageGraph } from "./graph.ts";
 import { describeNodes, type LineageNode } from "./nodes.ts";
 import { lineageQuery, MAX_NODES, sideReader, sidesOf } from "./read-lineage.ts";
@@ -57,10 +58,15 @@ export function listEdges(
       shown.filter((row) => row.direction === side).map(({ far }) => far.id),
       side,
     );
+  const formulas = new Formulas(graph);
   const counts = { up: countsOn("up"), down: countsOn("down") };
   return {
     ...list,
-    items: shown.map((row) => ({ ...row, beyond: counts[row.direction].get(row.far.id) as Counts })),
+    items: shown.map((row) => ({
+      ...row,
+      ...(column && { expression: formulas.expressionOf(row) }),
+      beyond: counts[row.direction].get(row.far.id) as Counts,
+    })),
     truncated: sides.some(({ truncated }) => truncated),
     gaps: gapsAlong(graph, sides),
   };

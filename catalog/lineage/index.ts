@@ -14,6 +14,14 @@ export { hopsThrough, overlap } from "./column-paths.ts";
 export { distinctLinks, resolveColumn, walkColumn } from "./column-walk.ts";
 export { type Counts, countSide } from "./counts.ts";
 export { type EdgeList, edgeListQuery, listEdges } from "./edge-list.ts";
+export {
+  type ColumnFormulas,
+  explainSqlWith,
+  Formulas,
+  readFormulas,
+  readFormulasOf,
+  type SqlExplainer,
+} from "./formulas.ts";
 export { countGaps, type Gaps, gapsOf, listGaps } from "./gaps.ts";
 export { LineageGraph, type TableEdge } from "./graph.ts";
 export { countDatasetFlows, type DatasetMap, type FlowDetail, mapQuery, readFlow, readMap } from "./map.ts";

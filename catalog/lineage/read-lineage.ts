@@ -6,6 +6,7 @@ import type { LineageGap } from "#catalog/model/lineage-gaps.ts";
 import { pathsByNode, Schemas } from "./column-links.ts";
 import { resolveColumn, walkColumn } from "./column-walk.ts";
 import { type Counts, countSide } from "./counts.ts";
+import { Formulas } from "./formulas.ts";
 import { LineageGraph, type WalkLimits } from "./graph.ts";
 import { describeNodes, type LineageNode, resolveStart } from "./nodes.ts";
 import { gapsAlong, type Walked } from "./walk-gaps.ts";
@@ -37,7 +38,12 @@ interface EdgeFacts {
 export interface Lineage {
   /** The asset itself first, then the nearest. `distance` counts hops, and is negative upstream. */
   nodes: (LineageNode & { distance: number; upstream: Counts; downstream: Counts })[];
-  edges: ({ from: string; to: string } & EdgeFacts)[];
+  edges: ({
+    from: string;
+    to: string;
+    /** For an edge between columns: how `toColumn` is computed. Null where no SQL that the caller may read tells. */
+    expression?: string | null;
+  } & EdgeFacts)[];
   /** `limit` left out something within `depth`. */
   truncated: boolean;
   /** More lies beyond `depth`. */
@@ -104,6 +110,7 @@ export function readLineage(
       .flatMap(({ edges }) => edges)
       .map((it) => [`${it.from} ${it.to} ${it.fromColumn}\n${it.toColumn}`, it]),
   );
+  const formulas = new Formulas(graph);
   const nodeOf = (id: number) => nodes.get(id) as LineageNode;
   return {
     nodes: [...distances].map(([id, distance]) => ({
@@ -116,6 +123,7 @@ export function readLineage(
       ...edge,
       from: nodeOf(edge.from).name,
       to: nodeOf(edge.to).name,
+      ...(column && { expression: formulas.expressionOf(edge) }),
     })),
     truncated: sides.some(({ truncated }) => truncated),
     continues: sides.some(({ continues }) => continues),

@@ -95,3 +95,9 @@ export const opaqueParent = (table: TableRef): Parent => ({
   conditions: [],
   complete: false,
 });
+
+/** How a statement computes its result, with CTEs and aliases resolved. It quotes the text, literals and all. */
+export interface Explanation {
+  expressionOf(path: string): string | undefined;
+  filters(): string[];
+}

@@ -13,8 +13,9 @@ import { isLegacyMark, LEGACY_SQL } from "./parse/legacy.ts";
 import { parseScript } from "./parse/script.ts";
 import type { Statement } from "./parse/statement-ast.ts";
 import { scanTables } from "./parse/table-scan.ts";
+import type { Notes } from "./resolve/notes.ts";
 import { resolveUncalled, withFieldsOfFunctions } from "./resolve/routines.ts";
-import { type PartialText, Script, type StatementEffect } from "./resolve/script.ts";
+import { type PartialText, Script, type StatementEffect, type StatementUsage } from "./resolve/script.ts";
 import { UNKNOWN } from "./resolve/shapes.ts";
 import { resolveScan, resolveStatement } from "./resolve/statements.ts";
 import { constant, unresolved, type Value } from "./resolve/values.ts";
@@ -55,7 +56,19 @@ export function analyseRoutine(routine: StoredRoutine, options: AnalysisOptions 
   return new Analyser(routine.body ?? "", { ...options, defaultProject: routine.name.project }).run(routine);
 }
 
+export interface NotedStatement extends Pick<StatementEffect, "target"> {
+  row: Value;
+  usage: StatementUsage;
+}
+
+/** Resolves names and traces nothing. Gives the statements that have a result. Never throws. */
+export function resolveWithNotes(sql: string, options: AnalysisOptions, notes: Notes): NotedStatement[] {
+  const analyser = new Analyser(sql, { ...options, lineageOnly: true }, notes);
+  return analyser.run().errors.length === 0 ? analyser.noted : [];
+}
+
 class Analyser {
+  readonly noted: NotedStatement[] = [];
   private readonly script: Script;
   private reporter: Reporter;
   private readonly lines: LineCounter;
@@ -69,8 +82,9 @@ class Analyser {
   constructor(
     private readonly sql: string,
     private readonly options: AnalysisOptions,
+    notes?: Notes,
   ) {
-    this.script = new Script(options);
+    this.script = new Script(options, notes);
     this.reporter = new Reporter(this.script.budget);
     this.lines = new LineCounter(sql);
   }
@@ -112,7 +126,9 @@ class Analyser {
   private analyseText(text: string): void {
     const { tokens, comments, isCut } = tokenise(text, this.script.dialect);
     const isLegacy = this.options.legacy || comments.some((comment) => isLegacyMark(comment, tokens));
-    for (const { syntax, from, to } of parseScript(tokens, this.script.dialect).statements) {
+    const notes = this.script.isDynamic ? undefined : this.script.notes;
+    if (notes) notes.tokens = tokens;
+    for (const { syntax, from, to } of parseScript(tokens, this.script.dialect, notes?.spans).statements) {
       if (!this.script.isDynamic) this.offset = tokens[from]?.start ?? 0;
       this.script.startStatement();
       const reachesCut = isCut && to >= tokens.length - 1;
@@ -131,7 +147,11 @@ class Analyser {
       const effect = resolveStatement(script, statement);
       effect.row &&= withFieldsOfFunctions(script, effect.row, () => this.receivingColumns(effect));
       this.lastRow = effect.row;
-      if (this.isWorthReporting(effect)) this.add(this.reporter.report(effect, script));
+      if (script.notes) {
+        // What comes out of a string has no notes, so its values would pass for plain copies.
+        if (effect.row && !script.isDynamic)
+          this.noted.push({ ...effect, row: effect.row, usage: script.usage });
+      } else if (this.isWorthReporting(effect)) this.add(this.reporter.report(effect, script));
       if (statement.kind === "execute") this.execute(textOf(script, statement.text), statement.into);
       return undefined;
     } catch (error) {

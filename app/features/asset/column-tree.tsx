@@ -2,7 +2,7 @@ import type { SerializeFrom } from "@remix-run/node";
 import { Link, useSearchParams } from "@remix-run/react";
 import clsx from "clsx";
 import { Columns3, KeyRound, Lock } from "lucide-react";
-import { assetPath } from "#app/paths.ts";
+import { assetPath, withParams } from "#app/paths.ts";
 import { Badge, Card, EmptyState, FilterBox, Pagination, RowIcon, Table } from "#app/ui/index.ts";
 import type { Relationship } from "#catalog/inventory";
 import { spellType } from "#catalog/model/column-types.ts";
@@ -59,6 +59,15 @@ export function ColumnTree({
                     override={column.override}
                   />
                   <DescriptionOrigin column={column} />
+                  {column.expression && (
+                    <Link
+                      to={`${assetPath(asset.name)}/lineage${withParams("", { column: column.path })}#formula`}
+                      title="See how it is computed"
+                      className="wrap-anywhere mt-0.5 line-clamp-2 font-mono text-muted text-xs hover:underline"
+                    >
+                      = {column.expression}
+                    </Link>
+                  )}
                 </>
               ),
               className: "w-3/5",

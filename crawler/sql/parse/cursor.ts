@@ -18,6 +18,12 @@ const DESCRIPTIONS: Record<Token["kind"], string | undefined> = {
 
 export const isName = ({ kind }: Token): boolean => kind === "word" || kind === "quoted";
 
+/** Positions of tokens, without the one at `to`. */
+export interface Span {
+  from: number;
+  to: number;
+}
+
 /** A place in a list of tokens. The parser never goes back, so its time is linear. */
 export class Cursor {
   token: Token;
@@ -30,9 +36,17 @@ export class Cursor {
   constructor(
     readonly tokens: Token[],
     readonly dialect: Dialect,
+    /** Where each expression stands, for those who ask. */
+    private readonly spans?: Map<object, Span>,
   ) {
     this.end = tokens[tokens.length - 1] as Token;
     this.token = this.peek(0);
+  }
+
+  /** Notes that an expression ends here. Brackets around it are not part of it. */
+  mark<Node extends object>(node: Node, from: number): Node {
+    if (this.spans?.has(node) === false) this.spans.set(node, { from, to: this.index });
+    return node;
   }
 
   peek(ahead = 1): Token {

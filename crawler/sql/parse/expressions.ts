@@ -44,9 +44,9 @@ export const operation = (operator: Operator, operands: Expression[]): Expressio
 
 /** Takes only operators that bind more tightly than `floor`. */
 export function parseExpression(cursor: Cursor, floor = 0): Expression {
-  const { depth } = cursor;
+  const { depth, index } = cursor;
   cursor.descend();
-  let left = parsePrefixed(cursor) ?? parsePostfixes(cursor, parsePrimary(cursor));
+  let left = parsePrefixed(cursor) ?? parsePostfixes(cursor, cursor.mark(parsePrimary(cursor), index));
   let chain: Expression[] | undefined;
   for (let infix = infixAt(cursor); infix && infix.precedence > floor; infix = infixAt(cursor)) {
     const { precedence, operator } = infix;
@@ -67,7 +67,7 @@ export function parseExpression(cursor: Cursor, floor = 0): Expression {
     chain.push(parseExpression(cursor, precedence));
   }
   cursor.depth = depth;
-  return left;
+  return cursor.mark(left, index);
 }
 
 /** For places that IN follows, such as PIVOT's FOR. */

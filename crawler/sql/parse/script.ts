@@ -1,7 +1,7 @@
 import { type Dialect, GOOGLE_SQL } from "../dialects.ts";
 import { LIMITS, overLimit, SqlError } from "../limits.ts";
 import type { Token } from "../tokenise/tokenise.ts";
-import { Cursor } from "./cursor.ts";
+import { Cursor, type Span } from "./cursor.ts";
 import type { Statement } from "./statement-ast.ts";
 import { parseStatement } from "./statements.ts";
 
@@ -18,8 +18,12 @@ interface ParsedScript {
 }
 
 /** A statement that does not parse becomes an error, and parsing goes on after its semicolon. */
-export function parseScript(tokens: Token[], dialect: Dialect = GOOGLE_SQL): ParsedScript {
-  const cursor = new Cursor(tokens, dialect);
+export function parseScript(
+  tokens: Token[],
+  dialect: Dialect = GOOGLE_SQL,
+  spans?: Map<object, Span>,
+): ParsedScript {
+  const cursor = new Cursor(tokens, dialect, spans);
   const statements: ParsedStatement[] = [];
   while (cursor.token.kind !== "end") {
     if (cursor.accept(";")) continue;

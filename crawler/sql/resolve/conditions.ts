@@ -12,6 +12,7 @@ interface Side {
 /** A WHERE or ON condition: notes which columns it joins on, and which it filters. */
 export function resolveCondition(scope: Scope, condition: Expression | undefined): void {
   if (!condition) return;
+  scope.script.notes?.condition(scope, condition);
   const { operator, operands } =
     condition.kind === "operation" ? condition : { operator: "test", operands: [condition] };
   if (operator === "and" || operator === "or") {

@@ -24,7 +24,12 @@ import {
 
 type Form<Kind extends Expression["kind"]> = Extract<Expression, { kind: Kind }>;
 
-export function resolveExpression(scope: Scope, expression: Expression): Value {
+export function resolveExpression(
+  scope: Scope,
+  expression: Expression,
+  notes = scope.script.notes ?? null,
+): Value {
+  if (notes) return notes.expression(scope, expression, resolverOf(scope, expression));
   switch (expression.kind) {
     case "path":
       return (scope.script.dialect.isStandard ? resolveStandardPath : resolvePath)(scope, expression.parts);
@@ -56,6 +61,9 @@ export function resolveExpression(scope: Scope, expression: Expression): Value {
       return resolveNamedTable(scope, expression.name).row;
   }
 }
+
+/** A closure inside `resolveExpression` would cost every call, noted or not. */
+const resolverOf = (scope: Scope, expression: Expression) => () => resolveExpression(scope, expression, null);
 
 export function resolveAll(scope: Scope, expressions: Expression[]): Value[] {
   const values: Value[] = [];

@@ -111,6 +111,7 @@ function resolveSource(outer: Scope, left: Scope, item: FromItem): Scope {
 
 export function resolveNamedTable(scope: Scope, path: TablePath): Relation {
   const cte = path.isDotted ? undefined : scope.cte(path.parts.join("."));
+  if (cte) scope.script.notes?.readCte(scope, cte);
   return cte ?? table(scope.script.read(path));
 }
 
@@ -143,7 +144,7 @@ export function unnest(
 ): Scope {
   outer.script.usage.unnested.push(array);
   const scope = outer.over(
-    { row: elementOf(array), isValueTable: true },
+    { row: outer.script.notes?.element(array) ?? elementOf(array), isValueTable: true },
     alias,
     alias ? "aliased-element" : "element",
   );

@@ -64,11 +64,21 @@ export function defineCtes(scope: Scope, { recursive, tables }: With): void {
       ctes.set(keyOf(cte.name), recursiveCte(scope, cte));
       scope.cte(cte.name);
     } else {
-      const relation = withColumnNames(scope, resolveQuery(scope, cte.query), cte);
+      const relation = resolveCte(scope, cte);
       ctes.set(keyOf(cte.name), () => relation);
     }
   }
   if (recursive) for (const { name } of tables) scope.cte(name);
+}
+
+/** `rows` is given the result before its columns are renamed. */
+function resolveCte(scope: Scope, cte: Cte, onBase?: BaseListener, rows?: Value[]): Relation {
+  const resolve = () => {
+    const result = resolveQuery(scope, cte.query, onBase);
+    rows?.push(result.row);
+    return withColumnNames(scope, result, cte);
+  };
+  return scope.script.notes?.defineCte(resolve) ?? resolve();
 }
 
 /** Resolved when first read, since under RECURSIVE a CTE may also read those that follow it. */
@@ -85,16 +95,20 @@ function recursiveCte(scope: Scope, cte: Cte): () => Relation | undefined {
       );
     }
     const rowsSoFar: Value[] = [];
-    const result = resolveQuery(scope, cte.query, ({ row, isValueTable }) => {
-      relation = withColumnNames(
-        scope,
-        { row: choice("copied", rowsSoFar, [], row.shape), isValueTable },
-        cte,
-      );
-    });
-    rowsSoFar.push(result.row);
+    const result = resolveCte(
+      scope,
+      cte,
+      ({ row, isValueTable }) => {
+        relation = withColumnNames(
+          scope,
+          { row: choice("copied", rowsSoFar, [], row.shape), isValueTable },
+          cte,
+        );
+      },
+      rowsSoFar,
+    );
     script.forwardReferences--;
-    relation = withColumnNames(scope, result, cte);
+    relation = result;
     return relation;
   };
 }

@@ -3,6 +3,7 @@ import { DIALECTS, type Dialect } from "../dialects.ts";
 import { Budget } from "../limits.ts";
 import type { TablePath } from "../parse/ast.ts";
 import type { BlockKind } from "../parse/statement-ast.ts";
+import type { Notes } from "./notes.ts";
 import { UNKNOWN } from "./shapes.ts";
 import { isMetadataView, Tables } from "./tables.ts";
 import { constant, unresolved, type Value } from "./values.ts";
@@ -79,7 +80,10 @@ export class Script {
   /** The length of all the bodies that the current statement has resolved. */
   tokensInBodies = 0;
 
-  constructor(options: AnalysisOptions) {
+  constructor(
+    options: AnalysisOptions,
+    readonly notes?: Notes,
+  ) {
     this.dialect = DIALECTS[options.dialect ?? "bigquery"];
     this.tables = new Tables(options, this.dialect);
     this.isLineageOnly = options.lineageOnly === true;

@@ -20,6 +20,7 @@ export function resolveSelect(outer: Scope, select: Select, orderBy: Expression[
     const withAliases = scope.child();
     withAliases.parts.push(part(relation.row, "select-list"));
     consumeKeys(withAliases, keys);
+    for (const condition of select.afterGrouping) scope.script.notes?.condition(scope, condition);
   }
   return relation;
 }
