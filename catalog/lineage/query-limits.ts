@@ -8,10 +8,15 @@ import { assetById, crawledColumns, crawledFacts } from "#catalog/store";
 import { hopsThrough } from "./column-paths.ts";
 import { LineageGraph } from "./graph.ts";
 
-/** A column whose filter decides which partitions of a table are read. */
-export interface PartitionKey extends Pick<Partitioning, "by" | "range"> {
+interface TypedColumn {
   column: string;
   type: string;
+}
+
+/** A column whose filter decides which partitions of a table are read. */
+export interface PartitionKey extends Pick<Partitioning, "by" | "range">, TypedColumn {
+  /** A view's other columns that would do as well. */
+  twins?: TypedColumn[];
   isRequired: boolean;
   /** The partitioned table's name, size and last write. */
   table: string;
@@ -100,18 +105,28 @@ function throughView(parent: QueryLimits, use: ColumnUse, { view }: Facts, colum
   /** BigQuery prunes through a column that is passed on as it is, or as in `DATE(created_at) AS day`. */
   function carried(key: PartitionKey): PartitionKey | undefined {
     if (key.column === INGESTION_TIME) return ingestionTimeIn(sql, key, columns);
-    const hops = hopsFrom(key.column).filter(
-      ({ far }) => (columns.length === 0 || columnAt(columns, far)) && isSingle(far),
-    );
-    const copy = hops.find(({ flow }) => flow === "copied");
-    if (copy) return { ...key, column: copy.far, type: columnAt(columns, copy.far)?.type ?? key.type };
-    const converted = hops
-      .filter(({ flow, far }) => flow === "computed" && use.edges.filter(([, to]) => to === far).length === 1)
-      .map(({ far }) => columnAt(columns, far))
-      .find((column) => column && TIME_TYPES.has(column.type) && TIME_TYPES.has(key.type));
-    return converted && { ...key, column: converted.path, type: converted.type };
+    const [first, ...twins] = [key, ...(key.twins ?? [])]
+      .flatMap(passedOn)
+      .sort(
+        (a, b) =>
+          Number(b.isCopy) - Number(a.isCopy) ||
+          Number(b.column === key.column) - Number(a.column === key.column),
+      );
+    const distinct = new Map(twins.map((twin) => [twin.column, twin]));
+    return first && { ...key, column: first.column, type: first.type, twins: [...distinct.values()] };
   }
-  const mayFilter = ({ column }: PartitionKey) =>
+  function passedOn({ column, type }: TypedColumn) {
+    return hopsFrom(column).flatMap(({ far, flow }) => {
+      const listed = columnAt(columns, far);
+      if ((columns.length > 0 && !listed) || !isSingle(far)) return [];
+      const time = listed && TIME_TYPES.has(listed.type) && TIME_TYPES.has(type) ? listed.type : undefined;
+      // A view's schema can be out of date, but a copy has the type of its source.
+      if (flow === "copied") return { column: far, type: time ?? type, isCopy: true };
+      const isConverted = flow === "computed" && use.edges.filter(([, to]) => to === far).length === 1;
+      return time && isConverted ? { column: far, type: time, isCopy: false } : [];
+    });
+  }
+  const mayFilter = ({ column }: TypedColumn) =>
     column === INGESTION_TIME
       ? /\b_PARTITION(TIME|DATE)\b/i.test(sql)
       : !use.complete || use.conditions.some((path) => path.toLowerCase() === column.toLowerCase());
@@ -121,7 +136,7 @@ function throughView(parent: QueryLimits, use: ColumnUse, { view }: Facts, colum
   for (const key of parent.keys) {
     const own = carried(key);
     if (own) keys.push(own);
-    else if (key.isRequired && !mayFilter(key)) unfiltered.push(key.table);
+    else if (key.isRequired && ![key, ...(key.twins ?? [])].some(mayFilter)) unfiltered.push(key.table);
   }
   return { keys, unfiltered, guarded: parent.guarded.flatMap(hopsFrom).map(({ far }) => far) };
 }

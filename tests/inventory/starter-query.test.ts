@@ -73,6 +73,9 @@ test.each([
     { id: "STRING", day: "DATE" },
     [since("day", "DATE")],
   ],
+  ["SELECT * FROM d.twice", { old: "STRING", seen: "TIMESTAMP" }, [since("seen", "TIMESTAMP")]],
+  ["SELECT old FROM d.twice", { old: "STRING" }, [since("old", "TIMESTAMP")]],
+  ["SELECT 1 AS n FROM d.twice WHERE old > '2026-01-01'", { n: "INT64" }, []],
   ["SELECT _PARTITIONTIME pt FROM d.loaded", {}, [since("pt", "TIMESTAMP")]],
   [
     "SELECT `at` AS t FROM d.old UNION ALL SELECT seen FROM d.renamed",
@@ -91,6 +94,7 @@ test.each([
     partitioned("old", { column: "at" }, { modifiedAt: Date.parse("2020-01-01") }),
     partitioned("loaded", {}),
     view("renamed", "SELECT id, `at` AS seen FROM d.events", typed({ id: "STRING", seen: "TIMESTAMP" })),
+    view("twice", "SELECT seen AS old, seen FROM d.renamed", typed({ old: "STRING", seen: "TIMESTAMP" })),
     view("v", sql, typed(columns)),
   ]);
   const query = queryOf(catalog, "p.d.v");
