@@ -5,6 +5,7 @@ import {
   acquireCrawlLock,
   type Catalog,
   type CrawlRun,
+  forgetLiterals,
   lastFinishedRun,
   replaceHeldSources,
   startRun,
@@ -15,11 +16,11 @@ import { HOUR } from "#catalog/util/time.ts";
 import { sourcesOf, withAddedSources } from "./added/merge-sources.ts";
 import { type ConfiguredSource, chooseSources } from "./configured-source.ts";
 import { derive } from "./derive.ts";
-import { forgetLiterals } from "./jobs/kept-literals.ts";
 import { readJobLog } from "./jobs/read-job-log.ts";
 import { measureDefinitions } from "./measure-definitions.ts";
 import { readInventory } from "./read-inventory.ts";
 import { type RunListener, RunLog } from "./run-log.ts";
+import { redactSql } from "./sql/redact.ts";
 
 interface CrawlOptions extends RunListener {
   /** Names of the sources to crawl. Empty means all. */
@@ -123,7 +124,7 @@ async function crawlSource(
     }
   };
   const wasRead = await attempt(async () => {
-    await forgetLiterals(catalog);
+    await forgetLiterals(catalog, redactSql);
     const source = await configured.open?.();
     if (!source) return;
     const { jobLog } = source;

@@ -8,8 +8,8 @@ import {
   readLineage,
   readMap,
 } from "#catalog/lineage";
+import { branchInput } from "#catalog/model/branch.ts";
 import {
-  branchInput,
   edgeQuery,
   explore,
   exploreQuery,

@@ -1,9 +1,9 @@
 // What merging a branch of a dbt project would break.
 
-import { hash as digest } from "node:crypto";
-import { z } from "zod";
+import type { z } from "zod";
 import type { VisibleCatalog } from "#catalog/access";
 import { LineageGraph } from "#catalog/lineage";
+import { type Branch, type branchColumn, codeDigest } from "#catalog/model/branch.ts";
 import { ancestorsOf, columnFinder } from "#catalog/model/column-names.ts";
 import { fitsType, spellType } from "#catalog/model/column-types.ts";
 import type { Column } from "#catalog/model/facts.ts";
@@ -13,29 +13,7 @@ import { allNodes, assetsById, codeOf, crawledColumns, wholeOf } from "#catalog/
 import { HeliosError } from "#catalog/util/errors.ts";
 import { findImpact } from "./impact.ts";
 
-const branchColumn = z.object({
-  path: z.string(),
-  type: z.string().optional(),
-  mode: z.enum(["required", "repeated"]).optional(),
-});
 type BranchColumn = z.output<typeof branchColumn>;
-
-export const branchInput = z.object({
-  project: z.string().describe("The dbt project's name"),
-  nodes: z
-    .array(
-      z.object({
-        key: z.string().describe("dbt's unique_id, which is the same in whichever schema it is built"),
-        code: z.string().describe("The SHA-256 of its raw code without outer white space, in hexadecimal"),
-        columns: z.array(branchColumn).optional().describe("Absent where they are not known"),
-      }),
-    )
-    .describe("Every model, seed and snapshot that the branch builds"),
-});
-
-export type Branch = z.output<typeof branchInput>;
-
-export const codeDigest = (raw = ""): string => digest("sha256", raw.replaceAll("\r\n", "\n").trim());
 
 interface Change {
   /** Null where the whole model is `removed`. */

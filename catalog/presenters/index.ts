@@ -9,13 +9,7 @@ export {
   type PlainField,
   plainFieldsOf,
 } from "./asset.ts";
-export {
-  type Branch,
-  type BranchImpact,
-  branchInput,
-  codeDigest,
-  readBranchImpact,
-} from "./branch-impact.ts";
+export { type BranchImpact, readBranchImpact } from "./branch-impact.ts";
 export { type EdgeEvidence, edgeQuery, readEdgeEvidence } from "./edge-evidence.ts";
 export { type Card, type Exploration, explore, exploreQuery } from "./explorer/explore.ts";
 export type { Row, RowLink } from "./explorer/rows.ts";

@@ -87,13 +87,7 @@ export {
 } from "./edges/edges.ts";
 export { assetsNamed, isWildcard } from "./edges/name-matching.ts";
 export { identifyName, type LineageName, nameFields, nodesOfName, pruneNames } from "./edges/names.ts";
-export {
-  jobTextsBy,
-  removeDerivation,
-  replaceDerivations,
-  rewriteJobText,
-  storeDerivation,
-} from "./edges/store.ts";
+export { forgetLiterals, removeDerivation, replaceDerivations, storeDerivation } from "./edges/store.ts";
 export {
   type LineageDefinition,
   lineageDefinitionOf,

@@ -2,9 +2,7 @@
 import { hash as digest } from "node:crypto";
 import type { Job } from "#catalog/model/jobs.ts";
 import type { UsageSettings } from "#catalog/model/settings/usage.ts";
-import { type Catalog, jobTextsBy, progressOf, rewriteJobText } from "#catalog/store";
 import type { Stage } from "#catalog/usage";
-import { write, writeInBatches } from "#db/write.ts";
 import { redactSql } from "../sql/redact.ts";
 
 /** The job's SQL without its comments only, if its account is one of those named. */
@@ -26,18 +24,4 @@ export function planWithLiterals(stage: Stage, planId: number, job: Job, setting
     const steps = plan.steps.map((step) => (step.query && step.target ? { ...step, withLiterals } : step));
     return { ...plan, steps };
   });
-}
-
-const keptAccounts = progressOf<string[]>("lineage: accounts with literals", []);
-
-/** Removes the stored literals of accounts that are no longer named. Call it before any job is read. */
-export async function forgetLiterals(catalog: Catalog): Promise<void> {
-  const [before, named] = [keptAccounts.read(catalog), catalog.settings.usage.keepLiteralsFor];
-  if (before.join() === named.join()) return;
-  const texts = jobTextsBy(
-    catalog,
-    before.filter((account) => !named.includes(account)),
-  );
-  await writeInBatches(catalog.db, texts, ({ id, sql }) => rewriteJobText(catalog, id, redactSql(sql)));
-  await write(catalog.db, () => keptAccounts.save(catalog, named));
 }

@@ -1,11 +1,17 @@
 import { hash as digest } from "node:crypto";
 import { and, eq, inArray, sql as raw } from "drizzle-orm";
-import type { ColumnUse, Derivation, DerivationEvidence } from "#catalog/model/derivation.ts";
-import { mergeUses } from "#catalog/model/derivation.ts";
+import {
+  type ColumnUse,
+  type Derivation,
+  type DerivationEvidence,
+  mergeUses,
+} from "#catalog/model/derivation.ts";
 import { param, params, preparedFor } from "#db/queries.ts";
 import { derivationParents, derivations, derivationTexts } from "#db/schema/lineage.ts";
+import { write, writeInBatches } from "#db/write.ts";
 import type { Catalog } from "../catalog.ts";
 import { markChanged } from "../feed.ts";
+import { progressOf } from "../progress.ts";
 import { jobsSince } from "./edges.ts";
 import { identifyName, nodesOfName } from "./names.ts";
 import { settleRebuilds } from "./rebuilds.ts";
@@ -140,7 +146,7 @@ export function replaceDerivations(catalog: Catalog, key: Key, current: Omit<Der
 }
 
 /** The stored SQL of the jobs that these accounts, in lower case, were the last to run. */
-export function jobTextsBy({ db }: Catalog, accounts: string[]): { id: number; sql: string }[] {
+function jobTextsBy({ db }: Catalog, accounts: string[]): { id: number; sql: string }[] {
   return db
     .select({ id: derivations.id, sql: derivationTexts.sql })
     .from(derivations)
@@ -150,8 +156,25 @@ export function jobTextsBy({ db }: Catalog, accounts: string[]): { id: number; s
 }
 
 /** Call inside a transaction. The hash is cleared, so that the job's next report is stored whatever it says. */
-export function rewriteJobText({ db }: Catalog, id: number, sql: string | undefined): void {
+function rewriteJobText({ db }: Catalog, id: number, sql: string | undefined): void {
   statements(db).removeText.run({ id });
   if (sql !== undefined) statements(db).addText.run({ id, sql });
   db.update(derivations).set({ hash: "" }).where(eq(derivations.id, id)).run();
+}
+
+const keptAccounts = progressOf<string[]>("lineage: accounts with literals", []);
+
+/** Removes the stored literals of accounts that are no longer named. Call it before any job is read. */
+export async function forgetLiterals(
+  catalog: Catalog,
+  redact: (sql: string) => string | undefined,
+): Promise<void> {
+  const [before, named] = [keptAccounts.read(catalog), catalog.settings.usage.keepLiteralsFor];
+  if (before.join() === named.join()) return;
+  const texts = jobTextsBy(
+    catalog,
+    before.filter((account) => !named.includes(account)),
+  );
+  await writeInBatches(catalog.db, texts, ({ id, sql }) => rewriteJobText(catalog, id, redact(sql)));
+  await write(catalog.db, () => keptAccounts.save(catalog, named));
 }

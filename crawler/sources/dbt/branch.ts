@@ -1,9 +1,9 @@
 // The models of a changed dbt project, with the columns that they will have.
 
+import { type Branch, codeDigest } from "#catalog/model/branch.ts";
 import type { Declaration } from "#catalog/model/declared.ts";
 import { fullName } from "#catalog/model/names.ts";
 import { sqlDialectOf } from "#catalog/model/systems.ts";
-import { type Branch, codeDigest } from "#catalog/presenters";
 import { HeliosError } from "#catalog/util/errors.ts";
 import { analyseSql } from "../../sql/analyse.ts";
 import type { TableName } from "../../sql/analysis.ts";
