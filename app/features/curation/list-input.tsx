@@ -42,6 +42,7 @@ export function ListInput({ kind, label, initial, autoFocus }: ListInputProps) {
     .map((item) => (typeof item === "string" ? { name: item, title: item } : item))
     .filter(({ name }) => !chosen.selectedItems.includes(name));
 
+  /** Called from the event itself: downshift tells of a selection in an effect, which the next key can overtake. */
   function add(names: string[]) {
     chosen.setSelectedItems([...new Set([...chosen.selectedItems, ...names])]);
     setTyped("");
@@ -56,19 +57,16 @@ export function ListInput({ kind, label, initial, autoFocus }: ListInputProps) {
       return CLOSED.test(changes.inputValue ?? "") ? { ...changes, isOpen: false } : changes;
     },
     onIsOpenChange: () => setWasOpened(true),
-    onSelectedItemChange: ({ selectedItem }) => selectedItem && add([selectedItem.name]),
   });
   const isShown = isOpen && options.length > 0;
 
   /** Enter and Escape go to the form unless the list needs them. Holding Backspace does not go on to delete items. */
   function shareKeys(event: KeyboardEvent) {
     const { key, repeat, nativeEvent } = event;
-    if (key === "Escape" && isShown) event.stopPropagation();
-    else if (
-      key === "Escape" ||
-      (key === "Enter" && !options[highlightedIndex]) ||
-      (key === "Backspace" && repeat)
-    )
+    const highlighted = isShown ? options[highlightedIndex] : undefined;
+    if (key === "Enter" && highlighted) add([highlighted.name]);
+    else if (key === "Escape" && isShown) event.stopPropagation();
+    else if (key === "Escape" || key === "Enter" || (key === "Backspace" && repeat))
       Object.assign(nativeEvent, { preventDownshiftDefault: true });
   }
 
@@ -115,7 +113,7 @@ export function ListInput({ kind, label, initial, autoFocus }: ListInputProps) {
         {options.map((item, index) => (
           <li
             key={item.name}
-            {...getItemProps({ item, index })}
+            {...getItemProps({ item, index, onClick: () => add([item.name]) })}
             className="cursor-pointer truncate rounded px-2 py-1 aria-selected:bg-accent-soft"
           >
             {item.title} {item.title !== item.name && <span className="text-muted">{item.name}</span>}
