@@ -193,7 +193,7 @@ test.each([
   });
   const declared = isDeclared ? [dbtSource(writeManifest([entry("source.shop.shop.secret")]))] : [];
   await crawlSources(liveSource(fake, { exclude: ["shop.secret"], jobLog: {} }), ...declared);
-  const { blindSpots } = logChecker(catalog).check(resolveAsset(asSeenBy(catalog, steward), "v"));
+  const { blindSpots } = logChecker(catalog)(resolveAsset(asSeenBy(catalog, steward), "v"));
   expect(blindSpots).toEqual(isBlind ? [expect.stringContaining("not all in the catalog")] : []);
 });
 

@@ -44,7 +44,7 @@ interface ReadinessOptions {
 export function pendingRemovals(visible: VisibleCatalog, terms: ReadinessOptions = {}): PendingRemoval[] {
   // The whole catalog, since a hidden table blocks a drop like any other.
   const catalog = wholeOf(visible);
-  const logs = logChecker(catalog, terms.logsReach);
+  const checkLogs = logChecker(catalog, terms.logsReach);
   const exemptions = readExemptions(catalog);
   const hidden = hiddenDatasets(visible);
   const pending = new Map<number, PendingRemoval>();
@@ -59,7 +59,7 @@ export function pendingRemovals(visible: VisibleCatalog, terms: ReadinessOptions
     const unacknowledged = visibleAccounts(visible, silent);
     const writers = activeWriters(catalog, history, readerPresenter(visible, readProfile(catalog, id)));
     const blockers = ownBlockers(catalog, asset, decision, exemptions, writers);
-    const { faults, blindSpots, seenUntil } = logs.check(asset);
+    const { faults, blindSpots, seenUntil } = checkLogs(asset);
     blockers.push(...faults, ...(terms.acceptsUnseenReaders ? [] : blindSpots));
     if (unacknowledged.length > 0)
       blockers.push(

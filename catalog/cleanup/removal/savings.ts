@@ -4,7 +4,7 @@ import { type Paging, sliceOf } from "#catalog/util/paging.ts";
 import { backups, cleanupCases, verdictTotals } from "#db/schema/cleanup.ts";
 import { assets } from "#db/schema/inventory.ts";
 import { pendingRemovals } from "./readiness.ts";
-import { logChecker } from "./unseen-readers.ts";
+import { auditChecker } from "./unseen-readers.ts";
 
 const ROWS_SHOWN = 500;
 
@@ -68,7 +68,7 @@ export function readRemovals(catalog: VisibleCatalog, paging: Paging = { limit: 
 }
 
 function unauditedProjects(catalog: VisibleCatalog): string[] {
-  const { isAudited } = logChecker(catalog);
+  const blindSpotIn = auditChecker(catalog);
   return catalog.db
     .selectDistinct({ project: assets.project })
     .from(verdictTotals)
@@ -76,5 +76,5 @@ function unauditedProjects(catalog: VisibleCatalog): string[] {
     .where(and(gt(verdictTotals.assetCount, 0), eq(assets.status, "present")))
     .orderBy(assets.project)
     .all()
-    .flatMap(({ project }) => (isAudited(project) ? [] : project));
+    .flatMap(({ project }) => (blindSpotIn(project).length > 0 ? project : []));
 }

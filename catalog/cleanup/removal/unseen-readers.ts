@@ -31,12 +31,29 @@ const during = (gaps: Span[]) => {
   return from === to ? `on ${from}` : `between ${from} and ${to}`;
 };
 
+/** By project, says when in the four weeks up to `reach` its audit log was not checked, if at any time. */
+export function auditChecker(
+  catalog: Catalog,
+  observe = observer(catalog),
+  reach = catalog.now() - RECENT_MS,
+) {
+  const audited = { from: catalog.now() - AUDIT_DAYS * DAY, to: reach };
+  return (project: string): string[] => {
+    const gaps = gapsIn(audited, observe(project, undefined).auditLog);
+    if (gaps.length === 0) return [];
+    const isUnread = gaps[0]?.from === audited.from && gaps[0].to === audited.to;
+    return [
+      `The audit log of ${project} was not checked ${isUnread ? "for the last four weeks" : during(gaps)}.`,
+    ];
+  };
+}
+
 /** Checks that the logs reach `reach`, which a command sets just before now. */
 export function logChecker(catalog: Catalog, reach = catalog.now() - RECENT_MS) {
   const now = catalog.now();
   const observe = observer(catalog);
-  let untraced: ReturnType<typeof viewsWithIncompleteParents> | undefined;
-  const audited = { from: now - AUDIT_DAYS * DAY, to: reach };
+  const untraced = viewsWithIncompleteParents(catalog);
+  const blindSpotIn = auditChecker(catalog, observe, reach);
   const window = { from: now - catalog.settings.cleanup.windowDays * DAY, to: reach };
   const auditOf = (project: string) => observe(project, undefined).auditLog;
 
@@ -45,17 +62,7 @@ export function logChecker(catalog: Catalog, reach = catalog.now() - RECENT_MS) 
       `A dashboard may stand on it, as the source ${source} was not read in full. Mend what its last crawl reports, and crawl it.`,
   );
 
-  function blindSpotIn(project: string): string[] {
-    const gaps = gapsIn(audited, auditOf(project));
-    if (gaps.length === 0) return [];
-    const isUnread = gaps[0]?.from === audited.from && gaps[0].to === audited.to;
-    return [
-      `The audit log of ${project} was not checked ${isUnread ? "for the last four weeks" : during(gaps)}.`,
-    ];
-  }
-
-  function check(asset: Asset): LogCheck {
-    untraced ??= viewsWithIncompleteParents(catalog);
+  return (asset: Asset): LogCheck => {
     const { covered, organizationLog, needsOrganizationLog } = observe(
       asset.project,
       locationOf(catalog, asset),
@@ -67,7 +74,7 @@ export function logChecker(catalog: Catalog, reach = catalog.now() - RECENT_MS) 
     const leavesTrace =
       isWhole &&
       all.some(({ kind }) => kind !== "view") &&
-      all.every(({ id }) => (untraced?.get(id) ?? "routine") === "routine");
+      all.every(({ id }) => (untraced.get(id) ?? "routine") === "routine");
     const organizationGaps = needsOrganizationLog ? gapsIn(window, organizationLog) : [];
     const blindSpots = [
       ...projects.flatMap(blindSpotIn),
@@ -96,9 +103,7 @@ export function logChecker(catalog: Catalog, reach = catalog.now() - RECENT_MS) 
       blindSpots,
       seenUntil: Math.min(covered?.to ?? 0, ...logs.map((log) => endOf({ from: reach, to: now }, log))),
     };
-  }
-
-  return { check, isAudited: (project: string) => blindSpotIn(project).length === 0 };
+  };
 }
 
 /** What a view stands on, however deep. It is not whole if some of that is not crawled. */
