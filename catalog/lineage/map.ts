@@ -58,8 +58,7 @@ const allFlows = preparedFor((db) =>
       to: datasetFlows.toDatasetId,
       count: datasetFlows.edgeCount,
     })
-    .from(datasetFlows)
-    .prepare(),
+    .from(datasetFlows),
 );
 
 interface MapOptions {

@@ -25,8 +25,7 @@ const namesOfNodes = preparedFor((db) =>
     .select(nameFields)
     .from(lineageNodes)
     .innerJoin(lineageNames, eq(lineageNames.id, lineageNodes.nameId))
-    .where(inListParam(lineageNodes.node, "nodes"))
-    .prepare(),
+    .where(inListParam(lineageNodes.node, "nodes")),
 );
 
 /** By id. Those that do not exist or that the caller may not see are left out. */

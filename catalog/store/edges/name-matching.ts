@@ -19,12 +19,8 @@ const statements = preparedFor((db) => {
   const inDataset = eq(assets.datasetId, param("datasetId"));
   const anyCase = sql`${assets.shortName} = ${param("shortName")} collate nocase`;
   return {
-    datasetsInAnyCase: select()
-      .where(and(anyCase, eq(unindexed(assets.kind), "dataset")))
-      .prepare(),
-    tableInAnyCase: select()
-      .where(and(inDataset, anyCase, sql`${assets.kind} <> 'dataset'`))
-      .prepare(),
+    datasetsInAnyCase: select().where(and(anyCase, eq(unindexed(assets.kind), "dataset"))),
+    tableInAnyCase: select().where(and(inDataset, anyCase, sql`${assets.kind} <> 'dataset'`)),
     // Twins that 0.1.0 stored apart: the one that is still in use stays, or else the one that people wrote about.
     inAnyCase: select()
       .where(
@@ -40,8 +36,7 @@ const statements = preparedFor((db) => {
         eq(assets.status, "out-of-scope"),
         notExists(db.select({ id: edits.id }).from(edits).where(eq(edits.assetId, assets.id))),
         assets.id,
-      )
-      .prepare(),
+      ),
     datasetsOfProject: select()
       .where(
         and(
@@ -54,8 +49,7 @@ const statements = preparedFor((db) => {
         sql`${assets.shortName} <> ${param("dataset")} collate nocase`,
         eq(assets.status, "out-of-scope"),
         assets.id,
-      )
-      .prepare(),
+      ),
     withPartition: select()
       .innerJoin(formerNames, eq(formerNames.assetId, assets.id))
       .where(
@@ -65,18 +59,16 @@ const statements = preparedFor((db) => {
           eq(assets.namespace, param("namespace")),
         ),
       )
-      .orderBy(ne(assets.status, "present"))
-      .prepare(),
-    between: select()
-      .where(and(inDataset, gte(assets.shortName, param("from")), lt(assets.shortName, param("to"))))
-      .prepare(),
+      .orderBy(ne(assets.status, "present")),
+    between: select().where(
+      and(inDataset, gte(assets.shortName, param("from")), lt(assets.shortName, param("to"))),
+    ),
     shardBetween: db
       .select({ id: records.id })
       .from(records)
       .where(
         and(eq(records.assetId, param("id")), sql`${records.tableName} like ${param("pattern")} escape '\\'`),
-      )
-      .prepare(),
+      ),
   };
 });
 

@@ -64,39 +64,31 @@ const statements = preparedFor((db) => {
   const inPlace = eq(lineageNames.place, param("place"));
   const ofName = eq(lineageNodes.nameId, param("nameId"));
   return {
-    find: select()
-      .where(
-        and(
-          eq(lineageNames.tableName, param("table")),
-          eq(lineageNames.dataset, param("dataset")),
-          eq(lineageNames.project, param("project")),
-          eq(lineageNames.namespace, param("namespace")),
-        ),
-      )
-      .prepare(),
+    find: select().where(
+      and(
+        eq(lineageNames.tableName, param("table")),
+        eq(lineageNames.dataset, param("dataset")),
+        eq(lineageNames.project, param("project")),
+        eq(lineageNames.namespace, param("namespace")),
+      ),
+    ),
     create: db
       .insert(lineageNames)
-      .values({ ...params("namespace", "project", "dataset", "place", "stem"), tableName: param("table") })
-      .prepare(),
-    inPlace: select().where(inPlace).prepare(),
-    withStem: select()
-      .where(and(inPlace, eq(lineageNames.stem, param("stem"))))
-      .prepare(),
+      .values({ ...params("namespace", "project", "dataset", "place", "stem"), tableName: param("table") }),
+    inPlace: select().where(inPlace),
+    withStem: select().where(and(inPlace, eq(lineageNames.stem, param("stem")))),
     partitions: db
       .select({ name: formerNames.name })
       .from(formerNames)
-      .where(and(eq(formerNames.assetId, param("id")), eq(formerNames.until, 0)))
-      .prepare(),
+      .where(and(eq(formerNames.assetId, param("id")), eq(formerNames.until, 0))),
     attachedTo: select()
       .innerJoin(lineageNodes, eq(lineageNodes.nameId, lineageNames.id))
-      .where(eq(lineageNodes.node, param("node")))
-      .prepare(),
-    nodes: db.select({ node: lineageNodes.node }).from(lineageNodes).where(ofName).prepare(),
+      .where(eq(lineageNodes.node, param("node"))),
+    nodes: db.select({ node: lineageNodes.node }).from(lineageNodes).where(ofName),
     anyAsset: db
       .select({ node: lineageNodes.node })
       .from(lineageNodes)
-      .where(and(ofName, gt(lineageNodes.node, 0)))
-      .prepare(),
+      .where(and(ofName, gt(lineageNodes.node, 0))),
     attach: db
       .insert(lineageNodes)
       .values({
@@ -107,12 +99,8 @@ const statements = preparedFor((db) => {
         target: [lineageNodes.nameId, lineageNodes.node],
         set: { schemaHash: sql`excluded.schema_hash` },
         setWhere: sql`schema_hash is not excluded.schema_hash`,
-      })
-      .prepare(),
-    detach: db
-      .delete(lineageNodes)
-      .where(and(ofName, eq(lineageNodes.node, param("node"))))
-      .prepare(),
+      }),
+    detach: db.delete(lineageNodes).where(and(ofName, eq(lineageNodes.node, param("node")))),
   };
 });
 

@@ -18,14 +18,13 @@ const statements = preparedFor((db) => {
       .from(derivations)
       .where(and(eq(targetId, param("targetId")), eq(unindexed(origin), "job"), ...conditions));
   return {
-    latestRebuild: jobs(sql`replaces`).orderBy(desc(lastSeenAt), derivations.id).prepare(),
-    countingBefore: jobs(eq(superseded, false), lt(lastSeenAt, param("at"))).prepare(),
-    supersededSince: jobs(eq(superseded, true), gte(lastSeenAt, param("at")), sql`not replaces`).prepare(),
+    latestRebuild: jobs(sql`replaces`).orderBy(desc(lastSeenAt), derivations.id),
+    countingBefore: jobs(eq(superseded, false), lt(lastSeenAt, param("at"))),
+    supersededSince: jobs(eq(superseded, true), gte(lastSeenAt, param("at")), sql`not replaces`),
     toggle: db
       .update(derivations)
       .set({ superseded: sql`not superseded` })
-      .where(eq(derivations.id, param("id")))
-      .prepare(),
+      .where(eq(derivations.id, param("id"))),
   };
 });
 

@@ -27,39 +27,24 @@ const statements = preparedFor((db) => {
   const ofTarget = eq(derivations.targetId, param("targetId"));
   const byId = eq(derivations.id, param("id"));
   return {
-    find: db.select().from(derivations).where(and(keyed, ofTarget)).prepare(),
+    find: db.select().from(derivations).where(and(keyed, ofTarget)),
     keyed: db
       .select({ id: derivations.id, targetId: derivations.targetId, sql: derivationTexts.sql })
       .from(derivations)
       .leftJoin(derivationTexts, eq(derivationTexts.derivationId, derivations.id))
-      .where(keyed)
-      .prepare(),
-    create: db
-      .insert(derivations)
-      .values(params(...KEY, "targetId", ...VALUES))
-      .prepare(),
+      .where(keyed),
+    create: db.insert(derivations).values(params(...KEY, "targetId", ...VALUES)),
     update: db
       .update(derivations)
       .set(Object.fromEntries(VALUES.map((name) => [name, param(name)])))
-      .where(byId)
-      .prepare(),
-    remove: db.delete(derivations).where(byId).prepare(),
+      .where(byId),
+    remove: db.delete(derivations).where(byId),
     addParent: db
       .insert(derivationParents)
-      .values({ derivationId: param("id"), ...params("nameId", "columnUse") })
-      .prepare(),
-    removeParents: db
-      .delete(derivationParents)
-      .where(eq(derivationParents.derivationId, param("id")))
-      .prepare(),
-    addText: db
-      .insert(derivationTexts)
-      .values({ derivationId: param("id"), sql: param("sql") })
-      .prepare(),
-    removeText: db
-      .delete(derivationTexts)
-      .where(eq(derivationTexts.derivationId, param("id")))
-      .prepare(),
+      .values({ derivationId: param("id"), ...params("nameId", "columnUse") }),
+    removeParents: db.delete(derivationParents).where(eq(derivationParents.derivationId, param("id"))),
+    addText: db.insert(derivationTexts).values({ derivationId: param("id"), sql: param("sql") }),
+    removeText: db.delete(derivationTexts).where(eq(derivationTexts.derivationId, param("id"))),
   };
 });
 

@@ -44,14 +44,12 @@ const statements = preparedFor((db) => {
           ne(records.status, "missing"),
           sql`${original} is not null`,
         ),
-      )
-      .prepare(),
-    find: db.select({ hash: traces.hash }).from(traces).where(ofAsset).prepare(),
+      ),
+    find: db.select({ hash: traces.hash }).from(traces).where(ofAsset),
     queue: db
       .insert(traces)
       .values({ ...params("assetId", "hash"), pending: true })
-      .onConflictDoUpdate({ target: traces.assetId, set: { hash: sql`excluded.hash`, pending: true } })
-      .prepare(),
+      .onConflictDoUpdate({ target: traces.assetId, set: { hash: sql`excluded.hash`, pending: true } }),
     queueReaders: db
       .update(traces)
       .set({ pending: true })
@@ -67,8 +65,7 @@ const statements = preparedFor((db) => {
               and(eq(derivationParents.nameId, param("nameId")), eq(unindexed(derivations.origin), "view")),
             ),
         ),
-      )
-      .prepare(),
+      ),
     // A caller's lineage holds that of the bodies beneath it. One with a gap may have been waiting for this routine.
     queueCallers: db.$prepare<{ assetId: number }>(`
       with recursive callers (id) as (
@@ -81,17 +78,11 @@ const statements = preparedFor((db) => {
           cross join derivations d on d.id = p.derivation_id and d.origin = 'view'
           cross join lineage_nodes child on child.name_id = d.target_id)
       update traces set pending = true where asset_id in callers and not pending`),
-    pending: db
-      .select({ id: traces.assetId })
-      .from(traces)
-      .where(sql`pending`)
-      .limit(param("limit"))
-      .prepare(),
+    pending: db.select({ id: traces.assetId }).from(traces).where(sql`pending`).limit(param("limit")),
     settle: db
       .update(traces)
       .set({ pending: false, gap: sql`${param("gap")}`, detail: sql`${param("detail")}` })
-      .where(ofAsset)
-      .prepare(),
+      .where(ofAsset),
   };
 });
 

@@ -26,8 +26,7 @@ const statements = preparedFor((db) => ({
     .selectDistinct({ targetId: derivations.targetId })
     .from(derivationParents)
     .innerJoin(derivations, eq(derivations.id, derivationParents.derivationId))
-    .where(eq(derivationParents.nameId, param("nameId")))
-    .prepare(),
+    .where(eq(derivationParents.nameId, param("nameId"))),
 }));
 
 /**
