@@ -25,7 +25,7 @@ export const searchAssets = tool({
     query: searchInput.shape.q
       .unwrap()
       .describe(
-        'Words, a question or a name. May hold filters: owner:finance, tag:pii, dataset:shop, kind:view, column:email, "a phrase", -excluded',
+        'Words, a question or a name. May hold filters: owner:finance, tag:pii, dataset:shop, kind:view, column:email, label:tier=gold, "a phrase", -excluded',
       ),
     ...rangeFields(10, 50),
   }),

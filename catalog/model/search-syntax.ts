@@ -5,7 +5,7 @@ export const LONGEST_QUERY = 2_000;
 export const FACET_FIELDS = ["kind", "layer", "is", "project", "dataset", "owner", "tag"] as const;
 export type FacetField = (typeof FACET_FIELDS)[number];
 
-const FILTER_FIELDS = [...FACET_FIELDS, "column"] as const;
+const FILTER_FIELDS = [...FACET_FIELDS, "column", "label"] as const;
 export type FilterField = (typeof FILTER_FIELDS)[number];
 
 /** A word or name, a "quoted phrase" or a `field:value`; a leading minus negates any of them. */

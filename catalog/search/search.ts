@@ -35,11 +35,11 @@ function clausesOf(catalog: VisibleCatalog, query: string): Clause[] {
   );
   const costly = clauses.filter(({ field, quoted, negated, value }) =>
     field
-      ? field === "column" && value.endsWith("*")
+      ? (field === "column" || field === "label") && value.endsWith("*")
       : quoted || (negated && analyse(value).words.length > 1),
   );
   if (clauses.filter(isFilter).length > MAX_FILTERS || costly.length > MAX_PHRASES) {
-    const limits = `${MAX_FILTERS} filters, and ${MAX_PHRASES} phrases or column patterns`;
+    const limits = `${MAX_FILTERS} filters, and ${MAX_PHRASES} phrases, column patterns or label patterns`;
     throw new HeliosError("invalid", `A query can have at most ${limits}.`);
   }
   // `project:dataset.table` is a name, even where the project is called "project".

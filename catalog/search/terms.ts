@@ -1,6 +1,14 @@
 import type { SearchDocument } from "./documents.ts";
 import { memoize } from "./text/memoize.ts";
-import { analyse, initialsTerm, isStopWord, pairTermsOf, termOf, wholeNameTerm } from "./text/words.ts";
+import {
+  analyse,
+  initialsTerm,
+  isStopWord,
+  labelTerm,
+  pairTermsOf,
+  termOf,
+  wholeNameTerm,
+} from "./text/words.ts";
 import { SATURATION, SEARCH_FIELDS, type SearchField } from "./weights.ts";
 
 /** How well a document holds a term. */
@@ -28,7 +36,7 @@ const PROSE_FIELDS: SearchField[] = ["description", "context", "columnDescriptio
 export const isProse = (field: SearchField): boolean => PROSE_FIELDS.includes(field);
 
 /** Every term under which a document is found, with the code of its grade. */
-export function termsOf({ texts }: SearchDocument): [term: string, code: string][] {
+export function termsOf({ asset, texts }: SearchDocument): [term: string, code: string][] {
   const found = new Map<string, { frequency: number; naming: number }>();
   for (const field of Object.keys(SEARCH_FIELDS) as SearchField[]) {
     const parts = texts[field].map(PART_OF[field]);
@@ -47,6 +55,8 @@ export function termsOf({ texts }: SearchDocument): [term: string, code: string]
       }
     }
   }
+  for (const [key, value] of Object.entries(asset.labels))
+    for (const label of [key, `${key}=${value}`]) found.set(labelTerm(label), { frequency: 1, naming: 0 });
   return Array.from(found, ([term, { frequency, naming }]) => [
     term,
     codeOf({ strength: frequency / (frequency + SATURATION), naming }),

@@ -9,6 +9,7 @@ const TIPS = [
   ["-test  -tmp_*", "Leave out a word, or names that start so"],
   ["column:order_id", "Has this column"],
   ["owner:me  tag:pii", "Owned by, or tagged as"],
+  ["label:tier=gold", "Has this label in the warehouse"],
   ["dataset:sales*", "In these datasets"],
   ["kind:view  layer:mart", "Of this kind, or in this layer"],
   ["is:certified", "Vouched for by a steward"],

@@ -5,7 +5,7 @@ import { createIndex, dropIndex, isIntact, listIndexes, saveIndex, servingIndex,
 import { IndexWriter } from "./writer.ts";
 
 /** Raise it when a change to words, terms, documents or priors makes stored indexes wrong. */
-const VERSION = 2;
+const VERSION = 3;
 
 /** Reading and analysing; writing what that gives takes about half as long again. */
 const BATCH_MS = 35;

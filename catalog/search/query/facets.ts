@@ -45,7 +45,7 @@ export class FacetFilter {
     let filtered = 0;
     for (const clause of clauses) {
       const { field, negated, source } = clause;
-      if (!field || field === "column") continue;
+      if (!field || field === "column" || field === "label") continue;
       if (!negated) filtered |= bitOf(field);
       const accepts = matcherOf(clause, caller);
       for (const at of groups.valuesIn(field)) {

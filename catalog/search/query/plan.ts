@@ -6,6 +6,7 @@ import {
   isArithmetic,
   isNumber,
   isStopWord,
+  labelTerm,
   pairTermsOf,
   termOf,
   wholeNameTerm,
@@ -106,6 +107,8 @@ function conditionOf(reader: IndexReader, { field, value, quoted, negated }: Cla
     if (isPrefix && words.length === 0) return undefined;
     return isPrefix ? reader.holdingTermThatStarts(columnTerm(words)) : columnTerm(words);
   }
+  if (field === "label")
+    return isPrefix ? reader.holdingTermThatStarts(labelTerm(value.slice(0, -1))) : labelTerm(value);
   if (field || !(quoted || negated)) return undefined;
   if (isPrefix) return reader.withNameThatStarts(value.slice(0, -1).toLowerCase());
   if (terms.length === 0) return undefined;

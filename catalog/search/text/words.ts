@@ -86,6 +86,8 @@ export function pairTermsOf(words: string[]): string[] {
 export const wholeNameTerm = (words: string[]): string => `@${words.join("")}`;
 export const columnTerm = (words: string[]): string => `=${words.join("")}`;
 export const initialsTerm = (letters: string): string => `^${letters}`;
+/** Of `key` or `key=value`. In hexadecimal, since every sign in a label counts and the index splits at most. */
+export const labelTerm = (label: string): string => `^^${Buffer.from(label.toLowerCase()).toString("hex")}`;
 
 export const analyse = memoize((text) => {
   const words = wordsOf(text);
