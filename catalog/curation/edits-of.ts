@@ -1,19 +1,42 @@
 import { isDeepStrictEqual } from "node:util";
 import type { z } from "zod";
 import { audienceOf, matchAssets, resolveAsset } from "#catalog/access";
-import { deprecationFor, directoryOf, readColumns, readProfile } from "#catalog/inventory";
+import {
+  definitionNamed,
+  deprecationFor,
+  directoryOf,
+  domainNamed,
+  readColumns,
+  readProfile,
+} from "#catalog/inventory";
 import type { Asset, AssetProfile, ColumnProfile } from "#catalog/model/asset.ts";
 import { amendmentKey, type changesInput } from "#catalog/model/changes.ts";
 import { columnFinder, findColumn } from "#catalog/model/column-names.ts";
 import { type Deprecation, distinct, LONGEST_LIST, type Lookups } from "#catalog/model/fields/field.ts";
 import { type Field, type Fields, fieldNamed, fieldsWith, textsOf } from "#catalog/model/fields/registry.ts";
-import { type Catalog, type Edit, sourceDescription, storedValue, type Target } from "#catalog/store";
+import {
+  assetById,
+  type Catalog,
+  type Edit,
+  sourceDescription,
+  storedValue,
+  type Target,
+} from "#catalog/store";
 import { HeliosError } from "#catalog/util/errors.ts";
 
 export function lookupsFor(catalog: Catalog, assetId: number): Lookups {
   return {
     ownerName: (typed) => directoryOf(catalog).match(typed, "person").name,
     deprecation: (stored) => deprecationFor(catalog, stored) as Deprecation,
+    domainName: (stored) => domainNamed(catalog, stored).name,
+    domainToStore(typed) {
+      const asset = assetById(catalog, assetId);
+      if (asset && asset.kind !== "dataset") {
+        const advice = `Give it to ${asset.dataset}, and ${asset.shortName} follows.`;
+        throw new HeliosError("invalid", `A domain holds whole datasets. ${advice}`);
+      }
+      return definitionNamed(catalog, typed)?.key ?? typed;
+    },
     replacementId(name) {
       const visible = audienceOf(catalog);
       if (matchAssets(visible, name).length === 0) {

@@ -3,12 +3,13 @@ import { z } from "zod";
 import { remembered, resolveAsset, type VisibleCatalog } from "#catalog/access";
 import type { AssetStatus } from "#catalog/model/asset.ts";
 import { idsOf } from "#catalog/model/asset.ts";
-import { layerOf } from "#catalog/store";
+import { curatedAssets, layerOf } from "#catalog/store";
 import { textOfMarkdown } from "#catalog/util/markdown-text.ts";
 import { counted, type Paging, rangeOf, sliceOf, USUAL_LIMIT, uncounted } from "#catalog/util/paging.ts";
 import { filterParam, flagParam } from "#catalog/util/validation.ts";
 import { containsText } from "#db/queries.ts";
 import { assets, datasetTotals, records } from "#db/schema/inventory.ts";
+import { domainResolver } from "./domains.ts";
 import { readProfiles } from "./profiles.ts";
 
 /** What lists show by default: everything that may still be there. */
@@ -24,8 +25,8 @@ function totalOf(field: "asset_count" | "size_bytes", statuses: AssetStatus[], d
 }
 
 /** Every dataset that the caller may see, by name, without descriptions. */
-export const listDatasets = remembered("datasets", (catalog) =>
-  catalog.db
+export const listDatasets = remembered("datasets", (catalog) => {
+  const rows = catalog.db
     .select({
       id: assets.id,
       name: assets.name,
@@ -34,14 +35,21 @@ export const listDatasets = remembered("datasets", (catalog) =>
       source: records.source,
       assetCount: totalOf("asset_count", LISTED, sql`assets.id`),
       sizeBytes: totalOf("size_bytes", LISTED, sql`assets.id`),
+      labels: sql<string | null>`${records.facts} -> 'labels'`,
     })
     .from(assets)
     .innerJoin(records, eq(records.id, assets.recordId))
     .where(and(sql`${assets.kind} = 'dataset'`, inArray(assets.status, LISTED)))
     .orderBy(assets.name)
-    .all()
-    .map((row) => ({ ...row, layer: layerOf(catalog, { ...row, kind: "dataset", shortName: row.dataset }) })),
-);
+    .all();
+  const curated = curatedAssets(catalog, idsOf(rows));
+  const domainOf = domainResolver(catalog);
+  return rows.map(({ labels, ...row }) => ({
+    ...row,
+    layer: layerOf(catalog, { ...row, kind: "dataset", shortName: row.dataset }),
+    domain: domainOf(row, curated.get(row.id), labels ? JSON.parse(labels) : undefined),
+  }));
+});
 
 export type DatasetSummary = ReturnType<typeof listDatasets>[number];
 

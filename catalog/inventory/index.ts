@@ -12,6 +12,7 @@ export {
 } from "./browse.ts";
 export { deprecationFor } from "./deprecation.ts";
 export { directoryOf } from "./directory.ts";
+export { definitionNamed, domainNamed } from "./domains.ts";
 export { readWarehouseAccess, visibleFacts } from "./facts.ts";
 export { readHistory } from "./history.ts";
 export { NOBODY, ownerLabelsIn, ownerNamed, ownerOfLabel } from "./owners.ts";

@@ -16,6 +16,7 @@ import {
 import { listOf } from "#db/queries.ts";
 import { deprecationFor } from "./deprecation.ts";
 import { directoryOf } from "./directory.ts";
+import { domainResolver } from "./domains.ts";
 import { directOwnership, type Ownership } from "./owners.ts";
 
 const PLAIN_FIELDS: Field[] = fieldsWith({ isPlain: true });
@@ -30,8 +31,12 @@ export function readProfiles(catalog: Catalog, ids: readonly number[]): AssetPro
   const usage = recentUsage(catalog, ids);
   const directory = directoryOf(catalog);
   const inherited = new Map<number, Ownership>();
+  const datasetLabels = new Map<number, Record<string, string> | undefined>();
+  const domainOf = domainResolver(catalog);
   for (const id of datasetIds) {
-    const { owners } = directOwnership(directory, curated.get(id), crawledFacts(catalog, id));
+    const facts = crawledFacts(catalog, id);
+    datasetLabels.set(id, facts.labels);
+    const { owners } = directOwnership(directory, curated.get(id), facts);
     if (owners.length > 0) inherited.set(id, { owners, ownersFrom: "dataset" });
   }
 
@@ -56,6 +61,7 @@ export function readProfiles(catalog: Catalog, ids: readonly number[]): AssetPro
       override: written?.override,
       labels: facts.labels ?? {},
       layer: layerOf(catalog, asset),
+      domain: domainOf(asset, curated.get(asset.datasetId), datasetLabels.get(asset.datasetId)),
       owners,
       ownersFrom,
       ownersIn,

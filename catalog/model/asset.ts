@@ -1,3 +1,4 @@
+import type { DomainMembership } from "./domains.ts";
 import { type Column, TABLE_KINDS } from "./facts.ts";
 import type { Deprecation } from "./fields/field.ts";
 import type { FieldWith, Values } from "./fields/registry.ts";
@@ -56,6 +57,8 @@ export interface AssetProfile extends Asset, PlainValues {
   describedIn?: DeclaringTool;
   labels: Record<string, string>;
   layer: string | null;
+  /** That of its dataset. */
+  domain: DomainMembership | null;
   owners: Owner[];
   /** Named in Helios, named by the asset's own source, or inherited. */
   ownersFrom: "edit" | "source" | "dataset" | null;

@@ -2,7 +2,7 @@
 
 export const LONGEST_QUERY = 2_000;
 
-export const FACET_FIELDS = ["kind", "layer", "is", "project", "dataset", "owner", "tag"] as const;
+export const FACET_FIELDS = ["domain", "kind", "layer", "is", "project", "dataset", "owner", "tag"] as const;
 export type FacetField = (typeof FACET_FIELDS)[number];
 
 const FILTER_FIELDS = [...FACET_FIELDS, "column", "label"] as const;

@@ -56,7 +56,8 @@ const curatedTexts = (asset: AssetProfile, part: keyof typeof SEARCHED) =>
   SEARCHED[part].flatMap((field) => textsOf(asset, field));
 
 /** What is said of a dataset, which is context for each of its tables. */
-export const contextOf = (dataset: AssetProfile | undefined) => given(dataset?.title, dataset?.description);
+export const contextOf = (dataset: AssetProfile | undefined) =>
+  given(dataset?.title, dataset?.description, dataset?.domain?.name);
 
 /** Each asset with its dataset, in the order of `ids`. */
 export function profilesWithDatasets(catalog: Catalog, ids: number[]) {
@@ -113,6 +114,7 @@ function facetsOf(asset: AssetProfile): FacetValue[] {
   const each = (field: FacetField, values: string[]) => values.map((value): FacetValue => [field, value]);
   return [
     ["kind", asset.kind],
+    ...(asset.domain ? [["domain", asset.domain.key, asset.domain.name] as FacetValue] : []),
     ["dataset", given(asset.project, asset.dataset).join("."), asset.dataset],
     ...each("project", given(asset.project)),
     ...each("layer", given(asset.layer)),

@@ -96,3 +96,15 @@ export const importPreviews = sqliteTable(
   },
   (table) => [primaryKey({ columns: [table.author, table.file] })],
 );
+
+/** The domains that were defined in the portal. A dataset that joined one by hand says so in `curatedValues`. */
+export const domains = sqliteTable("domains", {
+  key: text().primaryKey(),
+  name: text().notNull(),
+  description: text().notNull(),
+  owner: text(),
+  /** Patterns. */
+  datasets: text({ mode: "json" }).$type<string[]>().notNull(),
+  author: text().notNull(),
+  at: integer().notNull(),
+});

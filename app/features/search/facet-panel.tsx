@@ -10,6 +10,7 @@ import { KINDS } from "../asset/kinds.tsx";
 import { searchPath } from "./search-path.ts";
 
 const TITLES: Record<FacetField, string> = {
+  domain: "Domain",
   kind: "Kind",
   layer: "Layer",
   is: "Trust",

@@ -11,6 +11,7 @@ const TIPS = [
   ["owner:me  tag:pii", "Owned by, or tagged as"],
   ["label:tier=gold", "Has this label in the warehouse"],
   ["dataset:sales*", "In these datasets"],
+  ["domain:finance", "In this part of the business"],
   ["kind:view  layer:mart", "Of this kind, or in this layer"],
   ["is:certified", "Vouched for by a steward"],
 ];

@@ -69,6 +69,9 @@ export interface Lookups {
   /** The address or team that someone means. */
   ownerName(typed: string): string;
   replacementId(name: string): number;
+  /** What to store for the domain that someone means. */
+  domainToStore(typed: string): string;
+  domainName(stored: string): string;
   deprecation(stored: StoredDeprecation): Deprecation;
 }
 

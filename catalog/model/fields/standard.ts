@@ -1,5 +1,6 @@
 // The fields that the rest of Helios knows by name.
 import { z } from "zod";
+import { type Domain, domainNameInput } from "../domains.ts";
 import { WITHHELD } from "../prose.ts";
 import { emailAddress } from "../settings/access.ts";
 import {
@@ -115,3 +116,18 @@ export const deprecation = {
   action: ({ had, has }) => (had && has ? undefined : has ? "deprecated it" : "lifted the deprecation"),
   csv: null,
 } satisfies CuratedField<z.output<typeof deprecationInput>, StoredDeprecation>;
+
+/** Only a dataset has one of its own. */
+export const domain = {
+  ...USUAL,
+  title: "Domain",
+  kind: "text",
+  input: domainNameInput,
+  isPlain: false,
+  isInherited: true,
+  searchedAs: null,
+  toStore: (typed, { domainToStore }) => domainToStore(typed),
+  textsOf: (shown: Domain | null | undefined) => (shown ? [shown.name] : []),
+  inWords: (stored, { domainName }) => domainName(stored),
+  csv: null,
+} satisfies CuratedField<string, string>;

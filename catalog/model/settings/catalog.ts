@@ -2,6 +2,7 @@ import { z } from "zod";
 import { allowUnencrypted, exposesSecrets, UNENCRYPTED_URL } from "#catalog/util/encryption.ts";
 import { HISTORY_DAYS } from "#catalog/util/time.ts";
 import { RULE_NAMES } from "../convention-rules.ts";
+import { domainSettings } from "../domains.ts";
 import { accessSettings, teamName, teamSettings } from "./access.ts";
 import { cleanupSettings } from "./cleanup.ts";
 import { healthSettings } from "./health.ts";
@@ -152,6 +153,7 @@ export const catalogSettings = z.strictObject({
   teams: teamSettings.describe(
     "Each team has a `name`, without `@`, commas or semicolons, and any `title` and `description`.",
   ),
+  domains: domainSettings.describe("Parts of the business, each with a `name` and any `description`."),
   access: accessSettings.prefault({}),
   notifications: notificationSettings.prefault({}),
   layers: z

@@ -15,7 +15,7 @@ const PAGES_PER_MERGE = 200;
 const NEWEST_CHANGES = 100;
 
 const formatOf = ({ settings }: Catalog) =>
-  JSON.stringify([VERSION, SEARCH_FIELDS, SATURATION, settings.layers]);
+  JSON.stringify([VERSION, SEARCH_FIELDS, SATURATION, settings.layers, settings.domains]);
 
 function wantedIndex(catalog: Catalog) {
   const format = formatOf(catalog);

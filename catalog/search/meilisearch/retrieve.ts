@@ -83,7 +83,7 @@ function matchFilter({ plan, sufficient }: Retrieval): string[] {
   ];
 }
 
-function groupFilter(misses: Uint8Array): string {
+function groupFilter(misses: Uint16Array): string {
   return oneOf(
     "group",
     [...misses.keys()].filter((group) => misses[group] === 0),

@@ -15,6 +15,7 @@ export interface FacetCount {
 export type Facets = Record<FacetField, FacetCount[]>;
 
 export const noFacets = (): Facets => ({
+  domain: [],
   kind: [],
   layer: [],
   is: [],
@@ -32,7 +33,7 @@ const bitOf = (field: FacetField) => 1 << FACET_FIELDS.indexOf(field);
 /** A query's facet filters, and the caller's view, applied to the groups. Both engines filter and count by it. */
 export class FacetFilter {
   /** By group, a bit for each field whose filter it fails. A group with none holds results. */
-  readonly misses: Uint8Array;
+  readonly misses: Uint16Array;
   private readonly chosenBy = new Map<number, string[]>();
 
   constructor(
@@ -41,7 +42,7 @@ export class FacetFilter {
     caller: Caller,
     hidden: ReadonlySet<number>,
   ) {
-    const effects = new Uint8Array(groups.values.length);
+    const effects = new Uint16Array(groups.values.length);
     let filtered = 0;
     for (const clause of clauses) {
       const { field, negated, source } = clause;
@@ -62,7 +63,7 @@ export class FacetFilter {
       }
     }
 
-    this.misses = new Uint8Array(groups.count).fill(BARRED);
+    this.misses = new Uint16Array(groups.count).fill(BARRED);
     const { members, starts } = groups;
     for (let group = 1; group < groups.count; group++) {
       let met = 0;
