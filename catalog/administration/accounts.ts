@@ -6,14 +6,13 @@ import {
   type Identity,
   isInConfiguration,
   type Person,
-  peopleWithRole,
   recordSignIn,
   storedPerson,
   type VisibleCatalog,
 } from "#catalog/access";
-import { ADMINISTRATOR, ROLES, requireRole } from "#catalog/model/caller.ts";
+import { ROLES, requireRole } from "#catalog/model/caller.ts";
 import { emailAddress } from "#catalog/model/settings/access.ts";
-import { notify } from "#catalog/notifications";
+import { everyoneWithRole, notify } from "#catalog/notifications";
 import { refreshStewardship } from "#catalog/stewardship";
 import { type Catalog, wholeOf } from "#catalog/store";
 import { HeliosError } from "#catalog/util/errors.ts";
@@ -68,7 +67,7 @@ function noteClaim(catalog: Catalog, { email, name, account }: SignInAttempt): v
   endSessions(catalog, email);
   notify(catalog, {
     key: `claim:${email}:${account.subject}`,
-    to: [ADMINISTRATOR, ...peopleWithRole(catalog, "admin")].map(({ id }) => ({ name: id, type: "person" })),
+    to: everyoneWithRole(catalog, "admin"),
     personal: true,
     title: `An account that Helios does not know tried to sign in as ${email}`,
     text: "It is kept out until you say whether this is the same person or a new one.",

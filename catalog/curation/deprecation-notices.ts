@@ -1,16 +1,23 @@
-import { and, eq, gt, notExists, sql } from "drizzle-orm";
+import { and, eq, gt, inArray, ne, notExists, sql } from "drizzle-orm";
 import { isServiceAccount, teamOfServiceAccount } from "#catalog/access";
 import { LISTED, readProfiles } from "#catalog/inventory";
 import type { AssetProfile } from "#catalog/model/asset.ts";
 import type { Values } from "#catalog/model/fields/registry.ts";
 import { adviceOn } from "#catalog/model/fields/standard.ts";
 import { assetPath } from "#catalog/model/paths.ts";
-import { type Notice, type NoticeItem, notify, ownersAndFollowers } from "#catalog/notifications";
+import {
+  type Notice,
+  type NoticeItem,
+  notify,
+  ownersAndFollowers,
+  type Recipient,
+} from "#catalog/notifications";
 import { type Catalog, deprecationOf, storedValue } from "#catalog/store";
 import { topReaders } from "#catalog/usage";
 import { countOf } from "#catalog/util/format.ts";
 import { DAY, startOfDay } from "#catalog/util/time.ts";
 import { curatedValues, deprecationReminders, edits } from "#db/schema/curation.ts";
+import { assets } from "#db/schema/inventory.ts";
 import { write } from "#db/write.ts";
 
 const READER_DAYS = 90;
@@ -18,30 +25,57 @@ const READER_DAYS = 90;
 /** Cleanup sends its own digest for the deprecations that it makes. */
 const NOTIFIED_ELSEWHERE = "Cleanup";
 
-/** One message for each owner, follower and recent reader, however many of the assets concern them. */
+/** The owners, followers and recent readers of an asset and, for a dataset, of all that it holds. */
+function usersOf(catalog: Catalog, asset: AssetProfile): Recipient[] {
+  const held = asset.kind === "dataset" ? heldBy(catalog, asset) : [];
+  const concerned = [asset, ...held];
+  const readers = [
+    ...topReaders(
+      catalog,
+      concerned.map(({ id }) => id),
+      READER_DAYS,
+    ).values(),
+  ].flat();
+  const accounts = [...new Set(readers.map(({ account }) => account))].filter(
+    (account) => !isServiceAccount(catalog, account) || teamOfServiceAccount(catalog, account),
+  );
+  const interested = [...ownersAndFollowers(catalog, concerned).values()].flat();
+  return [
+    ...new Map(interested.map((user) => [user.name, user])).values(),
+    ...accounts.map((name) => ({ name, type: "person" as const })),
+  ];
+}
+
+function heldBy(catalog: Catalog, dataset: AssetProfile): AssetProfile[] {
+  const rows = catalog.db
+    .select({ id: assets.id })
+    .from(assets)
+    .where(and(eq(assets.datasetId, dataset.id), ne(assets.id, dataset.id), inArray(assets.status, LISTED)))
+    .all();
+  return readProfiles(
+    catalog,
+    rows.map(({ id }) => id),
+  );
+}
+
+/** One message for each user, however many of the assets concern them. */
 function notifyUsers(
   catalog: Catalog,
   assets: AssetProfile[],
   titleOf: (asset: AssetProfile) => string,
   notice: Pick<Notice, "key" | "except"> & { summary: string },
 ): void {
-  const interested = ownersAndFollowers(catalog, assets);
-  const ids = assets.map(({ id }) => id);
-  const readers = topReaders(catalog, ids, READER_DAYS);
-  const canBeNotified = (account: string) =>
-    !isServiceAccount(catalog, account) || teamOfServiceAccount(catalog, account);
   const items = assets.map((asset): NoticeItem => {
-    const accounts = (readers.get(asset.id) ?? []).map(({ account }) => account).filter(canBeNotified);
+    const { id, datasetId, kind, deprecation } = asset;
+    const scope = kind === "dataset" ? "That goes for all that it holds. " : "";
     return {
       title: titleOf(asset),
-      text: asset.deprecation ? adviceOn({ ...asset.deprecation, note: "" }) : undefined,
-      note: storedValue(catalog, deprecationOf(asset.id))?.value?.note,
+      text: deprecation ? scope + adviceOn({ ...deprecation, note: "" }) : undefined,
+      note: storedValue(catalog, deprecationOf(deprecation?.from === "dataset" ? datasetId : id))?.value
+        ?.note,
       link: assetPath(asset.name),
-      assetIds: [asset.id],
-      to: [
-        ...(interested.get(asset.id) ?? []),
-        ...accounts.map((name) => ({ name, type: "person" as const })),
-      ],
+      assetIds: [id],
+      to: usersOf(catalog, asset),
     };
   });
   const [first] = items;

@@ -8,6 +8,8 @@ import {
   domainNamed,
   readColumns,
   readProfile,
+  readProfiles,
+  requireFitReplacement,
 } from "#catalog/inventory";
 import type { Asset, AssetProfile, ColumnProfile } from "#catalog/model/asset.ts";
 import { amendmentKey, type changesInput } from "#catalog/model/changes.ts";
@@ -17,12 +19,15 @@ import { type Field, type Fields, fieldNamed, fieldsWith, textsOf } from "#catal
 import {
   assetById,
   type Catalog,
+  deprecationOf,
   type Edit,
+  sourceColumns,
   sourceDescription,
   storedValue,
   type Target,
 } from "#catalog/store";
 import { HeliosError } from "#catalog/util/errors.ts";
+import { dayOf } from "#catalog/util/time.ts";
 
 export function lookupsFor(catalog: Catalog, assetId: number): Lookups {
   return {
@@ -43,7 +48,8 @@ export function lookupsFor(catalog: Catalog, assetId: number): Lookups {
         throw new HeliosError("invalid", "Nothing in the catalog has the replacement's name.");
       }
       const { id } = resolveAsset(visible, name);
-      if (id === assetId) throw new HeliosError("invalid", "An asset cannot replace itself.");
+      const isNew = id !== storedValue(catalog, deprecationOf(assetId))?.value?.replacementId;
+      if (isNew) requireFitReplacement({ id: assetId }, readProfile(visible, id));
       return id;
     },
   };
@@ -79,9 +85,31 @@ function listAfter(shown: string[], field: Field, changes: Record<string, unknow
   return whole === undefined && isDeepStrictEqual(items, shown) ? undefined : items;
 }
 
+/** What a list would hold if its edit were withdrawn. */
+function uneditedList(catalog: Catalog, { assetId, column, field }: Target): string[] {
+  const [unedited = {}] = column
+    ? columnFinder(sourceColumns(catalog, assetId))(column)
+    : readProfiles(catalog, [assetId], { unedited: true });
+  return textsOf(unedited, field);
+}
+
+/** Taking the last items off a list withdraws its edit, unless the source or the dataset would bring them back. */
+function wouldReturn(catalog: Catalog, target: Target, removed: string[]): boolean {
+  const gone = new Set(removed.map((item) => item.toLowerCase()));
+  return uneditedList(catalog, target).some((item) => gone.has(item.toLowerCase()));
+}
+
+/** A date that has passed since it was given may stay, and an import may bring old ones. */
+function requireNoPastDate(catalog: Catalog, assetId: number, date: string | null | undefined): void {
+  if (!date || date >= dayOf(catalog.now())) return;
+  if (date === storedValue(catalog, deprecationOf(assetId))?.value?.date) return;
+  throw new HeliosError("invalid", `${date} has passed. Give the day from which it may be removed, or none.`);
+}
+
 type Parsed = z.output<typeof changesInput>;
 
 export function editsOf(catalog: Catalog, asset: Asset, { columns = [], ...own }: Parsed): Edit[] {
+  requireNoPastDate(catalog, asset.id, own.deprecation?.date);
   const fields = fieldsWith({});
   const editsAt = (
     column: string,
@@ -94,8 +122,11 @@ export function editsOf(catalog: Catalog, asset: Asset, { columns = [], ...own }
       const input =
         fieldNamed(field).kind === "list" ? listAfter(textsOf(shown, field), field, changes) : given;
       if (input === undefined) return [];
-      const edit = editOf(catalog, { assetId: asset.id, column, field }, input, described);
-      return { ...edit, isAmendment: given === undefined };
+      const target = { assetId: asset.id, column, field };
+      const edit = editOf(catalog, target, input, described);
+      const isAmendment = given === undefined;
+      const staysEmpty = isAmendment && !edit.value && wouldReturn(catalog, target, textsOf(shown, field));
+      return { ...edit, value: staysEmpty ? [] : edit.value, isAmendment };
     });
 
   const find = columnFinder(columns.length > 0 ? readColumns(catalog, asset.id) : []);

@@ -1,4 +1,4 @@
-import { and, desc, eq, lt } from "drizzle-orm";
+import { and, desc, eq, isNotNull, lt } from "drizzle-orm";
 import { resolveAsset, type VisibleCatalog } from "#catalog/access";
 import { canEdit, ownerNamed, readProfile } from "#catalog/inventory";
 import { columnFinder } from "#catalog/model/column-names.ts";
@@ -40,7 +40,20 @@ function actionOf(field: Field, before: string | null, after: string | null): st
   return action({ had: before !== null, has: after !== null }) ?? `${verb} the ${title.toLowerCase()}`;
 }
 
-/** An asset's edits, newest first. */
+/** The asset's edits that were undone, and those that are an undo. To undo an undo is to redo, which counts as an edit. */
+function undoingOf({ db }: Catalog, assetId: number) {
+  const entries = db
+    .select({ id: edits.id, undoes: edits.undoes })
+    .from(edits)
+    .where(and(eq(edits.assetId, assetId), isNotNull(edits.undoes)))
+    .orderBy(edits.id)
+    .all();
+  const undos = new Set<number | null>();
+  for (const { id, undoes } of entries) if (!undos.has(undoes)) undos.add(id);
+  return { undos, undone: new Set(entries.map(({ undoes }) => undoes)) };
+}
+
+/** An asset's edits, newest first. Each field offers one step back and one step forward, as an editor does. */
 export function listEdits(catalog: VisibleCatalog, name: string, { limit = 50, cursor }: Paging = {}) {
   const profile = readProfile(catalog, resolveAsset(catalog, name).id);
   const entries = catalog.db
@@ -52,18 +65,20 @@ export function listEdits(catalog: VisibleCatalog, name: string, { limit = 50, c
     .all();
 
   const lookups = lookupsFor(catalog, profile.id);
+  const { undos, undone } = undoingOf(catalog, profile.id);
   const offered = new Set<string>();
   return mapItems(
     uncounted(entries, { limit }, ({ id }) => id),
     (entry) => {
       const { column, field } = targetOf(entry);
       const { inWords, kind } = fieldNamed(field);
-      const shown = (json: string) => (json === "null" ? null : inWords(JSON.parse(json), lookups));
-      const key = `${field} ${keyOfTarget(catalog, targetOf(entry))}`;
-      const mayEdit = canEdit(catalog.caller, profile, field);
+      const shown = (json: string) =>
+        json === "null" ? null : inWords(JSON.parse(json), lookups) || "(none)";
+      const isUndo = undos.has(entry.id);
+      const key = `${isUndo} ${field} ${keyOfTarget(catalog, targetOf(entry))}`;
       // Deprecations made by cleanup cannot be undone here: they follow their drop decisions.
-      const canUndo =
-        mayEdit && entry.reason !== "Cleanup" && !offered.has(key) && stillStands(catalog, entry);
+      const mayUndo = canEdit(catalog.caller, profile, field) && entry.reason !== "Cleanup";
+      const canUndo = mayUndo && !undone.has(entry.id) && !offered.has(key) && stillStands(catalog, entry);
       if (canUndo) offered.add(key);
       const { id, at, author, reason, undoes } = entry;
       const authorName = ownerNamed(catalog, author).title;
@@ -75,6 +90,8 @@ export function listEdits(catalog: VisibleCatalog, name: string, { limit = 50, c
         authorName,
         reason,
         undoes,
+        /** Undoing it redoes the edit that it undid. */
+        isUndo,
         column: column || null,
         field,
         before,

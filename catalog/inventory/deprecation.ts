@@ -1,6 +1,8 @@
 import { audienceOf, hiddenDatasets, shownText } from "#catalog/access";
+import type { Asset, AssetProfile } from "#catalog/model/asset.ts";
 import type { Deprecation, StoredDeprecation } from "#catalog/model/fields/field.ts";
 import { assetById, type Catalog } from "#catalog/store";
+import { HeliosError } from "#catalog/util/errors.ts";
 
 export function deprecationFor(
   catalog: Catalog,
@@ -15,4 +17,16 @@ export function deprecationFor(
     replacement: isShown ? replacement.name : null,
     date: stored.date,
   };
+}
+
+/** Refuses a replacement that would send readers on to something that is going or gone too. */
+export function requireFitReplacement(asset: Pick<Asset, "id">, replacement: AssetProfile): void {
+  const { id, datasetId, name, status, deprecation } = replacement;
+  if (id === asset.id) throw new HeliosError("invalid", "An asset cannot replace itself.");
+  if (datasetId === asset.id)
+    throw new HeliosError("invalid", `${name} is in this dataset, and would be deprecated with it.`);
+  if (status === "missing") throw new HeliosError("invalid", `The replacement, ${name}, no longer exists.`);
+  if (!deprecation) return;
+  const advice = deprecation.replacement ? ` It names ${deprecation.replacement} instead.` : "";
+  throw new HeliosError("invalid", `The replacement, ${name}, is deprecated too.${advice}`);
 }

@@ -10,7 +10,7 @@ export {
   listDatasets,
   readOverview,
 } from "./browse.ts";
-export { deprecationFor } from "./deprecation.ts";
+export { deprecationFor, requireFitReplacement } from "./deprecation.ts";
 export { directoryOf } from "./directory.ts";
 export { definitionNamed, domainNamed } from "./domains.ts";
 export { readWarehouseAccess, visibleFacts } from "./facts.ts";

@@ -1,4 +1,5 @@
 import type { AssetProfile, ColumnProfile, PlainValues, UsageTotals } from "#catalog/model/asset.ts";
+import type { Deprecation } from "#catalog/model/fields/field.ts";
 import { type Field, fieldsWith } from "#catalog/model/fields/registry.ts";
 import {
   assetsById,
@@ -21,11 +22,19 @@ import { directOwnership, type Ownership } from "./owners.ts";
 
 const PLAIN_FIELDS: Field[] = fieldsWith({ isPlain: true });
 
-/** In the order of `ids`. Read from the whole catalog, a deprecation names nothing that is restricted. */
-export function readProfiles(catalog: Catalog, ids: readonly number[]): AssetProfile[] {
+/**
+ * In the order of `ids`. Read from the whole catalog, a deprecation names nothing that is restricted.
+ * `unedited` gives them as they would be if their own edits were withdrawn.
+ */
+export function readProfiles(
+  catalog: Catalog,
+  ids: readonly number[],
+  { unedited = false } = {},
+): AssetProfile[] {
   const found = assetsById(catalog, ids);
   const datasetIds = new Set([...found.values()].map(({ datasetId }) => datasetId));
   const curated = curatedAssets(catalog, [...ids, ...datasetIds]);
+  if (unedited) for (const id of ids) curated.delete(id);
   const terms = termNamesOf(catalog, ids);
   const nodes = nodesOfAssets(catalog, ids);
   const usage = recentUsage(catalog, ids);
@@ -33,11 +42,14 @@ export function readProfiles(catalog: Catalog, ids: readonly number[]): AssetPro
   const inherited = new Map<number, Ownership>();
   const datasetLabels = new Map<number, Record<string, string> | undefined>();
   const domainOf = domainResolver(catalog);
+  const deprecated = new Map<number, Deprecation>();
   for (const id of datasetIds) {
     const facts = crawledFacts(catalog, id);
     datasetLabels.set(id, facts.labels);
     const { owners } = directOwnership(directory, curated.get(id), facts);
     if (owners.length > 0) inherited.set(id, { owners, ownersFrom: "dataset" });
+    const deprecation = deprecationFor(catalog, curated.get(id)?.deprecation?.value);
+    if (deprecation) deprecated.set(id, { ...deprecation, from: "dataset" });
   }
 
   return ids.flatMap((id) => {
@@ -69,7 +81,8 @@ export function readProfiles(catalog: Catalog, ids: readonly number[]): AssetPro
       tagsIn: edited?.tags?.value ? undefined : tagged?.tagsIn,
       terms: terms.get(id) ?? [],
       certified: edited?.certified?.value ?? false,
-      deprecation: deprecationFor(catalog, edited?.deprecation?.value),
+      deprecation:
+        deprecationFor(catalog, edited?.deprecation?.value) ?? deprecated.get(asset.datasetId) ?? null,
       usage: usage.get(id) ?? null,
     });
   });

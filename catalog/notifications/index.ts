@@ -12,7 +12,14 @@ export {
 export { type FollowState, followState, listFollowed, ownersAndFollowers, setFollowing } from "./follows.ts";
 export { countUnread, type InboxEntry, markRead, readChoice, readInbox } from "./inbox.ts";
 export { type Line, type Message, type StoredMessage, shorten } from "./message.ts";
-export { type Notice, type NoticeItem, notify, prepareNotice, type Recipient } from "./notify.ts";
+export {
+  everyoneWithRole,
+  type Notice,
+  type NoticeItem,
+  notify,
+  prepareNotice,
+  type Recipient,
+} from "./notify.ts";
 export {
   callerBehind,
   type DeliveryRoute,

@@ -1,4 +1,6 @@
+import { peopleWithRole } from "#catalog/access";
 import type { Owner } from "#catalog/model/asset.ts";
+import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { assetsById, type Catalog } from "#catalog/store";
 import { params, preparedFor } from "#db/queries.ts";
 import { inbox, outbox } from "#db/schema/notifications.ts";
@@ -7,6 +9,10 @@ import { type Line, MAX_ITEMS, type NotedLine, type StoredMessage, tidyLine } fr
 import { whyUndeliverable, withheldFrom } from "./reach.ts";
 
 export type Recipient = Pick<Owner, "name" | "type">;
+
+/** The people who have at least this role, and the local administrator. */
+export const everyoneWithRole = (catalog: Catalog, role: "steward" | "admin"): Recipient[] =>
+  [ADMINISTRATOR, ...peopleWithRole(catalog, role)].map(({ id }) => ({ name: id, type: "person" }));
 
 export interface NoticeItem extends NotedLine {
   /** Every asset that the words name. Only those who may see them all are told. */

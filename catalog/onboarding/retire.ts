@@ -1,8 +1,8 @@
 import { eq } from "drizzle-orm";
 import type { z } from "zod";
-import { peopleWithRole, type VisibleCatalog } from "#catalog/access";
+import type { VisibleCatalog } from "#catalog/access";
 import { openSession, storedVerdict } from "#catalog/cleanup";
-import { notify } from "#catalog/notifications";
+import { everyoneWithRole, notify } from "#catalog/notifications";
 import { commitEdits, deprecationOf, recordEdit, storedValue, wake, wholeOf } from "#catalog/store";
 import { dayOf } from "#catalog/util/time.ts";
 import { edits } from "#db/schema/curation.ts";
@@ -61,7 +61,7 @@ function sendToReview(visible: VisibleCatalog, { id, content }: Definition, reas
     note: reason,
     link: `/cleanup/reviews/${review.id}`,
     assetIds: tables.map((table) => table.id),
-    to: peopleWithRole(catalog, "steward").map((steward) => ({ name: steward.id, type: "person" })),
+    to: everyoneWithRole(catalog, "steward"),
     except: visible.caller.id,
   });
   return review.id;

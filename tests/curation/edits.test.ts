@@ -129,6 +129,38 @@ test("every change has an author, a time and an undo that never discards a later
   expect(listEdits(asSeenBy(catalog, GUEST), ORDERS).items).toHaveLength(4);
 });
 
+test("history steps back through every edit, and forward again", async () => {
+  const visible = asSeenBy(catalog, ADMINISTRATOR);
+  for (const description of ["One", "Two", "One", "Three"]) await edit({ description });
+  async function walk({ forward }) {
+    const seen = [];
+    for (;;) {
+      const offered = listEdits(visible, ORDERS).items.filter((it) => it.canUndo && it.isUndo === forward);
+      if (offered.length === 0) return seen;
+      expect(offered).toHaveLength(1);
+      await undoEdit(visible, offered[0].id);
+      seen.push(show().description);
+    }
+  }
+  expect(await walk({ forward: false })).toEqual(["One", "Two", "One", "From the shop"]);
+  expect(await walk({ forward: true })).toEqual(["One", "Two", "One", "Three"]);
+  expect(await walk({ forward: false })).toEqual(["One", "Two", "One", "From the shop"]);
+});
+
+test("the last item of a list goes, though the source or the dataset gave it", async () => {
+  await crawl(orders({ columns: [{ path: "id", type: "STRING", tags: ["key", "pii"] }] }));
+  await editAsset(asSeenBy(catalog, ADMINISTRATOR), "acme.shop", { owners: [ana.id] });
+  for (const tag of ["key", "PII"]) await edit({ columns: [{ path: "id", removeTags: [tag] }] });
+  await edit({ removeOwners: [ana.id] });
+  expect(show()).toMatchObject({ owners: [], columns: [{ tags: [] }] });
+  const [removal] = listEdits(asSeenBy(catalog, GUEST), ORDERS).items;
+  expect(removal).toMatchObject({ action: "set the owners", after: "(none)" });
+
+  await edit({ addOwners: ["bo@acme.test"] });
+  await edit({ removeOwners: ["bo@acme.test"], columns: [{ path: "id", tags: null }] });
+  expect(show()).toMatchObject({ owners: [{ name: ana.id }], columns: [{ tags: ["key", "pii"] }] });
+});
+
 test("tables inherit their dataset's owners, who may then edit but not certify them", async () => {
   const asAna = (changes) => editAsset(asSeenBy(catalog, ana), ORDERS, changes);
   await expect(editAsset(asSeenBy(catalog, GUEST), ORDERS, {})).rejects.toMatchObject({

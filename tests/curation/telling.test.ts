@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { asSeenBy } from "#catalog/access";
+import { updatePerson } from "#catalog/administration";
 import {
   decideSuggestion,
   listAnnouncements,
@@ -49,6 +50,37 @@ describe("a deprecation", () => {
     }
   });
 
+  test("of a dataset shows on its tables, whose followers and readers are told and reminded", async () => {
+    const { catalog, edit, show, inboxOf, passDays } = await shop();
+    await setFollowing(asSeenBy(catalog, follower), ORDERS, true);
+    await edit("acme.shop", { deprecation });
+    expect(show(ORDERS).deprecation).toEqual({ ...deprecation, from: "dataset" });
+    await remindOfDeprecations(passDays(25));
+    await edit("acme.shop", { deprecation: null });
+    expect(show(ORDERS).deprecation).toBeNull();
+    for (const told of [owner, follower, reader]) {
+      expect(inboxOf(told).map(({ title }) => title)).toEqual([
+        "acme.shop is no longer deprecated",
+        "Reminder: acme.shop is going soon",
+        "acme.shop is deprecated",
+      ]);
+    }
+  });
+
+  test("takes no past date and no replacement that is going too, but keeps those that it has", async () => {
+    const { edit, show, passDays } = await shop();
+    await expect(edit(ORDERS, { deprecation: { date: dayOf(NOW - DAY) } })).rejects.toThrow("has passed");
+    await expect(edit("acme.shop", { deprecation: { replacement: ORDERS } })).rejects.toThrow("with it");
+    await edit(ORDERS, { deprecation });
+    await expect(edit("acme.mart.sales", { deprecation: { replacement: ORDERS } })).rejects.toThrow(
+      `The replacement, ${ORDERS}, is deprecated too.`,
+    );
+    await edit("acme.mart", { deprecation: { date: dayOf(NOW) } });
+    passDays(40);
+    await edit(ORDERS, { deprecation: { ...deprecation, note: "Reworded." } });
+    expect(show(ORDERS).deprecation).toEqual({ ...deprecation, note: "Reworded." });
+  });
+
   test("is not told again for a new note, and once lifted brings no reminder", async () => {
     const { edit, inboxOf, passDays } = await shop();
     await edit(ORDERS, { deprecation });
@@ -86,10 +118,22 @@ describe("a suggestion", () => {
       { author: owner.id, reason: `Suggested by ${reader.id}` },
     ]);
     expect(inboxOf(reader)[0].title).toContain("accepted your suggestion");
+
+    await suggestEdit(asSeenBy(catalog, reader), ORDERS, { description: "Orders", note: "It had none." });
+    expect(inboxOf(owner)).toMatchObject([{ text: "It had none." }, {}]);
+  });
+
+  test("for what nobody owns reaches the stewards", async () => {
+    const { catalog, inboxOf } = await shop();
+    await updatePerson(asSeenBy(catalog, ADMINISTRATOR), steward.id, { role: "steward" });
+    await suggestEdit(asSeenBy(catalog, reader), ORDERS, { description: "Owned" });
+    await suggestEdit(asSeenBy(catalog, reader), "acme.mart.sales", { description: "Unowned" });
+    for (const told of [steward, ADMINISTRATOR])
+      expect(inboxOf(told)).toMatchObject([{ link: "/assets/acme.mart.sales" }]);
   });
 
   test("does not overwrite a later edit unseen, and can be declined with a reply", async () => {
-    const { catalog, edit, show } = await shop();
+    const { catalog, edit, show, inboxOf } = await shop();
     const { id } = await suggestEdit(asSeenBy(catalog, reader), ORDERS, { tags: ["old"] });
     await edit(ORDERS, { tags: ["new"] });
     await expect(
@@ -104,6 +148,7 @@ describe("a suggestion", () => {
     });
     await decideSuggestion(asSeenBy(catalog, owner), id, { decision: "decline", reply: "It has a tag now" });
     expect(show(ORDERS).tags).toEqual(["new"]);
+    expect(inboxOf(reader)).toMatchObject([{ text: "It has a tag now" }]);
     expect((await readMyData(asSeenBy(catalog, reader))).ownSuggestions.items).toMatchObject([
       { status: "declined", reply: "It has a tag now" },
     ]);

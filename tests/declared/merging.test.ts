@@ -69,6 +69,17 @@ test("declarations do not dilute the guard against a mass disappearance, and go 
   expect([helios.show("a").description, helios.show("h").status]).toEqual([null, "out-of-scope"]);
 });
 
+test("an asset's only dbt tag can be removed, and null brings it back", async () => {
+  const { catalog, show } = await company(
+    [tableResource("acme.core.orders")],
+    [entry(ORDERS, { tags: ["sales"] })],
+  );
+  await editAsset(asSeenBy(catalog, ADMINISTRATOR), "orders", { removeTags: ["sales"] });
+  expect(show("orders").tags).toEqual([]);
+  await editAsset(asSeenBy(catalog, ADMINISTRATOR), "orders", { tags: null });
+  expect(show("orders").tags).toEqual(["sales"]);
+});
+
 test("people's words stand before dbt's, and dbt's before the warehouse's", async () => {
   const columns = [
     { name: "id", type: "STRING", description: "Old key" },

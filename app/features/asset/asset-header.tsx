@@ -46,7 +46,7 @@ function TrustActions() {
           {asset.certified ? "Uncertify" : "Certify"}
         </Button>
       )}
-      {!asset.deprecation && (
+      {(!asset.deprecation || asset.deprecation.from) && (
         <Button variant="quiet" onClick={() => setDeprecating(true)}>
           <Archive aria-hidden /> Deprecate
         </Button>

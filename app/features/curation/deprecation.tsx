@@ -15,6 +15,7 @@ export function DeprecationBanner() {
   if (!deprecation && !removalDate) return null;
   const { note, replacement } = deprecation ?? {};
   const date = removalDate ?? deprecation?.date;
+  const isInherited = deprecation?.from === "dataset";
   const { by, at } = asset.lastEdited.deprecation ?? {};
   const isPending = date && asset.status !== "missing";
   const when =
@@ -26,23 +27,29 @@ export function DeprecationBanner() {
   return (
     <Banner
       tone="warn"
-      title={`Deprecated${when || ""}`}
+      title={`Deprecated${isInherited ? " with its dataset" : ""}${when || ""}`}
       action={
-        asset.canEdit && (
-          <div className="flex gap-2 text-ink">
-            <Button small onClick={() => setEditing(true)}>
-              Change
-            </Button>
-            {removalDate ? (
-              <ButtonLink small to={`${assetPath(asset.name, "cleanup")}#decision`}>
-                Stop the removal…
-              </ButtonLink>
-            ) : (
-              <Button small disabled={busy} onClick={() => edit({ deprecation: null })}>
-                Lift deprecation
+        isInherited ? (
+          <ButtonLink small className="text-ink" to={assetPath(asset.datasetName)}>
+            Open the dataset
+          </ButtonLink>
+        ) : (
+          asset.canEdit && (
+            <div className="flex gap-2 text-ink">
+              <Button small onClick={() => setEditing(true)}>
+                Change
               </Button>
-            )}
-          </div>
+              {removalDate ? (
+                <ButtonLink small to={`${assetPath(asset.name, "cleanup")}#decision`}>
+                  Stop the removal…
+                </ButtonLink>
+              ) : (
+                <Button small disabled={busy} onClick={() => edit({ deprecation: null })}>
+                  Lift deprecation
+                </Button>
+              )}
+            </div>
+          )
         )
       }
     >
@@ -56,7 +63,7 @@ export function DeprecationBanner() {
         </p>
       )}
       {note && <p className="whitespace-pre-line">{note}</p>}
-      {deprecation && (
+      {deprecation && !deprecation.from && (
         <p className="mt-1 text-muted text-xs">
           {by}, <Time at={at} />
         </p>
@@ -71,10 +78,11 @@ export function DeprecationDialog({ onClose }: { onClose(): void }) {
   const { asset } = useAssetPage();
   const { edit, busy, error } = useEdit(asset);
   const { removalDate } = asset;
+  const own = asset.deprecation?.from ? null : asset.deprecation;
   const [opened] = useState({
-    note: asset.deprecation?.note ?? "",
-    replacement: asset.deprecation?.replacement ?? "",
-    date: removalDate ?? asset.deprecation?.date ?? null,
+    note: own?.note ?? "",
+    replacement: own?.replacement ?? "",
+    date: removalDate ?? own?.date ?? null,
   });
   const [replacement, setReplacement] = useState(opened.replacement);
   const found = useLookUp<{ results: { name: string }[] }>(
@@ -90,12 +98,13 @@ export function DeprecationDialog({ onClose }: { onClose(): void }) {
   return (
     <Modal
       title={`Deprecate ${asset.shortName}`}
-      submit={asset.deprecation ? "Save" : "Deprecate"}
+      submit={own ? "Save" : "Deprecate"}
       {...{ busy, error }}
       onSubmit={save}
       onCancel={onClose}
     >
       <p className="text-[13px] text-muted">
+        {asset.kind === "dataset" && "All that it holds is deprecated with it. "}
         Its owners, followers and recent readers are told now, and reminded before the date.{" "}
         {removalDate ? "Its removal goes on, and a later date postpones it." : "Nothing is deleted."}
       </p>

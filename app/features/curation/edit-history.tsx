@@ -1,5 +1,5 @@
 import type { SerializeFrom } from "@remix-run/node";
-import { Undo2 } from "lucide-react";
+import { Redo2, Undo2 } from "lucide-react";
 import { Button, ButtonLink, Card, ErrorLine, Time } from "#app/ui/index.ts";
 import { useApi } from "#app/use-api.ts";
 import type { listEdits } from "#catalog/curation";
@@ -28,8 +28,9 @@ export function EditHistory({ items, next }: Edits) {
 
 function EditRow({ entry }: { entry: Entry }) {
   const { send, busy, error } = useApi();
-  const { id, at, authorName, column, before, after, reason, undoes, canUndo } = entry;
-  const remark = undoes ? "Undo" : before === after ? "The source's text had changed" : reason;
+  const { id, at, authorName, column, before, after, reason, undoes, isUndo, canUndo } = entry;
+  const why = before === after ? "The source's text had changed" : reason;
+  const remark = isUndo ? "Undo" : undoes ? "Redo" : why;
   return (
     <li className="grid gap-x-4 gap-y-1 px-4 py-2.5 text-[13px] sm:grid-cols-[7rem_minmax(0,1fr)_4.5rem]">
       <span className="text-muted">
@@ -57,7 +58,7 @@ function EditRow({ entry }: { entry: Entry }) {
           disabled={busy}
           onClick={() => send("POST", `/edits/${id}/undo`)}
         >
-          <Undo2 aria-hidden /> Undo
+          {isUndo ? <Redo2 aria-hidden /> : <Undo2 aria-hidden />} {isUndo ? "Redo" : "Undo"}
         </Button>
       )}
     </li>

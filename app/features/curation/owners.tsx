@@ -42,7 +42,7 @@ export function Owners({ asset, none }: { asset: OwnedAsset; none?: ReactNode })
       asset={asset}
       kind="owners"
       values={owners.map(({ name }) => name)}
-      hint={ownersFrom ? HINTS[ownersFrom] : undefined}
+      hint={ownersFrom && owners.length > 0 ? HINTS[ownersFrom] : undefined}
     >
       {owners.map((owner) => (
         <OwnerLink key={owner.name} owner={owner} />

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { resolveAsset, type VisibleCatalog } from "#catalog/access";
-import { readProfile } from "#catalog/inventory";
+import { readProfile, requireFitReplacement } from "#catalog/inventory";
 import type { Asset } from "#catalog/model/asset.ts";
 import { requireRole } from "#catalog/model/caller.ts";
 import { DECISIONS, DEFER_DAYS, KEEP_DAYS } from "#catalog/model/decisions.ts";
@@ -162,9 +162,10 @@ function decidedCase(
   }
 
   const replacementId = input.replacement ? resolveAsset(catalog, input.replacement).id : null;
-  if (replacementId === asset.id) throw new HeliosError("invalid", "An asset cannot replace itself.");
   // A second drop decision amends the first. Once people have been notified, the first remains the decision.
   const earlier = current.state === "drop" ? current : decided;
+  if (replacementId && replacementId !== earlier.replacementId)
+    requireFitReplacement(asset, readProfile(catalog, replacementId));
   const details = {
     reason: reason || earlier.reason || standing.reason,
     replacementId: replacementId ?? earlier.replacementId,

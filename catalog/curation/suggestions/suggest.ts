@@ -1,4 +1,4 @@
-import { and, count, eq, sql } from "drizzle-orm";
+import { and, count, eq, inArray, sql } from "drizzle-orm";
 import { z } from "zod";
 import { resolveAsset, type VisibleCatalog } from "#catalog/access";
 import { ownerNamed, readProfile, requireEditor } from "#catalog/inventory";
@@ -8,7 +8,7 @@ import { changesInput } from "#catalog/model/changes.ts";
 import { changesAt } from "#catalog/model/changes-at.ts";
 import { descriptionInput, ownersInput, tagsInput } from "#catalog/model/fields/standard.ts";
 import { assetPath } from "#catalog/model/paths.ts";
-import { notify } from "#catalog/notifications";
+import { everyoneWithRole, notify } from "#catalog/notifications";
 import { assetById, commitEdits, revisionOf, wholeOf } from "#catalog/store";
 import { HeliosError } from "#catalog/util/errors.ts";
 import { dayOf } from "#catalog/util/time.ts";
@@ -78,21 +78,35 @@ export function suggestEdit(visible: VisibleCatalog, name: string, input: z.inpu
       .values({ ...target, ...made, value, note, status: "open" })
       .returning({ id: suggestions.id })
       .get();
-    notifyOwners(visible, asset);
+    tellReviewers(visible, asset, note);
     return { id };
   });
 }
 
-/** One message a day for each person and asset, however many columns they go through. */
-function notifyOwners(visible: VisibleCatalog, asset: Asset): void {
+/** One message a day for each person and asset, however many columns they go through, and another after each answer. */
+function tellReviewers(visible: VisibleCatalog, asset: Asset, note: string): void {
   const catalog = wholeOf(visible);
   const { caller } = visible;
+  const answered = catalog.db
+    .select({ all: count() })
+    .from(suggestions)
+    .where(
+      and(
+        eq(suggestions.author, caller.id),
+        eq(suggestions.assetId, asset.id),
+        inArray(suggestions.status, ["accepted", "declined"]),
+      ),
+    )
+    .get()?.all;
+  const { owners } = readProfile(catalog, asset.id);
   notify(catalog, {
-    key: `suggestion:${asset.id}:${caller.id}:${dayOf(catalog.now())}`,
-    to: readProfile(catalog, asset.id).owners,
+    key: `suggestion:${asset.id}:${caller.id}:${dayOf(catalog.now())}:${answered}`,
+    to: owners.length > 0 ? owners : everyoneWithRole(catalog, "steward"),
     except: caller.id,
     assetIds: [asset.id],
     title: `${caller.name} suggests an edit to ${asset.name}`,
+    text: owners.length > 0 ? undefined : "Nobody owns it, so a steward decides.",
+    note,
     link: assetPath(asset.name),
   });
 }
@@ -152,7 +166,7 @@ function findOpen(catalog: VisibleCatalog, id: number) {
   return { suggestion, asset };
 }
 
-function tellAuthor(visible: VisibleCatalog, { id, author, status }: Suggestion, asset: Asset): void {
+function tellAuthor(visible: VisibleCatalog, { id, author, status, reply }: Suggestion, asset: Asset): void {
   const catalog = wholeOf(visible);
   notify(catalog, {
     key: `suggestion-answer:${id}`,
@@ -160,6 +174,7 @@ function tellAuthor(visible: VisibleCatalog, { id, author, status }: Suggestion,
     personal: true,
     assetIds: [asset.id],
     title: `${visible.caller.name} ${status} your suggestion for ${asset.name}`,
+    note: reply ?? undefined,
     link: status === "accepted" ? assetPath(asset.name) : "/my-data",
   });
 }

@@ -59,10 +59,12 @@ export interface Deprecation {
   replacement: string | null;
   /** The day on which the asset may go, as `YYYY-MM-DD`. */
   date: string | null;
+  /** Absent where people deprecated the asset itself. */
+  from?: "dataset";
 }
 
 /** The replacement is kept by id, so that it follows a rename and can be hidden. */
-export type StoredDeprecation = Omit<Deprecation, "replacement"> & { replacementId: number | null };
+export type StoredDeprecation = Pick<Deprecation, "note" | "date"> & { replacementId: number | null };
 
 /** What a field may ask of the catalog, which answers as the editor or reader may see it. */
 export interface Lookups {

@@ -100,6 +100,7 @@ export const deprecation = {
   kind: "record",
   input: deprecationInput,
   isPlain: false,
+  isInherited: true,
   searchedAs: null,
   /** An absent part stays as it was. So does what the editor was not shown, unless they put something in its place. */
   toStore({ note, replacement, date }, context): StoredDeprecation {
