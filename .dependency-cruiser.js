@@ -7,6 +7,7 @@ export const FLOORS = [
   "store",
   "access",
   "inventory",
+  "alternatives",
   "notifications",
   "lineage",
   "usage",

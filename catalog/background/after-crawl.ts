@@ -1,5 +1,6 @@
 // What the catalog works out once a crawl has stored its facts.
 
+import { updateAlternatives } from "#catalog/alternatives";
 import { updateCleanup } from "#catalog/cleanup";
 import { updateConventions } from "#catalog/conventions";
 import { updateCostAdvice, updateSpend } from "#catalog/cost";
@@ -41,6 +42,7 @@ export async function afterSource(catalog: Catalog, crawl: Crawl): Promise<void>
     () => updateDrift(catalog, coverageOf),
     updatePropagation,
     refreshUsage,
+    updateAlternatives,
     refreshStewardshipUsage,
     () => log.update({ activity: "Judging what is unused" }),
     () => updateCleanup(catalog, coverageOf),

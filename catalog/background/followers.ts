@@ -1,5 +1,6 @@
 // What the features work out from people's edits. The store calls them, and knows none by name.
 
+import { regroup, updateAlternatives } from "#catalog/alternatives";
 import { followEdits } from "#catalog/cleanup";
 import { notifyOfDeprecations } from "#catalog/curation";
 import type { CatalogSettings } from "#catalog/model/settings/catalog.ts";
@@ -14,11 +15,13 @@ const FOLLOWERS: EditFollowers = {
     notifyOfDeprecations(catalog, revision);
   },
   onFewChanged(catalog, assetIds) {
+    regroup(catalog, assetIds);
     updateHoldings(catalog, assetIds);
     recordCoverage(catalog);
   },
   async afterCommit(catalog, wereMany) {
     await afterStoring(propagateEdits(catalog));
+    if (wereMany) await afterStoring(updateAlternatives(catalog));
     if (wereMany) await afterStoring(refreshStewardship(catalog));
     await afterStoring(updateSearchIndex(catalog));
   },

@@ -35,6 +35,8 @@ export interface ColumnUse {
   required?: string[];
   /** False where other columns may be used too. */
   complete: boolean;
+  /** A view shows all of this parent's rows and no others, with much the same columns. */
+  isPassedThrough?: true;
 }
 
 /** Where an origin does not say, every column that it uses counts. A whole row needs none in particular. */

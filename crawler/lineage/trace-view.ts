@@ -5,6 +5,7 @@ import { usesGoogleSql } from "#catalog/model/systems.ts";
 import type { LineageDefinition, Trace } from "#catalog/store";
 import { analyseRoutine, analyseSql } from "../sql/analyse.ts";
 import type { SqlAnalysis, StatementAnalysis } from "../sql/analysis.ts";
+import { passesThrough } from "../sql/pass-through.ts";
 import { parentsOf, withOtherParents } from "./from-analysis.ts";
 import type { Lookups } from "./schemas.ts";
 
@@ -33,7 +34,23 @@ function traceView(
   const { analysis, gap } = inOwnDataset(target, (defaultDataset) =>
     analyseSql(sql, { ...options, defaultDataset }),
   );
-  return { view: [{ target, sql, parents: allParents(analysis, columns) }], gap };
+  const parents = allParents(analysis, columns);
+  return {
+    view: [{ target, sql, parents: legacy ? parents : withPassedThrough(parents, sql, lookups) }],
+    gap,
+  };
+}
+
+/** Any other parent is a function or a lookup in the select list, so only the one with most columns used is tried. */
+function withPassedThrough(parents: Parent[], sql: string, lookups: Lookups): Parent[] {
+  const [likeliest] = parents
+    .filter(({ table }) => !lookups.routineOf(table))
+    .sort((a, b) => b.edges.length - a.edges.length);
+  if (!likeliest) return parents;
+  const paths = lookups.columnsOf(likeliest.table)?.map(({ path }) => path);
+  const table = { name: fullName(likeliest.table), columns: paths?.filter((path) => !path.includes(".")) };
+  if (!passesThrough(sql, table, lookups.dialect)) return parents;
+  return parents.map((parent) => (parent === likeliest ? { ...parent, isPassedThrough: true } : parent));
 }
 
 /** The server has named the tables, and has spelled the SQL out with every schema and with the view's own names. */
@@ -46,7 +63,8 @@ function traceListed(
   const analysis = analyseSql(sql, { ...lookups, defaultProject: target.project });
   const query = analysis.errors.length === 0 ? analysis.statements.at(-1) : undefined;
   const read = query ? parentsOf(query, { keepLiteralNames: true, namespace: target.namespace }) : [];
-  return { view: [{ target, sql, parents: withOtherParents(read, tables, lookups) }], gap: gapOf(analysis) };
+  const parents = withPassedThrough(withOtherParents(read, tables, lookups), sql, lookups);
+  return { view: [{ target, sql, parents }], gap: gapOf(analysis) };
 }
 
 /** The dataset that was the default when it was made is not on record. Its own is the likeliest. */

@@ -55,9 +55,9 @@ export function markTargetChanged(catalog: Catalog, targetId: number): void {
 
 function parentsByName(catalog: Catalog, { parents }: Derivation): Map<number, ColumnUse> {
   const byName = new Map<number, ColumnUse>();
-  for (const { table, edges, conditions, mentions, required, complete } of parents) {
+  for (const { table, edges, conditions, mentions, required, complete, isPassedThrough } of parents) {
     const nameId = identifyName(catalog, table);
-    const use = { edges, conditions, mentions, required, complete };
+    const use = { edges, conditions, mentions, required, complete, isPassedThrough };
     const before = byName.get(nameId);
     byName.set(nameId, before ? mergeUses(before, use) : use);
   }
