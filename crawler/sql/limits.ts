@@ -11,9 +11,9 @@ export const LIMITS = {
   forwardReferences: 200,
   /** BigQuery allows 50 levels of IF, LOOP, BEGIN and the like. */
   blockNesting: 200,
-  /** Stored functions that call one another. Past either limit, a result comes from all the arguments. */
+  /** Functions that call one another. Past either limit, a result comes from all the arguments. */
   callDepth: 32,
-  tokensInBodies: 1_000_000,
+  tokensInBodies: 500_000,
   /** Nested ones included. BigQuery allows 10,000. */
   columns: 50_000,
   /** Past this depth a field is traced as its parent. BigQuery nests 15 deep. */

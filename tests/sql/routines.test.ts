@@ -140,3 +140,26 @@ test("an array keeps its places through a function that maps it with another of 
   ]);
   expect([sources, gaps]).toEqual([{ x: ["city picked"] }, []]);
 });
+
+test("a temporary function's calls of stored ones are the script's own", () => {
+  const { sources, tables } = analyse(
+    "CREATE TEMP FUNCTION land(a STRING, b STRING) AS (lib.udf.geo(a, b).land); SELECT land(country, city) AS v FROM d.visits",
+    [geo],
+  );
+  expect(sources).toEqual({ v: ["country picked"] });
+  expect(tables.map(({ table }) => table).sort()).toEqual(["geo", "visits"]);
+});
+
+test("temporary functions that call themselves, or each other ever more often, come to an end", () => {
+  const chain = Array.from({ length: 60 }, (_, n) =>
+    n === 0 ? "f0(x STRING) AS (x)" : `f${n}(x STRING) AS (f${n - 1}(x) || f${n - 1}(x))`,
+  );
+  const definitions = [...chain, "f0(x STRING) AS (f0(x))"].map(
+    (it) => `CREATE OR REPLACE TEMP FUNCTION ${it};`,
+  );
+  const { sources, errors } = analyse(
+    `${definitions.join("")} SELECT f59(city) || f0(city) AS v FROM d.visits`,
+    [],
+  );
+  expect([sources, errors]).toEqual([{ v: ["city computed"] }, []]);
+});

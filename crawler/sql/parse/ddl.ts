@@ -88,14 +88,16 @@ function parseFunction(cursor: Cursor, isTableFunction: boolean): CreateFunction
   const parameters = parseDefinitions(cursor);
   const returns = cursor.accept("RETURNS") ? parseType(cursor) : undefined;
   while (skipClause(cursor));
+  const start = cursor.index;
   let body: Expression | undefined;
   if (cursor.accept("AS")) {
     if (isTableFunction) body = subquery(parseQuery(cursor));
     else if (cursor.at("(")) body = parseBracketed(cursor);
     else parseExpression(cursor);
   }
+  const tokens = cursor.index - start;
   while (skipClause(cursor));
-  return { kind: "create-function", name, parameters, returns, body, isTableFunction };
+  return { kind: "create-function", name, parameters, returns, body, isTableFunction, tokens };
 }
 
 function parseProcedure(cursor: Cursor): Statement {

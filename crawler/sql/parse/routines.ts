@@ -6,18 +6,12 @@ import type { Expression, TypeSyntax } from "./ast.ts";
 import { Cursor } from "./cursor.ts";
 import { parseExpression } from "./expressions.ts";
 import { parseQuery } from "./queries.ts";
+import type { FunctionSyntax } from "./statement-ast.ts";
 import { parseType } from "./types.ts";
 
-export interface RoutineSyntax {
-  /** One for each parameter. */
-  types: (TypeSyntax | undefined)[];
-  returns?: TypeSyntax;
-  /** Only for a function in SQL. A table function's is a subquery. */
-  body?: Expression;
+export interface RoutineSyntax extends FunctionSyntax {
   /** Why the body could not be parsed. */
   error?: SqlError;
-  /** The body's length. */
-  tokens: number;
 }
 
 const parsed = new WeakMap<Routine, RoutineSyntax>();
@@ -25,7 +19,8 @@ const parsed = new WeakMap<Routine, RoutineSyntax>();
 /** Never throws, and parses each routine once. */
 export function parseRoutine(routine: Routine): RoutineSyntax {
   const syntax = parsed.get(routine) ?? {
-    types: routine.parameters.map(({ type }) => typeIn(type)),
+    parameters: routine.parameters.map(({ name, type }) => ({ name, type: typeIn(type) })),
+    isTableFunction: routine.type === "table function",
     returns: typeIn(routine.returns),
     ...bodyOf(routine),
   };

@@ -38,14 +38,19 @@ export interface CreateTable {
   query?: Query;
 }
 
-export interface CreateFunction {
-  kind: "create-function";
-  name: string[];
+export interface FunctionSyntax {
   parameters: TypedName[];
   returns?: TypeSyntax;
   /** Absent for JavaScript, Python and remote functions. A table function's is a subquery. */
   body?: Expression;
   isTableFunction: boolean;
+  /** The body's length. */
+  tokens: number;
+}
+
+export interface CreateFunction extends FunctionSyntax {
+  kind: "create-function";
+  name: string[];
 }
 
 export interface UpdateOrDelete {

@@ -2,7 +2,7 @@ import type { Call, Window } from "../parse/ast.ts";
 import { keyOf } from "../tokenise/keywords.ts";
 import { resolveAll, resolveExpression, resolveLambda } from "./expressions.ts";
 import { AGGREGATES, isBuiltIn, MASKING, PICKING, type Picking, RESULT_SHAPES } from "./functions.ts";
-import { callFunction, findRoutine } from "./routines.ts";
+import { callDefined } from "./routines.ts";
 import type { Scope } from "./scope.ts";
 import { arrayShape, itemShape, SCALAR, UNKNOWN } from "./shapes.ts";
 import { choice, computed, masked, NULL, oneOf, sharedShape, tested, type Value } from "./values.ts";
@@ -22,13 +22,9 @@ export function resolveCall(scope: Scope, written: Call): Value {
   if (call.window || AGGREGATES.has(key)) scope.aggregateCalls++;
   const influences = resolveAll(scope, call.modifiers).map((key) => masked([key]));
   if (call.window) influences.push(resolveWindow(scope, call.window));
-  const isStored = name.length > 1 && !scope.script.functions.has(key);
-  const routine = isStored ? findRoutine(scope.script, name) : undefined;
-  if (routine) {
-    const result = callFunction(scope, routine, call.args, args);
-    return influences.length > 0 ? choice("copied", [result], influences, result.shape) : result;
-  }
-  return applyFunction(scope, name, key, args, influences);
+  const result = callDefined(scope, name, key, call.args, args);
+  if (!result) return applyFunction(scope, name, key, args, influences);
+  return influences.length > 0 ? choice("copied", [result], influences, result.shape) : result;
 }
 
 /** A call of a built-in function, under the name that GoogleSQL has for it. */
@@ -48,8 +44,6 @@ function applyFunction(
   args: Value[],
   influences: Value[],
 ): Value {
-  const body = script.recall(script.functions.get(key));
-  if (body) return computed([body, ...args, ...influences], body.shape);
   const picking = PICKING.get(key);
   if (picking) return pick(picking, args, influences);
   if (!isBuiltIn(name)) script.noteGap("function", name.join("."));

@@ -1,15 +1,14 @@
 import type { TablePath } from "../parse/ast.ts";
-import type { ColumnChange, CreateFunction, CreateTable, TableCommand } from "../parse/statement-ast.ts";
+import type { ColumnChange, CreateTable, TableCommand } from "../parse/statement-ast.ts";
 import { keyOf } from "../tokenise/keywords.ts";
-import { resolveExpression } from "./expressions.ts";
 import { fieldNamed } from "./fields.ts";
 import { resolveQuery } from "./queries.ts";
-import { columnsOf, RowBuilder, renamed, type StarModifier, table } from "./rows.ts";
+import { columnsOf, RowBuilder, renamed, type StarModifier } from "./rows.ts";
 import type { Scope } from "./scope.ts";
 import type { Script, StatementEffect } from "./script.ts";
 import { positionOf, shapeOfDefinitions, shapeOfType, structShape, UNKNOWN } from "./shapes.ts";
 import { replaceTemporary, targetRow } from "./targets.ts";
-import { computed, constant, part, reshaped, unresolved, type Value } from "./values.ts";
+import { constant, part, reshaped, type Value } from "./values.ts";
 
 export function resolveCreateTable(scope: Scope, statement: CreateTable): StatementEffect {
   const { script } = scope;
@@ -43,30 +42,6 @@ function createdRow(
   const row = renamed(result, declared.fields);
   const isTyped = declared.fields.every(({ shape }) => shape !== UNKNOWN);
   return { row: isTyped ? reshaped(row, declared) : row, isGuessed: result.shape.open };
-}
-
-/** The body is resolved once, with constants for parameters. A call adds its arguments to that. */
-export function resolveCreateFunction(
-  scope: Scope,
-  { name, parameters, returns, body, isTableFunction }: CreateFunction,
-): void {
-  const { script } = scope;
-  const inner = scope.child();
-  inner.ctes = new Map();
-  for (const parameter of parameters) {
-    const mayBeTable = isTableFunction && (parameter.type?.name ?? "TABLE") === "TABLE";
-    if (mayBeTable) inner.ctes.set(keyOf(parameter.name), () => table(unresolved()));
-    inner.bind(parameter.name, constant(shapeOfType(parameter.type)));
-  }
-  let value: Value = constant(UNKNOWN);
-  if (body)
-    value =
-      isTableFunction && body.kind === "subquery"
-        ? columnsOf(resolveQuery(inner, body.query))
-        : resolveExpression(inner, body);
-  script.usage.consumed.push(value);
-  if (returns && !isTableFunction) value = computed([value], shapeOfType(returns));
-  script.functions.set(keyOf(name.join(".")), script.stored(value));
 }
 
 export function resolveTableCommand(

@@ -1,15 +1,16 @@
-// Calls of stored routines. A function's body is resolved anew for each call, with the arguments as its parameters, so
-// that each field of its result has its own sources.
+// Calls of stored routines, and of the functions that a script defines. A function's body is resolved anew for each
+// call, with the arguments as its parameters, so that each field of its result has its own sources.
 import type { StoredRoutine } from "../analysis.ts";
 import { LIMITS } from "../limits.ts";
 import type { Argument } from "../parse/ast.ts";
-import { parseRoutine, type RoutineSyntax } from "../parse/routines.ts";
+import { parseRoutine } from "../parse/routines.ts";
+import type { CreateFunction, FunctionSyntax } from "../parse/statement-ast.ts";
 import { keyOf } from "../tokenise/keywords.ts";
 import { resolveExpression } from "./expressions.ts";
 import { resolveQuery } from "./queries.ts";
 import { columnsOf, RowBuilder, structOf, table } from "./rows.ts";
 import { Scope } from "./scope.ts";
-import type { Script } from "./script.ts";
+import type { OwnFunction, Script } from "./script.ts";
 import { positionOf, shapeOfType, UNKNOWN } from "./shapes.ts";
 import {
   choice,
@@ -32,29 +33,40 @@ export function findRoutine(script: Script, name: string[]): StoredRoutine | und
 }
 
 /** Puts the arguments in the order of the parameters, as some may be named: `f(1, days => 7)`. */
-export function inParameterOrder<Item>({ parameters }: StoredRoutine, args: Argument[], items: Item[]) {
+export function inParameterOrder<Item>(
+  { parameters }: { parameters: { name: string }[] },
+  args: Argument[],
+  items: Item[],
+) {
   return parameters.map(({ name }, position): Item | undefined => {
     const named = args.findIndex(({ parameter }) => parameter && keyOf(parameter) === keyOf(name));
     return items[named < 0 && !args[position]?.parameter ? position : named];
   });
 }
 
-/** A function's result, or a table function's row. Without a body in SQL, it comes from all the arguments. */
-export function callFunction(
+/** The result, or a table function's row, of a function that the script or the catalog defines. */
+export function callDefined(
   caller: Scope,
-  routine: StoredRoutine,
+  name: string[],
+  key: string,
   args: Argument[],
   values: Value[],
-): Value {
+): Value | undefined {
+  const own = caller.script.functions.get(key);
+  if (own) return callOwn(caller, own, args, values);
+  const routine = name.length > 1 ? findRoutine(caller.script, name) : undefined;
+  return routine && callStored(caller, routine, args, values);
+}
+
+/** Without a body in SQL, the result comes from all the arguments. */
+function callStored(caller: Scope, routine: StoredRoutine, args: Argument[], values: Value[]): Value {
   const { script } = caller;
   const syntax = parseRoutine(routine);
   const isRecursive = script.calls.some(
     ({ name }) => script.tables.intern(name) === script.tables.intern(routine.name),
   );
-  const isAffordable =
-    script.calls.length < LIMITS.callDepth && script.tokensInBodies + syntax.tokens <= LIMITS.tokensInBodies;
-  if (syntax.body && !isRecursive && isAffordable)
-    return resolveBody(caller, routine, syntax, inParameterOrder(routine, args, values));
+  if (!isRecursive && canResolveBody(script, syntax))
+    return script.inside(routine, () => resolveBody(caller, syntax, inParameterOrder(syntax, args, values)));
 
   if (routine.type === "aggregate function") caller.aggregateCalls++;
   const isTable = routine.type === "table function";
@@ -71,16 +83,34 @@ export function callFunction(
 export function resolveUncalled(script: Script, routine: StoredRoutine): Value {
   const syntax = parseRoutine(routine);
   if (syntax.error) throw syntax.error;
-  const value = withParameters(new Scope(script), routine, syntax, []);
+  const value = withParameters(new Scope(script), syntax, []);
   return routine.type === "table function" ? value : structOf([{ name: "result", value }]);
 }
 
-function resolveBody(
-  caller: Scope,
-  routine: StoredRoutine,
-  syntax: RoutineSyntax,
-  args: (Value | undefined)[],
-): Value {
+/** The body is resolved here too, so that its tables are read even if nothing calls it. */
+export function defineFunction(script: Script, syntax: CreateFunction): void {
+  const scope = new Scope(script);
+  script.isDefining = true;
+  const value = syntax.body ? withParameters(scope, syntax, []) : constant(shapeOfType(syntax.returns));
+  script.usage.consumed.push(value);
+  script.functions.set(keyOf(syntax.name.join(".")), { ...script.stored(value), syntax });
+}
+
+/** Where the body is not followed, the result comes from all that it reads and all the arguments. */
+function callOwn(caller: Scope, own: OwnFunction, args: Argument[], values: Value[]): Value {
+  const { script } = caller;
+  const { syntax, value } = own;
+  if (!script.isDefining && canResolveBody(script, syntax))
+    return script.withoutNotes(() => resolveBody(caller, syntax, inParameterOrder(syntax, args, values)));
+  script.recall(own);
+  if (syntax.isTableFunction) for (const value of values) script.usage.consumed.push(value);
+  return computed([value, ...values], value.shape);
+}
+
+const canResolveBody = ({ callDepth, tokensInBodies }: Script, { body, tokens }: FunctionSyntax) =>
+  body !== undefined && callDepth < LIMITS.callDepth && tokensInBodies + tokens <= LIMITS.tokensInBodies;
+
+function resolveBody(caller: Scope, syntax: FunctionSyntax, args: (Value | undefined)[]): Value {
   const { script } = caller;
   const { consumed, joins, filters, named } = script.usage;
   const before = {
@@ -91,8 +121,11 @@ function resolveBody(
   };
   const scope = new Scope(script);
   script.tokensInBodies += syntax.tokens;
-  const value = script.inside(routine, () => withParameters(scope, routine, syntax, args));
-  if (routine.type === "table function") return value;
+  script.budget.spend(syntax.tokens);
+  script.callDepth++;
+  const value = withParameters(scope, syntax, args);
+  script.callDepth--;
+  if (syntax.isTableFunction) return value;
 
   caller.aggregateCalls += scope.aggregateCalls;
   // The conditions in a scalar function decide its value, and not which rows its caller has.
@@ -107,13 +140,11 @@ function resolveBody(
 
 function withParameters(
   scope: Scope,
-  routine: StoredRoutine,
-  { body, types, returns }: RoutineSyntax,
+  { parameters, body, returns, isTableFunction }: FunctionSyntax,
   args: (Value | undefined)[],
 ): Value {
-  const isTableFunction = routine.type === "table function";
-  routine.parameters.forEach(({ name }, position) => {
-    const [type, argument] = [types[position], args[position]];
+  parameters.forEach(({ name, type }, position) => {
+    const argument = args[position];
     if (isTableFunction && (type?.name ?? "TABLE") === "TABLE") {
       scope.ctes ??= new Map();
       scope.ctes.set(keyOf(name), () => table(argument ?? unresolved()));

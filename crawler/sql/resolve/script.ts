@@ -2,7 +2,7 @@ import type { AnalysisOptions, Filter, Gap, StatementKind, StoredRoutine, TableN
 import { DIALECTS, type Dialect } from "../dialects.ts";
 import { Budget } from "../limits.ts";
 import type { TablePath } from "../parse/ast.ts";
-import type { BlockKind } from "../parse/statement-ast.ts";
+import type { BlockKind, FunctionSyntax } from "../parse/statement-ast.ts";
 import type { Notes } from "./notes.ts";
 import { UNKNOWN } from "./shapes.ts";
 import { isMetadataView, Tables } from "./tables.ts";
@@ -31,6 +31,11 @@ interface Stored {
   usage: StatementUsage;
   /** A variable's text, as far as it is known. */
   text?: PartialText;
+}
+
+/** A function that the script defines. Its value is its result for constant arguments. */
+export interface OwnFunction extends Stored {
+  syntax: FunctionSyntax;
 }
 
 export interface PartialText {
@@ -63,7 +68,7 @@ export class Script {
   readonly isLineageOnly: boolean;
   readonly reads = new Set<TableName>();
   readonly gaps = new Map<string, Gap>();
-  readonly functions = new Map<string, Stored>();
+  readonly functions = new Map<string, OwnFunction>();
   /** The keys of the projects and datasets in the paths of tables so far, with which a column may be prefixed. */
   readonly qualifiers = new Set<string>();
   readonly blocks: Block[] = [];
@@ -77,12 +82,16 @@ export class Script {
   forwardReferences = 0;
   /** The stored functions whose bodies are being resolved, one within another. */
   readonly calls: StoredRoutine[] = [];
+  /** How many bodies are being resolved, those of the script's own functions included. */
+  callDepth = 0;
+  /** The current statement defines a function, whose calls of the script's others need not be followed yet. */
+  isDefining = false;
   /** The length of all the bodies that the current statement has resolved. */
   tokensInBodies = 0;
 
   constructor(
     options: AnalysisOptions,
-    readonly notes?: Notes,
+    public notes?: Notes,
   ) {
     this.dialect = DIALECTS[options.dialect ?? "bigquery"];
     this.tables = new Tables(options, this.dialect);
@@ -92,6 +101,8 @@ export class Script {
   startStatement(): void {
     this.usage = new StatementUsage();
     this.forwardReferences = 0;
+    this.callDepth = 0;
+    this.isDefining = false;
     this.tokensInBodies = 0;
     this.budget.startStatement();
   }
@@ -151,6 +162,17 @@ export class Script {
       this.calls.pop();
       Object.assign(this, { variables, temporaryTables });
       Object.assign(tables, { defaultProject, defaultDataset });
+    }
+  }
+
+  /** Notes go by a token's position, and a body's names stand for something else at each call. */
+  withoutNotes<Result>(resolve: () => Result): Result {
+    const { notes } = this;
+    this.notes = undefined;
+    try {
+      return resolve();
+    } finally {
+      this.notes = notes;
     }
   }
 

@@ -2,12 +2,12 @@ import { LIMITS, overLimit, SqlError } from "../limits.ts";
 import type { Argument, Expression } from "../parse/ast.ts";
 import type { OpenBlock, Statement, TableScan } from "../parse/statement-ast.ts";
 import { keyOf } from "../tokenise/keywords.ts";
-import { resolveCreateFunction, resolveCreateTable, resolveRename, resolveTableCommand } from "./ddl.ts";
+import { resolveCreateTable, resolveRename, resolveTableCommand } from "./ddl.ts";
 import { resolveChange, resolveInsert, resolveMerge } from "./dml.ts";
 import { consumeAll, resolveExpression } from "./expressions.ts";
 import { isBuiltIn } from "./functions.ts";
 import { resolveQuery } from "./queries.ts";
-import { findRoutine, inParameterOrder } from "./routines.ts";
+import { defineFunction, findRoutine, inParameterOrder } from "./routines.ts";
 import { columnsOf } from "./rows.ts";
 import { Scope } from "./scope.ts";
 import type { Block, Script, StatementEffect } from "./script.ts";
@@ -49,7 +49,7 @@ function resolveProcedural(scope: Scope, statement: Statement): void {
   const { script } = scope;
   switch (statement.kind) {
     case "create-function":
-      resolveCreateFunction(scope, statement);
+      defineFunction(script, statement);
       break;
     case "declare": {
       const initial = statement.value ? evaluate(scope, statement.value) : NULL;

@@ -5,7 +5,7 @@ import { resolveAll, resolveExpression } from "./expressions.ts";
 import { PSEUDO_COLUMNS } from "./fields.ts";
 import { EXTENDING, isBuiltIn } from "./functions.ts";
 import { resolveQuery } from "./queries.ts";
-import { callFunction, findRoutine } from "./routines.ts";
+import { callDefined } from "./routines.ts";
 import { type Relation, RowBuilder, structOf, table } from "./rows.ts";
 import type { Scope } from "./scope.ts";
 import { SCALAR, UNKNOWN } from "./shapes.ts";
@@ -18,8 +18,8 @@ export function resolveTableCall(scope: Scope, { name, args }: TableCall, piped?
   const values = args.map((argument) => resolveArgument(scope, argument));
   const inputs = piped ? [piped] : [];
   const all = [...inputs, ...values];
-  const routine = script.functions.has(key) ? undefined : findRoutine(script, name);
-  if (routine) return table(callFunction(scope, routine, piped ? [literal(), ...args] : args, all));
+  const row = callDefined(scope, name, key, piped ? [literal(), ...args] : args, all);
+  if (row) return table(row);
 
   for (const [position, argument] of args.entries()) {
     const value = values[position] ?? NULL;
@@ -29,8 +29,6 @@ export function resolveTableCall(scope: Scope, { name, args }: TableCall, piped?
   // The others name the columns that they use in strings or in a model, so any may be used.
   if (key !== "APPENDS" && key !== "CHANGES") for (const input of inputs) script.usage.consumed.push(input);
 
-  const defined = script.recall(script.functions.get(key));
-  if (defined) return table(defined);
   if (isBuiltIn(name) && (name.length > 1 || inputs.length > 0 || key === "EXTERNAL_QUERY"))
     return table(builtInRow(scope, key, inputs));
   script.noteGap("table-function", name.join("."));
