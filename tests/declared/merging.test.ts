@@ -245,6 +245,28 @@ test("each kind of drift is found, and goes when it is mended", async () => {
   expect(drift()).toEqual([]);
 });
 
+test.each([true, false])(
+  "what a view may read through a function is no drift (compiled: %s)",
+  async (isCompiled) => {
+    const sql = "select core.rates_of(id) as id from misc.other";
+    const entries = (compiled) => [
+      entry("source.shop.misc.other"),
+      entry("model.shop.rates"),
+      entry("function.shop.rates_of", { parents: ["model.shop.rates"] }),
+      entry(ORDERS, {
+        config: { materialized: "view" },
+        parents: ["source.shop.misc.other", "function.shop.rates_of"],
+        compiled_code: compiled,
+      }),
+    ];
+    const tables = [tableResource("acme.core.rates"), view("acme.core.orders", sql)];
+    const { drift, change } = await company(tables, entries(isCompiled ? sql : undefined));
+    expect(drift()).toEqual([]);
+    await change({ entries: entries(`${sql} join \`acme\`.\`core\`.\`rates\` using (id)`) });
+    expect(drift()).toEqual(["parents acme.core.orders"]);
+  },
+);
+
 test("drift raises one alert for each dataset, red where it is an error, until it is mended", async () => {
   const tables = ["orders", "stray"].map((name) => tableResource(`acme.core.${name}`));
   const { catalog, change } = await company(tables, [entry(ORDERS), entry("model.shop.unbuilt")]);

@@ -1,5 +1,6 @@
 // How a table that exists differs from what is declared of it.
 
+import { gapsOf } from "#catalog/lineage";
 import type { Asset } from "#catalog/model/asset.ts";
 import { columnFinder } from "#catalog/model/column-names.ts";
 import { fitsType, spellType } from "#catalog/model/column-types.ts";
@@ -11,6 +12,7 @@ import {
   assetById,
   assetsNamed,
   type Catalog,
+  codeOf,
   crawledColumns,
   type DerivedEdge,
   derivedEdgesOf,
@@ -81,12 +83,21 @@ export function parentDifferences(
       table: parent.shortName,
     };
   });
-  // One run of an incremental model need not read all that a full one does.
-  const readsAll = node.materialization === "view" || node.materialization === "table";
   const unread = meanings.flatMap(({ table, ids }) =>
-    readsAll && !ids.some((id) => actual.has(id)) ? table : [],
+    ids.some((id) => actual.has(id)) || !wouldShow(catalog, asset, node, table) ? [] : table,
   );
   return undeclared.length + unread.length > 0 ? [{ kind: "parents", undeclared, unread }] : [];
+}
+
+/** Whether a read of this parent would be among the edges, so that its absence means something. */
+function wouldShow(catalog: Catalog, asset: Asset, node: StoredNode, parent: TableRef): boolean {
+  // One run of an incremental model need not read all that a full one does.
+  if (node.materialization !== "view" && node.materialization !== "table") return false;
+  // A parent that the model's own SQL does not name is read by a function or a hook.
+  const sql = codeOf(catalog, node).compiled;
+  if (sql === undefined) return !gapsOf(catalog, [asset.id]).get(asset.id);
+  const wordsOf = (text: string) => ` ${text.toLowerCase().replace(/\W+/g, " ").trim()} `;
+  return wordsOf(sql).includes(wordsOf(parent.table));
 }
 
 export const isDbtScratch = (table: string): boolean => /__dbt_(tmp|backup)[\d_]*$/.test(table);
