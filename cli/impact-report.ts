@@ -107,6 +107,8 @@ function titleOf({ name, column, change, from, to }: BranchImpact["changes"][num
   const subject = [name, column].filter(Boolean).join(".");
   if (change === "renamed") return `${subject} is dropped, or renamed to ${to}`;
   if (change === "retyped") return `${subject} is retyped from ${from} to ${to}`;
+  if (change === "moved")
+    return `${subject} is no longer built: its model has another alias, schema or database`;
   return change === "removed" ? `${subject} is no longer built` : `${subject} is dropped`;
 }
 

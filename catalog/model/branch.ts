@@ -14,6 +14,10 @@ export const branchInput = z.object({
     .array(
       z.object({
         key: z.string().describe("dbt's unique_id, which is the same in whichever schema it is built"),
+        configuredName: z
+          .string()
+          .optional()
+          .describe("Its database, schema and alias as the project sets them, joined by dots"),
         code: z.string().describe("The SHA-256 of its raw code without outer white space, in hexadecimal"),
         columns: z.array(branchColumn).optional().describe("Absent where they are not known"),
       }),

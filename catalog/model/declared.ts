@@ -51,6 +51,8 @@ export interface DeclaredNode {
   group?: string;
   /** Absent where nothing is made: for ephemeral models, metrics, and Dagster assets that name no table. */
   relation?: { ref: TableRef; kind: TableKind | "dashboard" };
+  /** The database, schema and name that the code asks for. Unlike `relation`, it is the same in every environment. */
+  configuredName?: string;
   description?: string;
   /** Addresses, handles or names, as written. */
   owners: string[];

@@ -7,18 +7,19 @@ import { type Branch, type branchColumn, codeDigest } from "#catalog/model/branc
 import { ancestorsOf, columnFinder } from "#catalog/model/column-names.ts";
 import { fitsType, spellType } from "#catalog/model/column-types.ts";
 import type { Column } from "#catalog/model/facts.ts";
+import type { Edge } from "#catalog/model/graph.ts";
 import { type LineageGap, lineageGap } from "#catalog/model/lineage-gaps.ts";
 import { type System, systemOf } from "#catalog/model/systems.ts";
-import { allNodes, assetsById, codeOf, crawledColumns, wholeOf } from "#catalog/store";
+import { allNodes, assetsById, codeOf, crawledColumns, DeclaredGraph, wholeOf } from "#catalog/store";
 import { HeliosError } from "#catalog/util/errors.ts";
 import { findImpact } from "./impact.ts";
 
 type BranchColumn = z.output<typeof branchColumn>;
 
 interface Change {
-  /** Null where the whole model is `removed`. */
+  /** Null where the whole model is `removed`, or `moved` to another alias, schema or database. */
   column: string | null;
-  change: "dropped" | "renamed" | "retyped" | "removed";
+  change: "dropped" | "renamed" | "retyped" | "removed" | "moved";
   /** The types, or for a rename the names. */
   from?: string;
   to?: string;
@@ -69,7 +70,8 @@ function columnChanges(before: Column[], after: BranchColumn[], system: System):
 const BUILT = ["model", "seed", "snapshot"];
 
 export function readBranchImpact(catalog: VisibleCatalog, { project, nodes }: Branch) {
-  const stored = allNodes(wholeOf(catalog)).filter(
+  const declared = new DeclaredGraph(wholeOf(catalog), allNodes(wholeOf(catalog)));
+  const stored = declared.nodes.filter(
     (it) => it.project === project && it.relation && BUILT.includes(it.resourceType),
   );
   const assets = assetsById(
@@ -77,9 +79,16 @@ export function readBranchImpact(catalog: VisibleCatalog, { project, nodes }: Br
     stored.flatMap(({ assetId }) => assetId ?? []),
   );
   const inBranch = new Map(nodes.map((node) => [node.key, node]));
+  const byName = new Map(nodes.map((node) => [node.configuredName, node]));
   const models = stored.flatMap((node) => {
     const asset = assets.get(node.assetId ?? 0);
-    return asset ? { node, asset, next: inBranch.get(node.key) } : [];
+    const own = inBranch.get(node.key);
+    const hasMoved = Boolean(
+      own?.configuredName && node.configuredName && own.configuredName !== node.configuredName,
+    );
+    // Another model may take the table over, as when a file is renamed and an alias keeps the table's name.
+    const heir = (!own || hasMoved) && node.configuredName ? byName.get(node.configuredName) : undefined;
+    return asset ? { node, asset, next: heir ?? own, isLeft: !heir && (!own || hasMoved) } : [];
   });
   if (models.length === 0)
     throw new HeliosError(
@@ -93,25 +102,38 @@ export function readBranchImpact(catalog: VisibleCatalog, { project, nodes }: Br
       .filter(({ node, next }) => next?.code !== codeDigest(codeOf(catalog, node).raw))
       .map(({ asset }) => asset.id),
   );
-  const graph = new LineageGraph(catalog, ({ from, to }) => assets.has(from) && rewritten.has(to));
+  const isRewritten = ({ from, to }: Edge) => assets.has(from) && rewritten.has(to);
+  const graph = new LineageGraph(catalog, isRewritten);
+  // A `ref()` follows its model to another table, or into a CTE.
+  const refs = new Set(
+    models.flatMap(({ node }) =>
+      declared.builtParentsOf(node).map(({ assetId }) => `${assetId} ${node.assetId}`),
+    ),
+  );
+  const withoutRefs = (left: number) =>
+    new LineageGraph(
+      catalog,
+      (edge) => isRewritten(edge) || (edge.from === left && refs.has(`${left} ${edge.to}`)),
+    );
 
   const gaps: LineageGap[] = [];
   const seen = new Set<number>();
   let compared = 0;
-  const changes = models.flatMap(({ asset, next }) => {
+  const changes = models.flatMap(({ asset, next, isLeft }) => {
     if (seen.has(asset.id)) return [];
     seen.add(asset.id);
     const before = crawledColumns(catalog, asset.id);
-    if (next && !(next.columns && before.length > 0)) {
-      if (rewritten.has(asset.id)) gaps.push(lineageGap("uncompared", asset.name));
-      return [];
-    }
-    compared++;
-    const found: Change[] = next?.columns
-      ? columnChanges(before, next.columns, systemOf(asset.namespace))
-      : [{ column: null, change: "removed" }];
+    const found: Change[] = isLeft ? [{ column: null, change: next ? "moved" : "removed" }] : [];
+    const after = before.length > 0 ? next?.columns : undefined;
+    if (after) found.push(...columnChanges(before, after, systemOf(asset.namespace)));
+    else if (next && rewritten.has(asset.id)) gaps.push(lineageGap("uncompared", asset.name));
+    if (after || isLeft) compared++;
     return found.map((change) => {
-      const impact = findImpact(graph, asset.name, change.column ?? undefined);
+      const impact = findImpact(
+        change.column ? graph : withoutRefs(asset.id),
+        asset.name,
+        change.column ?? undefined,
+      );
       const readers = change.column
         ? impact.readersOfColumn()
         : impact.withReaders(impact.rows.slice(0, 1))[0]?.readers;

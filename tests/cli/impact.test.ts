@@ -86,6 +86,28 @@ test("a branch is judged by what it leaves broken", async () => {
   ]);
 });
 
+test("a table is left behind when its model moves, and kept when another model takes its name", async () => {
+  const [orders, sales] = project();
+  const changesWith = (...models) => changesIn(writeManifest(models));
+  const configured = (it, config) => ({ ...it, ...config, config: { ...it.config, ...config } });
+  for (const config of [{ alias: "sales_2" }, { schema: "marts" }])
+    expect(await changesWith(orders, configured(sales, config))).toEqual([
+      1,
+      "acme.core.sales moved revenue ids",
+    ]);
+  // `sales` follows its ref(), and the view outside the project does not.
+  expect(await changesWith(configured(orders, { alias: "o" }), sales)).toEqual([
+    1,
+    "acme.core.orders moved __all__",
+  ]);
+  expect(await changesWith(configured(orders, { materialized: "ephemeral" }), sales)).toEqual([
+    1,
+    "acme.core.orders removed __all__",
+  ]);
+  expect(await changesWith(orders, configured(model("fct_sales", SALES), { alias: "sales" }))).toEqual([0]);
+  expect(await changesWith(orders, { ...sales, alias: "ci_7__sales" })).toEqual([0]);
+});
+
 test("a branch that was built in another schema is compared by type too", async () => {
   const folder = writeManifest(project().map((it) => ({ ...it, schema: "ci_7" })));
   const columns = {

@@ -26,7 +26,12 @@ export async function readBranch(folder: string): Promise<Branch> {
     project: manifest.project,
     nodes: tables
       .filter(({ node }) => node.resourceType !== "source" && node.resourceType !== "exposure")
-      .map((it) => ({ key: it.node.key, code: codeDigest(it.code?.raw), columns: columnsOf(it) })),
+      .map((it) => ({
+        key: it.node.key,
+        configuredName: it.node.configuredName,
+        code: codeDigest(it.code?.raw),
+        columns: columnsOf(it),
+      })),
   };
 }
 

@@ -130,6 +130,7 @@ export function declarationsOf(manifest: Manifest, catalog: JsonObject, naming: 
         ...node,
         materialization,
         relation: ref && { ref, kind: kindOf(materialization ?? text(object(table.metadata).type)) },
+        configuredName: ref && isBuiltHere ? configuredNameOf(entry) : undefined,
         managesDataset: flag(ref && isBuiltHere && !naming.isUnmanaged(ref.dataset)),
         hasContract: flag(object(settingOf(entry, "contract")).enforced),
         freshness: node.resourceType === "source" ? freshnessOf(entry) : undefined,
@@ -179,6 +180,15 @@ function tableOf(entry: Entry, namespace: string): TableRef | undefined {
   const dataset = spelled(entry.schema, "schema", 2);
   const table = spelled(text(entry.identifier) ?? text(entry.alias) ?? entry.name, "identifier", 1);
   return dataset && table ? { namespace, project, dataset, table } : undefined;
+}
+
+/** From the settings as written, which is how dbt's own `state:modified.relation` tells that a table has moved. */
+function configuredNameOf(entry: Entry): string {
+  const config = object(entry.unrendered_config ?? entry.config);
+  const setting = (name: string) => text(config[name]) ?? text(config[`target_${name}`]) ?? "";
+  const version = entry.version ?? undefined;
+  const name = version === undefined ? entry.name : `${entry.name}_v${version}`;
+  return [setting("database"), setting("schema"), setting("alias") || name].join(".");
 }
 
 function exposureFields(node: DeclaredNode, entry: Entry): Partial<DeclaredNode> {
