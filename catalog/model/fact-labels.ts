@@ -76,3 +76,9 @@ export function summaryOfFacts({ facts, shards, kind, ...asset }: Described): [s
   ];
   return rows.filter((row): row is [string, string] => Boolean(row[1]));
 }
+
+/** A table is read, and a routine is called. */
+export const usageWordsOf = (kind: string | null) =>
+  kind === "routine"
+    ? { use: "call", uses: "Calls", used: "called", user: "caller", users: "Callers" }
+    : { use: "read", uses: "Reads", used: "read", user: "reader", users: "Readers" };

@@ -52,6 +52,13 @@ function hasHiddenParent(graph: LineageGraph, derivationId: number): boolean {
     .some((name) => !graph.canSee(name));
 }
 
+/** A body's reads are its caller's too, so the caller's SQL need not name the table. */
+function routinesBetween(graph: LineageGraph, { from, to }: Edge) {
+  const readers = new Set(graph.neighboursOf(from, "down"));
+  const between = graph.neighboursOf(to, "up").filter((node) => readers.has(node));
+  return [...describeNodes(graph, between).values()].filter(({ kind }) => kind === "routine");
+}
+
 /** The evidence for an edge: the latest definitions and jobs that produce it. */
 export function readEdgeEvidence(catalog: VisibleCatalog, edge: Edge) {
   const graph = new LineageGraph(catalog);
@@ -65,18 +72,21 @@ export function readEdgeEvidence(catalog: VisibleCatalog, edge: Edge) {
   const namesHidden = sqlGuard(catalog);
   const accounts = rows.map(({ id, sql, actor, use, total, ...seen }) => {
     const { edges, conditions, complete }: ColumnUse = JSON.parse(use);
+    const isWithheld = sql !== null && (namesHidden(sql) || hasHiddenParent(graph, id));
     return {
       id,
       ...seen,
       actor: mayNameActors ? actor : null,
-      sql: sql === null || namesHidden(sql) || hasHiddenParent(graph, id) ? null : sql,
+      sql: isWithheld ? null : sql,
+      /** Its SQL names restricted data, or is the body of a restricted procedure. */
+      isWithheld,
       columns: edges.slice(0, COLUMNS_SHOWN).map(([from, to, flow]) => ({ from, to, flow: flowOf(flow) })),
       columnCount: edges.length,
       conditions: conditions.slice(0, COLUMNS_SHOWN),
       complete,
     };
   });
-  return { from, to, accounts, total: rows[0]?.total ?? 0 };
+  return { from, to, routines: routinesBetween(graph, edge), accounts, total: rows[0]?.total ?? 0 };
 }
 
 export type EdgeEvidence = ReturnType<typeof readEdgeEvidence>;

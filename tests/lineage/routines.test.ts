@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { asSeenBy } from "#catalog/access";
 import { contentsQuery, listAssets, listDatasetContents } from "#catalog/inventory";
-import { countGaps } from "#catalog/lineage";
+import { countGaps, explainSqlWith, readFormulasOf } from "#catalog/lineage";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import {
   describeAsset,
@@ -10,6 +10,7 @@ import {
   readImpact,
   routineNeighbours,
 } from "#catalog/presenters";
+import { explainDerivation } from "#crawler/lineage/explain-derivation.ts";
 import { callerWith } from "#tests/support/callers.ts";
 import { base, crawl, crawled, edges, lineage, short, view } from "./support.ts";
 
@@ -109,4 +110,36 @@ test("restrictions hide routines, and SQL that names what is hidden", async () =
   expect(secretsFor(outsider)).toEqual([]);
   expect(secretsFor(callerWith({ teams: ["people"] }))).not.toEqual([]);
   expect(() => describeAsset(asSeenBy(catalog, outsider), "p.vault.salary_of")).toThrow();
+});
+
+test("an edge through a hidden routine stays, says that it is restricted, and names nothing of it", async () => {
+  const access = { restricted: [{ datasets: ["vault"], teams: ["people"] }] };
+  const rate = "(select max(rate) * 0.4242 from d.rates)";
+  const catalog = await crawled(
+    [
+      ...tables,
+      routine("p.vault.secret", rate),
+      routine("open", rate),
+      routine("p.vault.load", "insert d.out select rate * 0.4242 from d.rates", { type: "procedure" }),
+      view("v", "select vault.secret(id, id) as rate from d.a", ["rate"]),
+      view("w", "select d.open(id, id) as rate from d.a", ["rate"]),
+    ],
+    { teams: [{ name: "people" }], access },
+  );
+  explainSqlWith(catalog, explainDerivation);
+  const outsider = callerWith("steward");
+  const visible = asSeenBy(catalog, outsider);
+  const idOf = (name) => describeAsset(visible, name).id;
+  const evidence = (name) => readEdgeEvidence(visible, { from: idOf("rates"), to: idOf(name) });
+  const impact = readImpact(visible, "rates", impactQuery.parse({ column: "rate" }));
+  for (const name of ["v", "out"]) {
+    const answers = [undefined, "rate"].map((column) => lineage(catalog, name, { column }, outsider));
+    expect(answers[0].gaps).toMatchObject([{ reason: "restricted", name: null }]);
+    expect(answers[1].edges).toMatchObject([{ from: "p.d.rates", expression: null }]);
+    expect(evidence(name)).toMatchObject({ routines: [], accounts: [{ sql: null, isWithheld: true }] });
+    expect(impact.items).toContainEqual(expect.objectContaining({ shortName: name, breaks: true }));
+    const all = [answers, evidence(name), impact, readFormulasOf(visible, name, "rate")];
+    expect(JSON.stringify(all)).not.toMatch(/vault|secret|load|0\.4242/);
+  }
+  expect(evidence("w").routines).toMatchObject([{ name: "p.d.open" }]);
 });

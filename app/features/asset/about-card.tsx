@@ -2,6 +2,7 @@ import { Link } from "@remix-run/react";
 import { BookOpen } from "lucide-react";
 import type { ReactNode } from "react";
 import { Badge, Card, Stat, StatRow, Time } from "#app/ui/index.ts";
+import { usageWordsOf } from "#catalog/model/fact-labels.ts";
 import { termPath } from "#catalog/model/paths.ts";
 import type { termsOfAsset } from "#catalog/store";
 import { countOf, formatBytes, formatCompact, formatNumber } from "#catalog/util/format.ts";
@@ -36,6 +37,7 @@ function KeyFigures() {
   if (asset.kind === "dataset" || asset.kind === "dashboard") return null;
   const isRoutine = asset.kind === "routine";
   if (isRoutine && asset.modifiedAt === null && !asset.usage) return null;
+  const { use, user } = usageWordsOf(asset.kind);
   const holdsRows = asset.kind !== "view" && asset.kind !== "external";
   return (
     <div className="border-t pt-3">
@@ -56,12 +58,9 @@ function KeyFigures() {
         {!isRoutine && <Stat label="Columns">{formatNumber(asset.columnCount)}</Stat>}
         {asset.usage && (
           <Stat label="Last 30 days">
-            {countOf(asset.usage.reads, isRoutine ? "job" : "read")}
+            {countOf(asset.usage.reads, use)}
             {asset.usage.readers > 0 && (
-              <span className="font-normal text-muted text-xs">
-                {" "}
-                by {countOf(asset.usage.readers, isRoutine ? "account" : "reader")}
-              </span>
+              <span className="font-normal text-muted text-xs"> by {countOf(asset.usage.readers, user)}</span>
             )}
           </Stat>
         )}

@@ -3,6 +3,7 @@ import { ButtonLink } from "#app/ui/button.tsx";
 import { DetailList } from "#app/ui/layout.tsx";
 import { Markdown } from "#app/ui/markdown.tsx";
 import { Time } from "#app/ui/time.tsx";
+import { usageWordsOf } from "#catalog/model/fact-labels.ts";
 import { GAPS } from "#catalog/model/lineage-gaps.ts";
 import type { Card, Exploration } from "#catalog/presenters";
 import { countOf } from "#catalog/util/format.ts";
@@ -45,7 +46,7 @@ export function CardPanel({ card, summary, exploration }: CardPanelProps) {
               [
                 "Last 30 days",
                 profile.usage
-                  ? `${countOf(profile.usage.reads, "read")} by ${countOf(profile.usage.readers, "reader")}`
+                  ? `${countOf(profile.usage.reads, usageWordsOf(card.kind).use)} by ${countOf(profile.usage.readers, usageWordsOf(card.kind).user)}`
                   : "No job log covers it",
               ],
               ["Changed", <Time key="changed" at={profile.modifiedAt} />],

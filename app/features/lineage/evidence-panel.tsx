@@ -10,7 +10,11 @@ import { Panel } from "./panel.tsx";
 
 type Derivation = EdgeEvidence["accounts"][number];
 
-export function EvidencePanel({ evidence: { from, to, accounts, total } }: { evidence: EdgeEvidence }) {
+export function EvidencePanel({
+  evidence: { from, to, routines, accounts, total },
+}: {
+  evidence: EdgeEvidence;
+}) {
   const heading = (
     <>
       <NodeName node={from} tab="lineage" />
@@ -22,6 +26,14 @@ export function EvidencePanel({ evidence: { from, to, accounts, total } }: { evi
   );
   return (
     <Panel label="Evidence" heading={heading}>
+      {routines.length > 0 && (
+        <div className="space-y-1 text-xs">
+          <p className="text-muted">Through the body of</p>
+          {routines.map((node) => (
+            <NodeName key={node.id} node={node} />
+          ))}
+        </div>
+      )}
       {accounts.map((account) => (
         <AccountDetails key={account.id} account={account} />
       ))}
@@ -56,6 +68,9 @@ function AccountDetails({ account }: { account: Derivation }) {
       )}
       {!complete && <p className="text-muted">It may use columns that could not be traced.</p>}
       {sql && <Sql text={sql} />}
+      {account.isWithheld && (
+        <p className="text-muted">Its SQL is not shown, as it involves restricted data.</p>
+      )}
     </div>
   );
 }

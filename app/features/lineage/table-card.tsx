@@ -10,6 +10,7 @@ import {
   TriangleAlert,
 } from "lucide-react";
 import type { NodeTrouble } from "#catalog/health";
+import { usageWordsOf } from "#catalog/model/fact-labels.ts";
 import type { Direction } from "#catalog/model/graph.ts";
 import { GAPS } from "#catalog/model/lineage-gaps.ts";
 import { fullName } from "#catalog/model/names.ts";
@@ -80,9 +81,10 @@ export function TableCard({ card, exploration: { root, traced }, explorer, ...po
   );
 }
 
-function Marks({ card: { profile, gap } }: { card: Card }) {
+function Marks({ card: { profile, gap, kind } }: { card: Card }) {
   if (!profile) return null;
   const { status, deprecation, certified, usage } = profile;
+  const { use } = usageWordsOf(kind);
   const word = statusMarkOf(profile)?.label ?? (deprecation ? "Deprecated" : undefined);
   return (
     <>
@@ -94,8 +96,8 @@ function Marks({ card: { profile, gap } }: { card: Card }) {
         usage && (
           <span className="shrink-0">
             {usage.reads === 0
-              ? "no reads"
-              : `${formatCompact(usage.reads)} ${usage.reads === 1 ? "read" : "reads"}`}
+              ? `no ${use}s`
+              : `${formatCompact(usage.reads)} ${usage.reads === 1 ? use : `${use}s`}`}
           </span>
         )
       )}

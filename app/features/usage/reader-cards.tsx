@@ -2,19 +2,30 @@ import { Lock } from "lucide-react";
 import { Badge, Card, Table, type TableColumn, Time } from "#app/ui/index.ts";
 import type { AssetUsage } from "#catalog/usage";
 import { countOf, formatNumber } from "#catalog/util/format.ts";
+import { useUsageWords } from "./use-words.ts";
 
-const figures = <Row extends { count: number; lastAt: number }>(): TableColumn<Row>[] => [
-  { header: "Reads", numeric: true, cell: ({ count }) => formatNumber(count) },
-  { header: "Last read", numeric: true, cell: ({ lastAt }) => <Time at={lastAt} />, className: "text-muted" },
+const figures = <Row extends { count: number; lastAt: number }>({
+  use,
+  uses,
+}: ReturnType<typeof useUsageWords>): TableColumn<Row>[] => [
+  { header: uses, numeric: true, cell: ({ count }) => formatNumber(count) },
+  {
+    header: `Last ${use}`,
+    numeric: true,
+    cell: ({ lastAt }) => <Time at={lastAt} />,
+    className: "text-muted",
+  },
 ];
 
 export function ReadersCard({ usage: { readers, readerCount } }: { usage: AssetUsage }) {
+  const words = useUsageWords();
+  const title = `Top ${words.user}s`;
   if (!readers) {
     return (
-      <Card title="Top readers">
+      <Card title={title}>
         <p className="flex gap-2 text-[13px] text-muted">
           <Lock aria-hidden className="mt-0.5 size-3.5 shrink-0" />
-          {countOf(readerCount, "account")} read it. Only its owners and stewards see which.
+          {countOf(readerCount, "account")} {words.used} it. Only its owners and stewards see which.
         </p>
       </Card>
     );
@@ -22,9 +33,9 @@ export function ReadersCard({ usage: { readers, readerCount } }: { usage: AssetU
   const description =
     readerCount > readers.length && `The first ${readers.length} of ${formatNumber(readerCount)}`;
   return (
-    <Card flush title="Top readers" description={description}>
+    <Card flush title={title} description={description}>
       <Table
-        label="Top readers"
+        label={title}
         rows={readers}
         rowKey={({ account }) => account}
         columns={[
@@ -33,7 +44,7 @@ export function ReadersCard({ usage: { readers, readerCount } }: { usage: AssetU
             cell: ({ account }) => account || "Not in the log",
             className: "wrap-anywhere",
           },
-          ...figures<(typeof readers)[number]>(),
+          ...figures<(typeof readers)[number]>(words),
         ]}
       />
     </Card>
@@ -41,6 +52,7 @@ export function ReadersCard({ usage: { readers, readerCount } }: { usage: AssetU
 }
 
 export function ToolsCard({ tools }: Pick<AssetUsage, "tools">) {
+  const words = useUsageWords();
   return (
     <Card flush title="Dashboards and pipelines">
       <Table
@@ -49,7 +61,7 @@ export function ToolsCard({ tools }: Pick<AssetUsage, "tools">) {
         rowKey={({ kind, tool, origin }) => `${kind} ${tool} ${origin}`}
         columns={[
           { header: "Tool", cell: (reader) => <Tool {...reader} /> },
-          ...figures<(typeof tools)[number]>(),
+          ...figures<(typeof tools)[number]>(words),
         ]}
       />
     </Card>

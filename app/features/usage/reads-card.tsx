@@ -5,6 +5,7 @@ import { Card, Choice, DayChart, EmptyState, Stat, StatRow, Time } from "#app/ui
 import type { AssetUsage } from "#catalog/usage";
 import { countOf, formatNumber } from "#catalog/util/format.ts";
 import { HISTORY_DAYS } from "#catalog/util/time.ts";
+import { useUsageWords } from "./use-words.ts";
 
 const PERIODS = [
   { days: 30, label: "30 days" },
@@ -31,8 +32,9 @@ const WAYS: Partial<Record<AssetUsage["ways"][number]["way"], string>> = {
 };
 
 export function ReadsCard({ usage }: { usage: AssetUsage }) {
+  const { uses } = useUsageWords();
   return (
-    <Card title="Reads" description={<Observed {...usage} />} actions={<Periods days={usage.days} />}>
+    <Card title={uses} description={<Observed {...usage} />} actions={<Periods days={usage.days} />}>
       {usage.reads > 0 ? <Figures {...usage} /> : <NoReads {...usage} />}
     </Card>
   );
@@ -69,13 +71,14 @@ function Figures({
   daily,
   uncounted,
 }: AssetUsage) {
+  const { use, uses, users } = useUsageWords();
   const indirect = ways.flatMap(({ way, count }) => (WAYS[way] ? `${formatNumber(count)} ${WAYS[way]}` : []));
   return (
     <div className="space-y-4">
       <StatRow>
-        <Stat label={isLowerBound ? "Reads, at least" : "Reads"}>{formatNumber(reads)}</Stat>
-        <Stat label={isLowerBound ? "Readers, at least" : "Readers"}>{formatNumber(readerCount)}</Stat>
-        <Stat label="Last read">
+        <Stat label={isLowerBound ? `${uses}, at least` : uses}>{formatNumber(reads)}</Stat>
+        <Stat label={isLowerBound ? `${users}, at least` : users}>{formatNumber(readerCount)}</Stat>
+        <Stat label={`Last ${use}`}>
           <Time at={lastReadAt} />
         </Stat>
         {kinds.map(({ kind, count }) => (
@@ -85,11 +88,11 @@ function Figures({
         ))}
       </StatRow>
       <DayChart
-        label="Reads on each day"
+        label={`${uses} on each day`}
         shape="bars"
         points={daily.map(({ day, reads }) => ({ day, value: reads }))}
         until={daily.at(-1)?.day ?? ""}
-        format={(value) => countOf(value, "read")}
+        format={(value) => countOf(value, use)}
       />
       {(indirect.length > 0 || uncounted > 0) && (
         <p className="text-muted text-xs">
@@ -102,15 +105,17 @@ function Figures({
 }
 
 function Uncounted({ count }: { count: number }) {
+  const { use } = useUsageWords();
   if (count === 0) return null;
-  return `Not counted: ${countOf(count, "read")} by data tests, view definitions and refreshes, Helios, or to update the table itself.`;
+  return `Not counted: ${countOf(count, use)} by data tests, view definitions and refreshes, Helios, or to update the table itself.`;
 }
 
 function NoReads({ observed, days, uncounted }: AssetUsage) {
+  const { use, used, user } = useUsageWords();
   if (observed.until === null) {
     return (
       <EmptyState icon={EyeOff} title="Usage is not known">
-        No job log covers these days, so this says nothing about whether anyone reads it.{" "}
+        No job log covers these days, so this says nothing about whether anyone {use}s it.{" "}
         <Link to="/crawls" className="link">
           The last crawl
         </Link>{" "}
@@ -119,9 +124,9 @@ function NoReads({ observed, days, uncounted }: AssetUsage) {
     );
   }
   return (
-    <EmptyState icon={Moon} title={`No logged job read it in ${countOf(days, "day")}`}>
-      {days < HISTORY_DAYS && "A longer period may show a monthly or yearly reader. "}
-      Jobs in other projects, and programs that read without a job, may not be in the log.{" "}
+    <EmptyState icon={Moon} title={`No logged job ${used} it in ${countOf(days, "day")}`}>
+      {days < HISTORY_DAYS && `A longer period may show a monthly or yearly ${user}. `}
+      Jobs in other projects, and programs that {use} without a job, may not be in the log.{" "}
       <Uncounted count={uncounted} />
     </EmptyState>
   );
