@@ -12,3 +12,5 @@ export function withParams(current: URLSearchParams | string, changes: Changes):
   }
   return `?${params}`;
 }
+
+export const pipelinePath = (id: number): string => `/health/pipelines?id=${id}`;

@@ -33,7 +33,7 @@ export const MARKDOWN: Format = {
     [header, header.map(() => "---"), ...rows].map((row) => `| ${row.map(escaped).join(" | ")} |`),
 };
 
-/** Where no job log covers an asset, as none does a dashboard, it may be in use. */
+/** Where no job log covers an asset it may be in use, and so may a dashboard for as long as it is listed. */
 export const breaksInUse = ({ breaks, reads, kind }: ImpactRow): boolean =>
   breaks && (reads !== 0 || kind === "dashboard");
 
@@ -50,7 +50,7 @@ function reach(
   if (rows.length === 0) return [format.paragraph(`Nothing${where} is known to depend on it.`)];
   const broken = rows.filter(({ breaks }) => breaks);
   const cells = (row: ImpactRow) => [
-    row.name,
+    row.title ? `${row.name} (${row.title})` : row.name,
     row.kind ?? "not in the catalog",
     row.breaks ? verb : row.effect === "possible" ? "unknown" : "still runs",
     ofColumn ? EFFECT_REASONS[row.effect] : `built from ${row.via?.shortName}`,
@@ -87,17 +87,24 @@ function caveats(format: Format, gaps: LineageGap[]): string[] {
     : ["", format.heading("This may be incomplete"), "", ...lines.map(format.item)];
 }
 
+function stopped(format: Format, pipelines: Impact["pipelines"], verb = "stops"): string[] {
+  if (pipelines.length === 0) return [];
+  const items = pipelines.map(({ namespace, name }) => format.item(`${name} (${namespace})`));
+  return ["", format.paragraph(`It ${verb} ${countOf(items.length, "pipeline")}:`), "", ...items];
+}
+
 /** A pull request is read by people who may not know who reads what, so accounts are only counted. */
 function ownReaders(format: Format, count: number | null | undefined): string[] {
   return count ? ["", format.paragraph(`It had ${countOf(count, "reader")} in 30 days.`)] : [];
 }
 
-export function describeImpact(format: Format, { name, column, items, gaps }: Impact): string[] {
+export function describeImpact(format: Format, { name, column, items, pipelines, gaps }: Impact): string[] {
   const [itself, ...rows] = items;
   return [
     format.heading(`If ${[name, column].filter(Boolean).join(".")} is dropped or renamed`),
     "",
     ...reach(format, rows, { ofColumn: column !== null }),
+    ...stopped(format, pipelines),
     ...ownReaders(format, itself?.readers?.count),
     ...caveats(format, gaps),
   ];
@@ -126,6 +133,7 @@ export function describeBranch(format: Format, { compared, changes, gaps }: Bran
         where: " outside the branch",
         verb: it.change === "retyped" ? "may break" : "breaks",
       }),
+      ...stopped(format, it.pipelines, it.change === "retyped" ? "may stop" : "stops"),
       ...ownReaders(format, it.readerCount),
     ]),
     ...caveats(format, gaps),

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { type VisibleCatalog, warnAuthor } from "#catalog/access";
 import { currentVerdictOf } from "#catalog/cleanup";
 import { suggestEdit, suggestionInput } from "#catalog/curation";
+import { describeDeclarations } from "#catalog/declared";
 import { troubleOfAsset } from "#catalog/health";
 import { listDatasetContents } from "#catalog/inventory";
 import { descriptionInput } from "#catalog/model/fields/standard.ts";
@@ -41,6 +42,7 @@ export const searchAssets = tool({
     const items = results.map(
       ({ name, kind, status, layer, owners, certified, deprecation, usage, why }) => ({
         ...{ name, kind, status: unlessPresent(status), layer },
+        title: kind === "dashboard" ? why.name.text : undefined,
         description: why.description?.text,
         owners: ownersOf(owners),
         certified: certified || undefined,
@@ -80,6 +82,14 @@ function contentsOf(
   return { items, total, offset };
 }
 
+function readsOf(catalog: VisibleCatalog, name: string, _filter: string, { offset, limit }: Range) {
+  const { reads, readCount: total } = describeDeclarations(catalog, name);
+  const items = reads
+    .slice(offset, offset + limit)
+    .map(({ name, columns, isComplete }) => ({ name, columns, mayReadOthers: !isComplete || undefined }));
+  return { items, total, offset };
+}
+
 export const getAsset = tool({
   name: "get_asset",
   title: "Describe an asset",
@@ -108,12 +118,18 @@ export const getAsset = tool({
       alertsUpstream: upstream.total || undefined,
       ...{ rowCount, sizeBytes, modified: dayOrNothing(asset.modifiedAt), last30Days: usage },
       ...{ location, partitioning, clustering, primaryKey, foreignKeys, shardCount: asset.shards?.count },
+      lastUsed: dayOrNothing(asset.dashboard?.lastUsedAt ?? null),
+      link: kind === "dashboard" ? (asset.declared?.url ?? asset.dashboard?.url) : undefined,
       starterQuery: asset.starterQuery,
       sql: shorten(asset.facts.view?.sql, BODY_LENGTH),
       routine: routine && { ...routine, body: shorten(routine.body, BODY_LENGTH) },
     };
     const [key, list] =
-      kind === "dataset" ? (["assets", contentsOf] as const) : (["columns", columnsOf] as const);
+      kind === "dataset"
+        ? (["assets", contentsOf] as const)
+        : kind === "dashboard"
+          ? (["reads", readsOf] as const)
+          : (["columns", columnsOf] as const);
     return {
       facts: range.offset === 0 ? facts : { name },
       lists: { [key]: list(catalog, typed, filter, range) },

@@ -103,9 +103,11 @@ export const getImpact = tool({
       ownerCount,
       truncated,
     } = impact;
+    const pipelines = impact.pipelines.map(({ namespace, name }) => `${name} (${namespace})`);
     const itself = offset === 0 ? impact.items.shift() : undefined;
     const items = impact.items.map((row) => ({
       name: row.name,
+      title: row.title,
       kind: row.kind ?? "not in the catalog",
       status: unlessPresent(row.status),
       hops: row.distance,
@@ -125,6 +127,10 @@ export const getImpact = tool({
       },
       lists: {
         ownersToTell: { items: ownersOf(owners), total: ownerCount },
+        ...(offset === 0 &&
+          pipelines.length > 0 && {
+            brokenPipelines: { items: pipelines.slice(0, limit), total: pipelines.length },
+          }),
         affected: { items, total, offset },
       },
     };

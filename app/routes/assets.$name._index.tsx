@@ -17,12 +17,8 @@ import { RoutineBodyCard, RoutineNeighbourCards } from "../features/asset/routin
 import { DatasetContents } from "../features/browse/dataset-contents.tsx";
 import { loadColumnTree } from "../features/curation/column-tree.server.ts";
 import { SuggestionList } from "../features/curation/suggestion-list.tsx";
-import {
-  CodeCards,
-  DeclarationCards,
-  DriftBanners,
-  ReadsCard,
-} from "../features/declared/declaration-cards.tsx";
+import { LoggedCards, ReadsCard } from "../features/declared/dashboard-cards.tsx";
+import { CodeCards, DeclarationCards, DriftBanners } from "../features/declared/declaration-cards.tsx";
 import { pageLoader } from "../route.server.ts";
 
 export const loader = pageLoader(({ catalog, param, query, paging }) => {
@@ -62,7 +58,7 @@ export default function FirstTab() {
 
 function ColumnsOrContents() {
   const { tree, contents, declared, relationships, neighbours } = useLoaderData<typeof loader>();
-  const { facts, namespace } = useAssetPage().asset;
+  const { facts, namespace, dashboard } = useAssetPage().asset;
   const { view, routine, eventSchema } = facts;
   if (contents) return <DatasetContents {...contents} />;
   return (
@@ -71,7 +67,7 @@ function ColumnsOrContents() {
         {tree ? (
           <ColumnTree {...tree} references={relationships.references} />
         ) : (
-          !neighbours && <ReadsCard reads={declared.reads} />
+          !neighbours && <ReadsCard {...declared} />
         )}
         {routine && <RoutineBodyCard {...routine} />}
         <CodeCards nodes={declared.nodes} />
@@ -86,6 +82,7 @@ function ColumnsOrContents() {
       </div>
       <div className="min-w-0 space-y-4">
         <DeclarationCards nodes={declared.nodes} />
+        {dashboard && <LoggedCards dashboard={dashboard} />}
         {(tree || routine) && <DetailsCard />}
         {neighbours && <RoutineNeighbourCards {...neighbours} />}
         {relationships && <RelationshipsCard {...relationships} />}

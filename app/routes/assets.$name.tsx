@@ -2,6 +2,7 @@ import { redirect } from "@remix-run/node";
 import { Outlet, useLoaderData } from "@remix-run/react";
 import { Page, Tabs } from "#app/ui/index.ts";
 import { troubleOfAsset } from "#catalog/health";
+import { labelOf } from "#catalog/model/asset.ts";
 import { systemOf } from "#catalog/model/systems.ts";
 import { definitionsOfAsset } from "#catalog/onboarding";
 import { describeAsset, plainFieldsOf } from "#catalog/presenters";
@@ -35,7 +36,7 @@ export const loader = pageLoader(({ catalog, server, request, param }) => {
 // Filtering and paging change only the tab.
 export const shouldRevalidate = unlessOnlyQueryChanged;
 
-export const meta = pageTitle<typeof loader>(({ data }) => data?.asset.shortName);
+export const meta = pageTitle<typeof loader>(({ data }) => data && labelOf(data.asset));
 
 const TABS = [
   { tab: "lineage", label: "Lineage", forDatasets: false },

@@ -39,5 +39,6 @@ export {
   hiddenDatasets,
   isRestrictedFromAny,
   type Rule,
+  restrictionsOn,
   type VisibleCatalog,
 } from "./visibility.ts";

@@ -10,6 +10,7 @@ import {
   type Rule,
   type VisibleCatalog,
 } from "#catalog/access";
+import { markDashboardsChanged } from "#catalog/inventory";
 import { requireRole } from "#catalog/model/caller.ts";
 import { fullName } from "#catalog/model/names.ts";
 import { datasetPattern, teamName } from "#catalog/model/settings/access.ts";
@@ -158,5 +159,6 @@ const notInPortal = () => new HeliosError("not-found", "The portal has no restri
  * Call this before serving, and whenever a restriction is added or lifted.
  */
 export async function followRestrictions(catalog: Catalog): Promise<void> {
-  if (await markInheritorsChanged(catalog)) await updateEmbeddedIndex(catalog);
+  const marked = [await markInheritorsChanged(catalog), await markDashboardsChanged(catalog)];
+  if (marked.includes(true)) await updateEmbeddedIndex(catalog);
 }

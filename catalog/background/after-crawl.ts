@@ -14,7 +14,7 @@ import { updateSearchIndex } from "#catalog/search";
 import { updatePropagation } from "#catalog/sensitivity";
 import { refreshStewardshipUsage } from "#catalog/stewardship";
 import type { Catalog } from "#catalog/store";
-import { refreshUsage } from "#catalog/usage";
+import { refreshUsage, updateDashboards } from "#catalog/usage";
 import { applyRetention, daysSinceRetention } from "./retention.ts";
 
 /** So that a daily crawl always prunes, and a frequent one seldom does. */
@@ -38,6 +38,7 @@ export async function afterSource(catalog: Catalog, crawl: Crawl): Promise<void>
   const steps: ((catalog: Catalog, signal: AbortSignal) => Promise<unknown>)[] = [
     crawl.traceDeclared,
     refreshDefinitionLineage,
+    updateDashboards,
     crawl.traceLineage,
     () => updateDrift(catalog, coverageOf),
     updatePropagation,

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import type { z } from "zod";
-import { audienceOf, matchAssets, resolveAsset } from "#catalog/access";
+import { audienceOf, matchAssets, resolveAsset, shownText } from "#catalog/access";
 import {
   definitionNamed,
   deprecationFor,
@@ -42,6 +42,7 @@ export function lookupsFor(catalog: Catalog, assetId: number): Lookups {
       }
       return definitionNamed(catalog, typed)?.key ?? typed;
     },
+    shown: (text) => shownText(audienceOf(catalog), text),
     replacementId(name) {
       const visible = audienceOf(catalog);
       if (matchAssets(visible, name).length === 0) {
@@ -110,6 +111,8 @@ type Parsed = z.output<typeof changesInput>;
 
 export function editsOf(catalog: Catalog, asset: Asset, { columns = [], ...own }: Parsed): Edit[] {
   requireNoPastDate(catalog, asset.id, own.deprecation?.date);
+  if (own.title && asset.kind !== "dashboard")
+    throw new HeliosError("invalid", `${asset.name} is not a dashboard, so its title comes from its source.`);
   const fields = fieldsWith({});
   const editsAt = (
     column: string,

@@ -11,11 +11,12 @@ import {
   assetsById,
   type Catalog,
   codeOf,
-  derivedEdgesOf,
   graphAbove,
   hasDeclarations,
   nodesOfAsset,
+  usesOf,
 } from "#catalog/store";
+import { groupBy } from "#catalog/util/group-by.ts";
 import { listDrift } from "./drift/findings.ts";
 
 /** What an asset's header needs, from its primary node. */
@@ -45,7 +46,7 @@ export function describeDeclarations(catalog: VisibleCatalog, name: string) {
   });
   return {
     nodes,
-    reads: kind === "dashboard" ? readsOf(catalog, id) : [],
+    ...(kind === "dashboard" ? readsOf(catalog, id) : { reads: [], readCount: 0 }),
     drift: hasDeclarations(catalog) ? listDrift(catalog, { assetId: id }) : [],
   };
 }
@@ -58,10 +59,21 @@ function hasHiddenParent(catalog: VisibleCatalog, node: StoredNode): boolean {
   return graphAbove(catalog, node).parentTablesOf(node).some(hiddenByName(catalog));
 }
 
-/** The assets that a dashboard reads directly. */
+const READS_SHOWN = 200;
+
+/** The assets that a dashboard reads directly, by name. Only the job log tells of columns and times. */
 function readsOf(catalog: VisibleCatalog, id: number) {
-  const ids = derivedEdgesOf(catalog, [id], "up").map(({ from }) => from);
-  return [...assetsById(catalog, ids).values()]
-    .map(({ name, kind, dataset, shortName }) => ({ name, kind, dataset, shortName }))
-    .sort((a, b) => a.name.localeCompare(b.name));
+  const edges = groupBy([...usesOf(catalog, [id], "up")].map((edge) => [edge.from, edge]));
+  const all = [...assetsById(catalog, edges.keys()).values()].sort((a, b) => a.name.localeCompare(b.name));
+  const reads = all.slice(0, READS_SHOWN).map(({ id, name, kind, dataset, shortName }) => {
+    const own = edges.get(id) ?? [];
+    const times = own.flatMap(({ origin, lastSeenAt }) => (origin === "dashboard" ? lastSeenAt : []));
+    return {
+      ...{ name, kind, dataset, shortName },
+      columns: [...new Set(own.flatMap(({ use }) => use.edges.map(([path]) => path || "*")))].sort(),
+      isComplete: own.every(({ use }) => use.complete),
+      lastReadAt: times.length > 0 ? Math.max(...times) : null,
+    };
+  });
+  return { reads, readCount: all.length };
 }

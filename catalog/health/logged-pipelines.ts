@@ -3,15 +3,21 @@
 
 import { hash } from "node:crypto";
 import { hiddenByName, isRestrictedFromAny, remembered, type VisibleCatalog } from "#catalog/access";
+import { isWithin, type NodeColumn } from "#catalog/lineage";
 import type { RunOutcome } from "#catalog/model/health.ts";
-import { KINDS_THAT_WRITE_NOTHING, type PatternKind, READ_ROUTES } from "#catalog/model/job-pattern.ts";
+import {
+  type ColumnsRead,
+  KINDS_THAT_WRITE_NOTHING,
+  type PatternKind,
+  READ_ROUTES,
+} from "#catalog/model/job-pattern.ts";
 import type { JobOutcome } from "#catalog/model/jobs.ts";
 import { fullName } from "#catalog/model/names.ts";
 import { familyNameOf } from "#catalog/model/shards.ts";
 import { TOOLS } from "#catalog/model/tools/registry.ts";
 import type { Tool } from "#catalog/model/tools/tool.ts";
 import { type Catalog, nodesOfName, wholeOf } from "#catalog/store";
-import { computeCost, daysAgo, RECENT_DAYS, ratesIn, type Work } from "#catalog/usage";
+import { columnsNamedBy, computeCost, daysAgo, RECENT_DAYS, ratesIn, type Work } from "#catalog/usage";
 import { groupBy } from "#catalog/util/group-by.ts";
 import { dayOf } from "#catalog/util/time.ts";
 import { listOf, preparedFor } from "#db/queries.ts";
@@ -65,6 +71,9 @@ const statements = preparedFor((db) => ({
       select distinct name_id from usage_patterns cross join usage_reads on pattern_id = id
       where id in (select value from json_each(?)) and route in (${NAMING_ROUTES}) and name_id is not target_id`)
     .pluck(),
+  columnsRead: db.$prepare<[node: number], { patternId: number; columns: string }>(`
+    select pattern_id as patternId, columns from lineage_nodes cross join usage_reads using (name_id)
+    where node = ? and route in (${NAMING_ROUTES})`),
   datasets: db.$prepare<[], { project: string; dataset: string }>(
     "select distinct project, dataset from lineage_names",
   ),
@@ -138,6 +147,8 @@ function pipelineOf(catalog: Catalog, key: string, oldestFirst: Activity[]) {
     name: nameOf(last),
     inputs: nodesOf(statements(catalog.db).namesRead.all(patternIds)),
     outputs: writtenBy(oldestFirst),
+    /** Its queries that write no table, such as exports and checks. Lineage knows nothing of them. */
+    readOnlyPatterns: new Set(oldestFirst.flatMap((each) => (isWrite(each) ? [] : each.patternId))),
     failedOutputs: writtenBy(lastingFailures(oldestFirst)),
     runs: runsOf(oldestFirst),
     totals: {
@@ -185,4 +196,22 @@ export function loggedPipelines(catalog: VisibleCatalog): LoggedPipeline[] {
   return all.flatMap(({ key, pipeline }) =>
     hidden.has(key) || pipeline.inputs.length + pipeline.outputs.length === 0 ? [] : pipeline,
   );
+}
+
+/** Returns a test for whether a pipeline has a query that names the column and writes no table. */
+export function readOnlyUserOf(catalog: Catalog, { node, path }: NodeColumn) {
+  const reads = statements(catalog.db).columnsRead.all(node);
+  return ({ inputs, readOnlyPatterns }: LoggedPipeline): boolean =>
+    inputs.includes(node) &&
+    reads.some(({ patternId, columns }) => {
+      if (!readOnlyPatterns.has(patternId)) return false;
+      const { used }: ColumnsRead = JSON.parse(columns);
+      return (
+        columnsNamedBy(
+          catalog,
+          patternId,
+          used.filter((it) => isWithin(it, path)),
+        ).length > 0
+      );
+    });
 }

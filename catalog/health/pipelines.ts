@@ -3,16 +3,16 @@
 import { and, desc, eq, inArray, sql } from "drizzle-orm";
 import { z } from "zod";
 import type { VisibleCatalog } from "#catalog/access";
-import { describeNodes, LineageGraph } from "#catalog/lineage";
+import { describeNodes, LineageGraph, type NodeColumn } from "#catalog/lineage";
 import type { RunOutcome } from "#catalog/model/health.ts";
 import type { ReportingTool } from "#catalog/model/tools/registry.ts";
 import { type LineageName, nodesOfName, tablesOfRun } from "#catalog/store";
 import { counted, type Paging, rangeOf } from "#catalog/util/paging.ts";
 import { filterParam } from "#catalog/util/validation.ts";
-import { containsText, keyedBy, preparedFor } from "#db/queries.ts";
+import { containsText, keyedBy, listOf, preparedFor } from "#db/queries.ts";
 import { pipelineJobs, pipelineRuns } from "#db/schema/health.ts";
 import { jobsVisibleTo } from "./job-places.ts";
-import { type LoggedPipeline, loggedPipelines } from "./logged-pipelines.ts";
+import { type LoggedPipeline, loggedPipelines, readOnlyUserOf } from "./logged-pipelines.ts";
 
 export const HISTORY_SHOWN = 20;
 const TABLES_SHOWN = 3;
@@ -169,4 +169,33 @@ export function listPipelines(catalog: VisibleCatalog, selection: Selection) {
     ...counted((reported[0]?.total ?? 0) + logged.length, selection),
     items: entries.slice(offset, offset + limit).map(({ describe }) => describe()),
   };
+}
+
+/**
+ * The pipelines that stop if a table or one of its columns is dropped, given the nodes that break with it. One that
+ * reports its runs counts by the last run that named any table.
+ */
+export function pipelinesBrokenBy(catalog: VisibleCatalog, dropped: number | NodeColumn, broken: number[]) {
+  const isTable = typeof dropped === "number";
+  const [written, read] = [new Set(broken), new Set(isTable ? [dropped, ...broken] : broken)];
+  const namesColumn = isTable ? () => false : readOnlyUserOf(catalog, dropped);
+  const logged = loggedPipelines(catalog).filter(
+    (it) =>
+      it.inputs.some((id) => read.has(id)) || it.outputs.some((id) => written.has(id)) || namesColumn(it),
+  );
+  const among = (nodes: Set<number>) => sql`node in (select value from json_each(${listOf([...nodes])}))`;
+  const touching = sql`(
+    select job_id from lineage_nodes cross join run_tables using (name_id)
+    cross join pipeline_runs as runs on runs.id = run_id
+    where ${among(read)} and (role = 'input' or ${among(written)}) and runs.id = (
+      select id from pipeline_runs as last where last.job_id = runs.job_id
+        and exists (select 1 from run_tables where run_id = last.id) order by at desc, key desc limit 1))`;
+  const reported = catalog.db
+    .select()
+    .from(pipelineJobs)
+    .where(and(inArray(pipelineJobs.id, touching), jobsVisibleTo(catalog)))
+    .all();
+  return [...logged, ...reported]
+    .map(({ id, namespace, name }) => ({ id, namespace, name }))
+    .sort((a, b) => a.name.localeCompare(b.name));
 }

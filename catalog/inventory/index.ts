@@ -10,6 +10,7 @@ export {
   listDatasets,
   readOverview,
 } from "./browse.ts";
+export { loggedDashboardsOf, markDashboardsChanged } from "./dashboards.ts";
 export { deprecationFor, requireFitReplacement } from "./deprecation.ts";
 export { directoryOf } from "./directory.ts";
 export { definitionNamed, domainNamed } from "./domains.ts";

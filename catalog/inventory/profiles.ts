@@ -15,6 +15,7 @@ import {
   termNamesOf,
 } from "#catalog/store";
 import { listOf } from "#db/queries.ts";
+import { loggedDashboardsOf, shownTitle } from "./dashboards.ts";
 import { deprecationFor } from "./deprecation.ts";
 import { directoryOf } from "./directory.ts";
 import { domainResolver } from "./domains.ts";
@@ -38,6 +39,10 @@ export function readProfiles(
   const terms = termNamesOf(catalog, ids);
   const nodes = nodesOfAssets(catalog, ids);
   const usage = recentUsage(catalog, ids);
+  const logged = loggedDashboardsOf(
+    catalog,
+    ids.filter((id) => found.get(id)?.kind === "dashboard"),
+  );
   const directory = directoryOf(catalog);
   const inherited = new Map<number, Ownership>();
   const datasetLabels = new Map<number, Record<string, string> | undefined>();
@@ -65,13 +70,19 @@ export function readProfiles(
     const sourceText = described?.description ?? facts.description;
     const written = overriding(sourceText, edited?.description);
     const plain = Object.fromEntries(PLAIN_FIELDS.map((field) => [field, edited?.[field]?.value ?? null]));
+    const dashboard = logged.get(id);
     // Spreading the asset into a new object would take a third of the time of a bulk read.
     return Object.assign(asset, plain as PlainValues, {
-      title: facts.title ?? title ?? null,
+      title:
+        shownTitle(catalog, edited?.title?.value) ??
+        (nodes.has(id) ? undefined : dashboard?.title) ??
+        facts.title ??
+        title ??
+        null,
       description: written?.description ?? sourceText ?? null,
       describedIn: described?.describedIn,
       override: written?.override,
-      labels: facts.labels ?? {},
+      labels: dashboard?.id ? { [dashboard.tool]: dashboard.id } : (facts.labels ?? {}),
       layer: layerOf(catalog, asset),
       domain: domainOf(asset, curated.get(asset.datasetId), datasetLabels.get(asset.datasetId)),
       owners,
@@ -115,11 +126,14 @@ function overriding(sourceText: string | undefined, edited: Stored<"description"
 /** Reads and distinct readers in the last 30 days. An asset that no log covers is left out. */
 export function recentUsage({ db }: Catalog, ids: readonly number[]): Map<number, UsageTotals> {
   const rows = db
-    .$prepare<[string], UsageTotals & { id: number }>(`
+    .$prepare<[object], UsageTotals & { id: number }>(`
       select assets.id, coalesce(own.reads, 0) as reads, coalesce(own.readers, 0) as readers
-      from json_each(?) as wanted cross join assets on assets.id = wanted.value
+      from json_each(:ids) as wanted cross join assets on assets.id = wanted.value
       cross join usage_totals as dataset on dataset.asset_id = dataset_id
-      left join usage_totals as own on own.asset_id = assets.id`)
-    .all(listOf(ids));
+      left join usage_totals as own on own.asset_id = assets.id
+      union all
+      select asset_id, reads, json_array_length(viewers) from logged_dashboards
+      where asset_id in (select value from json_each(:ids))`)
+    .all({ ids: listOf(ids) });
   return new Map(rows.map(({ id, ...totals }) => [id, totals]));
 }

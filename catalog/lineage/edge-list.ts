@@ -43,7 +43,7 @@ export function listEdges(
   });
   const wanted = filter.toLowerCase();
   const matching = all
-    .filter(({ far }) => far.name.toLowerCase().includes(wanted))
+    .filter(({ far }) => `${far.name} ${far.title ?? ""}`.toLowerCase().includes(wanted))
     .sort(
       (a, b) =>
         directions.indexOf(a.direction) - directions.indexOf(b.direction) ||

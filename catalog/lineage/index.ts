@@ -10,7 +10,7 @@ export {
   pathsByNode,
   Schemas,
 } from "./column-links.ts";
-export { hopsThrough, overlap } from "./column-paths.ts";
+export { hopsThrough, isWithin, overlap } from "./column-paths.ts";
 export { distinctLinks, resolveColumn, walkColumn } from "./column-walk.ts";
 export { type Counts, countSide } from "./counts.ts";
 export { type EdgeList, edgeListQuery, listEdges } from "./edge-list.ts";

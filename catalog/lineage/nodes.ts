@@ -1,6 +1,7 @@
 import { eq } from "drizzle-orm";
 import { resolveAsset } from "#catalog/access";
-import type { Asset, AssetKind, AssetStatus } from "#catalog/model/asset.ts";
+import { readProfiles } from "#catalog/inventory";
+import { type Asset, type AssetKind, type AssetStatus, idsOf } from "#catalog/model/asset.ts";
 import { fullName } from "#catalog/model/names.ts";
 import { assetsById, layerOf, nameFields } from "#catalog/store";
 import { HeliosError } from "#catalog/util/errors.ts";
@@ -18,6 +19,8 @@ export interface LineageNode {
   kind: AssetKind | null;
   status: AssetStatus | null;
   layer: string | null;
+  /** Only a dashboard has one. */
+  title?: string;
 }
 
 const namesOfNodes = preparedFor((db) =>
@@ -32,9 +35,23 @@ const namesOfNodes = preparedFor((db) =>
 export function describeNodes(graph: LineageGraph, ids: Iterable<number>): Map<number, LineageNode> {
   const { catalog } = graph;
   const wanted = [...ids];
-  const inside = [...assetsById(catalog, wanted).values()].map((asset): LineageNode => {
+  const assets = [...assetsById(catalog, wanted).values()];
+  const dashboards = idsOf(assets.filter(({ kind }) => kind === "dashboard"));
+  const profiles = dashboards.length > 0 ? readProfiles(catalog, dashboards) : [];
+  const titles = new Map(profiles.map(({ id, title }) => [id, title && { title }]));
+  const inside = assets.map((asset): LineageNode => {
     const { id, name, project, dataset, shortName, kind, status } = asset;
-    return { id, name, project, dataset, shortName, kind, status, layer: layerOf(catalog, asset) };
+    return {
+      id,
+      name,
+      project,
+      dataset,
+      shortName,
+      kind,
+      status,
+      layer: layerOf(catalog, asset),
+      ...(titles.get(id) || {}),
+    };
   });
   const outside = namesOfNodes(catalog.db)
     .all({ nodes: listOf(wanted.filter((id) => id < 0)) })

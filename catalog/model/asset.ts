@@ -93,3 +93,12 @@ export interface UsageTotals {
 export const idsOf = <Id>(rows: readonly { id: Id }[]): Id[] => rows.map(({ id }) => id);
 export const assetIdsOf = (rows: readonly { assetId: number }[]): number[] =>
   rows.map(({ assetId }) => assetId);
+
+/** A dashboard goes by its title, since its name may be only an id. */
+export const dashboardTitle = (asset: {
+  kind: AssetKind | null;
+  title?: string | null;
+}): string | undefined => (asset.kind === "dashboard" && asset.title) || undefined;
+
+export const labelOf = (asset: Parameters<typeof dashboardTitle>[0] & Pick<Asset, "shortName">): string =>
+  dashboardTitle(asset) ?? asset.shortName;

@@ -74,6 +74,8 @@ export interface DeclaredNode {
   clustering?: string[];
   /** Where it opens in its own tool. */
   url?: string;
+  /** The id by which a dashboard's jobs name it, in lower case. */
+  dashboardId?: string;
   /** How a metric is worked out. */
   formula?: string;
   /** Every table of its dataset is expected to be declared. */

@@ -5,9 +5,11 @@ import type { DeclaringTool } from "./tools/registry.ts";
 
 /**
  * Three come from the inventory: `view` (what the SQL of a view or routine reads), `routine` (what a procedure writes)
- * and `copy` (snapshots and clones). Only `job` edges grow old.
+ * and `copy` (snapshots and clones). Only `job` edges grow old. A `dashboard` edge is what the job log shows a dashboard to
+ * read, and is removed when it no longer does.
  */
-export type Origin = "view" | "routine" | "copy" | "job" | "openlineage" | "definition" | DeclaringTool;
+export type Origin =
+  "view" | "routine" | "copy" | "job" | "dashboard" | "openlineage" | "definition" | DeclaringTool;
 
 /** The value passes unchanged, some of its very values pass (`COALESCE`, `MAX`), or anything else. */
 export type Flow = "copied" | "picked" | "computed";

@@ -10,6 +10,7 @@ import { followState } from "#catalog/notifications";
 import { annotatedColumns } from "#catalog/sensitivity";
 import { type EditableProfile, forEditing, lastEditsOf } from "#catalog/stewardship";
 import { assetById, crawledFacts, isOnlyDeclared, summariseShards, termsOfAsset } from "#catalog/store";
+import { describeDashboard } from "#catalog/usage";
 import { type Paging, sliceOf } from "#catalog/util/paging.ts";
 import { dayOf } from "#catalog/util/time.ts";
 import { filterParam } from "#catalog/util/validation.ts";
@@ -56,6 +57,8 @@ export function describeAsset(catalog: VisibleCatalog, name: string) {
     glossary: termsOfAsset(catalog, asset.id),
     follow: followState(catalog, asset),
     declared: declaredSummary(catalog, asset.id),
+    /** What the job log says of a dashboard, if it names it. */
+    dashboard: describeDashboard(catalog, profile),
     isOnlyDeclared: isOnlyDeclared(catalog, asset.id),
     datasetName: (assetById(catalog, asset.datasetId) ?? asset).name,
     facts: {
@@ -81,6 +84,7 @@ export function describeAssetInFull(catalog: VisibleCatalog, name: string) {
 /** The fields that have no editor of their own, less those that are empty and not the caller's to fill. */
 export function plainFieldsOf({ caller }: VisibleCatalog, asset: AssetDetail) {
   const names: Field[] = fieldsWith({ isPlain: true });
+  if (asset.kind === "dashboard") names.unshift("title");
   return names.flatMap((name) => {
     const { title, kind } = fieldNamed(name);
     const field = {

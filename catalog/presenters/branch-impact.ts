@@ -143,6 +143,7 @@ export function readBranchImpact(catalog: VisibleCatalog, { project, nodes }: Br
         ...change,
         readerCount: readers?.count ?? null,
         items: impact.rows.slice(1),
+        pipelines: impact.pipelines,
       };
     });
   });

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { VisibleCatalog } from "#catalog/access";
+import { pipelinesBrokenBy } from "#catalog/health";
 import { readProfiles } from "#catalog/inventory";
 import {
   affectedByColumn,
@@ -12,7 +13,7 @@ import {
   resolveStart,
   Schemas,
 } from "#catalog/lineage";
-import type { Owner } from "#catalog/model/asset.ts";
+import { idsOf, type Owner } from "#catalog/model/asset.ts";
 import { recentReaders, recentReadersOfColumn } from "#catalog/usage";
 import { toCsv } from "#catalog/util/csv.ts";
 import { groupBy } from "#catalog/util/group-by.ts";
@@ -69,6 +70,7 @@ export function findImpact(graph: LineageGraph, name: string, column: string | u
     gaps,
     withReaders,
     readersOfColumn,
+    pipelines: pipelinesBrokenBy(catalog, start ?? asset.id, idsOf(rows.filter(({ breaks }) => breaks))),
   };
 }
 
@@ -92,8 +94,8 @@ export function readImpact(
   const count = (test: (row: (typeof rows)[number]) => boolean) => downstream.filter(test).length;
   const owners = ownersByShare(downstream);
   const wanted = query.filter.toLowerCase();
-  const matching = rows.filter(({ name, owners }) =>
-    [name, ...owners.flatMap(({ name, title }) => [name, title])].some((text) =>
+  const matching = rows.filter(({ name, title = "", owners }) =>
+    [name, title, ...owners.flatMap(({ name, title }) => [name, title])].some((text) =>
       text.toLowerCase().includes(wanted),
     ),
   );
@@ -106,6 +108,8 @@ export function readImpact(
     dashboards: count(({ kind }) => kind === "dashboard"),
     breaking: count(({ breaks }) => breaks),
     breakingDashboards: count(({ breaks, kind }) => breaks && kind === "dashboard"),
+    /** Those that would stop. */
+    pipelines: found.pipelines,
     direct: count(({ distance }) => distance === 1),
     inUse: downstream.some(({ reads }) => reads !== null) ? count(({ reads }) => Boolean(reads)) : null,
     unowned: count(({ owners }) => owners.length === 0),
@@ -139,11 +143,12 @@ const CSV_HEADER = [
   "column_readers_30d",
   "column_readers",
   "gaps",
+  "title",
 ];
 
 /** Every row, whatever a page would show. Reads and readers are always those of the whole asset. */
 export function impactCsv(catalog: VisibleCatalog, name: string, column: string | undefined): string {
-  const { rows, truncated, gaps, withReaders, readersOfColumn } = findImpact(
+  const { rows, truncated, gaps, pipelines, withReaders, readersOfColumn } = findImpact(
     new LineageGraph(catalog),
     name,
     column,
@@ -171,7 +176,12 @@ export function impactCsv(catalog: VisibleCatalog, name: string, column: string 
     row.via ? null : ofColumn?.count,
     row.via ? null : ofColumn?.names?.join(", "),
     gapsByRow.get(row.name)?.join(" "),
+    row.title,
   ]);
+  const stopped = pipelines.map(({ namespace, name }) => {
+    const cells: Record<string, string> = { name, kind: "pipeline", breaks: "true", title: namespace };
+    return CSV_HEADER.map((heading) => cells[heading]);
+  });
   const ending = CSV_HEADER.map((_, index) => (index === 0 ? "Truncated: more lies downstream." : null));
-  return toCsv([CSV_HEADER, ...lines, ...(truncated ? [ending] : [])]);
+  return toCsv([CSV_HEADER, ...lines, ...stopped, ...(truncated ? [ending] : [])]);
 }

@@ -1,5 +1,5 @@
 import { readProfiles } from "#catalog/inventory";
-import type { AssetProfile, AssetStatus } from "#catalog/model/asset.ts";
+import { type AssetProfile, type AssetStatus, dashboardTitle } from "#catalog/model/asset.ts";
 import { fieldsWith, textsOf } from "#catalog/model/fields/registry.ts";
 import type { FacetField } from "#catalog/model/search-syntax.ts";
 import { describedColumns } from "#catalog/sensitivity";
@@ -83,7 +83,7 @@ export function documentOf(
     facets: facetsOf(asset),
     prior: priorOf(catalog, asset),
     texts: {
-      name: [asset.shortName],
+      name: given(asset.shortName, dashboardTitle(asset)),
       dataset: isDataset ? [] : [asset.dataset],
       shardYears: shardYearsOf(catalog, asset),
       aliases: given(asset.title, ...asset.terms, ...curatedTexts(asset, "aliases")),

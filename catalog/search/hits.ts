@@ -1,4 +1,5 @@
 import { readProfile } from "#catalog/inventory";
+import { dashboardTitle } from "#catalog/model/asset.ts";
 import type { Deprecation } from "#catalog/model/fields/field.ts";
 import type { Clause } from "#catalog/model/search-syntax.ts";
 import { describedColumns } from "#catalog/sensitivity";
@@ -43,16 +44,17 @@ export function hitsOf(
   const highlighter = new Highlighter(plan, clauses);
   return reader.cardsOf(ids).map(({ card, columnPaths }) => {
     const { summary } = card;
+    const title = dashboardTitle({ kind: summary.kind, title: card.title });
     const paths = heaviestFirst(columnPaths, (path) => highlighter.weighColumn(path));
     const why: Why = {
       isNamed: plan.named.includes(summary.id),
-      name: highlighter.mark(summary.shortName, { isName: true }),
+      name: highlighter.mark(title ?? summary.shortName, { isName: true }),
       dataset: highlighter.mark(summary.dataset, { isName: true }),
       description: card.description ? highlighter.snippet(card.description) : null,
       columns: paths.slice(0, COLUMNS_SHOWN).map((path) => ({ path: highlighter.markColumn(path) })),
       moreColumns: Math.max(0, paths.length - COLUMNS_SHOWN),
       others: matchedTexts(highlighter, {
-        title: card.title ? [card.title] : [],
+        title: card.title && !title ? [card.title] : [],
         term: card.terms,
         tag: summary.tags,
         sheet: card.sheets ?? [],

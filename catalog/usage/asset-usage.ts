@@ -8,6 +8,7 @@ import type { Reader } from "#catalog/model/job-pattern.ts";
 import { gapsIn, isSamePlace, type Span } from "#catalog/model/jobs.ts";
 import { isGoogleServiceAccount } from "#catalog/model/names.ts";
 import { systemOf } from "#catalog/model/systems.ts";
+import { dashboardToolOf, toolNamed } from "#catalog/model/tools/registry.ts";
 import { type Catalog, crawledFacts } from "#catalog/store";
 import { HeliosError } from "#catalog/util/errors.ts";
 import { groupBy } from "#catalog/util/group-by.ts";
@@ -17,7 +18,7 @@ import { covers, observedProjects, readLogCoverage } from "./coverage.ts";
 import { type AssetRead, type AssetWrite, everyRead, everyWrite, isUse } from "./history.ts";
 import { computeCost, ratesIn } from "./prices.ts";
 import { commonQueries, frequentJoins, visibleQueryFinder } from "./queries.ts";
-import { mayNameReaders } from "./readers.ts";
+import { dashboardFinder, mayNameReaders } from "./readers.ts";
 import { Tally } from "./tally.ts";
 import { daysAgo } from "./totals.ts";
 
@@ -76,6 +77,8 @@ export function readAssetUsage(catalog: VisibleCatalog, name: string, { days }: 
   const hidesOrigins = isRestrictedFromAny(catalog);
   const originOf = ({ origin }: Reader) => (hidesOrigins ? "" : origin);
 
+  const dashboardOf = dashboardFinder(catalog);
+
   const byDay = new Tally<number>();
   const byAccount = new Tally<string>();
   const byKind = new Tally<Reader["kind"]>();
@@ -94,8 +97,10 @@ export function readAssetUsage(catalog: VisibleCatalog, name: string, { days }: 
     byKind.add(reader.kind, read);
     byPattern.add(read.patternId, read);
     byWay.add(wayOf(read), read);
-    if (reader.tool)
-      byTool.add(JSON.stringify({ kind: reader.kind, tool: reader.tool, origin: originOf(reader) }), read);
+    const dashboard = dashboardOf(reader);
+    const tool = reader.tool || (dashboard && toolNamed(dashboardToolOf(reader))?.title);
+    if (tool)
+      byTool.add(JSON.stringify({ kind: reader.kind, tool, origin: originOf(reader), dashboard }), read);
   }
 
   const accounts = byAccount.ranked().map(({ key, ...use }) => ({ account: key, ...use }));
@@ -124,7 +129,9 @@ export function readAssetUsage(catalog: VisibleCatalog, name: string, { days }: 
       .ranked()
       .slice(0, ROWS_SHOWN)
       .map(({ key, ...use }) => ({
-        ...(JSON.parse(key) as Pick<Reader, "kind" | "tool" | "origin">),
+        ...(JSON.parse(key) as Pick<Reader, "kind" | "tool" | "origin"> & {
+          dashboard: ReturnType<typeof dashboardOf>;
+        }),
         ...use,
       })),
     columns: columnUsage(catalog, asset.id, byPattern),

@@ -14,6 +14,19 @@ export const COLUMNS_BY_PATTERN = `
   select pattern_id, json_group_array(json(columns)) as columns
   from (${throughLinks("pattern_id, columns", "usage_reads using (name_id)", OF_ASSETS)}) group by pattern_id`;
 
+const wordsIn = (text: string) => text.toLowerCase().match(/[\p{L}\p{N}_]+/gu) ?? [];
+
+/** Of the columns that a pattern uses, those that its SQL names. A `*` brings in the others, and runs without them. */
+export function columnsNamedBy({ db }: Catalog, patternId: number, used: string[]): string[] {
+  if (used.length === 0) return [];
+  const select = db.$prepare<[number], { sql: string }>(
+    "select sql from usage_patterns cross join usage_queries on usage_queries.id = query_id where usage_patterns.id = ?",
+  );
+  const sql = select.get(patternId)?.sql;
+  const words = new Set(wordsIn(sql ?? ""));
+  return used.filter((path) => path && (!sql || wordsIn(path).every((word) => words.has(word))));
+}
+
 /** How often each of an asset's present columns was used, given how often each pattern read it. */
 function tallyColumns(catalog: Catalog, id: number, patterns: Tally<number>) {
   const select = catalog.db.$prepare<[object], [number, string]>(COLUMNS_BY_PATTERN).raw();

@@ -1,7 +1,7 @@
 // Who reads and writes what, from the job logs.
 
 export { type AssetUsage, readAssetUsage, usageQuery } from "./asset-usage.ts";
-export { COLUMNS_BY_PATTERN, recentColumnReads } from "./column-usage.ts";
+export { COLUMNS_BY_PATTERN, columnsNamedBy, recentColumnReads } from "./column-usage.ts";
 export {
   covers,
   expectedLogs,
@@ -12,6 +12,7 @@ export {
   stopObservingOthers,
   storedJobTimes,
 } from "./coverage.ts";
+export { updateDashboards } from "./dashboards.ts";
 export {
   type AssetRead,
   everyRead,
@@ -27,6 +28,8 @@ export { computeCost, ratesIn, scanCost, slotCost, storageCost, type Work } from
 export { oldestKept, pruneUsage, retractFuture } from "./prune.ts";
 export {
   authorsOf,
+  describeDashboard,
+  type LoggedDashboard,
   mayNameReaders,
   readerPresenter,
   recentReaders,

@@ -2,11 +2,12 @@
 // results directly.
 
 import { isRestrictedFromAny, isServiceAccount, type VisibleCatalog } from "#catalog/access";
-import { canEdit, readProfiles } from "#catalog/inventory";
+import { canEdit, loggedDashboardsOf, readProfiles } from "#catalog/inventory";
 import { overlap } from "#catalog/lineage";
 import type { AssetProfile } from "#catalog/model/asset.ts";
 import { type ColumnsRead, KINDS_OF_USE, type Reader } from "#catalog/model/job-pattern.ts";
-import { type Catalog, crawledFacts } from "#catalog/store";
+import { dashboardToolOf, toolNamed } from "#catalog/model/tools/registry.ts";
+import { assetById, type Catalog, crawledFacts } from "#catalog/store";
 import { groupBy } from "#catalog/util/group-by.ts";
 import { DAY } from "#catalog/util/time.ts";
 import { COLUMNS_BY_PATTERN } from "./column-usage.ts";
@@ -54,12 +55,52 @@ export function topReaders(
 /** The last 30 days' readers of assets that the caller may see. `names` is null where it may not know them. */
 export function recentReaders(catalog: VisibleCatalog, ids: readonly number[]) {
   const readers = topReaders(catalog, ids, RECENT_DAYS);
+  const dashboards = loggedDashboardsOf(catalog, ids);
   return new Map(
     readProfiles(catalog, ids).map((asset) => {
-      const names = readers.get(asset.id)?.map(({ account }) => account) ?? [];
-      return [asset.id, { count: names.length, names: mayNameReaders(catalog, asset) ? names : null }];
+      const logged = dashboards.get(asset.id);
+      const names = (logged?.viewers ?? readers.get(asset.id) ?? []).map(({ account }) => account);
+      const mayName = mayNameReaders(catalog, asset) && !logged?.isWithheld;
+      return [asset.id, { count: logged?.viewerCount ?? names.length, names: mayName ? names : null }];
     }),
   );
+}
+
+const VIEWERS_SHOWN = 10;
+
+/** Null unless the job log names it. `viewers` is null where the caller may not know them. */
+export function describeDashboard(catalog: VisibleCatalog, asset: AssetProfile) {
+  const logged = loggedDashboardsOf(catalog, [asset.id]).get(asset.id);
+  if (!logged) return null;
+  const { tool, title, successorId, viewers, ...facts } = logged;
+  return {
+    ...facts,
+    tool: toolNamed(tool)?.title ?? tool,
+    viewers: viewers && mayNameReaders(catalog, asset) ? viewers.slice(0, VIEWERS_SHOWN) : null,
+    /** The name of the asset that it has merged with. */
+    mergedInto: (successorId && assetById(catalog, successorId)?.name) || null,
+  };
+}
+
+export type LoggedDashboard = NonNullable<ReturnType<typeof describeDashboard>>;
+
+/** Finds the dashboard behind a reader, where the caller may know which it is. */
+export function dashboardFinder(catalog: VisibleCatalog) {
+  const select = catalog.db
+    .$prepare<[string, string], number>(
+      "select asset_id from logged_dashboards where tool = ? and origin = ? and successor_id is null",
+    )
+    .pluck();
+  const found = new Map<Reader, Pick<AssetProfile, "name" | "title"> | null>();
+  function find(reader: Reader) {
+    const id = reader.kind === "dashboard" && select.get(dashboardToolOf(reader) ?? "", reader.origin);
+    const [asset] = id ? readProfiles(catalog, [id]) : [];
+    return asset ? { name: asset.name, title: asset.title } : null;
+  }
+  return (reader: Reader) => {
+    if (!found.has(reader)) found.set(reader, find(reader));
+    return found.get(reader) ?? null;
+  };
 }
 
 /** The accounts whose queries of the last 30 days used a column, or may have. */

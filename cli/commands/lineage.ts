@@ -52,7 +52,9 @@ const DEEPEST_INDENT = 20;
 
 /** Each table or column is opened once, however many ways lead to it. */
 function tree({ nodes, edges }: Lineage, side: Side, start: string): string[] {
-  const statuses = new Map(nodes.map(({ name, status }) => [name, status ?? "not in the catalog"]));
+  const statuses = new Map(
+    nodes.map(({ name, status, title }) => [name, title ?? status ?? "not in the catalog"]),
+  );
   const branches = groupBy(
     edges.map(({ from, to, fromColumn, toColumn, flow, origins = [] }) => {
       const [source, target] = [labelOf(from, fromColumn), labelOf(to, toColumn)];

@@ -85,7 +85,14 @@ function describe({ total, results, corrections, unknownWords }: Omit<SearchResu
 }
 
 function describeHit({ name, kind, layer, certified, deprecation, owners, why }: Hit): string[] {
-  const signals = [kind, layer, certified && "certified", deprecation && "deprecated", owners[0]?.name];
+  const signals = [
+    kind,
+    kind === "dashboard" && why.name.text,
+    layer,
+    certified && "certified",
+    deprecation && "deprecated",
+    owners[0]?.name,
+  ];
   const columns = why.columns.map(({ path, description }) =>
     description ? `${path.text} (${description.text})` : path.text,
   );

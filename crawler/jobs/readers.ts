@@ -4,7 +4,7 @@ import { READER_KINDS, type Reader, TRIGGERS } from "#catalog/model/job-pattern.
 import type { Job } from "#catalog/model/jobs.ts";
 import { isGoogleServiceAccount } from "#catalog/model/names.ts";
 import type { UsageSettings } from "#catalog/model/settings/usage.ts";
-import { TOOLS } from "#catalog/model/tools/registry.ts";
+import { TOOLS, toolOfAccount } from "#catalog/model/tools/registry.ts";
 import type { JobMarks, ReaderMatch, Tool } from "#catalog/model/tools/tool.ts";
 
 type Signature = ReaderMatch & Pick<Reader, "tool">;
@@ -67,8 +67,7 @@ function exported(labels: Job["labels"]): Signature | undefined {
 
 function unsigned(account: string): Signature {
   if (account !== "" && !isGoogleServiceAccount(account)) return { kind: "person", tool: "" };
-  const [name = ""] = account.split("@", 1);
-  return { kind: MARKS.some((marks) => marks.account?.test(name)) ? "dashboard" : "pipeline", tool: "" };
+  return { kind: toolOfAccount(account) ? "dashboard" : "pipeline", tool: "" };
 }
 
 function signatureOf({ id = "", labels, sql = "" }: Job, settings: UsageSettings): Signature | undefined {

@@ -168,3 +168,24 @@ export const usageTotals = sqliteTable(
   },
   (table) => [index("usage_totals_rank").on(table.readers, table.reads)],
 );
+
+/** A dashboard that the job log names, by the asset that stands for it: its own, or one that a tool declares. */
+export const loggedDashboards = sqliteTable(
+  "logged_dashboards",
+  {
+    assetId: integer().primaryKey(),
+    /** A tool's name in the registry, or the key of a company's own label. */
+    tool: text().notNull(),
+    /** The tool's id for it. Empty for all of a tool's jobs that name no dashboard. */
+    origin: text().notNull(),
+    lastUsedAt: integer().notNull(),
+    /** These two are of the last 30 days. */
+    reads: integer().notNull(),
+    viewers: text({ mode: "json" }).$type<{ account: string; count: number; lastAt: number }[]>().notNull(),
+    /** The datasets that it has ever touched. Null if it may have touched any. */
+    places: text({ mode: "json" }).$type<[project: string, dataset: string][]>(),
+    /** The asset that has taken this one's place. */
+    successorId: integer(),
+  },
+  (table) => [index("logged_dashboards_origin").on(table.tool, table.origin)],
+);

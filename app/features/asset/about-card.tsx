@@ -34,6 +34,19 @@ function AssetTerms({ terms }: { terms: ReturnType<typeof termsOfAsset> }) {
 /** Is it fresh, how large is it, and do others rely on it? */
 function KeyFigures() {
   const { asset } = useAssetPage();
+  if (asset.dashboard && asset.usage && !asset.dashboard.mergedInto) {
+    return (
+      <div className="border-t pt-3">
+        <StatRow>
+          <Stat label="Last used">
+            <Time at={asset.dashboard.lastUsedAt} />
+          </Stat>
+          <Stat label="Queries in 30 days">{formatNumber(asset.usage.reads)}</Stat>
+          <Stat label="Accounts in 30 days">{formatNumber(asset.usage.readers)}</Stat>
+        </StatRow>
+      </div>
+    );
+  }
   if (asset.kind === "dataset" || asset.kind === "dashboard") return null;
   const isRoutine = asset.kind === "routine";
   if (isRoutine && asset.modifiedAt === null && !asset.usage) return null;
@@ -80,7 +93,7 @@ export function AboutCard() {
     <FromTool tool={asset.describedIn} />
   );
   return (
-    <Card title={asset.title ?? "About"} actions={byline}>
+    <Card title={(asset.kind !== "dashboard" && asset.title) || "About"} actions={byline}>
       <div className="space-y-3">
         <Description
           asset={asset}

@@ -3,9 +3,11 @@ import { Archive, BadgeCheck, BadgeX, ChevronRight, ExternalLink, KeyRound } fro
 import { useState } from "react";
 import { assetPath, withParams } from "#app/paths.ts";
 import { Badge, Button, buttonClass, CopyButton, ErrorLine } from "#app/ui/index.ts";
+import { labelOf } from "#catalog/model/asset.ts";
 import { BIGQUERY, routineIdOf } from "#catalog/model/names.ts";
 import { upstreamTitleOf } from "#catalog/model/systems.ts";
 import { TOOLS } from "#catalog/model/tools/registry.ts";
+import type { AssetDetail } from "#catalog/presenters";
 import { DeprecationDialog } from "../curation/deprecation.tsx";
 import { useEdit } from "../curation/use-edit.ts";
 import { FollowButton } from "../notifications/following.tsx";
@@ -14,19 +16,25 @@ import { useAssetPage } from "./asset-data.ts";
 import { LayerBadge, TrustBadges } from "./badges.tsx";
 import { KINDS, KindIcon } from "./kinds.tsx";
 
-function OpenInTool() {
-  const { declared, kind } = useAssetPage().asset;
-  if (!declared?.url) return null;
+function linkOf({ declared, dashboard }: Pick<AssetDetail, "declared" | "dashboard">) {
+  if (!declared?.url)
+    return dashboard?.url ? { url: dashboard.url, label: `Open at ${new URL(dashboard.url).host}` } : null;
   const { title, declares } = TOOLS[declared.tool];
-  const label = declares.opensNodes ? `Open in ${title}` : `Open at ${declared.host}`;
+  return { url: declared.url, label: declares.opensNodes ? `Open in ${title}` : `Open at ${declared.host}` };
+}
+
+function OpenInTool() {
+  const { asset } = useAssetPage();
+  const link = linkOf(asset);
+  if (!link) return null;
   return (
     <a
-      href={declared.url}
+      href={link.url}
       target="_blank"
       rel="noreferrer"
-      className={buttonClass(kind === "dashboard" ? { variant: "primary" } : {})}
+      className={buttonClass(asset.kind === "dashboard" ? { variant: "primary" } : {})}
     >
-      <ExternalLink aria-hidden /> {label}
+      <ExternalLink aria-hidden /> {link.label}
     </a>
   );
 }
@@ -84,9 +92,7 @@ export function AssetHeader() {
         <div className="flex flex-wrap items-center gap-2">
           <span className="flex min-w-0 items-center gap-2">
             <KindIcon kind={asset.kind} className="size-5 text-accent" />
-            <h1 className="wrap-anywhere font-mono font-semibold text-xl tracking-tight">
-              {asset.shortName}
-            </h1>
+            <h1 className="wrap-anywhere font-mono font-semibold text-xl tracking-tight">{labelOf(asset)}</h1>
             <CopyButton iconOnly text={asset.name} label="Copy the full name" />
           </span>
           <Badge>{KINDS[asset.kind].label}</Badge>

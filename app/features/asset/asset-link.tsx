@@ -1,10 +1,10 @@
 import { Link } from "@remix-run/react";
 import { assetPath } from "#app/paths.ts";
-import type { Asset } from "#catalog/model/asset.ts";
+import { type Asset, labelOf } from "#catalog/model/asset.ts";
 import { KindIcon } from "./kinds.tsx";
 
 interface AssetLinkProps {
-  asset: Pick<Asset, "name" | "kind" | "dataset" | "shortName">;
+  asset: Pick<Asset, "name" | "kind" | "dataset" | "shortName"> & { title?: string | null };
   /** Leave out the dataset, where the page has already named it. */
   short?: boolean;
   tab?: string;
@@ -25,7 +25,7 @@ export function AssetLink({ asset, short, tab }: AssetLinkProps) {
             {asset.dataset}.<wbr />
           </span>
         )}
-        <span className="font-medium">{asset.shortName}</span>
+        <span className="font-medium">{labelOf(asset)}</span>
       </span>
     </Link>
   );

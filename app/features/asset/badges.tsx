@@ -49,6 +49,8 @@ export const STATUSES: Record<AssetStatus, { label: string; tone: Tone }> = {
 /** Every dashboard has the status "declared", so it gets no mark for that. */
 export function statusMarkOf({ status, kind }: Pick<AssetProfile, "status" | "kind">) {
   if (status === "present" || (kind === "dashboard" && status === "declared")) return undefined;
+  if (kind === "dashboard" && status === "out-of-scope")
+    return { ...STATUSES[status], label: "No longer seen" };
   return STATUSES[status];
 }
 

@@ -1,4 +1,5 @@
 import { Link } from "@remix-run/react";
+import { assetPath } from "#app/paths.ts";
 import { Banner, Time } from "#app/ui/index.ts";
 import { isUpstream } from "#catalog/model/systems.ts";
 import { TOOLS } from "#catalog/model/tools/registry.ts";
@@ -53,6 +54,25 @@ function WarehouseStatus() {
         </Banner>
       );
     case "out-of-scope":
+      if (asset.dashboard?.mergedInto) {
+        return (
+          <Banner tone="info" title="This dashboard has moved">
+            The job log shows it to be{" "}
+            <Link to={assetPath(asset.dashboard.mergedInto)} className="link">
+              {asset.dashboard.mergedInto}
+            </Link>
+            .
+          </Banner>
+        );
+      }
+      if (asset.dashboard) {
+        return (
+          <Banner tone="neutral" title="This dashboard is no longer seen">
+            Its last query was <Time at={asset.dashboard.lastUsedAt} />. It has left lineage and search, and
+            returns with its next query.
+          </Banner>
+        );
+      }
       if (asset.isOnlyDeclared) {
         return (
           <Banner tone="neutral" title="This is no longer declared">

@@ -3,6 +3,7 @@ import { useId, useState } from "react";
 import { assetPath, withParams } from "#app/paths.ts";
 import { Banner, Button, ButtonLink, ErrorLine, formatDay, Labelled, Modal, Time } from "#app/ui/index.ts";
 import { changedFields, useLookUp } from "#app/use-api.ts";
+import { labelOf } from "#catalog/model/asset.ts";
 import { dayOf } from "#catalog/util/time.ts";
 import { useAssetPage } from "../asset/asset-data.ts";
 import { useEdit } from "./use-edit.ts";
@@ -97,7 +98,7 @@ export function DeprecationDialog({ onClose }: { onClose(): void }) {
 
   return (
     <Modal
-      title={`Deprecate ${asset.shortName}`}
+      title={`Deprecate ${labelOf(asset)}`}
       submit={own ? "Save" : "Deprecate"}
       {...{ busy, error }}
       onSubmit={save}

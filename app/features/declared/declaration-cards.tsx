@@ -5,7 +5,6 @@ import { DRIFT_TITLES } from "#catalog/model/declared.ts";
 import { TOOLS } from "#catalog/model/tools/registry.ts";
 import type { Declares } from "#catalog/model/tools/tool.ts";
 import { formatDuration, formatNumber } from "#catalog/util/format.ts";
-import { AssetLink } from "../asset/asset-link.tsx";
 import { SqlCard } from "../asset/code-cards.tsx";
 
 type Node = Declarations["nodes"][number];
@@ -77,24 +76,4 @@ export function DriftBanners({ drift }: Pick<Declarations, "drift">) {
       {message} {advice}
     </Banner>
   ));
-}
-
-export function ReadsCard({ reads }: Pick<Declarations, "reads">) {
-  return (
-    <Card title="Reads from">
-      {reads.length === 0 ? (
-        <p className="text-[13px] text-muted">
-          It is not known to read anything that you can see in the catalog.
-        </p>
-      ) : (
-        <ul className="space-y-1.5">
-          {reads.map((asset) => (
-            <li key={asset.name}>
-              <AssetLink asset={asset} />
-            </li>
-          ))}
-        </ul>
-      )}
-    </Card>
-  );
 }

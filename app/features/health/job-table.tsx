@@ -1,5 +1,6 @@
 import { Link } from "@remix-run/react";
 import type { ReactNode } from "react";
+import { pipelinePath } from "#app/paths.ts";
 import { Card, Table, type TableColumn, Time, Unknown } from "#app/ui/index.ts";
 import type { PipelineJob } from "#catalog/health";
 import { TOOLS } from "#catalog/model/tools/registry.ts";
@@ -8,8 +9,6 @@ import { NodeName } from "../lineage/node-name.tsx";
 import { HistoryStrip, OutcomeBadge } from "./outcomes.tsx";
 
 type Run = PipelineJob["runs"][number];
-
-const pathOf = ({ id }: PipelineJob) => `/health/pipelines?id=${id}`;
 
 function Tables({ job, tables: { total, items } }: { job: PipelineJob; tables: PipelineJob["inputs"] }) {
   if (total === 0) return <Unknown />;
@@ -22,7 +21,7 @@ function Tables({ job, tables: { total, items } }: { job: PipelineJob; tables: P
       ))}
       {total > items.length && (
         <li>
-          <Link to={pathOf(job)} className="text-muted hover:underline">
+          <Link to={pipelinePath(job.id)} className="text-muted hover:underline">
             and {formatNumber(total - items.length)} more
           </Link>
         </li>
@@ -88,7 +87,7 @@ const COLUMNS: TableColumn<PipelineJob>[] = [
     className: "sm:min-w-48",
     cell: (job) => (
       <>
-        <Link to={pathOf(job)} className="wrap-anywhere font-medium font-mono hover:underline">
+        <Link to={pipelinePath(job.id)} className="wrap-anywhere font-medium font-mono hover:underline">
           {job.name}
         </Link>
         <p className="wrap-anywhere text-muted text-xs">{originOf(job)}</p>

@@ -1,5 +1,6 @@
 // The boxes and wires for an exploration. The cards are drawn to these same heights.
 
+import { labelOf } from "#catalog/model/asset.ts";
 import { formatEdge, formatExpansions } from "#catalog/model/explorer-state.ts";
 import type { Edge } from "#catalog/model/graph.ts";
 import type { Card, Exploration, Group, RowLink } from "#catalog/presenters";
@@ -71,7 +72,7 @@ export function sceneOf(
     ...[...path, ...cards.filter((card) => !isOnPath(card))].map((card) => ({
       id: String(card.id),
       height: heightOf(card),
-      label: card.shortName,
+      label: labelOf(card),
       colour: card.id === root || isOnPath(card) ? "var(--color-accent)" : colourOf(card.layer),
     })),
     ...groups.map((group) => ({

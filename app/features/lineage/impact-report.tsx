@@ -1,6 +1,6 @@
 import { Link, useHref } from "@remix-run/react";
 import { Download, SearchX } from "lucide-react";
-import { assetPath, withParams } from "#app/paths.ts";
+import { assetPath, pipelinePath, withParams } from "#app/paths.ts";
 import { Badge, type Tone } from "#app/ui/badge.tsx";
 import { ButtonLink, buttonClass } from "#app/ui/button.tsx";
 import { EmptyState } from "#app/ui/empty-state.tsx";
@@ -100,6 +100,26 @@ const OTHERS: TableColumn<Row>[] = [
   },
 ];
 
+function BrokenPipelines({ pipelines }: Pick<Impact, "pipelines">) {
+  if (pipelines.length === 0) return null;
+  return (
+    <Card title={`${countOf(pipelines.length, "pipeline")} would stop`}>
+      <ul
+        aria-label="Pipelines that would stop"
+        className="flex max-h-28 flex-wrap gap-1.5 overflow-y-auto p-0.5"
+      >
+        {pipelines.map(({ id, namespace, name }) => (
+          <li key={id} className="min-w-0">
+            <Link to={pipelinePath(id)} title={namespace} className={buttonClass({ small: true })}>
+              <span className="truncate font-mono">{name}</span>
+            </Link>
+          </li>
+        ))}
+      </ul>
+    </Card>
+  );
+}
+
 export function ImpactReport({ name, impact, columns }: { name: string; impact: Impact; columns: string[] }) {
   const { params } = useAddress();
   const { column, downstream: total, owners } = impact;
@@ -166,6 +186,7 @@ export function ImpactReport({ name, impact, columns }: { name: string; impact: 
           </ul>
         )}
       </Card>
+      <BrokenPipelines pipelines={impact.pipelines} />
       <Card flush title="Nearest first" actions={total > 0 && <FilterBox label="Filter by table or owner" />}>
         <GapNotice gaps={impact.gaps} />
         {impact.truncated && <Notice>More lies downstream than can be listed. These are the nearest.</Notice>}

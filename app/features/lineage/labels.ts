@@ -11,6 +11,7 @@ const ORIGINS: Record<Exclude<Origin, keyof typeof TOOLS>, string> = {
   routine: "Procedure",
   copy: "Snapshot or clone",
   job: "Logged job",
+  dashboard: "Logged queries",
   definition: "Onboarding definition",
 };
 

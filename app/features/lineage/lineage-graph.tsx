@@ -1,5 +1,6 @@
 import { useMemo, useState } from "react";
 import type { NodeColumn } from "#catalog/lineage";
+import { labelOf } from "#catalog/model/asset.ts";
 import { formatEdge, parseIds } from "#catalog/model/explorer-state.ts";
 import { walk } from "#catalog/model/graph.ts";
 import type { EdgeEvidence, Exploration, RowLink } from "#catalog/presenters";
@@ -95,7 +96,8 @@ export function LineageExplorer({ exploration, evidence, columns, summaries }: L
     change({ edge: edge && formatEdge(edge), node: null }, { replace: true });
   }
 
-  const name = cardWith(root)?.shortName ?? "";
+  const rootCard = cardWith(root);
+  const name = rootCard ? labelOf(rootCard) : "";
   return (
     <Stage
       key={root}

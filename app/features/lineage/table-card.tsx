@@ -10,6 +10,7 @@ import {
   TriangleAlert,
 } from "lucide-react";
 import type { NodeTrouble } from "#catalog/health";
+import { labelOf } from "#catalog/model/asset.ts";
 import { usageWordsOf } from "#catalog/model/fact-labels.ts";
 import type { Direction } from "#catalog/model/graph.ts";
 import { GAPS } from "#catalog/model/lineage-gaps.ts";
@@ -63,7 +64,7 @@ export function TableCard({ card, exploration: { root, traced }, explorer, ...po
           aria-pressed={explorer.selected === id}
           above={card.kind ? card.dataset : fullName(card)}
           icon={<NodeIcon kind={card.kind} />}
-          name={card.shortName}
+          name={labelOf(card)}
           marks={
             <>
               <Marks card={card} />

@@ -9,7 +9,7 @@ export function TableFinder({ cards, onFind }: { cards: Card[]; onFind(id: numbe
   const [text, setText] = useState("");
   const wanted = text.trim().toLowerCase();
   const found = cards
-    .filter(({ name }) => wanted && name.toLowerCase().includes(wanted))
+    .filter(({ name, title = "" }) => wanted && `${name} ${title}`.toLowerCase().includes(wanted))
     .sort((a, b) => a.shortName.length - b.shortName.length)
     .slice(0, SUGGESTIONS);
   return (

@@ -1,4 +1,6 @@
+import { Link } from "@remix-run/react";
 import { Lock } from "lucide-react";
+import { assetPath } from "#app/paths.ts";
 import { Badge, Card, Table, type TableColumn, Time } from "#app/ui/index.ts";
 import type { AssetUsage } from "#catalog/usage";
 import { countOf, formatNumber } from "#catalog/util/format.ts";
@@ -58,7 +60,7 @@ export function ToolsCard({ tools }: Pick<AssetUsage, "tools">) {
       <Table
         label="Dashboards and pipelines"
         rows={tools}
-        rowKey={({ kind, tool, origin }) => `${kind} ${tool} ${origin}`}
+        rowKey={({ kind, tool, origin, dashboard }) => `${kind} ${tool} ${origin} ${dashboard?.name}`}
         columns={[
           { header: "Tool", cell: (reader) => <Tool {...reader} /> },
           ...figures<(typeof tools)[number]>(words),
@@ -68,11 +70,19 @@ export function ToolsCard({ tools }: Pick<AssetUsage, "tools">) {
   );
 }
 
-export function Tool({ tool, origin }: { tool: string; origin: string }) {
+type ToolProps = Pick<AssetUsage["tools"][number], "tool" | "origin"> & Partial<AssetUsage["tools"][number]>;
+
+export function Tool({ tool, origin, dashboard }: ToolProps) {
   return (
     <span className="flex flex-wrap items-baseline gap-x-2">
       <Badge>{tool}</Badge>
-      <span className="wrap-anywhere font-mono text-xs">{origin}</span>
+      {dashboard ? (
+        <Link to={assetPath(dashboard.name)} className="link wrap-anywhere">
+          {dashboard.title ?? dashboard.name}
+        </Link>
+      ) : (
+        <span className="wrap-anywhere font-mono text-xs">{origin}</span>
+      )}
     </span>
   );
 }

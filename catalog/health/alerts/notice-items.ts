@@ -1,6 +1,7 @@
 import { asSeenBy, hiddenDatasets, peopleWithRole } from "#catalog/access";
 import { readProfiles } from "#catalog/inventory";
 import { LineageGraph, type LineageNode } from "#catalog/lineage";
+import { labelOf } from "#catalog/model/asset.ts";
 import { ADMINISTRATOR, GUEST } from "#catalog/model/caller.ts";
 import { fullName } from "#catalog/model/names.ts";
 import { type Line, type NoticeItem, ownersAndFollowers, type Recipient } from "#catalog/notifications";
@@ -41,7 +42,7 @@ function wordAlert(
 ): Line {
   if (resolvedAt !== null) return { title: RESOLVED + title, link };
   const ownerNames = owners.map(({ title }) => title);
-  const dashboardNames = dashboards.map(({ shortName }) => shortName);
+  const dashboardNames = dashboards.map(labelOf);
   const sentences = [
     detail,
     owners.length > 0 ? `Owner: ${someOf(ownerNames)}.` : subject && "It has no owner.",

@@ -75,6 +75,8 @@ export interface Lookups {
   domainToStore(typed: string): string;
   domainName(stored: string): string;
   deprecation(stored: StoredDeprecation): Deprecation;
+  /** Withheld if it names restricted data. */
+  shown(text: string): string;
 }
 
 export const USUAL = {

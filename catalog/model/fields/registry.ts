@@ -1,5 +1,5 @@
 import type { CuratedField } from "./field.ts";
-import { certified, deprecation, description, domain, owners, tags } from "./standard.ts";
+import { certified, deprecation, description, domain, owners, tags, title } from "./standard.ts";
 
 /** Every curated field, by the name that is stored. A new one goes last: an export's fingerprints count on the order. */
 export const FIELDS = {
@@ -9,6 +9,7 @@ export const FIELDS = {
   certified,
   deprecation,
   domain,
+  title,
 } satisfies Record<string, CuratedField>;
 
 export type Fields = typeof FIELDS;

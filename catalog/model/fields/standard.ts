@@ -132,3 +132,19 @@ export const domain = {
   inWords: (stored, { domainName }) => domainName(stored),
   csv: null,
 } satisfies CuratedField<string, string>;
+
+/** What people call a dashboard, which the job log knows only by an id. */
+export const title = {
+  ...TEXT,
+  title: "Title",
+  input: z
+    .string()
+    .trim()
+    .max(200)
+    .regex(/^\P{Cc}*$/u, "must be one line")
+    .describe("For dashboards only"),
+  isPlain: false,
+  searchedAs: null,
+  inWords: (stored, { shown }) => shown(stored),
+  csv: null,
+} satisfies CuratedField<string, string>;

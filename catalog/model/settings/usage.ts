@@ -17,6 +17,12 @@ export const usageSettings = z
       .describe(
         "From a job label of yours to what its value names: `dashboard`, `pipeline` or `test`. The values are shown.",
       ),
+    links: z
+      .record(labelKey, z.url({ protocol: /^https?$/, error: "must be an http:// or https:// address" }))
+      .default({})
+      .describe(
+        "From a tool, such as `looker`, or a label to its dashboards' address. `{id}` is the label's value.",
+      ),
     keepLiteralsFor: z
       .array(emailAddress)
       .default([])

@@ -29,6 +29,7 @@ export const tableau = {
       return { kind: "dashboard", origin, trigger };
     },
     account: /tableau/,
+    names: { noun: "workbook" },
   },
 } satisfies Tool;
 
@@ -39,6 +40,7 @@ export const lookerStudio = knownByJobs("Looker Studio", {
   labels: ["requestor", "looker_studio_report_id"],
   byLabels: ({ requestor, looker_studio_report_id: report }) =>
     requestor === "looker_studio" ? { ...DASHBOARD, origin: uuid(report) } : undefined,
+  names: { noun: "report", link: "https://lookerstudio.google.com/reporting/{id}" },
 });
 
 export const looker = knownByJobs("Looker", {

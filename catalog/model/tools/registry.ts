@@ -1,3 +1,4 @@
+import type { Reader } from "../job-pattern.ts";
 import * as bi from "./dashboards.ts";
 import * as pipelines from "./pipelines.ts";
 import { type Declares, NODE_ROLES, type Tool } from "./tool.ts";
@@ -35,6 +36,26 @@ const BY_NAME = new Map<string | undefined, Tool>(Object.entries(TOOLS));
 
 /** Undefined for a name, such as a source's type, that is no tool's. */
 export const toolNamed = (name: string | undefined): Tool | undefined => BY_NAME.get(name);
+
+/** The name of the BI tool after which a service account is named. */
+export function toolOfAccount(account: string): string | undefined {
+  const [name = ""] = account.split("@", 1);
+  return [...BY_NAME].find(([, { marks }]) => marks?.account?.test(name))?.[0];
+}
+
+const NAMES_BY_TITLE = new Map(Object.entries(TOOLS).map(([name, { title }]) => [title, name]));
+
+/** For a reader of the kind `dashboard`: its tool's name, or the key of the company's label that marks it. */
+export const dashboardToolOf = ({ tool, account }: Pick<Reader, "tool" | "account">): string | undefined =>
+  tool ? (NAMES_BY_TITLE.get(tool) ?? tool) : toolOfAccount(account);
+
+/** What to call a dashboard that nobody has named, or without `id` all those that a tool's jobs do not tell apart. */
+export function titleOfDashboard(tool: string, id: string): string {
+  const { title = tool, marks } = toolNamed(tool) ?? {};
+  const noun = marks?.names?.noun;
+  if (id) return noun ? `${title} ${noun} ${id}` : `Dashboard ${id}`;
+  return noun ? `Other ${title} ${noun}s` : title;
+}
 
 const resourcesOf = (tool: Tool | undefined) => Object.entries(tool?.declares?.resources ?? {});
 

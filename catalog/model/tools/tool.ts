@@ -46,6 +46,8 @@ export interface JobMarks {
   byComment?(text: string): ReaderMatch | undefined;
   /** Last, a service account whose name holds this reads for dashboards. */
   account?: RegExp;
+  /** Where its jobs name a dashboard: its word for one, and the address of the one with the `{id}`. */
+  names?: { noun: string; link?: string };
 }
 
 const UUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;

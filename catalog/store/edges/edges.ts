@@ -51,25 +51,30 @@ export const LAST_SEEN = `case when d.origin in ('view', 'routine', 'copy') then
     target.status_since), 0))
   else d.last_seen_at end`;
 
+// A tool declares only which tables a dashboard reads. Where the log shows that edge too, it knows the columns.
+const IS_BEST_ACCOUNT = `(target.kind is not 'dashboard' or d.origin = 'dashboard' or not exists (
+  select 1 from derivations logged cross join derivation_parents same on same.derivation_id = logged.id
+  where logged.target_id = d.target_id and +logged.origin = 'dashboard' and same.name_id = p.name_id))`;
+
 type Bindings = { nodes: string; jobsSince: number };
 
 const statements = preparedFor((db) => {
-  const prepare = <Row>(direction: Direction, extraField = "") => {
+  const prepare = <Row>(direction: Direction, extraField = "", condition = "true") => {
     const [near, far] = direction === "up" ? ["child", "parent"] : ["parent", "child"];
     return db.$prepare<Bindings, Row>(`
       select parent.node as "from", child.node as "to", far.project, far.dataset, d.origin,
         ${LAST_SEEN} as lastSeenAt ${extraField}
       from ${JOINS[direction]}
       cross join lineage_names far on far.id = ${far}.name_id
-      where ${near}.node in (select value from json_each(:nodes)) and ${IS_CURRENT}`);
+      where ${near}.node in (select value from json_each(:nodes)) and ${IS_CURRENT} and ${condition}`);
   };
-  const both = <Row>(extraField?: string) => ({
-    up: prepare<Row>("up", extraField),
-    down: prepare<Row>("down", extraField),
+  const both = <Row>(extraField?: string, condition?: string) => ({
+    up: prepare<Row>("up", extraField, condition),
+    down: prepare<Row>("down", extraField, condition),
   });
   return {
     tables: both<DerivedEdge>(),
-    columns: both<DerivedEdge & { use: string }>(", p.column_use as use"),
+    columns: both<DerivedEdge & { use: string }>(", p.column_use as use", IS_BEST_ACCOUNT),
   };
 });
 

@@ -199,9 +199,11 @@ function exposureFields(node: DeclaredNode, entry: Entry): Partial<DeclaredNode>
     table: node.name,
   };
   const url = prose(entry.url);
+  const id = metaOf(entry).dashboard_id;
   return {
     relation: { ref, kind: "dashboard" },
     materialization: text(entry.type),
+    dashboardId: typeof id === "number" ? String(id) : text(id)?.toLowerCase(),
     url: url && /^https?:\/\//i.test(url) && URL.canParse(url) ? url : undefined,
   };
 }

@@ -87,6 +87,7 @@ export function declarationOf(
         ...customSql.flatMap(tablesInCustomSql),
       ],
       parts: nonEmpty([...new Set([...names(item.dashboards), ...names(item.sheets)])]),
+      dashboardId: text(item.luid)?.toLowerCase(),
       columns: [],
       tests: [],
       url:

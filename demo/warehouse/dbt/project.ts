@@ -199,6 +199,7 @@ export class Project {
         description: `Shows ${new Intl.ListFormat("en-GB").format(measures)}.`,
         owner: { name: owner.name, email: owner.email },
         url: `https://dashboards.example.com/${tool}/${dashboardId(title)}`,
+        ...(tool === "tableau" && { config: { meta: { dashboard_id: dashboardId(title, "workbook") } } }),
       };
     });
   }
