@@ -1,6 +1,6 @@
 import { Link } from "@remix-run/react";
 import { assetPath } from "#app/paths.ts";
-import { type Asset, labelOf } from "#catalog/model/asset.ts";
+import { type Asset, dashboardTitle, labelOf } from "#catalog/model/asset.ts";
 import { KindIcon } from "./kinds.tsx";
 
 interface AssetLinkProps {
@@ -20,7 +20,7 @@ export function AssetLink({ asset, short, tab }: AssetLinkProps) {
     >
       <KindIcon kind={asset.kind} className="mt-0.5 size-3.5 text-muted" />
       <span className="wrap-anywhere min-w-0">
-        {!short && asset.kind !== "dataset" && (
+        {!short && !dashboardTitle(asset) && asset.kind !== "dataset" && (
           <span className="text-muted">
             {asset.dataset}.<wbr />
           </span>

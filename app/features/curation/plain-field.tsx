@@ -43,7 +43,7 @@ export function PlainFieldEditor({ asset, field }: { asset: Editable; field: Pla
     <div className="group/row wrap-anywhere flex min-h-6 items-center gap-2">
       {field.text}
       {field.canEdit && (
-        <EditButton ref={opener} label={label} worded={!field.text} onClick={() => setSeen(asset.revision)} />
+        <EditButton ref={opener} label={label} worded onClick={() => setSeen(asset.revision)} />
       )}
     </div>
   );

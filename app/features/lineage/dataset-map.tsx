@@ -171,7 +171,7 @@ function MapGraph({ map, flow }: MapProps) {
             width={MAP_BOX_WIDTH}
             above={card.isInProject ? (layer ?? "Dataset") : project}
             name={dataset}
-            marks={<span className="shrink-0">{countOf(assetCount, "table")}</span>}
+            marks={<span className="shrink-0">{countOf(assetCount, "asset")}</span>}
             onClick={() => change({ node: !isSelected && id, edge: null }, { replace: true })}
           />
         </CardFrame>

@@ -6,12 +6,12 @@ export function GapNotice({ gaps }: { gaps: LineageGap[] }) {
   if (lines.length === 0) return null;
   return (
     <Notice>
-      <strong className="font-medium">This may be incomplete.</strong>
-      {lines.map((line) => (
-        <span key={line} className="block">
-          {line}
-        </span>
-      ))}
+      <details>
+        <summary className="cursor-pointer font-medium">This may be incomplete.</summary>
+        {lines.map((line) => (
+          <p key={line}>{line}</p>
+        ))}
+      </details>
     </Notice>
   );
 }

@@ -23,7 +23,7 @@ export function FoldedCard({ group: { name, layer, datasets }, by, faded, onUnfo
         width={MAP_BOX_WIDTH}
         above={by === "layer" ? "Layer" : "Project"}
         name={name}
-        marks={<span className="shrink-0">{countOf(tables, "table")}</span>}
+        marks={<span className="shrink-0">{countOf(tables, "asset")}</span>}
         className="after:absolute after:inset-0"
         onClick={onUnfold}
       />

@@ -24,7 +24,7 @@ export function DatasetPanel({ map, dataset }: { map: DatasetMap; dataset: Datas
   return (
     <Panel label="Selected dataset" heading={<DatasetLink dataset={dataset} />}>
       <p className="text-[13px] text-muted">
-        {countOf(dataset.assetCount, "table")}, with {countOf(dataset.edgesWithin, "link")} among them.
+        {countOf(dataset.assetCount, "asset")}, with {countOf(dataset.edgesWithin, "link")} among them.
       </p>
       <EdgeLinks
         label="Its flows"

@@ -18,6 +18,7 @@ import { fullName } from "#catalog/model/names.ts";
 import type { Card, Exploration, Group } from "#catalog/presenters";
 import { countOf, formatCompact, formatNumber } from "#catalog/util/format.ts";
 import { statusMarkOf } from "../asset/badges.tsx";
+import { KINDS } from "../asset/kinds.tsx";
 import { LightIcon } from "../health/lights.tsx";
 import { CardFrame, CardHeader, MoreCard } from "./card-frame.tsx";
 import { CardRows, type HoverProps } from "./card-rows.tsx";
@@ -127,7 +128,7 @@ function Footer({ card, explorer }: { card: Card; explorer: Explorer }) {
           <Chevron aria-hidden className="size-3" />
         </button>
       ) : (
-        <span className="mr-auto pl-3">{card.kind ? "No columns" : OUTSIDE}</span>
+        <span className="mr-auto pl-3">{card.kind ? KINDS[card.kind].label : OUTSIDE}</span>
       )}
       {(["up", "down"] as const).map((direction) => {
         const side = card[direction];

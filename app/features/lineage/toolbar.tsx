@@ -35,8 +35,8 @@ export function Toolbar({ children }: { children: ReactNode }) {
 /** States that something was left out, and where the rest is. */
 export function Notice({ children }: { children: ReactNode }) {
   return (
-    <p role="status" className="wrap-anywhere bg-warn-soft px-4 py-1.5 text-warn text-xs">
+    <div role="status" className="wrap-anywhere bg-warn-soft px-4 py-1.5 text-warn text-xs">
       {children}
-    </p>
+    </div>
   );
 }
