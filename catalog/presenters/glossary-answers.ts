@@ -4,10 +4,8 @@ import { readTerm, shownLinks, type Term } from "#catalog/glossary";
 import { directoryOf } from "#catalog/inventory";
 import type { StoredNode } from "#catalog/model/declared.ts";
 import { keysNamedBy, nameKey } from "#catalog/model/terms.ts";
-import { graphAbove, nodesWhere } from "#catalog/store";
-import { inListParam, listOf, preparedFor } from "#db/queries.ts";
+import { graphAbove, nodesWhere, termsWithKeys } from "#catalog/store";
 import { declaredNodes } from "#db/schema/declared.ts";
-import { termNames } from "#db/schema/glossary.ts";
 
 /** The metrics whose name or label has this key. A metric that depends on hidden data is hidden too. */
 function metricsNamed(catalog: VisibleCatalog, key: string) {
@@ -41,20 +39,12 @@ type MetricAnswer = ReturnType<typeof answerOf>;
 
 const MAX_ANSWERS = 3;
 
-const statements = preparedFor((db) => ({
-  named: db
-    .select()
-    .from(termNames)
-    .where(inListParam(termNames.key, "keys"))
-    .orderBy(termNames.isSynonym, termNames.termId),
-}));
-
 export type GlossaryAnswer = Term | MetricAnswer;
 
 /** The terms, then the metrics, that a search names or asks about. Of terms that share a synonym, one so named comes first. */
 export function answersTo(catalog: VisibleCatalog, query: string): GlossaryAnswer[] {
   const keys = keysNamedBy(query);
-  const found = statements(catalog.db).named.all({ keys: listOf(keys) });
+  const found = termsWithKeys(catalog, keys);
   for (const key of keys) {
     const terms = found.filter((name) => name.key === key).slice(0, MAX_ANSWERS);
     const answers = [...terms.map(({ termId }) => readTerm(catalog, termId)), ...metricsNamed(catalog, key)];

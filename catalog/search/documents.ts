@@ -3,33 +3,10 @@ import { type AssetProfile, type AssetStatus, dashboardTitle } from "#catalog/mo
 import { fieldsWith, textsOf } from "#catalog/model/fields/registry.ts";
 import type { FacetField } from "#catalog/model/search-syntax.ts";
 import { describedColumns } from "#catalog/sensitivity";
-import { type Catalog, partsOfAsset, physicalTablesOf, stateOf } from "#catalog/store";
+import { type Catalog, partsOfAsset, physicalTablesOf } from "#catalog/store";
+import { priorOf, standingOf, type Traits } from "./standing.ts";
+import { analyse } from "./text/words.ts";
 import type { SearchField } from "./weights.ts";
-
-const WORK_TABLE = /^_|^(tmp|temp|scratch|zz+)_|_(tmp|temp|bak|bkp|backup|copy|old)(_?\d+)*$/i;
-const SANDBOX = "sandbox";
-
-/** The layers are listed in the order that data flows, so the later ones are the more finished. */
-const liftOfLayer = stateOf("search.layers", ({ settings }) => {
-  const flow = settings.layers.map(({ name }) => name).filter((name) => name !== SANDBOX);
-  const lifts = new Map(flow.map((name, at) => [name, 0.92 + (0.16 * (at + 0.5)) / flow.length]));
-  return lifts.set(SANDBOX, 0.6);
-});
-
-/** How likely an asset is to be the one wanted, whatever the query. It multiplies the score; 1 is ordinary. */
-function priorOf(catalog: Catalog, asset: AssetProfile): number {
-  const { reads = 0, readers = 0 } = asset.usage ?? {};
-  // Readers count for more than reads, which one scheduled job can inflate.
-  const popularity = Math.min(1, Math.log10(1 + readers) / 3 + Math.log10(1 + reads) / 12);
-  return (
-    (1 + 0.25 * popularity) *
-    (liftOfLayer(catalog).get(asset.layer ?? "") ?? 1) *
-    (asset.certified ? 1.15 : 1) *
-    (asset.deprecation ? 0.5 : 1) *
-    (WORK_TABLE.test(asset.shortName) ? 0.6 : 1) *
-    (asset.kind === "snapshot" || asset.status === "declared" ? 0.85 : 1)
-  );
-}
 
 export type FacetValue = [field: FacetField, value: string, label?: string];
 
@@ -40,7 +17,16 @@ export interface SearchDocument {
   /** A dashboard's sheets, which count as part of its description. */
   sheets: string[];
   facets: FacetValue[];
+  /** What is known of its worth, whatever the query. */
+  traits: Traits;
   prior: number;
+  /** The main of its logical table, which may be itself; 0 where it stands alone. */
+  mainId: number;
+  isOldVersion: boolean;
+  /** What it is built on, apart from its alternatives. */
+  parents: number[];
+  /** What the model reads of it. */
+  gist: string | undefined;
 }
 
 const SEARCHABLE: AssetStatus[] = ["present", "unreachable", "declared"];
@@ -77,11 +63,12 @@ export function documentOf(
   const columns = describedColumns(catalog, asset.id);
   const isDataset = asset.kind === "dataset";
   const sheets = partsOfAsset(catalog, asset);
+  const standing = standingOf(catalog, asset);
   return {
-    asset,
-    sheets,
+    ...{ asset, sheets, ...standing },
     facets: facetsOf(asset),
-    prior: priorOf(catalog, asset),
+    prior: priorOf(standing.traits),
+    gist: isDataset ? undefined : gistOf(asset, columns),
     texts: {
       name: given(asset.shortName, dashboardTitle(asset)),
       dataset: isDataset ? [] : [asset.dataset],
@@ -96,6 +83,32 @@ export function documentOf(
       ],
     },
   };
+}
+
+/** The model reads fewer tokens than this, and a token has several letters. */
+const GIST_LENGTH = 320;
+const COLUMNS_IN_GIST = 30;
+
+function gistOf(
+  { dataset, shortName, title, terms, description }: AssetProfile,
+  columns: { path: string }[],
+) {
+  const spelled = (name: string) =>
+    analyse(name)
+      .words.filter((word) => !/^(v|\d+)$/.test(word))
+      .join(" ");
+  const columnNames = columns.slice(0, COLUMNS_IN_GIST).map(({ path }) => spelled(path));
+  const parts = [
+    `${spelled(dataset)}: ${spelled(shortName)}`,
+    title,
+    ...terms,
+    description,
+    columnNames.join(", "),
+  ];
+  return given(...parts)
+    .join(". ")
+    .slice(0, GIST_LENGTH)
+    .toWellFormed();
 }
 
 export const ownerTexts = ({ owners }: Pick<AssetProfile, "owners">): string[] =>

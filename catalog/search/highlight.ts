@@ -1,8 +1,9 @@
 import type { Clause } from "#catalog/model/search-syntax.ts";
 import type { QueryPlan } from "./query/plan.ts";
-import { columnPart } from "./terms.ts";
+import { columnPart, PLACE } from "./terms.ts";
 import { memoize } from "./text/memoize.ts";
-import { analyse, findWords, initialsTerm, termOf } from "./text/words.ts";
+import { acronymsIn } from "./text/short-forms.ts";
+import { acronymTerm, analyse, findWords, startTerm, termOf } from "./text/words.ts";
 
 /** Text with the spans that matched, as offsets in UTF-16 code units. */
 export interface Highlighted {
@@ -16,15 +17,19 @@ const pairsIn = memoize((text) =>
     .slice(0, -1),
 );
 
+const isAcronymTerm = (term: string) => term.startsWith(acronymTerm(""));
+
 const SNIPPET_LENGTH = 220;
 const LEAD_IN = 60;
 const LETTERS_SOUGHT = 5;
-const NOT_ASCII = String.raw`[^\0-\x7f]`;
+/** Words with these are spelled otherwise in their terms. */
+const FOLDED = String.raw`[^\0-\x7f]|[#+&]`;
 
 /** Finds a plan's words again in the texts of its results. */
 export class Highlighter {
   private readonly weights = new Map<string, number>();
   private readonly nameTerms = new Set<string>();
+  private readonly seeksAcronyms: boolean;
   private readonly initials: string | undefined;
   /** The terms of columns that the query or a `column:` filter names whole, and those that a pattern starts. */
   private readonly wholeColumns: Set<string>;
@@ -34,20 +39,20 @@ export class Highlighter {
 
   constructor({ words, wholeColumns }: QueryPlan, clauses: Clause[]) {
     for (const { readings, rarity, emphasis } of words) {
-      for (const { term, word, weight, matches } of readings) {
-        if (term === initialsTerm(word)) this.initials = word;
-        else if (matches === "in names") this.nameTerms.add(term);
-        else if (matches === "anywhere") {
+      for (const { term, word, weight, reach } of readings) {
+        if (term === startTerm(word)) this.initials = word;
+        else if (reach <= PLACE.column)
           this.weights.set(term, Math.max(weight * rarity * emphasis, this.weights.get(term) ?? 0));
-        }
+        else if (reach <= PLACE.name) this.nameTerms.add(term);
       }
     }
+    this.seeksAcronyms = [...this.weights.keys()].some(isAcronymTerm);
     const filters = clauses.filter(({ field, negated }) => field === "column" && !negated);
     const termOfFilter = ({ value }: Clause) => analyse(value).asColumn;
     this.wholeColumns = new Set([...(words.length > 0 ? wholeColumns : []), ...filters.map(termOfFilter)]);
     this.columnStarts = filters.filter(({ value }) => value.endsWith("*")).map(termOfFilter);
     const sought = [...this.weights.keys(), ...this.nameTerms, ...this.wholeColumns];
-    this.mayMatch = new RegExp([NOT_ASCII, ...new Set(sought.map(startPatternOf))].join("|"), "i");
+    this.mayMatch = new RegExp([FOLDED, ...new Set(sought.map(startPatternOf))].join("|"), "i");
   }
 
   /** How much of the query a column's name holds; 0 for none. */
@@ -79,7 +84,11 @@ export class Highlighter {
       if (previous && start <= previous[1]) previous[1] = Math.max(end, previous[1]);
       else marks.push([start, end]);
     };
+    const spelledOut = this.seeksAcronyms
+      ? acronymsIn(words).filter(({ acronym }) => this.weights.has(acronymTerm(acronym)))
+      : [];
     for (const [at, term] of terms.entries()) {
+      for (const { first, end } of spelledOut) if (first === at) add(at, end - 1);
       // `bike_share`, for one who typed `bikeshare`.
       if (this.weights.has(pairs[at] ?? "")) add(at, at + 1);
       else if (this.weights.has(term) || (isName && this.nameTerms.has(term))) add(at, at);
@@ -127,6 +136,7 @@ export class Highlighter {
 
 /** A term's first letters, with or without a separator between them. Stemming may have changed a last i or e. */
 function startPatternOf(term: string): string {
+  if (isAcronymTerm(term)) return term.charAt(1);
   const letters = term.replace(/\W|(?<=..)[ie]$/g, "").slice(0, LETTERS_SOUGHT);
   return [...letters].join("[^a-z0-9]*");
 }

@@ -9,6 +9,7 @@ import { contextOf, ownerTexts } from "./documents.ts";
 import type { IndexReader } from "./embedded/reader.ts";
 import { type Highlighted, Highlighter } from "./highlight.ts";
 import type { QueryPlan } from "./query/plan.ts";
+import type { Row } from "./rows.ts";
 
 interface MatchedColumn {
   path: Highlighted;
@@ -19,6 +20,8 @@ interface MatchedColumn {
 export interface Why {
   /** The query is one of its names: full, bare, former or a shard's. */
   isNamed: boolean;
+  /** It is close in meaning, and no word shows why. */
+  isSimilar: boolean;
   name: Highlighted;
   dataset: Highlighted;
   description: Highlighted | null;
@@ -28,29 +31,42 @@ export interface Why {
   others: { field: string; value: Highlighted }[];
 }
 
-export type Hit = ResultCard["summary"] & { deprecation: Deprecation | null; why: Why };
+export type Hit = ResultCard["summary"] & {
+  deprecation: Deprecation | null;
+  /** The names of the versions and pass-through views that are folded into it. */
+  alternatives: string[];
+  why: Why;
+};
 
 const COLUMNS_SHOWN = 4;
 const OTHERS_SHOWN = 4;
-const ALIASES = ["title", "term", "tag"];
+const ALIASES = ["title", "term", "tag", "alternative"];
 
 export function hitsOf(
   catalog: Catalog,
   reader: IndexReader,
   plan: QueryPlan,
   clauses: Clause[],
-  ids: number[],
+  rows: Row[],
 ): Hit[] {
   const highlighter = new Highlighter(plan, clauses);
-  return reader.cardsOf(ids).map(({ card, columnPaths }) => {
+  return rows.flatMap(({ id, bestId, alternatives }) => {
+    const { card, columnPaths } = reader.cardOf(id) ?? {};
+    if (!card || !columnPaths) return [];
     const { summary } = card;
+    const others = alternatives.flatMap((other) => reader.cardOf(other)?.card ?? []);
+    const twins = others.filter(({ summary }) => !reader.isOldVersion[summary.id]);
+    const descriptions = [card, ...twins].flatMap(({ description }) =>
+      description ? highlighter.snippet(description) : [],
+    );
     const title = dashboardTitle({ kind: summary.kind, title: card.title });
     const paths = heaviestFirst(columnPaths, (path) => highlighter.weighColumn(path));
     const why: Why = {
       isNamed: plan.named.includes(summary.id),
+      isSimilar: false,
       name: highlighter.mark(title ?? summary.shortName, { isName: true }),
       dataset: highlighter.mark(summary.dataset, { isName: true }),
-      description: card.description ? highlighter.snippet(card.description) : null,
+      description: descriptions.find(({ marks }) => marks.length > 0) ?? descriptions[0] ?? null,
       columns: paths.slice(0, COLUMNS_SHOWN).map((path) => ({ path: highlighter.markColumn(path) })),
       moreColumns: Math.max(0, paths.length - COLUMNS_SHOWN),
       others: matchedTexts(highlighter, {
@@ -67,16 +83,24 @@ export function hitsOf(
 
     // What the card lacks is read only where the card does not explain the match.
     const isUnexplained = () => plan.words.length > 0 && marksOf(why).length === 0;
-    if (isUnexplained()) Object.assign(why, matchedDescription(catalog, highlighter, summary.id));
+    if (isUnexplained()) why.others = matchedTexts(highlighter, { alternative: others.map(nameInDataset) });
+    if (isUnexplained()) Object.assign(why, matchedDescription(catalog, highlighter, bestId));
     if (isUnexplained()) {
       const dataset = contextOf(readProfile(catalog, card.datasetId)).map(plainTextOf);
       why.others = matchedTexts(highlighter, { dataset });
     }
+    why.isSimilar = plan.similar.includes(bestId) && marksOf(why).length === 0;
     // A deprecation may name a table that has been restricted since it was indexed.
     const deprecation = card.isDeprecated ? readProfile(catalog, summary.id).deprecation : null;
-    return Object.assign(summary, { deprecation, why });
+    return Object.assign(summary, {
+      deprecation,
+      alternatives: others.map(({ summary }) => summary.name),
+      why,
+    });
   });
 }
+
+const nameInDataset = ({ summary }: ResultCard) => `${summary.dataset}.${summary.shortName}`;
 
 function heaviestFirst<T>(items: T[], weigh: (item: T) => number): T[] {
   const weighed: { item: T; weight: number }[] = [];

@@ -8,4 +8,4 @@ export type { Hit, Why } from "./hits.ts";
 export type { FacetCount, Facets } from "./query/facets.ts";
 export { type SearchResult, search, searchDatasets, searchInput } from "./search.ts";
 export { DAYS_KEPT, dismissUnansweredSearch, listUnansweredSearches, noteSearch } from "./unanswered.ts";
-export { searchJobs, updateSearchIndex } from "./update-index.ts";
+export { searchJobs, updateAssetVectors, updateSearchIndex } from "./update-index.ts";

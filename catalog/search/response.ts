@@ -1,24 +1,22 @@
-import { hiddenDatasets, type VisibleCatalog } from "#catalog/access";
-import type { Clause, Sort } from "#catalog/model/search-syntax.ts";
+import type { VisibleCatalog } from "#catalog/access";
+import type { Sort } from "#catalog/model/search-syntax.ts";
 import { type IndexReader, readIndex } from "./embedded/reader.ts";
 import { retrieveEmbedded } from "./embedded/retrieve.ts";
 import { DEEPEST_RESULT, type Retrieval, type Retrieved } from "./engine.ts";
 import { type Hit, hitsOf, marksOf } from "./hits.ts";
-import type { Meaning } from "./meaning/related-words.ts";
 import type { MeilisearchConnection } from "./meilisearch/connection.ts";
 import { retrieveFromMeilisearch } from "./meilisearch/retrieve.ts";
 import { type Facets, facetFilterFor, noFacets } from "./query/facets.ts";
-import { type QueryPlan, queryPlanOf, sufficientSets } from "./query/plan.ts";
-import type { QueryText } from "./query/query-text.ts";
-import { RERANKED_COUNT, rank, scoreWords } from "./ranking.ts";
-import { analyse, isUnspaced, termOf } from "./text/words.ts";
+import { type QueryPlan, type Question, queryPlanOf, sufficientSets } from "./query/plan.ts";
+import type { Reading } from "./query/readings.ts";
+import { rank, SHORTLIST_LENGTH } from "./ranking.ts";
+import { rowsOf } from "./rows.ts";
+import { scoreWords } from "./scoring.ts";
+import { acronymsOf, runsIn } from "./text/short-forms.ts";
+import { acronymTerm, analyse, isUnspaced, termOf } from "./text/words.ts";
 
-interface SearchRequest {
+export interface SearchRequest extends Question {
   catalog: VisibleCatalog;
-  clauses: Clause[];
-  wording: QueryText;
-  meanings: Map<string, Meaning>;
-  named: number[];
   sort: Sort;
   offset: number;
   limit: number;
@@ -30,6 +28,8 @@ export interface SearchResponse {
   facets: Facets;
   /** Typed words that were corrected as typos. */
   corrections: { typed: string; used: string }[];
+  /** Typed words that were also read in a shorter or longer form, or as a synonym in the glossary. */
+  otherForms: { typed: string; used: string }[];
   /** Typed words that match nothing, and were left out. */
   unknownWords: string[];
   /** Related words that semantic search added, and that are highlighted in these results. */
@@ -41,18 +41,20 @@ export const emptyResponse = (): SearchResponse => ({
   results: [],
   facets: noFacets(),
   corrections: [],
+  otherForms: [],
   unknownWords: [],
   relatedWords: [],
 });
 
 /** Undefined while there is no index. */
-export function searchEmbedded(question: SearchRequest): SearchResponse | undefined {
-  return readIndex(question.catalog, (reader) => {
-    const retrieval = prepare(reader, question);
-    let found = retrieveEmbedded(reader, retrieval);
-    if (needsRelaxing(retrieval, found)) found = retrieveEmbedded(reader, relaxed(retrieval));
-    return present(reader, question, retrieval, found);
-  });
+export const searchEmbedded = (question: SearchRequest): SearchResponse | undefined =>
+  readIndex(question.catalog, (reader) => present(reader, question, ...findEmbedded(reader, question)));
+
+export function findEmbedded(reader: IndexReader, question: SearchRequest): [Retrieval, Retrieved] {
+  const retrieval = prepare(reader, question);
+  const found = retrieveEmbedded(reader, retrieval);
+  const isTooFew = needsRelaxing(reader, retrieval, found);
+  return [retrieval, isTooFew ? retrieveEmbedded(reader, relaxed(retrieval)) : found];
 }
 
 /** Undefined while the server is behind or down. */
@@ -68,7 +70,7 @@ export async function searchMeilisearch(
   if (!asked) return undefined;
   const { retrieval } = asked;
   let found = await retrieveFromMeilisearch(server, retrieval);
-  if (found && needsRelaxing(retrieval, found))
+  if (found && needsRelaxing(asked.reader, retrieval, found))
     found = await retrieveFromMeilisearch(server, relaxed(retrieval));
   return readIndex(question.catalog, (reader) =>
     found && reader === asked.reader ? present(reader, question, retrieval, found) : undefined,
@@ -84,16 +86,17 @@ const withOwnScores = (retrieval: Retrieval): Retrieval => ({
 const endOfPage = ({ offset, limit }: SearchRequest) => Math.min(offset + limit, DEEPEST_RESULT);
 
 function prepare(reader: IndexReader, question: SearchRequest): Retrieval {
-  const { catalog, clauses, wording, meanings, named, sort } = question;
-  const hidden = hiddenDatasets(catalog);
-  const plan = queryPlanOf(clauses, wording, named, { reader, hidden, meanings, isLong: wording.isLong });
+  const { catalog, clauses, hidden, sort } = question;
+  const plan = queryPlanOf(reader, question);
   return {
     plan,
     scores: scoreWords(reader, plan),
     filter: facetFilterFor(reader.groups, clauses, catalog.caller, hidden),
     sufficient: plan.isLong ? undefined : sufficientSets(plan),
     sort,
-    wanted: Math.max(endOfPage(question), RERANKED_COUNT),
+    // A list by filters alone, or in another order, is an inventory.
+    folds: sort === "relevance" && !plan.matchesAll,
+    wanted: Math.max(endOfPage(question), SHORTLIST_LENGTH),
   };
 }
 
@@ -104,45 +107,53 @@ function present(
   found: Retrieved,
 ): SearchResponse {
   const { catalog, clauses, sort, offset } = question;
-  const { plan, scores, filter } = retrieval;
-  const ranked = sort === "relevance" ? rank(reader, plan, scores, found.candidates) : found.candidates;
+  const { plan } = retrieval;
+  const { rows, total, facets } = rowsOf(reader, retrieval, found);
+  const ranked = sort === "relevance" ? rank(reader, plan, rows) : rows;
   const results = hitsOf(catalog, reader, plan, clauses, ranked.slice(offset, endOfPage(question)));
-  const { total, facets } = filter.count(found.byGroup);
   return { total, results, facets, ...interpretationOf(plan, results) };
 }
 
 /** If no asset matches enough of the words, those that match some are better than nothing. */
-function needsRelaxing({ plan, sufficient, filter }: Retrieval, { byGroup, candidates }: Retrieved): boolean {
-  if (!sufficient || plan.words.length < 2 || candidates.length > 0) return false;
-  return Object.values(filter.count(byGroup).facets).every((values) => values.length === 0);
+function needsRelaxing({ groupOf }: IndexReader, retrieval: Retrieval, { members, byGroup }: Retrieved) {
+  const { plan, scores, sufficient, filter } = retrieval;
+  if (!sufficient || plan.words.length < 2) return false;
+  const alone = byGroup.reduce((sum, count, group) => (filter.isVisible(group) ? sum + count : sum), 0);
+  const visible = alone + members.filter((id) => filter.isVisible(groupOf[id] as number)).length;
+  return visible <= plan.similar.filter((id) => !sufficient.includes(scores.held[id] as number)).length;
 }
 
 const relaxed = (retrieval: Retrieval): Retrieval => ({ ...retrieval, sufficient: undefined });
 
 /** Words are given as the results spell them: the vocabulary's spelling may be that of a hidden table. */
-function interpretationOf({ words, unknownWords, isLong, named }: QueryPlan, results: Hit[]) {
-  const readings = words.flatMap(({ text, readings }) =>
-    readings.map(({ how, term }) => ({ text, how, term })),
-  );
-  const guesses = readings.filter(({ how }) => how === "correction" || how === "meaning");
-  const marked = guesses.length > 0 ? results.flatMap(({ why }) => marksOf(why)) : [];
-  const spellings = new Map(
-    marked
-      .flatMap((text) => analyse(text).words)
-      .map((word) => [termOf(word), word] as const)
-      .reverse(),
-  );
-  const isDirect = (term: string) =>
-    readings.some((reading) => reading.term === term && reading.how !== "meaning");
-  const isWorthSaying = !isLong && named.length === 0;
+function interpretationOf({ words, unmatched, isLong, named }: QueryPlan, results: Hit[]) {
+  const readings = words.flatMap(({ readings }) => readings);
+  const isGuessing = readings.some(({ how }) => ["correction", "meaning", "form"].includes(how));
+  const spellings = new Map<string, string>();
+  for (const mark of isGuessing ? results.flatMap(({ why }) => marksOf(why)).reverse() : []) {
+    const { words } = analyse(mark);
+    for (const word of words) spellings.set(termOf(word), word);
+    for (const run of runsIn(words)) {
+      const some = words.slice(run.first, run.end);
+      for (const term of [termOf(some.join("")), ...acronymsOf(some).map(acronymTerm)])
+        spellings.set(term, some.join(" "));
+    }
+  }
+  const isWorthSaying = named.length === 0;
+  const readAs = (wanted: Reading["how"]) => {
+    const pairs = readings.flatMap(({ typed, how, term }) => {
+      const used = isWorthSaying && how === wanted && spellings.get(term);
+      return used ? { typed, used } : [];
+    });
+    return [...new Map(pairs.map((pair) => [`${pair.typed} ${pair.used}`, pair])).values()];
+  };
+  const isDirect = (term: string) => readings.some((it) => it.term === term && it.how !== "meaning");
   return {
-    corrections: guesses.flatMap(({ text, how, term }) => {
-      const used = isWorthSaying && how === "correction" && spellings.get(term);
-      return used ? { typed: text, used } : [];
-    }),
-    unknownWords: unknownWords.filter((word) => isWorthSaying && !isUnspaced(word)),
+    corrections: isLong ? [] : readAs("correction"),
+    otherForms: readAs("form"),
+    unknownWords: unmatched.flatMap(({ text }) => (isWorthSaying && !isUnspaced(text) ? text : [])),
     relatedWords: [
-      ...new Set(guesses.flatMap(({ term }) => (isDirect(term) ? [] : (spellings.get(term) ?? [])))),
+      ...new Set(readings.flatMap(({ term }) => (isDirect(term) ? [] : (spellings.get(term) ?? [])))),
     ],
   };
 }

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { matchAssets, type VisibleCatalog } from "#catalog/access";
+import { hiddenDatasets, matchAssets, type VisibleCatalog } from "#catalog/access";
 import {
   type Clause,
   isFilter,
@@ -17,9 +17,17 @@ import { DEEPEST_RESULT } from "./engine.ts";
 import type { Hit } from "./hits.ts";
 import { modelOf } from "./meaning/model.ts";
 import { meaningsOf } from "./meaning/related-words.ts";
+import { likenessTo } from "./meaning/similar-assets.ts";
 import { connectionOf } from "./meilisearch/connection.ts";
+import { glossaryOn } from "./query/glossary.ts";
 import { queryTextOf } from "./query/query-text.ts";
-import { emptyResponse, type SearchResponse, searchEmbedded, searchMeilisearch } from "./response.ts";
+import {
+  emptyResponse,
+  type SearchRequest,
+  type SearchResponse,
+  searchEmbedded,
+  searchMeilisearch,
+} from "./response.ts";
 import { analyse, isNumber } from "./text/words.ts";
 
 const MAX_FILTERS = 50;
@@ -81,17 +89,29 @@ export interface SearchResult extends SearchResponse {
 
 const INDEX_NOTICE = "The search index is being built. Results appear as soon as it is ready.";
 
-export async function search(catalog: VisibleCatalog, input: SearchInput): Promise<SearchResult> {
+/** All that can be known of a search before the index is opened. */
+export async function requestOf(catalog: VisibleCatalog, input: SearchInput): Promise<SearchRequest> {
   // Pasted text may be cut through a character, which is no reason to refuse a search.
   const { q, sort, limit } = parseInput(searchInput, wellFormed(input));
   const clauses = clausesOf(catalog, q);
   const wording = queryTextOf(clauses);
-  const meanings = await meaningsOf(catalog, wording);
+  const [likeness, meanings] = await Promise.all([
+    likenessTo(catalog, wording),
+    meaningsOf(catalog, wording),
+  ]);
   const isSentence = wording.isLong && wording.text.includes(" ");
   const named = wording.text && !isSentence ? matchAssets(catalog, wording.text).map(({ id }) => id) : [];
-  const paging = { limit, cursor: input.cursor };
-  const question = { catalog, clauses, wording, meanings, named, sort, ...rangeOf(paging) };
+  return {
+    ...{ catalog, clauses, wording, likeness, meanings, named, sort, hidden: hiddenDatasets(catalog) },
+    ...glossaryOn(catalog, wording),
+    ...rangeOf({ limit, cursor: input.cursor }),
+  };
+}
 
+export async function search(catalog: VisibleCatalog, input: SearchInput): Promise<SearchResult> {
+  const question = await requestOf(catalog, input);
+  const { clauses, limit } = question;
+  const paging = { limit, cursor: input.cursor };
   const meilisearch = connectionOf(catalog);
   const remote = meilisearch && (await searchMeilisearch(meilisearch, question));
   const answer = remote ?? searchEmbedded(question);

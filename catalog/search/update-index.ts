@@ -4,6 +4,7 @@ import { indexNewestChanges, updateEmbeddedIndex } from "./embedded/update.ts";
 import { warmUp } from "./embedded/warm-up.ts";
 import { embedNewWords } from "./meaning/learn-words.ts";
 import { modelOf } from "./meaning/model.ts";
+import { type EmbeddingOptions, embedAssets } from "./meaning/similar-assets.ts";
 import { connectionOf } from "./meilisearch/connection.ts";
 import { syncMeilisearch } from "./meilisearch/sync.ts";
 
@@ -27,6 +28,12 @@ export async function updateSearchIndex(catalog: Catalog, signal?: AbortSignal):
 async function updateMeanings(catalog: Catalog, signal?: AbortSignal): Promise<void> {
   const model = modelOf(catalog);
   if (model && (await model.obtain(signal))) await embedNewWords(catalog, model, signal);
+}
+
+/** Search works without these vectors, only less well for questions. So nothing else waits for them. */
+export async function updateAssetVectors(catalog: Catalog, options: EmbeddingOptions = {}): Promise<void> {
+  const model = modelOf(catalog);
+  if (model?.isUsable) await embedAssets(catalog, model, options);
 }
 
 async function updateMeilisearch(catalog: Catalog, signal?: AbortSignal): Promise<void> {
@@ -66,6 +73,12 @@ export function searchJobs(catalog: Catalog, warn: (message: string) => void) {
   return [
     { ...often, name: "search indexing", run: updateEmbeddedIndex },
     { ...often, name: "search by meaning", run: keepModelLoaded, close: () => modelOf(catalog)?.stop() },
+    {
+      ...often,
+      name: "embedding assets",
+      run: (_: Catalog, signal: AbortSignal) => updateAssetVectors(catalog, { signal }),
+      everyMs: 5_000,
+    },
     { ...often, name: "copying to Meilisearch", run: updateMeilisearch },
     { ...often, name: "search warm-up", run: warmUp, everyMs: 15_000 },
     { name: "search notices", run: warnOfProblems, everyMs: 1_000 },

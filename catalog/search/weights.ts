@@ -22,32 +22,74 @@ export type SearchField = keyof typeof SEARCH_FIELDS;
 /** BM25's k1. */
 export const SATURATION = 2;
 
-/** Applied when searching. The relevance benchmark varies them to cross-validate. */
-export const WEIGHTS = {
-  /** The part of a word's worth that only a name can give, however often the columns repeat it. */
-  naming: 0.3,
-  /** A question is more about columns. */
-  namingInQuestion: 0.1,
-  /** What an asset loses for each word of a short query that it lacks. */
-  missingWord: 0.15,
-  /** Two neighbouring words of the query that are neighbours in the asset too. */
-  pair: 0.6,
-  /** The query is a column's whole name. Of a single word that says little, and counts for a fifth. */
-  wholeColumn: 0.5,
-  /** The query holds all of the words in the asset's name. */
-  nameCoverage: 0.15,
-  /** The name starts with the query, as it does while it is being typed. */
-  nameBegun: 0.3,
-  /** What an asset loses for each better one in its dataset whose name differs only in numbers. */
-  nearCopy: 0.1,
+/** What a reading of a word counts for, where the word as typed counts for 1. */
+export const READING_WEIGHTS = {
+  synonym: 0.9,
   correction: 0.8,
+  form: 0.8,
+  /** An acronym that the catalog has, but never beside these words. */
+  likelyAcronym: 0.7,
+  /** The catalog has both forms, and does not use them together. */
+  unlikelyForm: 0.3,
+  completion: 0.7,
+  fragment: 0.3,
   meaning: 0.8,
   /** How similar a related word must be to make a result. */
   likeness: 0.55,
   likenessInNames: 0.4,
-  completion: 0.7,
-  fragment: 0.3,
   number: 0.4,
   arithmetic: 0.3,
+  intent: 0.1,
   repetition: 0.5,
 };
+
+/** These only choose the shortlist, so little depends on them. */
+export const SHORTLIST_WEIGHTS = { place: 0.3, pair: 0.3, wholeColumn: 0.4, missingWord: 0.1 };
+
+/** `npm run bench -- search-relevance` fits these to the shared questions, and prints them. */
+export const FITTED_WEIGHTS = {
+  /** How strongly it holds the query's words. */
+  words: 11,
+  /** How many of them are in its name, its dataset's, a title, a tag or a term. */
+  inName: 4.4,
+  /** How strongly its dataset's tables hold them between them. */
+  inDataset: 2.5,
+  /** Words that are neighbours in the query and in the asset. */
+  pairs: 5.5,
+  /** The share of its name that the query holds. */
+  nameCovered: 1.8,
+  /** The name starts with the query, as it does while it is being typed. */
+  nameBegun: 1.9,
+  /** A long name is that of a special case. */
+  nameLength: -2.6,
+  /** The query is the name of one of its columns. */
+  wholeColumn: 1.3,
+  /** Of the tables with that column, the one that others are built on is its home. */
+  columnBuiltOn: 2.5,
+  /** The cosine between its vector and the query's. */
+  meaning: 13.5,
+};
+
+/** What a company knows of its own tables. The shared questions were labelled without it, so these are set by hand. */
+export const STANDING_WEIGHTS = {
+  /** These three are logarithms of counts. */
+  readers: 0.3,
+  columnReaders: 0.5,
+  builtOn: 0.1,
+  certified: 3,
+  layer: 1,
+  /** A snapshot, a routine, or a table that is declared but not built. */
+  sideline: -2,
+  scratch: -4,
+  deprecated: -5,
+};
+
+export const SIGNAL_WEIGHTS = { ...FITTED_WEIGHTS, ...STANDING_WEIGHTS };
+
+export type Signals = typeof SIGNAL_WEIGHTS;
+
+export function worthOf(signals: Partial<Signals>, weights = SIGNAL_WEIGHTS): number {
+  let sum = 0;
+  for (const name of Object.keys(signals) as (keyof Signals)[]) sum += weights[name] * (signals[name] ?? 0);
+  return sum;
+}

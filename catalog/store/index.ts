@@ -127,6 +127,7 @@ export {
   type TermVersion,
   termNamesOf,
   termsOfAsset,
+  termsWithKeys,
   versionsOf,
 } from "./terms.ts";
 export { Listings } from "./writer/absences.ts";

@@ -88,6 +88,11 @@ function requireFreeName(catalog: Catalog, termId: number, name: string): void {
 }
 
 const statements = preparedFor((db) => ({
+  withKeys: db
+    .select()
+    .from(termNames)
+    .where(inListParam(termNames.key, "keys"))
+    .orderBy(termNames.isSynonym, termNames.termId),
   pointingAt: db
     .select({ assetId: termAssets.assetId, version: termVersions })
     .from(termAssets)
@@ -96,6 +101,10 @@ const statements = preparedFor((db) => ({
     .where(inListParam(termAssets.assetId, "ids"))
     .orderBy(terms.sortKey),
 }));
+
+/** Of terms that share a synonym, one so named comes first. */
+export const termsWithKeys = ({ db }: Catalog, keys: string[]) =>
+  statements(db).withKeys.all({ keys: listOf(keys) });
 
 function termsPointingAt({ db }: Catalog, assetIds: readonly number[]) {
   const rows = statements(db).pointingAt.all({ ids: listOf(assetIds) });

@@ -1,7 +1,9 @@
 import { type Command, Option } from "commander";
 import { listMistakenRestrictions } from "#catalog/administration";
+import { updateAssetVectors } from "#catalog/search";
 import type { CrawlRun } from "#catalog/store";
 import { messageOf } from "#catalog/util/errors.ts";
+import { countOf } from "#catalog/util/format.ts";
 import { crawl } from "#crawler/crawl.ts";
 import { reportReaders } from "#crawler/report-readers.ts";
 import { describeProblems, describeRun, progressPrinter } from "../crawl-report.ts";
@@ -30,8 +32,21 @@ export function register(program: Command): void {
     .action((sources: string[], _, command: Command) => run(sources, command.optsWithGlobals()));
 }
 
+/** About two minutes' work. */
+const MOST_EMBEDDED = 4_000;
+
+function agreeToEmbed(count: number): boolean {
+  const isFew = count <= MOST_EMBEDDED;
+  const who = isFew ? "This reads them now, and is safe to stop" : "The portal reads them while it serves";
+  console.error(
+    `Search is ready. It answers questions better once it has read ${countOf(count, "asset")}. ${who}.`,
+  );
+  return isFew;
+}
+
 async function run(only: string[], options: Options): Promise<void> {
-  const { runs, sources } = await withCatalog(
+  const signal = stopSignal();
+  const runs = await withCatalog(
     options,
     async (catalog, { sources, redact, demo }) => {
       const finished = await crawl(catalog, sources, {
@@ -39,7 +54,7 @@ async function run(only: string[], options: Options): Promise<void> {
         trigger: options.trigger,
         fullSweep: options.full,
         confirmedMissing: options.confirmMissing ? Number.POSITIVE_INFINITY : options.confirmUpTo,
-        signal: stopSignal(),
+        signal,
         redact,
         onProgress: progressPrinter(),
         onWait: () => console.error("Waiting for another crawl to end…"),
@@ -51,7 +66,13 @@ async function run(only: string[], options: Options): Promise<void> {
       if (demo) await (await import("#demo/seed/health.ts")).seedHealth(catalog, sources, reportReaders);
       for (const { problem } of listMistakenRestrictions(catalog))
         console.error(printable(`The restriction on ${problem}`));
-      return { runs: finished, sources };
+      const typeOf = (source: string) => sources.find(({ name }) => name === source)?.type;
+      const described = () => finished.flatMap((run) => describeRun(run, typeOf(run.source)));
+      printResult(options, { runs: finished }, described);
+      for (const line of finished.flatMap(describeProblems)) console.error(printable(line));
+      // A portal does this itself for the crawls that it starts.
+      if (!process.send) await updateAssetVectors(catalog, { signal, agrees: agreeToEmbed });
+      return finished;
     },
     { create: true, need: "some sources" },
   ).catch((error) => {
@@ -60,9 +81,6 @@ async function run(only: string[], options: Options): Promise<void> {
     throw error;
   });
 
-  const typeOf = (source: string) => sources.find(({ name }) => name === source)?.type;
-  printResult(options, { runs }, () => runs.flatMap((run) => describeRun(run, typeOf(run.source))));
-  for (const line of runs.flatMap(describeProblems)) console.error(printable(line));
   if (runs.every(({ outcome }) => outcome === "complete")) return;
   const nothingDone = runs.every(({ outcome }) => outcome === "failed" || outcome === "interrupted");
   process.exitCode = nothingDone ? EXIT.failed : EXIT.partial;

@@ -25,6 +25,15 @@ export const wordVectors = sqliteTable("word_vectors", {
   vector: blob({ mode: "buffer" }).notNull(),
 });
 
+/** What the model makes of each asset. A new vector gets a new id, by which other processes notice it. */
+export const assetVectors = sqliteTable("asset_vectors", {
+  id: integer().primaryKey({ autoIncrement: true }),
+  assetId: integer().notNull().unique(),
+  /** The text that it was made from. */
+  gist: text().notNull(),
+  vector: blob({ mode: "buffer" }).notNull(),
+});
+
 /** Holds neither who searched nor the time of day, which could tell who it was. */
 export const unansweredSearches = sqliteTable("unanswered_searches", {
   query: text().primaryKey(),

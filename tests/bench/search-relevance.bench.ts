@@ -1,89 +1,167 @@
+// MRR@10 on the shared warehouses: of Helios, of its weights fitted elsewhere, of each signal, and of two peers.
+// Mozilla's warehouse is the export in HELIOS_BENCH_EXPORT.
+
 import { join } from "node:path";
+import { Meilisearch } from "meilisearch";
 import { openCatalog } from "#catalog/background";
 import { catalogSettings } from "#catalog/model/settings/catalog.ts";
 import { updateSearchIndex } from "#catalog/search";
-import { WEIGHTS } from "#catalog/search/weights.ts";
+import { FITTED_WEIGHTS, STANDING_WEIGHTS } from "#catalog/search/weights.ts";
 import { closeCatalog } from "#catalog/store";
-import { hitRate, meanReciprocalRank, rankQuestions, readQuestions } from "#tests/search/relevance.ts";
-import { canInstallServers, startMeilisearch } from "#tests/search/servers.ts";
+import { fitWeights, rankedWith, withShortlists } from "#tests/search/fit.ts";
+import { holdOutDescriptions, tablesIn } from "#tests/search/held-out.ts";
+import { documentOf, fillOpenSearch } from "#tests/search/opensearch-peer.ts";
+import {
+  familyOf,
+  meanReciprocalRank,
+  rankIn,
+  rankQuestions,
+  readCompanyQuestions,
+  readQuestions,
+} from "#tests/search/relevance.ts";
+import { canInstallServers, startMeilisearch, startOpenSearch } from "#tests/search/servers.ts";
 import { projectWith, runHelios } from "#tests/support/helios.ts";
 import { hasTestData, testData } from "#tests/support/test-data.ts";
 
-if (!hasTestData) {
-  console.log("Skipped: needs the public warehouse in HELIOS_TEST_DATA.");
+if (!hasTestData || !process.env.HELIOS_BENCH_EXPORT) {
+  console.log("Skipped: needs HELIOS_TEST_DATA, and Mozilla's export in HELIOS_BENCH_EXPORT.");
   process.exit();
 }
 
-const FOLDS = 5;
-const questions = readQuestions();
-const KINDS = {
-  "long questions (goal 0.76)": ({ kind }) => kind === "long",
-  "short queries (goal 0.88)": ({ kind }) => kind !== "long",
-  ...Object.fromEntries(
-    ["topic", "name", "column", "typo", "synonym"].map((name) => [`  ${name}`, ({ kind }) => kind === name]),
-  ),
-};
+const meilisearch = canInstallServers && (await startMeilisearch());
+const openSearch = canInstallServers && (await startOpenSearch());
 
-const cwd = projectWith({
-  sources: [{ name: "public", type: "bigquery-export", path: testData("public-warehouse") }],
-});
-const crawl = await runHelios(["crawl"], { cwd });
-if (crawl.code !== 0) throw new Error(crawl.stderr);
+async function crawl(cwd, path) {
+  projectWith({ sources: [{ name: "warehouse", type: "bigquery-export", path }], search: {} }, cwd);
+  const { code, stderr } = await runHelios(["crawl"], { cwd });
+  if (code !== 0) throw new Error(stderr);
+}
 
-async function withSearch(search, use) {
+async function withSearch(cwd, search, use) {
   const catalog = await openCatalog(join(cwd, ".helios"), catalogSettings.parse({ search }));
   const [problem] = await updateSearchIndex(catalog);
   if (problem) throw new Error(problem.message);
   return use(catalog).finally(() => closeCatalog(catalog));
 }
 
-/**
- * Halves and raises each weight in turn. For each fold of datasets, takes whichever variation does best on the
- * other folds and scores it on this one. A result near the plain one shows that no weight is fitted to a dataset.
- */
-async function crossValidate(catalog) {
-  const variations = [await rankQuestions(catalog, questions)];
-  for (const [name, value] of Object.entries(WEIGHTS)) {
-    for (const factor of [0.5, 1.5]) {
-      WEIGHTS[name] = value * factor;
-      variations.push(await rankQuestions(catalog, questions));
-    }
-    WEIGHTS[name] = value;
-  }
-  const datasets = [...new Set(questions.map(({ dataset }) => dataset))].sort();
-  return Array.from({ length: FOLDS }, (_, fold) => {
-    const isHeldOut = ({ dataset }) => datasets.indexOf(dataset) % FOLDS === fold;
-    const quality = (ranked) => meanReciprocalRank(ranked.filter((each) => !isHeldOut(each)));
-    return variations.reduce((best, next) => (quality(next) > quality(best) ? next : best)).filter(isHeldOut);
-  }).flat();
+/** With its defaults, but told to give up a query's commonest words first, which suits questions. */
+async function fillMeilisearch(tables, uid) {
+  const index = new Meilisearch({ host: meilisearch.settings.url, apiKey: meilisearch.settings.key }).index(
+    uid,
+  );
+  const searchableAttributes = ["table", "schema", "description", "columns", "columnDescriptions"];
+  await index.updateSettings({ searchableAttributes });
+  const documents = tables.map((table, id) => ({ id, ...documentOf(table) }));
+  await index.addDocuments(documents, { primaryKey: "id" }).waitTask({ timeout: 0 });
+  return async (query) => {
+    const { hits } = await index.search(query, {
+      limit: 10,
+      matchingStrategy: "frequency",
+      attributesToRetrieve: ["name"],
+    });
+    return { names: hits.map(({ name }) => name) };
+  };
 }
 
-async function onMeilisearch() {
-  const server = await startMeilisearch();
-  const ranked = await withSearch({ meilisearch: server.settings }, rankAll).finally(server.stop);
-  if (ranked.some(({ engine }) => engine !== "meilisearch")) throw new Error("Meilisearch did not serve.");
+async function askPeer(ask, questions) {
+  const ranked = [];
+  for (const each of questions)
+    ranked.push({ ...each, rank: rankIn((await ask(each.question)).names, each) });
   return ranked;
 }
 
-const rankAll = (catalog) => rankQuestions(catalog, questions);
-const embedded = await withSearch({}, rankAll);
-const others = {
-  "cross-validated": await withSearch({}, crossValidate),
-  "words only": await withSearch({ semantic: false }, rankAll),
-  ...(canInstallServers && { Meilisearch: await onMeilisearch() }),
-};
+async function measure(name, path, asked) {
+  const questions = asked.map((each) => ({ ...each, warehouse: name }));
+  const cwd = projectWith({});
+  await crawl(cwd, path);
+  const rankAll = (catalog) => rankQuestions(catalog, questions);
+  const shortlists = await withSearch(cwd, {}, (catalog) => withShortlists(catalog, questions));
+  const ranked = {
+    Helios: await withSearch(cwd, {}, rankAll),
+    "words only": await withSearch(cwd, { semantic: false }, rankAll),
+  };
+  if (canInstallServers) {
+    // The peers get one shard of each family, as Helios does.
+    const tables = [
+      ...new Map(tablesIn(path).map((table) => [familyOf(documentOf(table).name), table])).values(),
+    ];
+    const search = { meilisearch: { ...meilisearch.settings, index: name } };
+    ranked["on Meilisearch"] = await withSearch(cwd, search, rankAll);
+    ranked.OpenSearch = await askPeer(await fillOpenSearch(openSearch.url, tables, name), questions);
+    ranked["plain Meilisearch"] = await askPeer(await fillMeilisearch(tables, `plain-${name}`), questions);
+  }
+  const heldOut = holdOutDescriptions(path, join(cwd, "export")).map((each) => ({
+    ...each,
+    warehouse: name,
+  }));
+  await crawl(cwd, "export");
+  return {
+    shortlists,
+    ranked,
+    heldOut: await withSearch(cwd, {}, (catalog) => withShortlists(catalog, heldOut)),
+  };
+}
 
-const rounded = (value) => Number(value.toFixed(3));
-const rowOf = (isOfKind) => ({
-  queries: questions.filter(isOfKind).length,
-  ...Object.fromEntries(
-    [1, 5, 10].map((top) => [`hit@${top}`, rounded(hitRate(embedded.filter(isOfKind), top))]),
-  ),
-  ...Object.fromEntries(
-    Object.entries({ "MRR@10": embedded, ...others }).map(([name, ranked]) => [
-      name,
-      rounded(meanReciprocalRank(ranked.filter(isOfKind))),
-    ]),
-  ),
-});
-console.table(Object.fromEntries(Object.entries(KINDS).map(([name, isOfKind]) => [name, rowOf(isOfKind)])));
+const warehouses = await Promise.all([
+  measure("company", process.env.HELIOS_BENCH_EXPORT, readCompanyQuestions()),
+  measure("public", testData("public-warehouse"), readQuestions()),
+]);
+for (const server of [meilisearch, openSearch]) if (server) await server.stop();
+
+/** Each warehouse's questions, under weights that were fitted on the other's. */
+const crossFitted = (without = []) =>
+  warehouses.flatMap(({ shortlists, heldOut }, at) =>
+    rankedWith(fitWeights(warehouses[1 - at].shortlists, without), [...shortlists, ...heldOut]),
+  );
+
+const isOf =
+  (name, isKind) =>
+  ({ warehouse, kind }) =>
+    warehouse === name && isKind(kind);
+const SETS = {
+  company: isOf("company", (kind) => kind !== "held out"),
+  "public, long": isOf("public", (kind) => kind === "long"),
+  "public, short": isOf("public", (kind) => kind !== "long" && kind !== "held out"),
+  "held out": ({ kind }) => kind === "held out",
+};
+const tableOf = (rows, columns, cell) =>
+  console.table(
+    Object.fromEntries(
+      Object.entries(rows).map(([name, row]) => [
+        name,
+        Object.fromEntries(Object.entries(columns).map(([title, column]) => [title, cell(row, column)])),
+      ]),
+    ),
+  );
+const score = (isWanted, ranked) => Number(meanReciprocalRank(ranked.filter(isWanted)).toFixed(3)) || "";
+
+const cross = crossFitted();
+const kinds = cross.map(({ warehouse, kind }) => [
+  `  ${warehouse}, ${kind}`,
+  isOf(warehouse, (it) => it === kind),
+]);
+const systems = Object.keys(warehouses[0].ranked).map((name) => [
+  name,
+  warehouses.flatMap(({ ranked }) => ranked[name]),
+]);
+tableOf(
+  { ...SETS, ...Object.fromEntries(kinds) },
+  { "fitted on the other": cross, ...Object.fromEntries(systems) },
+  score,
+);
+
+console.log("Fitted on the other warehouse, without each signal");
+const signals = Object.keys({ ...FITTED_WEIGHTS, ...STANDING_WEIGHTS });
+const ablations = {
+  "(none)": cross,
+  ...Object.fromEntries(signals.map((name) => [name, crossFitted([name])])),
+};
+tableOf(ablations, SETS, (ranked, isWanted) => score(isWanted, ranked));
+
+const fitted = fitWeights(warehouses.flatMap(({ shortlists }) => shortlists));
+console.log(
+  "Fitted on both:",
+  Object.keys(FITTED_WEIGHTS)
+    .map((name) => `${name}: ${fitted[name].toFixed(1)}`)
+    .join(", "),
+);

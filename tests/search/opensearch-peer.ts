@@ -34,8 +34,8 @@ const INDEX = {
   },
 };
 
-function documentOf({ tableReference: { projectId, datasetId, tableId }, description, schema }) {
-  const columns = columnsOf(schema.fields);
+export function documentOf({ tableReference: { projectId, datasetId, tableId }, description, schema }) {
+  const columns = columnsOf(schema?.fields ?? []);
   return {
     name: `${projectId}.${datasetId}.${tableId}`,
     table: tableId,
@@ -51,10 +51,10 @@ function documentOf({ tableReference: { projectId, datasetId, tableId }, descrip
 }
 
 /** Loads the tables, and returns a search with a true total and facets. It is spared typos and highlights. */
-export async function fillOpenSearch(url, tables) {
+export async function fillOpenSearch(url, tables, index = "tables") {
   async function call(method, path, body = undefined) {
     const headers = { "content-type": "application/json" };
-    const answer = await (await fetch(`${url}/tables${path}`, { method, headers, body })).json();
+    const answer = await (await fetch(`${url}/${index}${path}`, { method, headers, body })).json();
     if (answer.error || answer.errors) throw new Error(JSON.stringify(answer).slice(0, 500));
     return answer;
   }
@@ -85,6 +85,7 @@ export async function fillOpenSearch(url, tables) {
       ...(lastWord ? [{ prefix: { table: lastWord } }] : []),
     ];
     const body = { size: 20, track_total_hits: true, query: { bool: { should } }, aggs };
-    return (await call("POST", "/_search", JSON.stringify(body))).hits.total.value;
+    const { hits } = await call("POST", "/_search", JSON.stringify(body));
+    return { total: hits.total.value, names: hits.hits.map(({ _source }) => _source.name) };
   };
 }

@@ -4,27 +4,30 @@ import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { search } from "#catalog/search";
 import { testData } from "#tests/support/test-data.ts";
 
-const familyOf = (name) => name.replace(/(?<!\d)(1[7-9]|20)\d\d(\d\d){0,2}$/, "*");
+export const familyOf = (name) => name.replace(/(?<!\d)(1[7-9]|20)\d\d(\d\d){0,2}$/, "*");
 
-const read = (file) =>
-  readFileSync(testData("public-warehouse", file), "utf8")
-    .trim()
-    .split("\n")
-    .map((line) => JSON.parse(line));
-
-/** Spider 2.0's long questions, and the model-labelled short queries. */
-export function readQuestions() {
-  return [...read("questions.ndjson"), ...read("short-queries.ndjson")].map(
-    ({ question, kind = "long", tables }) => ({
+function read(warehouse, file) {
+  const lines = readFileSync(testData(warehouse, file), "utf8").trim().split("\n");
+  return lines
+    .map((line) => JSON.parse(line))
+    .map(({ question, kind = "long", tables }) => ({
       question,
       kind,
-      dataset: tables[0].split(".")[1],
       accepted: new Set(tables.map(familyOf)),
-    }),
-  );
+    }));
 }
 
-/** Each question with the rank of its first accepted table, or Infinity beyond ten. */
+/** Spider 2.0's long questions, and the model-labelled short queries. */
+export const readQuestions = () =>
+  ["questions.ndjson", "short-queries.ndjson"].flatMap((file) => read("public-warehouse", file));
+
+/** The model-labelled questions about Mozilla's warehouse. */
+export const readCompanyQuestions = () => read("company-warehouse", "questions.ndjson");
+
+/** The rank of the first accepted table, or Infinity beyond ten. */
+export const rankIn = (names, { accepted }) =>
+  names.slice(0, 10).findIndex((name) => accepted.has(familyOf(name))) + 1 || Number.POSITIVE_INFINITY;
+
 export async function rankQuestions(catalog, questions) {
   const ranked = [];
   for (const each of questions) {
@@ -32,9 +35,14 @@ export async function rankQuestions(catalog, questions) {
       q: each.question,
       limit: 10,
     });
-    const rank =
-      results.findIndex(({ name }) => each.accepted.has(familyOf(name))) + 1 || Number.POSITIVE_INFINITY;
-    ranked.push({ ...each, rank, engine });
+    ranked.push({
+      ...each,
+      rank: rankIn(
+        results.map(({ name }) => name),
+        each,
+      ),
+      engine,
+    });
   }
   return ranked;
 }
@@ -42,4 +50,3 @@ export async function rankQuestions(catalog, questions) {
 const meanOf = (ranked, value) => ranked.reduce((sum, { rank }) => sum + value(rank), 0) / ranked.length;
 
 export const meanReciprocalRank = (ranked) => meanOf(ranked, (rank) => 1 / rank);
-export const hitRate = (ranked, within) => meanOf(ranked, (rank) => Number(rank <= within));

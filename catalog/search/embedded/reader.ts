@@ -1,6 +1,8 @@
 import { LRUCache } from "lru-cache";
 import { type Catalog, stateOf, wholeOf } from "#catalog/store";
 import type { ResultCard } from "../cards.ts";
+import { liftOfChildren, type Traits } from "../standing.ts";
+import type { Grade } from "../terms.ts";
 import { FacetGroups } from "./groups.ts";
 import { type Level, PostingsCache } from "./postings-cache.ts";
 import { idsFrom, idsQuery, type SearchIndex, servingIndex, sqlFor } from "./tables.ts";
@@ -21,6 +23,8 @@ interface TermFrequency {
 /** With so many assets, a hundredth more or fewer makes no difference to a term's rarity among datasets. */
 const COMMON = 5_000;
 const COMMON_TERMS_KEPT = 5_000;
+const TRAITS_KEPT = 20_000;
+const FAR_MORE_OFTEN = 4;
 
 /** SQL for each order other than relevance. */
 const ORDERS = {
@@ -39,6 +43,7 @@ const scratchFor = (size: number) => ({
   held: new Uint8Array(size),
   marks: new Uint8Array(size),
   matches: new Int32Array(size),
+  slots: new Uint16Array(size),
 });
 
 function statementsFor(catalog: Catalog, id: string) {
@@ -46,10 +51,13 @@ function statementsFor(catalog: Catalog, id: string) {
   const ids = (query: string) => idsQuery(sql, query);
   return {
     ids,
-    changed: sql<[string, string, string]>(`
-      select json_group_array(id), json_group_array(group_id), json_group_array(cast(prior * 10000 as integer))
+    changed: sql<string[]>(`
+      select json_group_array(id), json_group_array(group_id), json_group_array(cast(prior * 10000 as integer)),
+        json_group_array(main_id), json_group_array(is_old), '[' || ifnull(group_concat(parents), '') || ']'
       from $documents where revision > ?`).raw(),
-    lastId: sql<number | null>("select max(id) from $documents").pluck(),
+    lastId: sql<number | null>(
+      "select max(ifnull((select max(id) from $documents), 0), ifnull((select max(id) from assets), 0))",
+    ).pluck(),
     groups: sql<[number, string]>("select id, facets from $groups where id >= ? order by id").raw(),
     saying: ids(`
       select rowid id from $asset_phrases where $asset_phrases match @phrase union
@@ -59,8 +67,9 @@ function statementsFor(catalog: Catalog, id: string) {
     card: sql<[string, string]>(`
       select card, column_paths from $cards join $documents using (id)
       join $passages passage on passage.id = passage_id where $cards.id = ?`).raw(),
-    names: sql<string>(`
-      select json_group_array(name order by key) from json_each(?) left join $documents stored on stored.id = value`).pluck(),
+    traits: sql<string>(`
+      select '[' || ifnull(group_concat('[' || stored.id || ',' || traits || ']'), '') || ']'
+      from json_each(?) cross join $documents stored on stored.id = value`).pluck(),
   };
 }
 
@@ -71,15 +80,22 @@ export class IndexReader {
   /** By asset id. Group 0 holds what is not searchable. */
   groupOf = new Int32Array(0);
   priorOf = new Float32Array(0);
+  /** The main of its logical table, which may be itself; 0 where it stands alone. */
+  mainOf = new Int32Array(0);
+  isOldVersion = new Uint8Array(0);
+  /** How many assets are built straight on it, apart from its alternatives. */
+  childCountOf = new Int32Array(0);
   /** Working space by asset id. Allocating it for each search would keep the garbage collector busy. */
   scratch = scratchFor(0);
   readonly cache;
 
   private readonly statements;
+  private readonly parentsOf = new Map<number, number[]>();
   private readonly orders = new Map<Order, Int32Array>();
   private readonly counts = new WeakMap<Level[], TermFrequency>();
   /** By term. They outlast its postings, which a crawl changes between any two searches. */
   private readonly commonCounts = new LRUCache<string, TermFrequency>({ max: COMMON_TERMS_KEPT });
+  private readonly traits = new LRUCache<number, Traits>({ max: TRAITS_KEPT });
   private revision = 0;
   private assetCount = 0;
 
@@ -98,21 +114,30 @@ export class IndexReader {
     if (index.revision === this.revision) return;
     const size = (this.statements.lastId.get() ?? 0) + 1;
     if (size > this.groupOf.length) {
-      const { groupOf, priorOf } = this;
-      this.groupOf = new Int32Array(size);
-      this.priorOf = new Float32Array(size);
+      const grown = <T extends Int32Array | Float32Array | Uint8Array>(larger: T, values: T) => {
+        larger.set(values);
+        return larger;
+      };
+      this.groupOf = grown(new Int32Array(size), this.groupOf);
+      this.priorOf = grown(new Float32Array(size), this.priorOf);
+      this.mainOf = grown(new Int32Array(size), this.mainOf);
+      this.isOldVersion = grown(new Uint8Array(size), this.isOldVersion);
+      this.childCountOf = grown(new Int32Array(size), this.childCountOf);
       this.scratch = scratchFor(size);
-      this.groupOf.set(groupOf);
-      this.priorOf.set(priorOf);
     }
     for (const [, json] of this.statements.groups.iterate(this.groups.count)) this.groups.add(json);
 
-    const changed = this.statements.changed.get(this.revision);
-    const [groups, priors] = [idsFrom(changed?.[1]), idsFrom(changed?.[2])];
-    idsFrom(changed?.[0]).forEach((id, at) => {
+    const [ids = [], groups = [], priors = [], mains = [], old = [], parents = []] = (
+      this.statements.changed.get(this.revision) ?? []
+    ).map((list) => JSON.parse(list));
+    (ids as number[]).forEach((id, at) => {
       this.assetCount += Math.sign(groups[at] as number) - Math.sign(this.groupOf[id] as number);
       this.groupOf[id] = groups[at] as number;
-      this.priorOf[id] = (priors[at] as number) / 10_000;
+      this.priorOf[id] = ((priors[at] as number) / 10_000) * liftOfChildren(this.childCountOf[id] as number);
+      this.mainOf[id] = mains[at] as number;
+      this.isOldVersion[id] = old[at];
+      this.setParents(id, parents[at] as number[]);
+      this.traits.delete(id);
     });
     this.revision = index.revision;
     this.cache.catchUp(size);
@@ -135,6 +160,41 @@ export class IndexReader {
     return this.postings(term).levels.some(({ ids }) => ids.some((id) => !hidden.has(this.datasetOf(id))));
   }
 
+  holds(id: number, term: string): boolean {
+    return this.postings(term).levels.some(({ ids }) => ids.includes(id));
+  }
+
+  /** Returns a way to visit each row that holds a term, by its position. Valid until the next call. */
+  visitorOf(rows: number[][]) {
+    const slots = this.scratch.slots.fill(0);
+    for (const [at, ids] of rows.entries()) for (const id of ids) slots[id] = at + 1;
+    return (term: string, visit: (at: number, grade: Grade) => void): void => {
+      for (const { grade, ids } of this.postings(term).levels) {
+        for (let at = 0; at < ids.length; at++) {
+          const slot = slots[ids[at] as number] as number;
+          if (slot > 0) visit(slot - 1, grade);
+        }
+      }
+    };
+  }
+
+  /** Whether visible assets hold both terms far more often than chance would have it. */
+  goTogether(one: string, other: string, hidden: ReadonlySet<number>): boolean {
+    const [first, second] = [this.postings(one), this.postings(other)];
+    const byChance = (first.count * second.count) / this.assetCount;
+    return this.countHolding(one, other, hidden) > FAR_MORE_OFTEN * byChance;
+  }
+
+  /** How many visible assets hold both terms. */
+  countHolding(one: string, other: string, hidden: ReadonlySet<number>): number {
+    const marks = this.scratch.marks.fill(0);
+    for (const { ids } of this.postings(one).levels) for (const id of ids) marks[id] = 1;
+    let count = 0;
+    for (const { ids } of this.postings(other).levels)
+      for (const id of ids) if (marks[id] && !hidden.has(this.datasetOf(id))) count++;
+    return count;
+  }
+
   datasetOf(id: number): number {
     return this.groups.datasetIds[this.groupOf[id] ?? 0] as number;
   }
@@ -151,15 +211,20 @@ export class IndexReader {
     return idsFrom(this.statements.named.get(prefix, `${prefix}\u{10FFFF}`));
   }
 
-  namesOf(ids: number[]): (string | null)[] {
-    return JSON.parse(this.statements.names.get(JSON.stringify(ids)) ?? "[]");
+  /** Reads many at once, ahead of `traitsOf`. */
+  loadTraits(ids: number[]): void {
+    const unread = JSON.stringify(ids.filter((id) => !this.traits.get(id)));
+    for (const [id, traits] of JSON.parse(this.statements.traits.get(unread) ?? "[]"))
+      this.traits.set(id, traits);
   }
 
-  cardsOf(ids: number[]): { card: ResultCard; columnPaths: string[] }[] {
-    return ids.flatMap((id) => {
-      const row = this.statements.card.get(id);
-      return row ? { card: JSON.parse(row[0]), columnPaths: JSON.parse(row[1]) } : [];
-    });
+  traitsOf(id: number): Traits {
+    return this.traits.get(id) as Traits;
+  }
+
+  cardOf(id: number): { card: ResultCard; columnPaths: string[] } | undefined {
+    const row = this.statements.card.get(id);
+    return row && { card: JSON.parse(row[0]), columnPaths: JSON.parse(row[1]) };
   }
 
   inOrder(order: Order): Int32Array {
@@ -168,6 +233,19 @@ export class IndexReader {
       idsFrom(this.statements.ids(`select id from $documents order by ${ORDERS[order]}`).get());
     this.orders.set(order, ids);
     return ids;
+  }
+
+  private setParents(id: number, parents: number[]): void {
+    const count = (parent: number, change: number) => {
+      const before = this.childCountOf[parent] as number;
+      this.childCountOf[parent] = before + change;
+      this.priorOf[parent] =
+        ((this.priorOf[parent] as number) * liftOfChildren(before + change)) / liftOfChildren(before);
+    };
+    for (const parent of this.parentsOf.get(id) ?? []) count(parent, -1);
+    for (const parent of parents) count(parent, 1);
+    if (parents.length > 0) this.parentsOf.set(id, parents);
+    else this.parentsOf.delete(id);
   }
 
   private holdersOf(term: string, levels: Level[]): TermFrequency {

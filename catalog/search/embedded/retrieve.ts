@@ -1,35 +1,34 @@
 import type { Retrieval, Retrieved } from "../engine.ts";
 import type { Condition } from "../query/plan.ts";
-import { byScore } from "../ranking.ts";
+import { BestOf } from "../scoring.ts";
 import type { IndexReader } from "./reader.ts";
 
 export function retrieveEmbedded(reader: IndexReader, retrieval: Retrieval): Retrieved {
-  const { scores, filter, sort, wanted } = retrieval;
-  const { groupOf } = reader;
+  const { scores, filter, sort, folds, wanted } = retrieval;
+  const { groupOf, mainOf } = reader;
   const { misses } = filter;
-  const { score } = scores;
   const matches = matchesOf(reader, retrieval);
   const byGroup = new Int32Array(misses.length);
-  let candidates: number[] = [];
-  // Sorting only when the list has doubled, and skipping what is below its floor, keeps this one cheap pass.
-  let floor = sort === "relevance" ? -1 : Number.POSITIVE_INFINITY;
+  const members: number[] = [];
+  const best = sort === "relevance" ? new BestOf(scores, wanted) : undefined;
   for (let at = 0; at < matches.length; at++) {
     const id = matches[at] as number;
     const group = groupOf[id] as number;
-    byGroup[group] = (byGroup[group] as number) + 1;
-    if ((score[id] as number) <= floor || misses[group] !== 0) continue;
-    if (candidates.push(id) < 2 * wanted) continue;
-    candidates = candidates.sort(byScore(scores)).slice(0, wanted);
-    floor = score[candidates.at(-1) as number] as number;
+    if (folds && mainOf[id] !== 0) members.push(id);
+    else {
+      byGroup[group] = (byGroup[group] as number) + 1;
+      if (misses[group] === 0) best?.offer(id);
+    }
   }
-  if (sort === "relevance") return { byGroup, candidates: candidates.sort(byScore(scores)).slice(0, wanted) };
+  if (sort === "relevance") return { members, byGroup, candidates: best?.inOrder() ?? [] };
 
+  const candidates: number[] = [];
   const isMatch = reader.scratch.marks.fill(0);
   for (const id of matches) isMatch[id] = 1;
   for (const id of reader.inOrder(sort)) {
     if (isMatch[id] && misses[groupOf[id] as number] === 0 && candidates.push(id) === wanted) break;
   }
-  return { byGroup, candidates };
+  return { members, byGroup, candidates };
 }
 
 /** In order, the assets that meet the words, phrases, columns and exclusions. Valid until the next search. */
@@ -39,12 +38,12 @@ function matchesOf(reader: IndexReader, { plan, scores: { held }, sufficient }: 
   if (plan.matchesAll) isEnough[0] = 1;
   const { marks, matches } = reader.scratch;
   const found = select(held, isEnough, matches);
-  if (plan.named.length + plan.required.length + plan.excluded.length === 0) return found;
+  if (plan.included.length + plan.required.length + plan.excluded.length === 0) return found;
 
   const listsOf = (condition: Condition) =>
     typeof condition === "string" ? reader.postings(condition).levels.map(({ ids }) => ids) : [condition];
   let marked = marks.fill(0);
-  for (const ids of [found, plan.named]) for (const id of ids) marked[id] = 1;
+  for (const ids of [found, plan.included]) for (const id of ids) marked[id] = 1;
   for (const condition of plan.required) {
     const kept = new Uint8Array(marked.length);
     for (const ids of listsOf(condition)) for (const id of ids) kept[id] = marked[id] as number;

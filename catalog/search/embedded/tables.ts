@@ -15,13 +15,13 @@ const TABLES = {
   // An asset that has left search keeps its row, in group 0, so that readers learn of it.
   documents: `table $documents (
     id integer primary key, revision integer not null, group_id integer not null, prior real not null,
-    dataset text not null, name text not null, sort_name text not null,
+    main_id integer not null, is_old integer not null, parents text not null, traits text not null, gist text, sort_name text not null,
     reads integer not null, modified_at integer not null,
     text_hash text not null, context_hash text not null, passage_id integer)`,
   cards: "table $cards (id integer primary key, card text not null)",
   // Each token is a term and its grade: `order:2c`.
   terms: `virtual table $terms using fts5 (
-    text, ${CONTENTLESS}, detail = none, tokenize = "ascii tokenchars ':@=^'")`,
+    text, ${CONTENTLESS}, detail = none, tokenize = "ascii tokenchars ':@=^~'")`,
   tokens: "virtual table $tokens using fts5vocab ($terms, row)",
   // The latest changes to `terms`, from which readers update what they have cached.
   rewrites: "table $rewrites (position integer primary key, id integer not null, tokens text not null)",
@@ -30,8 +30,9 @@ const TABLES = {
   asset_phrases: `virtual table $asset_phrases using fts5 (text, ${CONTENTLESS}, tokenize = ascii)`,
   column_phrases: `virtual table $column_phrases using fts5 (text, ${CONTENTLESS}, tokenize = ascii)`,
   // Words as people spell them, for completions, corrections and fragments. None is ever removed.
+  // The terms of whole names are among them, for corrections.
   words: `table $words (
-    id integer primary key, word text not null unique, uses integer not null, in_name integer not null)`,
+    id integer primary key, word text not null unique, uses integer not null, in_prose integer not null, in_name integer not null)`,
   fragments: "virtual table $fragments using fts5 (text, detail = none, tokenize = trigram)",
 };
 

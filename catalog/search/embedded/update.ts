@@ -1,11 +1,11 @@
 import { type Catalog, latestChange, takeChanges } from "#catalog/store";
 import { write, writeInSteps } from "#db/write.ts";
-import { SATURATION, SEARCH_FIELDS } from "../weights.ts";
+import { SATURATION, SEARCH_FIELDS, STANDING_WEIGHTS } from "../weights.ts";
 import { createIndex, dropIndex, isIntact, listIndexes, saveIndex, servingIndex, sqlFor } from "./tables.ts";
 import { IndexWriter } from "./writer.ts";
 
 /** Raise it when a change to words, terms, documents or priors makes stored indexes wrong. */
-const VERSION = 3;
+const VERSION = 4;
 
 /** Reading and analysing; writing what that gives takes about half as long again. */
 const BATCH_MS = 35;
@@ -15,7 +15,7 @@ const PAGES_PER_MERGE = 200;
 const NEWEST_CHANGES = 100;
 
 const formatOf = ({ settings }: Catalog) =>
-  JSON.stringify([VERSION, SEARCH_FIELDS, SATURATION, settings.layers, settings.domains]);
+  JSON.stringify([VERSION, SEARCH_FIELDS, SATURATION, STANDING_WEIGHTS, settings.layers, settings.domains]);
 
 function wantedIndex(catalog: Catalog) {
   const format = formatOf(catalog);

@@ -1,5 +1,7 @@
 import type { Catalog } from "#catalog/store";
 import { editDistance, singleEdits } from "#catalog/util/edit-distance.ts";
+import { isNumeronym, shortFormsOf } from "../text/short-forms.ts";
+import { columnTerm } from "../text/words.ts";
 import { sqlFor } from "./tables.ts";
 
 const MAX_WORDS = 40;
@@ -23,7 +25,12 @@ export class Vocabulary {
       among: words("word in (select value from json_each(?))"),
       startingWith: words(startsWith),
       ofSimilarLength: words(`${startsWith} and abs(length(word) - @length) <= 2`, 1_000),
-      containing: words("id in (select rowid from $fragments where text glob '*' || ? || '*')"),
+      containing: words(
+        "id in (select rowid from $fragments where text glob '*' || ? || '*') and (in_name or ?)",
+      ),
+      // Prose spells its words out, so a word that is common there is no short form.
+      jargonAmong: words("word in (select value from json_each(?)) and in_prose * 5 <= uses"),
+      fitting: words(`${startsWith} and word glob @pattern`),
     };
   }
 
@@ -39,9 +46,32 @@ export class Vocabulary {
     return this.statements.startingWith.all({ start });
   }
 
-  /** Only where words run together: in names, and in scripts without spaces. */
-  containing(fragment: string): string[] {
-    return this.statements.containing.all(fragment);
+  /** The words of names, and with `inProse` the others too. */
+  containing(fragment: string, { inProse }: { inProse: boolean }): string[] {
+    return this.statements.containing.all(fragment, Number(inProse));
+  }
+
+  /** Those of these words that the catalog uses in names, and hardly in prose. */
+  jargonAmong(words: string[]): string[] {
+    return words.length > 0 ? this.statements.jargonAmong.all(JSON.stringify(words)) : [];
+  }
+
+  /** The words that this one may be short for. */
+  longFormsOf(short: string): string[] {
+    const start = short.charAt(0);
+    const letters = isNumeronym(short)
+      ? short.replace(/\d+/, (count) => "?".repeat(Number(count)))
+      : [...short.replace(/^tr?x/, "trans")].join("*");
+    const fitting = this.statements.fitting.all({ start, pattern: `${letters}*` });
+    return fitting.filter((word) => shortFormsOf(word).includes(short));
+  }
+
+  /** The whole names of tables and columns that are one slip away from these words, run together. */
+  namesCloseTo(words: string[]): string[] {
+    const edits = singleEdits(words.join("")).map((edit) => columnTerm([edit]));
+    const digitsOf = (text: string) => text.replace(/\D/g, "");
+    const close = this.among(edits).map((term) => term.slice(1));
+    return close.filter((name) => digitsOf(name) === digitsOf(words.join("")));
   }
 
   /** What a mistyped word may have been, likeliest first. */

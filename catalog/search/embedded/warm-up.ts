@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Catalog } from "#catalog/store";
-import { columnTerm, initialsTerm, termOf } from "../text/words.ts";
+import { columnTerm, startTerm, termOf } from "../text/words.ts";
 import { readIndex } from "./reader.ts";
 
 const SLICE_MS = 5;
@@ -13,8 +13,8 @@ export async function warmUp(catalog: Catalog, signal: AbortSignal): Promise<voi
   const terms = (words ?? []).flatMap((word) => [
     termOf(word),
     columnTerm([word]),
-    initialsTerm(word.slice(0, 1)),
-    initialsTerm(word.slice(0, 2)),
+    startTerm(word.slice(0, 1)),
+    startTerm(word.slice(0, 2)),
   ]);
   const waiting = [...new Set(terms)].reverse();
   while (waiting.length > 0 && !signal.aborted) {

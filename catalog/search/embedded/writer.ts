@@ -4,7 +4,7 @@ import { type Catalog, markChanged } from "#catalog/store";
 import { cardOf } from "../cards.ts";
 import { contextOf, documentOf, profilesWithDatasets, type SearchDocument } from "../documents.ts";
 import { isProse, termsOf } from "../terms.ts";
-import { analyse, isNumber, isUnspaced } from "../text/words.ts";
+import { analyse, isNumber } from "../text/words.ts";
 import type { SearchField } from "../weights.ts";
 import { type SearchIndex, sqlFor } from "./tables.ts";
 
@@ -30,7 +30,7 @@ function statementsFor(catalog: Catalog, id: string) {
   const sql = sqlFor(catalog, id);
   return {
     stored: sql<StoredText>("select text_hash textHash, passage_id passageId from $documents where id = ?"),
-    save: sql("insert or replace into $documents values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"),
+    save: sql("insert or replace into $documents values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"),
     saveCard: sql("insert or replace into $cards values (?, ?)"),
     dropCard: sql("delete from $cards where id = ?"),
     outdatedTables: sql<number>(`
@@ -47,12 +47,12 @@ function statementsFor(catalog: Catalog, id: string) {
     trimRewrites: sql(
       `delete from $rewrites where position <= (select max(position) from $rewrites) - ${REWRITES_KEPT}`,
     ),
-    countWord: sql(
-      "insert into $words (word, uses, in_name) values (?, ?, 0) on conflict do update set uses = uses + excluded.uses",
-    ),
-    markNameWord: sql<number>(
-      "update $words set in_name = 1 where word = ? and not in_name returning id",
+    countWord: sql<number | null>(
+      `insert into $words (word, uses, in_prose, in_name) values (@word, @uses, @inProse, @uses > @inProse)
+      on conflict do update set uses = uses + @uses, in_prose = in_prose + @inProse, in_name = in_name or @uses > @inProse
+      returning iif(uses = @uses, id, null)`,
     ).pluck(),
+    addWholeName: sql("insert or ignore into $words (word, uses, in_prose, in_name) values (?, 0, 0, 0)"),
   };
 }
 
@@ -93,8 +93,11 @@ export class IndexWriter {
         this.index.revision + 1,
         document ? this.groupOf(document) : 0,
         document?.prior ?? 0,
-        asset.dataset.toLowerCase(),
-        asset.shortName,
+        document?.mainId ?? 0,
+        Number(document?.isOldVersion ?? 0),
+        JSON.stringify(document?.parents ?? []),
+        JSON.stringify(document?.traits ?? null),
+        document?.gist ?? null,
         asset.shortName.toLowerCase(),
         asset.usage?.reads ?? 0,
         asset.modifiedAt ?? 0,
@@ -178,20 +181,24 @@ export class IndexWriter {
   }
 
   private storeWords(): void {
-    const wordsIn = (texts: Map<string, number>) => {
-      const uses = new Map<string, number>();
-      for (const [text, count] of texts) {
-        for (const word of analyse(text).words) uses.set(word, (uses.get(word) ?? 0) + count);
-      }
-      return [...uses].filter(([word]) => !isNumber(word));
-    };
+    const counts = new Map<string, { word: string; uses: number; inProse: number }>();
     for (const texts of [this.texts.names, this.texts.prose]) {
-      for (const [word, uses] of wordsIn(texts)) {
-        this.statements.countWord.run(word, uses);
-        const isName = texts === this.texts.names || isUnspaced(word);
-        const id = isName && this.statements.markNameWord.get(word);
-        if (id) this.pending.fragments.set(id, word);
+      for (const [text, count] of texts) {
+        const { words, asColumn } = analyse(
+          texts === this.texts.names ? text.slice(text.lastIndexOf(".") + 1) : text,
+        );
+        if (texts === this.texts.names && words.length > 1) this.statements.addWholeName.run(asColumn);
+        for (const word of words) {
+          const known = counts.get(word) ?? { word, uses: 0, inProse: 0 };
+          known.uses += count;
+          if (texts === this.texts.prose) known.inProse += count;
+          counts.set(word, known);
+        }
       }
+    }
+    for (const counted of counts.values()) {
+      const newId = !isNumber(counted.word) && this.statements.countWord.get(counted);
+      if (newId) this.pending.fragments.set(newId, counted.word);
     }
   }
 }

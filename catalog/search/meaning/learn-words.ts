@@ -16,10 +16,7 @@ const WORDS_PER_CALL = 64;
 /** The model knows English. */
 export const mayHaveMeaning = (word: string): boolean => /^[a-z]{3,24}$/.test(word) && !isStopWord(word);
 
-/**
- * Embeds the words that are new to the catalog. Words are embedded rather than tables, because a warehouse
- * has far fewer of them, and because a match through a related word can be shown and counted like any other.
- */
+/** Embeds the words that are new to the catalog. A match through a related word can be shown like any other. */
 export async function embedNewWords(catalog: Catalog, model: Model, signal?: AbortSignal): Promise<void> {
   const { db } = catalog;
   const index = servingIndex(catalog);
@@ -37,7 +34,7 @@ export async function embedNewWords(catalog: Catalog, model: Model, signal?: Abo
     .filter(mayHaveMeaning);
 
   for (const batch of inGroups(words, WORDS_PER_CALL)) {
-    const embeddings = signal?.aborted ? undefined : await model.embed(batch);
+    const embeddings = signal?.aborted ? undefined : await model.embedInBackground({ words: batch });
     if (!embeddings) return;
     const rows = embeddings.flatMap(({ vector }, position) =>
       vector ? { word: batch[position] as string, vector: Buffer.from(vector) } : [],

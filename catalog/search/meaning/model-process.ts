@@ -1,4 +1,4 @@
-// The entry point of the process that runs the model. It answers each list of words in turn.
+// The entry point of the process that runs the model. It answers each request in turn.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setFlagsFromString } from "node:v8";
@@ -6,7 +6,7 @@ import { Tokenizer } from "@huggingface/tokenizers";
 import { env, InferenceSession, Tensor } from "onnxruntime-web";
 import { messageOf } from "#catalog/util/errors.ts";
 import { TOKENIZER_FILE, WEIGHTS_FILE } from "./model-files.ts";
-import { DIMENSIONS, type Embedding, type Reply, SCALE } from "./protocol.ts";
+import { DIMENSIONS, type Embedding, type Reply, type Request, SCALE } from "./protocol.ts";
 
 // Left to itself, V8 spends 150 MB optimising parts of the runtime that run only while the model loads.
 setFlagsFromString("--wasm-tiering-budget=200000000");
@@ -25,6 +25,8 @@ const ASSORTED_WORDS = `
   .split(/\s+/);
 
 const LETTERS_PER_PIECE = 2.5;
+/** The time to read a text grows with this, and more found no more. */
+const TOKENS_READ = 48;
 
 const folder = process.argv[2] as string;
 
@@ -61,10 +63,7 @@ async function load() {
     for (const pieces of new Set(readable.map(piecesOf))) {
       const batch = readable.filter((entry) => piecesOf(entry) === pieces);
       for (const [at, vector] of (await run(batch.map(({ ids }) => ids))).entries()) {
-        const centred = unit(vector.map((value, index) => value - (centre[index] as number)));
-        const bytes = Int8Array.from(centred, (value) =>
-          Math.max(-127, Math.min(127, Math.round(value * SCALE))),
-        );
+        const bytes = bytesOf(unit(vector.map((value, index) => value - (centre[index] as number))));
         vectors.set(batch[at]?.word as string, bytes);
       }
     }
@@ -75,13 +74,22 @@ async function load() {
   }
 
   const centre = mean(await run(ASSORTED_WORDS.map((word) => tokenizer.encode(word).ids)));
-  return (words: string[]) => embed(words, centre);
+  async function embedText(text: string): Promise<Embedding[]> {
+    const { ids } = tokenizer.encode(text);
+    const [vector = []] = await run([ids.toSpliced(TOKENS_READ - 1, ids.length - TOKENS_READ)]);
+    return [{ vector: bytesOf(vector), isRealWord: false }];
+  }
+  return (request: Request) => ("text" in request ? embedText(request.text) : embed(request.words, centre));
 }
 
+const bytesOf = (vector: number[]) =>
+  Int8Array.from(vector, (value) => Math.max(-127, Math.min(127, Math.round(value * SCALE))));
+
 function mean(vectors: ArrayLike<number>[]): number[] {
-  return Array.from({ length: DIMENSIONS }, (_, at) =>
-    vectors.reduce((sum, vector) => sum + (vector[at] as number) / vectors.length, 0),
-  );
+  const sums = new Array<number>(DIMENSIONS).fill(0);
+  for (const vector of vectors)
+    for (let at = 0; at < DIMENSIONS; at++) sums[at] = (sums[at] as number) + (vector[at] as number);
+  return sums.map((sum) => sum / vectors.length);
 }
 
 function unit(vector: number[]): number[] {
@@ -91,10 +99,10 @@ function unit(vector: number[]): number[] {
 
 let loaded: ReturnType<typeof load> | undefined;
 
-process.on("message", async (words: string[]) => {
+process.on("message", async (request: Request) => {
   loaded ??= load();
   const reply: Reply = await loaded
-    .then(async (embed) => ({ embeddings: await embed(words) }))
+    .then(async (embed) => ({ embeddings: await embed(request) }))
     .catch((error) => ({ error: messageOf(error) }));
   process.send?.(reply, () => {});
 });

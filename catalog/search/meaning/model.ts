@@ -1,13 +1,17 @@
 import { type ChildProcess, fork } from "node:child_process";
+import { setTimeout as sleep } from "node:timers/promises";
 import pLimit from "p-limit";
 import { type Catalog, lastingStateOf } from "#catalog/store";
 import { messageOf } from "#catalog/util/errors.ts";
 import { MINUTE } from "#catalog/util/time.ts";
 import { packageFile } from "#db/package-file.ts";
 import { cacheFolder, downloadModel, missingFiles } from "./model-files.ts";
-import type { Embedding, Reply } from "./protocol.ts";
+import type { Embedding, Reply, Request } from "./protocol.ts";
 
 const RETRY_AFTER_MS = 10 * MINUTE;
+/** Long enough for the model to load from disk. */
+const SEARCH_PATIENCE_MS = 5_000;
+const LULL_MS = 200;
 
 /** The embedding model, in a process of its own, so that it takes neither this one's memory nor its event loop. */
 export class Model {
@@ -17,6 +21,7 @@ export class Model {
   private readonly folder: string;
   private readonly inTurn = pLimit(1);
   private child: ChildProcess | undefined;
+  private lastSearchAt = Number.NEGATIVE_INFINITY;
 
   constructor(private readonly catalog: Catalog) {
     this.folder = catalog.settings.search.modelFolder ?? cacheFolder();
@@ -44,10 +49,10 @@ export class Model {
   }
 
   /** Undefined when the model fails, which `failure` then explains. */
-  embed(words: string[]): Promise<Embedding[] | undefined> {
+  embed(request: Request): Promise<Embedding[] | undefined> {
     return this.inTurn(async () => {
       if (this.failure) return undefined;
-      const reply = await this.ask(words);
+      const reply = await this.ask(request);
       if ("embeddings" in reply) return reply.embeddings;
       this.fail(`The model in ${this.folder} could not be run: ${reply.error}`);
       this.stop();
@@ -55,9 +60,23 @@ export class Model {
     });
   }
 
+  /** Undefined too when it is late, and the search must go ahead on words alone. */
+  async embedForSearch(request: Request): Promise<Embedding | undefined> {
+    if (!this.isUsable) return undefined;
+    this.lastSearchAt = performance.now();
+    const late = sleep(SEARCH_PATIENCE_MS, undefined, { ref: false });
+    return (await Promise.race([this.embed(request), late]))?.[0];
+  }
+
+  /** Waits for a lull between searches first, since they would have to wait for it. */
+  async embedInBackground(request: Request): Promise<Embedding[] | undefined> {
+    while (performance.now() - this.lastSearchAt < LULL_MS) await sleep(LULL_MS);
+    return this.embed(request);
+  }
+
   /** Loads it ahead of the first search that needs it. */
   async warmUp(): Promise<void> {
-    if (this.isUsable && !this.child) await this.embed([]);
+    if (this.isUsable && !this.child) await this.embed({ text: "warm up" });
   }
 
   stop(): void {
@@ -69,7 +88,7 @@ export class Model {
     this.failure = { message: messageOf(cause), at: this.catalog.now() };
   }
 
-  private ask(words: string[]): Promise<Reply> {
+  private ask(request: Request): Promise<Reply> {
     const child = this.child ?? this.start();
     return new Promise((resolve) => {
       const settle = (reply: Reply) => {
@@ -83,7 +102,7 @@ export class Model {
       child.ref();
       child.channel?.ref();
       child.on("message", settle).on("exit", onExit);
-      child.send(words, (error) => error && settle({ error: error.message }));
+      child.send(request, (error) => error && settle({ error: error.message }));
     });
   }
 

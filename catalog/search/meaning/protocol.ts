@@ -12,4 +12,7 @@ export interface Embedding {
   isRealWord: boolean;
 }
 
+/** Single words, or one text that is read as a whole. */
+export type Request = { words: string[] } | { text: string };
+
 export type Reply = { embeddings: Embedding[] } | { error: string };

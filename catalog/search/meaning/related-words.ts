@@ -1,4 +1,3 @@
-import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import { gt } from "drizzle-orm";
 import { LRUCache } from "lru-cache";
 import { type Catalog, lastingStateOf } from "#catalog/store";
@@ -7,7 +6,8 @@ import { wordVectors } from "#db/schema/search.ts";
 import type { QueryText } from "../query/query-text.ts";
 import { mayHaveMeaning } from "./learn-words.ts";
 import { modelOf } from "./model.ts";
-import { DIMENSIONS, type Embedding, SCALE } from "./protocol.ts";
+import type { Embedding } from "./protocol.ts";
+import { VectorSpace } from "./vector-space.ts";
 
 export interface Meaning {
   isRealWord: boolean;
@@ -18,12 +18,9 @@ export interface Meaning {
 const LEAST_SIMILARITY = 0.3;
 const MAX_RELATED = 80;
 
-/** Long enough for the model to load from disk. Past it, a search goes ahead on words alone. */
-const MODEL_TIMEOUT_MS = 5_000;
-
 /** The vectors of the catalog's words, and what has been found close to typed ones. */
 class WordSpace {
-  readonly vectors = new Map<string, Int8Array>();
+  readonly vectors = new VectorSpace<string>();
   readonly meanings = new LRUCache<string, Meaning>({ max: 2_000 });
   private readonly after;
   private lastId = 0;
@@ -39,27 +36,16 @@ class WordSpace {
   catchUp(): void {
     const rows = this.after.all({ id: this.lastId });
     for (const { id, word, vector } of rows) {
-      this.vectors.set(word, new Int8Array(vector.buffer, vector.byteOffset, DIMENSIONS));
+      this.vectors.set(word, vector);
       this.lastId = id;
     }
     if (rows.length > 0) this.meanings.clear();
   }
 
   meaningOf({ vector, isRealWord }: Embedding): Meaning {
-    if (!vector) return { isRealWord, related: new Map() };
-    const close: [string, number][] = [];
-    for (const [word, other] of this.vectors) {
-      const similarity = Math.min(1, dot(vector, other) / SCALE ** 2);
-      if (similarity >= LEAST_SIMILARITY) close.push([word, similarity]);
-    }
-    return { isRealWord, related: new Map(close.sort(([, a], [, b]) => b - a).slice(0, MAX_RELATED)) };
+    const close = vector ? this.vectors.nearest(vector, MAX_RELATED) : [];
+    return { isRealWord, related: new Map(close.filter(([, similarity]) => similarity >= LEAST_SIMILARITY)) };
   }
-}
-
-function dot(a: Int8Array, b: Int8Array): number {
-  let sum = 0;
-  for (let at = 0; at < DIMENSIONS; at++) sum = (sum + (a[at] as number) * (b[at] as number)) | 0;
-  return sum;
 }
 
 const spaceOf = lastingStateOf("search.words", (catalog) => new WordSpace(catalog));
@@ -75,9 +61,7 @@ export async function meaningsOf(catalog: Catalog, wording: QueryText): Promise<
   const embed = async (word: string): Promise<Embedding | undefined> => {
     const vector = space.vectors.get(word);
     if (vector) return { vector, isRealWord: false };
-    if (space.vectors.size === 0 || !model.isUsable) return undefined;
-    const late = sleep(MODEL_TIMEOUT_MS, undefined, { ref: false });
-    return (await Promise.race([model.embed([word]), late]))?.[0];
+    return space.vectors.size > 0 ? model.embedForSearch({ words: [word] }) : undefined;
   };
   await Promise.all(
     wording.words
@@ -85,7 +69,6 @@ export async function meaningsOf(catalog: Catalog, wording: QueryText): Promise<
       .map(async ({ text }) => {
         if (!space.meanings.has(text)) {
           const embedding = await embed(text);
-          await nextTurn();
           if (embedding) space.meanings.set(text, space.meaningOf(embedding));
         }
         const meaning = space.meanings.get(text);

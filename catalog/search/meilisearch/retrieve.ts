@@ -1,9 +1,9 @@
 import type { SearchParams } from "meilisearch";
 import type { Order } from "../embedded/reader.ts";
 import type { Retrieval, Retrieved } from "../engine.ts";
-import type { TermVariant } from "../query/expand.ts";
 import type { Condition, PlannedWord, QueryPlan } from "../query/plan.ts";
-import { byScore } from "../ranking.ts";
+import { byScore } from "../scoring.ts";
+import { PLACE } from "../terms.ts";
 import type { MeilisearchConnection } from "./connection.ts";
 
 const ORDERS: Record<Order | "relevance", string[]> = {
@@ -22,24 +22,30 @@ const oneOf = (field: string, values: Iterable<string | number>) =>
 const allOf = (conditions: string[]) => conditions.map((condition) => `(${condition})`).join(" AND ");
 const anyOf = (conditions: string[]) => conditions.map((condition) => `(${condition})`).join(" OR ");
 
-function termsOf({ readings }: PlannedWord, ...reaches: TermVariant["matches"][]): string[] {
-  return readings.filter(({ matches }) => reaches.includes(matches)).map(({ term }) => term);
-}
+/** A document lists each term under the most telling place where it stands. */
+export const PLACE_FIELDS = Object.keys(PLACE).map((place) => `in_${place}`);
 
-const holdsWord = (word: PlannedWord, field = "terms") =>
-  anyOf([oneOf(field, termsOf(word, "anywhere")), oneOf("naming", termsOf(word, "in names"))]);
+const holdsTerm = (terms: string[]) => anyOf(PLACE_FIELDS.map((field) => oneOf(field, terms)));
+
+const termsOf = ({ readings }: PlannedWord, place: number) =>
+  readings.flatMap(({ term, reach }) => (reach <= place ? term : []));
+
+const holdsWord = (word: PlannedWord) =>
+  anyOf(PLACE_FIELDS.map((field, place) => oneOf(field, termsOf(word, place))));
 
 /** Undefined when the server fails, which the connection then remembers. */
 export async function retrieveFromMeilisearch(
   connection: MeilisearchConnection,
   retrieval: Retrieval,
 ): Promise<Retrieved | undefined> {
-  const { plan, scores, filter, sort, wanted } = retrieval;
+  const { plan, scores, filter, sort, folds, wanted } = retrieval;
   const matching = matchFilter(retrieval);
-  const passing = [...matching, groupFilter(filter.misses)];
+  const alone = folds ? [...matching, "member NOT EXISTS"] : matching;
+  const passing = [...alone, groupFilter(filter.misses)];
   const probes = sort === "relevance" ? probesOf(plan) : [];
   const queries: SearchParams[] = [
-    { filter: matching, facets: ["group"], limit: 0 },
+    { filter: matching, facets: folds ? ["member"] : [], limit: 0 },
+    { filter: alone, facets: ["group"], limit: 0 },
     { filter: passing, sort: ORDERS[sort], limit: wanted },
     ...probes.map(({ q, only }) => ({
       q,
@@ -55,20 +61,25 @@ export async function retrieveFromMeilisearch(
   if (!answer) return undefined;
 
   const byGroup = new Int32Array(filter.misses.length);
-  for (const [group, count] of Object.entries(answer.results[0]?.facetDistribution?.group ?? {})) {
+  for (const [group, count] of Object.entries(answer.results[1]?.facetDistribution?.group ?? {})) {
     byGroup[Number(group)] = count;
   }
-  const [, inOrder = [], ...probed] = answer.results.map(({ hits }) => hits.map(({ id }) => Number(id)));
+  const members = Object.keys(answer.results[0]?.facetDistribution?.member ?? {}).map(Number);
+  const [, , inOrder = [], ...probed] = answer.results.map(({ hits }) => hits.map(({ id }) => Number(id)));
   // Every page merges the same number of plain results with those of the probes, so that pages stay consistent.
   const best = [...new Set([...probed.flat(), ...inOrder.slice(0, CANDIDATES_PER_PROBE)])].sort(
     byScore(scores),
   );
-  return { byGroup, candidates: sort === "relevance" ? [...new Set([...best, ...inOrder])] : inOrder };
+  return {
+    members,
+    byGroup,
+    candidates: sort === "relevance" ? [...new Set([...best, ...inOrder])] : inOrder,
+  };
 }
 
 function matchFilter({ plan, sufficient }: Retrieval): string[] {
   const holds = (condition: Condition) =>
-    typeof condition === "string" ? oneOf("terms", [condition]) : oneOf("id", condition);
+    typeof condition === "string" ? holdsTerm([condition]) : oneOf("id", condition);
   const smallest = sufficient?.filter(
     (set) => !sufficient.some((other) => other !== set && (other & set) === other),
   );
@@ -77,9 +88,9 @@ function matchFilter({ plan, sufficient }: Retrieval): string[] {
       allOf(plan.words.filter((_, at) => set & (1 << at)).map((word) => holdsWord(word))),
     ) ?? plan.words.map((word) => holdsWord(word));
   return [
-    plan.matchesAll ? "group > 0" : anyOf([...enoughWords, oneOf("id", plan.named)]),
+    plan.matchesAll ? "group > 0" : anyOf([...enoughWords, oneOf("id", plan.included)]),
     ...plan.required.map(holds),
-    ...plan.excluded.map((condition) => `NOT ${holds(condition)}`),
+    ...plan.excluded.map((condition) => `NOT (${holds(condition)})`),
   ];
 }
 
@@ -96,14 +107,14 @@ function groupFilter(misses: Uint16Array): string {
  */
 function probesOf(plan: QueryPlan): { q?: string; only?: string }[] {
   const rarestFirst = plan.words.toSorted((a, b) => b.rarity * b.emphasis - a.rarity * a.emphasis);
-  const terms = rarestFirst.map((word) => termsOf(word, "anywhere", "in names")[0]);
+  const terms = rarestFirst.map((word) => termsOf(word, PLACE.name)[0]);
   // The closing space keeps the last word from being read as a prefix.
   const startingAt = (at: number) => ({ q: `${terms.slice(at, at + WORDS_READ).join(" ")} ` });
-  const prominent = (word: PlannedWord) => holdsWord(word, "prominent");
+  const prominent = (word: PlannedWord) => oneOf("prominent", termsOf(word, PLACE.name));
   const exact = [
-    { only: oneOf("id", plan.named) },
-    { only: oneOf("terms", [plan.wholeName]) },
-    { only: oneOf("terms", plan.wholeColumns) },
+    { only: oneOf("id", plan.included) },
+    { only: holdsTerm([plan.wholeName]) },
+    { only: holdsTerm(plan.wholeColumns) },
     { only: oneOf("prominent", plan.pairs) },
   ];
   if (plan.words.length === 0) return exact;

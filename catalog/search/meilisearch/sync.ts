@@ -10,10 +10,11 @@ import { DEEPEST_RESULT } from "../engine.ts";
 import { gradeOf, termsOf } from "../terms.ts";
 import { analyse } from "../text/words.ts";
 import { isNotFound, type MeilisearchConnection } from "./connection.ts";
+import { PLACE_FIELDS } from "./retrieve.ts";
 
 const SETTINGS: Settings = {
   searchableAttributes: ["name", "dataset", "prominentText", "otherText"],
-  filterableAttributes: ["id", "group", "terms", "prominent", "naming"],
+  filterableAttributes: ["id", "group", "member", "prominent", ...PLACE_FIELDS],
   sortableAttributes: ["id", "prior", "reads", "modifiedAt", "sortName"],
   rankingRules: ["sort", "words", "attribute", "prior:desc"],
   // Helios has already corrected typos, using only words that the caller may see.
@@ -126,10 +127,10 @@ class Sync {
   }
 
   private read(ids: number[]) {
-    const documents = readIndex(this.catalog, ({ groupOf }) =>
+    const documents = readIndex(this.catalog, ({ groupOf, priorOf }) =>
       profilesWithDatasets(this.catalog, ids).flatMap(({ asset, dataset }) => {
         const document = documentOf(this.catalog, asset, dataset);
-        return document ? { ...fieldsOf(document), group: groupOf[asset.id] } : [];
+        return document ? { ...fieldsOf(document), group: groupOf[asset.id], prior: priorOf[asset.id] } : [];
       }),
     );
     if (!documents) throw new Error("The embedded index was lost while it was being copied.");
@@ -160,10 +161,11 @@ class Sync {
 }
 
 function fieldsOf(document: SearchDocument) {
-  const { asset, texts, prior } = document;
+  const { asset, texts, mainId } = document;
   const codes = new Map(termsOf(document));
   const terms = [...codes.keys()];
   const isProminent = (term: string) => gradeOf(codes.get(term) ?? "00").strength >= PROMINENT_STRENGTH;
+  const termsAt = (place: number) => terms.filter((term) => gradeOf(codes.get(term) ?? "00").place === place);
   const wordTerms = (list: string[]) => [...new Set(list.flatMap((text) => analyse(text).terms))];
   const allWords = wordTerms(Object.values(texts).flat());
   return {
@@ -172,10 +174,9 @@ function fieldsOf(document: SearchDocument) {
     dataset: wordTerms(texts.dataset).join(" "),
     prominentText: allWords.filter(isProminent),
     otherText: allWords.filter((term) => !isProminent(term)),
-    terms,
+    ...Object.fromEntries(PLACE_FIELDS.map((field, place) => [field, termsAt(place)])),
     prominent: terms.filter(isProminent),
-    naming: terms.filter((term) => gradeOf(codes.get(term) ?? "00").naming > 0),
-    prior,
+    member: mainId ? asset.id : undefined,
     reads: asset.usage?.reads ?? 0,
     modifiedAt: asset.modifiedAt ?? 0,
     sortName: asset.shortName.toLowerCase(),

@@ -74,22 +74,37 @@ export class FacetFilter {
     }
   }
 
-  /** From the number of matching assets in each group. A field's own filter does not narrow its counts. */
-  count(byGroup: Int32Array): { total: number; facets: Facets } {
+  /** Whether only a choice of facets keeps a group out of the results, if anything does. */
+  isVisible(group: number): boolean {
+    return this.misses[group] !== BARRED;
+  }
+
+  /**
+   * From the number of matching assets in each group, and the groups of each row that has several assets. A field's own
+   * filter does not narrow its counts.
+   */
+  count(byGroup: Int32Array, folded: number[][]): { total: number; facets: Facets } {
     const { values, members, starts } = this.groups;
     const counts = new Int32Array(values.length);
-    let total = 0;
-    for (let group = 0; group < byGroup.length; group++) {
-      const missed = this.misses[group];
-      const count = byGroup[group];
-      if (!count || missed === BARRED) continue;
-      if (missed === 0) total += count;
-      for (let at = starts[group] as number; at < (starts[group + 1] as number); at++) {
-        const value = members[at] as number;
-        if (missed === 0 || missed === bitOf((values[value] as KnownValue).field))
-          counts[value] = (counts[value] as number) + count;
+    const lastCounted = new Int32Array(values.length);
+    let [total, turn] = [0, 0];
+    const add = (groups: number[], count: number) => {
+      turn++;
+      if (groups.some((group) => this.misses[group] === 0)) total += count;
+      for (const group of groups) {
+        const missed = this.misses[group];
+        for (let at = starts[group] as number; at < (starts[group + 1] as number); at++) {
+          const value = members[at] as number;
+          const isCounted = missed === 0 || missed === bitOf((values[value] as KnownValue).field);
+          if (isCounted && lastCounted[value] !== turn) counts[value] = (counts[value] as number) + count;
+          if (isCounted) lastCounted[value] = turn;
+        }
       }
+    };
+    for (let group = 0; group < byGroup.length; group++) {
+      if (byGroup[group] && this.isVisible(group)) add([group], byGroup[group] as number);
     }
+    for (const groups of folded) add(groups, 1);
 
     const facets = noFacets();
     for (const field of FACET_FIELDS) {

@@ -1,5 +1,7 @@
 import type { Clause } from "#catalog/model/search-syntax.ts";
 import type { IndexReader } from "../embedded/reader.ts";
+import type { Likeness } from "../meaning/similar-assets.ts";
+import { PLACE } from "../terms.ts";
 import {
   analyse,
   columnTerm,
@@ -11,16 +13,18 @@ import {
   termOf,
   wholeNameTerm,
 } from "../text/words.ts";
-import { WEIGHTS } from "../weights.ts";
-import { type Expansion, type TermVariant, variantsOf } from "./expand.ts";
-import type { QueryText } from "./query-text.ts";
+import { READING_WEIGHTS as WEIGHTS } from "../weights.ts";
+import type { QueryText, TypedWord } from "./query-text.ts";
+import { type Reading, readingsOf, type Sources } from "./readings.ts";
 
 export interface PlannedWord {
   text: string;
-  readings: TermVariant[];
-  /** No variant counts as rarer than the typed word itself. */
+  readings: Reading[];
+  /** No reading counts as rarer than the closest one. */
   rarity: number;
   emphasis: number;
+  /** The catalog lacks the word itself. */
+  isGuessed: boolean;
 }
 
 /** A term, or the assets that a phrase or wildcard resolved to. */
@@ -30,62 +34,88 @@ export type Condition = string | Int32Array;
 export interface QueryPlan {
   /** Only those that match something in the catalog. */
   words: PlannedWord[];
-  unknownWords: string[];
+  /** The others. They make no result, but one that lacks them fits less well. */
+  unmatched: PlannedWord[];
   /** The query has filters at most, so every asset that passes them is a result. */
   matchesAll: boolean;
   isLong: boolean;
   pairs: string[];
   wholeColumns: string[];
   wholeName: string;
-  /** The assets that the query is the name of. They are results whatever their words. */
+  /** The assets that the query is the name of. */
   named: number[];
+  /** The assets that it asks for outright, by name or through a term. They come first, in this order. */
+  asked: number[][];
+  /** The assets that have a row of their own, even where they are another's alternative. */
+  unfolded: number[];
+  /** The visible assets that are closest in meaning. */
+  similar: number[];
+  /** The assets that are results whatever their words. */
+  included: number[];
+  likenessOf(id: number): number | undefined;
   required: Condition[];
   excluded: Condition[];
 }
 
-const MAX_PAIRS = 128;
+/** What is known of a query before the index is opened. */
+export interface Question extends Omit<Sources, "reader"> {
+  clauses: Clause[];
+  wording: QueryText;
+  named: number[];
+  linked: number[];
+  isTerm: boolean;
+  likeness: Likeness | undefined;
+}
 
-export function queryPlanOf(
-  clauses: Clause[],
-  wording: QueryText,
-  named: number[],
-  expansion: Expansion,
-): QueryPlan {
-  const { reader } = expansion;
+const MAX_PAIRS = 128;
+const UNKNOWN_RARITY = 5;
+
+export function queryPlanOf(reader: IndexReader, question: Question): QueryPlan {
+  const { clauses, wording, named, linked, likeness, hidden } = question;
+  const { mended, of } = readingsOf(wording, { ...question, reader });
   const words: PlannedWord[] = [];
-  const unknownWords: string[] = [];
+  const unmatched: PlannedWord[] = [];
   for (const word of wording.words) {
-    const readings = variantsOf(word, expansion);
-    const best = readings.find(({ matches }) => matches !== "nowhere");
-    if (!best) unknownWords.push(word.text);
-    else {
-      const { rarity } = reader.postings(best.term);
-      words.push({ text: word.text, readings, rarity, emphasis: emphasisOf(word, wording.isLong) });
-    }
+    const readings = of(word);
+    const best = readings.find(({ reach }) => reach <= PLACE.name);
+    const rarity = best ? reader.postings(best.term).rarity : UNKNOWN_RARITY;
+    const emphasis = emphasisOf(word, wording.isLong);
+    const planned = { text: word.text, readings, rarity, emphasis, isGuessed: best?.how !== "same" };
+    if (best) words.push(planned);
+    else if (!word.isIntent && !wording.isLong) unmatched.push(planned);
   }
 
-  const corrected = new Map(
-    words.flatMap(({ text, readings: [best] }) => (best?.how === "correction" ? [[text, best.word]] : [])),
-  );
-  const all = wording.all.map((word) => corrected.get(word) ?? word);
-  const single = new Set(all.map(termOf));
+  const single = new Set(mended.map(termOf));
   const conditions = (negated: boolean) =>
     clauses.flatMap((clause) => (clause.negated === negated ? (conditionOf(reader, clause) ?? []) : []));
+  const matchesAll = /^\*?$/.test(wording.text.trim());
+  const wholeName = wholeNameTerm(mended);
+  const namesakes = matchesAll ? [] : reader.postings(wholeName).levels.flatMap(({ ids }) => [...ids]);
+  const byTerm = linked.map((id) => [id]);
+  const [required, excluded] = [conditions(false), conditions(true)];
+  const isVisible = (id: number) => (reader.groupOf[id] ?? 0) > 0 && !hidden.has(reader.datasetOf(id));
+  // Whoever asks for a phrase or a column wants no more than those.
+  const similar = (required.length === 0 && likeness?.nearest(isVisible)) || [];
   return {
-    words,
-    unknownWords,
-    matchesAll: /^\*?$/.test(wording.text.trim()),
+    ...{ words, unmatched, matchesAll, wholeName, named, similar, required, excluded },
     isLong: wording.isLong,
-    pairs: [...new Set(pairTermsOf(all))].filter((term) => !single.has(term)).slice(0, MAX_PAIRS),
-    wholeColumns: [...new Set(withoutQuestion(all).map(columnTerm))],
-    wholeName: wholeNameTerm(all),
-    named,
-    required: conditions(false),
-    excluded: conditions(true),
+    pairs: [...new Set(pairTermsOf(mended))].filter((term) => !single.has(term)).slice(0, MAX_PAIRS),
+    wholeColumns: [...new Set(withoutQuestion(mended).map(columnTerm))],
+    asked: question.isTerm ? [...byTerm, named, namesakes] : [named, namesakes, ...byTerm],
+    unfolded: [...named, ...linked],
+    included: [...named, ...linked, ...similar],
+    likenessOf: (id) => likeness?.of(id),
   };
 }
 
-function emphasisOf({ text, count }: QueryText["words"][number], isLong: boolean): number {
+/** The weight of words that counts as 1. No table holds every word of a long question. */
+export function unitOf({ words, unmatched }: QueryPlan): number {
+  const all = [...words, ...unmatched].reduce((sum, { rarity, emphasis }) => sum + rarity * emphasis, 0) || 1;
+  return all / Math.max(1, Math.sqrt(words.length / 3));
+}
+
+function emphasisOf({ text, count, isIntent }: TypedWord, isLong: boolean): number {
+  if (isIntent) return WEIGHTS.intent;
   const repeated = 1 + WEIGHTS.repetition * Math.log(count);
   const isYear = /^(1[7-9]|20)\d\d$/.test(text);
   if (isNumber(text) && !isYear) return repeated * WEIGHTS.number;
@@ -117,11 +147,15 @@ function conditionOf(reader: IndexReader, { field, value, quoted, negated }: Cla
 
 /**
  * The sets of words, as bit masks, that make an asset a result: those that carry half the query's weight.
- * So "customer id" needs `customer`, and three words of equal weight need two.
+ * So "customer id" needs `customer`, and three words of equal weight need two. A guess is never needed.
  */
 export function sufficientSets({ words }: QueryPlan): number[] {
   const weightOf = (set: number) =>
     words.reduce((sum, { rarity, emphasis }, at) => (set & (1 << at) ? sum + rarity * emphasis : sum), 0);
   const all = 2 ** words.length - 1;
-  return Array.from({ length: all }, (_, at) => at + 1).filter((set) => weightOf(set) >= weightOf(all) / 2);
+  const typed = words.reduce((set, { isGuessed }, at) => (isGuessed ? set : set | (1 << at)), 0);
+  const isEnough = (set: number, of: number) => of > 0 && weightOf(set & of) >= weightOf(of) / 2;
+  return Array.from({ length: all }, (_, at) => at + 1).filter(
+    (set) => isEnough(set, all) || isEnough(set, typed),
+  );
 }

@@ -19,6 +19,8 @@ const WORD = new RegExp(
   [
     `(${unspaced.map((script) => String.raw`${script}[${script}\p{M}ーｰﾞﾟ]*`).join("|")})`,
     String.raw`(['’](?<=\p{L}.)(?:s|t|re|ve|ll)(?!\p{L}))`,
+    // Signs and digits that are part of a word: `P&L`, `C#`, `C++`, `a11y`.
+    String.raw`(?<![\p{L}\p{N}&])(?:\p{L}{1,2}&\p{L}|[A-Za-z](?:#|\+\+|\d{1,2}[A-Za-z]))(?![\p{L}\p{N}=])`,
     `${capital}?${small}+`,
     // `userIDs` ends in one word, but `HTTPServer` is two.
     String.raw`${capital}{2,${LONGEST_WORD}}s(?!\p{Ll})`,
@@ -31,8 +33,12 @@ const WORD = new RegExp(
 const UNSPACED = new RegExp(`^[${unspaced.join("")}ー]`, "u");
 const CHARACTER = /.[\p{M}ﾞﾟ]*/gu;
 
-/** Letters whose accent or ligature Unicode does not take apart. */
-const PLAIN_LETTERS: Record<string, string> = { ß: "ss", æ: "ae", œ: "oe", ø: "o", ł: "l", đ: "d", ı: "i" };
+const PLAIN_LETTERS: Record<string, string> = {
+  // Unicode does not take these accents and ligatures apart.
+  ...{ ß: "ss", æ: "ae", œ: "oe", ø: "o", ł: "l", đ: "d", ı: "i" },
+  // As names spell them: `csharp`, `cpp`, `p_and_l`.
+  ...{ "#": "sharp", "+": "p", "&": "and" },
+};
 
 function fold(word: string): string {
   if (/^\w+$/.test(word)) return word.slice(0, LONGEST_WORD).toLowerCase();
@@ -74,10 +80,11 @@ export const isNumber = (word: string): boolean => /^\p{N}/u.test(word);
 export const termOf = memoize(stem);
 
 /** Neighbours run together, so that `bike_share`, "bike share" and `bikeshare` meet in one term. */
-export function pairTermsOf(words: string[]): string[] {
+export function pairTermsOf(words: string[], isLeftOut = (_: string) => false): string[] {
   return words.slice(1).flatMap((word, at) => {
     const before = words[at] as string;
-    const isPair = !(isNumber(before) && isNumber(word)) && !isUnspaced(word);
+    const isPair =
+      !(isNumber(before) && isNumber(word)) && !isUnspaced(word) && ![before, word].some(isLeftOut);
     return isPair ? termOf(before + word) : [];
   });
 }
@@ -85,7 +92,8 @@ export function pairTermsOf(words: string[]): string[] {
 // Marks keep these terms apart from those of plain words.
 export const wholeNameTerm = (words: string[]): string => `@${words.join("")}`;
 export const columnTerm = (words: string[]): string => `=${words.join("")}`;
-export const initialsTerm = (letters: string): string => `^${letters}`;
+export const startTerm = (letters: string): string => `^${letters}`;
+export const acronymTerm = (letters: string): string => `~${letters}`;
 /** Of `key` or `key=value`. In hexadecimal, since every sign in a label counts and the index splits at most. */
 export const labelTerm = (label: string): string => `^^${Buffer.from(label.toLowerCase()).toString("hex")}`;
 
@@ -97,19 +105,47 @@ export const analyse = memoize((text) => {
 
 const listed = (text: string) => text.trim().split(/\s+/);
 
-const STOP_WORDS = new Set(
+const FUNCTION_WORDS = new Set(
   listed(`
     a about above after all also am an and any are as at be been being between both but by can could did do
     does each for from had has have having he her here his how i if in into is it its me more most my no nor
     not of on only or other our out over own per she should so some such than that the their them then there
     these they this those through to under up was we were what when where whether which while who whom whose
-    why will with within would you your
-    find show give list tell get need want looking please provide
-    data dataset datasets table tables column columns デー ータ テー ーブ ブル`),
+    why will with within would you your`),
 );
 
-/** The words that make a question of a topic. Japanese writes those in hiragana. */
-export const isStopWord = (word: string): boolean => STOP_WORDS.has(word) || /^\p{sc=Hiragana}+$/u.test(word);
+const ASKING_WORDS = new Set(
+  listed(`
+    find show give list tell get need want looking please provide
+    data dataset datasets table tables column columns データ テーブル`),
+);
+
+export const isFunctionWord = (word: string): boolean => FUNCTION_WORDS.has(word);
+
+/** The words that make a question of a topic. */
+export const isStopWord = (word: string): boolean => FUNCTION_WORDS.has(word) || ASKING_WORDS.has(word);
+
+const INTENT_WORDS = new Set(
+  listed(`
+    official canonical authoritative certified trusted recommended preferred golden definitive
+    main primary best correct right`),
+);
+
+/** These ask for the table to use, which ranking prefers anyway, and seldom say what is in it. */
+export const isIntent = (word: string): boolean => INTENT_WORDS.has(word);
+
+const SEGMENTER = new Intl.Segmenter("und", { granularity: "word" });
+const UNSPACED_RUN = new RegExp(`[${unspaced.join("")}ー]{2,}`, "gu");
+
+/** Blanks the stop words of a query without spaces. Japanese writes its grammar in one or two hiragana. */
+export function withoutUnspacedStopWords(query: string): string {
+  const isGrammar = (word: string) => isStopWord(word) || /^\p{sc=Hiragana}{1,2}$/u.test(word);
+  return query.replace(UNSPACED_RUN, (run) => {
+    const words = Array.from(SEGMENTER.segment(run), ({ segment }) => segment);
+    if (words.every(isGrammar)) return run;
+    return words.map((word) => (isGrammar(word) ? " ".repeat(word.length) : word)).join("");
+  });
+}
 
 const ARITHMETIC = new Set(
   listed(`
