@@ -44,7 +44,7 @@ export default defineConfig({
       }),
       project("mocking", { include: mocking, isolate: true }),
       project("interop", {
-        include: [INTEROP, "tests/portal/screens.test.ts", "tests/search/engines.test.ts"],
+        include: [INTEROP, "tests/portal/screens.test.ts", "tests/search/{engines,ranking}.test.ts"],
         exclude: mocking,
         provide: { screenPasses: ["dark", "phone"], searchEngines: ["meilisearch"] },
       }),

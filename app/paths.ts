@@ -1,5 +1,7 @@
 // Addresses within the portal. Remix's links add the sub-path; give anything else to `useHref`.
-export { assetPath } from "#catalog/model/paths.ts";
+import { assetPath } from "#catalog/model/paths.ts";
+
+export { assetPath };
 
 type Changes = Record<string, string | number | boolean | null | undefined>;
 
@@ -12,5 +14,8 @@ export function withParams(current: URLSearchParams | string, changes: Changes):
   }
   return `?${params}`;
 }
+
+export const columnPath = (asset: string, column: string): string =>
+  assetPath(asset) + withParams("", { column });
 
 export const pipelinePath = (id: number): string => `/health/pipelines?id=${id}`;

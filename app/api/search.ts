@@ -1,12 +1,6 @@
 import { z } from "zod";
-import { answersTo } from "#catalog/presenters";
-import {
-  dismissUnansweredSearch,
-  listUnansweredSearches,
-  noteSearch,
-  search,
-  searchInput,
-} from "#catalog/search";
+import { presentSearch } from "#catalog/presenters";
+import { dismissUnansweredSearch, listUnansweredSearches, noteSearch, searchInput } from "#catalog/search";
 import { cursorParam, endpoint, paging } from "./endpoint.ts";
 
 const SMALL_PAGE = 25;
@@ -19,9 +13,9 @@ export const searchEndpoints = [
       const { q, limit } = query;
       // Compressing a page of results takes longer than sending it.
       if (limit <= SMALL_PAGE) response.append("Cache-Control", "no-transform");
-      const found = await search(catalog, query);
+      const found = await presentSearch(catalog, query);
       noteSearch(catalog, q, found);
-      return { ...found, answers: answersTo(catalog, q) };
+      return found;
     },
   }),
   endpoint("get", "/search/unanswered", {

@@ -6,8 +6,8 @@ import { describeDeclarations } from "#catalog/declared";
 import { troubleOfAsset } from "#catalog/health";
 import { listDatasetContents } from "#catalog/inventory";
 import { descriptionInput } from "#catalog/model/fields/standard.ts";
-import { answersTo, describeAsset, listColumns } from "#catalog/presenters";
-import { noteSearch, search, searchInput } from "#catalog/search";
+import { describeAsset, listColumns, presentSearch } from "#catalog/presenters";
+import { noteSearch, searchInput } from "#catalog/search";
 import { filterParam } from "#catalog/util/validation.ts";
 import { type Listing, shorten } from "./result.ts";
 import { assetName, columnPath, dayOrNothing, ownersOf, rangeFields, tool, unlessPresent } from "./tool.ts";
@@ -31,28 +31,30 @@ export const searchAssets = tool({
     ...rangeFields(10, 50),
   }),
   async answer(catalog, { query, offset, limit }) {
-    const found = await search(catalog, { q: query, limit, cursor: offset });
+    const found = await presentSearch(catalog, { q: query, limit, cursor: offset });
     noteSearch(catalog, query, found);
-    const { total, results, corrections, unknownWords, notices } = found;
-    const glossary = (offset === 0 ? answersTo(catalog, query) : []).map((term) => ({
+    const { total, results, corrections, otherForms, unknownWords, notices } = found;
+    const glossary = (offset === 0 ? found.answers : []).map((term) => ({
       term: term.name,
       definition: shorten(term.definition, 1_000),
-      assets: term.links.map(({ name }) => name),
+      assets: term.links.map(({ name, deprecation }) => (deprecation ? `${name} (deprecated)` : name)),
     }));
     const items = results.map(
-      ({ name, kind, status, layer, owners, certified, deprecation, usage, why }) => ({
+      ({ name, kind, status, layer, owners, certified, deprecation, usage, alert, alternatives, why }) => ({
         ...{ name, kind, status: unlessPresent(status), layer },
         title: kind === "dashboard" ? why.name.text : undefined,
         description: why.description?.text,
         owners: ownersOf(owners),
         certified: certified || undefined,
         deprecated: deprecation && (deprecation.replacement ? `use ${deprecation.replacement}` : true),
+        alert: alert?.title,
+        alternatives,
         readsIn30Days: usage?.reads,
         matchedColumns: why.columns.map(({ path }) => path.text),
       }),
     );
     return {
-      facts: { total, corrections, unknownWords, notices, glossary },
+      facts: { total, corrections, otherForms, unknownWords, notices, glossary },
       lists: { results: { items, total, offset } },
     };
   },
@@ -104,7 +106,9 @@ export const getAsset = tool({
   }),
   answer(catalog, { name: typed, filter, ...range }) {
     const asset = describeAsset(catalog, typed);
-    const { id, name, kind, status, layer, title, description, tags, rowCount, sizeBytes, usage } = asset;
+    const { id, name, kind, status, layer, title, tags, usage } = asset;
+    const description = asset.description ?? asset.backingDescription?.text;
+    const { rowCount, sizeBytes, modifiedAt } = asset.backing ?? asset;
     const { location, partitioning, clustering, primaryKey, foreignKeys, routine } = asset.facts;
     const { own, upstream } = troubleOfAsset(catalog, id);
     const facts = {
@@ -113,10 +117,12 @@ export const getAsset = tool({
       terms: asset.terms,
       certified: asset.certified || undefined,
       deprecated: asset.deprecation && { isDeprecated: true, ...asset.deprecation },
+      useInstead: asset.useInstead?.name,
+      showsRowsOf: asset.backing?.name,
       cleanupCandidate: currentVerdictOf(catalog, id).candidate || undefined,
       alerts: own.items.map(({ title }) => title),
       alertsUpstream: upstream.total || undefined,
-      ...{ rowCount, sizeBytes, modified: dayOrNothing(asset.modifiedAt), last30Days: usage },
+      ...{ rowCount, sizeBytes, modified: dayOrNothing(modifiedAt), last30Days: usage },
       ...{ location, partitioning, clustering, primaryKey, foreignKeys, shardCount: asset.shards?.count },
       lastUsed: dayOrNothing(asset.dashboard?.lastUsedAt ?? null),
       link: kind === "dashboard" ? (asset.declared?.url ?? asset.dashboard?.url) : undefined,

@@ -24,12 +24,13 @@ export const loader = pageLoader(({ catalog, server, request, param }) => {
     const tab = pathname.slice(server.basePath.length).split("/").slice(3).join("/");
     throw redirect(assetPath(asset.name, tab) + search);
   }
+  const text = asset.description ?? asset.backingDescription?.text;
   return {
     asset,
     plainFields: plainFieldsOf(catalog, asset),
     trouble: troubleOfAsset(catalog, asset.id),
     definitions: definitionsOfAsset(catalog, asset.id),
-    description: asset.description ? renderMarkdown(asset.description) : null,
+    description: text ? renderMarkdown(text) : null,
   };
 });
 

@@ -1,8 +1,8 @@
 import { Link, useLoaderData } from "@remix-run/react";
 import { Banner, Card, Page, Pagination, usePolling } from "#app/ui/index.ts";
 import { hasRole } from "#catalog/model/caller.ts";
-import { answersTo } from "#catalog/presenters";
-import { DEEPEST_RESULT, noteSearch, search, searchDatasets, searchInput } from "#catalog/search";
+import { presentSearch } from "#catalog/presenters";
+import { DEEPEST_RESULT, noteSearch, searchDatasets, searchInput } from "#catalog/search";
 import { AnswerCards } from "../features/glossary/answer-card.tsx";
 import { withRenderedDefinition } from "../features/glossary/present.server.ts";
 import { FacetPanel } from "../features/search/facet-panel.tsx";
@@ -21,14 +21,14 @@ import { pageLoader } from "../route.server.ts";
 export const loader = pageLoader(async ({ catalog, caller, query, paging }) => {
   const { q, sort } = query(searchInput);
   const part = paging(20);
-  const result = await search(catalog, { q, sort, ...part });
+  const { answers, ...result } = await presentSearch(catalog, { q, sort, ...part });
   noteSearch(catalog, q, result);
   return {
     q,
     sort,
     result,
     reachable: Math.min(result.total, DEEPEST_RESULT),
-    answers: part.cursor === 0 ? answersTo(catalog, q).map(withRenderedDefinition) : [],
+    answers: part.cursor === 0 ? answers.map(withRenderedDefinition) : [],
     datasets: part.cursor === 0 ? await searchDatasets(catalog, q, result) : [],
     isSteward: hasRole(caller, "steward"),
   };
@@ -50,7 +50,7 @@ export default function Search() {
           <LiveSearchForm query={q} />
           <FilterChips query={q} filters={filters} />
           {hasFacets && (
-            <details className="rounded-lg border bg-surface px-2 lg:hidden">
+            <details key={q} className="rounded-lg border bg-surface px-2 lg:hidden">
               <summary className="p-2 font-medium text-[13px]">Filters</summary>
               <FacetPanel query={q} facets={facets} />
             </details>

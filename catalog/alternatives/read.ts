@@ -1,8 +1,8 @@
 import { and, eq, ne } from "drizzle-orm";
 import type { Catalog } from "#catalog/store";
 import { groupBy } from "#catalog/util/group-by.ts";
-import { inListParam, listOf, preparedFor } from "#db/queries.ts";
-import { alternatives } from "#db/schema/alternatives.ts";
+import { inListParam, keyedBy, listOf, preparedFor } from "#db/queries.ts";
+import { alternatives, tableLinks } from "#db/schema/alternatives.ts";
 import { assets } from "#db/schema/inventory.ts";
 
 export type Alternative = Pick<typeof alternatives.$inferSelect, "id" | "mainId" | "reason">;
@@ -17,6 +17,11 @@ const statements = preparedFor((db) => ({
     .innerJoin(assets, eq(assets.id, alternatives.id))
     .where(and(inListParam(alternatives.mainId, "ids"), ne(assets.status, "missing")))
     .orderBy(assets.name),
+  backing: db
+    .select({ id: assets.id })
+    .from(tableLinks)
+    .innerJoin(assets, eq(assets.id, tableLinks.backingId))
+    .where(and(keyedBy(tableLinks, "assetId"), ne(assets.status, "missing"))),
 }));
 
 /** By id, for those of these assets that are an alternative of another. */
@@ -35,4 +40,11 @@ export function alternativesOf({ db }: Catalog, mainIds: Iterable<number>) {
       .byMain.all({ ids: listOf(mainIds) })
       .map((row) => [row.mainId, row]),
   );
+}
+
+/** What a view passes through, nearest first, as far as it may be seen. Views may form a cycle. */
+export function backingsOf({ db }: Catalog, viewId: number): number[] {
+  const chain = new Set([viewId]);
+  for (const assetId of chain) chain.add(statements(db).backing.get({ assetId })?.id ?? viewId);
+  return [...chain].slice(1);
 }

@@ -1,6 +1,7 @@
 // Between terms and the assets and columns that they point at.
 
 import { matchAssets, resolveAsset, type VisibleCatalog } from "#catalog/access";
+import { readProfiles } from "#catalog/inventory";
 import { ancestorsOf, columnFinder, findColumn } from "#catalog/model/column-names.ts";
 import type { StoredLink } from "#catalog/model/terms.ts";
 import { assetById, crawledColumns } from "#catalog/store";
@@ -12,7 +13,7 @@ export const isLinkHidden = (catalog: VisibleCatalog, { assetId }: StoredLink): 
 /** The links that the caller may see. `name` is what `resolveLink` takes. */
 export function shownLinks(catalog: VisibleCatalog, links: StoredLink[]) {
   return links.flatMap((link) => {
-    const asset = assetById(catalog, link.assetId);
+    const [asset] = readProfiles(catalog, [link.assetId]);
     if (!asset) return [];
     const { name, kind, dataset, shortName, status } = asset;
     const { column } = link;
@@ -22,6 +23,7 @@ export function shownLinks(catalog: VisibleCatalog, links: StoredLink[]) {
       asset: { name, kind, dataset, shortName },
       column,
       gone: status === "missing" || !hasColumn,
+      deprecation: asset.deprecation,
     };
   });
 }

@@ -2,7 +2,13 @@
 
 export { alertQuery, type ListedAlert, listAlerts } from "./alerts/list.ts";
 export { reconcile } from "./alerts/reconcile.ts";
-export { type AssetTrouble, type NodeTrouble, troubleOfAsset, troubleOfNodes } from "./alerts/trouble.ts";
+export {
+  type AssetTrouble,
+  type NodeTrouble,
+  troubleOfAsset,
+  troubleOfNodes,
+  worstAlertFinder,
+} from "./alerts/trouble.ts";
 export { type Health, readHealth, type SignalState, summariseHealth } from "./centre.ts";
 export type { WatchedSource } from "./checks/crawls.ts";
 export { checkTests } from "./checks/tests.ts";

@@ -7,6 +7,8 @@ import { isUpstream } from "./systems.ts";
 interface Described
   extends Pick<AssetProfile, "kind" | "namespace" | "rowCount" | "sizeBytes" | "modifiedAt" | "labels"> {
   facts: Facts;
+  /** The table whose rows a view shows. */
+  backing: Pick<AssetProfile, "rowCount" | "sizeBytes"> | null;
   shards: { count: number; oldest: { suffix: string }; newest: { suffix: string } } | null;
 }
 
@@ -33,7 +35,8 @@ const known = <T>(value: T | null | undefined, format: (value: T) => string) =>
   value === null || value === undefined ? undefined : format(value);
 
 /** The crawled facts in words, as pairs of label and value, for the asset page and `helios show`. */
-export function summaryOfFacts({ facts, shards, kind, ...asset }: Described): [string, string][] {
+export function summaryOfFacts({ facts, shards, kind, backing, ...asset }: Described): [string, string][] {
+  const { rowCount, sizeBytes } = backing ?? asset;
   const list = (items?: string[]) => items?.join(", ");
   const rows: [string, string | undefined][] = [
     ["Server", isUpstream(asset.namespace) ? asset.namespace : undefined],
@@ -43,9 +46,9 @@ export function summaryOfFacts({ facts, shards, kind, ...asset }: Described): [s
     ["Compatibility", facts.eventSchema?.compatibility],
     [
       kind === "collection" ? "Documents" : "Rows",
-      known(asset.rowCount, (rows) => `${facts.rowsEstimated ? "about " : ""}${formatNumber(rows)}`),
+      known(rowCount, (rows) => `${facts.rowsEstimated ? "about " : ""}${formatNumber(rows)}`),
     ],
-    ["Size", known(asset.sizeBytes, formatBytes)],
+    ["Size", known(sizeBytes, formatBytes)],
     [
       "Shards",
       known(shards, (it) => `${formatNumber(it.count)}, from ${it.oldest.suffix} to ${it.newest.suffix}`),

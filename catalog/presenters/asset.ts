@@ -3,6 +3,7 @@ import { resolveAsset, type VisibleCatalog } from "#catalog/access";
 import { caseOf, isAnnouncedDrop } from "#catalog/cleanup";
 import { declaredSummary } from "#catalog/declared";
 import { canEdit, readRelationships, visibleFacts } from "#catalog/inventory";
+import { isWithin } from "#catalog/lineage";
 import type { ColumnProfile } from "#catalog/model/asset.ts";
 import { ancestorsOf } from "#catalog/model/column-names.ts";
 import { type Field, fieldNamed, fieldsWith, textsOf } from "#catalog/model/fields/registry.ts";
@@ -14,15 +15,19 @@ import { describeDashboard } from "#catalog/usage";
 import { type Paging, sliceOf } from "#catalog/util/paging.ts";
 import { dayOf } from "#catalog/util/time.ts";
 import { filterParam } from "#catalog/util/validation.ts";
+import { describeLogicalTable } from "./logical-table.ts";
 import { starterQuery } from "./starter-query.ts";
 
-export const columnsQuery = z.object({ filter: filterParam });
+export const columnsQuery = z.object({
+  filter: filterParam,
+  column: z.string().optional().describe("Only the column with this path, and the fields within it"),
+});
 
 /** One page of the column tree. A filter keeps the parents of what it matches, so the tree stays a tree. */
 export function listColumns(
   catalog: VisibleCatalog,
   name: string,
-  { filter, ...paging }: z.output<typeof columnsQuery> & Paging,
+  { filter, column, ...paging }: z.output<typeof columnsQuery> & Paging,
 ) {
   const all = annotatedColumns(catalog, resolveAsset(catalog, name).id);
   const words = filter.toLowerCase().split(/\s+/).filter(Boolean);
@@ -31,7 +36,8 @@ export function listColumns(
     return words.every((word) => text.includes(word));
   };
 
-  const matching = words.length > 0 ? all.filter(matches) : all;
+  const chosen = column ? all.filter(({ path }) => isWithin(path, column)) : all;
+  const matching = words.length > 0 ? chosen.filter(matches) : chosen;
   const kept = new Set(matching.flatMap(({ path }) => [path, ...ancestorsOf(path)]));
   const tree = all.filter(({ path }) => kept.has(path));
   return { ...sliceOf(tree, paging), columnCount: all.length, matching: matching.length };
@@ -51,6 +57,7 @@ export function describeAsset(catalog: VisibleCatalog, name: string) {
   const removal = caseOf(catalog, asset.id);
   return {
     ...profile,
+    ...describeLogicalTable(catalog, asset),
     /** The day from which cleanup may drop it, while that is announced. */
     removalDate: isAnnouncedDrop(removal) ? dayOf(removal.until) : null,
     lastEdited: lastEditsOf(catalog, asset.id),

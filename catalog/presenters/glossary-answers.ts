@@ -3,6 +3,7 @@ import { hiddenByName, type VisibleCatalog } from "#catalog/access";
 import { readTerm, shownLinks, type Term } from "#catalog/glossary";
 import { directoryOf } from "#catalog/inventory";
 import type { StoredNode } from "#catalog/model/declared.ts";
+import { isFilter, parseSearchQuery } from "#catalog/model/search-syntax.ts";
 import { keysNamedBy, nameKey } from "#catalog/model/terms.ts";
 import { graphAbove, nodesWhere, termsWithKeys } from "#catalog/store";
 import { declaredNodes } from "#db/schema/declared.ts";
@@ -43,7 +44,8 @@ export type GlossaryAnswer = Term | MetricAnswer;
 
 /** The terms, then the metrics, that a search names or asks about. Of terms that share a synonym, one so named comes first. */
 export function answersTo(catalog: VisibleCatalog, query: string): GlossaryAnswer[] {
-  const keys = keysNamedBy(query);
+  const words = parseSearchQuery(query).flatMap((clause) => (isFilter(clause) ? [] : clause.value));
+  const keys = keysNamedBy(words.join(" "));
   const found = termsWithKeys(catalog, keys);
   for (const key of keys) {
     const terms = found.filter((name) => name.key === key).slice(0, MAX_ANSWERS);

@@ -14,9 +14,10 @@ export { type EdgeEvidence, edgeQuery, readEdgeEvidence } from "./edge-evidence.
 export { type Card, type Exploration, explore, exploreQuery } from "./explorer/explore.ts";
 export type { Row, RowLink } from "./explorer/rows.ts";
 export type { Group } from "./explorer/visible-graph.ts";
-export { answersTo, type GlossaryAnswer } from "./glossary-answers.ts";
+export type { GlossaryAnswer } from "./glossary-answers.ts";
 export { type Impact, type ImpactRow, impactCsv, impactQuery, readImpact } from "./impact.ts";
 export { type RoutineNeighbours, routineNeighbours } from "./routine.ts";
+export { type PresentedHit, type PresentedSearch, presentSearch } from "./search.ts";
 export {
   describeOwner,
   readMyData,

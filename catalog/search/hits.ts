@@ -1,3 +1,4 @@
+import { backingsOf } from "#catalog/alternatives";
 import { readProfile } from "#catalog/inventory";
 import { dashboardTitle } from "#catalog/model/asset.ts";
 import type { Deprecation } from "#catalog/model/fields/field.ts";
@@ -55,10 +56,14 @@ export function hitsOf(
     if (!card || !columnPaths) return [];
     const { summary } = card;
     const others = alternatives.flatMap((other) => reader.cardOf(other)?.card ?? []);
-    const twins = others.filter(({ summary }) => !reader.isOldVersion[summary.id]);
-    const descriptions = [card, ...twins].flatMap(({ description }) =>
+    const backings = summary.kind === "view" ? backingsOf(catalog, id) : [];
+    const behind = backings.flatMap((other) => reader.cardOf(other)?.card ?? []);
+    const descriptions = [card, ...behind].flatMap(({ description }) =>
       description ? highlighter.snippet(description) : [],
     );
+    const table = behind.at(-1)?.summary;
+    if (table && table.kind !== "view")
+      Object.assign(summary, { rowCount: table.rowCount, modifiedAt: table.modifiedAt });
     const title = dashboardTitle({ kind: summary.kind, title: card.title });
     const paths = heaviestFirst(columnPaths, (path) => highlighter.weighColumn(path));
     const why: Why = {

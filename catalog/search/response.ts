@@ -1,4 +1,5 @@
 import type { VisibleCatalog } from "#catalog/access";
+import type { Interpretation } from "#catalog/model/interpretation.ts";
 import type { Sort } from "#catalog/model/search-syntax.ts";
 import { type IndexReader, readIndex } from "./embedded/reader.ts";
 import { retrieveEmbedded } from "./embedded/retrieve.ts";
@@ -22,18 +23,10 @@ export interface SearchRequest extends Question {
   limit: number;
 }
 
-export interface SearchResponse {
+export interface SearchResponse extends Interpretation {
   total: number;
   results: Hit[];
   facets: Facets;
-  /** Typed words that were corrected as typos. */
-  corrections: { typed: string; used: string }[];
-  /** Typed words that were also read in a shorter or longer form, or as a synonym in the glossary. */
-  otherForms: { typed: string; used: string }[];
-  /** Typed words that match nothing, and were left out. */
-  unknownWords: string[];
-  /** Related words that semantic search added, and that are highlighted in these results. */
-  relatedWords: string[];
 }
 
 export const emptyResponse = (): SearchResponse => ({

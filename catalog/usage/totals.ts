@@ -2,8 +2,11 @@
 
 import { and, desc, eq, notInArray } from "drizzle-orm";
 import { remembered } from "#catalog/access";
-import type { Asset, UsageTotals } from "#catalog/model/asset.ts";
-import { assetFields, type Catalog, markChanged } from "#catalog/store";
+import { mainsOf } from "#catalog/alternatives";
+import { readProfiles } from "#catalog/inventory";
+import { type Asset, type AssetProfile, idsOf, type UsageTotals } from "#catalog/model/asset.ts";
+import { assetsById, type Catalog, markChanged } from "#catalog/store";
+import { groupBy } from "#catalog/util/group-by.ts";
 import { DAY, dayOf, startOfDay } from "#catalog/util/time.ts";
 import { assets } from "#db/schema/inventory.ts";
 import { usageTotals } from "#db/schema/usage.ts";
@@ -74,22 +77,39 @@ function magnitudeOf({ reads, readers } = NONE): string {
   return [reads, readers].map((count) => Math.floor(Math.log2(count + 1))).join();
 }
 
-export type UsedAsset = Asset & { usage: UsageTotals };
+export type UsedAsset = Asset & Pick<AssetProfile, "certified" | "deprecation"> & { usage: UsageTotals };
 
-/** The present tables and views that were read lately, most readers first. */
-export const mostUsedAssets = remembered("most used", (catalog, { limit }: { limit: number }): UsedAsset[] =>
-  catalog.db
-    .select({ ...assetFields, usage: { reads: usageTotals.reads, readers: usageTotals.readers } })
-    .from(usageTotals)
-    .crossJoin(assets)
-    .where(
-      and(
-        eq(assets.id, usageTotals.assetId),
-        notInArray(assets.kind, ["dataset", "routine"]),
-        eq(assets.status, "present"),
-      ),
-    )
-    .orderBy(desc(usageTotals.readers), desc(usageTotals.reads), desc(usageTotals.assetId))
-    .limit(limit)
-    .all(),
+/** Enough that a list is full even where each logical table has several members. */
+const MEMBERS_ALLOWED_FOR = 10;
+
+/**
+ * The present tables and views that were read lately, most readers first. A logical table is listed once, as the one to
+ * use, with the figures of its most read member.
+ */
+export const mostUsedAssets = remembered(
+  "most used",
+  (catalog, { limit }: { limit: number }): UsedAsset[] => {
+    const used = catalog.db
+      .select({ id: assets.id, usage: { reads: usageTotals.reads, readers: usageTotals.readers } })
+      .from(usageTotals)
+      .crossJoin(assets)
+      .where(
+        and(
+          eq(assets.id, usageTotals.assetId),
+          notInArray(assets.kind, ["dataset", "routine"]),
+          eq(assets.status, "present"),
+        ),
+      )
+      .orderBy(desc(usageTotals.readers), desc(usageTotals.reads), desc(usageTotals.assetId))
+      .limit(limit * MEMBERS_ALLOWED_FOR)
+      .all();
+    const mains = mainsOf(catalog, idsOf(used));
+    const byMain = groupBy(used.map(({ id, usage }) => [mains.get(id)?.mainId ?? id, usage]));
+    const ids = [...byMain.keys()].slice(0, limit);
+    const shown = assetsById(catalog, ids);
+    return readProfiles(catalog, ids).map(({ id, certified, deprecation }) => ({
+      ...(shown.get(id) as Asset),
+      ...{ certified, deprecation, usage: byMain.get(id)?.[0] ?? NONE },
+    }));
+  },
 );

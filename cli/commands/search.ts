@@ -1,15 +1,13 @@
 import { type Command, Option } from "commander";
+import { sentencesOn } from "#catalog/model/interpretation.ts";
 import { SORTS, type Sort } from "#catalog/model/search-syntax.ts";
-import { answersTo, type GlossaryAnswer } from "#catalog/presenters";
 import {
-  DEEPEST_RESULT,
-  type Hit,
-  type SearchResult,
-  search,
-  searchInput,
-  servingIndex,
-  updateEmbeddedIndex,
-} from "#catalog/search";
+  type GlossaryAnswer,
+  type PresentedHit,
+  type PresentedSearch,
+  presentSearch,
+} from "#catalog/presenters";
+import { DEEPEST_RESULT, searchInput, servingIndex, updateEmbeddedIndex } from "#catalog/search";
 import { countOf } from "#catalog/util/format.ts";
 import { pageParam } from "#catalog/util/validation.ts";
 import { type GlobalOptions, wholeNumber } from "../options.ts";
@@ -21,7 +19,10 @@ function describeTerm(term: GlossaryAnswer): string[] {
   const { name, synonyms, definition, owner, links, dashboard } = term;
   const rows = [
     ...(owner ? [["Owner", owner.title]] : []),
-    ...links.map(({ name, column, gone }) => [column ? "Column" : "Data", gone ? `${name} (gone)` : name]),
+    ...links.map(({ name, column, gone, deprecation }) => [
+      column ? "Column" : "Data",
+      gone ? `${name} (gone)` : deprecation ? `${name} (deprecated)` : name,
+    ]),
     ...("metric" in term && term.metric.formula ? [["Formula", term.metric.formula]] : []),
     ...(dashboard ? [["Dashboard", `${dashboard.title} <${dashboard.url}>`]] : []),
   ];
@@ -63,28 +64,24 @@ async function run(q: string, options: Options): Promise<void> {
       await updateEmbeddedIndex(catalog);
     }
     const cursor = (page - 1) * input.limit;
-    const { next, ...found } = await search(asAdministrator(catalog), { ...input, cursor });
-    return {
-      ...found,
-      pageCount: Math.ceil(Math.min(found.total, DEEPEST_RESULT) / input.limit),
-      answers: answersTo(asAdministrator(catalog), q),
-    };
+    const { next, ...found } = await presentSearch(asAdministrator(catalog), { ...input, cursor });
+    return { ...found, pageCount: Math.ceil(Math.min(found.total, DEEPEST_RESULT) / input.limit) };
   });
   for (const notice of result.notices) console.error(printable(notice));
   printResult(options, result, () => [...result.answers.flatMap(describeTerm), ...describe(result)]);
 }
 
-function describe({ total, results, corrections, unknownWords }: Omit<SearchResult, "next">): string[] {
+function describe({ total, results, ...interpretation }: Omit<PresentedSearch, "next">): string[] {
   if (total === 0) return ["Nothing matches. Try fewer words or filters."];
   return [
-    ...corrections.map(({ typed, used }) => `Read "${typed}" as "${used}".`),
-    ...unknownWords.map((word) => `Nothing matches "${word}", so it was left out.`),
+    ...sentencesOn(interpretation),
     ...results.flatMap(describeHit),
     results.length < total ? `${results.length} of ${countOf(total, "result")}` : countOf(total, "result"),
   ];
 }
 
-function describeHit({ name, kind, layer, certified, deprecation, owners, why }: Hit): string[] {
+function describeHit(hit: PresentedHit): string[] {
+  const { name, kind, layer, certified, deprecation, owners, alert, alternatives, why } = hit;
   const signals = [
     kind,
     kind === "dashboard" && why.name.text,
@@ -101,6 +98,8 @@ function describeHit({ name, kind, layer, certified, deprecation, owners, why }:
     why.description?.text,
     columns.length > 0 && `columns: ${columns.join(", ")}`,
     ...why.others.map(({ field, value }) => `${field}: ${value.text}`),
+    alternatives.length > 0 && `also: ${alternatives.join(", ")}`,
+    alert && `alert: ${alert.title}`,
   ];
   return [
     `${name} (${signals.filter(Boolean).join(", ")})`,

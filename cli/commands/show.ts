@@ -25,10 +25,11 @@ async function run(name: string, options: GlobalOptions): Promise<void> {
   const section = (title: string, lines: string[]) => (lines.length > 0 ? ["", title, ...lines] : []);
   const indented = (text?: string | null) => text?.split("\n").map((line) => `  ${line}`) ?? [];
   const { routine } = asset.facts;
+  const description = asset.description ?? asset.backingDescription?.text;
   printResult(options, withOwnerNames(asset), () => [
     `${asset.name} (${asset.kind}, ${asset.status})`,
     ...(asset.deprecation ? ["", `Deprecated. ${adviceOn(asset.deprecation)}`.trim()] : []),
-    ...(asset.description ? ["", asset.description] : []),
+    ...(description ? ["", description] : []),
     ...section("Details", columns([...curationRows(asset), ...summaryOfFacts(asset)], "  ")),
     ...section(
       "Columns",
@@ -57,6 +58,9 @@ async function run(name: string, options: GlobalOptions): Promise<void> {
 function curationRows({ owners, tags, dashboard, ...asset }: AssetDetail): string[][] {
   return [
     ["Title", dashboardTitle(asset) ?? ""],
+    ["Use instead", asset.useInstead?.name ?? ""],
+    ["Rows of", asset.backing?.name ?? ""],
+    ["Also as", asset.alternatives.map(({ name }) => name).join(", ")],
     ["Owners", owners.map(({ name }) => name).join(", ")],
     ["Tags", tags.join(", ")],
     ["Last used", dashboard ? dayOf(dashboard.lastUsedAt) : ""],

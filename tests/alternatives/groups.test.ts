@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { asSeenBy } from "#catalog/access";
-import { alternativesOf, mainsOf, parseVersion } from "#catalog/alternatives";
+import { alternativesOf, mainsOf } from "#catalog/alternatives";
+import { parseVersion } from "#catalog/alternatives/versions.ts";
 import { assetByName, changesAfter, latestChange } from "#catalog/store";
 import { passesThrough } from "#crawler/sql/pass-through.ts";
 import { view } from "#tests/lineage/support.ts";

@@ -8,7 +8,7 @@ import { countGaps } from "#catalog/lineage";
 import { ADMINISTRATOR, GUEST } from "#catalog/model/caller.ts";
 import { fitsType } from "#catalog/model/column-types.ts";
 import { systemOf } from "#catalog/model/systems.ts";
-import { answersTo } from "#catalog/presenters";
+import { answersTo } from "#catalog/presenters/glossary-answers.ts";
 import { DeclaredGraph, usesOf } from "#catalog/store";
 import { openAlerts } from "#tests/health/support.ts";
 import { tableResource, writeExport } from "#tests/support/helios.ts";

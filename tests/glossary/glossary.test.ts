@@ -12,7 +12,7 @@ import {
 } from "#catalog/glossary";
 import { ADMINISTRATOR, GUEST } from "#catalog/model/caller.ts";
 import { keysNamedBy, nameKey } from "#catalog/model/terms.ts";
-import { answersTo } from "#catalog/presenters";
+import { answersTo } from "#catalog/presenters/glossary-answers.ts";
 import { changesAfter, closeCatalog, latestChange, termNamesOf, termsOfAsset } from "#catalog/store";
 import { callerWith } from "#tests/support/callers.ts";
 import { emptyCatalog, storeListing, table } from "#tests/support/catalog.ts";

@@ -67,7 +67,7 @@ describe.skipIf(!hasBrowser)("the portal, under a sub-path", () => {
     await session.visit(path);
     return session.page;
   };
-  const rowsOf = (page) => page.getByRole("list", { name: "Results" }).getByRole("link").allInnerTexts();
+  const rowsOf = (page) => page.getByRole("list", { name: "Results" }).locator("a[title]").allInnerTexts();
   const expectRows = (page, rows) => expect.poll(() => rowsOf(page), { timeout: 30_000 }).toEqual(rows);
 
   beforeAll(async () => {
@@ -87,6 +87,38 @@ describe.skipIf(!hasBrowser)("the portal, under a sub-path", () => {
     expect(await page.getByRole("textbox").inputValue()).toBe("baskets");
     expect(await page.locator("mark").allInnerTexts()).toEqual(["Baskets"]);
     await page.getByText(HOSTILE).waitFor();
+  });
+
+  test("Back leads to the search before, however the next was typed", async () => {
+    const page = await open("search?q=baskets");
+    await page.getByRole("textbox").fill("dail");
+    await page.waitForURL(/q=dail$/);
+    await page.getByRole("textbox").fill("daily");
+    await page.keyboard.press("Enter");
+    await page.waitForURL(/q=daily$/);
+    await page.goBack();
+    await expectRows(page, ["shop.orders"]);
+    expect(await page.getByRole("textbox").inputValue()).toBe("baskets");
+  });
+
+  test("suggests a term, and opens a match on a column at that column", async () => {
+    const page = await open("");
+    await page.getByRole("combobox").fill("net total");
+    await page.getByRole("option", { name: "Net total", exact: true }).waitFor();
+    await page.getByRole("option", { name: "shop.orders" }).click();
+    await page.waitForURL(/acme\.shop\.orders\?column=net_total$/);
+    await page.getByRole("heading", { name: "1 of 2 columns" }).waitFor();
+    await page.getByRole("link", { name: "Show all columns" }).click();
+    await page.getByRole("link", { name: "id", exact: true }).click();
+    await page.waitForURL(/\?column=id$/);
+  });
+
+  test("on a phone, choosing a facet brings the results back into view", async () => {
+    const page = await open("search?q=orders", { viewport: { width: 375, height: 700 } });
+    await page.locator("summary", { hasText: "Filters" }).click();
+    await page.getByRole("link", { name: "mart 1" }).first().click();
+    await expectRows(page, ["mart.daily_orders"]);
+    expect((await page.getByRole("list", { name: "Results" }).boundingBox()).y).toBeLessThan(500);
   });
 
   test("turns a clicked facet into a typed filter, and back", async () => {

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { afterEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { startJobs } from "#catalog/background";
 import { GUEST } from "#catalog/model/caller.ts";
-import { searchJobs } from "#catalog/search";
+import { searchJobs, updateAssetVectors } from "#catalog/search";
 import { modelOf } from "#catalog/search/meaning/model.ts";
 import { cacheFolder, downloadModel } from "#catalog/search/meaning/model-files.ts";
 import { table } from "#tests/support/catalog.ts";
@@ -45,6 +45,24 @@ async function useHub(answer) {
 afterEach(() => vi.unstubAllEnvs());
 
 describe.skipIf(!hasModel)("with the model", () => {
+  test("a question finds a table that shares no word with it, once that has a vector", async () => {
+    const access = { restricted: [{ datasets: ["hr"] }] };
+    const { catalog, ask, find, crawl } = await withMeaning({}, { access });
+    const described = (description) => crawl([...records, table("acme.hr.t1", { description })]);
+    const question = "who quit their job";
+    await described("Employees that resigned, with the date of leaving");
+    const counts = [];
+    await updateAssetVectors(catalog, { agrees: (count) => counts.push(count) > 0 });
+    expect((await find(question))[0]).toBe("hr.t1");
+    expect(shortNames(await ask(question, { caller: GUEST }))).not.toContain("hr.t1");
+    expect(await find(`${question} -resigned`)).not.toContain("hr.t1");
+
+    await described("Rainfall by the hour");
+    await updateAssetVectors(catalog, { agrees: (count) => counts.push(count) > 0 });
+    expect(await find(question)).not.toContain("hr.t1");
+    expect(counts).toEqual([records.length + 1, 1]);
+  });
+
   test("finds by meaning and shows through which word, for those who may see it", async () => {
     const access = { restricted: [{ datasets: ["hr"] }] };
     const { notices, ask, find, crawl } = await withMeaning({}, { access });

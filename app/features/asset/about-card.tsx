@@ -14,6 +14,7 @@ import { TagLinks } from "../curation/tags.tsx";
 import { FromTool } from "../declared/origin.tsx";
 import { AskLink } from "../shell/ask-link.tsx";
 import { useAssetPage } from "./asset-data.ts";
+import { ShortLink } from "./asset-link.tsx";
 
 function AssetTerms({ terms }: { terms: ReturnType<typeof termsOfAsset> }) {
   if (terms.length === 0) return null;
@@ -51,22 +52,24 @@ function KeyFigures() {
   const isRoutine = asset.kind === "routine";
   if (isRoutine && asset.modifiedAt === null && !asset.usage) return null;
   const { use, user } = usageWordsOf(asset.kind);
-  const holdsRows = asset.kind !== "view" && asset.kind !== "external";
+  const rows = asset.backing ?? (asset.kind !== "view" && asset.kind !== "external" ? asset : undefined);
+  const { modifiedAt } = rows ?? asset;
+  const isDefinition = !asset.backing && (asset.kind === "view" || isRoutine);
   return (
     <div className="border-t pt-3">
       <StatRow>
-        {asset.modifiedAt !== null && (
-          <Stat label={asset.kind === "view" || isRoutine ? "Definition changed" : "Last changed"}>
-            <Time at={asset.modifiedAt} />
+        {modifiedAt !== null && (
+          <Stat label={isDefinition ? "Definition changed" : "Last changed"}>
+            <Time at={modifiedAt} />
           </Stat>
         )}
-        {holdsRows && asset.rowCount !== null && (
+        {rows && rows.rowCount !== null && (
           <Stat label={asset.kind === "collection" ? "Documents" : "Rows"}>
             {asset.facts.rowsEstimated && <span className="font-normal text-muted text-xs">about </span>}
-            {formatCompact(asset.rowCount)}
+            {formatCompact(rows.rowCount)}
           </Stat>
         )}
-        {holdsRows && asset.sizeBytes !== null && <Stat label="Size">{formatBytes(asset.sizeBytes)}</Stat>}
+        {rows && rows.sizeBytes !== null && <Stat label="Size">{formatBytes(rows.sizeBytes)}</Stat>}
         {asset.shards && <Stat label="Shards">{formatNumber(asset.shards.count)}</Stat>}
         {!isRoutine && <Stat label="Columns">{formatNumber(asset.columnCount)}</Stat>}
         {asset.usage && (
@@ -85,9 +88,14 @@ function KeyFigures() {
 export function AboutCard() {
   const { asset, description, plainFields } = useAssetPage();
   const { description: written, certified } = asset.lastEdited;
+  const others = asset.alternatives.filter(({ name }) => name !== asset.backing?.name);
   const byline = written ? (
     <span className="text-muted text-xs">
       Written by {written.by}, <Time at={written.at} />
+    </span>
+  ) : asset.description === null && asset.backingDescription ? (
+    <span className="text-muted text-xs">
+      From <ShortLink name={asset.backingDescription.name} />
     </span>
   ) : (
     <FromTool tool={asset.describedIn} />
@@ -125,6 +133,20 @@ export function AboutCard() {
               <PlainFieldEditor asset={asset} field={field} />
             </Line>
           ))}
+          {asset.backing && (
+            <Line label="Rows of">
+              <ShortLink name={asset.backing.name} />
+            </Line>
+          )}
+          {others.length > 0 && (
+            <Line label="Also as">
+              <span className="flex flex-wrap gap-x-3">
+                {others.map(({ name }) => (
+                  <ShortLink key={name} name={name} />
+                ))}
+              </span>
+            </Line>
+          )}
           {certified && (
             <Line label="Certified">
               by {certified.by}, <Time at={certified.at} />

@@ -30,3 +30,16 @@ export function AssetLink({ asset, short, tab }: AssetLinkProps) {
     </Link>
   );
 }
+
+/** For a table that is known only by its full name, near one whose project it is likely to share. */
+export function ShortLink({ name }: { name: string }) {
+  return (
+    <Link
+      to={assetPath(name)}
+      title={name}
+      className="wrap-anywhere font-mono text-xs hover:text-accent hover:underline"
+    >
+      {name.split(".").slice(-2).join(".")}
+    </Link>
+  );
+}

@@ -2,8 +2,8 @@ import type { SerializeFrom } from "@remix-run/node";
 import { Link, useSearchParams } from "@remix-run/react";
 import clsx from "clsx";
 import { Columns3, KeyRound, Lock } from "lucide-react";
-import { assetPath, withParams } from "#app/paths.ts";
-import { Badge, Card, EmptyState, FilterBox, Pagination, RowIcon, Table } from "#app/ui/index.ts";
+import { assetPath, columnPath, withParams } from "#app/paths.ts";
+import { Badge, ButtonLink, Card, EmptyState, FilterBox, Pagination, RowIcon, Table } from "#app/ui/index.ts";
 import type { Relationship } from "#catalog/inventory";
 import { spellType } from "#catalog/model/column-types.ts";
 import { systemOf } from "#catalog/model/systems.ts";
@@ -23,7 +23,13 @@ export function ColumnTree({
   references,
 }: SerializeFrom<ReturnType<typeof loadColumnTree>> & { references: Relationship[] }) {
   const { asset } = useAssetPage();
-  const filter = useSearchParams()[0].get("filter");
+  const [params] = useSearchParams();
+  const [filter, chosen] = [params.get("filter"), params.get("column")];
+  const showAll = (
+    <ButtonLink small to={assetPath(asset.name)} preventScrollReset>
+      Show all columns
+    </ButtonLink>
+  );
   return (
     <Card
       flush
@@ -32,7 +38,7 @@ export function ColumnTree({
           ? countOf(columnCount, "column")
           : `${formatNumber(matching)} of ${countOf(columnCount, "column")}`
       }
-      actions={columnCount > 0 && <FilterBox label="Filter columns" />}
+      actions={chosen ? showAll : columnCount > 0 && <FilterBox label="Filter columns" />}
     >
       {columns.length > 0 ? (
         <Table
@@ -74,6 +80,10 @@ export function ColumnTree({
             },
           ]}
         />
+      ) : chosen ? (
+        <EmptyState icon={Columns3} title={`There is no column ${chosen}`}>
+          It may have been dropped or renamed. The History tab lists such changes.
+        </EmptyState>
       ) : (
         <EmptyState icon={Columns3} title={filter ? "No column matches" : "No columns to show"}>
           {filter
@@ -92,16 +102,21 @@ interface ColumnNameProps {
 }
 
 function ColumnName({ column: { path, policyTags, ...column }, references }: ColumnNameProps) {
-  const { facts, namespace } = useAssetPage().asset;
+  const { name, facts, namespace } = useAssetPage().asset;
   const parts = systemOf(namespace).hasFlatColumns ? [path] : path.split(".");
   const target = references.find(({ columns }) => columns.some(({ from }) => from === path))?.asset;
   return (
     <div style={{ paddingLeft: `${Math.max(0, parts.length - 2)}rem` }} className="flex gap-1">
       {parts.length > 1 && <RowIcon name="corner-down-right" className="mt-0.5 size-3 text-muted" />}
       <div className="flex min-w-0 flex-wrap items-center gap-x-1.5 gap-y-1">
-        <span title={path} className="wrap-anywhere font-medium font-mono">
+        <Link
+          to={columnPath(name, path)}
+          title={path}
+          preventScrollReset
+          className="wrap-anywhere font-medium font-mono hover:underline"
+        >
           {parts.at(-1)}
-        </span>
+        </Link>
         {facts.primaryKey?.includes(path) && (
           <Badge tone="accent">
             <KeyRound aria-hidden /> Key

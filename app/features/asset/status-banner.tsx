@@ -15,7 +15,28 @@ export function StatusBanner() {
     <>
       <DeprecationBanner />
       <WarehouseStatus />
+      <UseInstead />
     </>
+  );
+}
+
+function UseInstead() {
+  const { useInstead, deprecation } = useAssetPage().asset;
+  if (!useInstead || deprecation?.replacement) return null;
+  return (
+    <Banner
+      tone="info"
+      title={
+        useInstead.reason === "view"
+          ? "These rows have a better-known name"
+          : "Another version is the one to use"
+      }
+    >
+      Use{" "}
+      <Link to={assetPath(useInstead.name)} className="link wrap-anywhere font-mono">
+        {useInstead.name}
+      </Link>
+    </Banner>
   );
 }
 

@@ -87,7 +87,7 @@ export function DeprecationDialog({ onClose }: { onClose(): void }) {
   });
   const [replacement, setReplacement] = useState(opened.replacement);
   const found = useLookUp<{ results: { name: string }[] }>(
-    replacement && `/search${withParams("", { limit: 8, q: replacement })}`,
+    replacement && `/search${withParams("", { limit: 8, q: `${replacement} -is:deprecated` })}`,
   );
   const listId = useId();
 

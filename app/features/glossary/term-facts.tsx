@@ -1,7 +1,7 @@
 import { Link } from "@remix-run/react";
 import { ChartColumn } from "lucide-react";
 import type { ReactNode } from "react";
-import { assetPath, withParams } from "#app/paths.ts";
+import { assetPath, columnPath } from "#app/paths.ts";
 import { Badge } from "#app/ui/index.ts";
 import type { Term } from "#catalog/glossary";
 import type { GlossaryAnswer } from "#catalog/presenters";
@@ -56,10 +56,10 @@ function Fact({ label, children }: { label: string; children: ReactNode }) {
 export function OfficialLinks({ links }: Pick<Term, "links">) {
   return (
     <ul className="space-y-1">
-      {links.map(({ name, asset, column, gone }) => (
+      {links.map(({ name, asset, column, gone, deprecation }) => (
         <li key={name} className="flex flex-wrap items-center gap-x-2">
           <Link
-            to={assetPath(asset.name) + (column && !gone ? withParams("", { filter: column }) : "")}
+            to={column && !gone ? columnPath(asset.name, column) : assetPath(asset.name)}
             title={name}
             prefetch="intent"
             className="inline-flex max-w-full gap-1.5 font-mono text-[13px] hover:text-accent"
@@ -72,6 +72,7 @@ export function OfficialLinks({ links }: Pick<Term, "links">) {
             </span>
           </Link>
           {gone && <Badge tone="warn">No longer exists</Badge>}
+          {!gone && deprecation && <Badge tone="warn">Deprecated</Badge>}
         </li>
       ))}
     </ul>

@@ -1,4 +1,4 @@
-import { Form, useNavigate, useSearchParams } from "@remix-run/react";
+import { Form, useLocation, useNavigate, useSearchParams } from "@remix-run/react";
 import { useEffect, useRef } from "react";
 import { TYPING_PAUSE_MS } from "#app/use-api.ts";
 import { QueryField } from "./query-field.tsx";
@@ -8,6 +8,7 @@ import { searchPath } from "./search-path.ts";
 export function LiveSearchForm({ query }: { query: string }) {
   const [params] = useSearchParams();
   const navigate = useNavigate();
+  const location = useLocation();
   const input = useRef<HTMLInputElement>(null);
   const timer = useRef<number>();
   const sent = useRef(new Set([query]));
@@ -21,17 +22,29 @@ export function LiveSearchForm({ query }: { query: string }) {
   }, [query]);
   useEffect(() => () => clearTimeout(timer.current), []);
 
+  /** A search gets one entry in the history, however many pauses it was typed with. */
+  function go(typed: string, state: { isDraft: boolean }) {
+    clearTimeout(timer.current);
+    const replace = typed === query || query === "" || location.state?.isDraft === true;
+    navigate(searchPath(typed, params), { replace, state, preventScrollReset: true });
+  }
+
   function searchSoon(typed: string) {
     clearTimeout(timer.current);
     timer.current = window.setTimeout(() => {
       if (typed !== query) sent.current.add(typed);
-      navigate(searchPath(typed, params), { replace: true, preventScrollReset: true });
+      go(typed, { isDraft: true });
     }, TYPING_PAUSE_MS);
   }
 
   return (
     <search>
-      <Form onSubmit={() => clearTimeout(timer.current)}>
+      <Form
+        onSubmit={(event) => {
+          event.preventDefault();
+          go(input.current?.value ?? "", { isDraft: false });
+        }}
+      >
         <QueryField
           ref={input}
           defaultValue={query}

@@ -2,8 +2,9 @@ import { useSearchParams } from "@remix-run/react";
 import { X } from "lucide-react";
 import { withParams } from "#app/paths.ts";
 import { ButtonLink, Choice } from "#app/ui/index.ts";
+import { sentencesOn } from "#catalog/model/interpretation.ts";
 import { SORTS, type Sort, withoutClauses } from "#catalog/model/search-syntax.ts";
-import type { Hit, SearchResult } from "#catalog/search";
+import type { Hit } from "#catalog/search";
 import { countOf } from "#catalog/util/format.ts";
 import { AssetLink } from "../asset/asset-link.tsx";
 import { searchPath } from "./search-path.ts";
@@ -14,8 +15,6 @@ const SORT_LABELS: Record<Sort, string> = {
   updated: "Newest",
   name: "Name",
 };
-
-const RELATED_WORDS_SHOWN = 6;
 
 export function SortLinks({ total, sort }: { total: number; sort: Sort }) {
   const [params] = useSearchParams();
@@ -59,18 +58,8 @@ export function FilterChips({ query, filters }: { query: string; filters: string
   );
 }
 
-/** Says wherever search did something other than look for the typed words. */
-export function Interpretation({
-  corrections,
-  unknownWords,
-  relatedWords,
-}: Pick<SearchResult, "corrections" | "unknownWords" | "relatedWords">) {
-  const sentences = [
-    ...corrections.map(({ typed, used }) => `Read “${typed}” as “${used}”.`),
-    ...unknownWords.map((word) => `Nothing matches “${word}”, so it is left out.`),
-    relatedWords.length > 0 &&
-      `Includes related words: ${relatedWords.slice(0, RELATED_WORDS_SHOWN).join(", ")}.`,
-  ].filter(Boolean);
+export function Interpretation(result: Parameters<typeof sentencesOn>[0]) {
+  const sentences = sentencesOn(result);
   if (sentences.length === 0) return null;
   return <p className="wrap-anywhere border-b px-4 py-2 text-[13px] text-muted">{sentences.join(" ")}</p>;
 }

@@ -1,32 +1,43 @@
 import { Link } from "@remix-run/react";
 import type { ReactNode } from "react";
-import { assetPath } from "#app/paths.ts";
+import { columnPath } from "#app/paths.ts";
 import { Badge, type IconName, RowIcon, Time } from "#app/ui/index.ts";
 import { upstreamTitleOf } from "#catalog/model/systems.ts";
-import type { Hit, Why } from "#catalog/search";
+import type { PresentedHit } from "#catalog/presenters";
+import type { Hit } from "#catalog/search";
 import { countOf, formatCompact, formatNumber } from "#catalog/util/format.ts";
 import { groupBy } from "#catalog/util/group-by.ts";
+import { ShortLink } from "../asset/asset-link.tsx";
 import { LayerBadge, TrustBadges } from "../asset/badges.tsx";
 import { KindIcon } from "../asset/kinds.tsx";
 import { Marked, MarkedName } from "./marked.tsx";
+import { hitPath } from "./search-path.ts";
 
-export function ResultRow({ hit }: { hit: Hit }) {
+const ALTERNATIVES_SHOWN = 4;
+
+export function AlertBadge({ alert }: Pick<PresentedHit, "alert">) {
+  if (!alert) return null;
+  return (
+    <Badge tone={alert.severity === "red" ? "bad" : "warn"} title={alert.title}>
+      {alert.signal === "freshness" ? "Stale" : alert.signal === "volume" ? "Unusual size" : "Failing"}
+    </Badge>
+  );
+}
+
+export function ResultRow({ hit }: { hit: PresentedHit }) {
   const { why } = hit;
   return (
     <li className="flex gap-2.5 px-4 py-3 focus-within:bg-sunken/60 hover:bg-sunken/60">
       <KindIcon kind={hit.kind} className="mt-0.5 size-4 text-muted" />
       <div className="min-w-0 flex-1 space-y-1.5 text-[13px]">
         <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
-          <Link
-            to={assetPath(hit.name)}
-            title={hit.name}
-            prefetch="intent"
-            className="min-w-0 hover:text-accent"
-          >
+          <Link to={hitPath(hit)} title={hit.name} prefetch="intent" className="min-w-0 hover:text-accent">
             <MarkedName hit={hit} />
           </Link>
           {why.isNamed && <Badge tone="accent">Exact name</Badge>}
+          {why.isSimilar && <Badge>Close in meaning</Badge>}
           <TrustBadges asset={hit} />
+          <AlertBadge alert={hit.alert} />
           <LayerBadge layer={hit.layer} />
         </div>
         {why.description && (
@@ -34,24 +45,28 @@ export function ResultRow({ hit }: { hit: Hit }) {
             <Marked value={why.description} />
           </p>
         )}
-        <Reasons why={why} />
+        <Reasons hit={hit} />
         <Facts hit={hit} />
       </div>
     </li>
   );
 }
 
-function Reasons({ why: { columns, moreColumns, others } }: { why: Why }) {
-  if (columns.length === 0 && others.length === 0) return null;
+function Reasons({ hit: { name, alternatives, why } }: { hit: Hit }) {
+  const { columns, moreColumns, others } = why;
+  if (columns.length + others.length + alternatives.length === 0) return null;
   return (
     <dl className="grid grid-cols-[auto_minmax(0,1fr)] items-baseline gap-x-2 gap-y-1 text-xs">
       {columns.length > 0 && (
         <Reason field="columns">
           {columns.map(({ path, description }) => (
             <span key={path.text}>
-              <code className="rounded bg-sunken px-1 py-0.5 font-mono">
+              <Link
+                to={columnPath(name, path.text)}
+                className="rounded bg-sunken px-1 py-0.5 font-mono hover:text-accent"
+              >
                 <Marked value={path} />
-              </code>{" "}
+              </Link>{" "}
               {description && <Marked value={description} />}
             </span>
           ))}
@@ -68,6 +83,17 @@ function Reasons({ why: { columns, moreColumns, others } }: { why: Why }) {
           ))}
         </Reason>
       ))}
+      {alternatives.length > 0 && (
+        <Reason field="Also">
+          <span className="flex flex-wrap gap-x-3 text-muted">
+            {alternatives.slice(0, ALTERNATIVES_SHOWN).map((other) => (
+              <ShortLink key={other} name={other} />
+            ))}
+            {alternatives.length > ALTERNATIVES_SHOWN &&
+              `and ${alternatives.length - ALTERNATIVES_SHOWN} more`}
+          </span>
+        </Reason>
+      )}
     </dl>
   );
 }

@@ -1,17 +1,19 @@
 import { Form, Link, useNavigate } from "@remix-run/react";
 import clsx from "clsx";
 import { useCombobox } from "downshift";
-import { ArrowRight, History, Search } from "lucide-react";
+import { ArrowRight, BookOpen, History, Search } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { assetPath, withParams } from "#app/paths.ts";
+import { withParams } from "#app/paths.ts";
 import { useLookUp } from "#app/use-api.ts";
-import type { Hit, SearchResult } from "#catalog/search";
+import { termPath } from "#catalog/model/paths.ts";
+import type { PresentedHit, PresentedSearch } from "#catalog/presenters";
 import { countOf } from "#catalog/util/format.ts";
 import { TrustBadges } from "../asset/badges.tsx";
 import { KindIcon } from "../asset/kinds.tsx";
 import { Marked, MarkedName } from "./marked.tsx";
 import { QueryField } from "./query-field.tsx";
-import { searchPath } from "./search-path.ts";
+import { AlertBadge } from "./result-row.tsx";
+import { hitPath, searchPath } from "./search-path.ts";
 
 const SUGGESTIONS = 6;
 
@@ -113,7 +115,7 @@ export function SearchCombobox({
 
 function useOptions(query: string, recent: PageLink[], pages: PageLink[]): Option[] {
   const typed = query.trim().toLowerCase();
-  const answer = useLookUp<SearchResult>(
+  const answer = useLookUp<PresentedSearch>(
     typed && `/search${withParams("", { q: query, limit: SUGGESTIONS })}`,
   );
   const listed = (group: string, Icon: typeof Search, destinations: PageLink[]) =>
@@ -131,7 +133,8 @@ function useOptions(query: string, recent: PageLink[], pages: PageLink[]): Optio
   if (typed === "") return [...listed("Recent", History, recent), ...goTo];
   if (answer === undefined) return goTo;
 
-  const { results = [], total = 0 } = answer ?? {};
+  const { results = [], answers = [], total = 0 } = answer ?? {};
+  const terms = answers.flatMap((it) => ("id" in it ? { to: termPath(it.id), label: it.name } : []));
   const label = !answer
     ? "Suggestions could not be loaded. Open the search page"
     : total > 0
@@ -139,9 +142,10 @@ function useOptions(query: string, recent: PageLink[], pages: PageLink[]): Optio
       : "No table matches. See what else to try";
   return [
     ...goTo,
+    ...listed("Glossary", BookOpen, terms),
     ...results.map((hit) => ({
       group: "Best matches",
-      to: assetPath(hit.name),
+      to: hitPath(hit),
       icon: <KindIcon kind={hit.kind} className={ICON} />,
       content: <Suggestion hit={hit} />,
     })),
@@ -149,7 +153,7 @@ function useOptions(query: string, recent: PageLink[], pages: PageLink[]): Optio
   ];
 }
 
-function Suggestion({ hit }: { hit: Hit }) {
+function Suggestion({ hit }: { hit: PresentedHit }) {
   const { name, description, columns, others } = hit.why;
   const reasons = [description, columns[0]?.description ?? columns[0]?.path, others[0]?.value];
   const line = (name.marks.length === 0 && reasons.find((each) => each?.marks.length)) || description;
@@ -158,6 +162,7 @@ function Suggestion({ hit }: { hit: Hit }) {
       <span className="flex flex-wrap items-center gap-x-2">
         <MarkedName hit={hit} />
         <TrustBadges asset={hit} />
+        <AlertBadge alert={hit.alert} />
         <span className="ml-auto text-muted text-xs max-sm:hidden">{hit.project}</span>
       </span>
       {line && (

@@ -3,12 +3,12 @@
 import { Link } from "@remix-run/react";
 import { CornerLeftUp, Lock, ScanEye, ShieldAlert } from "lucide-react";
 import type { ReactNode } from "react";
-import { assetPath, withParams } from "#app/paths.ts";
+import { columnPath, withParams } from "#app/paths.ts";
 import { Badge, RowIcon } from "#app/ui/index.ts";
 import type { AnnotatedColumn, Origin } from "#catalog/sensitivity";
 import { FromTool } from "../declared/origin.tsx";
 
-const pathOf = ({ asset, column }: Origin) => assetPath(asset) + withParams("", { filter: column });
+const pathOf = ({ asset, column }: Origin) => columnPath(asset, column);
 
 const nameOf = (origin: Origin | null) => (origin ? `${origin.asset}.${origin.column}` : "a column upstream");
 

@@ -26,23 +26,33 @@ function alertsAbove(graph: LineageGraph, nodes: number[]) {
   const hasAny = anyAboutData(catalog.db).get();
   if (!hasAny) return { found: [], steps: [] };
   const { reached, steps } = graph.walk(nodes, "up", { limit: MAX_WALKED });
+  return {
+    found: alertsOn(
+      catalog,
+      reached.map(({ vertex }) => vertex),
+    ),
+    steps,
+  };
+}
+
+function alertsOn(catalog: VisibleCatalog, nodes: number[]) {
   const maySee = placeGuard(catalog);
-  const found = catalog.db
+  return catalog.db
     .select()
     .from(alerts)
-    .where(
-      and(
-        inList(
-          alerts.node,
-          reached.map(({ vertex }) => vertex),
-        ),
-        isAboutData,
-      ),
-    )
+    .where(and(inList(alerts.node, nodes), isAboutData))
     .orderBy(desc(alerts.severity), alerts.since)
     .all()
     .filter(({ places }) => maySee(decodePlaces(places)));
-  return { found, steps };
+}
+
+/** Undefined while no alert is open, which spares a list its look-ups. */
+export function worstAlertFinder(catalog: VisibleCatalog) {
+  if (!anyAboutData(catalog.db).get()) return undefined;
+  return (nodes: number[]) => {
+    const [worst] = alertsOn(catalog, nodes);
+    return worst && { severity: worst.severity, signal: worst.signal, title: worst.title };
+  };
 }
 
 export function troubleOfAsset(catalog: VisibleCatalog, id: number) {
