@@ -129,7 +129,7 @@ function interpretationOf({ words, unmatched, isLong, named }: QueryPlan, result
     for (const run of runsIn(words)) {
       const some = words.slice(run.first, run.end);
       for (const term of [termOf(some.join("")), ...acronymsOf(some).map(acronymTerm)])
-        spellings.set(term, some.join(" "));
+        if (!spellings.has(term)) spellings.set(term, some.join(" "));
     }
   }
   const isWorthSaying = named.length === 0;
@@ -146,7 +146,9 @@ function interpretationOf({ words, unmatched, isLong, named }: QueryPlan, result
     otherForms: readAs("form"),
     unknownWords: unmatched.flatMap(({ text }) => (isWorthSaying && !isUnspaced(text) ? text : [])),
     relatedWords: [
-      ...new Set(readings.flatMap(({ term }) => (isDirect(term) ? [] : (spellings.get(term) ?? [])))),
+      ...new Set(
+        readings.flatMap(({ term }) => (isDirect(term) ? [] : (spellings.get(term)?.match(/^\S+$/) ?? []))),
+      ),
     ],
   };
 }

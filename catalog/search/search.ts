@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { hiddenDatasets, matchAssets, type VisibleCatalog } from "#catalog/access";
+import { idsOf } from "#catalog/model/asset.ts";
 import {
   type Clause,
   isFilter,
@@ -100,7 +101,9 @@ export async function requestOf(catalog: VisibleCatalog, input: SearchInput): Pr
     meaningsOf(catalog, wording),
   ]);
   const isSentence = wording.isLong && wording.text.includes(" ");
-  const named = wording.text && !isSentence ? matchAssets(catalog, wording.text).map(({ id }) => id) : [];
+  const matched = wording.text && !isSentence ? matchAssets(catalog, wording.text) : [];
+  // Functions are named after what they work out, and whoever types that mostly wants the data.
+  const named = idsOf(matched.filter(({ kind }) => kind !== "routine" || wording.text.includes(".")));
   return {
     ...{ catalog, clauses, wording, likeness, meanings, named, sort, hidden: hiddenDatasets(catalog) },
     ...glossaryOn(catalog, wording),

@@ -70,7 +70,8 @@ function textSignals(reader: IndexReader, plan: QueryPlan, members: number[][]) 
     for (const { term, weight, reach, how } of readings) {
       const worth = weight * Math.min(1, reader.postings(term).rarity / rarity);
       visitHolders(term, (at, { strength, place }) => {
-        if (place >= reach || how === "meaning") raise(strengths, at, worth * strength);
+        if (place < reach && how !== "meaning") return;
+        raise(strengths, at, worth * strength);
         if (place >= PLACE.dataset) raise(named, at, worth);
       });
     }

@@ -66,9 +66,11 @@ export function termsOf({ asset, texts }: SearchDocument): [term: string, code: 
       }
     }
   }
+  const exactly = { frequency: 1, place: PLACE.elsewhere };
+  if (asset.kind !== "routine")
+    for (const name of texts.name) found.set(wholeNameTerm(analyse(name).words), exactly);
   for (const [key, value] of Object.entries(asset.labels))
-    for (const label of [key, `${key}=${value}`])
-      found.set(labelTerm(label), { frequency: 1, place: PLACE.elsewhere });
+    for (const label of [key, `${key}=${value}`]) found.set(labelTerm(label), exactly);
   return Array.from(found, ([term, { frequency, place }]) => [
     term,
     codeOf({ strength: frequency / (frequency + SATURATION), place }),
@@ -108,7 +110,7 @@ export const columnPart = memoize((path) => {
 });
 
 const PART_OF: Record<SearchField, (text: string) => ReturnType<typeof partOf>> = {
-  name: (text) => withTerms(namePart(text), [wholeNameTerm(analyse(text).words)]),
+  name: namePart,
   dataset: namePart,
   shardYears: prosePart,
   aliases: (text) =>

@@ -49,32 +49,32 @@ export const SHORTLIST_WEIGHTS = { place: 0.3, pair: 0.3, wholeColumn: 0.4, miss
 /** `npm run bench -- search-relevance` fits these to the shared questions, and prints them. */
 export const FITTED_WEIGHTS = {
   /** How strongly it holds the query's words. */
-  words: 11,
+  words: 12.3,
   /** How many of them are in its name, its dataset's, a title, a tag or a term. */
-  inName: 4.4,
+  inName: 5.1,
   /** How strongly its dataset's tables hold them between them. */
-  inDataset: 2.5,
+  inDataset: 3.5,
   /** Words that are neighbours in the query and in the asset. */
-  pairs: 5.5,
+  pairs: 6.1,
   /** The share of its name that the query holds. */
-  nameCovered: 1.8,
+  nameCovered: 2,
   /** The name starts with the query, as it does while it is being typed. */
   nameBegun: 1.9,
   /** A long name is that of a special case. */
-  nameLength: -2.6,
+  nameLength: -3.2,
   /** The query is the name of one of its columns. */
-  wholeColumn: 1.3,
+  wholeColumn: 1.4,
   /** Of the tables with that column, the one that others are built on is its home. */
   columnBuiltOn: 2.5,
   /** The cosine between its vector and the query's. */
-  meaning: 13.5,
+  meaning: 12.9,
 };
 
 /** What a company knows of its own tables. The shared questions were labelled without it, so these are set by hand. */
 export const STANDING_WEIGHTS = {
   /** These three are logarithms of counts. */
-  readers: 0.3,
-  columnReaders: 0.5,
+  readers: 0.5,
+  columnReaders: 1,
   builtOn: 0.1,
   certified: 3,
   layer: 1,

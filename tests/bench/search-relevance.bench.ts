@@ -44,7 +44,7 @@ async function withSearch(cwd, search, use) {
   return use(catalog).finally(() => closeCatalog(catalog));
 }
 
-/** With its defaults, but told to give up a query's commonest words first, which suits questions. */
+/** With its default ranking, and the fields in their order of weight. */
 async function fillMeilisearch(tables, uid) {
   const index = new Meilisearch({ host: meilisearch.settings.url, apiKey: meilisearch.settings.key }).index(
     uid,
@@ -56,7 +56,6 @@ async function fillMeilisearch(tables, uid) {
   return async (query) => {
     const { hits } = await index.search(query, {
       limit: 10,
-      matchingStrategy: "frequency",
       attributesToRetrieve: ["name"],
     });
     return { names: hits.map(({ name }) => name) };

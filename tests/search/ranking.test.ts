@@ -217,7 +217,7 @@ test("pages point to the one to use, and a view shows its table's facts and trou
 
   const outputs = [{ namespace: "bigquery", name: "acme.web_derived.visits_v2" }];
   await send(catalog, runEvent("FAIL", { at: NOW, outputs }));
-  await reviewReports(catalog);
+  await reviewReports(catalog, []);
   const [hit] = (await presentSearch(seen, { q: "referrer" })).results;
   expect([hit.name, hit.alert.severity]).toEqual(["acme.web.visits", "red"]);
 });

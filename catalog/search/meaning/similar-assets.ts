@@ -87,7 +87,8 @@ export interface Likeness {
 
 /** Undefined for a name or a single word, which its letters and related words serve better. */
 export async function likenessTo(catalog: Catalog, wording: QueryText): Promise<Likeness | undefined> {
-  const { text, words } = wording;
+  const words = wording.words.filter(({ isIntent }) => !isIntent);
+  const { text } = wording;
   const model = modelOf(catalog);
   if (!model || !text.includes(" ") || words.length < 2 || words.length > MOST_WORDS) return undefined;
   const state = stateOf(catalog);

@@ -6,6 +6,8 @@ import {
   analyse,
   columnTerm,
   isArithmetic,
+  isAskingWord,
+  isIntent,
   isNumber,
   isStopWord,
   labelTerm,
@@ -88,6 +90,8 @@ export function queryPlanOf(reader: IndexReader, question: Question): QueryPlan 
   const single = new Set(mended.map(termOf));
   const conditions = (negated: boolean) =>
     clauses.flatMap((clause) => (clause.negated === negated ? (conditionOf(reader, clause) ?? []) : []));
+  // In a name, such as `data_type`, every word counts.
+  const isFiller = (word: string) => wording.text.includes(" ") && (isAskingWord(word) || isIntent(word));
   const matchesAll = /^\*?$/.test(wording.text.trim());
   const wholeName = wholeNameTerm(mended);
   const namesakes = matchesAll ? [] : reader.postings(wholeName).levels.flatMap(({ ids }) => [...ids]);
@@ -99,7 +103,9 @@ export function queryPlanOf(reader: IndexReader, question: Question): QueryPlan 
   return {
     ...{ words, unmatched, matchesAll, wholeName, named, similar, required, excluded },
     isLong: wording.isLong,
-    pairs: [...new Set(pairTermsOf(mended))].filter((term) => !single.has(term)).slice(0, MAX_PAIRS),
+    pairs: [...new Set(pairTermsOf(mended, isFiller))]
+      .filter((term) => !single.has(term))
+      .slice(0, MAX_PAIRS),
     wholeColumns: [...new Set(withoutQuestion(mended).map(columnTerm))],
     asked: question.isTerm ? [...byTerm, named, namesakes] : [named, namesakes, ...byTerm],
     unfolded: [...named, ...linked],
@@ -114,8 +120,8 @@ export function unitOf({ words, unmatched }: QueryPlan): number {
   return all / Math.max(1, Math.sqrt(words.length / 3));
 }
 
-function emphasisOf({ text, count, isIntent }: TypedWord, isLong: boolean): number {
-  if (isIntent) return WEIGHTS.intent;
+function emphasisOf({ text, count, ...word }: TypedWord, isLong: boolean): number {
+  if (word.isIntent) return WEIGHTS.intent;
   const repeated = 1 + WEIGHTS.repetition * Math.log(count);
   const isYear = /^(1[7-9]|20)\d\d$/.test(text);
   if (isNumber(text) && !isYear) return repeated * WEIGHTS.number;

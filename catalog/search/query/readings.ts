@@ -193,7 +193,7 @@ class QueryReading {
           spellingsAt(at + 1).some((after) => this.isHeld(termOf(form + after)));
         const isTelling = !this.isHeld(term) && (form.length > 3 || !/[aeiou]/.test(form));
         this.offer(typed, "form", isLikely ? WEIGHTS.form : WEIGHTS.unlikelyForm, form, {
-          reach: isLikely || isTelling ? PLACE.column : PLACE.dataset,
+          reach: isLikely || isTelling ? PLACE.column : PLACE.name,
         });
       }
     }

@@ -120,6 +120,7 @@ const ASKING_WORDS = new Set(
     data dataset datasets table tables column columns データ テーブル`),
 );
 
+export const isAskingWord = (word: string): boolean => ASKING_WORDS.has(word);
 export const isFunctionWord = (word: string): boolean => FUNCTION_WORDS.has(word);
 
 /** The words that make a question of a topic. */
