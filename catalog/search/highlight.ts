@@ -136,7 +136,7 @@ export class Highlighter {
 
 /** A term's first letters, with or without a separator between them. Stemming may have changed a last i or e. */
 function startPatternOf(term: string): string {
-  if (isAcronymTerm(term)) return term.charAt(1);
+  if (isAcronymTerm(term)) return [...term.slice(1)].join("[a-z]*[^a-z]?(?:[a-z]{2,4}[^a-z])?");
   const letters = term.replace(/\W|(?<=..)[ie]$/g, "").slice(0, LETTERS_SOUGHT);
   return [...letters].join("[^a-z0-9]*");
 }

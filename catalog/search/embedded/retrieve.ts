@@ -31,19 +31,21 @@ export function retrieveEmbedded(reader: IndexReader, retrieval: Retrieval): Ret
   return { members, byGroup, candidates };
 }
 
-/** In order, the assets that meet the words, phrases, columns and exclusions. Valid until the next search. */
+/** The assets that meet the words, phrases, columns and exclusions. Valid until the next search. */
 function matchesOf(reader: IndexReader, { plan, scores: { held }, sufficient }: Retrieval): Int32Array {
   const isEnough = new Uint8Array(256).fill(sufficient ? 0 : 1, 1);
   for (const set of sufficient ?? []) isEnough[set] = 1;
   if (plan.matchesAll) isEnough[0] = 1;
   const { marks, matches } = reader.scratch;
-  const found = select(held, isEnough, matches);
-  if (plan.included.length + plan.required.length + plan.excluded.length === 0) return found;
+  let count = select(held, isEnough, matches).length;
+  for (const id of new Set(plan.included)) if (isEnough[held[id] as number] === 0) matches[count++] = id;
+  const found = matches.subarray(0, count);
+  if (plan.required.length + plan.excluded.length === 0) return found;
 
   const listsOf = (condition: Condition) =>
     typeof condition === "string" ? reader.postings(condition).levels.map(({ ids }) => ids) : [condition];
   let marked = marks.fill(0);
-  for (const ids of [found, plan.included]) for (const id of ids) marked[id] = 1;
+  for (const id of found) marked[id] = 1;
   for (const condition of plan.required) {
     const kept = new Uint8Array(marked.length);
     for (const ids of listsOf(condition)) for (const id of ids) kept[id] = marked[id] as number;

@@ -9,6 +9,7 @@ import { assetVectors } from "#db/schema/search.ts";
 import { write } from "#db/write.ts";
 import { servingIndex, sqlFor } from "../embedded/tables.ts";
 import type { QueryText } from "../query/query-text.ts";
+import { isFunctionWord } from "../text/words.ts";
 import { type Model, modelOf } from "./model.ts";
 import { cosine, VectorSpace } from "./vector-space.ts";
 
@@ -90,7 +91,8 @@ export async function likenessTo(catalog: Catalog, wording: QueryText): Promise<
   const words = wording.words.filter(({ isIntent }) => !isIntent);
   const { text } = wording;
   const model = modelOf(catalog);
-  if (!model || !text.includes(" ") || words.length < 2 || words.length > MOST_WORDS) return undefined;
+  const isProse = text.includes(" ") && (!text.includes("_") || wording.all.some(isFunctionWord));
+  if (!model || !isProse || words.length < 2 || words.length > MOST_WORDS) return undefined;
   const state = stateOf(catalog);
   const { space, queries } = state;
   for (const { id, assetId, vector } of statements(catalog.db).after.all({ id: state.lastId })) {

@@ -3,7 +3,7 @@ import { DIMENSIONS, SCALE } from "./protocol.ts";
 const SIGN_WORDS = DIMENSIONS / 32;
 
 /** The signs of two vectors tell their likeness only roughly, so this many times as many are compared in full. */
-const OVERSAMPLING = 8;
+const OVERSAMPLING = 5;
 
 /** Vectors by key, and those that lie closest to another. */
 export class VectorSpace<Key> {
@@ -37,22 +37,23 @@ export class VectorSpace<Key> {
   nearest(vector: Int8Array, count: number, accepts = (_: Key) => true): [Key, number][] {
     const wanted = signsOf(vector);
     const { keys, signs } = this;
-    const distances = new Uint16Array(keys.length);
-    const counts = new Int32Array(DIMENSIONS + 1);
+    // The keys at each distance, as linked lists of positions.
+    const first = new Int32Array(DIMENSIONS + 1).fill(-1);
+    const next = new Int32Array(keys.length);
     for (let at = 0; at < keys.length; at++) {
       let distance = 0;
       for (let word = 0; word < SIGN_WORDS; word++)
         distance += bitCount((wanted[word] as number) ^ (signs[at * SIGN_WORDS + word] as number));
-      distances[at] = accepts(keys[at] as Key) ? distance : DIMENSIONS + 1;
-      if (distances[at] === distance) counts[distance] = (counts[distance] as number) + 1;
+      next[at] = first[distance] as number;
+      first[distance] = at;
     }
-    let [furthest, within] = [-1, 0];
-    while (within < count * OVERSAMPLING && furthest < DIMENSIONS) within += counts[++furthest] as number;
 
     const close: [Key, number][] = [];
-    for (let at = 0; at < keys.length; at++) {
-      if ((distances[at] as number) <= furthest)
-        close.push([keys[at] as Key, cosine(vector, this.vectors[at] as Int8Array)]);
+    for (let distance = 0; distance <= DIMENSIONS && close.length < count * OVERSAMPLING; distance++) {
+      for (let at = first[distance] as number; at >= 0; at = next[at] as number) {
+        const key = keys[at] as Key;
+        if (accepts(key)) close.push([key, cosine(vector, this.vectors[at] as Int8Array)]);
+      }
     }
     return close.sort(([, a], [, b]) => b - a).slice(0, count);
   }
