@@ -9,6 +9,7 @@ import { reportingSources, storedSources } from "#catalog/sources";
 import {
   assetsById,
   type Catalog,
+  followLabelRules,
   progressOf,
   type Rules,
   saveRules,
@@ -201,7 +202,12 @@ function changedKeys(before: Rules, after: Rules): string[] {
 }
 
 async function store(catalog: Catalog, given: Rules, stored: Rules | undefined): Promise<true> {
-  if (isDeepStrictEqual(given, stored)) return true;
+  if (!isDeepStrictEqual(given, stored)) await replaceRules(catalog, given, stored);
+  await followLabelRules(catalog);
+  return true;
+}
+
+async function replaceRules(catalog: Catalog, given: Rules, stored: Rules | undefined): Promise<void> {
   const { db } = catalog;
   const { summary, warnings, kept } = stored
     ? compare(stored, given)
@@ -218,7 +224,6 @@ async function store(catalog: Catalog, given: Rules, stored: Rules | undefined):
     : write(db, change));
   for (const warning of warnings) console.error(printable(`${origin} ${warning}.`));
   await followRestrictions(catalog);
-  return true;
 }
 
 function compare(stored: Rules, given: Rules) {

@@ -2,7 +2,7 @@
 
 import { recentUsage } from "#catalog/inventory";
 import { type Asset, idsOf } from "#catalog/model/asset.ts";
-import { type Catalog, crawledFacts, curatedAssets, layerOf } from "#catalog/store";
+import { type Catalog, crawledFacts, curatedAssets, labelRulesOf, layerOf } from "#catalog/store";
 import type { Alternative } from "./read.ts";
 import { parseVersion } from "./versions.ts";
 
@@ -35,11 +35,11 @@ export function chooseMain(catalog: Catalog, members: Map<number, Member>): Alte
   const curated = curatedAssets(catalog, idsOf(all));
   const deprecationOf = ({ id }: Asset) => curated.get(id)?.deprecation?.value;
   const replacements = new Set(all.map((member) => deprecationOf(member)?.replacementId));
+  const rules = labelRulesOf(catalog);
   const deprecated = new Set(
-    all.filter((member) => {
-      const label = crawledFacts(catalog, member.id).labels?.deprecated;
-      return deprecationOf(member) || (label !== undefined && label !== "false");
-    }),
+    all.filter(
+      (member) => deprecationOf(member) || rules.read(crawledFacts(catalog, member.id).labels).deprecated,
+    ),
   );
   // Beside `orders_v1`, a plain `orders` is the current one. Beside only `orders_v2`, it is the first.
   const hasFirst = all.some(({ shortName }) => [0, 1].includes(parseVersion(shortName)?.numbers[0] ?? -1));

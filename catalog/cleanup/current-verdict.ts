@@ -1,6 +1,6 @@
 import { and, eq, gt, or, type SQL, sql } from "drizzle-orm";
 import { GROUNDS, type Ground, type Protection, type Verdict, verdictOn } from "#catalog/model/verdict.ts";
-import { type Catalog, derivedEdgesOf, earliestNow, wholeOf } from "#catalog/store";
+import { assetsLabelled, type Catalog, derivedEdgesOf, earliestNow, wholeOf } from "#catalog/store";
 import { inList, keyedBy, preparedFor, unindexed } from "#db/queries.ts";
 import { candidateLinks, cleanupCases, legalHolds, verdicts } from "#db/schema/cleanup.ts";
 import { curatedValues } from "#db/schema/curation.ts";
@@ -38,6 +38,8 @@ const statements = preparedFor((db) => ({
 export function readExemptions(catalog: Catalog): Exemptions {
   // The whole catalog, since a hidden table protects its parents too.
   const { db } = wholeOf(catalog);
+  const labelled = (meaning: "certified" | "hold") =>
+    [...assetsLabelled(catalog, meaning).keys()].map((id) => ({ id }));
   const protectors: [Protection, { id: number }[]][] = [
     [
       "keep",
@@ -55,7 +57,9 @@ export function readExemptions(catalog: Catalog): Exemptions {
         .where(sql`field = 'certified' and value = 'true'`)
         .all(),
     ],
+    ["certified", labelled("certified")],
     ["hold", db.select({ id: legalHolds.assetId }).from(legalHolds).all()],
+    ["hold", labelled("hold")],
   ];
 
   const exemptions: Exemptions = new Map();

@@ -2,7 +2,16 @@ import { eq, or } from "drizzle-orm";
 import { resolveAsset, shownText, type VisibleCatalog } from "#catalog/access";
 import { readProfiles } from "#catalog/inventory";
 import type { Asset, AssetProfile } from "#catalog/model/asset.ts";
-import { assetById, type Catalog, crawledFacts, derivedEdgesOf, wholeOf } from "#catalog/store";
+import { labelText } from "#catalog/model/fact-labels.ts";
+import type { Label } from "#catalog/model/labels.ts";
+import {
+  assetById,
+  assetsLabelled,
+  type Catalog,
+  crawledFacts,
+  derivedEdgesOf,
+  wholeOf,
+} from "#catalog/store";
 import { mayNameReaders, readerPresenter } from "#catalog/usage";
 import { inGroups } from "#catalog/util/pacing.ts";
 import { DAY, dayOf } from "#catalog/util/time.ts";
@@ -36,6 +45,7 @@ function* profilesOf(catalog: VisibleCatalog, ids: readonly number[]) {
 /** For any number of assets that the caller may see, a few hundred at a time. */
 export function* evidenceOnEach(catalog: VisibleCatalog, ids: readonly number[]) {
   const exemptions = readExemptions(catalog);
+  const holdLabels = assetsLabelled(catalog, "hold");
   const observe = observer(catalog);
   const unseen = unseenUse(wholeOf(catalog));
   const shown = (ids: number[]) =>
@@ -86,7 +96,7 @@ export function* evidenceOnEach(catalog: VisibleCatalog, ids: readonly number[])
         acknowledged: visibleAccounts(catalog, decision.acknowledged),
         replacement: shown(replacementId ? [replacementId] : [])[0]?.name ?? null,
       },
-      hold: holdOn(catalog, asset),
+      hold: holdOn(catalog, asset, holdLabels),
     };
   }
 }
@@ -106,8 +116,13 @@ export function locationOf(catalog: Catalog, { id, datasetId }: Asset): string |
   return crawledFacts(catalog, id).location ?? crawledFacts(catalog, datasetId).location;
 }
 
-function holdOn(catalog: VisibleCatalog, { id, datasetId }: Asset) {
-  const hold = statements(catalog.db).hold.get({ id, datasetId });
+/** One that a label places has no author or time. */
+function holdOn(catalog: VisibleCatalog, { id, datasetId }: Asset, labels: Map<number, Label>) {
+  const [labelled] = [id, datasetId].flatMap((assetId) => {
+    const label = labels.get(assetId);
+    return label ? { assetId, reason: labelText(label), placedBy: null, placedAt: null } : [];
+  });
+  const hold = statements(catalog.db).hold.get({ id, datasetId }) ?? labelled;
   if (!hold) return null;
   return {
     ...hold,

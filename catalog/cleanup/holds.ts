@@ -2,7 +2,9 @@ import { eq } from "drizzle-orm";
 import { z } from "zod";
 import { resolveAsset, type VisibleCatalog } from "#catalog/access";
 import { requireRole } from "#catalog/model/caller.ts";
-import { commitEdits, wholeOf } from "#catalog/store";
+import { labelText } from "#catalog/model/fact-labels.ts";
+import { assetsLabelled, commitEdits, wholeOf } from "#catalog/store";
+import { HeliosError } from "#catalog/util/errors.ts";
 import { upsert } from "#db/queries.ts";
 import { legalHolds } from "#db/schema/cleanup.ts";
 import { addToLog } from "./cases.ts";
@@ -34,6 +36,12 @@ export function releaseHold(visible: VisibleCatalog, name: string) {
   return commitEdits(catalog, () => {
     const { id } = resolveAsset(visible, name);
     const { changes } = catalog.db.delete(legalHolds).where(eq(legalHolds.assetId, id)).run();
+    const label = assetsLabelled(catalog, "hold").get(id);
     if (changes > 0) addToLog(catalog, id, { action: "release", actor: visible.caller.id });
+    else if (label)
+      throw new HeliosError(
+        "invalid",
+        `The label ${labelText(label)} holds it. Remove that in the warehouse.`,
+      );
   });
 }

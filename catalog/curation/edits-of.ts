@@ -107,12 +107,28 @@ function requireNoPastDate(catalog: Catalog, assetId: number, date: string | nul
   throw new HeliosError("invalid", `${date} has passed. Give the day from which it may be removed, or none.`);
 }
 
+/** Withdrawing what only a label says would change nothing, and yet look saved. */
+function requireNoLabelLifted(
+  catalog: Catalog,
+  assetId: number,
+  { certified, deprecation }: Omit<Parsed, "columns">,
+) {
+  const isUncertifying = certified === false || certified === null;
+  if (!isUncertifying && deprecation !== null) return;
+  const shown = readProfile(catalog, assetId);
+  const refuse = (what: string) =>
+    new HeliosError("invalid", `A label ${what} ${shown.shortName}. Remove that in the warehouse.`);
+  if (isUncertifying && shown.certifiedByLabel) throw refuse("certifies");
+  if (deprecation === null && shown.deprecation?.from === "label") throw refuse("deprecates");
+}
+
 type Parsed = z.output<typeof changesInput>;
 
 export function editsOf(catalog: Catalog, asset: Asset, { columns = [], ...own }: Parsed): Edit[] {
   requireNoPastDate(catalog, asset.id, own.deprecation?.date);
   if (own.title && asset.kind !== "dashboard")
     throw new HeliosError("invalid", `${asset.name} is not a dashboard, so its title comes from its source.`);
+  requireNoLabelLifted(catalog, asset.id, own);
   const fields = fieldsWith({});
   const editsAt = (
     column: string,

@@ -1,8 +1,23 @@
 import { audienceOf, hiddenDatasets, shownText } from "#catalog/access";
 import type { Asset, AssetProfile } from "#catalog/model/asset.ts";
+import { labelText } from "#catalog/model/fact-labels.ts";
 import type { Deprecation, StoredDeprecation } from "#catalog/model/fields/field.ts";
-import { assetById, type Catalog } from "#catalog/store";
+import type { LabelFacts } from "#catalog/model/labels.ts";
+import { assetById, type Catalog, type Curated } from "#catalog/store";
 import { HeliosError } from "#catalog/util/errors.ts";
+
+/** What people say comes before a label. */
+export function ownDeprecation(
+  catalog: Catalog,
+  edited: Curated | undefined,
+  { deprecated, removalDate }: LabelFacts,
+): Deprecation | null {
+  const written = deprecationFor(catalog, edited?.deprecation?.value);
+  if (!deprecated) return written;
+  if (written) return { ...written, date: written.date ?? removalDate ?? null };
+  const note = `It is labelled "${labelText(deprecated)}" in the warehouse.`;
+  return { note, replacement: null, date: removalDate ?? null, from: "label" };
+}
 
 export function deprecationFor(
   catalog: Catalog,

@@ -2,7 +2,7 @@
 import { datasetMatcher } from "#catalog/access";
 import { type Domain, type DomainMembership, domainKey } from "#catalog/model/domains.ts";
 import type { DatasetRef } from "#catalog/model/names.ts";
-import { type Catalog, type Curated, stateOf } from "#catalog/store";
+import { type Catalog, type Curated, labelRulesOf, stateOf } from "#catalog/store";
 import { domains } from "#db/schema/curation.ts";
 
 export interface DomainDefinition extends Domain {
@@ -61,16 +61,15 @@ export const domainNamed = (catalog: Catalog, name: string): Domain =>
 const named = (definition: Domain | undefined, name: string): Domain =>
   definition ? { key: definition.key, name: definition.name } : { key: domainKey(name), name };
 
-const labelledDomain = (labels: Record<string, string> = {}) => labels.domain;
-
 type Dataset = Pick<DatasetRef, "project" | "dataset">;
 
 /** People's choice comes first, then the dataset's label, then the longest pattern. */
 export function domainResolver(catalog: Catalog) {
   const { bySpelling, patterns, matched } = defined(catalog);
+  const rules = labelRulesOf(catalog);
   return (dataset: Dataset, curated?: Curated, labels?: Record<string, string>): DomainMembership | null => {
     const edited = curated?.domain?.value;
-    const name = edited || labelledDomain(labels);
+    const name = edited || rules.read(labels).domain;
     if (name) return { ...named(bySpelling.get(domainKey(name)), name), from: edited ? "edit" : "label" };
 
     const place = `${dataset.project}.${dataset.dataset}`;

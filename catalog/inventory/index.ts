@@ -16,7 +16,7 @@ export { directoryOf } from "./directory.ts";
 export { definitionNamed, domainNamed } from "./domains.ts";
 export { readWarehouseAccess, visibleFacts } from "./facts.ts";
 export { readHistory } from "./history.ts";
-export { NOBODY, ownerLabelsIn, ownerNamed, ownerOfLabel } from "./owners.ts";
+export { labelOwnerFinder, NOBODY, ownerNamed } from "./owners.ts";
 export { canEdit, isOwner, requireEditor } from "./permissions.ts";
 export { readColumns, readProfile, readProfiles, recentUsage } from "./profiles.ts";
 export { type Relationship, type Relationships, readRelationships } from "./relationships.ts";

@@ -1,5 +1,6 @@
 import type { AssetProfile, ColumnProfile, PlainValues, UsageTotals } from "#catalog/model/asset.ts";
-import type { Deprecation } from "#catalog/model/fields/field.ts";
+import { labelText } from "#catalog/model/fact-labels.ts";
+import { type Deprecation, distinct } from "#catalog/model/fields/field.ts";
 import { type Field, fieldsWith } from "#catalog/model/fields/registry.ts";
 import {
   assetsById,
@@ -7,6 +8,7 @@ import {
   crawledFacts,
   curatedAssets,
   curatedColumns,
+  labelRulesOf,
   layerOf,
   mergeWords,
   nodesOfAssets,
@@ -16,10 +18,9 @@ import {
 } from "#catalog/store";
 import { listOf } from "#db/queries.ts";
 import { loggedDashboardsOf, shownTitle } from "./dashboards.ts";
-import { deprecationFor } from "./deprecation.ts";
-import { directoryOf } from "./directory.ts";
+import { ownDeprecation } from "./deprecation.ts";
 import { domainResolver } from "./domains.ts";
-import { directOwnership, type Ownership } from "./owners.ts";
+import { type Ownership, ownershipReader } from "./owners.ts";
 
 const PLAIN_FIELDS: Field[] = fieldsWith({ isPlain: true });
 
@@ -43,7 +44,8 @@ export function readProfiles(
     catalog,
     ids.filter((id) => found.get(id)?.kind === "dashboard"),
   );
-  const directory = directoryOf(catalog);
+  const rules = labelRulesOf(catalog);
+  const ownershipOf = ownershipReader(catalog);
   const inherited = new Map<number, Ownership>();
   const datasetLabels = new Map<number, Record<string, string> | undefined>();
   const domainOf = domainResolver(catalog);
@@ -51,9 +53,10 @@ export function readProfiles(
   for (const id of datasetIds) {
     const facts = crawledFacts(catalog, id);
     datasetLabels.set(id, facts.labels);
-    const { owners } = directOwnership(directory, curated.get(id), facts);
+    const labelled = rules.read(facts.labels);
+    const { owners } = ownershipOf(curated.get(id), labelled);
     if (owners.length > 0) inherited.set(id, { owners, ownersFrom: "dataset" });
-    const deprecation = deprecationFor(catalog, curated.get(id)?.deprecation?.value);
+    const deprecation = ownDeprecation(catalog, curated.get(id), labelled);
     if (deprecation) deprecated.set(id, { ...deprecation, from: "dataset" });
   }
 
@@ -63,7 +66,8 @@ export function readProfiles(
     const facts = crawledFacts(catalog, id);
     const edited = curated.get(id);
     const { title, described, owned, tagged } = mergeWords(nodes.get(id) ?? []);
-    const direct = directOwnership(directory, edited, facts, owned);
+    const labelled = rules.read(facts.labels);
+    const direct = ownershipOf(edited, labelled, owned);
     const { owners, ownersFrom, ownersIn } = direct.ownersFrom
       ? direct
       : (inherited.get(asset.datasetId) ?? direct);
@@ -88,12 +92,12 @@ export function readProfiles(
       owners,
       ownersFrom,
       ownersIn,
-      tags: edited?.tags?.value ?? tagged?.tags ?? [],
+      tags: edited?.tags?.value ?? distinct([...(tagged?.tags ?? []), ...labelled.tags]) ?? [],
       tagsIn: edited?.tags?.value ? undefined : tagged?.tagsIn,
       terms: terms.get(id) ?? [],
-      certified: edited?.certified?.value ?? false,
-      deprecation:
-        deprecationFor(catalog, edited?.deprecation?.value) ?? deprecated.get(asset.datasetId) ?? null,
+      certified: edited?.certified?.value ?? labelled.certified !== undefined,
+      certifiedByLabel: labelled.certified && labelText(labelled.certified),
+      deprecation: ownDeprecation(catalog, edited, labelled) ?? deprecated.get(asset.datasetId) ?? null,
       usage: usage.get(id) ?? null,
     });
   });

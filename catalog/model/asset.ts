@@ -69,6 +69,8 @@ export interface AssetProfile extends Asset, PlainValues {
   /** Names and synonyms of the glossary terms that point at this asset. */
   terms: string[];
   certified: boolean;
+  /** Present where a label certifies it, which only the warehouse can take back. */
+  certifiedByLabel?: string;
   deprecation: Deprecation | null;
   /** Reads and distinct readers in the last 30 days; null where no job log covers the asset. */
   usage: { reads: number; readers: number } | null;

@@ -1,6 +1,7 @@
 import { formatBytes, formatDuration, formatInstant, formatNumber } from "#catalog/util/format.ts";
 import type { AssetProfile } from "./asset.ts";
 import type { Facts, Partitioning, Routine } from "./facts.ts";
+import type { Label } from "./labels.ts";
 import { routineIdOf } from "./names.ts";
 import { isUpstream } from "./systems.ts";
 
@@ -30,6 +31,8 @@ export function signatureOf(name: string, { parameters, returns }: Routine): str
   const list = lines.length > 0 ? `${lines.join(",")}\n` : "";
   return `${routineIdOf(name)}(${list})${returns ? `\nRETURNS ${returns}` : ""}`;
 }
+
+export const labelText = ([key, value]: Label): string => (value ? `${key}: ${value}` : key);
 
 const known = <T>(value: T | null | undefined, format: (value: T) => string) =>
   value === null || value === undefined ? undefined : format(value);
@@ -75,7 +78,7 @@ export function summaryOfFacts({ facts, shards, kind, backing, ...asset }: Descr
     ["Created", kind === "family" ? undefined : known(facts.createdAt, formatInstant)],
     ["Modified", known(asset.modifiedAt, formatInstant)],
     [kind === "family" ? "Newest shard expires" : "Expires", known(facts.expiresAt, formatInstant)],
-    ["Labels", list(Object.entries(asset.labels).map(([key, value]) => (value ? `${key}: ${value}` : key)))],
+    ["Labels", list(Object.entries(asset.labels).map(labelText))],
   ];
   return rows.filter((row): row is [string, string] => Boolean(row[1]));
 }

@@ -1,6 +1,7 @@
 import { gt, max, sql } from "drizzle-orm";
 import { readProfiles } from "#catalog/inventory";
 import type { AssetProfile } from "#catalog/model/asset.ts";
+import { adviceOn } from "#catalog/model/fields/standard.ts";
 import { assetPath } from "#catalog/model/paths.ts";
 import { upstreamTitleOf } from "#catalog/model/systems.ts";
 import { type AssetEvent, type Catalog, type ColumnChange, crawledFacts, progressOf } from "#catalog/store";
@@ -78,7 +79,7 @@ function hasExpired(catalog: Catalog, { id, status }: AssetProfile): boolean {
 }
 
 /** That a table could not be read, or is no longer crawled, is news for administrators and not for its users. */
-function describeChange({ namespace, name, kind, status }: AssetProfile, events: AssetEvent[]) {
+function describeChange({ namespace, name, kind, status, deprecation }: AssetProfile, events: AssetEvent[]) {
   const wasMissing = events.find((event) => event.type === "status")?.from === "missing";
   if (status === "missing") {
     const urgency = kind === "dataset" ? URGENCY.datasetGone : URGENCY.gone;
@@ -90,6 +91,10 @@ function describeChange({ namespace, name, kind, status }: AssetProfile, events:
   const text = describeColumns(columns);
   const urgency = formerName || columns.some(({ from }) => from) ? URGENCY.breaking : URGENCY.harmless;
   if (formerName) return { title: `${formerName} was renamed to ${name}`, text, urgency };
+  if (deprecation?.from === "label" && events.some(({ type }) => type === "deprecated")) {
+    const advice = `${adviceOn(deprecation)} ${text}`.trim();
+    return { title: `${name} is deprecated`, text: advice, urgency: URGENCY.breaking };
+  }
   if (wasMissing && status === "present") return { title: `${name} is back`, text, urgency };
   return text ? { title: `The columns of ${name} changed`, text, urgency } : undefined;
 }

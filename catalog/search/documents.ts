@@ -1,5 +1,6 @@
 import { readProfiles } from "#catalog/inventory";
 import { type AssetProfile, type AssetStatus, dashboardTitle } from "#catalog/model/asset.ts";
+import { labelText } from "#catalog/model/fact-labels.ts";
 import { fieldsWith, textsOf } from "#catalog/model/fields/registry.ts";
 import type { FacetField } from "#catalog/model/search-syntax.ts";
 import { describedColumns } from "#catalog/sensitivity";
@@ -114,8 +115,7 @@ function gistOf(
 export const ownerTexts = ({ owners }: Pick<AssetProfile, "owners">): string[] =>
   owners.map(({ name, title }) => (title === name ? name : `${title} (${name})`));
 
-export const labelTexts = ({ labels }: AssetProfile): string[] =>
-  Object.entries(labels).map(([key, value]) => (value ? `${key}: ${value}` : key));
+export const labelTexts = ({ labels }: AssetProfile): string[] => Object.entries(labels).map(labelText);
 
 function shardYearsOf(catalog: Catalog, asset: AssetProfile): string[] {
   if (asset.kind !== "family") return [];

@@ -1,8 +1,8 @@
 import { eq, getTableColumns, sql } from "drizzle-orm";
-import { directoryOf, LISTED, NOBODY, ownerLabelsIn, ownerOfLabel, readProfiles } from "#catalog/inventory";
+import { LISTED, labelOwnerFinder, NOBODY, readProfiles } from "#catalog/inventory";
 import type { AssetProfile } from "#catalog/model/asset.ts";
 import { describedColumns } from "#catalog/sensitivity";
-import { type Catalog, markChanged, markTablesChanged } from "#catalog/store";
+import { type Catalog, labelRulesOf, markChanged, markTablesChanged } from "#catalog/store";
 import { groupBy } from "#catalog/util/group-by.ts";
 import { inList, params, preparedFor } from "#db/queries.ts";
 import { holdings, holdingTotals, ownerLabels } from "#db/schema/stewardship.ts";
@@ -127,17 +127,17 @@ class Differences {
 export const noTotals = () => Object.fromEntries(TOTALS.map((name) => [name, 0])) as HoldingTotals;
 
 function noteLabels(catalog: Catalog, profiles: AssetProfile[]): void {
-  const directory = directoryOf(catalog);
-  for (const [key, value] of profiles.flatMap(({ labels }) => ownerLabelsIn(labels)))
-    statements(catalog.db).noteLabel.run(key, value, ownerOfLabel(directory, key, value).name);
+  const [rules, ownerOf] = [labelRulesOf(catalog), labelOwnerFinder(catalog)];
+  for (const named of profiles.flatMap(({ labels }) => rules.read(labels).owners))
+    statements(catalog.db).noteLabel.run(...named.label, ownerOf(named).name);
 }
 
 /** Owners whose label now resolves to someone else, as when the person that it names first signs in. */
 export function outdatedLabelOwners(catalog: Catalog): Set<string> {
-  const directory = directoryOf(catalog);
+  const [rules, ownerOf] = [labelRulesOf(catalog), labelOwnerFinder(catalog)];
   const labels = catalog.db.select().from(ownerLabels).all();
   const outdated = labels.filter(
-    ({ key, value, owner }) => ownerOfLabel(directory, key, value).name !== owner,
+    ({ key, value, owner }) => rules.read({ [key]: value }).owners.map(ownerOf)[0]?.name !== owner,
   );
   return new Set(outdated.map(({ owner }) => owner));
 }

@@ -12,6 +12,7 @@ import type { ColumnChange } from "./schema-diff.ts";
 export type AssetEvent =
   | { type: "schema"; changes: ColumnChange[] }
   | { type: "status"; from: AssetStatus; to: AssetStatus }
+  | { type: "deprecated"; label: string }
   | { type: "renamed"; from: string };
 
 const statements = preparedFor((db) => ({

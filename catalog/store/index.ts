@@ -110,6 +110,7 @@ export {
 export { changesAfter, feedConsumer, latestChange, markChanged, takeChanges } from "./feed.ts";
 export { type AssetEvent, pruneHistory, recordSize } from "./history.ts";
 export { datasetsWithName } from "./identifiers.ts";
+export { assetsLabelled, followLabelRules, labelKeys, labelRulesOf } from "./labels.ts";
 export { findLayer, layerOf } from "./layers.ts";
 export { progressOf } from "./progress.ts";
 export { pruneMissing, pruneShards } from "./prune-missing.ts";

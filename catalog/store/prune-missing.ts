@@ -2,18 +2,18 @@ import { and, eq, lt, ne, not, notExists, sql } from "drizzle-orm";
 import type { Facts } from "#catalog/model/facts.ts";
 import { DAY, HISTORY_DAYS } from "#catalog/util/time.ts";
 import { curatedValues } from "#db/schema/curation.ts";
-import { assets, foreignKeyTargets, records, sizeHistory } from "#db/schema/inventory.ts";
+import { assets, records, sizeHistory } from "#db/schema/inventory.ts";
 import { writeInBatches } from "#db/write.ts";
 import type { Catalog } from "./catalog.ts";
 import { retentionTime } from "./clock.ts";
 import { markChanged } from "./feed.ts";
-import { dropSchemaIfUnused, saveForeignKeys } from "./writer/records.ts";
+import { dropSchemaIfUnused, indexFacts } from "./writer/records.ts";
 
 /** A daily family leaves a record behind each day. The one whose facts the family shows stays. */
 export function pruneShards(catalog: Catalog): Promise<void> {
   const { db } = catalog;
   const longGone = db
-    .select({ id: records.id, schemaHash: records.schemaHash })
+    .select({ id: records.id, assetId: assets.id, schemaHash: records.schemaHash })
     .from(assets)
     .crossJoin(records)
     .where(
@@ -29,8 +29,8 @@ export function pruneShards(catalog: Catalog): Promise<void> {
       ),
     )
     .all();
-  return writeInBatches(db, longGone, ({ id, schemaHash }) => {
-    db.delete(foreignKeyTargets).where(eq(foreignKeyTargets.recordId, id)).run();
+  return writeInBatches(db, longGone, ({ id, assetId, schemaHash }) => {
+    indexFacts(catalog, id, assetId, {});
     db.delete(records).where(eq(records.id, id)).run();
     if (schemaHash) dropSchemaIfUnused(catalog, schemaHash);
   });
@@ -81,7 +81,7 @@ export function pruneMissing(catalog: Catalog): Promise<void> {
       .where(and(eq(assets.id, assetId), eq(assets.recordId, id)))
       .run();
     db.delete(sizeHistory).where(eq(sizeHistory.assetId, assetId)).run();
-    saveForeignKeys(catalog, id, assetId, facts);
+    indexFacts(catalog, id, assetId, facts);
     if (record.schemaHash) dropSchemaIfUnused(catalog, record.schemaHash);
     // Lineage follows the feed, and drops what it traced from the view's SQL.
     markChanged(catalog, assetId);

@@ -129,6 +129,16 @@ export const foreignKeyTargets = sqliteTable(
   ],
 );
 
+/** The labels in a record's facts, so that the assets with a label can be found. Its migration creates it `WITHOUT ROWID`. */
+export const recordLabels = sqliteTable(
+  "record_labels",
+  { recordId: integer().notNull(), key: text().notNull(), value: text().notNull() },
+  (table) => [
+    primaryKey({ columns: [table.recordId, table.key] }),
+    index("record_labels_label").on(table.key, table.value),
+  ],
+);
+
 /** Column lists by content, so that a thousand shards store theirs once. */
 export const schemas = sqliteTable("schemas", {
   hash: text().primaryKey(),

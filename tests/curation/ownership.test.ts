@@ -16,7 +16,7 @@ const teams = [
 ];
 
 async function withTables(...records) {
-  const catalog = await emptyCatalog({ teams });
+  const catalog = await emptyCatalog({ teams, access: { admins: ["root@example.com"] } });
   await storeListing(catalog, records);
   return curating(catalog);
 }
@@ -29,7 +29,10 @@ describe("owners from labels", () => {
     [{ owner: "ana_lopez", team: "data_platform" }, ["ana.lopez@example.com", "data-platform"]],
     [{ owner: "platform", team: "team-data-platform" }, ["data-platform"]],
     [{ owner: "dbt" }, ["data-platform"]],
-    [{ owner: "sam" }, ["sam"]],
+    [{ owner1: "ana-lopez", owner2: "finance", owned_by: "bo" }, ["ana.lopez@example.com", "finance", "bo"]],
+    [{ owner: "none", owner_2: "tbd", team: "*", owners: "true", homeowner: "bo" }, []],
+    [{ owner: "sam" }, ["sam@example.com"]],
+    [{ owner: "sam_at_example_org" }, ["sam@example.org"]],
     [{ team: "ana-lopez" }, ["ana-lopez"]],
     [{ owner: "", steam: "hot" }, []],
   ])("%j names %j", async (labels, owners) => {
@@ -61,8 +64,8 @@ describe("owners from labels", () => {
       known: false,
       assets: { total: 1 },
     });
-    await recordSignIn(catalog, { email: "byang@example.com", name: "Bo Yáng", groups: [] });
-    expect((await readMyData(asSeenBy(catalog, person("byang")))).owned).toMatchObject([
+    await recordSignIn(catalog, { email: "bo.yang@example.com", name: "Bo Yáng", groups: [] });
+    expect((await readMyData(asSeenBy(catalog, person("bo.yang")))).owned).toMatchObject([
       { name: "acme.shop.orders" },
     ]);
     expect((await readOwner(asSeenBy(catalog, steward), "bo-yang")).assets.total).toBe(0);

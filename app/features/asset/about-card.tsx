@@ -152,6 +152,11 @@ export function AboutCard() {
               by {certified.by}, <Time at={certified.at} />
             </Line>
           )}
+          {!certified && asset.certifiedByLabel && (
+            <Line label="Certified">
+              by the label <code>{asset.certifiedByLabel}</code>
+            </Line>
+          )}
         </dl>
         <AssetTerms terms={asset.glossary} />
         <KeyFigures />

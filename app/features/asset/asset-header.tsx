@@ -43,7 +43,7 @@ function TrustActions() {
   const { asset } = useAssetPage();
   const { edit, busy, error } = useEdit(asset);
   const [isDeprecating, setDeprecating] = useState(false);
-  const canCertify = useIsSteward() && (asset.certified || !asset.deprecation);
+  const canCertify = useIsSteward() && !asset.certifiedByLabel && (asset.certified || !asset.deprecation);
   if (!asset.canEdit) return null;
   return (
     <>
@@ -56,7 +56,7 @@ function TrustActions() {
       )}
       {(!asset.deprecation || asset.deprecation.from) && (
         <Button variant="quiet" onClick={() => setDeprecating(true)}>
-          <Archive aria-hidden /> Deprecate
+          <Archive aria-hidden /> {asset.deprecation?.from === "label" ? "Name a replacement" : "Deprecate"}
         </Button>
       )}
       {isDeprecating && <DeprecationDialog onClose={() => setDeprecating(false)} />}

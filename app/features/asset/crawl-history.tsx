@@ -71,6 +71,12 @@ function EventText({ event }: { event: AssetEvent }) {
   switch (event.type) {
     case "schema":
       return <ColumnChanges changes={event.changes} />;
+    case "deprecated":
+      return (
+        <p>
+          Deprecated by the label <span className="wrap-anywhere font-mono">{event.label}</span>
+        </p>
+      );
     case "renamed":
       return (
         <p>

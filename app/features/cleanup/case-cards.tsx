@@ -88,9 +88,17 @@ export function HoldCard({ evidence: { asset, hold }, isSteward, api }: Props) {
                   </Link>{" "}
                 </>
               )}
-              by {hold.placedBy} <Time at={hold.placedAt} />: {hold.reason}
+              {hold.placedBy ? (
+                <>
+                  by {hold.placedBy} <Time at={hold.placedAt} />: {hold.reason}
+                </>
+              ) : (
+                <>
+                  by the label <code>{hold.reason}</code>. To release it, remove the label in the warehouse.
+                </>
+              )}
             </p>
-            {isSteward && hold.on === asset.name && (
+            {isSteward && hold.placedBy && hold.on === asset.name && (
               <Button small type="submit">
                 Release the hold
               </Button>

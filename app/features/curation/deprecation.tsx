@@ -16,6 +16,7 @@ export function DeprecationBanner() {
   if (!deprecation && !removalDate) return null;
   const { note, replacement } = deprecation ?? {};
   const date = removalDate ?? deprecation?.date;
+  const isLabelled = deprecation?.from === "label" && !removalDate;
   const isInherited = deprecation?.from === "dataset";
   const { by, at } = asset.lastEdited.deprecation ?? {};
   const isPending = date && asset.status !== "missing";
@@ -35,7 +36,8 @@ export function DeprecationBanner() {
             Open the dataset
           </ButtonLink>
         ) : (
-          asset.canEdit && (
+          asset.canEdit &&
+          !isLabelled && (
             <div className="flex gap-2 text-ink">
               <Button small onClick={() => setEditing(true)}>
                 Change

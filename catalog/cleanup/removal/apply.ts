@@ -2,7 +2,7 @@ import type { VisibleCatalog } from "#catalog/access";
 import { requireRole } from "#catalog/model/caller.ts";
 import { type DatasetRef, fullName } from "#catalog/model/names.ts";
 import { holdsRows, type Remover, snapshotRefFor } from "#catalog/model/removal.ts";
-import { type Catalog, commitEdits, wholeOf, withoutOwnModification } from "#catalog/store";
+import { type Catalog, commitEdits, labelRulesOf, wholeOf, withoutOwnModification } from "#catalog/store";
 import { HeliosError, messageOf } from "#catalog/util/errors.ts";
 import { HOUR } from "#catalog/util/time.ts";
 import { write } from "#db/write.ts";
@@ -123,6 +123,8 @@ async function backUp(
 ) {
   const live = await remover.inspect(table.ref);
   if (!live) return undefined;
+  if (labelRulesOf(catalog).read(live.facts.labels).hold)
+    throw new HeliosError("conflict", `${fullName(table.ref)} has been labelled with a legal hold.`);
   const facts = withoutOwnModification(catalog, table.ref, live.facts);
   const isSame =
     facts.createdAt === table.facts.createdAt &&

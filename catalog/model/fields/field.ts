@@ -60,7 +60,7 @@ export interface Deprecation {
   /** The day on which the asset may go, as `YYYY-MM-DD`. */
   date: string | null;
   /** Absent where people deprecated the asset itself. */
-  from?: "dataset";
+  from?: "dataset" | "label";
 }
 
 /** The replacement is kept by id, so that it follows a rename and can be hidden. */

@@ -63,6 +63,12 @@ export const teamSettings = z.array(team).superRefine(refuseRepeatedNames).defau
 export const accessSettings = z.strictObject({
   admins: z.array(personOrTeam).default([]).describe("People and teams who administer."),
   stewards: z.array(personOrTeam).default([]).describe("People and teams who are stewards."),
+  emailDomains: z
+    .array(domainName)
+    .default([])
+    .describe(
+      "Where a label such as `owner: ana` looks for its person. By default, the administrators' domains.",
+    ),
   teamGroups: z
     .array(z.string().min(1))
     .default([])

@@ -6,6 +6,7 @@ import { domainSettings } from "../domains.ts";
 import { accessSettings, teamName, teamSettings } from "./access.ts";
 import { cleanupSettings } from "./cleanup.ts";
 import { healthSettings } from "./health.ts";
+import { labelSettings } from "./labels.ts";
 import { layerSettings, presetName } from "./layers.ts";
 import { notificationSettings, webhookAddress } from "./notifications.ts";
 import { usageSettings } from "./usage.ts";
@@ -156,6 +157,7 @@ export const catalogSettings = z.strictObject({
   domains: domainSettings.describe("Parts of the business, each with a `name` and any `description`."),
   access: accessSettings.prefault({}),
   notifications: notificationSettings.prefault({}),
+  labels: labelSettings,
   layers: z
     .array(layerSettings)
     .optional()

@@ -11,6 +11,7 @@ import { write, writeInBatches } from "#db/write.ts";
 import { assetById, assetByName, columnsOfSchema } from "../assets.ts";
 import type { Catalog } from "../catalog.ts";
 import { lastFinishedRun } from "../crawl-runs.ts";
+import { noteNewLabels } from "../labels.ts";
 import { findAbsences, Listings } from "./absences.ts";
 import { followAddress } from "./address.ts";
 import { identifyDataset, identifyTable, renameAsset, savePartitionNames, siblingOf } from "./identity.ts";
@@ -19,13 +20,13 @@ import {
   contentOf,
   dropSchemaIfUnused,
   findRecord,
+  indexFacts,
   liveTableNames,
   type RecordContent,
   type RecordKey,
   renameCandidateFor,
   renameRecord,
   type StoredRecord,
-  saveForeignKeys,
   saveRecord,
   setRecordStatus,
   setRecordVersion,
@@ -206,7 +207,9 @@ export class InventoryWriter {
         : identifyTable(this.catalog, key.datasetId, { ...ref, table }, content.kind);
     const newId = saveRecord(this.catalog, key, assetId, content);
     const recordId = stored?.id ?? newId;
-    if (stored || content.facts.foreignKeys) saveForeignKeys(this.catalog, recordId, assetId, content.facts);
+    if (stored) noteNewLabels(this.catalog, stored, content.facts.labels);
+    if (stored || content.facts.foreignKeys || content.facts.labels)
+      indexFacts(this.catalog, recordId, assetId, content.facts);
     if (content.partitions) savePartitionNames(this.catalog, assetId, content.partitions);
     this.seen.add(recordId);
     this.touchedAssets.add(assetId).add(stored?.assetId ?? assetId);

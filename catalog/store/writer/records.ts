@@ -3,7 +3,7 @@ import { and, eq, getTableColumns, ne, notExists, type SQL, sql } from "drizzle-
 import type { AssetKind, AssetStatus } from "#catalog/model/asset.ts";
 import type { Column, Facts } from "#catalog/model/facts.ts";
 import { keyedBy, param, params, preparedFor, unindexed } from "#db/queries.ts";
-import { foreignKeyTargets, records, schemas } from "#db/schema/inventory.ts";
+import { foreignKeyTargets, recordLabels, records, schemas } from "#db/schema/inventory.ts";
 import type { Catalog } from "../catalog.ts";
 import { noteColumnNames } from "../identifiers.ts";
 
@@ -104,6 +104,8 @@ const statements = preparedFor((db) => {
       .insert(foreignKeyTargets)
       .values(params("recordId", "target", "assetId"))
       .onConflictDoNothing(),
+    dropLabels: db.delete(recordLabels).where(keyedBy(recordLabels, "recordId")),
+    addLabel: db.insert(recordLabels).values(params("recordId", "key", "value")),
     addSchema: db.$prepare("insert or ignore into schemas (hash, columns) values (?, ?)"),
     dropSchema: db.delete(schemas).where(
       and(
@@ -139,15 +141,18 @@ export function renameCandidateFor({ db }: Catalog, key: RecordKey, { nativeId, 
   return found.length === 1 ? found[0] : undefined;
 }
 
-export function saveForeignKeys(
+/** Indexes the facts by which a record is looked up: its foreign keys and its labels. */
+export function indexFacts(
   { db }: Catalog,
   recordId: number,
   assetId: number,
-  { foreignKeys = [] }: Facts,
+  { foreignKeys = [], labels = {} }: Facts,
 ): void {
-  const { dropTargets, addTarget } = statements(db);
+  const { dropTargets, addTarget, dropLabels, addLabel } = statements(db);
   dropTargets.run({ recordId });
   for (const { table } of foreignKeys) addTarget.run({ recordId, assetId, target: table });
+  dropLabels.run({ recordId });
+  for (const [key, value] of Object.entries(labels)) addLabel.run({ recordId, key, value });
 }
 
 /** Returns the id of the record if it is new. */

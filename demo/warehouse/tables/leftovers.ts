@@ -23,7 +23,7 @@ const YEAR_END: Partial<TableSpec> = {
   type: "snapshot",
   description: "As it stood when the books were closed. Kept for seven years.",
   expiresAfterDays: 7 * 365,
-  labels: { legal_hold: "true" },
+  labels: { retention: "seven-years" },
 };
 const IN_USE = { popularity: 2 };
 
