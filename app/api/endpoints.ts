@@ -6,6 +6,7 @@ import { costEndpoints } from "./cost.ts";
 import { crawlEndpoints } from "./crawls.ts";
 import { curationEndpoints } from "./curation.ts";
 import { declaredEndpoints } from "./declared.ts";
+import { domainEndpoints } from "./domains.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { glossaryEndpoints } from "./glossary.ts";
 import { healthEndpoints } from "./health.ts";
@@ -40,6 +41,7 @@ export const endpointsByTag: Record<string, Endpoint[]> = {
   Notifications: notificationEndpoints,
   Curation: curationEndpoints,
   Stewardship: stewardshipEndpoints,
+  Domains: domainEndpoints,
   Glossary: glossaryEndpoints,
   Sensitivity: sensitivityEndpoints,
   WriteBack: writeBackEndpoints,

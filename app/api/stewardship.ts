@@ -13,6 +13,7 @@ import {
 import {
   acceptSuggestedOwners,
   coverageByDataset,
+  coverageByDomain,
   coverageByOwner,
   handOver,
   listQueue,
@@ -41,13 +42,21 @@ export const stewardshipEndpoints = [
   }),
   endpoint("get", "/stewardship/datasets", {
     summary: "List the coverage of each dataset, the most in need first",
-    query: paging.extend({ owner: stewardshipFilter.shape.owner }),
+    query: paging.extend(stewardshipFilter.omit({ dataset: true }).shape),
     async handle({ catalog, query }) {
       const { scope } = await resolveFilter(catalog, query);
       return mapItems(coverageByDataset(catalog, scope, query), (row) => ({
         ...row,
         dataset: withOwnerNames(row.dataset),
       }));
+    },
+  }),
+  endpoint("get", "/stewardship/domains", {
+    summary: "List the coverage of each domain, the most in need first",
+    query: paging,
+    async handle({ catalog, query }) {
+      await refreshStewardshipQuickly(catalog);
+      return coverageByDomain(catalog, query);
     },
   }),
   endpoint("get", "/stewardship/owners", {

@@ -26,7 +26,7 @@ export const searchAssets = tool({
     query: searchInput.shape.q
       .unwrap()
       .describe(
-        'Words, a question or a name. May hold filters: owner:finance, tag:pii, dataset:shop, kind:view, column:email, label:tier=gold, "a phrase", -excluded',
+        'Words, a question or a name. May hold filters: domain:sales, owner:finance, tag:pii, dataset:shop, kind:view, column:email, label:tier=gold, "a phrase", -excluded',
       ),
     ...rangeFields(10, 50),
   }),
@@ -114,6 +114,7 @@ export const getAsset = tool({
     const facts = {
       ...{ name, kind, status, layer, title, description, tags },
       owners: asset.owners.length > 0 ? ownersOf(asset.owners) : "nobody",
+      domain: asset.domain?.name,
       terms: asset.terms,
       certified: asset.certified || undefined,
       deprecated: asset.deprecation && { isDeprecated: true, ...asset.deprecation },

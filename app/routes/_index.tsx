@@ -1,13 +1,13 @@
 import { useLoaderData } from "@remix-run/react";
 import { Banner, usePolling } from "#app/ui/index.ts";
 import { summariseHealth } from "#catalog/health";
-import { readOverview } from "#catalog/inventory";
+import { listDomains, readOverview, suggestDomains } from "#catalog/inventory";
 import { listSources } from "#catalog/sources";
 import { mostUsedAssets } from "#catalog/usage";
 import { ProblemList } from "../features/crawls/run-status.tsx";
 import { loadAnnouncements } from "../features/curation/announcements.server.ts";
 import { Announcements } from "../features/curation/announcements.tsx";
-import { ConnectPrompt, HealthLine, LayerRows, LinkCards } from "../features/landing/sections.tsx";
+import { ConnectPrompt, HealthLine, LinkCards, Subjects } from "../features/landing/sections.tsx";
 import { SearchBox } from "../features/search/search-combobox.tsx";
 import { Logo } from "../features/shell/header.tsx";
 import { useShell } from "../features/shell/shell-data.ts";
@@ -17,13 +17,16 @@ import { pageLoader } from "../route.server.ts";
 export const loader = pageLoader(({ catalog, sources }) => ({
   announcements: loadAnnouncements(catalog),
   overview: readOverview(catalog),
+  domains: listDomains(catalog).sort((a, b) => b.assetCount - a.assetCount),
+  suggested: suggestDomains(catalog),
   health: summariseHealth(catalog),
   mostUsed: mostUsedAssets(catalog, { limit: 8 }),
   sources: listSources(catalog, sources),
 }));
 
 export default function Landing() {
-  const { announcements, overview, health, mostUsed, sources } = useLoaderData<typeof loader>();
+  const { announcements, overview, domains, suggested, health, mostUsed, sources } =
+    useLoaderData<typeof loader>();
   const { platform } = useShell();
   usePolling(sources.some(({ busy }) => busy));
   const failedRun = sources.find(({ lastRun, busy }) => !busy && lastRun?.problemCount)?.lastRun;
@@ -50,7 +53,7 @@ export default function Landing() {
         <LinkCards />
         <Announcements items={announcements} />
         <MostUsed assets={mostUsed} />
-        <LayerRows layers={overview.layers} />
+        <Subjects {...{ domains, suggested }} layers={overview.layers} />
       </div>
     </div>
   );

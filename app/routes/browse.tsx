@@ -1,5 +1,5 @@
 import { useLoaderData } from "@remix-run/react";
-import { Database } from "lucide-react";
+import { Database, Shapes } from "lucide-react";
 import {
   ButtonLink,
   Card,
@@ -9,35 +9,65 @@ import {
   PageHeader,
   Pagination,
   Table,
+  type TableColumn,
   Unknown,
 } from "#app/ui/index.ts";
-import { browseDatasets, datasetFilter } from "#catalog/inventory";
+import { browseDatasets, datasetFilter, listDomains, readDomain } from "#catalog/inventory";
+import type { Domain } from "#catalog/model/domains.ts";
 import { countOf, formatBytes, formatNumber } from "#catalog/util/format.ts";
 import { AssetLink } from "../features/asset/asset-link.tsx";
 import { LayerBadge } from "../features/asset/badges.tsx";
 import { ProjectList } from "../features/browse/project-list.tsx";
+import { DomainLink } from "../features/domains/domain-cards.tsx";
+import { DomainHeader } from "../features/domains/domain-header.tsx";
 import { pageTitle } from "../features/shell/shell-data.ts";
 import { pageLoader } from "../route.server.ts";
 
-export const loader = pageLoader(({ catalog, query, paging }) =>
-  browseDatasets(catalog, { ...query(datasetFilter), ...paging(100) }),
-);
+export const loader = pageLoader(({ catalog, query, paging }) => {
+  const filter = query(datasetFilter);
+  return {
+    ...browseDatasets(catalog, { ...filter, ...paging(100) }),
+    group: filter.group,
+    domain: filter.domain ? readDomain(catalog, filter.domain) : null,
+    domains: listDomains(catalog).map(({ key, name, datasetCount }) => ({ key, name, datasetCount })),
+  };
+});
 
-export const meta = pageTitle("Browse");
+export const meta = pageTitle<typeof loader>(({ data }) => data?.domain?.name ?? "Browse");
+
+const DOMAIN_COLUMN: TableColumn<{ domain: Domain | null }> = {
+  header: "Domain",
+  wideOnly: true,
+  className: "max-w-40 truncate",
+  cell: ({ domain }) => (domain ? <DomainLink domain={domain} /> : <Unknown />),
+};
 
 export default function Browse() {
-  const { projects, items: datasets, total } = useLoaderData<typeof loader>();
+  const { projects, group, domain, domains, items: datasets, total } = useLoaderData<typeof loader>();
   return (
     <Page>
-      <PageHeader
-        title="Browse"
-        description="Every dataset that the crawls have found, and what it is for."
-      />
+      {domain ? (
+        <DomainHeader key={domain.key} domain={domain} />
+      ) : (
+        <PageHeader
+          title="Browse"
+          description="Every dataset that the crawls have found, and what it is for."
+          actions={
+            <ButtonLink to="/domains">
+              <Shapes aria-hidden /> Domains
+            </ButtonLink>
+          }
+        />
+      )}
       <div className="grid items-start gap-5 lg:grid-cols-[14rem_minmax(0,1fr)]">
         <div className="min-w-0 max-lg:order-last">
-          <ProjectList projects={projects} />
+          <ProjectList {...{ projects, domains }} />
         </div>
-        <Card flush title={countOf(total, "dataset")} actions={<FilterBox label="Filter by name" />}>
+        <Card
+          flush
+          title={countOf(total, "dataset") + (group && ` named after “${group}”`)}
+          actions={<FilterBox label="Filter by name" />}
+        >
           {datasets.length > 0 ? (
             <Table
               label="Datasets"
@@ -57,6 +87,7 @@ export default function Browse() {
                     </>
                   ),
                 },
+                ...(domains.length > 0 && !domain ? [DOMAIN_COLUMN] : []),
                 {
                   header: "Project",
                   wideOnly: true,
@@ -84,7 +115,7 @@ export default function Browse() {
               title="No dataset matches"
               action={<ButtonLink to="/browse">Show all datasets</ButtonLink>}
             >
-              Nothing fits this choice of name, project and layer.
+              Nothing fits this choice of name, domain, project and layer.
             </EmptyState>
           ) : (
             <EmptyState

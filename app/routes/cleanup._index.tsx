@@ -5,7 +5,7 @@ import { listTeams } from "#catalog/access";
 import { listCandidates, queueFilter, readCostSummary } from "#catalog/cleanup";
 import { countOf, formatMoney } from "#catalog/util/format.ts";
 import { CostMap } from "../features/cleanup/cost-map.tsx";
-import { CandidateTable, Groups, QueueFilters } from "../features/cleanup/queue.tsx";
+import { CandidateTable, DomainSavings, Groups, QueueFilters } from "../features/cleanup/queue.tsx";
 import { layOutTreemap } from "../features/cleanup/treemap.server.ts";
 import { useIsSteward } from "../features/shell/shell-data.ts";
 import { pageLoader } from "../route.server.ts";
@@ -60,6 +60,7 @@ export default function Queue() {
           say whether the log could be read.
         </Banner>
       )}
+      <DomainSavings domains={queue.domains} currency={currency} />
       <Groups groups={queue.groups} currency={currency} />
       <FormError error={api.error} />
       <div id="queue" className="scroll-mt-16">

@@ -6,6 +6,7 @@ import { formatCompact } from "#catalog/util/format.ts";
 import { CoverageTiles } from "../features/curation/coverage.tsx";
 import {
   DatasetsView,
+  DomainsView,
   OwnersView,
   QueueView,
   type Stewardship,
@@ -23,13 +24,15 @@ export const meta = pageTitle("Stewardship");
 
 export default function StewardshipPage() {
   const data = useLoaderData<typeof loader>();
-  const { view, queue, datasets, owners, suggestions } = data;
+  const { view, queue, datasets, domains, owners, suggestions } = data;
   const [params] = useSearchParams();
   const { key } = useLocation();
   const isSteward = useIsSteward();
-  const filters = Object.entries({ dataset: data.dataset, owner: data.owner?.title }).filter(
-    ([, value]) => value,
-  );
+  const filters = Object.entries({
+    domain: data.domain,
+    dataset: data.dataset,
+    owner: data.owner?.title,
+  }).filter(([, value]) => value);
 
   return (
     <Page>
@@ -72,6 +75,7 @@ export default function StewardshipPage() {
       <Views {...data} />
       {queue && <QueueView key={key} {...queue} />}
       {datasets && <DatasetsView {...datasets} />}
+      {domains && <DomainsView {...domains} />}
       {owners && (
         <OwnersView {...owners} title={view === "teams" ? "Coverage by team" : "Coverage by person"} />
       )}
@@ -83,7 +87,7 @@ export default function StewardshipPage() {
 function Views({ view: current, lengths, suggestions }: Stewardship) {
   const [params] = useSearchParams();
   const isGuest = useShell().caller.role === "guest";
-  const everything = { dataset: null, owner: null };
+  const everything = { domain: null, dataset: null, owner: null };
   const views = [
     { view: "undescribed", label: "Undescribed", count: lengths.undescribed },
     { view: "unowned", label: "Unowned", count: lengths.unowned },
@@ -92,6 +96,7 @@ function Views({ view: current, lengths, suggestions }: Stewardship) {
     ...(isGuest
       ? []
       : [{ view: "suggestions", label: "Suggestions", count: suggestions.total, ...everything }]),
+    { view: "domains", label: "By domain", ...everything },
     { view: "datasets", label: "By dataset", dataset: null },
     { view: "teams", label: "By team", ...everything },
     { view: "people", label: "By person", ...everything },

@@ -1,8 +1,9 @@
 import { and, count, desc, eq, gte, isNotNull, not, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
 import { remembered, resolveAsset, type VisibleCatalog } from "#catalog/access";
-import { readProfiles } from "#catalog/inventory";
+import { listDatasets, readProfiles, resolveDomain } from "#catalog/inventory";
 import { type AssetProfile, assetIdsOf, withOwnerNames } from "#catalog/model/asset.ts";
+import type { Domain } from "#catalog/model/domains.ts";
 import { assetsById, type Catalog, earliestNow } from "#catalog/store";
 import { counted, type Paging, rangeOf } from "#catalog/util/paging.ts";
 import { filterParam } from "#catalog/util/validation.ts";
@@ -15,6 +16,7 @@ import { readExemptions } from "./current-verdict.ts";
 
 export const queueFilter = z.object({
   filter: filterParam.describe("Part of the name"),
+  domain: filterParam,
   dataset: filterParam,
   owner: filterParam.describe("A team's name or a person's address"),
   minSaving: z.coerce.number().nonnegative().default(0),
@@ -30,7 +32,7 @@ type QueueFilter = z.output<typeof queueFilter>;
 
 /** The condition on `verdicts` that selects the caller's candidates. */
 export function candidatesWhere(catalog: VisibleCatalog, chosen: QueueFilter): SQL | undefined {
-  const { filter, dataset, owner, minSaving, verdict, group, show } = chosen;
+  const { filter, domain, dataset, owner, minSaving, verdict, group, show } = chosen;
   const [groupKind, groupId] = group?.split("-") ?? [];
   const decided = catalog.db
     .select({ id: cleanupCases.assetId })
@@ -42,6 +44,7 @@ export function candidatesWhere(catalog: VisibleCatalog, chosen: QueueFilter): S
     show === "undecided" ? sql`${verdicts.assetId} not in ${decided}` : undefined,
     minSaving > 0 ? gte(verdicts.cost, minSaving) : undefined,
     verdict && eq(verdicts.verdict, verdict),
+    domain ? inList(verdicts.datasetId, resolveDomain(catalog, domain).datasetIds) : undefined,
     dataset ? eq(verdicts.datasetId, resolveAsset(catalog, dataset).datasetId) : undefined,
     group
       ? sql`${verdicts.groupKind} = ${groupKind} and ${verdicts.groupId} = ${Number(groupId)}`
@@ -101,8 +104,29 @@ export function listCandidates(catalog: VisibleCatalog, query: QueueFilter & Pag
       };
     }),
     groups,
+    domains: savingsByDomain(catalog, { ...chosen, domain: "" }),
   };
 }
+
+/** The domains that have candidates, the most expensive first. */
+const savingsByDomain = remembered("candidates by domain", (catalog, chosen: QueueFilter) => {
+  const domainOf = new Map(listDatasets(catalog).flatMap(({ id, domain }) => (domain ? [[id, domain]] : [])));
+  if (domainOf.size === 0) return [];
+  const sums = new Map<string, Domain & { size: number; saving: number }>();
+  const byDataset = catalog.db
+    .select({ datasetId: verdicts.datasetId, size: count(), saving: sql<number>`total(${verdicts.cost})` })
+    .from(verdicts)
+    .where(candidatesWhere(catalog, chosen))
+    .groupBy(verdicts.datasetId);
+  for (const { datasetId, size, saving } of byDataset.all()) {
+    const domain = domainOf.get(datasetId);
+    if (!domain) continue;
+    const { key, name } = domain;
+    const sum = sums.get(key) ?? { key, name, size: 0, saving: 0 };
+    sums.set(key, { ...sum, size: sum.size + size, saving: sum.saving + saving });
+  }
+  return [...sums.values()].sort((a, b) => b.saving - a.saving);
+});
 
 const sumCandidates = remembered("candidates", (catalog, chosen: QueueFilter) => {
   // A page can stop at its last row. A sum reads every row, and then one pass over the names beats looking each up.

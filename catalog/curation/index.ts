@@ -5,6 +5,7 @@ export { exportCuration, exportQuery } from "./bulk/export.ts";
 export { type ImportReport, importCuration } from "./bulk/import.ts";
 export { LARGEST_IMPORT_MB } from "./bulk/read-sheet.ts";
 export { notifyOfDeprecations, remindOfDeprecations } from "./deprecation-notices.ts";
+export { addDomain, domainChanges, editDomain, removeDomain } from "./domains.ts";
 export { applyEdits, deprecateAsset, editAsset } from "./edit.ts";
 export { editOf, editsOf } from "./edits-of.ts";
 export { listEdits, undoEdit } from "./history.ts";

@@ -3,13 +3,14 @@ import { z } from "zod";
 import { remembered, resolveAsset, type VisibleCatalog } from "#catalog/access";
 import type { AssetStatus } from "#catalog/model/asset.ts";
 import { idsOf } from "#catalog/model/asset.ts";
-import { curatedAssets, layerOf } from "#catalog/store";
+import { type Catalog, curatedAssets, layerOf } from "#catalog/store";
 import { textOfMarkdown } from "#catalog/util/markdown-text.ts";
 import { counted, type Paging, rangeOf, sliceOf, USUAL_LIMIT, uncounted } from "#catalog/util/paging.ts";
 import { filterParam, flagParam } from "#catalog/util/validation.ts";
 import { containsText } from "#db/queries.ts";
 import { assets, datasetTotals, records } from "#db/schema/inventory.ts";
-import { domainResolver } from "./domains.ts";
+import { domainNamed, domainResolver } from "./domains.ts";
+import { groupByName } from "./name-groups.ts";
 import { readProfiles } from "./profiles.ts";
 
 /** What lists show by default: everything that may still be there. */
@@ -17,7 +18,7 @@ export const LISTED: AssetStatus[] = ["present", "unreachable", "declared"];
 const GONE: AssetStatus[] = ["missing", "out-of-scope"];
 
 /** As much of a description as a row can show, as plain text. */
-const summaryOf = (description?: string | null) => textOfMarkdown(description?.slice(0, 400) ?? "");
+export const summaryOf = (description?: string | null) => textOfMarkdown(description?.slice(0, 400) ?? "");
 
 function totalOf(field: "asset_count" | "size_bytes", statuses: AssetStatus[], datasetId: SQL | number) {
   return sql<number>`(select total(${sql.raw(field)}) from ${datasetTotals} totals
@@ -25,7 +26,7 @@ function totalOf(field: "asset_count" | "size_bytes", statuses: AssetStatus[], d
 }
 
 /** Every dataset that the caller may see, by name, without descriptions. */
-export const listDatasets = remembered("datasets", (catalog) => {
+export const listDatasets = remembered("datasets", (catalog: Catalog) => {
   const rows = catalog.db
     .select({
       id: assets.id,
@@ -62,7 +63,15 @@ const listProjects = remembered("projects", (catalog) => {
   return [...projects.values()];
 });
 
+/** The datasets that are in no domain, by the stem of their names. */
+export const nameGroups = remembered("name groups", (catalog) =>
+  groupByName(listDatasets(catalog).filter(({ domain }) => !domain)),
+);
+
 export const datasetFilter = z.object({
+  domain: filterParam,
+  noDomain: flagParam.describe("Only the datasets that are in no domain"),
+  group: filterParam.describe("The `group` of a suggested domain"),
   source: filterParam,
   project: filterParam,
   layer: filterParam,
@@ -72,11 +81,23 @@ export const datasetFilter = z.object({
 /** The sources and their projects, and one page of the datasets that the filter selects. */
 export function browseDatasets(
   catalog: VisibleCatalog,
-  { source, project, layer, filter, ...paging }: z.output<typeof datasetFilter> & Paging,
+  {
+    domain,
+    noDomain,
+    group,
+    source,
+    project,
+    layer,
+    filter,
+    ...paging
+  }: z.output<typeof datasetFilter> & Paging,
 ) {
   const wanted = filter.toLowerCase();
-  const selected = listDatasets(catalog).filter(
+  const { key } = domainNamed(catalog, domain);
+  const selected = (group ? (nameGroups(catalog).get(group) ?? []) : listDatasets(catalog)).filter(
     (it) =>
+      (!domain || it.domain?.key === key) &&
+      (!noDomain || !it.domain) &&
       (!source || it.source === source) &&
       (!project || it.project === project) &&
       (!layer || it.layer === layer) &&
@@ -190,7 +211,7 @@ export function listAssets({ db }: VisibleCatalog, { limit = USUAL_LIMIT, cursor
 
 const DATASETS_SHOWN = 40;
 
-const sum = (datasets: DatasetSummary[], field: "assetCount" | "sizeBytes") =>
+export const sum = (datasets: DatasetSummary[], field: "assetCount" | "sizeBytes") =>
   datasets.reduce((total, dataset) => total + dataset[field], 0);
 
 /** The size of the catalog, and each layer's largest datasets. Datasets in no layer come last, under `null`. */

@@ -13,6 +13,15 @@ export {
 export { loggedDashboardsOf, markDashboardsChanged } from "./dashboards.ts";
 export { deprecationFor, requireFitReplacement } from "./deprecation.ts";
 export { directoryOf } from "./directory.ts";
+export {
+  type DomainSummary,
+  listDomains,
+  matchesVisibleDataset,
+  readDomain,
+  resolveDomain,
+  type SuggestedDomain,
+  suggestDomains,
+} from "./domain-list.ts";
 export { definitionNamed, domainNamed } from "./domains.ts";
 export { readWarehouseAccess, visibleFacts } from "./facts.ts";
 export { readHistory } from "./history.ts";

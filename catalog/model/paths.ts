@@ -5,3 +5,4 @@ export const wizardPath = (source: string): string => `/onboarding/new?source=${
 export function assetPath(name: string, tab?: string): string {
   return `/assets/${encodeURIComponent(name.toWellFormed())}${tab ? `/${tab}` : ""}`;
 }
+export const domainPath = (key: string): string => `/browse?domain=${encodeURIComponent(key)}`;

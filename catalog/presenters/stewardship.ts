@@ -9,12 +9,13 @@ import {
 } from "#catalog/access";
 import { listQuestions } from "#catalog/cleanup";
 import { listOwnSuggestions, suggestionsToReview } from "#catalog/curation";
-import { directoryOf } from "#catalog/inventory";
+import { directoryOf, resolveDomain } from "#catalog/inventory";
 import { hasRole, requireRole } from "#catalog/model/caller.ts";
 import { ownerInput } from "#catalog/model/fields/standard.ts";
 import {
   canHandOver,
   coverageByDataset,
+  coverageByDomain,
   coverageByOwner,
   coverageTrend,
   datasetsHeldBy,
@@ -33,11 +34,12 @@ import { parseInput } from "#catalog/util/validation.ts";
 
 export const stewardshipFilter = z.object({
   dataset: z.string().optional().describe("Only this dataset"),
+  domain: z.string().optional().describe("Only this domain"),
   owner: ownerInput.optional().describe("Only what this person or team owns"),
 });
 
 export const stewardshipQuery = stewardshipFilter.extend({
-  view: z.enum([...QUEUES, "datasets", "teams", "people", "suggestions"]).default("undescribed"),
+  view: z.enum([...QUEUES, "datasets", "domains", "teams", "people", "suggestions"]).default("undescribed"),
 });
 
 type Filter = z.output<typeof stewardshipFilter>;
@@ -47,20 +49,25 @@ export async function resolveFilter(catalog: VisibleCatalog, filter: Filter) {
   await refreshStewardshipQuickly(wholeOf(catalog));
   const dataset = filter.dataset ? resolveAsset(catalog, filter.dataset) : undefined;
   const owner = filter.owner ? directoryOf(catalog).owner(filter.owner) : undefined;
-  return { dataset, owner, scope: { holder: owner?.name, datasetId: dataset?.datasetId } };
+  const domain = filter.domain ? resolveDomain(catalog, filter.domain) : undefined;
+  const datasetIds = dataset
+    ? [dataset.datasetId].filter((id) => !domain || domain.datasetIds.includes(id))
+    : domain?.datasetIds;
+  return { dataset, domain, owner, scope: { holder: owner?.name, datasetIds } };
 }
 
 export function summariseStewardship(
   catalog: VisibleCatalog,
-  { dataset, owner, scope }: Awaited<ReturnType<typeof resolveFilter>>,
+  { dataset, domain, owner, scope }: Awaited<ReturnType<typeof resolveFilter>>,
 ) {
   const coverage = readCoverage(catalog, scope);
   return {
     dataset: dataset?.dataset ?? null,
+    domain: domain?.name ?? null,
     owner: owner ?? null,
     coverage,
     lengths: queueLengths(coverage),
-    trend: dataset || owner ? [] : coverageTrend(catalog),
+    trend: dataset || domain || owner ? [] : coverageTrend(catalog),
   };
 }
 
@@ -79,6 +86,7 @@ export async function readStewardship(
     ...summariseStewardship(catalog, selected),
     queue: queue ? listQueue(catalog, queue, scope, paging) : null,
     datasets: view === "datasets" ? coverageByDataset(catalog, scope, paging) : null,
+    domains: view === "domains" ? coverageByDomain(catalog, paging) : null,
     owners: ownerType ? coverageByOwner(catalog, ownerType, paging) : null,
     suggestions: suggestionsToReview(catalog, {
       everyones,

@@ -1,8 +1,9 @@
 import { and, desc, eq, gt, not, notInArray, type SQL, sql } from "drizzle-orm";
 import { audienceOf, hiddenDatasets, remembered, type VisibleCatalog } from "#catalog/access";
-import { directoryOf, NOBODY } from "#catalog/inventory";
+import { directoryOf, listDatasets, listDomains, NOBODY } from "#catalog/inventory";
 import type { Catalog } from "#catalog/store";
-import { counted, type Paging, rangeOf } from "#catalog/util/paging.ts";
+import { groupBy } from "#catalog/util/group-by.ts";
+import { counted, type Paging, rangeOf, sliceOf } from "#catalog/util/paging.ts";
 import { DAY, dayOf } from "#catalog/util/time.ts";
 import { inList, upsert } from "#db/queries.ts";
 import { coverageHistory, holdingTotals } from "#db/schema/stewardship.ts";
@@ -34,8 +35,11 @@ export type Coverage = ReturnType<typeof coverageOf<HoldingTotals>>;
 export interface CoverageScope {
   /** An owner's name. Absent for the whole catalog. */
   holder?: string;
-  datasetId?: number;
+  datasetIds?: number[];
 }
+
+const inDatasets = ({ datasetIds }: CoverageScope) =>
+  datasetIds && inList(holdingTotals.datasetId, datasetIds);
 
 function coverageWhere({ db }: Catalog, { holder = EVERYONE }: CoverageScope, where?: SQL): Coverage {
   const totals = db
@@ -47,11 +51,11 @@ function coverageWhere({ db }: Catalog, { holder = EVERYONE }: CoverageScope, wh
 }
 
 export const readCoverage = remembered("coverage", (catalog, scope: CoverageScope = {}) =>
-  coverageWhere(catalog, scope, scope.datasetId ? eq(holdingTotals.datasetId, scope.datasetId) : undefined),
+  coverageWhere(catalog, scope, inDatasets(scope)),
 );
 
 /** One holder's datasets, or all owners of one type. */
-type Grouping = { holder: string } | { type: "team" | "person" };
+type Grouping = (CoverageScope & { holder: string }) | { type: "team" | "person" };
 
 const isOwnerOfType = (type: "team" | "person") =>
   and(
@@ -63,7 +67,9 @@ const isOwnerOfType = (type: "team" | "person") =>
 const coverageBy = remembered("coverage by", (catalog, grouping: Grouping, paging: Paging) => {
   const by = "holder" in grouping ? "datasetId" : "holder";
   const where =
-    "holder" in grouping ? eq(holdingTotals.holder, grouping.holder) : isOwnerOfType(grouping.type);
+    "holder" in grouping
+      ? and(eq(holdingTotals.holder, grouping.holder), inDatasets(grouping))
+      : isOwnerOfType(grouping.type);
   const { offset, limit } = rangeOf(paging);
   const rows = catalog.db
     .select({
@@ -84,10 +90,10 @@ const coverageBy = remembered("coverage by", (catalog, grouping: Grouping, pagin
 
 export function coverageByDataset(
   catalog: VisibleCatalog,
-  { holder = EVERYONE }: CoverageScope,
+  { holder = EVERYONE, datasetIds }: CoverageScope,
   { limit, cursor }: Paging,
 ) {
-  const { rows, ...list } = coverageBy(catalog, { holder }, { limit, cursor });
+  const { rows, ...list } = coverageBy(catalog, { holder, datasetIds }, { limit, cursor });
   const ids = rows.map(({ datasetId }) => datasetId);
   const datasets = new Map(forEditing(catalog, ids).map((dataset) => [dataset.id, dataset]));
   const items = rows.flatMap(({ holder, datasetId, groups, ...totals }) => {
@@ -105,6 +111,31 @@ export function coverageByOwner(catalog: VisibleCatalog, type: "team" | "person"
     owner: directory.owner(holder),
   }));
   return { ...list, items };
+}
+
+/** By domain's key, which is undefined for the datasets that are in none. */
+const coverageOfDomains = remembered("coverage of domains", (catalog) => {
+  const ids = groupBy(listDatasets(catalog).map(({ id, domain }) => [domain?.key, id] as const));
+  return new Map(
+    [...ids].map(([key, datasetIds]) => [key, coverageWhere(catalog, {}, inDatasets({ datasetIds }))]),
+  );
+});
+
+/** Those with the most reads of undescribed assets first. What is in no domain comes last. */
+export function coverageByDomain(catalog: VisibleCatalog, paging: Paging) {
+  const coverages = coverageOfDomains(catalog);
+  const domains = listDomains(catalog).map(({ key, name, owner }) => ({ key, name, owner }));
+  const rows = [...domains, null].flatMap((domain) => {
+    const coverage = coverages.get(domain?.key);
+    return coverage?.assets && domains.length > 0 ? { ...coverage, domain } : [];
+  });
+  rows.sort(
+    (a, b) =>
+      Number(!a.domain) - Number(!b.domain) ||
+      b.undescribedReads - a.undescribedReads ||
+      b.undescribed - a.undescribed,
+  );
+  return sliceOf(rows, paging);
 }
 
 /** Call it inside `write`. The trend is the same for everyone, so restricted datasets have no part in it. */

@@ -3,6 +3,7 @@
 export {
   type Coverage,
   coverageByDataset,
+  coverageByDomain,
   coverageByOwner,
   coverageTrend,
   readCoverage,

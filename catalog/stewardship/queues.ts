@@ -28,12 +28,12 @@ export function queueLengths(coverage: Coverage): Record<Queue, number> {
 
 function mostUsed({ db }: VisibleCatalog, queue: Queue, scope: CoverageScope, limit: number, offset = 0) {
   const holder = scope.holder ?? (queue === "unowned" ? NOBODY : EVERYONE);
-  const { datasetId } = scope;
+  const { datasetIds } = scope;
   const inDataset =
-    datasetId &&
+    datasetIds &&
     inArray(
       holdings.assetId,
-      db.select({ id: assets.id }).from(assets).where(eq(assets.datasetId, datasetId)),
+      db.select({ id: assets.id }).from(assets).where(inList(assets.datasetId, datasetIds)),
     );
   return db
     .select()

@@ -197,6 +197,7 @@ export function register(program: Command): void {
   cleanup
     .command("list")
     .description("list the candidates with their evidence, dearest first")
+    .option("--domain <name>", "only those in this domain")
     .option("--dataset <name>", "only those in this dataset")
     .option("--owner <name>", "only this team's or person's")
     .option("--min-saving <amount>", "only those that cost at least this much a month")

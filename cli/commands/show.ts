@@ -61,6 +61,7 @@ function curationRows({ owners, tags, dashboard, ...asset }: AssetDetail): strin
     ["Use instead", asset.useInstead?.name ?? ""],
     ["Rows of", asset.backing?.name ?? ""],
     ["Also as", asset.alternatives.map(({ name }) => name).join(", ")],
+    ["Domain", asset.domain?.name ?? ""],
     ["Owners", owners.map(({ name }) => name).join(", ")],
     ["Tags", tags.join(", ")],
     ["Last used", dashboard ? dayOf(dashboard.lastUsedAt) : ""],

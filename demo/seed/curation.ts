@@ -1,6 +1,7 @@
 import { asSeenBy, matchAssets, recordSignIn, resolveAsset } from "#catalog/access";
 import { updatePerson } from "#catalog/administration";
 import {
+  addDomain,
   applyEdits,
   deprecateAsset,
   editAsset,
@@ -21,6 +22,45 @@ import { as, earlier } from "./past.ts";
 
 const modelled = (name: string) => `${PROJECTS.analytics}.${name}`;
 
+const DOMAINS = [
+  [
+    "Finance",
+    "finance",
+    "Revenue, margin, billing and what sells.",
+    "mart_finance mart_sales raw_billing raw_sheets",
+  ],
+  [
+    "Product",
+    "product",
+    "How people use the website and the app.",
+    "mart_product ml_* experiments raw_app raw_ga4",
+  ],
+  [
+    "Marketing",
+    "marketing",
+    "Campaigns, their cost and their audiences.",
+    "mart_marketing raw_ads raw_email",
+  ],
+  [
+    "Operations",
+    "operations",
+    "Stock, roasting, delivery and wholesale.",
+    "mart_operations *_wholesale raw_logistics",
+  ],
+  ["Support", "support", "Tickets and customers' satisfaction.", "mart_support raw_helpdesk"],
+  [
+    "Shop",
+    "data-platform",
+    "Orders, customers and products, on which the rest is built.",
+    "core staging raw_shop",
+  ],
+].map(([name = "", owner, description, datasets]) => ({
+  name,
+  owner,
+  description,
+  datasets: datasets?.split(" "),
+}));
+
 /** Gives the demo its people's work, once, after the crawl that first finds its tables. */
 export async function seedCuration(catalog: Catalog): Promise<void> {
   const isCrawled = matchAssets(asSeenBy(catalog, ADMINISTRATOR), SHOWCASE.orders).length > 0;
@@ -40,6 +80,7 @@ export async function seedCuration(catalog: Catalog): Promise<void> {
   for (const name of [SHOWCASE.orders, SHOWCASE.revenue])
     await setFollowing(asSeenBy(catalog, ADMINISTRATOR), name, true);
   await seedGlossary(catalog);
+  for (const domain of DOMAINS) await addDomain(asSeenBy(catalog, ADMINISTRATOR), domain);
   await refreshStewardshipUsage(catalog);
   await announceNews(catalog);
 }

@@ -3,7 +3,7 @@
 
 const READ_TAGS =
   `Search Assets Lineage Usage Cleanup Conventions Cost Health Crawls Declarations Access Notifications
-  Curation Stewardship Glossary Sensitivity WriteBack Platform Onboarding`.split(/\s+/);
+  Curation Stewardship Domains Glossary Sensitivity WriteBack Platform Onboarding`.split(/\s+/);
 
 /** Nothing that these are sent becomes an address that Helios contacts. */
 const OTHER_CALLS = `getSourceTypes getSourceExport
@@ -16,6 +16,7 @@ const OTHER_CALLS = `getSourceTypes getSourceExport
   putAssetFollow deleteAssetFollow postInboxRead postDeliveriesRetry
   patchAsset postEditUndo postAssetSuggestions postSuggestion postAnnouncements patchAnnouncement
   postCurationImport postOwnerHandOver postSuggestedOwners
+  postDomains patchDomain deleteDomain
   postTerms patchTerm postTermEditUndo postSensitivityDecisions postWriteBack
   postDefinitions postDefinitionsPreview postDefinitionVersions postDefinitionVersionsPreview
   postDefinitionEventSchemaPreview postDefinitionRetirement postDefinitionCalls`.split(/\s+/);

@@ -122,6 +122,13 @@ export const PERMISSIONS = {
   "POST /suggested-owners": ["steward", { assets: [{ name: TABLE, owner: "owner@example.com" }] }],
   "PUT /service-accounts/{email}": ["steward", { team: null }],
 
+  // Domains
+  ...each("reader", "page domains", "GET /domains", "GET /domains/{domain}", "GET /suggested-domains"),
+  "GET /stewardship/domains": ["reader"],
+  "POST /domains": ["steward", { name: "Sales" }],
+  "PATCH /domains/{domain}": ["owner", { description: "Money." }],
+  "DELETE /domains/{domain}": ["steward"],
+
   // Glossary, sensitive data and write-back
   ...each("reader", "page glossary._index", "page glossary.$id._index"),
   ...each("reader", "GET /terms", "GET /terms/{id}", "GET /terms/{id}/edits"),

@@ -11,7 +11,8 @@ export const ON_THE_DEMO = {
   "sign-in": [["sign-in?token=from-an-earlier-start"]],
   "search._index": [["search?q=revenue"], ["search?q=zzqqzz"]],
   "search.unanswered": [["search/unanswered"]],
-  browse: [["browse"]],
+  browse: [["browse"], ["browse?domain=finance", "Edit", "on each line"]],
+  domains: [["domains"]],
   lineage: [["lineage?filter=mart_finance"], ["lineage?filter=mart_finance&view=list"]],
 
   "assets.$name._index": [

@@ -12,6 +12,7 @@ import { Owners } from "../curation/owners.tsx";
 import { PlainFieldEditor } from "../curation/plain-field.tsx";
 import { TagLinks } from "../curation/tags.tsx";
 import { FromTool } from "../declared/origin.tsx";
+import { DomainField } from "../domains/domain-field.tsx";
 import { AskLink } from "../shell/ask-link.tsx";
 import { useAssetPage } from "./asset-data.ts";
 import { ShortLink } from "./asset-link.tsx";
@@ -120,6 +121,11 @@ export function AboutCard() {
               }
             />
           </Line>
+          {(asset.domain || (asset.kind === "dataset" && asset.canEdit)) && (
+            <Line label="Domain">
+              <DomainField asset={asset} />
+            </Line>
+          )}
           {(asset.tags.length > 0 || asset.canEdit) && (
             <Line label="Tags">
               <ListField asset={asset} kind="tags" values={asset.tags}>

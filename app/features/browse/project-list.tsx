@@ -2,6 +2,7 @@ import { useSearchParams } from "@remix-run/react";
 import type { ReactNode } from "react";
 import { withParams } from "#app/paths.ts";
 import { SideLink } from "#app/ui/index.ts";
+import type { Domain } from "#catalog/model/domains.ts";
 import { LayerDot } from "../asset/badges.tsx";
 import { useShell } from "../shell/shell-data.ts";
 
@@ -11,12 +12,35 @@ interface Project {
   datasetCount: number;
 }
 
-export function ProjectList({ projects }: { projects: Project[] }) {
+interface Props {
+  projects: Project[];
+  domains: (Domain & { datasetCount: number })[];
+}
+
+const countDatasets = (groups: { datasetCount: number }[]) =>
+  groups.reduce((total, { datasetCount }) => total + datasetCount, 0);
+
+export function ProjectList({ projects, domains }: Props) {
+  const inNoDomain = countDatasets(projects) - countDatasets(domains);
   const { layers } = useShell();
   const sources = [...new Set(projects.map(({ source }) => source))];
   return (
-    <nav aria-label="Projects and layers" className="space-y-4 text-[13px]">
+    <nav aria-label="Domains, projects and layers" className="space-y-4 text-[13px]">
       <Scope>All datasets</Scope>
+      {domains.length > 0 && (
+        <Group title="Domains">
+          {domains.map(({ key, name, datasetCount }) => (
+            <Scope key={key} domain={key} count={datasetCount}>
+              <span className="truncate">{name}</span>
+            </Scope>
+          ))}
+          {inNoDomain > 0 && (
+            <Scope noDomain="true" count={inNoDomain}>
+              In no domain
+            </Scope>
+          )}
+        </Group>
+      )}
       {sources.map((source) => (
         <Group key={source} title={`Source: ${source}`}>
           {projects
@@ -57,6 +81,8 @@ function Scope({
   children,
   ...choice
 }: {
+  domain?: string;
+  noDomain?: string;
   source?: string;
   project?: string;
   layer?: string;
@@ -66,7 +92,12 @@ function Scope({
   const [params] = useSearchParams();
   const is = (name: keyof typeof choice) => (params.get(name) ?? "") === (choice[name] ?? "");
   const isCurrent =
-    is("project") && is("layer") && (is("source") || (Boolean(choice.project) && !params.has("source")));
+    !params.has("group") &&
+    is("domain") &&
+    is("noDomain") &&
+    is("project") &&
+    is("layer") &&
+    (is("source") || (Boolean(choice.project) && !params.has("source")));
   return (
     <SideLink to={withParams("", choice)} isCurrent={isCurrent} count={count}>
       {children}

@@ -2,7 +2,7 @@ import type { SerializeFrom } from "@remix-run/node";
 import { Form, Link, useSearchParams, useSubmit } from "@remix-run/react";
 import { Sparkles, X } from "lucide-react";
 import { withParams } from "#app/paths.ts";
-import { Badge, Button, ButtonLink, Day, EmptyState, Table, Unknown } from "#app/ui/index.ts";
+import { Badge, Button, ButtonLink, Choice, Day, EmptyState, Table, Unknown } from "#app/ui/index.ts";
 import type { listCandidates } from "#catalog/cleanup";
 import { countOf, formatBytes, formatMoney } from "#catalog/util/format.ts";
 import { AssetLink } from "../asset/asset-link.tsx";
@@ -14,7 +14,7 @@ export function QueueFilters({ teams }: { teams: string[] }) {
   const [params] = useSearchParams();
   const submit = useSubmit();
   const value = (name: string) => ({ name, defaultValue: params.get(name) ?? "" });
-  const chosen = ["dataset", "group"].filter((name) => params.get(name));
+  const chosen = ["domain", "dataset", "group"].filter((name) => params.get(name));
   return (
     <Form
       preventScrollReset
@@ -77,6 +77,25 @@ export function QueueFilters({ teams }: { teams: string[] }) {
         </span>
       ))}
     </Form>
+  );
+}
+
+export function DomainSavings({ domains, currency }: Pick<Queue, "domains" | "currency">) {
+  const [params] = useSearchParams();
+  if (domains.length === 0) return null;
+  const chosen = params.get("domain");
+  const option = (label: string, domain: string | null) => ({
+    label,
+    to: withParams(params, { domain, page: null }),
+    isCurrent: domain === chosen,
+  });
+  const options = domains.map(({ key, name, saving }) =>
+    option(`${name} · ${formatMoney(saving, currency)}`, key),
+  );
+  return (
+    <div className="flex">
+      <Choice label="Savings by domain" options={[option("All domains", null), ...options]} />
+    </div>
   );
 }
 

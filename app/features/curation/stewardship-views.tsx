@@ -1,12 +1,13 @@
 import type { SerializeFrom } from "@remix-run/node";
 import { Link, useSearchParams } from "@remix-run/react";
-import { CircleCheck, UsersRound } from "lucide-react";
+import { CircleCheck, Shapes, UsersRound } from "lucide-react";
 import { withParams } from "#app/paths.ts";
 import { Button, ButtonLink, Card, EmptyState, ErrorLine, Pagination, Table } from "#app/ui/index.ts";
 import type { readStewardship } from "#catalog/presenters";
 import type { Coverage, Queue } from "#catalog/stewardship";
 import { countOf, formatNumber } from "#catalog/util/format.ts";
 import { AssetLink } from "../asset/asset-link.tsx";
+import { DomainLink } from "../domains/domain-cards.tsx";
 import { COVERAGE_COLUMNS } from "./coverage.tsx";
 import { OwnerLink, Owners, useAcceptOwners } from "./owners.tsx";
 import { type QueueRow, QueueTable, useHeldRows } from "./queue-table.tsx";
@@ -105,6 +106,48 @@ export function DatasetsView({ items, total }: Part<"datasets">) {
           },
         ]}
       />
+      <Pagination total={total} />
+    </Card>
+  );
+}
+
+export function DomainsView({ items, total }: Part<"domains">) {
+  return (
+    <Card flush title="Coverage by domain" description={WEIGHTING}>
+      {total > 0 ? (
+        <Table<(typeof items)[number]>
+          label="Coverage by domain"
+          rows={items}
+          rowKey={({ domain }) => domain?.key ?? ""}
+          columns={[
+            { header: "Domain", cell: ({ domain }) => <DomainLink domain={domain} /> },
+            {
+              header: "Owner",
+              wideOnly: true,
+              cell: ({ domain }) => domain?.owner && <OwnerLink owner={domain.owner} />,
+            },
+            ...COVERAGE_COLUMNS,
+            {
+              header: "To do",
+              numeric: true,
+              cell: (row) =>
+                row.domain ? (
+                  <ToDo coverage={row} filter={{ domain: row.domain.key }} />
+                ) : (
+                  formatNumber(row.undescribed)
+                ),
+            },
+          ]}
+        />
+      ) : (
+        <EmptyState
+          icon={Shapes}
+          title="No dataset is in a domain yet"
+          action={<ButtonLink to="/domains">See the domains</ButtonLink>}
+        >
+          A domain is a part of the business, such as Finance, with an owner and its datasets.
+        </EmptyState>
+      )}
       <Pagination total={total} />
     </Card>
   );

@@ -1,17 +1,19 @@
 import type { SerializeFrom } from "@remix-run/node";
 import { Link } from "@remix-run/react";
 import { ArrowRight, ArrowUpRight, BookOpen, PlugZap } from "lucide-react";
-import { assetPath, withParams } from "#app/paths.ts";
+import type { ReactNode } from "react";
+import { withParams } from "#app/paths.ts";
 import { Banner, ButtonLink, Card, EmptyState, Time } from "#app/ui/index.ts";
-import type { readOverview } from "#catalog/inventory";
+import type { DomainSummary, readOverview, SuggestedDomain } from "#catalog/inventory";
 import { hasRole } from "#catalog/model/caller.ts";
 import type { Light } from "#catalog/model/signals.ts";
 import type { SourceStatus } from "#catalog/sources";
 import { countOf, formatBytes, formatNumber } from "#catalog/util/format.ts";
 import { LayerDot } from "../asset/badges.tsx";
 import { CrawlProgress } from "../crawls/run-status.tsx";
+import { DomainCards } from "../domains/domain-cards.tsx";
 import { LightIcon } from "../health/lights.tsx";
-import { useShell } from "../shell/shell-data.ts";
+import { useIsSteward, useShell } from "../shell/shell-data.ts";
 
 interface Props {
   health: { light: Light; openAlerts: number };
@@ -116,43 +118,60 @@ export function ConnectPrompt({ hasSources }: { hasSources: boolean }) {
   );
 }
 
-export function LayerRows({ layers }: Pick<SerializeFrom<ReturnType<typeof readOverview>>, "layers">) {
-  if (layers.length === 0) return null;
-  const hasLayers = layers.some(({ name }) => name);
+const CARDS_SHOWN = 12;
+
+interface SubjectsProps extends Pick<SerializeFrom<ReturnType<typeof readOverview>>, "layers"> {
+  domains: DomainSummary[];
+  suggested: SuggestedDomain[];
+}
+
+/** The largest domains. While they are few, groups of the other datasets take the places that are left. */
+export function Subjects({ domains, suggested, layers }: SubjectsProps) {
+  const isSteward = useIsSteward();
+  const shown = domains.filter(({ datasetCount }) => datasetCount > 0).slice(0, CARDS_SHOWN);
+  const groups = suggested.slice(0, CARDS_SHOWN - shown.length);
+  const section = (title: string, items: (DomainSummary | SuggestedDomain)[], link: ReactNode) =>
+    items.length > 0 && (
+      <section className="space-y-2">
+        <div className="flex items-baseline justify-between gap-3 text-[13px]">
+          <h2 className="font-semibold">{title}</h2>
+          {link}
+        </div>
+        <DomainCards items={items} />
+      </section>
+    );
+  const toDomains = (label: string) => (
+    <Link to="/domains" className="link">
+      {label}
+    </Link>
+  );
   return (
-    <Card flush title={hasLayers ? "Datasets by layer" : "Largest datasets"}>
-      <ul className="divide-y">
-        {layers.map(({ name, description, datasets, datasetCount }) => (
-          <li key={name} className="flex gap-x-4 gap-y-2 px-4 py-3 max-sm:flex-col">
-            {hasLayers && (
-              <div className="shrink-0 sm:w-56">
-                <h3 className="flex items-center gap-2 font-medium text-[13px] capitalize">
-                  <LayerDot layer={name} /> {name ?? "Other"}
-                </h3>
-                <p className="pl-4 text-muted text-xs">{description}</p>
-              </div>
-            )}
-            <div className="flex min-w-0 flex-wrap content-center items-center gap-1.5 text-xs">
-              {datasets.map(({ id, name, dataset, assetCount }) => (
+    <>
+      {section("Domains", shown, toDomains("All domains"))}
+      {shown.length > 0
+        ? section("Other datasets, grouped by name", groups, null)
+        : section("Datasets, grouped by name", groups, isSteward && toDomains("Set up domains"))}
+      {layers.length > 0 && (
+        <nav aria-label="Layers" className="flex flex-wrap items-center gap-x-5 gap-y-1 text-[13px]">
+          <Link to="/browse" className="link">
+            All datasets
+          </Link>
+          {layers.map(
+            ({ name, description, datasetCount }) =>
+              name && (
                 <Link
-                  key={id}
-                  to={assetPath(name)}
-                  title={`${name}: ${countOf(assetCount, "asset")}`}
-                  className="flex max-w-full gap-2 rounded-md border px-2 py-1 hover:border-accent"
+                  key={name}
+                  to={`/browse${withParams("", { layer: name })}`}
+                  title={description}
+                  className="flex items-center gap-1.5 capitalize hover:text-accent"
                 >
-                  <span className="truncate font-mono">{dataset}</span>
-                  <span className="text-muted tabular-nums">{formatNumber(assetCount)}</span>
+                  <LayerDot layer={name} /> {name}
+                  <span className="text-muted text-xs tabular-nums">{formatNumber(datasetCount)}</span>
                 </Link>
-              ))}
-              {datasetCount > datasets.length && (
-                <Link to={`/browse${withParams("", { layer: name })}`} className="link px-1">
-                  {formatNumber(datasetCount - datasets.length)} more
-                </Link>
-              )}
-            </div>
-          </li>
-        ))}
-      </ul>
-    </Card>
+              ),
+          )}
+        </nav>
+      )}
+    </>
   );
 }
