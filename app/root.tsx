@@ -8,7 +8,7 @@ import {
   useRouteLoaderData,
 } from "@remix-run/react";
 import { type ReactNode, useContext, useEffect } from "react";
-import { SavedWarnings } from "#app/ui/index.ts";
+import { ConfirmNames, SavedWarnings } from "#app/ui/index.ts";
 import { countUnread } from "#catalog/notifications";
 import { PreviewBanner } from "./features/access/session-controls.tsx";
 import { ErrorPage } from "./features/shell/error-page.tsx";
@@ -73,7 +73,9 @@ export function Layout({ children }: { children: ReactNode }) {
         {shell?.isPreview && <PreviewBanner />}
         {shell && !shell.isOutside && <Header />}
         <main id="content" className={shell?.isPreview ? "pb-16" : undefined}>
-          <SavedWarnings>{children}</SavedWarnings>
+          <SavedWarnings>
+            <ConfirmNames>{children}</ConfirmNames>
+          </SavedWarnings>
         </main>
         <ScrollRestoration nonce={nonce} />
         <Scripts nonce={nonce} />

@@ -1,7 +1,9 @@
 import { useHref, useMatches, useRevalidator } from "@remix-run/react";
-import { createContext, useContext, useEffect, useState } from "react";
+import { createContext, useContext, useEffect, useRef, useState } from "react";
+import type { ErrorCode } from "#catalog/util/errors.ts";
 
-type ApiResult<T> = { ok: true; body: T } | { ok: false; status: number; error: string; body?: unknown };
+type ApiResult<T> =
+  { ok: true; body: T } | { ok: false; status: number; code?: ErrorCode; error: string; body?: unknown };
 
 export type ApiCall = [method: string, path: string, body?: object];
 
@@ -20,15 +22,23 @@ export function changedFields<Fields extends object>(opened: Fields, typed: Fiel
   return Object.fromEntries(keys.filter(differs).map((key) => [key, typed[key]])) as Partial<Fields>;
 }
 
-export async function request<T>(url: string, method: string, body?: object): Promise<ApiResult<T>> {
+export async function request<T>(
+  url: string,
+  method: string,
+  body?: object,
+  isConfirmed = false,
+): Promise<ApiResult<T>> {
   try {
     const isFile = body instanceof Blob;
-    const headers = { "Content-Type": isFile ? "text/csv" : "application/json" };
+    const headers = {
+      "Content-Type": isFile ? "text/csv" : "application/json",
+      Prefer: `handling=${isConfirmed ? "lenient" : "strict"}`,
+    };
     const response = await fetch(url, { method, headers, body: isFile ? body : JSON.stringify(body) });
     const json = await response.json();
     return response.ok
       ? { ok: true, body: json }
-      : { ok: false, status: response.status, error: json.detail, body: json };
+      : { ok: false, status: response.status, code: json.code, error: json.detail, body: json };
   } catch {
     return { ok: false, status: 0, error: "Helios did not answer. Check your connection, then try again." };
   }
@@ -36,6 +46,9 @@ export async function request<T>(url: string, method: string, body?: object): Pr
 
 /** Shows the `warning` that came with a call's answer. */
 export const WarningContext = createContext((_warning: string) => {});
+
+/** Asks whether to go on with names that fit nobody. */
+export const ConfirmContext = createContext(async (_question: string) => false);
 
 /**
  * Pages write only through this, so no route has an action. If an action failed to connect, Remix would replace the
@@ -45,6 +58,9 @@ export function useApi() {
   const base = useHref("/api/v1");
   const { revalidate } = useRevalidator();
   const warn = useContext(WarningContext);
+  const confirm = useContext(ConfirmContext);
+  // A wizard sends the same name at each step.
+  const confirmed = useRef<string>();
   const [busy, setBusy] = useState(false);
   const [error, setError] = useState<string>();
   const shown = useMatches();
@@ -53,7 +69,12 @@ export function useApi() {
   async function send<T>(method: string, path: string, body?: object): Promise<ApiResult<T>> {
     setBusy(true);
     setError(undefined);
-    const answer = await request<T>(base + path, method, body);
+    let answer = await request<T>(base + path, method, body);
+    const question = !answer.ok && answer.code === "unconfirmed" && answer.error;
+    if (question && (confirmed.current === question || (await confirm(question)))) {
+      confirmed.current = question;
+      answer = await request<T>(base + path, method, body, true);
+    }
     setBusy(false);
     if (!answer.ok) setError(answer.error);
     const { warning } = (answer.body ?? {}) as { warning?: string };

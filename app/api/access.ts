@@ -25,6 +25,7 @@ import {
   setRestrictionTeams,
   updatePerson,
 } from "#catalog/administration";
+import { resolveTeams } from "#catalog/inventory";
 import { descriptionInput } from "#catalog/model/fields/standard.ts";
 import { ALL_PROSE_FIELDS } from "#catalog/model/prose.ts";
 import { sliceOf } from "#catalog/util/paging.ts";
@@ -57,12 +58,17 @@ export const accessEndpoints = [
     summary: "Add a person to a team, or map a service account to it. A new name starts a team",
     role: "admin",
     body: z.strictObject({ email: z.string().trim().toLowerCase(), team: z.string() }),
+    names: ({ catalog, body }) => ({
+      teams: [body.team],
+      people: isServiceAccount(catalog, body.email) ? [] : [body.email],
+    }),
     handle: ({ catalog, body }) =>
       (isServiceAccount(catalog, body.email) ? mapServiceAccount : addTeamMember)(catalog, body),
   }),
   endpoint("patch", "/admin/people/{email}", {
     summary: "Give a person a role, or deactivate them",
     body: personChange,
+    names: ({ params }) => ({ people: [params.email] }),
     handle: ({ catalog, params, body }) => updatePerson(catalog, params.email, body),
   }),
   endpoint("post", "/admin/people/{email}/account", {
@@ -72,6 +78,7 @@ export const accessEndpoints = [
   }),
   endpoint("put", "/admin/teams/{team}/members/{email}", {
     summary: "Add a person to a team",
+    names: ({ params }) => ({ teams: [params.team], people: [params.email] }),
     handle: ({ catalog, params }) => addTeamMember(catalog, params),
   }),
   endpoint("delete", "/admin/teams/{team}/members/{email}", {
@@ -81,6 +88,7 @@ export const accessEndpoints = [
   endpoint("put", "/service-accounts/{email}", {
     summary: "Map a service account to its team, or to none",
     body: z.strictObject({ team: z.string().nullable() }),
+    names: ({ body }) => ({ teams: [body.team] }),
     handle: ({ catalog, params, body }) => mapServiceAccount(catalog, { ...params, ...body }),
   }),
   endpoint("get", "/admin/tokens", {
@@ -91,8 +99,10 @@ export const accessEndpoints = [
   endpoint("post", "/admin/tokens", {
     summary: "Create an API token, which only this answer shows",
     body: newToken,
+    names: ({ body }) => ({ teams: body.teams, people: [body.actsAs] }),
     status: 201,
-    handle: ({ catalog, body }) => createToken(catalog, body),
+    handle: ({ catalog, body }) =>
+      createToken(catalog, { ...body, teams: resolveTeams(catalog, body.teams) }),
   }),
   endpoint("delete", "/admin/tokens/{name}", {
     summary: "Revoke an API token",
@@ -114,12 +124,14 @@ export const accessEndpoints = [
   endpoint("post", "/admin/restrictions", {
     summary: "Restrict the datasets that match a pattern, or add teams to their restriction",
     body: newRestriction,
+    names: ({ body }) => ({ teams: body.teams }),
     status: 201,
     handle: ({ catalog, body }) => restrictDatasets(catalog, body),
   }),
   endpoint("patch", "/admin/restrictions/{pattern}", {
     summary: "Replace the teams of a restriction that was made in the portal",
     body: restrictionTeams,
+    names: ({ body }) => ({ teams: body.teams }),
     handle: ({ catalog, params, body }) => setRestrictionTeams(catalog, params.pattern, body),
   }),
   endpoint("delete", "/admin/restrictions/{pattern}", {

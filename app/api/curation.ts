@@ -45,6 +45,7 @@ export const curationEndpoints = [
       brief: flagParam.describe("Answer with the new revision alone"),
     }),
     body: changesInput,
+    names: ({ body }) => ({ owners: [...(body.owners ?? []), ...(body.addOwners ?? [])] }),
     storesProse: true,
     versioned: true,
     async handle(call): Promise<AssetInFull | { revision: number }> {
@@ -72,6 +73,7 @@ export const curationEndpoints = [
   endpoint("post", "/assets/{name}/suggestions", {
     summary: "Suggest a description, owners or tags",
     body: suggestionInput,
+    names: ({ body }) => ({ owners: body.owners }),
     storesProse: true,
     status: 201,
     handle: ({ catalog, params, body }) => suggestEdit(catalog, params.name, body),

@@ -17,6 +17,7 @@ export const domainEndpoints = [
   endpoint("post", "/domains", {
     summary: "Add a domain",
     body: domainDefinition,
+    names: ({ body }) => ({ owners: [body.owner] }),
     storesProse: true,
     status: 201,
     handle: ({ catalog, body }) => addDomain(catalog, body),
@@ -28,6 +29,7 @@ export const domainEndpoints = [
   endpoint("patch", "/domains/{domain}", {
     summary: "Edit or rename a domain. Absent fields stay",
     body: domainChanges,
+    names: ({ body }) => ({ owners: [body.owner] }),
     storesProse: true,
     handle: ({ catalog, params, body }) => editDomain(catalog, params.domain, body),
   }),

@@ -3,6 +3,7 @@ import { z } from "zod";
 import { USUAL_LIMIT } from "#catalog/util/paging.ts";
 import type { RequestContext } from "../server/context.ts";
 import type { BodyLimits } from "../server/limits.ts";
+import type { TypedNames } from "./typed-names.ts";
 
 type ParamsOf<Path> = Path extends `${string}{${infer Name}}${infer Rest}` ? Name | ParamsOf<Rest> : never;
 
@@ -41,6 +42,8 @@ export interface Endpoint<
   versioned?: boolean;
   /** It stores free text. If that names restricted data, the response gets a `warning`. */
   storesProse?: boolean;
+  /** The people and teams that it names. A name that fits nobody takes a confirmation. */
+  names?(call: Call<Path, z.output<Query>, z.output<Body>, Params>): TypedNames;
   /** 200 unless given. */
   status?: number;
   /** Returns what is sent as JSON, unless it has answered through `response` itself. */

@@ -21,6 +21,7 @@ export const glossaryEndpoints = [
   endpoint("post", "/terms", {
     summary: "Add a term",
     body: newTerm,
+    names: ({ body }) => ({ owners: [body.owner] }),
     storesProse: true,
     status: 201,
     handle: ({ catalog, body }) => addTerm(catalog, body),
@@ -41,6 +42,7 @@ export const glossaryEndpoints = [
         .describe("The `revision` that was read. A field changed since is not overwritten"),
       overrules: z.int().optional().describe("A later `revision` that was read too, and may be overwritten"),
     }),
+    names: ({ body }) => ({ owners: [body.owner] }),
     handle: ({ catalog, params, body: { seen, overrules, ...changes } }) =>
       editTerm(catalog, params.id, changes, { seen, overrules }),
   }),

@@ -44,6 +44,7 @@ export const onboardingEndpoints = [
     summary: "Submit a definition, which draws its lineage and calls the ingestion tool",
     ...TEN_THOUSAND_COLUMNS,
     body: definitionInput,
+    names: ({ body }) => ({ owners: [body.owner] }),
     status: 201,
     handle: ({ catalog, body }) => addDefinition(catalog, body),
   }),
@@ -51,6 +52,7 @@ export const onboardingEndpoints = [
     summary: "Check a definition and see its dbt model, storing nothing",
     ...TEN_THOUSAND_COLUMNS,
     body: definitionInput,
+    names: ({ body }) => ({ owners: [body.owner] }),
     handle: ({ catalog, body }) => previewDefinition(catalog, body),
   }),
   endpoint("get", "/definitions/{id}", {
@@ -74,6 +76,7 @@ export const onboardingEndpoints = [
     params,
     ...TEN_THOUSAND_COLUMNS,
     body: versionInput,
+    names: ({ body }) => ({ owners: [body.owner] }),
     status: 201,
     handle: ({ catalog, params, body }) => addVersion(catalog, params.id, body),
   }),
@@ -82,6 +85,7 @@ export const onboardingEndpoints = [
     params,
     ...TEN_THOUSAND_COLUMNS,
     body: versionInput,
+    names: ({ body }) => ({ owners: [body.owner] }),
     handle: ({ catalog, params, body }) => previewVersion(catalog, params.id, body),
   }),
   endpoint("post", "/definitions/{id}/event-schema/preview", {

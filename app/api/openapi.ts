@@ -4,6 +4,7 @@ import { STATUS_OF } from "../server/problems.ts";
 import answers from "./answers.json";
 import type { Endpoint } from "./endpoint.ts";
 import { endpointsByTag } from "./endpoints.ts";
+import { PREFER } from "./typed-names.ts";
 
 const answerSchemas: Partial<Record<string, object>> = answers.calls;
 
@@ -37,6 +38,7 @@ const REFUSALS: [number, string, string, (endpoint: Endpoint) => boolean][] = [
   [412, "Stale", "Someone else has changed it since it was read", isChanging],
   [413, "TooLarge", "The body is too large", hasBody],
   [415, "Unreadable", "The body's character set or compression is not supported", hasBody],
+  [422, "Unconfirmed", "A name fits no person or team", (endpoint) => "names" in endpoint],
   [429, "RateLimited", "Too many requests", always],
   [503, "Unavailable", "Something that Helios needs is busy or cannot be reached", always],
 ];
@@ -66,7 +68,7 @@ function parametersOf(place: "path" | "query" | "header", fields: z.ZodObject) {
   });
 }
 
-function describeParameters({ method, path, params, query, versioned }: Endpoint) {
+function describeParameters({ method, path, params, query, versioned, names }: Endpoint) {
   const inPath = [...path.matchAll(/\{(\w+)\}/g)].map(([, name]) => {
     const text = z.string().min(1);
     return [name, name === "name" && /^\/(assets|datasets)\//.test(path) ? text.describe(NAME) : text];
@@ -79,7 +81,10 @@ function describeParameters({ method, path, params, query, versioned }: Endpoint
       ...it,
       allowEmptyValue: method === "get" && !it.required,
     })),
-    ...parametersOf("header", z.object(headers)),
+    ...parametersOf(
+      "header",
+      z.object({ ...headers, ...(names && { Prefer: z.string().optional().describe(PREFER) }) }),
+    ),
   ];
 }
 
@@ -92,18 +97,25 @@ const json = (schema: object | undefined) => ({ "application/json": { schema } }
 
 const WITH_WARNING = {
   type: "object",
-  properties: { warning: { type: "string", description: "The words that were stored name restricted data" } },
+  properties: {
+    warning: {
+      type: "string",
+      description: "The words that were stored name restricted data, or a name fits nobody",
+    },
+  },
 };
 
 function describeResponses(endpoint: Endpoint) {
-  const { method, path, status = 200, download, versioned, storesProse } = endpoint;
+  const { method, path, status = 200, download, versioned, storesProse, names } = endpoint;
   const answer = answerSchemas[`${method.toUpperCase()} ${path}`];
   const refusals = REFUSALS.filter(([, , , applies]) => applies(endpoint));
   return {
     [status]: {
       description: status === 202 ? "Accepted" : "Done",
       headers: versioned && { ETag: { schema: { type: "string" } } },
-      content: download ? files(download) : json(storesProse ? { allOf: [answer, WITH_WARNING] } : answer),
+      content: download
+        ? files(download)
+        : json(storesProse || names ? { allOf: [answer, WITH_WARNING] } : answer),
     },
     ...(versioned && method === "get" && { 304: { description: "Unchanged" } }),
     ...Object.fromEntries(refusals.map(([code, name]) => [code, { $ref: `#/components/responses/${name}` }])),

@@ -11,6 +11,7 @@ import { MEGABYTE, queueForLargeBodies, readBodyWith } from "../server/limits.ts
 import { methodNotAllowed } from "../server/problems.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { endpoints } from "./endpoints.ts";
+import { confirmNames } from "./typed-names.ts";
 
 /**
  * The schemas are shared with forms, and so are more lenient than the OpenAPI description. This second check holds
@@ -70,9 +71,12 @@ function handlerOf(endpoint: Endpoint): RequestHandler {
     await inTurn(request, response, async () => {
       if (body || upload) await readBody(request, response);
       if (upload && !Buffer.isBuffer(request.body)) request.body = Buffer.alloc(0);
-      const input = readInput(request);
-      const result = await endpoint.handle({ ...context, ...input, request, response });
-      const warning = storesProse && warnAuthor(context.catalog, input.body, { about: request.params.name });
+      const call = { ...context, ...readInput(request), request, response };
+      const ofNames =
+        endpoint.names && confirmNames(call.catalog, endpoint.names(call), request.get("Prefer"));
+      const result = await endpoint.handle(call);
+      const ofProse = storesProse && warnAuthor(call.catalog, call.body, { about: request.params.name });
+      const warning = [ofProse, ofNames].filter(Boolean).join(" ");
       if (!response.headersSent)
         response.status(status).json(warning ? { ...(result as object), warning } : (result ?? {}));
     });

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { listTeams } from "#catalog/access";
-import { directoryOf } from "#catalog/inventory";
+import { directoryOf, suggestOwners } from "#catalog/inventory";
 import { withOwnerNames } from "#catalog/model/asset.ts";
 import { ownersInput } from "#catalog/model/fields/standard.ts";
 import {
@@ -87,8 +87,12 @@ export const stewardshipEndpoints = [
   }),
   endpoint("get", "/owners", {
     summary: "Find people and teams by name",
-    query: z.object({ q: filterParam, limit: limitParam(20, 200) }),
-    handle: ({ catalog, query }) => ({ items: directoryOf(catalog).suggest(query.q, query.limit) }),
+    query: z.object({
+      q: filterParam,
+      type: z.enum(["team", "person"]).optional(),
+      limit: limitParam(20, 200),
+    }),
+    handle: ({ catalog, query }) => ({ items: suggestOwners(catalog, query) }),
   }),
   endpoint("get", "/owners/{owner}", {
     summary: "A person or team, with their datasets and coverage",
@@ -104,6 +108,7 @@ export const stewardshipEndpoints = [
       to: ownersInput,
       expect: z.string().optional().describe("Change nothing unless the preview still has this code"),
     }),
+    names: ({ body }) => ({ owners: body.to }),
     handle: ({ catalog, params, body }) => handOver(catalog, params.owner, body.to, body.expect),
   }),
   endpoint("post", "/suggested-owners", {

@@ -4,7 +4,7 @@ import { Card, EmptyState, FilterBox, Pagination } from "#app/ui/index.ts";
 import { listPeople } from "#catalog/administration";
 import { countOf } from "#catalog/util/format.ts";
 import { filterQuery } from "#catalog/util/validation.ts";
-import { AddCard, Field, RoleField } from "../features/access/forms.tsx";
+import { AddCard, OwnerField, RoleField } from "../features/access/forms.tsx";
 import { PeopleTable } from "../features/access/people-table.tsx";
 import { pageLoader } from "../route.server.ts";
 import { apiPath } from "../use-api.ts";
@@ -23,7 +23,7 @@ export default function People() {
         submit="Give role"
         call={({ email = "", role }) => ["PATCH", apiPath`/admin/people/${email}`, { role }]}
       >
-        <Field label="E-mail address" name="email" type="email" required />
+        <OwnerField kind="people" label="E-mail address" name="email" />
         <RoleField initial="steward" />
       </AddCard>
       <Card flush title={countOf(total, "person", "people")} actions={<FilterBox label="Filter people" />}>

@@ -7,14 +7,15 @@ import {
   Button,
   Card,
   EmptyState,
+  Labelled,
   Modal,
   Table,
   type TableColumn,
 } from "#app/ui/index.ts";
 import { listRestrictions } from "#catalog/administration";
 import { formatNumber } from "#catalog/util/format.ts";
-import { splitList } from "#catalog/util/split-list.ts";
-import { AddCard, Field } from "../features/access/forms.tsx";
+import { AddCard, Field, TeamsField } from "../features/access/forms.tsx";
+import { ListInput, listIn } from "../features/curation/list-input.tsx";
 import { pageLoader } from "../route.server.ts";
 import { apiPath, useApi } from "../use-api.ts";
 
@@ -78,11 +79,13 @@ const COLUMNS: TableColumn<Rule>[] = [
   },
 ];
 
+const TEAMS_LABEL = "Teams, or none for administrators only";
+
 function ChangeTeams({ pattern, teams }: Pick<Rule, "pattern" | "teams">) {
   const { send, busy, error } = useApi();
   const [isOpen, setOpen] = useState(false);
   async function save(form: FormData) {
-    const teams = splitList(String(form.get("teams")));
+    const teams = listIn(form, "teams");
     if ((await send("PATCH", apiPath`/admin/restrictions/${pattern}`, { teams })).ok) setOpen(false);
   }
   return (
@@ -98,12 +101,9 @@ function ChangeTeams({ pattern, teams }: Pick<Rule, "pattern" | "teams">) {
           onSubmit={save}
           onCancel={() => setOpen(false)}
         >
-          <Field
-            label="Teams, or none for administrators only"
-            name="teams"
-            defaultValue={teams.join(", ")}
-            className=""
-          />
+          <Labelled isGroup label={TEAMS_LABEL}>
+            <ListInput kind="teams" label={TEAMS_LABEL} initial={teams} />
+          </Labelled>
         </Modal>
       )}
     </>
@@ -118,14 +118,14 @@ export default function Restrictions() {
         title="Restrict datasets"
         description="They and their tables then appear nowhere, except to the teams you name and to administrators. Datasets that match later are hidden from their first crawl."
         submit="Restrict"
-        call={({ pattern, teams = "", upcoming }) => [
+        call={({ pattern, upcoming }, form) => [
           "POST",
           "/admin/restrictions",
-          { pattern, teams: splitList(teams), upcoming: Boolean(upcoming) },
+          { pattern, teams: listIn(form, "teams"), upcoming: Boolean(upcoming) },
         ]}
       >
         <Field label="Dataset or pattern" name="pattern" placeholder="hr, acme.hr or acme.hr_*" required />
-        <Field label="Teams that may see it" name="teams" placeholder="people, finance" />
+        <TeamsField label="Teams that may see it" />
         <label className="flex items-center gap-2 py-2 text-[13px]">
           <input name="upcoming" value="true" type="checkbox" /> Upcoming: not crawled yet
         </label>

@@ -4,7 +4,7 @@ import { Card, EmptyState, FilterBox, Pagination } from "#app/ui/index.ts";
 import { listTeamsInFull } from "#catalog/administration";
 import { countOf } from "#catalog/util/format.ts";
 import { filterQuery } from "#catalog/util/validation.ts";
-import { AddCard, Field } from "../features/access/forms.tsx";
+import { AddCard, OwnerField } from "../features/access/forms.tsx";
 import { MEMBERS_SHOWN, TeamRow } from "../features/access/team-row.tsx";
 import { pageLoader } from "../route.server.ts";
 
@@ -28,13 +28,8 @@ export default function Teams() {
         submit="Add to team"
         call={(fields) => ["POST", "/admin/teams", fields]}
       >
-        <Field label="E-mail address" name="email" type="email" required />
-        <Field label="Team" name="team" list="teams" required />
-        <datalist id="teams">
-          {items.map(({ name }) => (
-            <option key={name} value={name} />
-          ))}
-        </datalist>
+        <OwnerField kind="people" label="E-mail address" name="email" />
+        <OwnerField kind="teams" label="Team" name="team" />
       </AddCard>
       <Card flush title={countOf(total, "team")} actions={<FilterBox label="Filter teams" />}>
         {items.length > 0 ? (

@@ -2,9 +2,9 @@ import { useLoaderData } from "@remix-run/react";
 import { KeyRound } from "lucide-react";
 import { Banner, Card, CopyButton, EmptyState } from "#app/ui/index.ts";
 import { listTokens } from "#catalog/access";
-import { splitList } from "#catalog/util/split-list.ts";
-import { AddCard, Field, RoleField } from "../features/access/forms.tsx";
+import { AddCard, Field, RoleField, TeamsField } from "../features/access/forms.tsx";
 import { TokenTable } from "../features/access/token-table.tsx";
+import { listIn } from "../features/curation/list-input.tsx";
 import { pageLoader } from "../route.server.ts";
 
 export const loader = pageLoader(({ catalog }) => ({ tokens: listTokens(catalog) }));
@@ -29,16 +29,16 @@ export default function Tokens() {
         title="Create a token"
         description="A program sends it in the header Authorization: Bearer. It sees restricted data only through the teams you name."
         submit="Create token"
-        call={({ teams = "", expiresInDays: days, ...token }) => [
+        call={({ expiresInDays: days, ...token }, form) => [
           "POST",
           "/admin/tokens",
-          { ...token, teams: splitList(teams), expiresInDays: days ? Number(days) : undefined },
+          { ...token, teams: listIn(form, "teams"), expiresInDays: days ? Number(days) : undefined },
         ]}
         outcome={(created: { name: string; token: string }) => <NewToken {...created} />}
       >
         <Field label="Name" name="name" placeholder="airflow" maxLength={60} required />
         <RoleField initial="viewer" />
-        <Field label="Teams" name="teams" placeholder="None" />
+        <TeamsField label="Teams" />
         <Field
           label="Expires in days"
           name="expiresInDays"

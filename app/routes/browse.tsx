@@ -69,7 +69,7 @@ export default function Browse() {
           actions={<FilterBox label="Filter by name" />}
         >
           {datasets.length > 0 ? (
-            <Table
+            <Table<(typeof datasets)[number]>
               label="Datasets"
               rows={datasets}
               rowKey={({ id }) => id}

@@ -1,7 +1,6 @@
 import { Link, useLoaderData, useNavigate, useSearchParams } from "@remix-run/react";
 import { Play } from "lucide-react";
 import { Banner, Button, Card, FormError, Pagination } from "#app/ui/index.ts";
-import { listTeams } from "#catalog/access";
 import { listCandidates, queueFilter, readCostSummary } from "#catalog/cleanup";
 import { countOf, formatMoney } from "#catalog/util/format.ts";
 import { CostMap } from "../features/cleanup/cost-map.tsx";
@@ -19,12 +18,11 @@ export const loader = pageLoader(({ catalog, query, paging }) => {
     filter,
     tiles: layOutTreemap(datasets),
     queue: listCandidates(catalog, { ...filter, show, ...paging(50) }),
-    teams: listTeams(catalog).map(({ name }) => name),
   };
 });
 
 export default function Queue() {
-  const { summary, filter, tiles, queue, teams } = useLoaderData<typeof loader>();
+  const { summary, filter, tiles, queue } = useLoaderData<typeof loader>();
   const { currency, saving, cost, candidateCount, windowDays, totals } = summary;
   const isDecidedToo = useSearchParams()[0].get("show") === "all";
   const mayReview = useIsSteward() && queue.total > 0;
@@ -76,7 +74,7 @@ export default function Queue() {
             )
           }
         >
-          <QueueFilters teams={teams} />
+          <QueueFilters />
           <CandidateTable items={queue.items} currency={currency} />
           <Pagination total={queue.total} />
         </Card>

@@ -13,6 +13,7 @@ export const STATUS_OF: Record<ErrorCode, number> = {
   conflict: 409,
   stale: 412,
   "too-large": 413,
+  unconfirmed: 422,
   "rate-limited": 429,
   configuration: 500,
   unavailable: 503,

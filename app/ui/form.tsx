@@ -85,17 +85,19 @@ interface LabelledProps {
   label: string;
   note?: string;
   className?: string;
+  /** Its control has several parts and its own name. A click on a `label` would press the first of them. */
+  isGroup?: boolean;
   children: ReactNode;
 }
 
-export function Labelled({ label, note, className, children }: LabelledProps) {
+export function Labelled({ label, note, className, isGroup, children }: LabelledProps) {
+  const Frame = isGroup ? "div" : "label";
   return (
-    // biome-ignore lint/a11y/noLabelWithoutControl: the control is among the children
-    <label className={clsx("flex flex-col gap-1 text-[13px]", className)}>
+    <Frame className={clsx("flex flex-col gap-1 text-[13px]", className)}>
       <span className="font-medium">
         {label} {note && <span className="font-normal text-muted">{note}</span>}
       </span>
       {children}
-    </label>
+    </Frame>
   );
 }

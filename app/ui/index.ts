@@ -4,6 +4,7 @@ export { Badge, type Tone } from "./badge.tsx";
 export { Banner, FormError } from "./banner.tsx";
 export { Button, ButtonLink, type ButtonLook, buttonClass } from "./button.tsx";
 export { Choice } from "./choice.tsx";
+export { ConfirmNames } from "./confirm-names.tsx";
 export { CopyButton } from "./copy.tsx";
 export { DayChart } from "./day-chart.tsx";
 export { EmptyState } from "./empty-state.tsx";

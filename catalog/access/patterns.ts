@@ -3,7 +3,7 @@ import { and, eq, gt, sql } from "drizzle-orm";
 import type { DatasetRef } from "#catalog/model/names.ts";
 import { familyNameOf } from "#catalog/model/shards.ts";
 import type { Catalog } from "#catalog/store";
-import { editDistance } from "#catalog/util/edit-distance.ts";
+import { isMisspelt } from "#catalog/util/edit-distance.ts";
 import { matchesAny } from "#catalog/util/patterns.ts";
 import { param, preparedFor, unindexed } from "#db/queries.ts";
 import { assets } from "#db/schema/inventory.ts";
@@ -32,12 +32,6 @@ export function datasetMatcher(pattern: string): (name: DatasetName) => boolean 
   return ({ project, dataset }) => matches(dataset) || matches(`${project}.${dataset}`);
 }
 
-/** Short names differ by a letter all the time. */
-function isMisspelt(typed: string, name: string): boolean {
-  const most = typed.length < 4 ? 0 : typed.length < 10 ? 1 : 2;
-  return editDistance(typed, name.toLowerCase(), most) <= most;
-}
-
 /** For a pattern that matches nothing: the datasets that hold a table of that name, and those with a name like it. */
 export function datasetsMeantBy(catalog: Catalog, pattern: string) {
   const parts = pattern.toLowerCase().replace(/\.\*$/, "").split(".");
@@ -56,8 +50,8 @@ export function datasetsMeantBy(catalog: Catalog, pattern: string) {
 
   const typed = last.replaceAll("*", "");
   const resembles = ({ project, dataset }: DatasetName) =>
-    isMisspelt(typed, dataset) ||
+    isMisspelt(typed, dataset.toLowerCase()) ||
     dataset.toLowerCase().split("_").includes(typed) ||
-    (parts.length === 1 && isMisspelt(typed, project));
+    (parts.length === 1 && isMisspelt(typed, project.toLowerCase()));
   return { holding, resembling: holding.length > 0 || !typed ? [] : datasets.filter(resembles) };
 }

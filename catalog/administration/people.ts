@@ -14,6 +14,7 @@ import {
   teamsOf,
   type VisibleCatalog,
 } from "#catalog/access";
+import { resolveOwner } from "#catalog/inventory";
 import { GRANTED_ROLES, hasRole, requireRole } from "#catalog/model/caller.ts";
 import { emailAddress, teamName } from "#catalog/model/settings/access.ts";
 import { wholeOf } from "#catalog/store";
@@ -31,6 +32,12 @@ export const personChange = z.strictObject({
 const person = z.object({ email: emailAddress });
 const membership = person.extend({ team: teamName });
 
+const addressOf = (catalog: VisibleCatalog, typed: string) => resolveOwner(catalog, typed, "person").name;
+const teamOf = (catalog: VisibleCatalog, typed: string) => resolveOwner(catalog, typed, "team").name;
+
+const resolveMembership = (catalog: VisibleCatalog, { email, team }: z.input<typeof membership>) =>
+  parseInput(membership, { email: addressOf(catalog, email), team: teamOf(catalog, team) });
+
 export function listPeople(catalog: VisibleCatalog, query: Parameters<typeof findPeople>[1]) {
   requireRole(catalog.caller, "admin", "list people and their roles");
   return mapItems(findPeople(catalog, query), (it) => ({ ...it, lowestRole: configuredRole(catalog, it) }));
@@ -44,7 +51,7 @@ export async function updatePerson(
 ): Promise<Person> {
   const catalog = wholeOf(visible);
   requireRole(visible.caller, "admin", "change roles");
-  const { email } = parseInput(person, { email: address });
+  const { email } = parseInput(person, { email: addressOf(visible, address) });
   const { db } = catalog;
   const changes = [
     role && `Made ${email} ${role}`,
@@ -88,7 +95,7 @@ export function listTeamsInFull(
 export async function addTeamMember(visible: VisibleCatalog, input: z.input<typeof membership>) {
   const catalog = wholeOf(visible);
   requireRole(visible.caller, "admin", "change teams");
-  const { team, email } = parseInput(membership, input);
+  const { team, email } = resolveMembership(visible, input);
   await changeAccess(visible, `Added ${email} to the team ${team}`, () => {
     catalog.db.insert(people).values({ email }).onConflictDoNothing().run();
     catalog.db.insert(teamMembers).values({ team, email }).onConflictDoNothing().run();
@@ -98,7 +105,7 @@ export async function addTeamMember(visible: VisibleCatalog, input: z.input<type
 export async function removeTeamMember(visible: VisibleCatalog, input: z.input<typeof membership>) {
   const catalog = wholeOf(visible);
   requireRole(visible.caller, "admin", "change teams");
-  const { team, email } = parseInput(membership, input);
+  const { team, email } = resolveMembership(visible, input);
   await changeAccess(visible, `Removed ${email} from the team ${team}`, () => {
     const isRow = and(eq(teamMembers.team, team), eq(teamMembers.email, email));
     const { changes } = catalog.db.delete(teamMembers).where(isRow).run();
@@ -120,7 +127,10 @@ export async function mapServiceAccount(
 ): Promise<void> {
   const catalog = wholeOf(visible);
   requireRole(visible.caller, "steward", "map service accounts to teams");
-  const { email, team } = parseInput(person.extend({ team: teamName.nullable() }), input);
+  const { email, team } = parseInput(person.extend({ team: teamName.nullable() }), {
+    email: input.email,
+    team: input.team && teamOf(visible, input.team),
+  });
   const { db } = catalog;
   await changeAccess(visible, `Mapped the service account ${email} to ${team ?? "no team"}`, () => {
     db.delete(serviceAccounts).where(eq(serviceAccounts.email, email)).run();

@@ -10,7 +10,7 @@ import {
   type Rule,
   type VisibleCatalog,
 } from "#catalog/access";
-import { markDashboardsChanged } from "#catalog/inventory";
+import { markDashboardsChanged, resolveTeams } from "#catalog/inventory";
 import { requireRole } from "#catalog/model/caller.ts";
 import { fullName } from "#catalog/model/names.ts";
 import { datasetPattern, teamName } from "#catalog/model/settings/access.ts";
@@ -76,7 +76,8 @@ function problemOf({ pattern, datasets }: Rule): string {
 /** Adds the teams to an earlier restriction of the same datasets. No teams means administrators only. */
 export async function restrictDatasets(catalog: VisibleCatalog, input: z.output<typeof newRestriction>) {
   requireRole(catalog.caller, "admin", "restrict datasets");
-  const { pattern, teams, upcoming = false } = input;
+  const { pattern, upcoming = false } = input;
+  const teams = resolveTeams(catalog, input.teams);
   const matched = datasetsAfter(catalog, 0).filter(datasetMatcher(pattern));
   if (matched.length === 0) refuseMistake(catalog, pattern, upcoming);
 
@@ -128,7 +129,7 @@ export function setRestrictionTeams(
   requireRole(catalog.caller, "admin", "restrict datasets");
   const earlier = currentRules(catalog).find((rule) => rule.id !== null && rule.pattern === pattern);
   if (!earlier) throw notInPortal();
-  return store(catalog, { pattern, teams: [...new Set(teams)], upcoming: earlier.upcoming });
+  return store(catalog, { pattern, teams: resolveTeams(catalog, teams), upcoming: earlier.upcoming });
 }
 
 async function store(visible: VisibleCatalog, restriction: StoredRestriction) {

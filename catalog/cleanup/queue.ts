@@ -1,7 +1,7 @@
 import { and, count, desc, eq, gte, isNotNull, not, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
 import { remembered, resolveAsset, type VisibleCatalog } from "#catalog/access";
-import { listDatasets, readProfiles, resolveDomain } from "#catalog/inventory";
+import { listDatasets, readProfiles, resolveDomain, resolveOwner } from "#catalog/inventory";
 import { type AssetProfile, assetIdsOf, withOwnerNames } from "#catalog/model/asset.ts";
 import type { Domain } from "#catalog/model/domains.ts";
 import { assetsById, type Catalog, earliestNow } from "#catalog/store";
@@ -18,7 +18,7 @@ export const queueFilter = z.object({
   filter: filterParam.describe("Part of the name"),
   domain: filterParam,
   dataset: filterParam,
-  owner: filterParam.describe("A team's name or a person's address"),
+  owner: filterParam.describe("A team or a person"),
   minSaving: z.coerce.number().nonnegative().default(0),
   verdict: z.enum(["dead-end", "unused"]).optional(),
   group: z
@@ -53,7 +53,7 @@ export function candidatesWhere(catalog: VisibleCatalog, chosen: QueueFilter): S
       ? sql`exists (select 1 from ${assets} where ${assets.id} = ${verdicts.assetId} and ${containsText(assets.name, filter)})`
       : undefined,
     owner
-      ? sql`${verdicts.assetId} in (select asset_id from ${holdings} where holder = ${owner.toLowerCase()})`
+      ? sql`${verdicts.assetId} in (select asset_id from ${holdings} where holder = ${resolveOwner(catalog, owner).name})`
       : undefined,
   );
 }

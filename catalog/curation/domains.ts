@@ -4,11 +4,11 @@ import type { z } from "zod";
 import type { VisibleCatalog } from "#catalog/access";
 import {
   definitionNamed,
-  directoryOf,
   listDatasets,
   listDomains,
   matchesVisibleDataset,
   readDomain,
+  resolveOwner,
 } from "#catalog/inventory";
 import { requireRole } from "#catalog/model/caller.ts";
 import { domainDefinition, domainKey } from "#catalog/model/domains.ts";
@@ -103,12 +103,7 @@ function save(
     key,
     name: changes.name ?? shown.name,
     description: changes.description ?? stored?.description ?? "",
-    owner:
-      owner === undefined
-        ? (stored?.owner ?? null)
-        : owner
-          ? directoryOf(catalog).match(owner, "team").name
-          : null,
+    owner: owner === undefined ? (stored?.owner ?? null) : owner ? resolveOwner(catalog, owner).name : null,
     datasets: [...new Set([...datasets, ...unseen])],
     author: visible.caller.id,
     at: catalog.now(),

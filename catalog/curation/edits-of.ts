@@ -4,12 +4,12 @@ import { audienceOf, matchAssets, resolveAsset, shownText } from "#catalog/acces
 import {
   definitionNamed,
   deprecationFor,
-  directoryOf,
   domainNamed,
   readColumns,
   readProfile,
   readProfiles,
   requireFitReplacement,
+  resolveOwner,
 } from "#catalog/inventory";
 import type { Asset, AssetProfile, ColumnProfile } from "#catalog/model/asset.ts";
 import { amendmentKey, type changesInput } from "#catalog/model/changes.ts";
@@ -31,7 +31,7 @@ import { dayOf } from "#catalog/util/time.ts";
 
 export function lookupsFor(catalog: Catalog, assetId: number): Lookups {
   return {
-    ownerName: (typed) => directoryOf(catalog).match(typed, "person").name,
+    ownerName: (typed) => resolveOwner(catalog, typed).name,
     deprecation: (stored) => deprecationFor(catalog, stored) as Deprecation,
     domainName: (stored) => domainNamed(catalog, stored).name,
     domainToStore(typed) {

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { z } from "zod";
 import type { VisibleCatalog } from "#catalog/access";
-import { ownerNamed } from "#catalog/inventory";
+import { resolveOwner } from "#catalog/inventory";
 import { requireRole } from "#catalog/model/caller.ts";
 import {
   nameKey,
@@ -143,7 +143,7 @@ function withChanges(
     name,
     definition: changes.definition ?? base.definition,
     synonyms: names.slice(1),
-    owner: owner ? ownerNamed(catalog, owner).name : null,
+    owner: owner === base.owner ? owner : owner ? resolveOwner(catalog, owner).name : null,
     links: links ? linksNamed(catalog, base.links, links) : base.links,
     dashboard: changes.dashboard === undefined ? base.dashboard : changes.dashboard,
     removed: changes.removed ?? base.removed,

@@ -4,7 +4,7 @@ import { type Catalog, stateOf } from "#catalog/store";
 import { MINUTE } from "#catalog/util/time.ts";
 
 /** Only letters and digits, which is all that a label keeps of a name. */
-const bare = (text: string) =>
+export const bare = (text: string) =>
   text
     .normalize("NFD")
     .toLowerCase()
@@ -67,15 +67,16 @@ export class Directory {
     return this.owner(person ?? this.teams.find(spelling) ?? this.accounts.find(spelling) ?? spelling);
   }
 
-  /** For a picker: people and teams whose name or title holds the text. */
-  suggest(text: string, limit: number): Owner[] {
-    const wanted = bare(text);
-    const fits = [...this.titles].filter((entry) => entry.some((name) => bare(name).includes(wanted)));
-    const starts = (title: string) => Number(bare(title).startsWith(wanted));
-    return fits
-      .sort(([, a], [, b]) => starts(b) - starts(a))
-      .slice(0, limit)
-      .map(([name]) => this.owner(name));
+  /** Whom a person means by a name, title or address. With `only`, nobody of the other type is guessed. */
+  resolve(typed: string, only?: Owner["type"]): Owner {
+    const name = typed.trim().toLowerCase();
+    if (name.includes("@") || (only !== "person" && this.knows(name))) return this.owner(name);
+    const found = (only === "person" ? this.people : this.teams).find(name);
+    return found || only ? this.owner(found ?? name) : this.match(name, "person");
+  }
+
+  names(): Iterable<string> {
+    return this.titles.keys();
   }
 }
 

@@ -2,7 +2,7 @@
 
 import type { z } from "zod";
 import { hiddenByName, resolveAsset, type VisibleCatalog } from "#catalog/access";
-import { canEdit, readProfile, readProfiles } from "#catalog/inventory";
+import { canEdit, readProfile, readProfiles, resolveOwner } from "#catalog/inventory";
 import {
   type Affected,
   affectedByColumn,
@@ -159,7 +159,7 @@ export function prepareDefinition(catalog: VisibleCatalog, input: z.output<typeo
   const rawTable = rawName
     ? warehouseTable(rawName, "raw table")
     : usualRawTable(source, destination.project);
-  const content = { ...rest, destination, rawTable };
+  const content = { ...rest, owner: resolveOwner(catalog, rest.owner).name, destination, rawTable };
   const baseline = sourceShapeOf(catalog, source);
   checkTargets(catalog, source, content);
   checkContent(source, baseline, content);
@@ -179,7 +179,7 @@ export function prepareVersion(
     );
   const source = resolveUpstream(catalog, endsOf(catalog, definition).source.name);
   const before = definition.content;
-  const content = { ...before, ...rest };
+  const content = { ...before, ...rest, owner: resolveOwner(catalog, rest.owner).name };
   const baseline = sourceShapeOf(catalog, source);
   checkContent(source, baseline, content);
 

@@ -3,7 +3,7 @@ import { eq } from "drizzle-orm";
 import type { z } from "zod";
 import type { VisibleCatalog } from "#catalog/access";
 import { editsOf } from "#catalog/curation";
-import { directoryOf } from "#catalog/inventory";
+import { resolveOwner } from "#catalog/inventory";
 import type { Asset } from "#catalog/model/asset.ts";
 import { assetById, commitEdits, recordEdit, wake, wholeOf } from "#catalog/store";
 import { HeliosError } from "#catalog/util/errors.ts";
@@ -100,7 +100,7 @@ function curateDestination(
   const replacing = (former: string) =>
     former === now.owner
       ? {}
-      : { addOwners: [now.owner], removeOwners: [directoryOf(catalog).match(former, "person").name] };
+      : { addOwners: [now.owner], removeOwners: [resolveOwner(catalog, former).name] };
   const changes = {
     ...(before ? replacing(before.owner) : { owners: [now.owner] }),
     description: now.description === (before?.description ?? "") ? undefined : now.description,

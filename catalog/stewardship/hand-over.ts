@@ -1,7 +1,7 @@
 import { eq } from "drizzle-orm";
 import type { VisibleCatalog } from "#catalog/access";
 import { editOf } from "#catalog/curation";
-import { directoryOf, readProfiles } from "#catalog/inventory";
+import { readProfiles, resolveOwner } from "#catalog/inventory";
 import type { AssetProfile, Owner } from "#catalog/model/asset.ts";
 import { type Caller, hasRole, requireRole } from "#catalog/model/caller.ts";
 import { ownersInput } from "#catalog/model/fields/standard.ts";
@@ -22,7 +22,7 @@ export function canHandOver(caller: Caller, owner: Owner): boolean {
 function ownerToReplace(catalog: VisibleCatalog, name: string): Owner {
   const { caller } = catalog;
   requireRole(caller, "viewer", "hand data over");
-  const from = directoryOf(catalog).owner(name);
+  const from = resolveOwner(catalog, name);
   if (!canHandOver(caller, from)) requireRole(caller, "steward", "hand over what others own");
   return from;
 }
@@ -48,8 +48,7 @@ export async function handOver(
 ) {
   const catalog = wholeOf(visible);
   const from = ownerToReplace(visible, fromName);
-  const directory = directoryOf(catalog);
-  const to = parseInput(ownersInput, toNames).map((name) => directory.match(name, "person"));
+  const to = parseInput(ownersInput, toNames).map((name) => resolveOwner(catalog, name));
   if (to.length === 0 || to.some(({ name }) => name === from.name)) {
     throw new HeliosError("invalid", `Name the person or team who takes over from ${from.title}.`);
   }

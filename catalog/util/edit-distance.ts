@@ -12,6 +12,12 @@ export function singleEdits(word: string): string[] {
   return edits.filter((edit) => edit !== word);
 }
 
+/** Whether two words in one case differ by a slip of the hand. Short ones differ by a letter all the time. */
+export function isMisspelt(typed: string, word: string): boolean {
+  const most = typed.length < 4 ? 0 : typed.length < 10 ? 1 : 2;
+  return editDistance(typed, word, most) <= most;
+}
+
 /** The number of such edits between two words, or `most + 1` when there are more. */
 export function editDistance(a: string, b: string, most = 2): number {
   let same = 0;

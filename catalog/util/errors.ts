@@ -7,6 +7,7 @@ export type ErrorCode =
   | "ambiguous"
   | "conflict"
   | "stale"
+  | "unconfirmed"
   | "too-large"
   | "rate-limited"
   | "unavailable";

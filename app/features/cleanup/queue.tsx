@@ -6,11 +6,12 @@ import { Badge, Button, ButtonLink, Choice, Day, EmptyState, Table, Unknown } fr
 import type { listCandidates } from "#catalog/cleanup";
 import { countOf, formatBytes, formatMoney } from "#catalog/util/format.ts";
 import { AssetLink } from "../asset/asset-link.tsx";
+import { OwnerInput } from "../curation/list-input.tsx";
 import { GROUP_LABELS, StateBadge, VerdictBadge } from "./verdicts.tsx";
 
 type Queue = SerializeFrom<ReturnType<typeof listCandidates>> & { currency: string };
 
-export function QueueFilters({ teams }: { teams: string[] }) {
+export function QueueFilters() {
   const [params] = useSearchParams();
   const submit = useSubmit();
   const value = (name: string) => ({ name, defaultValue: params.get(name) ?? "" });
@@ -22,18 +23,13 @@ export function QueueFilters({ teams }: { teams: string[] }) {
       key={params.toString()}
     >
       <input {...value("filter")} type="search" aria-label="Name" placeholder="Name" className="field w-36" />
-      <input
-        {...value("owner")}
-        list="teams"
-        aria-label="Team or owner"
+      <OwnerInput
+        name="owner"
+        label="Team or owner"
         placeholder="Team or owner"
-        className="field w-36"
+        initial={value("owner").defaultValue}
+        className="w-36"
       />
-      <datalist id="teams">
-        {teams.map((team) => (
-          <option key={team} value={team} />
-        ))}
-      </datalist>
       <input
         {...value("minSaving")}
         type="number"

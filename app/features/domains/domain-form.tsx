@@ -5,6 +5,7 @@ import { apiPath, changedFields, useApi } from "#app/use-api.ts";
 import type { Owner } from "#catalog/model/asset.ts";
 import type { Domain } from "#catalog/model/domains.ts";
 import { domainPath } from "#catalog/model/paths.ts";
+import { OwnerInput } from "../curation/list-input.tsx";
 
 /** What the form starts from. With a `key`, it edits that domain. */
 export interface DomainDraft {
@@ -58,8 +59,8 @@ export function DomainForm({ draft, onClose }: { draft: DomainDraft; onClose(): 
       <Labelled label="Description">
         <textarea name="description" rows={2} maxLength={500} defaultValue={description} className="field" />
       </Labelled>
-      <Labelled label="Owner" note="A person or team, who can then edit the domain">
-        <input name="owner" defaultValue={opened.owner} autoComplete="off" className="field" />
+      <Labelled isGroup label="Owner" note="A person or team, who can then edit the domain">
+        <OwnerInput label="Owner" name="owner" initial={opened.owner} />
       </Labelled>
       <Labelled label="Datasets" note="One name or pattern on each line">
         <textarea

@@ -1,11 +1,21 @@
 import { useNavigate } from "@remix-run/react";
 import { type ComponentProps, type ReactNode, useId } from "react";
-import { ApiForm, Button, ButtonLink, Card, DraftWarning, type Fields, FormError } from "#app/ui/index.ts";
+import {
+  ApiForm,
+  Button,
+  ButtonLink,
+  Card,
+  DraftWarning,
+  type Fields,
+  FormError,
+  Labelled,
+} from "#app/ui/index.ts";
 import { useApi } from "#app/use-api.ts";
 import type { Term } from "#catalog/glossary";
 import { termPath } from "#catalog/model/paths.ts";
 import { FIELD_TEXT } from "#catalog/model/terms.ts";
 import { splitList } from "#catalog/util/split-list.ts";
+import { OwnerInput } from "../curation/list-input.tsx";
 
 interface TermFormProps {
   /** As it was when editing began. Absent for a new term. */
@@ -25,11 +35,19 @@ export function TermForm({ term, submitLabel, overrules, children }: TermFormPro
     links = "",
     dashboardTitle = "",
     dashboardUrl = "",
+    owner,
     ...plain
   }: Fields) {
     const [title, url] = [dashboardTitle.trim(), dashboardUrl.trim()];
     const dashboard = title || url ? { title: title || "Dashboard", url } : null;
-    const body = { ...plain, synonyms: splitList(synonyms), links: splitList(links), dashboard };
+    // An owner who stays is not asked about again.
+    const body = {
+      ...plain,
+      ...(owner !== current("owner") && { owner }),
+      synonyms: splitList(synonyms),
+      links: splitList(links),
+      dashboard,
+    };
     const answer = await (term
       ? send<Term>("PATCH", `/terms/${term.id}`, { ...body, seen: term.revision, overrules })
       : send<Term>("POST", "/terms", body));
@@ -57,12 +75,9 @@ export function TermForm({ term, submitLabel, overrules, children }: TermFormPro
           hint="In Markdown. Say what counts, what does not, and over which period."
         />
         <DraftWarning />
-        <Field
-          label="Owner"
-          name="owner"
-          defaultValue={current("owner")}
-          hint="An e-mail address or a team's name. The owner can edit the term."
-        />
+        <Labelled isGroup label="Owner" note="A person or team, who can then edit the term">
+          <OwnerInput label="Owner" name="owner" initial={current("owner")} />
+        </Labelled>
         <Field
           label="Official columns and tables"
           name="links"

@@ -1,16 +1,12 @@
-import { useId } from "react";
 import { Badge, Card, Labelled, Table } from "#app/ui/index.ts";
-import { useLookUp } from "#app/use-api.ts";
-import type { Owner } from "#catalog/model/asset.ts";
 import { countOf } from "#catalog/util/format.ts";
+import { OwnerInput } from "../../curation/list-input.tsx";
 import type { StepProps } from "./state.ts";
 
 const FIELDS_SHOWN = 100;
 
 export function DestinationStep({ draft, plan, change }: StepProps) {
   const { fields, primaryKey, existing } = draft;
-  const listId = useId();
-  const owners = useLookUp<{ items: Owner[] }>(`/owners?q=${encodeURIComponent(plan.owner.trim())}`);
   const tableInput = (name: "destination" | "rawTable") => (
     <input
       required={name === "destination"}
@@ -26,21 +22,9 @@ export function DestinationStep({ draft, plan, change }: StepProps) {
     <div className="grid items-start gap-4 lg:grid-cols-2">
       <Card title="Who answers for it, and where it goes">
         <div className="space-y-3">
-          <Labelled label="Owner" note="A team or an e-mail address">
-            <input
-              required
-              list={listId}
-              autoComplete="off"
-              value={plan.owner}
-              onChange={({ target }) => change({ owner: target.value })}
-              className="field"
-            />
+          <Labelled isGroup label="Owner" note="A person or team">
+            <OwnerInput required label="Owner" initial={plan.owner} onChange={(owner) => change({ owner })} />
           </Labelled>
-          <datalist id={listId}>
-            {owners?.items.map(({ name, title }) => (
-              <option key={name} value={name} label={title} />
-            ))}
-          </datalist>
           <Labelled label="Destination" note="The table that people query, built by dbt">
             {tableInput("destination")}
           </Labelled>
