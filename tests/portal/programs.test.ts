@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { askerOf, overHttp, overStdio } from "#tests/mcp/clients.ts";
+import { askerOf, OLDER, overHttp, overStdio } from "#tests/mcp/clients.ts";
 import { tokenFor } from "#tests/support/callers.ts";
 import { crawledDemo } from "#tests/support/demo.ts";
 import { runHelios, startHelios } from "#tests/support/helios.ts";
@@ -18,11 +18,17 @@ const get = async (path) => (await portal.api(path)).body;
 const namesOf = (items) => items.map(({ name }) => name);
 
 describe.each([
-  ["HTTP under a sub-path", () => overHttp(portal)],
-  ["standard input and output", () => overStdio(cwd)],
-])("the MCP SDK's client, over %s", (_, connect) => {
+  ["2026-07-28, over HTTP under a sub-path", () => overHttp(portal)],
+  ["2026-07-28, over standard input and output", () => overStdio(cwd)],
+  ["2025, over HTTP under a sub-path", () => overHttp(portal, undefined, OLDER)],
+  ["2025, over standard input and output", () => overStdio(cwd, [], OLDER)],
+])("an MCP client of %s", (_, connect) => {
   test("learns where data is, who owns it and what breaks if it changes", async () => {
-    const ask = askerOf(await connect());
+    const client = await connect();
+    expect(client.getInstructions()).toContain("data catalog");
+    const { tools } = await client.listTools();
+    expect(tools[0]).toMatchObject({ name: "search_assets", inputSchema: { required: ["query"] } });
+    const ask = askerOf(client);
 
     const { results } = await ask("search_assets", { query: "where is the raw shop orders data" });
     expect(namesOf(results.slice(0, 3))).toContain(ORDERS);
@@ -109,6 +115,23 @@ describe("MCP's transports", () => {
       body: JSON.stringify(message),
     });
     expect(response.status).toBe(status);
+  });
+
+  test.each(["2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25"])(
+    "HTTP agrees to %s, in JSON",
+    async (protocolVersion) => {
+      const params = { protocolVersion, capabilities: {}, clientInfo: { name: "tests", version: "1" } };
+      const response = await fetch(`${portal.url}mcp`, {
+        method: "POST",
+        headers: { accept, "content-type": "application/json" },
+        body: JSON.stringify({ ...ping, method: "initialize", params }),
+      });
+      expect((await response.json()).result).toMatchObject({ protocolVersion });
+    },
+  );
+
+  test("HTTP holds no stream open", async () => {
+    await expect((await overHttp(portal)).listen({ toolsListChanged: true })).rejects.toThrow("limit");
   });
 
   test("the command answers what it was asked before its input ended, past a damaged line", async () => {
