@@ -20,10 +20,14 @@ export interface PageRequest extends RequestContext {
   paging(limit: number, cursorName?: string): Paging;
 }
 
-function pageRequest(
-  { request, params, context }: LoaderFunctionArgs,
-  added: { pageSize?: number },
-): PageRequest {
+/** What `Pagination` reads of a route's data, and the last page once the list is counted. */
+interface Pages {
+  page?: number;
+  pageSize?: number;
+  lastPage?: number;
+}
+
+function pageRequest({ request, params, context }: LoaderFunctionArgs, pages: Pages): PageRequest {
   const filled = Object.fromEntries(
     [...new URL(request.url).searchParams].filter(([, value]) => value !== ""),
   );
@@ -35,8 +39,12 @@ function pageRequest(
     paging(limit, cursorName) {
       if (cursorName)
         return { limit, cursor: parseInput(z.object({ [cursorName]: cursorParam }), filled)[cursorName] };
-      added.pageSize = limit;
-      return { limit, cursor: (parseInput(z.object({ page: pageParam }), filled).page - 1) * limit };
+      pages.pageSize = limit;
+      pages.page ??= parseInput(z.object({ page: pageParam }), filled).page;
+      const onCounted = (total: number) => {
+        pages.lastPage = Math.max(1, Math.ceil(total / limit));
+      };
+      return { limit, cursor: (pages.page - 1) * limit, onCounted };
     },
   };
 }
@@ -49,13 +57,21 @@ function withLength<Data>(data: Data): Data {
   return new Response(body, { headers }) as Data;
 }
 
-/** A loader whose expected failures reach the error boundary with their message and status. Paged data gains `pageSize`. */
+/**
+ * A loader whose expected failures reach the error boundary with their message and status. A page past the end of its
+ * list, as after its last item was dealt with, gives way to the last.
+ */
 export function pageLoader<Data>(load: (request: PageRequest) => Data | Promise<Data>) {
   return async (args: LoaderFunctionArgs): Promise<Data> => {
     try {
-      const added: { pageSize?: number } = {};
-      const data = await load(pageRequest(args, added));
-      return withLength(added.pageSize ? { ...data, ...added } : data);
+      const pages: Pages = {};
+      let data = await load(pageRequest(args, pages));
+      if (pages.page && pages.lastPage && pages.page > pages.lastPage) {
+        pages.page = pages.lastPage;
+        data = await load(pageRequest(args, pages));
+      }
+      const { page, pageSize } = pages;
+      return withLength(pageSize ? { ...data, page, pageSize } : data);
     } catch (error) {
       throw error instanceof HeliosError
         ? new Response(error.message, { status: STATUS_OF[error.code] })

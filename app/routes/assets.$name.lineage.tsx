@@ -2,9 +2,10 @@ import { useLoaderData } from "@remix-run/react";
 import { Waypoints } from "lucide-react";
 import { z } from "zod";
 import { ButtonLink, Card, EmptyState } from "#app/ui/index.ts";
-import { columnParam, edgeListQuery, listEdges, readFormulas, readFormulasOf } from "#catalog/lineage";
+import { edgeListQuery, listEdges, readFormulas, readFormulasOf } from "#catalog/lineage";
 import { describeGaps } from "#catalog/model/lineage-gaps.ts";
 import { explore, exploreQuery, readEdgeEvidence } from "#catalog/presenters";
+import { LostColumn } from "../features/lineage/column-picker.tsx";
 import { FormulaCard } from "../features/lineage/formula-card.tsx";
 import { LineageExplorer } from "../features/lineage/lineage-graph.tsx";
 import { LineageList } from "../features/lineage/lineage-list.tsx";
@@ -15,15 +16,16 @@ import { renderMarkdown } from "../ui/markdown.server.ts";
 
 export const loader = pageLoader((request) => {
   const { catalog, query, paging } = request;
-  const { name, columns } = readAssetAndColumns(request);
-  const { view, column } = query(z.object({ view: z.string().optional(), column: columnParam }));
+  const { name, columns, column, lostColumn } = readAssetAndColumns(request);
+  const { view } = query(z.object({ view: z.string().optional() }));
   const isList = view === "list";
   const exploration = isList ? null : explore(catalog, name, query(exploreQuery));
   const traced = exploration?.traced;
   return {
     columns,
+    lostColumn,
     evidence: readSelectedEdge(request, (edge) => readEdgeEvidence(catalog, edge)),
-    list: isList ? listEdges(catalog, name, { ...query(edgeListQuery), ...paging(50) }) : null,
+    list: isList ? listEdges(catalog, name, { ...query(edgeListQuery), column, ...paging(50) }) : null,
     exploration,
     formulas: traced
       ? readFormulas(catalog, traced)
@@ -38,9 +40,10 @@ export const loader = pageLoader((request) => {
 export const shouldRevalidate = unlessOnlyTheViewChanged;
 
 export default function LineageTab() {
-  const { formulas } = useLoaderData<typeof loader>();
+  const { formulas, lostColumn } = useLoaderData<typeof loader>();
   return (
     <div className="space-y-4">
+      <LostColumn path={lostColumn} />
       <GraphOrList />
       {formulas && <FormulaCard {...formulas} />}
     </div>

@@ -23,7 +23,7 @@ export default function UsageTab() {
         <div className="grid items-start gap-4 lg:grid-cols-2">
           <div className="min-w-0 space-y-4">
             <ReadersCard usage={usage} />
-            {usage.tools.length > 0 && <ToolsCard tools={usage.tools} />}
+            {usage.tools.length > 0 && <ToolsCard {...usage} />}
           </div>
           <div className="min-w-0 space-y-4">
             {usage.columns.total > 0 && <ColumnsCard columns={usage.columns} reads={usage.reads} />}
@@ -31,9 +31,7 @@ export default function UsageTab() {
           </div>
         </div>
       )}
-      {canBeWritten && (isObserved || usage.writers.length > 0) && (
-        <WritersCard writers={usage.writers} currency={usage.currency} />
-      )}
+      {canBeWritten && (isObserved || usage.writers.length > 0) && <WritersCard {...usage} />}
       {usage.queries.length > 0 && <QueriesCard queries={usage.queries} />}
     </div>
   );

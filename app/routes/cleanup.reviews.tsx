@@ -24,10 +24,13 @@ export default function Reviews() {
             {
               header: "Review",
               className: "w-full",
-              cell: ({ id, title }) => (
-                <Link to={`/cleanup/reviews/${id}`} className="link wrap-anywhere font-medium">
-                  {title}
-                </Link>
+              cell: ({ id, title, scope }) => (
+                <>
+                  <Link to={`/cleanup/reviews/${id}`} className="link wrap-anywhere font-medium">
+                    {title}
+                  </Link>
+                  <p className="wrap-anywhere text-muted text-xs">{scope}</p>
+                </>
               ),
             },
             {

@@ -28,6 +28,7 @@ export default function ReviewSession() {
   const drops = tally(agenda, "drop");
   const elsewhere = tally(agenda, "elsewhere").items.length;
   const progress = [
+    session.scope,
     `${decided} of ${agenda.length} decided`,
     elsewhere > 0 && `${elsewhere} elsewhere`,
     left > 0 && `${left} left`,

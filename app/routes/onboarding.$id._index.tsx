@@ -54,7 +54,7 @@ export default function DefinitionPage() {
           canChange &&
           state !== "retired" && (
             <>
-              <RetireButton id={id} name={destination.shortName} />
+              <RetireButton definition={definition} />
               <ButtonLink variant="primary" to="edit">
                 Propose a new version
               </ButtonLink>

@@ -6,9 +6,9 @@ import { ButtonLink } from "./button.tsx";
 
 /** For the list that the route's loader read with `paging`. */
 export function Pagination({ total }: { total: number }) {
-  const pageCount = Math.ceil(total / useLoaderData<{ pageSize: number }>().pageSize);
+  const { page, pageSize } = useLoaderData<{ page: number; pageSize: number }>();
+  const pageCount = Math.ceil(total / pageSize);
   const [params] = useSearchParams();
-  const page = Number(params.get("page")) || 1;
   if (pageCount <= 1 && page === 1) return null;
   return (
     <nav aria-label="Pages" className="flex items-center gap-2 border-t px-4 py-2">

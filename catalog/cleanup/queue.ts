@@ -5,6 +5,7 @@ import { listDatasets, readProfiles, resolveDomain, resolveOwner } from "#catalo
 import { type AssetProfile, assetIdsOf, withOwnerNames } from "#catalog/model/asset.ts";
 import type { Domain } from "#catalog/model/domains.ts";
 import { assetsById, type Catalog, earliestNow } from "#catalog/store";
+import { formatMoney } from "#catalog/util/format.ts";
 import { counted, type Paging, rangeOf } from "#catalog/util/paging.ts";
 import { filterParam } from "#catalog/util/validation.ts";
 import { containsText, inList } from "#db/queries.ts";
@@ -29,6 +30,31 @@ export const queueFilter = z.object({
 });
 
 type QueueFilter = z.output<typeof queueFilter>;
+
+const GROUP_WORDS: Record<string, string> = {
+  chain: "one unused chain",
+  backups: "one table's backups",
+  leftovers: "one group of test leftovers",
+};
+
+/** "Unused, in acme.shop, owned by Finance". Empty where nothing is filtered. */
+export function describeFilter(catalog: VisibleCatalog, chosen: Omit<QueueFilter, "show">): string {
+  const { filter, domain, dataset, owner, minSaving, verdict, group } = chosen;
+  const { currency } = catalog.settings.cleanup.prices;
+  const parts: Record<keyof typeof chosen, unknown> = {
+    group: group && GROUP_WORDS[group.replace(/-\d+$/, "")],
+    verdict: verdict?.replace("-", " "),
+    filter: filter && `named like "${filter}"`,
+    domain: domain && `in ${resolveDomain(catalog, domain).name}`,
+    dataset: dataset && `in ${resolveAsset(catalog, dataset).name}`,
+    owner: owner && `owned by ${resolveOwner(catalog, owner).title}`,
+    minSaving: minSaving && `saving at least ${formatMoney(minSaving, currency)} a month`,
+  };
+  return Object.values(parts)
+    .filter(Boolean)
+    .join(", ")
+    .replace(/^./, (first) => first.toUpperCase());
+}
 
 /** The condition on `verdicts` that selects the caller's candidates. */
 export function candidatesWhere(catalog: VisibleCatalog, chosen: QueueFilter): SQL | undefined {

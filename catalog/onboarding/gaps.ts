@@ -1,6 +1,7 @@
 // Compares a destination in the warehouse with its definition and its source.
 
 import { eq } from "drizzle-orm";
+import type { Asset } from "#catalog/model/asset.ts";
 import { fitsType, spellType } from "#catalog/model/column-types.ts";
 import { BIGQUERY } from "#catalog/model/names.ts";
 import type { Measurement } from "#catalog/model/source.ts";
@@ -89,10 +90,24 @@ function measuredGaps({ compare }: Definition["content"], measured: Measured & {
   return [...gaps, { kind: "newest", message }];
 }
 
+/** Why one end can no longer be watched, as after its source was removed from Helios. */
+export function whyUncrawled(catalog: Catalog, definition: Definition): string | undefined {
+  const ends = Object.entries(endsOf(catalog, definition));
+  const [end] = ends.find(([, asset]) => isUncrawled(catalog, asset)) ?? [];
+  return (
+    end &&
+    `No crawl covers the ${end} any more, so nobody would hear of a change to it. Crawl it again, or retire the definition.`
+  );
+}
+
+const isUncrawled = (catalog: Catalog, { id, status }: Asset) =>
+  status === "out-of-scope" && !isOnlyDeclared(catalog, id);
+
 /** As of the last crawl of the warehouse. */
 export function compareWithWarehouse(catalog: Catalog, definition: Definition) {
   const { destination } = endsOf(catalog, definition);
-  const hasArrived = !isOnlyDeclared(catalog, destination.id) && destination.status !== "out-of-scope";
+  if (isUncrawled(catalog, destination)) return { hasArrived: true, gaps: [] };
+  const hasArrived = !isOnlyDeclared(catalog, destination.id);
   // A table that was gone before the definition was made has yet to arrive.
   const isGone = destination.status === "missing";
   if (!hasArrived || (isGone && destination.statusSince <= definition.createdAt)) {

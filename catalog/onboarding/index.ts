@@ -5,7 +5,7 @@ export { type Draft, draftDefinition, draftVersion, listUpstream } from "./draft
 export { eventSchemaInput, previewEventSchema } from "./event-proposal.ts";
 export { breaking, type SchemaChange, sentenceOf } from "./evolution/change.ts";
 export { crawledChanges } from "./evolution/source-changes.ts";
-export { compareWithWarehouse, type Measured, storeMeasure } from "./gaps.ts";
+export { compareWithWarehouse, type Measured, storeMeasure, whyUncrawled } from "./gaps.ts";
 export { definitionInput, retirementInput, versionInput } from "./input.ts";
 export { arrived, refreshDefinitionLineage } from "./lineage.ts";
 export type { Compatibility } from "./proposal.ts";

@@ -14,7 +14,7 @@ import { dbtModel } from "./dbt-model.ts";
 import { breaking } from "./evolution/change.ts";
 import { crawledChanges } from "./evolution/source-changes.ts";
 import { versionChanges } from "./evolution/version-changes.ts";
-import { compareWithWarehouse, lastMeasure } from "./gaps.ts";
+import { compareWithWarehouse, lastMeasure, whyUncrawled } from "./gaps.ts";
 import { isMaintainer, maySee, resolveDefinition } from "./permissions.ts";
 import { compatibilityOf } from "./proposal.ts";
 import {
@@ -28,11 +28,12 @@ import {
 } from "./store.ts";
 import { latestCall } from "./webhook/calls.ts";
 
-export type DefinitionState = "broken" | "differs" | "waiting" | "flowing" | "retired";
+export type DefinitionState = "broken" | "uncrawled" | "differs" | "waiting" | "flowing" | "retired";
 
 function stateOf(catalog: Catalog, definition: Definition): DefinitionState {
   if (definition.retirement) return "retired";
   if (breaking(crawledChanges(catalog, definition)).length > 0) return "broken";
+  if (whyUncrawled(catalog, definition)) return "uncrawled";
   const { hasArrived, gaps } = compareWithWarehouse(catalog, definition);
   return gaps.length > 0 ? "differs" : hasArrived ? "flowing" : "waiting";
 }
@@ -113,6 +114,7 @@ export function describeDefinition(catalog: VisibleCatalog, id: number) {
       retirement ? [] : crawledChanges(catalog, definition),
     ),
     gaps: retirement ? [] : compareWithWarehouse(catalog, definition).gaps,
+    whyUncrawled: (!retirement && whyUncrawled(catalog, definition)) || null,
     measured: lastMeasure(catalog, id),
     dbt: dbtModel(definition),
     hasWebhook: catalog.settings.onboarding.webhook !== undefined,

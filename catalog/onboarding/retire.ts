@@ -54,7 +54,11 @@ function sendToReview(visible: VisibleCatalog, { id, content }: Definition, reas
     groupNumber: 0,
   }));
   // Any steward may read a review's title, so it names no table.
-  const review = openSession(visible, `Definition ${id}, retired on ${dayOf(catalog.now())}`, agenda);
+  const review = openSession(
+    visible,
+    { title: `Definition ${id}, retired on ${dayOf(catalog.now())}` },
+    agenda,
+  );
   notify(catalog, {
     key: `definition-retired:${id}`,
     title: `${first.name} is no longer loaded, and waits for a cleanup review`,

@@ -7,6 +7,7 @@ import { isWithin } from "#catalog/lineage";
 import type { ColumnProfile } from "#catalog/model/asset.ts";
 import { ancestorsOf } from "#catalog/model/column-names.ts";
 import { type Field, fieldNamed, fieldsWith, textsOf } from "#catalog/model/fields/registry.ts";
+import { systemOf } from "#catalog/model/systems.ts";
 import { followState } from "#catalog/notifications";
 import { annotatedColumns } from "#catalog/sensitivity";
 import { type EditableProfile, forEditing, lastEditsOf } from "#catalog/stewardship";
@@ -29,7 +30,8 @@ export function listColumns(
   name: string,
   { filter, column, ...paging }: z.output<typeof columnsQuery> & Paging,
 ) {
-  const all = annotatedColumns(catalog, resolveAsset(catalog, name).id);
+  const { id, namespace } = resolveAsset(catalog, name);
+  const all = annotatedColumns(catalog, id);
   const words = filter.toLowerCase().split(/\s+/).filter(Boolean);
   const matches = ({ path, type, description = "", tags = [] }: ColumnProfile) => {
     const text = `${path} ${type} ${description} ${tags.join(" ")}`.toLowerCase();
@@ -40,7 +42,15 @@ export function listColumns(
   const matching = words.length > 0 ? chosen.filter(matches) : chosen;
   const kept = new Set(matching.flatMap(({ path }) => [path, ...ancestorsOf(path)]));
   const tree = all.filter(({ path }) => kept.has(path));
-  return { ...sliceOf(tree, paging), columnCount: all.length, matching: matching.length };
+  const list = sliceOf(tree, paging);
+  const above = systemOf(namespace).hasFlatColumns ? [] : ancestorsOf(list.items[0]?.path ?? "");
+  return {
+    ...list,
+    /** The structs, from earlier pages, that hold the first item. */
+    parents: tree.filter(({ path }) => above.includes(path)),
+    columnCount: all.length,
+    matching: matching.length,
+  };
 }
 
 /** Everything about an asset except its columns, of which there may be ten thousand. */

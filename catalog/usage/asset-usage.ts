@@ -22,8 +22,6 @@ import { dashboardFinder, mayNameReaders } from "./readers.ts";
 import { Tally } from "./tally.ts";
 import { daysAgo } from "./totals.ts";
 
-const WRITERS_SHOWN = 10;
-
 /** Null unless some figure is known. */
 const sumOf = (figures: (number | null)[]) =>
   figures.reduce((sum, figure) => (figure === null ? sum : figure + (sum ?? 0)), null);
@@ -45,7 +43,7 @@ function writersOf<Writer>(
       ? null
       : computeCost({ ...reserved, bytesBilled: bytesBilled ?? 0 }, rates);
   const sqlOf = visibleQueryFinder(catalog);
-  return [...groups.values()].slice(0, WRITERS_SHOWN).map((writes) => {
+  return [...groups.values()].map((writes) => {
     const { reader, kind, at, patternId } = writes[0] as (typeof writes)[number];
     return {
       ...shown(reader),
@@ -62,11 +60,20 @@ function writersOf<Writer>(
 
 const ROWS_SHOWN = 10;
 
-export const usageQuery = z.object({ days: z.coerce.number().int().min(1).max(HISTORY_DAYS).default(90) });
+export const usageQuery = z.object({
+  days: z.coerce.number().int().min(1).max(HISTORY_DAYS).default(90),
+  all: z.enum(["readers", "tools", "columns", "writers"]).optional().describe("The list to give whole"),
+});
+
+export type UsageList = NonNullable<z.output<typeof usageQuery>["all"]>;
 
 export type AssetUsage = ReturnType<typeof readAssetUsage>;
 
-export function readAssetUsage(catalog: VisibleCatalog, name: string, { days }: z.output<typeof usageQuery>) {
+export function readAssetUsage(
+  catalog: VisibleCatalog,
+  name: string,
+  { days, all }: z.output<typeof usageQuery>,
+) {
   const asset = readProfile(catalog, resolveAsset(catalog, name).id);
   if (asset.kind === "dataset") {
     throw new HeliosError("invalid", `${asset.name} is a dataset. Usage is shown for each of its tables.`);
@@ -104,6 +111,18 @@ export function readAssetUsage(catalog: VisibleCatalog, name: string, { days }: 
   }
 
   const accounts = byAccount.ranked().map(({ key, ...use }) => ({ account: key, ...use }));
+  const writers = writersOf(catalog, asset, since, (reader) => ({
+    account: mayName || isGoogleServiceAccount(reader.account) ? reader.account : null,
+    tool: reader.tool,
+    origin: originOf(reader),
+  }));
+  const tools = byTool.ranked().map(({ key, ...use }) => ({
+    ...(JSON.parse(key) as Pick<Reader, "kind" | "tool" | "origin"> & {
+      dashboard: ReturnType<typeof dashboardOf>;
+    }),
+    ...use,
+  }));
+  const shown = <Row>(list: UsageList, rows: Row[]) => (list === all ? rows : rows.slice(0, ROWS_SHOWN));
   return {
     days,
     observed: observedFor(catalog, asset, { from: since, to: catalog.now() }),
@@ -124,24 +143,14 @@ export function readAssetUsage(catalog: VisibleCatalog, name: string, { days }: 
     kinds: byKind.ranked().map(({ key, count }) => ({ kind: key, count })),
     ways: byWay.ranked().map(({ key, count }) => ({ way: key, count })),
     /** Null where the caller may not know them. */
-    readers: mayName ? accounts.slice(0, ROWS_SHOWN) : null,
-    tools: byTool
-      .ranked()
-      .slice(0, ROWS_SHOWN)
-      .map(({ key, ...use }) => ({
-        ...(JSON.parse(key) as Pick<Reader, "kind" | "tool" | "origin"> & {
-          dashboard: ReturnType<typeof dashboardOf>;
-        }),
-        ...use,
-      })),
-    columns: columnUsage(catalog, asset.id, byPattern),
+    readers: mayName ? shown("readers", accounts) : null,
+    tools: shown("tools", tools),
+    toolCount: tools.length,
+    columns: columnUsage(catalog, asset.id, byPattern, { whole: all === "columns" }),
     joins: frequentJoins(catalog, asset.id, byPattern),
     queries: commonQueries(catalog, asset.id, byPattern),
-    writers: writersOf(catalog, asset, since, (reader) => ({
-      account: mayName || isGoogleServiceAccount(reader.account) ? reader.account : null,
-      tool: reader.tool,
-      origin: originOf(reader),
-    })),
+    writers: shown("writers", writers),
+    writerCount: writers.length,
     currency: catalog.settings.cleanup.prices.currency,
   };
 }

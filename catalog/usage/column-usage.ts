@@ -61,19 +61,20 @@ export function recentColumnReads(catalog: Catalog, id: number): Tally<string> {
 }
 
 /** Which of an asset's present columns were used most, and which not at all. */
-export function columnUsage(catalog: Catalog, id: number, patterns: Tally<number>) {
+export function columnUsage(catalog: Catalog, id: number, patterns: Tally<number>, { whole = false } = {}) {
   const { paths, used, filtered, unknownReads } = tallyColumns(catalog, id, patterns);
   const unused = new Set(paths.filter((path) => used.countOf(path) === 0));
   // An unused struct stands for its fields.
   const outermost = [...unused].filter((path) => !ancestorsOf(path).some((above) => unused.has(above)));
+  const ranked = used.ranked();
   return {
     total: paths.length,
-    mostUsed: used
-      .ranked()
-      .slice(0, MAX_USED_SHOWN)
+    usedCount: ranked.length,
+    mostUsed: ranked
+      .slice(0, whole ? undefined : MAX_USED_SHOWN)
       .map(({ key, count }) => ({ path: key, count, filters: filtered.countOf(key) })),
     unusedCount: outermost.length,
-    unused: outermost.slice(0, UNUSED_SHOWN),
+    unused: outermost.slice(0, whole ? undefined : UNUSED_SHOWN),
     /** Reads that may have used any column, such as extracts and queries without text. */
     unknownReads,
   };

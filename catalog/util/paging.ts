@@ -4,6 +4,8 @@ export interface Paging {
   limit?: number;
   /** The `next` of the part before: an offset or, where items come and go quickly, the last id. */
   cursor?: number;
+  /** Is told the whole list's length, so that a page can notice that it lies past the end. */
+  onCounted?(total: number): void;
 }
 
 export interface List<Item> {
@@ -23,6 +25,7 @@ export const rangeOf = ({ limit = USUAL_LIMIT, cursor = 0 }: Paging) => ({ limit
 /** What a list of known length has beside its items. */
 export function counted(total: number, paging: Paging) {
   const { offset, limit } = rangeOf(paging);
+  paging.onCounted?.(total);
   return { total, next: offset + limit < total ? String(offset + limit) : null };
 }
 

@@ -146,6 +146,8 @@ export const legalHolds = sqliteTable("legal_holds", {
 export const reviewSessions = sqliteTable("review_sessions", {
   id: integer().primaryKey(),
   title: text().notNull(),
+  /** The queue's filter that it was started from, in words. */
+  scope: text().notNull().default(""),
   createdBy: text().notNull(),
   createdAt: integer().notNull(),
   closedAt: integer(),

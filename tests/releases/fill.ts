@@ -191,7 +191,7 @@ async function review(catalog, ana) {
   await placeHold(asSeenBy(catalog, ana), "receipts", { reason: "Audit" });
   const { id: sessionId } = await createSession(
     asSeenBy(catalog, ana),
-    sessionInput.parse({ title: "Spring cleaning" }),
+    sessionInput.parse({ title: "Spring cleaning", filter: "acme" }),
   );
   const { agenda } = readSession(asSeenBy(catalog, ana), sessionId);
   for (const [table, decision, reason] of [

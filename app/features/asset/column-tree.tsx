@@ -97,7 +97,7 @@ export function ColumnTree({
 }
 
 interface ColumnNameProps {
-  column: AnnotatedColumn;
+  column: AnnotatedColumn & { isContinued: boolean };
   references: Relationship[];
 }
 
@@ -117,6 +117,7 @@ function ColumnName({ column: { path, policyTags, ...column }, references }: Col
         >
           {parts.at(-1)}
         </Link>
+        {column.isContinued && <span className="text-muted text-xs">continued</span>}
         {facts.primaryKey?.includes(path) && (
           <Badge tone="accent">
             <KeyRound aria-hidden /> Key

@@ -11,10 +11,12 @@ export function loadColumnTree(...request: Parameters<typeof listColumns>) {
   const [catalog, name] = request;
   const { id } = resolveAsset(catalog, name);
   const formulas = new Formulas(new LineageGraph(catalog));
-  return mapItems(listColumns(...request), (column) => {
+  const { parents, ...list } = listColumns(...request);
+  return mapItems({ ...list, items: [...parents, ...list.items] }, (column) => {
     const text = formulas.ofComputed(id, column.path)?.expression;
     return {
       ...column,
+      isContinued: parents.includes(column),
       rendered: column.description ? renderMarkdown(column.description) : null,
       expression: text && text.length > EXPRESSION_SHOWN ? `${text.slice(0, EXPRESSION_SHOWN)}…` : text,
     };

@@ -1,10 +1,13 @@
-import { Form, useSubmit } from "@remix-run/react";
+import { Form, Link, useSubmit } from "@remix-run/react";
 import { Columns3 } from "lucide-react";
+import { assetPath } from "#app/paths.ts";
+import { Banner } from "#app/ui/banner.tsx";
 import { Button } from "#app/ui/button.tsx";
 import { columnFinder } from "#catalog/model/column-names.ts";
+import { useAssetPage } from "../asset/asset-data.ts";
 import { useAddress } from "./use-address.ts";
 
-const RESET = ["column", "of", "page", "edge"];
+const RESET = ["column", "of", "filter", "page", "edge"];
 
 /** Chooses one of the asset's own columns. `none` is what the page is about while none is chosen. */
 export function ColumnPicker({ columns, none }: { columns: string[]; none: string }) {
@@ -45,5 +48,20 @@ export function ColumnPicker({ columns, none }: { columns: string[]; none: strin
         <Button type="submit">Show</Button>
       </noscript>
     </Form>
+  );
+}
+
+/** For a link that names a column which the asset does not have. */
+export function LostColumn({ path }: { path: string | undefined }) {
+  const { name } = useAssetPage().asset;
+  if (!path) return null;
+  return (
+    <Banner tone="warn" title={`There is no column named "${path}", so this is about the whole table`}>
+      If it was dropped or renamed, the{" "}
+      <Link to={assetPath(name, "history")} className="link">
+        history
+      </Link>{" "}
+      says when.
+    </Banner>
   );
 }

@@ -123,11 +123,12 @@ function BrokenPipelines({ pipelines }: Pick<Impact, "pipelines">) {
 export function ImpactReport({ name, impact, columns }: { name: string; impact: Impact; columns: string[] }) {
   const { params } = useAddress();
   const { column, downstream: total, owners } = impact;
+  const filter = params.get("filter")?.trim();
   const isRoutine = useAssetPage().asset.kind === "routine";
   const ofColumn = withParams("", { column });
   const csv = useHref(`/api/v1${assetPath(name, "impact.csv")}${ofColumn}`);
   return (
-    <div className="space-y-4">
+    <>
       <Card
         title={`What a change to ${column ? `the column ${column}` : `this ${isRoutine ? "routine" : "table"}`} would reach`}
         actions={
@@ -187,7 +188,12 @@ export function ImpactReport({ name, impact, columns }: { name: string; impact: 
         )}
       </Card>
       <BrokenPipelines pipelines={impact.pipelines} />
-      <Card flush title="Nearest first" actions={total > 0 && <FilterBox label="Filter by table or owner" />}>
+      <Card
+        flush
+        title="Nearest first"
+        description={filter && `Matching the filter: ${formatNumber(impact.total)}`}
+        actions={(total > 0 || filter) && <FilterBox label="Filter by table or owner" />}
+      >
         <GapNotice gaps={impact.gaps} />
         {impact.truncated && <Notice>More lies downstream than can be listed. These are the nearest.</Notice>}
         {impact.items.length > 0 ? (
@@ -198,12 +204,20 @@ export function ImpactReport({ name, impact, columns }: { name: string; impact: 
             rowKey={({ id }) => id}
           />
         ) : (
-          <EmptyState icon={SearchX} title="Nothing matches">
-            No table or owner downstream fits this filter. Try a shorter one.
+          <EmptyState
+            icon={SearchX}
+            title="Nothing matches"
+            action={
+              <ButtonLink preventScrollReset to={withParams(params, { filter: null })}>
+                Clear the filter
+              </ButtonLink>
+            }
+          >
+            No table or owner downstream fits "{filter}".
           </EmptyState>
         )}
         <Pagination total={impact.total} />
       </Card>
-    </div>
+    </>
   );
 }

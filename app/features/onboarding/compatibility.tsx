@@ -40,7 +40,8 @@ interface Props {
 
 /** Whether a change is backward compatible, the fields at fault, and what lies downstream of them. */
 export function CompatibilityView({ verdict: { compatible, changes, affected }, titles, advice }: Props) {
-  const harmless = changes.filter(({ breaks }) => !breaks);
+  const following = changes.filter(({ followsSource }) => followsSource);
+  const harmless = changes.filter(({ breaks, followsSource }) => !breaks && !followsSource);
   const { columnCount, dashboardCount } = affected;
   const counts =
     countOf(columnCount, "column") + (dashboardCount ? ` and ${countOf(dashboardCount, "dashboard")}` : "");
@@ -52,8 +53,20 @@ export function CompatibilityView({ verdict: { compatible, changes, affected }, 
           <p className="mt-2 text-[13px]">{advice}</p>
         </Banner>
       )}
+      {following.length > 0 && (
+        <Banner tone="warn" title="This version follows the source, and is not backward compatible">
+          <ChangeList changes={following} />
+          <p className="mt-2 text-[13px]">
+            The source has forced these changes, so they are allowed. Queries that rely on the old columns
+            must be changed.
+          </p>
+        </Banner>
+      )}
       {harmless.length > 0 && (
-        <Banner tone="info" title={compatible ? titles.compatible : "Other changes"}>
+        <Banner
+          tone="info"
+          title={compatible && following.length === 0 ? titles.compatible : "Other changes"}
+        >
           <ChangeList changes={harmless} />
         </Banner>
       )}

@@ -11,7 +11,9 @@ import { AssetLink } from "../asset/asset-link.tsx";
 import { OwnerLink } from "../curation/owners.tsx";
 import { ChangeList } from "./compatibility.tsx";
 
-export function RetireButton({ id, name }: { id: number; name: string }) {
+type Props = { definition: SerializeFrom<DefinitionDetail> };
+
+export function RetireButton({ definition: { id, destination, hasWebhook } }: Props) {
   const [isOpen, setOpen] = useState(false);
   const { send, busy, error } = useApi();
   async function retire(form: FormData) {
@@ -26,7 +28,7 @@ export function RetireButton({ id, name }: { id: number; name: string }) {
       {isOpen && (
         <Modal
           danger
-          title={`Stop loading ${name}?`}
+          title={`Retire the flow to ${destination.shortName}?`}
           submit="Retire definition"
           busy={busy}
           error={error}
@@ -34,8 +36,11 @@ export function RetireButton({ id, name }: { id: number; name: string }) {
           onCancel={() => setOpen(false)}
         >
           <p className="text-[13px] text-muted">
-            The ingestion tool is told to stop. The destination is marked as deprecated and goes to a cleanup
-            review. No table is dropped.
+            {hasWebhook
+              ? "The ingestion tool is told to stop."
+              : "No webhook is configured, so stop the flow in your ingestion tool yourself."}{" "}
+            The destination is marked as deprecated, and whatever has arrived goes to a cleanup review. No
+            table is dropped.
           </p>
           <Labelled label="Reason" note="Its readers see this">
             <textarea name="reason" required maxLength={2000} rows={2} className="field" />
@@ -46,9 +51,7 @@ export function RetireButton({ id, name }: { id: number; name: string }) {
   );
 }
 
-type Props = { definition: SerializeFrom<DefinitionDetail> };
-
-export function StateBanners({ definition: { retirement, gaps, state } }: Props) {
+export function StateBanners({ definition: { retirement, whyUncrawled, gaps, state } }: Props) {
   if (retirement) {
     return (
       <Banner
@@ -67,6 +70,13 @@ export function StateBanners({ definition: { retirement, gaps, state } }: Props)
             Open the cleanup review
           </Link>
         )}
+      </Banner>
+    );
+  }
+  if (whyUncrawled) {
+    return (
+      <Banner tone="warn" title="This flow is no longer watched">
+        {whyUncrawled}
       </Banner>
     );
   }

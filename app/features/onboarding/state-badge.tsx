@@ -3,6 +3,7 @@ import type { DefinitionState } from "#catalog/onboarding";
 
 const STATES: Record<DefinitionState, [Tone, string]> = {
   broken: ["bad", "Incompatible change"],
+  uncrawled: ["warn", "No longer crawled"],
   differs: ["warn", "Warehouse differs"],
   waiting: ["info", "Waiting for first load"],
   flowing: ["good", "In the warehouse"],

@@ -1,9 +1,10 @@
 import { Card, Table, Unknown } from "#app/ui/index.ts";
 import type { AssetUsage } from "#catalog/usage";
 import { countOf, formatNumber } from "#catalog/util/format.ts";
+import { ShowAll } from "./reader-cards.tsx";
 
 export function ColumnsCard({ columns, reads }: Pick<AssetUsage, "columns" | "reads">) {
-  const { mostUsed, unused, unusedCount, unknownReads } = columns;
+  const { mostUsed, usedCount, unused, unusedCount, unknownReads } = columns;
   if (mostUsed.length === 0 && unknownReads > 0) {
     return (
       <Card title="Columns">
@@ -40,26 +41,26 @@ export function ColumnsCard({ columns, reads }: Pick<AssetUsage, "columns" | "re
               },
             ]}
           />
+          <ShowAll list="columns" shown={mostUsed.length} total={usedCount} />
         </Card>
       )}
       {unusedCount > 0 && (
         <Card
+          flush
           title={`${countOf(unusedCount, "column")} never used in this period`}
           description={
             unknownReads > 0 &&
             `The columns of ${countOf(unknownReads, "read")} are not known, and may include these.`
           }
         >
-          <ul aria-label="Never used columns" className="flex flex-wrap gap-1.5 text-xs">
+          <ul aria-label="Never used columns" className="flex flex-wrap gap-1.5 p-4 text-xs">
             {unused.map((path) => (
               <li key={path} className="wrap-anywhere rounded bg-sunken px-1.5 py-0.5 font-mono">
                 {path}
               </li>
             ))}
-            {unusedCount > unused.length && (
-              <li className="py-0.5 text-muted">and {formatNumber(unusedCount - unused.length)} more</li>
-            )}
           </ul>
+          <ShowAll list="columns" shown={unused.length} total={unusedCount} />
         </Card>
       )}
     </>

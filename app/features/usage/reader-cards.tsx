@@ -1,8 +1,8 @@
-import { Link } from "@remix-run/react";
+import { Link, useSearchParams } from "@remix-run/react";
 import { Lock } from "lucide-react";
-import { assetPath } from "#app/paths.ts";
-import { Badge, Card, Table, type TableColumn, Time } from "#app/ui/index.ts";
-import type { AssetUsage } from "#catalog/usage";
+import { assetPath, withParams } from "#app/paths.ts";
+import { Badge, ButtonLink, Card, Table, type TableColumn, Time } from "#app/ui/index.ts";
+import type { AssetUsage, UsageList } from "#catalog/usage";
 import { countOf, formatNumber } from "#catalog/util/format.ts";
 import { useUsageWords } from "./use-words.ts";
 
@@ -19,6 +19,26 @@ const figures = <Row extends { count: number; lastAt: number }>({
   },
 ];
 
+/** Under a list of which only the first are shown. */
+export function ShowAll({ list, shown, total }: { list: UsageList; shown: number; total: number }) {
+  const [params] = useSearchParams();
+  if (shown >= total) return null;
+  return (
+    <div className="flex items-center justify-between gap-2 border-t px-4 py-2 text-muted text-xs">
+      The first {formatNumber(shown)} of {formatNumber(total)}
+      <ButtonLink
+        small
+        replace
+        preventScrollReset
+        className="text-ink"
+        to={withParams(params, { all: list })}
+      >
+        Show all {list}
+      </ButtonLink>
+    </div>
+  );
+}
+
 export function ReadersCard({ usage: { readers, readerCount } }: { usage: AssetUsage }) {
   const words = useUsageWords();
   const title = `Top ${words.user}s`;
@@ -32,10 +52,8 @@ export function ReadersCard({ usage: { readers, readerCount } }: { usage: AssetU
       </Card>
     );
   }
-  const description =
-    readerCount > readers.length && `The first ${readers.length} of ${formatNumber(readerCount)}`;
   return (
-    <Card flush title={title} description={description}>
+    <Card flush title={title}>
       <Table
         label={title}
         rows={readers}
@@ -49,11 +67,12 @@ export function ReadersCard({ usage: { readers, readerCount } }: { usage: AssetU
           ...figures<(typeof readers)[number]>(words),
         ]}
       />
+      <ShowAll list="readers" shown={readers.length} total={readerCount} />
     </Card>
   );
 }
 
-export function ToolsCard({ tools }: Pick<AssetUsage, "tools">) {
+export function ToolsCard({ tools, toolCount }: Pick<AssetUsage, "tools" | "toolCount">) {
   const words = useUsageWords();
   return (
     <Card flush title="Dashboards and pipelines">
@@ -66,6 +85,7 @@ export function ToolsCard({ tools }: Pick<AssetUsage, "tools">) {
           ...figures<(typeof tools)[number]>(words),
         ]}
       />
+      <ShowAll list="tools" shown={tools.length} total={toolCount} />
     </Card>
   );
 }

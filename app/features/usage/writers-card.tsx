@@ -1,7 +1,7 @@
 import { Card, Sql, Table, Time, Unknown } from "#app/ui/index.ts";
 import type { AssetUsage } from "#catalog/usage";
 import { formatBytes, formatDuration, formatMoney, formatNumber } from "#catalog/util/format.ts";
-import { Tool } from "./reader-cards.tsx";
+import { ShowAll, Tool } from "./reader-cards.tsx";
 
 type Writer = AssetUsage["writers"][number];
 
@@ -19,7 +19,11 @@ const ACTIONS: Partial<Record<Writer["kind"], string>> = {
   rename: "Renames a table to it",
 };
 
-export function WritersCard({ writers, currency }: Pick<AssetUsage, "writers" | "currency">) {
+export function WritersCard({
+  writers,
+  writerCount,
+  currency,
+}: Pick<AssetUsage, "writers" | "writerCount" | "currency">) {
   if (writers.length === 0) {
     return (
       <Card title="What writes it">
@@ -63,6 +67,7 @@ export function WritersCard({ writers, currency }: Pick<AssetUsage, "writers" | 
           },
         ]}
       />
+      <ShowAll list="writers" shown={writers.length} total={writerCount} />
     </Card>
   );
 }

@@ -31,6 +31,7 @@ export function minutesAsCsv({ agenda, currency }: ReviewDetail): string {
 
 export function minutesAsMarkdown({
   title,
+  scope,
   createdAt,
   createdBy,
   closedAt,
@@ -66,6 +67,7 @@ export function minutesAsMarkdown({
     `# ${escapeMarkdown(title)}`,
     "",
     `Started on ${dayOf(createdAt)} by ${escapeMarkdown(createdBy)}, and ${state}.`,
+    ...(scope ? ["", `Filter: ${escapeMarkdown(scope)}.`] : []),
     ...sections,
     "",
   ].join("\n");

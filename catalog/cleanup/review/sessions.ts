@@ -1,4 +1,4 @@
-import { desc, eq, exists } from "drizzle-orm";
+import { count, desc, eq, exists } from "drizzle-orm";
 import { z } from "zod";
 import { shownText, type VisibleCatalog } from "#catalog/access";
 import type { Asset } from "#catalog/model/asset.ts";
@@ -16,7 +16,7 @@ import { write } from "#db/write.ts";
 import { stepsOf } from "../cases.ts";
 import { currentVerdictOf, readExemptions } from "../current-verdict.ts";
 import { evidenceOn } from "../evidence.ts";
-import { candidateRows, candidatesWhere, groupKeyOf, queueFilter } from "../queue.ts";
+import { candidateRows, candidatesWhere, describeFilter, groupKeyOf, queueFilter } from "../queue.ts";
 import { type AgendaItem, readAgenda } from "./agenda.ts";
 import { announceDueCases } from "./announce.ts";
 import { cancelledByKeeping, canUndo } from "./options.ts";
@@ -46,21 +46,36 @@ export function createSession(
       .sort((a, b) => costOf(b) - costOf(a))
       .flatMap((group, groupNumber) => group.map(({ assetId, cost }) => ({ assetId, cost, groupNumber })));
 
-    return openSession(visible, title || `Review of ${dayOf(catalog.now())}`, agenda);
+    const scope = describeFilter(visible, filter);
+    return openSession(
+      visible,
+      { title: title || defaultTitle(catalog, dayOf(catalog.now())), scope },
+      agenda,
+    );
   });
+}
+
+/** A day's second review is "Review of 2027-03-31 (2)". */
+function defaultTitle({ db }: Catalog, day: string): string {
+  const first = `Review of ${day}`;
+  const isTaken = (title: string) =>
+    db.select().from(reviewSessions).where(eq(reviewSessions.title, title)).get();
+  let title = first;
+  for (let number = 2; isTaken(title); number++) title = `${first} (${number})`;
+  return title;
 }
 
 /** Call inside a transaction, with permission checked. */
 export function openSession(
   visible: VisibleCatalog,
-  title: string,
+  words: { title: string; scope?: string },
   agenda: { assetId: number; cost: number; groupNumber: number }[],
 ) {
   const catalog = wholeOf(visible);
   const { db } = catalog;
   const { id } = db
     .insert(reviewSessions)
-    .values({ title, createdBy: visible.caller.id, createdAt: catalog.now() })
+    .values({ ...words, createdBy: visible.caller.id, createdAt: catalog.now() })
     .returning()
     .get();
   db.insert(agendaItems)
@@ -111,9 +126,22 @@ export function listSessions(catalog: VisibleCatalog, paging: Paging = { limit: 
     .all();
   return mapItems(uncounted(rows, paging), (session) => ({
     ...session,
-    title: shownText(catalog, session.title),
+    ...wordsOf(catalog, session),
     ...totalsOf(readAgenda(catalog, session.id)),
   }));
+}
+
+/** A filter may hold part of a restricted name, so it shows only to those who see the whole agenda. */
+function wordsOf(visible: VisibleCatalog, { id, title, scope }: typeof reviewSessions.$inferSelect) {
+  const sizeIn = ({ db }: Catalog) =>
+    db
+      .select({ all: count() })
+      .from(agendaItems)
+      .innerJoin(assets, eq(assets.id, agendaItems.assetId))
+      .where(eq(agendaItems.sessionId, id))
+      .get()?.all;
+  const seesAll = sizeIn(visible) === sizeIn(wholeOf(visible));
+  return { title: shownText(visible, title), scope: seesAll ? shownText(visible, scope) : "" };
 }
 
 function totalsOf(agenda: AgendaItem[]) {
@@ -128,10 +156,9 @@ export function readSession(catalog: VisibleCatalog, id: number) {
   requireRole(catalog.caller, "steward", "see reviews");
   const session = findSession(catalog, id);
   const agenda = readAgenda(catalog, id);
-  const title = shownText(catalog, session.title);
   return {
     ...session,
-    title,
+    ...wordsOf(catalog, session),
     ...totalsOf(agenda),
     currency: catalog.settings.cleanup.prices.currency,
     agenda,

@@ -7,6 +7,7 @@ import {
   endsOf,
   latestCall,
   sentenceOf,
+  whyUncrawled,
 } from "#catalog/onboarding";
 import type { Catalog } from "#catalog/store";
 import { forEachPaced } from "#catalog/util/pacing.ts";
@@ -53,6 +54,13 @@ function findingsOn(catalog: Catalog, definition: Definition): HealthFinding[] {
 
   const faults = breaking(crawledChanges(catalog, definition)).map(sentenceOf);
   add("schema", "red", `An incompatible change to ${source.name} breaks ${alertNameOf(subject)}`, faults);
+  const uncrawled = whyUncrawled(catalog, definition);
+  add(
+    "uncrawled",
+    "amber",
+    `The flow to ${alertNameOf(subject)} is no longer watched`,
+    uncrawled ? [uncrawled] : [],
+  );
   const { hasArrived, gaps } = compareWithWarehouse(catalog, definition);
   const isGone = hasArrived && gaps.some(({ kind }) => kind === "absent");
   const messages = gaps.map(({ message }) => message);

@@ -2,8 +2,10 @@ export interface SchemaChange {
   /** The field at fault, or empty for the whole. */
   field: string;
   message: string;
-  /** It is not backward compatible. */
+  /** It breaks what works now. */
   breaks: boolean;
+  /** It is not backward compatible, but is allowed, since the source has broken the column already. */
+  followsSource?: boolean;
   /** The destination's columns whose readers it concerns. */
   columns: string[];
 }

@@ -26,9 +26,9 @@ export function versionChanges(before: MappedColumn[], after: MappedColumn[], lo
   const changed = before.flatMap((column): SchemaChange | [] => {
     const { name } = column;
     const change = changeOf(column, is.get(name.toLowerCase()), added);
-    return change
-      ? { field: name, ...change, breaks: change.breaks && !lost.includes(name), columns: [name] }
-      : [];
+    if (!change) return [];
+    const excused = change.breaks && lost.includes(name) && { breaks: false, followsSource: true };
+    return { field: name, ...change, ...excused, columns: [name] };
   });
   return changed.concat(
     added.map(({ name }) => ({ field: name, message: "is added.", breaks: false, columns: [] })),

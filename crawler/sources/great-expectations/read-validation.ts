@@ -3,6 +3,7 @@ import type { TestOutcome, TestResult } from "#catalog/model/health.ts";
 import type { TableMapping } from "#catalog/model/lineage-event.ts";
 import { BIGQUERY, fullName, splitName, type TableRef } from "#catalog/model/names.ts";
 import { HeliosError } from "#catalog/util/errors.ts";
+import { parseTime } from "#catalog/util/time.ts";
 import { parseInput } from "#catalog/util/validation.ts";
 
 const name = z.string().min(1).max(2_048);
@@ -80,8 +81,8 @@ function outcomeOf({
 
 function timeOf({ meta }: Validation): number {
   const text = meta.run_id?.run_time ?? meta.validation_time ?? "";
-  const at = Date.parse(text.replace(/^(\d{4})(\d\d)(\d\d)T(\d\d)(\d\d)/, "$1-$2-$3T$4:$5:"));
-  if (Number.isNaN(at)) throw new HeliosError("invalid", "It has no time in meta.run_id.run_time.");
+  const at = parseTime(text.replace(/^(\d{4})(\d\d)(\d\d)T(\d\d)(\d\d)/, "$1-$2-$3T$4:$5:"));
+  if (at === undefined) throw new HeliosError("invalid", "It has no time in meta.run_id.run_time.");
   return at;
 }
 

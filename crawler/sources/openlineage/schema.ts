@@ -1,5 +1,6 @@
 // The parts of https://openlineage.io/spec/2-0-2/OpenLineage.json that Helios reads. Other keys are dropped.
 import { z } from "zod";
+import { parseTime } from "#catalog/util/time.ts";
 
 const MAX_DATASETS = 5_000;
 
@@ -8,16 +9,10 @@ const name = z.string().min(1).max(2_048);
 /** Producers make up and change facets freely, so one that is not as expected counts as absent. */
 const facet = <Schema extends z.ZodType>(schema: Schema) => schema.optional().catch(undefined);
 
-const ISO_TIME = /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(Z|[+-]\d\d:?\d\d)?$/i;
-
-/** A time without a zone is in UTC. */
 const time = z
   .string()
-  .transform((text) => {
-    const match = ISO_TIME.exec(text);
-    return match ? Date.parse(match[1] ? text : `${text}Z`) : Number.NaN;
-  })
-  .refine(Number.isFinite, "must be a time such as 2026-01-31T09:00:00Z");
+  .transform((text) => (text.includes(":") ? parseTime(text) : undefined) ?? Number.NaN)
+  .refine(Number.isFinite, "must be a time that exists, such as 2026-01-31T09:00:00Z");
 
 const datasetName = z.object({ namespace: name, name });
 

@@ -1,9 +1,10 @@
 // Readers for what outside systems send, in which any fact may be absent. One of the wrong type counts as absent.
 
+import { parseTime } from "#catalog/util/time.ts";
+
 export type JsonObject = Record<string, unknown>;
 
 const LAST_INSTANT = Date.UTC(10_000, 0) - 1;
-const RFC_3339 = /^\d{4}-\d\d-\d\dT[\d:.]+(Z|[+-]\d\d:\d\d)$/;
 
 export const isObject = (value: unknown): value is JsonObject =>
   typeof value === "object" && value !== null && !Array.isArray(value);
@@ -30,6 +31,6 @@ export function count(value: unknown): number | undefined {
 
 /** From epoch milliseconds or RFC 3339. */
 export function instant(value: unknown): number | undefined {
-  const time = typeof value === "string" && RFC_3339.test(value) ? Date.parse(value) : count(value);
+  const time = count(value) ?? (typeof value === "string" ? parseTime(value) : undefined);
   return time && time <= LAST_INSTANT ? time : undefined;
 }

@@ -3,6 +3,7 @@
 import type { Job, JobOutcome } from "#catalog/model/jobs.ts";
 import { BIGQUERY, type TableRef } from "#catalog/model/names.ts";
 import { HeliosError } from "#catalog/util/errors.ts";
+import { parseTime } from "#catalog/util/time.ts";
 import { count, isObject, type JsonObject, object, objects, text } from "../../shared/json.ts";
 
 const TYPES: Record<string, Job["type"]> = {
@@ -12,15 +13,7 @@ const TYPES: Record<string, Job["type"]> = {
   "API-READ": "api-read",
 };
 
-/** ISO 8601, and BigQuery's own `2026-01-31 09:30:00.123456 UTC`. Without a zone it is UTC. */
-const TIME = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(?:Z|UTC|([+-]\d\d):?(\d\d)?)?)?$/i;
-
-export function timeOf(value: unknown): number | undefined {
-  if (typeof value !== "string") return undefined;
-  const [, day, time = "00:00", hours, minutes = "00"] = TIME.exec(value) ?? [];
-  const parsed = Date.parse(`${day}T${time}${hours ? `${hours}:${minutes}` : "Z"}`);
-  return Number.isNaN(parsed) ? undefined : parsed;
-}
+export const timeOf = (value: unknown) => (typeof value === "string" ? parseTime(value) : undefined);
 
 /** `US`, `us` and `region-us` are one location. */
 export const locationOf = (value: unknown): string | undefined =>

@@ -1,0 +1,1 @@
+ALTER TABLE `review_sessions` ADD `scope` text DEFAULT '' NOT NULL;
