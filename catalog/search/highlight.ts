@@ -21,6 +21,8 @@ const isAcronymTerm = (term: string) => term.startsWith(acronymTerm(""));
 
 const SNIPPET_LENGTH = 220;
 const LEAD_IN = 60;
+/** Marking every word of a long question would say nothing. */
+const WORDS_MARKED = 10;
 const LETTERS_SOUGHT = 5;
 /** Words with these are spelled otherwise in their terms. */
 const FOLDED = String.raw`[^\0-\x7f]|[#+&]`;
@@ -38,7 +40,8 @@ export class Highlighter {
   private readonly mayMatch: RegExp;
 
   constructor({ words, wholeColumns }: QueryPlan, clauses: Clause[]) {
-    for (const { readings, rarity, emphasis } of words) {
+    const weightiest = words.toSorted((a, b) => b.rarity * b.emphasis - a.rarity * a.emphasis);
+    for (const { readings, rarity, emphasis } of weightiest.slice(0, WORDS_MARKED)) {
       for (const { term, word, weight, reach } of readings) {
         if (term === startTerm(word)) this.initials = word;
         else if (reach <= PLACE.column)
@@ -52,17 +55,29 @@ export class Highlighter {
     this.wholeColumns = new Set([...(words.length > 0 ? wholeColumns : []), ...filters.map(termOfFilter)]);
     this.columnStarts = filters.filter(({ value }) => value.endsWith("*")).map(termOfFilter);
     const sought = [...this.weights.keys(), ...this.nameTerms, ...this.wholeColumns];
-    this.mayMatch = new RegExp([FOLDED, ...new Set(sought.map(startPatternOf))].join("|"), "i");
+    this.mayMatch = new RegExp([FOLDED, ...new Set(sought.map(startPatternOf))].join("|"), "gi");
+  }
+
+  /** The lines that may match. One pass over a table's thousand columns is far quicker than one for each. */
+  likelyLines(text: string): string[] {
+    const lines: string[] = [];
+    const pattern = this.mayMatch;
+    pattern.lastIndex = 0;
+    for (let found = pattern.exec(text); found && found.index < text.length; found = pattern.exec(text)) {
+      const end = text.indexOf("\n", found.index) + 1 || text.length + 1;
+      lines.push(text.slice(text.lastIndexOf("\n", found.index) + 1, end - 1));
+      pattern.lastIndex = end;
+    }
+    return lines;
   }
 
   /** How much of the query a column's name holds; 0 for none. */
   weighColumn(path: string): number {
-    if (!this.mayMatch.test(path)) return 0;
     return this.weigh(columnPart(path).terms) + (this.isWholeColumn(path) ? 1 : 0);
   }
 
   weighProse(text: string): number {
-    return this.mayMatch.test(text) ? this.weigh(analyse(text).terms) : 0;
+    return text.search(this.mayMatch) >= 0 ? this.weigh(analyse(text).terms) : 0;
   }
 
   markColumn(path: string): Highlighted {
@@ -72,7 +87,7 @@ export class Highlighter {
 
   mark(text: string, { isName = false } = {}): Highlighted {
     const marks: Highlighted["marks"] = [];
-    if (!(isName && this.initials) && !this.mayMatch.test(text)) return { text, marks };
+    if (!(isName && this.initials) && text.search(this.mayMatch) < 0) return { text, marks };
     const { words, terms } = analyse(text);
     const pairs = pairsIn(text);
     let places: ReturnType<typeof findWords> | undefined;
@@ -136,7 +151,7 @@ export class Highlighter {
 
 /** A term's first letters, with or without a separator between them. Stemming may have changed a last i or e. */
 function startPatternOf(term: string): string {
-  if (isAcronymTerm(term)) return [...term.slice(1)].join("[a-z]*[^a-z]?(?:[a-z]{2,4}[^a-z])?");
+  if (isAcronymTerm(term)) return [...term.slice(1)].join("[a-z]*[^a-z\\n]?(?:[a-z]{2,4}[^a-z\\n])?");
   const letters = term.replace(/\W|(?<=..)[ie]$/g, "").slice(0, LETTERS_SOUGHT);
-  return [...letters].join("[^a-z0-9]*");
+  return [...letters].join("[^a-z0-9\\n]*");
 }

@@ -52,12 +52,12 @@ export function hitsOf(
 ): Hit[] {
   const highlighter = new Highlighter(plan, clauses);
   return rows.flatMap(({ id, bestId, alternatives }) => {
-    const { card, columnPaths } = reader.cardOf(id) ?? {};
-    if (!card || !columnPaths) return [];
+    const card = reader.cardOf(id);
+    if (!card) return [];
     const { summary } = card;
-    const others = alternatives.flatMap((other) => reader.cardOf(other)?.card ?? []);
+    const others = alternatives.flatMap((other) => reader.cardOf(other) ?? []);
     const backings = summary.kind === "view" ? backingsOf(catalog, id) : [];
-    const behind = backings.flatMap((other) => reader.cardOf(other)?.card ?? []);
+    const behind = backings.flatMap((other) => reader.cardOf(other) ?? []);
     const descriptions = [card, ...behind].flatMap(({ description }) =>
       description ? highlighter.snippet(description) : [],
     );
@@ -65,7 +65,9 @@ export function hitsOf(
     if (table && table.kind !== "view")
       Object.assign(summary, { rowCount: table.rowCount, modifiedAt: table.modifiedAt });
     const title = dashboardTitle({ kind: summary.kind, title: card.title });
-    const paths = heaviestFirst(columnPaths, (path) => highlighter.weighColumn(path));
+    const paths = heaviestFirst(highlighter.likelyLines(reader.columnLinesOf(id)), (path) =>
+      highlighter.weighColumn(path),
+    );
     const why: Why = {
       isNamed: plan.named.includes(summary.id),
       isSimilar: false,

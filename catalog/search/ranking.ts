@@ -6,7 +6,7 @@ import type { Row } from "./rows.ts";
 import { signalsOf } from "./signals.ts";
 import { type Signals, worthOf } from "./weights.ts";
 
-export const SHORTLIST_LENGTH = 120;
+export const SHORTLIST_LENGTH = 80;
 
 /** The rows that compete, each with its signals and its place among what was asked for outright. */
 export function shortlistOf(reader: IndexReader, plan: QueryPlan, rows: Row[]) {
@@ -21,7 +21,7 @@ export function shortlistOf(reader: IndexReader, plan: QueryPlan, rows: Row[]) {
 }
 
 export function rank(reader: IndexReader, plan: QueryPlan, rows: Row[]): Row[] {
-  if (plan.words.length + plan.included.length === 0) return rows;
+  if (plan.matchesAll) return rows;
   const ranked = shortlistOf(reader, plan, rows)
     .map(({ row, tier, signals }) => ({ row, tier, worth: worthOf(signals) }))
     .sort((a, b) => a.tier - b.tier || b.worth - a.worth);

@@ -5,6 +5,7 @@ import { type IndexReader, readIndex } from "./embedded/reader.ts";
 import { retrieveEmbedded } from "./embedded/retrieve.ts";
 import { DEEPEST_RESULT, type Retrieval, type Retrieved } from "./engine.ts";
 import { type Hit, hitsOf, marksOf } from "./hits.ts";
+import type { Likeness } from "./meaning/similar-assets.ts";
 import type { MeilisearchConnection } from "./meilisearch/connection.ts";
 import { retrieveFromMeilisearch } from "./meilisearch/retrieve.ts";
 import { type Facets, facetFilterFor, noFacets } from "./query/facets.ts";
@@ -12,12 +13,14 @@ import { type QueryPlan, type Question, queryPlanOf, sufficientSets } from "./qu
 import type { Reading } from "./query/readings.ts";
 import { rank, SHORTLIST_LENGTH } from "./ranking.ts";
 import { rowsOf } from "./rows.ts";
-import { scoreWords } from "./scoring.ts";
+import { scoreWords, shortlist } from "./scoring.ts";
 import { acronymsOf, runsIn } from "./text/short-forms.ts";
 import { acronymTerm, analyse, isUnspaced, termOf } from "./text/words.ts";
 
 export interface SearchRequest extends Question {
   catalog: VisibleCatalog;
+  /** The model works this out while the words are scored. */
+  likeness: Promise<Likeness | undefined> | undefined;
   sort: Sort;
   offset: number;
   limit: number;
@@ -39,42 +42,60 @@ export const emptyResponse = (): SearchResponse => ({
   relatedWords: [],
 });
 
-/** Undefined while there is no index. */
-export const searchEmbedded = (question: SearchRequest): SearchResponse | undefined =>
-  readIndex(question.catalog, (reader) => present(reader, question, ...findEmbedded(reader, question)));
+/** The rows that a search finds, by Meilisearch if that is given and can serve. Undefined while there is no index. */
+export async function findRows<T>(
+  question: SearchRequest,
+  server: MeilisearchConnection | undefined,
+  use: (reader: IndexReader, retrieval: Retrieval, found: Retrieved, engine: Engine) => T,
+): Promise<T | undefined> {
+  const { catalog } = question;
+  const begun = readIndex(catalog, (reader) => {
+    const retrieval = prepare(reader, question);
+    const remote = server?.canServe(reader.index) ? server : undefined;
+    if (!remote && !question.likeness) return { done: use(reader, ...inEmbedded(reader, retrieval)) };
+    // Other searches reuse the reader's arrays while this one waits.
+    const { score, held } = retrieval.scores;
+    return {
+      reader,
+      remote,
+      retrieval: { ...retrieval, scores: { score: score.slice(), held: held.slice() } },
+    };
+  });
+  if (!begun?.reader) return begun?.done;
 
-export function findEmbedded(reader: IndexReader, question: SearchRequest): [Retrieval, Retrieved] {
-  const retrieval = prepare(reader, question);
+  const { reader, remote } = begun;
+  const retrieval = withLikeness(reader, question, begun.retrieval, await question.likeness);
+  let found = remote && (await retrieveFromMeilisearch(remote, retrieval));
+  if (remote && found && needsRelaxing(reader, retrieval, found))
+    found = await retrieveFromMeilisearch(remote, relaxed(retrieval));
+  return readIndex(catalog, (current) => {
+    const isUnchanged = current === reader && current.groups.count === retrieval.filter.misses.length;
+    if (found && current === reader) return use(current, retrieval, found, "meilisearch");
+    const { similar, likenessOf } = retrieval.plan;
+    const likeness = { of: likenessOf, nearest: () => similar };
+    const again = isUnchanged
+      ? retrieval
+      : withLikeness(current, question, prepare(current, question), likeness);
+    return use(current, ...inEmbedded(current, again));
+  });
+}
+
+export type Engine = "embedded" | "meilisearch";
+
+function inEmbedded(reader: IndexReader, retrieval: Retrieval): [Retrieval, Retrieved, Engine] {
   const found = retrieveEmbedded(reader, retrieval);
   const isTooFew = needsRelaxing(reader, retrieval, found);
-  return [retrieval, isTooFew ? retrieveEmbedded(reader, relaxed(retrieval)) : found];
+  return [retrieval, isTooFew ? retrieveEmbedded(reader, relaxed(retrieval)) : found, "embedded"];
 }
 
-/** Undefined while the server is behind or down. */
-export async function searchMeilisearch(
-  server: MeilisearchConnection,
-  question: SearchRequest,
-): Promise<SearchResponse | undefined> {
-  const asked = readIndex(question.catalog, (reader) =>
-    server.canServe(reader.index)
-      ? { reader, retrieval: withOwnScores(prepare(reader, question)) }
-      : undefined,
-  );
-  if (!asked) return undefined;
-  const { retrieval } = asked;
-  let found = await retrieveFromMeilisearch(server, retrieval);
-  if (found && needsRelaxing(asked.reader, retrieval, found))
-    found = await retrieveFromMeilisearch(server, relaxed(retrieval));
-  return readIndex(question.catalog, (reader) =>
-    found && reader === asked.reader ? present(reader, question, retrieval, found) : undefined,
-  );
+function withLikeness(reader: IndexReader, { hidden }: Question, retrieval: Retrieval, likeness?: Likeness) {
+  if (!likeness) return retrieval;
+  const isVisible = (id: number) => (reader.groupOf[id] ?? 0) > 0 && !hidden.has(reader.datasetOf(id));
+  // Whoever asks for a phrase or a column wants no more than those.
+  const similar = retrieval.plan.required.length === 0 ? likeness.nearest(isVisible) : [];
+  shortlist(retrieval.scores, similar);
+  return { ...retrieval, plan: { ...retrieval.plan, similar, likenessOf: likeness.of } };
 }
-
-/** Other searches reuse the reader's arrays while this one waits for the server. */
-const withOwnScores = (retrieval: Retrieval): Retrieval => ({
-  ...retrieval,
-  scores: structuredClone(retrieval.scores),
-});
 
 const endOfPage = ({ offset, limit }: SearchRequest) => Math.min(offset + limit, DEEPEST_RESULT);
 
@@ -93,7 +114,7 @@ function prepare(reader: IndexReader, question: SearchRequest): Retrieval {
   };
 }
 
-function present(
+export function present(
   reader: IndexReader,
   question: SearchRequest,
   retrieval: Retrieval,
@@ -108,12 +129,17 @@ function present(
 }
 
 /** If no asset matches enough of the words, those that match some are better than nothing. */
-function needsRelaxing({ groupOf }: IndexReader, retrieval: Retrieval, { members, byGroup }: Retrieved) {
+function needsRelaxing(
+  { groupOf }: IndexReader,
+  retrieval: Retrieval,
+  { members, byGroup, candidates }: Retrieved,
+) {
   const { plan, scores, sufficient, filter } = retrieval;
   if (!sufficient || plan.words.length < 2) return false;
+  const onlySimilar = plan.similar.filter((id) => !sufficient.includes(scores.held[id] as number)).length;
+  if (candidates.length > onlySimilar) return false;
   const alone = byGroup.reduce((sum, count, group) => (filter.isVisible(group) ? sum + count : sum), 0);
-  const visible = alone + members.filter((id) => filter.isVisible(groupOf[id] as number)).length;
-  return visible <= plan.similar.filter((id) => !sufficient.includes(scores.held[id] as number)).length;
+  return alone + members.filter((id) => filter.isVisible(groupOf[id] as number)).length <= onlySimilar;
 }
 
 const relaxed = (retrieval: Retrieval): Retrieval => ({ ...retrieval, sufficient: undefined });

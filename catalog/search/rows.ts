@@ -1,6 +1,5 @@
 // One row for one logical table: the versions and pass-through views that match are folded under the one to use.
 
-import { groupBy } from "#catalog/util/group-by.ts";
 import type { IndexReader } from "./embedded/reader.ts";
 import type { Retrieval, Retrieved } from "./engine.ts";
 import { BestOf, byScore } from "./scoring.ts";
@@ -22,9 +21,11 @@ export function rowsOf(reader: IndexReader, retrieval: Retrieval, found: Retriev
   const order = byScore(scores);
 
   const unfolded = new Set(plan.unfolded);
-  const tables = groupBy(
-    found.members.filter(isVisible).map((id) => [unfolded.has(id) ? id : (mainOf[id] as number), id]),
-  );
+  const tables = new Map<number, number[]>();
+  for (const id of found.members) {
+    const key = unfolded.has(id) ? id : (mainOf[id] as number);
+    if (isVisible(id) && !tables.get(key)?.push(id)) tables.set(key, [id]);
+  }
   const leaders = new BestOf(scores, wanted);
   const byLeader = new Map<number, number[]>();
   const hasConditions = plan.required.length + plan.excluded.length > 0;

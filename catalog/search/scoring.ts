@@ -50,9 +50,12 @@ export function scoreWords(reader: IndexReader, plan: QueryPlan): Scores {
   }
   applyPriors(scores, reader.priorOf, plan);
 
-  credit(scores, Int32Array.from(plan.similar), SHORTLISTED);
   credit(scores, Int32Array.from(plan.asked.flat()), 2 * SHORTLISTED);
   return scores;
+}
+
+export function shortlist(scores: Scores, ids: number[]): void {
+  credit(scores, Int32Array.from(ids), SHORTLISTED);
 }
 
 /** Along with the cost of each word that an asset lacks. */

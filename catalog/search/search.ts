@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { z } from "zod";
 import { hiddenDatasets, matchAssets, type VisibleCatalog } from "#catalog/access";
 import { idsOf } from "#catalog/model/asset.ts";
@@ -23,11 +24,12 @@ import { connectionOf } from "./meilisearch/connection.ts";
 import { glossaryOn } from "./query/glossary.ts";
 import { queryTextOf } from "./query/query-text.ts";
 import {
+  type Engine,
   emptyResponse,
+  findRows,
+  present,
   type SearchRequest,
   type SearchResponse,
-  searchEmbedded,
-  searchMeilisearch,
 } from "./response.ts";
 import { analyse, isNumber } from "./text/words.ts";
 
@@ -82,7 +84,7 @@ export interface SearchResult extends SearchResponse {
   next: string | null;
   /** The filters and exclusions that were applied, as they were typed. */
   filters: string[];
-  engine: "embedded" | "meilisearch";
+  engine: Engine;
   isIndexReady: boolean;
   /** Why search is doing less than it is set up to. */
   notices: string[];
@@ -96,10 +98,10 @@ export async function requestOf(catalog: VisibleCatalog, input: SearchInput): Pr
   const { q, sort, limit } = parseInput(searchInput, wellFormed(input));
   const clauses = clausesOf(catalog, q);
   const wording = queryTextOf(clauses);
-  const [likeness, meanings] = await Promise.all([
-    likenessTo(catalog, wording),
-    meaningsOf(catalog, wording),
-  ]);
+  const meanings = await meaningsOf(catalog, wording);
+  const likeness = likenessTo(catalog, wording);
+  // So that the model has its text before this thread gets busy.
+  if (likeness) await nextTurn();
   const isSentence = wording.isLong && wording.text.includes(" ");
   const matched = wording.text && !isSentence ? matchAssets(catalog, wording.text) : [];
   // Functions are named after what they work out, and whoever types that mostly wants the data.
@@ -116,8 +118,10 @@ export async function search(catalog: VisibleCatalog, input: SearchInput): Promi
   const { clauses, limit } = question;
   const paging = { limit, cursor: input.cursor };
   const meilisearch = connectionOf(catalog);
-  const remote = meilisearch && (await searchMeilisearch(meilisearch, question));
-  const answer = remote ?? searchEmbedded(question);
+  const answer = await findRows(question, meilisearch, (reader, retrieval, found, engine) => ({
+    ...present(reader, question, retrieval, found),
+    engine,
+  }));
   const notices = [
     answer || latestChange(catalog) === 0 ? undefined : INDEX_NOTICE,
     meilisearch?.notice,
@@ -127,7 +131,7 @@ export async function search(catalog: VisibleCatalog, input: SearchInput): Promi
     ...(answer ?? emptyResponse()),
     next: counted(Math.min(answer?.total ?? 0, DEEPEST_RESULT), paging).next,
     filters: [...new Set(clauses.filter(isFilter).map(({ source }) => source))],
-    engine: remote ? "meilisearch" : "embedded",
+    engine: answer?.engine ?? "embedded",
     isIndexReady: answer !== undefined,
     notices: notices.filter((notice) => notice !== undefined),
   };

@@ -49,25 +49,25 @@ export const SHORTLIST_WEIGHTS = { place: 0.3, pair: 0.3, wholeColumn: 0.4, miss
 /** `npm run bench -- search-relevance` fits these to the shared questions, and prints them. */
 export const FITTED_WEIGHTS = {
   /** How strongly it holds the query's words. */
-  words: 12.3,
+  words: 13.7,
   /** How many of them are in its name, its dataset's, a title, a tag or a term. */
-  inName: 5.1,
+  inName: 5.2,
   /** How strongly its dataset's tables hold them between them. */
-  inDataset: 3.5,
+  inDataset: 4.6,
   /** Words that are neighbours in the query and in the asset. */
-  pairs: 6.1,
+  pairs: 7.5,
   /** The share of its name that the query holds. */
-  nameCovered: 2,
+  nameCovered: 2.2,
   /** The name starts with the query, as it does while it is being typed. */
-  nameBegun: 1.9,
+  nameBegun: 1.8,
   /** A long name is that of a special case. */
-  nameLength: -3.2,
+  nameLength: -3.3,
   /** The query is the name of one of its columns. */
-  wholeColumn: 1.4,
+  wholeColumn: 0.9,
   /** Of the tables with that column, the one that others are built on is its home. */
-  columnBuiltOn: 2.5,
+  columnBuiltOn: 2.8,
   /** The cosine between its vector and the query's. */
-  meaning: 12.9,
+  meaning: 14.9,
 };
 
 /** What a company knows of its own tables. The shared questions were labelled without it, so these are set by hand. */

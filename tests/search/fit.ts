@@ -2,9 +2,8 @@
 
 import { asSeenBy } from "#catalog/access";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
-import { readIndex } from "#catalog/search/embedded/reader.ts";
 import { shortlistOf } from "#catalog/search/ranking.ts";
-import { findEmbedded } from "#catalog/search/response.ts";
+import { findRows } from "#catalog/search/response.ts";
 import { rowsOf } from "#catalog/search/rows.ts";
 import { requestOf } from "#catalog/search/search.ts";
 import { FITTED_WEIGHTS, SIGNAL_WEIGHTS, worthOf } from "#catalog/search/weights.ts";
@@ -19,10 +18,9 @@ export async function withShortlists(catalog, questions) {
   const all = [];
   for (const each of questions) {
     const request = await requestOf(asSeenBy(catalog, ADMINISTRATOR), { q: each.question });
-    const rows = readIndex(catalog, (reader) => {
-      const [retrieval, found] = findEmbedded(reader, request);
+    const rows = await findRows(request, undefined, (reader, retrieval, found) => {
       const shortlist = shortlistOf(reader, retrieval.plan, rowsOf(reader, retrieval, found).rows);
-      return shortlist.map((it) => ({ ...it, name: reader.cardOf(it.row.id).card.summary.name }));
+      return shortlist.map((it) => ({ ...it, name: reader.cardOf(it.row.id).summary.name }));
     });
     all.push({ ...each, rows });
   }

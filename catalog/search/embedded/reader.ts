@@ -64,9 +64,10 @@ function statementsFor(catalog: Catalog, id: string) {
       select id from $documents
       where passage_id in (select rowid from $column_phrases where $column_phrases match @phrase)`),
     named: ids("select id from $documents where sort_name >= ? and sort_name < ?"),
-    card: sql<[string, string]>(`
-      select card, column_paths from $cards join $documents using (id)
-      join $passages passage on passage.id = passage_id where $cards.id = ?`).raw(),
+    card: sql<string>("select card from $cards where id = ?").pluck(),
+    columnPaths: sql<string>(`
+      select column_paths from $documents stored join $passages passage on passage.id = passage_id
+      where stored.id = ?`).pluck(),
     traits: sql<string>(`
       select '[' || ifnull(group_concat('[' || stored.id || ',' || traits || ']'), '') || ']'
       from json_each(?) cross join $documents stored on stored.id = value`).pluck(),
@@ -222,9 +223,14 @@ export class IndexReader {
     return this.traits.get(id) as Traits;
   }
 
-  cardOf(id: number): { card: ResultCard; columnPaths: string[] } | undefined {
-    const row = this.statements.card.get(id);
-    return row && { card: JSON.parse(row[0]), columnPaths: JSON.parse(row[1]) };
+  cardOf(id: number): ResultCard | undefined {
+    const card = this.statements.card.get(id);
+    return card && JSON.parse(card);
+  }
+
+  /** One path on each line. */
+  columnLinesOf(id: number): string {
+    return this.statements.columnPaths.get(id) ?? "";
   }
 
   inOrder(order: Order): Int32Array {

@@ -1,5 +1,5 @@
 import type { Retrieval, Retrieved } from "../engine.ts";
-import type { Condition } from "../query/plan.ts";
+import { type Condition, includedBy } from "../query/plan.ts";
 import { BestOf } from "../scoring.ts";
 import type { IndexReader } from "./reader.ts";
 
@@ -38,7 +38,7 @@ function matchesOf(reader: IndexReader, { plan, scores: { held }, sufficient }: 
   if (plan.matchesAll) isEnough[0] = 1;
   const { marks, matches } = reader.scratch;
   let count = select(held, isEnough, matches).length;
-  for (const id of new Set(plan.included)) if (isEnough[held[id] as number] === 0) matches[count++] = id;
+  for (const id of includedBy(plan)) if (isEnough[held[id] as number] === 0) matches[count++] = id;
   const found = matches.subarray(0, count);
   if (plan.required.length + plan.excluded.length === 0) return found;
 

@@ -164,9 +164,7 @@ export class IndexWriter {
 
     let passageId = this.statements.passage.get(columnsHash);
     if (!passageId) {
-      passageId = Number(
-        this.statements.addPassage.run(columnsHash, JSON.stringify(columns)).lastInsertRowid,
-      );
+      passageId = Number(this.statements.addPassage.run(columnsHash, columns.join("\n")).lastInsertRowid);
       this.pending.column_phrases.set(passageId, inOrder(columnTexts));
       this.countTexts({ columns, columnDescriptions });
     }

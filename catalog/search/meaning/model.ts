@@ -61,11 +61,11 @@ export class Model {
   }
 
   /** Undefined too when it is late, and the search must go ahead on words alone. */
-  async embedForSearch(request: Request): Promise<Embedding | undefined> {
+  async embedForSearch(request: Request): Promise<Embedding[] | undefined> {
     if (!this.isUsable) return undefined;
     this.lastSearchAt = performance.now();
     const late = sleep(SEARCH_PATIENCE_MS, undefined, { ref: false });
-    return (await Promise.race([this.embed(request), late]))?.[0];
+    return Promise.race([this.embed(request), late]);
   }
 
   /** Waits for a lull between searches first, since they would have to wait for it. */

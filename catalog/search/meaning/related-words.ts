@@ -50,30 +50,27 @@ class WordSpace {
 
 const spaceOf = lastingStateOf("search.words", (catalog) => new WordSpace(catalog));
 
-/** By typed word. A long question gets none: its own words say enough, and related words would only add noise. */
+/** By typed word. A long question gets none, as its own words say enough. Nor does a name, which is meant as it is. */
 export async function meaningsOf(catalog: Catalog, wording: QueryText): Promise<Map<string, Meaning>> {
   const meanings = new Map<string, Meaning>();
   const model = modelOf(catalog);
-  if (!model || wording.isLong) return meanings;
+  if (!model || wording.isLong || wording.text.includes("_")) return meanings;
   const space = spaceOf(catalog);
   space.catchUp();
 
-  const embed = async (word: string): Promise<Embedding | undefined> => {
-    const vector = space.vectors.get(word);
-    if (vector) return { vector, isRealWord: false };
-    return space.vectors.size > 0 ? model.embedForSearch({ words: [word] }) : undefined;
-  };
-  await Promise.all(
-    wording.words
-      .filter(({ text, isLiteral }) => !isLiteral && mayHaveMeaning(text))
-      .map(async ({ text }) => {
-        if (!space.meanings.has(text)) {
-          const embedding = await embed(text);
-          if (embedding) space.meanings.set(text, space.meaningOf(embedding));
-        }
-        const meaning = space.meanings.get(text);
-        if (meaning) meanings.set(text, meaning);
-      }),
-  );
+  const typed = wording.words.filter(({ text, isLiteral }) => !isLiteral && mayHaveMeaning(text));
+  const unread = typed.filter(({ text }) => !space.meanings.has(text));
+  const words = unread.flatMap(({ text, isAcronym }) => (isAcronym || space.vectors.get(text) ? [] : text));
+  const embeddings =
+    (words.length > 0 && space.vectors.size > 0 && (await model.embedForSearch({ words }))) || [];
+  for (const { text } of unread) {
+    const vector = space.vectors.get(text);
+    const embedding = vector ? { vector, isRealWord: false } : embeddings[words.indexOf(text)];
+    if (embedding) space.meanings.set(text, space.meaningOf(embedding));
+  }
+  for (const { text } of typed) {
+    const meaning = space.meanings.get(text);
+    if (meaning) meanings.set(text, meaning);
+  }
   return meanings;
 }

@@ -21,7 +21,7 @@ const SIMILAR_COUNT = 30;
 const LEAST_SIMILARITY = 0.3;
 
 /** A longer question says mostly what to work out, and its vector finds nothing that its words do not. */
-const MOST_WORDS = 16;
+const MOST_WORDS = 8;
 
 const statements = preparedFor((db) => ({
   after: db
@@ -87,7 +87,7 @@ export interface Likeness {
 }
 
 /** Undefined for a name or a single word, which its letters and related words serve better. */
-export async function likenessTo(catalog: Catalog, wording: QueryText): Promise<Likeness | undefined> {
+export function likenessTo(catalog: Catalog, wording: QueryText): Promise<Likeness | undefined> | undefined {
   const words = wording.words.filter(({ isIntent }) => !isIntent);
   const { text } = wording;
   const model = modelOf(catalog);
@@ -100,17 +100,21 @@ export async function likenessTo(catalog: Catalog, wording: QueryText): Promise<
     state.lastId = id;
   }
   if (space.size === 0) return undefined;
-  const query = queries.get(text) ?? (await model.embedForSearch({ text }))?.vector;
-  if (!query) return undefined;
-  queries.set(text, query);
-  return {
-    of(id) {
-      const vector = space.get(id);
-      return vector && cosine(query, vector);
-    },
-    nearest: (accepts) =>
-      space
-        .nearest(query, SIMILAR_COUNT, accepts)
-        .flatMap(([id, similarity]) => (similarity >= LEAST_SIMILARITY ? id : [])),
-  };
+  const known = queries.get(text);
+  const embedding = known ? undefined : model.embedForSearch({ text });
+  return Promise.resolve(embedding).then((embedded) => {
+    const query = known ?? embedded?.[0]?.vector;
+    if (!query) return undefined;
+    queries.set(text, query);
+    return {
+      of(id) {
+        const vector = space.get(id);
+        return vector && cosine(query, vector);
+      },
+      nearest: (accepts) =>
+        space
+          .nearest(query, SIMILAR_COUNT, accepts)
+          .flatMap(([id, similarity]) => (similarity >= LEAST_SIMILARITY ? id : [])),
+    };
+  });
 }

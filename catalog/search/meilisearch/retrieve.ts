@@ -1,7 +1,7 @@
 import type { SearchParams } from "meilisearch";
 import type { Order } from "../embedded/reader.ts";
 import type { Retrieval, Retrieved } from "../engine.ts";
-import type { Condition, PlannedWord, QueryPlan } from "../query/plan.ts";
+import { type Condition, includedBy, type PlannedWord, type QueryPlan } from "../query/plan.ts";
 import { byScore } from "../scoring.ts";
 import { PLACE } from "../terms.ts";
 import type { MeilisearchConnection } from "./connection.ts";
@@ -88,7 +88,7 @@ function matchFilter({ plan, sufficient }: Retrieval): string[] {
       allOf(plan.words.filter((_, at) => set & (1 << at)).map((word) => holdsWord(word))),
     ) ?? plan.words.map((word) => holdsWord(word));
   return [
-    plan.matchesAll ? "group > 0" : anyOf([...enoughWords, oneOf("id", plan.included)]),
+    plan.matchesAll ? "group > 0" : anyOf([...enoughWords, oneOf("id", includedBy(plan))]),
     ...plan.required.map(holds),
     ...plan.excluded.map((condition) => `NOT (${holds(condition)})`),
   ];
@@ -112,7 +112,7 @@ function probesOf(plan: QueryPlan): { q?: string; only?: string }[] {
   const startingAt = (at: number) => ({ q: `${terms.slice(at, at + WORDS_READ).join(" ")} ` });
   const prominent = (word: PlannedWord) => oneOf("prominent", termsOf(word, PLACE.name));
   const exact = [
-    { only: oneOf("id", plan.included) },
+    { only: oneOf("id", includedBy(plan)) },
     { only: holdsTerm([plan.wholeName]) },
     { only: holdsTerm(plan.wholeColumns) },
     { only: oneOf("prominent", plan.pairs) },

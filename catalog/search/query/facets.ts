@@ -88,23 +88,28 @@ export class FacetFilter {
     const counts = new Int32Array(values.length);
     const lastCounted = new Int32Array(values.length);
     let [total, turn] = [0, 0];
-    const add = (groups: number[], count: number) => {
-      turn++;
-      if (groups.some((group) => this.misses[group] === 0)) total += count;
-      for (const group of groups) {
-        const missed = this.misses[group];
-        for (let at = starts[group] as number; at < (starts[group + 1] as number); at++) {
-          const value = members[at] as number;
-          const isCounted = missed === 0 || missed === bitOf((values[value] as KnownValue).field);
-          if (isCounted && lastCounted[value] !== turn) counts[value] = (counts[value] as number) + count;
-          if (isCounted) lastCounted[value] = turn;
-        }
+    // Within one turn, a value is counted once.
+    const add = (group: number, count: number) => {
+      const missed = this.misses[group];
+      for (let at = starts[group] as number; at < (starts[group + 1] as number); at++) {
+        const value = members[at] as number;
+        if (missed !== 0 && missed !== bitOf((values[value] as KnownValue).field)) continue;
+        if (lastCounted[value] !== turn) counts[value] = (counts[value] as number) + count;
+        lastCounted[value] = turn;
       }
     };
     for (let group = 0; group < byGroup.length; group++) {
-      if (byGroup[group] && this.isVisible(group)) add([group], byGroup[group] as number);
+      const count = byGroup[group] as number;
+      if (count === 0 || this.misses[group] === BARRED) continue;
+      if (this.misses[group] === 0) total += count;
+      turn++;
+      add(group, count);
     }
-    for (const groups of folded) add(groups, 1);
+    for (const groups of folded) {
+      if (groups.some((group) => this.misses[group] === 0)) total++;
+      turn++;
+      for (const group of groups) add(group, 1);
+    }
 
     const facets = noFacets();
     for (const field of FACET_FIELDS) {

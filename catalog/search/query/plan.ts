@@ -1,6 +1,5 @@
 import type { Clause } from "#catalog/model/search-syntax.ts";
 import type { IndexReader } from "../embedded/reader.ts";
-import type { Likeness } from "../meaning/similar-assets.ts";
 import { PLACE } from "../terms.ts";
 import {
   analyse,
@@ -48,12 +47,10 @@ export interface QueryPlan {
   named: number[];
   /** The assets that it asks for outright, by name or through a term. They come first, in this order. */
   asked: number[][];
-  /** The assets that have a row of their own, even where they are another's alternative. */
+  /** The assets that it names or a term links. Each is a result with a row of its own, whatever its words. */
   unfolded: number[];
-  /** The visible assets that are closest in meaning. */
+  /** The visible assets that are closest in meaning, which are results too. */
   similar: number[];
-  /** The assets that are results whatever their words. */
-  included: number[];
   likenessOf(id: number): number | undefined;
   required: Condition[];
   excluded: Condition[];
@@ -66,14 +63,13 @@ export interface Question extends Omit<Sources, "reader"> {
   named: number[];
   linked: number[];
   isTerm: boolean;
-  likeness: Likeness | undefined;
 }
 
 const MAX_PAIRS = 128;
 const UNKNOWN_RARITY = 5;
 
 export function queryPlanOf(reader: IndexReader, question: Question): QueryPlan {
-  const { clauses, wording, named, linked, likeness, hidden } = question;
+  const { clauses, wording, named, linked } = question;
   const { mended, of } = readingsOf(wording, { ...question, reader });
   const words: PlannedWord[] = [];
   const unmatched: PlannedWord[] = [];
@@ -97,11 +93,8 @@ export function queryPlanOf(reader: IndexReader, question: Question): QueryPlan 
   const namesakes = matchesAll ? [] : reader.postings(wholeName).levels.flatMap(({ ids }) => [...ids]);
   const byTerm = linked.map((id) => [id]);
   const [required, excluded] = [conditions(false), conditions(true)];
-  const isVisible = (id: number) => (reader.groupOf[id] ?? 0) > 0 && !hidden.has(reader.datasetOf(id));
-  // Whoever asks for a phrase or a column wants no more than those.
-  const similar = (required.length === 0 && likeness?.nearest(isVisible)) || [];
   return {
-    ...{ words, unmatched, matchesAll, wholeName, named, similar, required, excluded },
+    ...{ words, unmatched, matchesAll, wholeName, named, required, excluded },
     isLong: wording.isLong,
     pairs: [...new Set(pairTermsOf(mended, isFiller))]
       .filter((term) => !single.has(term))
@@ -109,10 +102,14 @@ export function queryPlanOf(reader: IndexReader, question: Question): QueryPlan 
     wholeColumns: [...new Set(withoutQuestion(mended).map(columnTerm))],
     asked: question.isTerm ? [...byTerm, named, namesakes] : [named, namesakes, ...byTerm],
     unfolded: [...named, ...linked],
-    included: [...named, ...linked, ...similar],
-    likenessOf: (id) => likeness?.of(id),
+    similar: [],
+    likenessOf: () => undefined,
   };
 }
+
+export const includedBy = ({ unfolded, similar }: QueryPlan): number[] => [
+  ...new Set([...unfolded, ...similar]),
+];
 
 /** The weight of words that counts as 1. No table holds every word of a long question. */
 export function unitOf({ words, unmatched }: QueryPlan): number {

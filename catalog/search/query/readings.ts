@@ -43,6 +43,7 @@ const NOWHERE = PLACE.name + 1;
 const MAX_COMPLETIONS = 20;
 const MAX_FRAGMENTS = 10;
 const MAX_FORMS = 4;
+const LONGEST_WITH_ACRONYMS = 20;
 const LONGEST_SHORT_FORM = 5;
 const MAX_RELATIVES = 30;
 const SHORTEST_FRAGMENT = 4;
@@ -233,7 +234,11 @@ class QueryReading {
       for (const name of names) offerFor(run, WEIGHTS.synonym, name, this.rarestTermOf(analyse(name).words));
     }
 
-    const runs = runsIn(all).map((run) => ({ run, acronyms: acronymsOf(all.slice(run.first, run.end)) }));
+    // In a long question, some run of words has the initials of almost anything.
+    const runs = (all.length > LONGEST_WITH_ACRONYMS ? [] : runsIn(all)).map((run) => ({
+      run,
+      acronyms: acronymsOf(all.slice(run.first, run.end)),
+    }));
     const known = new Set(this.reader.vocabulary.among(runs.flatMap(({ acronyms }) => acronyms)));
     for (const { run, acronyms } of runs) {
       for (const acronym of acronyms.filter((each) => known.has(each) && !isStopWord(each))) {
