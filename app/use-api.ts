@@ -22,6 +22,11 @@ export function changedFields<Fields extends object>(opened: Fields, typed: Fiel
   return Object.fromEntries(keys.filter(differs).map((key) => [key, typed[key]])) as Partial<Fields>;
 }
 
+export const NO_ANSWER = "Helios did not answer. Check your connection, then try again.";
+
+/** Wherever this is shown, a link to sign in follows it. */
+export const SIGNED_OUT = "You are not signed in. What you typed is still here.";
+
 export async function request<T>(
   url: string,
   method: string,
@@ -35,12 +40,13 @@ export async function request<T>(
       Prefer: `handling=${isConfirmed ? "lenient" : "strict"}`,
     };
     const response = await fetch(url, { method, headers, body: isFile ? body : JSON.stringify(body) });
+    if (response.status === 401 && method !== "GET") return { ok: false, status: 401, error: SIGNED_OUT };
     const json = await response.json();
     return response.ok
       ? { ok: true, body: json }
       : { ok: false, status: response.status, code: json.code, error: json.detail, body: json };
   } catch {
-    return { ok: false, status: 0, error: "Helios did not answer. Check your connection, then try again." };
+    return { ok: false, status: 0, error: NO_ANSWER };
   }
 }
 
@@ -97,6 +103,31 @@ export function useApi() {
 }
 
 export type Api = ReturnType<typeof useApi>;
+
+/** Saves what the API gives as a file. If that fails, the page stays and `error` says why. */
+export function useDownload() {
+  const base = useHref("/api/v1");
+  const [error, setError] = useState<string>();
+  const [busy, setBusy] = useState(false);
+  async function fetchFile(path: string): Promise<string | undefined> {
+    const response = await fetch(base + path);
+    if (!response.ok) return response.status === 401 ? SIGNED_OUT : (await response.json()).detail;
+    const name = /filename="([^"]+)"/.exec(response.headers.get("Content-Disposition") ?? "")?.[1];
+    saveFile(await response.blob(), name ?? "helios");
+  }
+  async function download(path: string): Promise<void> {
+    setBusy(true);
+    setError(await fetchFile(path).catch(() => NO_ANSWER));
+    setBusy(false);
+  }
+  return { download, busy, error };
+}
+
+export function saveFile(content: Blob, name: string): void {
+  const href = URL.createObjectURL(content);
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  URL.revokeObjectURL(href);
+}
 
 /** Short enough to feel instant, and long enough to skip most of a fast typist's letters. */
 export const TYPING_PAUSE_MS = 100;

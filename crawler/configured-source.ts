@@ -3,14 +3,16 @@ import { Cron } from "croner";
 import { z } from "zod";
 import type { Remover } from "#catalog/model/removal.ts";
 import type { Source, SourceType } from "#catalog/model/source.ts";
-import { HeliosError, messageOf } from "#catalog/util/errors.ts";
+import { HeliosError } from "#catalog/util/errors.ts";
 import { sourceTypes } from "./sources/registry.ts";
 
 const schedule = z.string().superRefine((pattern, context) => {
   try {
     if (!new Cron(pattern).nextRun()) context.addIssue("is a schedule that never comes due");
-  } catch (error) {
-    context.addIssue(`must be a cron schedule such as "0 * * * *" (${messageOf(error)})`);
+  } catch {
+    context.addIssue(
+      'must be a cron schedule such as "0 * * * *": minute (0-59), hour (0-23), day (1-31), month (1-12) and weekday (0-6)',
+    );
   }
 });
 

@@ -3,17 +3,22 @@ import { connect, type Database, databaseIn, hasCatalog } from "./connection.ts"
 import { lockFolderShared } from "./lock.ts";
 import { LARGEST_CACHE } from "./sizing.ts";
 import { MIGRATIONS, needsMigration } from "./version.ts";
+import { explained } from "./write.ts";
 
 export type { Database };
 
 /** Creates the database, or backs it up and migrates it, where that is needed. */
 export async function openDatabase(folder: string, migrationsFolder = MIGRATIONS): Promise<Database> {
   mkdirSync(folder, { recursive: true, mode: 0o700 });
-  for (;;) {
-    const db = await openIfCurrent(folder, migrationsFolder);
-    if (db) return db;
-    const { upgrade } = await import("./upgrade.ts");
-    await upgrade(folder, migrationsFolder);
+  try {
+    for (;;) {
+      const db = await openIfCurrent(folder, migrationsFolder);
+      if (db) return db;
+      const { upgrade } = await import("./upgrade.ts");
+      await upgrade(folder, migrationsFolder);
+    }
+  } catch (error) {
+    throw explained(error, `could not open ${folder}`);
   }
 }
 

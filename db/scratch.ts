@@ -14,3 +14,11 @@ export function openScratch(schema: string): Scratch {
   scratch.exec("begin");
   return scratch;
 }
+
+/** A failure of the catalog's own file has been explained by now, so one that is left is the scratch file's. */
+export function explainedForScratch(cause: unknown): unknown {
+  if (!(cause instanceof Sqlite.SqliteError && /^SQLITE_(FULL|IOERR)/.test(cause.code))) return cause;
+  const folder = process.env.SQLITE_TMPDIR ?? process.env.TMPDIR ?? "/var/tmp";
+  const advice = "Make room there, or set SQLITE_TMPDIR to another folder.";
+  return new Error(`The temporary folder ${folder} is full, or cannot be written to. ${advice}`, { cause });
+}

@@ -22,10 +22,10 @@ const STORAGE_ERROR = "HELIOS_STORAGE";
 /** A write failed through no fault of its own, and may succeed later. The message is for people. */
 export const isStorageError = (error: unknown): error is Error => hasCode(error, STORAGE_ERROR);
 
-function explained(cause: unknown): unknown {
+export function explained(cause: unknown, failure = "could not save this"): unknown {
   const [, fault] = Object.entries(STORAGE_FAULTS).find(([code]) => hasCode(cause, code)) ?? [];
   if (!fault) return cause;
-  return Object.assign(new Error(`Helios could not save this, because ${fault}.`, { cause }), {
+  return Object.assign(new Error(`Helios ${failure}, because ${fault}.`, { cause }), {
     code: STORAGE_ERROR,
   });
 }

@@ -1,3 +1,4 @@
+import { z } from "zod";
 import { resolveAsset } from "#catalog/access";
 import {
   browseDatasets,
@@ -10,7 +11,7 @@ import {
   readRelationships,
   readWarehouseAccess,
 } from "#catalog/inventory";
-import { withOwnerNames } from "#catalog/model/asset.ts";
+import { ASSET_STATUSES, withOwnerNames } from "#catalog/model/asset.ts";
 import { definitionsOfAsset } from "#catalog/onboarding";
 import { columnsQuery, listColumns } from "#catalog/presenters";
 import { mapItems, sliceOf } from "#catalog/util/paging.ts";
@@ -23,8 +24,11 @@ export const assetEndpoints = [
     handle: ({ catalog }) => readOverview(catalog),
   }),
   endpoint("get", "/assets", {
-    summary: "List the present tables, views and families",
-    query: paging.extend({ limit: limitParam(100, 10_000) }),
+    summary: "List the tables, views and families that are present, or have another status",
+    query: paging.extend({
+      limit: limitParam(100, 10_000),
+      status: z.enum(ASSET_STATUSES).default("present"),
+    }),
     handle: ({ catalog, query }) => listAssets(catalog, query),
   }),
   endpoint("get", "/assets/{name}", {

@@ -1,11 +1,11 @@
 import { useHref, useSearchParams } from "@remix-run/react";
 import { Download } from "lucide-react";
-import { useState } from "react";
-import { Banner, Button, Card, Labelled, Page, PageHeader } from "#app/ui/index.ts";
+import { type FormEvent, useState } from "react";
+import { Banner, Button, Card, ErrorLine, Labelled, Page, PageHeader } from "#app/ui/index.ts";
 import { ImportCard } from "../features/curation/import-card.tsx";
 import { pageTitle, useShell } from "../features/shell/shell-data.ts";
 import { withParams } from "../paths.ts";
-import { useLookUp } from "../use-api.ts";
+import { useDownload, useLookUp } from "../use-api.ts";
 
 export const meta = pageTitle("Edit in a spreadsheet");
 
@@ -14,6 +14,12 @@ export default function BulkEdit() {
   const found = useLookUp<{ items: { name: string }[] }>(
     `/datasets${withParams("", { filter: dataset.trim(), limit: 20 })}`,
   );
+  const { download, busy, error } = useDownload();
+  function exportFile(event: FormEvent<HTMLFormElement>) {
+    event.preventDefault();
+    const columns = String(new FormData(event.currentTarget).get("columns"));
+    void download(`/curation/export${withParams("", { name: dataset.trim(), columns })}`);
+  }
   const isGuest = useShell().caller.role === "guest";
   return (
     <Page>
@@ -23,7 +29,11 @@ export default function BulkEdit() {
         description="Export descriptions, owners and tags, change the cells, and import the file. A column that you delete changes nothing; a cell that you empty withdraws what was written in Helios."
       />
       <Card title="Export">
-        <form action={useHref("/api/v1/curation/export")} className="flex flex-wrap items-end gap-3">
+        <form
+          action={useHref("/api/v1/curation/export")}
+          onSubmit={exportFile}
+          className="flex flex-wrap items-end gap-3"
+        >
           <Labelled label="Dataset">
             <input
               name="name"
@@ -46,9 +56,10 @@ export default function BulkEdit() {
               <option value="false">Assets only</option>
             </select>
           </Labelled>
-          <Button type="submit">
+          <Button type="submit" disabled={busy}>
             <Download aria-hidden /> Export CSV
           </Button>
+          <ErrorLine error={error} />
         </form>
       </Card>
       {isGuest ? <Banner title="Sign in to import a file" /> : <ImportCard />}

@@ -10,7 +10,7 @@ const TABS = [
   { to: "/cleanup/reviews", label: "Reviews", role: "steward" },
   { to: "/cleanup/questions", label: "Questions", role: "viewer" },
   { to: "/cleanup/removals", label: "Removals", role: "guest" },
-  { to: "/cleanup/advice", label: "More savings", role: "guest" },
+  { to: "/health/cost", label: "Cost and savings", role: "guest" },
 ] as const;
 
 export default function Cleanup() {

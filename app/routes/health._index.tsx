@@ -16,7 +16,7 @@ export const loader = pageLoader(({ catalog, query, paging }) => {
     ...chosen,
     health: readHealth(catalog),
     conventions: summariseConventions(catalog),
-    alerts: listAlerts(catalog, { ...chosen, ...paging(25) }),
+    alerts: listAlerts(catalog, { ...chosen, grouped: !chosen.signal, ...paging(25) }),
   };
 });
 

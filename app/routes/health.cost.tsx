@@ -1,17 +1,52 @@
-import { useLoaderData } from "@remix-run/react";
+import { Link, useLoaderData } from "@remix-run/react";
 import { Coins } from "lucide-react";
 import { Card, DayChart, EmptyState, Stat, StatRow, Table } from "#app/ui/index.ts";
+import { readAdvice, readCostSummary } from "#catalog/cleanup";
 import { listCostAdvice, readSpend } from "#catalog/cost";
 import { countOf, formatBytes, formatMoney } from "#catalog/util/format.ts";
 import { AdviceRow } from "../features/cost/advice-row.tsx";
+import { OtherSavings } from "../features/cost/other-savings.tsx";
 import { pageLoader } from "../route.server.ts";
 
-export const loader = pageLoader(({ catalog }) => ({
-  ...readSpend(catalog),
-  advice: listCostAdvice(catalog).items,
-}));
+export const loader = pageLoader(({ catalog }) => {
+  const { cost, saving, candidateCount } = readCostSummary(catalog);
+  return {
+    ...readSpend(catalog),
+    upkeep: { cost, saving, candidateCount },
+    advice: listCostAdvice(catalog).items,
+    savings: readAdvice(catalog),
+  };
+});
 
 export default function Cost() {
+  const { currency, upkeep, savings } = useLoaderData<typeof loader>();
+  return (
+    <div className="space-y-4">
+      <Card
+        title="Keeping the tables"
+        description="Their storage, and the last 30 days' jobs that built them."
+      >
+        <StatRow>
+          <Stat label="A month">{formatMoney(upkeep.cost, currency)}</Stat>
+          <Stat
+            label="Of that, unused"
+            note={
+              <Link to="/cleanup" className="link">
+                {countOf(upkeep.candidateCount, "candidate")} for cleanup
+              </Link>
+            }
+          >
+            {formatMoney(upkeep.saving, currency)}
+          </Stat>
+        </StatRow>
+      </Card>
+      <Queries />
+      <OtherSavings {...savings} />
+    </div>
+  );
+}
+
+function Queries() {
   const { currency, days, limitBytes, total, own, spenders, advice } = useLoaderData<typeof loader>();
   const lastDay = days.at(-1);
   const shareOf = (bytes: number) => `${(total.bytes ? (100 * bytes) / total.bytes : 0).toFixed(1)}%`;

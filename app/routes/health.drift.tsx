@@ -3,8 +3,8 @@ import { CircleCheck, FileCode } from "lucide-react";
 import { z } from "zod";
 import { Badge, ButtonLink, Card, EmptyState, Pagination, Time } from "#app/ui/index.ts";
 import { countDrift, pageOfDrift } from "#catalog/declared";
+import { isMonitored } from "#catalog/health";
 import { DRIFT_KINDS, DRIFT_TITLES, type DriftFinding } from "#catalog/model/declared.ts";
-import { hasDeclarations } from "#catalog/store";
 import { countOf } from "#catalog/util/format.ts";
 import { AssetLink } from "../features/asset/asset-link.tsx";
 import { pageTitle } from "../features/shell/shell-data.ts";
@@ -20,7 +20,7 @@ export const loader = pageLoader(({ catalog, query, paging }) => {
       kind,
       count: counted.reduce((sum, row) => sum + (row.kind === kind ? row.count : 0), 0),
     })).filter(({ count }) => count > 0),
-    isDeclared: hasDeclarations(catalog),
+    isCompared: isMonitored(catalog, "drift"),
   };
 });
 
@@ -46,7 +46,7 @@ function Finding({ asset, kind, severity, message, advice, file, since }: DriftF
 }
 
 export default function Drift() {
-  const { total, items, kind, kinds, isDeclared } = useLoaderData<typeof loader>();
+  const { total, items, kind, kinds, isCompared } = useLoaderData<typeof loader>();
   const filters = kinds.map((it) => (
     <ButtonLink
       key={it.kind}
@@ -71,14 +71,13 @@ export default function Drift() {
             <Finding key={`${finding.asset.id} ${finding.kind}`} {...finding} />
           ))}
         </ul>
-      ) : isDeclared ? (
+      ) : isCompared ? (
         <EmptyState icon={CircleCheck} title={kind ? "No drift of this kind" : "No drift"}>
           As far as the crawls have seen, the warehouse is as declared.
         </EmptyState>
       ) : (
-        <EmptyState icon={FileCode} title="Nothing is declared yet">
-          Add a dbt or Dagster source to the configuration, and its tables are compared with the warehouse
-          after each crawl.
+        <EmptyState icon={FileCode} title="Not monitored">
+          Drift takes two sources: dbt or Dagster, and the warehouse in which it builds its tables.
         </EmptyState>
       )}
       <Pagination total={total} />

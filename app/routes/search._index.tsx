@@ -1,5 +1,8 @@
-import { Link, useLoaderData } from "@remix-run/react";
-import { Banner, Card, Page, Pagination, usePolling } from "#app/ui/index.ts";
+import type { SerializeFrom } from "@remix-run/node";
+import { type ClientLoaderFunctionArgs, Link, useLoaderData } from "@remix-run/react";
+import { useEffect } from "react";
+import { Banner, Card, FormError, Page, Pagination, usePolling } from "#app/ui/index.ts";
+import { NO_ANSWER, SIGNED_OUT } from "#app/use-api.ts";
 import { hasRole } from "#catalog/model/caller.ts";
 import { presentSearch } from "#catalog/presenters";
 import { DEEPEST_RESULT, noteSearch, searchDatasets, searchInput } from "#catalog/search";
@@ -34,10 +37,30 @@ export const loader = pageLoader(async ({ catalog, caller, query, paging }) => {
   };
 });
 
+let shown: SerializeFrom<typeof loader> | undefined;
+
+/** A search that gets no answer leaves the page as it is, with the words in its box. */
+export async function clientLoader({ serverLoader }: ClientLoaderFunctionArgs) {
+  try {
+    return { ...(await serverLoader<typeof loader>()), error: undefined };
+  } catch (error) {
+    const isSignedOut = error instanceof Response && error.status === 401;
+    if (!shown || !(isSignedOut || error instanceof TypeError)) throw error;
+    return { ...shown, error: isSignedOut ? SIGNED_OUT : NO_ANSWER };
+  }
+}
+
 export const meta = pageTitle<typeof loader>(({ data }) => (data?.q ? `${data.q} · Search` : "Search"));
 
 export default function Search() {
-  const { q, sort, result, reachable, answers, datasets, isSteward } = useLoaderData<typeof loader>();
+  const data = useLoaderData<typeof clientLoader>();
+  useEffect(() => {
+    shown = data;
+    return () => {
+      shown = undefined;
+    };
+  }, [data]);
+  const { q, sort, result, reachable, answers, datasets, isSteward } = data;
   const { total, results, facets, filters, notices } = result;
   const hasFacets = Object.values(facets).some((values) => values.length > 0);
   usePolling(!result.isIndexReady);
@@ -48,6 +71,7 @@ export default function Search() {
       <div className="grid items-start gap-5 lg:grid-cols-[14rem_minmax(0,1fr)]">
         <div className="min-w-0 max-w-4xl space-y-3 lg:order-last">
           <LiveSearchForm query={q} />
+          <FormError error={data.error} />
           <FilterChips query={q} filters={filters} />
           {hasFacets && (
             <details key={q} className="rounded-lg border bg-surface px-2 lg:hidden">

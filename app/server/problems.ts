@@ -3,6 +3,7 @@ import type { ErrorRequestHandler, Request, Response } from "express";
 import type { Logger } from "pino";
 import { storageFailure } from "#catalog/store";
 import { type ErrorCode, HeliosError, messageOf } from "#catalog/util/errors.ts";
+import { isPageLoad } from "./sign-in/method.ts";
 
 export const STATUS_OF: Record<ErrorCode, number> = {
   invalid: 400,
@@ -50,6 +51,9 @@ export function answerWithProblem(logger: Logger): ErrorRequestHandler {
 
     const status = expected ?? 500;
     if (status === 401) response.set("WWW-Authenticate", "Bearer");
+    const detail = expected ? messageOf(error) : UNEXPECTED;
+    // Someone has followed a link to a file, or sent a form without JavaScript.
+    if (isPageLoad(request)) return void response.status(status).type("text").send(detail);
     response
       .status(status)
       .type("application/problem+json")
@@ -58,7 +62,7 @@ export function answerWithProblem(logger: Logger): ErrorRequestHandler {
         title: STATUS_CODES[status],
         status,
         code: error instanceof HeliosError ? error.code : undefined,
-        detail: expected ? messageOf(error) : UNEXPECTED,
+        detail,
       });
   };
 }

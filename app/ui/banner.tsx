@@ -2,6 +2,7 @@ import clsx from "clsx";
 import { CircleCheck, Info, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { TONES, type Tone } from "./badge.tsx";
+import { ErrorText } from "./form.tsx";
 
 interface BannerProps {
   tone?: Tone;
@@ -28,5 +29,5 @@ export function Banner({ tone = "info", title, action, children }: BannerProps) 
 }
 
 export function FormError({ error }: { error: string | undefined }) {
-  return error && <Banner tone="bad" title={error} />;
+  return error && <Banner tone="bad" title={<ErrorText error={error} />} />;
 }

@@ -1,5 +1,7 @@
+import { useHref } from "@remix-run/react";
 import clsx from "clsx";
 import type { ComponentProps, ReactNode } from "react";
+import { SIGNED_OUT } from "#app/use-api.ts";
 import { Button } from "./button.tsx";
 import { DraftWarning } from "./restricted-names.tsx";
 
@@ -7,8 +9,23 @@ export function ErrorLine({ error }: { error: string | undefined }) {
   if (!error) return null;
   return (
     <p role="alert" className="wrap-anywhere text-bad text-xs">
-      {error}
+      <ErrorText error={error} />
     </p>
+  );
+}
+
+/** Signing in takes another tab, so that this one keeps its form. */
+export function ErrorText({ error }: { error: string }) {
+  const signIn = useHref("/sign-in");
+  if (error !== SIGNED_OUT) return error;
+  return (
+    <>
+      {error}{" "}
+      <a href={signIn} target="_blank" rel="noreferrer" className="underline">
+        Sign in in a new tab
+      </a>
+      , then try again.
+    </>
   );
 }
 

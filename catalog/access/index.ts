@@ -1,6 +1,7 @@
 // Who is asking, and what they may see.
 
 export { changeAccess, listAccessChanges } from "./changes.ts";
+export { shownFailure } from "./failures.ts";
 export { shownText, sqlGuard, textGuard, warnAuthor } from "./mentions.ts";
 export { datasetMatcher, datasetsAfter, datasetsMeantBy } from "./patterns.ts";
 export {

@@ -2,7 +2,15 @@
 
 import { KINDS_OF_USE, type Reader } from "#catalog/model/job-pattern.ts";
 import { type Catalog, latestNow } from "#catalog/store";
-import { type AssetRead, everyRead, everyWrite, untracedTemporaryReads, type Work } from "#catalog/usage";
+import {
+  type AssetRead,
+  daysAgo,
+  everyRead,
+  everyWrite,
+  RECENT_DAYS,
+  untracedTemporaryReads,
+  type Work,
+} from "#catalog/usage";
 import { inGroups } from "#catalog/util/pacing.ts";
 import { DAY } from "#catalog/util/time.ts";
 import { preparedFor } from "#db/queries.ts";
@@ -155,7 +163,7 @@ function historiesOf(
     if (reader.kind === "helios") continue;
     const history = historyOf(assetId);
     addDay(history.writes, writeSeries, `${assetId} ${numberOf(reader)}`, () => reader, at);
-    if (at < catalog.now() - 30 * DAY) continue;
+    if (at < daysAgo(catalog, RECENT_DAYS)) continue;
     for (const figure of ["bytesBilled", "reservedBytes", "reservedSlotMs"] as const)
       history.work[figure] += used[figure] ?? 0;
   }

@@ -1,16 +1,9 @@
-import { and, desc, eq, gte, sql } from "drizzle-orm";
+import { and, eq, gte, sql } from "drizzle-orm";
 import { remembered, type VisibleCatalog } from "#catalog/access";
 import { hasRole } from "#catalog/model/caller.ts";
 import type { Catalog } from "#catalog/store";
-import {
-  computeCost,
-  daysAgo,
-  RECENT_DAYS,
-  ratesIn,
-  readLogCoverage,
-  slotCost,
-  type Work,
-} from "#catalog/usage";
+import { computeCost, daysAgo, RECENT_DAYS, ratesIn, readLogCoverage, slotCost } from "#catalog/usage";
+import { groupBy } from "#catalog/util/group-by.ts";
 import { DAY, dayOf, startOfDay } from "#catalog/util/time.ts";
 import { params } from "#db/queries.ts";
 import { spend } from "#db/schema/cost.ts";
@@ -26,17 +19,17 @@ export async function updateSpend(catalog: Catalog): Promise<void> {
   const { db } = catalog;
   const rows = db
     .$prepare<[string | number], typeof spend.$inferSelect>(`
-    select day, account, total(bytes_billed) as bytes,
+    select day, account, location, total(bytes_billed) as bytes,
       total(reserved_bytes) as reservedBytes, total(reserved_slot_ms) as reservedSlotMs
     from usage_days
     cross join usage_activity on day_id = usage_days.id
     cross join usage_readers on usage_readers.id = reader_id
     where day >= ? and log <> 'audit' and (bytes_billed > 0 or reserved_slot_ms > 0)
-    group by day, account`)
+    group by day, account, location`)
     .all(firstOfLast(catalog, DAYS_KEPT));
   const add = db
     .insert(spend)
-    .values(params("day", "account", "bytes", "reservedBytes", "reservedSlotMs"))
+    .values(params("day", "account", "location", "bytes", "reservedBytes", "reservedSlotMs"))
     .prepare();
   await write(db, () => {
     db.delete(spend).run();
@@ -63,20 +56,35 @@ const bytesByDay = remembered("spend", ({ db }: Catalog, from: string, account: 
   return new Map(totals.map(({ day, bytes }) => [day, bytes]));
 });
 
-const workSince = remembered("work", ({ db }: Catalog, from: string, account: string | undefined) => {
-  return db.select(work).from(spend).where(since(from, account)).get() as Work;
+/** The last 30 days, as everywhere: those whole days, and today. The account that scans the most comes first. */
+const recentCosts = remembered("costs", (catalog: Catalog) => {
+  const rows = catalog.db
+    .select({ account: spend.account, location: spend.location, ...work })
+    .from(spend)
+    .where(since(dayOf(daysAgo(catalog, RECENT_DAYS))))
+    .groupBy(spend.account, spend.location)
+    .all();
+  const priced = rows.map(({ account, location, ...used }) => {
+    const rates = ratesIn(catalog.settings.cleanup, location);
+    const costs = { cost: computeCost(used, rates), slotCost: slotCost(used.reservedSlotMs, rates) };
+    return [account, { bytes: used.bytesBilled, ...costs }] as const;
+  });
+  return Array.from(groupBy(priced), ([account, costs]) => ({ account, ...sumOf(costs) })).sort(
+    (a, b) => b.bytes - a.bytes,
+  );
 });
 
-const topSpenders = remembered("spenders", (catalog) =>
-  catalog.db
-    .select({ account: spend.account, ...work })
-    .from(spend)
-    .where(since(firstOfLast(catalog, RECENT_DAYS)))
-    .groupBy(spend.account)
-    .orderBy(desc(work.bytesBilled))
-    .limit(SPENDERS_SHOWN)
-    .all(),
-);
+interface Costs {
+  bytes: number;
+  cost: number;
+  /** The part of the cost that is for jobs in a reservation. */
+  slotCost: number;
+}
+
+function sumOf(all: Costs[]): Costs {
+  const sum = (field: keyof Costs) => all.reduce((total, costs) => total + costs[field], 0);
+  return { bytes: sum("bytes"), cost: sum("cost"), slotCost: sum("slotCost") };
+}
 
 /** Bytes billed on each day that the log reaches, oldest first: everyone's, or one account's. */
 export function dailySpend(catalog: Catalog, dayCount: number, account?: string) {
@@ -97,21 +105,12 @@ export function dailySpend(catalog: Catalog, dayCount: number, account?: string)
 /** Everyone sees the total and their own share. Only stewards see other people's. */
 export function readSpend(catalog: VisibleCatalog) {
   const { caller } = catalog;
-  const rates = ratesIn(catalog.settings.cleanup);
-  const recent = (account?: string) => workSince(catalog, firstOfLast(catalog, RECENT_DAYS), account);
-  const priced = (used: Work) => ({
-    bytes: used.bytesBilled,
-    cost: computeCost(used, rates),
-    /** The part of the cost that is for jobs in a reservation. */
-    slotCost: slotCost(used.reservedSlotMs, rates),
-  });
+  const costs = recentCosts(catalog);
   return {
     currency: catalog.settings.cleanup.prices.currency,
     ...dailySpend(catalog, DAYS_KEPT),
-    total: priced(recent()),
-    own: caller.id.includes("@") ? priced(recent(caller.id)) : null,
-    spenders: hasRole(caller, "steward")
-      ? topSpenders(catalog).map(({ account, ...used }) => ({ account, ...priced(used) }))
-      : null,
+    total: sumOf(costs),
+    own: caller.id.includes("@") ? sumOf(costs.filter(({ account }) => account === caller.id)) : null,
+    spenders: hasRole(caller, "steward") ? costs.slice(0, SPENDERS_SHOWN) : null,
   };
 }

@@ -1,29 +1,14 @@
 import { and, count, gt, isNull, or, sql } from "drizzle-orm";
-import type { SQLiteTable } from "drizzle-orm/sqlite-core";
 import type { VisibleCatalog } from "#catalog/access";
 import { dailySpend } from "#catalog/cost";
 import { type Light, type Severity, SIGNALS, type Signal, worstOf } from "#catalog/model/signals.ts";
 import { DAY, dayOf } from "#catalog/util/time.ts";
-import { crawlRuns } from "#db/schema/crawls.ts";
-import { declaredNodes } from "#db/schema/declared.ts";
-import { alerts, freshnessLimits, pipelineRuns, tests } from "#db/schema/health.ts";
-import { sizeHistory } from "#db/schema/inventory.ts";
-import { definitions } from "#db/schema/onboarding.ts";
-import { usageDays } from "#db/schema/usage.ts";
+import { alerts } from "#db/schema/health.ts";
+import { listAlerts } from "./alerts/list.ts";
 import { alertsVisibleTo } from "./alerts/places.ts";
+import { isMonitored } from "./monitored.ts";
 
 const TREND_DAYS = 30;
-
-/** A signal is green only if one of these tables holds data to judge it by. */
-const EVIDENCE: Record<Exclude<Signal, "spend">, SQLiteTable[]> = {
-  crawls: [crawlRuns],
-  freshness: [freshnessLimits, usageDays, sizeHistory],
-  volume: [sizeHistory],
-  tests: [tests],
-  runs: [pipelineRuns, usageDays],
-  drift: [declaredNodes],
-  upstream: [definitions],
-};
 
 export interface SignalState extends Record<Severity, number> {
   signal: Signal;
@@ -56,10 +41,8 @@ export function readHealth(catalog: VisibleCatalog) {
   const days = Array.from({ length: TREND_DAYS }, (_, index) => today - TREND_DAYS + 1 + index);
   const spans = alertSpans(catalog, today - TREND_DAYS + 1);
   const spend = dailySpend(catalog, TREND_DAYS);
-  const hasRows = (table: SQLiteTable) =>
-    catalog.db.select({ any: sql`1` }).from(table).limit(1).get() !== undefined;
   const isJudged = (signal: Signal) =>
-    signal === "spend" ? spend.limitBytes !== null && spend.days.length > 0 : EVIDENCE[signal].some(hasRows);
+    signal === "spend" ? spend.limitBytes !== null && spend.days.length > 0 : isMonitored(catalog, signal);
 
   // Onboarding stays out of sight until it is used.
   const shown = SIGNALS.filter((signal) => signal !== "upstream" || isJudged(signal));
@@ -86,6 +69,6 @@ export function readHealth(catalog: VisibleCatalog) {
 export type Health = ReturnType<typeof readHealth>;
 
 export function summariseHealth(catalog: VisibleCatalog) {
-  const { light, openAlerts } = readHealth(catalog);
-  return { light, openAlerts };
+  const { total } = listAlerts(catalog, { state: "open", grouped: true, limit: 0 });
+  return { light: readHealth(catalog).light, openAlerts: total };
 }

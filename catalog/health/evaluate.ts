@@ -1,5 +1,6 @@
 import type { Catalog } from "#catalog/store";
 import { announceAlerts } from "./alerts/announce.ts";
+import { findCauses } from "./alerts/causes.ts";
 import { reconcile } from "./alerts/reconcile.ts";
 import { checkCrawls, type WatchedSource } from "./checks/crawls.ts";
 import { checkDefinitions } from "./checks/definitions.ts";
@@ -20,6 +21,7 @@ export async function reviewReports(catalog: Catalog, sources: WatchedSource[]):
   await reconcile(catalog, "tests", await checkTests(catalog));
   await reconcile(catalog, "runs", await checkRuns(catalog));
   await reconcile(catalog, "upstream", await checkDefinitions(catalog));
+  await findCauses(catalog);
   await announceAlerts(catalog);
 }
 

@@ -14,6 +14,7 @@ export type { WatchedSource } from "./checks/crawls.ts";
 export { checkTests } from "./checks/tests.ts";
 export { evaluateHealth, reviewReports } from "./evaluate.ts";
 export { receiveEvent, receiveEvents, receiveValidation, SENDER_ROLE } from "./events/receive.ts";
+export { isMonitored } from "./monitored.ts";
 export { listPipelines, type PipelineJob, pipelineQuery, pipelinesBrokenBy } from "./pipelines.ts";
 export { pruneHealth } from "./prune.ts";
 export { type Quality, readQuality } from "./quality.ts";

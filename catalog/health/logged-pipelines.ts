@@ -47,6 +47,7 @@ interface Activity extends Author, Work {
   jobs: number;
   at: number;
   isPriced: number;
+  failure: string | null;
 }
 
 const AUTHOR = `tool, origin, target.project, target.dataset, target.table_name as "table"`;
@@ -56,7 +57,7 @@ const NAMING_ROUTES = [READ_ROUTES.indexOf("direct"), READ_ROUTES.indexOf("wildc
 const statements = preparedFor((db) => ({
   // As for spend, audit logs are left out: they give no destinations, and their jobs may be another company's.
   activity: db.$prepare<{ reporting: string; from: string }, Activity>(`
-    select ${AUTHOR}, pattern_id as patternId, target_id as targetId, patterns.kind, outcome, location,
+    select ${AUTHOR}, pattern_id as patternId, target_id as targetId, patterns.kind, outcome, location, failure,
       runs as jobs, usage_activity.last_at as at, coalesce(bytes_billed, reserved_slot_ms) is not null as isPriced,
       coalesce(bytes_billed, 0) as bytesBilled, coalesce(reserved_bytes, 0) as reservedBytes,
       coalesce(reserved_slot_ms, 0) as reservedSlotMs
@@ -123,8 +124,16 @@ function runsOf(oldestFirst: Activity[]) {
   return [...days].reverse().map(([day, all]) => {
     const last = all.at(-1) as Activity;
     const unfailed: RunOutcome = last.outcome === "running" ? "running" : "succeeded";
-    const outcome: RunOutcome = lastingFailures(all).length > 0 ? "failed" : unfailed;
-    return { runId: day, outcome, attempt: 1, startedAt: null, at: last.at };
+    const failed = lastingFailures(all).at(-1);
+    const outcome: RunOutcome = failed ? "failed" : unfailed;
+    return {
+      runId: day,
+      outcome,
+      attempt: 1,
+      startedAt: null,
+      at: last.at,
+      failure: failed?.failure ?? null,
+    };
   });
 }
 

@@ -2,8 +2,9 @@
 
 import { and, desc, eq, inArray, sql } from "drizzle-orm";
 import { z } from "zod";
-import type { VisibleCatalog } from "#catalog/access";
+import { shownFailure, type VisibleCatalog } from "#catalog/access";
 import { describeNodes, LineageGraph, type NodeColumn } from "#catalog/lineage";
+import type { Failure } from "#catalog/model/failure.ts";
 import type { RunOutcome } from "#catalog/model/health.ts";
 import type { ReportingTool } from "#catalog/model/tools/registry.ts";
 import { type LineageName, nodesOfName, tablesOfRun } from "#catalog/store";
@@ -43,7 +44,14 @@ export interface PipelineJob {
   inputs: Tables;
   outputs: Tables;
   /** Newest first. From the job log, each is a day. */
-  runs: { runId: string; outcome: RunOutcome; attempt: number; startedAt: number | null; at: number }[];
+  runs: {
+    runId: string;
+    outcome: RunOutcome;
+    attempt: number;
+    startedAt: number | null;
+    at: number;
+    failure: Failure | null;
+  }[];
   /** The job log's last 30 days, with the tables whose last write failed. Null for a job that reports its runs. */
   logged: (LoggedPipeline["totals"] & { failedOutputs: Tables }) | null;
 }
@@ -71,12 +79,13 @@ function describeReported(
     tool: tool as ReportingTool,
     inputs: describe(inputs),
     outputs: describe(outputs),
-    runs: runs.map(({ key, outcome, attempt, startedAt, at }) => ({
+    runs: runs.map(({ key, outcome, attempt, startedAt, at, failure }) => ({
       runId: key,
       outcome,
       attempt,
       startedAt,
       at,
+      failure: shownFailure(graph.catalog, failure),
     })),
     logged: null,
   };
@@ -91,7 +100,9 @@ function describeLogged(graph: LineageGraph, pipeline: LoggedPipeline, shown: nu
     tool: "job-log",
     inputs: describeTables(graph, inputs, shown),
     outputs: describeTables(graph, outputs, shown),
-    runs: runs.slice(0, HISTORY_SHOWN),
+    runs: runs
+      .slice(0, HISTORY_SHOWN)
+      .map((run) => ({ ...run, failure: shownFailure(graph.catalog, run.failure) })),
     logged: { ...totals, failedOutputs: describeTables(graph, failedOutputs, shown) },
   };
 }

@@ -1,5 +1,5 @@
 import { desc, eq, sql } from "drizzle-orm";
-import { resolveAsset, type VisibleCatalog } from "#catalog/access";
+import { resolveAsset, shownFailure, type VisibleCatalog } from "#catalog/access";
 import type { ReportingTool } from "#catalog/model/tools/registry.ts";
 import { keyedBy, param, preparedFor } from "#db/queries.ts";
 import { freshnessResults, testResults, tests } from "#db/schema/health.ts";
@@ -15,11 +15,11 @@ const JOBS_SHOWN = 20;
 
 const statements = preparedFor((db) => {
   const ofAsset = eq(lineageNodes.node, param("id"));
-  const { id, name, column, at, outcome } = tests;
+  const { id, name, column, at, outcome, failure } = tests;
   const tool = sql<ReportingTool>`${tests.tool}`;
   return {
     tests: db
-      .select({ id, tool, name, column, at, outcome })
+      .select({ id, tool, name, column, at, outcome, failure })
       .from(lineageNodes)
       .innerJoin(tests, eq(tests.nameId, lineageNodes.nameId))
       .where(ofAsset)
@@ -61,9 +61,11 @@ export function readQuality(catalog: VisibleCatalog, name: string) {
       checks: read.checks.all({ id }),
     },
     testCount: allTests.length,
-    tests: allTests
-      .slice(0, TESTS_SHOWN)
-      .map((test) => ({ ...test, results: read.results.all({ testId: test.id }) })),
+    tests: allTests.slice(0, TESTS_SHOWN).map((test) => ({
+      ...test,
+      failure: shownFailure(catalog, test.failure),
+      results: read.results.all({ testId: test.id }),
+    })),
     jobs: listPipelines(catalog, { assetId: id, limit: JOBS_SHOWN }).items,
   };
 }

@@ -187,16 +187,13 @@ export function listDatasetContents(
 }
 
 /** Every present table, view and family, a page at a time, in an order that later crawls do not disturb. */
-export function listAssets({ db }: VisibleCatalog, { limit = USUAL_LIMIT, cursor = 0 }: Paging) {
+export function listAssets({ db }: VisibleCatalog, query: Paging & { status?: AssetStatus }) {
+  const { limit = USUAL_LIMIT, cursor = 0, status = "present" } = query;
   const rows = db
     .select({ id: assets.id, name: assets.name, kind: assets.kind, status: assets.status })
     .from(assets)
     .where(
-      and(
-        gt(assets.id, cursor),
-        eq(assets.status, "present"),
-        notInArray(assets.kind, ["dataset", "routine"]),
-      ),
+      and(gt(assets.id, cursor), eq(assets.status, status), notInArray(assets.kind, ["dataset", "routine"])),
     )
     .orderBy(assets.id)
     .limit(limit + 1)
@@ -204,7 +201,7 @@ export function listAssets({ db }: VisibleCatalog, { limit = USUAL_LIMIT, cursor
   const totals = db
     .select({ total: sql<number>`total(${datasetTotals.assetCount})` })
     .from(datasetTotals)
-    .where(eq(datasetTotals.status, "present"))
+    .where(eq(datasetTotals.status, status))
     .get();
   return { total: totals?.total ?? 0, ...uncounted(rows, { limit }, ({ id }) => id) };
 }

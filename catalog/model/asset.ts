@@ -7,7 +7,8 @@ import type { DeclaringTool } from "./tools/registry.ts";
 export const ASSET_KINDS = [...TABLE_KINDS, "family", "dataset", "dashboard"] as const;
 export type AssetKind = (typeof ASSET_KINDS)[number];
 
-export type AssetStatus = "present" | "missing" | "unreachable" | "out-of-scope" | "declared";
+export const ASSET_STATUSES = ["present", "missing", "unreachable", "out-of-scope", "declared"] as const;
+export type AssetStatus = (typeof ASSET_STATUSES)[number];
 
 /** An asset's identity, and the few crawled facts that lists show and sort by. */
 export interface Asset {

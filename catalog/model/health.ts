@@ -1,11 +1,14 @@
 // What tools report about tests, runs and freshness. Tables are named physically, and need not be known yet.
 
+import type { Failure } from "./failure.ts";
 import type { TableRef } from "./names.ts";
 import type { ReportingTool } from "./tools/registry.ts";
 
 /** From best to worst. `errored` means that the test could not run. */
 export const TEST_OUTCOMES = ["skipped", "passed", "warned", "errored", "failed"] as const;
 export type TestOutcome = (typeof TEST_OUTCOMES)[number];
+
+export const isFault = (outcome: TestOutcome): boolean => outcome !== "passed" && outcome !== "skipped";
 
 /** It has no place for a message, as those quote rows. */
 export interface TestResult {
@@ -19,9 +22,11 @@ export interface TestResult {
   at: number;
   outcome: TestOutcome;
   failingRows?: number;
+  failure?: Failure;
 }
 
-export type RunOutcome = "running" | "succeeded" | "aborted" | "failed";
+/** `skipped` means that it was due, but never started, as when a step before it failed. */
+export type RunOutcome = "running" | "succeeded" | "skipped" | "aborted" | "failed";
 
 export interface JobName {
   /** The project, code location or scheduler that holds the job. */
@@ -44,6 +49,8 @@ export interface RunReport {
   outcome: RunOutcome;
   /** Counted from 1. */
   attempt?: number;
+  /** For a run that failed or was skipped. */
+  failure?: Failure;
   inputs: TableRef[];
   /** For a failed run, what it should have written. */
   outputs: TableRef[];
@@ -57,6 +64,7 @@ export interface FreshnessResult {
   /** The newest row's time, where the check could read it. */
   loadedAt?: number;
   outcome: TestOutcome;
+  failure?: Failure;
 }
 
 /** How old a table's data may grow, in milliseconds. */

@@ -1,6 +1,7 @@
 // What a source can say about the jobs that ran in a warehouse.
 
 import type { Meter, Problem } from "./crawl.ts";
+import type { ErrorClass } from "./failure.ts";
 import type { DatasetRef, TableRef } from "./names.ts";
 
 /** Fullest first: only a project's own log has the text, and an audit log has no destinations. */
@@ -82,6 +83,10 @@ export interface Job {
   /** As BigQuery spells it: `SELECT`, `MERGE`, `SCRIPT`. */
   statementType?: string;
   outcome: JobOutcome;
+  /** Of a failed job, where the log tells. */
+  error?: ErrorClass;
+  /** A failed job's page in the warehouse's console. */
+  url?: string;
   /** In lower case; empty where the log names none. */
   account: string;
   /** Like `sql`, these may hold personal data and must never be stored as they are. */

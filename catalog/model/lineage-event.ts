@@ -24,7 +24,7 @@ export interface LineageEvent extends JobDetails {
   /** Absent in a dataset event. */
   job?: JobName;
   /** Absent in a job or dataset event. */
-  run?: Pick<RunReport, "runId" | "parentRunId" | "startedAt" | "outcome" | "attempt">;
+  run?: Pick<RunReport, "runId" | "parentRunId" | "startedAt" | "outcome" | "attempt" | "failure">;
   inputs: TableRef[];
   outputs: TableRef[];
   tests: TestResult[];

@@ -1,7 +1,7 @@
 // What the usage tab shows about one asset.
 
 import { z } from "zod";
-import { isRestrictedFromAny, resolveAsset, type VisibleCatalog } from "#catalog/access";
+import { isRestrictedFromAny, resolveAsset, shownFailure, type VisibleCatalog } from "#catalog/access";
 import { readProfile } from "#catalog/inventory";
 import type { Asset } from "#catalog/model/asset.ts";
 import type { Reader } from "#catalog/model/job-pattern.ts";
@@ -15,7 +15,7 @@ import { groupBy } from "#catalog/util/group-by.ts";
 import { DAY, dayOf, HISTORY_DAYS } from "#catalog/util/time.ts";
 import { columnUsage } from "./column-usage.ts";
 import { covers, observedProjects, readLogCoverage } from "./coverage.ts";
-import { type AssetRead, type AssetWrite, everyRead, everyWrite, isUse } from "./history.ts";
+import { type AssetRead, type AssetWrite, everyRead, everyWrite, failedWrites, isUse } from "./history.ts";
 import { computeCost, ratesIn } from "./prices.ts";
 import { commonQueries, frequentJoins, visibleQueryFinder } from "./queries.ts";
 import { dashboardFinder, mayNameReaders } from "./readers.ts";
@@ -56,6 +56,14 @@ function writersOf<Writer>(
       sql: sqlOf(patternId),
     };
   });
+}
+
+function failuresOf(catalog: VisibleCatalog, { id }: Asset, since: number) {
+  const newestFirst = failedWrites(catalog, { ids: [id], since }).sort((a, b) => b.at - a.at);
+  const [last] = newestFirst;
+  if (!last) return null;
+  const count = newestFirst.reduce((sum, { count }) => sum + count, 0);
+  return { count, lastAt: last.at, failure: shownFailure(catalog, last.failure) };
 }
 
 const ROWS_SHOWN = 10;
@@ -151,6 +159,7 @@ export function readAssetUsage(
     queries: commonQueries(catalog, asset.id, byPattern),
     writers: shown("writers", writers),
     writerCount: writers.length,
+    failedWrites: failuresOf(catalog, asset, since),
     currency: catalog.settings.cleanup.prices.currency,
   };
 }

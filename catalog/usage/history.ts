@@ -170,6 +170,20 @@ export function* everyWrite(catalog: Catalog, selection: Selection = {}): Genera
   }
 }
 
+/** The writes that were tried and failed. */
+export function failedWrites(catalog: Catalog, selection: Selection) {
+  const readerOf = readerFinder(catalog);
+  const rows = rowsOf<[number, number, number, PatternKind, string | null]>(
+    catalog,
+    (condition) =>
+      `${withWrites(condition, "failed")} select last_at, runs, reader_id, kind, failure from writes`,
+    selection,
+  );
+  return Array.from(rows, ([at, count, readerId, kind, failure]) => {
+    return { at, count, reader: readerOf(readerId), kind, failure };
+  });
+}
+
 export function* everyUnknownRead(catalog: Catalog, { since = 0 } = {}): Generator<UnknownRead> {
   const readerOf = readerFinder(catalog);
   const select = catalog.db.$prepare<[number], Omit<UnknownRead, "reader"> & { readerId: number }>(`

@@ -76,19 +76,19 @@ export function withUses(condition: Condition): string {
     )`;
 }
 
-/** Defines `writes`: a row for each asset and each stored activity that wrote it since `:since`. */
-export function withWrites(condition: string): string {
+/** Defines `writes`: a row for each asset and each stored activity that wrote it since `:since`, or failed to. */
+export function withWrites(condition: string, outcome: "done" | "failed" = "done"): string {
   const named = throughLinks(
     "asset_id, patterns.id as pattern_id, kind, query_id, until",
     "usage_patterns as patterns on target_id = name_id",
-    `${condition} and outcome = 'done' and kind not in (${listOf(KINDS_THAT_WRITE_NOTHING)})`,
+    `${condition} and outcome = '${outcome}' and kind not in (${listOf(KINDS_THAT_WRITE_NOTHING)})`,
   );
   return `
     with targets as materialized (
       select asset_id, pattern_id, kind, query_id, max(until) as until from (${named}) group by asset_id, pattern_id
     ),
     writes as (
-      select asset_id, pattern_id, kind, query_id, reader_id, runs, last_at,
+      select asset_id, pattern_id, kind, query_id, reader_id, runs, last_at, failure,
         bytes_billed, slot_ms, reserved_bytes, reserved_slot_ms
       from targets cross join usage_activity using (pattern_id)
       where last_at >= :since and last_at < until

@@ -18,6 +18,7 @@ import {
 } from "#catalog/usage";
 import { countOf, formatDuration } from "#catalog/util/format.ts";
 import { CLOCK_TOLERANCE } from "#catalog/util/time.ts";
+import { explainedForScratch } from "#db/scratch.ts";
 import type { RunLog } from "../run-log.ts";
 import { shapeOf } from "../sql/redact.ts";
 import { planWithLiterals } from "./kept-literals.ts";
@@ -121,6 +122,8 @@ export async function readJobLog(
         read = new JobTimes();
       }
     }
+  } catch (error) {
+    throw explainedForScratch(error);
   } finally {
     stage.close();
   }

@@ -7,11 +7,12 @@ export const spend = sqliteTable(
   {
     day: text().notNull(),
     account: text().notNull(),
+    location: text().notNull().default(""),
     bytes: integer().notNull(),
     reservedBytes: integer().notNull().default(0),
     reservedSlotMs: integer().notNull().default(0),
   },
-  (table) => [primaryKey({ columns: [table.day, table.account] })],
+  (table) => [primaryKey({ columns: [table.day, table.account, table.location] })],
 );
 
 export const costAdvice = sqliteTable(

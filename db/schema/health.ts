@@ -4,6 +4,9 @@ import { index, integer, primaryKey, sqliteTable, text, uniqueIndex } from "driz
 
 const testOutcome = () => text({ enum: ["skipped", "passed", "warned", "errored", "failed"] });
 
+/** JSON: the class of an error, and the run in which it came. */
+const failure = () => text();
+
 /** A test on one table, with its latest result that was not skipped. */
 export const tests = sqliteTable(
   "tests",
@@ -19,6 +22,7 @@ export const tests = sqliteTable(
     outcome: testOutcome().notNull(),
     /** When Helios learned of that result. */
     heardAt: integer().notNull(),
+    failure: failure(),
   },
   (table) => [uniqueIndex("tests_key").on(table.nameId, table.source, table.key)],
 );
@@ -71,9 +75,10 @@ export const pipelineRuns = sqliteTable(
     attempt: integer().notNull(),
     /** The latest time at which each outcome was reported. `outcome` and `at` follow from them. */
     reported: text({ mode: "json" }).$type<Record<string, number>>().notNull(),
-    outcome: text({ enum: ["running", "succeeded", "aborted", "failed"] }).notNull(),
+    outcome: text({ enum: ["running", "succeeded", "skipped", "aborted", "failed"] }).notNull(),
     at: integer().notNull(),
     detailsHash: text(),
+    failure: failure(),
   },
   (table) => [
     index("pipeline_runs_failed").on(table.jobId).where(sql`outcome = 'failed'`),
@@ -110,6 +115,7 @@ export const freshnessResults = sqliteTable(
     source: text().notNull(),
     loadedAt: integer(),
     outcome: testOutcome().notNull(),
+    failure: failure(),
   },
   (table) => [primaryKey({ columns: [table.nameId, table.at, table.source] })],
 );
@@ -147,12 +153,16 @@ export const alerts = sqliteTable(
     /** What its owners have last been told, and when. */
     told: text({ enum: ["nothing", "opened", "resolved"] }).notNull(),
     toldAt: integer(),
+    /** The alert upstream that explains this one. */
+    causeId: integer(),
+    failure: failure(),
   },
   (table) => [
     index("alerts_key").on(table.signal, table.key, table.id),
     index("alerts_state").on(table.resolvedAt, table.signal, table.severity, table.places),
     index("alerts_node").on(table.node, table.resolvedAt),
     index("alerts_told").on(table.told, table.resolvedAt),
+    index("alerts_cause").on(table.causeId).where(sql`cause_id is not null`),
     index("alerts_told_at").on(table.toldAt),
   ],
 );

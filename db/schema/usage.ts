@@ -124,6 +124,8 @@ export const usageActivity = sqliteTable(
     /** The parts of those two that are of jobs in a reservation. */
     reservedBytes: integer(),
     reservedSlotMs: integer(),
+    /** JSON: why the last of these jobs failed, and which one it was. */
+    failure: text(),
   },
   (table) => [
     primaryKey({ columns: [table.dayId, table.patternId, table.readerId] }),

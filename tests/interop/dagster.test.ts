@@ -63,10 +63,13 @@ test.skipIf(!bin)(
       cleaned: "succeeded",
       daily: "succeeded",
       forecast: "failed",
+      plan: "skipped",
     });
+    const { failure } = runs.find(({ outcome }) => outcome === "failed");
+    expect(failure).toMatchObject({ error: "access-denied", url: `${url}/runs/${failure.runId}` });
     for (const { at } of runs) expect(Math.abs(at - Date.now())).toBeLessThan(3_600_000);
     expect(await (await configured(source).open()).diagnose()).toMatchObject([
-      { message: expect.stringContaining("4 assets") },
+      { message: expect.stringContaining("5 assets") },
     ]);
 
     writeFileSync(file, "raise ImportError\n");

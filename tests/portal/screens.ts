@@ -48,7 +48,6 @@ export const ON_THE_DEMO = {
   "cleanup_.reviews.$id": [["cleanup/reviews/1"], ["cleanup/reviews/2", /^Keep/, "Why keep it?"]],
   "cleanup.questions": [["cleanup/questions"]],
   "cleanup.removals": [["cleanup/removals"]],
-  "cleanup.advice": [["cleanup/advice"]],
 
   "health._index": [["health"]],
   "health.pipelines": [["health/pipelines?filter=ad"]],

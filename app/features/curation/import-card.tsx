@@ -1,5 +1,5 @@
 import { type ChangeEvent, useState } from "react";
-import { Banner, Button, buttonClass, Card, Table, Working } from "#app/ui/index.ts";
+import { Banner, Button, buttonClass, Card, FormError, Table, Working } from "#app/ui/index.ts";
 import { useApi } from "#app/use-api.ts";
 import type { ImportReport } from "#catalog/curation";
 import { notesOn, problemsIn, STALE_PREVIEW } from "#catalog/model/import-report.ts";
@@ -64,7 +64,7 @@ export function ImportCard() {
           )}
         </div>
         {report?.stale && <Banner tone="warn" title={STALE_PREVIEW} />}
-        {report ? <Outcome report={report} /> : error && <Banner tone="bad" title={error} />}
+        {report ? <Outcome report={report} /> : <FormError error={error} />}
       </div>
       {canApply && <Changes report={report} />}
     </Card>

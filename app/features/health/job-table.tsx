@@ -6,7 +6,7 @@ import type { PipelineJob } from "#catalog/health";
 import { TOOLS } from "#catalog/model/tools/registry.ts";
 import { countOf, formatBytes, formatDuration, formatMoney, formatNumber } from "#catalog/util/format.ts";
 import { NodeName } from "../lineage/node-name.tsx";
-import { HistoryStrip, OutcomeBadge } from "./outcomes.tsx";
+import { FailureLine, HistoryStrip, OutcomeBadge } from "./outcomes.tsx";
 
 type Run = PipelineJob["runs"][number];
 
@@ -53,6 +53,7 @@ function Runs({ job: { runs, logged } }: { job: PipelineJob }) {
   return (
     <>
       <LastRun run={runs[0]} />
+      <FailureLine failure={runs[0]?.failure ?? null} />
       {runs.length > 1 && <HistoryStrip entries={runs} />}
       {unwritten > 0 && (
         <p className="text-bad text-xs">Last write failed for {countOf(unwritten, "table")}</p>

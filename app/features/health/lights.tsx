@@ -8,7 +8,7 @@ export const LIGHTS = {
   red: { Icon: OctagonAlert, label: "Failing", tone: "bad", text: "text-bad" },
   amber: { Icon: TriangleAlert, label: "Warning", tone: "warn", text: "text-warn" },
   green: { Icon: CircleCheck, label: "Well", tone: "good", text: "text-good" },
-  none: { Icon: CircleDashed, label: "Not set up", tone: "neutral", text: "text-muted" },
+  none: { Icon: CircleDashed, label: "Not monitored", tone: "neutral", text: "text-muted" },
 } satisfies Record<Light, { Icon: unknown; label: string; tone: Tone; text: string }>;
 
 export function LightIcon({ light, label, className }: { light: Light; label?: string; className?: string }) {

@@ -1,5 +1,6 @@
 import clsx from "clsx";
 import { Badge, type Tone } from "#app/ui/index.ts";
+import { type Failure, titleOfError } from "#catalog/model/failure.ts";
 import type { RunOutcome, TestOutcome } from "#catalog/model/health.ts";
 import { formatInstant } from "#catalog/util/format.ts";
 
@@ -23,6 +24,26 @@ const OUTCOMES: Record<Outcome, { label: string; tone: Tone; mark: string }> = {
 
 export function OutcomeBadge({ outcome }: { outcome: Outcome }) {
   return <Badge tone={OUTCOMES[outcome].tone}>{OUTCOMES[outcome].label}</Badge>;
+}
+
+/** Why a run failed, and where the tool says more. */
+export function FailureLine({ failure }: { failure: Failure | null }) {
+  if (!failure?.error && !failure?.runId) return null;
+  const { error, runId, url } = failure;
+  const run = runId && <span className="font-mono">{runId}</span>;
+  return (
+    <p className="wrap-anywhere text-muted text-xs">
+      {error && <span className="font-medium text-ink">{titleOfError(error)}. </span>}
+      {run && "Run "}
+      {url ? (
+        <a href={url} target="_blank" rel="noreferrer" className="link">
+          {run}
+        </a>
+      ) : (
+        run
+      )}
+    </p>
+  );
 }
 
 /** Takes the newest first, and draws it last. */

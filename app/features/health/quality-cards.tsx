@@ -3,7 +3,7 @@ import { Card, EmptyState, Stat, StatRow, Table, type TableColumn, Time } from "
 import type { Quality } from "#catalog/health";
 import { TOOLS } from "#catalog/model/tools/registry.ts";
 import { countOf, formatDuration, formatNumber } from "#catalog/util/format.ts";
-import { HistoryStrip, OutcomeBadge } from "./outcomes.tsx";
+import { FailureLine, HistoryStrip, OutcomeBadge } from "./outcomes.tsx";
 
 export function FreshnessCard({
   freshness: { modifiedAt, limit, rhythm, checks },
@@ -49,7 +49,7 @@ const TEST_COLUMNS: TableColumn<Quality["tests"][number]>[] = [
   {
     header: "Last results",
     className: "w-36 sm:w-52",
-    cell: ({ outcome, at, results }) => {
+    cell: ({ outcome, at, failure, results }) => {
       const failingRows = results.find((result) => result.at === at)?.failingRows;
       return (
         <>
@@ -58,6 +58,7 @@ const TEST_COLUMNS: TableColumn<Quality["tests"][number]>[] = [
             <Time at={at} />
             {failingRows ? `, ${countOf(failingRows, "row")} at fault` : null}
           </p>
+          <FailureLine failure={failure} />
           {results.length > 1 && <HistoryStrip entries={results} />}
         </>
       );

@@ -7,11 +7,11 @@ import { LIGHTS, LightIcon } from "./lights.tsx";
 
 const WORDS: Record<Signal, { green: string; none: string }> = {
   crawls: { green: "Every source was read", none: "No crawl has ended yet" },
-  freshness: { green: "No table is late", none: "Needs a crawl of a warehouse" },
-  volume: { green: "No sudden change", none: "Needs a crawl of a warehouse" },
-  tests: { green: "No test fails", none: "Add dbt or Great Expectations" },
-  runs: { green: "No job fails", none: "Add dbt, Dagster or OpenLineage" },
-  drift: { green: "As declared", none: "Add a dbt source" },
+  freshness: { green: "No table is late", none: "Needs a job log, limits or recent checks" },
+  volume: { green: "No sudden change", none: "Needs crawls of a warehouse on two days" },
+  tests: { green: "No test fails", none: "Needs recent results from dbt or Great Expectations" },
+  runs: { green: "No job fails", none: "Needs a job log, or recent runs from a tool" },
+  drift: { green: "As declared", none: "Needs both a warehouse and dbt or Dagster" },
   upstream: { green: "Sources and warehouse agree", none: "Onboard a table" },
   spend: { green: "Within the daily limit", none: "Set a daily limit" },
 };
@@ -105,6 +105,7 @@ export function SignalTiles({ health, chosen }: { health: Health; chosen?: Signa
                 {SIGNAL_TITLES[signal]}
                 <LightIcon light={light} className="size-5" />
               </span>
+              {light === "none" && <span className="font-medium text-[13px]">{LIGHTS.none.label}</span>}
               <span
                 className={
                   isTroubled ? clsx("font-semibold text-[15px]", LIGHTS[light].text) : "text-muted text-xs"

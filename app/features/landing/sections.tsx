@@ -46,7 +46,7 @@ export function HealthLine({ health, sources, assetCount, datasetCount, sizeByte
       {health.light !== "none" && (health.openAlerts > 0 || !busy) && (
         <Link to="/health" className="inline-flex items-center gap-1.5 hover:text-ink">
           <LightIcon light={health.light} className="size-3.5" />
-          {health.openAlerts > 0 ? countOf(health.openAlerts, "open alert") : "All is well"}
+          {health.openAlerts > 0 ? countOf(health.openAlerts, "open alert") : "No open alert"}
         </Link>
       )}
     </p>

@@ -1,7 +1,7 @@
 import { isRouteErrorResponse, useParams, useRouteError } from "@remix-run/react";
 import { CircleAlert, Lock, SearchX } from "lucide-react";
 import { withParams } from "#app/paths.ts";
-import { ButtonLink, EmptyState } from "#app/ui/index.ts";
+import { Button, ButtonLink, EmptyState } from "#app/ui/index.ts";
 import { SignInLink } from "../access/session-controls.tsx";
 
 const LOOKS: Record<number, { icon: typeof Lock; title: string }> = {
@@ -10,7 +10,7 @@ const LOOKS: Record<number, { icon: typeof Lock; title: string }> = {
   403: { icon: Lock, title: "This page is not open to you" },
   404: { icon: SearchX, title: "Not found" },
   429: { icon: CircleAlert, title: "Too many requests" },
-  409: { icon: SearchX, title: "That name is not unique" },
+  409: { icon: CircleAlert, title: "That cannot be shown as asked" },
 };
 
 export function ErrorPage() {
@@ -28,6 +28,11 @@ export function ErrorPage() {
             {response?.status === 401 && <SignInLink variant="primary" />}
             {name && response?.status !== 401 && (
               <ButtonLink to={`/search${withParams("", { q: name })}`}>Search for that name</ButtonLink>
+            )}
+            {!response && (
+              <Button variant="primary" onClick={() => location.reload()}>
+                Try again
+              </Button>
             )}
             <ButtonLink to="/">Go to the start page</ButtonLink>
           </>

@@ -1,7 +1,7 @@
 import { useHref } from "@remix-run/react";
 import { Unplug } from "lucide-react";
 import { useState } from "react";
-import { Banner, Button, Card, EmptyState } from "#app/ui/index.ts";
+import { Button, Card, EmptyState, FormError } from "#app/ui/index.ts";
 
 const ASK_EVERY_MS = 400;
 const PATIENCE_MS = 60_000;
@@ -44,7 +44,7 @@ export function LeaveDemo() {
           <code className="whitespace-nowrap">helios start --demo</code> brings the demo back.
         </p>
       </EmptyState>
-      {error && <Banner tone="bad" title={error} />}
+      {<FormError error={error} />}
     </Card>
   );
 }

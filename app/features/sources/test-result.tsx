@@ -1,6 +1,6 @@
 import { CircleCheck, CircleX, TriangleAlert } from "lucide-react";
 import { useEffect, useRef } from "react";
-import { Banner, Working } from "#app/ui/index.ts";
+import { Banner, FormError, Working } from "#app/ui/index.ts";
 import type { DraftState } from "./use-draft.ts";
 
 const OUTCOMES = {
@@ -26,7 +26,7 @@ export function TestResult({ state }: { state: DraftState }) {
 
 function Outcome({ state: { api, test } }: { state: DraftState }) {
   if (api.busy) return <Working boxed>Connecting. This takes at most 30 seconds.</Working>;
-  if (api.error) return <Banner tone="bad" title={api.error} />;
+  if (api.error) return <FormError error={api.error} />;
   if (!test || test.faults.length > 0) return null;
   const hasWarning = test.checks.some(({ outcome }) => outcome === "warning");
   return (

@@ -2,7 +2,7 @@ import { useNavigate } from "@remix-run/react";
 import { ArrowLeft, ArrowRight, PlugZap } from "lucide-react";
 import { useEffect, useState } from "react";
 import { withParams } from "#app/paths.ts";
-import { Banner, Button, ButtonLink, Working } from "#app/ui/index.ts";
+import { Button, ButtonLink, FormError, Working } from "#app/ui/index.ts";
 import { useApi } from "#app/use-api.ts";
 import type { SourceForm, SourcePreview } from "#catalog/sources";
 import { Preview } from "./preview.tsx";
@@ -108,7 +108,7 @@ function PreviewStep({ state: { draft }, goTo }: StepProps): JSX.Element {
       {preview ? (
         <Preview preview={preview} />
       ) : error ? (
-        <Banner tone="bad" title={error} />
+        <FormError error={error} />
       ) : (
         <Working boxed>Reading the source. This takes at most 30 seconds.</Working>
       )}
@@ -139,7 +139,7 @@ function ScheduleStep({ state: { draft, schedule, setSchedule }, timeZone, goTo 
       }
     >
       <SchedulePicker schedule={schedule} timeZone={timeZone} onChange={setSchedule} />
-      {error && <Banner tone="bad" title={error} />}
+      {<FormError error={error} />}
     </StepForm>
   );
 }

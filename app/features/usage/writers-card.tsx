@@ -1,6 +1,7 @@
 import { Card, Sql, Table, Time, Unknown } from "#app/ui/index.ts";
 import type { AssetUsage } from "#catalog/usage";
-import { formatBytes, formatDuration, formatMoney, formatNumber } from "#catalog/util/format.ts";
+import { countOf, formatBytes, formatDuration, formatMoney, formatNumber } from "#catalog/util/format.ts";
+import { FailureLine } from "../health/outcomes.tsx";
 import { ShowAll, Tool } from "./reader-cards.tsx";
 
 type Writer = AssetUsage["writers"][number];
@@ -19,16 +20,26 @@ const ACTIONS: Partial<Record<Writer["kind"], string>> = {
   rename: "Renames a table to it",
 };
 
-export function WritersCard({
-  writers,
-  writerCount,
-  currency,
-}: Pick<AssetUsage, "writers" | "writerCount" | "currency">) {
+function Failures({ failedWrites }: Pick<AssetUsage, "failedWrites">) {
+  if (!failedWrites) return null;
+  return (
+    <>
+      <p className="font-medium text-[13px] text-bad">
+        {countOf(failedWrites.count, "write")} failed, the last <Time at={failedWrites.lastAt} />.
+      </p>
+      <FailureLine failure={failedWrites.failure} />
+    </>
+  );
+}
+
+export function WritersCard({ writers, writerCount, failedWrites, currency }: AssetUsage) {
   if (writers.length === 0) {
     return (
       <Card title="What writes it">
+        <Failures failedWrites={failedWrites} />
         <p className="text-[13px] text-muted">
-          No logged job wrote it in this period. Streamed rows need no job, and so do not show.
+          No logged job {failedWrites ? "succeeded in writing" : "wrote"} it in this period. Streamed rows
+          need no job, and so do not show.
         </p>
       </Card>
     );
@@ -39,6 +50,9 @@ export function WritersCard({
       title="What writes it"
       description="Costs are for the whole period, and include temporary tables on the way. Jobs in a reservation are priced by slot time."
     >
+      <div className="border-b px-4 py-2 empty:hidden">
+        <Failures failedWrites={failedWrites} />
+      </div>
       <Table
         label="What writes it"
         rows={writers}

@@ -1,5 +1,5 @@
 import { and, desc, eq, isNull, lte, or } from "drizzle-orm";
-import { type Line, prepareNotice } from "#catalog/notifications";
+import { type Line, prepareNotice, type Recipient } from "#catalog/notifications";
 import type { Catalog } from "#catalog/store";
 import { countOf } from "#catalog/util/format.ts";
 import { forEachPaced, inGroups } from "#catalog/util/pacing.ts";
@@ -7,6 +7,7 @@ import { MINUTE } from "#catalog/util/time.ts";
 import { highest, inList } from "#db/queries.ts";
 import { alerts } from "#db/schema/health.ts";
 import { write } from "#db/write.ts";
+import type { StoredAlert } from "./describe.ts";
 import { type AlertItem, itemWriter, RESOLVED } from "./notice-items.ts";
 import { reopenCutoff } from "./reconcile.ts";
 
@@ -30,9 +31,13 @@ export async function announceAlerts(catalog: Catalog): Promise<void> {
   const [first] = due;
   if (!first) return;
 
-  const items: AlertItem[] = [];
   const itemsFor = itemWriter(catalog);
-  await forEachPaced(inGroups(due, 50), (group) => items.push(...itemsFor(group, items.length < MAX_TRACED)));
+  const written = new Map<StoredAlert, AlertItem>();
+  await forEachPaced(inGroups([...due, ...toldOfSameCause(catalog, due)], 50), (group) => {
+    for (const [at, item] of itemsFor(group, written.size < MAX_TRACED).entries())
+      written.set(group[at] as StoredAlert, item);
+  });
+  const items = oncePerCause(due, written);
   const stores = [false, true].map((personal) =>
     prepareNotice(catalog, {
       key: `alerts:${first.id}:${first.told}:${personal ? "secret" : "shared"}`,
@@ -54,6 +59,35 @@ export async function announceAlerts(catalog: Catalog): Promise<void> {
       db.update(alerts).set({ told, toldAt: catalog.now() }).where(inList(alerts.id, ids)).run();
     }
   });
+}
+
+const familyOf = ({ id, causeId }: StoredAlert) => causeId ?? id;
+
+/** The open alerts that people already know of, and that share a cause with a new one. */
+function toldOfSameCause({ db }: Catalog, due: StoredAlert[]): StoredAlert[] {
+  const ids = due.flatMap(({ causeId, resolvedAt }) => (resolvedAt === null && causeId) || []);
+  const isOfFamily = or(inList(alerts.id, ids), inList(alerts.causeId, ids));
+  return db
+    .select()
+    .from(alerts)
+    .where(and(isOfFamily, eq(alerts.told, "opened"), isNull(alerts.resolvedAt)))
+    .all();
+}
+
+/** Someone who hears of a cause, or of one of its effects, hears of no other effect. */
+function oncePerCause(due: StoredAlert[], written: Map<StoredAlert, AlertItem>): AlertItem[] {
+  const isDue = new Set(due);
+  const turnOf = (alert: StoredAlert) => (isDue.has(alert) ? (alert.causeId === null ? 1 : 2) : 0);
+  const told = new Set<string>();
+  return [...written]
+    .sort(([a], [b]) => turnOf(a) - turnOf(b))
+    .flatMap(([alert, item]) => {
+      const keyOf = ({ name }: Recipient) => `${familyOf(alert)} ${alert.resolvedAt === null} ${name}`;
+      const to = item.to?.filter((recipient) => !told.has(keyOf(recipient))) ?? [];
+      // Not all who are named for restricted data may hear of it.
+      if (item.isOpenToAll) for (const recipient of to) told.add(keyOf(recipient));
+      return isDue.has(alert) && to.length > 0 ? { ...item, to } : [];
+    });
 }
 
 function titleOf(lines: Line[]): string {

@@ -1,6 +1,8 @@
+import { shownFailure } from "#catalog/access";
 import { readProfiles } from "#catalog/inventory";
 import { describeNodes, type LineageGraph, type LineageNode } from "#catalog/lineage";
 import type { Owner } from "#catalog/model/asset.ts";
+import type { Failure } from "#catalog/model/failure.ts";
 import { assetPath, definitionPath } from "#catalog/model/paths.ts";
 import type { Signal } from "#catalog/model/signals.ts";
 import { preparedFor } from "#db/queries.ts";
@@ -8,7 +10,9 @@ import type { alerts } from "#db/schema/health.ts";
 
 export type StoredAlert = typeof alerts.$inferSelect;
 
-export interface Alert extends Omit<StoredAlert, "key" | "node" | "places" | "told" | "toldAt"> {
+export interface Alert
+  extends Omit<StoredAlert, "key" | "node" | "places" | "told" | "toldAt" | "causeId" | "failure"> {
+  failure: Failure | null;
   subject: LineageNode | null;
   owners: Owner[];
   /** The portal's page that says more. */
@@ -42,12 +46,18 @@ export function describeAlerts(graph: LineageGraph, stored: StoredAlert[]): Aler
   const owners = new Map(
     readProfiles(graph.catalog, [...nodes.keys()]).map(({ id, owners }) => [id, owners]),
   );
-  return stored.map(({ key, node, places, told, toldAt, ...alert }) => {
+  return stored.map(({ key, node, places, told, toldAt, causeId, failure, ...alert }) => {
     const subject = nodes.get(node ?? 0) ?? null;
     const elsewhere = alert.signal === "runs" ? "/health/pipelines" : `/health?signal=${alert.signal}`;
     const page = alert.signal === "upstream" ? definitionPath(Number.parseInt(key, 10)) : PAGES[alert.signal];
     const link = page ?? (subject?.kind ? assetPath(subject.name, "quality") : elsewhere);
-    return { ...alert, subject, owners: owners.get(node ?? 0) ?? [], link };
+    return {
+      ...alert,
+      subject,
+      owners: owners.get(node ?? 0) ?? [],
+      link,
+      failure: shownFailure(graph.catalog, failure),
+    };
   });
 }
 

@@ -3,6 +3,7 @@ import { readProfiles } from "#catalog/inventory";
 import { LineageGraph, type LineageNode } from "#catalog/lineage";
 import { labelOf } from "#catalog/model/asset.ts";
 import { ADMINISTRATOR, GUEST } from "#catalog/model/caller.ts";
+import { titleOfError } from "#catalog/model/failure.ts";
 import { fullName } from "#catalog/model/names.ts";
 import { type Line, type NoticeItem, ownersAndFollowers, type Recipient } from "#catalog/notifications";
 import { assetsById, type Catalog } from "#catalog/store";
@@ -16,6 +17,7 @@ export const RESOLVED = "Resolved: ";
 export interface AlertItem extends NoticeItem {
   /** Who may see it cannot be worked out, so it goes to administrators only. */
   isSecret: boolean;
+  isOpenToAll: boolean;
 }
 
 function administrators(catalog: Catalog): Recipient[] {
@@ -37,7 +39,7 @@ function restrictionFinder(catalog: Catalog): (places: Places) => number[] | und
 }
 
 function wordAlert(
-  { subject, owners, title, detail, link, resolvedAt }: Alert,
+  { subject, owners, title, detail, link, resolvedAt, failure }: Alert,
   dashboards: LineageNode[],
 ): Line {
   if (resolvedAt !== null) return { title: RESOLVED + title, link };
@@ -45,6 +47,7 @@ function wordAlert(
   const dashboardNames = dashboards.map(labelOf);
   const sentences = [
     detail,
+    failure?.error && `${titleOfError(failure.error)}.`,
     owners.length > 0 ? `Owner: ${someOf(ownerNames)}.` : subject && "It has no owner.",
     dashboards.length > 0 && `Affected dashboards: ${someOf(dashboardNames, 5)}.`,
   ];
@@ -76,15 +79,17 @@ export function itemWriter(catalog: Catalog) {
     const profiles = readProfiles(catalog, [...new Set(alerts.flatMap(({ named }) => named))]);
     const concerned = ownersAndFollowers(catalog, profiles);
 
-    return alerts.map(({ alert, dashboards, named, restricted }) => {
+    return alerts.map(({ alert, dashboards, named, restricted }, index) => {
       const line = wordAlert(alert, dashboards);
-      if (!restricted) return { ...line, isSecret: true, to: admins };
+      if (!restricted) return { ...line, isSecret: true, isOpenToAll: false, to: admins };
       const told = named.flatMap((id) => concerned.get(id) ?? []);
       // An owner may be restricted from another dataset that the alert mentions.
-      const needsAdmins = alert.owners.length === 0 || restricted.length > 0;
+      const isUnheard = alert.owners.length === 0 && !stored[index]?.causeId;
+      const needsAdmins = isUnheard || restricted.length > 0;
       return {
         ...line,
         isSecret: false,
+        isOpenToAll: restricted.length === 0,
         assetIds: [...named, ...restricted],
         to: needsAdmins ? [...told, ...admins] : told,
       };

@@ -10,7 +10,7 @@ import { writeInBatches } from "#db/write.ts";
 import { alertNameOf, type HealthFinding } from "../checks/finding.ts";
 import { encodePlaces } from "./places.ts";
 
-const WORDS = ["severity", "node", "places", "title", "detail"] as const;
+const WORDS = ["severity", "node", "places", "title", "detail", "failure"] as const;
 
 /** These signals come from crawls, so an alert on a table that could not be read is neither opened nor resolved. */
 const FROM_CRAWLS: Signal[] = ["freshness", "volume"];
@@ -66,7 +66,13 @@ export async function reconcile(catalog: Catalog, signal: Signal, findings: Heal
 
 function raise(catalog: Catalog, signal: Signal, finding: HealthFinding): void {
   const { latest, create, update } = statements(catalog.db);
-  const row = { ...finding, signal, node: finding.subject?.node ?? null, places: encodePlaces(finding) };
+  const row = {
+    ...finding,
+    signal,
+    node: finding.subject?.node ?? null,
+    places: encodePlaces(finding),
+    failure: finding.failure ?? null,
+  };
   const known = latest.get(row);
   const isOpen = known?.resolvedAt === null;
   if (!known || (known.resolvedAt !== null && known.resolvedAt <= reopenCutoff(catalog))) create.run(row);

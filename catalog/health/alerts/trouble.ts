@@ -1,6 +1,6 @@
 // Open alerts on a table, or on anything upstream of it.
 
-import { and, desc, inArray, isNull } from "drizzle-orm";
+import { and, desc, inArray, isNotNull, isNull } from "drizzle-orm";
 import type { VisibleCatalog } from "#catalog/access";
 import { LineageGraph } from "#catalog/lineage";
 import { walk } from "#catalog/model/graph.ts";
@@ -20,7 +20,7 @@ const isAboutData = and(
 
 const anyAboutData = preparedFor((db) => db.select({ id: alerts.id }).from(alerts).where(isAboutData));
 
-/** The open alerts on these nodes and upstream of them, red first, and the edges that lead there. */
+/** The open alerts on these nodes and upstream of them, causes and red ones first, and the edges that lead there. */
 function alertsAbove(graph: LineageGraph, nodes: number[]) {
   const { catalog } = graph;
   const hasAny = anyAboutData(catalog.db).get();
@@ -41,7 +41,7 @@ function alertsOn(catalog: VisibleCatalog, nodes: number[]) {
     .select()
     .from(alerts)
     .where(and(inList(alerts.node, nodes), isAboutData))
-    .orderBy(desc(alerts.severity), alerts.since)
+    .orderBy(isNotNull(alerts.causeId), desc(alerts.severity), alerts.since)
     .all()
     .filter(({ places }) => maySee(decodePlaces(places)));
 }

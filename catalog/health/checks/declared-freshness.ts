@@ -19,6 +19,7 @@ interface ToolCheck {
   at: number;
   loadedAt: number | null;
   outcome: TestOutcome;
+  failure: string | null;
 }
 
 const statements = preparedFor((db) => ({
@@ -26,7 +27,7 @@ const statements = preparedFor((db) => ({
     select min(warn_after) as warnAfter, min(error_after) as errorAfter
     from lineage_nodes cross join freshness_limits using (name_id) where node = ? group by node`),
   latestChecks: db.$prepare<[since: number], ToolCheck & { nameId: number }>(`
-    select name_id as nameId, max(at) as at, loaded_at as loadedAt, outcome from freshness_results
+    select name_id as nameId, max(at) as at, loaded_at as loadedAt, outcome, failure from freshness_results
     where at >= ? and outcome <> 'skipped' group by name_id order by 2`),
 }));
 
@@ -56,6 +57,7 @@ export function judgeToolCheck({
   outcome,
   at,
   loadedAt,
+  failure,
 }: ToolCheck & { subject: AlertTarget }): HealthFinding | undefined {
   if (outcome === "passed") return undefined;
   if (outcome === "errored") {
@@ -66,6 +68,7 @@ export function judgeToolCheck({
       severity: "amber",
       detail: `The check of ${formatInstant(at)} ended in an error.`,
       since: at,
+      failure,
     };
   }
   const age = loadedAt === null ? "too old" : `${formatDuration(at - loadedAt)} old`;
@@ -74,6 +77,7 @@ export function judgeToolCheck({
     severity: outcome === "failed" ? "red" : "amber",
     detail: `Its newest row was ${age} when it was checked at ${formatInstant(at)}.`,
     since: at,
+    failure,
   };
 }
 

@@ -14,6 +14,8 @@ export interface HealthFinding {
   detail: string;
   since: number;
   subject?: AlertTarget;
+  /** As it is stored. */
+  failure?: string | null;
   /** Other datasets that the text mentions; `any` if they cannot be known. */
   alsoTellsOf?: Place[] | "any";
 }

@@ -1,13 +1,13 @@
 import type { Catalog } from "#catalog/store";
 import { countOf, formatInstant } from "#catalog/util/format.ts";
 import { forEachPaced } from "#catalog/util/pacing.ts";
-import { DAY } from "#catalog/util/time.ts";
+import { DAY, MINUTE } from "#catalog/util/time.ts";
 import { preparedFor } from "#db/queries.ts";
 import { idRanges } from "./checked-tables.ts";
 import { type AlertTarget, alertNameOf, type HealthFinding } from "./finding.ts";
 
-/** A single failure is usually followed by a retry that the next crawl will see. */
-const FEWEST_FAILURES = 2;
+/** A first failure is often followed by a retry, which the next crawl will see. */
+const RETRY_MS = 30 * MINUTE;
 
 const statements = preparedFor((db) => ({
   targets: db
@@ -17,16 +17,17 @@ const statements = preparedFor((db) => ({
     .pluck(),
   failures: db.$prepare<
     { node: number },
-    AlertTarget & { count: number | null; since: number; lastAt: number }
+    AlertTarget & { count: number | null; since: number; lastAt: number; failure: string | null }
   >(`
     with attempts as materialized (
-      select outcome, runs, last_at, reader_id
+      select outcome, runs, last_at, reader_id, failure
       from lineage_nodes cross join usage_patterns as patterns on target_id = name_id
       cross join usage_activity on pattern_id = patterns.id
       where node = :node and kind not in ('alter', 'drop')
         and last_at > (select coalesce(modified_at, 0) from assets where id = :node))
     select assets.id as node, project, dataset, short_name as shortName,
-      sum(runs) as count, min(last_at) as since, max(last_at) as lastAt
+      sum(runs) as count, min(last_at) as since, max(last_at) as lastAt,
+      (select failure from attempts where outcome = 'failed' order by last_at desc) as failure
     from assets cross join attempts cross join usage_readers as writers on writers.id = reader_id
     where assets.id = :node and status in ('present', 'unreachable')
       and outcome = 'failed' and writers.kind = 'pipeline'
@@ -45,15 +46,17 @@ export async function checkLoggedWrites(catalog: Catalog): Promise<HealthFinding
   const findings: HealthFinding[] = [];
   await forEachPaced(nodes, (node) => {
     const found = failures.get({ node });
-    if (!found?.count || found.count < FEWEST_FAILURES || found.lastAt < givenUpBefore) return;
-    const { count, since, lastAt, ...subject } = found;
+    if (!found?.count || found.lastAt < givenUpBefore) return;
+    const { count, since, lastAt, failure, ...subject } = found;
+    if (count === 1 && catalog.now() - lastAt < RETRY_MS) return;
     findings.push({
       key: `table ${node}`,
       subject,
-      severity: "red",
+      severity: count > 1 ? "red" : "amber",
       title: `Writing ${alertNameOf(subject)} fails`,
       detail: `The job log shows ${countOf(count, "failed write")} since it last changed, the latest at ${formatInstant(lastAt)}.`,
       since,
+      failure,
     });
   });
   return findings;

@@ -22,6 +22,7 @@ interface Run {
   id: number;
   outcome: "failed" | "succeeded";
   at: number;
+  failure: string | null;
   /** JSON: the ids of their names. */
   outputs: string;
 }
@@ -31,7 +32,7 @@ const statements = preparedFor((db) => ({
     select id, name from pipeline_jobs
     where id in (select job_id from pipeline_runs where outcome = 'failed') and heard_at >= ?`),
   endedRuns: db.$prepare<[jobId: number], Run>(`
-    select id, outcome, at,
+    select id, outcome, at, failure,
       (select json_group_array(name_id) from run_tables where run_id = runs.id and role = 'output') as outputs
     from pipeline_runs as runs where job_id = ? and outcome in ('failed', 'succeeded') order by at desc, key desc`),
   // A failed step, or a failed test that the run reported, has an alert of its own that says more.
@@ -103,6 +104,7 @@ function checkJob(catalog: Catalog, job: Job): HealthFinding[] {
       severity: "red",
       title: subject ? `Writing ${alertNameOf(subject)} fails` : `The job ${job.name} fails`,
       detail: `${subject ? `The job ${job.name}` : "It"} failed${times} at ${formatInstant(last.at)}.`,
+      failure: last.failure,
       since: runs.at(-1)?.at ?? last.at,
     };
   });

@@ -11,18 +11,19 @@ import {
   targetsOfName,
 } from "./finding.ts";
 
-interface Failure {
+interface FailedTest {
   nameId: number;
   name: string;
   column: string | null;
   at: number;
   outcome: string;
+  failure: string | null;
 }
 
 // If a source has long run a table's other tests but not this one, it was removed from its suite.
 const failuresIn = preparedFor((db) =>
-  db.$prepare<{ from: number; to: number; heardSince: number; silence: number }, Failure>(`
-    select name_id as nameId, name, "column", at, outcome from tests
+  db.$prepare<{ from: number; to: number; heardSince: number; silence: number }, FailedTest>(`
+    select name_id as nameId, name, "column", at, outcome, failure from tests
     where id between :from and :to and outcome in ('warned', 'errored', 'failed') and heard_at >= :heardSince
       and not exists (
         select 1 from tests as other
@@ -33,12 +34,15 @@ const failuresIn = preparedFor((db) =>
 export async function checkTests(catalog: Catalog): Promise<HealthFinding[]> {
   const { db } = catalog;
   const heardSince = ignoredBefore(catalog);
-  const groups = new Map<string, { subject: AlertTarget; warns: boolean; names: string[]; since: number }>();
-  const add = ({ nameId, name, column, at, outcome }: Failure) => {
+  const groups = new Map<
+    string,
+    { subject: AlertTarget; warns: boolean; names: string[]; since: number; failure: string | null }
+  >();
+  const add = ({ nameId, name, column, at, outcome, failure }: FailedTest) => {
     for (const subject of targetsOfName(db).all(nameId)) {
       const warns = outcome === "warned";
       const key = `${warns ? "warned" : "failed"} ${subject.node}`;
-      const group = groups.get(key) ?? { subject, warns, names: [], since: at };
+      const group = groups.get(key) ?? { subject, warns, names: [], since: at, failure };
       group.names.push(column && !name.includes(`_${column}`) ? `${name} (${column})` : name);
       groups.set(key, { ...group, since: Math.min(group.since, at) });
     }
@@ -49,7 +53,7 @@ export async function checkTests(catalog: Catalog): Promise<HealthFinding[]> {
   });
 
   const findings: HealthFinding[] = [];
-  await forEachPaced(groups, ([key, { subject, warns, names, since }]) => {
+  await forEachPaced(groups, ([key, { subject, warns, names, since, failure }]) => {
     const verb = warns ? "warn" : "fail";
     findings.push({
       key,
@@ -58,6 +62,7 @@ export async function checkTests(catalog: Catalog): Promise<HealthFinding[]> {
       title: `${countOf(names.length, `test ${verb}s`, `tests ${verb}`)} on ${alertNameOf(subject)}`,
       detail: `${warns ? "Warning" : "Failing"}: ${someOf(names.sort())}.`,
       since,
+      failure,
     });
   });
   return findings;

@@ -1,4 +1,5 @@
 import { eq, sql } from "drizzle-orm";
+import { encodeFailure } from "#catalog/model/failure.ts";
 import type { FreshnessLimit, FreshnessResult, HealthRecord } from "#catalog/model/health.ts";
 import { params, preparedFor } from "#db/queries.ts";
 import { freshnessLimits, freshnessResults } from "#db/schema/health.ts";
@@ -10,7 +11,7 @@ import { storeTestResult } from "./tests.ts";
 const statements = preparedFor((db) => ({
   addResult: db
     .insert(freshnessResults)
-    .values(params("nameId", "at", "source", "loadedAt", "outcome"))
+    .values(params("nameId", "at", "source", "loadedAt", "outcome", "failure"))
     .onConflictDoNothing(),
   addLimit: db
     .insert(freshnessLimits)
@@ -32,6 +33,7 @@ function storeFreshnessResult(catalog: Catalog, source: string, result: Freshnes
     source,
     loadedAt,
     outcome,
+    failure: encodeFailure(result.failure),
   });
 }
 

@@ -1,4 +1,5 @@
 import { eq } from "drizzle-orm";
+import { decodeFailure, encodeFailure, type Failure } from "#catalog/model/failure.ts";
 import type { RunOutcome, RunReport } from "#catalog/model/health.ts";
 import { keyedBy, param, params, preparedFor } from "#db/queries.ts";
 import { jobPlaces, pipelineJobs, pipelineRuns, runTables } from "#db/schema/health.ts";
@@ -36,6 +37,7 @@ const PROGRESS = [
   "reported",
   "outcome",
   "at",
+  "failure",
 ] as const;
 
 const statements = preparedFor((db) => ({
@@ -70,7 +72,14 @@ const statements = preparedFor((db) => ({
 }));
 
 /** Worst first: Spark reports a failed job's end as complete too. */
-const ENDINGS: RunOutcome[] = ["failed", "aborted", "succeeded"];
+const ENDINGS: RunOutcome[] = ["failed", "aborted", "succeeded", "skipped"];
+
+/** One report may give the class and another the link. Where two differ, the choice ignores their order. */
+function mergeFailures(a: Failure | null, b: Failure | undefined): Failure | null {
+  if (!a || !b) return a ?? b ?? null;
+  const least = <Part>(...parts: (Part | null)[]) => parts.filter((part) => part !== null).sort()[0] ?? null;
+  return { error: least(a.error, b.error), runId: least(a.runId, b.runId), url: least(a.url, b.url) };
+}
 
 /** Only minima and maxima are kept, so neither repeats nor order matter. */
 function merge(stored: Progress | undefined, report: RunReport): Progress {
@@ -96,6 +105,7 @@ function merge(stored: Progress | undefined, report: RunReport): Progress {
     reported,
     outcome: ending ?? "running",
     at: (ending && reported[ending]) ?? Math.max(...Object.values(reported)),
+    failure: encodeFailure(mergeFailures(decodeFailure(stored?.failure ?? null), report.failure)),
   };
 }
 

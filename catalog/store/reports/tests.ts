@@ -1,4 +1,5 @@
 import { and, eq, inArray, not, type SQL } from "drizzle-orm";
+import { encodeFailure } from "#catalog/model/failure.ts";
 import { TEST_OUTCOMES, type TestOutcome, type TestResult } from "#catalog/model/health.ts";
 import { inList, keyedBy, param, params, preparedFor } from "#db/queries.ts";
 import { testResults, tests } from "#db/schema/health.ts";
@@ -24,7 +25,7 @@ function outranks(a: Rank, b: Rank): boolean {
   return place >= 0 && (a[place] ?? 0) > (b[place] ?? 0);
 }
 
-const LATEST = ["tool", "name", "column", "at", "outcome", "heardAt"] as const;
+const LATEST = ["tool", "name", "column", "at", "outcome", "heardAt", "failure"] as const;
 
 const statements = preparedFor((db) => ({
   findTest: db
@@ -62,6 +63,7 @@ export function storeTestResult(catalog: Catalog, source: string, result: TestRe
   const test = {
     ...result,
     column,
+    failure: encodeFailure(result.failure),
     source,
     nameId: identifyName(catalog, result.table),
     heardAt: catalog.now(),

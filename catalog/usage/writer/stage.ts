@@ -1,4 +1,5 @@
 import { LRUCache } from "lru-cache";
+import { encodeFailure, type Failure } from "#catalog/model/failure.ts";
 import type { Reader } from "#catalog/model/job-pattern.ts";
 import type { Job } from "#catalog/model/jobs.ts";
 import { DAY, dayOf } from "#catalog/util/time.ts";
@@ -40,7 +41,8 @@ const SCHEMA = `
     day_id integer, id text, parent_id text, is_script integer, is_running integer,
     reader_id integer, own_plan_id integer, plan_id integer,
     runs integer, first_at integer, last_at integer, bytes_billed integer, slot_ms integer,
-    reserved_bytes integer, reserved_slot_ms integer, consumes text, produces text, is_accounted_for integer default 0
+    reserved_bytes integer, reserved_slot_ms integer, consumes text, produces text, failure text,
+    is_accounted_for integer default 0
   );
   create table stored_readers (reader_id integer primary key, stored_id integer);
   create table stored_patterns (plan_id integer, stored_id integer, bears_cost integer, primary key (plan_id, stored_id));
@@ -57,6 +59,12 @@ export interface DayKey extends Pick<Job, "log" | "project" | "location"> {
 export interface Temporaries {
   consumes: string[];
   produces?: string;
+}
+
+/** The id of a person's job could tell who ran it, or hold their own words. */
+function failureOf({ error, id, url }: Job, { kind }: Reader): Failure {
+  const isKept = kind === "pipeline";
+  return { error: error ?? null, runId: (isKept && id) || null, url: (isKept && url) || null };
 }
 
 /**
@@ -78,7 +86,7 @@ export class Stage {
     memoMethod: (day) => dayOf(day * DAY),
   });
   private readonly insert = this.scratch.prepare(
-    "insert into jobs values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0)",
+    "insert into jobs values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0)",
   );
 
   add(job: Job, reader: Reader, planId: number, { consumes, produces }: Temporaries): void {
@@ -102,6 +110,7 @@ export class Stage {
       job.reservation ? job.slotMs : null,
       consumes.length > 0 ? JSON.stringify(consumes) : null,
       produces ?? null,
+      job.outcome === "failed" ? encodeFailure(failureOf(job, reader)) : null,
     );
   }
 

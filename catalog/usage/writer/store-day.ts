@@ -13,6 +13,7 @@ export type Activity = [
   readerId: number,
   runs: number,
   lastAt: number,
+  failure: string | null,
   bytesBilled: number | null,
   slotMs: number | null,
   reservedBytes: number | null,
@@ -38,11 +39,12 @@ interface Coverage {
 const statements = preparedFor((db) => {
   const upsert = (combine: (column: string) => string) =>
     db.$prepare<[number, ...Activity]>(`
-      insert into usage_activity (day_id, pattern_id, reader_id, runs, last_at, ${COST_COLUMNS})
-      values (?, ?, ?, ?, ?, ${COST_COLUMNS.map(() => "?")})
-      on conflict do update set last_at = max(last_at, excluded.last_at), ${["runs", ...COST_COLUMNS]
-        .map((column) => `${column} = coalesce(${combine(column)}, ${column}, excluded.${column})`)
-        .join(", ")}`);
+      insert into usage_activity (day_id, pattern_id, reader_id, runs, last_at, failure, ${COST_COLUMNS})
+      values (?, ?, ?, ?, ?, ?, ${COST_COLUMNS.map(() => "?")})
+      on conflict do update set failure = iif(excluded.last_at >= last_at, excluded.failure, failure),
+        last_at = max(last_at, excluded.last_at), ${["runs", ...COST_COLUMNS]
+          .map((column) => `${column} = coalesce(${combine(column)}, ${column}, excluded.${column})`)
+          .join(", ")}`);
   const byId = eq(usageDays.id, param("id"));
   return {
     ofProject: db

@@ -95,8 +95,9 @@ const DAYS = `
   select day_id as id, sum(runs) as jobCount, min(first_at) as firstAt, max(last_at) as lastAt
   from jobs group by day_id`;
 
+/** The failure is likewise the latest job's. */
 const ACTIVITY = `
-  select patterns.stored_id, readers.stored_id, sum(runs), max(last_at),
+  select patterns.stored_id, readers.stored_id, sum(runs), max(last_at), failure,
     ${COST_COLUMNS.map((cost) => `sum(iif(bears_cost, ${cost}, null))`)}
   from jobs
   cross join stored_patterns as patterns using (plan_id)

@@ -7,6 +7,7 @@ import type { DagsterSettings } from "./index.ts";
 const ASSETS_PER_CALL = 100;
 const MATERIALIZATIONS_PER_ASSET = 10;
 const FAILED_RUNS = 200;
+const LOG_PAGES = 10;
 
 const METADATA = `metadataEntries { label
   ... on TextMetadataEntry { text }
@@ -31,6 +32,10 @@ const RUNS = `{ runsOrError(filter: { statuses: [FAILURE] }, limit: ${FAILED_RUN
   ... on PythonError { message } ... on InvalidPipelineRunsFilterError { message }
   ... on Runs { results { runId startTime endTime assets { key { path } }
     stepStats { stepKey status } } } } }`;
+
+const ERRORS = `query ($runId: ID!, $cursor: String) { logsForRun(runId: $runId, afterCursor: $cursor) {
+  ... on EventConnection { cursor hasMore events { __typename
+    ... on ExecutionStepFailureEvent { stepKey error { message causes { message } } } } } } }`;
 
 export class DagsterApi {
   private readonly url: URL;
@@ -68,6 +73,20 @@ export class DagsterApi {
 
   async failedRuns(): Promise<JsonObject[]> {
     return objects(this.expect("Runs", (await this.query(RUNS)).runsOrError).results);
+  }
+
+  /** By step, the message of the innermost error. Dagster wraps it in errors of its own. */
+  async stepErrors(runId: string): Promise<Map<unknown, string | undefined>> {
+    const errors = new Map<unknown, string | undefined>();
+    let cursor: unknown;
+    for (let page = 0; page < LOG_PAGES; page++) {
+      const log = object((await this.query(ERRORS, { runId, cursor })).logsForRun);
+      for (const { stepKey, error } of objects(log.events).filter(({ error }) => error))
+        errors.set(stepKey, text((objects(object(error).causes).at(-1) ?? object(error)).message));
+      if (!log.hasMore) break;
+      cursor = log.cursor;
+    }
+    return errors;
   }
 
   /** `…OrError` fields return their errors as data. */

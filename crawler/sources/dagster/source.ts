@@ -1,10 +1,10 @@
 import type { Problem } from "#catalog/model/crawl.ts";
 import type { DeclaredNode } from "#catalog/model/declared.ts";
+import { classifyError } from "#catalog/model/failure.ts";
 import type { RunReport } from "#catalog/model/health.ts";
 import { splitName, type TableRef } from "#catalog/model/names.ts";
 import type { Source } from "#catalog/model/source.ts";
 import { countOf } from "#catalog/util/format.ts";
-import { groupBy } from "#catalog/util/group-by.ts";
 import { shownUrl, urlBelow } from "../shared/http.ts";
 import { instant, type JsonObject, object, objects, text, texts } from "../shared/json.ts";
 import { DagsterApi, webAddress } from "./api.ts";
@@ -70,7 +70,7 @@ interface ReadAsset {
 function reportOf(
   { node, inputs }: ReadAsset,
   runId: unknown,
-  result: Pick<RunReport, "at" | "startedAt" | "outcome">,
+  result: Pick<RunReport, "at" | "startedAt" | "outcome" | "failure">,
 ): RunReport {
   const job = { namespace: node.project, name: node.name };
   const outputs = node.relation ? [node.relation.ref] : [];
@@ -85,27 +85,37 @@ function materializationsOf(read: ReadAsset): RunReport[] {
   });
 }
 
-/** A run's times are in seconds. An asset counts as failed only if its own step failed before writing it. */
-function failuresIn(runs: JsonObject[], assets: ReadAsset[]): RunReport[] {
-  const byStep = groupBy(
-    assets.flatMap((read) => (texts(read.asset.opNames) ?? []).map((op) => [op as unknown, read] as const)),
-  );
-  const timeOf = (seconds: unknown) => (typeof seconds === "number" ? Math.round(seconds * 1000) : undefined);
-  return runs.flatMap(({ runId, startTime, endTime, stepStats, assets: planned }) => {
-    const at = timeOf(endTime);
-    if (!at) return [];
-    const plannedKeys = new Set(objects(planned).map(({ key }) => assetKeyOf(key)));
-    const failed = objects(stepStats).flatMap(
-      ({ stepKey, status }) => (status === "FAILURE" && byStep.get(stepKey)) || [],
-    );
-    return [...new Set(failed)]
-      .filter(
-        ({ asset, node }) =>
-          plannedKeys.has(node.key) &&
-          !objects(asset.assetMaterializations).some((made) => made.runId === runId),
-      )
-      .map((read) => reportOf(read, runId, { at, startedAt: timeOf(startTime), outcome: "failed" }));
-  });
+/** A run's log is long, so only so many are read for their errors in one crawl. */
+const LOGS_READ = 20;
+
+const millisecondsOf = (seconds: unknown) =>
+  typeof seconds === "number" ? Math.round(seconds * 1000) : undefined;
+
+/** Of the assets that a failed run left unwritten, those whose own step failed, and those whose step never ran. */
+async function* failuresIn(api: DagsterApi, assets: ReadAsset[], { url }: DagsterSettings) {
+  const byKey = new Map(assets.map((read) => [read.node.key, read]));
+  let logsLeft = LOGS_READ;
+  for (const run of await api.failedRuns()) {
+    const runId = String(run.runId);
+    const at = millisecondsOf(run.endTime);
+    if (!at) continue;
+    const link = shownUrl(urlBelow(webAddress(url), `runs/${encodeURIComponent(runId)}`));
+    const statuses = new Map(objects(run.stepStats).map(({ stepKey, status }) => [stepKey, status]));
+    let errors: Map<unknown, string | undefined> | undefined;
+
+    for (const read of objects(run.assets).flatMap(({ key }) => byKey.get(assetKeyOf(key)) ?? [])) {
+      const made = objects(read.asset.assetMaterializations);
+      if (made.some((it) => it.runId === runId)) continue;
+      const steps = texts(read.asset.opNames) ?? [];
+      const failed = steps.find((step) => statuses.get(step) === "FAILURE");
+      if (!failed && steps.some((step) => statuses.has(step))) continue;
+      const isUnmended = at > (instant(made[0]?.timestamp) ?? 0);
+      if (failed && isUnmended && !errors && logsLeft-- > 0) errors = await api.stepErrors(runId);
+      const failure = { error: classifyError(errors?.get(failed)), runId, url: link };
+      const startedAt = failed ? millisecondsOf(run.startTime) : undefined;
+      yield reportOf(read, runId, { at, startedAt, outcome: failed ? "failed" : "skipped", failure });
+    }
+  }
 }
 
 const notLoaded = (location: string): Problem => ({
@@ -131,7 +141,7 @@ export function openDagster(settings: DagsterSettings): Source {
         yield { type: "declaration", node: read.node, builtAt: runs[0]?.at };
         yield* runs;
       }
-      yield* failuresIn(await api.failedRuns(), assets);
+      yield* failuresIn(api, assets, settings);
 
       for (const location of unloaded) yield { type: "problem", problem: notLoaded(location) };
       if (unloaded.length === 0) yield { type: "all-declared" };

@@ -25,6 +25,11 @@ const settings = {
     description: "Patterns of datasets in which an undeclared table is no drift.",
     advanced: true,
   }),
+  runUrl: httpUrl.optional().meta({
+    title: "Link to a run",
+    description: "Where failures link. `{invocation_id}` and the keys of dbt's `metadata.env` are filled in.",
+    advanced: true,
+  }),
   allowUnencrypted,
 };
 

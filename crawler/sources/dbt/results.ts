@@ -1,6 +1,13 @@
 // run_results.json and sources.json. A result that names no node of the manifest is left out.
 import type { DeclaredNode } from "#catalog/model/declared.ts";
-import type { FreshnessResult, RunReport, TestOutcome, TestResult } from "#catalog/model/health.ts";
+import { classifyError, type Failure } from "#catalog/model/failure.ts";
+import {
+  type FreshnessResult,
+  isFault,
+  type RunReport,
+  type TestOutcome,
+  type TestResult,
+} from "#catalog/model/health.ts";
 import { groupBy } from "#catalog/util/group-by.ts";
 import { count, instant, type JsonObject, object, objects, text } from "../shared/json.ts";
 
@@ -25,10 +32,13 @@ const RUN_OUTCOMES = new Map<string, RunReport["outcome"]>([
   ["warn", "succeeded"],
   ["error", "failed"],
   ["partial success", "failed"],
+  ["skipped", "skipped"],
 ]);
 
 /** Other commands, such as `docs generate`, report success for nodes that they never ran. */
 const EXECUTING = ["build", "run", "test", "seed", "snapshot", "retry"];
+
+const PLACEHOLDER = /\{(\w+)\}/g;
 
 /** dbt Fusion capitalises its statuses. */
 const statusOf = (result: JsonObject) => String(result.status).toLowerCase();
@@ -48,9 +58,27 @@ function executed(runResults: JsonObject): JsonObject[] {
   return command === undefined || EXECUTING.includes(command) ? objects(runResults.results) : [];
 }
 
+/** `runUrl` with each `{name}` filled in from the artifact. Null if one of them is not there. */
+function linkTo(metadata: JsonObject, runUrl: string): string | null {
+  const values: JsonObject = { ...object(metadata.env), invocation_id: metadata.invocation_id };
+  const names = [...runUrl.matchAll(PLACEHOLDER)].map(([, name = ""]) => name);
+  if (names.some((name) => !text(values[name]))) return null;
+  return runUrl.replace(PLACEHOLDER, (_, name) => encodeURIComponent(String(values[name]).toWellFormed()));
+}
+
+/** Only an error has a class. The message of a test that fails just counts its rows. */
+function failureOf(artifact: JsonObject, runUrl: string | undefined, error?: unknown): Failure {
+  const metadata = object(artifact.metadata);
+  return {
+    error: classifyError(text(error)),
+    runId: text(metadata.invocation_id) ?? null,
+    url: runUrl ? linkTo(metadata, runUrl) : null,
+  };
+}
+
 type Nodes = Map<unknown, DeclaredNode>;
 
-export function testResultsIn(runResults: JsonObject, nodes: Nodes): TestResult[] {
+export function testResultsIn(runResults: JsonObject, nodes: Nodes, runUrl?: string): TestResult[] {
   const tests = groupBy(
     [...nodes.values()].flatMap(({ relation, tests }) =>
       relation ? tests.map((test) => [test.key as unknown, { test, table: relation.ref }] as const) : [],
@@ -60,6 +88,9 @@ export function testResultsIn(runResults: JsonObject, nodes: Nodes): TestResult[
     const outcome = TEST_OUTCOMES.get(statusOf(result));
     const at = spanOf(result, runResults)?.at;
     if (!outcome || !at) return [];
+    const failure = isFault(outcome)
+      ? failureOf(runResults, runUrl, outcome === "errored" && result.message)
+      : undefined;
     return (tests.get(result.unique_id) ?? []).map(({ table, test: { key, name, column } }) => {
       const failingRows = count(result.failures);
       return {
@@ -72,13 +103,14 @@ export function testResultsIn(runResults: JsonObject, nodes: Nodes): TestResult[
         at,
         outcome,
         failingRows,
+        failure,
       } as const;
     });
   });
 }
 
 /** By the key of the node that was built. */
-export function runsIn(runResults: JsonObject, nodes: Nodes): Map<string, RunReport> {
+export function runsIn(runResults: JsonObject, nodes: Nodes, runUrl?: string): Map<string, RunReport> {
   const { invocation_id, generated_at } = object(runResults.metadata);
   const runs = new Map<string, RunReport>();
   for (const result of executed(runResults)) {
@@ -94,6 +126,10 @@ export function runsIn(runResults: JsonObject, nodes: Nodes): Map<string, RunRep
       job: { namespace: node.project, name: node.key.split(".").slice(2).join(".") || node.name },
       ...span,
       outcome,
+      failure:
+        outcome === "succeeded"
+          ? undefined
+          : failureOf(runResults, runUrl, outcome === "failed" && result.message),
       inputs: node.parents.flatMap((key) => nodes.get(key)?.relation?.ref ?? []),
       outputs: [node.relation.ref],
     });
@@ -101,12 +137,20 @@ export function runsIn(runResults: JsonObject, nodes: Nodes): Map<string, RunRep
   return runs;
 }
 
-export function freshnessIn(sources: JsonObject, nodes: Nodes): FreshnessResult[] {
+export function freshnessIn(sources: JsonObject, nodes: Nodes, runUrl?: string): FreshnessResult[] {
   return objects(sources.results).flatMap((result) => {
     const table = nodes.get(result.unique_id)?.relation?.ref;
     const outcome = FRESHNESS_OUTCOMES.get(statusOf(result));
     const at = timeOf(result.snapshotted_at) ?? spanOf(result, sources)?.at;
     if (!table || !outcome || !at) return [];
-    return { type: "freshness-result", table, at, loadedAt: timeOf(result.max_loaded_at), outcome } as const;
+    const failure = isFault(outcome) ? failureOf(sources, runUrl, result.error) : undefined;
+    return {
+      type: "freshness-result",
+      table,
+      at,
+      loadedAt: timeOf(result.max_loaded_at),
+      outcome,
+      failure,
+    } as const;
   });
 }

@@ -16,6 +16,7 @@ export function* recordsOf(
   manifestJson: JsonObject,
   artifacts: Artifacts,
   naming: Naming,
+  runUrl?: string,
 ): Generator<SourceRecord> {
   const {
     "catalog.json": catalog = {},
@@ -25,7 +26,7 @@ export function* recordsOf(
   const manifest = new Manifest(manifestJson);
   const declarations = declarationsOf(manifest, catalog, naming);
   const nodes = new Map(declarations.map(({ node }) => [node.key, node]));
-  const runs = runsIn(results, nodes);
+  const runs = runsIn(results, nodes, runUrl);
 
   for (const declaration of declarations) {
     const run = runs.get(declaration.node.key);
@@ -34,8 +35,8 @@ export function* recordsOf(
   }
   yield { type: "all-declared" };
   yield* runs.values();
-  yield* testResultsIn(results, nodes);
-  yield* freshnessIn(sources, nodes);
+  yield* testResultsIn(results, nodes, runUrl);
+  yield* freshnessIn(sources, nodes, runUrl);
 
   const strangers = objects(results.results).filter(
     ({ unique_id }) => !manifest.entries.has(String(unique_id)),
@@ -54,7 +55,7 @@ const AWAITING_UPLOAD = "No manifest.json has been uploaded yet.";
 const folderOf = (place: string) => place.replace(/(?<=^|[\\/])manifest\.json(\.gz)?(?=$|\?)/, "");
 
 export function openDbt(
-  { path, url, token, namespace, unmanaged }: DbtSettings,
+  { path, url, token, namespace, unmanaged, runUrl }: DbtSettings,
   configFolder: string,
 ): Source {
   if (path && url)
@@ -77,7 +78,7 @@ export function openDbt(
     covers: () => false,
     async *inventory(context) {
       const { manifest, artifacts } = await read(context.uploadFolder, context);
-      if (manifest) yield* recordsOf(manifest, artifacts, naming);
+      if (manifest) yield* recordsOf(manifest, artifacts, naming, runUrl);
       else yield { type: "problem", problem: { subject: "Uploads", message: AWAITING_UPLOAD, notice: true } };
     },
     receive: place ? undefined : keepUpload,

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { classifyError } from "#catalog/model/failure.ts";
 import type { TestOutcome, TestResult } from "#catalog/model/health.ts";
 import type { TableMapping } from "#catalog/model/lineage-event.ts";
 import { BIGQUERY, fullName, splitName, type TableRef } from "#catalog/model/names.ts";
@@ -8,9 +9,9 @@ import { parseInput } from "#catalog/util/validation.ts";
 
 const name = z.string().min(1).max(2_048);
 const optional = <Schema extends z.ZodType>(schema: Schema) => schema.optional().catch(undefined);
-const exception = z.object({ raised_exception: z.boolean() });
+const exception = z.object({ raised_exception: z.boolean(), exception_message: optional(z.string()) });
 
-// Only what is named here is read. The rest holds values from the table's rows, and messages that quote them.
+// Only what is named here is read. The rest holds values from the table's rows.
 const resultSchema = z.object({
   success: z.boolean().nullable(),
   expectation_config: z.object({
@@ -55,6 +56,7 @@ export function readValidation(json: unknown, mapping: TableMapping): TestResult
     // Tests are identified by position and not by arguments, so that a test keeps its history when its bounds change.
     const kind = JSON.stringify([suiteOf(validation), name, kwargs?.column]);
     counts.set(kind, (counts.get(kind) ?? 0) + 1);
+    const raised = Object.values(result.exception_info ?? {}).find((it) => it.raised_exception);
     return {
       type: "test-result",
       tool: "great-expectations",
@@ -63,18 +65,14 @@ export function readValidation(json: unknown, mapping: TableMapping): TestResult
       name,
       column: kwargs?.column,
       at,
-      outcome: outcomeOf(result),
+      outcome: raised ? "errored" : outcomeOf(result),
+      failure: raised && { error: classifyError(raised.exception_message), runId: null, url: null },
       failingRows: result.result?.unexpected_count,
     };
   });
 }
 
-function outcomeOf({
-  success,
-  exception_info = {},
-  expectation_config,
-}: z.output<typeof resultSchema>): TestOutcome {
-  if (Object.values(exception_info).some((it) => it.raised_exception)) return "errored";
+function outcomeOf({ success, expectation_config }: z.output<typeof resultSchema>): TestOutcome {
   if (success !== false) return success ? "passed" : "skipped";
   return ["warning", "info"].includes(expectation_config.severity ?? "") ? "warned" : "failed";
 }

@@ -1,3 +1,4 @@
+import { classifyError, type Failure } from "#catalog/model/failure.ts";
 import type { JobName, RunOutcome, TestResult } from "#catalog/model/health.ts";
 import type { EventColumnLink, LineageEvent } from "#catalog/model/lineage-event.ts";
 import type { TableRef } from "#catalog/model/names.ts";
@@ -5,7 +6,7 @@ import { parseTableName, SQL_DIALECTS, sqlDialectOf } from "#catalog/model/syste
 import { HeliosError } from "#catalog/util/errors.ts";
 import { parseInput } from "#catalog/util/validation.ts";
 import { redactSql } from "#crawler/sql/redact.ts";
-import { type Dataset, type DatasetName, eventSchema, type InputField } from "./schema.ts";
+import { type Dataset, type DatasetName, eventSchema, type InputField, type Run } from "./schema.ts";
 
 // https://openlineage.io/docs/spec/naming
 
@@ -39,6 +40,27 @@ const ENDINGS = new Map<string | undefined, RunOutcome>([
   ["ABORT", "aborted"],
 ]);
 
+/** What Airflow puts in the address of a task's log. Any other parameter could be a secret. */
+const LOG_PARAMETER = /^(dag_id|dag_run_id|task_id|map_index|try_number|tab|(base|execution|logical)_date)$/;
+
+function logLinkOf(address = ""): string | null {
+  const url = URL.parse(address);
+  if (url?.protocol !== "https:" && url?.protocol !== "http:") return null;
+  const query = new URLSearchParams([...url.searchParams].filter(([key]) => LOG_PARAMETER.test(key)));
+  return `${url.origin}${url.pathname}${query.size > 0 ? `?${query}` : ""}`;
+}
+
+function failureOf({ runId, facets }: Run): Failure {
+  const { message, stackTrace = "" } = facets?.errorMessage ?? {};
+  // Java names the exception on a trace's first line, and Python on its last.
+  const lines = stackTrace.trim().split("\n");
+  return {
+    error: classifyError([message, lines[0], lines.at(-1)].join("\n")),
+    runId,
+    url: logLinkOf(facets?.airflow?.taskInstance.log_url),
+  };
+}
+
 /** Reads a run, job or dataset event. */
 export function readLineageEvent(json: unknown): LineageEvent {
   if (Array.isArray(json)) {
@@ -65,13 +87,14 @@ export function readLineageEvent(json: unknown): LineageEvent {
           startedAt: type === "START" ? at : undefined,
           outcome: ENDINGS.get(type) ?? "running",
           attempt: run.facets?.airflow?.taskInstance.try_number,
+          failure: type === "FAIL" ? failureOf(run) : undefined,
         }
       : undefined,
     inputs: inputs.map(linkedTableOf),
     outputs: outputs.map(linkedTableOf),
     links: columnLinks(inputs, outputs),
     sql: redacted(event.job?.facets?.sql, datasets),
-    tests: datasets.flatMap((dataset) => testsOn(dataset, job, at)),
+    tests: datasets.flatMap((dataset) => testsOn(dataset, job, at, run?.runId)),
   };
 }
 
@@ -102,7 +125,7 @@ function redacted(
   return sql.includes("$") ? undefined : redactSql(sql);
 }
 
-function testsOn(dataset: Dataset, job: JobName | undefined, at: number): TestResult[] {
+function testsOn(dataset: Dataset, job: JobName | undefined, at: number, runId?: string): TestResult[] {
   const facet = dataset.inputFacets?.dataQualityAssertions ?? dataset.facets?.dataQualityAssertions;
   return (facet?.assertions ?? [])
     .filter((assertion) => assertion !== undefined)
@@ -115,6 +138,8 @@ function testsOn(dataset: Dataset, job: JobName | undefined, at: number): TestRe
       column,
       at,
       outcome: success ? "passed" : severity?.toLowerCase().startsWith("warn") ? "warned" : "failed",
+      // No link, since it names the job, which may be hidden from those who see the table.
+      failure: success || !runId ? undefined : { error: null, runId, url: null },
     }));
 }
 

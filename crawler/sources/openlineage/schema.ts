@@ -64,7 +64,12 @@ export const eventSchema = z.object({
       facets: facet(
         z.object({
           parent: facet(z.object({ run: z.object({ runId: name }) })),
-          airflow: facet(z.object({ taskInstance: z.object({ try_number: z.int().positive() }) })),
+          airflow: facet(
+            z.object({
+              taskInstance: z.object({ try_number: facet(z.int().positive()), log_url: facet(name) }),
+            }),
+          ),
+          errorMessage: facet(z.object({ message: facet(z.string()), stackTrace: facet(z.string()) })),
         }),
       ),
     })
@@ -86,6 +91,7 @@ export const eventSchema = z.object({
   dataset: dataset.nullish(),
 });
 
+export type Run = NonNullable<z.output<typeof eventSchema>["run"]>;
 export type DatasetName = z.output<typeof datasetName>;
 export type Dataset = z.output<typeof dataset>;
 export type InputField = z.output<typeof inputField>;

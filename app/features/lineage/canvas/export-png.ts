@@ -1,4 +1,5 @@
 import type { Core } from "cytoscape";
+import { saveFile } from "#app/use-api.ts";
 import type { Area } from "./layout.ts";
 
 const MARGIN = 32;
@@ -61,7 +62,5 @@ export async function downloadPng(
 
   const image = await new Promise<Blob | null>((resolve) => canvas.toBlob(resolve));
   if (!image) throw new Error("The browser could not make the image.");
-  const href = URL.createObjectURL(image);
-  Object.assign(document.createElement("a"), { href, download: fileName }).click();
-  URL.revokeObjectURL(href);
+  saveFile(image, fileName);
 }

@@ -1,6 +1,6 @@
 import { useBeforeUnload, useBlocker, useNavigate } from "@remix-run/react";
 import { type FormEvent, useEffect, useRef, useState } from "react";
-import { Banner, Button, ButtonLink, Steps } from "#app/ui/index.ts";
+import { Button, ButtonLink, FormError, Steps } from "#app/ui/index.ts";
 import { useApi } from "#app/use-api.ts";
 import { definitionPath } from "#catalog/model/paths.ts";
 import { ColumnsStep } from "./columns-step.tsx";
@@ -74,7 +74,7 @@ export function OnboardingWizard(props: { draft: Draft }) {
       {step === COLUMNS && <ColumnsStep {...stepProps} />}
       {step === REVIEW && preview && <ReviewStep {...stepProps} preview={preview} />}
       <div className="sticky bottom-0 space-y-2 border-t bg-page py-3">
-        {error && <Banner tone="bad" title={error} />}
+        {<FormError error={error} />}
         <div className="flex gap-2">
           {step > DESTINATION ? (
             <Button onClick={() => setStep(step - 1)}>Back</Button>

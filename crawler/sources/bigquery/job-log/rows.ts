@@ -1,6 +1,7 @@
 // Reads rows of INFORMATION_SCHEMA.JOBS, from an export or from Helios's own grouping queries.
 
-import type { Job, JobOutcome } from "#catalog/model/jobs.ts";
+import { classifyError, type ErrorClass } from "#catalog/model/failure.ts";
+import { ANY, type Job, type JobOutcome } from "#catalog/model/jobs.ts";
 import { BIGQUERY, type TableRef } from "#catalog/model/names.ts";
 import { HeliosError } from "#catalog/util/errors.ts";
 import { parseTime } from "#catalog/util/time.ts";
@@ -24,6 +25,34 @@ export const locationOf = (value: unknown): string | undefined =>
 /** Loads and extracts name this pool as their reservation, but it is free. */
 const SHARED_POOL = "default-pipeline";
 
+/** https://cloud.google.com/bigquery/docs/error-messages. An export gives a class the first of its reasons. */
+const REASONS: Partial<Record<ErrorClass, string[]>> = {
+  "access-denied": ["accessDenied", "billingNotEnabled", "blocked", "invalidUser"],
+  "not-found": ["notFound"],
+  "already-exists": ["duplicate"],
+  "invalid-data": ["invalid"],
+  "invalid-query": ["invalidQuery"],
+  quota: ["quotaExceeded", "rateLimitExceeded", "jobRateLimitExceeded", "bytesBilledLimitExceeded"],
+  resources: ["resourcesExceeded", "responseTooLarge", "billingTierLimitExceeded"],
+  timeout: ["timeout"],
+  unavailable: ["backendError", "internalError", "jobBackendError", "jobInternalError", "tableUnavailable"],
+  cancelled: ["stopped"],
+};
+
+/** The live log is asked for the reason alone, so the message counts only where that tells nothing. */
+function failureOf(row: JsonObject, { project, location }: Pick<Job, "project" | "location">) {
+  const { reason, message } = object(row.error_result);
+  const byReason = (Object.keys(REASONS) as ErrorClass[]).find((it) => REASONS[it]?.includes(String(reason)));
+  // The console spells the multi-regions in capitals.
+  const job = `bq:${location.includes("-") ? location : location.toUpperCase()}:${row.job_id}`;
+  const query = new URLSearchParams({ project, j: job, page: "queryresults" });
+  return {
+    error: byReason ?? classifyError(text(message)) ?? undefined,
+    url:
+      text(row.job_id) && location !== ANY ? `https://console.cloud.google.com/bigquery?${query}` : undefined,
+  };
+}
+
 const damaged = (message: string) => new HeliosError("invalid", message);
 
 /**
@@ -34,6 +63,7 @@ export function jobOf(row: JsonObject, place: Pick<Job, "log" | "project" | "loc
   if (lastAt === undefined) throw damaged("The job has no creation_time such as 2026-01-31T09:30:00Z.");
   const isAbsent = row.query === undefined || row.query === null;
   if (!isAbsent && typeof row.query !== "string") throw damaged("The job's query is not text.");
+  const outcome = outcomeOf(row);
   return {
     log: place.log,
     project: place.project,
@@ -44,7 +74,8 @@ export function jobOf(row: JsonObject, place: Pick<Job, "log" | "project" | "loc
     // Background work has no type, and reads like a query.
     type: TYPES[text(row.job_type)?.toUpperCase() ?? ""] ?? "query",
     statementType: text(row.statement_type),
-    outcome: outcomeOf(row),
+    outcome,
+    ...(outcome === "failed" && failureOf(row, place)),
     account: text(row.user_email)?.toLowerCase() ?? "",
     labels: labelsOf(row.labels),
     sql: text(row.query),
@@ -79,7 +110,8 @@ export function rowOf(job: Job): JsonObject {
     statement_type: job.statementType,
     state: job.outcome === "running" ? "RUNNING" : "DONE",
     cache_hit: job.outcome === "cached",
-    error_result: job.outcome === "failed" ? { reason: "failed" } : undefined,
+    error_result:
+      job.outcome === "failed" ? { reason: (job.error && REASONS[job.error]?.[0]) ?? "failed" } : undefined,
     user_email: job.account,
     labels: Object.entries(job.labels).map(([key, value]) => ({ key, value })),
     query: job.sql,

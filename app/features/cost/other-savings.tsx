@@ -1,22 +1,21 @@
 import type { SerializeFrom } from "@remix-run/node";
-import { Link, useLoaderData } from "@remix-run/react";
+import { Link } from "@remix-run/react";
 import type { ReactNode } from "react";
+import { assetPath } from "#app/paths.ts";
 import { Card, Sql, Table, type TableColumn, Time } from "#app/ui/index.ts";
-import { readAdvice } from "#catalog/cleanup";
+import type { readAdvice } from "#catalog/cleanup";
 import { countOf, formatMoney, formatNumber } from "#catalog/util/format.ts";
-import { AssetLink } from "../features/asset/asset-link.tsx";
-import { VerdictBadge } from "../features/cleanup/verdicts.tsx";
-import { assetPath } from "../paths.ts";
-import { pageLoader } from "../route.server.ts";
+import { AssetLink } from "../asset/asset-link.tsx";
+import { VerdictBadge } from "../cleanup/verdicts.tsx";
 
-export const loader = pageLoader(({ catalog }) => readAdvice(catalog));
+type Advice = SerializeFrom<ReturnType<typeof readAdvice>>;
 
-type Row = Omit<SerializeFrom<typeof loader>["expiring"][number], "expiresAt"> & {
+type Row = Omit<Advice["expiring"][number], "expiresAt"> & {
   expiresAt?: number | null;
 };
 
-export default function Advice() {
-  const { onlyRefreshed, expiring, scratch, currency } = useLoaderData<typeof loader>();
+/** Savings that are no cleanup candidates, because each needs another kind of choice. */
+export function OtherSavings({ onlyRefreshed, expiring, scratch, currency }: Advice) {
   const note = (text: string) => <p className="px-4 py-3 text-muted">{text}</p>;
   const table = (label: string, rows: Row[], ...extra: TableColumn<Row>[]): ReactNode => (
     <Table
