@@ -1,5 +1,6 @@
 // Who reads and writes what, from the job logs.
 
+export { explainedForScratch } from "#db/scratch.ts";
 export { type AssetUsage, readAssetUsage, type UsageList, usageQuery } from "./asset-usage.ts";
 export { recentAudience } from "./audience.ts";
 export { COLUMNS_BY_PATTERN, columnsNamedBy, recentColumnReads } from "./column-usage.ts";

@@ -9,6 +9,7 @@ import type { Catalog } from "#catalog/store";
 import {
   countUnloggedStatements,
   datasetPlaces,
+  explainedForScratch,
   oldestKept,
   readLogCoverage,
   retractFuture,
@@ -18,7 +19,6 @@ import {
 } from "#catalog/usage";
 import { countOf, formatDuration } from "#catalog/util/format.ts";
 import { CLOCK_TOLERANCE } from "#catalog/util/time.ts";
-import { explainedForScratch } from "#db/scratch.ts";
 import type { RunLog } from "../run-log.ts";
 import { shapeOf } from "../sql/redact.ts";
 import { planWithLiterals } from "./kept-literals.ts";
