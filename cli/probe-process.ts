@@ -8,7 +8,7 @@ const DEADLINE_SECONDS = 30;
 const MAX_AT_ONCE = 4;
 
 export interface Probe {
-  task: "test" | "preview";
+  task: "test" | "preview" | "options";
   draft: SourceDraft;
 }
 
@@ -16,7 +16,7 @@ export interface Probe {
 export function probeInChildProcess(
   dataFolder: string,
   stopping: AbortSignal,
-): Pick<SourceSetup, "test" | "preview"> {
+): Pick<SourceSetup, "test" | "preview" | "listOptions"> {
   let running = 0;
 
   /** Resolves to the child's answer, or to why there is none. */
@@ -54,6 +54,11 @@ export function probeInChildProcess(
       return typeof answer === "string"
         ? [{ subject: "connection", outcome: "failed", message: answer }]
         : answer;
+    },
+    async listOptions(draft) {
+      const answer = await ask<string[]>({ task: "options", draft });
+      if (typeof answer === "string") throw new HeliosError("invalid", answer);
+      return answer;
     },
     async preview(draft) {
       const answer = await ask<SourcePreview>({ task: "preview", draft });

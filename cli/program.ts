@@ -13,6 +13,7 @@ const COMMANDS = {
   "sql-lineage": () => import("./commands/sql-lineage.ts"),
   receive: () => import("./commands/receive.ts"),
   curation: () => import("./commands/curation.ts"),
+  glossary: () => import("./commands/glossary.ts"),
   cleanup: () => import("./commands/cleanup.ts"),
   check: () => import("./commands/check.ts"),
   "write-back": () => import("./commands/write-back.ts"),

@@ -10,7 +10,7 @@ import {
   replaceHeldSources,
   startRun,
 } from "#catalog/store";
-import { expectLogs } from "#catalog/usage";
+import { expectedProjects, expectLogs } from "#catalog/usage";
 import { messageOf } from "#catalog/util/errors.ts";
 import { HOUR } from "#catalog/util/time.ts";
 import { sourcesOf, withAddedSources } from "./added/merge-sources.ts";
@@ -130,7 +130,8 @@ async function crawlSource(
     const { jobLog } = source;
     // Recorded before reading, so that if a project's log can never be read, its tables count as unknown and not as
     // unused.
-    const knownVersion = jobLog && (await expectLogs(catalog, configured.name, await jobLog.expected()));
+    const expected = await jobLog?.expected(expectedProjects(catalog, configured.name), options.signal);
+    const knownVersion = jobLog && (await expectLogs(catalog, configured.name, expected));
     await readInventory(catalog, source, log, options);
     if (jobLog) await readJobLog(catalog, jobLog, log, { ...options, knownVersion });
   });

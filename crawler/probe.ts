@@ -25,6 +25,13 @@ export async function diagnoseSource({ open }: ConfiguredSource, redact: Redact)
   return found.map((diagnosis) => redacted(diagnosis, redact));
 }
 
+/** The options, or why there are none. */
+export function optionsOf({ open }: ConfiguredSource, redact: Redact): Promise<string[] | string> {
+  return open()
+    .then((source) => source.listOptions?.() ?? [])
+    .catch((error) => redact(messageOf(error)));
+}
+
 /** The first things that a crawl would find. When the signal fires it returns what it has, even if the source hangs. */
 export async function previewOf(
   { name, open }: ConfiguredSource,

@@ -1,14 +1,8 @@
-import { STATUS_CODES } from "node:http";
-import { pipeline } from "node:stream/promises";
 import { z } from "zod";
 import {
   announcementInput,
   decideSuggestion,
   editAsset,
-  exportCuration,
-  exportQuery,
-  importCuration,
-  LARGEST_IMPORT_MB,
   listAnnouncements,
   listEdits,
   listOwnSuggestions,
@@ -23,15 +17,9 @@ import {
   undoEdit,
 } from "#catalog/curation";
 import { changesInput } from "#catalog/model/changes.ts";
-import { problemsIn, STALE_PREVIEW } from "#catalog/model/import-report.ts";
-import { BYTE_ORDER_MARK } from "#catalog/util/csv.ts";
 import { filterParam, flagParam } from "#catalog/util/validation.ts";
-import { MEGABYTE } from "../server/limits.ts";
-import { STATUS_OF } from "../server/problems.ts";
 import { type AssetInFull, answerWithAsset, revisionsIn } from "./asset-answer.ts";
 import { endpoint, idParam, limitParam, paging } from "./endpoint.ts";
-
-const PROBLEMS_IN_DETAIL = 20;
 
 export const curationEndpoints = [
   endpoint("patch", "/assets/{name}", {
@@ -119,44 +107,5 @@ export const curationEndpoints = [
     params: { id: idParam },
     body: z.strictObject({ withdrawn: z.boolean() }),
     handle: ({ catalog, params, body }) => setWithdrawn(catalog, params.id, body.withdrawn),
-  }),
-  endpoint("get", "/curation/export", {
-    summary: "Descriptions, owners and tags as CSV",
-    query: exportQuery,
-    download: ["text/csv"],
-    async handle({ catalog, query, response }) {
-      const chunks = exportCuration(catalog, query);
-      response.attachment("curation.csv").write(BYTE_ORDER_MARK);
-      await pipeline(chunks, response).catch((error) => {
-        // A download that its reader cancels is no fault.
-        if (error.code !== "ERR_STREAM_PREMATURE_CLOSE") throw error;
-      });
-    },
-  }),
-  endpoint("post", "/curation/import", {
-    summary: "Apply a CSV file, wholly or not at all",
-    query: z.object({
-      dryRun: flagParam.describe("Report what would change, and change nothing"),
-      expect: z
-        .string()
-        .optional()
-        .describe(
-          "Apply nothing unless the changes still have this code. By default, that of your last dry run of this file",
-        ),
-    }),
-    upload: "text/csv",
-    role: "viewer",
-    maxBytes: LARGEST_IMPORT_MB * MEGABYTE,
-    async handle({ catalog, query, request, response }) {
-      const report = await importCuration(catalog, [request.body], query);
-      if (report.problemCount === 0 && !report.stale) return report;
-      const code = report.stale ? "stale" : "invalid";
-      const status = STATUS_OF[code];
-      const detail = report.stale ? STALE_PREVIEW : problemsIn(report, PROBLEMS_IN_DETAIL).join("\n");
-      return void response
-        .status(status)
-        .type("application/problem+json")
-        .json({ ...report, type: "about:blank", title: STATUS_CODES[status], status, code, detail });
-    },
   }),
 ];

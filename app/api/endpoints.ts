@@ -18,6 +18,7 @@ import { platformEndpoints } from "./platform.ts";
 import { searchEndpoints } from "./search.ts";
 import { sensitivityEndpoints } from "./sensitivity.ts";
 import { sourceEndpoints } from "./sources.ts";
+import { spreadsheetEndpoints } from "./spreadsheets.ts";
 import { stewardshipEndpoints } from "./stewardship.ts";
 import { usageEndpoints } from "./usage.ts";
 import { writeBackEndpoints } from "./write-back.ts";
@@ -39,7 +40,7 @@ export const endpointsByTag: Record<string, Endpoint[]> = {
   Declarations: declaredEndpoints,
   Access: accessEndpoints,
   Notifications: notificationEndpoints,
-  Curation: curationEndpoints,
+  Curation: [...curationEndpoints, ...spreadsheetEndpoints],
   Stewardship: stewardshipEndpoints,
   Domains: domainEndpoints,
   Glossary: glossaryEndpoints,

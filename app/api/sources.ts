@@ -1,10 +1,12 @@
 import { z } from "zod";
+import { listSetupSteps } from "#catalog/presenters";
 import {
   addSource,
   changeSource,
   exportSources,
   leaveDemo,
   listAddedSources,
+  listSourceOptions,
   previewSource,
   readAddedSource,
   readSourceChoices,
@@ -22,10 +24,21 @@ export const sourceEndpoints = [
     summary: "List the types of source with their settings, and the variables that can be named",
     handle: ({ catalog, sources }) => readSourceChoices(catalog, sources),
   }),
+  endpoint("get", "/admin/setup", {
+    summary: "What is left to set up, each with its gain and the command or setting",
+    handle: ({ catalog, sources, server }) => ({
+      steps: listSetupSteps({ catalog, sources, hasSignIn: server.signIn !== undefined }),
+    }),
+  }),
   endpoint("post", "/source-tests", {
     summary: "Check a source's settings, credentials and permissions, and store nothing",
     body: sourceDraft,
     handle: ({ caller, sources, body }) => testSource(caller, sources, body),
+  }),
+  endpoint("post", "/source-options", {
+    summary: "List the projects that a BigQuery source with these credentials could read",
+    body: sourceDraft,
+    handle: ({ caller, sources, body }) => listSourceOptions(caller, sources, body),
   }),
   endpoint("post", "/source-previews", {
     summary: "List the first of what a crawl with these settings would find, and store nothing",

@@ -1,9 +1,12 @@
 import { useLoaderData } from "@remix-run/react";
-import { Banner, usePolling } from "#app/ui/index.ts";
+import { Banner, ButtonLink, usePolling } from "#app/ui/index.ts";
 import { summariseHealth } from "#catalog/health";
 import { listDomains, readOverview, suggestDomains } from "#catalog/inventory";
+import { hasRole } from "#catalog/model/caller.ts";
+import { listSetupSteps } from "#catalog/presenters";
 import { listSources } from "#catalog/sources";
 import { mostUsedAssets } from "#catalog/usage";
+import { countOf } from "#catalog/util/format.ts";
 import { ProblemList } from "../features/crawls/run-status.tsx";
 import { loadAnnouncements } from "../features/curation/announcements.server.ts";
 import { Announcements } from "../features/curation/announcements.tsx";
@@ -14,7 +17,7 @@ import { useShell } from "../features/shell/shell-data.ts";
 import { MostUsed } from "../features/usage/most-used.tsx";
 import { pageLoader } from "../route.server.ts";
 
-export const loader = pageLoader(({ catalog, sources }) => ({
+export const loader = pageLoader(({ catalog, caller, sources, server }) => ({
   announcements: loadAnnouncements(catalog),
   overview: readOverview(catalog),
   domains: listDomains(catalog).sort((a, b) => b.assetCount - a.assetCount),
@@ -22,10 +25,14 @@ export const loader = pageLoader(({ catalog, sources }) => ({
   health: summariseHealth(catalog),
   mostUsed: mostUsedAssets(catalog, { limit: 8 }),
   sources: listSources(catalog, sources),
+  stepsLeft:
+    hasRole(caller, "admin") && !catalog.settings.demo
+      ? listSetupSteps({ catalog, sources, hasSignIn: server.signIn !== undefined }).map(({ title }) => title)
+      : [],
 }));
 
 export default function Landing() {
-  const { announcements, overview, domains, suggested, health, mostUsed, sources } =
+  const { announcements, overview, domains, suggested, health, mostUsed, sources, stepsLeft } =
     useLoaderData<typeof loader>();
   const { platform } = useShell();
   usePolling(sources.some(({ busy }) => busy));
@@ -50,6 +57,14 @@ export default function Landing() {
           </Banner>
         )}
         <ConnectPrompt hasSources={sources.length > 0} />
+        {stepsLeft.length > 0 && (
+          <Banner
+            title={`${countOf(stepsLeft.length, "thing")} left to set up`}
+            action={<ButtonLink to="/admin/setup">See how</ButtonLink>}
+          >
+            {stepsLeft.join(" · ")}
+          </Banner>
+        )}
         <LinkCards />
         <Announcements items={announcements} />
         <MostUsed assets={mostUsed} />

@@ -19,6 +19,7 @@ const TABS = [
   { to: "/admin/restrictions", label: "Restrictions" },
   { to: "/admin/tokens", label: "API tokens" },
   { to: "/admin/sources", label: "Sources" },
+  { to: "/admin/setup", label: "Setup" },
   { to: "/admin/changes", label: "Log" },
 ];
 

@@ -26,7 +26,7 @@ export default function BulkEdit() {
       <PageHeader
         parent={{ to: "/stewardship", label: "Stewardship" }}
         title="Edit in a spreadsheet"
-        description="Export descriptions, owners and tags, change the cells, and import the file. A column that you delete changes nothing; a cell that you empty withdraws what was written in Helios."
+        description="Export what is known of your data, change the cells, and import the file. A column that you delete changes nothing; a cell that you empty withdraws what was written in Helios. You can also import the CSV files of DataHub and OpenMetadata."
       />
       <Card title="Export">
         <form
@@ -62,7 +62,7 @@ export default function BulkEdit() {
           <ErrorLine error={error} />
         </form>
       </Card>
-      {isGuest ? <Banner title="Sign in to import a file" /> : <ImportCard />}
+      {isGuest ? <Banner title="Sign in to import a file" /> : <ImportCard of="curation" />}
     </Page>
   );
 }

@@ -47,6 +47,7 @@ export default function Glossary() {
               <ButtonLink variant="quiet" to={removed ? "/glossary" : "?removed=true"}>
                 {removed ? "Current terms" : "Removed terms"}
               </ButtonLink>
+              <ButtonLink to="/glossary/spreadsheet">Import or export</ButtonLink>
               <ButtonLink variant="primary" to="/glossary/new">
                 <Plus aria-hidden /> Add a term
               </ButtonLink>

@@ -1,7 +1,7 @@
 import { and, count, desc, eq, gte, isNotNull, not, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
 import { remembered, resolveAsset, type VisibleCatalog } from "#catalog/access";
-import { listDatasets, readProfiles, resolveDomain, resolveOwner } from "#catalog/inventory";
+import { listDatasets, readProfiles, resolveDomain, resolveHolder } from "#catalog/inventory";
 import { type AssetProfile, assetIdsOf, withOwnerNames } from "#catalog/model/asset.ts";
 import type { Domain } from "#catalog/model/domains.ts";
 import { assetsById, type Catalog, earliestNow } from "#catalog/store";
@@ -47,7 +47,7 @@ export function describeFilter(catalog: VisibleCatalog, chosen: Omit<QueueFilter
     filter: filter && `named like "${filter}"`,
     domain: domain && `in ${resolveDomain(catalog, domain).name}`,
     dataset: dataset && `in ${resolveAsset(catalog, dataset).name}`,
-    owner: owner && `owned by ${resolveOwner(catalog, owner).title}`,
+    owner: owner && `owned by ${resolveHolder(catalog, owner).title}`,
     minSaving: minSaving && `saving at least ${formatMoney(minSaving, currency)} a month`,
   };
   return Object.values(parts)
@@ -79,7 +79,7 @@ export function candidatesWhere(catalog: VisibleCatalog, chosen: QueueFilter): S
       ? sql`exists (select 1 from ${assets} where ${assets.id} = ${verdicts.assetId} and ${containsText(assets.name, filter)})`
       : undefined,
     owner
-      ? sql`${verdicts.assetId} in (select asset_id from ${holdings} where holder = ${resolveOwner(catalog, owner).name})`
+      ? sql`${verdicts.assetId} in (select asset_id from ${holdings} where holder = ${resolveHolder(catalog, owner).name})`
       : undefined,
   );
 }

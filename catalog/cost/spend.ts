@@ -57,7 +57,7 @@ const bytesByDay = remembered("spend", ({ db }: Catalog, from: string, account: 
 });
 
 /** The last 30 days, as everywhere: those whole days, and today. The account that scans the most comes first. */
-const recentCosts = remembered("costs", (catalog: Catalog) => {
+const recentCosts = remembered("spenders", (catalog: Catalog) => {
   const rows = catalog.db
     .select({ account: spend.account, location: spend.location, ...work })
     .from(spend)

@@ -108,7 +108,7 @@ function requireNoPastDate(catalog: Catalog, assetId: number, date: string | nul
 }
 
 /** Withdrawing what only a label says would change nothing, and yet look saved. */
-function requireNoLabelLifted(
+export function requireNoLabelLifted(
   catalog: Catalog,
   assetId: number,
   { certified, deprecation }: Omit<Parsed, "columns">,

@@ -2,7 +2,14 @@
 
 export { announcementInput, listAnnouncements, postAnnouncement, setWithdrawn } from "./announcements.ts";
 export { exportCuration, exportQuery } from "./bulk/export.ts";
-export { type ImportReport, importCuration } from "./bulk/import.ts";
+export { exportGlossary } from "./bulk/glossary.ts";
+export {
+  curationImportQuery,
+  type ImportReport,
+  importCuration,
+  importGlossary,
+  importQuery,
+} from "./bulk/import.ts";
 export { LARGEST_IMPORT_MB } from "./bulk/read-sheet.ts";
 export { notifyOfDeprecations, remindOfDeprecations } from "./deprecation-notices.ts";
 export { addDomain, domainChanges, editDomain, removeDomain } from "./domains.ts";

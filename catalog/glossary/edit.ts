@@ -4,8 +4,8 @@ import type { VisibleCatalog } from "#catalog/access";
 import { resolveOwner } from "#catalog/inventory";
 import { requireRole } from "#catalog/model/caller.ts";
 import {
-  nameKey,
   type StoredLink,
+  spellingKey,
   TERM_FIELDS,
   type TermContent,
   type TermField,
@@ -26,7 +26,7 @@ import { newTerm, type TermChanges, termChanges } from "./input.ts";
 import { isLinkHidden, resolveLink, shownLinks } from "./links.ts";
 import { canEditTerm, presentTerm, type Term } from "./terms.ts";
 
-const BLANK: TermContent = {
+export const BLANK_TERM: TermContent = {
   name: "",
   definition: "",
   synonyms: [],
@@ -41,7 +41,7 @@ export async function addTerm(visible: VisibleCatalog, term: z.input<typeof newT
   requireRole(visible.caller, "steward", "add terms");
   const changes = parseInput(newTerm, term);
   const version = await commitEdits(catalog, () => {
-    const content = withChanges(visible, BLANK, changes);
+    const content = withChanges(visible, BLANK_TERM, changes);
     return saveVersion(catalog, {
       termId: nextTermId(catalog),
       content,
@@ -132,13 +132,13 @@ function merge(base: TermContent, edited: TermContent, current: TermContent) {
   };
 }
 
-function withChanges(
+export function withChanges(
   catalog: VisibleCatalog,
   base: TermContent,
   changes: z.output<typeof termChanges>,
 ): TermContent {
   const { name = base.name, synonyms = base.synonyms, owner = base.owner, links } = changes;
-  const names = distinctBy([name, ...synonyms], nameKey);
+  const names = distinctBy([name, ...synonyms], (it) => spellingKey(it));
   return {
     name,
     definition: changes.definition ?? base.definition,

@@ -3,7 +3,7 @@ import { descriptionInput } from "#catalog/model/fields/standard.ts";
 import { nameKey } from "#catalog/model/terms.ts";
 
 const MAX_SYNONYMS = 50;
-const MAX_LINKS = 50;
+export const MAX_LINKS = 200;
 
 const line = (longest: number) =>
   z

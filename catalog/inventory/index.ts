@@ -29,4 +29,11 @@ export { labelOwnerFinder, NOBODY, ownerNamed } from "./owners.ts";
 export { canEdit, isOwner, requireEditor } from "./permissions.ts";
 export { readColumns, readProfile, readProfiles, recentUsage } from "./profiles.ts";
 export { type Relationship, type Relationships, readRelationships } from "./relationships.ts";
-export { describeUnknown, resolveOwner, resolveTeams, suggestOwners, unknownOwners } from "./typed-owners.ts";
+export {
+  describeUnknown,
+  resolveHolder,
+  resolveOwner,
+  resolveTeams,
+  suggestOwners,
+  unknownOwners,
+} from "./typed-owners.ts";

@@ -1,5 +1,5 @@
 // People and teams as someone types them: whom a name means, whom to offer, and which names fit nobody.
-import { and, gt, notInArray } from "drizzle-orm";
+import { and, eq, gt, notInArray } from "drizzle-orm";
 import { remembered, type VisibleCatalog } from "#catalog/access";
 import type { Owner } from "#catalog/model/asset.ts";
 import type { Catalog } from "#catalog/store";
@@ -13,6 +13,13 @@ type OwnerType = Owner["type"];
 /** For every name that a person types. One that fits nobody stands as it is, in lower case. */
 export function resolveOwner(catalog: Catalog, typed: string, only?: OwnerType): Owner {
   return directoryOf(catalog).resolve(typed, only);
+}
+
+/** For looking at what someone owns. A name that owns something as it is spelt means that owner, whoever is like it. */
+export function resolveHolder(catalog: Catalog, name: string): Owner {
+  const holds = and(eq(holdingTotals.holder, name), gt(holdingTotals.assets, 0));
+  const isHolder = catalog.db.select().from(holdingTotals).where(holds).get();
+  return isHolder ? directoryOf(catalog).owner(name) : resolveOwner(catalog, name);
 }
 
 export function resolveTeams(catalog: Catalog, typed: string[]): string[] {

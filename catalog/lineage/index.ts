@@ -24,6 +24,7 @@ export {
 } from "./formulas.ts";
 export { countGaps, type Gaps, gapsOf, listGaps } from "./gaps.ts";
 export { LineageGraph, type TableEdge } from "./graph.ts";
+export { correctLayers } from "./layers.ts";
 export { countDatasetFlows, type DatasetMap, type FlowDetail, mapQuery, readFlow, readMap } from "./map.ts";
 export { describeNodes, type LineageNode, resolveStart } from "./nodes.ts";
 export { type PartitionKey, queryLimitsOf, TIME_TYPES } from "./query-limits.ts";

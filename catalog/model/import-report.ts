@@ -6,6 +6,9 @@ interface ImportReport {
   problemCount: number;
   ignoredColumns: string[];
   outdatedCells: number;
+  missingCount: number;
+  undecidedDatasets: string[];
+  undefinedTerms: string[];
   withdrawnCount: number;
   unknownOwners: string[];
   rowsNamingRestrictedData: number[];
@@ -15,6 +18,8 @@ interface ImportReport {
 
 export const STALE_PREVIEW =
   "Nothing was imported, because the catalog has changed since the preview. Check the changes as they are now, then import again.";
+
+export const NAMES_NO_TABLE = "This file of OpenMetadata's names no table. Say which one it is about.";
 
 export function problemsIn({ problems, problemCount }: ImportReport, most = problems.length): string[] {
   const listed = problems.slice(0, most).map(({ row, message }) => `Row ${row}: ${message}`);
@@ -30,12 +35,21 @@ export function problemsIn({ problems, problemCount }: ImportReport, most = prob
 export function notesOn({
   ignoredColumns,
   outdatedCells,
+  missingCount,
+  undecidedDatasets,
+  undefinedTerms,
   withdrawnCount,
   unknownOwners,
   rowsNamingRestrictedData: rows,
 }: ImportReport): string[] {
   return [
     ignoredColumns.length > 0 && `Columns that Helios does not read: ${ignoredColumns.join(", ")}.`,
+    missingCount > 0 &&
+      `${countOf(missingCount, "row")} skipped, for a table or column that Helios does not have.`,
+    undecidedDatasets.length > 0 &&
+      `A domain holds whole datasets. These keep theirs, since their tables' rows disagree with it or each other: ${undecidedDatasets.join(", ")}.`,
+    undefinedTerms.length > 0 &&
+      `New terms, yet to be defined in the glossary: ${undefinedTerms.join(", ")}.`,
     withdrawnCount > 0 &&
       `${countOf(withdrawnCount, "edit")} withdrawn, by a cell that is empty or holds the source's own text.`,
     outdatedCells > 0 &&

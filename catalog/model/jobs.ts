@@ -156,8 +156,8 @@ export interface ExpectedLogs {
 }
 
 export interface JobLog {
-  /** Undefined if it cannot tell. */
-  expected(): Promise<ExpectedLogs | undefined>;
+  /** Undefined if it cannot tell. `before` has the projects that it expected the last time. */
+  expected(before?: string[], signal?: AbortSignal): Promise<ExpectedLogs | undefined>;
   /** The time by the warehouse's own clock, where that can be asked. */
   now?(context: Pick<JobLogContext, "now" | "meter" | "signal">): Promise<number>;
   read(context: JobLogContext): AsyncIterable<JobLogRecord>;

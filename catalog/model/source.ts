@@ -97,6 +97,8 @@ export interface Source {
   measure?(ref: TableRef, wanted: { timestampColumn?: string }, signal: AbortSignal): Promise<Measurement>;
   /** Tests credentials and permissions, and changes nothing. */
   diagnose(): Promise<Diagnosis[]>;
+  /** What its `listable` setting could hold. */
+  listOptions?(): Promise<string[]>;
 }
 
 /** What each setting says of itself through zod's `meta`, from which the portal makes a form. */
@@ -107,6 +109,8 @@ export type SettingMeta = {
   /** Names a file or folder on the server. */
   path?: true;
   advanced?: true;
+  /** A list that takes `*`, and whose possible items the source can find out. */
+  listable?: true;
 };
 
 export interface SourceType<Shape extends z.ZodRawShape = z.ZodRawShape> {

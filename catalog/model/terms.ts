@@ -1,18 +1,47 @@
 // How typed words are matched to a term's name or synonym.
 
-function wordsOf(text: string): string[] {
-  const plain = text
+/** The minus of "A-" and "day -1", and the negation in "!=", which would otherwise pass for punctuation. */
+const withSigns = (text: string) =>
+  text.replace(/(?<=\p{L})-(?!\S)|(?<!\S)-(?=\p{N})/gu, "−").replaceAll("!=", "¬=");
+
+const WORD = /(?:[\p{L}\p{M}\p{N}%]|(?<=\p{N})[.:/-](?=\p{N}))+/gu;
+const SIGN = /[\p{Sc}\p{Sm}\p{So}#]/gu;
+const TOKEN = new RegExp(`${WORD.source}|${SIGN.source}`, "gu");
+
+function tokensOf(text: string, token = TOKEN): string[] {
+  const plain = withSigns(text)
     .normalize("NFKD")
     .replace(/(?<=\p{Script=Latin})\p{M}+/gu, "")
     .toLowerCase();
-  return plain.replace(/['’]s\b/g, "").match(/[\p{L}\p{M}\p{N}%]+/gu) ?? [];
+  return plain.replace(/['’]s\b/g, "").match(token) ?? [];
 }
 
 /** Crude, but a name and a query go through it alike. */
 const singular = (word: string) => word.replace(/(?<=..)ies$/, "y").replace(/(?<=..[^s])s$/, "");
 
+/** The stored key by which names are looked up. Different names may share one, as "C" and "C++" do. */
+export const nameKey = (name: string): string =>
+  tokensOf(name, /[\p{L}\p{M}\p{N}%]+/gu)
+    .map(singular)
+    .join("");
+
+/** Without its s, each of these means something else. */
+const NO_PLURAL = /^(news|goods|customs|means|premises|futures|securities|savings|earnings|.+ics)$/;
+
 /** The same for "Monthly active users", "monthly_active_user" and "monthlyActiveUsers"; and for "M.A.U." and "MAUs". */
-export const nameKey = (name: string): string => wordsOf(name).map(singular).join("");
+export const spellingKey = (name: string, token = TOKEN): string =>
+  tokensOf(name, token)
+    .map((word) => (NO_PLURAL.test(word) ? word : singular(word)))
+    .join("");
+
+/** Those that are spelt as the phrase is or, failing that, only add signs to it: "revenue" finds "Revenue ($)". */
+export function namedBy<T>(phrase: string, candidates: T[], namesOf: (candidate: T) => string[]): T[] {
+  const key = spellingKey(phrase);
+  const matching = (token: RegExp) =>
+    candidates.filter((it) => namesOf(it).some((name) => spellingKey(name, token) === key));
+  const exact = matching(TOKEN);
+  return exact.length > 0 ? exact : matching(WORD);
+}
 
 const ASKING_WORDS = new Set(
   `a about an and are by calculate calculated can column compute computed dashboard data define defined
@@ -27,8 +56,8 @@ const LONGEST_QUESTION = 24;
  * The terms that a query may be naming, longest first: all of it, then without question words at either end. "what does
  * cost of goods mean" gives "cost of goods", but "MAU by country" does not give "MAU".
  */
-export function keysNamedBy(query: string): string[] {
-  const words = wordsOf(query);
+export function phrasesIn(query: string): string[] {
+  const words = tokensOf(query);
   if (words.length > LONGEST_QUESTION) return [];
   const isSubject = (word: string) => !ASKING_WORDS.has(word);
   // In "what is an owner?" every word is a question word, so the last one is taken as the subject.
@@ -36,13 +65,11 @@ export function keysNamedBy(query: string): string[] {
     ? words.map(isSubject)
     : words.map((_, at) => at === words.length - 1);
   const [first, last] = [subjects.indexOf(true), subjects.lastIndexOf(true)];
-  const keys: string[] = [];
+  const phrases: string[] = [];
   for (let start = 0; start <= first; start++) {
-    for (let end = words.length; end > last; end--) {
-      keys.push(words.slice(start, end).map(singular).join(""));
-    }
+    for (let end = words.length; end > last; end--) phrases.push(words.slice(start, end).join(" "));
   }
-  return keys.sort((a, b) => b.length - a.length);
+  return phrases.sort((a, b) => b.length - a.length);
 }
 
 /** A term's fields as a reader sees them. */

@@ -4,15 +4,17 @@ import { readTerm, shownLinks, type Term } from "#catalog/glossary";
 import { directoryOf } from "#catalog/inventory";
 import type { StoredNode } from "#catalog/model/declared.ts";
 import { isFilter, parseSearchQuery } from "#catalog/model/search-syntax.ts";
-import { keysNamedBy, nameKey } from "#catalog/model/terms.ts";
-import { graphAbove, nodesWhere, termsWithKeys } from "#catalog/store";
+import { namedBy, nameKey, phrasesIn } from "#catalog/model/terms.ts";
+import { graphAbove, nodesWhere, termFinder } from "#catalog/store";
 import { declaredNodes } from "#db/schema/declared.ts";
 
-/** The metrics whose name or label has this key. A metric that depends on hidden data is hidden too. */
-function metricsNamed(catalog: VisibleCatalog, key: string) {
+/** The metrics with this name or label. A metric that depends on hidden data is hidden too. */
+function metricsNamed(catalog: VisibleCatalog, phrase: string) {
+  const key = nameKey(phrase);
   const isHidden = hiddenByName(catalog);
   const named = or(eq(declaredNodes.nameKey, key), eq(declaredNodes.titleKey, key));
-  return nodesWhere(catalog, and(eq(declaredNodes.resourceType, "metric"), named)).flatMap((metric) => {
+  const metrics = nodesWhere(catalog, and(eq(declaredNodes.resourceType, "metric"), named));
+  return namedBy(phrase, metrics, ({ name, title = name }) => [name, title]).flatMap((metric) => {
     const tables = graphAbove(catalog, metric).builtParentsOf(metric);
     const isShown = !tables.some(({ relation }) => relation && isHidden(relation.ref));
     return isShown ? answerOf(catalog, metric, tables) : [];
@@ -45,11 +47,14 @@ export type GlossaryAnswer = Term | MetricAnswer;
 /** The terms, then the metrics, that a search names or asks about. Of terms that share a synonym, one so named comes first. */
 export function answersTo(catalog: VisibleCatalog, query: string): GlossaryAnswer[] {
   const words = parseSearchQuery(query).flatMap((clause) => (isFilter(clause) ? [] : clause.value));
-  const keys = keysNamedBy(words.join(" "));
-  const found = termsWithKeys(catalog, keys);
-  for (const key of keys) {
-    const terms = found.filter((name) => name.key === key).slice(0, MAX_ANSWERS);
-    const answers = [...terms.map(({ termId }) => readTerm(catalog, termId)), ...metricsNamed(catalog, key)];
+  const phrases = phrasesIn(words.join(" "));
+  const termsOf = termFinder(catalog, phrases);
+  for (const phrase of phrases) {
+    const terms = termsOf(phrase).slice(0, MAX_ANSWERS);
+    const answers = [
+      ...terms.map(({ termId }) => readTerm(catalog, termId)),
+      ...metricsNamed(catalog, phrase),
+    ];
     if (answers.length > 0) return answers.slice(0, MAX_ANSWERS);
   }
   return [];

@@ -18,6 +18,7 @@ export type { GlossaryAnswer } from "./glossary-answers.ts";
 export { type Impact, type ImpactRow, impactCsv, impactQuery, readImpact } from "./impact.ts";
 export { type RoutineNeighbours, routineNeighbours } from "./routine.ts";
 export { type PresentedHit, type PresentedSearch, presentSearch } from "./search.ts";
+export { listSetupSteps } from "./setup.ts";
 export {
   describeOwner,
   readMyData,

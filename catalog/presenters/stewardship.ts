@@ -9,7 +9,7 @@ import {
 } from "#catalog/access";
 import { listQuestions } from "#catalog/cleanup";
 import { listOwnSuggestions, suggestionsToReview } from "#catalog/curation";
-import { directoryOf, resolveDomain, resolveOwner } from "#catalog/inventory";
+import { directoryOf, resolveDomain, resolveHolder } from "#catalog/inventory";
 import { hasRole, requireRole } from "#catalog/model/caller.ts";
 import { ownerInput } from "#catalog/model/fields/standard.ts";
 import {
@@ -48,7 +48,7 @@ type Filter = z.output<typeof stewardshipFilter>;
 export async function resolveFilter(catalog: VisibleCatalog, filter: Filter) {
   await refreshStewardshipQuickly(wholeOf(catalog));
   const dataset = filter.dataset ? resolveAsset(catalog, filter.dataset) : undefined;
-  const owner = filter.owner ? resolveOwner(catalog, filter.owner) : undefined;
+  const owner = filter.owner ? resolveHolder(catalog, filter.owner) : undefined;
   const domain = filter.domain ? resolveDomain(catalog, filter.domain) : undefined;
   const datasetIds = dataset
     ? [dataset.datasetId].filter((id) => !domain || domain.datasetIds.includes(id))
@@ -99,7 +99,7 @@ export async function readStewardship(
 export async function describeOwner(catalog: VisibleCatalog, name: string) {
   await refreshStewardshipQuickly(wholeOf(catalog));
   const directory = directoryOf(catalog);
-  const owner = resolveOwner(catalog, parseInput(ownerInput, name));
+  const owner = resolveHolder(catalog, parseInput(ownerInput, name));
   const person = owner.type === "person" ? describePerson(catalog, owner.name) : undefined;
   const scope = { holder: owner.name };
   return {

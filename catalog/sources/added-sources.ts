@@ -67,6 +67,11 @@ export function previewSource(caller: Caller, { setup }: SourceControls, given: 
   return setup.preview(checked(setup, given));
 }
 
+export async function listSourceOptions(caller: Caller, { setup }: SourceControls, given: SourceDraft) {
+  requireRole(caller, "admin", "look into a source");
+  return { options: await setup.listOptions(checked(setup, given)) };
+}
+
 /** Stores nothing unless the connection works. The first crawl is queued when this resolves. */
 export async function addSource(visible: VisibleCatalog, controls: SourceControls, given: SourceDraft) {
   const catalog = wholeOf(visible);

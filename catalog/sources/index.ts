@@ -9,6 +9,7 @@ export {
   exportSources,
   leaveDemo,
   listAddedSources,
+  listSourceOptions,
   previewSource,
   readAddedSource,
   readSourceChoices,

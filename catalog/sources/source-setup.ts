@@ -62,6 +62,8 @@ export interface SourceSetup {
   /** Answers within a deadline, as `preview` does. Both take a checked draft and store nothing. */
   test(draft: SourceDraft): Promise<Diagnosis[]>;
   preview(draft: SourceDraft): Promise<SourcePreview>;
+  /** Throws a `HeliosError` if they cannot be listed. */
+  listOptions(draft: SourceDraft): Promise<string[]>;
   /** Call once the stored sources have changed. */
   reload(): void;
   /** Present in the built-in demo. The portal then restarts at the same address, on a catalog of real data. */

@@ -1,7 +1,7 @@
 import { eq } from "drizzle-orm";
 import type { VisibleCatalog } from "#catalog/access";
 import { editOf } from "#catalog/curation";
-import { readProfiles, resolveOwner } from "#catalog/inventory";
+import { readProfiles, resolveHolder, resolveOwner } from "#catalog/inventory";
 import type { AssetProfile, Owner } from "#catalog/model/asset.ts";
 import { type Caller, hasRole, requireRole } from "#catalog/model/caller.ts";
 import { ownersInput } from "#catalog/model/fields/standard.ts";
@@ -22,7 +22,7 @@ export function canHandOver(caller: Caller, owner: Owner): boolean {
 function ownerToReplace(catalog: VisibleCatalog, name: string): Owner {
   const { caller } = catalog;
   requireRole(caller, "viewer", "hand data over");
-  const from = resolveOwner(catalog, name);
+  const from = resolveHolder(catalog, name);
   if (!canHandOver(caller, from)) requireRole(caller, "steward", "hand over what others own");
   return from;
 }

@@ -3,6 +3,7 @@ import { write, writeAsync } from "#db/write.ts";
 import { type Catalog, closeCatalog, openStore } from "./catalog.ts";
 import { type Authorship, type Edit, latestEdit, recordEdit, requireUnchanged } from "./edits.ts";
 import { changesAfter, latestChange } from "./feed.ts";
+import { recordTermEdit, type TermEdit } from "./terms.ts";
 
 const FEW_ASSETS = 200;
 
@@ -27,7 +28,12 @@ export async function commitEdits<T>(catalog: Catalog, change: () => T): Promise
  * Records edits that were planned at revision `seen`, wholly or not at all. Their transaction stays open on a
  * connection of its own, so that meanwhile the portal serves the catalog as it was.
  */
-export async function commitManyEdits(catalog: Catalog, edits: Edit[], by: Authorship, seen: number) {
+export async function commitManyEdits(
+  catalog: Catalog,
+  edits: (Edit | TermEdit)[],
+  by: Authorship,
+  seen: number,
+) {
   if (edits.length === 0) return;
   const apart = {
     ...(await openStore(catalog.dataFolder, catalog.settings, catalog.followers)),
@@ -35,11 +41,13 @@ export async function commitManyEdits(catalog: Catalog, edits: Edit[], by: Autho
   };
   try {
     await writeAsync(apart.db, async () => {
-      const isOvertaken = latestEdit(apart) > seen;
+      const revision = latestEdit(apart);
       await forEachPaced(edits, (edit) => {
-        if (isOvertaken) requireUnchanged(apart, edit, seen);
+        if ("content" in edit) return recordTermEdit(apart, edit, by.author);
+        if (revision > seen) requireUnchanged(apart, edit, seen);
         recordEdit(apart, edit, by);
       });
+      apart.followers.onEdits(apart, revision);
     });
   } finally {
     closeCatalog(apart);

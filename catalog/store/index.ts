@@ -111,7 +111,7 @@ export { changesAfter, feedConsumer, latestChange, markChanged, takeChanges } fr
 export { type AssetEvent, pruneHistory, recordSize } from "./history.ts";
 export { datasetsWithName } from "./identifiers.ts";
 export { assetsLabelled, followLabelRules, labelKeys, labelRulesOf } from "./labels.ts";
-export { findLayer, layerOf } from "./layers.ts";
+export { areLayersGuessed, findLayer, layerOf } from "./layers.ts";
 export { progressOf } from "./progress.ts";
 export { pruneMissing, pruneShards } from "./prune-missing.ts";
 export { storeRunReport, tablesOfRun, upsertJob } from "./reports/runs.ts";
@@ -122,13 +122,17 @@ export { physicalTablesOf, type ShardSummary, summariseShards } from "./shards.t
 export { storageFailure } from "./storage-failure.ts";
 export {
   asVersion,
+  currentTerms,
   currentVersion,
   nextTermId,
   saveVersion,
+  type TermEdit,
   type TermVersion,
+  termFinder,
+  termNamed,
   termNamesOf,
   termsOfAsset,
-  termsWithKeys,
+  termsPointingAt,
   versionsOf,
 } from "./terms.ts";
 export { Listings } from "./writer/absences.ts";

@@ -1,5 +1,5 @@
 import type { Asset } from "#catalog/model/asset.ts";
-import type { Layer } from "#catalog/model/settings/layers.ts";
+import { type Layer, USUAL_LAYERS } from "#catalog/model/settings/layers.ts";
 import { matchesAny } from "#catalog/util/patterns.ts";
 import { type Catalog, stateOf } from "./catalog.ts";
 import { nodesOfAsset } from "./declarations/nodes.ts";
@@ -23,14 +23,24 @@ export function findLayer(catalog: Catalog, { dataset = "", table = "", folder =
   )?.layer;
 }
 
+/** True while the configuration has neither layers nor a preset. */
+export const areLayersGuessed = ({ settings }: Catalog): boolean => settings.layers === USUAL_LAYERS;
+
+const CORRECTED = "select layer from assets cross join dataset_layers using (dataset_id) where id = ?";
+
 export function layerOf(
   catalog: Catalog,
   { id, kind, dataset, shortName }: Pick<Asset, "id" | "kind" | "dataset" | "shortName">,
+  { byNameOnly = false } = {},
 ): string | null {
   if (kind === "dashboard") return null;
-  const place =
-    kind === "dataset"
-      ? { dataset }
-      : { dataset, table: shortName, folder: nodesOfAsset(catalog, id)[0]?.folder };
-  return findLayer(catalog, place)?.name ?? null;
+  const isCorrected = !byNameOnly && areLayersGuessed(catalog);
+  const corrected = isCorrected
+    ? catalog.db.$prepare<[number], string>(CORRECTED).pluck().get(id)
+    : undefined;
+  const place = {
+    ...(!corrected && { dataset }),
+    ...(kind !== "dataset" && { table: shortName, folder: nodesOfAsset(catalog, id)[0]?.folder }),
+  };
+  return findLayer(catalog, place)?.name ?? corrected ?? null;
 }

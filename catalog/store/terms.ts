@@ -1,6 +1,6 @@
 // Reads and writes of terms. Callers check permissions.
 import { and, desc, eq, lte } from "drizzle-orm";
-import { nameKey, type TermContent } from "#catalog/model/terms.ts";
+import { namedBy, nameKey, spellingKey, type TermContent } from "#catalog/model/terms.ts";
 import { HeliosError } from "#catalog/util/errors.ts";
 import { highest, inListParam, listOf, preparedFor, upsert } from "#db/queries.ts";
 import { termAssets, termNames, terms, termVersions } from "#db/schema/glossary.ts";
@@ -29,6 +29,18 @@ export function currentVersion(catalog: Catalog, termId: number): TermVersion {
   const [version] = Number.isInteger(termId) ? versionsOf(catalog, termId, 1) : [];
   if (!version) throw new HeliosError("not-found", "The glossary has no such term.");
   return version;
+}
+
+/** In alphabetical order, without the removed ones. */
+export function currentTerms({ db }: Catalog): TermVersion[] {
+  return db
+    .select({ version: termVersions })
+    .from(terms)
+    .innerJoin(termVersions, eq(termVersions.revision, terms.revision))
+    .where(eq(terms.removed, false))
+    .orderBy(terms.sortKey)
+    .all()
+    .map(({ version }) => asVersion(version));
 }
 
 export function nextTermId({ db }: Catalog): number {
@@ -75,16 +87,23 @@ export function saveVersion(
   return version;
 }
 
+/** A term as an import has planned it. `base` is absent for a new one. */
+export interface TermEdit {
+  base: TermVersion | undefined;
+  content: TermContent;
+}
+
+export function recordTermEdit(catalog: Catalog, { base, content }: TermEdit, author: string): void {
+  if (base && currentVersion(catalog, base.termId).revision !== base.revision)
+    throw new HeliosError("stale", `Someone else has changed the term "${content.name}" in the meantime.`);
+  saveVersion(catalog, { termId: base?.termId ?? nextTermId(catalog), content, author, undoes: null });
+}
+
 /** Synonyms may be shared, as "revenue" is by gross and net revenue. Names may not. */
 function requireFreeName(catalog: Catalog, termId: number, name: string): void {
-  const holder = catalog.db
-    .select()
-    .from(termNames)
-    .where(and(eq(termNames.key, nameKey(name)), eq(termNames.isSynonym, false)))
-    .get();
+  const holder = termNamed(catalog, name);
   if (!holder || holder.termId === termId) return;
-  const taken = currentVersion(catalog, holder.termId).content.name;
-  throw new HeliosError("conflict", `The glossary already has the term "${taken}".`);
+  throw new HeliosError("conflict", `The glossary already has the term "${holder.content.name}".`);
 }
 
 const statements = preparedFor((db) => ({
@@ -102,11 +121,21 @@ const statements = preparedFor((db) => ({
     .orderBy(terms.sortKey),
 }));
 
-/** Of terms that share a synonym, one so named comes first. */
-export const termsWithKeys = ({ db }: Catalog, keys: string[]) =>
-  statements(db).withKeys.all({ keys: listOf(keys) });
+/** Gives the terms that each of these phrases names. Of those that share a synonym, one so named comes first. */
+export function termFinder(catalog: Catalog, phrases: string[]): (phrase: string) => TermVersion[] {
+  const found = statements(catalog.db).withKeys.all({ keys: listOf(phrases.map(nameKey)) });
+  if (found.length === 0) return () => [];
+  return (phrase) => {
+    const key = nameKey(phrase);
+    const terms = found.flatMap((name) => (name.key === key ? currentVersion(catalog, name.termId) : []));
+    return namedBy(phrase, terms, ({ content }) => [content.name, ...content.synonyms]);
+  };
+}
 
-function termsPointingAt({ db }: Catalog, assetIds: readonly number[]) {
+export const termNamed = (catalog: Catalog, name: string): TermVersion | undefined =>
+  termFinder(catalog, [name])(name).find(({ content }) => spellingKey(content.name) === spellingKey(name));
+
+export function termsPointingAt({ db }: Catalog, assetIds: readonly number[]) {
   const rows = statements(db).pointingAt.all({ ids: listOf(assetIds) });
   return rows.map(({ assetId, version }) => ({ assetId, ...asVersion(version) }));
 }

@@ -1,6 +1,6 @@
 // Which times the stored logs are complete for, and which projects the sources set out to observe.
 
-import { and, eq, gte, lte, not } from "drizzle-orm";
+import { and, desc, eq, gte, lte, not, sum } from "drizzle-orm";
 import type { VisibleCatalog } from "#catalog/access";
 import { requireRole } from "#catalog/model/caller.ts";
 import { ANY, type CoveredSpan, type ExpectedLogs, isSamePlace } from "#catalog/model/jobs.ts";
@@ -47,6 +47,22 @@ export function addCoverage({ db }: Catalog, span: CoveredSpan): void {
 /** Of each configured source. */
 export const expectedLogs = ({ db }: Catalog): ExpectedLogs[] => db.select().from(usageSources).all();
 
+export const expectedProjects = ({ db }: Catalog, source: string): string[] =>
+  db.select().from(usageSources).where(eq(usageSources.source, source)).get()?.projects ?? [];
+
+/** Projects whose jobs the organization's log or the audit log shows, and whose own log nobody reads. The busiest first. */
+export function unobservedProjects(catalog: Catalog): string[] {
+  const observed = new Set(observedProjects(catalog));
+  return catalog.db
+    .select({ project: usageDays.project })
+    .from(usageDays)
+    .where(not(eq(usageDays.log, "jobs")))
+    .groupBy(usageDays.project)
+    .orderBy(desc(sum(usageDays.jobCount)))
+    .all()
+    .flatMap(({ project }) => (project === "" || observed.has(project) ? [] : project));
+}
+
 /** Every project whose jobs a configured source sets out to read, also where that has never worked. */
 export function observedProjects(catalog: Catalog): string[] {
   return [...new Set(expectedLogs(catalog).flatMap(({ projects }) => projects))].sort();
@@ -86,7 +102,11 @@ export async function stopObservingOthers({ db }: Catalog, sources: string[]): P
 /** For stewards, since a project's id may tell of a dataset that others cannot see. */
 export function readObservation(catalog: VisibleCatalog) {
   requireRole(catalog.caller, "steward", "see which job logs are read");
-  return { projects: observedProjects(catalog), spans: readLogCoverage(catalog) };
+  return {
+    projects: observedProjects(catalog),
+    unobserved: unobservedProjects(catalog),
+    spans: readLogCoverage(catalog),
+  };
 }
 
 /** The stored days that bear on whether these spans can be believed, from `since` on. */

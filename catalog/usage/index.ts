@@ -7,12 +7,14 @@ export { COLUMNS_BY_PATTERN, columnsNamedBy, recentColumnReads } from "./column-
 export {
   covers,
   expectedLogs,
+  expectedProjects,
   expectLogs,
   observedProjects,
   readLogCoverage,
   readObservation,
   stopObservingOthers,
   storedJobTimes,
+  unobservedProjects,
 } from "./coverage.ts";
 export { updateDashboards } from "./dashboards.ts";
 export {

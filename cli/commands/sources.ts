@@ -2,7 +2,7 @@ import { once } from "node:events";
 import type { Command } from "commander";
 import { exportSources, uploadFolderOf } from "#catalog/sources";
 import { sourceOf } from "#crawler/added/merge-sources.ts";
-import { diagnoseSource, previewOf } from "#crawler/probe.ts";
+import { diagnoseSource, optionsOf, previewOf } from "#crawler/probe.ts";
 import { defaultConfig } from "../config.ts";
 import type { GlobalOptions } from "../options.ts";
 import { printResult } from "../output.ts";
@@ -35,9 +35,10 @@ async function probe({ data }: GlobalOptions): Promise<void> {
   const { redact } = defaultConfig();
   const source = sourceOf(draft);
   const uploadFolder = uploadFolderOf(data, source.name);
-  process.send?.(
-    await (task === "test"
-      ? diagnoseSource(source, redact)
-      : previewOf(source, { uploadFolder, redact, signal: AbortSignal.timeout(PREVIEW_MS) })),
-  );
+  const tasks = {
+    test: () => diagnoseSource(source, redact),
+    preview: () => previewOf(source, { uploadFolder, redact, signal: AbortSignal.timeout(PREVIEW_MS) }),
+    options: () => optionsOf(source, redact),
+  };
+  process.send?.(await tasks[task]());
 }

@@ -31,12 +31,24 @@ function fieldsOf(group: Schema, prefix = ""): SettingField[] {
     const schema: Schema = { advanced: group.advanced, ...(property as Schema) };
     const key = prefix + name;
     if (schema.properties) return fieldsOf(schema, `${key}.`);
-    const { title = key, description = "", secret, path, advanced } = schema;
+    const { title = key, description = "", secret, path, advanced, listable } = schema;
     const choices = schema.enum?.map(String);
     const kind = secret || path ? "variable" : choices ? "choice" : (KINDS[String(schema.type)] ?? "text");
     const required = group.required?.includes(name) ?? false;
     return [
-      { key, title, description, kind, required, default: schema.default, choices, secret, path, advanced },
+      {
+        key,
+        title,
+        description,
+        kind,
+        required,
+        default: schema.default,
+        choices,
+        secret,
+        path,
+        advanced,
+        listable,
+      },
     ];
   });
 }

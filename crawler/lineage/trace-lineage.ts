@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { countDatasetFlows, countGaps } from "#catalog/lineage";
+import { correctLayers, countDatasetFlows, countGaps } from "#catalog/lineage";
 import type { Asset } from "#catalog/model/asset.ts";
 import { copiedParent } from "#catalog/model/derivation.ts";
 import { splitName, type TableRef } from "#catalog/model/names.ts";
@@ -22,7 +22,7 @@ import { traceSql } from "./trace-view.ts";
 // About 50 ms of writing. Their SQL is analysed before the write lock is taken.
 const TRACES_PER_BATCH = 150;
 
-/** Brings lineage in line with the inventory: views, routines, snapshots and clones, old job edges and the map. */
+/** Brings lineage in line with the inventory: views, routines, snapshots and clones, old job edges, the map and layers. */
 export async function traceLineage(
   catalog: Catalog,
   log: Pick<RunLog, "update" | "addProblem">,
@@ -47,6 +47,7 @@ export async function traceLineage(
 
   await ageJobEdges(catalog);
   await countDatasetFlows(catalog);
+  await correctLayers(catalog);
   const { unparsed = 0 } = countGaps(catalog);
   if (unparsed > 0) {
     const message = `The SQL of ${countOf(unparsed, "view")} could not be parsed, so only the tables that it names are traced. The Lineage page says which.`;

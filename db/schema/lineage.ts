@@ -116,3 +116,9 @@ export const datasetFlows = sqliteTable(
   },
   (table) => [primaryKey({ columns: [table.fromDatasetId, table.toDatasetId] })],
 );
+
+/** The datasets whose lineage suggests another layer than their name does. */
+export const datasetLayers = sqliteTable("dataset_layers", {
+  datasetId: integer().primaryKey(),
+  layer: text().notNull(),
+});

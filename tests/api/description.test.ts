@@ -43,7 +43,7 @@ test.each([
 });
 
 test("every list is paged by limit, cursor and next", () => {
-  const rankings = ["GET /usage/most-used", "GET /tags", "GET /owners"];
+  const rankings = ["GET /usage/most-used", "GET /tags", "GET /owners", "GET /suggested-domains"];
   const isPaged = ({ parameters, key }) => {
     const names = parameters.map(({ name }) => name);
     return names.includes("limit") && names.includes("cursor") && fieldsOf(key).includes("next");

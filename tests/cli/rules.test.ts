@@ -7,7 +7,7 @@ import { beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { stringify } from "yaml";
 import { asSeenBy, callerFor, listAccessChanges, matchAssets } from "#catalog/access";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
-import { search, updateEmbeddedIndex } from "#catalog/search";
+import { search, servingIndex, updateEmbeddedIndex } from "#catalog/search";
 import { listIndexes } from "#catalog/search/embedded/tables.ts";
 import { restore } from "#cli/commands/restore.ts";
 import { withCatalog } from "#cli/workspace.ts";
@@ -63,7 +63,10 @@ function project(cwd = scratchFolder()) {
       (catalog) => matchAssets(asSeenBy(catalog, callerFor(catalog, who)), name).length > 0,
     );
   const found = (q) =>
-    withCatalog({ data }, async (catalog) => (await search(asSeenBy(catalog, ADMINISTRATOR), { q })).total);
+    withCatalog({ data }, async (catalog) => {
+      if (!servingIndex(catalog)) await updateEmbeddedIndex(catalog);
+      return (await search(asSeenBy(catalog, ADMINISTRATOR), { q })).total;
+    });
   return {
     cwd,
     data,

@@ -68,7 +68,7 @@ describe("owners from labels", () => {
     expect((await readMyData(asSeenBy(catalog, person("bo.yang")))).owned).toMatchObject([
       { name: "acme.shop.orders" },
     ]);
-    expect((await readOwner(asSeenBy(catalog, steward), "bo-yang")).assets.total).toBe(0);
+    expect((await readOwner(asSeenBy(catalog, steward), "bo-yang")).name).toBe("bo.yang@example.com");
   });
 });
 

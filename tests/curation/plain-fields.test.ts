@@ -55,7 +55,7 @@ test("a plain field is checked, shown, found, logged and undone", async () => {
 test("it goes out to CSV and comes back, and a file from before it existed leaves it alone", async () => {
   await it.edit(ORDERS, { tier: "gold" });
   const csv = await it.exportCsv({ name: ORDERS, columns: false });
-  expect(csv).toContain("tags,useCases,tier,");
+  expect(csv).toContain("domain,useCases,tier,");
   expect(await it.importCsv(csv)).toMatchObject({ applied: true, changeCount: 0 });
   await it.importCsv(csv.replace("gold", "tin"));
   await it.importCsv(`name,Use cases\n${ORDERS},audit; tax`);

@@ -11,7 +11,7 @@ import {
   undoTermEdit,
 } from "#catalog/glossary";
 import { ADMINISTRATOR, GUEST } from "#catalog/model/caller.ts";
-import { keysNamedBy, nameKey } from "#catalog/model/terms.ts";
+import { nameKey, phrasesIn, spellingKey } from "#catalog/model/terms.ts";
 import { answersTo } from "#catalog/presenters/glossary-answers.ts";
 import { changesAfter, closeCatalog, latestChange, termNamesOf, termsOfAsset } from "#catalog/store";
 import { callerWith } from "#tests/support/callers.ts";
@@ -98,11 +98,25 @@ describe("answers", () => {
     expect(answers("revenue")).toEqual(["Revenue", "Net revenue"]);
   });
 
+  test("names that differ by a sign, or by an s that is no plural, are different terms", async () => {
+    const names = ["Age < 18", "Age > 18", "Revenue ($)", "Revenue (€)", "Tier 1.0", "Tier 10", "C", "C++"];
+    names.push("New", "News", "A+", "A-", "x = 0", "x != 0");
+    for (const name of names) await add(name);
+    for (const name of names) expect(answers(name)).toEqual([name]);
+    expect(answers("what is revenue")).toEqual(["Revenue ($)", "Revenue (€)"]);
+    expect(answers("Age = 18")).toEqual([]);
+    await expect(add("age<18")).rejects.toMatchObject({ code: "conflict" });
+  });
+
   test("any name is found by itself, and inside a question", () => {
     const names = fc.string({ unit: "grapheme", maxLength: 12 }).filter((name) => nameKey(name) !== "");
     fc.assert(
       fc.property(names, (name) =>
-        [name, `what is ${name} ?`].every((query) => keysNamedBy(query).includes(nameKey(name))),
+        [name, `what is ${name} ?`].every((query) =>
+          phrasesIn(query).some(
+            (it) => nameKey(it) === nameKey(name) && spellingKey(it) === spellingKey(name),
+          ),
+        ),
       ),
       { seed: 1, numRuns: 500 },
     );

@@ -29,6 +29,7 @@ describe.skipIf(!hasBrowser)("the administration", () => {
     const { page, press } = await open("admin");
     await page.getByLabel("E-mail address").fill("Ana@example.com");
     await press("Give role");
+    await press("Use it as typed");
     await page.getByLabel("Role of ana@example.com").selectOption("admin");
     await press("Save");
     await page.getByRole("link", { name: "Log" }).click();
@@ -70,6 +71,7 @@ describe.skipIf(!hasBrowser)("the administration", () => {
     await visit("admin");
     await page.getByLabel("E-mail address").fill("cy@example.com");
     await press("Give role");
+    await press("Use it as typed");
     await press("Deactivate cy@example.com");
     await page.getByRole("button", { name: "Reactivate cy@example.com" }).waitFor();
   });
@@ -90,6 +92,7 @@ describe.skipIf(!hasBrowser)("the administration", () => {
     errors.length = 0;
     await page.context().setOffline(false);
     await press("Add to team");
+    await press("Use it as typed");
     await page.getByText("0 members · 1 service account").click();
     await press("Remove etl@acme.iam.gserviceaccount.com from loaders");
     await page.getByText("1 service account").waitFor({ state: "detached" });
@@ -103,13 +106,15 @@ describe.skipIf(!hasBrowser)("the administration", () => {
     await page.getByRole("alert").getByText("must be a dataset's name").waitFor();
     await page.getByLabel("Dataset or pattern").fill("hr.salaries");
     await press("Restrict");
+    await press("Use it as typed");
     await page.getByRole("alert").getByText("Restrict the whole of acme.hr.").waitFor();
     await page.getByLabel("Dataset or pattern").fill("acme.hr");
     await press("Restrict");
     await page.getByText("people: no such team yet").waitFor();
     await press("Change the teams of acme.hr");
-    await page.getByRole("dialog").getByRole("textbox").fill("people, audit");
+    await page.getByRole("dialog").getByRole("combobox").fill("audit");
     await press("Save");
+    await press("Use it as typed");
     await page.getByText("audit: no such team yet").waitFor();
 
     await press("View as an employee");
@@ -123,6 +128,7 @@ describe.skipIf(!hasBrowser)("the administration", () => {
     await page.getByLabel("E-mail address").fill("bo@example.com");
     await page.getByLabel("Team", { exact: true }).fill("people");
     await press("Add to team");
+    await press("Use it as typed");
     await press("View as a member of people");
     await page.getByText("You are viewing as an employee in people.").waitFor();
     expect((await visit("assets/acme.hr.salaries")).status()).toBe(200);

@@ -54,7 +54,7 @@ test("an edit survives kill -9 straight after it was acknowledged, and a crawl a
 test("the command exports, previews and imports beside a running portal, which finds the result at once", async () => {
   const helios = (args, input = "") => runHelios(["curation", ...args], { cwd, input });
   const { stdout: csv } = await helios(["export"]);
-  expect(csv).toMatch(/^name,column,type,description,owners,tags,/);
+  expect(csv).toMatch(/^\uFEFFname,column,type,description,owners,tags,/);
   expect((await helios(["import", "-"], csv)).stdout).toContain("Applied 0 changes");
 
   writeFileSync(join(cwd, "edits.csv"), csv.replace("acme.shop.visits,id,STRING,", "$&A quokka"));

@@ -290,11 +290,13 @@ describe.skipIf(!hasBrowser)("curating in the browser", () => {
     await page.getByRole("link", { name: /^Unowned/ }).click();
     await button("Choose owners for acme.queue.one").click();
     await page.keyboard.type("leaver@example.com\n");
+    await button("Use it as typed").click();
     await untilStored("one", ({ owners }) => owners.length === 1);
     await visit("owners/leaver%40example.com");
     await button("Hand over").click();
     await page.getByRole("combobox", { name: "New owners" }).waitFor();
     await page.keyboard.type("heir@example.com\n");
+    await button("Use it as typed").click();
     await see("Handed over 1 asset");
     expect(await stored("one")).toMatchObject({ description: "First", owners: ["heir@example.com"] });
     expect(errors).toEqual([]);

@@ -49,7 +49,8 @@ test.skipIf(!smallDisk)("a full disk refuses writes, serves reads, and recovers"
   await stopWriting();
   await portal.crawled();
   await ledger.check(portal, data, { refusal: 503 });
-  expect((await searchFor(portal, column)).total).toBe(40);
+  // Each table is folded under its view.
+  expect((await searchFor(portal, column)).total).toBe(20);
 });
 
 test("crawls that start at once take turns, and SIGTERM drains requests, a crawl and the outbox", async () => {

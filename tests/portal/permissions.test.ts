@@ -7,7 +7,12 @@ import { startWithSignIn } from "#tests/support/sign-in.ts";
 import { PERMISSIONS } from "./permissions.ts";
 
 const RANKS = ["open", "reader", "viewer", "owner", "steward", "admin"];
-const VALUES = { name: "acme.shop.orders", email: "someone@example.com", owner: "someone@example.com" };
+const VALUES = {
+  name: "acme.shop.orders",
+  email: "someone@example.com",
+  owner: "someone@example.com",
+  domain: "money",
+};
 const warehouse = { tables: [tableResource(VALUES.name)] };
 
 const entrances = await listEntrances();
@@ -53,6 +58,7 @@ beforeAll(async () => {
     ["PATCH", "assets/orders", { description: "Orders" }],
     ["PATCH", "assets/orders", { owners: ["owner@example.com"] }],
     ["POST", "assets/orders/suggestions", { tags: ["sales"] }],
+    ["POST", "domains", { name: "Money", owner: "owner@example.com" }],
     ["POST", "terms", { name: "Sales", definition: "Money in.", owner: "owner@example.com" }],
   ])
     expect((await portal.api(path, { method, body })).status).toBeLessThan(300);

@@ -44,6 +44,8 @@ export const PERMISSIONS = {
   ...each("admin", "GET /source-types", "GET /source-export", "POST /own-catalog"),
   ...each("admin", "GET /sources/{source}", "PATCH /sources/{source}", "DELETE /sources/{source}"),
   ...each("admin", "GET /added-sources", "page admin.sources", "page admin_.sources.new"),
+  ...each("admin", "page admin.setup", "GET /admin/setup"),
+  "POST /source-options": ["admin", { name: "shop", type: "none" }],
   "page admin_.sources.$source.edit": ["admin"],
   "POST /source-tests": ["admin", { name: "shop", type: "none" }],
   "POST /source-previews": ["admin", { name: "shop", type: "none" }],
@@ -135,6 +137,8 @@ export const PERMISSIONS = {
   "page glossary.$id.edit": ["owner"],
   "PATCH /terms/{id}": ["owner", { definition: "Going away." }],
   "POST /terms/{id}/edits/{revision}/undo": ["owner"],
+  "GET /glossary/export": ["reader"],
+  "POST /glossary/import": ["viewer", "term,definition\n"],
   "page glossary.new": ["steward"],
   "POST /terms": ["steward", TERM],
   ...each("steward", "page sensitivity", "GET /sensitivity/findings"),
@@ -143,13 +147,7 @@ export const PERMISSIONS = {
   "POST /write-back": ["steward", { assets: [{ name: TABLE, fingerprint: "0" }] }],
 
   // Cleanup
-  ...each(
-    "reader",
-    "page cleanup._index",
-    "page cleanup.advice",
-    "page cleanup.removals",
-    "page assets.$name.cleanup",
-  ),
+  ...each("reader", "page cleanup._index", "page cleanup.removals", "page assets.$name.cleanup"),
   ...each(
     "reader",
     "GET /cleanup",

@@ -136,7 +136,7 @@ describe("MCP's transports", () => {
 
   test("the command answers what it was asked before its input ended, past a damaged line", async () => {
     const params = { name: "search_assets", arguments: { query: "wages" } };
-    const input = `not json\n${JSON.stringify({ ...ping, method: "tools/call", params })}\n`;
+    const input = `not json\n{"not": "a message"}\n${JSON.stringify({ ...ping, method: "tools/call", params })}\n`;
     const { code, stdout, stderr } = await runHelios(["mcp"], { cwd, input });
     expect(code).toBe(0);
     expect(JSON.parse(stdout).result.content[0].text).toContain('"results"');

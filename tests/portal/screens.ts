@@ -29,6 +29,7 @@ export const ON_THE_DEMO = {
   "assets.$name.history": [[`${TABLE}/history`]],
 
   "glossary._index": [["glossary"]],
+  "glossary.spreadsheet": [["glossary/spreadsheet"]],
   "glossary.new": [["glossary/new"]],
   "glossary.$id._index": [["glossary/1"]],
   "glossary.$id.edit": [["glossary/1/edit"]],
@@ -67,10 +68,11 @@ export const ON_THE_DEMO = {
 export const ON_A_CONNECTED_CATALOG = {
   "write-back": [["write-back"]],
   "admin.sources": [["admin/sources", "Remove events", "history are kept"]],
+  "admin.setup": [["admin/setup"]],
   "admin_.sources.new": [["admin/sources/new"]],
   "admin_.sources.$source.edit": [["admin/sources/events/edit"]],
   "onboarding._index": [["onboarding"]],
   "onboarding.new": [["onboarding/new"]],
-  "onboarding.$id._index": [["onboarding/1", "Retire", "told to stop"]],
+  "onboarding.$id._index": [["onboarding/1", "Retire", "goes to a cleanup review"]],
   "onboarding.$id.edit": [["onboarding/1/edit", "Next", "Submit version 2"]],
 };

@@ -210,6 +210,25 @@ describe.skipIf(!hasBrowser)("OpenID Connect, behind a proxy and under a sub-pat
     expect(page.url()).toBe(`${site.url}inbox`);
   });
 
+  test("a session that ends during an edit loses no word, and the edit is saved after signing in again", async () => {
+    const { page, errors } = await arrive("boss", "glossary/new");
+    const save = () => page.getByRole("main").locator("button[type=submit]").click();
+    await page.getByLabel("Name", { exact: true }).fill("Churn");
+    await page.getByLabel("Definition").fill("Customers who left.");
+    sessionsTable("update sessions set expires_at = 0");
+    await page.context().clearCookies();
+    await save();
+    const [tab] = await Promise.all([
+      page.context().waitForEvent("page"),
+      page.getByRole("link", { name: "Sign in in a new tab" }).click(),
+    ]);
+    await logIn(tab, "boss");
+    expect(await page.getByLabel("Definition").inputValue()).toBe("Customers who left.");
+    await save();
+    await page.getByRole("heading", { name: "Churn" }).waitFor();
+    expect(errors.filter((error) => !error.includes("401"))).toEqual([]);
+  });
+
   test("a session near its end is renewed when a page is opened, with the groups of that day", async () => {
     const { visit, me } = await arrive("bo");
     accounts.bo.groups = ["people"];

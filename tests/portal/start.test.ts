@@ -76,7 +76,7 @@ describe("a running portal", () => {
 
   test("describes its API", async () => {
     const { paths } = (await portal.api("openapi.json")).body;
-    expect(paths["/assets"].get.parameters.map(({ name }) => name)).toEqual(["limit", "cursor"]);
+    expect(paths["/assets"].get.parameters.map(({ name }) => name)).toEqual(["limit", "cursor", "status"]);
   });
 
   test("crawls on request, for the administrator only, and never for another site", async () => {

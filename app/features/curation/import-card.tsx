@@ -1,8 +1,9 @@
-import { type ChangeEvent, useState } from "react";
-import { Banner, Button, buttonClass, Card, FormError, Table, Working } from "#app/ui/index.ts";
+import { type ChangeEvent, type FormEvent, useState } from "react";
+import { withParams } from "#app/paths.ts";
+import { Banner, Button, buttonClass, Card, FormError, Labelled, Table, Working } from "#app/ui/index.ts";
 import { useApi } from "#app/use-api.ts";
 import type { ImportReport } from "#catalog/curation";
-import { notesOn, problemsIn, STALE_PREVIEW } from "#catalog/model/import-report.ts";
+import { NAMES_NO_TABLE, notesOn, problemsIn, STALE_PREVIEW } from "#catalog/model/import-report.ts";
 import { countOf, formatNumber } from "#catalog/util/format.ts";
 import { BeforeAfter } from "./before-after.tsx";
 
@@ -11,14 +12,22 @@ const ROWS_SHOWN = 200;
 const isReport = (body: unknown): body is ImportReport =>
   typeof body === "object" && body !== null && "problems" in body;
 
-export function ImportCard() {
+interface Choices {
+  skipMissing?: boolean;
+  about?: string;
+}
+
+export function ImportCard({ of }: { of: "curation" | "glossary" }) {
   const { send, busy, error } = useApi();
-  const [chosen, setChosen] = useState<{ name: string; content: Blob }>();
+  const [chosen, setChosen] = useState<{ name: string; content: Blob; choices: Choices }>();
   const [report, setReport] = useState<ImportReport>();
 
-  async function upload(content: Blob, query: string) {
+  /** Previews the file, or with a preview's code applies it. */
+  async function upload(file: NonNullable<typeof chosen>, expect?: string) {
+    setChosen(file);
     setReport(undefined);
-    const { body } = await send("POST", `/curation/import?${query}`, content);
+    const query = withParams("", { ...file.choices, expect, dryRun: !expect || undefined });
+    const { body } = await send("POST", `/${of}/import${query}`, file.content);
     if (isReport(body)) setReport(body);
   }
 
@@ -28,10 +37,17 @@ export function ImportCard() {
     // A copy, so that what is applied is what was previewed, even if the file is saved again meanwhile.
     const content = new Blob([await file.arrayBuffer()]);
     target.value = "";
-    setChosen({ name: file.name, content });
-    await upload(content, "dryRun=true");
+    await upload({ name: file.name, content, choices: {} });
   }
 
+  const previewWith = (choices: Choices) =>
+    chosen && upload({ ...chosen, choices: { ...chosen.choices, ...choices } });
+  function nameTable(event: FormEvent<HTMLFormElement>) {
+    event.preventDefault();
+    void previewWith({ about: String(new FormData(event.currentTarget).get("about")) });
+  }
+
+  const canSkip = report && report.missingCount > 0 && !chosen?.choices.skipMissing;
   const canApply = report && !report.applied && report.problemCount === 0 && report.changeCount > 0;
   return (
     <Card flush title="Import" description="You see the changes first. A file applies wholly or not at all.">
@@ -53,18 +69,29 @@ export function ImportCard() {
           </label>
           <span className="wrap-anywhere text-muted">{chosen?.name}</span>
           {busy && <Working>Working through the file…</Working>}
+          {canSkip && (
+            <Button className="ml-auto" onClick={() => previewWith({ skipMissing: true })}>
+              Skip {countOf(report.missingCount, "row")} that Helios cannot find
+            </Button>
+          )}
           {canApply && chosen && (
-            <Button
-              variant="primary"
-              className="ml-auto"
-              onClick={() => upload(chosen.content, `expect=${report.previewCode}`)}
-            >
+            <Button variant="primary" className="ml-auto" onClick={() => upload(chosen, report.previewCode)}>
               Apply {countOf(report.changeCount, "change")}
             </Button>
           )}
         </div>
         {report?.stale && <Banner tone="warn" title={STALE_PREVIEW} />}
         {report ? <Outcome report={report} /> : <FormError error={error} />}
+        {(error === NAMES_NO_TABLE || chosen?.choices.about !== undefined) && (
+          <form onSubmit={nameTable} className="flex flex-wrap items-end gap-3">
+            <Labelled label="The file's table">
+              <input name="about" required placeholder="dataset.table" className="field w-72 max-w-full" />
+            </Labelled>
+            <Button type="submit" disabled={busy}>
+              Preview
+            </Button>
+          </form>
+        )}
       </div>
       {canApply && <Changes report={report} />}
     </Card>
@@ -98,11 +125,11 @@ function Changes({ report: { changes, changeCount } }: { report: ImportReport })
       <Table
         label="Changes"
         rows={changes.slice(0, ROWS_SHOWN)}
-        rowKey={({ row, field }) => `${row} ${field}`}
+        rowKey={({ row, name, column, field }) => [row, name, column, field].join()}
         columns={[
           { header: "Row", numeric: true, className: "w-14", cell: ({ row }) => row },
           {
-            header: "Asset or column",
+            header: "Name",
             className: "w-1/3",
             cell: ({ name, column }) => (
               <span className="wrap-anywhere font-mono">

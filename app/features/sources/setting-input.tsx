@@ -1,6 +1,6 @@
 import clsx from "clsx";
 import { FolderOpen, KeyRound } from "lucide-react";
-import { type ChangeEvent, useId } from "react";
+import { type ChangeEvent, type ReactNode, useId } from "react";
 import { ErrorLine } from "#app/ui/index.ts";
 import type { SettingField } from "#catalog/sources";
 import { textOf } from "./form-values.ts";
@@ -11,6 +11,7 @@ interface Props {
   fault: string | undefined;
   variables: string[];
   onChange(value: string): void;
+  children?: ReactNode;
 }
 
 const HOW_TO_TYPE: Partial<Record<SettingField["kind"], string>> = {
@@ -18,7 +19,7 @@ const HOW_TO_TYPE: Partial<Record<SettingField["kind"], string>> = {
   map: "One to a line, as name = value.",
 };
 
-export function SettingInput({ field, value, fault, variables, onChange }: Props) {
+export function SettingInput({ field, value, fault, variables, onChange, children }: Props) {
   const id = useId();
   const { kind, title, description, required, secret } = field;
   const Icon = secret ? KeyRound : FolderOpen;
@@ -72,6 +73,7 @@ export function SettingInput({ field, value, fault, variables, onChange }: Props
           {description} {HOW_TO_TYPE[kind]}
         </p>
       </div>
+      {children}
     </div>
   );
 }

@@ -1,6 +1,7 @@
 import { useEffect, useRef } from "react";
 import { Banner } from "#app/ui/index.ts";
 import type { SettingField } from "#catalog/sources";
+import { OptionPicker } from "./option-picker.tsx";
 import { SettingInput } from "./setting-input.tsx";
 import type { DraftState } from "./use-draft.ts";
 
@@ -50,7 +51,9 @@ export function SettingsFields({ state, variables, takenNames }: Props) {
           fault={faultOf(field.key)}
           variables={variables}
           onChange={(value) => setValue(field.key, value)}
-        />
+        >
+          {field.listable && <OptionPicker field={field} state={state} />}
+        </SettingInput>
       ))}
     </div>
   );

@@ -116,7 +116,7 @@ export function snapshotOf(asset: Asset, { snapshotDataset, snapshotTable }: Bac
 export function backupExpiry(catalog: Catalog, asset: Asset): number {
   const { backupDays, longBackupDays, scratchLayers } = catalog.settings.cleanup;
   const isSafeToForget =
-    scratchLayers.includes(layerOf(catalog, asset) ?? "") ||
+    scratchLayers.includes(layerOf(catalog, asset, { byNameOnly: true }) ?? "") ||
     canBeRebuilt(catalog, asset) ||
     observer(catalog)(asset.project, locationOf(catalog, asset)).showsYearlyReaders;
   return catalog.now() + (isSafeToForget ? backupDays : Math.max(backupDays, longBackupDays)) * DAY;

@@ -3,20 +3,20 @@ import { and, eq, exists, inArray, or, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
 import { resolveAsset, type VisibleCatalog } from "#catalog/access";
 import { LISTED, readColumns, readProfiles } from "#catalog/inventory";
-import type { AssetProfile, ColumnProfile } from "#catalog/model/asset.ts";
-import { type Curated, curatedAssets, curatedColumns } from "#catalog/store";
-import { toCsv } from "#catalog/util/csv.ts";
+import { curatedAssets, curatedColumns } from "#catalog/store";
+import { BYTE_ORDER_MARK, toCsv } from "#catalog/util/csv.ts";
 import { inGroups } from "#catalog/util/pacing.ts";
 import { curatedValues } from "#db/schema/curation.ts";
 import { assets } from "#db/schema/inventory.ts";
-import { CSV_FIELDS, cellOf, rowFingerprintOf } from "./cells.ts";
+import { COLUMNS, cellOf, partOf, type Subject } from "./cells.ts";
+import { linkedTerms } from "./term-links.ts";
 
 export const exportQuery = z.object({
   name: z.string().optional().describe("Only this asset, or this dataset with its assets"),
   columns: z.stringbool().default(true).describe("Whether each column gets a row"),
 });
 
-const HEADER = ["name", "column", "type", ...CSV_FIELDS, "namespace", "fingerprint"];
+const HEADER = ["name", "column", "type", ...COLUMNS.map(({ name }) => name), "namespace", "fingerprint"];
 const ASSETS_PER_BATCH = 500;
 const ROWS_PER_CHUNK = 2_000;
 
@@ -27,11 +27,12 @@ export function exportCuration(
 ): AsyncGenerator<string> {
   const only = name ? resolveAsset(catalog, name) : undefined;
   const scope = only && eq(only.kind === "dataset" ? assets.datasetId : assets.id, only.id);
-  return inChunks(rowsOf(catalog, scope, columns));
+  return inChunks(HEADER, rowsOf(catalog, scope, columns));
 }
 
-async function* inChunks(rows: Iterable<string[]>): AsyncGenerator<string> {
-  let chunk = [HEADER];
+export async function* inChunks(header: string[], rows: Iterable<string[]>): AsyncGenerator<string> {
+  yield BYTE_ORDER_MARK + toCsv([header]);
+  let chunk: string[][] = [];
   for (const row of rows) {
     if (chunk.push(row) < ROWS_PER_CHUNK) continue;
     yield toCsv(chunk);
@@ -44,23 +45,34 @@ async function* inChunks(rows: Iterable<string[]>): AsyncGenerator<string> {
 function* rowsOf(catalog: VisibleCatalog, scope: SQL | undefined, withColumns: boolean) {
   for (const ids of batchesOf(catalog, scope)) {
     const curated = curatedAssets(catalog, ids);
+    const termsOf = linkedTerms(catalog, ids);
     for (const asset of readProfiles(catalog, ids)) {
-      yield rowOf(asset, undefined, curated.get(asset.id));
+      yield rowOf({ asset, curated: curated.get(asset.id), terms: termsOf(asset) });
       if (!withColumns) continue;
       const edited = curatedColumns(catalog, asset.id);
-      for (const column of readColumns(catalog, asset.id)) yield rowOf(asset, column, edited?.(column.path));
+      for (const column of readColumns(catalog, asset.id))
+        yield rowOf({ asset, column, curated: edited?.(column.path), terms: termsOf(asset, column) });
     }
   }
 }
 
-function rowOf(asset: AssetProfile, column: ColumnProfile | undefined, curated: Curated | undefined) {
+function rowOf(subject: Subject): string[] {
+  const { asset, column, curated } = subject;
+  const cells = COLUMNS.map((heading) => cellOf(subject, heading));
+  const parts = COLUMNS.map((heading, at) =>
+    partOf(
+      heading,
+      cells[at] ?? "",
+      Boolean("field" in heading ? curated?.[heading.field]?.value : cells[at]),
+    ),
+  );
   return [
     asset.name,
     column?.path ?? "",
     column?.type ?? asset.kind,
-    ...CSV_FIELDS.map((field) => cellOf(column ?? asset, field)),
+    ...cells,
     asset.namespace,
-    rowFingerprintOf(column ?? asset, curated),
+    parts.join("-"),
   ];
 }
 

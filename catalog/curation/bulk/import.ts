@@ -1,47 +1,84 @@
 import { createHash } from "node:crypto";
 import { and, eq, lt, or } from "drizzle-orm";
+import { z } from "zod";
 import { asSeenBy, textGuard, type VisibleCatalog, warnAuthor } from "#catalog/access";
 import { directoryOf } from "#catalog/inventory";
 import { GUEST, requireRole } from "#catalog/model/caller.ts";
-import { fieldNamed } from "#catalog/model/fields/registry.ts";
 import { type Catalog, commitManyEdits, latestEdit, wholeOf } from "#catalog/store";
 import { forEachPaced } from "#catalog/util/pacing.ts";
+import { splitList } from "#catalog/util/split-list.ts";
 import { DAY } from "#catalog/util/time.ts";
+import { flagParam } from "#catalog/util/validation.ts";
 import { importPreviews } from "#db/schema/curation.ts";
 import { ifWritable, writeBookkeeping } from "#db/write.ts";
-import { type PlannedChange, planImport } from "./plan.ts";
-import { type Chunks, readSheet } from "./read-sheet.ts";
+import { GLOSSARY_FORMATS, planGlossary } from "./glossary.ts";
+import { ownFormat } from "./headings.ts";
+import { dataHub, openMetadata } from "./other-catalogs.ts";
+import { IMPORT_REASON, type ImportPlan, type PlannedChange, planCuration } from "./plan.ts";
+import { type Chunks, readSheet, type Sheet, type SheetRow } from "./read-sheet.ts";
 
 const CHANGES_LISTED = 1_000;
 const PROBLEMS_LISTED = 10_000;
-const OWNERS_LISTED = 20;
+const NAMES_LISTED = 20;
 const ROWS_LISTED = 20;
 const PREVIEW_KEPT_MS = 30 * DAY;
 
+export const importQuery = z.object({
+  dryRun: flagParam.describe("Report what would change, and change nothing"),
+  expect: z
+    .string()
+    .optional()
+    .describe(
+      "Apply nothing unless the changes still have this code. By default, that of your last dry run of this file",
+    ),
+});
+
+export const curationImportQuery = importQuery.extend({
+  skipMissing: flagParam.describe("Skip the rows of tables and columns that the catalog does not have"),
+  about: z.string().optional().describe("The table or dataset of an OpenMetadata file that does not name it"),
+});
+
+type Options = Partial<z.output<typeof curationImportQuery>>;
+
+export async function importCuration(catalog: VisibleCatalog, file: Chunks, options: Options = {}) {
+  requireRole(catalog.caller, "viewer", "import edits");
+  const formats = [dataHub, openMetadata(options.about || undefined), ownFormat];
+  const expected =
+    '"name" (or "table") and at least one of "description" (or "comment"), "owners" and "tags"';
+  return importSheet(catalog, await readSheet(file, formats, expected), planCuration, options);
+}
+
+export async function importGlossary(catalog: VisibleCatalog, file: Chunks, options: Options = {}) {
+  requireRole(catalog.caller, "viewer", "import terms");
+  const sheet = await readSheet(file, GLOSSARY_FORMATS, '"name" (or "term") and "definition"');
+  return importSheet(catalog, sheet, planGlossary, options);
+}
+
 /**
- * Applies every change in a CSV file or, if any row is bad, none. If the changes are not those of the preview
+ * Applies every change in a sheet or, if any row is bad, none. If the changes are not those of the preview
  * with the code `expect`, or else of the caller's last preview of this file, it previews again.
  */
-export async function importCuration(
+async function importSheet(
   visible: VisibleCatalog,
-  file: Chunks,
-  { dryRun = false, expect }: { dryRun?: boolean; expect?: string } = {},
+  sheet: Sheet,
+  planRows: (catalog: VisibleCatalog, rows: SheetRow[]) => Promise<ImportPlan>,
+  { dryRun, expect, skipMissing }: Options,
 ) {
   const catalog = wholeOf(visible);
   const { caller } = visible;
-  requireRole(caller, "viewer", "import edits");
-  const sheet = await readSheet(file);
   const seen = latestEdit(catalog);
-  const { changes, problems, outdatedCells } = await planImport(visible, sheet);
+  const plan = await planRows(visible, sheet.rows);
+  const byRow = (a: { row: number }, b: { row: number }) => a.row - b.row;
+  const changes = plan.changes.sort(byRow);
+  const refused = [...sheet.problems, ...plan.problems].sort(byRow);
+  const missingCount = refused.filter(({ isMissing }) => isMissing).length;
+  const problems = refused.flatMap(({ isMissing, ...problem }) => (isMissing && skipMissing ? [] : problem));
   const preview = { author: caller.id, file: sheet.digest, code: codeOf(changes), at: catalog.now() };
   const isApplicable = !dryRun && problems.length === 0;
   const lastCode = lastPreviewOf(catalog, preview)?.code;
   const stale = isApplicable && (expect ?? lastCode ?? preview.code) !== preview.code;
   const applied = isApplicable && !stale;
-  if (applied) {
-    const edits = changes.map(({ edit }) => edit);
-    await commitManyEdits(catalog, edits, { author: caller.id, reason: "CSV import" }, seen);
-  }
+  if (applied) await commitManyEdits(catalog, plan.edits, { author: caller.id, reason: IMPORT_REASON }, seen);
   if (applied ? lastCode : problems.length === 0) await ifWritable(remember(catalog, preview, !applied));
   return {
     applied,
@@ -51,14 +88,23 @@ export async function importCuration(
     previewCode: preview.code,
     rows: sheet.rows.length,
     ignoredColumns: sheet.ignoredColumns,
-    outdatedCells,
+    outdatedCells: plan.outdatedCells,
+    /** Rows about tables and columns that the catalog does not have. They are problems, unless skipped. */
+    missingCount,
+    undecidedDatasets: plan.undecidedDatasets.slice(0, NAMES_LISTED),
+    /** The first of the terms that the file adds without a definition. */
+    undefinedTerms: plan.edits
+      .flatMap((edit) =>
+        "content" in edit && !edit.base && !edit.content.definition ? edit.content.name : [],
+      )
+      .slice(0, NAMES_LISTED),
     unknownOwners: unknownOwnersIn(catalog, changes),
     /** The first rows whose descriptions name data that some of their readers may not see. */
     rowsNamingRestrictedData: await rowsNamingRestrictedData(visible, changes, { isDraft: !applied }),
     changeCount: changes.length,
     /** Changes that take away what someone wrote, because their cell is empty or holds the source's text. */
-    withdrawnCount: changes.filter(({ edit }) => edit.value === null).length,
-    changes: changes.slice(0, CHANGES_LISTED).map(describeChange),
+    withdrawnCount: changes.filter(({ after }) => after === null).length,
+    changes: changes.slice(0, CHANGES_LISTED),
     problemCount: problems.length,
     problems: problems.slice(0, PROBLEMS_LISTED),
   };
@@ -70,8 +116,7 @@ type Preview = typeof importPreviews.$inferSelect;
 
 function codeOf(changes: PlannedChange[]): string {
   const digest = createHash("sha256");
-  for (const { before, edit } of changes)
-    digest.update(JSON.stringify([edit.assetId, edit.column, edit.field, before, edit.value]));
+  for (const { row, ...change } of changes) digest.update(JSON.stringify(change));
   return digest.digest("hex").slice(0, 16);
 }
 
@@ -92,17 +137,13 @@ function remember({ db }: Catalog, preview: Preview, isPending: boolean): Promis
   });
 }
 
-function describeChange({ row, name, before, edit: { column, field, value } }: PlannedChange) {
-  return { row, name, column, field, before, after: value === null ? null : [value].flat().join(", ") };
-}
-
 /** They are allowed, since people own data before they first sign in, but a typing mistake looks the same. */
 function unknownOwnersIn(catalog: Catalog, changes: PlannedChange[]): string[] {
   const directory = directoryOf(catalog);
-  const named = changes.flatMap(({ edit }) =>
-    edit.field === "owners" && Array.isArray(edit.value) ? edit.value : [],
+  const named = changes.flatMap(({ field, after }) =>
+    /^owners?$/.test(field) ? splitList(after ?? "") : [],
   );
-  return [...new Set(named)].filter((name) => !directory.knows(name)).slice(0, OWNERS_LISTED);
+  return [...new Set(named)].filter((name) => !directory.knows(name)).slice(0, NAMES_LISTED);
 }
 
 async function rowsNamingRestrictedData(
@@ -112,10 +153,16 @@ async function rowsNamingRestrictedData(
 ): Promise<number[]> {
   const namesRestricted = textGuard(asSeenBy(catalog, GUEST));
   const rows: number[] = [];
-  await forEachPaced(changes, ({ row, name, edit: { field, value } }) => {
-    if (fieldNamed(field).kind !== "text" || rows.length === ROWS_LISTED || !namesRestricted(String(value)))
+  await forEachPaced(changes, ({ row, name, field, after }) => {
+    if (
+      field === "links" ||
+      field === "deprecation" ||
+      !after ||
+      rows.length === ROWS_LISTED ||
+      !namesRestricted(after)
+    )
       return;
-    if (warnAuthor(catalog, { description: value }, { about: name, isDraft })) rows.push(row);
+    if (warnAuthor(catalog, { description: after }, { about: name, isDraft })) rows.push(row);
   });
   return rows;
 }

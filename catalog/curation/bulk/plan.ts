@@ -1,224 +1,227 @@
-import { matchAssets, resolveAsset, type VisibleCatalog } from "#catalog/access";
-import { readColumns, readProfiles, requireEditor } from "#catalog/inventory";
-import type { Asset, AssetProfile, ColumnProfile } from "#catalog/model/asset.ts";
+// Works out what a sheet would change, and every reason why it cannot. It writes nothing.
+import { isDeepStrictEqual } from "node:util";
+import { and, eq } from "drizzle-orm";
+import type { VisibleCatalog } from "#catalog/access";
+import { domainNamed, readProfile, requireEditor } from "#catalog/inventory";
+import type { ColumnProfile } from "#catalog/model/asset.ts";
 import { changesInput } from "#catalog/model/changes.ts";
-import { columnFinder, findColumn } from "#catalog/model/column-names.ts";
-import { FIELDS } from "#catalog/model/fields/registry.ts";
-import { fullName, qualifiedName } from "#catalog/model/names.ts";
-import { systemOf } from "#catalog/model/systems.ts";
-import {
-  assetByName,
-  type Catalog,
-  type Curated,
-  curatedAssets,
-  curatedColumns,
-  type Edit,
-  type Stored,
-  sourceColumns,
-  sourceDescription,
-} from "#catalog/store";
+import { type Field, fieldNamed } from "#catalog/model/fields/registry.ts";
+import { curatedAssets, type Edit, type Stored, type TermEdit } from "#catalog/store";
 import { HeliosError } from "#catalog/util/errors.ts";
-import { forEachPaced, inGroups } from "#catalog/util/pacing.ts";
+import { groupBy } from "#catalog/util/group-by.ts";
+import { forEachPaced } from "#catalog/util/pacing.ts";
+import { splitList } from "#catalog/util/split-list.ts";
 import { parseInput } from "#catalog/util/validation.ts";
-import { editOf } from "../edits-of.ts";
-import { CSV_FIELDS, type CsvField, cellOf, digestOf, exportedAs, FINGERPRINT, plainForm } from "./cells.ts";
-import type { Problem, Sheet, SheetRow } from "./read-sheet.ts";
+import { edits } from "#db/schema/curation.ts";
+import { editOf, lookupsFor, requireNoLabelLifted } from "../edits-of.ts";
+import { COLUMNS, cellOf, FIELD_COLUMNS, type FieldColumn, isOutdated, partsOf, TERMS } from "./cells.ts";
+import { noting, type Problem, type SheetRow } from "./read-sheet.ts";
+import { groupByAsset, type RowSubject, withSubjects } from "./subjects.ts";
+import { TermLinks } from "./term-links.ts";
+
+export const IMPORT_REASON = "CSV import";
 
 export interface PlannedChange {
   row: number;
   name: string;
+  column: string;
+  field: string;
   /** What readers see now. */
   before: string;
-  edit: Edit;
+  /** Null where an edit is withdrawn. */
+  after: string | null;
 }
 
-interface ImportPlan {
+export interface ImportPlan {
   changes: PlannedChange[];
+  edits: (Edit | TermEdit)[];
   problems: Problem[];
   /** Cells that nobody touched in the file, and that have changed in the catalog since its export. */
   outdatedCells: number;
+  /** Datasets that keep their domain, because the rows of their tables name several, or another. */
+  undecidedDatasets: string[];
 }
 
-/** The asset or column that a row is about. */
-interface RowTarget {
-  asset: AssetProfile;
-  column?: ColumnProfile;
-  curated: Curated | undefined;
-  sourceText: string | undefined;
-  /** Throws if a row without a column name seems to be about a column after all. */
-  requireMeant?(): void;
+export const emptyPlan = (): ImportPlan => ({
+  changes: [],
+  edits: [],
+  problems: [],
+  outdatedCells: 0,
+  undecidedDatasets: [],
+});
+
+interface Planning {
+  catalog: VisibleCatalog;
+  plan: ImportPlan;
+  terms: TermLinks;
+  /** The domains that the rows of tables name. */
+  votes: { row: number; datasetId: number; domain: string }[];
 }
 
-const ASSETS_PER_BATCH = 100;
-
-/** Works out what a sheet would change, and every reason why it cannot. It writes nothing. */
-export async function planImport(catalog: VisibleCatalog, sheet: Sheet): Promise<ImportPlan> {
-  const plan: ImportPlan = { changes: [], problems: [...sheet.problems], outdatedCells: 0 };
-  const rowsByAsset = await groupByAsset(catalog, sheet.rows, plan);
-  await forEachPaced(withSubjects(catalog, rowsByAsset), ({ row, subjectOf }) =>
-    noting(plan, row, () => planRow(catalog, plan, row, subjectOf(row))),
-  );
-  plan.changes.sort((a, b) => a.row - b.row);
-  plan.problems.sort((a, b) => a.row - b.row);
-  return plan;
+export async function planCuration(catalog: VisibleCatalog, rows: SheetRow[]): Promise<ImportPlan> {
+  const plan = emptyPlan();
+  const planning: Planning = { catalog, plan, terms: new TermLinks(catalog), votes: [] };
+  const rowsByAsset = await groupByAsset(catalog, rows, plan.problems);
+  await forEachPaced(withSubjects(catalog, rowsByAsset), ({ rows, subjectOf }) => {
+    const bySubject = new Map<ColumnProfile | undefined, { row: SheetRow; subject: RowSubject }>();
+    for (const row of rows) {
+      noting(plan.problems, row.row, () => {
+        const subject = subjectOf(row);
+        const first = bySubject.get(subject.column)?.row;
+        bySubject.set(subject.column, { row: first ? merged(first, row) : row, subject });
+      });
+    }
+    for (const { row, subject } of bySubject.values())
+      noting(plan.problems, row.row, () => planRow(planning, row, subject));
+  });
+  planDomains(planning);
+  return { ...plan, edits: [...plan.edits, ...planning.terms.edits] };
 }
 
-function noting(plan: ImportPlan, { row }: SheetRow, work: () => void): void {
-  try {
-    work();
-  } catch (error) {
-    if (!(error instanceof HeliosError)) throw error;
-    plan.problems.push({ row, message: error.message });
+type Heading = (typeof COLUMNS)[number];
+
+const isList = (heading: Heading) => !("field" in heading) || fieldNamed(heading.field).kind === "list";
+
+/** Two rows about one thing must agree, unless they only add. */
+function merged(first: SheetRow, again: SheetRow): SheetRow {
+  const cells = { ...again.cells, ...first.cells };
+  for (const heading of COLUMNS) {
+    const { name, plainForm } = heading;
+    const [one = "", other = ""] = [first.cells[name], again.cells[name]];
+    if (plainForm(one) === plainForm(other) || (first.isAddition && !(one && other))) continue;
+    if (!first.isAddition || !isList(heading))
+      throw new HeliosError("invalid", `Row ${first.row} gives the same thing different ${name}.`);
+    cells[name] = `${one}\n${other}`;
   }
+  return { ...first, cells };
 }
 
-async function groupByAsset(catalog: VisibleCatalog, rows: SheetRow[], plan: ImportPlan) {
-  const idsByName = new Map<string, number>();
-  const rowsByAsset = new Map<number, SheetRow[]>();
-  await forEachPaced(rows, (row) =>
-    noting(plan, row, () => {
-      const key = [row.namespace, row.project, row.dataset, row.name].join("\n");
-      const id = idsByName.get(key) ?? assetIdOf(catalog, row);
-      idsByName.set(key, id);
-      if (!rowsByAsset.get(id)?.push(row)) rowsByAsset.set(id, [row]);
-    }),
-  );
-  return rowsByAsset;
-}
-
-/** The name may be short or full. The row's project, dataset and namespace complete it, and must not contradict it. */
-function assetIdOf(catalog: VisibleCatalog, row: SheetRow): number {
-  const { name = "", project = "", dataset = "", namespace = "" } = row;
-  if (!name.trim()) throw new HeliosError("invalid", "The name is empty.");
-  const completed = fullName({ project, dataset, table: project || dataset ? name.trim() : name });
-  const agrees = (cell: string, part: string) =>
-    !cell || `.${part}`.toLowerCase().endsWith(`.${cell}`.toLowerCase());
-  const fits = (asset: Asset) =>
-    agrees(project, asset.project) &&
-    agrees(dataset, fullName({ project: asset.project, dataset: asset.dataset })) &&
-    (!namespace || systemOf(namespace) === systemOf(asset.namespace));
-
-  for (const spelling of new Set([
-    namespace ? qualifiedName(namespace, completed) : completed,
-    completed,
-    name,
-  ])) {
-    const [first, ...others] = matchAssets(catalog, spelling).filter(fits);
-    if (first) return others.length === 0 ? first.id : resolveAsset(catalog, spelling).id;
-  }
-  const place = namespace && ` in ${namespace}`;
-  throw new HeliosError("not-found", `Nothing in the catalog is named "${completed.slice(0, 200)}"${place}.`);
-}
-
-/** Reads each asset once, however its rows are scattered through the file. */
-function* withSubjects(catalog: Catalog, rowsByAsset: Map<number, SheetRow[]>) {
-  for (const ids of inGroups([...rowsByAsset.keys()], ASSETS_PER_BATCH)) {
-    const curated = curatedAssets(catalog, ids);
-    for (const asset of readProfiles(catalog, ids)) {
-      const rows = rowsByAsset.get(asset.id) ?? [];
-      const subjectOf = subjectFinder(catalog, asset, curated.get(asset.id));
-      for (const row of rows) yield { row, subjectOf };
+function planRow(planning: Planning, row: SheetRow, subject: RowSubject): void {
+  const { plan, terms, votes } = planning;
+  const { asset, column } = subject;
+  const changed = changedCells(planning, row, subject);
+  const place = { row: row.row, name: asset.name, column: column?.path ?? "" };
+  const byField = groupBy(changed.map((it) => ["field" in it.heading ? it.heading.field : undefined, it]));
+  for (const [field, cells] of byField) {
+    const cell = cells[0]?.cell ?? "";
+    if (field === "domain" && asset.kind !== "dataset") {
+      for (const domain of splitList(cell)) votes.push({ row: row.row, datasetId: asset.datasetId, domain });
+    } else if (field) {
+      planEdit(planning, row.row, subject, field, inputOf(row, cells as ChangedCell<FieldColumn>[]));
+    } else {
+      const names = terms.relink(subject, cell);
+      if (names) subject.requireMeant?.();
+      if (names)
+        plan.changes.push({
+          ...place,
+          field: TERMS.name,
+          before: subject.terms.join(", "),
+          after: names.join(", "),
+        });
     }
   }
 }
 
-function subjectFinder(catalog: Catalog, asset: AssetProfile, curated: Curated | undefined) {
-  const read = () => {
-    const all = readColumns(catalog, asset.id);
-    const crawled = columnFinder(sourceColumns(catalog, asset.id));
-    return { all, find: columnFinder(all), crawled, curated: curatedColumns(catalog, asset.id) };
-  };
-  let known: ReturnType<typeof read> | undefined;
-  const columns = () => (known ??= read());
-  const firstRows = new Map<ColumnProfile | undefined, SheetRow>();
+interface ChangedCell<H = Heading> {
+  heading: H;
+  cell: string;
+}
 
-  function requireMeant({ type, unread = [] }: SheetRow): void {
-    if (
-      type &&
-      type !== asset.kind &&
-      columns().all.some((column) => column.type.toLowerCase() === type.toLowerCase())
-    ) {
+function changedCells({ catalog, plan, terms }: Planning, row: SheetRow, subject: RowSubject): ChangedCell[] {
+  const parts = partsOf(row.cells.fingerprint);
+  return COLUMNS.flatMap((heading, at) => {
+    const { name, plainForm } = heading;
+    const given = row.cells[name];
+    if (given === undefined) return [];
+    const current = cellOf(subject, heading);
+    const cell = row.isAddition && isList(heading) ? `${current}\n${given}` : given;
+    if (cell === current || plainForm(cell) === plainForm(current)) return [];
+    const field = "field" in heading ? heading.field : undefined;
+    if (field && subject.column && !fieldNamed(field).onColumns) {
+      const advice = `${isList(heading) ? "Name them" : "Give it"} in the row of the asset itself.`;
       throw new HeliosError(
         "invalid",
-        `"${type}" is the type of a column, but it names no column. Add the name under "column".`,
+        `Columns have no ${field === "certified" ? "certification" : field}. ${advice}`,
       );
     }
-    const isDataset = asset.kind === "dataset";
-    const stray = unread.find(({ cell }) =>
-      isDataset
-        ? assetByName(catalog, asset.namespace, fullName({ ...asset, table: cell }))
-        : columns().find(cell).length > 0,
-    );
-    if (!stray) return;
-    const [part, headings] = isDataset ? ["table", '"dataset" and "table"'] : ["column", '"column"'];
-    throw new HeliosError(
-      "invalid",
-      `"${stray.cell}" under "${stray.heading}" is a ${part} of ${asset.name}. If the row is about that ${part}, use ${headings} in the header. If not, delete "${stray.heading}".`,
-    );
-  }
-
-  return (row: SheetRow): RowTarget => {
-    const path = row.column ?? "";
-    // Spaces alone are an empty cell, unless a column has that name.
-    const isColumn = path.trim() || (path && columns().find(path).length > 0);
-    const column = isColumn ? findColumn(asset, columns().find, path) : undefined;
-    const first = firstRows.get(column) ?? row;
-    firstRows.set(column, first);
-    if (first !== row) requireAgreement(first, row);
-    if (!column) {
-      const sourceText = sourceDescription(catalog, asset.id);
-      return { asset, curated, sourceText, requireMeant: () => requireMeant(row) };
-    }
-    const sourceText = columns().crawled(column.path)[0]?.description;
-    return { asset, column, curated: columns().curated?.(column.path), sourceText };
-  };
+    if (!parts) return { heading, cell };
+    const stored = field && subject.curated?.[field];
+    const wasEdited = field ? stored !== undefined : terms.wasEverLinked(subject.asset.id);
+    const isOwnImport = () => (stored ? isImportedBy(catalog, stored) : terms.areOwn(subject));
+    if (!isOutdated(heading, { cell, current, exported: parts[at], wasEdited, isOwnImport }))
+      return { heading, cell };
+    plan.outdatedCells++;
+    return [];
+  });
 }
 
-function requireAgreement(first: SheetRow, again: SheetRow): void {
-  const differs = (field: CsvField) =>
-    plainForm(field, first[field] ?? "") !== plainForm(field, again[field] ?? "");
-  const field = CSV_FIELDS.find(differs);
-  if (field) throw new HeliosError("invalid", `Row ${first.row} gives the same thing different ${field}.`);
-}
-
-function planRow(catalog: VisibleCatalog, plan: ImportPlan, row: SheetRow, subject: RowTarget): void {
-  const { asset, column, curated } = subject;
-  const fingerprint = row.fingerprint?.trim().toLowerCase();
-  if (fingerprint && !FINGERPRINT.test(fingerprint)) {
-    throw new HeliosError("invalid", "The fingerprint is not one that an export wrote. Clear that cell.");
-  }
-  const misplaced = column && CSV_FIELDS.find((field) => !FIELDS[field].onColumns && row[field]?.trim());
-  if (misplaced) {
-    const advice = `${FIELDS[misplaced].kind === "list" ? "Name them" : "Give it"} in the row of the asset itself.`;
-    throw new HeliosError("invalid", `Columns have no ${misplaced}. ${advice}`);
-  }
-
-  for (const field of CSV_FIELDS) {
-    const cell = row[field];
-    const current = cellOf(column ?? asset, field);
-    if (cell === undefined || plainForm(field, cell) === plainForm(field, current)) continue;
-    if (fingerprint && isOutdated(fingerprint, field, cell, current, curated?.[field])) {
-      plan.outdatedCells++;
-      continue;
-    }
-    const input = parseInput(changesInput, { [field]: FIELDS[field].csv.read(cell) })[field] ?? null;
-    const target = { assetId: asset.id, column: column?.path ?? "", field };
-    const edit = editOf(catalog, target, input, subject.sourceText);
-    if (JSON.stringify(edit.value) === JSON.stringify(curated?.[field]?.value ?? null)) continue;
-    subject.requireMeant?.();
-    requireEditor(catalog.caller, asset, [field]);
-    plan.changes.push({ row: row.row, name: asset.name, before: current, edit });
-  }
-}
-
-/** For a cell that differs from the catalog: was it the file that changed, or the catalog, or both? */
-function isOutdated(fingerprint: string, field: CsvField, cell: string, current: string, stored?: Stored) {
-  const { digest, wasEdit } = exportedAs(fingerprint, field);
-  // An edit that this catalog never had must come from another catalog, or from before a restore.
-  if (digest === digestOf(field, cell)) return stored !== undefined || !wasEdit;
-  if (!stored || digest === digestOf(field, current)) return false;
-  throw new HeliosError(
-    "conflict",
-    `Someone changed the ${field} to "${current.slice(0, 200)}" after this file was exported. To replace that, clear the row's fingerprint.`,
+function isImportedBy({ db, caller }: VisibleCatalog, { editId }: Stored): boolean {
+  const isTheirs = and(eq(edits.author, caller.id), eq(edits.reason, IMPORT_REASON));
+  return Boolean(
+    db
+      .select({ id: edits.id })
+      .from(edits)
+      .where(and(eq(edits.id, editId), isTheirs))
+      .get(),
   );
+}
+
+/** Puts a record together from its cells. A "no" in its first column withdraws it whole. */
+function inputOf(row: SheetRow, cells: ChangedCell<FieldColumn>[]): unknown {
+  const inputs = cells.map(({ heading, cell }) => heading.read(cell));
+  const main = FIELD_COLUMNS.find(({ field }) => field === cells[0]?.heading.field) as FieldColumn;
+  if (fieldNamed(main.field).kind !== "record") return inputs[0];
+  const said = row.cells[main.name]?.trim();
+  return inputs.includes(null) || (said && main.read(said) === null) ? null : Object.assign({}, ...inputs);
+}
+
+function planEdit(
+  { catalog, plan }: Planning,
+  row: number,
+  subject: RowSubject,
+  field: Field,
+  input: unknown,
+): void {
+  const { asset, column, curated } = subject;
+  const changes = parseInput(changesInput, { [field]: input });
+  requireNoLabelLifted(catalog, asset.id, changes);
+  const target = { assetId: asset.id, column: column?.path ?? "", field };
+  const edit = editOf(catalog, target, changes[field] ?? null, subject.sourceText);
+  const stored = curated?.[field]?.value ?? null;
+  if (isDeepStrictEqual(edit.value, stored)) return;
+  subject.requireMeant?.();
+  requireEditor(catalog.caller, asset, [field]);
+
+  const { kind, inWords } = fieldNamed(field);
+  const worded = (value: unknown) =>
+    kind === "flag" ? "yes" : inWords(value, lookupsFor(catalog, asset.id));
+  const shown = cellOf(subject, FIELD_COLUMNS.find((it) => it.field === field) as FieldColumn);
+  const before = kind === "record" && stored ? worded(stored) : shown;
+  const after = edit.value === null ? null : worded(edit.value);
+  if (after === before && kind === "list" && !stored) return;
+  plan.edits.push(edit);
+  plan.changes.push({ row, name: asset.name, column: target.column, field, before, after });
+}
+
+/** Other catalogs give domains to tables. A dataset that has none takes the one that its tables agree on. */
+function planDomains(planning: Planning): void {
+  const { catalog, plan, votes } = planning;
+  const planned = new Map(
+    plan.changes.flatMap(({ field, name, after }) => (field === "domain" ? [[name, after]] : [])),
+  );
+  for (const [id, named] of groupBy(votes.map((vote) => [vote.datasetId, vote]))) {
+    const asset = readProfile(catalog, id);
+    const own = planned.get(asset.name) ?? asset.domain?.name;
+    const names = [...named.map(({ domain }) => domain), ...(own ? [own] : [])];
+    const { row, domain } = named[0] as Planning["votes"][number];
+    const subject = {
+      asset,
+      curated: curatedAssets(catalog, [id]).get(id),
+      terms: [],
+      sourceText: undefined,
+    };
+    if (new Set(names.map((name) => domainNamed(catalog, name).key)).size > 1)
+      plan.undecidedDatasets.push(asset.name);
+    else if (!own) noting(plan.problems, row, () => planEdit(planning, row, subject, "domain", domain));
+  }
 }

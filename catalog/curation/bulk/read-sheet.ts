@@ -3,10 +3,8 @@ import { Readable } from "node:stream";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { getHeapStatistics } from "node:v8";
 import { CsvError, type Info, parse } from "csv-parse";
-import { unescapeCell } from "#catalog/util/csv.ts";
 import { HeliosError } from "#catalog/util/errors.ts";
 import { formatNumber } from "#catalog/util/format.ts";
-import { type Heading, type HeadingField, isHeader, readHeadings } from "./headings.ts";
 
 export const LARGEST_IMPORT_MB = 100;
 /** What a row may take while its changes are planned. On a small machine, this lowers the limit on rows. */
@@ -17,18 +15,40 @@ const LARGEST_ROW_BYTES = 1_000_000;
 const LINES_BEFORE_HEADER = 50;
 const CHUNK_BYTES = 8 * 1024;
 
-/** A cell is undefined where the file has no such column. Rows are numbered as a spreadsheet shows them. */
-export type SheetRow = {
+export interface SheetRow {
+  /** As a spreadsheet shows it. */
   row: number;
+  /** By meaning. One is undefined where the file says nothing of it. */
+  cells: Partial<Record<string, string>>;
+  /** Its lists add to what is there. */
+  isAddition?: boolean;
   /** In a file with no heading for a column's name: the filled cells that are not read, one of which may hold it. */
   unread?: { heading: string; cell: string }[];
-} & Partial<Record<HeadingField, string>>;
+}
+
+/** How the lines under one header are read. */
+export interface Layout {
+  ignoredColumns: string[];
+  /** `asWritten` gives a cell with the spaces around it. A bad line throws. */
+  read(cells: string[], asWritten: (index: number) => string): Omit<SheetRow, "row">[];
+}
+
+export interface Format {
+  /** Takes the result of `spellingOf` for each heading. */
+  fits(spellings: string[]): boolean;
+  layoutOf(header: string[]): Layout;
+}
+
+/** Without case, spaces or punctuation, so `column_name` is also `Column Name` and `columnName`. */
+export const spellingOf = (heading: string) => heading.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
 
 export type Chunks = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 
 export interface Problem {
   row: number;
   message: string;
+  /** It names a table or column that the catalog does not have. */
+  isMissing?: boolean;
 }
 
 export interface Sheet {
@@ -40,10 +60,17 @@ export interface Sheet {
 }
 
 const SPLIT_IT = "Import it in parts, such as one dataset at a time.";
+const TOO_MANY_CELLS = "It has more cells than the header. Put quotes around text that holds the separator.";
 
-export async function readSheet(file: Chunks): Promise<Sheet> {
+/** Reads the file in the first format that fits. `expected` says what a header must hold. */
+export async function readSheet(file: Chunks, formats: Format[], expected: string): Promise<Sheet> {
   const text = await textOf(file);
-  const { offset, row: headerRow, delimiter } = findHeader(text.slice(0, LARGEST_ROW_BYTES));
+  const {
+    offset,
+    row: headerRow,
+    delimiter,
+    format,
+  } = findHeader(text.slice(0, LARGEST_ROW_BYTES), formats, expected);
   const table = text.slice(offset);
   if (hasMoreRows(table, delimiter, MAX_ROWS - headerRow + 1)) {
     throw new HeliosError("too-large", `The file has over ${formatNumber(MAX_ROWS)} rows. ${SPLIT_IT}`);
@@ -66,7 +93,7 @@ export async function readSheet(file: Chunks): Promise<Sheet> {
   );
 
   const sheet: Sheet = { digest: hash("sha256", text), rows: [], problems: [], ignoredColumns: [] };
-  let header: Heading[] | undefined;
+  let header: { width: number; layout: Layout } | undefined;
   try {
     for await (const { record, info, raw } of records as AsyncIterable<{
       record: string[];
@@ -74,11 +101,17 @@ export async function readSheet(file: Chunks): Promise<Sheet> {
       raw: string;
     }>) {
       const row = headerRow - 1 + info.records + info.empty_lines;
-      if (!header) header = readHeader(sheet, record);
-      else if (record.some((cell) => cell.trim())) {
-        const read = readRow(header, row, withNamesUntrimmed(header, record, raw, delimiter));
-        if ("message" in read) sheet.problems.push(read);
-        else sheet.rows.push(read);
+      if (!header) {
+        const width = record.findLastIndex(Boolean) + 1;
+        header = { width, layout: format.layoutOf(record.slice(0, width)) };
+        sheet.ignoredColumns = header.layout.ignoredColumns.filter(Boolean);
+      } else if (record.some((cell) => cell.trim())) {
+        const { width, layout } = header;
+        noting(sheet.problems, row, () => {
+          if (record.slice(width).some(Boolean)) throw new HeliosError("invalid", TOO_MANY_CELLS);
+          for (const read of layout.read(record, untrimmed(record, raw, delimiter)))
+            sheet.rows.push({ row, ...read });
+        });
       }
     }
   } catch (error) {
@@ -90,6 +123,16 @@ export async function readSheet(file: Chunks): Promise<Sheet> {
     sheet.problems.push({ row: headerRow + Number(error.records) + Number(error.empty_lines), message });
   }
   return sheet;
+}
+
+/** Turns what `work` refuses into a problem of this row. */
+export function noting(problems: Problem[], row: number, work: () => void): void {
+  try {
+    work();
+  } catch (error) {
+    if (!(error instanceof HeliosError)) throw error;
+    problems.push({ row, message: error.message, ...(error.code === "not-found" && { isMissing: true }) });
+  }
 }
 
 /** Counting takes a hundredth of the time of parsing, so a file with too many rows is refused at once. */
@@ -137,60 +180,24 @@ async function* inChunks(text: string): AsyncGenerator<Buffer> {
 }
 
 /** The header is the first line that names the columns. It also shows what separates them. */
-function findHeader(text: string) {
+function findHeader(text: string, formats: Format[], expected: string) {
   let row = 0;
   for (const { 0: line, index: offset } of text.matchAll(/[^\r\n]*(?:\r\n?|\n|$)/g)) {
     if (++row > LINES_BEFORE_HEADER) break;
     for (const delimiter of [",", ";", "\t", "|"]) {
-      if (isHeader(line.split(delimiter, MAX_COLUMNS))) return { offset, row, delimiter };
+      const spellings = line.split(delimiter, MAX_COLUMNS).map(spellingOf);
+      const format = formats.find(({ fits }) => fits(spellings));
+      if (format) return { offset, row, delimiter, format };
     }
   }
-  throw new HeliosError(
-    "invalid",
-    'The file has no header row with "name" (or "table") and at least one of "description" (or "comment"), "owners" and "tags". It must be CSV in UTF-8.',
-  );
-}
-
-function readHeader(sheet: Sheet, cells: string[]): Heading[] {
-  const headings = readHeadings(cells.slice(0, cells.findLastIndex(Boolean) + 1));
-  sheet.ignoredColumns = headings.flatMap(({ text, meaning }) => (text && !meaning ? text : []));
-  return headings;
+  throw new HeliosError("invalid", `The file has no header row with ${expected}. It must be CSV in UTF-8.`);
 }
 
 /** `"Note "` and `Note` may be two columns, and a spreadsheet saves both without quotes. */
-function withNamesUntrimmed(header: Heading[], cells: string[], line: string, delimiter: string): string[] {
+function untrimmed(cells: string[], line: string, delimiter: string): (index: number) => string {
   const written = line
     .replace(/"[^"]*"/g, '""')
     .replace(/[\r\n]/g, "")
-    .split(delimiter, header.length);
-  return cells.map((cell, index) => {
-    const meaning = header[index]?.meaning;
-    const isName = meaning === "name" || meaning === "column";
-    return isName && written[index]?.trim() === cell ? (written[index] as string) : cell;
-  });
-}
-
-function readRow(header: Heading[], row: number, cells: string[]): SheetRow | Problem {
-  if (cells.slice(header.length).some(Boolean)) {
-    return {
-      row,
-      message: "It has more cells than the header. Put quotes around text that holds the separator.",
-    };
-  }
-  const columnAt = header.findIndex(({ meaning }) => meaning === "column");
-  const subject = cells[columnAt]?.trim() ? "column" : "asset";
-  const read: SheetRow = { row };
-  for (const [index, { text, meaning, onlyFor = subject }] of header.entries()) {
-    const cell = cells[index];
-    if (cell === undefined) break;
-    if (!meaning) {
-      if (cell && columnAt < 0) read.unread = [...(read.unread ?? []), { heading: text, cell }];
-    } else if (onlyFor === subject) read[meaning] = unescapeCell(cell);
-    else if (cell.trim()) {
-      const names = subject === "column" ? "names a column" : "names no column";
-      const advice = 'Give the table and each column a row, under "description".';
-      return { row, message: `Its "${text}" is filled in, but it ${names}. ${advice}` };
-    }
-  }
-  return read;
+    .split(delimiter, cells.length);
+  return (index) => (written[index]?.trim() === cells[index] ? written[index] : cells[index]) ?? "";
 }

@@ -3,13 +3,13 @@ import { resolveAsset, shownText, type VisibleCatalog } from "#catalog/access";
 import { canEdit, NOBODY, ownerNamed, readColumns, readProfile } from "#catalog/inventory";
 import { hasRole } from "#catalog/model/caller.ts";
 import { columnFinder } from "#catalog/model/column-names.ts";
+import { textsOf } from "#catalog/model/fields/registry.ts";
 import { revisionOf } from "#catalog/store";
 import { counted, type Paging, rangeOf, sliceOf } from "#catalog/util/paging.ts";
 import { inList, param, preparedFor, unindexed } from "#db/queries.ts";
 import { suggestions } from "#db/schema/curation.ts";
 import { assets } from "#db/schema/inventory.ts";
 import { holdings } from "#db/schema/stewardship.ts";
-import { cellOf } from "../bulk/cells.ts";
 import { IS_OPEN, type Suggestion } from "./suggest.ts";
 
 const SHOWN: Paging = { limit: 50 };
@@ -48,7 +48,7 @@ function describeSuggestion(catalog: VisibleCatalog, suggestion: Suggestion) {
     asset: { name, kind, dataset, shortName },
     author: ownerNamed(catalog, author),
     decidedBy: decidedBy ? ownerNamed(catalog, decidedBy) : null,
-    current: subject ? cellOf(subject, field) : "",
+    current: subject ? textsOf(subject, field).join(", ") : "",
     suggested: shown([suggestion.value].flat().join(", ")),
     note: shown(suggestion.note),
     reply: shown(suggestion.reply ?? ""),

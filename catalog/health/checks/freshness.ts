@@ -1,13 +1,12 @@
 import { eq, max } from "drizzle-orm";
 import { isSamePlace } from "#catalog/model/jobs.ts";
 import { type Catalog, lastFinishedRun } from "#catalog/store";
-import { readLogCoverage } from "#catalog/usage";
+import { expectedProjects, readLogCoverage } from "#catalog/usage";
 import { formatInstant } from "#catalog/util/format.ts";
 import { forEachPaced } from "#catalog/util/pacing.ts";
 import { DAY } from "#catalog/util/time.ts";
 import { preparedFor } from "#db/queries.ts";
 import { records } from "#db/schema/inventory.ts";
-import { usageSources } from "#db/schema/usage.ts";
 import { describeCadence, missedWrites } from "./cadence.ts";
 import { IS_READ, idRanges, withoutScratchOrDeprecated } from "./checked-tables.ts";
 import { judgeLimit, judgeToolCheck, latestToolChecks, limitOf, stale } from "./declared-freshness.ts";
@@ -22,8 +21,7 @@ import { cadencesOf, type LearnedCadence } from "./write-history.ts";
 function observedUntil(catalog: Catalog, source: string): number {
   const { db } = catalog;
   const crawledAt = lastFinishedRun(catalog, source)?.startedAt ?? 0;
-  const projects =
-    db.select().from(usageSources).where(eq(usageSources.source, source)).get()?.projects ?? [];
+  const projects = expectedProjects(catalog, source);
   const logEnds = readLogCoverage(catalog)
     .filter((span) => projects.some((project) => isSamePlace(project, span.project)))
     .map(({ to }) => to);

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { HeliosError } from "#catalog/util/errors.ts";
 import { splitList } from "#catalog/util/split-list.ts";
 
 /** All that Helios asks about a field that people edit. Spread `TEXT` or `LIST` for the usual answers. */
@@ -23,13 +24,20 @@ interface Traits<Input, Stored> {
   inWords(stored: Stored, lookups: Lookups): string;
   /** What an edit did, where "set", "changed" or "withdrew" will not do. */
   action(change: { had: boolean; has: boolean }): string | undefined;
-  csv: {
-    /** Besides its own name, in lower case without spaces or punctuation. */
-    headings: readonly string[];
-    read(cell: string): Input | null;
-    /** Normalises away the differences that a spreadsheet or a typist introduces. */
-    plainForm(cell: string): string;
-  } | null;
+  /** A record has further columns, each of which reads as some of its keys. */
+  csv: (CsvCell<Input> & { parts?: readonly CsvCell<Input>[] }) | null;
+}
+
+export interface CsvCell<Input> {
+  /** The column's heading, where that is not the field's name. */
+  name?: string;
+  /** Other headings, in lower case without spaces or punctuation. */
+  headings: readonly string[];
+  /** From the field's value in a profile, where `textsOf` will not do. */
+  write?(shown: unknown): string;
+  read(cell: string): Input | null;
+  /** Normalises away the differences that a spreadsheet or a typist introduces. */
+  plainForm(cell: string): string;
 }
 
 /** Only people say it, and only of assets. Profiles hold it as stored, and the asset's page gives it an editor. */
@@ -104,6 +112,21 @@ export const TEXT = {
     plainForm: (cell: string) => withPlainBreaks(cell).trim(),
   },
 } as const;
+
+const YES = /^(yes|y|true|x|1)$/i;
+const NO = /^(no|n|false|0|)$/i;
+
+/** Written as "yes", since a spreadsheet would save "true" in its own language. */
+export const yesOrNo = <Input>(yes: Input): CsvCell<Input> => ({
+  headings: [],
+  write: (shown) => (shown ? "yes" : ""),
+  read(cell) {
+    if (YES.test(cell.trim())) return yes;
+    if (NO.test(cell.trim())) return null;
+    throw new HeliosError("invalid", `"${cell.slice(0, 200)}" is neither "yes" nor "no".`);
+  },
+  plainForm: (cell) => cell.trim().replace(YES, "yes").replace(NO, ""),
+});
 
 export const LONGEST_LIST = 50;
 

@@ -1,9 +1,10 @@
 // The fields that the rest of Helios knows by name.
 import { z } from "zod";
-import { type Domain, domainNameInput } from "../domains.ts";
+import { type Domain, domainKey, domainNameInput } from "../domains.ts";
 import { WITHHELD } from "../prose.ts";
 import { emailAddress } from "../settings/access.ts";
 import {
+  type CsvCell,
   type CuratedField,
   type Deprecation,
   distinct,
@@ -13,6 +14,7 @@ import {
   type StoredDeprecation,
   TEXT,
   USUAL,
+  yesOrNo,
 } from "./field.ts";
 
 export const descriptionInput = z.string().max(20_000);
@@ -77,7 +79,7 @@ export const certified = {
   searchedAs: null,
   toStore: (isCertified) => isCertified || null,
   action: ({ has }) => (has ? "certified it" : "withdrew the certification"),
-  csv: null,
+  csv: { ...yesOrNo(true), headings: ["certification", "iscertified"] },
 } satisfies CuratedField<boolean, true>;
 
 export const dayInput = z.iso.date("must be a date such as 2027-03-31");
@@ -93,6 +95,38 @@ export function adviceOn({ date, replacement, note }: Deprecation): string {
     .filter(Boolean)
     .join(" ");
 }
+
+type DeprecationInput = z.output<typeof deprecationInput>;
+
+/** What a table only has from its dataset stands in the dataset's row. */
+const own = (shown: Deprecation | null) => (shown?.from === "dataset" ? null : shown);
+
+/** A spreadsheet would save a bare date in its own order of day and month, so "from" stands before it. */
+const dayIn = (cell: string) => cell.trim().replace(/^from\s+/i, "");
+
+const DEPRECATION_CELLS: CsvCell<DeprecationInput>[] = [
+  {
+    name: "replacement",
+    headings: ["useinstead", "replacedby"],
+    write: (shown: Deprecation | null) => own(shown)?.replacement ?? "",
+    read: (cell) => ({ replacement: cell.trim() || null }),
+    plainForm: TEXT.csv.plainForm,
+  },
+  {
+    name: "removal_date",
+    headings: [],
+    write: (shown: Deprecation | null) => (own(shown)?.date ? `from ${shown?.date}` : ""),
+    read: (cell) => ({ date: dayIn(cell) || null }),
+    plainForm: dayIn,
+  },
+  {
+    name: "deprecation_note",
+    headings: [],
+    write: (shown: Deprecation | null) => (shown?.from ? "" : (shown?.note ?? "")),
+    read: (cell) => ({ note: TEXT.csv.plainForm(cell) }),
+    plainForm: TEXT.csv.plainForm,
+  },
+];
 
 export const deprecation = {
   ...USUAL,
@@ -115,8 +149,14 @@ export const deprecation = {
   },
   inWords: (stored, lookups) => adviceOn(lookups.deprecation(stored)) || "Deprecated.",
   action: ({ had, has }) => (had && has ? undefined : has ? "deprecated it" : "lifted the deprecation"),
-  csv: null,
-} satisfies CuratedField<z.output<typeof deprecationInput>, StoredDeprecation>;
+  csv: {
+    ...yesOrNo({}),
+    name: "deprecated",
+    headings: ["isdeprecated"],
+    write: (shown: Deprecation | null) => (own(shown) ? "yes" : ""),
+    parts: DEPRECATION_CELLS,
+  },
+} satisfies CuratedField<DeprecationInput, StoredDeprecation>;
 
 /** Only a dataset has one of its own. */
 export const domain = {
@@ -130,7 +170,7 @@ export const domain = {
   toStore: (typed, { domainToStore }) => domainToStore(typed),
   textsOf: (shown: Domain | null | undefined) => (shown ? [shown.name] : []),
   inWords: (stored, { domainName }) => domainName(stored),
-  csv: null,
+  csv: { ...TEXT.csv, headings: ["domains"], plainForm: domainKey },
 } satisfies CuratedField<string, string>;
 
 /** What people call a dashboard, which the job log knows only by an id. */

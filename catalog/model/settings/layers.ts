@@ -47,11 +47,11 @@ const prefixed = (prefix: string, ...alsoAllowed: string[]) => ({
 });
 const sandbox = layer("sandbox", undefined, ["sandbox", "scratch", "tmp", "temp", "playground"]);
 
-/** Recognises the names that most warehouses use. */
-const USUAL_LAYERS = [
-  layer("raw", "source", ["raw", "src", "source", "landing", "bronze"]),
+/** Recognises the names that most warehouses use. Lineage corrects these, and no others. */
+export const USUAL_LAYERS = [
+  layer("raw", "source", ["raw", "src", "source", "landing", "bronze", "external"]),
   layer("staging", "staging", ["staging", "stg", "silver"]),
-  layer("core", "core", ["core", "dwh"]),
+  layer("core", "core", ["core", "dwh", "derived"]),
   layer("mart", "mart", ["mart", "marts", "gold", "reporting"]),
   sandbox,
 ];

@@ -6,6 +6,9 @@ import { searchIndexes } from "#db/schema/search.ts";
 
 export type SearchIndex = typeof searchIndexes.$inferSelect;
 
+/** Raise it when a change to tables, words, terms or priors makes stored indexes wrong. A format starts with it. */
+export const VERSION = 4;
+
 const CONTENTLESS = "content = '', contentless_delete = 1";
 
 /** In the order of creation. `$` stands for the index's own prefix. */
@@ -61,12 +64,13 @@ const statements = preparedFor((db) => ({
 
 export const listIndexes = ({ db }: Catalog): SearchIndex[] => statements(db).all.all();
 
-/** The index that serves, unless there is none yet or its tables have been lost. */
+/** The index that serves, unless there is none yet, its tables are lost, or another release wrote it. */
 export function servingIndex(catalog: Catalog): SearchIndex | undefined {
   return listIndexes(catalog).find((index) => index.ready && isIntact(catalog, index));
 }
 
-export function isIntact({ db }: Catalog, { id }: SearchIndex): boolean {
+export function isIntact({ db }: Catalog, { id, format }: SearchIndex): boolean {
+  if (!format.startsWith(`[${VERSION},`)) return false;
   const names = Object.keys(TABLES).map((table) => prefixOf(id) + table);
   return statements(db).tableCount.get(JSON.stringify(names)) === names.length;
 }

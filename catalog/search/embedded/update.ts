@@ -1,11 +1,17 @@
 import { type Catalog, latestChange, takeChanges } from "#catalog/store";
 import { write, writeInSteps } from "#db/write.ts";
 import { SATURATION, SEARCH_FIELDS, STANDING_WEIGHTS } from "../weights.ts";
-import { createIndex, dropIndex, isIntact, listIndexes, saveIndex, servingIndex, sqlFor } from "./tables.ts";
+import {
+  createIndex,
+  dropIndex,
+  isIntact,
+  listIndexes,
+  saveIndex,
+  servingIndex,
+  sqlFor,
+  VERSION,
+} from "./tables.ts";
 import { IndexWriter } from "./writer.ts";
-
-/** Raise it when a change to words, terms, documents or priors makes stored indexes wrong. */
-const VERSION = 4;
 
 /** Reading and analysing; writing what that gives takes about half as long again. */
 const BATCH_MS = 35;

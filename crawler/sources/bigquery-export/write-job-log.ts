@@ -42,12 +42,13 @@ export async function writeJobLog(source: BigQuerySource, options: JobLogExport)
 
   const now = await source.jobLog.now({ now: Date.now(), meter, signal });
   const oldest = now - HISTORY_DAYS * DAY;
-  const { projects = [], organization } = (await source.jobLog.expected()) ?? {};
   const context = { knownVersion: undefined, readerHints: privacy.readerHints, now, datasets, meter, signal };
   const earlier: CoveredSpan[] = [];
   for await (const record of readJobs(folder, context)) {
     if (record.type === "checkpoint") earlier.push(...record.covered, ...(record.claimed ?? []));
   }
+  const before = earlier.flatMap(({ log, project }) => (log === "jobs" ? project : []));
+  const { projects = [], organization } = (await source.jobLog.expected(before, signal)) ?? {};
 
   const fresh: CoveredSpan[] = [];
   const freshAuditRows = new Set<string>();
@@ -89,7 +90,7 @@ export async function writeJobLog(source: BigQuerySource, options: JobLogExport)
     // Record the expected logs even if they could not be read, so that a crawl of this export knows that they are
     // missing.
     ...projects.map(nothingOf("jobs")),
-    ...(organization ? source.settings.projects.map(nothingOf("organization")) : []),
+    ...(organization ? (await source.resolveProjects()).projects.map(nothingOf("organization")) : []),
   ].map(({ from, to, ...place }) => ({
     ...place,
     ...(place.log === "audit" && { proven: true }),

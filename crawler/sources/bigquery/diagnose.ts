@@ -14,6 +14,7 @@ import { type Forecast, forecastLog, withOwnJobs } from "./job-log/forecast.ts";
 import { jobsQuery, type LogPlace, organizationQuery } from "./job-log/queries.ts";
 import { locationName } from "./job-log/windows.ts";
 import { adviceOnQuery, explainFailure, NO_DATASETS } from "./problems.ts";
+import { projectResolver } from "./projects.ts";
 import { adviceOnReplicas, replicasQuery } from "./replicas.ts";
 import { billingProjectOf, type Settings } from "./settings.ts";
 import { adviceOnVersions, versionsQuery } from "./versions.ts";
@@ -47,7 +48,9 @@ export async function diagnose(settings: Settings, covers: Covers): Promise<Diag
   let api: BigQueryApi | undefined;
   try {
     // Someone is waiting, so report a failure at once instead of retrying.
-    api = await BigQueryApi.connect({ ...settings, retries: Math.min(settings.retries, 1) });
+    api = await BigQueryApi.connect(
+      await projectResolver({ ...settings, retries: Math.min(settings.retries, 1) })(),
+    );
     const checks = await diagnoseWarehouse(api, covers);
     return [{ subject: "Credentials", outcome: "ok", message: `Using ${api.client.identity}.` }, ...checks];
   } catch (error) {
@@ -120,7 +123,11 @@ async function diagnoseMetadata(api: BigQueryApi, covers: Covers, id: string): P
       message: `${fullName(refused.ref)}: ${explainFailure(refused.failure)}`,
     };
   } else if (ids.size === 0) {
-    metadata = { subject, outcome: "failed", message: NO_DATASETS };
+    metadata = {
+      subject,
+      outcome: api.settings.matched?.includes(id) ? "warning" : "failed",
+      message: NO_DATASETS,
+    };
   } else if (datasets.length === 0) {
     metadata = { subject, outcome: "warning", message: "The include and exclude patterns leave no dataset." };
   }

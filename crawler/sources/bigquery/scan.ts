@@ -84,7 +84,7 @@ export class InventoryScan {
       this.fail({ project }, { subject: project, message });
     } else {
       this.outcomes.push({ scope: { project }, outcome: "complete" });
-      if (ids.size === 0) this.notify(project, NO_DATASETS);
+      if (ids.size === 0 && !this.api.settings.matched?.includes(project)) this.notify(project, NO_DATASETS);
     }
 
     // BigQuery leaves forbidden datasets out of the listing, so each one that we know of is asked for.

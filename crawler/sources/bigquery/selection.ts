@@ -35,12 +35,21 @@ interface Rule {
   namesHiddenDatasets: boolean;
 }
 
+export function projectMatcher(patterns: string[]): (project: string) => boolean {
+  const isTaken = matchesAny(patterns.filter((pattern) => !pattern.startsWith("!")));
+  const isLeftOut = matchesAny(
+    patterns.flatMap((pattern) => (pattern.startsWith("!") ? pattern.slice(1) : [])),
+  );
+  return (project) => isTaken(project) && !isLeftOut(project);
+}
+
 /** Whether the settings take in a dataset or table. A dataset is in when any of its tables could be. */
 export function coverageOf({ projects, include, exclude }: Selection): (ref: Ref) => boolean {
   const included = (include.length > 0 ? include : ["*"]).flatMap(rulesOf);
   const excluded = exclude.flatMap(rulesOf);
+  const hasProject = projects ? projectMatcher(projects) : () => true;
   return (ref) => {
-    if (ref.namespace !== BIGQUERY || (projects && !projects.includes(ref.project))) return false;
+    if (ref.namespace !== BIGQUERY || !hasProject(ref.project)) return false;
     // BigQuery keeps cached results and scripts' temporary tables in datasets that start with `_`.
     const isHidden = ref.dataset.startsWith("_");
     return (

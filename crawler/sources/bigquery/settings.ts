@@ -8,11 +8,16 @@ const projectId = z.string().regex(/^([a-z0-9][a-z0-9.-]*:)?[a-z0-9][a-z0-9_-]*$
   error: "must be a project's id, such as acme-prod, and not its display name",
 });
 
+const projectPattern = z.string().regex(/^!?([a-z0-9*][a-z0-9.*-]*:)?[a-z0-9*][a-z0-9_*-]*$/, {
+  error: "must be a project's id, such as acme-prod, or a pattern such as acme-*, and not its display name",
+});
+
 export const settings = {
-  projects: z
-    .array(projectId)
-    .min(1)
-    .meta({ title: "Projects", description: "Project ids. Their regions are found from their datasets." }),
+  projects: z.array(projectPattern).min(1).meta({
+    title: "Projects",
+    description: "Project ids, or patterns such as acme-*. A leading ! leaves some out.",
+    listable: true,
+  }),
   ...selectionSettings,
   billingProject: projectId.optional().meta({
     title: "Billing project",
@@ -38,7 +43,7 @@ export const settings = {
         .boolean()
         .default(true)
         .meta({ title: "Read the job log", description: "Usage and lineage come from it." }),
-      projects: z.array(projectId).default([]).meta({
+      projects: z.array(projectPattern).default([]).meta({
         title: "Other projects",
         description: "Projects that hold no data of this source, but run queries on it.",
       }),
@@ -107,7 +112,10 @@ export const settings = {
     .meta({ title: "Retries", description: "For each request.", advanced: true }),
 };
 
-export type Settings = z.output<z.ZodObject<typeof settings>>;
+export type Settings = z.output<z.ZodObject<typeof settings>> & {
+  /** Once patterns are resolved: the projects that only a pattern names, which may well hold no data. */
+  matched?: string[];
+};
 
 /** The project in which queries about `project` run and are paid for. */
 export const billingProjectOf = (settings: Settings, project: string) => settings.billingProject ?? project;

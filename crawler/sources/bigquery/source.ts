@@ -6,6 +6,7 @@ import { BigQueryApi } from "./api/api.ts";
 import { diagnose } from "./diagnose.ts";
 import { liveJobLog } from "./job-log/index.ts";
 import { measure } from "./measure.ts";
+import { type ProjectResolver, projectResolver, visibleProjects } from "./projects.ts";
 import { type ResourceRecord, recordOf } from "./records.ts";
 import { InventoryScan } from "./scan.ts";
 import { coverageOf } from "./selection.ts";
@@ -17,29 +18,37 @@ export class BigQuerySource implements Source {
   readonly jobLog: Required<JobLog>;
   readonly descriptionWriter: DescriptionWriter | undefined;
   readonly measure: Source["measure"];
+  readonly resolveProjects: ProjectResolver;
 
   constructor(readonly settings: Settings) {
     this.covers = coverageOf(settings);
-    this.jobLog = liveJobLog(settings);
+    this.resolveProjects = projectResolver(settings);
+    this.jobLog = liveJobLog(this.resolveProjects);
     this.descriptionWriter = settings.writeBack ? descriptionWriterFor(settings) : undefined;
     if (settings.measureRows)
       this.measure = (ref, { timestampColumn }, signal) => measure(settings, ref, timestampColumn, signal);
   }
 
   async *inventory(context: CrawlContext): AsyncGenerator<InventoryRecord> {
-    for await (const reading of this.scan(this.settings, context)) yield recordOf(reading);
+    for await (const reading of this.scan(context)) yield recordOf(reading);
   }
 
   /** Every REST resource as it came, for an export. Its only query is for replicas. */
   resources(
     context: Pick<CrawlContext, "knownDatasets" | "meter" | "signal">,
   ): AsyncGenerator<ResourceRecord> {
-    const settings = { ...this.settings, changeDetection: false };
-    return this.scan(settings, { ...context, fullSweep: true, knownVersion: () => undefined });
+    return this.scan(
+      { ...context, fullSweep: true, knownVersion: () => undefined },
+      { changeDetection: false },
+    );
   }
 
-  private async *scan(settings: Settings, context: CrawlContext): AsyncGenerator<ResourceRecord> {
-    const api = await BigQueryApi.connect(settings, context);
+  private async *scan(context: CrawlContext, overrides?: Partial<Settings>): AsyncGenerator<ResourceRecord> {
+    const settings = await this.resolveProjects(
+      context.knownDatasets().map(({ project }) => project),
+      context.signal,
+    );
+    const api = await BigQueryApi.connect({ ...settings, ...overrides }, context);
     try {
       yield* new InventoryScan(api, this.covers, context).read();
     } finally {
@@ -49,5 +58,9 @@ export class BigQuerySource implements Source {
 
   diagnose(): Promise<Diagnosis[]> {
     return diagnose(this.settings, this.covers);
+  }
+
+  listOptions(): Promise<string[]> {
+    return visibleProjects({ ...this.settings, retries: 1 });
   }
 }

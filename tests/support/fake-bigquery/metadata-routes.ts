@@ -17,6 +17,18 @@ function readableDataset(fake, { projectId, datasetId }, permission) {
   return dataset;
 }
 
+/** Its `totalItems` counts the page alone. */
+function listProjects(fake, { query }) {
+  const visible = [...fake.warehouse.projects.keys()].filter((id) => !fake.forbidden.has(id));
+  const { items, token } = pageOf(visible, query, fake.pageSize);
+  return {
+    kind: "bigquery#projectList",
+    projects: items?.map((id) => ({ id, projectReference: { projectId: id } })),
+    nextPageToken: token,
+    totalItems: items?.length ?? 0,
+  };
+}
+
 function listDatasets(fake, { params, query }) {
   const visible = [...fake.warehouse.project(params)]
     .filter(
@@ -87,6 +99,7 @@ function getRoutine(fake, { params, name }) {
 }
 
 export const metadataRoutes = [
+  { method: "projects.list", verb: "GET", path: "/projects", handle: listProjects },
   { method: "datasets.list", verb: "GET", path: "datasets", handle: listDatasets },
   {
     method: "datasets.get",

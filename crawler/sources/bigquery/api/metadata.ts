@@ -1,5 +1,5 @@
 import type { DatasetRef, TableRef } from "#catalog/model/names.ts";
-import { count, type JsonObject, objects, text, texts } from "../../shared/json.ts";
+import { count, type JsonObject, object, objects, text, texts } from "../../shared/json.ts";
 import { datasetRefOf, tableRefOf } from "../references.ts";
 import type { ApiRequest, BigQueryApi } from "./api.ts";
 import { asFailure, BigQueryFailure } from "./errors.ts";
@@ -61,6 +61,13 @@ export async function listRoutines(api: BigQueryApi, ref: DatasetRef) {
     idsOn,
   );
   return { etags, failure };
+}
+
+/** Those in which the caller has any role. */
+export function listProjects(api: BigQueryApi): Promise<Listing> {
+  const idsOn = (page: JsonObject) =>
+    idsIn(page.projects, (entry) => text(object(entry.projectReference).projectId));
+  return list(api, { method: "projects.list", path: [], url: `${api.client.baseUrl}/projects` }, idsOn);
 }
 
 /** `locations` has those that the listing states, by the dataset's id. */

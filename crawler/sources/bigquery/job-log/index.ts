@@ -3,17 +3,23 @@ import { BigQueryApi } from "../api/api.ts";
 import { asFailure, type BigQueryFailure, isTooBig } from "../api/errors.ts";
 import { readAuditLog } from "../audit-log/index.ts";
 import { adviceOnQuery } from "../problems.ts";
+import type { ProjectResolver } from "../projects.ts";
 import type { Settings } from "../settings.ts";
 import { organizationCoverage, readOrganizationLog } from "./organization-log.ts";
 import { readProjectLog } from "./project-log.ts";
 import type { LogPlace } from "./queries.ts";
 import { locationName } from "./windows.ts";
 
-export function liveJobLog(settings: Settings): Required<JobLog> {
-  const projects = [...new Set([...settings.projects, ...settings.jobLog.projects])];
+const projectsOf = (settings: Settings) => [...new Set([...settings.projects, ...settings.jobLog.projects])];
+
+export function liveJobLog(resolve: ProjectResolver): Required<JobLog> {
   return {
-    expected: async () => ({ projects, organization: settings.jobLog.organization ?? null }),
+    async expected(before, signal) {
+      const settings = await resolve(before, signal);
+      return { projects: projectsOf(settings), organization: settings.jobLog.organization ?? null };
+    },
     async now(context) {
+      const settings = await resolve();
       if (!settings.jobLog.enabled) return context.now;
       const api = await BigQueryApi.connect(settings, context);
       const second = await api.clock().finally(() => api.close());
@@ -21,13 +27,14 @@ export function liveJobLog(settings: Settings): Required<JobLog> {
       return Math.min(Math.max(context.now, second), second + 1000);
     },
     async *read(context) {
+      const settings = await resolve();
       if (!settings.jobLog.enabled) return;
       const api = await BigQueryApi.connect(settings, context);
       try {
         const restarts = new URLSearchParams(context.knownVersion);
         // It grows as the logs are read, since the audit log builds on the others.
         const coverage = [...context.coverage];
-        for await (const record of readLogs(api, projects, { ...context, coverage }, restarts)) {
+        for await (const record of readLogs(api, { ...context, coverage }, restarts)) {
           if (record.type === "checkpoint") coverage.push(...record.covered);
           yield record.type === "checkpoint" ? { ...record, version: String(restarts) } : record;
         }
@@ -40,12 +47,12 @@ export function liveJobLog(settings: Settings): Required<JobLog> {
 
 async function* readLogs(
   api: BigQueryApi,
-  projects: string[],
   context: JobLogContext,
   restarts: URLSearchParams,
 ): AsyncGenerator<JobLogRecord> {
   const { settings } = api;
   const { organization } = settings.jobLog;
+  const projects = projectsOf(settings);
   const firstProject = projects[0] as string;
   const readable: LogPlace[] = [];
 
