@@ -1,10 +1,13 @@
 import { once } from "node:events";
+import { Worker } from "node:worker_threads";
 import type { Logger } from "pino";
 import { startPortal } from "#app/server/portal.ts";
-import { serverSettings } from "#app/server/settings.ts";
+import { type ServerSettings, serverSettings } from "#app/server/settings.ts";
+import { WorkerPool } from "#app/server/workers/pool.ts";
 import { followRestrictions, listMistakenRestrictions } from "#catalog/administration";
 import { openCatalog, portalJobs, startJobs, startSending } from "#catalog/background";
 import { explainSqlWith } from "#catalog/lineage";
+import { type CatalogSettings, catalogSettings } from "#catalog/model/settings/catalog.ts";
 import { reportingSources } from "#catalog/sources";
 import {
   type Catalog,
@@ -33,6 +36,7 @@ import { parseOptions } from "./parse-options.ts";
 import { sourceControls } from "./source-controls.ts";
 import { stopSignal } from "./stop-signal.ts";
 import { requireSafeStorage } from "./storage.ts";
+import type { WorkerData } from "./worker.ts";
 import { ownConfigFile } from "./workspace.ts";
 
 interface Options extends GlobalOptions {
@@ -67,7 +71,7 @@ async function serveWorkspace(options: Options, stopping: AbortSignal, handover?
   if (server.signIn && !isLoopback(server.host)) requireSafeStorage(workspace.dataFolder, { isShared: true });
   const logger = createLogger((text) => config.redact(text));
   if (!handover) process.on("uncaughtExceptionMonitor", (err) => logger.fatal({ err }, "portal crashed"));
-  const catalog = await openCatalog(workspace.dataFolder, config);
+  const catalog = await openCatalog(workspace.dataFolder, config, { isInPortal: true });
   explainSqlWith(catalog, explainDerivation);
   await applyRules(catalog, config, { ...workspace, need: "own file", adopt: options.adopt });
   await followRestrictions(catalog);
@@ -83,8 +87,10 @@ async function serveWorkspace(options: Options, stopping: AbortSignal, handover?
   const ending = AbortSignal.any([stopping, leaving.signal]);
   const adminToken = handover?.adminToken ?? process.env.HELIOS_ADMIN_TOKEN;
 
+  const workers = new WorkerPool(() => startWorker(catalog, server), logger);
   const portal = await startPortal({
     catalog,
+    workers,
     sources: sourceControls({
       catalog,
       scheduler,
@@ -142,7 +148,8 @@ async function serveWorkspace(options: Options, stopping: AbortSignal, handover?
       scheduler.enqueue({ source, trigger: "first-start" });
   }
   const following = { name: "following the rules", everyMs: 1_000, run: followRules };
-  const stopJobs = startJobs(catalog, [following, ...portalJobs(catalog, scheduler.sources, logger)], logger);
+  const jobs = portalJobs(catalog, scheduler.sources, logger, () => workers.catchUp());
+  const stopJobs = startJobs(catalog, [following, ...jobs], logger);
   try {
     logger.info({ version, url: portal.url, dataFolder: workspace.dataFolder }, "portal started");
     const addresses = [`  Portal:         ${portal.url}`];
@@ -166,10 +173,22 @@ async function serveWorkspace(options: Options, stopping: AbortSignal, handover?
     if (!ending.aborted) await once(ending, "abort");
     return leaving.signal.aborted ? handoverFrom(catalog, portal) : undefined;
   } finally {
-    await Promise.all([portal.close(), scheduler.stop(), stopJobs(), senders.then((stop) => stop())]);
+    await Promise.all([
+      portal.close().then(() => workers.close()),
+      scheduler.stop(),
+      stopJobs(),
+      senders.then((stop) => stop()),
+    ]);
     closeCatalog(catalog);
     logger.info("portal stopped");
   }
+}
+
+function startWorker({ dataFolder, ownSettings }: Catalog, server: ServerSettings): Worker {
+  const keys = Object.keys(catalogSettings.shape) as (keyof CatalogSettings)[];
+  const settings = Object.fromEntries(keys.map((key) => [key, ownSettings[key]])) as CatalogSettings;
+  const workerData: WorkerData = { dataFolder, settings, server };
+  return new Worker(packageFile("build/cli/worker.js"), { workerData });
 }
 
 function handoverFrom({ db }: Catalog, { url, adminUrl }: { url: string; adminUrl?: string }): DemoSession {

@@ -74,42 +74,7 @@ const changesBefore = new WeakMap<Database, number>();
 export const hasUncommitted = (db: Database): boolean =>
   changesBefore.has(db) && totalChanges(db) !== changesBefore.get(db);
 
-const changesAside = new WeakMap<Database, number>();
-
 const totalChanges = (db: Database) => db.$prepare("select total_changes()").pluck().get() as number;
-
-/** For bookkeeping done while reading, such as a token's last use. It does not invalidate cached figures. */
-export function writeBookkeeping(db: Database, change: () => unknown): Promise<void> {
-  return write(db, () => {
-    const before = totalChanges(db);
-    change();
-    changesAside.set(db, (changesAside.get(db) ?? 0) + totalChanges(db) - before);
-  });
-}
-
-/**
- * Two counters: one rises when this connection writes anything but bookkeeping, the other when another connection
- * writes.
- */
-export function dataVersionsOf(db: Database): { own: number; others: number } {
-  return {
-    own: totalChanges(db) - (changesAside.get(db) ?? 0),
-    others: db.$prepare("select data_version from pragma_data_version").pluck().get() as number,
-  };
-}
-
-/** One transaction that spans many turns of the event loop. Nothing else may use this connection meanwhile. */
-export async function writeAsync(db: Database, change: () => Promise<void>): Promise<void> {
-  const connection = await whenFree(db, () => db.$client.exec("begin immediate"));
-  try {
-    await change();
-    connection.exec("commit");
-  } catch (error) {
-    throw explained(error);
-  } finally {
-    if (connection.inTransaction) connection.exec("rollback");
-  }
-}
 
 /** Repeats `step`, each time as a transaction and with a pause for other writers, while it says that more is left. */
 export async function writeInSteps(db: Database, step: () => boolean, signal?: AbortSignal): Promise<void> {

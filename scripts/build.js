@@ -30,6 +30,7 @@ async function buildCommandLine() {
   await build({
     entryPoints: {
       main: "cli/main.ts",
+      worker: "cli/worker.ts",
       "model-process": "catalog/search/meaning/model-process.ts",
       ...(existsSync(pages) && { pages }),
     },

@@ -9,6 +9,8 @@ import { parseInput } from "#catalog/util/validation.ts";
 import { handler } from "../server/guards.ts";
 import { MEGABYTE, queueForLargeBodies, readBodyWith } from "../server/limits.ts";
 import { methodNotAllowed } from "../server/problems.ts";
+import { isLongRequest } from "../server/workers/long-requests.ts";
+import type { WorkerPool } from "../server/workers/pool.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { endpoints } from "./endpoints.ts";
 import { confirmNames } from "./typed-names.ts";
@@ -93,10 +95,15 @@ function descriptionSender(): RequestHandler {
   });
 }
 
-export function apiRouter(): Router {
+/** With `workers`, the long calls are theirs. */
+export function apiRouter(workers?: WorkerPool): Router {
   const router = Router();
   const byPath = groupBy(endpoints.map((it) => [it.path.replace(/\{(\w+)\}/g, ":$1"), it] as const));
-  for (const [path, calls] of byPath) for (const call of calls) router[call.method](path, handlerOf(call));
+  const forward = workers && handler((request, response) => workers.forward(request, response));
+  for (const [path, calls] of byPath) {
+    for (const call of calls)
+      router[call.method](path, forward && isLongRequest(call.method, path) ? forward : handlerOf(call));
+  }
   // Registered after all the endpoints, since two paths can match one address.
   for (const [path, calls] of byPath) {
     const allowed = calls.map(({ method }) => method.toUpperCase());

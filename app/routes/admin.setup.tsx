@@ -36,7 +36,7 @@ export default function Setup() {
             </div>
             <div className="flex min-w-0 items-start gap-2 self-start rounded-md bg-sunken p-3">
               <pre className="wrap-anywhere min-w-0 grow whitespace-pre-wrap text-xs">{code}</pre>
-              <CopyButton text={code} label={`Copy: ${title}`} />
+              <CopyButton text={code} label="Copy" />
             </div>
           </li>
         ))}

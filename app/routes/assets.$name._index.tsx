@@ -1,5 +1,5 @@
 import { useLoaderData } from "@remix-run/react";
-import { Card } from "#app/ui/index.ts";
+import { Card, usePolling, Working } from "#app/ui/index.ts";
 import { resolveAsset } from "#catalog/access";
 import { listSuggestions } from "#catalog/curation";
 import { describeDeclarations } from "#catalog/declared";
@@ -58,12 +58,19 @@ export default function FirstTab() {
 
 function ColumnsOrContents() {
   const { tree, contents, declared, relationships, neighbours } = useLoaderData<typeof loader>();
-  const { facts, namespace, dashboard } = useAssetPage().asset;
+  const { facts, namespace, dashboard, isPropagating } = useAssetPage().asset;
+  usePolling(isPropagating);
   const { view, routine, eventSchema } = facts;
   if (contents) return <DatasetContents {...contents} />;
   return (
     <div className="grid items-start gap-4 lg:grid-cols-[minmax(0,1fr)_20rem]">
       <div className="min-w-0 space-y-4">
+        {tree && isPropagating && (
+          <Working>
+            Recent edits of columns are still being passed downstream. Inherited descriptions and tags may
+            change.
+          </Working>
+        )}
         {tree ? (
           <ColumnTree {...tree} references={relationships.references} />
         ) : (

@@ -9,9 +9,10 @@ import { OtherSavings } from "../features/cost/other-savings.tsx";
 import { pageLoader } from "../route.server.ts";
 
 export const loader = pageLoader(({ catalog }) => {
-  const { cost, saving, candidateCount } = readCostSummary(catalog);
+  const { cost, saving, candidateCount, totals } = readCostSummary(catalog);
   return {
     ...readSpend(catalog),
+    isPriced: Object.values(totals).some(({ assetCount }) => assetCount > 0),
     upkeep: { cost, saving, candidateCount },
     advice: listCostAdvice(catalog).items,
     savings: readAdvice(catalog),
@@ -19,7 +20,16 @@ export const loader = pageLoader(({ catalog }) => {
 });
 
 export default function Cost() {
-  const { currency, upkeep, savings } = useLoaderData<typeof loader>();
+  const { currency, upkeep, savings, isPriced, days } = useLoaderData<typeof loader>();
+  if (!isPriced && days.length === 0) {
+    return (
+      <Card>
+        <EmptyState icon={Coins} title="Not monitored">
+          Costs come from a crawl of BigQuery and its job log.
+        </EmptyState>
+      </Card>
+    );
+  }
   return (
     <div className="space-y-4">
       <Card

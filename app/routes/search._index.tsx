@@ -26,6 +26,7 @@ export const loader = pageLoader(async ({ catalog, caller, query, paging }) => {
   const part = paging(20);
   const { answers, ...result } = await presentSearch(catalog, { q, sort, ...part });
   noteSearch(catalog, q, result);
+  part.onCounted?.(Math.min(result.total, DEEPEST_RESULT));
   return {
     q,
     sort,

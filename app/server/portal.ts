@@ -19,7 +19,8 @@ import {
   refuseForeignOrigin,
   securityHeaders,
 } from "./guards.ts";
-import { HTTP_LIMITS, MEGABYTE, readBodyWith } from "./limits.ts";
+import { HTTP_LIMITS } from "./limits.ts";
+import { mcpRouter } from "./mcp-router.ts";
 import { createMetrics } from "./metrics.ts";
 import { namePages, observeRequests } from "./observe.ts";
 import { loadPages } from "./pages.ts";
@@ -27,6 +28,8 @@ import { answerWithProblem, methodNotAllowed } from "./problems.ts";
 import type { ServerSettings } from "./settings.ts";
 import { authenticate, loadSignInMethod } from "./sign-in/gate.ts";
 import { Site } from "./site.ts";
+import { isLongRequest } from "./workers/long-requests.ts";
+import type { WorkerPool } from "./workers/pool.ts";
 
 const SHORTEST_ADMIN_TOKEN = 24;
 
@@ -63,19 +66,9 @@ export function checkBeforeStart({ server, catalog }: PortalParts, adminToken: s
     );
 }
 
-/** The SDK is loaded by the first request, so a portal that no assistant calls does not pay for it. */
-function mcpRouter(): Router {
-  const answer = handler(async (request, response) => {
-    const { answerOverHttp } = await import("../mcp/http.ts");
-    await answerOverHttp(request, response);
-  });
-  return Router()
-    .post("/mcp", readBodyWith(express.json, MEGABYTE), answer)
-    .all("/mcp", (_, response, next) => next(methodNotAllowed(response, ["POST"])));
-}
-
 interface PortalOptions extends PortalParts {
   buildFolder: string;
+  workers: WorkerPool;
   /** Without sign-in it is made up, and returned as a link, when absent. */
   adminToken?: string;
 }
@@ -96,7 +89,7 @@ const DRAIN_MS = 10_000;
 /** Google's load balancer reuses a connection for 600 s. Closing it sooner would fail a request now and then. */
 const KEEP_ALIVE_MS = 620_000;
 
-export async function startPortal({ buildFolder, adminToken, ...parts }: PortalOptions) {
+export async function startPortal({ buildFolder, adminToken, workers, ...parts }: PortalOptions) {
   checkBeforeStart(parts, adminToken);
   const { host, basePath, publicUrl, signIn } = parts.server;
   const token = adminToken || newSecret();
@@ -107,7 +100,10 @@ export async function startPortal({ buildFolder, adminToken, ...parts }: PortalO
   const server = await listen(parts.server);
   const url = `http://${isIPv6(host) ? `[${host}]` : host}:${(server.address() as AddressInfo).port}${basePath}/`;
   const site = new Site(publicUrl ? `${new URL(publicUrl).origin}${basePath}/` : url);
-  server.on("request", createApp(parts, pages, authenticate({ ...parts, site }, createMethod, token)));
+  server.on(
+    "request",
+    createApp(parts, pages, workers, authenticate({ ...parts, site }, createMethod, token)),
+  );
   return {
     url,
     publicUrl: site.url,
@@ -116,11 +112,21 @@ export async function startPortal({ buildFolder, adminToken, ...parts }: PortalO
   };
 }
 
-function createApp(parts: PortalParts, pages: Awaited<ReturnType<typeof loadPages>>, gate: Router) {
+function createApp(
+  parts: PortalParts,
+  pages: Awaited<ReturnType<typeof loadPages>>,
+  workers: WorkerPool,
+  gate: Router,
+) {
   const { server } = parts;
   const { basePath } = server;
   const { logo } = parts.catalog.settings.platform;
   const metrics = createMetrics();
+
+  const render = handler(async (request, response, next) => {
+    const isLong = isLongRequest(request.method, request.route?.path ?? "");
+    await (isLong ? workers.forward(request, response) : pages.render(request, response, next));
+  });
 
   const portal = Router()
     .use("/static", compressed())
@@ -133,13 +139,13 @@ function createApp(parts: PortalParts, pages: Awaited<ReturnType<typeof loadPage
       next();
     })
     .use(gate)
-    .use("/api/v1", apiRouter())
-    .use(mcpRouter())
+    .use("/api/v1", apiRouter(workers))
+    .use(mcpRouter(workers))
     .get("/metrics", metrics.answer)
     .use(({ method }, response, next) =>
       next(method === "GET" || method === "HEAD" ? undefined : methodNotAllowed(response, ["GET"])),
     )
-    .use(namePages(pages.patterns), pages.render);
+    .use(namePages(pages.patterns), render);
 
   return express()
     .disable("x-powered-by")

@@ -16,7 +16,6 @@ export {
   recordSignIn,
   storedPerson,
 } from "./people.ts";
-export { remembered } from "./remembered.ts";
 export { matchAssets, resolveAsset } from "./resolve.ts";
 export { hashOf, isSameSecret, newSecret } from "./secrets.ts";
 export { sessionsUnder } from "./sessions.ts";
@@ -39,6 +38,7 @@ export {
   hiddenByName,
   hiddenDatasets,
   isRestrictedFromAny,
+  isVisible,
   type Rule,
   restrictionsOn,
   type VisibleCatalog,

@@ -2,7 +2,7 @@ import { and, eq, gt, lte } from "drizzle-orm";
 import type { Catalog } from "#catalog/store";
 import { param, preparedFor } from "#db/queries.ts";
 import { sessions } from "#db/schema/access.ts";
-import { writeBookkeeping } from "#db/write.ts";
+import { write } from "#db/write.ts";
 import { hashOf, newSecret } from "./secrets.ts";
 
 const statements = preparedFor((db) => ({
@@ -23,7 +23,7 @@ export function sessionsUnder(catalog: Catalog, authority: string) {
     /** Returns the secret for the browser to keep. */
     async start(holder: string, lifeMs: number): Promise<string> {
       const secret = newSecret();
-      await writeBookkeeping(db, () => {
+      await write(db, () => {
         db.delete(sessions).where(lte(sessions.expiresAt, catalog.now())).run();
         db.insert(sessions)
           .values({ hash: keyOf(secret), holder, expiresAt: catalog.now() + lifeMs })
@@ -33,7 +33,7 @@ export function sessionsUnder(catalog: Catalog, authority: string) {
     },
     find: (secret: string) => statements(db).current.get({ hash: keyOf(secret), now: catalog.now() }),
     async end(secret: string): Promise<void> {
-      await writeBookkeeping(db, () =>
+      await write(db, () =>
         db
           .delete(sessions)
           .where(eq(sessions.hash, keyOf(secret)))

@@ -7,7 +7,7 @@ import { HeliosError } from "#catalog/util/errors.ts";
 import { DAY, HOUR } from "#catalog/util/time.ts";
 import { param, preparedFor } from "#db/queries.ts";
 import { apiTokens } from "#db/schema/access.ts";
-import { ifWritable, writeBookkeeping } from "#db/write.ts";
+import { ifWritable, write } from "#db/write.ts";
 import { changeAccess } from "./changes.ts";
 import { callerFor } from "./people.ts";
 import { hashOf, newSecret } from "./secrets.ts";
@@ -99,9 +99,7 @@ export async function callerOfToken(catalog: Catalog, token: string): Promise<Ca
   // To the hour, so that reading does not mean writing.
   if (now - (usedAt ?? 0) >= HOUR)
     await ifWritable(
-      writeBookkeeping(db, () =>
-        db.update(apiTokens).set({ usedAt: now }).where(eq(apiTokens.name, name)).run(),
-      ),
+      write(db, () => db.update(apiTokens).set({ usedAt: now }).where(eq(apiTokens.name, name)).run()),
     );
   return caller;
 }

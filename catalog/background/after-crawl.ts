@@ -14,7 +14,7 @@ import { updateSearchIndex } from "#catalog/search";
 import { updatePropagation } from "#catalog/sensitivity";
 import { refreshStewardshipUsage } from "#catalog/stewardship";
 import type { Catalog } from "#catalog/store";
-import { refreshUsage, updateDashboards } from "#catalog/usage";
+import { refreshSummaries, refreshUsage, updateDashboards } from "#catalog/usage";
 import { applyRetention, daysSinceRetention } from "./retention.ts";
 
 /** So that a daily crawl always prunes, and a frequent one seldom does. */
@@ -43,6 +43,7 @@ export async function afterSource(catalog: Catalog, crawl: Crawl): Promise<void>
     () => updateDrift(catalog, coverageOf),
     updatePropagation,
     refreshUsage,
+    refreshSummaries,
     updateAlternatives,
     refreshStewardshipUsage,
     () => log.update({ activity: "Judging what is unused" }),

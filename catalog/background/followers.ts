@@ -4,12 +4,38 @@ import { regroup, updateAlternatives } from "#catalog/alternatives";
 import { followEdits } from "#catalog/cleanup";
 import { notifyOfDeprecations } from "#catalog/curation";
 import type { CatalogSettings } from "#catalog/model/settings/catalog.ts";
-import { updateSearchIndex } from "#catalog/search";
-import { propagateEdits } from "#catalog/sensitivity";
+import { indexNewestChanges, isIndexBehind, updateEmbeddedIndex, updateSearchIndex } from "#catalog/search";
+import { isPropagating, propagateEdits } from "#catalog/sensitivity";
 import { recordCoverage, refreshStewardship, updateHoldings } from "#catalog/stewardship";
-import { afterStoring, type Catalog, type EditFollowers, openStore } from "#catalog/store";
+import {
+  afterStoring,
+  type Catalog,
+  type EditFollowers,
+  finishStagedEdits,
+  hasStagedEdits,
+  isCrawling,
+  openStore,
+  wake,
+} from "#catalog/store";
 
-const FOLLOWERS: EditFollowers = {
+/** As many as an answer may wait for. */
+const FEW_DOWNSTREAM = 25;
+
+/** Does all that follows from the edits so far, and that has not been done yet. */
+export async function catchUp(catalog: Catalog): Promise<void> {
+  await finishStagedEdits(catalog);
+  await propagateEdits(catalog);
+  // A crawl ends by doing the rest itself.
+  if (isCrawling(catalog)) return;
+  await updateAlternatives(catalog);
+  await refreshStewardship(catalog);
+  await updateEmbeddedIndex(catalog);
+}
+
+export const isBehind = (catalog: Catalog): boolean =>
+  hasStagedEdits(catalog) || isPropagating(catalog) || (!isCrawling(catalog) && isIndexBehind(catalog));
+
+const FOLLOWERS: Omit<EditFollowers, "afterCommit"> = {
   onEdits(catalog, revision) {
     followEdits(catalog, revision);
     notifyOfDeprecations(catalog, revision);
@@ -19,13 +45,33 @@ const FOLLOWERS: EditFollowers = {
     updateHoldings(catalog, assetIds);
     recordCoverage(catalog);
   },
-  async afterCommit(catalog, wereMany) {
-    await afterStoring(propagateEdits(catalog));
-    if (wereMany) await afterStoring(updateAlternatives(catalog));
-    if (wereMany) await afterStoring(refreshStewardship(catalog));
-    await afterStoring(updateSearchIndex(catalog));
-  },
 };
 
-export const openCatalog = (dataFolder: string, ownSettings: CatalogSettings): Promise<Catalog> =>
-  openStore(dataFolder, ownSettings, FOLLOWERS);
+/** A command leaves nothing for later. */
+async function afterCommandsEdit(catalog: Catalog, wereMany: boolean): Promise<void> {
+  await afterStoring(propagateEdits(catalog));
+  if (wereMany) await afterStoring(updateAlternatives(catalog));
+  if (wereMany) await afterStoring(refreshStewardship(catalog));
+  await afterStoring(updateSearchIndex(catalog));
+}
+
+/** A portal answers once an edit is stored and searchable. Whatever takes longer follows in `catchUp`. */
+async function afterPortalsEdit(catalog: Catalog): Promise<void> {
+  await afterStoring(indexNewestChanges(catalog));
+  await afterStoring(
+    propagateEdits(catalog, { most: FEW_DOWNSTREAM }).then(() => indexNewestChanges(catalog)),
+  );
+  wake(catalog, "catching up");
+}
+
+export async function openCatalog(
+  dataFolder: string,
+  ownSettings: CatalogSettings,
+  { isInPortal = false } = {},
+) {
+  const afterCommit = isInPortal ? afterPortalsEdit : afterCommandsEdit;
+  const catalog = await openStore(dataFolder, ownSettings, { ...FOLLOWERS, afterCommit });
+  // Before anything is read, so that nobody sees a part of an import whose process has died.
+  await afterStoring(finishStagedEdits(catalog));
+  return catalog;
+}

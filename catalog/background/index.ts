@@ -1,7 +1,7 @@
 // Work that nobody waits for, and the wiring of the features to the store.
 
 export { afterAllSources, afterSource } from "./after-crawl.ts";
-export { openCatalog } from "./followers.ts";
+export { catchUp, openCatalog } from "./followers.ts";
 export { portalJobs } from "./jobs.ts";
 export { startSending } from "./outbox/sender.ts";
 export { startJobs } from "./runner.ts";

@@ -1,7 +1,7 @@
 // Possible savings that are not cleanup candidates, because each needs a choice that Helios cannot make.
 
 import { and, asc, between, desc, eq, lt, type SQL, sql } from "drizzle-orm";
-import { remembered, type VisibleCatalog } from "#catalog/access";
+import type { VisibleCatalog } from "#catalog/access";
 import { listDatasets, readProfiles } from "#catalog/inventory";
 import { idsOf } from "#catalog/model/asset.ts";
 import { assetPath } from "#catalog/model/paths.ts";
@@ -68,7 +68,7 @@ const TABLES_SHOWN = 10;
 /**
  * For each scratch dataset without a default expiration, the shortest lifetime that would have broken no logged read.
  */
-const proposeLifetimes = remembered("lifetimes", (catalog) => {
+function proposeLifetimes(catalog: VisibleCatalog) {
   const { db } = catalog;
   const exemptions = readExemptions(catalog);
   const scratch = listDatasets(catalog)
@@ -111,7 +111,7 @@ const proposeLifetimes = remembered("lifetimes", (catalog) => {
       outlived: outlived.slice(0, TABLES_SHOWN),
     };
   });
-});
+}
 
 /** Tells owners, once for each expiration time. Call inside a transaction. */
 export function warnOfExpiries(catalog: Catalog): void {

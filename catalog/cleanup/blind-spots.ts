@@ -1,6 +1,5 @@
 // Describes the evidence for a verdict, and what it could not take into account.
 
-import { remembered } from "#catalog/access";
 import { sourcesWithUnseenDashboards } from "#catalog/declared";
 import { viewsWithIncompleteParents } from "#catalog/lineage";
 import { gapsIn, isSamePlace } from "#catalog/model/jobs.ts";
@@ -39,7 +38,7 @@ export function blindSpotsOf({
 }
 
 /** Use that is known to exist but cannot be tied to any table, by location. */
-export const unseenUse = remembered("unseen use", (catalog: Catalog) => {
+export function unseenUse(catalog: Catalog) {
   const jobsIn = new Map<string, number>();
   const since = catalog.now() - catalog.settings.cleanup.windowDays * DAY;
   for (const { location, count, reader } of everyUnknownRead(catalog, { since })) {
@@ -60,4 +59,4 @@ export const unseenUse = remembered("unseen use", (catalog: Catalog) => {
         `What the dashboards of ${sources.join(", ")} stand on, since they were not read in full.`,
     ].filter((spot) => spot !== false);
   };
-});
+}

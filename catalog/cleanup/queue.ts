@@ -1,6 +1,6 @@
 import { and, count, desc, eq, gte, isNotNull, not, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
-import { remembered, resolveAsset, type VisibleCatalog } from "#catalog/access";
+import { resolveAsset, type VisibleCatalog } from "#catalog/access";
 import { listDatasets, readProfiles, resolveDomain, resolveHolder } from "#catalog/inventory";
 import { type AssetProfile, assetIdsOf, withOwnerNames } from "#catalog/model/asset.ts";
 import type { Domain } from "#catalog/model/domains.ts";
@@ -135,7 +135,7 @@ export function listCandidates(catalog: VisibleCatalog, query: QueueFilter & Pag
 }
 
 /** The domains that have candidates, the most expensive first. */
-const savingsByDomain = remembered("candidates by domain", (catalog, chosen: QueueFilter) => {
+function savingsByDomain(catalog: VisibleCatalog, chosen: QueueFilter) {
   const domainOf = new Map(listDatasets(catalog).flatMap(({ id, domain }) => (domain ? [[id, domain]] : [])));
   if (domainOf.size === 0) return [];
   const sums = new Map<string, Domain & { size: number; saving: number }>();
@@ -152,9 +152,9 @@ const savingsByDomain = remembered("candidates by domain", (catalog, chosen: Que
     sums.set(key, { ...sum, size: sum.size + size, saving: sum.saving + saving });
   }
   return [...sums.values()].sort((a, b) => b.saving - a.saving);
-});
+}
 
-const sumCandidates = remembered("candidates", (catalog, chosen: QueueFilter) => {
+function sumCandidates(catalog: VisibleCatalog, chosen: QueueFilter) {
   // A page can stop at its last row. A sum reads every row, and then one pass over the names beats looking each up.
   const where = and(
     candidatesWhere(catalog, { ...chosen, filter: "" }),
@@ -169,7 +169,7 @@ const sumCandidates = remembered("candidates", (catalog, chosen: QueueFilter) =>
       .where(where)
       .get() ?? {};
   return { total, saving, groups: dearestGroups(catalog, where) };
-});
+}
 
 const GROUPS_SHOWN = 6;
 

@@ -1,5 +1,5 @@
 import { eq, getTableColumns, gt } from "drizzle-orm";
-import { remembered, type VisibleCatalog } from "#catalog/access";
+import type { VisibleCatalog } from "#catalog/access";
 import { isRemovable, VERDICTS, type Verdict, verdictOn } from "#catalog/model/verdict.ts";
 import { inList } from "#db/queries.ts";
 import { verdicts, verdictTotals } from "#db/schema/cleanup.ts";
@@ -37,7 +37,7 @@ function add(
 }
 
 /** As of the last crawl, with only the most expensive datasets. */
-const judgedCosts = remembered("costs", (catalog): Costs => {
+function judgedCosts(catalog: VisibleCatalog): Costs {
   const totals = Object.fromEntries(SHARES.map((share) => [share, { assetCount: 0, cost: 0 }]));
   const costs = { totals, datasets: new Map() } as Costs;
   const stored = catalog.db
@@ -51,11 +51,11 @@ const judgedCosts = remembered("costs", (catalog): Costs => {
   }
   const dearest = [...costs.datasets].sort(([, a], [, b]) => b.cost - a.cost).slice(0, DATASETS_SHOWN);
   return { ...costs, datasets: new Map(dearest) };
-});
+}
 
 /** What the warehouse costs each month, by verdict and by dataset. */
 export function readCostSummary(catalog: VisibleCatalog) {
-  const costs = structuredClone(judgedCosts(catalog));
+  const costs = judgedCosts(catalog);
   const exemptions = readExemptions(catalog);
   const exempt = catalog.db.select().from(verdicts).where(inList(verdicts.assetId, exemptions.keys())).all();
   for (const { assetId, datasetId, verdict, cost } of exempt) {

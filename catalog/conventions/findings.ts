@@ -1,6 +1,6 @@
 import { and, count, eq, isNotNull, isNull } from "drizzle-orm";
 import { z } from "zod";
-import { remembered, shownText, type VisibleCatalog } from "#catalog/access";
+import { shownText, type VisibleCatalog } from "#catalog/access";
 import { canEdit, readProfiles } from "#catalog/inventory";
 import { requireRole } from "#catalog/model/caller.ts";
 import { RULE_NAMES, RULES, type RuleName } from "#catalog/model/convention-rules.ts";
@@ -16,15 +16,14 @@ export const conventionFindingsQuery = z.object({
   waived: flagParam,
 });
 
-const countByRule = remembered("convention counts", (catalog) =>
+const countByRule = (catalog: VisibleCatalog) =>
   catalog.db
     .select({ rule: findings.rule, severity: findings.severity, all: count(), waived: count(waivers.key) })
     .from(findings)
     .leftJoin(waivers, eq(waivers.key, findings.key))
     .groupBy(findings.severity, findings.rule)
     .all()
-    .map(({ all, ...row }) => ({ ...row, rule: row.rule as RuleName, open: all - row.waived })),
-);
+    .map(({ all, ...row }) => ({ ...row, rule: row.rule as RuleName, open: all - row.waived }));
 
 /** Without waived findings. Null when no preset is chosen. */
 export function summariseConventions(catalog: VisibleCatalog): { errors: number; warnings: number } | null {

@@ -1,5 +1,5 @@
 import { and, eq, gte, sql } from "drizzle-orm";
-import { remembered, type VisibleCatalog } from "#catalog/access";
+import type { VisibleCatalog } from "#catalog/access";
 import { hasRole } from "#catalog/model/caller.ts";
 import type { Catalog } from "#catalog/store";
 import { computeCost, daysAgo, RECENT_DAYS, ratesIn, readLogCoverage, slotCost } from "#catalog/usage";
@@ -46,7 +46,7 @@ const work = {
 const since = (from: string, account?: string) =>
   and(gte(spend.day, from), account === undefined ? undefined : eq(spend.account, account));
 
-const bytesByDay = remembered("spend", ({ db }: Catalog, from: string, account: string | undefined) => {
+function bytesByDay({ db }: Catalog, from: string, account: string | undefined) {
   const totals = db
     .select({ day: spend.day, bytes: work.bytesBilled })
     .from(spend)
@@ -54,10 +54,10 @@ const bytesByDay = remembered("spend", ({ db }: Catalog, from: string, account: 
     .groupBy(spend.day)
     .all();
   return new Map(totals.map(({ day, bytes }) => [day, bytes]));
-});
+}
 
 /** The last 30 days, as everywhere: those whole days, and today. The account that scans the most comes first. */
-const recentCosts = remembered("spenders", (catalog: Catalog) => {
+function recentCosts(catalog: Catalog) {
   const rows = catalog.db
     .select({ account: spend.account, location: spend.location, ...work })
     .from(spend)
@@ -72,7 +72,7 @@ const recentCosts = remembered("spenders", (catalog: Catalog) => {
   return Array.from(groupBy(priced), ([account, costs]) => ({ account, ...sumOf(costs) })).sort(
     (a, b) => b.bytes - a.bytes,
   );
-});
+}
 
 interface Costs {
   bytes: number;

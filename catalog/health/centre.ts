@@ -68,7 +68,17 @@ export function readHealth(catalog: VisibleCatalog) {
 
 export type Health = ReturnType<typeof readHealth>;
 
+/** The worst of the lights, without working out each. */
 export function summariseHealth(catalog: VisibleCatalog) {
   const { total } = listAlerts(catalog, { state: "open", grouped: true, limit: 0 });
-  return { light: readHealth(catalog).light, openAlerts: total };
+  const open = catalog.db
+    .selectDistinct({ severity: alerts.severity })
+    .from(alerts)
+    .where(and(isNull(alerts.resolvedAt), alertsVisibleTo(catalog)))
+    .all();
+  const lights: Light[] = [
+    isMonitored(catalog, "crawls") ? "green" : "none",
+    ...open.map(({ severity }) => severity),
+  ];
+  return { light: worstOf(lights), openAlerts: total };
 }

@@ -2,7 +2,7 @@
 // scheduled queries, and those that a company's own label names.
 
 import { hash } from "node:crypto";
-import { hiddenByName, isRestrictedFromAny, remembered, type VisibleCatalog } from "#catalog/access";
+import { hiddenByName, isRestrictedFromAny, type VisibleCatalog } from "#catalog/access";
 import { isWithin, type NodeColumn } from "#catalog/lineage";
 import type { RunOutcome } from "#catalog/model/health.ts";
 import {
@@ -16,8 +16,16 @@ import { fullName } from "#catalog/model/names.ts";
 import { familyNameOf } from "#catalog/model/shards.ts";
 import { TOOLS } from "#catalog/model/tools/registry.ts";
 import type { Tool } from "#catalog/model/tools/tool.ts";
-import { type Catalog, nodesOfName, wholeOf } from "#catalog/store";
-import { columnsNamedBy, computeCost, daysAgo, RECENT_DAYS, ratesIn, type Work } from "#catalog/usage";
+import { type Catalog, nodesOfName, stateOf, wholeOf } from "#catalog/store";
+import {
+  columnsNamedBy,
+  computeCost,
+  daysAgo,
+  RECENT_DAYS,
+  ratesIn,
+  usageVersion,
+  type Work,
+} from "#catalog/usage";
 import { groupBy } from "#catalog/util/group-by.ts";
 import { dayOf } from "#catalog/util/time.ts";
 import { listOf, preparedFor } from "#db/queries.ts";
@@ -173,26 +181,35 @@ function pipelineOf(catalog: Catalog, key: string, oldestFirst: Activity[]) {
 /** Its tables are lineage nodes. */
 export type LoggedPipeline = ReturnType<typeof pipelineOf>;
 
-const everyPipeline = remembered("logged pipelines", (catalog: Catalog) => {
-  const from = dayOf(daysAgo(catalog, RECENT_DAYS));
-  const activity = statements(catalog.db)
-    .activity.all({ reporting: listOf(REPORTING), from })
-    // Of two at the same instant, the failure counts as the later.
-    .sort((a, b) => a.at - b.at || Number(a.outcome === "failed") - Number(b.outcome === "failed"));
-  const byKey = groupBy(activity.map((each) => [keyOf(each), each]));
-  return [...byKey].map(([key, own]) => ({ key, pipeline: pipelineOf(catalog, key, own) }));
-});
+const everyPipeline = stateOf(
+  "logged pipelines",
+  (catalog) => {
+    const from = dayOf(daysAgo(catalog, RECENT_DAYS));
+    const activity = statements(catalog.db)
+      .activity.all({ reporting: listOf(REPORTING), from })
+      // Of two at the same instant, the failure counts as the later.
+      .sort((a, b) => a.at - b.at || Number(a.outcome === "failed") - Number(b.outcome === "failed"));
+    const byKey = groupBy(activity.map((each) => [keyOf(each), each]));
+    return [...byKey].map(([key, own]) => ({ key, pipeline: pipelineOf(catalog, key, own) }));
+  },
+  usageVersion,
+);
+
+const hiddenByRestrictions = stateOf("hidden pipelines", () => new Map<string, Set<string>>(), usageVersion);
 
 /** Judged by all the stored history, since a name outlasts the jobs that it was chosen for. */
-const hiddenKeys = remembered("hidden pipelines", (catalog) => {
+function hiddenKeys(catalog: VisibleCatalog): Set<string> {
   const { datasets, authorsTouching } = statements(wholeOf(catalog).db);
   const hidden = datasets.all().filter(hiddenByName(catalog));
-  const authors = authorsTouching.all({
-    reporting: listOf(REPORTING),
-    datasets: listOf(hidden.map(({ project, dataset }) => `${project} ${dataset}`)),
-  });
-  return new Set(authors.map(keyOf));
-});
+  const names = listOf(hidden.map(({ project, dataset }) => `${project} ${dataset}`));
+  const known = hiddenByRestrictions(catalog);
+  if (!known.has(names))
+    known.set(
+      names,
+      new Set(authorsTouching.all({ reporting: listOf(REPORTING), datasets: names }).map(keyOf)),
+    );
+  return known.get(names) as Set<string>;
+}
 
 /**
  * A pipeline's name may reveal any dataset that it has touched. One that names no table, or that may have read tables

@@ -1,6 +1,6 @@
 // Whether each signal has anything to judge by. Without that, the lack of an alert means nothing.
 
-import { remembered } from "#catalog/access";
+import type { VisibleCatalog } from "#catalog/access";
 import type { Signal } from "#catalog/model/signals.ts";
 import { dayOf } from "#catalog/util/time.ts";
 import { ignoredBefore } from "./checks/finding.ts";
@@ -28,9 +28,9 @@ const EVIDENCE: Record<Exclude<Signal, "spend">, string[]> = {
   upstream: ["definitions"],
 };
 
-export const isMonitored = remembered("monitored", (catalog, signal: keyof typeof EVIDENCE): boolean => {
+export function isMonitored(catalog: VisibleCatalog, signal: keyof typeof EVIDENCE): boolean {
   const since = ignoredBefore(catalog);
   const learns = Number(catalog.settings.health.freshness.learn);
   const values = { since, learns, firstDay: dayOf(since), today: dayOf(catalog.now()) };
   return EVIDENCE[signal].some((rows) => catalog.db.$prepare(`select 1 from ${rows} limit 1`).get(values));
-});
+}

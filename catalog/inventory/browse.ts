@@ -1,6 +1,6 @@
 import { and, asc, count, desc, eq, gt, inArray, ne, notInArray, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
-import { remembered, resolveAsset, type VisibleCatalog } from "#catalog/access";
+import { resolveAsset, type VisibleCatalog } from "#catalog/access";
 import type { AssetStatus } from "#catalog/model/asset.ts";
 import { idsOf } from "#catalog/model/asset.ts";
 import { type Catalog, curatedAssets, layerOf } from "#catalog/store";
@@ -11,6 +11,7 @@ import { containsText } from "#db/queries.ts";
 import { assets, datasetTotals, records } from "#db/schema/inventory.ts";
 import { domainNamed, domainResolver } from "./domains.ts";
 import { groupByName } from "./name-groups.ts";
+import { ofDatasets } from "./of-datasets.ts";
 import { readProfiles } from "./profiles.ts";
 
 /** What lists show by default: everything that may still be there. */
@@ -26,7 +27,7 @@ function totalOf(field: "asset_count" | "size_bytes", statuses: AssetStatus[], d
 }
 
 /** Every dataset that the caller may see, by name, without descriptions. */
-export const listDatasets = remembered("datasets", (catalog: Catalog) => {
+export const listDatasets = ofDatasets("datasets", (catalog: Catalog) => {
   const rows = catalog.db
     .select({
       id: assets.id,
@@ -54,7 +55,7 @@ export const listDatasets = remembered("datasets", (catalog: Catalog) => {
 
 export type DatasetSummary = ReturnType<typeof listDatasets>[number];
 
-const listProjects = remembered("projects", (catalog) => {
+const listProjects = ofDatasets("projects", (catalog) => {
   const projects = new Map<string, { source: string; project: string; datasetCount: number }>();
   for (const { source, project } of listDatasets(catalog)) {
     const key = JSON.stringify([source, project]);
@@ -64,7 +65,7 @@ const listProjects = remembered("projects", (catalog) => {
 });
 
 /** The datasets that are in no domain, by the stem of their names. */
-export const nameGroups = remembered("name groups", (catalog) =>
+export const nameGroups = ofDatasets("name groups", (catalog) =>
   groupByName(listDatasets(catalog).filter(({ domain }) => !domain)),
 );
 
@@ -212,7 +213,7 @@ export const sum = (datasets: DatasetSummary[], field: "assetCount" | "sizeBytes
   datasets.reduce((total, dataset) => total + dataset[field], 0);
 
 /** The size of the catalog, and each layer's largest datasets. Datasets in no layer come last, under `null`. */
-export const readOverview = remembered("overview", (catalog) => {
+export const readOverview = ofDatasets("overview", (catalog) => {
   const datasets = listDatasets(catalog).toSorted((a, b) => b.assetCount - a.assetCount);
   const perLayer = Math.ceil(DATASETS_SHOWN / new Set(datasets.map(({ layer }) => layer)).size);
   const layers = [...catalog.settings.layers, { name: null, description: undefined }]

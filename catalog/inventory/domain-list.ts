@@ -1,5 +1,5 @@
 // The domains with their datasets, and the groups of datasets that could become more.
-import { datasetMatcher, isRestrictedFromAny, remembered, type VisibleCatalog } from "#catalog/access";
+import { datasetMatcher, isRestrictedFromAny, type VisibleCatalog } from "#catalog/access";
 import { idsOf } from "#catalog/model/asset.ts";
 import { hasRole } from "#catalog/model/caller.ts";
 import type { Domain } from "#catalog/model/domains.ts";
@@ -8,10 +8,11 @@ import { groupBy } from "#catalog/util/group-by.ts";
 import { type DatasetSummary, listDatasets, nameGroups, sum, summaryOf } from "./browse.ts";
 import { directoryOf } from "./directory.ts";
 import { definitionNamed, domainDefinitions, domainNamed } from "./domains.ts";
+import { ofDatasets } from "./of-datasets.ts";
 import { canEdit } from "./permissions.ts";
 import { readProfiles, recentUsage } from "./profiles.ts";
 
-const datasetsByDomain = remembered("datasets by domain", (catalog) =>
+const datasetsByDomain = ofDatasets("datasets by domain", (catalog) =>
   groupBy(listDatasets(catalog).flatMap((it) => (it.domain ? [[it.domain.key, it] as const] : []))),
 );
 
@@ -79,7 +80,7 @@ const GROUPS_SUGGESTED = 12;
  * The datasets of no domain, grouped by name. Groups that hold something for readers come first, the most read
  * and then the largest. Sandboxes are left out.
  */
-export const suggestDomains = remembered("suggested domains", (catalog) => {
+export const suggestDomains = ofDatasets("suggested domains", (catalog) => {
   const roles = new Map(catalog.settings.layers.map(({ name, role }) => [name as string | null, role]));
   const isForReaders = ({ layer }: DatasetSummary) => !["source", "staging"].includes(roles.get(layer) ?? "");
   const usage = recentUsage(catalog, idsOf(listDatasets(catalog)));

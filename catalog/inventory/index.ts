@@ -25,6 +25,7 @@ export {
 export { definitionNamed, domainNamed } from "./domains.ts";
 export { readWarehouseAccess, visibleFacts } from "./facts.ts";
 export { readHistory } from "./history.ts";
+export { ofDatasets } from "./of-datasets.ts";
 export { labelOwnerFinder, NOBODY, ownerNamed } from "./owners.ts";
 export { canEdit, isOwner, requireEditor } from "./permissions.ts";
 export { readColumns, readProfile, readProfiles, recentUsage } from "./profiles.ts";

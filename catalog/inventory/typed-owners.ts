@@ -1,6 +1,6 @@
 // People and teams as someone types them: whom a name means, whom to offer, and which names fit nobody.
 import { and, eq, gt, notInArray } from "drizzle-orm";
-import { remembered, type VisibleCatalog } from "#catalog/access";
+import type { VisibleCatalog } from "#catalog/access";
 import type { Owner } from "#catalog/model/asset.ts";
 import type { Catalog } from "#catalog/store";
 import { isMisspelt } from "#catalog/util/edit-distance.ts";
@@ -27,7 +27,7 @@ export function resolveTeams(catalog: Catalog, typed: string[]): string[] {
 }
 
 /** The directory, and those whom only a label or an edit names, if they own something that the caller sees. */
-const knownOwners = remembered("known owners", (catalog) => {
+function knownOwners(catalog: VisibleCatalog) {
   const directory = directoryOf(catalog);
   const holders = catalog.db
     .selectDistinct({ name: holdingTotals.holder })
@@ -39,7 +39,7 @@ const knownOwners = remembered("known owners", (catalog) => {
     const owner = directory.owner(name);
     return { owner, name: bare(name), title: bare(owner.title) };
   });
-});
+}
 
 const knownOfType = (catalog: VisibleCatalog, only?: OwnerType) =>
   knownOwners(catalog).filter(({ owner }) => !only || owner.type === only);

@@ -27,7 +27,8 @@ const MOSTLY = 0.8;
 
 const NAME_TESTS = USUAL_LAYERS.map(({ name, datasets }) => ({
   name,
-  fits: matchesAny(datasets, { ignoreCase: true }),
+  // As in dbt's `analytics_stg_shop`.
+  fits: matchesAny(name === "staging" ? [...datasets, "*_stg_*"] : datasets, { ignoreCase: true }),
   starts: matchesAny(
     datasets.filter((pattern) => !pattern.startsWith("*")),
     { ignoreCase: true },

@@ -1,6 +1,6 @@
 import { and, eq, ne, type SQL } from "drizzle-orm";
 import { z } from "zod";
-import { remembered, type VisibleCatalog } from "#catalog/access";
+import type { VisibleCatalog } from "#catalog/access";
 import { listDatasets } from "#catalog/inventory";
 import type { Edge } from "#catalog/model/graph.ts";
 import { type Catalog, IS_CURRENT, JOINS, jobsSince } from "#catalog/store";
@@ -68,57 +68,57 @@ interface MapOptions {
 }
 
 /** How data moves between datasets. Of a warehouse too large to draw it keeps the busiest flows. */
-export const readMap = remembered(
-  "lineage map",
-  (catalog, { filter, purpose = "list", prefersExact }: z.output<typeof mapQuery> & MapOptions) => {
-    const limits = LIMITS[purpose];
-    const visible = listDatasets(catalog);
-    const wanted = filter.toLowerCase();
-    const named = visible.filter(
-      ({ name, dataset }) => prefersExact && [name, dataset].some((it) => it.toLowerCase() === wanted),
-    );
-    const matches = new Map(
-      visible.map((it) => [
-        it.id,
-        named.length > 0 ? named.includes(it) : it.name.toLowerCase().includes(wanted),
-      ]),
-    );
-    const counted = allFlows(catalog.db)
-      .all()
-      .filter(({ from, to }) => matches.has(from) && matches.has(to));
-    const between = counted
-      .filter(({ from, to }) => from !== to && (matches.get(from) || matches.get(to)))
-      .sort((a, b) => b.count - a.count);
+export function readMap(
+  catalog: VisibleCatalog,
+  { filter, purpose = "list", prefersExact }: z.output<typeof mapQuery> & MapOptions,
+) {
+  const limits = LIMITS[purpose];
+  const visible = listDatasets(catalog);
+  const wanted = filter.toLowerCase();
+  const named = visible.filter(
+    ({ name, dataset }) => prefersExact && [name, dataset].some((it) => it.toLowerCase() === wanted),
+  );
+  const matches = new Map(
+    visible.map((it) => [
+      it.id,
+      named.length > 0 ? named.includes(it) : it.name.toLowerCase().includes(wanted),
+    ]),
+  );
+  const counted = allFlows(catalog.db)
+    .all()
+    .filter(({ from, to }) => matches.has(from) && matches.has(to));
+  const between = counted
+    .filter(({ from, to }) => from !== to && (matches.get(from) || matches.get(to)))
+    .sort((a, b) => b.count - a.count);
 
-    const drawn = new Set<number>();
-    const flows: typeof between = [];
-    for (const flow of between) {
-      const added = [flow.from, flow.to].filter((id) => !drawn.has(id));
-      if (drawn.size + added.length > limits.datasets || flows.length >= limits.flows) continue;
-      for (const id of added) drawn.add(id);
-      flows.push(flow);
-    }
+  const drawn = new Set<number>();
+  const flows: typeof between = [];
+  for (const flow of between) {
+    const added = [flow.from, flow.to].filter((id) => !drawn.has(id));
+    if (drawn.size + added.length > limits.datasets || flows.length >= limits.flows) continue;
+    for (const id of added) drawn.add(id);
+    flows.push(flow);
+  }
 
-    const edgesWithin = new Map(
-      counted.filter(({ from, to }) => from === to).map(({ from, count }) => [from, count]),
-    );
-    const datasets = visible.map(({ id, name, project, dataset, layer, assetCount }) => {
-      return { id, name, project, dataset, layer, assetCount, edgesWithin: edgesWithin.get(id) ?? 0 };
-    });
-    const connected = new Set(between.flatMap(({ from, to }) => [from, to]));
-    const unconnected = datasets.filter(({ id }) => matches.get(id) && !connected.has(id));
-    return {
-      datasets: datasets.filter(({ id }) => drawn.has(id)),
-      /** The ids of those that the filter found, as opposed to their neighbours. */
-      matches: wanted ? [...drawn].filter((id) => matches.get(id)) : [],
-      flows,
-      flowCount: between.length,
-      truncated: flows.length < between.length,
-      unconnected: unconnected.slice(0, UNCONNECTED_SHOWN),
-      unconnectedCount: unconnected.length,
-    };
-  },
-);
+  const edgesWithin = new Map(
+    counted.filter(({ from, to }) => from === to).map(({ from, count }) => [from, count]),
+  );
+  const datasets = visible.map(({ id, name, project, dataset, layer, assetCount }) => {
+    return { id, name, project, dataset, layer, assetCount, edgesWithin: edgesWithin.get(id) ?? 0 };
+  });
+  const connected = new Set(between.flatMap(({ from, to }) => [from, to]));
+  const unconnected = datasets.filter(({ id }) => matches.get(id) && !connected.has(id));
+  return {
+    datasets: datasets.filter(({ id }) => drawn.has(id)),
+    /** The ids of those that the filter found, as opposed to their neighbours. */
+    matches: wanted ? [...drawn].filter((id) => matches.get(id)) : [],
+    flows,
+    flowCount: between.length,
+    truncated: flows.length < between.length,
+    unconnected: unconnected.slice(0, UNCONNECTED_SHOWN),
+    unconnectedCount: unconnected.length,
+  };
+}
 
 export type DatasetMap = ReturnType<typeof readMap>;
 

@@ -9,6 +9,7 @@ interface ImportReport {
   missingCount: number;
   undecidedDatasets: string[];
   undefinedTerms: string[];
+  newDomains: string[];
   withdrawnCount: number;
   unknownOwners: string[];
   rowsNamingRestrictedData: number[];
@@ -38,6 +39,7 @@ export function notesOn({
   missingCount,
   undecidedDatasets,
   undefinedTerms,
+  newDomains,
   withdrawnCount,
   unknownOwners,
   rowsNamingRestrictedData: rows,
@@ -50,6 +52,7 @@ export function notesOn({
       `A domain holds whole datasets. These keep theirs, since their tables' rows disagree with it or each other: ${undecidedDatasets.join(", ")}.`,
     undefinedTerms.length > 0 &&
       `New terms, yet to be defined in the glossary: ${undefinedTerms.join(", ")}.`,
+    newDomains.length > 0 && `New domains: ${newDomains.join(", ")}.`,
     withdrawnCount > 0 &&
       `${countOf(withdrawnCount, "edit")} withdrawn, by a cell that is empty or holds the source's own text.`,
     outdatedCells > 0 &&

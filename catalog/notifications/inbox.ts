@@ -6,7 +6,7 @@ import { wholeOf } from "#catalog/store";
 import { mapItems, type Paging, USUAL_LIMIT, uncounted } from "#catalog/util/paging.ts";
 import { inList, inListParam, listOf, param, preparedFor } from "#db/queries.ts";
 import { inbox } from "#db/schema/notifications.ts";
-import { writeBookkeeping } from "#db/write.ts";
+import { write } from "#db/write.ts";
 import type { StoredMessage } from "./message.ts";
 import { redactorFor } from "./reach.ts";
 
@@ -81,6 +81,6 @@ export async function markRead(visible: VisibleCatalog, which: z.output<typeof r
   const { db } = catalog;
   const isChosen = "id" in which ? eq(inbox.id, which.id) : lte(inbox.id, which.upTo);
   const isUnread = and(eq(inbox.recipient, visible.caller.id), isNull(inbox.readAt), isChosen);
-  await writeBookkeeping(db, () => db.update(inbox).set({ readAt: catalog.now() }).where(isUnread).run());
+  await write(db, () => db.update(inbox).set({ readAt: catalog.now() }).where(isUnread).run());
   return { unread: countUnread(visible) };
 }

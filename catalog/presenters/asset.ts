@@ -9,7 +9,7 @@ import { ancestorsOf } from "#catalog/model/column-names.ts";
 import { type Field, fieldNamed, fieldsWith, textsOf } from "#catalog/model/fields/registry.ts";
 import { systemOf } from "#catalog/model/systems.ts";
 import { followState } from "#catalog/notifications";
-import { annotatedColumns } from "#catalog/sensitivity";
+import { annotatedColumns, isPropagating } from "#catalog/sensitivity";
 import { type EditableProfile, forEditing, lastEditsOf } from "#catalog/stewardship";
 import { assetById, crawledFacts, isOnlyDeclared, summariseShards, termsOfAsset } from "#catalog/store";
 import { describeDashboard } from "#catalog/usage";
@@ -76,6 +76,8 @@ export function describeAsset(catalog: VisibleCatalog, name: string) {
     declared: declaredSummary(catalog, asset.id),
     /** What the job log says of a dashboard, if it names it. */
     dashboard: describeDashboard(catalog, profile),
+    /** Descriptions and tags of columns are still on their way downstream, so inherited ones may be out of date. */
+    isPropagating: isPropagating(catalog),
     isOnlyDeclared: isOnlyDeclared(catalog, asset.id),
     datasetName: (assetById(catalog, asset.datasetId) ?? asset).name,
     facts: {

@@ -1,16 +1,19 @@
 // What an administrator has yet to set up, each with its gain and the command or setting.
-import { eq } from "drizzle-orm";
+import { and, eq, inArray, type SQL, sql } from "drizzle-orm";
 import { stringify } from "yaml";
 import { peopleWithRole, type VisibleCatalog } from "#catalog/access";
-import { directoryOf, listDatasets } from "#catalog/inventory";
+import { directoryOf, listDatasets, ofDatasets } from "#catalog/inventory";
 import { requireRole } from "#catalog/model/caller.ts";
+import { LOGGED_NAMESPACES } from "#catalog/model/systems.ts";
 import { listSources, type SourceControls } from "#catalog/sources";
 import { areLayersGuessed, labelKeys, labelRulesOf, wholeOf } from "#catalog/store";
-import { datasetPlaces, readLogCoverage, unobservedProjects } from "#catalog/usage";
+import { readLogCoverage, unobservedProjects } from "#catalog/usage";
 import { countOf, someOf } from "#catalog/util/format.ts";
+import { groupBy } from "#catalog/util/group-by.ts";
 import { DAY } from "#catalog/util/time.ts";
 import { lastBackupAt } from "#db/backup/names.ts";
-import { recordLabels } from "#db/schema/inventory.ts";
+import { unindexed } from "#db/queries.ts";
+import { assets, recordLabels } from "#db/schema/inventory.ts";
 
 export interface SetupStep {
   id: string;
@@ -38,8 +41,18 @@ const yaml = (settings: object) => stringify(settings).trimEnd();
 const grant = (role: string) =>
   `gcloud projects add-iam-policy-binding PROJECT \\\n  --member=serviceAccount:CRAWLER --role=roles/${role}`;
 
+const crawledDatasets = ({ db }: VisibleCatalog, where?: SQL) =>
+  db
+    .select({ id: assets.id })
+    .from(assets)
+    .where(and(sql`${assets.kind} = 'dataset'`, eq(assets.status, "present"), where))
+    .get();
+
+const hasLoggedWarehouse = (catalog: VisibleCatalog) =>
+  crawledDatasets(catalog, inArray(unindexed(assets.namespace), LOGGED_NAMESPACES)) !== undefined;
+
 const lacksLog = (catalog: VisibleCatalog, log: string) =>
-  datasetPlaces(catalog).length > 0 &&
+  hasLoggedWarehouse(catalog) &&
   !readLogCoverage(catalog).some((span) => span.log === log && span.to > span.from);
 
 const LIKE_AN_OWNER =
@@ -62,7 +75,23 @@ function ownerLikeLabels(catalog: VisibleCatalog): string[] {
     .slice(0, ITEMS_SHOWN);
 }
 
+const guessedLayers = ofDatasets("guessed layers", (catalog) => {
+  const byLayer = groupBy(listDatasets(catalog).map(({ layer, dataset }) => [layer, dataset]));
+  const lines = catalog.settings.layers.map(({ name, datasets: usual }) => {
+    const datasets = [...new Set(name === "sandbox" ? usual : byLayer.get(name))];
+    return `  - name: ${name}\n    datasets: ${JSON.stringify(datasets).replaceAll('","', '", "')}`;
+  });
+  return ["layers:", ...lines].join("\n");
+});
+
 const CHECKS: Record<string, Check> = {
+  warehouse: ({ catalog }) =>
+    !crawledDatasets(catalog) && {
+      title: "Connect the warehouse",
+      gain: "So far Helios knows only what your tools declare. A crawl adds what really is there, how fresh it is and where the two differ.",
+      code: yaml({ sources: [{ name: "warehouse", type: "bigquery", projects: ["acme-prod"] }] }),
+      guide: "guides/bigquery",
+    },
   roles({ catalog, sources }) {
     const messages = listSources(catalog, sources).flatMap(
       ({ lastRun }) => lastRun?.problems.map(({ message }) => message) ?? [],
@@ -114,21 +143,12 @@ const CHECKS: Record<string, Check> = {
     );
   },
   layers({ catalog }) {
-    const datasets = listDatasets(catalog);
-    const layers = catalog.settings.layers.flatMap(({ name }) => {
-      const members = datasets
-        .filter(({ layer }) => layer === name)
-        .sort((a, b) => b.assetCount - a.assetCount);
-      return members.length > 0
-        ? { name, datasets: [...new Set(members.map(({ dataset }) => dataset))].slice(0, 3) }
-        : [];
-    });
     return (
       areLayersGuessed(catalog) &&
-      datasets.length > 1 && {
+      listDatasets(catalog).length > 1 && {
         title: "Name your layers",
-        gain: "They are guessed from names and lineage. With your own, search prefers the right tables and the map groups them as you do. Start from this, and add patterns such as raw_*.",
-        code: yaml({ layers: layers.length > 0 ? layers : [{ name: "raw", datasets: ["raw_*"] }] }),
+        gain: "They are guessed from names and lineage, as listed here. Correct the list, and search and the map follow it. It replaces the guess, so use patterns such as raw_* for datasets to come.",
+        code: guessedLayers(catalog),
         guide: "guides/conventions",
       }
     );
@@ -136,10 +156,12 @@ const CHECKS: Record<string, Check> = {
   "sign-in": ({ hasSignIn }) =>
     !hasSignIn && {
       title: "Let colleagues sign in",
-      gain: "So far only this machine can reach the portal. With sign-in, owners edit their own tables and are told of trouble.",
+      gain: "So far only this machine can reach the portal. With sign-in, owners edit their own tables and are told of trouble. Put a proxy that adds TLS in front.",
       code: yaml({
         server: {
+          host: "0.0.0.0",
           publicUrl: "https://data.example.com",
+          proxies: 1,
           signIn: {
             type: "oidc",
             issuer: "https://accounts.google.com",

@@ -50,9 +50,9 @@ function googleSql(catalog: VisibleCatalog, asset: Asset, shards: ShardSummary |
   if (shards?.wildcardWorks) filters.unshift(`_TABLE_SUFFIX = ${quoteString(shards.newest.suffix)}`);
   else if (shards) table = fullName({ ...asset, table: shards.newest.table });
 
-  const reads = recentColumnReads(catalog, asset.id);
+  const reads = new Map(recentColumnReads(catalog, asset.id));
   const open = selectable(crawledColumns(catalog, asset.id), isOpen)
-    .sort((a, b) => reads.countOf(b) - reads.countOf(a))
+    .sort((a, b) => (reads.get(b) ?? 0) - (reads.get(a) ?? 0))
     .slice(0, COLUMNS_NAMED);
   return [
     ...unfiltered

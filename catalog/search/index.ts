@@ -1,7 +1,12 @@
 // The search index, and its answers.
 
 export { servingIndex } from "./embedded/tables.ts";
-export { buildIndexAhead, updateEmbeddedIndex } from "./embedded/update.ts";
+export {
+  buildIndexAhead,
+  indexNewestChanges,
+  isIndexBehind,
+  updateEmbeddedIndex,
+} from "./embedded/update.ts";
 export { DEEPEST_RESULT } from "./engine.ts";
 export type { Highlighted } from "./highlight.ts";
 export type { Hit } from "./hits.ts";

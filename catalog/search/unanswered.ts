@@ -7,7 +7,7 @@ import { type Catalog, lastingStateOf, wholeOf } from "#catalog/store";
 import { type Paging, sliceOf } from "#catalog/util/paging.ts";
 import { DAY, dayOf } from "#catalog/util/time.ts";
 import { unansweredSearches } from "#db/schema/search.ts";
-import { writeBookkeeping } from "#db/write.ts";
+import { write } from "#db/write.ts";
 import type { SearchResult } from "./search.ts";
 
 export const DAYS_KEPT = 90;
@@ -49,7 +49,7 @@ export function noteSearch(visible: VisibleCatalog, typed: string, result: Searc
     if (draft) uncount(catalog, draft);
     if (isUnanswered) count(catalog, query);
   };
-  state.written = state.written.then(() => writeBookkeeping(catalog.db, change)).catch(() => {});
+  state.written = state.written.then(() => write(catalog.db, change)).catch(() => {});
 }
 
 function count(catalog: Catalog, query: string): void {
@@ -106,7 +106,5 @@ export async function listUnansweredSearches(
 export async function dismissUnansweredSearch(visible: VisibleCatalog, query: string): Promise<void> {
   const { db } = wholeOf(visible);
   requireRole(visible.caller, "steward", "dismiss a search that found nothing");
-  await writeBookkeeping(db, () =>
-    db.delete(unansweredSearches).where(eq(unansweredSearches.query, query)).run(),
-  );
+  await write(db, () => db.delete(unansweredSearches).where(eq(unansweredSearches.query, query)).run());
 }

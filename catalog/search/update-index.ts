@@ -1,6 +1,6 @@
 import type { Problem } from "#catalog/model/crawl.ts";
-import { type Catalog, lastingStateOf } from "#catalog/store";
-import { indexNewestChanges, updateEmbeddedIndex } from "./embedded/update.ts";
+import type { Catalog } from "#catalog/store";
+import { updateEmbeddedIndex } from "./embedded/update.ts";
 import { warmUp } from "./embedded/warm-up.ts";
 import { embedNewWords } from "./meaning/learn-words.ts";
 import { modelOf } from "./meaning/model.ts";
@@ -8,18 +8,8 @@ import { type EmbeddingOptions, embedAssets } from "./meaning/similar-assets.ts"
 import { connectionOf } from "./meilisearch/connection.ts";
 import { syncMeilisearch } from "./meilisearch/sync.ts";
 
-/** It stays set while the portal stops, so that its last edits do not start the model or wait for Meilisearch. */
-const upkeep = lastingStateOf("search.upkeep", () => ({ isInPortal: false }));
-
-/**
- * Brings search up to date with the catalog, and returns notices of what it had to do without. In a portal
- * it only indexes the latest changes, so that an edit returns at once; the upkeep sees to the rest.
- */
+/** Brings search up to date with the catalog, and returns notices of what it had to do without. */
 export async function updateSearchIndex(catalog: Catalog, signal?: AbortSignal): Promise<Problem[]> {
-  if (upkeep(catalog).isInPortal) {
-    await indexNewestChanges(catalog);
-    return [];
-  }
   await updateEmbeddedIndex(catalog, signal);
   await Promise.all([updateMeanings(catalog, signal), updateMeilisearch(catalog, signal)]);
   return problemsOf(catalog);
@@ -53,11 +43,10 @@ function problemsOf(catalog: Catalog): Problem[] {
 }
 
 /**
- * The jobs that keep a portal's search up to date: after edits, when the index is lost, when Meilisearch comes
- * back. From this call on, edits rely on them. `warn` hears once of each thing that search has to do without.
+ * The jobs that keep a portal's model and Meilisearch in step with its index. `warn` hears once of each thing that
+ * search has to do without.
  */
 export function searchJobs(catalog: Catalog, warn: (message: string) => void) {
-  upkeep(catalog).isInPortal = true;
   const warned = new Set<string>();
   function warnOfProblems(): void {
     for (const { message } of problemsOf(catalog)) {
@@ -71,7 +60,6 @@ export function searchJobs(catalog: Catalog, warn: (message: string) => void) {
   }
   const often = { everyMs: 1_000, yieldsToCrawls: true };
   return [
-    { ...often, name: "search indexing", run: updateEmbeddedIndex },
     { ...often, name: "search by meaning", run: keepModelLoaded, close: () => modelOf(catalog)?.stop() },
     {
       ...often,

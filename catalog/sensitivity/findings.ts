@@ -2,7 +2,7 @@
 
 import { and, count, eq, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
-import { remembered, type VisibleCatalog } from "#catalog/access";
+import type { VisibleCatalog } from "#catalog/access";
 import { ownerNamed, readProfiles } from "#catalog/inventory";
 import { requireRole } from "#catalog/model/caller.ts";
 import { columnFinder } from "#catalog/model/column-names.ts";
@@ -83,7 +83,7 @@ export function listFindings(catalog: VisibleCatalog, query: FindingsQuery & Pag
   });
 
   const { kind, dismissed, filter, category } = query;
-  const all = allCounts(catalog);
+  const all = countsWhere(catalog);
   const counts = filter
     ? countsWhere(catalog, findingsWhere({ kind, dismissed, filter }))
     : all.filter((it) => it.kind === kind && it.dismissed === dismissed);
@@ -110,7 +110,5 @@ function countsWhere({ db }: Catalog, where?: SQL) {
     .groupBy(kind, dismissed, category)
     .all();
 }
-
-const allCounts = remembered("finding counts", (catalog) => countsWhere(catalog));
 
 const sumOf = (counts: { count: number }[]) => counts.reduce((sum, { count }) => sum + count, 0);

@@ -11,4 +11,4 @@ export { decideFindings, findingDecisionInput } from "./decide.ts";
 export { type FindingsQuery, findingsQuery, listFindings } from "./findings.ts";
 export { markInheritorsChanged } from "./restricted-origins.ts";
 export type { FindingKind } from "./store.ts";
-export { propagateEdits, updatePropagation } from "./update.ts";
+export { isPropagating, propagateEdits, updatePropagation } from "./update.ts";

@@ -1,7 +1,15 @@
 // Keeps what columns inherit in step with crawls and edits. Every step is a short transaction.
 
 import { gt } from "drizzle-orm";
-import { assetById, type Catalog, derivedEdgesOf, feedConsumer, progressOf, usesOf } from "#catalog/store";
+import {
+  assetById,
+  type Catalog,
+  derivedEdgesOf,
+  feedConsumer,
+  latestEdit,
+  progressOf,
+  usesOf,
+} from "#catalog/store";
 import { param, preparedFor } from "#db/queries.ts";
 import { edits } from "#db/schema/curation.ts";
 import { write, writeInSteps } from "#db/write.ts";
@@ -11,7 +19,7 @@ import { markInheritorsChanged } from "./restricted-origins.ts";
 import { savePropagationResult } from "./store.ts";
 
 const QUEUED_PER_STEP = 5_000;
-/** Edits are followed in the portal's own process, which answers nobody during a step. */
+/** Another edit waits for the step under way. */
 const STEP_MS = { urgent: 15, backlog: 50 };
 
 const feed = feedConsumer("propagation", {
@@ -33,17 +41,31 @@ const statements = preparedFor((db) => ({
     .limit(QUEUED_PER_STEP),
 }));
 
-/** Carries the latest edits of columns downstream, ahead of whatever a running crawl has queued. */
-export async function propagateEdits(catalog: Catalog): Promise<void> {
+/** Whether edits of columns have yet to reach all that is downstream. */
+export const isPropagating = (catalog: Catalog): boolean =>
+  queueOf(catalog, "urgent").first() !== undefined || lastEditFollowed.read(catalog) < latestEdit(catalog);
+
+/**
+ * Carries the latest edits of columns downstream, ahead of whatever a running crawl has queued. With `most`, it works
+ * out no more assets than that, and none while earlier edits are waiting.
+ */
+export async function propagateEdits(
+  catalog: Catalog,
+  { most = Number.POSITIVE_INFINITY } = {},
+): Promise<void> {
   const queue = queueOf(catalog, "urgent");
-  await writeInSteps(catalog.db, () => {
+  const isLimited = Number.isFinite(most);
+  const unfollowed = latestEdit(catalog) - lastEditFollowed.read(catalog);
+  if (isLimited && (queue.first() !== undefined || unfollowed > QUEUED_PER_STEP)) return;
+  const takeEdits = () => {
     const fresh = statements(catalog.db).editsAfter.all({ id: lastEditFollowed.read(catalog) });
     for (const { assetId, column } of fresh) if (column) queue.add(assetId);
     const last = fresh.at(-1);
     if (last) lastEditFollowed.save(catalog, last.id);
     return fresh.length === QUEUED_PER_STEP;
-  });
-  await drain(catalog, queue, STEP_MS.urgent);
+  };
+  if (unfollowed > 0) await writeInSteps(catalog.db, takeEdits);
+  await drain(catalog, queue, STEP_MS.urgent, { most });
 }
 
 /** Follows everything that changed. It runs after lineage is up to date, and before the search index is. */
@@ -55,9 +77,9 @@ export async function updatePropagation(catalog: Catalog, signal?: AbortSignal):
     settingsFollowed.save(catalog, sensitivity);
   });
   await feed.catchUp(catalog, signal);
-  await drain(catalog, queueOf(catalog, "backlog"), STEP_MS.backlog, signal);
+  await drain(catalog, queueOf(catalog, "backlog"), STEP_MS.backlog, { signal });
   // A process that died may have left some.
-  await drain(catalog, queueOf(catalog, "urgent"), STEP_MS.backlog, signal);
+  await drain(catalog, queueOf(catalog, "urgent"), STEP_MS.backlog, { signal });
   await markInheritorsChanged(catalog);
 }
 
@@ -66,8 +88,9 @@ async function drain(
   catalog: Catalog,
   queue: PropagationQueue,
   stepMs: number,
-  signal?: AbortSignal,
+  { signal, most = Number.POSITIVE_INFINITY }: { signal?: AbortSignal; most?: number },
 ): Promise<void> {
+  let left = most;
   const stack: number[] = [];
   const awaitingParents = new Set<number>();
 
@@ -85,6 +108,7 @@ async function drain(
     }
     awaitingParents.delete(id);
     queue.remove(id);
+    left--;
     const asset = assetById(catalog, id);
     if (!asset || !savePropagationResult(catalog, asset, evaluator.evaluate(asset, uses))) return;
     for (const { to } of derivedEdgesOf(catalog, [id], "down")) if (to > 0) queue.add(to);
@@ -98,9 +122,9 @@ async function drain(
         const id = stack.pop() ?? queue.first();
         if (id === undefined) break;
         if (queue.has(id)) visit(id, evaluator);
-      } while (performance.now() < deadline);
+      } while (left > 0 && performance.now() < deadline);
     });
-    return queue.first() !== undefined;
+    return left > 0 && queue.first() !== undefined;
   };
   if (queue.first() !== undefined) await writeInSteps(catalog.db, step, signal);
 }

@@ -1,5 +1,5 @@
 import { and, desc, eq, gt, not, notInArray, type SQL, sql } from "drizzle-orm";
-import { audienceOf, hiddenDatasets, remembered, type VisibleCatalog } from "#catalog/access";
+import { audienceOf, hiddenDatasets, type VisibleCatalog } from "#catalog/access";
 import { directoryOf, listDatasets, listDomains, NOBODY } from "#catalog/inventory";
 import type { Catalog } from "#catalog/store";
 import { groupBy } from "#catalog/util/group-by.ts";
@@ -50,9 +50,8 @@ function coverageWhere({ db }: Catalog, { holder = EVERYONE }: CoverageScope, wh
   return coverageOf(totals ?? noTotals());
 }
 
-export const readCoverage = remembered("coverage", (catalog, scope: CoverageScope = {}) =>
-  coverageWhere(catalog, scope, inDatasets(scope)),
-);
+export const readCoverage = (catalog: VisibleCatalog, scope: CoverageScope = {}) =>
+  coverageWhere(catalog, scope, inDatasets(scope));
 
 /** One holder's datasets, or all owners of one type. */
 type Grouping = (CoverageScope & { holder: string }) | { type: "team" | "person" };
@@ -64,7 +63,7 @@ const isOwnerOfType = (type: "team" | "person") =>
   );
 
 /** Those with the most reads of undescribed assets first. */
-const coverageBy = remembered("coverage by", (catalog, grouping: Grouping, paging: Paging) => {
+function coverageBy(catalog: VisibleCatalog, grouping: Grouping, paging: Paging) {
   const by = "holder" in grouping ? "datasetId" : "holder";
   const where =
     "holder" in grouping
@@ -86,7 +85,7 @@ const coverageBy = remembered("coverage by", (catalog, grouping: Grouping, pagin
     .offset(offset)
     .all();
   return { ...counted(rows[0]?.groups ?? 0, paging), rows };
-});
+}
 
 export function coverageByDataset(
   catalog: VisibleCatalog,
@@ -114,12 +113,12 @@ export function coverageByOwner(catalog: VisibleCatalog, type: "team" | "person"
 }
 
 /** By domain's key, which is undefined for the datasets that are in none. */
-const coverageOfDomains = remembered("coverage of domains", (catalog) => {
+function coverageOfDomains(catalog: VisibleCatalog) {
   const ids = groupBy(listDatasets(catalog).map(({ id, domain }) => [domain?.key, id] as const));
   return new Map(
     [...ids].map(([key, datasetIds]) => [key, coverageWhere(catalog, {}, inDatasets({ datasetIds }))]),
   );
-});
+}
 
 /** Those with the most reads of undescribed assets first. What is in no domain comes last. */
 export function coverageByDomain(catalog: VisibleCatalog, paging: Paging) {

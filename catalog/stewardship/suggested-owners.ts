@@ -12,7 +12,7 @@ import type { AssetProfile, Owner } from "#catalog/model/asset.ts";
 import { requireRole } from "#catalog/model/caller.ts";
 import { ownerInput } from "#catalog/model/fields/standard.ts";
 import { type Catalog, commitEdits, crawledFacts, wholeOf } from "#catalog/store";
-import { authorsOf, lastJobOf, mayNameReaders, topReaders } from "#catalog/usage";
+import { authorsOf, lastJobOf, MAIN_READER_DAYS, mainReaders, mayNameReaders } from "#catalog/usage";
 import { countOf } from "#catalog/util/format.ts";
 import { DAY } from "#catalog/util/time.ts";
 import { parseInput } from "#catalog/util/validation.ts";
@@ -27,7 +27,6 @@ interface Candidate {
   reason: string;
 }
 
-const READER_DAYS = 90;
 /** Someone who has neither queried nor signed in for this long has probably left. */
 const ABSENCE_MS = 180 * DAY;
 
@@ -39,7 +38,6 @@ export function suggestOwners(catalog: VisibleCatalog, assets: AssetProfile[]) {
 
   const ids = unowned.map(({ id }) => id);
   let authors: ReturnType<typeof authorsOf> | undefined;
-  let readers: ReturnType<typeof topReaders> | undefined;
   function* candidatesFor(asset: AssetProfile): Generator<Candidate> {
     // A suggestion says who wrote or read the asset, which only some may know.
     if (!mayNameReaders(catalog, asset)) return yield* grantedOwners(catalog, asset);
@@ -50,9 +48,12 @@ export function suggestOwners(catalog: VisibleCatalog, assets: AssetProfile[]) {
     if (mainWriter) yield { ...mainWriter, reason: "is its main writer" };
     if (creator) yield { ...creator, reason: "created it" };
     yield* grantedOwners(catalog, asset);
-    readers ??= topReaders(catalog, ids, READER_DAYS);
-    for (const { account, reads } of readers.get(asset.id) ?? [])
-      yield { account, reason: `is a top reader, with ${countOf(reads, "read")} in ${READER_DAYS} days` };
+    // Everyone calls a shared function, which makes it none of theirs.
+    for (const { account, reads } of asset.kind === "routine" ? [] : mainReaders(catalog, asset.id))
+      yield {
+        account,
+        reason: `is a top reader, with ${countOf(reads, "read")} in ${MAIN_READER_DAYS} days`,
+      };
   }
 
   for (const asset of unowned) {

@@ -78,7 +78,7 @@ export const wholeOf = (catalog: Catalog): Catalog =>
   "caller" in catalog ? Object.getPrototypeOf(catalog) : catalog;
 
 /** Has a recurring job of this process run within moments; see catalog/background/jobs.ts. */
-export function wake(catalog: Catalog, job: "alerts"): void {
+export function wake(catalog: Catalog, job: "alerts" | "catching up"): void {
   catalog.wakeUps.dispatchEvent(new Event(job));
 }
 

@@ -1,8 +1,14 @@
-import { forEachPaced } from "#catalog/util/pacing.ts";
-import { write, writeAsync } from "#db/write.ts";
-import { type Catalog, closeCatalog, openStore } from "./catalog.ts";
+import { eq, gt } from "drizzle-orm";
+import { inGroups } from "#catalog/util/pacing.ts";
+import { acquireLock, tryLock } from "#db/lock.ts";
+import { highest } from "#db/queries.ts";
+import { edits, stagedEdits } from "#db/schema/curation.ts";
+import { write, writeInBatches } from "#db/write.ts";
+import type { Catalog } from "./catalog.ts";
+import { storedValue } from "./curated-values.ts";
 import { type Authorship, type Edit, latestEdit, recordEdit, requireUnchanged } from "./edits.ts";
 import { changesAfter, latestChange } from "./feed.ts";
+import { progressOf } from "./progress.ts";
 import { recordTermEdit, type TermEdit } from "./terms.ts";
 
 const FEW_ASSETS = 200;
@@ -24,35 +30,85 @@ export async function commitEdits<T>(catalog: Catalog, change: () => T): Promise
   return result;
 }
 
+const FEW_EDITS = 500;
+const EDITS_PER_GROUP = 100;
+const STAGING_LOCK = "staging";
+
+/** Present once the staged edits count. `revision` is the catalog's at that moment. */
+const stagedCommit = progressOf<{ by: Authorship; revision: number } | null>("staged edits", null);
+
+/** Recording any other kind can be refused, so it cannot wait until after the commit. */
+const canWait = (edit: Edit | TermEdit): edit is Edit => "field" in edit && edit.field !== "deprecation";
+
 /**
- * Records edits that were planned at revision `seen`, wholly or not at all. Their transaction stays open on a
- * connection of its own, so that meanwhile the portal serves the catalog as it was.
+ * Records edits that were planned at revision `seen`, wholly or not at all. Many are first staged out of sight, then
+ * committed at once, and then recorded, all in short transactions. So nobody else's edit waits for them.
  */
 export async function commitManyEdits(
   catalog: Catalog,
-  edits: (Edit | TermEdit)[],
+  all: (Edit | TermEdit)[],
   by: Authorship,
   seen: number,
 ) {
-  if (edits.length === 0) return;
-  const apart = {
-    ...(await openStore(catalog.dataFolder, catalog.settings, catalog.followers)),
-    now: catalog.now,
+  const recordNow = (now: (Edit | TermEdit)[]) => {
+    for (const edit of now) {
+      if ("content" in edit) recordTermEdit(catalog, edit, by.author);
+      else {
+        requireUnchanged(catalog, edit, seen);
+        recordEdit(catalog, edit, by);
+      }
+    }
   };
+  if (all.length <= FEW_EDITS) return commitEdits(catalog, () => recordNow(all));
+
+  const { db } = catalog;
+  const later = all.filter(canWait);
+  const release = await acquireLock(catalog.dataFolder, STAGING_LOCK);
   try {
-    await writeAsync(apart.db, async () => {
-      const revision = latestEdit(apart);
-      await forEachPaced(edits, (edit) => {
-        if ("content" in edit) return recordTermEdit(apart, edit, by.author);
-        if (revision > seen) requireUnchanged(apart, edit, seen);
-        recordEdit(apart, edit, by);
-      });
-      apart.followers.onEdits(apart, revision);
+    await clearStage(catalog);
+    await writeInBatches(db, [...inGroups(later, EDITS_PER_GROUP)], (group) =>
+      db.insert(stagedEdits).values({ edits: group }).run(),
+    );
+    await write(db, () => {
+      const revision = latestEdit(catalog);
+      const overtaken = new Set(
+        db.selectDistinct({ id: edits.assetId }).from(edits).where(gt(edits.id, seen)).values().flat(),
+      );
+      for (const edit of later) if (overtaken.has(edit.assetId)) requireUnchanged(catalog, edit, seen);
+      recordNow(all.filter((edit) => !canWait(edit)));
+      catalog.followers.onEdits(catalog, revision);
+      stagedCommit.save(catalog, { by, revision: latestEdit(catalog) });
     });
   } finally {
-    closeCatalog(apart);
+    await afterStoring(clearStage(catalog));
+    release();
   }
   await catalog.followers.afterCommit(catalog, true);
+}
+
+export const hasStagedEdits = ({ db }: Catalog): boolean => highest(db, stagedEdits.id) !== undefined;
+
+/** Takes up what a process left on the stage when it died, or found the disk full. */
+export async function finishStagedEdits(catalog: Catalog): Promise<void> {
+  const release = hasStagedEdits(catalog) && tryLock(catalog.dataFolder, STAGING_LOCK);
+  if (release) await clearStage(catalog).finally(release);
+}
+
+/** Records the staged edits if they were committed, and otherwise drops them. Call it while holding the lock. */
+async function clearStage(catalog: Catalog): Promise<void> {
+  const { db } = catalog;
+  const commit = stagedCommit.read(catalog);
+  const ids = db.select({ id: stagedEdits.id }).from(stagedEdits).orderBy(stagedEdits.id).all();
+  await writeInBatches(db, ids, ({ id }) => {
+    const group = db.delete(stagedEdits).where(eq(stagedEdits.id, id)).returning().get()?.edits as Edit[];
+    if (!commit) return;
+    const revision = latestEdit(catalog);
+    // What someone has written since the commit is the later word.
+    for (const edit of group)
+      if ((storedValue(catalog, edit)?.editId ?? 0) <= commit.revision) recordEdit(catalog, edit, commit.by);
+    catalog.followers.onEdits(catalog, revision);
+  });
+  if (commit) await write(db, () => stagedCommit.save(catalog, null));
 }
 
 /**

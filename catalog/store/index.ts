@@ -33,7 +33,7 @@ export {
   resetFutureTimestamps,
   retentionTime,
 } from "./clock.ts";
-export { afterStoring, commitEdits, commitManyEdits } from "./commit.ts";
+export { afterStoring, commitEdits, commitManyEdits, finishStagedEdits, hasStagedEdits } from "./commit.ts";
 export {
   acquireCrawlLock,
   type CrawlRun,
@@ -124,6 +124,7 @@ export {
   asVersion,
   currentTerms,
   currentVersion,
+  lastEditorOf,
   nextTermId,
   saveVersion,
   type TermEdit,

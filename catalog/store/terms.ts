@@ -1,6 +1,7 @@
 // Reads and writes of terms. Callers check permissions.
+import { isDeepStrictEqual } from "node:util";
 import { and, desc, eq, lte } from "drizzle-orm";
-import { namedBy, nameKey, spellingKey, type TermContent } from "#catalog/model/terms.ts";
+import { namedBy, nameKey, spellingKey, type TermContent, type TermField } from "#catalog/model/terms.ts";
 import { HeliosError } from "#catalog/util/errors.ts";
 import { highest, inListParam, listOf, preparedFor, upsert } from "#db/queries.ts";
 import { termAssets, termNames, terms, termVersions } from "#db/schema/glossary.ts";
@@ -41,6 +42,14 @@ export function currentTerms({ db }: Catalog): TermVersion[] {
     .orderBy(terms.sortKey)
     .all()
     .map(({ version }) => asVersion(version));
+}
+
+/** Whoever last changed this field of the term. */
+export function lastEditorOf(catalog: Catalog, termId: number, field: TermField): string | undefined {
+  const versions = versionsOf(catalog, termId, -1);
+  const differs = (at: number) =>
+    !isDeepStrictEqual(versions[at]?.content[field], versions[at + 1]?.content[field]);
+  return versions.find((_, at) => differs(at))?.author;
 }
 
 export function nextTermId({ db }: Catalog): number {

@@ -10,7 +10,7 @@ const READS_SAMPLED = 1_000;
  * How many people and dashboards lately named an asset in a query, and how many used each column. Pipelines are no
  * audience, nor are the readers of a view over it.
  */
-export function recentAudience(catalog: Catalog, id: number) {
+export function audienceOf(catalog: Catalog, id: number) {
   const reads = catalog.db
     .$prepare<[number, number], [reader: string, columns: string]>(`
       select distinct iif(readers.kind = 'person', account, tool || ' ' || origin), columns
@@ -29,6 +29,6 @@ export function recentAudience(catalog: Catalog, id: number) {
   }
   return {
     count: new Set(reads.map(([reader]) => reader)).size,
-    byColumn: new Map([...readersOf].map(([path, readers]) => [path, readers.size])),
+    byColumn: [...readersOf].map(([path, readers]) => [path, readers.size] as const),
   };
 }

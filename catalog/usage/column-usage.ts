@@ -50,14 +50,16 @@ function tallyColumns(catalog: Catalog, id: number, patterns: Tally<number>) {
 }
 
 /** How often each column was used lately, by its path. */
-export function recentColumnReads(catalog: Catalog, id: number): Tally<string> {
+export function columnReadsOf(catalog: Catalog, id: number): [path: string, count: number][] {
   const select = catalog.db.$prepare<[object], { patternId: number; count: number }>(
     `${withUses(OF_ASSETS)} select pattern_id as patternId, sum(runs) as count from uses group by pattern_id`,
   );
   const patterns = new Tally<number>();
   for (const row of select.all({ ids: `[${id}]`, since: daysAgo(catalog, RECENT_DAYS) }))
     patterns.add(row.patternId, row);
-  return tallyColumns(catalog, id, patterns).used;
+  return tallyColumns(catalog, id, patterns)
+    .used.ranked()
+    .map(({ key, count }) => [key, count]);
 }
 
 /** Which of an asset's present columns were used most, and which not at all. */

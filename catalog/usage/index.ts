@@ -2,8 +2,7 @@
 
 export { explainedForScratch } from "#db/scratch.ts";
 export { type AssetUsage, readAssetUsage, type UsageList, usageQuery } from "./asset-usage.ts";
-export { recentAudience } from "./audience.ts";
-export { COLUMNS_BY_PATTERN, columnsNamedBy, recentColumnReads } from "./column-usage.ts";
+export { COLUMNS_BY_PATTERN, columnsNamedBy } from "./column-usage.ts";
 export {
   covers,
   expectedLogs,
@@ -41,7 +40,21 @@ export {
   topReaders,
 } from "./readers.ts";
 export { OF_ASSETS, withReads } from "./reads-sql.ts";
-export { daysAgo, mostUsedAssets, RECENT_DAYS, refreshUsage, type UsedAsset } from "./totals.ts";
+export {
+  MAIN_READER_DAYS,
+  mainReaders,
+  recentAudience,
+  recentColumnReads,
+  refreshSummaries,
+} from "./summaries.ts";
+export {
+  daysAgo,
+  mostUsedAssets,
+  RECENT_DAYS,
+  refreshUsage,
+  type UsedAsset,
+  usageVersion,
+} from "./totals.ts";
 export type { JobPlan, JobStep } from "./writer/job-plan.ts";
 export { Stage, type Temporaries } from "./writer/stage.ts";
 export { storeStage } from "./writer/store-stage.ts";

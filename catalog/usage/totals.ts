@@ -1,16 +1,16 @@
 // How much each asset was read lately, worked out once after each crawl for search and for lists.
 
 import { and, desc, eq, notInArray } from "drizzle-orm";
-import { remembered } from "#catalog/access";
+import type { VisibleCatalog } from "#catalog/access";
 import { mainsOf } from "#catalog/alternatives";
 import { readProfiles } from "#catalog/inventory";
 import { type Asset, type AssetProfile, idsOf, type UsageTotals } from "#catalog/model/asset.ts";
-import { assetsById, type Catalog, markChanged } from "#catalog/store";
+import { assetsById, type Catalog, markChanged, progressOf } from "#catalog/store";
 import { groupBy } from "#catalog/util/group-by.ts";
 import { DAY, dayOf, startOfDay } from "#catalog/util/time.ts";
 import { assets } from "#db/schema/inventory.ts";
 import { usageTotals } from "#db/schema/usage.ts";
-import { writeInBatches } from "#db/write.ts";
+import { write, writeInBatches } from "#db/write.ts";
 import { covers, readLogCoverage } from "./coverage.ts";
 import { datasetPlaces } from "./places.ts";
 import { pruneUsage } from "./prune.ts";
@@ -33,6 +33,12 @@ const TOTALS = `${withUses({ today: RECENT_PATTERNS, former: "true" })},
   select asset_id as id, sum(runs) as reads, count(*) as readers from by_account group by asset_id
   union all
   select dataset_id, sum(runs), count(distinct account) from by_account cross join assets on id = asset_id group by dataset_id`;
+
+const timesRefreshed = progressOf("usage: times refreshed", 0);
+
+/** Changes with the job log as a crawl leaves it, and with the day, from which its windows count back. */
+export const usageVersion = (catalog: Catalog): string =>
+  `${timesRefreshed.read(catalog)} ${dayOf(catalog.now())}`;
 
 /** Call after a crawl, once lineage has attached its names to the assets. */
 export async function refreshUsage(catalog: Catalog): Promise<void> {
@@ -68,6 +74,7 @@ export async function refreshUsage(catalog: Catalog): Promise<void> {
     else remove.run(id);
     if (magnitudeOf(totals) !== magnitudeOf(stored.get(id))) markChanged(catalog, id);
   });
+  await write(db, () => timesRefreshed.save(catalog, timesRefreshed.read(catalog) + 1));
 }
 
 /**
@@ -86,30 +93,27 @@ const MEMBERS_ALLOWED_FOR = 10;
  * The present tables and views that were read lately, most readers first. A logical table is listed once, as the one to
  * use, with the figures of its most read member.
  */
-export const mostUsedAssets = remembered(
-  "most used",
-  (catalog, { limit }: { limit: number }): UsedAsset[] => {
-    const used = catalog.db
-      .select({ id: assets.id, usage: { reads: usageTotals.reads, readers: usageTotals.readers } })
-      .from(usageTotals)
-      .crossJoin(assets)
-      .where(
-        and(
-          eq(assets.id, usageTotals.assetId),
-          notInArray(assets.kind, ["dataset", "routine"]),
-          eq(assets.status, "present"),
-        ),
-      )
-      .orderBy(desc(usageTotals.readers), desc(usageTotals.reads), desc(usageTotals.assetId))
-      .limit(limit * MEMBERS_ALLOWED_FOR)
-      .all();
-    const mains = mainsOf(catalog, idsOf(used));
-    const byMain = groupBy(used.map(({ id, usage }) => [mains.get(id)?.mainId ?? id, usage]));
-    const ids = [...byMain.keys()].slice(0, limit);
-    const shown = assetsById(catalog, ids);
-    return readProfiles(catalog, ids).map(({ id, certified, deprecation }) => ({
-      ...(shown.get(id) as Asset),
-      ...{ certified, deprecation, usage: byMain.get(id)?.[0] ?? NONE },
-    }));
-  },
-);
+export function mostUsedAssets(catalog: VisibleCatalog, { limit }: { limit: number }): UsedAsset[] {
+  const used = catalog.db
+    .select({ id: assets.id, usage: { reads: usageTotals.reads, readers: usageTotals.readers } })
+    .from(usageTotals)
+    .crossJoin(assets)
+    .where(
+      and(
+        eq(assets.id, usageTotals.assetId),
+        notInArray(assets.kind, ["dataset", "routine"]),
+        eq(assets.status, "present"),
+      ),
+    )
+    .orderBy(desc(usageTotals.readers), desc(usageTotals.reads), desc(usageTotals.assetId))
+    .limit(limit * MEMBERS_ALLOWED_FOR)
+    .all();
+  const mains = mainsOf(catalog, idsOf(used));
+  const byMain = groupBy(used.map(({ id, usage }) => [mains.get(id)?.mainId ?? id, usage]));
+  const ids = [...byMain.keys()].slice(0, limit);
+  const shown = assetsById(catalog, ids);
+  return readProfiles(catalog, ids).map(({ id, certified, deprecation }) => ({
+    ...(shown.get(id) as Asset),
+    ...{ certified, deprecation, usage: byMain.get(id)?.[0] ?? NONE },
+  }));
+}

@@ -108,3 +108,9 @@ export const domains = sqliteTable("domains", {
   author: text().notNull(),
   at: integer().notNull(),
 });
+
+/** A large import on its way into `edits`, a group of edits to a row. */
+export const stagedEdits = sqliteTable("staged_edits", {
+  id: integer().primaryKey(),
+  edits: text({ mode: "json" }).notNull(),
+});

@@ -191,3 +191,9 @@ export const loggedDashboards = sqliteTable(
   },
   (table) => [index("logged_dashboards_origin").on(table.tool, table.origin)],
 );
+
+/** What pages and search need to know of a busy table's reads, worked out after each crawl. */
+export const usageSummaries = sqliteTable("usage_summaries", {
+  assetId: integer().primaryKey(),
+  summary: text({ mode: "json" }).notNull(),
+});

@@ -9,7 +9,7 @@ test("no two pieces of a catalog's state or progress have the same name", () => 
     .filter((file) => file.endsWith(".ts"))
     .flatMap((file) => [
       ...readFileSync(join(root, file), "utf8").matchAll(
-        /(remembered|tateOf|progressOf|feedConsumer)(?:<[^(]*>)?\(\s*("[^"]+")/g,
+        /(ofDatasets|tateOf|progressOf|feedConsumer)(?:<[^(]*>)?\(\s*("[^"]+")/g,
       ),
     ])
     .map(([, kind, name]) => `${kind} ${name}`);

@@ -1,4 +1,4 @@
-// A generated company for the scale benchmarks: a warehouse, its job log, teams, layer rules and a restriction.
+// A generated company for the scale benchmarks: a warehouse with a hub, its job log, teams, layer rules and a restriction.
 import {
   appendFileSync,
   createReadStream,
@@ -21,6 +21,7 @@ import {
 } from "#tests/support/generated-warehouse.ts";
 import { projectWith, tableResource } from "#tests/support/helios.ts";
 import { scratchFolder } from "#tests/support/scratch.ts";
+import { hubJobs, hubResources, hubSize } from "./hub.ts";
 import { timeCrawl } from "./time-crawl.ts";
 
 export const SEED = Number(process.env.HELIOS_BENCH_SEED ?? 9);
@@ -39,7 +40,7 @@ function* jobLines(tables) {
   const random = seededRandom(SEED + 1);
   const earlier = { US: [], EU: [] };
   let count = 0;
-  for (const table of generateWarehouse({ tables, seed: SEED })) {
+  for (const table of generateWarehouse({ tables: tables - hubSize(tables), seed: SEED })) {
     if (table.type !== "TABLE") continue;
     const job = (user, query, reads, more = {}) =>
       `${JSON.stringify({
@@ -74,6 +75,7 @@ function* jobLines(tables) {
     }
     if (parents.push(table) > 500) parents.shift();
   }
+  for (const job of hubJobs(tables, SEED, { until: today, days: LOG_DAYS })) yield `${JSON.stringify(job)}\n`;
 }
 
 /** Each `edition` gives one table in twenty new rows and a new description, as a busy day might. */
@@ -83,15 +85,19 @@ export async function writeCompanyTables(folder, tables, { edition = 0 } = {}) {
     edition && count++ % 20 === 0
       ? { ...table, numRows: String(edition), description: `Loaded in batch ${edition}.` }
       : table;
-  await writeGeneratedExport(folder, { tables, seed: SEED }, change);
-  // The table that the permission table's sample requests name.
-  appendFileSync(
-    join(folder, "tables.ndjson.gz"),
-    gzipSync(`${JSON.stringify(tableResource("acme.shop.orders"))}\n`),
-  );
+  await writeGeneratedExport(folder, { tables: tables - hubSize(tables), seed: SEED }, change);
+  // The permission table's sample requests name the last.
+  const more = [...hubResources(tables, SEED), tableResource("acme.shop.orders")];
+  for (const [file, key] of [
+    ["tables", "tableReference"],
+    ["datasets", "datasetReference"],
+  ]) {
+    const lines = more.flatMap((resource) => (resource[key] ? `${JSON.stringify(resource)}\n` : []));
+    appendFileSync(join(folder, `${file}.ndjson.gz`), gzipSync(lines.join("")));
+  }
 }
 
-async function writeCompanyExport(folder, tables) {
+export async function writeCompanyExport(folder, tables) {
   await writeCompanyTables(folder, tables);
   await pipeline(
     jobLines(tables),

@@ -72,6 +72,16 @@ describe("Helios's own files", () => {
     expect(it.show("carts").deprecation).toBeNull();
   });
 
+  test("refuse a mistyped owner and replacements in a circle, and tell of a new domain", async () => {
+    const it = await shop();
+    await it.edit("carts", { owners: ["finance"] });
+    expect(problemsOf(await it.importCsv("name,owners\norders,finanse"))).toEqual([
+      expect.stringContaining("Did you mean finance?"),
+    ]);
+    expect((await it.importCsv("name,replacement\norders,carts\ncarts,orders")).problemCount).toBe(1);
+    expect((await it.importCsv("name,domain\nacme.shop,Prodcut")).newDomains).toEqual(["Prodcut"]);
+  });
+
   test("give nobody rights that the pages deny", async () => {
     const it = await shop();
     await it.edit("orders", { owners: ["ana@example.com"] });
@@ -138,6 +148,20 @@ describe("the glossary's file", () => {
     expect(problemsOf(await from.importTerms(csv.replace("One", "Mine")))).toEqual([
       expect.stringContaining("Someone changed the definition"),
     ]);
+  });
+
+  test("leaves a colleague's words, a renamed term and a file about tables alone", async () => {
+    const it = await shop();
+    const { id } = await addTerm(it.seen(), { name: "Race", definition: "old" });
+    const csv = await it.exportTerms();
+    await editTerm(it.seen(steward), id, { definition: "theirs" });
+    await editTerm(it.seen(), id, { synonyms: ["run"] });
+    expect((await it.importTerms(csv.replace("old", "mine"))).problemCount).toBe(1);
+    await editTerm(it.seen(), id, { name: "Contest" });
+    expect(await it.importTerms(csv)).toMatchObject({ changeCount: 0, outdatedCells: 1 });
+    await expect(it.importTerms("name*,description,glossaryTerms\norders,x,")).rejects.toThrow(
+      "about tables",
+    );
   });
 
   test("a bad row stops all of it", async () => {
@@ -233,10 +257,10 @@ describe("OpenMetadata's files", () => {
 
     const columns = lines(
       "column.name*,column.displayName,column.description,column.tags,column.glossaryTerms",
-      "id,,Key,,",
+      "id,,<p>The <strong>key</strong></p>,,",
     );
     await expect(it.importCsv(columns)).rejects.toThrow("names no table");
     await it.importCsv(columns, { about: "shop.orders" });
-    expect(it.show("orders").columns[0].description).toBe("Key");
+    expect(it.show("orders").columns[0].description).toBe("The **key**");
   });
 });

@@ -1,10 +1,8 @@
-import { useNavigate } from "@remix-run/react";
 import { useState } from "react";
 import { Labelled, Modal } from "#app/ui/index.ts";
 import { apiPath, changedFields, useApi } from "#app/use-api.ts";
 import type { Owner } from "#catalog/model/asset.ts";
 import type { Domain } from "#catalog/model/domains.ts";
-import { domainPath } from "#catalog/model/paths.ts";
 import { OwnerInput } from "../curation/list-input.tsx";
 
 /** What the form starts from. With a `key`, it edits that domain. */
@@ -18,7 +16,6 @@ export interface DomainDraft {
 
 export function DomainForm({ draft, onClose }: { draft: DomainDraft; onClose(): void }) {
   const { send, busy, error } = useApi();
-  const navigate = useNavigate();
   const { key, name = "", description = "", owner, datasets = [] } = draft;
   const [opened] = useState({ name, description, owner: owner?.name ?? "", datasets });
 
@@ -33,9 +30,7 @@ export function DomainForm({ draft, onClose }: { draft: DomainDraft; onClose(): 
     const answer = await (key
       ? send<Domain>("PATCH", apiPath`/domains/${key}`, changedFields(opened, typed))
       : send<Domain>("POST", "/domains", typed));
-    if (!answer.ok) return;
-    onClose();
-    if (!key) navigate(domainPath(answer.body.key));
+    if (answer.ok) onClose();
   }
 
   return (

@@ -1,10 +1,12 @@
 // The glossary's own CSV: a row for each term, which is found by its name.
+import { z } from "zod";
 import type { VisibleCatalog } from "#catalog/access";
 import { BLANK_TERM, canEditTerm, shownLinks, termChanges, withChanges } from "#catalog/glossary";
 import { requireRole } from "#catalog/model/caller.ts";
 import { LIST, TEXT } from "#catalog/model/fields/field.ts";
-import { spellingKey, type TermContent } from "#catalog/model/terms.ts";
-import { currentTerms, type TermVersion, termNamed } from "#catalog/store";
+import { ownerInput } from "#catalog/model/fields/standard.ts";
+import { spellingKey, type TermContent, type TermField } from "#catalog/model/terms.ts";
+import { currentTerms, lastEditorOf, type TermVersion, termNamed } from "#catalog/store";
 import { unescapeCell } from "#catalog/util/csv.ts";
 import { HeliosError } from "#catalog/util/errors.ts";
 import { forEachPaced } from "#catalog/util/pacing.ts";
@@ -13,7 +15,7 @@ import { parseInput } from "#catalog/util/validation.ts";
 import { isOutdated, partOf, partsOf } from "./cells.ts";
 import { inChunks } from "./export.ts";
 import { meaningsFrom, requireDistinct } from "./headings.ts";
-import { layoutBy, ownersIn } from "./other-catalogs.ts";
+import { layoutBy, markdownIn, ownersIn } from "./other-catalogs.ts";
 import { emptyPlan, type ImportPlan } from "./plan.ts";
 import { type Format, noting, type SheetRow, spellingOf } from "./read-sheet.ts";
 
@@ -66,9 +68,7 @@ const MEANINGS = meaningsFrom({
 const ownFormat: Format = {
   fits(spellings) {
     const meanings = spellings.map((spelling) => MEANINGS.get(spelling));
-    // A file of tables and columns has names and descriptions too.
-    const isCuration = spellings.includes("column");
-    return !isCuration && meanings.includes("name") && COLUMNS.some(({ name }) => meanings.includes(name));
+    return meanings.includes("name") && COLUMNS.some(({ name }) => meanings.includes(name));
   },
   layoutOf(header) {
     const headings = header.map((text) => ({ text, meaning: MEANINGS.get(spellingOf(text)) }));
@@ -90,7 +90,7 @@ const openMetadata: Format = {
     layoutBy(header, "name displayname description synonyms owner", (cell) => [
       {
         name: cell("displayname") || cell("name"),
-        definition: cell("description"),
+        definition: markdownIn(cell("description")),
         // Its other files link to a term by the name, which so has to stay a synonym.
         synonyms: [cell("displayname") && cell("name"), cell("synonyms")].filter(Boolean).join(),
         owner: ownersIn(cell("owner"))[0],
@@ -98,18 +98,36 @@ const openMetadata: Format = {
     ]),
 };
 
-export const GLOSSARY_FORMATS = [openMetadata, ownFormat];
+/** It has names and descriptions too, which would pass for terms and definitions. */
+const ofTables: Format = {
+  fits: (spellings) =>
+    spellings.some((it) => /^(column|table|subresource|(column)?glossaryterms)(name)?$/.test(it)),
+  layoutOf() {
+    throw new HeliosError(
+      "invalid",
+      'This file is about tables. Import it under "Edit in a spreadsheet", or with "helios curation import".',
+    );
+  },
+};
+
+export const GLOSSARY_FORMATS = [openMetadata, ofTables, ownFormat];
 
 export async function planGlossary(catalog: VisibleCatalog, rows: SheetRow[]): Promise<ImportPlan> {
   const plan = emptyPlan();
   const firstRows = new Map<string, number>();
+  const everNamed = new Set(
+    catalog.db.$prepare("select distinct content ->> 'name' from term_versions").pluck().all(),
+  );
   await forEachPaced(rows, (row) =>
     noting(plan.problems, row.row, () => {
       const { name = "" } = parseInput(termChanges, { name: row.cells.name ?? "" });
       const first = firstRows.get(spellingKey(name));
       if (first) throw new HeliosError("invalid", `Row ${first} has the same term.`);
       firstRows.set(spellingKey(name), row.row);
-      planTerm(catalog, plan, row, name, termNamed(catalog, name));
+      const base = termNamed(catalog, name);
+      // It was renamed or removed after the export.
+      if (!base && row.cells.fingerprint && everNamed.has(name)) plan.outdatedCells++;
+      else planTerm(catalog, plan, row, name, base);
     }),
   );
   return plan;
@@ -129,7 +147,8 @@ function planTerm(
   for (const [at, column] of COLUMNS.entries()) {
     const [cell, current] = [row.cells[column.name], before[column.name]];
     if (cell === undefined || column.plainForm(cell) === column.plainForm(current)) continue;
-    const isOwnImport = () => base?.author === catalog.caller.id;
+    const field = column.name.replace(/_.*/, "") as TermField;
+    const isOwnImport = () => lastEditorOf(catalog, base?.termId ?? 0, field) === catalog.caller.id;
     const comparison = { cell, current, exported: parts?.[at], wasEdited: true, isOwnImport };
     if (base && parts && isOutdated(column, comparison)) plan.outdatedCells++;
     else changed[column.name] = row.isAddition && column.name === "synonyms" ? `${current},${cell}` : cell;
@@ -155,7 +174,12 @@ function inputOf(changed: Partial<Cells>, before: Cells) {
   return {
     definition,
     synonyms: synonyms === undefined ? undefined : splitList(synonyms),
-    owner: owner === undefined ? undefined : owner.trim() || null,
+    owner:
+      owner === undefined
+        ? undefined
+        : owner.trim()
+          ? parseInput(z.object({ owner: ownerInput }), { owner }).owner
+          : null,
     links: links === undefined ? undefined : splitList(links),
     dashboard: url.trim() ? { url: url.trim(), title: title.trim() || "Dashboard" } : null,
   };

@@ -2,20 +2,21 @@ import { createHash } from "node:crypto";
 import { and, eq, lt, or } from "drizzle-orm";
 import { z } from "zod";
 import { asSeenBy, textGuard, type VisibleCatalog, warnAuthor } from "#catalog/access";
-import { directoryOf } from "#catalog/inventory";
+import { describeUnknown, domainNamed, listDomains, unknownOwners } from "#catalog/inventory";
 import { GUEST, requireRole } from "#catalog/model/caller.ts";
 import { type Catalog, commitManyEdits, latestEdit, wholeOf } from "#catalog/store";
+import { groupBy } from "#catalog/util/group-by.ts";
 import { forEachPaced } from "#catalog/util/pacing.ts";
 import { splitList } from "#catalog/util/split-list.ts";
 import { DAY } from "#catalog/util/time.ts";
 import { flagParam } from "#catalog/util/validation.ts";
 import { importPreviews } from "#db/schema/curation.ts";
-import { ifWritable, writeBookkeeping } from "#db/write.ts";
+import { ifWritable, write } from "#db/write.ts";
 import { GLOSSARY_FORMATS, planGlossary } from "./glossary.ts";
 import { ownFormat } from "./headings.ts";
 import { dataHub, openMetadata } from "./other-catalogs.ts";
 import { IMPORT_REASON, type ImportPlan, type PlannedChange, planCuration } from "./plan.ts";
-import { type Chunks, readSheet, type Sheet, type SheetRow } from "./read-sheet.ts";
+import { type Chunks, type Problem, readSheet, type Sheet, type SheetRow } from "./read-sheet.ts";
 
 const CHANGES_LISTED = 1_000;
 const PROBLEMS_LISTED = 10_000;
@@ -70,7 +71,8 @@ async function importSheet(
   const plan = await planRows(visible, sheet.rows);
   const byRow = (a: { row: number }, b: { row: number }) => a.row - b.row;
   const changes = plan.changes.sort(byRow);
-  const refused = [...sheet.problems, ...plan.problems].sort(byRow);
+  const strangers = unknownOwnersIn(visible, changes);
+  const refused = [...sheet.problems, ...plan.problems, ...strangers.typos].sort(byRow);
   const missingCount = refused.filter(({ isMissing }) => isMissing).length;
   const problems = refused.flatMap(({ isMissing, ...problem }) => (isMissing && skipMissing ? [] : problem));
   const preview = { author: caller.id, file: sheet.digest, code: codeOf(changes), at: catalog.now() };
@@ -98,7 +100,8 @@ async function importSheet(
         "content" in edit && !edit.base && !edit.content.definition ? edit.content.name : [],
       )
       .slice(0, NAMES_LISTED),
-    unknownOwners: unknownOwnersIn(catalog, changes),
+    unknownOwners: strangers.names,
+    newDomains: newDomainsIn(visible, changes),
     /** The first rows whose descriptions name data that some of their readers may not see. */
     rowsNamingRestrictedData: await rowsNamingRestrictedData(visible, changes, { isDraft: !applied }),
     changeCount: changes.length,
@@ -129,7 +132,7 @@ const lastPreviewOf = ({ db }: Catalog, preview: Preview) =>
 /** A preview binds the next import of its file, and no later one. */
 function remember({ db }: Catalog, preview: Preview, isPending: boolean): Promise<void> {
   const isOld = lt(importPreviews.at, preview.at - PREVIEW_KEPT_MS);
-  return writeBookkeeping(db, () => {
+  return write(db, () => {
     db.delete(importPreviews)
       .where(or(sameFile(preview), isOld))
       .run();
@@ -137,13 +140,32 @@ function remember({ db }: Catalog, preview: Preview, isPending: boolean): Promis
   });
 }
 
-/** They are allowed, since people own data before they first sign in, but a typing mistake looks the same. */
-function unknownOwnersIn(catalog: Catalog, changes: PlannedChange[]): string[] {
-  const directory = directoryOf(catalog);
-  const named = changes.flatMap(({ field, after }) =>
-    /^owners?$/.test(field) ? splitList(after ?? "") : [],
+/** They are allowed, since people own data before they first sign in. A likely typo is not: it would shut an owner out. */
+function unknownOwnersIn(catalog: VisibleCatalog, changes: PlannedChange[]) {
+  const rowsByName = groupBy(
+    changes.flatMap(({ row, field, after }) =>
+      /^owners?$/.test(field) ? splitList(after ?? "").map((name) => [name, row] as const) : [],
+    ),
   );
-  return [...new Set(named)].filter((name) => !directory.knows(name)).slice(0, NAMES_LISTED);
+  const unknown = unknownOwners(catalog, [...rowsByName.keys()]);
+  const advice = "If it is right, make it the owner of one asset on that asset's page first.";
+  return {
+    names: unknown.map(({ name }) => name).slice(0, NAMES_LISTED),
+    typos: unknown
+      .filter(({ isLikelyTypo }) => isLikelyTypo)
+      .map(
+        (it): Problem => ({
+          row: rowsByName.get(it.name)?.[0] ?? 0,
+          message: `${describeUnknown(it)} ${advice}`,
+        }),
+      ),
+  };
+}
+
+function newDomainsIn(catalog: VisibleCatalog, changes: PlannedChange[]): string[] {
+  const named = new Set(changes.flatMap(({ field, after }) => (field === "domain" && after ? after : [])));
+  const known = new Set(named.size > 0 ? listDomains(catalog).map(({ key }) => key) : []);
+  return [...named].filter((name) => !known.has(domainNamed(catalog, name).key)).slice(0, NAMES_LISTED);
 }
 
 async function rowsNamingRestrictedData(

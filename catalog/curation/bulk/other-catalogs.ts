@@ -52,7 +52,7 @@ export const dataHub: Format = {
     layoutBy(header, "resource subresource description glossaryterms tags owners domain", (cell) => {
       // As in `[version=2.0].[type=struct].address.[type=string].city`.
       const column = cell("subresource").replace(/\[\w+=[^\]]*\]\./g, "");
-      const terms = namesInUrns(cell("glossaryterms")).map((path) => path.slice(path.lastIndexOf(".") + 1));
+      const terms = namesInUrns(cell("glossaryterms")).map((path) => path.split(/\.(?=\p{L})/u).at(-1));
       const row = {
         ...datasetInUrn(cell("resource")),
         column,
@@ -76,10 +76,24 @@ const itemsOf = (cell: string) => cell.split(";").flatMap((item) => item.trim() 
 export const ownersIn = (cell: string): string[] =>
   itemsOf(cell).flatMap((item) => item.replace(/^(user|team)(:|$)/, "") || []);
 
+/** Its editor stores HTML, where its docs say Markdown. */
+export function markdownIn(cell: string): string {
+  if (!/^<(p|h\d|[uo]l)[ >]/.test(cell)) return cell;
+  const text = cell
+    .replace(/<a [^>]*?href="([^"]*)"[^>]*>([^<]*)<\/a>/g, "[$2]($1)")
+    .replace(/<li[^>]*>(<p>)?/g, "- ")
+    .replace(/(<\/p>)?<\/li>|<br\s*\/?>/g, "\n")
+    .replace(/<\/(p|h\d|[uo]l|tr)>/g, "\n\n")
+    .replace(/<\/?strong>/g, "**")
+    .replace(/<\/?code>/g, "`")
+    .replace(/<\/?[a-z][^<>]*>/g, "");
+  return text.trim();
+}
+
 function wordsIn(cell: (heading: string) => string): Cells {
   const terms = itemsOf(cell("glossaryterms")).map((name) => partsOf(name).at(-1));
   return {
-    description: cell("description"),
+    description: markdownIn(cell("description")),
     tags: [...itemsOf(cell("tags")), ...itemsOf(cell("tiers"))].join(),
     terms: terms.join("\n"),
     owners: ownersIn(cell("owner") || cell("owners")).join(),

@@ -56,11 +56,19 @@ interface Planning {
   terms: TermLinks;
   /** The domains that the rows of tables name. */
   votes: { row: number; datasetId: number; domain: string }[];
+  /** By the asset that is deprecated. */
+  replacements: Map<number, { row: number; replacementId: number }>;
 }
 
 export async function planCuration(catalog: VisibleCatalog, rows: SheetRow[]): Promise<ImportPlan> {
   const plan = emptyPlan();
-  const planning: Planning = { catalog, plan, terms: new TermLinks(catalog), votes: [] };
+  const planning: Planning = {
+    catalog,
+    plan,
+    terms: new TermLinks(catalog),
+    votes: [],
+    replacements: new Map(),
+  };
   const rowsByAsset = await groupByAsset(catalog, rows, plan.problems);
   await forEachPaced(withSubjects(catalog, rowsByAsset), ({ rows, subjectOf }) => {
     const bySubject = new Map<ColumnProfile | undefined, { row: SheetRow; subject: RowSubject }>();
@@ -75,6 +83,7 @@ export async function planCuration(catalog: VisibleCatalog, rows: SheetRow[]): P
       noting(plan.problems, row.row, () => planRow(planning, row, subject));
   });
   planDomains(planning);
+  refuseCircles(planning);
   return { ...plan, edits: [...plan.edits, ...planning.terms.edits] };
 }
 
@@ -176,7 +185,7 @@ function inputOf(row: SheetRow, cells: ChangedCell<FieldColumn>[]): unknown {
 }
 
 function planEdit(
-  { catalog, plan }: Planning,
+  { catalog, plan, replacements }: Planning,
   row: number,
   subject: RowSubject,
   field: Field,
@@ -200,6 +209,8 @@ function planEdit(
   const after = edit.value === null ? null : worded(edit.value);
   if (after === before && kind === "list" && !stored) return;
   plan.edits.push(edit);
+  const replacementId = field === "deprecation" && (edit as Edit<"deprecation">).value?.replacementId;
+  if (replacementId) replacements.set(asset.id, { row, replacementId });
   plan.changes.push({ row, name: asset.name, column: target.column, field, before, after });
 }
 
@@ -223,5 +234,23 @@ function planDomains(planning: Planning): void {
     if (new Set(names.map((name) => domainNamed(catalog, name).key)).size > 1)
       plan.undecidedDatasets.push(asset.name);
     else if (!own) noting(plan.problems, row, () => planEdit(planning, row, subject, "domain", domain));
+  }
+}
+
+/** An export may hold a replacement that was deprecated later, but none that leads back to where it began. */
+function refuseCircles({ plan, replacements }: Planning): void {
+  const cleared = new Set<number>();
+  for (const start of replacements.keys()) {
+    const path = new Set<number>();
+    let id: number | undefined = start;
+    for (; id !== undefined && !path.has(id) && !cleared.has(id); id = replacements.get(id)?.replacementId)
+      path.add(id);
+    const again = id !== undefined && path.has(id) && replacements.get(id);
+    if (again)
+      plan.problems.push({
+        row: again.row,
+        message: "Its replacement is deprecated too, and leads back to it.",
+      });
+    for (const passed of path) cleared.add(passed);
   }
 }

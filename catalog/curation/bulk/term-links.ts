@@ -6,7 +6,14 @@ import type { Asset } from "#catalog/model/asset.ts";
 import { requireRole } from "#catalog/model/caller.ts";
 import { columnKeyIn } from "#catalog/model/column-names.ts";
 import { type StoredLink, spellingKey } from "#catalog/model/terms.ts";
-import { type Catalog, type TermEdit, termFinder, termNamed, termsPointingAt } from "#catalog/store";
+import {
+  type Catalog,
+  lastEditorOf,
+  type TermEdit,
+  termFinder,
+  termNamed,
+  termsPointingAt,
+} from "#catalog/store";
 import { HeliosError } from "#catalog/util/errors.ts";
 import { groupBy } from "#catalog/util/group-by.ts";
 import { splitList } from "#catalog/util/split-list.ts";
@@ -45,11 +52,12 @@ export class TermLinks {
     return this.everLinked.has(assetId);
   }
 
-  /** Whether the caller was the last to edit each of the subject's terms. */
+  /** Whether the caller was the last to change the links of each of the subject's terms. */
   areOwn({ terms }: Subject): boolean {
-    return (
-      terms.length > 0 && terms.every((name) => this.draftOf(name).base?.author === this.catalog.caller.id)
+    const editors = terms.map((name) =>
+      lastEditorOf(this.catalog, this.draftOf(name).base?.termId ?? 0, "links"),
     );
+    return editors.length > 0 && editors.every((editor) => editor === this.catalog.caller.id);
   }
 
   /** Makes the terms in the cell the subject's only ones, and gives their names, unless that changes nothing. */

@@ -28,6 +28,8 @@ function wantedIndex(catalog: Catalog) {
   return listIndexes(catalog).find((index) => index.format === format && isIntact(catalog, index));
 }
 
+export const isIndexBehind = (catalog: Catalog): boolean => !isIndexCurrent(catalog);
+
 function isIndexCurrent(catalog: Catalog): boolean {
   const index = wantedIndex(catalog);
   // An empty catalog gets no index, which would look complete during the first crawl.

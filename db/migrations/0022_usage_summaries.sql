@@ -1,0 +1,4 @@
+CREATE TABLE `usage_summaries` (
+	`asset_id` integer PRIMARY KEY NOT NULL,
+	`summary` text NOT NULL
+);
