@@ -54,7 +54,6 @@ portal.on("message", async (message: ToWorker) => {
     closeCatalog(catalog);
     process.exit();
   } else if (message === "catch up") {
-    await catchUp(catalog).catch((err) => logger.warn({ err }, "following edits failed"));
-    tell("caught up");
+    tell({ caughtUp: true, failure: await catchUp(catalog).then(() => undefined, messageOf) });
   } else take(message);
 });

@@ -53,7 +53,8 @@ export async function crawl(
     const chosen = named.length === 0 && only.length > 0 ? [] : chooseSources(given, named);
     const runs = [];
     for (const source of chosen) {
-      if (!options.signal.aborted) runs.push(await crawlSource(catalog, source, sources, options));
+      if (!options.signal.aborted)
+        runs.push(await crawlSource(catalog, source, sources, options, source === chosen.at(-1)));
     }
     // Afterwards, so that a renamed source hands over its assets and search is never without them.
     if (!options.signal.aborted)
@@ -109,6 +110,7 @@ async function crawlSource(
   configured: Crawled,
   all: ConfiguredSource[],
   options: CrawlOptions,
+  isLast = true,
 ) {
   const fullSweep = options.fullSweep || isSweepDue(catalog, configured);
   const run = await startRun(catalog, { source: configured.name, trigger: options.trigger, fullSweep });
@@ -136,7 +138,8 @@ async function crawlSource(
     if (jobLog) await readJobLog(catalog, jobLog, log, { ...options, knownVersion });
   });
   // Also after a failure, so that whatever was stored can be found.
-  await attempt(() => derive(catalog, log, options.signal, all));
+  const isForced = options.fullSweep === true || options.operator !== undefined;
+  await attempt(() => derive(catalog, log, { signal: options.signal, sources: all, isLast, isForced }));
 
   await log.end(options.signal.aborted ? "interrupted" : wasRead ? undefined : "failed");
   return run;

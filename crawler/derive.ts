@@ -1,4 +1,4 @@
-import { afterSource } from "#catalog/background";
+import { afterLastSource, afterSource } from "#catalog/background";
 import type { CoverageOf } from "#catalog/declared";
 import type { Catalog } from "#catalog/store";
 import type { ConfiguredSource } from "./configured-source.ts";
@@ -19,17 +19,22 @@ const coverageIn =
     return source && ((ref) => source.covers(ref));
   };
 
-/** Brings everything that is worked out from the stored facts up to date. */
-export const derive = (
-  catalog: Catalog,
-  log: RunLog,
-  signal: AbortSignal,
-  sources: ConfiguredSource[] = [],
-) =>
-  afterSource(catalog, {
+interface Turn {
+  signal: AbortSignal;
+  sources: ConfiguredSource[];
+  isLast: boolean;
+  isForced: boolean;
+}
+
+/** Brings lineage up to date and, after a crawl's last source, all else that is worked out from the stored facts. */
+export async function derive(catalog: Catalog, log: RunLog, { signal, sources, isLast, isForced }: Turn) {
+  const crawl = {
     signal,
     log,
     coverageOf: coverageIn(sources),
     traceDeclared: () => traceDeclared(catalog, signal),
     traceLineage: () => traceLineage(catalog, log, signal),
-  });
+  };
+  await afterSource(catalog, crawl);
+  if (isLast) await afterLastSource(catalog, crawl, { isForced });
+}

@@ -1,6 +1,6 @@
 // Work that nobody waits for, and the wiring of the features to the store.
 
-export { afterAllSources, afterSource } from "./after-crawl.ts";
+export { afterAllSources, afterLastSource, afterSource } from "./after-crawl.ts";
 export { catchUp, openCatalog } from "./followers.ts";
 export { portalJobs } from "./jobs.ts";
 export { startSending } from "./outbox/sender.ts";

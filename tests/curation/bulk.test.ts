@@ -1,8 +1,9 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import fc from "fast-check";
 import { beforeEach, describe, expect, test } from "vitest";
+import { openCatalog } from "#catalog/background";
 import { GUEST } from "#catalog/model/caller.ts";
-import { commitManyEdits, latestEdit } from "#catalog/store";
+import { closeCatalog, commitManyEdits, latestEdit } from "#catalog/store";
 import { dataset, emptyCatalog, storeListing, table } from "#tests/support/catalog.ts";
 import { curating, person } from "./support.ts";
 
@@ -204,22 +205,31 @@ describe("many edits at once", () => {
       value: "x",
     }));
 
-  test("leave the event loop free, and are invisible until all are stored", async () => {
-    const seenMeanwhile = new Set();
-    let isDone = false;
-    const importing = commitManyEdits(
-      shop.catalog,
-      editsOf(shop.show("visits").id),
-      { author: "a" },
-      0,
-    ).finally(() => {
-      isDone = true;
-    });
-    let turns = 0;
-    for (; !isDone; turns++, await nextTurn()) seenMeanwhile.add(latestEdit(shop.catalog));
+  const started = (edits) => commitManyEdits(shop.catalog, edits, { author: "a" }, 0);
+  const untilCommitted = async () => {
+    while (latestEdit(shop.catalog) === 0) await nextTurn();
+  };
+
+  test("let another edit in meanwhile, which then has the last word", async () => {
+    const { id } = shop.show("visits");
+    const importing = started([
+      ...editsOf(id),
+      { assetId: id, column: "", field: "description", value: "Mine" },
+    ]);
+    await untilCommitted();
+    await shop.edit("visits", { description: "Theirs" });
     await importing;
-    expect([...seenMeanwhile.add(20_000)]).toEqual([0, 20_000]);
-    expect(turns).toBeGreaterThan(3);
+    expect([shop.show("visits").description, latestEdit(shop.catalog)]).toEqual(["Theirs", 20_001]);
+  });
+
+  test("are all there for the next process, when this one stops half way", async () => {
+    const { dataFolder, ownSettings } = shop.catalog;
+    const importing = started(editsOf(shop.show("visits").id)).catch(() => {});
+    await untilCommitted();
+    expect(latestEdit(shop.catalog)).toBeLessThan(20_000);
+    closeCatalog(shop.catalog);
+    await importing;
+    expect(latestEdit(await openCatalog(dataFolder, ownSettings))).toBe(20_000);
   });
 
   test("are all rolled back when someone edits one of their fields first", async () => {

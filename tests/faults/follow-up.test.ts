@@ -1,6 +1,7 @@
 import { expect, onTestFinished, test } from "vitest";
 import { asSeenBy } from "#catalog/access";
 import { restrictDatasets } from "#catalog/administration";
+import { catchUp } from "#catalog/background";
 import { keepUp } from "#catalog/background/jobs.ts";
 import { editAsset, importCuration } from "#catalog/curation";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
@@ -26,7 +27,7 @@ test("a stored change succeeds though the steps after it fail, and the upkeep fi
   await expect(keepUp(catalog, [])).rejects.toThrow("broken");
 
   forEachDerived((it) => `drop trigger no_${it}`);
-  await keepUp(catalog, []);
+  await Promise.all([keepUp(catalog, []), catchUp(catalog)]);
   expect(progressOf("propagation of edits", 0).read(catalog)).toBe(latestEdit(catalog));
   expect(progressOf("propagation: restricted", []).read(catalog)).toHaveLength(1);
 });

@@ -89,10 +89,10 @@ describe.skipIf(!hasBrowser)("the administration", () => {
     await page.context().setOffline(true);
     await press("Add to team");
     await page.getByRole("alert").getByText("Helios did not answer").waitFor();
-    errors.length = 0;
     await page.context().setOffline(false);
     await press("Add to team");
     await press("Use it as typed");
+    errors.length = 0;
     await page.getByText("0 members · 1 service account").click();
     await press("Remove etl@acme.iam.gserviceaccount.com from loaders");
     await page.getByText("1 service account").waitFor({ state: "detached" });

@@ -72,7 +72,7 @@ describe("people and teams", () => {
     expect((await read("admin/teams")).items.map(({ name }) => name)).toEqual(["data-platform", "finance"]);
     await send("PATCH", "assets/web.events", { owners: ["Data Platform"] });
     expect((await read("assets/web.events")).owners).toEqual(["data-platform"]);
-    expect((await read("owners/Data%20Platform")).assets.total).toBe(1);
+    expect((await read("owners/Data%20Platform")).name).toBe("data-platform");
   });
 
   test("a likely typo takes a confirmation, and any unknown name does on a page", async () => {

@@ -92,6 +92,7 @@ async function curate() {
     (it) => !NAMES.test(JSON.stringify(it)),
   );
   await change("PUT", `conventions/${encodeURIComponent(finding.key)}/waiver`, { reason: NOTE });
+  await change("POST", "domains", { name: "All", datasets: ["*"] });
   const term = await change("POST", "terms", {
     name: "Salary",
     definition: "Pay.",
@@ -188,7 +189,7 @@ async function firstAddresses() {
     for (const value of values)
       for (const query of from ? [`from=${from}&to=${to}`] : [...usual, ...searches])
         addresses.push([
-          addressOf(entrance, { name: value, owner: value, id: value, source: "demo" }, query),
+          addressOf(entrance, { name: value, owner: value, id: value, source: "demo", domain: "all" }, query),
           key,
         ]);
   }

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { asSeenBy } from "#catalog/access";
-import { openCatalog, startJobs } from "#catalog/background";
+import { catchUp, openCatalog, startJobs } from "#catalog/background";
 import { editAsset } from "#catalog/curation";
 import { ADMINISTRATOR } from "#catalog/model/caller.ts";
 import { catalogSettings } from "#catalog/model/settings/catalog.ts";
@@ -28,11 +28,15 @@ async function beside(catalog, settings = {}) {
   return other;
 }
 
-function keepUp(catalog) {
+/** As a portal does. */
+async function keepUp(catalog) {
+  const portal = await openCatalog(catalog.dataFolder, catalog.ownSettings, { isInPortal: true });
+  catalog.followers = portal.followers;
+  closeCatalog(portal);
   onTestFinished(
     startJobs(
       catalog,
-      searchJobs(catalog, () => {}),
+      [...searchJobs(catalog, () => {}), { name: "catching up", everyMs: 100, run: catchUp }],
       { warn() {} },
     ),
   );
@@ -127,7 +131,7 @@ describe("the embedded index", () => {
   test("finds an edit straight away, while a crawl's changes wait", async () => {
     const { catalog, find } = await searchableForTest([orders]);
     onTestFinished(await acquireCrawlLock(catalog, {}));
-    keepUp(catalog);
+    await keepUp(catalog);
     await storeListing(catalog, [orders, ...many]);
     await editAsset(asSeenBy(catalog, ADMINISTRATOR), "orders", {
       description: "Baskets that were paid for",
@@ -160,7 +164,7 @@ describe("the embedded index", () => {
       total: 0,
       notices: [expect.stringContaining("being built")],
     });
-    keepUp(catalog);
+    await keepUp(catalog);
     await waitFor(async () => (await ask("orders")).total === 1, "the rebuild");
   });
 
@@ -177,7 +181,7 @@ describe("the embedded index", () => {
       fc.asyncProperty(fc.array(listing, { minLength: 1, maxLength: 3 }), async (listings) => {
         for (const each of listings) await crawl(each);
         const followed = await answers();
-        catalog.db.$client.exec("update search_indexes set format = 'outdated'");
+        catalog.db.$client.exec("update search_indexes set format = format || ' outdated'");
         await updateSearchIndex(catalog);
         expect(followed).toEqual(await answers());
       }),
@@ -209,7 +213,7 @@ describe.skipIf(!canInstallServers)("the copy in Meilisearch", () => {
     expect(await crawl([orders, table("acme.shop.parcels")])).toMatchObject([{ notice: true }]);
 
     await server.start();
-    keepUp(catalog);
+    await keepUp(catalog);
     await servedAgain(ask);
     expect((await find("")).sort()).toEqual(["shop.orders", "shop.parcels"]);
     expect((await ask("")).notices).toEqual([]);
@@ -217,7 +221,7 @@ describe.skipIf(!canInstallServers)("the copy in Meilisearch", () => {
 
   test("gets edits, which are found before they reach it", async () => {
     const { catalog, ask, find } = await withMeilisearch();
-    keepUp(catalog);
+    await keepUp(catalog);
     await editAsset(asSeenBy(catalog, ADMINISTRATOR), "orders", { description: "Baskets" });
     expect(await find("baskets")).toEqual(["shop.orders"]);
     await servedAgain(ask);

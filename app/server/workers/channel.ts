@@ -17,7 +17,8 @@ export interface Job {
 
 export type ToWorker = Job | "catch up" | "stop";
 
-export type FromWorker = "caught up" | { level: string; details: object; message: string };
+export type FromWorker =
+  { caughtUp: true; failure?: string } | { level: string; details: object; message: string };
 
 /** One end of a connection between threads. A chunk is acknowledged once it is wanted, so no side runs ahead. */
 export function connectionOver(port: MessagePort): Duplex {

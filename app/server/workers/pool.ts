@@ -60,18 +60,20 @@ export class WorkerPool {
     const thread = [...this.threads].at(-1) ?? this.start();
     const release = this.hold(thread);
     const { worker } = thread;
-    await new Promise<void>((resolve) => {
-      const end = (message: FromWorker | number) => {
-        if (typeof message === "object") return;
-        worker.off("message", end).off("exit", end);
-        resolve();
+    const failure = await new Promise<string | undefined>((resolve) => {
+      const end = (failure?: string) => {
+        worker.off("message", onMessage).off("exit", onExit);
+        resolve(failure);
       };
+      const onMessage = (message: FromWorker) => "caughtUp" in message && end(message.failure);
+      const onExit = () => end();
       worker
-        .on("message", end)
-        .on("exit", end)
+        .on("message", onMessage)
+        .on("exit", onExit)
         .postMessage("catch up" satisfies ToWorker);
     });
     release();
+    if (failure) throw new Error(failure);
   }
 
   async close(): Promise<void> {
@@ -121,7 +123,7 @@ export class WorkerPool {
     this.threads.add(thread);
     thread.worker
       .on("message", (entry: FromWorker) => {
-        if (typeof entry === "object") this.logger[entry.level as "error"](entry.details, entry.message);
+        if ("level" in entry) this.logger[entry.level as "error"](entry.details, entry.message);
       })
       .on("error", (err) => this.logger.error({ err }, "a worker failed"))
       .on("exit", () => this.threads.delete(thread));
