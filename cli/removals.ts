@@ -65,6 +65,7 @@ async function crawlNow(catalog: Catalog, { sources, redact }: Config, operator?
     only: [],
     trigger: "command",
     operator,
+    judgesAnew: true,
     signal,
     redact,
     onProgress: progressPrinter(),

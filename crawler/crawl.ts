@@ -30,6 +30,8 @@ interface CrawlOptions extends RunListener {
   /** How many assets an administrator has agreed to see go missing. */
   confirmedMissing?: number;
   operator?: Operator;
+  /** Even if nothing seems to have changed, as a full sweep does. */
+  judgesAnew?: boolean;
   signal: AbortSignal;
   onWait?(): void;
 }
@@ -138,7 +140,7 @@ async function crawlSource(
     if (jobLog) await readJobLog(catalog, jobLog, log, { ...options, knownVersion });
   });
   // Also after a failure, so that whatever was stored can be found.
-  const isForced = options.fullSweep === true || options.operator !== undefined;
+  const isForced = options.fullSweep === true || options.judgesAnew === true;
   await attempt(() => derive(catalog, log, { signal: options.signal, sources: all, isLast, isForced }));
 
   await log.end(options.signal.aborted ? "interrupted" : wasRead ? undefined : "failed");

@@ -16,7 +16,7 @@ const FACTS = [
   "select count(*), total(at) from pipeline_runs",
   "select group_concat(source || outcomes || (listed_at > ifnull((select max(built_at) from declared_nodes), 0))) from listings",
   "select max(revision) from cleanup_cases",
-  "select max(id) from definition_versions",
+  "select count(*) from definition_versions",
 ];
 
 /** A table's lateness is measured at its source's last listing. */
