@@ -62,7 +62,7 @@ function inputReaderOf(endpoint: Endpoint) {
   });
 }
 
-function handlerOf(endpoint: Endpoint): RequestHandler {
+function handlerOf(endpoint: Endpoint, workers?: WorkerPool): RequestHandler {
   const { body, upload, maxBytes = MEGABYTE, role = "guest", status = 200, storesProse } = endpoint;
   const readBody = promisify(readBodyWith(upload ? express.raw : express.json, maxBytes));
   const inTurn = queueForLargeBodies(maxBytes);
@@ -73,6 +73,7 @@ function handlerOf(endpoint: Endpoint): RequestHandler {
     await inTurn(request, response, async () => {
       if (body || upload) await readBody(request, response);
       if (upload && !Buffer.isBuffer(request.body)) request.body = Buffer.alloc(0);
+      if (workers) return workers.forward(request, response);
       const call = { ...context, ...readInput(request), request, response };
       const ofNames =
         endpoint.names && confirmNames(call.catalog, endpoint.names(call), request.get("Prefer"));
@@ -99,10 +100,9 @@ function descriptionSender(): RequestHandler {
 export function apiRouter(workers?: WorkerPool): Router {
   const router = Router();
   const byPath = groupBy(endpoints.map((it) => [it.path.replace(/\{(\w+)\}/g, ":$1"), it] as const));
-  const forward = workers && handler((request, response) => workers.forward(request, response));
   for (const [path, calls] of byPath) {
     for (const call of calls)
-      router[call.method](path, forward && isLongRequest(call.method, path) ? forward : handlerOf(call));
+      router[call.method](path, handlerOf(call, isLongRequest(call.method, path) ? workers : undefined));
   }
   // Registered after all the endpoints, since two paths can match one address.
   for (const [path, calls] of byPath) {

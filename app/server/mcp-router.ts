@@ -8,8 +8,7 @@ import type { WorkerPool } from "./workers/pool.ts";
 /** The SDK is loaded by the first request, so a portal that no assistant calls does not pay for it. */
 export function mcpRouter(workers?: WorkerPool): Router {
   const answer = handler(async (request, response) => {
-    if (workers && isLongToolCall(request.body))
-      return workers.forward(request, response, JSON.stringify(request.body));
+    if (workers && isLongToolCall(request.body)) return workers.forward(request, response);
     const { answerOverHttp } = await import("../mcp/http.ts");
     await answerOverHttp(request, response);
   });

@@ -1,17 +1,16 @@
 // Some of what follows a crawl weighs the whole catalog. It is skipped while nothing that it rests on has changed.
 import { hash } from "node:crypto";
 import { type Catalog, latestChange, progressOf, revisionOfRules } from "#catalog/store";
+import { timesLogStored } from "#catalog/usage";
 import { dayOf } from "#catalog/util/time.ts";
 import { write } from "#db/write.ts";
 import { version } from "../../package.json";
 
 /** Each sums up one kind of stored fact that the change feed does not tell of. */
 const FACTS = [
-  "select total(job_count), total(last_at), count(*) from usage_days",
   'select total("from"), total("to") from usage_coverage',
   "select group_concat(source || projects || ifnull(organization, '')) from usage_sources",
   "select count(*), max(id), total(superseded) from derivations",
-  "select total(last_seen_at) from derivations where origin = 'job'",
   "select count(*), max(id), group_concat(hash), total(built_at) from declared_nodes",
   "select count(*), total(at) from pipeline_runs",
   "select group_concat(source || outcomes || (listed_at > ifnull((select max(built_at) from declared_nodes), 0))) from listings",
@@ -32,6 +31,7 @@ export function wholeCatalogWork(name: string, moreFacts: string[] = []) {
   return (catalog: Catalog) => {
     const { db } = catalog;
     const sums = [...FACTS, ...moreFacts].map((sql) => db.$prepare(sql).raw().get());
+    sums.push(timesLogStored.read(catalog));
     const facts = hash(
       "sha1",
       JSON.stringify([version, dayOf(catalog.now()), revisionOfRules(db), catalog.settings, sums]),

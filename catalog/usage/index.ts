@@ -57,6 +57,6 @@ export {
 } from "./totals.ts";
 export type { JobPlan, JobStep } from "./writer/job-plan.ts";
 export { Stage, type Temporaries } from "./writer/stage.ts";
-export { storeStage } from "./writer/store-stage.ts";
+export { storeStage, timesLogStored } from "./writer/store-stage.ts";
 export { PRIVATE, TemporaryJobs, VARIABLES } from "./writer/temporary-jobs.ts";
 export { countUnloggedStatements } from "./writer/unlogged-statements.ts";

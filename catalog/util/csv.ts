@@ -1,4 +1,3 @@
-import { stringify } from "csv-stringify/sync";
 import { CONTROL_CHARACTER, hexOf } from "./text.ts";
 
 type CsvCell = string | number | boolean | null | undefined;
@@ -21,14 +20,23 @@ export function unescapeCell(cell: string): string {
   return text.replace(CODE, (_, hex) => String.fromCharCode(Number.parseInt(hex, 16)));
 }
 
-/** Lines of CSV in which no cell runs as a formula or steers a terminal. A long export calls it for each batch. */
-export function toCsv(rows: readonly (readonly CsvCell[])[]): string {
-  return stringify([...rows], {
-    cast: { string: (text) => escapeFormula(escapeControls(text)), boolean: String },
-    // Spreadsheets in much of the world also split at these, and readers trim what is not quoted.
-    quoted_match: /[;\t\r\n]|^\s|\s$/,
-  });
+// Spreadsheets in much of the world also split at a semicolon or a tab, and readers trim what is not quoted.
+const NEEDS_QUOTES = /[",;\t\r\n]|^\s|\s$/;
+
+/** Most cells hold none of what the patterns above look for, and one test tells so. */
+const PLAIN = /^\w[\w .:-]*(?<! )$/;
+
+/** It neither runs as a formula nor steers a terminal. */
+export function csvCell(cell: CsvCell): string {
+  if (typeof cell !== "string") return String(cell ?? "");
+  if (cell === "" || PLAIN.test(cell)) return cell;
+  const text = escapeFormula(escapeControls(cell));
+  return NEEDS_QUOTES.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
+
+export const csvLine = (cells: readonly CsvCell[]): string => `${cells.map(csvCell).join(",")}\n`;
+
+export const toCsv = (rows: readonly (readonly CsvCell[])[]): string => rows.map(csvLine).join("");
 
 /** Starts a download, because Excel reads a file without it in the machine's legacy encoding. */
 export const BYTE_ORDER_MARK = "\uFEFF";

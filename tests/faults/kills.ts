@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
 import { startHelios, waitFor } from "#tests/support/helios.ts";
-import { company, rowsIn, searchFor } from "./company.ts";
+import { company, rowsIn } from "./company.ts";
 import { Ledger } from "./writers.ts";
 
 const CHANGING = 150;
@@ -61,7 +61,7 @@ export async function killRepeatedly({ rounds, seed, onRound = (_round) => {} })
     await portal.crawled();
     await ledger.check(portal, data);
     assert.equal((await portal.api("crawls?limit=1")).body.items[0].outcome, "complete");
-    assert.equal((await searchFor(portal, column)).total, 2 * CHANGING);
+    assert.equal((await portal.api(`search?q=column:${column}&sort=name`)).body.total, 2 * CHANGING);
     assert.deepEqual(rowsIn(data, "select count(*) from derivations where origin = 'view'"), [[CHANGING]]);
     const [[crawlsCutShort]] = rowsIn(
       data,

@@ -85,6 +85,7 @@ describe.skipIf(!hasBrowser || !dbtBin)("a PostgreSQL table, from the wizard to 
     await page.getByLabel("Owner").fill("ana@example.com");
     await page.getByLabel("Raw table").fill("orders");
     await press("Next");
+    await press("Use it as typed");
     await page.getByRole("alert").getByText("must be named as project.dataset.table").waitFor();
     await expectAccessible();
     await page.getByLabel("Raw table").fill("acme.raw_shop.orders");

@@ -3,7 +3,7 @@
 /** Routes' patterns, of pages and of the API alike. */
 const LONG_READS = [
   /^\/assets\/:name\/(lineage|impact|usage|cleanup|quality|trouble)/,
-  /^\/(lineage|cleanup|health|pipelines|alerts|drift|conventions|cost|sensitivity|write-back)\b/,
+  /^\/(lineage|cleanup|health|pipelines|alerts|drift|conventions|cost|sensitivity)\b/,
   /^\/(stewardship|owners\/|my-data)/,
   /^\/(curation|glossary)\/export$/,
 ];

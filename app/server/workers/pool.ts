@@ -19,6 +19,9 @@ const IDLE_MS = 5 * MINUTE;
 /** These concern one connection, and not the message that it carries. */
 const HOP_HEADERS = new Set(["connection", "keep-alive", "transfer-encoding"]);
 
+/** The body has been read and unpacked by now. */
+const BODY_HEADERS = new Set(["content-length", "content-encoding", "transfer-encoding", "expect"]);
+
 interface Thread {
   worker: Worker;
   /** It is working out an answer. */
@@ -31,22 +34,20 @@ interface Thread {
 export class WorkerPool {
   private readonly threads = new Set<Thread>();
   private readonly inTurn = pLimit(SIZE);
-  /** Uploads go one at a time, so that they neither take every thread nor add up in memory. */
-  private readonly uploadInTurn = pLimit(1);
+  private isClosed = false;
 
   constructor(
     private readonly startWorker: () => Worker,
     private readonly logger: Logger,
   ) {}
 
-  /** Answers the request from a worker. `body` stands in for one that has been read already. */
-  async forward(request: Request, response: Response, body?: string): Promise<void> {
-    if (this.inTurn.pendingCount + this.uploadInTurn.pendingCount >= LONGEST_QUEUE) {
+  /** Answers the request from a worker. Read its body first, so that a slow sender holds no thread. */
+  async forward(request: Request, response: Response): Promise<void> {
+    if (this.inTurn.pendingCount >= LONGEST_QUEUE) {
       response.set("Retry-After", "5");
       throw new HeliosError("unavailable", "Helios is busy with other long requests. Try again in a moment.");
     }
-    const ask = () => this.inTurn(() => (response.closed ? undefined : this.ask(request, response, body)));
-    const answer = await (request.method === "POST" && body === undefined ? this.uploadInTurn(ask) : ask());
+    const answer = await this.inTurn(() => (response.closed ? undefined : this.ask(request, response)));
     if (!answer) return;
     response.status(answer.statusCode ?? 500);
     for (const [name, value = ""] of Object.entries(answer.headers))
@@ -57,6 +58,7 @@ export class WorkerPool {
 
   /** Has a worker do what follows from the edits so far. It does so in short steps, between its requests. */
   async catchUp(): Promise<void> {
+    if (this.isClosed) return;
     const thread = [...this.threads].at(-1) ?? this.start();
     const release = this.hold(thread);
     const { worker } = thread;
@@ -77,11 +79,12 @@ export class WorkerPool {
   }
 
   async close(): Promise<void> {
+    this.isClosed = true;
     await Promise.all([...this.threads].map((thread) => this.stop(thread)));
   }
 
   /** Resolves with the start of the answer. A download then goes on beside the thread's next request. */
-  private async ask(request: Request, response: Response, body: string | undefined) {
+  private async ask(request: Request, response: Response) {
     const idle = [...this.threads].filter(({ isBusy }) => !isBusy).sort((a, b) => a.tasks - b.tasks);
     const thread = idle[0] ?? this.start();
     const { caller, isPreview, nonce, sources } = response.locals.context;
@@ -91,22 +94,20 @@ export class WorkerPool {
     thread.worker.postMessage(job, [port]);
     thread.isBusy = true;
 
-    const { "content-length": _, "content-encoding": __, ...ofRest } = request.headers;
+    const headers = Object.entries(request.headers).filter(([name]) => !BODY_HEADERS.has(name));
     const outgoing = httpRequest({
       method: request.method,
       path: request.originalUrl,
-      headers: { ...(body === undefined ? request.headers : ofRest), connection: "close" },
+      headers: { ...Object.fromEntries(headers), connection: "close" },
       createConnection: () => connectionOver(port1),
     });
     const release = this.hold(thread);
     outgoing.on("error", () => {}).once("close", release);
-    response.once("close", () => {
-      // What has been sent in full is stored in full, whether or not its sender waits.
-      if (request.method !== "POST" || body !== undefined) Atomics.store(abandoned, 0, 1);
-      if (!request.complete) outgoing.destroy();
-    });
-    if (body === undefined) request.pipe(outgoing);
-    else outgoing.end(body);
+    const { body } = request;
+    const isUpload = Buffer.isBuffer(body);
+    // An upload is stored in full, whether or not its sender waits.
+    if (!isUpload) response.once("close", () => Atomics.store(abandoned, 0, 1));
+    outgoing.end(isUpload ? body : JSON.stringify(body));
     try {
       const [answer] = await once(outgoing, "response");
       return answer as IncomingMessage;

@@ -1,11 +1,13 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { and, eq, exists, inArray, or, type SQL, sql } from "drizzle-orm";
+import { LRUCache } from "lru-cache";
 import { z } from "zod";
 import { resolveAsset, type VisibleCatalog } from "#catalog/access";
 import { LISTED, readColumns, readProfiles } from "#catalog/inventory";
 import { curatedAssets, curatedColumns } from "#catalog/store";
-import { BYTE_ORDER_MARK, toCsv } from "#catalog/util/csv.ts";
+import { BYTE_ORDER_MARK, csvCell, csvLine } from "#catalog/util/csv.ts";
 import { inGroups } from "#catalog/util/pacing.ts";
+import { inSnapshot } from "#db/queries.ts";
 import { curatedValues } from "#db/schema/curation.ts";
 import { assets } from "#db/schema/inventory.ts";
 import { COLUMNS, cellOf, partOf, type Subject } from "./cells.ts";
@@ -17,8 +19,9 @@ export const exportQuery = z.object({
 });
 
 const HEADER = ["name", "column", "type", ...COLUMNS.map(({ name }) => name), "namespace", "fingerprint"];
-const ASSETS_PER_BATCH = 500;
-const ROWS_PER_CHUNK = 2_000;
+const ASSETS_PER_BATCH = 100;
+const CHUNK_LENGTH = 100_000;
+const DESCRIPTIONS_KEPT = 20_000;
 
 /** The file in chunks, with the event loop free between them. An unknown name fails before the first. */
 export function exportCuration(
@@ -27,37 +30,52 @@ export function exportCuration(
 ): AsyncGenerator<string> {
   const only = name ? resolveAsset(catalog, name) : undefined;
   const scope = only && eq(only.kind === "dataset" ? assets.datasetId : assets.id, only.id);
-  return inChunks(HEADER, rowsOf(catalog, scope, columns));
+  return inChunks(HEADER, linesOf(catalog, scope, columns));
 }
 
-export async function* inChunks(header: string[], rows: Iterable<string[]>): AsyncGenerator<string> {
-  yield BYTE_ORDER_MARK + toCsv([header]);
-  let chunk: string[][] = [];
-  for (const row of rows) {
-    if (chunk.push(row) < ROWS_PER_CHUNK) continue;
-    yield toCsv(chunk);
-    chunk = [];
+export async function* inChunks(header: string[], lines: Iterable<string>): AsyncGenerator<string> {
+  let chunk = BYTE_ORDER_MARK + csvLine(header);
+  for (const line of lines) {
+    chunk += line;
+    if (chunk.length < CHUNK_LENGTH) continue;
+    yield chunk;
+    chunk = "";
     await nextTurn();
   }
-  yield toCsv(chunk);
+  yield chunk;
 }
 
-function* rowsOf(catalog: VisibleCatalog, scope: SQL | undefined, withColumns: boolean) {
+function* linesOf(catalog: VisibleCatalog, scope: SQL | undefined, withColumns: boolean) {
+  const ofColumn = columnWriter();
   for (const ids of batchesOf(catalog, scope)) {
-    const curated = curatedAssets(catalog, ids);
-    const termsOf = linkedTerms(catalog, ids);
-    for (const asset of readProfiles(catalog, ids)) {
-      yield rowOf({ asset, curated: curated.get(asset.id), terms: termsOf(asset) });
-      if (!withColumns) continue;
-      const edited = curatedColumns(catalog, asset.id);
-      for (const column of readColumns(catalog, asset.id))
-        yield rowOf({ asset, column, curated: edited?.(column.path), terms: termsOf(asset, column) });
-    }
+    yield inSnapshot(catalog.db, () => {
+      const curated = curatedAssets(catalog, ids);
+      const termsOf = linkedTerms(catalog, ids);
+      let lines = "";
+      for (const asset of readProfiles(catalog, ids)) {
+        const name = csvCell(asset.name);
+        const subject = { asset, curated: curated.get(asset.id), terms: termsOf(asset) };
+        lines += `${name},,${asset.kind},${restOfLine(subject)}`;
+        if (!withColumns) continue;
+        const edited = curatedColumns(catalog, asset.id);
+        for (const column of readColumns(catalog, asset.id)) {
+          const rest = ofColumn({
+            asset,
+            column,
+            curated: edited?.(column.path),
+            terms: termsOf(asset, column),
+          });
+          lines += `${name},${csvCell(column.path)},${csvCell(column.type)},${rest}`;
+        }
+      }
+      return lines;
+    });
   }
 }
 
-function rowOf(subject: Subject): string[] {
-  const { asset, column, curated } = subject;
+/** The line after its name, column and type. */
+function restOfLine(subject: Subject): string {
+  const { asset, curated } = subject;
   const cells = COLUMNS.map((heading) => cellOf(subject, heading));
   const parts = COLUMNS.map((heading, at) =>
     partOf(
@@ -66,14 +84,23 @@ function rowOf(subject: Subject): string[] {
       Boolean("field" in heading ? curated?.[heading.field]?.value : cells[at]),
     ),
   );
-  return [
-    asset.name,
-    column?.path ?? "",
-    column?.type ?? asset.kind,
-    ...cells,
-    asset.namespace,
-    parts.join("-"),
-  ];
+  return csvLine([...cells, asset.namespace, parts.join("-")]);
+}
+
+/** Of most columns nothing is said but a description, which many of them share. */
+function columnWriter() {
+  const known = new LRUCache<string, { namespace: string; rest: string }>({ max: DESCRIPTIONS_KEPT });
+  return (subject: Required<Subject>): string => {
+    const { asset, column, curated, terms } = subject;
+    if (curated || column.tags || terms.length > 0) return restOfLine(subject);
+    const { description = "" } = column;
+    let written = known.get(description);
+    if (written?.namespace !== asset.namespace) {
+      written = { namespace: asset.namespace, rest: restOfLine(subject) };
+      known.set(description, written);
+    }
+    return written.rest;
+  };
 }
 
 /** Dataset by dataset, each before its tables. What has gone from the warehouse stays if people wrote on it. */

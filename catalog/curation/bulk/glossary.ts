@@ -7,7 +7,7 @@ import { LIST, TEXT } from "#catalog/model/fields/field.ts";
 import { ownerInput } from "#catalog/model/fields/standard.ts";
 import { spellingKey, type TermContent, type TermField } from "#catalog/model/terms.ts";
 import { currentTerms, lastEditorOf, type TermVersion, termNamed } from "#catalog/store";
-import { unescapeCell } from "#catalog/util/csv.ts";
+import { csvLine, unescapeCell } from "#catalog/util/csv.ts";
 import { HeliosError } from "#catalog/util/errors.ts";
 import { forEachPaced } from "#catalog/util/pacing.ts";
 import { splitList } from "#catalog/util/split-list.ts";
@@ -43,14 +43,14 @@ function cellsOf(
 }
 
 export function exportGlossary(catalog: VisibleCatalog): AsyncGenerator<string> {
-  return inChunks(["name", ...COLUMNS.map(({ name }) => name), "fingerprint"], rowsOf(catalog));
+  return inChunks(["name", ...COLUMNS.map(({ name }) => name), "fingerprint"], linesOf(catalog));
 }
 
-function* rowsOf(catalog: VisibleCatalog) {
+function* linesOf(catalog: VisibleCatalog) {
   for (const { content } of currentTerms(catalog)) {
     const cells = cellsOf(catalog, content);
     const parts = COLUMNS.map((column) => partOf(column, cells[column.name], true));
-    yield [content.name, ...COLUMNS.map(({ name }) => cells[name]), parts.join("-")];
+    yield csvLine([content.name, ...COLUMNS.map(({ name }) => cells[name]), parts.join("-")]);
   }
 }
 

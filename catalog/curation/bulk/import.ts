@@ -71,6 +71,7 @@ async function importSheet(
   const plan = await planRows(visible, sheet.rows);
   const byRow = (a: { row: number }, b: { row: number }) => a.row - b.row;
   const changes = plan.changes.sort(byRow);
+  const newDomains = newDomainsIn(visible, changes);
   const strangers = unknownOwnersIn(visible, changes);
   const refused = [...sheet.problems, ...plan.problems, ...strangers.typos].sort(byRow);
   const missingCount = refused.filter(({ isMissing }) => isMissing).length;
@@ -101,7 +102,7 @@ async function importSheet(
       )
       .slice(0, NAMES_LISTED),
     unknownOwners: strangers.names,
-    newDomains: newDomainsIn(visible, changes),
+    newDomains,
     /** The first rows whose descriptions name data that some of their readers may not see. */
     rowsNamingRestrictedData: await rowsNamingRestrictedData(visible, changes, { isDraft: !applied }),
     changeCount: changes.length,

@@ -1,5 +1,6 @@
 import { LRUCache } from "lru-cache";
 import { type Catalog, stateOf, wholeOf } from "#catalog/store";
+import { inSnapshot } from "#db/queries.ts";
 import type { ResultCard } from "../cards.ts";
 import { liftOfChildren, type Traits } from "../standing.ts";
 import type { Grade } from "../terms.ts";
@@ -287,12 +288,12 @@ const opened = stateOf("search.reader", (): { reader?: IndexReader } => ({}));
  */
 export function readIndex<T>(seen: Catalog, read: (reader: IndexReader) => T): T | undefined {
   const catalog = wholeOf(seen);
-  return catalog.db.$client.transaction(() => {
+  return inSnapshot(catalog.db, () => {
     const index = servingIndex(catalog);
     if (!index) return undefined;
     const state = opened(catalog);
     if (state.reader?.index.id !== index.id) state.reader = new IndexReader(catalog, index);
     state.reader.catchUp(index);
     return read(state.reader);
-  })();
+  });
 }

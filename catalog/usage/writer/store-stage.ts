@@ -2,7 +2,7 @@ import { hash as digest } from "node:crypto";
 import { KINDS_THAT_WRITE_NOTHING } from "#catalog/model/job-pattern.ts";
 import type { CoveredSpan } from "#catalog/model/jobs.ts";
 import { fullName } from "#catalog/model/names.ts";
-import { type Catalog, storeDerivation } from "#catalog/store";
+import { type Catalog, progressOf, storeDerivation } from "#catalog/store";
 import { write, writeInBatches } from "#db/write.ts";
 import { addCoverage, readLogCoverage, saveLogVersion } from "../coverage.ts";
 import type { JobStep } from "./job-plan.ts";
@@ -11,6 +11,8 @@ import { type Activity, storeDay } from "./store-day.ts";
 import { noteExistence, storePattern, storeReader } from "./store-pattern.ts";
 
 const PAGE = 5000;
+
+export const timesLogStored = progressOf("usage: times stored", 0);
 
 interface StagedTimes {
   id: number;
@@ -32,6 +34,7 @@ interface Checkpoint {
  */
 export async function storeStage(catalog: Catalog, stage: Stage, checkpoint: Checkpoint): Promise<void> {
   const { source, covered, version, signal } = checkpoint;
+  await write(catalog.db, () => timesLogStored.save(catalog, timesLogStored.read(catalog) + 1));
   const storeEach = async <Row>(query: string, store: (row: Row) => void) => {
     for (const page of pagesOf<Row>(stage, query)) {
       await writeInBatches(catalog.db, page, (row) => {
