@@ -41,6 +41,7 @@ export async function acquireLock(
 // Every process with the database open holds a shared lock. An upgrade or a restore needs it exclusively.
 
 const LOCK = "in-use";
+export const sharedLockIn = (folder: string): string => join(folder, `${LOCK}.lock`);
 const RETRY_MS = 25;
 
 /** Long enough for a short command to end. */
@@ -49,7 +50,7 @@ const WAIT_MS = 2_000;
 /** Waits while the folder is being upgraded or restored. */
 export async function lockFolderShared(folder: string): Promise<Release> {
   for (;;) {
-    const file = new Sqlite(join(folder, `${LOCK}.lock`), { timeout: 0 });
+    const file = new Sqlite(sharedLockIn(folder), { timeout: 0 });
     try {
       file.exec("begin; select count(*) from sqlite_schema");
       return () => file.close();

@@ -1,8 +1,9 @@
 import { mkdirSync } from "node:fs";
 import { connect, type Database, databaseIn, hasCatalog } from "./connection.ts";
-import { lockFolderShared } from "./lock.ts";
+import { lockFolderShared, sharedLockIn } from "./lock.ts";
 import { LARGEST_CACHE } from "./sizing.ts";
 import { MIGRATIONS, needsMigration } from "./version.ts";
+import { WaitingSign, waitingSigns } from "./waiting.ts";
 import { explained } from "./write.ts";
 
 export type { Database };
@@ -23,12 +24,18 @@ export async function openDatabase(folder: string, migrationsFolder = MIGRATIONS
 }
 
 async function openIfCurrent(folder: string, migrationsFolder: string): Promise<Database | undefined> {
-  const release = await lockFolderShared(folder);
+  const unlock = await lockFolderShared(folder);
+  const sign = new WaitingSign(sharedLockIn(folder));
+  const release = () => {
+    sign.close();
+    unlock();
+  };
   let db: Database | undefined;
   let ready: Database | undefined;
   try {
     if (hasCatalog(folder)) db = connect(databaseIn(folder), release);
     if (db && !needsMigration(db, migrationsFolder)) ready = tune(db);
+    if (ready) waitingSigns.set(ready, sign);
     return ready;
   } finally {
     if (!ready) {

@@ -14,7 +14,11 @@ export function fitCache(db: Database): void {
   db.$client.pragma(`cache_size = ${shareOfPages(db, 1 / 8, 500, LARGEST_CACHE)}`);
 }
 
-/** A crawl rewrites the same index pages in batch after batch, and each checkpoint copies them all again. */
-export function fitCheckpoints(db: Database): void {
-  db.$client.pragma(`wal_autocheckpoint = ${shareOfPages(db, 1 / 16, 1_000, 12_000)}`);
+/**
+ * A crawl rewrites the same index pages in batch after batch, and each checkpoint copies them all again. An urgent
+ * write leaves the checkpoint to such work, if any is under way.
+ */
+export function fitCheckpoints(db: Database, { isUrgent }: { isUrgent: boolean }): void {
+  const pages = shareOfPages(db, 1 / 16, 1_000, 12_000);
+  db.$client.pragma(`wal_autocheckpoint = ${isUrgent ? pages + 2_000 : pages}`);
 }

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Database } from "./open.ts";
 import { fitCheckpoints } from "./sizing.ts";
+import { waitingSigns } from "./waiting.ts";
 
 const PATIENCE_MS = 60_000;
 const READ_PATIENCE_MS = 5_000;
@@ -39,34 +40,34 @@ export async function ifWritable(writing: Promise<unknown>): Promise<void> {
   }
 }
 
-/** Tries `attempt` until no other process is writing, without blocking the event loop meanwhile. */
-async function whenFree<T>({ $client: connection }: Database, attempt: () => T): Promise<T> {
+/** Runs `change` as one transaction once no other process is writing, without blocking the event loop meanwhile. */
+async function transact<T>(db: Database, change: () => T, { isUrgent }: { isUrgent: boolean }): Promise<T> {
+  const { $client: connection } = db;
   const deadline = Date.now() + PATIENCE_MS;
-  for (;;) {
-    connection.pragma("busy_timeout = 0");
-    try {
-      return attempt();
-    } catch (error) {
-      if (!isBusy(error) || Date.now() > deadline) throw explained(error);
-    } finally {
-      connection.pragma(`busy_timeout = ${READ_PATIENCE_MS}`);
+  try {
+    for (;;) {
+      connection.pragma("busy_timeout = 0");
+      try {
+        fitCheckpoints(db, { isUrgent });
+        changesBefore.set(db, totalChanges(db));
+        return connection.transaction(change).immediate();
+      } catch (error) {
+        if (!isBusy(error) || Date.now() > deadline) throw explained(error);
+      } finally {
+        changesBefore.delete(db);
+        connection.pragma(`busy_timeout = ${READ_PATIENCE_MS}`);
+      }
+      if (isUrgent) waitingSigns.get(db)?.raise();
+      await sleep(1);
     }
-    await sleep(1);
+  } finally {
+    if (isUrgent) waitingSigns.get(db)?.lower();
   }
 }
 
-/** Runs `change` as one transaction. */
-export function write<T>(db: Database, change: () => T): Promise<T> {
-  return whenFree(db, () => {
-    fitCheckpoints(db);
-    changesBefore.set(db, totalChanges(db));
-    try {
-      return db.$client.transaction(change).immediate();
-    } finally {
-      changesBefore.delete(db);
-    }
-  });
-}
+/** Runs `change` as one transaction. Work that goes in steps or batches makes way for it. */
+export const write = <T>(db: Database, change: () => T): Promise<T> =>
+  transact(db, change, { isUrgent: true });
 
 const changesBefore = new WeakMap<Database, number>();
 
@@ -76,24 +77,42 @@ export const hasUncommitted = (db: Database): boolean =>
 
 const totalChanges = (db: Database) => db.$prepare("select total_changes()").pluck().get() as number;
 
-/** Repeats `step`, each time as a transaction and with a pause for other writers, while it says that more is left. */
-export async function writeInSteps(db: Database, step: () => boolean, signal?: AbortSignal): Promise<void> {
-  while (!signal?.aborted && (await write(db, step))) await sleep(2);
+const STEP_MS = 50;
+const LOOK_EVERY_MS = 3;
+
+/** Returns a test for whether a step may go on: its time is not up, and no `write` of another connection waits. */
+export function stepTimer(db: Database, ms = STEP_MS): () => boolean {
+  let lookedAt = performance.now();
+  const deadline = lookedAt + ms;
+  return () => {
+    const now = performance.now();
+    if (now - lookedAt < LOOK_EVERY_MS) return now < deadline;
+    lookedAt = now;
+    return now < deadline && !waitingSigns.get(db)?.isRaised();
+  };
 }
 
-const BATCH_MS = 50;
+/** Repeats `step`, each time as a transaction and with a pause for other writers, while it says that more is left. */
+export async function writeInSteps(db: Database, step: () => boolean, signal?: AbortSignal): Promise<void> {
+  while (!signal?.aborted && (await transact(db, step, { isUrgent: false }))) await sleep(2);
+}
 
-/** Applies `change` to every item in short transactions, with a pause between them for other writers. */
-export async function writeInBatches<T>(db: Database, items: readonly T[], change: (item: T) => void) {
-  let done = 0;
-  while (done < items.length) {
-    if (done > 0) await sleep(2);
-    done = await write(db, () => {
-      const deadline = performance.now() + BATCH_MS;
-      let next = done;
-      do change(items[next++] as T);
-      while (next < items.length && performance.now() < deadline);
-      return next;
-    });
+/** Applies `change` to every item in short transactions. `around` wraps each of them. */
+export async function writeInBatches<T>(
+  db: Database,
+  items: readonly T[],
+  change: (item: T) => void,
+  around = (batch: () => void) => batch(),
+): Promise<void> {
+  let next = 0;
+  function batch() {
+    const hasTime = stepTimer(db);
+    do change(items[next++] as T);
+    while (next < items.length && hasTime());
   }
+  if (items.length === 0) return;
+  await writeInSteps(db, () => {
+    around(batch);
+    return next < items.length;
+  });
 }

@@ -109,7 +109,10 @@ export function apiRouter(workers?: WorkerPool): Router {
     const allowed = calls.map(({ method }) => method.toUpperCase());
     router.all(path, (_, response, next) => next(methodNotAllowed(response, allowed)));
   }
-  return router.get("/openapi.json", descriptionSender()).use((request) => {
+  const describe = workers
+    ? handler((request, response) => workers.forward(request, response))
+    : descriptionSender();
+  return router.get("/openapi.json", describe).use((request) => {
     throw new HeliosError(
       "not-found",
       `The API has no such ${request.method} call. See ${request.baseUrl}/openapi.json.`,

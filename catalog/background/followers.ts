@@ -48,21 +48,19 @@ const FOLLOWERS: Omit<EditFollowers, "afterCommit"> = {
 };
 
 /** A command leaves nothing for later. */
-async function afterCommandsEdit(catalog: Catalog, wereMany: boolean): Promise<void> {
+const afterCommandsEdit: EditFollowers["afterCommit"] = async (catalog, { areMany }) => {
   await afterStoring(propagateEdits(catalog));
-  if (wereMany) await afterStoring(updateAlternatives(catalog));
-  if (wereMany) await afterStoring(refreshStewardship(catalog));
+  if (areMany) await afterStoring(updateAlternatives(catalog));
+  if (areMany) await afterStoring(refreshStewardship(catalog));
   await afterStoring(updateSearchIndex(catalog));
-}
+};
 
 /** A portal answers once an edit is stored and searchable. Whatever takes longer follows in `catchUp`. */
-async function afterPortalsEdit(catalog: Catalog): Promise<void> {
-  await afterStoring(indexNewestChanges(catalog));
-  await afterStoring(
-    propagateEdits(catalog, { most: FEW_DOWNSTREAM }).then(() => indexNewestChanges(catalog)),
-  );
+const afterPortalsEdit: EditFollowers["afterCommit"] = async (catalog, { since }) => {
+  await afterStoring(propagateEdits(catalog, { most: FEW_DOWNSTREAM }));
+  await afterStoring(indexNewestChanges(catalog, since));
   wake(catalog, "catching up");
-}
+};
 
 export async function openCatalog(
   dataFolder: string,

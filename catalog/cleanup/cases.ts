@@ -40,6 +40,12 @@ export function caseOf({ db }: Catalog, assetId: number): Case {
   return statements(db).find.get({ assetId }) ?? openCase(assetId);
 }
 
+export function casesOf({ db }: Catalog, assetIds: number[]): (assetId: number) => Case {
+  const found = db.select().from(cleanupCases).where(inList(cleanupCases.assetId, assetIds)).all();
+  const byAsset = new Map(found.map((current) => [current.assetId, current]));
+  return (assetId) => byAsset.get(assetId) ?? openCase(assetId);
+}
+
 export function casesIn({ db }: Catalog, state: Case["state"]): Case[] {
   return db.select().from(cleanupCases).where(eq(cleanupCases.state, state)).all();
 }

@@ -117,10 +117,22 @@ export function storedVerdict({ db }: Catalog, id: number) {
   return statements(db).verdict.get({ assetId: id });
 }
 
+export function storedVerdicts({ db }: Catalog, ids: number[]) {
+  const rows = db.select().from(verdicts).where(inList(verdicts.assetId, ids)).all();
+  return new Map(rows.map((row) => [row.assetId, row]));
+}
+
 /** Pass `exemptions` when asking about many assets. */
 export function currentVerdictOf(catalog: Catalog, assetId: number, exemptions?: Exemptions): Standing {
   const stored = storedVerdict(catalog, assetId);
-  const exemption = stored?.removable ? (exemptions ?? readExemptions(catalog)).get(assetId) : undefined;
+  return standingOf(stored, exemptions ?? (stored?.removable ? readExemptions(catalog) : new Map()));
+}
+
+export function standingOf(
+  stored: typeof verdicts.$inferSelect | undefined,
+  exemptions: Exemptions,
+): Standing {
+  const exemption = stored?.removable ? exemptions.get(stored.assetId) : undefined;
   const ground = exemption?.ground ?? (stored?.ground as Ground | undefined) ?? "not-seen";
   return {
     verdict: verdictOn(ground),

@@ -1,7 +1,7 @@
-import { eq, or } from "drizzle-orm";
+import { or } from "drizzle-orm";
 import { resolveAsset, shownText, type VisibleCatalog } from "#catalog/access";
 import { readProfiles } from "#catalog/inventory";
-import type { Asset, AssetProfile } from "#catalog/model/asset.ts";
+import type { Asset } from "#catalog/model/asset.ts";
 import { labelText } from "#catalog/model/fact-labels.ts";
 import type { Label } from "#catalog/model/labels.ts";
 import {
@@ -9,96 +9,131 @@ import {
   assetsLabelled,
   type Catalog,
   crawledFacts,
+  crawledFactsOf,
   derivedEdgesOf,
   wholeOf,
 } from "#catalog/store";
 import { mayNameReaders, readerPresenter } from "#catalog/usage";
+import { groupBy } from "#catalog/util/group-by.ts";
 import { inGroups } from "#catalog/util/pacing.ts";
 import { DAY, dayOf } from "#catalog/util/time.ts";
-import { param, preparedFor } from "#db/queries.ts";
+import { inListParam, inSnapshot, listOf, preparedFor } from "#db/queries.ts";
 import { candidateLinks, legalHolds } from "#db/schema/cleanup.ts";
 import { blindSpotsOf, describeObserved, unseenUse } from "./blind-spots.ts";
-import { caseOf, logOf } from "./cases.ts";
-import { currentVerdictOf, readExemptions, storedVerdict } from "./current-verdict.ts";
-import { withHistories } from "./log-history.ts";
-import { observer } from "./observation.ts";
+import { casesOf, logOf } from "./cases.ts";
+import { readExemptions, standingOf, storedVerdicts } from "./current-verdict.ts";
+import { type History, withHistories } from "./log-history.ts";
+import { type Observation, observer } from "./observation.ts";
 import { canBeRebuilt } from "./rebuild.ts";
 import { activeWriters, peopleToAsk, unseenGrantees, visibleAccounts } from "./stakeholders.ts";
 
-const PROFILES_AT_ONCE = 500;
+const ASSETS_AT_ONCE = 500;
 
 const statements = preparedFor((db) => ({
   links: db
     .select()
     .from(candidateLinks)
-    .where(or(eq(candidateLinks.childId, param("id")), eq(candidateLinks.parentId, param("id")))),
-  hold: db
-    .select()
-    .from(legalHolds)
-    .where(or(eq(legalHolds.assetId, param("id")), eq(legalHolds.assetId, param("datasetId")))),
+    .where(or(inListParam(candidateLinks.childId, "ids"), inListParam(candidateLinks.parentId, "ids"))),
+  holds: db.select().from(legalHolds).where(inListParam(legalHolds.assetId, "ids")),
 }));
 
-function* profilesOf(catalog: VisibleCatalog, ids: readonly number[]) {
-  for (const some of inGroups(ids, PROFILES_AT_ONCE)) yield* readProfiles(catalog, some);
+/** Remembers a function's results by the key of their argument. */
+function oncePer<Input, Result>(keyOf: (input: Input) => unknown, work: (input: Input) => Result) {
+  const known = new Map<unknown, Result>();
+  return (input: Input): Result => {
+    if (!known.has(keyOf(input))) known.set(keyOf(input), work(input));
+    return known.get(keyOf(input)) as Result;
+  };
 }
 
 /** For any number of assets that the caller may see, a few hundred at a time. */
 export function* evidenceOnEach(catalog: VisibleCatalog, ids: readonly number[]) {
+  const whole = wholeOf(catalog);
   const exemptions = readExemptions(catalog);
   const holdLabels = assetsLabelled(catalog, "hold");
   const observe = observer(catalog);
-  const unseen = unseenUse(wholeOf(catalog));
+  const unseen = unseenUse(whole);
+  const histories = withHistories(whole, ids);
   const shown = (ids: number[]) =>
     ids.toSorted((a, b) => a - b).flatMap((id) => assetById(catalog, id) ?? []);
-
-  const profiles = profilesOf(catalog, ids);
-  for (const [assetId, history] of withHistories(wholeOf(catalog), ids)) {
-    const asset = profiles.next().value as AssetProfile;
-    const namesPeople = mayNameReaders(catalog, asset);
-    const stored = storedVerdict(catalog, assetId);
-    const observation = observe(asset.project, locationOf(catalog, asset));
-    const [lastRead] = history.reads;
-    const links = statements(catalog.db).links.all({ id: assetId });
-    const { replacementId, deprecationEdit, asked, ...decision } = caseOf(catalog, assetId);
-
-    yield {
-      asset,
-      ...currentVerdictOf(catalog, assetId, exemptions),
-      storageCost: stored?.storageCost ?? 0,
-      knownSince: stored?.knownSince ?? asset.firstSeenAt,
-      onlyRefreshed: stored?.onlyRefreshed ?? false,
-      lastRead: lastRead
-        ? {
-            day: dayOf(lastRead.lastDay * DAY),
-            by: namesPeople ? lastRead.account : null,
-            toBuild: lastRead.built !== null,
-          }
-        : null,
-      lastWriteAt: Math.max((history.writes[0]?.lastDay ?? 0) * DAY, asset.modifiedAt ?? 0) || null,
-      stillWrittenBy: activeWriters(catalog, history, readerPresenter(catalog, asset)),
-      canBeRebuilt: canBeRebuilt(wholeOf(catalog), asset),
-      whomToAsk:
-        namesPeople || asset.owners.length > 0
-          ? peopleToAsk(catalog, asset, history).map(({ name }) => name)
-          : [],
-      madeFrom: shown(links.filter(({ childId }) => childId === assetId).map(({ parentId }) => parentId)),
-      feeds: shown(links.filter(({ parentId }) => parentId === assetId).map(({ childId }) => childId)),
-      /** They stop working without it, and cleanup does not remove them. */
-      routines: shown([...new Set(derivedEdgesOf(catalog, [assetId], "down").map(({ to }) => to))]).filter(
-        ({ kind }) => kind === "routine",
-      ),
+  const inWords = oncePer(
+    (observation: Observation) => observation,
+    (observation) => ({
       observed: describeObserved(observation),
       blindSpots: [...blindSpotsOf(observation), ...unseen(observation.location)],
-      silentAccounts: visibleAccounts(catalog, unseenGrantees(wholeOf(catalog), asset)),
-      decision: {
-        ...decision,
-        reason: shownText(catalog, decision.reason),
-        acknowledged: visibleAccounts(catalog, decision.acknowledged),
-        replacement: shown(replacementId ? [replacementId] : [])[0]?.name ?? null,
-      },
-      hold: holdOn(catalog, asset, holdLabels),
-    };
+    }),
+  );
+  const silentAccountsOf = oncePer(
+    ({ datasetId }: Asset) => datasetId,
+    (asset) => visibleAccounts(catalog, unseenGrantees(whole, asset)),
+  );
+
+  function evidenceOnSome(some: number[]) {
+    const assets = readProfiles(catalog, some);
+    const factsOf = crawledFactsOf(catalog, new Set(assets.flatMap(({ id, datasetId }) => [id, datasetId])));
+    const verdicts = storedVerdicts(catalog, some);
+    const cases = casesOf(catalog, some);
+    const links = statements(catalog.db).links.all({ ids: listOf(some) });
+    const parents = groupBy(links.map(({ childId, parentId }) => [childId, parentId]));
+    const children = groupBy(links.map(({ childId, parentId }) => [parentId, childId]));
+    const builtOn = groupBy(derivedEdgesOf(catalog, some, "down").map(({ from, to }) => [from, to]));
+    const holds = statements(catalog.db).holds.all({
+      ids: listOf([...some, ...assets.map((it) => it.datasetId)]),
+    });
+
+    return assets.map((asset) => {
+      const { id, datasetId } = asset;
+      const [, history] = histories.next().value as [number, History];
+      const namesPeople = mayNameReaders(catalog, asset);
+      const stored = verdicts.get(id);
+      const [lastRead] = history.reads;
+      const { replacementId, deprecationEdit, asked, ...decision } = cases(id);
+      const { observed, blindSpots } = inWords(
+        observe(asset.project, factsOf(id).location ?? factsOf(datasetId).location),
+      );
+      const { verdict, candidate, reason, protection, monthlyCost } = standingOf(stored, exemptions);
+      return {
+        asset,
+        verdict,
+        candidate,
+        reason,
+        protection,
+        monthlyCost,
+        storageCost: stored?.storageCost ?? 0,
+        knownSince: stored?.knownSince ?? asset.firstSeenAt,
+        onlyRefreshed: stored?.onlyRefreshed ?? false,
+        lastRead: lastRead
+          ? {
+              day: dayOf(lastRead.lastDay * DAY),
+              by: namesPeople ? lastRead.account : null,
+              toBuild: lastRead.built !== null,
+            }
+          : null,
+        lastWriteAt: Math.max((history.writes[0]?.lastDay ?? 0) * DAY, asset.modifiedAt ?? 0) || null,
+        stillWrittenBy: activeWriters(catalog, history, readerPresenter(catalog, asset)),
+        canBeRebuilt: canBeRebuilt(whole, asset),
+        whomToAsk:
+          namesPeople || asset.owners.length > 0
+            ? peopleToAsk(catalog, asset, history).map(({ name }) => name)
+            : [],
+        madeFrom: shown(parents.get(id) ?? []),
+        feeds: shown(children.get(id) ?? []),
+        /** They stop working without it, and cleanup does not remove them. */
+        routines: shown([...new Set(builtOn.get(id))]).filter(({ kind }) => kind === "routine"),
+        observed,
+        blindSpots,
+        silentAccounts: silentAccountsOf(asset),
+        decision: Object.assign(decision, {
+          reason: shownText(catalog, decision.reason),
+          acknowledged: visibleAccounts(catalog, decision.acknowledged),
+          replacement: shown(replacementId ? [replacementId] : [])[0]?.name ?? null,
+        }),
+        hold: holdOn(catalog, asset, holds, holdLabels),
+      };
+    });
   }
+  for (const some of inGroups(ids, ASSETS_AT_ONCE))
+    yield* inSnapshot(whole.db, () => inSnapshot(catalog.db, () => evidenceOnSome(some)));
 }
 
 export type CleanupEvidence = ReturnType<typeof evidenceOnEach> extends Iterable<infer Each> ? Each : never;
@@ -117,12 +152,20 @@ export function locationOf(catalog: Catalog, { id, datasetId }: Asset): string |
 }
 
 /** One that a label places has no author or time. */
-function holdOn(catalog: VisibleCatalog, { id, datasetId }: Asset, labels: Map<number, Label>) {
+function holdOn(
+  catalog: VisibleCatalog,
+  { id, datasetId }: Asset,
+  placed: (typeof legalHolds.$inferSelect)[],
+  labels: Map<number, Label>,
+) {
   const [labelled] = [id, datasetId].flatMap((assetId) => {
     const label = labels.get(assetId);
     return label ? { assetId, reason: labelText(label), placedBy: null, placedAt: null } : [];
   });
-  const hold = statements(catalog.db).hold.get({ id, datasetId }) ?? labelled;
+  const hold =
+    placed.find(({ assetId }) => assetId === id) ??
+    placed.find(({ assetId }) => assetId === datasetId) ??
+    labelled;
   if (!hold) return null;
   return {
     ...hold,

@@ -48,7 +48,7 @@ export const listDatasets = ofDatasets("datasets", (catalog: Catalog) => {
   const domainOf = domainResolver(catalog);
   return rows.map(({ labels, ...row }) => ({
     ...row,
-    layer: layerOf(catalog, { ...row, kind: "dataset", shortName: row.dataset }),
+    layer: layerOf(catalog, { ...row, kind: "dataset", datasetId: row.id, shortName: row.dataset }),
     domain: domainOf(row, curated.get(row.id), labels ? JSON.parse(labels) : undefined),
   }));
 });

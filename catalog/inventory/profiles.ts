@@ -5,11 +5,11 @@ import { type Field, fieldsWith } from "#catalog/model/fields/registry.ts";
 import {
   assetsById,
   type Catalog,
-  crawledFacts,
+  crawledFactsOf,
   curatedAssets,
   curatedColumns,
   labelRulesOf,
-  layerOf,
+  layerFinder,
   mergeWords,
   nodesOfAssets,
   type Stored,
@@ -44,6 +44,8 @@ export function readProfiles(
     catalog,
     ids.filter((id) => found.get(id)?.kind === "dashboard"),
   );
+  const factsOf = crawledFactsOf(catalog, new Set([...ids, ...datasetIds]));
+  const layerOf = layerFinder(catalog);
   const rules = labelRulesOf(catalog);
   const ownershipOf = ownershipReader(catalog);
   const inherited = new Map<number, Ownership>();
@@ -51,7 +53,7 @@ export function readProfiles(
   const domainOf = domainResolver(catalog);
   const deprecated = new Map<number, Deprecation>();
   for (const id of datasetIds) {
-    const facts = crawledFacts(catalog, id);
+    const facts = factsOf(id);
     datasetLabels.set(id, facts.labels);
     const labelled = rules.read(facts.labels);
     const { owners } = ownershipOf(curated.get(id), labelled);
@@ -63,9 +65,10 @@ export function readProfiles(
   return ids.flatMap((id) => {
     const asset = found.get(id);
     if (!asset) return [];
-    const facts = crawledFacts(catalog, id);
+    const facts = factsOf(id);
     const edited = curated.get(id);
-    const { title, described, owned, tagged } = mergeWords(nodes.get(id) ?? []);
+    const declared = nodes.get(id) ?? [];
+    const { title, described, owned, tagged } = mergeWords(declared);
     const labelled = rules.read(facts.labels);
     const direct = ownershipOf(edited, labelled, owned);
     const { owners, ownersFrom, ownersIn } = direct.ownersFrom
@@ -87,7 +90,7 @@ export function readProfiles(
       describedIn: described?.describedIn,
       override: written?.override,
       labels: dashboard?.id ? { [dashboard.tool]: dashboard.id } : (facts.labels ?? {}),
-      layer: layerOf(catalog, asset),
+      layer: layerOf(asset, declared),
       domain: domainOf(asset, curated.get(asset.datasetId), datasetLabels.get(asset.datasetId)),
       owners,
       ownersFrom,

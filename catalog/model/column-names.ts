@@ -50,7 +50,10 @@ export function respellings(before: readonly Named[], after: readonly Named[]): 
 
 /** The paths above a nested column: `a` and `a.b` for `a.b.c`. */
 export function ancestorsOf(path: string): string[] {
-  return [...path.matchAll(/\./g)].map(({ index }) => path.slice(0, index));
+  const ancestors = [];
+  for (let dot = path.indexOf("."); dot >= 0; dot = path.indexOf(".", dot + 1))
+    ancestors.push(path.slice(0, dot));
+  return ancestors;
 }
 
 /** The one column that a person means by `path`. `find` is a `columnFinder` of the asset's columns. */

@@ -12,14 +12,14 @@ import {
 } from "#catalog/store";
 import { param, preparedFor } from "#db/queries.ts";
 import { edits } from "#db/schema/curation.ts";
-import { write, writeInSteps } from "#db/write.ts";
+import { stepTimer, write, writeInSteps } from "#db/write.ts";
 import { Evaluator } from "./evaluate.ts";
 import { type PropagationQueue, queueOf } from "./queue.ts";
 import { markInheritorsChanged } from "./restricted-origins.ts";
 import { savePropagationResult } from "./store.ts";
 
-const QUEUED_PER_STEP = 5_000;
-/** Another edit waits for the step under way. */
+const QUEUED_PER_STEP = 1_000;
+/** A worker's requests wait for the step under way. */
 const STEP_MS = { urgent: 15, backlog: 50 };
 
 const feed = feedConsumer("propagation", {
@@ -39,7 +39,12 @@ const statements = preparedFor((db) => ({
     .where(gt(edits.id, param("id")))
     .orderBy(edits.id)
     .limit(QUEUED_PER_STEP),
+  childAfter: db.$prepare<[number, number]>(`
+    select 1 from lineage_nodes cross join derivation_parents using (name_id) where node = ? limit 1 offset ?`),
 }));
+
+const hasMoreChildren = ({ db }: Catalog, id: number, count: number) =>
+  statements(db).childAfter.get(id, count) !== undefined;
 
 /** Whether edits of columns have yet to reach all that is downstream. */
 export const isPropagating = (catalog: Catalog): boolean =>
@@ -47,7 +52,7 @@ export const isPropagating = (catalog: Catalog): boolean =>
 
 /**
  * Carries the latest edits of columns downstream, ahead of whatever a running crawl has queued. With `most`, it works
- * out no more assets than that, and none while earlier edits are waiting.
+ * out no more assets than that, and none while earlier edits are waiting. It stops at one that has more children.
  */
 export async function propagateEdits(
   catalog: Catalog,
@@ -64,7 +69,7 @@ export async function propagateEdits(
     if (last) lastEditFollowed.save(catalog, last.id);
     return fresh.length === QUEUED_PER_STEP;
   };
-  if (unfollowed > 0) await writeInSteps(catalog.db, takeEdits);
+  if (unfollowed > 0) await (isLimited ? write : writeInSteps)(catalog.db, takeEdits);
   await drain(catalog, queue, STEP_MS.urgent, { most });
 }
 
@@ -95,6 +100,10 @@ async function drain(
   const awaitingParents = new Set<number>();
 
   function visit(id: number, evaluator: Evaluator): void {
+    if (Number.isFinite(left) && hasMoreChildren(catalog, id, left)) {
+      left = 0;
+      return;
+    }
     const uses = [...usesOf(catalog, [id], "up")];
     const parents = awaitingParents.has(id)
       ? []
@@ -115,16 +124,19 @@ async function drain(
   }
 
   const step = () => {
-    const deadline = performance.now() + stepMs;
+    const hasTime = stepTimer(catalog.db, stepMs);
     const evaluator = new Evaluator(catalog);
     feed.withoutEcho(catalog, () => {
       do {
         const id = stack.pop() ?? queue.first();
         if (id === undefined) break;
         if (queue.has(id)) visit(id, evaluator);
-      } while (left > 0 && performance.now() < deadline);
+      } while (left > 0 && hasTime());
     });
     return left > 0 && queue.first() !== undefined;
   };
-  if (queue.first() !== undefined) await writeInSteps(catalog.db, step, signal);
+  if (queue.first() === undefined) return;
+  // An answer waits for the few, so other work must make way for them.
+  if (Number.isFinite(most)) while (await write(catalog.db, step));
+  else await writeInSteps(catalog.db, step, signal);
 }

@@ -37,6 +37,12 @@ const statements = preparedFor((db) => ({
     .from(assets)
     .innerJoin(records, eq(records.id, assets.recordId))
     .where(keyedBy(assets, "id")),
+  // One text crosses from SQLite to JavaScript faster than its rows would.
+  factsOfEach: db
+    .$prepare<[string], string>(`
+      select '[' || ifnull(group_concat('[' || assets.id || ',' || facts || ']'), '') || ']'
+      from json_each(?) cross join assets on assets.id = value cross join records on records.id = record_id`)
+    .pluck(),
   isDeclaration: db
     .select({ is: records.isDeclaration })
     .from(assets)
@@ -81,6 +87,12 @@ export function assetsById({ db }: Catalog, ids: Iterable<number>): Map<number, 
 /** As crawled, without people's edits. A family gives its newest shard's. */
 export function crawledFacts({ db }: Catalog, id: number): Facts {
   return (statements(db).facts.get({ id })?.facts ?? {}) as Facts;
+}
+
+/** The same for many assets at once. */
+export function crawledFactsOf({ db }: Catalog, ids: Iterable<number>): (id: number) => Facts {
+  const byId = new Map<number, Facts>(JSON.parse(statements(db).factsOfEach.get(listOf(ids)) as string));
+  return (id) => byId.get(id) ?? {};
 }
 
 /** No crawl has seen it, so its facts and columns are those that a tool declares. */

@@ -26,7 +26,8 @@ export interface EditFollowers {
   onEdits(catalog: Catalog, revision: number): void;
   /** Inside the transaction, unless it changed many assets. */
   onFewChanged(catalog: Catalog, assetIds: number[]): void;
-  afterCommit(catalog: Catalog, wereMany: boolean): Promise<void>;
+  /** The changes are those of the feed after `since`. */
+  afterCommit(catalog: Catalog, changes: { since: number; areMany: boolean }): Promise<void>;
 }
 
 export async function openStore(

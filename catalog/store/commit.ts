@@ -18,20 +18,21 @@ const FEW_ASSETS = 200;
  * assets never waits for the backlog of a running crawl.
  */
 export async function commitEdits<T>(catalog: Catalog, change: () => T): Promise<T> {
-  const { result, changed } = await write(catalog.db, () => {
+  const { result, changed, position } = await write(catalog.db, () => {
     const [position, revision] = [latestChange(catalog), latestEdit(catalog)];
     const result = change();
     catalog.followers.onEdits(catalog, revision);
     const changed = changesAfter(catalog, position, FEW_ASSETS + 1).map(({ assetId }) => assetId);
     if (changed.length <= FEW_ASSETS) catalog.followers.onFewChanged(catalog, changed);
-    return { result, changed };
+    return { result, changed, position };
   });
-  if (changed.length > 0) await catalog.followers.afterCommit(catalog, changed.length > FEW_ASSETS);
+  if (changed.length > 0)
+    await catalog.followers.afterCommit(catalog, { since: position, areMany: changed.length > FEW_ASSETS });
   return result;
 }
 
-const FEW_EDITS = 500;
-const EDITS_PER_GROUP = 100;
+const FEW_EDITS = 200;
+const EDITS_PER_GROUP = 50;
 const STAGING_LOCK = "staging";
 
 /** Present once the staged edits count. `revision` is the catalog's at that moment. */
@@ -62,6 +63,7 @@ export async function commitManyEdits(
   if (all.length <= FEW_EDITS) return commitEdits(catalog, () => recordNow(all));
 
   const { db } = catalog;
+  const since = latestChange(catalog);
   const later = all.filter(canWait);
   const release = await acquireLock(catalog.dataFolder, STAGING_LOCK);
   try {
@@ -83,7 +85,7 @@ export async function commitManyEdits(
     await afterStoring(clearStage(catalog));
     release();
   }
-  await catalog.followers.afterCommit(catalog, true);
+  await catalog.followers.afterCommit(catalog, { since, areMany: true });
 }
 
 export const hasStagedEdits = ({ db }: Catalog): boolean => highest(db, stagedEdits.id) !== undefined;

@@ -2,7 +2,7 @@ import { gt, max } from "drizzle-orm";
 import { assetIdsOf } from "#catalog/model/asset.ts";
 import { param, preparedFor } from "#db/queries.ts";
 import { assetChanges } from "#db/schema/inventory.ts";
-import { writeInSteps } from "#db/write.ts";
+import { stepTimer, writeInSteps } from "#db/write.ts";
 import type { Catalog } from "./catalog.ts";
 import { progressOf } from "./progress.ts";
 
@@ -41,7 +41,7 @@ interface Reading {
 
 /** Hands over the assets that changed after `position`, and returns the position reached. */
 export function takeChanges(catalog: Catalog, position: number, { size, forMs = 0, take }: Reading): number {
-  const deadline = performance.now() + forMs;
+  const hasTime = stepTimer(catalog.db, forMs);
   let reached = position;
   do {
     const changes = changesAfter(catalog, reached, size);
@@ -49,7 +49,7 @@ export function takeChanges(catalog: Catalog, position: number, { size, forMs = 
     if (!last) break;
     take(catalog, assetIdsOf(changes));
     reached = last.position;
-  } while (performance.now() < deadline);
+  } while (hasTime());
   return reached;
 }
 

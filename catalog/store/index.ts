@@ -10,6 +10,7 @@ export {
   columnsOfSchema,
   crawledColumns,
   crawledFacts,
+  crawledFactsOf,
   formerlyNamed,
   isOnlyDeclared,
 } from "./assets.ts";
@@ -93,11 +94,10 @@ export {
   lineageDefinitionOf,
   pendingTraces,
   routinesVersion,
-  saveTrace,
   type Trace,
   type TraceGap,
 } from "./edges/traces.ts";
-export { ageJobEdges, followChanges, writeLineage } from "./edges/upkeep.ts";
+export { ageJobEdges, followChanges, saveLineageTraces, writeLineage } from "./edges/upkeep.ts";
 export {
   type Authorship,
   type Edit,
@@ -111,7 +111,7 @@ export { changesAfter, feedConsumer, latestChange, markChanged, takeChanges } fr
 export { type AssetEvent, pruneHistory, recordSize } from "./history.ts";
 export { datasetsWithName } from "./identifiers.ts";
 export { assetsLabelled, followLabelRules, labelKeys, labelRulesOf } from "./labels.ts";
-export { areLayersGuessed, findLayer, layerOf } from "./layers.ts";
+export { areLayersGuessed, findLayer, layerFinder, layerOf } from "./layers.ts";
 export { progressOf } from "./progress.ts";
 export { pruneMissing, pruneShards } from "./prune-missing.ts";
 export { storeRunReport, tablesOfRun, upsertJob } from "./reports/runs.ts";

@@ -26,21 +26,33 @@ export function findLayer(catalog: Catalog, { dataset = "", table = "", folder =
 /** True while the configuration has neither layers nor a preset. */
 export const areLayersGuessed = ({ settings }: Catalog): boolean => settings.layers === USUAL_LAYERS;
 
-const CORRECTED = "select layer from assets cross join dataset_layers using (dataset_id) where id = ?";
+const CORRECTED = "select layer from dataset_layers where dataset_id = ?";
 
-export function layerOf(
-  catalog: Catalog,
-  { id, kind, dataset, shortName }: Pick<Asset, "id" | "kind" | "dataset" | "shortName">,
-  { byNameOnly = false } = {},
-): string | null {
-  if (kind === "dashboard") return null;
+type Placed = Pick<Asset, "id" | "kind" | "datasetId" | "dataset" | "shortName">;
+
+/** For many assets, whose datasets it then looks up once each. */
+export function layerFinder(catalog: Catalog, { byNameOnly = false } = {}) {
   const isCorrected = !byNameOnly && areLayersGuessed(catalog);
-  const corrected = isCorrected
-    ? catalog.db.$prepare<[number], string>(CORRECTED).pluck().get(id)
-    : undefined;
-  const place = {
-    ...(!corrected && { dataset }),
-    ...(kind !== "dataset" && { table: shortName, folder: nodesOfAsset(catalog, id)[0]?.folder }),
+  const correctedLayer = catalog.db.$prepare<[number], string>(CORRECTED).pluck();
+  const layers = matchers(catalog);
+  const datasets = new Map<number, { corrected?: string; at: number }>();
+  function ofDataset({ datasetId, dataset }: Placed) {
+    const corrected = isCorrected ? correctedLayer.get(datasetId) : undefined;
+    const found = { corrected, at: corrected ? -1 : layers.findLastIndex((it) => it.hasDataset(dataset)) };
+    datasets.set(datasetId, found);
+    return found;
+  }
+  return (asset: Placed, nodes = nodesOfAsset(catalog, asset.id)): string | null => {
+    if (asset.kind === "dashboard") return null;
+    const { corrected, at } = datasets.get(asset.datasetId) ?? ofDataset(asset);
+    const folder = nodes[0]?.folder ?? "";
+    const found = layers.findLast(
+      (it, place) =>
+        place === at || (asset.kind !== "dataset" && (it.hasTable(asset.shortName) || it.hasFolder(folder))),
+    );
+    return found?.layer.name ?? corrected ?? null;
   };
-  return findLayer(catalog, place)?.name ?? corrected ?? null;
 }
+
+export const layerOf = (catalog: Catalog, asset: Placed, options?: { byNameOnly: boolean }) =>
+  layerFinder(catalog, options)(asset);

@@ -27,15 +27,14 @@ import { jobPlanOf } from "./plan.ts";
 import { readerHints, readerOf } from "./readers.ts";
 import { temporariesOf, traceTemporaryTables } from "./temporary-tables.ts";
 
-const CHARACTERS_IN_MEMORY = 2_000_000;
+const TEXTS_REMEMBERED = 50_000;
 
 /** Returns a function that cleans a job and puts it on the stage. Jobs that do the same are analysed once. */
 function jobStager(stage: Stage, known: KnownTables, settings: UsageSettings): (job: Job) => void {
-  // A dashboard sends the very same text all day.
-  const shapes = new LRUCache<string, string>({
-    maxSize: CHARACTERS_IN_MEMORY,
-    sizeCalculation: (_, sql) => sql.length + 100,
-    memoMethod: (sql) => shapeOf(sql),
+  // A dashboard sends the very same text all day, and a pipeline every night.
+  const shapes = new LRUCache<string, string, string>({
+    max: TEXTS_REMEMBERED,
+    memoMethod: (_, __, { context: sql }) => shapeOf(sql),
   });
   // Each run of a script has a dataset of its own for its temporary tables, and each query a result of its own.
   const sourceName = (table: TableRef) => (known.isAnonymous(table) ? table.table : fullName(table));
@@ -43,7 +42,8 @@ function jobStager(stage: Stage, known: KnownTables, settings: UsageSettings): (
 
   return (job) => {
     const { project, type, statementType, outcome, sql, destination, reads, materializedViews } = job;
-    const shape = sql === undefined ? undefined : shapes.memo(sql);
+    const shape =
+      sql === undefined ? undefined : shapes.memo(digest("sha256", sql, "base64url"), { context: sql });
     const action = [
       shape,
       project,

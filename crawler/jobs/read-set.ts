@@ -8,6 +8,10 @@ export const UNKNOWN_COLUMNS: ColumnsRead = { used: [], filtered: [], complete: 
 
 const union = (a: string[], b: string[]) => [...new Set([...a, ...b])].sort();
 
+/** Merging only adds columns, so their numbers tell whether it added any. */
+const extentOf = ({ route, unexplained, columns: { used, filtered, complete } }: Read) =>
+  `${route} ${unexplained} ${used.length} ${filtered.length} ${complete}`;
+
 /** The tables that a statement reads, each once. Adding a view also adds everything beneath it. */
 export class ReadSet {
   /** Some view's definition does not tell all that it reads. */
@@ -52,7 +56,7 @@ export class ReadSet {
       },
     };
     this.byName.set(key, merged);
-    return !before || JSON.stringify(before) !== JSON.stringify(merged);
+    return !before || extentOf(before) !== extentOf(merged);
   }
 
   all(): Read[] {
@@ -60,9 +64,12 @@ export class ReadSet {
   }
 }
 
+const hopsOf = new WeakMap<Parent, ReturnType<typeof hopsThrough>>();
+
 /** The parent's columns that feed the columns read from a view. */
 function columnsBeneath({ used, filtered, complete }: ColumnsRead, parent: Parent): ColumnsRead {
-  const passagesOf = hopsThrough(parent.edges, "up");
+  const passagesOf = hopsOf.get(parent) ?? hopsThrough(parent.edges, "up");
+  hopsOf.set(parent, passagesOf);
   const behind = (paths: string[]) => paths.flatMap(passagesOf).map(({ far }) => far);
   return {
     used: [...behind(used), ...parent.conditions, ...(parent.mentions ?? [])],

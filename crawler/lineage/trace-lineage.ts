@@ -10,16 +10,16 @@ import {
   followChanges,
   lineageDefinitionOf,
   pendingTraces,
-  saveTrace,
+  saveLineageTraces,
   type Trace,
-  writeLineage,
 } from "#catalog/store";
 import { countOf } from "#catalog/util/format.ts";
+import { inSnapshot } from "#db/queries.ts";
 import type { RunLog } from "../run-log.ts";
 import { type Lookups, lookupsBySystem } from "./schemas.ts";
 import { traceSql } from "./trace-view.ts";
 
-// About 50 ms of writing. Their SQL is analysed before the write lock is taken.
+// Their SQL is analysed before the write lock is taken.
 const TRACES_PER_BATCH = 150;
 
 /** Brings lineage in line with the inventory: views, routines, snapshots and clones, old job edges, the map and layers. */
@@ -35,12 +35,10 @@ export async function traceLineage(
   while (!signal.aborted) {
     const pending = [...assetsById(catalog, pendingTraces(catalog, TRACES_PER_BATCH)).values()];
     if (pending.length === 0) break;
-    const traced = pending.map(
-      (asset) => [asset.id, trace(catalog, asset, lookupsFor(asset.namespace))] as const,
+    const traced = inSnapshot(catalog.db, () =>
+      pending.map((asset) => [asset.id, trace(catalog, asset, lookupsFor(asset.namespace))] as const),
     );
-    await writeLineage(catalog, () => {
-      for (const [id, result] of traced) saveTrace(catalog, id, result);
-    });
+    await saveLineageTraces(catalog, traced);
     await sleep(1);
   }
   if (signal.aborted) return;

@@ -129,6 +129,11 @@ export async function crawledCompany(tables) {
   return { cwd, crawl: JSON.parse(readFileSync(figures, "utf8")) };
 }
 
+/** Mozilla's warehouse, or any other export, if `HELIOS_BENCH_EXPORT` names one. */
+export const realSettings = process.env.HELIOS_BENCH_EXPORT && {
+  sources: [{ name: "warehouse", type: "bigquery-export", path: process.env.HELIOS_BENCH_EXPORT }],
+};
+
 /** Reads it through, so that the system caches it as on a machine that has been serving for a while. */
 export const cacheFile = (file) => finished(createReadStream(file, { highWaterMark: 2 ** 22 }).resume());
 

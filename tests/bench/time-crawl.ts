@@ -11,10 +11,10 @@ writeFileSync(
 );
 
 /** Times the whole command, from the start of its process to the end. */
-export async function timeCrawl(cwd) {
+export async function timeCrawl(cwd, { only = [], command = undefined } = {}) {
   const startedAt = performance.now();
   const env = { NODE_OPTIONS: `--import=${pathToFileURL(usageHook)}`, NO_PROXY: "127.0.0.1" };
-  const { code, stdout, stderr } = await runHelios(["crawl", "--json"], { cwd, env });
+  const { code, stdout, stderr } = await runHelios(["crawl", ...only, "--json"], { cwd, env, command });
   const seconds = (performance.now() - startedAt) / 1000;
   if (code !== 0) throw new Error(`The crawl ended with status ${code}: ${stderr}`);
   const usage = JSON.parse(/^usage (.*)$/m.exec(stderr)[1]);

@@ -8,12 +8,18 @@ const LONG_READS = [
   /^\/(curation|glossary)\/export$/,
 ];
 
-const LONG_WRITES = /^\/(curation|glossary)\/import$/;
+const LONG_POSTS = [
+  /^\/(curation|glossary)\/import$/,
+  /^\/(cleanup|sensitivity)\/decisions$/,
+  /^\/(cleanup\/reviews|owners\/:owner\/hand-over|suggested-owners|impact\/branch)$/,
+];
+
+export const isLongWrite = (method: string, pattern: string): boolean =>
+  /^post$/i.test(method) && LONG_POSTS.some((write) => write.test(pattern));
 
 export const isLongRequest = (method: string, pattern: string): boolean =>
-  method.toUpperCase() === "POST"
-    ? LONG_WRITES.test(pattern)
-    : /^(get|head)$/i.test(method) && LONG_READS.some((read) => read.test(pattern));
+  isLongWrite(method, pattern) ||
+  (/^(get|head)$/i.test(method) && LONG_READS.some((read) => read.test(pattern)));
 
 const LONG_TOOLS = ["get_lineage", "get_impact", "get_usage"];
 

@@ -10,6 +10,7 @@ import type { Logger } from "pino";
 import { HeliosError } from "#catalog/util/errors.ts";
 import { MINUTE } from "#catalog/util/time.ts";
 import { connectionOver, type FromWorker, type Job, type ToWorker } from "./channel.ts";
+import { isLongWrite } from "./long-requests.ts";
 
 /** With two, one long request leaves room for the next. Each takes about 70 MB. */
 const SIZE = Math.min(Math.max(availableParallelism(), 2), 8);
@@ -47,7 +48,8 @@ export class WorkerPool {
       response.set("Retry-After", "5");
       throw new HeliosError("unavailable", "Helios is busy with other long requests. Try again in a moment.");
     }
-    const answer = await this.inTurn(() => (response.closed ? undefined : this.ask(request, response)));
+    const isWanted = () => !response.closed && !this.isClosed;
+    const answer = await this.inTurn(() => (isWanted() ? this.ask(request, response) : undefined));
     if (!answer) return;
     response.status(answer.statusCode ?? 500);
     for (const [name, value = ""] of Object.entries(answer.headers))
@@ -104,10 +106,10 @@ export class WorkerPool {
     const release = this.hold(thread);
     outgoing.on("error", () => {}).once("close", release);
     const { body } = request;
-    const isUpload = Buffer.isBuffer(body);
-    // An upload is stored in full, whether or not its sender waits.
-    if (!isUpload) response.once("close", () => Atomics.store(abandoned, 0, 1));
-    outgoing.end(isUpload ? body : JSON.stringify(body));
+    // A change is stored in full, whether or not its sender waits.
+    if (!isLongWrite(request.method, request.route?.path ?? ""))
+      response.once("close", () => Atomics.store(abandoned, 0, 1));
+    outgoing.end(Buffer.isBuffer(body) ? body : JSON.stringify(body));
     try {
       const [answer] = await once(outgoing, "response");
       return answer as IncomingMessage;

@@ -4,7 +4,7 @@ import { type CoverageOf, lastListings } from "#catalog/declared";
 import { isRemovable, verdictOn } from "#catalog/model/verdict.ts";
 import type { Catalog } from "#catalog/store";
 import { DAY, dayOf } from "#catalog/util/time.ts";
-import { param, params, preparedFor } from "#db/queries.ts";
+import { inSnapshot, param, params, preparedFor } from "#db/queries.ts";
 import { candidateLinks, verdicts, verdictTotals } from "#db/schema/cleanup.ts";
 import { writeInBatches } from "#db/write.ts";
 import { type AssetEvidence, gatherEvidence } from "./gather.ts";
@@ -40,7 +40,8 @@ export async function updateVerdicts(
   catalog: Catalog,
   coverageOf: CoverageOf = async () => undefined,
 ): Promise<void> {
-  const evidenceById = gatherEvidence(catalog, await lastListings(catalog, coverageOf));
+  const listedAt = await lastListings(catalog, coverageOf);
+  const evidenceById = inSnapshot(catalog.db, () => gatherEvidence(catalog, listedAt));
   const judgements = judge(evidenceById);
   for (const [id, { isRoutine }] of evidenceById) if (isRoutine) evidenceById.delete(id);
   const removable = new Map(

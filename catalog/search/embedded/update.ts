@@ -17,7 +17,7 @@ import { IndexWriter } from "./writer.ts";
 const BATCH_MS = 35;
 const ASSETS_PER_READ = 25;
 const BATCHES_WORTH_MERGING = 20;
-const PAGES_PER_MERGE = 200;
+const PAGES_PER_MERGE = 50;
 const NEWEST_CHANGES = 100;
 
 const formatOf = ({ settings }: Catalog) =>
@@ -52,7 +52,14 @@ export async function updateEmbeddedIndex(catalog: Catalog, signal?: AbortSignal
   if (!isIndexCurrent(catalog)) await writeInSteps(catalog.db, step, signal);
   if (batches < BATCHES_WORTH_MERGING && !wasUnfinished) return;
   for (const table of ["terms", "fragments"]) {
-    await writeInSteps(catalog.db, () => mergeSegments(catalog, table), signal);
+    // Only the first step takes in every segment, or each edit meanwhile would start the merge again.
+    let pages = -PAGES_PER_MERGE;
+    const merge = () => {
+      const isUnfinished = mergeSegments(catalog, table, pages);
+      pages = PAGES_PER_MERGE;
+      return isUnfinished;
+    };
+    await writeInSteps(catalog.db, merge, signal);
   }
 }
 
@@ -63,13 +70,13 @@ export async function buildIndexAhead(catalog: Catalog): Promise<void> {
 }
 
 /** Every look-up visits every segment, so after a large update they are merged into one. False once they are. */
-function mergeSegments(catalog: Catalog, table: string): boolean {
+function mergeSegments(catalog: Catalog, table: string, pages: number): boolean {
   const index = servingIndex(catalog);
   if (!index) return false;
   const sql = sqlFor(catalog, index.id);
   const changes = sql<number>("select total_changes()").pluck();
   const before = changes.get() ?? 0;
-  sql(`insert into $${table} ($${table}, rank) values ('merge', -${PAGES_PER_MERGE})`).run();
+  sql(`insert into $${table} ($${table}, rank) values ('merge', ${pages})`).run();
   return (changes.get() ?? 0) - before >= 2;
 }
 
@@ -89,13 +96,13 @@ function indexNextBatch(catalog: Catalog, { isAhead = false } = {}): void {
   for (const { id } of listIndexes(catalog)) if (id !== index.id) dropIndex(catalog, id);
 }
 
-/** Indexes the latest changes ahead of their turn, so that an edit need not queue behind a crawl. */
-export async function indexNewestChanges(catalog: Catalog): Promise<void> {
-  if (isIndexCurrent(catalog)) return;
+/** Indexes the latest changes after `since` ahead of their turn, so that an edit need not queue behind a crawl. */
+export async function indexNewestChanges(catalog: Catalog, since: number): Promise<void> {
+  if (since >= latestChange(catalog) || isIndexCurrent(catalog)) return;
   await write(catalog.db, () => {
     const index = servingIndex(catalog);
     if (!index) return;
-    const from = Math.max(index.position, latestChange(catalog) - NEWEST_CHANGES);
+    const from = Math.max(index.position, since, latestChange(catalog) - NEWEST_CHANGES);
     const writer = new IndexWriter(catalog, index);
     const reached = takeChanges(catalog, from, { size: NEWEST_CHANGES, take: (_, ids) => writer.add(ids) });
     writer.finish();

@@ -13,10 +13,9 @@ import { progressOf } from "../progress.ts";
 import { jobsSince } from "./edges.ts";
 import { reattachNames } from "./names.ts";
 import { markTargetChanged, removeDerivation } from "./store.ts";
-import { queueIfRedefined, queueViewsReading } from "./traces.ts";
+import { queueIfRedefined, queueViewsReading, saveTrace, type Trace } from "./traces.ts";
 
-// 400 assets are about 50 ms of writing.
-const feed = feedConsumer("lineage", { size: 400, take: followAssets });
+const feed = feedConsumer("lineage", { size: 50, forMs: 50, take: followAssets });
 
 /** When lineage was last brought up to date, and the oldest job edge that counted then. */
 const lastAging = progressOf<{ ranAt: number; jobsSince: number } | undefined>("lineage: aging", undefined);
@@ -35,6 +34,11 @@ const statements = preparedFor((db) => ({
  */
 export function writeLineage(catalog: Catalog, change: () => void): Promise<void> {
   return write(catalog.db, () => feed.withoutEcho(catalog, change));
+}
+
+export function saveLineageTraces(catalog: Catalog, traces: (readonly [number, Trace])[]): Promise<void> {
+  const save = ([id, trace]: (typeof traces)[number]) => saveTrace(catalog, id, trace);
+  return writeInBatches(catalog.db, traces, save, (batch) => feed.withoutEcho(catalog, batch));
 }
 
 function followAssets(catalog: Catalog, ids: number[]): void {

@@ -39,7 +39,6 @@ interface Report {
   content?: RecordContent;
 }
 
-// About 50 ms of writing, which is how long an edit in the portal may have to wait.
 const BATCH_REPORTS = 400;
 const BATCH_BYTES = 4_000_000;
 
@@ -118,11 +117,7 @@ export class InventoryWriter {
     const reports = this.pending;
     this.pending = [];
     this.pendingBytes = 0;
-    if (reports.length === 0) return;
-    await write(this.catalog.db, () => {
-      for (const report of reports) this.store(report);
-      this.summarise();
-    });
+    await this.inBatches(reports, (report) => this.store(report));
   }
 
   /**
@@ -193,7 +188,8 @@ export class InventoryWriter {
       setRecordStatus(this.catalog, stored.id, "present");
       this.touchedAssets.add(stored.assetId);
     } else if (content) {
-      const former = stored || content.kind === "routine" ? undefined : this.formerRecordOf(key, content);
+      const mayBeRenamed = !stored && content.kind !== "routine" && this.lastOldRecord > 0;
+      const former = mayBeRenamed && this.formerRecordOf(key, content);
       if (former) this.possibleRenames.push({ ref: { ...ref, table: key.tableName }, content, former });
       else this.save(key, ref, content, stored);
     }
@@ -248,8 +244,8 @@ export class InventoryWriter {
   }
 
   private inBatches<T>(items: T[], change: (item: T) => void): Promise<void> {
-    return writeInBatches(this.catalog.db, items, (item) => {
-      change(item);
+    return writeInBatches(this.catalog.db, items, change, (batch) => {
+      batch();
       this.summarise();
     });
   }

@@ -22,6 +22,7 @@ export interface RecordContent {
   schemaHash: string | null;
   columnsJson: string;
   columnCount: number;
+  paths: string[];
   partitions?: string[];
 }
 
@@ -43,6 +44,7 @@ export function contentOf(
     schemaHash,
     columnsJson,
     columnCount: columns.length,
+    paths: columns.map(({ path }) => path),
     partitions,
   };
 }
@@ -172,7 +174,7 @@ export function saveRecord(
     sizeBytes = null,
   } = content.facts;
   if (content.schemaHash) addSchema.run(content.schemaHash, content.columnsJson);
-  noteColumnNames(catalog, key.datasetId, content.columnsJson);
+  noteColumnNames(catalog, key.datasetId, content.paths);
   const row = { ...key, ...content, assetId, status, createdAt, nativeId, modifiedAt, rowCount, sizeBytes };
   return Number(save.run({ ...row, isDeclaration: status === "declared" }).lastInsertRowid);
 }
