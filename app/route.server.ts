@@ -3,6 +3,7 @@ import { z } from "zod";
 import { HeliosError } from "#catalog/util/errors.ts";
 import type { Paging } from "#catalog/util/paging.ts";
 import { pageParam, parseInput } from "#catalog/util/validation.ts";
+import { inSnapshot } from "#db/queries.ts";
 import { cursorParam } from "./api/endpoint.ts";
 import type { RequestContext } from "./server/context.ts";
 import { STATUS_OF } from "./server/problems.ts";
@@ -65,7 +66,9 @@ export function pageLoader<Data>(load: (request: PageRequest) => Data | Promise<
   return async (args: LoaderFunctionArgs): Promise<Data> => {
     try {
       const pages: Pages = {};
-      let data = await load(pageRequest(args, pages));
+      // Up to its first await, which for most is all of it. A transaction may return no promise.
+      const [loading] = inSnapshot(args.context.catalog.db, () => [load(pageRequest(args, pages))] as const);
+      let data = await loading;
       if (pages.page && pages.lastPage && pages.page > pages.lastPage) {
         pages.page = pages.lastPage;
         data = await load(pageRequest(args, pages));

@@ -36,7 +36,7 @@ const EDITS_PER_GROUP = 50;
 const STAGING_LOCK = "staging";
 
 /** Present once the staged edits count. `revision` is the catalog's at that moment. */
-const stagedCommit = progressOf<{ by: Authorship; revision: number } | null>("staged edits", null);
+const stagedCommit = progressOf<{ by: Authorship; revision: number } | false>("staged edits", false);
 
 /** Recording any other kind can be refused, so it cannot wait until after the commit. */
 const canWait = (edit: Edit | TermEdit): edit is Edit => "field" in edit && edit.field !== "deprecation";
@@ -88,7 +88,7 @@ export async function commitManyEdits(
   await catalog.followers.afterCommit(catalog, { since, areMany: true });
 }
 
-export const hasStagedEdits = ({ db }: Catalog): boolean => highest(db, stagedEdits.id) !== undefined;
+export const hasStagedEdits = ({ db }: Catalog): boolean => highest(db, stagedEdits.id) !== null;
 
 /** Takes up what a process left on the stage when it died, or found the disk full. */
 export async function finishStagedEdits(catalog: Catalog): Promise<void> {
@@ -110,7 +110,7 @@ async function clearStage(catalog: Catalog): Promise<void> {
       if ((storedValue(catalog, edit)?.editId ?? 0) <= commit.revision) recordEdit(catalog, edit, commit.by);
     catalog.followers.onEdits(catalog, revision);
   });
-  if (commit) await write(db, () => stagedCommit.save(catalog, null));
+  if (commit) await write(db, () => stagedCommit.save(catalog, false));
 }
 
 /**

@@ -11,7 +11,7 @@ export function progressOf<T = number>(name: string, initial: NoInfer<T>) {
   return {
     read: ({ db }: Catalog) => (statements(db).read.get({ name })?.value ?? initial) as T,
     /** Call inside the transaction that stores the work. */
-    save({ db }: Catalog, value: T): void {
+    save({ db }: Catalog, value: NonNullable<T>): void {
       upsert(db, progress, ["name"], { name, value });
     },
   };

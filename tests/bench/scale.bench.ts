@@ -2,11 +2,11 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { tokenFor } from "#tests/support/callers.ts";
-import { spawnHelios, startHelios } from "#tests/support/helios.ts";
+import { startHelios } from "#tests/support/helios.ts";
 import { scratchFolder } from "#tests/support/scratch.ts";
 import { cacheFile, cpuMsOf, crawledCompany, memoryOf } from "./company.ts";
 import { furnish, requestsFor, senderTo, subjectsIn } from "./requests.ts";
-import { medianMs } from "./timing.ts";
+import { medianMs, runUnread } from "./timing.ts";
 
 const sizes = (process.env.HELIOS_BENCH_SIZES ?? "demo,10000,100000,500000").split(",");
 const only = new RegExp(process.env.HELIOS_BENCH_ONLY ?? "");
@@ -22,13 +22,6 @@ const commandsFor = ({ name }) => [
   ["doctor"],
   ["backup", "--keep", "1"],
 ];
-
-/** An export of the largest catalog is longer than any string. */
-function runUnread(args, cwd) {
-  const { child, done } = spawnHelios(args, { cwd });
-  child.stdout.removeAllListeners("data").resume();
-  return done;
-}
 
 async function prepare(size) {
   if (size !== "demo") return { ...(await crawledCompany(Number(size))), dataFolder: ".helios" };
@@ -85,7 +78,7 @@ for (const size of sizes) {
   await portal.stop();
 
   for (const args of commandsFor(subjects).filter(([command]) => only.test(`helios ${command}`)))
-    note(`helios ${args[0]}`, size, await medianMs(1, () => runUnread(args, cwd)));
+    note(`helios ${args[0]}`, size, await medianMs(1, () => runUnread(args, { cwd })));
   totals[size] = {
     "crawl, s": crawl && Number(crawl.seconds.toFixed(1)),
     "crawl CPU, s": crawl && Number(crawl.cpuSeconds.toFixed(1)),

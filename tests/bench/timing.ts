@@ -1,3 +1,5 @@
+import { spawnHelios } from "#tests/support/helios.ts";
+
 export async function medianMs(runs, work, { clock = () => performance.now(), before = () => {} } = {}) {
   const times = [];
   for (let run = 0; run < runs; run++) {
@@ -7,4 +9,11 @@ export async function medianMs(runs, work, { clock = () => performance.now(), be
     times.push(clock() - start);
   }
   return Number(times.sort((a, b) => a - b)[Math.floor(runs / 2)].toFixed(1));
+}
+
+/** Runs a command and drops its output, since an export of the largest catalog is longer than any string. */
+export function runUnread(args, options) {
+  const { child, done } = spawnHelios(args, options);
+  child.stdout.removeAllListeners("data").resume();
+  return done;
 }

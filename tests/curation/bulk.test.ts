@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { beforeEach, describe, expect, test } from "vitest";
 import { openCatalog } from "#catalog/background";
 import { GUEST } from "#catalog/model/caller.ts";
-import { closeCatalog, commitManyEdits, latestEdit } from "#catalog/store";
+import { closeCatalog, commitManyEdits, hasStagedEdits, latestEdit } from "#catalog/store";
 import { dataset, emptyCatalog, storeListing, table } from "#tests/support/catalog.ts";
 import { curating, person } from "./support.ts";
 
@@ -220,6 +220,18 @@ describe("many edits at once", () => {
     await shop.edit("visits", { description: "Theirs" });
     await importing;
     expect([shop.show("visits").description, latestEdit(shop.catalog)]).toEqual(["Theirs", 20_001]);
+  });
+
+  test("leave nothing on the stage, so that the next can follow", async () => {
+    const { id } = shop.show("visits");
+    for (const value of ["x", "y"]) {
+      const edits = editsOf(id)
+        .slice(0, 1_000)
+        .map((edit) => ({ ...edit, value }));
+      await commitManyEdits(shop.catalog, edits, { author: "a" }, latestEdit(shop.catalog));
+      expect(hasStagedEdits(shop.catalog)).toBe(false);
+    }
+    expect(latestEdit(shop.catalog)).toBe(2_000);
   });
 
   test("are all there for the next process, when this one stops half way", async () => {

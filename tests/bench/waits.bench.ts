@@ -1,0 +1,153 @@
+// How long `/healthz` and someone else's edit wait during each request, a crawl and a large import.
+import { cpSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import Sqlite from "better-sqlite3";
+import { toCsv } from "#catalog/util/csv.ts";
+import { tokenFor } from "#tests/support/callers.ts";
+import { projectWith, runHelios, startHelios } from "#tests/support/helios.ts";
+import { scratchFolder } from "#tests/support/scratch.ts";
+import { cacheFile, companySettings, crawledCompany, realSettings, writeCompanyTables } from "./company.ts";
+import { writeProject } from "./generated-dbt.ts";
+import { HUB } from "./hub.ts";
+import { furnish, requestsFor, senderTo, subjectsIn } from "./requests.ts";
+import { timeCrawl } from "./time-crawl.ts";
+import { medianMs } from "./timing.ts";
+
+const TABLES = Number(process.env.HELIOS_BENCH_TABLES ?? 100_000);
+const only = new RegExp(process.env.HELIOS_BENCH_ONLY ?? "");
+const IMPORTED_ROWS = 100_000;
+const SHOWN = 25;
+
+/** The times of one request after another, for as long as `running` is pending. */
+async function timesDuring(running, request, pauseMs) {
+  const times = [];
+  const ended = running.then(() => true);
+  do times.push(await medianMs(1, request));
+  while (!(await Promise.race([ended, sleep(pauseMs)])));
+  return times;
+}
+
+/** The tables that least and most are built on, and a new description for many columns. */
+function partsOf(cwd) {
+  const db = new Sqlite(join(cwd, ".helios/helios.db"), { readonly: true });
+  const byChildren = `select a.name from assets a left join lineage_nodes n on n.node = a.id
+    left join derivation_parents p on p.name_id = n.name_id
+    where a.kind = 'table' and a.column_count > 0 and a.dataset not like '%people%' group by a.id order by count(p.name_id)`;
+  const names = db.prepare(byChildren).pluck().all();
+  const columns = db
+    .prepare(`select name, value ->> 'path' from assets join schemas on hash = schema_hash, json_each(columns)
+      where dataset not like '%people%' limit ${IMPORTED_ROWS}`)
+    .raw()
+    .all();
+  db.close();
+  const rows = columns.map(([name, path]) => [name, path, `What ${path} means`]);
+  const sheet = Buffer.from(
+    toCsv([["name", "column", "description"], ...rows.filter(([it]) => it !== names[0])]),
+  );
+  return { quiet: names[0], hub: names.includes(HUB) ? HUB : names.at(-1), sheet };
+}
+
+async function measure(title, cwd, changeWarehouse = async () => {}) {
+  await cacheFile(join(cwd, ".helios/helios.db"));
+  const { quiet, hub, sheet } = partsOf(cwd);
+  const subjects = subjectsIn(join(cwd, ".helios"), hub);
+  const portal = await startHelios({ cwd });
+  try {
+    const send = senderTo(portal, await tokenFor(portal, { role: "steward", teams: ["finance"] }));
+    const furnished = await furnish(portal, undefined, subjects);
+    const change = (path, body) => ({
+      address: `api/v1/assets/${path}`,
+      method: "PATCH",
+      body: JSON.stringify(body),
+    });
+    const described = () => ({ description: `At ${performance.now()}.` });
+    const probes = {
+      healthz: () => send({ address: "healthz" }),
+      edit: () => send(change(quiet, described())),
+    };
+    const page = () => send({ address: `assets/${quiet}` });
+    // The first of these also starts a worker thread, and loads the pages in it.
+    for (const warmUp of [() => send({ address: `assets/${quiet}/usage` }), page, ...Object.values(probes)])
+      await medianMs(20, warmUp);
+    const usual = { page: await medianMs(51, page) };
+    for (const [name, probe] of Object.entries(probes)) usual[name] = await medianMs(51, probe);
+
+    async function waitsDuring(work) {
+      const startedAt = performance.now();
+      const running = work();
+      const [healthz, edit] = await Promise.all([
+        timesDuring(running, probes.healthz, 5),
+        timesDuring(running, probes.edit, 25),
+      ]);
+      const inPages = (times, name, share) => {
+        const time = times.toSorted((a, b) => a - b)[Math.ceil(share * times.length) - 1];
+        return Number((Math.max(0, time - usual[name]) / usual.page).toFixed(1));
+      };
+      return {
+        status: await running,
+        ms: Math.round(performance.now() - startedAt),
+        healthz: inPages(healthz, "healthz", 1),
+        "edit, p95": inPages(edit, "edit", 0.95),
+        edit: inPages(edit, "edit", 1),
+      };
+    }
+    const settled = async (status) => {
+      while ((await portal.api(`assets/${hub}`)).body.isPropagating) await sleep(200);
+      return status;
+    };
+    const [column] = (await portal.api(`assets/${hub}/columns`)).body.items;
+    const works = {
+      ...Object.fromEntries((await requestsFor(subjects, furnished)).map((it) => [it.label, () => send(it)])),
+      "describing a column of the hub": () =>
+        send(change(hub, { columns: [{ path: column.path, ...described() }] })).then(settled),
+      "a crawl": async () => {
+        await portal.api("crawls", { method: "POST", body: { fullSweep: true } });
+        return portal.crawled().then(() => 200);
+      },
+      "a large import": () =>
+        send({ address: "api/v1/curation/import", method: "POST", body: sheet }).then(settled),
+    };
+    await changeWarehouse();
+    const rows = [];
+    for (const [label, work] of Object.entries(works)) {
+      const { status, ...waits } = only.test(label) ? await waitsDuring(work) : {};
+      if (status < 400) rows.push([label, waits]);
+    }
+    const worst = ([, { healthz, edit }]) => Math.max(healthz, edit);
+    const late = rows.filter((row) => worst(row) > 5).length;
+    console.log(`${title}: an asset's page takes ${usual.page} ms, and an edit ${usual.edit} ms.`);
+    console.log(`${late} of ${rows.length} delay others by over five pages. The longest delays, in pages:`);
+    console.table(Object.fromEntries(rows.sort((a, b) => worst(b) - worst(a)).slice(0, SHOWN)));
+  } finally {
+    await portal.stop();
+  }
+}
+
+/** A dbt project of three models that has not changed, by itself and beside the warehouse. */
+async function timeSmallSource(beside) {
+  const small = { name: "small", type: "dbt", path: join(scratchFolder(), "target") };
+  writeProject(small.path, 3);
+  const settings = { ...companySettings, sources: [...companySettings.sources, small] };
+  const times = [];
+  for (const cwd of [projectWith({ sources: [small] }), projectWith(settings, beside)]) {
+    const crawl = () => timeCrawl(cwd, { only: ["small"] });
+    await crawl();
+    times.push(await medianMs(5, crawl));
+  }
+  console.log(
+    `An unchanged small source takes ${times[0]} ms alone, and ${times[1]} ms beside the warehouse.`,
+  );
+}
+
+const company = scratchFolder();
+cpSync((await crawledCompany(TABLES)).cwd, company, { recursive: true });
+await measure(`${TABLES.toLocaleString("en")} tables`, company, () =>
+  writeCompanyTables(join(company, "export"), TABLES, { edition: 1 }),
+);
+if (only.test("a small source")) await timeSmallSource(company);
+if (realSettings) {
+  const cwd = projectWith(realSettings);
+  await runHelios(["crawl"], { cwd });
+  await measure("The real warehouse", cwd);
+}
