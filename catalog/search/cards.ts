@@ -1,6 +1,6 @@
 import { textOfMarkdown } from "#catalog/util/markdown-text.ts";
+import { memoize } from "#catalog/util/memoize.ts";
 import { labelTexts, type SearchDocument } from "./documents.ts";
-import { memoize } from "./text/memoize.ts";
 
 export const plainTextOf = memoize(textOfMarkdown);
 

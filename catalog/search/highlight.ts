@@ -1,7 +1,7 @@
 import type { Clause } from "#catalog/model/search-syntax.ts";
+import { memoize } from "#catalog/util/memoize.ts";
 import type { QueryPlan } from "./query/plan.ts";
 import { columnPart, PLACE } from "./terms.ts";
-import { memoize } from "./text/memoize.ts";
 import { acronymsIn } from "./text/short-forms.ts";
 import { acronymTerm, analyse, findWords, startTerm, termOf } from "./text/words.ts";
 

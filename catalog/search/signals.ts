@@ -1,11 +1,11 @@
 // What the ranking weighs in each row of a shortlist.
 
+import { memoize } from "#catalog/util/memoize.ts";
 import type { IndexReader } from "./embedded/reader.ts";
 import { type QueryPlan, unitOf } from "./query/plan.ts";
 import type { Row } from "./rows.ts";
 import type { Traits } from "./standing.ts";
 import { PLACE } from "./terms.ts";
-import { memoize } from "./text/memoize.ts";
 import { analyse, isNumber, wholeNameTerm } from "./text/words.ts";
 import type { Signals } from "./weights.ts";
 

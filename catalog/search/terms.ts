@@ -1,5 +1,5 @@
+import { memoize } from "#catalog/util/memoize.ts";
 import type { SearchDocument } from "./documents.ts";
-import { memoize } from "./text/memoize.ts";
 import { acronymsIn } from "./text/short-forms.ts";
 import {
   acronymTerm,

@@ -1,5 +1,6 @@
 // Whether a column looks like personal data, from its name, type and description. No row is ever read.
 import type { Column } from "#catalog/model/facts.ts";
+import { memoize } from "#catalog/util/memoize.ts";
 
 export const CATEGORIES = {
   email: "E-mail address",
@@ -127,12 +128,13 @@ const AN_ORGANISATION =
 
 const DESCRIPTION_READ = 120;
 
-const asWords = (name: string) =>
+const asWords = memoize((name) =>
   name
     .replace(/(?<=[a-z])(?=[A-Z\d])|(?<=[A-Z])(?=[A-Z][a-z])/g, " ")
     .replace(/[\W_]+/g, " ")
     .trim()
-    .toLowerCase();
+    .toLowerCase(),
+);
 
 /** Returns the test for the columns of one table. */
 export function personalDataIn(tableName: string): (column: Column) => Category | undefined {

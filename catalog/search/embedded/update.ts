@@ -15,6 +15,8 @@ import { IndexWriter } from "./writer.ts";
 
 /** Reading and analysing; writing what that gives takes about half as long again. */
 const BATCH_MS = 35;
+/** Nothing can be found, and so little is edited, until there is a first index. Long batches build it sooner. */
+const FIRST_BATCH_MS = 300;
 const ASSETS_PER_READ = 25;
 const BATCHES_WORTH_MERGING = 20;
 const PAGES_PER_MERGE = 50;
@@ -85,7 +87,7 @@ function indexNextBatch(catalog: Catalog, { isAhead = false } = {}): void {
   const writer = new IndexWriter(catalog, index);
   const position = takeChanges(catalog, index.position, {
     size: ASSETS_PER_READ,
-    forMs: isAhead ? 0 : BATCH_MS,
+    forMs: isAhead ? 0 : servingIndex(catalog) ? BATCH_MS : FIRST_BATCH_MS,
     take: (_, assetIds) => writer.add(assetIds),
   });
   writer.finish();

@@ -1,6 +1,6 @@
 // The general rules by which people shorten words. Which short forms exist is for the catalog to say.
 
-import { memoize } from "./memoize.ts";
+import { memoize } from "#catalog/util/memoize.ts";
 import { isFunctionWord } from "./words.ts";
 
 const LONGEST_RUN = 5;

@@ -1,5 +1,5 @@
 import { stem } from "porter2";
-import { memoize } from "./memoize.ts";
+import { memoize } from "#catalog/util/memoize.ts";
 
 /** A word in lower case and without accents, and where it stands in its text. */
 interface Word {

@@ -54,6 +54,7 @@ export class InventoryWriter {
   private readonly replacedSchemas = new Set<string>();
   private readonly startedAt: number;
   private readonly lastOldRecord: number;
+  private noted = { datasetId: 0, paths: new Set<string>() };
   private pending: Report[] = [];
   private pendingBytes = 0;
   private hasAnswered = false;
@@ -201,7 +202,10 @@ export class InventoryWriter {
       table === undefined
         ? key.datasetId
         : identifyTable(this.catalog, key.datasetId, { ...ref, table }, content.kind);
-    const newId = saveRecord(this.catalog, key, assetId, content);
+    const newId = saveRecord(this.catalog, key, assetId, {
+      ...content,
+      paths: this.unnoted(key.datasetId, content.paths),
+    });
     const recordId = stored?.id ?? newId;
     if (stored) noteNewLabels(this.catalog, stored, content.facts.labels);
     if (stored || content.facts.foreignKeys || content.facts.labels)
@@ -212,6 +216,12 @@ export class InventoryWriter {
     if (stored?.schemaHash && stored.schemaHash !== content.schemaHash)
       this.replacedSchemas.add(stored.schemaHash);
     if (table !== undefined && content.kind !== "routine") this.counts[stored ? "changed" : "added"]++;
+  }
+
+  /** Tables come dataset by dataset, and those of one dataset share many columns' names. */
+  private unnoted(datasetId: number, paths: string[]): string[] {
+    if (this.noted.datasetId !== datasetId) this.noted = { datasetId, paths: new Set() };
+    return paths.filter((path) => !this.noted.paths.has(path) && this.noted.paths.add(path));
   }
 
   /**

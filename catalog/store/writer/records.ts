@@ -22,6 +22,7 @@ export interface RecordContent {
   schemaHash: string | null;
   columnsJson: string;
   columnCount: number;
+  /** Those of its columns that may be new to its dataset. */
   paths: string[];
   partitions?: string[];
 }
